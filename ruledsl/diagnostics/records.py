@@ -1,0 +1,119 @@
+"""Sources, spans and the one diagnostic record."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Literal
+
+from attrs import define, field, frozen
+
+
+@frozen
+class Source:
+    """The text of one file, with plain newlines. `path` is how messages name it."""
+
+    path: str
+    text: str = field(repr=False)
+
+
+@frozen
+class Span:
+    """A stretch of a source, as character offsets."""
+
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
+
+    @property
+    def line(self) -> int:
+        return self.source.text.count("\n", 0, self.start) + 1
+
+    @property
+    def column(self) -> int:
+        return self.start - self.source.text.rfind("\n", 0, self.start)
+
+    def to(self, other: Span) -> Span:
+        return Span(self.source, self.start, other.end)
+
+    def __str__(self) -> str:
+        return f"{self.source.path}:{self.line}:{self.column}"
+
+
+@frozen
+class Label:
+    """A second place that a diagnostic points to."""
+
+    span: Span
+    text: str
+
+
+@frozen
+class Diagnostic:
+    """A fault, where it is, and what to do about it."""
+
+    code: str
+    message: str
+    span: Span
+    hint: str
+    related: tuple[Label, ...] = ()
+    severity: Literal["error", "warning"] = "error"
+
+
+class Problem(Exception):
+    """Abandons the line being checked. `Report.recover` records it and goes on with the next."""
+
+    def __init__(self, code: str, message: str, span: Span, hint: str, *related: Label) -> None:
+        super().__init__(message)
+        self.diagnostic = Diagnostic(code, message, span, hint, related)
+
+
+class AlreadyReported(Exception):
+    """Abandons a line that depends on a broken one, which would only repeat that error."""
+
+
+@define
+class Report:
+    """Collects the diagnostics of one compilation."""
+
+    _found: dict[Diagnostic, None] = field(factory=dict)
+
+    def add(self, diagnostic: Diagnostic) -> None:
+        self._found[diagnostic] = None
+
+    def error(self, code: str, message: str, span: Span, hint: str, *related: Label) -> None:
+        self._found[Diagnostic(code, message, span, hint, related)] = None
+
+    def warn(self, code: str, message: str, span: Span, hint: str, *related: Label) -> None:
+        self._found[Diagnostic(code, message, span, hint, related, "warning")] = None
+
+    @contextmanager
+    def recover(self) -> Iterator[None]:
+        try:
+            yield
+        except Problem as problem:
+            self._found[problem.diagnostic] = None
+        except AlreadyReported:
+            pass
+
+    @property
+    def failed(self) -> bool:
+        return any(found.severity == "error" for found in self._found)
+
+    @property
+    def diagnostics(self) -> tuple[Diagnostic, ...]:
+        return tuple(sorted(self._found, key=lambda found: (found.span.source.path, found.span.start)))
+
+
+def suggestion(wrong: str, names: Iterable[str], otherwise: str) -> str:
+    """A hint that offers the nearest of `names`, or `otherwise` if none is near."""
+    from difflib import get_close_matches
+
+    spellings = {name.casefold(): name for name in names}
+    spellings.pop(wrong.casefold(), None)
+    nearest = get_close_matches(wrong.casefold(), spellings, n=1, cutoff=0.7)
+    return f"Did you mean `{spellings[nearest[0]]}`?" if nearest else otherwise

@@ -1,0 +1,1 @@
+"""The checked ruleset: every name resolved, every expression typed, every precedence worked out."""

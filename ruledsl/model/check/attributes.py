@@ -1,0 +1,120 @@
+"""Finds a piece's attribute by its own name (`unit's status`) or by one of its states (`unit is wounded`).
+
+An attribute that only some kinds under the piece's have can still be named. For the others it is absent.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from attrs import frozen
+
+from ruledsl.diagnostics import AlreadyReported, Problem, suggestion
+from ruledsl.english import quoted
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.check.conversion import narrow
+from ruledsl.model.check.scope import Scope
+from ruledsl.model.check.symbols import member_of
+from ruledsl.syntax.terms import Name, name_key
+
+
+@frozen
+class Found:
+    """`subject` is narrowed to the kinds that have the attribute. `member` is the state that named it."""
+
+    subject: ex.Expression
+    attribute: ex.Attribute
+    member: str | None = None
+
+    @property
+    def read(self) -> ex.Read:
+        return ex.Read(ty.unless_absent(self.attribute.type, self.subject.type), self.subject, self.attribute)
+
+
+def members_type(type: ty.Type) -> ty.Enumeration | None:
+    inner = type.item if isinstance(type, ty.Several) else ty.present(type)
+    return inner if isinstance(inner, ty.Enumeration) else None
+
+
+def stored(scope: Scope, piece: ex.Expression, name: Name) -> Found | None:
+    return _search(scope, piece, name, lambda attribute: name_key(attribute.name) == name.key)
+
+
+def state(scope: Scope, piece: ex.Expression, name: Name) -> Found | None:
+    def has_state(attribute: ex.Attribute) -> bool:
+        if enumeration := members_type(attribute.type):
+            return member_of(enumeration, name) is not None
+        return attribute.type == ty.YES_NO and name_key(attribute.name) == name.key
+
+    found = _search(scope, piece, name, has_state)
+    enumeration = found and members_type(found.attribute.type)
+    return (
+        Found(found.subject, found.attribute, member_of(enumeration, name))
+        if found and enumeration
+        else found
+    )
+
+
+def _search(
+    scope: Scope, piece: ex.Expression, name: Name, fits: Callable[[ex.Attribute], bool]
+) -> Found | None:
+    kinds = scope.symbols.kinds
+    holders = {
+        kind.name: found
+        for kind in kinds.under(scope.kinds_of(piece))
+        if (found := list(filter(fits, kind.attributes)))
+    }
+    top = kinds.topmost(list(holders))
+    attributes = [attribute for kind in top for attribute in holders[kind]]
+    if not attributes:
+        return None
+    first = attributes[0]
+    for other in attributes:
+        if other.name != first.name or (
+            other.type != first.type and not (other.is_counter and first.is_counter)
+        ):
+            readings = quoted((f"{each.owner}'s {each.name}" for each in (first, other)), "or")
+            hint = "Name the attribute, or first test the kind with `is a`."
+            raise Problem("two-readings", f"`{name.text}` could be about {readings}.", name.span, hint)
+    return Found(narrow(scope, piece, top), first)
+
+
+def derived(scope: Scope, piece: ex.Expression, name: Name) -> ex.Expression | None:
+    symbols = scope.symbols
+    found = symbols.cited.get(name, "value")
+    owner = symbols.owners.get(found or "")
+    if not found or not owner or not symbols.kinds.overlap(scope.kinds_of(piece), (owner,)):
+        return None
+    subject = narrow(scope, piece, (owner,))
+    type = symbols.settle(found, name.span, symbols.values).type
+    return ex.Consult(ty.unless_absent(type, subject.type), "value", found, (subject,))
+
+
+def attribute(scope: Scope, piece: ex.Expression, name: Name) -> ex.Expression | None:
+    found = stored(scope, piece, name)
+    return found.read if found else derived(scope, piece, name)
+
+
+def missing(scope: Scope, piece: ex.Expression, name: Name, *, as_state: bool = False) -> Exception:
+    """The error for an attribute or a state that `piece` does not have."""
+    symbols = scope.symbols
+    if name.key in symbols.broken:
+        return AlreadyReported()
+    kinds = symbols.kinds.under(scope.kinds_of(piece))
+    own = dict.fromkeys(each for kind in kinds for each in kind.attributes)
+    names = [each.name for each in own if not as_state or each.type == ty.YES_NO]
+    names += [
+        value
+        for value, owner in symbols.owners.items()
+        if any(symbols.kinds.is_a(kind.name, (owner,)) for kind in kinds)
+    ]
+    if as_state:
+        names += [member for each in own if (among := members_type(each.type)) for member in among.members]
+    names = list(dict.fromkeys(names))
+    hint = f"It has {quoted(names[:12])}." if names else "Declare it under the `kind` line."
+    if as_state and symbols.types.get(name, "kind"):
+        hint = f"To test its kind, write `is a {name.text}`."
+    subject = ty.describe(ty.Piece(scope.kinds_of(piece)))
+    message = f"{subject[0].upper()}{subject[1:]} {'cannot be' if as_state else 'has no'} `{name.text}`."
+    return Problem("unknown-attribute", message, name.span, suggestion(name.text, names, hint))

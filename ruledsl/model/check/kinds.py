@@ -1,0 +1,163 @@
+"""Builds the tree of kinds: first every attribute's type, then the defaults, which may name values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from attrs import evolve
+
+from ruledsl.diagnostics import Problem
+from ruledsl.english import plural
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.check import typenames, wording
+from ruledsl.model.check.conversion import constant
+from ruledsl.model.check.expressions import check_period, outermost
+from ruledsl.model.check.symbols import Namespace, Symbols
+from ruledsl.model.ruleset import Kind, Roster
+from ruledsl.syntax import lines, terms
+
+MAX_LINEAGE = 30
+
+
+def profile_kinds(symbols: Symbols, node: lines.Profiles) -> Iterator[lines.Kind]:
+    """Each row of a table of profiles is a kind whose cells are new defaults."""
+    head, *rows = node.body or (lines.Row(node.span, None),)
+    columns = [heading.labels[0] for heading in head.columns]
+    for row in rows:
+        with symbols.report.recover():
+            if (
+                not row.heading
+                or len(row.cells) != len(columns)
+                or not all(isinstance(c, terms.Name) for c in columns)
+            ):
+                hint = "Start with a row of attribute names, `| | strength | morale |`, and give each row a cell for each."
+                raise Problem("table-shape", "This row does not match the headings.", row.span, hint)
+            (name,) = row.heading.labels
+            assert isinstance(name, terms.Name)
+            body = tuple(
+                lines.Attribute(
+                    cell.span,
+                    column,
+                    None,
+                    terms.Listing(cell.span, cell.items) if cell.items[1:] else cell.items[0],
+                )
+                for column, cell in zip(columns, row.cells, strict=True)
+                if cell.items and isinstance(column, terms.Name)
+            )
+            yield lines.Kind(row.span, False, name, node.parent, body=body)
+
+
+def roster(symbols: Symbols, node: lines.Profiles, rows: Sequence[lines.Kind]) -> Roster:
+    parent = symbols.kind(node.parent)
+    own = {terms.name_key(attribute.name): attribute.name for attribute in parent.attributes}
+    columns = [label for row in node.body[:1] for heading in row.columns for label in heading.labels]
+    for column in columns:
+        if isinstance(column, terms.Name) and column.key not in own:
+            symbols.unknown(column, "attribute", own.values(), f"Declare it under `kind {parent.name}`.")
+    names = tuple(own[column.key] for column in columns if isinstance(column, terms.Name))
+    return Roster(
+        parent.name, names, tuple(row.name.text for row in rows), wording.notes(symbols, node.notes)
+    )
+
+
+def in_order(symbols: Symbols, nodes: Sequence[lines.Kind]) -> list[lines.Kind]:
+    """Parents before children. A kind whose ancestry is faulty is left out."""
+    by_key = {node.name.key: node for node in nodes}
+    ordered: dict[str, lines.Kind] = {}
+    for node in nodes:
+        with symbols.report.recover():
+            chain = [node]
+            while parent := chain[-1].parent:
+                if parent.key not in by_key:
+                    symbols.unknown(
+                        parent, "kind", symbols.types.names("kind"), f"Declare it with `kind {parent.text}`."
+                    )
+                if by_key[parent.key] in chain or len(chain) >= MAX_LINEAGE:
+                    loop = " → ".join([*(each.name.text for each in chain), parent.text])
+                    hint = "One of them must not be a kind of another."
+                    raise Problem("circular-kind", f"These kinds have no top: {loop}.", node.name.span, hint)
+                chain.append(by_key[parent.key])
+            ordered.update({each.name.key: each for each in reversed(chain)})
+    return list(ordered.values())
+
+
+def declare_kind(
+    symbols: Symbols, node: lines.Kind, counters: Sequence[ex.Attribute]
+) -> list[lines.Attribute]:
+    """Adds the kind, and returns its derived attributes, which are checked as values."""
+    parent = symbols.kind(node.parent) if node.parent else None
+    attributes = {terms.name_key(each.name): each for each in parent.attributes} if parent else {}
+    inherited = set(attributes)
+    names, derived = Namespace(), []
+    for line in node.body:
+        with symbols.report.recover():
+            names.declare(line.name, "attribute")
+            if line.type and line.name.key in inherited:
+                hint = f"To give it another default, write `{line.name.text} = ...`."
+                message = f"`{line.name.text}` is inherited from `{attributes[line.name.key].owner}`."
+                raise Problem("duplicate-name", message, line.name.span, hint)
+            if line.type:
+                attributes[line.name.key] = _attribute(symbols, node.name.text, line, line.type)
+            elif line.name.key not in inherited:
+                derived.append(line)
+        if line.type and line.name.key not in attributes:
+            symbols.broken.add(line.name.key)
+    for counter in counters:
+        key = terms.name_key(counter.name)
+        if key in attributes and not attributes[key].is_counter:
+            message = f"`{counter.name}` is already an attribute of `{node.name.text}`."
+            symbols.report.error(
+                "duplicate-name", message, node.name.span, "Remove it: the track declares its own."
+            )
+        attributes[key] = counter
+    notes = wording.notes(symbols, node.notes, has_plural=True)
+    name = node.name.text
+    symbols.plurals[name] = notes.plural or plural(name)
+    symbols.kinds_by_name[name] = Kind(
+        name, parent.name if parent else None, node.abstract, tuple(attributes.values()), notes
+    )
+    return derived
+
+
+def _attribute(symbols: Symbols, owner: str, line: lines.Attribute, written: terms.Type) -> ex.Attribute:
+    if line.name.key in ("kind", "id"):
+        message = f"Every piece has its `{line.name.key}` already."
+        raise Problem("duplicate-name", message, line.name.span, "Choose another name, or add a word to it.")
+    type = typenames.resolve(symbols, written, is_input=True)
+    if line.reset:
+        check_period(symbols, line.reset, line)
+    notes = wording.notes(symbols, line.notes, slots=("it", line.name.text))
+    return ex.Attribute(line.name.text, owner, type, _natural_default(type), line.reset, notes=notes)
+
+
+def _natural_default(type: ty.Type) -> ex.Constant | None:
+    match type:
+        case ty.Maybe():
+            return ex.Constant(type, None)
+        case ty.YesNo():
+            return ex.Constant(type, False)
+        case ty.Several():
+            return ex.Constant(type, ())
+        case ty.Enumeration(ordered=True):
+            return ex.Constant(type, type.members[0])
+    return None
+
+
+def settle_defaults(symbols: Symbols, node: lines.Kind) -> None:
+    kind = symbols.kinds_by_name[node.name.text]
+    inherited: Mapping[ex.Attribute, ex.Attribute] = (
+        {each: each for each in symbols.kinds_by_name[kind.parent].attributes} if kind.parent else {}
+    )
+    written = {line.name.key: line.value for line in node.body}
+    attributes = []
+    for attribute in kind.attributes:
+        settled = inherited.get(attribute, attribute)
+        key = terms.name_key(attribute.name)
+        if value := written.get(key):
+            with symbols.report.recover():
+                symbols.broken.add(key)
+                settled = evolve(settled, default=constant(outermost(symbols), value, attribute.type))
+                symbols.broken.discard(key)
+        attributes.append(settled)
+    symbols.kinds_by_name[kind.name] = evolve(kind, attributes=tuple(attributes))

@@ -1,0 +1,305 @@
+"""Checks a whole ruleset, in passes that each rely on those before."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import TypeVar
+
+from attrs import Factory, define, evolve
+
+from ruledsl.diagnostics import Report
+from ruledsl.model import expressions as ex
+from ruledsl.model.assemble import Assembly
+from ruledsl.model.cases import Case
+from ruledsl.model.check import events, kinds, precedence, setting, tables, tracks, values, wording
+from ruledsl.model.check.contests import Contests
+from ruledsl.model.check.examples import check_example
+from ruledsl.model.check.expressions import outermost
+from ruledsl.model.check.properties import check_property
+from ruledsl.model.check.symbols import Symbols
+from ruledsl.model.checks import Example, Property
+from ruledsl.model.ruleset import END_PHASE, END_TURN, GAME_OVER, Chapter, Entry, Event, Rule, Ruleset
+from ruledsl.model.text import Remark
+from ruledsl.model.walk import walk
+from ruledsl.syntax import lines, terms
+
+N = TypeVar("N")
+
+_CITED = {
+    lines.Value: "value",
+    lines.Fact: "fact",
+    lines.Table: "table",
+    lines.Rule: "rule",
+    lines.Always: "property",
+}
+
+
+def check(assembly: Assembly, report: Report) -> Ruleset | None:
+    """The checked ruleset, or None if `report` has any error. Errors that follow from a syntax error are dropped."""
+    own = Report()
+    checker = _Checker(assembly.entries, Contests(Symbols(own)))
+    ruleset = checker.run(assembly.title)
+    faulty_text = terms.name_key(" ".join(span.text for span in assembly.faulty))
+    for found in own.diagnostics:
+        span = found.span
+        inside = any(
+            each.source == span.source and each.start <= span.start <= each.end for each in assembly.faulty
+        )
+        echoes = found.code == "idle-override" or terms.name_key(span.text) in faulty_text
+        if not (assembly.faulty and (inside or echoes)):
+            report.add(found)
+    return None if report.failed or own.failed else ruleset
+
+
+@define
+class _Checker:
+    """`results` has the checked form of each declaration that is not kept in the symbols, by the node's identity."""
+
+    entries: Sequence[lines.Entry]
+    contests: Contests
+    results: dict[int, Entry] = Factory(dict)
+    rejected: set[int] = Factory(set)
+
+    @property
+    def symbols(self) -> Symbols:
+        return self.contests.symbols
+
+    def nodes(self, *sorts: type[N]) -> list[N]:
+        return [
+            entry for entry in self.entries if isinstance(entry, sorts) and id(entry) not in self.rejected
+        ]
+
+    def attempt(self, node: object, step: Callable[[], Entry | None]) -> None:
+        """Runs one step of checking `node`. If it fails, later passes leave the node alone."""
+        self.rejected.add(id(node))
+        with self.symbols.report.recover():
+            if result := step():
+                self.results[id(node)] = result
+            self.rejected.discard(id(node))
+        if id(node) in self.rejected and isinstance(name := getattr(node, "name", None), terms.Name):
+            self.symbols.broken.add(name.key)
+
+    def run(self, title: str) -> Ruleset:
+        kind_nodes, rosters = self._declare_names()
+        plans = self._plan_tracks()
+        derived = self._declare_types(kind_nodes, plans)
+        self._declare_signatures(
+            derived, plans := [plan for plan in plans if plan.kind in self.symbols.kinds_by_name]
+        )
+        for kind in kind_nodes:
+            if kind.name.text in self.symbols.kinds_by_name and id(kind) not in self.rejected:
+                kinds.settle_defaults(self.symbols, kind)
+        self._check_bodies(plans)
+        for node, rows in rosters:
+            self.attempt(node, partial(kinds.roster, self.symbols, node, rows))
+        self._check_the_rest()
+        return self._ruleset(title)
+
+    def _declare_names(self) -> tuple[list[lines.Kind], list[tuple[lines.Profiles, list[lines.Kind]]]]:
+        symbols = self.symbols
+        symbols.cited.built_in("action", END_TURN, END_PHASE)
+        symbols.cited.built_in("reason", GAME_OVER)
+        kind_nodes: list[lines.Kind] = []
+        rosters = []
+        for entry in self.entries:
+            if isinstance(entry, lines.Profiles):
+                rosters.append((entry, list(kinds.profile_kinds(symbols, entry))))
+                kind_nodes += rosters[-1][1]
+            elif isinstance(entry, lines.Kind):
+                kind_nodes.append(entry)
+            elif isinstance(entry, lines.Event):
+                self.attempt(
+                    entry,
+                    partial(symbols.cited.declare, entry.name, "action" if entry.is_action else "event"),
+                )
+            elif isinstance(entry, lines.Value | lines.Fact | lines.Table | lines.Rule | lines.Always):
+                self.attempt(entry, partial(symbols.cited.declare, entry.name, _CITED[type(entry)]))
+        for kind in kind_nodes:
+            self.attempt(kind, partial(symbols.types.declare, kind.name, "kind"))
+        return kinds.in_order(
+            symbols, [kind for kind in kind_nodes if id(kind) not in self.rejected]
+        ), rosters
+
+    def _plan_tracks(self) -> list[tracks.Plan]:
+        plans: list[tracks.Plan] = []
+        nodes = self.nodes(lines.Track)
+        for node in nodes:
+            with self.symbols.report.recover():
+                plans.append(tracks.plan(self.symbols, node, nodes))
+        return plans
+
+    def _declare_types(
+        self, nodes: list[lines.Kind], plans: list[tracks.Plan]
+    ) -> list[tuple[str, lines.Attribute]]:
+        symbols = self.symbols
+        seen: dict[type, setting.Setting] = {}
+        for entry in self.entries:
+            if isinstance(entry, setting.Setting):
+                self.attempt(entry, partial(setting.declare_setting, symbols, entry, seen.get(type(entry))))
+                seen[type(entry)] = entry
+            elif isinstance(entry, lines.Measure | lines.Die | lines.Enumeration):
+                self.attempt(entry, partial(setting.declare_word, symbols, entry))
+        setting.declare_inline(symbols, self.entries)
+        derived: list[tuple[str, lines.Attribute]] = []
+        for node in nodes:
+            with symbols.report.recover():
+                counters = [plan.counter for plan in plans if plan.kind == node.name.text]
+                derived += [(node.name.text, line) for line in kinds.declare_kind(symbols, node, counters)]
+        return derived
+
+    def _declare_signatures(
+        self, derived: list[tuple[str, lines.Attribute]], plans: list[tracks.Plan]
+    ) -> None:
+        symbols, contests = self.symbols, self.contests
+        for owner, line in derived:
+            with symbols.report.recover():
+                symbols.cited.declare(line.name, "value")
+                symbols.owners[line.name.text] = owner
+                symbols.pending[line.name.text] = partial(values.check_derived, contests, owner, line)
+        for value in self.nodes(lines.Value):
+            symbols.pending[value.name.text] = partial(values.check_value, contests, value)
+        for fact in self.nodes(lines.Fact):
+            symbols.pending[fact.name.text] = partial(values.check_fact, symbols, fact)
+        for table in self.nodes(lines.Table):
+            symbols.pending[table.name.text] = partial(tables.check_table, symbols, table)
+        tracks.declare_events(symbols, plans)
+        for event in self.nodes(lines.Event):
+            self.attempt(event, partial(events.declare_event, symbols, event))
+        for name in [END_PHASE, END_TURN] if symbols.clock.phases else [END_TURN]:
+            symbols.events[name] = Event(name, is_action=True)
+        contests.sort(self.nodes(lines.Rule), {plan.name: plan.event for plan in plans})
+
+    def _check_bodies(self, plans: list[tracks.Plan]) -> None:
+        symbols = self.symbols
+        symbols.settle_all()
+        reactions: dict[str, list[Case]] = {}
+        for plan in plans:
+            reactions.setdefault(plan.event, []).append(tracks.check_track(symbols, plan, plans))
+        nodes = {node.name.text: node for node in self.nodes(lines.Event)}
+        for name, event in list(symbols.events.items()):
+            with symbols.report.recover():
+                events.complete_event(self.contests, event, nodes.get(name), reactions.get(name, ()))
+        symbols.footprints.forget()
+        for name, event in symbols.events.items():
+            symbols.events[name] = evolve(event, clashes=precedence.clashes(symbols, event.reactions))
+
+    def _check_the_rest(self) -> None:
+        symbols = self.symbols
+        examples: dict[str, Example] = {}
+        printed = True
+        for node in self.entries:
+            if id(node) in self.rejected:
+                continue
+            if isinstance(node, lines.Chapter):
+                printed = node.printed
+            elif not printed and not isinstance(node, lines.Always | lines.Example | lines.Note):
+                hint = "An unprinted chapter holds only examples and `always` properties."
+                symbols.report.error("misplaced", "Players would never see this.", node.span, hint)
+            match node:
+                case lines.Rule():
+                    self.attempt(node, partial(self._rule, node))
+                case lines.Always():
+                    self.attempt(node, partial(check_property, symbols, node))
+                case lines.Example():
+                    self.attempt(node, partial(check_example, symbols, node, examples))
+                    if isinstance(example := self.results.get(id(node)), Example):
+                        examples[terms.name_key(example.title)] = example
+                case lines.Note():
+                    self.attempt(node, partial(self._remark, node))
+
+    def _rule(self, node: lines.Rule) -> Rule:
+        clauses = tuple(clause for line in node.body if (clause := self.contests.clause(line)))
+        worded = any("{" in note.text.text or note.role == "says" for note in node.notes)
+        notes = wording.notes(self.symbols, node.notes, figures=self._figures(node) if worded else ())
+        return Rule(node.name.text, self.contests.overrides[node.name.text], clauses, notes)
+
+    def _figures(self, node: lines.Rule) -> list[ex.Expression]:
+        """The numbers and rolls that are written in a rule, in order."""
+        scope = evolve(outermost(self.symbols), may_roll=True)
+        parts = list(walk(node.body))
+        rolls = [
+            part
+            for part in parts
+            if isinstance(part, terms.Dice) and isinstance(part.count, terms.Quantity | None)
+        ]
+        numbers = [
+            part
+            for part in parts
+            if isinstance(part, terms.Quantity) and all(part is not r.count for r in rolls)
+        ]
+        written: list[terms.Dice | terms.Quantity] = [*rolls, *numbers]
+        return [scope.check(part) for part in sorted(written, key=lambda part: part.span.start)]
+
+    def _remark(self, node: lines.Note) -> Remark | None:
+        if node.role == "cite":
+            hint = "Indent it under the rule that it cites for."
+            self.symbols.report.error("misplaced", "This citation belongs to nothing.", node.span, hint)
+        return next(iter(wording.notes(self.symbols, [node]).remarks), None)
+
+    def _entries(self, node: lines.Entry) -> Iterator[Entry | None]:
+        symbols = self.symbols
+        match node:
+            case lines.Phases() | lines.Sides():
+                first = next(entry for entry in self.entries if isinstance(entry, lines.Phases | lines.Sides))
+                yield symbols.clock if node is first else None
+            case lines.Lengths():
+                yield symbols.lengths
+            case lines.Grid():
+                yield symbols.grid
+            case lines.Kind():
+                yield symbols.kinds_by_name.get(node.name.text)
+                yield from (
+                    symbols.values.get(line.name.text)
+                    for line in node.body
+                    if symbols.owners.get(line.name.text) == node.name.text
+                )
+            case lines.Value() | lines.Fact() | lines.Table() | lines.Event():
+                name = node.name.text
+                yield (
+                    symbols.values.get(name)
+                    or symbols.facts.get(name)
+                    or symbols.tables.get(name)
+                    or symbols.events.get(name)
+                )
+            case lines.Track():
+                cases = (
+                    case for event in symbols.events.values() if event.advances for case in event.reactions
+                )
+                yield next((symbols.tracks.get(case.rule) for case in cases if case.span == node.span), None)
+            case _:
+                yield self.results.get(id(node))
+
+    def _ruleset(self, title: str) -> Ruleset:
+        symbols = self.symbols
+        grouped: list[tuple[lines.Chapter | None, list[Entry]]] = [(None, [])]
+        for node in self.entries:
+            if isinstance(node, lines.Chapter):
+                grouped.append((node, []))
+            else:
+                grouped[-1][1].extend(entry for entry in self._entries(node) if entry)
+        chapters = tuple(
+            Chapter(node.title.text if node else None, not node or node.printed, tuple(held))
+            for node, held in grouped
+            if held
+        )
+        everything = [entry for chapter in chapters for entry in chapter.entries]
+        return Ruleset(
+            title=title,
+            chapters=chapters,
+            kinds=symbols.kinds,
+            enumerations=symbols.enumerations,
+            plurals=symbols.plurals,
+            clock=symbols.clock,
+            lengths=symbols.lengths,
+            grid=symbols.grid,
+            values=symbols.values,
+            facts=symbols.facts,
+            tables=symbols.tables,
+            events=symbols.events,
+            tracks=symbols.tracks,
+            rules={entry.name: entry for entry in everything if isinstance(entry, Rule)},
+            properties=tuple(entry for entry in everything if isinstance(entry, Property)),
+            examples=tuple(entry for entry in everything if isinstance(entry, Example)),
+            places={entry.name: entry.span for entry in symbols.cited.entries.values() if entry.span},
+        )

@@ -1,0 +1,89 @@
+"""Descriptions of several things: `every squad whose shelter is this`."""
+
+from __future__ import annotations
+
+from attrs import evolve
+
+from ruledsl.diagnostics import Problem
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.check import attributes, predicates
+from ruledsl.model.check.conversion import condition, there
+from ruledsl.model.check.quantities import as_number
+from ruledsl.model.check.scope import Scope
+from ruledsl.syntax import terms
+
+
+def select(scope: Scope, node: terms.Selection, *, named: bool) -> tuple[ex.Query, Scope]:
+    """The query, and the scope in which its variable has a name. `named` says that a body will need the name."""
+    noun, type = _item(scope, node.noun)
+    if node.called:
+        variable = scope.fresh(node.called, type)
+    elif node.noun.key not in scope.locals:
+        variable = ex.Variable(type, noun)
+    elif named or node.where or node.rank:
+        hint = f"Give these another name: `{node.noun.text} called other`."
+        raise Problem(
+            "duplicate-name", f"`{node.noun.text}` already means something here.", node.noun.span, hint
+        )
+    else:
+        variable = ex.Variable(type, f"each {noun} {len(scope.locals)}", noun)
+    source = _source(scope, node.source, type) if node.source else None
+    inner = evolve(scope.bind(variable.name, variable), may_roll=False)
+    tests: list[ex.Expression] = []
+    for filter in node.filters:
+        subject = _whose(inner, variable, filter.attribute) if filter.attribute else variable
+        tests.append(predicates.test(inner, subject, filter.predicate, filter.span))
+        inner = inner.assuming(tests[-1])
+    if node.where:
+        tests.append(condition(inner, node.where))
+        inner = inner.assuming(tests[-1])
+    inner = evolve(inner, may_roll=scope.may_roll)
+    rank = (
+        there(inner, as_number(inner, inner.check(node.rank), node.rank.span, exact=True), node.rank.span)
+        if node.rank
+        else None
+    )
+    return ex.Query(ty.Several(type), variable, source, ex.joined("and", *tests), node.extreme, rank), inner
+
+
+def quantified(scope: Scope, node: terms.Quantified) -> ex.Expression:
+    query, inner = select(scope, node.selection, named=False)
+    if node.predicate:
+        test = predicates.test(evolve(inner, may_roll=False), query.variable, node.predicate, node.span)
+        return ex.Quantified(ty.YES_NO, node.quantifier, query, test)
+    return query if node.quantifier == "every" else ex.Quantified(ty.YES_NO, node.quantifier, query, None)
+
+
+def _item(scope: Scope, noun: terms.Name) -> tuple[str, ty.Type]:
+    symbols = scope.symbols
+    if noun.key == "hex" and symbols.grid:
+        return "hex", ty.Hex()
+    if (name := symbols.types.get(noun, "enumeration")) in symbols.enumerations:
+        return name, symbols.enumerations[name]
+    if not symbols.types.get(noun, "kind") and (symbols.cited.get(noun, "value") or noun.key in scope.locals):
+        hint = f"Start with a kind: `unit in {noun.text}`."
+        raise Problem("wrong-sort", f"`{noun.text}` is not a kind.", noun.span, hint)
+    kind = symbols.kind(noun)
+    return kind.name, ty.Piece((kind.name,))
+
+
+def _source(scope: Scope, node: terms.Expression, item: ty.Type) -> ex.Expression:
+    source = scope.check(node, ty.Several(item))
+    match source.type, item:
+        case ty.Several(ty.Piece(held)), ty.Piece(wanted) if scope.symbols.kinds.overlap(held, wanted):
+            return source
+        case ty.Several(held_type), _ if held_type == item:
+            return source
+    message = f"This is {ty.describe(source.type)}, but {ty.describe(ty.Several(item))} is needed."
+    raise Problem("wrong-type", message, node.span, "To choose by an attribute, write `whose ... is ...`.")
+
+
+def _whose(scope: Scope, variable: ex.Variable, name: terms.Name) -> ex.Expression:
+    if not isinstance(variable.type, ty.Piece):
+        message = f"Only a piece has attributes, and this is {ty.describe(variable.type)}."
+        raise Problem("wrong-type", message, name.span, "Describe it with `where` or `that`.")
+    found = attributes.attribute(scope, variable, name)
+    if not found:
+        raise attributes.missing(scope, variable, name)
+    return found

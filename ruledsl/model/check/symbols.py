@@ -1,0 +1,170 @@
+"""What the checker knows about the declared names."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import NoReturn, TypeVar
+
+from attrs import Factory, define, field
+
+from ruledsl.diagnostics import AlreadyReported, Label, Problem, Report, Span, suggestion
+from ruledsl.english import with_article
+from ruledsl.model.footprint import Footprints
+from ruledsl.model.ruleset import Clock, Event, Fact, Grid, Kind, Kinds, Lengths, Table, Track, Value
+from ruledsl.model.types import Die, Enumeration
+from ruledsl.syntax.terms import Name, name_key
+
+T = TypeVar("T")
+
+MAX_VALUE_DEPTH = 30
+
+
+@define
+class Declared:
+    """`sort` is the word that declares it: `rule`, `value`, `kind` and so on."""
+
+    name: str
+    sort: str
+    span: Span | None
+
+
+@define
+class Namespace:
+    """Names that must all differ, by key."""
+
+    entries: dict[str, Declared] = Factory(dict)
+
+    def declare(self, name: Name, sort: str) -> None:
+        if first := self.entries.get(name.key):
+            place = (Label(first.span, "first declared here"),) if first.span else ()
+            message = f"`{name.text}` is already the name of {with_article(first.sort)}."
+            hint = (
+                "Give one of them another name. In a variant, write `replace` before it to change the first."
+            )
+            raise Problem("duplicate-name", message, name.span, hint, *place)
+        self.entries[name.key] = Declared(name.text, sort, name.span)
+
+    def built_in(self, sort: str, *names: str) -> None:
+        self.entries.update({name: Declared(name, sort, None) for name in names})
+
+    def get(self, name: Name, *sorts: str) -> str | None:
+        found = self.entries.get(name.key)
+        return found.name if found and found.sort in sorts else None
+
+    def names(self, *sorts: str) -> list[str]:
+        return [entry.name for entry in self.entries.values() if entry.sort in sorts]
+
+
+@define
+class Symbols:
+    """`cited` holds everything that has a number in the book; `types` holds kinds, enumerations, units and dice.
+
+    A value or table is checked when it is first used, by its entry in `pending`, so that its type is known.
+    `inline` has the enumerations that are declared in passing, by place. `broken` has the keys of names whose declaration failed.
+    """
+
+    report: Report
+    cited: Namespace = Factory(Namespace)
+    types: Namespace = Factory(Namespace)
+    broken: set[str] = Factory(set)
+    clock: Clock = Factory(Clock)
+    lengths: Lengths = Factory(Lengths)
+    grid: Grid | None = None
+    plurals: dict[str, str] = Factory(dict)
+    units: dict[str, str | Die] = Factory(dict)
+    enumerations: dict[str, Enumeration] = Factory(dict)
+    inline: dict[Span, Enumeration] = Factory(dict)
+    options: dict[str, str] = Factory(dict)
+    kinds_by_name: dict[str, Kind] = Factory(dict)
+    owners: dict[str, str] = Factory(dict)
+    values: dict[str, Value] = Factory(dict)
+    tables: dict[str, Table] = Factory(dict)
+    facts: dict[str, Fact] = Factory(dict)
+    events: dict[str, Event] = Factory(dict)
+    tracks: dict[str, Track] = Factory(dict)
+    pending: dict[str, Callable[[], None]] = Factory(dict)
+    _settling: list[str] = Factory(list)
+    kinds: Kinds = field(init=False, default=Factory(lambda self: Kinds(self.kinds_by_name), takes_self=True))
+    footprints: Footprints = field(
+        init=False,
+        default=Factory(
+            lambda self: Footprints(self.values, self.tables, self.events, self.tracks), takes_self=True
+        ),
+    )
+
+    def settle(self, name: str, use: Span, among: Mapping[str, T]) -> T:
+        """The checked declaration of `name`."""
+        if name in self._settling:
+            loop = " → ".join([*self._settling[self._settling.index(name) :], name])
+            hint = "Work one of them out from attributes, or from another value."
+            raise Problem("circular-value", f"`{name}` is defined by way of itself: {loop}.", use, hint)
+        if check := self.pending.pop(name, None):
+            if len(self._settling) >= MAX_VALUE_DEPTH:
+                self.pending[name] = check
+                raise Problem(
+                    "too-large",
+                    "Too many values build on each other here.",
+                    use,
+                    "Declare the simplest first.",
+                )
+            self._run(name, check)
+        if name not in among:
+            raise AlreadyReported
+        return among[name]
+
+    def settle_all(self) -> None:
+        while self.pending:
+            name = next(iter(self.pending))
+            self._run(name, self.pending.pop(name))
+
+    def _run(self, name: str, check: Callable[[], None]) -> None:
+        self._settling.append(name)
+        with self.report.recover():
+            check()
+        self._settling.pop()
+
+    def kind(self, name: Name) -> Kind:
+        found = self.types.get(name, "kind")
+        if found not in self.kinds_by_name:
+            self.unknown(name, "kind", self.types.names("kind"), f"Declare it with `kind {name.text}`.")
+        return self.kinds_by_name[found]
+
+    def members(self, name: Name) -> list[tuple[Enumeration, str]]:
+        return [
+            (enumeration, member)
+            for enumeration in self.enumerations.values()
+            if (member := member_of(enumeration, name))
+        ]
+
+    def unknown(self, name: Name, sought: str, candidates: Iterable[str], advice: str) -> NoReturn:
+        """Fails because `name` is no `sought`, and says what it is instead if it is anything."""
+        if name.key in self.broken:
+            raise AlreadyReported
+        other = self.cited.entries.get(name.key) or self.types.entries.get(name.key)
+        if other and other.sort == sought:
+            raise AlreadyReported
+        if other:
+            message = f"`{name.text}` is {with_article(other.sort)}, not {with_article(sought)}."
+            raise Problem("wrong-sort", message, name.span, suggestion(name.text, candidates, advice))
+        if mixed := _mixed_scripts(name.text):
+            advice = f"`{mixed}` mixes Latin and Cyrillic letters that look alike. Type it again."
+        else:
+            advice = suggestion(name.text, candidates, advice)
+        message = (
+            f"Nothing is called `{name.text}` here."
+            if sought == "value"
+            else f"No {sought} is called `{name.text}`."
+        )
+        raise Problem("unknown-name", message, name.span, advice)
+
+
+def member_of(enumeration: Enumeration, name: Name) -> str | None:
+    key = name.key
+    return next((member for member in enumeration.members if name_key(member) == key), None)
+
+
+def _mixed_scripts(text: str) -> str | None:
+    for word in text.lower().split():
+        if any("a" <= letter <= "z" for letter in word) and any("а" <= letter <= "я" for letter in word):
+            return word
+    return None

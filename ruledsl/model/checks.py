@@ -1,0 +1,99 @@
+"""Properties and examples."""
+
+from __future__ import annotations
+
+from attrs import field, frozen
+
+from ruledsl.diagnostics import Span
+from ruledsl.model.expressions import Attribute, Constant, Expression, Variable
+from ruledsl.model.text import Notes
+
+
+@frozen
+class Claim:
+    """True of every position, or with `after` whenever that action has been done."""
+
+    condition: Expression
+    span: Span = field(eq=False, repr=False)
+    after: str | None = None
+
+
+@frozen
+class Property:
+    name: str
+    claims: tuple[Claim, ...]
+    notes: Notes
+
+
+@frozen
+class Place:
+    piece: str
+    kind: str
+    settings: tuple[tuple[Attribute, Constant], ...]
+
+
+@frozen
+class Edit:
+    piece: str
+    attribute: Attribute
+    value: Constant
+
+
+@frozen
+class SetClock:
+    """`part` is `turn`, `side` or `phase`."""
+
+    part: str
+    value: int | str
+
+
+@frozen
+class Suppose:
+    """The answer to a fact from here on, for these arguments or with None for any."""
+
+    fact: str
+    arguments: tuple[Constant, ...] | None
+    answer: Constant
+
+
+@frozen
+class Do:
+    action: str
+    arguments: tuple[Constant, ...]
+    times: int = 1
+    dice: tuple[int | str, ...] = ()
+    answers: tuple[Constant, ...] = ()
+
+
+@frozen
+class Expect:
+    """`pieces` are the example's pieces that the condition names."""
+
+    condition: Expression
+    pieces: tuple[Variable, ...]
+
+
+@frozen
+class ExpectRefusal:
+    rules: tuple[str, ...]
+
+
+@frozen
+class ExpectQuestion:
+    """The name of the fact that is asked, or else of the piece or side that must choose."""
+
+    subject: str
+    is_fact: bool
+
+
+Step = Place | Edit | SetClock | Suppose | Do | Expect | ExpectRefusal | ExpectQuestion
+
+
+@frozen
+class Example:
+    """`steps` begins with those of the example that this one starts from. `spans` has one for each step."""
+
+    title: str
+    steps: tuple[Step, ...]
+    spans: tuple[Span, ...] = field(eq=False, repr=False)
+    notes: Notes = field(factory=Notes)

@@ -1,0 +1,67 @@
+"""Works out the expressions that need no game."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Mapping
+from fractions import Fraction
+
+from attrs import evolve
+
+from ruledsl.model import expressions as ex
+from ruledsl.model.ruleset import Value
+from ruledsl.model.types import Exact, Piece, exact
+
+_OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": Fraction}
+
+
+def number_of(expression: ex.Expression | None) -> Exact | None:
+    """The number that `expression` is, if it is a plain one."""
+    if isinstance(expression, ex.Constant) and isinstance(expression.value, int | Fraction):
+        return None if isinstance(expression.value, bool) else expression.value
+    return None
+
+
+def fold(
+    expression: ex.Expression, values: Mapping[str, Value], *, pieces: bool = False
+) -> ex.Constant | None:
+    """`expression` as a constant, if it is one. With `pieces`, a variable stands for the piece of that id."""
+
+    def inner(part: ex.Expression) -> ex.Constant | None:
+        return fold(part, values, pieces=pieces)
+
+    match expression:
+        case ex.Constant():
+            return expression
+        case ex.Variable(type=Piece()) if pieces:
+            return ex.Constant(expression.type, expression.name)
+        case ex.Consult(source="value", arguments=()):
+            value = values.get(expression.name)
+            return inner(value.default) if value and value.default and not value.cases else None
+        case ex.Fit() if folded := inner(expression.subject):
+            return evolve(folded, type=expression.type)
+        case ex.Apply(function="point" | "set"):
+            items = [inner(argument) for argument in expression.arguments]
+            return (
+                ex.Constant(expression.type, tuple(item.value for item in items if item))
+                if all(items)
+                else None
+            )
+        case ex.Arithmetic():
+            left, right = number_of(inner(expression.left)), number_of(inner(expression.right))
+            if left is None or right is None or (expression.operator == "/" and right == 0):
+                return None
+            return ex.Constant(expression.type, exact(_OPERATORS[expression.operator](left, right)))
+        case ex.Round():
+            number, step = number_of(inner(expression.subject)), number_of(expression.step)
+            if number is None or step is None:
+                return None
+            steps = Fraction(number, step)
+            whole = {
+                "up": math.ceil(steps),
+                "down": math.floor(steps),
+                "nearest": math.floor(steps + Fraction(1, 2)),
+            }
+            return ex.Constant(expression.type, exact(whole[expression.direction] * step))
+    return None

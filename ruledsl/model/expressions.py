@@ -1,0 +1,265 @@
+"""Typed expressions.
+
+An operand whose type is `Maybe` can be absent. The node that uses it is then absent too, or false if it is a
+test, or empty if it is a collection. `Present`, `Not`, `Logic` and optional parameters are the exceptions.
+"""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from attrs import field, frozen
+
+from ruledsl.model.text import Notes
+from ruledsl.model.types import YES_NO, Die, Exact, Type
+
+# A member, a hex and a piece's id are strings; a point and a set are tuples.
+Datum = Exact | bool | str | tuple["Datum", ...] | None
+
+
+@frozen
+class Typed:
+    type: Type
+
+
+@frozen
+class Constant(Typed):
+    """`written` is a number's digits and unit as the author put them, which is how the book prints it."""
+
+    value: Datum
+    written: tuple[str, str | None] | None = field(default=None, eq=False)
+
+
+@frozen
+class Variable(Typed):
+    """`noun` is what the book calls a variable whose name the author never sees."""
+
+    name: str
+    noun: str | None = field(default=None, eq=False)
+
+
+@frozen
+class Attribute:
+    """A stored attribute. `owner` is the kind that declares it."""
+
+    name: str
+    owner: str
+    type: Type
+    default: Constant | None = field(default=None, eq=False)
+    reset: str | None = field(default=None, eq=False)
+    is_counter: bool = field(default=False, eq=False)
+    notes: Notes = field(factory=Notes, eq=False)
+
+
+@frozen
+class Read(Typed):
+    subject: Expression
+    attribute: Attribute
+
+
+@frozen
+class Narrow(Typed):
+    """`subject` if it is of one of the kinds in this node's type, and otherwise absent."""
+
+    subject: Expression
+
+
+@frozen
+class Require(Typed):
+    """`subject`, which an enclosing condition has shown to be there. If it has gone since, that is a gap."""
+
+    subject: Expression
+
+
+@frozen
+class Fit(Typed):
+    """`subject`, stopped at the ends of this node's range, or wrapped if it is a direction."""
+
+    subject: Expression
+
+
+@frozen
+class Consult(Typed):
+    """A value, a fact or a table. A table has a shift, or None, for each argument."""
+
+    source: Literal["value", "fact", "table"]
+    name: str
+    arguments: tuple[Expression, ...]
+    shifts: tuple[Expression | None, ...] = ()
+
+
+@frozen
+class Arithmetic(Typed):
+    left: Expression
+    operator: str
+    right: Expression
+
+
+@frozen
+class Round(Typed):
+    """To a multiple of `step`; the nearest of two equally near is the higher. `stated` is false for the
+    ruleset's own rounding of a distance."""
+
+    subject: Expression
+    direction: str
+    step: Constant
+    stated: bool = True
+
+
+@frozen
+class Compare(Typed):
+    """The operator is `is`, `<`, `<=`, `>` or `>=`."""
+
+    left: Expression
+    operator: str
+    right: Expression
+
+
+@frozen
+class Present(Typed):
+    """Whether `subject` is there. Over a `Narrow`, this is the test `is a`."""
+
+    subject: Expression
+
+
+@frozen
+class Contains(Typed):
+    collection: Expression
+    item: Expression
+
+
+@frozen
+class Not(Typed):
+    operand: Expression
+
+
+@frozen
+class Logic(Typed):
+    operator: str
+    operands: tuple[Expression, ...]
+
+
+Function = Literal[
+    "distance",
+    "angle between",
+    "neighbours",
+    "count",
+    "total",
+    "highest",
+    "lowest",
+    "before",
+    "in play",
+    "victorious",
+    "point",
+    "set",
+    "turn number",
+    "current phase",
+    "active side",
+]
+
+
+@frozen
+class Apply(Typed):
+    """A built-in function. `highest` and `lowest` take several numbers or one collection, and give 0 for none."""
+
+    function: Function
+    arguments: tuple[Expression, ...] = ()
+
+
+@frozen
+class Query(Typed):
+    """The things of the variable's type, or those in `source`, that meet `condition` and tie for `extreme`."""
+
+    variable: Variable
+    source: Expression | None
+    condition: Expression | None
+    extreme: str | None = None
+    rank: Expression | None = None
+
+
+@frozen
+class Quantified(Typed):
+    """`every`, `some` or `no` result of `query` passes `test`, which uses the query's variable."""
+
+    quantifier: str
+    query: Query
+    test: Expression | None
+
+
+@frozen
+class Collect(Typed):
+    """A number from each piece of `source` that has one: `units' cost`."""
+
+    source: Expression
+    variable: Variable
+    item: Expression
+
+
+@frozen
+class Roll(Typed):
+    """A pool of `count` dice, or with no count the face of one die."""
+
+    die: Die
+    count: Expression | None
+
+
+@frozen
+class Handle(Typed):
+    """Rerolls, explodes, keeps or sorts. `selector` is `highest`, `lowest` or a comparison's operator."""
+
+    pool: Expression
+    handling: str
+    selector: str
+    operand: Expression | None
+    once: bool
+
+
+@frozen
+class CountDice(Typed):
+    """How many dice compare so with `other`: a face, or a second pool taken pair by pair."""
+
+    pool: Expression
+    operator: str
+    other: Expression
+
+
+Expression = (
+    Constant
+    | Variable
+    | Read
+    | Narrow
+    | Require
+    | Fit
+    | Consult
+    | Arithmetic
+    | Round
+    | Compare
+    | Present
+    | Contains
+    | Not
+    | Logic
+    | Apply
+    | Query
+    | Quantified
+    | Collect
+    | Roll
+    | Handle
+    | CountDice
+)
+
+
+def negation(test: Expression) -> Expression:
+    return test.operand if isinstance(test, Not) else Not(YES_NO, test)
+
+
+def joined(operator: str, *tests: Expression | None) -> Expression | None:
+    """The tests joined by `and` or `or`, flattened. None if there are none."""
+    operands = [part for test in tests if test is not None for part in parts(operator, test)]
+    return Logic(YES_NO, operator, tuple(operands)) if len(operands) > 1 else next(iter(operands), None)
+
+
+def parts(operator: str, test: Expression | None) -> tuple[Expression, ...]:
+    """The inverse of `joined`."""
+    if test is None:
+        return ()
+    return test.operands if isinstance(test, Logic) and test.operator == operator else (test,)

@@ -1,0 +1,325 @@
+"""The checked ruleset, and the declarations in it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+from attrs import field, frozen
+
+from ruledsl.diagnostics import Span
+from ruledsl.model.cases import Case, Clause
+from ruledsl.model.checks import Example, Property
+from ruledsl.model.expressions import Attribute, Constant, Expression, Variable
+from ruledsl.model.statements import Body
+from ruledsl.model.text import Notes, Remark
+from ruledsl.model.types import Die, Enumeration, Type
+
+END_TURN = "end turn"
+END_PHASE = "end phase"
+GAME_OVER = "game over"
+
+
+@frozen
+class Kind:
+    """`attributes` includes the inherited ones."""
+
+    name: str
+    parent: str | None
+    abstract: bool
+    attributes: tuple[Attribute, ...]
+    notes: Notes = field(factory=Notes)
+
+    def attribute(self, name: str) -> Attribute | None:
+        return next((attribute for attribute in self.attributes if attribute.name == name), None)
+
+
+@frozen
+class Kinds:
+    """The tree of kinds, parents before their children."""
+
+    by_name: Mapping[str, Kind]
+
+    def __iter__(self) -> Iterator[Kind]:
+        return iter(self.by_name.values())
+
+    def __getitem__(self, name: str) -> Kind:
+        return self.by_name[name]
+
+    def lineage(self, name: str) -> list[str]:
+        """The kind and those above it, nearest first."""
+        names = [name]
+        while parent := self[names[-1]].parent:
+            names.append(parent)
+        return names
+
+    def is_a(self, name: str, kinds: tuple[str, ...]) -> bool:
+        return any(above in kinds for above in self.lineage(name))
+
+    def under(self, kinds: tuple[str, ...]) -> list[Kind]:
+        """`kinds` and every kind below them."""
+        return [kind for kind in self if self.is_a(kind.name, kinds)]
+
+    def concrete(self, kinds: tuple[str, ...]) -> list[Kind]:
+        return [kind for kind in self.under(kinds) if not kind.abstract]
+
+    def topmost(self, names: list[str]) -> tuple[str, ...]:
+        """`names` without those that lie below another of them, in declared order."""
+        return tuple(
+            name
+            for name in self.by_name
+            if name in names and not set(self.lineage(name)[1:]).intersection(names)
+        )
+
+    def overlap(self, first: tuple[str, ...], second: tuple[str, ...]) -> tuple[str, ...]:
+        return self.topmost([kind.name for kind in self.under(first) if self.is_a(kind.name, second)])
+
+
+@frozen
+class Roster:
+    """A table of profiles: kinds under one parent that differ in their defaults."""
+
+    parent: str
+    columns: tuple[str, ...]
+    kinds: tuple[str, ...]
+    notes: Notes
+
+
+@frozen
+class Glossary:
+    """A declaration that only brings in a word: an enumeration, a die, or a measure by its name."""
+
+    subject: Enumeration | Die | str
+    notes: Notes
+
+
+@frozen
+class Clock:
+    """In each turn every side goes through all the phases, one side after the other."""
+
+    phases: tuple[str, ...] = ()
+    sides: tuple[str, ...] = ()
+    notes: Notes = field(factory=Notes)
+
+    def ticks(self, period: str) -> int:
+        """How many phases `period` has. A game without phases has one to a side's turn."""
+        phases = len(self.phases) or 1
+        return {"phase": 1, "side's turn": phases, "turn": phases * (len(self.sides) or 1)}[period]
+
+
+@frozen
+class Lengths:
+    """The unit that lengths are held in, and the step that distances are rounded to."""
+
+    unit: str = "in"
+    step: Constant | None = None
+    notes: Notes = field(factory=Notes)
+
+
+@frozen
+class Grid:
+    """A hex's label is its column's and then its row's. Every other column sits half a hex lower."""
+
+    columns: tuple[str, ...]
+    rows: tuple[str, ...]
+    first_is_lower: bool
+    notes: Notes = field(factory=Notes)
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(column + row for column in self.columns for row in self.rows)
+
+
+@frozen
+class Parameter:
+    variable: Variable
+    default: Constant | None = None
+
+    @property
+    def name(self) -> str:
+        return self.variable.name
+
+    @property
+    def type(self) -> Type:
+        return self.variable.type
+
+
+@frozen
+class Value:
+    """A derived attribute is a value of one piece, and has that piece's kind as its `owner`."""
+
+    name: str
+    parameters: tuple[Parameter, ...]
+    type: Type
+    default: Expression | None
+    cases: tuple[Case, ...]
+    owner: str | None = None
+    notes: Notes = field(factory=Notes)
+
+
+@frozen
+class Fact:
+    name: str
+    parameters: tuple[Parameter, ...]
+    type: Type
+    notes: Notes = field(factory=Notes)
+
+
+@frozen
+class Band:
+    """`above` leaves the low end to the band before."""
+
+    low: Constant | None
+    high: Constant | None
+    above: bool = False
+
+
+@frozen
+class Heading:
+    """`test` is on the axis's key. The `otherwise` heading has neither test nor labels. A kind's label is its name."""
+
+    labels: tuple[Band | Constant | str, ...]
+    test: Expression | None
+
+
+@frozen
+class Axis:
+    key: Variable
+    rounding: str | None
+    headings: tuple[Heading, ...]
+
+
+@frozen
+class Table:
+    """`axes` is the rows, then the columns if there are any."""
+
+    name: str
+    axes: tuple[Axis, ...]
+    type: Type
+    cells: tuple[tuple[Expression, ...], ...]
+    notes: Notes = field(factory=Notes)
+
+    @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        return tuple(Parameter(axis.key) for axis in self.axes)
+
+
+@frozen
+class Limit:
+    """At most `times` in any `span` periods, or with no period in the game; for each `holder` if there is one."""
+
+    times: int
+    span: int
+    period: str | None
+    holder: Expression | None
+
+
+@frozen
+class Cost:
+    amount: Expression
+    payer: Expression
+    purse: Attribute
+
+
+@frozen
+class Event:
+    """Its body runs, and then its reactions, which stand in running order. Players may raise an action.
+
+    `clashes` are the pairs of reactions that may not hold together, since their order would matter.
+    The event of a track `advances` it by its second argument, and is not raised for less than one.
+    """
+
+    name: str
+    parameters: tuple[Parameter, ...] = ()
+    is_action: bool = False
+    body: Body = ()
+    reactions: tuple[Case, ...] = ()
+    clashes: tuple[tuple[int, int], ...] = ()
+    during: tuple[str, ...] = ()
+    limits: tuple[Limit, ...] = ()
+    costs: tuple[Cost, ...] = ()
+    bans: tuple[Case, ...] = ()
+    duties: tuple[Case, ...] = ()
+    advances: bool = False
+    notes: Notes = field(factory=Notes)
+
+
+@frozen
+class Track:
+    """`steps` pairs a count with what happens at it. Their bodies call the piece `subject`."""
+
+    name: str
+    kind: str
+    counter: Attribute
+    event: str
+    subject: Variable
+    steps: tuple[tuple[int, Body], ...]
+    notes: Notes = field(factory=Notes)
+
+    @property
+    def last(self) -> int:
+        return self.steps[-1][0]
+
+
+@frozen
+class Rule:
+    name: str
+    overrides: tuple[str, ...]
+    clauses: tuple[Clause, ...]
+    notes: Notes = field(factory=Notes)
+
+
+Entry = (
+    Remark
+    | Kind
+    | Roster
+    | Glossary
+    | Clock
+    | Lengths
+    | Grid
+    | Value
+    | Fact
+    | Table
+    | Event
+    | Track
+    | Rule
+    | Property
+    | Example
+)
+
+
+@frozen
+class Chapter:
+    """What comes before the first chapter is a chapter with no title."""
+
+    title: str | None
+    printed: bool
+    entries: tuple[Entry, ...]
+
+
+@frozen
+class Ruleset:
+    """`events` also has the clock's actions, and those of its moments that rules react to, such as `turn ends`.
+    `places` has the declaration of everything that can be cited."""
+
+    title: str
+    chapters: tuple[Chapter, ...]
+    kinds: Kinds
+    enumerations: Mapping[str, Enumeration]
+    plurals: Mapping[str, str]
+    clock: Clock
+    lengths: Lengths
+    grid: Grid | None
+    values: Mapping[str, Value]
+    facts: Mapping[str, Fact]
+    tables: Mapping[str, Table]
+    events: Mapping[str, Event]
+    tracks: Mapping[str, Track]
+    rules: Mapping[str, Rule]
+    properties: tuple[Property, ...]
+    examples: tuple[Example, ...]
+    places: Mapping[str, Span] = field(eq=False, repr=False)
+
+    @property
+    def actions(self) -> list[Event]:
+        return [event for event in self.events.values() if event.is_action]

@@ -1,0 +1,159 @@
+"""The types of the language."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import assert_never
+
+from attrs import evolve, frozen
+
+from ruledsl.english import listed, plural, with_article
+
+Exact = int | Fraction
+
+# Every other unit is a measure that the ruleset declares.
+LENGTH = "length"
+ANGLE = "degree"
+HEXES = "hex"
+
+
+@frozen
+class Number:
+    """Lengths are held in the ruleset's unit. A direction is an angle that `wraps` at 360."""
+
+    unit: str | None = None
+    whole: bool = True
+    low: Exact | None = None
+    high: Exact | None = None
+    wraps: bool = False
+
+    @property
+    def unbounded(self) -> Number:
+        return Number(self.unit, self.whole)
+
+
+@frozen
+class Distance:
+    """The length between two points. It may be irrational: it compares exactly, and is rounded to be used."""
+
+
+@frozen
+class YesNo:
+    pass
+
+
+@frozen
+class Point:
+    pass
+
+
+@frozen
+class Hex:
+    pass
+
+
+@frozen
+class Enumeration:
+    name: str
+    members: tuple[str, ...]
+    ordered: bool = False
+
+
+@frozen
+class Piece:
+    """A piece of any of `kinds`, or of a kind below one."""
+
+    kinds: tuple[str, ...]
+
+
+@frozen
+class Die:
+    name: str
+    faces: tuple[int, ...] | tuple[str, ...]
+    face: Number | Enumeration
+
+
+@frozen
+class Pool:
+    """Dice on the table. Where a number is wanted, they stand for their total."""
+
+    die: Die
+
+
+@frozen
+class Several:
+    """Pieces in the order they joined the game, members or hexes in declared order, or numbers."""
+
+    item: Type
+
+
+@frozen
+class Maybe:
+    inner: Type
+
+
+@frozen
+class Absent:
+    """The type of `none`."""
+
+
+Type = Number | Distance | YesNo | Point | Hex | Enumeration | Piece | Pool | Several | Maybe | Absent
+
+WHOLE = Number()
+FRACTION = Number(whole=False)
+A_LENGTH = Number(LENGTH, whole=False)
+AN_ANGLE = Number(ANGLE, whole=False)
+YES_NO = YesNo()
+
+
+def present(type: Type) -> Type:
+    """`type` without the chance of absence."""
+    return type.inner if isinstance(type, Maybe) else type
+
+
+def unless_absent(type: Type, *operands: Type) -> Type:
+    """The type of a result that needs `operands`. Without one, a test is false and a collection empty."""
+    if isinstance(type, YesNo | Several | Maybe) or not any(isinstance(each, Maybe) for each in operands):
+        return type
+    return Maybe(type)
+
+
+def without_bounds(type: Type) -> Type:
+    if isinstance(type, Maybe):
+        return evolve(type, inner=without_bounds(type.inner))
+    return type.unbounded if isinstance(type, Number) else type
+
+
+def exact(number: Exact) -> Exact:
+    return number.numerator if number.denominator == 1 else number
+
+
+def describe(type: Type) -> str:
+    """How a message speaks of a thing of this type."""
+    match type:
+        case Number(unit=None):
+            return "a whole number" if type.whole else "a number"
+        case Number():
+            assert type.unit
+            return {LENGTH: "a length", ANGLE: "an angle"}.get(type.unit, f"a number of {plural(type.unit)}")
+        case Distance():
+            return "a length"
+        case YesNo():
+            return "a yes or no"
+        case Point():
+            return "a point"
+        case Hex():
+            return "a hex"
+        case Enumeration():
+            return with_article(type.name)
+        case Piece():
+            return with_article(listed(type.kinds, "or"))
+        case Pool():
+            return "a handful of dice"
+        case Several():
+            return f"a set of {plural(describe(type.item).partition(' ')[2])}"
+        case Maybe():
+            return describe(type.inner)
+        case Absent():
+            return "`none`"
+    assert_never(type)

@@ -1,0 +1,1 @@
+"""Text to syntax nodes, which keep the author's words and order."""

@@ -1,0 +1,361 @@
+"""Turns the parse tree of a line into its node. Each method is named after a rule of the grammar."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import lark
+from attrs import evolve, frozen
+
+from ruledsl.diagnostics import Problem, Source, Span
+from ruledsl.syntax import lines, terms
+from ruledsl.syntax.terms import Expression, Name
+
+MAX_NESTING = 60
+
+# The rules whose children are their node's fields, in order.
+_PLAIN: dict[str, Callable[..., object]] = {
+    "name": Name,
+    "text": terms.Text,
+    "listing": lambda span, *items: terms.Listing(span, items),
+    "call": terms.Call,
+    "shifted": terms.Shifted,
+    "possessive": terms.Possessive,
+    "negative": terms.Negative,
+    "arithmetic": terms.Arithmetic,
+    "rounding": terms.Rounding,
+    "rounded": terms.Rounded,
+    "comparison": terms.Comparison,
+    "test": terms.Test,
+    "negation": terms.Not,
+    "whose": terms.Filter,
+    "closed_selection": terms.Selection,
+    "quantified": terms.Quantified,
+    "ratio": terms.Ratio,
+    "band": terms.Band,
+    "rest": terms.Rest,
+    "duration": lines.Duration,
+    "assign": lines.Assign,
+    "setting": lines.Setting,
+    "remove": lines.Remove,
+    "win": lines.Win,
+    "nothing": lines.Nothing,
+    "simultaneously": lines.Simultaneously,
+    "choose": lines.Choose,
+    "during": lines.During,
+    "limit": lines.Limit,
+    "cost": lines.Cost,
+    "any_action": lines.AnyAction,
+    "moment": lines.Moment,
+    "forbid": lines.Forbid,
+    "allow": lines.Allow,
+    "must": lines.Must,
+    "cancel": lines.Cancel,
+    "adjust": lines.Adjust,
+    "each_claim": lines.EachClaim,
+    "if_claim": lines.IfClaim,
+    "after_claim": lines.AfterClaim,
+    "given_value": lines.GivenValue,
+    "given_turn": lines.GivenMoment,
+    "given_moment": lines.GivenMoment,
+    "expect": lines.Expect,
+    "expect_refusal": lines.ExpectRefusal,
+    "expect_question": lines.ExpectQuestion,
+    "header": lines.Header,
+    "part_of": lines.PartOf,
+    "include": lines.Include,
+    "replace": lines.Replace,
+    "withdraw": lines.Withdraw,
+    "phases": lines.Phases,
+    "sides": lines.Sides,
+    "lengths": lines.Lengths,
+    "grid": lines.Grid,
+    "measure": lines.Measure,
+    "die": lines.Die,
+    "stored": lines.Attribute,
+    "profiles": lines.Profiles,
+    "parameter": lines.Parameter,
+    "value": lines.Value,
+    "fact": lines.Fact,
+    "key": lines.Key,
+    "table": lines.Table,
+    "always": lines.Always,
+    "example": lines.Example,
+    "track_step": lines.TrackStep,
+    "track": lines.Track,
+    "cell": lines.Cell,
+    "heading": lines.Headings,
+}
+
+# The rules that stand for a word, a number or a tuple, and have no node of their own.
+_BARE: dict[str, Callable[..., object]] = {
+    "several": lambda *items: items,
+    "no_bound": lambda: None,
+    "forever": lambda: None,
+    "once": lambda: 1,
+    "twice": lambda: 2,
+    "nearest": lambda _: "nearest",
+    "period": lambda word: word.removesuffix("s"),
+    "is": lambda word: "not" in word,
+    "is_kind": lambda word: "not" in word,
+    "selector": lambda selector, operand: (selector, operand),
+}
+
+_Body = tuple[lines.Statement, ...] | None
+
+
+@frozen
+class Builder:
+    source: Source
+
+    def build(self, tree: lark.Tree[lark.Token], depth: int = 0) -> Any:
+        span = Span(self.source, getattr(tree.meta, "start_pos", 0), getattr(tree.meta, "end_pos", 0))
+        if depth > MAX_NESTING:
+            raise Problem(
+                "too-large", "This is nested too deeply.", span, "Name a part of it with `let` or `value`."
+            )
+        children = [
+            self.build(child, depth + 1) if isinstance(child, lark.Tree) else getattr(child, "value", None)
+            for child in tree.children
+        ]
+        rule = str(tree.data)
+        if rule in _PLAIN:
+            return _PLAIN[rule](span, *children)
+        if rule in _BARE:
+            return _BARE[rule](*children)
+        if method := getattr(self, f"_{rule}", None):
+            return method(span, *children)
+        (word,) = children
+        return word
+
+    # Expressions
+
+    def _quantity(self, span: Span, digits: str, unit: str | None = None) -> terms.Quantity:
+        written = span.text[len(digits) :].lstrip()
+        unit_span = Span(self.source, span.end - len(written), span.end)
+        return terms.Quantity(span, digits, Name(unit_span, unit) if unit else None)
+
+    def _whole(self, span: Span, digits: str) -> int:
+        if "." in digits:
+            raise Problem(
+                "whole-number", f"`{digits}` is not a whole number.", span, "A count has no decimals."
+            )
+        return int(digits)
+
+    def _yes(self, span: Span) -> terms.Truth:
+        return terms.Truth(span, True)
+
+    def _no(self, span: Span) -> terms.Truth:
+        return terms.Truth(span, False)
+
+    def _dice(self, span: Span, written: str) -> terms.Dice:
+        count, _, sides = written.lower().partition("d")
+        return terms.Dice(span, terms.Quantity(span, count, None) if count else None, int(sides))
+
+    def _so_many(self, span: Span, count: Expression, unit: str) -> Expression:
+        if unit[0] in "dD" and unit[1:].isdecimal():
+            return terms.Dice(span, count, int(unit[1:]))
+        return terms.SoMany(span, count, Name(span, unit))
+
+    def _either(self, span: Span, left: Expression, right: Expression) -> terms.Logic:
+        return _logic(span, "or", left, right)
+
+    def _both(self, span: Span, left: Expression, right: Expression) -> terms.Logic:
+        return _logic(span, "and", left, right)
+
+    def _is_same(self, span: Span, negated: bool, other: Expression) -> terms.Comparison:
+        return terms.Comparison(span, "is", other, negated)
+
+    def _is_a(self, span: Span, negated: bool, kind: Name) -> terms.IsA:
+        return terms.IsA(span, kind, negated)
+
+    def _is_among(self, span: Span, negated: bool, collection: Expression) -> terms.IsAmong:
+        return terms.IsAmong(span, collection, negated)
+
+    def _is_within(self, span: Span, negated: bool, reach: Expression, centre: Expression) -> terms.IsWithin:
+        return terms.IsWithin(span, reach, centre, negated)
+
+    def _that(self, span: Span, predicate: terms.Predicate) -> terms.Filter:
+        return terms.Filter(span, None, predicate)
+
+    def _near(self, span: Span, reach: Expression, centre: Expression) -> terms.Filter:
+        return terms.Filter(span, None, terms.IsWithin(span, reach, centre, False))
+
+    def _open_selection(self, span: Span, selection: terms.Selection, where: Expression) -> terms.Selection:
+        return evolve(selection, span=span, where=where)
+
+    def _handle(
+        self,
+        span: Span,
+        pool: Expression,
+        handling: str,
+        which: Expression | tuple[str, Expression],
+        once: str | None,
+    ) -> terms.Handled:
+        selector, operand = which if isinstance(which, tuple) else ("is", which)
+        return terms.Handled(span, pool, handling, selector, operand, bool(once))
+
+    def _sort(self, span: Span, pool: Expression) -> terms.Handled:
+        return terms.Handled(span, pool, "sort", "highest", None, False)
+
+    def _guard(
+        self, span: Span, condition: Expression | None, exception: Expression | None
+    ) -> Expression | None:
+        if exception is None:
+            return condition
+        denial = terms.Not(exception.span, exception)
+        return denial if condition is None else _logic(span, "and", condition, denial)
+
+    # Types
+
+    def _named_type(self, span: Span, optional: str | None, names: tuple[Name, ...]) -> terms.Type:
+        return terms.NamedType(span, bool(optional), names)
+
+    def _range_type(self, span: Span, optional: str | None, band: terms.Band) -> terms.Type:
+        return terms.RangeType(span, bool(optional), band)
+
+    def _one_of(self, span: Span, optional: str | None, names: tuple[Name, ...]) -> terms.Type:
+        return terms.Members(span, names, optional=bool(optional))
+
+    def _any_of(self, span: Span, names: tuple[Name, ...]) -> terms.Type:
+        return terms.Members(span, names, several=True)
+
+    def _any_of_named(self, span: Span, name: Name) -> terms.Type:
+        return terms.Members(span, (name,), several=True)
+
+    def _plain_members(self, span: Span, names: tuple[Name, ...]) -> terms.Type:
+        return terms.Members(span, names)
+
+    def _ladder(self, span: Span, *names: Name) -> terms.Type:
+        return terms.Members(span, names, ordered=True)
+
+    # Statements
+
+    def _one_period(self, span: Span, period: str) -> lines.Duration:
+        return lines.Duration(span, None, period)
+
+    def _become(
+        self,
+        span: Span,
+        subject: Expression,
+        negated: str | None,
+        state: Name,
+        duration: lines.Duration | None,
+    ) -> lines.Statement:
+        return lines.Become(span, subject, bool(negated), state, duration)
+
+    def _cease(self, span: Span, _: str, state: Name, duration: lines.Duration | None) -> lines.Statement:
+        return lines.Become(span, None, True, state, duration)
+
+    def _bare(self, span: Span, path: Expression, duration: lines.Duration | None) -> lines.Statement:
+        if isinstance(path, Name):
+            return lines.Become(span, None, False, path, duration)
+        if duration or not isinstance(path, terms.Call):
+            hint = "Say what happens to it, as in `unit wounded` or `unit's strength -= 1`."
+            raise Problem("syntax", "This names something, but does nothing with it.", span, hint)
+        return lines.Invoke(span, path)
+
+    def _restore(self, span: Span, change: lines.Statement) -> lines.Statement:
+        if not isinstance(change, lines.Assign | lines.Become):
+            raise Problem("syntax", "Only a status can be restored.", span, "Write it as `restore unit fit`.")
+        return evolve(change, span=span, restore=True)
+
+    def _create(
+        self, span: Span, kind: Name, called: Name | None, settings: tuple[lines.Setting, ...] | None
+    ) -> lines.Statement:
+        return lines.Create(span, kind, called, settings or ())
+
+    def _let(self, span: Span, name: Name, value: Expression) -> lines.Statement:
+        return lines.Let(span, name, value, rolled=False)
+
+    def _roll(self, span: Span, name: Name, value: Expression) -> lines.Statement:
+        return lines.Let(span, name, value, rolled=True)
+
+    def _branch(self, span: Span, condition: Expression, body: _Body) -> lines.Statement:
+        return lines.Branch(span, condition, body=body or ())
+
+    def _otherwise(self, span: Span, condition: Expression | None, body: _Body) -> lines.Statement:
+        return lines.Otherwise(span, condition, body=body or ())
+
+    def _for_each(self, span: Span, selection: terms.Selection, body: _Body) -> lines.Statement:
+        return lines.ForEach(span, selection, body=body or ())
+
+    def _repeat(
+        self, span: Span, times: Expression, until: Expression | None, body: _Body
+    ) -> lines.Statement:
+        return lines.Repeat(span, times, until, body=body or ())
+
+    def _pick(
+        self, span: Span, chooser: Expression, selection: terms.Selection, body: _Body
+    ) -> lines.Statement:
+        return lines.Pick(span, chooser, selection, body=body or ())
+
+    def _draw(self, span: Span, selection: terms.Selection, body: _Body) -> lines.Statement:
+        return lines.Pick(span, None, selection, body=body or ())
+
+    def _option(self, span: Span, name: Name, condition: Expression | None, body: _Body) -> lines.Option:
+        return lines.Option(span, name, condition, body=body or ())
+
+    # Clauses and steps
+
+    def _when(
+        self,
+        span: Span,
+        triggers: tuple[Name | lines.Moment, ...],
+        after: tuple[Name, ...] | None,
+        condition: Expression | None,
+        body: _Body,
+    ) -> lines.When:
+        return lines.When(span, triggers, after or (), condition, body=body or ())
+
+    def _adjust_rounding(
+        self, span: Span, value: Name, rounding: terms.Rounding, condition: Expression | None
+    ) -> lines.Adjust:
+        return lines.Adjust(span, value, rounding.direction, rounding.step, condition)
+
+    def _given_piece(
+        self, span: Span, name: Name, kind: Name, settings: tuple[lines.Setting, ...] | None
+    ) -> lines.GivenPiece:
+        return lines.GivenPiece(span, name, kind, settings or ())
+
+    def _do(
+        self,
+        span: Span,
+        call: Expression,
+        times: int | None,
+        dice: tuple[Expression, ...] | None,
+        answers: tuple[Expression, ...] | None,
+    ) -> lines.Do:
+        return lines.Do(span, call, 1 if times is None else times, dice or (), answers or ())
+
+    # Declarations
+
+    def _chapter(self, span: Span, unprinted: str | None, title: terms.Text) -> lines.Chapter:
+        return lines.Chapter(span, not unprinted, title)
+
+    def _enumeration(self, span: Span, name: Name, members: terms.Members) -> lines.Enumeration:
+        return lines.Enumeration(span, name, members.names, members.ordered)
+
+    def _kind(self, span: Span, abstract: str | None, name: Name, parent: Name | None) -> lines.Kind:
+        return lines.Kind(span, bool(abstract), name, parent)
+
+    def _derived(self, span: Span, name: Name, value: Expression) -> lines.Attribute:
+        return lines.Attribute(span, name, None, value)
+
+    def _action(self, span: Span, name: Name, parameters: tuple[lines.Parameter, ...]) -> lines.Event:
+        return lines.Event(span, name, parameters, is_action=True)
+
+    def _event(self, span: Span, name: Name, parameters: tuple[lines.Parameter, ...]) -> lines.Event:
+        return lines.Event(span, name, parameters, is_action=False)
+
+    def _rule(self, span: Span, name: Name, overrides: tuple[Name, ...] | None) -> lines.Rule:
+        return lines.Rule(span, name, overrides or ())
+
+    def _profile(self, span: Span, name: Name) -> lines.Headings:
+        return lines.Headings(span, (name,))
+
+
+def _logic(span: Span, operator: str, left: Expression, right: Expression) -> terms.Logic:
+    earlier = left.operands if isinstance(left, terms.Logic) and left.operator == operator else (left,)
+    return terms.Logic(span, operator, (*earlier, right))

@@ -1,0 +1,226 @@
+"""Parses a tree of lines into declarations.
+
+Every file of a ruleset is first skimmed for the names that it declares (`collect`). Only then is it parsed
+(`parse`), since a name may be used before its declaration, or in another file.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import groupby
+from typing import Any
+
+from attrs import evolve, frozen
+
+from ruledsl.diagnostics import Problem, Report, Span
+from ruledsl.english import plural
+from ruledsl.syntax import lines
+from ruledsl.syntax.builder import Builder
+from ruledsl.syntax.lexer import Lexer
+from ruledsl.syntax.scanner import Line, Token
+from ruledsl.syntax.terms import Text
+from ruledsl.syntax.vocabulary import Vocabulary
+
+_ROLES = ("ruling", "note", "cite", "says", "plural")
+
+# The start symbol for the lines under each node that has a body.
+_BODIES: dict[type, str] = {
+    lines.Kind: "attribute",
+    lines.Event: "action_line",
+    lines.Rule: "clause",
+    lines.Always: "claim",
+    lines.Example: "step",
+    lines.Choose: "option",
+    lines.Table: "heading",
+    lines.Profiles: "profile",
+    **dict.fromkeys((lines.EachClaim, lines.IfClaim, lines.AfterClaim), "claim"),
+    **dict.fromkeys((lines.Branch, lines.Otherwise, lines.ForEach, lines.Repeat, lines.Pick), "statement"),
+    **dict.fromkeys((lines.Simultaneously, lines.Option, lines.When), "statement"),
+}
+_MAY_BE_EMPTY = (lines.Kind, lines.Event)
+
+
+def collect(file: Sequence[Line], vocabulary: Vocabulary) -> None:
+    """Adds the names that `file` declares for the whole ruleset. Faults are left for `parse` to report."""
+    for line in file:
+        names = _skim(line, line.tokens, "declaration", vocabulary)
+        opening = [token.text for token in line.tokens[:3] if not token.means("replace", "abstract")] or [""]
+        if opening[0] in ("measure", "die") and names:
+            forms = [note.tokens[1].text for note in line.children if _role(note) == "plural"]
+            vocabulary.units.add(names[0], plural(names[0]), *filter(None, forms))
+        elif any(token.means("reserve") for token in line.tokens) and names:
+            vocabulary.names.add(plural(names[0]), "target", _track_subject(line))
+        for child in line.children:
+            if opening[0] == "kind" and not _role(child):
+                _skim(child, child.tokens, "attribute", vocabulary)
+            elif opening[0] == "profiles" and (cells := _cells(child)):
+                _skim(child, cells[0][1], "profile", vocabulary)
+        _collect_options(line, vocabulary)
+
+
+def _track_subject(line: Line) -> str:
+    """With the starter vocabulary, a track also declares its kind."""
+    start, *rest = line.tokens[line.tokens[0].means("replace") :]
+    colon = next((token for token in rest if token.means(":")), start)
+    return line.source.text[start.start : max(colon.start, start.end)]
+
+
+def _collect_options(line: Line, vocabulary: Vocabulary) -> None:
+    offers_options = _without_colon(line.tokens)[-1].means("chooses")
+    for child in line.children:
+        if offers_options:
+            _skim(child, child.tokens, "option", vocabulary)
+        _collect_options(child, vocabulary)
+
+
+def _skim(line: Line, tokens: Sequence[Token], start: str, vocabulary: Vocabulary) -> list[str]:
+    if not tokens or tokens[0].kind == "prose":
+        return []
+    lexer = Lexer(line.source, _without_colon(tokens), Vocabulary.built_in())
+    with suppress(Problem):
+        lexer.parse(start)
+    vocabulary.names.add(*lexer.declared)
+    return lexer.declared
+
+
+def parse(file: Sequence[Line], vocabulary: Vocabulary, report: Report) -> tuple[lines.Declaration, ...]:
+    """The declarations of a file. Each faulty line is reported and left out."""
+    declarations: list[lines.Declaration] = []
+    for is_note, run in groupby(file, key=lambda line: bool(_role(line))):
+        if is_note:
+            declarations += _notes(list(run), report)
+        else:
+            for line in run:
+                declarations += _Reader(vocabulary.local(), report).read([line], "declaration")
+    return tuple(declarations)
+
+
+@frozen
+class _Reader:
+    vocabulary: Vocabulary
+    report: Report
+
+    def read(self, block: Sequence[Line], start: str) -> tuple[Any, ...]:
+        nodes: list[Any] = []
+        for line in block:
+            with self.report.recover():
+                if line.broken:
+                    continue
+                if start in ("heading", "profile"):
+                    nodes += self._row(line, start)
+                else:
+                    node = self._node(line, _without_colon(line.tokens), start)
+                    nodes += (
+                        node
+                        if isinstance(node, tuple) and not line.children
+                        else [self._complete(node, line)]
+                    )
+        return tuple(nodes)
+
+    def _node(self, line: Line, tokens: Sequence[Token], start: str) -> Any:
+        return Builder(line.source).build(Lexer(line.source, tokens, self.vocabulary).parse(start))
+
+    def _complete(self, node: Any, line: Line) -> Any:
+        """Gives `node` the notes and the body that are indented under its line."""
+        if isinstance(node, lines.Replace):
+            return evolve(node, definition=self._complete(node.definition, line))
+        children = [child for child in line.children if not _role(child)]
+        if notes := [child for child in line.children if _role(child)]:
+            if not isinstance(node, lines.Annotated):
+                hint = "Put it directly under the rule, action or other declaration that it is about."
+                raise Problem("misplaced", "The author's words cannot go here.", notes[0].span, hint)
+            node = evolve(node, notes=tuple(_notes(notes, self.report)))
+        if children and (type(node) not in _BODIES or node.body):
+            hint = "Move it left, level with the line above."
+            raise Problem(
+                "indentation", "This line is indented, but the line above takes none.", children[0].span, hint
+            )
+        if children:
+            return evolve(node, body=self.read(children, _BODIES[type(node)]))
+        if type(node) in _BODIES and not node.body and not isinstance(node, _MAY_BE_EMPTY):
+            hint = "Indent what belongs to it on the next lines."
+            if isinstance(node, lines.Rule):
+                hint = "A rule does something. For words alone, write a `note` or `>` prose outside any rule."
+            raise Problem("empty-block", "Nothing follows this line.", line.span, hint)
+        return node
+
+    def _row(self, line: Line, start: str) -> list[lines.Row]:
+        cells = _cells(line)
+        if not cells or line.children:
+            hint = "Write each row as `| heading | cell | cell |`, all indented alike."
+            raise Problem("table-shape", "This is not a row of the table.", line.span, hint)
+        if all(token.means("-", ":") for _, tokens in cells for token in tokens) and len(cells[0][1]) > 1:
+            return []  # a Markdown rule under the headings
+        (_, first), *rest = cells
+        if not first:
+            if gaps := [span for span, tokens in rest if not tokens]:
+                raise Problem(
+                    "table-shape", "This column has no heading.", gaps[0], "Give it one, or remove it."
+                )
+            return [
+                lines.Row(
+                    line.span, None, columns=tuple(self._node(line, tokens, "heading") for _, tokens in rest)
+                )
+            ]
+        values = (
+            self._node(line, tokens, "cell")
+            if any(not token.means("-") for token in tokens)
+            else lines.Cell(span, ())
+            for span, tokens in rest
+        )
+        return [lines.Row(line.span, self._node(line, first, start), tuple(values))]
+
+
+def _without_colon(tokens: Sequence[Token]) -> Sequence[Token]:
+    return tokens[:-1] if len(tokens) > 1 and tokens[-1].means(":") else tokens
+
+
+def _cells(line: Line) -> list[tuple[Span, list[Token]]]:
+    bars = [index for index, token in enumerate(line.tokens) if token.means("|")]
+    if not bars or bars[0] != 0:
+        return []
+    ends = bars[1:] if bars[-1] == len(line.tokens) - 1 else [*bars[1:], len(line.tokens)]
+    return [
+        (
+            Span(line.source, line.tokens[bar].start, line.tokens[min(end, len(line.tokens) - 1)].end),
+            line.tokens[bar + 1 : end],
+        )
+        for bar, end in zip(bars, ends, strict=False)
+    ]
+
+
+def _role(line: Line) -> str | None:
+    """The role of a line of the author's own words, or None for any other line."""
+    match line.tokens:
+        case [Token(kind="prose")]:
+            return "prose"
+        case [word, Token(kind="string")] if word.means(*_ROLES):
+            return word.text
+    return None
+
+
+def _notes(block: Sequence[Line], report: Report) -> list[lines.Note]:
+    """Joins each run of `>` lines into a paragraph. A blank line, or a bare `>`, ends one."""
+    notes: list[lines.Note] = []
+    for line in block:
+        role, token = _role(line) or "", line.tokens[-1]
+        span = Span(line.source, token.start, token.end)
+        if line.children:
+            hint = "Move it left, level with the line above."
+            report.error(
+                "indentation", "This line is indented under the author's words.", line.children[0].span, hint
+            )
+        if not token.text:
+            continue
+        last = notes[-1] if notes else None
+        if (
+            last
+            and role == last.role == "prose"
+            and line.source.text.count("\n", last.span.end, span.start) == 1
+        ):
+            span = last.span.to(span)
+            notes[-1] = lines.Note(span, role, Text(span, f"{last.text.text} {token.text}"))
+        else:
+            notes.append(lines.Note(line.span, role, Text(span, token.text)))
+    return notes

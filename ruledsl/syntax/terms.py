@@ -1,0 +1,273 @@
+"""Syntax nodes for the parts of a line: expressions and types."""
+
+from __future__ import annotations
+
+import unicodedata
+from fractions import Fraction
+
+from attrs import field, frozen
+
+from ruledsl.diagnostics import Span
+
+
+def name_key(text: str) -> str:
+    """What two spellings of one name have in common: case and spacing do not count."""
+    return " ".join(unicodedata.normalize("NFC", text.casefold()).split())
+
+
+@frozen
+class Node:
+    span: Span = field(eq=False, repr=False)
+
+
+@frozen
+class Name(Node):
+    text: str = field(eq=name_key)
+
+    @property
+    def key(self) -> str:
+        return name_key(self.text)
+
+
+@frozen
+class Text(Node):
+    text: str
+
+
+@frozen
+class Quantity(Node):
+    """`digits` is kept because `0101` is a hex and `1.0` is not a whole number."""
+
+    digits: str
+    unit: Name | None
+
+    @property
+    def number(self) -> Fraction:
+        return Fraction(self.digits)
+
+
+@frozen
+class Truth(Node):
+    value: bool
+
+
+@frozen
+class Dice(Node):
+    """`2d6`, `d6` or `(strength) d6`."""
+
+    count: Expression | None
+    sides: int
+
+
+@frozen
+class SoMany(Node):
+    """`(strength) combat dice` or `(steps) MF`."""
+
+    count: Expression
+    unit: Name
+
+
+@frozen
+class Listing(Node):
+    """A point, or several members of an enumeration."""
+
+    items: tuple[Expression, ...]
+
+
+@frozen
+class Call(Node):
+    name: Name
+    arguments: tuple[Expression, ...]
+
+
+@frozen
+class Shifted(Node):
+    key: Expression
+    shift: Expression
+
+
+@frozen
+class Possessive(Node):
+    owner: Expression
+    name: Name
+
+
+@frozen
+class Negative(Node):
+    operand: Expression
+
+
+@frozen
+class Arithmetic(Node):
+    left: Expression
+    operator: str
+    right: Expression
+
+
+@frozen
+class Rounding(Node):
+    direction: str
+    step: Expression | None
+
+
+@frozen
+class Rounded(Node):
+    operand: Expression
+    rounding: Rounding
+
+
+@frozen
+class Comparison(Node):
+    """`is x` has the operator `is`."""
+
+    operator: str
+    other: Expression
+    negated: bool = False
+
+
+@frozen
+class IsA(Node):
+    kind: Name
+    negated: bool
+
+
+@frozen
+class IsAmong(Node):
+    collection: Expression
+    negated: bool
+
+
+@frozen
+class IsWithin(Node):
+    reach: Expression
+    centre: Expression
+    negated: bool
+
+
+Predicate = Comparison | IsA | IsAmong | IsWithin
+
+
+@frozen
+class Test(Node):
+    subject: Expression
+    predicate: Predicate
+
+
+@frozen
+class Not(Node):
+    operand: Expression
+
+
+@frozen
+class Logic(Node):
+    operator: str
+    operands: tuple[Expression, ...]
+
+
+@frozen
+class Filter(Node):
+    """`whose status is fit`, or with no attribute `that is fit`."""
+
+    attribute: Name | None
+    predicate: Predicate
+
+
+@frozen
+class Selection(Node):
+    """`unit called enemy in neighbours whose ... with lowest ... where ...`."""
+
+    noun: Name
+    called: Name | None
+    source: Expression | None
+    filters: tuple[Filter, ...]
+    extreme: str | None
+    rank: Expression | None
+    where: Expression | None = None
+
+
+@frozen
+class Quantified(Node):
+    quantifier: str
+    selection: Selection
+    predicate: Predicate | None = None
+
+
+@frozen
+class Handled(Node):
+    """One step in the handling of dice: `pool, keep highest 3`."""
+
+    pool: Expression
+    handling: str
+    selector: str
+    operand: Expression | None
+    once: bool
+
+
+Expression = (
+    Name
+    | Text
+    | Quantity
+    | Truth
+    | Dice
+    | SoMany
+    | Listing
+    | Call
+    | Shifted
+    | Possessive
+    | Negative
+    | Arithmetic
+    | Rounded
+    | Test
+    | Not
+    | Logic
+    | Quantified
+    | Handled
+)
+
+
+@frozen
+class Ratio(Node):
+    first: Quantity
+    second: Quantity
+
+
+Bound = Quantity | Negative | Ratio
+
+
+@frozen
+class Band(Node):
+    low: Bound | None
+    high: Bound | None
+
+
+@frozen
+class Rest(Node):
+    """The `otherwise` row or column of a table."""
+
+
+Heading = Band | Bound | Name | Truth | Rest
+
+
+@frozen
+class NamedType(Node):
+    optional: bool
+    names: tuple[Name, ...]
+
+
+@frozen
+class RangeType(Node):
+    optional: bool
+    band: Band
+
+
+@frozen
+class Members(Node):
+    """`one of a, b`, `any of a, b` or `a < b`."""
+
+    names: tuple[Name, ...]
+    ordered: bool = False
+    several: bool = False
+    optional: bool = False
+
+
+Type = NamedType | RangeType | Members

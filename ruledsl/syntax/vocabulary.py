@@ -1,0 +1,64 @@
+"""The declared names, for matching the longest one at a place in a line."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from attrs import Factory, define
+
+from ruledsl.syntax.scanner import Token, words
+
+INCHES = ("″", "in", "inch", "inches")
+CENTIMETRES = ("cm", "centimetre", "centimetres", "centimeter", "centimeters")
+MILLIMETRES = ("mm", "millimetre", "millimetres", "millimeter", "millimeters")
+DEGREES = ("°", "degree", "degrees")
+BUILT_IN_UNITS = (*INCHES, *CENTIMETRES, *MILLIMETRES, *DEGREES, "%", "hex", "hexes")
+BUILT_IN_NAMES = (
+    *("this", "none", "in play", "turn number", "current phase", "active side", "end turn", "end phase"),
+    *("distance", "angle between", "neighbours", "count", "total", "highest", "lowest", "before"),
+    *("hex", "side", "phase", "victorious"),
+)
+
+
+@define
+class Phrases:
+    """A set of phrases, with those of an enclosing set."""
+
+    outer: Phrases | None = None
+    _by_first_word: dict[str, set[tuple[str, ...]]] = Factory(dict)
+
+    def add(self, *texts: str) -> None:
+        for phrase in map(words, texts):
+            self._by_first_word.setdefault(phrase[0], set()).add(phrase)
+
+    def ends(self, tokens: Sequence[Token], start: int) -> list[int]:
+        """Where each phrase that begins at `start` ends, longest first."""
+        return sorted(set(self._ends(tokens, start)), reverse=True) if start < len(tokens) else []
+
+    def _ends(self, tokens: Sequence[Token], start: int) -> Iterator[int]:
+        for phrase in self._by_first_word.get(tokens[start].text, ()):
+            end = start + len(phrase)
+            if end <= len(tokens) and all(
+                token.text == word and token.kind != "string"
+                for token, word in zip(tokens[start:end], phrase, strict=True)
+            ):
+                yield end
+        if self.outer:
+            yield from self.outer._ends(tokens, start)
+
+
+@define
+class Vocabulary:
+    names: Phrases
+    units: Phrases
+
+    @classmethod
+    def built_in(cls) -> Vocabulary:
+        vocabulary = cls(Phrases(), Phrases())
+        vocabulary.names.add(*BUILT_IN_NAMES)
+        vocabulary.units.add(*BUILT_IN_UNITS)
+        return vocabulary
+
+    def local(self) -> Vocabulary:
+        """The same names, with room for those that one declaration brings in for itself."""
+        return Vocabulary(Phrases(self.names), self.units)
