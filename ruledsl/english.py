@@ -53,9 +53,7 @@ def with_article(noun: str) -> str:
     if re.match(r"[A-Z](?![a-z])", noun):
         vowel = noun[0] in "AEFHILMNORSX"
     else:
-        vowel = bool(
-            re.match(r"(?!uni[tfoqv]|us[eu]|eu|one\b)[aeiou]|hour|hono|heir|8|1[18]\b", noun.lower())
-        )
+        vowel = bool(re.match(r"(?!uni[tfoqv]|us[eu]|eu|one\b)[aeiou]|hour|hono|heir|8|1[18]\b", noun.lower()))
     return f"{'an' if vowel else 'a'} {noun}"
 
 

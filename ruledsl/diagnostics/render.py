@@ -18,9 +18,7 @@ _CONTEXT = 100  # characters of a very long line that are shown on each side of 
 
 def render(diagnostic: Diagnostic) -> Text:
     colour = "bold red" if diagnostic.severity == "error" else "bold yellow"
-    width = max(
-        len(str(span.line)) for span in (diagnostic.span, *(label.span for label in diagnostic.related))
-    )
+    width = max(len(str(span.line)) for span in (diagnostic.span, *(label.span for label in diagnostic.related)))
     text = Text.assemble(
         (f"{diagnostic.severity}[{diagnostic.code}]", colour),
         (f": {_printable(diagnostic.message)}\n", "bold"),
@@ -51,9 +49,7 @@ def _excerpt(span: Span, mark: str, label: str, colour: str, width: int) -> Text
 
 def _printable(text: str) -> str:
     """Keeps a file's control characters from reaching the terminal."""
-    return "".join(
-        c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text.replace("\t", "    ")
-    )
+    return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text.replace("\t", "    "))
 
 
 def as_data(diagnostic: Diagnostic) -> dict[str, object]:

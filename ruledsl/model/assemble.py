@@ -85,23 +85,17 @@ class _Gatherer:
             if is_link and last.kind == "string":
                 with self.report.recover():
                     span = Span(source, last.start, last.end)
-                    file.links[last.text] = self._follow(
-                        last.text, span, (*chain, os.path.normpath(source.path))
-                    )
+                    file.links[last.text] = self._follow(last.text, span, (*chain, os.path.normpath(source.path)))
                 self.complete &= last.text in file.links
         return file
 
     def _follow(self, written: str, span: Span, chain: tuple[str, ...]) -> _File:
         path = _beside(span.source, written)
         if not path.endswith(".rules"):
-            raise Problem(
-                "bad-file", f"`{written}` is not a rules file.", span, "Its name must end in `.rules`."
-            )
+            raise Problem("bad-file", f"`{written}` is not a rules file.", span, "Its name must end in `.rules`.")
         if path in chain or len(chain) >= MAX_FILE_DEPTH:
             loop = " → ".join(PurePath(step).name for step in (*chain, path))
-            raise Problem(
-                "file-loop", f"These files lead into each other: {loop}.", span, "Remove one of the links."
-            )
+            raise Problem("file-loop", f"These files lead into each other: {loop}.", span, "Remove one of the links.")
         if any(os.path.normpath(file.source.path) == path for file in self.files):
             raise Problem("file-loop", f"`{written}` is brought in twice.", span, "Remove one of the links.")
         try:
@@ -134,9 +128,7 @@ class _Gatherer:
         entries: list[lines.Entry] = []
         for change in changes:
             if isinstance(change, lines.Replace | lines.Withdraw):
-                hint = (
-                    'Start the file with `variant "Title" of "base.rules"`, or edit the declaration itself.'
-                )
+                hint = 'Start the file with `variant "Title" of "base.rules"`, or edit the declaration itself.'
                 self.report.error("misplaced", "Only a variant can replace or remove.", change.span, hint)
             else:
                 entries.append(change)
@@ -148,9 +140,7 @@ class _Gatherer:
         expanded: list[lines.Entry | lines.Replace | lines.Withdraw] = []
         for declaration in declarations:
             if isinstance(declaration, lines.Header | lines.PartOf):
-                self.report.error(
-                    "misplaced", "This can only be a file's first line.", declaration.span, "Move it up."
-                )
+                self.report.error("misplaced", "This can only be a file's first line.", declaration.span, "Move it up.")
             elif isinstance(declaration, lines.Include):
                 part = file.links[declaration.path.text]
                 expanded += self._expand(self._part(part, root, declaration), part, root)
@@ -164,16 +154,12 @@ class _Gatherer:
         wanted = os.path.relpath(root.source.path, os.path.dirname(part.source.path) or ".")
         if not isinstance(first, lines.PartOf):
             hint = f'Start `{include.path.text}` with the line `part of "{wanted}"`.'
-            self.report.error(
-                "part-of", "An included file must say whose part it is.", include.path.span, hint
-            )
+            self.report.error("part-of", "An included file must say whose part it is.", include.path.span, hint)
             return declarations
         if _beside(part.source, first.path.text) != os.path.normpath(root.source.path):
             hint = suggestion(first.path.text, [wanted], f'Write `part of "{wanted}"`.')
             included = Label(include.span, "included here")
-            self.report.error(
-                "part-of", "This part belongs to another ruleset.", first.path.span, hint, included
-            )
+            self.report.error("part-of", "This part belongs to another ruleset.", first.path.span, hint, included)
         return declarations[1:]
 
 

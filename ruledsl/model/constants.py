@@ -23,9 +23,7 @@ def number_of(expression: ex.Expression | None) -> Exact | None:
     return None
 
 
-def fold(
-    expression: ex.Expression, values: Mapping[str, Value], *, pieces: bool = False
-) -> ex.Constant | None:
+def fold(expression: ex.Expression, values: Mapping[str, Value], *, pieces: bool = False) -> ex.Constant | None:
     """`expression` as a constant, if it is one. With `pieces`, a variable stands for the piece of that id."""
 
     def inner(part: ex.Expression) -> ex.Constant | None:
@@ -43,11 +41,7 @@ def fold(
             return evolve(folded, type=expression.type)
         case ex.Apply(function="point" | "set"):
             items = [inner(argument) for argument in expression.arguments]
-            return (
-                ex.Constant(expression.type, tuple(item.value for item in items if item))
-                if all(items)
-                else None
-            )
+            return ex.Constant(expression.type, tuple(item.value for item in items if item)) if all(items) else None
         case ex.Arithmetic():
             left, right = number_of(inner(expression.left)), number_of(inner(expression.right))
             if left is None or right is None or (expression.operator == "/" and right == 0):

@@ -66,9 +66,7 @@ class Kinds:
     def topmost(self, names: list[str]) -> tuple[str, ...]:
         """`names` without those that lie below another of them, in declared order."""
         return tuple(
-            name
-            for name in self.by_name
-            if name in names and not set(self.lineage(name)[1:]).intersection(names)
+            name for name in self.by_name if name in names and not set(self.lineage(name)[1:]).intersection(names)
         )
 
     def overlap(self, first: tuple[str, ...], second: tuple[str, ...]) -> tuple[str, ...]:

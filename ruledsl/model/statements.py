@@ -113,7 +113,5 @@ class Win:
     winner: Expression | None
 
 
-Statement = (
-    Change | Raise | Let | If | ForEach | Repeat | Simultaneously | Choose | Pick | Create | Remove | Win
-)
+Statement = Change | Raise | Let | If | ForEach | Repeat | Simultaneously | Choose | Pick | Create | Remove | Win
 Body = tuple[Statement, ...]

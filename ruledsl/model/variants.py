@@ -26,9 +26,7 @@ def apply_changes(
                 if (index := _find(entries, _name(new) or "", sorts, change.span, report)) is not None:
                     entries[index] = new
             case lines.Withdraw(target=target):
-                if (
-                    index := _find(entries, target.text, _withdrawable(target), target.span, report)
-                ) is not None:
+                if (index := _find(entries, target.text, _withdrawable(target), target.span, report)) is not None:
                     del entries[index]
             case lines.Chapter():
                 chapter = change
@@ -57,9 +55,7 @@ def _name(entry: lines.Entry) -> str | None:
     return name.text if isinstance(name, Name) else _SETTINGS.get(type(entry))
 
 
-def _find(
-    entries: list[lines.Entry], name: str, sorts: tuple[type, ...], span: Span, report: Report
-) -> int | None:
+def _find(entries: list[lines.Entry], name: str, sorts: tuple[type, ...], span: Span, report: Report) -> int | None:
     names = {index: _name(entry) or "" for index, entry in enumerate(entries) if isinstance(entry, sorts)}
     for index, candidate in names.items():
         if name_key(candidate) == name_key(name):

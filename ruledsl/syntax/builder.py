@@ -112,9 +112,7 @@ class Builder:
     def build(self, tree: lark.Tree[lark.Token], depth: int = 0) -> Any:
         span = Span(self.source, getattr(tree.meta, "start_pos", 0), getattr(tree.meta, "end_pos", 0))
         if depth > MAX_NESTING:
-            raise Problem(
-                "too-large", "This is nested too deeply.", span, "Name a part of it with `let` or `value`."
-            )
+            raise Problem("too-large", "This is nested too deeply.", span, "Name a part of it with `let` or `value`.")
         children = [
             self.build(child, depth + 1) if isinstance(child, lark.Tree) else getattr(child, "value", None)
             for child in tree.children
@@ -138,9 +136,7 @@ class Builder:
 
     def _whole(self, span: Span, digits: str) -> int:
         if "." in digits:
-            raise Problem(
-                "whole-number", f"`{digits}` is not a whole number.", span, "A count has no decimals."
-            )
+            raise Problem("whole-number", f"`{digits}` is not a whole number.", span, "A count has no decimals.")
         return int(digits)
 
     def _yes(self, span: Span) -> terms.Truth:
@@ -199,9 +195,7 @@ class Builder:
     def _sort(self, span: Span, pool: Expression) -> terms.Handled:
         return terms.Handled(span, pool, "sort", "highest", None, False)
 
-    def _guard(
-        self, span: Span, condition: Expression | None, exception: Expression | None
-    ) -> Expression | None:
+    def _guard(self, span: Span, condition: Expression | None, exception: Expression | None) -> Expression | None:
         if exception is None:
             return condition
         denial = terms.Not(exception.span, exception)
@@ -281,14 +275,10 @@ class Builder:
     def _for_each(self, span: Span, selection: terms.Selection, body: _Body) -> lines.Statement:
         return lines.ForEach(span, selection, body=body or ())
 
-    def _repeat(
-        self, span: Span, times: Expression, until: Expression | None, body: _Body
-    ) -> lines.Statement:
+    def _repeat(self, span: Span, times: Expression, until: Expression | None, body: _Body) -> lines.Statement:
         return lines.Repeat(span, times, until, body=body or ())
 
-    def _pick(
-        self, span: Span, chooser: Expression, selection: terms.Selection, body: _Body
-    ) -> lines.Statement:
+    def _pick(self, span: Span, chooser: Expression, selection: terms.Selection, body: _Body) -> lines.Statement:
         return lines.Pick(span, chooser, selection, body=body or ())
 
     def _draw(self, span: Span, selection: terms.Selection, body: _Body) -> lines.Statement:

@@ -21,9 +21,7 @@ from ruledsl.syntax.scanner import Token
 from ruledsl.syntax.slips import syntax_error
 from ruledsl.syntax.vocabulary import Vocabulary
 
-RESERVED = frozenset(
-    {"and", "or", "not", "is", "if", "unless", "every", "some", "no", "yes", "where", "this"}
-)
+RESERVED = frozenset({"and", "or", "not", "is", "if", "unless", "every", "some", "no", "yes", "where", "this"})
 
 _DICE = re.compile(r"[0-9]*d[0-9]+")
 _AFTER_A_NAME = ("'s", "(", "=", "+=", "-=", "*=")
@@ -69,9 +67,7 @@ class Lexer:
         if reading.terminal == "NEW":
             if text.casefold() in RESERVED:
                 hint = "Choose another name, or add a word to it."
-                raise Problem(
-                    "reserved-word", f"`{text}` is a word of the language, and cannot be a name.", span, hint
-                )
+                raise Problem("reserved-word", f"`{text}` is a word of the language, and cannot be a name.", span, hint)
             self.declared.append(text)
             self.vocabulary.names.add(text)
         return lark.Token(reading.terminal, text, span.start, 1, 1, 1, 1, span.end)
@@ -124,11 +120,7 @@ class Lexer:
         while end < len(self.tokens):
             token = self.tokens[end]
             in_name = token.kind == "word" or token.means("'s") or token.kind == "number"
-            if (
-                not in_name
-                or self._keyword(stack, end)
-                or (token.kind == "number" and _takes(stack, "NUMBER"))
-            ):
+            if not in_name or self._keyword(stack, end) or (token.kind == "number" and _takes(stack, "NUMBER")):
                 break
             end += 1
         return end
@@ -156,9 +148,7 @@ class Lexer:
             return Reading("REF", known[0])
         return reading
 
-    def _unit(
-        self, stack: Sequence[int], position: int, keyword: Reading | None, known: list[int]
-    ) -> Reading | None:
+    def _unit(self, stack: Sequence[int], position: int, keyword: Reading | None, known: list[int]) -> Reading | None:
         following = automaton().after(stack, "UNIT")
         if not following:
             return None
@@ -166,9 +156,7 @@ class Lexer:
             is_name = known and known[0] >= ends[0] and _takes(stack, "NAME")
             return None if is_name else Reading("UNIT", ends[0])
         if not keyword and self.tokens[position - 1].kind == "number" and self._is_word(position):
-            return Reading(
-                "UNIT", self._run_end(following, position)
-            )  # the checker says which units there are
+            return Reading("UNIT", self._run_end(following, position))  # the checker says which units there are
         return None
 
     def _name_wins(self, position: int, end: int, keyword: Reading) -> bool:
@@ -184,9 +172,7 @@ class Lexer:
         if not _takes(following, "NAME"):
             return Reading("NAME", self._plain_end(following, longest))
         pairs = [
-            (middle, seconds[0])
-            for middle in ends
-            if (seconds := self.vocabulary.names.ends(self.tokens, middle))
+            (middle, seconds[0]) for middle in ends if (seconds := self.vocabulary.names.ends(self.tokens, middle))
         ]
         furthest = max((end for _, end in pairs), default=0)
         middles = [middle for middle, end in pairs if end == furthest]

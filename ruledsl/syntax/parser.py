@@ -111,11 +111,7 @@ class _Reader:
                     nodes += self._row(line, start)
                 else:
                     node = self._node(line, _without_colon(line.tokens), start)
-                    nodes += (
-                        node
-                        if isinstance(node, tuple) and not line.children
-                        else [self._complete(node, line)]
-                    )
+                    nodes += node if isinstance(node, tuple) and not line.children else [self._complete(node, line)]
         return tuple(nodes)
 
     def _node(self, line: Line, tokens: Sequence[Token], start: str) -> Any:
@@ -155,18 +151,12 @@ class _Reader:
         (_, first), *rest = cells
         if not first:
             if gaps := [span for span, tokens in rest if not tokens]:
-                raise Problem(
-                    "table-shape", "This column has no heading.", gaps[0], "Give it one, or remove it."
-                )
+                raise Problem("table-shape", "This column has no heading.", gaps[0], "Give it one, or remove it.")
             return [
-                lines.Row(
-                    line.span, None, columns=tuple(self._node(line, tokens, "heading") for _, tokens in rest)
-                )
+                lines.Row(line.span, None, columns=tuple(self._node(line, tokens, "heading") for _, tokens in rest))
             ]
         values = (
-            self._node(line, tokens, "cell")
-            if any(not token.means("-") for token in tokens)
-            else lines.Cell(span, ())
+            self._node(line, tokens, "cell") if any(not token.means("-") for token in tokens) else lines.Cell(span, ())
             for span, tokens in rest
         )
         return [lines.Row(line.span, self._node(line, first, start), tuple(values))]
@@ -208,17 +198,11 @@ def _notes(block: Sequence[Line], report: Report) -> list[lines.Note]:
         span = Span(line.source, token.start, token.end)
         if line.children:
             hint = "Move it left, level with the line above."
-            report.error(
-                "indentation", "This line is indented under the author's words.", line.children[0].span, hint
-            )
+            report.error("indentation", "This line is indented under the author's words.", line.children[0].span, hint)
         if not token.text:
             continue
         last = notes[-1] if notes else None
-        if (
-            last
-            and role == last.role == "prose"
-            and line.source.text.count("\n", last.span.end, span.start) == 1
-        ):
+        if last and role == last.role == "prose" and line.source.text.count("\n", last.span.end, span.start) == 1:
             span = last.span.to(span)
             notes[-1] = lines.Note(span, role, Text(span, f"{last.text.text} {token.text}"))
         else:

@@ -117,11 +117,7 @@ def _physical_lines(source: Source, report: Report) -> list[Line]:
             token = Token(
                 "symbol", "'s" if group == "possessive" else _SYMBOLS.get(match[0], match[0]), start, position
             )
-        if (
-            token.kind != "string"
-            and token.kind != "prose"
-            and re.search(f"[0-9]{{{MAX_DIGITS + 1}}}", token.text)
-        ):
+        if token.kind != "string" and token.kind != "prose" and re.search(f"[0-9]{{{MAX_DIGITS + 1}}}", token.text):
             span = Span(source, start, position)
             report.error("too-large", "This number is too long.", span, f"Use at most {MAX_DIGITS} digits.")
             line.broken = True

@@ -69,12 +69,8 @@ _DESCRIPTIONS = {
 }
 
 
-def syntax_error(
-    source: Source, tokens: Sequence[Token], position: int, start: str, expected: list[str]
-) -> Problem:
-    spellings = [
-        automaton().spellings[terminal] for terminal in expected if terminal in automaton().spellings
-    ]
+def syntax_error(source: Source, tokens: Sequence[Token], position: int, start: str, expected: list[str]) -> Problem:
+    spellings = [automaton().spellings[terminal] for terminal in expected if terminal in automaton().spellings]
     if position < len(tokens):
         span = Span(source, tokens[position].start, tokens[position].end)
         message = f"`{span.text}` does not fit here."
@@ -97,9 +93,7 @@ def syntax_error(
     if start == "declaration" and tokens[0].means("forbid", "allow", "when", "must"):
         hint = "Put this line under a `rule some name:` line, and indent it."
     shown = ['""' if token.kind == "string" else token.text for token in tokens]
-    marked = " ".join([*shown[:position], "‸" + " ".join(shown[position:])]) + (
-        " " if position < len(tokens) else ""
-    )
+    marked = " ".join([*shown[:position], "‸" + " ".join(shown[position:])]) + (" " if position < len(tokens) else "")
     for pattern, advice, needs in _SLIPS:
         if re.search(pattern, marked) and (needs is None or needs in spellings):
             return Problem("syntax", message, span, advice)

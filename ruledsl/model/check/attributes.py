@@ -49,16 +49,10 @@ def state(scope: Scope, piece: ex.Expression, name: Name) -> Found | None:
 
     found = _search(scope, piece, name, has_state)
     enumeration = found and members_type(found.attribute.type)
-    return (
-        Found(found.subject, found.attribute, member_of(enumeration, name))
-        if found and enumeration
-        else found
-    )
+    return Found(found.subject, found.attribute, member_of(enumeration, name)) if found and enumeration else found
 
 
-def _search(
-    scope: Scope, piece: ex.Expression, name: Name, fits: Callable[[ex.Attribute], bool]
-) -> Found | None:
+def _search(scope: Scope, piece: ex.Expression, name: Name, fits: Callable[[ex.Attribute], bool]) -> Found | None:
     kinds = scope.symbols.kinds
     holders = {
         kind.name: found
@@ -71,9 +65,7 @@ def _search(
         return None
     first = attributes[0]
     for other in attributes:
-        if other.name != first.name or (
-            other.type != first.type and not (other.is_counter and first.is_counter)
-        ):
+        if other.name != first.name or (other.type != first.type and not (other.is_counter and first.is_counter)):
             readings = quoted((f"{each.owner}'s {each.name}" for each in (first, other)), "or")
             hint = "Name the attribute, or first test the kind with `is a`."
             raise Problem("two-readings", f"`{name.text}` could be about {readings}.", name.span, hint)

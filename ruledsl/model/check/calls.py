@@ -48,9 +48,7 @@ def paired(
     return list(zip(parameters, [*arguments, *[None] * len(parameters)], strict=False))
 
 
-def consult(
-    scope: Scope, name: terms.Name, arguments: Sequence[terms.Expression], span: Span
-) -> ex.Expression | None:
+def consult(scope: Scope, name: terms.Name, arguments: Sequence[terms.Expression], span: Span) -> ex.Expression | None:
     """The use of a declared value, fact or table, or None if `name` is none of them."""
     symbols = scope.symbols
     found = symbols.cited.get(name, "value", "fact", "table")
@@ -61,9 +59,7 @@ def consult(
     else:
         is_fact = bool(symbols.cited.get(name, "fact"))
         declared: Fact | Value = (
-            symbols.settle(found, span, symbols.facts)
-            if is_fact
-            else symbols.settle(found, span, symbols.values)
+            symbols.settle(found, span, symbols.facts) if is_fact else symbols.settle(found, span, symbols.values)
         )
         given, needed = [], []
         for parameter, node in paired(found, declared.parameters, arguments, span):
@@ -149,9 +145,7 @@ def built_in(scope: Scope, node: terms.Call) -> ex.Expression:
             return predicates.distance(scope, scope.check(first, hint), arguments[1], first.span)
         case "angle between":
             angles = tuple(convert(scope, scope.check(each), ty.AN_ANGLE, each.span) for each in arguments)
-            return ex.Apply(
-                ty.unless_absent(ty.AN_ANGLE, *(each.type for each in angles)), "angle between", angles
-            )
+            return ex.Apply(ty.unless_absent(ty.AN_ANGLE, *(each.type for each in angles)), "angle between", angles)
         case "neighbours":
             centre = convert(scope, scope.check(first, ty.Hex()), ty.Hex(), first.span)
             return ex.Apply(ty.Several(ty.Hex()), "neighbours", (centre,))
@@ -175,9 +169,7 @@ def _aggregate(name: str, collection: ex.Expression, span: Span) -> ex.Expressio
         case "total" | "highest" | "lowest", ty.Several(ty.Number() as item) | ty.Pool(
             ty.Die(face=ty.Number() as item)
         ):
-            function: ex.Function = (
-                "total" if name == "total" else "highest" if name == "highest" else "lowest"
-            )
+            function: ex.Function = "total" if name == "total" else "highest" if name == "highest" else "lowest"
             return ex.Apply(item.unbounded, function, (collection,))
     sample = "every unit that is fit" if name == "count" else "units' strength"
     message = f"`{name}` needs several things, but this is {ty.describe(collection.type)}."

@@ -77,9 +77,7 @@ def become(scope: Scope, node: lines.Become) -> st.Change:
         subject = scope.check(node.subject)
     elif scope.subject:
         subject = scope.subject
-    elif scope.symbols.members(node.state) or any(
-        kind.attribute(node.state.text) for kind in scope.symbols.kinds
-    ):
+    elif scope.symbols.members(node.state) or any(kind.attribute(node.state.text) for kind in scope.symbols.kinds):
         hint = f"Say which piece: `{next(iter(scope.locals), 'unit')} {node.state.text}`."
         raise Problem("no-subject", f"This does not say what becomes `{node.state.text}`.", node.span, hint)
     else:
@@ -95,9 +93,7 @@ def become(scope: Scope, node: lines.Become) -> st.Change:
         return _change(scope, node, subject, attribute, "subtract" if node.negated else "add", value)
     if found.member and node.negated:
         message = f"This does not say what its {attribute.name} becomes instead."
-        raise Problem(
-            "wrong-type", message, node.span, "Name the new state. `not` is for a yes or no, or a trait."
-        )
+        raise Problem("wrong-type", message, node.span, "Name the new state. `not` is for a yes or no, or a trait.")
     value = ex.Constant(ty.present(attribute.type), found.member or not node.negated)
     return _change(scope, node, subject, attribute, "set", value)
 
@@ -112,28 +108,20 @@ def _change(
 ) -> st.Change:
     status = attribute.type if isinstance(attribute.type, ty.Enumeration) and attribute.type.ordered else None
     if node.restore and not status:
-        raise Problem(
-            "restore", f"`{attribute.name}` can move either way already.", node.span, "Leave out `restore`."
-        )
+        raise Problem("restore", f"`{attribute.name}` can move either way already.", node.span, "Leave out `restore`.")
     if status and not node.restore:
         operation = "worsen"
         if value == ex.Constant(status, status.members[0]):
             message = f"`{attribute.name}` only ever moves right, so this does nothing."
-            raise Problem(
-                "restore", message, node.span, f"To move it back, write `restore {node.span.text}`."
-            )
+            raise Problem("restore", message, node.span, f"To move it back, write `restore {node.span.text}`.")
     lowers = operation == "subtract" and (number_of(value) or 0) >= 0
     if attribute.is_counter and (not lowers or node.duration):
         hint = "Raise it with the track's action, so that its steps happen. `-=` can lower it for good."
         raise Problem("not-stored", f"`{attribute.name}` belongs to a track.", node.span, hint)
     if node.duration and isinstance(ty.present(attribute.type), ty.Piece):
         hint = "Change it for good, and change it back with `when turn ends`."
-        raise Problem(
-            "misplaced", "A reference to a piece cannot be changed for a time.", node.duration.span, hint
-        )
-    return st.Change(
-        subject, attribute, operation, value, _duration(scope, node.duration) if node.duration else None
-    )
+        raise Problem("misplaced", "A reference to a piece cannot be changed for a time.", node.duration.span, hint)
+    return st.Change(subject, attribute, operation, value, _duration(scope, node.duration) if node.duration else None)
 
 
 def _duration(scope: Scope, node: lines.Duration) -> st.Duration:
@@ -159,9 +147,7 @@ def concrete_kind(scope: Scope, name: terms.Name) -> Kind:
     if kind.abstract:
         choices = quoted((each.name for each in scope.symbols.kinds.concrete((kind.name,))), "or")
         message = f"`{kind.name}` is abstract: no piece is just {with_article(kind.name)}."
-        raise Problem(
-            "abstract-kind", message, name.span, f"Use {choices}." if choices else "Declare a kind under it."
-        )
+        raise Problem("abstract-kind", message, name.span, f"Use {choices}." if choices else "Declare a kind under it.")
     return kind
 
 
@@ -177,9 +163,7 @@ def settings(
     own = {terms.name_key(attribute.name): attribute for attribute in kind.attributes}
     for node in nodes:
         if node.name.key not in own:
-            raise _not_stored(
-                scope, ex.Variable(ty.Piece((kind.name,)), kind.name), node.name, as_state=False
-            )
+            raise _not_stored(scope, ex.Variable(ty.Piece((kind.name,)), kind.name), node.name, as_state=False)
         attribute = own[node.name.key]
         if attribute in given:
             raise Problem(

@@ -44,8 +44,7 @@ def actions_named(symbols: Symbols, node: lines.Actions) -> list[Event]:
             event
             for event in symbols.events.values()
             if event.is_action and event.parameters and not event.advances
-            if isinstance(actor := event.parameters[0].type, ty.Piece)
-            and symbols.kinds.overlap(actor.kinds, (kind,))
+            if isinstance(actor := event.parameters[0].type, ty.Piece) and symbols.kinds.overlap(actor.kinds, (kind,))
         ]
     actions = []
     for name in node:
@@ -65,11 +64,7 @@ def with_actor(scope: Scope, action: Event, node: lines.Actions) -> tuple[Scope,
     kind, actor = scope.symbols.kind(node.kind).name, action.parameters[0].variable
     narrowed = narrow(scope, actor, (kind,))
     scope = scope.bind(kind, narrowed)
-    return (
-        (scope, None)
-        if narrowed is actor
-        else (scope.assuming(test := ex.Present(ty.YES_NO, narrowed)), test)
-    )
+    return (scope, None) if narrowed is actor else (scope.assuming(test := ex.Present(ty.YES_NO, narrowed)), test)
 
 
 @define
@@ -139,9 +134,7 @@ class Contests:
         symbols = self.symbols
         if isinstance(node, lines.Allow | lines.Cancel) and not rule.overrides:
             hint = f"Name the rule that it lifts: `rule {rule.name.text} overrides ...:`."
-            raise Problem(
-                "idle-override", "This line lifts nothing, since its rule overrides none.", node.span, hint
-            )
+            raise Problem("idle-override", "This line lifts nothing, since its rule overrides none.", node.span, hint)
         match node:
             case lines.Forbid() | lines.Allow():
                 yield from (("ban", action.name) for action in actions_named(symbols, node.actions))
@@ -176,9 +169,7 @@ class Contests:
         ):
             check_period(symbols, "phase", trigger)
             if not (stage := member_of(symbols.enumerations["phase"], trigger.stage)):
-                symbols.unknown(
-                    trigger.stage, "phase", symbols.clock.phases, "Use one from the `turn:` line."
-                )
+                symbols.unknown(trigger.stage, "phase", symbols.clock.phases, "Use one from the `turn:` line.")
         else:
             stage = trigger.stage if isinstance(trigger.stage, str) else trigger.stage.key
             check_period(symbols, stage, trigger)
@@ -214,9 +205,7 @@ class Contests:
                     raise AlreadyReported
                 if earlier not in rules:
                     hint = "`after` names another rule that reacts to the same event."
-                    raise Problem(
-                        "idle-override", f"`{earlier}` does not react to `{event}`.", case.span, hint
-                    )
+                    raise Problem("idle-override", f"`{earlier}` does not react to `{event}`.", case.span, hint)
         return precedence.in_running_order(self.symbols, cases)
 
     def _case(
@@ -230,9 +219,7 @@ class Contests:
         """The checked line, and the names that its exceptions inherit."""
         node, is_actor, over = line.node, None, None
         if losers and not (isinstance(node, lines.Forbid) and node.selection):
-            scope = evolve(
-                scope, locals={key: meaning for _, inner in losers for key, meaning in inner.locals.items()}
-            )
+            scope = evolve(scope, locals={key: meaning for _, inner in losers for key, meaning in inner.locals.items()})
         if isinstance(node, lines.Forbid | lines.Allow):
             scope, is_actor = with_actor(scope, self.symbols.events[subject[1]], node.actions)
         if isinstance(node, lines.Forbid) and node.selection:
@@ -244,9 +231,7 @@ class Contests:
         outcome = self._outcome(node, scope.assuming(test), type, over)
         return cs.Case(line.rule, test, outcome, node.span, each), scope
 
-    def _outcome(
-        self, node: lines.Clause, scope: Scope, type: ty.Type | None, over: ex.Query | None
-    ) -> cs.Outcome:
+    def _outcome(self, node: lines.Clause, scope: Scope, type: ty.Type | None, over: ex.Query | None) -> cs.Outcome:
         match node:
             case lines.Forbid():
                 return cs.Forbid(over)
@@ -269,9 +254,7 @@ class Contests:
             kind = self.symbols.kind(node.actions.kind).name
             if not subjects:
                 hint = "This covers each action whose first argument can be one."
-                raise Problem(
-                    "idle-override", f"No action is taken by {with_article(kind)}.", node.actions.span, hint
-                )
+                raise Problem("idle-override", f"No action is taken by {with_article(kind)}.", node.actions.span, hint)
             actor, over = ex.Variable(ty.Piece((kind,)), kind), None
             scope = outermost(self.symbols).bind(kind, actor)
             if case and case.each:
@@ -288,17 +271,11 @@ def _ranging(
 ) -> ex.Query | None:
     """The line's own range, or that of the overridden ban whose variable it uses. All that it beats must share it."""
     bans = [(case, case.outcome.over) for case in losers if isinstance(case.outcome, cs.Forbid)]
-    used = (
-        [part for part in walk(test) if isinstance(part, ex.Variable)]
-        if any(over for _, over in bans)
-        else []
-    )
+    used = [part for part in walk(test) if isinstance(part, ex.Variable)] if any(over for _, over in bans) else []
     ranged = own or next((over for _, over in bans if over and over.variable in used), None)
     for case, over in bans:
         if ranged and (not over or over.variable != ranged.variable):
-            message = (
-                f"This uses `{ranged.variable.name}`, but also overrides a ban that has no such `for each`."
-            )
+            message = f"This uses `{ranged.variable.name}`, but also overrides a ban that has no such `for each`."
             hint = "Write a separate exception for each of the two bans."
             raise Problem("idle-override", message, node.span, hint, Label(case.span, "this ban"))
     return ranged
@@ -307,13 +284,9 @@ def _ranging(
 def _adjustment(scope: Scope, node: lines.Adjust, type: ty.Type) -> cs.Adjust:
     if node.operator != "=" and not isinstance(type, ty.Number):
         what = "may be absent" if isinstance(type, ty.Maybe) else f"is {ty.describe(type)}"
-        raise Problem(
-            "wrong-type", f"`{node.value.text}` {what}, so it can only be set.", node.span, "Use `=`."
-        )
+        raise Problem("wrong-type", f"`{node.value.text}` {what}, so it can only be set.", node.span, "Use `=`.")
     if cs.STAGES[node.operator] == "round":
         assert isinstance(type, ty.Number)
         return cs.Adjust(node.operator, rounding_step(scope, node.operand, type, node.span))
     assert node.operand
-    return cs.Adjust(
-        node.operator, required(scope, node.operand, ty.FRACTION if node.operator == "*=" else type)
-    )
+    return cs.Adjust(node.operator, required(scope, node.operand, ty.FRACTION if node.operator == "*=" else type))

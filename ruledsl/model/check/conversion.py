@@ -26,9 +26,7 @@ def convert(scope: Scope, expression: ex.Expression, wanted: ty.Type, span: Span
             return _number(as_number(scope, expression, span), target, span)
         case ty.Piece(), ty.Piece() if scope.symbols.kinds.overlap(actual.kinds, target.kinds):
             return narrow(scope, expression, target.kinds)
-        case ty.Point() | ty.Hex(), ty.Piece() if (
-            place := location(scope, expression)
-        ).type != expression.type:
+        case ty.Point() | ty.Hex(), ty.Piece() if (place := location(scope, expression)).type != expression.type:
             return convert(scope, place, wanted, span)
         case ty.Several(ty.Enumeration() as item), ty.Enumeration() if item == actual:
             listing = ex.Apply(target, "set", (expression,))
@@ -85,11 +83,7 @@ def location(scope: Scope, expression: ex.Expression) -> ex.Expression:
     if not isinstance(type, ty.Piece):
         return expression
     places = [
-        [
-            each
-            for each in scope.symbols.kinds[kind].attributes
-            if isinstance(ty.present(each.type), ty.Point | ty.Hex)
-        ]
+        [each for each in scope.symbols.kinds[kind].attributes if isinstance(ty.present(each.type), ty.Point | ty.Hex)]
         for kind in type.kinds
     ]
     if any(len(own) != 1 for own in places) or len({(own[0].name, own[0].type) for own in places}) > 1:
@@ -130,9 +124,7 @@ def required(scope: Scope, node: terms.Expression, wanted: ty.Type) -> ex.Expres
         if not all(scope.symbols.kinds.is_a(kind, target.kinds) for kind in scope.kinds_of(checked)):
             needed = with_article(listed(target.kinds, "or"))
             message = f"This is {ty.describe(checked.type)}, which may not be {needed}."
-            raise Problem(
-                "maybe-absent", message, node.span, f"Put it under `if {node.span.text} is {needed}`."
-            )
+            raise Problem("maybe-absent", message, node.span, f"Put it under `if {node.span.text} is {needed}`.")
     return converted if isinstance(wanted, ty.Maybe) else there(scope, converted, node.span)
 
 

@@ -43,9 +43,7 @@ def handle(scope: Scope, node: terms.Handled) -> ex.Expression:
     if isinstance(pool, ex.Roll) and pool.count is None:
         pool = ex.Roll(ty.Pool(pool.die), pool.die, ex.Constant(ty.WHOLE, 1))
     if not isinstance(pool.type, ty.Pool):
-        hint = (
-            "Handle the dice in one `roll`, and add to them afterwards with `let`. For one die, roll `1d6`."
-        )
+        hint = "Handle the dice in one `roll`, and add to them afterwards with `let`. For one die, roll `1d6`."
         raise Problem(
             "bad-dice",
             f"Only dice can be handled, and this is {ty.describe(pool.type)}.",
@@ -54,9 +52,7 @@ def handle(scope: Scope, node: terms.Handled) -> ex.Expression:
         )
     face = pool.type.die.face
     if node.selector != "is" and isinstance(face, ty.Enumeration):
-        raise Problem(
-            "bad-dice", "Symbols have no order.", node.span, "Name the face, as in `reroll blank once`."
-        )
+        raise Problem("bad-dice", "Symbols have no order.", node.span, "Name the face, as in `reroll blank once`.")
     by_rank = node.selector in ("highest", "lowest")
     if node.handling == "keep" and node.once:
         raise Problem("bad-dice", "`once` goes with `reroll` and `explode`.", node.span, "Leave it out.")
@@ -77,9 +73,7 @@ def count(scope: Scope, pool: ex.Expression, node: terms.Predicate) -> ex.Expres
     assert isinstance(pool.type, ty.Pool)
     face = ty.without_bounds(pool.type.die.face)
     if not isinstance(node, terms.Comparison) or (node.operator != "is" and isinstance(face, ty.Enumeration)):
-        raise Problem(
-            "bad-dice", "Dice cannot be counted this way.", node.span, "Compare them: `>= 4`, or `is skull`."
-        )
+        raise Problem("bad-dice", "Dice cannot be counted this way.", node.span, "Compare them: `>= 4`, or `is skull`.")
     other = scope.check(node.other, face)
     if not (isinstance(other.type, ty.Pool) and ty.without_bounds(other.type.die.face) == face):
         other = required(scope, node.other, ty.FRACTION if isinstance(face, ty.Number) else face)

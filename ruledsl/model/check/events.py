@@ -27,17 +27,13 @@ def declare_event(symbols: Symbols, node: lines.Event) -> None:
     event = symbols.events.get(name)
     if event and node.parameters:
         hint = f"Leave out the brackets: its arguments are `{'`, `'.join(each.name for each in event.parameters)}`."
-        raise Problem(
-            "arguments", f"A track declares the arguments of `{name}`.", node.parameters[0].span, hint
-        )
+        raise Problem("arguments", f"A track declares the arguments of `{name}`.", node.parameters[0].span, hint)
     event = event or Event(name, typenames.parameters(symbols, node.parameters, is_input=node.is_action))
     notes = wording.notes(symbols, node.notes, slots=[parameter.name for parameter in event.parameters])
     symbols.events[name] = evolve(event, is_action=node.is_action, notes=notes)
 
 
-def complete_event(
-    contests: Contests, event: Event, node: lines.Event | None, tracks: Sequence[Case]
-) -> None:
+def complete_event(contests: Contests, event: Event, node: lines.Event | None, tracks: Sequence[Case]) -> None:
     symbols = contests.symbols
     scope = outermost(symbols).with_parameters(event.parameters)
     steps = []
@@ -60,9 +56,7 @@ def complete_event(
         bans=contests.cases(("ban", event.name), scope),
         duties=contests.cases(("duty", event.name), scope),
     )
-    symbols.events[event.name] = evolve(
-        event, reactions=contests.cases(("when", event.name), scope, given=tracks)
-    )
+    symbols.events[event.name] = evolve(event, reactions=contests.cases(("when", event.name), scope, given=tracks))
     _check_duties(event)
 
 
@@ -120,10 +114,5 @@ def _check_duties(event: Event) -> None:
 
 def is_finite(type: ty.Type) -> bool:
     if isinstance(type, ty.Number):
-        return (
-            type.whole
-            and type.low is not None
-            and type.high is not None
-            and type.high - type.low < MAX_CHOICES
-        )
+        return type.whole and type.low is not None and type.high is not None and type.high - type.low < MAX_CHOICES
     return isinstance(type, ty.Piece | ty.Enumeration | ty.Hex | ty.YesNo)

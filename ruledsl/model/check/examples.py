@@ -29,23 +29,17 @@ MAX_TIMES = 1000
 def check_example(symbols: Symbols, node: lines.Example, earlier: Mapping[str, ck.Example]) -> ck.Example:
     """`earlier` has the examples above this one, by the keys of their titles."""
     if terms.name_key(node.title.text) in earlier:
-        raise Problem(
-            "duplicate-name", "Another example has this title.", node.title.span, "Give it its own."
-        )
+        raise Problem("duplicate-name", "Another example has this title.", node.title.span, "Give it its own.")
     script = _Script(outermost(symbols))
     if node.base:
         if not (base := earlier.get(terms.name_key(node.base.text))):
             hint = suggestion(
                 node.base.text, [each.title for each in earlier.values()], "It must come before this one."
             )
-            raise Problem(
-                "unknown-name", f"No example above is called `{node.base.text}`.", node.base.span, hint
-            )
+            raise Problem("unknown-name", f"No example above is called `{node.base.text}`.", node.base.span, hint)
         script.steps, script.spans = list(base.steps), list(base.spans)
     script.read(node)
-    return ck.Example(
-        node.title.text, tuple(script.steps), tuple(script.spans), wording.notes(symbols, node.notes)
-    )
+    return ck.Example(node.title.text, tuple(script.steps), tuple(script.spans), wording.notes(symbols, node.notes))
 
 
 @define
@@ -74,9 +68,7 @@ class _Script:
                 return
             variable = None
             with self.scope.symbols.report.recover():
-                variable = self.scope.fresh(
-                    node.name, ty.Piece((changes.concrete_kind(self.scope, node.kind).name,))
-                )
+                variable = self.scope.fresh(node.name, ty.Piece((changes.concrete_kind(self.scope, node.kind).name,)))
             self.scope = self.scope.bind(node.name.text, variable)
 
     def _constant(self, node: terms.Expression, type: ty.Type) -> ex.Constant:
@@ -88,9 +80,7 @@ class _Script:
         self, name: str, parameters: tuple[Parameter, ...], call: terms.Expression
     ) -> tuple[ex.Constant, ...]:
         pairs = paired(name, parameters, call.arguments if isinstance(call, terms.Call) else (), call.span)
-        found = (
-            self._constant(node, parameter.type) if node else parameter.default for parameter, node in pairs
-        )
+        found = (self._constant(node, parameter.type) if node else parameter.default for parameter, node in pairs)
         return tuple(argument for argument in found if argument)
 
     def _step(self, node: lines.Step, above: tuple[lines.Step, ...]) -> ck.Step:
@@ -119,11 +109,7 @@ class _Script:
                 used = find(test, ex.Variable)
                 return ck.Expect(
                     test,
-                    tuple(
-                        each
-                        for each in scope.locals.values()
-                        if isinstance(each, ex.Variable) and each in used
-                    ),
+                    tuple(each for each in scope.locals.values() if isinstance(each, ex.Variable) and each in used),
                 )
             case lines.ExpectRefusal():
                 sorts = ("rule", "action", "reason")
@@ -146,9 +132,7 @@ class _Script:
         name = _head(node.target)
         if name and (found := symbols.cited.get(name, "fact")):
             fact = symbols.settle(found, name.span, symbols.facts)
-            arguments = (
-                self._arguments(found, fact.parameters, node.target) if name is not node.target else None
-            )
+            arguments = self._arguments(found, fact.parameters, node.target) if name is not node.target else None
             return ck.Suppose(found, arguments, self._constant(node.value, fact.type))
         piece, attribute = changes.place(self.scope, node.target)
         if not isinstance(piece, ex.Variable):
@@ -172,9 +156,7 @@ class _Script:
     def _do(self, node: lines.Do) -> ck.Do:
         name = _head(node.call)
         if not name:
-            raise Problem(
-                "wrong-sort", "`do` takes an action.", node.call.span, "To change a piece, use `given`."
-            )
+            raise Problem("wrong-sort", "`do` takes an action.", node.call.span, "To change a piece, use `given`.")
         if self.scope.symbols.cited.get(name, "event"):
             raise Problem(
                 "wrong-sort",
@@ -193,14 +175,10 @@ class _Script:
             if not isinstance(shown.value, int | str) or not (
                 shown.type == ty.WHOLE or isinstance(shown.type, ty.Enumeration)
             ):
-                raise Problem(
-                    "bad-dice", "No die shows this.", face.span, "List what each die shows: `rolling 4, 6`."
-                )
+                raise Problem("bad-dice", "No die shows this.", face.span, "List what each die shows: `rolling 4, 6`.")
             faces.append(shown.value)
         arguments = self._arguments(action.name, action.parameters, node.call)
-        return ck.Do(
-            action.name, arguments, node.times, tuple(faces), tuple(map(self._literal, node.answers))
-        )
+        return ck.Do(action.name, arguments, node.times, tuple(faces), tuple(map(self._literal, node.answers)))
 
     def _literal(self, node: terms.Expression) -> ex.Constant:
         """A die's face or an answer. Only the run shows what it is for, so it is read without a type."""
@@ -214,9 +192,7 @@ class _Script:
         could_be_hex = symbols.grid and (not isinstance(node, terms.Quantity) or len(node.digits) == 4)
         folded = fold(scope.check(node, ty.Hex() if could_be_hex else None), symbols.values, pieces=True)
         if not folded:
-            raise Problem(
-                "not-constant", "This must be a plain name or number.", node.span, "Write the answer itself."
-            )
+            raise Problem("not-constant", "This must be a plain name or number.", node.span, "Write the answer itself.")
         return folded
 
 

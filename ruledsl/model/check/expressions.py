@@ -23,19 +23,13 @@ def outermost(symbols: Symbols) -> Scope:
 
 
 def _check(scope: Scope, node: terms.Expression, expected: ty.Type | None) -> ex.Expression:
-    if (
-        _item(expected) == ty.Hex()
-        and isinstance(node, terms.Dice | terms.Quantity)
-        and (hex := _hex(scope, node))
-    ):
+    if _item(expected) == ty.Hex() and isinstance(node, terms.Dice | terms.Quantity) and (hex := _hex(scope, node)):
         return hex  # `D6` and `0101` are hexes where one is wanted
     match node:
         case terms.Name():
             return _name(scope, node, expected)
         case terms.Text():
-            raise Problem(
-                "wrong-type", "A rule cannot work with text.", node.span, "Write the name without quotes."
-            )
+            raise Problem("wrong-type", "A rule cannot work with text.", node.span, "Write the name without quotes.")
         case terms.Truth():
             return ex.Constant(ty.YES_NO, node.value)
         case terms.Quantity():
@@ -59,9 +53,7 @@ def _check(scope: Scope, node: terms.Expression, expected: ty.Type | None) -> ex
         case terms.Call():
             return _call(scope, node)
         case terms.Shifted():
-            raise Problem(
-                "misplaced", "Only the key of a table can be shifted.", node.span, "Add to it with `+`."
-            )
+            raise Problem("misplaced", "Only the key of a table can be shifted.", node.span, "Add to it with `+`.")
         case terms.Possessive():
             return _possessive(scope, node)
         case terms.Negative():
@@ -112,13 +104,9 @@ def _name(scope: Scope, name: terms.Name, expected: ty.Type | None) -> ex.Expres
         return hex
     candidates = [*scope.locals, *symbols.cited.names("value", "fact", "table")]
     if isinstance(wanted, ty.Enumeration):
-        symbols.unknown(
-            name, wanted.name, [*wanted.members, *scope.locals], f"Use {quoted(wanted.members, 'or')}."
-        )
+        symbols.unknown(name, wanted.name, [*wanted.members, *scope.locals], f"Use {quoted(wanted.members, 'or')}.")
     if scope.subject:
-        candidates += [
-            each.name for kind in scope.kinds_of(scope.subject) for each in symbols.kinds[kind].attributes
-        ]
+        candidates += [each.name for kind in scope.kinds_of(scope.subject) for each in symbols.kinds[kind].attributes]
     symbols.unknown(name, "value", candidates, _advice(scope, name, wanted))
 
 
@@ -133,11 +121,7 @@ def _advice(scope: Scope, name: terms.Name, wanted: ty.Type | None) -> str:
         return "To subtract, put spaces around the minus sign."
     if symbols.types.get(name, "kind"):
         return f"Say which: `some {name.text} ...`, `every {name.text} ...`, or a name from the brackets of the action."
-    return (
-        f"The names here are {quoted(scope.locals)}."
-        if scope.locals
-        else f"Declare it: `value {name.text} = ...`."
-    )
+    return f"The names here are {quoted(scope.locals)}." if scope.locals else f"Declare it: `value {name.text} = ...`."
 
 
 def _built_in(symbols: Symbols, name: terms.Name) -> ex.Expression | None:
@@ -194,9 +178,7 @@ def _possessive(scope: Scope, node: terms.Possessive) -> ex.Expression:
     if piece is owner:
         return found
     assert isinstance(piece, ex.Variable)
-    item = convert(
-        scope, found, ty.Number(getattr(ty.present(found.type), "unit", None), whole=False), node.span
-    )
+    item = convert(scope, found, ty.Number(getattr(ty.present(found.type), "unit", None), whole=False), node.span)
     return ex.Collect(ty.Several(ty.present(item.type)), owner, piece, item)
 
 
@@ -220,17 +202,13 @@ def _listing(scope: Scope, node: terms.Listing, expected: ty.Type | None) -> ex.
     return set_of(scope, node.items, ty.without_bounds(item), node)
 
 
-def set_of(
-    scope: Scope, items: tuple[terms.Expression, ...], item: ty.Type, node: terms.Node
-) -> ex.Expression:
+def set_of(scope: Scope, items: tuple[terms.Expression, ...], item: ty.Type, node: terms.Node) -> ex.Expression:
     if not isinstance(item, ty.Enumeration | ty.Hex | ty.Number):
         hint = "Only members of an enumeration, hexes and numbers can be listed."
         raise Problem("wrong-type", f"This lists {ty.describe(item)}.", node.span, hint)
     members = [fold(required(scope, each, item), scope.symbols.values) for each in items]
     if not all(members):
-        raise Problem(
-            "not-constant", "A list holds fixed names or numbers.", node.span, "Join the tests with `or`."
-        )
+        raise Problem("not-constant", "A list holds fixed names or numbers.", node.span, "Join the tests with `or`.")
     values = list(dict.fromkeys(member.value for member in members if member))
     if isinstance(item, ty.Enumeration):
         values = [member for member in item.members if member in values]

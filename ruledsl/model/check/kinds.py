@@ -26,12 +26,8 @@ def profile_kinds(symbols: Symbols, node: lines.Profiles) -> Iterator[lines.Kind
     columns = [heading.labels[0] for heading in head.columns]
     for row in rows:
         with symbols.report.recover():
-            if (
-                not row.heading
-                or len(row.cells) != len(columns)
-                or not all(isinstance(c, terms.Name) for c in columns)
-            ):
-                hint = "Start with a row of attribute names, `| | strength | morale |`, and give each row a cell for each."
+            if not row.heading or len(row.cells) != len(columns) or not all(isinstance(c, terms.Name) for c in columns):
+                hint = "Start with attribute names, `| | strength | morale |`, and give each row a cell for each."
                 raise Problem("table-shape", "This row does not match the headings.", row.span, hint)
             (name,) = row.heading.labels
             assert isinstance(name, terms.Name)
@@ -56,9 +52,7 @@ def roster(symbols: Symbols, node: lines.Profiles, rows: Sequence[lines.Kind]) -
         if isinstance(column, terms.Name) and column.key not in own:
             symbols.unknown(column, "attribute", own.values(), f"Declare it under `kind {parent.name}`.")
     names = tuple(own[column.key] for column in columns if isinstance(column, terms.Name))
-    return Roster(
-        parent.name, names, tuple(row.name.text for row in rows), wording.notes(symbols, node.notes)
-    )
+    return Roster(parent.name, names, tuple(row.name.text for row in rows), wording.notes(symbols, node.notes))
 
 
 def in_order(symbols: Symbols, nodes: Sequence[lines.Kind]) -> list[lines.Kind]:
@@ -82,9 +76,7 @@ def in_order(symbols: Symbols, nodes: Sequence[lines.Kind]) -> list[lines.Kind]:
     return list(ordered.values())
 
 
-def declare_kind(
-    symbols: Symbols, node: lines.Kind, counters: Sequence[ex.Attribute]
-) -> list[lines.Attribute]:
+def declare_kind(symbols: Symbols, node: lines.Kind, counters: Sequence[ex.Attribute]) -> list[lines.Attribute]:
     """Adds the kind, and returns its derived attributes, which are checked as values."""
     parent = symbols.kind(node.parent) if node.parent else None
     attributes = {terms.name_key(each.name): each for each in parent.attributes} if parent else {}
@@ -107,9 +99,7 @@ def declare_kind(
         key = terms.name_key(counter.name)
         if key in attributes and not attributes[key].is_counter:
             message = f"`{counter.name}` is already an attribute of `{node.name.text}`."
-            symbols.report.error(
-                "duplicate-name", message, node.name.span, "Remove it: the track declares its own."
-            )
+            symbols.report.error("duplicate-name", message, node.name.span, "Remove it: the track declares its own.")
         attributes[key] = counter
     notes = wording.notes(symbols, node.notes, has_plural=True)
     name = node.name.text

@@ -36,9 +36,7 @@ def weakest_first(symbols: Symbols, edges: Mapping[str, Sequence[str]], relation
         ]
         others = (Label(span, "part of the circle") for span in spans[1:])
         message = f"These rules go round in a circle: {f' {relation} '.join(f'`{name}`' for name in loop)}."
-        raise Problem(
-            "circular-precedence", message, spans[0], f"Remove one `{relation}`.", *others
-        ) from None
+        raise Problem("circular-precedence", message, spans[0], f"Remove one `{relation}`.", *others) from None
 
 
 def with_winners(cases: Sequence[Case], overrides: Mapping[str, Sequence[str]]) -> tuple[Case, ...]:
@@ -65,11 +63,7 @@ def in_running_order(symbols: Symbols, cases: Sequence[Case]) -> list[Case]:
     weakest_first(symbols, edges, "after")
     ordered: dict[str, None] = {}
     while len(ordered) < len(edges):
-        ready = (
-            rule
-            for rule, earlier in edges.items()
-            if rule not in ordered and all(e in ordered for e in earlier)
-        )
+        ready = (rule for rule, earlier in edges.items() if rule not in ordered and all(e in ordered for e in earlier))
         ordered[next(ready)] = None
     rank = {rule: position for position, rule in enumerate(ordered)}
     return sorted(cases, key=lambda case: rank[case.rule])

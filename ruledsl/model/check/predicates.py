@@ -65,13 +65,9 @@ def _is_among(scope: Scope, subject: ex.Expression, node: terms.Expression) -> e
         case ty.Several(ty.Piece() | ty.Hex() | ty.Enumeration() as wanted):
             return ex.Contains(ty.YES_NO, collection, convert(scope, subject, wanted, node.span))
         case ty.Several(ty.Number()):
-            return ex.Contains(
-                ty.YES_NO, collection, convert(scope, subject, collection.type.item, node.span)
-            )
+            return ex.Contains(ty.YES_NO, collection, convert(scope, subject, collection.type.item, node.span))
     hint = "List them in brackets, as in `is one of (rifle, pistol)`. For just one, write `is`."
-    raise Problem(
-        "wrong-type", f"This is {ty.describe(collection.type)}, but a set is needed.", node.span, hint
-    )
+    raise Problem("wrong-type", f"This is {ty.describe(collection.type)}, but a set is needed.", node.span, hint)
 
 
 def _state(scope: Scope, piece: ex.Expression, name: terms.Name) -> ex.Expression | None:
@@ -94,9 +90,7 @@ def _comparison(scope: Scope, left: ex.Expression, node: terms.Comparison, span:
     name = node.other if isinstance(node.other, terms.Name) and not scope.local(node.other) else None
     if isinstance(type, ty.Several) and not isinstance(type.item, ty.Enumeration):
         hint = "Say how many of them: `every unit in ... is fit`, `some unit in ...` or `no unit in ...`."
-        raise Problem(
-            "wrong-type", f"This is {ty.describe(type)}, and a test is about one thing.", span, hint
-        )
+        raise Problem("wrong-type", f"This is {ty.describe(type)}, and a test is about one thing.", span, hint)
     if name and node.operator == "is":
         if isinstance(type, ty.Piece) and (found := _state(scope, left, name)):
             return found
@@ -112,9 +106,7 @@ def _comparison(scope: Scope, left: ex.Expression, node: terms.Comparison, span:
         raise Problem("wrong-type", f"One cannot say that {ty.describe(type)} is more or less.", span, hint)
     if isinstance(right.type, ty.Absent) and not isinstance(type, ty.Several):
         if not isinstance(left.type, ty.Maybe):
-            raise Problem(
-                "wrong-type", "This can never be `none`.", span, "Declare it `optional`, or drop the test."
-            )
+            raise Problem("wrong-type", "This can never be `none`.", span, "Declare it `optional`, or drop the test.")
         return ex.negation(ex.Present(ty.YES_NO, left))
     other = ty.present(right.type)
     if (

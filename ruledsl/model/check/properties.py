@@ -31,8 +31,7 @@ def check_property(symbols: Symbols, node: lines.Always) -> Property:
                 scope = evolve(outermost(symbols).with_parameters(action.parameters), may_look_back=True)
                 scope, is_actor = with_actor(scope, action, line.actions)
                 claims += [
-                    Claim(_implied(is_actor, test), span, action.name)
-                    for test, span in _conditions(scope, line.body)
+                    Claim(_implied(is_actor, test), span, action.name) for test, span in _conditions(scope, line.body)
                 ]
     for claim in claims:
         if claim.after is None and symbols.footprints.of(claim.condition).asks:
@@ -46,9 +45,7 @@ def _conditions(scope: Scope, nodes: Sequence[lines.Claim]) -> Iterator[tuple[ex
         with scope.symbols.report.recover():
             match node:
                 case lines.AfterClaim():
-                    raise Problem(
-                        "misplaced", "`after` goes directly under `always`.", node.span, "Move it up."
-                    )
+                    raise Problem("misplaced", "`after` goes directly under `always`.", node.span, "Move it up.")
                 case lines.EachClaim():
                     query, inner = select(scope, node.selection, named=True)
                     for test, span in _conditions(inner, node.body):

@@ -53,9 +53,7 @@ def bound(symbols: Symbols, node: terms.Bound, unit: terms.Name | None = None) -
     match node:
         case terms.Ratio():
             if node.second.number == 0:
-                raise Problem(
-                    "division-by-zero", "A ratio cannot end in 0.", node.span, "Use a band such as `5:1..`."
-                )
+                raise Problem("division-by-zero", "A ratio cannot end in 0.", node.span, "Use a band such as `5:1..`.")
             ratio = ty.exact(node.first.number / node.second.number)
             return ex.Constant(ty.FRACTION, ratio, (f"{node.first.digits}:{node.second.digits}", None))
         case terms.Negative(operand=terms.Quantity() as operand):
@@ -70,18 +68,12 @@ def bound(symbols: Symbols, node: terms.Bound, unit: terms.Name | None = None) -
 
 def band(symbols: Symbols, node: terms.Band) -> tuple[ex.Constant | None, ex.Constant | None]:
     last = node.high.operand if isinstance(node.high, terms.Negative) else node.high
-    low = (
-        bound(symbols, node.low, last.unit if isinstance(last, terms.Quantity) else None)
-        if node.low
-        else None
-    )
+    low = bound(symbols, node.low, last.unit if isinstance(last, terms.Quantity) else None) if node.low else None
     high = bound(symbols, node.high) if node.high else None
     if low and high:
         common_unit(low, high, node.span)
         if (number_of(low) or 0) > (number_of(high) or 0):
-            raise Problem(
-                "empty-range", "This range ends below its start.", node.span, "Put the lower number first."
-            )
+            raise Problem("empty-range", "This range ends below its start.", node.span, "Put the lower number first.")
     return low, high
 
 
@@ -105,23 +97,13 @@ def as_number(scope: Scope, expression: ex.Expression, span: Span, *, exact: boo
         case ty.Distance():
             step = scope.symbols.lengths.step
             if not step:
-                hint = (
-                    'Add a line such as `lengths: inches, rounded to 0.1"`, or write `rounded up to 1"` here.'
-                )
-                raise Problem(
-                    "unrounded", "A measured distance must be rounded before it is used.", span, hint
-                )
-            return ex.Round(
-                ty.unless_absent(ty.A_LENGTH, expression.type), expression, "nearest", step, stated=False
-            )
+                hint = 'Add a line such as `lengths: inches, rounded to 0.1"`, or write `rounded up to 1"` here.'
+                raise Problem("unrounded", "A measured distance must be rounded before it is used.", span, hint)
+            return ex.Round(ty.unless_absent(ty.A_LENGTH, expression.type), expression, "nearest", step, stated=False)
     hint = (
-        "To count them, write `count(...)`."
-        if isinstance(expression.type, ty.Several | ty.Pool)
-        else "Use a number."
+        "To count them, write `count(...)`." if isinstance(expression.type, ty.Several | ty.Pool) else "Use a number."
     )
-    raise Problem(
-        "wrong-type", f"This is {ty.describe(expression.type)}, but a number is needed.", span, hint
-    )
+    raise Problem("wrong-type", f"This is {ty.describe(expression.type)}, but a number is needed.", span, hint)
 
 
 def common_unit(left: ex.Expression, right: ex.Expression, span: Span) -> str | None:
@@ -173,15 +155,11 @@ def negative(scope: Scope, node: terms.Negative) -> ex.Expression:
 def rounding_step(scope: Scope, node: terms.Expression | None, type: ty.Number, span: Span) -> ex.Constant:
     if node is None:
         if type.unit == ty.LENGTH:
-            raise Problem(
-                "unrounded", "A length needs a step to be rounded to.", span, 'Write `rounded up to 1"`.'
-            )
+            raise Problem("unrounded", "A length needs a step to be rounded to.", span, 'Write `rounded up to 1"`.')
         return ex.Constant(ty.Number(type.unit), 1)
     step = fold(as_number(scope, scope.check(node), node.span), scope.symbols.values)
     if not step or (number_of(step) or 0) <= 0:
-        raise Problem(
-            "not-constant", "The step must be a fixed number above 0.", node.span, "Write the number itself."
-        )
+        raise Problem("not-constant", "The step must be a fixed number above 0.", node.span, "Write the number itself.")
     if number_type(step).unit != type.unit:
         raise unit_clash(type, number_type(step), node.span)
     return step

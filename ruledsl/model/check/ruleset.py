@@ -43,9 +43,7 @@ def check(assembly: Assembly, report: Report) -> Ruleset | None:
     faulty_text = terms.name_key(" ".join(span.text for span in assembly.faulty))
     for found in own.diagnostics:
         span = found.span
-        inside = any(
-            each.source == span.source and each.start <= span.start <= each.end for each in assembly.faulty
-        )
+        inside = any(each.source == span.source and each.start <= span.start <= each.end for each in assembly.faulty)
         echoes = found.code == "idle-override" or terms.name_key(span.text) in faulty_text
         if not (assembly.faulty and (inside or echoes)):
             report.add(found)
@@ -66,9 +64,7 @@ class _Checker:
         return self.contests.symbols
 
     def nodes(self, *sorts: type[N]) -> list[N]:
-        return [
-            entry for entry in self.entries if isinstance(entry, sorts) and id(entry) not in self.rejected
-        ]
+        return [entry for entry in self.entries if isinstance(entry, sorts) and id(entry) not in self.rejected]
 
     def attempt(self, node: object, step: Callable[[], Entry | None]) -> None:
         """Runs one step of checking `node`. If it fails, later passes leave the node alone."""
@@ -84,9 +80,7 @@ class _Checker:
         kind_nodes, rosters = self._declare_names()
         plans = self._plan_tracks()
         derived = self._declare_types(kind_nodes, plans)
-        self._declare_signatures(
-            derived, plans := [plan for plan in plans if plan.kind in self.symbols.kinds_by_name]
-        )
+        self._declare_signatures(derived, plans := [plan for plan in plans if plan.kind in self.symbols.kinds_by_name])
         for kind in kind_nodes:
             if kind.name.text in self.symbols.kinds_by_name and id(kind) not in self.rejected:
                 kinds.settle_defaults(self.symbols, kind)
@@ -117,9 +111,7 @@ class _Checker:
                 self.attempt(entry, partial(symbols.cited.declare, entry.name, _CITED[type(entry)]))
         for kind in kind_nodes:
             self.attempt(kind, partial(symbols.types.declare, kind.name, "kind"))
-        return kinds.in_order(
-            symbols, [kind for kind in kind_nodes if id(kind) not in self.rejected]
-        ), rosters
+        return kinds.in_order(symbols, [kind for kind in kind_nodes if id(kind) not in self.rejected]), rosters
 
     def _plan_tracks(self) -> list[tracks.Plan]:
         plans: list[tracks.Plan] = []
@@ -129,9 +121,7 @@ class _Checker:
                 plans.append(tracks.plan(self.symbols, node, nodes))
         return plans
 
-    def _declare_types(
-        self, nodes: list[lines.Kind], plans: list[tracks.Plan]
-    ) -> list[tuple[str, lines.Attribute]]:
+    def _declare_types(self, nodes: list[lines.Kind], plans: list[tracks.Plan]) -> list[tuple[str, lines.Attribute]]:
         symbols = self.symbols
         seen: dict[type, setting.Setting] = {}
         for entry in self.entries:
@@ -148,9 +138,7 @@ class _Checker:
                 derived += [(node.name.text, line) for line in kinds.declare_kind(symbols, node, counters)]
         return derived
 
-    def _declare_signatures(
-        self, derived: list[tuple[str, lines.Attribute]], plans: list[tracks.Plan]
-    ) -> None:
+    def _declare_signatures(self, derived: list[tuple[str, lines.Attribute]], plans: list[tracks.Plan]) -> None:
         symbols, contests = self.symbols, self.contests
         for owner, line in derived:
             with symbols.report.recover():
@@ -219,14 +207,10 @@ class _Checker:
         scope = evolve(outermost(self.symbols), may_roll=True)
         parts = list(walk(node.body))
         rolls = [
-            part
-            for part in parts
-            if isinstance(part, terms.Dice) and isinstance(part.count, terms.Quantity | None)
+            part for part in parts if isinstance(part, terms.Dice) and isinstance(part.count, terms.Quantity | None)
         ]
         numbers = [
-            part
-            for part in parts
-            if isinstance(part, terms.Quantity) and all(part is not r.count for r in rolls)
+            part for part in parts if isinstance(part, terms.Quantity) and all(part is not r.count for r in rolls)
         ]
         written: list[terms.Dice | terms.Quantity] = [*rolls, *numbers]
         return [scope.check(part) for part in sorted(written, key=lambda part: part.span.start)]
@@ -263,9 +247,7 @@ class _Checker:
                     or symbols.events.get(name)
                 )
             case lines.Track():
-                cases = (
-                    case for event in symbols.events.values() if event.advances for case in event.reactions
-                )
+                cases = (case for event in symbols.events.values() if event.advances for case in event.reactions)
                 yield next((symbols.tracks.get(case.rule) for case in cases if case.span == node.span), None)
             case _:
                 yield self.results.get(id(node))

@@ -41,9 +41,7 @@ class Scope:
         return evolve(self, locals={**self.locals, name_key(name): meaning})
 
     def with_parameters(self, parameters: Iterable[Parameter]) -> Scope:
-        return evolve(
-            self, locals={**self.locals, **{name_key(each.name): each.variable for each in parameters}}
-        )
+        return evolve(self, locals={**self.locals, **{name_key(each.name): each.variable for each in parameters}})
 
     def about(self, subject: ex.Variable) -> Scope:
         return evolve(self.bind("this", subject).bind(subject.name, subject), subject=subject)
@@ -68,9 +66,7 @@ class Scope:
         match expression:
             case ex.Narrow(type=Maybe(Piece(kinds))):
                 known = self.kinds_of(expression.subject)
-                return self.is_there(expression.subject) and all(
-                    self.symbols.kinds.is_a(each, kinds) for each in known
-                )
+                return self.is_there(expression.subject) and all(self.symbols.kinds.is_a(each, kinds) for each in known)
             case ex.Read() if isinstance(expression.attribute.type, Maybe):
                 return False
             case ex.Consult():

@@ -23,9 +23,7 @@ def select(scope: Scope, node: terms.Selection, *, named: bool) -> tuple[ex.Quer
         variable = ex.Variable(type, noun)
     elif named or node.where or node.rank:
         hint = f"Give these another name: `{node.noun.text} called other`."
-        raise Problem(
-            "duplicate-name", f"`{node.noun.text}` already means something here.", node.noun.span, hint
-        )
+        raise Problem("duplicate-name", f"`{node.noun.text}` already means something here.", node.noun.span, hint)
     else:
         variable = ex.Variable(type, f"each {noun} {len(scope.locals)}", noun)
     source = _source(scope, node.source, type) if node.source else None

@@ -27,9 +27,7 @@ Setting = lines.Phases | lines.Sides | lines.Lengths | lines.Grid
 def declare_setting(symbols: Symbols, node: Setting, earlier: Setting | None) -> None:
     if earlier:
         first = Label(earlier.span, "first declared here")
-        raise Problem(
-            "duplicate-name", "A ruleset has only one such line.", node.span, "Remove one of them.", first
-        )
+        raise Problem("duplicate-name", "A ruleset has only one such line.", node.span, "Remove one of them.", first)
     notes = wording.notes(symbols, node.notes)
     match node:
         case lines.Phases() | lines.Sides():
@@ -51,10 +49,7 @@ def declare_setting(symbols: Symbols, node: Setting, earlier: Setting | None) ->
 
 
 def _grid(node: lines.Grid) -> Grid:
-    corners = [
-        re.fullmatch(r"([A-Z]+|\d\d)(\d{1,2})", corner.span.text.upper())
-        for corner in (node.first, node.last)
-    ]
+    corners = [re.fullmatch(r"([A-Z]+|\d\d)(\d{1,2})", corner.span.text.upper()) for corner in (node.first, node.last)]
     if corners[0] and corners[1]:
         (left, top), (right, bottom) = corners[0].groups(), corners[1].groups()
         if left.isdecimal():
@@ -67,13 +62,9 @@ def _grid(node: lines.Grid) -> Grid:
         rows = tuple(f"{row:0{len(top) if top[0] == '0' else 1}}" for row in range(int(top), int(bottom) + 1))
         if left in names and right in names[names.index(left) :] and rows:
             first = names.index(left)
-            return Grid(
-                tuple(names[first : names.index(right) + 1]), rows, (first % 2 == 0) == (node.lower == "even")
-            )
+            return Grid(tuple(names[first : names.index(right) + 1]), rows, (first % 2 == 0) == (node.lower == "even"))
     hint = "Give the top left hex and then the bottom right one, as in `A1 to GG10` or `0101 to 3020`."
-    raise Problem(
-        "bad-grid", "These are not the corners of a grid.", node.first.span.to(node.last.span), hint
-    )
+    raise Problem("bad-grid", "These are not the corners of a grid.", node.first.span.to(node.last.span), hint)
 
 
 def declare_word(symbols: Symbols, node: lines.Measure | lines.Die | lines.Enumeration) -> Glossary:
@@ -83,23 +74,17 @@ def declare_word(symbols: Symbols, node: lines.Measure | lines.Die | lines.Enume
         symbols.plurals[name] = notes.plural or plural(name)
         return Glossary(_enumeration(symbols, node.name, node.members, ordered=node.ordered), notes)
     if node.name.key in (*vocabulary.BUILT_IN_UNITS, ty.LENGTH):
-        raise Problem(
-            "duplicate-name", f"`{name}` is a built-in unit.", node.name.span, "Use it without declaring it."
-        )
+        raise Problem("duplicate-name", f"`{name}` is a built-in unit.", node.name.span, "Use it without declaring it.")
     symbols.types.declare(node.name, "measure" if isinstance(node, lines.Measure) else "die")
     subject = name if isinstance(node, lines.Measure) else _die(symbols, node)
     symbols.plurals[name] = notes.plural or plural(name)
-    symbols.units.update(
-        {terms.name_key(form): subject for form in (name, plural(name), symbols.plurals[name])}
-    )
+    symbols.units.update({terms.name_key(form): subject for form in (name, plural(name), symbols.plurals[name])})
     return Glossary(subject, notes)
 
 
 def _die(symbols: Symbols, node: lines.Die) -> ty.Die:
     spellings: dict[str, str] = {}
-    names = tuple(
-        spellings.setdefault(face.key, face.text) for face in node.faces if isinstance(face, terms.Name)
-    )
+    names = tuple(spellings.setdefault(face.key, face.text) for face in node.faces if isinstance(face, terms.Name))
     numbers = [quantities.bound(symbols, face) for face in node.faces if not isinstance(face, terms.Name)]
     faces = tuple(int(number_of(number) or 0) for number in numbers if number.type == ty.WHOLE)
     if len(node.faces) < 2 or len(node.faces) not in (len(names), len(faces)):
@@ -111,9 +96,7 @@ def _die(symbols: Symbols, node: lines.Die) -> ty.Die:
     return ty.Die(node.name.text, names, symbols.enumerations[node.name.text])
 
 
-def _enumeration(
-    symbols: Symbols, name: terms.Name, members: Sequence[terms.Name], *, ordered: bool
-) -> ty.Enumeration:
+def _enumeration(symbols: Symbols, name: terms.Name, members: Sequence[terms.Name], *, ordered: bool) -> ty.Enumeration:
     distinct = Namespace()
     for member in members:
         with symbols.report.recover():
@@ -145,7 +128,5 @@ def _inline(entries: Sequence[lines.Entry]) -> Iterator[tuple[str, terms.Name, t
             for attribute in entry.body:
                 if isinstance(attribute.type, terms.Members):
                     yield entry.name.text, attribute.name, attribute.type
-        elif isinstance(entry, lines.Value | lines.Fact | lines.Table) and isinstance(
-            entry.type, terms.Members
-        ):
+        elif isinstance(entry, lines.Value | lines.Fact | lines.Table) and isinstance(entry.type, terms.Members):
             yield "possible", entry.name, entry.type

@@ -37,17 +37,9 @@ def body(scope: Scope, nodes: Sequence[lines.Statement]) -> st.Body:
         with scope.symbols.report.recover():
             statement = _statement(scope, node, others)
         checked += [statement] if statement else []
-        name = (
-            node.name
-            if isinstance(node, lines.Let)
-            else node.called
-            if isinstance(node, lines.Create)
-            else None
-        )
+        name = node.name if isinstance(node, lines.Let) else node.called if isinstance(node, lines.Create) else None
         if name and name.key not in scope.locals:
-            scope = scope.bind(
-                name.text, statement.variable if isinstance(statement, st.Let | st.Create) else None
-            )
+            scope = scope.bind(name.text, statement.variable if isinstance(statement, st.Let | st.Create) else None)
     return tuple(checked)
 
 
@@ -104,15 +96,11 @@ def _raise(scope: Scope, name: terms.Name, arguments: Sequence[terms.Expression]
     symbols = scope.symbols
     found = symbols.cited.get(name, "event", "action")
     if not found:
-        symbols.unknown(
-            name, "event", symbols.cited.names("event"), f"Declare it with `event {name.text} (...)`."
-        )
+        symbols.unknown(name, "event", symbols.cited.names("event"), f"Declare it with `event {name.text} (...)`.")
     event = symbols.settle(found, span, symbols.events)
     if event.is_action and not event.advances:
         hint = "Move what it does into an `event`, and raise that from both places."
-        raise Problem(
-            "wrong-sort", f"`{found}` is an action, and only a player can take one.", name.span, hint
-        )
+        raise Problem("wrong-sort", f"`{found}` is an action, and only a player can take one.", name.span, hint)
     given: list[ex.Expression] = []
     for parameter, node in paired(found, event.parameters, arguments, span):
         if node is None:
@@ -127,13 +115,9 @@ def _raise(scope: Scope, name: terms.Name, arguments: Sequence[terms.Expression]
 def _let(scope: Scope, node: lines.Let) -> st.Let:
     value = evolve(scope, may_roll=node.rolled).check(node.value)
     if node.rolled and not scope.symbols.footprints.of(value).rolls:
-        raise Problem(
-            "bad-dice", "No dice are rolled here.", node.value.span, "Write `let` in place of `roll`."
-        )
+        raise Problem("bad-dice", "No dice are rolled here.", node.value.span, "Write `let` in place of `roll`.")
     if isinstance(value.type, ty.Absent):
-        raise Problem(
-            "wrong-type", "A name for `none` says nothing.", node.value.span, "Write `none` itself."
-        )
+        raise Problem("wrong-type", "A name for `none` says nothing.", node.value.span, "Write `none` itself.")
     if isinstance(value.type, ty.Maybe) and scope.is_there(value):
         value = there(scope, value, node.value.span)
     return st.Let(scope.fresh(node.name, value.type), value, node.rolled)
@@ -143,9 +127,7 @@ def _branch(
     scope: Scope, test: terms.Expression, then: Sequence[lines.Statement], others: Sequence[lines.Otherwise]
 ) -> st.If:
     checked = condition(scope, test)
-    return st.If(
-        checked, body(scope.assuming(checked), then), _otherwise(scope.assuming(ex.negation(checked)), others)
-    )
+    return st.If(checked, body(scope.assuming(checked), then), _otherwise(scope.assuming(ex.negation(checked)), others))
 
 
 def _otherwise(scope: Scope, others: Sequence[lines.Otherwise]) -> st.Body:

@@ -38,9 +38,7 @@ class Namespace:
         if first := self.entries.get(name.key):
             place = (Label(first.span, "first declared here"),) if first.span else ()
             message = f"`{name.text}` is already the name of {with_article(first.sort)}."
-            hint = (
-                "Give one of them another name. In a variant, write `replace` before it to change the first."
-            )
+            hint = "Give one of them another name. In a variant, write `replace` before it to change the first."
             raise Problem("duplicate-name", message, name.span, hint, *place)
         self.entries[name.key] = Declared(name.text, sort, name.span)
 
@@ -60,7 +58,8 @@ class Symbols:
     """`cited` holds everything that has a number in the book; `types` holds kinds, enumerations, units and dice.
 
     A value or table is checked when it is first used, by its entry in `pending`, so that its type is known.
-    `inline` has the enumerations that are declared in passing, by place. `broken` has the keys of names whose declaration failed.
+    `inline` has the enumerations that are declared in passing, by place.
+    `broken` has the keys of names whose declaration failed.
     """
 
     report: Report
@@ -87,9 +86,7 @@ class Symbols:
     kinds: Kinds = field(init=False, default=Factory(lambda self: Kinds(self.kinds_by_name), takes_self=True))
     footprints: Footprints = field(
         init=False,
-        default=Factory(
-            lambda self: Footprints(self.values, self.tables, self.events, self.tracks), takes_self=True
-        ),
+        default=Factory(lambda self: Footprints(self.values, self.tables, self.events, self.tracks), takes_self=True),
     )
 
     def settle(self, name: str, use: Span, among: Mapping[str, T]) -> T:
@@ -151,9 +148,7 @@ class Symbols:
         else:
             advice = suggestion(name.text, candidates, advice)
         message = (
-            f"Nothing is called `{name.text}` here."
-            if sought == "value"
-            else f"No {sought} is called `{name.text}`."
+            f"Nothing is called `{name.text}` here." if sought == "value" else f"No {sought} is called `{name.text}`."
         )
         raise Problem("unknown-name", message, name.span, advice)
 

@@ -33,13 +33,9 @@ def check_table(symbols: Symbols, node: lines.Table) -> None:
     for row in rows:
         if not row.heading or len(row.cells) != (len(columns) or 1):
             message = f"This row should have a heading and {counted(len(columns) or 1, 'cell')}."
-            raise Problem(
-                "table-shape", message, row.span, "Check its `|` marks against those of the other rows."
-            )
+            raise Problem("table-shape", message, row.span, "Check its `|` marks against those of the other rows.")
     if len({key.name.key for key in node.keys}) < len(node.keys):
-        raise Problem(
-            "duplicate-name", "Both keys have the same name.", node.keys[1].span, "Rename one of them."
-        )
+        raise Problem("duplicate-name", "Both keys have the same name.", node.keys[1].span, "Rename one of them.")
     sides = [[row.heading for row in rows if row.heading], columns]
     axes = tuple(_axis(symbols, key, headings) for key, headings in zip(node.keys, sides, strict=False))
     scope = evolve(outermost(symbols), may_roll=True)
@@ -66,9 +62,7 @@ def _cell(scope: Scope, node: lines.Cell, type: ty.Type) -> ex.Expression:
             "table-hole", "This cell is empty.", node.span, "Fill it in, or make the table's type `optional`."
         )
     if len(node.items) > 1:
-        raise Problem(
-            "table-shape", "This cell has several values.", node.span, "Declare the table as `any of ...`."
-        )
+        raise Problem("table-shape", "This cell has several values.", node.span, "Declare the table as `any of ...`.")
     return fitted(required(scope, node.items[0], type), type, node.span)
 
 
@@ -76,16 +70,12 @@ def _axis(symbols: Symbols, key: lines.Key, nodes: Sequence[lines.Headings]) -> 
     labels = [(index, label) for index, node in enumerate(nodes) for label in node.labels]
     rests = [label for _, label in labels if isinstance(label, terms.Rest)]
     if rests and (nodes[-1].labels != (rests[0],) or len(rests) > 1 or len(nodes) == 1):
-        raise Problem(
-            "table-shape", "`otherwise` must be the last heading, alone.", rests[0].span, "Move it there."
-        )
+        raise Problem("table-shape", "`otherwise` must be the last heading, alone.", rests[0].span, "Move it there.")
     labels = labels[: len(labels) - len(rests)]
     first = labels[0][1]
     is_named = isinstance(first, terms.Name | terms.Truth)
     for _, label in labels:
-        if isinstance(label, terms.Name | terms.Truth) != is_named or (
-            is_named and type(label) is not type(first)
-        ):
+        if isinstance(label, terms.Name | terms.Truth) != is_named or (is_named and type(label) is not type(first)):
             raise Problem(
                 "wrong-type",
                 "This heading is of another sort than the first.",
@@ -121,9 +111,7 @@ def _named(symbols: Symbols, key: lines.Key, labels: _Labels, has_rest: bool) ->
         domain, values = enumeration.members, [member_of(enumeration, name) or "" for name in names]
     for position, value in enumerate(values):
         if value in values[:position]:
-            raise _overlap(
-                labels[position][1].span.text, labels[position][1].span, labels[values.index(value)][1].span
-            )
+            raise _overlap(labels[position][1].span.text, labels[position][1].span, labels[values.index(value)][1].span)
     if not has_rest and (missing := [value for value in domain if value not in values]):
         raise _hole(
             quoted((each if isinstance(each, str) else "yes" if each else "no" for each in missing), "or"),
@@ -148,9 +136,7 @@ def _enumeration(symbols: Symbols, key: lines.Key, names: Sequence[terms.Name]) 
     for name in names:
         if not ranked or not member_of(ranked[0], name):
             known = [*(ranked[0].members if ranked else ()), *symbols.types.names("kind")]
-            symbols.unknown(
-                name, "heading", known, "Headings are all kinds, or all members of one enumeration."
-            )
+            symbols.unknown(name, "heading", known, "Headings are all kinds, or all members of one enumeration.")
     if len(ranked) > 1 and fit(ranked[0]) == fit(ranked[1]):
         message = f"These headings could be of {quoted((each.name for each in ranked[:2]), 'or')}."
         raise Problem("two-readings", message, key.span, "Name the key after the one that is meant.")
@@ -236,6 +222,4 @@ def _hole(missing: str, span: Span) -> Problem:
 
 def _overlap(shared: str, span: Span, other: Span) -> Problem:
     hint = "Narrow one of them, so that each case has one heading."
-    return Problem(
-        "table-overlap", f"Two headings both cover {shared}.", span, hint, Label(other, "the other one")
-    )
+    return Problem("table-overlap", f"Two headings both cover {shared}.", span, hint, Label(other, "the other one"))

@@ -56,13 +56,11 @@ def _check_steps(symbols: Symbols, node: lines.Track, counter: str) -> None:
             raise Problem("bad-track", "This is not a step of the same track.", step.span, hint)
     for earlier, later in pairwise(node.steps):
         if later.count <= earlier.count:
-            raise Problem(
-                "bad-track", "The steps of a track must count upwards.", later.span, "Put them in order."
-            )
+            raise Problem("bad-track", "The steps of a track must count upwards.", later.span, "Put them in order.")
     last = node.steps[-1]
     if last.count != node.reserve + 1:
         word = last.action.text
-        message = f"A reserve of {node.reserve} runs out at {word} {node.reserve + 1}, but the last step is {word} {last.count}."
+        message = f"A reserve of {node.reserve} runs out at {word} {node.reserve + 1}, not at {word} {last.count}."
         hint = f"Write `reserve {last.count - 1}`, or `{word} {node.reserve + 1}`."
         symbols.report.error("bad-track", message, last.span, hint)
 
@@ -81,9 +79,7 @@ def check_track(symbols: Symbols, track: Plan, plans: Sequence[Plan]) -> Case:
     scope = outermost(symbols).about(subject)
     steps = tuple((step.count, statements.body(scope, step.body)) for step in track.node.steps)
     notes = wording.notes(symbols, track.node.notes)
-    symbols.tracks[track.name] = Track(
-        track.name, track.kind, track.counter, track.event, subject, steps, notes
-    )
+    symbols.tracks[track.name] = Track(track.name, track.kind, track.counter, track.event, subject, steps, notes)
     target = symbols.events[track.event].parameters[0].variable
     rivals = [each.kind for each in plans if each.event == track.event and each is not track]
 

@@ -41,9 +41,7 @@ def resolve(symbols: Symbols, node: terms.Type, *, is_input: bool) -> ty.Type:
             type = _named(symbols, node.names)
             if not isinstance(type, ty.Enumeration) and (is_input or not isinstance(type, ty.Piece | ty.Hex)):
                 hint = "Let each piece refer to this one, and derive the set: `units = every unit whose army is this`."
-                raise Problem(
-                    "wrong-type", "Only members of an enumeration can be held as a set.", node.span, hint
-                )
+                raise Problem("wrong-type", "Only members of an enumeration can be held as a set.", node.span, hint)
         case terms.Members():
             raise AlreadyReported
         case terms.NamedType():
@@ -53,9 +51,7 @@ def resolve(symbols: Symbols, node: terms.Type, *, is_input: bool) -> ty.Type:
     if isinstance(node, terms.Members) and node.several:
         return ty.Several(type)
     if node.optional and type == ty.YES_NO:
-        raise Problem(
-            "wrong-type", "A yes or no cannot be optional.", node.span, "List three answers with `one of`."
-        )
+        raise Problem("wrong-type", "A yes or no cannot be optional.", node.span, "List three answers with `one of`.")
     return ty.Maybe(type) if node.optional else type
 
 
@@ -91,9 +87,7 @@ def _named(symbols: Symbols, names: Sequence[terms.Name]) -> ty.Type:
     symbols.unknown(name, "type", known, advice)
 
 
-def parameters(
-    symbols: Symbols, nodes: Sequence[lines.Parameter], *, is_input: bool
-) -> tuple[Parameter, ...]:
+def parameters(symbols: Symbols, nodes: Sequence[lines.Parameter], *, is_input: bool) -> tuple[Parameter, ...]:
     names = Namespace()
     checked: list[Parameter] = []
     for node in nodes:

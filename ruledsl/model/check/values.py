@@ -32,9 +32,7 @@ def check_value(contests: Contests, node: lines.Value) -> None:
     symbols = contests.symbols
     parameters = typenames.parameters(symbols, node.parameters, is_input=False)
     declared = typenames.resolve(symbols, node.type, is_input=False) if node.type else None
-    value = _value(
-        contests, node, outermost(symbols).with_parameters(parameters), parameters, declared, node.default
-    )
+    value = _value(contests, node, outermost(symbols).with_parameters(parameters), parameters, declared, node.default)
     notes = wording.notes(symbols, node.notes, slots=[parameter.name for parameter in parameters])
     symbols.values[value.name] = evolve(value, notes=notes)
 
@@ -81,9 +79,7 @@ def _value(
     if isinstance(number, ty.Number):
         whole = _is_whole(default, cases)
         if declared and number.whole and not whole:
-            hint = (
-                f"Add a rule with the line `{name} rounded up`, or `rounded down`, or `rounded to nearest`."
-            )
+            hint = f"Add a rule with the line `{name} rounded up`, or `rounded down`, or `rounded to nearest`."
             raise Problem("unrounded", f"`{name}` may not come out as a whole number.", node.name.span, hint)
         if not declared:
             type = ty.unless_absent(evolve(number, whole=whole), type)
@@ -92,9 +88,7 @@ def _value(
 
 def _is_whole(default: ex.Expression | None, cases: Sequence[Case]) -> bool:
     def whole(expression: ex.Expression) -> bool:
-        return (isinstance(expression, ex.Constant) and expression.value is None) or number_type(
-            expression
-        ).whole
+        return (isinstance(expression, ex.Constant) and expression.value is None) or number_type(expression).whole
 
     adjustments = [(case, case.outcome) for case in cases if isinstance(case.outcome, Adjust)]
     roundings = [(case, each.operand) for case, each in adjustments if STAGES[each.operator] == "round"]
@@ -109,9 +103,7 @@ def _is_whole(default: ex.Expression | None, cases: Sequence[Case]) -> bool:
 def widest(scope: Scope, found: Sequence[tuple[ex.Expression, Span]], node: terms.Node) -> ty.Type:
     """The one type that all of `found` have."""
     if not found or isinstance(found[0][0].type, ty.Absent):
-        raise Problem(
-            "no-type", "The type of this cannot be told from its value.", node.span, "Give it after a colon."
-        )
+        raise Problem("no-type", "The type of this cannot be told from its value.", node.span, "Give it after a colon.")
     first = found[0][0].type
     if not isinstance(ty.present(first), ty.Number | ty.Distance | ty.Pool):
         return first

@@ -38,28 +38,20 @@ def notes(
             elif node.role == "says" and (slots is not None or figures is not None) and not result.says:
                 result = evolve(result, says=_says(symbols, node.text, slots or (), figures))
             elif node.role in ("says", "plural"):
-                hint = (
-                    "`plural` goes once under a kind, measure or die; `says` once under what has a sentence."
-                )
-                raise Problem(
-                    "misplaced", f"This declaration takes no further `{node.role}`.", node.span, hint
-                )
+                hint = "`plural` goes once under a kind, measure or die; `says` once under what has a sentence."
+                raise Problem("misplaced", f"This declaration takes no further `{node.role}`.", node.span, hint)
             else:
                 remark = Remark(node.role, tuple(_parts(symbols, node.text, (), figures or ())))
                 result = evolve(result, remarks=(*result.remarks, remark))
     return result
 
 
-def _says(
-    symbols: Symbols, node: terms.Text, slots: Sequence[str], figures: Sequence[Expression] | None
-) -> Text:
+def _says(symbols: Symbols, node: terms.Text, slots: Sequence[str], figures: Sequence[Expression] | None) -> Text:
     text = tuple(_parts(symbols, node, slots, figures or ()))
     if figures is None:
         return text
     for number in _BARE_NUMBER.findall(_PLACEHOLDER.sub("", node.text)):
-        hint = (
-            "Write `{1}` for the rule's first number, `{2}` for its second, or the name of a value in braces."
-        )
+        hint = "Write `{1}` for the rule's first number, `{2}` for its second, or the name of a value in braces."
         symbols.report.warn(
             "bare-number", f"`{number}` will not change when the rule does.", _place(node, number), hint
         )
@@ -67,9 +59,7 @@ def _says(
     for position in range(1, len(figures) + 1):
         if str(position) not in used:
             hint = f"Put `{{{position}}}` where it belongs."
-            symbols.report.warn(
-                "unused-number", f"This leaves out number {position} of the rule.", node.span, hint
-            )
+            symbols.report.warn("unused-number", f"This leaves out number {position} of the rule.", node.span, hint)
     return text
 
 
@@ -92,15 +82,9 @@ def _parts(
             yield Mention(cited.name)
         else:
             known = [*slots, *(entry.name for entry in symbols.cited.entries.values() if entry.span)]
-            advice = (
-                f"Use {quoted(slots, 'or')}."
-                if slots
-                else "Name a value or a rule. Double braces print as typed."
-            )
+            advice = f"Use {quoted(slots, 'or')}." if slots else "Name a value or a rule. Double braces print as typed."
             span = _place(node, f"{{{part}}}")
-            raise Problem(
-                "unknown-placeholder", f"`{{{part}}}` names nothing.", span, suggestion(part, known, advice)
-            )
+            raise Problem("unknown-placeholder", f"`{{{part}}}` names nothing.", span, suggestion(part, known, advice))
 
 
 def _place(node: terms.Text, part: str) -> Span:

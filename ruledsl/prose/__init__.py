@@ -1,0 +1,1 @@
+"""Each rule's number and sentences."""

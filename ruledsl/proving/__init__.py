@@ -1,0 +1,1 @@
+"""Runs examples and properties against the generated resolver."""
