@@ -214,9 +214,13 @@ class Limit:
 
 @frozen
 class Cost:
+    """Paying takes `amount` from `purse`. With `remaining`, the purse is instead a tally of what has been spent:
+    the amount may not exceed `remaining`, a derived attribute of the payer, and paying adds it to the tally."""
+
     amount: Expression
     payer: Expression
     purse: Attribute
+    remaining: Expression | None = None
 
 
 @frozen

@@ -203,6 +203,12 @@ class Builder:
 
     # Types
 
+    def _open_band(self, span: Span, low: terms.Bound, unit: str) -> terms.Band:
+        """`1.. cm` has its unit at the end, like `1..6 cm`."""
+        if not isinstance(low, terms.Quantity) or low.unit:
+            raise Problem("syntax", f"`{unit}` does not fit here.", span, f"Write the range as `1.. {unit}`.")
+        return terms.Band(span, evolve(low, unit=Name(span, unit)), None)
+
     def _named_type(self, span: Span, optional: str | None, names: tuple[Name, ...]) -> terms.Type:
         return terms.NamedType(span, bool(optional), names)
 

@@ -92,7 +92,7 @@ def parse(file: Sequence[Line], vocabulary: Vocabulary, report: Report) -> tuple
             declarations += _notes(list(run), report)
         else:
             for line in run:
-                declarations += _Reader(vocabulary.local(), report).read([line], "declaration")
+                declarations += _Reader(vocabulary.local(line.tokens), report).read([line], "declaration")
     return tuple(declarations)
 
 

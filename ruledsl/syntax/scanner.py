@@ -44,7 +44,7 @@ _QUOTATION = {
     "«": re.compile(r"([^»]*)»"),
 }
 _JOINS_NEXT = {",", ";", "->", "=", "+", "-", "*", "/", "and", "or", "if", "unless", "where"}
-_JOINS_PREVIOUS = {"and", "or", "unless", "where", "->"}
+_JOINS_PREVIOUS = {"and", "or", "unless", "whose", "that", "with", "where", "->"}
 
 TokenKind = Literal["word", "number", "symbol", "string", "prose"]
 

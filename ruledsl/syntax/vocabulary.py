@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from attrs import Factory, define
 
 from ruledsl.syntax.scanner import Token, words
+from ruledsl.syntax.terms import name_key
 
 INCHES = ("″", "in", "inch", "inches")
 CENTIMETRES = ("cm", "centimetre", "centimetres", "centimeter", "centimeters")
@@ -49,8 +50,11 @@ class Phrases:
 
 @define
 class Vocabulary:
+    """`examples` has the names of each example, by the key of its title, for those that start from it."""
+
     names: Phrases
     units: Phrases
+    examples: dict[str, Phrases] = Factory(dict)
 
     @classmethod
     def built_in(cls) -> Vocabulary:
@@ -59,6 +63,11 @@ class Vocabulary:
         vocabulary.units.add(*BUILT_IN_UNITS)
         return vocabulary
 
-    def local(self) -> Vocabulary:
-        """The same names, with room for those that one declaration brings in for itself."""
-        return Vocabulary(Phrases(self.names), self.units)
+    def local(self, opening: Sequence[Token]) -> Vocabulary:
+        """The same names, with room for those that the declaration with this first line brings in for itself."""
+        names = Phrases(self.names)
+        titles = [name_key(token.text) for token in opening if token.kind == "string"]
+        if titles and any(token.means("example") for token in opening[:2]):
+            names.outer = self.examples.get(titles[-1], self.names) if titles[1:] else self.names
+            self.examples[titles[0]] = names
+        return Vocabulary(names, self.units)

@@ -82,13 +82,16 @@ def location(scope: Scope, expression: ex.Expression) -> ex.Expression:
     type = ty.present(expression.type)
     if not isinstance(type, ty.Piece):
         return expression
-    places = [
-        [each for each in scope.symbols.kinds[kind].attributes if isinstance(ty.present(each.type), ty.Point | ty.Hex)]
-        for kind in type.kinds
-    ]
+    places = [_places(scope.symbols.kinds[kind].attributes) for kind in type.kinds]
     if any(len(own) != 1 for own in places) or len({(own[0].name, own[0].type) for own in places}) > 1:
         return expression
     return ex.Read(ty.unless_absent(places[0][0].type, expression.type), expression, places[0][0])
+
+
+def _places(attributes: tuple[ex.Attribute, ...]) -> list[ex.Attribute]:
+    """An optional place, such as an aim or a goal, does not rival the one where the piece always is."""
+    places = [each for each in attributes if isinstance(ty.present(each.type), ty.Point | ty.Hex)]
+    return [each for each in places if not isinstance(each.type, ty.Maybe)] or places
 
 
 def within_range(expression: ex.Expression, wanted: ty.Type, span: Span) -> None:

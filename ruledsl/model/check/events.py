@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from ruledsl.diagnostics import Problem
+from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.cases import Case, Must
 from ruledsl.model.check import changes, statements, typenames, wording
@@ -17,7 +18,7 @@ from ruledsl.model.check.scope import Scope
 from ruledsl.model.check.symbols import Symbols, member_of
 from ruledsl.model.constants import number_of
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Cost, Event, Limit
-from ruledsl.syntax import lines
+from ruledsl.syntax import lines, terms
 
 MAX_CHOICES = 1000
 
@@ -87,7 +88,7 @@ def _limit(scope: Scope, node: lines.Limit) -> Limit:
 
 
 def _cost(scope: Scope, node: lines.Cost, earlier: Sequence[Cost]) -> Cost:
-    payer, purse = changes.place(scope, node.purse)
+    payer, purse, remaining = _tally(scope, node.purse) or (*changes.place(scope, node.purse), None)
     payer = there(scope, payer, node.purse.span)
     if not isinstance(purse.type, ty.Number) or not isinstance(payer.type, ty.Piece) or purse.is_counter:
         hint = "Pay from one piece's stored number, such as `unit's army's orders left`."
@@ -99,7 +100,20 @@ def _cost(scope: Scope, node: lines.Cost, earlier: Sequence[Cost]) -> Cost:
             node.span,
             "Add the two costs into one.",
         )
-    return Cost(required(scope, node.amount, purse.type), payer, purse)
+    return Cost(required(scope, node.amount, purse.type), payer, purse, remaining)
+
+
+def _tally(scope: Scope, node: terms.Expression) -> tuple[ex.Expression, ex.Attribute, ex.Expression] | None:
+    """Paying from `fuel left = capacity - fuel used` adds to `fuel used`. None if `node` is no derived attribute."""
+    remaining = scope.check(node)
+    value = scope.symbols.values.get(remaining.name) if isinstance(remaining, ex.Consult) else None
+    if not isinstance(remaining, ex.Consult) or not value or not value.owner:
+        return None
+    match value.default:
+        case ex.Arithmetic(operator="-", right=ex.Read(subject=ex.Variable(), attribute=tally)) if not value.cases:
+            return remaining.arguments[0], tally, remaining
+    hint = f"Define it as `{value.name} = allowance - amount spent`, and let rules adjust the allowance."
+    raise Problem("not-stored", f"Nothing keeps count of what is paid from `{value.name}`.", node.span, hint)
 
 
 def _check_duties(event: Event) -> None:

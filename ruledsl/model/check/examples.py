@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import assert_never
 
 from attrs import Factory, define
 
-from ruledsl.diagnostics import Problem, Span, suggestion
+from ruledsl.diagnostics import AlreadyReported, Problem, Span, suggestion
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
@@ -26,32 +25,48 @@ from ruledsl.syntax import lines, terms
 MAX_TIMES = 1000
 
 
-def check_example(symbols: Symbols, node: lines.Example, earlier: Mapping[str, ck.Example]) -> ck.Example:
-    """`earlier` has the examples above this one, by the keys of their titles."""
-    if terms.name_key(node.title.text) in earlier:
-        raise Problem("duplicate-name", "Another example has this title.", node.title.span, "Give it its own.")
-    script = _Script(outermost(symbols))
-    if node.base:
-        if not (base := earlier.get(terms.name_key(node.base.text))):
-            hint = suggestion(
-                node.base.text, [each.title for each in earlier.values()], "It must come before this one."
-            )
-            raise Problem("unknown-name", f"No example above is called `{node.base.text}`.", node.base.span, hint)
-        script.steps, script.spans = list(base.steps), list(base.spans)
-    script.read(node)
-    return ck.Example(node.title.text, tuple(script.steps), tuple(script.spans), wording.notes(symbols, node.notes))
+@define
+class Examples:
+    """Checks examples in order, since one may start from another above it."""
+
+    symbols: Symbols
+    _scripts: dict[str, _Script] = Factory(dict)
+
+    def check(self, node: lines.Example) -> ck.Example:
+        key = terms.name_key(node.title.text)
+        if key in self._scripts:
+            raise Problem("duplicate-name", "Another example has this title.", node.title.span, "Give it its own.")
+        script = _Script(node.title.text, outermost(self.symbols))
+        if node.base:
+            try:
+                base = self._base(node.base)
+            except (Problem, AlreadyReported):
+                self.symbols.broken.add(key)
+                raise
+            script = _Script(node.title.text, base.scope, list(base.steps), list(base.spans))
+        script.read(node)
+        self._scripts[key] = script
+        notes = wording.notes(self.symbols, node.notes)
+        return ck.Example(node.title.text, tuple(script.steps), tuple(script.spans), notes)
+
+    def _base(self, title: terms.Text) -> _Script:
+        key = terms.name_key(title.text)
+        if key in self._scripts:
+            return self._scripts[key]
+        if key in self.symbols.broken:
+            raise AlreadyReported
+        hint = suggestion(title.text, [each.title for each in self._scripts.values()], "It must come before this one.")
+        raise Problem("unknown-name", f"No example above is called `{title.text}`.", title.span, hint)
 
 
 @define
 class _Script:
+    title: str
     scope: Scope
     steps: list[ck.Step] = Factory(list)
     spans: list[Span] = Factory(list)
 
     def read(self, example: lines.Example) -> None:
-        for step in self.steps:
-            if isinstance(step, ck.Place):
-                self.scope = self.scope.bind(step.piece, ex.Variable(ty.Piece((step.kind,)), step.piece))
         for index, node in enumerate(example.body):
             if isinstance(node, lines.GivenPiece) and not (
                 index and isinstance(example.body[index - 1], lines.GivenPiece)

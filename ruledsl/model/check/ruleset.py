@@ -14,7 +14,7 @@ from ruledsl.model.assemble import Assembly
 from ruledsl.model.cases import Case
 from ruledsl.model.check import events, kinds, precedence, setting, tables, tracks, values, wording
 from ruledsl.model.check.contests import Contests
-from ruledsl.model.check.examples import check_example
+from ruledsl.model.check.examples import Examples
 from ruledsl.model.check.expressions import outermost
 from ruledsl.model.check.properties import check_property
 from ruledsl.model.check.symbols import Symbols
@@ -174,7 +174,7 @@ class _Checker:
 
     def _check_the_rest(self) -> None:
         symbols = self.symbols
-        examples: dict[str, Example] = {}
+        examples = Examples(symbols)
         printed = True
         for node in self.entries:
             if id(node) in self.rejected:
@@ -190,9 +190,7 @@ class _Checker:
                 case lines.Always():
                     self.attempt(node, partial(check_property, symbols, node))
                 case lines.Example():
-                    self.attempt(node, partial(check_example, symbols, node, examples))
-                    if isinstance(example := self.results.get(id(node)), Example):
-                        examples[terms.name_key(example.title)] = example
+                    self.attempt(node, partial(examples.check, node))
                 case lines.Note():
                     self.attempt(node, partial(self._remark, node))
 
