@@ -28,7 +28,7 @@ class Unreadable(Exception):
 
 @frozen
 class Assembly:
-    """`faulty` are the declarations that have a syntax error in them."""
+    """`faulty` are the declarations, or the lines of a kind or rule, that have a syntax error in them."""
 
     title: str
     entries: tuple[lines.Entry, ...]
@@ -54,7 +54,7 @@ def assemble(source: Source, load: Loader, report: Report) -> Assembly | None:
     starts = {(found.span.source.path, found.span.start) for found in report.diagnostics}
     faulty = [
         extent
-        for extent in (_extent(line) for file in gatherer.files for line in file.lines)
+        for extent in (extent for file in gatherer.files for line in file.lines for extent in _parts(line))
         if any(path == extent.source.path and extent.start <= start <= extent.end for path, start in starts)
     ]
     return Assembly(title, tuple(entries), tuple(faulty))
@@ -165,6 +165,13 @@ class _Gatherer:
 
 def _beside(source: Source, written: str) -> str:
     return os.path.normpath(os.path.join(os.path.dirname(source.path), written.replace("\\", "/")))
+
+
+def _parts(line: Line) -> list[Span]:
+    """The stretches of a declaration that a slip spoils as a whole. The lines of a kind or rule stand alone."""
+    if line.tokens[0].means("kind", "abstract", "rule"):
+        return [line.span, *map(_extent, line.children)]
+    return [_extent(line)]
 
 
 def _extent(line: Line) -> Span:

@@ -188,7 +188,7 @@ class Quantified(Typed):
 
 @frozen
 class Collect(Typed):
-    """A number from each piece of `source` that has one: `units' cost`."""
+    """A number from each piece of `source` that has one: `ships' price`."""
 
     source: Expression
     variable: Variable

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 @frozen
 class Slot:
-    """`{thrower}` or `{a weapon}` in a `says` line."""
+    """`{captain}` or `{a flag}` in a `says` line."""
 
     name: str
     indefinite: bool = False
@@ -27,7 +27,7 @@ class Figure:
 
 @frozen
 class Mention:
-    """`{throwing range}`, which prints as its value if that is fixed, or `{blind throw}`, a cross-reference."""
+    """`{top speed}`, which prints as its value if that is fixed, or `{rough seas}`, a cross-reference."""
 
     name: str
 

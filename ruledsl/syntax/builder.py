@@ -252,13 +252,13 @@ class Builder:
         if isinstance(path, Name):
             return lines.Become(span, None, False, path, duration)
         if duration or not isinstance(path, terms.Call):
-            hint = "Say what happens to it, as in `unit wounded` or `unit's strength -= 1`."
+            hint = "Say what happens to it, as in `ship damaged` or `ship's hull -= 1`."
             raise Problem("syntax", "This names something, but does nothing with it.", span, hint)
         return lines.Invoke(span, path)
 
     def _restore(self, span: Span, change: lines.Statement) -> lines.Statement:
         if not isinstance(change, lines.Assign | lines.Become):
-            raise Problem("syntax", "Only a status can be restored.", span, "Write it as `restore unit fit`.")
+            raise Problem("syntax", "Only a status can be restored.", span, "Write it as `restore ship sound`.")
         return evolve(change, span=span, restore=True)
 
     def _create(

@@ -1,6 +1,6 @@
 """Groups a line's words into names and keywords while the parser reads it.
 
-    forbid hit and run if unit is dug in      becomes      forbid NAME if NAME is NAME
+    forbid cut and run if ship is hove to     becomes      forbid NAME if NAME is NAME
 
 A word is a keyword only where the grammar could take that keyword, and the longest reading wins. So a name
 may contain any word, and very few words cannot be names.
@@ -155,13 +155,16 @@ class Lexer:
         if ends := self.vocabulary.units.ends(self.tokens, position):
             is_name = known and known[0] >= ends[0] and _takes(stack, "NAME")
             return None if is_name else Reading("UNIT", ends[0])
-        if not keyword and self.tokens[position - 1].kind == "number" and self._is_word(position):
+        kinds = [token.kind for token in self.tokens[position - 1 : position + 1]]
+        if not keyword and kinds == ["number", "word"] and self._is_word(position):
             return Reading("UNIT", self._run_end(following, position))  # the checker says which units there are
         return None
 
     def _name_wins(self, position: int, end: int, keyword: Reading) -> bool:
         if end != keyword.end:
             return end > keyword.end
+        if self._followed_by(position, "highest", "lowest"):
+            return False  # `keep highest 3` is not the function `highest(...)`
         return position > 0 or self._followed_by(end, *_AFTER_A_NAME)
 
     def _known_name(self, stack: Sequence[int], position: int, ends: list[int]) -> Reading:

@@ -46,7 +46,7 @@ class Assign(Node):
 
 @frozen
 class Become(Node):
-    """`victim wounded`. A track's step may leave the subject out."""
+    """`ship sunk`. A track's step may leave the subject out."""
 
     subject: Expression | None
     negated: bool
@@ -195,7 +195,7 @@ Actions = tuple[Name, ...] | AnyAction
 
 @frozen
 class Moment(Node):
-    """`turn ends` has a period for its `stage`, and `fire phase starts` a name."""
+    """`turn ends` has a period for its `stage`, and `battle phase starts` a name."""
 
     stage: Name | str
     edge: str
@@ -234,7 +234,7 @@ class When(Block[Statement]):
 
 @frozen
 class Adjust(Node):
-    """`cover += 1`. Rounding has its direction as the operator and its step as the operand."""
+    """`bonus += 1`. Rounding has its direction as the operator and its step as the operand."""
 
     value: Name
     operator: str
@@ -530,7 +530,7 @@ class Replace(Node):
 
 @frozen
 class Withdraw(Node):
-    """`remove marching order`, or `remove example "Too far"`."""
+    """`remove rough seas`, or `remove example "Too far"`."""
 
     target: Name | Text
 

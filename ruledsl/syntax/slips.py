@@ -12,11 +12,11 @@ from ruledsl.syntax.scanner import Token
 
 _LINES = {
     "declaration": "An unindented line starts with a word such as `kind`, `value`, `action`, `rule` or `example`.",
-    "attribute": "An attribute looks like `strength: 0..6 = 4` or `status: fit < wounded < killed`.",
+    "attribute": "An attribute looks like `hull: 0..6 = 4` or `state: sound < damaged < sunk`.",
     "clause": "A line of a rule starts with `forbid`, `allow`, `must`, `cancel` or `when`, or adjusts a value.",
-    "statement": "A step looks like `unit wounded`, `unit's strength -= 1` or `if score >= 4 -> unit wounded`.",
-    "option": "An option looks like `hold -> unit pinned`.",
-    "claim": "A property is a condition, such as `no unit whose strength is 0 is fit`.",
+    "statement": "A step looks like `ship damaged`, `ship's hull -= 1` or `if score >= 4 -> ship sunk`.",
+    "option": "An option looks like `stay -> ship anchored`.",
+    "claim": "A property is a condition, such as `no ship whose hull is 0 is sound`.",
     "step": "A line of an example starts with `given`, `do` or `expect`.",
     "cell": "A cell holds one value, or several names with commas between them.",
     "heading": "A heading is a name, a number, or a band such as `3..5`, `..2` or `6..`.",
@@ -24,11 +24,32 @@ _LINES = {
 }
 _LINES["action_line"] = _LINES["statement"]
 
+# How a line goes on, by its first word.
+_FORMS = {
+    "kind": "kind frigate is a ship",
+    "value": "value bonus (firer: ship) = 0",
+    "fact": "fact in sight (firer: ship, target: ship): yes or no",
+    "table": "table outcome by score: one of miss, hit",
+    "action": "action ram (ship: ship, target: ship)",
+    "event": "event collision (ship: ship)",
+    "rule": "rule pilots overrides shallows",
+    "hexes": "hexes: A1 to Z10, even columns lower",
+    "forbid": "forbid ram if ship is damaged",
+    "allow": "allow ram if ship is ironclad",
+    "must": "must ram if ship is burning",
+    "when": "when collision if ship is damaged -> ship sunk",
+    "costs": "costs 1 coin from ship's purse",
+    "roll": "roll score = 4d6, keep highest 3",
+    "create": "create buoy with position = aim",
+    "given": "given flagship: ship with hull = 4",
+    "do": "do ram(flagship, raider) rolling 4, 6 answering yes",
+}
+
 # Each pattern is tried on the line with `‸` marking where the parser stopped.
 _SLIPS = [
-    (r"‸(==|=) ", "To compare two things, write `is`: `if strength is 0`.", "is"),
+    (r"‸(==|=) ", "To compare two things, write `is`: `if hull is 0`.", "is"),
     (r"‸!=", "To say that two things differ, write `is not`.", "is"),
-    (r"\bis ‸[<>]", "Leave out `is` before a comparison sign: `if strength < 3`.", None),
+    (r"\bis ‸[<>]", "Leave out `is` before a comparison sign: `if hull < 3`.", None),
     (
         r"\bis (at least|more than|less than|at most|greater than)\b",
         "Compare with `>=`, `<=`, `>` or `<`.",
@@ -37,14 +58,13 @@ _SLIPS = [
     (r"\d ‸, \d|\d , ‸\d", "Write decimals with a point, not a comma: `1.5`.", None),
     (r"\d \+ ‸", "For a roll such as 4+, write `>= 4`.", None),
     (r"\d ‸- \d", "Write a range with two dots: `2..12`.", ".."),
-    (r"‸\. ", "Reach an attribute with `'s`, as in `unit's strength`. Lines end without a full stop.", None),
+    (r"‸\. ", "Reach an attribute with `'s`, as in `ship's hull`. Lines end without a full stop.", None),
     (r"‸&", "Join conditions with `and`.", None),
     (r"‸\|", "Join conditions with `or`. The rows of a table go under a `table` line.", None),
     (r"‸!", "Deny a condition with `not`.", None),
     (r"‸' ", 'Put text between double quotes: `"like this"`.', None),
     (r"‸[\[{]", "Use round brackets.", None),
     (r"/ ‸/|^‸/ /", "A comment starts with `#`.", None),
-    (r"^‸?else\b|^elif\b", "Write `otherwise`, or `otherwise if`.", None),
     (r"^(if|when)\b.*\bthen\b|‸= >", "Write `->` between the condition and what follows.", None),
     (r"^(if|when|otherwise|for each)\b.*‸: ", "On one line, write `->` in place of the colon.", None),
     (r"^(forbid|allow)\b.*\bwhen\b", "A ban takes its condition with `if` or `unless`.", None),
@@ -56,7 +76,7 @@ _SLIPS = [
         None,
     ),
     (r"^roll\b[^=]*$", "Give the roll a name: `roll score = d6`.", None),
-    (r"\bthat ‸|\bwhose .* ‸$", "Finish the description: `that is wounded`, `whose strength > 0`.", None),
+    (r"\bthat ‸|\bwhose .* ‸$", "Finish the description: `that is damaged`, `whose hull > 0`.", None),
 ]
 
 _DESCRIPTIONS = {
@@ -70,6 +90,12 @@ _DESCRIPTIONS = {
 
 
 def syntax_error(source: Source, tokens: Sequence[Token], position: int, start: str, expected: list[str]) -> Problem:
+    first = Span(source, tokens[0].start, tokens[0].end)
+    if tokens[0].means("else", "elif"):
+        return Problem("syntax", f"`{first.text}` does not fit here.", first, "Write `otherwise`, or `otherwise if`.")
+    if start == "declaration" and tokens[0].means("forbid", "allow", "when", "must"):
+        hint = "Put this line under a `rule some name:` line, and indent it."
+        return Problem("syntax", f"`{first.text}` cannot stand outside a rule.", first, hint)
     spellings = [automaton().spellings[terminal] for terminal in expected if terminal in automaton().spellings]
     if position < len(tokens):
         span = Span(source, tokens[position].start, tokens[position].end)
@@ -80,18 +106,20 @@ def syntax_error(source: Source, tokens: Sequence[Token], position: int, start: 
     wanted = dict.fromkeys(
         _DESCRIPTIONS.get(terminal) or f"`{automaton().spellings[terminal]}`" for terminal in expected
     )
-    hint = f"Next should come {listed(wanted, 'or')}." if len(wanted) <= 5 and position else _LINES[start]
+    hint = _LINES[start]
+    if position and len(wanted) <= 5:
+        hint = f"Next should come {listed(wanted, 'or')}."
+    elif position and tokens[0].means(*_FORMS):
+        hint = f"Such a line looks like `{_FORMS[tokens[0].text]}`."
     if start == "declaration" and position and "reserve" not in [token.text for token in tokens[:position]]:
         # Any unknown words read as the kind of a track, so the real slip is the first word.
         openers = [phrase[0] for phrase in automaton().terminals]
         if tokens[0].text not in openers:
-            span = Span(source, tokens[0].start, tokens[0].end)
+            span = first
             message = f"A declaration cannot start with `{span.text}`."
             hint = suggestion(span.text, _openers(), _LINES[start])
     elif position < len(tokens) and tokens[position].kind == "word":
         hint = suggestion(span.text, spellings, hint)
-    if start == "declaration" and tokens[0].means("forbid", "allow", "when", "must"):
-        hint = "Put this line under a `rule some name:` line, and indent it."
     shown = ['""' if token.kind == "string" else token.text for token in tokens]
     marked = " ".join([*shown[:position], "‸" + " ".join(shown[position:])]) + (" " if position < len(tokens) else "")
     for pattern, advice, needs in _SLIPS:

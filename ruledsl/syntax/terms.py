@@ -53,7 +53,7 @@ class Truth(Node):
 
 @frozen
 class Dice(Node):
-    """`2d6`, `d6` or `(strength) d6`."""
+    """`2d6`, `d6` or `(size) d6`."""
 
     count: Expression | None
     sides: int
@@ -61,7 +61,7 @@ class Dice(Node):
 
 @frozen
 class SoMany(Node):
-    """`(strength) combat dice` or `(steps) MF`."""
+    """`(size) combat dice` or `(steps) credits`."""
 
     count: Expression
     unit: Name
@@ -166,7 +166,7 @@ class Logic(Node):
 
 @frozen
 class Filter(Node):
-    """`whose status is fit`, or with no attribute `that is fit`."""
+    """`whose state is sound`, or with no attribute `that is sound`."""
 
     attribute: Name | None
     predicate: Predicate
@@ -174,7 +174,7 @@ class Filter(Node):
 
 @frozen
 class Selection(Node):
-    """`unit called enemy in neighbours whose ... with lowest ... where ...`."""
+    """`ship called other in neighbours whose ... with lowest ... where ...`."""
 
     noun: Name
     called: Name | None

@@ -1,4 +1,4 @@
-"""Finds a piece's attribute by its own name (`unit's status`) or by one of its states (`unit is wounded`).
+"""Finds a piece's attribute by its own name (`ship's state`) or by one of its states (`ship is damaged`).
 
 An attribute that only some kinds under the piece's have can still be named. For the others it is absent.
 """

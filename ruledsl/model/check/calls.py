@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ruledsl.diagnostics import Problem, Span
-from ruledsl.english import counted, listed, with_article
+from ruledsl.english import counted
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.model.check import dice, predicates
+from ruledsl.model.check import coverage, dice, predicates
 from ruledsl.model.check.conversion import convert, fitted, required
 from ruledsl.model.check.quantities import as_number, common_unit, number_type
 from ruledsl.model.check.scope import Scope
-from ruledsl.model.constants import number_of
-from ruledsl.model.ruleset import Axis, Band, Fact, Parameter, Value
+from ruledsl.model.ruleset import Fact, Parameter, Value
 from ruledsl.syntax import terms
 
 FUNCTIONS = {
@@ -95,38 +94,11 @@ def _look_up(scope: Scope, name: str, arguments: Sequence[terms.Expression], spa
         key = scope.check(node, axis.key.type)
         if not (isinstance(ty.present(key.type), ty.Distance) and axis.key.type == ty.A_LENGTH):
             key = convert(scope, key, axis.key.type, node.span)
-        _check_cover(scope, name, axis, key, node.span)
+        coverage.check_key(scope, name, axis, key, node.span)
         keys.append(key)
         shifts.append(shift)
     type = ty.unless_absent(table.type, *(key.type for key in keys))
     return ex.Consult(type, "table", name, tuple(keys), tuple(shifts))
-
-
-def _check_cover(scope: Scope, table: str, axis: Axis, key: ex.Expression, span: Span) -> None:
-    """Finds the holes that only a use can show: a kind with no heading, or a number past the outer bands."""
-    if any(heading.test is None for heading in axis.headings):
-        return
-    labels = [label for heading in axis.headings for label in heading.labels]
-    missing = None
-    if isinstance(axis.key.type, ty.Piece):
-        covered = tuple(label for label in labels if isinstance(label, str))
-        kinds = scope.symbols.kinds.concrete(scope.kinds_of(key))
-        missing = listed(
-            (with_article(kind.name) for kind in kinds if not scope.symbols.kinds.is_a(kind.name, covered)),
-            "or",
-        )
-    elif (number := number_of(key)) is not None and not axis.rounding:
-        bands = [label for label in labels if isinstance(label, Band)]
-        if not any(_holds(band, number) for band in bands):
-            missing = span.text
-    if missing:
-        hint = "Add a heading for it, or one that says `otherwise`."
-        raise Problem("table-hole", f"The table `{table}` has nothing for {missing}.", span, hint)
-
-
-def _holds(band: Band, number: ty.Exact) -> bool:
-    low, high = number_of(band.low), number_of(band.high)
-    return (low is None or low <= number) and (high is None or number <= high)
 
 
 def built_in(scope: Scope, node: terms.Call) -> ex.Expression:
@@ -171,6 +143,6 @@ def _aggregate(name: str, collection: ex.Expression, span: Span) -> ex.Expressio
         ):
             function: ex.Function = "total" if name == "total" else "highest" if name == "highest" else "lowest"
             return ex.Apply(item.unbounded, function, (collection,))
-    sample = "every unit that is fit" if name == "count" else "units' strength"
+    sample = "every ship that is sound" if name == "count" else "ships' hull"
     message = f"`{name}` needs several things, but this is {ty.describe(collection.type)}."
     raise Problem("wrong-type", message, span, f"Give it dice, or a set as in `{name}({sample})`.")

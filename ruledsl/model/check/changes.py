@@ -1,4 +1,4 @@
-"""Statements that change a piece: `unit wounded`, `unit's strength -= 1 for this turn`, `create`."""
+"""Statements that change a piece: `ship damaged`, `ship's hull -= 1 for this turn`, `create`."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ def place(scope: Scope, node: terms.Expression) -> tuple[ex.Expression, ex.Attri
             name = node
         case _:
             scope.check(node)
-            hint = "Only an attribute can be changed, as in `unit's strength`. A value is adjusted by a line of a rule."
+            hint = "Only an attribute can be changed, as in `ship's hull`. A value is adjusted by a line of a rule."
             raise Problem("not-stored", f"`{node.span.text}` cannot be changed.", node.span, hint)
     found = attributes.stored(scope, piece, name)
     if not found:
@@ -78,10 +78,10 @@ def become(scope: Scope, node: lines.Become) -> st.Change:
     elif scope.subject:
         subject = scope.subject
     elif scope.symbols.members(node.state) or any(kind.attribute(node.state.text) for kind in scope.symbols.kinds):
-        hint = f"Say which piece: `{next(iter(scope.locals), 'unit')} {node.state.text}`."
+        hint = f"Say which piece: `{next(iter(scope.locals), 'ship')} {node.state.text}`."
         raise Problem("no-subject", f"This does not say what becomes `{node.state.text}`.", node.span, hint)
     else:
-        hint = "A step is an event, or a piece and its new state, as in `unit wounded`."
+        hint = "A step is an event, or a piece and its new state, as in `ship damaged`."
         scope.symbols.unknown(node.state, "event", scope.symbols.cited.names("event"), hint)
     piece = one_of_them(subject, node.subject or node)
     found = attributes.state(scope, piece, node.state)

@@ -47,7 +47,7 @@ def _advice(target: ty.Type, actual: ty.Type) -> str:
         case ty.YesNo() if isinstance(actual, ty.Enumeration):
             return "Say what is tested each time: `x is a or x is b`, or `x is one of (a, b)`."
         case ty.YesNo() if isinstance(actual, ty.Several):
-            return "Say what holds of them, as in `every unit is fit`, or ask for `some unit`."
+            return "Say what holds of them, as in `every ship is sound`, or ask for `some ship`."
         case ty.YesNo():
             return "Make it a test, with `is` or a comparison such as `> 0`."
         case ty.Enumeration(members=members) | ty.Several(ty.Enumeration(members=members)):

@@ -91,7 +91,7 @@ def _cost(scope: Scope, node: lines.Cost, earlier: Sequence[Cost]) -> Cost:
     payer, purse, remaining = _tally(scope, node.purse) or (*changes.place(scope, node.purse), None)
     payer = there(scope, payer, node.purse.span)
     if not isinstance(purse.type, ty.Number) or not isinstance(payer.type, ty.Piece) or purse.is_counter:
-        hint = "Pay from one piece's stored number, such as `unit's army's orders left`."
+        hint = "Pay from one piece's stored number, such as `ship's fleet's supplies`."
         raise Problem("wrong-type", "Nothing can be paid from this.", node.purse.span, hint)
     if any(cost.purse == purse for cost in earlier):
         raise Problem(

@@ -12,9 +12,9 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.check import changes, wording
 from ruledsl.model.check.calls import paired
-from ruledsl.model.check.contests import actions_named
 from ruledsl.model.check.conversion import condition, constant
 from ruledsl.model.check.expressions import outermost
+from ruledsl.model.check.filing import actions_named
 from ruledsl.model.check.scope import Scope
 from ruledsl.model.check.symbols import Symbols, member_of
 from ruledsl.model.constants import fold
@@ -38,11 +38,8 @@ class Examples:
             raise Problem("duplicate-name", "Another example has this title.", node.title.span, "Give it its own.")
         script = _Script(node.title.text, outermost(self.symbols))
         if node.base:
-            try:
+            with self.symbols.declaring(node.title.text):
                 base = self._base(node.base)
-            except (Problem, AlreadyReported):
-                self.symbols.broken.add(key)
-                raise
             script = _Script(node.title.text, base.scope, list(base.steps), list(base.spans))
         script.read(node)
         self._scripts[key] = script

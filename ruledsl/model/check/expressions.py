@@ -114,7 +114,7 @@ def _advice(scope: Scope, name: terms.Name, wanted: ty.Type | None) -> str:
     symbols = scope.symbols
     stored = {terms.name_key(each.name) for kind in symbols.kinds for each in kind.attributes}
     if name.key in stored or symbols.cited.get(name, "value"):
-        return f"Say whose it is, as in `{next(iter(scope.locals), 'unit')}'s {name.text}`."
+        return f"Say whose it is, as in `{next(iter(scope.locals), 'ship')}'s {name.text}`."
     if wanted == ty.Hex() and symbols.grid:
         return f"The hexes run from {symbols.grid.labels[0]} to {symbols.grid.labels[-1]}."
     if "-" in name.text:
@@ -145,7 +145,7 @@ def check_period(symbols: Symbols, period: str, use: terms.Node) -> None:
             "no-clock",
             "This game has no phases.",
             use.span,
-            "Declare them: `turn: movement phase, fire phase`.",
+            "Declare them: `turn: move phase, battle phase`.",
         )
     if period == "side's turn" and not symbols.clock.sides:
         raise Problem(

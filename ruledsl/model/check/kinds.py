@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from attrs import evolve
 
-from ruledsl.diagnostics import Problem
+from ruledsl.diagnostics import AlreadyReported, Problem
 from ruledsl.english import plural
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
@@ -27,7 +27,7 @@ def profile_kinds(symbols: Symbols, node: lines.Profiles) -> Iterator[lines.Kind
     for row in rows:
         with symbols.report.recover():
             if not row.heading or len(row.cells) != len(columns) or not all(isinstance(c, terms.Name) for c in columns):
-                hint = "Start with attribute names, `| | strength | morale |`, and give each row a cell for each."
+                hint = "Start with attribute names, `| | hull | speed |`, and give each row a cell for each."
                 raise Problem("table-shape", "This row does not match the headings.", row.span, hint)
             (name,) = row.heading.labels
             assert isinstance(name, terms.Name)
@@ -60,19 +60,26 @@ def in_order(symbols: Symbols, nodes: Sequence[lines.Kind]) -> list[lines.Kind]:
     by_key = {node.name.key: node for node in nodes}
     ordered: dict[str, lines.Kind] = {}
     for node in nodes:
-        with symbols.report.recover():
+        with symbols.report.recover(), symbols.declaring(node.name.text):
             chain = [node]
             while parent := chain[-1].parent:
+                if parent.key in symbols.broken:
+                    raise AlreadyReported
                 if parent.key not in by_key:
                     symbols.unknown(
                         parent, "kind", symbols.types.names("kind"), f"Declare it with `kind {parent.text}`."
                     )
-                if by_key[parent.key] in chain or len(chain) >= MAX_LINEAGE:
+                if len(chain) >= MAX_LINEAGE:
+                    hint = f"Keep it to {MAX_LINEAGE} levels."
+                    raise Problem("too-large", "Too many kinds lie above this one.", node.name.span, hint)
+                if by_key[parent.key] in chain:
                     loop = " → ".join([*(each.name.text for each in chain), parent.text])
                     hint = "One of them must not be a kind of another."
                     raise Problem("circular-kind", f"These kinds have no top: {loop}.", node.name.span, hint)
                 chain.append(by_key[parent.key])
             ordered.update({each.name.key: each for each in reversed(chain)})
+    for key in by_key.keys() - ordered.keys():
+        del symbols.types.entries[key]
     return list(ordered.values())
 
 
@@ -145,9 +152,7 @@ def settle_defaults(symbols: Symbols, node: lines.Kind) -> None:
         settled = inherited.get(attribute, attribute)
         key = terms.name_key(attribute.name)
         if value := written.get(key):
-            with symbols.report.recover():
-                symbols.broken.add(key)
+            with symbols.report.recover(), symbols.declaring(key):
                 settled = evolve(settled, default=constant(outermost(symbols), value, attribute.type))
-                symbols.broken.discard(key)
         attributes.append(settled)
     symbols.kinds_by_name[kind.name] = evolve(kind, attributes=tuple(attributes))

@@ -45,7 +45,7 @@ def distance(scope: Scope, start: ex.Expression, end: terms.Expression, span: Sp
 
 def _is_a(scope: Scope, subject: ex.Expression, name: terms.Name, span: Span) -> ex.Expression:
     type = ty.present(subject.type)
-    # `unit is a veteran` and `weapon is a rifle` are good English for a state and a member.
+    # `ship is a wreck` and `sail is a jib` are good English for a state and a member.
     if not scope.symbols.types.get(name, "kind") and (
         scope.symbols.members(name) or (isinstance(type, ty.Piece) and _state(scope, subject, name))
     ):
@@ -66,7 +66,7 @@ def _is_among(scope: Scope, subject: ex.Expression, node: terms.Expression) -> e
             return ex.Contains(ty.YES_NO, collection, convert(scope, subject, wanted, node.span))
         case ty.Several(ty.Number()):
             return ex.Contains(ty.YES_NO, collection, convert(scope, subject, collection.type.item, node.span))
-    hint = "List them in brackets, as in `is one of (rifle, pistol)`. For just one, write `is`."
+    hint = "List them in brackets, as in `is one of (red, blue)`. For just one, write `is`."
     raise Problem("wrong-type", f"This is {ty.describe(collection.type)}, but a set is needed.", node.span, hint)
 
 
@@ -89,7 +89,7 @@ def _comparison(scope: Scope, left: ex.Expression, node: terms.Comparison, span:
     type = ty.present(left.type)
     name = node.other if isinstance(node.other, terms.Name) and not scope.local(node.other) else None
     if isinstance(type, ty.Several) and not isinstance(type.item, ty.Enumeration):
-        hint = "Say how many of them: `every unit in ... is fit`, `some unit in ...` or `no unit in ...`."
+        hint = "Say how many of them: `every ship in ... is sound`, `some ship in ...` or `no ship in ...`."
         raise Problem("wrong-type", f"This is {ty.describe(type)}, and a test is about one thing.", span, hint)
     if name and node.operator == "is":
         if isinstance(type, ty.Piece) and (found := _state(scope, left, name)):

@@ -10,9 +10,10 @@ from ruledsl.diagnostics import Problem, Span
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.check import wording
-from ruledsl.model.check.contests import actions_named, with_actor
+from ruledsl.model.check.contests import with_actor
 from ruledsl.model.check.conversion import condition
 from ruledsl.model.check.expressions import outermost
+from ruledsl.model.check.filing import actions_named
 from ruledsl.model.check.scope import Scope
 from ruledsl.model.check.selections import select
 from ruledsl.model.check.symbols import Symbols

@@ -49,7 +49,7 @@ def amount(symbols: Symbols, digits: str, unit: str | None) -> ex.Constant:
 
 
 def bound(symbols: Symbols, node: terms.Bound, unit: terms.Name | None = None) -> ex.Constant:
-    """The end of a range or band. `unit` is the other end's, since `0..6 MF` gives it only once."""
+    """The end of a range or band. `unit` is the other end's, since `0..6 cm` gives it only once."""
     match node:
         case terms.Ratio():
             if node.second.number == 0:

@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
 from attrs import Factory, define, evolve
 
-from ruledsl.diagnostics import Report
+from ruledsl.diagnostics import Diagnostic, Report, Span
 from ruledsl.model import expressions as ex
 from ruledsl.model.assemble import Assembly
 from ruledsl.model.cases import Case
-from ruledsl.model.check import events, kinds, precedence, setting, tables, tracks, values, wording
+from ruledsl.model.check import chapters, events, kinds, precedence, setting, tables, tracks, values, wording
 from ruledsl.model.check.contests import Contests
 from ruledsl.model.check.examples import Examples
 from ruledsl.model.check.expressions import outermost
+from ruledsl.model.check.filing import Filing
 from ruledsl.model.check.properties import check_property
 from ruledsl.model.check.symbols import Symbols
-from ruledsl.model.checks import Example, Property
-from ruledsl.model.ruleset import END_PHASE, END_TURN, GAME_OVER, Chapter, Entry, Event, Rule, Ruleset
+from ruledsl.model.ruleset import END_PHASE, END_TURN, GAME_OVER, Entry, Event, Rule, Ruleset
 from ruledsl.model.text import Remark
 from ruledsl.model.walk import walk
 from ruledsl.syntax import lines, terms
@@ -33,21 +34,29 @@ _CITED = {
     lines.Rule: "rule",
     lines.Always: "property",
 }
+_ABOUT_ABSENCE = ("idle-override", "no-clock", "no-grid")
+_ABOUT_A_NAME = ("unknown-name", "unknown-attribute", "unknown-placeholder", "wrong-sort")
 
 
 def check(assembly: Assembly, report: Report) -> Ruleset | None:
     """The checked ruleset, or None if `report` has any error. Errors that follow from a syntax error are dropped."""
     own = Report()
-    checker = _Checker(assembly.entries, Contests(Symbols(own)))
+    checker = _Checker(assembly.entries, Contests(Filing(Symbols(own))))
     ruleset = checker.run(assembly.title)
-    faulty_text = terms.name_key(" ".join(span.text for span in assembly.faulty))
     for found in own.diagnostics:
-        span = found.span
-        inside = any(each.source == span.source and each.start <= span.start <= each.end for each in assembly.faulty)
-        echoes = found.code == "idle-override" or terms.name_key(span.text) in faulty_text
-        if not (assembly.faulty and (inside or echoes)):
+        if not any(_echoes(found, faulty) for faulty in assembly.faulty):
             report.add(found)
-    return None if report.failed or own.failed else ruleset
+    assert report.failed or not (own.failed or checker.rejected), "a declaration was dropped without an error"
+    return None if report.failed else ruleset
+
+
+def _echoes(found: Diagnostic, faulty: Span) -> bool:
+    """Whether `found` may only be there because the parser left out a part of `faulty`."""
+    span = found.span
+    if found.code in _ABOUT_ABSENCE or (span.source == faulty.source and faulty.start <= span.start <= faulty.end):
+        return True
+    name = re.escape(terms.name_key(span.text).strip('{}"'))
+    return found.code in _ABOUT_A_NAME and bool(re.search(rf"(?<!\w){name}(?!\w)", terms.name_key(faulty.text)))
 
 
 @define
@@ -88,7 +97,7 @@ class _Checker:
         for node, rows in rosters:
             self.attempt(node, partial(kinds.roster, self.symbols, node, rows))
         self._check_the_rest()
-        return self._ruleset(title)
+        return chapters.ruleset(title, self.symbols, self.entries, self.results)
 
     def _declare_names(self) -> tuple[list[lines.Kind], list[tuple[lines.Profiles, list[lines.Kind]]]]:
         symbols = self.symbols
@@ -154,9 +163,9 @@ class _Checker:
         tracks.declare_events(symbols, plans)
         for event in self.nodes(lines.Event):
             self.attempt(event, partial(events.declare_event, symbols, event))
-        for name in [END_PHASE, END_TURN] if symbols.clock.phases else [END_TURN]:
+        for name in [END_PHASE, END_TURN] if symbols.clock.phases or symbols.clock.sides else [END_TURN]:
             symbols.events[name] = Event(name, is_action=True)
-        contests.sort(self.nodes(lines.Rule), {plan.name: plan.event for plan in plans})
+        contests.filing.sort(self.nodes(lines.Rule), {plan.name: plan.event for plan in plans})
 
     def _check_bodies(self, plans: list[tracks.Plan]) -> None:
         symbols = self.symbols
@@ -197,21 +206,8 @@ class _Checker:
     def _rule(self, node: lines.Rule) -> Rule:
         clauses = tuple(clause for line in node.body if (clause := self.contests.clause(line)))
         worded = any("{" in note.text.text or note.role == "says" for note in node.notes)
-        notes = wording.notes(self.symbols, node.notes, figures=self._figures(node) if worded else ())
-        return Rule(node.name.text, self.contests.overrides[node.name.text], clauses, notes)
-
-    def _figures(self, node: lines.Rule) -> list[ex.Expression]:
-        """The numbers and rolls that are written in a rule, in order."""
-        scope = evolve(outermost(self.symbols), may_roll=True)
-        parts = list(walk(node.body))
-        rolls = [
-            part for part in parts if isinstance(part, terms.Dice) and isinstance(part.count, terms.Quantity | None)
-        ]
-        numbers = [
-            part for part in parts if isinstance(part, terms.Quantity) and all(part is not r.count for r in rolls)
-        ]
-        written: list[terms.Dice | terms.Quantity] = [*rolls, *numbers]
-        return [scope.check(part) for part in sorted(written, key=lambda part: part.span.start)]
+        notes = wording.notes(self.symbols, node.notes, figures=_figures(self.symbols, node) if worded else ())
+        return Rule(node.name.text, self.contests.filing.overrides[node.name.text], clauses, notes)
 
     def _remark(self, node: lines.Note) -> Remark | None:
         if node.role == "cite":
@@ -219,67 +215,12 @@ class _Checker:
             self.symbols.report.error("misplaced", "This citation belongs to nothing.", node.span, hint)
         return next(iter(wording.notes(self.symbols, [node]).remarks), None)
 
-    def _entries(self, node: lines.Entry) -> Iterator[Entry | None]:
-        symbols = self.symbols
-        match node:
-            case lines.Phases() | lines.Sides():
-                first = next(entry for entry in self.entries if isinstance(entry, lines.Phases | lines.Sides))
-                yield symbols.clock if node is first else None
-            case lines.Lengths():
-                yield symbols.lengths
-            case lines.Grid():
-                yield symbols.grid
-            case lines.Kind():
-                yield symbols.kinds_by_name.get(node.name.text)
-                yield from (
-                    symbols.values.get(line.name.text)
-                    for line in node.body
-                    if symbols.owners.get(line.name.text) == node.name.text
-                )
-            case lines.Value() | lines.Fact() | lines.Table() | lines.Event():
-                name = node.name.text
-                yield (
-                    symbols.values.get(name)
-                    or symbols.facts.get(name)
-                    or symbols.tables.get(name)
-                    or symbols.events.get(name)
-                )
-            case lines.Track():
-                cases = (case for event in symbols.events.values() if event.advances for case in event.reactions)
-                yield next((symbols.tracks.get(case.rule) for case in cases if case.span == node.span), None)
-            case _:
-                yield self.results.get(id(node))
 
-    def _ruleset(self, title: str) -> Ruleset:
-        symbols = self.symbols
-        grouped: list[tuple[lines.Chapter | None, list[Entry]]] = [(None, [])]
-        for node in self.entries:
-            if isinstance(node, lines.Chapter):
-                grouped.append((node, []))
-            else:
-                grouped[-1][1].extend(entry for entry in self._entries(node) if entry)
-        chapters = tuple(
-            Chapter(node.title.text if node else None, not node or node.printed, tuple(held))
-            for node, held in grouped
-            if held
-        )
-        everything = [entry for chapter in chapters for entry in chapter.entries]
-        return Ruleset(
-            title=title,
-            chapters=chapters,
-            kinds=symbols.kinds,
-            enumerations=symbols.enumerations,
-            plurals=symbols.plurals,
-            clock=symbols.clock,
-            lengths=symbols.lengths,
-            grid=symbols.grid,
-            values=symbols.values,
-            facts=symbols.facts,
-            tables=symbols.tables,
-            events=symbols.events,
-            tracks=symbols.tracks,
-            rules={entry.name: entry for entry in everything if isinstance(entry, Rule)},
-            properties=tuple(entry for entry in everything if isinstance(entry, Property)),
-            examples=tuple(entry for entry in everything if isinstance(entry, Example)),
-            places={entry.name: entry.span for entry in symbols.cited.entries.values() if entry.span},
-        )
+def _figures(symbols: Symbols, node: lines.Rule) -> list[ex.Expression]:
+    """The numbers and rolls that are written in a rule, in order."""
+    scope = evolve(outermost(symbols), may_roll=True)
+    parts = list(walk(node.body))
+    rolls = [part for part in parts if isinstance(part, terms.Dice) and isinstance(part.count, terms.Quantity | None)]
+    numbers = [part for part in parts if isinstance(part, terms.Quantity) and all(part is not r.count for r in rolls)]
+    written: list[terms.Dice | terms.Quantity] = [*rolls, *numbers]
+    return [scope.check(part) for part in sorted(written, key=lambda part: part.span.start)]

@@ -10,21 +10,25 @@ from ruledsl.diagnostics import AlreadyReported, Problem
 from ruledsl.model import expressions as ex
 from ruledsl.model.check.symbols import Symbols
 from ruledsl.model.ruleset import Parameter
-from ruledsl.model.types import Maybe, Piece, Type, YesNo, present
+from ruledsl.model.types import Exact, Maybe, Piece, Type, YesNo, present
 from ruledsl.syntax import terms
 from ruledsl.syntax.terms import Name, name_key
+
+Ends = tuple[Exact, Exact]
 
 
 @frozen
 class Scope:
     """`subject` is the piece whose attributes can be named bare. A local that failed its check is None.
-    `shown` holds the expressions that are known to be there; a `Narrow` among them gives a piece's kind."""
+    `shown` holds the expressions that are known to be there; a `Narrow` among them gives a piece's kind.
+    `rolled` has the ends of each named roll, until a condition stands between the roll and its use."""
 
     symbols: Symbols
     checker: Callable[[Scope, terms.Expression, Type | None], ex.Expression]
     locals: Mapping[str, ex.Expression | None] = field(factory=dict)
     subject: ex.Expression | None = None
     shown: frozenset[ex.Expression] = frozenset()
+    rolled: Mapping[ex.Expression, Ends] = field(factory=dict)
     may_roll: bool = False
     may_look_back: bool = False
 
@@ -57,7 +61,7 @@ class Scope:
         return ex.Variable(type, name.text)
 
     def assuming(self, test: ex.Expression | None) -> Scope:
-        return evolve(self, shown=self.shown | frozenset(_shown_by(test))) if test else self
+        return evolve(self, shown=self.shown | frozenset(_shown_by(test)), rolled={}) if test else self
 
     def is_there(self, expression: ex.Expression) -> bool:
         """Whether `expression` is certain not to be absent."""

@@ -1,4 +1,4 @@
-"""Descriptions of several things: `every squad whose shelter is this`."""
+"""Descriptions of several things: `every ship whose port is this`."""
 
 from __future__ import annotations
 
@@ -60,7 +60,7 @@ def _item(scope: Scope, noun: terms.Name) -> tuple[str, ty.Type]:
     if (name := symbols.types.get(noun, "enumeration")) in symbols.enumerations:
         return name, symbols.enumerations[name]
     if not symbols.types.get(noun, "kind") and (symbols.cited.get(noun, "value") or noun.key in scope.locals):
-        hint = f"Start with a kind: `unit in {noun.text}`."
+        hint = f"Start with a kind: `ship in {noun.text}`."
         raise Problem("wrong-sort", f"`{noun.text}` is not a kind.", noun.span, hint)
     kind = symbols.kind(noun)
     return kind.name, ty.Piece((kind.name,))

@@ -107,10 +107,10 @@ def _enumeration(symbols: Symbols, name: terms.Name, members: Sequence[terms.Nam
 
 
 def declare_inline(symbols: Symbols, entries: Sequence[lines.Entry]) -> None:
-    """`formation: one of line, column` also declares an enumeration, named after its attribute."""
+    """`flag: one of red, blue` also declares an enumeration, named after its attribute."""
     for host, name, node in sorted(_inline(entries), key=lambda found: len(found[2].names) == 1):
         if node.several and len(node.names) == 1 and (node.names[0].key in (*symbols.types.entries, "hex")):
-            continue  # `any of weapon` names a type
+            continue  # `any of colour` names a type
         label = evolve(name, text=singular(name.text)) if node.several else name
         twin = symbols.enumerations.get(symbols.types.get(label, "enumeration") or "")
         if twin and (twin.members, twin.ordered) == (tuple(each.text for each in node.names), node.ordered):

@@ -12,7 +12,7 @@ from ruledsl.diagnostics import Problem, Span
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
-from ruledsl.model.check import changes
+from ruledsl.model.check import changes, coverage
 from ruledsl.model.check.calls import paired
 from ruledsl.model.check.conversion import condition, fitted, guard, required, there, within_range
 from ruledsl.model.check.expressions import one_of_them
@@ -38,6 +38,8 @@ def body(scope: Scope, nodes: Sequence[lines.Statement]) -> st.Body:
             statement = _statement(scope, node, others)
         checked += [statement] if statement else []
         name = node.name if isinstance(node, lines.Let) else node.called if isinstance(node, lines.Create) else None
+        if isinstance(statement, st.Let) and (ends := coverage.ends(scope, statement.value)):
+            scope = evolve(scope, rolled={**scope.rolled, statement.variable: ends})
         if name and name.key not in scope.locals:
             scope = scope.bind(name.text, statement.variable if isinstance(statement, st.Let | st.Create) else None)
     return tuple(checked)
@@ -76,7 +78,7 @@ def _statement(scope: Scope, node: lines.Statement, others: Sequence[lines.Other
         case lines.Repeat():
             times = required(scope, node.times, ty.WHOLE)
             within_range(times, ty.Number(low=1, high=MAX_ROUNDS), node.times.span)
-            return st.Repeat(times, guard(scope, node.until), body(scope, node.body))
+            return st.Repeat(times, guard(scope, node.until), body(evolve(scope, rolled={}), node.body))
         case lines.Simultaneously():
             return st.Simultaneously(body(scope, node.body))
         case lines.Choose():
@@ -84,7 +86,7 @@ def _statement(scope: Scope, node: lines.Statement, others: Sequence[lines.Other
         case lines.Pick():
             chooser = _player(scope, node.chooser) if node.chooser else None
             query, inner = select(scope, node.selection, named=True)
-            return st.Pick(chooser, query, body(inner, node.body), _otherwise(scope, others))
+            return st.Pick(chooser, query, body(inner, node.body), _otherwise(evolve(scope, rolled={}), others))
     assert_never(node)
 
 

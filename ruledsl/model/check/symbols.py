@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import NoReturn, TypeVar
 
 from attrs import Factory, define, field
@@ -89,6 +90,15 @@ class Symbols:
         default=Factory(lambda self: Footprints(self.values, self.tables, self.events, self.tracks), takes_self=True),
     )
 
+    @contextmanager
+    def declaring(self, *names: str) -> Iterator[None]:
+        """If the block fails, these names are broken, and their uses are not reported."""
+        try:
+            yield
+        except (Problem, AlreadyReported):
+            self.broken.update(map(name_key, names))
+            raise
+
     def settle(self, name: str, use: Span, among: Mapping[str, T]) -> T:
         """The checked declaration of `name`."""
         if name in self._settling:
@@ -140,7 +150,7 @@ class Symbols:
         other = self.cited.entries.get(name.key) or self.types.entries.get(name.key)
         if other and other.sort == sought:
             raise AlreadyReported
-        if other:
+        if other and not (sought == "value" and other.sort == "enumeration"):  # that is an attribute's name too
             message = f"`{name.text}` is {with_article(other.sort)}, not {with_article(sought)}."
             raise Problem("wrong-sort", message, name.span, suggestion(name.text, candidates, advice))
         if mixed := _mixed_scripts(name.text):

@@ -16,7 +16,7 @@ from ruledsl.model.check import statements, wording
 from ruledsl.model.check.expressions import outermost
 from ruledsl.model.check.symbols import Symbols
 from ruledsl.model.ruleset import Event, Parameter, Track
-from ruledsl.syntax import lines, terms
+from ruledsl.syntax import lines
 
 
 @frozen
@@ -37,13 +37,12 @@ def plan(symbols: Symbols, node: lines.Track, siblings: Sequence[lines.Track]) -
     shares_kind = any(other.kind == node.kind and other.steps[0].action != action for other in siblings)
     kind = symbols.types.get(node.kind, "kind")
     name = f"{kind or node.kind.text} {counter}" if shares_kind else kind or node.kind.text
-    symbols.broken |= {action.key, terms.name_key(counter), terms.name_key(name)}
-    kind = kind or symbols.kind(node.kind).name
-    _check_steps(symbols, node, counter)
-    symbols.cited.declare(evolve(node.kind, text=name), "track")
-    if not symbols.cited.get(action, "action", "event"):
-        symbols.cited.declare(action, "action")
-    symbols.broken -= {action.key, terms.name_key(counter), terms.name_key(name)}
+    with symbols.declaring(action.text, counter, name):
+        kind = kind or symbols.kind(node.kind).name
+        _check_steps(symbols, node, counter)
+        symbols.cited.declare(evolve(node.kind, text=name), "track")
+        if not symbols.cited.get(action, "action", "event"):
+            symbols.cited.declare(action, "action")
     type = ty.Number(low=0, high=node.steps[-1].count)
     attribute = ex.Attribute(counter, kind, type, ex.Constant(type, 0), is_counter=True)
     return Plan(name, kind, symbols.cited.entries[action.key].name, attribute, node)

@@ -59,7 +59,7 @@ def _value(
         type = declared
     elif default and written:
         type = widest(scope, [(default, written.span)], node)
-        if isinstance(ty.present(default.type), ty.Distance) and not contests.has(("value", name)):
+        if isinstance(ty.present(default.type), ty.Distance) and ("value", name) not in contests.filing.by_subject:
             type = default.type
     else:
         raise Problem(

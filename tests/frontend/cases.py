@@ -1,0 +1,75 @@
+"""Reads the `.cases` files, and runs the front end on files that are held in memory.
+
+    === A misspelt attribute
+    action heal (man: figure):
+      man's ⟦unknown-attribute|stauts⟧ = wounded
+    #! Did you mean `status`?
+
+A case lists every diagnostic that it gives, as `⟦code|the text underlined⟧`; one with no mark must compile. A `#!` line
+has words that a message or hint must hold. `--- name.rules` starts a further file. A case with no `ruleset` line has
+the starter vocabulary.
+"""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from ruledsl.diagnostics import Report, Source
+from ruledsl.model.assemble import Unreadable, assemble
+from ruledsl.model.check.ruleset import check
+
+MAIN = "main.rules"
+_MARK = re.compile(r"⟦([a-z-]+)\|(.*?)⟧", re.DOTALL)
+
+
+class Mark(NamedTuple):
+    path: str
+    start: int
+    code: str
+    text: str
+
+
+class Case(NamedTuple):
+    title: str
+    files: dict[str, str]
+    marks: list[Mark]
+    phrases: list[str]
+
+
+def front_end(files):
+    """The checked ruleset or None, and the diagnostics. `files` is one text, or texts by path."""
+    files = {MAIN: files} if isinstance(files, str) else files
+
+    def load(path):
+        if path not in files:
+            raise Unreadable(f"There is no file `{path}`.")
+        return Source(path, files[path])
+
+    report = Report()
+    assembly = assemble(load(MAIN), load, report)
+    return assembly and check(assembly, report), report.diagnostics
+
+
+def checked(files):
+    ruleset, diagnostics = front_end(files)
+    assert not diagnostics, [(each.message, each.span.text) for each in diagnostics]
+    return ruleset
+
+
+def _case(title, text):
+    parts = [MAIN, *re.split(r"^--- (.*)\n", text, flags=re.MULTILINE)]
+    files, marks = {}, []
+    for path, marked in zip(parts[::2], parts[1::2], strict=True):
+        files[path] = _MARK.sub(r"\2", marked)
+        for mark in _MARK.finditer(marked):
+            marks.append(Mark(path, len(_MARK.sub(r"\2", marked[: mark.start()])), mark[1], mark[2]))
+    return Case(title, files, sorted(marks), re.findall(r"^#! (.*)", text, re.MULTILINE))
+
+
+def _cases():
+    for file in sorted(Path(__file__).with_name("cases").glob("*.cases")):
+        _, *parts = re.split(r"^=== (.*)\n", file.read_text(encoding="utf-8"), flags=re.MULTILINE)
+        yield from (_case(f"{file.stem}: {title}", text) for title, text in zip(parts[::2], parts[1::2], strict=True))
+
+
+CASES = list(_cases())
