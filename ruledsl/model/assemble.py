@@ -28,7 +28,7 @@ class Unreadable(Exception):
 
 @frozen
 class Assembly:
-    """`faulty` are the declarations, or the lines of a kind or rule, that have a syntax error in them."""
+    """`faulty` are the declarations, or the parts of them, that have a syntax error in them."""
 
     title: str
     entries: tuple[lines.Entry, ...]
@@ -168,10 +168,13 @@ def _beside(source: Source, written: str) -> str:
 
 
 def _parts(line: Line) -> list[Span]:
-    """The stretches of a declaration that a slip spoils as a whole. The lines of a kind or rule stand alone."""
-    if line.tokens[0].means("kind", "abstract", "rule"):
-        return [line.span, *map(_extent, line.children)]
-    return [_extent(line)]
+    """The stretches of a declaration that a slip spoils as a whole. In a table or example, each line needs the rest."""
+    if not line.tokens[0].means("kind", "abstract", "rule", "action", "event"):
+        return [_extent(line)]
+    parts = [line.span]
+    for child in line.children:
+        parts.append(parts.pop().to(_extent(child)) if child.tokens[0].means("otherwise") else _extent(child))
+    return parts
 
 
 def _extent(line: Line) -> Span:

@@ -59,6 +59,8 @@ _SLIPS = [
     (r"\d \+ ‸", "For a roll such as 4+, write `>= 4`.", None),
     (r"\d ‸- \d", "Write a range with two dots: `2..12`.", ".."),
     (r"‸\. ", "Reach an attribute with `'s`, as in `ship's hull`. Lines end without a full stop.", None),
+    (r"[<>]=? .* ‸[<>]", "Make two comparisons: `hull > 1 and hull < 3`.", "and"),
+    (r"^when .*‸'s turn", "Write `when side's turn starts if active side is red`.", None),
     (r"‸&", "Join conditions with `and`.", None),
     (r"‸\|", "Join conditions with `or`. The rows of a table go under a `table` line.", None),
     (r"‸!", "Deny a condition with `not`.", None),
@@ -75,7 +77,7 @@ _SLIPS = [
         "Put the text between double quotes, and nothing after them.",
         None,
     ),
-    (r"^roll\b[^=]*$", "Give the roll a name: `roll score = d6`.", None),
+    (r"^roll\b(?!.* ‸?= )", "Give the roll a name: `roll score = d6`.", None),
     (r"\bthat ‸|\bwhose .* ‸$", "Finish the description: `that is damaged`, `whose hull > 0`.", None),
 ]
 

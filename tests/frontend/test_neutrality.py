@@ -8,8 +8,8 @@ import ruledsl
 PACKAGE = Path(ruledsl.__file__).parent
 WORDS = {
     "skirmish": "bunker, grenade, howitzer, mortar, flamethrower, rifle, pistol, spotter, light cover, wounded",
-    "hex_entry": "berserk, squad, dummy stack, human wave, overrun, disrupted, melee, cavalry, MF, MP, T-34",
-    "napoleonic": "formation, limbered, forced march, skirmisher, artillery, infantry, disorder, activation point",
+    "hex_entry": "berserk, squad, dummy stack, human wave, overrun, disrupted, melee, MF, MP, T-34",
+    "napoleonic": "formation, limbered, forced march, skirmisher, open order, activation point",
 }
 
 

@@ -117,6 +117,10 @@ def _advice(scope: Scope, name: terms.Name, wanted: ty.Type | None) -> str:
         return f"Say whose it is, as in `{next(iter(scope.locals), 'ship')}'s {name.text}`."
     if wanted == ty.Hex() and symbols.grid:
         return f"The hexes run from {symbols.grid.labels[0]} to {symbols.grid.labels[-1]}."
+    if name.key.startswith(("at least", "at most", "more than", "less than", "greater than", "fewer than")):
+        return "Compare with `>=`, `<=`, `>` or `<`, and leave out `is`."
+    if " has " in name.key:
+        return "Test a state with `is`, as in `ship is damaged`, or reach an attribute with `'s`."
     if "-" in name.text:
         return "To subtract, put spaces around the minus sign."
     if symbols.types.get(name, "kind"):
