@@ -1,11 +1,11 @@
 """Diagnostics for the terminal and as plain data.
 
-error[unknown-name]: Nothing is called `ocupants`.
- --> bunker.rules:1:47
+error[unknown-name]: Nothing is called `shp` here.
+ --> fleet.rules:9:17
   |
-1 | bunker: reserve 5 hits; hit 6 -> light cover, ocupants killed
-  |                                               ^^^^^^^^
-  = Did you mean `occupants`?
+9 |   when salvo -> shp damaged
+  |                 ^^^
+  = Did you mean `ship`?
 """
 
 from rich.cells import cell_len

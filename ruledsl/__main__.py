@@ -1,0 +1,3 @@
+from ruledsl.cli.main import main
+
+main()

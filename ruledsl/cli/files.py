@@ -1,0 +1,107 @@
+"""Finds and reads rules files, and writes what is built from them."""
+
+from __future__ import annotations
+
+import codecs
+import keyword
+import os
+import sys
+import tempfile
+import unicodedata
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from ruledsl.diagnostics import Source
+from ruledsl.model.assemble import Unreadable, is_part
+
+MAX_FILE_BYTES = 4_000_000
+
+
+def read(path: str) -> Source:
+    """The file as its author sees it, however the editor saved it."""
+    try:
+        if not Path(path).is_file():
+            raise Unreadable(f"There is no file `{path}`.")
+        with open(path, "rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise Unreadable(f"`{path}` cannot be read: {getattr(error, 'strerror', error)}.") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise Unreadable(f"`{path}` is larger than {MAX_FILE_BYTES // 1_000_000} MB, the limit for one file.")
+    text = _decode(path, data).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    return Source(path, unicodedata.normalize("NFC", text))
+
+
+def _decode(path: str, data: bytes) -> str:
+    encoding = "utf-8-sig"
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif b"\0" in data[:2]:
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        message = f"{path}:{line}: this is not UTF-8 text; it may be in an older encoding. Save it again as UTF-8."
+        raise Unreadable(message) from None
+
+
+def rulesets(paths: Iterable[Path]) -> list[Source]:
+    """A folder stands for every rules file under it that is not a part of another."""
+    sources: dict[Path, Source] = {}
+    for path in paths:
+        if path.is_dir():
+            names = sorted(each for each in path.rglob("*") if _is_rules_file(each, path))
+            found = [source for source in (read(str(name)) for name in names) if not is_part(source)]
+            if not found:
+                raise Unreadable(f"There is no ruleset under `{path}`.")
+        elif path.exists() and path.suffix.lower() != ".rules":
+            raise Unreadable(f"`{path}` is not a rules file: its name does not end in `.rules`.")
+        else:
+            found = [read(str(path))]
+        sources.update({Path(source.path).resolve(): source for source in found})
+    return list(sources.values())
+
+
+def _is_rules_file(path: Path, folder: Path) -> bool:
+    is_hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
+    return path.suffix.lower() == ".rules" and not is_hidden and path.is_file()
+
+
+def module_name(path: str) -> str:
+    """The file's stem, changed as little as will let Python import it."""
+    stem = unicodedata.normalize("NFKC", Path(path).stem)
+    name = "".join(letter if f"a{letter}".isidentifier() else "_" for letter in stem)
+    if not name.isidentifier():
+        name = f"rules_{name}"
+    return f"{name}_rules" if keyword.iskeyword(name) or name in sys.stdlib_module_names else name
+
+
+def stale(outputs: Mapping[Path, str]) -> list[Path]:
+    """The files that do not hold what they should. A checkout may have changed their line ends."""
+    return [
+        path
+        for path, text in outputs.items()
+        if not path.is_file() or path.read_bytes().replace(b"\r\n", b"\n") != text.encode()
+    ]
+
+
+def write_all(outputs: Mapping[Path, str]) -> None:
+    """Every file is written in full beside its place before any is replaced."""
+    drafts: dict[Path, str] = {}
+    mask = os.umask(0)
+    os.umask(mask)
+    try:
+        for path, text in outputs.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if path.is_dir():
+                raise IsADirectoryError(0, "a folder is in the way", str(path))
+            descriptor, drafts[path] = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+            with open(descriptor, "wb") as file:
+                file.write(text.encode())
+            os.chmod(drafts[path], 0o666 & ~mask)
+        for path, draft in drafts.items():
+            os.replace(draft, path)
+    finally:
+        for draft in drafts.values():
+            Path(draft).unlink(missing_ok=True)

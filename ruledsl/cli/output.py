@@ -1,0 +1,62 @@
+"""What a command has to say: on the terminal as it goes, or as one JSON document at its end."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+from attrs import Factory, define
+
+from ruledsl.diagnostics import Diagnostic
+
+
+@define
+class Output:
+    """`entries` has a record for each ruleset, for `--json`."""
+
+    as_json: bool
+    entries: list[dict[str, Any]] = Factory(list)
+    failed: bool = False
+
+    def begin(self, path: str) -> None:
+        self.entries.append({"file": path, "ok": True, "diagnostics": []})
+
+    def say(self, text: str) -> None:
+        if not self.as_json:
+            click.echo(text)
+
+    def fail(self, entry: dict[str, Any] | None = None) -> None:
+        self.failed = True
+        (entry or self.entries[-1])["ok"] = False
+
+    def diagnose(self, diagnostics: Iterable[Diagnostic], **more: object) -> None:
+        for diagnostic in diagnostics:
+            from rich.console import Console
+
+            from ruledsl.diagnostics.render import as_data, render
+
+            self.entries[-1]["diagnostics"].append(as_data(diagnostic) | more)
+            if diagnostic.severity == "error":
+                self.fail()
+            if not self.as_json:
+                Console(stderr=True, soft_wrap=True).print(render(diagnostic))
+
+    @contextmanager
+    def progress(self, title: str) -> Iterator[Callable[[str], None] | None]:
+        if self.as_json or not sys.stderr.isatty():
+            yield None
+            return
+        from rich.console import Console
+        from rich.text import Text
+
+        with Console(stderr=True).status(Text(title)) as status:
+            yield lambda detail: status.update(Text(f"{title}: {detail}"))
+
+    def finish(self) -> None:
+        if self.as_json:
+            click.echo(json.dumps({"ok": not self.failed, "rulesets": self.entries}, indent=2))
+        sys.exit(1 if self.failed else 0)

@@ -1,0 +1,105 @@
+"""A ruleset's resolver, loaded together with the conditions of its examples and properties."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from types import ModuleType
+from typing import Any
+
+from attrs import frozen
+
+from ruledsl.model import checks as ck
+from ruledsl.model import expressions as ex
+from ruledsl.model import statements as st
+from ruledsl.model import types as ty
+from ruledsl.model.ruleset import Ruleset, Track
+from ruledsl.prose.phrasebook import Phrasebook
+from ruledsl.resolver.loading import load
+from ruledsl.resolver.module import Probe, generate
+
+Game = Any  # an instance of a generated class
+Answerer = Callable[[Any], object]
+
+
+class Unanswered(Exception):
+    """A condition asks a fact that nobody has answered."""
+
+
+def no_answers(question: Any) -> object:
+    raise Unanswered(question.text)
+
+
+@frozen
+class Check:
+    """A claim of the property `owner`, or that the track `owner` is in step. `method` weighs it."""
+
+    owner: str
+    claim: ck.Claim
+    method: str
+    is_track: bool = False
+
+
+@frozen
+class Harness:
+    ruleset: Ruleset
+    module: ModuleType
+    checks: tuple[Check, ...]
+    expectations: Mapping[ck.Expect, str]
+
+    def broken(self, game: Game) -> list[Check]:
+        """The claims about every position that `game` does not meet."""
+        standing = (check for check in self.checks if check.claim.after is None)
+        return [check for check in standing if not game.probe(check.method, no_answers, recall=False)]
+
+
+def harness(ruleset: Ruleset, phrases: Phrasebook) -> Harness:
+    probes: dict[str, Probe] = {}
+
+    def probe(rule: str, parameters: tuple[ex.Variable, ...], condition: ex.Expression) -> str:
+        name = f"_probe__{len(probes)}"
+        probes[name] = Probe(rule, parameters, condition)
+        return name
+
+    checks = []
+    for declared in ruleset.properties:
+        for claim in declared.claims:
+            given = tuple(each.variable for each in ruleset.events[claim.after].parameters) if claim.after else ()
+            checks.append(Check(declared.name, claim, probe(declared.name, given, claim.condition)))
+    for track in ruleset.tracks.values():
+        if in_step := _in_step(ruleset, track):
+            claim = ck.Claim(in_step, ruleset.places[track.name])
+            checks.append(Check(track.name, claim, probe(track.name, (), in_step), is_track=True))
+    expects = dict.fromkeys(
+        step for example in ruleset.examples for step in example.steps if isinstance(step, ck.Expect)
+    )
+    expectations = {step: probe("expect", step.pieces, step.condition) for step in expects}
+    return Harness(ruleset, load(generate(ruleset, phrases, probes)), tuple(checks), expectations)
+
+
+def marks(track: Track) -> list[tuple[int, ex.Attribute, ex.Constant]]:
+    """What each step leaves on the piece itself for good: a status that it has then at least reached."""
+    return [
+        (count, step.attribute, step.value)
+        for count, body in track.steps
+        for step in body
+        if isinstance(step, st.Change) and isinstance(step.value, ex.Constant)
+        if step.subject == track.subject and step.operation == "worsen" and not step.duration
+    ]
+
+
+def _in_step(ruleset: Ruleset, track: Track) -> ex.Expression | None:
+    piece = track.subject
+
+    def compare(attribute: ex.Attribute, operator: str, value: ex.Constant) -> ex.Expression:
+        return ex.Compare(ty.YES_NO, ex.Read(attribute.type, piece, attribute), operator, value)
+
+    tests = (
+        ex.joined("or", compare(track.counter, "<", ex.Constant(ty.WHOLE, count)), compare(attribute, ">=", status))
+        for count, attribute, status in marks(track)
+    )
+    test = ex.joined("and", *tests)
+    others = tuple(
+        kind.name for kind in ruleset.kinds.under((track.kind,)) if kind.attribute(track.counter.name) != track.counter
+    )
+    own = ex.negation(ex.Present(ty.YES_NO, ex.Narrow(ty.Maybe(ty.Piece(others)), piece))) if others else None
+    return ex.Quantified(ty.YES_NO, "every", ex.Query(ty.Several(piece.type), piece, None, own), test) if test else None

@@ -1,0 +1,76 @@
+"""Writes the steps of a generated game as an `example` that an author can paste into the rules."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+
+from attrs import frozen
+
+from ruledsl.model import checks as ck
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.ruleset import Ruleset
+from ruledsl.resolver.plain import plain, unit_forms
+
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+
+
+def example_source(ruleset: Ruleset, title: str, steps: Sequence[ck.Step]) -> str:
+    seen: Counter[str] = Counter()
+    names = {}
+    for step in steps:
+        if isinstance(step, ck.Place):
+            count = seen[step.kind]
+            names[step.piece] = (
+                f"{_ORDINALS[count]} {step.kind}" if count < len(_ORDINALS) else f"{step.kind} no{count + 1}"
+            )
+            seen[step.kind] += 1
+    writer = _Writer(ruleset, names)
+    return "\n".join([f"example {_quoted(title)}:", *(f"  {writer.step(step)}" for step in steps)])
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
+@frozen
+class _Writer:
+    ruleset: Ruleset
+    names: dict[str, str]
+
+    def step(self, step: ck.Step) -> str:
+        match step:
+            case ck.Place():
+                settings = ", ".join(f"{attribute.name} = {self.value(value)}" for attribute, value in step.settings)
+                return f"given {self.names[step.piece]}: {step.kind}" + (f" with {settings}" if settings else "")
+            case ck.SetClock():
+                return f"given turn {step.value}" if step.part == "turn" else f"given {step.value}"
+            case ck.Suppose():
+                return f"given {self.call(step.fact, step.arguments or ())} = {self.value(step.answer)}"
+            case ck.Do():
+                dice = f" rolling {', '.join(map(str, step.dice))}" if step.dice else ""
+                answers = f" answering {', '.join(map(self.value, step.answers))}" if step.answers else ""
+                return f"do {self.call(step.action, step.arguments)}{dice}{answers}"
+        raise AssertionError(f"games are not made of {step}")
+
+    def call(self, name: str, arguments: Sequence[ex.Constant]) -> str:
+        return f"{name}({', '.join(map(self.value, arguments))})" if arguments else name
+
+    def value(self, constant: ex.Constant) -> str:
+        value, type = constant.value, ty.present(constant.type)
+        if value is None or value == ():
+            return "none"
+        if isinstance(value, tuple):
+            item = type.item if isinstance(type, ty.Several) else ty.A_LENGTH
+            return f"({', '.join(self.value(ex.Constant(item, each)) for each in value)})"
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        if isinstance(value, str):
+            return self.names.get(value, _quoted(value)) if isinstance(type, ty.Piece) else value
+        assert isinstance(type, ty.Number)
+        digits, _, denominator = str(plain(self.ruleset, ty.FRACTION, Fraction(value))).partition("/")
+        unit = unit_forms(self.ruleset, type.unit)[digits != "1"]
+        written = digits + {"in": '"', "": ""}.get(unit, "°" if type.unit == ty.ANGLE else f" {unit}")
+        return f"{written} / {denominator}" if denominator else written

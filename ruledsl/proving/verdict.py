@@ -1,0 +1,62 @@
+"""Tests a ruleset: its examples, and then generated games."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from attrs import frozen
+
+from ruledsl.diagnostics import Diagnostic, Span
+from ruledsl.proving.examples import run_example
+from ruledsl.proving.games import Fault, Tally, play_games
+from ruledsl.proving.harness import Harness
+from ruledsl.proving.pasting import example_source
+from ruledsl.proving.shrinking import shrink
+
+
+@frozen
+class Finding:
+    """A fault that a generated game met comes with an `example` that meets it again."""
+
+    diagnostic: Diagnostic
+    example: str | None = None
+
+
+@frozen
+class Verdict:
+    examples: int
+    games: int
+    done: int
+    refused: int
+    findings: tuple[Finding, ...]
+    never_fired: tuple[str, ...]
+
+
+def prove(
+    harness: Harness, whole: Span, games: int, seed: int, progress: Callable[[str], None] | None = None
+) -> Verdict:
+    """`whole` is where to report a fault that belongs to no one rule. `games` is the number around each action."""
+    ruleset, tally = harness.ruleset, Tally()
+    runs = [run_example(harness, example, tally.fired) for example in ruleset.examples]
+    failures = {run.failure.span: run.failure for run in reversed(runs) if run.failure}  # once for a shared start
+    findings = [Finding(failure) for failure in reversed(failures.values())]
+    for action in play_games(harness, tally, games, seed) if games else ():
+        if progress:
+            progress(action)
+    findings += [_finding(harness, shrink(harness, fault), whole) for fault in tally.faults.values()]
+    if tally.games and tally.without_position == tally.games:
+        hint = "Check that they can all be true together, with a few pieces of each kind."
+        findings.append(
+            Finding(Diagnostic("no-position", "No position was found that meets every `always`.", whole, hint))
+        )
+    declared = (name for name in ruleset.events if name in ruleset.places)
+    silent = (name for name in (*ruleset.rules, *ruleset.tracks, *declared, *ruleset.tables) if name not in tally.fired)
+    played = tally.games - tally.without_position
+    return Verdict(len(runs), played, tally.done, tally.refused, tuple(findings), tuple(silent))
+
+
+def _finding(harness: Harness, fault: Fault, whole: Span) -> Finding:
+    breach = fault.breach
+    title = breach.message.replace("`", "").rstrip(".").partition(":")[0]
+    diagnostic = Diagnostic(breach.code, breach.message, breach.span or whole, breach.hint)
+    return Finding(diagnostic, example_source(harness.ruleset, title, fault.steps))

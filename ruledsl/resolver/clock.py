@@ -1,0 +1,103 @@
+"""The clock's actions as methods."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from ruledsl.model import expressions as ex
+from ruledsl.model import statements as st
+from ruledsl.model import types as ty
+from ruledsl.model.ruleset import END_PHASE, END_TURN, Ruleset
+from ruledsl.resolver import actions
+from ruledsl.resolver.context import Context
+from ruledsl.resolver.frames import Frame, indented, method
+from ruledsl.resolver.naming import string
+from ruledsl.resolver.statements import change
+
+_PERIODS = ("phase", "side's turn", "turn")
+
+
+def clock_methods(context: Context) -> Iterator[str]:
+    ruleset = context.ruleset
+    clock, step = ruleset.clock, context.method("end one phase")
+    for part, members, index in (("phase", clock.phases, 2), ("side", clock.sides, 1)):
+        type = context.aliases[part] if members else "None"
+        now = f'cast({type}, self._moment(self._state["tick"])[{index}])' if members else "None"
+        yield "    @property\n" + method(part, [], type, "", [f"return {now}"])
+    whole_turn = step
+    if END_PHASE in ruleset.events:
+        yield actions.typed_call(context, ruleset.events[END_PHASE], "end_phase", step)
+    if clock.ticks("turn") > 1:
+        whole_turn = context.method("end every phase")
+        body = ["turn = self.turn", "while self.turn == turn:", f"    self.{step}()"]
+        yield method(whole_turn, [], "None", "", body)
+    yield actions.typed_call(context, ruleset.events[END_TURN], "end_turn", whole_turn)
+    yield method(step, [], "None", "", _step(context))
+    for name in (END_PHASE, END_TURN):
+        if name in ruleset.events and ruleset.events[name].bans:
+            yield from actions.grounds_methods(context, ruleset.events[name])
+    if owing := [action for action in ruleset.actions if action.duties]:
+        yield from actions.duty_methods(context, owing)
+
+
+def _step(context: Context) -> list[str]:
+    ruleset = context.ruleset
+    frame = Frame.open(context, END_TURN, ())
+    frame.names.taken.update(("ended", "grounds"))
+
+    def at_end_of(period: str, lines: list[str]) -> list[str]:
+        ticks = ruleset.clock.ticks(period)
+        return [f"if ended % {ticks} == 0:", *indented(lines)] if lines and ticks > 1 else lines
+
+    def moment(name: str) -> list[str]:
+        return [f"self.{context.method(f'on {name}')}()"] if name in ruleset.events else []
+
+    def of_named_phases(edge: str) -> list[str]:
+        named = [(phase, call) for phase in ruleset.clock.phases for call in moment(f"{phase} {edge}")]
+        return [line for phase, call in named for line in (f"if self.phase == {string(phase)}:", f"    {call}")]
+
+    checks: list[str] = []
+    for name, period in ((END_PHASE, "phase"), (END_TURN, "turn")):
+        if name in ruleset.events and ruleset.events[name].bans:
+            checks += at_end_of(period, [f"grounds += {actions.grounds_call(context, ruleset.events[name])}"])
+    if any(action.duties for action in ruleset.actions):
+        checks.append(f"grounds = self.{context.method('duties')}(grounds)")
+    lines = ["grounds: list[_Ground] = []", *checks, "if grounds:", "    raise _Refused(grounds)"] if checks else []
+    lines += of_named_phases("ends")
+    lines += [line for period in _PERIODS for line in at_end_of(period, moment(f"{period} ends"))]
+    lines.append("self._tick()")
+    lines += [line for period in _PERIODS for line in at_end_of(period, _resets(frame, period))]
+    lines += [line for period in reversed(_PERIODS) for line in at_end_of(period, moment(f"{period} starts"))]
+    lines += of_named_phases("starts")
+    uses_count = any(line.startswith("if ended") for line in lines)
+    return ['ended = self._state["tick"] + 1', *lines] if uses_count else lines
+
+
+def _resets(frame: Frame, period: str) -> list[str]:
+    """Each kind returns to its own default, so a kind is passed over where one below it has another."""
+    ruleset = frame.context.ruleset
+    frame = evolve(frame, rule=END_PHASE if period != "turn" else END_TURN)
+    lines: list[str] = []
+    for kind in ruleset.kinds:
+        for attribute in kind.attributes:
+            above = ruleset.kinds[kind.parent].attribute(attribute.name) if kind.parent else None
+            if attribute.reset != period or not attribute.default or (above and above.default == attribute.default):
+                continue
+            piece = ex.Variable(ty.Piece((kind.name,)), kind.name)
+            others = [
+                each.name
+                for each in ruleset.kinds.under((kind.name,))
+                if _differs(ruleset, each.name, attribute) and each is not kind
+            ]
+            is_other = ex.Present(ty.YES_NO, ex.Narrow(ty.Maybe(ty.Piece(tuple(others))), piece))
+            pieces = ex.Query(ty.Several(piece.type), piece, None, ex.negation(is_other) if others else None)
+            lines += change(frame, st.Change(pieces, attribute, "set", attribute.default), "reset")
+    return lines
+
+
+def _differs(ruleset: Ruleset, kind: str, attribute: ex.Attribute) -> bool:
+    """Whether `kind` gives the attribute a default that its parent does not."""
+    own, above = (ruleset.kinds[name].attribute(attribute.name) for name in (ruleset.kinds.lineage(kind) * 2)[:2])
+    return bool(own and above and own.default != above.default)

@@ -1,0 +1,85 @@
+"""A method for each case, which says whether it holds: its condition is true, and no rule that beats it holds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from attrs import frozen
+
+from ruledsl.model import expressions as ex
+from ruledsl.model.cases import Allow, Cancel, Case, Forbid, Must
+from ruledsl.resolver.context import Context
+from ruledsl.resolver.expressions import emit, negate
+from ruledsl.resolver.frames import Frame, method
+from ruledsl.resolver.naming import string
+
+_VERBS = {Forbid: "forbids", Allow: "allows", Must: "demands", Cancel: "cancels on"}
+
+
+@frozen(slots=False)
+class Contest:
+    """The cases about one subject. `role` tells an action's bans, duties and reactions apart."""
+
+    context: Context
+    role: str
+    subject: str
+    parameters: tuple[ex.Variable, ...]
+    cases: Sequence[Case]
+
+    @cached_property
+    def _rivals(self) -> frozenset[int]:
+        return frozenset(index for case in self.cases for index in case.beaten_by)
+
+    @cached_property
+    def _asking(self) -> dict[int, bool]:
+        return {}
+
+    def asks(self, index: int) -> bool:
+        if index not in self._asking:
+            case = self.cases[index]
+            self._asking[index] = self.context.asks(case.condition) or any(map(self.asks, case.beaten_by))
+        return self._asking[index]
+
+    def always(self, index: int) -> bool:
+        return self.cases[index].condition is None and not self.cases[index].beaten_by
+
+    def variables(self, index: int) -> tuple[ex.Variable, ...]:
+        """An exception to an exception may use a ban's variable, so the one between them must pass it on."""
+        case = self.cases[index]
+        each = case.each or next((self.cases[rival].each for rival in case.beaten_by if self.cases[rival].each), None)
+        return (*self.parameters, each) if each else self.parameters
+
+    def name(self, index: int) -> str:
+        case = self.cases[index]
+        verb = _VERBS.get(type(case.outcome), "applies to")
+        return self.context.method(f"{case.rule} {verb} {self.subject}", self.role, index)
+
+    def call(self, frame: Frame, index: int) -> str:
+        return "True" if self.always(index) else f"self.{self.name(index)}({frame.arguments(self.variables(index))})"
+
+    def methods(self) -> Iterator[str]:
+        for index, case in enumerate(self.cases):
+            if not self.always(index) and (index in self._rivals or not isinstance(case.outcome, Allow | Cancel)):
+                frame = Frame.open(self.context, case.rule, self.variables(index))
+                signature = frame.signature(self.variables(index))
+                yield method(
+                    self.name(index), signature, "bool", self.context.caption(case.rule), self._body(frame, index)
+                )
+
+    def _body(self, frame: Frame, index: int) -> list[str]:
+        case = self.cases[index]
+        test = emit(frame, case.condition) if case.condition else None
+        rivals = [(string(self.cases[rival].rule), self.call(frame, rival)) for rival in case.beaten_by]
+        if test and not rivals:
+            return [f"return {test.text}"]
+        if self.asks(index):
+            pairs = ", ".join(f"({rule}, lambda: {call})" for rule, call in rivals)
+            return [f"return self._holds({frame.cited}, lambda: {test.text if test else True}, {pairs})"]
+        lines = [f"if {negate(test).text}:", "    return False"] if test else []
+        for rule, call in rivals:
+            beaten = f"return self._overridden({frame.cited}, {rule})"
+            if call == "True":
+                return [*lines, beaten]
+            lines += [f"if {call}:", f"    {beaten}"]
+        return [*lines, "return True"]

@@ -1,0 +1,111 @@
+"""Events, their reactions, and tracks as methods."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ruledsl.model import expressions as ex
+from ruledsl.model import statements as st
+from ruledsl.model.cases import Advance, Cancel, Case, React
+from ruledsl.model.ruleset import Event, Track
+from ruledsl.resolver.contests import Contest
+from ruledsl.resolver.context import Context
+from ruledsl.resolver.expressions import emit
+from ruledsl.resolver.frames import Frame, indented, method
+from ruledsl.resolver.naming import snake, string, tuple_of
+from ruledsl.resolver.statements import block, deferrable
+
+
+def variables_of(event: Event) -> tuple[ex.Variable, ...]:
+    return tuple(parameter.variable for parameter in event.parameters)
+
+
+def happening(context: Context, event: Event) -> str:
+    """The method for what happens in an event. A player's action is already in the log, and starts here."""
+    return context.method(f"{'on' if not event.is_action else 'perform'} {event.name}")
+
+
+def event_methods(context: Context, event: Event) -> Iterator[str]:
+    variables = variables_of(event)
+    contest = Contest(context, "when", event.name, variables, event.reactions)
+    frame = Frame.open(context, event.name, variables)
+    signature = frame.signature(variables)
+    entry = tuple_of([string("event"), frame.cited, *map(frame.name, variables)])
+    note = [f"self._log.append({entry})"]
+    if event.advances:
+        note = [f"if {frame.name(variables[1])} < 1:", "    return", *note]
+    if event.is_action and event.advances:
+        call = f"self.{happening(context, event)}({frame.arguments(variables)})"
+        yield method(context.method(f"on {event.name}"), signature, "None", "", [*note, call])
+    lines = [*block(frame, event.body), *_reactions(frame, event, contest)]
+    if event.name in context.footprints.of((event.body, event.reactions)).raises:
+        lines = [f"with self._nested({frame.cited}):", *indented(lines)]
+    doc = context.caption(event.name) if event.name in context.phrases.citations else ""
+    yield method(happening(context, event), signature, "None", doc, lines if event.is_action else [*note, *lines])
+    yield from contest.methods()
+    for index, case in enumerate(event.reactions):
+        if not isinstance(case.outcome, Cancel):
+            yield _reaction(context, event, index, case)
+
+
+def _reaction_name(context: Context, event: Event, index: int) -> str:
+    return context.method(event.reactions[index].rule, event.name, index)
+
+
+def _reactions(frame: Frame, event: Event, contest: Contest) -> list[str]:
+    """All the conditions are read before any reaction runs."""
+    acting = [index for index, case in enumerate(event.reactions) if not isinstance(case.outcome, Cancel)]
+    tests = {index: contest.call(frame, index) for index in acting}
+    lines = []
+    for index in acting if len(acting) > 1 else ():
+        if not contest.always(index):
+            name = frame.names.private(snake(f"{event.reactions[index].rule} holds"))
+            lines.append(f"{name} = {tests[index]}")
+            tests[index] = name
+    for pair in event.clashes:
+        rules = ", ".join(string(event.reactions[index].rule) for index in pair)
+        lines += _under(
+            " and ".join(tests[index] for index in pair if tests[index] != "True"),
+            f"raise self._disorder({frame.cited}, {rules})",
+        )
+    for index in acting:
+        name, arguments = _reaction_name(frame.context, event, index), frame.arguments(variables_of(event))
+        is_track = isinstance(event.reactions[index].outcome, Advance)
+        lines += _under(
+            tests[index], deferrable(frame, 1, name, arguments) if is_track else f"self.{name}({arguments})"
+        )
+    return lines
+
+
+def _under(test: str, line: str) -> list[str]:
+    return [line] if test in ("", "True") else [f"if {test}:", f"    {line}"]
+
+
+def _reaction(context: Context, event: Event, index: int, case: Case) -> str:
+    variables = variables_of(event)
+    frame = Frame.open(context, case.rule, variables)
+    # An argument's kind cannot have changed since the condition was read. Saying so keeps the type checker informed.
+    shown = emit(Frame.open(context, case.rule, variables), case.condition).shows if case.condition else ()
+    lasting = [guard for guard in shown if "." not in guard and "_found" not in guard]
+    lines = [f"assert {guard}" for guard in lasting]
+    if isinstance(case.outcome, React):
+        lines += [f'self._log.append(("rule", {frame.cited}))', *block(frame.knowing(lasting), case.outcome.body)]
+    else:
+        lines += _track(frame, context.ruleset.tracks[case.rule], frame.name(variables[1]))
+    return method(
+        _reaction_name(context, event, index), frame.signature(variables), "None", context.caption(case.rule), lines
+    )
+
+
+def _track(frame: Frame, track: Track, count: str) -> list[str]:
+    """The counter moves one at a time, and is read afresh each time, since a step may itself advance it."""
+    context = frame.context
+    piece, slot = frame.name(track.subject), context.slots[track.counter.name]
+    test = f"{count} and {piece}.{slot} < {track.last}"
+    test += f" and self._unless_removed({piece})" if context.does(st.Remove) else ""
+    lines = [f"{count} -= 1", f"self._set({piece}, {string(slot)}, {piece}.{slot} + 1, {frame.cited})"]
+    if any(name == track.counter.name for name, _ in context.footprints.of(track.steps).writes):
+        lines.append(f"self._toil({frame.cited})")
+    for position, (at, body) in enumerate(track.steps):
+        lines += [f"{'elif' if position else 'if'} {piece}.{slot} == {at}:", *indented(block(frame, body))]
+    return [f'self._log.append(("rule", {frame.cited}))', f"while {test}:", *indented(lines)]

@@ -1,0 +1,72 @@
+"""Breaks a long line of generated Python at its loosest joints, the way a formatter would."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+
+from ruledsl.resolver.naming import WIDTH
+
+_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[()\[\]{}]|, | (?:for|if|else|or|and) ')
+_STRING = re.compile(r'"((?:[^"\\]|\\.)*)"(,?)')
+_STATEMENT = re.compile(r"(if |elif |while |return |for \w+ in |[^=(\"]+ [-+*]?= )(.*?)(:?)")
+_JOINTS = ((", ",), (" for ", " if ", " else "), (" or ",), (" and ",))
+
+
+def wrap(line: str) -> list[str]:
+    """`line` is a whole statement, with its indentation."""
+    if len(line) <= WIDTH:
+        return [line]
+    text = line.lstrip()
+    indent = line[: len(line) - len(text)]
+    if (match := _STATEMENT.fullmatch(text)) and any(_split(match[2], joints)[1:] for joints in _JOINTS):
+        return [f"{indent}{match[1]}(", *_inside(match[2], indent + "    "), f"{indent}){match[3]}"]
+    return _open_bracket(text, indent)
+
+
+def _inside(text: str, indent: str) -> list[str]:
+    """Lays out the contents of a bracket, where a line may break anywhere."""
+    if len(indent + text) <= WIDTH:
+        return [indent + text]
+    for joints in _JOINTS:
+        if (parts := _split(text, joints))[1:]:
+            if joints == (", ",):
+                parts[-1] += "" if parts[-1].endswith(",") else ","
+            return [line for part in parts for line in _inside(part, indent)]
+    if match := _STRING.fullmatch(text):
+        words = textwrap.wrap(
+            match[1],
+            max(WIDTH - len(indent) - 4, 40),
+            break_long_words=False,
+            break_on_hyphens=False,
+            drop_whitespace=False,
+        )
+        return [f'{indent}"{piece}"{match[2] if at == len(words) else ""}' for at, piece in enumerate(words, 1)] or [
+            indent + text
+        ]
+    return _open_bracket(text, indent)
+
+
+def _split(text: str, joints: tuple[str, ...]) -> list[str]:
+    """Cuts at the joints that are inside no bracket. A comma stays with the part before, a word goes with the next."""
+    parts, start, depth = [], 0, 0
+    for token in _TOKEN.finditer(text):
+        depth += (token[0] in "([{") - (token[0] in ")]}")
+        if depth == 0 and token[0] in joints:
+            parts.append(text[start : token.start() + (token[0] == ", ")])
+            start = token.start() + 1 + (token[0] == ", ")
+    return [*parts, text[start:]]
+
+
+def _open_bracket(text: str, indent: str) -> list[str]:
+    """Puts the contents of the longest outermost bracket on lines of their own."""
+    brackets, start, depth = [], 0, 0
+    for token in _TOKEN.finditer(text):
+        if token[0] in "([{":
+            start, depth = token.end() if depth == 0 else start, depth + 1
+        elif token[0] in ")]}" and (depth := depth - 1) == 0:
+            brackets.append((start, token.start()))
+    start, end = max(brackets, key=lambda pair: pair[1] - pair[0], default=(0, 0))
+    if end - start < 12:
+        return [indent + text]
+    return [indent + text[:start], *_inside(text[start:end], indent + "    "), indent + text[end:]]

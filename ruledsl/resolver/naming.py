@@ -1,0 +1,77 @@
+"""Python names for the rules' names, and Python literals for authors' text."""
+
+from __future__ import annotations
+
+import keyword
+import re
+import textwrap
+import unicodedata
+from collections.abc import Iterable
+
+from attrs import Factory, define
+
+WIDTH = 120
+
+
+def _words(name: str) -> list[str]:
+    plain = unicodedata.normalize("NFKC", name).replace("'", "")
+    return "".join(c if f"a{c}".isidentifier() and c != "_" else " " for c in plain).split()
+
+
+def _valid(text: str, prefix: str) -> str:
+    text = unicodedata.normalize("NFKC", text)
+    return text if text.isidentifier() else prefix + text
+
+
+def snake(name: str) -> str:
+    return _valid("_".join(_words(name.lower())), "n")
+
+
+def camel(name: str) -> str:
+    return _valid("".join(word[0].upper() + word[1:] for word in _words(name)), "N")
+
+
+@define
+class Names:
+    """Hands out names that differ from each other and from those that are `taken`."""
+
+    taken: set[str] = Factory(set)
+    outer: frozenset[str] = frozenset()
+
+    def public(self, wanted: str) -> str:
+        """A name that hosts will write: it gains underscores until it is free."""
+        while self._is_taken(wanted):
+            wanted += "_"
+        self.taken.add(wanted)
+        return wanted
+
+    def private(self, wanted: str) -> str:
+        name, number = wanted, 1
+        while self._is_taken(name):
+            number += 1
+            name = f"{wanted}_{number}"
+        self.taken.add(name)
+        return name
+
+    def _is_taken(self, name: str) -> bool:
+        return name in self.taken or name in self.outer or keyword.iskeyword(name)
+
+
+def _escaped(text: str) -> str:
+    text = text.replace("\\", "\\\\").replace('"', '\\"')
+    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def string(text: str) -> str:
+    return f'"{_escaped(text)}"'
+
+
+def tuple_of(items: Iterable[str]) -> str:
+    parts = list(items)
+    return f"({parts[0]},)" if len(parts) == 1 else f"({', '.join(parts)})"
+
+
+def docstring(text: str, indent: int) -> list[str]:
+    """The lines of a docstring that will stand `indent` columns in."""
+    safe = _escaped(re.sub(r"\s+", " ", text).strip())
+    return textwrap.wrap(f'"""{safe}"""', WIDTH - indent, break_long_words=False, break_on_hyphens=False)

@@ -1,0 +1,100 @@
+"""Tells each entry of an action's log, as plain data and as a sentence.
+
+The linker keeps a `_tell_` method only if some code that it keeps spells the method's tag.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from ruledsl.resolver.runtime.pieces import Piece
+from ruledsl.resolver.runtime.results import Question, _plain, _Told
+from ruledsl.resolver.runtime.shapes import _Field, _Shape
+
+
+class _Signature(NamedTuple):
+    """The words and arguments of an event, fact or value, with its result's shape or its action's method."""
+
+    words: str
+    fields: tuple[_Field, ...] = ()
+    shape: _Shape[Any] = _Shape()
+    method: str = ""
+
+    def tell(self, arguments: Sequence[object]) -> _Told:
+        pairs = list(zip(self.fields, arguments, strict=True))
+        shown = (field.shape.show(value) for field, value in pairs)
+        return {field.name: field.shape.plain(value) for field, value in pairs}, self.words.format(*shown)
+
+
+class _Narrator:
+    _CITATIONS: ClassVar[dict[str, tuple[str, str, str]]]  # number, title and text
+    _SIGNATURES: ClassVar[dict[str, _Signature]]
+    _WORDS: ClassVar[dict[str, str]]
+    _PHASES: ClassVar[tuple[str, ...]] = ()
+    _SIDES: ClassVar[tuple[str, ...]] = ()
+
+    def _moment(self, tick: int) -> tuple[int, str | None, str | None]:
+        """The turn, side and phase once `tick` phases have ended."""
+        rest, phase = divmod(tick, len(self._PHASES) or 1)
+        turns, side = divmod(rest, len(self._SIDES) or 1)
+        return turns + 1, self._SIDES[side] if self._SIDES else None, self._PHASES[phase] if self._PHASES else None
+
+    def _cite(self, rule: str) -> str:
+        number, title, _ = self._CITATIONS[rule]
+        return f"{number} {title}".strip()
+
+    def _tell_event(self, name: str, *arguments: object) -> _Told:
+        given, sentence = self._SIGNATURES[name].tell(arguments)
+        return {"event": name, "args": given}, sentence
+
+    def _tell_rule(self, rule: str) -> _Told:
+        return {"rule": rule}, f"{self._cite(rule)}. {self._CITATIONS[rule][2]}"
+
+    def _tell_override(self, rule: str, winner: str) -> _Told:
+        return {"rule": rule, "by": winner}, self._WORDS["override"].format(
+            by=self._cite(winner), rule=self._cite(rule)
+        )
+
+    def _tell_value(self, name: str, rules: Sequence[str], result: object, *arguments: object) -> _Told:
+        signature = self._SIGNATURES[name]
+        given, phrase = signature.tell(arguments)
+        phrase = phrase if signature.words.startswith("{") else phrase[:1].upper() + phrase[1:]
+        sentence = self._WORDS["value"].format(value=phrase, result=signature.shape.show(result))
+        data = {"value": name, "args": given, "result": signature.shape.plain(result), "rules": list(rules)}
+        return data, f"{sentence} ({'; '.join(map(self._cite, rules or [name]))})"
+
+    def _tell_change(self, piece: Piece, slot: str, old: object, new: object, rule: str, why: int | str) -> _Told:
+        field = piece._fields[slot]
+        shape, words = field.shape, field.words[-1 if new is None or new is False else 0]
+        data = {
+            "piece": piece.id,
+            "attribute": field.name,
+            "from": shape.plain(old),
+            "to": shape.plain(new),
+            "rule": rule,
+        }
+        sentence = words.format(piece=piece.id, old=shape.show(old), new=shape.show(new))
+        if isinstance(why, str):
+            data["cause"] = why
+        elif why:
+            data["until"], moment = self._when(why - 1)
+            sentence += " " + self._WORDS["until"].format(moment)
+        return data, f"{sentence} ({self._cite(rule)})"
+
+    def _when(self, tick: int) -> _Told:
+        turn, side, phase = self._moment(tick)
+        named = {key: value for key, value in (("side", side), ("phase", phase)) if value}
+        return {"turn": turn, **named}, ", ".join([self._WORDS["turn"].format(turn), *named.values()])
+
+    def _tell_clock(self, tick: int) -> _Told:
+        data, moment = self._when(tick)
+        return data, self._WORDS["clock"].format(moment)
+
+    def _plain_question(self, question: Question) -> dict[str, Any]:
+        arguments = (
+            self._SIGNATURES[question.name].tell([*question.arguments.values()])[0] if question.arguments else {}
+        )
+        options = None if question.options is None else list(map(_plain, question.options))
+        named = {"kind": question.kind, "name": question.name, "text": question.text, "for": _plain(question.chooser)}
+        return {**named, "options": options, "args": arguments, "dice": question.dice}

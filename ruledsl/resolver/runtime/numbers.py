@@ -1,0 +1,122 @@
+"""Exact numbers, and the shape of an attribute or argument that holds one."""
+
+from __future__ import annotations
+
+import math
+import re
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from ruledsl.resolver.runtime.errors import RuleError, _wrong
+from ruledsl.resolver.runtime.shapes import _Shape
+
+if TYPE_CHECKING:
+    from ruledsl.resolver.runtime.engine import _Engine
+
+Number = int | Fraction
+Amount = int | float | Fraction | str
+_N = TypeVar("_N", bound=Number)
+_AMOUNT = re.compile(r"\s*([-+]?(?:[0-9]{1,400}/[1-9][0-9]{0,400}|[0-9]{0,400}\.?[0-9]{1,400}))\s*(.*?)\s*")
+
+
+def _tidy(number: Number) -> Number:
+    return number.numerator if number.denominator == 1 else number
+
+
+def _digits(number: Number) -> str:
+    """A short decimal if one is exact, and otherwise a fraction."""
+    for places in range(1, 13) if number.denominator > 1 else ():
+        if 10**places % number.denominator == 0:
+            whole, part = divmod(int(abs(number) * 10**places), 10**places)
+            return f"{'-' if number < 0 else ''}{whole}.{part:0{places}}"
+    return str(number)
+
+
+def _divide(dividend: Number, divisor: Number, rule: str) -> Number:
+    if not divisor:
+        raise RuleError("gap", (rule,), f"{rule!r} divides by zero")
+    return _tidy(Fraction(dividend, divisor))
+
+
+def _round_down(number: Number, step: _N) -> _N:
+    return cast(_N, number // step * step)
+
+
+def _round_up(number: Number, step: _N) -> _N:
+    return cast(_N, -(-number // step) * step)
+
+
+def _round_nearest(number: Number, step: _N) -> _N:
+    return _round_down(number + Fraction(step, 2), step)
+
+
+def _angle_between(first: Number, second: Number) -> Number:
+    turn = (first - second) % 360
+    return min(turn, 360 - turn)
+
+
+class _Numbers(_Shape[_N]):
+    """`unit` is how one and several are written; `units` gives the size of each spelling that is accepted."""
+
+    def __init__(
+        self,
+        low: Number | None = None,
+        high: Number | None = None,
+        *,
+        whole: bool = False,
+        wraps: bool = False,
+        unit: tuple[str, str] = ("", ""),
+        units: dict[str, Number] | None = None,
+    ) -> None:
+        self.low, self.high, self.whole, self.wraps, self.unit = low, high, whole, wraps, unit
+        self.units = {spelling.casefold(): 1 for spelling in unit} | (units or {})
+        self.takes = "a whole number" if whole else "a number"
+        self.takes += f" of {unit[1]}, such as '2 {unit[1]}'," if unit[0] else ""
+        self.takes += f" from {_digits(low)}" if low is not None else ""
+        self.takes += f" to {_digits(high)}" if high is not None else " up" if low is not None else ""
+        self.takes = self.takes.rstrip(",")
+
+    def take(self, value: object, where: str, game: _Engine | None = None) -> _N:
+        number = value if type(value) is int else self._read(value)
+        if (
+            number is None
+            or (self.whole and number.denominator != 1)
+            or (self.low is not None and number < self.low)
+            or (self.high is not None and number > self.high)
+        ):
+            raise _wrong(where, self.takes, value)
+        return cast(_N, number % 360 if self.wraps else number)
+
+    def _read(self, value: object) -> Number | None:
+        if isinstance(value, Fraction):
+            return _tidy(value)
+        if isinstance(value, float) and math.isfinite(value):
+            return _tidy(Fraction(str(value)))
+        if isinstance(value, str) and (match := _AMOUNT.fullmatch(value)) and match[2].casefold() in self.units:
+            return _tidy(Fraction(match[1]) * self.units[match[2].casefold()])
+        return None
+
+    def plain(self, value: _N) -> object:
+        return value.numerator if not self.unit[0] and value.denominator == 1 else self.show(value)
+
+    def show(self, value: _N) -> str:
+        return f"{_digits(value)} {self.unit[value != 1]}".rstrip()
+
+    def fit(self, value: _N) -> _N:
+        if self.low is not None and value < self.low:
+            return cast(_N, self.low)
+        if self.high is not None and value > self.high:
+            return cast(_N, self.high)
+        return cast(_N, value % 360) if self.wraps else value
+
+    def apply(self, value: _N, operation: str, operand: Any) -> _N:
+        return cast(_N, operand if operation == "set" else value + (operand if operation == "add" else -operand))
+
+    def operand(self, value: object, where: str) -> _N:
+        number = value if type(value) is int else self._read(value)
+        if number is None or (self.whole and number.denominator != 1):
+            raise _wrong(where, "an amount of the attribute's own sort", value)
+        return cast(_N, number)
+
+    def choices(self) -> list[_N]:
+        return cast(list[_N], list(range(int(self.low or 0), int(self.high or 0) + 1)))

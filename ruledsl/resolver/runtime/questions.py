@@ -1,0 +1,127 @@
+"""Facts and choices.
+
+A fact is asked only when the result depends on it. So tests that might ask are first tried *quietly*, when a
+fact that is not yet known leaves the test open. Only if the others do not settle the matter is one asked.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any
+
+from ruledsl.resolver.runtime.errors import _T, RuleError, _wrong
+from ruledsl.resolver.runtime.exchange import _Exchange
+from ruledsl.resolver.runtime.results import Question, _Ground, _Needs, _plain, _Told
+from ruledsl.resolver.runtime.shapes import _Shape
+
+_Test = Callable[[], bool]
+
+
+class _Unknown(Exception):
+    """A quiet test needs a fact."""
+
+
+class _Questions(_Exchange):
+    _quiet = False
+
+    def _ask(self, shape: _Shape[_T], fact: str, *arguments: object) -> _T:
+        key = (fact, *(tuple(each) if isinstance(each, list) else each for each in arguments))
+        if key not in self._scratch:
+            if self._quiet:
+                raise _Unknown
+            signature = self._SIGNATURES[fact]
+            named = {field.name: value for field, value in zip(signature.fields, arguments, strict=True)}
+            question = Question("fact", fact, signature.tell(arguments)[1], None, shape.options, named, 0)
+            self._scratch[key] = shape.take(self._answer(question), f"the answer to {fact!r}", self)
+            self._log.append(("answer", question, self._scratch[key]))
+        answer: _T = self._scratch[key]
+        return answer
+
+    def _choose(self, chooser: object, options: Sequence[_T], rule: str) -> _T:
+        if len(options) == 1:
+            return options[0]
+        question = Question(
+            "choice", rule, self._WORDS["choice"].format(_plain(chooser)), chooser, tuple(options), {}, 0
+        )
+        answer = self._answer(question)
+        for option in options:
+            if option is answer or (isinstance(answer, str) and _plain(option) == answer):
+                self._log.append(("answer", question, option))
+                return option
+        raise _wrong(f"the choice in {rule!r}", f"one of {list(map(_plain, options))}", answer)
+
+    def _answer(self, question: Question) -> object:
+        if callable(self._answers):
+            return self._answers(question)
+        if not self._answers:
+            raise _Needs(question)
+        return self._answers.pop()
+
+    def _tell_answer(self, question: Question, answer: Any) -> _Told:
+        shape = self._SIGNATURES[question.name].shape if question.kind == "fact" else None
+        plain, shown = (shape.plain(answer), shape.show(answer)) if shape else (_plain(answer), _plain(answer))
+        shown = shown.capitalize() if isinstance(answer, bool) else shown
+        sentence = self._WORDS["answer"].format(question=question.text, answer=shown)
+        return {"question": self._plain_question(question), "answer": plain}, sentence
+
+    def _quietly(self, test: _Test) -> bool | None:
+        """None if the test is open. One that fails is left open too: it fails again if its turn comes."""
+        quiet, self._quiet = self._quiet, True
+        try:
+            return test()
+        except (_Unknown, RuleError):
+            return None
+        finally:
+            self._quiet = quiet
+
+    def _any(self, *tests: _Test) -> bool:
+        while tests:
+            open_tests = []
+            for test in tests:
+                if found := self._quietly(test):
+                    return True
+                if found is None:
+                    open_tests.append(test)
+            if open_tests and self._quiet:
+                raise _Unknown
+            if open_tests and open_tests[0]():
+                return True
+            tests = tuple(open_tests[1:])
+        return False
+
+    def _all(self, *tests: _Test) -> bool:
+        return not self._some(tests, lambda test: not test())
+
+    def _some(self, items: Iterable[_T], test: Callable[[_T], bool]) -> bool:
+        return self._any(*(partial(test, item) for item in items))
+
+    def _holds(self, rule: str, test: _Test, *rivals: tuple[str, _Test]) -> bool:
+        """Whether `test` is true and no rival rule holds."""
+
+        def wins(rival: tuple[str, _Test]) -> bool:
+            return rival[1]() and not self._overridden(rule, rival[0])
+
+        return self._all(test, lambda: not self._some(rivals, wins))
+
+    def _weigh(self, grounds: list[_Ground], doubts: Sequence[tuple[_Test, _Ground]]) -> list[_Ground]:
+        """Adds each doubt that is known to hold. It asks about the others only while nothing refuses."""
+        while doubts:
+            tried = [(self._quietly(test), test, ground) for test, ground in doubts]
+            grounds += [ground for found, _, ground in tried if found]
+            doubts = [(test, ground) for found, test, ground in tried if found is None]
+            if grounds or not doubts:
+                break
+            if self._quiet:
+                raise _Unknown
+            (test, ground), *doubts = doubts
+            grounds += [ground] if test() else []
+        return grounds
+
+    def _owed(self, grounds: list[_Ground], doubts: Sequence[tuple[_Test, _Ground]]) -> list[_Ground]:
+        """Weighs duties. The actions that it tries are never taken, so their reasoning is dropped."""
+        start, duties = len(self._log), {ground[0] for _, ground in doubts}
+        try:
+            return self._weigh(grounds, doubts)
+        finally:
+            self._log[start:] = [entry for entry in self._log[start:] if entry[0] == "answer" or entry[1] in duties]

@@ -1,0 +1,123 @@
+"""Shapes check what a host puts in, and turn values into plain data and text."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, cast
+
+from ruledsl.resolver.runtime.errors import _T, _wrong
+
+if TYPE_CHECKING:
+    from ruledsl.resolver.runtime.engine import _Engine
+
+
+class _Shape(Generic[_T]):
+    takes = ""
+    options: tuple[object, ...] | None = None
+
+    def take(self, value: object, where: str, game: _Engine | None = None) -> _T:
+        """`value`, given typed or as plain data, in the form that rules work with."""
+        raise NotImplementedError
+
+    def plain(self, value: _T) -> object:
+        return value
+
+    def show(self, value: _T) -> str:
+        return str(self.plain(value))
+
+    def fit(self, value: _T) -> _T:
+        """`value`, stopped at the ends of the range."""
+        return value
+
+    def apply(self, value: _T, operation: str, operand: Any) -> _T:
+        return cast(_T, operand)
+
+    def operand(self, value: object, where: str) -> _T:
+        """Like `take`, for the amount of a saved change, which need not lie in the range."""
+        return self.take(value, where)
+
+
+class _Field(NamedTuple):
+    """An attribute or argument: its name in the rules, its name in Python, and how its changes are told."""
+
+    name: str
+    slot: str
+    shape: _Shape[Any]
+    needed: bool = True
+    words: tuple[str, ...] = ()
+
+
+class _YesNo(_Shape[bool]):
+    takes = "true or false"
+    options = (True, False)
+
+    def take(self, value: object, where: str, game: _Engine | None = None) -> bool:
+        if not isinstance(value, bool):
+            raise _wrong(where, self.takes, value)
+        return value
+
+    def show(self, value: bool) -> str:
+        return "yes" if value else "no"
+
+
+class _Members(_Shape[_T]):
+    def __init__(self, *members: _T) -> None:
+        self.members = self.options = members
+        self.rank = {member: position for position, member in enumerate(members)}
+        self.takes = f"one of {list(members)}"
+
+    def take(self, value: object, where: str, game: _Engine | None = None) -> _T:
+        if not isinstance(value, str) or value not in self.rank:
+            raise _wrong(where, self.takes, value)
+        return self.members[self.rank[value]]
+
+    def apply(self, value: _T, operation: str, operand: Any) -> _T:
+        return value if operation == "worsen" and self.rank[operand] < self.rank[value] else cast(_T, operand)
+
+
+class _Several(_Shape[Sequence[_T]]):
+    def __init__(self, item: _Shape[_T]) -> None:
+        self.item = item
+        self.takes = f"a list, each {item.takes}"
+
+    def take(self, value: object, where: str, game: _Engine | None = None) -> tuple[_T, ...]:
+        if not isinstance(value, list | tuple | set | frozenset):
+            raise _wrong(where, self.takes, value)
+        return self.fit([self.item.take(each, f"each of {where}", game) for each in value])
+
+    def plain(self, value: Sequence[_T]) -> object:
+        return [self.item.plain(each) for each in value]
+
+    def show(self, value: Sequence[_T]) -> str:
+        return ", ".join(map(self.item.show, value)) or "none"
+
+    def fit(self, value: Sequence[_T]) -> tuple[_T, ...]:
+        """Members are kept once each, in their declared order."""
+        return cast(tuple[_T, ...], tuple(each for each in self.item.options or value if each in value))
+
+    def apply(self, value: Sequence[_T], operation: str, operand: Any) -> Sequence[_T]:
+        if operation == "subtract":
+            return [each for each in value if each not in operand]
+        return [*value, *operand] if operation == "add" else list(operand)
+
+
+class _Optional(_Shape[_T | None]):
+    def __init__(self, inner: _Shape[_T]) -> None:
+        self.inner = inner
+        self.takes = f"{inner.takes}, or none"
+        self.options = inner.options and (*inner.options, None)
+
+    def take(self, value: object, where: str, game: _Engine | None = None) -> _T | None:
+        return None if value is None else self.inner.take(value, where, game)
+
+    def plain(self, value: _T | None) -> object:
+        return None if value is None else self.inner.plain(value)
+
+    def show(self, value: _T | None) -> str:
+        return "none" if value is None else self.inner.show(value)
+
+    def fit(self, value: _T | None) -> _T | None:
+        return None if value is None else self.inner.fit(value)
+
+    def operand(self, value: object, where: str) -> _T | None:
+        return None if value is None else self.inner.operand(value, where)
