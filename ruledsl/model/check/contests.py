@@ -21,7 +21,7 @@ from ruledsl.model.check.selections import select
 from ruledsl.model.check.symbols import Symbols
 from ruledsl.model.ruleset import Event
 from ruledsl.model.walk import walk
-from ruledsl.syntax import lines
+from ruledsl.syntax import lines, terms
 
 
 def with_actor(scope: Scope, action: Event, node: lines.Actions) -> tuple[Scope, ex.Expression | None]:
@@ -62,19 +62,8 @@ class Contests:
                 self.checked.setdefault(id(line.node), done[index][0])
         cases = [*given, *(done[index][0] for index in sorted(done))]
         if subject[0] == "when":
-            cases = self._ordered(cases, subject[1], len(done) == len(found))
+            cases = precedence.in_running_order(self.symbols, [_among(case, cases) for case in cases])
         return precedence.with_winners(cases, self.filing.overrides)
-
-    def _ordered(self, cases: list[cs.Case], event: str, complete: bool) -> list[cs.Case]:
-        rules = {case.rule for case in cases}
-        for case in cases:
-            for earlier in case.outcome.after if isinstance(case.outcome, cs.React) else ():
-                if earlier not in rules and not complete:
-                    raise AlreadyReported
-                if earlier not in rules:
-                    hint = "`after` names another rule that reacts to the same event."
-                    raise Problem("idle-override", f"`{earlier}` does not react to `{event}`.", case.span, hint)
-        return precedence.in_running_order(self.symbols, cases)
 
     def _case(
         self,
@@ -110,9 +99,18 @@ class Contests:
             case lines.Cancel():
                 return cs.Cancel()
             case lines.When():
-                return cs.React(statements.body(scope, node.body), tuple(map(self.filing.rule_named, node.after)))
+                return cs.React(
+                    statements.body(scope, node.body), tuple(self._earlier(node, name) for name in node.after)
+                )
         assert type
         return _adjustment(scope, node, type)
+
+    def _earlier(self, node: lines.When, name: terms.Name) -> str:
+        rule = self.filing.rule_named(name)
+        if self.filing.misses(rule, self.filing.subjects[id(node)]):
+            hint = "`after` names another rule that reacts to the same event."
+            raise Problem("idle-override", f"`{rule}` reacts to nothing that this line does.", name.span, hint)
+        return rule
 
     def clause(self, node: lines.Clause) -> cs.Clause | None:
         """A line as the book tells it. One about `any action by` is told of that kind, and of no action."""
@@ -132,6 +130,14 @@ class Contests:
             outcome = cs.Forbid(over) if isinstance(node, lines.Forbid) else cs.Allow()
             case = evolve(case, condition=guard(scope, node.condition), outcome=outcome) if case else None
         return cs.Clause(subjects, case, actor) if case else None
+
+
+def _among(case: cs.Case, cases: Sequence[cs.Case]) -> cs.Case:
+    """A line that reacts to several events waits, at each, for those of its `after` rules that react there too."""
+    if not isinstance(case.outcome, cs.React):
+        return case
+    after = tuple(rule for rule in case.outcome.after if any(other.rule == rule for other in cases))
+    return evolve(case, outcome=evolve(case.outcome, after=after))
 
 
 def _ranging(

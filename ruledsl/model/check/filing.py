@@ -89,6 +89,10 @@ class Filing:
         advice = "Only a rule or a track can be overridden. A value's own `=` gives way to any rule."
         self.symbols.unknown(name, "rule", self.symbols.cited.names("rule", "track"), advice)
 
+    def misses(self, rule: str, subjects: Sequence[Subject]) -> bool:
+        """Whether `rule` is about none of `subjects`. One with a faulty line has the benefit of the doubt."""
+        return rule in self._of_rule and not set(subjects) & set(self._of_rule[rule])
+
     def _file(self, rule: lines.Rule) -> None:
         name = rule.name.text
         own = self._of_rule[name] = []
@@ -103,7 +107,7 @@ class Filing:
         if not complete:
             del self._of_rule[name]
         for written, loser in zip(dict.fromkeys(rule.overrides), self.overrides[name], strict=False):
-            if complete and loser in self._of_rule and not set(own) & set(self._of_rule[loser]):
+            if complete and self.misses(loser, own):
                 message = f"`{name}` and `{loser}` are not about the same action, event or value."
                 hint = "An exception has a line about the same thing as the rule that it overrides."
                 self.symbols.report.error("idle-override", message, written.span, hint)
