@@ -21,7 +21,7 @@ _PREPOSITION = re.compile(r"[ -](of|de|in|at)[ -]")
 
 
 def plural(noun: str) -> str:
-    """`activation point` gives `activation points`, `line of sight` gives `lines of sight`, `MF` stays."""
+    """`fuel drum` gives `fuel drums`, `line of sight` gives `lines of sight`, `HQ` stays."""
     if tail := _PREPOSITION.search(noun):
         return plural(noun[: tail.start()]) + noun[tail.start() :]
     head, space, last = noun.rpartition(" ")

@@ -2,11 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from attrs import frozen
 
-from ruledsl.model.ruleset import END_PHASE, END_TURN, GAME_OVER, Ruleset
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.checks import Property
+from ruledsl.model.ruleset import (
+    END_PHASE,
+    END_TURN,
+    GAME_OVER,
+    Entry,
+    Event,
+    Fact,
+    Parameter,
+    Rule,
+    Ruleset,
+    Table,
+    Track,
+    Value,
+)
+from ruledsl.prose import actions, attributes, changes, conditions, events, nouns
+from ruledsl.prose.clauses import Clause, clause
+from ruledsl.prose.draft import Draft, Noun, say
+from ruledsl.prose.editing import edit, edit_phrase, sentence
+from ruledsl.prose.passages import Writer, writer
+from ruledsl.prose.scope import Scope
+from ruledsl.prose.text import Blank, Chart, plain, run_in
 
 # The sentences of an explanation that belong to no declaration, as `str.format` templates.
 STOCK = {
@@ -65,28 +88,95 @@ class Phrasebook:
 
 
 def phrasebook(ruleset: Ruleset) -> Phrasebook:
-    def call(name: str, count: int) -> str:
-        return name + "".join(f" {{{index}}}" for index in range(count))
-
-    names = [*ruleset.places, END_TURN, END_PHASE, GAME_OVER]
+    author = writer(ruleset)
+    scope = author.scope
+    consulted: list[Value | Table] = [*ruleset.values.values(), *ruleset.tables.values()]
     return Phrasebook(
-        {name: Citation("", name, name) for name in names},
+        dict(_citations(author)),
         {
-            (action.name, part, index): part
+            (action.name, part, index): plain(run_in(edit([line], {})))
             for action in ruleset.actions
-            for part, count in (("during", 1), ("limit", len(action.limits)), ("cost", len(action.costs)))
-            for index in range(count)
+            for (part, index), line in actions.requirements(scope, action).items()
         },
-        {name: call(name, len(event.parameters)) for name, event in ruleset.events.items()},
-        {name: call(name, len(fact.parameters)) for name, fact in ruleset.facts.items()},
-        {
-            each.name: call(each.name, len(each.parameters))
-            for each in (*ruleset.values.values(), *ruleset.tables.values())
-        },
-        {
-            (each.owner, each.name): (f"{{piece}}: {each.name} {{new}}",)
-            for kind in ruleset.kinds
-            for each in kind.attributes
-        },
+        {name: _sentence(_event(scope, event)) for name, event in ruleset.events.items()},
+        {name: _sentence(_question(scope, fact), "?") for name, fact in ruleset.facts.items()},
+        {each.name: plain(edit_phrase(_value(scope, each), {}), template=True) for each in consulted},
+        {(each.owner, each.name): _changes(scope, each) for kind in ruleset.kinds for each in kind.attributes},
         STOCK,
     )
+
+
+def _citations(author: Writer) -> Iterator[tuple[str, Citation]]:
+    ruleset, numbers = author.scope.ruleset, author.scope.numbers
+    declared: list[Entry] = [
+        *ruleset.rules.values(),
+        *ruleset.tracks.values(),
+        *(event for name, event in ruleset.events.items() if name in ruleset.places),
+        *ruleset.values.values(),
+        *ruleset.facts.values(),
+        *ruleset.tables.values(),
+        *ruleset.properties,
+    ]
+    for entry in declared:
+        assert isinstance(entry, Rule | Track | Event | Value | Fact | Table | Property)
+        passage = author.passage(numbers.get(entry.name, ""), entry)
+        body = [block for block in passage.body if not (isinstance(entry, Table) and isinstance(block, Chart))]
+        yield entry.name, Citation(passage.number, entry.name, plain(run_in(body)))
+    yield END_TURN, Citation(numbers.get(END_TURN, ""), END_TURN, "The players end the turn.")
+    period = "phase" if ruleset.clock.phases else "side's turn"
+    yield END_PHASE, Citation(numbers.get(END_PHASE, ""), END_PHASE, f"The players end the {period}.")
+    yield GAME_OVER, Citation("", GAME_OVER, "The game is over, so nothing more can be done.")
+
+
+def _blanks(parameters: Sequence[Parameter]) -> list[Noun]:
+    return [Noun((Blank(str(index)),)) for index in range(len(parameters))]
+
+
+def _sentence(draft: Draft, stop: str = ".") -> str:
+    return plain(sentence(edit_phrase(draft, {}), stop), template=True)
+
+
+def _event(scope: Scope, event: Event) -> Draft:
+    blanks = _blanks(event.parameters)
+    if event.advances and not event.notes.says:
+        # The count may be 1 or more, and the sentence must suit both.
+        return say("{} on {}: {}", scope.plural(event.name), *blanks)
+    return events.in_full(scope, event, blanks).words
+
+
+def _question(scope: Scope, fact: Fact) -> Draft:
+    blanks = _blanks(fact.parameters)
+    if fact.type != ty.YES_NO:
+        noun = nouns.named(scope, fact, blanks)
+        return say("what {} {}", "are" if noun.plural else "is", noun)
+    return conditions.proposition(scope, fact, blanks).question()
+
+
+def _value(scope: Scope, declared: Value | Table) -> Draft:
+    blanks = _blanks(declared.parameters)
+    if isinstance(declared, Value) and declared.owner:
+        if declared.type == ty.YES_NO:
+            return say("the answer to whether {}", attributes.flag(scope, blanks[0], declared).words)
+        return attributes.noun(scope, blanks[0], declared).words
+    if isinstance(declared, Value) and declared.type == ty.YES_NO:
+        return say("the answer to whether {}", conditions.proposition(scope, declared, blanks).words)
+    return nouns.named(scope, declared, blanks).words
+
+
+def _changes(scope: Scope, attribute: ex.Attribute) -> tuple[str, ...]:
+    piece, old, new = (Noun((Blank(name),)) for name in ("piece", "old", "new"))
+    type = ty.present(attribute.type)
+    found: list[Clause]
+    if type == ty.YES_NO:
+        found = [changes.becoming(scope, piece, attribute, ex.Constant(type, state)) for state in (True, False)]
+    elif isinstance(attribute.type, ty.Number):
+        found = [clause(attributes.noun(scope, piece, attribute), "goes", "from {} to {}", old, new)]
+    elif isinstance(type, ty.Several):
+        found = [clause(attributes.noun(scope, piece, attribute), "is", "now {}", new)]
+    elif isinstance(type, ty.Enumeration) and attributes.is_state(attribute, type.members) and not attribute.notes.says:
+        found = [clause(piece, "is", "now {}", new)]
+    else:
+        found = [changes.becoming(scope.bind("new", new), piece, attribute, ex.Variable(type, "new"))]
+    if isinstance(attribute.type, ty.Maybe):
+        found.append(changes.becoming(scope, piece, attribute, ex.Constant(attribute.type, None)))
+    return tuple(_sentence(each.words) for each in found)

@@ -1,0 +1,1 @@
+"""The rulebook: one document tree, and a writer for each format."""

@@ -1,0 +1,74 @@
+"""What an example's pieces are called, and its plain data as constants."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+from attrs import frozen
+
+from ruledsl.model import checks as ck
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.prose import words
+from ruledsl.prose.draft import Noun, Thing
+from ruledsl.prose.scope import Scope
+from ruledsl.proving.runs import Run
+
+
+@frozen
+class Cast:
+    """`scope` has a name for each piece, and `kinds` its kind, by its id."""
+
+    scope: Scope
+    kinds: dict[str, str]
+
+    def attribute(self, piece: str, name: str) -> ex.Attribute | None:
+        return self.scope.ruleset.kinds[self.kinds[piece]].attribute(name) if piece in self.kinds else None
+
+    def noun(self, type: ty.Type, datum: Any) -> Noun:
+        return self.scope.noun(constant(type, datum))
+
+    def named(self, word: object) -> Noun:
+        """A piece, or else an option, a side or a hex."""
+        return self.scope.names.get(str(word)) or Noun((str(word),))
+
+
+def cast(scope: Scope, run: Run) -> Cast:
+    kinds = dict(_pieces(run))
+    for piece, kind in kinds.items():
+        scope = scope.bind(piece, _thing(piece, kind))
+    return Cast(scope, kinds)
+
+
+def _pieces(run: Run) -> Iterator[tuple[str, str]]:
+    yield from ((step.piece, step.kind) for step in run.example.steps if isinstance(step, ck.Place))
+    steps = (step for played in run.played for result in played.results for step in result.get("steps", ()))
+    yield from ((step["piece"], step["kind"]) for step in steps if step["step"] == "create")
+
+
+def _thing(piece: str, kind: str) -> Thing:
+    """`scouts` are "the scouts", `red` is "the red army", `Ivan` is "Ivan", and `b` is "ship B"."""
+    if piece.lower() in words.MODIFIERS or words.is_adjective(piece) or words.is_nationality(piece):
+        return Thing(piece, f"{piece} {kind}", is_piece=True)
+    if len(piece) <= 2:
+        return Thing(piece, f"{kind} {piece.upper()}", is_piece=True, proper=True)
+    many = words.is_plural(piece)
+    is_proper = piece.split()[-1].isdecimal() or (piece.istitle() and piece.isalpha() and not many)
+    return Thing(piece, piece, is_piece=True, plural=many, proper=is_proper)
+
+
+def constant(type: ty.Type, datum: Any) -> ex.Constant:
+    return ex.Constant(type, _value(ty.present(type), datum))
+
+
+def _value(type: ty.Type, datum: Any) -> ex.Datum:
+    if datum is None:
+        return None
+    if isinstance(type, ty.Number | ty.Distance):
+        return ty.exact(Fraction(str(datum).split()[0]))
+    if isinstance(datum, list | tuple):
+        return tuple(_value(type.item if isinstance(type, ty.Several) else ty.A_LENGTH, each) for each in datum)
+    assert isinstance(datum, int | str)
+    return datum

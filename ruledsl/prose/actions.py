@@ -1,0 +1,180 @@
+"""The entry of an action or an event: who takes it and when, what it costs, and what it does."""
+
+from __future__ import annotations
+
+import re
+
+from ruledsl.model import expressions as ex
+from ruledsl.model import statements as st
+from ruledsl.model import types as ty
+from ruledsl.model.ruleset import Cost, Event, Limit, Parameter
+from ruledsl.prose import amounts, attributes, events, steps, sums, words
+from ruledsl.prose.clauses import clause
+from ruledsl.prose.draft import Distraction, Draft, Line, Noun, led, say, series
+from ruledsl.prose.scope import Scope
+from ruledsl.prose.text import Emphasis, Numeral
+
+# With more steps than this, a body is a numbered list.
+_MOST_IN_A_PARAGRAPH = 3
+
+
+def entry(scope: Scope, event: Event) -> list[Line]:
+    scope = steps.counting_rolls(scope, event.body).with_parameters(event.parameters)
+    return _action(scope, event) if event.is_action else _event(scope, event)
+
+
+def _action(scope: Scope, event: Event) -> list[Line]:
+    own = [each for each in event.limits if _is_own(event, each)]
+    leads = [
+        *([series([_how_often(each) for each in own])] if own else []),
+        *([phases(scope, event)] if event.during else []),
+    ]
+    opening = events.opening(scope, event).modal("may")
+    lines = [Line((*(token for lead in leads for token in (*lead, ", ")), *opening))]
+    if untold := _untold(scope, event):
+        lines.append(Line(say("the player also chooses {}", series([_chosen(scope, each) for each in untold]))))
+    lines += _descriptions(scope, event)
+    lines += [
+        Line(say("this may be done only {}", _limit(scope, event, each))) for each in event.limits if each not in own
+    ]
+    if event.costs:
+        has_actor = bool(event.parameters) and events.is_actor(event.parameters[0])
+        payer = scope.names[event.parameters[0].name] if has_actor else Noun(("the player",))
+        payment = clause(payer, "pays", "{}", series([_cost(scope, each) for each in event.costs]))
+        lines.append(Line(say("to do so, {}", payment.words)))
+    body = steps.numbered(scope, event.body)
+    if len(body) > _MOST_IN_A_PARAGRAPH:
+        return [*lines, Line(("then go through these steps",), tuple(body), ordered=True)]
+    sentences = [line for step in body for line in step]
+    if sentences and isinstance(event.body[0], st.Change | st.Remove | st.Win | st.Create | st.Raise):
+        says_now = any(
+            isinstance(token, str) and re.search(r"\b(now|no longer)\b", token) for token in sentences[0].words
+        )
+        sentences[0] = sentences[0] if says_now else led(("as a result, ",), sentences[0])
+    return [*lines, *sentences]
+
+
+def _event(scope: Scope, event: Event) -> list[Line]:
+    opening, body = events.opening(scope, event), steps.numbered(scope, event.body)
+    lead, about = say("when {}", opening.words), []
+    if untold := _untold(scope, event):
+        parts = series([_chosen(scope, each) for each in untold])
+        about = [
+            Line(
+                say("this involves {}", parts)
+                if event.notes.says
+                else say("{} involves {}", events.title(event), parts)
+            )
+        ]
+    if not event.body:
+        return [Line(say("other rules say what happens {}", lead))]
+    if about and not event.notes.says:
+        if len(body) > 1:
+            return [*about, Line(("to resolve it",), tuple(body), ordered=True)]
+        return [*about, steps.under(scope, ("when it is resolved",), event.body)]
+    if 1 < len(body) <= _MOST_IN_A_PARAGRAPH and not isinstance(event.body[0], st.If):
+        first, *rest = (line for step in body for line in step)
+        return [led(say("{}, ", lead), first), *rest, *about]
+    return [steps.under(scope, lead, event.body), *about]
+
+
+def _untold(scope: Scope, event: Event) -> list[Parameter]:
+    told = events.told(scope, event)
+    return [] if event.advances else [each for each in event.parameters if each.name not in told]
+
+
+def _chosen(scope: Scope, parameter: Parameter) -> Noun:
+    if parameter.type == ty.YES_NO:
+        return Noun(say("an answer of yes or no to {}", Emphasis((parameter.name,))))
+    role, type = scope.thing(parameter.variable).role, parameter.type
+    if _is_cast(scope, parameter):
+        return Noun(say("{} as the {}{}", amounts.described(scope, type), role, Distraction()))
+    return Noun((words.indefinite(role), Distraction()))
+
+
+def _is_cast(scope: Scope, parameter: Parameter) -> bool:
+    """Whether it is a piece whose name does not give its kind."""
+    type = parameter.type
+    return isinstance(type, ty.Piece) and not scope.thing(parameter.variable).role.endswith(scope.kind_noun(type))
+
+
+def _descriptions(scope: Scope, event: Event) -> list[Line]:
+    """What each argument may be, where its name does not say."""
+    lines = []
+    for index, parameter in enumerate(() if event.advances else event.parameters):
+        type, noun = parameter.type, Noun(events.role(scope, parameter))
+        role = scope.thing(parameter.variable).role
+        is_evident = (
+            (index == 0 and events.is_actor(parameter))
+            or (_is_cast(scope, parameter) and parameter in _untold(scope, event))
+            or isinstance(type, ty.Point | ty.Hex | ty.YesNo)
+            or (isinstance(type, ty.Piece | ty.Enumeration) and role.endswith(scope.kind_noun(type)))
+            or (isinstance(type, ty.Number) and type.high is None and not type.low)
+        )
+        if isinstance(type, ty.Maybe):
+            lines.append(
+                Line(say("{} may be left out, and is otherwise {}", noun, amounts.described(scope, type.inner)))
+            )
+        elif not is_evident:
+            lines.append(Line((*say("{} must be {}", noun, amounts.described(scope, type)), Distraction())))
+        if parameter.default and parameter.default.value is not None:
+            lines.append(Line(say("unless the player says otherwise, {} is {}", noun, scope.noun(parameter.default))))
+    return lines
+
+
+def _is_own(event: Event, limit: Limit) -> bool:
+    """Whether the limit is kept for the one who acts."""
+    return (
+        bool(event.parameters) and events.is_actor(event.parameters[0]) and limit.holder == event.parameters[0].variable
+    )
+
+
+def _how_often(limit: Limit) -> Draft:
+    times = Numeral({1: "once", 2: "twice"}.get(limit.times, f"{limit.times} times"))
+    if limit.period is None or limit.span == 1:
+        return (
+            say("{} in each side's turn", times)
+            if limit.period == "side's turn"
+            else say("{} per {}", times, limit.period or "game")
+        )
+    periods = "sides' turns" if limit.period == "side's turn" else f"{limit.period}s"
+    return say("{} in any {} consecutive {}", times, Numeral(str(limit.span)), periods)
+
+
+def _limit(scope: Scope, event: Event, limit: Limit) -> Draft:
+    if limit.holder is None:
+        return say("{} in all", _how_often(limit))
+    is_argument = isinstance(limit.holder, ex.Variable)
+    holder = (
+        scope.thing(limit.holder).role if isinstance(limit.holder, ex.Variable) else scope.kind_noun(limit.holder.type)
+    )
+    whose = () if is_argument else say(", and counts against {}", scope.noun(limit.holder))
+    return say("{} for each {}{}", _how_often(limit), holder, whose)
+
+
+def phases(scope: Scope, event: Event) -> Draft:
+    names = [amounts.member(scope, scope.ruleset.enumerations["phase"], name) for name in event.during]
+    return say("during {}", series(names, "or"))
+
+
+def _purse(scope: Scope, cost: Cost) -> Noun:
+    return scope.noun(cost.remaining) if cost.remaining else attributes.noun(scope, scope.noun(cost.payer), cost.purse)
+
+
+def _cost(scope: Scope, cost: Cost) -> Noun:
+    amount = scope.noun(cost.amount)
+    return Noun(say("{}{} from {}", amount, "," * sums.is_compound(cost.amount), _purse(scope, cost)), heavy=True)
+
+
+def requirements(scope: Scope, event: Event) -> dict[tuple[str, int], Line]:
+    """Why the action may be refused, apart from the rules that forbid it."""
+    scope = scope.with_parameters(event.parameters)
+    deed = events.opening(scope, event, ()).modal("may")
+    found = {("during", 0): Line(say("{} only {}", deed, phases(scope, event)))} if event.during else {}
+    for index, limit in enumerate(event.limits):
+        often = _how_often(limit) if _is_own(event, limit) else _limit(scope, event, limit)
+        found["limit", index] = Line(say("{} only {}", deed, often))
+    for index, cost in enumerate(event.costs):
+        main = events.opening(scope, event, steps.variables([cost])).modal("may not")
+        found["cost", index] = Line(say("{} without paying {}", main, _cost(scope, cost)))
+    return found

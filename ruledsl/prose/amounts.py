@@ -1,0 +1,133 @@
+"""Constants and types in words."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+from fractions import Fraction
+from typing import assert_never
+
+from ruledsl.english import counted, with_article
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.prose import words
+from ruledsl.prose.draft import Draft, Noun, say, series
+from ruledsl.prose.scope import Scope
+from ruledsl.prose.text import Numeral
+
+_SIGNS = {"in": "″", "%": "%", ty.ANGLE: "°", "cm": " cm", "mm": " mm"}
+
+
+def digits(number: ty.Exact) -> str:
+    """A decimal where that is exact, and otherwise a fraction."""
+    places = next((count for count in range(13) if (number * 10**count).denominator == 1), None)
+    if places is None:
+        whole, part = divmod(abs(Fraction(number)), 1)
+        return f"{'-' if number < 0 else ''}{f'{whole} ' if whole else ''}{part}"
+    return f"{Decimal(f'{int(number * 10**places)}e-{places}'):f}"
+
+
+def quantity(scope: Scope, figures: str, unit: str | None) -> Numeral:
+    unit = scope.ruleset.lengths.unit if unit == ty.LENGTH else unit
+    figures = figures.replace("-", "−")
+    if unit is None or unit in _SIGNS:
+        return Numeral(figures + _SIGNS.get(unit or "", ""))
+    return Numeral(f"{figures} {unit if figures.lstrip('−') == '1' else scope.plural(unit)}")
+
+
+def unit_of(type: ty.Type) -> str | None:
+    type = ty.present(type)
+    return type.unit if isinstance(type, ty.Number) else ty.LENGTH if isinstance(type, ty.Distance) else None
+
+
+def unit_name(scope: Scope, unit: str) -> str:
+    """In the plural."""
+    names = {"in": "inches", "cm": "centimetres", "mm": "millimetres"}
+    return names[scope.ruleset.lengths.unit] if unit == ty.LENGTH else scope.plural(unit)
+
+
+def member(scope: Scope, enumeration: ty.Enumeration, name: str) -> str:
+    if enumeration.name == "phase" and scope.ruleset.clock.phases:
+        return f"the {name}" if name.lower().endswith(("phase", "step", "segment")) else f"the {name} phase"
+    return words.indefinite(name) if enumeration.name in scope.countable and not words.is_adjective(name) else name
+
+
+def constant(scope: Scope, node: ex.Constant, conjunction: str = "and") -> Noun:
+    type, value = ty.present(node.type), node.value
+    if node.written:
+        return Noun((quantity(scope, *node.written),))
+    if isinstance(value, bool):
+        return Noun(("yes" if value else "no",))
+    if isinstance(value, int | Fraction) and is_share(type):
+        return Noun((quantity(scope, digits(value * 100), "%"),))
+    if isinstance(value, int | Fraction):
+        return Noun((quantity(scope, digits(value), unit_of(type)),))
+    if isinstance(value, str):
+        if isinstance(type, ty.Piece) and value in scope.names:
+            return scope.names[value]
+        return Noun((member(scope, type, value) if isinstance(type, ty.Enumeration) else value,))
+    if not value:
+        return Noun(("none",))
+    if isinstance(type, ty.Several):
+        items = [constant(scope, ex.Constant(type.item, item)) for item in value]
+        return Noun(series(items, conjunction), plural=len(items) > 1 and conjunction == "and")
+    across, up = (constant(scope, ex.Constant(ty.A_LENGTH, part)) for part in value)
+    return Noun(say("the {} mark", across) if value[1] == 0 else say("the point {} across and {} up", across, up))
+
+
+def cell(scope: Scope, node: ex.Constant) -> Draft:
+    """A constant in a table, where members need no articles."""
+    type = ty.present(node.type)
+    if isinstance(type, ty.Several) and isinstance(node.value, tuple) and isinstance(type.item, ty.Enumeration):
+        return (", ".join(map(str, node.value)) or "none",)
+    return (node.value,) if isinstance(node.value, str) else constant(scope, node).words
+
+
+def described(scope: Scope, type: ty.Type) -> Draft:
+    """What a thing of this type can be."""
+    match type:
+        case ty.Number():
+            return _range(scope, type)
+        case ty.Enumeration():
+            names = [member(scope, type, name) for name in type.members]
+            return say("{}, in that order" if type.ordered else "{}", series(names, "or"))
+        case ty.Piece():
+            return series([with_article(kind) for kind in type.kinds], "or")
+        case ty.Several(ty.Enumeration(members=names)):
+            return say("any of {}" if len(names) > 1 else "{} or none", series(names))
+        case ty.Several():
+            return say("any number of {}", scope.kind_noun(type.item, many=True))
+        case ty.Maybe():
+            return say("{}, or none", described(scope, type.inner))
+        case ty.YesNo():
+            return ("yes or no",)
+        case ty.Point():
+            return ("a point on the table",)
+        case ty.Hex() | ty.Distance() | ty.Pool():
+            return (ty.describe(type),)
+        case ty.Absent():
+            return ("none",)
+    assert_never(type)
+
+
+def is_share(type: ty.Type) -> bool:
+    """Whether a number is a part of a whole, which reads best as a percentage."""
+    return isinstance(type, ty.Number) and not (type.unit or type.whole) and type.high == 1 and type.low is not None
+
+
+def _range(scope: Scope, type: ty.Number) -> Draft:
+    low, high = (None if end is None else quantity(scope, digits(end), type.unit) for end in (type.low, type.high))
+    if type.wraps:
+        return ("a direction, in degrees",)
+    if is_share(type):
+        return say("from {} to {}", *(quantity(scope, digits((end or 0) * 100), "%") for end in (type.low, type.high)))
+    if low and high:
+        return say("from {} to {}", low, high)
+    is_measure = type.unit not in (None, ty.LENGTH, ty.ANGLE)
+    sort = f"a number of {scope.plural(type.unit or '')}" if is_measure else ty.describe(type)
+    if low and not (type.unit and type.low == 0):
+        return say("{} or more", low)
+    return say("{} or less", high) if high else (sort,)
+
+
+def count_of(count: int, noun: str) -> Numeral:
+    return Numeral(counted(count, noun))

@@ -1,0 +1,125 @@
+"""How an attribute is spoken of: as a noun, as a state that a piece is in, and as something that it has or lacks."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from ruledsl.english import with_article
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.ruleset import Value
+from ruledsl.model.text import Slot, Text
+from ruledsl.prose import amounts, wording, words
+from ruledsl.prose.clauses import Clause, among, clause, denied
+from ruledsl.prose.draft import Distraction, Noun, owned, say, series
+from ruledsl.prose.scope import Scope, bare
+
+# A derived attribute reads like a stored one.
+Feature = ex.Attribute | Value
+
+_STATES = ("status", "state", "condition")
+_PLACES = ("position", "location", "hex", "place")
+
+
+def feature_of(scope: Scope, expression: ex.Expression) -> tuple[ex.Expression, Feature] | None:
+    """The piece and the attribute that `expression` reads."""
+    node = bare(expression)
+    if isinstance(node, ex.Read):
+        return node.subject, node.attribute
+    if isinstance(node, ex.Consult) and node.source == "value" and scope.ruleset.values[node.name].owner:
+        return node.arguments[0], scope.ruleset.values[node.name]
+    return None
+
+
+def is_place(feature: Feature) -> bool:
+    """Whether this is where the piece stands, so that the piece can stand for it."""
+    return isinstance(ty.present(feature.type), ty.Point | ty.Hex) and feature.name in _PLACES
+
+
+def template(feature: Feature) -> Text | None:
+    """The sentence that gives the attribute's value, if the author wrote one or its name is one: `carried by`."""
+    says, parts = feature.notes.says, feature.name.split()
+    if says:
+        return says if feature.type == ty.YES_NO or feature.name in wording.slots(says) else None
+    if parts[-1] in words.PREPOSITIONS and isinstance(ty.present(feature.type), ty.Piece | ty.Hex | ty.Point):
+        return (Slot("it"), f" is {feature.name} ", Slot(feature.name))
+    return None
+
+
+def noun(scope: Scope, owner: Noun, feature: Feature) -> Noun:
+    type, name, text = ty.present(feature.type), feature.name, template(feature)
+    many = words.is_plural(name)
+    if feature.notes.says and not text:
+        result = wording.as_noun(scope, feature.notes.says, {"it": owner})
+    elif text and _is_no_noun(name) and text[0] == Slot("it") and text[-1] in (Slot(name), Slot(name, True)):
+        unit = amounts.unit_of(type)
+        head = scope.kind_noun(type.item, many=True) if isinstance(type, ty.Several) else scope.kind_noun(type)
+        many = isinstance(type, ty.Several) or unit not in (None, ty.LENGTH, ty.ANGLE)
+        if unit:
+            head = scope.plural(unit) if many else "distance" if unit == ty.LENGTH else "angle"
+        *most, last = wording.filled(scope, text[:-1], {"it": owner})
+        result = Noun(say("the {} that {}{}", head, tuple(most), str(last).rstrip()), many, heavy=True)
+    else:
+        result = owned(owner, name, plural=many)
+    return evolve(result, words=(*result.words, Distraction())) if isinstance(type, ty.Piece) else result
+
+
+def _is_no_noun(name: str) -> bool:
+    return name.split()[-1] in words.PREPOSITIONS or words.is_adjective(name)
+
+
+def flag(scope: Scope, owner: Noun, feature: Feature) -> Clause:
+    """That a yes-or-no attribute holds."""
+    if feature.notes.says:
+        return wording.as_clause(scope, feature.notes.says, {"it": owner, feature.name: Noun((feature.name,))})
+    first, _, rest = feature.name.partition(" ")
+    is_verb = words.base_form(first) in words.INTRANSITIVE and words.is_finite_verb(first)
+    if is_verb or first in words.AUXILIARIES or first == "has":
+        return clause(owner, first, "{}", rest)
+    return clause(owner, "is", "{}", feature.name)
+
+
+def is_state(feature: Feature, names: Sequence[str]) -> bool:
+    """Whether these members can be said of the piece itself: "it is hidden"."""
+    return feature.name in _STATES or all(map(words.is_adjective, names))
+
+
+def having(scope: Scope, owner: Noun, feature: Feature, value: Noun) -> Clause:
+    """That the attribute is `value`."""
+    if text := template(feature):
+        return evolve(wording.as_clause(scope, text, {"it": owner, feature.name: value}), open=value.heavy)
+    if is_place(feature):
+        return clause(owner, "is", "in {}" if isinstance(ty.present(feature.type), ty.Hex) else "at {}", value)
+    return clause(noun(scope, owner, feature), "is", "{}", value)
+
+
+def in_state(scope: Scope, owner: Noun, feature: Feature, names: Sequence[str], holds: bool = True) -> Clause:
+    """That the attribute is, or as a set includes, one of the members `names`."""
+    type = ty.present(feature.type)
+    enumeration = type.item if isinstance(type, ty.Several) else type
+    assert isinstance(enumeration, ty.Enumeration)
+    if text := template(feature):
+        article = Slot(feature.name, indefinite=True) in text
+        listing = series([words.indefinite(name) if article else name for name in names], "or")
+        result = having(scope, owner, feature, Noun(listing))
+    elif is_state(feature, names):
+        return among(Clause(owner, "is", negated=not holds), [(name,) for name in names], "or")
+    elif isinstance(type, ty.Several):
+        result = clause(owner, "has", "the {} {}", series(names, "or"), words.one_of(feature.name))
+    else:
+        model = Clause(noun(scope, owner, feature), "is", negated=not holds)
+        return among(model, [(amounts.member(scope, enumeration, name),) for name in names], "or")
+    return evolve(result if holds else denied(result), inner="or" if len(names) > 1 else "")
+
+
+def present(scope: Scope, owner: Noun, feature: Feature, holds: bool) -> Clause:
+    """That an optional attribute is there."""
+    type = ty.present(feature.type)
+    if (template(feature) or is_place(feature)) and not isinstance(type, ty.Number):
+        found = having(scope, owner, feature, Noun((with_article(scope.kind_noun(type)),)))
+        return found if holds else denied(found)
+    if feature.notes.says and not template(feature):
+        return Clause(noun(scope, owner, feature), "is", ("set",), negated=not holds)
+    return clause(owner, "has", "{}", words.indefinite(feature.name) if holds else f"no {feature.name}")

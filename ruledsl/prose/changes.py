@@ -1,0 +1,108 @@
+"""A change to a piece, as a clause: "it is damaged", "the target loses 1 life until the end of the turn"."""
+
+from __future__ import annotations
+
+from attrs import evolve
+
+from ruledsl.model import expressions as ex
+from ruledsl.model import statements as st
+from ruledsl.model import types as ty
+from ruledsl.model.constants import fold, number_of
+from ruledsl.prose import amounts, attributes, selections, words
+from ruledsl.prose.clauses import Clause, clause, denied
+from ruledsl.prose.draft import Draft, Noun, say, series
+from ruledsl.prose.scope import Scope, bare
+
+
+def subject(scope: Scope, node: ex.Expression) -> Noun:
+    query = bare(node)
+    return selections.select(scope, query).noun("every") if isinstance(query, ex.Query) else scope.noun(node)
+
+
+def change(scope: Scope, node: st.Change) -> Clause:
+    owner, attribute, value = subject(scope, node.subject), node.attribute, bare(node.value)
+    if isinstance(attribute.type, ty.Several) and node.operation != "set":
+        found = _membership(scope, owner, attribute, value, gains=node.operation == "add")
+    elif node.operation in ("add", "subtract"):
+        found = _adjusted(scope, owner, attribute, value, gains=node.operation == "add")
+    else:
+        found = becoming(scope, owner, attribute, value)
+        is_status = isinstance(attribute.type, ty.Enumeration) and attribute.type.ordered
+        if is_status and node.operation == "set":
+            found = clause(attributes.noun(scope, owner, attribute), "is", "restored to {}", scope.noun(value))
+    return evolve(found.extended(_duration(scope, node.duration, found.open)), inner="for") if node.duration else found
+
+
+def _duration(scope: Scope, duration: st.Duration, comma: bool) -> Draft:
+    count, gap = number_of(fold(duration.count, scope.ruleset.values)), ", " if comma else " "
+    if count == 1:
+        return (f"{gap}until the end of the {duration.period}",)
+    periods = "sides' turns" if duration.period == "side's turn" else f"{duration.period}s"
+    if count is None:
+        return say("{}for as many {} as {}", gap, periods, scope.noun(duration.count))
+    return say("{}for {} {}", gap, scope.noun(duration.count), periods)
+
+
+def _membership(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expression, *, gains: bool) -> Clause:
+    verb = "gains" if gains else "loses"
+    if not (isinstance(value, ex.Constant) and isinstance(value.value, tuple) and value.value):
+        return clause(attributes.noun(scope, owner, attribute), verb, "{}", scope.noun(value))
+    names = [str(each) for each in value.value]
+    if len(names) == 1 and (attributes.template(attribute) or attributes.is_state(attribute, names)):
+        return _now(attributes.in_state(scope, owner, attribute, names), holds=gains)
+    return clause(
+        owner, verb, "the {} {}", series(names), attribute.name if names[1:] else words.one_of(attribute.name)
+    )
+
+
+def _adjusted(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expression, *, gains: bool) -> Clause:
+    unit, amount, number = amounts.unit_of(attribute.type), scope.noun(value), number_of(value)
+    verb = "gains" if gains else "loses"
+    if number is not None and number > 0 and not attribute.notes.says:
+        if unit and unit.startswith(f"{attribute.name} "):
+            return clause(owner, verb, "{}", amount)
+        if not unit and words.is_plural(attribute.name) and " " not in attribute.name:
+            return clause(owner, verb, "{} {}", amount, words.one_of(attribute.name) if number == 1 else attribute.name)
+    noun = attributes.noun(scope, owner, attribute)
+    return clause(noun, "is", "{} by {}", "increased" if gains else "reduced", amount)
+
+
+def becoming(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expression) -> Clause:
+    """That the attribute takes this value."""
+    type, fixed = ty.present(attribute.type), value.value if isinstance(value, ex.Constant) else ()
+    if isinstance(fixed, bool):
+        return _now(attributes.flag(scope, owner, attribute), holds=fixed)
+    if fixed is None:
+        return _now(attributes.present(scope, owner, attribute, holds=True), holds=False)
+    if isinstance(fixed, str) and isinstance(type, ty.Enumeration):
+        found = attributes.in_state(scope, owner, attribute, [fixed])
+        is_fate = type.ordered and words.is_participle(fixed) and fixed.endswith("ed")
+        if attributes.template(attribute) or is_fate or fixed.split()[0] in words.PREPOSITIONS:
+            return _now(found, holds=True)
+        return evolve(found, verb="becomes")
+    noun = scope.noun(value)
+    if type == ty.YES_NO:
+        return clause(
+            Noun(say("whether {}", attributes.flag(scope, owner, attribute).words)), "is", "now decided by {}", noun
+        )
+    if attributes.template(attribute):
+        return _now(attributes.having(scope, owner, attribute, noun), holds=True)
+    if attributes.is_place(attribute):
+        return clause(owner, "is", "placed {} {}", "in" if isinstance(type, ty.Hex) else "at", noun)
+    return clause(attributes.noun(scope, owner, attribute), "becomes", "{}", noun)
+
+
+def _now(state: Clause, *, holds: bool) -> Clause:
+    """A state as the outcome of a change. A participle is one already: "it is damaged"."""
+    opening = state.rest[0].split() if state.rest and isinstance(state.rest[0], str) else [""]
+    is_participle = bool(opening) and words.is_participle(opening[0])
+    if not state.verb or "not" in opening or "no" in opening or state.verb == "cannot":
+        return Clause(Noun(say("from now on {}", (state if holds else denied(state)).words)))
+    if holds and is_participle and (state.verb == "has" or (state.verb == "is" and opening[0].endswith("ed"))):
+        return state
+    adverb = "now" if holds else "no longer"
+    if state.verb in words.AUXILIARIES:
+        return evolve(state, rest=say("{} {}", adverb, state.rest) if state.rest else (adverb,))
+    if state.verb == "has" and is_participle:
+        return Clause(state.subject, "is", say("no longer counted as having {}", state.rest))
+    return Clause(Noun(say("{} {} {}", state.lead, adverb, state.predicate())), open=state.open)

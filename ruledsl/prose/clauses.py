@@ -1,0 +1,204 @@
+"""A subject with its verb, kept apart so that the clause can still be negated, made plural or joined to another."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from attrs import evolve, frozen
+
+from ruledsl.prose import words
+from ruledsl.prose.draft import Distraction, Draft, Line, Noun, Part, Referent, length, say, series
+
+_LONGEST_INLINE = 30
+
+
+@frozen
+class Clause:
+    """`verb` is in the third person singular, or empty if the subject is the whole clause.
+
+    An `open` clause ends in a phrase that would swallow a following "and". `inner` is a conjunction in `rest`.
+    """
+
+    subject: Noun
+    verb: str = ""
+    rest: Draft = ()
+    negated: bool = False
+    open: bool = False
+    inner: str = ""
+
+    def predicate(self, *, plural: bool | None = None) -> Draft:
+        many = self.subject.plural if plural is None else plural
+        verb = words.plural_form(self.verb) if many else self.verb
+        rest = self._bare_rest() if many else self.rest
+        if self.negated and self._is_auxiliary():
+            verb = "cannot" if verb == "can" else f"{verb} not"
+        elif self.negated:
+            verb, rest = f"{'do' if many else 'does'} not {words.base_form(self.verb)}", self._bare_rest()
+        return say("{} {}", verb, rest) if rest else say("{}", verb)
+
+    def infinitive(self) -> Draft:
+        verb = words.base_form(self.verb)
+        return say("{} {}", verb, self._bare_rest()) if self.rest else (verb,)
+
+    def _bare_rest(self) -> Draft:
+        """A second verb follows the first: `stops and fires` gives `stop and fire`."""
+
+        def bare(found: re.Match[str]) -> str:
+            verb = words.base_form(found[2])
+            return f"{found[1]} {verb}" if verb in words.INTRANSITIVE | words.TRANSITIVE else found[0]
+
+        if self.verb in words.AUXILIARIES:
+            return self.rest
+        return tuple(re.sub(r"\b(and|or) (\w+s)\b", bare, t) if isinstance(t, str) else t for t in self.rest)
+
+    def _is_auxiliary(self) -> bool:
+        following = self.rest[0].split() if self.rest and isinstance(self.rest[0], str) else []
+        following = [word for word in following if word not in words.ADVERBS]
+        is_perfect = self.verb in ("has", "have") and bool(following) and words.is_participle(following[0])
+        return is_perfect or self.verb in words.AUXILIARIES
+
+    @property
+    def lead(self) -> Draft:
+        is_about_piece = any(isinstance(token, Referent) and token.thing.is_piece for token in self.subject.words[:1])
+        is_empty = self.subject.words in (("there",), ("it",))
+        return self.subject.words if is_about_piece or is_empty else (*self.subject.words, Distraction())
+
+    @property
+    def words(self) -> Draft:
+        return say("{} {}", self.lead, self.predicate()) if self.verb else self.subject.words
+
+    def question(self) -> Draft:
+        if not self.verb or self.negated:
+            return say("is it true that {}", self.words)
+        if self._is_auxiliary():
+            verb = words.plural_form(self.verb) if self.subject.plural else self.verb
+            return say("{} {} {}", verb, self.subject, self.rest) if self.rest else say("{} {}", verb, self.subject)
+        return say("{} {} {}", "do" if self.subject.plural else "does", self.subject, self.infinitive())
+
+    def extended(self, tail: Draft) -> Clause:
+        """With `tail`, which starts with its own space or comma, at the end."""
+        if self.verb and self.rest:
+            return evolve(self, rest=(*self.rest, *tail))
+        return Clause(Noun((*self.words, *tail)), open=self.open) if tail else self
+
+    def modal(self, modal: str) -> Draft:
+        return say("{} {} {}", self.lead, modal, self.infinitive())
+
+
+def clause(subject: Noun, verb: str, template: str = "", *parts: Part) -> Clause:
+    is_open = bool(parts) and isinstance(parts[-1], Noun) and parts[-1].heavy
+    return Clause(subject, verb, say(template, *parts), open=is_open)
+
+
+def whole(draft: Draft) -> Clause:
+    return Clause(Noun(draft))
+
+
+def denied(positive: Clause) -> Clause:
+    """The exact opposite. Where a plain "not" could be read two ways, the denial is spelled out."""
+    subject, rest = positive.subject.words, positive.rest
+    opening = subject[0] if subject and isinstance(subject[0], str) else ""
+    text = " ".join(token for token in (*subject, *rest) if isinstance(token, str))
+    is_quantified = re.search(r"\b(no|not|cannot|never|some|every|all|only|either|neither)\b", text)
+    if positive.verb and not is_quantified:
+        if subject == ("there",) and rest and isinstance(rest[0], str):
+            return evolve(positive, rest=("no " + re.sub(r"^an? ", "", rest[0]), *rest[1:]))
+        if re.match(r"an? ", opening):
+            nobody = (re.sub(r"^an? ", "no ", opening), *subject[1:])
+            return evolve(positive, subject=evolve(positive.subject, words=nobody))
+        return evolve(positive, negated=not positive.negated)
+    return Clause(Noun(say("it is not true that {}", positive.words)), open=True)
+
+
+@frozen
+class Group:
+    """Conditions joined by `and` or `or`. A `lead`, such as "for every unit,", governs them all."""
+
+    conjunction: str
+    parts: tuple[Condition, ...]
+    lead: Draft = ()
+
+
+Condition = Clause | Group
+
+
+def group(conjunction: str, parts: Sequence[Condition]) -> Condition:
+    flat = [each for part in parts for each in members(part, conjunction)]
+    merged = [each for _, run in groupby(flat, _sameness) for each in _merge(list(run), conjunction)]
+    return merged[0] if len(merged) == 1 else Group(conjunction, tuple(merged))
+
+
+def members(condition: Condition, conjunction: str) -> tuple[Condition, ...]:
+    is_same = isinstance(condition, Group) and condition.conjunction == conjunction and not condition.lead
+    return condition.parts if is_same and isinstance(condition, Group) else (condition,)
+
+
+def _sameness(part: Condition) -> object:
+    if isinstance(part, Clause) and part.verb == "is" and not (part.open or part.inner) and length(part.rest) <= 4:
+        has_conjunction = any(isinstance(token, str) and re.search(r"\b(or|and|no)\b", token) for token in part.rest)
+        if not has_conjunction:
+            opening = str(part.rest[0]).split(" ")[0] if part.rest else ""
+            return part.subject, part.negated, opening in ("a", "an"), opening in words.PREPOSITIONS
+    return id(part)
+
+
+def _merge(run: list[Condition], conjunction: str) -> list[Condition]:
+    """`it is red or it is blue` gives `it is red or blue`."""
+    alike = [part for part in run if isinstance(part, Clause)]
+    if len(alike) < 2 or (alike[0].negated and conjunction == "or"):
+        return run
+    return [among(alike[0], [part.rest for part in alike], "or" if alike[0].negated else conjunction)]
+
+
+def among(model: Clause, rests: Sequence[Draft], conjunction: str) -> Clause:
+    if model.negated and len(rests) == 2 and model.verb == "is":
+        return evolve(model, rest=say("neither {} nor {}", *rests), negated=False, inner="nor")
+    return evolve(model, rest=series(rests, conjunction), inner=conjunction if len(rests) > 1 else "")
+
+
+def chained(clauses: Sequence[Clause], conjunction: str = "and", *, comma: bool = False) -> Draft:
+    """The clauses in one sentence. A subject that they all share is said once."""
+    comma = comma or any(each.inner or each.open or (each.negated and each.verb != "is") for each in clauses[:-1])
+    first = clauses[0]
+    if len(clauses) > 1 and all(each.verb and each.subject == first.subject for each in clauses):
+        is_safe = not any(each.negated for each in clauses[:-1]) or all(each.verb == "is" for each in clauses)
+        if is_safe and first.subject.words != ("there",):
+            return say("{} {}", first.lead, series([each.predicate() for each in clauses], conjunction, comma=comma))
+    is_shared = all((each.verb, each.rest) == (first.verb, first.rest) and not each.negated for each in clauses)
+    if len(clauses) > 1 and conjunction == "and" and is_shared and all(each.subject.referent for each in clauses):
+        return say("{}{} {}", series([each.subject for each in clauses]), Distraction(), first.predicate(plural=True))
+    return series([each.words for each in clauses], conjunction, comma=comma)
+
+
+def inline(condition: Condition) -> Draft | None:
+    """The condition as part of a sentence, if it is short and its "and" and "or" can be read in only one way."""
+    if isinstance(condition, Clause):
+        return condition.words
+    if condition.lead:
+        inner = inline(group(condition.conjunction, condition.parts))
+        return say("{} {}", condition.lead, inner) if inner and length((*condition.lead, *inner)) <= 40 else None
+    clauses = [part for part in condition.parts if isinstance(part, Clause)]
+    if len(clauses) < len(condition.parts) or len(clauses) > 3 or any(each.open for each in clauses[:-1]):
+        return None
+    if len(clauses) > 2 and any(each.inner for each in clauses):
+        return None
+    draft = chained(clauses, condition.conjunction, comma=any(each.inner for each in clauses))
+    return draft if length(draft) <= _LONGEST_INLINE else None
+
+
+def stated(condition: Condition) -> Line:
+    """The condition as the end of a sentence, which leads into a list if need be."""
+    if draft := inline(condition):
+        return Line(draft)
+    assert isinstance(condition, Group)
+    if condition.lead:
+        inner = stated(group(condition.conjunction, condition.parts))
+        return evolve(inner, words=say("{} {}", condition.lead, inner.words))
+    two = len(condition.parts) == 2
+    if condition.conjunction == "and":
+        heading = "both of these are true" if two else "all of these are true"
+    else:
+        heading = "at least one of these is true"
+    return Line((heading,), tuple((stated(part),) for part in condition.parts))

@@ -1,0 +1,204 @@
+"""Comparisons and membership, each in the idiom that suits what is compared."""
+
+from __future__ import annotations
+
+from attrs import evolve
+
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.constants import number_of
+from ruledsl.model.walk import walk
+from ruledsl.prose import amounts, attributes, nouns, selections, sums, words
+from ruledsl.prose.clauses import Clause, Condition, among, clause, denied
+from ruledsl.prose.draft import Draft, Noun, say, series
+from ruledsl.prose.scope import Scope, bare
+
+_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "is": "is"}
+_ALLEGIANCES = {"side": "on", "team": "on", "army": "in", "force": "in", "fleet": "in", "faction": "in"}
+_HOW_MANY = {"is": "exactly", "<": "fewer than", "<=": "at most", ">": "more than", ">=": "at least"}
+
+
+def compare(scope: Scope, node: ex.Compare, holds: bool) -> Condition:
+    """The caller has dealt with absence, so the opposite of "less than" is "at least"."""
+    left, operator, right = bare(node.left), node.operator, bare(node.right)
+    if (isinstance(left, ex.Constant) and not isinstance(right, ex.Constant)) or _prefers(scope, right, left):
+        left, operator, right = right, _MIRRORED[operator], left
+    if not holds and operator != "is":
+        operator, holds = _OPPOSITE[operator], True
+    type = ty.present(left.type)
+    if isinstance(type, ty.Enumeration) and isinstance(right, ex.Constant):
+        at = type.members.index(str(right.value))
+        cuts = {"is": (at, at + 1), "<": (0, at), "<=": (0, at + 1), ">": (at + 1, None), ">=": (at, None)}
+        if names := type.members[slice(*cuts[operator])]:
+            return _among(scope, left, type, names, holds)
+    if isinstance(type, ty.Enumeration) and operator != "is":
+        lead = {"<": "earlier than", "<=": "no later than", ">": "later than", ">=": "no earlier than"}[operator]
+        return clause(scope.noun(left), "comes", "{} {} in their order", lead, scope.noun(right))
+    if isinstance(type, ty.Number | ty.Distance):
+        counted = left.arguments[0] if isinstance(left, ex.Apply) and left.function == "count" else None
+        if isinstance(counted, ex.Query) and (found := _how_many(scope, counted, operator, right, holds)):
+            return found
+        is_tally = counted is not None and number_of(right) is not None
+        result = _size(scope, left, operator, right) if is_tally else _numbers(scope, left, operator, right)
+    else:
+        return _same(scope, left, right, holds)
+    return result if holds else denied(result)
+
+
+def _prefers(scope: Scope, first: ex.Expression, second: ex.Expression) -> bool:
+    return scope.focus is not None and scope.focus in walk(first) and scope.focus not in walk(second)
+
+
+def _among(scope: Scope, subject: ex.Expression, type: ty.Enumeration, names: tuple[str, ...], holds: bool) -> Clause:
+    if found := attributes.feature_of(scope, subject):
+        return attributes.in_state(scope, scope.noun(found[0]), found[1], names, holds)
+    rests = [(amounts.member(scope, type, name),) for name in names]
+    if isinstance(subject, ex.Apply) and subject.function == "current phase":
+        return among(Clause(Noun(("this",)), "is", negated=not holds), rests, "or")
+    return among(Clause(scope.noun(subject), "is", negated=not holds), rests, "or")
+
+
+def _how_many(scope: Scope, query: ex.Query, operator: str, right: ex.Expression, holds: bool) -> Condition | None:
+    number = number_of(right)
+    if number is None:
+        return None
+    if not query.rank and (operator, number) in (("is", 0), ("<", 1), ("<=", 0), (">", 0), (">=", 1)):
+        return selections.existence(scope, query, (operator[0] == ">") == holds)
+    selected = selections.select(scope, query, many=number != 1)
+    things = selected.words("one") if number == 1 else say("{} {}", scope.noun(right), selected.words(""))
+    rest = say("{} {}", _HOW_MANY[operator], things)
+    return Clause(Noun(("there",)), "is" if number == 1 else "are", rest, not holds, open=bool(selected.after))
+
+
+def _size(scope: Scope, count: ex.Expression, operator: str, right: ex.Expression) -> Clause:
+    """How many there are in a set that has a name."""
+    assert isinstance(count, ex.Apply)
+    things, found = scope.noun(count.arguments[0]), attributes.feature_of(scope, count.arguments[0])
+    if found and words.is_plural(found[1].name) and not found[1].notes.says:
+        return clause(scope.noun(found[0]), "has", "{}", _so_many(scope, operator, right, found[1].name))
+    if things.referent and words.is_plural(role := things.referent.thing.role):
+        return clause(
+            Noun(("there",), plural=number_of(right) != 1), "is", "{}", _so_many(scope, operator, right, role)
+        )
+    return clause(things, "numbers", "{} {}", _HOW_MANY[operator], scope.noun(right))
+
+
+def _so_many(scope: Scope, operator: str, count: ex.Expression, things: str) -> Draft:
+    number = number_of(count)
+    if number == 0 and operator in ("is", "<="):
+        return (f"no {things}",)
+    if number == 0 and operator == ">":
+        return (f"at least one {words.one_of(things)}",)
+    return say("{} {} {}", _HOW_MANY[operator], scope.noun(count), words.one_of(things) if number == 1 else things)
+
+
+def _numbers(scope: Scope, left: ex.Expression, operator: str, right: ex.Expression) -> Clause:
+    if isinstance(left, ex.Apply) and left.function == "distance" and not sums.is_compound(right):
+        if not (isinstance(right, ex.Apply) and right.function == "distance"):
+            return _distance(scope, left, operator, right)
+        if left.arguments[1] == right.arguments[1] and operator != "is":
+            ways = {"<": "nearer to", "<=": "no farther from", ">": "farther from", ">=": "no nearer to"}
+            start, end, other = (nouns.place(scope, each) for each in (*left.arguments, right.arguments[0]))
+            return clause(start, "is", "{} {} than {} is", ways[operator], end, other)
+    bound, number = sums.bound(scope, operator, right), number_of(right)
+    if found := attributes.feature_of(scope, left):
+        owner, feature = scope.noun(found[0]), found[1]
+        if attributes.template(feature) and number is not None:
+            return attributes.having(scope, owner, feature, bound)
+        is_tally = words.is_plural(feature.name) and not feature.notes.says and number is not None
+        if is_tally and (number == 0 or not amounts.unit_of(feature.type)):
+            return clause(owner, "has", "{}", _so_many(scope, operator, right, feature.name))
+    subject = scope.noun(left)
+    if "," in "".join(token for token in subject.words if isinstance(token, str)):
+        subject = evolve(subject, words=(*subject.words, ","))
+    is_equation = operator == "is" and number is None
+    return clause(subject, "equals" if is_equation else "is", "{}", bound)
+
+
+def _distance(scope: Scope, node: ex.Apply, operator: str, right: ex.Expression) -> Clause:
+    ends = node.arguments[::-1] if _prefers(scope, *node.arguments[::-1]) else node.arguments
+    start, end = (nouns.place(scope, each) for each in ends)
+    number, in_hexes = number_of(right), amounts.unit_of(node.type) == ty.HEXES
+    if number == 0 and operator in ("is", "<="):
+        if attributes.feature_of(scope, ends[1]) or not attributes.feature_of(scope, ends[0]):
+            return clause(start, "is", "in the same hex as {}" if in_hexes else "at the same point as {}", end)
+        return clause(start, "is", "in {}" if in_hexes else "at {}", end)
+    if in_hexes and (operator, number) == ("is", 1):
+        return clause(start, "is", "adjacent to {}", end)
+    reach = scope.noun(right)
+    if reach.heavy or (number is None and any(isinstance(token, str) for token in reach.words)):
+        return clause(scope.noun(node), "is", "{}", sums.bound(scope, operator, right))
+    if operator == "<=":
+        return clause(start, "is", "within {} of {}", reach, end)
+    lead = {"is": "exactly", "<": "less than", ">": "more than", ">=": "at least"}[operator]
+    return clause(start, "is", "{} {} from {}", lead, reach, end)
+
+
+def _same(scope: Scope, left: ex.Expression, right: ex.Expression, holds: bool) -> Clause:
+    first, second = attributes.feature_of(scope, left), attributes.feature_of(scope, right)
+    if first and second and first[1].name == second[1].name:
+        owner, other, feature = scope.noun(first[0]), scope.noun(second[0]), first[1]
+        if attributes.template(feature) or attributes.is_place(feature):
+            found = attributes.having(
+                scope, owner, feature, Noun(say("the same {} as {}", scope.kind_noun(feature.type), other))
+            )
+        elif feature.name in _ALLEGIANCES:
+            found = clause(owner, "is", "{} the same {} as {}", _ALLEGIANCES[feature.name], feature.name, other)
+        else:
+            found = clause(owner, "has", "the same {} as {}", feature.name, other)
+    elif (
+        second
+        and not first
+        and left != scope.focus
+        and (attributes.template(second[1]) or attributes.is_place(second[1]))
+    ):
+        found = attributes.having(scope, scope.noun(second[0]), second[1], scope.noun(left))
+    elif first:
+        found = attributes.having(scope, scope.noun(first[0]), first[1], scope.noun(right))
+    else:
+        found = clause(scope.noun(left), "is", "{}", scope.noun(right))
+    return found if holds else denied(found)
+
+
+def contains(scope: Scope, node: ex.Contains, holds: bool) -> Condition:
+    collection, item = bare(node.collection), bare(node.item)
+    type, found = ty.present(item.type), attributes.feature_of(scope, collection)
+    if isinstance(collection, ex.Constant) and isinstance(collection.value, tuple) and collection.value:
+        if isinstance(type, ty.Enumeration):
+            return _among(scope, item, type, tuple(map(str, collection.value)), holds)
+        rests = [scope.noun(ex.Constant(type, value)).words for value in collection.value]
+        return among(Clause(scope.noun(item), "is", negated=not holds), rests, "or")
+    if found and isinstance(item, ex.Constant) and isinstance(type, ty.Enumeration):
+        return attributes.in_state(scope, scope.noun(found[0]), found[1], (str(item.value),), holds)
+    if found and attributes.template(found[1]) and isinstance(type, ty.Enumeration):
+        result = attributes.having(scope, scope.noun(found[0]), found[1], scope.noun(item))
+    elif isinstance(collection, ex.Apply) and collection.function == "neighbours":
+        result = clause(nouns.place(scope, item), "is", "adjacent to {}", nouns.place(scope, collection.arguments[0]))
+    elif isinstance(collection, ex.Query):
+        result = clause(scope.noun(item), "is", "{}", selections.select(scope, collection).noun("a"))
+    else:
+        result = clause(scope.noun(item), "is", "among {}", scope.noun(collection))
+    return result if holds else denied(result)
+
+
+def state(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Constant) -> Clause:
+    """That an attribute has this value."""
+    if isinstance(value.value, bool):
+        found = attributes.flag(scope, owner, attribute)
+        return found if value.value else denied(found)
+    if value.value is None:
+        return attributes.present(scope, owner, attribute, holds=False)
+    if isinstance(attribute.type, ty.Several) and isinstance(value.value, tuple):
+        if len(value.value) == 1:
+            return attributes.in_state(scope, owner, attribute, [str(value.value[0])])
+        rest = (
+            say("the {} {}", series(list(map(str, value.value))), attribute.name)
+            if value.value
+            else (f"no {attribute.name}",)
+        )
+        return clause(owner, "has", "{}", rest)
+    read = ex.Read(attribute.type, ex.Variable(ty.Piece((attribute.owner,)), ""), attribute)
+    found_test = compare(scope.bind("", owner), ex.Compare(ty.YES_NO, read, "is", value), holds=True)
+    assert isinstance(found_test, Clause)
+    return found_test

@@ -1,0 +1,198 @@
+"""A test as a clause, or as a group of them. Each "not" is moved inwards until it meets a verb."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from ruledsl.english import with_article
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.ruleset import Fact, Value
+from ruledsl.prose import attributes, comparisons, selections, sums, wording, words
+from ruledsl.prose.clauses import Clause, Condition, Group, among, clause, denied, group, inline
+from ruledsl.prose.draft import Noun, Referent, See, mentions, say, series
+from ruledsl.prose.scope import Scope, bare, mention
+from ruledsl.prose.text import Emphasis
+
+
+def test(scope: Scope, node: ex.Expression, holds: bool) -> Condition:
+    if isinstance(node, ex.Not):
+        return test(scope, node.operand, not holds)
+    if isinstance(node, ex.Logic):
+        return _logic(scope, node, holds)
+    if isinstance(node, ex.Quantified):
+        return _quantified(scope, node, holds)
+    found = _simple(scope, node, holds)
+    if holds:
+        return found
+    # A test on something absent is false, so its opposite is true, and the text has to say so.
+    missing = dict.fromkeys(each for each in _absences(node) if each not in scope.present)
+    return group("or", [*(_presence(scope, each, holds=False) for each in missing), found])
+
+
+def _absences(node: ex.Expression) -> Iterator[ex.Expression]:
+    """What may be missing from a test, where the plain denial would seem to take it for granted."""
+
+    def under(part: ex.Expression, *, is_measured: bool, is_outer: bool) -> Iterator[ex.Expression]:
+        if not isinstance(part.type, ty.Maybe) or isinstance(part, ex.Constant):
+            return
+        inner = _operands(part)
+        for each in inner:
+            yield from under(each, is_measured=is_measured, is_outer=False)
+        is_optional = isinstance(part.attribute.type, ty.Maybe) if isinstance(part, ex.Read) else True
+        is_source = isinstance(part, ex.Read) or not any(isinstance(each.type, ty.Maybe) for each in inner)
+        if isinstance(part, ex.Narrow):
+            yield from [part] if is_measured else []
+        elif is_optional and is_source and (is_measured or not is_outer):
+            yield part
+
+    is_measured = isinstance(node, ex.Compare) and (
+        node.operator != "is" or isinstance(ty.present(node.left.type), ty.Distance)
+    )
+    for operand in _operands(node):
+        yield from under(operand, is_measured=is_measured, is_outer=isinstance(node, ex.Compare | ex.Present))
+        if isinstance(node, ex.Contains) and isinstance(operand.type, ty.Several):
+            for owner in _operands(operand):
+                yield from under(owner, is_measured=False, is_outer=False)
+
+
+def _operands(node: ex.Expression) -> tuple[ex.Expression, ...]:
+    match node:
+        case ex.Read() | ex.Narrow() | ex.Fit() | ex.Round() | ex.Present():
+            return (node.subject,)
+        case ex.Compare() | ex.Arithmetic():
+            return node.left, node.right
+        case ex.Contains():
+            return node.collection, node.item
+        case ex.Consult() | ex.Apply():
+            return node.arguments
+    return ()
+
+
+def _logic(scope: Scope, node: ex.Logic, holds: bool) -> Condition:
+    conjunction = node.operator if holds else {"and": "or", "or": "and"}[node.operator]
+    if (alternatives := _alternatives(node)) and holds == (conjunction == "or"):
+        return test(scope, alternatives, holds)
+    parts = []
+    for operand in node.operands:
+        parts.append(test(scope, operand, holds))
+        scope = scope.assuming(operand if node.operator == "and" else ex.negation(operand))
+    return group(conjunction, parts)
+
+
+def _alternatives(node: ex.Logic) -> ex.Contains | None:
+    """`x is a or x is b` as `x is one of (a, b)`."""
+    tests = [each for each in node.operands if isinstance(each, ex.Compare) and each.operator == "is"]
+    values = [each.right.value for each in tests if isinstance(each.right, ex.Constant) and each.left == tests[0].left]
+    if node.operator != "or" or len(values) < len(node.operands):
+        return None
+    type = ty.present(tests[0].left.type)
+    listing = ex.Constant(ty.Several(type), tuple(values))
+    return ex.Contains(ty.YES_NO, listing, tests[0].left) if isinstance(type, ty.Enumeration) else None
+
+
+def _simple(scope: Scope, node: ex.Expression, holds: bool) -> Condition:
+    node = bare(node)
+    if isinstance(node, ex.Compare):
+        return comparisons.compare(scope, node, holds)
+    if isinstance(node, ex.Contains):
+        return comparisons.contains(scope, node, holds)
+    if isinstance(node, ex.Present):
+        return _presence(scope, node.subject, holds=holds)
+    if isinstance(node, ex.Apply) and node.function == "before":
+        return Group("and", (test(scope, node.arguments[0], holds),), ("beforehand,",))
+    if isinstance(node, ex.Constant):
+        return Clause(Noun(("this",)), "is", ("always so" if node.value == holds else "never so",))
+    if found := attributes.feature_of(scope, node):
+        result = attributes.flag(scope, scope.noun(found[0]), found[1])
+    elif isinstance(node, ex.Apply):
+        owner = scope.noun(node.arguments[0])
+        result = clause(owner, "is", "in play") if node.function == "in play" else clause(owner, "has", "won")
+    elif isinstance(node, ex.Consult) and node.source != "table":
+        ruleset = scope.ruleset
+        declared: Value | Fact = ruleset.values[node.name] if node.source == "value" else ruleset.facts[node.name]
+        result = proposition(scope, declared, [sums.operand(scope, each) for each in node.arguments])
+        result = result if holds else denied(result)
+        return result.extended((See((node.name,)),)) if node.source == "value" else result
+    elif isinstance(node, ex.Variable):
+        return clause(Noun(say("the answer to {}", Emphasis((node.name,)))), "is", "yes" if holds else "no")
+    else:
+        return clause(scope.noun(node), "is", "yes" if holds else "no")
+    return result if holds else denied(result)
+
+
+def proposition(scope: Scope, declared: Value | Fact, arguments: list[Noun]) -> Clause:
+    """That a yes-or-no value or fact holds of these arguments."""
+    name = declared.name
+    if declared.notes.says:
+        filling = {each.name: given for each, given in zip(declared.parameters, arguments, strict=True)}
+        return wording.as_clause(scope, declared.notes.says, filling)
+    first, _, rest = name.partition(" ")
+    last = name.split()[-1]
+    is_verb = words.is_finite_verb(first) and (
+        not rest or first in ("has", *words.AUXILIARIES) or last in words.PREPOSITIONS
+    )
+    if len(arguments) == 1 and (is_verb or words.is_adjective(name)):
+        return clause(arguments[0], first, "{}", rest) if is_verb else clause(arguments[0], "is", "{}", name)
+    if len(arguments) == 2 and is_verb:
+        return clause(arguments[0], first, "{}{}", f"{rest} " if rest else "", arguments[1])
+    if len(arguments) == 2 and last in words.PREPOSITIONS:
+        return clause(arguments[0], "is", "{} {}", name, arguments[1])
+    if len(arguments) == 2 and words.is_mass(name) and not words.is_adjective(name):
+        return clause(Noun(("there",)), "is", "{} from {} to {}", name, *arguments)
+    subject = Noun((Emphasis((name,)),))
+    return clause(subject, "holds", "for {}", series(arguments)) if arguments else clause(subject, "holds")
+
+
+def _presence(scope: Scope, node: ex.Expression, *, holds: bool) -> Clause:
+    if isinstance(node, ex.Narrow):
+        kinds = ty.present(node.type)
+        assert isinstance(kinds, ty.Piece)
+        names = [(kind if words.is_mass(kind) else with_article(kind),) for kind in kinds.kinds]
+        return among(Clause(scope.noun(node.subject), "is", negated=not holds), names, "or")
+    if found := attributes.feature_of(scope, node):
+        return attributes.present(scope, scope.noun(found[0]), found[1], holds)
+    subject = scope.noun(node)
+    if subject.referent:
+        role = subject.referent.thing.role
+        return clause(Noun(("there",)), "is", "{}", words.indefinite(role) if holds else f"no {role}")
+    return Clause(subject, "exists", negated=not holds)
+
+
+def _quantified(scope: Scope, node: ex.Quantified, holds: bool) -> Condition:
+    query = node.query
+    inner = evolve(selections.entered(scope, query), focus=query.variable).assuming(query.condition)
+    # "Not every one passes" is "some one fails".
+    is_universal = node.quantifier == "every" and holds
+    exists = (node.quantifier == "some") == holds if node.quantifier != "every" else not holds
+    body = inner.test(node.test, holds or node.quantifier != "every") if node.test else None
+    if not is_universal and not query.rank and body is None:
+        return selections.existence(scope, query, exists)
+    selected = selections.select(scope, query)
+    determiner = "every" if is_universal else "at least one" if exists else "no"
+    if body is None:
+        return evolve(clause(Noun(("there",)), "is", "{}", selected.words("a" if exists else "no")), open=True)
+    is_own = isinstance(body, Clause) and body.subject == mention(selected.thing) and bool(body.verb)
+    reads_better_within = exists and not is_universal and not query.rank and bool(selected.after)
+    if is_own and isinstance(body, Clause) and (exists or not body.negated) and not reads_better_within:
+        return evolve(body, subject=Noun(selected.words(determiner)))
+    if not is_universal and not query.rank:
+        return selections.existence(scope, query, exists, body)
+    if isinstance(body, Clause) and body.subject.words[0] == Referent(selected.thing, possessive=True):
+        is_simple = not (selected.after or body.negated or mentions(body.rest, selected.thing))
+        if is_simple:
+            owner = say("{}'s{}", selected.words(determiner), body.subject.words[1:])
+            return evolve(body, subject=evolve(body.subject, words=owner))
+    lead = say("for {}," if is_universal or exists else "for {} is it true that", selected.words(determiner))
+    return Group("and", (implication(inner, node.test) if is_universal and node.test else body,), lead)
+
+
+def implication(scope: Scope, node: ex.Expression) -> Condition:
+    """`not a or b` as "if a, then b"."""
+    if isinstance(node, ex.Logic) and node.operator == "or" and len(node.operands) == 2:
+        first, second = node.operands
+        if isinstance(first, ex.Not) and (premise := inline(scope.test(first.operand))):
+            return Group("and", (implication(scope.assuming(first.operand), second),), say("if {}, then", premise))
+    return scope.test(node)

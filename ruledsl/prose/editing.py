@@ -1,0 +1,212 @@
+"""Turns the draft of one passage into finished text: articles, pronouns, rule numbers, capitals and stops."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+
+from attrs import Factory, define, evolve
+
+from ruledsl.english import listed, with_article
+from ruledsl.prose import words
+from ruledsl.prose.draft import Distraction, Draft, Line, Referent, See, Sentences, Term, Thing, Token
+from ruledsl.prose.text import (
+    Block,
+    Chart,
+    Emphasis,
+    Inline,
+    Items,
+    Link,
+    Numeral,
+    Paragraph,
+    Phrase,
+    Strong,
+    plain,
+    run_in,
+)
+
+_SELECTIONS = ("qualifying", "eligible", "matching", "relevant")
+_BEFORE_SUBJECT = re.compile(r"(^|, |\b(if|unless|and|or|when|whether|that|then|after|what) )$")
+
+
+def edit(lines: Sequence[Line], numbers: Mapping[str, str], own: str = "") -> tuple[Block, ...]:
+    """`own` is the passage's number, which it never refers to."""
+    return _Editor(numbers, list(_tokens(lines)), cited={own}).blocks(lines)
+
+
+def edit_phrase(draft: Draft, numbers: Mapping[str, str]) -> Phrase:
+    return _Editor(numbers, list(draft)).phrase(draft)
+
+
+def _tokens(lines: Iterable[Line]) -> Iterator[Token]:
+    for line in lines:
+        for token in (*line.words, *(token for row in line.rows for cell in row for token in cell)):
+            yield token
+            if isinstance(token, Term):
+                yield from _tokens(token.definition)
+            elif isinstance(token, Sentences):
+                yield from _tokens(token.lines)
+        for item in line.items:
+            yield from _tokens(item)
+
+
+def capital(phrase: Phrase) -> Phrase:
+    first = phrase[0] if phrase else None
+    if isinstance(first, str):
+        return (words.capitalised(first), *phrase[1:])
+    if isinstance(first, Numeral) and not re.match(r"d\d", first.text):
+        return (Numeral(words.capitalised(first.text)), *phrase[1:])
+    if isinstance(first, Emphasis | Strong | Link):
+        return (evolve(first, content=capital(first.content)), *phrase[1:])
+    return phrase
+
+
+def sentence(phrase: Phrase, stop: str = ".") -> Phrase:
+    return _merged((*capital(phrase), "" if re.search(r"[.!?][\"”’)]?$", plain(phrase)) else stop))
+
+
+def _merged(nodes: Iterable[Inline]) -> Phrase:
+    merged: list[Inline] = []
+    for node in nodes:
+        if isinstance(node, str) and merged and isinstance(merged[-1], str):
+            merged[-1] += node
+        elif node != "":
+            merged.append(node)
+    return tuple(merged)
+
+
+@define
+class _Editor:
+    """`topic` is the one thing that "it" would now be taken to mean."""
+
+    numbers: Mapping[str, str]
+    tokens: list[Token]
+    cited: set[str] = Factory(set)
+    names: dict[Thing, str] = Factory(dict)
+    terms: list[Term] = Factory(list)
+    pending: list[Line] = Factory(list)
+    topic: Thing | None = None
+
+    def __attrs_post_init__(self) -> None:
+        referents = [token for token in self.tokens if isinstance(token, Referent)]
+        by_kind = {each.thing for each in referents if each.thing.kind and (each.form != "the" or each.thing.local)}
+        things = {each.thing for each in referents}
+        claims = Counter(thing.kind if thing in by_kind else thing.role for thing in things)
+        has_rivals = sum(thing.is_piece for thing in things) > 1
+        for thing in things:
+            name = thing.role
+            if thing in by_kind and thing.kind:
+                is_telling = thing.role.endswith(("er", "or", f" {thing.kind}")) and thing.is_piece
+                is_short = thing.kind.endswith(f" {thing.role}") and not claims[thing.role]
+                keeps_role = is_short or (is_telling and (has_rivals or " or " in thing.kind))
+                if claims[thing.kind] == 1 and (thing.local or not keeps_role):
+                    name = thing.kind
+                elif thing.local and not thing.role.endswith(thing.kind):
+                    name = f"{thing.role} {thing.kind}"
+            self.names[thing] = name
+
+    def blocks(self, lines: Sequence[Line]) -> tuple[Block, ...]:
+        blocks: list[Block] = []
+        queue = list(reversed(lines))
+        while queue:
+            line = queue.pop()
+            before, self.pending = self.pending, []
+            if line.words:
+                text = sentence(self._sentence(line.words), ":" if line.items or line.rows else ".")
+                earlier = blocks.pop() if blocks and isinstance(blocks[-1], Paragraph) else None
+                blocks.append(Paragraph((*(earlier.sentences if isinstance(earlier, Paragraph) else ()), text)))
+            if line.items:
+                blocks.append(Items(tuple(self.blocks(item) for item in line.items), line.ordered))
+                self.topic = None
+            if line.rows:
+                head, *rows = (tuple(self._cell(cell) for cell in row) for row in line.rows)
+                blocks.append(Chart(head, tuple(rows)))
+            queue += reversed(self.pending)
+            self.pending = before
+        return tuple(blocks)
+
+    def _sentence(self, draft: Draft) -> Phrase:
+        """A pronoun reaches into the next sentence only for the piece that this one was about from the start."""
+        phrase = self.phrase(draft)
+        pieces = (t for t in draft if isinstance(t, Distraction) or (isinstance(t, Referent) and t.thing.is_piece))
+        first = next(pieces, None)
+        if not (isinstance(first, Referent) and first.thing == self.topic):
+            self.topic = None
+        return phrase
+
+    def _cell(self, draft: Draft) -> Phrase:
+        self.topic = None
+        phrase, self.topic = self.phrase(draft), None
+        return capital(phrase)
+
+    def phrase(self, draft: Draft) -> Phrase:
+        nodes: list[Inline] = []
+        for token in _with_pointers_joined(draft):
+            if isinstance(token, Referent):
+                nodes.append(self._referent(token, plain(nodes[-2:])))
+            elif isinstance(token, Distraction):
+                self.topic = None
+            elif isinstance(token, See):
+                nodes += self._see(token)
+            elif isinstance(token, Term):
+                nodes.append(self._term(token))
+            elif isinstance(token, Sentences):
+                nodes += run_in(self.blocks(token.lines))
+            else:
+                nodes.append(token)
+        return _merged(nodes)
+
+    def _referent(self, referent: Referent, before: str) -> str:
+        """Only a subject becomes the topic, and any other piece that is named puts an end to it."""
+        thing, name = referent.thing, self.names[referent.thing]
+        is_topic, is_subject = thing == self.topic, _BEFORE_SUBJECT.search(before) is not None
+        if thing.is_piece and not is_topic:
+            self.topic = thing if is_subject and referent.form != "plural" else None
+        if referent.form == "the" and is_topic:
+            if referent.possessive:
+                return "their" if thing.plural else "its"
+            if is_subject or not (thing.plural or words.PREPOSITIONS.intersection(before.split()[-1:])):
+                return "they" if thing.plural else "it"
+        if referent.form == "plural":
+            return name.removesuffix(thing.kind or name) + thing.kinds
+        if referent.form == "a" and thing.kind:
+            text = with_article(thing.kind) if not thing.local else _one(name)
+        elif referent.form == "a":
+            text = _one(name) if thing.is_piece else words.indefinite(name)
+        elif referent.form == "bare" or thing.proper:
+            text = name
+        else:
+            text = f"that {name}" if thing.local else f"the {name}"
+        return text + ("" if not referent.possessive else "'" if thing.plural and text.endswith("s") else "'s")
+
+    def _see(self, see: See) -> Iterator[Inline]:
+        numbers = [number for name in see.names if (number := self.numbers.get(name)) and number not in self.cited]
+        self.cited.update(numbers)
+        if numbers := list(dict.fromkeys(numbers)):
+            for gap, number in zip(f" ({listed(['|'] * len(numbers))}".split("|"), numbers, strict=False):
+                yield from (gap, Link(number, (number,)))
+            yield ")"
+
+    def _term(self, term: Term) -> str:
+        if term not in self.terms:
+            self.terms.append(term)
+            self.pending += term.definition
+        position = [each for each in self.terms if each.sort == term.sort].index(term)
+        if term.sort == "selection":
+            word = _SELECTIONS[position] if position < len(_SELECTIONS) else f"{words.ordinal(position + 1)}-group"
+            return with_article(word) if term.article else word
+        is_alone = all(each == term for each in self.tokens if isinstance(each, Term) and each.sort == term.sort)
+        return "subtotal" if is_alone else f"{words.ordinal(position + 1)} subtotal"
+
+
+def _with_pointers_joined(draft: Draft) -> Iterator[Token]:
+    for is_pointer, run in groupby(draft, lambda token: isinstance(token, See)):
+        tokens = list(run)
+        names = tuple(name for token in tokens if isinstance(token, See) for name in token.names)
+        yield from [See(names)] if is_pointer else tokens
+
+
+def _one(noun: str) -> str:
+    return f"an{noun}" if noun.startswith("other ") else with_article(noun)

@@ -1,0 +1,159 @@
+"""How an action or an event is spoken of: by its `says` line, by its name as a verb, or by its name as a noun."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+
+from attrs import evolve
+
+from ruledsl.english import with_article
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.constants import number_of
+from ruledsl.model.ruleset import END_PHASE, END_TURN, Event, Parameter, Ruleset
+from ruledsl.model.text import Slot
+from ruledsl.prose import amounts, wording, words
+from ruledsl.prose.clauses import Clause, clause
+from ruledsl.prose.draft import Draft, Noun, See, say, series
+from ruledsl.prose.numbering import followers
+from ruledsl.prose.scope import Scope, introduced
+from ruledsl.prose.text import Blank, Emphasis
+
+
+def is_moment(ruleset: Ruleset, event: Event) -> bool:
+    return event.name not in ruleset.places and not event.is_action
+
+
+def is_actor(parameter: Parameter) -> bool:
+    type = parameter.type
+    return isinstance(type, ty.Piece) or (isinstance(type, ty.Enumeration) and type.name == "side")
+
+
+def title(event: Event) -> Draft:
+    return (words.indefinite(event.name),) if words.is_noun(event.name) else (Emphasis((event.name,)),)
+
+
+def pointer(scope: Scope, event: Event) -> See:
+    return See((event.name,) if event.name in scope.numbers else tuple(followers(event)))
+
+
+def happening(scope: Scope, event: Event, arguments: Sequence[Noun | None]) -> Clause:
+    """That the event happens to these arguments. One that is None is left out if the wording allows."""
+    unwanted = [each.name for each, given in zip(event.parameters, arguments, strict=True) if given is None]
+    own = scope.with_parameters(event.parameters)
+    filling = {each.name: given or _unknown(own, each) for each, given in zip(event.parameters, arguments, strict=True)}
+    if event.name in (END_TURN, END_PHASE):
+        return clause(Noun((f"the {period_ended(scope.ruleset, event)}",)), "ends")
+    if is_moment(scope.ruleset, event):
+        period, _, edge = event.name.rpartition(" ")
+        phases = scope.ruleset.enumerations.get("phase")
+        is_named = phases is not None and period in phases.members
+        return clause(Noun((amounts.member(scope, phases, period) if phases and is_named else f"a {period}",)), edge)
+    if event.notes.says:
+        said = wording.as_clause(scope, wording.without(event.notes.says, unwanted), filling)
+        if said.verb or not event.is_action:
+            return said
+    if event.advances:
+        return clause(filling["target"], "takes", "{}", arguments[1] or so_many(event, 1))
+    if not event.is_action:
+        found = clause(Noun(title(event)), "is", "resolved")
+        is_told = len(arguments) == 1 and arguments[0] and isinstance(event.parameters[0].type, ty.Piece)
+        return evolve(found, rest=say("resolved for {}", *filling.values())) if is_told else found
+    has_actor = bool(event.parameters) and is_actor(event.parameters[0])
+    actor = filling[event.parameters[0].name] if has_actor else Noun(("a player",))
+    if verb := words.as_verb(event.name):
+        return clause(actor, verb[0], "{}", verb[1])
+    return clause(actor, "takes", "the {} action", Emphasis((event.name,)))
+
+
+def _unknown(scope: Scope, parameter: Parameter) -> Noun:
+    """An argument that is not singled out. An amount goes by its sort, since its name would mean nothing here."""
+    unit = amounts.unit_of(parameter.type)
+    if unit and unit != ty.ANGLE:
+        return Noun(("any distance" if unit in (ty.LENGTH, ty.HEXES) else scope.plural(unit),))
+    return introduced(scope.names[parameter.name])
+
+
+def period_ended(ruleset: Ruleset, event: Event) -> str:
+    return "turn" if event.name == END_TURN else "phase" if ruleset.clock.phases else "side's turn"
+
+
+def so_many(event: Event, count: int) -> Noun:
+    """`a hit`, `3 hits`, `2 points of damage`"""
+    noun = f"point of {event.name}" if words.is_mass(event.name) else event.name
+    return Noun((with_article(noun),) if count == 1 else (amounts.count_of(count, noun),))
+
+
+def told(scope: Scope, event: Event) -> list[str]:
+    """The parameters that the event's wording names."""
+    said = happening(scope, event, [Noun((Blank(each.name),)) for each in event.parameters]).words
+    return [token.name for token in said if isinstance(token, Blank)]
+
+
+def opening(scope: Scope, event: Event, used: Collection[str] | None = None) -> Clause:
+    """The event in general: "a unit fires at a target". Of its arguments, it keeps those that are `used`, and even
+    of those only the ones that a reader could not place by their names alone."""
+
+    def argument(index: int, parameter: Parameter) -> Noun | None:
+        is_kept = index == 0 or used is None or (parameter.name in used and not _speaks_for_itself(event, parameter))
+        return introduced(scope.names[parameter.name]) if is_kept and not (event.advances and index) else None
+
+    return happening(scope, event, [argument(*pair) for pair in enumerate(event.parameters)])
+
+
+def _speaks_for_itself(event: Event, parameter: Parameter) -> bool:
+    says = event.notes.says or ()
+    is_droppable = Slot(parameter.name) not in wording.without(says, [parameter.name])
+    return is_droppable and not isinstance(ty.present(parameter.type), ty.Piece)
+
+
+def raised(scope: Scope, event: Event, arguments: Sequence[ex.Expression]) -> Clause:
+    """A step that raises the event, with the number of the rule that says what follows."""
+    given = [scope.noun(each) for each in arguments]
+    defaults = [
+        each.name for each, argument in zip(event.parameters, arguments, strict=True) if argument == each.default
+    ]
+    if event.advances and not event.notes.says:
+        count = number_of(arguments[1])
+        many = Noun(say("as many {} as {}", scope.plural(event.name), given[1]), heavy=True)
+        given[1] = so_many(event, int(count)) if count is not None else many
+    if event.notes.says or event.advances:
+        found = in_full(scope, event, given, defaults)
+    else:
+        found = Clause(
+            Noun(say("resolve {}{}", title(event), _about(scope, event, given, defaults))), open=len(given) > 1
+        )
+    return found.extended((pointer(scope, event),))
+
+
+def in_full(scope: Scope, event: Event, arguments: Sequence[Noun], unsaid: Collection[str] = ()) -> Clause:
+    """That the event happens, with every argument that is not to be left `unsaid`."""
+    if not (event.notes.says or event.is_action or event.advances or is_moment(scope.ruleset, event)):
+        return clause(Noun(title(event)), "is", "resolved{}", _about(scope, event, arguments, unsaid))
+    rest = _roles(scope, event, arguments, [*told(scope, event), *unsaid])
+    found = happening(scope, event, arguments).extended(rest)
+    return evolve(found, open=True) if rest else found
+
+
+def _about(scope: Scope, event: Event, arguments: Sequence[Noun], unsaid: Collection[str]) -> Draft:
+    type = ty.present(event.parameters[0].type) if len(arguments) == 1 else None
+    if isinstance(type, ty.Piece | ty.Point | ty.Hex):
+        return say(" {} {}", {ty.Point: "at", ty.Hex: "in"}.get(type.__class__, "for"), arguments[0])
+    return _roles(scope, event, arguments, unsaid)
+
+
+def _roles(scope: Scope, event: Event, arguments: Sequence[Noun], placed: Collection[str]) -> Draft:
+    """`, with the attacker as the firer`, for each argument that is not yet placed."""
+    parts = [
+        Noun(say("{} as {}", noun, role(scope, parameter)), heavy=noun.heavy)
+        for parameter, noun in zip(event.parameters, arguments, strict=True)
+        if parameter.name not in placed
+    ]
+    return say(", with {}", series(parts)) if parts else ()
+
+
+def role(scope: Scope, parameter: Parameter) -> Draft:
+    """What the event's own rules call an argument."""
+    if parameter.type == ty.YES_NO:
+        return say("the answer to {}", Emphasis((parameter.name,)))
+    return (f"the {scope.thing(parameter.variable).role}",)

@@ -1,0 +1,174 @@
+"""An expression as a noun phrase."""
+
+from __future__ import annotations
+
+from typing import assert_never
+
+from attrs import evolve
+
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.constants import fold, number_of
+from ruledsl.model.ruleset import Fact, Table, Value
+from ruledsl.prose import amounts, attributes, dice, selections, sums, wording, words
+from ruledsl.prose.clauses import inline, stated
+from ruledsl.prose.draft import Draft, Noun, See, Term, led, owned, say, series
+from ruledsl.prose.scope import Scope, bare, mention
+from ruledsl.prose.text import Link, Numeral
+
+
+def noun(scope: Scope, node: ex.Expression) -> Noun:
+    match node:
+        case ex.Constant():
+            return amounts.constant(scope, node)
+        case ex.Variable():
+            return scope.names.get(node.name) or mention(scope.thing(node))
+        case ex.Read():
+            return attributes.noun(scope, scope.noun(node.subject), node.attribute)
+        case ex.Narrow() | ex.Require() | ex.Fit():
+            return scope.noun(node.subject)
+        case ex.Consult():
+            return _consult(scope, node)
+        case ex.Arithmetic():
+            return sums.arithmetic(scope, node)
+        case ex.Round():
+            return sums.rounded(scope, node) if node.stated else scope.noun(node.subject)
+        case ex.Apply():
+            return _apply(scope, node)
+        case ex.Query():
+            return Noun(say("all the {}", selections.several(scope, node)), plural=True, heavy=True)
+        case ex.Collect():
+            source = bare(node.source)
+            if isinstance(source, ex.Query):
+                return scope.bind(node.variable.name, selections.each(scope, source)).noun(node.item)
+            each = Noun(say("each of {}", scope.noun(source)), heavy=True)
+            return scope.bind(node.variable.name, each).noun(node.item)
+        case ex.Roll() | ex.Handle():
+            return dice.rolled(scope, node)
+        case ex.CountDice():
+            return dice.counted(scope, node)
+        case ex.Compare() | ex.Present() | ex.Contains() | ex.Not() | ex.Logic() | ex.Quantified():
+            return _whether(scope, node)
+    assert_never(node)
+
+
+def _whether(scope: Scope, node: ex.Expression) -> Noun:
+    condition = scope.test(node)
+    if draft := inline(condition):
+        return Noun(say("whether {}", draft), heavy=True)
+    definition = led(say("the {} condition is met if ", Term("selection", node)), stated(condition))
+    return Noun(say("whether the {} condition is met", Term("selection", node, (definition,))), heavy=True)
+
+
+def place(scope: Scope, node: ex.Expression) -> Noun:
+    """A point or hex, named by the piece that stands there if it is one's position."""
+    found = attributes.feature_of(scope, node)
+    return scope.noun(found[0] if found and attributes.is_place(found[1]) else node)
+
+
+def _consult(scope: Scope, node: ex.Consult) -> Noun:
+    ruleset = scope.ruleset
+    if found := attributes.feature_of(scope, node):
+        return attributes.noun(scope, scope.noun(found[0]), found[1])
+    if fixed := fold(node, ruleset.values):
+        # A player wants the number itself, and its name is one step away.
+        shown = amounts.constant(scope, fixed)
+        inlines = tuple(token for token in shown.words if isinstance(token, str | Numeral))
+        return evolve(shown, words=(Link(scope.numbers[node.name], inlines),))
+    if node.type == ty.YES_NO and node.source != "table":
+        return _whether(scope, node)
+    if node.source == "table":
+        return _entry(scope, ruleset.tables[node.name], node)
+    declared: Value | Fact = ruleset.values[node.name] if node.source == "value" else ruleset.facts[node.name]
+    return named(scope, declared, [sums.operand(scope, each) for each in node.arguments], See((node.name,)))
+
+
+def named(scope: Scope, declared: Value | Fact | Table, arguments: list[Noun], see: See | None = None) -> Noun:
+    """A value, fact or table for these arguments."""
+    name, many, pointer = declared.name, words.is_plural(declared.name), (see,) if see else ()
+    if declared.notes.says and declared.type != ty.YES_NO:
+        filling = {each.name: given for each, given in zip(declared.parameters, arguments, strict=True)}
+        result = wording.as_noun(scope, declared.notes.says, filling)
+        return Noun((*result.words, *pointer), result.plural or isinstance(declared.type, ty.Several), result.heavy)
+    if len(arguments) == 1 and isinstance(ty.present(declared.parameters[0].type), ty.Piece):
+        return owned(arguments[0], (name, *pointer), plural=many)
+    if not arguments:
+        return Noun(say("the {}{}", name, pointer), many)
+    return Noun(say("the {}{} for {}", name, pointer, series(arguments)), many, heavy=True)
+
+
+def _entry(scope: Scope, table: Table, node: ex.Consult) -> Noun:
+    if table.notes.says and not any(node.shifts) and table.type != ty.YES_NO:
+        return named(scope, table, [sums.operand(scope, each) for each in node.arguments], See((table.name,)))
+    if len(table.axes) == 1 and not any(node.shifts):
+        return named(scope, table, [sums.operand(scope, node.arguments[0])], See((table.name,)))
+    return Noun(say("the entry in {}, {}", table_name(table), keys(scope, table, node)), heavy=True)
+
+
+def table_name(table: Table) -> Draft:
+    suffix = "" if table.name.lower().endswith(("table", "chart")) else " table"
+    return say("the {}{}{}", table.name, suffix, See((table.name,)))
+
+
+def keys(scope: Scope, table: Table, node: ex.Consult) -> Draft:
+    """Where to look: `in the row for the score and the column for ...`"""
+    found = []
+    for line, key, shift in zip(("row", "column"), node.arguments, node.shifts, strict=False):
+        given = scope.noun(key)
+        draft = say("the {} for {}", line, given)
+        if shift is not None:
+            number = number_of(shift)
+            way = {"row": ("down", "up"), "column": ("right", "left")}[line][number is not None and number < 0]
+            if number is None:
+                draft = say("{}, shifted {} by {}", draft, way, sums.operand(scope, shift))
+            else:
+                draft = say("{}, shifted {} {}", draft, amounts.quantity(scope, str(abs(number)), line), way)
+        found.append(Noun(draft, heavy=given.heavy or shift is not None))
+    return say("in {}", series(found))
+
+
+def _apply(scope: Scope, node: ex.Apply) -> Noun:
+    arguments = node.arguments
+    match node.function:
+        case "distance":
+            return Noun(say("the distance from {} to {}", *(place(scope, each) for each in arguments)), heavy=True)
+        case "angle between":
+            return Noun(say("the angle between {}", series([sums.operand(scope, e) for e in arguments])), heavy=True)
+        case "neighbours":
+            return Noun(say("the hexes adjacent to {}", place(scope, arguments[0])), plural=True, heavy=True)
+        case "count":
+            counted = bare(arguments[0])
+            if isinstance(counted, ex.Query):
+                return Noun(say("the number of {}", selections.several(scope, counted)), heavy=True)
+            return Noun(say("the number of {}", scope.noun(counted)), heavy=True)
+        case "total" | "highest" | "lowest":
+            return _aggregate(scope, node)
+        case "before":
+            earlier = scope.noun(arguments[0])
+            return Noun(say("what {} {} beforehand", earlier, "were" if earlier.plural else "was"), heavy=True)
+        case "in play" | "victorious":
+            return _whether(scope, node)
+        case "point":
+            if fixed := fold(node, scope.ruleset.values):
+                return amounts.constant(scope, fixed)
+            return Noun(say("the point {} across and {} up", *(sums.operand(scope, e) for e in arguments)), heavy=True)
+        case "set":
+            return Noun(series([scope.noun(each) for each in arguments]), plural=len(arguments) > 1)
+        case "turn number" | "current phase" | "active side":
+            return Noun((f"the {node.function}",))
+    assert_never(node.function)
+
+
+def _aggregate(scope: Scope, node: ex.Apply) -> Noun:
+    word, first = node.function, bare(node.arguments[0])
+    if len(node.arguments) > 1:
+        word_for_two = {"highest": "higher", "lowest": "lower"}[word] if len(node.arguments) == 2 else word
+        return Noun(
+            say("the {} of {}", word_for_two, series([sums.operand(scope, e) for e in node.arguments])), heavy=True
+        )
+    if isinstance(ty.present(first.type), ty.Pool):
+        return dice.total(scope, first) if word == "total" else Noun(say("the {} of {}", word, scope.noun(first)))
+    if isinstance(first, ex.Collect) and (found := attributes.feature_of(scope, first.item)):
+        among = "of" if word == "total" else "among"
+        return Noun(say("the {} {} {} {}", word, found[1].name, among, scope.noun(first.source)), heavy=True)
+    return Noun(say("the {} of {}", word, scope.noun(first)), heavy=True)

@@ -1,0 +1,153 @@
+"""The entries that describe things and not play: kinds, rosters, tables, and the frame of the game."""
+
+from __future__ import annotations
+
+from ruledsl.english import with_article
+from ruledsl.model import expressions as ex
+from ruledsl.model import ruleset as rs
+from ruledsl.model import types as ty
+from ruledsl.prose import amounts, attributes, comparisons, words
+from ruledsl.prose.draft import Draft, Line, Noun, say, series
+from ruledsl.prose.numbering import is_printed
+from ruledsl.prose.scope import Scope
+from ruledsl.prose.text import Numeral
+
+
+def own_attributes(node: rs.Kind) -> list[ex.Attribute]:
+    return [each for each in node.attributes if each.owner == node.name and not each.is_counter]
+
+
+def kind(scope: Scope, node: rs.Kind) -> list[Line]:
+    kinds, one = scope.ruleset.kinds, with_article(node.name)
+    own, below = own_attributes(node), [each.name for each in kinds if each.parent == node.name]
+    lines = [Line((f"{one} is a kind of {node.parent}",))] if node.parent else []
+    entries = (entry for chapter in scope.ruleset.chapters for entry in chapter.entries) if below else ()
+    rostered = {name for entry in entries if isinstance(entry, rs.Roster) for name in entry.kinds}
+    if below and node.abstract:
+        lines.append(Line(say("every {} is {}", node.name, series([with_article(name) for name in below], "or"))))
+    elif below := [name for name in below if name not in rostered and not is_printed(kinds[name], scope.ruleset)]:
+        template = "{} are kinds of {}" if below[1:] else "{} is a kind of {}"
+        names = [scope.plural(name) if below[1:] else with_article(name) for name in below]
+        lines.append(Line(say(template, series(names), node.name)))
+    inherited = {each.name: each.default for each in kinds[node.parent].attributes} if node.parent else {}
+    for attribute in node.attributes:
+        if attribute.name in inherited and attribute.default and attribute.default != inherited[attribute.name]:
+            lines.append(
+                Line(
+                    say(
+                        "unless stated otherwise, {}",
+                        comparisons.state(scope, Noun((one,)), attribute, attribute.default).words,
+                    )
+                )
+            )
+    if len(own) == 1 and own[0].type != ty.YES_NO and not attributes.template(own[0]):
+        return [*lines, *_only_attribute(scope, node, own[0])]
+    if own:
+        rows = [((each.name,), _values(scope, each), _start(scope, each)) for each in own]
+        lead = say("keep track of the following for each {}", node.name)
+        lines.append(Line(lead, rows=((("attribute",), ("possible values",), ("starts as",)), *rows)))
+    return lines or [Line((f"{one} is one of the pieces of the game",))]
+
+
+def _only_attribute(scope: Scope, node: rs.Kind, attribute: ex.Attribute) -> list[Line]:
+    many = words.is_plural(attribute.name)
+    draft = say(
+        "each {}'s {} {} {}",
+        node.name,
+        attribute.name,
+        "are" if many else "is",
+        amounts.described(scope, attribute.type),
+    )
+    if (
+        isinstance(type := attribute.type, ty.Number)
+        and type.unit
+        and not type.wraps
+        and (type.low, type.high) == (0, None)
+    ):
+        draft = say("keep track of each {}'s {}, in {}", node.name, attribute.name, amounts.unit_name(scope, type.unit))
+    lines = [Line(draft)]
+    if attribute.default and attribute.default.value not in (None, ()):
+        start = say(
+            "{} {}", "they start" if many else "it starts", "at" if isinstance(attribute.type, ty.Number) else "as"
+        )
+        lines.append(Line(say("unless stated otherwise, {} {}", start, _start(scope, attribute))))
+    elif attribute.reset:
+        lines.append(Line((f"this is cleared at the end of each {attribute.reset}",)))
+    return lines
+
+
+def _values(scope: Scope, attribute: ex.Attribute) -> Draft:
+    described = amounts.described(scope, attribute.type)
+    if attribute.type == ty.YES_NO and attribute.notes.says:
+        return say("{}: whether {}", described, attributes.flag(scope, Noun(("it",)), attribute).words)
+    return described
+
+
+def _start(scope: Scope, attribute: ex.Attribute) -> Draft:
+    if not attribute.default:
+        return ("set by the players",)
+    default = amounts.cell(scope, attribute.default)
+    return say("{}; reset each {}", default, attribute.reset) if attribute.reset else default
+
+
+def roster(scope: Scope, node: rs.Roster) -> list[Line]:
+    def cell(name: str, column: str) -> Draft:
+        attribute = scope.ruleset.kinds[name].attribute(column)
+        return amounts.cell(scope, attribute.default) if attribute and attribute.default else ("set by the players",)
+
+    head = ((node.parent,), *((column,) for column in node.columns))
+    rows = [((name,), *(cell(name, column) for column in node.columns)) for name in node.kinds]
+    return [Line(say("each of these is a kind of {}, and starts as shown", node.parent), rows=(head, *rows))]
+
+
+def glossary(scope: Scope, node: rs.Glossary) -> list[Line]:
+    subject = node.subject
+    if isinstance(subject, str):
+        return [Line((f"some amounts are counted in whole {scope.plural(subject)}",))]
+    if isinstance(subject, ty.Enumeration):
+        order = ", in that order" if subject.ordered else ""
+        return [Line(say("the {} are {}{}", scope.plural(subject.name), series(subject.members), order))]
+    faces = [
+        Numeral(amounts.digits(face).replace("-", "−")) if isinstance(face, int) else face for face in subject.faces
+    ]
+    return [Line(say("{} has {} faces: {}", with_article(subject.name), Numeral(str(len(faces))), series(faces)))]
+
+
+def clock(scope: Scope, node: rs.Clock) -> list[Line]:
+    lines = []
+    if node.sides:
+        lines.append(Line(say("the sides are {}, and in each turn they play in that order", series(node.sides))))
+        lines.append(
+            Line(("the one that is playing is the active side, and its part of the turn is that side's turn",))
+        )
+    if node.phases:
+        names = [amounts.member(scope, scope.ruleset.enumerations["phase"], name) for name in node.phases]
+        period = "each side's turn" if node.sides else "each turn"
+        lines.append(Line(say("{} consists of {}{}", period, series(names), ", in that order" if names[1:] else "")))
+    return lines
+
+
+def lengths(scope: Scope, node: rs.Lengths) -> list[Line]:
+    lines = [Line((f"lengths are measured in {amounts.unit_name(scope, ty.LENGTH)}",))]
+    if node.step:
+        template = "compare a measured distance exactly, but round it to the nearest {} before you record, spend or calculate with it"
+        lines.append(Line(say(template, scope.noun(node.step))))
+    return lines
+
+
+def grid(node: rs.Grid) -> list[Line]:
+    first, last, lower = (
+        node.columns[0] + node.rows[0],
+        node.columns[-1] + node.rows[-1],
+        node.columns[not node.first_is_lower :: 2],
+    )
+    lines = [
+        Line((f"the map is a grid of hexes, from {first} at the top left to {last} at the bottom right",)),
+        Line(("a hex is named by its column and then its row",)),
+    ]
+    if "AA" in node.columns:
+        lines.append(Line(("after column Z come AA, BB and so on",)))
+    if lower:
+        shown = f"columns {', '.join(lower[:3])} and so on sit" if lower[1:] else f"column {lower[0]} sits"
+        lines.append(Line((f"{shown} half a hex lower than the others",)))
+    return [*lines, Line(("the distance between two hexes is the fewest steps from one to the other",))]

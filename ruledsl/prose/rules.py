@@ -1,0 +1,162 @@
+"""A rule's sentences, a track's, and a property's."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import assert_never
+
+from attrs import evolve
+
+from ruledsl.model import cases as cs
+from ruledsl.model import expressions as ex
+from ruledsl.model.checks import Property
+from ruledsl.model.ruleset import Event, Rule, Track
+from ruledsl.prose import bans, conditions, events, steps, values, wording, words
+from ruledsl.prose.clauses import Clause, chained, inline, members, stated
+from ruledsl.prose.draft import Draft, Line, led, length, say, series
+from ruledsl.prose.scope import Scope, introduced
+from ruledsl.prose.text import Numeral
+
+
+def rule(scope: Scope, node: Rule, *, has_exceptions: bool) -> list[Line]:
+    if node.notes.says:
+        return [Line(wording.prose(scope, node.notes.says))]
+    lines: list[Line] = []
+    for _, run in groupby(node.clauses, lambda line: (line.subjects, line.actor, type(line.case.outcome))):
+        alike = list(run)
+        lines += _together(scope, node, alike) or [
+            sentence for line in _merged(alike) for sentence in _line(scope, node, line, has_exceptions)
+        ]
+    return lines
+
+
+def _together(scope: Scope, node: Rule, alike: list[cs.Clause]) -> list[Line]:
+    """Many lines of one sort as a table, if they make one."""
+    outcome = alike[0].case.outcome
+    if isinstance(outcome, cs.Adjust):
+        return list(filter(None, [values.modifiers(scope, alike)]))
+    reactions = [(line.case.condition, found) for line in alike if isinstance(found := line.case.outcome, cs.React)]
+    if len(reactions) < 3 or any(found.after for _, found in reactions):
+        return []
+    scope, when = _when(scope, alike)
+    pairs = [
+        (inline(scope.test(test)) if test else ("always",), steps.brief(scope, found.body)) for test, found in reactions
+    ]
+    rows = [(test, body) for test, body in pairs if test and body]
+    lead = say("when {}, apply every row that fits{}", when, " instead" if node.overrides else "")
+    return [Line(lead, rows=((("if",), ("then",)), *rows))] if len(rows) == len(pairs) else []
+
+
+def _merged(alike: list[cs.Clause]) -> list[cs.Clause]:
+    """Several bans on the same actions are one ban, for any of several reasons. So are several permissions."""
+    first, tests = alike[0], [line.case.condition for line in alike]
+    is_plain = all(line.case.outcome in (cs.Forbid(), cs.Allow()) and not line.case.each for line in alike)
+    if len(alike) == 1 or not is_plain or None in tests:
+        return alike
+    if all(isinstance(test, ex.Not) for test in tests):
+        needed = ex.joined("and", *(ex.negation(test) for test in tests if test))
+        return [evolve(first, case=evolve(first.case, condition=needed and ex.negation(needed)))]
+    return [evolve(first, case=evolve(first.case, condition=ex.joined("or", *tests)))]
+
+
+def _line(scope: Scope, node: Rule, line: cs.Clause, has_exceptions: bool) -> list[Line]:
+    outcome = line.case.outcome
+    match outcome:
+        case cs.Forbid():
+            return bans.forbid(scope, line, has_exceptions=has_exceptions and _is_beaten(scope, line))
+        case cs.Allow():
+            return [bans.allow(scope, line)]
+        case cs.Must():
+            return bans.must(scope, line)
+        case cs.Cancel():
+            return [_cancel(scope, node, line)]
+        case cs.Adjust():
+            return [values.adjustment(scope, line)]
+        case cs.React():
+            return _reaction(scope, node, line, outcome)
+        case cs.Advance():
+            raise AssertionError("only a track advances")
+    assert_never(outcome)
+
+
+def _is_beaten(scope: Scope, line: cs.Clause) -> bool:
+    cases = (case for name in line.subjects for case in scope.ruleset.events[name].bans)
+    return any(case.beaten_by for case in cases if case.rule == line.case.rule)
+
+
+def _cancel(scope: Scope, node: Rule, line: cs.Clause) -> Line:
+    ruleset, case = scope.ruleset, line.case
+    for name in reversed(line.subjects):
+        declared = ruleset.events.get(name) or ruleset.values[name]
+        scope = scope.with_parameters(declared.parameters)
+    names = series([scope.cite(name) for name in node.overrides])
+    main = say("the rules on {} do not apply" if node.overrides[1:] else "the rule on {} does not apply", names)
+    if case.each:
+        return bans.despite(scope, main, case.each, case.condition, "{} to {}")
+    return bans.conditional(scope, main, case.condition)
+
+
+def _when(scope: Scope, lines: Sequence[cs.Clause]) -> tuple[Scope, Draft]:
+    subjects = [scope.ruleset.events[name] for name in lines[0].subjects]
+    scope = bans.shared_scope(steps.counting_rolls(scope, [line.case for line in lines]), subjects)
+    used = steps.variables([line.case for line in lines])
+    found = [events.opening(scope, event, _kept(event, used)) for event in subjects]
+    return scope, chained(found, "or")
+
+
+def _kept(event: Event, used: set[str]) -> set[str] | None:
+    return None if all(each.name in used for each in event.parameters[1:]) else used
+
+
+def _reaction(scope: Scope, node: Rule, line: cs.Clause, outcome: cs.React) -> list[Line]:
+    scope, when = _when(scope, [line])
+    test, ending = line.case.condition, " instead" if node.overrides else ""
+    inner, lead = scope.assuming(test), say("when {}", when)
+    condition = scope.test(test) if test else None
+    draft = inline(condition) if condition else None
+    if condition is None:
+        lines = [steps.under(inner, lead, outcome.body, ending)]
+    elif draft and len(line.subjects) == 1 and len(members(condition, "or")) == 1 and length(draft) <= 20:
+        is_single = isinstance(condition, Clause) and not condition.inner
+        lines = [steps.under(inner, say("{} and {}" if is_single else "{}, if {}", lead, draft), outcome.body, ending)]
+    elif (body := steps.brief(inner, outcome.body)) and len(outcome.body) <= 1 and not isinstance(condition, Clause):
+        lines = [led(say("{}, {}{} if ", lead, body, ending if outcome.body else ""), stated(condition))]
+    else:
+        lines = [
+            led(say("{}, check whether ", lead), stated(condition)),
+            steps.under(inner, ("if so",), outcome.body, ending),
+        ]
+    if outcome.after:
+        lines.append(Line(say("apply this after {}", series([scope.cite(name) for name in outcome.after]))))
+    return lines
+
+
+def track(scope: Scope, node: Track) -> tuple[list[Line], Line]:
+    """Its sentences, and the track itself as a table."""
+    event = scope.ruleset.events[node.event]
+    scope = steps.counting_rolls(scope, node.steps).bind(node.subject.name, scope.thing(node.subject))
+    piece, reserve = introduced(scope.names[node.subject.name]), node.last - 1
+    counter = node.counter.name if reserve != 1 else words.one_of(node.counter.name)
+    lines = [Line(say("{} withstands {} {}", piece, Numeral(str(reserve)) if reserve else "no", counter))]
+    noun = f"point of {event.name}" if words.is_mass(event.name) else event.name
+    rows: list[tuple[Draft, ...]] = [((node.counter.name,), ("effect",))]
+    reached = 0
+    for count, body in node.steps:
+        lead, draft = say("on the {} {}", Numeral(words.ordinal(count)), noun), steps.brief(scope, body)
+        lines.append(Line(say("{} {}", lead, draft)) if draft else steps.under(scope, lead, body))
+        if count > reached + 1:
+            span = str(reached + 1) if count == reached + 2 else f"{reached + 1}–{count - 1}"
+            rows.append(((Numeral(span),), ("no effect",)))
+        rows.append(((Numeral(str(count)),), draft or ("as above",)))
+        reached = count
+    return lines, Line((), rows=tuple(rows))
+
+
+def claims(scope: Scope, node: Property) -> Iterator[Line]:
+    for (_, condition), run in groupby(node.claims, lambda claim: (claim.span, claim.condition)):
+        actions = [scope.ruleset.events[claim.after] for claim in run if claim.after]
+        inner = bans.shared_scope(scope, actions)
+        found = [events.opening(inner, each, _kept(each, steps.variables([condition]))) for each in actions]
+        lead = say("after {}, ", chained(found, "or")) if actions else ("at all times, ",)
+        yield led(lead, stated(conditions.implication(inner, condition)))

@@ -1,0 +1,122 @@
+"""What the names in an expression stand for, and what the reader has already been told."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from attrs import evolve, field, frozen
+
+from ruledsl.english import listed, plural
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.ruleset import Parameter, Ruleset
+from ruledsl.prose import words
+from ruledsl.prose.clauses import Condition
+from ruledsl.prose.draft import Form, Noun, Referent, Thing
+from ruledsl.prose.text import Link, Phrase
+
+_PLACES = {"to": "destination", "from": "starting", "at": "chosen", "where": "chosen", "place": "chosen"}
+
+
+@frozen
+class Scope:
+    """`countable` has the enumerations whose members take an article. `present` has what is known to be there.
+    `focus` is the variable that a selection is describing, which its conditions should start with if they can.
+    `rolls` is how many rolls the passage has.
+
+    Nouns and conditions hold each other, so each reaches the other through here.
+    """
+
+    ruleset: Ruleset
+    numbers: Mapping[str, str]
+    countable: frozenset[str]
+    _noun: Callable[[Scope, ex.Expression], Noun]
+    _test: Callable[[Scope, ex.Expression, bool], Condition]
+    names: Mapping[str, Noun] = field(factory=dict)
+    present: tuple[ex.Expression, ...] = ()
+    focus: ex.Variable | None = None
+    rolls: int = 0
+
+    def noun(self, expression: ex.Expression) -> Noun:
+        return self._noun(self, expression)
+
+    def test(self, expression: ex.Expression, holds: bool = True) -> Condition:
+        return self._test(self, expression, holds)
+
+    def bind(self, name: str, meaning: Noun | Thing) -> Scope:
+        return evolve(self, names={**self.names, name: meaning if isinstance(meaning, Noun) else mention(meaning)})
+
+    def assuming(self, test: ex.Expression | None) -> Scope:
+        found = [part.subject for part in ex.parts("and", test) if isinstance(part, ex.Present)]
+        return evolve(self, present=(*self.present, *found)) if found else self
+
+    def with_parameters(self, parameters: Sequence[Parameter]) -> Scope:
+        """Of the pieces, only the first may go by its kind: "a unit" fires at "a target". So may a lone hex."""
+        scope, types = self, [each.type for each in parameters]
+        for index, parameter in enumerate(parameters):
+            thing = self.thing(parameter.variable)
+            is_lone_hex = parameter.type == ty.Hex() and types.count(parameter.type) == 1
+            scope = scope.bind(
+                parameter.name, evolve(thing, kind="hex" if is_lone_hex else None if index else thing.kind)
+            )
+        return scope
+
+    def thing(self, variable: ex.Variable, *, local: bool = False) -> Thing:
+        type, role = ty.present(variable.type), variable.noun or variable.name
+        kind = self.kind_noun(type) if local or isinstance(type, ty.Piece) else None
+        if isinstance(type, ty.Point | ty.Hex):
+            place = "point" if isinstance(type, ty.Point) else "hex"
+            role = _PLACES.get(role, role)
+            is_place = role.endswith((place, "position", "location"))
+            role = role if is_place else f"{role} {place}"
+        elif kind and not kind.endswith(role) and (role in words.MODIFIERS or words.is_adjective(role)):
+            role = f"{role} {kind}"
+        kinds = self.kind_noun(type, many=True) if kind else ""
+        if local and kind and role != kind and role.endswith(kind):
+            kind, kinds = role, role.removesuffix(kind) + kinds
+        is_piece = isinstance(type, ty.Piece)
+        many = isinstance(type, ty.Several) or (not is_piece and not local and words.is_plural(role))
+        return Thing(variable.name, role, kind, kinds, is_piece, many, local)
+
+    def kind_noun(self, type: ty.Type, *, many: bool = False) -> str:
+        match ty.present(type):
+            case ty.Piece(kinds):
+                names = list(kinds)
+            case ty.Enumeration(name):
+                names = [name]
+            case other:
+                names = [{ty.Hex: "hex", ty.Point: "point"}.get(other.__class__, "number")]
+        return listed((self.plural(name) if many else name for name in names), "or")
+
+    def common(self, types: Iterable[ty.Type]) -> ty.Piece:
+        """The nearest kind above all of these pieces, or else all of their kinds."""
+        tree = self.ruleset.kinds
+        kinds = [kind for type in types if isinstance(piece := ty.present(type), ty.Piece) for kind in piece.kinds]
+        above = (each for each in tree.lineage(kinds[0]) if all(tree.is_a(kind, (each,)) for kind in kinds))
+        return ty.Piece((nearest,) if (nearest := next(above, None)) else tree.topmost(kinds))
+
+    def plural(self, noun: str) -> str:
+        return self.ruleset.plurals.get(noun) or plural(noun)
+
+    def cite(self, name: str) -> Phrase:
+        """`lobbing (3.4)`"""
+        number = self.numbers.get(name)
+        return (f"{name} (", Link(number, (number,)), ")") if number else (name,)
+
+
+def mention(thing: Thing, form: Form = "the") -> Noun:
+    return Noun((Referent(thing, form),), thing.plural)
+
+
+def introduced(noun: Noun) -> Noun:
+    """`noun` as it is first mentioned."""
+    return mention(noun.referent.thing, "a") if noun.referent else noun
+
+
+def bare(expression: ex.Expression) -> ex.Expression:
+    """`expression` without the checker's own wrappers, which a reader takes for granted."""
+    while isinstance(expression, ex.Narrow | ex.Require | ex.Fit) or (
+        isinstance(expression, ex.Round) and not expression.stated
+    ):
+        expression = expression.subject
+    return expression

@@ -1,0 +1,257 @@
+"""A body as sentences. A few plain steps make one sentence; anything that nests becomes a list."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import assert_never
+
+from attrs import evolve
+
+from ruledsl.english import with_article
+from ruledsl.model import expressions as ex
+from ruledsl.model import statements as st
+from ruledsl.model import types as ty
+from ruledsl.model.walk import find, walk
+from ruledsl.prose import attributes, changes, dice, events, nouns, selections, words
+from ruledsl.prose.clauses import Clause, chained, clause, inline, stated
+from ruledsl.prose.draft import Distraction, Draft, Line, Noun, Referent, led, length, say, series
+from ruledsl.prose.scope import Scope, bare, mention
+from ruledsl.prose.text import Emphasis
+
+_LONGEST = 36
+_NOTHING: Draft = ("nothing happens",)
+
+
+def sentences(scope: Scope, body: st.Body) -> list[Line]:
+    return [line for step in numbered(scope, body) for line in step]
+
+
+def numbered(scope: Scope, body: st.Body) -> list[tuple[Line, ...]]:
+    """The sentences, grouped into the steps of a list."""
+    steps: list[tuple[Line, ...]] = []
+    for is_plain, run in groupby(body, _is_plain):
+        statements = tuple(run)
+        if is_plain and (draft := brief(scope, statements)):
+            steps.append((Line(draft),))
+            continue
+        for statement in statements:
+            lines, scope = _statement(scope, statement)
+            steps.append(tuple(lines))
+    return steps
+
+
+def _is_plain(node: st.Statement) -> bool:
+    return isinstance(node, st.Change | st.Raise | st.Remove | st.Win) or (
+        isinstance(node, st.Create) and not node.variable
+    )
+
+
+def brief(scope: Scope, body: st.Body) -> Draft | None:
+    """The body as part of a sentence, if it is only a few plain steps."""
+    if not body:
+        return _NOTHING
+    if len(body) == 1 and isinstance(body[0], st.ForEach) and (found := _collective(scope, body[0])):
+        return found.words
+    if len(body) > 3 or not all(map(_is_plain, body)):
+        return None
+    clauses = [_plain(scope, each) for each in body]
+    if any(each.inner for each in clauses) and len(body) > 1:
+        draft = series([each.words for each in clauses], comma=True)
+    else:
+        draft = chained(clauses)
+    return draft if len(body) == 1 or length(draft) <= _LONGEST else None
+
+
+def under(scope: Scope, lead: Draft, body: st.Body, ending: str = "", *, is_branch: bool = False) -> Line:
+    """`lead`, and the body that it governs. `ending` goes after a brief body, or else after the lead.
+
+    A branch never runs into a second "if", since a reader could not tell which of them an "otherwise" answers.
+    """
+    if draft := brief(scope, body):
+        return Line(say("{}, {}{}", lead, draft, ending if body else ""))
+    steps = numbered(scope, body)
+    if len(steps) == 1 and len(steps[0]) == 1 and not ending and not (is_branch and find(body, st.If)):
+        return led(say("{}, ", lead), steps[0][0])
+    items = tuple(steps) if steps[1:] or not isinstance(body[0], st.If) else tuple((line,) for line in steps[0])
+    return Line(say("{}{}", lead, f", do this{ending}" if ending else ""), items, ordered=len(steps) > 1)
+
+
+def _plain(scope: Scope, node: st.Statement) -> Clause:
+    if isinstance(node, st.Change):
+        return changes.change(scope, node)
+    if isinstance(node, st.Raise):
+        return events.raised(scope, scope.ruleset.events[node.event], node.arguments)
+    if isinstance(node, st.Remove):
+        return clause(changes.subject(scope, node.subject), "is", "removed from play")
+    if isinstance(node, st.Win):
+        return (
+            clause(scope.noun(node.winner), "wins", "the game")
+            if node.winner
+            else clause(Noun(("the game",)), "ends", "in a draw")
+        )
+    assert isinstance(node, st.Create)
+    return _created(
+        scope,
+        node,
+        Noun((words.indefinite(node.kind) if words.is_mass(node.kind) else with_article(f"new {node.kind}"),)),
+    )
+
+
+def _created(scope: Scope, node: st.Create, piece: Noun) -> Clause:
+    places = [value for attribute, value in node.settings if attributes.is_place(attribute)][:1]
+    where = [say(" {} {}", "in" if value.type == ty.Hex() else "at", scope.noun(value)) for value in places]
+    others = [
+        say("{} as its {}", scope.noun(value), attribute.name)
+        for attribute, value in node.settings
+        if not any(value is place for place in places)
+    ]
+    rest = say(
+        "into play{}{}", tuple(t for each in where for t in each), say(", with {}", series(others)) if others else ()
+    )
+    return Clause(piece, "comes", rest, open=bool(others))
+
+
+def _statement(scope: Scope, node: st.Statement) -> tuple[list[Line], Scope]:
+    """Its sentences, and the scope for what follows it."""
+    match node:
+        case st.Create(variable=ex.Variable() as variable):
+            thing = evolve(scope.thing(variable), kind=None)
+            named = () if variable.name == node.kind else (Line(say("this is {}", (Distraction(), Referent(thing)))),)
+            return [Line(_plain(scope, node).words), *named], scope.bind(variable.name, thing)
+        case st.Change() | st.Raise() | st.Remove() | st.Win() | st.Create():
+            return [Line(_plain(scope, node).words)], scope
+        case st.Let():
+            return _let(scope, node)
+        case st.If():
+            return _if(scope, node), scope
+        case st.ForEach():
+            found = _collective(scope, node)
+            lead = say("for {}", selections.each(scope, node.query))
+            inner = selections.entered(scope, node.query).assuming(node.query.condition)
+            return [Line(found.words) if found else under(inner, lead, node.body)], scope
+        case st.Repeat():
+            return [_repeat(scope, node)], scope
+        case st.Simultaneously():
+            items = tuple(step for each in _independent(node.body) for step in numbered(scope, each))
+            return [Line(("carry out the following simultaneously",), items)], scope
+        case st.Choose():
+            return [_choose(scope, node)], scope
+        case st.Pick():
+            return _pick(scope, node), scope
+    assert_never(node)
+
+
+def _independent(body: st.Body) -> list[st.Body]:
+    return [(each,) for each in body] if all(map(_is_plain, body)) else [body]
+
+
+def _collective(scope: Scope, node: st.ForEach) -> Clause | None:
+    """`each unit within 1″ is damaged`, where one step is about each of them."""
+    inner, selected = selections.entered(scope, node.query), selections.select(scope, node.query)
+    if len(node.body) != 1 or not _is_plain(node.body[0]) or not selected.light:
+        return None
+    draft = _plain(inner, node.body[0]).words
+    uses = [at for at, token in enumerate(draft) if isinstance(token, Referent) and token.thing == selected.thing]
+    if len(uses) != 1 or draft[uses[0]] != Referent(selected.thing):
+        return None
+    return Clause(Noun((*draft[: uses[0]], *selected.words("each"), *draft[uses[0] + 1 :])))
+
+
+def _let(scope: Scope, node: st.Let) -> tuple[list[Line], Scope]:
+    name, value = node.variable.name, bare(node.value)
+    is_named_set = isinstance(value.type, ty.Several)
+    if node.rolled and not is_named_set and value.type != ty.YES_NO and not isinstance(value, ex.Consult):
+        lines, thing = dice.roll(scope, node, is_alone=scope.rolls == 1)
+        return lines, scope.bind(name, thing)
+    thing = evolve(scope.thing(node.variable), kind=None)
+    after = scope.bind(name, thing)
+    if value.type == ty.YES_NO:
+        return [led(say("the answer to {} is yes if ", Emphasis((name,))), stated(scope.test(value)))], after
+    if isinstance(value, ex.Consult) and value.source == "table":
+        table = scope.ruleset.tables[value.name]
+        draft = say("look up {} in {}, {}", mention(thing), nouns.table_name(table), nouns.keys(scope, table, value))
+        return [Line((*draft, Distraction()))], after
+    noun = scope.noun(value)
+    if node.rolled and isinstance(value, ex.Consult):
+        return [Line(say("roll {} to get {}", noun, mention(thing)))], after
+    if isinstance(noun.words[0], str) and f"{noun.words[0]} ".startswith(f"the {name} "):
+        return [Line((*say("find {}", noun), Distraction()))], after
+    return [Line(clause(mention(thing), "is", "{}", noun).words)], after
+
+
+def _if(scope: Scope, node: st.If) -> list[Line]:
+    if rows := _cases(scope, node):
+        return [Line(("apply the first row that fits",), rows=((("if",), ("then",)), *rows))]
+    condition, inner = scope.test(node.condition), scope.assuming(node.condition)
+    if draft := inline(condition):
+        lines = [under(inner, say("if {}", draft), node.then, is_branch=True)]
+    else:
+        lines = [led(("check whether ",), stated(condition)), under(inner, ("if so",), node.then, is_branch=True)]
+    scope = scope.assuming(ex.negation(node.condition))
+    if len(node.otherwise) == 1 and isinstance(node.otherwise[0], st.If):
+        first, *rest = _if(scope, node.otherwise[0])
+        return [*lines, led(("otherwise, ",), first), *rest]
+    return [*lines, under(scope, ("otherwise",), node.otherwise)] if node.otherwise else lines
+
+
+def _cases(scope: Scope, node: st.If) -> list[tuple[Draft, Draft]] | None:
+    """A chain of four or more brief alternatives, as the rows of a table."""
+    chain = [node]
+    while len(chain[-1].otherwise) == 1 and isinstance(following := chain[-1].otherwise[0], st.If):
+        chain.append(following)
+    if len(chain) + bool(chain[-1].otherwise) < 4:
+        return None
+    pairs = [(inline(scope.test(each.condition)), brief(scope, each.then)) for each in chain]
+    pairs += [(("in any other case",), brief(scope, chain[-1].otherwise))] if chain[-1].otherwise else []
+    rows = [(test, outcome) for test, outcome in pairs if test and outcome]
+    return rows if len(rows) == len(pairs) else None
+
+
+def _repeat(scope: Scope, node: st.Repeat) -> Line:
+    count = scope.noun(node.times)
+    is_fixed = isinstance(bare(node.times), ex.Constant)
+    times = say("{} times", count) if is_fixed else say("as many times as {}", count)
+    times = ("once",) if node.times == ex.Constant(node.times.type, 1) else times
+    steps = numbered(scope, node.body) or [(Line(_NOTHING),)]
+    if node.until:
+        steps.insert(0, (led(("stop if ",), stated(scope.test(node.until))),))
+    return Line(
+        say("do the following {}{}", "up to " if node.until else "", times), tuple(steps), ordered=len(steps) > 1
+    )
+
+
+def _choose(scope: Scope, node: st.Choose) -> Line:
+    items: list[tuple[Line, ...]] = []
+    for option in node.options:
+        lines = [Line((Emphasis((f"{option.name}",)), Distraction()))]
+        if option.condition:
+            lines.append(led(("this may be chosen only if ",), stated(scope.test(option.condition))))
+        items.append((*lines, *(sentences(scope.assuming(option.condition), option.body) or [Line(_NOTHING)])))
+    return Line(clause(scope.noun(node.chooser), "chooses", "one of the following").words, tuple(items))
+
+
+def _pick(scope: Scope, node: st.Pick) -> list[Line]:
+    one = selections.select(scope, node.query).noun("a")
+    draft = (
+        clause(scope.noun(node.chooser), "chooses", "{}", one).words if node.chooser else say("draw at random {}", one)
+    )
+    inner = selections.entered(scope, node.query).assuming(node.query.condition)
+    lines = [Line((*draft, Distraction()))]
+    if node.body:
+        lines.append(under(inner, ("if there is one",), node.body) if node.otherwise else _then(inner, node.body))
+    return [*lines, under(scope, ("if there is none",), node.otherwise)] if node.otherwise else lines
+
+
+def _then(scope: Scope, body: st.Body) -> Line:
+    draft = brief(scope, body)
+    return Line(say("then {}", draft)) if draft else under(scope, ("then",), body)
+
+
+def counting_rolls(scope: Scope, root: object) -> Scope:
+    """The scope for a passage about `root`, which knows whether "the roll" can mean only one thing there."""
+    return evolve(scope, rolls=sum(each.rolled for each in find(root, st.Let)))
+
+
+def variables(roots: Sequence[object]) -> set[str]:
+    return {node.name for node in walk(list(roots)) if isinstance(node, ex.Variable)}

@@ -1,0 +1,114 @@
+"""Arithmetic without brackets. It reads from left to right, and a comma closes all that stands before it:
+
+    (a + b) * 2 - c        a plus b, all multiplied by 2, minus c
+    a - (b + c)            a minus the sum of b and c
+
+A part that would still need brackets becomes a subtotal, with a sentence of its own.
+"""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from ruledsl.model import expressions as ex
+from ruledsl.model.constants import fold, number_of
+from ruledsl.prose import amounts
+from ruledsl.prose.draft import Draft, Line, Noun, Term, say
+from ruledsl.prose.scope import Scope, bare
+
+_OPERATORS = {"+": "plus", "-": "minus", "*": "multiplied by", "/": "divided by"}
+_PARTS = {2: "half", 3: "a third of", 4: "a quarter of"}
+
+
+def is_compound(node: ex.Expression) -> bool:
+    return isinstance(bare(node), ex.Arithmetic | ex.Round)
+
+
+def arithmetic(scope: Scope, node: ex.Arithmetic) -> Noun:
+    if scaled := _scaled(scope, node):
+        return scaled
+    if node.operator == "-" and node.left == ex.Constant(node.left.type, 0):
+        return Noun(say("minus {}", operand(scope, node.right)), heavy=True)
+    left, first = bare(node.left), scope.noun(node.left)
+    is_sum = isinstance(left, ex.Arithmetic) and left.operator in "+-"
+    if is_sum and node.operator in "*/":
+        link = ", all "
+    elif is_sum and isinstance(left, ex.Arithmetic):
+        link = ", " if operand(scope, left.right).heavy else " "
+    else:
+        link = ", " if first.heavy else " "
+    second = operand(scope, node.right)
+    return Noun(say("{}{}{} {}", first, link, _OPERATORS[node.operator], second), heavy=True)
+
+
+def _scaled(scope: Scope, node: ex.Arithmetic) -> Noun | None:
+    """`twice the cost`, `half its strength`, `50% of it`, `as many orders as ...`"""
+    pairs = [(node.right, node.left), (node.left, node.right)][: {"*": 2, "/": 1}.get(node.operator, 0)]
+    for named, other in pairs:
+        factor = fold(named, scope.ruleset.values)
+        number = number_of(factor)
+        if not factor or number is None or is_compound(other):
+            continue
+        unit, subject = amounts.unit_of(factor.type), scope.noun(other)
+        share = Fraction(number) if node.operator == "*" else 1 / Fraction(number)
+        draft: Draft
+        if unit and number == 1:
+            template = "as many {} as {}" if node.operator == "*" else "the number of {} in {}"
+            draft = say(template, amounts.unit_name(scope, unit), subject)
+        elif unit or (number_of(other) is not None and not (factor.written and factor.written[1])):
+            continue
+        elif node.operator == "*" and factor.written and factor.written[1] == "%":
+            draft = say("{} of {}", scope.noun(named), subject)
+        elif share.numerator == 1 and share.denominator in _PARTS:
+            draft = say("{} {}", _PARTS[share.denominator], subject)
+        elif node.operator == "*":
+            draft = say("twice {}", subject) if number == 2 else say("{} times {}", scope.noun(named), subject)
+        else:
+            continue
+        return Noun(draft, heavy=True)
+    return None
+
+
+def operand(scope: Scope, node: ex.Expression) -> Noun:
+    """`node` as one closed thing, whatever stands before it."""
+    inner, result = bare(node), scope.noun(node)
+    if not is_compound(inner) or (isinstance(inner, ex.Arithmetic) and _scaled(scope, inner)):
+        return result
+    if isinstance(inner, ex.Arithmetic) and not (is_compound(inner.left) or is_compound(inner.right)):
+        left, right = scope.noun(inner.left), scope.noun(inner.right)
+        if inner.operator in "+*" and not left.heavy:
+            word = "sum" if inner.operator == "+" else "product"
+            return Noun(say("the {} of {} and {}", word, left, right), heavy=True)
+    definition = Line(say("the {} is {}", Term("subtotal", inner), result))
+    return Noun(say("the {}", Term("subtotal", inner, (definition,))))
+
+
+def rounding(scope: Scope, direction: str, step: ex.Expression) -> Draft:
+    is_whole = number_of(step) == 1 and not (isinstance(step, ex.Constant) and step.written)
+    if direction == "nearest":
+        return say("rounded to the nearest {}", "whole number" if is_whole else scope.noun(step))
+    return (
+        say("rounded {}", direction) if is_whole else say("rounded {} to a multiple of {}", direction, scope.noun(step))
+    )
+
+
+def rounded(scope: Scope, node: ex.Round) -> Noun:
+    subject = bare(node.subject)
+    link = ", all " if isinstance(subject, ex.Arithmetic) and subject.operator in "+-" else ", "
+    return Noun(say("{}{}{}", scope.noun(subject), link, rounding(scope, node.direction, node.step)), heavy=True)
+
+
+def bound(scope: Scope, operator: str, node: ex.Expression) -> Noun:
+    """The right side of a comparison: `4 or more`, `at least the cost`."""
+    other = scope.noun(node)
+    if isinstance(node, ex.Constant) and not amounts.unit_of(node.type) and operator in ("<=", ">="):
+        return Noun(say("{} or more" if operator == ">=" else "{} or less", other))
+    lead = {
+        "is": "",
+        "is not": "anything but ",
+        "<": "less than ",
+        "<=": "at most ",
+        ">": "more than ",
+        ">=": "at least ",
+    }
+    return Noun(say("{}{}", lead[operator], other), heavy=other.heavy)

@@ -1,0 +1,58 @@
+"""A table of results, with a sentence on how to read it."""
+
+from __future__ import annotations
+
+from ruledsl.model import expressions as ex
+from ruledsl.model.ruleset import Band, Heading, Table
+from ruledsl.model.types import YES_NO
+from ruledsl.prose import amounts, nouns
+from ruledsl.prose.draft import Draft, Line, joined, say
+from ruledsl.prose.scope import Scope, introduced
+from ruledsl.prose.text import Numeral
+
+
+def table(scope: Scope, node: Table) -> list[Line]:
+    rows, *others = node.axes
+    inner = scope.with_parameters(node.parameters)
+    if node.notes.says and node.type != YES_NO:
+        subject = nouns.named(inner, node, [introduced(inner.names[each.name]) for each in node.parameters]).words
+    else:
+        subject = (f"the {node.name.removesuffix(' table')}",)
+    places = [f"the {line} for the {axis.key.name}" for line, axis in zip(("row", "column"), node.axes, strict=False)]
+    lines = [Line(say("to find {}, use {}", subject, " and ".join(places)))]
+    for axis in node.axes:
+        if axis.rounding:
+            way = {"down": "lower", "up": "higher"}.get(axis.rounding, "nearer")
+            lines.append(Line((f"between two headings for the {axis.key.name}, use the {way}",)))
+    head: list[Draft] = [(node.name,)]
+    if others:
+        head = [say("{} {}", others[0].key.name, _heading(scope, each)) for each in others[0].headings]
+    body = [
+        (_heading(scope, heading), *(_cell(scope, cell) for cell in cells))
+        for heading, cells in zip(rows.headings, node.cells, strict=True)
+    ]
+    return [*lines, Line((), rows=(((rows.key.name,), *head), *body))]
+
+
+def _cell(scope: Scope, node: ex.Expression) -> Draft:
+    return amounts.cell(scope, node) if isinstance(node, ex.Constant) else scope.noun(node).words
+
+
+def _heading(scope: Scope, heading: Heading) -> Draft:
+    labels = [
+        _band(scope, label) if isinstance(label, Band) else (label,) if isinstance(label, str) else _cell(scope, label)
+        for label in heading.labels
+    ]
+    return joined(labels, ", ") if labels else ("any other",)
+
+
+def _band(scope: Scope, band: Band) -> Draft:
+    low, high = (scope.noun(end).words if end else () for end in (band.low, band.high))
+    if not low:
+        return say("{} or less", high)
+    if band.above:
+        return say("over {}, up to {}", low, high) if high else say("over {}", low)
+    if not high:
+        return say("{} or more", low)
+    is_signed = isinstance(low[0], Numeral) and low[0].text.startswith("−")
+    return low if band.low == band.high else say("{} to {}" if is_signed else "{}–{}", low, high)

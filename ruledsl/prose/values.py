@@ -1,0 +1,128 @@
+"""Values and facts, and the lines of rules that adjust values."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from ruledsl.model import cases as cs
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.constants import number_of
+from ruledsl.model.ruleset import Fact, Value
+from ruledsl.prose import amounts, attributes, bans, conditions, nouns, sums
+from ruledsl.prose.clauses import Clause, clause, denied, inline, stated
+from ruledsl.prose.draft import Draft, Line, Noun, See, led, say
+from ruledsl.prose.scope import Scope, bare, introduced
+from ruledsl.prose.text import Numeral
+
+_FACTORS: dict[ty.Exact | None, str] = {2: "doubled", 3: "tripled", Fraction(1, 2): "halved"}
+
+
+def _general(scope: Scope, declared: Value | Fact) -> list[Noun]:
+    return [introduced(scope.names[each.name]) for each in declared.parameters]
+
+
+def _noun(scope: Scope, declared: Value | Fact) -> Noun:
+    arguments, see = _general(scope, declared), See((declared.name,))
+    if isinstance(declared, Value) and declared.owner:
+        found = attributes.noun(scope, arguments[0], declared)
+        return Noun((*found.words, see), found.plural, found.heavy)
+    return nouns.named(scope, declared, arguments, see)
+
+
+def _holds(scope: Scope, declared: Value | Fact) -> Clause:
+    if isinstance(declared, Value) and declared.owner:
+        return attributes.flag(scope, _general(scope, declared)[0], declared)
+    return conditions.proposition(scope, declared, _general(scope, declared))
+
+
+def value(scope: Scope, declared: Value) -> list[Line]:
+    scope, default = scope.with_parameters(declared.parameters), declared.default
+    stages = {cs.STAGES[case.outcome.operator] for case in declared.cases if isinstance(case.outcome, cs.Adjust)}
+    lead = "unless a rule says otherwise, " if "base" in stages else "before modifiers, " if stages else ""
+    if default is None:
+        if declared.type == ty.YES_NO:
+            return [Line(say("other rules say whether {}", _holds(scope, declared).words))]
+        return [Line(clause(_noun(scope, declared), "is", "set by other rules").words)]
+    lines = [led(say(lead), _setting(scope, declared, default))]
+    type = ty.present(declared.type)
+    is_bounded = isinstance(type, ty.Number) and type != type.unbounded and not type.wraps
+    if is_bounded and (stages or not isinstance(bare(default), ex.Constant)):
+        lines.append(Line(say("the final figure is always {}", amounts.described(scope, type))))
+    return lines
+
+
+def _setting(scope: Scope, declared: Value, operand: ex.Expression) -> Line:
+    if declared.type != ty.YES_NO:
+        return Line(clause(_noun(scope, declared), "is", "{}", scope.noun(operand)).words)
+    holds = _holds(scope, declared)
+    if isinstance(operand, ex.Constant):
+        return Line((holds if operand.value else denied(holds)).words)
+    return led(say("{} if ", holds.words), stated(scope.test(operand)))
+
+
+def fact(scope: Scope, declared: Fact) -> list[Line]:
+    scope = scope.with_parameters(declared.parameters)
+    if declared.type == ty.YES_NO:
+        return [Line(say("the players determine whether {}", _holds(scope, declared).words))]
+    type, line = declared.type, Line(say("the players determine {}", _noun(scope, declared)))
+    if isinstance(type, ty.Number) and type.high is None and not type.low:
+        return [Line(say("{}, in {}", line.words, amounts.unit_name(scope, type.unit)))] if type.unit else [line]
+    return [line, Line(say("the answer is {}", amounts.described(scope, type)))]
+
+
+def adjustment(scope: Scope, line: cs.Clause) -> Line:
+    declared, outcome, test = scope.ruleset.values[line.subjects[0]], line.case.outcome, line.case.condition
+    assert isinstance(outcome, cs.Adjust)
+    scope = scope.with_parameters(declared.parameters)
+    if outcome.operator != "=":
+        found = clause(_noun(scope, declared), "is", "{}", _effect(scope.assuming(test), outcome))
+        is_open = scope.noun(outcome.operand).heavy and test is not None
+        return bans.conditional(scope, say("{},", found.words) if is_open else found.words, test)
+    setting = _setting(scope.assuming(test), declared, outcome.operand)
+    if test is None or declared.type != ty.YES_NO or isinstance(outcome.operand, ex.Constant):
+        return bans.conditional(scope, setting.words, test)
+    whether = say("whether {} is decided by {}", _holds(scope, declared).words, scope.noun(outcome.operand))
+    return bans.conditional(scope, say("{}, but only", whether), test)
+
+
+def _effect(scope: Scope, outcome: cs.Adjust) -> Draft:
+    if cs.STAGES[outcome.operator] == "round":
+        return sums.rounding(scope, outcome.operator, outcome.operand)
+    if outcome.operator == "*=" and (verb := _FACTORS.get(number_of(outcome.operand))):
+        return (verb,)
+    lead = {"+=": "increased by", "-=": "reduced by", "*=": "multiplied by", "=": "set to"}
+    lead |= {"at least": "never less than", "at most": "never more than"}
+    return say("{} {}", lead[outcome.operator], scope.noun(outcome.operand))
+
+
+def modifiers(scope: Scope, lines: Sequence[cs.Clause]) -> Line | None:
+    """Many adjustments of one value, as a table."""
+    declared = scope.ruleset.values[lines[0].subjects[0]]
+    scope = scope.with_parameters(declared.parameters)
+    outcomes = [line.case.outcome for line in lines if isinstance(line.case.outcome, cs.Adjust)]
+    tests = [inline(scope.test(line.case.condition)) if line.case.condition else ("always",) for line in lines]
+    if len(lines) < 3 or not all(tests):
+        return None
+    if all(each.operator == "=" for each in outcomes):
+        lead = clause(
+            _noun(scope, declared) if declared.type != ty.YES_NO else _whether(scope, declared), "is", "as follows"
+        )
+        head, cells = declared.name, [scope.noun(each.operand).words for each in outcomes]
+    else:
+        lead = Clause(Noun(say("apply every row that fits to {}", _noun(scope, declared))))
+        head, cells = "modifier", [_modifier(scope, each) for each in outcomes]
+    rows = [(test or (), cell) for test, cell in zip(tests, cells, strict=True)]
+    return Line(lead.words, rows=((("when",), (head,)), *rows))
+
+
+def _whether(scope: Scope, declared: Value) -> Noun:
+    return Noun(say("whether {}", _holds(scope, declared).words))
+
+
+def _modifier(scope: Scope, outcome: cs.Adjust) -> Draft:
+    first = scope.noun(outcome.operand).words[0]
+    if outcome.operator in ("+=", "-=") and isinstance(first, Numeral) and (number_of(outcome.operand) or 0) > 0:
+        return (Numeral(("+" if outcome.operator == "+=" else "−") + first.text),)
+    return _effect(scope, outcome)

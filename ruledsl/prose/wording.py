@@ -1,0 +1,169 @@
+"""The author's own words: prose with its emphasis, and `says` lines taken apart into subject, verb and the rest."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Mapping
+
+from attrs import evolve
+
+from ruledsl.model import expressions as ex
+from ruledsl.model.constants import fold
+from ruledsl.model.text import Figure, Mention, Slot, Text
+from ruledsl.prose import words
+from ruledsl.prose.clauses import Clause
+from ruledsl.prose.draft import Distraction, Draft, Noun, Token
+from ruledsl.prose.editing import edit_phrase
+from ruledsl.prose.scope import Scope
+from ruledsl.prose.text import Blank, Emphasis, Inline, Link, Numeral, Phrase, Strong
+
+_MARKED = re.compile(r"(?<![\w*])(\*{1,3})(?=[^\s*])(.+?)(?<=[^\s*])\1(?![\w*])", re.DOTALL)
+_ADJUNCT = re.compile(r",? (at|to|with|by|from|using|for|towards?|as|against|on|in)( the)? $")
+
+Filling = Mapping[str, Noun] | Callable[[Slot], Noun]
+
+
+def prose(scope: Scope, text: Text) -> Phrase:
+    """A paragraph, in which stars mark emphasis."""
+    letters: list[Inline] = []
+    for node in edit_phrase(filled(scope, text, {}), scope.numbers):
+        letters += node if isinstance(node, str) else [node]
+    return _marked(letters)
+
+
+def _marked(letters: list[Inline]) -> Phrase:
+    shadow = "".join(letter if isinstance(letter, str) else "x" for letter in letters)
+    nodes: list[Inline] = []
+    end = 0
+    for found in _MARKED.finditer(shadow):
+        inner, stars = _marked(letters[found.start(2) : found.end(2)]), len(found[1])
+        inner = (Strong(inner),) if stars > 1 else inner
+        nodes += (*letters[end : found.start()], *((Emphasis(inner),) if stars != 2 else inner))
+        end = found.end()
+    return edit_phrase((*nodes, *letters[end:]), {})
+
+
+def filled(scope: Scope, text: Text, filling: Filling) -> Draft:
+    tokens: list[Token] = []
+    for part in text:
+        if isinstance(part, Slot):
+            noun = filling(part) if callable(filling) else filling[part.name]
+            tokens = _led_into(tokens, part.name, noun) or [
+                *tokens,
+                *(_with_article(noun) if part.indefinite else noun.words),
+            ]
+        elif isinstance(part, Figure):
+            tokens += scope.noun(part.expression).words
+        elif isinstance(part, Mention):
+            tokens += _mention(scope, part.name)
+        elif part.startswith(("'s ", "’s ")) and (owner := Noun(tuple(tokens[-1:])).referent):
+            tokens[-1:] = (evolve(owner, possessive=True), part[2:])
+        else:
+            tokens.append(part)
+    return tuple(tokens)
+
+
+def _led_into(tokens: list[Token], name: str, noun: Noun) -> list[Token] | None:
+    """`at speed {speed}` suits a number. For anything else it would say "speed" twice."""
+    before = tokens[-1] if tokens and isinstance(tokens[-1], str) else ""
+    found = re.search(rf"\b(?:an? {re.escape(name)} of|{re.escape(name)}) $", before)
+    if not found or isinstance(noun.words[0], Numeral | Blank | Link):
+        return None
+    is_general = noun.referent is not None and noun.referent.form == "a"
+    if not is_general and found[0].endswith(" of "):
+        return None
+    return [*tokens[:-1], before[: found.start()], *((f"a given {name}",) if is_general else noun.words)]
+
+
+def _with_article(noun: Noun) -> Draft:
+    """Only a bare name needs one: a variable or a piece has its own."""
+    first = noun.words[0]
+    if isinstance(first, str) and len(noun.words) == 1 and first.split()[0] not in words.DETERMINERS:
+        return (words.indefinite(first),)
+    return noun.words
+
+
+def _mention(scope: Scope, name: str) -> Draft:
+    value = scope.ruleset.values.get(name)
+    if (
+        value
+        and not value.parameters
+        and (fixed := fold(ex.Consult(value.type, "value", name, ()), scope.ruleset.values))
+    ):
+        return scope.noun(fixed).words
+    return scope.cite(name)
+
+
+def slots(text: Text) -> list[str]:
+    return [part.name for part in text if isinstance(part, Slot)]
+
+
+def as_noun(scope: Scope, text: Text, filling: Filling) -> Noun:
+    opening = text[0].split() if text and isinstance(text[0], str) else []
+    head = re.split(r" (?:that|which) ", " ".join(opening))[0]
+    return Noun(filled(scope, _unstopped(text), filling), bool(head) and words.is_plural(head), heavy=bool(slots(text)))
+
+
+def as_clause(scope: Scope, text: Text, filling: Filling) -> Clause:
+    """Where no verb can be made out, the clause is kept whole."""
+    text = _unstopped(text)
+    if not (found := _verb(text)):
+        return Clause(Noun(filled(scope, text, filling)))
+    index, start, end = found
+    part = text[index]
+    assert isinstance(part, str)
+    before = tuple(each for each in (*text[:index], part[:start].rstrip()) if each != "")
+    after = tuple(each for each in (part[end:].lstrip(" "), *text[index + 1 :]) if each != "")
+    subject = Noun(filled(scope, before, filling))
+    if len(before) == 1 and isinstance(before[0], Slot):
+        subject = filling(before[0]) if callable(filling) else filling[before[0].name]
+    rest = filled(scope, after, filling)
+    if any(isinstance(each, str) and re.search(r"\b(a|an|the) \w+ (of|to|with) $", each) for each in after[:-1]):
+        rest = (*rest, Distraction())
+    return Clause(subject, part[start:end], rest)
+
+
+def _unstopped(text: Text) -> Text:
+    last = text[-1] if text else None
+    return (*text[:-1], last.removesuffix(".")) if isinstance(last, str) else text
+
+
+def _verb(text: Text) -> tuple[int, int, int] | None:
+    """The part that has the main verb, and its place there. Straight after a placeholder, it needs no guessing."""
+    found = [
+        (index, word)
+        for index, part in enumerate(text)
+        if isinstance(part, str)
+        for word in re.finditer(r"(?<![\w'’-])[^\W\d]+(?![\w'’,-])", part)
+    ]
+    previous = ""
+    for position, (index, word) in enumerate(found):
+        follows_slot = index > 0 and word.start() == 1
+        if word[0] in ("that", "which", "who", "whose") or (follows_slot and words.is_participle(word[0])):
+            return None
+        is_auxiliary = word[0] in words.AUXILIARIES or word[0] in ("has", "have")
+        is_noun = not follows_slot and (position == 0 or previous in words.DETERMINERS | words.PREPOSITIONS)
+        next_word = found[position + 1][1][0] if position + 1 < len(found) else ""
+        is_subject = not follows_slot and next_word in words.AUXILIARIES
+        if is_auxiliary or (words.is_finite_verb(word[0]) and not is_noun and not is_subject):
+            return None if previous in words.ADVERBS or previous.endswith("ly") else (index, *word.span())
+        previous = word[0]
+    return None
+
+
+def without(text: Text, unwanted: Collection[str]) -> Text:
+    """`{a} throws a stone at {b}` without `b` is `{a} throws a stone`. Only such phrases as that can be left out."""
+    parts = list(_unstopped(text))
+    parts = parts[:-1] if parts and parts[-1] == "" else parts
+    for index in range(len(parts) - 1, 1, -1):
+        if index >= len(parts):
+            continue
+        slot, before, after = parts[index], parts[index - 1], parts[index + 1 : index + 2]
+        is_last = not after or (isinstance(after[0], str) and _ADJUNCT.fullmatch(after[0]))
+        if isinstance(slot, Slot) and slot.name in unwanted and isinstance(before, str) and is_last:
+            found = _ADJUNCT.search(before)
+            kept = before[: found.start()] if found else ""
+            if found and not (kept.split() and kept.split()[-1] in words.AUXILIARIES):
+                following = "".join(each for each in after if isinstance(each, str))
+                parts[index - 1 : index + 2] = [kept + following] if kept + following else []
+    return tuple(parts)
