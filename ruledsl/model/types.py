@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import assert_never
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from ruledsl.english import listed, plural, with_article
 
@@ -19,17 +19,19 @@ HEXES = "hex"
 
 @frozen
 class Number:
-    """Lengths are held in the ruleset's unit. A direction is an angle that `wraps` at 360."""
+    """Lengths are held in the ruleset's unit. A direction is an angle that `wraps` at 360.
+    `percent` only says how the author wrote it, so that the book can do the same."""
 
     unit: str | None = None
     whole: bool = True
     low: Exact | None = None
     high: Exact | None = None
     wraps: bool = False
+    percent: bool = field(default=False, eq=False)
 
     @property
     def unbounded(self) -> Number:
-        return Number(self.unit, self.whole)
+        return Number(self.unit, self.whole, percent=self.percent)
 
 
 @frozen

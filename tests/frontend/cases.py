@@ -66,10 +66,11 @@ def _case(title, text):
     return Case(title, files, sorted(marks), re.findall(r"^#! (.*)", text, re.MULTILINE))
 
 
-def _cases():
-    for file in sorted(Path(__file__).with_name("cases").glob("*.cases")):
+def _cases(pattern):
+    for file in sorted(Path(__file__).with_name("cases").glob(pattern)):
         _, *parts = re.split(r"^=== (.*)\n", file.read_text(encoding="utf-8"), flags=re.MULTILINE)
         yield from (_case(f"{file.stem}: {title}", text) for title, text in zip(parts[::2], parts[1::2], strict=True))
 
 
-CASES = list(_cases())
+CASES = list(_cases("*.cases"))
+PLAYED_CASES = list(_cases("played/*.cases"))  # these compile, and fail `ruledsl test`

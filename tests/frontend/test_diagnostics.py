@@ -6,7 +6,8 @@ import pytest
 
 import ruledsl
 from ruledsl.syntax.automaton import automaton
-from tests.frontend.cases import CASES, Mark, front_end
+from tests.frontend.cases import CASES, MAIN, PLAYED_CASES, Mark, front_end
+from tests.support import compiled
 
 PACKAGE = Path(ruledsl.__file__).parent
 WARNINGS = {"bare-number", "unused-number"}
@@ -21,25 +22,38 @@ def parser_words(diagnostic):
     return {word for word in words & names if len(word) > 1 and word not in diagnostic.span.source.text}
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case.title)
-def test_a_case_gives_exactly_its_marked_diagnostics(case):
-    ruleset, diagnostics = front_end(case.files)
+def assert_marked(case, diagnostics):
     found = [Mark(each.span.source.path, each.span.start, each.code, each.span.text) for each in diagnostics]
     said = "\n".join(f"{each.message} {each.hint}" for each in diagnostics)
     assert sorted(found) == case.marks, said
     assert [phrase for phrase in case.phrases if phrase not in said] == []
-    assert (ruleset is not None) == all(mark.code in WARNINGS for mark in case.marks)
     for each in diagnostics:
         assert each.message.endswith(".") and each.hint.endswith((".", "?"))
         assert not parser_words(each)
 
 
-def test_every_code_of_the_front_end_has_a_case():
-    codes = {
-        node.args[0].value
-        for folder in ("syntax", "model")
-        for file in (PACKAGE / folder).rglob("*.py")
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.title)
+def test_a_case_gives_exactly_its_marked_diagnostics(case):
+    ruleset, diagnostics = front_end(case.files)
+    assert_marked(case, diagnostics)
+    assert (ruleset is not None) == all(mark.code in WARNINGS for mark in case.marks)
+
+
+@pytest.mark.parametrize("case", PLAYED_CASES, ids=lambda case: case.title)
+def test_a_fault_in_play_is_marked_too(case):
+    verdict = compiled(case.files[MAIN], MAIN).test(games=0 if "example" in case.files[MAIN] else 2)
+    assert_marked(case, [finding.diagnostic for finding in verdict.findings])
+
+
+def test_every_code_has_a_case():
+    first_arguments = [
+        node.args[0]
+        for file in PACKAGE.rglob("*.py")
         for node in ast.walk(ast.parse(file.read_text(encoding="utf-8")))
-        if isinstance(node, ast.Call) and ast.unparse(node.func).endswith(("Problem", ".error", ".warn"))
-    }
-    assert codes == {mark.code for case in CASES for mark in case.marks}
+        if isinstance(node, ast.Call) and node.args
+        if ast.unparse(node.func).endswith(("Problem", "Diagnostic", "Breach", "report.error", "report.warn"))
+    ]
+    codes = {node.value for node in first_arguments if isinstance(node, ast.Constant)}
+    codes |= {"rule-conflict", "rule-gap", "rule-cascade"}  # made from the kind of a resolver's `RuleError`
+    codes -= {"broken-law"}  # only a fault in the compiler can give it
+    assert codes == {mark.code for case in (*CASES, *PLAYED_CASES) for mark in case.marks}

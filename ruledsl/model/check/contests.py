@@ -29,9 +29,13 @@ def with_actor(scope: Scope, action: Event, node: lines.Actions) -> tuple[Scope,
     if not isinstance(node, lines.AnyAction):
         return scope, None
     kind, actor = scope.symbols.kind(node.kind).name, action.parameters[0].variable
-    narrowed = narrow(scope, actor, (kind,))
-    scope = scope.bind(kind, narrowed)
-    return (scope, None) if narrowed is actor else (scope.assuming(test := ex.Present(ty.YES_NO, narrowed)), test)
+    # The line is about that kind, however much narrower this one action's argument is.
+    type = ty.Piece((kind,))
+    if narrow(scope, actor, (kind,)) is actor:
+        return scope.bind(kind, evolve(actor, type=type)), None
+    narrowed = ex.Narrow(ty.Maybe(type), actor)
+    test = ex.Present(ty.YES_NO, narrowed)
+    return scope.bind(kind, narrowed).assuming(test), test
 
 
 @define

@@ -42,7 +42,7 @@ def amount(symbols: Symbols, digits: str, unit: str | None) -> ex.Constant:
         number *= MILLIMETRES_IN[unit] / MILLIMETRES_IN[symbols.lengths.unit]
         type = ty.A_LENGTH
     elif unit == "%":
-        number, type = number / 100, ty.FRACTION
+        number, type = number / 100, ty.Number(whole=False, percent=True)
     else:
         type = ty.Number(unit, whole="." not in digits and unit != ty.ANGLE)
     return ex.Constant(type, ty.exact(number), (digits, unit))

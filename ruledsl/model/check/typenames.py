@@ -59,7 +59,8 @@ def _range(symbols: Symbols, node: terms.Band) -> ty.Number:
     low, high = quantities.band(symbols, node)
     ends = [quantities.number_type(end) for end in (low, high) if end]
     unit = next((end.unit for end in ends if end.unit), None)
-    return ty.Number(unit, all(end.whole for end in ends), number_of(low), number_of(high))
+    whole, percent = all(end.whole for end in ends), any(end.percent for end in ends)
+    return ty.Number(unit, whole, number_of(low), number_of(high), percent=percent)
 
 
 def _named(symbols: Symbols, names: Sequence[terms.Name]) -> ty.Type:

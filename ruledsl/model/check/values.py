@@ -109,7 +109,8 @@ def widest(scope: Scope, found: Sequence[tuple[ex.Expression, Span]], node: term
         return first
     numbers = [(as_number(scope, each, span, exact=True), span) for each, span in found]
     unit = next(filter(None, (number_type(each).unit for each, _ in numbers)), None)
-    type = ty.Number(unit, all(number_type(each).whole for each, _ in numbers))
+    types = [number_type(each) for each, _ in numbers]
+    type = ty.Number(unit, all(each.whole for each in types), percent=any(each.percent for each in types))
     for each, span in numbers:
         if not isinstance(ty.present(each.type), ty.Distance):
             convert(scope, each, type, span)

@@ -1,0 +1,112 @@
+"""Traces each fact of the two games' sources to the rules that carry it out, and to the examples that show it."""
+
+import pytest
+
+from ruledsl.proving.examples import run_example
+from tests.support import rulebook
+
+GAMES = {"H": "hex_entry", "N": "napoleonic"}
+
+# Each fact has its rules, actions and events, and then its examples. Names are divided by semicolons.
+FACTS = {
+    "H0": (
+        "no entry; arrival; one hex at a time; own phase",
+        "A known squad bars the way; A broken squad bars the way; One exception is not enough; "
+        "Friends do not bar the way; A move is to an adjacent hex, and is paid for; Only in its own movement phase",
+    ),
+    "H1": ("detection; dummies; repulse", "A dummy stack; One concealed squad; Random selection"),
+    "H2": (
+        "berserk entry; berserk speed; berserk charge; no turning aside; fire on the berserk",
+        "A step away or aside; It must charge; A nearer concealed unit is ignored; Either of two equally near enemies; "
+        "Entry at exactly 8 MF; No entry at 9 MF; The defender's fire is demanded",
+    ),
+    "H3": ("human wave; Soviets and Chinese", "A Soviet wave; A Chinese wave; No German wave"),
+    "H4": (
+        "overrun; infantry overrun; overrun target; overrun reach; stand",
+        "A leader gives way; A 7 passes the task check; An 8 fails the task check; Nowhere to retreat; "
+        "The defender is asked, then the attacker; Too dear to overrun; He is not alone; A squad cannot be overrun",
+    ),
+    "H5": (
+        "passing the disrupted; surrender; surrender before rout",
+        "Surrender on entry; Surrender when adjacent; No surrender two hexes off; Surrender in any phase",
+    ),
+    "H6": (
+        "passing the unarmed; recapture; close combat; melee",
+        "Unarmed and eliminated; Unarmed and recaptured; Unarmed and in melee",
+    ),
+    "H7": (
+        "cavalry charge; charge distance; charge target; charging home; point-blank fire; momentum; dismount",
+        "No charge from two hexes; A charge from three hexes; No charge without sight; No charge at an unknown unit; "
+        "Firepower 4 attacks as 12; Stopped by fire",
+    ),
+    "H8": (
+        "unloading among enemies; hot landing; unloading at a halt; unload; bail out",
+        "Unloading with 17 MP; Unloading with 16 MP; Unloading in an empty hex; No unloading on the move",
+    ),
+    "H9": ("start; drive; stop; unload; delay", "A tank drops its riders; An 18th MP"),
+    "N1": (
+        "forced march; marching order; longer stride",
+        "Every other turn; Half as far again; No forced march in line; No forced march without a point",
+    ),
+    "N2": (
+        "passing artillery; solid ranks; friends only",
+        "Through guns facing the same or the opposite way; Not through guns at an angle; No column through guns; "
+        "Not through limbered guns; Not through enemies",
+    ),
+    "N3": (
+        "passing infantry; solid ranks",
+        "Line through line; No column through a line; Not through a cavalry line, nor across a line",
+    ),
+    "N4": ("slow passage; nimble passage", "What a passage costs"),
+    "N5": ("complete passage; passing disorder", "Line through line"),
+    "N6": ("overlap; lasting disorder", "An overlap; A D1 does not shorten a D2; Caught in the ranks"),
+    "N7": (
+        "loose files",
+        "Skirmishers through a line; Foragers caught in a line; Light infantry in line; Open order without being light",
+    ),
+    "N8": ("line of retreat; recoil; flee", "45° to either side; 46° to either side; A retreat across north"),
+    "N9": ("ride", "A general's ride; An aide's ride"),
+    "N10": (
+        "change of terrain; move",
+        "Into the woods; The rest of the move in the woods; Out of the woods; Exactly half across",
+    ),
+    "N11": ("contiguity; claim contiguity", "Three in a row; Enemies touching"),
+    "N12": (
+        "defend; time to take post; filing out",
+        "A building at half a move; A building just too far; A building not reached; Guns leave limbered",
+    ),
+}
+
+
+def test_every_fact_is_traced():
+    assert list(FACTS) == [*(f"H{number}" for number in range(10)), *(f"N{number}" for number in range(1, 13))]
+
+
+@pytest.mark.parametrize("fact", FACTS)
+def test_the_rules_of_a_fact_print_and_fire_in_its_examples(fact):
+    book = rulebook(GAMES[fact[0]])
+    names, titles = (each.split("; ") for each in FACTS[fact])
+    examples = {example.title: example for example in book.ruleset.examples}
+    fired = set()
+    assert [run_example(book.harness, examples[title], fired).failure for title in titles] == [None] * len(titles)
+    assert set(names) <= fired
+    for name in names:
+        assert f"**{book.phrases.citations[name].number} " in book.markdown
+
+
+@pytest.mark.parametrize("game", GAMES.values())
+def test_the_examples_alone_fire_every_rule(game):
+    verdict = rulebook(game).test(games=0)
+    assert (verdict.findings, verdict.never_fired) == ((), ())
+
+
+@pytest.mark.parametrize("game", GAMES.values())
+def test_the_generator_words_four_rules_in_five(game):
+    rules = rulebook(game).ruleset.rules.values()
+    assert 5 * sum(rule.notes.says is not None for rule in rules) <= len(rules)
+
+
+def test_the_tank_example_prints_every_running_total():
+    told = rulebook("hex_entry").markdown.partition("A tank drops its riders")[2]
+    totals = [row.split("|")[-2].strip() for row in told.splitlines() if row.endswith(" MP |")]
+    assert totals == [f"{total} MP" for total in (1, 2, 3, 4, 5, 10, 11, 12, 13, 14, 17)]
