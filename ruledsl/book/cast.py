@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
@@ -32,7 +33,9 @@ class Cast:
 
     def named(self, word: object) -> Noun:
         """A piece, or else an option, a side or a hex."""
-        return self.scope.names.get(str(word)) or Noun((str(word),))
+        name = str(word)
+        is_people = name.istitle() and words.is_plural(name)
+        return self.scope.names.get(name) or Noun((f"the {name}" if is_people else name,), plural=is_people)
 
 
 def cast(scope: Scope, run: Run) -> Cast:
@@ -49,11 +52,11 @@ def _pieces(run: Run) -> Iterator[tuple[str, str]]:
 
 
 def _thing(piece: str, kind: str) -> Thing:
-    """`scouts` are "the scouts", `red` is "the red army", `Ivan` is "Ivan", and `b` is "ship B"."""
+    """`scouts` are "the scouts", `red` is "the red army", `Ivan` is "Ivan", and `b` is "B"."""
     if piece.lower() in words.MODIFIERS or words.is_adjective(piece) or words.is_nationality(piece):
         return Thing(piece, f"{piece} {kind}", is_piece=True)
-    if len(piece) <= 2:
-        return Thing(piece, f"{kind} {piece.upper()}", is_piece=True, proper=True)
+    if re.fullmatch(r"\w\d*", piece):
+        return Thing(piece, piece.upper(), is_piece=True, proper=True)
     many = words.is_plural(piece)
     is_proper = piece.split()[-1].isdecimal() or (piece.istitle() and piece.isalpha() and not many)
     return Thing(piece, piece, is_piece=True, plural=many, proper=is_proper)

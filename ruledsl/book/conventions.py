@@ -137,7 +137,7 @@ def _play(ruleset: Ruleset, nodes: list[object]) -> Iterator[tuple[str, ...]]:
         if longer := next((each.period for each in durations if number_of(each.count) != 1), None):
             text.insert(
                 0,
-                f"The current {longer} counts as the first, so a change that lasts for two ends with the next {longer}.",
+                f"The current {longer} counts as the first, so a change for two ends with the next {longer}.",
             )
         yield "Durations", *text
     if any(isinstance(node, st.Simultaneously) for node in nodes):

@@ -16,7 +16,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.walk import walk
 from ruledsl.prose import amounts, attributes, comparisons, words
-from ruledsl.prose.clauses import chained, clause, stated
+from ruledsl.prose.clauses import Clause, chained, clause, stated
 from ruledsl.prose.draft import Draft, Line, Noun, Sentences, led, say, series
 from ruledsl.prose.editing import edit
 from ruledsl.prose.scope import Scope
@@ -56,7 +56,8 @@ def _continues(run: Run, base: Run) -> bool:
 
 
 def _position(scope: Scope, steps: list[Played]) -> list[Line]:
-    pieces = [_piece(scope, each.step) for each in steps if isinstance(each.step, ck.Place)]
+    placed = [each.step for each in steps if isinstance(each.step, ck.Place)]
+    pieces = [_piece(scope, each, is_listed=len(placed) > 2) for each in placed]
     clock = {step.part: step.value for each in steps if isinstance(step := each.step, ck.SetClock)}
     lines = [Line(say("it is {}", outcomes.moment(scope, clock)))] if clock else []
     for step in (each.step for each in steps if isinstance(each.step, ck.Edit)):
@@ -71,7 +72,7 @@ def _position(scope: Scope, steps: list[Played]) -> list[Line]:
     return [*lines[: bool(clock)], *(line for piece in pieces for line in piece), *lines[bool(clock) :]]
 
 
-def _piece(scope: Scope, step: ck.Place) -> list[Line]:
+def _piece(scope: Scope, step: ck.Place, *, is_listed: bool) -> list[Line]:
     """Numbers and places follow the kind in one sentence, and states come in a second."""
     piece, has, states = scope.names[step.piece], [], []
     where: Draft = ()
@@ -94,7 +95,8 @@ def _piece(scope: Scope, step: ck.Place) -> list[Line]:
     is_eponymous = piece.referent is not None and piece.referent.thing.role.lower().endswith(step.kind.lower())
     opening = clause(piece, "is", "{}", rest)
     if is_eponymous and piece.referent:
-        opening = clause(Noun(("there",)), "is", "{}{}", evolve(piece.referent, form="a"), rest[1:])
+        one = Noun(say("{}{}", evolve(piece.referent, form="a"), rest[1:]))
+        opening = Clause(one) if is_listed else clause(Noun(("there",)), "is", "{}", one)
     states.sort(key=lambda each: each.subject != piece)
     return [Line(opening.words), *([Line(chained(states))] if states else [])]
 
@@ -113,36 +115,44 @@ def _play(players: Cast, steps: list[Played]) -> list[list[Line]]:
     tally = _tally(players, [result for each in steps for result in each.results])
     turns: list[tuple[Plain | None, list[Line]]] = [(None, [])]
     changed: set[outcomes.Tally] = set()
-    for index, each in enumerate(steps):
-        if isinstance(each.step, ck.Do):
-            if index and not isinstance(steps[index - 1].step, ck.Do):
-                changed = set()
+    for is_action, run in groupby(steps, lambda each: isinstance(each.step, ck.Do)):
+        if not is_action:
+            tests = [each.step.condition for each in run if isinstance(each.step, ck.Expect)]
+            turns[-1][1].extend(_expected(players.scope, ex.joined("and", *tests), changed))
+            changed = set()
+            continue
+        for each in run:
+            assert isinstance(each.step, ck.Do)
             for result in each.results:
+                changed |= {
+                    (str(a), s["value"]) for s in result["steps"] if s["step"] == "value" for a in s["args"].values()
+                }
                 changed |= {(effect["piece"], effect["attribute"]) for effect in result["effects"]}
                 turns.append(
-                    (result, [outcomes.deed(players, each.step, result), *outcomes.outcome(players, result, tally)])
+                    (result, [*outcomes.deed(players, each.step, result), *outcomes.outcome(players, result, tally)])
                 )
-        elif isinstance(each.step, ck.Expect):
-            turns[-1][1].extend(_expected(players.scope, each.step.condition, changed))
     if not tally:
         return [lines for _, lines in turns if lines]
     return [*filter(None, [turns[0][1]]), [_totals(players, tally, [(r, lines) for r, lines in turns if r])]]
 
 
-def _expected(scope: Scope, condition: ex.Expression, changed: set[outcomes.Tally]) -> Iterator[Line]:
+def _expected(scope: Scope, condition: ex.Expression | None, changed: set[outcomes.Tally]) -> Iterator[Line]:
     """What the author points out, unless the changes have just shown it."""
 
     def is_shown(test: ex.Expression) -> bool:
-        reads = [node for node in walk(test) if isinstance(node, ex.Read | ex.Consult | ex.Query | ex.Apply)]
-        stored = [
-            (n.subject.name, n.attribute.name)
-            for n in reads
-            if isinstance(n, ex.Read) and isinstance(n.subject, ex.Variable)
-        ]
-        return bool(stored) and len(stored) == len(reads) and changed.issuperset(stored)
+        reads = [_read(node) for node in walk(test) if isinstance(node, ex.Read | ex.Consult | ex.Query | ex.Apply)]
+        return bool(reads) and all(each in changed for each in reads)
 
     if fresh := ex.joined("and", *(each for each in ex.parts("and", condition) if not is_shown(each))):
         yield led(("at this point ",), stated(scope.test(fresh)))
+
+
+def _read(node: ex.Expression) -> outcomes.Tally | None:
+    if isinstance(node, ex.Read) and isinstance(node.subject, ex.Variable):
+        return node.subject.name, node.attribute.name
+    if isinstance(node, ex.Consult) and len(node.arguments) == 1 and isinstance(node.arguments[0], ex.Variable):
+        return node.arguments[0].name, node.name
+    return None
 
 
 def _tally(players: Cast, results: list[Plain]) -> outcomes.Tally | None:

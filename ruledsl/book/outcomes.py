@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from attrs import evolve
@@ -23,50 +23,45 @@ from ruledsl.proving.runs import Plain
 Tally = tuple[str, str]
 
 
-def deed(cast: Cast, step: ck.Do, result: Plain) -> Line:
+def deed(cast: Cast, step: ck.Do, result: Plain) -> list[Line]:
     scope, event = cast.scope, cast.scope.ruleset.events[step.action]
     given = [scope.noun(each) for each in step.arguments]
-    if event.advances and not event.notes.says:
-        given[1] = events.so_many(event, int(number_of(step.arguments[1]) or 1))
     defaults = [each.name for each, used in zip(event.parameters, step.arguments, strict=True) if used == each.default]
-    found = events.in_full(scope, event, given, defaults)
+    if event.advances:
+        found = events.advancing(scope, event, given[0], step.arguments[1])
+    else:
+        found = events.in_full(scope, event, given, defaults)
     if result["status"] != "refused":
-        return Line((*found.words, See((event.name,))))
+        return [Line((*found.words, See((event.name,))))]
     attempt = found.modal("may not") if found.verb else say("it is not allowed that {}", found.words)
-    return Line(say("{}, because {}", attempt, _reasons(cast, step, result["reasons"])))
+    return _refusal(cast, attempt, step.action, result["reasons"])
 
 
-def _reasons(cast: Cast, step: ck.Do, reasons: Sequence[Plain]) -> Draft:
-    about: dict[str, list[Noun]] = {}
-    for reason in reasons:
-        named = reason.get("about") or ()
-        pieces = [each for each in (named.values() if isinstance(named, Mapping) else named) if str(each) in cast.kinds]
-        about.setdefault(reason["rule"], []).extend(map(cast.named, pieces))
-    if GAME_OVER in about:
-        return ("the game is over",)
-    parts = [
-        say("the terms of the action{}", See((rule,)))
-        if rule == step.action
-        else say("the rule on {}{}", cast.scope.cite(rule), say(", as regards {}", series(pieces)) if pieces else ())
-        for rule, pieces in about.items()
-    ]
-    return say("of {}", series(parts))
+def _refusal(cast: Cast, attempt: Draft, action: str, reasons: Sequence[Plain]) -> list[Line]:
+    if any(reason["rule"] == GAME_OVER for reason in reasons):
+        return [Line(say("{}, because the game is over", attempt))]
+    terms = [Line((reason["text"].removesuffix("."), See((action,)))) for reason in reasons if reason["rule"] == action]
+    rules = list(dict.fromkeys(reason["rule"] for reason in reasons if reason["rule"] != action))
+    lines = [Line(say("{}, because of {}", attempt, cast.scope.rules(rules)) if rules else attempt)]
+    about = dict.fromkeys(str(each) for reason in reasons for each in reason.get("about") or ())
+    if pieces := [cast.named(each) for each in about if each in cast.kinds]:
+        lines.append(Line(say("this concerns {}", series(pieces))))
+    return [*lines, *terms]
 
 
 def outcome(cast: Cast, result: Plain, hidden: Tally | None = None) -> list[Line]:
     """All that the result shows after the action itself, but for changes to the `hidden` number."""
     if result["status"] == "refused":
         return []
-    steps = [step for step in result["steps"][1:] if (step.get("piece"), step.get("attribute")) != hidden]
-    steps = [step for step in steps if step["step"] != "rule"]
-    steps = [step for index, step in enumerate(steps) if not _is_repeat(step, steps[:index])]
     lines: list[Line] = []
-    for key, run in groupby(steps, lambda step: (step["step"], step.get("rule"), step.get("cause"), step.get("why"))):
+    for key, run in groupby(_worth_telling(cast, result["steps"], hidden), _sentence_key):
         alike = list(run)
         if key[0] == "change":
             lines += _changes(cast, alike)
         elif key[0] == "roll":
-            lines.append(_roll(cast.scope, alike))
+            lines.append(_roll(alike))
+        elif key[0] == "answer":
+            lines += _answers(cast, alike)
         else:
             lines += [Line(draft) for step in alike if (draft := _step(cast, step))]
     if result["status"] == "needs":
@@ -74,8 +69,31 @@ def outcome(cast: Cast, result: Plain, hidden: Tally | None = None) -> list[Line
     return lines
 
 
-def _is_repeat(step: Plain, earlier: Sequence[Plain]) -> bool:
-    return step["step"] in ("override", "value") and step in earlier
+def _sentence_key(step: Plain) -> tuple[str, object]:
+    return step["step"], step.get("why") or step.get("cause") or step.get("rule")
+
+
+def _worth_telling(cast: Cast, steps: Sequence[Plain], hidden: Tally | None) -> list[Plain]:
+    kept: list[Plain] = []
+    for step in steps[1:]:
+        last, sort = kept[-1] if kept else {}, step["step"]
+        if sort == "change":
+            subject, attribute = (step["piece"], step["attribute"]), cast.attribute(step["piece"], step["attribute"])
+            is_told = last.get("step") == "event" and all(
+                e in last["args"].values() for e in (step["piece"], step["to"])
+            )
+            if not attribute or subject == hidden or (is_told and attributes.is_place(attribute)):
+                continue
+            if attribute.is_counter and (last.get("piece"), last.get("attribute")) == subject:
+                kept.pop()
+        elif sort == "event":
+            event = cast.scope.ruleset.events[step["event"]]
+            if not (event.notes.says or event.advances):
+                continue
+        elif sort == "rule" or (sort in ("override", "value") and step in kept):
+            continue
+        kept.append(step)
+    return kept
 
 
 def _step(cast: Cast, step: Plain) -> Draft | None:
@@ -83,21 +101,12 @@ def _step(cast: Cast, step: Plain) -> Draft | None:
     match step["step"]:
         case "event":
             event = scope.ruleset.events[step["event"]]
-            if not (event.notes.says or event.advances):
-                return None
             given = [cast.noun(each.type, step["args"][each.name]) for each in event.parameters]
-            if not event.notes.says:
-                given[1] = events.so_many(event, int(step["args"]["count"]))
+            if event.advances:
+                return events.advancing(scope, event, given[0], constant(ty.WHOLE, step["args"]["count"])).words
             return events.happening(scope, event, given).words
-        case "answer":
-            return _answer(cast, step["question"], step["answer"])
         case "override":
-            return say(
-                "{}{} sets aside {}",
-                Distraction(),
-                say("the rule on {}", scope.cite(step["by"])),
-                scope.cite(step["rule"]),
-            )
+            return say("{}{} overrides {}", Distraction(), scope.rules([step["by"]]), scope.rules([step["rule"]]))
         case "value":
             declared = scope.ruleset.values.get(step["value"]) or scope.ruleset.tables[step["value"]]
             return (
@@ -119,19 +128,13 @@ def _step(cast: Cast, step: Plain) -> Draft | None:
 
 
 def moment(scope: Scope, clock: Plain) -> Draft:
-    """`the fire phase of turn 2, with red to play`"""
-    parts: list[Draft] = []
-    if clock.get("phase"):
-        parts.append((amounts.member(scope, scope.ruleset.enumerations["phase"], clock["phase"]),))
-    if clock.get("turn"):
-        parts.append(say("turn {}", Numeral(str(clock["turn"]))))
-    if not clock.get("side"):
-        return joined(parts, " of ")
-    return (
-        say("{}, with {} to play", joined(parts, " of "), clock["side"])
-        if parts
-        else say("the turn of {}", clock["side"])
-    )
+    """`red's fire phase of turn 2`, or as much of that as `clock` has."""
+    phase, side, turn = (clock.get(part) for part in ("phase", "side", "turn"))
+    part = amounts.member(scope, scope.ruleset.enumerations["phase"], phase) if phase else ""
+    if side:
+        owner = f"the {side}'" if side.istitle() and words.is_plural(side) else f"{side}'s"
+        part = f"{owner} {part.removeprefix('the ') or ('part' if turn else 'turn')}"
+    return joined(filter(None, [part, say("turn {}", Numeral(str(turn))) if turn else ""]), " of ")
 
 
 def _arguments(cast: Cast, declared: Value | Fact | Table, given: Plain) -> list[Noun]:
@@ -141,7 +144,7 @@ def _arguments(cast: Cast, declared: Value | Fact | Table, given: Plain) -> list
 def _finding(cast: Cast, declared: Value | Fact | Table, given: Plain, result: object) -> Clause:
     scope, arguments = cast.scope, _arguments(cast, declared, given)
     is_derived = isinstance(declared, Value) and declared.owner is not None
-    if declared.type == ty.YES_NO and not isinstance(declared, Table):
+    if declared.type == ty.YES_NO and (declared.notes.says or not isinstance(declared, Table)):
         if is_derived and isinstance(declared, Value):
             found = attributes.flag(scope, arguments[0], declared)
         else:
@@ -157,11 +160,22 @@ def _finding(cast: Cast, declared: Value | Fact | Table, given: Plain, result: o
     return clause(nouns.named(scope, declared, arguments), "is", "{}", cast.noun(declared.type, result))
 
 
-def _answer(cast: Cast, question: Plain, answer: object) -> Draft:
+def _answers(cast: Cast, steps: list[Plain]) -> Iterator[Line]:
+    """Answers that say the same of several things make one sentence."""
+    clauses = [_answer(cast, step["question"], step["answer"]) for step in steps]
+    for _, run in groupby(clauses, lambda each: (each.verb, each.rest, each.negated) if each.verb else id(each)):
+        first, *others = alike = list(run)
+        subjects = Noun(series([each.subject for each in alike]), plural=True)
+        yield Line((evolve(first, subject=subjects) if others else first).words)
+
+
+def _answer(cast: Cast, question: Plain, answer: object) -> Clause:
     if question["kind"] == "fact":
-        return _finding(cast, cast.scope.ruleset.facts[question["name"]], question["args"], answer).words
-    choice = cast.scope.names.get(str(answer)) or Noun((Emphasis((str(answer),)),))
-    return clause(cast.named(question["for"]), "chooses", "{}", choice).words
+        return _finding(cast, cast.scope.ruleset.facts[question["name"]], question["args"], answer)
+    grid = cast.scope.ruleset.grid
+    is_option = answer not in cast.kinds and not (grid and answer in grid.labels)
+    choice = Noun((Emphasis((str(answer),)),)) if is_option else cast.named(answer)
+    return clause(cast.named(question["for"]), "chooses", "{}", choice)
 
 
 def _waiting(cast: Cast, question: Plain) -> Draft:
@@ -176,31 +190,35 @@ def _waiting(cast: Cast, question: Plain) -> Draft:
     return say("for the players to determine {}", nouns.named(cast.scope, fact, arguments))
 
 
-def _roll(scope: Scope, steps: list[Plain]) -> Line:
-    faces = [face for step in steps for face in step["faces"]]
-    shown = [Numeral(str(face).replace("-", "−")) if isinstance(face, int) else str(face) for face in faces]
-    kind = {"roll": "", "reroll": "rerolled ", "explode": "extra "}[steps[0]["why"]]
-    if not faces:
+def _roll(steps: list[Plain]) -> Line:
+    handfuls = [[_face(face) for face in step["faces"]] for step in steps if step["faces"]]
+    if not handfuls:
         return Line(("there are no dice to roll", Distraction()))
-    return Line(say("the {}{} {}{}", kind, "dice show" if faces[1:] else "die shows", series(shown), Distraction()))
+    if all(len(each) == 1 for each in handfuls):
+        handfuls = [[face for each in handfuls for face in each]]
+    kind = {"roll": "", "reroll": "rerolled ", "explode": "extra "}[steps[0]["why"]]
+    subject = "dice show" if handfuls[1:] or handfuls[0][1:] else "die shows"
+    return Line(say("the {}{} {}{}", kind, subject, joined(map(series, handfuls), ", then "), Distraction()))
+
+
+def _face(face: int | str) -> Numeral | str:
+    return Numeral(str(face).replace("-", "−")) if isinstance(face, int) else face
 
 
 def _changes(cast: Cast, steps: list[Plain]) -> Iterator[Line]:
     """The changes that one rule made, or that one passing of time brought."""
-    clauses = [found for step in steps if (found := _change(cast, step))]
-    lead = {"reset": "with the new start, ", "expiry": "as a temporary change ends, "}.get(
-        steps[0].get("cause") or "", ""
-    )
+    clauses, cause = [_change(cast, step) for step in steps], steps[0].get("cause")
+    if cause == "expiry":
+        yield Line(("temporary changes end" if steps[1:] else "a temporary change ends", Distraction()))
     for start in range(0, len(clauses), 3):
         some = clauses[start : start + 3]
-        draft = series([each.words for each in some], comma=True) if any(each.inner for each in some) else chained(some)
-        yield Line(say("{}{}{}", lead, draft, See(() if lead else (steps[0]["rule"],))))
+        draft = series([each.words for each in some], comma=True) if any(e.inner for e in some) else chained(some)
+        yield Line((*draft, See(() if cause else (steps[0]["rule"],))))
 
 
-def _change(cast: Cast, step: Plain) -> Clause | None:
+def _change(cast: Cast, step: Plain) -> Clause:
     scope, piece, attribute = cast.scope, cast.named(step["piece"]), cast.attribute(step["piece"], step["attribute"])
-    if not attribute:
-        return None
+    assert attribute
     old, new = constant(attribute.type, step["from"]), constant(attribute.type, step["to"])
     before, after = number_of(old), number_of(new)
     if attribute.is_counter:
@@ -210,12 +228,14 @@ def _change(cast: Cast, step: Plain) -> Clause | None:
             "now taken {}",
             say("{} {}", scope.noun(new), words.one_of(attribute.name) if after == 1 else attribute.name),
         )
+    elif step.get("cause") == "reset" and after is not None:
+        found = clause(attributes.noun(scope, piece, attribute), "is", "reset to {}", scope.noun(new))
     elif before is not None and after is not None:
+        is_counted = amounts.unit_of(attribute.type) not in (None, ty.LENGTH, ty.ANGLE)
+        start = Numeral(amounts.digits(before).replace("-", "−")) if is_counted else scope.noun(old)
         is_turn = isinstance(attribute.type, ty.Number) and attribute.type.wraps
         verb = "changes" if is_turn else "rises" if after > before else "falls"
-        found = clause(
-            attributes.noun(scope, piece, attribute), verb, "from {} to {}", scope.noun(old), scope.noun(new)
-        )
+        found = clause(attributes.noun(scope, piece, attribute), verb, "from {} to {}", start, scope.noun(new))
     else:
         found = changes.becoming(scope, piece, attribute, new)
     if until := step.get("until"):

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 
+from ruledsl.english import with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Cost, Event, Limit, Parameter
 from ruledsl.prose import amounts, attributes, events, steps, sums, words
 from ruledsl.prose.clauses import clause
-from ruledsl.prose.draft import Distraction, Draft, Line, Noun, led, say, series
+from ruledsl.prose.draft import Distraction, Draft, Line, Noun, Referent, led, say, series
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Emphasis, Numeral
 
@@ -31,12 +32,16 @@ def _action(scope: Scope, event: Event) -> list[Line]:
     ]
     opening = events.opening(scope, event).modal("may")
     lines = [Line((*(token for lead in leads for token in (*lead, ", ")), *opening))]
-    if untold := _untold(scope, event):
-        lines.append(Line(say("the player also chooses {}", series([_chosen(scope, each) for each in untold]))))
-    lines += _descriptions(scope, event)
-    lines += [
-        Line(say("this may be done only {}", _limit(scope, event, each))) for each in event.limits if each not in own
-    ]
+    for verb, is_optional in (("also chooses", False), ("may also choose", True)):
+        if some := [each for each in _untold(scope, event) if isinstance(each.type, ty.Maybe) == is_optional]:
+            lines.append(Line(say("the player {} {}", verb, series([_chosen(scope, each) for each in some]))))
+    descriptions = _descriptions(scope, event)
+    last, first = opening[-1], descriptions[0].words if descriptions else ()
+    if len(lines) == 1 and isinstance(last, Referent) and first[:2] == (f"the {last.thing.role}", " must be "):
+        lines = [Line(say("{}, which{}", lines[0].words, descriptions.pop(0).words[1:]))]
+    lines += descriptions
+    if others := [_limit(scope, each) for each in event.limits if each not in own]:
+        lines.append(Line(say("this may be done only {}", series(others, comma=len(others) > 2))))
     if event.costs:
         has_actor = bool(event.parameters) and events.is_actor(event.parameters[0])
         payer = scope.names[event.parameters[0].name] if has_actor else Noun(("the player",))
@@ -59,13 +64,7 @@ def _event(scope: Scope, event: Event) -> list[Line]:
     lead, about = say("when {}", opening.words), []
     if untold := _untold(scope, event):
         parts = series([_chosen(scope, each) for each in untold])
-        about = [
-            Line(
-                say("this involves {}", parts)
-                if event.notes.says
-                else say("{} involves {}", events.title(event), parts)
-            )
-        ]
+        about = [Line(say("{} involves {}", "this" if event.notes.says else events.title(event), parts))]
     if not event.body:
         return [Line(say("other rules say what happens {}", lead))]
     if about and not event.notes.says:
@@ -86,16 +85,19 @@ def _untold(scope: Scope, event: Event) -> list[Parameter]:
 def _chosen(scope: Scope, parameter: Parameter) -> Noun:
     if parameter.type == ty.YES_NO:
         return Noun(say("an answer of yes or no to {}", Emphasis((parameter.name,))))
-    role, type = scope.thing(parameter.variable).role, parameter.type
+    type = ty.present(parameter.type)
     if _is_cast(scope, parameter):
-        return Noun(say("{} as the {}{}", amounts.described(scope, type), role, Distraction()))
-    return Noun((words.indefinite(role), Distraction()))
+        sort = (with_article(type.name),) if isinstance(type, ty.Enumeration) else amounts.described(scope, type)
+        return Noun(say("{} as {}{}", sort, events.role(scope, parameter), Distraction()))
+    return Noun((words.indefinite(scope.argument(parameter).role), Distraction()))
 
 
 def _is_cast(scope: Scope, parameter: Parameter) -> bool:
-    """Whether it is a piece whose name does not give its kind."""
-    type = parameter.type
-    return isinstance(type, ty.Piece) and not scope.thing(parameter.variable).role.endswith(scope.kind_noun(type))
+    """Whether its name leaves the reader wondering what sort of thing it is."""
+    type = ty.present(parameter.type)
+    if isinstance(type, ty.Piece | ty.Enumeration):
+        return not scope.argument(parameter).role.endswith(scope.kind_noun(type))
+    return amounts.unit_of(type) == ty.LENGTH
 
 
 def _descriptions(scope: Scope, event: Event) -> list[Line]:
@@ -103,7 +105,7 @@ def _descriptions(scope: Scope, event: Event) -> list[Line]:
     lines = []
     for index, parameter in enumerate(() if event.advances else event.parameters):
         type, noun = parameter.type, Noun(events.role(scope, parameter))
-        role = scope.thing(parameter.variable).role
+        role = scope.argument(parameter).role
         is_evident = (
             (index == 0 and events.is_actor(parameter))
             or (_is_cast(scope, parameter) and parameter in _untold(scope, event))
@@ -111,11 +113,9 @@ def _descriptions(scope: Scope, event: Event) -> list[Line]:
             or (isinstance(type, ty.Piece | ty.Enumeration) and role.endswith(scope.kind_noun(type)))
             or (isinstance(type, ty.Number) and type.high is None and not type.low)
         )
-        if isinstance(type, ty.Maybe):
-            lines.append(
-                Line(say("{} may be left out, and is otherwise {}", noun, amounts.described(scope, type.inner)))
-            )
-        elif not is_evident:
+        if isinstance(type, ty.Maybe) and parameter not in _untold(scope, event):
+            lines.append(Line(say("{}, if any, must be {}", noun, amounts.described(scope, type.inner))))
+        elif not (is_evident or isinstance(type, ty.Maybe)):
             lines.append(Line((*say("{} must be {}", noun, amounts.described(scope, type)), Distraction())))
         if parameter.default and parameter.default.value is not None:
             lines.append(Line(say("unless the player says otherwise, {} is {}", noun, scope.noun(parameter.default))))
@@ -132,24 +132,18 @@ def _is_own(event: Event, limit: Limit) -> bool:
 def _how_often(limit: Limit) -> Draft:
     times = Numeral({1: "once", 2: "twice"}.get(limit.times, f"{limit.times} times"))
     if limit.period is None or limit.span == 1:
-        return (
-            say("{} in each side's turn", times)
-            if limit.period == "side's turn"
-            else say("{} per {}", times, limit.period or "game")
-        )
+        per = "in each" if limit.period == "side's turn" else "per"
+        return say("{} {} {}", times, per, limit.period or "game")
     periods = "sides' turns" if limit.period == "side's turn" else f"{limit.period}s"
     return say("{} in any {} consecutive {}", times, Numeral(str(limit.span)), periods)
 
 
-def _limit(scope: Scope, event: Event, limit: Limit) -> Draft:
+def _limit(scope: Scope, limit: Limit) -> Draft:
     if limit.holder is None:
         return say("{} in all", _how_often(limit))
-    is_argument = isinstance(limit.holder, ex.Variable)
-    holder = (
-        scope.thing(limit.holder).role if isinstance(limit.holder, ex.Variable) else scope.kind_noun(limit.holder.type)
-    )
-    whose = () if is_argument else say(", and counts against {}", scope.noun(limit.holder))
-    return say("{} for each {}{}", _how_often(limit), holder, whose)
+    if isinstance(limit.holder, ex.Variable):
+        return say("{} for each {}", _how_often(limit), scope.thing(limit.holder).role)
+    return say("{} for {} as a whole", _how_often(limit), scope.noun(limit.holder))
 
 
 def phases(scope: Scope, event: Event) -> Draft:
@@ -172,7 +166,7 @@ def requirements(scope: Scope, event: Event) -> dict[tuple[str, int], Line]:
     deed = events.opening(scope, event, ()).modal("may")
     found = {("during", 0): Line(say("{} only {}", deed, phases(scope, event)))} if event.during else {}
     for index, limit in enumerate(event.limits):
-        often = _how_often(limit) if _is_own(event, limit) else _limit(scope, event, limit)
+        often = _how_often(limit) if _is_own(event, limit) else _limit(scope, limit)
         found["limit", index] = Line(say("{} only {}", deed, often))
     for index, cost in enumerate(event.costs):
         main = events.opening(scope, event, steps.variables([cost])).modal("may not")

@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import assert_never
 
-from ruledsl.english import counted, with_article
+from ruledsl.english import with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.prose import words
@@ -127,7 +127,3 @@ def _range(scope: Scope, type: ty.Number) -> Draft:
     if low and not (type.unit and type.low == 0):
         return say("{} or more", low)
     return say("{} or less", high) if high else (sort,)
-
-
-def count_of(count: int, noun: str) -> Numeral:
-    return Numeral(counted(count, noun))

@@ -20,6 +20,7 @@ from ruledsl.prose.scope import Scope, bare
 Feature = ex.Attribute | Value
 
 _STATES = ("status", "state", "condition")
+_OWNERS = ("army", "force", "fleet", "faction", "team", "owner", "player")
 _PLACES = ("position", "location", "hex", "place")
 
 
@@ -43,6 +44,8 @@ def template(feature: Feature) -> Text | None:
     says, parts = feature.notes.says, feature.name.split()
     if says:
         return says if feature.type == ty.YES_NO or feature.name in wording.slots(says) else None
+    if feature.name in _OWNERS and isinstance(ty.present(feature.type), ty.Piece):
+        return (Slot("it"), " belongs to ", Slot(feature.name))
     if parts[-1] in words.PREPOSITIONS and isinstance(ty.present(feature.type), ty.Piece | ty.Hex | ty.Point):
         return (Slot("it"), f" is {feature.name} ", Slot(feature.name))
     return None
@@ -83,6 +86,8 @@ def flag(scope: Scope, owner: Noun, feature: Feature) -> Clause:
 
 def is_state(feature: Feature, names: Sequence[str]) -> bool:
     """Whether these members can be said of the piece itself: "it is hidden"."""
+    if isinstance(feature.type, ty.Several) and isinstance(feature.type.item, ty.Enumeration):
+        names = feature.type.item.members
     return feature.name in _STATES or all(map(words.is_adjective, names))
 
 

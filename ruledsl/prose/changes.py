@@ -97,7 +97,7 @@ def _now(state: Clause, *, holds: bool) -> Clause:
     opening = state.rest[0].split() if state.rest and isinstance(state.rest[0], str) else [""]
     is_participle = bool(opening) and words.is_participle(opening[0])
     if not state.verb or "not" in opening or "no" in opening or state.verb == "cannot":
-        return Clause(Noun(say("from now on {}", (state if holds else denied(state)).words)))
+        return Clause(Noun(say("it now counts as true that {}", (state if holds else denied(state)).words)))
     if holds and is_participle and (state.verb == "has" or (state.verb == "is" and opening[0].endswith("ed"))):
         return state
     adverb = "now" if holds else "no longer"

@@ -31,16 +31,20 @@ class Clause:
     def predicate(self, *, plural: bool | None = None) -> Draft:
         many = self.subject.plural if plural is None else plural
         verb = words.plural_form(self.verb) if many else self.verb
-        rest = self._bare_rest() if many else self.rest
+        rest = _theirs(self._bare_rest()) if many else self.rest
         if self.negated and self._is_auxiliary():
             verb = "cannot" if verb == "can" else f"{verb} not"
         elif self.negated:
-            verb, rest = f"{'do' if many else 'does'} not {words.base_form(self.verb)}", self._bare_rest()
+            verb, rest = (
+                f"{'do' if many else 'does'} not {words.base_form(self.verb)}",
+                rest if many else self._bare_rest(),
+            )
         return say("{} {}", verb, rest) if rest else say("{}", verb)
 
     def infinitive(self) -> Draft:
         verb = words.base_form(self.verb)
-        return say("{} {}", verb, self._bare_rest()) if self.rest else (verb,)
+        rest = _theirs(self._bare_rest()) if self.subject.plural else self._bare_rest()
+        return say("{} {}", verb, rest) if rest else (verb,)
 
     def _bare_rest(self) -> Draft:
         """A second verb follows the first: `stops and fires` gives `stop and fire`."""
@@ -85,6 +89,11 @@ class Clause:
 
     def modal(self, modal: str) -> Draft:
         return say("{} {} {}", self.lead, modal, self.infinitive())
+
+
+def _theirs(rest: Draft) -> Draft:
+    """An author words a sentence for one piece: `unloads its cargo`."""
+    return tuple(re.sub(r"\bits\b", "their", token) if isinstance(token, str) else token for token in rest)
 
 
 def clause(subject: Noun, verb: str, template: str = "", *parts: Part) -> Clause:

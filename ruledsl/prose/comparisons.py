@@ -15,7 +15,6 @@ from ruledsl.prose.scope import Scope, bare
 
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "is": "is"}
-_ALLEGIANCES = {"side": "on", "team": "on", "army": "in", "force": "in", "fleet": "in", "faction": "in"}
 _HOW_MANY = {"is": "exactly", "<": "fewer than", "<=": "at most", ">": "more than", ">=": "at least"}
 
 
@@ -33,8 +32,8 @@ def compare(scope: Scope, node: ex.Compare, holds: bool) -> Condition:
         if names := type.members[slice(*cuts[operator])]:
             return _among(scope, left, type, names, holds)
     if isinstance(type, ty.Enumeration) and operator != "is":
-        lead = {"<": "earlier than", "<=": "no later than", ">": "later than", ">=": "no earlier than"}[operator]
-        return clause(scope.noun(left), "comes", "{} {} in their order", lead, scope.noun(right))
+        lead = {"<": "earlier", "<=": "no later", ">": "later", ">=": "no earlier"}[operator]
+        return clause(scope.noun(left), "is", "{} in the listed order than {}", lead, scope.noun(right))
     if isinstance(type, ty.Number | ty.Distance):
         counted = left.arguments[0] if isinstance(left, ex.Apply) and left.function == "count" else None
         if isinstance(counted, ex.Query) and (found := _how_many(scope, counted, operator, right, holds)):
@@ -143,8 +142,8 @@ def _same(scope: Scope, left: ex.Expression, right: ex.Expression, holds: bool) 
             found = attributes.having(
                 scope, owner, feature, Noun(say("the same {} as {}", scope.kind_noun(feature.type), other))
             )
-        elif feature.name in _ALLEGIANCES:
-            found = clause(owner, "is", "{} the same {} as {}", _ALLEGIANCES[feature.name], feature.name, other)
+        elif feature.name == "side":
+            found = clause(owner, "is", "on the same side as {}", other)
         else:
             found = clause(owner, "has", "the same {} as {}", feature.name, other)
     elif (

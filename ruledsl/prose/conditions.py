@@ -9,7 +9,7 @@ from attrs import evolve
 from ruledsl.english import with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.model.ruleset import Fact, Value
+from ruledsl.model.ruleset import Fact, Table, Value
 from ruledsl.prose import attributes, comparisons, selections, sums, wording, words
 from ruledsl.prose.clauses import Clause, Condition, Group, among, clause, denied, group, inline
 from ruledsl.prose.draft import Noun, Referent, See, mentions, say, series
@@ -39,9 +39,12 @@ def _absences(node: ex.Expression) -> Iterator[ex.Expression]:
         if not isinstance(part.type, ty.Maybe) or isinstance(part, ex.Constant):
             return
         inner = _operands(part)
-        for each in inner:
-            yield from under(each, is_measured=is_measured, is_outer=False)
         is_optional = isinstance(part.attribute.type, ty.Maybe) if isinstance(part, ex.Read) else True
+        for each in inner:
+            # "It has no such attribute" is also true of a kind that never has one.
+            is_covered = isinstance(part, ex.Read) and is_optional and isinstance(each, ex.Narrow)
+            for operand in _operands(each) if is_covered else (each,):
+                yield from under(operand, is_measured=is_measured, is_outer=False)
         is_source = isinstance(part, ex.Read) or not any(isinstance(each.type, ty.Maybe) for each in inner)
         if isinstance(part, ex.Narrow):
             yield from [part] if is_measured else []
@@ -102,7 +105,7 @@ def _simple(scope: Scope, node: ex.Expression, holds: bool) -> Condition:
     if isinstance(node, ex.Present):
         return _presence(scope, node.subject, holds=holds)
     if isinstance(node, ex.Apply) and node.function == "before":
-        return Group("and", (test(scope, node.arguments[0], holds),), ("beforehand,",))
+        return Group("and", (test(scope, node.arguments[0], holds),), ("in the position just before it,",))
     if isinstance(node, ex.Constant):
         return Clause(Noun(("this",)), "is", ("always so" if node.value == holds else "never so",))
     if found := attributes.feature_of(scope, node):
@@ -110,12 +113,12 @@ def _simple(scope: Scope, node: ex.Expression, holds: bool) -> Condition:
     elif isinstance(node, ex.Apply):
         owner = scope.noun(node.arguments[0])
         result = clause(owner, "is", "in play") if node.function == "in play" else clause(owner, "has", "won")
-    elif isinstance(node, ex.Consult) and node.source != "table":
+    elif isinstance(node, ex.Consult) and (node.source != "table" or _is_worded(scope, node)):
         ruleset = scope.ruleset
-        declared: Value | Fact = ruleset.values[node.name] if node.source == "value" else ruleset.facts[node.name]
+        declared = ruleset.values.get(node.name) or ruleset.facts.get(node.name) or ruleset.tables[node.name]
         result = proposition(scope, declared, [sums.operand(scope, each) for each in node.arguments])
         result = result if holds else denied(result)
-        return result.extended((See((node.name,)),)) if node.source == "value" else result
+        return result.extended((See((node.name,)),)) if node.source != "fact" else result
     elif isinstance(node, ex.Variable):
         return clause(Noun(say("the answer to {}", Emphasis((node.name,)))), "is", "yes" if holds else "no")
     else:
@@ -123,7 +126,11 @@ def _simple(scope: Scope, node: ex.Expression, holds: bool) -> Condition:
     return result if holds else denied(result)
 
 
-def proposition(scope: Scope, declared: Value | Fact, arguments: list[Noun]) -> Clause:
+def _is_worded(scope: Scope, table: ex.Consult) -> bool:
+    return bool(scope.ruleset.tables[table.name].notes.says) and not any(table.shifts)
+
+
+def proposition(scope: Scope, declared: Value | Fact | Table, arguments: list[Noun]) -> Clause:
     """That a yes-or-no value or fact holds of these arguments."""
     name = declared.name
     if declared.notes.says:

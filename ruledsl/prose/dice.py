@@ -34,6 +34,8 @@ def _dice(scope: Scope, roll: ex.Roll) -> Noun:
     if count is not None:
         return Noun((Numeral(f"{count}{name}"),) if is_numbered(roll.die) else say("{} {}", Numeral(str(count)), many))
     assert roll.count
+    if each := each_counted(scope, roll.count):
+        return Noun(say("{} for {}", _dice(scope, evolve(roll, count=None)), each), heavy=True)
     return Noun(say("as many {} as {}", many, scope.noun(roll.count)), heavy=True)
 
 
@@ -92,11 +94,25 @@ def total(scope: Scope, pool: ex.Expression) -> Noun:
     return Noun(say("the total of {}", dice), heavy=dice.heavy)
 
 
+def _one_die(scope: Scope, pool: ex.Expression) -> Draft:
+    dice = scope.noun(pool)
+    return (words.one_of(dice.referent.thing.role),) if dice.referent else say("die from {}", dice)
+
+
+def each_counted(scope: Scope, count: ex.Expression) -> Draft | None:
+    """`each die that shows a 6`, if that is what `count` counts."""
+    node = bare(count)
+    if not isinstance(node, ex.CountDice) or isinstance(node.other.type, ty.Pool):
+        return None
+    return say("each {} that shows {}", _one_die(scope, node.pool), _face(scope, node.operator, node.other))
+
+
 def counted(scope: Scope, node: ex.CountDice) -> Noun:
     pool = scope.noun(node.pool)
     if isinstance(node.other.type, ty.Pool):
-        template = "the number of pairs, taking {} and {} in order, in which the former's die {} the latter's"
-        return Noun(say(template, pool, scope.noun(node.other), _PAIRS[node.operator]), heavy=True)
+        first, second = _one_die(scope, node.pool), _one_die(scope, node.other)
+        template = "the number of pairs in which the {} {} the {}, pairing the dice in order"
+        return Noun(say(template, first, _PAIRS[node.operator], second), heavy=True)
     dice = say("{}", pool.referent.thing.role) if pool.referent else say("dice among {}", pool)
     return Noun(say("the number of {} that show {}", dice, _face(scope, node.operator, node.other)), heavy=True)
 

@@ -47,9 +47,10 @@ class Distraction:
 
 @frozen
 class See:
-    """The numbers of the named rules, in brackets, if the passage has not given them yet."""
+    """The named rules' numbers, in brackets, unless the passage has given them and they are not `always` due."""
 
     names: tuple[str, ...]
+    always: bool = False
 
 
 @frozen
@@ -75,7 +76,7 @@ Draft = tuple[Token, ...]
 
 @frozen
 class Line:
-    """A sentence without its capital and stop. It may lead into `items`, or into a table whose first row is its head."""
+    """A sentence without its capital and stop. It may lead into `items`, or a table whose first row is its head."""
 
     words: Draft
     items: tuple[tuple[Line, ...], ...] = ()

@@ -28,6 +28,7 @@ from ruledsl.prose.text import (
 )
 
 _SELECTIONS = ("qualifying", "eligible", "matching", "relevant")
+_NO_PRONOUN_AFTER = words.PREPOSITIONS | {"is", "not", "than"}
 _BEFORE_SUBJECT = re.compile(r"(^|, |\b(if|unless|and|or|when|whether|that|then|after|what) )$")
 
 
@@ -77,6 +78,31 @@ def _merged(nodes: Iterable[Inline]) -> Phrase:
     return tuple(merged)
 
 
+def _names(referents: list[Referent]) -> dict[Thing, str]:
+    """What each thing is called. One that was introduced by its kind keeps that name, unless another shares it or
+    its role says more: "a unit" fires at "a target", and is then "the firer"."""
+    uses = Counter(each.thing for each in referents)
+    by_kind = {each.thing for each in referents if each.thing.kind and (each.form != "the" or each.thing.local)}
+    # One of a selection that is named only once cannot be mistaken for another.
+    rivals = [thing for thing in uses if not (thing.local and uses[thing] == 1)]
+    names = {}
+    for thing in uses:
+        kind, others = thing.kind or "", [each for each in rivals if each != thing]
+        if thing not in by_kind:
+            names[thing] = thing.role
+        elif thing.local:
+            is_shared = thing in rivals and any(kind in (each.kind, each.role) for each in others)
+            names[thing] = f"{thing.role} {kind}" if is_shared and not thing.role.endswith(kind) else kind
+        else:
+            roles = {each.role for each in others}
+            is_taken = kind in roles or any(each in by_kind and not each.local and each.kind == kind for each in others)
+            is_short = kind.endswith(f" {thing.role}") and thing.role not in roles
+            is_telling = thing.is_piece and thing.role.endswith(("er", "or", f" {kind}"))
+            has_company = " or " in kind or any(each.is_piece for each in uses if each != thing)
+            names[thing] = thing.role if is_taken or is_short or (is_telling and has_company) else kind
+    return names
+
+
 @define
 class _Editor:
     """`topic` is the one thing that "it" would now be taken to mean."""
@@ -90,22 +116,7 @@ class _Editor:
     topic: Thing | None = None
 
     def __attrs_post_init__(self) -> None:
-        referents = [token for token in self.tokens if isinstance(token, Referent)]
-        by_kind = {each.thing for each in referents if each.thing.kind and (each.form != "the" or each.thing.local)}
-        things = {each.thing for each in referents}
-        claims = Counter(thing.kind if thing in by_kind else thing.role for thing in things)
-        has_rivals = sum(thing.is_piece for thing in things) > 1
-        for thing in things:
-            name = thing.role
-            if thing in by_kind and thing.kind:
-                is_telling = thing.role.endswith(("er", "or", f" {thing.kind}")) and thing.is_piece
-                is_short = thing.kind.endswith(f" {thing.role}") and not claims[thing.role]
-                keeps_role = is_short or (is_telling and (has_rivals or " or " in thing.kind))
-                if claims[thing.kind] == 1 and (thing.local or not keeps_role):
-                    name = thing.kind
-                elif thing.local and not thing.role.endswith(thing.kind):
-                    name = f"{thing.role} {thing.kind}"
-            self.names[thing] = name
+        self.names = _names([token for token in self.tokens if isinstance(token, Referent)])
 
     def blocks(self, lines: Sequence[Line]) -> tuple[Block, ...]:
         blocks: list[Block] = []
@@ -159,30 +170,34 @@ class _Editor:
         return _merged(nodes)
 
     def _referent(self, referent: Referent, before: str) -> str:
-        """Only a subject becomes the topic, and any other piece that is named puts an end to it."""
+        """Only a subject becomes the topic, and any other piece that the pronoun would fit puts an end to it."""
         thing, name = referent.thing, self.names[referent.thing]
         is_topic, is_subject = thing == self.topic, _BEFORE_SUBJECT.search(before) is not None
-        if thing.is_piece and not is_topic:
+        is_unlike = self.topic is not None and self.topic.plural != thing.plural and referent.form != "plural"
+        if thing.is_piece and not is_topic and (is_subject or not is_unlike):
             self.topic = thing if is_subject and referent.form != "plural" else None
         if referent.form == "the" and is_topic:
             if referent.possessive:
                 return "their" if thing.plural else "its"
-            if is_subject or not (thing.plural or words.PREPOSITIONS.intersection(before.split()[-1:])):
+            if is_subject or not (thing.plural or _NO_PRONOUN_AFTER.intersection(before.split()[-1:])):
                 return "they" if thing.plural else "it"
         if referent.form == "plural":
             return name.removesuffix(thing.kind or name) + thing.kinds
-        if referent.form == "a" and thing.kind:
+        if thing.proper:
+            text = name
+        elif referent.form == "a" and thing.kind:
             text = with_article(thing.kind) if not thing.local else _one(name)
         elif referent.form == "a":
             text = _one(name) if thing.is_piece else words.indefinite(name)
-        elif referent.form == "bare" or thing.proper:
+        elif referent.form == "bare":
             text = name
         else:
             text = f"that {name}" if thing.local else f"the {name}"
         return text + ("" if not referent.possessive else "'" if thing.plural and text.endswith("s") else "'s")
 
     def _see(self, see: See) -> Iterator[Inline]:
-        numbers = [number for name in see.names if (number := self.numbers.get(name)) and number not in self.cited]
+        known = (number for name in see.names if (number := self.numbers.get(name)))
+        numbers = [number for number in known if see.always or number not in self.cited]
         self.cited.update(numbers)
         if numbers := list(dict.fromkeys(numbers)):
             for gap, number in zip(f" ({listed(['|'] * len(numbers))}".split("|"), numbers, strict=False):
@@ -205,7 +220,7 @@ def _with_pointers_joined(draft: Draft) -> Iterator[Token]:
     for is_pointer, run in groupby(draft, lambda token: isinstance(token, See)):
         tokens = list(run)
         names = tuple(name for token in tokens if isinstance(token, See) for name in token.names)
-        yield from [See(names)] if is_pointer else tokens
+        yield from [See(names)] if is_pointer and tokens[1:] else tokens
 
 
 def _one(noun: str) -> str:

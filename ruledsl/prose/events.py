@@ -6,18 +6,18 @@ from collections.abc import Collection, Sequence
 
 from attrs import evolve
 
-from ruledsl.english import with_article
+from ruledsl.english import counted, with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.constants import number_of
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Event, Parameter, Ruleset
 from ruledsl.model.text import Slot
-from ruledsl.prose import amounts, wording, words
+from ruledsl.prose import amounts, dice, wording, words
 from ruledsl.prose.clauses import Clause, clause
 from ruledsl.prose.draft import Draft, Noun, See, say, series
 from ruledsl.prose.numbering import followers
 from ruledsl.prose.scope import Scope, introduced
-from ruledsl.prose.text import Blank, Emphasis
+from ruledsl.prose.text import Blank, Emphasis, Numeral
 
 
 def is_moment(ruleset: Ruleset, event: Event) -> bool:
@@ -54,7 +54,7 @@ def happening(scope: Scope, event: Event, arguments: Sequence[Noun | None]) -> C
         if said.verb or not event.is_action:
             return said
     if event.advances:
-        return clause(filling["target"], "takes", "{}", arguments[1] or so_many(event, 1))
+        return clause(filling["target"], "takes", "{}", arguments[1] or _so_many(event, 1))
     if not event.is_action:
         found = clause(Noun(title(event)), "is", "resolved")
         is_told = len(arguments) == 1 and arguments[0] and isinstance(event.parameters[0].type, ty.Piece)
@@ -78,10 +78,13 @@ def period_ended(ruleset: Ruleset, event: Event) -> str:
     return "turn" if event.name == END_TURN else "phase" if ruleset.clock.phases else "side's turn"
 
 
-def so_many(event: Event, count: int) -> Noun:
-    """`a hit`, `3 hits`, `2 points of damage`"""
-    noun = f"point of {event.name}" if words.is_mass(event.name) else event.name
-    return Noun((with_article(noun),) if count == 1 else (amounts.count_of(count, noun),))
+def step_name(event: Event) -> str:
+    """What one step of a track is called: `hit`, `point of damage`."""
+    return f"point of {event.name}" if words.is_mass(event.name) else event.name
+
+
+def _so_many(event: Event, count: int) -> Noun:
+    return Noun((with_article(step_name(event)) if count == 1 else Numeral(counted(count, step_name(event))),))
 
 
 def told(scope: Scope, event: Event) -> list[str]:
@@ -113,17 +116,28 @@ def raised(scope: Scope, event: Event, arguments: Sequence[ex.Expression]) -> Cl
     defaults = [
         each.name for each, argument in zip(event.parameters, arguments, strict=True) if argument == each.default
     ]
-    if event.advances and not event.notes.says:
-        count = number_of(arguments[1])
-        many = Noun(say("as many {} as {}", scope.plural(event.name), given[1]), heavy=True)
-        given[1] = so_many(event, int(count)) if count is not None else many
-    if event.notes.says or event.advances:
+    if event.advances:
+        found = advancing(scope, event, given[0], arguments[1])
+    elif event.notes.says:
         found = in_full(scope, event, given, defaults)
     else:
         found = Clause(
             Noun(say("resolve {}{}", title(event), _about(scope, event, given, defaults))), open=len(given) > 1
         )
     return found.extended((pointer(scope, event),))
+
+
+def advancing(scope: Scope, event: Event, target: Noun, count: ex.Expression) -> Clause:
+    """That a track moves on. The author's wording is for one step, unless it has a place for the count."""
+    number, says = number_of(count), event.notes.says
+    if says and (number == 1 or "count" in wording.slots(says)):
+        return happening(scope, event, [target, scope.noun(count)])
+    if number is not None:
+        return clause(target, "takes", "{}", _so_many(event, int(number)))
+    if each := dice.each_counted(scope, count):
+        return clause(target, "takes", "{}", Noun(say("{} for {}", _so_many(event, 1), each), heavy=True))
+    many = Noun(say("as many {} as {}", scope.plural(step_name(event)), scope.noun(count)), heavy=True)
+    return clause(target, "takes", "{}", many)
 
 
 def in_full(scope: Scope, event: Event, arguments: Sequence[Noun], unsaid: Collection[str] = ()) -> Clause:
@@ -156,4 +170,5 @@ def role(scope: Scope, parameter: Parameter) -> Draft:
     """What the event's own rules call an argument."""
     if parameter.type == ty.YES_NO:
         return say("the answer to {}", Emphasis((parameter.name,)))
-    return (f"the {scope.thing(parameter.variable).role}",)
+    thing = scope.argument(parameter)
+    return (thing.role if thing.proper else f"the {thing.role}",)

@@ -10,6 +10,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.constants import fold, number_of
 from ruledsl.model.ruleset import Fact, Table, Value
+from ruledsl.model.walk import find
 from ruledsl.prose import amounts, attributes, dice, selections, sums, wording, words
 from ruledsl.prose.clauses import inline, stated
 from ruledsl.prose.draft import Draft, Noun, See, Term, led, owned, say, series
@@ -101,8 +102,13 @@ def _entry(scope: Scope, table: Table, node: ex.Consult) -> Noun:
     if table.notes.says and not any(node.shifts) and table.type != ty.YES_NO:
         return named(scope, table, [sums.operand(scope, each) for each in node.arguments], See((table.name,)))
     if len(table.axes) == 1 and not any(node.shifts):
-        return named(scope, table, [sums.operand(scope, node.arguments[0])], See((table.name,)))
+        return named(scope, table, [_key(scope, node.arguments[0], closed=True)], See((table.name,)))
     return Noun(say("the entry in {}, {}", table_name(table), keys(scope, table, node)), heavy=True)
+
+
+def _key(scope: Scope, node: ex.Expression, *, closed: bool = False) -> Noun:
+    given = sums.operand(scope, node) if closed else scope.noun(node)
+    return Noun(say("a roll of {}", given), heavy=given.heavy) if find(node, ex.Roll) else given
 
 
 def table_name(table: Table) -> Draft:
@@ -114,11 +120,13 @@ def keys(scope: Scope, table: Table, node: ex.Consult) -> Draft:
     """Where to look: `in the row for the score and the column for ...`"""
     found = []
     for line, key, shift in zip(("row", "column"), node.arguments, node.shifts, strict=False):
-        given = scope.noun(key)
+        given = _key(scope, key)
         draft = say("the {} for {}", line, given)
         if shift is not None:
             number = number_of(shift)
-            way = {"row": ("down", "up"), "column": ("right", "left")}[line][number is not None and number < 0]
+            way = {"row": ("down", "up"), "column": ("to the right", "to the left")}[line][
+                number is not None and number < 0
+            ]
             if number is None:
                 draft = say("{}, shifted {} by {}", draft, way, sums.operand(scope, shift))
             else:
@@ -144,6 +152,8 @@ def _apply(scope: Scope, node: ex.Apply) -> Noun:
         case "total" | "highest" | "lowest":
             return _aggregate(scope, node)
         case "before":
+            if (found := attributes.feature_of(scope, arguments[0])) and not attributes.template(found[1]):
+                return owned(scope.noun(found[0]), f"previous {found[1].name}", plural=words.is_plural(found[1].name))
             earlier = scope.noun(arguments[0])
             return Noun(say("what {} {} beforehand", earlier, "were" if earlier.plural else "was"), heavy=True)
         case "in play" | "victorious":
@@ -161,6 +171,8 @@ def _apply(scope: Scope, node: ex.Apply) -> Noun:
 
 def _aggregate(scope: Scope, node: ex.Apply) -> Noun:
     word, first = node.function, bare(node.arguments[0])
+    if sums.is_capped(node):
+        return sums.capped(scope, node)
     if len(node.arguments) > 1:
         word_for_two = {"highest": "higher", "lowest": "lower"}[word] if len(node.arguments) == 2 else word
         return Noun(

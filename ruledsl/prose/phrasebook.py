@@ -23,7 +23,7 @@ from ruledsl.model.ruleset import (
     Track,
     Value,
 )
-from ruledsl.prose import actions, attributes, changes, conditions, events, nouns
+from ruledsl.prose import actions, attributes, changes, conditions, events, nouns, wording
 from ruledsl.prose.clauses import Clause, clause
 from ruledsl.prose.draft import Draft, Noun, say
 from ruledsl.prose.editing import edit, edit_phrase, sentence
@@ -138,7 +138,7 @@ def _sentence(draft: Draft, stop: str = ".") -> str:
 
 def _event(scope: Scope, event: Event) -> Draft:
     blanks = _blanks(event.parameters)
-    if event.advances and not event.notes.says:
+    if event.advances and "count" not in wording.slots(event.notes.says or ()):
         # The count may be 1 or more, and the sentence must suit both.
         return say("{} on {}: {}", scope.plural(event.name), *blanks)
     return events.in_full(scope, event, blanks).words

@@ -55,7 +55,7 @@ def _only_attribute(scope: Scope, node: rs.Kind, attribute: ex.Attribute) -> lis
         "each {}'s {} {} {}",
         node.name,
         attribute.name,
-        "are" if many else "is",
+        "can be",
         amounts.described(scope, attribute.type),
     )
     if (
@@ -67,10 +67,11 @@ def _only_attribute(scope: Scope, node: rs.Kind, attribute: ex.Attribute) -> lis
         draft = say("keep track of each {}'s {}, in {}", node.name, attribute.name, amounts.unit_name(scope, type.unit))
     lines = [Line(draft)]
     if attribute.default and attribute.default.value not in (None, ()):
-        start = say(
-            "{} {}", "they start" if many else "it starts", "at" if isinstance(attribute.type, ty.Number) else "as"
+        link = (
+            "at " if isinstance(type, ty.Number) else "" if words.is_adjective(str(attribute.default.value)) else "as "
         )
-        lines.append(Line(say("unless stated otherwise, {} {}", start, _start(scope, attribute))))
+        start = f"{'they start' if many else 'it starts'} {link}"
+        lines.append(Line(say("unless stated otherwise, {}{}", start, _start(scope, attribute))))
     elif attribute.reset:
         lines.append(Line((f"this is cleared at the end of each {attribute.reset}",)))
     return lines
@@ -130,7 +131,7 @@ def clock(scope: Scope, node: rs.Clock) -> list[Line]:
 def lengths(scope: Scope, node: rs.Lengths) -> list[Line]:
     lines = [Line((f"lengths are measured in {amounts.unit_name(scope, ty.LENGTH)}",))]
     if node.step:
-        template = "compare a measured distance exactly, but round it to the nearest {} before you record, spend or calculate with it"
+        template = "compare a distance exactly, but round it to the nearest {} to record, spend or calculate with it"
         lines.append(Line(say(template, scope.noun(node.step))))
     return lines
 

@@ -14,7 +14,7 @@ from ruledsl.model.checks import Property
 from ruledsl.model.ruleset import Event, Rule, Track
 from ruledsl.prose import bans, conditions, events, steps, values, wording, words
 from ruledsl.prose.clauses import Clause, chained, inline, members, stated
-from ruledsl.prose.draft import Draft, Line, led, length, say, series
+from ruledsl.prose.draft import Draft, Line, led, length, say
 from ruledsl.prose.scope import Scope, introduced
 from ruledsl.prose.text import Numeral
 
@@ -90,8 +90,7 @@ def _cancel(scope: Scope, node: Rule, line: cs.Clause) -> Line:
     for name in reversed(line.subjects):
         declared = ruleset.events.get(name) or ruleset.values[name]
         scope = scope.with_parameters(declared.parameters)
-    names = series([scope.cite(name) for name in node.overrides])
-    main = say("the rules on {} do not apply" if node.overrides[1:] else "the rule on {} does not apply", names)
+    main = say("{} {} not apply", scope.rules(node.overrides), "do" if node.overrides[1:] else "does")
     if case.each:
         return bans.despite(scope, main, case.each, case.condition, "{} to {}")
     return bans.conditional(scope, main, case.condition)
@@ -128,7 +127,7 @@ def _reaction(scope: Scope, node: Rule, line: cs.Clause, outcome: cs.React) -> l
             steps.under(inner, ("if so",), outcome.body, ending),
         ]
     if outcome.after:
-        lines.append(Line(say("apply this after {}", series([scope.cite(name) for name in outcome.after]))))
+        lines.append(Line(say("apply this after {}", scope.rules(outcome.after))))
     return lines
 
 
@@ -139,7 +138,7 @@ def track(scope: Scope, node: Track) -> tuple[list[Line], Line]:
     piece, reserve = introduced(scope.names[node.subject.name]), node.last - 1
     counter = node.counter.name if reserve != 1 else words.one_of(node.counter.name)
     lines = [Line(say("{} withstands {} {}", piece, Numeral(str(reserve)) if reserve else "no", counter))]
-    noun = f"point of {event.name}" if words.is_mass(event.name) else event.name
+    noun = events.step_name(event)
     rows: list[tuple[Draft, ...]] = [((node.counter.name,), ("effect",))]
     reached = 0
     for count, body in node.steps:
@@ -154,9 +153,16 @@ def track(scope: Scope, node: Track) -> tuple[list[Line], Line]:
 
 
 def claims(scope: Scope, node: Property) -> Iterator[Line]:
+    """The claims that hold at the same moments share one opening."""
+    drafts: dict[Draft, list[Line]] = {}
     for (_, condition), run in groupby(node.claims, lambda claim: (claim.span, claim.condition)):
         actions = [scope.ruleset.events[claim.after] for claim in run if claim.after]
-        inner = bans.shared_scope(scope, actions)
-        found = [events.opening(inner, each, _kept(each, steps.variables([condition]))) for each in actions]
-        lead = say("after {}, ", chained(found, "or")) if actions else ("at all times, ",)
-        yield led(lead, stated(conditions.implication(inner, condition)))
+        inner, used = bans.shared_scope(scope, actions), steps.variables([each.condition for each in node.claims])
+        found = [events.opening(inner, each, _kept(each, used)) for each in actions]
+        lead = say("after {}", chained(found, "or")) if actions else ("at all times",)
+        drafts.setdefault(lead, []).append(stated(conditions.implication(inner, condition)))
+    for lead, lines in drafts.items():
+        if len(lines) == 1:
+            yield led(say("{}, ", lead), lines[0])
+        else:
+            yield Line(say("{}, the following hold", lead), tuple((line,) for line in lines))

@@ -12,8 +12,8 @@ from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Parameter, Ruleset
 from ruledsl.prose import words
 from ruledsl.prose.clauses import Condition
-from ruledsl.prose.draft import Form, Noun, Referent, Thing
-from ruledsl.prose.text import Link, Phrase
+from ruledsl.prose.draft import Draft, Form, Noun, Referent, See, Thing, say, series
+from ruledsl.prose.text import Emphasis, Link, Phrase
 
 _PLACES = {"to": "destination", "from": "starting", "at": "chosen", "where": "chosen", "place": "chosen"}
 
@@ -54,16 +54,25 @@ class Scope:
         """Of the pieces, only the first may go by its kind: "a unit" fires at "a target". So may a lone hex."""
         scope, types = self, [each.type for each in parameters]
         for index, parameter in enumerate(parameters):
-            thing = self.thing(parameter.variable)
+            thing = self.argument(parameter)
             is_lone_hex = parameter.type == ty.Hex() and types.count(parameter.type) == 1
             scope = scope.bind(
                 parameter.name, evolve(thing, kind="hex" if is_lone_hex else None if index else thing.kind)
             )
         return scope
 
+    def argument(self, parameter: Parameter) -> Thing:
+        thing = self.thing(parameter.variable)
+        if isinstance(ty.present(parameter.type), ty.Number) and thing.plural:
+            return evolve(thing, role=f"number of {thing.role}", plural=False)
+        return thing
+
     def thing(self, variable: ex.Variable, *, local: bool = False) -> Thing:
         type, role = ty.present(variable.type), variable.noun or variable.name
         kind = self.kind_noun(type) if local or isinstance(type, ty.Piece) else None
+        if len(role) == 1 and not local and isinstance(type, ty.Piece | ty.Point | ty.Hex | ty.Number):
+            label = f"{self.kind_noun(type)} {role.upper()}"
+            return Thing(variable.name, label, is_piece=isinstance(type, ty.Piece), proper=True)
         if isinstance(type, ty.Point | ty.Hex):
             place = "point" if isinstance(type, ty.Point) else "hex"
             role = _PLACES.get(role, role)
@@ -99,9 +108,14 @@ class Scope:
         return self.ruleset.plurals.get(noun) or plural(noun)
 
     def cite(self, name: str) -> Phrase:
-        """`lobbing (3.4)`"""
+        """`long shot (3.4)`"""
         number = self.numbers.get(name)
         return (f"{name} (", Link(number, (number,)), ")") if number else (name,)
+
+    def rules(self, names: Sequence[str]) -> Draft:
+        """`the *long shot* rule (3.4)`. The name is marked, since it may be any sort of phrase."""
+        marked = series([Emphasis((name,)) for name in names])
+        return say("the {} {}{}", marked, "rules" if names[1:] else "rule", See(tuple(names), always=True))
 
 
 def mention(thing: Thing, form: Form = "the") -> Noun:

@@ -65,7 +65,7 @@ def conditions(scope: Scope, query: ex.Query) -> list[Condition]:
 
 def select(scope: Scope, query: ex.Query, *, many: bool = False) -> Selected:
     thing, tests = scope.thing(query.variable, local=True), conditions(scope, query)
-    found = qualified(thing, tests, many=many)
+    found = qualified(thing, tests, many=many, more=query.rank is not None)
     if not found:
         lead = say("{} {} is one for which ", Term("selection", query, article=True), mention(thing, "bare"))
         definition = led(lead, stated(group("and", tests)))
@@ -73,7 +73,12 @@ def select(scope: Scope, query: ex.Query, *, many: bool = False) -> Selected:
     if not query.rank:
         return found
     extreme = _extreme(entered(scope, query), query, many=many)
-    after = say("{} and, among those, {}" if not found.light else "{} {}", found.after, extreme)
+    after = say(
+        "{} {}" if found.light else "{}, and of those the {} {}",
+        found.after,
+        *(() if found.light else ("ones" if many else "one",)),
+        extreme,
+    )
     return evolve(found, after=after, light=False)
 
 
@@ -97,13 +102,15 @@ def _holder(scope: Scope, place: ex.Expression) -> ex.Expression:
     return bare(found[0] if found and attributes.is_place(found[1]) else place)
 
 
-def qualified(thing: Thing, tests: list[Condition], *, many: bool = False) -> Selected | None:
-    """`thing` with `tests` hung on it, if they all read well there."""
+def qualified(thing: Thing, tests: list[Condition], *, many: bool = False, more: bool = False) -> Selected | None:
+    """`thing` with `tests` hung on it, if they all read well there. With `more`, another will follow."""
     adjectives = [word for test in tests if (word := _adjective(thing, test))]
     others = [test for test in tests if not _adjective(thing, test)]
     phrase = next((test for test in others if isinstance(test, Clause) and _is_phrase(thing, test)), None)
     found = [_relative(thing, test, many=many) for test in others if test is not phrase]
-    if phrase and phrase.open and any(each and each.word != _SUCH_THAT for each in found):
+    last = phrase.rest[-1] if phrase else None
+    is_open = phrase is not None and (phrase.open or (isinstance(last, Referent) and last.thing.is_piece))
+    if phrase and is_open and (more or any(each and each.word != _SUCH_THAT for each in found)):
         # Another qualifier would seem to belong to the last noun of this one.
         found, phrase = [*found, _relative(thing, phrase, many=many)], None
     relatives = sorted(filter(None, found), key=lambda each: (each.word == _SUCH_THAT, each.open))

@@ -174,7 +174,9 @@ def _let(scope: Scope, node: st.Let) -> tuple[list[Line], Scope]:
         return [Line((*draft, Distraction()))], after
     noun = scope.noun(value)
     if node.rolled and isinstance(value, ex.Consult):
-        return [Line(say("roll {} to get {}", noun, mention(thing)))], after
+        return [
+            Line(say("{} {} to get {}", "make" if value.name.endswith("roll") else "roll for", noun, mention(thing)))
+        ], after
     if isinstance(noun.words[0], str) and f"{noun.words[0]} ".startswith(f"the {name} "):
         return [Line((*say("find {}", noun), Distraction()))], after
     return [Line(clause(mention(thing), "is", "{}", noun).words)], after

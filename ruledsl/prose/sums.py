@@ -21,7 +21,19 @@ _PARTS = {2: "half", 3: "a third of", 4: "a quarter of"}
 
 
 def is_compound(node: ex.Expression) -> bool:
-    return isinstance(bare(node), ex.Arithmetic | ex.Round)
+    return isinstance(bare(node), ex.Arithmetic | ex.Round) or is_capped(bare(node))
+
+
+def is_capped(node: ex.Expression) -> bool:
+    """`highest(x, 0)` is told as a minimum for `x`."""
+    is_pair = isinstance(node, ex.Apply) and node.function in ("highest", "lowest") and len(node.arguments) == 2
+    return is_pair and isinstance(node, ex.Apply) and sum(isinstance(each, ex.Constant) for each in node.arguments) == 1
+
+
+def capped(scope: Scope, node: ex.Apply) -> Noun:
+    subject, end = sorted(node.arguments, key=lambda each: isinstance(each, ex.Constant))
+    word = "minimum" if node.function == "highest" else "maximum"
+    return Noun(say("{}, to a {} of {}", scope.noun(subject), word, scope.noun(end)), heavy=True)
 
 
 def arithmetic(scope: Scope, node: ex.Arithmetic) -> Noun:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from ruledsl.model import expressions as ex
 from ruledsl.model.ruleset import Band, Heading, Table
 from ruledsl.model.types import YES_NO
-from ruledsl.prose import amounts, nouns
-from ruledsl.prose.draft import Draft, Line, joined, say
+from ruledsl.prose import amounts, conditions, nouns
+from ruledsl.prose.draft import Draft, Line, say, series
 from ruledsl.prose.scope import Scope, introduced
 from ruledsl.prose.text import Numeral
 
@@ -14,10 +14,12 @@ from ruledsl.prose.text import Numeral
 def table(scope: Scope, node: Table) -> list[Line]:
     rows, *others = node.axes
     inner = scope.with_parameters(node.parameters)
-    if node.notes.says and node.type != YES_NO:
-        subject = nouns.named(inner, node, [introduced(inner.names[each.name]) for each in node.parameters]).words
-    else:
-        subject = (f"the {node.name.removesuffix(' table')}",)
+    general = [introduced(inner.names[each.name]) for each in node.parameters]
+    subject: Draft = (f"the {node.name.removesuffix(' table')}",)
+    if node.notes.says and node.type == YES_NO:
+        subject = say("whether {}", conditions.proposition(inner, node, general).words)
+    elif node.notes.says:
+        subject = nouns.named(inner, node, general).words
     places = [f"the {line} for the {axis.key.name}" for line, axis in zip(("row", "column"), node.axes, strict=False)]
     lines = [Line(say("to find {}, use {}", subject, " and ".join(places)))]
     for axis in node.axes:
@@ -26,7 +28,10 @@ def table(scope: Scope, node: Table) -> list[Line]:
             lines.append(Line((f"between two headings for the {axis.key.name}, use the {way}",)))
     head: list[Draft] = [(node.name,)]
     if others:
-        head = [say("{} {}", others[0].key.name, _heading(scope, each)) for each in others[0].headings]
+        head = [
+            say("{}{} {}", others[0].key.name, ":" * _is_named(each), _heading(scope, each))
+            for each in others[0].headings
+        ]
     body = [
         (_heading(scope, heading), *(_cell(scope, cell) for cell in cells))
         for heading, cells in zip(rows.headings, node.cells, strict=True)
@@ -38,12 +43,16 @@ def _cell(scope: Scope, node: ex.Expression) -> Draft:
     return amounts.cell(scope, node) if isinstance(node, ex.Constant) else scope.noun(node).words
 
 
+def _is_named(heading: Heading) -> bool:
+    return not any(isinstance(label, Band) for label in heading.labels)
+
+
 def _heading(scope: Scope, heading: Heading) -> Draft:
     labels = [
         _band(scope, label) if isinstance(label, Band) else (label,) if isinstance(label, str) else _cell(scope, label)
         for label in heading.labels
     ]
-    return joined(labels, ", ") if labels else ("any other",)
+    return series(labels, "or") if labels else ("any other",)
 
 
 def _band(scope: Scope, band: Band) -> Draft:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 
 from attrs import evolve
 
+from ruledsl.english import with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model.constants import fold
 from ruledsl.model.text import Figure, Mention, Slot, Text
@@ -15,12 +16,12 @@ from ruledsl.prose.clauses import Clause
 from ruledsl.prose.draft import Distraction, Draft, Noun, Token
 from ruledsl.prose.editing import edit_phrase
 from ruledsl.prose.scope import Scope
-from ruledsl.prose.text import Blank, Emphasis, Inline, Link, Numeral, Phrase, Strong
+from ruledsl.prose.text import Emphasis, Inline, Phrase, Strong
 
 _MARKED = re.compile(r"(?<![\w*])(\*{1,3})(?=[^\s*])(.+?)(?<=[^\s*])\1(?![\w*])", re.DOTALL)
 _ADJUNCT = re.compile(r",? (at|to|with|by|from|using|for|towards?|as|against|on|in)( the)? $")
 
-Filling = Mapping[str, Noun] | Callable[[Slot], Noun]
+Filling = Mapping[str, Noun]
 
 
 def prose(scope: Scope, text: Text) -> Phrase:
@@ -45,13 +46,9 @@ def _marked(letters: list[Inline]) -> Phrase:
 
 def filled(scope: Scope, text: Text, filling: Filling) -> Draft:
     tokens: list[Token] = []
-    for part in text:
+    for part in _refitted(text, filling):
         if isinstance(part, Slot):
-            noun = filling(part) if callable(filling) else filling[part.name]
-            tokens = _led_into(tokens, part.name, noun) or [
-                *tokens,
-                *(_with_article(noun) if part.indefinite else noun.words),
-            ]
+            tokens += _with_article(filling[part.name]) if part.indefinite else filling[part.name].words
         elif isinstance(part, Figure):
             tokens += scope.noun(part.expression).words
         elif isinstance(part, Mention):
@@ -63,16 +60,27 @@ def filled(scope: Scope, text: Text, filling: Filling) -> Draft:
     return tuple(tokens)
 
 
-def _led_into(tokens: list[Token], name: str, noun: Noun) -> list[Token] | None:
-    """`at speed {speed}` suits a number. For anything else it would say "speed" twice."""
-    before = tokens[-1] if tokens and isinstance(tokens[-1], str) else ""
-    found = re.search(rf"\b(?:an? {re.escape(name)} of|{re.escape(name)}) $", before)
-    if not found or isinstance(noun.words[0], Numeral | Blank | Link):
-        return None
-    is_general = noun.referent is not None and noun.referent.form == "a"
-    if not is_general and found[0].endswith(" of "):
-        return None
-    return [*tokens[:-1], before[: found.start()], *((f"a given {name}",) if is_general else noun.words)]
+def _refitted(text: Text, filling: Filling) -> Text:
+    """`at speed {speed}` suits a figure. Where a phrase stands for the figure, the words around it must give way."""
+    parts: list[str | Slot | Figure | Mention] = ["", *text, ""]
+    for index, slot in enumerate(parts):
+        before, after = parts[index - 1], parts[(index + 1) % len(parts)]
+        if not (isinstance(slot, Slot) and isinstance(before, str) and isinstance(after, str)) or "it" in filling:
+            continue
+        noun, name = filling[slot.name], slot.name.split()[-1]
+        if noun.referent.thing.is_piece if noun.referent else not str(noun.words[0]).startswith("the "):
+            continue
+        is_general, word = noun.referent is not None and noun.referent.form == "a", re.escape(name)
+        if found := re.match(rf" {word}\b", after):
+            parts[index + 1] = after[found.end() :]
+        elif (found := re.search(rf"\ban? {word} $", before)) and (head := re.match(r" (\w+)", after)):
+            parts[index - 1] = f"{before[: found.start()]}{with_article(head[1])} of "
+            parts[index : index + 2] = f"a given {name}" if is_general else slot, after[head.end() :]
+        elif found := re.search(rf"\b(an? {word} of|{word}) $", before):
+            is_named = noun.referent is not None and noun.referent.thing.role.endswith(name)
+            parts[index - 1] = before[: found.start()] + ("" if is_named else f"{with_article(name)} of ")
+            parts[index] = f"a given {name}" if is_general and slot.name == name else slot
+    return tuple(part for part in parts if part != "")
 
 
 def _with_article(noun: Noun) -> Draft:
@@ -116,7 +124,7 @@ def as_clause(scope: Scope, text: Text, filling: Filling) -> Clause:
     after = tuple(each for each in (part[end:].lstrip(" "), *text[index + 1 :]) if each != "")
     subject = Noun(filled(scope, before, filling))
     if len(before) == 1 and isinstance(before[0], Slot):
-        subject = filling(before[0]) if callable(filling) else filling[before[0].name]
+        subject = filling[before[0].name]
     rest = filled(scope, after, filling)
     if any(isinstance(each, str) and re.search(r"\b(a|an|the) \w+ (of|to|with) $", each) for each in after[:-1]):
         rest = (*rest, Distraction())

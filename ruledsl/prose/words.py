@@ -60,7 +60,7 @@ def is_adjective(name: str) -> bool:
 
 
 def is_nationality(name: str) -> bool:
-    return bool(re.fullmatch(r"[A-Z]\w{2,}(ish|ench|ese|ian|ican|erman|oman|tch|iet|ied)", name))
+    return bool(re.fullmatch(r"[A-Z]\w+(ish|ench|ese|ian|ican|erman|oman|tch|iet|ied)", name))
 
 
 def is_finite_verb(word: str) -> bool:
@@ -100,7 +100,7 @@ def is_mass(name: str) -> bool:
 def one_of(name: str) -> str:
     """`shots left` gives `shot left`."""
     head, tail = _head(name)
-    return singular(head) + tail
+    return (head.removesuffix("dice") + "die" if head.endswith("dice") else singular(head)) + tail
 
 
 def indefinite(noun: str) -> str:
@@ -115,7 +115,7 @@ def base_form(verb: str) -> str:
         return {"has": "have", "does": "do"}.get(verb, "be")
     if len(verb) > 4 and verb.endswith("ies"):
         return verb[:-3] + "y"
-    return re.sub(r"(?:(?<=ss|sh|ch|zz)|(?<=[xo]))es$|(?<!s)s$", "", verb)
+    return re.sub(r"(?:(?<=ss|sh|ch|zz)|(?<=[xo])|(?<=ocus))es$|(?<!s)s$", "", verb)
 
 
 def plural_form(verb: str) -> str:
