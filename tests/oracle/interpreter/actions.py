@@ -1,0 +1,141 @@
+"""Takes an action: what may refuse it, what it costs, and how the clock moves."""
+
+from copy import deepcopy
+from functools import partial
+from itertools import product
+
+from ruledsl.model.cases import Forbid, Must
+from ruledsl.model.footprint import Footprints
+from ruledsl.model.ruleset import END_PHASE, END_TURN, GAME_OVER
+from ruledsl.model.types import Piece
+from tests.oracle.interpreter.state import Layer, Refused, clock, fit, layered, layers_on, phases_in
+from tests.oracle.interpreter.statements import Runner
+
+
+def attempt(ruleset, state, action, arguments, told, seen):
+    """The state after the action. Raises `Refused`, `Needs` or `Broken` if it is not done."""
+    referee = Referee(ruleset, deepcopy(state), told, seen)
+    referee.take(ruleset.events[action], arguments)
+    referee.check_references()
+    return referee.state
+
+
+class Referee(Runner):
+    def take(self, action, arguments):
+        if self.state.over:
+            raise Refused([(GAME_OVER, ())])
+        names = {parameter.name: each for parameter, each in zip(action.parameters, arguments, strict=True)}
+        if action.name in (END_PHASE, END_TURN):
+            self._move_clock(action)
+            return
+        self._refuse_for(self._objections(action, names))
+        bills = [(cost, self.value(cost.payer, names), self.value(cost.amount, names)) for cost in action.costs]
+        self.state.uses += [(self._account(action, limit, names), self.state.tick) for limit in action.limits]
+        for cost, payer, amount in bills:
+            self._pay(payer, cost.purse, amount if cost.remaining else -amount)
+        self.happen(action, arguments)
+
+    def _pay(self, payer, purse, difference):
+        """A cost moves the current value, even where temporary changes would hide that."""
+        wanted = fit(self.read(payer, purse.name) + difference, purse.type)
+        self.change(payer, purse.name, "add", difference)
+        if self.read(payer, purse.name) != wanted:
+            excess = layered(self.state, payer, purse.name, purse.type) - wanted
+            until = max(layer.until for layer in layers_on(self.state, payer, purse.name))
+            self.state.layers.append(Layer(payer, purse.name, "subtract", excess, until))
+
+    def _refuse_for(self, searches):
+        if reasons := self.known(searches):
+            raise Refused(reasons)
+
+    def _objections(self, action, names):
+        """A search for each thing that could refuse the action."""
+        own = [partial(self._out_of_phase, action)]
+        own += [partial(self._used_up, action, limit, names) for limit in action.limits]
+        bans = [partial(self._banned, case, action.bans, names) for case in action.bans]
+        costs = [partial(self._too_dear, cost, names) for cost in action.costs]
+
+        def cite(test):
+            return lambda: [(action.name, ())] if test() else []
+
+        return [*map(cite, own), *bans, *map(cite, costs)]
+
+    def _out_of_phase(self, action):
+        return action.during and clock(self.ruleset, self.state.tick)["phase"] not in action.during
+
+    def _account(self, action, limit, names):
+        place = next(place for place, each in enumerate(action.limits) if each is limit)
+        return action.name, place, limit.holder and self.value(limit.holder, names)
+
+    def _used_up(self, action, limit, names):
+        account = self._account(action, limit, names)
+        ticks = [tick for used, tick in self.state.uses if used == account]
+        if limit.period:
+            length = phases_in(self.ruleset, limit.period)
+            ticks = [tick for tick in ticks if self.state.tick // length - tick // length < limit.span]
+        return len(ticks) >= limit.times
+
+    def _too_dear(self, cost, names):
+        amount, payer = self.value(cost.amount, names), self.value(cost.payer, names)
+        if cost.remaining:
+            return amount > self.value(cost.remaining, names)
+        return self.read(payer, cost.purse.name) - amount < (cost.purse.type.low or 0)
+
+    def _banned(self, case, cases, names):
+        if not isinstance(case.outcome, Forbid):
+            return []
+        if not (over := case.outcome.over):
+            return [(case.rule, ())] if self.holds(case, cases, names) else []
+        if Footprints.within(self.ruleset).of(over if over.rank else over.source).asks:
+            # A ban whose very range depends on a fact names no pieces.
+            tests = (partial(self.holds, case, cases, inner) for inner, _ in self.bindings(over, names))
+            return [(case.rule, ())] if self.any_of(tests) else []
+
+        def against(inner):
+            return [(case.rule, (inner[over.variable.name],))] if self.holds(case, cases, inner) else []
+
+        return self.known(partial(against, inner) for inner, _ in self.bindings(over, names))
+
+    def _duties(self):
+        def undone(action, case, arguments):
+            names = {parameter.name: each for parameter, each in zip(action.parameters, arguments, strict=True)}
+            tests = [
+                partial(self.holds, case, action.duties, names),
+                lambda: not self.known(self._objections(action, names)),
+            ]
+            actor = arguments[:1] if arguments and isinstance(action.parameters[0].type, Piece) else ()
+            return [(case.rule, actor)] if self.all_of(tests) else []
+
+        return [
+            partial(undone, action, case, arguments)
+            for action in self.ruleset.actions
+            for case in action.duties
+            if isinstance(case.outcome, Must)
+            for arguments in product(*(self.everything(parameter.type) for parameter in action.parameters))
+        ]
+
+    def _move_clock(self, action):
+        self._end_phase()
+        while action.name == END_TURN and self.state.tick % phases_in(self.ruleset, "turn"):
+            self._end_phase()
+
+    def _end_phase(self):
+        state = self.state
+        ending = [
+            period
+            for period in ("phase", "side's turn", "turn")
+            if (state.tick + 1) % phases_in(self.ruleset, period) == 0
+        ]
+        moves = [self.ruleset.events.get(name) for name in (END_PHASE, END_TURN)[: 1 + ("turn" in ending)]]
+        self._refuse_for([*(each for move in moves if move for each in self._objections(move, {})), *self._duties()])
+        self._announce([clock(self.ruleset, state.tick)["phase"], *ending], "ends")
+        state.tick += 1
+        state.layers = [layer for layer in state.layers if layer.until > state.tick]
+        for piece, record in state.pieces.items():
+            record |= {each.name: each.default.value for each in self.kind(piece).attributes if each.reset in ending}
+        self._announce([*reversed(ending), clock(self.ruleset, state.tick)["phase"]], "starts")
+
+    def _announce(self, periods, edge):
+        for period in periods:
+            if event := self.ruleset.events.get(f"{period} {edge}"):
+                self.happen(event, ())

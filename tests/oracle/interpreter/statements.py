@@ -1,0 +1,247 @@
+"""Runs events and their bodies."""
+
+from itertools import product
+from typing import assert_never
+
+from attrs import Factory, define
+
+from ruledsl.model import statements as st
+from ruledsl.model import types as ty
+from ruledsl.model.cases import Advance, Cancel
+from tests.oracle.interpreter.expressions import Reader
+from tests.oracle.interpreter.state import Broken, Layer, Needs, Question, changed, fit, phases_in, visible
+
+DEEPEST = 50
+
+
+@define
+class Batch:
+    """What `simultaneously` holds back."""
+
+    changes: dict = Factory(dict)
+    layers: list = Factory(list)
+    created: list = Factory(list)
+    advances: list = Factory(list)
+    removals: list = Factory(list)
+    winners: list = Factory(list)
+
+
+class Runner(Reader):
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self.choices = list(self.told.choices)
+        self.removed = set()
+        self.batch = None
+        self.depth = 0
+
+    def happen(self, event, arguments):
+        if event.advances and arguments[1] < 1:
+            return
+        self.depth += 1
+        if self.depth > DEEPEST:
+            raise Broken("cascade")
+        names = {parameter.name: each for parameter, each in zip(event.parameters, arguments, strict=True)}
+        self.run(event.body, names)
+        holding = {
+            place: case
+            for place, case in enumerate(event.reactions)
+            if not isinstance(case.outcome, Cancel) and self.holds(case, event.reactions, names)
+        }
+        if any(first in holding and second in holding for first, second in event.clashes):
+            raise Broken("conflict")
+        for case in holding.values():
+            if isinstance(case.outcome, Advance):
+                self._advance(self.ruleset.tracks[case.rule], *arguments)
+            else:
+                self.run(case.outcome.body, names)
+        self.depth -= 1
+
+    def run(self, body, names):
+        names = dict(names)
+        for step in body:
+            self.seen.add(type(step))
+            self._step(step, names)
+
+    def _step(self, step, names):
+        match step:
+            case st.Change():
+                self._change(step, names)
+            case st.Raise():
+                self.happen(self.ruleset.events[step.event], [self.value(each, names) for each in step.arguments])
+            case st.Let():
+                names[step.variable.name] = self.value(step.value, names)
+            case st.If():
+                self.run(step.then if self.value(step.condition, names) else step.otherwise, names)
+            case st.ForEach():
+                for thing in self.value(step.query, names):
+                    if thing not in self.removed:
+                        self.run(step.body, names | {step.query.variable.name: thing})
+            case st.Repeat():
+                for _ in range(int(self.value(step.times, names))):
+                    if step.until and self.value(step.until, names):
+                        break
+                    self.run(step.body, names)
+            case st.Simultaneously():
+                self._simultaneously(step.body, names)
+            case st.Choose():
+                chooser = self.value(step.chooser, names)
+                if bodies := {each.name: each.body for each in step.options if self.passes(each.condition, names)}:
+                    self.run(bodies[self._choice(chooser, tuple(bodies))], names)
+            case st.Pick():
+                chooser = step.chooser and self.value(step.chooser, names)
+                if things := self.value(step.query, names):
+                    self.run(step.body, names | {step.query.variable.name: self._choice(chooser, things)})
+                else:
+                    self.run(step.otherwise, names)
+            case st.Create():
+                piece = self._create(step, names)
+                if step.variable:
+                    names[step.variable.name] = piece
+            case st.Remove():
+                self._remove(self._pieces(step.subject, names))
+            case st.Win():
+                self._win(step.winner and self.value(step.winner, names))
+            case _:
+                assert_never(step)
+
+    def _pieces(self, subject, names):
+        found = self.value(subject, names)
+        return found if isinstance(found, tuple) else () if found is None else (found,)
+
+    def _choice(self, chooser, options):
+        if len(options) == 1:
+            return options[0]
+        if chooser is None:
+            return options[self.cup.roll(f"d{len(options)}", range(1, len(options) + 1), 1)[0] - 1]
+        if not self.choices:
+            raise Needs(Question("choice", chooser=chooser, options=options))
+        return self.choices.pop(0)
+
+    def _change(self, step, names):
+        pieces = self._pieces(step.subject, names)
+        if not pieces and not isinstance(step.subject.type, ty.Several):
+            return
+        value = self._storable(self.value(step.value, names), step.attribute.type)
+        if step.duration:
+            length = phases_in(self.ruleset, step.duration.period)
+            until = (self.state.tick // length + self.value(step.duration.count, names)) * length
+        for piece in pieces:
+            if piece in self.removed:
+                continue
+            if not step.duration:
+                self.change(piece, step.attribute.name, step.operation, value)
+            else:
+                layer = Layer(piece, step.attribute.name, step.operation, value, until)
+                self.batch.layers.append(layer) if self.batch else self._lay([layer])
+
+    def _lay(self, layers):
+        for first, second in product(layers, layers):
+            if (first.piece, first.attribute) == (second.piece, second.attribute):
+                type = self.kind(first.piece).attribute(first.attribute).type
+                if _contradict((first.operation, first.value), (second.operation, second.value), type):
+                    raise Broken("conflict")
+        self.state.layers += [layer for layer in layers if layer.until > self.state.tick]
+
+    def _storable(self, value, type):
+        if not isinstance(ty.present(type), ty.Piece) or value not in self.removed:
+            return value
+        if not isinstance(type, ty.Maybe):
+            raise Broken("gap")
+        return None
+
+    def change(self, piece, name, operation, value):
+        if self.batch:
+            self.batch.changes.setdefault((piece, name), []).append((operation, value))
+        else:
+            self._land(piece, name, [(operation, value)])
+
+    def _land(self, piece, name, changes):
+        type = self.kind(piece).attribute(name).type
+        if any(_contradict(first, second, type) for first in changes for second in changes):
+            raise Broken("conflict")
+        record = self.state.pieces[piece]
+        for operation, value in changes:
+            record[name] = changed(record[name], operation, value, type)
+        record[name] = fit(record[name], type)
+
+    def _create(self, step, names):
+        attributes = self.ruleset.kinds[step.kind].attributes
+        record = {"kind": step.kind} | {each.name: each.default.value for each in attributes if each.default}
+        values = [(attribute, self.value(value, names)) for attribute, value in step.settings]
+        record |= {attribute.name: self._storable(value, attribute.type) for attribute, value in values}
+        piece = None
+        while piece is None or piece in self.state.pieces:
+            self.state.created[step.kind] = self.state.created.get(step.kind, 0) + 1
+            piece = f"{step.kind} {self.state.created[step.kind]}"
+        if self.batch:
+            self.aside[piece] = record
+            self.batch.created.append(piece)
+        else:
+            self.state.pieces[piece] = record
+        return piece
+
+    def _remove(self, pieces):
+        if self.batch:
+            self.batch.removals += pieces
+            return
+        for piece in pieces:
+            if piece in self.removed:
+                continue
+            self.removed.add(piece)
+            for holder, record in self.state.pieces.items():
+                optional = (each for each in self.kind(holder).attributes if isinstance(each.type, ty.Maybe))
+                record |= {each.name: self._storable(record[each.name], each.type) for each in optional}
+            self.aside[piece] = visible(self.ruleset, self.state, piece)
+            del self.state.pieces[piece]
+        self.state.layers = [layer for layer in self.state.layers if layer.piece not in self.removed]
+
+    def check_references(self):
+        """A required reference may outlive its piece only until the action ends."""
+        for piece, record in self.state.pieces.items():
+            for attribute in self.kind(piece).attributes:
+                self._storable(record[attribute.name], attribute.type)
+
+    def _win(self, winner):
+        if self.batch:
+            self.batch.winners.append(winner)
+            return
+        self.state.over = True
+        if winner is not None and winner not in self.state.winners:
+            self.state.winners.append(winner)
+
+    def _advance(self, track, piece, count):
+        if self.batch:
+            self.batch.advances.append((track, piece, count))
+            return
+        for _ in range(int(count)):
+            if piece in self.removed or self.read(piece, track.counter.name) >= track.last:
+                return
+            self.change(piece, track.counter.name, "add", 1)
+            self.run(dict(track.steps).get(self.read(piece, track.counter.name), ()), {track.subject.name: piece})
+
+    def _simultaneously(self, body, names):
+        if self.batch:
+            self.run(body, names)
+            return
+        batch = self.batch = Batch()
+        self.run(body, names)
+        self.batch = None
+        for piece in batch.created:
+            self.state.pieces[piece] = self.aside.pop(piece)
+        for (piece, name), changes in batch.changes.items():
+            self._land(piece, name, changes)
+        self._lay(batch.layers)
+        for winner in batch.winners:
+            self._win(winner)
+        for advance in batch.advances:
+            self._advance(*advance)
+        self._remove(batch.removals)
+
+
+def _contradict(first, second, type):
+    """Whether two changes to one attribute cannot land together."""
+    if first[0] == "set":
+        return first != second
+    if isinstance(type, ty.Several) and (first[0], second[0]) == ("add", "subtract"):
+        return bool({*first[1]} & {*second[1]})
+    return False

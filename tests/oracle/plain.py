@@ -1,0 +1,74 @@
+"""The plain-data spelling of values, written from docs/resolver.md."""
+
+from fractions import Fraction
+
+from ruledsl.model import types as ty
+from tests.oracle.interpreter.state import clock, visible
+
+
+def _units(ruleset, unit):
+    """The words that may follow a number of `unit`."""
+    built_in = {ty.LENGTH: (ruleset.lengths.unit,), ty.ANGLE: ("degrees", "degree"), ty.HEXES: ("hexes", "hex")}
+    return built_in.get(unit) or (ruleset.plurals[unit], unit)
+
+
+def write(ruleset, value, type):
+    match ty.present(type):
+        case _ if value is None:
+            return None
+        case ty.Number(unit=None):
+            return int(value) if value.denominator == 1 else str(value)
+        case ty.Number(unit=unit):
+            return f"{value} {_units(ruleset, unit)[0]}"
+        case ty.Point():
+            return [write(ruleset, each, ty.A_LENGTH) for each in value]
+        case ty.Several(item):
+            return [write(ruleset, each, item) for each in value]
+    return value
+
+
+def read(ruleset, data, type):
+    """The value that `data` spells. If it is spelled against the rules, the result equals no value."""
+    match ty.present(type):
+        case _ if data is None:
+            return None
+        case ty.Number(unit=None):
+            number = Fraction(data)
+            return number if data.__class__ is (int if number.denominator == 1 else str) else f"misspelled {data!r}"
+        case ty.Number(unit=unit):
+            digits, _, word = data.partition(" ")
+            return Fraction(digits) if word in _units(ruleset, unit) else f"misspelled {data!r}"
+        case ty.Point():
+            return tuple(read(ruleset, each, ty.A_LENGTH) for each in data)
+        case ty.Several(item):
+            return tuple(read(ruleset, each, item) for each in data)
+        case ty.YesNo() if not isinstance(data, bool):
+            return f"misspelled {data!r}"
+    return data
+
+
+def _convert(ruleset, record, convert):
+    types = {each.name: each.type for each in ruleset.kinds[record["kind"]].attributes}
+    return {name: value if name == "kind" else convert(ruleset, value, types[name]) for name, value in record.items()}
+
+
+def opening(ruleset, state):
+    """What `from_dict` takes, for a state in which nothing has happened yet."""
+    pieces = {piece: _convert(ruleset, record, write) for piece, record in state.pieces.items()}
+    return {"pieces": pieces, "clock": {part: at for part, at in clock(ruleset, state.tick).items() if at}}
+
+
+def _view(pieces, time, winners):
+    attributes = {f"{piece}'s {name}": value for piece, record in pieces.items() for name, value in record.items()}
+    parts = {part: time.get(part) for part in ("turn", "side", "phase")}
+    return {"pieces": list(pieces), **attributes, **parts, "winners": winners}
+
+
+def view_of_state(ruleset, state):
+    pieces = {piece: visible(ruleset, state, piece) for piece in state.pieces}
+    return _view(pieces, clock(ruleset, state.tick), state.winners if state.over else None)
+
+
+def view_of_saved(ruleset, saved):
+    pieces = {piece: _convert(ruleset, record, read) for piece, record in saved["pieces"].items()}
+    return _view(pieces, saved["clock"], saved.get("winners"))

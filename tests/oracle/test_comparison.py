@@ -1,0 +1,84 @@
+"""The generated resolver does what the interpreter does, on generated rulesets and on the shipped ones."""
+
+from typing import get_args
+
+import pytest
+
+from ruledsl.cli.files import read
+from ruledsl.diagnostics import Source
+from ruledsl.model import cases, expressions, statements
+from ruledsl.pipeline import compile_source
+from tests.oracle.comparison import Difference, Tally, compare
+from tests.oracle.effort import SEED, built, for_drafts, scaled
+from tests.oracle.reduce import reduced
+from tests.support import ROOT, compiled
+
+GAMES = 4
+RULEBOOKS = [path for path in sorted(ROOT.glob("rulebooks/*/*.rules")) if not read(str(path)).text.count('part of "')]
+
+
+def smaller(source, game_seed, topic):
+    def fails(text):
+        made, _ = compile_source(Source("game.rules", text), read)
+        try:
+            if made:
+                compare(made.ruleset, made.resolver, game_seed, Tally(), 2 * GAMES)
+        except Difference as difference:
+            return difference.topic == topic
+        return False
+
+    return reduced(source, fails)
+
+
+@pytest.fixture(scope="module")
+def tally():
+    return Tally()
+
+
+def play_generated(tally):
+    @for_drafts(scaled(30))
+    def play(draft, game_seed):
+        made = built(draft.source())
+        try:
+            compare(made.ruleset, made.resolver, game_seed, tally, GAMES)
+        except Difference as difference:
+            difference.add_note(
+                f"A part of it that also differs:\n{smaller(draft.source(), game_seed, difference.topic)}"
+            )
+            raise
+        finally:
+            last[:] = [draft.source()]
+
+    last = []
+    try:
+        play()
+    except Exception as error:
+        error.add_note(f"The ruleset:\n{''.join(last)}")
+        raise
+
+
+def test_generated_rulesets_agree(tally):
+    play_generated(tally)
+    print(dict(tally.outcomes))
+
+
+def test_every_form_and_outcome_is_reached(tally):
+    if not tally.outcomes:
+        play_generated(tally)
+    nodes = {
+        node for union in (expressions.Expression, statements.Statement, cases.Outcome) for node in get_args(union)
+    }
+    functions = set(get_args(expressions.Function)) - {"before"}  # only a property can look back
+    assert not (nodes | functions | set(cases.STAGES)) - tally.seen
+    outcomes = {"done", "refused", "fact", "choice", "dice", "conflict", "gap", "cascade", "undo", "reload"}
+    assert not outcomes - set(tally.outcomes)
+    assert tally.outcomes["done"] > tally.outcomes["actions"] / 3
+
+
+@pytest.mark.parametrize("path", RULEBOOKS, ids=lambda path: path.stem)
+def test_shipped_rulebooks_agree(path):
+    made = compiled(path.read_text(encoding="utf-8"), path)
+    tally = Tally()
+    compare(made.ruleset, made.resolver, SEED, tally, scaled(10), length=20, patience=30)
+    print(dict(tally.outcomes))
+    assert tally.outcomes["done"] and tally.outcomes["refused"]
