@@ -124,10 +124,11 @@ def required(scope: Scope, node: terms.Expression, wanted: ty.Type) -> ex.Expres
     if isinstance(converted, ex.Narrow) and converted != checked:
         target = ty.present(converted.type)
         assert isinstance(target, ty.Piece)
-        if not all(scope.symbols.kinds.is_a(kind, target.kinds) for kind in scope.kinds_of(checked)):
+        if not scope.is_surely(checked, target.kinds):
             needed = with_article(listed(target.kinds, "or"))
+            tests = " or ".join(f"{node.span.text} is {with_article(kind)}" for kind in target.kinds)
             message = f"This is {ty.describe(checked.type)}, which may not be {needed}."
-            raise Problem("maybe-absent", message, node.span, f"Put it under `if {node.span.text} is {needed}`.")
+            raise Problem("maybe-absent", message, node.span, f"Put it under `if {tests}`.")
     return converted if isinstance(wanted, ty.Maybe) else there(scope, converted, node.span)
 
 

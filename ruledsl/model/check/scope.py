@@ -69,8 +69,7 @@ class Scope:
             return True
         match expression:
             case ex.Narrow(type=Maybe(Piece(kinds))):
-                known = self.kinds_of(expression.subject)
-                return self.is_there(expression.subject) and all(self.symbols.kinds.is_a(each, kinds) for each in known)
+                return self.is_there(expression.subject) and self.is_surely(expression.subject, kinds)
             case ex.Read() if isinstance(expression.attribute.type, Maybe):
                 return False
             case ex.Consult():
@@ -80,6 +79,11 @@ class Scope:
             case ex.Variable() | ex.Constant() | ex.Apply(function="before"):
                 return False
         return all(self.is_there(operand) for operand in _operands(expression))
+
+    def is_surely(self, piece: ex.Expression, kinds: tuple[str, ...]) -> bool:
+        """Whether `piece`, if it is there, is of one of `kinds`. No piece is just of an abstract kind."""
+        tree = self.symbols.kinds
+        return all(tree.is_a(kind.name, kinds) for kind in tree.concrete(self.kinds_of(piece)))
 
     def kinds_of(self, piece: ex.Expression) -> tuple[str, ...]:
         """The kinds that `piece` can be of, given the `is a` tests around it."""
@@ -115,9 +119,26 @@ def _shown_by(test: ex.Expression) -> Iterator[ex.Expression]:
         case ex.Not(operand=ex.Logic(operator="or") as either):
             for operand in either.operands:
                 yield from _shown_by(ex.negation(operand))
+        case ex.Logic(operator="or"):
+            yield from _of_either_kind(test.operands)
         case ex.Consult(type=YesNo()):
             return  # its parameters may be optional
         case _:
             for operand in _operands(test):
                 yield operand
                 yield from _shown_by(operand)
+
+
+def _of_either_kind(tests: tuple[ex.Expression, ...]) -> Iterator[ex.Expression]:
+    """`x is a ship or x is a raft` shows that `x` is there, and is one of the two."""
+    pieces: set[ex.Expression] = set()
+    kinds: list[str] = []
+    for test in tests:
+        match test:
+            case ex.Present(subject=ex.Narrow(type=Maybe(Piece(named)), subject=piece)):
+                pieces.add(piece)
+                kinds += named
+            case _:
+                return
+    if len(pieces) == 1:
+        yield from (*pieces, ex.Narrow(Maybe(Piece(tuple(kinds))), *pieces))

@@ -21,7 +21,7 @@ def select(scope: Scope, node: terms.Selection, *, named: bool) -> tuple[ex.Quer
         variable = scope.fresh(node.called, type)
     elif node.noun.key not in scope.locals:
         variable = ex.Variable(type, noun)
-    elif named or node.where or node.rank:
+    elif named or node.where or not isinstance(node.rank, terms.Name | None):
         hint = f"Give these another name: `{node.noun.text} called other`."
         raise Problem("duplicate-name", f"`{node.noun.text}` already means something here.", node.noun.span, hint)
     else:
@@ -37,12 +37,16 @@ def select(scope: Scope, node: terms.Selection, *, named: bool) -> tuple[ex.Quer
         tests.append(condition(inner, node.where))
         inner = inner.assuming(tests[-1])
     inner = evolve(inner, may_roll=scope.may_roll)
-    rank = (
-        there(inner, as_number(inner, inner.check(node.rank), node.rank.span, exact=True), node.rank.span)
-        if node.rank
-        else None
-    )
+    rank = _rank(inner, variable, node.rank) if node.rank else None
     return ex.Query(ty.Several(type), variable, source, ex.joined("and", *tests), node.extreme, rank), inner
+
+
+def _rank(scope: Scope, variable: ex.Variable, node: terms.Expression) -> ex.Expression:
+    """In `with lowest hull`, a bare attribute is each piece's own, as it is after `whose`."""
+    own = None
+    if isinstance(node, terms.Name) and isinstance(variable.type, ty.Piece):
+        own = attributes.attribute(scope, variable, node)
+    return there(scope, as_number(scope, own or scope.check(node), node.span, exact=True), node.span)
 
 
 def quantified(scope: Scope, node: terms.Quantified) -> ex.Expression:
