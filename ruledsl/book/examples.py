@@ -57,6 +57,8 @@ def _continues(run: Run, base: Run) -> bool:
 
 def _position(scope: Scope, steps: list[Played]) -> list[Line]:
     placed = [each.step for each in steps if isinstance(each.step, ck.Place)]
+    # One that is named after its kind, and has nothing else to it, is clear enough where it is mentioned.
+    placed = [each for each in placed if each.settings or not _is_eponymous(scope.names[each.piece], each.kind)]
     pieces = [_piece(scope, each, is_listed=len(placed) > 2) for each in placed]
     clock = {step.part: step.value for each in steps if isinstance(step := each.step, ck.SetClock)}
     lines = [Line(say("it is {}", outcomes.moment(scope, clock)))] if clock else []
@@ -92,13 +94,16 @@ def _piece(scope: Scope, step: ck.Place, *, is_listed: bool) -> list[Line]:
         where,
         say("{} with {}", "," * bool(where), series(has)) if has else (),
     )
-    is_eponymous = piece.referent is not None and piece.referent.thing.role.lower().endswith(step.kind.lower())
     opening = clause(piece, "is", "{}", rest)
-    if is_eponymous and piece.referent:
+    if _is_eponymous(piece, step.kind) and piece.referent:
         one = Noun(say("{}{}", evolve(piece.referent, form="a"), rest[1:]))
         opening = Clause(one) if is_listed else clause(Noun(("there",)), "is", "{}", one)
     states.sort(key=lambda each: each.subject != piece)
     return [Line(opening.words), *([Line(chained(states))] if states else [])]
+
+
+def _is_eponymous(piece: Noun, kind: str) -> bool:
+    return piece.referent is not None and piece.referent.thing.role.lower().endswith(kind.lower())
 
 
 def _amount(attribute: ex.Attribute, value: ex.Constant, noun: Noun) -> Draft:

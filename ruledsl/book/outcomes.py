@@ -75,13 +75,12 @@ def _sentence_key(step: Plain) -> tuple[str, object]:
 
 def _worth_telling(cast: Cast, steps: Sequence[Plain], hidden: Tally | None) -> list[Plain]:
     kept: list[Plain] = []
+    occasion = steps[0]
     for step in steps[1:]:
         last, sort = kept[-1] if kept else {}, step["step"]
         if sort == "change":
             subject, attribute = (step["piece"], step["attribute"]), cast.attribute(step["piece"], step["attribute"])
-            is_told = last.get("step") == "event" and all(
-                e in last["args"].values() for e in (step["piece"], step["to"])
-            )
+            is_told = all(each in occasion["args"].values() for each in (step["piece"], step["to"]))
             if not attribute or subject == hidden or (is_told and attributes.is_place(attribute)):
                 continue
             if attribute.is_counter and (last.get("piece"), last.get("attribute")) == subject:
@@ -90,6 +89,7 @@ def _worth_telling(cast: Cast, steps: Sequence[Plain], hidden: Tally | None) -> 
             event = cast.scope.ruleset.events[step["event"]]
             if not (event.notes.says or event.advances):
                 continue
+            occasion = step
         elif sort == "rule" or (sort in ("override", "value") and step in kept):
             continue
         kept.append(step)

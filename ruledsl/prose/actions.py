@@ -37,8 +37,8 @@ def _action(scope: Scope, event: Event) -> list[Line]:
             lines.append(Line(say("the player {} {}", verb, series([_chosen(scope, each) for each in some]))))
     descriptions = _descriptions(scope, event)
     last, first = opening[-1], descriptions[0].words if descriptions else ()
-    if len(lines) == 1 and isinstance(last, Referent) and first[:2] == (f"the {last.thing.role}", " must be "):
-        lines = [Line(say("{}, which{}", lines[0].words, descriptions.pop(0).words[1:]))]
+    if isinstance(last, Referent) and first[:2] == (f"the {last.thing.role}", " must be "):
+        lines[:1] = [Line(say("{}, which{}", lines[0].words, descriptions.pop(0).words[1:]))]
     lines += descriptions
     if others := [_limit(scope, each) for each in event.limits if each not in own]:
         lines.append(Line(say("this may be done only {}", series(others, comma=len(others) > 2))))
@@ -66,7 +66,7 @@ def _event(scope: Scope, event: Event) -> list[Line]:
         parts = series([_chosen(scope, each) for each in untold])
         about = [Line(say("{} involves {}", "this" if event.notes.says else events.title(event), parts))]
     if not event.body:
-        return [Line(say("other rules say what happens {}", lead))]
+        return [Line(say("other rules say what happens {}" if event.reactions else "no rule applies {}", lead))]
     if about and not event.notes.says:
         if len(body) > 1:
             return [*about, Line(("to resolve it",), tuple(body), ordered=True)]

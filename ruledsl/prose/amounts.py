@@ -14,6 +14,8 @@ from ruledsl.prose.draft import Draft, Noun, say, series
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Numeral
 
+# An enumeration with more members than this goes by its name, if it has an entry of its own.
+_MOST_LISTED = 5
 _SIGNS = {"in": "″", "%": "%", ty.ANGLE: "°", "cm": " cm", "mm": " mm"}
 
 
@@ -82,14 +84,16 @@ def cell(scope: Scope, node: ex.Constant) -> Draft:
     return (node.value,) if isinstance(node.value, str) else constant(scope, node).words
 
 
-def described(scope: Scope, type: ty.Type) -> Draft:
+def described(scope: Scope, type: ty.Type, *, order: bool = False) -> Draft:
     """What a thing of this type can be."""
     match type:
         case ty.Number():
             return _range(scope, type)
+        case ty.Enumeration() if len(type.members) > _MOST_LISTED and type.name in scope.glossary:
+            return (with_article(type.name),)
         case ty.Enumeration():
             names = [member(scope, type, name) for name in type.members]
-            return say("{}, in that order" if type.ordered else "{}", series(names, "or"))
+            return say("{}, in that order" if type.ordered and order else "{}", series(names, "or"))
         case ty.Piece():
             return series([with_article(kind) for kind in type.kinds], "or")
         case ty.Several(ty.Enumeration(members=names)):
@@ -97,7 +101,7 @@ def described(scope: Scope, type: ty.Type) -> Draft:
         case ty.Several():
             return say("any number of {}", scope.kind_noun(type.item, many=True))
         case ty.Maybe():
-            return say("{}, or none", described(scope, type.inner))
+            return say("{}, or none", described(scope, type.inner, order=order))
         case ty.YesNo():
             return ("yes or no",)
         case ty.Point():
@@ -121,7 +125,8 @@ def _range(scope: Scope, type: ty.Number) -> Draft:
     if is_share(type):
         return say("from {} to {}", *(quantity(scope, digits((end or 0) * 100), "%") for end in (type.low, type.high)))
     if low and high:
-        return say("from {} to {}", low, high)
+        is_counted = type.unit not in (None, ty.LENGTH, ty.ANGLE)
+        return say("from {} to {}", quantity(scope, digits(type.low or 0), None) if is_counted else low, high)
     is_measure = type.unit not in (None, ty.LENGTH, ty.ANGLE)
     sort = f"a number of {scope.plural(type.unit or '')}" if is_measure else ty.describe(type)
     if low and not (type.unit and type.low == 0):

@@ -8,11 +8,11 @@ from attrs import evolve
 
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Event
-from ruledsl.model.types import YES_NO
 from ruledsl.prose import events, selections, steps
-from ruledsl.prose.clauses import Condition, members, stated
-from ruledsl.prose.draft import Draft, Line, Referent, led, length, say, series
+from ruledsl.prose.clauses import Condition, members, narrowed, stated
+from ruledsl.prose.draft import Draft, Line, led, length, say, series
 from ruledsl.prose.scope import Scope, introduced, mention
 
 # Each who acts, with what they do as infinitives.
@@ -22,17 +22,39 @@ _LONGEST_SERIES = 18
 
 
 def shared_scope(scope: Scope, subjects: Sequence[Event]) -> Scope:
-    """An argument that the events share by name is one thing, of any of the kinds that they give it."""
+    """Arguments of the same name are one thing. So are all who act, of any of the kinds that the events give."""
     for event in reversed(subjects):
         scope = scope.with_parameters(event.parameters)
     firsts = [event.parameters[0] for event in subjects if event.parameters]
-    for first in firsts:
-        thing = scope.thing(first.variable)
-        alike = [each.type for each in firsts if each.name == first.name]
-        if thing.kind and len(set(alike)) > 1:
-            kind = scope.kind_noun(scope.common(alike))
-            scope = scope.bind(first.name, evolve(thing, kind=kind))
+    later = {each.name for event in subjects for each in event.parameters[1:]}
+    actors = [each for each in firsts if isinstance(each.type, ty.Piece) and each.name not in later]
+    if actors:
+        thing = scope.thing(actors[0].variable)
+        if thing.kind and len({each.type for each in actors}) > 1 and actors[0].name not in scope.narrowed:
+            thing = evolve(thing, kind=scope.kind_noun(scope.common(each.type for each in actors)))
+        for each in actors:
+            scope = scope.bind(each.name, thing)
     return scope
+
+
+def specialised(scope: Scope, line: cs.Clause) -> tuple[Scope, cs.Clause]:
+    """A test of the actor's kind goes into the subject: "a ship may not move if it is ashore"."""
+    subjects = [scope.ruleset.events.get(name) for name in line.subjects]
+    if line.actor or not all(event and event.parameters and _names_its_actor(scope, event) for event in subjects):
+        return scope, line
+    actors, tests = {event.parameters[0].name for event in subjects if event}, ex.parts("and", line.case.condition)
+    for test in tests:
+        kind = test.subject if isinstance(test, ex.Present) else None
+        if isinstance(kind, ex.Narrow) and isinstance(kind.subject, ex.Variable) and {kind.subject.name} == actors:
+            rest = ex.joined("and", *(each for each in tests if each is not test))
+            scope = evolve(scope.assuming(test), narrowed={kind.subject.name: ty.present(kind.type)})
+            return scope, evolve(line, case=evolve(line.case, condition=rest))
+    return scope, line
+
+
+def _names_its_actor(scope: Scope, event: Event) -> bool:
+    first = event.parameters[0]
+    return first.name in events.told(scope, event) and not scope.thing(first.variable).proper
 
 
 def _deeds(scope: Scope, line: cs.Clause, used: set[str]) -> tuple[Scope, Deeds]:
@@ -51,9 +73,14 @@ def _deeds(scope: Scope, line: cs.Clause, used: set[str]) -> tuple[Scope, Deeds]
 def _alternatives(deeds: list[Draft]) -> Draft:
     """`walk into, leap over or drive into a hex`: an object that they all end in is said once."""
     last = deeds[-1][-1]
-    if len(deeds) > 1 and isinstance(last, Referent) and all(each[-1] == last and len(each) > 1 for each in deeds):
-        deeds = [*((*each[:-2], *filter(None, [str(each[-2]).rstrip()])) for each in deeds[:-1]), deeds[-1]]
-    return series(deeds, "or")
+    if len(deeds) == 1 or not all(each[-1] == last and len(each) > 1 for each in deeds) or isinstance(last, str):
+        return series(deeds, "or")
+    if not all(isinstance(token, str) for each in deeds for token in each[:-1]):
+        return series(deeds, "or")
+    verbs = ["".join(map(str, each[:-1])).split() for each in deeds]
+    if all(len(each) == 3 and each[::2] == verbs[0][::2] for each in verbs):
+        return say("{} {} {} {}", verbs[0][0], series([each[1] for each in verbs], "or"), verbs[0][2], last)
+    return say("{} {}", series([" ".join(each) for each in verbs], "or"), last)
 
 
 def _sentence(deeds: Deeds, modal: str) -> Draft:
@@ -66,7 +93,19 @@ def conditional(scope: Scope, main: Draft, test: ex.Expression | None) -> Line:
         return Line(main)
     if isinstance(test, ex.Not):
         return led(say("{} unless ", main), stated(scope.test(test.operand)))
-    return led(say("{} if ", main), stated(scope.test(test)))
+    condition = scope.test(test)
+    return Line(short) if (short := narrowed(main, condition)) else led(say("{} if ", main), stated(condition))
+
+
+def has_proviso(test: ex.Expression | None) -> bool:
+    """Whether a ban reads best as "if this, unless that": it ends in a denial that is more than a plain "not"."""
+    *others, last = ex.parts("and", test) or (None,)
+    if not (others and isinstance(last, ex.Not)):
+        return False
+    denied = last.operand
+    is_fact = isinstance(denied, ex.Consult) and denied.source == "fact"
+    is_listed = isinstance(denied, ex.Contains) and isinstance(denied.collection, ex.Consult)
+    return is_fact or is_listed or isinstance(denied, ex.Logic | ex.Quantified)
 
 
 def forbid(scope: Scope, line: cs.Clause, *, has_exceptions: bool) -> list[Line]:
@@ -79,7 +118,7 @@ def forbid(scope: Scope, line: cs.Clause, *, has_exceptions: bool) -> list[Line]
         inner = evolve(selections.entered(scope, over), focus=over.variable)
         also = [inner.test(case.condition)] if case.condition else []
         if over.rank:
-            test: Condition = scope.test(ex.Quantified(YES_NO, "some", over, case.condition))
+            test: Condition = scope.test(ex.Quantified(ty.YES_NO, "some", over, case.condition))
         else:
             test = selections.existence(scope, over, True, *also)
         noun = scope.thing(over.variable, local=True)
@@ -93,11 +132,11 @@ def forbid(scope: Scope, line: cs.Clause, *, has_exceptions: bool) -> list[Line]
         if not lead.items:
             return [Line(lead.words, tuple((Line(deed),) for deed in some))]
     parts = ex.parts("and", case.condition)
-    if len(parts) > 1 and isinstance(parts[-1], ex.Not) and isinstance(parts[-1].operand, ex.Logic | ex.Quantified):
+    if has_proviso(case.condition):
         premise = stated(scope.test(ex.joined("and", *parts[:-1]) or parts[0]))
         if not premise.items:
             rest = scope.assuming(ex.joined("and", *parts[:-1]))
-            return [led(say("{} if {}, unless ", main, premise.words), stated(rest.test(parts[-1].operand)))]
+            return [led(say("{} if {}, unless ", main, premise.words), stated(rest.test(ex.negation(parts[-1]))))]
     return [conditional(scope, main, case.condition)]
 
 

@@ -81,6 +81,9 @@ def becoming(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expre
             return _now(found, holds=True)
         return evolve(found, verb="becomes")
     noun = scope.noun(value)
+    if noun.referent and isinstance(value.type, ty.Maybe):
+        either = Noun(say("{}, or none if there is no {}", noun, noun.referent.thing.role), heavy=True)
+        return clause(attributes.noun(scope, owner, attribute), "becomes", "{}", either)
     if type == ty.YES_NO:
         return clause(
             Noun(say("whether {}", attributes.flag(scope, owner, attribute).words)), "is", "now decided by {}", noun

@@ -8,6 +8,7 @@ from itertools import groupby
 
 from attrs import evolve, frozen
 
+from ruledsl import english
 from ruledsl.prose import words
 from ruledsl.prose.draft import Distraction, Draft, Line, Noun, Part, Referent, length, say, series
 
@@ -32,6 +33,8 @@ class Clause:
         many = self.subject.plural if plural is None else plural
         verb = words.plural_form(self.verb) if many else self.verb
         rest = _theirs(self._bare_rest()) if many else self.rest
+        if plural and self.verb == "is" and rest and isinstance(rest[0], str):
+            rest = (re.sub(r"^an? (.+?)(?= of | $|$)", lambda found: english.plural(found[1]), rest[0]), *rest[1:])
         if self.negated and self._is_auxiliary():
             verb = "cannot" if verb == "can" else f"{verb} not"
         elif self.negated:
@@ -66,12 +69,18 @@ class Clause:
     @property
     def lead(self) -> Draft:
         is_about_piece = any(isinstance(token, Referent) and token.thing.is_piece for token in self.subject.words[:1])
-        is_empty = self.subject.words in (("there",), ("it",))
+        is_empty = self.subject.words == ("it",)
         return self.subject.words if is_about_piece or is_empty else (*self.subject.words, Distraction())
 
     @property
     def words(self) -> Draft:
         return say("{} {}", self.lead, self.predicate()) if self.verb else self.subject.words
+
+    @property
+    def complement(self) -> str:
+        """What the subject is, if the clause says no more than that."""
+        is_plain = self.verb == "is" and len(self.rest) == 1 and not (self.negated or self.inner)
+        return self.rest[0] if is_plain and isinstance(self.rest[0], str) else ""
 
     def question(self) -> Draft:
         if not self.verb or self.negated:
@@ -135,6 +144,7 @@ Condition = Clause | Group
 
 def group(conjunction: str, parts: Sequence[Condition]) -> Condition:
     flat = [each for part in parts for each in members(part, conjunction)]
+    flat = _described(flat) if conjunction == "and" else flat
     merged = [each for _, run in groupby(flat, _sameness) for each in _merge(list(run), conjunction)]
     return merged[0] if len(merged) == 1 else Group(conjunction, tuple(merged))
 
@@ -142,6 +152,20 @@ def group(conjunction: str, parts: Sequence[Condition]) -> Condition:
 def members(condition: Condition, conjunction: str) -> tuple[Condition, ...]:
     is_same = isinstance(condition, Group) and condition.conjunction == conjunction and not condition.lead
     return condition.parts if is_same and isinstance(condition, Group) else (condition,)
+
+
+def _described(parts: list[Condition]) -> list[Condition]:
+    """`it is a tower and it is intact` gives `it is an intact tower`."""
+    result: list[Condition] = []
+    for part in parts:
+        last = result[-1] if result else None
+        if isinstance(last, Clause) and isinstance(part, Clause) and last.subject == part.subject:
+            noun, adjective = re.fullmatch(r"an? ([\w -]+)", last.complement), part.complement
+            if noun and words.is_attributive(adjective):
+                result[-1] = evolve(last, rest=(english.with_article(f"{adjective} {noun[1]}"),))
+                continue
+        result.append(part)
+    return result
 
 
 def _sameness(part: Condition) -> object:
@@ -168,17 +192,48 @@ def among(model: Clause, rests: Sequence[Draft], conjunction: str) -> Clause:
 
 
 def chained(clauses: Sequence[Clause], conjunction: str = "and", *, comma: bool = False) -> Draft:
-    """The clauses in one sentence. A subject that they all share is said once."""
-    comma = comma or any(each.inner or each.open or (each.negated and each.verb != "is") for each in clauses[:-1])
+    """The clauses in one sentence. A subject or a predicate that neighbours share is said once."""
     first = clauses[0]
-    if len(clauses) > 1 and all(each.verb and each.subject == first.subject for each in clauses):
-        is_safe = not any(each.negated for each in clauses[:-1]) or all(each.verb == "is" for each in clauses)
-        if is_safe and first.subject.words != ("there",):
-            return say("{} {}", first.lead, series([each.predicate() for each in clauses], conjunction, comma=comma))
     is_shared = all((each.verb, each.rest) == (first.verb, first.rest) and not each.negated for each in clauses)
-    if len(clauses) > 1 and conjunction == "and" and is_shared and all(each.subject.referent for each in clauses):
+    if len(clauses) > 1 and conjunction == "and" and is_shared and all(_is_nameable(each) for each in clauses):
         return say("{}{} {}", series([each.subject for each in clauses]), Distraction(), first.predicate(plural=True))
-    return series([each.words for each in clauses], conjunction, comma=comma)
+    runs: list[list[Clause]] = []
+    for each in clauses:
+        last = runs[-1][-1] if runs else None
+        can_share = last and last.verb and each.verb and last.subject == each.subject != Noun(("there",))
+        if last and can_share and (not last.negated or last.verb == "is"):
+            runs[-1].append(each)
+        else:
+            runs.append([each])
+    comma = comma or any(each.inner or each.open or (each.negated and each.verb != "is") for each in clauses[:-1])
+    parts = [
+        say("{} {}", run[0].lead, predicates(run, conjunction, comma)) if run[1:] else run[0].words for run in runs
+    ]
+    return series(parts, conjunction, comma=comma or len(runs) < len(clauses))
+
+
+def _is_nameable(part: Clause) -> bool:
+    """Whether its subject can stand in a list of subjects."""
+    return bool(part.verb) and not part.subject.heavy and isinstance(part.subject.words[0], Referent)
+
+
+def predicates(clauses: Sequence[Clause], conjunction: str, comma: bool = False) -> Draft:
+    return series([each.predicate() for each in clauses], conjunction, comma=comma)
+
+
+def narrowed(draft: Draft, condition: Condition) -> Draft | None:
+    """`fires at a target that is hidden`, if `draft` ends by introducing the one piece that `condition` is about."""
+    last, tests = draft[-1], members(condition, "and")
+    if not (isinstance(last, Referent) and last.form == "a" and last.thing.is_piece) or len(tests) > 2:
+        return None
+    own = [
+        each
+        for each in tests
+        if isinstance(each, Clause) and each.verb and each.subject.referent == Referent(last.thing)
+    ]
+    if len(own) < len(tests) or (own[1:] and (own[0].open or own[0].inner or own[0].negated)):
+        return None
+    return say("{} that {}", draft, predicates(own, "and"))
 
 
 def inline(condition: Condition) -> Draft | None:

@@ -130,7 +130,7 @@ def roll(scope: Scope, node: st.Let, *, is_alone: bool) -> tuple[list[Line], Thi
             thing = evolve(thing, role=_THE_DICE if thing.plural and isinstance(node.value.type, ty.Pool) else "roll")
             thing = evolve(thing, plural=thing.role == _THE_DICE)
         first = say("roll {}", dice) if is_alone else say("for {}, roll {}", mention(thing), dice)
-        if is_alone and node.variable.name.endswith(("check", "test", "save")):
+        if is_alone and node.variable.name.endswith((" check", " test", " save")):
             first = say("for the {}, {}", node.variable.name, first)
         steps = [first, *(_handling(scope, each) for each in handlings)]
         comma = dice.heavy or len(steps) > 2

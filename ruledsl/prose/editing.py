@@ -114,6 +114,7 @@ class _Editor:
     terms: list[Term] = Factory(list)
     pending: list[Line] = Factory(list)
     topic: Thing | None = None
+    latest: Thing | None = None
 
     def __attrs_post_init__(self) -> None:
         self.names = _names([token for token in self.tokens if isinstance(token, Referent)])
@@ -174,6 +175,9 @@ class _Editor:
         thing, name = referent.thing, self.names[referent.thing]
         is_topic, is_subject = thing == self.topic, _BEFORE_SUBJECT.search(before) is not None
         is_unlike = self.topic is not None and self.topic.plural != thing.plural and referent.form != "plural"
+        if before.endswith("such that ") and thing.local and thing == self.latest:
+            is_topic, self.topic = True, thing
+        self.latest = thing
         if thing.is_piece and not is_topic and (is_subject or not is_unlike):
             self.topic = thing if is_subject and referent.form != "plural" else None
         if referent.form == "the" and is_topic:

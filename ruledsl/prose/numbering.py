@@ -61,9 +61,10 @@ def is_printed(entry: rs.Entry, ruleset: rs.Ruleset) -> bool:
         return bool(entry.body or entry.notes.remarks or entry.notes.cites) or len(followers(entry)) > _MOST_POINTERS
     if isinstance(entry, rs.Glossary) and isinstance(entry.subject, str):
         return bool(entry.notes.remarks or entry.notes.cites)
-    if isinstance(entry, rs.Kind) and entry.parent and not (entry.notes.remarks or entry.notes.cites):
-        # Its parent's entry names it, which is all that there is to say.
-        inherited = {each.name: each.default for each in ruleset.kinds[entry.parent].attributes}
+    if isinstance(entry, rs.Kind) and not (entry.notes.remarks or entry.notes.cites):
+        # If it adds nothing, its name in its parent's entry, or in the rules, is all that there is to say.
+        above = ruleset.kinds[entry.parent].attributes if entry.parent else ()
+        inherited = {each.name: each.default for each in above}
         own = {each.name: each.default for each in entry.attributes if not each.is_counter or each.name in inherited}
         return own != inherited or any(kind.parent == entry.name for kind in ruleset.kinds)
     return True

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from typing import assert_never
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ruledsl.model import cases as cs
 from ruledsl.model import ruleset as rs
@@ -98,6 +98,14 @@ class Writer:
             )
         if isinstance(entry, rs.Event):
             yield from self._about([entry])
+        if isinstance(entry, rs.Track) and entry.event not in self.scope.numbers:
+            event = self.scope.ruleset.events[entry.event]
+            others = tuple(
+                case
+                for case in event.reactions
+                if case.rule in followers(event) and case.rule in self.scope.ruleset.rules
+            )
+            yield from self._about([evolve(event, reactions=tuple(evolve(case, beaten_by=()) for case in others))])
         if isinstance(entry, rs.Clock):
             ruleset = self.scope.ruleset
             yield from self._about([event for name, event in ruleset.events.items() if name not in ruleset.places])
@@ -125,7 +133,14 @@ def writer(ruleset: rs.Ruleset) -> Writer:
     for rule in ruleset.rules.values():
         for loser in rule.overrides:
             exceptions.setdefault(loser, []).append(rule.name)
-    scope = Scope(ruleset, numbering.numbers, frozenset(_countable(ruleset)), nouns.noun, conditions.test)
+    scope = Scope(
+        ruleset,
+        numbering.numbers,
+        frozenset(_countable(ruleset)),
+        frozenset(_glossary(ruleset)),
+        nouns.noun,
+        conditions.test,
+    )
     return Writer(scope, numbering, exceptions)
 
 
@@ -146,6 +161,9 @@ def _countable(ruleset: rs.Ruleset) -> Iterator[str]:
         inner = type.item if isinstance(type, ty.Several) else ty.present(type)
         if has_article and isinstance(inner, ty.Enumeration):
             yield inner.name
-    for entry in (entry for chapter in ruleset.chapters for entry in chapter.entries):
-        if isinstance(entry, rs.Glossary) and isinstance(entry.subject, ty.Enumeration) and entry.notes.plural:
-            yield entry.subject.name
+    yield from (name for name, entry in _glossary(ruleset).items() if entry.notes.plural)
+
+
+def _glossary(ruleset: rs.Ruleset) -> dict[str, rs.Glossary]:
+    entries = (entry for chapter in ruleset.chapters for entry in chapter.entries if isinstance(entry, rs.Glossary))
+    return {entry.subject.name: entry for entry in entries if isinstance(entry.subject, ty.Enumeration)}

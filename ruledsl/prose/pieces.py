@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ruledsl.english import with_article
+from ruledsl.english import listed, with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
@@ -50,35 +50,30 @@ def kind(scope: Scope, node: rs.Kind) -> list[Line]:
 
 
 def _only_attribute(scope: Scope, node: rs.Kind, attribute: ex.Attribute) -> list[Line]:
-    many = words.is_plural(attribute.name)
-    draft = say(
-        "each {}'s {} {} {}",
-        node.name,
-        attribute.name,
-        "can be",
-        amounts.described(scope, attribute.type),
-    )
-    if (
-        isinstance(type := attribute.type, ty.Number)
-        and type.unit
-        and not type.wraps
-        and (type.low, type.high) == (0, None)
-    ):
-        draft = say("keep track of each {}'s {}, in {}", node.name, attribute.name, amounts.unit_name(scope, type.unit))
+    name, type, many = attribute.name, attribute.type, words.is_plural(attribute.name)
+    described, one = amounts.described(scope, type, order=True), name if many else words.indefinite(name)
+    if not isinstance(type, ty.Number) or type.wraps:
+        draft = say("each {} has {}: {}", node.name, one, described)
+    elif type.high is None and not type.low:
+        units = f", in {amounts.unit_name(scope, type.unit)}" if type.unit else ""
+        draft = say("keep track of each {}'s {}{}", node.name, name, units)
+    elif many and not type.unit:
+        draft = say("each {} has {} {}", node.name, described, name)
+    else:
+        draft = say(
+            "each {} has {} {}{}", node.name, one, "" if str(described[0]).startswith("from") else "of ", described
+        )
     lines = [Line(draft)]
     if attribute.default and attribute.default.value not in (None, ()):
-        link = (
-            "at " if isinstance(type, ty.Number) else "" if words.is_adjective(str(attribute.default.value)) else "as "
-        )
-        start = f"{'they start' if many else 'it starts'} {link}"
-        lines.append(Line(say("unless stated otherwise, {}{}", start, _start(scope, attribute))))
+        link = "at" if isinstance(type, ty.Number) else "as"
+        lines.append(Line(say("unless stated otherwise, this starts {} {}", link, _start(scope, attribute))))
     elif attribute.reset:
         lines.append(Line((f"this is cleared at the end of each {attribute.reset}",)))
     return lines
 
 
 def _values(scope: Scope, attribute: ex.Attribute) -> Draft:
-    described = amounts.described(scope, attribute.type)
+    described = amounts.described(scope, attribute.type, order=True)
     if attribute.type == ty.YES_NO and attribute.notes.says:
         return say("{}: whether {}", described, attributes.flag(scope, Noun(("it",)), attribute).words)
     return described
@@ -149,6 +144,7 @@ def grid(node: rs.Grid) -> list[Line]:
     if "AA" in node.columns:
         lines.append(Line(("after column Z come AA, BB and so on",)))
     if lower:
-        shown = f"columns {', '.join(lower[:3])} and so on sit" if lower[1:] else f"column {lower[0]} sits"
+        names = listed([*lower[:3], "so on"] if lower[3:] else lower)
+        shown = f"columns {names} sit" if lower[1:] else f"column {names} sits"
         lines.append(Line((f"{shown} half a hex lower than the others",)))
     return [*lines, Line(("the distance between two hexes is the fewest steps from one to the other",))]

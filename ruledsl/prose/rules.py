@@ -13,10 +13,12 @@ from ruledsl.model import expressions as ex
 from ruledsl.model.checks import Property
 from ruledsl.model.ruleset import Event, Rule, Track
 from ruledsl.prose import bans, conditions, events, steps, values, wording, words
-from ruledsl.prose.clauses import Clause, chained, inline, members, stated
+from ruledsl.prose.clauses import Clause, Condition, chained, inline, members, narrowed, stated
 from ruledsl.prose.draft import Draft, Line, led, length, say
 from ruledsl.prose.scope import Scope, introduced
 from ruledsl.prose.text import Numeral
+
+_LONGEST_OCCASION = 20
 
 
 def rule(scope: Scope, node: Rule, *, has_exceptions: bool) -> list[Line]:
@@ -54,6 +56,12 @@ def _merged(alike: list[cs.Clause]) -> list[cs.Clause]:
     is_plain = all(line.case.outcome in (cs.Forbid(), cs.Allow()) and not line.case.each for line in alike)
     if len(alike) == 1 or not is_plain or None in tests:
         return alike
+    if any(map(bans.has_proviso, tests)):
+        split = [ex.parts("and", test) for test in tests]
+        if not all(parts[:-1] and parts[-1] == split[0][-1] for parts in split):
+            return alike
+        either = ex.joined("or", *(ex.joined("and", *parts[:-1]) for parts in split))
+        return [evolve(first, case=evolve(first.case, condition=ex.joined("and", either, split[0][-1])))]
     if all(isinstance(test, ex.Not) for test in tests):
         needed = ex.joined("and", *(ex.negation(test) for test in tests if test))
         return [evolve(first, case=evolve(first.case, condition=needed and ex.negation(needed)))]
@@ -62,6 +70,8 @@ def _merged(alike: list[cs.Clause]) -> list[cs.Clause]:
 
 def _line(scope: Scope, node: Rule, line: cs.Clause, has_exceptions: bool) -> list[Line]:
     outcome = line.case.outcome
+    if isinstance(outcome, cs.Forbid | cs.Allow | cs.Must | cs.React):
+        scope, line = bans.specialised(scope, line)
     match outcome:
         case cs.Forbid():
             return bans.forbid(scope, line, has_exceptions=has_exceptions and _is_beaten(scope, line))
@@ -111,24 +121,47 @@ def _kept(event: Event, used: set[str]) -> set[str] | None:
 def _reaction(scope: Scope, node: Rule, line: cs.Clause, outcome: cs.React) -> list[Line]:
     scope, when = _when(scope, [line])
     test, ending = line.case.condition, " instead" if node.overrides else ""
-    inner, lead = scope.assuming(test), say("when {}", when)
-    condition = scope.test(test) if test else None
-    draft = inline(condition) if condition else None
+    inner, lead, condition = scope.assuming(test), say("when {}", when), scope.test(test) if test else None
+
+    def result(opening: Draft) -> Line:
+        if not outcome.body:
+            return Line(say("{}, {}", opening, _silenced(scope, line)))
+        return steps.under(inner, opening, outcome.body, ending, is_branch=test is not None)
+
     if condition is None:
-        lines = [steps.under(inner, lead, outcome.body, ending)]
-    elif draft and len(line.subjects) == 1 and len(members(condition, "or")) == 1 and length(draft) <= 20:
-        is_single = isinstance(condition, Clause) and not condition.inner
-        lines = [steps.under(inner, say("{} and {}" if is_single else "{}, if {}", lead, draft), outcome.body, ending)]
-    elif (body := steps.brief(inner, outcome.body)) and len(outcome.body) <= 1 and not isinstance(condition, Clause):
-        lines = [led(say("{}, {}{} if ", lead, body, ending if outcome.body else ""), stated(condition))]
+        lines = [result(lead)]
+    elif opening := _occasion(lead, condition, is_single=len(line.subjects) == 1):
+        lines = [result(opening)]
+    elif len(outcome.body) <= 1 and steps.brief(inner, outcome.body):
+        lines = [led(say("{} if ", result(lead).words), stated(condition))]
     else:
-        lines = [
-            led(say("{}, check whether ", lead), stated(condition)),
-            steps.under(inner, ("if so",), outcome.body, ending),
-        ]
+        lines = [led(say("{}, check whether ", lead), stated(condition)), result(("if so",))]
     if outcome.after:
         lines.append(Line(say("apply this after {}", scope.rules(outcome.after))))
     return lines
+
+
+def _occasion(lead: Draft, condition: Condition, *, is_single: bool) -> Draft | None:
+    """The event and a short condition as the opening of one sentence."""
+    draft = inline(condition)
+    if not (draft and is_single) or len(members(condition, "or")) > 1 or length(draft) > _LONGEST_OCCASION:
+        return None
+    is_simple = isinstance(condition, Clause) and not condition.inner
+    return narrowed(lead, condition) or say("{} and {}" if is_simple else "{}, if {}", lead, draft)
+
+
+def _silenced(scope: Scope, line: cs.Clause) -> Draft:
+    """An empty reaction stops only those that it beats, so "nothing happens" is true only if that is all of them."""
+    subjects = [scope.ruleset.events[name] for name in line.subjects]
+    others = [(event, case) for event in subjects for case in event.reactions if case.rule != line.case.rule]
+    beaten = [
+        case for event, case in others if any(event.reactions[at].rule == line.case.rule for at in case.beaten_by)
+    ]
+    left = [case for _, case in others if case not in beaten and isinstance(case.outcome, cs.React | cs.Advance)]
+    if not beaten or not any(not isinstance(case.outcome, cs.React) or case.outcome.body for case in left):
+        return ("nothing more happens" if any(event.body for event in subjects) else "nothing happens",)
+    names = list(dict.fromkeys(case.rule for case in beaten))
+    return say("{} {} no effect", scope.rules(names), "have" if names[1:] else "has")
 
 
 def track(scope: Scope, node: Track) -> tuple[list[Line], Line]:

@@ -20,9 +20,10 @@ _PLACES = {"to": "destination", "from": "starting", "at": "chosen", "where": "ch
 
 @frozen
 class Scope:
-    """`countable` has the enumerations whose members take an article. `present` has what is known to be there.
+    """`countable` has the enumerations whose members take an article, and `glossary` those with an entry.
+    `present` has what is known to be there.
     `focus` is the variable that a selection is describing, which its conditions should start with if they can.
-    `rolls` is how many rolls the passage has.
+    `rolls` is how many rolls the passage has. `narrowed` has the arguments that it wants of only one kind.
 
     Nouns and conditions hold each other, so each reaches the other through here.
     """
@@ -30,12 +31,14 @@ class Scope:
     ruleset: Ruleset
     numbers: Mapping[str, str]
     countable: frozenset[str]
+    glossary: frozenset[str]
     _noun: Callable[[Scope, ex.Expression], Noun]
     _test: Callable[[Scope, ex.Expression, bool], Condition]
     names: Mapping[str, Noun] = field(factory=dict)
     present: tuple[ex.Expression, ...] = ()
     focus: ex.Variable | None = None
     rolls: int = 0
+    narrowed: Mapping[str, ty.Type] = field(factory=dict)
 
     def noun(self, expression: ex.Expression) -> Noun:
         return self._noun(self, expression)
@@ -68,7 +71,7 @@ class Scope:
         return thing
 
     def thing(self, variable: ex.Variable, *, local: bool = False) -> Thing:
-        type, role = ty.present(variable.type), variable.noun or variable.name
+        type, role = self.narrowed.get(variable.name) or ty.present(variable.type), variable.noun or variable.name
         kind = self.kind_noun(type) if local or isinstance(type, ty.Piece) else None
         if len(role) == 1 and not local and isinstance(type, ty.Piece | ty.Point | ty.Hex | ty.Number):
             label = f"{self.kind_noun(type)} {role.upper()}"

@@ -67,7 +67,7 @@ def select(scope: Scope, query: ex.Query, *, many: bool = False) -> Selected:
     thing, tests = scope.thing(query.variable, local=True), conditions(scope, query)
     found = qualified(thing, tests, many=many, more=query.rank is not None)
     if not found:
-        lead = say("{} {} is one for which ", Term("selection", query, article=True), mention(thing, "bare"))
+        lead = say("{} counts as {} if ", mention(thing, "a"), Term("selection", query))
         definition = led(lead, stated(group("and", tests)))
         found = Selected(thing, (Term("selection", query, (definition,)), " "), (), light=True)
     if not query.rank:
@@ -114,11 +114,16 @@ def qualified(thing: Thing, tests: list[Condition], *, many: bool = False, more:
         # Another qualifier would seem to belong to the last noun of this one.
         found, phrase = [*found, _relative(thing, phrase, many=many)], None
     relatives = sorted(filter(None, found), key=lambda each: (each.word == _SUCH_THAT, each.open))
-    if len(relatives) < len(found) or len(relatives) > 2 or any(each.open for each in relatives[:-1]):
+    is_series = all(each.word == "that" and each.is_subject for each in relatives)
+    if (
+        len(relatives) < len(found)
+        or len(relatives) > (3 if is_series else 2)
+        or any(each.open for each in relatives[:-1])
+    ):
         return None
     parts = [say("{} {}", each.word, each.rest) for each in relatives]
-    if len(relatives) == 2 and all(each.word == "that" and each.is_subject for each in relatives):
-        parts[1] = relatives[1].rest
+    if is_series:
+        parts[1:] = [each.rest for each in relatives[1:]]
     after = tuple(token for part in (phrase.rest if phrase else (), series(parts)) if part for token in (" ", *part))
     if length(after) > _LONGEST:
         return None
@@ -130,11 +135,8 @@ def _is_plain(thing: Thing, test: Clause) -> bool:
 
 
 def _adjective(thing: Thing, test: Condition) -> str | None:
-    if not (isinstance(test, Clause) and _is_plain(thing, test) and len(test.rest) == 1):
-        return None
-    word = test.rest[0]
-    is_single = isinstance(word, str) and word.isalpha() and word not in (*words.PREPOSITIONS, "alive", "afloat")
-    return word if is_single and isinstance(word, str) and words.is_adjective(word) else None
+    is_own = isinstance(test, Clause) and test.subject == mention(thing)
+    return test.complement if is_own and isinstance(test, Clause) and words.is_attributive(test.complement) else None
 
 
 def _is_phrase(thing: Thing, test: Clause) -> bool:
@@ -172,9 +174,20 @@ def each(scope: Scope, query: ex.Query) -> Noun:
     return select(scope, query).noun("each")
 
 
+def _holding(scope: Scope, query: ex.Query) -> tuple[Noun, str] | None:
+    """The piece whose whole set the query ranges over, and the name of that set."""
+    source = query.source
+    if not isinstance(source, ex.Consult) or source.type != query.type or len(source.arguments) != 1:
+        return None
+    is_owned = isinstance(ty.present(source.arguments[0].type), ty.Piece) and words.is_plural(source.name)
+    return (scope.noun(source.arguments[0]), source.name) if is_owned else None
+
+
 def existence(scope: Scope, query: ex.Query, holds: bool, *also: Condition) -> Condition:
     """That there is, or is not, something in `query` that `also` fits."""
     thing, there = scope.thing(query.variable, local=True), Noun(("there",))
+    if not (also or query.condition) and (owned := _holding(scope, query)):
+        return clause(owned[0], "has", "{}", f"at least one {words.one_of(owned[1])}" if holds else f"no {owned[1]}")
     tests = [*conditions(scope, query), *(part for test in also for part in members(test, "and"))]
     if found := qualified(thing, tests):
         return evolve(clause(there, "is", "{}", found.words("a" if holds else "no")), open=bool(found.after))

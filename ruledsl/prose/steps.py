@@ -73,8 +73,9 @@ def under(scope: Scope, lead: Draft, body: st.Body, ending: str = "", *, is_bran
     steps = numbered(scope, body)
     if len(steps) == 1 and len(steps[0]) == 1 and not ending and not (is_branch and find(body, st.If)):
         return led(say("{}, ", lead), steps[0][0])
-    items = tuple(steps) if steps[1:] or not isinstance(body[0], st.If) else tuple((line,) for line in steps[0])
-    return Line(say("{}{}", lead, f", do this{ending}" if ending else ""), items, ordered=len(steps) > 1)
+    items = tuple(steps) if steps[1:] else tuple((line,) for line in steps[0])
+    is_sequence = len(steps) > 1 or (len(items) > 1 and not isinstance(body[0], st.If))
+    return Line(say("{}{}", lead, f", do this{ending}" if ending else ""), items, ordered=is_sequence)
 
 
 def _plain(scope: Scope, node: st.Statement) -> Clause:

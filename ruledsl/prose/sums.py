@@ -13,7 +13,7 @@ from fractions import Fraction
 from ruledsl.model import expressions as ex
 from ruledsl.model.constants import fold, number_of
 from ruledsl.prose import amounts
-from ruledsl.prose.draft import Draft, Line, Noun, Term, say
+from ruledsl.prose.draft import Distraction, Draft, Line, Noun, Term, say
 from ruledsl.prose.scope import Scope, bare
 
 _OPERATORS = {"+": "plus", "-": "minus", "*": "multiplied by", "/": "divided by"}
@@ -91,7 +91,7 @@ def operand(scope: Scope, node: ex.Expression) -> Noun:
         if inner.operator in "+*" and not left.heavy:
             word = "sum" if inner.operator == "+" else "product"
             return Noun(say("the {} of {} and {}", word, left, right), heavy=True)
-    definition = Line(say("the {} is {}", Term("subtotal", inner), result))
+    definition = Line(say("the {}{} is {}", Term("subtotal", inner), Distraction(), result))
     return Noun(say("the {}", Term("subtotal", inner, (definition,))))
 
 
@@ -113,7 +113,12 @@ def rounded(scope: Scope, node: ex.Round) -> Noun:
 def bound(scope: Scope, operator: str, node: ex.Expression) -> Noun:
     """The right side of a comparison: `4 or more`, `at least the cost`."""
     other = scope.noun(node)
-    if isinstance(node, ex.Constant) and not amounts.unit_of(node.type) and operator in ("<=", ">="):
+    if (
+        fold(node, scope.ruleset.values)
+        and not is_compound(node)
+        and not amounts.unit_of(node.type)
+        and operator in ("<=", ">=")
+    ):
         return Noun(say("{} or more" if operator == ">=" else "{} or less", other))
     lead = {
         "is": "",

@@ -13,7 +13,7 @@ from ruledsl.model.constants import fold
 from ruledsl.model.text import Figure, Mention, Slot, Text
 from ruledsl.prose import words
 from ruledsl.prose.clauses import Clause
-from ruledsl.prose.draft import Distraction, Draft, Noun, Token
+from ruledsl.prose.draft import Draft, Noun, Token
 from ruledsl.prose.editing import edit_phrase
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Emphasis, Inline, Phrase, Strong
@@ -71,13 +71,16 @@ def _refitted(text: Text, filling: Filling) -> Text:
         if noun.referent.thing.is_piece if noun.referent else not str(noun.words[0]).startswith("the "):
             continue
         is_general, word = noun.referent is not None and noun.referent.form == "a", re.escape(name)
+        is_named = noun.referent is not None and noun.referent.thing.role.endswith(name)
         if found := re.match(rf" {word}\b", after):
             parts[index + 1] = after[found.end() :]
         elif (found := re.search(rf"\ban? {word} $", before)) and (head := re.match(r" (\w+)", after)):
             parts[index - 1] = f"{before[: found.start()]}{with_article(head[1])} of "
-            parts[index : index + 2] = f"a given {name}" if is_general else slot, after[head.end() :]
+            parts[index : index + 2] = (
+                f"a given {name}" if is_general else f"that {name}" if is_named else slot,
+                after[head.end() :],
+            )
         elif found := re.search(rf"\b(an? {word} of|{word}) $", before):
-            is_named = noun.referent is not None and noun.referent.thing.role.endswith(name)
             parts[index - 1] = before[: found.start()] + ("" if is_named else f"{with_article(name)} of ")
             parts[index] = f"a given {name}" if is_general and slot.name == name else slot
     return tuple(part for part in parts if part != "")
@@ -125,10 +128,7 @@ def as_clause(scope: Scope, text: Text, filling: Filling) -> Clause:
     subject = Noun(filled(scope, before, filling))
     if len(before) == 1 and isinstance(before[0], Slot):
         subject = filling[before[0].name]
-    rest = filled(scope, after, filling)
-    if any(isinstance(each, str) and re.search(r"\b(a|an|the) \w+ (of|to|with) $", each) for each in after[:-1]):
-        rest = (*rest, Distraction())
-    return Clause(subject, part[start:end], rest)
+    return Clause(subject, part[start:end], filled(scope, after, filling))
 
 
 def _unstopped(text: Text) -> Text:
@@ -170,7 +170,7 @@ def without(text: Text, unwanted: Collection[str]) -> Text:
         is_last = not after or (isinstance(after[0], str) and _ADJUNCT.fullmatch(after[0]))
         if isinstance(slot, Slot) and slot.name in unwanted and isinstance(before, str) and is_last:
             found = _ADJUNCT.search(before)
-            kept = before[: found.start()] if found else ""
+            kept = re.sub(r" (that|which) \w+$", "", before[: found.start()]) if found else ""
             if found and not (kept.split() and kept.split()[-1] in words.AUXILIARIES):
                 following = "".join(each for each in after if isinstance(each, str))
                 parts[index - 1 : index + 2] = [kept + following] if kept + following else []

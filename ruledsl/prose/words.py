@@ -59,6 +59,11 @@ def is_adjective(name: str) -> bool:
     return name in _ADJECTIVES or bool(re.fullmatch(r"\w{3,}(ing|less|able|ible|ous|ful)", name))
 
 
+def is_attributive(word: str) -> bool:
+    """Whether `word` can stand before a noun."""
+    return word.isalpha() and word not in (*PREPOSITIONS, "alive", "afloat") and is_adjective(word)
+
+
 def is_nationality(name: str) -> bool:
     return bool(re.fullmatch(r"[A-Z]\w+(ish|ench|ese|ian|ican|erman|oman|tch|iet|ied)", name))
 

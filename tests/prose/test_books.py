@@ -1,0 +1,129 @@
+"""Whole books: the shipped ones, and what makes up any."""
+
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+from ruledsl.book.compose import article, compose
+from ruledsl.prose.numbering import number
+from ruledsl.prose.text import Numeral
+from tests.prose.reading import PARSER, WORLD, visible
+from tests.support import BUNKER, ROOT, compiled, rulebook
+
+SHIPPED = sorted(path.name for path in (ROOT / "rulebooks").iterdir() if path.is_dir())
+# Brackets hold only rule numbers.
+REFERENCES = re.compile(r" \(\d+\.\d+((, | and )\d+\.\d+)*\)")
+LEAKS = re.compile(r"[(){}\[\]<>=*/_|\\]|\.\.| [-+] |\bNone\w|\beach one|  | [,.:]|,,|\b(\w+) \1\b")
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_every_link_has_one_target_with_its_number(name):
+    html = PARSER.render(rulebook(name).markdown)
+    targets, links = re.findall(r'<a id="([^"]+)">', html), re.findall(r'<a href="#([^"]+)">', html)
+    assert len(targets) == len(set(targets))
+    assert links and set(links) <= set(targets)
+    for chapter, rule, shown in re.findall(r'<a id="rule-(\d+)-(\d+)"></a><strong>(\S+)', html):
+        assert shown == f"{chapter}.{rule}"
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_no_operator_bracket_or_identifier_is_printed(name):
+    made = rulebook(name)
+    texts = [REFERENCES.sub("", text) for text in visible(made.markdown)]
+    assert [(found[0], text) for text in texts if (found := LEAKS.search(text))] == []
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_four_rules_in_five_are_generated(name):
+    rules = rulebook(name).ruleset.rules.values()
+    assert 5 * sum(rule.notes.says is None for rule in rules) >= 4 * len(rules) > 0
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_a_refused_player_reads_the_printed_rule(name):
+    made = rulebook(name)
+    page = " ".join(visible(made.markdown))
+    for rule in made.ruleset.rules:
+        cited = made.phrases.citations[rule]
+        opening = cited.text.split(": ")[0]
+        assert f"{cited.number} {rule[0].upper()}{rule[1:]}. {opening}" in page
+
+
+def test_the_same_source_gives_the_same_bytes():
+    script = "from tests.support import rulebook; print(ascii(rulebook('hex_entry').markdown))"
+    environment = {**os.environ, "PYTHONHASHSEED": "7"}
+    other = subprocess.run([sys.executable, "-c", script], cwd=ROOT, env=environment, capture_output=True, check=True)
+    assert other.stdout.decode().strip() == ascii(rulebook("hex_entry").markdown)
+
+
+NUMBERED = """
+value reach = 13"
+value cover (unit: squad) = 14
+action wait (unit: squad):
+  15 times every 16 turns for unit
+  costs 17 orders from unit's purse
+  roll score = 18d19, keep highest 11
+  repeat 21 times:
+    if score > 22 -> unit's strength -= 23 for 24 turns
+rule test:
+  forbid fire if distance(firer, target) > reach or cover(firer) * 25 / 26 + 27 > 28
+  cover += 29 * 31%
+table luck by score: whole number
+  | ..32      | 33 |
+  | otherwise | 34 |
+"""
+
+
+@pytest.mark.parametrize("figure", re.findall(r"\d+", NUMBERED))
+def test_a_changed_number_changes_the_text(figure):
+    changed = str(int(figure) + 700)
+    text = " ".join(visible(compiled(WORLD + NUMBERED.replace(figure, changed)).markdown))
+    assert changed in text
+    assert not re.search(rf"(?<![\d.]){figure}(?!\d)", text)
+
+
+def test_numbers_are_nodes_within_whole_sentences():
+    first, second = article(compiled(BUNKER).ruleset, "bunker").body[0].sentences
+    assert first == ("A bunker withstands ", Numeral("5"), " hits.")
+    assert second[:2] == ("On the ", Numeral("sixth"))
+
+
+def test_unprinted_chapters_take_no_number():
+    made = compiled(
+        """
+        ruleset "T"
+        > A preface.
+        chapter "One"
+        kind ship:
+          sunk: yes or no
+        unprinted chapter "Secret"
+        always afloat:
+          no ship is sunk
+        chapter "Two"
+        action sail (ship: ship)
+        """
+    )
+    assert [(each.number, each.title) for each in compose(made.ruleset, {}).sections] == [("1", "One"), ("2", "Two")]
+    assert number(made.ruleset).numbers == {"sail": "2.1"}
+    assert "Secret" not in made.markdown and "floa" not in made.markdown
+
+
+@pytest.mark.parametrize(
+    ("title", "source"),
+    [
+        ("Durations", "when blast -> victim pinned for 2 turns"),
+        ("No way back", "when blast -> victim wounded"),
+        ("Limits", "when blast -> victim's strength -= 1"),
+        ("Dice", "when blast:\n    roll score = d8"),
+        ("Simultaneous steps", "when blast:\n    simultaneously:\n      victim pinned"),
+        ("Modifiers", "cover += 1\n  cover at most 3"),
+        ("Winning", "when blast -> nobody wins"),
+    ],
+)
+def test_a_convention_is_stated_only_if_it_is_used(title, source):
+    base = WORLD + "value cover = 0\n"
+    assert f"**{title}.**" not in compiled(base).markdown
+    assert compiled(f"{base}rule test:\n  {source}").markdown.count(f"**{title}.**") == 1

@@ -1,0 +1,164 @@
+"""Each form of test, as the end of a ban."""
+
+import itertools
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.prose.reading import entry, rule
+
+OWN = {
+    "unit is pinned": "if it is pinned",
+    "unit is not pinned": "unless it is pinned",
+    "unit is wounded or unit is killed": "if it is wounded or killed",
+    "unit's status >= wounded": "if it is wounded or killed",
+    "unit is not wounded and unit is not killed": "if it is neither wounded nor killed",
+    "unit is a veteran": "if it has the veteran trait",
+    "unit is column": "if it is in column",
+    "unit is pinned and unit is not line": "if it is pinned and is not in line",
+    "unit's weapon is one of (rifle, axe)": "if its weapon is a rifle or an axe",
+    "unit's strength >= 4": "if its strength is 4 or more",
+    "2 > unit's strength": "if its strength is less than 2",
+    "unit's shots is 0": "if it has no shots",
+    "unit's shots > 1": "if it has more than 1 shot",
+    "unit's purse <= 1 order": "if its purse is at most 1 order",
+    "unit's shelter is none": "unless it has a shelter",
+    "unit's carried by is not none": "if it is carried by a tank",
+    "unit's shelter is not intact": "unless its shelter is intact",
+    "unit is not in play": "unless it is in play",
+    "turn number > 2": "if the turn number is more than 2",
+    "unit's side is not active side": "unless its side is the active side",
+    "no tank": "if there is no tank",
+    "some tank that is wounded": "if there is a wounded tank",
+    "every tank is killed": "if every tank is killed",
+    "no tank whose side is red is fit": "if no tank whose side is red is fit",
+    "count(every tank that is wounded) >= 2": "if there are at least 2 wounded tanks",
+    'some tank within 3" of unit': "if there is a tank within 3″ of the squad",
+}
+BETWEEN = {
+    "target is a tank": "that is a tank",
+    "target is a tank and target is wounded": "that is a wounded tank",
+    "target's side is firer's side": "that is on the same side as the firer",
+    "not sees(firer, target)": "unless the firer sees the target",
+    "blocked(firer, target)": "if an obstacle lies between the firer and the target",
+    "distance(firer, target) > 10 cm": "if the firer is more than 10 cm from the target",
+    "firer is pinned and target is fit": "if the firer is pinned and the target is fit",
+    "firer is fit and not sees(firer, target)": "if the firer is fit, unless it sees the target",
+}
+
+
+@pytest.mark.parametrize(("test", "words"), OWN.items())
+def test_about_the_actor(test, words):
+    assert rule(f"forbid rally if {test}") == f"A squad may not rally {words}."
+
+
+@pytest.mark.parametrize(("test", "words"), BETWEEN.items())
+def test_about_two_pieces(test, words):
+    assert rule(f"forbid fire if {test}") == f"A squad may not fire at a target {words}."
+
+
+def test_an_argument_that_plays_no_part_is_left_out():
+    assert rule("forbid fire if firer is pinned") == "A squad may not fire if it is pinned."
+
+
+def test_a_denied_indefinite_subject_becomes_no():
+    assert rule("forbid fire if not blocked(firer, target) or firer is pinned") == (
+        "A squad may not fire at a target if no obstacle lies between the firer and the target or the firer is pinned."
+    )
+
+
+@pytest.mark.parametrize(
+    ("test", "item"),
+    [
+        ("unit's shelter is not intact", "It has no shelter or its shelter is not intact."),
+        ("not unit's limit <= 3 cm", "It has no limit or its limit is more than 3 cm."),
+        ("not unit's shelter's walls >= 2", "It has no shelter or its shelter has fewer than 2 walls."),
+    ],
+)
+def test_a_denial_is_true_of_what_is_absent(test, item):
+    assert rule(f"forbid rally if unit is pinned and {test}") == (
+        f"A squad may not rally if both of these are true:\n\n- It is pinned.\n- {item}"
+    )
+
+
+def test_a_denial_is_true_of_a_kind_without_the_attribute():
+    text = rule("forbid fire if firer is pinned and not target's strength > 2")
+    assert text.endswith("- The target is not a squad or its strength is 2 or less.")
+
+
+def test_what_is_known_to_be_there_is_not_doubted():
+    assert rule("forbid rally if unit's shelter is not none and unit's shelter is not intact") == (
+        "A squad may not rally if it has a shelter and its shelter is not intact."
+    )
+
+
+def test_and_within_or_is_a_list():
+    assert rule("forbid rally if unit is killed or unit is pinned and unit is line") == (
+        "A squad may not rally if at least one of these is true:\n\n- It is killed.\n- It is pinned and is in line."
+    )
+
+
+def test_a_long_selection_is_defined_after_its_sentence():
+    text = rule("when rally -> (every tank where (tank is fit or turn number > 2) and tank is a scout) killed")
+    assert text == (
+        "When a squad rallies, every qualifying tank is killed. "
+        "A tank counts as qualifying if both of these are true:\n\n"
+        "- It is fit or the turn number is more than 2.\n- That tank has the scout trait."
+    )
+
+
+# Any formula, read back from its English, must have the truth table that it was written with.
+WEATHER = {"wind": "the wind blows", "sun": "the sun shines", "frost": "the frost bites", "flood": "the river floods"}
+ATOMS = [*WEATHER, "unit's shelter is intact"]
+FACTS = "".join(f'fact {name}: yes or no\n  says "{words}"\n' for name, words in WEATHER.items())
+
+
+@st.composite
+def formulas(draw, atoms=None):
+    atoms = atoms or draw(st.lists(st.sampled_from(ATOMS), min_size=2, unique=True))
+    if len(atoms) == 1:
+        text = atoms[0]
+    else:
+        cut = draw(st.integers(1, len(atoms) - 1))
+        text = f"({draw(formulas(atoms[:cut]))} {draw(st.sampled_from(['and', 'or']))} {draw(formulas(atoms[cut:]))})"
+    return f"(not {text})" if draw(st.booleans()) else text
+
+
+def meanings(world):
+    """A strict reader: "its shelter is not intact" needs a shelter to be true."""
+    said = {"it has no shelter": world["shelter"] is None}
+    for owner in ("its", "the squad's"):
+        said[f"{owner} shelter is intact"] = world["shelter"] == "intact"
+        said[f"{owner} shelter is not intact"] = world["shelter"] == "ruined"
+    said["the squad has no shelter"] = said["it has no shelter"]
+    for name, words in WEATHER.items():
+        subject, verb = words.rsplit(" ", 1)
+        said |= {words: world[name], f"{subject} does not {verb[:-1]}": not world[name]}
+    return said
+
+
+def read(text, items, said):
+    text = text.lower().rstrip(".:")
+    if ", unless " in text:
+        premise, proviso = text.split(", unless ")
+        return read(premise, [], said) and not read(proviso, items, said)
+    if "of these" in text:
+        starts = [at for at, line in enumerate(items) if line.startswith("- ")]
+        pairs = zip(starts, [*starts[1:], len(items)], strict=True)
+        parts = [read(items[a][2:], [line[2:] for line in items[a + 1 : b]], said) for a, b in pairs]
+        return any(parts) if text.startswith("at least one") else all(parts)
+    assert not (" and " in text and " or " in text), text
+    return (any if " or " in text else all)([said[part] for part in re.split(r",? and |,? or |, ", text)])
+
+
+@settings(derandomize=True, max_examples=120, deadline=None, database=None)
+@given(formulas())
+def test_the_english_has_the_truth_table_of_the_source(formula):
+    first, *items = filter(None, entry(f"{FACTS}rule test:\n  forbid rally if {formula}\n").splitlines())
+    word, text = re.fullmatch(r"A squad may not rally (if|unless) (.*)", first).groups()
+    python = compile(formula.replace("unit's shelter is intact", "(shelter == 'intact')"), "formula", "eval")
+    for *weather, shelter in itertools.product(*[(True, False)] * len(WEATHER), (None, "intact", "ruined")):
+        world = {**dict(zip(WEATHER, weather, strict=True)), "shelter": shelter}
+        assert (read(text, items, meanings(world)) == (word == "if")) == eval(python, {}, world), world

@@ -1,0 +1,241 @@
+"""Each form of declaration and of rule."""
+
+import pytest
+
+from ruledsl.book.compose import article
+from ruledsl.book.markdown import excerpt
+from tests.prose.reading import entry, rule, visible
+from tests.support import BUNKER, compiled
+
+GRENADES = """
+ruleset "Grenades"
+chapter "Forces"
+kind squad:
+  position: point
+  traits: any of veteran, spotter
+fact line of sight (viewer: squad, aim: point): yes or no
+  says "{viewer} has line of sight to {aim}"
+chapter "Bunkers"
+value throwing range = 4"
+chapter "Grenades"
+action throw grenade (thrower: squad, aim: point):
+  says "{thrower} throws a grenade at {aim}"
+rule out of reach:
+  forbid throw grenade if distance(thrower's position, aim) > throwing range
+rule blind throw:
+  forbid throw grenade unless line of sight(thrower, aim)
+rule lobbing overrides blind throw:
+  allow throw grenade if thrower is veteran
+"""
+
+
+def test_the_bunker():
+    assert excerpt(article(compiled(BUNKER).ruleset, "bunker")).splitlines() == [
+        "**2.1 Bunker.** A bunker withstands 5 hits. "
+        "On the sixth hit it becomes light cover and its occupants are killed.",
+        "",
+        "| Hits | Effect |",
+        "| --- | --- |",
+        "| 1–5 | No effect |",
+        "| 6 | The bunker becomes light cover and its occupants are killed |",
+    ]
+
+
+def test_a_ban_its_exception_and_their_action_point_to_each_other():
+    ruleset = compiled(GRENADES).ruleset
+    assert [excerpt(article(ruleset, name)) for name in ("throw grenade", "blind throw", "lobbing")] == [
+        "**3.1 Throw grenade.** A squad may throw a grenade at an aim point. "
+        "*Restricted by out of reach (3.2) and blind throw (3.3).*",
+        "**3.3 Blind throw.** A squad may not throw a grenade unless it has line of sight to the aim point. "
+        "*Exception: lobbing (3.4).*",
+        "**3.4 Lobbing.** A squad may still throw a grenade if it has the veteran trait. "
+        "*Exception to blind throw (3.3).*",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("reserve", "words"),
+    [
+        (0, "no hits. On the first"),
+        (1, "1 hit. On the second"),
+        (11, "11 hits. On the twelfth"),
+        (20, "20 hits. On the 21st"),
+    ],
+)
+def test_a_track_counts_in_english(reserve, words):
+    text = (
+        compiled(f"outpost: reserve {reserve} hits; hit {reserve + 1} -> destroyed").phrases.citations["outpost"].text
+    )
+    assert text == f"An outpost withstands {words} hit it is destroyed."
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("during fire phase", "During the fire phase, a squad may wait."),
+        ("twice per turn for unit", "Twice per turn, a squad may wait."),
+        ("once every 2 turns for unit", "Once in any 2 consecutive turns, a squad may wait."),
+        ("3 times per game", "A squad may wait. This may be done only 3 times per game in all."),
+        ("costs 2 orders from unit's purse", "A squad may wait. To do so, it pays 2 orders from its purse."),
+    ],
+)
+def test_the_terms_of_an_action(line, words):
+    assert entry(f"action wait (unit: squad):\n  {line}", "wait") == words
+
+
+def test_a_name_that_is_no_verb_is_not_used_as_one():
+    assert entry("action night march (unit: squad, goal: fort)", "night march") == (
+        "A squad may take the *night march* action. The player also chooses a fort as the goal."
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("forbid fire, rally if turn number is 1", "A squad may not fire or rally if the turn number is 1."),
+        ("forbid any action by squad if squad is killed", "A squad may not take any action if it is killed."),
+        ("forbid end turn if some tank", "The turn may not end if there is a tank."),
+        (
+            "must rally if unit is pinned",
+            "A squad must rally if it is pinned. The phase cannot end while this is still possible.",
+        ),
+        ("when fire phase starts -> (every tank) wounded", "When the fire phase starts, every tank is wounded."),
+        (
+            "when fire if target is a tank -> firer pinned",
+            "When a squad fires at a target that is a tank, the firer is pinned.",
+        ),
+    ],
+)
+def test_a_line_of_a_rule(line, words):
+    assert rule(line) == words
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("cover = 2 if unit is pinned", "2 if it is pinned"),
+        ("cover += 1 unless unit is line", "increased by 1 unless it is in line"),
+        ("cover *= 2", "doubled"),
+        ("cover at most 3", "never more than 3"),
+        ("cover rounded down", "rounded down"),
+    ],
+)
+def test_an_adjustment(line, words):
+    text = entry(f"value cover (unit: squad) = 0\nrule test:\n  {line}")
+    assert text == f"A squad's cover (2.1) is {words}."
+
+
+def test_many_adjustments_are_a_table():
+    source = """
+        value cover (unit: squad) = 0
+        rule test:
+          cover += 1 if unit is pinned
+          cover -= 2 if unit is column
+          cover at least 0
+        """
+    assert entry(source, "cover") == "Before modifiers, a squad's cover is 0. *Modified by test (2.2).*"
+    assert entry(source).splitlines()[2:] == [
+        "| When | Modifier |",
+        "| --- | --- |",
+        "| The squad is pinned | +1 |",
+        "| The squad is in column | −2 |",
+        "| Always | Never less than 0 |",
+    ]
+
+
+def test_a_ranging_ban_is_lifted_piece_by_piece():
+    source = """
+        rule threat:
+          forbid rally for each tank within 3" of unit
+        rule wrecks overrides threat:
+          allow rally if tank is killed
+        rule burning overrides wrecks:
+          cancel if tank is a scout
+        """
+    assert [entry(source, name).split(" *Exception")[0] for name in ("threat", "wrecks", "burning")] == [
+        "A squad may not rally if there is a tank within 3″ of the squad. An exception has to cover every such tank.",
+        "A squad may still rally despite a killed tank.",
+        "The *wrecks* rule (2.2) does not apply to a tank that has the scout trait.",
+    ]
+
+
+def test_nothing_happens_only_if_no_other_rule_acts():
+    source = """
+        rule harm:
+          when blast -> victim wounded
+        rule test overrides harm:
+          when blast if victim is line -> nothing
+        """
+    opening = "When a squad is caught in a blast and it is in line, "
+    assert entry(source).startswith(opening + "nothing happens.")
+    noisy = source + "rule noise:\n          when blast -> victim pinned"
+    assert entry(noisy).startswith(opening + "the *harm* rule (2.1) has no effect.")
+
+
+def test_a_table():
+    source = """
+        table test by range, weapon: whole number
+          |         | rifle, pistol | otherwise |
+          | ..6"    | 1             | 2         |
+          | 6"..12" | 0             | -1        |
+          | 12"..   | -1            | -2        |
+        """
+    assert entry(source).splitlines() == [
+        "To find the test, use the row for the range and the column for the weapon.",
+        "",
+        "| Range | Weapon: rifle or pistol | Weapon: any other |",
+        "| --- | --- | --- |",
+        "| 6″ or less | 1 | 2 |",
+        "| Over 6″, up to 12″ | 0 | −1 |",
+        "| Over 12″ | −1 | −2 |",
+    ]
+
+
+def test_a_fact():
+    assert entry("fact test (unit: squad): 1..3") == "The players determine a squad's test. The answer is from 1 to 3."
+
+
+def test_a_property():
+    source = """
+        always test:
+          no squad that is pinned is killed
+          after fire:
+            firer's strength <= before(firer's strength)
+        """
+    assert entry(source) == (
+        "At all times, no pinned squad is killed. After a squad fires, its strength is at most its previous strength."
+    )
+
+
+def test_a_rule_in_the_authors_words_keeps_its_numbers():
+    text = rule('says "No rallying beyond {1} of a tank, *ever*"', 'forbid rally if no tank within 3" of unit')
+    assert text == "No rallying beyond 3″ of a tank, *ever*."
+
+
+def test_remarks_and_citations():
+    text = rule("> Obviously.", 'ruling "So we say."', 'note "Rare."', 'cite "A4.14"', "forbid rally")
+    assert text == "A squad may not rally. Obviously. *Source: A4.14.*\n\n> **Ruling.** So we say.\n\n> **Note.** Rare."
+
+
+def test_kinds_rosters_and_the_frame():
+    source = """
+        ruleset "Frame"
+        hexes: A1 to D4, odd columns lower
+        die luck die: star, star, blank
+        abstract kind ship:
+          hull: 0..8 = 8
+        profiles of ship:
+          |        | hull |
+          | sloop  | 3    |
+          | argosy |      |
+        """
+    assert visible(compiled(source).markdown)[4:] == [
+        "1.1 The map. The map is a grid of hexes, from A1 at the top left to D4 at the bottom right. "
+        "A hex is named by its column and then its row. Columns A and C sit half a hex lower than the others. "
+        "The distance between two hexes is the fewest steps from one to the other.",
+        "1.2 Luck die. A luck die has 3 faces: star, star and blank.",
+        "1.3 Ship. Every ship is a sloop or an argosy. Each ship has a hull from 0 to 8. "
+        "Unless stated otherwise, this starts at 8.",
+        "1.4 Ship profiles. Each of these is a kind of ship, and starts as shown:",
+        *("Ship", "Hull", "Sloop", "3", "Argosy", "8"),
+    ]
