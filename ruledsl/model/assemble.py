@@ -12,7 +12,7 @@ from attrs import Factory, define, frozen
 from ruledsl.diagnostics import Label, Problem, Report, Source, Span, suggestion
 from ruledsl.model.variants import apply_changes
 from ruledsl.syntax import lines, parser
-from ruledsl.syntax.scanner import Line, scan
+from ruledsl.syntax.scanner import Line, Token, scan
 from ruledsl.syntax.terms import Name, Text
 from ruledsl.syntax.vocabulary import Vocabulary
 
@@ -78,11 +78,7 @@ class _Gatherer:
         self.files.append(file)
         parser.collect(file.lines, self.vocabulary)
         for line in file.lines:
-            last = line.tokens[-1]
-            is_link = (line.tokens[0].means("include") and len(line.tokens) == 2) or (
-                line.tokens[0].means("variant") and len(line.tokens) == 4
-            )
-            if is_link and last.kind == "string":
+            if last := _link(line):
                 with self.report.recover():
                     span = Span(source, last.start, last.end)
                     file.links[last.text] = self._follow(last.text, span, (*chain, os.path.normpath(source.path)))
@@ -110,9 +106,9 @@ class _Gatherer:
         if is_bare:
             parser.collect(_starter_lines(), self.vocabulary)
         header, base = None, None
-        for link, linked in file.links.items():
-            if any(line.tokens[0].means("variant") and line.tokens[-1].text == link for line in file.lines):
-                base = self.ruleset(linked)
+        for line in file.lines:
+            if line.tokens[0].means("variant") and (link := _link(line)):
+                base = self.ruleset(file.links[link.text])
         declarations = list(parser.parse(file.lines, self.vocabulary, self.report))
         if declarations and isinstance(declarations[0], lines.Header):
             header = declarations[0]
@@ -161,6 +157,16 @@ class _Gatherer:
             included = Label(include.span, "included here")
             self.report.error("part-of", "This part belongs to another ruleset.", first.path.span, hint, included)
         return declarations[1:]
+
+
+def _link(line: Line) -> Token | None:
+    """The path on an `include` or `variant` line. Files are followed before any line can be parsed."""
+    match [token for token in line.tokens if not token.means(":")]:
+        case [word, Token(kind="string") as path] if word.means("include"):
+            return path
+        case [word, _, _, Token(kind="string") as path] if word.means("variant"):
+            return path
+    return None
 
 
 def _beside(source: Source, written: str) -> str:

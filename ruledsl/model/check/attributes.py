@@ -13,6 +13,7 @@ from ruledsl.diagnostics import AlreadyReported, Problem, suggestion
 from ruledsl.english import quoted
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.model.check import dice
 from ruledsl.model.check.conversion import narrow
 from ruledsl.model.check.scope import Scope
 from ruledsl.model.check.symbols import member_of
@@ -80,7 +81,9 @@ def derived(scope: Scope, piece: ex.Expression, name: Name) -> ex.Expression | N
         return None
     subject = narrow(scope, piece, (owner,))
     type = symbols.settle(found, name.span, symbols.values).type
-    return ex.Consult(ty.unless_absent(type, subject.type), "value", found, (subject,))
+    return dice.permitted(
+        scope, ex.Consult(ty.unless_absent(type, subject.type), "value", found, (subject,)), name.span
+    )
 
 
 def attribute(scope: Scope, piece: ex.Expression, name: Name) -> ex.Expression | None:

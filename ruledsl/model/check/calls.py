@@ -73,13 +73,7 @@ def consult(scope: Scope, name: terms.Name, arguments: Sequence[terms.Expression
         result = ex.Consult(
             ty.unless_absent(declared.type, *needed), "fact" if is_fact else "value", found, tuple(given)
         )
-    return checked_for_dice(scope, result, span)
-
-
-def checked_for_dice(scope: Scope, use: ex.Expression, span: Span) -> ex.Expression:
-    if not scope.may_roll and isinstance(use, ex.Consult) and scope.symbols.footprints.of(use).rolls:
-        dice.permit(scope, span)
-    return use
+    return dice.permitted(scope, result, span)
 
 
 def _look_up(scope: Scope, name: str, arguments: Sequence[terms.Expression], span: Span) -> ex.Expression:

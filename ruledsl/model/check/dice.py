@@ -22,6 +22,13 @@ def permit(scope: Scope, span: Span) -> None:
         raise Problem("stray-dice", "Dice cannot be rolled here.", span, hint)
 
 
+def permitted(scope: Scope, use: ex.Expression, span: Span) -> ex.Expression:
+    """The use of a value or table, unless it rolls dice where none may be rolled."""
+    if not scope.may_roll and scope.symbols.footprints.of(use).rolls:
+        permit(scope, span)
+    return use
+
+
 def numbered(sides: int, span: Span) -> ty.Die:
     if not 2 <= sides <= MAX_SIDES:
         raise Problem("bad-dice", f"No die has {sides} sides.", span, f"A die has from 2 to {MAX_SIDES}.")

@@ -89,7 +89,7 @@ def _name(scope: Scope, name: terms.Name, expected: ty.Type | None) -> ex.Expres
     if isinstance(wanted, ty.Enumeration) and (member := member_of(wanted, name)):
         return ex.Constant(wanted, member)
     if scope.subject and (own := attributes.attribute(scope, scope.subject, name)):
-        return calls.checked_for_dice(scope, own, name.span)
+        return own
     if found := calls.consult(scope, name, (), name.span) or _built_in(symbols, name):
         return found
     if isinstance(die := symbols.units.get(name.key), ty.Die):
@@ -178,7 +178,6 @@ def _possessive(scope: Scope, node: terms.Possessive) -> ex.Expression:
     found = attributes.attribute(scope, piece, node.name)
     if not found:
         raise attributes.missing(scope, piece, node.name)
-    calls.checked_for_dice(scope, found, node.span)
     if piece is owner:
         return found
     assert isinstance(piece, ex.Variable)
