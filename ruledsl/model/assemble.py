@@ -11,7 +11,8 @@ from attrs import Factory, define, frozen
 
 from ruledsl.diagnostics import Label, Problem, Report, Source, Span, suggestion
 from ruledsl.model.variants import apply_changes
-from ruledsl.syntax import lines, parser
+from ruledsl.syntax import declarations as dc
+from ruledsl.syntax import parser
 from ruledsl.syntax.scanner import Line, Token, scan
 from ruledsl.syntax.terms import Name, Text
 from ruledsl.syntax.vocabulary import Vocabulary
@@ -31,7 +32,7 @@ class Assembly:
     """`faulty` are the declarations, or the parts of them, that have a syntax error in them."""
 
     title: str
-    entries: tuple[lines.Entry, ...]
+    entries: tuple[dc.Entry, ...]
     faulty: tuple[Span, ...]
 
 
@@ -100,7 +101,7 @@ class _Gatherer:
             hint = "The path starts from the folder of this file."
             raise Problem("bad-file", str(error), span, hint) from None
 
-    def ruleset(self, file: _File) -> tuple[str, list[lines.Entry], bool]:
+    def ruleset(self, file: _File) -> tuple[str, list[dc.Entry], bool]:
         """The title and entries of the ruleset that `file` opens, and whether it needs the starter vocabulary."""
         is_bare = not any(line.tokens[0].means("ruleset", "variant") for line in file.lines)
         if is_bare:
@@ -110,10 +111,10 @@ class _Gatherer:
             if line.tokens[0].means("variant") and (link := _link(line)):
                 base = self.ruleset(file.links[link.text])
         declarations = list(parser.parse(file.lines, self.vocabulary, self.report))
-        if declarations and isinstance(declarations[0], lines.Header):
+        if declarations and isinstance(declarations[0], dc.Header):
             header = declarations[0]
             del declarations[0]
-        elif declarations and isinstance(first := declarations[0], lines.PartOf):
+        elif declarations and isinstance(first := declarations[0], dc.PartOf):
             hint = f"Build `{first.path.text}`, which includes it."
             self.report.error("part-of", "This file is only a part of a ruleset.", file.lines[0].span, hint)
             return "", [], False
@@ -121,9 +122,9 @@ class _Gatherer:
         title = header.title.text if header else PurePath(file.source.path).stem.replace("_", " ").title()
         if base:
             return title, apply_changes(base[1], changes, self.report), base[2]
-        entries: list[lines.Entry] = []
+        entries: list[dc.Entry] = []
         for change in changes:
-            if isinstance(change, lines.Replace | lines.Withdraw):
+            if isinstance(change, dc.Replace | dc.Withdraw):
                 hint = 'Start the file with `variant "Title" of "base.rules"`, or edit the declaration itself.'
                 self.report.error("misplaced", "Only a variant can replace or remove.", change.span, hint)
             else:
@@ -131,24 +132,24 @@ class _Gatherer:
         return title, entries, is_bare
 
     def _expand(
-        self, declarations: Sequence[lines.Declaration], file: _File, root: _File
-    ) -> list[lines.Entry | lines.Replace | lines.Withdraw]:
-        expanded: list[lines.Entry | lines.Replace | lines.Withdraw] = []
+        self, declarations: Sequence[dc.Declaration], file: _File, root: _File
+    ) -> list[dc.Entry | dc.Replace | dc.Withdraw]:
+        expanded: list[dc.Entry | dc.Replace | dc.Withdraw] = []
         for declaration in declarations:
-            if isinstance(declaration, lines.Header | lines.PartOf):
+            if isinstance(declaration, dc.Header | dc.PartOf):
                 self.report.error("misplaced", "This can only be a file's first line.", declaration.span, "Move it up.")
-            elif isinstance(declaration, lines.Include):
+            elif isinstance(declaration, dc.Include):
                 part = file.links[declaration.path.text]
                 expanded += self._expand(self._part(part, root, declaration), part, root)
             else:
                 expanded.append(declaration)
         return expanded
 
-    def _part(self, part: _File, root: _File, include: lines.Include) -> Sequence[lines.Declaration]:
+    def _part(self, part: _File, root: _File, include: dc.Include) -> Sequence[dc.Declaration]:
         declarations = parser.parse(part.lines, self.vocabulary, self.report)
         first = declarations[0] if declarations else None
         wanted = os.path.relpath(root.source.path, os.path.dirname(part.source.path) or ".")
-        if not isinstance(first, lines.PartOf):
+        if not isinstance(first, dc.PartOf):
             hint = f'Start `{include.path.text}` with the line `part of "{wanted}"`.'
             self.report.error("part-of", "An included file must say whose part it is.", include.path.span, hint)
             return declarations
@@ -192,14 +193,14 @@ def _starter_lines() -> list[Line]:
     return scan(Source("starter.rules", text), Report())
 
 
-def _with_starter(entries: list[lines.Entry], report: Report) -> list[lines.Entry]:
+def _with_starter(entries: list[dc.Entry], report: Report) -> list[dc.Entry]:
     vocabulary = Vocabulary.built_in()
     parser.collect(starter := _starter_lines(), vocabulary)
-    opening = [entry for entry in parser.parse(starter, vocabulary, report) if isinstance(entry, lines.Entry)]
-    declared = {entry.name for entry in (*opening, *entries) if isinstance(entry, lines.Kind)}
-    for kind in dict.fromkeys(entry.kind for entry in entries if isinstance(entry, lines.Track)):
+    opening = [entry for entry in parser.parse(starter, vocabulary, report) if isinstance(entry, dc.Entry)]
+    declared = {entry.name for entry in (*opening, *entries) if isinstance(entry, dc.Kind)}
+    for kind in dict.fromkeys(entry.kind for entry in entries if isinstance(entry, dc.Track)):
         if kind not in declared:
-            opening.append(lines.Kind(kind.span, False, kind, Name(kind.span, "structure")))
-    if entries and not isinstance(entries[0], lines.Chapter):
-        opening.append(lines.Chapter(entries[0].span, True, Text(entries[0].span, "Rules")))
+            opening.append(dc.Kind(kind.span, False, kind, Name(kind.span, "structure")))
+    if entries and not isinstance(entries[0], dc.Chapter):
+        opening.append(dc.Chapter(entries[0].span, True, Text(entries[0].span, "Rules")))
     return [*opening, *entries]

@@ -5,33 +5,33 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ruledsl.diagnostics import Report, Span, suggestion
-from ruledsl.syntax import lines
+from ruledsl.syntax import declarations as dc
 from ruledsl.syntax.terms import Name, Text, name_key
 
-_SETTINGS = {lines.Phases: "turn", lines.Sides: "sides", lines.Lengths: "lengths", lines.Grid: "hexes"}
+_SETTINGS = {dc.Phases: "turn", dc.Sides: "sides", dc.Lengths: "lengths", dc.Grid: "hexes"}
 
 
 def apply_changes(
-    base: Sequence[lines.Entry],
-    changes: Sequence[lines.Entry | lines.Replace | lines.Withdraw],
+    base: Sequence[dc.Entry],
+    changes: Sequence[dc.Entry | dc.Replace | dc.Withdraw],
     report: Report,
-) -> list[lines.Entry]:
+) -> list[dc.Entry]:
     """New declarations go at the end of the chapter that the variant names, or else into a chapter of their own."""
     entries = list(base)
-    chapter: lines.Chapter | None = None
+    chapter: dc.Chapter | None = None
     for change in changes:
         match change:
-            case lines.Replace(definition=new):
+            case dc.Replace(definition=new):
                 sorts = (type(new),)
                 if (index := _find(entries, _name(new) or "", sorts, change.span, report)) is not None:
                     entries[index] = new
-            case lines.Withdraw(target=target):
+            case dc.Withdraw(target=target):
                 if (index := _find(entries, target.text, _withdrawable(target), target.span, report)) is not None:
                     del entries[index]
-            case lines.Chapter():
+            case dc.Chapter():
                 chapter = change
             case _:
-                chapter = chapter or lines.Chapter(change.span, True, Text(change.span, "Further rules"))
+                chapter = chapter or dc.Chapter(change.span, True, Text(change.span, "Further rules"))
                 end = _chapter_end(entries, chapter)
                 entries.insert(end, change)
     return entries
@@ -39,23 +39,23 @@ def apply_changes(
 
 def _withdrawable(target: Name | Text) -> tuple[type, ...]:
     if isinstance(target, Text):
-        return (lines.Example,)
-    return (lines.Rule, lines.Track, lines.Always, lines.Event, lines.Value, lines.Fact, lines.Table)
+        return (dc.Example,)
+    return (dc.Rule, dc.Track, dc.Always, dc.Event, dc.Value, dc.Fact, dc.Table)
 
 
-def _name(entry: lines.Entry) -> str | None:
+def _name(entry: dc.Entry) -> str | None:
     match entry:
-        case lines.Example():
+        case dc.Example():
             return entry.title.text
-        case lines.Track():
+        case dc.Track():
             return entry.kind.text
-        case lines.Profiles():
+        case dc.Profiles():
             return entry.parent.text
     name = getattr(entry, "name", None)
     return name.text if isinstance(name, Name) else _SETTINGS.get(type(entry))
 
 
-def _find(entries: list[lines.Entry], name: str, sorts: tuple[type, ...], span: Span, report: Report) -> int | None:
+def _find(entries: list[dc.Entry], name: str, sorts: tuple[type, ...], span: Span, report: Report) -> int | None:
     names = {index: _name(entry) or "" for index, entry in enumerate(entries) if isinstance(entry, sorts)}
     for index, candidate in names.items():
         if name_key(candidate) == name_key(name):
@@ -65,9 +65,9 @@ def _find(entries: list[lines.Entry], name: str, sorts: tuple[type, ...], span: 
     return None
 
 
-def _chapter_end(entries: list[lines.Entry], chapter: lines.Chapter) -> int:
+def _chapter_end(entries: list[dc.Entry], chapter: dc.Chapter) -> int:
     """Where the chapter of that title ends. It is added if it is new."""
-    starts = [(index, entry) for index, entry in enumerate(entries) if isinstance(entry, lines.Chapter)]
+    starts = [(index, entry) for index, entry in enumerate(entries) if isinstance(entry, dc.Chapter)]
     for position, (_, entry) in enumerate(starts):
         if name_key(entry.title.text) == name_key(chapter.title.text):
             return starts[position + 1][0] if position + 1 < len(starts) else len(entries)

@@ -9,6 +9,7 @@ import lark
 from attrs import evolve, frozen
 
 from ruledsl.diagnostics import Problem, Source, Span
+from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import lines, terms
 from ruledsl.syntax.terms import Expression, Name
 
@@ -62,30 +63,30 @@ _PLAIN: dict[str, Callable[..., object]] = {
     "expect": lines.Expect,
     "expect_refusal": lines.ExpectRefusal,
     "expect_question": lines.ExpectQuestion,
-    "header": lines.Header,
-    "part_of": lines.PartOf,
-    "include": lines.Include,
-    "replace": lines.Replace,
-    "withdraw": lines.Withdraw,
-    "phases": lines.Phases,
-    "sides": lines.Sides,
-    "lengths": lines.Lengths,
-    "grid": lines.Grid,
-    "measure": lines.Measure,
-    "die": lines.Die,
-    "stored": lines.Attribute,
-    "profiles": lines.Profiles,
-    "parameter": lines.Parameter,
-    "value": lines.Value,
-    "fact": lines.Fact,
-    "key": lines.Key,
-    "table": lines.Table,
-    "always": lines.Always,
-    "example": lines.Example,
-    "track_step": lines.TrackStep,
-    "track": lines.Track,
-    "cell": lines.Cell,
-    "heading": lines.Headings,
+    "header": dc.Header,
+    "part_of": dc.PartOf,
+    "include": dc.Include,
+    "replace": dc.Replace,
+    "withdraw": dc.Withdraw,
+    "phases": dc.Phases,
+    "sides": dc.Sides,
+    "lengths": dc.Lengths,
+    "grid": dc.Grid,
+    "measure": dc.Measure,
+    "die": dc.Die,
+    "stored": dc.Attribute,
+    "profiles": dc.Profiles,
+    "parameter": dc.Parameter,
+    "value": dc.Value,
+    "fact": dc.Fact,
+    "key": dc.Key,
+    "table": dc.Table,
+    "always": dc.Always,
+    "example": dc.Example,
+    "track_step": dc.TrackStep,
+    "track": dc.Track,
+    "cell": dc.Cell,
+    "heading": dc.Headings,
 }
 
 # The rules that stand for a word, a number or a tuple, and have no node of their own.
@@ -327,29 +328,29 @@ class Builder:
 
     # Declarations
 
-    def _chapter(self, span: Span, unprinted: str | None, title: terms.Text) -> lines.Chapter:
-        return lines.Chapter(span, not unprinted, title)
+    def _chapter(self, span: Span, unprinted: str | None, title: terms.Text) -> dc.Chapter:
+        return dc.Chapter(span, not unprinted, title)
 
-    def _enumeration(self, span: Span, name: Name, members: terms.Members) -> lines.Enumeration:
-        return lines.Enumeration(span, name, members.names, members.ordered)
+    def _enumeration(self, span: Span, name: Name, members: terms.Members) -> dc.Enumeration:
+        return dc.Enumeration(span, name, members.names, members.ordered)
 
-    def _kind(self, span: Span, abstract: str | None, name: Name, parent: Name | None) -> lines.Kind:
-        return lines.Kind(span, bool(abstract), name, parent)
+    def _kind(self, span: Span, abstract: str | None, name: Name, parent: Name | None) -> dc.Kind:
+        return dc.Kind(span, bool(abstract), name, parent)
 
-    def _derived(self, span: Span, name: Name, value: Expression) -> lines.Attribute:
-        return lines.Attribute(span, name, None, value)
+    def _derived(self, span: Span, name: Name, value: Expression) -> dc.Attribute:
+        return dc.Attribute(span, name, None, value)
 
-    def _action(self, span: Span, name: Name, parameters: tuple[lines.Parameter, ...]) -> lines.Event:
-        return lines.Event(span, name, parameters, is_action=True)
+    def _action(self, span: Span, name: Name, parameters: tuple[dc.Parameter, ...]) -> dc.Event:
+        return dc.Event(span, name, parameters, is_action=True)
 
-    def _event(self, span: Span, name: Name, parameters: tuple[lines.Parameter, ...]) -> lines.Event:
-        return lines.Event(span, name, parameters, is_action=False)
+    def _event(self, span: Span, name: Name, parameters: tuple[dc.Parameter, ...]) -> dc.Event:
+        return dc.Event(span, name, parameters, is_action=False)
 
-    def _rule(self, span: Span, name: Name, overrides: tuple[Name, ...] | None) -> lines.Rule:
-        return lines.Rule(span, name, overrides or ())
+    def _rule(self, span: Span, name: Name, overrides: tuple[Name, ...] | None) -> dc.Rule:
+        return dc.Rule(span, name, overrides or ())
 
-    def _profile(self, span: Span, name: Name) -> lines.Headings:
-        return lines.Headings(span, (name,))
+    def _profile(self, span: Span, name: Name) -> dc.Headings:
+        return dc.Headings(span, (name,))
 
 
 def _logic(span: Span, operator: str, left: Expression, right: Expression) -> terms.Logic:

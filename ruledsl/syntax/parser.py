@@ -15,6 +15,7 @@ from attrs import evolve, frozen
 
 from ruledsl.diagnostics import Problem, Report, Span
 from ruledsl.english import plural
+from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import lines
 from ruledsl.syntax.builder import Builder
 from ruledsl.syntax.lexer import Lexer
@@ -26,19 +27,19 @@ _ROLES = ("ruling", "note", "cite", "says", "plural")
 
 # The start symbol for the lines under each node that has a body.
 _BODIES: dict[type, str] = {
-    lines.Kind: "attribute",
-    lines.Event: "action_line",
-    lines.Rule: "clause",
-    lines.Always: "claim",
-    lines.Example: "step",
+    dc.Kind: "attribute",
+    dc.Event: "action_line",
+    dc.Rule: "clause",
+    dc.Always: "claim",
+    dc.Example: "step",
     lines.Choose: "option",
-    lines.Table: "heading",
-    lines.Profiles: "profile",
+    dc.Table: "heading",
+    dc.Profiles: "profile",
     **dict.fromkeys((lines.EachClaim, lines.IfClaim, lines.AfterClaim), "claim"),
     **dict.fromkeys((lines.Branch, lines.Otherwise, lines.ForEach, lines.Repeat, lines.Pick), "statement"),
     **dict.fromkeys((lines.Simultaneously, lines.Option, lines.When), "statement"),
 }
-_MAY_BE_EMPTY = (lines.Kind, lines.Event)
+_MAY_BE_EMPTY = (dc.Kind, dc.Event)
 
 
 def collect(file: Sequence[Line], vocabulary: Vocabulary) -> None:
@@ -84,9 +85,9 @@ def _skim(line: Line, tokens: Sequence[Token], start: str, vocabulary: Vocabular
     return lexer.declared
 
 
-def parse(file: Sequence[Line], vocabulary: Vocabulary, report: Report) -> tuple[lines.Declaration, ...]:
+def parse(file: Sequence[Line], vocabulary: Vocabulary, report: Report) -> tuple[dc.Declaration, ...]:
     """The declarations of a file. Each faulty line is reported and left out."""
-    declarations: list[lines.Declaration] = []
+    declarations: list[dc.Declaration] = []
     for is_note, run in groupby(file, key=lambda line: bool(_role(line))):
         if is_note:
             declarations += _notes(list(run), report)
@@ -119,11 +120,11 @@ class _Reader:
 
     def _complete(self, node: Any, line: Line) -> Any:
         """Gives `node` the notes and the body that are indented under its line."""
-        if isinstance(node, lines.Replace):
+        if isinstance(node, dc.Replace):
             return evolve(node, definition=self._complete(node.definition, line))
         children = [child for child in line.children if not _role(child)]
         if notes := [child for child in line.children if _role(child)]:
-            if not isinstance(node, lines.Annotated):
+            if not isinstance(node, dc.Annotated):
                 hint = "Put it directly under the rule, action or other declaration that it is about."
                 raise Problem("misplaced", "The author's words cannot go here.", notes[0].span, hint)
             node = evolve(node, notes=tuple(_notes(notes, self.report)))
@@ -136,12 +137,12 @@ class _Reader:
             return evolve(node, body=self.read(children, _BODIES[type(node)]))
         if type(node) in _BODIES and not node.body and not isinstance(node, _MAY_BE_EMPTY):
             hint = "Indent what belongs to it on the next lines."
-            if isinstance(node, lines.Rule):
+            if isinstance(node, dc.Rule):
                 hint = "A rule does something. For words alone, write a `note` or `>` prose outside any rule."
             raise Problem("empty-block", "Nothing follows this line.", line.span, hint)
         return node
 
-    def _row(self, line: Line, start: str) -> list[lines.Row]:
+    def _row(self, line: Line, start: str) -> list[dc.Row]:
         cells = _cells(line)
         if not cells or line.children:
             hint = "Write each row as `| heading | cell | cell |`, all indented alike."
@@ -152,14 +153,12 @@ class _Reader:
         if not first:
             if gaps := [span for span, tokens in rest if not tokens]:
                 raise Problem("table-shape", "This column has no heading.", gaps[0], "Give it one, or remove it.")
-            return [
-                lines.Row(line.span, None, columns=tuple(self._node(line, tokens, "heading") for _, tokens in rest))
-            ]
+            return [dc.Row(line.span, None, columns=tuple(self._node(line, tokens, "heading") for _, tokens in rest))]
         values = (
-            self._node(line, tokens, "cell") if any(not token.means("-") for token in tokens) else lines.Cell(span, ())
+            self._node(line, tokens, "cell") if any(not token.means("-") for token in tokens) else dc.Cell(span, ())
             for span, tokens in rest
         )
-        return [lines.Row(line.span, self._node(line, first, start), tuple(values))]
+        return [dc.Row(line.span, self._node(line, first, start), tuple(values))]
 
 
 def _without_colon(tokens: Sequence[Token]) -> Sequence[Token]:
@@ -190,9 +189,9 @@ def _role(line: Line) -> str | None:
     return None
 
 
-def _notes(block: Sequence[Line], report: Report) -> list[lines.Note]:
+def _notes(block: Sequence[Line], report: Report) -> list[dc.Note]:
     """Joins each run of `>` lines into a paragraph. A blank line, or a bare `>`, ends one."""
-    notes: list[lines.Note] = []
+    notes: list[dc.Note] = []
     for line in block:
         role, token = _role(line) or "", line.tokens[-1]
         span = Span(line.source, token.start, token.end)
@@ -204,7 +203,7 @@ def _notes(block: Sequence[Line], report: Report) -> list[lines.Note]:
         last = notes[-1] if notes else None
         if last and role == last.role == "prose" and line.source.text.count("\n", last.span.end, span.start) == 1:
             span = last.span.to(span)
-            notes[-1] = lines.Note(span, role, Text(span, f"{last.text.text} {token.text}"))
+            notes[-1] = dc.Note(span, role, Text(span, f"{last.text.text} {token.text}"))
         else:
-            notes.append(lines.Note(line.span, role, Text(span, token.text)))
+            notes.append(dc.Note(line.span, role, Text(span, token.text)))
     return notes

@@ -7,14 +7,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from ruledsl.model.check.symbols import Symbols
 from ruledsl.model.checks import Example, Property
 from ruledsl.model.ruleset import Chapter, Entry, Rule, Ruleset
-from ruledsl.syntax import lines
+from ruledsl.syntax import declarations as dc
 
 
-def ruleset(title: str, symbols: Symbols, nodes: Sequence[lines.Entry], results: Mapping[int, Entry]) -> Ruleset:
+def ruleset(title: str, symbols: Symbols, nodes: Sequence[dc.Entry], results: Mapping[int, Entry]) -> Ruleset:
     """`results` has the declarations that are not kept in the symbols, by the identity of their nodes."""
-    grouped: list[tuple[lines.Chapter | None, list[Entry]]] = [(None, [])]
+    grouped: list[tuple[dc.Chapter | None, list[Entry]]] = [(None, [])]
     for node in nodes:
-        if isinstance(node, lines.Chapter):
+        if isinstance(node, dc.Chapter):
             grouped.append((node, []))
         else:
             grouped[-1][1].extend(entry for entry in (results.get(id(node)), *_entries(node, symbols, nodes)) if entry)
@@ -45,23 +45,23 @@ def ruleset(title: str, symbols: Symbols, nodes: Sequence[lines.Entry], results:
     )
 
 
-def _entries(node: lines.Entry, symbols: Symbols, nodes: Sequence[lines.Entry]) -> Iterator[Entry | None]:
+def _entries(node: dc.Entry, symbols: Symbols, nodes: Sequence[dc.Entry]) -> Iterator[Entry | None]:
     match node:
-        case lines.Phases() | lines.Sides():
-            first = next(entry for entry in nodes if isinstance(entry, lines.Phases | lines.Sides))
+        case dc.Phases() | dc.Sides():
+            first = next(entry for entry in nodes if isinstance(entry, dc.Phases | dc.Sides))
             yield symbols.clock if node is first else None
-        case lines.Lengths():
+        case dc.Lengths():
             yield symbols.lengths
-        case lines.Grid():
+        case dc.Grid():
             yield symbols.grid
-        case lines.Kind():
+        case dc.Kind():
             yield symbols.kinds_by_name.get(node.name.text)
             yield from (
                 symbols.values.get(line.name.text)
                 for line in node.body
                 if symbols.owners.get(line.name.text) == node.name.text
             )
-        case lines.Value() | lines.Fact() | lines.Table() | lines.Event():
+        case dc.Value() | dc.Fact() | dc.Table() | dc.Event():
             name = node.name.text
             yield (
                 symbols.values.get(name)
@@ -69,6 +69,6 @@ def _entries(node: lines.Entry, symbols: Symbols, nodes: Sequence[lines.Entry]) 
                 or symbols.tables.get(name)
                 or symbols.events.get(name)
             )
-        case lines.Track():
+        case dc.Track():
             cases = (case for event in symbols.events.values() if event.advances for case in event.reactions)
             yield next((symbols.tracks.get(case.rule) for case in cases if case.span == node.span), None)

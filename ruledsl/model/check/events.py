@@ -18,12 +18,13 @@ from ruledsl.model.check.scope import Scope
 from ruledsl.model.check.symbols import Symbols, member_of
 from ruledsl.model.constants import number_of
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Cost, Event, Limit
+from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import lines, terms
 
 MAX_CHOICES = 1000
 
 
-def declare_event(symbols: Symbols, node: lines.Event) -> None:
+def declare_event(symbols: Symbols, node: dc.Event) -> None:
     name = node.name.text
     event = symbols.events.get(name)
     if event and node.parameters:
@@ -34,7 +35,7 @@ def declare_event(symbols: Symbols, node: lines.Event) -> None:
     symbols.events[name] = evolve(event, is_action=node.is_action, notes=notes)
 
 
-def complete_event(contests: Contests, event: Event, node: lines.Event | None, tracks: Sequence[Case]) -> None:
+def complete_event(contests: Contests, event: Event, node: dc.Event | None, tracks: Sequence[Case]) -> None:
     symbols = contests.symbols
     scope = outermost(symbols).with_parameters(event.parameters)
     steps = []

@@ -20,6 +20,7 @@ from ruledsl.model.check.symbols import Symbols, member_of
 from ruledsl.model.constants import fold
 from ruledsl.model.ruleset import Parameter
 from ruledsl.model.walk import find
+from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import lines, terms
 
 MAX_TIMES = 1000
@@ -32,7 +33,7 @@ class Examples:
     symbols: Symbols
     _scripts: dict[str, _Script] = Factory(dict)
 
-    def check(self, node: lines.Example) -> ck.Example:
+    def check(self, node: dc.Example) -> ck.Example:
         key = terms.name_key(node.title.text)
         if key in self._scripts:
             raise Problem("duplicate-name", "Another example has this title.", node.title.span, "Give it its own.")
@@ -63,7 +64,7 @@ class _Script:
     steps: list[ck.Step] = Factory(list)
     spans: list[Span] = Factory(list)
 
-    def read(self, example: lines.Example) -> None:
+    def read(self, example: dc.Example) -> None:
         for index, node in enumerate(example.body):
             if isinstance(node, lines.GivenPiece) and not (
                 index and isinstance(example.body[index - 1], lines.GivenPiece)

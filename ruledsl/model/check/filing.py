@@ -18,6 +18,7 @@ from ruledsl.model.check import precedence
 from ruledsl.model.check.expressions import check_period
 from ruledsl.model.check.symbols import Symbols, member_of
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Event
+from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import lines, terms
 
 Subject = tuple[str, str]  # `ban`, `duty`, `when` or `value`, and a name
@@ -60,7 +61,7 @@ class Filing:
     by_subject: dict[Subject, list[RuleLine]] = Factory(dict)
     _of_rule: dict[str, list[Subject]] = Factory(dict)
 
-    def sort(self, rules: Sequence[lines.Rule], tracks: dict[str, str]) -> None:
+    def sort(self, rules: Sequence[dc.Rule], tracks: dict[str, str]) -> None:
         """Files every line under its subjects. `tracks` gives each track's event."""
         symbols = self.symbols
         for track, event in tracks.items():
@@ -93,7 +94,7 @@ class Filing:
         """Whether `rule` is about none of `subjects`. One with a faulty line has the benefit of the doubt."""
         return rule in self._of_rule and not set(subjects) & set(self._of_rule[rule])
 
-    def _file(self, rule: lines.Rule) -> None:
+    def _file(self, rule: dc.Rule) -> None:
         name = rule.name.text
         own = self._of_rule[name] = []
         complete = len(self.overrides[name]) == len(set(rule.overrides))
@@ -112,7 +113,7 @@ class Filing:
                 hint = "An exception has a line about the same thing as the rule that it overrides."
                 self.symbols.report.error("idle-override", message, written.span, hint)
 
-    def _subjects(self, rule: lines.Rule, node: lines.Clause) -> Iterator[Subject]:
+    def _subjects(self, rule: dc.Rule, node: lines.Clause) -> Iterator[Subject]:
         symbols = self.symbols
         if isinstance(node, lines.Allow | lines.Cancel) and not rule.overrides:
             hint = f"Name the rule that it lifts: `rule {rule.name.text} overrides ...:`."

@@ -15,14 +15,15 @@ from ruledsl.model.check.conversion import constant
 from ruledsl.model.check.expressions import check_period, outermost
 from ruledsl.model.check.symbols import Namespace, Symbols
 from ruledsl.model.ruleset import Kind, Roster
-from ruledsl.syntax import lines, terms
+from ruledsl.syntax import declarations as dc
+from ruledsl.syntax import terms
 
 MAX_LINEAGE = 30
 
 
-def profile_kinds(symbols: Symbols, node: lines.Profiles) -> Iterator[lines.Kind]:
+def profile_kinds(symbols: Symbols, node: dc.Profiles) -> Iterator[dc.Kind]:
     """Each row of a table of profiles is a kind whose cells are new defaults."""
-    head, *rows = node.body or (lines.Row(node.span, None),)
+    head, *rows = node.body or (dc.Row(node.span, None),)
     columns = [heading.labels[0] for heading in head.columns]
     for row in rows:
         with symbols.report.recover():
@@ -32,7 +33,7 @@ def profile_kinds(symbols: Symbols, node: lines.Profiles) -> Iterator[lines.Kind
             (name,) = row.heading.labels
             assert isinstance(name, terms.Name)
             body = tuple(
-                lines.Attribute(
+                dc.Attribute(
                     cell.span,
                     column,
                     None,
@@ -41,10 +42,10 @@ def profile_kinds(symbols: Symbols, node: lines.Profiles) -> Iterator[lines.Kind
                 for column, cell in zip(columns, row.cells, strict=True)
                 if cell.items and isinstance(column, terms.Name)
             )
-            yield lines.Kind(row.span, False, name, node.parent, body=body)
+            yield dc.Kind(row.span, False, name, node.parent, body=body)
 
 
-def roster(symbols: Symbols, node: lines.Profiles, rows: Sequence[lines.Kind]) -> Roster:
+def roster(symbols: Symbols, node: dc.Profiles, rows: Sequence[dc.Kind]) -> Roster:
     parent = symbols.kind(node.parent)
     own = {terms.name_key(attribute.name): attribute.name for attribute in parent.attributes}
     columns = [label for row in node.body[:1] for heading in row.columns for label in heading.labels]
@@ -55,10 +56,10 @@ def roster(symbols: Symbols, node: lines.Profiles, rows: Sequence[lines.Kind]) -
     return Roster(parent.name, names, tuple(row.name.text for row in rows), wording.notes(symbols, node.notes))
 
 
-def in_order(symbols: Symbols, nodes: Sequence[lines.Kind]) -> list[lines.Kind]:
+def in_order(symbols: Symbols, nodes: Sequence[dc.Kind]) -> list[dc.Kind]:
     """Parents before children. A kind whose ancestry is faulty is left out."""
     by_key = {node.name.key: node for node in nodes}
-    ordered: dict[str, lines.Kind] = {}
+    ordered: dict[str, dc.Kind] = {}
     for node in nodes:
         with symbols.report.recover(), symbols.declaring(node.name.text):
             chain = [node]
@@ -83,7 +84,7 @@ def in_order(symbols: Symbols, nodes: Sequence[lines.Kind]) -> list[lines.Kind]:
     return list(ordered.values())
 
 
-def declare_kind(symbols: Symbols, node: lines.Kind, counters: Sequence[ex.Attribute]) -> list[lines.Attribute]:
+def declare_kind(symbols: Symbols, node: dc.Kind, counters: Sequence[ex.Attribute]) -> list[dc.Attribute]:
     """Adds the kind, and returns its derived attributes, which are checked as values."""
     parent = symbols.kind(node.parent) if node.parent else None
     attributes = {terms.name_key(each.name): each for each in parent.attributes} if parent else {}
@@ -117,7 +118,7 @@ def declare_kind(symbols: Symbols, node: lines.Kind, counters: Sequence[ex.Attri
     return derived
 
 
-def _attribute(symbols: Symbols, owner: str, line: lines.Attribute, written: terms.Type) -> ex.Attribute:
+def _attribute(symbols: Symbols, owner: str, line: dc.Attribute, written: terms.Type) -> ex.Attribute:
     if line.name.key in ("kind", "id"):
         message = f"Every piece has its `{line.name.key}` already."
         raise Problem("duplicate-name", message, line.name.span, "Choose another name, or add a word to it.")
@@ -141,7 +142,7 @@ def _natural_default(type: ty.Type) -> ex.Constant | None:
     return None
 
 
-def settle_defaults(symbols: Symbols, node: lines.Kind) -> None:
+def settle_defaults(symbols: Symbols, node: dc.Kind) -> None:
     kind = symbols.kinds_by_name[node.name.text]
     inherited: Mapping[ex.Attribute, ex.Attribute] = (
         {each: each for each in symbols.kinds_by_name[kind.parent].attributes} if kind.parent else {}

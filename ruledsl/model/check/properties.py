@@ -18,10 +18,11 @@ from ruledsl.model.check.scope import Scope
 from ruledsl.model.check.selections import select
 from ruledsl.model.check.symbols import Symbols
 from ruledsl.model.checks import Claim, Property
+from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import lines
 
 
-def check_property(symbols: Symbols, node: lines.Always) -> Property:
+def check_property(symbols: Symbols, node: dc.Always) -> Property:
     claims: list[Claim] = []
     for line in node.body:
         with symbols.report.recover():

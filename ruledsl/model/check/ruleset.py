@@ -23,16 +23,17 @@ from ruledsl.model.check.symbols import Symbols
 from ruledsl.model.ruleset import END_PHASE, END_TURN, GAME_OVER, Entry, Event, Rule, Ruleset
 from ruledsl.model.text import Remark
 from ruledsl.model.walk import walk
-from ruledsl.syntax import lines, terms
+from ruledsl.syntax import declarations as dc
+from ruledsl.syntax import terms
 
 N = TypeVar("N")
 
 _CITED = {
-    lines.Value: "value",
-    lines.Fact: "fact",
-    lines.Table: "table",
-    lines.Rule: "rule",
-    lines.Always: "property",
+    dc.Value: "value",
+    dc.Fact: "fact",
+    dc.Table: "table",
+    dc.Rule: "rule",
+    dc.Always: "property",
 }
 _ABOUT_ABSENCE = ("idle-override", "no-clock", "no-grid")
 _ABOUT_A_NAME = ("unknown-name", "unknown-attribute", "unknown-placeholder", "wrong-sort")
@@ -63,7 +64,7 @@ def _echoes(found: Diagnostic, faulty: Span) -> bool:
 class _Checker:
     """`results` has the checked form of each declaration that is not kept in the symbols, by the node's identity."""
 
-    entries: Sequence[lines.Entry]
+    entries: Sequence[dc.Entry]
     contests: Contests
     results: dict[int, Entry] = Factory(dict)
     rejected: set[int] = Factory(set)
@@ -99,24 +100,24 @@ class _Checker:
         self._check_the_rest()
         return chapters.ruleset(title, self.symbols, self.entries, self.results)
 
-    def _declare_names(self) -> tuple[list[lines.Kind], list[tuple[lines.Profiles, list[lines.Kind]]]]:
+    def _declare_names(self) -> tuple[list[dc.Kind], list[tuple[dc.Profiles, list[dc.Kind]]]]:
         symbols = self.symbols
         symbols.cited.built_in("action", END_TURN, END_PHASE)
         symbols.cited.built_in("reason", GAME_OVER)
-        kind_nodes: list[lines.Kind] = []
+        kind_nodes: list[dc.Kind] = []
         rosters = []
         for entry in self.entries:
-            if isinstance(entry, lines.Profiles):
+            if isinstance(entry, dc.Profiles):
                 rosters.append((entry, list(kinds.profile_kinds(symbols, entry))))
                 kind_nodes += rosters[-1][1]
-            elif isinstance(entry, lines.Kind):
+            elif isinstance(entry, dc.Kind):
                 kind_nodes.append(entry)
-            elif isinstance(entry, lines.Event):
+            elif isinstance(entry, dc.Event):
                 self.attempt(
                     entry,
                     partial(symbols.cited.declare, entry.name, "action" if entry.is_action else "event"),
                 )
-            elif isinstance(entry, lines.Value | lines.Fact | lines.Table | lines.Rule | lines.Always):
+            elif isinstance(entry, dc.Value | dc.Fact | dc.Table | dc.Rule | dc.Always):
                 self.attempt(entry, partial(symbols.cited.declare, entry.name, _CITED[type(entry)]))
         for kind in kind_nodes:
             self.attempt(kind, partial(symbols.types.declare, kind.name, "kind"))
@@ -124,48 +125,48 @@ class _Checker:
 
     def _plan_tracks(self) -> list[tracks.Plan]:
         plans: list[tracks.Plan] = []
-        nodes = self.nodes(lines.Track)
+        nodes = self.nodes(dc.Track)
         for node in nodes:
             with self.symbols.report.recover():
                 plans.append(tracks.plan(self.symbols, node, nodes))
         return plans
 
-    def _declare_types(self, nodes: list[lines.Kind], plans: list[tracks.Plan]) -> list[tuple[str, lines.Attribute]]:
+    def _declare_types(self, nodes: list[dc.Kind], plans: list[tracks.Plan]) -> list[tuple[str, dc.Attribute]]:
         symbols = self.symbols
         seen: dict[type, setting.Setting] = {}
         for entry in self.entries:
             if isinstance(entry, setting.Setting):
                 self.attempt(entry, partial(setting.declare_setting, symbols, entry, seen.get(type(entry))))
                 seen[type(entry)] = entry
-            elif isinstance(entry, lines.Measure | lines.Die | lines.Enumeration):
+            elif isinstance(entry, dc.Measure | dc.Die | dc.Enumeration):
                 self.attempt(entry, partial(setting.declare_word, symbols, entry))
         setting.declare_inline(symbols, self.entries)
-        derived: list[tuple[str, lines.Attribute]] = []
+        derived: list[tuple[str, dc.Attribute]] = []
         for node in nodes:
             with symbols.report.recover():
                 counters = [plan.counter for plan in plans if plan.kind == node.name.text]
                 derived += [(node.name.text, line) for line in kinds.declare_kind(symbols, node, counters)]
         return derived
 
-    def _declare_signatures(self, derived: list[tuple[str, lines.Attribute]], plans: list[tracks.Plan]) -> None:
+    def _declare_signatures(self, derived: list[tuple[str, dc.Attribute]], plans: list[tracks.Plan]) -> None:
         symbols, contests = self.symbols, self.contests
         for owner, line in derived:
             with symbols.report.recover():
                 symbols.cited.declare(line.name, "value")
                 symbols.owners[line.name.text] = owner
                 symbols.pending[line.name.text] = partial(values.check_derived, contests, owner, line)
-        for value in self.nodes(lines.Value):
+        for value in self.nodes(dc.Value):
             symbols.pending[value.name.text] = partial(values.check_value, contests, value)
-        for fact in self.nodes(lines.Fact):
+        for fact in self.nodes(dc.Fact):
             symbols.pending[fact.name.text] = partial(values.check_fact, symbols, fact)
-        for table in self.nodes(lines.Table):
+        for table in self.nodes(dc.Table):
             symbols.pending[table.name.text] = partial(tables.check_table, symbols, table)
         tracks.declare_events(symbols, plans)
-        for event in self.nodes(lines.Event):
+        for event in self.nodes(dc.Event):
             self.attempt(event, partial(events.declare_event, symbols, event))
         for name in [END_PHASE, END_TURN] if symbols.clock.phases or symbols.clock.sides else [END_TURN]:
             symbols.events[name] = Event(name, is_action=True)
-        contests.filing.sort(self.nodes(lines.Rule), {plan.name: plan.event for plan in plans})
+        contests.filing.sort(self.nodes(dc.Rule), {plan.name: plan.event for plan in plans})
 
     def _check_bodies(self, plans: list[tracks.Plan]) -> None:
         symbols = self.symbols
@@ -173,7 +174,7 @@ class _Checker:
         reactions: dict[str, list[Case]] = {}
         for plan in plans:
             reactions.setdefault(plan.event, []).append(tracks.check_track(symbols, plan, plans))
-        nodes = {node.name.text: node for node in self.nodes(lines.Event)}
+        nodes = {node.name.text: node for node in self.nodes(dc.Event)}
         for name, event in list(symbols.events.items()):
             with symbols.report.recover():
                 events.complete_event(self.contests, event, nodes.get(name), reactions.get(name, ()))
@@ -188,35 +189,35 @@ class _Checker:
         for node in self.entries:
             if id(node) in self.rejected:
                 continue
-            if isinstance(node, lines.Chapter):
+            if isinstance(node, dc.Chapter):
                 printed = node.printed
-            elif not printed and not isinstance(node, lines.Always | lines.Example | lines.Note):
+            elif not printed and not isinstance(node, dc.Always | dc.Example | dc.Note):
                 hint = "An unprinted chapter holds only examples and `always` properties."
                 symbols.report.error("misplaced", "Players would never see this.", node.span, hint)
             match node:
-                case lines.Rule():
+                case dc.Rule():
                     self.attempt(node, partial(self._rule, node))
-                case lines.Always():
+                case dc.Always():
                     self.attempt(node, partial(check_property, symbols, node))
-                case lines.Example():
+                case dc.Example():
                     self.attempt(node, partial(examples.check, node))
-                case lines.Note():
+                case dc.Note():
                     self.attempt(node, partial(self._remark, node))
 
-    def _rule(self, node: lines.Rule) -> Rule:
+    def _rule(self, node: dc.Rule) -> Rule:
         clauses = tuple(clause for line in node.body if (clause := self.contests.clause(line)))
         worded = any("{" in note.text.text or note.role == "says" for note in node.notes)
         notes = wording.notes(self.symbols, node.notes, figures=_figures(self.symbols, node) if worded else ())
         return Rule(node.name.text, self.contests.filing.overrides[node.name.text], clauses, notes)
 
-    def _remark(self, node: lines.Note) -> Remark | None:
+    def _remark(self, node: dc.Note) -> Remark | None:
         if node.role == "cite":
             hint = "Indent it under the rule that it cites for."
             self.symbols.report.error("misplaced", "This citation belongs to nothing.", node.span, hint)
         return next(iter(wording.notes(self.symbols, [node]).remarks), None)
 
 
-def _figures(symbols: Symbols, node: lines.Rule) -> list[ex.Expression]:
+def _figures(symbols: Symbols, node: dc.Rule) -> list[ex.Expression]:
     """The numbers and rolls that are written in a rule, in order."""
     scope = evolve(outermost(symbols), may_roll=True)
     parts = list(walk(node.body))

@@ -17,11 +17,12 @@ from ruledsl.model.check.expressions import outermost
 from ruledsl.model.check.symbols import Namespace, Symbols
 from ruledsl.model.constants import number_of
 from ruledsl.model.ruleset import Glossary, Grid, Lengths
-from ruledsl.syntax import lines, terms, vocabulary
+from ruledsl.syntax import declarations as dc
+from ruledsl.syntax import terms, vocabulary
 
 MAX_COLUMNS = MAX_ROWS = 99
 
-Setting = lines.Phases | lines.Sides | lines.Lengths | lines.Grid
+Setting = dc.Phases | dc.Sides | dc.Lengths | dc.Grid
 
 
 def declare_setting(symbols: Symbols, node: Setting, earlier: Setting | None) -> None:
@@ -30,25 +31,25 @@ def declare_setting(symbols: Symbols, node: Setting, earlier: Setting | None) ->
         raise Problem("duplicate-name", "A ruleset has only one such line.", node.span, "Remove one of them.", first)
     notes = wording.notes(symbols, node.notes)
     match node:
-        case lines.Phases() | lines.Sides():
-            name = "phase" if isinstance(node, lines.Phases) else "side"
+        case dc.Phases() | dc.Sides():
+            name = "phase" if isinstance(node, dc.Phases) else "side"
             members = _enumeration(symbols, terms.Name(node.span, name), node.names, ordered=False).members
             old = symbols.clock.notes
             notes = evolve(notes, remarks=old.remarks + notes.remarks, cites=old.cites + notes.cites)
             clock = evolve(symbols.clock, notes=notes)
             symbols.clock = evolve(clock, phases=members) if name == "phase" else evolve(clock, sides=members)
-        case lines.Lengths():
+        case dc.Lengths():
             if node.unit.key not in quantities.LENGTH_UNITS:
                 symbols.unknown(node.unit, "unit", quantities.LENGTH_UNITS, "Use `inches`, `cm` or `mm`.")
             symbols.lengths = Lengths(quantities.LENGTH_UNITS[node.unit.key], None, notes)
             if node.step:
                 step = quantities.rounding_step(outermost(symbols), node.step, ty.A_LENGTH, node.span)
                 symbols.lengths = evolve(symbols.lengths, step=step)
-        case lines.Grid():
+        case dc.Grid():
             symbols.grid = evolve(_grid(node), notes=notes)
 
 
-def _grid(node: lines.Grid) -> Grid:
+def _grid(node: dc.Grid) -> Grid:
     corners = [re.fullmatch(r"([A-Z]+|\d\d)(\d{1,2})", corner.span.text.upper()) for corner in (node.first, node.last)]
     if corners[0] and corners[1]:
         (left, top), (right, bottom) = corners[0].groups(), corners[1].groups()
@@ -67,22 +68,22 @@ def _grid(node: lines.Grid) -> Grid:
     raise Problem("bad-grid", "These are not the corners of a grid.", node.first.span.to(node.last.span), hint)
 
 
-def declare_word(symbols: Symbols, node: lines.Measure | lines.Die | lines.Enumeration) -> Glossary:
+def declare_word(symbols: Symbols, node: dc.Measure | dc.Die | dc.Enumeration) -> Glossary:
     notes = wording.notes(symbols, node.notes, has_plural=True)
     name = node.name.text
-    if isinstance(node, lines.Enumeration):
+    if isinstance(node, dc.Enumeration):
         symbols.plurals[name] = notes.plural or plural(name)
         return Glossary(_enumeration(symbols, node.name, node.members, ordered=node.ordered), notes)
     if node.name.key in (*vocabulary.BUILT_IN_UNITS, ty.LENGTH):
         raise Problem("duplicate-name", f"`{name}` is a built-in unit.", node.name.span, "Use it without declaring it.")
-    symbols.types.declare(node.name, "measure" if isinstance(node, lines.Measure) else "die")
-    subject = name if isinstance(node, lines.Measure) else _die(symbols, node)
+    symbols.types.declare(node.name, "measure" if isinstance(node, dc.Measure) else "die")
+    subject = name if isinstance(node, dc.Measure) else _die(symbols, node)
     symbols.plurals[name] = notes.plural or plural(name)
     symbols.units.update({terms.name_key(form): subject for form in (name, plural(name), symbols.plurals[name])})
     return Glossary(subject, notes)
 
 
-def _die(symbols: Symbols, node: lines.Die) -> ty.Die:
+def _die(symbols: Symbols, node: dc.Die) -> ty.Die:
     spellings: dict[str, str] = {}
     names = tuple(spellings.setdefault(face.key, face.text) for face in node.faces if isinstance(face, terms.Name))
     numbers = [quantities.bound(symbols, face) for face in node.faces if not isinstance(face, terms.Name)]
@@ -106,7 +107,7 @@ def _enumeration(symbols: Symbols, name: terms.Name, members: Sequence[terms.Nam
     return symbols.enumerations[name.text]
 
 
-def declare_inline(symbols: Symbols, entries: Sequence[lines.Entry]) -> None:
+def declare_inline(symbols: Symbols, entries: Sequence[dc.Entry]) -> None:
     """`flag: one of red, blue` also declares an enumeration, named after its attribute."""
     for host, name, node in sorted(_inline(entries), key=lambda found: len(found[2].names) == 1):
         if node.several and len(node.names) == 1 and (node.names[0].key in (*symbols.types.entries, "hex")):
@@ -122,11 +123,11 @@ def declare_inline(symbols: Symbols, entries: Sequence[lines.Entry]) -> None:
             symbols.inline[node.span] = _enumeration(symbols, label, node.names, ordered=node.ordered)
 
 
-def _inline(entries: Sequence[lines.Entry]) -> Iterator[tuple[str, terms.Name, terms.Members]]:
+def _inline(entries: Sequence[dc.Entry]) -> Iterator[tuple[str, terms.Name, terms.Members]]:
     for entry in entries:
-        if isinstance(entry, lines.Kind):
+        if isinstance(entry, dc.Kind):
             for attribute in entry.body:
                 if isinstance(attribute.type, terms.Members):
                     yield entry.name.text, attribute.name, attribute.type
-        elif isinstance(entry, lines.Value | lines.Fact | lines.Table) and isinstance(entry.type, terms.Members):
+        elif isinstance(entry, dc.Value | dc.Fact | dc.Table) and isinstance(entry.type, terms.Members):
             yield "possible", entry.name, entry.type

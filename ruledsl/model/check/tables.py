@@ -19,12 +19,13 @@ from ruledsl.model.check.symbols import Symbols, member_of
 from ruledsl.model.check.values import widest
 from ruledsl.model.constants import number_of
 from ruledsl.model.ruleset import Axis, Band, Heading, Table
-from ruledsl.syntax import lines, terms
+from ruledsl.syntax import declarations as dc
+from ruledsl.syntax import terms
 
 _Labels = Sequence[tuple[int, terms.Heading]]  # each label, with the index of its heading
 
 
-def check_table(symbols: Symbols, node: lines.Table) -> None:
+def check_table(symbols: Symbols, node: dc.Table) -> None:
     rows = list(node.body)
     columns = rows.pop(0).columns if rows and not rows[0].heading else ()
     if len(node.keys) != 1 + bool(columns) or not rows:
@@ -52,7 +53,7 @@ def check_table(symbols: Symbols, node: lines.Table) -> None:
     symbols.tables[node.name.text] = Table(node.name.text, axes, type, cells, notes)
 
 
-def _cell(scope: Scope, node: lines.Cell, type: ty.Type) -> ex.Expression:
+def _cell(scope: Scope, node: dc.Cell, type: ty.Type) -> ex.Expression:
     if isinstance(type, ty.Several):
         return set_of(scope, node.items, type.item, node)
     if not node.items and isinstance(type, ty.Maybe):
@@ -66,7 +67,7 @@ def _cell(scope: Scope, node: lines.Cell, type: ty.Type) -> ex.Expression:
     return fitted(required(scope, node.items[0], type), type, node.span)
 
 
-def _axis(symbols: Symbols, key: lines.Key, nodes: Sequence[lines.Headings]) -> Axis:
+def _axis(symbols: Symbols, key: dc.Key, nodes: Sequence[dc.Headings]) -> Axis:
     labels = [(index, label) for index, node in enumerate(nodes) for label in node.labels]
     rests = [label for _, label in labels if isinstance(label, terms.Rest)]
     if rests and (nodes[-1].labels != (rests[0],) or len(rests) > 1 or len(nodes) == 1):
@@ -99,7 +100,7 @@ def _axis(symbols: Symbols, key: lines.Key, nodes: Sequence[lines.Headings]) -> 
 _Found = tuple[ex.Variable, list[tuple[int, Band | ex.Constant | str, ex.Expression]]]
 
 
-def _named(symbols: Symbols, key: lines.Key, labels: _Labels, has_rest: bool) -> _Found:
+def _named(symbols: Symbols, key: dc.Key, labels: _Labels, has_rest: bool) -> _Found:
     names = [label for _, label in labels if isinstance(label, terms.Name)]
     if names and all(symbols.types.get(name, "kind") for name in names):
         return _by_kind(symbols, key, [index for index, _ in labels], names)
@@ -125,7 +126,7 @@ def _named(symbols: Symbols, key: lines.Key, labels: _Labels, has_rest: bool) ->
     ]
 
 
-def _enumeration(symbols: Symbols, key: lines.Key, names: Sequence[terms.Name]) -> ty.Enumeration:
+def _enumeration(symbols: Symbols, key: dc.Key, names: Sequence[terms.Name]) -> ty.Enumeration:
     """The enumeration that has most of the headings. Of several, it is the one that the key is named after."""
 
     def fit(enumeration: ty.Enumeration) -> tuple[int, bool]:
@@ -143,7 +144,7 @@ def _enumeration(symbols: Symbols, key: lines.Key, names: Sequence[terms.Name]) 
     return ranked[0]
 
 
-def _by_kind(symbols: Symbols, key: lines.Key, owners: Sequence[int], names: Sequence[terms.Name]) -> _Found:
+def _by_kind(symbols: Symbols, key: dc.Key, owners: Sequence[int], names: Sequence[terms.Name]) -> _Found:
     kinds = [symbols.kind(name).name for name in names]
     for later, kind in enumerate(kinds):
         for earlier in range(later):
@@ -157,7 +158,7 @@ def _by_kind(symbols: Symbols, key: lines.Key, owners: Sequence[int], names: Seq
     ]
 
 
-def _banded(symbols: Symbols, key: lines.Key, labels: _Labels, has_rest: bool) -> _Found:
+def _banded(symbols: Symbols, key: dc.Key, labels: _Labels, has_rest: bool) -> _Found:
     bands: list[tuple[int, Band, Span]] = []
     for index, label in labels:
         if isinstance(label, terms.Band):

@@ -16,7 +16,7 @@ from ruledsl.model.check import statements, wording
 from ruledsl.model.check.expressions import outermost
 from ruledsl.model.check.symbols import Symbols
 from ruledsl.model.ruleset import Event, Parameter, Track
-from ruledsl.syntax import lines
+from ruledsl.syntax import declarations as dc
 
 
 @frozen
@@ -27,10 +27,10 @@ class Plan:
     kind: str
     event: str
     counter: ex.Attribute
-    node: lines.Track
+    node: dc.Track
 
 
-def plan(symbols: Symbols, node: lines.Track, siblings: Sequence[lines.Track]) -> Plan:
+def plan(symbols: Symbols, node: dc.Track, siblings: Sequence[dc.Track]) -> Plan:
     """A track has its kind's name. If the kind has several, each adds its counter's."""
     action = node.steps[0].action
     counter = plural(action.text) if node.counter == action else node.counter.text
@@ -48,7 +48,7 @@ def plan(symbols: Symbols, node: lines.Track, siblings: Sequence[lines.Track]) -
     return Plan(name, kind, symbols.cited.entries[action.key].name, attribute, node)
 
 
-def _check_steps(symbols: Symbols, node: lines.Track, counter: str) -> None:
+def _check_steps(symbols: Symbols, node: dc.Track, counter: str) -> None:
     for step in node.steps:
         if step.action != node.steps[0].action or step.count < 1:
             hint = f"Write each step as `{singular(counter)} 3 -> ...`, counting from 1."

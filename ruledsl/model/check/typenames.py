@@ -15,7 +15,8 @@ from ruledsl.model.check.expressions import outermost
 from ruledsl.model.check.symbols import Namespace, Symbols
 from ruledsl.model.constants import number_of
 from ruledsl.model.ruleset import Parameter
-from ruledsl.syntax import lines, terms
+from ruledsl.syntax import declarations as dc
+from ruledsl.syntax import terms
 
 BUILT_IN: dict[str, ty.Type] = {
     "number": ty.FRACTION,
@@ -88,7 +89,7 @@ def _named(symbols: Symbols, names: Sequence[terms.Name]) -> ty.Type:
     symbols.unknown(name, "type", known, advice)
 
 
-def parameters(symbols: Symbols, nodes: Sequence[lines.Parameter], *, is_input: bool) -> tuple[Parameter, ...]:
+def parameters(symbols: Symbols, nodes: Sequence[dc.Parameter], *, is_input: bool) -> tuple[Parameter, ...]:
     names = Namespace()
     checked: list[Parameter] = []
     for node in nodes:

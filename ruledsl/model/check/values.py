@@ -18,17 +18,18 @@ from ruledsl.model.check.quantities import as_number, number_type
 from ruledsl.model.check.scope import Scope
 from ruledsl.model.check.symbols import Symbols
 from ruledsl.model.ruleset import Fact, Parameter, Value
-from ruledsl.syntax import lines, terms
+from ruledsl.syntax import declarations as dc
+from ruledsl.syntax import terms
 
 
-def check_fact(symbols: Symbols, node: lines.Fact) -> None:
+def check_fact(symbols: Symbols, node: dc.Fact) -> None:
     parameters = typenames.parameters(symbols, node.parameters, is_input=False)
     type = typenames.resolve(symbols, node.type, is_input=True)
     notes = wording.notes(symbols, node.notes, slots=[parameter.name for parameter in parameters])
     symbols.facts[node.name.text] = Fact(node.name.text, parameters, type, notes)
 
 
-def check_value(contests: Contests, node: lines.Value) -> None:
+def check_value(contests: Contests, node: dc.Value) -> None:
     symbols = contests.symbols
     parameters = typenames.parameters(symbols, node.parameters, is_input=False)
     declared = typenames.resolve(symbols, node.type, is_input=False) if node.type else None
@@ -37,7 +38,7 @@ def check_value(contests: Contests, node: lines.Value) -> None:
     symbols.values[value.name] = evolve(value, notes=notes)
 
 
-def check_derived(contests: Contests, owner: str, node: lines.Attribute) -> None:
+def check_derived(contests: Contests, owner: str, node: dc.Attribute) -> None:
     symbols = contests.symbols
     this = ex.Variable(ty.Piece((owner,)), "this", owner)
     value = _value(contests, node, outermost(symbols).about(this), (Parameter(this),), None, node.value)
@@ -47,7 +48,7 @@ def check_derived(contests: Contests, owner: str, node: lines.Attribute) -> None
 
 def _value(
     contests: Contests,
-    node: lines.Value | lines.Attribute,
+    node: dc.Value | dc.Attribute,
     scope: Scope,
     parameters: tuple[Parameter, ...],
     declared: ty.Type | None,

@@ -12,7 +12,8 @@ from ruledsl.english import quoted
 from ruledsl.model.check.symbols import Symbols
 from ruledsl.model.expressions import Expression
 from ruledsl.model.text import Figure, Mention, Notes, Remark, Slot, Text
-from ruledsl.syntax import lines, terms
+from ruledsl.syntax import declarations as dc
+from ruledsl.syntax import terms
 
 # Any other braces, such as `{{`, are just text.
 _PLACEHOLDER = re.compile(r"(?<!\{)\{(\w[^{}%$#<>=:;\"\\]*)\}")
@@ -21,7 +22,7 @@ _BARE_NUMBER = re.compile(r"(?<![\w.{])(?:\d*[dD])?\d+(?:\.\d+)?")
 
 def notes(
     symbols: Symbols,
-    nodes: Sequence[lines.Note],
+    nodes: Sequence[dc.Note],
     *,
     slots: Sequence[str] | None = None,
     figures: Sequence[Expression] | None = None,

@@ -1,0 +1,244 @@
+"""Syntax nodes for declarations, with the attributes, rows and notes that belong to them."""
+
+from __future__ import annotations
+
+from typing import TypeVar
+
+from attrs import field, frozen
+
+from ruledsl.syntax.lines import Block, Claim, Clause, Cost, During, Limit, Statement, Step
+from ruledsl.syntax.terms import Bound, Expression, Heading, Name, Node, Text, Type
+
+T = TypeVar("T")
+
+
+@frozen
+class Note(Node):
+    """The author's words: `>` prose, or a `ruling`, `note`, `cite`, `says` or `plural` line."""
+
+    role: str
+    text: Text
+
+
+@frozen
+class Annotated(Block[T]):
+    notes: tuple[Note, ...] = field(default=(), kw_only=True)
+
+
+@frozen
+class Header(Node):
+    """`ruleset "Title"`, or `variant "Title" of "base.rules"`."""
+
+    title: Text
+    base: Text | None = None
+
+
+@frozen
+class PartOf(Node):
+    path: Text
+
+
+@frozen
+class Include(Node):
+    path: Text
+
+
+@frozen
+class Chapter(Node):
+    printed: bool
+    title: Text
+
+
+@frozen
+class Phases(Annotated[None]):
+    names: tuple[Name, ...]
+
+
+@frozen
+class Sides(Annotated[None]):
+    names: tuple[Name, ...]
+
+
+@frozen
+class Lengths(Annotated[None]):
+    unit: Name
+    step: Expression | None
+
+
+@frozen
+class Grid(Annotated[None]):
+    first: Node
+    last: Node
+    lower: str
+
+
+@frozen
+class Measure(Annotated[None]):
+    name: Name
+
+
+@frozen
+class Enumeration(Annotated[None]):
+    name: Name
+    members: tuple[Name, ...]
+    ordered: bool
+
+
+@frozen
+class Die(Annotated[None]):
+    name: Name
+    faces: tuple[Name | Bound, ...]
+
+
+@frozen
+class Attribute(Annotated[None]):
+    """With no type it is derived, or else gives an inherited attribute a new default."""
+
+    name: Name
+    type: Type | None
+    value: Expression | None = None
+    reset: str | None = None
+
+
+@frozen
+class Kind(Annotated[Attribute]):
+    abstract: bool
+    name: Name
+    parent: Name | None
+
+
+@frozen
+class Cell(Node):
+    items: tuple[Expression, ...]
+
+
+@frozen
+class Headings(Node):
+    labels: tuple[Heading, ...]
+
+
+@frozen
+class Row(Node):
+    """A table's first row has no heading of its own, and its cells are `columns`."""
+
+    heading: Headings | None
+    cells: tuple[Cell, ...] = ()
+    columns: tuple[Headings, ...] = ()
+
+
+@frozen
+class Profiles(Annotated[Row]):
+    parent: Name
+
+
+@frozen
+class Parameter(Node):
+    name: Name
+    type: Type
+    default: Expression | None
+
+
+@frozen
+class Value(Annotated[None]):
+    name: Name
+    parameters: tuple[Parameter, ...]
+    type: Type | None
+    default: Expression | None
+
+
+@frozen
+class Fact(Annotated[None]):
+    name: Name
+    parameters: tuple[Parameter, ...]
+    type: Type
+
+
+@frozen
+class Key(Node):
+    name: Name
+    rounding: str | None
+
+
+@frozen
+class Table(Annotated[Row]):
+    name: Name
+    keys: tuple[Key, ...]
+    type: Type | None
+
+
+@frozen
+class Event(Annotated[Statement | During | Limit | Cost]):
+    """An action is an event that players raise."""
+
+    name: Name
+    parameters: tuple[Parameter, ...]
+    is_action: bool
+
+
+@frozen
+class Rule(Annotated[Clause]):
+    name: Name
+    overrides: tuple[Name, ...]
+
+
+@frozen
+class Always(Annotated[Claim]):
+    name: Name
+
+
+@frozen
+class Example(Annotated[Step]):
+    title: Text
+    base: Text | None
+
+
+@frozen
+class TrackStep(Node):
+    action: Name
+    count: int
+    body: tuple[Statement, ...]
+
+
+@frozen
+class Track(Annotated[None]):
+    kind: Name
+    reserve: int
+    counter: Name
+    steps: tuple[TrackStep, ...]
+
+
+Definition = (
+    Phases
+    | Sides
+    | Lengths
+    | Grid
+    | Measure
+    | Enumeration
+    | Die
+    | Kind
+    | Profiles
+    | Value
+    | Fact
+    | Table
+    | Event
+    | Rule
+    | Always
+    | Example
+    | Track
+)
+
+
+@frozen
+class Replace(Node):
+    definition: Definition
+
+
+@frozen
+class Withdraw(Node):
+    """`remove rough seas`, or `remove example "Too far"`."""
+
+    target: Name | Text
+
+
+Entry = Chapter | Note | Definition
+Declaration = Header | PartOf | Include | Replace | Withdraw | Entry
