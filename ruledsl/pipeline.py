@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from ruledsl.proving.runs import Run
     from ruledsl.proving.verdict import Verdict
 
+GAMES = 100  # around each action, unless a test asks for another number
+
 
 @frozen(slots=False)
 class Compiled:
@@ -65,7 +67,7 @@ class Compiled:
 
         return write(compose(self.ruleset, self.runs))
 
-    def test(self, games: int, seed: int = 0, progress: Callable[[str], None] | None = None) -> Verdict:
+    def test(self, games: int = GAMES, seed: int = 0, progress: Callable[[str], None] | None = None) -> Verdict:
         from ruledsl.proving.verdict import prove
 
         first_line = Span(self.source, 0, len(self.source.text.partition("\n")[0]))

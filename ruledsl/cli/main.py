@@ -17,9 +17,8 @@ from ruledsl.cli.output import Output
 from ruledsl.diagnostics import Source
 from ruledsl.english import counted, quoted
 from ruledsl.model.assemble import Unreadable
-from ruledsl.pipeline import Compiled, compile_source
+from ruledsl.pipeline import GAMES, Compiled, compile_source
 
-GAMES = 100
 _FORMATS: dict[str, Callable[[Compiled], str]] = {"py": lambda made: made.resolver, "md": lambda made: made.markdown}
 
 _paths = click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))

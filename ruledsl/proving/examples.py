@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import takewhile
 from typing import Any, assert_never
 
@@ -13,7 +13,7 @@ from ruledsl.english import counted, quoted
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model.walk import find
-from ruledsl.proving.harness import Harness, Unanswered
+from ruledsl.proving.harness import Game, Harness, Unanswered
 from ruledsl.proving.referee import Breach, Referee
 from ruledsl.proving.runs import Plain, Played, Run
 from ruledsl.resolver.plain import plain
@@ -38,9 +38,11 @@ def _failed(message: str, hint: str = _MEND) -> Breach:
 
 @define
 class Player:
-    """Plays steps one after another. `position` is the index of the one that it has come to."""
+    """Plays steps one after another. `position` is the index of the one that it has come to, and
+    `before_each` is shown the game before each action."""
 
     referee: Referee
+    before_each: Callable[[Game, ck.Do], None] | None = None
     played: list[Played] = Factory(list)
     position: int = 0
     _pieces: dict[str, Any] = Factory(dict)
@@ -128,11 +130,14 @@ class Player:
         dice, answers, results = list(step.dice), list(step.answers), []
         self.played.append(Played(step))
         for time in range(1, step.times + 1):
+            if self.before_each:
+                self.before_each(self.referee.game, step)
             before = self.referee.game.to_dict()
             request, result = self._converse({"action": step.action, "args": arguments}, dice, answers)
             results.append(result)
             self.played[-1] = Played(step, tuple(results))
-            self.referee.review(before, request, result, self._fact)
+            self.referee.judge(request, result, self._fact)
+            self.referee.check_laws(before, request, result)
             if result["status"] != "done" and not (may_stop and time == step.times):
                 raise _failed(f"The action {_outcome(result)}", _advice(result))
         if results[-1]["status"] == "done" and (dice or answers):

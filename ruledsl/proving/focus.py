@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from attrs import frozen
+from attrs import field, frozen
 
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
@@ -21,20 +21,25 @@ from ruledsl.model.walk import walk
 
 @frozen
 class Focus:
-    """`groups` are the sorts of piece that its rules look for. `numbers` are by unit."""
+    """`groups` are the sorts of piece that its rules look for. `numbers` are by unit. `tests` counts the
+    comparisons in its rules, as a measure of how many corners they have. `boundaries` is a cache."""
 
     action: Event
     groups: tuple[tuple[str, ...], ...]
     attributes: frozenset[str]
     members: frozenset[str]
     numbers: Mapping[str | None, tuple[ty.Exact, ...]]
+    tests: int
+    boundaries: dict[ty.Number, list[ty.Exact]] = field(factory=dict)
 
 
 def focus_on(ruleset: Ruleset, action: Event) -> Focus:
     groups: dict[tuple[str, ...], None] = {}
     attributes, members = set(), set()
     numbers: dict[str | None, set[ty.Exact]] = {}
+    tests = 0
     for node in _reach(ruleset, action):
+        tests += isinstance(node, ex.Compare | ex.Contains | ex.Present)
         match node:
             case ex.Query(variable=ex.Variable(type=ty.Piece(kinds))) | ex.Narrow(type=ty.Maybe(ty.Piece(kinds))):
                 groups[kinds] = None
@@ -52,7 +57,7 @@ def focus_on(ruleset: Ruleset, action: Event) -> Focus:
                 members.update(each for each in several if isinstance(each, str))
     usable = tuple(group for group in groups if ruleset.kinds.concrete(group))
     by_unit = {unit: tuple(sorted(found)) for unit, found in numbers.items()}
-    return Focus(action, usable, frozenset(attributes), frozenset(members), by_unit)
+    return Focus(action, usable, frozenset(attributes), frozenset(members), by_unit, tests)
 
 
 def _reach(ruleset: Ruleset, action: Event) -> Iterator[object]:

@@ -76,6 +76,11 @@ def harness(ruleset: Ruleset, phrases: Phrasebook) -> Harness:
     return Harness(ruleset, load(generate(ruleset, phrases, probes)), tuple(checks), expectations)
 
 
+def datum(value: Any) -> ex.Datum:
+    """A value from the resolver, as the model would hold it."""
+    return tuple(map(datum, value)) if isinstance(value, tuple | list) else getattr(value, "id", value)
+
+
 def marks(track: Track) -> list[tuple[int, ex.Attribute, ex.Constant]]:
     """What each step leaves on the piece itself for good: a status that it has then at least reached."""
     return [

@@ -6,46 +6,58 @@ it holds again, and only if that fails is the piece left out. So positions are b
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from itertools import islice
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.footprint import Footprints
 from ruledsl.model.ruleset import Kind
-from ruledsl.proving.harness import Check, Game, Harness, marks
+from ruledsl.proving.harness import Check, Game, Harness, datum, marks
 from ruledsl.proving.strategies import Drawer, NoSuchPiece
-from ruledsl.resolver.plain import plain
 
 _Settings = dict[ex.Attribute, ex.Datum]
+_REPAIRS = 24
 _ROOM = 3  # for further attempts at a position that some property says is too small
 
 
-def draw_position(harness: Harness, drawer: Drawer) -> list[ck.Step] | None:
-    """The `given` steps of a legal position, or None if none was found."""
-    builder = _Builder(harness, drawer, is_wide=drawer.one_in(4))
+def draw_position(harness: Harness, drawer: Drawer) -> Position | None:
+    """A legal position, or None if none was found."""
+    position = Position(harness, drawer, is_wide=drawer.one_in(4))
     kinds, focus, clock = harness.ruleset.kinds, drawer.focus, harness.ruleset.clock
     if clock.phases:
-        builder.clock["phase"] = drawer.one_of(focus.action.during or clock.phases)
+        position.clock["phase"] = drawer.one_of(focus.action.during or clock.phases)
     if clock.sides:
-        builder.clock["side"] = drawer.one_of(clock.sides)
+        position.clock["side"] = drawer.one_of(clock.sides)
     if focus.numbers.get(None) and drawer.one_in(4):
-        builder.clock["turn"] = max(1, int(drawer.one_of(focus.numbers[None])))
-    builder.failing = builder.broken(builder.settings)
+        position.clock["turn"] = max(1, int(drawer.one_of(focus.numbers[None])))
+    position.failing = position.broken(position.settings)
     needed = [each.type.kinds for each in focus.action.parameters if isinstance(each.type, ty.Piece)]
     groups = [*focus.groups, *needed] or [(kind.name,) for kind in kinds]
-    if builder.is_wide:
+    if position.is_wide:
         groups += [(kind.name,) for kind in kinds]
     extras = [drawer.one_of(groups) for _ in range(drawer.one_of((2, 1, 3, 4, 6)) if groups else 0)]
     wanted = [drawer.one_of(options) for group in (*needed, *extras) if (options := kinds.concrete(group))]
     for kind in sorted(wanted, key=lambda kind: _references(harness, kind)):
-        builder.add(kind)
+        position.add(kind)
     for kind in [kind for kind in kinds if not kind.abstract] * _ROOM:
-        if builder.failing:
-            builder.add(kind)
-    return None if builder.failing else builder.steps()
+        if position.failing:
+            position.add(kind)
+    return None if position.failing else position
+
+
+def position_of(harness: Harness, drawer: Drawer, game: Game) -> Position:
+    """The pieces and clock of a game under way, without its timers and limits."""
+    position = Position(harness, drawer, is_wide=False, clock=game.to_dict()["clock"])
+    for id, piece in game.pieces.items():
+        position.kinds[id] = drawer.pieces[id] = piece.kind
+        values = {field.name: datum(getattr(piece, slot)) for slot, field in piece._fields.items()}
+        position.settings[id] = {each: values[each.name] for each in harness.ruleset.kinds[piece.kind].attributes}
+    return position
 
 
 def _references(harness: Harness, kind: Kind) -> int:
@@ -54,34 +66,39 @@ def _references(harness: Harness, kind: Kind) -> int:
 
 
 @define
-class _Builder:
-    """A wide position varies every attribute. Others vary only those in focus."""
+class Position:
+    """A position that can be added to and changed. A wide one varies every attribute, not only those in focus."""
 
     harness: Harness
     drawer: Drawer
     is_wide: bool
     clock: dict[str, int | str] = Factory(dict)
+    kinds: dict[str, str] = Factory(dict)
     settings: dict[str, _Settings] = Factory(dict)
     failing: list[Check] = Factory(list)
     _made: int = 0
 
     def steps(self) -> list[ck.Step]:
         places = (
-            ck.Place(
-                id, self.drawer.pieces[id], tuple((each, ex.Constant(each.type, value)) for each, value in own.items())
-            )
+            ck.Place(id, self.kinds[id], tuple((each, ex.Constant(each.type, value)) for each, value in own.items()))
             for id, own in self.settings.items()
         )
         return [*places, *(ck.SetClock(part, value) for part, value in self.clock.items())]
 
-    def game(self, settings: Mapping[str, _Settings]) -> Game:
-        ruleset = self.harness.ruleset
+    def copy(self, below: Callable[[int], int]) -> Position:
+        """The same position, to be changed with numbers from another source."""
+        drawer = Drawer(below, self.drawer.ruleset, self.drawer.focus, {id: self.kinds[id] for id in self.settings})
+        for own in self.settings.values():
+            for attribute, value in own.items():
+                drawer.remember(attribute.type, value)
+        return evolve(self, drawer=drawer, kinds=dict(self.kinds), settings=dict(self.settings))
+
+    def game(self, settings: Mapping[str, _Settings], seed: int = 0) -> Game:
         pieces = {
-            id: {"kind": self.drawer.pieces[id]}
-            | {each.name: plain(ruleset, each.type, value) for each, value in own.items()}
+            id: {"kind": self.kinds[id], **{each.name: value for each, value in own.items()}}
             for id, own in settings.items()
         }
-        return self.harness.module.Proving.from_dict({"pieces": pieces, "clock": self.clock})
+        return self.harness.module.Proving.from_dict({"pieces": pieces, "clock": self.clock}, seed)
 
     def broken(self, settings: Mapping[str, _Settings]) -> list[Check]:
         if all(check.claim.after for check in self.harness.checks):
@@ -91,32 +108,55 @@ class _Builder:
         except self.harness.module.RuleError:
             return []  # the referee will meet it again, and report it
 
-    def add(self, kind: Kind) -> None:
+    def add(self, kind: Kind) -> str | None:
+        """The new piece's id, or None if no legal place was found for it."""
         batch: dict[str, _Settings] = {}
-        try:
-            self._make(kind, batch)
-            worse = [check for check in self.broken(self.settings | batch) if check not in self.failing]
-            for attempt in self._repairs(batch, worse) if worse else [batch]:
-                failing = self.broken(self.settings | attempt) if worse or self.failing else []
-                if all(check in self.failing for check in failing):
-                    self.settings, self.failing = self.settings | attempt, failing
-                    return
-        except NoSuchPiece:
-            pass
+        with suppress(NoSuchPiece):
+            id = self._make(kind, batch)
+            if self._admit(batch):
+                return id
         for id in batch:
             del self.drawer.pieces[id]
+        return None
+
+    def alter(self, id: str, attribute: ex.Attribute) -> bool:
+        """Draws one attribute again. False if no legal position came of it."""
+        own = self.settings[id] | {attribute: self.drawer.value(attribute.type)}
+        self._bring_into_step(self.harness.ruleset.kinds[self.kinds[id]], own)
+        return self._admit({id: own}, attribute)
+
+    def drop(self, id: str) -> bool:
+        rest = {other: own for other, own in self.settings.items() if other != id}
+        if any(id in own.values() for own in rest.values()) or self.broken(rest):
+            return False
+        self.settings = rest
+        del self.drawer.pieces[id]
+        return True
+
+    def _admit(self, batch: dict[str, _Settings], fixed: ex.Attribute | None = None) -> bool:
+        failing = self.broken(self.settings | batch)
+        worse = [check for check in failing if check not in self.failing]
+        for attempt in islice(self._repairs(batch, worse, fixed), _REPAIRS) if worse else [batch]:
+            failing = self.broken(self.settings | attempt) if worse else failing
+            if all(check in self.failing for check in failing):
+                self.settings, self.failing = self.settings | attempt, failing
+                return True
+        return False
 
     def _make(self, kind: Kind, batch: dict[str, _Settings]) -> str:
         """Adds a piece to `batch`, with any others that it must refer to."""
         drawer = self.drawer
         self._made += 1
         id = f"{kind.name} #{self._made}"
-        drawer.pieces[id] = kind.name
+        drawer.pieces[id] = self.kinds[id] = kind.name
         own = batch[id] = {}
         for attribute in kind.attributes:
             type = attribute.type
             if isinstance(type, ty.Piece):
                 own[attribute] = self._referent(type, batch)
+            elif attribute.is_counter and attribute.name in drawer.focus.attributes and drawer.one_in(2):
+                tracks = (track for track in self.harness.ruleset.tracks.values() if track.counter == attribute)
+                own[attribute] = drawer.one_of([count - 1 for track in tracks for count, _ in track.steps])
             elif attribute.default is None or self._varies(attribute):
                 own[attribute] = drawer.value(type)
         self._bring_into_step(kind, own)
@@ -141,23 +181,40 @@ class _Builder:
     def _bring_into_step(self, kind: Kind, own: _Settings) -> None:
         for track in self.harness.ruleset.tracks.values():
             if track.counter in own:
-                if self.drawer.one_in(2):
-                    own[track.counter] = self.drawer.one_of([count - 1 for count, _ in track.steps])
                 reached = own[track.counter]
                 for count, attribute, status in marks(track):
                     if isinstance(reached, int) and reached >= count:
                         own[attribute] = status.value
 
-    def _repairs(self, batch: dict[str, _Settings], broken: list[Check]) -> Iterator[dict[str, _Settings]]:
-        """The batch with one attribute changed, and then with all that the properties read back at their defaults."""
+    def _repairs(
+        self, batch: dict[str, _Settings], broken: list[Check], fixed: ex.Attribute | None
+    ) -> Iterator[dict[str, _Settings]]:
+        """The batch with changes to what the properties read, but for `fixed`. Those that keep most come first."""
         read = Footprints.within(self.harness.ruleset).of([check.claim for check in broken]).reads
+        read -= {fixed.name} if fixed else set()
+        slots = [
+            (id, attribute)
+            for id in reversed(batch)
+            for attribute in self.harness.ruleset.kinds[self.kinds[id]].attributes
+            if attribute.name in read
+        ]
         plainest = {
             id: {each: value for each, value in own.items() if not each.default or each.name not in read}
             for id, own in batch.items()
         }
-        for start in (batch, plainest):
-            yield start
-            for id in reversed(start):
-                for attribute in self.harness.ruleset.kinds[self.drawer.pieces[id]].attributes:
-                    for value in self.drawer.candidates(attribute.type)[:8] if attribute.name in read else ():
-                        yield start | {id: start[id] | {attribute: value}}
+        for id, attribute in slots:
+            # A piece that must be where another is, or share its side, is mended by copying from that one.
+            models = [
+                self.settings[other]
+                for other in batch[id].values()
+                if isinstance(other, str) and other in self.settings
+            ]
+            for value in (model[attribute] for model in models if attribute in model):
+                yield from (start | {id: start[id] | {attribute: value}} for start in (batch, plainest))
+        for id, attribute in slots:
+            if attribute.default and batch[id].get(attribute, attribute.default.value) != attribute.default.value:
+                yield batch | {id: batch[id] | {attribute: attribute.default.value}}
+        yield plainest
+        for id, attribute in slots:
+            for value in self.drawer.candidates(attribute.type)[:8]:
+                yield batch | {id: batch[id] | {attribute: value}}

@@ -72,20 +72,21 @@ class Referee:
         except self.harness.module.RuleError as error:
             raise self.rule_error(error) from None
 
-    def review(self, before: Plain, request: Plain, result: Plain, facts: Answerer) -> Plain:
-        """Checks an action that has just been resolved, and returns the state after it.
-
-        `request` must list all its answers. `facts` answers those that only a property asks.
-        """
+    def judge(self, request: Plain, result: Plain, facts: Answerer) -> None:
+        """Holds an action that has just been resolved to the properties. `facts` answers those that only they ask."""
         self._note(request, result)
+        try:
+            if result["status"] == "done":
+                self._properties(request["action"], facts)
+        except self.harness.module.RuleError as error:
+            raise self.rule_error(error) from None
+
+    def check_laws(self, before: Plain, request: Plain, result: Plain) -> Plain:
+        """Returns the state after the action. `request` must list all its answers."""
         after: Plain = self.game.to_dict()
         if result["status"] != "done":
             self._law(after == before, "An action that was not done changed the game.")
             return after
-        try:
-            self._properties(request["action"], facts)
-        except self.harness.module.RuleError as error:
-            raise self.rule_error(error) from None
         twin = self._load(before)
         self._law(twin.resolve(request) == result and twin.to_dict() == after, "A saved game went on differently.")
         twin.undo()

@@ -11,8 +11,8 @@ from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.proving.examples import Player
-from ruledsl.proving.games import Fault
 from ruledsl.proving.harness import Harness
+from ruledsl.proving.moves import Fault
 from ruledsl.proving.referee import Referee
 
 _Steps = tuple[ck.Step, ...]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache
 from typing import TypeVar, assert_never
@@ -32,25 +32,32 @@ class NoSuchPiece(Exception):
 
 
 @cache
-def _index(count: int) -> strategies.SearchStrategy[int]:
+def _below(count: int) -> strategies.SearchStrategy[int]:
     return strategies.sampled_from(range(count))
+
+
+def hypothesis_source(data: strategies.DataObject) -> Callable[[int], int]:
+    return lambda count: data.draw(_below(count))
 
 
 @define
 class Drawer:
-    """Draws values for one game. `pieces` has each piece's kind by id; `places` the points and hexes in use."""
+    """Draws values for one game, each by way of `below`, which gives a number under its argument.
 
-    draw: strategies.DrawFn
+    `pieces` has each piece's kind by id, and `places` the points and hexes that are in use.
+    """
+
+    below: Callable[[int], int]
     ruleset: Ruleset
     focus: Focus
     pieces: dict[str, str] = Factory(dict)
     places: dict[ty.Type, list[Datum]] = Factory(lambda: {ty.Point(): [], ty.Hex(): []})
 
     def one_of(self, options: Sequence[T]) -> T:
-        return options[self.draw(_index(len(options))) if len(options) > 1 else 0]
+        return options[self.below(len(options)) if len(options) > 1 else 0]
 
     def one_in(self, odds: int) -> bool:
-        return self.draw(_index(odds)) == odds - 1
+        return self.below(odds) == odds - 1
 
     def ids(self, type: ty.Piece) -> list[str]:
         return [id for id, kind in self.pieces.items() if self.ruleset.kinds.is_a(kind, type.kinds)]
@@ -61,9 +68,9 @@ class Drawer:
                 is_empty = isinstance(type.inner, ty.Piece) and not self.ids(type.inner)
                 return None if is_empty or not self.one_in(2) else self.value(type.inner)
             case ty.Point():
-                return self._remember(type, self._point())
+                return self.remember(type, self._point())
             case ty.Hex():
-                return self._remember(type, self._hex())
+                return self.remember(type, self._hex())
             case ty.Several():
                 return tuple(each for each in self.candidates(type.item) if self.one_in(3))
             case ty.Enumeration():
@@ -100,11 +107,18 @@ class Drawer:
                 return list(dict.fromkeys(near for label in self.places[type] for near in self._around(str(label), 1)))
         return [()]
 
-    def _remember(self, type: ty.Type, place: Datum) -> Datum:
-        self.places[type].append(place)
-        return place
+    def remember(self, type: ty.Type, value: Datum) -> Datum:
+        """Notes a point or hex, so that later ones can be drawn near it."""
+        if value is not None and ty.present(type) in self.places:
+            self.places[ty.present(type)].append(value)
+        return value
 
     def _boundaries(self, type: ty.Number) -> list[ty.Exact]:
+        if type not in self.focus.boundaries:
+            self.focus.boundaries[type] = self._find_boundaries(type)
+        return self.focus.boundaries[type]
+
+    def _find_boundaries(self, type: ty.Number) -> list[ty.Exact]:
         """Each number in the rules and each end of the range, with its neighbours on both sides."""
         marks = {
             0,
@@ -130,8 +144,8 @@ class Drawer:
         boundaries = self._boundaries(type)
         low, high = min(boundaries), max(boundaries)
         if type.whole:
-            return self.draw(strategies.integers(int(low), int(high)))
-        return ty.exact(low + (high - low) * Fraction(self.draw(strategies.integers(0, 100)), 100))
+            return int(low) + int(high - low) * self.below(101) // 100
+        return ty.exact(low + (high - low) * Fraction(self.below(101), 100))
 
     def _point(self) -> Datum:
         """A point that lies one of the rules' lengths from another, give or take a hair."""

@@ -8,8 +8,9 @@ from attrs import frozen
 
 from ruledsl.diagnostics import Diagnostic, Span
 from ruledsl.proving.examples import run_example
-from ruledsl.proving.games import Fault, Tally, play_games
+from ruledsl.proving.games import play_around
 from ruledsl.proving.harness import Harness
+from ruledsl.proving.moves import Fault, Tally
 from ruledsl.proving.pasting import example_source
 from ruledsl.proving.shrinking import shrink
 
@@ -40,9 +41,10 @@ def prove(
     runs = [run_example(harness, example, tally.fired) for example in ruleset.examples]
     failures = {run.failure.span: run.failure for run in reversed(runs) if run.failure}  # once for a shared start
     findings = [Finding(failure) for failure in reversed(failures.values())]
-    for action in play_games(harness, tally, games, seed) if games else ():
+    for action in ruleset.actions if games else ():
         if progress:
-            progress(action)
+            progress(action.name)
+        play_around(harness, action, tally, games, seed)
     findings += [_finding(harness, shrink(harness, fault), whole) for fault in tally.faults.values()]
     if tally.games and tally.without_position == tally.games:
         hint = "Check that they can all be true together, with a few pieces of each kind."

@@ -64,7 +64,12 @@ def taking_method(context: Context, action: Event) -> str:
             amount = ex.Variable(amount.type, f"cost {position + 1} to pay", "cost")
             frame = frame.bind(amount)
             lines.append(f"{frame.name(amount)} = {value(frame, cost.amount)}")
-        payments += change(frame, st.Change(cost.payer, cost.purse, "add" if cost.remaining else "subtract", amount))
+        operation = "add" if cost.remaining else "subtract"
+        if cost.purse.name in context.lasting:
+            given = [value(frame, cost.payer), string(context.slots[cost.purse.name]), string(operation)]
+            payments.append(f"self._pay({', '.join([*given, value(frame, amount), frame.cited])})")
+        else:
+            payments += change(frame, st.Change(cost.payer, cost.purse, operation, amount))
     for position, limit in enumerate(action.limits):
         until = f"self._until({limit.span}, {context.ruleset.clock.ticks(limit.period)})" if limit.period else "0"
         lines.append(
@@ -143,7 +148,10 @@ def _ban(frame: Frame, found: _Grounds, contest: Contest, index: int, over: ex.Q
     inner = frame.bind(over.variable)
     each, test = inner.name(over.variable), contest.call(inner, index)
     source, doubt = value(frame, over), None
-    if frame.context.asks(over.condition) and not over.rank:
+    if frame.context.asks(over if over.rank else over.source):  # the range itself is not known without asking
+        whole = f"lambda: self._some({source}, lambda {each}: {test})"
+        return found.add(test, f'({frame.cited}, "", ())', doubt=whole)
+    if frame.context.asks(over.condition):
         source, condition = queries.candidates(emit, frame, over)
         test = f"self._all(lambda: {value(inner, condition) if condition else True}, lambda: {test})"
     if contest.asks(index) or frame.context.asks(over.condition):

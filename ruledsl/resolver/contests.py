@@ -9,6 +9,7 @@ from attrs import frozen
 
 from ruledsl.model import expressions as ex
 from ruledsl.model.cases import Allow, Cancel, Case, Forbid, Must
+from ruledsl.model.types import YES_NO
 from ruledsl.resolver.context import Context
 from ruledsl.resolver.expressions import emit, negate
 from ruledsl.resolver.frames import Frame, method
@@ -35,14 +36,23 @@ class Contest:
     def _asking(self) -> dict[int, bool]:
         return {}
 
+    def condition(self, index: int) -> ex.Expression | None:
+        """A ranging ban that beats another does so only for the things in its own range."""
+        case = self.cases[index]
+        over = case.outcome.over if isinstance(case.outcome, Forbid) else None
+        if not over or index not in self._rivals:
+            return case.condition
+        in_range = ex.Contains(YES_NO, over, over.variable) if over.source or over.rank else over.condition
+        return ex.joined("and", in_range, case.condition)
+
     def asks(self, index: int) -> bool:
         if index not in self._asking:
             case = self.cases[index]
-            self._asking[index] = self.context.asks(case.condition) or any(map(self.asks, case.beaten_by))
+            self._asking[index] = self.context.asks(self.condition(index)) or any(map(self.asks, case.beaten_by))
         return self._asking[index]
 
     def always(self, index: int) -> bool:
-        return self.cases[index].condition is None and not self.cases[index].beaten_by
+        return self.condition(index) is None and not self.cases[index].beaten_by
 
     def variables(self, index: int) -> tuple[ex.Variable, ...]:
         """An exception to an exception may use a ban's variable, so the one between them must pass it on."""
@@ -68,8 +78,8 @@ class Contest:
                 )
 
     def _body(self, frame: Frame, index: int) -> list[str]:
-        case = self.cases[index]
-        test = emit(frame, case.condition) if case.condition else None
+        case, condition = self.cases[index], self.condition(index)
+        test = emit(frame, condition) if condition else None
         rivals = [(string(self.cases[rival].rule), self.call(frame, rival)) for rival in case.beaten_by]
         if test and not rivals:
             return [f"return {test.text}"]

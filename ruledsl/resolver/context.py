@@ -71,7 +71,7 @@ class Context:
 
     def caption(self, name: str) -> str:
         citation = self.phrases.citations[name]
-        return f"{citation.number} {citation.title}. {citation.text}".strip()
+        return f"{citation.number} {citation.title[:1].upper()}{citation.title[1:]}. {citation.text}".strip()
 
     # What the rules can do
 
@@ -94,6 +94,8 @@ class Context:
         for node in self.statements:
             if isinstance(node, st.Change) and node.duration:
                 found.setdefault(node.attribute.name, set()).add(node.operation)
+        for cost in (cost for action in self.ruleset.actions for cost in action.costs if cost.purse.name in found):
+            found[cost.purse.name].add("subtract")
         return {name: sorted(operations) for name, operations in found.items()}
 
     @cached_property

@@ -195,7 +195,7 @@ def _compare(frame: Frame, node: ex.Compare) -> Code:
     if isinstance(type, ty.Enumeration) and node.operator != "is":
         sides = [f"{frame.context.shape(type)}.rank[{side.text}]" for side in (left, right)]
     elif isinstance(type, ty.Several):
-        sides = [f"tuple({side.text})" for side in (left, right)]
+        sides = [f"[*{side.at(Level.ATOM)}]" for side in (left, right)]
     return Code(f"{sides[0]} {operator} {sides[1]}", Level.COMPARISON, guards_of(left, right))
 
 
@@ -224,6 +224,8 @@ def _apply(frame: Frame, node: ex.Apply) -> Code:
     match node.function:
         case "distance" | "neighbours" if ty.present(node.arguments[0].type) == ty.Hex():
             text = f"{frame.context.shape(ty.Hex())}.{node.function}({given})"
+        case "highest" | "lowest" if frame.context.annotation(ty.present(node.type)) != "int":
+            text = f"_{node.function}({'*' if len(codes) == 1 else ''}{given})"
         case "highest" | "lowest":
             default = ", default=0" if len(codes) == 1 else ""
             text = f"{'max' if node.function == 'highest' else 'min'}({given}{default})"

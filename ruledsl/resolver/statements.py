@@ -72,7 +72,9 @@ def _statement(frame: Frame, node: st.Statement) -> list[str]:
                 frame, node.subject, lambda _, piece: [deferrable(frame, 2, "_remove", f"{piece}, {frame.cited}")]
             )
         case st.Win():
-            return [f"self._win({value(frame, node.winner) if node.winner else None}, {frame.cited})"]
+            return [
+                deferrable(frame, 0, "_win", f"{value(frame, node.winner) if node.winner else None}, {frame.cited}")
+            ]
         case st.Let() | st.Create():
             raise AssertionError("`block` emits these, since they bind a name")
     assert_never(node)
@@ -105,13 +107,29 @@ def _for_subject(frame: Frame, subject: ex.Expression, act: Callable[[Frame, str
 def change(frame: Frame, node: st.Change, why: str | None = None) -> list[str]:
     """`why` is the cause of a change that the clock makes."""
     before: list[str] = []
-    operand: Code | None = None
-    if isinstance(node.subject.type, ty.Several) and not isinstance(node.value, ex.Constant | ex.Variable):
-        operand = Code(frame.temporary())  # worked out once, before any of the pieces changes
-        before = [f"{operand.text} = {_stored(frame, node.attribute, node.value).text}"]
+
+    def once(part: ex.Expression) -> ex.Expression:
+        nonlocal frame
+        if isinstance(part, ex.Constant | ex.Variable):
+            return part
+        variable = ex.Variable(
+            part.type, f"part {len(before)} of the change", "pieces" if part is node.subject else "given"
+        )
+        code, frame = value(frame, part), frame.bind(variable)
+        before.append(f"{frame.name(variable)}: {frame.context.annotation(part.type)} = {code}")
+        return variable
+
+    inputs = (node.value, node.duration.count) if node.duration else (node.value,)
+    if isinstance(node.subject.type, ty.Several) and not all(
+        isinstance(part, ex.Constant | ex.Variable) for part in inputs
+    ):
+        # Everything is worked out once, before any of the pieces changes.
+        subject, operand = once(node.subject), once(node.value)
+        duration = evolve(node.duration, count=once(node.duration.count)) if node.duration else None
+        node = st.Change(subject, node.attribute, node.operation, operand, duration)
 
     def act(inner: Frame, piece: str) -> list[str]:
-        return _assignment(inner, node, piece, operand or _stored(inner, node.attribute, node.value), why)
+        return _assignment(inner, node, piece, _stored(inner, node.attribute, node.value), why)
 
     return before + _for_subject(frame, node.subject, act)
 

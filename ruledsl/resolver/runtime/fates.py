@@ -5,18 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ruledsl.resolver.runtime.engine import Answers, Dice
-from ruledsl.resolver.runtime.errors import RuleError, _integer, _sequence, _wrong
+from ruledsl.resolver.runtime.errors import RuleError, _integer, _record, _sequence, _wrong
 from ruledsl.resolver.runtime.exchange import _Exchange
 from ruledsl.resolver.runtime.pieces import _P, Piece, _joining_order
 from ruledsl.resolver.runtime.results import Result, _plain, _Told
 
 
 class _Creation(_Exchange):
+    def __init__(self, seed: int = 0) -> None:
+        super().__init__(seed)
+        self._created: dict[str, int] = {}
+
     def _new_id(self, kind: str) -> str:
-        number = self._state.get("created", 0) + 1
+        number = self._created.get(kind, 0) + 1
         while f"{kind} {number}" in self._pieces:
             number += 1
-        self._put(self._state, "created", number)
+        self._put(self._created, kind, number)
         return f"{kind} {number}"
 
     def _create(self, piece: Piece, rule: str) -> None:
@@ -29,26 +33,37 @@ class _Creation(_Exchange):
         return {"piece": piece.id, "kind": piece.kind, "rule": rule}, f"{sentence} ({self._cite(rule)})"
 
     def _save_created(self) -> object:
-        return self._state.get("created", 0)
+        return dict(sorted(self._created.items()))
 
     def _load_created(self, data: object) -> None:
-        self._state["created"] = _integer(data, "created", 0)
+        counts = _record(data, "created", self._KINDS)
+        self._created = {kind: _integer(count, f"created[{kind!r}]", 0) for kind, count in counts.items()}
 
 
 class _Removal(_Exchange):
+    def _act(self, name: str, body: Callable[..., None], dice: Dice, answers: Answers, *arguments: object) -> Result:
+        """A required reference may outlive its piece within an action, whose later steps can still mend it."""
+
+        def whole(*given: object) -> None:
+            body(*given)
+            for _, piece, rule in (entry for entry in self._log if entry[0] == "remove"):
+                for holder, slot in self._references(piece):
+                    need = f"which {holder.id!r} needs as its {holder._fields[slot].name}"
+                    raise RuleError("gap", (rule,), f"{self._cite(rule)} removes {piece.id!r}, {need}")
+
+        return super()._act(name, whole, dice, answers, *arguments)
+
+    def _references(self, piece: Piece) -> list[tuple[Piece, str]]:
+        holders = ((slot, self._holders.get((slot, piece), ())) for slot in self._INDEXED)
+        return [(holder, slot) for slot, found in holders for holder in sorted(found, key=_joining_order)]
+
     def _remove(self, piece: Piece, rule: str) -> None:
-        if piece._game is not self:
-            return
-        for slot in self._INDEXED:
-            for holder in sorted(self._holders.get((slot, piece), ()), key=_joining_order):
-                field = holder._fields[slot]
-                if not field.needed:
+        if piece._game is self:
+            for holder, slot in self._references(piece):
+                if not holder._fields[slot].needed:
                     self._set(holder, slot, None, rule)
-                elif holder is not piece:
-                    message = f"{self._cite(rule)} removes {piece.id!r}, which {holder.id!r} needs as its {field.name}"
-                    raise RuleError("gap", (rule,), message)
-        self._log.append(("remove", piece, rule))
-        self._leave(piece)
+            self._log.append(("remove", piece, rule))
+            self._leave(piece)
 
     def _unless_removed(self, piece: _P | None) -> _P | None:
         return None if piece is None or (piece._game is None and piece._order) else piece

@@ -87,7 +87,7 @@ class _Together(_Checks):
             step()
 
     def _defer(self, stage: int, step: Callable[..., None], *arguments: object) -> None:
-        """Runs `step` now, or under `simultaneously` at its stage: 0 creates, 1 advances a track, 2 removes."""
+        """Runs `step` now, or under `simultaneously` at its stage: 0 creates or wins, 1 advances a track, 2 removes."""
         if self._later:
             self._later[stage].append(partial(step, *arguments))
         else:

@@ -42,7 +42,7 @@ class _Narrator:
 
     def _cite(self, rule: str) -> str:
         number, title, _ = self._CITATIONS[rule]
-        return f"{number} {title}".strip()
+        return f"{number} {title[:1].upper()}{title[1:]}".strip()
 
     def _tell_event(self, name: str, *arguments: object) -> _Told:
         given, sentence = self._SIGNATURES[name].tell(arguments)

@@ -50,6 +50,14 @@ def _round_nearest(number: Number, step: _N) -> _N:
     return _round_down(number + Fraction(step, 2), step)
 
 
+def _highest(*numbers: Number) -> Number:
+    return max(numbers, default=0)
+
+
+def _lowest(*numbers: Number) -> Number:
+    return min(numbers, default=0)
+
+
 def _angle_between(first: Number, second: Number) -> Number:
     turn = (first - second) % 360
     return min(turn, 360 - turn)

@@ -1,7 +1,8 @@
 """Facts and choices.
 
 A fact is asked only when the result depends on it. So tests that might ask are first tried *quietly*, when a
-fact that is not yet known leaves the test open. Only if the others do not settle the matter is one asked.
+fact that is not yet known leaves the test open. If the others do not settle the matter, the first such fact is
+asked, and the open tests are tried again.
 """
 
 from __future__ import annotations
@@ -19,7 +20,10 @@ _Test = Callable[[], bool]
 
 
 class _Unknown(Exception):
-    """A quiet test needs a fact."""
+    """A quiet test needs a fact. `ask` asks for it."""
+
+    def __init__(self, ask: Callable[[], object]) -> None:
+        self.ask = ask
 
 
 class _Questions(_Exchange):
@@ -29,7 +33,7 @@ class _Questions(_Exchange):
         key = (fact, *(tuple(each) if isinstance(each, list) else each for each in arguments))
         if key not in self._scratch:
             if self._quiet:
-                raise _Unknown
+                raise _Unknown(partial(self._ask, shape, fact, *arguments))
             signature = self._SIGNATURES[fact]
             named = {field.name: value for field, value in zip(signature.fields, arguments, strict=True)}
             question = Question("fact", fact, signature.tell(arguments)[1], None, shape.options, named, 0)
@@ -65,30 +69,33 @@ class _Questions(_Exchange):
         sentence = self._WORDS["answer"].format(question=question.text, answer=shown)
         return {"question": self._plain_question(question), "answer": plain}, sentence
 
-    def _quietly(self, test: _Test) -> bool | None:
-        """None if the test is open. One that fails is left open too: it fails again if its turn comes."""
+    def _quietly(self, test: _Test) -> bool | _Unknown | RuleError:
+        """The test's result, or what stopped it. A failure does not count yet: another test may settle the matter."""
         quiet, self._quiet = self._quiet, True
         try:
             return test()
-        except (_Unknown, RuleError):
-            return None
+        except (_Unknown, RuleError) as stop:
+            return stop
         finally:
             self._quiet = quiet
 
+    def _get_past(self, stop: _Unknown | RuleError) -> None:
+        if self._quiet or isinstance(stop, RuleError):
+            raise stop
+        stop.ask()
+
     def _any(self, *tests: _Test) -> bool:
-        while tests:
-            open_tests = []
+        while True:
+            stopped = []
             for test in tests:
-                if found := self._quietly(test):
+                if isinstance(found := self._quietly(test), Exception):
+                    stopped.append((test, found))
+                elif found:
                     return True
-                if found is None:
-                    open_tests.append(test)
-            if open_tests and self._quiet:
-                raise _Unknown
-            if open_tests and open_tests[0]():
-                return True
-            tests = tuple(open_tests[1:])
-        return False
+            if not stopped:
+                return False
+            self._get_past(stopped[0][1])
+            tests = tuple(test for test, _ in stopped)
 
     def _all(self, *tests: _Test) -> bool:
         return not self._some(tests, lambda test: not test())
@@ -106,17 +113,14 @@ class _Questions(_Exchange):
 
     def _weigh(self, grounds: list[_Ground], doubts: Sequence[tuple[_Test, _Ground]]) -> list[_Ground]:
         """Adds each doubt that is known to hold. It asks about the others only while nothing refuses."""
-        while doubts:
+        while True:
             tried = [(self._quietly(test), test, ground) for test, ground in doubts]
-            grounds += [ground for found, _, ground in tried if found]
-            doubts = [(test, ground) for found, test, ground in tried if found is None]
-            if grounds or not doubts:
-                break
-            if self._quiet:
-                raise _Unknown
-            (test, ground), *doubts = doubts
-            grounds += [ground] if test() else []
-        return grounds
+            grounds += [ground for found, _, ground in tried if found is True]
+            stops = [found for found, _, _ in tried if isinstance(found, Exception)]
+            if grounds or not stops:
+                return grounds
+            self._get_past(stops[0])
+            doubts = [(test, ground) for found, test, ground in tried if isinstance(found, Exception)]
 
     def _owed(self, grounds: list[_Ground], doubts: Sequence[tuple[_Test, _Ground]]) -> list[_Ground]:
         """Weighs duties. The actions that it tries are never taken, so their reasoning is dropped."""

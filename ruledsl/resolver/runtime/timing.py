@@ -18,10 +18,14 @@ class _Layer(NamedTuple):
     until: int
 
 
-def _through(shape: _Shape[Any], value: object, layers: tuple[_Layer, ...]) -> object:
+def _unfitted(shape: _Shape[Any], value: object, layers: tuple[_Layer, ...]) -> Any:
     for layer in layers:
         value = shape.apply(value, layer.operation, layer.operand)
-    return shape.fit(value)
+    return value
+
+
+def _through(shape: _Shape[Any], value: object, layers: tuple[_Layer, ...]) -> object:
+    return shape.fit(_unfitted(shape, value, layers))
 
 
 class _Timers(_Exchange):
@@ -43,6 +47,16 @@ class _Timers(_Exchange):
         if layers:
             self._put(self._timers, (piece, slot), (permanent, layers))
         self._set(piece, slot, _through(shape, permanent, layers), rule, why)
+
+    def _pay(self, piece: Piece, slot: str, operation: str, amount: Any, rule: str) -> None:
+        """A cost must move the current value. What temporary changes hide of it is paid for while they last."""
+        shape = piece._fields[slot].shape
+        wanted = shape.fit(shape.apply(vars(piece)[slot], operation, amount))
+        self._change(piece, slot, operation, amount, rule)
+        if (piece, slot) in self._timers and vars(piece)[slot] != wanted:
+            permanent, layers = self._timers[piece, slot]
+            excess = _unfitted(shape, permanent, layers) - wanted
+            self._change(piece, slot, "subtract", excess, rule, max(layer.until for layer in layers))
 
     def _lasting(self, count: int, ticks: int) -> int:
         """When a change for `count` periods ends. One for no period at all has ended already."""
