@@ -6,6 +6,7 @@ from random import Random
 
 from attrs import Factory, define
 
+from ruledsl.model.types import Piece, present
 from ruledsl.resolver.loading import load
 from tests.oracle import plain, positions
 from tests.oracle.interpreter.actions import attempt
@@ -40,24 +41,32 @@ def expect(topic, oracle, resolver):
 
 
 def compare(ruleset, resolver, seed, tally, games, length=12, patience=0):
-    """`resolver` is the generated source."""
+    """Plays from random positions, and from those of the examples. `resolver` is the generated source."""
     module = load(resolver)
     tally.outcomes["rulesets"] += 1
     for game in range(games):
-        Match(ruleset, module, Random(f"{seed} {game}"), tally, patience).play(length)
+        random = Random(f"{seed} {game}")
+        Match(ruleset, module, positions.position(random, ruleset), random, tally, patience).play(length)
+    for example in ruleset.examples:
+        state, requests = positions.from_example(ruleset, example)
+        Match(ruleset, module, state, Random(f"{seed} {example.title}"), tally).play(games // 4, requests)
 
 
 class Match:
-    def __init__(self, ruleset, module, random, tally, patience=0):
+    def __init__(self, ruleset, module, state, random, tally, patience=0):
         self.ruleset, self.module, self.random, self.tally = ruleset, module, random, tally
-        self.state = positions.position(random, ruleset)
+        self.state = state
         self.opening = plain.opening(ruleset, self.state)
         self.game = module.Game.from_dict(self.opening)
         self.history, self.log, self.patience = [], [], patience
 
-    def play(self, length):
+    def play(self, length, first=()):
         try:
             self._compare_states("opening")
+            for action, arguments in first:
+                pairs = zip(action.parameters, arguments, strict=True)
+                if all(value in self.state.pieces for each, value in pairs if value and _is_piece(each.type)):
+                    self._act(action, arguments)
             for _ in range(length):
                 was_over = self.state.over
                 self._act(*self._request())
@@ -76,7 +85,7 @@ class Match:
         action = None
         for _ in range(self.random.choice((0, self.patience))):
             action, arguments = positions.request(self.random, self.ruleset, self.state, action)
-            if self._by_oracle(action, arguments, Told(), set())[0]["status"] != "refused":
+            if not arguments or self._by_oracle(action, arguments, Told(), set())[0]["status"] != "refused":
                 return action, arguments
         return positions.request(self.random, self.ruleset, self.state)
 
@@ -124,10 +133,10 @@ class Match:
                 self.state = found
                 self._compare_states("state")
                 return
-            expect("rollback", before, self.game.to_dict())
             if outcome["status"] != "needs":
-                return
+                break
             self._answer(found, told, request["answers"])
+        expect("rollback", before, self.game.to_dict())
 
     def _answer(self, question, told, answers):
         if question.kind == "dice":
@@ -180,6 +189,10 @@ class Match:
         return asked["name"], tuple(
             plain.read(self.ruleset, asked["args"][each.name], each.type) for each in parameters
         )
+
+
+def _is_piece(type):
+    return isinstance(present(type), Piece)
 
 
 def _refusal(reasons):

@@ -19,7 +19,7 @@ def scaled(count):
     return max(1, round(count * SCALE))
 
 
-def for_drafts(count):
+def for_drafts(count, offset=0):
     """Runs a function on `count` drafts, each with a seed for its games."""
     options = settings(
         max_examples=count,
@@ -28,7 +28,7 @@ def for_drafts(count):
         deadline=None,
         suppress_health_check=list(HealthCheck),
     )
-    return lambda test: seed(SEED)(options(given(draft=drafts, game_seed=seeds)(test)))
+    return lambda test: seed(SEED + offset)(options(given(draft=drafts, game_seed=seeds)(test)))
 
 
 # Tests with the same seed meet the same drafts first, so they share the compiling.

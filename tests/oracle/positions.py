@@ -1,10 +1,12 @@
 """Random positions, arguments and answers for any ruleset, from its declared types."""
 
 from fractions import Fraction
+from itertools import count
 
+from ruledsl.model import checks
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import END_PHASE, END_TURN
-from tests.oracle.interpreter.state import State, fit, phases_in
+from tests.oracle.interpreter.state import State, clock, fit, phases_in
 
 MOST_KINDS = 9
 
@@ -61,6 +63,25 @@ def position(random, ruleset):
             usual = each.default and random.random() > variety
             record[each.name] = each.default.value if usual else sample(random, ruleset, pieces, each.type)
     return State(pieces, random.randrange(2 * phases_in(ruleset, "turn")))
+
+
+def from_example(ruleset, example):
+    """The position that an example sets up, and the actions that it then takes. These reach rules that lie deep."""
+    state, requests = State(), []
+    for step in example.steps:
+        match step:
+            case checks.Do():
+                requests += [(ruleset.events[step.action], [each.value for each in step.arguments])] * step.times
+            case checks.Place():
+                defaults = {each.name: each.default for each in ruleset.kinds[step.kind].attributes}
+                given = defaults | {attribute.name: value for attribute, value in step.settings}
+                state.pieces[step.piece] = {"kind": step.kind} | {name: each.value for name, each in given.items()}
+            case checks.Edit() if not requests:
+                state.pieces[step.piece][step.attribute.name] = step.value.value
+            case checks.SetClock() if not requests:
+                wanted = clock(ruleset, state.tick) | {step.part: step.value}
+                state.tick = next(tick for tick in count() if clock(ruleset, tick) == wanted)
+    return state, requests
 
 
 def request(random, ruleset, state, action=None):

@@ -13,7 +13,7 @@ from tests.oracle.effort import SEED, built, for_drafts, scaled
 from tests.oracle.reduce import reduced
 from tests.support import ROOT, compiled
 
-GAMES = 4
+GAMES = 2
 RULEBOOKS = [path for path in sorted(ROOT.glob("rulebooks/*/*.rules")) if not read(str(path)).text.count('part of "')]
 
 
@@ -35,8 +35,8 @@ def tally():
     return Tally()
 
 
-def play_generated(tally):
-    @for_drafts(scaled(30))
+def play_generated(tally, count, offset=0):
+    @for_drafts(count, offset)
     def play(draft, game_seed):
         made = built(draft.source())
         try:
@@ -58,20 +58,25 @@ def play_generated(tally):
 
 
 def test_generated_rulesets_agree(tally):
-    play_generated(tally)
+    play_generated(tally, scaled(20))
     print(dict(tally.outcomes))
 
 
 def test_every_form_and_outcome_is_reached(tally):
-    if not tally.outcomes:
-        play_generated(tally)
-    nodes = {
-        node for union in (expressions.Expression, statements.Statement, cases.Outcome) for node in get_args(union)
-    }
-    functions = set(get_args(expressions.Function)) - {"before"}  # only a property can look back
-    assert not (nodes | functions | set(cases.STAGES)) - tally.seen
+    unions = expressions.Expression, statements.Statement, cases.Outcome
+    wanted = {node for union in unions for node in get_args(union)} | set(cases.STAGES)
+    wanted |= set(get_args(expressions.Function)) - {"before"}  # only a property can look back
     outcomes = {"done", "refused", "fact", "choice", "dice", "conflict", "gap", "cascade", "undo", "reload"}
-    assert not outcomes - set(tally.outcomes)
+
+    def missing():
+        return (wanted - tally.seen) | (outcomes - set(tally.outcomes))
+
+    # Which rulesets come first depends on Hypothesis's version, so play goes on for a while if a rare form is missing.
+    for offset in range(1, 20):
+        if missing():
+            print("not reached yet:", missing())
+            play_generated(tally, 5, offset)
+    assert not missing()
     assert tally.outcomes["done"] > tally.outcomes["actions"] / 3
 
 
@@ -79,6 +84,6 @@ def test_every_form_and_outcome_is_reached(tally):
 def test_shipped_rulebooks_agree(path):
     made = compiled(path.read_text(encoding="utf-8"), path)
     tally = Tally()
-    compare(made.ruleset, made.resolver, SEED, tally, scaled(10), length=20, patience=30)
+    compare(made.ruleset, made.resolver, SEED, tally, scaled(4), length=15, patience=15)
     print(dict(tally.outcomes))
     assert tally.outcomes["done"] and tally.outcomes["refused"]

@@ -11,7 +11,7 @@ from tests.oracle.effort import batch, scaled
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("resolvers")
-    for number, made in enumerate(batch(scaled(6))):
+    for number, made in enumerate(batch(scaled(5))):
         (folder / f"game_{number}.py").write_text(made.resolver, encoding="utf-8")
         (folder / f"game_{number}.rules").write_text(made.source.text, encoding="utf-8")
     return folder

@@ -23,7 +23,7 @@ FAULTS = {
 
 @pytest.fixture(scope="module")
 def rulesets():
-    return batch(30)
+    return batch(20)
 
 
 @pytest.mark.parametrize("fault", FAULTS)

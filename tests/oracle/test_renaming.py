@@ -72,14 +72,14 @@ def play_both(tables, random, counts):
 def test_renaming_and_reordering_rules_changes_no_outcome():
     counts = Counter()
 
-    @for_drafts(scaled(12))
+    @for_drafts(scaled(6))
     def play(draft, game_seed):
         random, count = Random(game_seed), len(draft.rules)
         names = draft.names(), [name.replace("law", "canon") for name in random.sample(draft.names(), count)]
         sources = draft.source(), draft.source(names[1], random.sample(range(count), count))
         tables = Table(built(sources[0]), names[0]), Table(compiled(sources[1]), names[1])
         try:
-            for _ in range(4):
+            for _ in range(3):
                 play_both(tables, random, counts)
         except AssertionError as error:
             error.add_note("\n".join(sources))

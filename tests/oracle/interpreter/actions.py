@@ -1,6 +1,5 @@
 """Takes an action: what may refuse it, what it costs, and how the clock moves."""
 
-from copy import deepcopy
 from functools import partial
 from itertools import product
 
@@ -14,7 +13,7 @@ from tests.oracle.interpreter.statements import Runner
 
 def attempt(ruleset, state, action, arguments, told, seen):
     """The state after the action. Raises `Refused`, `Needs` or `Broken` if it is not done."""
-    referee = Referee(ruleset, deepcopy(state), told, seen)
+    referee = Referee(ruleset, state.copy(), told, seen)
     referee.take(ruleset.events[action], arguments)
     referee.check_references()
     return referee.state

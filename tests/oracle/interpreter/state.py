@@ -28,6 +28,10 @@ class State:
     winners: list = Factory(list)
     over: bool = False
 
+    def copy(self):
+        pieces = {piece: dict(record) for piece, record in self.pieces.items()}
+        return State(pieces, self.tick, [*self.layers], [*self.uses], dict(self.created), [*self.winners], self.over)
+
 
 @define
 class Told:

@@ -2,7 +2,7 @@
 
 from attrs import evolve
 
-from tests.oracle.writer.frame import Declared, Scope
+from tests.oracle.writer.frame import UNITS, Declared, Scope
 from tests.oracle.writer.steps import Steps, block
 
 NAMES = (
@@ -104,9 +104,9 @@ class Declarations(Steps):
         declared, head = self._signature(self.some(ARGUMENTS, 0, 2), ("actor", "unit"), defaults=True)
         scope = self.scope.bind(*declared.parameters)
         body = self.body(scope, 1) if self.chance(0.7) else []
-        if self.chance(0.1):
+        if self.chance(0.2):
             again = f"{declared.name}({', '.join(name for name, _ in declared.parameters)})"
-            body += block("if actor's strength > 1", [f"actor's strength -= {self.pick((0, 1, 1, 1))}", again])
+            body += block("if actor's strength > 1", [f"actor's strength -= {self.pick((0, 1))}", again])
         self.lines += block(f"event {head}", body) if body else [f"event {head}"]
         self.scope = evolve(self.scope, events=(*self.scope.events, declared))
 
@@ -143,6 +143,26 @@ class Declarations(Steps):
             terms.append("costs 2 from actor's army's score")
         self.lines += block(f"action {head}", terms + self.body(scope, 2))
         self.actions.append(declared)
+
+    def survey(self):
+        """An action that only works things out and notes them, so that every value and table is put to use."""
+        scope = self.scope.bind(("actor", "unit"), ("other", "scout"), ("post", "fort"), ("size", "whole"))
+        lines = []
+        for number, each in enumerate(self.scope.lookups):
+            if call := self.call(each, scope, 0, True):
+                name = "finding " + "i" * (number + 1)
+                rolled = f"roll {name} = d4 + {call}" if each.rolls else f"let {name} = {call}"
+                lines += [rolled, *self.noted(name, each.sort)]
+        for sort in self.some((*UNITS, "test", "test", "test"), 3, 3):
+            lines += self.noted(self.term(sort, scope, 2, sure=sort != "test"), sort)
+        ranked = f"(every unit called rated with {self.pick(('lowest', 'highest'))} rated's strength)"
+        lines += self.noted(ranked, "units")
+        lines += [f"roll throw = 4d6, {self.handling(scope)}, {self.handling(scope)}", *self.noted("throw", "pool")]
+        lines += block("draw trait called knack", [f"actor's traits {self.pick(('=', '+=', '-='))} knack"])
+        lines.append("if size > 2 -> echo(actor)")
+        spend = ["if actor is not pinned -> actor's strength -= 1", "if actor's strength > 0 -> echo(actor)"]
+        self.lines += block("event echo (actor: unit)", spend)
+        self.lines += block("action survey (actor: unit, other: scout, post: fort, size: 0..4)", lines)
 
     def _limit(self, scope):
         period = self.pick(self.frame.periods)

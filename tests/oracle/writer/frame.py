@@ -64,6 +64,7 @@ die omen die: skull, skull, shield, blank
 die odd die: -1, 0, 2, 2, 5
 kind army:
 {army}
+  record: number = 0
   members = every unit whose army is this
 kind fort:
 {fort}

@@ -35,14 +35,14 @@ class Rules(Declarations):
         def line(overrides, earlier):
             operator = "="
             if value.sort in UNITS:
-                operator = self.pick(("=", "+=", "+=", "-=", "*=", "at least", "at most", "rounded"))
+                operator = self.pick(("=", "+=", "+=", "-=", "*=", "at least", "at most", "rounded", "rounded"))
             if operator == "rounded":
                 return [f"{value.name} {self.rounding(value.sort)} {self.guard(scope, 0.7)}".strip()]
             sort = value.sort if operator != "*=" else "whole" if value.sort == "whole" else "fraction"
             operand = self.term(sort, scope, 1, sure=not value.optional) or "none"
             return [f"{value.name} {operator} {operand} {self.guard(scope, 1 if operator == '=' else 0.6)}".strip()]
 
-        self._family(self.pick((0, 1, 2, 3, 5)), scope, line)
+        self._family(self.pick((1, 2, 3, 5)), scope, line)
 
     def _ban_subject(self, action):
         shared = self.scope.bind(*((name, "taken") for each in self.actions for name, _ in each.parameters))
@@ -108,6 +108,7 @@ class Rules(Declarations):
             self.reactions(event.name, evolve(earlier, names=event.parameters))
         for _ in range(self.random.randint(1, 3)):
             self.action()
+        self.survey()
         self._contests()
 
     def _contests(self):

@@ -15,9 +15,23 @@ class Steps(Compounds):
         for _ in range(self.random.randint(1, most)):
             if self.chance(0.3):
                 line, scope = self._naming(scope)
-                lines.append(line)
+                lines += [line, *self.noted(*scope.names[-1])]
             lines += self._compound(scope, depth - 1) if depth > 0 and self.chance(0.5) else self._simple(scope)
         return lines
+
+    def noted(self, term, sort):
+        """Lines that leave a trace of `term` in the state, where a wrong result cannot hide behind a range's end."""
+        weight = self.random.randint(2, 99)
+        numbers = {
+            "pool": f"{term} + count({term} > 2) / 7",
+            "omens": f"count({term} is skull) + count({term}) / 7",
+            "units": f"count({term}) + total({term}'s strength) / 7",
+            **{each: f"{term} / 1{units[0]}" for each, units in UNITS.items()},
+        }
+        tests = {"test": term, "stance": f"{term} is calm", "status": f"{term} is fit", "fort": f"{term}'s walls > 1"}
+        if sort in numbers:
+            return [f"(every army called scribe)'s record += {weight} * ({numbers[sort]})"]
+        return [f"if {tests[sort]} -> (every army called scribe)'s record += {weight}"] if sort in tests else []
 
     def _simple(self, scope):
         if effect := self.effect(scope):
@@ -33,7 +47,7 @@ class Steps(Compounds):
                 return f"roll {name} = {value}", scope.bind((name, "whole"))
             case "pool":
                 pool = self.named("pool", scope) if self.chance(0.3) else None
-                handlings = [self._handling(scope) for _ in range(self.random.randint(bool(pool), 2))]
+                handlings = [self.handling(scope) for _ in range(self.random.randint(bool(pool), 2))]
                 value = ", ".join([pool or self.dice(scope.rolling(), 1), *handlings])
                 return f"roll {name} = {value}", scope.bind((name, "pool"))
             case "omens":
@@ -53,7 +67,7 @@ class Steps(Compounds):
         sort, value = (sort, value) if value else ("whole", self.term("whole", scope, 2))
         return f"let {name} = {value}", scope.bind((name, sort))
 
-    def _handling(self, scope):
+    def handling(self, scope):
         by_rank = f"{self.pick(('highest', 'lowest'))} {self.term('whole', scope, 0)}"
         by_face = f"{self.pick(('', *ORDERS))} {self.term('whole', scope, 0)}".strip()
         again = self.pick(("reroll", "explode"))
