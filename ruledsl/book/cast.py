@@ -34,8 +34,9 @@ class Cast:
     def named(self, word: object) -> Noun:
         """A piece, or else an option, a side or a hex."""
         name = str(word)
-        is_people = name.istitle() and words.is_plural(name)
-        return self.scope.names.get(name) or Noun((f"the {name}" if is_people else name,), plural=is_people)
+        if name in self.scope.ruleset.clock.sides and name.istitle():
+            return Noun((f"the {name}",), plural=True) if words.is_plural(name) else Noun((f"the {name} side",))
+        return self.scope.names.get(name) or Noun((name,))
 
 
 def cast(scope: Scope, run: Run) -> Cast:

@@ -76,10 +76,13 @@ def _pieces(ruleset: Ruleset, nodes: list[object]) -> Iterator[tuple[str, ...]]:
         isinstance(n, ex.Apply) and n.function == "angle between" for n in nodes
     ):
         yield "Directions", "A direction comes round again at 360°.", "The angle between two is taken the shorter way."
-    if any(isinstance(node, ex.Read | ex.Consult) and isinstance(node.type, ty.Maybe) for node in nodes):
+    owners = [node.subject for node in nodes if isinstance(node, ex.Read | st.Change)]
+    measured = [side for n in nodes if isinstance(n, ex.Compare) and n.operator != "is" for side in (n.left, n.right)]
+    if any(isinstance(each.type, ty.Maybe) for each in (*owners, *measured)):
         yield (
             "Missing things",
-            "A condition on something that a piece does not have is not met, and a change to it does nothing.",
+            "A statement about something that a piece does not have is false, so its denial is true.",
+            "A change to such a thing does nothing.",
         )
     if ruleset.tracks:
         counters = listed(dict.fromkeys(track.counter.name for track in ruleset.tracks.values()))

@@ -6,8 +6,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from attrs import evolve
-
 from ruledsl.book import outcomes
 from ruledsl.book.cast import Cast, cast
 from ruledsl.english import with_article
@@ -16,8 +14,8 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.walk import walk
 from ruledsl.prose import amounts, attributes, comparisons, words
-from ruledsl.prose.clauses import Clause, chained, clause, stated
-from ruledsl.prose.draft import Draft, Line, Noun, Sentences, led, say, series
+from ruledsl.prose.clauses import chained, clause, stated
+from ruledsl.prose.draft import Draft, Line, Noun, Sentences, joined, led, say, series
 from ruledsl.prose.editing import edit
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Block, Emphasis, Numeral
@@ -59,7 +57,7 @@ def _position(scope: Scope, steps: list[Played]) -> list[Line]:
     placed = [each.step for each in steps if isinstance(each.step, ck.Place)]
     # One that is named after its kind, and has nothing else to it, is clear enough where it is mentioned.
     placed = [each for each in placed if each.settings or not _is_eponymous(scope.names[each.piece], each.kind)]
-    pieces = [_piece(scope, each, is_listed=len(placed) > 2) for each in placed]
+    pieces = [_piece(scope, each) for each in placed]
     clock = {step.part: step.value for each in steps if isinstance(step := each.step, ck.SetClock)}
     lines = [Line(say("it is {}", outcomes.moment(scope, clock)))] if clock else []
     for step in (each.step for each in steps if isinstance(each.step, ck.Edit)):
@@ -74,31 +72,24 @@ def _position(scope: Scope, steps: list[Played]) -> list[Line]:
     return [*lines[: bool(clock)], *(line for piece in pieces for line in piece), *lines[bool(clock) :]]
 
 
-def _piece(scope: Scope, step: ck.Place, *, is_listed: bool) -> list[Line]:
+def _piece(scope: Scope, step: ck.Place) -> list[Line]:
     """Numbers and places follow the kind in one sentence, and states come in a second."""
     piece, has, states = scope.names[step.piece], [], []
     where: Draft = ()
     for attribute, value in step.settings:
         type, noun = ty.present(attribute.type), scope.noun(value)
         if attributes.is_place(attribute) and value.value is not None and not attribute.notes.says:
-            where = say(" {} {}", "in" if isinstance(type, ty.Hex) else "at", noun)
+            where = say("{} {}", "in" if isinstance(type, ty.Hex) else "at", noun)
         elif isinstance(type, ty.Number) and value.value is not None and not attribute.notes.says:
             has.append(_amount(attribute, value, noun))
         else:
             states.append(comparisons.state(scope, piece, attribute, value))
-    rest = say(
-        "{}{}{}",
-        words.indefinite(step.kind)
-        if words.is_plural(step.kind) or words.is_mass(step.kind)
-        else with_article(step.kind),
-        where,
-        say("{} with {}", "," * bool(where), series(has)) if has else (),
-    )
-    opening = clause(piece, "is", "{}", rest)
-    if _is_eponymous(piece, step.kind) and piece.referent:
-        one = Noun(say("{}{}", evolve(piece.referent, form="a"), rest[1:]))
-        opening = Clause(one) if is_listed else clause(Noun(("there",)), "is", "{}", one)
     states.sort(key=lambda each: each.subject != piece)
+    if _is_eponymous(piece, step.kind):
+        placed = [clause(piece, "is", "{}", where)] if where else []
+        return [Line(chained([*placed, *([clause(piece, "has", "{}", series(has))] if has else []), *states]))]
+    rest = joined(filter(None, [(words.indefinite(step.kind),), where]), " ")
+    opening = clause(piece, "is", "{}{}", rest, say("{} with {}", "," * bool(where), series(has)) if has else ())
     return [Line(opening.words), *([Line(chained(states))] if states else [])]
 
 

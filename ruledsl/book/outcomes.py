@@ -81,7 +81,12 @@ def _worth_telling(cast: Cast, steps: Sequence[Plain], hidden: Tally | None) -> 
         if sort == "change":
             subject, attribute = (step["piece"], step["attribute"]), cast.attribute(step["piece"], step["attribute"])
             is_told = all(each in occasion["args"].values() for each in (step["piece"], step["to"]))
-            if not attribute or subject == hidden or (is_told and attributes.is_place(attribute)):
+            is_echo = last is occasion and list(occasion["args"].values()) == list(steps[0]["args"].values())
+            if attribute and is_told and attributes.is_place(attribute):
+                # The event has said where it goes, and the action may have said so already.
+                kept = kept[:-1] if is_echo and not any(each["step"] == "roll" for each in kept) else kept
+                continue
+            if not attribute or subject == hidden:
                 continue
             if attribute.is_counter and (last.get("piece"), last.get("attribute")) == subject:
                 kept.pop()

@@ -16,6 +16,7 @@ from ruledsl.prose.text import Numeral
 
 # An enumeration with more members than this goes by its name, if it has an entry of its own.
 _MOST_LISTED = 5
+_MILLIMETRES = {"in": Fraction(254, 10), "cm": Fraction(10), "mm": Fraction(1)}
 _SIGNS = {"in": "″", "%": "%", ty.ANGLE: "°", "cm": " cm", "mm": " mm"}
 
 
@@ -50,7 +51,7 @@ def unit_name(scope: Scope, unit: str) -> str:
 def member(scope: Scope, enumeration: ty.Enumeration, name: str) -> str:
     if enumeration.name == "phase" and scope.ruleset.clock.phases:
         return f"the {name}" if name.lower().endswith(("phase", "step", "segment")) else f"the {name} phase"
-    return words.indefinite(name) if enumeration.name in scope.countable and not words.is_adjective(name) else name
+    return words.indefinite(name) if enumeration.name in scope.book.countable and not words.is_adjective(name) else name
 
 
 def constant(scope: Scope, node: ex.Constant, conjunction: str = "and") -> Noun:
@@ -59,10 +60,8 @@ def constant(scope: Scope, node: ex.Constant, conjunction: str = "and") -> Noun:
         return Noun((quantity(scope, *node.written),))
     if isinstance(value, bool):
         return Noun(("yes" if value else "no",))
-    if isinstance(value, int | Fraction) and is_share(type):
-        return Noun((quantity(scope, digits(value * 100), "%"),))
     if isinstance(value, int | Fraction):
-        return Noun((quantity(scope, digits(value), unit_of(type)),))
+        return Noun((_figure(scope, value, type),))
     if isinstance(value, str):
         if isinstance(type, ty.Piece) and value in scope.names:
             return scope.names[value]
@@ -89,7 +88,7 @@ def described(scope: Scope, type: ty.Type, *, order: bool = False) -> Draft:
     match type:
         case ty.Number():
             return _range(scope, type)
-        case ty.Enumeration() if len(type.members) > _MOST_LISTED and type.name in scope.glossary:
+        case ty.Enumeration() if len(type.members) > _MOST_LISTED and type.name in scope.book.glossary:
             return (with_article(type.name),)
         case ty.Enumeration():
             names = [member(scope, type, name) for name in type.members]
@@ -113,17 +112,21 @@ def described(scope: Scope, type: ty.Type, *, order: bool = False) -> Draft:
     assert_never(type)
 
 
-def is_share(type: ty.Type) -> bool:
-    """Whether a number is a part of a whole, which reads best as a percentage."""
-    return isinstance(type, ty.Number) and not (type.unit or type.whole) and type.high == 1 and type.low is not None
+def _figure(scope: Scope, number: ty.Exact, type: ty.Type) -> Numeral:
+    if isinstance(type, ty.Number) and type.percent:
+        return quantity(scope, digits(number * 100), "%")
+    if unit_of(type) == ty.LENGTH and "/" in digits(number):
+        # It was probably written in another unit, in which it is a plain decimal.
+        millimetres = number * _MILLIMETRES[scope.ruleset.lengths.unit]
+        if "/" not in (figures := digits(millimetres / _MILLIMETRES["cm"])):
+            return quantity(scope, figures, "cm")
+    return quantity(scope, digits(number), unit_of(type))
 
 
 def _range(scope: Scope, type: ty.Number) -> Draft:
-    low, high = (None if end is None else quantity(scope, digits(end), type.unit) for end in (type.low, type.high))
+    low, high = (None if end is None else _figure(scope, end, type) for end in (type.low, type.high))
     if type.wraps:
         return ("a direction, in degrees",)
-    if is_share(type):
-        return say("from {} to {}", *(quantity(scope, digits((end or 0) * 100), "%") for end in (type.low, type.high)))
     if low and high:
         is_counted = type.unit not in (None, ty.LENGTH, ty.ANGLE)
         return say("from {} to {}", quantity(scope, digits(type.low or 0), None) if is_counted else low, high)

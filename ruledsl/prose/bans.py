@@ -10,7 +10,7 @@ from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Event
-from ruledsl.prose import events, selections, steps
+from ruledsl.prose import events, qualifiers, selections, steps
 from ruledsl.prose.clauses import Condition, members, narrowed, stated
 from ruledsl.prose.draft import Draft, Line, led, length, say, series
 from ruledsl.prose.scope import Scope, introduced, mention
@@ -120,7 +120,7 @@ def forbid(scope: Scope, line: cs.Clause, *, has_exceptions: bool) -> list[Line]
         if over.rank:
             test: Condition = scope.test(ex.Quantified(ty.YES_NO, "some", over, case.condition))
         else:
-            test = selections.existence(scope, over, True, *also)
+            test = selections.existence(scope, over, True, *also, by_name=has_exceptions)
         noun = scope.thing(over.variable, local=True)
         each = Line(say("an exception has to cover every such {}", mention(noun, "bare")))
         return [led(say("{} if ", main), stated(test)), *([each] if has_exceptions else [])]
@@ -156,7 +156,7 @@ def despite(scope: Scope, main: Draft, each: ex.Variable, test: ex.Expression | 
     thing = scope.thing(each, local=True)
     scope = evolve(scope.bind(each.name, thing), focus=each)
     tests = list(members(scope.test(test), "and")) if test else []
-    found = selections.qualified(thing, tests)
+    found = qualifiers.qualified(thing, tests)
     if found and "such that" not in found.after:
         return Line(say(template, main, found.words("a")))
     return conditional(scope, say(template, main, mention(thing, "a")), test)

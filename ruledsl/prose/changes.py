@@ -12,6 +12,7 @@ from ruledsl.prose import amounts, attributes, selections, words
 from ruledsl.prose.clauses import Clause, clause, denied
 from ruledsl.prose.draft import Draft, Noun, say, series
 from ruledsl.prose.scope import Scope, bare
+from ruledsl.prose.text import Numeral
 
 
 def subject(scope: Scope, node: ex.Expression) -> Noun:
@@ -40,7 +41,7 @@ def _duration(scope: Scope, duration: st.Duration, comma: bool) -> Draft:
     periods = "sides' turns" if duration.period == "side's turn" else f"{duration.period}s"
     if count is None:
         return say("{}for as many {} as {}", gap, periods, scope.noun(duration.count))
-    return say("{}for {} {}", gap, scope.noun(duration.count), periods)
+    return say("{}for {} {}", gap, Numeral(str(count)), periods)
 
 
 def _membership(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expression, *, gains: bool) -> Clause:
@@ -101,11 +102,11 @@ def _now(state: Clause, *, holds: bool) -> Clause:
     is_participle = bool(opening) and words.is_participle(opening[0])
     if not state.verb or "not" in opening or "no" in opening or state.verb == "cannot":
         return Clause(Noun(say("it now counts as true that {}", (state if holds else denied(state)).words)))
-    if holds and is_participle and (state.verb == "has" or (state.verb == "is" and opening[0].endswith("ed"))):
+    if holds and is_participle and state.verb == "is" and opening[0].endswith("ed"):
         return state
     adverb = "now" if holds else "no longer"
     if state.verb in words.AUXILIARIES:
         return evolve(state, rest=say("{} {}", adverb, state.rest) if state.rest else (adverb,))
     if state.verb == "has" and is_participle:
-        return Clause(state.subject, "is", say("no longer counted as having {}", state.rest))
+        return Clause(state.subject, "is", say("{} counted as having {}", adverb, state.rest))
     return Clause(Noun(say("{} {} {}", state.lead, adverb, state.predicate())), open=state.open)

@@ -248,7 +248,7 @@ def inline(condition: Condition) -> Draft | None:
         return None
     if len(clauses) > 2 and any(each.inner for each in clauses):
         return None
-    draft = chained(clauses, condition.conjunction, comma=any(each.inner for each in clauses))
+    draft = chained(clauses, condition.conjunction, comma=any(e.inner or length(e.words) > 10 for e in clauses))
     return draft if length(draft) <= _LONGEST_INLINE else None
 
 

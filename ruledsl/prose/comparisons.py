@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from attrs import evolve
 
 from ruledsl.model import expressions as ex
@@ -80,6 +82,11 @@ def _size(scope: Scope, count: ex.Expression, operator: str, right: ex.Expressio
         return clause(
             Noun(("there",), plural=number_of(right) != 1), "is", "{}", _so_many(scope, operator, right, role)
         )
+    first = things.words[0]
+    head = re.fullmatch(r"the (.+s)( (?:of|in|at|on|for|with) )", first) if isinstance(first, str) else None
+    if head and words.is_plural(head[1]):
+        rest = (*_so_many(scope, operator, right, head[1]), head[2], *things.words[1:])
+        return Clause(Noun(("there",), plural=number_of(right) != 1), "is", rest)
     return clause(things, "numbers", "{} {}", _HOW_MANY[operator], scope.noun(right))
 
 

@@ -119,8 +119,6 @@ def _simple(scope: Scope, node: ex.Expression, holds: bool) -> Condition:
         result = proposition(scope, declared, [sums.operand(scope, each) for each in node.arguments])
         result = result if holds else denied(result)
         return result.extended((See((node.name,)),)) if node.source != "fact" else result
-    elif isinstance(node, ex.Variable):
-        return clause(Noun(say("the answer to {}", Emphasis((node.name,)))), "is", "yes" if holds else "no")
     else:
         return clause(scope.noun(node), "is", "yes" if holds else "no")
     return result if holds else denied(result)

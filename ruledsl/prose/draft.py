@@ -106,8 +106,9 @@ def say(template: str, *parts: Part) -> Draft:
     first, *gaps = template.split("{}")
     tokens: list[Token] = [first]
     for part, gap in zip(parts, gaps, strict=True):
-        tokens += (*_tokens(part), gap)
-    return tuple(token for token in tokens if token != "")
+        tokens += _tokens(part)
+        tokens.append(gap)
+    return tuple(filter(None, tokens))
 
 
 def _tokens(part: Part) -> Draft:

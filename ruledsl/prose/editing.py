@@ -96,7 +96,9 @@ def _names(referents: list[Referent]) -> dict[Thing, str]:
         else:
             roles = {each.role for each in others}
             is_taken = kind in roles or any(each in by_kind and not each.local and each.kind == kind for each in others)
-            is_short = kind.endswith(f" {thing.role}") and thing.role not in roles
+            is_short = kind.endswith(f" {thing.role}") and not any(
+                thing.role in (each.role, each.kind) for each in uses if each != thing
+            )
             is_telling = thing.is_piece and thing.role.endswith(("er", "or", f" {kind}"))
             has_company = " or " in kind or any(each.is_piece for each in uses if each != thing)
             names[thing] = thing.role if is_taken or is_short or (is_telling and has_company) else kind

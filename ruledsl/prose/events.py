@@ -40,7 +40,7 @@ def pointer(scope: Scope, event: Event) -> See:
 def happening(scope: Scope, event: Event, arguments: Sequence[Noun | None]) -> Clause:
     """That the event happens to these arguments. One that is None is left out if the wording allows."""
     unwanted = [each.name for each, given in zip(event.parameters, arguments, strict=True) if given is None]
-    own = scope.with_parameters(event.parameters)
+    own = scope.with_parameters(event.parameters) if unwanted else scope
     filling = {each.name: given or _unknown(own, each) for each, given in zip(event.parameters, arguments, strict=True)}
     if event.name in (END_TURN, END_PHASE):
         return clause(Noun((f"the {period_ended(scope.ruleset, event)}",)), "ends")
@@ -50,7 +50,10 @@ def happening(scope: Scope, event: Event, arguments: Sequence[Noun | None]) -> C
         is_named = phases is not None and period in phases.members
         return clause(Noun((amounts.member(scope, phases, period) if phases and is_named else f"a {period}",)), edge)
     if event.notes.says:
-        said = wording.as_clause(scope, wording.without(event.notes.says, unwanted), filling)
+        lengths = [each.name for each in event.parameters if each.name in unwanted and amounts.unit_of(each.type)]
+        said = wording.as_clause(
+            scope, wording.without_amount(wording.without(event.notes.says, unwanted), lengths), filling
+        )
         if said.verb or not event.is_action:
             return said
     if event.advances:
@@ -89,8 +92,10 @@ def _so_many(event: Event, count: int) -> Noun:
 
 def told(scope: Scope, event: Event) -> list[str]:
     """The parameters that the event's wording names."""
-    said = happening(scope, event, [Noun((Blank(each.name),)) for each in event.parameters]).words
-    return [token.name for token in said if isinstance(token, Blank)]
+    if event.name not in scope.book.told:
+        said = happening(scope, event, [Noun((Blank(each.name),)) for each in event.parameters]).words
+        scope.book.told[event.name] = [token.name for token in said if isinstance(token, Blank)]
+    return scope.book.told[event.name]
 
 
 def opening(scope: Scope, event: Event, used: Collection[str] | None = None) -> Clause:

@@ -15,13 +15,17 @@ from ruledsl.prose import amounts, attributes, dice, selections, sums, wording, 
 from ruledsl.prose.clauses import inline, stated
 from ruledsl.prose.draft import Draft, Noun, See, Term, led, owned, say, series
 from ruledsl.prose.scope import Scope, bare, mention
-from ruledsl.prose.text import Link, Numeral
+from ruledsl.prose.text import Emphasis, Link, Numeral
 
 
 def noun(scope: Scope, node: ex.Expression) -> Noun:
     match node:
         case ex.Constant():
             return amounts.constant(scope, node)
+        case ex.Variable() if node.type == ty.YES_NO:
+            return Noun(say("the answer to {}", Emphasis((node.name,))))
+        case ex.Read() if node.type == ty.YES_NO:
+            return _whether(scope, node)
         case ex.Variable():
             return scope.names.get(node.name) or mention(scope.thing(node))
         case ex.Read():
@@ -37,7 +41,7 @@ def noun(scope: Scope, node: ex.Expression) -> Noun:
         case ex.Apply():
             return _apply(scope, node)
         case ex.Query():
-            return Noun(say("all the {}", selections.several(scope, node)), plural=True, heavy=True)
+            return selections.all_of(scope, node)
         case ex.Collect():
             source = bare(node.source)
             if isinstance(source, ex.Query):
@@ -69,7 +73,7 @@ def place(scope: Scope, node: ex.Expression) -> Noun:
 
 def _consult(scope: Scope, node: ex.Consult) -> Noun:
     ruleset = scope.ruleset
-    if found := attributes.feature_of(scope, node):
+    if (found := attributes.feature_of(scope, node)) and node.type != ty.YES_NO:
         return attributes.noun(scope, scope.noun(found[0]), found[1])
     if fixed := fold(node, ruleset.values):
         # A player wants the number itself, and its name is one step away.
@@ -148,7 +152,8 @@ def _apply(scope: Scope, node: ex.Apply) -> Noun:
             counted = bare(arguments[0])
             if isinstance(counted, ex.Query):
                 return Noun(say("the number of {}", selections.several(scope, counted)), heavy=True)
-            return Noun(say("the number of {}", scope.noun(counted)), heavy=True)
+            among = "dice in " if isinstance(counted, ex.Roll | ex.Handle) else ""
+            return Noun(say("the number of {}{}", among, scope.noun(counted)), heavy=True)
         case "total" | "highest" | "lowest":
             return _aggregate(scope, node)
         case "before":

@@ -16,8 +16,8 @@ from ruledsl.prose import actions, conditions, nouns, pieces, rules, tables, val
 from ruledsl.prose.draft import Line, say, series
 from ruledsl.prose.editing import edit, edit_phrase, sentence
 from ruledsl.prose.numbering import Numbering, followers, number
-from ruledsl.prose.scope import Scope
-from ruledsl.prose.text import Chart, Passage, Phrase
+from ruledsl.prose.scope import Book, Scope
+from ruledsl.prose.text import Block, Passage, Phrase
 
 
 @frozen
@@ -30,28 +30,24 @@ class Writer:
 
     def passage(self, number: str, entry: rs.Entry) -> Passage:
         assert not isinstance(entry, Remark | Example)
-        scope, remarks, charts = self.scope, entry.notes.remarks, ()
-        title, lines = self._lines(entry)
+        scope, remarks = self.scope, entry.notes.remarks
+        title, body = self.text(number, entry)
         if isinstance(entry, rs.Kind):
             remarks += tuple(each for attribute in pieces.own_attributes(entry) for each in attribute.notes.remarks)
-        if isinstance(entry, rs.Track):
-            drawn = edit([rules.track(scope, entry)[1]], scope.numbers, number)
-            return Passage(
-                number,
-                words.capitalised(title),
-                edit(lines, scope.numbers, number),
-                tuple(self._pointers(entry)),
-                tuple(each for each in drawn if isinstance(each, Chart)),
-                remarks,
-            )
-        body = edit(lines, scope.numbers, number)
-        return Passage(number, words.capitalised(title), body, tuple(self._pointers(entry)), charts, remarks)
+        drawn = edit([rules.track(scope, entry)[1]], scope.numbers, number) if isinstance(entry, rs.Track) else ()
+        return Passage(number, words.capitalised(title), body, tuple(self._pointers(entry)), drawn, remarks)
+
+    def text(self, number: str, entry: rs.Entry) -> tuple[str, tuple[Block, ...]]:
+        """The entry's title, and what it lays down."""
+        title, lines = self._lines(entry)
+        return title, edit(lines, self.scope.numbers, number)
 
     def _lines(self, entry: rs.Entry) -> tuple[str, list[Line]]:
         scope = self.scope
         match entry:
             case rs.Kind():
-                return entry.name, pieces.kind(scope, entry)
+                title = scope.plural(entry.name) if entry.name in scope.ruleset.tracks else entry.name
+                return title, pieces.kind(scope, entry)
             case rs.Roster():
                 return f"{entry.parent} profiles", pieces.roster(scope, entry)
             case rs.Glossary():
@@ -133,7 +129,7 @@ def writer(ruleset: rs.Ruleset) -> Writer:
     for rule in ruleset.rules.values():
         for loser in rule.overrides:
             exceptions.setdefault(loser, []).append(rule.name)
-    scope = Scope(
+    book = Book(
         ruleset,
         numbering.numbers,
         frozenset(_countable(ruleset)),
@@ -141,7 +137,7 @@ def writer(ruleset: rs.Ruleset) -> Writer:
         nouns.noun,
         conditions.test,
     )
-    return Writer(scope, numbering, exceptions)
+    return Writer(Scope(book), numbering, exceptions)
 
 
 def _countable(ruleset: rs.Ruleset) -> Iterator[str]:

@@ -91,6 +91,7 @@ def phrasebook(ruleset: Ruleset) -> Phrasebook:
     author = writer(ruleset)
     scope = author.scope
     consulted: list[Value | Table] = [*ruleset.values.values(), *ruleset.tables.values()]
+    stored = {(each.owner, each.name): each for kind in ruleset.kinds for each in kind.attributes}
     return Phrasebook(
         dict(_citations(author)),
         {
@@ -101,7 +102,7 @@ def phrasebook(ruleset: Ruleset) -> Phrasebook:
         {name: _sentence(_event(scope, event)) for name, event in ruleset.events.items()},
         {name: _sentence(_question(scope, fact), "?") for name, fact in ruleset.facts.items()},
         {each.name: plain(edit_phrase(_value(scope, each), {}), template=True) for each in consulted},
-        {(each.owner, each.name): _changes(scope, each) for kind in ruleset.kinds for each in kind.attributes},
+        {key: _changes(scope, each) for key, each in stored.items()},
         STOCK,
     )
 
@@ -119,9 +120,13 @@ def _citations(author: Writer) -> Iterator[tuple[str, Citation]]:
     ]
     for entry in declared:
         assert isinstance(entry, Rule | Track | Event | Value | Fact | Table | Property)
-        passage = author.passage(numbers.get(entry.name, ""), entry)
-        body = [block for block in passage.body if not (isinstance(entry, Table) and isinstance(block, Chart))]
-        yield entry.name, Citation(passage.number, entry.name, plain(run_in(body)))
+        number = numbers.get(entry.name, "")
+        body = (
+            block
+            for block in author.text(number, entry)[1]
+            if not (isinstance(entry, Table) and isinstance(block, Chart))
+        )
+        yield entry.name, Citation(number, entry.name, plain(run_in(body)))
     yield END_TURN, Citation(numbers.get(END_TURN, ""), END_TURN, "The players end the turn.")
     period = "phase" if ruleset.clock.phases else "side's turn"
     yield END_PHASE, Citation(numbers.get(END_PHASE, ""), END_PHASE, f"The players end the {period}.")
@@ -158,7 +163,7 @@ def _value(scope: Scope, declared: Value | Table) -> Draft:
         if declared.type == ty.YES_NO:
             return say("the answer to whether {}", attributes.flag(scope, blanks[0], declared).words)
         return attributes.noun(scope, blanks[0], declared).words
-    if isinstance(declared, Value) and declared.type == ty.YES_NO:
+    if declared.type == ty.YES_NO and (isinstance(declared, Value) or declared.notes.says):
         return say("the answer to whether {}", conditions.proposition(scope, declared, blanks).words)
     return nouns.named(scope, declared, blanks).words
 

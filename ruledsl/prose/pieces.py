@@ -18,17 +18,18 @@ def own_attributes(node: rs.Kind) -> list[ex.Attribute]:
 
 
 def kind(scope: Scope, node: rs.Kind) -> list[Line]:
-    kinds, one = scope.ruleset.kinds, with_article(node.name)
+    kinds, one = scope.ruleset.kinds, words.indefinite(node.name)
     own, below = own_attributes(node), [each.name for each in kinds if each.parent == node.name]
     lines = [Line((f"{one} is a kind of {node.parent}",))] if node.parent else []
     entries = (entry for chapter in scope.ruleset.chapters for entry in chapter.entries) if below else ()
     rostered = {name for entry in entries if isinstance(entry, rs.Roster) for name in entry.kinds}
+    ending = []
     if below and node.abstract:
         lines.append(Line(say("every {} is {}", node.name, series([with_article(name) for name in below], "or"))))
     elif below := [name for name in below if name not in rostered and not is_printed(kinds[name], scope.ruleset)]:
         template = "{} are kinds of {}" if below[1:] else "{} is a kind of {}"
         names = [scope.plural(name) if below[1:] else with_article(name) for name in below]
-        lines.append(Line(say(template, series(names), node.name)))
+        ending = [Line(say(template, series(names), node.name))]
     inherited = {each.name: each.default for each in kinds[node.parent].attributes} if node.parent else {}
     for attribute in node.attributes:
         if attribute.name in inherited and attribute.default and attribute.default != inherited[attribute.name]:
@@ -41,12 +42,12 @@ def kind(scope: Scope, node: rs.Kind) -> list[Line]:
                 )
             )
     if len(own) == 1 and own[0].type != ty.YES_NO and not attributes.template(own[0]):
-        return [*lines, *_only_attribute(scope, node, own[0])]
+        return [*lines, *_only_attribute(scope, node, own[0]), *ending]
     if own:
         rows = [((each.name,), _values(scope, each), _start(scope, each)) for each in own]
         lead = say("keep track of the following for each {}", node.name)
         lines.append(Line(lead, rows=((("attribute",), ("possible values",), ("starts as",)), *rows)))
-    return lines or [Line((f"{one} is one of the pieces of the game",))]
+    return [*lines, *ending] or [Line((f"{one} is one of the pieces of the game",))]
 
 
 def _only_attribute(scope: Scope, node: rs.Kind, attribute: ex.Attribute) -> list[Line]:

@@ -188,9 +188,10 @@ def track(scope: Scope, node: Track) -> tuple[list[Line], Line]:
 def claims(scope: Scope, node: Property) -> Iterator[Line]:
     """The claims that hold at the same moments share one opening."""
     drafts: dict[Draft, list[Line]] = {}
+    used = steps.variables([each.condition for each in node.claims])
     for (_, condition), run in groupby(node.claims, lambda claim: (claim.span, claim.condition)):
         actions = [scope.ruleset.events[claim.after] for claim in run if claim.after]
-        inner, used = bans.shared_scope(scope, actions), steps.variables([each.condition for each in node.claims])
+        inner = bans.shared_scope(scope, actions)
         found = [events.opening(inner, each, _kept(each, used)) for each in actions]
         lead = say("after {}", chained(found, "or")) if actions else ("at all times",)
         drafts.setdefault(lead, []).append(stated(conditions.implication(inner, condition)))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from attrs import evolve, field, frozen
 
@@ -19,32 +20,50 @@ _PLACES = {"to": "destination", "from": "starting", "at": "chosen", "where": "ch
 
 
 @frozen
-class Scope:
-    """`countable` has the enumerations whose members take an article, and `glossary` those with an entry.
-    `present` has what is known to be there.
-    `focus` is the variable that a selection is describing, which its conditions should start with if they can.
-    `rolls` is how many rolls the passage has. `narrowed` has the arguments that it wants of only one kind.
+class Book:
+    """What is the same in every passage.
 
-    Nouns and conditions hold each other, so each reaches the other through here.
+    `countable` has the enumerations whose members take an article, and `glossary` those with an entry. Nouns and
+    conditions hold each other, so each reaches the other through here. The last two fields save working out again
+    what each list of parameters is called, and which of an event's its wording names.
     """
 
     ruleset: Ruleset
     numbers: Mapping[str, str]
     countable: frozenset[str]
     glossary: frozenset[str]
-    _noun: Callable[[Scope, ex.Expression], Noun]
-    _test: Callable[[Scope, ex.Expression, bool], Condition]
+    noun: Callable[[Scope, ex.Expression], Noun]
+    test: Callable[[Scope, ex.Expression, bool], Condition]
+    arguments: dict[tuple[Parameter, ...], Mapping[str, Noun]] = field(factory=dict)
+    told: dict[str, list[str]] = field(factory=dict)
+
+
+@frozen
+class Scope:
+    """`present` has what is known to be there. `focus` is the variable that a selection is describing, which its
+    conditions should start with if they can. `rolls` is how many rolls the passage has, and `narrowed` has the
+    arguments that it wants of only one kind."""
+
+    book: Book
     names: Mapping[str, Noun] = field(factory=dict)
     present: tuple[ex.Expression, ...] = ()
     focus: ex.Variable | None = None
     rolls: int = 0
     narrowed: Mapping[str, ty.Type] = field(factory=dict)
 
+    @property
+    def ruleset(self) -> Ruleset:
+        return self.book.ruleset
+
+    @property
+    def numbers(self) -> Mapping[str, str]:
+        return self.book.numbers
+
     def noun(self, expression: ex.Expression) -> Noun:
-        return self._noun(self, expression)
+        return self.book.noun(self, expression)
 
     def test(self, expression: ex.Expression, holds: bool = True) -> Condition:
-        return self._test(self, expression, holds)
+        return self.book.test(self, expression, holds)
 
     def bind(self, name: str, meaning: Noun | Thing) -> Scope:
         return evolve(self, names={**self.names, name: meaning if isinstance(meaning, Noun) else mention(meaning)})
@@ -53,16 +72,19 @@ class Scope:
         found = [part.subject for part in ex.parts("and", test) if isinstance(part, ex.Present)]
         return evolve(self, present=(*self.present, *found)) if found else self
 
-    def with_parameters(self, parameters: Sequence[Parameter]) -> Scope:
+    def with_parameters(self, parameters: tuple[Parameter, ...]) -> Scope:
+        known = {} if self.narrowed else self.book.arguments
+        if (names := known.get(parameters)) is None:
+            names = known[parameters] = dict(self._arguments(parameters))
+        return evolve(self, names={**self.names, **names})
+
+    def _arguments(self, parameters: tuple[Parameter, ...]) -> Iterator[tuple[str, Noun]]:
         """Of the pieces, only the first may go by its kind: "a unit" fires at "a target". So may a lone hex."""
-        scope, types = self, [each.type for each in parameters]
+        types = [each.type for each in parameters]
         for index, parameter in enumerate(parameters):
             thing = self.argument(parameter)
             is_lone_hex = parameter.type == ty.Hex() and types.count(parameter.type) == 1
-            scope = scope.bind(
-                parameter.name, evolve(thing, kind="hex" if is_lone_hex else None if index else thing.kind)
-            )
-        return scope
+            yield parameter.name, mention(evolve(thing, kind="hex" if is_lone_hex else None if index else thing.kind))
 
     def argument(self, parameter: Parameter) -> Thing:
         thing = self.thing(parameter.variable)
@@ -72,6 +94,7 @@ class Scope:
 
     def thing(self, variable: ex.Variable, *, local: bool = False) -> Thing:
         type, role = self.narrowed.get(variable.name) or ty.present(variable.type), variable.noun or variable.name
+        role = re.sub(r"^(the|an?) ", "", role)
         kind = self.kind_noun(type) if local or isinstance(type, ty.Piece) else None
         if len(role) == 1 and not local and isinstance(type, ty.Piece | ty.Point | ty.Hex | ty.Number):
             label = f"{self.kind_noun(type)} {role.upper()}"
@@ -79,7 +102,7 @@ class Scope:
         if isinstance(type, ty.Point | ty.Hex):
             place = "point" if isinstance(type, ty.Point) else "hex"
             role = _PLACES.get(role, role)
-            is_place = role.endswith((place, "position", "location"))
+            is_place = role.endswith((place, "position", "location", "spot"))
             role = role if is_place else f"{role} {place}"
         elif kind and not kind.endswith(role) and (role in words.MODIFIERS or words.is_adjective(role)):
             role = f"{role} {kind}"

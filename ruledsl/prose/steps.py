@@ -156,7 +156,7 @@ def _collective(scope: Scope, node: st.ForEach) -> Clause | None:
     uses = [at for at, token in enumerate(draft) if isinstance(token, Referent) and token.thing == selected.thing]
     if len(uses) != 1 or draft[uses[0]] != Referent(selected.thing):
         return None
-    return Clause(Noun((*draft[: uses[0]], *selected.words("each"), *draft[uses[0] + 1 :])))
+    return Clause(Noun((*draft[: uses[0]], *selections.each_alone(scope, node.query), *draft[uses[0] + 1 :])))
 
 
 def _let(scope: Scope, node: st.Let) -> tuple[list[Line], Scope]:
@@ -174,6 +174,9 @@ def _let(scope: Scope, node: st.Let) -> tuple[list[Line], Scope]:
         draft = say("look up {} in {}, {}", mention(thing), nouns.table_name(table), nouns.keys(scope, table, value))
         return [Line((*draft, Distraction()))], after
     noun = scope.noun(value)
+    if thing.plural and isinstance(first := noun.words[0], str) and first.startswith("the number of "):
+        counted = (first.replace("the number of ", "the ", 1), *noun.words[1:])
+        return [Line(say("count {} to get {}{}", counted, mention(thing), Distraction()))], after
     if node.rolled and isinstance(value, ex.Consult):
         return [
             Line(say("{} {} to get {}", "make" if value.name.endswith("roll") else "roll for", noun, mention(thing)))

@@ -59,7 +59,7 @@ def _scaled(scope: Scope, node: ex.Arithmetic) -> Noun | None:
     for named, other in pairs:
         factor = fold(named, scope.ruleset.values)
         number = number_of(factor)
-        if not factor or number is None or is_compound(other):
+        if not factor or not number or is_compound(other):
             continue
         unit, subject = amounts.unit_of(factor.type), scope.noun(other)
         share = Fraction(number) if node.operator == "*" else 1 / Fraction(number)

@@ -74,7 +74,7 @@ class Passage:
     title: str
     body: tuple[Block, ...]
     pointers: tuple[Phrase, ...] = ()
-    charts: tuple[Chart, ...] = ()
+    charts: tuple[Block, ...] = ()
     remarks: tuple[Remark, ...] = ()
 
 

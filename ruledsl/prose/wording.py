@@ -68,6 +68,8 @@ def _refitted(text: Text, filling: Filling) -> Text:
         if not (isinstance(slot, Slot) and isinstance(before, str) and isinstance(after, str)) or "it" in filling:
             continue
         noun, name = filling[slot.name], slot.name.split()[-1]
+        if name not in before + after:
+            continue
         if noun.referent.thing.is_piece if noun.referent else not str(noun.words[0]).startswith("the "):
             continue
         is_general, word = noun.referent is not None and noun.referent.form == "a", re.escape(name)
@@ -133,7 +135,7 @@ def as_clause(scope: Scope, text: Text, filling: Filling) -> Clause:
 
 def _unstopped(text: Text) -> Text:
     last = text[-1] if text else None
-    return (*text[:-1], last.removesuffix(".")) if isinstance(last, str) else text
+    return (*text[:-1], last.removesuffix(".")) if isinstance(last, str) and text != (".",) else text
 
 
 def _verb(text: Text) -> tuple[int, int, int] | None:
@@ -154,7 +156,12 @@ def _verb(text: Text) -> tuple[int, int, int] | None:
         next_word = found[position + 1][1][0] if position + 1 < len(found) else ""
         is_subject = not follows_slot and next_word in words.AUXILIARIES
         if is_auxiliary or (words.is_finite_verb(word[0]) and not is_noun and not is_subject):
-            return None if previous in words.ADVERBS or previous.endswith("ly") else (index, *word.span())
+            has_subject = index > 0 or word.start() > 1
+            return (
+                None
+                if not has_subject or previous in words.ADVERBS or previous.endswith("ly")
+                else (index, *word.span())
+            )
         previous = word[0]
     return None
 
@@ -169,9 +176,28 @@ def without(text: Text, unwanted: Collection[str]) -> Text:
         slot, before, after = parts[index], parts[index - 1], parts[index + 1 : index + 2]
         is_last = not after or (isinstance(after[0], str) and _ADJUNCT.fullmatch(after[0]))
         if isinstance(slot, Slot) and slot.name in unwanted and isinstance(before, str) and is_last:
+            before = re.sub(rf"\b(an? )?{re.escape(slot.name)} (of )?$", "", before)
             found = _ADJUNCT.search(before)
             kept = re.sub(r" (that|which) \w+$", "", before[: found.start()]) if found else ""
-            if found and not (kept.split() and kept.split()[-1] in words.AUXILIARIES):
+            if found and _stands_alone(kept, is_verb=index == 2):
                 following = "".join(each for each in after if isinstance(each, str))
                 parts[index - 1 : index + 2] = [kept + following] if kept + following else []
     return tuple(parts)
+
+
+def _stands_alone(kept: str, *, is_verb: bool) -> bool:
+    """`fires` makes sense without `at {target}`, but `changes` needs its `to {colour}`."""
+    *others, last = kept.split() or [""]
+    if is_verb and not others:
+        return words.base_form(last) in words.INTRANSITIVE
+    return last not in words.AUXILIARIES
+
+
+def without_amount(text: Text, unwanted: Collection[str]) -> Text:
+    """`{a} moves {far} through {b}` without `far`: a verb that needs no object does without it."""
+    if len(text) < 3 or not isinstance(verb := text[1], str) or text[2] not in [Slot(name) for name in unwanted]:
+        return text
+    rest = text[3] if text[3:] else ""
+    if words.base_form(verb.strip()) not in words.INTRANSITIVE or not isinstance(rest, str):
+        return text
+    return (text[0], verb.rstrip() + rest, *text[4:])

@@ -42,7 +42,7 @@ _PARTICIPLES = _set(
 )
 _ADJECTIVES = _set(
     "fit intact ready fresh alive dead active idle open empty full hot safe prone steady unsteady real visible "
-    "adjacent afloat airborne elite calm weak sound whole free busy able"
+    "adjacent afloat airborne elite calm weak sound whole free busy able light heavy"
 )
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()  # noqa: SIM905
 

@@ -46,7 +46,7 @@ def test_facts_dice_changes_and_a_refusal():
         "Example: A wave. The skiff is a boat with 1 stroke.",
         "The skiff dives (1.4). It is not calm. The die shows 5. The skiff is swamped.",
         "The skiff may not row with a pull of 2, because of the bailing rule (1.5). "
-        "At this point the skiff has exactly 1 stroke.",
+        "At this point it has exactly 1 stroke.",
     ]
 
 

@@ -37,6 +37,7 @@ NUMBERS = {
     "unit's strength / 7 rounded to nearest 5": "its strength divided by 7, rounded to the nearest 5",
     "highest(unit's strength - 2, 1)": "its strength minus 2, to a minimum of 1",
     "lowest(unit's strength, unit's shots)": "the lower of its strength and its shots",
+    "unit's strength / (1 - 1)": "its strength divided by the subtotal. The subtotal is 1 minus 1",
     "count(every tank that is fit)": "the number of fit tanks",
     "total((every squad that is pinned)'s strength)": "the total strength of all the pinned squads",
 }

@@ -1,0 +1,112 @@
+"""Hangs conditions on a noun: `hidden unit within 3″ of the impact point whose army is red`."""
+
+from __future__ import annotations
+
+from attrs import evolve, frozen
+
+from ruledsl.english import with_article
+from ruledsl.prose import words
+from ruledsl.prose.clauses import Clause, Condition, Group
+from ruledsl.prose.draft import Draft, Noun, Referent, See, Term, Thing, length, mentions, say, series
+from ruledsl.prose.scope import mention
+
+_LONGEST = 26
+_SUCH_THAT = "such that"
+
+
+@frozen
+class _Relative:
+    word: str
+    rest: Draft
+    open: bool
+    is_subject: bool = True
+
+
+@frozen
+class Selected:
+    """`before` stands ahead of the noun. It is `light` if a verb can follow it without confusion."""
+
+    thing: Thing
+    before: Draft
+    after: Draft
+    light: bool
+
+    def words(self, determiner: str) -> Draft:
+        """`determiner` is `a`, another such as `each`, or empty for the plural."""
+        if determiner == "a" and not self.before:
+            return (Referent(self.thing, "a"), *self.after)
+        before = self.before
+        if determiner == "a":
+            first = before[0]
+            before = (evolve(first, article=True) if isinstance(first, Term) else with_article(str(first)), *before[1:])
+        head = (*before, Referent(self.thing, "bare" if determiner else "plural"), *self.after)
+        return head if determiner in ("a", "") else (f"{determiner} ", *head)
+
+    def noun(self, determiner: str) -> Noun:
+        return Noun(self.words(determiner), heavy=True)
+
+
+def qualified(thing: Thing, tests: list[Condition], *, many: bool = False, more: bool = False) -> Selected | None:
+    """`thing` with `tests` hung on it, if they all read well there. With `more`, another will follow."""
+    adjectives = [word for test in tests if (word := _adjective(thing, test))]
+    others = [test for test in tests if not _adjective(thing, test)]
+    phrase = next((test for test in others if isinstance(test, Clause) and _is_phrase(thing, test)), None)
+    found = [_relative(thing, test, many=many) for test in others if test is not phrase]
+    last = phrase.rest[-1] if phrase else None
+    is_open = phrase is not None and (phrase.open or (isinstance(last, Referent) and last.thing.is_piece))
+    if phrase and is_open and (more or any(each and each.word != _SUCH_THAT for each in found)):
+        # Another qualifier would seem to belong to the last noun of this one.
+        found, phrase = [*found, _relative(thing, phrase, many=many)], None
+    relatives = sorted(filter(None, found), key=lambda each: (each.word == _SUCH_THAT, each.open))
+    is_series = all(each.word == "that" and each.is_subject for each in relatives)
+    if (
+        len(relatives) < len(found)
+        or len(relatives) > (3 if is_series else 2)
+        or any(each.open for each in relatives[:-1])
+    ):
+        return None
+    parts = [say("{} {}", each.word, each.rest) for each in relatives]
+    if len(relatives) == 2 and relatives[1].word == _SUCH_THAT:
+        parts[1] = say("for which {}", relatives[1].rest)
+    if is_series:
+        parts[1:] = [each.rest for each in relatives[1:]]
+    after = tuple(token for part in (phrase.rest if phrase else (), series(parts)) if part for token in (" ", *part))
+    if length(after) > _LONGEST:
+        return None
+    return Selected(thing, (", ".join(adjectives), " ") if adjectives else (), after, light=not relatives)
+
+
+def _is_plain(thing: Thing, test: Clause) -> bool:
+    return test.subject == mention(thing) and test.verb == "is" and bool(test.rest) and not (test.negated or test.inner)
+
+
+def _adjective(thing: Thing, test: Condition) -> str | None:
+    is_own = isinstance(test, Clause) and test.subject == mention(thing)
+    return test.complement if is_own and isinstance(test, Clause) and words.is_attributive(test.complement) else None
+
+
+def _is_phrase(thing: Thing, test: Clause) -> bool:
+    """Whether "that is" can be left out: `within 3″ of the target`."""
+    if not _is_plain(thing, test) or mentions(test.rest, thing):
+        return False
+    return str(test.rest[0]).split(" ")[0] in (*words.PREPOSITIONS, "adjacent")
+
+
+def _relative(thing: Thing, test: Condition, *, many: bool) -> _Relative | None:
+    if isinstance(test, Group):
+        own = [each for each in test.parts if isinstance(each, Clause) and each.subject == mention(thing)]
+        if test.lead or len(own) != len(test.parts) or len(own) > 2 or own[0].open or own[0].inner:
+            return None
+        either = say("either {} or {}", *(each.predicate(plural=many) for each in own))
+        return None if mentions(either, thing) else _Relative("that", either, open=True)
+    subject, uses, is_open = test.subject.words, mentions(test.words, thing), test.open or bool(test.inner)
+    if test.verb and (uses == 1 or (not many and subject[0] == Referent(thing, possessive=True))):
+        if subject == (Referent(thing),):
+            return _Relative("that", test.predicate(plural=many), is_open)
+        if subject[0] == Referent(thing, possessive=True):
+            return _Relative("whose", say("{}{} {}", str(subject[1]).lstrip(), subject[2:], test.predicate()), is_open)
+        *most, last = (token for token in test.words if not isinstance(token, See))
+        if last == Referent(thing) and test.subject.referent and not is_open and isinstance(most[-1], str):
+            gapped = (*most[:-1], most[-1].rstrip(), *(t for t in test.rest if isinstance(t, See)))
+            return _Relative("that", gapped, open=False, is_subject=False)
+    return None if many and uses else _Relative(_SUCH_THAT, test.words, open=True)
