@@ -10,17 +10,18 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.cases import Forbid, Must
-from ruledsl.model.ruleset import Cost, Event
+from ruledsl.model.ruleset import END_PHASE, END_TURN, Cost, Event
 from ruledsl.model.walk import find, walk
 from ruledsl.resolver import queries
 from ruledsl.resolver.contests import Contest
 from ruledsl.resolver.context import Context
 from ruledsl.resolver.events import happening, variables_of
-from ruledsl.resolver.expressions import emit, value
-from ruledsl.resolver.frames import Frame, indented, method
+from ruledsl.resolver.expressions import emit, negate, value
+from ruledsl.resolver.frames import Code, Frame, Level, indented, method
 from ruledsl.resolver.naming import string, tuple_of
 from ruledsl.resolver.statements import change
 
+GATHERING = ["grounds: list[_Ground]", "doubts: list[tuple[_Test, _Ground]]"]
 _SUPPLY = ["*", "dice: Dice = None", "answers: Answers = None"]
 
 
@@ -109,7 +110,7 @@ def grounds_methods(context: Context, action: Event) -> Iterator[str]:
         return tuple_of([frame.cited, string(context.phrases.requirements[action.name, part, index]), "()"])
 
     if action.during:
-        lines += found.add(f"self.phase not in {tuple_of(map(string, action.during))}", own("during", 0))
+        lines += found.add(negate(_in_its_phase(action)).text, own("during", 0))
     for index, limit in enumerate(action.limits):
         holder = value(frame, limit.holder) if limit.holder else None
         test = f"len(self._used({frame.cited}, {index}, {holder})) >= {limit.times}"
@@ -126,8 +127,16 @@ def grounds_methods(context: Context, action: Event) -> Iterator[str]:
         )
         lines += found.add(test, own("cost", index), doubt=None if is_simple else f"lambda: {test}")
     name = context.method(f"grounds against {action.name}")
-    yield method(name, frame.signature(variables), "list[_Ground]", "", found.around(lines))
+    if action.name in (END_PHASE, END_TURN):  # these are weighed together with each other, and with duties
+        yield method(name, GATHERING, "None", "", lines)
+    else:
+        yield method(name, frame.signature(variables), "list[_Ground]", "", found.around(lines))
     yield from contest.methods()
+
+
+def _in_its_phase(action: Event) -> Code:
+    first, *others = map(string, action.during)
+    return Code(f"self.phase in {tuple_of([first, *others])}" if others else f"self.phase == {first}", Level.COMPARISON)
 
 
 def _too_dear(cost: Cost) -> ex.Expression:
@@ -161,9 +170,9 @@ def _ban(frame: Frame, found: _Grounds, contest: Contest, index: int, over: ex.Q
 
 def duty_methods(context: Context, actions: list[Event]) -> Iterator[str]:
     """`_duties` tries every way of taking each action that must be taken."""
-    doubts, lines = "doubts", []
+    lines: list[str] = []
     frame = Frame.open(context, "", ())
-    frame.names.taken.update((doubts, "grounds"))
+    frame.names.taken.add("doubts")
     for action in actions:
         variables = variables_of(action)
         contest = Contest(context, "duty", action.name, variables, action.duties)
@@ -179,14 +188,8 @@ def duty_methods(context: Context, actions: list[Event]) -> Iterator[str]:
             body = [f"return self._all({', '.join([f'lambda: {contest.call(own, index)}', *possible])})"]
             yield method(name, own.signature(variables), "bool", "", body)
             tries = _tries(evolve(frame, rule=case.rule), name, variables, ex.parts("and", case.condition), 0)
-            lines += (
-                [f"if self.phase in {tuple_of(map(string, action.during))}:", *indented(tries)]
-                if action.during
-                else tries
-            )
-    body = [f"{doubts}: list[tuple[_Test, _Ground]] = []", *lines, f"return self._owed(grounds, {doubts})"]
-    doc = "Adds the duties that keep the phase from ending."
-    yield method(context.method("duties"), ["grounds: list[_Ground]"], "list[_Ground]", doc, body)
+            lines += [f"if {_in_its_phase(action).text}:", *indented(tries)] if action.during else tries
+    yield method(context.method("duties"), GATHERING[1:], "None", "Adds what may keep the phase from ending.", lines)
 
 
 def _tries(

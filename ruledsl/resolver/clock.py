@@ -45,7 +45,7 @@ def clock_methods(context: Context) -> Iterator[str]:
 def _step(context: Context) -> list[str]:
     ruleset = context.ruleset
     frame = Frame.open(context, END_TURN, ())
-    frame.names.taken.update(("ended", "grounds"))
+    frame.names.taken.update(("ended", "grounds", "doubts"))
 
     def at_end_of(period: str, lines: list[str]) -> list[str]:
         ticks = ruleset.clock.ticks(period)
@@ -59,12 +59,16 @@ def _step(context: Context) -> list[str]:
         return [line for phase, call in named for line in (f"if self.phase == {string(phase)}:", f"    {call}")]
 
     checks: list[str] = []
+    weighing = ""
     for name, period in ((END_PHASE, "phase"), (END_TURN, "turn")):
-        if name in ruleset.events and ruleset.events[name].bans:
-            checks += at_end_of(period, [f"grounds += {actions.grounds_call(context, ruleset.events[name])}"])
+        if name in ruleset.events and (bans := ruleset.events[name].bans):
+            checks += at_end_of(period, [actions.grounds_call(context, ruleset.events[name], "grounds, doubts")])
+            weighing = "self._weigh(grounds, doubts)" if context.asks(bans) else weighing
     if any(action.duties for action in ruleset.actions):
-        checks.append(f"grounds = self.{context.method('duties')}(grounds)")
-    lines = ["grounds: list[_Ground] = []", *checks, "if grounds:", "    raise _Refused(grounds)"] if checks else []
+        checks.append(f"self.{context.method('duties')}(doubts)")
+        weighing = "self._owed(grounds, doubts)"
+    gathering = [f"{declaration} = []" for declaration in actions.GATHERING]
+    lines = [*gathering, *checks, f"if {weighing or 'grounds'}:", "    raise _Refused(grounds)"] if checks else []
     lines += of_named_phases("ends")
     lines += [line for period in _PERIODS for line in at_end_of(period, moment(f"{period} ends"))]
     lines.append("self._tick()")

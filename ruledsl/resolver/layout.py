@@ -34,17 +34,18 @@ def _inside(text: str, indent: str) -> list[str]:
                 parts[-1] += "" if parts[-1].endswith(",") else ","
             return [line for part in parts for line in _inside(part, indent)]
     if match := _STRING.fullmatch(text):
-        words = textwrap.wrap(
-            match[1],
-            max(WIDTH - len(indent) - 4, 40),
-            break_long_words=False,
-            break_on_hyphens=False,
-            drop_whitespace=False,
-        )
-        return [f'{indent}"{piece}"{match[2] if at == len(words) else ""}' for at, piece in enumerate(words, 1)] or [
-            indent + text
+        return [
+            f"{indent}(",
+            *(f'{indent}    "{piece}"' for piece in _pieces(match[1], indent)),
+            f"{indent}){match[2]}",
         ]
     return _open_bracket(text, indent)
+
+
+def _pieces(contents: str, indent: str) -> list[str]:
+    """Cuts a string's contents at spaces, which no escape sequence contains."""
+    width = max(WIDTH - len(indent) - 8, 40)
+    return textwrap.wrap(contents, width, break_long_words=False, break_on_hyphens=False, drop_whitespace=False) or [""]
 
 
 def _split(text: str, joints: tuple[str, ...]) -> list[str]:

@@ -24,7 +24,7 @@ def value_methods(context: Context, declared: Value) -> Iterator[str]:
     if declared.cases:
         body = _Stages(frame, declared, contest).lines()
     elif declared.default:
-        body = [f"return {_fitted(frame, value(frame, declared.default), declared.type)}"]
+        body = [f"return {_fitted(frame, emit(frame, declared.default), declared.type)}"]
     else:
         body = [f"raise self._gap({frame.cited})"]
     returns = context.annotation(declared.type)
@@ -38,10 +38,10 @@ def value_methods(context: Context, declared: Value) -> Iterator[str]:
     yield from contest.methods()
 
 
-def _fitted(frame: Frame, text: str, type: ty.Type) -> str:
+def _fitted(frame: Frame, code: Code, type: ty.Type) -> str:
     if isinstance(type, ty.Maybe) and type != ty.without_bounds(type):
-        return f"{frame.context.shape(type)}.fit({text})"
-    return fit(frame, Code(text if text.isidentifier() or type == ty.without_bounds(type) else f"({text})"), type).text
+        return f"{frame.context.shape(type)}.fit({code.otherwise('None').text})"
+    return fit(frame, code.otherwise("None"), type).text
 
 
 class _Stages:
@@ -82,7 +82,7 @@ class _Stages:
                 step = cap if stage in ("floor", "ceiling") else f"{result} {adjust.operator} {operand}"
                 lines += self._if_holds(index, [step, f"{self.rules}.append({own.cited})"])
         lines += self._rounding()
-        if (final := _fitted(frame, result, declared.type)) != result:
+        if (final := _fitted(frame, Code(result), declared.type)) != result:
             lines.append(f"{result} = {final}")
         entry = [
             '"value"',

@@ -42,7 +42,7 @@ def test_awkward_names_and_text_give_working_code():
     piece, tank = game.add(rules.Result_("r")), game.add(rules.戦車("t"))
     explained = game.undo_(piece, 2, tank).explain()
     assert (piece.class_, tank.装甲) == (3, 2)
-    assert r'r types """ \N {{0}} %s \.' in explained or r'r types """ \N {{0}} %s \ '.strip() in explained
+    assert 'r types """ \\N {{0}} %s \\' in explained
     assert game.resolve({"action": "to-dict", "args": {"戦車": "t"}})["effects"][0]["to"] == 1
     game.add(rules.Танк("x"))
     (reason,) = game.resolve({"action": "to dict", "args": {"танк": "x"}})["reasons"]
