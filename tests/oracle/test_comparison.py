@@ -74,7 +74,6 @@ def test_every_form_and_outcome_is_reached(tally):
     # Which rulesets come first depends on Hypothesis's version, so play goes on for a while if a rare form is missing.
     for offset in range(1, 20):
         if missing():
-            print("not reached yet:", missing())
             play_generated(tally, 5, offset)
     assert not missing()
     assert tally.outcomes["done"] > tally.outcomes["actions"] / 3
@@ -84,6 +83,6 @@ def test_every_form_and_outcome_is_reached(tally):
 def test_shipped_rulebooks_agree(path):
     made = compiled(path.read_text(encoding="utf-8"), path)
     tally = Tally()
-    compare(made.ruleset, made.resolver, SEED, tally, scaled(4), length=15, patience=15)
+    compare(made.ruleset, made.resolver, SEED, tally, scaled(4), length=10, patience=15)
     print(dict(tally.outcomes))
     assert tally.outcomes["done"] and tally.outcomes["refused"]

@@ -145,7 +145,7 @@ class Declarations(Steps):
         self.actions.append(declared)
 
     def survey(self):
-        """An action that only works things out and notes them, so that every value and table is put to use."""
+        """An action that puts every value and table to use, and has the forms that chance would seldom reach."""
         scope = self.scope.bind(("actor", "unit"), ("other", "scout"), ("post", "fort"), ("size", "whole"))
         lines = []
         for number, each in enumerate(self.scope.lookups):
@@ -159,7 +159,8 @@ class Declarations(Steps):
         lines += self.noted(ranked, "units")
         lines += [f"roll throw = 4d6, {self.handling(scope)}, {self.handling(scope)}", *self.noted("throw", "pool")]
         lines += block("draw trait called knack", [f"actor's traits {self.pick(('=', '+=', '-='))} knack"])
-        lines.append("if size > 2 -> echo(actor)")
+        lines += block("if other's mark is not none", self.noted("other's mark", "whole"))
+        lines += ["if size > 2 -> echo(actor)", "if size is 0 and actor is eager -> actor's army wins"]
         spend = ["if actor is not pinned -> actor's strength -= 1", "if actor's strength > 0 -> echo(actor)"]
         self.lines += block("event echo (actor: unit)", spend)
         self.lines += block("action survey (actor: unit, other: scout, post: fort, size: 0..4)", lines)
