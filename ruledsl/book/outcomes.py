@@ -22,6 +22,8 @@ from ruledsl.proving.runs import Plain
 # A piece's id and the name of one of its attributes.
 Tally = tuple[str, str]
 
+_MOST_CHANGES = 3  # in one sentence
+
 
 def deed(cast: Cast, step: ck.Do, result: Plain) -> list[Line]:
     scope, event = cast.scope, cast.scope.ruleset.events[step.action]
@@ -215,8 +217,13 @@ def _changes(cast: Cast, steps: list[Plain]) -> Iterator[Line]:
     clauses, cause = [_change(cast, step) for step in steps], steps[0].get("cause")
     if cause == "expiry":
         yield Line(("temporary changes end" if steps[1:] else "a temporary change ends", Distraction()))
-    for start in range(0, len(clauses), 3):
-        some = clauses[start : start + 3]
+    sentences: list[list[Clause]] = []
+    for step, found in zip(steps, clauses, strict=True):
+        attribute = cast.attribute(step["piece"], step["attribute"])
+        if not sentences or len(sentences[-1]) == _MOST_CHANGES or (attribute and attribute.is_counter):
+            sentences.append([])
+        sentences[-1].append(found)
+    for some in sentences:
         draft = series([each.words for each in some], comma=True) if any(e.inner for e in some) else chained(some)
         yield Line((*draft, See(() if cause else (steps[0]["rule"],))))
 

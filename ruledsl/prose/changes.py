@@ -8,7 +8,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.constants import fold, number_of
-from ruledsl.prose import amounts, attributes, selections, words
+from ruledsl.prose import amounts, attributes, selections, sums, words
 from ruledsl.prose.clauses import Clause, clause, denied
 from ruledsl.prose.draft import Draft, Noun, say, series
 from ruledsl.prose.scope import Scope, bare
@@ -58,6 +58,8 @@ def _membership(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Ex
 
 def _adjusted(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expression, *, gains: bool) -> Clause:
     unit, amount, number = amounts.unit_of(attribute.type), scope.noun(value), number_of(value)
+    # "Reduced by this, to a minimum of 0" would seem to limit the attribute and not the amount.
+    amount = sums.operand(scope, value) if sums.is_capped(value) else amount
     verb = "gains" if gains else "loses"
     if number is not None and number > 0 and not attribute.notes.says:
         if unit and unit.startswith(f"{attribute.name} "):
@@ -82,7 +84,7 @@ def becoming(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expre
             return _now(found, holds=True)
         return evolve(found, verb="becomes")
     noun = scope.noun(value)
-    if noun.referent and isinstance(value.type, ty.Maybe):
+    if noun.referent and isinstance(value, ex.Variable) and isinstance(value.type, ty.Maybe):
         either = Noun(say("{}, or none if there is no {}", noun, noun.referent.thing.role), heavy=True)
         return clause(attributes.noun(scope, owner, attribute), "becomes", "{}", either)
     if type == ty.YES_NO:

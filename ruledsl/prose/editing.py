@@ -12,6 +12,7 @@ from attrs import Factory, define, evolve
 from ruledsl.english import listed, with_article
 from ruledsl.prose import words
 from ruledsl.prose.draft import Distraction, Draft, Line, Referent, See, Sentences, Term, Thing, Token
+from ruledsl.prose.numbering import printed_order
 from ruledsl.prose.text import (
     Block,
     Chart,
@@ -205,7 +206,7 @@ class _Editor:
         known = (number for name in see.names if (number := self.numbers.get(name)))
         numbers = [number for number in known if see.always or number not in self.cited]
         self.cited.update(numbers)
-        if numbers := list(dict.fromkeys(numbers)):
+        if numbers := list(dict.fromkeys(numbers if see.always else sorted(numbers, key=printed_order))):
             for gap, number in zip(f" ({listed(['|'] * len(numbers))}".split("|"), numbers, strict=False):
                 yield from (gap, Link(number, (number,)))
             yield ")"

@@ -56,6 +56,10 @@ def number(ruleset: rs.Ruleset) -> Numbering:
     return Numbering(tuple(divisions), numbers)
 
 
+def printed_order(number: str) -> list[int]:
+    return [int(part) for part in number.split(".")]
+
+
 def is_printed(entry: rs.Entry, ruleset: rs.Ruleset) -> bool:
     if isinstance(entry, rs.Event) and not entry.is_action:
         return bool(entry.body or entry.notes.remarks or entry.notes.cites) or len(followers(entry)) > _MOST_POINTERS

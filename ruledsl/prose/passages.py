@@ -15,7 +15,7 @@ from ruledsl.model.text import Remark, Slot
 from ruledsl.prose import actions, conditions, nouns, pieces, rules, tables, values, words
 from ruledsl.prose.draft import Line, say, series
 from ruledsl.prose.editing import edit, edit_phrase, sentence
-from ruledsl.prose.numbering import Numbering, followers, number
+from ruledsl.prose.numbering import Numbering, followers, number, printed_order
 from ruledsl.prose.scope import Book, Scope
 from ruledsl.prose.text import Block, Passage, Phrase
 
@@ -118,7 +118,7 @@ class Writer:
 
     def _pointer(self, lead: str, names: Iterable[str]) -> Iterator[Phrase]:
         numbers = self.scope.numbers
-        ordered = sorted(dict.fromkeys(names), key=lambda name: [int(part) for part in numbers[name].split(".")])
+        ordered = sorted(dict.fromkeys(names), key=lambda name: printed_order(numbers[name]))
         if ordered:
             yield sentence(edit_phrase(say("{} {}", lead, series([self.scope.cite(name) for name in ordered])), {}))
 

@@ -7,6 +7,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
 from ruledsl.prose import amounts, attributes, comparisons, words
+from ruledsl.prose.clauses import clause
 from ruledsl.prose.draft import Draft, Line, Noun, say, series
 from ruledsl.prose.numbering import is_printed
 from ruledsl.prose.scope import Scope
@@ -61,13 +62,22 @@ def _only_attribute(scope: Scope, node: rs.Kind, attribute: ex.Attribute) -> lis
     elif many and not type.unit:
         draft = say("each {} has {} {}", node.name, described, name)
     else:
-        draft = say(
-            "each {} has {} {}{}", node.name, one, "" if str(described[0]).startswith("from") else "of ", described
-        )
+        verb = "is" if type.low is None or type.high is None else "ranges"
+        draft = clause(Noun((f"each {node.name}'s {name}",), many), verb, "{}", described).words
     lines = [Line(draft)]
     if attribute.default and attribute.default.value not in (None, ()):
-        link = "at" if isinstance(type, ty.Number) else "as"
-        lines.append(Line(say("unless stated otherwise, this starts {} {}", link, _start(scope, attribute))))
+        is_phrase = str(attribute.default.value).split()[0] in words.PREPOSITIONS
+        link = "at " if isinstance(type, ty.Number) else "" if is_phrase else "as "
+        lines.append(
+            Line(
+                say(
+                    "unless stated otherwise, {} {}{}",
+                    "these start" if many else "this starts",
+                    link,
+                    _start(scope, attribute),
+                )
+            )
+        )
     elif attribute.reset:
         lines.append(Line((f"this is cleared at the end of each {attribute.reset}",)))
     return lines

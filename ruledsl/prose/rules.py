@@ -14,7 +14,7 @@ from ruledsl.model.checks import Property
 from ruledsl.model.ruleset import Event, Rule, Track
 from ruledsl.prose import bans, conditions, events, steps, values, wording, words
 from ruledsl.prose.clauses import Clause, Condition, chained, inline, members, narrowed, stated
-from ruledsl.prose.draft import Draft, Line, led, length, say
+from ruledsl.prose.draft import Distraction, Draft, Line, led, length, say
 from ruledsl.prose.scope import Scope, introduced
 from ruledsl.prose.text import Numeral
 
@@ -161,7 +161,7 @@ def _silenced(scope: Scope, line: cs.Clause) -> Draft:
     if not beaten or not any(not isinstance(case.outcome, cs.React) or case.outcome.body for case in left):
         return ("nothing more happens" if any(event.body for event in subjects) else "nothing happens",)
     names = list(dict.fromkeys(case.rule for case in beaten))
-    return say("{} {} no effect", scope.rules(names), "have" if names[1:] else "has")
+    return say("{}{} {} no effect", scope.rules(names), Distraction(), "have" if names[1:] else "has")
 
 
 def track(scope: Scope, node: Track) -> tuple[list[Line], Line]:

@@ -234,7 +234,7 @@ def test_kinds_rosters_and_the_frame():
         "A hex is named by its column and then its row. Columns A and C sit half a hex lower than the others. "
         "The distance between two hexes is the fewest steps from one to the other.",
         "1.2 Luck die. A luck die has 3 faces: star, star and blank.",
-        "1.3 Ship. Every ship is a sloop or an argosy. Each ship has a hull from 0 to 8. "
+        "1.3 Ship. Every ship is a sloop or an argosy. Each ship's hull ranges from 0 to 8. "
         "Unless stated otherwise, this starts at 8.",
         "1.4 Ship profiles. Each of these is a kind of ship, and starts as shown:",
         *("Ship", "Hull", "Sloop", "3", "Argosy", "8"),

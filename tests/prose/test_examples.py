@@ -94,6 +94,23 @@ def test_an_example_that_goes_on_from_another_does_not_repeat_it():
     ]
 
 
+def test_an_optional_argument_is_told_as_it_was_given():
+    source = """
+        kind port
+        kind barge:
+          berth: optional port
+        action moor (barge: barge, haven: optional port):
+          says "{barge} moors at {haven}"
+          barge's berth = haven
+        example "In":
+          given Hull: port
+          given Daisy: barge
+          do moor(Daisy, Hull)
+        """
+    assert told(source)[1] == "Daisy moors at Hull (1.7). Daisy's berth becomes Hull."
+    assert "berth becomes the haven, or none if there is no haven." in compiled(GAME + dedent(source)).markdown
+
+
 def test_an_example_with_no_run_is_left_out():
     made = compiled(GAME + 'example "Out":\n  given skiff: boat\n')
     assert "Example: Out" in made.markdown
