@@ -9,16 +9,20 @@ from attrs import Factory, define
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model.cases import Advance, Case
+from ruledsl.model.constants import fold, number_of
 from ruledsl.model.ruleset import Event, Ruleset, Table, Track, Value
-from ruledsl.model.types import Number, Piece
+from ruledsl.model.types import Number, Piece, Pool, present
 from ruledsl.model.walk import walk
 
 _PIECES = "which pieces are in play"
+_WINNERS = "who has won"
 
 
 @define
 class Footprint:
-    """Attributes go by name. A write is noted with its manner: two writes of one manner commute."""
+    """Attributes go by name. A write is noted with its manner: two writes of one manner commute, and one
+    with the manner None commutes with none.
+    """
 
     reads: set[str] = Factory(set)
     writes: set[tuple[str, object]] = Factory(set)
@@ -35,7 +39,8 @@ class Footprint:
 
     def disturbs(self, other: Footprint) -> bool:
         return any(
-            name in other.reads or any(name == theirs and manner != way for theirs, way in other.writes)
+            name in other.reads
+            or any(name == theirs and (manner is None or manner != way) for theirs, way in other.writes)
             for name, manner in self.writes
         )
 
@@ -75,6 +80,7 @@ class Footprints:
 
     def _direct(self, root: object) -> Footprint:
         found = Footprint()
+        named: dict[ex.Expression, bool] = {}
         for node in walk(root):
             match node:
                 case ex.Read():
@@ -85,14 +91,20 @@ class Footprints:
                     found.absorb(self._named(node.name))
                 case ex.Query(variable=ex.Variable(type=Piece())) | ex.Apply(function="in play"):
                     found.reads.add(_PIECES)
+                case ex.Apply(function="victorious"):
+                    found.reads.add(_WINNERS)
+                case st.Win():
+                    found.writes.add((_WINNERS, "add"))
+                case st.Let():
+                    named[node.variable] = self._never_negative(node.value, named)
                 case ex.Roll() | ex.Handle():
                     found.rolls = True
                 case st.Raise():
                     found.raises.add(node.event)
                 case st.Change():
-                    found.writes.add((node.attribute.name, _manner(node)))
+                    found.writes.add((node.attribute.name, self._manner(node, named)))
                 case st.Create():
-                    found.writes.add((_PIECES, object()))
+                    found.writes.add((_PIECES, None))
                 case st.Remove():
                     found.writes.add((_PIECES, "remove"))
                     found.writes.update((name, "remove") for name in self._references())
@@ -107,11 +119,33 @@ class Footprints:
             if isinstance(node, ex.Read) and isinstance(getattr(node.attribute.type, "inner", None), Piece):
                 yield node.attribute.name
 
+    def _manner(self, change: st.Change, named: Mapping[ex.Expression, bool]) -> object:
+        """Changes to a number that stops at an end commute only if they all go the same way."""
+        type, fixed = change.attribute.type, fold(change.value, self.values)
+        if change.operation in ("set", "worsen"):
+            return (change.operation, fixed, change.duration) if fixed else None
+        if isinstance(type, Number) and type.low is None and type.high is None:
+            return "add"
+        if (number := number_of(fixed)) is not None and number < 0:
+            return "subtract" if change.operation == "add" else "add"
+        return change.operation if not isinstance(type, Number) or self._never_negative(change.value, named) else None
 
-def _manner(change: st.Change) -> object:
-    constant = change.value if isinstance(change.value, ex.Constant) else None
-    if change.operation in ("set", "worsen"):
-        return (change.operation, constant, change.duration) if constant else object()
-    if constant and isinstance(constant.type, Number) and not isinstance(constant.value, str | tuple | None):
-        return "add" if (constant.value >= 0) == (change.operation == "add") else "subtract"
-    return change.operation
+    def _never_negative(self, amount: ex.Expression, named: Mapping[ex.Expression, bool]) -> bool:
+        """`named` has the answer for each result that a `let` or `roll` has named."""
+        if (number := number_of(fold(amount, self.values))) is not None:
+            return number >= 0
+        match amount:
+            case ex.CountDice() | ex.Apply(function="count" | "distance" | "angle between" | "turn number"):
+                return True
+            case ex.Apply(function="highest"):
+                return any(self._never_negative(each, named) for each in amount.arguments)
+            case ex.Apply(function="total" | "lowest"):
+                return all(self._never_negative(each, named) for each in amount.arguments)
+            case ex.Arithmetic(operator="+" | "*" | "/"):
+                return self._never_negative(amount.left, named) and self._never_negative(amount.right, named)
+            case ex.Round() | ex.Require():
+                return self._never_negative(amount.subject, named)
+            case ex.Variable() if amount in named:
+                return named[amount]
+        type = amount.type.die.face if isinstance(amount.type, Pool) else present(amount.type)
+        return isinstance(type, Number) and type.low is not None and type.low >= 0

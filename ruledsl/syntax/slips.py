@@ -9,6 +9,7 @@ from ruledsl.diagnostics import Problem, Source, Span, suggestion
 from ruledsl.english import listed
 from ruledsl.syntax.automaton import END, automaton
 from ruledsl.syntax.scanner import Token
+from ruledsl.syntax.terms import Name
 
 _LINES = {
     "declaration": "An unindented line starts with a word such as `kind`, `value`, `action`, `rule` or `example`.",
@@ -48,7 +49,7 @@ _FORMS = {
 # Each pattern is tried on the line with `‸` marking where the parser stopped.
 _SLIPS = [
     (r"‸(==|=) ", "To compare two things, write `is`: `if hull is 0`.", "is"),
-    (r"‸!=", "To say that two things differ, write `is not`.", "is"),
+    (r"‸!=|< ‸>", "To say that two things differ, write `is not`.", None),
     (r"\bis ‸[<>]", "Leave out `is` before a comparison sign: `if hull < 3`.", None),
     (
         r"\bis (at least|more than|less than|at most|greater than)\b",
@@ -61,6 +62,8 @@ _SLIPS = [
     (r"‸\. ", "Reach an attribute with `'s`, as in `ship's hull`. Lines end without a full stop.", None),
     (r"[<>]=? .* ‸[<>]", "Make two comparisons: `hull > 1 and hull < 3`.", "and"),
     (r"^when .*‸'s turn", "Write `when side's turn starts if active side is red`.", None),
+    (r"^[^:(]* : [^=]*‸, ", "List members as `one of red, blue`, or in order as `sound < sunk`.", "="),
+    (r"^for each .*‸if ", "Describe them with `whose` or `where`, or put the `if` on a line of its own.", None),
     (r"‸&", "Join conditions with `and`.", None),
     (r"‸\|", "Join conditions with `or`. The rows of a table go under a `table` line.", None),
     (r"‸!", "Deny a condition with `not`.", None),
@@ -81,6 +84,17 @@ _SLIPS = [
     (r"\bthat ‸|\bwhose .* ‸$", "Finish the description: `that is damaged`, `whose hull > 0`.", None),
 ]
 
+# Each pattern is tried on words that parsed as one name, but name nothing.
+_SLIPS_IN_NAMES = [
+    (
+        r"^(at least|at most|(more|less|greater|fewer) than) ",
+        "Compare with `>=`, `<=`, `>` or `<`, and leave out `is`.",
+    ),
+    (r"^(true|false)$", "Write `yes` or `no`."),
+    (r". d[0-9]+$", "Put the number of dice in brackets: `(ship's guns) d6`."),
+    (r" has ", "Test a state with `is`, as in `ship is damaged`, or reach an attribute with `'s`."),
+]
+
 _DESCRIPTIONS = {
     "NEW": "a name",
     "REF": "a name",
@@ -89,6 +103,11 @@ _DESCRIPTIONS = {
     "STRING": "text in double quotes",
     END: "the end of the line",
 }
+
+
+def slip_in(name: Name) -> str | None:
+    """Advice, if an unknown name is really a common slip."""
+    return next((advice for pattern, advice in _SLIPS_IN_NAMES if re.search(pattern, name.key)), None)
 
 
 def syntax_error(source: Source, tokens: Sequence[Token], position: int, start: str, expected: list[str]) -> Problem:

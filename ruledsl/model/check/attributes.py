@@ -17,6 +17,7 @@ from ruledsl.model.check import dice
 from ruledsl.model.check.conversion import narrow
 from ruledsl.model.check.scope import Scope
 from ruledsl.model.check.symbols import member_of
+from ruledsl.syntax.slips import slip_in
 from ruledsl.syntax.terms import Name, name_key
 
 
@@ -112,4 +113,4 @@ def missing(scope: Scope, piece: ex.Expression, name: Name, *, as_state: bool = 
         hint = f"To test its kind, write `is a {name.text}`."
     subject = ty.describe(ty.Piece(scope.kinds_of(piece)))
     message = f"{subject[0].upper()}{subject[1:]} {'cannot be' if as_state else 'has no'} `{name.text}`."
-    return Problem("unknown-attribute", message, name.span, suggestion(name.text, names, hint))
+    return Problem("unknown-attribute", message, name.span, slip_in(name) or suggestion(name.text, names, hint))

@@ -30,6 +30,9 @@ def place(scope: Scope, node: terms.Expression) -> tuple[ex.Expression, ex.Attri
         case terms.Name() if scope.subject and not scope.local(node):
             subject = piece = scope.subject
             name = node
+        case terms.Name() if node.key not in (*scope.locals, *scope.symbols.cited.entries):
+            hint = f"To name a result, start with `let` or `roll`. To change a piece, write `ship's {node.text}`."
+            scope.symbols.unknown(node, "value", (), hint)
         case _:
             scope.check(node)
             hint = "Only an attribute can be changed, as in `ship's hull`. A value is adjusted by a line of a rule."
@@ -73,6 +76,9 @@ def assign(scope: Scope, node: lines.Assign) -> st.Change:
 
 
 def become(scope: Scope, node: lines.Become) -> st.Change:
+    if isinstance(node.subject, terms.Name) and not scope.local(node.subject) and _is_verb(scope, node.subject):
+        hint = "Change an attribute, as in `ship's position = goal`, or raise an event, as in `collision(ship)`."
+        raise Problem("wrong-sort", f"`{node.subject.text}` is not a piece.", node.subject.span, hint)
     if node.subject:
         subject = scope.check(node.subject)
     elif scope.subject:
@@ -96,6 +102,10 @@ def become(scope: Scope, node: lines.Become) -> st.Change:
         raise Problem("wrong-type", message, node.span, "Name the new state. `not` is for a yes or no, or a trait.")
     value = ex.Constant(ty.present(attribute.type), found.member or not node.negated)
     return _change(scope, node, subject, attribute, "set", value)
+
+
+def _is_verb(scope: Scope, name: terms.Name) -> bool:
+    return scope.symbols.cited.get(name, "action", "event") is not None
 
 
 def _change(

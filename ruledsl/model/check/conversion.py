@@ -36,7 +36,8 @@ def convert(scope: Scope, expression: ex.Expression, wanted: ty.Type, span: Span
                 return expression
         case _ if actual == target:
             return expression
-    message = f"This is {ty.describe(actual)}, but {ty.describe(target)} is needed."
+    found = f"a member of `{actual.name}`" if isinstance(actual, ty.Enumeration) else ty.describe(actual)
+    message = f"This is {found}, but {ty.describe(target)} is needed."
     raise Problem("wrong-type", message, span, _advice(target, actual))
 
 

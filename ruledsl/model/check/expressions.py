@@ -115,16 +115,16 @@ def _advice(scope: Scope, name: terms.Name, wanted: ty.Type | None) -> str:
     stored = {terms.name_key(each.name) for kind in symbols.kinds for each in kind.attributes}
     if name.key in stored or symbols.cited.get(name, "value"):
         return f"Say whose it is, as in `{next(iter(scope.locals), 'ship')}'s {name.text}`."
+    attribute, _, owner = name.key.rpartition(" of ")
+    if attribute and owner.removeprefix("the ") in scope.locals:
+        return f"Write `{owner.removeprefix('the ')}'s {attribute.removeprefix('the ')}`."
     if wanted == ty.Hex() and symbols.grid:
         return f"The hexes run from {symbols.grid.labels[0]} to {symbols.grid.labels[-1]}."
-    if name.key.startswith(("at least", "at most", "more than", "less than", "greater than", "fewer than")):
-        return "Compare with `>=`, `<=`, `>` or `<`, and leave out `is`."
-    if " has " in name.key:
-        return "Test a state with `is`, as in `ship is damaged`, or reach an attribute with `'s`."
     if "-" in name.text:
         return "To subtract, put spaces around the minus sign."
     if symbols.types.get(name, "kind"):
-        return f"Say which: `some {name.text} ...`, `every {name.text} ...`, or a name from the brackets of the action."
+        known = f", or use {quoted(scope.locals, 'or')}" if scope.locals else ""
+        return f"Say which: `some {name.text} ...` or `every {name.text} ...`{known}."
     return f"The names here are {quoted(scope.locals)}." if scope.locals else f"Declare it: `value {name.text} = ...`."
 
 

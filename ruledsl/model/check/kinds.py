@@ -99,7 +99,7 @@ def declare_kind(symbols: Symbols, node: dc.Kind, counters: Sequence[ex.Attribut
                 raise Problem("duplicate-name", message, line.name.span, hint)
             if line.type:
                 attributes[line.name.key] = _attribute(symbols, node.name.text, line, line.type)
-            elif line.name.key not in inherited:
+            elif line.name.key not in inherited | symbols.broken:
                 derived.append(line)
         if line.type and line.name.key not in attributes:
             symbols.broken.add(line.name.key)

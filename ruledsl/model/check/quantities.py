@@ -32,7 +32,8 @@ def unit_named(symbols: Symbols, name: terms.Name) -> str | ty.Die:
         return "%" if name.key == "%" else ty.HEXES
     if name.key not in symbols.units:
         known = [*vocabulary.BUILT_IN_UNITS, *symbols.units]
-        symbols.unknown(name, "unit", known, f"Leave it out, or declare it with `measure {name.text}`.")
+        advice = f"Lengths are in inches, `cm` or `mm`. For a unit of your own, declare `measure {name.text}`."
+        symbols.unknown(name, "unit", known, advice)
     return symbols.units[name.key]
 
 

@@ -36,7 +36,7 @@ _CITED = {
     dc.Always: "property",
 }
 _ABOUT_ABSENCE = ("idle-override", "no-clock", "no-grid")
-_ABOUT_A_NAME = ("unknown-name", "unknown-attribute", "unknown-placeholder", "wrong-sort")
+_ABOUT_A_NAME = ("unknown-name", "unknown-attribute", "unknown-placeholder", "wrong-sort", "duplicate-name")
 
 
 def check(assembly: Assembly, report: Report) -> Ruleset | None:
@@ -89,7 +89,8 @@ class _Checker:
     def run(self, title: str) -> Ruleset:
         kind_nodes, rosters = self._declare_names()
         plans = self._plan_tracks()
-        derived = self._declare_types(kind_nodes, plans)
+        profiles = {row.name.text for _, rows in rosters for row in rows}  # their cells only give defaults
+        derived = [(owner, line) for owner, line in self._declare_types(kind_nodes, plans) if owner not in profiles]
         self._declare_signatures(derived, plans := [plan for plan in plans if plan.kind in self.symbols.kinds_by_name])
         for kind in kind_nodes:
             if kind.name.text in self.symbols.kinds_by_name and id(kind) not in self.rejected:

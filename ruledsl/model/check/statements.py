@@ -38,6 +38,8 @@ def body(scope: Scope, nodes: Sequence[lines.Statement]) -> st.Body:
             statement = _statement(scope, node, others)
         checked += [statement] if statement else []
         name = node.name if isinstance(node, lines.Let) else node.called if isinstance(node, lines.Create) else None
+        if not statement and isinstance(node, lines.Assign) and isinstance(node.target, terms.Name):
+            scope.symbols.broken.add(node.target.key)  # it may have been meant as a `let`
         if isinstance(statement, st.Let) and (ends := coverage.ends(scope, statement.value)):
             scope = evolve(scope, rolled={**scope.rolled, statement.variable: ends})
         if name and name.key not in scope.locals:

@@ -13,6 +13,7 @@ from ruledsl.english import with_article
 from ruledsl.model.footprint import Footprints
 from ruledsl.model.ruleset import Clock, Event, Fact, Grid, Kind, Kinds, Lengths, Table, Track, Value
 from ruledsl.model.types import Die, Enumeration
+from ruledsl.syntax.slips import slip_in
 from ruledsl.syntax.terms import Name, name_key
 
 T = TypeVar("T")
@@ -147,7 +148,9 @@ class Symbols:
         """Fails because `name` is no `sought`, and says what it is instead if it is anything."""
         if name.key in self.broken:
             raise AlreadyReported
-        other = self.cited.entries.get(name.key) or self.types.entries.get(name.key)
+        other = self.cited.entries.get(name.key)
+        if not other or (other.sort == "track" and sought != "track"):  # the author thinks of the track's kind
+            other = self.types.entries.get(name.key, other)
         if other and other.sort == sought:
             raise AlreadyReported
         if other and not (sought == "value" and other.sort == "enumeration"):  # that is an attribute's name too
@@ -156,7 +159,7 @@ class Symbols:
         if mixed := _mixed_scripts(name.text):
             advice = f"`{mixed}` mixes Latin and Cyrillic letters that look alike. Type it again."
         else:
-            advice = suggestion(name.text, candidates, advice)
+            advice = slip_in(name) or suggestion(name.text, candidates, advice)
         message = (
             f"Nothing is called `{name.text}` here." if sought == "value" else f"No {sought} is called `{name.text}`."
         )
