@@ -55,7 +55,7 @@ class Rules(Declarations):
 
     def bans(self, action):
         subject, scope = self._ban_subject(action) if action else (self._clock_action(), self.scope)
-        ranging = self.chance(0.4)
+        ranging, ranges = self.chance(0.4), []
         inner = scope.bind(("foe", "unit")) if ranging else scope
 
         def line(overrides, earlier):
@@ -63,12 +63,12 @@ class Rules(Declarations):
                 return [f"allow {subject} {self.guard(inner, 0.95)}".strip()]
             if not ranging:
                 return [f"forbid {subject} if {self.test(scope, 2)} and {self.test(scope, 1)}"]
-            if overrides and self.chance(0.6):
+            if overrides and len(ranges) == 1 and self.chance(0.6):  # it inherits the one range that there is
                 return [f"forbid {subject} if foe's strength > 2 and {self.test(inner, 1)}"]
             selection, _ = self.selection(scope, 1, "unit", name="foe")
+            ranges.append(selection)
             return [f"forbid {subject} for each {selection} {self.guard(inner, 0.9)}".strip()]
 
-        # The lines of a ban on `any action by` name their actor, and a `cancel` inherits that name.
         self._family(self.random.randint(1, 4), inner, line)
 
     def _clock_action(self):
