@@ -22,7 +22,7 @@ FACTS = {
     ),
     "H3": ("human wave; Soviets and Chinese", "A Soviet wave; A Chinese wave; No German wave"),
     "H4": (
-        "overrun; infantry overrun; overrun target; overrun reach; stand",
+        "overrun; infantry overrun; overrun target; overrun reach; fight or retreat",
         "A leader gives way; A 7 passes the task check; An 8 fails the task check; Nowhere to retreat; "
         "The defender is asked, then the attacker; Too dear to overrun; He is not alone; A squad cannot be overrun",
     ),
@@ -35,7 +35,7 @@ FACTS = {
         "Unarmed and eliminated; Unarmed and recaptured; Unarmed and in melee",
     ),
     "H7": (
-        "cavalry charge; charge distance; charge target; charging home; point-blank fire; momentum; dismount",
+        "cavalry charge; charge distance; charge target; charging home; triple point-blank fire; momentum; dismount",
         "No charge from two hexes; A charge from three hexes; No charge without sight; No charge at an unknown unit; "
         "Firepower 4 attacks as 12; Stopped by fire",
     ),
