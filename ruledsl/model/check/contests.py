@@ -156,6 +156,10 @@ def _ranging(
             message = f"This uses `{ranged.variable.name}`, but also overrides a ban that has no such `for each`."
             hint = "Write a separate exception for each of the two bans."
             raise Problem("idle-override", message, node.span, hint, Label(case.span, "this ban"))
+        if ranged and not own and over != ranged and isinstance(node, lines.Forbid):
+            message = f"The bans that this overrides range over different things as `{ranged.variable.name}`."
+            hint = "Give this ban its own `for each`."
+            raise Problem("two-readings", message, node.span, hint, Label(case.span, "one of them"))
     return ranged
 
 
