@@ -39,9 +39,7 @@ def _precedence(ruleset: Ruleset) -> Iterator[tuple[str, ...]]:
     if losers := {name for rule in ruleset.rules.values() for name in rule.overrides}:
         text = ["Where an exception applies, it replaces the rules that it names.", "All other rules still hold."]
         if any(rule.overrides for rule in ruleset.rules.values() if rule.name in losers):
-            text.append(
-                "An exception to an exception wins over both, but one that only lifts it brings back the first rule."
-            )
+            text.append("If a rule says that an exception does not apply, the original rule holds again.")
         yield "Exceptions", *text
     if any(len(event.reactions) > 1 or (event.reactions and event.body) for event in ruleset.events.values()):
         yield (
@@ -60,6 +58,11 @@ def _pieces(ruleset: Ruleset, nodes: list[object]) -> Iterator[tuple[str, ...]]:
             "No way back",
             f"A piece's {names} only ever moves on through its listed order.",
             "Ignore a result that would move it back, unless the rule says that it is restored.",
+            *(
+                ["A temporary change still wears off."]
+                if any(e.duration and e.operation == "worsen" for e in changes)
+                else []
+            ),
         )
     ranges = [(each, type) for each in changes if isinstance(type := each.attribute.type, ty.Number)]
     if any(
@@ -81,7 +84,7 @@ def _pieces(ruleset: Ruleset, nodes: list[object]) -> Iterator[tuple[str, ...]]:
     if any(isinstance(each.type, ty.Maybe) for each in (*owners, *measured)):
         yield (
             "Missing things",
-            "A statement about something that a piece does not have is false, so its denial is true.",
+            "A piece that lacks something cannot meet a condition on it: what is not there is not in any state.",
             "A change to such a thing does nothing.",
         )
     if ruleset.tracks:

@@ -90,6 +90,8 @@ def _worth_telling(cast: Cast, steps: Sequence[Plain], hidden: Tally | None) -> 
                 continue
             if not attribute or subject == hidden:
                 continue
+            if attribute.is_counter and step["from"] == 0 and occasion["args"].get("count") == step["to"] == 1:
+                continue
             if attribute.is_counter and (last.get("piece"), last.get("attribute")) == subject:
                 kept.pop()
         elif sort == "event":
@@ -113,7 +115,9 @@ def _step(cast: Cast, step: Plain) -> Draft | None:
                 return events.advancing(scope, event, given[0], constant(ty.WHOLE, step["args"]["count"])).words
             return events.happening(scope, event, given).words
         case "override":
-            return say("{}{} overrides {}", Distraction(), scope.rules([step["by"]]), scope.rules([step["rule"]]))
+            return say(
+                "{}{} applies, so {} does not", Distraction(), scope.rules([step["by"]]), scope.rules([step["rule"]])
+            )
         case "value":
             declared = scope.ruleset.values.get(step["value"]) or scope.ruleset.tables[step["value"]]
             return (

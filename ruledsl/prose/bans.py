@@ -11,7 +11,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Event
 from ruledsl.prose import events, qualifiers, selections, steps
-from ruledsl.prose.clauses import Condition, members, narrowed, stated
+from ruledsl.prose.clauses import Condition, inline, members, narrowed, stated
 from ruledsl.prose.draft import Draft, Line, led, length, say, series
 from ruledsl.prose.scope import Scope, introduced, mention
 
@@ -80,6 +80,8 @@ def _alternatives(deeds: list[Draft]) -> Draft:
     verbs = ["".join(map(str, each[:-1])).split() for each in deeds]
     if all(len(each) == 3 and each[::2] == verbs[0][::2] for each in verbs):
         return say("{} {} {} {}", verbs[0][0], series([each[1] for each in verbs], "or"), verbs[0][2], last)
+    if all(len(each) == 2 and each[1] == verbs[0][1] for each in verbs):
+        return say("{} {} {}", series([each[0] for each in verbs], "or"), verbs[0][1], last)
     return say("{} {}", series([" ".join(each) for each in verbs], "or"), last)
 
 
@@ -141,14 +143,30 @@ def forbid(scope: Scope, line: cs.Clause, *, has_exceptions: bool) -> list[Line]
 
 
 def allow(scope: Scope, line: cs.Clause) -> Line:
-    case = line.case
-    scope, deeds = _deeds(scope, line, steps.variables([case.condition]))
+    case, excused = line.case, _excused(scope, line)
+    scope, deeds = _deeds(scope, line, steps.variables([case.condition, excused]))
     if line.actor:
         deeds = {actor: [("act",)] for actor in deeds}
-    main = _sentence(deeds, "may still")
-    if not case.each:
-        return conditional(scope, main, case.condition)
-    return despite(scope, main, case.each, case.condition, "{} despite {}")
+    if case.each:
+        return despite(scope, _sentence(deeds, "may still"), case.each, case.condition, "{} despite {}")
+    own = ex.joined("and", *(each for each in ex.parts("and", case.condition) if each not in ex.parts("and", excused)))
+    main = conditional(scope, _sentence(deeds, "may"), own)
+    echo = inline(scope.test(excused)) if excused else None
+    if echo and length(echo) <= _LONGEST_SERIES and not main.items:
+        return Line(say("{}{} even if {}", main.words, "," * (own is not None), echo))
+    return conditional(scope, _sentence(deeds, "may still"), case.condition)
+
+
+def _excused(scope: Scope, line: cs.Clause) -> ex.Expression | None:
+    """The condition of the one ban that this line lifts, if it is the same for each of its actions."""
+    found: list[ex.Expression | None] = []
+    for name in () if line.actor or line.case.each else line.subjects:
+        cases = scope.ruleset.events[name].bans
+        for case in cases:
+            if isinstance(case.outcome, cs.Forbid) and any(cases[at].rule == line.case.rule for at in case.beaten_by):
+                over = case.outcome.over
+                found.append(ex.Quantified(ty.YES_NO, "some", over, case.condition) if over else case.condition)
+    return found[0] if found and all(each == found[0] for each in found) else None
 
 
 def despite(scope: Scope, main: Draft, each: ex.Variable, test: ex.Expression | None, template: str) -> Line:

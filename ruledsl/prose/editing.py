@@ -80,8 +80,7 @@ def _merged(nodes: Iterable[Inline]) -> Phrase:
 
 
 def _names(referents: list[Referent]) -> dict[Thing, str]:
-    """What each thing is called. One that was introduced by its kind keeps that name, unless another shares it or
-    its role says more: "a unit" fires at "a target", and is then "the firer"."""
+    """What each thing is called. One that was introduced by its kind keeps that name, unless another shares it."""
     uses = Counter(each.thing for each in referents)
     by_kind = {each.thing for each in referents if each.thing.kind and (each.form != "the" or each.thing.local)}
     # One of a selection that is named only once cannot be mistaken for another.
@@ -100,9 +99,12 @@ def _names(referents: list[Referent]) -> dict[Thing, str]:
             is_short = kind.endswith(f" {thing.role}") and not any(
                 thing.role in (each.role, each.kind) for each in uses if each != thing
             )
-            is_telling = thing.is_piece and thing.role.endswith(("er", "or", f" {kind}"))
-            has_company = " or " in kind or any(each.is_piece for each in uses if each != thing)
-            names[thing] = thing.role if is_taken or is_short or (is_telling and has_company) else kind
+            is_agent = thing.is_piece and thing.role.endswith(("er", "or"))
+            is_crowded = " or " in kind or any(each.kind == kind for each in uses if each != thing)
+            is_telling = (is_agent and is_crowded) or (
+                thing.role.endswith(f" {kind}") and thing.is_piece and len(uses) > 1
+            )
+            names[thing] = thing.role if is_taken or is_short or is_telling else kind
     return names
 
 
@@ -133,7 +135,7 @@ class _Editor:
                 earlier = blocks.pop() if blocks and isinstance(blocks[-1], Paragraph) else None
                 blocks.append(Paragraph((*(earlier.sentences if isinstance(earlier, Paragraph) else ()), text)))
             if line.items:
-                blocks.append(Items(tuple(self.blocks(item) for item in line.items), line.ordered))
+                blocks.append(Items(tuple(self._items(line)), line.ordered))
                 self.topic = None
             if line.rows:
                 head, *rows = (tuple(self._cell(cell) for cell in row) for row in line.rows)
@@ -141,6 +143,14 @@ class _Editor:
             queue += reversed(self.pending)
             self.pending = before
         return tuple(blocks)
+
+    def _items(self, line: Line) -> Iterator[tuple[Block, ...]]:
+        """In one list, "it" never changes its meaning from item to item."""
+        meant = self.topic
+        for item in line.items:
+            meant = meant or self.topic
+            self.topic = self.topic if self.topic == meant else None
+            yield self.blocks(item)
 
     def _sentence(self, draft: Draft) -> Phrase:
         """A pronoun reaches into the next sentence only for the piece that this one was about from the start."""

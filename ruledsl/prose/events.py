@@ -112,7 +112,7 @@ def opening(scope: Scope, event: Event, used: Collection[str] | None = None) -> 
 def _speaks_for_itself(event: Event, parameter: Parameter) -> bool:
     says = event.notes.says or ()
     is_droppable = Slot(parameter.name) not in wording.without(says, [parameter.name])
-    return is_droppable and not isinstance(ty.present(parameter.type), ty.Piece)
+    return is_droppable and ty.present(parameter.type) == ty.Point()
 
 
 def raised(scope: Scope, event: Event, arguments: Sequence[ex.Expression]) -> Clause:
@@ -140,7 +140,9 @@ def advancing(scope: Scope, event: Event, target: Noun, count: ex.Expression) ->
     if number is not None:
         return clause(target, "takes", "{}", _so_many(event, int(number)))
     if each := dice.each_counted(scope, count):
-        return clause(target, "takes", "{}", Noun(say("{} for {}", _so_many(event, 1), each), heavy=True))
+        return clause(
+            target, "takes", "{}", Noun(say("{}{} for {}", _so_many(event, 1), pointer(scope, event), each), heavy=True)
+        )
     many = Noun(say("as many {} as {}", scope.plural(step_name(event)), scope.noun(count)), heavy=True)
     return clause(target, "takes", "{}", many)
 

@@ -22,11 +22,12 @@ from ruledsl.prose.text import Block, Passage, Phrase
 
 @frozen
 class Writer:
-    """`exceptions` has the rules that override each rule or track."""
+    """`exceptions` has the rules that override each rule or track, and `overridden` is its inverse."""
 
     scope: Scope
     numbering: Numbering
     exceptions: Mapping[str, list[str]]
+    overridden: Mapping[str, list[str]]
 
     def passage(self, number: str, entry: rs.Entry) -> Passage:
         assert not isinstance(entry, Remark | Example)
@@ -84,7 +85,7 @@ class Writer:
         if (
             isinstance(entry, rs.Rule) and not all(isinstance(each.case.outcome, cs.Cancel) for each in entry.clauses)
         ) or (isinstance(entry, rs.Rule) and entry.notes.says):
-            yield from self._pointer("exception to", entry.overrides)
+            yield from self._pointer("exception to", self.overridden.get(entry.name, ()))
         if isinstance(entry, rs.Rule | rs.Track):
             found = self.exceptions.get(entry.name, [])
             yield from self._pointer("exceptions:" if found[1:] else "exception:", found)
@@ -129,6 +130,16 @@ def writer(ruleset: rs.Ruleset) -> Writer:
     for rule in ruleset.rules.values():
         for loser in rule.overrides:
             exceptions.setdefault(loser, []).append(rule.name)
+    # An exception to an exception can beat the first rule too.
+    contests = [cases for event in ruleset.events.values() for cases in (event.bans, event.duties, event.reactions)]
+    for cases in (*contests, *(value.cases for value in ruleset.values.values())):
+        for case in cases:
+            exceptions.setdefault(case.rule, []).extend(cases[at].rule for at in case.beaten_by)
+    exceptions = {loser: list(dict.fromkeys(winners)) for loser, winners in exceptions.items() if winners}
+    losers: dict[str, list[str]] = {}
+    for loser, winners in exceptions.items():
+        for winner in winners:
+            losers.setdefault(winner, []).append(loser)
     book = Book(
         ruleset,
         numbering.numbers,
@@ -137,7 +148,7 @@ def writer(ruleset: rs.Ruleset) -> Writer:
         nouns.noun,
         conditions.test,
     )
-    return Writer(Scope(book), numbering, exceptions)
+    return Writer(Scope(book), numbering, exceptions, losers)
 
 
 def _countable(ruleset: rs.Ruleset) -> Iterator[str]:

@@ -92,7 +92,10 @@ def _values(scope: Scope, attribute: ex.Attribute) -> Draft:
 
 def _start(scope: Scope, attribute: ex.Attribute) -> Draft:
     if not attribute.default:
-        return ("set by the players",)
+        below = [kind.attribute(attribute.name) for kind in scope.ruleset.kinds.concrete((attribute.owner,))]
+        return (
+            "depends on its kind" if below and all(each and each.default for each in below) else "set by the players",
+        )
     default = amounts.cell(scope, attribute.default)
     return say("{}; reset each {}", default, attribute.reset) if attribute.reset else default
 

@@ -109,4 +109,4 @@ def _relative(thing: Thing, test: Condition, *, many: bool) -> _Relative | None:
         if last == Referent(thing) and test.subject.referent and not is_open and isinstance(most[-1], str):
             gapped = (*most[:-1], most[-1].rstrip(), *(t for t in test.rest if isinstance(t, See)))
             return _Relative("that", gapped, open=False, is_subject=False)
-    return None if many and uses else _Relative(_SUCH_THAT, test.words, open=True)
+    return None if many or not uses else _Relative(_SUCH_THAT, test.words, open=True)

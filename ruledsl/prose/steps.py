@@ -233,7 +233,7 @@ def _choose(scope: Scope, node: st.Choose) -> Line:
         lines = [Line((Emphasis((f"{option.name}",)), Distraction()))]
         if option.condition:
             lines.append(led(("this may be chosen only if ",), stated(scope.test(option.condition))))
-        items.append((*lines, *(sentences(scope.assuming(option.condition), option.body) or [Line(_NOTHING)])))
+        items.append((*lines, *sentences(scope.assuming(option.condition), option.body)))
     return Line(clause(scope.noun(node.chooser), "chooses", "one of the following").words, tuple(items))
 
 

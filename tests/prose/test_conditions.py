@@ -40,12 +40,12 @@ OWN = {
 BETWEEN = {
     "target is a tank": "that is a tank",
     "target is a tank and target is wounded": "that is a wounded tank",
-    "target's side is firer's side": "that is on the same side as the firer",
-    "not sees(firer, target)": "unless the firer sees the target",
-    "blocked(firer, target)": "if an obstacle lies between the firer and the target",
-    "distance(firer, target) > 10 cm": "if the firer is more than 10 cm from the target",
-    "firer is pinned and target is fit": "if the firer is pinned and the target is fit",
-    "firer is fit and not sees(firer, target)": "if the firer is fit, unless it sees the target",
+    "target's side is firer's side": "that is on the same side as the squad",
+    "not sees(firer, target)": "unless the squad sees the target",
+    "blocked(firer, target)": "if an obstacle lies between the squad and the target",
+    "distance(firer, target) > 10 cm": "if the squad is more than 10 cm from the target",
+    "firer is pinned and target is fit": "if the squad is pinned and the target is fit",
+    "firer is fit and not sees(firer, target)": "if the squad is fit, unless it sees the target",
 }
 
 
@@ -65,7 +65,7 @@ def test_an_argument_that_plays_no_part_is_left_out():
 
 def test_a_denied_indefinite_subject_becomes_no():
     assert rule("forbid fire if not blocked(firer, target) or firer is pinned") == (
-        "A squad may not fire at a target if no obstacle lies between the firer and the target or the firer is pinned."
+        "A squad may not fire at a target if no obstacle lies between the squad and the target or the squad is pinned."
     )
 
 

@@ -48,7 +48,8 @@ def test_a_ban_its_exception_and_their_action_point_to_each_other():
         "*Restricted by out of reach (3.2) and blind throw (3.3).*",
         "**3.3 Blind throw.** A squad may not throw a grenade unless it has line of sight to the aim point. "
         "*Exception: lobbing (3.4).*",
-        "**3.4 Lobbing.** A squad may still throw a grenade if it has the veteran trait. "
+        "**3.4 Lobbing.** A squad may throw a grenade if it has the veteran trait, "
+        "even if it does not have line of sight to the aim point. "
         "*Exception to blind throw (3.3).*",
     ]
 
@@ -102,7 +103,7 @@ def test_a_name_that_is_no_verb_is_not_used_as_one():
         ("when fire phase starts -> (every tank) wounded", "When the fire phase starts, every tank is wounded."),
         (
             "when fire if target is a tank -> firer pinned",
-            "When a squad fires at a target that is a tank, the firer is pinned.",
+            "When a squad fires at a target that is a tank, the squad is pinned.",
         ),
     ],
 )
@@ -157,6 +158,25 @@ def test_a_ranging_ban_is_lifted_piece_by_piece():
         "A squad may still rally despite a killed tank.",
         "The *wrecks* rule (2.2) does not apply to a tank that has the scout trait.",
     ]
+
+
+@pytest.mark.parametrize("condition", ["", " if unit is pinned"])
+def test_an_exception_says_what_it_excuses_and_says_it_once(condition):
+    source = f"rule ban:\n  forbid rally if unit is pinned\nrule test overrides ban:\n  allow rally{condition}"
+    assert entry(source) == "A squad may rally even if it is pinned. *Exception to ban (2.1).*"
+
+
+def test_a_chain_of_exceptions_is_named_at_both_ends():
+    source = """
+        rule harm:
+          when blast -> victim wounded
+        rule worse overrides harm:
+          when blast if victim is column -> victim killed
+        rule test overrides worse:
+          when blast if victim is pinned -> nothing
+        """
+    assert entry(source, "harm").endswith("*Exceptions: worse (2.2) and test (2.3).*")
+    assert entry(source).endswith("*Exception to harm (2.1) and worse (2.2).*")
 
 
 def test_nothing_happens_only_if_no_other_rule_acts():

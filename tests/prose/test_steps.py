@@ -127,7 +127,7 @@ def test_repeat():
 def test_simultaneously():
     assert rule("when fire:", "  simultaneously:", "    firer wounded, target killed") == (
         "When a squad fires at a target, carry out the following simultaneously:\n\n"
-        "- The firer is wounded.\n- The target is killed."
+        "- The squad is wounded.\n- The target is killed."
     )
 
 
@@ -135,7 +135,7 @@ def test_choice():
     options = ["    hold if victim is fit -> victim pinned", "    give way -> nothing"]
     assert rule("when blast:", "  victim's side chooses:", *options) == (
         "When a squad is caught in a blast, its side chooses one of the following:\n\n"
-        "- *Hold*. This may be chosen only if the squad is fit. It is pinned.\n- *Give way*. Nothing happens."
+        "- *Hold*. This may be chosen only if the squad is fit. It is pinned.\n- *Give way*."
     )
 
 
