@@ -1,6 +1,6 @@
 """The whole compiler in one place. It reads no file and prints nothing.
 
-text → syntax → model → prose → resolver ─┬→ proving
+text → syntax → model → prose → resolver ─┬→ proving → analysis
                                           └→ book → Markdown
 """
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ruledsl.prose.phrasebook import Phrasebook
     from ruledsl.proving.harness import Harness
     from ruledsl.proving.runs import Run
-    from ruledsl.proving.verdict import Verdict
+    from ruledsl.proving.verdict import Finding, Verdict
 
 GAMES = 100  # around each action, unless a test asks for another number
 
@@ -67,11 +67,19 @@ class Compiled:
 
         return write(compose(self.ruleset, self.runs))
 
+    @property
+    def _first_line(self) -> Span:
+        return Span(self.source, 0, len(self.source.text.partition("\n")[0]))
+
+    def contradictions(self, progress: Callable[[str], None] | None = None) -> tuple[Finding, ...]:
+        from ruledsl.analysis.check.findings import contradictions
+
+        return contradictions(self.ruleset, lambda: self.phrases, self._first_line, progress)
+
     def test(self, games: int = GAMES, seed: int = 0, progress: Callable[[str], None] | None = None) -> Verdict:
         from ruledsl.proving.verdict import prove
 
-        first_line = Span(self.source, 0, len(self.source.text.partition("\n")[0]))
-        return prove(self.harness, first_line, games, seed, progress)
+        return prove(self.harness, self._first_line, games, seed, progress)
 
 
 def compile_source(source: Source, load: Loader) -> tuple[Compiled | None, tuple[Diagnostic, ...]]:

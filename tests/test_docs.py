@@ -43,6 +43,11 @@ def test_the_failure_in_the_testing_page_is_the_one_printed():
     assert [finding.example for finding in compiled(source).test().findings] == [printed.rstrip()]
 
 
+def test_the_finding_in_the_checking_page_is_the_one_printed():
+    (source,), (printed,) = fences("checking.md", "rules fails"), fences("checking.md", "text")
+    assert [finding.example for finding in compiled(source).contradictions()] == [printed.rstrip()]
+
+
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_to_files(page):
     text = re.sub(r"```.*?```|`[^`]*`", "", PAGES[page].read_text(encoding="utf-8"), flags=re.DOTALL)

@@ -13,6 +13,7 @@ import click
 from attrs import evolve
 
 from ruledsl.cli import files
+from ruledsl.cli.diff import diff
 from ruledsl.cli.output import Output
 from ruledsl.diagnostics import Source
 from ruledsl.english import counted, quoted
@@ -54,10 +55,16 @@ def _compiled(sources: Sequence[Source], output: Output) -> Iterator[Compiled]:
 @_paths
 @_json
 def check(paths: tuple[Path, ...], as_json: bool) -> None:
-    """Report errors in names, types, units and tables."""
+    """Report errors, and the conflicts, gaps and dead rules that can be found without playing."""
     output = Output(as_json)
     for made in _compiled(files.rulesets(paths), output):
-        output.say(f"{made.source.path}: no errors")
+        with output.progress(f"Checking {made.source.path}") as progress:
+            findings = made.contradictions(progress)
+        output.show(findings)
+        undecided = sum(each.diagnostic.code == "undecided" for each in findings)
+        output.entries[-1]["undecided"] = undecided
+        outcome = counted(len(findings) - undecided, "finding") if len(findings) > undecided else "no findings"
+        output.say(f"{made.source.path}: {outcome}" + (f", {undecided} undecided" if undecided else ""))
     output.finish()
 
 
@@ -129,10 +136,7 @@ def test(paths: tuple[Path, ...], games: int, seed: int, as_json: bool) -> None:
         for made in _compiled(files.rulesets(paths), output):
             with output.progress(f"Testing {made.source.path}") as progress:
                 verdict = made.test(games, seed, progress)
-            for finding in verdict.findings:
-                output.diagnose([finding.diagnostic], example=finding.example)
-                if finding.example:
-                    output.say(f"{finding.example}\n")
+            output.show(verdict.findings)
             counts = {
                 "examples": verdict.examples,
                 "games": verdict.games,
@@ -145,10 +149,13 @@ def test(paths: tuple[Path, ...], games: int, seed: int, as_json: bool) -> None:
             output.say(
                 f"{made.source.path}: {outcome} ({tried}, {verdict.done} actions done, {verdict.refused} refused)"
             )
-            output.say(
-                f"  Never fired: {', '.join(verdict.never_fired)}." if verdict.never_fired else "  Every rule fired."
-            )
+            if not verdict.findings:  # an example that fails stops early, and fires less than it should
+                never = ", ".join(verdict.never_fired)
+                output.say(f"  Never fired: {never}." if never else "  Every rule fired.")
     output.finish()
+
+
+ruledsl.add_command(diff)
 
 
 def main() -> None:

@@ -6,12 +6,15 @@ import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from attrs import Factory, define
 
 from ruledsl.diagnostics import Diagnostic
+
+if TYPE_CHECKING:
+    from ruledsl.proving.verdict import Finding
 
 
 @define
@@ -44,6 +47,12 @@ class Output:
                 self.fail()
             if not self.as_json:
                 Console(stderr=True, soft_wrap=True).print(render(diagnostic))
+
+    def show(self, findings: Iterable[Finding]) -> None:
+        for finding in findings:
+            self.diagnose([finding.diagnostic], example=finding.example)
+            if finding.example:
+                self.say(f"{finding.example}\n")
 
     @contextmanager
     def progress(self, title: str) -> Iterator[Callable[[str], None] | None]:

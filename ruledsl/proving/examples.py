@@ -193,11 +193,11 @@ def _outcome(result: Plain) -> str:
 
 def _advice(result: Plain) -> str:
     if result["status"] == "refused":
-        return "If that is right, add `expect refused by ...` on the next line."
+        return f"{result['reasons'][0]['text']} If that is right, add `expect refused by ...` on the next line."
     if result["question"]["kind"] == "fact":
         return f"Answer it above, with `given {result['question']['name']} = ...`."
     return (
-        "List the dice after `rolling`."
+        f"List {counted(result['question']['dice'], 'more die')} after `rolling`."
         if result["question"]["kind"] == "dice"
         else "List the choices after `answering`."
     )

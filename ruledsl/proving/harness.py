@@ -60,20 +60,29 @@ def harness(ruleset: Ruleset, phrases: Phrasebook) -> Harness:
         probes[name] = Probe(rule, parameters, condition)
         return name
 
-    checks = []
+    checks = [
+        Check(name, claim, probe(name, (), claim.condition), name in ruleset.tracks)
+        for name, claim in standing_claims(ruleset)
+    ]
     for declared in ruleset.properties:
         for claim in declared.claims:
-            given = tuple(each.variable for each in ruleset.events[claim.after].parameters) if claim.after else ()
-            checks.append(Check(declared.name, claim, probe(declared.name, given, claim.condition)))
-    for track in ruleset.tracks.values():
-        if in_step := _in_step(ruleset, track):
-            claim = ck.Claim(in_step, ruleset.places[track.name])
-            checks.append(Check(track.name, claim, probe(track.name, (), in_step), is_track=True))
+            if claim.after:
+                given = tuple(each.variable for each in ruleset.events[claim.after].parameters)
+                checks.append(Check(declared.name, claim, probe(declared.name, given, claim.condition)))
     expects = dict.fromkeys(
         step for example in ruleset.examples for step in example.steps if isinstance(step, ck.Expect)
     )
     expectations = {step: probe("expect", step.pieces, step.condition) for step in expects}
     return Harness(ruleset, load(generate(ruleset, phrases, probes)), tuple(checks), expectations)
+
+
+def standing_claims(ruleset: Ruleset) -> list[tuple[str, ck.Claim]]:
+    """What is true of every legal position, each with the name of its property or track."""
+    claims = [(each.name, claim) for each in ruleset.properties for claim in each.claims if not claim.after]
+    for track in ruleset.tracks.values():
+        if in_step := _in_step(ruleset, track):
+            claims.append((track.name, ck.Claim(in_step, ruleset.places[track.name])))
+    return claims
 
 
 def datum(value: Any) -> ex.Datum:

@@ -27,7 +27,7 @@ def example_source(ruleset: Ruleset, title: str, steps: Sequence[ck.Step]) -> st
                 f"{_ORDINALS[count]} {step.kind}" if count < len(_ORDINALS) else f"{step.kind} no{count + 1}"
             )
             seen[step.kind] += 1
-    writer = _Writer(ruleset, names)
+    writer = StepWriter(ruleset, names)
     return "\n".join([f"example {_quoted(title)}:", *(f"  {writer.step(step)}" for step in steps)])
 
 
@@ -36,7 +36,7 @@ def _quoted(text: str) -> str:
 
 
 @frozen
-class _Writer:
+class StepWriter:
     ruleset: Ruleset
     names: dict[str, str]
 

@@ -28,6 +28,11 @@ class Breach(Exception):
     message: str
     hint: str
     span: Span | None = None
+    rules: tuple[str, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return self.message.replace("`", "").rstrip(".").partition(":")[0]
 
 
 def broken(check: Check, *, at_start: bool = False) -> Breach:
@@ -56,7 +61,7 @@ class Referee:
     def rule_error(self, error: Any) -> Breach:
         span = next(filter(None, map(self.harness.ruleset.places.get, error.rules)), None)
         message = f"{str(error)[:1].upper()}{str(error)[1:]}."
-        return Breach(f"rule-{error.kind}", frozenset(error.rules), message, _RULE_HINTS[error.kind], span)
+        return Breach(f"rule-{error.kind}", frozenset(error.rules), message, _RULE_HINTS[error.kind], span, error.rules)
 
     def resolve(self, request: Plain) -> Plain:
         try:

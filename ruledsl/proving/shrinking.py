@@ -26,7 +26,7 @@ def shrink(harness: Harness, fault: Fault) -> Fault:
         for index in reversed(range(len(fault.steps))):
             while index < len(fault.steps) and (
                 simpler := next(
-                    filter(None, (_replay(harness, fault, steps) for steps in _simpler(fault.steps, index))), None
+                    filter(None, (_replay(harness, fault, steps) for steps in simpler_steps(fault.steps, index))), None
                 )
             ):
                 fault, improved = simpler, True
@@ -41,7 +41,7 @@ def _replay(harness: Harness, fault: Fault, steps: _Steps) -> Fault | None:
     return None
 
 
-def _simpler(steps: _Steps, index: int) -> Iterator[_Steps]:
+def simpler_steps(steps: _Steps, index: int) -> Iterator[_Steps]:
     step, before, after = steps[index], steps[:index], steps[index + 1 :]
     if not isinstance(step, ck.Place):
         yield before + after
@@ -97,6 +97,9 @@ def _plainer_steps(step: ck.Step) -> Iterator[ck.Step]:
             for at, value in enumerate(step.arguments):
                 before_it, after_it = step.arguments[:at], step.arguments[at + 1 :]
                 yield from (evolve(step, arguments=(*before_it, each, *after_it)) for each in _plainer(value))
+            for at, face in enumerate(step.dice):
+                lower = range(1, min(face, 20)) if isinstance(face, int) else ()
+                yield from (evolve(step, dice=(*step.dice[:at], each, *step.dice[at + 1 :])) for each in lower)
         case ck.Suppose() if step.arguments:
             yield evolve(step, arguments=None)
 

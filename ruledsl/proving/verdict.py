@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from attrs import frozen
 
-from ruledsl.diagnostics import Diagnostic, Span
+from ruledsl.diagnostics import Diagnostic, Label, Span
 from ruledsl.proving.examples import run_example
 from ruledsl.proving.games import play_around
 from ruledsl.proving.harness import Harness
@@ -59,6 +59,9 @@ def prove(
 
 def _finding(harness: Harness, fault: Fault, whole: Span) -> Finding:
     breach = fault.breach
-    title = breach.message.replace("`", "").rstrip(".").partition(":")[0]
-    diagnostic = Diagnostic(breach.code, breach.message, breach.span or whole, breach.hint)
-    return Finding(diagnostic, example_source(harness.ruleset, title, fault.steps))
+    places = harness.ruleset.places
+    others = tuple(
+        Label(places[rule], "and this") for rule in breach.rules if places.get(rule, breach.span) != breach.span
+    )
+    diagnostic = Diagnostic(breach.code, breach.message, breach.span or whole, breach.hint, others)
+    return Finding(diagnostic, example_source(harness.ruleset, breach.title, fault.steps))

@@ -1,0 +1,1 @@
+"""What can be learnt of rules without playing them: their contradictions, and how two rulesets differ."""

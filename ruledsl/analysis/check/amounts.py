@@ -1,0 +1,147 @@
+"""Rounding, geometry, totals and dice as terms."""
+
+from __future__ import annotations
+
+from functools import reduce
+
+import z3
+
+from ruledsl.analysis.check.run import Place, Run
+from ruledsl.analysis.check.world import Handful, Many, One, Term, Terms, Value, every, number, same, some, sorts
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+
+_FEW = 4  # the most things in a set that an exact world counts
+_FEW_DICE = 12  # the most dice that are followed one by one
+
+COMPARISONS = {
+    "is": lambda a, b: a == b,
+    "is not": lambda a, b: a != b,
+    "<": lambda a, b: a < b,
+    "<=": lambda a, b: a <= b,
+    ">": lambda a, b: a > b,
+    ">=": lambda a, b: a >= b,
+}
+
+
+def real(term: Term) -> Term:
+    return z3.ToReal(term) if term.is_int() else term
+
+
+def larger(first: Term, second: Term) -> Term:
+    return z3.If(first >= second, first, second)
+
+
+def smaller(first: Term, second: Term) -> Term:
+    return z3.If(first <= second, first, second)
+
+
+def rounded(term: Term, direction: str, step: Term) -> Term:
+    steps = real(term) / real(step)
+    whole = -z3.ToInt(-steps) if direction == "up" else z3.ToInt(steps if direction == "down" else steps + z3.Q(1, 2))
+    return whole * step
+
+
+def fitted(type: ty.Type, term: Term) -> Term:
+    if not isinstance(type, ty.Number):
+        return term
+    if type.wraps:
+        return term - rounded(term, "down", z3.IntVal(360))
+    term = term if type.low is None else larger(term, number(type.low))
+    return term if type.high is None else smaller(term, number(type.high))
+
+
+def distance(run: Run, type: ty.Type, start: Terms, end: Terms) -> Term:
+    across = z3.Abs(start[0] - end[0])
+    if grid := run.world.ruleset.grid if type == ty.Hex() else None:
+        heights = [2 * row + (column + int(grid.first_is_lower)) % 2 for column, row in (start, end)]
+        return larger(across, (across + z3.Abs(heights[0] - heights[1])) / 2)
+    if run.world.is_exact:
+        return across
+    # Some length that depends on the two gaps alone, and lies between the larger and their sum.
+    up = z3.Abs(start[1] - end[1])
+    (guess,) = run.world.function("distance", ty.FRACTION, sorts(ty.Point()))(across, up)
+    return larger(larger(across, up), smaller(guess, across + up))
+
+
+def aggregate(run: Run, place: Place, node: ex.Apply, of: Value) -> Term:
+    """`count`, `total`, `highest` or `lowest` of a collection."""
+    if isinstance(of, Handful):
+        if node.function in ("count", "total"):
+            return of.size if node.function == "count" else of.total
+        if of.faces:
+            return reduce(larger if node.function == "highest" else smaller, of.faces)
+        return run.unknown(place, node.type, (of.total,), node.function)[0]
+    assert isinstance(of, Many)
+    item, inner = run.variable(place, of.type)
+    amount = of.amount or (lambda terms: terms[0])
+    like = (of.has(item), *(() if node.function == "count" else (amount(item),)))
+    if not run.world.is_exact:
+        held = node.arguments[0].type.item if isinstance(node.arguments[0].type, ty.Several) else None
+        never_negative = node.function == "count" or (
+            isinstance(held, ty.Number) and (held.low or 0) >= 0 and held.low is not None
+        )
+        (guess,) = run.unknown(place, node.type, like, node.function)
+        least = larger(guess, int(node.function == "count")) if never_negative else guess
+        return z3.If(z3.Exists(list(item), of.has(item)), least, 0)
+    (size,) = run.unknown(place, ty.Number(low=0, high=_FEW), like[:1], "size")
+    found = [run.unknown(place, of.type, like[:1], ("member", at)) for at in range(_FEW)]
+    listed = some(*(every(size > at, same(item, each)) for at, each in enumerate(found)))
+    apart = (z3.Implies(size > at, z3.Not(same(each, other))) for at, each in enumerate(found) for other in found[:at])
+    run.world.assume((size,), inner.bound, every(of.has(item) == listed, *apart))
+    if node.function == "count":
+        return size
+    combine = {"total": lambda a, b: a + b, "highest": larger, "lowest": smaller}[node.function]
+    result = amount(found[0])
+    for at, each in enumerate(found[1:], 1):
+        result = z3.If(size > at, combine(result, amount(each)), result)
+    return z3.If(size > 0, result, 0)
+
+
+def _face(run: Run, place: Place, die: ty.Die) -> Term:
+    (face,) = run.unknown(place, die.face)
+    numbers = [each for each in die.faces if isinstance(each, int)]
+    if numbers and len(set(numbers)) <= max(numbers) - min(numbers):
+        run.world.assume((face,), place.bound, some(*(face == each for each in set(numbers))))
+    return face
+
+
+def roll(run: Run, place: Place, die: ty.Die, count: Term | None) -> Value:
+    fixed = 1 if count is None else z3.simplify(count).as_long() if z3.is_int_value(z3.simplify(count)) else None
+    if fixed is not None and fixed <= _FEW_DICE:
+        faces = tuple(_face(run, place, die) for _ in range(fixed))
+        run.rolls.append((place.path, die, z3.IntVal(len(faces)), faces))
+        return One(faces) if count is None else Handful(z3.IntVal(len(faces)), sum(faces, z3.IntVal(0)), faces)
+    size = larger(count, z3.IntVal(0))
+    if not run.world.is_exact:
+        return handful(run, place, die, size)
+    face = _face(run, place, die)  # all the dice show the same
+    run.rolls.append((place.path, die, size, (face,)))
+    return Handful(size, size * face, None)
+
+
+def handful(run: Run, place: Place, die: ty.Die, size: Term) -> Handful:
+    """So many dice, of which only the least and greatest total are known."""
+    (guess,) = run.unknown(place, ty.WHOLE)
+    if isinstance(die.face, ty.Number) and die.face.low is not None and die.face.high is not None:
+        guess = larger(size * number(die.face.low), smaller(guess, size * number(die.face.high)))
+    return Handful(size, guess, None)
+
+
+def handle(run: Run, place: Place, node: ex.Handle, pool: Handful, operand: Term | None) -> Handful:
+    assert isinstance(node.type, ty.Pool)
+    size = pool.size
+    if node.handling == "keep" and node.selector in ("highest", "lowest"):
+        size = smaller(size, larger(operand, z3.IntVal(0)))
+    elif node.handling in ("keep", "explode"):
+        (more,) = run.unknown(place, ty.Number(low=0))
+        size = smaller(size, more) if node.handling == "keep" else size + more
+    return handful(run, place, node.type.die, size)
+
+
+def count_dice(run: Run, place: Place, operator: str, pool: Handful, other: Value) -> Term:
+    against = other.faces if isinstance(other, Handful) else other.parts * _FEW_DICE if isinstance(other, One) else None
+    if pool.faces is None or against is None:
+        return smaller(run.unknown(place, ty.Number(low=0))[0], pool.size)
+    tests = (COMPARISONS[operator](face, each) for face, each in zip(pool.faces, against, strict=False))
+    return sum((z3.If(test, 1, 0) for test in tests), z3.IntVal(0))

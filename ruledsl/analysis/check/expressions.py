@@ -1,0 +1,233 @@
+"""Expressions as terms. Values and tables are unfolded where they are used, so each use has its own conditions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+from typing import assert_never
+
+import z3
+from attrs import evolve
+
+from ruledsl.analysis.check import amounts
+from ruledsl.analysis.check.run import IN_PLAY, Hazard, Place, Run, one
+from ruledsl.analysis.check.values import equal, look_up, work_out
+from ruledsl.analysis.check.world import (
+    TRUE,
+    Handful,
+    Many,
+    One,
+    Term,
+    Terms,
+    Unsupported,
+    Value,
+    every,
+    pack,
+    same,
+    some,
+    unpack,
+)
+from ruledsl.model import expressions as ex
+from ruledsl.model import ruleset as rs
+from ruledsl.model import types as ty
+
+
+def evaluate(run: Run, place: Place, node: ex.Expression) -> Value:
+    match node:
+        case ex.Constant():
+            return run.world.constant(node.type, node.value)
+        case ex.Variable():
+            return place.variables[node.name]
+        case ex.Present():
+            return One((_there(evaluate(run, place, node.subject)),))
+        case ex.Not():
+            return One((z3.Not(run.test(place, node.operand)),))
+        case ex.Logic():
+            tests = []
+            for operand in node.operands:
+                tests.append(found := run.test(place, operand))
+                place = place.given(found if node.operator == "and" else z3.Not(found))
+            return One(((every if node.operator == "and" else some)(*tests),))
+        case ex.Query():
+            return select(run, place, node)
+        case ex.Quantified():
+            group = select(run, place, node.query)
+            item, inner = run.variable(place, group.type)
+            passes = run.test(inner.given(group.has(item)).bind(node.query.variable, One(item)), node.test)
+            found = z3.Exists(
+                list(item), every(group.has(item), z3.Not(passes) if node.quantifier == "every" else passes)
+            )
+            return One((found if node.quantifier == "some" else z3.Not(found),))
+        case ex.Collect():
+            return _collect(run, place, node)
+        case ex.Require():
+            return One(one(evaluate(run, place, node.subject)).parts)
+        case ex.Read() | ex.Narrow() | ex.Fit() | ex.Round():
+            return _needing(run, place, node, [node.subject])
+        case ex.Arithmetic() | ex.Compare():
+            return _needing(run, place, node, [node.left, node.right])
+        case ex.Contains():
+            return _needing(run, place, node, [node.collection, node.item])
+        case ex.Apply() | ex.Consult():
+            return _needing(run, place, node, node.arguments)
+        case ex.Roll():
+            return amounts.roll(run, place, node.die, run.test(place, node.count) if node.count else None)
+        case ex.Handle() | ex.CountDice():
+            pool = evaluate(run, place, node.pool)
+            assert isinstance(pool, Handful)
+            if isinstance(node, ex.Handle):
+                return amounts.handle(run, place, node, pool, run.test(place, node.operand) if node.operand else None)
+            return One((amounts.count_dice(run, place, node.operator, pool, evaluate(run, place, node.other)),))
+    assert_never(node)
+
+
+def _there(value: Value) -> Term:
+    return value.there if isinstance(value, One) else TRUE
+
+
+_Strict = ex.Read | ex.Narrow | ex.Fit | ex.Round | ex.Arithmetic | ex.Compare | ex.Contains | ex.Apply | ex.Consult
+
+
+def _needing(run: Run, place: Place, node: _Strict, operands: Sequence[ex.Expression]) -> Value:
+    """A node that is absent, false or empty unless its operands are there."""
+    values = [evaluate(run, place, operand) for operand in operands]
+    needed = values
+    if isinstance(node, ex.Consult):
+        pairs = zip(values, _declared(run, node).parameters, strict=True)
+        needed = [value for value, parameter in pairs if not isinstance(parameter.type, ty.Maybe)]
+    there = every(*map(_there, needed))
+    result = _result(run, place.given(there), node, values)
+    if there is TRUE or isinstance(result, Handful):
+        return result
+    if isinstance(result, Many):
+        return evolve(result, has=lambda item: every(there, result.has(item)))
+    return (
+        One((every(there, result.term),)) if node.type == ty.YES_NO else One(result.parts, every(there, result.there))
+    )
+
+
+def _declared(run: Run, node: ex.Consult) -> rs.Value | rs.Fact | rs.Table:
+    ruleset = run.world.ruleset
+    return ruleset.values.get(node.name) or ruleset.facts.get(node.name) or ruleset.tables[node.name]
+
+
+def _result(run: Run, place: Place, node: _Strict, values: list[Value]) -> Value:
+    terms = [value.term for value in values if isinstance(value, One)]
+    match node:
+        case ex.Read():
+            return unpack(node.attribute.type, run.read(node.attribute, terms[0]))
+        case ex.Narrow():
+            kinds = ty.present(node.type)
+            assert isinstance(kinds, ty.Piece)
+            return One((terms[0],), run.world.is_a(terms[0], kinds.kinds))
+        case ex.Fit():
+            return One((amounts.fitted(ty.present(node.type), terms[0]),))
+        case ex.Round():
+            return One((amounts.rounded(terms[0], node.direction, run.test(place, node.step)),))
+        case ex.Arithmetic():
+            left, right = terms
+            if node.operator == "/" and not isinstance(node.right, ex.Constant):
+                run.risk(Hazard("gap", (place.rule,), "divide by zero"), place, right == 0)
+            operations = {"+": lambda: left + right, "-": lambda: left - right, "*": lambda: left * right}
+            return One((operations.get(node.operator, lambda: amounts.real(left) / amounts.real(right))(),))
+        case ex.Compare() if node.operator == "is":
+            return One((equal(ty.present(node.left.type), *values),))
+        case ex.Compare():
+            return One((amounts.COMPARISONS[node.operator](*terms),))
+        case ex.Contains():
+            assert isinstance(values[0], Many)
+            if values[0].amount:
+                raise Unsupported("a search among several pieces' numbers")
+            return One((values[0].has(one(values[1]).parts),))
+        case ex.Apply():
+            return _apply(run, place, node, values)
+        case ex.Consult():
+            declared = _declared(run, node)
+            if isinstance(declared, rs.Fact):
+                return unpack(declared.type, answer(run, declared, values))
+            inner = place.enter(node.name, (each.variable for each in declared.parameters), values)
+            if isinstance(declared, rs.Value):
+                return work_out(run, inner, declared)
+            return look_up(run, inner, declared, [run.test(place, shift) if shift else None for shift in node.shifts])
+    assert_never(node)
+
+
+def answer(run: Run, fact: rs.Fact, arguments: Sequence[Value]) -> Terms:
+    pairs = zip(fact.parameters, arguments, strict=True)
+    terms = [term for parameter, value in pairs for term in pack(parameter.type, value)]
+    return run.world.function(("fact", fact.name), fact.type, [term.sort() for term in terms])(*terms)
+
+
+def _apply(run: Run, place: Place, node: ex.Apply, values: list[Value]) -> Value:
+    given = [value.parts for value in values if isinstance(value, One)]
+    clock = run.world.ruleset.clock
+    match node.function:
+        case "distance":
+            return One((amounts.distance(run, ty.present(node.arguments[0].type), *given),))
+        case "neighbours":
+            return Many(
+                ty.Hex(),
+                lambda hex: every(run.exists(ty.Hex(), hex), amounts.distance(run, ty.Hex(), given[0], hex) == 1),
+            )
+        case "angle between":
+            turn = amounts.fitted(ty.Number(wraps=True), given[0][0] - given[1][0])
+            return One((amounts.smaller(turn, 360 - turn),))
+        case "highest" | "lowest" if len(values) > 1:
+            return One(
+                (
+                    reduce(
+                        amounts.larger if node.function == "highest" else amounts.smaller, (each[0] for each in given)
+                    ),
+                )
+            )
+        case "count" | "total" | "highest" | "lowest":
+            return One((amounts.aggregate(run, place, node, values[0]),))
+        case "in play":
+            return One(run.read(IN_PLAY, given[0][0]))
+        case "victorious":
+            return One(run.unknown(place, ty.YES_NO))
+        case "point":
+            return One(tuple(amounts.real(each[0]) for each in given))
+        case "set":
+            assert isinstance(node.type, ty.Several)
+            return Many(node.type.item, lambda item: some(*(same(item, each) for each in given)))
+        case "turn number":
+            return One((run.tick / clock.ticks("turn") + 1,))
+        case "current phase":
+            return One((run.tick % len(clock.phases),))
+        case "active side":
+            return One((run.tick / clock.ticks("side's turn") % len(clock.sides),))
+        case "before":
+            raise AssertionError("only a property looks back")
+    assert_never(node.function)
+
+
+def _substituting(variables: Terms, term: Term) -> Callable[[Terms], Term]:
+    return lambda item: z3.substitute(term, *zip(variables, item, strict=True))
+
+
+def select(run: Run, place: Place, query: ex.Query) -> Many:
+    type = query.variable.type
+    source = evaluate(run, place, query.source) if query.source else None
+    item, inner = run.variable(place, type)
+    is_candidate = (
+        every(source.has(item), run.world.fits(type, item)) if isinstance(source, Many) else run.exists(type, item)
+    )
+    inner = inner.bind(query.variable, One(item)).given(is_candidate)
+    meets = every(is_candidate, run.test(inner, query.condition))
+    if query.rank:
+        rank = run.test(inner.given(meets), query.rank)
+        other, _ = run.variable(inner, type)
+        beaten = amounts.COMPARISONS[">" if query.extreme == "highest" else "<"](_substituting(item, rank)(other), rank)
+        meets = every(meets, z3.Not(z3.Exists(list(other), every(_substituting(item, meets)(other), beaten))))
+    return Many(type, _substituting(item, meets))
+
+
+def _collect(run: Run, place: Place, node: ex.Collect) -> Many:
+    source = evaluate(run, place, node.source)
+    assert isinstance(source, Many)
+    item, inner = run.variable(place, source.type)
+    amount = one(evaluate(run, inner.bind(node.variable, One(item)).given(source.has(item)), node.item))
+    return Many(
+        source.type, _substituting(item, every(source.has(item), amount.there)), _substituting(item, amount.term)
+    )

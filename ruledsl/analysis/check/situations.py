@@ -1,0 +1,144 @@
+"""Turns a model from z3 into the steps of an example, and plays them on the resolver."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+from typing import Any
+
+import z3
+from attrs import Factory, define
+
+from ruledsl.analysis.check.expressions import answer
+from ruledsl.analysis.check.run import Run
+from ruledsl.analysis.check.world import PIECE, One, Term, Terms, Value, pack
+from ruledsl.model import checks as ck
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.ruleset import Event, Kind
+from ruledsl.proving.examples import Player
+from ruledsl.proving.harness import Harness, datum
+from ruledsl.proving.moves import Fault
+from ruledsl.proving.referee import Referee
+from ruledsl.resolver.plain import plain
+
+_SPARE_DICE = 50
+
+
+def play(
+    harness: Harness, run: Run, start: Term, model: Any, action: Event, arguments: Sequence[Value]
+) -> Fault | None:
+    """The fault that the model's situation meets, if it meets any. `start` is the tick at which the action is taken."""
+    situation = _Situation(harness, run, model)
+    steps = situation.position(start)
+    given = tuple(
+        ex.Constant(each.type, situation.read(each.type, pack(each.type, value)))
+        for each, value in zip(action.parameters, arguments, strict=True)
+    )
+    rehearsal = Referee(harness, harness.module.Proving())
+    if Player(rehearsal).play(steps):
+        return None
+    request = {"action": action.name, "dice": situation.dice(), "answers": situation.answer}
+    named = {
+        each.name: plain(harness.ruleset, each.type, value.value)
+        for each, value in zip(action.parameters, given, strict=True)
+    }
+    with suppress(harness.module.RuleError, harness.module.InputError):
+        rehearsal.game.resolve({**request, "args": named})
+    steps += [*situation.facts, ck.Do(action.name, given, 1, rehearsal.game.last_faces(), tuple(situation.choices))]
+    breach = Player(Referee(harness, harness.module.Proving())).play(steps)
+    return Fault(breach, tuple(steps)) if breach and breach.code.startswith("rule-") else None
+
+
+@define
+class _Situation:
+    harness: Harness
+    run: Run
+    model: Any
+    pieces: dict[str, Term] = Factory(dict)
+    facts: list[ck.Suppose] = Factory(list)
+    choices: list[ex.Constant] = Factory(list)
+
+    def value(self, term: Term) -> Any:
+        found = self.model.eval(term, model_completion=True)
+        if z3.is_bool(found):
+            return z3.is_true(found)
+        if z3.is_algebraic_value(found):
+            found = found.approx(6)
+        return ty.exact(Fraction(found.as_string())) if z3.is_int_value(found) or z3.is_rational_value(found) else found
+
+    def read(self, type: ty.Type, terms: Terms) -> ex.Datum:
+        values = [self.value(term) for term in terms]
+        grid = self.harness.ruleset.grid
+        match type:
+            case ty.Maybe():
+                return self.read(type.inner, terms[:-1]) if values[-1] else None
+            case ty.Piece():
+                return next((id for id, piece in self.pieces.items() if piece.eq(values[0])), "")
+            case ty.Enumeration():
+                return type.members[int(values[0]) % len(type.members)]
+            case ty.Several(ty.Enumeration(members=members)):
+                return tuple(member for member, is_held in zip(members, values, strict=True) if is_held)
+            case ty.Hex() if grid:
+                return grid.columns[int(values[0]) % len(grid.columns)] + grid.rows[int(values[1]) % len(grid.rows)]
+            case ty.Number():
+                least: ty.Exact = values[0] if type.low is None else max(values[0], type.low)
+                return least if type.high is None else min(least, type.high)
+        first: ex.Datum = values[0]
+        return tuple(values) if values[1:] else first
+
+    def position(self, start: Term) -> list[ck.Step]:
+        world, ruleset = self.run.world, self.harness.ruleset
+        kinds: dict[str, Kind] = {}
+        for piece in self.model.get_universe(PIECE) or ():
+            if world.concrete and self.value(world.in_play(piece)):
+                kind = world.concrete[self.value(world.kind(piece)) % len(world.concrete)]
+                self.pieces[id := f"{kind} #{len(kinds) + 1}"], kinds[id] = piece, ruleset.kinds[kind]
+        mentioned = {declaration.name() for declaration in self.model.decls()}
+        steps: list[ck.Step] = []
+        for id, kind in kinds.items():
+            terms = {each: world.attribute(each)(self.pieces[id]) for each in kind.attributes}
+            settings = tuple(
+                (each, ex.Constant(each.type, self.read(each.type, held)))
+                for each, held in terms.items()
+                if not each.default or any(term.decl().name() in mentioned for term in held)
+            )
+            steps.append(ck.Place(id, kind.name, settings))
+        rest, clock = max(self.value(start), 0), ruleset.clock
+        for part, names in (("phase", clock.phases), ("side", clock.sides)):
+            rest, index = divmod(rest, len(names) or 1)
+            steps += [ck.SetClock(part, names[index])] if names else []
+        return [*steps, ck.SetClock("turn", rest + 1)]
+
+    def dice(self) -> list[int | str]:
+        """The dice that were followed, and then spares for rerolls and later rounds."""
+        faces: list[int | str] = []
+        for path, die, count, terms in self.run.rolls:
+            if self.value(path) and terms:
+                shown = [each for term in terms if isinstance(each := self.read(die.face, (term,)), int | str)]
+                faces += shown if terms[1:] else shown * min(self.value(count), _SPARE_DICE)
+        return faces + [self.run.rolls[-1][1].faces[1]] * _SPARE_DICE if self.run.rolls else [1] * _SPARE_DICE
+
+    def answer(self, question: Any) -> object:
+        ruleset = self.harness.ruleset
+        if question.kind == "choice":
+            wanted = [self.read(type, terms) for path, type, terms in self.run.choices if self.value(path)]
+            options = [datum(option) for option in question.options]
+            choice = next((option for option in wanted[len(self.choices) :] + wanted if option in options), options[0])
+            self.choices.append(
+                ex.Constant(ty.Piece(()) if choice in self.pieces else ty.Enumeration("answer", ()), choice)
+            )
+            return choice
+        fact = ruleset.facts[question.name]
+        given = tuple(ex.Constant(each.type, datum(question.arguments[each.name])) for each in fact.parameters)
+        result = ex.Constant(
+            fact.type, self.read(fact.type, answer(self.run, fact, [self._term(each) for each in given]))
+        )
+        self.facts.append(ck.Suppose(fact.name, given or None, result))
+        return plain(ruleset, result.type, result.value)
+
+    def _term(self, constant: ex.Constant) -> Value:
+        if isinstance(ty.present(constant.type), ty.Piece) and isinstance(constant.value, str):
+            return One((self.pieces.get(constant.value, z3.Const("new", PIECE)),))
+        return self.run.world.constant(constant.type, constant.value)

@@ -1,0 +1,267 @@
+"""Runs an action symbolically. A change is kept with the path that leads to it, so branches need no merging."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import assert_never
+
+import z3
+from attrs import Factory, define, evolve
+
+from ruledsl.analysis.check import amounts
+from ruledsl.analysis.check.expressions import evaluate, select
+from ruledsl.analysis.check.run import IN_PLAY, Hazard, Place, Run, one
+from ruledsl.analysis.check.values import Weighing
+from ruledsl.analysis.check.world import FALSE, TRUE, Many, One, Term, Terms, Value, every, number, pack, some, unpack
+from ruledsl.model import expressions as ex
+from ruledsl.model import statements as st
+from ruledsl.model import types as ty
+from ruledsl.model.cases import Advance, Case, Forbid, React
+from ruledsl.model.ruleset import END_PHASE, END_TURN, Event, Track
+
+
+def anything(run: Run, type: ty.Type) -> Value:
+    """A value that a player could put in."""
+    terms = run.world.fresh(type)
+    run.world.assume(terms, (), run.world.fits(type, terms, in_play=True))
+    return unpack(type, terms)
+
+
+def with_ranges(run: Run, place: Place, cases: Sequence[Case]) -> Place:
+    """`place` with some one thing for the variable of each ranging ban."""
+    for variable in dict.fromkeys(case.each for case in cases if case.each):
+        place = place.bind(variable, One(run.world.symbols(variable.type)()))
+    return place
+
+
+@define
+class Taker:
+    """`chain` is the events under way."""
+
+    run: Run
+    chain: list[str] = Factory(list)
+    has_removed: bool = False
+
+    def take(self, action: Event, arguments: Sequence[Value]) -> None:
+        place = Place(action.name).enter(action.name, (each.variable for each in action.parameters), arguments)
+        place = place.given(z3.Not(self._refused(place, action)))
+        if action.name in (END_PHASE, END_TURN):
+            self._end_phase(place)
+            return
+        for cost, amount in [(cost, evaluate(self.run, place, cost.amount)) for cost in action.costs]:
+            payer = evaluate(self.run, place, cost.payer)
+            self._change(place, payer, cost.purse, "add" if cost.remaining else "subtract", amount)
+        self._happen(place, action, arguments)
+
+    def _refused(self, place: Place, action: Event) -> Term:
+        """Limits are left out: a game starts with none used, and one that is used only refuses more."""
+        run, phases = self.run, self.run.world.ruleset.clock.phases
+        grounds = (
+            [z3.Not(some(*(run.tick % len(phases) == phases.index(each) for each in action.during)))]
+            if action.during
+            else []
+        )
+        for index, case in enumerate(action.bans):
+            if isinstance(case.outcome, Forbid):
+                item, inner = run.variable(place, case.each.type) if case.each else ((), place)
+                holds = Weighing(run, inner.bind(case.each, One(item)) if case.each else inner, action.bans).holds(
+                    index
+                )
+                grounds.append(z3.Exists(list(item), holds) if item else holds)
+        place = place.given(z3.Not(some(*grounds)))  # a cost that fails to work out is passed over if a ban refuses
+        for cost in action.costs:
+            assert isinstance(cost.purse.type, ty.Number)
+            if cost.remaining:
+                left = run.test(place, cost.remaining)
+            else:
+                left = run.read(cost.purse, run.test(place, cost.payer))[0] - number(cost.purse.type.low or 0)
+            grounds.append(left < run.test(place, cost.amount))
+        return some(*grounds)
+
+    def _end_phase(self, place: Place) -> None:
+        run, ruleset = self.run, self.run.world.ruleset
+        self._refused(place, ruleset.events[END_TURN])
+        for action in ruleset.actions:
+            if action.duties:
+                tried = place.enter(
+                    action.name,
+                    (each.variable for each in action.parameters),
+                    (anything(run, each.type) for each in action.parameters),
+                )
+                for index in range(len(action.duties)):
+                    Weighing(run, tried, action.duties).holds(index)
+
+        def moments(edge: str) -> list[tuple[str, Term]]:
+            phases, following = ruleset.clock.phases, run.tick + (edge == "ends")
+            named = [(phase, run.tick % len(phases) == index) for index, phase in enumerate(phases)]
+            periods = [
+                (period, following % ruleset.clock.ticks(period) == 0) for period in ("phase", "side's turn", "turn")
+            ]
+            found = [(f"{stage} {edge}", is_now) for stage, is_now in (*named, *periods)]
+            return found if edge == "ends" else found[::-1]
+
+        for edge in ("ends", "starts"):
+            for name, is_now in moments(edge):
+                if name in ruleset.events:
+                    self._happen(place.given(is_now), ruleset.events[name], ())
+            run.tick += 1
+            run.forget(place, (each.name for kind in ruleset.kinds for each in kind.attributes))
+
+    def _happen(self, place: Place, event: Event, arguments: Sequence[Value]) -> None:
+        run = self.run
+        variables = [each.variable for each in event.parameters]
+        place = place.given(one(arguments[1]).term >= 1) if event.advances else place
+        if event.name in self.chain:
+            run.risk(Hazard("cascade", (event.name,), "lead back to itself without end"), place, TRUE)
+            run.forget_changes(place, (event.body, event.reactions))
+            return
+        if not run.world.is_exact and event.name in run.footprints.of((event.body, event.reactions)).raises:
+            # One pass must stand for every later one.
+            run.forget_changes(place, (event.body, event.reactions))
+            arguments = [unpack(each.type, run.world.fresh(each.type)) for each in variables]
+        self.chain.append(event.name)
+        place = place.enter(event.name, variables, arguments)
+        self._block(place, event.body)
+        weighing = Weighing(run, place, event.reactions)
+        holds = {
+            at: weighing.holds(at)
+            for at, case in enumerate(event.reactions)
+            if isinstance(case.outcome, React | Advance)
+        }
+        for pair in event.clashes:
+            rules = tuple(event.reactions[at].rule for at in pair)
+            run.risk(
+                Hazard("conflict", rules, f"both react to `{event.name}`, in no stated order"),
+                place,
+                every(*map(holds.get, pair)),
+            )
+        for at, is_active in holds.items():
+            case = event.reactions[at]
+            inner = evolve(place, rule=case.rule).given(is_active)
+            if isinstance(case.outcome, React):
+                self._block(inner, case.outcome.body)
+            else:
+                self._advance(inner, run.world.ruleset.tracks[case.rule], *map(one, arguments))
+        self.chain.pop()
+
+    def _advance(self, place: Place, track: Track, piece: One, count: One) -> None:
+        (old,) = self.run.read(track.counter, piece.term)
+        for at, body in track.steps:
+            inner = place.given(old < at, old + count.term >= at)
+            self._change(inner, piece, track.counter, "set", One((z3.IntVal(at),)))
+            self._block(inner, body)
+        self._change(place, piece, track.counter, "set", One((old + count.term,)))
+
+    def _block(self, place: Place, body: st.Body) -> None:
+        for node in body:
+            place = self._step(place, node) or place
+
+    def _step(self, place: Place, node: st.Statement) -> Place | None:
+        """The place for the next step, if this one names something."""
+        run = self.run
+        match node:
+            case st.Change():
+                subject, value = evaluate(run, place, node.subject), evaluate(run, place, node.value)
+                self._change(place, subject, node.attribute, node.operation, value)
+            case st.Raise():
+                arguments = [evaluate(run, place, each) for each in node.arguments]
+                self._happen(place, run.world.ruleset.events[node.event], arguments)
+            case st.Let():
+                return place.bind(node.variable, evaluate(run, place, node.value))
+            case st.If():
+                is_so = run.test(place, node.condition)
+                self._block(place.given(is_so), node.then)
+                self._block(place.given(z3.Not(is_so)), node.otherwise)
+            case st.ForEach() | st.Pick():
+                self._with_one(place, node)
+            case st.Repeat():
+                place = place.given(run.test(place, node.times) > 0)
+                run.forget_changes(place, node.body)
+                self._block(place.given(z3.Not(run.test(place, node.until)) if node.until else TRUE), node.body)
+                run.forget_changes(place, node.body)
+            case st.Simultaneously():
+                outer, run.frozen = run.frozen, dict(run.writes) if run.frozen is None else run.frozen
+                self._block(place, node.body)
+                run.frozen = outer
+                run.forget_changes(place, node.body)
+            case st.Choose():
+                self._choose(place, node)
+            case st.Create():
+                return self._create(place, node)
+            case st.Remove():
+                self._remove(place, evaluate(run, place, node.subject))
+            case st.Win():
+                pass
+            case _:
+                assert_never(node)
+        return None
+
+    def _change(self, place: Place, subject: Value, attribute: ex.Attribute, operation: str, value: Value) -> None:
+        type, operand = attribute.type, pack(attribute.type, value)
+
+        def write(piece: Term, old: Terms) -> tuple[Term, Terms]:
+            if isinstance(type, ty.Several) and operation != "set":
+                pairs = zip(old, operand, strict=True)
+                new = tuple(z3.Or(has, it) if operation == "add" else z3.And(has, z3.Not(it)) for has, it in pairs)
+            else:
+                ways = {"add": lambda: old[0] + operand[0], "subtract": lambda: old[0] - operand[0]}
+                ways["worsen"] = lambda: amounts.larger(old[0], operand[0])
+                new = (amounts.fitted(ty.present(type), ways.get(operation, lambda: operand[0])()), *operand[1:])
+            return every(place.path, _covers(subject, piece)), new
+
+        self.run.write(attribute, write)
+        # A temporary change may lie over it, or the piece may have left play and so not change at all.
+        if attribute.name in self.run.lasting or self.has_removed:
+            self.run.forget(place, [attribute.name])
+
+    def _with_one(self, place: Place, node: st.ForEach | st.Pick) -> None:
+        """A loop runs once, for any one of its things, from any state that earlier rounds could leave."""
+        run, type = self.run, node.query.variable.type
+        group, item = select(run, place, node.query), run.world.symbols(type)()
+        other, _ = run.variable(place, type)
+        has_any = z3.Exists(list(other), group.has(other))
+        run.world.assume(item, (), z3.Implies(has_any, group.has(item)))
+        inner = place.given(group.has(item)).bind(node.query.variable, One(item))
+        if isinstance(node, st.Pick):
+            run.choices += [(inner.path, type, item)] if node.chooser else []
+            self._block(inner, node.body)
+            self._block(place.given(z3.Not(has_any)), node.otherwise)
+        else:
+            run.forget_changes(inner, node.body)
+            self._block(inner, node.body)
+            run.forget_changes(inner, node.body)
+
+    def _choose(self, place: Place, node: st.Choose) -> None:
+        options = ty.Enumeration("answer", tuple(option.name for option in node.options))
+        (choice,) = self.run.world.fresh(options)
+        is_open = [self.run.test(place, option.condition) for option in node.options]
+        taken = [every(choice == index, test) for index, test in enumerate(is_open)]
+        self.run.world.assume((choice,), (), z3.Implies(some(*is_open), some(*taken)))
+        self.run.choices.append((place.path, options, (choice,)))
+        for option, is_taken in zip(node.options, taken, strict=True):
+            self._block(place.given(is_taken), option.body)
+
+    def _create(self, place: Place, node: st.Create) -> Place | None:
+        run, world = self.run, self.run.world
+        given = {attribute: evaluate(run, place, value) for attribute, value in node.settings}
+        piece = One(world.symbols(ty.Piece((node.kind,)))())
+        is_new = every(world.kind(piece.term) == world.concrete.index(node.kind), z3.Not(world.in_play(piece.term)))
+        world.assume(piece.parts, (), every(is_new, *(piece.term != other for other in run.created)))
+        run.created.append(piece.term)
+        self._change(place, piece, IN_PLAY, "set", One((TRUE,)))
+        for attribute in world.ruleset.kinds[node.kind].attributes:
+            default = attribute.default.value if attribute.default else None
+            value = given[attribute] if attribute in given else world.constant(attribute.type, default)
+            self._change(place, piece, attribute, "set", value)
+        return place.bind(node.variable, piece) if node.variable else None
+
+    def _remove(self, place: Place, subject: Value) -> None:
+        self._change(place, subject, IN_PLAY, "set", One((FALSE,)))
+        self.has_removed = True
+        for attribute in dict.fromkeys(each for kind in self.run.world.ruleset.kinds for each in kind.attributes):
+            if isinstance(attribute.type, ty.Maybe) and isinstance(attribute.type.inner, ty.Piece):
+                self.run.write(attribute, lambda _, old: (every(place.path, _covers(subject, old[0])), (old[0], FALSE)))
+
+
+def _covers(subject: Value, piece: Term) -> Term:
+    return subject.has((piece,)) if isinstance(subject, Many) else every(one(subject).there, one(subject).term == piece)
