@@ -1,0 +1,1 @@
+"""What changes between two rulesets: in print, and in play."""

@@ -1,0 +1,88 @@
+"""Compares two rulesets.
+
+pair what was renamed ─┬→ compare the printed text
+                       └→ for each action: prove it the same, or else search → shrink → confirm and tell
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from random import Random
+
+from ruledsl.analysis.diff.findings import Comparison, Play
+from ruledsl.analysis.diff.pairing import Pairing, pair
+from ruledsl.analysis.diff.pieces import piece_changes
+from ruledsl.analysis.diff.proof import conduct
+from ruledsl.analysis.diff.revisions import revisions
+from ruledsl.analysis.diff.search import Search, is_about
+from ruledsl.analysis.diff.shrinking import shrink, size
+from ruledsl.analysis.diff.sides import Side, sides
+from ruledsl.analysis.diff.telling import witness
+from ruledsl.analysis.diff.trials import Symptom, Trial
+from ruledsl.english import counted
+from ruledsl.model.ruleset import Ruleset
+from ruledsl.prose.words import capitalised
+
+_MOST_SHRUNK = 8  # for each action
+_MOST_TOLD = 3
+
+
+def compare(
+    old: Ruleset, new: Ruleset, tries: int, seed: int = 0, progress: Callable[[str], None] | None = None
+) -> Comparison:
+    """`tries` is how many situations to draw for each action that is not proved the same."""
+    pairing = pair(old, new)
+    both, forms = sides(pairing), pairing.forms(deep=True)
+    before, after = (side.actions for side in both)
+    plays = []
+    for name, action in (after | before).items():
+        if name not in before or name not in after:
+            plays.append(Play(name, name, "added" if name in after else "removed"))
+        elif conduct(forms[0], action) == conduct(forms[1], after[name]):
+            plays.append(Play(name, action.name, "proved"))
+        else:
+            search = Search(both, name, pairing.changed, Random(f"{seed} {name}"))
+            search.run(tries, partial(_report, progress, name))
+            plays.append(_searched(search, pairing))
+    return Comparison(old.title, new.title, revisions(pairing), piece_changes(*both), tuple(plays))
+
+
+def _report(progress: Callable[[str], None] | None, action: str, tried: int) -> None:
+    if progress:
+        progress(f"{action}, {counted(tried, 'situation')}")
+
+
+def _searched(search: Search, pairing: Pairing) -> Play:
+    both, action = search.both, search.action
+
+    def shows(symptom: Symptom, trial: Trial) -> bool:
+        return symptom in trial.symptoms and is_about(action, trial)
+
+    smallest = sorted(search.found.items(), key=lambda each: size(both, each[1]))[:_MOST_SHRUNK]
+    shrunk = [shrink(both, trial, partial(shows, symptom)) for symptom, trial in smallest]
+    told = _distinct(both, pairing, sorted(shrunk, key=partial(size, both)))
+    titles = [f"{capitalised(action)}{f', case {at}' if told[1:] else ''}" for at in range(1, len(told) + 1)]
+    return Play(
+        action,
+        both[0].actions[action].name,
+        "differs" if told else "searched" if search.tried else "incomparable",
+        len(search.tried),
+        tuple(witness(both, trial, title) for trial, title in zip(told, titles, strict=True)),
+    )
+
+
+def _distinct(both: tuple[Side, Side], pairing: Pairing, trials: list[Trial]) -> list[Trial]:
+    """The smallest for each cause. One more piece is worth it, if it shows more of what the same rules do."""
+    kept: dict[object, Trial] = {}
+    for trial in trials:
+        before, after = trial.outcomes[-1]
+        involved = {side.name(rule) for side, each in zip(both, (before, after), strict=True) for rule in each.rules()}
+        refusing = {rule for each in trial.symptoms if each.sort == "status" for rule in each.rules}
+        cause = (before.status, after.status, frozenset(refusing or involved & pairing.changed))
+        first = kept.setdefault(cause, trial)
+        ours, theirs = ({each.rules for each in one.symptoms} for one in (trial, first))
+        is_near = size(both, trial)[:3] <= (*size(both, first)[:2], size(both, first)[2] + 1)
+        if is_near and set(trial.symptoms) > set(first.symptoms) and ours == theirs:
+            kept[cause] = trial
+    return list(kept.values())[:_MOST_TOLD]

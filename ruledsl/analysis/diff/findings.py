@@ -1,0 +1,78 @@
+"""What a comparison finds. Its text is made of the book's nodes, and knows no output format."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from attrs import frozen
+
+from ruledsl.book.document import Aside
+from ruledsl.prose.text import Block
+
+Text = tuple[Block | Aside, ...]
+
+
+@frozen
+class Printed:
+    """An entry of the book. A paragraph of the author's that stands alone has its chapter's title and no number."""
+
+    number: str
+    title: str
+    body: Text
+
+
+@frozen
+class Revision:
+    """An entry that is renamed is `reworded` if its text has changed too."""
+
+    change: Literal["added", "removed", "renamed", "reworded"]
+    old: Printed | None
+    new: Printed | None
+
+
+@frozen
+class Account:
+    """What one ruleset makes of a situation. The status is `done`, `refused` or `failed`, and the example is source."""
+
+    status: str
+    text: Text
+    example: str
+
+
+@frozen
+class Witness:
+    situation: Text
+    before: Account
+    now: Account
+
+
+Verdict = Literal["differs", "proved", "searched", "incomparable", "added", "removed"]
+
+
+@frozen
+class Play:
+    """`situations` is how many different ones were played under both rulesets."""
+
+    action: str
+    old_name: str
+    verdict: Verdict
+    situations: int = 0
+    witnesses: tuple[Witness, ...] = ()
+
+
+@frozen
+class Comparison:
+    """`pieces` says what only one ruleset's positions can hold, or what they start with."""
+
+    old_title: str
+    new_title: str
+    revisions: tuple[Revision, ...]
+    pieces: tuple[str, ...]
+    plays: tuple[Play, ...]
+
+    @property
+    def verdict(self) -> Literal["differs", "proved", "searched"]:
+        verdicts = {play.verdict for play in self.plays}
+        if self.pieces or verdicts - {"proved", "searched"}:
+            return "differs"
+        return "searched" if "searched" in verdicts else "proved"

@@ -1,0 +1,216 @@
+"""Digests of what declarations do, without what they are called or the order that makes no difference.
+
+    rule shaken: forbid fire if firer is wounded      rule hurt: forbid fire if unit is wounded
+
+give `fire` the same form. Equal forms must mean equal play, so a node's fields count unless they are named here as
+not counting, and cases are put in another order only together with every relation between them.
+"""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+from itertools import combinations
+
+import attrs
+from attrs import Factory, evolve, frozen
+
+from ruledsl.model import cases as cs
+from ruledsl.model import expressions as ex
+from ruledsl.model import ruleset as rs
+from ruledsl.model import statements as st
+from ruledsl.model import types as ty
+from ruledsl.model.footprint import Footprints
+from ruledsl.model.walk import find, walk
+
+Declared = rs.Event | rs.Value | rs.Table | rs.Fact | rs.Rule | rs.Track
+CLOCK_ACTIONS = (rs.END_PHASE, rs.END_TURN)
+
+_Numbered = dict[str, int]  # variables, in the order met
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def declarations(ruleset: rs.Ruleset) -> dict[str, Declared]:
+    return {**ruleset.facts, **ruleset.values, **ruleset.tables, **ruleset.events, **ruleset.rules, **ruleset.tracks}
+
+
+def moments(ruleset: rs.Ruleset) -> list[rs.Event]:
+    """The clock's own events, and its actions."""
+    return [event for name, event in ruleset.events.items() if name not in ruleset.places and not event.advances]
+
+
+def reach(ruleset: rs.Ruleset, root: object) -> Iterator[object]:
+    """Every node under `root`, and under the events and tracks that it sets off."""
+    pending, seen = [root], set[object]()
+    while pending:
+        for node in walk(pending.pop()):
+            yield node
+            if isinstance(node, st.Raise) and node.event not in seen:
+                seen.add(node.event)
+                pending.append((ruleset.events[node.event].body, ruleset.events[node.event].reactions))
+            elif isinstance(node, cs.Case) and isinstance(node.outcome, cs.Advance) and (node.rule,) not in seen:
+                seen.add((node.rule,))
+                pending.append(ruleset.tracks[node.rule].steps)
+
+
+@frozen(slots=False)
+class Forms:
+    """`kinds` are those that both rulesets have pieces of, and `aliases` what to call a declaration instead of its
+    name. A `deep` form has the forms of the values and tables that it uses in place of their names."""
+
+    ruleset: rs.Ruleset
+    kinds: frozenset[str]
+    aliases: Mapping[str, str]
+    deep: bool
+    _known: dict[object, str] = Factory(dict)
+
+    @cached_property
+    def _footprints(self) -> Footprints:
+        return Footprints.within(self.ruleset)
+
+    def alias(self, name: str) -> str:
+        return self.aliases.get(name, name)
+
+    def of(self, declared: Declared) -> str:
+        """An event's is what happens in it. Whether it is allowed is in its `terms`."""
+        key = (type(declared), declared.name)
+        if key not in self._known:
+            self._known[key] = digest(type(declared).__name__, self._declared(declared))
+        return self._known[key]
+
+    def terms(self, action: rs.Event) -> str:
+        given = action.parameters
+        limits = sorted(self.within(given, limit) for limit in action.limits)
+        return digest(sorted(action.during), limits, self.within(given, action.costs), self.cases(given, action.bans))
+
+    def within(self, parameters: Sequence[rs.Parameter], node: object) -> str:
+        numbered: _Numbered = {}
+        return digest(self._node(tuple(parameters), numbered), self._node(node, numbered))
+
+    def _declared(self, declared: Declared) -> object:
+        match declared:
+            case rs.Event():
+                reactions = self.cases(declared.parameters, declared.reactions, declared.clashes)
+                return self.within(declared.parameters, declared.body), reactions, declared.advances
+            case rs.Value():
+                own = self.within(declared.parameters, (declared.type, declared.default))
+                return own, self.cases(declared.parameters, declared.cases)
+            case rs.Table():
+                return self.within(declared.parameters, (declared.type, declared.axes, declared.cells))
+            case rs.Fact():
+                return self.within(declared.parameters, declared.type)
+            case rs.Track():
+                return self.within((), (declared.subject, declared.counter, declared.steps))
+            case rs.Rule():
+                lines = [
+                    (sorted(map(self.alias, each.subjects)), self._case((), each.case)) for each in declared.clauses
+                ]
+                return sorted(lines), sorted(map(self.alias, declared.overrides))
+
+    def cases(
+        self, parameters: Sequence[rs.Parameter], cases: Sequence[cs.Case], clashes: Sequence[tuple[int, int]] = ()
+    ) -> str:
+        labels = [self._case(parameters, case) for case in cases]
+        links = [("beats", rival, at) for at, case in enumerate(cases) for rival in case.beaten_by]
+        links += [("clashes", *pair) for first, second in clashes for pair in ((first, second), (second, first))]
+        links += [("precedes", *pair) for pair in self._in_sequence(cases) if pair not in clashes]
+        # Cases that read alike are told apart by their neighbours. A tie that is left can only cost a proof.
+        around: list[list[tuple[str, bool, str]]] = [[] for _ in cases]
+        for sort, first, second in links:
+            around[first].append((sort, True, labels[second]))
+            around[second].append((sort, False, labels[first]))
+        order = sorted(range(len(cases)), key=lambda at: (labels[at], sorted(around[at])))
+        place = {at: rank for rank, at in enumerate(order)}
+        return digest(sorted(labels), sorted((sort, place[first], place[second]) for sort, first, second in links))
+
+    def _in_sequence(self, cases: Sequence[cs.Case]) -> Iterator[tuple[int, int]]:
+        """The pairs of reactions that can both run, and whose order matters. It does to a player who has a choice
+        to make, whether the dice or another choice come before it."""
+        acting = [at for at, case in enumerate(cases) if isinstance(case.outcome, cs.React | cs.Advance)]
+        bare = {at: evolve(cases[at], condition=None) for at in acting if acting[1:]}
+        prints = {at: self._footprints.of(case) for at, case in bare.items()}
+        choosing = {
+            at for at, case in bare.items() if any(getattr(node, "chooser", None) for node in reach(self.ruleset, case))
+        }
+        for first, second in combinations(acting, 2):
+            one, other = prints[first], prints[second]
+            if first in cases[second].beaten_by or second in cases[first].beaten_by:
+                continue
+            if isinstance(cases[first].outcome, cs.Advance) and isinstance(cases[second].outcome, cs.Advance):
+                continue  # a piece has only one of the tracks that share an action
+            informs = {first, second} & choosing and all(at in choosing or prints[at].rolls for at in (first, second))
+            if informs or one.disturbs(other) or other.disturbs(one):
+                yield first, second
+
+    def _case(self, parameters: Sequence[rs.Parameter], case: cs.Case) -> str:
+        outcome: object = case.outcome
+        if isinstance(outcome, cs.React):
+            outcome = evolve(outcome, after=())  # what it waits for shows in the running order
+        elif isinstance(outcome, cs.Advance):
+            track = self.ruleset.tracks[case.rule]
+            outcome = (outcome, track.subject, track.counter, track.steps)
+        return self.within(parameters, (case.each, case.condition, outcome))
+
+    def _node(self, node: object, numbered: _Numbered) -> object:
+        ruleset = self.ruleset
+        match node:
+            case tuple():
+                return tuple(self._node(each, numbered) for each in node)
+            case Fraction():
+                return ty.exact(node)
+            case ex.Variable():
+                return "variable", numbered.setdefault(node.name, len(numbered)), self._node(node.type, numbered)
+            case ex.Attribute():
+                return self._attribute(node)
+            case ex.Consult(source="value" | "table") if self.deep:
+                node = evolve(node, name=self.of(ruleset.values.get(node.name) or ruleset.tables[node.name]))
+            case ex.Consult(source="fact") if self.deep:
+                node = evolve(node, name=digest(self.alias(node.name), self.of(ruleset.facts[node.name])))
+            case ex.Consult():
+                node = evolve(node, name=self.alias(node.name))
+            case st.Raise():
+                node = evolve(node, event=self.alias(node.event))
+            case ty.Enumeration() | ty.Die():
+                node = evolve(node, name="")
+            case ty.Piece():
+                below = {kind.name for kind in ruleset.kinds.concrete(node.kinds)}
+                return "piece", sorted(node.kinds), sorted(below & self.kinds)
+        node_class: type = type(node)
+        if not attrs.has(node_class):
+            return node
+        own = [self._node(getattr(node, each.name), numbered) for each in attrs.fields(node_class) if each.eq]
+        return node_class.__name__, own, self._setting(node)
+
+    def _attribute(self, attribute: ex.Attribute) -> str:
+        """A piece that is not given a value has its kind's default, so the defaults count."""
+        if attribute not in self._known:
+            defaults = [
+                (kind, self._node(own.default, {}))
+                for kind in sorted(self.kinds)
+                if (own := self.ruleset.kinds[kind].attribute(attribute.name)) == attribute
+            ]
+            self._known[attribute] = digest(attribute.name, self._node(attribute.type, {}), defaults)
+        return self._known[attribute]
+
+    def _setting(self, node: object) -> object:
+        """What the node's meaning depends on, though it does not name it."""
+        ruleset = self.ruleset
+        match node:
+            case ty.Number(unit=ty.LENGTH) | ty.Point():
+                return ruleset.lengths.unit
+            case ty.Distance():
+                return ruleset.lengths.unit, self._node(ruleset.lengths.step, {})
+            case ty.Hex() if grid := ruleset.grid:
+                return digest(grid.columns, grid.rows, grid.first_is_lower)
+            case st.Create():
+                own = ruleset.kinds[node.kind].attributes
+                return sorted(self.within((), (each, each.default)) for each in own)
+            case st.Remove():
+                stored = (each for kind in self.kinds for each in ruleset.kinds[kind].attributes)
+                return sorted({self._attribute(each) for each in stored if find(each.type, ty.Piece)})
+        return None

@@ -1,0 +1,176 @@
+"""Writes a comparison for the terminal, as Markdown, or as plain data."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterator
+from typing import Any, assert_never
+
+from ruledsl.analysis.diff.findings import Account, Comparison, Play, Printed, Revision, Text
+from ruledsl.book.document import Aside
+from ruledsl.book.markdown import escape, excerpt
+from ruledsl.english import counted, listed
+from ruledsl.prose.text import Block, Chart, Items, Paragraph, Strong, plain, run_in
+from ruledsl.prose.words import capitalised
+
+WIDTH = 100
+_NO_REVISIONS = "The printed rules say the same."
+_LABEL = len("Before: ")
+
+
+def _summary(found: Comparison) -> str:
+    if found.verdict == "proved":
+        return "No change in play: this is proved for every action."
+    if found.verdict == "searched":
+        tried = counted(sum(play.situations for play in found.plays), "situation")
+        return f"No change in play was found in {tried}. This is not a proof."
+    differing = sum(play.verdict == "differs" for play in found.plays)
+    parts = [f"{counted(differing, 'action')} {'plays' if differing == 1 else 'play'} differently"] * bool(differing)
+    for verdict, ending in (("added", "new"), ("removed", "gone"), ("incomparable", "beyond comparing")):
+        if count := sum(play.verdict == verdict for play in found.plays):
+            parts.append(f"{counted(count, 'action')} {'is' if count == 1 else 'are'} {ending}")
+    return f"{capitalised(listed([*parts, *['the pieces or their setting have changed'] * bool(found.pieces)]))}."
+
+
+def _action(play: Play) -> str:
+    return play.action if play.action == play.old_name else f"{play.action} (before, {play.old_name})"
+
+
+def _others(found: Comparison) -> Iterator[str]:
+    """A sentence about each action that has no situation to show."""
+    leads = {
+        "added": "New",
+        "removed": "No longer possible",
+        "incomparable": "Not compared, since no situation was found that both rulesets allow",
+        "proved": "Proved to play the same",
+    }
+    for verdict, lead in leads.items():
+        if names := [_action(play) for play in found.plays if play.verdict == verdict]:
+            yield f"{lead}: {', '.join(names)}."
+    for play in found.plays:
+        if play.verdict == "searched":
+            yield f"No difference found in {counted(play.situations, 'situation')}, but not proved: {_action(play)}."
+
+
+def _heading(revision: Revision) -> str:
+    old, new = (f"{each.number} {each.title}".strip() if each else "" for each in (revision.old, revision.new))
+    is_renamed = revision.old and revision.new and revision.old.title != revision.new.title
+    if revision.change == "renamed":
+        return f"Renamed: {old} is now {new}"
+    return f"{revision.change.capitalize()}: {new or old}" + (f" (before, {old})" if is_renamed else "")
+
+
+def _versions(revision: Revision) -> list[tuple[str, Text]]:
+    if revision.change == "renamed":
+        return []
+    if revision.old and revision.new:
+        return [("Before:", revision.old.body), ("Now:", revision.new.body)]
+    return [("", each.body) for each in (revision.old, revision.new) if each]
+
+
+def as_text(found: Comparison) -> str:
+    chunks = [_wrapped(f"{found.old_title} → {found.new_title}: {_summary(found)}", "", ""), "RULES"]
+    for revision in found.revisions:
+        versions = (_labelled(label, text) for label, text in _versions(revision))
+        chunks.append("\n".join([_heading(revision), *filter(None, versions)]))
+    chunks += [] if found.revisions else [_NO_REVISIONS]
+    chunks += ["PIECES", "\n".join(_wrapped(each, "", "  ") for each in found.pieces)] if found.pieces else []
+    chunks.append("PLAY")
+    for play in found.plays:
+        for each in play.witnesses:
+            told = [
+                _labelled("", each.situation),
+                _labelled("Before:", each.before.text),
+                _labelled("Now:", each.now.text),
+            ]
+            chunks += ["\n".join([capitalised(_action(play)), *told]), textwrap.indent(each.now.example, "    ")]
+    chunks.append("\n".join(_wrapped(each, "", "  ") for each in _others(found)))
+    return "\n\n".join(filter(None, chunks)) + "\n"
+
+
+def _wrapped(text: str, first: str, rest: str) -> str:
+    options: dict[str, Any] = {"break_long_words": False, "break_on_hyphens": False}
+    return textwrap.fill(text, WIDTH, initial_indent=first, subsequent_indent=rest, **options)
+
+
+def _labelled(label: str, text: Text) -> str:
+    margin = " " * (2 + _LABEL * bool(label))
+    lines = "\n".join(line for block in text for line in _lines(block, margin))
+    return f"  {label:{len(margin) - 2}}{lines[len(margin) :]}".rstrip()
+
+
+def _lines(block: Block | Aside, margin: str) -> Iterator[str]:
+    match block:
+        case Paragraph() | Aside():
+            yield _wrapped(_flat((block,)), margin, margin)
+        case Items():
+            for number, item in enumerate(block.items, 1):
+                marker = f"{margin}{number}. " if block.ordered else f"{margin}- "
+                lines = "\n".join(line for each in item for line in _lines(each, " " * len(marker)))
+                yield marker + lines[len(marker) :]
+        case Chart():
+            rows = [list(map(plain, row)) for row in (block.head, *block.rows)]
+            widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+            yield from (f"{margin}| {' | '.join(map(str.ljust, row, widths))} |" for row in rows)
+        case _:
+            assert_never(block)
+
+
+def _flat(text: Text) -> str:
+    blocks = (Paragraph(((f"{each.label}: ", *each.text),)) if isinstance(each, Aside) else each for each in text)
+    return plain(run_in(blocks))
+
+
+def as_markdown(found: Comparison) -> str:
+    chunks = [f"# {escape(found.old_title)} → {escape(found.new_title)}", escape(_summary(found)), "## Rules"]
+    for revision in found.revisions:
+        chunks.append(f"### {escape(_heading(revision))}")
+        chunks += [part for label, text in _versions(revision) for part in _quoted(label, text)]
+    chunks += [] if found.revisions else [_NO_REVISIONS]
+    chunks += ["## Pieces", "\n".join(f"- {escape(each)}" for each in found.pieces)] if found.pieces else []
+    chunks.append("## Play")
+    chunks.append("\n".join(f"- {escape(each)}" for each in _others(found)))
+    for play in found.plays:
+        for each in play.witnesses:
+            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", each.now.example))])
+            chunks += [f"### {escape(capitalised(_action(play)))}", *_quoted("", each.situation)]
+            chunks += [*_quoted("Before:", each.before.text), *_quoted("Now:", each.now.text)]
+            chunks.append(f"{fence}rules\n{each.now.example}\n{fence}")
+    return "\n\n".join(filter(None, chunks)) + "\n"
+
+
+def _quoted(label: str, text: Text) -> list[str]:
+    if label and text and isinstance(text[0], Paragraph):
+        text = (Paragraph(((Strong((label,)),), *text[0].sentences)), *text[1:])
+    elif label:
+        text = (Paragraph(((Strong((label,)),),)), *text)
+    return list(map(excerpt, text))
+
+
+def as_data(found: Comparison) -> dict[str, Any]:
+    def entry(printed: Printed | None) -> dict[str, str] | None:
+        return {"number": printed.number, "title": printed.title, "text": _flat(printed.body)} if printed else None
+
+    def account(one: Account) -> dict[str, str]:
+        return {"status": one.status, "text": _flat(one.text), "example": one.example}
+
+    return {
+        "verdict": found.verdict,
+        "summary": _summary(found),
+        "rules": [{"change": each.change, "old": entry(each.old), "new": entry(each.new)} for each in found.revisions],
+        "pieces": list(found.pieces),
+        "actions": [
+            {
+                "action": play.action,
+                "old_name": play.old_name,
+                "verdict": play.verdict,
+                "situations": play.situations,
+                "differences": [
+                    {"situation": _flat(each.situation), "before": account(each.before), "now": account(each.now)}
+                    for each in play.witnesses
+                ],
+            }
+            for play in found.plays
+        ],
+    }

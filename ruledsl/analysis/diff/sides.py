@@ -1,0 +1,184 @@
+"""One of the two rulesets, and how it reads a situation that is put to both.
+
+A *situation* is the steps of an example, in the terms of both rulesets at once. It goes by the new names and the new
+unit of length. Its pieces have the settings of either ruleset, its action has the arguments of either, and in place of
+dice it has *luck*: numbers below `LUCK`, each of which picks a face of whatever die is rolled next.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from attrs import evolve, frozen
+
+from ruledsl.analysis.diff.pairing import Pairing
+from ruledsl.model import checks as ck
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.ruleset import Event, Kind, Parameter, Ruleset
+from ruledsl.prose.phrasebook import phrasebook
+from ruledsl.proving.harness import Harness, harness
+
+Situation = tuple[ck.Step, ...]
+LUCK = 2**30
+
+_MILLIMETRES = {"in": Fraction(254, 10), "cm": Fraction(10), "mm": Fraction(1)}
+
+
+class Foreign(Exception):
+    """One of the rulesets has no such situation."""
+
+
+def scaled(type: ty.Type, value: ex.Datum, factor: Fraction) -> ex.Datum:
+    """`value` with its lengths multiplied."""
+    type = ty.present(type)
+    if factor == 1:
+        return value
+    if isinstance(value, tuple):
+        item = type.item if isinstance(type, ty.Several) else ty.A_LENGTH
+        return tuple(scaled(item, each, factor) for each in value)
+    is_length = isinstance(type, ty.Number) and type.unit == ty.LENGTH
+    return ty.exact(value * factor) if is_length and isinstance(value, int | Fraction) else value
+
+
+def _sort(type: ty.Type) -> object:
+    """Values can only pass between types of one sort."""
+    inner = ty.present(type)
+    return inner.unit if isinstance(inner, ty.Number) else inner.__class__
+
+
+def slots(old: Sequence[Parameter], new: Sequence[Parameter]) -> tuple[list[int], list[int]]:
+    """Where each ruleset's arguments are among a situation's. They go by place if that can be, and else by name."""
+    before, after = ([(each.name, _sort(each.type)) for each in own] for own in (old, new))
+    is_shuffled = sorted(before, key=str) == sorted(after, key=str)
+    if [sort for _, sort in before] == [sort for _, sort in after] and not (
+        is_shuffled and [each.type for each in old] != [each.type for each in new]
+    ):
+        return list(range(len(old))), list(range(len(new)))
+    if len(old) != len(new) and all(one.type == other.type for one, other in zip(old, new, strict=False)):
+        before = [one if one in after or other in before else other for one, other in zip(before, after, strict=False)]
+        before += [(each.name, _sort(each.type)) for each in old[len(before) :]]
+    every = list(dict.fromkeys([*after, *before]))
+    return [every.index(each) for each in before], list(range(len(new)))
+
+
+@frozen(slots=False)
+class Side:
+    """`names` gives a situation's name for each of this ruleset's that is another, and `slots` has the places of
+    each action's arguments. One of its lengths is `scale` of a situation's."""
+
+    ruleset: Ruleset
+    other: Ruleset
+    names: Mapping[str, str]
+    slots: Mapping[str, list[int]]
+    scale: Fraction
+
+    @cached_property
+    def harness(self) -> Harness:
+        return harness(self.ruleset, phrasebook(self.ruleset))
+
+    @cached_property
+    def actions(self) -> dict[str, Event]:
+        return {self.name(each.name): each for each in self.ruleset.actions}
+
+    def name(self, own: str) -> str:
+        return self.names.get(own, own)
+
+    def shared(self, type: ty.Type, value: ex.Datum) -> ex.Constant:
+        """One of this ruleset's values, as a situation holds it."""
+        return ex.Constant(type, scaled(type, value, self.scale))
+
+    def own(self, type: ty.Type, constant: ex.Constant) -> ex.Constant:
+        """The inverse of `shared`. A set loses the members that this ruleset lacks."""
+        value, inner = scaled(constant.type, constant.value, 1 / self.scale), ty.present(type)
+        if _sort(type) != _sort(constant.type):
+            raise Foreign
+        if isinstance(inner, ty.Several) and isinstance(inner.item, ty.Enumeration) and isinstance(value, tuple):
+            value = tuple(each for each in inner.item.members if each in value)
+        return ex.Constant(type, value)
+
+    def kind(self, name: str) -> Kind | None:
+        """What a piece of that kind is here. One that only the other ruleset has is played by the nearest kind above
+        it, and is left out if it is like nothing here."""
+        kinds = self.ruleset.kinds.by_name
+        lineage = [name] if name in kinds else self.other.kinds.lineage(name)
+        known = [kinds[each] for each in lineage if each in kinds]
+        if found := next((kind for kind in known if not kind.abstract), None):
+            return found
+        if known:
+            raise Foreign
+        return None
+
+    def setup(self, situation: Situation) -> list[ck.Place | ck.SetClock]:
+        clock = self.ruleset.clock
+        has = {"turn": True, "phase": clock.phases, "side": clock.sides}
+        places = [(step, self.kind(step.kind)) for step in situation if isinstance(step, ck.Place)]
+        absent = {step.piece for step, kind in places if not kind}
+        return [
+            *(
+                ck.Place(step.piece, kind.name, tuple(self._settings(step, kind, absent)))
+                for step, kind in places
+                if kind
+            ),
+            *(step for step in situation if isinstance(step, ck.SetClock) and has[step.part]),
+        ]
+
+    def _settings(self, step: ck.Place, kind: Kind, absent: set[str]) -> Iterator[tuple[ex.Attribute, ex.Constant]]:
+        given = {(each.name, _sort(each.type)): value for each, value in step.settings}
+        model = self.other.kinds[step.kind] if kind.name != step.kind else None
+        for attribute in kind.attributes:
+            value = given.get((attribute.name, _sort(attribute.type)))
+            if not value and model and (theirs := model.attribute(attribute.name)) and theirs.default:
+                # A stand-in has the profile of the piece that it plays.
+                factor = _MILLIMETRES[self.other.lengths.unit] / _MILLIMETRES[self.ruleset.lengths.unit] * self.scale
+                value = ex.Constant(theirs.type, scaled(theirs.type, theirs.default.value, factor))
+            if value and not (isinstance(ty.present(attribute.type), ty.Piece) and value.value in absent):
+                yield attribute, self.own(attribute.type, value)
+
+    def lacks(self, step: ck.Place) -> list[ex.Attribute]:
+        """The attributes that the piece must still be given."""
+        kind, given = self.kind(step.kind), {(each.name, _sort(each.type)) for each, _ in step.settings}
+        own = kind.attributes if kind else ()
+        return [each for each in own if not each.default and (each.name, _sort(each.type)) not in given]
+
+    def deed(self, step: ck.Do) -> ck.Do:
+        """The action in this ruleset's terms, without its luck and answers."""
+        if not (action := self.actions.get(step.action)):
+            raise Foreign
+        places = zip(action.parameters, self.slots[step.action], strict=True)
+        return evolve(
+            step,
+            action=action.name,
+            arguments=tuple(self.own(each.type, step.arguments[at]) for each, at in places),
+            dice=(),
+            answers=(),
+        )
+
+    @cached_property
+    def game_class(self) -> Any:
+        """The ruleset's game, but that it gets the faces of its dice from its `roller`."""
+
+        def faces(game: Any, die: Any, count: int, rule: str) -> list[object]:
+            # The seeded dice are rolled too, so that the resolver's limit on their number holds.
+            rolled = base._faces(game, die, count, rule)
+            return [game.roller(die.faces, rule) for _ in rolled]
+
+        base = self.harness.module.Proving
+        return type("Loaded", (base,), {"_faces": faces})
+
+
+def sides(pairing: Pairing) -> tuple[Side, Side]:
+    old, new = pairing.old, pairing.new
+    both = {
+        name: slots(action.parameters, new.events[name].parameters)
+        for action in old.actions
+        if (name := pairing.new_name(action.name)) in new.events
+    }
+    scale = _MILLIMETRES[old.lengths.unit] / _MILLIMETRES[new.lengths.unit]
+    return (
+        Side(old, new, pairing.renamed, {name: each[0] for name, each in both.items()}, scale),
+        Side(new, old, {}, {name: each[1] for name, each in both.items()}, Fraction(1)),
+    )

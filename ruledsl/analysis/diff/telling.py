@@ -1,0 +1,192 @@
+"""Confirms a difference by playing it as an example under each ruleset, and tells it in the game's words."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from attrs import evolve, frozen
+
+from ruledsl.analysis.diff.findings import Account, Text, Witness
+from ruledsl.analysis.diff.shrinking import edited
+from ruledsl.analysis.diff.sides import Side, Situation
+from ruledsl.analysis.diff.trials import IN_PLAY, Outcome, Trial, attempt, current
+from ruledsl.book import examples, outcomes
+from ruledsl.book.cast import Cast, cast
+from ruledsl.english import counted
+from ruledsl.model import checks as ck
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.prose import comparisons
+from ruledsl.prose.clauses import Clause, chained, clause
+from ruledsl.prose.draft import Line, say
+from ruledsl.prose.editing import edit
+from ruledsl.prose.passages import writer
+from ruledsl.prose.text import Paragraph
+from ruledsl.proving.examples import Player
+from ruledsl.proving.harness import Game
+from ruledsl.proving.pasting import StepWriter
+from ruledsl.proving.referee import Referee
+from ruledsl.proving.runs import Played, Run
+
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_MOST_STATES = 3  # that are said to stay as they were
+
+
+def witness(both: tuple[Side, Side], found: Trial, title: str) -> Witness:
+    trial = attempt(both, _with_names(both, found.situation))
+    assert trial and trial.symptoms, "a difference went away when its pieces were named"
+    old, new = (_Version.of(side, trial, at) for at, side in enumerate(both))
+    situation = (*new.position(), *old.position(beside=new), *new.lead_up())
+    sentences = tuple(each for block in situation if isinstance(block, Paragraph) for each in block.sentences)
+    is_prose = all(isinstance(block, Paragraph) for block in situation)
+    return Witness(
+        (Paragraph(sentences),) if is_prose else situation,
+        old.account(trial.apart, f"{title}, as it was"),
+        new.account(trial.apart, title),
+    )
+
+
+def _with_names(both: tuple[Side, Side], situation: Situation) -> Situation:
+    """`ship`, or `first ship` and `second ship`. Those that act come first."""
+    kinds = {step.piece: step.kind for step in situation if isinstance(step, ck.Place)}
+    acting = (each.value for step in situation if isinstance(step, ck.Do) for each in step.arguments)
+    taken = {name for side in both for name in (*side.ruleset.places, *side.ruleset.clock.sides)}
+    taken -= {name for side in both for name in side.ruleset.tracks}
+    counts, seen, names = Counter(kinds.values()), Counter[str](), dict[ex.Datum, str]()
+    for id in dict.fromkeys(each for each in (*acting, *kinds) if isinstance(each, str) and each in kinds):
+        kind = kinds[id]
+        ordinal = _ORDINALS[seen[kind]] if seen[kind] < len(_ORDINALS) else f"no{seen[kind] + 1}"
+        names[id] = kind if counts[kind] == 1 and kind not in taken else f"{ordinal} {kind}"
+        seen[kind] += 1
+
+    def renamed(constant: ex.Constant) -> ex.Constant:
+        is_piece = isinstance(ty.present(constant.type), ty.Piece)
+        return evolve(constant, value=names.get(constant.value, constant.value)) if is_piece else constant
+
+    return tuple(
+        edited(evolve(step, piece=names[step.piece]) if isinstance(step, ck.Place) else step, renamed)
+        for step in situation
+    )
+
+
+@frozen
+class _Version:
+    """The situation as an example of one ruleset. `game` is how it ends."""
+
+    side: Side
+    setup: Sequence[ck.Place | ck.SetClock]
+    outcomes: Sequence[Outcome]
+    game: Game
+    players: Cast
+
+    @classmethod
+    def of(cls, side: Side, trial: Trial, at: int) -> _Version:
+        setup, own = side.setup(trial.situation), [pair[at] for pair in trial.outcomes]
+        steps = (*setup, *(step for outcome in own for step in outcome.steps))
+        played = tuple(Played(outcome.steps[-1], (outcome.result,)) for outcome in own)
+        players = cast(writer(side.ruleset).scope, Run(ck.Example("", steps, ()), played, None))
+        version = cls(side, setup, own, trial.games[at], players)
+        version._confirm()
+        return version
+
+    def _steps(self) -> Iterator[ck.Step]:
+        yield from self.setup
+        for outcome in self.outcomes:
+            yield from outcome.steps
+            if outcome.status == "refused":
+                yield ck.ExpectRefusal(tuple(dict.fromkeys(each["rule"] for each in outcome.result["reasons"])))
+
+    def _confirm(self) -> None:
+        """The search loads the dice from within. Here they are listed, as a host would list them."""
+        harness = evolve(self.side.harness, checks=())
+        player = Player(Referee(harness, harness.module.Proving()))
+        breach = player.play(list(self._steps()))
+        has_failed = self.outcomes[-1].status == "failed"
+        assert bool(breach) == has_failed, f"a difference was not confirmed: {breach and breach.message}"
+        assert player.referee.game.to_dict()["pieces"] == self.game.to_dict()["pieces"], (
+            "a difference was not confirmed"
+        )
+
+    def position(self, beside: _Version | None = None) -> Text:
+        """With `beside`, only what that version cannot say."""
+        steps: list[ck.Step] = list(self.setup)
+        if beside:
+            theirs = {step.piece: step for step in beside.setup if isinstance(step, ck.Place)}
+            places = [step for step in steps if isinstance(step, ck.Place)]
+            steps = [step for step in places if step.piece not in theirs]
+            steps += [
+                ck.Edit(step.piece, attribute, value)
+                for step in places
+                for attribute, value in step.settings
+                if step.piece in theirs and all(each.name != attribute.name for each, _ in theirs[step.piece].settings)
+            ]
+        run = Run(ck.Example("", tuple(self.setup), ()), tuple(map(Played, steps)), None)
+        return examples.tell(self.players.scope, run, ()) if steps else ()
+
+    def lead_up(self) -> Text:
+        """The actions, without what comes of them: until the last, that is the same under both rulesets."""
+        lines: list[Line] = []
+        for _, run in groupby(self.outcomes, lambda each: evolve(_deed(each), dice=(), answers=())):
+            alike = list(run)
+            (line,) = outcomes.deed(self.players, _deed(alike[0]), {"status": "done"})
+            times = {1: "", 2: " twice"}.get(len(alike), f" {counted(len(alike), 'time')}")
+            lines.append(Line(say("{}{}{}", "then " * bool(lines), line.words, times)))
+        return edit(lines, {})
+
+    def account(self, apart: Sequence[tuple[str, str]], title: str) -> Account:
+        last, scope = self.outcomes[-1], self.players.scope
+        if last.status == "failed":
+            lines = [Line((f"the rules fail: {last.failure}",))]
+        elif last.status == "refused":
+            lines = outcomes.deed(self.players, _deed(last), last.result)
+        else:
+            lines = outcomes.outcome(self.players, last.result)
+            if states := list(self._unchanged(apart))[:_MOST_STATES]:
+                lines.append(Line(chained(states)))
+            if not apart:
+                lines[:0] = [Line(("this is allowed",))]
+        text = edit(lines or [Line(("nothing changes",))], scope.numbers)
+        return Account(last.status, text, self._example(apart, title))
+
+    def _final(self, apart: Sequence[tuple[str, str]]) -> Iterator[tuple[str, ex.Attribute, ex.Constant]]:
+        for id, name in apart:
+            piece = self.game.pieces.get(id)
+            if piece and (attribute := self.side.ruleset.kinds[piece.kind].attribute(name)):
+                yield id, attribute, ex.Constant(attribute.type, current(piece, name))
+
+    def _unchanged(self, apart: Sequence[tuple[str, str]]) -> Iterator[Clause]:
+        """What the other ruleset changes, and this one leaves."""
+        changed = {(each["piece"], each["attribute"]) for each in self.outcomes[-1].result["effects"]}
+        for id, attribute, value in self._final(apart):
+            if (id, attribute.name) not in changed:
+                state = comparisons.state(self.players.scope, self.players.named(id), attribute, value)
+                is_plain = state.verb == "is" and not state.negated and (id, IN_PLAY) not in changed
+                yield evolve(state, rest=("still ", *state.rest)) if is_plain else state
+        for id, name in apart:
+            if name == IN_PLAY and id in self.game.pieces and (id, name) not in changed:
+                yield clause(self.players.named(id), "stays", "in play")
+
+    def _example(self, apart: Sequence[tuple[str, str]], title: str) -> str:
+        """Source that passes under this ruleset. A piece cannot have the name of its kind there."""
+        places = [step for step in self.setup if isinstance(step, ck.Place)]
+        names = {step.piece: f"first {step.piece}" if " " not in step.piece else step.piece for step in places}
+        out = StepWriter(self.side.ruleset, names)
+        lines = [
+            f"expect refused by {', '.join(step.rules)}" if isinstance(step, ck.ExpectRefusal) else out.step(step)
+            for step in self._steps()
+        ]
+        if self.outcomes[-1].status == "done":
+            for id, attribute, value in self._final(apart):
+                lines += [f"expect {names[id]}'s {attribute.name} is {out.value(value)}"] if id in names else []
+            for id in (id for id, name in apart if name == IN_PLAY and id in names):
+                lines.append(f"expect {names[id]} is {'' if id in self.game.pieces else 'not '}in play")
+        heading = title.replace('"', '""')
+        return "\n".join([f'example "{heading}":', *(f"  {line}" for line in lines)])
+
+
+def _deed(outcome: Outcome) -> ck.Do:
+    step = outcome.steps[-1]
+    assert isinstance(step, ck.Do)
+    return step

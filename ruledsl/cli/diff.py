@@ -1,0 +1,63 @@
+"""The `ruledsl diff` command."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+
+import click
+
+from ruledsl.cli import files
+from ruledsl.cli.output import Output
+from ruledsl.diagnostics import Source
+from ruledsl.english import counted
+from ruledsl.pipeline import compile_source
+
+TRIES = 1500
+
+
+def _one(context: click.Context, parameter: click.Parameter, path: Path) -> Source:
+    sources = files.rulesets([path])
+    if sources[1:]:
+        raise click.BadParameter(f"`{path}` holds {len(sources)} rulesets. Name one, such as `{sources[0].path}`.")
+    return sources[0]
+
+
+@click.command(epilog="Example: ruledsl diff my_game.rules house_rules.rules")
+@click.argument("old", type=click.Path(path_type=Path), callback=_one)
+@click.argument("new", type=click.Path(path_type=Path), callback=_one)
+@click.option("--format", "form", type=click.Choice(["text", "md"]), help="Plain text, unless this asks for Markdown.")
+@click.option(
+    "--tries",
+    default=TRIES,
+    show_default=True,
+    type=click.IntRange(min=1),
+    help="Situations to draw for each action that is not proved the same.",
+)
+@click.option("--seed", default=0, show_default=True, help="Another seed gives other situations.")
+@click.option("--json", "as_json", is_flag=True, help="Report as one JSON document.")
+def diff(old: Source, new: Source, form: str | None, tries: int, seed: int, as_json: bool) -> None:
+    """Show what NEW changes from OLD, in print and in play."""
+    if form and as_json:
+        raise click.UsageError("Give either --format or --json.")
+    output, rulesets = Output(as_json), []
+    for source in (old, new):
+        output.begin(source.path)
+        made, diagnostics = compile_source(source, files.read)
+        output.diagnose(diagnostics)
+        if made:
+            rulesets.append(made.ruleset)
+        else:
+            output.say(f"{source.path}: {counted(sum(each.severity == 'error' for each in diagnostics), 'error')}")
+    if output.failed:
+        output.finish()
+
+    from ruledsl.analysis.diff import report
+    from ruledsl.analysis.diff.compare import compare
+
+    with output.progress("Comparing") as progress:
+        found = compare(rulesets[0], rulesets[1], tries, seed, progress)
+    if as_json:
+        click.echo(json.dumps({"ok": True, "rulesets": output.entries, **report.as_data(found)}, indent=2))
+    else:
+        click.echo(report.as_markdown(found) if form == "md" else report.as_text(found), nl=False)
