@@ -47,6 +47,8 @@ STOCK = {
     "clock": "It is now {0}.",
     "turn": "turn {0}",
     "until": "This lasts to the end of {0}.",
+    "expiry": "A temporary change has ended.",
+    "reset": "It has been reset.",
     "win": "{0} wins.",
     "tie": "The game ends with no winner.",
     "choice": "What does {0} choose?",

@@ -145,18 +145,24 @@ class Player:
             raise _failed(f"The action is done, with {left} left over.")
 
     def _converse(self, bare: Plain, dice: list[int | str], answers: list[ex.Constant]) -> tuple[Plain, Plain]:
-        """Sends the action again with each die or answer that it asks for, while there are any to give."""
-        request: dict[str, Any] = {**bare, "dice": [], "answers": []}
-        while (result := self.referee.resolve(request))["status"] == "needs":
-            question = result["question"]
-            if question["kind"] == "dice" and dice:
-                request["dice"] += dice[: question["dice"]]
-                del dice[: question["dice"]]
-            elif question["kind"] != "dice" and (answer := self._supposition(question) or (answers and answers.pop(0))):
-                request["answers"].append(self._plain(answer))
-            else:
+        """Sends the action again with each answer that it asks for, while there are any. Takes out what it uses."""
+        request: dict[str, Any] = {**bare, "dice": list(dice), "answers": []}
+        while (result := self._resolve(request))["status"] == "needs" and result["question"]["kind"] != "dice":
+            if not (answer := self._supposition(result["question"]) or (answers and answers.pop(0))):
                 break
+            request["answers"].append(self._plain(answer))
+        del dice[: sum(len(roll["faces"]) for roll in result["rolls"])]
         return request, result
+
+    def _resolve(self, request: dict[str, Any]) -> Plain:
+        """The dice may be meant for several actions. If some are left over, it sends only those that were used."""
+        try:
+            return self.referee.resolve(request)
+        except self.referee.harness.module.InputError:
+            request["dice"] = list(self.referee.game.last_faces())
+            if (result := self.referee.resolve(request))["status"] == "done":
+                return result
+            raise
 
     def _expect(self, step: ck.Expect) -> None:
         referee = self.referee

@@ -115,7 +115,7 @@ class Mover:
         ruleset = self.drawer.ruleset
         if question.kind == "choice":
             answer = str(datum(self.drawer.one_of(question.options)))
-            is_piece = answer in self.referee.game.pieces
+            is_piece = any(getattr(option, "id", None) == answer for option in question.options)
             self._choices.append(ex.Constant(ty.Piece(()) if is_piece else ty.Enumeration("answer", ()), answer))
             self._answers.append(answer)
             return answer

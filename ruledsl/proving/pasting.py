@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
@@ -15,19 +16,29 @@ from ruledsl.model.ruleset import Ruleset
 from ruledsl.resolver.plain import plain, unit_forms
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_MOST_DICE = 200  # more would not fit on a line of the language
 
 
-def example_source(ruleset: Ruleset, title: str, steps: Sequence[ck.Step]) -> str:
+def _names(steps: Sequence[ck.Step]) -> dict[str, str]:
     seen: Counter[str] = Counter()
     names = {}
     for step in steps:
         if isinstance(step, ck.Place):
             count = seen[step.kind]
-            names[step.piece] = (
-                f"{_ORDINALS[count]} {step.kind}" if count < len(_ORDINALS) else f"{step.kind} no{count + 1}"
-            )
             seen[step.kind] += 1
-    writer = StepWriter(ruleset, names)
+            is_early = count < len(_ORDINALS)
+            names[step.piece] = f"{_ORDINALS[count]} {step.kind}" if is_early else f"{step.kind} no{count + 1}"
+    return names
+
+
+def renamed(message: str, steps: Sequence[ck.Step]) -> str:
+    """A resolver's message, with its pieces called what the example calls them."""
+    names = {repr(id): f"`{name}`" for id, name in _names(steps).items()}
+    return re.sub("|".join(map(re.escape, names)), lambda found: names[found[0]], message) if names else message
+
+
+def example_source(ruleset: Ruleset, title: str, steps: Sequence[ck.Step]) -> str:
+    writer, title = StepWriter(ruleset, _names(steps)), renamed(title, steps).replace("`", "")
     return "\n".join([f"example {_quoted(title)}:", *(f"  {writer.step(step)}" for step in steps)])
 
 
@@ -50,9 +61,10 @@ class StepWriter:
             case ck.Suppose():
                 return f"given {self.call(step.fact, step.arguments or ())} = {self.value(step.answer)}"
             case ck.Do():
-                dice = f" rolling {', '.join(map(str, step.dice))}" if step.dice else ""
+                dice = f" rolling {', '.join(map(str, step.dice[:_MOST_DICE]))}" if step.dice else ""
                 answers = f" answering {', '.join(map(self.value, step.answers))}" if step.answers else ""
-                return f"do {self.call(step.action, step.arguments)}{dice}{answers}"
+                more = f"  # and {len(step.dice) - _MOST_DICE:,} more dice" if step.dice[_MOST_DICE:] else ""
+                return f"do {self.call(step.action, step.arguments)}{dice}{answers}{more}"
         raise AssertionError(f"games are not made of {step}")
 
     def call(self, name: str, arguments: Sequence[ex.Constant]) -> str:

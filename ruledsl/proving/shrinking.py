@@ -15,6 +15,7 @@ from ruledsl.proving.harness import Harness
 from ruledsl.proving.moves import Fault
 from ruledsl.proving.referee import Referee
 
+_FEW_DICE = 20
 _Steps = tuple[ck.Step, ...]
 
 
@@ -97,7 +98,7 @@ def _plainer_steps(step: ck.Step) -> Iterator[ck.Step]:
             for at, value in enumerate(step.arguments):
                 before_it, after_it = step.arguments[:at], step.arguments[at + 1 :]
                 yield from (evolve(step, arguments=(*before_it, each, *after_it)) for each in _plainer(value))
-            for at, face in enumerate(step.dice):
+            for at, face in enumerate(step.dice if len(step.dice) <= _FEW_DICE else ()):
                 lower = range(1, min(face, 20)) if isinstance(face, int) else ()
                 yield from (evolve(step, dice=(*step.dice[:at], each, *step.dice[at + 1 :])) for each in lower)
         case ck.Suppose() if step.arguments:

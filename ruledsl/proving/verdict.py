@@ -11,7 +11,7 @@ from ruledsl.proving.examples import run_example
 from ruledsl.proving.games import play_around
 from ruledsl.proving.harness import Harness
 from ruledsl.proving.moves import Fault, Tally
-from ruledsl.proving.pasting import example_source
+from ruledsl.proving.pasting import example_source, renamed
 from ruledsl.proving.shrinking import shrink
 
 
@@ -63,5 +63,7 @@ def _finding(harness: Harness, fault: Fault, whole: Span) -> Finding:
     others = tuple(
         Label(places[rule], "and this") for rule in breach.rules if places.get(rule, breach.span) != breach.span
     )
-    diagnostic = Diagnostic(breach.code, breach.message, breach.span or whole, breach.hint, others)
+    diagnostic = Diagnostic(
+        breach.code, renamed(breach.message, fault.steps), breach.span or whole, breach.hint, others
+    )
     return Finding(diagnostic, example_source(harness.ruleset, breach.title, fault.steps))

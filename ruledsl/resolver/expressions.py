@@ -125,11 +125,9 @@ def _narrow(frame: Frame, node: ex.Narrow) -> Code:
 
 def fit(frame: Frame, code: Code, type: ty.Type) -> Code:
     """`code`, stopped at the ends of a range."""
-    if not isinstance(type, ty.Number):
+    if not isinstance(type, ty.Number) or type == type.unbounded:
         return code
-    if type.wraps:
-        return Code(f"{code.at(Level.PRODUCT)} % 360", Level.PRODUCT)
-    if not type.whole and (type.low is not None or type.high is not None):
+    if not type.whole:
         return Code(f"{frame.context.shape(type)}.fit({code.text})")
     for function, end in (("max", type.low), ("min", type.high)):
         code = code if end is None else Code(f"{function}({code.text}, {end})")

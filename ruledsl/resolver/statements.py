@@ -155,6 +155,8 @@ def _assignment(frame: Frame, node: st.Change, piece: str, operand: Code, why: s
         isinstance(type, ty.Maybe) and isinstance(type.inner, ty.Number)
     )
     is_last = isinstance(type, ty.Enumeration) and node.value == ex.Constant(type, type.members[-1])
+    if isinstance(type, ty.Number) and not isinstance(node.value, ex.Constant):
+        is_plain = type.whole and None not in (type.low, type.high)  # any other could grow without end
     if node.attribute.name in context.indirect or not is_plain or (node.operation == "worsen" and not is_last):
         return [f"self._change({', '.join([piece, string(slot), string(node.operation), operand.text, *last])})"]
     number = number_of(node.value)

@@ -140,3 +140,14 @@ def test_a_failing_example_points_at_its_line(steps, code, underlined, says):
     failure = finding.diagnostic
     assert (failure.code, failure.span.text) == (code, underlined)
     assert says in failure.message + failure.hint
+
+
+def test_an_endless_reroll_is_reported_at_a_readable_length():
+    (finding,) = compiled('ruleset "R"\naction go:\n  roll x = d6, reroll < 7\n').test(games=1).findings
+    assert finding.diagnostic.code == "rule-cascade" and finding.example.endswith("# and 9,800 more dice")
+
+
+def test_a_message_calls_pieces_what_its_example_does():
+    source = 'ruleset "R"\nkind unit:\n  leader: unit\naction kill (unit: unit):\n  remove unit\n'
+    (finding,) = compiled(source).test(games=10).findings
+    assert "`first unit`" in finding.diagnostic.message and "#" not in finding.diagnostic.message + finding.example

@@ -278,3 +278,51 @@ def test_a_saved_value_that_disagrees_with_its_timer_is_refused(game, rules):
     state["pieces"]["g"]["alert"] = False
     with pytest.raises(rules.InputError, match="'alert' of 'g' is not what"):
         rules.Game.from_dict(state)
+
+
+CHAIN = """
+ruleset "Chain"
+kind link:
+  next: optional link
+  size: number = 2
+action measure:
+  for each link:
+    roll size = d100
+    link's size = size
+action snap (link: link):
+  remove link
+  roll noise = d6
+action square (link: link):
+  link's size = link's size * link's size
+"""
+
+
+def test_the_order_of_pieces_survives_a_store_that_sorts_keys():
+    game = resolver(CHAIN).Game.from_dict({"pieces": {id: {"kind": "link"} for id in "zma"}}, seed=3)
+    other = type(game).from_dict(json.loads(json.dumps(game.to_dict(), sort_keys=True)))
+    assert [effect.piece.id for effect in other.measure().effects] == ["z", "m", "a"]
+
+
+def test_a_host_can_act_while_it_goes_through_the_pieces():
+    game = resolver(CHAIN).Game.from_dict({"pieces": {id: {"kind": "link"} for id in "za"}})
+    assert [game.snap(piece, dice=[]).status for piece in game.pieces.values()] == ["needs", "needs"]
+    assert list(game.pieces) == ["z", "a"]
+
+
+def test_a_long_chain_of_references_can_be_pickled():
+    pieces = {f"p{n}": {"kind": "link", "next": f"p{n + 1}" if n < 2999 else None} for n in range(3000)}
+    game = resolver(CHAIN).Game.from_dict({"pieces": pieces})
+    first, other = pickle.loads(pickle.dumps((game.piece("p0"), game)))
+    assert first.next is other.piece("p1") and other.to_dict() == game.to_dict()
+
+
+def test_a_number_cannot_grow_past_what_can_be_saved():
+    rules = resolver(CHAIN)
+    game = rules.Game()
+    link = game.add(rules.Link("a"))
+    with pytest.raises(rules.RuleError, match="300 digits"):
+        for _ in range(20):
+            game.square(link)
+    assert rules.Game.from_dict(game.to_dict()).piece("a").size == link.size == 2**512
+    with pytest.raises(rules.InputError, match="so large"):
+        rules.Link("b", size=10**5000)

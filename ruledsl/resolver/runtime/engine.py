@@ -7,7 +7,6 @@ reading it forwards explains it. So an action costs what it touches, and the gam
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from types import MappingProxyType
 from typing import Any, ClassVar, TypeVar, cast
 
 from ruledsl.resolver.runtime.errors import _T, InputError, RuleError, _integer, _sequence, _wrong
@@ -42,8 +41,17 @@ class _Engine(_Narrator):
 
     @property
     def pieces(self) -> Mapping[str, Piece]:
-        """The pieces in play, by id."""
-        return MappingProxyType(self._pieces)
+        """The pieces that are in play now, by id, in the order in which they joined."""
+        return {piece.id: piece for piece in sorted(self._pieces.values(), key=_joining_order)}
+
+    def __getstate__(self) -> object:
+        """The pieces' attributes are pickled side by side, since a long chain of references would nest too deeply."""
+        return vars(self), [(piece, dict(vars(piece))) for piece in self._pieces.values()]
+
+    def __setstate__(self, state: Any) -> None:
+        vars(self).update(state[0])
+        for piece, attributes in state[1]:
+            vars(piece).update(attributes)
 
     def piece(self, id: str) -> Piece:
         if not isinstance(id, str) or id not in self._pieces:
@@ -57,7 +65,7 @@ class _Engine(_Narrator):
     def add(self, piece: _P) -> _P:
         """Puts a new piece in play, and returns it."""
         self._be_idle()
-        if not isinstance(piece, Piece) or self._KINDS.get(getattr(piece, "kind", "")) not in type(piece).__mro__:
+        if not isinstance(piece, Piece) or self._KINDS.get(piece.kind) not in type(piece).__mro__:
             raise _wrong("add", f"a piece of one of the kinds {list(self._KINDS)}", piece)
         if piece._order or piece.id in self._pieces:
             raise InputError(

@@ -25,8 +25,10 @@ class RuleError(Exception):
 
 
 def _wrong(where: str, takes: str, value: object) -> InputError:
-    is_huge = isinstance(value, int) and value.bit_length() > 200
-    shown = "so large a number" if is_huge else repr(value)
+    try:
+        shown = repr(value)
+    except (ValueError, RecursionError):
+        shown = "something so large"
     return InputError(f"{where} takes {takes}, not {shown if len(shown) <= 60 else shown[:57] + '...'}")
 
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
 from ruledsl.resolver.runtime.engine import _Engine
-from ruledsl.resolver.runtime.errors import InputError, _integer, _record, _wrong
-from ruledsl.resolver.runtime.pieces import Piece, _joining_order
+from ruledsl.resolver.runtime.errors import InputError, _integer, _record, _sequence, _wrong
+from ruledsl.resolver.runtime.pieces import Piece
 from ruledsl.resolver.runtime.results import Result
 from ruledsl.resolver.runtime.shapes import _Members
 
@@ -39,17 +39,17 @@ class _Exchange(_Engine):
         pieces = {
             piece.id: {"kind": piece.kind}
             | {field.name: field.shape.plain(vars(piece)[slot]) for slot, field in piece._fields.items()}
-            for piece in sorted(self._pieces.values(), key=_joining_order)
+            for piece in self.pieces.values()
         }
         clock, _ = self._when(self._state["tick"])
-        data = {"format": _FORMAT, "pieces": pieces, "clock": clock}
+        data = {"format": _FORMAT, "pieces": pieces, "order": list(pieces), "clock": clock}
         data["dice"] = {"seed": self._seed, "rolled": self._state["rolled"]}
         return data | {part: getattr(self, f"_save_{part}")() for part in self._SAVED}
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any], seed: int | None = None) -> Self:
         """A game from plain data. A `seed` starts the dice afresh, in place of the saved ones."""
-        data = _record(data, "the game", ("format", "pieces", "clock", "dice", *cls._SAVED))
+        data = _record(data, "the game", ("format", "pieces", "order", "clock", "dice", *cls._SAVED))
         if _integer(data.get("format", _FORMAT), "format") != _FORMAT:
             raise _wrong("format", f"{_FORMAT}, the only one that this resolver reads", data["format"])
         dice = _record(data.get("dice", {}), "dice", ("seed", "rolled"))
@@ -58,7 +58,10 @@ class _Exchange(_Engine):
         game._state.update(
             rolled=saved[1] if seed is None else 0, tick=game._read_moment(data.get("clock", {}), "clock")
         )
-        game._load_pieces(_record(data.get("pieces", {}), "pieces"))
+        pieces, order = _record(data.get("pieces", {}), "pieces"), _sequence(data.get("order", ()), "order")
+        if not all(isinstance(id, str) for id in order):
+            raise _wrong("order", "a list of ids", order)
+        game._load_pieces({id: pieces[id] for id in (*order, *pieces) if id in pieces})
         for part in cls._SAVED:
             if part in data:
                 getattr(game, f"_load_{part}")(data[part])

@@ -77,6 +77,7 @@ class _Narrator:
         sentence = words.format(piece=piece.id, old=shape.show(old), new=shape.show(new))
         if isinstance(why, str):
             data["cause"] = why
+            sentence += f" {self._WORDS[why]}"
         elif why:
             data["until"], moment = self._when(why - 1)
             sentence += " " + self._WORDS["until"].format(moment)

@@ -23,6 +23,11 @@ def _tidy(number: Number) -> Number:
     return number.numerator if number.denominator == 1 else number
 
 
+def _is_too_long(number: Number) -> bool:
+    """Exact numbers can grow without end. Past about 300 digits they are refused, so every game can be saved."""
+    return max(number.numerator.bit_length(), number.denominator.bit_length()) > 1000
+
+
 def _digits(number: Number) -> str:
     """A short decimal if one is exact, and otherwise a fraction."""
     for places in range(1, 13) if number.denominator > 1 else ():
@@ -88,6 +93,7 @@ class _Numbers(_Shape[_N]):
         number = value if type(value) is int else self._read(value)
         if (
             number is None
+            or _is_too_long(number)
             or (self.whole and number.denominator != 1)
             or (self.low is not None and number < self.low)
             or (self.high is not None and number > self.high)
@@ -115,6 +121,8 @@ class _Numbers(_Shape[_N]):
             return cast(_N, self.low)
         if self.high is not None and value > self.high:
             return cast(_N, self.high)
+        if _is_too_long(value):
+            raise RuleError("cascade", (), "a number has grown past 300 digits, and needs a range or rounding")
         return cast(_N, value % 360) if self.wraps else value
 
     def apply(self, value: _N, operation: str, operand: Any) -> _N:

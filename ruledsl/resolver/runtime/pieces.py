@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 class Piece:
     """Anything on the table. Its attributes change only through its game."""
 
-    kind: ClassVar[str]
+    kind: ClassVar[str] = ""
     id: str
     _lineage: ClassVar[tuple[str, ...]] = ()
     _fields: ClassVar[dict[str, _Field]] = {}
@@ -32,6 +32,12 @@ class Piece:
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"{name!r} cannot be set directly: a piece changes only through its game")
+
+    def __delattr__(self, name: str) -> None:
+        self.__setattr__(name, None)
+
+    def __getstate__(self) -> object:
+        return {"_game": self._game} if self._game else vars(self)  # its game keeps the rest
 
     def __repr__(self) -> str:
         return f"<{self.kind} {self.id!r}>"
