@@ -10,6 +10,7 @@ from collections.abc import Callable
 from functools import partial
 from random import Random
 
+from ruledsl.analysis.diff.aims import aim_at
 from ruledsl.analysis.diff.findings import Comparison, Play
 from ruledsl.analysis.diff.pairing import Pairing, pair
 from ruledsl.analysis.diff.pieces import piece_changes
@@ -42,7 +43,7 @@ def compare(
         elif conduct(forms[0], action) == conduct(forms[1], after[name]):
             plays.append(Play(name, action.name, "proved"))
         else:
-            search = Search(both, name, pairing.changed, Random(f"{seed} {name}"))
+            search = Search(both, name, aim_at(both, name, pairing.changed), Random(f"{seed} {name}"))
             search.run(tries, partial(_report, progress, name))
             plays.append(_searched(search, pairing))
     return Comparison(old.title, new.title, revisions(pairing), piece_changes(*both), tuple(plays))
@@ -68,7 +69,10 @@ def _searched(search: Search, pairing: Pairing) -> Play:
         both[0].actions[action].name,
         "differs" if told else "searched" if search.tried else "incomparable",
         len(search.tried),
-        tuple(witness(both, trial, title) for trial, title in zip(told, titles, strict=True)),
+        tuple(
+            witness(both, trial, title, search.aim.foci[0].attributes)
+            for trial, title in zip(told, titles, strict=True)
+        ),
     )
 
 

@@ -1,8 +1,8 @@
 """Digests of what declarations do, without what they are called or the order that makes no difference.
 
-    rule shaken: forbid fire if firer is wounded      rule hurt: forbid fire if unit is wounded
+    rule leaks: forbid sail if ship is holed      rule unfit: forbid sail if vessel is holed
 
-give `fire` the same form. Equal forms must mean equal play, so a node's fields count unless they are named here as
+give `sail` the same form. Equal forms must mean equal play, so a node's fields count unless they are named here as
 not counting, and cases are put in another order only together with every relation between them.
 """
 

@@ -19,6 +19,10 @@ _NO_REVISIONS = "The printed rules say the same."
 _LABEL = len("Before: ")
 
 
+def _title(found: Comparison) -> str:
+    return " → ".join(dict.fromkeys((found.old_title, found.new_title)))
+
+
 def _summary(found: Comparison) -> str:
     if found.verdict == "proved":
         return "No change in play: this is proved for every action."
@@ -70,7 +74,7 @@ def _versions(revision: Revision) -> list[tuple[str, Text]]:
 
 
 def as_text(found: Comparison) -> str:
-    chunks = [_wrapped(f"{found.old_title} → {found.new_title}: {_summary(found)}", "", ""), "RULES"]
+    chunks = [_wrapped(f"{_title(found)}: {_summary(found)}", "", ""), "RULES"]
     for revision in found.revisions:
         versions = (_labelled(label, text) for label, text in _versions(revision))
         chunks.append("\n".join([_heading(revision), *filter(None, versions)]))
@@ -123,7 +127,7 @@ def _flat(text: Text) -> str:
 
 
 def as_markdown(found: Comparison) -> str:
-    chunks = [f"# {escape(found.old_title)} → {escape(found.new_title)}", escape(_summary(found)), "## Rules"]
+    chunks = [f"# {escape(_title(found))}", escape(_summary(found)), "## Rules"]
     for revision in found.revisions:
         chunks.append(f"### {escape(_heading(revision))}")
         chunks += [part for label, text in _versions(revision) for part in _quoted(label, text)]

@@ -1,7 +1,7 @@
 """Hunts for situations in which one action plays out differently.
 
 Positions are drawn from each ruleset in turn, at the boundaries that either draws. They are then varied as the
-corners of a test are, and half of the variations start from those that came to a declaration which has changed.
+corners of a test are, and half of the variations start from those that were on the way to something that has changed.
 """
 
 from __future__ import annotations
@@ -12,26 +12,26 @@ from random import Random
 
 from attrs import Factory, define, evolve, field
 
-from ruledsl.analysis.diff.forms import CLOCK_ACTIONS, moments, reach
+from ruledsl.analysis.diff.aims import Aim
 from ruledsl.analysis.diff.shrinking import size
-from ruledsl.analysis.diff.sides import LUCK, Foreign, Side, Situation, scaled
-from ruledsl.analysis.diff.trials import Symptom, Trial, attempt
+from ruledsl.analysis.diff.sides import LUCK, Foreign, Side, Situation
+from ruledsl.analysis.diff.trials import Symptom, Trial, attempt, names_in
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
-from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import END_PHASE, END_TURN
 from ruledsl.proving.corners import Corners
 from ruledsl.proving.examples import Player
-from ruledsl.proving.focus import Focus, focus_on
 from ruledsl.proving.harness import Game
 from ruledsl.proving.moves import Arguments, Mover, Tally
 from ruledsl.proving.positions import Position, draw_position, position_of
 from ruledsl.proving.referee import Referee
+from ruledsl.proving.runs import Plain
 from ruledsl.proving.strategies import Drawer, NoSuchPiece
 
 _FRESH = 4  # one situation in so many starts from nothing
-_LONGEST = 40  # the most turns that a situation waits, and the most times that it repeats its action
+_RETELLINGS = 4  # of each position from an example, since its dice and answers are drawn afresh
+_PATIENCE = 6
 _DICE = 8
 
 
@@ -51,24 +51,25 @@ class Search:
 
     both: tuple[Side, Side]
     action: str
-    changed: frozenset[str]
+    aim: Aim
     random: Random
     tried: set[Situation] = Factory(set)
     found: dict[Symptom, Trial] = Factory(dict)
-    _foci: list[Focus] = field(init=False)
-    _horizon: int = field(init=False)
     _anywhere: _Openings = field(init=False)
     _at_changes: _Openings = field(init=False)
 
     def __attrs_post_init__(self) -> None:
-        own = [focus_on(side.ruleset, side.actions[self.action]) for side in self.both]
-        self._foci = [_widened(self.both[at], own[at], self.both[1 - at], own[1 - at]) for at in (0, 1)]
-        self._horizon = min(max(map(_horizon, self.both, own)), _LONGEST)
         self._anywhere, self._at_changes = (_Openings(Tally(), self.random, play=self._open) for _ in range(2))
 
     def run(self, budget: int, progress: Callable[[int], None]) -> None:
+        """If little has changed, it stops once it has found a difference and has long found no other sort."""
         self._from_examples()
+        known = latest = 0
         for count in range(budget):
+            if len(self.found) > known:
+                known, latest = len(self.found), count
+            if known and count - latest > budget * max(self.aim.changes, 1) // _PATIENCE:
+                return
             if count % 50 == 0:
                 progress(len(self.tried))
             if count % _FRESH == 0 or count < budget // 10 or not self.tried:
@@ -77,7 +78,7 @@ class Search:
                 self.random.choice((self._anywhere, self._at_changes)).vary()
 
     def _drawer(self, at: int) -> Drawer:
-        return Drawer(self.random.randrange, self.both[at].ruleset, self._foci[at])
+        return Drawer(self.random.randrange, self.both[at].ruleset, self.aim.foci[at])
 
     def _fresh(self, at: int) -> None:
         drawer = self._drawer(at)
@@ -87,7 +88,7 @@ class Search:
                     each.default.value if each.default and not drawer.one_in(3) else drawer.value(each.type)
                     for each in drawer.focus.action.parameters
                 )
-                self._open(position, arguments, drawer.one_in(2))
+                self._open(position, _apart(drawer, arguments), drawer.one_in(2))
 
     def _from_examples(self) -> None:
         for at, side in enumerate(self.both):
@@ -96,7 +97,8 @@ class Search:
             def from_example(game: Game, step: ck.Do, at: int = at, name: str = name) -> None:
                 if step.action == name:
                     position = position_of(self.both[at].harness, self._drawer(at), game)
-                    self._open(position, tuple(each.value for each in step.arguments), False)
+                    for _ in range(_RETELLINGS):
+                        self._open(position, tuple(each.value for each in step.arguments), False)
 
             for example in side.ruleset.examples:
                 if any(isinstance(step, ck.Do) and step.action == name for step in example.steps):
@@ -113,10 +115,18 @@ class Search:
             for outcome in trial.outcomes[0]:
                 if outcome.status != "failed":
                     self._anywhere.note(position, arguments, outcome.result)
-                    if trial.symptoms or self.changed & outcome.rules() - {self.action}:
-                        self._at_changes.note(position, arguments, outcome.result)
-            if self._horizon and not trial.symptoms and trial.outcomes[0][0].status == "done":
+                    if near := self._near_changes(outcome.result):
+                        self._at_changes.note(position, arguments, near)
+            if self.aim.horizon and not trial.symptoms and trial.outcomes[0][0].status == "done":
                 self._try((*trial.situation, *self._sequel(at, position, arguments, trial.situation)))
+
+    def _near_changes(self, result: Plain) -> Plain | None:
+        """The result with only the steps that can lead to a change, if it has any."""
+        leads = self.aim.leads
+        if result["status"] == "refused":
+            return result if any(reason["rule"] in leads for reason in result["reasons"]) else None
+        steps = [step for step in result["steps"] if leads.intersection(names_in(step))]
+        return {**result, "steps": steps} if steps else None
 
     def _try(self, situation: Situation) -> Trial | None:
         trial = attempt(self.both, situation, self._invent)
@@ -185,10 +195,10 @@ class Search:
             (
                 [],
                 [END_PHASE if has_phases else END_TURN] * random.randint(1, clock.ticks("turn")),
-                [END_TURN] * random.randint(1, self._horizon) + [END_PHASE] * into_turn,
+                [END_TURN] * random.randint(1, self.aim.horizon) + [END_PHASE] * into_turn,
             )
         )
-        for _ in range(1 if len(wait) > clock.ticks("turn") else random.choice((1, self._horizon))):
+        for _ in range(1 if len(wait) > clock.ticks("turn") else random.choice((1, self.aim.horizon))):
             yield from map(self._deed, wait)
             given = list(first.arguments)
             if given and random.randrange(3) == 0:  # a limit may be kept for another of the arguments
@@ -196,6 +206,15 @@ class Search:
                 if isinstance(type := given[place].type, ty.Piece) and (others := position.drawer.ids(type)):
                     given[place] = ex.Constant(type, random.choice(others))
             yield self._deed(self.action, tuple(given))
+
+
+def _apart(drawer: Drawer, arguments: Arguments) -> Arguments:
+    """Mostly with another piece in place of one that is named twice."""
+    given = list(arguments)
+    for at, each in enumerate(drawer.focus.action.parameters):
+        if isinstance(each.type, ty.Piece) and given[at] in given[:at] and not drawer.one_in(8):
+            given[at] = drawer.one_of([id for id in drawer.ids(each.type) if id not in given] or [given[at]])
+    return tuple(given)
 
 
 def is_about(action: str, trial: Trial) -> bool:
@@ -212,37 +231,3 @@ def _without_idle_luck(trial: Trial) -> Situation:
     """What was really played, so that a situation is not counted again for dice that nobody rolled."""
     setup = (step for step in trial.situation if isinstance(step, ck.Place | ck.SetClock))
     return (*setup, *(step for pair in trial.outcomes for outcome in pair for step in outcome.steps))
-
-
-def _widened(side: Side, own: Focus, other: Side, theirs: Focus) -> Focus:
-    """One ruleset's focus, with the other's added. The numbers that only one of them has come up most."""
-    numbers = {}
-    for unit in dict.fromkeys([*own.numbers, *theirs.numbers]):
-        converted = (scaled(ty.Number(unit), each, other.scale / side.scale) for each in theirs.numbers.get(unit, ()))
-        ours, others = set(own.numbers.get(unit, ())), {each for each in converted if not isinstance(each, str | tuple)}
-        numbers[unit] = tuple(sorted(each for each in [*ours | others, *[*ours ^ others] * 3] if each is not None))
-    known = side.ruleset.kinds
-    groups = [group for group in theirs.groups if set(group) <= set(known.by_name) and known.concrete(group)]
-    stored = {
-        each.name for kind in known for each in kind.attributes if each.reset and own.action.name in CLOCK_ACTIONS
-    }
-    groups += [(kind.name,) for kind in known if not kind.abstract and any(kind.attribute(name) for name in stored)]
-    return evolve(
-        own,
-        groups=tuple(dict.fromkeys([*own.groups, *groups])),
-        attributes=own.attributes | theirs.attributes | stored,
-        members=own.members | theirs.members,
-        numbers=numbers,
-        boundaries={},
-    )
-
-
-def _horizon(side: Side, focus: Focus) -> int:
-    """How many turns or repeats it may take for the action's limits and durations to show. 0 if it has none."""
-    action = focus.action
-    lengths = [max(limit.times, limit.span) for limit in action.limits]
-    for node in reach(side.ruleset, moments(side.ruleset) if action.name in CLOCK_ACTIONS else action):
-        if isinstance(node, st.Duration):
-            fixed = node.count.value if isinstance(node.count, ex.Constant) else None
-            lengths.append(fixed if isinstance(fixed, int) else int(max([6, *focus.numbers.get(None, ())])))
-    return max(lengths) + 1 if lengths else 0

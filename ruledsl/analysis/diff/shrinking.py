@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 
 from attrs import evolve
 
@@ -19,7 +20,7 @@ _Edit = Callable[[ex.Constant], ex.Constant]
 
 
 def size(both: tuple[Side, Side], trial: Trial) -> tuple[int, ...]:
-    """Actions count most, then arguments that are off their defaults, then pieces, then their settings."""
+    """Actions count most, then odd arguments, then pieces, then their settings."""
     deeds = [step for step in trial.situation if isinstance(step, ck.Do)]
     places = [step for step in trial.situation if isinstance(step, ck.Place)]
     unusual = sum(
@@ -28,7 +29,7 @@ def size(both: tuple[Side, Side], trial: Trial) -> tuple[int, ...]:
         for each, value in zip(both[1].actions[step.action].parameters, step.arguments, strict=False)
     )
     settings = sum(each.default != value for step in places for each, value in step.settings if each.default)
-    return len(deeds), unusual, len(places), settings
+    return len(deeds), unusual + _doubles(trial), len(places), settings
 
 
 def shrink(both: tuple[Side, Side], trial: Trial, holds: Callable[[Trial], bool]) -> Trial:
@@ -48,7 +49,7 @@ def shrink(both: tuple[Side, Side], trial: Trial, holds: Callable[[Trial], bool]
 
     while True:
         start = trial
-        improved(_centred(trial.situation))
+        improved(_gathered(trial.situation))
         for index in reversed(range(len(trial.situation))):
             while index < len(trial.situation) and improved(_smaller(trial.situation, index)):
                 pass
@@ -132,13 +133,16 @@ def _rounded(number: ty.Exact) -> Iterator[ty.Exact]:
         yield from (ty.exact(Fraction(way(number * parts), parts)) for way in (math.floor, math.ceil))
 
 
-def _centred(situation: Situation) -> Iterator[Situation]:
-    """The situation moved as a whole, so that its first point is the origin."""
-    origin = next((point for step in situation for each in _constants(step) if (point := _point(each))), None)
+def _gathered(situation: Situation) -> Iterator[Situation]:
+    """Moves the first point to the origin with all the others, or a later one with those that are near it."""
+    points = [point for step in situation for each in _constants(step) if (point := _point(each))]
 
-    def moved(constant: ex.Constant) -> ex.Constant:
-        if origin and (point := _point(constant)):
-            return evolve(constant, value=tuple(ty.exact(a - b) for a, b in zip(point, origin, strict=True)))
+    def moved(centre: list[ty.Exact], is_all: bool, constant: ex.Constant) -> ex.Constant:
+        point = _point(constant)
+        if point and (is_all or math.dist(point, centre) < math.hypot(*point)):
+            return evolve(constant, value=tuple(ty.exact(a - b) for a, b in zip(point, centre, strict=True)))
         return constant
 
-    yield tuple(edited(step, moved) for step in situation)
+    for at, centre in enumerate(points):
+        if any(centre):
+            yield tuple(edited(step, partial(moved, centre, at == 0)) for step in situation)

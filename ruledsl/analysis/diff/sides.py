@@ -84,6 +84,10 @@ class Side:
     def actions(self) -> dict[str, Event]:
         return {self.name(each.name): each for each in self.ruleset.actions}
 
+    @cached_property
+    def _inverse(self) -> Fraction:
+        return 1 / self.scale
+
     def name(self, own: str) -> str:
         return self.names.get(own, own)
 
@@ -93,7 +97,9 @@ class Side:
 
     def own(self, type: ty.Type, constant: ex.Constant) -> ex.Constant:
         """The inverse of `shared`. A set loses the members that this ruleset lacks."""
-        value, inner = scaled(constant.type, constant.value, 1 / self.scale), ty.present(type)
+        if constant.type is type and self.scale == 1:
+            return constant
+        value, inner = scaled(constant.type, constant.value, self._inverse), ty.present(type)
         if _sort(type) != _sort(constant.type):
             raise Foreign
         if isinstance(inner, ty.Several) and isinstance(inner.item, ty.Enumeration) and isinstance(value, tuple):
@@ -127,15 +133,18 @@ class Side:
         ]
 
     def _settings(self, step: ck.Place, kind: Kind, absent: set[str]) -> Iterator[tuple[ex.Attribute, ex.Constant]]:
-        given = {(each.name, _sort(each.type)): value for each, value in step.settings}
+        given = {each.name: value for each, value in step.settings}
         model = self.other.kinds[step.kind] if kind.name != step.kind else None
         for attribute in kind.attributes:
-            value = given.get((attribute.name, _sort(attribute.type)))
+            value = given.get(attribute.name)
+            if value and value.type is not attribute.type and _sort(value.type) != _sort(attribute.type):
+                named = (each for other, each in step.settings if other.name == attribute.name)
+                value = next((each for each in named if _sort(each.type) == _sort(attribute.type)), None)
             if not value and model and (theirs := model.attribute(attribute.name)) and theirs.default:
                 # A stand-in has the profile of the piece that it plays.
                 factor = _MILLIMETRES[self.other.lengths.unit] / _MILLIMETRES[self.ruleset.lengths.unit] * self.scale
                 value = ex.Constant(theirs.type, scaled(theirs.type, theirs.default.value, factor))
-            if value and not (isinstance(ty.present(attribute.type), ty.Piece) and value.value in absent):
+            if value and not (absent and _sort(attribute.type) is ty.Piece and value.value in absent):
                 yield attribute, self.own(attribute.type, value)
 
     def lacks(self, step: ck.Place) -> list[ex.Attribute]:

@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from attrs import evolve, frozen
 
+from ruledsl.analysis.diff.contrast import ORDINALS, divide, with_names
 from ruledsl.analysis.diff.findings import Account, Text, Witness
-from ruledsl.analysis.diff.shrinking import edited
-from ruledsl.analysis.diff.sides import Side, Situation
+from ruledsl.analysis.diff.sides import Side
 from ruledsl.analysis.diff.trials import IN_PLAY, Outcome, Trial, attempt, current
 from ruledsl.book import examples, outcomes
 from ruledsl.book.cast import Cast, cast
 from ruledsl.english import counted
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
-from ruledsl.model import types as ty
-from ruledsl.prose import comparisons
+from ruledsl.prose import attributes, comparisons
 from ruledsl.prose.clauses import Clause, chained, clause
 from ruledsl.prose.draft import Line, say
 from ruledsl.prose.editing import edit
@@ -28,46 +26,24 @@ from ruledsl.proving.examples import Player
 from ruledsl.proving.harness import Game
 from ruledsl.proving.pasting import StepWriter
 from ruledsl.proving.referee import Referee
-from ruledsl.proving.runs import Played, Run
+from ruledsl.proving.runs import Plain, Played, Run
 
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _MOST_STATES = 3  # that are said to stay as they were
 
 
-def witness(both: tuple[Side, Side], found: Trial, title: str) -> Witness:
-    trial = attempt(both, _with_names(both, found.situation))
+def witness(both: tuple[Side, Side], found: Trial, title: str, relevant: frozenset[str]) -> Witness:
+    """Of the attributes that every piece must be given, only the `relevant` are told."""
+    trial = attempt(both, with_names(both, found.situation))
     assert trial and trial.symptoms, "a difference went away when its pieces were named"
     old, new = (_Version.of(side, trial, at) for at, side in enumerate(both))
-    situation = (*new.position(), *old.position(beside=new), *new.lead_up())
+    shared, before, after = divide(both[0], *trial.outcomes[-1])
+    situation = (*new.position(relevant), *old.position(relevant, beside=new), *new.lead_up(shared))
     sentences = tuple(each for block in situation if isinstance(block, Paragraph) for each in block.sentences)
     is_prose = all(isinstance(block, Paragraph) for block in situation)
     return Witness(
         (Paragraph(sentences),) if is_prose else situation,
-        old.account(trial.apart, f"{title}, as it was"),
-        new.account(trial.apart, title),
-    )
-
-
-def _with_names(both: tuple[Side, Side], situation: Situation) -> Situation:
-    """`ship`, or `first ship` and `second ship`. Those that act come first."""
-    kinds = {step.piece: step.kind for step in situation if isinstance(step, ck.Place)}
-    acting = (each.value for step in situation if isinstance(step, ck.Do) for each in step.arguments)
-    taken = {name for side in both for name in (*side.ruleset.places, *side.ruleset.clock.sides)}
-    taken -= {name for side in both for name in side.ruleset.tracks}
-    counts, seen, names = Counter(kinds.values()), Counter[str](), dict[ex.Datum, str]()
-    for id in dict.fromkeys(each for each in (*acting, *kinds) if isinstance(each, str) and each in kinds):
-        kind = kinds[id]
-        ordinal = _ORDINALS[seen[kind]] if seen[kind] < len(_ORDINALS) else f"no{seen[kind] + 1}"
-        names[id] = kind if counts[kind] == 1 and kind not in taken else f"{ordinal} {kind}"
-        seen[kind] += 1
-
-    def renamed(constant: ex.Constant) -> ex.Constant:
-        is_piece = isinstance(ty.present(constant.type), ty.Piece)
-        return evolve(constant, value=names.get(constant.value, constant.value)) if is_piece else constant
-
-    return tuple(
-        edited(evolve(step, piece=names[step.piece]) if isinstance(step, ck.Place) else step, renamed)
-        for step in situation
+        old.account(before, trial, f"{title}, as it was"),
+        new.account(after, trial, title),
     )
 
 
@@ -109,9 +85,14 @@ class _Version:
             "a difference was not confirmed"
         )
 
-    def position(self, beside: _Version | None = None) -> Text:
+    def position(self, relevant: frozenset[str], beside: _Version | None = None) -> Text:
         """With `beside`, only what that version cannot say."""
-        steps: list[ck.Step] = list(self.setup)
+        steps: list[ck.Step] = [
+            evolve(step, settings=tuple(pair for pair in step.settings if pair[0].default or pair[0].name in relevant))
+            if isinstance(step, ck.Place)
+            else step
+            for step in sorted(self.setup, key=_place_in_the_telling)
+        ]
         if beside:
             theirs = {step.piece: step for step in beside.setup if isinstance(step, ck.Place)}
             places = [step for step in steps if isinstance(step, ck.Place)]
@@ -125,29 +106,35 @@ class _Version:
         run = Run(ck.Example("", tuple(self.setup), ()), tuple(map(Played, steps)), None)
         return examples.tell(self.players.scope, run, ()) if steps else ()
 
-    def lead_up(self) -> Text:
-        """The actions, without what comes of them: until the last, that is the same under both rulesets."""
+    def lead_up(self, shared: Sequence[Plain]) -> Text:
+        """The actions, and the `shared` steps of the last. What comes of the others is the same under both rulesets."""
         lines: list[Line] = []
         for _, run in groupby(self.outcomes, lambda each: evolve(_deed(each), dice=(), answers=())):
             alike = list(run)
             (line,) = outcomes.deed(self.players, _deed(alike[0]), {"status": "done"})
             times = {1: "", 2: " twice"}.get(len(alike), f" {counted(len(alike), 'time')}")
             lines.append(Line(say("{}{}{}", "then " * bool(lines), line.words, times)))
-        return edit(lines, {})
+        return edit([*lines, *self._told(shared)], {})
 
-    def account(self, apart: Sequence[tuple[str, str]], title: str) -> Account:
-        last, scope = self.outcomes[-1], self.players.scope
+    def _told(self, steps: Sequence[Plain]) -> list[Line]:
+        result = self.outcomes[-1].result
+        return (
+            outcomes.outcome(self.players, {"status": "done", "steps": [result["steps"][0], *steps]}) if steps else []
+        )
+
+    def account(self, steps: Sequence[Plain], trial: Trial, title: str) -> Account:
+        last, scope, apart = self.outcomes[-1], self.players.scope, trial.apart
         if last.status == "failed":
             lines = [Line((f"the rules fail: {last.failure}",))]
         elif last.status == "refused":
             lines = outcomes.deed(self.players, _deed(last), last.result)
         else:
-            lines = outcomes.outcome(self.players, last.result)
+            lines = self._told(steps)
             if states := list(self._unchanged(apart))[:_MOST_STATES]:
                 lines.append(Line(chained(states)))
-            if not apart:
+            if any(each.status != "done" for each in trial.outcomes[-1]):
                 lines[:0] = [Line(("this is allowed",))]
-        text = edit(lines or [Line(("nothing changes",))], scope.numbers)
+        text = edit(lines or [Line(("nothing more happens",))], scope.numbers)
         return Account(last.status, text, self._example(apart, title))
 
     def _final(self, apart: Sequence[tuple[str, str]]) -> Iterator[tuple[str, ex.Attribute, ex.Constant]]:
@@ -157,21 +144,20 @@ class _Version:
                 yield id, attribute, ex.Constant(attribute.type, current(piece, name))
 
     def _unchanged(self, apart: Sequence[tuple[str, str]]) -> Iterator[Clause]:
-        """What the other ruleset changes, and this one leaves."""
+        """What only the other ruleset changes; and places, since the book leaves those to their events."""
         changed = {(each["piece"], each["attribute"]) for each in self.outcomes[-1].result["effects"]}
         for id, attribute, value in self._final(apart):
-            if (id, attribute.name) not in changed:
+            if (is_still := (id, attribute.name) not in changed) or attributes.is_place(attribute):
                 state = comparisons.state(self.players.scope, self.players.named(id), attribute, value)
-                is_plain = state.verb == "is" and not state.negated and (id, IN_PLAY) not in changed
+                is_plain = is_still and state.verb == "is" and not state.negated and (id, IN_PLAY) not in changed
                 yield evolve(state, rest=("still ", *state.rest)) if is_plain else state
         for id, name in apart:
             if name == IN_PLAY and id in self.game.pieces and (id, name) not in changed:
                 yield clause(self.players.named(id), "stays", "in play")
 
     def _example(self, apart: Sequence[tuple[str, str]], title: str) -> str:
-        """Source that passes under this ruleset. A piece cannot have the name of its kind there."""
-        places = [step for step in self.setup if isinstance(step, ck.Place)]
-        names = {step.piece: f"first {step.piece}" if " " not in step.piece else step.piece for step in places}
+        """Source that passes under this ruleset."""
+        names = {step.piece: step.piece for step in self.setup if isinstance(step, ck.Place)}
         out = StepWriter(self.side.ruleset, names)
         lines = [
             f"expect refused by {', '.join(step.rules)}" if isinstance(step, ck.ExpectRefusal) else out.step(step)
@@ -179,11 +165,17 @@ class _Version:
         ]
         if self.outcomes[-1].status == "done":
             for id, attribute, value in self._final(apart):
-                lines += [f"expect {names[id]}'s {attribute.name} is {out.value(value)}"] if id in names else []
+                lines += [f"expect {id}'s {attribute.name} is {out.value(value)}"] if id in names else []
             for id in (id for id, name in apart if name == IN_PLAY and id in names):
-                lines.append(f"expect {names[id]} is {'' if id in self.game.pieces else 'not '}in play")
+                lines.append(f"expect {id} is {'' if id in self.game.pieces else 'not '}in play")
         heading = title.replace('"', '""')
         return "\n".join([f'example "{heading}":', *(f"  {line}" for line in lines)])
+
+
+def _place_in_the_telling(step: ck.Step) -> int:
+    """The first of a kind is told before the second, whichever joined the game first."""
+    word = step.piece.split()[0] if isinstance(step, ck.Place) else ""
+    return ORDINALS.index(word) if word in ORDINALS else 0
 
 
 def _deed(outcome: Outcome) -> ck.Do:

@@ -32,9 +32,12 @@ class Outcome:
 
     def rules(self) -> set[str]:
         """The names of all that took part."""
-        named = (step.get(key) for step in self.result["steps"] for key in ("rule", "by", "value", "event"))
-        adjusting = (rule for step in self.result["steps"] for rule in step.get("rules", ()))
-        return {*filter(None, named), *adjusting, *(reason["rule"] for reason in self.result.get("reasons", ()))}
+        refusing = {reason["rule"] for reason in self.result.get("reasons", ())}
+        return refusing.union(*map(names_in, self.result["steps"]))
+
+
+def names_in(step: Plain) -> list[str]:
+    return [*(step[key] for key in ("rule", "by", "value", "event") if key in step), *step.get("rules", ())]
 
 
 @frozen
