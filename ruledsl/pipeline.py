@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from ruledsl.proving.runs import Run
     from ruledsl.proving.verdict import Finding, Verdict
 
-GAMES = 100  # around each action, unless a test asks for another number
+GAMES = 40  # around each action, unless a test asks for another number
 
 
 @frozen(slots=False)

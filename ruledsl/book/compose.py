@@ -17,7 +17,7 @@ from ruledsl.proving.runs import Run
 
 
 def compose(ruleset: Ruleset, runs: Mapping[str, Run]) -> Document:
-    """`runs` is by title. An example that has none is left out."""
+    """`runs` is by title. An example that has none is left out, and so is one of a base that fails here."""
     author = writer(ruleset)
     preface: tuple[Part, ...] = ()
     sections = []
@@ -51,7 +51,7 @@ def _parts(author: Writer, division: Division, runs: Mapping[str, Run], told: li
             yield _remark(author, entry)
         elif not isinstance(entry, Example):
             yield _article(author, number, entry)
-        elif run := runs.get(entry.title):
+        elif (run := runs.get(entry.title)) and not (run.failure and entry.inherited):
             remarks = [_remark(author, each) for each in entry.notes.remarks]
             before, after = (
                 [each for each in remarks if isinstance(each, Aside) == wanted] for wanted in (False, True)

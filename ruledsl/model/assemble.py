@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib.resources import files
 from pathlib import PurePath
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define, evolve, frozen
 
 from ruledsl.diagnostics import Label, Problem, Report, Source, Span, suggestion
-from ruledsl.model.variants import apply_changes
+from ruledsl.model.variants import Edition, variant
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import parser
 from ruledsl.syntax.scanner import Line, Token, scan
@@ -18,6 +18,8 @@ from ruledsl.syntax.terms import Name, Text
 from ruledsl.syntax.vocabulary import Vocabulary
 
 MAX_FILE_DEPTH = 16
+# A path that starts so is left to the loader, which looks among the rulebooks that come with the compiler.
+SHIPPED = "shipped:"
 
 # Reads the file at a path. It raises `Unreadable` if it cannot.
 Loader = Callable[[str], Source]
@@ -31,12 +33,11 @@ class Unreadable(Exception):
 class Assembly:
     """`faulty` are the declarations, or the parts of them, that have a syntax error in them."""
 
-    title: str
-    entries: tuple[dc.Entry, ...]
+    edition: Edition
     faulty: tuple[Span, ...]
 
 
-@frozen
+@frozen(eq=False)
 class _File:
     source: Source
     lines: list[Line]
@@ -49,16 +50,16 @@ def assemble(source: Source, load: Loader, report: Report) -> Assembly | None:
     root = gatherer.read(source, ())
     if not gatherer.complete:
         return None
-    title, entries, uses_starter = gatherer.ruleset(root)
-    if uses_starter:
-        entries = _with_starter(entries, report)
+    edition = gatherer.edition(root)
+    if not edition:
+        return None
     starts = {(found.span.source.path, found.span.start) for found in report.diagnostics}
     faulty = [
         extent
-        for extent in (extent for file in gatherer.files for line in file.lines for extent in _parts(line))
+        for extent in (extent for file in gatherer.files.values() for line in file.lines for extent in _parts(line))
         if any(path == extent.source.path and extent.start <= start <= extent.end for path, start in starts)
     ]
-    return Assembly(title, tuple(entries), tuple(faulty))
+    return Assembly(edition, tuple(faulty))
 
 
 def is_part(source: Source) -> bool:
@@ -68,85 +69,104 @@ def is_part(source: Source) -> bool:
 
 @define
 class _Gatherer:
+    """`files` is by absolute path. `editions` has each ruleset read so far, so that a shared base is read once."""
+
     load: Loader
     report: Report
-    vocabulary: Vocabulary = Factory(Vocabulary.built_in)
-    files: list[_File] = Factory(list)
+    files: dict[str, _File] = Factory(dict)
+    editions: dict[_File, tuple[Edition, Vocabulary]] = Factory(dict)
     complete: bool = True
+    uses_starter: bool = False
 
     def read(self, source: Source, chain: tuple[str, ...]) -> _File:
-        file = _File(source, scan(source, self.report), {})
-        self.files.append(file)
-        parser.collect(file.lines, self.vocabulary)
+        path = os.path.abspath(source.path)
+        file = self.files[path] = _File(source, scan(source, self.report), {})
         for line in file.lines:
-            if last := _link(line):
+            for link in _links(line):
                 with self.report.recover():
-                    span = Span(source, last.start, last.end)
-                    file.links[last.text] = self._follow(last.text, span, (*chain, os.path.normpath(source.path)))
-                self.complete &= last.text in file.links
+                    span = Span(source, link.start, link.end)
+                    file.links[link.text] = self._follow(link.text, span, (*chain, path), _is_variant(line))
+                self.complete &= link.text in file.links
         return file
 
-    def _follow(self, written: str, span: Span, chain: tuple[str, ...]) -> _File:
-        path = _beside(span.source, written)
-        if not path.endswith(".rules"):
+    def _follow(self, written: str, span: Span, chain: tuple[str, ...], is_base: bool) -> _File:
+        if not (wanted := _beside(span.source, written)).endswith(".rules"):
             raise Problem("bad-file", f"`{written}` is not a rules file.", span, "Its name must end in `.rules`.")
+        try:
+            source = self.load(wanted)
+        except Unreadable as error:
+            hint = f"The path starts from the folder of this file, or with `{SHIPPED}` for a shipped rulebook."
+            raise Problem("bad-file", str(error), span, hint) from None
+        path = os.path.abspath(source.path)
         if path in chain or len(chain) >= MAX_FILE_DEPTH:
             loop = " → ".join(PurePath(step).name for step in (*chain, path))
             raise Problem("file-loop", f"These files lead into each other: {loop}.", span, "Remove one of the links.")
-        if any(os.path.normpath(file.source.path) == path for file in self.files):
+        if path in self.files and not is_base:
             raise Problem("file-loop", f"`{written}` is brought in twice.", span, "Remove one of the links.")
-        try:
-            return self.read(self.load(path), chain)
-        except Unreadable as error:
-            hint = "The path starts from the folder of this file."
-            raise Problem("bad-file", str(error), span, hint) from None
+        return self.files.get(path) or self.read(source, chain)
 
-    def ruleset(self, file: _File) -> tuple[str, list[dc.Entry], bool]:
-        """The title and entries of the ruleset that `file` opens, and whether it needs the starter vocabulary."""
+    def edition(self, file: _File) -> Edition | None:
+        """The ruleset that `file` opens, or None if it opens none."""
+        if file in self.editions:
+            return self.editions[file][0]
+        vocabulary, bases = Vocabulary.built_in(), []
+        for link in (link for line in file.lines if _is_variant(line) for link in _links(line)):
+            if not (base := self.edition(file.links[link.text])):
+                return None
+            vocabulary.inherit(self.editions[file.links[link.text]][1])
+            bases.append(base)
+            if (root := (*base.below, base)[0]) is not (first := (*bases[0].below, bases[0])[0]):
+                message = f'This goes back to "{root.title}", but the first to "{first.title}".'
+                hint = "Only variants of the same ruleset file can be combined."
+                self.report.error("bad-file", message, Span(file.source, link.start, link.end), hint)
+                return None
         is_bare = not any(line.tokens[0].means("ruleset", "variant") for line in file.lines)
-        if is_bare:
-            parser.collect(_starter_lines(), self.vocabulary)
-        header, base = None, None
-        for line in file.lines:
-            if line.tokens[0].means("variant") and (link := _link(line)):
-                base = self.ruleset(file.links[link.text])
-        declarations = list(parser.parse(file.lines, self.vocabulary, self.report))
-        if declarations and isinstance(declarations[0], dc.Header):
-            header = declarations[0]
+        self.uses_starter |= is_bare
+        for lines in (*_with_parts(file), *([_starter_lines()] if is_bare else [])):
+            parser.collect(lines, vocabulary)
+        declarations = list(parser.parse(file.lines, vocabulary, self.report))
+        title = PurePath(file.source.path).stem.replace("_", " ").title()
+        span = file.lines[0].span if file.lines else Span(file.source, 0, 0)
+        if declarations and isinstance(header := declarations[0], dc.Header):
+            title = header.title.text
             del declarations[0]
-        elif declarations and isinstance(first := declarations[0], dc.PartOf):
-            hint = f"Build `{first.path.text}`, which includes it."
-            self.report.error("part-of", "This file is only a part of a ruleset.", file.lines[0].span, hint)
-            return "", [], False
-        changes = self._expand(declarations, file, file)
-        title = header.title.text if header else PurePath(file.source.path).stem.replace("_", " ").title()
-        if base:
-            return title, apply_changes(base[1], changes, self.report), base[2]
-        entries: list[dc.Entry] = []
-        for change in changes:
-            if isinstance(change, dc.Replace | dc.Withdraw):
-                hint = 'Start the file with `variant "Title" of "base.rules"`, or edit the declaration itself.'
-                self.report.error("misplaced", "Only a variant can replace or remove.", change.span, hint)
-            else:
-                entries.append(change)
-        return title, entries, is_bare
+        elif declarations and isinstance(part := declarations[0], dc.PartOf):
+            hint = f"Use `{part.path.text}`, which includes it."
+            self.report.error("part-of", "This file is only a part of a ruleset.", span, hint)
+            return None
+        changes = self._expand(declarations, file, file, vocabulary)
+        if bases:
+            made = variant(title, span, bases, changes, self.report)
+        else:
+            entries = self._without_changes(changes)
+            made = Edition(title, span, _with_starter(entries, self.report) if is_bare else entries)
+        if self.uses_starter:
+            made = evolve(made, entries=_with_track_kinds(made.entries))
+        self.editions[file] = made, vocabulary
+        return made
+
+    def _without_changes(self, declarations: Sequence[dc.Entry | dc.Change]) -> tuple[dc.Entry, ...]:
+        for change in (each for each in declarations if isinstance(each, dc.Change)):
+            hint = 'Start the file with `variant "Title" of "base.rules"`, or edit the declaration itself.'
+            self.report.error("misplaced", "Only a variant can extend, replace or remove.", change.span, hint)
+        return tuple(each for each in declarations if not isinstance(each, dc.Change))
 
     def _expand(
-        self, declarations: Sequence[dc.Declaration], file: _File, root: _File
-    ) -> list[dc.Entry | dc.Replace | dc.Withdraw]:
-        expanded: list[dc.Entry | dc.Replace | dc.Withdraw] = []
+        self, declarations: Sequence[dc.Declaration], file: _File, root: _File, vocabulary: Vocabulary
+    ) -> list[dc.Entry | dc.Change]:
+        expanded: list[dc.Entry | dc.Change] = []
         for declaration in declarations:
             if isinstance(declaration, dc.Header | dc.PartOf):
                 self.report.error("misplaced", "This can only be a file's first line.", declaration.span, "Move it up.")
             elif isinstance(declaration, dc.Include):
                 part = file.links[declaration.path.text]
-                expanded += self._expand(self._part(part, root, declaration), part, root)
+                expanded += self._expand(self._part(part, root, declaration, vocabulary), part, root, vocabulary)
             else:
                 expanded.append(declaration)
         return expanded
 
-    def _part(self, part: _File, root: _File, include: dc.Include) -> Sequence[dc.Declaration]:
-        declarations = parser.parse(part.lines, self.vocabulary, self.report)
+    def _part(self, part: _File, root: _File, include: dc.Include, vocabulary: Vocabulary) -> Sequence[dc.Declaration]:
+        declarations = parser.parse(part.lines, vocabulary, self.report)
         first = declarations[0] if declarations else None
         wanted = os.path.relpath(root.source.path, os.path.dirname(part.source.path) or ".")
         if not isinstance(first, dc.PartOf):
@@ -160,17 +180,29 @@ class _Gatherer:
         return declarations[1:]
 
 
-def _link(line: Line) -> Token | None:
-    """The path on an `include` or `variant` line. Files are followed before any line can be parsed."""
+def _is_variant(line: Line) -> bool:
+    return line.tokens[0].means("variant")
+
+
+def _links(line: Line) -> list[Token]:
+    """The paths on an `include` or `variant` line. Files are followed before any line can be parsed."""
     match [token for token in line.tokens if not token.means(":")]:
         case [word, Token(kind="string") as path] if word.means("include"):
-            return path
-        case [word, _, _, Token(kind="string") as path] if word.means("variant"):
-            return path
-    return None
+            return [path]
+        case [word, _, _, *rest] if word.means("variant"):
+            return [token for token in rest if token.kind == "string"]
+    return []
+
+
+def _with_parts(file: _File) -> Iterator[list[Line]]:
+    yield file.lines
+    for link in (link for line in file.lines if not _is_variant(line) for link in _links(line)):
+        yield from _with_parts(file.links[link.text])
 
 
 def _beside(source: Source, written: str) -> str:
+    if written.startswith(SHIPPED):
+        return written
     return os.path.normpath(os.path.join(os.path.dirname(source.path), written.replace("\\", "/")))
 
 
@@ -193,14 +225,20 @@ def _starter_lines() -> list[Line]:
     return scan(Source("starter.rules", text), Report())
 
 
-def _with_starter(entries: list[dc.Entry], report: Report) -> list[dc.Entry]:
+def _with_starter(entries: Sequence[dc.Entry], report: Report) -> tuple[dc.Entry, ...]:
     vocabulary = Vocabulary.built_in()
     parser.collect(starter := _starter_lines(), vocabulary)
     opening = [entry for entry in parser.parse(starter, vocabulary, report) if isinstance(entry, dc.Entry)]
-    declared = {entry.name for entry in (*opening, *entries) if isinstance(entry, dc.Kind)}
-    for kind in dict.fromkeys(entry.kind for entry in entries if isinstance(entry, dc.Track)):
-        if kind not in declared:
-            opening.append(dc.Kind(kind.span, False, kind, Name(kind.span, "structure")))
     if entries and not isinstance(entries[0], dc.Chapter):
         opening.append(dc.Chapter(entries[0].span, True, Text(entries[0].span, "Rules")))
-    return [*opening, *entries]
+    return (*opening, *entries)
+
+
+def _with_track_kinds(entries: Sequence[dc.Entry]) -> tuple[dc.Entry, ...]:
+    """With the starter vocabulary, a track declares its kind, at the end of the starter's own chapter."""
+    declared = {entry.name for entry in entries if isinstance(entry, dc.Kind)}
+    wanted = dict.fromkeys(entry.kind for entry in entries if isinstance(entry, dc.Track))
+    kinds = [dc.Kind(kind.span, False, kind, Name(kind.span, "structure")) for kind in wanted if kind not in declared]
+    start = next(index for index, entry in enumerate(entries) if isinstance(entry, dc.Kind))
+    end = next((index for index in range(start, len(entries)) if isinstance(entries[index], dc.Chapter)), len(entries))
+    return (*entries[:end], *kinds, *entries[end:])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from attrs import field, frozen
 
-from ruledsl.diagnostics import Span
+from ruledsl.diagnostics import Diagnostic, Span
 from ruledsl.model.expressions import Attribute, Constant, Expression, Variable
 from ruledsl.model.text import Notes
 
@@ -20,9 +20,12 @@ class Claim:
 
 @frozen
 class Property:
+    """An `inherited` property or example comes unchanged from the base of a variant."""
+
     name: str
     claims: tuple[Claim, ...]
     notes: Notes
+    inherited: bool = field(default=False, eq=False)
 
 
 @frozen
@@ -97,3 +100,14 @@ class Example:
     steps: tuple[Step, ...]
     spans: tuple[Span, ...] = field(eq=False, repr=False)
     notes: Notes = field(factory=Notes)
+    inherited: bool = field(default=False, eq=False)
+
+
+def broken_by_variant(fault: Diagnostic, name: str, *, is_example: bool) -> Diagnostic:
+    """Says that `fault`, in an inherited example or property, is the variant's doing."""
+    sort, named = ("example", f'"{name}"') if is_example else ("always", name)
+    what = f"the example {named}" if is_example else f"the property `{name}`"
+    removal = f"remove example {named}" if is_example else f"remove {name}"
+    hint = f"If that is meant, restate it in the variant with `replace {sort} {named}:`, or write `{removal}`."
+    message = f"The variant breaks {what} of its base. {fault.message}"
+    return Diagnostic("broken-by-variant", message, fault.span, hint, fault.related)

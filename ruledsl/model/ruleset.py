@@ -7,7 +7,7 @@ from functools import cached_property
 
 from attrs import field, frozen
 
-from ruledsl.diagnostics import Span
+from ruledsl.diagnostics import Diagnostic, Span
 from ruledsl.model.cases import Case, Clause
 from ruledsl.model.checks import Example, Property
 from ruledsl.model.expressions import Attribute, Constant, Expression, Variable
@@ -302,7 +302,11 @@ class Chapter:
 @frozen
 class Ruleset:
     """`events` also has the clock's actions, and those of its moments that rules react to, such as `turn ends`.
-    `places` has the declaration of everything that can be cited."""
+    `places` has the declaration of everything that can be cited.
+
+    A variant has the `bases` that it names. Their examples and properties that cannot even be read under its rules
+    are left out, and `outdated` says why.
+    """
 
     title: str
     chapters: tuple[Chapter, ...]
@@ -321,6 +325,8 @@ class Ruleset:
     properties: tuple[Property, ...]
     examples: tuple[Example, ...]
     places: Mapping[str, Span] = field(eq=False, repr=False)
+    bases: tuple[Ruleset, ...] = field(default=(), eq=False, repr=False)
+    outdated: tuple[Diagnostic, ...] = field(default=(), eq=False, repr=False)
 
     @property
     def actions(self) -> list[Event]:

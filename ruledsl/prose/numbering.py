@@ -1,18 +1,27 @@
-"""Which entries the book prints, and under what numbers."""
+"""Which entries the book prints, and under what numbers.
+
+In a variant, every entry of a base keeps its number. The number of one that is removed stays unused, and a new one
+takes the next that its chapter has never had.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from math import inf
 
-from attrs import frozen
+from attrs import Factory, define, frozen
 
 from ruledsl.model import ruleset as rs
 from ruledsl.model.cases import Cancel
 from ruledsl.model.checks import Example, Property
 from ruledsl.model.text import Remark
+from ruledsl.syntax.terms import name_key
 
 # An event that only passes on to this many rules needs no entry: the text points straight at them.
 _MOST_POINTERS = 3
+
+_Cited = rs.Value | rs.Fact | rs.Table | rs.Event | rs.Track | rs.Rule | Property
 
 
 @frozen
@@ -32,28 +41,83 @@ class Numbering:
     numbers: Mapping[str, str]
 
 
+@define
+class _Ledger:
+    """The numbers that have been given out: of chapters, or of the entries of one chapter."""
+
+    given: dict[Hashable, int] = Factory(dict)
+    last: int = 0
+
+    def number(self, key: Hashable) -> int:
+        if key not in self.given:
+            self.last = self.given[key] = self.last + 1
+        return self.given[key]
+
+
 def number(ruleset: rs.Ruleset) -> Numbering:
-    divisions: list[Division] = []
+    # Going through the editions in order gives each number once. Of two that are combined, the first keeps its own.
+    chapters, ledgers = _Ledger(), dict[int, _Ledger]()
+    for base in _below(ruleset, {}).values():
+        list(_divisions(base, chapters, ledgers))
+    divisions = tuple(_divisions(ruleset, chapters, ledgers))
     numbers: dict[str, str] = {}
-    chapters = 0
+    for given, entry in (pair for division in divisions for pair in division.entries):
+        if isinstance(entry, _Cited):
+            numbers[entry.name] = given
+        elif isinstance(entry, rs.Clock):
+            numbers[rs.END_TURN] = numbers[rs.END_PHASE] = given
+    return Numbering(divisions, numbers)
+
+
+def _below(ruleset: rs.Ruleset, found: dict[int, rs.Ruleset]) -> dict[int, rs.Ruleset]:
+    for base in ruleset.bases:
+        if id(base) not in found:
+            _below(base, found)[id(base)] = base
+    return found
+
+
+def _divisions(ruleset: rs.Ruleset, chapters: _Ledger, ledgers: dict[int, _Ledger]) -> Iterator[Division]:
+    titles: Counter[str] = Counter()
     for chapter in (each for each in ruleset.chapters if each.printed):
-        is_preface = chapter.title is None and all(isinstance(entry, Remark) for entry in chapter.entries)
-        chapters += not is_preface
-        entries: list[tuple[str, rs.Entry]] = []
-        count = 0
-        for entry in chapter.entries:
-            if isinstance(entry, Remark | Example):
-                entries.append(("", entry))
-            elif is_printed(entry, ruleset):
-                count += 1
-                entries.append((f"{chapters}.{count}", entry))
-                if isinstance(entry, rs.Value | rs.Fact | rs.Table | rs.Event | rs.Track | rs.Rule | Property):
-                    numbers[entry.name] = entries[-1][0]
-                elif isinstance(entry, rs.Clock):
-                    numbers[rs.END_TURN] = numbers[rs.END_PHASE] = entries[-1][0]
         title = chapter.title or ("General" if any(each.title for each in ruleset.chapters) else "Rules")
-        divisions.append(Division("" if is_preface else str(chapters), title, tuple(entries)))
-    return Numbering(tuple(divisions), numbers)
+        if chapter.title is None and all(isinstance(entry, Remark) for entry in chapter.entries):
+            yield Division("", title, tuple(("", entry) for entry in chapter.entries))
+            continue
+        titles[key := name_key(chapter.title or "")] += 1
+        place = chapters.number((key, titles[key]))
+        ledger = ledgers.setdefault(place, _Ledger())
+        seen: Counter[Hashable] = Counter()
+        counted: list[tuple[int | None, rs.Entry]] = []
+        for entry in (each for each in chapter.entries if is_printed(each, ruleset)):
+            seen[identity := _identity(entry)] += 1
+            is_numbered = not isinstance(entry, Remark | Example)
+            counted.append((ledger.number((identity, seen[identity])) if is_numbered else None, entry))
+        entries = ((f"{place}.{count}" if count else "", entry) for count, entry in _in_order(counted))
+        yield Division(str(place), title, tuple(entries))
+
+
+def _identity(entry: rs.Entry) -> Hashable:
+    """What an entry has in common with the one that replaces it."""
+    match entry:
+        case rs.Kind():
+            return rs.Kind, name_key(entry.name)
+        case rs.Track():
+            return rs.Track, name_key(entry.kind), name_key(entry.event)
+        case rs.Glossary(subject=subject):
+            return rs.Glossary, name_key(subject if isinstance(subject, str) else subject.name)
+        case rs.Roster():
+            return rs.Roster, name_key(entry.parent)
+    return name_key(entry.name) if isinstance(entry, _Cited) else type(entry)
+
+
+def _in_order(counted: Sequence[tuple[int | None, rs.Entry]]) -> list[tuple[int | None, rs.Entry]]:
+    """By number. An entry that has none stays before all that came after it."""
+    ranks: list[float] = []
+    lowest = inf
+    for count, _ in reversed(counted):
+        lowest = min(lowest, count or inf)
+        ranks.append(count or lowest - 0.5)
+    return [pair for _, pair in sorted(zip(reversed(ranks), counted, strict=True), key=lambda each: each[0])]
 
 
 def printed_order(number: str) -> list[int]:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ruledsl.diagnostics import Diagnostic, Label, Span
+from ruledsl.proving.blame import Blame
 from ruledsl.proving.examples import run_example
 from ruledsl.proving.games import play_around
 from ruledsl.proving.harness import Harness
@@ -37,15 +38,20 @@ def prove(
     harness: Harness, whole: Span, games: int, seed: int, progress: Callable[[str], None] | None = None
 ) -> Verdict:
     """`whole` is where to report a fault that belongs to no one rule. `games` is the number around each action."""
-    ruleset, tally = harness.ruleset, Tally()
+    ruleset, tally, blame = harness.ruleset, Tally(), Blame(harness.ruleset)
     runs = [run_example(harness, example, tally.fired) for example in ruleset.examples]
-    failures = {run.failure.span: run.failure for run in reversed(runs) if run.failure}  # once for a shared start
-    findings = [Finding(failure) for failure in reversed(failures.values())]
+    failures: dict[Span, Diagnostic] = {}  # once for a shared start
+    for run in runs:
+        if run.failure and run.failure.span not in failures:
+            failures[run.failure.span] = blame.in_example(run.example, run.failure)
+    findings = [Finding(failure) for failure in (*ruleset.outdated, *failures.values())]
     for action in ruleset.actions if games else ():
         if progress:
             progress(action.name)
         play_around(harness, action, tally, games, seed)
-    findings += [_finding(harness, shrink(harness, fault), whole) for fault in tally.faults.values()]
+    for fault in tally.faults.values():
+        found = _finding(harness, shrink(harness, fault), whole)
+        findings.append(evolve(found, diagnostic=blame.in_game(fault, found.diagnostic, games, seed)))
     if tally.games and tally.without_position == tally.games:
         hint = "Check that they can all be true together, with a few pieces of each kind."
         findings.append(

@@ -67,6 +67,10 @@ _PLAIN: dict[str, Callable[..., object]] = {
     "part_of": dc.PartOf,
     "include": dc.Include,
     "replace": dc.Replace,
+    "replace_cells": dc.ReplaceCells,
+    "extend": dc.Extend,
+    "some_kind": lambda span, name: dc.Kind(span, False, name, None),
+    "some_table": lambda span, name: dc.Table(span, name, (), None),
     "withdraw": dc.Withdraw,
     "phases": dc.Phases,
     "sides": dc.Sides,
@@ -339,6 +343,9 @@ class Builder:
 
     def _derived(self, span: Span, name: Name, value: Expression) -> dc.Attribute:
         return dc.Attribute(span, name, None, value)
+
+    def _replace_attribute(self, span: Span, kind: Name, name: Name, value: Expression) -> dc.ReplaceAttribute:
+        return dc.ReplaceAttribute(span, kind, self._derived(span, name, value))
 
     def _action(self, span: Span, name: Name, parameters: tuple[dc.Parameter, ...]) -> dc.Event:
         return dc.Event(span, name, parameters, is_action=True)

@@ -27,10 +27,10 @@ class Annotated(Block[T]):
 
 @frozen
 class Header(Node):
-    """`ruleset "Title"`, or `variant "Title" of "base.rules"`."""
+    """`ruleset "Title"`, or `variant "Title" of "one.rules", "other.rules"`."""
 
     title: Text
-    base: Text | None = None
+    bases: tuple[Text, ...] = ()
 
 
 @frozen
@@ -234,6 +234,28 @@ class Replace(Node):
 
 
 @frozen
+class ReplaceAttribute(Node):
+    """`replace attribute ship's hull = 5` gives a new default, or a derived attribute a new formula."""
+
+    kind: Name
+    definition: Attribute
+
+
+@frozen
+class ReplaceCells(Node):
+    """The table has only its name, and the rows and columns that change."""
+
+    definition: Table
+
+
+@frozen
+class Extend(Node):
+    """The definition has only its name, and what is added."""
+
+    definition: Phases | Sides | Enumeration | Kind | Table
+
+
+@frozen
 class Withdraw(Node):
     """`remove rough seas`, or `remove example "Too far"`."""
 
@@ -241,4 +263,5 @@ class Withdraw(Node):
 
 
 Entry = Chapter | Note | Definition
-Declaration = Header | PartOf | Include | Replace | Withdraw | Entry
+Change = Replace | ReplaceAttribute | ReplaceCells | Extend | Withdraw
+Declaration = Header | PartOf | Include | Change | Entry

@@ -46,7 +46,7 @@ def collect(file: Sequence[Line], vocabulary: Vocabulary) -> None:
     """Adds the names that `file` declares for the whole ruleset. Faults are left for `parse` to report."""
     for line in file:
         names = _skim(line, line.tokens, "declaration", vocabulary)
-        opening = [token.text for token in line.tokens[:3] if not token.means("replace", "abstract")] or [""]
+        opening = [token.text for token in line.tokens[:3] if not token.means("replace", "extend", "abstract")] or [""]
         if opening[0] in ("measure", "die") and names:
             forms = [note.tokens[1].text for note in line.children if _role(note) == "plural"]
             vocabulary.units.add(names[0], plural(names[0]), *filter(None, forms))
@@ -120,7 +120,7 @@ class _Reader:
 
     def _complete(self, node: Any, line: Line) -> Any:
         """Gives `node` the notes and the body that are indented under its line."""
-        if isinstance(node, dc.Replace):
+        if isinstance(node, dc.Replace | dc.ReplaceAttribute | dc.ReplaceCells | dc.Extend):
             return evolve(node, definition=self._complete(node.definition, line))
         children = [child for child in line.children if not _role(child)]
         if notes := [child for child in line.children if _role(child)]:

@@ -32,6 +32,11 @@ class Phrases:
         for phrase in map(words, texts):
             self._by_first_word.setdefault(phrase[0], set()).add(phrase)
 
+    def include(self, other: Phrases) -> None:
+        """Adds the phrases of `other`, without those of its enclosing set."""
+        for word, phrases in other._by_first_word.items():
+            self._by_first_word.setdefault(word, set()).update(phrases)
+
     def ends(self, tokens: Sequence[Token], start: int) -> list[int]:
         """Where each phrase that begins at `start` ends, longest first."""
         return sorted(set(self._ends(tokens, start)), reverse=True) if start < len(tokens) else []
@@ -63,11 +68,19 @@ class Vocabulary:
         vocabulary.units.add(*BUILT_IN_UNITS)
         return vocabulary
 
+    def inherit(self, base: Vocabulary) -> None:
+        """A variant knows the names of its base. The base never learns the variant's: they could change its sense."""
+        self.names.include(base.names)
+        self.units.include(base.units)
+        for title, names in base.examples.items():
+            self.examples.setdefault(title, Phrases()).include(names)
+
     def local(self, opening: Sequence[Token]) -> Vocabulary:
         """The same names, with room for those that the declaration with this first line brings in for itself."""
         names = Phrases(self.names)
         titles = [name_key(token.text) for token in opening if token.kind == "string"]
         if titles and any(token.means("example") for token in opening[:2]):
-            names.outer = self.examples.get(titles[-1], self.names) if titles[1:] else self.names
+            if titles[1:] and titles[-1] in self.examples:
+                names.include(self.examples[titles[-1]])
             self.examples[titles[0]] = names
         return Vocabulary(names, self.units)

@@ -5,12 +5,13 @@ from pathlib import Path
 import pytest
 
 import ruledsl
+from ruledsl.diagnostics import Source
+from ruledsl.pipeline import compile_source
 from ruledsl.syntax.automaton import automaton
 from tests.frontend.cases import CASES, MAIN, PLAYED_CASES, Mark, front_end
-from tests.support import compiled
 
 PACKAGE = Path(ruledsl.__file__).parent
-WARNINGS = {"bare-number", "unused-number"}
+WARNINGS = {"bare-number", "unused-number", "no-change"}
 
 
 def parser_words(diagnostic):
@@ -41,7 +42,8 @@ def test_a_case_gives_exactly_its_marked_diagnostics(case):
 
 @pytest.mark.parametrize("case", PLAYED_CASES, ids=lambda case: case.title)
 def test_a_fault_in_play_is_marked_too(case):
-    verdict = compiled(case.files[MAIN], MAIN).test(games=0 if "example" in case.files[MAIN] else 2)
+    made, _ = compile_source(Source(MAIN, case.files[MAIN]), lambda path: Source(path, case.files[path]))
+    verdict = made.test(games=0 if any("example" in text for text in case.files.values()) else 2)
     assert_marked(case, [finding.diagnostic for finding in verdict.findings])
 
 

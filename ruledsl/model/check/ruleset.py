@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from attrs import Factory, define, evolve
 
-from ruledsl.diagnostics import Diagnostic, Report, Span
+from ruledsl.diagnostics import Diagnostic, Label, Report, Span
 from ruledsl.model import expressions as ex
 from ruledsl.model.assemble import Assembly
 from ruledsl.model.cases import Case
@@ -20,8 +20,11 @@ from ruledsl.model.check.expressions import outermost
 from ruledsl.model.check.filing import Filing
 from ruledsl.model.check.properties import check_property
 from ruledsl.model.check.symbols import Symbols
+from ruledsl.model.checks import Example, Property, broken_by_variant
+from ruledsl.model.overlay import name_of
 from ruledsl.model.ruleset import END_PHASE, END_TURN, GAME_OVER, Entry, Event, Rule, Ruleset
 from ruledsl.model.text import Remark
+from ruledsl.model.variants import Edition
 from ruledsl.model.walk import walk
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import terms
@@ -41,14 +44,30 @@ _ABOUT_A_NAME = ("unknown-name", "unknown-attribute", "unknown-placeholder", "wr
 
 def check(assembly: Assembly, report: Report) -> Ruleset | None:
     """The checked ruleset, or None if `report` has any error. Errors that follow from a syntax error are dropped."""
-    own = Report()
-    checker = _Checker(assembly.entries, Contests(Filing(Symbols(own))))
-    ruleset = checker.run(assembly.title)
-    for found in own.diagnostics:
-        if not any(_echoes(found, faulty) for faulty in assembly.faulty):
-            report.add(found)
-    assert report.failed or not (own.failed or checker.rejected), "a declaration was dropped without an error"
-    return None if report.failed else ruleset
+    checked: dict[Edition, Ruleset] = {}
+    for edition in (*assembly.edition.below, assembly.edition):
+        own = Report()
+        inherited = {id(entry) for base in edition.below for entry in base.entries}
+        checker = _Checker(edition.entries, Contests(Filing(Symbols(own))), inherited)
+        ruleset = checker.run(edition.title)
+        bases = tuple(checked[base] for base in edition.bases)
+        checked[edition] = evolve(ruleset, bases=bases, outdated=tuple(dict.fromkeys(checker.outdated.values())))
+        for found in own.diagnostics:
+            if not any(_echoes(found, faulty) for faulty in assembly.faulty):
+                report.add(_traced(found, edition))
+        assert report.failed or not (own.failed or checker.rejected), "a declaration was dropped without an error"
+        if own.failed:
+            break  # every variant above would only repeat these errors
+    return None if report.failed else checked[assembly.edition]
+
+
+def _traced(found: Diagnostic, edition: Edition) -> Diagnostic:
+    """An error in a sound base is the doing of the variant."""
+    sources = {entry.span.source for base in edition.below for entry in base.entries}
+    if found.severity == "warning" or found.span.source not in sources:
+        return found
+    cause = Label(edition.span, "this variant changes what the line relies on; it can `replace` or `remove` that too")
+    return evolve(found, related=(*found.related, cause))
 
 
 def _echoes(found: Diagnostic, faulty: Span) -> bool:
@@ -62,10 +81,13 @@ def _echoes(found: Diagnostic, faulty: Span) -> bool:
 
 @define
 class _Checker:
-    """`results` has the checked form of each declaration that is not kept in the symbols, by the node's identity."""
+    """`results` has the checked form of each declaration that is not kept in the symbols, by the node's identity.
+    `inherited` has the nodes that come from a base, and `outdated` the faults of such checks, by title or name."""
 
     entries: Sequence[dc.Entry]
     contests: Contests
+    inherited: set[int]
+    outdated: dict[tuple[bool, str], Diagnostic] = Factory(dict)
     results: dict[int, Entry] = Factory(dict)
     rejected: set[int] = Factory(set)
 
@@ -199,11 +221,31 @@ class _Checker:
                 case dc.Rule():
                     self.attempt(node, partial(self._rule, node))
                 case dc.Always():
-                    self.attempt(node, partial(check_property, symbols, node))
+                    self._check(node, partial(check_property, symbols, node))
                 case dc.Example():
-                    self.attempt(node, partial(examples.check, node))
+                    self._check(node, partial(examples.check, node))
                 case dc.Note():
                     self.attempt(node, partial(self._remark, node))
+
+    def _check(self, node: dc.Always | dc.Example, step: Callable[[], Property | Example]) -> None:
+        """A variant may leave an inherited check without meaning. That fails its tests, but not its build."""
+        is_example = isinstance(node, dc.Example)
+        start = node.base if isinstance(node, dc.Example) else None
+        key = (is_example, terms.name_key(name_of(node)))
+        fault = self.outdated.get((True, terms.name_key(start.text))) if start else None
+        if id(node) not in self.inherited:
+            if fault:
+                self.symbols.report.add(fault)
+            self.attempt(node, step)
+            return
+        report, self.symbols.report = self.symbols.report, Report()
+        with self.symbols.report.recover():
+            self.results[id(node)] = evolve(step(), inherited=True)
+        errors = [found for found in self.symbols.report.diagnostics if found.severity == "error"]
+        self.symbols.report = report
+        if fault or errors:
+            self.outdated[key] = fault or broken_by_variant(errors[0], name_of(node), is_example=is_example)
+            self.results.pop(id(node), None)
 
     def _rule(self, node: dc.Rule) -> Rule:
         clauses = tuple(clause for line in node.body if (clause := self.contests.clause(line)))

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import count, islice
 from string import ascii_uppercase
 
 from attrs import evolve
 
 from ruledsl.diagnostics import Label, Problem
-from ruledsl.english import plural, singular
+from ruledsl.english import plural
 from ruledsl.model import types as ty
 from ruledsl.model.check import quantities, wording
 from ruledsl.model.check.expressions import outermost
 from ruledsl.model.check.symbols import Namespace, Symbols
 from ruledsl.model.constants import number_of
+from ruledsl.model.members import inline
 from ruledsl.model.ruleset import Glossary, Grid, Lengths
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import terms, vocabulary
@@ -109,10 +110,9 @@ def _enumeration(symbols: Symbols, name: terms.Name, members: Sequence[terms.Nam
 
 def declare_inline(symbols: Symbols, entries: Sequence[dc.Entry]) -> None:
     """`flag: one of red, blue` also declares an enumeration, named after its attribute."""
-    for host, name, node in sorted(_inline(entries), key=lambda found: len(found[2].names) == 1):
+    for _, label, host, node in sorted(inline(entries), key=lambda found: len(found[3].names) == 1):
         if node.several and len(node.names) == 1 and (node.names[0].key in (*symbols.types.entries, "hex")):
             continue  # `any of colour` names a type
-        label = evolve(name, text=singular(name.text)) if node.several else name
         twin = symbols.enumerations.get(symbols.types.get(label, "enumeration") or "")
         if twin and (twin.members, twin.ordered) == (tuple(each.text for each in node.names), node.ordered):
             symbols.inline[node.span] = twin
@@ -121,13 +121,3 @@ def declare_inline(symbols: Symbols, entries: Sequence[dc.Entry]) -> None:
             label = evolve(label, text=f"{host} {label.text}")
         with symbols.report.recover():
             symbols.inline[node.span] = _enumeration(symbols, label, node.names, ordered=node.ordered)
-
-
-def _inline(entries: Sequence[dc.Entry]) -> Iterator[tuple[str, terms.Name, terms.Members]]:
-    for entry in entries:
-        if isinstance(entry, dc.Kind):
-            for attribute in entry.body:
-                if isinstance(attribute.type, terms.Members):
-                    yield entry.name.text, attribute.name, attribute.type
-        elif isinstance(entry, dc.Value | dc.Fact | dc.Table) and isinstance(entry.type, terms.Members):
-            yield "possible", entry.name, entry.type

@@ -1,0 +1,90 @@
+"""Adds members to an enumeration, wherever it is declared.
+
+calm < gale < storm     with     gale < squall     gives     calm < gale < squall < storm
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from attrs import evolve
+
+from ruledsl.diagnostics import Problem, Report, Span, suggestion
+from ruledsl.english import singular
+from ruledsl.syntax import declarations as dc
+from ruledsl.syntax.terms import Members, Name, name_key
+
+Host = dc.Enumeration | dc.Kind | dc.Value | dc.Fact | dc.Table
+
+
+def inline(entries: Sequence[dc.Entry]) -> Iterator[tuple[Host, Name, str, Members]]:
+    """Each list of members in a type: its declaration, its name, and a word to add if that name is taken."""
+    for entry in entries:
+        if isinstance(entry, dc.Kind):
+            for line in entry.body:
+                if isinstance(line.type, Members):
+                    yield entry, _label(line.name, line.type), entry.name.text, line.type
+        elif isinstance(entry, dc.Value | dc.Fact | dc.Table) and isinstance(entry.type, Members):
+            yield entry, _label(entry.name, entry.type), "possible", entry.type
+
+
+def _label(name: Name, members: Members) -> Name:
+    return evolve(name, text=singular(name.text)) if members.several else name
+
+
+def declarations(entries: Sequence[dc.Entry], name: Name) -> list[tuple[Host, Members]]:
+    """Lists that have the same name and the same members are one enumeration, and must stay so."""
+    lists = [
+        (entry, entry.name, "", Members(entry.span, entry.members, ordered=entry.ordered))
+        for entry in entries
+        if isinstance(entry, dc.Enumeration)
+    ]
+    found = [*lists, *sorted(inline(entries), key=lambda each: len(each[3].names) == 1)]
+    for _, label, prefix, first in found:
+        if name.key in (label.key, name_key(f"{prefix} {label.text}")):
+            return [(host, each) for host, other, _, each in found if (other, each.names) == (label, first.names)]
+    return []
+
+
+def extended(entries: Sequence[dc.Entry], new: dc.Enumeration, report: Report) -> Iterator[tuple[Host, Host]]:
+    """Each declaration that lists the members, as it was and as it is now."""
+    if not (found := declarations(entries, new.name)):
+        known = [each.name.text for each in entries if isinstance(each, dc.Enumeration)]
+        known += [label.text for _, label, _, _ in inline(entries)]
+        hint = suggestion(new.name.text, known, "To add something new, just declare it.")
+        if new.name.key in ("phase", "side"):
+            hint = f"Write `extend {'turn' if new.name.key == 'phase' else 'sides'}:`."
+        message = f"The base rules have no enumeration `{new.name.text}`."
+        raise Problem("unknown-target", message, new.name.span, hint)
+    old = found[0][1]
+    if old.ordered and not (new.ordered and set(old.names) & set(new.members)):
+        hint = f"Write it beside a neighbour, as in `{old.names[-1].text} < {new.members[-1].text}`."
+        raise Problem("bad-extension", f"`{new.name.text}` is ordered, so a new member needs a place.", new.span, hint)
+    if new.ordered and not old.ordered:
+        raise Problem("bad-extension", f"`{new.name.text}` has no order.", new.span, "Write commas in place of `<`.")
+    names = woven(old.names, new.members, new.span, report)
+    for host, members in found:
+        if isinstance(host, dc.Enumeration):
+            yield host, evolve(host, members=names)
+        elif isinstance(host, dc.Kind):
+            longer = evolve(members, names=names)
+            body = tuple(evolve(line, type=longer) if line.type is members else line for line in host.body)
+            yield host, evolve(host, body=body)
+        else:
+            yield host, evolve(host, type=evolve(members, names=names))
+
+
+def woven(old: Sequence[Name], written: Sequence[Name], span: Span, report: Report) -> tuple[Name, ...]:
+    """A new name goes straight after the one written before it, or else before the next old one, or else last."""
+    anchors = [old[old.index(name)] for name in dict.fromkeys(written) if name in old]
+    if anchors != [name for name in old if name in anchors]:
+        hint = "Keep the order of the base, or `replace` the whole declaration."
+        report.error("bad-extension", "This puts the members that are already there in another order.", span, hint)
+    reordered = iter(anchors)
+    names = [next(reordered) if name in anchors else name for name in old]
+    place = names.index(anchors[0]) if anchors else len(names)
+    for name in written:
+        if name not in names:
+            names.insert(place, name)
+        place = names.index(name) + 1
+    return tuple(names)

@@ -1,0 +1,49 @@
+"""Players with different books can cite the same numbers."""
+
+from tests.variants.fleet import built, numbers
+
+BASE = {
+    **{"ship": "1.3", "worth": "1.4", "fort": "1.5", "speed": "1.7"},
+    **{"harm": "2.1", "luck": "2.2", "fire": "2.3", "wrecks": "2.4", "calm": "3.1"},
+}
+GUNS = 'chapter "Guns"\nvalue {} = 1\n'
+
+
+def test_the_base():
+    assert numbers(built()) == BASE
+
+
+def test_a_removed_number_is_never_used_again():
+    made = built(one="remove luck\nremove wrecks", two=("one", GUNS.format("reach")))
+    kept = {name: given for name, given in BASE.items() if name not in ("luck", "wrecks")}
+    assert numbers(made) == kept | {"reach": "2.5"}
+
+
+def test_an_emptied_chapter_keeps_its_number():
+    assert numbers(built(one='remove calm\nchapter "Tides"\nvalue tide = 1'))["tide"] == "4.1"
+
+
+def test_entries_that_appear_in_the_middle_are_numbered_and_printed_last():
+    text = """\
+        extend kind ship:
+          weight = hull + 1
+        replace attribute raider's hull = 5
+        replace event splash (ship: ship):
+          ship sunk
+        """
+    found = numbers(built(one=text))
+    assert found == BASE | {"weight": "1.8", "raider": "1.9", "splash": "2.5"}
+    assert list(found.values()) == sorted(found.values())
+
+
+def test_a_variant_keeps_its_numbers_under_another_and_as_the_first_of_two():
+    variants = {"one": GUNS.format("reach"), "two": GUNS.format("recoil")}
+    expected = BASE | {"reach": "2.5", "recoil": "2.6"}
+    assert numbers(built(**variants, both=("one", "two", ""))) == expected
+    assert numbers(built(**variants | {"two": ("one", variants["two"])})) == expected
+
+
+def test_a_preface_takes_no_number():
+    made = built(one="> Our own rules.")
+    assert numbers(made) == BASE
+    assert made.markdown.startswith("# one\n\nOur own rules.\n\n## Contents")

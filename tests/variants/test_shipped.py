@@ -1,0 +1,56 @@
+"""The variants that come with the rulebooks, and building on a rulebook from elsewhere."""
+
+from functools import cache
+
+import pytest
+
+from ruledsl.cli.files import read
+from ruledsl.diagnostics import Source
+from ruledsl.pipeline import compile_source
+from ruledsl.resolver.loading import load
+from tests.support import ROOT, compiled, rulebook
+from tests.variants.fleet import numbers
+
+VARIANTS = [path for path in sorted(ROOT.glob("rulebooks/*/*.rules")) if read(str(path)).text.startswith("variant")]
+
+
+@cache
+def shipped(path):
+    made, diagnostics = compile_source(read(str(path)), read)
+    assert not diagnostics
+    return made
+
+
+def test_every_rulebook_has_a_variant():
+    assert {path.parent for path in VARIANTS} == {path.parent for path in ROOT.glob("rulebooks/*/*.rules")}
+
+
+@pytest.mark.parametrize("path", VARIANTS, ids=lambda path: path.stem)
+def test_a_variant_passes_and_keeps_the_numbers_of_its_base(path):
+    assert shipped(path).test(games=1).findings == ()
+    assert numbers(rulebook(path.parent.name)).items() < numbers(shipped(path)).items()
+
+
+def test_the_armour_table_asks_nothing_and_is_what_its_ruling_says():
+    made = shipped(ROOT / "rulebooks/skirmish/armour.rules")
+    assert "armour result" not in made.ruleset.facts
+    rules = load(made.resolver)
+    for gun in range(1, 7):
+        for armour in range(1, 7):
+            expected = "destroyed" if armour < gun else "immobilised" if armour <= gun + 1 else "working"
+            assert rules.Game().armour_table(gun, armour) == expected
+
+
+def test_a_file_anywhere_can_combine_shipped_variants_with_its_own(tmp_path):
+    (tmp_path / "far.rules").write_text(
+        'variant "Far" of "shipped:skirmish/skirmish.rules"\nreplace value detection score = 5'
+    )
+    made = compiled('variant "Ours" of "shipped:skirmish/armour.rules", "far.rules"', tmp_path / "ours.rules")
+    assert "armour table" in made.ruleset.tables
+    assert made.ruleset.values["detection score"].default.value == 5
+
+
+@pytest.mark.parametrize("path", ["shipped:skirmish.rules", "shipped:../tests/games/data/crossing.rules"])
+def test_only_the_shipped_rulebooks_are_found_so(path):
+    _, (error,) = compile_source(Source("ours.rules", f'variant "Ours" of "{path}"'), read)
+    assert error.code == "bad-file" and "`shipped:skirmish/skirmish.rules`" in error.message
