@@ -15,6 +15,7 @@ from ruledsl.analysis.diff.findings import Comparison, Play
 from ruledsl.analysis.diff.pairing import Pairing, pair
 from ruledsl.analysis.diff.pieces import piece_changes
 from ruledsl.analysis.diff.proof import conduct
+from ruledsl.analysis.diff.respelling import respelled
 from ruledsl.analysis.diff.revisions import revisions
 from ruledsl.analysis.diff.search import Search, is_about
 from ruledsl.analysis.diff.shrinking import shrink, size
@@ -33,20 +34,42 @@ def compare(
     old: Ruleset, new: Ruleset, tries: int, seed: int = 0, progress: Callable[[str], None] | None = None
 ) -> Comparison:
     """`tries` is how many situations to draw for each action that is not proved the same."""
+    if found := _only_respelled(old, new):
+        return found
     pairing = pair(old, new)
-    both, forms = sides(pairing), pairing.forms(deep=True)
-    before, after = (side.actions for side in both)
-    plays = []
+    both, plays = sides(pairing), _without_playing(pairing)
+    for at, play in enumerate(plays):
+        if play.verdict == "searched":
+            name = play.action
+            search = Search(both, name, aim_at(both, name, pairing.changed), Random(f"{seed} {name}"))
+            search.run(tries, partial(_report, progress, name))
+            plays[at] = _searched(search, pairing)
+    return Comparison(old.title, new.title, revisions(pairing), piece_changes(*both), tuple(plays))
+
+
+def _without_playing(pairing: Pairing) -> list[Play]:
+    """An action that is still to be searched has that verdict."""
+    forms, plays = pairing.forms(deep=True), []
+    before, after = (side.actions for side in sides(pairing))
     for name, action in (after | before).items():
         if name not in before or name not in after:
             plays.append(Play(name, name, "added" if name in after else "removed"))
-        elif conduct(forms[0], action) == conduct(forms[1], after[name]):
-            plays.append(Play(name, action.name, "proved"))
         else:
-            search = Search(both, name, aim_at(both, name, pairing.changed), Random(f"{seed} {name}"))
-            search.run(tries, partial(_report, progress, name))
-            plays.append(_searched(search, pairing))
-    return Comparison(old.title, new.title, revisions(pairing), piece_changes(*both), tuple(plays))
+            is_same = conduct(forms[0], action) == conduct(forms[1], after[name])
+            plays.append(Play(name, action.name, "proved" if is_same else "searched"))
+    return plays
+
+
+def _only_respelled(old: Ruleset, new: Ruleset) -> Comparison | None:
+    """That one attribute is another's new name is too bold a guess, unless it leaves nothing else to explain."""
+    if not (guess := respelled(old, new)):
+        return None
+    pairing = pair(guess[0], new)
+    plays = _without_playing(pairing)
+    if any(play.verdict != "proved" for play in plays) or piece_changes(*sides(pairing)):
+        return None
+    printed = revisions(Pairing(old, new, {**pairing.renamed, **guess[1]}))
+    return Comparison(old.title, new.title, printed, (), tuple(plays))
 
 
 def _report(progress: Callable[[str], None] | None, action: str, tried: int) -> None:

@@ -7,9 +7,9 @@ from difflib import SequenceMatcher
 
 from attrs import evolve
 
+from ruledsl.analysis.diff.boards import Outcome
 from ruledsl.analysis.diff.shrinking import edited
 from ruledsl.analysis.diff.sides import Side, Situation
-from ruledsl.analysis.diff.trials import Outcome
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty

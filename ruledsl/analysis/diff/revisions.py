@@ -33,7 +33,9 @@ _NUMBERS = re.compile(r" ?\((?:\0(?:, | and |; )?)+\)|\0")
 def revisions(pairing: Pairing) -> tuple[Revision, ...]:
     """In the order of the new book, and then those that it no longer has."""
     old, new = dict(_entries(pairing.old)), dict(_entries(pairing.new))
-    earlier = {(sort, pairing.new_name(name) if sort == "cited" else name): (sort, name) for sort, name in old}
+    earlier = {
+        (sort, pairing.new_name(name) if sort in ("cited", "Kind") else name): (sort, name) for sort, name in old
+    }
     left = [key for now, key in earlier.items() if now not in new]
     found = []
     for key, after in new.items():

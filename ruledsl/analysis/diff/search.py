@@ -13,9 +13,11 @@ from random import Random
 from attrs import Factory, define, evolve, field
 
 from ruledsl.analysis.diff.aims import Aim
+from ruledsl.analysis.diff.boards import names_in
 from ruledsl.analysis.diff.shrinking import size
 from ruledsl.analysis.diff.sides import LUCK, Foreign, Side, Situation
-from ruledsl.analysis.diff.trials import Symptom, Trial, attempt, names_in
+from ruledsl.analysis.diff.thresholds import bisect
+from ruledsl.analysis.diff.trials import Symptom, Trial, attempt
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
@@ -31,7 +33,8 @@ from ruledsl.proving.strategies import Drawer, NoSuchPiece
 
 _FRESH = 4  # one situation in so many starts from nothing
 _RETELLINGS = 4  # of each position from an example, since its dice and answers are drawn afresh
-_PATIENCE = 6
+_BISECTED = 8  # and in one of so many a number is moved, in search of a threshold
+_PATIENCE = 6  # a search gives up on further symptoms after this fraction of its budget, for each change
 _DICE = 8
 
 
@@ -117,6 +120,8 @@ class Search:
                     self._anywhere.note(position, arguments, outcome.result)
                     if near := self._near_changes(outcome.result):
                         self._at_changes.note(position, arguments, near)
+            if not trial.symptoms and self.random.randrange(_BISECTED) == 0:
+                bisect(trial, position.drawer.focus.attributes, self.random, self._try)
             if self.aim.horizon and not trial.symptoms and trial.outcomes[0][0].status == "done":
                 self._try((*trial.situation, *self._sequel(at, position, arguments, trial.situation)))
 

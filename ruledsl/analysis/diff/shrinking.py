@@ -9,13 +9,14 @@ from functools import partial
 
 from attrs import evolve
 
-from ruledsl.analysis.diff.sides import Side, Situation
+from ruledsl.analysis.diff.sides import LUCK, Side, Situation
 from ruledsl.analysis.diff.trials import Trial, attempt
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.proving.shrinking import simpler_steps as simpler_steps
 
+_LEVELS = 12  # of luck, from low to high
 _Edit = Callable[[ex.Constant], ex.Constant]
 
 
@@ -53,8 +54,19 @@ def shrink(both: tuple[Side, Side], trial: Trial, holds: Callable[[Trial], bool]
         for index in reversed(range(len(trial.situation))):
             while index < len(trial.situation) and improved(_smaller(trial.situation, index)):
                 pass
-        if trial is start:
+        if trial is start and not improved(_with_other_dice(both, trial)):
             return trial
+
+
+def _with_other_dice(both: tuple[Side, Side], trial: Trial) -> Iterator[Situation]:
+    """A piece or a setting may only be making up for the dice, so each is dropped again with other dice."""
+    if not any(outcome.result.get("rolls") for outcome in trial.outcomes[-1]):
+        return
+    for index, step in enumerate(trial.situation):
+        for *start, last in simpler_steps(trial.situation, index) if isinstance(step, ck.Place) else ():
+            if isinstance(last, ck.Do) and size(both, evolve(trial, situation=(*start, last))) < size(both, trial):
+                for level in range(_LEVELS):
+                    yield (*start, evolve(last, dice=(LUCK * (2 * level + 1) // (2 * _LEVELS),) * len(last.dice)))
 
 
 def _doubles(trial: Trial) -> int:

@@ -7,18 +7,19 @@ from itertools import groupby
 
 from attrs import evolve, frozen
 
+from ruledsl.analysis.diff.boards import Outcome, current
 from ruledsl.analysis.diff.contrast import ORDINALS, divide, with_names
 from ruledsl.analysis.diff.findings import Account, Text, Witness
 from ruledsl.analysis.diff.sides import Side
-from ruledsl.analysis.diff.trials import IN_PLAY, Outcome, Trial, attempt, current
+from ruledsl.analysis.diff.trials import IN_PLAY, Trial, attempt
 from ruledsl.book import examples, outcomes
 from ruledsl.book.cast import Cast, cast
-from ruledsl.english import counted
+from ruledsl.english import counted, with_article
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
 from ruledsl.prose import attributes, comparisons
 from ruledsl.prose.clauses import Clause, chained, clause
-from ruledsl.prose.draft import Line, say
+from ruledsl.prose.draft import Line, Thing, say
 from ruledsl.prose.editing import edit
 from ruledsl.prose.passages import writer
 from ruledsl.prose.text import Paragraph
@@ -63,6 +64,11 @@ class _Version:
         steps = (*setup, *(step for outcome in own for step in outcome.steps))
         played = tuple(Played(outcome.steps[-1], (outcome.result,)) for outcome in own)
         players = cast(writer(side.ruleset).scope, Run(ck.Example("", steps, ()), played, None))
+        for step in (each for each in setup if isinstance(each, ck.Place) and each.piece == each.kind):
+            # Such a name is a noun, whatever it looks like.
+            players = evolve(
+                players, scope=players.scope.bind(step.piece, Thing(step.piece, step.piece, is_piece=True))
+            )
         version = cls(side, setup, own, trial.games[at], players)
         version._confirm()
         return version
@@ -104,7 +110,19 @@ class _Version:
                 if step.piece in theirs and all(each.name != attribute.name for each, _ in theirs[step.piece].settings)
             ]
         run = Run(ck.Example("", tuple(self.setup), ()), tuple(map(Played, steps)), None)
-        return examples.tell(self.players.scope, run, ()) if steps else ()
+        told = examples.tell(self.players.scope, run, ()) if steps else ()
+        return (*edit(list(self._bystanders(steps, "old" if beside else "new")), {}), *told)
+
+    def _bystanders(self, told: Sequence[ck.Step], version: str) -> Iterator[Line]:
+        """The book passes over a piece with no settings, which here nothing else may mention."""
+        deeds = (value for outcome in self.outcomes for value in _deed(outcome).arguments)
+        places = [step for step in self.setup if isinstance(step, ck.Place)]
+        mentioned = {value.value for value in (*deeds, *(value for step in places for _, value in step.settings))}
+        for step in (each for each in told if isinstance(each, ck.Place)):
+            is_foreign = step.kind not in self.side.other.kinds.by_name
+            if is_foreign or not (step.settings or step.piece in mentioned):
+                ending = f", which only the {version} rules have" * is_foreign
+                yield Line((f"there is {with_article(step.piece)}{ending}",))
 
     def lead_up(self, shared: Sequence[Plain]) -> Text:
         """The actions, and the `shared` steps of the last. What comes of the others is the same under both rulesets."""
@@ -146,8 +164,10 @@ class _Version:
     def _unchanged(self, apart: Sequence[tuple[str, str]]) -> Iterator[Clause]:
         """What only the other ruleset changes; and places, since the book leaves those to their events."""
         changed = {(each["piece"], each["attribute"]) for each in self.outcomes[-1].result["effects"]}
+        events = (step for step in self.outcomes[-1].result["steps"] if step["step"] == "event")
+        named = [each for step in events for each in step["args"].values()]
         for id, attribute, value in self._final(apart):
-            if (is_still := (id, attribute.name) not in changed) or attributes.is_place(attribute):
+            if (is_still := (id, attribute.name) not in changed) or (attributes.is_place(attribute) and id in named):
                 state = comparisons.state(self.players.scope, self.players.named(id), attribute, value)
                 is_plain = is_still and state.verb == "is" and not state.negated and (id, IN_PLAY) not in changed
                 yield evolve(state, rest=("still ", *state.rest)) if is_plain else state

@@ -1,0 +1,146 @@
+"""A game under one of the two rulesets, which takes its dice and answers from a situation."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from random import Random
+from typing import Any
+
+from attrs import Factory, define, evolve, frozen
+
+from ruledsl.analysis.diff.sides import LUCK, Foreign, Side, Situation
+from ruledsl.model import checks as ck
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.proving.harness import Game, datum
+from ruledsl.proving.runs import Plain
+from ruledsl.resolver.plain import plain
+
+# Makes up an answer of the type, for a game under way.
+Inventor = Callable[[Side, Game, ty.Type], ex.Datum]
+
+
+@frozen
+class Outcome:
+    """`status` is `done`, `refused` or `failed`, and `steps` would bring it about in an example."""
+
+    status: str
+    result: Plain
+    steps: tuple[ck.Step, ...]
+    failure: str = ""
+
+    def rules(self) -> set[str]:
+        """The names of all that took part."""
+        refusing = {reason["rule"] for reason in self.result.get("reasons", ())}
+        return refusing.union(*map(names_in, self.result["steps"]))
+
+
+def names_in(step: Plain) -> list[str]:
+    return [*(step[key] for key in ("rule", "by", "value", "event") if key in step), *step.get("rules", ())]
+
+
+def luck_at(given: Sequence[int | str], index: int) -> int:
+    return int(given[index]) if index < len(given) else Random(index + sum(map(int, given))).randrange(LUCK)
+
+
+@define
+class Board:
+    """A game of one side. `rollers` has the rule that rolled each die of the last action."""
+
+    side: Side
+    game: Game
+    invent: Inventor | None
+    rollers: list[str] = Factory(list)
+
+    @classmethod
+    def set_up(cls, side: Side, situation: Situation, invent: Inventor | None) -> Board:
+        steps, ruleset = side.setup(situation), side.ruleset
+        pieces: dict[str, Plain] = {
+            step.piece: {"kind": step.kind, **{each.name: value.value for each, value in step.settings}}
+            for step in steps
+            if isinstance(step, ck.Place)
+        }
+        clock = {step.part: step.value for step in steps if isinstance(step, ck.SetClock)}
+        game = side.game_class.from_dict({"pieces": pieces, "clock": clock})
+        try:
+            if (ruleset.properties or ruleset.tracks) and side.harness.broken(game):
+                raise Foreign
+        except side.harness.module.RuleError:
+            raise Foreign from None
+        return cls(side, game, invent)
+
+    def take(
+        self, step: ck.Do, earlier: list[ck.Step], choices: list[ex.Constant], lent: Mapping[str, list[int]] = {}
+    ) -> Outcome:
+        """Adds the facts that it makes up to `earlier`, and the choices to `choices`. `lent` has the places in the
+        luck that are kept for each rule."""
+        side, deed = self.side, self.side.deed(step)
+        faces: list[int | str] = []
+        chosen: list[int] = []
+        told: list[ck.Step] = []
+        kept = {rule: iter(places) for rule, places in lent.items()}
+        spare = sum(map(len, lent.values()))
+
+        def roll(options: Sequence[int | str], rule: str) -> int | str:
+            at = next(kept.get(side.name(rule), iter(())), spare + len(faces))
+            self.rollers.append(side.name(rule))
+            faces.append(options[luck_at(step.dice, at) * len(options) // LUCK])
+            return faces[-1]
+
+        def answer(question: Any) -> object:
+            if question.kind == "fact":
+                told.append(supposed := self._fact(question, earlier))
+                return plain(side.ruleset, supposed.answer.type, supposed.answer.value)
+            options = [str(datum(each)) for each in question.options]
+            if not any(at not in chosen and each.value in options for at, each in enumerate(choices)):
+                # The same luck takes the same place among the options, so one that is only renamed is taken by both.
+                pick = options[luck_at(step.dice, len(chosen)) // 2 % len(options)]
+                choices.append(ex.Constant(ty.Piece(()) if pick in self.game.pieces else ty.Enumeration("", ()), pick))
+            chosen.append(next(at for at, each in enumerate(choices) if at not in chosen and each.value in options))
+            return choices[chosen[-1]].value
+
+        self.game.roller, self.rollers = roll, []
+        pairs = zip(side.ruleset.events[deed.action].parameters, deed.arguments, strict=True)
+        request = {"action": deed.action, "args": {each.name: value.value for each, value in pairs}, "answers": answer}
+        try:
+            result, failure = self.game.resolve(request), ""
+        except side.harness.module.RuleError as error:
+            result, failure = {"status": "failed", "steps": (), "effects": ()}, str(error)
+        done = evolve(deed, dice=tuple(faces), answers=tuple(choices[at] for at in chosen))
+        return Outcome(result["status"], result, (*told, done), failure)
+
+    def _fact(self, question: Any, earlier: list[ck.Step]) -> ck.Suppose:
+        """The answer in this side's terms."""
+        side, fact = self.side, self.side.ruleset.facts[question.name]
+        own = tuple(ex.Constant(each.type, datum(question.arguments[each.name])) for each in fact.parameters)
+        name, given = side.name(fact.name), tuple(side.shared(each.type, each.value) for each in own)
+        for step in reversed(earlier):
+            if isinstance(step, ck.Suppose) and step.fact == name and _covers(step, given):
+                return ck.Suppose(fact.name, (step.arguments and own) or None, side.own(fact.type, step.answer))
+        if not self.invent:
+            raise Foreign
+        value = self.invent(side, self.game, fact.type)
+        earlier.append(ck.Suppose(name, given or None, side.shared(fact.type, value)))
+        return ck.Suppose(fact.name, own or None, ex.Constant(fact.type, value))
+
+    def value(self, id: str, name: str) -> object:
+        """An attribute as a situation would hold it, or `NotImplemented` if there is no such thing here."""
+        piece = self.game.pieces.get(id)
+        if not piece or not (attribute := self.side.ruleset.kinds[piece.kind].attribute(name)):
+            return NotImplemented
+        value = self.side.shared(attribute.type, current(piece, name)).value
+        return frozenset(value) if isinstance(attribute.type, ty.Several) and isinstance(value, tuple) else value
+
+
+def current(piece: Any, name: str) -> ex.Datum:
+    return next(datum(getattr(piece, slot)) for slot, field in piece._fields.items() if field.name == name)
+
+
+def _covers(step: ck.Suppose, given: Sequence[ex.Constant]) -> bool:
+    """A fact that has gained, lost or shuffled its arguments keeps its answer for those that are left."""
+    if step.arguments is None:
+        return True
+    if [each.type.__class__ for each in step.arguments] == [each.type.__class__ for each in given]:
+        return all(one.value == other.value for one, other in zip(step.arguments, given, strict=True))
+    ours, theirs = ({each.value for each in some} for some in (step.arguments, given))
+    return ours <= theirs or theirs <= ours
