@@ -7,11 +7,9 @@ from pathlib import Path
 
 import click
 
-from ruledsl.cli import files
+from ruledsl.cli import files, options
 from ruledsl.cli.output import Output
 from ruledsl.diagnostics import Source
-from ruledsl.english import counted
-from ruledsl.pipeline import compile_source
 
 TRIES = 1500
 
@@ -35,20 +33,13 @@ def _one(context: click.Context, parameter: click.Parameter, path: Path) -> Sour
     help="Situations to draw for each action that is not proved the same.",
 )
 @click.option("--seed", default=0, show_default=True, help="Another seed gives other situations.")
-@click.option("--json", "as_json", is_flag=True, help="Report as one JSON document.")
+@options.as_json
 def diff(old: Source, new: Source, form: str | None, tries: int, seed: int, as_json: bool) -> None:
     """Show what NEW changes from OLD, in print and in play."""
     if form and as_json:
         raise click.UsageError("Give either --format or --json.")
-    output, rulesets = Output(as_json), []
-    for source in (old, new):
-        output.begin(source.path)
-        made, diagnostics = compile_source(source, files.read)
-        output.diagnose(diagnostics)
-        if made:
-            rulesets.append(made.ruleset)
-        else:
-            output.say(f"{source.path}: {counted(sum(each.severity == 'error' for each in diagnostics), 'error')}")
+    output = Output(as_json)
+    rulesets = [made.ruleset for made in output.compiled([old, new])]
     if output.failed:
         output.finish()
 

@@ -12,13 +12,15 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from ruledsl.diagnostics import Source
-from ruledsl.model.assemble import Unreadable, is_part
+from ruledsl.english import quoted
+from ruledsl.model.assemble import SHIPPED, Unreadable, is_part
 
 MAX_FILE_BYTES = 4_000_000
 
 
 def read(path: str) -> Source:
     """The file as its author sees it, however the editor saved it."""
+    path = _shipped(path) if path.startswith(SHIPPED) else path
     try:
         if not Path(path).is_file():
             raise Unreadable(f"There is no file `{path}`.")
@@ -30,6 +32,17 @@ def read(path: str) -> Source:
         raise Unreadable(f"`{path}` is larger than {MAX_FILE_BYTES // 1_000_000} MB, the limit for one file.")
     text = _decode(path, data).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     return Source(path, unicodedata.normalize("NFC", text))
+
+
+def _shipped(path: str) -> str:
+    """A wheel has the rulebooks inside the package, and a clone has them beside it."""
+    package = Path(__file__).parents[1]
+    folder = package / "rulebooks" if (package / "rulebooks").is_dir() else package.parent / "rulebooks"
+    known = {f"{SHIPPED}{each.relative_to(folder).as_posix()}": str(each) for each in sorted(folder.glob("*/*.rules"))}
+    if found := known.get(path.replace("\\", "/")):
+        return found
+    whole = [name for name, file in known.items() if not is_part(read(file))]
+    raise Unreadable(f"There is no rulebook `{path}`. The shipped ones are {quoted(whole)}.")
 
 
 def _decode(path: str, data: bytes) -> str:

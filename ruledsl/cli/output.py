@@ -11,7 +11,10 @@ from typing import TYPE_CHECKING, Any
 import click
 from attrs import Factory, define
 
-from ruledsl.diagnostics import Diagnostic
+from ruledsl.cli import files
+from ruledsl.diagnostics import Diagnostic, Source
+from ruledsl.english import counted
+from ruledsl.pipeline import Compiled, compile_source
 
 if TYPE_CHECKING:
     from ruledsl.proving.verdict import Finding
@@ -28,13 +31,24 @@ class Output:
     def begin(self, path: str) -> None:
         self.entries.append({"file": path, "ok": True, "diagnostics": []})
 
+    def compiled(self, sources: Iterable[Source]) -> Iterator[Compiled]:
+        """Reports each ruleset's diagnostics, and yields those that have no error."""
+        for source in sources:
+            self.begin(source.path)
+            made, diagnostics = compile_source(source, files.read)
+            self.diagnose(diagnostics)
+            if made:
+                yield made
+            else:
+                self.say(f"{source.path}: {counted(sum(each.severity == 'error' for each in diagnostics), 'error')}")
+
     def say(self, text: str) -> None:
         if not self.as_json:
             click.echo(text)
 
-    def fail(self, entry: dict[str, Any] | None = None) -> None:
+    def fail(self) -> None:
         self.failed = True
-        (entry or self.entries[-1])["ok"] = False
+        self.entries[-1]["ok"] = False
 
     def diagnose(self, diagnostics: Iterable[Diagnostic], **more: object) -> None:
         for diagnostic in diagnostics:

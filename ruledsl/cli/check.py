@@ -1,0 +1,28 @@
+"""The `ruledsl check` command."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from ruledsl.cli import files, options
+from ruledsl.cli.output import Output
+from ruledsl.english import counted
+
+
+@click.command(epilog="Example: ruledsl check my_game.rules")
+@options.paths
+@options.as_json
+def check(paths: tuple[Path, ...], as_json: bool) -> None:
+    """Report errors, and the conflicts, gaps and dead rules that can be found without playing."""
+    output = Output(as_json)
+    for made in output.compiled(files.rulesets(paths)):
+        with output.progress(f"Checking {made.source.path}") as progress:
+            findings = made.contradictions(progress)
+        output.show(findings)
+        undecided = sum(each.diagnostic.code == "undecided" for each in findings)
+        output.entries[-1]["undecided"] = undecided
+        outcome = counted(len(findings) - undecided, "finding") if len(findings) > undecided else "no findings"
+        output.say(f"{made.source.path}: {outcome}" + (f", {undecided} undecided" if undecided else ""))
+    output.finish()

@@ -1,0 +1,16 @@
+"""What the commands share in how they are called."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+paths = click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
+as_json = click.option("--json", "as_json", is_flag=True, help="Report as one JSON document.")
+
+
+class Refusal(click.ClickException):
+    """A wrong call that needs no usage line."""
+
+    exit_code = 2

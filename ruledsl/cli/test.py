@@ -1,0 +1,53 @@
+"""The `ruledsl test` command."""
+
+from __future__ import annotations
+
+import tempfile
+from pathlib import Path
+
+import click
+
+from ruledsl.cli import files, options
+from ruledsl.cli.output import Output
+from ruledsl.english import counted
+from ruledsl.pipeline import GAMES
+
+
+@click.command(epilog="Example: ruledsl test my_game.rules --games 1000")
+@options.paths
+@click.option(
+    "--games",
+    default=GAMES,
+    show_default=True,
+    type=click.IntRange(min=0),
+    help="Games to generate around each action.",
+)
+@click.option("--seed", default=0, show_default=True, help="Another seed gives other games.")
+@options.as_json
+def test(paths: tuple[Path, ...], games: int, seed: int, as_json: bool) -> None:
+    """Run the examples, then hunt for faults in generated games."""
+    from hypothesis.configuration import set_hypothesis_home_dir
+
+    output = Output(as_json)
+    with tempfile.TemporaryDirectory() as scratch:
+        set_hypothesis_home_dir(scratch)  # or it would leave a folder among the author's files
+        for made in output.compiled(files.rulesets(paths)):
+            with output.progress(f"Testing {made.source.path}") as progress:
+                verdict = made.test(games, seed, progress)
+            output.show(verdict.findings)
+            counts = {
+                "examples": verdict.examples,
+                "games": verdict.games,
+                "done": verdict.done,
+                "refused": verdict.refused,
+            }
+            output.entries[-1] |= {**counts, "never_fired": list(verdict.never_fired)}
+            outcome = counted(len(verdict.findings), "fault") if verdict.findings else "passed"
+            tried = f"{counted(verdict.examples, 'example')}, {counted(verdict.games, 'game')}"
+            output.say(
+                f"{made.source.path}: {outcome} ({tried}, {verdict.done} actions done, {verdict.refused} refused)"
+            )
+            if not verdict.findings:  # an example that fails stops early, and fires less than it should
+                never = ", ".join(verdict.never_fired)
+                output.say(f"  Never fired: {never}." if never else "  Every rule fired.")
+    output.finish()
