@@ -91,7 +91,9 @@ def _changed(position: Position, arguments: Arguments, involved: tuple[str, ...]
         return (*arguments[:at], value, *arguments[at + 1 :])
     if choice == 2 and focus.groups and has_room:
         position.add(drawer.one_of(kinds.concrete(drawer.one_of(focus.groups))))
-    elif choice == 3 and (idle := [id for id in position.settings if id not in (*involved, *arguments)]):
+    elif choice == 4 and involved and has_room:
+        _link(position, drawer.one_of(involved))
+    elif choice in (2, 3, 4) and (idle := [id for id in position.settings if id not in (*involved, *arguments)]):
         position.drop(drawer.one_of(idle))
     elif slots := [
         (id, attribute)
@@ -100,8 +102,30 @@ def _changed(position: Position, arguments: Arguments, involved: tuple[str, ...]
         if attribute.name in focus.attributes
         for _ in range(_ways(attribute.type))
     ]:
-        position.alter(*drawer.one_of(slots))
+        id, attribute = drawer.one_of(slots)
+        position.alter(id, attribute, drawer.value(attribute.type))
     return arguments
+
+
+def _link(position: Position, id: str) -> None:
+    """Adds a piece that refers to `id`, or that `id` refers to. Rules reach most pieces through such links."""
+    drawer, kinds = position.drawer, position.harness.ruleset.kinds
+    links = [
+        (kind, attribute, target.kinds)
+        for kind in kinds
+        for attribute in kind.attributes
+        if not kind.abstract and attribute.name in drawer.focus.attributes
+        if isinstance(target := ty.present(attribute.type), ty.Piece) and kinds.concrete(target.kinds)
+        if kind.name == position.kinds[id] or kinds.is_a(position.kinds[id], target.kinds)
+    ]
+    if not links:
+        return
+    kind, attribute, targets = drawer.one_of(links)
+    if kinds.is_a(position.kinds[id], targets):
+        if holder := position.add(kind):
+            position.alter(holder, attribute, id)
+    elif referent := position.add(drawer.one_of(kinds.concrete(targets))):
+        position.alter(id, attribute, referent)
 
 
 def _ways(type: ty.Type) -> int:

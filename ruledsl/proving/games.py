@@ -20,7 +20,7 @@ from ruledsl.proving.referee import Referee
 from ruledsl.proving.strategies import Drawer, NoSuchPiece, hypothesis_source
 
 MOVES = 12
-_MOST_VARIATIONS = 40  # for each game
+_MOST_VARIATIONS = 100  # for each game
 
 
 def play_around(harness: Harness, action: Event, tally: Tally, games: int, seed: int) -> None:
@@ -39,13 +39,13 @@ def play_around(harness: Harness, action: Event, tally: Tally, games: int, seed:
         suppress_health_check=list(hypothesis.HealthCheck),
         verbosity=hypothesis.Verbosity.quiet,
     )
-    @hypothesis.given(strategies.data(), strategies.integers(0, 2**32))
-    def run(data: strategies.DataObject, dice: int) -> None:
+    @hypothesis.given(strategies.data())
+    def run(data: strategies.DataObject) -> None:
         position = draw_position(harness, Drawer(hypothesis_source(data), harness.ruleset, focus))
         tally.games += 1
         tally.without_position += position is None
         if position:
-            _play(position, dice, tally, corners)
+            _play(position, tally, corners)
 
     def from_example(game: Game, step: ck.Do) -> None:
         if step.action == action.name:
@@ -57,12 +57,14 @@ def play_around(harness: Harness, action: Event, tally: Tally, games: int, seed:
     for example in harness.ruleset.examples:
         if any(isinstance(step, ck.Do) and step.action == action.name for step in example.steps):
             Player(Referee(harness, harness.module.Proving()), from_example).play(example.steps)
-    for _ in range(games * min(focus.tests // 2, _MOST_VARIATIONS)):
+    for _ in range(games * min(2 * focus.tests, _MOST_VARIATIONS)):
         corners.vary()
 
 
-def _play(position: Position, dice: int, tally: Tally, corners: Corners) -> None:
+def _play(position: Position, tally: Tally, corners: Corners) -> None:
     drawer, actions = position.drawer, position.harness.ruleset.actions
+    # Small draws only: Hypothesis seeds large ones with constants from whichever modules happen to be loaded.
+    dice = drawer.below(100) * 100 + drawer.below(100)
     referee = Referee(position.harness, position.game(position.settings, dice), tally.fired)
     mover = Mover(referee, drawer, tally)
     clock = [action for action in actions if action.name in (END_TURN, END_PHASE)]

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import chain, count
 
 from attrs import frozen
 
@@ -24,10 +25,10 @@ def _names(steps: Sequence[ck.Step]) -> dict[str, str]:
     names = {}
     for step in steps:
         if isinstance(step, ck.Place):
-            count = seen[step.kind]
+            earlier = seen[step.kind]
             seen[step.kind] += 1
-            is_early = count < len(_ORDINALS)
-            names[step.piece] = f"{_ORDINALS[count]} {step.kind}" if is_early else f"{step.kind} no{count + 1}"
+            is_early = earlier < len(_ORDINALS)
+            names[step.piece] = f"{_ORDINALS[earlier]} {step.kind}" if is_early else f"{step.kind} no{earlier + 1}"
     return names
 
 
@@ -39,6 +40,8 @@ def renamed(message: str, steps: Sequence[ck.Step]) -> str:
 
 def example_source(ruleset: Ruleset, title: str, steps: Sequence[ck.Step]) -> str:
     writer, title = StepWriter(ruleset, _names(steps)), renamed(title, steps).replace("`", "")
+    taken = {example.title for example in ruleset.examples}
+    title = next(each for each in chain([title], (f"{title} ({number})" for number in count(2))) if each not in taken)
     return "\n".join([f"example {_quoted(title)}:", *(f"  {writer.step(step)}" for step in steps)])
 
 

@@ -119,9 +119,9 @@ class Position:
             del self.drawer.pieces[id]
         return None
 
-    def alter(self, id: str, attribute: ex.Attribute) -> bool:
-        """Draws one attribute again. False if no legal position came of it."""
-        own = self.settings[id] | {attribute: self.drawer.value(attribute.type)}
+    def alter(self, id: str, attribute: ex.Attribute, value: ex.Datum) -> bool:
+        """False if no legal position came of it."""
+        own = self.settings[id] | {attribute: value}
         self._bring_into_step(self.harness.ruleset.kinds[self.kinds[id]], own)
         return self._admit({id: own}, attribute)
 

@@ -47,7 +47,7 @@ def broken(check: Check, *, at_start: bool = False) -> Breach:
     hint = "Either a rule lets this happen by mistake, or the property asks too much."
     if check.is_track:
         hint = "A rule that restores the piece must lower its counter too, and one that overrides the track must not."
-    return Breach("broken-property", check.method, f"{what}.", hint, check.claim.span)
+    return Breach("broken-property", check.owner, f"{what}.", hint, check.claim.span)
 
 
 @define

@@ -23,6 +23,7 @@ from ruledsl.resolver.plain import unit_forms
 # Generated code uses these in annotations, and the next in its functions, so no name of the rules may hide one.
 _TYPE_NAMES = ("int", "str", "bool", "list", "tuple", "dict", "type", "object", "float", "property", "classmethod")
 _CALLED = ("min", "max", "sum", "len", "any", "all", "sorted", "isinstance", "self", "dice", "answers", "l")
+# Some of these are not members yet. They are held back, so that adding one will not rename an action of any ruleset.
 _OF_GAME = (
     *("add", "undo", "piece", "pieces", "turn", "phase", "side", "over", "winners", "resolve", "to_dict"),
     *("from_dict", "end_turn", "end_phase", "copy", "edit", "remove", "view", "log", "replay"),

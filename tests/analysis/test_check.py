@@ -179,6 +179,14 @@ def test_an_idle_rule_is_found(code, names, rules):
     assert (finding.diagnostic.code, shown(finding)) == (code, names)
 
 
+def test_a_losing_rule_is_shown_in_a_position_where_it_applies():
+    (finding,) = findings(
+        ACT + "rule x:\n  forbid act if a is killed\nrule y overrides x:\n  allow act if a is not fit"
+    )
+    (actor,) = re.findall(r"# now act\((\w+ soldier), ", finding.example)
+    assert re.search(f"given {actor}: soldier with .*status = killed", finding.example)
+
+
 def test_what_the_budget_does_not_cover_is_undecided(monkeypatch):
     monkeypatch.setattr(solving, "BUDGET", 1)
     found = findings(SHELL + LITERAL_FRAGMENTS.replace('>= 2"', '> 1"'))

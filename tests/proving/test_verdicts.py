@@ -5,6 +5,7 @@ from textwrap import dedent
 import pytest
 from attrs import evolve
 
+from ruledsl.proving.pasting import example_source
 from ruledsl.proving.verdict import prove
 from ruledsl.resolver.loading import load
 from ruledsl.resolver.module import generate
@@ -151,3 +152,15 @@ def test_a_message_calls_pieces_what_its_example_does():
     source = 'ruleset "R"\nkind unit:\n  leader: unit\naction kill (unit: unit):\n  remove unit\n'
     (finding,) = compiled(source).test(games=10).findings
     assert "`first unit`" in finding.diagnostic.message and "#" not in finding.diagnostic.message + finding.example
+
+
+def test_a_pasted_example_can_hold_a_fraction_and_gets_a_title_of_its_own():
+    source = 'ruleset "R"\nkind rod:\n  size: length\naction cut (rod: rod, at: length):\n  rod\'s size = at\n'
+    source += 'value third = 1" / 3\nalways uneven:\n  after cut:\n    at is not third\n'
+    steps = (
+        compiled(source + 'example "E":\n  given r: rod with size = 1"\n  do cut(r, third)\n').ruleset.examples[0].steps
+    )
+    once = source + example_source(compiled(source).ruleset, "Found", steps) + "\n"
+    twice = once + example_source(compiled(once).ruleset, "Found", steps) + "\n"
+    assert '1" / 3' in twice and 'example "Found (2)"' in twice
+    assert codes(compiled(twice).test(games=0)) == ["broken-property"] * 2

@@ -10,7 +10,6 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Literal
 
-import z3
 from attrs import evolve, frozen
 
 from ruledsl.analysis.check import situations
@@ -18,12 +17,11 @@ from ruledsl.analysis.check.inquiry import Inquiry
 from ruledsl.analysis.check.run import Hazard, Place, Run
 from ruledsl.analysis.check.solving import solve
 from ruledsl.analysis.check.statements import Taker, anything
-from ruledsl.analysis.check.world import PIECE, Term, Unsupported, Value, some
+from ruledsl.analysis.check.world import Term, Unsupported, Value, some
 from ruledsl.english import quoted
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import statements as st
-from ruledsl.model import types as ty
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Event, Ruleset
 from ruledsl.model.walk import find
 from ruledsl.prose.phrasebook import Citation, Phrasebook
@@ -83,12 +81,7 @@ def _take(inquiry: Inquiry, action: Event, *, is_exact: bool) -> _Taken:
     run.hazards.clear()
     arguments = [anything(run, each.type) for each in action.parameters]
     Taker(run).take(action, arguments)
-    if is_exact:  # mentioning them brings in their axioms, so that the model has pieces which can be set up
-        piece = z3.Const("x0", PIECE)
-        needed = (each for kind in world.ruleset.kinds for each in kind.attributes if isinstance(each.type, ty.Piece))
-        mentions = [term for each in dict.fromkeys(needed) for term in world.attribute(each)(piece)]
-        mentions += [term for value in arguments for term in getattr(value, "parts", ())] + [start]
-        legal += [term == term for term in mentions]
+    legal += situations.mentions(world, start, arguments) if is_exact else []
     return _Taken(run, start, arguments, legal)
 
 

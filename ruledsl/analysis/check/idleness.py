@@ -11,15 +11,18 @@ from functools import cache, partial
 
 from attrs import frozen
 
+from ruledsl.analysis.check import situations
 from ruledsl.analysis.check.inquiry import Inquiry
 from ruledsl.analysis.check.run import Place
 from ruledsl.analysis.check.solving import solve
 from ruledsl.analysis.check.statements import with_ranges
 from ruledsl.analysis.check.values import Weighing
-from ruledsl.analysis.check.world import TRUE, Term, Unsupported, every, some, unpack
+from ruledsl.analysis.check.world import TRUE, Term, Unsupported, every, pack, some, unpack
 from ruledsl.english import quoted
+from ruledsl.model import checks as ck
 from ruledsl.model.cases import Case
 from ruledsl.model.ruleset import Parameter, Ruleset
+from ruledsl.proving.pasting import example_source
 from ruledsl.proving.verdict import Finding
 
 _Question = Callable[[Weighing], Term]
@@ -119,7 +122,8 @@ class Idleness:
                 for at in each.cases[index].beaten_by
             )
             message = f"`{rule}` always loses: whenever it applies, {quoted(rivals, 'or')} overrides it."
-            self._report("losing-rule", message, (rule, *rivals), "Narrow the exception, or remove the rule.")
+            hint = "Narrow the exception, or remove the rule."
+            self._report("losing-rule", message, (rule, *rivals), hint, self._example(rule, "applies, and loses"))
         else:
             for loser in self.inquiry.ruleset.rules[rule].overrides:
                 self._check_meeting(rule, loser, subjects)
@@ -142,7 +146,29 @@ class Idleness:
             self.inquiry.leave_open(f"`{rule}` and `{loser}` can ever apply together", (rule, loser))
         elif not meets:
             message = f"`{rule}` overrides `{loser}`, but the two never apply together."
-            self._report("unmet-override", message, (rule, loser), "Check both conditions, or drop the override.")
+            example = self._example(rule, f"applies, and {loser} does not")
+            self._report(
+                "unmet-override", message, (rule, loser), "Check both conditions, or drop the override.", example
+            )
 
-    def _report(self, code: str, message: str, rules: tuple[str, ...], hint: str) -> None:
-        self.inquiry.findings.append(Finding(self.inquiry.diagnostic(code, message, rules, hint)))
+    def _example(self, rule: str, what: str) -> str | None:
+        """A position in which the rule applies. Nothing fails there, so there is nothing to confirm by playing."""
+        for subject in self.subjects[rule]:
+            weighing = self._weighing(subject, True)
+            run, arguments = weighing.run, [weighing.place.variables[each.name] for each in subject.parameters]
+            in_play = (
+                run.world.fits(each.type, pack(each.type, value), in_play=True)
+                for each, value in zip(subject.parameters, arguments, strict=True)
+            )
+            applies = _any_case(Weighing.met, subject.by_rule[rule], weighing)
+            tests = [applies, *in_play, *situations.mentions(run.world, run.tick, arguments)]
+            if (model := solve(run.world, tests, wants_model=True).model) is not None:
+                steps, given, _ = situations.set_up(run, run.tick, model, subject.parameters, arguments)
+                source = example_source(
+                    self.inquiry.ruleset, f"Here {rule} {what}", [*steps, ck.Do(subject.name, given)]
+                )
+                return "\n  # now ".join(source.rsplit("\n  do ", 1))
+        return None
+
+    def _report(self, code: str, message: str, rules: tuple[str, ...], hint: str, example: str | None = None) -> None:
+        self.inquiry.findings.append(Finding(self.inquiry.diagnostic(code, message, rules, hint), example))

@@ -12,11 +12,11 @@ from attrs import Factory, define
 
 from ruledsl.analysis.check.expressions import answer
 from ruledsl.analysis.check.run import Run
-from ruledsl.analysis.check.world import PIECE, One, Term, Terms, Value, pack
+from ruledsl.analysis.check.world import PIECE, One, Term, Terms, Value, World, pack
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.model.ruleset import Event, Kind
+from ruledsl.model.ruleset import Event, Kind, Parameter
 from ruledsl.proving.examples import Player
 from ruledsl.proving.harness import Harness, datum
 from ruledsl.proving.moves import Fault
@@ -26,16 +26,31 @@ from ruledsl.resolver.plain import plain
 _SPARE_DICE = 50
 
 
+def mentions(world: World, start: Term, arguments: Sequence[Value]) -> list[Term]:
+    """Truths that bring in the axioms which a model needs if its pieces are to be set up."""
+    piece = z3.Const("x0", PIECE)
+    references = (each for kind in world.ruleset.kinds for each in kind.attributes if isinstance(each.type, ty.Piece))
+    terms = [term for each in dict.fromkeys(references) for term in world.attribute(each)(piece)]
+    terms += [term for value in arguments if isinstance(value, One) for term in value.parts]
+    return [term == term for term in (*terms, start)]
+
+
+def set_up(
+    run: Run, start: Term, model: Any, parameters: Sequence[Parameter], arguments: Sequence[Value]
+) -> tuple[list[ck.Step], tuple[ex.Constant, ...], _Situation]:
+    """The model's position and arguments. `start` is the tick at which it stands."""
+    situation = _Situation(run, model)
+    steps = situation.position(start)
+    pairs = zip(parameters, arguments, strict=True)
+    given = (ex.Constant(each.type, situation.read(each.type, pack(each.type, value))) for each, value in pairs)
+    return steps, tuple(given), situation
+
+
 def play(
     harness: Harness, run: Run, start: Term, model: Any, action: Event, arguments: Sequence[Value]
 ) -> Fault | None:
-    """The fault that the model's situation meets, if it meets any. `start` is the tick at which the action is taken."""
-    situation = _Situation(harness, run, model)
-    steps = situation.position(start)
-    given = tuple(
-        ex.Constant(each.type, situation.read(each.type, pack(each.type, value)))
-        for each, value in zip(action.parameters, arguments, strict=True)
-    )
+    """The fault that the model's situation meets, if it meets any."""
+    steps, given, situation = set_up(run, start, model, action.parameters, arguments)
     rehearsal = Referee(harness, harness.module.Proving())
     if Player(rehearsal).play(steps):
         return None
@@ -53,7 +68,6 @@ def play(
 
 @define
 class _Situation:
-    harness: Harness
     run: Run
     model: Any
     pieces: dict[str, Term] = Factory(dict)
@@ -70,7 +84,7 @@ class _Situation:
 
     def read(self, type: ty.Type, terms: Terms) -> ex.Datum:
         values = [self.value(term) for term in terms]
-        grid = self.harness.ruleset.grid
+        grid = self.run.world.ruleset.grid
         match type:
             case ty.Maybe():
                 return self.read(type.inner, terms[:-1]) if values[-1] else None
@@ -89,7 +103,7 @@ class _Situation:
         return tuple(values) if values[1:] else first
 
     def position(self, start: Term) -> list[ck.Step]:
-        world, ruleset = self.run.world, self.harness.ruleset
+        world, ruleset = self.run.world, self.run.world.ruleset
         kinds: dict[str, Kind] = {}
         for piece in self.model.get_universe(PIECE) or ():
             if world.concrete and self.value(world.in_play(piece)):
@@ -108,8 +122,8 @@ class _Situation:
         rest, clock = max(self.value(start), 0), ruleset.clock
         for part, names in (("phase", clock.phases), ("side", clock.sides)):
             rest, index = divmod(rest, len(names) or 1)
-            steps += [ck.SetClock(part, names[index])] if names else []
-        return [*steps, ck.SetClock("turn", rest + 1)]
+            steps += [ck.SetClock(part, names[index])] if index else []
+        return [*steps, ck.SetClock("turn", rest + 1)] if rest else steps
 
     def dice(self) -> list[int | str]:
         """The dice that were followed, and then spares for rerolls and later rounds."""
@@ -121,7 +135,7 @@ class _Situation:
         return faces + [self.run.rolls[-1][1].faces[1]] * _SPARE_DICE if self.run.rolls else [1] * _SPARE_DICE
 
     def answer(self, question: Any) -> object:
-        ruleset = self.harness.ruleset
+        ruleset = self.run.world.ruleset
         if question.kind == "choice":
             wanted = [self.read(type, terms) for path, type, terms in self.run.choices if self.value(path)]
             options = [datum(option) for option in question.options]

@@ -57,11 +57,11 @@ class _Narrator:
         )
 
     def _tell_value(self, name: str, rules: Sequence[str], result: object, *arguments: object) -> _Told:
-        signature = self._SIGNATURES[name]
+        signature, rules = self._SIGNATURES[name], list(dict.fromkeys(rules))
         given, phrase = signature.tell(arguments)
         phrase = phrase if signature.words.startswith("{") else phrase[:1].upper() + phrase[1:]
         sentence = self._WORDS["value"].format(value=phrase, result=signature.shape.show(result))
-        data = {"value": name, "args": given, "result": signature.shape.plain(result), "rules": list(rules)}
+        data = {"value": name, "args": given, "result": signature.shape.plain(result), "rules": rules}
         return data, f"{sentence} ({'; '.join(map(self._cite, rules or [name]))})"
 
     def _tell_change(self, piece: Piece, slot: str, old: object, new: object, rule: str, why: int | str) -> _Told:
