@@ -1,10 +1,31 @@
-"""The book as a tree that knows no output format. Its text is made of the nodes in `ruledsl.prose.text`."""
+"""The book as a tree that knows no output format. Its text is made of the nodes in `ruledsl.prose.text`.
+
+A `Link` whose target is not in the document prints as plain text, so any part can be quoted in another document.
+"""
 
 from __future__ import annotations
 
-from attrs import frozen
+from collections.abc import Iterable, Iterator
+from typing import Literal
 
-from ruledsl.prose.text import Block, Phrase
+from attrs import field, frozen
+
+from ruledsl.book.labels import Labels
+from ruledsl.prose.text import Block, Emphasis, Phrase, Strong
+
+Mark = Literal["added", "changed", "removed", "untranslated"]
+Sort = Literal["book", "reference", "changes"]
+PictureFormat = Literal["svg", "png", "jpg"]
+
+
+@frozen
+class Inserted(Strong):
+    """Words that the earlier text did not have."""
+
+
+@frozen
+class Struck(Emphasis):
+    """Words that only the earlier text had."""
 
 
 @frozen
@@ -16,21 +37,76 @@ class Aside:
 
 
 @frozen
+class Figure:
+    """A drawing of ours or an author's picture. `name` is a stem for its file, should a format need one.
+
+    It is printed `width` millimetres wide, or as wide as the text if that is less or there is no `width`.
+    """
+
+    name: str
+    format: PictureFormat
+    data: bytes = field(repr=False)
+    alt: str
+    caption: Phrase = ()
+    width: int | None = None
+
+
+@frozen
 class Article:
     """A numbered rule. Its title runs into the first paragraph of `body`, and a link reaches it by its `number`."""
 
     number: str
     title: str
-    body: tuple[Block | Aside, ...]
+    body: tuple[Part, ...]
 
 
 @frozen
 class WorkedExample:
     title: str
-    body: tuple[Block | Aside, ...]
+    body: tuple[Part, ...]
 
 
-Part = Block | Aside | Article | WorkedExample
+@frozen
+class Marked:
+    """Parts that are flagged in the margin with the label of `mark`."""
+
+    mark: Mark
+    body: tuple[Part, ...]
+
+
+@frozen
+class Definition:
+    """`target` is the number of the rule that says it all."""
+
+    term: str
+    text: Phrase
+    target: str
+
+
+@frozen
+class Glossary:
+    """A writer puts the definitions in the alphabetical order of the document's language."""
+
+    definitions: tuple[Definition, ...]
+
+
+@frozen
+class Lookup:
+    """A line of the index: the numbers of the rules that define `term`, and of the others that use it."""
+
+    term: str
+    defined: tuple[str, ...]
+    used: tuple[str, ...] = ()
+
+
+@frozen
+class Index:
+    """A writer puts the lines in order, and gives pages for rule numbers if it has pages."""
+
+    lookups: tuple[Lookup, ...]
+
+
+Part = Block | Aside | Figure | Article | WorkedExample | Marked | Glossary | Index
 
 
 @frozen
@@ -44,9 +120,44 @@ class Section:
 
 
 @frozen
+class Front:
+    """What stands around the title. `notices` are small print, such as how the book was translated."""
+
+    subtitle: str = ""
+    edition: str = ""
+    credits: tuple[Phrase, ...] = ()
+    notices: tuple[Phrase, ...] = ()
+    cover: Figure | None = None
+
+
+@frozen
 class Document:
-    """A writer makes the contents from `sections`."""
+    """Only a `book` has a title page and contents, which a writer makes from `sections`. The others are sheets.
+
+    `language` is a code such as `ru` or `pt_BR`.
+    """
 
     title: str
     preface: tuple[Part, ...]
     sections: tuple[Section, ...]
+    front: Front = field(factory=Front)
+    sort: Sort = "book"
+    language: str = "en"
+    labels: Labels = field(factory=Labels)
+
+    def parts(self) -> Iterator[Part]:
+        """Every part at any depth, in printed order."""
+        cover = (self.front.cover,) if self.front.cover else ()
+        return within((*cover, *self.preface, *(part for section in self.sections for part in section.parts)))
+
+    def targets(self) -> frozenset[str]:
+        """All that a link can reach."""
+        numbers = (part.number for part in self.parts() if isinstance(part, Article) and part.number)
+        return frozenset((*numbers, *(section.anchor for section in self.sections)))
+
+
+def within(parts: Iterable[Part]) -> Iterator[Part]:
+    for part in parts:
+        yield part
+        if isinstance(part, Article | WorkedExample | Marked):
+            yield from within(part.body)

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import assert_never
+from urllib.parse import quote
 
-from attrs import frozen
+from attrs import field, frozen
 
-from ruledsl.book.document import Article, Aside, Document, Part, Section, WorkedExample
+from ruledsl.book import alphabet
+from ruledsl.book import document as doc
+from ruledsl.book.labels import Labels
+from ruledsl.book.layout import anchor, is_address, places, stopped
 from ruledsl.prose.text import Blank, Chart, Emphasis, Inline, Items, Link, Numeral, Paragraph, Phrase, Strong
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|#&~{}$]")
@@ -16,45 +20,58 @@ _SPECIAL = re.compile(r"[\\`*_\[\]<>|#&~{}$]")
 _LEADING = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[-+=]))")
 
 
-def write(document: Document) -> str:
-    out = _Writer(linked=True)
-    contents = "\n".join(f"- [{_heading(each)}](#{_anchor(each.anchor)})" for each in document.sections)
-    chunks = [f"# {escape(document.title)}", out.parts(document.preface)]
-    chunks += ["## Contents", contents] if contents else []
+def write(document: doc.Document, folder: str = "figures") -> str:
+    """`folder` is where the files of `figures` will lie, seen from the page."""
+    paths = {figure: f"{folder}/{name}" for name, figure in figures(document).items()}
+    out, front = _Writer(document.targets(), paths, document.labels, document.language), document.front
+    imprint = (*([(front.edition,)] if front.edition else ()), *front.credits, *front.notices)
+    chunks = [
+        f"# {escape(document.title)}",
+        out.parts([Paragraph(((Emphasis((front.subtitle,)),),))] if front.subtitle else ()),
+        out.parts([*([front.cover] if front.cover else ()), *(Paragraph((line,)) for line in imprint)]),
+        out.parts(document.preface),
+    ]
+    if document.sort == "book" and document.sections:
+        contents = "\n".join(f"- [{_heading(each)}](#{anchor(each.anchor)})" for each in document.sections)
+        chunks += [f"## {escape(document.labels.contents)}", contents]
     for section in document.sections:
         chunks += [f"## {_target(section.anchor)}{_heading(section)}", out.parts(section.parts)]
     return "\n\n".join(filter(None, chunks)) + "\n"
 
 
-def excerpt(part: Part) -> str:
-    """One part on its own, to be quoted in another page. It has no anchors, and its references are plain."""
-    return _Writer(linked=False).parts([part])
+def figures(document: doc.Document) -> dict[str, doc.Figure]:
+    """By the name of its file, which differs from the others even where case is ignored."""
+    named: dict[str, doc.Figure] = {}
+    for figure in dict.fromkeys(part for part in document.parts() if isinstance(part, doc.Figure)):
+        stem = re.sub(r"\W+", "-", figure.name.lower()).strip("-")[:60] or "figure"
+        names = (f"{stem}{f'-{count}' if count > 1 else ''}.{figure.format}" for count in range(1, len(named) + 2))
+        named[next(name for name in names if name not in named)] = figure
+    return named
+
+
+def excerpt(part: doc.Part) -> str:
+    """One part on its own, to be quoted in another page. It has no anchors or figures, and its references are plain."""
+    return _Writer().parts([part])
 
 
 def escape(text: str) -> str:
     return _SPECIAL.sub(r"\\\g<0>", re.sub(r"[^\S\xa0]+", " ", text))
 
 
-def _heading(section: Section) -> str:
+def _heading(section: doc.Section) -> str:
     return f"{section.number}\\. {escape(section.title)}" if section.number else escape(section.title)
 
 
-def _anchor(target: str) -> str:
-    return (
-        f"rule-{target.replace('.', '-')}" if "." in target else f"chapter-{target}" if target.isdecimal() else target
-    )
-
-
 def _target(target: str) -> str:
-    return f'<a id="{_anchor(target)}"></a>'
+    return f'<a id="{anchor(target)}"></a>'
 
 
 def _indented(text: str, first: str, rest: str) -> str:
     return "\n".join(((rest if index else first) + line).rstrip() for index, line in enumerate(text.split("\n")))
 
 
-def _titled(title: str, body: tuple[Part, ...]) -> tuple[Part, ...]:
-    heading: Phrase = (Strong((title if title.endswith((".", "?", "!")) else f"{title}.",)),)
+def _titled(title: str, body: tuple[doc.Part, ...]) -> tuple[doc.Part, ...]:
+    heading: Phrase = (Strong((stopped(title),)),)
     if body and isinstance(body[0], Paragraph):
         return (Paragraph((heading, *body[0].sentences)), *body[1:])
     return (Paragraph((heading,)), *body)
@@ -62,18 +79,21 @@ def _titled(title: str, body: tuple[Part, ...]) -> tuple[Part, ...]:
 
 @frozen
 class _Writer:
-    linked: bool
+    targets: frozenset[str] = frozenset()
+    paths: Mapping[doc.Figure, str] = field(factory=dict)
+    labels: Labels = field(factory=Labels)
+    language: str = "en"
 
-    def parts(self, parts: Iterable[Part]) -> str:
+    def parts(self, parts: Iterable[doc.Part]) -> str:
         chunks: list[str] = []
         for part in parts:
             text = self._part(part)
             # Markdown joins two lists of one sort that only a blank line divides.
             follows_list = bool(chunks) and isinstance(part, Items) and re.match(r"- |1\. ", chunks[-1])
             chunks += ["<!-- -->", text] if follows_list else [text]
-        return "\n\n".join(chunks)
+        return "\n\n".join(filter(None, chunks))
 
-    def _part(self, part: Part) -> str:
+    def _part(self, part: doc.Part) -> str:
         match part:
             case Paragraph():
                 return _LEADING.sub(r"\1\\", " ".join(map(self._phrase, part.sentences)).strip())
@@ -82,14 +102,44 @@ class _Writer:
             case Chart():
                 rows = [[self._phrase(cell) for cell in row] for row in (part.head, *part.rows)]
                 return "\n".join(f"| {' | '.join(row)} |" for row in (rows[0], ["---"] * len(part.head), *rows[1:]))
-            case Aside():
+            case doc.Aside():
                 return "> " + self.parts(_titled(part.label, (Paragraph((part.text,)),)))
-            case Article():
-                target = _target(part.number) if self.linked else ""
-                return target + self.parts(_titled(f"{part.number} {part.title}", part.body))
-            case WorkedExample():
-                return _indented(self.parts(_titled(f"Example: {part.title}", part.body)), "> ", "> ")
+            case doc.Figure():
+                if part not in self.paths:
+                    return ""
+                caption = f"\n\n{self._part(Paragraph((part.caption,)))}" if part.caption else ""
+                return f"![{escape(part.alt)}]({quote(self.paths[part])}){caption}"
+            case doc.Article():
+                target = _target(part.number) if part.number in self.targets else ""
+                return target + self.parts(_titled(f"{part.number} {part.title}".strip(), part.body))
+            case doc.WorkedExample():
+                title = self.labels.example.replace("{title}", part.title)
+                return _indented(self.parts(_titled(title, part.body)), "> ", "> ")
+            case doc.Marked():
+                return self._marked(part)
+            case doc.Glossary():
+                return self.parts(
+                    line
+                    for each in alphabet.ordered(part.definitions, lambda each: each.term, self.language)
+                    for line in _titled(each.term, (Paragraph((each.text, ("(", self._cite(each.target), ")"))),))
+                )
+            case doc.Index():
+                lookups = alphabet.ordered(part.lookups, lambda each: each.term, self.language)
+                lines = Items(tuple((Paragraph((self._lookup(each),)),) for each in lookups))
+                return self.parts([Paragraph(((self.labels.rule_numbers,),)), lines])
         assert_never(part)
+
+    def _marked(self, part: doc.Marked) -> str:
+        flag, text = f"**\\[{escape(getattr(self.labels, part.mark))}\\]**", self.parts(part.body)
+        runs_in = bool(part.body) and isinstance(part.body[0], Paragraph | doc.Article)
+        return flag + (" " if runs_in else "\n\n") + text if text else ""
+
+    def _cite(self, number: str) -> Link:
+        return Link(number, (number,))
+
+    def _lookup(self, lookup: doc.Lookup) -> Phrase:
+        cited = (Strong((self._cite(each),)) if defines else self._cite(each) for each, defines in places(lookup))
+        return (lookup.term, *(node for each in cited for node in (", ", each)))
 
     def _items(self, items: Items) -> str:
         chunks = []
@@ -117,11 +167,14 @@ class _Writer:
             case Blank():
                 return escape(node.name)
             case Link():
-                return (
-                    f"[{self._phrase(node.content)}](#{_anchor(node.target)})"
-                    if self.linked
-                    else self._phrase(node.content)
-                )
+                text = self._phrase(node.content)
+                if is_address(node.target):
+                    return f"[{text}]({quote(node.target, safe=':/?#@!$&+,;=%~').replace('&', '&amp;')})"
+                return f"[{text}](#{anchor(node.target)})" if node.target in self.targets else text
+            case doc.Inserted():
+                return f"<ins>{self._phrase(node.content)}</ins>"
+            case doc.Struck():
+                return f"<del>{self._phrase(node.content)}</del>"
             case Emphasis():
                 return f"*{self._phrase(node.content).strip()}*"
             case Strong():
