@@ -2,8 +2,8 @@
 
 import pytest
 
-from ruledsl.analysis.diff.pairing import pair
 from ruledsl.analysis.diff.proof import conduct
+from ruledsl.model.pairing import pair
 from tests.diff.games import GAME, after, edited, verdicts
 from tests.support import compiled
 

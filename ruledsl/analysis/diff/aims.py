@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from attrs import evolve, frozen
 
-from ruledsl.analysis.diff.forms import CLOCK_ACTIONS, declarations, moments, reach
 from ruledsl.analysis.diff.sides import Side
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.cases import Case
+from ruledsl.model.forms import CLOCK_ACTIONS, declarations, moments, reach
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.model.walk import walk
 from ruledsl.proving.focus import Focus, focus_on

@@ -12,17 +12,17 @@ from random import Random
 
 from ruledsl.analysis.diff.aims import aim_at
 from ruledsl.analysis.diff.findings import Comparison, Play
-from ruledsl.analysis.diff.pairing import Pairing, pair
 from ruledsl.analysis.diff.pieces import piece_changes
 from ruledsl.analysis.diff.proof import conduct
 from ruledsl.analysis.diff.respelling import respelled
-from ruledsl.analysis.diff.revisions import revisions
 from ruledsl.analysis.diff.search import Search, is_about
 from ruledsl.analysis.diff.shrinking import shrink, size
 from ruledsl.analysis.diff.sides import Side, sides
 from ruledsl.analysis.diff.telling import witness
 from ruledsl.analysis.diff.trials import Symptom, Trial
+from ruledsl.book.revisions import revisions
 from ruledsl.english import counted
+from ruledsl.model.pairing import Pairing, pair
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.prose.words import capitalised
 

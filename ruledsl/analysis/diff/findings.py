@@ -6,28 +6,7 @@ from typing import Literal
 
 from attrs import frozen
 
-from ruledsl.book.document import Aside
-from ruledsl.prose.text import Block
-
-Text = tuple[Block | Aside, ...]
-
-
-@frozen
-class Printed:
-    """An entry of the book. A paragraph of the author's that stands alone has its chapter's title and no number."""
-
-    number: str
-    title: str
-    body: Text
-
-
-@frozen
-class Revision:
-    """An entry that is renamed is `reworded` if its text has changed too."""
-
-    change: Literal["added", "removed", "renamed", "reworded"]
-    old: Printed | None
-    new: Printed | None
+from ruledsl.book.revisions import Revision, Text
 
 
 @frozen

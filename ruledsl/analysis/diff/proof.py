@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ruledsl.analysis.diff.forms import CLOCK_ACTIONS, Forms, digest, moments, reach
 from ruledsl.model import ruleset as rs
 from ruledsl.model import statements as st
+from ruledsl.model.forms import CLOCK_ACTIONS, Forms, digest, moments, reach
 
 
 def conduct(forms: Forms, action: rs.Event) -> str:

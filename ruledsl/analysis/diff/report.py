@@ -7,9 +7,10 @@ import textwrap
 from collections.abc import Iterator
 from typing import Any, assert_never
 
-from ruledsl.analysis.diff.findings import Account, Comparison, Play, Printed, Revision, Text
+from ruledsl.analysis.diff.findings import Account, Comparison, Play
 from ruledsl.book.document import Aside
 from ruledsl.book.markdown import escape, excerpt
+from ruledsl.book.revisions import Printed, Revision, Text
 from ruledsl.english import counted, listed
 from ruledsl.prose.text import Block, Chart, Items, Paragraph, Strong, plain, run_in
 from ruledsl.prose.words import capitalised

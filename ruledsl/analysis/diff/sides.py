@@ -14,10 +14,10 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from ruledsl.analysis.diff.pairing import Pairing
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.model.pairing import Pairing
 from ruledsl.model.ruleset import Event, Kind, Parameter, Ruleset
 from ruledsl.prose.phrasebook import phrasebook
 from ruledsl.proving.harness import Harness, harness

@@ -9,11 +9,12 @@ from attrs import evolve, frozen
 
 from ruledsl.analysis.diff.boards import Outcome, current
 from ruledsl.analysis.diff.contrast import ORDINALS, divide, with_names
-from ruledsl.analysis.diff.findings import Account, Text, Witness
+from ruledsl.analysis.diff.findings import Account, Witness
 from ruledsl.analysis.diff.sides import Side
 from ruledsl.analysis.diff.trials import IN_PLAY, Trial, attempt
 from ruledsl.book import examples, outcomes
 from ruledsl.book.cast import Cast, cast
+from ruledsl.book.revisions import Text
 from ruledsl.english import counted, with_article
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex

@@ -9,15 +9,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from difflib import SequenceMatcher
-from typing import assert_never
+from typing import Literal, assert_never
 
-from attrs import evolve
+from attrs import evolve, frozen
 
-from ruledsl.analysis.diff.findings import Printed, Revision, Text
-from ruledsl.analysis.diff.pairing import Pairing
 from ruledsl.book.document import Aside
 from ruledsl.model import ruleset as rs
 from ruledsl.model.checks import Example, Property
+from ruledsl.model.pairing import Pairing
 from ruledsl.model.text import Remark
 from ruledsl.prose import wording, words
 from ruledsl.prose.passages import Writer, writer
@@ -28,6 +27,27 @@ _CITED = rs.Value | rs.Fact | rs.Table | rs.Event | rs.Track | rs.Rule | Propert
 _OWN_POINTERS = ("Exception to", "Source")  # those that the entry's own lines give
 _LEAST_ALIKE = 0.6  # for two of the author's paragraphs to be versions of one
 _NUMBERS = re.compile(r" ?\((?:\0(?:, | and |; )?)+\)|\0")
+
+
+Text = tuple[Block | Aside, ...]
+
+
+@frozen
+class Printed:
+    """An entry of the book. A paragraph of the author's that stands alone has its chapter's title and no number."""
+
+    number: str
+    title: str
+    body: Text
+
+
+@frozen
+class Revision:
+    """An entry that is renamed is `reworded` if its text has changed too."""
+
+    change: Literal["added", "removed", "renamed", "reworded"]
+    old: Printed | None
+    new: Printed | None
 
 
 def revisions(pairing: Pairing) -> tuple[Revision, ...]:

@@ -10,8 +10,8 @@ from functools import cached_property
 
 from attrs import frozen
 
-from ruledsl.analysis.diff.forms import Declared, Forms, declarations, moments
 from ruledsl.model import ruleset as rs
+from ruledsl.model.forms import Declared, Forms, declarations, moments
 
 
 @frozen(slots=False)
