@@ -14,6 +14,7 @@ from attrs import frozen
 
 from ruledsl.diagnostics import Diagnostic, Report, Source, Span
 from ruledsl.model.assemble import Loader, assemble
+from ruledsl.model.check.pictures import Fetcher
 from ruledsl.model.check.ruleset import check
 from ruledsl.model.ruleset import Ruleset
 
@@ -82,9 +83,11 @@ class Compiled:
         return prove(self.harness, self._first_line, games, seed, progress)
 
 
-def compile_source(source: Source, load: Loader) -> tuple[Compiled | None, tuple[Diagnostic, ...]]:
-    """None if there is any error. `load` reads the files that `source` names."""
+def compile_source(
+    source: Source, load: Loader, fetch: Fetcher | None = None
+) -> tuple[Compiled | None, tuple[Diagnostic, ...]]:
+    """None if there is any error. `load` reads the files that `source` names, and `fetch` its pictures."""
     report = Report()
     assembly = assemble(source, load, report)
-    ruleset = check(assembly, report) if assembly else None
+    ruleset = check(assembly, report, fetch) if assembly else None
     return Compiled(source, ruleset) if ruleset else None, report.diagnostics

@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 from textwrap import dedent
 
-from ruledsl.cli.files import read
+from ruledsl.cli.files import picture, read
 from ruledsl.diagnostics import Source
 from ruledsl.diagnostics.render import render
 from ruledsl.pipeline import compile_source
@@ -15,7 +15,7 @@ BUNKER = "bunker: reserve 5 hits; hit 6 -> light cover, occupants killed\n"
 
 
 def _checked(source):
-    made, diagnostics = compile_source(source, read)
+    made, diagnostics = compile_source(source, read, picture)
     assert made, "\n".join(render(each).plain for each in diagnostics)
     return made
 

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import PureWindowsPath
 
 from ruledsl.book import conventions, examples
-from ruledsl.book.document import Article, Aside, Document, Part, Section, WorkedExample
+from ruledsl.book.document import Article, Aside, Document, Figure, Front, Part, Section, WorkedExample
 from ruledsl.model.checks import Example
 from ruledsl.model.ruleset import Entry, Ruleset
-from ruledsl.model.text import Remark
+from ruledsl.model.text import Picture, Remark
 from ruledsl.prose import wording
 from ruledsl.prose.numbering import Division
 from ruledsl.prose.passages import Writer, writer
-from ruledsl.prose.text import Block, Emphasis, Paragraph, run_in
+from ruledsl.prose.text import Emphasis, Paragraph, plain, run_in
 from ruledsl.proving.runs import Run
 
 
@@ -30,7 +31,7 @@ def compose(ruleset: Ruleset, runs: Mapping[str, Run]) -> Document:
             preface += parts
     if general := conventions.conventions(author.scope):
         sections.append(Section("conventions", "", "Conventions", general))
-    return Document(ruleset.title, preface, tuple(sections))
+    return Document(ruleset.title, preface, tuple(sections), _front(author))
 
 
 def article(ruleset: Ruleset, name: str) -> Article:
@@ -48,27 +49,44 @@ def _parts(author: Writer, division: Division, runs: Mapping[str, Run], told: li
     """`told` gathers the examples so far, which a later one may continue."""
     for number, entry in division.entries:
         if isinstance(entry, Remark):
-            yield _remark(author, entry)
+            yield from _remarks(author, [entry])
         elif not isinstance(entry, Example):
             yield _article(author, number, entry)
         elif (run := runs.get(entry.title)) and not (run.failure and entry.inherited):
-            remarks = [_remark(author, each) for each in entry.notes.remarks]
-            before, after = (
-                [each for each in remarks if isinstance(each, Aside) == wanted] for wanted in (False, True)
-            )
+            remarks = _remarks(author, entry.notes.remarks)
+            before = [each for each in remarks if not isinstance(each, Aside)]
+            after = [each for each in remarks if isinstance(each, Aside)]
             yield WorkedExample(entry.title, (*before, *examples.tell(author.scope, run, told), *after))
             told.append(run)
 
 
-def _remark(author: Writer, remark: Remark) -> Paragraph | Aside:
-    text = wording.prose(author.scope, remark.text)
-    return Paragraph((text,)) if remark.role == "prose" else Aside(remark.role.capitalize(), text)
+def _front(author: Writer) -> Front:
+    imprint = author.scope.ruleset.imprint
+    cover = _figure(author, imprint.cover) if imprint.cover else None
+    return Front(imprint.subtitle, imprint.edition, tuple((line,) for line in imprint.credits), cover=cover)
+
+
+def _remarks(author: Writer, remarks: Iterable[Remark]) -> list[Paragraph | Aside | Figure]:
+    def part(remark: Remark) -> Paragraph | Aside | Figure | None:
+        if isinstance(remark, Picture):
+            return _figure(author, remark)
+        text = wording.prose(author.scope, remark.text)
+        return Paragraph((text,)) if remark.role == "prose" else Aside(remark.role.capitalize(), text)
+
+    return [each for each in map(part, remarks) if each]
+
+
+def _figure(author: Writer, picture: Picture) -> Figure | None:
+    if not (image := picture.image):
+        return None
+    name, caption = PureWindowsPath(picture.path).stem, wording.prose(author.scope, picture.text)
+    return Figure(name, image.format, image.data, plain(caption), caption, picture.width or image.width)
 
 
 def _article(author: Writer, number: str, entry: Entry) -> Article:
     passage = author.passage(number, entry)
-    remarks = [_remark(author, each) for each in passage.remarks]
-    body: list[Block | Aside] = [*passage.body]
+    remarks = _remarks(author, passage.remarks)
+    body: list[Part] = [*passage.body]
     prose = [each for each in remarks if isinstance(each, Paragraph)]
     # The author's first paragraph goes on from the rule's last, and the pointers close that.
     pointers = run_in([Paragraph(passage.pointers)])
@@ -77,5 +95,6 @@ def _article(author: Writer, number: str, entry: Entry) -> Article:
         body[-1] = Paragraph((*last.sentences, *closing))
     elif closing:
         body.append(Paragraph(tuple(closing)))
+    figures = [each for each in remarks if isinstance(each, Figure)]
     asides = [each for each in remarks if isinstance(each, Aside)]
-    return Article(number, passage.title, (*body, *prose, *passage.charts, *asides))
+    return Article(number, passage.title, (*body, *prose, *passage.charts, *figures, *asides))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import errno
 import keyword
 import os
 import sys
@@ -16,6 +17,7 @@ from ruledsl.english import quoted
 from ruledsl.model.assemble import SHIPPED, Unreadable, is_part
 
 MAX_FILE_BYTES = 4_000_000
+MAX_PICTURE_BYTES = 20_000_000
 
 
 def read(path: str) -> Source:
@@ -32,6 +34,17 @@ def read(path: str) -> Source:
         raise Unreadable(f"`{path}` is larger than {MAX_FILE_BYTES // 1_000_000} MB, the limit for one file.")
     text = _decode(path, data).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     return Source(path, unicodedata.normalize("NFC", text))
+
+
+def picture(folder: str, name: str) -> bytes:
+    path = Path(os.path.realpath(os.path.join(folder, name)))
+    if not path.is_relative_to(os.path.realpath(folder)):
+        raise OSError(errno.EACCES, "a link leads out of the ruleset's folder")
+    if not path.is_file():
+        raise OSError(errno.ENOENT, "there is no such file")
+    if path.stat().st_size > MAX_PICTURE_BYTES:
+        raise OSError(errno.EFBIG, f"it is larger than {MAX_PICTURE_BYTES // 1_000_000} MB")
+    return path.read_bytes()
 
 
 def _shipped(path: str) -> str:

@@ -35,7 +35,7 @@ class Output:
         """Reports each ruleset's diagnostics, and yields those that have no error."""
         for source in sources:
             self.begin(source.path)
-            made, diagnostics = compile_source(source, files.read)
+            made, diagnostics = compile_source(source, files.read, files.picture)
             self.diagnose(diagnostics)
             if made:
                 yield made

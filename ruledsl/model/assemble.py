@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib.resources import files
 from pathlib import PurePath
 
@@ -31,10 +31,15 @@ class Unreadable(Exception):
 
 @frozen
 class Assembly:
-    """`faulty` are the declarations, or the parts of them, that have a syntax error in them."""
+    """`faulty` are the declarations, or the parts of them, that have a syntax error in them.
+
+    `imprints` has the lines under each header, and `folders` the folder of the ruleset that each file belongs to.
+    """
 
     edition: Edition
     faulty: tuple[Span, ...]
+    imprints: Mapping[Edition, tuple[dc.Note, ...]]
+    folders: Mapping[Source, str]
 
 
 @frozen(eq=False)
@@ -59,7 +64,7 @@ def assemble(source: Source, load: Loader, report: Report) -> Assembly | None:
         for extent in (extent for file in gatherer.files.values() for line in file.lines for extent in _parts(line))
         if any(path == extent.source.path and extent.start <= start <= extent.end for path, start in starts)
     ]
-    return Assembly(edition, tuple(faulty))
+    return Assembly(edition, tuple(faulty), gatherer.imprints, gatherer.folders)
 
 
 def is_part(source: Source) -> bool:
@@ -75,6 +80,8 @@ class _Gatherer:
     report: Report
     files: dict[str, _File] = Factory(dict)
     editions: dict[_File, tuple[Edition, Vocabulary]] = Factory(dict)
+    imprints: dict[Edition, tuple[dc.Note, ...]] = Factory(dict)
+    folders: dict[Source, str] = Factory(dict)
     complete: bool = True
     uses_starter: bool = False
 
@@ -127,8 +134,9 @@ class _Gatherer:
         declarations = list(parser.parse(file.lines, vocabulary, self.report))
         title = PurePath(file.source.path).stem.replace("_", " ").title()
         span = file.lines[0].span if file.lines else Span(file.source, 0, 0)
+        imprint: tuple[dc.Note, ...] = ()
         if declarations and isinstance(header := declarations[0], dc.Header):
-            title = header.title.text
+            title, imprint = header.title.text, header.notes
             del declarations[0]
         elif declarations and isinstance(part := declarations[0], dc.PartOf):
             hint = f"Use `{part.path.text}`, which includes it."
@@ -142,7 +150,7 @@ class _Gatherer:
             made = Edition(title, span, _with_starter(entries, self.report) if is_bare else entries)
         if self.uses_starter:
             made = evolve(made, entries=_with_track_kinds(made.entries))
-        self.editions[file] = made, vocabulary
+        self.editions[file], self.imprints[made] = (made, vocabulary), imprint
         return made
 
     def _without_changes(self, declarations: Sequence[dc.Entry | dc.Change]) -> tuple[dc.Entry, ...]:
@@ -154,6 +162,7 @@ class _Gatherer:
     def _expand(
         self, declarations: Sequence[dc.Declaration], file: _File, root: _File, vocabulary: Vocabulary
     ) -> list[dc.Entry | dc.Change]:
+        self.folders[file.source] = os.path.dirname(root.source.path)
         expanded: list[dc.Entry | dc.Change] = []
         for declaration in declarations:
             if isinstance(declaration, dc.Header | dc.PartOf):

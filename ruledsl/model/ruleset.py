@@ -12,7 +12,7 @@ from ruledsl.model.cases import Case, Clause
 from ruledsl.model.checks import Example, Property
 from ruledsl.model.expressions import Attribute, Constant, Expression, Variable
 from ruledsl.model.statements import Body
-from ruledsl.model.text import Notes, Remark
+from ruledsl.model.text import Imprint, Notes, Remark
 from ruledsl.model.types import Die, Enumeration, Type
 
 END_TURN = "end turn"
@@ -327,6 +327,7 @@ class Ruleset:
     places: Mapping[str, Span] = field(eq=False, repr=False)
     bases: tuple[Ruleset, ...] = field(default=(), eq=False, repr=False)
     outdated: tuple[Diagnostic, ...] = field(default=(), eq=False, repr=False)
+    imprint: Imprint = field(factory=Imprint)
 
     @property
     def actions(self) -> list[Event]:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
-from attrs import frozen
+from attrs import field, frozen
 
 if TYPE_CHECKING:
+    from ruledsl.diagnostics import Span
     from ruledsl.model.expressions import Expression
 
 
@@ -41,6 +42,35 @@ class Remark:
 
     role: str
     text: Text
+
+
+@frozen
+class Image:
+    """`width` is the one that it would have of itself, in millimetres."""
+
+    format: Literal["svg", "png", "jpg"]
+    data: bytes = field(repr=False)
+    width: int | None
+
+
+@frozen
+class Picture(Remark):
+    """Its `text` is its caption, and `width` is in millimetres. It has no `image` if pictures were not read."""
+
+    path: str
+    width: int | None
+    image: Image | None
+    span: Span = field(eq=False, repr=False)
+
+
+@frozen
+class Imprint:
+    """What stands under the ruleset's first line."""
+
+    subtitle: str = ""
+    edition: str = ""
+    credits: tuple[str, ...] = ()
+    cover: Picture | None = None
 
 
 @frozen

@@ -14,10 +14,18 @@ T = TypeVar("T")
 
 @frozen
 class Note(Node):
-    """The author's words: `>` prose, or a `ruling`, `note`, `cite`, `says` or `plural` line."""
+    """The author's words: `>` prose, or a line such as `ruling "text"`."""
 
     role: str
     text: Text
+
+
+@frozen
+class Picture(Note):
+    """`picture "map.png" "Caption" 80 mm`. Its `text` is the caption."""
+
+    path: Text
+    millimetres: int | None
 
 
 @frozen
@@ -26,7 +34,7 @@ class Annotated(Block[T]):
 
 
 @frozen
-class Header(Node):
+class Header(Annotated[None]):
     """`ruleset "Title"`, or `variant "Title" of "one.rules", "other.rules"`."""
 
     title: Text

@@ -23,7 +23,8 @@ from ruledsl.syntax.scanner import Line, Token
 from ruledsl.syntax.terms import Text
 from ruledsl.syntax.vocabulary import Vocabulary
 
-_ROLES = ("ruling", "note", "cite", "says", "plural")
+_ROLES = ("ruling", "note", "cite", "says", "plural", "subtitle", "edition", "credits")
+_MILLIMETRES = {"mm": 1, "cm": 10, "in": 25.4, '"': 25.4, "″": 25.4, "”": 25.4}
 
 # The start symbol for the lines under each node that has a body.
 _BODIES: dict[type, str] = {
@@ -186,6 +187,8 @@ def _role(line: Line) -> str | None:
             return "prose"
         case [word, Token(kind="string")] if word.means(*_ROLES):
             return word.text
+        case [word, Token(kind="string"), *_] if word.means("picture"):
+            return word.text
     return None
 
 
@@ -198,6 +201,10 @@ def _notes(block: Sequence[Line], report: Report) -> list[dc.Note]:
         if line.children:
             hint = "Move it left, level with the line above."
             report.error("indentation", "This line is indented under the author's words.", line.children[0].span, hint)
+        if role == "picture":
+            with report.recover():
+                notes.append(_picture(line))
+            continue
         if not token.text:
             continue
         last = notes[-1] if notes else None
@@ -207,3 +214,19 @@ def _notes(block: Sequence[Line], report: Report) -> list[dc.Note]:
         else:
             notes.append(dc.Note(line.span, role, Text(span, token.text)))
     return notes
+
+
+def _picture(line: Line) -> dc.Picture:
+    path, *rest = (token for token in line.tokens[1:] if not token.means(","))
+    caption = rest.pop(0) if rest and rest[0].kind == "string" else Token("string", "", path.start, path.end)
+    match rest:
+        case []:
+            width = None
+        case [Token(kind="number") as number, unit] if unit.means(*_MILLIMETRES) and float(number.text):
+            width = max(1, round(float(number.text) * _MILLIMETRES[unit.text]))
+        case _:
+            span = Span(line.source, rest[0].start, rest[-1].end)
+            hint = 'Write `picture "map.png" "A caption" 80 mm`. The caption and the width may be left out.'
+            raise Problem("bad-picture", "This is not the width of a picture.", span, hint)
+    words, file = (Text(Span(line.source, token.start, token.end), token.text) for token in (caption, path))
+    return dc.Picture(line.span, "picture", words, file, width)

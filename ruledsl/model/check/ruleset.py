@@ -18,6 +18,7 @@ from ruledsl.model.check.contests import Contests
 from ruledsl.model.check.examples import Examples
 from ruledsl.model.check.expressions import outermost
 from ruledsl.model.check.filing import Filing
+from ruledsl.model.check.pictures import Fetcher, Gallery
 from ruledsl.model.check.properties import check_property
 from ruledsl.model.check.symbols import Symbols
 from ruledsl.model.checks import Example, Property, broken_by_variant
@@ -42,16 +43,19 @@ _ABOUT_ABSENCE = ("idle-override", "no-clock", "no-grid")
 _ABOUT_A_NAME = ("unknown-name", "unknown-attribute", "unknown-placeholder", "wrong-sort", "duplicate-name")
 
 
-def check(assembly: Assembly, report: Report) -> Ruleset | None:
+def check(assembly: Assembly, report: Report, fetch: Fetcher | None = None) -> Ruleset | None:
     """The checked ruleset, or None if `report` has any error. Errors that follow from a syntax error are dropped."""
     checked: dict[Edition, Ruleset] = {}
+    gallery = Gallery(assembly.folders, fetch)
     for edition in (*assembly.edition.below, assembly.edition):
         own = Report()
         inherited = {id(entry) for base in edition.below for entry in base.entries}
-        checker = _Checker(edition.entries, Contests(Filing(Symbols(own))), inherited)
+        checker = _Checker(edition.entries, Contests(Filing(Symbols(own, gallery))), inherited)
         ruleset = checker.run(edition.title)
         bases = tuple(checked[base] for base in edition.bases)
-        checked[edition] = evolve(ruleset, bases=bases, outdated=tuple(dict.fromkeys(checker.outdated.values())))
+        imprint = wording.imprint(checker.symbols, assembly.imprints[edition], [base.imprint for base in bases])
+        outdated = tuple(dict.fromkeys(checker.outdated.values()))
+        checked[edition] = evolve(ruleset, bases=bases, outdated=outdated, imprint=imprint)
         for found in own.diagnostics:
             if not any(_echoes(found, faulty) for faulty in assembly.faulty):
                 report.add(_traced(found, edition))

@@ -10,6 +10,7 @@ from attrs import Factory, define, field
 
 from ruledsl.diagnostics import AlreadyReported, Label, Problem, Report, Span, suggestion
 from ruledsl.english import with_article
+from ruledsl.model.check.pictures import Gallery
 from ruledsl.model.footprint import Footprints
 from ruledsl.model.ruleset import Clock, Event, Fact, Grid, Kind, Kinds, Lengths, Table, Track, Value
 from ruledsl.model.types import Die, Enumeration
@@ -65,6 +66,7 @@ class Symbols:
     """
 
     report: Report
+    gallery: Gallery = Factory(Gallery)
     cited: Namespace = Factory(Namespace)
     types: Namespace = Factory(Namespace)
     broken: set[str] = Factory(set)

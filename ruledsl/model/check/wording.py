@@ -11,13 +11,14 @@ from ruledsl.diagnostics import Problem, Span, suggestion
 from ruledsl.english import quoted
 from ruledsl.model.check.symbols import Symbols
 from ruledsl.model.expressions import Expression
-from ruledsl.model.text import Figure, Mention, Notes, Remark, Slot, Text
+from ruledsl.model.text import Figure, Imprint, Mention, Notes, Picture, Remark, Slot, Text
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import terms
 
 # Any other braces, such as `{{`, are just text.
 _PLACEHOLDER = re.compile(r"(?<!\{)\{(\w[^{}%$#<>=:;\"\\]*)\}")
 _BARE_NUMBER = re.compile(r"(?<![\w.{])(?:\d*[dD])?\d+(?:\.\d+)?")
+_IMPRINT = ("subtitle", "edition", "credits")
 
 
 def notes(
@@ -41,10 +42,43 @@ def notes(
             elif node.role in ("says", "plural"):
                 hint = "`plural` goes once under a kind, measure or die; `says` once under what has a sentence."
                 raise Problem("misplaced", f"This declaration takes no further `{node.role}`.", node.span, hint)
+            elif node.role in _IMPRINT:
+                hint = "Indent it under the `ruleset` or `variant` line."
+                raise Problem("misplaced", f"`{node.role}` belongs on the title page.", node.span, hint)
             else:
-                remark = Remark(node.role, tuple(_parts(symbols, node.text, (), figures or ())))
-                result = evolve(result, remarks=(*result.remarks, remark))
+                result = evolve(result, remarks=(*result.remarks, _remark(symbols, node, figures or ())))
     return result
+
+
+def imprint(symbols: Symbols, nodes: Sequence[dc.Note], bases: Sequence[Imprint]) -> Imprint:
+    """A variant keeps the credits of its `bases`, after its own."""
+    result = Imprint()
+    for node in nodes:
+        with symbols.report.recover():
+            if node.role == "credits":
+                result = evolve(result, credits=(*result.credits, node.text.text))
+            elif node.role == "subtitle" and not result.subtitle:
+                result = evolve(result, subtitle=node.text.text)
+            elif node.role == "edition" and not result.edition:
+                result = evolve(result, edition=node.text.text)
+            elif isinstance(node, dc.Picture) and not result.cover:
+                result = evolve(result, cover=_picture(symbols, node, ()))
+            else:
+                hint = "It takes one `subtitle`, `edition` and `picture`, and any `credits`. Move other lines left."
+                raise Problem("misplaced", "The title page has no place for this.", node.span, hint)
+    inherited = (line for base in bases for line in base.credits)
+    return evolve(result, credits=tuple(dict.fromkeys((*result.credits, *inherited))))
+
+
+def _remark(symbols: Symbols, node: dc.Note, figures: Sequence[Expression]) -> Remark:
+    if isinstance(node, dc.Picture):
+        return _picture(symbols, node, figures)
+    return Remark(node.role, tuple(_parts(symbols, node.text, (), figures)))
+
+
+def _picture(symbols: Symbols, node: dc.Picture, figures: Sequence[Expression]) -> Picture:
+    caption = tuple(_parts(symbols, node.text, (), figures))
+    return Picture(node.role, caption, node.path.text, node.millimetres, symbols.gallery.image(node), node.path.span)
 
 
 def _says(symbols: Symbols, node: terms.Text, slots: Sequence[str], figures: Sequence[Expression] | None) -> Text:
