@@ -16,7 +16,7 @@ from ruledsl.prose import amounts, attributes, changes, conditions, events, noun
 from ruledsl.prose.clauses import Clause, chained, clause, denied
 from ruledsl.prose.draft import Distraction, Draft, Line, Noun, See, joined, say, series
 from ruledsl.prose.scope import Scope
-from ruledsl.prose.text import Emphasis, Numeral
+from ruledsl.prose.text import Emphasis, Numeral, whole
 from ruledsl.proving.runs import Plain
 
 # A piece's id and the name of one of its attributes.
@@ -145,7 +145,7 @@ def moment(scope: Scope, clock: Plain) -> Draft:
     if side:
         owner = f"the {side}'" if side.istitle() and words.is_plural(side) else f"{side}'s"
         part = f"{owner} {part.removeprefix('the ') or ('part' if turn else 'turn')}"
-    return joined(filter(None, [part, say("turn {}", Numeral(str(turn))) if turn else ""]), " of ")
+    return joined(filter(None, [part, say("turn {}", whole(turn)) if turn else ""]), " of ")
 
 
 def _arguments(cast: Cast, declared: Value | Fact | Table, given: Plain) -> list[Noun]:
@@ -213,7 +213,7 @@ def _roll(steps: list[Plain]) -> Line:
 
 
 def _face(face: int | str) -> Numeral | str:
-    return Numeral(str(face).replace("-", "−")) if isinstance(face, int) else face
+    return whole(face) if isinstance(face, int) else face
 
 
 def _changes(cast: Cast, steps: list[Plain]) -> Iterator[Line]:
@@ -248,7 +248,7 @@ def _change(cast: Cast, step: Plain) -> Clause:
         found = clause(attributes.noun(scope, piece, attribute), "is", "reset to {}", scope.noun(new))
     elif before is not None and after is not None:
         is_counted = amounts.unit_of(attribute.type) not in (None, ty.LENGTH, ty.ANGLE)
-        start = Numeral(amounts.digits(before).replace("-", "−")) if is_counted else scope.noun(old)
+        start = amounts.quantity(scope, amounts.digits(before), None) if is_counted else scope.noun(old)
         is_turn = isinstance(attribute.type, ty.Number) and attribute.type.wraps
         verb = "changes" if is_turn else "rises" if after > before else "falls"
         found = clause(attributes.noun(scope, piece, attribute), verb, "from {} to {}", start, scope.noun(new))

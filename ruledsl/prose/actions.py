@@ -13,7 +13,7 @@ from ruledsl.prose import amounts, attributes, events, steps, sums, words
 from ruledsl.prose.clauses import clause
 from ruledsl.prose.draft import Distraction, Draft, Line, Noun, Referent, led, say, series
 from ruledsl.prose.scope import Scope
-from ruledsl.prose.text import Emphasis, Numeral
+from ruledsl.prose.text import TIMES, Emphasis, Numeral, whole
 
 # With more steps than this, a body is a numbered list.
 _MOST_IN_A_PARAGRAPH = 3
@@ -27,7 +27,7 @@ def entry(scope: Scope, event: Event) -> list[Line]:
 def _action(scope: Scope, event: Event) -> list[Line]:
     own = [each for each in event.limits if _is_own(event, each)]
     leads = [
-        *([series([_how_often(each) for each in own])] if own else []),
+        *([series([how_often(each) for each in own])] if own else []),
         *([phases(scope, event)] if event.during else []),
     ]
     opening = events.opening(scope, event).modal("may")
@@ -40,7 +40,7 @@ def _action(scope: Scope, event: Event) -> list[Line]:
     if isinstance(last, Referent) and first[:2] == (f"the {last.thing.role}", " must be "):
         lines[:1] = [Line(say("{}, which{}", lines[0].words, descriptions.pop(0).words[1:]))]
     lines += descriptions
-    if others := [_limit(scope, each) for each in event.limits if each not in own]:
+    if others := [limitation(scope, each) for each in event.limits if each not in own]:
         lines.append(Line(say("this may be done only {}", series(others, comma=len(others) > 2))))
     if event.costs:
         has_actor = bool(event.parameters) and events.is_actor(event.parameters[0])
@@ -129,21 +129,21 @@ def _is_own(event: Event, limit: Limit) -> bool:
     )
 
 
-def _how_often(limit: Limit) -> Draft:
-    times = Numeral({1: "once", 2: "twice"}.get(limit.times, f"{limit.times} times"))
+def how_often(limit: Limit) -> Draft:
+    times = Numeral({1: "once", 2: "twice"}.get(limit.times, f"{limit.times} times"), str(limit.times), TIMES)
     if limit.period is None or limit.span == 1:
         per = "in each" if limit.period == "side's turn" else "per"
         return say("{} {} {}", times, per, limit.period or "game")
     periods = "sides' turns" if limit.period == "side's turn" else f"{limit.period}s"
-    return say("{} in any {} consecutive {}", times, Numeral(str(limit.span)), periods)
+    return say("{} in any {} consecutive {}", times, whole(limit.span), periods)
 
 
-def _limit(scope: Scope, limit: Limit) -> Draft:
+def limitation(scope: Scope, limit: Limit) -> Draft:
     if limit.holder is None:
-        return say("{} in all", _how_often(limit))
+        return say("{} in all", how_often(limit))
     if isinstance(limit.holder, ex.Variable):
-        return say("{} for each {}", _how_often(limit), scope.thing(limit.holder).role)
-    return say("{} for {} as a whole", _how_often(limit), scope.noun(limit.holder))
+        return say("{} for each {}", how_often(limit), scope.thing(limit.holder).role)
+    return say("{} for {} as a whole", how_often(limit), scope.noun(limit.holder))
 
 
 def phases(scope: Scope, event: Event) -> Draft:
@@ -166,7 +166,7 @@ def requirements(scope: Scope, event: Event) -> dict[tuple[str, int], Line]:
     deed = events.opening(scope, event, ()).modal("may")
     found = {("during", 0): Line(say("{} only {}", deed, phases(scope, event)))} if event.during else {}
     for index, limit in enumerate(event.limits):
-        often = _how_often(limit) if _is_own(event, limit) else _limit(scope, limit)
+        often = how_often(limit) if _is_own(event, limit) else limitation(scope, limit)
         found["limit", index] = Line(say("{} only {}", deed, often))
     for index, cost in enumerate(event.costs):
         main = events.opening(scope, event, steps.variables([cost])).modal("may not")

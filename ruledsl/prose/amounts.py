@@ -31,10 +31,10 @@ def digits(number: ty.Exact) -> str:
 
 def quantity(scope: Scope, figures: str, unit: str | None) -> Numeral:
     unit = scope.ruleset.lengths.unit if unit == ty.LENGTH else unit
-    figures = figures.replace("-", "−")
+    shown = figures.replace("-", "−")
     if unit is None or unit in _SIGNS:
-        return Numeral(figures + _SIGNS.get(unit or "", ""))
-    return Numeral(f"{figures} {unit if figures.lstrip('−') == '1' else scope.plural(unit)}")
+        return Numeral(shown + _SIGNS.get(unit or "", ""), figures, unit)
+    return Numeral(f"{shown} {unit if figures.lstrip('-') == '1' else scope.plural(unit)}", figures, unit)
 
 
 def unit_of(type: ty.Type) -> str | None:
@@ -61,7 +61,7 @@ def constant(scope: Scope, node: ex.Constant, conjunction: str = "and") -> Noun:
     if isinstance(value, bool):
         return Noun(("yes" if value else "no",))
     if isinstance(value, int | Fraction):
-        return Noun((_figure(scope, value, type),))
+        return Noun((figure(scope, value, type),))
     if isinstance(value, str):
         if isinstance(type, ty.Piece) and value in scope.names:
             return scope.names[value]
@@ -112,7 +112,7 @@ def described(scope: Scope, type: ty.Type, *, order: bool = False) -> Draft:
     assert_never(type)
 
 
-def _figure(scope: Scope, number: ty.Exact, type: ty.Type) -> Numeral:
+def figure(scope: Scope, number: ty.Exact, type: ty.Type) -> Numeral:
     if isinstance(type, ty.Number) and type.percent:
         return quantity(scope, digits(number * 100), "%")
     if unit_of(type) == ty.LENGTH and "/" in digits(number):
@@ -124,7 +124,7 @@ def _figure(scope: Scope, number: ty.Exact, type: ty.Type) -> Numeral:
 
 
 def _range(scope: Scope, type: ty.Number) -> Draft:
-    low, high = (None if end is None else _figure(scope, end, type) for end in (type.low, type.high))
+    low, high = (None if end is None else figure(scope, end, type) for end in (type.low, type.high))
     if type.wraps:
         return ("a direction, in degrees",)
     if low and high:

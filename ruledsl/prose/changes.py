@@ -41,7 +41,7 @@ def _duration(scope: Scope, duration: st.Duration, comma: bool) -> Draft:
     periods = "sides' turns" if duration.period == "side's turn" else f"{duration.period}s"
     if count is None:
         return say("{}for as many {} as {}", gap, periods, scope.noun(duration.count))
-    return say("{}for {} {}", gap, Numeral(str(count)), periods)
+    return say("{}for {} {}", gap, Numeral(str(count), str(count)), periods)
 
 
 def _membership(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expression, *, gains: bool) -> Clause:

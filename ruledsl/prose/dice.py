@@ -15,7 +15,7 @@ from ruledsl.model.walk import find
 from ruledsl.prose import sums, words
 from ruledsl.prose.draft import Distraction, Draft, Line, Noun, Thing, say, series
 from ruledsl.prose.scope import Scope, bare, mention
-from ruledsl.prose.text import Numeral
+from ruledsl.prose.text import Numeral, whole
 
 _PAIRS = {"is": "equals", "is not": "differs from", "<": "is lower than", ">": "is higher than"}
 _PAIRS |= {"<=": "is no higher than", ">=": "is at least as high as"}
@@ -29,10 +29,14 @@ def is_numbered(die: ty.Die) -> bool:
 def _dice(scope: Scope, roll: ex.Roll) -> Noun:
     name, count = roll.die.name, 1 if roll.count is None else number_of(roll.count)
     if count == 1:
-        return Noun(say("a {}", Numeral(name)) if is_numbered(roll.die) else (with_article(name),))
+        return Noun(say("a {}", Numeral(name, "1", name)) if is_numbered(roll.die) else (with_article(name),))
     many = Numeral(name) if is_numbered(roll.die) else scope.plural(name)
     if count is not None:
-        return Noun((Numeral(f"{count}{name}"),) if is_numbered(roll.die) else say("{} {}", Numeral(str(count)), many))
+        return Noun(
+            (Numeral(f"{count}{name}", str(count), name),)
+            if is_numbered(roll.die)
+            else say("{} {}", whole(int(count)), many)
+        )
     assert roll.count
     if each := each_counted(scope, roll.count):
         return Noun(say("{} for {}", _dice(scope, evolve(roll, count=None)), each), heavy=True)

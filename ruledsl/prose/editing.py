@@ -24,6 +24,7 @@ from ruledsl.prose.text import (
     Paragraph,
     Phrase,
     Strong,
+    merged,
     plain,
     run_in,
 )
@@ -59,24 +60,14 @@ def capital(phrase: Phrase) -> Phrase:
     if isinstance(first, str):
         return (words.capitalised(first), *phrase[1:])
     if isinstance(first, Numeral) and not re.match(r"d\d", first.text):
-        return (Numeral(words.capitalised(first.text)), *phrase[1:])
+        return (evolve(first, text=words.capitalised(first.text)), *phrase[1:])
     if isinstance(first, Emphasis | Strong | Link):
         return (evolve(first, content=capital(first.content)), *phrase[1:])
     return phrase
 
 
 def sentence(phrase: Phrase, stop: str = ".") -> Phrase:
-    return _merged((*capital(phrase), "" if re.search(r"[.!?][\"”’)]?$", plain(phrase)) else stop))
-
-
-def _merged(nodes: Iterable[Inline]) -> Phrase:
-    merged: list[Inline] = []
-    for node in nodes:
-        if isinstance(node, str) and merged and isinstance(merged[-1], str):
-            merged[-1] += node
-        elif node != "":
-            merged.append(node)
-    return tuple(merged)
+    return merged((*capital(phrase), "" if re.search(r"[.!?][\"”’)]?$", plain(phrase)) else stop))
 
 
 def _names(referents: list[Referent]) -> dict[Thing, str]:
@@ -181,7 +172,7 @@ class _Editor:
                 nodes += run_in(self.blocks(token.lines))
             else:
                 nodes.append(token)
-        return _merged(nodes)
+        return merged(nodes)
 
     def _referent(self, referent: Referent, before: str) -> str:
         """Only a subject becomes the topic, and any other piece that the pronoun would fit puts an end to it."""

@@ -87,7 +87,8 @@ def step_name(event: Event) -> str:
 
 
 def _so_many(event: Event, count: int) -> Noun:
-    return Noun((with_article(step_name(event)) if count == 1 else Numeral(counted(count, step_name(event))),))
+    name = step_name(event)
+    return Noun((Numeral(with_article(name) if count == 1 else counted(count, name), str(count), name),))
 
 
 def told(scope: Scope, event: Event) -> list[str]:

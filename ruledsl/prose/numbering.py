@@ -96,7 +96,7 @@ def _divisions(ruleset: rs.Ruleset, chapters: _Ledger, ledgers: dict[int, _Ledge
         yield Division(str(place), title, tuple(entries))
 
 
-def _identity(entry: rs.Entry) -> Hashable:
+def _identity(entry: rs.Entry) -> object:
     """What an entry has in common with the one that replaces it."""
     match entry:
         case rs.Kind():

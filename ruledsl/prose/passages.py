@@ -18,6 +18,7 @@ from ruledsl.prose.editing import edit, edit_phrase, sentence
 from ruledsl.prose.numbering import Numbering, followers, number, printed_order
 from ruledsl.prose.scope import Book, Scope
 from ruledsl.prose.text import Block, Passage, Phrase
+from ruledsl.prose.voice import ENGLISH, Voice
 
 
 @frozen
@@ -124,7 +125,7 @@ class Writer:
             yield sentence(edit_phrase(say("{} {}", lead, series([self.scope.cite(name) for name in ordered])), {}))
 
 
-def writer(ruleset: rs.Ruleset) -> Writer:
+def writer(ruleset: rs.Ruleset, voice: Voice = ENGLISH) -> Writer:
     numbering = number(ruleset)
     exceptions: dict[str, list[str]] = {}
     for rule in ruleset.rules.values():
@@ -147,6 +148,7 @@ def writer(ruleset: rs.Ruleset) -> Writer:
         frozenset(_glossary(ruleset)),
         nouns.noun,
         conditions.test,
+        voice,
     )
     return Writer(Scope(book), numbering, exceptions, losers)
 

@@ -11,7 +11,7 @@ from ruledsl.prose.clauses import clause
 from ruledsl.prose.draft import Draft, Line, Noun, say, series
 from ruledsl.prose.numbering import is_printed
 from ruledsl.prose.scope import Scope
-from ruledsl.prose.text import Numeral
+from ruledsl.prose.text import whole
 
 
 def own_attributes(node: rs.Kind) -> list[ex.Attribute]:
@@ -117,10 +117,8 @@ def glossary(scope: Scope, node: rs.Glossary) -> list[Line]:
     if isinstance(subject, ty.Enumeration):
         order = ", in that order" if subject.ordered else ""
         return [Line(say("the {} are {}{}", scope.plural(subject.name), series(subject.members), order))]
-    faces = [
-        Numeral(amounts.digits(face).replace("-", "−")) if isinstance(face, int) else face for face in subject.faces
-    ]
-    return [Line(say("{} has {} faces: {}", with_article(subject.name), Numeral(str(len(faces))), series(faces)))]
+    faces = [whole(face) if isinstance(face, int) else face for face in subject.faces]
+    return [Line(say("{} has {} faces: {}", with_article(subject.name), whole(len(faces)), series(faces)))]
 
 
 def clock(scope: Scope, node: rs.Clock) -> list[Line]:

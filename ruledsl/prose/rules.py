@@ -16,14 +16,14 @@ from ruledsl.prose import bans, conditions, events, steps, values, wording, word
 from ruledsl.prose.clauses import Clause, Condition, chained, inline, members, narrowed, stated
 from ruledsl.prose.draft import Distraction, Draft, Line, led, length, say
 from ruledsl.prose.scope import Scope, introduced
-from ruledsl.prose.text import Numeral
+from ruledsl.prose.text import ORDINAL, Numeral, whole
 
 _LONGEST_OCCASION = 20
 
 
 def rule(scope: Scope, node: Rule, *, has_exceptions: bool) -> list[Line]:
     if node.notes.says:
-        return [Line(wording.prose(scope, node.notes.says))]
+        return [Line(wording.as_written(scope, node.notes.says))]
     lines: list[Line] = []
     for _, run in groupby(node.clauses, lambda line: (line.subjects, line.actor, type(line.case.outcome))):
         alike = list(run)
@@ -170,17 +170,20 @@ def track(scope: Scope, node: Track) -> tuple[list[Line], Line]:
     scope = steps.counting_rolls(scope, node.steps).bind(node.subject.name, scope.thing(node.subject))
     piece, reserve = introduced(scope.names[node.subject.name]), node.last - 1
     counter = node.counter.name if reserve != 1 else words.one_of(node.counter.name)
-    lines = [Line(say("{} withstands {} {}", piece, Numeral(str(reserve)) if reserve else "no", counter))]
+    lines = [Line(say("{} withstands {} {}", piece, whole(reserve) if reserve else "no", counter))]
     noun = events.step_name(event)
     rows: list[tuple[Draft, ...]] = [((node.counter.name,), ("effect",))]
     reached = 0
     for count, body in node.steps:
-        lead, draft = say("on the {} {}", Numeral(words.ordinal(count)), noun), steps.brief(scope, body)
+        lead, draft = (
+            say("on the {} {}", Numeral(words.ordinal(count), str(count), ORDINAL), noun),
+            steps.brief(scope, body),
+        )
         lines.append(Line(say("{} {}", lead, draft)) if draft else steps.under(scope, lead, body))
         if count > reached + 1:
             span = str(reached + 1) if count == reached + 2 else f"{reached + 1}–{count - 1}"
             rows.append(((Numeral(span),), ("no effect",)))
-        rows.append(((Numeral(str(count)),), draft or ("as above",)))
+        rows.append(((whole(count),), draft or ("as above",)))
         reached = count
     return lines, Line((), rows=tuple(rows))
 

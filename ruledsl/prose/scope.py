@@ -15,6 +15,7 @@ from ruledsl.prose import words
 from ruledsl.prose.clauses import Condition
 from ruledsl.prose.draft import Draft, Form, Noun, Referent, See, Thing, say, series
 from ruledsl.prose.text import Emphasis, Link, Phrase
+from ruledsl.prose.voice import ENGLISH, Voice
 
 _PLACES = {"to": "destination", "from": "starting", "at": "chosen", "where": "chosen", "place": "chosen"}
 
@@ -34,6 +35,7 @@ class Book:
     glossary: frozenset[str]
     noun: Callable[[Scope, ex.Expression], Noun]
     test: Callable[[Scope, ex.Expression, bool], Condition]
+    voice: Voice = ENGLISH
     arguments: dict[tuple[Parameter, ...], Mapping[str, Noun]] = field(factory=dict)
     told: dict[str, list[str]] = field(factory=dict)
 
@@ -58,6 +60,10 @@ class Scope:
     @property
     def numbers(self) -> Mapping[str, str]:
         return self.book.numbers
+
+    @property
+    def voice(self) -> Voice:
+        return self.book.voice
 
     def noun(self, expression: ex.Expression) -> Noun:
         return self.book.noun(self, expression)

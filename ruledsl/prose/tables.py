@@ -29,12 +29,12 @@ def table(scope: Scope, node: Table) -> list[Line]:
     head: list[Draft] = [(node.name,)]
     if others:
         head = [
-            say("{}{} {}", others[0].key.name, ":" * _is_named(each), _heading(scope, each))
+            say("{}{} {}", others[0].key.name, ":" * _is_named(each), heading(scope, each))
             for each in others[0].headings
         ]
     body = [
-        (_heading(scope, heading), *(_cell(scope, cell) for cell in cells))
-        for heading, cells in zip(rows.headings, node.cells, strict=True)
+        (heading(scope, row), *(_cell(scope, cell) for cell in cells))
+        for row, cells in zip(rows.headings, node.cells, strict=True)
     ]
     return [*lines, Line((), rows=(((rows.key.name,), *head), *body))]
 
@@ -47,10 +47,10 @@ def _is_named(heading: Heading) -> bool:
     return not any(isinstance(label, Band) for label in heading.labels)
 
 
-def _heading(scope: Scope, heading: Heading) -> Draft:
+def heading(scope: Scope, node: Heading) -> Draft:
     labels = [
         _band(scope, label) if isinstance(label, Band) else (label,) if isinstance(label, str) else _cell(scope, label)
-        for label in heading.labels
+        for label in node.labels
     ]
     return series(labels, "or") if labels else ("any other",)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from fractions import Fraction
 from typing import assert_never
 
 from attrs import frozen
@@ -12,9 +13,29 @@ from ruledsl.model.text import Remark
 
 @frozen
 class Numeral:
-    """A number, with its unit if it has one, or a roll such as `2d6`."""
+    """A number, with its unit if it has one, or a roll such as `2d6`.
+
+    Another language words it anew from `figures`, such as `-1.5` or `1 1/3`, and `unit`: a measure, `in`, `cm`, `mm`,
+    `%`, `degree`, `hex`, a numbered die, `TIMES` or `ORDINAL`. With no figures, `text` serves in every language.
+    """
 
     text: str
+    figures: str = ""
+    unit: str | None = None
+
+    @property
+    def value(self) -> Fraction:
+        size = sum(map(Fraction, self.figures.lstrip("-").split()), Fraction())
+        return -size if self.figures.startswith("-") else size
+
+
+# Units that no measure can be called.
+TIMES = "×"
+ORDINAL = "№"
+
+
+def whole(number: int) -> Numeral:
+    return Numeral(str(number).replace("-", "−"), str(number))
 
 
 @frozen
@@ -68,7 +89,8 @@ Block = Paragraph | Items | Chart
 
 @frozen
 class Passage:
-    """One numbered entry of the book. `body` is what it lays down, and `pointers` lead to the rules that bear on it."""
+    """One numbered entry of the book. `body` is what it lays down, and `pointers` lead to the rules that bear on it.
+    Those that its own lines give are also in `stated`."""
 
     number: str
     title: str
@@ -76,6 +98,18 @@ class Passage:
     pointers: tuple[Phrase, ...] = ()
     charts: tuple[Block, ...] = ()
     remarks: tuple[Remark, ...] = ()
+    stated: tuple[Phrase, ...] = ()
+
+
+def merged(nodes: Iterable[Inline]) -> Phrase:
+    """`nodes` with no two strings together, and none empty."""
+    found: list[Inline] = []
+    for node in nodes:
+        if isinstance(node, str) and found and isinstance(found[-1], str):
+            found[-1] += node
+        elif node != "":
+            found.append(node)
+    return tuple(found)
 
 
 def plain(phrase: Iterable[Inline], *, template: bool = False) -> str:

@@ -124,5 +124,5 @@ def _whether(scope: Scope, declared: Value) -> Noun:
 def _modifier(scope: Scope, outcome: cs.Adjust) -> Draft:
     first = scope.noun(outcome.operand).words[0]
     if outcome.operator in ("+=", "-=") and isinstance(first, Numeral) and (number_of(outcome.operand) or 0) > 0:
-        return (Numeral(("+" if outcome.operator == "+=" else "−") + first.text),)
+        return ("+" if outcome.operator == "+=" else "−", first)
     return _effect(scope, outcome)

@@ -16,32 +16,22 @@ from ruledsl.prose.clauses import Clause
 from ruledsl.prose.draft import Draft, Noun, Token
 from ruledsl.prose.editing import edit_phrase
 from ruledsl.prose.scope import Scope
-from ruledsl.prose.text import Emphasis, Inline, Phrase, Strong
+from ruledsl.prose.templates import emphasised
+from ruledsl.prose.text import Phrase
 
-_MARKED = re.compile(r"(?<![\w*])(\*{1,3})(?=[^\s*])(.+?)(?<=[^\s*])\1(?![\w*])", re.DOTALL)
 _ADJUNCT = re.compile(r",? (at|to|with|by|from|using|for|towards?|as|against|on|in)( the)? $")
 
 Filling = Mapping[str, Noun]
 
 
 def prose(scope: Scope, text: Text) -> Phrase:
+    """An author's paragraph, in the book's language."""
+    return scope.voice.authored(scope, text, as_written(scope, text))
+
+
+def as_written(scope: Scope, text: Text) -> Phrase:
     """A paragraph, in which stars mark emphasis."""
-    letters: list[Inline] = []
-    for node in edit_phrase(filled(scope, text, {}), scope.numbers):
-        letters += node if isinstance(node, str) else [node]
-    return _marked(letters)
-
-
-def _marked(letters: list[Inline]) -> Phrase:
-    shadow = "".join(letter if isinstance(letter, str) else "x" for letter in letters)
-    nodes: list[Inline] = []
-    end = 0
-    for found in _MARKED.finditer(shadow):
-        inner, stars = _marked(letters[found.start(2) : found.end(2)]), len(found[1])
-        inner = (Strong(inner),) if stars > 1 else inner
-        nodes += (*letters[end : found.start()], *((Emphasis(inner),) if stars != 2 else inner))
-        end = found.end()
-    return edit_phrase((*nodes, *letters[end:]), {})
+    return emphasised(edit_phrase(filled(scope, text, {}), scope.numbers))
 
 
 def filled(scope: Scope, text: Text, filling: Filling) -> Draft:
