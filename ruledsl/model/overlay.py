@@ -75,7 +75,7 @@ class Overlay:
                 body = rows.patched(table.body, new.body, self.report, extends=isinstance(change, dc.Extend))
                 self._put(table, evolve(table, body=body, notes=_with_notes(table.notes, new.notes)))
             case dc.Extend(definition=new):
-                self._extend(new)
+                self._extend(evolve(new, span=change.span))
             case _:
                 assert_never(change)
 
@@ -83,7 +83,7 @@ class Overlay:
         self.entries = [new if entry is old else entry for entry in self.entries]
 
     def _all(self, name: str, sorts: tuple[type[D], ...], span: Span) -> list[D]:
-        candidates = [entry for entry in self.entries if isinstance(entry, sorts)]
+        candidates: list[D] = [entry for entry in self.entries if isinstance(entry, sorts)]
         if found := [entry for entry in candidates if name_key(name_of(entry)) == name_key(name)]:
             return found
         hint = suggestion(name, map(name_of, candidates), "To add something new, just declare it.")

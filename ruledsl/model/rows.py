@@ -25,7 +25,7 @@ def labels(rows: Sequence[dc.Row]) -> list[terms.Heading]:
 
 
 def cells(rows: Sequence[dc.Row]) -> Iterator[tuple[_Place, dc.Cell]]:
-    columns = [heading.labels for heading in rows[0].columns] if rows else []
+    columns: list[Sequence[terms.Heading | None]] = [heading.labels for heading in rows[0].columns] if rows else []
     for row in rows:
         for column, cell in zip(columns or [(None,)], row.cells, strict=False):
             yield from (((label, other), cell) for label in labels([row]) for other in column)

@@ -7,7 +7,7 @@ a path of the other. A variant that stands on both settles the matter by touchin
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
 from attrs import frozen
@@ -18,7 +18,7 @@ from ruledsl.model.overlay import CITED, Overlay, name_of, profiles_with
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax.terms import Text, name_key
 
-_Path = tuple[Hashable, ...]
+_Path = tuple[object, ...]
 
 
 @frozen(eq=False)

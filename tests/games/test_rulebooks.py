@@ -1,14 +1,44 @@
-"""Traces each fact of the two games' sources to the rules that carry it out, and to the examples that show it."""
+"""Traces each fact of the games' sources to the rules that carry it out, and to the examples that show it."""
 
 import pytest
 
 from ruledsl.proving.examples import run_example
 from tests.support import rulebook
 
-GAMES = {"H": "hex_entry", "N": "napoleonic"}
+GAMES = {"S": "skirmish", "H": "hex_entry", "N": "napoleonic"}
 
 # Each fact has its rules, actions and events, and then its examples. Names are divided by semicolons.
 FACTS = {
+    "S1": ("driver needed", "No driver; One driver is enough; A killed driver"),
+    "S2": ("indirect fire; spotter needed; howitzers only", "No sight and no spotter; Only howitzers fire indirectly"),
+    "S3": ("shell burst; fragment wounds; close burst", "The reach of fragments"),
+    "S4": ("fragments on a structure; behind walls", "Fragments on a house; Light cover stops no fragments"),
+    "S5": ("no indirect fire at vehicles; gun class; hit on a machine", "Howitzers against a tank"),
+    "S6": ("throw grenade; grenadiers", "Who may throw; A throw or a shot"),
+    "S7": ("out of reach; blind throw", "The reach of a throw"),
+    "S8": ("grenade wounds; grenade underfoot", "The reach of a blast"),
+    "S9": ("grenade against armour; broken running gear", "Grenades against vehicles"),
+    "S10": ("move; direct fire; out of action", "One move and one shot a turn; The dead do nothing"),
+    "S11": ("blind fire", "A blocked shot is not used up"),
+    "S12": ("agreed points; from point to point", "Every sighting point"),
+    "S13": ("exchange information; earshot", "Talking distance"),
+    "S14": ("give order; chain of command; reach of an order", "Command distance"),
+    "S15": ("observe; limited observation", "Ordered to watch 10 inches; Vehicles and guns have no limits"),
+    "S16": ("limited fire", "Ordered to fire to 10 inches; Vehicles and guns have no limits"),
+    "S17": ("walls", "Through an opening, not a wall"),
+    "S18": (
+        "detection test; lying low; combat activity",
+        "Detection; A throw gives a man away; No test from inside the house",
+    ),
+    "S19": ("weapons against structures; hit on a structure", "Every weapon against a house"),
+    "S20": ("house", "A house falls"),
+    "S21": ("beside a house", "A house falls"),
+    "S22": ("change floor; stairs", "One floor at a time; Upstairs and on"),
+    "S23": ("bunker immunity", "Safe in a bunker"),
+    "S24": ("weapons against structures; hit on a structure", "Every weapon against a bunker"),
+    "S25": ("bunker", "Five hits, the sixth and the seventh"),
+    "S26": ("direct fire", "Unseen occupants"),
+    "S27": ("buy spotter trait; who may buy", "Buying the spotter trait"),
     "H0": (
         "no entry; arrival; one hex at a time; own phase",
         "A known squad bars the way; A broken squad bars the way; One exception is not enough; "
@@ -79,7 +109,8 @@ FACTS = {
 
 
 def test_every_fact_is_traced():
-    assert list(FACTS) == [*(f"H{number}" for number in range(10)), *(f"N{number}" for number in range(1, 13))]
+    ids = {"S": range(1, 28), "H": range(10), "N": range(1, 13)}
+    assert list(FACTS) == [f"{game}{number}" for game, numbers in ids.items() for number in numbers]
 
 
 @pytest.mark.parametrize("fact", FACTS)

@@ -1,6 +1,7 @@
 """The variants that come with the rulebooks, and building on a rulebook from elsewhere."""
 
 from functools import cache
+from itertools import product
 
 import pytest
 
@@ -35,10 +36,13 @@ def test_the_armour_table_asks_nothing_and_is_what_its_ruling_says():
     made = shipped(ROOT / "rulebooks/skirmish/armour.rules")
     assert "armour result" not in made.ruleset.facts
     rules = load(made.resolver)
-    for gun in range(1, 7):
-        for armour in range(1, 7):
-            expected = "destroyed" if armour < gun else "immobilised" if armour <= gun + 1 else "working"
-            assert rules.Game().armour_table(gun, armour) == expected
+    for gun, armour in product(range(1, 7), repeat=2):
+        game = rules.Game()
+        red, blue = game.add(rules.Army("red")), game.add(rules.Army("blue"))
+        firer = game.add(rules.ArtilleryPiece("gun", army=red, position=(9, 0), weapon=f"class {gun} gun"))
+        tank = game.add(rules.Tank("tank", army=blue, position=(0, 0), class_=armour))
+        assert game.direct_fire(firer, tank, "shield", "gun mantlet", answers=[True]).status == "done"
+        assert tank.condition == ("destroyed" if armour < gun else "immobilised" if armour <= gun + 1 else "working")
 
 
 def test_a_file_anywhere_can_combine_shipped_variants_with_its_own(tmp_path):
