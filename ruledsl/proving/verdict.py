@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from attrs import evolve, frozen
 
@@ -60,7 +60,16 @@ def prove(
     declared = (name for name in ruleset.events if name in ruleset.places)
     silent = (name for name in (*ruleset.rules, *ruleset.tracks, *declared, *ruleset.tables) if name not in tally.fired)
     played = tally.games - tally.without_position
-    return Verdict(len(runs), played, tally.done, tally.refused, tuple(findings), tuple(silent))
+    return Verdict(len(runs), played, tally.done, tally.refused, _once_each(findings), tuple(silent))
+
+
+def _once_each(findings: Sequence[Finding]) -> tuple[Finding, ...]:
+    """A check that a variant breaks is restated once, however it came to light. A shrunk game shows it best."""
+    kept = {
+        each.diagnostic.hint if each.diagnostic.code == "broken-by-variant" else index: each
+        for index, each in enumerate(findings)
+    }
+    return tuple(kept.values())
 
 
 def _finding(harness: Harness, fault: Fault, whole: Span) -> Finding:

@@ -11,6 +11,7 @@ from functools import partial
 from random import Random
 
 from ruledsl.analysis.diff.aims import aim_at
+from ruledsl.analysis.diff.boards import names_in
 from ruledsl.analysis.diff.findings import Comparison, Play
 from ruledsl.analysis.diff.pieces import piece_changes
 from ruledsl.analysis.diff.proof import conduct
@@ -100,16 +101,29 @@ def _searched(search: Search, pairing: Pairing) -> Play:
 
 
 def _distinct(both: tuple[Side, Side], pairing: Pairing, trials: list[Trial]) -> list[Trial]:
-    """The smallest for each cause. One more piece is worth it, if it shows more of what the same rules do."""
+    """The smallest for each cause. One more piece is worth it, if it shows more of what those rules alone do."""
+    caused = [(_cause(both, pairing, trial), trial) for trial in trials]
     kept: dict[object, Trial] = {}
-    for trial in trials:
-        before, after = trial.outcomes[-1]
-        involved = {side.name(rule) for side, each in zip(both, (before, after), strict=True) for rule in each.rules()}
-        refusing = {rule for each in trial.symptoms if each.sort == "status" for rule in each.rules}
-        cause = (before.status, after.status, frozenset(refusing or involved & pairing.changed))
+    for cause, trial in caused:
         first = kept.setdefault(cause, trial)
         ours, theirs = ({each.rules for each in one.symptoms} for one in (trial, first))
         is_near = size(both, trial)[:3] <= (*size(both, first)[:2], size(both, first)[2] + 1)
-        if is_near and set(trial.symptoms) > set(first.symptoms) and ours == theirs:
+        elsewhere = {each for other, one in caused if other[2] < cause[2] for each in one.symptoms}
+        more = set(trial.symptoms) - set(first.symptoms) - elsewhere
+        if is_near and more and set(trial.symptoms) > set(first.symptoms) and ours == theirs:
             kept[cause] = trial
     return list(kept.values())[:_MOST_TOLD]
+
+
+def _cause(both: tuple[Side, Side], pairing: Pairing, trial: Trial) -> tuple[str, str, frozenset[str]]:
+    """The statuses, and the rules that refuse, or else the changed ones that took a step in only one outcome."""
+    before, after = trial.outcomes[-1]
+    refusing = {rule for each in trial.symptoms if each.sort == "status" for rule in each.rules}
+    acting = {
+        side.name(name)
+        for side, own, other in ((both[0], before, after), (both[1], after, before))
+        for step in own.result["steps"]
+        if step not in other.result["steps"]
+        for name in names_in(step)
+    }
+    return before.status, after.status, frozenset(refusing or acting & pairing.changed)
