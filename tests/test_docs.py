@@ -26,7 +26,7 @@ def test_rules_in_the_docs_build_and_pass(source):
     assert not made.test(games=5).findings
 
 
-@pytest.mark.parametrize("program", cases("python", "README.md", "resolver.md"))
+@pytest.mark.parametrize("program", cases("python", "README.md", "resolver.md", "python.md"))
 def test_programs_in_the_docs_run(program, tmp_path):
     (tmp_path / "bunker.py").write_text(compiled(BUNKER).resolver, encoding="utf-8")
     run = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True)

@@ -32,7 +32,11 @@ def read(path: str) -> Source:
         raise Unreadable(f"`{path}` cannot be read: {getattr(error, 'strerror', error)}.") from None
     if len(data) > MAX_FILE_BYTES:
         raise Unreadable(f"`{path}` is larger than {MAX_FILE_BYTES // 1_000_000} MB, the limit for one file.")
-    text = _decode(path, data).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    return as_source(path, _decode(path, data))
+
+
+def as_source(path: str, text: str) -> Source:
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     return Source(path, unicodedata.normalize("NFC", text))
 
 
@@ -47,10 +51,18 @@ def picture(folder: str, name: str) -> bytes:
     return path.read_bytes()
 
 
-def _shipped(path: str) -> str:
+def _shelf() -> Path:
     """A wheel has the rulebooks inside the package, and a clone has them beside it."""
     package = Path(__file__).parents[1]
-    folder = package / "rulebooks" if (package / "rulebooks").is_dir() else package.parent / "rulebooks"
+    return package / "rulebooks" if (package / "rulebooks").is_dir() else package.parent / "rulebooks"
+
+
+def is_shipped(path: str) -> bool:
+    return path.startswith(SHIPPED) or Path(os.path.normpath(path)).is_relative_to(_shelf())
+
+
+def _shipped(path: str) -> str:
+    folder = _shelf()
     known = {f"{SHIPPED}{each.relative_to(folder).as_posix()}": str(each) for each in sorted(folder.glob("*/*.rules"))}
     if found := known.get(path.replace("\\", "/")):
         return found
@@ -103,28 +115,28 @@ def module_name(path: str) -> str:
     return f"{name}_rules" if keyword.iskeyword(name) or name in sys.stdlib_module_names else name
 
 
-def stale(outputs: Mapping[Path, str]) -> list[Path]:
+def stale(outputs: Mapping[Path, bytes]) -> list[Path]:
     """The files that do not hold what they should. A checkout may have changed their line ends."""
     return [
         path
-        for path, text in outputs.items()
-        if not path.is_file() or path.read_bytes().replace(b"\r\n", b"\n") != text.encode()
+        for path, data in outputs.items()
+        if not path.is_file() or path.read_bytes().replace(b"\r\n", b"\n") != data.replace(b"\r\n", b"\n")
     ]
 
 
-def write_all(outputs: Mapping[Path, str]) -> None:
+def write_all(outputs: Mapping[Path, bytes]) -> None:
     """Every file is written in full beside its place before any is replaced."""
     drafts: dict[Path, str] = {}
     mask = os.umask(0)
     os.umask(mask)
     try:
-        for path, text in outputs.items():
+        for path, data in outputs.items():
             path.parent.mkdir(parents=True, exist_ok=True)
             if path.is_dir():
                 raise IsADirectoryError(0, "a folder is in the way", str(path))
             descriptor, drafts[path] = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
             with open(descriptor, "wb") as file:
-                file.write(text.encode())
+                file.write(data)
             os.chmod(drafts[path], 0o666 & ~mask)
         for path, draft in drafts.items():
             os.replace(draft, path)

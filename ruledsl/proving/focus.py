@@ -6,7 +6,7 @@ that these rules draw, reaches their corners far sooner than one made of everyth
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from attrs import field, frozen
 
@@ -31,6 +31,11 @@ class Focus:
     numbers: Mapping[str | None, tuple[ty.Exact, ...]]
     tests: int
     boundaries: dict[ty.Number, list[ty.Exact]] = field(factory=dict)
+
+    def has_cast(self, ruleset: Ruleset, kinds: Sequence[str]) -> bool:
+        """Whether pieces of these kinds are enough to fill the action's arguments."""
+        needed = (each.type.kinds for each in self.action.parameters if isinstance(each.type, ty.Piece))
+        return all(any(ruleset.kinds.is_a(kind, group) for kind in kinds) for group in needed)
 
 
 def focus_on(ruleset: Ruleset, action: Event) -> Focus:

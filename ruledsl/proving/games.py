@@ -41,7 +41,7 @@ def play_around(harness: Harness, action: Event, tally: Tally, games: int, seed:
     )
     @hypothesis.given(strategies.data())
     def run(data: strategies.DataObject) -> None:
-        position = draw_position(harness, Drawer(hypothesis_source(data), harness.ruleset, focus))
+        position = draw_position(harness, Drawer(hypothesis_source(data.draw), harness.ruleset, focus))
         tally.games += 1
         tally.without_position += position is None
         if position:
@@ -76,8 +76,7 @@ def _play(position: Position, tally: Tally, corners: Corners) -> None:
                 action = drawer.one_of(drawer.one_of(([partner], clock, clock, actions)))
             drawer.pieces = {id: piece.kind for id, piece in referee.game.pieces.items()}
             with suppress(NoSuchPiece):
-                arguments = tuple(drawer.value(each.type) for each in action.parameters)
-                arguments = arguments if drawer.one_in(5) else mover.eased(action, arguments)
+                arguments = mover.drawn(action)
                 result = mover.move(action, arguments, referee.game.to_dict())
                 if not move:
                     corners.note(position, arguments, result)

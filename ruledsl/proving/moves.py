@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from attrs import Factory, define, frozen
@@ -70,6 +70,11 @@ class Mover:
         pairs = zip(action.parameters, arguments, strict=True)
         return {each.name: plain(self.drawer.ruleset, each.type, value) for each, value in pairs}
 
+    def drawn(self, action: Event) -> Arguments:
+        """Arguments that are mostly, but not always, eased."""
+        arguments = tuple(self.drawer.value(each.type) for each in action.parameters)
+        return arguments if self.drawer.one_in(5) else self.eased(action, arguments)
+
     def eased(self, action: Event, arguments: Arguments) -> Arguments:
         """Arguments drawn blindly are mostly refused. This changes them, one by one, towards fewer refusals."""
 
@@ -86,6 +91,14 @@ class Mover:
             if fewest and (count := obstacles(other)) < fewest:
                 arguments, fewest = other, count
         return arguments
+
+    def rehearsed(self, action: Event, arguments: Arguments) -> tuple[dict[str, Any], bool]:
+        """Takes the action to learn what it asks. Gives the whole request, and whether it was refused."""
+        self._answers, is_refused = [], False
+        request = {"action": action.name, "args": self._plain(action, arguments)}
+        with suppress(Breach):
+            is_refused = self.referee.resolve(request | {"answers": self._answer})["status"] == "refused"
+        return request | {"answers": self._answers}, is_refused
 
     def move(self, action: Event, arguments: Arguments, before: Plain | None = None) -> Plain:
         """Takes the action and holds it to the properties, and to the laws if it is given the state `before`."""

@@ -36,8 +36,8 @@ def _below(count: int) -> strategies.SearchStrategy[int]:
     return strategies.sampled_from(range(count))
 
 
-def hypothesis_source(data: strategies.DataObject) -> Callable[[int], int]:
-    return lambda count: data.draw(_below(count))
+def hypothesis_source(draw: Callable[[strategies.SearchStrategy[int]], int]) -> Callable[[int], int]:
+    return lambda count: draw(_below(count))
 
 
 @define

@@ -1,0 +1,140 @@
+"""The Python interface. Its records are its own, so that the compiler's can change under it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from types import ModuleType
+from typing import Literal
+
+from attrs import asdict, field, frozen
+
+from ruledsl import diagnostics
+from ruledsl.cli import files as disk
+from ruledsl.diagnostics import Source, Span
+from ruledsl.model.assemble import Unreadable
+from ruledsl.pipeline import Compiled, compile_source
+from ruledsl.resolver.loading import load
+
+
+@frozen(kw_only=True)
+class Place:
+    """A stretch of a file. `line` and `column` count characters from 1, and `text` is what is underlined."""
+
+    file: str
+    line: int
+    column: int
+    text: str
+    message: str
+
+
+@frozen(kw_only=True)
+class Diagnostic(Place):
+    """An error or a warning. `str` gives it as the command line prints it."""
+
+    severity: Literal["error", "warning"]
+    code: str
+    hint: str
+    related: tuple[Place, ...]
+    _record: diagnostics.Diagnostic = field(repr=False, eq=False)
+
+    def __str__(self) -> str:
+        from ruledsl.diagnostics.render import render
+
+        return render(self._record).plain.rstrip()
+
+
+class CompileError(ValueError):
+    """The rules have errors, or cannot be read. `diagnostics` has them all, with any warnings."""
+
+    def __init__(self, diagnostics: tuple[Diagnostic, ...]) -> None:
+        super().__init__(diagnostics)
+        self.diagnostics = diagnostics
+
+    def __str__(self) -> str:
+        return "\n\n".join(map(str, self.diagnostics))
+
+
+@frozen(eq=False, repr=False)
+class Rules:
+    """A ruleset that has no errors, from `compile_text` or `compile_file`."""
+
+    _made: Compiled
+    warnings: tuple[Diagnostic, ...]
+
+    def __repr__(self) -> str:
+        return f"<Rules {self.title!r}>"
+
+    @property
+    def title(self) -> str:
+        return self._made.ruleset.title
+
+    @property
+    def python(self) -> str:
+        """The resolver's source, as `ruledsl build` writes it."""
+        return self._made.resolver
+
+    @property
+    def markdown(self) -> str:
+        """The book, as `ruledsl build` writes it."""
+        return self._made.markdown
+
+    def load(self) -> ModuleType:
+        """The resolver as a module. The same rules give the same module, for the life of the process."""
+        return load(self.python)
+
+    def check(self) -> tuple[Diagnostic, ...]:
+        """The conflicts, gaps and dead rules that `ruledsl check` reports, and what it leaves undecided."""
+        return _public(each.diagnostic for each in self._made.contradictions())
+
+
+def compile_file(path: str | os.PathLike[str]) -> Rules:
+    """Compiles a `.rules` file, with the files and pictures that it names."""
+    name = os.fspath(path)
+    try:
+        source = disk.read(name)
+    except Unreadable as error:
+        nowhere = Span(Source(name, ""), 0, 0)
+        found = diagnostics.Diagnostic("bad-file", str(error), nowhere, "Give the path of a `.rules` file.")
+        raise CompileError(_public([found])) from None
+    return _rules(*compile_source(source, disk.read, disk.picture))
+
+
+def compile_text(text: str, *, name: str = "game.rules", files: Mapping[str, str] | None = None) -> Rules:
+    """Compiles rules that are in memory, as if they were in the file `name`.
+
+    The files that they name are looked up in `files` and among the shipped rulebooks, and never on disk.
+    """
+    known = {os.path.normpath(path): content for path, content in (files or {}).items()}
+
+    def read(path: str) -> Source:
+        if path in known:
+            return disk.as_source(path, known[path])
+        if disk.is_shipped(path):
+            return disk.read(path)
+        raise Unreadable(f"There is no `{path}` among the files that were given.")
+
+    return _rules(*compile_source(disk.as_source(name, text), read))
+
+
+def _rules(made: Compiled | None, found: Iterable[diagnostics.Diagnostic]) -> Rules:
+    if not made:
+        raise CompileError(_public(found))
+    return Rules(made, _public(found))
+
+
+def _public(records: Iterable[diagnostics.Diagnostic]) -> tuple[Diagnostic, ...]:
+    def place(span: Span, message: str) -> Place:
+        return Place(file=span.source.path, line=span.line, column=span.column, text=span.text, message=message)
+
+    return tuple(
+        Diagnostic(
+            **asdict(place(each.span, each.message)),
+            severity=each.severity,
+            code=each.code,
+            hint=each.hint,
+            related=tuple(place(label.span, label.text) for label in each.related),
+            record=each,
+        )
+        for each in records
+    )

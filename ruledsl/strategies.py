@@ -1,0 +1,70 @@
+"""Hypothesis strategies for a host's own tests: the positions and moves from which `ruledsl test` makes its games."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from hypothesis import reject
+from hypothesis.strategies import DrawFn, SearchStrategy, composite, integers, sampled_from
+
+from ruledsl.api import Rules
+from ruledsl.diagnostics import suggestion
+from ruledsl.proving.focus import Focus, focus_on
+from ruledsl.proving.moves import Mover, Tally
+from ruledsl.proving.positions import draw_position, position_of
+from ruledsl.proving.referee import Referee
+from ruledsl.proving.strategies import Drawer, hypothesis_source
+
+__all__ = ["positions", "requests"]
+
+_TRIES = 4  # for a request that is allowed
+
+
+def positions(rules: Rules, *, action: str | None = None) -> SearchStrategy[dict[str, Any]]:
+    """Legal positions, for `Game.from_dict`. Each is made around one action, at the boundaries that its rules draw."""
+    harness, foci = rules._made.harness, _foci(rules, action)
+
+    @composite
+    def positions(draw: DrawFn) -> dict[str, Any]:
+        position = draw_position(harness, Drawer(hypothesis_source(draw), harness.ruleset, draw(sampled_from(foci))))
+        if not position:
+            reject()
+        return dict(position.game(position.settings, draw(integers(0, 9999))).to_dict())
+
+    return positions()
+
+
+def requests(rules: Rules, state: Mapping[str, Any], *, action: str | None = None) -> SearchStrategy[dict[str, Any]]:
+    """Requests for `game.resolve` in the saved game `state`. Each has every answer that it needs."""
+    harness, foci, saved = rules._made.harness, _foci(rules, action), json.dumps(state)
+    ruleset, kinds = harness.ruleset, [each.kind for each in rules.load().Game.from_dict(state).pieces.values()]
+    possible = [focus for focus in foci if focus.has_cast(ruleset, kinds)]
+
+    @composite
+    def requests(draw: DrawFn) -> dict[str, Any]:
+        if not possible:
+            reject()
+        game = harness.module.Proving.from_dict(json.loads(saved))
+        drawer = Drawer(hypothesis_source(draw), ruleset, draw(sampled_from(possible)))
+        for own in position_of(harness, drawer, game).settings.values():
+            for attribute, value in own.items():
+                drawer.remember(attribute.type, value)
+        mover = Mover(Referee(harness, game), drawer, Tally())
+        for _ in range(1 if drawer.one_in(5) else _TRIES):
+            request, is_refused = mover.rehearsed(drawer.focus.action, mover.drawn(drawer.focus.action))
+            if not is_refused:
+                break
+            drawer.focus = draw(sampled_from(possible))
+        return request
+
+    return requests()
+
+
+def _foci(rules: Rules, action: str | None) -> list[Focus]:
+    ruleset = rules._made.ruleset
+    names = [each.name for each in ruleset.actions]
+    if action is not None and action not in names:
+        raise ValueError(f"There is no action {action!r}. {suggestion(action, names, f'The actions are {names}.')}")
+    return [focus_on(ruleset, each) for each in ruleset.actions if action in (None, each.name)]
