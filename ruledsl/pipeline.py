@@ -1,7 +1,7 @@
 """The whole compiler in one place. It reads no file and prints nothing.
 
 text → syntax → model → prose → resolver ─┬→ proving → analysis
-                                          └→ book → Markdown
+                                          └→ book → Markdown, HTML, PDF
 """
 
 from __future__ import annotations
@@ -17,8 +17,10 @@ from ruledsl.model.assemble import Loader, assemble
 from ruledsl.model.check.pictures import Fetcher
 from ruledsl.model.check.ruleset import check
 from ruledsl.model.ruleset import Ruleset
+from ruledsl.prose.voice import ENGLISH, Voice
 
 if TYPE_CHECKING:
+    from ruledsl.book.document import Document
     from ruledsl.prose.phrasebook import Phrasebook
     from ruledsl.proving.harness import Harness
     from ruledsl.proving.runs import Run
@@ -33,12 +35,21 @@ class Compiled:
 
     source: Source
     ruleset: Ruleset
+    voice: Voice = ENGLISH
+    original: Compiled | None = None  # the same in English, which is what tests and examples run
+
+    def speaking(self, voice: Voice) -> Compiled:
+        return Compiled(self.source, self.ruleset, voice, self.original or self)
+
+    def everything(self) -> tuple[object, ...]:
+        """All that has words in it, which is how the messages of a translation are found."""
+        return self.with_lookups(self.book), self.phrases
 
     @cached_property
     def phrases(self) -> Phrasebook:
         from ruledsl.prose.phrasebook import phrasebook
 
-        return phrasebook(self.ruleset)
+        return phrasebook(self.ruleset, self.voice)
 
     @cached_property
     def resolver(self) -> str:
@@ -50,7 +61,7 @@ class Compiled:
     def harness(self) -> Harness:
         from ruledsl.proving.harness import harness
 
-        return harness(self.ruleset, self.phrases)
+        return self.original.harness if self.original else harness(self.ruleset, self.phrases)
 
     @cached_property
     def runs(self) -> Mapping[str, Run]:
@@ -62,11 +73,22 @@ class Compiled:
         return {entry.title: run_example(self.harness, entry) for entry in printed if isinstance(entry, Example)}
 
     @cached_property
-    def markdown(self) -> str:
+    def book(self) -> Document:
         from ruledsl.book.compose import compose
+
+        return compose(self.ruleset, self.runs, self.voice)
+
+    def with_lookups(self, book: Document) -> Document:
+        """`book` with its glossary and index."""
+        from ruledsl.book.lookups import with_lookups
+
+        return with_lookups(book, self.ruleset, self.voice.name)
+
+    @cached_property
+    def markdown(self) -> str:
         from ruledsl.book.markdown import write
 
-        return write(compose(self.ruleset, self.runs))
+        return write(self.book)
 
     @property
     def _first_line(self) -> Span:

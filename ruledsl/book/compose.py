@@ -7,6 +7,7 @@ from pathlib import PureWindowsPath
 
 from ruledsl.book import conventions, examples
 from ruledsl.book.document import Article, Aside, Document, Figure, Front, Part, Section, WorkedExample
+from ruledsl.book.labels import labels
 from ruledsl.model.checks import Example
 from ruledsl.model.ruleset import Entry, Ruleset
 from ruledsl.model.text import Picture, Remark
@@ -14,24 +15,26 @@ from ruledsl.prose import wording
 from ruledsl.prose.numbering import Division
 from ruledsl.prose.passages import Writer, writer
 from ruledsl.prose.text import Emphasis, Paragraph, plain, run_in
+from ruledsl.prose.voice import ENGLISH, Voice
 from ruledsl.proving.runs import Run
 
 
-def compose(ruleset: Ruleset, runs: Mapping[str, Run]) -> Document:
+def compose(ruleset: Ruleset, runs: Mapping[str, Run], voice: Voice = ENGLISH) -> Document:
     """`runs` is by title. An example that has none is left out, and so is one of a base that fails here."""
-    author = writer(ruleset)
+    author = writer(ruleset, voice)
     preface: tuple[Part, ...] = ()
     sections = []
     told: list[Run] = []
     for division in author.numbering.divisions:
         parts = tuple(_parts(author, division, runs, told))
         if division.number:
-            sections.append(Section(division.number, division.number, division.title, parts))
+            sections.append(Section(division.number, division.number, author.heading(division), parts))
         else:
             preface += parts
     if general := conventions.conventions(author.scope):
-        sections.append(Section("conventions", "", "Conventions", general))
-    return Document(ruleset.title, preface, tuple(sections), _front(author))
+        sections.append(Section("conventions", "", voice.label("conventions", "Conventions"), general))
+    title, words = voice.name(ruleset.title, "heading"), labels(voice)
+    return Document(title, preface, tuple(sections), _front(author), "book", voice.code, words)
 
 
 def article(ruleset: Ruleset, name: str) -> Article:
@@ -49,45 +52,53 @@ def _parts(author: Writer, division: Division, runs: Mapping[str, Run], told: li
     """`told` gathers the examples so far, which a later one may continue."""
     for number, entry in division.entries:
         if isinstance(entry, Remark):
-            yield from _remarks(author, [entry])
+            yield from remarks(author, [entry])
         elif not isinstance(entry, Example):
             yield _article(author, number, entry)
         elif (run := runs.get(entry.title)) and not (run.failure and entry.inherited):
-            remarks = _remarks(author, entry.notes.remarks)
-            before = [each for each in remarks if not isinstance(each, Aside)]
-            after = [each for each in remarks if isinstance(each, Aside)]
-            yield WorkedExample(entry.title, (*before, *examples.tell(author.scope, run, told), *after))
+            added = remarks(author, entry.notes.remarks)
+            before = [each for each in added if not isinstance(each, Aside)]
+            after = [each for each in added if isinstance(each, Aside)]
+            title = author.scope.voice.name(entry.title, "heading")
+            yield WorkedExample(title, (*before, *examples.tell(author.scope, run, told), *after))
             told.append(run)
 
 
 def _front(author: Writer) -> Front:
-    imprint = author.scope.ruleset.imprint
+    """Made last, since a translation's notices depend on all that it has been asked for."""
+    imprint, voice = author.scope.ruleset.imprint, author.scope.voice
     cover = _figure(author, imprint.cover) if imprint.cover else None
-    return Front(imprint.subtitle, imprint.edition, tuple((line,) for line in imprint.credits), cover=cover)
+    subtitle, edition, *credits = (
+        line and voice.name(line, "heading") for line in (imprint.subtitle, imprint.edition, *imprint.credits)
+    )
+    return Front(subtitle, edition, tuple((line,) for line in credits), voice.notices(), cover)
 
 
-def _remarks(author: Writer, remarks: Iterable[Remark]) -> list[Paragraph | Aside | Figure]:
+def remarks(author: Writer, written: Iterable[Remark]) -> list[Paragraph | Aside | Figure]:
     def part(remark: Remark) -> Paragraph | Aside | Figure | None:
         if isinstance(remark, Picture):
             return _figure(author, remark)
         text = wording.prose(author.scope, remark.text)
-        return Paragraph((text,)) if remark.role == "prose" else Aside(remark.role.capitalize(), text)
+        if remark.role == "prose":
+            return Paragraph((text,))
+        voice = author.scope.voice
+        return Aside(voice.label("ruling", "Ruling") if remark.role == "ruling" else voice.label("note", "Note"), text)
 
-    return [each for each in map(part, remarks) if each]
+    return [each for each in map(part, written) if each]
 
 
 def _figure(author: Writer, picture: Picture) -> Figure | None:
     if not (image := picture.image):
         return None
     name, caption = PureWindowsPath(picture.path).stem, wording.prose(author.scope, picture.text)
-    return Figure(name, image.format, image.data, plain(caption), caption, picture.width or image.width)
+    return Figure(name, image.format, image.data, plain(caption), caption, picture.width or image.width, picture.span)
 
 
 def _article(author: Writer, number: str, entry: Entry) -> Article:
     passage = author.passage(number, entry)
-    remarks = _remarks(author, passage.remarks)
+    added = remarks(author, passage.remarks)
     body: list[Part] = [*passage.body]
-    prose = [each for each in remarks if isinstance(each, Paragraph)]
+    prose = [each for each in added if isinstance(each, Paragraph)]
     # The author's first paragraph goes on from the rule's last, and the pointers close that.
     pointers = run_in([Paragraph(passage.pointers)])
     closing = [*(prose.pop(0).sentences if prose else ()), *([(Emphasis(pointers),)] if pointers else ())]
@@ -95,6 +106,6 @@ def _article(author: Writer, number: str, entry: Entry) -> Article:
         body[-1] = Paragraph((*last.sentences, *closing))
     elif closing:
         body.append(Paragraph(tuple(closing)))
-    figures = [each for each in remarks if isinstance(each, Figure)]
-    asides = [each for each in remarks if isinstance(each, Aside)]
+    figures = [each for each in added if isinstance(each, Figure)]
+    asides = [each for each in added if isinstance(each, Aside)]
     return Article(number, passage.title, (*body, *prose, *passage.charts, *figures, *asides))

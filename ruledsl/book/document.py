@@ -10,10 +10,11 @@ from typing import Literal
 
 from attrs import field, frozen
 
-from ruledsl.book.labels import Labels
+from ruledsl.book.labels import Labels, labels
+from ruledsl.diagnostics import Span
 from ruledsl.prose.text import Block, Emphasis, Phrase, Strong
 
-Mark = Literal["added", "changed", "removed", "untranslated"]
+Mark = Literal["added", "changed", "removed"]
 Sort = Literal["book", "reference", "changes"]
 PictureFormat = Literal["svg", "png", "jpg"]
 
@@ -49,6 +50,7 @@ class Figure:
     alt: str
     caption: Phrase = ()
     width: int | None = None
+    place: Span | None = field(default=None, eq=False, repr=False)  # where the author names it
 
 
 @frozen
@@ -143,7 +145,7 @@ class Document:
     front: Front = field(factory=Front)
     sort: Sort = "book"
     language: str = "en"
-    labels: Labels = field(factory=Labels)
+    labels: Labels = field(factory=labels)
 
     def parts(self) -> Iterator[Part]:
         """Every part at any depth, in printed order."""

@@ -1,19 +1,42 @@
-"""Every word that a writer prints of its own accord. A translation replaces each of them whole."""
+"""Every word that a writer prints of its own accord."""
 
 from __future__ import annotations
 
 from attrs import frozen
 
+from ruledsl.prose.voice import ENGLISH, Voice
+
 
 @frozen
 class Labels:
-    contents: str = "Contents"
-    example: str = "Example: {title}"
-    search: str = "Search"
-    nothing_found: str = "Nothing matches."
-    page_numbers: str = "The numbers are pages. Bold type shows where a term is defined."
-    rule_numbers: str = "The numbers are rules. Bold type shows where a term is defined."
-    added: str = "New"
-    changed: str = "Changed"
-    removed: str = "Removed"
-    untranslated: str = "Not translated"
+    """`example` has a place for `{title}`."""
+
+    contents: str
+    glossary: str
+    index: str
+    example: str
+    search: str
+    nothing_found: str
+    page_numbers: str
+    rule_numbers: str
+    added: str
+    changed: str
+    removed: str
+
+
+def labels(voice: Voice = ENGLISH) -> Labels:
+    return Labels(
+        contents=voice.label("contents", "Contents"),
+        glossary=voice.label("glossary", "Glossary"),
+        index=voice.label("index", "Index"),
+        example=voice.pattern("example", "Example: {title}"),
+        search=voice.label("search", "Search"),
+        nothing_found=voice.label("nothing found", "Nothing matches."),
+        page_numbers=voice.label(
+            "index of pages", "Each term has its rule in brackets, and then its pages. It is defined on the bold one."
+        ),
+        rule_numbers=voice.label("index of rules", "The numbers are rules. A term is defined in the bold one."),
+        added=voice.label("mark added", "New"),
+        changed=voice.label("mark changed", "Changed"),
+        removed=voice.label("mark removed", "Removed"),
+    )

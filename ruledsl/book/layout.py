@@ -3,9 +3,26 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Literal
 
-from ruledsl.book.document import Lookup
+from ruledsl.book import document as doc
 from ruledsl.prose.numbering import printed_order
+from ruledsl.prose.text import Inline, Link, Numeral, Phrase, plain
+
+Paper = Literal["a4", "letter", "a5"]
+
+# Closing punctuation belongs to the sentence.
+_ADDRESS = re.compile(r"\b(https?://[^\s<>\"«»“”]{0,1000}[\w/=#])")
+
+
+class Unprintable(Exception):
+    """A picture that only proves to be faulty when it is drawn."""
+
+    def __init__(self, figure: doc.Figure, reason: str) -> None:
+        super().__init__(reason)
+        self.figure = figure
 
 
 def anchor(target: str) -> str:
@@ -17,7 +34,29 @@ def anchor(target: str) -> str:
 
 def is_address(target: str) -> bool:
     """Whether a link leads out of the book."""
-    return target.startswith(("https://", "http://", "mailto:"))
+    return target.startswith(("https://", "http://"))
+
+
+def with_addresses(phrase: Phrase) -> Iterator[Inline]:
+    """A web address prints as typed, so that it serves on paper too, and becomes a link."""
+    for is_text, group in groupby(phrase, lambda node: isinstance(node, str | Numeral)):
+        nodes = tuple(group)
+        if is_text and "://" in (text := plain(nodes)):
+            yield from (Link(each, (each,)) if at % 2 else each for at, each in enumerate(_ADDRESS.split(text)))
+        else:
+            yield from nodes
+
+
+def printable(text: str) -> str:
+    """Each run of white space or control characters becomes one space."""
+    return re.sub(r"[\0- \x7f-\x9f\u2028\u2029]+", " ", text)
+
+
+def is_figures(cells: Sequence[Phrase]) -> bool:
+    """Whether a column holds only numbers or short codes, which are centred."""
+    texts = [plain(cell) for cell in cells]
+    codes = [text for text in texts if len(text) <= 3 or (len(text) <= 9 and re.search(r"\d", text))]
+    return 2 * len(codes) > len(texts) and all(len(text) <= 12 for text in texts)
 
 
 def stopped(title: str) -> str:
@@ -25,6 +64,16 @@ def stopped(title: str) -> str:
     return title if title.endswith((".", "?", "!", "…", ":")) else f"{title}."
 
 
-def places(lookup: Lookup) -> list[tuple[str, bool]]:
+def places(lookup: doc.Lookup) -> list[tuple[str, bool]]:
     """The rule numbers of a line of the index in order, each with whether it defines the term."""
     return [(each, each in lookup.defined) for each in sorted({*lookup.defined, *lookup.used}, key=printed_order)]
+
+
+def figures(document: doc.Document) -> dict[str, doc.Figure]:
+    """By the name of its file, which differs from the others even where case is ignored."""
+    named: dict[str, doc.Figure] = {}
+    for figure in dict.fromkeys(part for part in document.parts() if isinstance(part, doc.Figure)):
+        stem = re.sub(r"\W+", "-", figure.name.lower()).strip("-")[:60] or "figure"
+        names = (f"{stem}{f'-{count}' if count > 1 else ''}.{figure.format}" for count in range(1, len(named) + 2))
+        named[next(name for name in names if name not in named)] = figure
+    return named

@@ -11,8 +11,8 @@ from attrs import field, frozen
 
 from ruledsl.book import alphabet
 from ruledsl.book import document as doc
-from ruledsl.book.labels import Labels
-from ruledsl.book.layout import anchor, is_address, places, stopped
+from ruledsl.book.labels import Labels, labels
+from ruledsl.book.layout import anchor, figures, is_address, places, stopped, with_addresses
 from ruledsl.prose.text import Blank, Chart, Emphasis, Inline, Items, Link, Numeral, Paragraph, Phrase, Strong
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|#&~{}$]")
@@ -37,16 +37,6 @@ def write(document: doc.Document, folder: str = "figures") -> str:
     for section in document.sections:
         chunks += [f"## {_target(section.anchor)}{_heading(section)}", out.parts(section.parts)]
     return "\n\n".join(filter(None, chunks)) + "\n"
-
-
-def figures(document: doc.Document) -> dict[str, doc.Figure]:
-    """By the name of its file, which differs from the others even where case is ignored."""
-    named: dict[str, doc.Figure] = {}
-    for figure in dict.fromkeys(part for part in document.parts() if isinstance(part, doc.Figure)):
-        stem = re.sub(r"\W+", "-", figure.name.lower()).strip("-")[:60] or "figure"
-        names = (f"{stem}{f'-{count}' if count > 1 else ''}.{figure.format}" for count in range(1, len(named) + 2))
-        named[next(name for name in names if name not in named)] = figure
-    return named
 
 
 def excerpt(part: doc.Part) -> str:
@@ -81,7 +71,7 @@ def _titled(title: str, body: tuple[doc.Part, ...]) -> tuple[doc.Part, ...]:
 class _Writer:
     targets: frozenset[str] = frozenset()
     paths: Mapping[doc.Figure, str] = field(factory=dict)
-    labels: Labels = field(factory=Labels)
+    labels: Labels = field(factory=labels)
     language: str = "en"
 
     def parts(self, parts: Iterable[doc.Part]) -> str:
@@ -100,8 +90,9 @@ class _Writer:
             case Items():
                 return self._items(part)
             case Chart():
-                rows = [[self._phrase(cell) for cell in row] for row in (part.head, *part.rows)]
-                return "\n".join(f"| {' | '.join(row)} |" for row in (rows[0], ["---"] * len(part.head), *rows[1:]))
+                rows = [[self._phrase(cell) for cell in row] for row in part.rows]
+                head = [self._phrase(cell) for cell in part.head] or [""] * len(rows[0])
+                return "\n".join(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows))
             case doc.Aside():
                 return "> " + self.parts(_titled(part.label, (Paragraph((part.text,)),)))
             case doc.Figure():
@@ -150,9 +141,9 @@ class _Writer:
             chunks.append(_indented(text, marker, " " * len(marker)))
         return "\n".join(chunks)
 
-    def _phrase(self, phrase: Phrase) -> str:
+    def _phrase(self, phrase: Phrase, *, is_link: bool = False) -> str:
         text = ""
-        for node in phrase:
+        for node in phrase if is_link else with_addresses(phrase):
             piece = self._inline(node)
             # Before a link, `!` would make it an image.
             text = (text[:-1] + "\\!" if text.endswith("!") and piece.startswith("[") else text) + piece
@@ -167,7 +158,7 @@ class _Writer:
             case Blank():
                 return escape(node.name)
             case Link():
-                text = self._phrase(node.content)
+                text = self._phrase(node.content, is_link=True)
                 if is_address(node.target):
                     return f"[{text}]({quote(node.target, safe=':/?#@!$&+,;=%~').replace('&', '&amp;')})"
                 return f"[{text}](#{anchor(node.target)})" if node.target in self.targets else text

@@ -2,28 +2,49 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
-from attrs import evolve
+from attrs import evolve, frozen
 
 from ruledsl.cli import files, options
 from ruledsl.cli.output import Output
-from ruledsl.english import quoted
+from ruledsl.cli.publications import COMPARISONS, DOCUMENTS, FORMATS, PAPERS, Order, Press
+from ruledsl.diagnostics import Source
+from ruledsl.english import counted, quoted
+from ruledsl.model.ruleset import Ruleset
 from ruledsl.pipeline import Compiled
 
-_FORMATS: dict[str, Callable[[Compiled], str]] = {"py": lambda made: made.resolver, "md": lambda made: made.markdown}
+if TYPE_CHECKING:
+    from ruledsl.book.layout import Paper
+
+_Chosen = tuple[str, ...] | None
 
 
-def _formats(context: click.Context, parameter: click.Parameter, text: str) -> list[str]:
-    formats = list(dict.fromkeys(part.strip().lower() for part in text.split(",")))
-    if unknown := [each for each in formats if each not in _FORMATS]:
-        raise click.BadParameter(f"there is no format {quoted(unknown, 'or')}; use {quoted(_FORMATS, 'or')}.")
-    return formats
+def _some_of(noun: str, known: Sequence[str]) -> Callable[[click.Context, click.Parameter, str | None], _Chosen]:
+    def choose(context: click.Context, parameter: click.Parameter, text: str | None) -> _Chosen:
+        if text is None:
+            return None
+        chosen = [part.strip().lower() for part in text.split(",")]
+        if unknown := [each for each in chosen if each not in (*known, "all")]:
+            raise click.BadParameter(f"there is no {noun} {quoted(unknown, 'or')}; use {quoted(known, 'or')}.")
+        return tuple(each for each in known if each in chosen or "all" in chosen)
+
+    return choose
 
 
-@click.command(epilog="Example: ruledsl build my_game.rules -o out")
+def _languages(context: click.Context, parameter: click.Parameter, text: str | None) -> _Chosen:
+    if text is None:
+        return ("en",)
+    from ruledsl.cli.translations import language
+
+    codes = [part.strip() for part in text.split(",")]
+    return None if "all" in codes else tuple(dict.fromkeys(map(language, codes)))
+
+
+@click.command(epilog="Example: ruledsl build my_game.rules --format pdf --document book,reference")
 @options.paths
 @click.option(
     "-o",
@@ -35,29 +56,132 @@ def _formats(context: click.Context, parameter: click.Parameter, text: str) -> l
     help="Write FOLDER/NAME/NAME.py and so on.",
     metavar="FOLDER",
 )
-@click.option("--format", "formats", default="py,md", show_default=True, callback=_formats, help="What to write.")
+@click.option(
+    "--format",
+    "formats",
+    default="py,md",
+    show_default=True,
+    callback=_some_of("format", FORMATS),
+    metavar="LIST",
+    help="Any of py, md, html and pdf, or all.",
+)
+@click.option(
+    "--document",
+    "documents",
+    callback=_some_of("document", DOCUMENTS),
+    metavar="LIST",
+    help="Any of book, reference (a sheet for play), marked (the book with its changes) and changes (only those), or "
+    "all.  [default: book]",
+)
+@click.option(
+    "--since",
+    type=click.Path(path_type=Path, dir_okay=False),
+    metavar="OLD",
+    help="Write errata: show the changes since this earlier version, not those from a variant's base.",
+)
+@click.option("--lang", "languages", callback=_languages, metavar="LIST", help="Languages, such as en,ru, or all.")
+@click.option("--paper", type=click.Choice(PAPERS, case_sensitive=False), help="For PDF.  [default: a4]")
+@click.option("--booklet", is_flag=True, help="Set the PDF book two pages to a side, in the order for folding.")
 @click.option("--check", "only_check", is_flag=True, help="Write nothing, and fail if the files are stale.")
 @options.as_json
-def build(paths: tuple[Path, ...], folder: Path, formats: list[str], only_check: bool, as_json: bool) -> None:
+def build(
+    paths: tuple[Path, ...],
+    folder: Path,
+    formats: tuple[str, ...],
+    documents: _Chosen,
+    since: Path | None,
+    languages: _Chosen,
+    paper: Paper | None,
+    booklet: bool,
+    only_check: bool,
+    as_json: bool,
+) -> None:
     """Write each ruleset's resolver and rulebook."""
-    output, sources = Output(as_json), files.rulesets(paths)
+    if (paper or booklet) and "pdf" not in formats:
+        raise options.Refusal(f"`--{'booklet' if booklet else 'paper'}` is for PDF. Add `--format pdf`.")
+    if (documents or since) and formats == ("py",):
+        raise options.Refusal("A document needs a format to be printed in: `md`, `html` or `pdf`.")
+    if since and documents and not set(documents) & set(COMPARISONS):
+        raise options.Refusal("`--since` is for the documents `marked` and `changes`. Ask for one of them.")
+    documents = documents or (("book", *COMPARISONS) if since else ("book",))
+    output = Output(as_json)
+    Build(paths, folder, Order(formats, documents, languages, paper or "a4", booklet), since, only_check).run(output)
+    output.finish()
+
+
+@frozen
+class Build:
+    """It can be run again and again. After each run, `output.read` has every file that was looked for."""
+
+    paths: tuple[Path, ...]
+    folder: Path
+    order: Order
+    since: Path | None = None
+    only_check: bool = False
+
+    def run(self, output: Output) -> None:
+        sources = files.rulesets(self.paths)
+        _refuse_namesakes(sources)
+        old = None
+        if self.since:
+            if len(sources) > 1:
+                raise options.Refusal(f"`--since` is for one ruleset, and there are {len(sources)}. Name one file.")
+            if not (old := next(output.compiled(files.rulesets([self.since])), None)):
+                return
+        for made in output.compiled(sources):
+            folder = self.folder / files.module_name(made.source.path)
+            press = Press(self.order, folder, old.ruleset if old else self._base(made, is_alone=len(sources) == 1))
+            self._print(made, press, output)
+            if self.order.formats != ("py",):
+                output.diagnose(evolve(run.failure, severity="warning") for run in made.runs.values() if run.failure)
+            output.diagnose(dict.fromkeys(press.diagnostics))
+            if output.entries[-1]["ok"]:
+                self._deliver(press, output)
+
+    def _base(self, made: Compiled, *, is_alone: bool) -> Ruleset | None:
+        """In a folder, or for `all`, a ruleset that is no variant just goes without the comparisons."""
+        wanted = [each for each in self.order.documents if each in COMPARISONS]
+        if wanted and is_alone and not made.ruleset.bases and self.order.documents != DOCUMENTS:
+            advice = "Name an earlier version of it with `--since`."
+            raise options.Refusal(f"`{made.source.path}` is not a variant, so it has no changes to show. {advice}")
+        if not wanted:
+            return None
+        from ruledsl.book.changes import original
+
+        return original(made.ruleset)
+
+    def _print(self, made: Compiled, press: Press, output: Output) -> None:
+        if self.order.languages == ("en",):
+            press.print(made, "en")
+            return
+        from ruledsl.cli import translations
+
+        for code in self.order.languages or ("en", *translations.languages(made)):
+            if code == "en":
+                press.print(made, code)
+                continue
+            output.read.update(map(Path, translations.paths(made, code)))
+            with translations.translated(made, code, output) as local:
+                if local:
+                    press.print(local, code)
+
+    def _deliver(self, press: Press, output: Output) -> None:
+        stale = files.stale(press.files)
+        output.entries[-1] |= {"outputs": list(map(str, press.files)), "stale": list(map(str, stale))}
+        if not self.only_check:
+            files.write_all({path: press.files[path] for path in stale})
+        elif stale:
+            output.fail()
+        news = "is stale; run `ruledsl build`" if self.only_check else "written"
+        for path in (each for each in press.files if each.parent == press.folder):
+            output.say(f"{path}: {news if path in stale else 'up to date'}")
+        if drawn := [each for each in stale if each.parent != press.folder]:
+            output.say(f"{press.folder / 'figures'} ({counted(len(drawn), 'picture')}): {news}")
+
+
+def _refuse_namesakes(sources: Sequence[Source]) -> None:
     claimed: dict[str, str] = {}
     for source in sources:
         name = files.module_name(source.path)
         if (other := claimed.setdefault(name.casefold(), source.path)) != source.path:
             raise options.Refusal(f"`{other}` and `{source.path}` would both be built as `{name}`. Rename one of them.")
-    for made in output.compiled(sources):
-        name = files.module_name(made.source.path)
-        outputs = {folder / name / f"{name}.{format}": _FORMATS[format](made) for format in formats}
-        if "md" in formats:
-            output.diagnose(evolve(run.failure, severity="warning") for run in made.runs.values() if run.failure)
-        stale = files.stale(outputs)
-        output.entries[-1] |= {"outputs": list(map(str, outputs)), "stale": list(map(str, stale))}
-        if not only_check:
-            files.write_all({path: outputs[path] for path in stale})
-        elif stale:
-            output.fail()
-        for path in outputs:
-            news = "is stale; run `ruledsl build`" if only_check else "written"
-            output.say(f"{path}: {news if path in stale else 'up to date'}")
-    output.finish()

@@ -6,6 +6,7 @@ import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -22,10 +23,11 @@ if TYPE_CHECKING:
 
 @define
 class Output:
-    """`entries` has a record for each ruleset, for `--json`."""
+    """`entries` has a record for each ruleset, for `--json`, and `read` every file that was looked for."""
 
     as_json: bool
     entries: list[dict[str, Any]] = Factory(list)
+    read: set[Path] = Factory(set)
     failed: bool = False
 
     def begin(self, path: str) -> None:
@@ -35,12 +37,21 @@ class Output:
         """Reports each ruleset's diagnostics, and yields those that have no error."""
         for source in sources:
             self.begin(source.path)
-            made, diagnostics = compile_source(source, files.read, files.picture)
+            self.read.add(Path(source.path))
+            made, diagnostics = compile_source(source, self._load, self._fetch)
             self.diagnose(diagnostics)
             if made:
                 yield made
             else:
                 self.say(f"{source.path}: {counted(sum(each.severity == 'error' for each in diagnostics), 'error')}")
+
+    def _load(self, path: str) -> Source:
+        self.read.add(Path(path))
+        return files.read(path)
+
+    def _fetch(self, folder: str, name: str) -> bytes:
+        self.read.add(Path(folder, name))
+        return files.picture(folder, name)
 
     def say(self, text: str) -> None:
         if not self.as_json:

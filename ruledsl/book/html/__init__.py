@@ -1,0 +1,1 @@
+"""The book as one web page that needs nothing else."""

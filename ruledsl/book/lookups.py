@@ -1,0 +1,135 @@
+"""The glossary and the index.
+
+Which rule defines or uses a term is read from the model, and the wording from the finished book. So both come out the
+same in every language, with no guessing at the forms of a word.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+
+from attrs import evolve
+
+from ruledsl.book import document as doc
+from ruledsl.model import expressions as ex
+from ruledsl.model import ruleset as rs
+from ruledsl.model import statements as st
+from ruledsl.model import types as ty
+from ruledsl.model.walk import walk
+from ruledsl.prose import numbering
+from ruledsl.prose.text import Emphasis, Items, Paragraph, Phrase, plain, run_in
+
+# A term that more rules use is everywhere, and only its definition is worth listing.
+_MOST_USES = 12
+_LONGEST_DEFINITION = 320
+
+_Defining = rs.Kind | rs.Glossary | rs.Value | rs.Fact | rs.Track
+_Named = rs.Kind | rs.Value | rs.Fact | rs.Table | rs.Event
+
+
+def with_lookups(book: doc.Document, ruleset: rs.Ruleset, translated: Callable[[str], str] = str) -> doc.Document:
+    """`translated` gives the name of a kind, an attribute or a member in the book's language."""
+    articles = {part.number: part for part in book.parts() if isinstance(part, doc.Article)}
+    divisions = numbering.number(ruleset).divisions
+    entries = {number: entry for each in divisions for number, entry in each.entries if number and number in articles}
+    definitions = tuple(
+        doc.Definition(articles[number].title, text, number)
+        for number, entry in entries.items()
+        if isinstance(entry, _Defining) and (text := _definition(articles[number]))
+    )
+    lookups = _lookups(ruleset, entries, articles, translated)
+    sections = [
+        *([doc.Section("glossary", "", book.labels.glossary, (doc.Glossary(definitions),))] if definitions else []),
+        *([doc.Section("index", "", book.labels.index, (doc.Index(lookups),))] if lookups else []),
+    ]
+    return evolve(book, sections=(*book.sections, *sections))
+
+
+def _definition(article: doc.Article) -> Phrase:
+    """The opening sentences. One that leads into a list is given with its list or not at all."""
+    first, *rest = article.body or [None]
+    if not isinstance(first, Paragraph):
+        return ()
+    sentences = [each for each in first.sentences if not (len(each) == 1 and isinstance(each[0], Emphasis))]
+    if sentences and plain(sentences[-1]).endswith(":"):
+        lead = sentences.pop()
+        sentences += [run_in([Paragraph((lead,)), rest[0]])] if rest and isinstance(rest[0], Items) else []
+    while len(plain(text := run_in([Paragraph(tuple(sentences))]))) > _LONGEST_DEFINITION:
+        sentences.pop()
+    return text
+
+
+def _lookups(
+    ruleset: rs.Ruleset,
+    entries: Mapping[str, rs.Entry],
+    articles: Mapping[str, doc.Article],
+    translated: Callable[[str], str],
+) -> tuple[doc.Lookup, ...]:
+    users: dict[str, dict[str, None]] = defaultdict(dict)
+    for number, entry in entries.items():
+        for name in _used(entry):
+            users[name][number] = None
+    titled = {entry.name for entry in entries.values() if isinstance(entry, _Named)}
+    lines: dict[str, doc.Lookup] = {}
+    for number, entry in entries.items():
+        terms = [(articles[number].title, entry.name if isinstance(entry, _Named) else "")]
+        terms += [(translated(name), name) for name in _brought_in(ruleset, entry) if name not in titled]
+        for term, name in terms:
+            line = lines.get(term.casefold(), doc.Lookup(term[:1].upper() + term[1:], ()))
+            defined = tuple(dict.fromkeys((*line.defined, number)))
+            used = tuple(each for each in dict.fromkeys((*line.used, *users[name])) if each not in defined)
+            lines[term.casefold()] = doc.Lookup(line.term, defined, used)
+    return tuple(evolve(line, used=()) if len(line.used) > _MOST_USES else line for line in lines.values())
+
+
+def _brought_in(ruleset: rs.Ruleset, entry: rs.Entry) -> Iterator[str]:
+    """The names that an entry introduces, besides its own."""
+    match entry:
+        case rs.Kind():
+            yield from (kind.name for kind in ruleset.kinds if kind.parent == entry.name)
+            for attribute in (each for each in entry.attributes if each.owner == entry.name):
+                yield attribute.name
+                if isinstance(type := _inner(attribute.type), ty.Enumeration) and not _has_entry(ruleset, type):
+                    yield from type.members
+        case rs.Roster():
+            yield from entry.kinds
+        case rs.Glossary(subject=ty.Enumeration() as subject):
+            yield from subject.members
+        case rs.Clock():
+            yield from entry.phases
+
+
+def _has_entry(ruleset: rs.Ruleset, enumeration: ty.Enumeration) -> bool:
+    entries = (entry for chapter in ruleset.chapters for entry in chapter.entries)
+    return any(isinstance(entry, rs.Glossary) and entry.subject == enumeration for entry in entries)
+
+
+def _used(entry: rs.Entry) -> Iterator[str]:
+    if isinstance(entry, rs.Event):
+        yield from entry.during
+        yield from (cost.purse.name for cost in entry.costs)
+        entry = evolve(entry, reactions=(), bans=(), duties=())  # those are printed under their own rules
+    elif isinstance(entry, rs.Value):
+        entry = evolve(entry, cases=())
+    elif isinstance(entry, rs.Rule):
+        yield from (subject for clause in entry.clauses if not clause.actor for subject in clause.subjects)
+    for node in walk(entry):
+        match node:
+            case ex.Read() | st.Change():
+                yield node.attribute.name
+            case st.Raise():
+                yield node.event
+            case ex.Consult():
+                yield node.name
+            case ex.Narrow() | ex.Query() if isinstance(type := _inner(node.type), ty.Piece):
+                yield from type.kinds
+            case ex.Constant() if isinstance(_inner(node.type), ty.Enumeration):
+                members = node.value if isinstance(node.value, tuple) else (node.value,)
+                yield from (each for each in members if isinstance(each, str))
+            case rs.Heading():
+                yield from (label for label in node.labels if isinstance(label, str))
+
+
+def _inner(type: ty.Type) -> ty.Type:
+    return type.item if isinstance(type, ty.Several) else ty.present(type)

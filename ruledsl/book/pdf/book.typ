@@ -1,0 +1,175 @@
+// A whole book: the title page, the preface and contents, the chapters, and the index.
+#import "style.typ": *
+#import "parts.typ": parts, picture
+
+#show: styled
+#set text(size: if is-narrow { 9.5pt } else { 10.5pt })
+#set page(width: page-width, height: page-height)
+#set columns(gutter: 7mm)
+
+#let margin = if is-narrow {
+  (inside: 17mm, outside: 14mm, top: 20mm, bottom: 19mm)
+} else {
+  (inside: 20mm, outside: 16mm, top: 24mm, bottom: 22mm)
+}
+
+// ---------------------------------------------------------------- title page
+
+#page(margin: 0.11 * page-width, background: {
+  place(center + horizon, rect(width: 100% - 18mm, height: 100% - 18mm, stroke: 1.6pt + accent))
+  place(center + horizon, rect(width: 100% - 21mm, height: 100% - 21mm, stroke: 0.4pt + accent))
+}, {
+  set align(center)
+  set text(size: if is-narrow { 10pt } else { 13pt })
+  v(2fr)
+  set par(leading: 0.35em)
+  text(weight: "bold", fill: accent, fitted(data.title, if data.title.len() > 90 { 20pt } else if is-narrow { 31pt } else { 42pt }))
+  v(0.9em)
+  line(length: 22%, stroke: 0.8pt + accent)
+  v(0.7em)
+  set par(leading: 0.55em)
+  text(size: 1.35em, style: "italic", data.subtitle)
+  v(1.4fr)
+  if data.cover != none {
+    picture(data.cover, tallest: 0.4 * page-height)
+    text(size: 0.85em, style: "italic", phrase(data.cover.caption))
+  }
+  v(2fr)
+  block(below: 1.1em, text(size: 1.05em, weight: "semibold", small-capitals(data.edition)))
+  set text(size: 0.82em, fill: grey)
+  for line in data.credits + data.notices { block(width: 85%, par(phrase(line))) }
+})
+
+// ---------------------------------------------------------------- running heads
+
+#let chapter-name(number, title) = if number == "" { title } else { number + ". " + title }
+
+// A head has one line. What does not fit is cut.
+#let clipped(words, room) = {
+  let letters = words.clusters().slice(0, calc.min(120, words.clusters().len()))
+  let shown = letters.join()
+  while measure(small-capitals(shown)).width > room {
+    let _ = letters.pop()
+    shown = letters.join() + "…"
+  }
+  small-capitals(shown)
+}
+
+#let facing(outer, inner) = if calc.odd(here().page()) { inner + h(1fr) + outer } else { outer + h(1fr) + inner }
+
+// The chapter of the first rule that begins on the page, as a dictionary's guide words go.
+#let running-head = context {
+  let page = here().page()
+  let rules = query(<rule>).filter(each => each.location().page() == page)
+  let opened = query(<section>).filter(each => each.location().page() == page)
+  let before = query(selector(<section>).before(if rules != () { rules.first().location() } else { here() }))
+  let section = if rules == () and opened != () { opened.first() } else { before.at(-1, default: none) }
+  let numbers = rules.map(each => each.value.number)
+  set text(size: 8.5pt, fill: grey)
+  let guide = if numbers != () {
+    text(weight: "bold", fill: accent, (numbers.first(), numbers.last()).dedup().join("–"))
+  }
+  let chapter = if section != none { clipped(section.value, 0.3 * page-width) }
+  let outer = (chapter, guide).filter(each => each != none)
+  block(width: 100%, stroke: (bottom: 0.4pt + hairline), inset: (bottom: 0.5em), facing(
+    (if calc.odd(page) { outer } else { outer.rev() }).join(h(1em)),
+    clipped(data.title, 0.33 * page-width),
+  ))
+}
+
+#set page(
+  margin: margin,
+  columns: if is-narrow { 1 } else { 2 },
+  header: running-head,
+  header-ascent: 28%,
+  numbering: "1",
+  footer: context facing(text(size: 9pt, weight: "semibold", counter(page).display()), none),
+)
+#set par(justify: true)
+
+#show heading.where(level: 1): it => block(
+  sticky: true,
+  breakable: false,
+  width: 100%,
+  above: 1.5em,
+  below: 0.7em,
+  stroke: (bottom: 1.2pt + accent),
+  inset: (bottom: 0.38em),
+  par(justify: false, leading: 0.4em, text(size: 15.5pt, weight: "bold", fill: accent, hyphenate: false, it.body)),
+)
+
+#let opening(title, anchor) = {
+  heading(level: 1, title + [#metadata(title)<section>#metadata(none)#label(anchor)])
+}
+
+// ---------------------------------------------------------------- preface and contents
+
+#let contents-line(anchor, number, title, indent) = link(label(anchor), grid(
+  columns: (indent, 1fr, 1.6em),
+  align: (start, start, end + bottom),
+  number,
+  [#title #box(width: 1fr, text(fill: hairline, weight: "regular", repeat(gap: 0.2em)[.]))],
+  context str(locate(label(anchor)).page()),
+))
+
+#let rules(nodes) = nodes.map(node => {
+  if node.is == "marked" { rules(node.body) } else if node.is == "article" and node.anchor != none { node } else { () }
+}).flatten()
+
+#let contents = {
+  set par(justify: false, leading: 0.4em)
+  set text(hyphenate: false, size: 0.92em)
+  for section in data.sections {
+    let listed = rules(section.body)
+    block(above: 0.95em, below: 0.46em, sticky: listed != (), breakable: false, text(weight: "bold", {
+      contents-line(section.anchor, text(fill: accent, section.number), section.title, 2.5em)
+    }))
+    for rule in listed {
+      block(spacing: 0.46em, breakable: false, contents-line(rule.anchor, text(fill: grey, rule.number), rule.title, 2.5em))
+    }
+  }
+}
+
+// Typst fills one column before it starts the next, so the height has to be given for them to end level.
+#let level-columns(count, body) = layout(space => {
+  let width = (space.width - (count - 1) * columns.gutter.length) / count
+  let height = measure(body, width: width).height / count + 4.5 * text.size
+  let room = page-height - margin.bottom - here().position().y
+  if height < room { block(height: height, columns(count, body)) } else { columns(count, body) }
+})
+
+#if data.sections != () or data.preface != () {
+  set page(columns: 1)
+  if data.preface != () {
+    set text(size: 1.06em)
+    parts(data.preface)
+  }
+  if data.sections != () {
+    opening(data.labels.contents, "contents")
+    level-columns(if is-narrow { 2 } else { 3 }, contents)
+  }
+}
+
+// ---------------------------------------------------------------- chapters
+
+#let holds(section, sort) = section.body.any(node => node.is == sort)
+#let is-lookup(section) = holds(section, "glossary") or holds(section, "index")
+
+#for section in data.sections.filter(each => not is-lookup(each)) {
+  opening(chapter-name(section.number, section.title), section.anchor)
+  parts(section.body)
+}
+
+// ---------------------------------------------------------------- glossary and index
+
+#let lookups = data.sections.filter(is-lookup)
+#if lookups != () {
+  set page(columns: 1)
+  for section in lookups {
+    opening(section.title, section.anchor)
+    if holds(section, "index") {
+      block(sticky: true, below: 1em, text(size: 0.92em, style: "italic", data.labels.page_numbers))
+    }
+    level-columns(2 + int(holds(section, "index")) - int(is-narrow), parts(section.body))
+  }
+}

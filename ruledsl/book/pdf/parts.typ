@@ -1,0 +1,109 @@
+// Every part of the document tree.
+#import "style.typ": *
+#import "chart.typ": chart
+#import "index.typ": index
+
+#let picture(node, tallest: 0.6 * page-height) = layout(space => {
+  let shown(width) = image(node.file, alt: node.alt, width: width)
+  let width = if node.width == none { space.width } else { calc.min(space.width, node.width * 1mm) }
+  shown(width * calc.min(1, tallest / measure(shown(width)).height))
+})
+
+#let captioned(node) = block(breakable: false, width: 100%, above: 0.9em, below: 1em, {
+  set align(center)
+  set par(justify: false)
+  picture(node)
+  if node.caption.len() > 0 { block(above: 0.55em, text(size: 0.88em, style: "italic", phrase(node.caption))) }
+})
+
+// A short block stays in one piece. `framed` takes whether it may break.
+#let together(framed, most: 0.14 * page-height) = layout(space => {
+  framed(measure(framed(false), width: space.width).height > most)
+})
+
+#let aside(node) = block(above: 0.8em, below: 0.85em, together(breakable => block(
+  breakable: breakable,
+  width: 100%,
+  stroke: (left: 1.5pt + hairline),
+  inset: (left: 0.75em, y: 0.15em),
+  text(size: 0.92em, par[#text(weight: "semibold", fill: grey, small-capitals(node.label)) #phrase(node.text)]),
+)))
+
+#let badge(mark) = box(
+  fill: mark-colours.at(mark),
+  radius: 1.5pt,
+  inset: (x: 0.35em),
+  outset: (y: 0.2em),
+  text(size: 0.8em, fill: white, weight: "bold", small-capitals(data.labels.at(mark))),
+)
+
+// In a book, a rule's title is a heading, which gives it its bookmark and its line in the contents.
+#let run-in(node) = {
+  let words = text(weight: "bold", hyphenate: false, {
+    if node.number != "" { text(fill: accent, node.number) + " " }
+    node.heading
+  })
+  if node.anchor == none { return words }
+  let entry = heading(level: 2, numbering: none, supplement: node.number, node.number + " " + node.title)
+  [#show heading: none
+    #box[#entry#metadata((number: node.number, title: node.title))<rule>#metadata(none)#label(node.anchor)]#words]
+}
+
+// `lead` runs into the first paragraph. `gap` is the space above a rule.
+#let parts(nodes, lead: none, gap: 1.25em, depth: 0) = {
+  let opens-with(..sorts) = nodes.len() > 0 and nodes.first().is in sorts.pos()
+  if lead != none and not opens-with("paragraph", "article", "marked") {
+    block(sticky: nodes.len() > 0, par(lead))
+    lead = none
+  }
+  for node in nodes {
+    let opening = if lead != none { lead + " " }
+    lead = none
+    let forms = (
+      paragraph: () => {
+        let words = par(opening + phrase(node.text))
+        if node.leads { block(sticky: true, width: 100%, above: 0.68 * gap, below: 0.55 * gap, words) } else { words }
+      },
+      items: () => block(above: 0.55 * gap, below: 0.68 * gap, width: 100%, {
+        (if node.ordered { enum } else { list })(tight: false, ..node.items.map(parts.with(gap: gap)))
+      }),
+      chart: () => chart(node),
+      aside: () => aside(node),
+      figure: () => captioned(node),
+      article: () => block(
+        width: 100%,
+        above: if depth == 0 { gap } else { 0.55em },
+        below: if depth == 0 { gap } else { 0.55em },
+        inset: (left: if depth == 0 { 0pt } else { 0.8em }),
+        parts(node.body, lead: opening + run-in(node), gap: gap, depth: depth + 1),
+      ),
+      example: () => block(above: gap, below: gap, together(breakable => block(
+        breakable: breakable,
+        width: 100%,
+        fill: tint,
+        inset: (x: 0.8em, y: 0.75em),
+        {
+          set text(size: 0.94em)
+          block(sticky: true, below: 0.65em, par(justify: false, text(fill: accent, weight: "bold", node.title)))
+          parts(node.body, gap: gap)
+        },
+      ))),
+      marked: () => block(
+        width: 100%,
+        above: gap,
+        below: gap,
+        stroke: (left: 1.8pt + mark-colours.at(node.mark)),
+        inset: (left: 0.7em),
+        outset: (y: 0.2em),
+        parts(node.body, lead: opening + badge(node.mark), gap: gap, depth: depth),
+      ),
+      glossary: () => {
+        set text(size: 0.92em)
+        set par(hanging-indent: 1em, spacing: 0.8em, justify: false)
+        for each in node.definitions { par[#strong(each.term) #phrase(each.text)] }
+      },
+      index: () => index(node),
+    )
+    forms.at(node.is)()
+  }
+}

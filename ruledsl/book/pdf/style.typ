@@ -1,0 +1,54 @@
+// The colours and the running text, which all pages share.
+#let data = json("data.json")
+#let (page-width, page-height) = data.page.map(each => each * 1mm)
+#let is-narrow = page-width < 160mm
+
+#let ink = rgb("#1d1b18")
+#let accent = rgb("#7a2318")
+#let grey = rgb("#645e54")
+#let hairline = rgb("#b9b2a4")
+#let tint = rgb("#f4f0e6")
+#let mark-colours = (added: rgb("#1f6b3a"), changed: rgb("#1f4f8a"), removed: accent)
+
+// A word that is wider than this may break anywhere, so that no column is too narrow for it.
+#let widest-word = 10em
+
+#let styled(body) = {
+  set document(title: data.title, date: none)
+  set text(font: "Libertinus Serif", fill: ink, lang: data.language, region: data.region)
+  set par(leading: 0.55em, spacing: 0.85em, justification-limits: (tracking: (min: -0.008em, max: 0.015em)))
+  set block(spacing: 0.85em)
+  set list(marker: text(fill: accent, sym.bullet), indent: 0.3em, body-indent: 0.55em, spacing: 0.68em)
+  set enum(numbering: n => text(fill: accent, weight: "semibold")[#n.], body-indent: 0.45em, spacing: 0.68em)
+  show regex("\S{11,}"): it => context {
+    if measure(it.text).width <= widest-word.to-absolute() { it } else { it.text.clusters().join(h(0pt)) }
+  }
+  body
+}
+
+#let phrase(nodes) = for node in nodes {
+  if type(node) == str {
+    node
+    continue
+  }
+  let body = phrase(node.text)
+  let forms = (
+    emphasis: () => emph(body),
+    strong: () => strong(body),
+    unbroken: () => box(body),
+    link: () => link(label(node.to), text(fill: accent, body)),
+    address: () => link(node.to, text(fill: accent, hyphenate: false, body)),
+    inserted: () => highlight(fill: rgb("#dcefdc"), underline(stroke: 0.5pt + mark-colours.added, offset: 0.15em, body)),
+    struck: () => strike(stroke: 0.6pt, text(fill: grey, body)),
+  )
+  forms.at(node.is)()
+}
+
+#let small-capitals(body) = text(tracking: 0.04em, hyphenate: false, smallcaps(body))
+
+// Display type is made smaller until its longest word fits on a line, within reason.
+#let fitted(words, size) = layout(space => {
+  let widest = calc.max(1pt, ..words.split().map(word => measure(text(size: size, word)).width))
+  let room = calc.min(1, space.width / widest, space.width / (widest-word.em * size))
+  text(size: size * room, hyphenate: false, words)
+})

@@ -1,0 +1,98 @@
+"""Runs Typst on the templates, with its own fonts, so that the same document gives the same bytes on any machine."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Mapping
+from functools import cache
+from importlib import resources
+from typing import Any
+
+import typst
+from attrs import frozen
+
+from ruledsl.book import document as doc
+from ruledsl.book.layout import Paper, Unprintable, figures
+from ruledsl.book.pdf.data import document_data
+
+# Width and height in millimetres.
+_PAGES = {"a4": (210.0, 297.0), "letter": (215.9, 279.4), "a5": (148.0, 210.0)}
+_FOLDED = {"a4": (148.5, 210.0), "letter": (139.7, 215.9), "a5": (148.5, 210.0)}
+_SURELY_IN_THE_FONT = re.compile("[ -~\xa0-\u017f\u0400-\u045f–—‘’“”„…′″−→]")
+
+
+@frozen
+class Printed:
+    """No font has the characters that are `missing`."""
+
+    data: bytes
+    missing: str
+
+
+def write(document: doc.Document, paper: Paper = "a4", *, booklet: bool = False) -> Printed:
+    """A `booklet` has its pages in pairs, in the order for folding. Raises `Unprintable` for a faulty picture."""
+    pictures = {f"{index}.{figure.format}": figure for index, figure in enumerate(figures(document).values())}
+    data = document_data(document, {figure: name for name, figure in pictures.items()})
+    data["page"] = (_FOLDED if booklet else _PAGES)[paper]
+    drawn = "".join(figure.data.decode() for figure in pictures.values() if figure.format == "svg")
+    # The machine's fonts are a last resort, for a script that Typst's own do not have.
+    missing = _missing(json.dumps(data, ensure_ascii=False) + drawn, with_system=False)
+    fonts = _fonts(with_system=bool(missing))
+    template = "book.typ" if document.sort == "book" else "sheet.typ"
+    try:
+        pdf = _compile(template, data, {name: figure.data for name, figure in pictures.items()}, fonts)
+    except typst.TypstError:
+        for name, figure in pictures.items():
+            _try_alone(name, figure)
+        raise
+    if booklet:
+        # No text of the author's can pass for this, since none holds a line break.
+        pages = int(re.findall(rb"\n<<\s*/Type\s*/Pages\s*/Count (\d+)", pdf)[0])
+        facts = {key: data[key] for key in ("title", "page", "language")} | {"sides": imposed(pages)}
+        pdf = _compile("booklet.typ", facts, {"pages.pdf": pdf}, fonts)
+    return Printed(pdf, _missing(missing, with_system=True))
+
+
+def imposed(pages: int) -> list[tuple[int | None, int | None]]:
+    """The left and right page of each side of each sheet, outermost first. None is a blank that pads the end."""
+    total = -(-pages // 4) * 4
+    sides = ((total - side, side + 1) if side % 2 == 0 else (side + 1, total - side) for side in range(total // 2))
+    return [(left if left <= pages else None, right if right <= pages else None) for left, right in sides]
+
+
+def _compile(template: str, data: object, files: Mapping[str, bytes], fonts: typst.Fonts) -> bytes:
+    sources = {each.name: each.read_bytes() for each in resources.files(__package__).iterdir() if ".typ" in each.name}
+    main = {"main.typ": f'#include "{template}"'.encode(), "data.json": json.dumps(data).encode()}
+    return _run(sources | main | dict(files), fonts)
+
+
+def _run(project: Any, fonts: typst.Fonts) -> bytes:
+    """Typst's stubs do not know that it takes several files by name."""
+    pdf: bytes = typst.compile(project, font_paths=fonts, format="pdf")
+    return pdf
+
+
+def _try_alone(name: str, figure: doc.Figure) -> None:
+    try:
+        _run({"main.typ": f'#image("{name}")'.encode(), name: figure.data}, _fonts(with_system=False))
+    except typst.TypstError as error:
+        raise Unprintable(figure, error.message) from None
+
+
+@cache
+def _fonts(*, with_system: bool) -> typst.Fonts:
+    return typst.Fonts(include_system_fonts=with_system)
+
+
+def _missing(text: str, *, with_system: bool) -> str:
+    """Typst prints a box for a character that it cannot find, but names each if the file is to be fit for archives."""
+    doubtful = sorted(each for each in set(_SURELY_IN_THE_FONT.sub("", text)) if each.isprintable())
+    if not doubtful:
+        return ""
+    try:
+        fonts, inputs = _fonts(with_system=with_system), {"text": " ".join(doubtful)}
+        typst.compile(b"#sys.inputs.text", font_paths=fonts, sys_inputs=inputs, pdf_standards="a-2b", timestamp=0)
+    except typst.TypstError as error:
+        return "".join(each for each in doubtful if each in "".join(re.findall('the text `"(.*)"`', error.diagnostic)))
+    return ""
