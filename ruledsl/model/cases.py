@@ -42,6 +42,17 @@ class Must:
 
 
 @frozen
+class Hide:
+    """Keeps `piece` from each of `viewers`: all of it, or some `attributes`, or `all_but` those. It takes no part in
+    play, so nothing beats it."""
+
+    piece: Variable
+    viewers: Query
+    attributes: tuple[str, ...] = ()
+    all_but: bool = False
+
+
+@frozen
 class Cancel:
     pass
 
@@ -65,7 +76,7 @@ class Advance:
     """Moves the track that has the name of the case's rule."""
 
 
-Outcome = Forbid | Allow | Must | Cancel | Adjust | React | Advance
+Outcome = Forbid | Allow | Must | Hide | Cancel | Adjust | React | Advance
 
 
 @frozen

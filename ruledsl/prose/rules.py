@@ -12,7 +12,7 @@ from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model.checks import Property
 from ruledsl.model.ruleset import Event, Rule, Track
-from ruledsl.prose import bans, conditions, events, steps, values, wording, words
+from ruledsl.prose import bans, conditions, events, secrets, steps, values, wording, words
 from ruledsl.prose.clauses import Clause, Condition, chained, inline, members, narrowed, stated
 from ruledsl.prose.draft import Distraction, Draft, Line, led, length, say
 from ruledsl.prose.scope import Scope, introduced
@@ -79,6 +79,8 @@ def _line(scope: Scope, node: Rule, line: cs.Clause, has_exceptions: bool) -> li
             return [bans.allow(scope, line)]
         case cs.Must():
             return bans.must(scope, line)
+        case cs.Hide():
+            return [secrets.hide(scope, outcome, line.case.condition)]
         case cs.Cancel():
             return [_cancel(scope, node, line)]
         case cs.Adjust():

@@ -58,7 +58,8 @@ def prove(
             Finding(Diagnostic("no-position", "No position was found that meets every `always`.", whole, hint))
         )
     declared = (name for name in ruleset.events if name in ruleset.places)
-    silent = (name for name in (*ruleset.rules, *ruleset.tracks, *declared, *ruleset.tables) if name not in tally.fired)
+    rules = (name for name, rule in ruleset.rules.items() if any(line.subjects for line in rule.clauses))  # not secrets
+    silent = (name for name in (*rules, *ruleset.tracks, *declared, *ruleset.tables) if name not in tally.fired)
     played = tally.games - tally.without_position
     return Verdict(len(runs), played, tally.done, tally.refused, _once_each(findings), tuple(silent))
 

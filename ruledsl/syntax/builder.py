@@ -52,6 +52,8 @@ _PLAIN: dict[str, Callable[..., object]] = {
     "forbid": lines.Forbid,
     "allow": lines.Allow,
     "must": lines.Must,
+    "hide": lambda span, all_but, *rest: lines.Hide(span, bool(all_but), *rest),
+    "hide_piece": lambda span, *rest: lines.Hide(span, False, (), *rest),
     "cancel": lines.Cancel,
     "adjust": lines.Adjust,
     "each_claim": lines.EachClaim,

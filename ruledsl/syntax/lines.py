@@ -213,6 +213,15 @@ class Must(Node):
 
 
 @frozen
+class Hide(Node):
+    all_but: bool
+    attributes: tuple[Name, ...]
+    kind: Name
+    viewers: Selection
+    condition: Expression | None
+
+
+@frozen
 class Cancel(Node):
     condition: Expression | None
 
@@ -234,7 +243,7 @@ class Adjust(Node):
     condition: Expression | None
 
 
-Clause = Forbid | Allow | Must | Cancel | When | Adjust
+Clause = Forbid | Allow | Must | Hide | Cancel | When | Adjust
 
 
 # Properties and examples

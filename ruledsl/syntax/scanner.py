@@ -169,7 +169,7 @@ def _continues(line: Line, following: Line) -> bool:
     return (
         line.tokens[-1].means(*_JOINS_NEXT)
         or first.means(*_JOINS_PREVIOUS)
-        or (first.means("if") and line.tokens[0].means("forbid", "allow", "must", "cancel"))
+        or (first.means("if") and line.tokens[0].means("forbid", "allow", "must", "hide", "cancel"))
         or sum(token.means("(") - token.means(")") for token in line.tokens) > 0
     )
 

@@ -14,7 +14,7 @@ from ruledsl.syntax.terms import Name
 _LINES = {
     "declaration": "An unindented line starts with a word such as `kind`, `value`, `action`, `rule` or `example`.",
     "attribute": "An attribute looks like `hull: 0..6 = 4` or `state: sound < damaged < sunk`.",
-    "clause": "A line of a rule starts with `forbid`, `allow`, `must`, `cancel` or `when`, or adjusts a value.",
+    "clause": "A line of a rule starts with `forbid`, `allow`, `must`, `hide`, `cancel` or `when`, or adjusts a value.",
     "statement": "A step looks like `ship damaged`, `ship's hull -= 1` or `if score >= 4 -> ship sunk`.",
     "option": "An option looks like `stay -> ship anchored`.",
     "claim": "A property is a condition, such as `no ship whose hull is 0 is sound`.",
@@ -39,6 +39,7 @@ _FORMS = {
     "forbid": "forbid ram if ship is damaged",
     "allow": "allow ram if ship is ironclad",
     "must": "must ram if ship is burning",
+    "hide": "hide cargo of ship from fleet that is not ship's fleet",
     "when": "when collision if ship is damaged -> ship sunk",
     "costs": "costs 1 coin from ship's purse",
     "roll": "roll score = 4d6, keep highest 3",
@@ -118,7 +119,7 @@ def syntax_error(source: Source, tokens: Sequence[Token], position: int, start: 
     first = Span(source, tokens[0].start, tokens[0].end)
     if tokens[0].means("else", "elif"):
         return Problem("syntax", f"`{first.text}` does not fit here.", first, "Write `otherwise`, or `otherwise if`.")
-    if start == "declaration" and tokens[0].means("forbid", "allow", "when", "must"):
+    if start == "declaration" and tokens[0].means("forbid", "allow", "when", "must", "hide"):
         hint = "Put this line under a `rule some name:` line, and indent it."
         return Problem("syntax", f"`{first.text}` cannot stand outside a rule.", first, hint)
     spellings = [automaton().spellings[terminal] for terminal in expected if terminal in automaton().spellings]

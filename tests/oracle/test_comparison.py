@@ -66,6 +66,7 @@ def test_every_form_and_outcome_is_reached(tally):
     unions = expressions.Expression, statements.Statement, cases.Outcome
     wanted = {node for union in unions for node in get_args(union)} | set(cases.STAGES)
     wanted |= set(get_args(expressions.Function)) - {"before"}  # only a property can look back
+    wanted -= {cases.Hide}  # it takes no part in play
     outcomes = {"done", "refused", "fact", "choice", "dice", "conflict", "gap", "cascade", "undo", "reload"}
 
     def missing():

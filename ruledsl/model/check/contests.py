@@ -11,7 +11,7 @@ from ruledsl.english import with_article
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.model.check import precedence, statements
+from ruledsl.model.check import precedence, secrets, statements
 from ruledsl.model.check.conversion import guard, narrow, required
 from ruledsl.model.check.expressions import outermost
 from ruledsl.model.check.filing import Filing, RuleLine, Subject
@@ -106,7 +106,7 @@ class Contests:
                 return cs.React(
                     statements.body(scope, node.body), tuple(self._earlier(node, name) for name in node.after)
                 )
-        assert type
+        assert type and isinstance(node, lines.Adjust)
         return _adjustment(scope, node, type)
 
     def _earlier(self, node: lines.When, name: terms.Name) -> str:
@@ -118,6 +118,8 @@ class Contests:
 
     def clause(self, node: lines.Clause) -> cs.Clause | None:
         """A line as the book tells it. One about `any action by` is told of that kind, and of no action."""
+        if isinstance(node, lines.Hide):
+            return secrets.secret(self.symbols, self.filing.hiding[id(node)], node)
         case, actor = self.checked.get(id(node)), None
         subjects = tuple(name for _, name in self.filing.subjects.get(id(node), ()))
         if isinstance(node, lines.Forbid | lines.Allow) and isinstance(node.actions, lines.AnyAction):

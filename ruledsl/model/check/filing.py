@@ -59,6 +59,7 @@ class Filing:
     strength: dict[str, int] = Factory(dict)
     subjects: dict[int, list[Subject]] = Factory(dict)
     by_subject: dict[Subject, list[RuleLine]] = Factory(dict)
+    hiding: dict[int, str] = Factory(dict)  # the rule of each `hide` line, which has no subject
     _of_rule: dict[str, list[Subject]] = Factory(dict)
 
     def sort(self, rules: Sequence[dc.Rule], tracks: dict[str, str]) -> None:
@@ -111,6 +112,8 @@ class Filing:
             if complete and self.misses(loser, own):
                 message = f"`{name}` and `{loser}` are not about the same action, event or value."
                 hint = "An exception has a line about the same thing as the rule that it overrides."
+                if loser in self.hiding.values():
+                    hint = "A `hide` line has no exceptions. Give it an `unless`, or in a variant `replace` its rule."
                 self.symbols.report.error("idle-override", message, written.span, hint)
 
     def _subjects(self, rule: dc.Rule, node: lines.Clause) -> Iterator[Subject]:
@@ -123,6 +126,8 @@ class Filing:
                 yield from (("ban", action.name) for action in actions_named(symbols, node.actions))
             case lines.Must():
                 yield "duty", actions_named(symbols, (node.action,))[0].name
+            case lines.Hide():
+                self.hiding[id(node)] = rule.name.text
             case lines.Cancel():
                 for loser in self.overrides[rule.name.text]:
                     yield from self._of_rule.get(loser, ())

@@ -1,0 +1,40 @@
+"""Checks a line that keeps something from a player: `hide cargo of ship from fleet that is not ship's fleet`."""
+
+from __future__ import annotations
+
+from ruledsl.diagnostics import Problem, suggestion
+from ruledsl.english import quoted
+from ruledsl.model import cases as cs
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.check.conversion import guard
+from ruledsl.model.check.expressions import outermost
+from ruledsl.model.check.selections import select
+from ruledsl.model.check.symbols import Symbols
+from ruledsl.model.ruleset import Kind
+from ruledsl.syntax import lines, terms
+
+
+def secret(symbols: Symbols, rule: str, node: lines.Hide) -> cs.Clause:
+    kind = symbols.kind(node.kind)
+    piece = ex.Variable(ty.Piece((kind.name,)), kind.name)
+    attributes = tuple(dict.fromkeys(_stored(kind, name) for name in node.attributes))
+    viewers, scope = select(outermost(symbols).bind(kind.name, piece), node.viewers, named=True)
+    type = viewers.variable.type
+    if not isinstance(type, ty.Piece) and not (symbols.clock.sides and type == symbols.enumerations["side"]):
+        hint = "Name `side`, in a game with a `sides:` line, or a kind whose pieces stand for the players."
+        raise Problem("wrong-type", f"Nothing can be hidden from {ty.describe(type)}.", node.viewers.noun.span, hint)
+    condition = guard(scope, node.condition)
+    if symbols.footprints.of((viewers, condition)).asks:
+        hint = "Keep the answer in an attribute, and test that."
+        raise Problem("wrong-sort", "What is hidden cannot depend on a fact, since a view asks none.", node.span, hint)
+    return cs.Clause((), cs.Case(rule, condition, cs.Hide(piece, viewers, attributes, node.all_but), node.span))
+
+
+def _stored(kind: Kind, name: terms.Name) -> str:
+    own = {terms.name_key(each.name): each.name for each in kind.attributes}
+    if name.key not in own:
+        has = f"It stores {quoted(list(own.values())[:12])}." if own else "Declare it under the `kind` line."
+        message = f"`{name.text}` is not stored by every {kind.name}."
+        raise Problem("unknown-attribute", message, name.span, suggestion(name.text, list(own.values()), has))
+    return own[name.key]

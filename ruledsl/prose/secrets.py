@@ -1,0 +1,33 @@
+"""The lines of a rule that keep something from a player."""
+
+from __future__ import annotations
+
+from ruledsl.model import cases as cs
+from ruledsl.model import expressions as ex
+from ruledsl.prose import bans, selections
+from ruledsl.prose.draft import Draft, Line, owned, say, series
+from ruledsl.prose.scope import Scope, introduced
+
+
+def hide(scope: Scope, outcome: cs.Hide, condition: ex.Expression | None) -> Line:
+    scope = scope.bind(outcome.piece.name, scope.thing(outcome.piece))
+    piece = introduced(scope.names[outcome.piece.name])
+    names, viewers = series(outcome.attributes), _viewers(scope, outcome)
+    if not outcome.attributes:
+        main = say("{} is kept wholly secret from {}", piece, viewers)
+    elif outcome.all_but:
+        main = say("{} shows nothing but its {} to {}", piece, names, viewers)
+    else:
+        main = say("{} must be kept secret from {}", owned(piece, names), viewers)
+    return bans.conditional(selections.entered(scope, outcome.viewers), main, condition)
+
+
+def _viewers(scope: Scope, outcome: cs.Hide) -> Draft:
+    query = outcome.viewers
+    match query:
+        case ex.Query(source=None, rank=None, condition=ex.Not(operand=ex.Compare(operator="is") as test)) if (
+            test.left == query.variable and isinstance(test.right, ex.Read) and test.right.subject == outcome.piece
+        ):
+            if test.right.attribute.name == (noun := scope.kind_noun(query.variable.type)):
+                return say("any {} other than its own", noun)
+    return selections.select(scope, query).words("any")
