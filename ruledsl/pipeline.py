@@ -43,7 +43,7 @@ class Compiled:
 
     def everything(self) -> tuple[object, ...]:
         """All that has words in it, which is how the messages of a translation are found."""
-        return self.with_lookups(self.book), self.phrases
+        return self.with_lookups(self.book), self.reference, self.phrases
 
     @cached_property
     def phrases(self) -> Phrasebook:
@@ -77,6 +77,27 @@ class Compiled:
         from ruledsl.book.compose import compose
 
         return compose(self.ruleset, self.runs, self.voice)
+
+    @cached_property
+    def reference(self) -> Document:
+        from ruledsl.book.reference.sheet import reference
+        from ruledsl.prose.passages import writer
+
+        return reference(writer(self.ruleset, self.voice))
+
+    def changes(self, old: Ruleset) -> Document:
+        """A sheet of only what differs from `old`."""
+        from ruledsl.book.changes.sheet import sheet
+        from ruledsl.prose.passages import writer
+
+        return sheet(old, writer(self.ruleset, self.voice))
+
+    def marked(self, old: Ruleset) -> Document:
+        """The book, with what differs from `old` marked."""
+        from ruledsl.book.changes.marks import Edition, marked
+
+        editions = Edition(old, Compiled(self.source, old).book), Edition(self.ruleset, (self.original or self).book)
+        return marked(*editions, self.book, self.voice)
 
     def with_lookups(self, book: Document) -> Document:
         """`book` with its glossary and index."""

@@ -1,30 +1,31 @@
 """Compares the printed text of two rulesets, entry by entry.
 
 Rule numbers do not count, nor do the pointers that the book adds to other rules, nor the order of a plain list. A
-name that has changed counts once, at its own entry, and not wherever it is used.
+name that has changed counts once, at its own entry, and not wherever it is used. Pictures are not compared.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from difflib import SequenceMatcher
 from typing import Literal, assert_never
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
-from ruledsl.book.document import Aside
+from ruledsl.book.compose import remarks
+from ruledsl.book.document import Aside, Figure
 from ruledsl.model import ruleset as rs
 from ruledsl.model.checks import Example, Property
 from ruledsl.model.pairing import Pairing
-from ruledsl.model.text import Remark
-from ruledsl.prose import wording, words
+from ruledsl.model.text import Picture, Remark
+from ruledsl.prose import words
+from ruledsl.prose.numbering import Division
 from ruledsl.prose.passages import Writer, writer
 from ruledsl.prose.text import Block, Chart, Emphasis, Items, Link, Paragraph, Phrase, Strong, plain
 
 _Key = tuple[str, str]  # the sort of an entry, and its name
 _CITED = rs.Value | rs.Fact | rs.Table | rs.Event | rs.Track | rs.Rule | Property
-_OWN_POINTERS = ("Exception to", "Source")  # those that the entry's own lines give
 _LEAST_ALIKE = 0.6  # for two of the author's paragraphs to be versions of one
 _NUMBERS = re.compile(r" ?\((?:\0(?:, | and |; )?)+\)|\0")
 
@@ -39,41 +40,60 @@ class Printed:
     number: str
     title: str
     body: Text
+    entry: rs.Entry | None = field(default=None, eq=False, repr=False)
+    chapter: Division | None = field(default=None, eq=False, repr=False)
 
 
 @frozen
 class Revision:
-    """An entry that is renamed is `reworded` if its text has changed too."""
+    """An entry that is renamed is `reworded` if its text has changed too. One that is `kept` may have a new number."""
 
-    change: Literal["added", "removed", "renamed", "reworded"]
+    change: Literal["added", "removed", "renamed", "reworded", "kept"]
     old: Printed | None
     new: Printed | None
 
 
-def revisions(pairing: Pairing) -> tuple[Revision, ...]:
-    """In the order of the new book, and then those that it no longer has."""
+def compared(pairing: Pairing) -> Iterator[Revision]:
+    """Every entry, whole, in the order of the new book, and then those that it no longer has."""
     old, new = dict(_entries(pairing.old)), dict(_entries(pairing.new))
     earlier = {
         (sort, pairing.new_name(name) if sort in ("cited", "Kind") else name): (sort, name) for sort, name in old
     }
     left = [key for now, key in earlier.items() if now not in new]
-    found = []
     for key, after in new.items():
         was = earlier.get(key) or _likest(key, after, {each: old[each] for each in left}, pairing.renamed)
         if was in left:
             left.remove(was)
         if not was:
-            found.append(Revision("added", None, after))
+            yield Revision("added", None, after)
         elif _gist(old[was].body, pairing.renamed) != _gist(after.body, pairing.renamed):
-            found.append(Revision("reworded", *_trimmed(old[was], after, pairing.renamed)))
-        elif key[0] == "cited" and was != key:
-            found.append(Revision("renamed", old[was], after))
-    unprinted = (
-        Revision("renamed", Printed("", words.capitalised(before), ()), Printed("", words.capitalised(now), ()))
-        for before, now in pairing.renamed.items()
-        if ("cited", before) not in old and ("cited", now) not in new
+            yield Revision("reworded", old[was], after)
+        else:
+            yield Revision("renamed" if key[0] == "cited" and was != key else "kept", old[was], after)
+    for before, now in pairing.renamed.items():
+        if ("cited", before) not in old and ("cited", now) not in new:
+            yield Revision("renamed", *(Printed("", words.capitalised(name), ()) for name in (before, now)))
+    yield from (Revision("removed", old[key], None) for key in left)
+
+
+def revisions(pairing: Pairing) -> tuple[Revision, ...]:
+    """Only the entries that differ, and little more of each than what does."""
+    return tuple(
+        Revision("reworded", *_trimmed(each.old, each.new, pairing.renamed))
+        if each.change == "reworded" and each.old and each.new
+        else each
+        for each in compared(pairing)
+        if each.change != "kept"
     )
-    return (*found, *unprinted, *(Revision("removed", old[key], None) for key in left))
+
+
+def printed(author: Writer, number: str, entry: rs.Entry) -> Printed:
+    """What the entry itself lays down, in the author's voice."""
+    if isinstance(entry, Remark):
+        return Printed("", "", _remarks(author, [entry]), entry)
+    passage = author.passage(number, entry)
+    pointers = [Paragraph(passage.stated)] if passage.stated else []
+    return Printed(number, passage.title, (*passage.body, *pointers, *_remarks(author, passage.remarks)), entry)
 
 
 def _likest(key: _Key, entry: Printed, others: Mapping[_Key, Printed], renamed: Mapping[str, str]) -> _Key | None:
@@ -94,27 +114,19 @@ def _entries(ruleset: rs.Ruleset) -> Iterator[tuple[_Key, Printed]]:
     author = writer(ruleset)
     for division in author.numbering.divisions:
         for number, entry in division.entries:
+            if isinstance(entry, Example | Picture):
+                continue
+            found = evolve(printed(author, number, entry), chapter=division)
             if isinstance(entry, Remark):
-                body = (_remark(author, entry),)
-                yield ("remark", _gist(body, {})), Printed("", f"A paragraph in “{division.title}”", body)
-            elif not isinstance(entry, Example):
-                passage = author.passage(number, entry)
-                pointers = tuple(each for each in passage.pointers if plain(each).startswith(_OWN_POINTERS))
-                text = (
-                    *passage.body,
-                    *([Paragraph(pointers)] if pointers else []),
-                    *(_remark(author, each) for each in passage.remarks),
-                )
-                name = entry.name if isinstance(entry, _CITED | rs.Kind) else passage.title
-                yield (
-                    ("cited" if isinstance(entry, _CITED) else type(entry).__name__, name),
-                    Printed(number, passage.title, text),
-                )
+                yield ("remark", _gist(found.body, {})), evolve(found, title=f"A paragraph in “{division.title}”")
+            elif isinstance(entry, _CITED):
+                yield ("cited", entry.name), found
+            else:
+                yield (type(entry).__name__, entry.name if isinstance(entry, rs.Kind) else found.title), found
 
 
-def _remark(author: Writer, remark: Remark) -> Paragraph | Aside:
-    text = wording.prose(author.scope, remark.text)
-    return Paragraph((text,)) if remark.role == "prose" else Aside(remark.role.capitalize(), text)
+def _remarks(author: Writer, written: Iterable[Remark]) -> Text:
+    return tuple(each for each in remarks(author, written) if not isinstance(each, Figure))
 
 
 def _gist(text: Text, renamed: Mapping[str, str]) -> str:
@@ -124,7 +136,7 @@ def _gist(text: Text, renamed: Mapping[str, str]) -> str:
         said = _NUMBERS.sub("", _without_numbers(nodes))
         if names:
             said = names.sub(lambda found: spelling[found[0].lower()], said)
-        if said.startswith(_OWN_POINTERS[0]):  # these come in printed order
+        if said.startswith("Exception to"):  # these come in printed order
             return " ".join(sorted(re.findall(r"\w+", said)))
         return said[:1].upper() + said[1:]
 

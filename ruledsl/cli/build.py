@@ -146,7 +146,7 @@ class Build:
             raise options.Refusal(f"`{made.source.path}` is not a variant, so it has no changes to show. {advice}")
         if not wanted:
             return None
-        from ruledsl.book.changes import original
+        from ruledsl.book.changes.editions import original
 
         return original(made.ruleset)
 

@@ -1,0 +1,120 @@
+"""The whole book, with what has changed flagged in the margin and its new words underlined."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from attrs import evolve, frozen
+
+from ruledsl.book.changes.editions import subtitle
+from ruledsl.book.changes.redline import carried, is_marked, phrases, redlined
+from ruledsl.book.changes.sheet import removed
+from ruledsl.book.document import Article, Aside, Document, Marked, Part, Section, WorkedExample, within
+from ruledsl.book.revisions import Revision, compared
+from ruledsl.model.pairing import pair
+from ruledsl.model.ruleset import Ruleset
+from ruledsl.prose.numbering import printed_order
+from ruledsl.prose.text import Items, Paragraph
+from ruledsl.prose.voice import ENGLISH, Voice
+
+
+@frozen
+class Edition:
+    """A ruleset with its book in English."""
+
+    ruleset: Ruleset
+    book: Document
+
+
+def marked(old: Edition, new: Edition, book: Document, voice: Voice) -> Document:
+    """`book` is that of `new`, in the language of `voice`."""
+    marker = _Marker(tuple(compared(pair(old.ruleset, new.ruleset))), old.book, voice)
+    english = {section.anchor: section for section in new.book.sections}
+    sections = [
+        evolve(each, parts=marker.section(english[each.anchor], each)) if each.anchor in english else each
+        for each in book.sections
+    ]
+    gone = marker.lost({each.title for each in new.book.sections})
+    if gone:
+        at = sum(bool(each.number) for each in sections)
+        sections.insert(at, Section("removed", "", voice.label("changes removed", "Removed rules"), gone))
+    key = voice.stock("marks key", "Changed rules are flagged in the margin, and their new words are underlined.")
+    front = evolve(book.front, subtitle=subtitle(old.ruleset, new.ruleset, voice), notices=(key, *book.front.notices))
+    preface = tuple(marker.parts(new.book.preface, book.preface))
+    return evolve(book, preface=preface, sections=tuple(sections), front=front)
+
+
+@frozen
+class _Marker:
+    revisions: tuple[Revision, ...]
+    earlier: Document
+    voice: Voice
+
+    def section(self, english: Section, local: Section) -> tuple[Part, ...]:
+        """A rule that is gone leaves its title where it would have stood."""
+        if not english.number:
+            before = [part for each in self.earlier.sections if each.anchor == english.anchor for part in each.parts]
+            is_list = all(isinstance(part, Items) for part in english.parts)
+            return self._underlined(before, english.parts, local.parts) if is_list else local.parts
+        parts = list(self.parts(english.parts, local.parts))
+        for number, stub in self._stubs(english.title):
+            later = (at for at, part in enumerate(parts) if _number(part)[1:] >= printed_order(number)[1:])
+            parts.insert(next(later, len(parts)), stub)
+        return tuple(parts)
+
+    def lost(self, kept: set[str]) -> tuple[Part, ...]:
+        """The rules of the chapters that are gone."""
+        titles = dict.fromkeys(each.title for each in self.earlier.sections if each.title not in kept)
+        return tuple(stub for title in titles for _, stub in self._stubs(title))
+
+    def parts(self, english: Sequence[Part], local: Sequence[Part]) -> Iterator[Part]:
+        for part, shown in zip(english, local, strict=True):
+            if isinstance(part, Article) and isinstance(shown, Article):
+                yield self._article(part, shown)
+            elif isinstance(part, WorkedExample) and isinstance(shown, WorkedExample):
+                yield self._example(part, shown)
+            elif isinstance(part, Paragraph | Aside):
+                yield self._remark(part, shown)
+            else:
+                yield shown
+
+    def _stubs(self, chapter: str) -> Iterator[tuple[str, Marked]]:
+        taken = {each.new.number for each in self.revisions if each.new}
+        for old in (each.old for each in self.revisions if each.change == "removed"):
+            if old and old.chapter and old.chapter.title == chapter:
+                yield from ((old.number, stub) for stub in removed(self.voice, old, taken, quoted=False))
+
+    def _article(self, english: Article, local: Article) -> Part:
+        """One that only quotes a new number, or points to a new rule, is underlined there but not flagged."""
+        revision = next(each for each in self.revisions if each.new and each.new.number == english.number)
+        if not revision.old:
+            return Marked("added", (local,))
+        number = revision.old.number
+        before = next(each for each in self.earlier.parts() if isinstance(each, Article) and each.number == number)
+        article = evolve(local, body=self._underlined(before.body, english.body, local.body))
+        return article if revision.change == "kept" else Marked("changed", (article,))
+
+    def _example(self, english: WorkedExample, local: WorkedExample) -> Part:
+        examples = (each for each in self.earlier.parts() if isinstance(each, WorkedExample))
+        if not (before := next((each for each in examples if each.title == english.title), None)):
+            return Marked("added", (local,))
+        if not any(map(is_marked, phrases(redlined(before.body, english.body, strike=True)))):
+            return local
+        return Marked("changed", (evolve(local, body=self._underlined(before.body, english.body, local.body)),))
+
+    def _remark(self, english: Part, local: Part) -> Part:
+        for each in self.revisions:
+            if each.change != "kept" and each.new and not each.new.number and each.new.body == (english,):
+                if each.old:
+                    return Marked("changed", self._underlined(each.old.body, (english,), (local,)))
+                return Marked("added", (local,))
+        return local
+
+    def _underlined(self, before: Sequence[Part], english: Sequence[Part], local: Sequence[Part]) -> tuple[Part, ...]:
+        marks = redlined(before, english, strike=False)
+        return marks if self.voice is ENGLISH else carried(marks, local)
+
+
+def _number(part: Part) -> list[int]:
+    numbers = (each.number for each in within([part]) if isinstance(each, Article) and each.number)
+    return printed_order(next(numbers, "0.0"))

@@ -1,0 +1,180 @@
+"""Only the changes, by rule number, for those who have the earlier book."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from attrs import evolve
+
+from ruledsl.book import conventions
+from ruledsl.book.changes.editions import subtitle
+from ruledsl.book.changes.redline import carried, is_marked, phrases, redlined
+from ruledsl.book.document import Article, Aside, Document, Front, Marked, Part, Section
+from ruledsl.book.labels import labels
+from ruledsl.book.pictures import figures
+from ruledsl.book.revisions import Printed, Revision, compared, printed
+from ruledsl.model import ruleset as rs
+from ruledsl.model.pairing import pair
+from ruledsl.prose.numbering import Division, printed_order
+from ruledsl.prose.passages import Writer, writer
+from ruledsl.prose.text import Chart, Emphasis, Items, Link, Paragraph, Phrase
+from ruledsl.prose.voice import ENGLISH, Voice
+from ruledsl.prose.words import capitalised
+
+_MOST_REPEATED = 3  # a longer table is given by the rows that differ
+
+
+def sheet(old: rs.Ruleset, author: Writer) -> Document:
+    new, voice = author.scope.ruleset, author.scope.voice
+    found = list(compared(pair(old, new)))
+    chapters: dict[tuple[str, str], list[Revision]] = {
+        (each.number, each.title): [] for each in author.numbering.divisions
+    }
+    for each in (each for each in found if each.change != "kept"):
+        entry = each.new or each.old
+        if entry and entry.chapter:
+            key = entry.chapter.number, entry.chapter.title
+            same = (other for other in chapters if other[1] == key[1] and bool(other[0]) == bool(key[0]))
+            chapters.setdefault(key if key in chapters else next(same, key), []).append(each)
+    preface, sections = list[Part](), list[Section]()
+    for (number, title), some in chapters.items():
+        parts = tuple(part for each in sorted(some, key=_place) for part in _revision(author, each, found))
+        if not number:
+            preface += parts
+        elif parts:
+            sections.append(
+                Section(f"changes-{len(sections) + 1}", number, author.heading(Division(number, title, ())), parts)
+            )
+    if general := _conventions(old, author):
+        sections.append(Section("conventions", "", voice.label("conventions", "Conventions"), general))
+    if moves := _renumbering(voice, found):
+        sections.append(Section("numbers", "", voice.label("changes numbers", "New rule numbers"), (moves,)))
+    if not (sections or preface):
+        preface = [Paragraph((voice.stock("changes none", "The printed rules say the same."),))]
+    legend = voice.stock("changes key", "Underlined words are new. Every rule that is not listed stays as it was.")
+    edition = new.imprint.edition and voice.name(new.imprint.edition, "heading")
+    front = Front(subtitle(old, new, voice), edition, notices=(legend, *voice.notices()))
+    return Document(
+        voice.name(new.title, "heading"), tuple(preface), tuple(sections), front, "changes", voice.code, labels(voice)
+    )
+
+
+def _place(revision: Revision) -> list[int]:
+    entry = revision.new or revision.old
+    return printed_order(entry.number) if entry and entry.number else []
+
+
+def _revision(author: Writer, revision: Revision, every: Sequence[Revision]) -> Iterator[Part]:
+    old, new, voice = revision.old, revision.new, author.scope.voice
+    if not (new and new.entry):
+        assert old
+        yield from removed(voice, old, {each.new.number for each in every if each.new}, quoted=voice is ENGLISH)
+        return
+    local = printed(author, new.number, new.entry)
+    body: list[Part] = [*local.body]
+    if revision.change == "renamed":
+        body = []
+    elif old:
+        marks = redlined(old.body, new.body, strike=True)
+        if voice is ENGLISH:
+            body = [*_shortened(voice, marks)]
+        elif len(phrases(marks)) == len(phrases(local.body)):
+            body = [*_shortened(voice, carried(marks, local.body))]
+        else:
+            # A sentence or a row has gone, and only the whole of the new text shows that.
+            body = [*carried(redlined(old.body, new.body, strike=False), local.body)]
+    if isinstance(new.entry, rs.Track) and (figure := figures.track(author, new.number, new.entry)):
+        body.append(figure)
+    if old and (notes := tuple(_notes(voice, old, new, every))):
+        body.append(Paragraph(tuple((Emphasis(each),) for each in notes)))
+    if new.number:
+        yield Marked("changed" if old else "added", (Article(new.number, local.title, tuple(body)),))
+    elif old or (new.chapter and new.chapter.number):
+        yield Marked("changed" if old else "added", tuple(body))
+    else:
+        yield from body
+
+
+def removed(voice: Voice, old: Printed, taken: set[str], *, quoted: bool) -> Iterator[Marked]:
+    """Its number leads to it only if no other rule has `taken` it. A paragraph can only be `quoted`."""
+    text: tuple[Part, ...] = redlined(
+        [each for each in old.body if not (old.number and isinstance(each, Aside))], (), strike=True
+    )
+    if old.number:
+        title = _title(voice, old)
+        heading = ("", f"{old.number} {title}") if old.number in taken else (old.number, title)
+        yield Marked("removed", (Article(*heading, text if quoted else ()),))
+    elif quoted:
+        yield Marked("removed", text)
+
+
+def _title(voice: Voice, old: Printed) -> str:
+    if isinstance(old.entry, rs.Kind):
+        return old.title if voice is ENGLISH else capitalised(voice.name(old.entry.name))
+    name = getattr(old.entry, "name", None)
+    return capitalised(voice.name(name, "title")) if name else old.title
+
+
+def _notes(voice: Voice, old: Printed, new: Printed, every: Sequence[Revision]) -> Iterator[Phrase]:
+    if old.number and (old.number, old.title) != (new.number, new.title):
+        title = "" if old.title == new.title else _title(voice, old)
+        yield voice.stock("changes formerly", "Formerly {rule}.", rule=f"{old.number} {title}".strip())
+    if isinstance(new.entry, rs.Value) and (was := _quotations(every, old.number, is_old=True)):
+        now = _quotations(every, new.number, is_old=False)
+        if numbers := [(Link(each, (each,)),) for each, figure in now.items() if was.get(each, figure) != figure]:
+            yield voice.stock("changes quoted", "The new number also holds in {rules}.", rules=voice.listed(numbers))
+
+
+def _quotations(every: Sequence[Revision], number: str, *, is_old: bool) -> dict[str, Phrase]:
+    """How each rule that is not on the sheet prints the fixed value that has this number."""
+    return {
+        each.new.number: node.content
+        for each in every
+        if each.change == "kept" and each.old and each.new and each.new.number
+        for phrase in phrases((each.old if is_old else each.new).body)
+        for node in phrase
+        if isinstance(node, Link) and node.target == number and node.content != (number,)
+    }
+
+
+def _shortened(voice: Voice, marked: Sequence[Part]) -> Iterator[Part]:
+    """A rule's text stays whole, so that it can be read alone. Its rulings and rows stay only if they differ."""
+    for part in marked:
+        if isinstance(part, Chart) and len(part.rows) > _MOST_REPEATED and not any(map(is_marked, part.head)):
+            rows = tuple(row for row in part.rows if any(map(is_marked, row)))
+            yield from [evolve(part, rows=rows)] if rows else []
+            if not rows:
+                yield Paragraph(((Emphasis(voice.stock("changes same table", "The table stays as it was.")),),))
+            elif len(rows) < len(part.rows):
+                yield Paragraph(((Emphasis(voice.stock("changes same rows", "The other rows stay as they were.")),),))
+        elif not isinstance(part, Aside) or is_marked(part.text):
+            yield part
+
+
+def _conventions(old: rs.Ruleset, author: Writer) -> tuple[Part, ...]:
+    """Those that the earlier book did not need to state."""
+    before, after = (conventions.conventions(writer(each).scope) for each in (old, author.scope.ruleset))
+    marks = redlined(before, after, strike=False)
+    shown = marks if author.scope.voice is ENGLISH else carried(marks, conventions.conventions(author.scope))
+    items = [item for part in shown if isinstance(part, Items) for item in part.items]
+    fresh = tuple(item for item in items if any(map(is_marked, phrases(item))))
+    return (Items(fresh),) if fresh else ()
+
+
+def _renumbering(voice: Voice, found: Sequence[Revision]) -> Chart | None:
+    """Rules that move together share a row."""
+    pairs = [(each.old.number, each.new.number) for each in found if each.old and each.new and each.new.number]
+    runs: list[list[tuple[str, str]]] = []
+    for both in sorted((each for each in pairs if each[0] != each[1]), key=lambda each: printed_order(each[0])):
+        if runs and all(map(_follows, runs[-1][-1], both)):
+            runs[-1].append(both)
+        else:
+            runs.append([both])
+    rows = tuple(tuple(("–".join(dict.fromkeys(ends)),) for ends in zip(run[0], run[-1], strict=True)) for run in runs)
+    head = voice.stock("changes old number", "Old number"), voice.stock("changes new number", "New number")
+    return Chart(head, rows) if rows else None
+
+
+def _follows(first: str, second: str) -> bool:
+    chapter, place = printed_order(first)
+    return printed_order(second) == [chapter, place + 1]

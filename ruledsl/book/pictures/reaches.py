@@ -1,0 +1,135 @@
+"""Finds the fixed distances that rules measure against.
+
+    forbid fire unless aim is within 12" of ship        a range
+    for each ship within 2" of aim -> hit(ship)         a blast, which lands within that range
+
+A distance counts if it is a number, a fixed value, a column of a roster, a table's cell or the end of a table's band.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from attrs import field, frozen
+
+from ruledsl.book.pictures.tracing import traced, variable
+from ruledsl.model import expressions as ex
+from ruledsl.model import ruleset as rs
+from ruledsl.model import statements as st
+from ruledsl.model import types as ty
+from ruledsl.model.constants import fold, number_of
+from ruledsl.model.walk import find, walk
+from ruledsl.prose.scope import bare
+
+Measuring = rs.Rule | rs.Event | rs.Value | rs.Track
+
+
+@frozen
+class Reach:
+    """`name` is what can be cited for it, and `holder` the kind, or the heading of a table, that it is for."""
+
+    name: str
+    amount: ex.Constant
+    holder: str | rs.Heading | None = None
+    is_blast: bool = field(default=False, eq=False)
+    test: object = field(default=None, eq=False)
+
+    @property
+    def size(self) -> float:
+        return float(number_of(self.amount) or 0)
+
+    @property
+    def unit(self) -> str | None:
+        type = ty.present(self.amount.type)
+        return type.unit if isinstance(type, ty.Number) else None
+
+    @property
+    def is_adjacency(self) -> bool:
+        """That two hexes must adjoin needs no picture, and no row in a table."""
+        return self.unit == ty.HEXES and self.size == 1 and not self.is_blast
+
+
+def reaches(ruleset: rs.Ruleset, entry: Measuring) -> Iterator[Reach]:
+    """Angles are among them."""
+    own = _own(entry)
+    named = {each.variable.name: each.value for each in find(own, st.Let)}
+
+    def is_measured(expression: ex.Expression) -> bool:
+        found = bare(named.get(variable(expression), expression))
+        if isinstance(found, ex.Consult) and found.source == "value":
+            found = bare(ruleset.values[found.name].default or found)
+        return isinstance(found, ex.Apply) and found.function in ("distance", "angle between")
+
+    for node in walk(own):
+        found: list[Reach] = []
+        if isinstance(node, ex.Compare):
+            is_blast = _is_blast(ruleset, entry, node)
+            for measured, bound in ((node.left, node.right), (node.right, node.left)):
+                if is_measured(measured):
+                    found += (Reach(*each, is_blast, node) for each in _amounts(ruleset, entry.name, bare(bound)))
+        elif isinstance(node, ex.Consult) and node.source == "table":
+            for axis, key in zip(ruleset.tables[node.name].axes, node.arguments, strict=True):
+                bands = find(axis.headings, rs.Band) if is_measured(key) else ()
+                found += (Reach(node.name, band.high) for band in bands if band.high)
+        yield from (each for each in found if each.size > 0)
+
+
+def lands(ruleset: rs.Ruleset, blast: Reach, within: Reach) -> bool:
+    """Whether the blast is centred on the far end of the range."""
+    for action in (each for each in ruleset.actions if within.test in walk(each.bans)):
+        aims = _ends(within.test) - {each.name for each in action.parameters[:1]}
+        for node, aliases in traced(ruleset, action):
+            if node == blast.test and any(aliases.get(end) in aims for end in _ends(node)):
+                return True
+    return False
+
+
+def _own(entry: Measuring) -> object:
+    """The entry's own lines, without those of the rules that bear on it."""
+    if isinstance(entry, rs.Event):
+        return entry.costs, entry.body
+    return entry.default if isinstance(entry, rs.Value) else entry
+
+
+def _amounts(
+    ruleset: rs.Ruleset, name: str, bound: ex.Expression
+) -> Sequence[tuple[str, ex.Constant, str | rs.Heading | None]]:
+    if fixed := fold(bound, ruleset.values):
+        return [(bound.name if isinstance(bound, ex.Consult) else name, fixed, None)]
+    if isinstance(bound, ex.Read) and isinstance(owner := ty.present(bound.subject.type), ty.Piece):
+        held = ((kind, kind.attribute(bound.attribute.name)) for kind in ruleset.kinds.concrete(owner.kinds))
+        return [(name, each.default, kind.name) for kind, each in held if each and each.default]
+    if isinstance(bound, ex.Consult) and bound.source == "table" and not ruleset.tables[bound.name].axes[1:]:
+        table = ruleset.tables[bound.name]
+        cells = zip(table.axes[0].headings, (fold(row[0], ruleset.values) for row in table.cells), strict=True)
+        return [(table.name, cell, heading) for heading, cell in cells if cell]
+    return []
+
+
+def _ends(test: object) -> set[str]:
+    """The variables between which `test` measures."""
+    ends = (bare(end) for each in find(test, ex.Apply) if each.function == "distance" for end in each.arguments)
+    return {variable(end.subject if isinstance(end, ex.Read) else end) for end in ends}
+
+
+def _catches(root: object) -> Iterator[tuple[st.Statement, list[ex.Compare]]]:
+    """The steps that affect every piece within some distance, each with its tests of that."""
+    for step in walk(root):
+        if isinstance(step, st.ForEach | st.Change | st.Remove):
+            query = step.query if isinstance(step, st.ForEach) else bare(step.subject)
+            if isinstance(query, ex.Query):
+                tests = [each for each in find(query.condition, ex.Compare) if query.variable.name in _ends(each)]
+                yield from [(step, tests)] if tests else []
+
+
+def _is_blast(ruleset: rs.Ruleset, entry: Measuring, test: ex.Compare) -> bool:
+    """It picks the pieces that are affected, or it belongs to an event that befalls those so picked."""
+    if not _ends(test):
+        return False
+    if any(test in tests for _, tests in _catches(_own(entry))):
+        return True
+    subjects = (
+        {name for line in entry.clauses for name in line.subjects} if isinstance(entry, rs.Rule) else {entry.name}
+    )
+    steps = (step for event in ruleset.events.values() for step, _ in _catches((event.body, event.reactions)))
+    return any(each.event in subjects for step in steps for each in find(step, st.Raise))

@@ -1,0 +1,167 @@
+"""The tables that sum up the rules: the phases, the actions' costs and limits, and the fixed numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from ruledsl.book.pictures import figures
+from ruledsl.book.pictures.reaches import Reach
+from ruledsl.model import cases as cs
+from ruledsl.model import expressions as ex
+from ruledsl.model import ruleset as rs
+from ruledsl.model import statements as st
+from ruledsl.model import types as ty
+from ruledsl.model.constants import fold
+from ruledsl.model.walk import find
+from ruledsl.prose import amounts, terse
+from ruledsl.prose.editing import capital, edit_phrase
+from ruledsl.prose.numbering import printed_order
+from ruledsl.prose.passages import Writer
+from ruledsl.prose.scope import Scope
+from ruledsl.prose.text import Block, Chart, Items, Link, Paragraph, Phrase, Strong, merged
+
+Row = tuple[Phrase, ...]
+
+
+def link(number: str) -> Phrase:
+    return (Link(number, (number,)),)
+
+
+def sequence(scope: Scope) -> Iterator[Block]:
+    """The phases in order, each with the actions that belong to it."""
+    voice, clock, actions = scope.voice, scope.ruleset.clock, _actions(scope)
+    if not clock.phases:
+        yield Paragraph((voice.stock("sheet no phases", "A turn has no phases: take the actions in any order."),))
+        return
+
+    def line(moment: Phrase, some: Sequence[rs.Event]) -> Paragraph:
+        lead = (Strong(capital(moment)),)
+        cited = [(f"{voice.name(each.name, 'title')} (", *link(scope.numbers[each.name]), ")") for each in some]
+        listed = voice.listed(cited)
+        return Paragraph(
+            (voice.stock("sheet phase", "{phase}: {actions}.", phase=lead, actions=listed) if some else lead,)
+        )
+
+    phases = (line((voice.name(phase),), [each for each in actions if phase in each.during]) for phase in clock.phases)
+    yield Items(tuple((each,) for each in phases), ordered=True)
+    if free := [each for each in actions if not each.during]:
+        yield line(voice.stock("sheet any phase", "In any phase"), free)
+
+
+def resets(author: Writer) -> Iterator[Chart]:
+    """A table for each period at whose end something is reset."""
+    scope, voice = author.scope, author.scope.voice
+    heads = {
+        "phase": voice.stock("sheet reset phase", "Reset after each phase"),
+        "side's turn": voice.stock("sheet reset side", "Reset after each side's turn"),
+        "turn": voice.stock("sheet reset turn", "Reset after each turn"),
+    }
+    kinds = [
+        (n, entry) for each in author.numbering.divisions for n, entry in each.entries if isinstance(entry, rs.Kind)
+    ]
+    for period, head in heads.items():
+        rows: list[Row] = []
+        for number, kind in kinds:
+            above = scope.ruleset.kinds[kind.parent].attributes if kind.parent else ()
+            inherited = {each.name: each.default for each in above}
+            for each in kind.attributes:
+                if each.reset == period and each.default and inherited.get(each.name) != each.default:
+                    name = voice.name(each.name)
+                    name += f" ({voice.name(kind.name)})" if each.name in inherited else ""
+                    rows.append((capital((name,)), capital(terse.constant(scope, each.default)), link(number)))
+        if rows:
+            yield Chart((head, voice.stock("sheet value", "Value"), _rule(scope)), tuple(rows))
+
+
+def actions(scope: Scope) -> Iterator[Chart]:
+    """If no action has a cost or a limit, there is no table."""
+    voice = scope.voice
+    terms = {each.name: list(_terms(scope, each)) for each in _actions(scope)}
+    rows = tuple(
+        (
+            (Strong(capital((voice.name(name, "title"),))),),
+            capital(merged([node for term in some for node in ("; ", *term)][1:])) or ("–",),
+            link(scope.numbers[name]),
+        )
+        for name, some in terms.items()
+    )
+    if any(terms.values()):
+        head = voice.stock("sheet action", "Action"), voice.stock("sheet cost", "Cost and limit"), _rule(scope)
+        yield Chart(head, rows)
+
+
+def numbers(author: Writer) -> Iterator[Chart]:
+    """Distances and angles, and then the other values that never change."""
+    scope, voice, ruleset = author.scope, author.scope.voice, author.scope.ruleset
+    distances: dict[Row, str] = {}
+    others: dict[Row, str] = {}
+    for value in filter(lambda each: is_fixed(scope, each), ruleset.values.values()):
+        assert value.default
+        amount = fold(value.default, ruleset.values)
+        assert amount
+        is_distance = isinstance(value.type, ty.Number) and value.type.unit in (ty.LENGTH, ty.HEXES, ty.ANGLE)
+        row = capital((voice.name(value.name, "title"),)), (Strong(terse.constant(scope, amount)),)
+        (distances if is_distance else others)[row] = scope.numbers[value.name]
+    for division in author.numbering.divisions:
+        for reach, number in figures.measured(ruleset, division).items():
+            is_named = reach.name in ruleset.values and is_fixed(scope, ruleset.values[reach.name])
+            if not (is_named or reach.is_adjacency or reach.name in ruleset.tables):
+                row = (figures.named(scope, reach),), (Strong(_allowed(scope, reach)),)
+                distances.setdefault(row, scope.numbers.get(reach.name, number))
+    heads = voice.stock("sheet distance", "Distance or angle"), voice.stock("sheet number", "Number")
+    for head, rows in zip(heads, (distances, others), strict=True):
+        if ordered := sorted(rows, key=lambda row: printed_order(rows[row])):
+            body = tuple((*row, link(rows[row])) for row in ordered)
+            yield Chart((head, voice.stock("sheet value", "Value"), _rule(scope)), body)
+
+
+def is_fixed(scope: Scope, value: rs.Value) -> bool:
+    is_plain = value.name in scope.numbers and not (value.parameters or value.cases)
+    return is_plain and value.default is not None and fold(value.default, scope.ruleset.values) is not None
+
+
+def _allowed(scope: Scope, reach: Reach) -> Phrase:
+    """The distance, with the side of it on which a plain ban allows the action."""
+    test, rule = reach.test, scope.ruleset.rules.get(reach.name)
+    bans = [line.case.condition for line in rule.clauses if line.case.outcome == cs.Forbid()] if rule else []
+    if isinstance(test, ex.Compare) and find(test.left, ex.Apply):
+        for operator, denial, band in (
+            ("<=", ">", rs.Band(None, reach.amount)),
+            (">=", "<", rs.Band(reach.amount, None)),
+        ):
+            if (test.operator == operator and ex.negation(test) in bans) or (test.operator == denial and test in bans):
+                return terse.heading(scope, rs.Heading((band,), None))
+    return terse.constant(scope, reach.amount)
+
+
+def _rule(scope: Scope) -> Phrase:
+    return scope.voice.stock("sheet rule", "Rule")
+
+
+def _actions(scope: Scope) -> list[rs.Event]:
+    ruleset = scope.ruleset
+    own = (each for each in ruleset.actions if each.name in ruleset.places and each.name in scope.numbers)
+    return sorted(own, key=lambda each: printed_order(scope.numbers[each.name]))
+
+
+def _terms(scope: Scope, action: rs.Event) -> Iterator[Phrase]:
+    """An action may also spend in one of its steps, and then it must not pass for free."""
+    voice, ruleset = scope.voice, scope.ruleset
+    for index, cost in enumerate(action.costs, 1):
+        if fixed := fold(cost.amount, ruleset.values):
+            amount = terse.constant(scope, fixed)
+            purse = cost.remaining.name if isinstance(cost.remaining, ex.Consult) else None
+            name = voice.name(purse, "title") if purse else voice.name(cost.purse.name)
+            yield amount if amounts.unit_of(cost.purse.type) else (*amount, f" ({name})")
+        else:
+            english = edit_phrase(scope.with_parameters(action.parameters).noun(cost.amount).words, scope.numbers)
+            yield voice.phrase(scope, action, f"sheet cost {index}", english)
+    spending = {
+        (cost.purse, "add" if cost.remaining else "subtract") for each in ruleset.actions for cost in each.costs
+    }
+    if any((step.attribute, step.operation) in spending for step in find(action.body, st.Change)):
+        yield voice.stock("sheet cost within", "a cost within the rule")
+    for limit in action.limits:
+        often = terse.how_often(scope, limit)
+        is_own = bool(action.parameters) and limit.holder == action.parameters[0].variable
+        yield often if is_own else voice.stock("sheet limit within", "{often} (see the rule)", often=often)
