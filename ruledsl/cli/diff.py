@@ -7,23 +7,16 @@ from pathlib import Path
 
 import click
 
-from ruledsl.cli import files, options
+from ruledsl.cli import options
 from ruledsl.cli.output import Output
 from ruledsl.diagnostics import Source
 
 TRIES = 1500
 
 
-def _one(context: click.Context, parameter: click.Parameter, path: Path) -> Source:
-    sources = files.rulesets([path])
-    if sources[1:]:
-        raise click.BadParameter(f"`{path}` holds {len(sources)} rulesets. Name one, such as `{sources[0].path}`.")
-    return sources[0]
-
-
 @click.command(epilog="Example: ruledsl diff my_game.rules house_rules.rules")
-@click.argument("old", type=click.Path(path_type=Path), callback=_one)
-@click.argument("new", type=click.Path(path_type=Path), callback=_one)
+@click.argument("old", type=click.Path(path_type=Path), callback=options.one_ruleset)
+@click.argument("new", type=click.Path(path_type=Path), callback=options.one_ruleset)
 @click.option("--format", "form", type=click.Choice(["text", "md"]), help="Plain text, unless this asks for Markdown.")
 @click.option(
     "--tries",

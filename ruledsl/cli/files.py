@@ -20,18 +20,18 @@ MAX_FILE_BYTES = 4_000_000
 MAX_PICTURE_BYTES = 20_000_000
 
 
-def read(path: str) -> Source:
+def read(path: str, limit: int = MAX_FILE_BYTES) -> Source:
     """The file as its author sees it, however the editor saved it."""
     path = _shipped(path) if path.startswith(SHIPPED) else path
     try:
         if not Path(path).is_file():
             raise Unreadable(f"There is no file `{path}`.")
         with open(path, "rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            data = file.read(limit + 1)
     except (OSError, ValueError) as error:
         raise Unreadable(f"`{path}` cannot be read: {getattr(error, 'strerror', error)}.") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise Unreadable(f"`{path}` is larger than {MAX_FILE_BYTES // 1_000_000} MB, the limit for one file.")
+    if len(data) > limit:
+        raise Unreadable(f"`{path}` is larger than {limit // 1_000_000} MB, the limit for one file.")
     return as_source(path, _decode(path, data))
 
 

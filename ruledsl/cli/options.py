@@ -6,6 +6,9 @@ from pathlib import Path
 
 import click
 
+from ruledsl.cli import files
+from ruledsl.diagnostics import Source
+
 paths = click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
 as_json = click.option("--json", "as_json", is_flag=True, help="Report as one JSON document.")
 
@@ -14,3 +17,10 @@ class Refusal(click.ClickException):
     """A wrong call that needs no usage line."""
 
     exit_code = 2
+
+
+def one_ruleset(context: click.Context, parameter: click.Parameter, path: Path) -> Source:
+    sources = files.rulesets([path])
+    if sources[1:]:
+        raise click.BadParameter(f"`{path}` holds {len(sources)} rulesets. Name one, such as `{sources[0].path}`.")
+    return sources[0]

@@ -21,20 +21,20 @@ def render(diagnostic: Diagnostic) -> Text:
     width = max(len(str(span.line)) for span in (diagnostic.span, *(label.span for label in diagnostic.related)))
     text = Text.assemble(
         (f"{diagnostic.severity}[{diagnostic.code}]", colour),
-        (f": {_printable(diagnostic.message)}\n", "bold"),
+        (f": {printable(diagnostic.message)}\n", "bold"),
     )
     text += _excerpt(diagnostic.span, "^", "", colour, width)
     for label in diagnostic.related:
-        text += _excerpt(label.span, "-", f" {_printable(label.text)}", "blue", width)
-    return text + Text.assemble((f"{'':{width}} = ", "blue"), _printable(diagnostic.hint), "\n")
+        text += _excerpt(label.span, "-", f" {printable(label.text)}", "blue", width)
+    return text + Text.assemble((f"{'':{width}} = ", "blue"), printable(diagnostic.hint), "\n")
 
 
 def _excerpt(span: Span, mark: str, label: str, colour: str, width: int) -> Text:
     line = span.source.text[span.start - span.column + 1 :].partition("\n")[0]
     marked = span.text.partition("\n")[0]
-    before = _printable(line[: span.column - 1][-_CONTEXT:])
-    after = _printable(line[span.column - 1 + len(marked) :][:_CONTEXT])
-    marked = _printable(marked[: 2 * _CONTEXT])
+    before = printable(line[: span.column - 1][-_CONTEXT:])
+    after = printable(line[span.column - 1 + len(marked) :][:_CONTEXT])
+    marked = printable(marked[: 2 * _CONTEXT])
     gutter = (f"{'':{width}} |", "blue")
     return Text.assemble(
         (f"{'':{width}}--> ", "blue"),
@@ -47,7 +47,7 @@ def _excerpt(span: Span, mark: str, label: str, colour: str, width: int) -> Text
     )
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """Keeps a file's control characters from reaching the terminal."""
     return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text.replace("\t", "    "))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from itertools import takewhile
+from itertools import groupby, takewhile
 from typing import Any, assert_never
 
 from attrs import Factory, define
@@ -16,14 +16,24 @@ from ruledsl.model.walk import find
 from ruledsl.proving.harness import Game, Harness, Unanswered
 from ruledsl.proving.referee import Breach, Referee
 from ruledsl.proving.runs import Plain, Played, Run
-from ruledsl.resolver.plain import plain
+from ruledsl.resolver.plain import plain, shown
 
 _MEND = "Either the rules or the example must change."
 
 
 def run_example(harness: Harness, example: ck.Example, fired: set[str] | None = None) -> Run:
     """Adds to `fired` the rules that take part."""
-    player = Player(Referee(harness, harness.module.Proving(), set() if fired is None else fired))
+    return _run(Player(Referee(harness, harness.module.Proving(), set() if fired is None else fired)), example)
+
+
+def positions_in(harness: Harness, example: ck.Example) -> tuple[list[Plain], Run]:
+    """The saved game before each action that changes it, and at the end."""
+    game, positions = harness.module.Proving(), list[Plain]()
+    run = _run(Player(Referee(harness, game), lambda *_: positions.append(game.to_dict())), example)
+    return [position for position, _ in groupby([*positions, game.to_dict()])], run
+
+
+def _run(player: Player, example: ck.Example) -> Run:
     failure = None
     if breach := player.play(example.steps):
         related = (Label(breach.span, "declared here"),) if breach.span else ()
@@ -177,18 +187,12 @@ class Player:
                 {each.attribute.name for each in find(step.condition, ex.Read)},
             )
             found = [
-                f"{piece.name}'s {name} is {_shown(value)}"
+                f"{piece.name}'s {name} is {shown(value)}"
                 for piece in step.pieces
                 for name, value in state.get(piece.name, {}).items()
                 if name in read
             ]
             raise _failed("This does not hold.", f"Here {'; '.join(found)}. {_MEND}" if found else _MEND)
-
-
-def _shown(value: object) -> str:
-    if isinstance(value, list):
-        return f"({', '.join(map(_shown, value))})"
-    return ("yes" if value else "no") if isinstance(value, bool) else "none" if value is None else str(value)
 
 
 def _outcome(result: Plain) -> str:

@@ -28,3 +28,10 @@ def plain(ruleset: Ruleset, type: ty.Type, value: Datum) -> object:
             return value.numerator
         return f"{_digits(value)} {unit_forms(ruleset, type.unit)[value != 1]}".rstrip()
     return value
+
+
+def shown(value: object) -> str:
+    """Plain data as the rules would write it."""
+    if isinstance(value, list):
+        return f"({', '.join(map(shown, value))})"
+    return ("yes" if value else "no") if isinstance(value, bool) else "none" if value is None else str(value)

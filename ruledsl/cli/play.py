@@ -1,0 +1,85 @@
+"""The `ruledsl play` command."""
+
+from __future__ import annotations
+
+import secrets
+import sys
+from functools import partial
+from pathlib import Path
+from random import Random
+
+import click
+
+from ruledsl.cli import files, options, situations
+from ruledsl.cli.output import Output
+from ruledsl.diagnostics import Source
+from ruledsl.model.assemble import Unreadable
+from ruledsl.pipeline import Compiled
+from ruledsl.play import wire
+from ruledsl.play.completion import offers
+from ruledsl.play.dialogue import Dialogue, Plain
+from ruledsl.play.umpire import Umpire, opening
+from ruledsl.resolver.loading import load
+
+
+class _Disk:
+    def has(self, path: str) -> bool:
+        return Path(path).expanduser().exists()
+
+    def read(self, path: str) -> Plain:
+        return situations.saved_game(str(Path(path).expanduser()))
+
+    def write(self, path: str, text: str) -> None:
+        try:
+            files.write_all({Path(path).expanduser().resolve(): text.encode(errors="backslashreplace")})
+        except (OSError, ValueError) as error:
+            raise Unreadable(f"`{path}` cannot be written: {getattr(error, 'strerror', error)}.") from None
+
+
+@click.command(epilog='Example: ruledsl play my_game.rules --example "An ambush"')
+@click.argument("rules", type=click.Path(path_type=Path), callback=options.one_ruleset)
+@click.option("--example", "title", metavar="TITLE", help="Start where this example ends.")
+@click.option("--load", "path", metavar="FILE", help="Start from a saved game or a log.")
+@click.option("--roll", "rolls", is_flag=True, help="Roll all dice, and do not ask for real ones.")
+@click.option("--seed", type=int, help="Make the dice repeatable.")
+@click.option("--json", "as_json", is_flag=True, help="Read a request on each line, and write a reply to each.")
+def play(rules: Source, title: str | None, path: str | None, rolls: bool, seed: int | None, as_json: bool) -> None:
+    """Umpire a game: take actions, ask for dice and facts, and explain each result."""
+    if title is not None and path is not None:
+        raise click.UsageError("Give either --example or --load.")
+    output = Output(as_json)
+    made = next(output.compiled([rules]), None)
+    positions = _positions(made, title, output) if made and title is not None else []
+    if not made or output.failed:
+        if as_json:
+            click.echo(wire.failure("rules", "the rules have errors", diagnostics=output.entries[-1]["diagnostics"]))
+        sys.exit(1)
+    module, chance = load(made.resolver), secrets.randbits(64) if seed is None else seed
+    game = module.Game(chance)
+    start = positions.pop() if positions else situations.saved_game(path) if path is not None else {}
+    is_new = "requests" not in start and (seed is not None or "dice" not in start)
+    try:
+        game.resolve({**opening(start), **({"seed": chance} if is_new else {})})
+    except module.InputError as error:
+        raise Unreadable(f"{path}: {error}.") from None
+    if as_json:
+        for line in sys.stdin.buffer:
+            click.echo(wire.reply(module, game, line))
+        return
+
+    from ruledsl.cli.terminal import Script, Terminal
+
+    is_watched = sys.stdin.isatty()
+    table = Dialogue(Terminal() if is_watched else Script(), made.ruleset, module, game, rolls, Random(chance))
+    umpire = Umpire(table, made.phrases.citations, _Disk(), None if "requests" in start else path, positions)
+    table.console.say(f"{made.ruleset.title}. Type `help` for the actions and commands; Tab completes.")
+    umpire.show("")
+    umpire.run(partial(offers, umpire), is_watched=is_watched)
+
+
+def _positions(made: Compiled, title: str, output: Output) -> list[Plain]:
+    from ruledsl.proving.examples import positions_in
+
+    positions, run = positions_in(made.harness, situations.example(made.ruleset, title))
+    output.diagnose([run.failure] if run.failure else [])
+    return [{key: value for key, value in each.items() if key != "dice"} for each in positions]

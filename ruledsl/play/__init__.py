@@ -1,0 +1,1 @@
+"""An umpire for the table, and one for programs."""

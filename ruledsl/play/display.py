@@ -1,0 +1,42 @@
+"""Puts plain data into lines for a player to read, in the notation that the umpire reads."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from ruledsl.model.ruleset import Parameter, Ruleset
+from ruledsl.resolver.plain import plain, shown
+
+
+def moment(clock: Mapping[str, object]) -> str:
+    return ", ".join([f"turn {clock['turn']}", *(str(clock[part]) for part in ("side", "phase") if part in clock)])
+
+
+def call(name: str, arguments: Sequence[str]) -> str:
+    return f"{name} {', '.join(arguments)}".rstrip()
+
+
+def signature(name: str, parameters: Sequence[Parameter]) -> str:
+    return call(name, [f"[{each.name.upper()}]" if each.default else each.name.upper() for each in parameters])
+
+
+def roster(ruleset: Ruleset, pieces: Mapping[str, Mapping[str, Any]]) -> Iterator[str]:
+    """A line for each piece, without what is at its default."""
+    for id, record in pieces.items():
+        usual = {
+            each.name: plain(ruleset, each.type, each.default.value)
+            for each in ruleset.kinds[record["kind"]].attributes
+            if each.default
+        }
+        own = [f"{name} = {shown(value)}" for name, value in _attributes(record) if usual.get(name, ...) != value]
+        yield f"{id}: {record['kind']}" + (f" with {', '.join(own)}" if own else "")
+
+
+def card(id: str, record: Mapping[str, Any]) -> Iterator[str]:
+    yield f"{id}: {record['kind']}"
+    yield from (f"  {name} = {shown(value)}" for name, value in _attributes(record))
+
+
+def _attributes(record: Mapping[str, Any]) -> list[tuple[str, object]]:
+    return [(name, value) for name, value in record.items() if name != "kind"]

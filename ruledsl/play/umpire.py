@@ -1,0 +1,253 @@
+"""The umpire's commands. An action of the rules wins over a command of the same name, which then needs its `/`."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, Protocol
+
+from attrs import Factory, define
+
+from ruledsl.diagnostics import suggestion
+from ruledsl.model.assemble import Unreadable
+from ruledsl.model.ruleset import Parameter, Table, Value
+from ruledsl.play import display, entries
+from ruledsl.play.dialogue import Cancelled, Completer, Dialogue, Plain
+from ruledsl.play.entries import Slip
+from ruledsl.prose.phrasebook import Citation
+from ruledsl.resolver.plain import shown
+
+_MOST_MOVES = 60
+
+
+class Shelf(Protocol):
+    """Where games are kept."""
+
+    def has(self, path: str) -> bool: ...
+
+    def read(self, path: str) -> Plain: ...
+
+    def write(self, path: str, text: str) -> None: ...
+
+
+def opening(data: Plain) -> Plain:
+    """The request that brings back a saved game or a log."""
+    return {"call": "replay", "log": data} if "requests" in data else {"call": "load", "game": data}
+
+
+@define
+class Umpire:
+    """`earlier` has the positions before each action of the example that the game began from, for `undo`.
+    `path` is the file that the game was last in, and `kept` what it held."""
+
+    table: Dialogue
+    citations: Mapping[str, Citation]
+    shelf: Shelf
+    path: str | None = None
+    earlier: list[Plain] = Factory(list)
+    kept: Plain = Factory(lambda self: self.table.game.to_dict(), takes_self=True)
+    is_over: bool = False
+
+    def run(self, complete: Completer, *, is_watched: bool) -> None:
+        """If nobody is watching, the end of the input is the end, and nobody is asked about saving."""
+        while not self.is_over:
+            try:
+                self.obey(self.table.console.ask(f"{display.moment(self._state['clock'])}> ", complete))
+            except Cancelled:
+                self._say("Type `quit` to leave.")
+            except EOFError:
+                self.is_over = not is_watched
+                if is_watched:
+                    self.obey("/quit")
+
+    def obey(self, line: str) -> None:
+        module = self.table.module
+        try:
+            self._obey(entries.tidy(line))
+        except Cancelled:
+            self._say("Nothing has changed.")
+        except (Slip, Unreadable) as error:
+            self._say(str(error))
+        except module.InputError as error:
+            self._say(f"That cannot be done: {error}.")
+        except module.RuleError as error:
+            self._say(f"The rules fail here, and nothing has changed: {error}.")
+
+    def _obey(self, line: str) -> None:
+        action = entries.leading(line, self.actions)
+        command = entries.leading(line.removeprefix("/"), COMMANDS)
+        if action and not (command and len(command[0]) > len(action[0])):
+            self.table.settle(self._request(line))
+        elif command:
+            COMMANDS[command[0]].run(self, command[1])
+        elif line and not line.startswith("#"):
+            advice = suggestion(line.split(",")[0], [*self.actions, *COMMANDS], "Type `help`.")
+            raise Slip(f"`{line}` starts with no action or command. {advice}")
+
+    @property
+    def actions(self) -> dict[str, tuple[Parameter, ...]]:
+        return {each.name: each.parameters for each in self.table.ruleset.actions}
+
+    @property
+    def values(self) -> dict[str, tuple[Parameter, ...]]:
+        ruleset = self.table.ruleset
+        declared: list[Value | Table] = [*ruleset.values.values(), *ruleset.tables.values()]
+        return {each.name: each.parameters for each in declared}
+
+    @property
+    def _state(self) -> Plain:
+        return dict(self.table.game.to_dict())
+
+    def _say(self, *lines: str) -> None:
+        self.table.console.say("\n".join(lines))
+
+    def _call(self, name: str, **more: object) -> Any:
+        return self.table.game.resolve({"call": name, **more})
+
+    def _named(self, text: str, among: Mapping[str, tuple[Parameter, ...]], what: str) -> tuple[str, dict[str, object]]:
+        name, rest = entries.leading(text, among) or (entries.one_of(text, list(among), what), "")
+        return name, self.table.arguments(name, among[name], rest)
+
+    def _request(self, text: str) -> Plain:
+        action, arguments = self._named(text, self.actions, "an action")
+        return {"action": action, "args": arguments}
+
+    def help(self, _: str) -> None:
+        actions = [f"  {display.signature(name, each)}" for name, each in self.actions.items()]
+        commands = [f"  {f'{name} {each.usage}':38}{each.summary}" for name, each in COMMANDS.items()]
+        self._say("Actions. You are asked for what you leave out:", *actions, "Commands:", *commands)
+
+    def show(self, text: str) -> None:
+        pieces = self._state["pieces"]
+        if text:
+            id = self.table.reader.piece(text)
+            self._say(*display.card(id, pieces[id]))
+        else:
+            self._say(*display.roster(self.table.ruleset, pieces) if pieces else ["No piece is in play. Use `add`."])
+
+    def view(self, text: str) -> None:
+        viewer = entries.one_of(text, [*self.table.ruleset.clock.sides, *self.table.reader.pieces], "a side or a piece")
+        self._say(*display.roster(self.table.ruleset, self._call("view", viewer=viewer)["value"]["pieces"]))
+
+    def moves(self, text: str) -> None:
+        moves = self._call("legal", **({"piece": self.table.reader.piece(text)} if text else {}))["value"]
+        lines = [
+            display.call(each["request"]["action"], list(map(shown, each["request"]["args"].values())))
+            + ("" if each["certain"] else "   (depends on the table)")
+            for each in moves[:_MOST_MOVES]
+        ]
+        more = [f"…and {len(moves) - _MOST_MOVES} more."] if moves[_MOST_MOVES:] else []
+        self._say(*lines or ["None."], *more, "Actions that need a point or a free number are not listed.")
+
+    def check(self, text: str) -> None:
+        if self.table.settle({"call": "check", **self._request(text)})["status"] == "allowed":
+            self._say("This is allowed. It has not been done.")
+
+    def read(self, text: str) -> None:
+        name, arguments = self._named(text, self.values, "a value or a table")
+        result = self.table.settle({"call": "read", "name": name, "args": arguments})
+        self._say(f"{name} = {shown(result['value'])}")
+
+    def rule(self, text: str) -> None:
+        numbered = {each.number: name for name, each in self.citations.items() if each.number}
+        cited = self.citations[numbered.get(text) or entries.one_of(text, list(self.citations), "a rule")]
+        self._say(f"{cited.number} {cited.title[:1].upper()}{cited.title[1:]}. {cited.text}".strip())
+
+    def add(self, text: str) -> None:
+        id, _, rest = (part.strip() for part in text.partition(":"))
+        kinds = [kind.name for kind in self.table.ruleset.kinds if not kind.abstract]
+        if not id or not rest:
+            raise Slip(f"Write a name for the piece and its kind, as in `add first: {kinds[0] if kinds else 'kind'}`.")
+        kind, rest = entries.leading(rest, kinds) or (entries.one_of(rest.partition(" with ")[0], kinds, "a kind"), "")
+        given = self._settings(kind, rest.removeprefix("with "))
+        for each in self.table.ruleset.kinds[kind].attributes:
+            if each.name not in given and not each.default:
+                given[each.name] = self.table.value(each.name, each.type)
+        self._say(self._call("add", pieces={id.strip('"'): {"kind": kind, **given}})["explanation"])
+
+    def set(self, text: str) -> None:
+        pieces = self.table.reader.pieces
+        id, rest = entries.leading(text, pieces) or (self.table.reader.piece(text.partition("'")[0]), "")
+        if not (given := self._settings(pieces[id], rest.removeprefix("'s ").removeprefix("' "))):
+            raise Slip(f"Write `set {id}'s ATTRIBUTE = VALUE`.")
+        self._say(self._call("edit", piece=id, attributes=given)["explanation"] or "It was so already.")
+
+    def _settings(self, kind: str, text: str) -> dict[str, object]:
+        types = {each.name: each.type for each in self.table.ruleset.kinds[kind].attributes}
+        given = {}
+        for name, sign, value in (each.partition("=") for each in entries.items(text)):
+            if not sign:
+                raise Slip(f"`{name}` sets nothing. Write `ATTRIBUTE = VALUE`, with brackets round a list.")
+            name = entries.one_of(name.strip(), list(types), f"an attribute of `{kind}`")
+            given[name] = self.table.reader.value(types[name], value.strip())
+        return given
+
+    def remove(self, text: str) -> None:
+        self._say(self._call("remove", piece=self.table.reader.piece(text))["explanation"])
+
+    def undo(self, _: str) -> None:
+        try:
+            self._call("undo")
+        except self.table.module.InputError:
+            if not self.earlier:
+                raise Slip("There is nothing to undo.") from None
+            self._call("load", game=self.earlier.pop())
+        self._say("Taken back.")
+
+    def save(self, text: str) -> None:
+        self.path = self._write(text or self.path, self._state)
+        self.kept = self._state
+
+    def log(self, text: str) -> None:
+        self._write(text, self._call("log")["value"])
+
+    def _write(self, path: str | None, data: Plain) -> str:
+        path = (path or self.table.until("In which file?", [], str)).strip('"')
+        if not path or (path != self.path and self.shelf.has(path) and not self._is_so(f"Write over `{path}`?")):
+            raise Cancelled
+        self.shelf.write(path, json.dumps(data, indent=2, ensure_ascii=False) + "\n")
+        self._say(f"Saved in `{path}`.")
+        return path
+
+    def load(self, text: str) -> None:
+        data = self.shelf.read(path := text.strip('"') or self.table.until("From which file?", [], str))
+        self._offer_to_save()
+        self.table.game.resolve(opening(data))
+        self.path, self.earlier, self.kept = None if "requests" in data else path, [], self._state
+        self.show("")
+
+    def quit(self, _: str) -> None:
+        self._offer_to_save()
+        self.is_over = True
+
+    def _offer_to_save(self) -> None:
+        if self._state != self.kept and self._is_so("Save the game first?"):
+            self.save("")
+
+    def _is_so(self, question: str) -> bool:
+        return self.table.until(question, ["yes", "no"], entries.truth)
+
+
+class Command(NamedTuple):
+    run: Callable[[Umpire, str], None]
+    usage: str
+    summary: str
+
+
+COMMANDS = {
+    "show": Command(Umpire.show, "[PIECE]", "All the pieces, or all of one"),
+    "view": Command(Umpire.view, "SIDE", "The pieces as one player may know them"),
+    "moves": Command(Umpire.moves, "[PIECE]", "What may be done now"),
+    "check": Command(Umpire.check, "ACTION", "Whether it is allowed, without doing it"),
+    "read": Command(Umpire.read, "VALUE", "Works out a value, or looks in a table"),
+    "rule": Command(Umpire.rule, "NUMBER or NAME", "The text of a rule"),
+    "add": Command(Umpire.add, "PIECE: KIND [with NAME = VALUE]", "Puts a piece in play"),
+    "set": Command(Umpire.set, "PIECE's NAME = VALUE", "Changes a piece, with no rule applied"),
+    "remove": Command(Umpire.remove, "PIECE", "Takes a piece out of play"),
+    "undo": Command(Umpire.undo, "", "Takes back the last change"),
+    "save": Command(Umpire.save, "[FILE]", "Saves the position"),
+    "log": Command(Umpire.log, "FILE", "Saves every move so far"),
+    "load": Command(Umpire.load, "FILE", "Opens a position or a log"),
+    "help": Command(Umpire.help, "", "This list"),
+    "quit": Command(Umpire.quit, "", "Leaves"),
+}
