@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import groupby
+
+from attrs import evolve
 
 from ruledsl.book import outcomes
 from ruledsl.book.cast import Cast, cast
@@ -29,14 +31,12 @@ _LEAST_FOR_A_TABLE = 5
 def tell(scope: Scope, run: Run, earlier: Sequence[Run]) -> tuple[Block, ...]:
     players = cast(scope, run)
     played, lines = run.played, []
-    if base := max(
-        (each for each in earlier if _continues(run, each)), key=lambda each: len(each.played), default=None
-    ):
+    if base := continued(run, earlier):
         played = played[len(base.played) :]
         lines = [Line(say("this follows on from the example {}", Emphasis((base.example.title,))))]
     paragraphs: list[list[Line]] = []
     # A fact is told when an action asks for it.
-    told = (each for each in played if not isinstance(each.step, ck.Suppose))
+    told = (each for each in _without_repeats(played, scope.ruleset.tables) if not isinstance(each.step, ck.Suppose))
     for is_setup, group in groupby(told, lambda each: isinstance(each.step, _SETUP)):
         steps = list(group)
         paragraphs += [_position(players.scope, steps)] if is_setup else _play(players, steps)
@@ -45,12 +45,30 @@ def tell(scope: Scope, run: Run, earlier: Sequence[Run]) -> tuple[Block, ...]:
             [Line((Emphasis(("The example stops here, because the rules do not give what its author expected.",)),))]
         )
     paragraphs[:1] = [[*lines, *(paragraphs[0] if paragraphs else [])]]
-    return tuple(block for each in paragraphs for block in edit(each, scope.numbers))
+    english = tuple(block for each in paragraphs for block in edit(each, scope.numbers))
+    return scope.voice.generated(scope, run, "", english) if english else ()
+
+
+def continued(run: Run, earlier: Sequence[Run]) -> Run | None:
+    """The example that `run` follows on from, whose steps it does not tell again."""
+    return max((each for each in earlier if _continues(run, each)), key=lambda each: len(each.played), default=None)
 
 
 def _continues(run: Run, base: Run) -> bool:
     count = len(base.example.spans)
     return not base.failure and 0 < count <= len(run.played) and run.example.spans[:count] == base.example.spans
+
+
+def _without_repeats(played: Sequence[Played], tables: Container[str]) -> Iterator[Played]:
+    """What a table gives is told once in an example."""
+    seen: list[Plain] = []
+    for each in played:
+        results = []
+        for result in each.results:
+            results.append({**result, "steps": [step for step in result["steps"] if step not in seen]})
+            if result["status"] != "refused":
+                seen += (step for step in result["steps"] if step["step"] == "value" and step["value"] in tables)
+        yield evolve(each, results=tuple(results))
 
 
 def _position(scope: Scope, steps: list[Played]) -> list[Line]:

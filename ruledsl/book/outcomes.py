@@ -9,14 +9,16 @@ from attrs import evolve
 
 from ruledsl.book.cast import Cast, constant
 from ruledsl.model import checks as ck
+from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.constants import number_of
 from ruledsl.model.ruleset import GAME_OVER, Fact, Table, Value
-from ruledsl.prose import amounts, attributes, changes, conditions, events, nouns, words
+from ruledsl.prose import actions, amounts, attributes, changes, conditions, events, nouns, words
 from ruledsl.prose.clauses import Clause, chained, clause, denied
 from ruledsl.prose.draft import Distraction, Draft, Line, Noun, See, joined, say, series
+from ruledsl.prose.editing import edit_phrase
 from ruledsl.prose.scope import Scope
-from ruledsl.prose.text import Emphasis, Numeral, whole
+from ruledsl.prose.text import Emphasis, Numeral, plain, whole
 from ruledsl.proving.runs import Plain
 
 # A piece's id and the name of one of its attributes.
@@ -42,7 +44,12 @@ def deed(cast: Cast, step: ck.Do, result: Plain) -> list[Line]:
 def _refusal(cast: Cast, attempt: Draft, action: str, reasons: Sequence[Plain]) -> list[Line]:
     if any(reason["rule"] == GAME_OVER for reason in reasons):
         return [Line(say("{}, because the game is over", attempt))]
-    terms = [Line((reason["text"].removesuffix("."), See((action,)))) for reason in reasons if reason["rule"] == action]
+    # A reason is plain text, and its numbers are wanted as numbers.
+    required = actions.requirements(cast.scope, cast.scope.ruleset.events[action]).values()
+    worded = {plain(each): each for each in (edit_phrase(line.words, {}) for line in required)}
+    wanted = [reason["text"].removesuffix(".") for reason in reasons if reason["rule"] == action]
+    phrases = {words.capitalised(text): phrase for text, phrase in worded.items()}
+    terms = [Line((*phrases.get(text, (text,)), See((action,)))) for text in wanted]
     rules = list(dict.fromkeys(reason["rule"] for reason in reasons if reason["rule"] != action))
     lines = [Line(say("{}, because of {}", attempt, cast.scope.rules(rules)) if rules else attempt)]
     about = dict.fromkeys(str(each) for reason in reasons for each in reason.get("about") or ())
@@ -237,6 +244,11 @@ def _change(cast: Cast, step: Plain) -> Clause:
     assert attribute
     old, new = constant(attribute.type, step["from"]), constant(attribute.type, step["to"])
     before, after = number_of(old), number_of(new)
+    unit = amounts.unit_of(attribute.type)
+    is_counted = unit not in (None, ty.LENGTH, ty.ANGLE)
+    # "Its shots left fall from 2 to 1" has named the unit already.
+    if unit and is_counted and attribute.name.startswith(f"{scope.plural(unit)} "):
+        new = ex.Constant(ty.FRACTION, after) if after is not None else new
     if attribute.is_counter:
         found = clause(
             piece,
@@ -247,7 +259,6 @@ def _change(cast: Cast, step: Plain) -> Clause:
     elif step.get("cause") == "reset" and after is not None:
         found = clause(attributes.noun(scope, piece, attribute), "is", "reset to {}", scope.noun(new))
     elif before is not None and after is not None:
-        is_counted = amounts.unit_of(attribute.type) not in (None, ty.LENGTH, ty.ANGLE)
         start = amounts.quantity(scope, amounts.digits(before), None) if is_counted else scope.noun(old)
         is_turn = isinstance(attribute.type, ty.Number) and attribute.type.wraps
         verb = "changes" if is_turn else "rises" if after > before else "falls"

@@ -328,6 +328,7 @@ class Ruleset:
     bases: tuple[Ruleset, ...] = field(default=(), eq=False, repr=False)
     outdated: tuple[Diagnostic, ...] = field(default=(), eq=False, repr=False)
     imprint: Imprint = field(factory=Imprint)
+    path: str = field(default="", eq=False)  # of the file that opens it
 
     @property
     def actions(self) -> list[Event]:

@@ -13,7 +13,7 @@ from ruledsl.prose import amounts, attributes, events, steps, sums, words
 from ruledsl.prose.clauses import clause
 from ruledsl.prose.draft import Distraction, Draft, Line, Noun, Referent, led, say, series
 from ruledsl.prose.scope import Scope
-from ruledsl.prose.text import TIMES, Emphasis, Numeral, whole
+from ruledsl.prose.text import Emphasis, whole
 
 # With more steps than this, a body is a numbered list.
 _MOST_IN_A_PARAGRAPH = 3
@@ -130,7 +130,7 @@ def _is_own(event: Event, limit: Limit) -> bool:
 
 
 def how_often(limit: Limit) -> Draft:
-    times = Numeral({1: "once", 2: "twice"}.get(limit.times, f"{limit.times} times"), str(limit.times), TIMES)
+    times = amounts.times(limit.times)
     if limit.period is None or limit.span == 1:
         per = "in each" if limit.period == "side's turn" else "per"
         return say("{} {} {}", times, per, limit.period or "game")

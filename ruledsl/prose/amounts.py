@@ -12,7 +12,7 @@ from ruledsl.model import types as ty
 from ruledsl.prose import words
 from ruledsl.prose.draft import Draft, Noun, say, series
 from ruledsl.prose.scope import Scope
-from ruledsl.prose.text import Numeral
+from ruledsl.prose.text import TIMES, Numeral
 
 # An enumeration with more members than this goes by its name, if it has an entry of its own.
 _MOST_LISTED = 5
@@ -37,6 +37,20 @@ def quantity(scope: Scope, figures: str, unit: str | None) -> Numeral:
     return Numeral(f"{shown} {unit if figures.lstrip('-') == '1' else scope.plural(unit)}", figures, unit)
 
 
+def numeral(scope: Scope, node: ex.Constant) -> Numeral:
+    """A constant that is a number."""
+    assert isinstance(node.value, int | Fraction)
+    return quantity(scope, *node.written) if node.written else figure(scope, node.value, ty.present(node.type))
+
+
+def times(count: int) -> Numeral:
+    return Numeral({1: "once", 2: "twice"}.get(count, f"{count} times"), str(count), TIMES)
+
+
+def goes_by_name(scope: Scope, type: ty.Enumeration) -> bool:
+    return len(type.members) > _MOST_LISTED and type.name in scope.book.glossary
+
+
 def unit_of(type: ty.Type) -> str | None:
     type = ty.present(type)
     return type.unit if isinstance(type, ty.Number) else ty.LENGTH if isinstance(type, ty.Distance) else None
@@ -56,12 +70,10 @@ def member(scope: Scope, enumeration: ty.Enumeration, name: str) -> str:
 
 def constant(scope: Scope, node: ex.Constant, conjunction: str = "and") -> Noun:
     type, value = ty.present(node.type), node.value
-    if node.written:
-        return Noun((quantity(scope, *node.written),))
     if isinstance(value, bool):
         return Noun(("yes" if value else "no",))
     if isinstance(value, int | Fraction):
-        return Noun((figure(scope, value, type),))
+        return Noun((numeral(scope, node),))
     if isinstance(value, str):
         if isinstance(type, ty.Piece) and value in scope.names:
             return scope.names[value]
@@ -88,7 +100,7 @@ def described(scope: Scope, type: ty.Type, *, order: bool = False) -> Draft:
     match type:
         case ty.Number():
             return _range(scope, type)
-        case ty.Enumeration() if len(type.members) > _MOST_LISTED and type.name in scope.book.glossary:
+        case ty.Enumeration() if goes_by_name(scope, type):
             return (with_article(type.name),)
         case ty.Enumeration():
             names = [member(scope, type, name) for name in type.members]

@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import assert_never
 
-from attrs import evolve, frozen
+from attrs import frozen
 
-from ruledsl.model import cases as cs
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
 from ruledsl.model.checks import Example, Property
 from ruledsl.model.text import Remark, Slot
-from ruledsl.prose import actions, conditions, nouns, pieces, rules, tables, values, words
-from ruledsl.prose.draft import Line, say, series
-from ruledsl.prose.editing import edit, edit_phrase, sentence
-from ruledsl.prose.numbering import Numbering, followers, number, printed_order
+from ruledsl.prose import actions, charts, conditions, nouns, pieces, pointers, rules, tables, values, words
+from ruledsl.prose.draft import Line
+from ruledsl.prose.editing import edit
+from ruledsl.prose.numbering import Division, Numbering, number
 from ruledsl.prose.scope import Book, Scope
-from ruledsl.prose.text import Block, Passage, Phrase
+from ruledsl.prose.text import Block, Chart, Passage
 from ruledsl.prose.voice import ENGLISH, Voice
 
 
@@ -37,92 +36,85 @@ class Writer:
         if isinstance(entry, rs.Kind):
             remarks += tuple(each for attribute in pieces.own_attributes(entry) for each in attribute.notes.remarks)
         drawn = edit([rules.track(scope, entry)[1]], scope.numbers, number) if isinstance(entry, rs.Track) else ()
-        return Passage(number, words.capitalised(title), body, tuple(self._pointers(entry)), drawn, remarks)
+        if isinstance(entry, rs.Track) and scope.voice is not ENGLISH:
+            drawn = (charts.track(scope, entry, drawn[0]),)
+        first, last = pointers.overriding(scope, entry, self.overridden), pointers.sources(scope, entry)
+        every = (*first, *pointers.incoming(scope, entry, self.exceptions), *last)
+        return Passage(number, words.capitalised(title), body, every, drawn, remarks, (*first, *last))
 
     def text(self, number: str, entry: rs.Entry) -> tuple[str, tuple[Block, ...]]:
         """The entry's title, and what it lays down."""
-        title, lines = self._lines(entry)
-        return title, edit(lines, self.scope.numbers, number)
+        scope, voice = self.scope, self.scope.voice
+        blocks = edit(self._lines(entry), scope.numbers, number)
+        if voice is not ENGLISH and blocks and not isinstance(entry, rs.Lengths | rs.Grid):
+            sentences, drawn = blocks, []
+            if isinstance(entry, charts.Charted) and any(isinstance(each, Chart) for each in blocks):
+                sentences, drawn = tuple(e for e in blocks if not isinstance(e, Chart)), [charts.chart(scope, entry)]
+            blocks = (*voice.generated(scope, entry, "", sentences), *drawn)
+        return self.title(entry), blocks
 
-    def _lines(self, entry: rs.Entry) -> tuple[str, list[Line]]:
+    def heading(self, division: Division) -> str:
+        """A chapter's title."""
+        voice = self.scope.voice
+        if any(each.title == division.title for each in self.scope.ruleset.chapters):
+            return voice.name(division.title, "heading")
+        return voice.label("general", "General") if division.title == "General" else voice.label("rules", "Rules")
+
+    def title(self, entry: rs.Entry) -> str:
+        scope, voice = self.scope, self.scope.voice
+        match entry:
+            case rs.Kind() if entry.name in scope.ruleset.tracks:
+                return voice.name(scope.plural(entry.name), "title")
+            case rs.Kind():
+                return voice.name(entry.name)
+            case rs.Roster():
+                return voice.label("profiles", "{kind} profiles", kind=voice.name(entry.parent))
+            case rs.Glossary():
+                name = entry.subject if isinstance(entry.subject, str) else entry.subject.name
+                return voice.name(name if isinstance(entry.subject, ty.Die) else scope.plural(name), "title")
+            case rs.Clock():
+                return voice.label("the turn", "the turn")
+            case rs.Lengths():
+                return voice.label("measuring", "measuring")
+            case rs.Grid():
+                return voice.label("the map", "the map")
+            case Remark() | Example():
+                raise AssertionError("these have no number")
+        return voice.name(entry.name, "title")
+
+    def _lines(self, entry: rs.Entry) -> list[Line]:
         scope = self.scope
         match entry:
             case rs.Kind():
-                title = scope.plural(entry.name) if entry.name in scope.ruleset.tracks else entry.name
-                return title, pieces.kind(scope, entry)
+                return pieces.kind(scope, entry)
             case rs.Roster():
-                return f"{entry.parent} profiles", pieces.roster(scope, entry)
+                return pieces.roster(scope, entry)
             case rs.Glossary():
-                name = entry.subject if isinstance(entry.subject, str) else entry.subject.name
-                title = name if isinstance(entry.subject, ty.Die) else scope.plural(name)
                 is_explained = isinstance(entry.subject, str) and any(r.role == "prose" for r in entry.notes.remarks)
-                return title, [] if is_explained else pieces.glossary(scope, entry)
+                return [] if is_explained else pieces.glossary(scope, entry)
             case rs.Clock():
-                return "the turn", pieces.clock(scope, entry)
+                return pieces.clock(scope, entry)
             case rs.Lengths():
-                return "measuring", pieces.lengths(scope, entry)
+                return pieces.lengths(scope, entry)
             case rs.Grid():
-                return "the map", pieces.grid(entry)
+                return pieces.grid(scope, entry)
             case rs.Value():
-                return entry.name, values.value(scope, entry)
+                return values.value(scope, entry)
             case rs.Fact():
-                return entry.name, values.fact(scope, entry)
+                return values.fact(scope, entry)
             case rs.Table():
-                return entry.name, tables.table(scope, entry)
+                return tables.table(scope, entry)
             case rs.Event():
-                return entry.name, actions.entry(scope, entry)
+                return actions.entry(scope, entry)
             case rs.Track():
-                return entry.name, rules.track(scope, entry)[0]
+                return rules.track(scope, entry)[0]
             case rs.Rule():
-                return entry.name, rules.rule(scope, entry, has_exceptions=entry.name in self.exceptions)
+                return rules.rule(scope, entry, has_exceptions=entry.name in self.exceptions)
             case Property():
-                return entry.name, list(rules.claims(scope, entry))
+                return list(rules.claims(scope, entry))
             case Remark() | Example():
                 raise AssertionError("these have no number")
         assert_never(entry)
-
-    def _pointers(self, entry: rs.Entry) -> Iterator[Phrase]:
-        assert not isinstance(entry, Remark | Example)
-        if (
-            isinstance(entry, rs.Rule) and not all(isinstance(each.case.outcome, cs.Cancel) for each in entry.clauses)
-        ) or (isinstance(entry, rs.Rule) and entry.notes.says):
-            yield from self._pointer("exception to", self.overridden.get(entry.name, ()))
-        if isinstance(entry, rs.Rule | rs.Track):
-            found = self.exceptions.get(entry.name, [])
-            yield from self._pointer("exceptions:" if found[1:] else "exception:", found)
-        if isinstance(entry, rs.Value):
-            yield from self._pointer(
-                "modified by", (each.rule for each in entry.cases if isinstance(each.outcome, cs.Adjust))
-            )
-        if isinstance(entry, rs.Event):
-            yield from self._about([entry])
-        if isinstance(entry, rs.Track) and entry.event not in self.scope.numbers:
-            event = self.scope.ruleset.events[entry.event]
-            others = tuple(
-                case
-                for case in event.reactions
-                if case.rule in followers(event) and case.rule in self.scope.ruleset.rules
-            )
-            yield from self._about([evolve(event, reactions=tuple(evolve(case, beaten_by=()) for case in others))])
-        if isinstance(entry, rs.Clock):
-            ruleset = self.scope.ruleset
-            yield from self._about([event for name, event in ruleset.events.items() if name not in ruleset.places])
-        own = pieces.own_attributes(entry) if isinstance(entry, rs.Kind) else []
-        if cites := [*entry.notes.cites, *(cite for attribute in own for cite in attribute.notes.cites)]:
-            yield sentence(edit_phrase(say("{}: {}", "sources" if cites[1:] else "source", series(cites)), {}))
-
-    def _about(self, subjects: list[rs.Event]) -> Iterator[Phrase]:
-        bans = (case.rule for event in subjects for case in event.bans if isinstance(case.outcome, cs.Forbid))
-        duties = (case.rule for event in subjects for case in event.duties if isinstance(case.outcome, cs.Must))
-        yield from self._pointer("restricted by", bans)
-        yield from self._pointer("required by", duties)
-        yield from self._pointer("for what follows, see", (name for event in subjects for name in followers(event)))
-
-    def _pointer(self, lead: str, names: Iterable[str]) -> Iterator[Phrase]:
-        numbers = self.scope.numbers
-        ordered = sorted(dict.fromkeys(names), key=lambda name: printed_order(numbers[name]))
-        if ordered:
-            yield sentence(edit_phrase(say("{} {}", lead, series([self.scope.cite(name) for name in ordered])), {}))
 
 
 def writer(ruleset: rs.Ruleset, voice: Voice = ENGLISH) -> Writer:

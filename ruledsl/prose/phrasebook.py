@@ -23,37 +23,15 @@ from ruledsl.model.ruleset import (
     Track,
     Value,
 )
-from ruledsl.prose import actions, attributes, changes, conditions, events, nouns, wording
+from ruledsl.prose import actions, attributes, changes, conditions, events, nouns, terse, tongues, wording
 from ruledsl.prose.clauses import Clause, clause
-from ruledsl.prose.draft import Draft, Noun, say
+from ruledsl.prose.draft import Draft, Line, Noun, say
 from ruledsl.prose.editing import edit, edit_phrase, sentence
 from ruledsl.prose.passages import Writer, writer
 from ruledsl.prose.scope import Scope
-from ruledsl.prose.text import Blank, Chart, plain, run_in
-
-# The sentences of an explanation that belong to no declaration, as `str.format` templates.
-STOCK = {
-    "refused": "This is not allowed.",
-    "regarding": "This concerns {0}.",
-    "roll": "Rolled {die}: {faces}.",
-    "reroll": "Rerolled {die}: {faces}.",
-    "explode": "Rolled a further {die}: {faces}.",
-    "answer": "{question} {answer}.",
-    "override": "{by} overrides {rule}.",
-    "value": "{value} is {result}.",
-    "draw": "Drawn at random: {0}.",
-    "create": "{0} comes into play.",
-    "remove": "{0} leaves play.",
-    "clock": "It is now {0}.",
-    "turn": "turn {0}",
-    "until": "This lasts to the end of {0}.",
-    "expiry": "A temporary change has ended.",
-    "reset": "It has been reset.",
-    "win": "{0} wins.",
-    "tie": "The game ends with no winner.",
-    "choice": "What does {0} choose?",
-    "dice": "Roll {0}.",
-}
+from ruledsl.prose.text import Blank, Chart, Phrase, plain, run_in
+from ruledsl.prose.tongues import Tongue
+from ruledsl.prose.voice import ENGLISH, Voice
 
 
 @frozen
@@ -78,6 +56,7 @@ class Phrasebook:
     `values`: a noun phrase for each value and table, likewise.
     `changes`: sentences for each (owner, attribute), with `{piece}`, `{old}` and `{new}`. The second, if there is
         one, is for a change to no or to none.
+    `tongue`: the words for values, if the language is not English.
     """
 
     citations: Mapping[str, Citation]
@@ -87,30 +66,65 @@ class Phrasebook:
     values: Mapping[str, str]
     changes: Mapping[tuple[str, str], tuple[str, ...]]
     stock: Mapping[str, str]
+    tongue: Tongue | None = None
 
 
-def phrasebook(ruleset: Ruleset) -> Phrasebook:
-    author = writer(ruleset)
-    scope = author.scope
-    consulted: list[Value | Table] = [*ruleset.values.values(), *ruleset.tables.values()]
+def phrasebook(ruleset: Ruleset, voice: Voice = ENGLISH) -> Phrasebook:
+    author = writer(ruleset, voice)
+    scope, is_english = author.scope, voice is ENGLISH
+    consulted: list[Value | Table] = [
+        *(e for e in ruleset.values.values() if e.cases or is_english),
+        *ruleset.tables.values(),
+    ]
     stored = {(each.owner, each.name): each for kind in ruleset.kinds for each in kind.attributes}
     return Phrasebook(
         dict(_citations(author)),
         {
-            (action.name, part, index): plain(run_in(edit([line], {})))
+            (action.name, *place): _requirement(scope, action, place, line)
             for action in ruleset.actions
-            for (part, index), line in actions.requirements(scope, action).items()
+            for place, line in actions.requirements(scope, action).items()
         },
-        {name: _sentence(_event(scope, event)) for name, event in ruleset.events.items()},
-        {name: _sentence(_question(scope, fact), "?") for name, fact in ruleset.facts.items()},
-        {each.name: plain(edit_phrase(_value(scope, each), {}), template=True) for each in consulted},
-        {key: _changes(scope, each) for key, each in stored.items()},
-        STOCK,
+        {name: _event(scope, event) for name, event in ruleset.events.items()},
+        {
+            name: _told(scope, fact, "question", _sentence(_question(scope, fact), "?"))
+            for name, fact in ruleset.facts.items()
+        },
+        {each.name: _told(scope, each, "result", edit_phrase(_value(scope, each), {})) for each in consulted},
+        {key: _changes(scope, each) if is_english else tongues.change(voice, each) for key, each in stored.items()},
+        _stock(voice) | ({} if is_english else tongues.stock(voice)),
+        None if is_english else tongues.tongue(scope),
     )
 
 
+def _stock(voice: Voice) -> dict[str, str]:
+    """The sentences of an explanation that belong to no declaration."""
+    return {
+        "refused": voice.pattern("explain refused", "This is not allowed."),
+        "regarding": voice.pattern("explain regarding", "This concerns {0}."),
+        "roll": voice.pattern("explain roll", "Rolled {die}: {faces}."),
+        "reroll": voice.pattern("explain reroll", "Rerolled {die}: {faces}."),
+        "explode": voice.pattern("explain explode", "Rolled a further {die}: {faces}."),
+        "keep": voice.pattern("explain keep", "Kept: {faces}."),
+        "answer": voice.pattern("explain answer", "{question} {answer}."),
+        "override": voice.pattern("explain override", "{by} overrides {rule}."),
+        "value": voice.pattern("explain value", "{value} is {result}."),
+        "draw": voice.pattern("explain draw", "Drawn at random: {0}."),
+        "create": voice.pattern("explain create", "{0} comes into play."),
+        "remove": voice.pattern("explain remove", "{0} leaves play."),
+        "clock": voice.pattern("explain clock", "It is now {0}."),
+        "turn": voice.pattern("explain turn", "turn {0}"),
+        "until": voice.pattern("explain until", "This lasts to the end of {0}."),
+        "expiry": voice.pattern("explain expiry", "A temporary change has ended."),
+        "reset": voice.pattern("explain reset", "It has been reset."),
+        "win": voice.pattern("explain win", "{0} wins."),
+        "tie": voice.pattern("explain tie", "The game ends with no winner."),
+        "choice": voice.pattern("explain choice", "What does {0} choose?"),
+        "dice": voice.pattern("explain dice", "Roll {0}."),
+    }
+
+
 def _citations(author: Writer) -> Iterator[tuple[str, Citation]]:
-    ruleset, numbers = author.scope.ruleset, author.scope.numbers
+    ruleset, numbers, voice = author.scope.ruleset, author.scope.numbers, author.scope.voice
     declared: list[Entry] = [
         *ruleset.rules.values(),
         *ruleset.tracks.values(),
@@ -123,32 +137,50 @@ def _citations(author: Writer) -> Iterator[tuple[str, Citation]]:
     for entry in declared:
         assert isinstance(entry, Rule | Track | Event | Value | Fact | Table | Property)
         number = numbers.get(entry.name, "")
-        body = (
-            block
-            for block in author.text(number, entry)[1]
-            if not (isinstance(entry, Table) and isinstance(block, Chart))
-        )
-        yield entry.name, Citation(number, entry.name, plain(run_in(body)))
-    yield END_TURN, Citation(numbers.get(END_TURN, ""), END_TURN, "The players end the turn.")
-    period = "phase" if ruleset.clock.phases else "side's turn"
-    yield END_PHASE, Citation(numbers.get(END_PHASE, ""), END_PHASE, f"The players end the {period}.")
-    yield GAME_OVER, Citation("", GAME_OVER, "The game is over, so nothing more can be done.")
+        title, blocks = author.text(number, entry)
+        body = (block for block in blocks if not (isinstance(entry, Table) and isinstance(block, Chart)))
+        yield entry.name, Citation(number, title, plain(run_in(body)))
+    ending = voice.label("end turn text", "The players end the turn.")
+    yield END_TURN, Citation(numbers.get(END_TURN, ""), voice.label("end turn", "end turn"), ending)
+    if ruleset.clock.phases:
+        ending = voice.label("end phase text", "The players end the phase.")
+    else:
+        ending = voice.label("end side's turn text", "The players end the side's turn.")
+    yield END_PHASE, Citation(numbers.get(END_PHASE, ""), voice.label("end phase", "end phase"), ending)
+    ending = voice.label("game over text", "The game is over, so nothing more can be done.")
+    yield GAME_OVER, Citation("", voice.label("game over", "game over"), ending)
+
+
+def _requirement(scope: Scope, action: Event, place: tuple[str, int], line: Line) -> str:
+    voice, (sort, index) = scope.voice, place
+    if sort == "during" and voice is not ENGLISH:
+        return voice.label("only during", "This is allowed only during: {phases}.", phases=terse.phases(scope, action))
+    about = (action.during, action.limits, action.costs)[("during", "limit", "cost").index(sort)][index]
+    return plain(voice.phrase(scope, (action, about), f"{sort} {index + 1}", run_in(edit([line], {}))))
 
 
 def _blanks(parameters: Sequence[Parameter]) -> list[Noun]:
-    return [Noun((Blank(str(index)),)) for index in range(len(parameters))]
+    return [Noun((Blank(each.name),)) for each in parameters]
 
 
-def _sentence(draft: Draft, stop: str = ".") -> str:
-    return plain(sentence(edit_phrase(draft, {}), stop), template=True)
+def _told(scope: Scope, declared: Event | Fact | Value | Table, part: str, english: Phrase) -> str:
+    """A template that takes the arguments by their places."""
+    places = {each.name: str(index) for index, each in enumerate(declared.parameters)}
+    return plain(scope.voice.phrase(scope, (declared, ()), part, english), template=True, blanks=places)
 
 
-def _event(scope: Scope, event: Event) -> Draft:
+def _sentence(draft: Draft, stop: str = ".") -> Phrase:
+    return sentence(edit_phrase(draft, {}), stop)
+
+
+def _event(scope: Scope, event: Event) -> str:
     blanks = _blanks(event.parameters)
+    if scope.voice is not ENGLISH and event.name not in scope.ruleset.places and not event.advances:
+        return tongues.moment(scope, event)
     if event.advances and "count" not in wording.slots(event.notes.says or ()):
         # The count may be 1 or more, and the sentence must suit both.
-        return say("{} on {}: {}", scope.plural(event.name), *blanks)
-    return events.in_full(scope, event, blanks).words
+        return _told(scope, event, "told", _sentence(say("{} on {}: {}", scope.plural(event.name), *blanks)))
+    return _told(scope, event, "told", _sentence(events.in_full(scope, event, blanks).words))
 
 
 def _question(scope: Scope, fact: Fact) -> Draft:
@@ -186,4 +218,4 @@ def _changes(scope: Scope, attribute: ex.Attribute) -> tuple[str, ...]:
         found = [changes.becoming(scope.bind("new", new), piece, attribute, ex.Variable(type, "new"))]
     if isinstance(attribute.type, ty.Maybe):
         found.append(changes.becoming(scope, piece, attribute, ex.Constant(attribute.type, None)))
-    return tuple(_sentence(each.words) for each in found)
+    return tuple(plain(_sentence(each.words), template=True) for each in found)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ruledsl.english import listed, with_article
+from ruledsl.english import with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
@@ -90,12 +90,15 @@ def _values(scope: Scope, attribute: ex.Attribute) -> Draft:
     return described
 
 
+def depends_on_kind(scope: Scope, attribute: ex.Attribute) -> bool:
+    """Whether every kind below its owner gives it a default."""
+    below = [kind.attribute(attribute.name) for kind in scope.ruleset.kinds.concrete((attribute.owner,))]
+    return bool(below) and all(each and each.default for each in below)
+
+
 def _start(scope: Scope, attribute: ex.Attribute) -> Draft:
     if not attribute.default:
-        below = [kind.attribute(attribute.name) for kind in scope.ruleset.kinds.concrete((attribute.owner,))]
-        return (
-            "depends on its kind" if below and all(each and each.default for each in below) else "set by the players",
-        )
+        return ("depends on its kind" if depends_on_kind(scope, attribute) else "set by the players",)
     default = amounts.cell(scope, attribute.default)
     return say("{}; reset each {}", default, attribute.reset) if attribute.reset else default
 
@@ -136,27 +139,58 @@ def clock(scope: Scope, node: rs.Clock) -> list[Line]:
 
 
 def lengths(scope: Scope, node: rs.Lengths) -> list[Line]:
-    lines = [Line((f"lengths are measured in {amounts.unit_name(scope, ty.LENGTH)}",))]
+    voice = scope.voice
+    if node.unit == "in":
+        lines = [voice.stock("in inches", "Lengths are measured in inches.")]
+    elif node.unit == "cm":
+        lines = [voice.stock("in centimetres", "Lengths are measured in centimetres.")]
+    else:
+        lines = [voice.stock("in millimetres", "Lengths are measured in millimetres.")]
     if node.step:
-        template = "compare a distance exactly, but round it to the nearest {} to record, spend or calculate with it"
-        lines.append(Line(say(template, scope.noun(node.step))))
-    return lines
+        lines.append(
+            voice.stock(
+                "length step",
+                "Compare a distance exactly, but round it to the nearest {step} to record, spend or calculate with it.",
+                step=amounts.numeral(scope, node.step),
+            )
+        )
+    return list(map(Line, lines))
 
 
-def grid(node: rs.Grid) -> list[Line]:
-    first, last, lower = (
-        node.columns[0] + node.rows[0],
-        node.columns[-1] + node.rows[-1],
-        node.columns[not node.first_is_lower :: 2],
-    )
+def grid(scope: Scope, node: rs.Grid) -> list[Line]:
+    voice, lower = scope.voice, node.columns[not node.first_is_lower :: 2]
     lines = [
-        Line((f"the map is a grid of hexes, from {first} at the top left to {last} at the bottom right",)),
-        Line(("a hex is named by its column and then its row",)),
+        voice.stock(
+            "grid",
+            "The map is a grid of hexes, from {first} at the top left to {last} at the bottom right.",
+            first=node.columns[0] + node.rows[0],
+            last=node.columns[-1] + node.rows[-1],
+        ),
+        voice.stock("grid names", "A hex is named by its column and then its row."),
     ]
     if "AA" in node.columns:
-        lines.append(Line(("after column Z come AA, BB and so on",)))
-    if lower:
-        names = listed([*lower[:3], "so on"] if lower[3:] else lower)
-        shown = f"columns {names} sit" if lower[1:] else f"column {names} sits"
-        lines.append(Line((f"{shown} half a hex lower than the others",)))
-    return [*lines, Line(("the distance between two hexes is the fewest steps from one to the other",))]
+        lines.append(voice.stock("grid letters", "After column Z come AA, BB and so on."))
+    if lower[3:]:
+        lines.append(
+            voice.stock(
+                "grid lower and so on",
+                "Columns {columns} and so on sit half a hex lower than the others.",
+                columns=", ".join(lower[:3]),
+            )
+        )
+    elif lower[1:]:
+        lines.append(
+            voice.stock(
+                "grid lower columns",
+                "Columns {columns} sit half a hex lower than the others.",
+                columns=voice.listed([(each,) for each in lower]),
+            )
+        )
+    elif lower:
+        lines.append(
+            voice.stock("grid lower column", "Column {column} sits half a hex lower than the others.", column=lower[0])
+        )
+    lines.append(
+        voice.stock("grid distance", "The distance between two hexes is the fewest steps from one to the other.")
+    )
+    return list(map(Line, lines))

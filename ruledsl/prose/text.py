@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import assert_never
 
@@ -15,8 +15,8 @@ from ruledsl.model.text import Remark
 class Numeral:
     """A number, with its unit if it has one, or a roll such as `2d6`.
 
-    Another language words it anew from `figures`, such as `-1.5` or `1 1/3`, and `unit`: a measure, `in`, `cm`, `mm`,
-    `%`, `degree`, `hex`, a numbered die, `TIMES` or `ORDINAL`. With no figures, `text` serves in every language.
+    Another language words it anew from `figures`, such as `-1.5`, `1 1/3` or `3:1`, and `unit`: a measure, `in`,
+    `cm`, `mm`, `%`, `degree`, `hex`, a numbered die, `TIMES` or `ORDINAL`. With no figures, `text` always serves.
     """
 
     text: str
@@ -25,7 +25,8 @@ class Numeral:
 
     @property
     def value(self) -> Fraction:
-        size = sum(map(Fraction, self.figures.lstrip("-").split()), Fraction())
+        first, _, second = self.figures.lstrip("-").partition(":")
+        size = sum(map(Fraction, first.split()), Fraction()) / Fraction(second or 1)
         return -size if self.figures.startswith("-") else size
 
 
@@ -112,8 +113,8 @@ def merged(nodes: Iterable[Inline]) -> Phrase:
     return tuple(found)
 
 
-def plain(phrase: Iterable[Inline], *, template: bool = False) -> str:
-    """As a `template` for `str.format`, it has its own braces doubled."""
+def plain(phrase: Iterable[Inline], *, template: bool = False, blanks: Mapping[str, str] | None = None) -> str:
+    """As a `template` for `str.format`, it has its own braces doubled. `blanks` gives other names to those."""
 
     def one(node: Inline) -> str:
         match node:
@@ -122,9 +123,9 @@ def plain(phrase: Iterable[Inline], *, template: bool = False) -> str:
             case Numeral():
                 return one(node.text)
             case Link() | Emphasis() | Strong():
-                return plain(node.content, template=template)
+                return plain(node.content, template=template, blanks=blanks)
             case Blank():
-                return f"{{{node.name}}}"
+                return f"{{{blanks[node.name] if blanks else node.name}}}"
         assert_never(node)
 
     return "".join(map(one, phrase))

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Literal
 from attrs import evolve
 
 from ruledsl.prose.templates import Place, Template, Verbatim, emphasised, parse
-from ruledsl.prose.text import Block, Inline, Link, Numeral, Paragraph, Phrase, plain, run_in
+from ruledsl.prose.text import Block, Inline, Link, Numeral, Phrase, plain
 
 if TYPE_CHECKING:
     from ruledsl.model.text import Text
@@ -23,6 +23,7 @@ Filling = str | Numeral | Phrase
 
 class Voice:
     code = "en"
+    decimal = "."
 
     def stock(self, key: str, english: str, /, **filling: Filling) -> Phrase:
         """Words of the compiler's own. Both strings are literals at the call, and `key` must never change."""
@@ -49,13 +50,13 @@ class Voice:
         return english
 
     def generated(self, scope: Scope, subject: object, part: str, english: tuple[Block, ...]) -> tuple[Block, ...]:
-        """What is said of `subject`: an entry, an attribute or the run of an example. `part` tells apart the things
-        that are said of one subject, and must never change."""
+        """What is said of `subject`: an entry, an attribute or the run of an example, or a pair of an entry and the
+        piece of it that is meant. `part` tells apart the things that are said of one subject, and must never change."""
         return english
 
     def phrase(self, scope: Scope, subject: object, part: str, english: Phrase) -> Phrase:
         """`generated`, for one line."""
-        return run_in(self.generated(scope, subject, part, (Paragraph((english,)),)))
+        return english
 
     def notices(self) -> tuple[Phrase, ...]:
         """What a reader must be told of the translation. Ask last, since it depends on what has been translated."""

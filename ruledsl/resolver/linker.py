@@ -16,7 +16,7 @@ from attrs import Factory, define, frozen
 # In dependency order, as they will stand in a resolver.
 _MODULES = (
     *("errors", "shapes", "numbers", "geometry", "pieces", "results", "narrator", "engine", "exchange"),
-    *("questions", "dice", "timing", "flow", "fates", "probes"),
+    *("questions", "dice", "timing", "flow", "fates", "probes", "tongues"),
 )
 # In the order of `Game`'s bases: a change is held back before it is layered.
 _MIXINS = (

@@ -23,6 +23,7 @@ from ruledsl.resolver.expressions import value
 from ruledsl.resolver.frames import Frame, method
 from ruledsl.resolver.layout import wrap
 from ruledsl.resolver.naming import docstring, snake, string, tuple_of
+from ruledsl.resolver.plain import unit_forms
 from ruledsl.resolver.queries import is_indexed
 from ruledsl.resolver.values import table_methods, value_methods
 
@@ -49,7 +50,7 @@ def generate(ruleset: Ruleset, phrases: Phrasebook, probes: Mapping[str, Probe] 
     probing = None if probes is None else [_probe(context, name, probe) for name, probe in probes.items()]
     classes = [kind_class(context, kind) for kind in ruleset.kinds]
     uses = _uses("class Game:", *methods, *(probing or ())) | ({"_Probes"} if probes is not None else set())
-    bases = linker.mixins(uses)
+    bases = [*(["_Translated"] if phrases.tongue else []), *linker.mixins(uses)]
     tables = [line for table in _tables(context, public, bases) for line in wrap(f"    {table}")]
     aliases = [
         f"{context.aliases[name]} = Literal[{', '.join(map(string, each.members))}]"
@@ -183,6 +184,14 @@ def _tables(context: Context, public: Mapping[str, str], bases: Sequence[str]) -
     )
     yield table("_CITATIONS", "tuple[str, str, str]", cited)
     yield table("_WORDS", "str", ((key, string(words)) for key, words in phrases.stock.items()))
+    if tongue := phrases.tongue:
+        yield table("_TERMS", "str", ((name, string(term)) for name, term in tongue.terms.items()))
+        units = (
+            (spelling, tuple_of([tuple_of(map(string, forms)), string(picks)]))
+            for unit, (forms, picks) in tongue.units.items()
+            for spelling in dict.fromkeys(unit_forms(ruleset, unit))
+        )
+        yield table("_UNITS", "tuple[tuple[str, ...], str]", units)
 
 
 def _signatures(context: Context, public: Mapping[str, str]) -> Iterator[tuple[str, str]]:

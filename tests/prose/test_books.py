@@ -9,7 +9,7 @@ import pytest
 
 from ruledsl.book.compose import article, compose
 from ruledsl.prose.numbering import number
-from ruledsl.prose.text import Numeral
+from ruledsl.prose.text import ORDINAL, Numeral
 from tests.prose.reading import PARSER, WORLD, visible
 from tests.support import BUNKER, ROOT, compiled, rulebook
 
@@ -87,8 +87,8 @@ def test_a_changed_number_changes_the_text(figure):
 
 def test_numbers_are_nodes_within_whole_sentences():
     first, second = article(compiled(BUNKER).ruleset, "bunker").body[0].sentences
-    assert first == ("A bunker withstands ", Numeral("5"), " hits.")
-    assert second[:2] == ("On the ", Numeral("sixth"))
+    assert first == ("A bunker withstands ", Numeral("5", "5"), " hits.")
+    assert second[:2] == ("On the ", Numeral("sixth", "6", ORDINAL))
 
 
 def test_unprinted_chapters_take_no_number():

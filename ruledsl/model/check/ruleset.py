@@ -55,7 +55,9 @@ def check(assembly: Assembly, report: Report, fetch: Fetcher | None = None) -> R
         bases = tuple(checked[base] for base in edition.bases)
         imprint = wording.imprint(checker.symbols, assembly.imprints[edition], [base.imprint for base in bases])
         outdated = tuple(dict.fromkeys(checker.outdated.values()))
-        checked[edition] = evolve(ruleset, bases=bases, outdated=outdated, imprint=imprint)
+        checked[edition] = evolve(
+            ruleset, bases=bases, outdated=outdated, imprint=imprint, path=edition.span.source.path
+        )
         for found in own.diagnostics:
             if not any(_echoes(found, faulty) for faulty in assembly.faulty):
                 report.add(_traced(found, edition))

@@ -59,7 +59,7 @@ class _Rolls(_Exchange):
             if type(face) is not type(die.faces[0]) or face not in die.faces:
                 raise _wrong("dice", f"a face of a {die.name} next", face)
         if missing := count - len(faces):
-            wanted = die.name if missing == 1 else f"{missing} × {die.name}"
+            wanted = self._term(die.name) if missing == 1 else f"{missing} × {self._term(die.name)}"
             options = tuple(dict.fromkeys(die.faces))
             raise _Needs(Question("dice", die.name, self._WORDS["dice"].format(wanted), None, options, {}, missing))
         return faces
@@ -95,11 +95,11 @@ class _Rolls(_Exchange):
         return drawn
 
     def _tell_roll(self, rule: str, die: str, faces: tuple[object, ...], why: str) -> _Told:
-        sentence = self._WORDS[why].format(die=die, faces=", ".join(map(str, faces)))
+        sentence = self._WORDS[why].format(die=self._term(die), faces=", ".join(map(self._term, faces)))
         return {"rule": rule, "die": die, "faces": list(faces), "why": why}, f"{sentence} ({self._cite(rule)})"
 
     def _tell_draw(self, rule: str, drawn: object) -> _Told:
         return {
             "rule": rule,
             "drawn": _plain(drawn),
-        }, f"{self._WORDS['draw'].format(_plain(drawn))} ({self._cite(rule)})"
+        }, f"{self._WORDS['draw'].format(self._term(drawn))} ({self._cite(rule)})"

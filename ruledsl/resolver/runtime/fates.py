@@ -98,7 +98,11 @@ class _Victory(_Exchange):
         return _plain(player) in self.winners
 
     def _tell_win(self, rule: str, winner: str | None) -> _Told:
-        sentence = self._WORDS["win"].format(winner) if winner else self._WORDS["tie"]
+        sentence = (
+            self._WORDS["win"].format(self._term(winner) if winner in self._SIDES else winner)
+            if winner
+            else self._WORDS["tie"]
+        )
         return {"rule": rule, "winner": winner}, f"{sentence} ({self._cite(rule)})"
 
     def _save_winners(self) -> object:

@@ -21,11 +21,6 @@ class _Signature(NamedTuple):
     shape: _Shape[Any] = _Shape()
     method: str = ""
 
-    def tell(self, arguments: Sequence[object]) -> _Told:
-        pairs = list(zip(self.fields, arguments, strict=True))
-        shown = (field.shape.show(value) for field, value in pairs)
-        return {field.name: field.shape.plain(value) for field, value in pairs}, self.words.format(*shown)
-
 
 class _Narrator:
     _CITATIONS: ClassVar[dict[str, tuple[str, str, str]]]  # number, title and text
@@ -40,12 +35,25 @@ class _Narrator:
         turns, side = divmod(rest, len(self._SIDES) or 1)
         return turns + 1, self._SIDES[side] if self._SIDES else None, self._PHASES[phase] if self._PHASES else None
 
+    def _term(self, name: object) -> str:
+        """A piece, or a name from the rules, as an explanation calls it."""
+        return str(_plain(name))
+
+    def _show(self, shape: _Shape[Any], value: Any) -> str:
+        return shape.show(value)
+
+    def _worded(self, name: str, arguments: Sequence[object]) -> _Told:
+        signature = self._SIGNATURES[name]
+        pairs = list(zip(signature.fields, arguments, strict=True))
+        shown = (self._show(field.shape, value) for field, value in pairs)
+        return {field.name: field.shape.plain(value) for field, value in pairs}, signature.words.format(*shown)
+
     def _cite(self, rule: str) -> str:
         number, title, _ = self._CITATIONS[rule]
         return f"{number} {title[:1].upper()}{title[1:]}".strip()
 
     def _tell_event(self, name: str, *arguments: object) -> _Told:
-        given, sentence = self._SIGNATURES[name].tell(arguments)
+        given, sentence = self._worded(name, arguments)
         return {"event": name, "args": given}, sentence
 
     def _tell_rule(self, rule: str) -> _Told:
@@ -58,9 +66,9 @@ class _Narrator:
 
     def _tell_value(self, name: str, rules: Sequence[str], result: object, *arguments: object) -> _Told:
         signature, rules = self._SIGNATURES[name], list(dict.fromkeys(rules))
-        given, phrase = signature.tell(arguments)
+        given, phrase = self._worded(name, arguments)
         phrase = phrase if signature.words.startswith("{") else phrase[:1].upper() + phrase[1:]
-        sentence = self._WORDS["value"].format(value=phrase, result=signature.shape.show(result))
+        sentence = self._WORDS["value"].format(value=phrase, result=self._show(signature.shape, result))
         data = {"value": name, "args": given, "result": signature.shape.plain(result), "rules": rules}
         return data, f"{sentence} ({'; '.join(map(self._cite, rules or [name]))})"
 
@@ -74,7 +82,7 @@ class _Narrator:
             "to": shape.plain(new),
             "rule": rule,
         }
-        sentence = words.format(piece=piece.id, old=shape.show(old), new=shape.show(new))
+        sentence = words.format(piece=piece.id, old=self._show(shape, old), new=self._show(shape, new))
         if isinstance(why, str):
             data["cause"] = why
             sentence += f" {self._WORDS[why]}"
@@ -86,16 +94,14 @@ class _Narrator:
     def _when(self, tick: int) -> _Told:
         turn, side, phase = self._moment(tick)
         named = {key: value for key, value in (("side", side), ("phase", phase)) if value}
-        return {"turn": turn, **named}, ", ".join([self._WORDS["turn"].format(turn), *named.values()])
+        return {"turn": turn, **named}, ", ".join([self._WORDS["turn"].format(turn), *map(self._term, named.values())])
 
     def _tell_clock(self, tick: int) -> _Told:
         data, moment = self._when(tick)
         return data, self._WORDS["clock"].format(moment)
 
     def _plain_question(self, question: Question) -> dict[str, Any]:
-        arguments = (
-            self._SIGNATURES[question.name].tell([*question.arguments.values()])[0] if question.arguments else {}
-        )
+        arguments = self._worded(question.name, [*question.arguments.values()])[0] if question.arguments else {}
         options = None if question.options is None else list(map(_plain, question.options))
         named = {"kind": question.kind, "name": question.name, "text": question.text, "for": _plain(question.chooser)}
         return {**named, "options": options, "args": arguments, "dice": question.dice}

@@ -36,7 +36,7 @@ class _Questions(_Exchange):
                 raise _Unknown(partial(self._ask, shape, fact, *arguments))
             signature = self._SIGNATURES[fact]
             named = {field.name: value for field, value in zip(signature.fields, arguments, strict=True)}
-            question = Question("fact", fact, signature.tell(arguments)[1], None, shape.options, named, 0)
+            question = Question("fact", fact, self._worded(fact, arguments)[1], None, shape.options, named, 0)
             self._scratch[key] = shape.take(self._answer(question), f"the answer to {fact!r}", self)
             self._log.append(("answer", question, self._scratch[key]))
         answer: _T = self._scratch[key]
@@ -46,7 +46,7 @@ class _Questions(_Exchange):
         if len(options) == 1:
             return options[0]
         question = Question(
-            "choice", rule, self._WORDS["choice"].format(_plain(chooser)), chooser, tuple(options), {}, 0
+            "choice", rule, self._WORDS["choice"].format(self._term(chooser)), chooser, tuple(options), {}, 0
         )
         answer = self._answer(question)
         for option in options:
@@ -64,7 +64,8 @@ class _Questions(_Exchange):
 
     def _tell_answer(self, question: Question, answer: Any) -> _Told:
         shape = self._SIGNATURES[question.name].shape if question.kind == "fact" else None
-        plain, shown = (shape.plain(answer), shape.show(answer)) if shape else (_plain(answer), _plain(answer))
+        plain = shape.plain(answer) if shape else _plain(answer)
+        shown = self._show(shape, answer) if shape else self._term(answer)
         shown = shown.capitalize() if isinstance(answer, bool) else shown
         sentence = self._WORDS["answer"].format(question=question.text, answer=shown)
         return {"question": self._plain_question(question), "answer": plain}, sentence

@@ -116,7 +116,7 @@ class Result:
         if self.status == "refused":
             lines.append(words["refused"])
         for reason in self.reasons:
-            about = words["regarding"].format(", ".join(str(_plain(each)) for each in reason.about))
+            about = words["regarding"].format(", ".join(map(self._game._term, reason.about)))
             lines.append(f"{self._game._cite(reason.rule)}. {reason.text}{f' {about}' if reason.about else ''}")
         return "\n".join([*lines, self.question.text] if self.question else lines)
 

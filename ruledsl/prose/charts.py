@@ -1,0 +1,111 @@
+"""The tables of a translated book. They come straight from the rules, so only their names need translating."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ruledsl.model import expressions as ex
+from ruledsl.model import ruleset as rs
+from ruledsl.model import types as ty
+from ruledsl.prose import attributes, pieces, terse
+from ruledsl.prose.draft import Noun, say
+from ruledsl.prose.editing import capital, edit_phrase
+from ruledsl.prose.scope import Scope
+from ruledsl.prose.text import Block, Chart, Numeral, Phrase, whole
+
+Charted = rs.Kind | rs.Roster | rs.Table
+
+
+def chart(scope: Scope, entry: Charted) -> Chart:
+    if isinstance(entry, rs.Table):
+        return _table(scope, entry)
+    return _attributes(scope, entry) if isinstance(entry, rs.Kind) else _roster(scope, entry)
+
+
+def _chart(head: Iterable[Phrase], rows: Iterable[Iterable[Phrase]]) -> Chart:
+    return Chart(tuple(map(capital, head)), tuple(tuple(map(capital, row)) for row in rows))
+
+
+def _attributes(scope: Scope, kind: rs.Kind) -> Chart:
+    voice = scope.voice
+    head = (
+        voice.stock("attribute", "attribute"),
+        voice.stock("possible values", "possible values"),
+        voice.stock("starts as", "starts as"),
+    )
+    own = pieces.own_attributes(kind)
+    return _chart(head, (((voice.name(each.name),), _values(scope, each), _start(scope, each)) for each in own))
+
+
+def _values(scope: Scope, attribute: ex.Attribute) -> Phrase:
+    described = terse.described(scope, attribute.type)
+    if attribute.type != ty.YES_NO or not attribute.notes.says:
+        return described
+    english = edit_phrase(say("whether {}", attributes.flag(scope, Noun(("it",)), attribute).words), {})
+    gloss = scope.voice.phrase(scope, attribute, "meaning", english)
+    return scope.voice.stock("glossed", "{first}: {second}", first=described, second=gloss)
+
+
+def _start(scope: Scope, attribute: ex.Attribute) -> Phrase:
+    if not attribute.default and pieces.depends_on_kind(scope, attribute):
+        return scope.voice.stock("depends on its kind", "depends on its kind")
+    default = _default(scope, attribute)
+    if attribute.default and attribute.reset:
+        when = terse.period(scope, attribute.reset)
+        return scope.voice.stock("starts and is reset", "{value}; reset {when}", value=default, when=when)
+    return default
+
+
+def _default(scope: Scope, attribute: ex.Attribute | None) -> Phrase:
+    if attribute and attribute.default:
+        return terse.constant(scope, attribute.default)
+    return scope.voice.stock("set by the players", "set by the players")
+
+
+def _roster(scope: Scope, roster: rs.Roster) -> Chart:
+    kinds, name = scope.ruleset.kinds, scope.voice.name
+    rows = (
+        ((name(kind),), *(_default(scope, kinds[kind].attribute(column)) for column in roster.columns))
+        for kind in roster.kinds
+    )
+    return _chart(((name(each),) for each in (roster.parent, *roster.columns)), rows)
+
+
+def _table(scope: Scope, table: rs.Table) -> Chart:
+    voice, (down, *across) = scope.voice, table.axes
+    head: list[Phrase] = [(voice.name(table.name, "title"),)]
+    for axis in across:
+        key = voice.name(axis.key.name)
+        labels = (terse.heading(scope, each) for each in axis.headings)
+        head = [voice.stock("glossed", "{first}: {second}", first=key, second=each) for each in labels]
+    rows = (
+        (terse.heading(scope, heading), *(_cell(scope, table, cell) for cell in cells))
+        for heading, cells in zip(down.headings, table.cells, strict=True)
+    )
+    return _chart(((voice.name(down.key.name),), *head), rows)
+
+
+def _cell(scope: Scope, table: rs.Table, node: ex.Expression) -> Phrase:
+    if isinstance(node, ex.Constant):
+        return terse.constant(scope, node)
+    english = edit_phrase(scope.noun(node).words, scope.numbers)
+    if len(english) <= 2 and english[:-1] in ((), ("a ",)) and isinstance(english[-1], Numeral):
+        return (scope.voice.amount(english[-1]),)
+    place = [cell for row in table.cells for cell in row].index(node)
+    return scope.voice.phrase(scope, (table, node), f"cell {place + 1}", english)
+
+
+def track(scope: Scope, node: rs.Track, english: Block) -> Chart:
+    """In `english`, a row that tells of a step follows each row that has no effect."""
+    assert isinstance(english, Chart)
+    voice, effects, reached = scope.voice, iter(english.rows), 0
+    rows: list[tuple[Phrase, Phrase]] = []
+    for place, (count, body) in enumerate(node.steps, 1):
+        if count > reached + 1:
+            next(effects)
+            rows.append(
+                (terse.span(scope, whole(reached + 1), whole(count - 1)), voice.stock("no effect", "no effect"))
+            )
+        rows.append(((whole(count),), voice.phrase(scope, (node, body), f"step {place}", next(effects)[1])))
+        reached = count
+    return _chart(((voice.name(node.counter.name),), voice.stock("effect", "effect")), rows)

@@ -1,0 +1,149 @@
+"""Constants, types and headings as the cells of a table, in any language.
+
+They are put together from names and stock words, none of which needs to inflect. So a translator does not meet
+them, and a new row costs no more than its names.
+"""
+
+from __future__ import annotations
+
+from typing import assert_never
+
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.ruleset import Band, Event, Heading, Limit
+from ruledsl.prose import amounts
+from ruledsl.prose.scope import Scope
+from ruledsl.prose.text import Numeral, Phrase, merged, whole
+
+
+def constant(scope: Scope, node: ex.Constant) -> Phrase:
+    voice, type, value = scope.voice, ty.present(node.type), node.value
+    if isinstance(value, bool):
+        return voice.stock("yes", "yes") if value else voice.stock("no", "no")
+    if isinstance(value, str):
+        return (value if isinstance(type, ty.Hex) else voice.name(value),)
+    if value is None or value == ():
+        return voice.stock("none", "none")
+    if not isinstance(value, tuple):
+        return (voice.amount(amounts.numeral(scope, node)),)
+    parts = [constant(scope, ex.Constant(type.item if isinstance(type, ty.Several) else ty.A_LENGTH, e)) for e in value]
+    if isinstance(type, ty.Several):
+        return merged([node for part in parts for node in (", ", *part)][1:])
+    return voice.stock("point", "{across} across and {up} up", across=parts[0], up=parts[1])
+
+
+def described(scope: Scope, type: ty.Type) -> Phrase:
+    """What a thing of this type can be."""
+    voice = scope.voice
+    match type:
+        case ty.Number():
+            return _range(scope, type)
+        case ty.Enumeration() if amounts.goes_by_name(scope, type):
+            return (voice.name(type.name),)
+        case ty.Enumeration():
+            members = voice.listed([(voice.name(each),) for each in type.members], "or")
+            return voice.stock("ordered", "{members}, in that order", members=members) if type.ordered else members
+        case ty.Piece():
+            return voice.listed([(voice.name(each),) for each in type.kinds], "or")
+        case ty.Several(ty.Enumeration(members=names)):
+            return voice.stock("any of", "any of: {members}", members=voice.listed([(voice.name(e),) for e in names]))
+        case ty.Several():
+            return voice.stock("several", "any number of these: {sort}", sort=described(scope, type.item))
+        case ty.Maybe():
+            return voice.stock("optional", "{sort}, or none", sort=described(scope, type.inner))
+        case ty.YesNo():
+            return voice.stock("yes or no", "yes or no")
+        case ty.Point():
+            return voice.stock("a point", "a point on the table")
+        case ty.Hex():
+            return voice.stock("a hex", "a hex")
+        case ty.Distance():
+            return described(scope, ty.A_LENGTH)
+        case ty.Pool():
+            return voice.stock("a pool", "a handful of dice")
+        case ty.Absent():
+            return voice.stock("none", "none")
+    assert_never(type)
+
+
+def _range(scope: Scope, type: ty.Number) -> Phrase:
+    voice = scope.voice
+    if type.wraps:
+        return voice.stock("a direction", "a direction, in degrees")
+    if type.unit == ty.LENGTH and not type.low and type.high is None:
+        return voice.stock("a length", "a length")
+    if type.low is None and type.high is None:
+        if type.unit:
+            return voice.stock("an amount", "an amount, such as {one}", one=amounts.quantity(scope, "1", type.unit))
+        return voice.stock("a whole number", "a whole number") if type.whole else voice.stock("a number", "a number")
+    low, high = (None if end is None else ex.Constant(type, end) for end in (type.low, type.high))
+    return _band(scope, Band(low, high))
+
+
+def heading(scope: Scope, node: Heading) -> Phrase:
+    labels = [
+        _band(scope, label)
+        if isinstance(label, Band)
+        else (scope.voice.name(label),)
+        if isinstance(label, str)
+        else constant(scope, label)
+        for label in node.labels
+    ]
+    return scope.voice.listed(labels, "or") if labels else scope.voice.stock("otherwise", "any other")
+
+
+def _band(scope: Scope, band: Band) -> Phrase:
+    voice = scope.voice
+    low, high = (amounts.numeral(scope, end) if end else None for end in (band.low, band.high))
+    if not low:
+        assert high
+        return voice.stock("or less", "{high} or less", high=high)
+    if band.above and high:
+        return voice.stock("over and up to", "over {low}, up to {high}", low=low, high=high)
+    if band.above:
+        return voice.stock("over", "over {low}", low=low)
+    if not high:
+        return voice.stock("or more", "{low} or more", low=low)
+    return span(scope, low, high)
+
+
+def span(scope: Scope, low: Numeral, high: Numeral) -> Phrase:
+    voice = scope.voice
+    if low == high:
+        return (voice.amount(low),)
+    if low.value < 0 or low.unit != high.unit or ":" in low.figures:
+        return voice.stock("from and to", "{low} to {high}", low=low, high=high)
+    return voice.stock("span", "{low, number}–{high}", low=low, high=high)
+
+
+def period(scope: Scope, name: str | None) -> Phrase:
+    """`each turn`, and likewise a phase or a side's turn."""
+    if name == "turn":
+        return scope.voice.stock("each turn", "each turn")
+    if name == "phase":
+        return scope.voice.stock("each phase", "each phase")
+    return scope.voice.stock("each side's turn", "each side's turn")
+
+
+def how_often(scope: Scope, limit: Limit) -> Phrase:
+    voice, times, span = scope.voice, amounts.times(limit.times), whole(limit.span)
+    if limit.period is None:
+        return voice.stock("per game", "{times} per game", times=times)
+    if limit.period == "turn":
+        return voice.stock(
+            "per turn", "{times} {span, plural, =1 {per turn} other {in any # turns}}", times=times, span=span
+        )
+    if limit.period == "phase":
+        return voice.stock(
+            "per phase", "{times} {span, plural, =1 {per phase} other {in any # phases}}", times=times, span=span
+        )
+    return voice.stock(
+        "per side's turn",
+        "{times} {span, plural, =1 {per side's turn} other {in any # sides' turns}}",
+        times=times,
+        span=span,
+    )
+
+
+def phases(scope: Scope, action: Event) -> Phrase:
+    return scope.voice.listed([(scope.voice.name(each),) for each in action.during], "or")

@@ -1,0 +1,96 @@
+"""What a translated resolver needs beyond its sentences. It must word values and amounts by itself, as it runs."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from attrs import frozen
+
+from ruledsl.model import expressions as ex
+from ruledsl.model import statements as st
+from ruledsl.model import types as ty
+from ruledsl.model.ruleset import Event
+from ruledsl.model.walk import walk
+from ruledsl.prose import amounts, dice, events
+from ruledsl.prose.scope import Scope
+from ruledsl.prose.text import Blank, Numeral, plain
+from ruledsl.prose.voice import Voice
+
+# Every language's plural forms depend on no more than these tell apart, short of a million.
+_SAMPLES = (*map(str, (*range(100), *range(1100, 1200))), "0.5", "1.5", "2.5")
+
+
+@frozen
+class Tongue:
+    """`terms` has the members, options and dice. `units` has the forms of each unit, with `{0}` for the number, and
+    a letter for each sample number that picks its form."""
+
+    terms: Mapping[str, str]
+    units: Mapping[str, tuple[tuple[str, ...], str]]
+
+
+def tongue(scope: Scope) -> Tongue:
+    ruleset, voice = scope.ruleset, scope.voice
+    declared = [*ruleset.events.values(), *ruleset.values.values(), *ruleset.facts.values(), *ruleset.tables.values()]
+    nodes = list(walk([declared, list(ruleset.tracks.values())]))
+    names = [member for each in ruleset.enumerations.values() for member in each.members]
+    terms = {name: voice.name(name) for name in (*names, *(n.name for n in nodes if isinstance(n, st.Option)))}
+    for die in (node.die for node in nodes if isinstance(node, ex.Roll)):
+        is_numbered = dice.is_numbered(die)
+        terms[die.name] = (
+            voice.amount(Numeral(die.name, "1", die.name)).text if is_numbered else voice.name(die.name, "title")
+        )
+        terms |= {face: voice.name(face) for face in die.faces if isinstance(face, str)}
+    types = [each.type for kind in ruleset.kinds for each in kind.attributes]
+    types += [type for node in nodes if (type := getattr(node, "type", None))]
+    inner = (each.item if isinstance(each, ty.Several) else each for each in types)
+    units = (ty.LENGTH if ty.present(each) == ty.Point() else amounts.unit_of(each) for each in inner)
+    return Tongue(terms, {unit: _forms(scope, unit) for unit in dict.fromkeys(units) if unit})
+
+
+def _forms(scope: Scope, unit: str) -> tuple[tuple[str, ...], str]:
+    def form(figures: str) -> str:
+        shown = plain([scope.voice.amount(amounts.quantity(scope, figures, unit))], template=True)
+        return shown.replace(figures.replace(".", scope.voice.decimal), "{0}", 1)
+
+    every = list(map(form, _SAMPLES))
+    forms = tuple(dict.fromkeys(every))
+    return forms, "".join(chr(ord("a") + forms.index(each)) for each in every)
+
+
+def stock(voice: Voice) -> dict[str, str]:
+    return {
+        "yes": voice.label("yes", "yes"),
+        "no": voice.label("no", "no"),
+        "none": voice.label("none", "none"),
+        "point": voice.pattern("explain point", "({across}, {up})"),
+        "decimal": voice.decimal,
+    }
+
+
+def change(voice: Voice, attribute: ex.Attribute) -> tuple[str]:
+    """One sentence serves every attribute, since nothing can be known of a piece's id that it might agree with."""
+    blanks = {name: (Blank(name),) for name in ("piece", "old", "new")}
+    told = voice.stock(
+        "explain change",
+        "{piece}: {attribute} was {old}, and is now {new}.",
+        attribute=voice.name(attribute.name),
+        **blanks,
+    )
+    return (plain(told, template=True),)
+
+
+def moment(scope: Scope, event: Event) -> str:
+    """That a period starts or ends."""
+    voice, (period, _, edge) = scope.voice, event.name.rpartition(" ")
+    if event.is_action:
+        period, edge = events.period_ended(scope.ruleset, event), "ends"
+    if period in scope.ruleset.clock.phases:
+        name = voice.name(period)
+    elif period == "side's turn":
+        name = voice.label("side's turn", "side's turn")
+    else:
+        name = voice.label("turn", "turn") if period == "turn" else voice.label("phase", "phase")
+    if edge == "ends":
+        return plain(voice.stock("explain end", "This ends: {period}.", period=name), template=True)
+    return plain(voice.stock("explain start", "This starts: {period}.", period=name), template=True)

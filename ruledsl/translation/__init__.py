@@ -1,0 +1,1 @@
+"""Translations: gettext catalogs, and the voice that speaks from them."""
