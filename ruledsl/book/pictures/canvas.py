@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from html import escape
 
-from attrs import Factory, define
+from attrs import Factory, define, frozen
 
 Spot = tuple[float, float]
 
@@ -62,9 +62,18 @@ def _figure(value: float | str) -> str:
     return value if isinstance(value, str) else f"{round(value, 2) + 0:g}"
 
 
+@frozen
+class Drawing:
+    svg: str
+    width: float
+
+
 @define
 class Canvas:
+    """Nothing is drawn past `width`. The drawing ends where its text does, or at the right of what else it `holds`."""
+
     width: float
+    holds: float = 0
     elements: list[str] = Factory(list)
 
     def add(self, tag: str, content: str = "", **attributes: float | str) -> None:
@@ -85,28 +94,29 @@ class Canvas:
 
     def box(self, at: Spot, side: float, fill: str, stroke: str = INK, weight: float = 0.6) -> None:
         self.add("rect", x=at[0], y=at[1], width=side, height=side, rx=1, fill=fill, stroke=stroke, stroke_width=weight)
+        self.holds = max(self.holds, at[0] + side)
 
     def centred(self, at: Spot, text: str, size: float = SIZE, colour: str = INK) -> None:
         self.add("text", text, x=at[0], y=at[1] + size * 0.32, font_size=size, fill=colour, text_anchor="middle")
 
     def paragraph(self, at: Spot, text: str, **style: str) -> float:
         """Sets `text` from `at`, its top left corner, to the right edge. Gives its height."""
-        lines = wrapped(text, (self.width - MARGIN - at[0]) * (0.9 if "font_weight" in style else 1))
+        stretch = 1.1 if "font_weight" in style else 1
+        lines = wrapped(text, (self.width - MARGIN - at[0]) / stretch)
         for index, line in enumerate(lines):
             self.add("text", line, x=at[0], y=at[1] + SIZE * 0.9 + index * LEADING, **style)
+            self.holds = max(self.holds, at[0] + extent(line) * stretch)
         return len(lines) * LEADING
 
-    def svg(self, height: float) -> str:
-        across, down = _figure(self.width), _figure(height)
-        return "\n".join(
-            [
-                f'<svg xmlns="http://www.w3.org/2000/svg" width="{across}pt" height="{down}pt"'
-                f' viewBox="0 0 {across} {down}" font-family="{_FONTS}" font-size="{SIZE}" fill="{INK}">',
-                f'<rect width="{across}" height="{down}" fill="{PAPER}"/>',
-                *self.elements,
-                "</svg>\n",
-            ]
+    def finished(self, height: float, *, cropped: bool = True) -> Drawing:
+        width = min(self.width, self.holds + MARGIN) if cropped else self.width
+        across, down = _figure(width), _figure(height)
+        opening = (
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{across}pt" height="{down}pt"'
+            f' viewBox="0 0 {across} {down}" font-family="{_FONTS}" font-size="{SIZE}" fill="{INK}">'
         )
+        paper = f'<rect width="{across}" height="{down}" fill="{PAPER}"/>'
+        return Drawing("\n".join([opening, paper, *self.elements, "</svg>\n"]), width)
 
 
 def _points(spots: Iterable[Spot]) -> str:

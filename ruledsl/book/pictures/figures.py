@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from attrs import evolve, frozen
 
 from ruledsl.book import examples
 from ruledsl.book.document import Figure
 from ruledsl.book.pictures import journeys, paths, rings, tracks
+from ruledsl.book.pictures.canvas import Drawing
 from ruledsl.book.pictures.reaches import Measuring, Reach, lands, reaches
+from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
 from ruledsl.prose import terse
@@ -23,6 +25,7 @@ from ruledsl.proving.runs import Run
 WIDTH = 250  # in points; it fits the smallest page
 
 _MOST_RINGS = 8
+_MOST_TIMES = 6  # beside a range that is more times as long, a blast is too small to see
 _POINTS_IN_A_MILLIMETRE = 72 / 25.4
 
 
@@ -60,8 +63,8 @@ def track(author: Writer, number: str, entry: rs.Track, width: float = WIDTH, co
     effects = {count: plain(row[-1]) for count, row in zip(counts, chart.rows, strict=True) if count}
     caption = voice.stock("track caption", "{counter}: tick one box for each.", counter=chart.head[0])
     told = [f"{count}: {effect}" for count, effect in effects.items()]
-    svg = tracks.blanks(effects, width, copies) if copies else tracks.keyed(effects, width)
-    return _figure(f"track-{number}", svg, caption, told, width)
+    drawing = tracks.blanks(effects, width, copies) if copies else tracks.keyed(effects, width)
+    return _figure(f"track-{number}", drawing, caption, told)
 
 
 def targets(author: Writer) -> Iterator[Target]:
@@ -71,7 +74,10 @@ def targets(author: Writer) -> Iterator[Target]:
             some = [each for each in found if each.unit == unit and not each.is_adjacency]
             ranges, blasts = (tuple(each for each in some if each.is_blast == wanted) for wanted in (False, True))
             longest = max(ranges, key=lambda each: each.size, default=None)
-            is_aimed = longest and all(lands(author.scope.ruleset, each, longest) for each in blasts)
+            is_aimed = longest and all(
+                each.size * _MOST_TIMES >= longest.size and lands(author.scope.ruleset, each, longest)
+                for each in blasts
+            )
             for group in [(ranges, blasts)] if is_aimed and unit == ty.LENGTH else [(ranges, ()), ((), blasts)]:
                 drawn = [each for each in some if each in (*group[0], *group[1])]
                 if 0 < len({each.size for each in drawn}) <= _MOST_RINGS:
@@ -87,40 +93,50 @@ def measured(ruleset: rs.Ruleset, division: Division) -> dict[Reach, str]:
     return found
 
 
-def distances(scope: Scope, target: Target, width: float = WIDTH) -> Figure:
-    ranges, blasts = _rings(scope, target.ranges), _rings(scope, target.blasts)
+def distances(scope: Scope, target: Target, width: float | None = None) -> Figure:
+    """Pictures that are given one `width` line up."""
+    ranges, blasts = list(_rings(scope, target.ranges)), list(_rings(scope, target.blasts))
     every, unit = [*ranges, *blasts], (*target.ranges, *target.blasts)[0].unit
     if unit == ty.HEXES and all(each.radius in range(rings.MOST_HEXES + 1) for each in every):
-        svg = rings.hexagons(every, width)
+        drawing = rings.hexagons(every, width or WIDTH, cropped=not width)
         caption = scope.voice.stock("hex rings caption", "The shaded hexes lie at exactly this distance.")
     else:
-        svg, caption = rings.circles(ranges, blasts, width), scope.voice.stock("rings caption", "Distances, to scale.")
+        drawing = rings.circles(ranges, blasts, width or WIDTH, cropped=not width)
+        caption = scope.voice.stock("rings caption", "Distances, to scale.")
     name = f"{'hex-' * (unit == ty.HEXES)}{'ranges' if ranges else 'blasts'}-{target.number}"
-    return _figure(name, svg, caption, [f"{each.length}: {each.label}" for each in every], width)
+    return _figure(name, drawing, caption, [f"{each.length}: {each.label}" for each in every])
 
 
-def named(scope: Scope, reach: Reach) -> str:
-    title = capitalised(scope.voice.name(reach.name, "title"))
-    if reach.holder is None:
-        return title
-    holder = scope.voice.name(reach.holder) if isinstance(reach.holder, str) else terse.heading(scope, reach.holder)
-    return scope.voice.label("distance of", "{distance}: {holder}", distance=title, holder=holder)
+def named(scope: Scope, same: Sequence[Reach]) -> str:
+    """Those that differ only in their holders."""
+    voice, first = scope.voice, same[0]
+    title = capitalised(voice.name(first.attribute) if first.attribute else voice.name(first.name, "title"))
+    if holders := [_holder(scope, each.holder) for each in same if each.holder is not None]:
+        return voice.label("distance of", "{distance}: {holder}", distance=title, holder=voice.listed(holders))
+    return title
 
 
-def _rings(scope: Scope, some: Sequence[Reach]) -> list[rings.Ring]:
+def alike(some: Iterable[Reach]) -> list[list[Reach]]:
+    """Grouped for `named`."""
+    groups: dict[Reach, list[Reach]] = {}
+    for reach in some:
+        groups.setdefault(evolve(reach, holder=None), []).append(reach)
+    return list(groups.values())
+
+
+def _holder(scope: Scope, holder: str | rs.Heading | ex.Constant) -> Phrase:
+    if isinstance(holder, str):
+        return (scope.voice.name(holder),)
+    return terse.heading(scope, holder) if isinstance(holder, rs.Heading) else terse.constant(scope, holder)
+
+
+def _rings(scope: Scope, some: Sequence[Reach]) -> Iterator[rings.Ring]:
     """Equal distances share a ring."""
-    alike: dict[float, list[Reach]] = {}
-    for reach in sorted(some, key=lambda each: -each.size):
-        alike.setdefault(reach.size, []).append(reach)
-
-    def label(reach: Reach) -> str:
-        number = scope.numbers.get(reach.name)
-        return f"{named(scope, reach)} ({number})" if number else named(scope, reach)
-
-    return [
-        rings.Ring(size, plain(terse.constant(scope, same[0].amount)), "; ".join(map(label, same)))
-        for size, same in alike.items()
-    ]
+    for size in sorted({each.size for each in some}, reverse=True):
+        groups = alike(each for each in some if each.size == size)
+        cited = ((named(scope, same), scope.numbers.get(same[0].name)) for same in groups)
+        label = "; ".join(f"{name}\xa0({number})" if number else name for name, number in cited)
+        yield rings.Ring(size, plain(terse.constant(scope, groups[0][0].amount)), label)
 
 
 def path(scope: Scope, run: Run, earlier: Sequence[Run]) -> Figure | None:
@@ -136,9 +152,9 @@ def path(scope: Scope, run: Run, earlier: Sequence[Run]) -> Figure | None:
             "barred path caption", "Where the pieces start. A barred line is a move that is not made."
         )
     told = [each.told for each in routes]
-    return _figure(f"path-{len(earlier) + 1}", paths.draw(grid, routes, WIDTH), caption, told, WIDTH)
+    return _figure(f"path-{len(earlier) + 1}", paths.draw(grid, routes, WIDTH), caption, told)
 
 
-def _figure(name: str, svg: str, caption: Phrase, told: Sequence[str], width: float) -> Figure:
-    millimetres = round(width / _POINTS_IN_A_MILLIMETRE)
-    return Figure(name.replace(".", "-"), "svg", svg.encode(), "; ".join(told), caption, millimetres)
+def _figure(name: str, drawing: Drawing, caption: Phrase, told: Sequence[str]) -> Figure:
+    millimetres = round(drawing.width / _POINTS_IN_A_MILLIMETRE)
+    return Figure(name.replace(".", "-"), "svg", drawing.svg.encode(), "; ".join(told), caption, millimetres)

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 from string import ascii_lowercase
 
 from attrs import frozen
 
 from ruledsl.book.pictures import hexes
-from ruledsl.book.pictures.canvas import ACCENT, GREY, INK, LEADING, MARGIN, PAPER, TINT, Canvas, Spot, extent
+from ruledsl.book.pictures.canvas import ACCENT, GREY, INK, LEADING, MARGIN, PAPER, TINT, Canvas, Drawing, Spot, extent
 from ruledsl.model.ruleset import Grid
 
 _LARGEST_SIDE, _SMALLEST_NAMED = 23.0, 11.0
 _COLOURS = (ACCENT, "#24486b", INK, "#4d5f25")
+_FAINT = "#77705f"
 _COUNTER = 11.0
 
 
@@ -45,37 +47,51 @@ class Route:
         return told
 
 
-def draw(grid: Grid, routes: Sequence[Route], width: float) -> str:
-    canvas, visited = Canvas(width), {label for route in routes for label in route.hexes}
+def draw(grid: Grid, routes: Sequence[Route], width: float) -> Drawing:
+    canvas = Canvas(width)
+    centres, side, foot = _map(canvas, grid, routes)
+    colours = dict(zip((at for at, route in enumerate(routes) if route.legs), cycle(_COLOURS), strict=False))
+    stacks: dict[str, list[int]] = {}
+    lanes: dict[frozenset[str], list[tuple[Leg, str]]] = {}
+    for index, route in enumerate(routes):
+        stacks.setdefault(route.start, []).append(index)
+        for leg in dict.fromkeys(route.legs):
+            lanes.setdefault(frozenset((leg.start, leg.end)), []).append((leg, colours[index]))
+    for shared in lanes.values():
+        for lane, (leg, colour) in enumerate(shared):
+            aside = (lane - (len(shared) - 1) / 2) * min(0.26, 0.8 / len(shared)) * (1 if leg.start < leg.end else -1)
+            # An arrow stops short of the counters at its end, and a bar stands at the edge of their hex.
+            short = hexes.HALF_HEIGHT if not leg.made else (0.25, 0.42, 0.66)[min(len(stacks.get(leg.end, ())), 2)]
+            _arrow(canvas, (centres[leg.start], centres[leg.end]), side, (aside, short), colour, made=leg.made)
+    for index, route in enumerate(routes):
+        stack = stacks[route.start]
+        at, size = _in_stack(centres[route.start], max(side, _SMALLEST_NAMED), stack.index(index), len(stack))
+        _counter(canvas, at, size, index, colours.get(index))
+        _counter(canvas, (MARGIN + _COUNTER / 2, foot + _COUNTER / 2), _COUNTER, index, colours.get(index))
+        foot += max(canvas.paragraph((MARGIN + _COUNTER + 4, foot + 0.5), route.told), LEADING) + 3.5
+    return canvas.finished(foot)
+
+
+def _map(canvas: Canvas, grid: Grid, routes: Sequence[Route]) -> tuple[Mapping[str, Spot], float, float]:
+    """Gives the centre of each hex, the side of one, and where the key can start."""
+    visited = {label for route in routes for label in route.hexes}
     cells = _around(grid, visited)
     (left, right), (top, bottom) = ((min(axis), max(axis)) for axis in zip(*cells.values(), strict=True))
     across, down = 1.5 * (right - left) + 2, hexes.HALF_HEIGHT * (bottom - top + 2)
-    side = min(_LARGEST_SIDE, (width - 2 * MARGIN) / across, width / down)
-    origin = width / 2 - 0.75 * side * (left + right), MARGIN + hexes.HALF_HEIGHT * side * (1 - top)
+    side = min(_LARGEST_SIDE, (canvas.width - 2 * MARGIN) / across, canvas.width / down)
+    origin = MARGIN + side * (1 - 1.5 * left), MARGIN + hexes.HALF_HEIGHT * side * (1 - top)
     centres = {label: hexes.centre(cell, side, origin) for label, cell in cells.items()}
-    for label, at in centres.items():
-        canvas.polygon(hexes.corners(at, side), TINT if label in visited else PAPER, GREY)
-    for label, (x, y) in centres.items() if side >= _SMALLEST_NAMED else ():
-        size = min(6.5, side * 0.36, side * 1.05 / extent(label, 1))
-        canvas.centred((x, y - side * 0.62), label, size, INK if label in visited else "#77705f")
-    movers = [route for route in routes if route.legs]
-    colours = {id(route): _COLOURS[index % len(_COLOURS)] for index, route in enumerate(movers)}
-    lanes: dict[frozenset[str], list[tuple[Leg, str]]] = {}
-    for route in movers:
-        for leg in dict.fromkeys(route.legs):
-            lanes.setdefault(frozenset((leg.start, leg.end)), []).append((leg, colours[id(route)]))
-    for shared in lanes.values():
-        for index, (leg, colour) in enumerate(shared):
-            aside = (index - (len(shared) - 1) / 2) * min(0.26, 0.8 / len(shared)) * (1 if leg.start < leg.end else -1)
-            _arrow(canvas, centres[leg.start], centres[leg.end], side, aside, colour, made=leg.made)
-    foot = MARGIN + down * side + 6
-    for index, route in enumerate(routes):
-        stack = [at for at, other in enumerate(routes) if other.start == route.start]
-        at, size = _in_stack(centres[route.start], max(side, _SMALLEST_NAMED), stack.index(index), len(stack))
-        _counter(canvas, at, size, index, colours.get(id(route)))
-        _counter(canvas, (MARGIN + _COUNTER / 2, foot + _COUNTER / 2), _COUNTER, index, colours.get(id(route)))
-        foot += max(canvas.paragraph((MARGIN + _COUNTER + 4, foot + 0.5), route.told), LEADING) + 3.5
-    return canvas.svg(foot)
+    canvas.holds = MARGIN + across * side
+    ways = [(leg.start, leg.end)[::way] for route in routes for leg in route.legs for way in (1, -1)]
+    for label, (x, y) in centres.items():
+        canvas.polygon(hexes.corners((x, y), side), TINT if label in visited else PAPER, GREY)
+        # The name keeps out of the way of an arrow that runs along the column.
+        crossed = {cells[to][1] < cells[at][1] for at, to in ways if at == label and cells[to][0] == cells[at][0]}
+        dx, dy, room = (-0.6, 0, 0.6) if len(crossed) == 2 else (0, 0.62 if True in crossed else -0.62, 1.05)
+        if side >= _SMALLEST_NAMED:
+            size = min(6.5, side * 0.36, side * room / extent(label, 1))
+            canvas.centred((x + side * dx, y + side * dy), label, size, INK if label in visited else _FAINT)
+    return centres, side, MARGIN + down * side + 6
 
 
 def _around(grid: Grid, visited: set[str]) -> Mapping[str, hexes.Cell]:
@@ -90,7 +106,11 @@ def _around(grid: Grid, visited: set[str]) -> Mapping[str, hexes.Cell]:
     return {label: (x, y) for label, (x, y) in cells.items() if x in wide and y in high}
 
 
-def _arrow(canvas: Canvas, start: Spot, end: Spot, side: float, aside: float, colour: str, *, made: bool) -> None:
+def _arrow(
+    canvas: Canvas, ends: tuple[Spot, Spot], side: float, offsets: tuple[float, float], colour: str, *, made: bool
+) -> None:
+    """The `offsets` are in sides of a hex: how far it lies to one side, and how far short it stops."""
+    (start, end), (aside, short) = ends, offsets
     length = math.dist(start, end)
     dx, dy = (end[0] - start[0]) / length, (end[1] - start[1]) / length
 
@@ -98,8 +118,8 @@ def _arrow(canvas: Canvas, start: Spot, end: Spot, side: float, aside: float, co
         out += aside * side
         return start[0] + dx * along - dy * out, start[1] + dy * along + dx * out
 
-    head, tip = max(2.5, side * 0.22), length - side * (0.42 if made else 0.75)
-    canvas.line([spot(side * 0.3), spot(tip - head * made)], colour, head * 0.28, "none" if made else "2 1.4")
+    head, tip = max(2.5, side * 0.22), length - side * short
+    canvas.line([spot(side * 0.2), spot(tip - head * made)], colour, head * 0.28, "none" if made else "2 1.4")
     if made:
         canvas.polygon([spot(tip), spot(tip - head, head / 2), spot(tip - head, -head / 2)], colour)
     else:

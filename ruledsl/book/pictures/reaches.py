@@ -8,9 +8,9 @@ A distance counts if it is a number, a fixed value, a column of a roster, a tabl
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from ruledsl.book.pictures.tracing import traced, variable
 from ruledsl.model import expressions as ex
@@ -26,11 +26,13 @@ Measuring = rs.Rule | rs.Event | rs.Value | rs.Track
 
 @frozen
 class Reach:
-    """`name` is what can be cited for it, and `holder` the kind, or the heading of a table, that it is for."""
+    """`name` is what can be cited for it. It may be one of several: the `attribute` of the kind that is its `holder`,
+    a table's cell for the heading that is, or the end of the band that leads to that cell."""
 
     name: str
     amount: ex.Constant
-    holder: str | rs.Heading | None = None
+    holder: str | rs.Heading | ex.Constant | None = None
+    attribute: str | None = None
     is_blast: bool = field(default=False, eq=False)
     test: object = field(default=None, eq=False)
 
@@ -66,11 +68,14 @@ def reaches(ruleset: rs.Ruleset, entry: Measuring) -> Iterator[Reach]:
             is_blast = _is_blast(ruleset, entry, node)
             for measured, bound in ((node.left, node.right), (node.right, node.left)):
                 if is_measured(measured):
-                    found += (Reach(*each, is_blast, node) for each in _amounts(ruleset, entry.name, bare(bound)))
+                    amounts = _amounts(ruleset, entry.name, bare(bound))
+                    found += (evolve(each, is_blast=is_blast, test=node) for each in amounts)
         elif isinstance(node, ex.Consult) and node.source == "table":
-            for axis, key in zip(ruleset.tables[node.name].axes, node.arguments, strict=True):
-                bands = find(axis.headings, rs.Band) if is_measured(key) else ()
-                found += (Reach(node.name, band.high) for band in bands if band.high)
+            table = ruleset.tables[node.name]
+            for axis in (axis for axis, key in zip(table.axes, node.arguments, strict=True) if is_measured(key)):
+                for at, heading in enumerate(axis.headings):
+                    cell = None if table.axes[1:] else fold(table.cells[at][0], ruleset.values)
+                    found += (Reach(node.name, band.high, cell) for band in find(heading, rs.Band) if band.high)
         yield from (each for each in found if each.size > 0)
 
 
@@ -91,18 +96,16 @@ def _own(entry: Measuring) -> object:
     return entry.default if isinstance(entry, rs.Value) else entry
 
 
-def _amounts(
-    ruleset: rs.Ruleset, name: str, bound: ex.Expression
-) -> Sequence[tuple[str, ex.Constant, str | rs.Heading | None]]:
+def _amounts(ruleset: rs.Ruleset, name: str, bound: ex.Expression) -> list[Reach]:
     if fixed := fold(bound, ruleset.values):
-        return [(bound.name if isinstance(bound, ex.Consult) else name, fixed, None)]
+        return [Reach(bound.name if isinstance(bound, ex.Consult) else name, fixed)]
     if isinstance(bound, ex.Read) and isinstance(owner := ty.present(bound.subject.type), ty.Piece):
         held = ((kind, kind.attribute(bound.attribute.name)) for kind in ruleset.kinds.concrete(owner.kinds))
-        return [(name, each.default, kind.name) for kind, each in held if each and each.default]
+        return [Reach(name, each.default, kind.name, each.name) for kind, each in held if each and each.default]
     if isinstance(bound, ex.Consult) and bound.source == "table" and not ruleset.tables[bound.name].axes[1:]:
         table = ruleset.tables[bound.name]
         cells = zip(table.axes[0].headings, (fold(row[0], ruleset.values) for row in table.cells), strict=True)
-        return [(table.name, cell, heading) for heading, cell in cells if cell]
+        return [Reach(table.name, cell, heading) for heading, cell in cells if cell]
     return []
 
 

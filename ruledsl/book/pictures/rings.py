@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from ruledsl.book.pictures import hexes
-from ruledsl.book.pictures.canvas import ACCENT, GREY, INK, LEADING, MARGIN, PAPER, SHADE, TINT, Canvas, Spot
+from ruledsl.book.pictures.canvas import ACCENT, GREY, INK, LEADING, MARGIN, PAPER, SHADE, TINT, Canvas, Drawing, Spot
 
 MOST_HEXES = 7  # a longer reach is drawn as a circle
 
@@ -24,7 +24,7 @@ class Ring:
     label: str
 
 
-def circles(ranges: Sequence[Ring], blasts: Sequence[Ring], width: float) -> str:
+def circles(ranges: Sequence[Ring], blasts: Sequence[Ring], width: float, *, cropped: bool) -> Drawing:
     """Ranges are outlined and blasts are shaded. With both, the blasts land at the longest range."""
     canvas = Canvas(width)
     reach, spread = (max((each.radius for each in some), default=0) for some in (ranges, blasts))
@@ -39,7 +39,7 @@ def circles(ranges: Sequence[Ring], blasts: Sequence[Ring], width: float) -> str
         for index, ring in enumerate(sorted(some, key=lambda each: -each.radius)):
             # The lines leave the rings in a fan, so that they do not run together.
             fan = _RISING + _FAN * index / max(len(some) - 1, 2)
-            radius, angle = ring.radius * scale, 0 if ranges and some is blasts else fan
+            radius, angle = ring.radius * scale, fan - _RISING if ranges and some is blasts else fan
             canvas.add("circle", cx=at[0], cy=at[1], r=radius, fill=fills[index % 2], stroke=colour, stroke_width=0.8)
             anchors.append(((at[0] + radius * math.cos(angle), at[1] + radius * math.sin(angle)), ring))
     if ranges and blasts:
@@ -48,10 +48,10 @@ def circles(ranges: Sequence[Ring], blasts: Sequence[Ring], width: float) -> str
         canvas.dot(home, 1.8)
     if blasts:
         canvas.polygon(_star(away, 3.2), INK)
-    return canvas.svg(max((bottom - top) * scale + 2 * MARGIN, _labels(canvas, anchors)))
+    return canvas.finished(max((bottom - top) * scale + 2 * MARGIN, _labels(canvas, anchors)), cropped=cropped)
 
 
-def hexagons(rings: Sequence[Ring], width: float) -> str:
+def hexagons(rings: Sequence[Ring], width: float, *, cropped: bool) -> Drawing:
     """The hexes at each of the distances are shaded."""
     canvas, reach = Canvas(width), int(max(each.radius for each in rings))
     radii = sorted({int(each.radius) for each in rings}, reverse=True)
@@ -65,7 +65,7 @@ def hexagons(rings: Sequence[Ring], width: float) -> str:
         canvas.polygon(hexes.corners(at, side), fill, GREY, 0.5)
     canvas.dot(origin, min(1.8, side / 2))
     anchors = [(hexes.centre((int(each.radius), -int(each.radius)), side, origin), each) for each in rings]
-    return canvas.svg(max(2 * (half + MARGIN), _labels(canvas, anchors)))
+    return canvas.finished(max(2 * (half + MARGIN), _labels(canvas, anchors)), cropped=cropped)
 
 
 def _labels(canvas: Canvas, anchors: list[tuple[Spot, Ring]]) -> float:

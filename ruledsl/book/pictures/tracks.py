@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from ruledsl.book.pictures.canvas import ACCENT, GREY, INK, LEADING, MARGIN, PAPER, SHADE, Canvas, Spot
+from ruledsl.book.pictures.canvas import ACCENT, GREY, INK, LEADING, MARGIN, PAPER, SHADE, Canvas, Drawing, Spot
 
 MOST_BOXES = 100
 
@@ -13,17 +13,17 @@ _PITCH = _SIDE + _GAP
 _LEAST_FOR_A_NAME = 45.0
 
 
-def keyed(effects: Mapping[int, str], width: float) -> str:
+def keyed(effects: Mapping[int, str], width: float) -> Drawing:
     canvas = Canvas(width)
     top = _boxes(canvas, MARGIN, effects) + _GAP
     for count, effect in effects.items():
         _box(canvas, (MARGIN, top), _KEY_SIDE, count, effects)
         canvas.centred((MARGIN + _KEY_SIDE / 2, top + _KEY_SIDE / 2), str(count), 7 if count < 100 else 6)
         top += max(canvas.paragraph((MARGIN + _SIDE, top + 0.5), effect), LEADING) + 3.5
-    return canvas.svg(top)
+    return canvas.finished(top)
 
 
-def blanks(effects: Mapping[int, str], width: float, copies: int) -> str:
+def blanks(effects: Mapping[int, str], width: float, copies: int) -> Drawing:
     """The boxes for several pieces, each with a line for its name if there is room. A long track has one copy."""
     canvas, top = Canvas(width), MARGIN
     end = MARGIN + max(effects) * _PITCH + _GAP
@@ -31,7 +31,7 @@ def blanks(effects: Mapping[int, str], width: float, copies: int) -> str:
         if width - end >= _LEAST_FOR_A_NAME:
             canvas.line([(end, top + _SIDE), (width - MARGIN, top + _SIDE)], GREY)
         top = _boxes(canvas, top, effects)
-    return canvas.svg(top)
+    return canvas.finished(top, cropped=False)
 
 
 def _fitting(width: float) -> int:

@@ -36,7 +36,7 @@ def sequence(scope: Scope) -> Iterator[Block]:
 
     def line(moment: Phrase, some: Sequence[rs.Event]) -> Paragraph:
         lead = (Strong(capital(moment)),)
-        cited = [(f"{voice.name(each.name, 'title')} (", *link(scope.numbers[each.name]), ")") for each in some]
+        cited = [(f"{voice.name(each.name, 'title')}\xa0(", *link(scope.numbers[each.name]), ")") for each in some]
         listed = voice.listed(cited)
         return Paragraph(
             (voice.stock("sheet phase", "{phase}: {actions}.", phase=lead, actions=listed) if some else lead,)
@@ -103,11 +103,12 @@ def numbers(author: Writer) -> Iterator[Chart]:
         row = capital((voice.name(value.name, "title"),)), (Strong(terse.constant(scope, amount)),)
         (distances if is_distance else others)[row] = scope.numbers[value.name]
     for division in author.numbering.divisions:
-        for reach, number in figures.measured(ruleset, division).items():
+        measured = figures.measured(ruleset, division)
+        for reach, *same in figures.alike(measured):
             is_named = reach.name in ruleset.values and is_fixed(scope, ruleset.values[reach.name])
             if not (is_named or reach.is_adjacency or reach.name in ruleset.tables):
-                row = (figures.named(scope, reach),), (Strong(_allowed(scope, reach)),)
-                distances.setdefault(row, scope.numbers.get(reach.name, number))
+                row = (figures.named(scope, [reach, *same]),), (Strong(_allowed(scope, reach)),)
+                distances.setdefault(row, measured[reach])
     heads = voice.stock("sheet distance", "Distance or angle"), voice.stock("sheet number", "Number")
     for head, rows in zip(heads, (distances, others), strict=True):
         if ordered := sorted(rows, key=lambda row: printed_order(rows[row])):
@@ -123,7 +124,11 @@ def is_fixed(scope: Scope, value: rs.Value) -> bool:
 def _allowed(scope: Scope, reach: Reach) -> Phrase:
     """The distance, with the side of it on which a plain ban allows the action."""
     test, rule = reach.test, scope.ruleset.rules.get(reach.name)
-    bans = [line.case.condition for line in rule.clauses if line.case.outcome == cs.Forbid()] if rule else []
+    bans = (
+        [line.case.condition for line in rule.clauses if line.case.outcome == cs.Forbid()]
+        if rule and not reach.attribute
+        else []
+    )
     if isinstance(test, ex.Compare) and find(test.left, ex.Apply):
         for operator, denial, band in (
             ("<=", ">", rs.Band(None, reach.amount)),
@@ -160,7 +165,7 @@ def _terms(scope: Scope, action: rs.Event) -> Iterator[Phrase]:
         (cost.purse, "add" if cost.remaining else "subtract") for each in ruleset.actions for cost in each.costs
     }
     if any((step.attribute, step.operation) in spending for step in find(action.body, st.Change)):
-        yield voice.stock("sheet cost within", "a cost within the rule")
+        yield voice.stock("sheet cost within", "see the rule")
     for limit in action.limits:
         often = terse.how_often(scope, limit)
         is_own = bool(action.parameters) and limit.holder == action.parameters[0].variable

@@ -38,6 +38,7 @@ class Outline:
     turn: tuple[Topic, ...]
     actions: tuple[Topic, ...]
     events: tuple[Topic, ...]
+    others: tuple[Topic, ...]
 
 
 def outline(ruleset: rs.Ruleset, numbers: Mapping[str, str], exceptions: Mapping[str, list[str]]) -> Outline:
@@ -52,7 +53,7 @@ def outline(ruleset: rs.Ruleset, numbers: Mapping[str, str], exceptions: Mapping
     actions = [each for each in actions if each.name in ruleset.places]
     taken = tuple(map(filer.event, actions))
     following = [topic for event in (*actions, *ruleset.events.values()) for topic in filer.following(event)]
-    return Outline(modifiers, general, turn, taken, (*following, *filer.rules(filer.in_order(ruleset.rules))))
+    return Outline(modifiers, general, turn, taken, tuple(following), filer.rules(filer.in_order(ruleset.rules)))
 
 
 def _leading(cases: Iterable[cs.Case], ruleset: rs.Ruleset) -> list[str]:

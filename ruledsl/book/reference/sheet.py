@@ -43,6 +43,7 @@ def reference(author: Writer) -> Document:
         "tracks": (voice.label("sheet tracks", "Tracks"), tuple(sheet.tracks())),
         "taking": (voice.label("sheet taking", "Taking an action"), sheet.topics(plan.actions)),
         "following": (voice.label("sheet following", "What follows"), sheet.topics(plan.events)),
+        "others": (voice.label("sheet others", "Other rules"), sheet.topics(plan.others)),
         "terms": (voice.label("sheet terms", "Terms"), tuple(sheet.terms())),
     }
     subtitle = voice.label("sheet title", "Quick reference")
