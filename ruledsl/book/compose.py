@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import PureWindowsPath
 
 from ruledsl.book import conventions, examples
 from ruledsl.book.document import Article, Aside, Document, Figure, Front, Part, Section, WorkedExample
 from ruledsl.book.labels import labels
+from ruledsl.book.pictures import figures
 from ruledsl.model.checks import Example
-from ruledsl.model.ruleset import Entry, Ruleset
+from ruledsl.model.ruleset import Entry, Ruleset, Track
 from ruledsl.model.text import Picture, Remark
 from ruledsl.prose import wording
 from ruledsl.prose.numbering import Division
@@ -25,8 +26,9 @@ def compose(ruleset: Ruleset, runs: Mapping[str, Run], voice: Voice = ENGLISH) -
     preface: tuple[Part, ...] = ()
     sections = []
     told: list[Run] = []
+    rings = figures.of_rules(author)
     for division in author.numbering.divisions:
-        parts = tuple(_parts(author, division, runs, told))
+        parts = tuple(_parts(author, division, runs, told, rings))
         if division.number:
             sections.append(Section(division.number, division.number, author.heading(division), parts))
         else:
@@ -48,19 +50,23 @@ def article(ruleset: Ruleset, name: str) -> Article:
     return _article(author, number, entries[number])
 
 
-def _parts(author: Writer, division: Division, runs: Mapping[str, Run], told: list[Run]) -> Iterator[Part]:
+def _parts(
+    author: Writer, division: Division, runs: Mapping[str, Run], told: list[Run], rings: Mapping[str, list[Figure]]
+) -> Iterator[Part]:
     """`told` gathers the examples so far, which a later one may continue."""
     for number, entry in division.entries:
         if isinstance(entry, Remark):
             yield from remarks(author, [entry])
         elif not isinstance(entry, Example):
-            yield _article(author, number, entry)
+            track = figures.track(author, number, entry) if isinstance(entry, Track) else None
+            yield _article(author, number, entry, rings.get(number, ()), track)
         elif (run := runs.get(entry.title)) and not (run.failure and entry.inherited):
             added = remarks(author, entry.notes.remarks)
             before = [each for each in added if not isinstance(each, Aside)]
             after = [each for each in added if isinstance(each, Aside)]
             title = author.scope.voice.name(entry.title, "heading")
-            yield WorkedExample(title, (*before, *examples.tell(author.scope, run, told), *after))
+            path = [each for each in [figures.path(author.scope, run, told)] if each]
+            yield WorkedExample(title, (*before, *examples.tell(author.scope, run, told), *path, *after))
             told.append(run)
 
 
@@ -94,7 +100,10 @@ def _figure(author: Writer, picture: Picture) -> Figure | None:
     return Figure(name, image.format, image.data, plain(caption), caption, picture.width or image.width, picture.span)
 
 
-def _article(author: Writer, number: str, entry: Entry) -> Article:
+def _article(
+    author: Writer, number: str, entry: Entry, rings: Sequence[Figure] = (), track: Figure | None = None
+) -> Article:
+    """A drawn `track` says all that its table does, and takes its place."""
     passage = author.passage(number, entry)
     added = remarks(author, passage.remarks)
     body: list[Part] = [*passage.body]
@@ -106,6 +115,7 @@ def _article(author: Writer, number: str, entry: Entry) -> Article:
         body[-1] = Paragraph((*last.sentences, *closing))
     elif closing:
         body.append(Paragraph(tuple(closing)))
-    figures = [each for each in added if isinstance(each, Figure)]
+    pictures = [each for each in added if isinstance(each, Figure)]
     asides = [each for each in added if isinstance(each, Aside)]
-    return Article(number, passage.title, (*body, *prose, *passage.charts, *figures, *asides))
+    charts = (track,) if track else passage.charts
+    return Article(number, passage.title, (*body, *prose, *charts, *rings, *pictures, *asides))

@@ -37,6 +37,7 @@ def with_lookups(book: doc.Document, ruleset: rs.Ruleset, translated: Callable[[
         doc.Definition(articles[number].title, text, number)
         for number, entry in entries.items()
         if isinstance(entry, _Defining) and (text := _definition(articles[number]))
+        if not (isinstance(entry, rs.Kind) and entry.name in ruleset.tracks)  # the track speaks for it
     )
     lookups = _lookups(ruleset, entries, articles, translated)
     sections = [
@@ -71,9 +72,12 @@ def _lookups(
         for name in _used(entry):
             users[name][number] = None
     titled = {entry.name for entry in entries.values() if isinstance(entry, _Named)}
+    numbers = {entry.name: number for number, entry in entries.items() if isinstance(entry, rs.Track)}
     lines: dict[str, doc.Lookup] = {}
     for number, entry in entries.items():
-        terms = [(articles[number].title, entry.name if isinstance(entry, _Named) else "")]
+        own = entry.name if isinstance(entry, _Named) else ""
+        # A kind shares a line with the track that is named after it.
+        terms = [(articles[numbers.get(own, number)].title, own)]
         terms += [(translated(name), name) for name in _brought_in(ruleset, entry) if name not in titled]
         for term, name in terms:
             line = lines.get(term.casefold(), doc.Lookup(term[:1].upper() + term[1:], ()))

@@ -12,7 +12,7 @@ from attrs import field, frozen
 from ruledsl.book import alphabet
 from ruledsl.book import document as doc
 from ruledsl.book.labels import Labels, labels
-from ruledsl.book.layout import anchor, figures, is_address, places, stopped, with_addresses
+from ruledsl.book.layout import anchor, figures, places, stopped
 from ruledsl.prose.text import Blank, Chart, Emphasis, Inline, Items, Link, Numeral, Paragraph, Phrase, Strong
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|#&~{}$]")
@@ -141,9 +141,9 @@ class _Writer:
             chunks.append(_indented(text, marker, " " * len(marker)))
         return "\n".join(chunks)
 
-    def _phrase(self, phrase: Phrase, *, is_link: bool = False) -> str:
+    def _phrase(self, phrase: Phrase) -> str:
         text = ""
-        for node in phrase if is_link else with_addresses(phrase):
+        for node in phrase:
             piece = self._inline(node)
             # Before a link, `!` would make it an image.
             text = (text[:-1] + "\\!" if text.endswith("!") and piece.startswith("[") else text) + piece
@@ -158,9 +158,7 @@ class _Writer:
             case Blank():
                 return escape(node.name)
             case Link():
-                text = self._phrase(node.content, is_link=True)
-                if is_address(node.target):
-                    return f"[{text}]({quote(node.target, safe=':/?#@!$&+,;=%~').replace('&', '&amp;')})"
+                text = self._phrase(node.content)
                 return f"[{text}](#{anchor(node.target)})" if node.target in self.targets else text
             case doc.Inserted():
                 return f"<ins>{self._phrase(node.content)}</ins>"

@@ -7,7 +7,7 @@ import unicodedata
 
 import pytest
 
-from ruledsl.cli import files, main
+from ruledsl.cli import files, main, output
 from tests.support import BUNKER
 
 EXAMPLE = """
@@ -73,7 +73,7 @@ def test_a_variant_is_built_under_its_own_name(run, tmp_path):
     replacement = "replace bunker: reserve 2 hits; hit 3 -> light cover, occupants killed"
     (tmp_path / "thin walls.rules").write_text(f'variant "Thin Walls" of "bunker.rules"\n{replacement}\n')
     assert run("build", ".", "-o", "out", "--format", "md")[0] == 0
-    assert set(contents(tmp_path / "out")) == {"bunker.md", "thin_walls.md"}
+    assert {name for name in contents(tmp_path / "out") if ".svg" not in name} == {"bunker.md", "thin_walls.md"}
     assert b"On the third hit" in contents(tmp_path / "out")["thin_walls.md"]
 
 
@@ -111,7 +111,7 @@ def test_a_wrong_call_exits_with_2(run, tmp_path, arguments, says):
 def test_an_internal_failure_says_that_it_is_a_compiler_bug(monkeypatch, capsys, tmp_path):
     (tmp_path / "bunker.rules").write_text(BUNKER)
     monkeypatch.delenv("RULEDSL_DEBUG", raising=False)
-    monkeypatch.setattr(main, "compile_source", lambda *_: 1 / 0)
+    monkeypatch.setattr(output, "compile_source", lambda *_: 1 / 0)
     monkeypatch.setattr(sys, "argv", ["ruledsl", "check", str(tmp_path)])
     with pytest.raises(SystemExit):
         main.main()

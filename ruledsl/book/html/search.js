@@ -26,9 +26,10 @@ function textsOf(element) {
   return nodes;
 }
 
+// A passage is about its chapter, even where it does not say so.
 const passages = [...document.querySelectorAll("main > section > :not(h2, dl, .index), dl > div")].map(element => ({
   element,
-  text: folded(element.textContent),
+  text: folded(`${element.closest("section").querySelector("h2")?.textContent ?? ""} ${element.textContent}`),
 }));
 
 function highlight(found, words) {

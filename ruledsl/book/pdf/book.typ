@@ -1,5 +1,6 @@
 // A whole book: the title page, the preface and contents, the chapters, and the index.
 #import "style.typ": *
+#import "listings.typ": contents-groups, index-groups, level-columns
 #import "parts.typ": parts, picture
 
 #show: styled
@@ -102,74 +103,30 @@
   heading(level: 1, title + [#metadata(title)<section>#metadata(none)#label(anchor)])
 }
 
-// ---------------------------------------------------------------- preface and contents
+// ---------------------------------------------------------------- the pages
 
-#let contents-line(anchor, number, title, indent) = link(label(anchor), grid(
-  columns: (indent, 1fr, 1.6em),
-  align: (start, start, end + bottom),
-  number,
-  [#title #box(width: 1fr, text(fill: hairline, weight: "regular", repeat(gap: 0.2em)[.]))],
-  context str(locate(label(anchor)).page()),
-))
-
-#let rules(nodes) = nodes.map(node => {
-  if node.is == "marked" { rules(node.body) } else if node.is == "article" and node.anchor != none { node } else { () }
-}).flatten()
-
-#let contents = {
-  set par(justify: false, leading: 0.4em)
-  set text(hyphenate: false, size: 0.92em)
-  for section in data.sections {
-    let listed = rules(section.body)
-    block(above: 0.95em, below: 0.46em, sticky: listed != (), breakable: false, text(weight: "bold", {
-      contents-line(section.anchor, text(fill: accent, section.number), section.title, 2.5em)
-    }))
-    for rule in listed {
-      block(spacing: 0.46em, breakable: false, contents-line(rule.anchor, text(fill: grey, rule.number), rule.title, 2.5em))
-    }
-  }
+// `groups` is a function, since the index needs to know its pages before it can be measured.
+#let listing(count, size, groups) = {
+  set par(justify: false, leading: 0.42em)
+  set text(hyphenate: false, size: size)
+  context level-columns(count, groups(), page-height - margin.bottom - here().position().y)
 }
-
-// Typst fills one column before it starts the next, so the height has to be given for them to end level.
-#let level-columns(count, body) = layout(space => {
-  let width = (space.width - (count - 1) * columns.gutter.length) / count
-  let height = measure(body, width: width).height / count + 4.5 * text.size
-  let room = page-height - margin.bottom - here().position().y
-  if height < room { block(height: height, columns(count, body)) } else { columns(count, body) }
-})
 
 #if data.sections != () or data.preface != () {
   set page(columns: 1)
-  if data.preface != () {
-    set text(size: 1.06em)
-    parts(data.preface)
-  }
+  text(size: 1.06em, parts(data.preface))
   if data.sections != () {
     opening(data.labels.contents, "contents")
-    level-columns(if is-narrow { 2 } else { 3 }, contents)
+    listing(if is-narrow { 2 } else { 3 }, if is-narrow { 0.9em } else { 0.96em }, () => contents-groups(data.sections))
   }
 }
 
-// ---------------------------------------------------------------- chapters
-
-#let holds(section, sort) = section.body.any(node => node.is == sort)
-#let is-lookup(section) = holds(section, "glossary") or holds(section, "index")
-
-#for section in data.sections.filter(each => not is-lookup(each)) {
+#for section in data.sections {
+  let index = section.body.find(node => node.is == "index")
   opening(chapter-name(section.number, section.title), section.anchor)
-  parts(section.body)
-}
-
-// ---------------------------------------------------------------- glossary and index
-
-#let lookups = data.sections.filter(is-lookup)
-#if lookups != () {
-  set page(columns: 1)
-  for section in lookups {
-    opening(section.title, section.anchor)
-    if holds(section, "index") {
-      block(sticky: true, below: 1em, text(size: 0.92em, style: "italic", data.labels.page_numbers))
-    }
-    level-columns(2 + int(holds(section, "index")) - int(is-narrow), parts(section.body))
+  if index == none { parts(section.body) } else {
+    block(sticky: true, below: 1.2em, text(size: 0.92em, style: "italic", data.labels.page_numbers))
+    set columns(gutter: 3mm)
+    listing(2, 8.5pt, () => index-groups(index))
   }
 }

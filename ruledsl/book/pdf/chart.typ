@@ -8,25 +8,38 @@
   phrase(cell)
 })
 
-// For each column, the least width that it can do with and the width at which no cell wraps.
+// For each column, the width of each cell on one line, the greatest of those, and the least that it can do with.
 #let needs(node, size) = node.columns.enumerate().map(((at, column)) => {
   let width(body) = measure(text(size: size, body)).width + 2 * inset.x.em * size + 0.5pt
-  let cells = node.rows.map(row => phrase(row.at(at))) + node.head.slice(calc.min(at, node.head.len())).slice(0, calc.min(1, node.head.len())).map(heading-cell)
-  let most = calc.max(0pt, ..cells.map(width))
+  let head = if node.head == () { () } else { (heading-cell(node.head.at(at)),) }
+  let cells = (head + node.rows.map(row => phrase(row.at(at)))).map(width).sorted()
   let words = column.words.map(word => width(text(weight: "semibold", word)))
-  (least: calc.min(most, width(box(width: widest-word)), calc.max(0pt, ..words)), most: most)
+  let least = calc.min(cells.last(), width(box(width: widest-word)), calc.max(width(none), ..words))
+  (cells: cells, most: cells.last(), least: least)
 })
 
-// As a browser shares out a table: each column gets its least, and the rest goes by how much more it could use.
+// Room goes first to columns of running text, then to wherever it keeps most cells from wrapping.
 #let widths(needs, room) = {
-  let (least, most) = (needs.map(each => each.least).sum(), needs.map(each => each.most).sum())
-  if most <= room or most == least { return needs.map(each => each.most * (room / most)) }
-  if least >= room { return needs.map(each => each.least * (room / least)) }
-  // Short cells are spared from wrapping, if that leaves the long ones enough.
-  let spared = needs.map(each => if each.most < room / needs.len() { (..each, least: each.most) } else { each })
-  let needs = if spared.map(each => each.least).sum() < 0.9 * room { spared } else { needs }
-  let least = needs.map(each => each.least).sum()
-  needs.map(each => each.least + (each.most - each.least) * ((room - least) / (most - least)))
+  let total(key) = needs.map(each => each.at(key)).sum()
+  if total("most") <= room { return needs.map(each => each.most * (room / total("most"))) }
+  if total("least") >= room { return needs.map(each => each.least * (room / total("least"))) }
+  let topped-up(given, wanted, share) = {
+    let lacks = given.zip(wanted).map(((has, wants)) => calc.max(0pt, wants - has))
+    let part = calc.min(1, share * (room - given.sum()) / calc.max(0.01pt, lacks.sum()))
+    given.zip(lacks).map(((has, lack)) => has + lack * part)
+  }
+  let usual = needs.map(each => each.cells.sum() / each.cells.len() / 2)
+  let given = topped-up(needs.map(each => each.least), usual, 0.8)
+  while true {
+    let offers = needs.enumerate().map(((at, need)) => {
+      let wider = need.cells.filter(each => given.at(at) < each and each - given.at(at) <= room - given.sum())
+      wider.enumerate().map(((count, each)) => (at: at, width: each, gain: (count + 1) / (each - given.at(at)).pt()))
+    }).flatten()
+    if offers == () { break }
+    let best = offers.sorted(key: offer => offer.gain).last()
+    given.at(best.at) = best.width
+  }
+  topped-up(given, needs.map(each => each.most), 1)
 }
 
 #let runs(needs, room) = {
@@ -61,7 +74,7 @@
   set par(justify: false, leading: 0.42em)
   set text(hyphenate: false)
   block(above: 0.7em, below: 0.85em, layout(space => {
-    let size = 0.9 * text.size
+    let size = 0.88 * text.size
     let wanted = needs(node, size)
     if wanted.map(each => each.least).sum() > space.width {
       size = 0.8 * text.size

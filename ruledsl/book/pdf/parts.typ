@@ -1,7 +1,6 @@
-// Every part of the document tree.
+// The parts of the document tree. The index is in listings.typ.
 #import "style.typ": *
 #import "chart.typ": chart
-#import "index.typ": index
 
 #let picture(node, tallest: 0.6 * page-height) = layout(space => {
   let shown(width) = image(node.file, alt: node.alt, width: width)
@@ -56,15 +55,18 @@
     block(sticky: nodes.len() > 0, par(lead))
     lead = none
   }
-  for node in nodes {
+  for (at, node) in nodes.enumerate() {
+    let next = nodes.at(at + 1, default: (is: none)).is
     let opening = if lead != none { lead + " " }
     lead = none
     let forms = (
       paragraph: () => {
         let words = par(opening + phrase(node.text))
-        if node.leads { block(sticky: true, width: 100%, above: 0.68 * gap, below: 0.55 * gap, words) } else { words }
+        // A few lines go with the table, picture or ruling that follows them, and any lines with their list.
+        let is-brief = repr(node.text).len() < 200 and next in ("chart", "figure", "aside")
+        block(sticky: node.leads or is-brief, width: 100%, spacing: 0.68 * gap, words)
       },
-      items: () => block(above: 0.55 * gap, below: 0.68 * gap, width: 100%, {
+      items: () => block(above: 0.54 * gap, below: 0.68 * gap, width: 100%, {
         (if node.ordered { enum } else { list })(tight: false, ..node.items.map(parts.with(gap: gap)))
       }),
       chart: () => chart(node),
@@ -72,8 +74,7 @@
       figure: () => captioned(node),
       article: () => block(
         width: 100%,
-        above: if depth == 0 { gap } else { 0.55em },
-        below: if depth == 0 { gap } else { 0.55em },
+        spacing: if depth == 0 { gap } else { 0.55em },
         inset: (left: if depth == 0 { 0pt } else { 0.8em }),
         parts(node.body, lead: opening + run-in(node), gap: gap, depth: depth + 1),
       ),
@@ -102,7 +103,6 @@
         set par(hanging-indent: 1em, spacing: 0.8em, justify: false)
         for each in node.definitions { par[#strong(each.term) #phrase(each.text)] }
       },
-      index: () => index(node),
     )
     forms.at(node.is)()
   }

@@ -49,6 +49,6 @@
 // Display type is made smaller until its longest word fits on a line, within reason.
 #let fitted(words, size) = layout(space => {
   let widest = calc.max(1pt, ..words.split().map(word => measure(text(size: size, word)).width))
-  let room = calc.min(1, space.width / widest, space.width / (widest-word.em * size))
-  text(size: size * room, hyphenate: false, words)
+  let size = size * calc.min(1, space.width / calc.min(widest, widest-word.em * size))
+  text(size: size, hyphenate: false, words.split().map(box).join(" "))
 })

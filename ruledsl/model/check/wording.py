@@ -51,7 +51,7 @@ def notes(
 
 
 def imprint(symbols: Symbols, nodes: Sequence[dc.Note], bases: Sequence[Imprint]) -> Imprint:
-    """A variant keeps the credits of its `bases`, after its own."""
+    """A variant keeps the credits of its `bases`, after its own, and their cover unless it has one."""
     result = Imprint()
     for node in nodes:
         with symbols.report.recover():
@@ -67,7 +67,8 @@ def imprint(symbols: Symbols, nodes: Sequence[dc.Note], bases: Sequence[Imprint]
                 hint = "It takes one `subtitle`, `edition` and `picture`, and any `credits`. Move other lines left."
                 raise Problem("misplaced", "The title page has no place for this.", node.span, hint)
     inherited = (line for base in bases for line in base.credits)
-    return evolve(result, credits=tuple(dict.fromkeys((*result.credits, *inherited))))
+    cover = next((each.cover for each in (result, *bases) if each.cover), None)
+    return evolve(result, credits=tuple(dict.fromkeys((*result.credits, *inherited))), cover=cover)
 
 
 def _remark(symbols: Symbols, node: dc.Note, figures: Sequence[Expression]) -> Remark:

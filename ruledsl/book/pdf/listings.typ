@@ -1,0 +1,65 @@
+// The contents and the index: lines in groups, set in columns that end level.
+#import "style.typ": *
+
+#let line-gap = 0.5em
+#let group-gap = 1.05em
+
+// A group is a heading and its lines. The heading is kept with the first of them.
+#let chunks(groups) = groups.map(((head, lines)) => {
+  let opening = block(breakable: false, above: group-gap, below: line-gap, {
+    block(below: line-gap, head)
+    if lines != () { block(above: line-gap, lines.first()) }
+  })
+  let rest = lines.slice(calc.min(1, lines.len())).map(line => block(breakable: false, spacing: line-gap, line))
+  ((body: opening, gap: group-gap), ..rest.map(body => (body: body, gap: line-gap)))
+}).flatten()
+
+// Typst fills one column before it starts the next, so what fits in `room` is broken by hand.
+#let level-columns(count, groups, room) = layout(space => {
+  let width = (space.width - (count - 1) * columns.gutter.length) / count
+  let all = chunks(groups)
+  let heights = all.map(each => measure(each.body, width: width).height + each.gap.to-absolute())
+  let share = heights.sum(default: 0pt) / count
+  let (filled, column) = (0pt, 1)
+  columns(count, for (chunk, height) in all.zip(heights) {
+    if share + 2 * calc.max(..heights) < room and filled + height / 2 > column * share and column < count {
+      column += 1
+      colbreak(weak: true)
+    }
+    filled += height
+    chunk.body
+  })
+})
+
+#let contents-line(anchor, number, title) = link(label(anchor), grid(
+  columns: (2.6em, 1fr, 1.7em),
+  align: (start, start, end + bottom),
+  number,
+  [#title#box(width: 1fr, inset: (left: 0.3em), text(fill: hairline, weight: "regular", repeat(gap: 0.2em)[.]))],
+  context str(locate(label(anchor)).page()),
+))
+
+#let rules(nodes) = nodes.map(node => {
+  if node.is == "marked" { rules(node.body) } else if node.is == "article" and node.anchor != none { node } else { () }
+}).flatten()
+
+#let contents-groups(sections) = sections.map(section => (
+  strong(contents-line(section.anchor, text(fill: accent, section.number), section.title)),
+  rules(section.body).map(rule => contents-line(rule.anchor, text(fill: grey, rule.number), rule.title)),
+))
+
+// The pages on which the rules begin.
+#let pages(places) = {
+  let found = (:)
+  for (anchor, defines) in places {
+    let number = locate(label(anchor)).page()
+    if defines or str(number) not in found { found.insert(str(number), (number: number, to: anchor, defines: defines)) }
+  }
+  let shown(each) = link(label(each.to), if each.defines { strong(str(each.number)) } else { str(each.number) })
+  found.values().sorted(key: each => each.number).map(shown).join(", ")
+}
+
+#let index-groups(node) = node.groups.map(((letter, lines)) => (
+  text(fill: accent, weight: "bold", size: 1.15em, letter),
+  lines.map(line => par(hanging-indent: 1em)[#line.term #text(fill: grey)[(#line.rules)], #pages(line.places)]),
+))
