@@ -112,18 +112,18 @@ class Compiled:
         return write(self.book)
 
     @property
-    def _first_line(self) -> Span:
+    def first_line(self) -> Span:
         return Span(self.source, 0, len(self.source.text.partition("\n")[0]))
 
     def contradictions(self, progress: Callable[[str], None] | None = None) -> tuple[Finding, ...]:
         from ruledsl.analysis.check.findings import contradictions
 
-        return contradictions(self.ruleset, lambda: self.phrases, self._first_line, progress)
+        return contradictions(self.ruleset, lambda: self.phrases, self.first_line, progress)
 
     def test(self, games: int = GAMES, seed: int = 0, progress: Callable[[str], None] | None = None) -> Verdict:
         from ruledsl.proving.verdict import prove
 
-        return prove(self.harness, self._first_line, games, seed, progress)
+        return prove(self.harness, self.first_line, games, seed, progress)
 
 
 def compile_source(

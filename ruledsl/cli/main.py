@@ -12,7 +12,7 @@ import click
 from ruledsl.model.assemble import Unreadable
 
 # Each is the function of that name in the module of that name, which is imported only when it is wanted.
-_COMMANDS = ("check", "build", "test", "diff", "play")
+_COMMANDS = ("check", "build", "test", "diff", "translate", "play")
 
 
 class _Commands(click.Group):

@@ -1,0 +1,81 @@
+"""The `ruledsl translate` command."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import click
+from babel import Locale
+
+from ruledsl.cli import files, options, translations
+from ruledsl.cli.output import Output
+from ruledsl.english import counted
+from ruledsl.model.assemble import SHIPPED
+from ruledsl.pipeline import Compiled
+from ruledsl.translation import catalog, stock, update
+from ruledsl.translation.catalog import Catalog
+from ruledsl.translation.translator import Request, Translator
+
+
+def _codes(context: click.Context, parameter: click.Parameter, text: str | None) -> list[str]:
+    codes = list(dict.fromkeys(map(translations.language, text.split(",")))) if text is not None else []
+    if "en" in codes:
+        raise click.BadParameter("the rules are in English already; name another language.")
+    return codes
+
+
+@click.command(epilog="Example: ruledsl translate my_game.rules --lang de")
+@options.paths
+@click.option(
+    "--lang", "codes", callback=_codes, metavar="CODES", help="Such as de or pt_BR. [default: all that have a file]"
+)
+@click.option("--check", "only_check", is_flag=True, help="Write nothing, and fail if anything is left to translate.")
+@options.as_json
+def translate(paths: tuple[Path, ...], codes: list[str], only_check: bool, as_json: bool) -> None:
+    """Create or update the .po files beside each ruleset."""
+    if shipped := next((str(path) for path in paths if str(path).startswith(SHIPPED)), None):
+        raise options.Refusal(f"`{shipped}` is part of the compiler. Translate a copy of it, or a variant.")
+    output, has_work = Output(as_json), False
+    for made in output.compiled(files.rulesets(paths)):
+        output.entries[-1]["catalogs"] = []
+        for code in codes or translations.languages(made, inherited=False):
+            has_work = True
+            if (found := translations.catalogs(made, code, output)) is not None:
+                _deliver(_updated(made, code, found), output, only_check)
+    if not (has_work or output.failed):
+        raise options.Refusal("There is no translation to update. To start one, name its language: `--lang de`.")
+    output.finish()
+
+
+def _updated(made: Compiled, code: str, found: Mapping[str, Catalog]) -> dict[Path, Catalog]:
+    """The ruleset's own catalog, and one of the compiler's phrases if any lack a translation."""
+    locale = Locale.parse(code)
+    own, common = (translations.beside(made.ruleset.path, code, stem) for stem in ("", translations.STOCK))
+    inherited = [each for path, each in found.items() if Path(path) not in (own, common)]
+    translator = Translator(locale, [*inherited, *stock.shipped(locale)])
+    made.speaking(translator).everything()
+    of_the_game = [each for each in translator.requests.values() if each.wanted.sort != "stock"]
+
+    def brought_up(path: Path, title: str, requests: Iterable[Request]) -> Catalog:
+        return update.updated(found.get(str(path)) or update.started(title, locale), requests)
+
+    phrases = brought_up(common, "The phrases of ruledsl", translator.stock_requests(stock.phrases()))
+    return {own: brought_up(own, made.ruleset.title, of_the_game)} | ({common: phrases} if phrases.entries else {})
+
+
+def _deliver(catalogs: Mapping[Path, Catalog], output: Output, only_check: bool) -> None:
+    texts = {path: catalog.write(each).encode() for path, each in catalogs.items()}
+    stale = files.stale(texts)
+    if not only_check:
+        files.write_all({path: texts[path] for path in stale})
+    for path, each in catalogs.items():
+        live = [entry for entry in each.entries if not entry.obsolete]
+        done, empty = sum(entry.is_done for entry in live), sum(not entry.text.strip() for entry in live)
+        tally = {"translated": done, "fuzzy": len(live) - done - empty, "empty": empty}
+        output.entries[-1]["catalogs"].append({"file": str(path), **tally, "written": path in stale and not only_check})
+        left = ", ".join(f"{count} {state}" for state, count in tally.items() if count)
+        news = "" if only_check else "written; " if path in stale else "up to date; "
+        output.say(f"{path}: {news}{counted(len(live), 'message')}{f' ({left})' if left else ''}")
+        if only_check and done < len(live):
+            output.fail()

@@ -1,0 +1,202 @@
+"""The voice of a translated book. It keeps a list of all that it is asked for, and of what it could not give."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Literal
+
+from attrs import evolve, frozen
+from babel import Locale
+from babel.numbers import get_decimal_symbol
+
+from ruledsl.english import plural
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.constants import fold, number_of
+from ruledsl.model.text import Text
+from ruledsl.prose import amounts
+from ruledsl.prose.scope import Scope
+from ruledsl.prose.templates import Place, parse, places
+from ruledsl.prose.text import ORDINAL, TIMES, Blank, Block, Link, Numeral, Paragraph, Phrase, Strong, plain, whole
+from ruledsl.prose.voice import Filling, Voice, number_in
+from ruledsl.translation import faults, markup, messages
+from ruledsl.translation.catalog import Catalog, Entry
+from ruledsl.translation.meaning import meaning
+from ruledsl.translation.messages import Stamp, Wanted
+
+
+@frozen
+class Request:
+    """`entry` answers `wanted`. If nothing does, `nearest` is an entry for the same thing that no longer holds."""
+
+    wanted: Wanted
+    scope: Scope | None
+    parameters: tuple[str, ...]
+    entry: Entry | None = None
+    nearest: Entry | None = None
+
+    def filling(self, entry: Entry) -> Mapping[str, Phrase] | None:
+        """What the placeholders of `entry` stand for now, or None if it is stale."""
+        wanted, used = self.wanted, faults.used(entry, entry.text)
+        found = dict(wanted.filling)
+        if wanted.sort == "generated":
+            numbers = messages.numbers(wanted, Stamp.of(entry.context), entry.english, {each.name for each in used})
+            if numbers is None:
+                return None
+            found = self._named() if entry.english != wanted.english else {}
+            found |= {**wanted.filling, **{name: (each,) for name, each in numbers.items()}}
+        return found if all(_fits(each, found) for each in used) else None
+
+    def _named(self) -> dict[str, Phrase]:
+        """All that an earlier English could have named."""
+        assert self.scope
+        found: dict[str, Phrase] = {}
+        values = self.scope.ruleset.values
+        for name, number in self.scope.numbers.items():
+            found[f"#{markup.placeholder(name)}"] = (Link(number, (number,)),)
+            fixed = name in values and fold(ex.Consult(values[name].type, "value", name, ()), values)
+            if fixed and number_of(fixed) is not None:
+                found[markup.placeholder(name)] = (Link(number, (amounts.numeral(self.scope, fixed),)),)
+        return found | {markup.placeholder(name): (Blank(name),) for name in self.parameters}
+
+
+def _fits(place: Place, filling: Mapping[str, Phrase]) -> bool:
+    return place.name in filling and (not place.style or number_in(filling[place.name]) is not None)
+
+
+class Translator(Voice):
+    """Of the `catalogs`, the first that has a current translation gives it."""
+
+    def __init__(self, locale: Locale, catalogs: Sequence[Catalog]) -> None:
+        self.locale, self.code, self.decimal = locale, str(locale), get_decimal_symbol(locale)
+        self.requests: dict[Wanted, Request] = {}
+        self._is_by_model = False
+        self._entries: dict[tuple[str, str], list[tuple[Entry, bool]]] = {}
+        for catalog in catalogs:
+            is_by_model = catalog.field("X-Model-Translated").lower() in ("yes", "true")
+            for entry in (each for each in catalog.entries if each.text.strip() and not each.obsolete):
+                key = messages.identity(Stamp.of(entry.context), entry.english)
+                self._entries.setdefault(key, []).append((entry, is_by_model))
+
+    def _find(
+        self, wanted: Wanted, scope: Scope | None = None, parameters: tuple[str, ...] = ()
+    ) -> tuple[str, Mapping[str, Phrase]] | None:
+        request, known = Request(wanted, scope, parameters), self._entries.get(wanted.identity, [])
+        for entry, is_by_model in known:
+            if entry.is_done and (filling := request.filling(entry)) is not None:
+                self.requests.setdefault(wanted, evolve(request, entry=entry))
+                self._is_by_model |= is_by_model and wanted.sort != "stock"
+                return entry.text, filling
+        self.requests.setdefault(wanted, evolve(request, nearest=known[0][0] if known else None))
+        return None
+
+    def _line(self, wanted: Wanted) -> Phrase | None:
+        found = self._find(wanted)
+        return self.fill(parse(markup.one_line(found[0])), found[1]) if found else None
+
+    def _mark(self) -> Strong:
+        return Strong(self.stock("untranslated", "[not translated]"))
+
+    def stock(self, key: str, english: str, /, **filling: Filling) -> Phrase:
+        phrases = {name: each if isinstance(each, tuple) else (each,) for name, each in filling.items()}
+        return self._line(Wanted("stock", Stamp(f"stock {key}"), english, phrases)) or self.fill(
+            parse(english), filling
+        )
+
+    def stock_requests(self, phrases: Iterable[tuple[str, str]]) -> Iterator[Request]:
+        """For each of the compiler's phrases, whether this book uses it or not."""
+        for context, english in dict(phrases).items():
+            blanks = {each.name: (whole(1),) for each in places(parse(english))}
+            wanted = Wanted("stock", Stamp(context), english, blanks)
+            self.requests.pop(wanted, None)
+            self._find(wanted)
+            yield self.requests[wanted]
+
+    def pattern(self, key: str, english: str, /) -> str:
+        blanks = {each.name: (Blank(each.name),) for each in parse(english) if isinstance(each, Place)}
+        return plain(self.stock(key, english, **blanks), template=True)
+
+    def name(self, english: str, sort: Literal["term", "title", "heading"] = "term") -> str:
+        if not any(map(str.isalpha, english)):
+            return english
+        found = self._find(Wanted("name", Stamp(sort), english))
+        return markup.one_line(found[0]) if found else f"{english} [en]"
+
+    def authored(self, scope: Scope, text: Text, english: Phrase) -> Phrase:
+        writing = markup.Writing(scope)
+        if not (typed := writing.authored(text).strip()):
+            return english
+        return self._line(Wanted("text", Stamp("text"), typed, writing.filling)) or (self._mark(), " ", *english)
+
+    def generated(self, scope: Scope, subject: object, part: str, english: tuple[Block, ...]) -> tuple[Block, ...]:
+        if found := self._generated(scope, subject, part, english):
+            return markup.read(found[0], lambda line: self.fill(parse(line), found[1]))
+        opening = english[0].sentences if isinstance(english[0], Paragraph) else ()
+        marked = (self._mark(), " ", *opening[0]) if opening else (self._mark(),)
+        return Paragraph((marked, *opening[1:])), *english[bool(opening) :]
+
+    def phrase(self, scope: Scope, subject: object, part: str, english: Phrase) -> Phrase:
+        if not english:
+            return ()
+        if found := self._generated(scope, subject, part, (Paragraph((english,)),)):
+            return self.fill(parse(markup.one_line(found[0])), found[1])
+        return (self._mark(), " ", *english)
+
+    def _generated(
+        self, scope: Scope, subject: object, part: str, english: tuple[Block, ...]
+    ) -> tuple[str, Mapping[str, Phrase]] | None:
+        writing = markup.Writing(scope)
+        wanted = Wanted.generated(
+            meaning(scope, subject, part), writing.blocks(english), writing.shown, writing.filling
+        )
+        declared = subject[0] if isinstance(subject, tuple) and subject[1] == () else None
+        return self._find(wanted, scope, tuple(each.name for each in getattr(declared, "parameters", ())))
+
+    def notices(self) -> tuple[Phrase, ...]:
+        if not self._is_by_model:
+            return ()
+        return (
+            self.stock(
+                "model-translated",
+                "This edition is model-translated: a language model made it. If in doubt, go by the English.",
+            ),
+        )
+
+    def category(self, number: Fraction, *, ordinal: bool = False) -> str:
+        """A fraction that has no decimal takes the form of one that is near it."""
+        decimal = Decimal(number.numerator) / number.denominator
+        return (self.locale.ordinal_form if ordinal else self.locale.plural_form)(decimal)
+
+    def amount(self, numeral: Numeral) -> Numeral:
+        if not numeral.figures:
+            return numeral
+        if numeral.unit is None:
+            return evolve(numeral, text=numeral.figures.replace("-", "−").replace(".", self.decimal))
+        number = Numeral(numeral.figures, numeral.figures)
+        worded = self._built_in(numeral.unit, number) or self._measure(numeral.unit, number)
+        return evolve(numeral, text=plain(worded))
+
+    def _built_in(self, unit: str, n: Numeral) -> Phrase:
+        if re.fullmatch(r"d\d+", unit):
+            return self.stock("unit dice", "{n, plural, =1 {} other {#}}d{sides}", n=n, sides=unit[1:])
+        worded = {
+            "in": lambda: self.stock("unit inch", "{n}″", n=n),
+            "cm": lambda: self.stock("unit centimetre", "{n} cm", n=n),
+            "mm": lambda: self.stock("unit millimetre", "{n} mm", n=n),
+            "%": lambda: self.stock("unit percent", "{n}%", n=n),
+            ty.ANGLE: lambda: self.stock("unit degree", "{n}°", n=n),
+            ty.HEXES: lambda: self.stock("unit hex", "{n, plural, one {# hex} other {# hexes}}", n=n),
+            TIMES: lambda: self.stock("unit times", "{n, plural, =1 {once} =2 {twice} other {# times}}", n=n),
+            ORDINAL: lambda: self.stock(
+                "ordinal", "{n, selectordinal, one {#st} two {#nd} few {#rd} other {#th}}", n=n
+            ),
+        }
+        return worded[unit]() if unit in worded else ()
+
+    def _measure(self, unit: str, n: Numeral) -> Phrase:
+        english = f"{{n, plural, one {{# {unit}}} other {{# {plural(unit)}}}}}"
+        found = self._line(Wanted("unit", Stamp(f"unit {unit}"), english, {"n": (n,)}))
+        return found or (self.amount(n), f" {unit if abs(n.value) == 1 else plural(unit)} [en]")
