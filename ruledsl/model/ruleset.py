@@ -39,6 +39,7 @@ class Kinds:
     """The tree of kinds, parents before their children."""
 
     by_name: Mapping[str, Kind]
+    _lineages: dict[str, tuple[str, ...]] = field(factory=dict, init=False, eq=False, repr=False)
 
     def __iter__(self) -> Iterator[Kind]:
         return iter(self.by_name.values())
@@ -46,15 +47,17 @@ class Kinds:
     def __getitem__(self, name: str) -> Kind:
         return self.by_name[name]
 
-    def lineage(self, name: str) -> list[str]:
+    def lineage(self, name: str) -> tuple[str, ...]:
         """The kind and those above it, nearest first."""
-        names = [name]
-        while parent := self[names[-1]].parent:
-            names.append(parent)
-        return names
+        if name not in self._lineages:
+            names = [name]
+            while parent := self[names[-1]].parent:
+                names.append(parent)
+            self._lineages[name] = tuple(names)
+        return self._lineages[name]
 
     def is_a(self, name: str, kinds: tuple[str, ...]) -> bool:
-        return any(above in kinds for above in self.lineage(name))
+        return any(map(kinds.__contains__, self.lineage(name)))
 
     def under(self, kinds: tuple[str, ...]) -> list[Kind]:
         """`kinds` and every kind below them."""

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
-from attrs import frozen
-from lark import Lark
+from attrs import Factory, define, frozen
+from lark import Lark, Tree
+from lark.grammar import NonTerminal, Rule
 from lark.parsers.lalr_analysis import Shift
 
 from ruledsl.syntax.scanner import words
@@ -26,6 +28,10 @@ def grammar_text() -> str:
     return files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
 
 
+Stack = tuple[int, ...]
+_Reduction = tuple[int, Callable[[list[Any]], Any]]  # how many values it takes, and what makes one of them
+
+
 @frozen
 class Automaton:
     lark: Lark
@@ -33,26 +39,80 @@ class Automaton:
     terminals: dict[tuple[str, ...], str]
     spellings: dict[str, str]
 
-    def after(self, stack: Sequence[int], terminal: str) -> list[int] | None:
-        """The parser's stack once it has taken `terminal`, or None if it would not take it.
 
-        An LALR state lists more lookaheads than can really follow, so the reductions are played through.
-        """
-        table = self.lark.parser.parser._parse_table
-        states = list(stack)
-        while step := table.states[states[-1]].get(terminal):
-            action, target = step
-            if action is Shift:
-                return [*states, target]
-            del states[len(states) - len(target.expansion) :]
-            states.append(table.states[states[-1]][target.origin.name][1])
-            if terminal == END and states[-1] in table.end_states.values():
-                return states
-        return None
+@define
+class Parse:
+    """Runs Lark's tables and tree callbacks over one line, and notes where each tree starts and ends.
 
-    def expected(self, stack: Sequence[int]) -> list[str]:
-        candidates = [*self.spellings, "NEW", "REF", "NAME", "NUMBER", "STRING", END]
-        return [terminal for terminal in candidates if self.after(stack, terminal) is not None]
+    Lark's own loop would do the same, but would work out again each step that the lexer has just asked about.
+    """
+
+    stack: Stack
+    _values: list[Any] = Factory(list)
+    _extents: list[tuple[int, int] | None] = Factory(list)
+
+    @classmethod
+    def of(cls, start: str) -> Parse:
+        return cls((automaton().lark.parser.parser._parse_table.start_states[start],))
+
+    def feed(self, terminal: str, text: str, start: int, end: int) -> None:
+        step = _step(self.stack, terminal)
+        assert step
+        self.stack, reductions = step
+        values, extents = self._values, self._extents
+        for size, make in reductions:
+            first = len(values) - size
+            value, held = make(values[first:]), [each for each in extents[first:] if each]
+            extent = (held[0][0], held[-1][1]) if held else None
+            # A tree that only passes through, such as one in brackets, keeps its own extent.
+            if extent and isinstance(value, Tree) and (meta := value.meta).empty:
+                meta.empty, (meta.start_pos, meta.end_pos) = False, extent
+            values[first:], extents[first:] = [value], [extent]
+        values.append(text)
+        extents.append((start, end))
+
+    def finish(self) -> Tree[str]:
+        self.feed(END, "", 0, 0)
+        tree: Tree[str] = self._values[0]
+        return tree
+
+
+def after(stack: Stack, terminal: str) -> Stack | None:
+    """The parser's stack once it has taken `terminal`, or None if it would not take it."""
+    step = _step(stack, terminal)
+    return step[0] if step else None
+
+
+def expected(stack: Stack) -> list[str]:
+    candidates = [*automaton().spellings, "NEW", "REF", "NAME", "NUMBER", "STRING", END]
+    return [terminal for terminal in candidates if _step(stack, terminal)]
+
+
+@lru_cache(maxsize=1 << 16)
+def _step(stack: Stack, terminal: str) -> tuple[Stack, tuple[_Reduction, ...]] | None:
+    """An LALR state lists more lookaheads than can really follow, so the reductions are played through."""
+    lark = automaton().lark
+    table, states, reductions = lark.parser.parser._parse_table, list(stack), list[_Reduction]()
+    while step := table.states[states[-1]].get(terminal):
+        action, target = step
+        if action is Shift:
+            return (*states, target), tuple(reductions)
+        if not _only_passes_on(target):
+            reductions.append((len(target.expansion), lark._callbacks[target]))
+        del states[len(states) - len(target.expansion) :]
+        states.append(table.states[states[-1]][target.origin.name][1])
+        if terminal == END and states[-1] in table.end_states.values():
+            return tuple(states), tuple(reductions)
+    return None
+
+
+@cache
+def _only_passes_on(rule: Rule) -> bool:
+    """Whether it is a step from one level of precedence to the next, which leaves the tree as it is."""
+    if len(rule.expansion) != 1 or rule.alias or any(rule.options.empty_indices):
+        return False
+    (only,) = rule.expansion
+    return rule.options.expand1 and isinstance(only, NonTerminal) and not only.name.startswith("_")
 
 
 @cache
@@ -62,7 +122,6 @@ def automaton() -> Automaton:
         parser="lalr",
         lexer="basic",
         start=STARTS,
-        propagate_positions=True,
         cache=_cache_file(),
     )
     spellings = {terminal.name: terminal.pattern.value for terminal in lark.terminals}

@@ -116,14 +116,11 @@ _Body = tuple[lines.Statement, ...] | None
 class Builder:
     source: Source
 
-    def build(self, tree: lark.Tree[lark.Token], depth: int = 0) -> Any:
+    def build(self, tree: lark.Tree[str], depth: int = 0) -> Any:
         span = Span(self.source, getattr(tree.meta, "start_pos", 0), getattr(tree.meta, "end_pos", 0))
         if depth > MAX_NESTING:
             raise Problem("too-large", "This is nested too deeply.", span, "Name a part of it with `let` or `value`.")
-        children = [
-            self.build(child, depth + 1) if isinstance(child, lark.Tree) else getattr(child, "value", None)
-            for child in tree.children
-        ]
+        children = [self.build(child, depth + 1) if isinstance(child, lark.Tree) else child for child in tree.children]
         rule = str(tree.data)
         if rule in _PLAIN:
             return _PLAIN[rule](span, *children)

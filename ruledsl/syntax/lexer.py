@@ -16,13 +16,14 @@ import lark
 from attrs import Factory, define
 
 from ruledsl.diagnostics import Label, Problem, Source, Span
-from ruledsl.syntax.automaton import END, automaton
+from ruledsl.syntax.automaton import END, Parse, Stack, after, automaton, expected
 from ruledsl.syntax.scanner import Token
 from ruledsl.syntax.slips import syntax_error
 from ruledsl.syntax.vocabulary import Vocabulary
 
 RESERVED = frozenset({"and", "or", "not", "is", "if", "unless", "every", "some", "no", "yes", "where", "this"})
 
+_COMMENT = re.compile(r"#.*")
 _DICE = re.compile(r"[0-9]*d[0-9]+")
 _AFTER_A_NAME = ("'s", "(", "=", "+=", "-=", "*=")
 
@@ -41,38 +42,36 @@ class Lexer:
     vocabulary: Vocabulary
     declared: list[str] = Factory(list)
 
-    def parse(self, start: str) -> lark.Tree[lark.Token]:
-        parser = automaton().lark.parse_interactive(start=start)
-        stack = parser.parser_state.state_stack
-        position = 0
-        while position < len(self.tokens) and (reading := self._read(stack, position)):
-            parser.feed_token(self._terminal(reading, position))
+    def parse(self, start: str) -> lark.Tree[str]:
+        parse, position = Parse.of(start), 0
+        while position < len(self.tokens) and (reading := self._read(parse.stack, position)):
+            first, last = self.tokens[position], self.tokens[reading.end - 1]
+            parse.feed(reading.terminal, self._text(reading, position), first.start, last.end)
             position = reading.end
-        if position < len(self.tokens) or not _takes(stack, END):
-            raise syntax_error(self.source, self.tokens, position, start, automaton().expected(stack))
-        tree: lark.Tree[lark.Token] = parser.feed_token(lark.Token(END, ""))
-        return tree
+        if position < len(self.tokens) or not _takes(parse.stack, END):
+            raise syntax_error(self.source, self.tokens, position, start, expected(parse.stack))
+        return parse.finish()
 
     def _span(self, start: int, end: int) -> Span:
         return Span(self.source, self.tokens[start].start, self.tokens[end - 1].end)
 
-    def _terminal(self, reading: Reading, position: int) -> lark.Token:
+    def _text(self, reading: Reading, position: int) -> str:
+        if spelling := automaton().spellings.get(reading.terminal):
+            return spelling
         span = self._span(position, reading.end)
-        if reading.terminal in automaton().spellings:
-            text = automaton().spellings[reading.terminal]
-        elif reading.terminal == "STRING" or self.tokens[position].text == "″":
+        if reading.terminal == "STRING" or self.tokens[position].text == "″":
             text = self.tokens[position].text
         else:
-            text = " ".join(re.sub(r"#.*", "", span.text).split()).replace("’", "'")
+            text = " ".join(_COMMENT.sub("", span.text).split()).replace("’", "'")
         if reading.terminal == "NEW":
             if text.casefold() in RESERVED:
                 hint = "Choose another name, or add a word to it."
                 raise Problem("reserved-word", f"`{text}` is a word of the language, and cannot be a name.", span, hint)
             self.declared.append(text)
             self.vocabulary.names.add(text)
-        return lark.Token(reading.terminal, text, span.start, 1, 1, 1, 1, span.end)
+        return text
 
-    def _read(self, stack: Sequence[int], position: int) -> Reading | None:
+    def _read(self, stack: Stack, position: int) -> Reading | None:
         token = self.tokens[position]
         if token.kind == "string":
             return Reading("STRING", position + 1) if _takes(stack, "STRING") else None
@@ -96,7 +95,7 @@ class Lexer:
             return self._unknown_name(stack, position)
         return None
 
-    def _keyword(self, stack: Sequence[int], position: int) -> Reading | None:
+    def _keyword(self, stack: Stack, position: int) -> Reading | None:
         for end in automaton().keywords.ends(self.tokens, position):
             phrase = tuple(token.text for token in self.tokens[position:end])
             if phrase[-1] in ("a", "an") and not self._is_word(end):
@@ -114,7 +113,7 @@ class Lexer:
     def _followed_by(self, position: int, *texts: str) -> bool:
         return position < len(self.tokens) and self.tokens[position].means(*texts)
 
-    def _run_end(self, stack: Sequence[int], position: int) -> int:
+    def _run_end(self, stack: Stack, position: int) -> int:
         """Where a name that starts at `position` stops, given the parser's stack after it."""
         end = position + 1
         while end < len(self.tokens):
@@ -125,14 +124,12 @@ class Lexer:
             end += 1
         return end
 
-    def _free_name(
-        self, stack: Sequence[int], position: int, keyword: Reading | None, known: list[int]
-    ) -> Reading | None:
+    def _free_name(self, stack: Stack, position: int, keyword: Reading | None, known: list[int]) -> Reading | None:
         """A NEW or a REF, neither of which needs the vocabulary."""
         readings = {
             terminal: Reading(terminal, self._run_end(following, position))
             for terminal in ("NEW", "REF")
-            if (following := automaton().after(stack, terminal))
+            if (following := after(stack, terminal))
         }
         if not readings:
             return None
@@ -148,8 +145,8 @@ class Lexer:
             return Reading("REF", known[0])
         return reading
 
-    def _unit(self, stack: Sequence[int], position: int, keyword: Reading | None, known: list[int]) -> Reading | None:
-        following = automaton().after(stack, "UNIT")
+    def _unit(self, stack: Stack, position: int, keyword: Reading | None, known: list[int]) -> Reading | None:
+        following = after(stack, "UNIT")
         if not following:
             return None
         if ends := self.vocabulary.units.ends(self.tokens, position):
@@ -167,9 +164,9 @@ class Lexer:
             return False  # `keep highest 3` is not the function `highest(...)`
         return position > 0 or self._followed_by(end, *_AFTER_A_NAME)
 
-    def _known_name(self, stack: Sequence[int], position: int, ends: list[int]) -> Reading:
+    def _known_name(self, stack: Stack, position: int, ends: list[int]) -> Reading:
         """The longest declared name, unless the words after it show that it is not meant."""
-        following = automaton().after(stack, "NAME")
+        following = after(stack, "NAME")
         assert following
         longest = ends[0]
         if not _takes(following, "NAME"):
@@ -193,14 +190,14 @@ class Lexer:
             )
         return Reading("NAME", middles[0] if middles else longest)
 
-    def _plain_end(self, stack: Sequence[int], position: int) -> int:
+    def _plain_end(self, stack: Stack, position: int) -> int:
         while self._is_word(position) and not self._keyword(stack, position):
             position += 1
         return position
 
-    def _unknown_name(self, stack: Sequence[int], position: int) -> Reading:
+    def _unknown_name(self, stack: Stack, position: int) -> Reading:
         """Takes the whole run of words, so that the checker can suggest what was meant."""
-        following = automaton().after(stack, "NAME")
+        following = after(stack, "NAME")
         assert following
         end = self._plain_end(following, position + 1)
         if _takes(following, "NAME") and not self._followed_by(end, *_AFTER_A_NAME):
@@ -210,5 +207,5 @@ class Lexer:
         return Reading("NAME", end)
 
 
-def _takes(stack: Sequence[int], terminal: str) -> bool:
-    return automaton().after(stack, terminal) is not None
+def _takes(stack: Stack, terminal: str) -> bool:
+    return after(stack, terminal) is not None

@@ -7,6 +7,7 @@ operator, and where `and`, `or`, `if`, `unless` or `where` stands at the break.
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from attrs import Factory, define
@@ -43,6 +44,7 @@ _QUOTATION = {
     "„": re.compile(r"([^“”]*)[“”]"),
     "«": re.compile(r"([^»]*)»"),
 }
+_TOO_LONG = re.compile(f"[0-9]{{{MAX_DIGITS + 1}}}")
 _JOINS_NEXT = {",", ";", "->", "=", "+", "-", "*", "/", "and", "or", "if", "unless", "where"}
 _JOINS_PREVIOUS = {"and", "or", "unless", "whose", "that", "with", "where", "->"}
 
@@ -74,6 +76,7 @@ class Line:
         return Span(self.source, self.tokens[0].start, self.tokens[-1].end)
 
 
+@lru_cache(maxsize=1 << 14)
 def words(text: str) -> tuple[str, ...]:
     """The tokens that spell a name or a keyword."""
     spelled = (match for match in _TOKEN.finditer(text) if match.lastgroup != "space")
@@ -117,7 +120,7 @@ def _physical_lines(source: Source, report: Report) -> list[Line]:
             token = Token(
                 "symbol", "'s" if group == "possessive" else _SYMBOLS.get(match[0], match[0]), start, position
             )
-        if token.kind != "string" and token.kind != "prose" and re.search(f"[0-9]{{{MAX_DIGITS + 1}}}", token.text):
+        if position - start > MAX_DIGITS and token.kind not in ("string", "prose") and _TOO_LONG.search(token.text):
             span = Span(source, start, position)
             report.error("too-large", "This number is too long.", span, f"Use at most {MAX_DIGITS} digits.")
             line.broken = True

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from ruledsl.diagnostics import Problem, Source, Span, suggestion
 from ruledsl.english import listed
-from ruledsl.syntax.automaton import END, automaton
+from ruledsl.syntax.automaton import END, Parse, automaton, expected
 from ruledsl.syntax.scanner import Token
 from ruledsl.syntax.terms import Name
 
@@ -157,6 +157,5 @@ def syntax_error(source: Source, tokens: Sequence[Token], position: int, start: 
 
 
 def _openers() -> list[str]:
-    parser = automaton().lark.parse_interactive(start="declaration")
-    expected = automaton().expected(parser.parser_state.state_stack)
-    return [automaton().spellings[terminal] for terminal in expected if terminal in automaton().spellings]
+    first = expected(Parse.of("declaration").stack)
+    return [automaton().spellings[terminal] for terminal in first if terminal in automaton().spellings]

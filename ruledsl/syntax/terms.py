@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import unicodedata
 from fractions import Fraction
+from functools import lru_cache
 
 from attrs import field, frozen
 
 from ruledsl.diagnostics import Span
 
 
+@lru_cache(maxsize=1 << 14)
 def name_key(text: str) -> str:
     """What two spellings of one name have in common: case and spacing do not count."""
     return " ".join(unicodedata.normalize("NFC", text.casefold()).split())

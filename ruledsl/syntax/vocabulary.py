@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import cache
 
 from attrs import Factory, define
 
@@ -39,18 +40,22 @@ class Phrases:
 
     def ends(self, tokens: Sequence[Token], start: int) -> list[int]:
         """Where each phrase that begins at `start` ends, longest first."""
-        return sorted(set(self._ends(tokens, start)), reverse=True) if start < len(tokens) else []
+        found: set[int] = set()
+        phrases = self if start < len(tokens) and tokens[start].kind != "string" else None
+        while phrases:
+            for phrase in phrases._by_first_word.get(tokens[start].text, ()):
+                end = start + len(phrase)
+                if len(phrase) == 1 or phrase == tuple([t.text for t in tokens[start:end] if t.kind != "string"]):
+                    found.add(end)
+            phrases = phrases.outer
+        return sorted(found, reverse=True)
 
-    def _ends(self, tokens: Sequence[Token], start: int) -> Iterator[int]:
-        for phrase in self._by_first_word.get(tokens[start].text, ()):
-            end = start + len(phrase)
-            if end <= len(tokens) and all(
-                token.text == word and token.kind != "string"
-                for token, word in zip(tokens[start:end], phrase, strict=True)
-            ):
-                yield end
-        if self.outer:
-            yield from self.outer._ends(tokens, start)
+
+@cache
+def _fixed(texts: tuple[str, ...]) -> Phrases:
+    phrases = Phrases()
+    phrases.add(*texts)
+    return phrases
 
 
 @define
@@ -63,10 +68,7 @@ class Vocabulary:
 
     @classmethod
     def built_in(cls) -> Vocabulary:
-        vocabulary = cls(Phrases(), Phrases())
-        vocabulary.names.add(*BUILT_IN_NAMES)
-        vocabulary.units.add(*BUILT_IN_UNITS)
-        return vocabulary
+        return cls(Phrases(_fixed(BUILT_IN_NAMES)), Phrases(_fixed(BUILT_IN_UNITS)))
 
     def inherit(self, base: Vocabulary) -> None:
         """A variant knows the names of its base. The base never learns the variant's: they could change its sense."""
