@@ -83,6 +83,7 @@ def _languages(context: click.Context, parameter: click.Parameter, text: str | N
 @click.option("--paper", type=click.Choice(PAPERS, case_sensitive=False), help="For PDF.  [default: a4]")
 @click.option("--booklet", is_flag=True, help="Set the PDF book two pages to a side, in the order for folding.")
 @click.option("--check", "only_check", is_flag=True, help="Write nothing, and fail if the files are stale.")
+@click.option("--watch", "keeps_on", is_flag=True, help="Build again whenever a file is saved.")
 @options.as_json
 def build(
     paths: tuple[Path, ...],
@@ -94,6 +95,7 @@ def build(
     paper: Paper | None,
     booklet: bool,
     only_check: bool,
+    keeps_on: bool,
     as_json: bool,
 ) -> None:
     """Write each ruleset's resolver and rulebook."""
@@ -104,8 +106,16 @@ def build(
     if since and documents and not set(documents) & set(COMPARISONS):
         raise options.Refusal("`--since` is for the documents `marked` and `changes`. Ask for one of them.")
     documents = documents or (("book", *COMPARISONS) if since else ("book",))
+    work = Build(paths, folder, Order(formats, documents, languages, paper or "a4", booklet), since, only_check)
+    if keeps_on:
+        if only_check or as_json:
+            raise options.Refusal(f"`--watch` does not go with `--{'json' if as_json else 'check'}`.")
+        from ruledsl.cli.watch import watch
+
+        watch(work.run, (*paths, since) if since else paths, folder)
+        return
     output = Output(as_json)
-    Build(paths, folder, Order(formats, documents, languages, paper or "a4", booklet), since, only_check).run(output)
+    work.run(output)
     output.finish()
 
 

@@ -61,13 +61,19 @@ def is_shipped(path: str) -> bool:
     return path.startswith(SHIPPED) or Path(os.path.normpath(path)).is_relative_to(_shelf())
 
 
-def _shipped(path: str) -> str:
+def _shipped_files() -> dict[str, str]:
     folder = _shelf()
-    known = {f"{SHIPPED}{each.relative_to(folder).as_posix()}": str(each) for each in sorted(folder.glob("*/*.rules"))}
-    if found := known.get(path.replace("\\", "/")):
+    return {f"{SHIPPED}{each.relative_to(folder).as_posix()}": str(each) for each in sorted(folder.glob("*/*.rules"))}
+
+
+def shipped_rulesets() -> list[str]:
+    return [name for name, file in _shipped_files().items() if not is_part(read(file))]
+
+
+def _shipped(path: str) -> str:
+    if found := _shipped_files().get(path.replace("\\", "/")):
         return found
-    whole = [name for name, file in known.items() if not is_part(read(file))]
-    raise Unreadable(f"There is no rulebook `{path}`. The shipped ones are {quoted(whole)}.")
+    raise Unreadable(f"There is no rulebook `{path}`. The shipped ones are {quoted(shipped_rulesets())}.")
 
 
 def _decode(path: str, data: bytes) -> str:

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
+import gc
 import io
-import os
 import sys
 from importlib import import_module
 
 import click
 
-from ruledsl.model.assemble import Unreadable
+from ruledsl.cli.failures import reporting
 
 # Each is the function of that name in the module of that name, which is imported only when it is wanted.
-_COMMANDS = ("check", "build", "test", "diff", "translate", "play")
+_COMMANDS = ("new", "check", "build", "test", "diff", "translate", "play")
 
 
 class _Commands(click.Group):
@@ -33,25 +33,9 @@ def ruledsl() -> None:
 
 
 def main() -> None:
-    """No traceback reaches a user, unless RULEDSL_DEBUG asks for it."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    try:
+    gc.set_threshold(50_000)  # a compiler makes many objects and few cycles
+    with reporting(lambda: sys.exit(2)):
         ruledsl()
-    except Unreadable as error:
-        _stop(str(error))
-    except OSError as error:
-        _stop(f"`{error.filename}` cannot be used: {error.strerror}." if error.filename else f"{error.strerror}.")
-    except Exception as error:
-        if os.environ.get("RULEDSL_DEBUG"):
-            raise
-        _stop(
-            f"This is a bug in the ruledsl compiler, not in your rules ({type(error).__name__}: {error}). "
-            "Please report it, with the rules file. RULEDSL_DEBUG=1 shows the details."
-        )
-
-
-def _stop(message: str) -> None:
-    click.echo(f"Error: {message}", err=True)
-    sys.exit(2)

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 from attrs import Factory, define
@@ -59,7 +59,8 @@ class Output:
 
     def fail(self) -> None:
         self.failed = True
-        self.entries[-1]["ok"] = False
+        for entry in self.entries[-1:]:
+            entry["ok"] = False
 
     def diagnose(self, diagnostics: Iterable[Diagnostic], **more: object) -> None:
         for diagnostic in diagnostics:
@@ -90,7 +91,7 @@ class Output:
         with Console(stderr=True).status(Text(title)) as status:
             yield lambda detail: status.update(Text(f"{title}: {detail}"))
 
-    def finish(self) -> None:
+    def finish(self) -> NoReturn:
         if self.as_json:
             click.echo(json.dumps({"ok": not self.failed, "rulesets": self.entries}, indent=2))
         sys.exit(1 if self.failed else 0)

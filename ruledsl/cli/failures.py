@@ -1,0 +1,32 @@
+"""Turns whatever stops a command into a message. No traceback reaches a user, unless RULEDSL_DEBUG asks for it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import click
+
+from ruledsl.model.assemble import Unreadable
+
+
+@contextmanager
+def reporting(then: Callable[[], None]) -> Iterator[None]:
+    """`then` is called once a failure has been reported."""
+    try:
+        yield
+        return
+    except (Unreadable, click.ClickException) as error:
+        message = str(error)
+    except OSError as error:
+        message = f"`{error.filename}` cannot be used: {error.strerror}." if error.filename else f"{error.strerror}."
+    except Exception as error:
+        if os.environ.get("RULEDSL_DEBUG"):
+            raise
+        message = (
+            f"This is a bug in the ruledsl compiler, not in your rules ({type(error).__name__}: {error}). "
+            "Please report it, with the rules file. RULEDSL_DEBUG=1 shows the details."
+        )
+    click.echo(f"Error: {message}", err=True)
+    then()

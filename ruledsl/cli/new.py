@@ -1,0 +1,109 @@
+"""The `ruledsl new` command."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+from collections.abc import Iterator
+from importlib.resources import files as packaged
+from pathlib import Path
+
+import click
+
+from ruledsl.cli import files, options
+from ruledsl.cli.output import Output
+from ruledsl.diagnostics import Report, Span, suggestion
+from ruledsl.english import quoted
+from ruledsl.model import expressions as ex
+from ruledsl.model.assemble import SHIPPED
+from ruledsl.model.ruleset import Ruleset
+from ruledsl.syntax.scanner import scan
+
+_MOST_OFFERED = 3
+
+
+@click.command(epilog='Example: ruledsl new "Club rules" --of my_game.rules')
+@click.argument("name")
+@click.option("--of", "base", metavar="BASE", help="Start a variant of this file, or of the shipped rulebook so named.")
+def new(name: str, base: str | None) -> None:
+    """Start a small working game, or a variant of another.
+
+    NAME is its title, such as "Club rules", which is written to club_rules.rules. Or it is the file's path, which ends
+    in .rules.
+    """
+    path, title = _path_and_title(name)
+    file = shlex.quote(str(path))
+    if os.path.lexists(path):
+        raise options.Refusal(f"`{path}` is there already. Choose another name.")
+    if base is None:
+        text = packaged(__package__).joinpath("first_game.rules").read_text(encoding="utf-8")
+        text = text.replace('"Duel"', _quotation(title), 1)
+        steps = [f"check {file}", f"test {file}", f"build {file} --format pdf"]
+    else:
+        base, output = _base(base), Output(as_json=False)
+        made = next(output.compiled(files.rulesets([Path(base)])), None) or output.finish()
+        link = base if base.startswith(SHIPPED) else Path(os.path.relpath(base, path.parent)).as_posix()
+        text = "\n".join(_variant(title, link, made.ruleset)) + "\n"
+        steps = [f"check {file}", f"diff {shlex.quote(base)} {file}", f"build {file} --format pdf --document changes"]
+    files.write_all({path: text.encode()})
+    click.echo(f"Wrote {path}. Open it in a text editor, make it yours, and then try:")
+    for step in steps:
+        click.echo(f"  ruledsl {step}")
+
+
+def _path_and_title(name: str) -> tuple[Path, str]:
+    if name.lower().endswith(".rules"):
+        path = Path(name)
+        words = path.stem.replace("_", " ").split()
+    else:
+        path = Path(re.sub(r"\W+", "_", re.sub("['’]", "", name)).strip("_").lower() + ".rules")
+        words = name.split()
+    if path.name.startswith("."):
+        raise click.BadParameter("it needs a letter or a digit.", param_hint="NAME")
+    title = " ".join(words)
+    return path, title[:1].upper() + title[1:]
+
+
+def _base(written: str) -> str:
+    if written.startswith(SHIPPED) or written.lower().endswith(".rules"):
+        return written
+    shipped = {Path(path).stem: path for path in files.shipped_rulesets()}
+    if os.path.isfile(f"{written}.rules"):
+        return f"{written}.rules"
+    if written.lower() not in shipped:
+        advice = f"Name a `.rules` file, or one of {quoted(shipped, 'or')}."
+        raise options.Refusal(f"There is no rulebook `{written}`. {suggestion(written, shipped, advice)}")
+    return shipped[written.lower()]
+
+
+def _quotation(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
+def _variant(title: str, link: str, base: Ruleset) -> Iterator[str]:
+    """Each line that is offered is the base's own, so that it works as soon as its `#` is taken away."""
+    yield f"variant {_quotation(title)} of {_quotation(link)}"
+    yield "\n# Write here only what differs from the base. A line that starts with # is a comment."
+    yield "\n> These are our house rules."
+    fixed = [
+        each.name for each in base.values.values() if isinstance(each.default, ex.Constant) and not each.parameters
+    ]
+    names = [*fixed[:_MOST_OFFERED], *list(base.tracks)[:_MOST_OFFERED]]
+    if lines := [line for name in names if (line := _declaration(base.places[name]))]:
+        yield "\n# To change something, take away the # and change the numbers:"
+        yield from (f"# replace {line}" for line in lines)
+    overridden = {name for rule in base.rules.values() for name in rule.overrides}
+    if spare := [name for name in base.rules if name not in overridden]:
+        yield "\n# To drop a rule, give its name from the book:"
+        yield f"# remove {spare[0]}"
+    yield "\n# To add a rule, write it as in any game. It is printed in this chapter:"
+    yield '# chapter "House rules"'
+    yield "# rule short game:"
+    yield "#   when turn ends if turn number is 6 -> nobody wins"
+
+
+def _declaration(place: Span) -> str | None:
+    """The declaration at `place`, if it is all on one line but for its remarks."""
+    line = next(each for each in reversed(scan(place.source, Report())) if each.span.start <= place.start)
+    return None if "\n" in line.span.text else re.sub(r"(?i)^replace\s+", "", line.span.text)
