@@ -11,12 +11,14 @@ the starter vocabulary.
 """
 
 import re
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from ruledsl.diagnostics import Report, Source
 from ruledsl.model.assemble import Unreadable, assemble
 from ruledsl.model.check.ruleset import check
+from ruledsl.syntax.automaton import automaton
 
 MAIN = "main.rules"
 _MARK = re.compile(r"⟦([a-z-]+)\|(.*?)⟧", re.DOTALL)
@@ -48,6 +50,19 @@ def front_end(files):
     report = Report()
     assembly = assemble(load(MAIN), load, report)
     return assembly and check(assembly, report), report.diagnostics
+
+
+@cache
+def _grammar_names():
+    lark = automaton().lark
+    names = {terminal.name for terminal in lark.terminals} | {"NEW", "REF", "NAME", "UNIT", "NUMBER", "DICE", "STRING"}
+    return names | {str(rule.origin.name) for rule in lark.rules if "_" in rule.origin.name} | {"$END", "Token", "Tree"}
+
+
+def parser_words(diagnostic):
+    """The names of terminals and grammar rules in a diagnostic, other than those that its source holds."""
+    words = set(re.findall(r"[\w$]+", f"{diagnostic.message} {diagnostic.hint}"))
+    return {word for word in words & _grammar_names() if len(word) > 1 and word not in diagnostic.span.source.text}
 
 
 def checked(files):

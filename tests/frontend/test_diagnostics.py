@@ -1,5 +1,4 @@
 import ast
-import re
 from pathlib import Path
 
 import pytest
@@ -7,20 +6,10 @@ import pytest
 import ruledsl
 from ruledsl.diagnostics import Source
 from ruledsl.pipeline import compile_source
-from ruledsl.syntax.automaton import automaton
-from tests.frontend.cases import CASES, MAIN, PLAYED_CASES, Mark, front_end
+from tests.frontend.cases import CASES, MAIN, PLAYED_CASES, Mark, front_end, parser_words
 
 PACKAGE = Path(ruledsl.__file__).parent
 WARNINGS = {"bare-number", "unused-number", "no-change"}
-
-
-def parser_words(diagnostic):
-    """The names of terminals and grammar rules in a diagnostic, other than those that its source holds."""
-    lark = automaton().lark
-    names = {terminal.name for terminal in lark.terminals} | {"NEW", "REF", "NAME", "UNIT", "NUMBER", "DICE", "STRING"}
-    names |= {str(rule.origin.name) for rule in lark.rules if "_" in rule.origin.name} | {"$END", "Token", "Tree"}
-    words = set(re.findall(r"[\w$]+", f"{diagnostic.message} {diagnostic.hint}"))
-    return {word for word in words & names if len(word) > 1 and word not in diagnostic.span.source.text}
 
 
 def assert_marked(case, diagnostics):
