@@ -39,7 +39,9 @@ def marked(old: Edition, new: Edition, book: Document, voice: Voice) -> Document
         at = sum(bool(each.number) for each in sections)
         sections.insert(at, Section("removed", "", voice.label("changes removed", "Removed rules"), gone))
     key = voice.stock("marks key", "Changed rules are flagged in the margin, and their new words are underlined.")
-    front = evolve(book.front, subtitle=subtitle(old.ruleset, new.ruleset, voice), notices=(key, *book.front.notices))
+    front = evolve(book.front, notices=(key, *book.front.notices))
+    if old.ruleset.title != new.ruleset.title:
+        front = evolve(front, subtitle=subtitle(old.ruleset, new.ruleset, voice))
     preface = tuple(marker.parts(new.book.preface, book.preface))
     return evolve(book, preface=preface, sections=tuple(sections), front=front)
 
@@ -79,10 +81,9 @@ class _Marker:
                 yield shown
 
     def _stubs(self, chapter: str) -> Iterator[tuple[str, Marked]]:
-        taken = {each.new.number for each in self.revisions if each.new}
         for old in (each.old for each in self.revisions if each.change == "removed"):
             if old and old.chapter and old.chapter.title == chapter:
-                yield from ((old.number, stub) for stub in removed(self.voice, old, taken, quoted=False))
+                yield from ((old.number, stub) for stub in removed(self.voice, old, quoted=False))
 
     def _article(self, english: Article, local: Article) -> Part:
         """One that only quotes a new number, or points to a new rule, is underlined there but not flagged."""

@@ -10,6 +10,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import repeat
 from typing import TypeVar, cast
 
 from attrs import evolve, frozen
@@ -31,12 +32,23 @@ def redlined(old: Sequence[Part], new: Sequence[P], *, strike: bool) -> tuple[P,
 
 
 def carried(marks: Sequence[Part], translation: Sequence[P]) -> tuple[P, ...]:
-    """Marks each sentence or cell of a translation that stands where the English has a mark."""
-    flags, count = [is_marked(each) for each in phrases(marks)], len(phrases(translation))
-    if len(flags) != count:
-        return tuple(translation)
-    pending = iter(flags)
-    return tuple(_mapped(part, lambda each: _inserted(each) if next(pending) else each) for part in translation)
+    """Marks each sentence or cell of a translation that stands where the English has a mark.
+
+    Where a translator has divided the text otherwise, the whole block is marked, or failing that all of them.
+    """
+
+    def marked(english: Sequence[Part], part: P) -> P:
+        flags = [is_marked(each) for each in phrases(english)]
+        pending = iter(flags) if is_parallel(english, [part]) else repeat(any(flags))
+        return _mapped(part, lambda each: _inserted(each) if next(pending) else each)
+
+    is_paired = len(marks) == len(translation)
+    return tuple(marked(marks[at : at + 1] if is_paired else marks, part) for at, part in enumerate(translation))
+
+
+def is_parallel(first: Sequence[Part], second: Sequence[Part]) -> bool:
+    """Whether each block of one has as many sentences or cells as that of the other."""
+    return [len(phrases([each])) for each in first] == [len(phrases([each])) for each in second]
 
 
 def is_marked(phrase: Phrase) -> bool:

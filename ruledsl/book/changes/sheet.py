@@ -8,7 +8,7 @@ from attrs import evolve
 
 from ruledsl.book import conventions
 from ruledsl.book.changes.editions import subtitle
-from ruledsl.book.changes.redline import carried, is_marked, phrases, redlined
+from ruledsl.book.changes.redline import carried, is_marked, is_parallel, phrases, redlined
 from ruledsl.book.document import Article, Aside, Document, Front, Marked, Part, Section
 from ruledsl.book.labels import labels
 from ruledsl.book.pictures import figures
@@ -27,24 +27,15 @@ _MOST_REPEATED = 3  # a longer table is given by the rows that differ
 def sheet(old: rs.Ruleset, author: Writer) -> Document:
     new, voice = author.scope.ruleset, author.scope.voice
     found = list(compared(pair(old, new)))
-    chapters: dict[tuple[str, str], list[Revision]] = {
-        (each.number, each.title): [] for each in author.numbering.divisions
-    }
-    for each in (each for each in found if each.change != "kept"):
-        entry = each.new or each.old
-        if entry and entry.chapter:
-            key = entry.chapter.number, entry.chapter.title
-            same = (other for other in chapters if other[1] == key[1] and bool(other[0]) == bool(key[0]))
-            chapters.setdefault(key if key in chapters else next(same, key), []).append(each)
     preface, sections = list[Part](), list[Section]()
-    for (number, title), some in chapters.items():
+    for chapter, some in _by_chapter(author, found):
         parts = tuple(part for each in sorted(some, key=_place) for part in _revision(author, each, found))
-        if not number:
+        is_gone = chapter not in author.numbering.divisions
+        if not chapter.number:
             preface += parts
         elif parts:
-            sections.append(
-                Section(f"changes-{len(sections) + 1}", number, author.heading(Division(number, title, ())), parts)
-            )
+            title = voice.name(chapter.title, "heading") if is_gone else author.heading(chapter)
+            sections.append(Section(f"changes-{len(sections) + 1}", chapter.number, title, parts))
     if general := _conventions(old, author):
         sections.append(Section("conventions", "", voice.label("conventions", "Conventions"), general))
     if moves := _renumbering(voice, found):
@@ -59,6 +50,18 @@ def sheet(old: rs.Ruleset, author: Writer) -> Document:
     )
 
 
+def _by_chapter(author: Writer, found: Sequence[Revision]) -> list[tuple[Division, list[Revision]]]:
+    """A rule that is gone stays with its chapter, which is known by its title. Chapters that are gone come last."""
+    chapters = [(each, list[Revision]()) for each in author.numbering.divisions]
+    for revision in (each for each in found if each.change != "kept"):
+        if (entry := revision.new or revision.old) and (own := entry.chapter):
+            same = [each for each in chapters if (each[0].title, not each[0].number) == (own.title, not own.number)]
+            if not same:
+                chapters.append((own, []))
+            min(same or chapters[-1:], key=lambda each: each[0].number != own.number)[1].append(revision)
+    return chapters
+
+
 def _place(revision: Revision) -> list[int]:
     entry = revision.new or revision.old
     return printed_order(entry.number) if entry and entry.number else []
@@ -68,7 +71,7 @@ def _revision(author: Writer, revision: Revision, every: Sequence[Revision]) -> 
     old, new, voice = revision.old, revision.new, author.scope.voice
     if not (new and new.entry):
         assert old
-        yield from removed(voice, old, {each.new.number for each in every if each.new}, quoted=voice is ENGLISH)
+        yield from removed(voice, old, quoted=voice is ENGLISH)
         return
     local = printed(author, new.number, new.entry)
     body: list[Part] = [*local.body]
@@ -78,10 +81,10 @@ def _revision(author: Writer, revision: Revision, every: Sequence[Revision]) -> 
         marks = redlined(old.body, new.body, strike=True)
         if voice is ENGLISH:
             body = [*_shortened(voice, marks)]
-        elif len(phrases(marks)) == len(phrases(local.body)):
+        elif is_parallel(marks, local.body):
             body = [*_shortened(voice, carried(marks, local.body))]
         else:
-            # A sentence or a row has gone, and only the whole of the new text shows that.
+            # A sentence or a row may have gone, and only the whole of the new text shows that.
             body = [*carried(redlined(old.body, new.body, strike=False), local.body)]
     if isinstance(new.entry, rs.Track) and (figure := figures.track(author, new.number, new.entry)):
         body.append(figure)
@@ -95,16 +98,13 @@ def _revision(author: Writer, revision: Revision, every: Sequence[Revision]) -> 
         yield from body
 
 
-def removed(voice: Voice, old: Printed, taken: set[str], *, quoted: bool) -> Iterator[Marked]:
-    """Its number leads to it only if no other rule has `taken` it. A paragraph can only be `quoted`."""
-    text: tuple[Part, ...] = redlined(
-        [each for each in old.body if not (old.number and isinstance(each, Aside))], (), strike=True
-    )
+def removed(voice: Voice, old: Printed, *, quoted: bool) -> Iterator[Marked]:
+    """No link leads to it, since another rule may have its number now. A paragraph can only be `quoted`."""
+    said = [each for each in old.body if not (old.number and isinstance(each, Aside))]
+    text: tuple[Part, ...] = redlined(said, (), strike=True) if quoted else ()
     if old.number:
-        title = _title(voice, old)
-        heading = ("", f"{old.number} {title}") if old.number in taken else (old.number, title)
-        yield Marked("removed", (Article(*heading, text if quoted else ()),))
-    elif quoted:
+        yield Marked("removed", (Article("", f"{old.number} {_title(voice, old)}", text),))
+    elif text:
         yield Marked("removed", text)
 
 

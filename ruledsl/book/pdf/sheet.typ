@@ -113,6 +113,7 @@
 // Columns, size of type and sides of paper, best first. The last serves if none fits. A narrow page is half a side.
 #let choices = if is-reference {
   let count = if is-narrow { 2 } else { 3 }
+  ((2, 10.5pt, 1), (2, 9.5pt, 1))
   (9.5pt, 9pt, 8.5pt, 8pt).map(size => (count, size, 1))
   (9.5pt, 9pt, 8.5pt, 8pt, 7.5pt, 7pt, 8.5pt).map(size => (count, size, 2))
 } else if is-narrow { ((1, 10pt, 1),) } else { ((1, 10.5pt, 1), (2, 10pt, 1), (2, 9pt, 1), (2, 9.5pt, 1)) }

@@ -124,18 +124,12 @@ def is_fixed(scope: Scope, value: rs.Value) -> bool:
 def _allowed(scope: Scope, reach: Reach) -> Phrase:
     """The distance, with the side of it on which a plain ban allows the action."""
     test, rule = reach.test, scope.ruleset.rules.get(reach.name)
-    bans = (
-        [line.case.condition for line in rule.clauses if line.case.outcome == cs.Forbid()]
-        if rule and not reach.attribute
-        else []
-    )
-    if isinstance(test, ex.Compare) and find(test.left, ex.Apply):
-        for operator, denial, band in (
-            ("<=", ">", rs.Band(None, reach.amount)),
-            (">=", "<", rs.Band(reach.amount, None)),
-        ):
-            if (test.operator == operator and ex.negation(test) in bans) or (test.operator == denial and test in bans):
-                return terse.heading(scope, rs.Heading((band,), None))
+    if rule and not reach.attribute and isinstance(test, ex.Compare) and find(test.left, ex.Apply):
+        bans = [line.case.condition for line in rule.clauses if line.case.outcome == cs.Forbid()]
+        is_strict = test.operator in ("<", ">")
+        if test.operator != "is" and (test if is_strict else ex.negation(test)) in bans:
+            band = rs.Band(None, reach.amount) if test.operator in (">", "<=") else rs.Band(reach.amount, None)
+            return terse.heading(scope, rs.Heading((band,), None))
     return terse.constant(scope, reach.amount)
 
 
