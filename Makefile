@@ -5,7 +5,8 @@ BIN := $(VENV)/bin
 .PHONY: build test lint clean
 
 build: $(VENV)/installed
-	$(BIN)/ruledsl build rulebooks
+	$(BIN)/ruledsl build rulebooks --format py,md --document book,reference,changes --lang all
+	$(BIN)/ruledsl build rulebooks --format html,pdf --document all --lang all
 
 test: $(VENV)/installed
 	$(BIN)/python -m pytest -n auto

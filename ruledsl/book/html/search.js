@@ -26,11 +26,16 @@ function textsOf(element) {
   return nodes;
 }
 
-// A passage is about its chapter, even where it does not say so.
 const passages = [...document.querySelectorAll("main > section > :not(h2, dl, .index), dl > div")].map(element => ({
   element,
-  text: folded(`${element.closest("section").querySelector("h2")?.textContent ?? ""} ${element.textContent}`),
+  text: folded(element.textContent),
+  chapter: folded(element.closest("section").querySelector("h2")?.textContent ?? ""),
 }));
+
+// A passage is about its chapter, even where it does not say so. But some word must be its own.
+function matches({ text, chapter }, words) {
+  return words.some(word => text.includes(word)) && words.every(word => text.includes(word) || chapter.includes(word));
+}
 
 function highlight(found, words) {
   if (!window.Highlight) return;
@@ -51,14 +56,14 @@ function highlight(found, words) {
 
 function search() {
   const words = folded(field.value).split(/\s+/).filter(Boolean);
-  const found = passages.filter(({ text }) => words.every(word => text.includes(word)));
+  const found = passages.filter(passage => matches(passage, words));
   const miss = (element, isMissed) => element.classList.toggle("missed", words.length > 0 && isMissed);
   for (const passage of passages) miss(passage.element, !found.includes(passage));
   for (const section of sections) miss(section, !found.some(({ element }) => section.contains(element)));
   for (const { link, target } of entries) miss(link.parentElement, target.closest(".missed") !== null);
   miss(document.querySelector("header"), true);
   document.getElementById("nothing").hidden = found.length > 0 || words.length === 0;
-  highlight(words.length ? found : [], words);
+  highlight(found, words);
 }
 
 function clear() {

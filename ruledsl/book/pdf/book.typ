@@ -1,5 +1,6 @@
 // A whole book: the title page, the preface and contents, the chapters, and the index.
 #import "style.typ": *
+#import "chart.typ": chart, is-wider
 #import "listings.typ": contents-groups, index-groups, level-columns
 #import "parts.typ": parts, picture
 
@@ -24,7 +25,8 @@
   set text(size: if is-narrow { 10pt } else { 13pt })
   v(2fr)
   set par(leading: 0.35em)
-  text(weight: "bold", fill: accent, fitted(data.title, if data.title.len() > 90 { 20pt } else if is-narrow { 31pt } else { 42pt }))
+  let size = if data.title.clusters().len() > 70 { 20pt } else if is-narrow { 31pt } else { 42pt }
+  text(weight: "bold", fill: accent, fitted(data.title, size))
   v(0.9em)
   line(length: 22%, stroke: 0.8pt + accent)
   v(0.7em)
@@ -121,10 +123,29 @@
   }
 }
 
+// A table that is too wide for a column goes across the foot of the page, under its rule's name, unless it is long too.
+#let spread(node) = if is-narrow or node.is != "article" or node.body.all(each => each.is != "chart") {
+  parts((node,))
+} else {
+  context {
+    let across = page-width - margin.inside - margin.outside
+    let spans(each) = (
+      each.is == "chart"
+        and is-wider(each, (across - columns.gutter.length) / 2)
+        and measure(chart(each), width: across).height < 0.4 * page-height
+    )
+    parts(((..node, body: node.body.filter(each => not spans(each))),))
+    for each in node.body.filter(spans) {
+      let name = strong(text(fill: accent, node.number) + " " + node.title)
+      place(bottom, scope: "parent", float: true, clearance: 1.2em, block(width: across, name + chart(each)))
+    }
+  }
+}
+
 #for section in data.sections {
   let index = section.body.find(node => node.is == "index")
   opening(chapter-name(section.number, section.title), section.anchor)
-  if index == none { parts(section.body) } else {
+  if index == none { section.body.map(spread).join() } else {
     block(sticky: true, below: 1.2em, text(size: 0.92em, style: "italic", data.labels.page_numbers))
     set columns(gutter: 3mm)
     listing(2, 8.5pt, () => index-groups(index))

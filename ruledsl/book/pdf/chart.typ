@@ -1,6 +1,8 @@
 // Tables. One that is too wide is set smaller, and then cut into several that each repeat its first column.
 #import "style.typ": *
 
+#let band = rgb("#45403a")
+#let smallest = 0.8
 #let inset = (x: 0.45em, y: 0.38em)
 
 #let heading-cell(cell) = text(fill: white, weight: "semibold", {
@@ -61,14 +63,20 @@
   table(
     columns: widths,
     inset: inset,
-    align: (x, y) => (if node.columns.at(shown.at(x)).centred { center } else { start }) + (if has-head and y == 0 { bottom } else { top }),
-    fill: (_, y) => if has-head and y == 0 { rgb("#45403a") } else if calc.even(y) { tint } else { white },
-    stroke: none,
+    align: (x, y) => {
+      let across = if node.columns.at(shown.at(x)).centred { center } else { start }
+      across + if has-head and y == 0 { bottom } else { top }
+    },
+    fill: (_, y) => if has-head and y == 0 { band } else if calc.even(y) { tint } else { white },
+    // Without this, a viewer shows a seam between one dark cell and the next.
+    stroke: (x, y) => if has-head and y == 0 and x > 0 { (left: 0.5pt + band) },
     ..if has-head { (table.header(..shown.map(at => heading-cell(node.head.at(at)))),) },
     ..node.rows.map(row => shown.map(at => table.cell(breakable: not is-short(row), phrase(row.at(at))))).flatten(),
-    table.hline(stroke: 0.6pt + rgb("#45403a")),
+    table.hline(stroke: 0.6pt + band),
   )
 }
+
+#let is-wider(node, room) = needs(node, smallest * text.size).map(each => each.least).sum(default: 0pt) > room
 
 #let chart(node) = if node.columns.len() > 0 {
   set par(justify: false, leading: 0.42em)
@@ -77,7 +85,7 @@
     let size = 0.88 * text.size
     let wanted = needs(node, size)
     if wanted.map(each => each.least).sum() > space.width {
-      size = 0.8 * text.size
+      size = smallest * text.size
       wanted = needs(node, size)
     }
     set text(size: size)

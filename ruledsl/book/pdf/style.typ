@@ -21,7 +21,7 @@
   set list(marker: text(fill: accent, sym.bullet), indent: 0.3em, body-indent: 0.55em, spacing: 0.68em)
   set enum(numbering: n => text(fill: accent, weight: "semibold")[#n.], body-indent: 0.45em, spacing: 0.68em)
   show regex("\S{11,}"): it => context {
-    if measure(it.text).width <= widest-word.to-absolute() { it } else { it.text.clusters().join(h(0pt)) }
+    if measure(it.text).width <= widest-word.to-absolute() { it } else { it.text.clusters().join(box()) }
   }
   body
 }
@@ -38,7 +38,7 @@
     unbroken: () => box(body),
     link: () => link(label(node.to), text(fill: accent, body)),
     address: () => link(node.to, text(fill: accent, hyphenate: false, body)),
-    inserted: () => highlight(fill: rgb("#dcefdc"), underline(stroke: 0.5pt + mark-colours.added, offset: 0.15em, body)),
+    inserted: () => highlight(fill: rgb("#dcefdc"), underline(stroke: mark-colours.added, offset: 0.15em, body)),
     struck: () => strike(stroke: 0.6pt, text(fill: grey, body)),
   )
   forms.at(node.is)()

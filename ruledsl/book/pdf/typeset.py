@@ -7,7 +7,8 @@ import re
 from collections.abc import Mapping
 from functools import cache
 from importlib import resources
-from typing import Any
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import typst
 from attrs import frozen
@@ -67,10 +68,12 @@ def _compile(template: str, data: object, files: Mapping[str, bytes], fonts: typ
     return _run(sources | main | dict(files), fonts)
 
 
-def _run(project: Any, fonts: typst.Fonts) -> bytes:
-    """Typst's stubs do not know that it takes several files by name."""
-    pdf: bytes = typst.compile(project, font_paths=fonts, format="pdf")
-    return pdf
+def _run(project: Mapping[str, bytes], fonts: typst.Fonts) -> bytes:
+    """Typst takes pictures only from files. It can reach none outside the folder that is made for it."""
+    with TemporaryDirectory() as folder:
+        for name, data in project.items():
+            Path(folder, name).write_bytes(data)
+        return typst.compile(Path(folder, "main.typ"), root=Path(folder), font_paths=fonts, format="pdf")
 
 
 def _try_alone(name: str, figure: doc.Figure) -> None:

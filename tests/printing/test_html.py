@@ -1,0 +1,133 @@
+"""The web page, in a real browser. It is skipped where there is no Chromium, unless RULEDSL_NEED_BROWSER is set."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from ruledsl.book.html.page import write
+from tests.printing.support import AWKWARD, Pdf, awkward_book, with_lookups
+from tests.support import rulebook
+
+PHONE = {"width": 360, "height": 700}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
+        (pytest.fail if os.environ.get("RULEDSL_NEED_BROWSER") else pytest.skip)("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-quic"])
+
+
+@pytest.fixture(scope="module")
+def addresses(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pages")
+    for name, document in {"skirmish": with_lookups(rulebook("skirmish")), "awkward": awkward_book()}.items():
+        (folder / f"{name}.html").write_text(write(document), encoding="utf-8")
+    return lambda name: (folder / f"{name}.html").as_uri()
+
+
+@pytest.fixture
+def visit(browser, addresses):
+    """Every visit also checks that the page asks for nothing, and that nothing in it fails or speaks up."""
+    events, contexts = [], []
+
+    def visit(name, fragment="", **options):
+        contexts.append(browser.new_context(offline=True, **options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(20_000)
+        page.on("request", lambda each: each.url.startswith((addresses(name), "data:")) or events.append(each.url))
+        for event in ("console", "pageerror", "dialog"):
+            page.on(event, lambda each: events.append(each))
+        page.goto(addresses(name) + fragment)
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert events == []
+
+
+def shown(page):
+    return page.eval_on_selector_all("article", "all => all.filter(each => each.offsetParent).map(each => each.id)")
+
+
+def at_top(page, rule):
+    """In view, and clear of any bar that stays on the screen."""
+    box, bar = page.locator(f"#{rule}").bounding_box(), page.locator("nav").bounding_box()
+    return (0 if bar["x"] + bar["width"] <= box["x"] else bar["y"] + bar["height"]) <= box["y"] < 120
+
+
+def overflow(page):
+    return page.evaluate("document.documentElement.scrollWidth - document.documentElement.clientWidth")
+
+
+def test_links_lead_to_rules(visit):
+    page = visit("skirmish", "#rule-6-4")
+    assert at_top(page, "rule-6-4")
+    page.click("#rule-6-4 a[href='#rule-1-9']")
+    assert at_top(page, "rule-1-9") and page.url.endswith("#rule-1-9")
+    page.click("nav >> text=Bunker immunity")
+    assert at_top(page, "rule-7-11")
+    page.wait_for_selector("nav a[aria-current][href='#rule-7-11']")
+    targets = page.eval_on_selector_all("a[href^='#']", "all => all.map(each => each.hash.slice(1))")
+    ids = page.eval_on_selector_all("[id]", "all => all.map(each => each.id)")
+    assert set(targets) <= set(ids) and len(ids) == len(set(ids))
+    assert set(shown(page)) <= set(page.eval_on_selector_all("nav a", "all => all.map(each => each.hash.slice(1))"))
+    widths = page.eval_on_selector_all("img", "all => all.map(each => each.naturalWidth)")
+    assert len(widths) > 3 and all(widths)
+
+
+def test_search_narrows_the_page_and_gives_it_back(visit):
+    page = visit("skirmish")
+    everything = shown(page)
+    page.keyboard.press("/")
+    page.keyboard.type("WITHSTANDS sïxth")
+    assert shown(page) == ["rule-7-6"]
+    assert page.locator("nav a:visible").all_inner_texts()[1].split() == ["7.6", "Bunker"]
+    assert page.evaluate("[...CSS.highlights.get('found')].map(String)")[:2] == ["withstands", "sixth"]
+    page.fill("#search", "grenade range")
+    assert shown(page)[:2] == ["rule-6-1", "rule-6-2"]
+    page.fill("#search", "(.* <b>")
+    assert shown(page) == [] and page.is_visible("#nothing")
+    page.keyboard.press("Escape")
+    assert shown(page) == everything and not page.is_visible("#nothing")
+    page.fill("#search", "lying low")
+    page.click("#rule-4-2 a[href='#rule-1-9']")
+    assert shown(page) == everything and at_top(page, "rule-1-9")
+
+
+def test_on_a_phone_nothing_is_too_wide_and_the_contents_fold_away(visit):
+    page = visit("skirmish", viewport=PHONE)
+    assert overflow(page) == 0 and page.is_visible("#search") and not page.is_visible("nav a")
+    page.click("summary")
+    page.click("nav >> text=Stairs")
+    assert at_top(page, "rule-2-9") and not page.is_visible("nav a")
+
+
+def test_print_has_the_whole_book_and_no_sidebar(visit):
+    page = visit("skirmish")
+    page.fill("#search", "withstands")
+    first, *_, last = Pdf(page.pdf(format="A4")).reader.pages
+    assert "Small actions" in first.extract_text() and "Wounded" in last.extract_text()
+    page.emulate_media(media="print")
+    assert not page.is_visible("nav") and len(shown(page)) > 80
+
+
+def test_it_reads_without_scripts(visit):
+    page = visit("skirmish", java_script_enabled=False)
+    page.click("nav >> text=Stairs")
+    assert page.url.endswith("#rule-2-9") and not page.is_visible("#search")
+
+
+def test_awkward_text_prints_as_typed_and_fits_a_phone(visit):
+    page = visit("awkward", viewport=PHONE)
+    text = page.inner_text("main")
+    for place in ("Title", "Subtitle", "Edition", "Credits", "Prose", "Chapter", "Ruling", "Story", "sails", "Source:"):
+        assert f"{place} {AWKWARD}" in text
+    assert page.title() == f"Title {AWKWARD}" and page.locator("script").count() == 1
+    assert page.get_attribute("a[rel] >> nth=0", "href") == "https://example.org/a_b?c=1&d=2"
+    assert overflow(page) == 0
