@@ -89,7 +89,7 @@ class _Gatherer:
         path = os.path.abspath(source.path)
         file = self.files[path] = _File(source, scan(source, self.report), {})
         for line in file.lines:
-            for link in _links(line):
+            for link in links(line):
                 with self.report.recover():
                     span = Span(source, link.start, link.end)
                     file.links[link.text] = self._follow(link.text, span, (*chain, path), _is_variant(line))
@@ -97,7 +97,7 @@ class _Gatherer:
         return file
 
     def _follow(self, written: str, span: Span, chain: tuple[str, ...], is_base: bool) -> _File:
-        if not (wanted := _beside(span.source, written)).endswith(".rules"):
+        if not (wanted := beside(span.source, written)).endswith(".rules"):
             raise Problem("bad-file", f"`{written}` is not a rules file.", span, "Its name must end in `.rules`.")
         try:
             source = self.load(wanted)
@@ -117,7 +117,7 @@ class _Gatherer:
         if file in self.editions:
             return self.editions[file][0]
         vocabulary, bases = Vocabulary.built_in(), []
-        for link in (link for line in file.lines if _is_variant(line) for link in _links(line)):
+        for link in (link for line in file.lines if _is_variant(line) for link in links(line)):
             if not (base := self.edition(file.links[link.text])):
                 return None
             vocabulary.inherit(self.editions[file.links[link.text]][1])
@@ -129,7 +129,7 @@ class _Gatherer:
                 return None
         is_bare = not any(line.tokens[0].means("ruleset", "variant") for line in file.lines)
         self.uses_starter |= is_bare
-        for lines in (*_with_parts(file), *([_starter_lines()] if is_bare else [])):
+        for lines in (*_with_parts(file), *([starter_lines()] if is_bare else [])):
             parser.collect(lines, vocabulary)
         declarations = list(parser.parse(file.lines, vocabulary, self.report))
         title = PurePath(file.source.path).stem.replace("_", " ").title()
@@ -182,7 +182,7 @@ class _Gatherer:
             hint = f'Start `{include.path.text}` with the line `part of "{wanted}"`.'
             self.report.error("part-of", "An included file must say whose part it is.", include.path.span, hint)
             return declarations
-        if _beside(part.source, first.path.text) != os.path.normpath(root.source.path):
+        if beside(part.source, first.path.text) != os.path.normpath(root.source.path):
             hint = suggestion(first.path.text, [wanted], f'Write `part of "{wanted}"`.')
             included = Label(include.span, "included here")
             self.report.error("part-of", "This part belongs to another ruleset.", first.path.span, hint, included)
@@ -193,7 +193,7 @@ def _is_variant(line: Line) -> bool:
     return line.tokens[0].means("variant")
 
 
-def _links(line: Line) -> list[Token]:
+def links(line: Line) -> list[Token]:
     """The paths on an `include` or `variant` line. Files are followed before any line can be parsed."""
     match [token for token in line.tokens if not token.means(":")]:
         case [word, Token(kind="string") as path] if word.means("include"):
@@ -205,11 +205,11 @@ def _links(line: Line) -> list[Token]:
 
 def _with_parts(file: _File) -> Iterator[list[Line]]:
     yield file.lines
-    for link in (link for line in file.lines if not _is_variant(line) for link in _links(line)):
+    for link in (link for line in file.lines if not _is_variant(line) for link in links(line)):
         yield from _with_parts(file.links[link.text])
 
 
-def _beside(source: Source, written: str) -> str:
+def beside(source: Source, written: str) -> str:
     if written.startswith(SHIPPED):
         return written
     return os.path.normpath(os.path.join(os.path.dirname(source.path), written.replace("\\", "/")))
@@ -229,14 +229,14 @@ def _extent(line: Line) -> Span:
     return line.span.to(_extent(line.children[-1])) if line.children else line.span
 
 
-def _starter_lines() -> list[Line]:
+def starter_lines() -> list[Line]:
     text = files(__package__).joinpath("starter.rules").read_text(encoding="utf-8")
     return scan(Source("starter.rules", text), Report())
 
 
 def _with_starter(entries: Sequence[dc.Entry], report: Report) -> tuple[dc.Entry, ...]:
     vocabulary = Vocabulary.built_in()
-    parser.collect(starter := _starter_lines(), vocabulary)
+    parser.collect(starter := starter_lines(), vocabulary)
     opening = [entry for entry in parser.parse(starter, vocabulary, report) if isinstance(entry, dc.Entry)]
     if entries and not isinstance(entries[0], dc.Chapter):
         opening.append(dc.Chapter(entries[0].span, True, Text(entries[0].span, "Rules")))
