@@ -128,7 +128,7 @@
     height: page-height,
     margin: (rest: margin, bottom: margin + foot()),
     columns: count,
-    footer-descent: 3mm,
+    footer-descent: 4mm,
     footer: context small-print(counter(page).display("1 / 1", both: true)),
   )
   place(top, scope: "parent", float: true, clearance: 8pt, masthead)

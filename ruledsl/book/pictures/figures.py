@@ -22,7 +22,7 @@ from ruledsl.prose.text import Chart, Phrase, plain
 from ruledsl.prose.words import capitalised
 from ruledsl.proving.runs import Run
 
-WIDTH = 250  # in points; it fits the smallest page
+WIDTH = 228  # in points; it fits a column of the book
 
 _MOST_RINGS = 8
 _MOST_TIMES = 6  # beside a range that is more times as long, a blast is too small to see
