@@ -64,14 +64,14 @@ class Writer:
         scope, voice = self.scope, self.scope.voice
         match entry:
             case rs.Kind() if entry.name in scope.ruleset.tracks:
-                return voice.name(scope.plural(entry.name), "title")
+                return self._plural(entry.name)
             case rs.Kind():
                 return voice.name(entry.name)
             case rs.Roster():
                 return voice.label("profiles", "{kind} profiles", kind=voice.name(entry.parent))
             case rs.Glossary():
                 name = entry.subject if isinstance(entry.subject, str) else entry.subject.name
-                return voice.name(name if isinstance(entry.subject, ty.Die) else scope.plural(name), "title")
+                return voice.name(name, "title") if isinstance(entry.subject, ty.Die) else self._plural(name)
             case rs.Clock():
                 return voice.label("the turn", "the turn")
             case rs.Lengths():
@@ -81,6 +81,9 @@ class Writer:
             case Remark() | Example():
                 raise AssertionError("these have no number")
         return voice.name(entry.name, "title")
+
+    def _plural(self, name: str) -> str:
+        return self.scope.plural(name) if self.scope.voice is ENGLISH else self.scope.voice.name(name, "plural")
 
     def _lines(self, entry: rs.Entry) -> list[Line]:
         scope = self.scope

@@ -137,6 +137,10 @@ def _citations(author: Writer) -> Iterator[tuple[str, Citation]]:
     for entry in declared:
         assert isinstance(entry, Rule | Track | Event | Value | Fact | Table | Property)
         number = numbers.get(entry.name, "")
+        if voice is not ENGLISH and not number:
+            # No explanation quotes what the book does not print, so nobody need translate it.
+            yield entry.name, Citation("", entry.name, "")
+            continue
         title, blocks = author.text(number, entry)
         body = (block for block in blocks if not (isinstance(entry, Table) and isinstance(block, Chart)))
         yield entry.name, Citation(number, title, plain(run_in(body)))

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ruledsl.model.text import Text
     from ruledsl.prose.scope import Scope
 
+Sort = Literal["term", "plural", "title", "heading"]
 Filling = str | Numeral | Phrase
 
 
@@ -37,9 +38,9 @@ class Voice:
         """`stock`, with its placeholders left for `str.format`."""
         return english
 
-    def name(self, english: str, sort: Literal["term", "title", "heading"] = "term") -> str:
+    def name(self, english: str, sort: Sort = "term") -> str:
         """A `title` is the name of something that can be cited, and a `heading` is written in quotes. The names of
-        kinds, attributes, members and pieces are terms."""
+        kinds, attributes, members and pieces are terms. Only a translation is asked for the `plural` of one."""
         return english
 
     def amount(self, numeral: Numeral) -> Numeral:

@@ -13,10 +13,9 @@ from ruledsl.prose.templates import CATEGORIES, Malformed, Place, parse, places
 from ruledsl.prose.text import Phrase
 from ruledsl.translation import markup
 from ruledsl.translation.catalog import Catalog, Entry
-from ruledsl.translation.messages import Stamp
+from ruledsl.translation.messages import NAMES, Stamp
 
 _CONTROL = re.compile(r"[\0-\x08\x0b-\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
-NAMES = ("term", "title", "heading")
 
 
 def used(entry: Entry, text: str) -> list[Place]:

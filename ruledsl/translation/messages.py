@@ -15,13 +15,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from typing import Literal
+from typing import Literal, get_args
 
 from attrs import field, frozen
 
 from ruledsl.prose.text import Numeral, Phrase
+from ruledsl.prose.voice import Sort
 from ruledsl.translation.meaning import Meaning
 
+NAMES = get_args(Sort)
 _CONTEXT = re.compile(r"(.*) @([0-9a-f]{10})(?: \[([^\[\]]*)\](?: \[([^\[\]]*)\])?)?", re.DOTALL)
 _NUMERAL = re.compile(
     r"(-?\d{1,400}(?:\.\d{1,400})?(?::[1-9][\d]*(?:\.\d+)?|:0\.\d*[1-9]\d*|(?: \d+)?/[1-9]\d*)?)(?: (.+))?"
@@ -90,7 +92,7 @@ class Wanted:
 
 def identity(stamp: Stamp, english: str) -> tuple[str, str]:
     """What an author typed is known by its text, and what the compiler wrote never is."""
-    return stamp.key, english if stamp.key in ("term", "title", "heading", "text") else ""
+    return stamp.key, english if stamp.key in (*NAMES, "text") else ""
 
 
 def numbers(wanted: Wanted, then: Stamp, english: str, used: Collection[str]) -> dict[str, Numeral] | None:

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import Literal
 
 from attrs import evolve, frozen
 from babel import Locale
@@ -21,7 +20,7 @@ from ruledsl.prose import amounts
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.templates import Place, parse, places
 from ruledsl.prose.text import ORDINAL, TIMES, Blank, Block, Link, Numeral, Paragraph, Phrase, Strong, plain, whole
-from ruledsl.prose.voice import Filling, Voice, number_in
+from ruledsl.prose.voice import Filling, Sort, Voice, number_in
 from ruledsl.translation import faults, markup, messages
 from ruledsl.translation.catalog import Catalog, Entry
 from ruledsl.translation.meaning import meaning
@@ -119,7 +118,7 @@ class Translator(Voice):
         blanks = {each.name: (Blank(each.name),) for each in parse(english) if isinstance(each, Place)}
         return plain(self.stock(key, english, **blanks), template=True)
 
-    def name(self, english: str, sort: Literal["term", "title", "heading"] = "term") -> str:
+    def name(self, english: str, sort: Sort = "term") -> str:
         if not any(map(str.isalpha, english)):
             return english
         found = self._find(Wanted("name", Stamp(sort), english))

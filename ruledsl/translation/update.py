@@ -113,6 +113,8 @@ def _likest(request: Request, orphans: Sequence[Entry]) -> Entry | None:
 
 def _notes(request: Request) -> tuple[str, ...]:
     wanted = request.wanted
+    if wanted.stamp.key == "plural":
+        return ("Give the plural.",)
     if wanted.sort in ("stock", "unit"):
         return ()
     spare = {name: (each,) for name, each in wanted.stamp.places.items() if name not in wanted.filling}
