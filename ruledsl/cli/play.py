@@ -42,14 +42,24 @@ class _Disk:
 @click.option("--load", "path", metavar="FILE", help="Start from a saved game or a log.")
 @click.option("--roll", "rolls", is_flag=True, help="Roll all dice, and do not ask for real ones.")
 @click.option("--seed", type=int, help="Make the dice repeatable.")
+@click.option("--lang", "language", metavar="CODE", help="Explain in this language, such as ru.")
 @click.option("--json", "as_json", is_flag=True, help="Read a request on each line, and write a reply to each.")
-def play(rules: Source, title: str | None, path: str | None, rolls: bool, seed: int | None, as_json: bool) -> None:
+def play(
+    rules: Source,
+    title: str | None,
+    path: str | None,
+    rolls: bool,
+    seed: int | None,
+    language: str | None,
+    as_json: bool,
+) -> None:
     """Umpire a game: take actions, ask for dice and facts, and explain each result."""
     if title is not None and path is not None:
         raise click.UsageError("Give either --example or --load.")
     output = Output(as_json)
     made = next(output.compiled([rules]), None)
     positions = _positions(made, title, output) if made and title is not None else []
+    made = _speaking(made, language, output) if made and language else made
     if not made or output.failed:
         if as_json:
             click.echo(wire.failure("rules", "the rules have errors", diagnostics=output.entries[-1]["diagnostics"]))
@@ -75,6 +85,16 @@ def play(rules: Source, title: str | None, path: str | None, rolls: bool, seed: 
     table.console.say(f"{made.ruleset.title}. Type `help` for the actions and commands; Tab completes.")
     umpire.show("")
     umpire.run(partial(offers, umpire), is_watched=is_watched)
+
+
+def _speaking(made: Compiled, language: str, output: Output) -> Compiled | None:
+    from ruledsl.cli import translations
+
+    if (code := translations.language(language)) == "en":
+        return made
+    with translations.translated(made, code, output) as local:
+        # Its words are made here, so that whatever is not translated is reported before play begins.
+        return local if local and local.phrases else None
 
 
 def _positions(made: Compiled, title: str, output: Output) -> list[Plain]:

@@ -41,16 +41,19 @@ rule last blood {n}:
 """
 
 
+def large(rules):
+    return HEAD + "".join(BLOCK.format(n=f"x{n}", far=3 + n % 9, mark=n % 8) for n in range(rules // 10))
+
+
 def seconds(rules):
-    source = HEAD + "".join(BLOCK.format(n=f"x{n}", far=3 + n % 9, mark=n % 8) for n in range(rules // 10))
     start = time.process_time()
-    made = compiled(source)
+    made = compiled(large(rules))
     assert len(made.ruleset.rules) == rules and not made.contradictions()
     return time.process_time() - start
 
 
 if __name__ == "__main__":
     seconds(10)  # imports
-    small, large, again = seconds(200), seconds(2000), seconds(200)
+    small, big, again = seconds(200), seconds(2000), seconds(200)
     small = min(small, again)
-    print(f"200 rules: {small:.2f} s; 2,000 rules: {large:.2f} s; ratio {large / small:.1f} (target: at most 15)")
+    print(f"200 rules: {small:.2f} s; 2,000 rules: {big:.2f} s; ratio {big / small:.1f} (target: at most 15)")

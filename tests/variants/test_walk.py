@@ -1,9 +1,12 @@
 """Follows docs/variants.md step by step."""
 
+import re
+
 import pytest
 
 from ruledsl.analysis.diff import report
 from ruledsl.analysis.diff.compare import compare
+from ruledsl.book.markdown import write
 from tests.support import compiled, rulebook
 from tests.test_docs import fences
 
@@ -31,6 +34,8 @@ def test_each_broken_check_is_named_once(idea):
 
 
 def test_the_restated_variant_passes_and_combines(tmp_path):
-    assert compiled(f"{IDEA}\n{RESTATED}").test(games=1).findings == ()
+    made = compiled(f"{IDEA}\n{RESTATED}")
+    assert made.test(games=1).findings == ()
+    assert re.findall(r"\*\*(\d+\.\d+) ", write(made.changes(made.ruleset.bases[0]))) == ["7.6", "7.7"]
     (tmp_path / "timber.rules").write_text(f"{IDEA}\n{RESTATED}", encoding="utf-8")
     assert compiled(COMBINED, tmp_path / "club.rules").test(games=0).findings == ()
