@@ -27,26 +27,31 @@ class Phrases:
     """A set of phrases, with those of an enclosing set."""
 
     outer: Phrases | None = None
-    _by_first_word: dict[str, set[tuple[str, ...]]] = Factory(dict)
+    _whole: set[tuple[str, ...]] = Factory(set)
+    _beginnings: set[tuple[str, ...]] = Factory(set)
 
     def add(self, *texts: str) -> None:
         for phrase in map(words, texts):
-            self._by_first_word.setdefault(phrase[0], set()).add(phrase)
+            self._whole.add(phrase)
+            self._beginnings.update(phrase[:end] for end in range(1, len(phrase) + 1))
 
     def include(self, other: Phrases) -> None:
         """Adds the phrases of `other`, without those of its enclosing set."""
-        for word, phrases in other._by_first_word.items():
-            self._by_first_word.setdefault(word, set()).update(phrases)
+        self._whole |= other._whole
+        self._beginnings |= other._beginnings
 
     def ends(self, tokens: Sequence[Token], start: int) -> list[int]:
         """Where each phrase that begins at `start` ends, longest first."""
         found: set[int] = set()
-        phrases = self if start < len(tokens) and tokens[start].kind != "string" else None
+        phrases: Phrases | None = self
         while phrases:
-            for phrase in phrases._by_first_word.get(tokens[start].text, ()):
-                end = start + len(phrase)
-                if len(phrase) == 1 or phrase == tuple([t.text for t in tokens[start:end] if t.kind != "string"]):
-                    found.add(end)
+            so_far: tuple[str, ...] = ()
+            for end in range(start, len(tokens)):
+                so_far += (tokens[end].text,)
+                if so_far not in phrases._beginnings or tokens[end].kind == "string":
+                    break
+                if so_far in phrases._whole:
+                    found.add(end + 1)
             phrases = phrases.outer
         return sorted(found, reverse=True)
 
