@@ -83,7 +83,7 @@ class Player:
                 if step.piece not in self._pieces:
                     self._place([step, *takewhile(lambda each: isinstance(each, ck.Place), later)])
             case ck.Edit():
-                game.edit(step.piece, step.attribute.name, self._plain(step.value))
+                game.suppose(step.piece, step.attribute.name, self._plain(step.value))
             case ck.SetClock():
                 game.set_clock(step.part, step.value)
             case ck.Suppose():

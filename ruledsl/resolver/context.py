@@ -27,7 +27,7 @@ _CALLED = ("min", "max", "sum", "len", "any", "all", "sorted", "isinstance", "se
 _OF_GAME = (
     *("add", "undo", "piece", "pieces", "turn", "phase", "side", "over", "winners", "resolve", "to_dict"),
     *("from_dict", "end_turn", "end_phase", "copy", "edit", "remove", "view", "log", "replay"),
-    *("probe", "place", "set_clock", "last_arguments", "last_faces", "obstacles", "plain_question"),
+    *("probe", "place", "suppose", "set_clock", "last_arguments", "last_faces", "obstacles", "plain_question"),
 )
 _EXCEPTIONS = ("Exception", "BaseException", "ValueError", "AttributeError", "NotImplementedError", "I", "O")
 

@@ -42,7 +42,7 @@ class _Probes(_Exchange):
     def place(self, records: dict[str, Any]) -> None:
         self._load_pieces(records)
 
-    def edit(self, id: str, attribute: str, value: object) -> None:
+    def suppose(self, id: str, attribute: str, value: object) -> None:
         piece = self.piece(id)
         (field,) = (field for field in piece._fields.values() if field.name == attribute)
         self._log = []
