@@ -59,7 +59,7 @@ def meaning(scope: Scope, subject: object, part: str) -> Meaning:
     if node is not entry:
         shape.append(_signature(entry))
     if not is_worded:
-        shape += [*_surroundings(scope, node), *(_mentioned(scope, name) for name in sorted(reader.names))]
+        shape += [reader.asides, *_surroundings(scope, node), *(_mentioned(scope, name) for name in sorted(reader.names))]
     digest = hashlib.sha256(json.dumps(shape, sort_keys=True, default=str).encode()).hexdigest()[:10]
     return Meaning(_key(entry) + (f", {part}" if part else ""), digest, tuple(reader.figures), is_worded)
 
@@ -86,11 +86,13 @@ def _key(entry: object) -> str:
 
 @define
 class _Reader:
-    """Turns nodes into plain data, gathering their numbers and the names that they use."""
+    """Turns nodes into plain data, gathering their numbers and the names that they use. `asides` has what bears on
+    their English but not on what they do: an attribute's wording, or the members that a type has besides."""
 
     scope: Scope
     figures: list[Numeral] = Factory(list)
     names: set[str] = Factory(set)
+    asides: list[object] = Factory(list)
 
     def entry(self, node: object) -> object:
         """The tables of a translated book are made afresh, so what only they show does not count."""
@@ -122,11 +124,12 @@ class _Reader:
                 self._figure(Numeral(f"{count}{node.die.name}", str(count), node.die.name))
                 return "dice"
             case ex.Variable():
-                return [node.noun or node.name, _sort(node.type)]
+                return [node.noun or node.name, self._named(node.type)]
             case ex.Narrow():
                 return [_sort(node.type), self.read(node.subject)]
             case ex.Attribute():
-                return [node.name, _sort(node.type), _says(node.notes)]
+                self.asides.append(_says(node.notes))
+                return [node.name, self._named(node.type)]
             case Notes():
                 return _says(node)
             case rs.Parameter():
@@ -145,6 +148,10 @@ class _Reader:
             return node
         fields = ((name, getattr(node, name), default) for name, default in _fields(sort))
         return [sort.__name__, *([name, self.read(value)] for name, value, default in fields if value != default)]
+
+    def _named(self, type: ty.Type) -> object:
+        self.asides.append(_sort(type))
+        return piece.kinds if isinstance(piece := ty.present(type), ty.Piece) else None
 
     def _figure(self, numeral: Numeral) -> str:
         self.figures.append(numeral)
@@ -244,4 +251,4 @@ def _run(scope: Scope, run: Run) -> object:
     wording += [reader.read(attribute) for kind in ruleset.kinds for attribute in kind.attributes]
     printed = (entry for chapter in ruleset.chapters if chapter.printed for entry in chapter.entries)
     titles = [entry.title for entry in printed if isinstance(entry, Example)]
-    return [played, bool(run.failure), wording, titles, [[each.figures, each.unit] for each in reader.figures]]
+    return [played, bool(run.failure), wording, reader.asides, titles, [[each.figures, each.unit] for each in reader.figures]]
