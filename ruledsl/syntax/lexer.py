@@ -35,22 +35,33 @@ class Reading(NamedTuple):
 
 @define
 class Lexer:
-    """Reads one line. The names that it declares join the vocabulary, even if the line is faulty."""
+    """Reads one line. The names that it declares join the vocabulary, even if the line is faulty.
+
+    `start` and `readings` show an editor how the line was read, as far as it could be.
+    """
 
     source: Source
     tokens: Sequence[Token]
     vocabulary: Vocabulary
     declared: list[str] = Factory(list)
+    start: str = ""
+    readings: list[Reading] = Factory(list)
 
     def parse(self, start: str) -> lark.Tree[str]:
-        parse, position = Parse.of(start), 0
-        while position < len(self.tokens) and (reading := self._read(parse.stack, position)):
-            first, last = self.tokens[position], self.tokens[reading.end - 1]
-            parse.feed(reading.terminal, self._text(reading, position), first.start, last.end)
-            position = reading.end
+        parse, position = self.advance(start)
         if position < len(self.tokens) or not _takes(parse.stack, END):
             raise syntax_error(self.source, self.tokens, position, start, expected(parse.stack))
         return parse.finish()
+
+    def advance(self, start: str) -> tuple[Parse, int]:
+        """Reads as far as the grammar allows, and gives the position that it came to."""
+        self.start, parse, position = start, Parse.of(start), 0
+        while position < len(self.tokens) and (reading := self._read(parse.stack, position)):
+            first, last = self.tokens[position], self.tokens[reading.end - 1]
+            parse.feed(reading.terminal, self._text(reading, position), first.start, last.end)
+            self.readings.append(reading)
+            position = reading.end
+        return parse, position
 
     def _span(self, start: int, end: int) -> Span:
         return Span(self.source, self.tokens[start].start, self.tokens[end - 1].end)

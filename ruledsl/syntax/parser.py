@@ -23,7 +23,7 @@ from ruledsl.syntax.scanner import Line, Token
 from ruledsl.syntax.terms import Text
 from ruledsl.syntax.vocabulary import Vocabulary
 
-_ROLES = ("ruling", "note", "cite", "says", "plural", "subtitle", "edition", "credits")
+ROLES = ("ruling", "note", "cite", "says", "plural", "subtitle", "edition", "credits")
 _MILLIMETRES = {"mm": 1, "cm": 10, "in": 25.4, '"': 25.4, "″": 25.4, "”": 25.4}
 
 # The start symbol for the lines under each node that has a body.
@@ -42,23 +42,25 @@ _BODIES: dict[type, str] = {
 }
 _MAY_BE_EMPTY = (dc.Kind, dc.Event)
 
+Trace = list[Lexer] | None  # gathers the lexer of each line, for an editor
 
-def collect(file: Sequence[Line], vocabulary: Vocabulary) -> None:
+
+def collect(file: Sequence[Line], vocabulary: Vocabulary, trace: Trace = None) -> None:
     """Adds the names that `file` declares for the whole ruleset. Faults are left for `parse` to report."""
     for line in file:
-        names = _skim(line, line.tokens, "declaration", vocabulary)
+        names = _skim(line, line.tokens, "declaration", vocabulary, trace)
         opening = [token.text for token in line.tokens[:3] if not token.means("replace", "extend", "abstract")] or [""]
         if opening[0] in ("measure", "die") and names:
-            forms = [note.tokens[1].text for note in line.children if _role(note) == "plural"]
+            forms = [note.tokens[1].text for note in line.children if role_of(note) == "plural"]
             vocabulary.units.add(names[0], plural(names[0]), *filter(None, forms))
         elif any(token.means("reserve") for token in line.tokens) and names:
             vocabulary.names.add(plural(names[0]), "target", _track_subject(line))
         for child in line.children:
-            if opening[0] == "kind" and not _role(child):
-                _skim(child, child.tokens, "attribute", vocabulary)
+            if opening[0] == "kind" and not role_of(child):
+                _skim(child, child.tokens, "attribute", vocabulary, trace)
             elif opening[0] == "profiles" and (cells := _cells(child)):
-                _skim(child, cells[0][1], "profile", vocabulary)
-        _collect_options(line, vocabulary)
+                _skim(child, cells[0][1], "profile", vocabulary, trace)
+        _collect_options(line, vocabulary, trace)
 
 
 def _track_subject(line: Line) -> str:
@@ -68,33 +70,41 @@ def _track_subject(line: Line) -> str:
     return line.source.text[start.start : max(colon.start, start.end)]
 
 
-def _collect_options(line: Line, vocabulary: Vocabulary) -> None:
+def _collect_options(line: Line, vocabulary: Vocabulary, trace: Trace) -> None:
     offers_options = _without_colon(line.tokens)[-1].means("chooses")
     for child in line.children:
         if offers_options:
-            _skim(child, child.tokens, "option", vocabulary)
-        _collect_options(child, vocabulary)
+            _skim(child, child.tokens, "option", vocabulary, trace)
+        _collect_options(child, vocabulary, trace)
 
 
-def _skim(line: Line, tokens: Sequence[Token], start: str, vocabulary: Vocabulary) -> list[str]:
+def _skim(line: Line, tokens: Sequence[Token], start: str, vocabulary: Vocabulary, trace: Trace) -> list[str]:
     if not tokens or tokens[0].kind == "prose":
         return []
-    lexer = Lexer(line.source, _without_colon(tokens), Vocabulary.built_in())
+    lexer = _traced(Lexer(line.source, _without_colon(tokens), Vocabulary.built_in()), trace)
     with suppress(Problem):
-        lexer.parse(start)
+        lexer.advance(start)
     vocabulary.names.add(*lexer.declared)
     return lexer.declared
 
 
-def parse(file: Sequence[Line], vocabulary: Vocabulary, report: Report) -> tuple[dc.Declaration, ...]:
+def _traced(lexer: Lexer, trace: Trace) -> Lexer:
+    if trace is not None:
+        trace.append(lexer)
+    return lexer
+
+
+def parse(
+    file: Sequence[Line], vocabulary: Vocabulary, report: Report, trace: Trace = None
+) -> tuple[dc.Declaration, ...]:
     """The declarations of a file. Each faulty line is reported and left out."""
     declarations: list[dc.Declaration] = []
-    for is_note, run in groupby(file, key=lambda line: bool(_role(line))):
+    for is_note, run in groupby(file, key=lambda line: bool(role_of(line))):
         if is_note:
             declarations += _notes(list(run), report)
         else:
             for line in run:
-                declarations += _Reader(vocabulary.local(line.tokens), report).read([line], "declaration")
+                declarations += _Reader(vocabulary.local(line.tokens), report, trace).read([line], "declaration")
     return tuple(declarations)
 
 
@@ -102,6 +112,7 @@ def parse(file: Sequence[Line], vocabulary: Vocabulary, report: Report) -> tuple
 class _Reader:
     vocabulary: Vocabulary
     report: Report
+    trace: Trace
 
     def read(self, block: Sequence[Line], start: str) -> tuple[Any, ...]:
         nodes: list[Any] = []
@@ -117,14 +128,15 @@ class _Reader:
         return tuple(nodes)
 
     def _node(self, line: Line, tokens: Sequence[Token], start: str) -> Any:
-        return Builder(line.source).build(Lexer(line.source, tokens, self.vocabulary).parse(start))
+        lexer = _traced(Lexer(line.source, tokens, self.vocabulary), self.trace)
+        return Builder(line.source).build(lexer.parse(start))
 
     def _complete(self, node: Any, line: Line) -> Any:
         """Gives `node` the notes and the body that are indented under its line."""
         if isinstance(node, dc.Replace | dc.ReplaceAttribute | dc.ReplaceCells | dc.Extend):
             return evolve(node, definition=self._complete(node.definition, line))
-        children = [child for child in line.children if not _role(child)]
-        if notes := [child for child in line.children if _role(child)]:
+        children = [child for child in line.children if not role_of(child)]
+        if notes := [child for child in line.children if role_of(child)]:
             if not isinstance(node, dc.Annotated):
                 hint = "Put it directly under the rule, action or other declaration that it is about."
                 raise Problem("misplaced", "The author's words cannot go here.", notes[0].span, hint)
@@ -180,12 +192,12 @@ def _cells(line: Line) -> list[tuple[Span, list[Token]]]:
     ]
 
 
-def _role(line: Line) -> str | None:
+def role_of(line: Line) -> str | None:
     """The role of a line of the author's own words, or None for any other line."""
     match line.tokens:
         case [Token(kind="prose")]:
             return "prose"
-        case [word, Token(kind="string")] if word.means(*_ROLES):
+        case [word, Token(kind="string")] if word.means(*ROLES):
             return word.text
         case [word, Token(kind="string"), *_] if word.means("picture"):
             return word.text
@@ -196,7 +208,7 @@ def _notes(block: Sequence[Line], report: Report) -> list[dc.Note]:
     """Joins each run of `>` lines into a paragraph. A blank line, or a bare `>`, ends one."""
     notes: list[dc.Note] = []
     for line in block:
-        role, token = _role(line) or "", line.tokens[-1]
+        role, token = role_of(line) or "", line.tokens[-1]
         span = Span(line.source, token.start, token.end)
         if line.children:
             hint = "Move it left, level with the line above."
