@@ -5,7 +5,7 @@ from itertools import groupby
 
 import pytest
 
-from ruledsl.book.document import Article, Document, Section, WorkedExample
+from ruledsl.book.document import Article, Document, Index, Lookup, Section, WorkedExample
 from ruledsl.book.pdf.typeset import imposed, write
 from ruledsl.prose.text import Chart, Items, Paragraph
 from tests.printing.support import AWKWARD, MILLIMETRE, Pdf, awkward_book, shipped, squeezed, with_lookups
@@ -169,6 +169,17 @@ def test_no_heading_is_stranded_wherever_the_page_ends():
     assert all(f"chapter{n};{n}.1tabled{n};" in squeezed(texts[last[f"row{n};"]]) for n in range(1, 25))
 
 
+def test_the_index_does_not_start_at_the_very_foot_of_a_page():
+    index = Index(tuple(Lookup(f"term {n}", ("1.1",)) for n in range(30)))
+    sections = [Section("1", "1", "Rules", (Article("1.1", "Rule", ()),))]
+    for n in range(12):
+        filler = (Paragraph((("filler",),)),) * (14 + n)
+        sections += [Section(f"filler-{n}", "", "Filler", filler), Section(f"index-{n}", "", "Index", (index,))]
+    pdf = Pdf(write(Document("Test", (), tuple(sections)), "a5").data)
+    assert len(pdf.pages) > 8 and pdf.prose.count("term") == 12 * 31
+    assert all(text.count("Eachterm") <= text.count("term5(") for text in map(squeezed, pdf.texts))
+
+
 def test_the_order_for_folding():
     assert imposed(8) == [(8, 1), (2, 7), (6, 3), (4, 5)]
     assert imposed(5) == [(None, 1), (2, None), (None, 3), (4, 5)]
@@ -177,7 +188,7 @@ def test_the_order_for_folding():
 
 @pytest.mark.parametrize(("paper", "sheet"), [("a4", (297, 210)), ("letter", (279, 216))])
 def test_a_booklet_folds_into_its_pages(paper, sheet):
-    filler = tuple(Paragraph((("filler",),)) for _ in range(130))
+    filler = tuple(Paragraph((("filler",),)) for _ in range(155))
     pdf = Pdf(write(Document("Cover", (), (Section("1", "1", "Only", filler),)), paper, booklet=True).data)
     assert {size(page) for page in pdf.reader.pages} == {sheet}
 

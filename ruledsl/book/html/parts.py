@@ -41,7 +41,7 @@ class Writer:
 
     def parts(self, parts: Sequence[doc.Part], lead: Markup = _NOTHING) -> Markup:
         """`lead` runs into the first paragraph."""
-        if lead and parts and isinstance(parts[0], Paragraph | doc.Article | doc.Marked):
+        if lead and parts and isinstance(parts[0], Paragraph | doc.Article | doc.WorkedExample | doc.Marked):
             return _lines([self.part(parts[0], lead + " "), *map(self.part, parts[1:])])
         return _lines([*([_tag("p", lead, class_="lead")] if lead else []), *map(self.part, parts)])
 
@@ -65,7 +65,7 @@ class Writer:
             case doc.Article():
                 return self._article(part, lead)
             case doc.WorkedExample():
-                title = _tag("h3", printable(labels.example.replace("{title}", part.title)))
+                title = _tag("h3", lead, printable(labels.example.replace("{title}", part.title)))
                 return _tag("div", title, "\n", self.parts(part.body), class_="example")
             case doc.Marked():
                 badge = _tag("span", getattr(labels, part.mark), class_="badge")

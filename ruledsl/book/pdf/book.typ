@@ -14,6 +14,7 @@
 } else {
   (inside: 20mm, outside: 16mm, top: 24mm, bottom: 22mm)
 }
+#let across = page-width - margin.inside - margin.outside
 
 // ---------------------------------------------------------------- title page
 
@@ -72,11 +73,13 @@
   let guide = if numbers != () {
     text(weight: "bold", fill: accent, (numbers.first(), numbers.last()).dedup().join("–"))
   }
-  let chapter = if section != none { clipped(section.value, 0.3 * page-width) }
+  let title = clipped(data.title, 0.33 * page-width)
+  let room = across - measure([#title#guide]).width - 8mm
+  let chapter = if section != none { clipped(section.value, room) }
   let outer = (chapter, guide).filter(each => each != none)
   block(width: 100%, stroke: (bottom: 0.4pt + hairline), inset: (bottom: 0.5em), facing(
     (if calc.odd(page) { outer } else { outer.rev() }).join(h(1em)),
-    clipped(data.title, 0.33 * page-width),
+    title,
   ))
 }
 
@@ -94,14 +97,17 @@
   sticky: true,
   breakable: false,
   width: 100%,
-  above: 1.5em,
+  above: 0pt,
   below: 0.7em,
   stroke: (bottom: 1.2pt + accent),
   inset: (bottom: 0.38em),
   par(justify: false, leading: 0.4em, text(size: 15.5pt, weight: "bold", fill: accent, hyphenate: false, it.body)),
 )
 
-#let opening(title, anchor) = {
+// A section starts only where there is `room` for some of it. Columns within a column would not move on by themselves.
+#let opening(title, anchor, room: 26mm) = {
+  block(breakable: false, height: room, above: 21pt, below: 0pt)
+  v(-room)
   heading(level: 1, title + [#metadata(title)<section>#metadata(none)#label(anchor)])
 }
 
@@ -111,14 +117,15 @@
 #let listing(count, size, groups) = {
   set par(justify: false, leading: 0.42em)
   set text(hyphenate: false, size: size)
-  context level-columns(count, groups(), page-height - margin.bottom - here().position().y)
+  let foot = page-height - margin.bottom
+  context level-columns(count, groups(), foot - here().position().y, foot - margin.top)
 }
 
 #if data.sections != () or data.preface != () {
-  set page(columns: 1)
+  set page(columns: 1) if not is-narrow
   text(size: 1.06em, parts(data.preface))
   if data.sections != () {
-    opening(data.labels.contents, "contents")
+    opening(data.labels.contents, "contents", room: 60mm)
     listing(if is-narrow { 2 } else { 3 }, if is-narrow { 0.9em } else { 0.96em }, () => contents-groups(data.sections))
   }
 }
@@ -128,7 +135,6 @@
   parts((node,))
 } else {
   context {
-    let across = page-width - margin.inside - margin.outside
     let spans(each) = (
       each.is == "chart"
         and is-wider(each, (across - columns.gutter.length) / 2)
@@ -144,10 +150,10 @@
 
 #for section in data.sections {
   let index = section.body.find(node => node.is == "index")
-  opening(chapter-name(section.number, section.title), section.anchor)
+  opening(chapter-name(section.number, section.title), section.anchor, room: if index == none { 26mm } else { 55mm })
   if index == none { section.body.map(spread).join() } else {
     block(sticky: true, below: 1.2em, text(size: 0.92em, style: "italic", data.labels.page_numbers))
     set columns(gutter: 3mm)
-    listing(2, 8.5pt, () => index-groups(index))
+    listing(if is-narrow { 3 } else { 2 }, 8.5pt, () => index-groups(index))
   }
 }

@@ -30,7 +30,7 @@
     let part = calc.min(1, share * (room - given.sum()) / calc.max(0.01pt, lacks.sum()))
     given.zip(lacks).map(((has, lack)) => has + lack * part)
   }
-  let usual = needs.map(each => each.cells.sum() / each.cells.len() / 2)
+  let usual = needs.map(each => calc.max(each.cells.sum() / each.cells.len() / 2, each.most / 3))
   let given = topped-up(needs.map(each => each.least), usual, 0.8)
   while true {
     let offers = needs.enumerate().map(((at, need)) => {

@@ -14,19 +14,39 @@
   ((body: opening, gap: group-gap), ..rest.map(body => (body: body, gap: line-gap)))
 }).flatten()
 
-// Typst fills one column before it starts the next, so what fits in `room` is broken by hand.
-#let level-columns(count, groups, room) = layout(space => {
+// Where the last set of columns starts. The first set is `room` high, and the others are `full`.
+#let last-set(heights, count, room, full) = {
+  let at = 0
+  while heights.slice(at).sum(default: 0pt) / count + calc.max(..heights) > room {
+    let start = at
+    for _ in range(count) {
+      let filled = -line-gap.to-absolute()
+      while at < heights.len() and filled + heights.at(at) <= room {
+        filled += heights.at(at)
+        at += 1
+      }
+    }
+    if at == heights.len() or (at == start and room == full) { return none }
+    room = full
+  }
+  at
+}
+
+// Typst fills one column before it starts the next, so the last set is broken by hand.
+#let level-columns(count, groups, room, full) = layout(space => {
   let width = (space.width - (count - 1) * columns.gutter.length) / count
   let all = chunks(groups)
   let heights = all.map(each => measure(each.body, width: width).height + each.gap.to-absolute())
-  let share = heights.sum(default: 0pt) / count
+  let start = last-set(heights, count, room, full)
   let (filled, column) = (0pt, 1)
-  columns(count, for (chunk, height) in all.zip(heights) {
-    if share + 2 * calc.max(..heights) < room and filled + height / 2 > column * share and column < count {
-      column += 1
-      colbreak(weak: true)
+  columns(count, for (at, chunk) in all.enumerate() {
+    if start != none and at >= start {
+      if column < count and filled + heights.at(at) / 2 > column * heights.slice(start).sum() / count {
+        column += 1
+        colbreak(weak: true)
+      }
+      filled += heights.at(at)
     }
-    filled += height
     chunk.body
   })
 })

@@ -51,7 +51,7 @@
 // `lead` runs into the first paragraph. `gap` is the space above a rule.
 #let parts(nodes, lead: none, gap: 1.25em, depth: 0) = {
   let opens-with(..sorts) = nodes.len() > 0 and nodes.first().is in sorts.pos()
-  if lead != none and not opens-with("paragraph", "article", "marked") {
+  if lead != none and not opens-with("paragraph", "article", "example", "marked") {
     block(sticky: nodes.len() > 0, par(lead))
     lead = none
   }
@@ -85,7 +85,8 @@
         inset: (x: 0.8em, y: 0.75em),
         {
           set text(size: 0.94em)
-          block(sticky: true, below: 0.65em, par(justify: false, text(fill: accent, weight: "bold", node.title)))
+          let title = opening + text(fill: accent, weight: "bold", node.title)
+          block(sticky: true, below: 0.75em, par(justify: false, title))
           parts(node.body, gap: gap)
         },
       ))),
