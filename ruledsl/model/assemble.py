@@ -40,6 +40,7 @@ class Assembly:
     faulty: tuple[Span, ...]
     imprints: Mapping[Edition, tuple[dc.Note, ...]]
     folders: Mapping[Source, str]
+    vocabularies: Mapping[Edition, Vocabulary]
 
 
 @frozen(eq=False)
@@ -64,7 +65,7 @@ def assemble(source: Source, load: Loader, report: Report) -> Assembly | None:
         for extent in (extent for file in gatherer.files.values() for line in file.lines for extent in _parts(line))
         if any(path == extent.source.path and extent.start <= start <= extent.end for path, start in starts)
     ]
-    return Assembly(edition, tuple(faulty), gatherer.imprints, gatherer.folders)
+    return Assembly(edition, tuple(faulty), gatherer.imprints, gatherer.folders, dict(gatherer.editions.values()))
 
 
 def is_part(source: Source) -> bool:

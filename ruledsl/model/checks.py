@@ -5,8 +5,9 @@ from __future__ import annotations
 from attrs import field, frozen
 
 from ruledsl.diagnostics import Diagnostic, Span
-from ruledsl.model.expressions import Attribute, Constant, Expression, Variable
+from ruledsl.model.expressions import Attribute, Constant, Consult, Expression, Read, Variable
 from ruledsl.model.text import Notes
+from ruledsl.syntax import terms
 
 
 @frozen
@@ -101,6 +102,45 @@ class Example:
     spans: tuple[Span, ...] = field(eq=False, repr=False)
     notes: Notes = field(factory=Notes)
     inherited: bool = field(default=False, eq=False)
+
+
+@frozen
+class Asked:
+    """An expression about the end of play. `pieces` are those that it names."""
+
+    expression: Expression
+    pieces: tuple[Variable, ...]
+    span: Span = field(eq=False, repr=False)
+
+
+@frozen
+class Point:
+    text: str
+    figure: Constant
+    written: terms.Expression = field(eq=False, repr=False)
+
+
+@frozen
+class Sweep:
+    """`subject` is a value, or an attribute of one piece."""
+
+    subject: Consult | Read
+    points: tuple[Point, ...]
+    span: Span = field(eq=False, repr=False)
+
+
+@frozen(kw_only=True)
+class Odds(Example):
+    """The `steps` lead to a position. From there the `actions` make a round, which is played so many `times`, or with
+    no number for as long as it takes; `until` is tested before each. Each group of `shown` is counted together."""
+
+    actions: tuple[tuple[Do, Span], ...]
+    times: tuple[int, ...] = (1,)
+    until: Asked | None = None
+    shown: tuple[tuple[Asked, ...], ...] = ()
+    sweep: Sweep | None = None
+    is_chart: bool = False
+    span: Span = field(eq=False, repr=False)
 
 
 def broken_by_variant(fault: Diagnostic, name: str, *, is_example: bool) -> Diagnostic:

@@ -9,11 +9,13 @@ from attrs import field, frozen
 
 from ruledsl.diagnostics import Diagnostic, Span
 from ruledsl.model.cases import Case, Clause
-from ruledsl.model.checks import Example, Property
+from ruledsl.model.checks import Example, Odds, Property
 from ruledsl.model.expressions import Attribute, Constant, Expression, Variable
 from ruledsl.model.statements import Body
 from ruledsl.model.text import Imprint, Notes, Remark
 from ruledsl.model.types import Die, Enumeration, Type
+from ruledsl.syntax import declarations
+from ruledsl.syntax.vocabulary import Vocabulary
 
 END_TURN = "end turn"
 END_PHASE = "end phase"
@@ -302,6 +304,15 @@ class Chapter:
     entries: tuple[Entry, ...]
 
 
+@frozen(eq=False)
+class Origin:
+    """What a ruleset was checked from. `inherited` has the identities of the entries that come from a base."""
+
+    entries: tuple[declarations.Entry, ...]
+    inherited: set[int]
+    vocabulary: Vocabulary
+
+
 @frozen
 class Ruleset:
     """`events` also has the clock's actions, and those of its moments that rules react to, such as `turn ends`.
@@ -332,6 +343,8 @@ class Ruleset:
     outdated: tuple[Diagnostic, ...] = field(default=(), eq=False, repr=False)
     imprint: Imprint = field(factory=Imprint)
     path: str = field(default="", eq=False)  # of the file that opens it
+    odds: tuple[Odds, ...] = ()
+    origin: Origin | None = field(default=None, eq=False, repr=False)
 
     @property
     def actions(self) -> list[Event]:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import attrs
 
@@ -30,6 +30,18 @@ def walk(root: object) -> Iterator[object]:
             yield node
             node_class: type = type(node)
             pending += [getattr(node, name) for name in _children(node_class)]
+
+
+def rewritten(root: Any, change: Callable[[Any], Any]) -> Any:
+    """`root` with `change` applied to each node and each tuple of nodes, from the leaves up."""
+    node_class: type = type(root)
+    if isinstance(root, tuple):
+        return change(tuple(rewritten(each, change) for each in root))
+    if not attrs.has(node_class):
+        return root
+    return change(
+        attrs.evolve(root, **{name: rewritten(getattr(root, name), change) for name in _children(node_class)})
+    )
 
 
 def find(root: object, node_class: type[T]) -> list[T]:

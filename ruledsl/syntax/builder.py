@@ -65,6 +65,9 @@ _PLAIN: dict[str, Callable[..., object]] = {
     "expect": lines.Expect,
     "expect_refusal": lines.ExpectRefusal,
     "expect_question": lines.ExpectQuestion,
+    "stretch": lines.Stretch,
+    "show": lines.Show,
+    "vary": lines.Vary,
     "header": dc.Header,
     "part_of": dc.PartOf,
     "include": dc.Include,
@@ -89,6 +92,7 @@ _PLAIN: dict[str, Callable[..., object]] = {
     "table": dc.Table,
     "always": dc.Always,
     "example": dc.Example,
+    "odds": lambda span, chart, title, base: dc.Example(span, title, base, "chart" if chart else "table"),
     "track_step": dc.TrackStep,
     "track": dc.Track,
     "cell": dc.Cell,
@@ -328,6 +332,11 @@ class Builder:
         answers: tuple[Expression, ...] | None,
     ) -> lines.Do:
         return lines.Do(span, call, 1 if times is None else times, dice or (), answers or ())
+
+    def _rounds(self, span: Span, times: tuple[lines.Stretch, ...] | None, until: Expression | None) -> lines.Rounds:
+        if not times and not until:
+            raise Problem("syntax", "This does not say how often.", span, "Add `10 times`, or `until` and a condition.")
+        return lines.Rounds(span, times or (), until)
 
     # Declarations
 

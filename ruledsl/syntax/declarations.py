@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from attrs import field, frozen
 
@@ -196,8 +196,12 @@ class Always(Annotated[Claim]):
 
 @frozen
 class Example(Annotated[Step]):
+    """Odds are an example whose dice are left open. `pieces` are those of a saved game, with their kinds."""
+
     title: Text
     base: Text | None
+    form: Literal["example", "table", "chart"] = "example"
+    pieces: tuple[tuple[Name, str], ...] = ()
 
 
 @frozen

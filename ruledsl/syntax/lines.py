@@ -310,4 +310,30 @@ class ExpectQuestion(Node):
     subject: Expression
 
 
-Step = GivenPiece | GivenValue | GivenMoment | Do | Expect | ExpectRefusal | ExpectQuestion
+@frozen
+class Stretch(Node):
+    """One figure, or each from `first` to `last`."""
+
+    first: Expression
+    last: Expression | None
+
+
+@frozen
+class Rounds(Node):
+    times: tuple[Stretch, ...]
+    until: Expression | None
+
+
+@frozen
+class Show(Node):
+    items: tuple[Expression, ...]
+
+
+@frozen
+class Vary(Node):
+    subject: Expression
+    points: tuple[Stretch, ...]
+
+
+Asking = Rounds | Show | Vary
+Step = GivenPiece | GivenValue | GivenMoment | Do | Expect | ExpectRefusal | ExpectQuestion | Asking

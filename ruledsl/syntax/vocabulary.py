@@ -86,7 +86,7 @@ class Vocabulary:
         """The same names, with room for those that the declaration with this first line brings in for itself."""
         names = Phrases(self.names)
         titles = [name_key(token.text) for token in opening if token.kind == "string"]
-        if titles and any(token.means("example") for token in opening[:2]):
+        if titles and any(token.means("example", "odds") for token in opening[:2]):
             if titles[1:] and titles[-1] in self.examples:
                 names.include(self.examples[titles[-1]])
             self.examples[titles[0]] = names

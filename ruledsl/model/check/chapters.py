@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 
 from ruledsl.model.check.symbols import Symbols
-from ruledsl.model.checks import Example, Property
+from ruledsl.model.checks import Example, Odds, Property
 from ruledsl.model.ruleset import Chapter, Entry, Rule, Ruleset
 from ruledsl.syntax import declarations as dc
 
@@ -40,7 +40,8 @@ def ruleset(title: str, symbols: Symbols, nodes: Sequence[dc.Entry], results: Ma
         tracks=symbols.tracks,
         rules={entry.name: entry for entry in everything if isinstance(entry, Rule)},
         properties=tuple(entry for entry in everything if isinstance(entry, Property)),
-        examples=tuple(entry for entry in everything if isinstance(entry, Example)),
+        examples=tuple(entry for entry in everything if type(entry) is Example),
+        odds=tuple(entry for entry in everything if isinstance(entry, Odds)),
         places={entry.name: entry.span for entry in symbols.cited.entries.values() if entry.span},
     )
 

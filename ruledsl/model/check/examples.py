@@ -10,7 +10,7 @@ from ruledsl.diagnostics import AlreadyReported, Problem, Span, suggestion
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.model.check import changes, wording
+from ruledsl.model.check import changes, odds, wording
 from ruledsl.model.check.calls import paired
 from ruledsl.model.check.conversion import condition, constant
 from ruledsl.model.check.expressions import outermost
@@ -42,10 +42,16 @@ class Examples:
             with self.symbols.declaring(node.title.text):
                 base = self._base(node.base)
             script = _Script(node.title.text, base.scope, list(base.steps), list(base.spans))
+        for name, kind in node.pieces:
+            script.scope = script.scope.bind(name.text, ex.Variable(ty.Piece((kind,)), name.text))
+        own = len(script.steps)
         script.read(node)
-        self._scripts[key] = script
         notes = wording.notes(self.symbols, node.notes)
-        return ck.Example(node.title.text, tuple(script.steps), tuple(script.spans), notes)
+        example = ck.Example(node.title.text, tuple(script.steps), tuple(script.spans), notes)
+        if node.form != "example":
+            example = odds.question(script.scope, node, example, own)
+        self._scripts[key] = _Script(example.title, script.scope, list(example.steps), list(example.spans))
+        return example
 
     def _base(self, title: terms.Text) -> _Script:
         key = terms.name_key(title.text)
@@ -70,6 +76,8 @@ class _Script:
                 index and isinstance(example.body[index - 1], lines.GivenPiece)
             ):
                 self._introduce(example.body[index:])
+            if isinstance(node, lines.Asking) and example.form != "example":
+                continue
             with self.scope.symbols.report.recover():
                 self.steps.append(self._step(node, example.body[:index]))
                 self.spans.append(node.span)
@@ -138,6 +146,10 @@ class _Script:
                 if isinstance(node.subject, terms.Name) and (fact := symbols.cited.get(node.subject, "fact")):
                     return ck.ExpectQuestion(fact, is_fact=True)
                 return ck.ExpectQuestion(str(self._literal(node.subject).value), is_fact=False)
+            case lines.Rounds() | lines.Show() | lines.Vary():
+                raise Problem(
+                    "misplaced", "This line belongs to odds.", node.span, "Write `odds` in place of `example`."
+                )
         assert_never(node)
 
     def _given(self, node: lines.GivenValue) -> ck.Step:

@@ -23,7 +23,7 @@ from ruledsl.model.check.properties import check_property
 from ruledsl.model.check.symbols import Symbols
 from ruledsl.model.checks import Example, Property, broken_by_variant
 from ruledsl.model.overlay import name_of
-from ruledsl.model.ruleset import END_PHASE, END_TURN, GAME_OVER, Entry, Event, Rule, Ruleset
+from ruledsl.model.ruleset import END_PHASE, END_TURN, GAME_OVER, Entry, Event, Origin, Rule, Ruleset
 from ruledsl.model.text import Remark
 from ruledsl.model.variants import Edition
 from ruledsl.model.walk import walk
@@ -55,8 +55,9 @@ def check(assembly: Assembly, report: Report, fetch: Fetcher | None = None) -> R
         bases = tuple(checked[base] for base in edition.bases)
         imprint = wording.imprint(checker.symbols, assembly.imprints[edition], [base.imprint for base in bases])
         outdated = tuple(dict.fromkeys(checker.outdated.values()))
+        origin = Origin(edition.entries, inherited, assembly.vocabularies[edition])
         checked[edition] = evolve(
-            ruleset, bases=bases, outdated=outdated, imprint=imprint, path=edition.span.source.path
+            ruleset, bases=bases, outdated=outdated, imprint=imprint, path=edition.span.source.path, origin=origin
         )
         for found in own.diagnostics:
             if not any(_echoes(found, faulty) for faulty in assembly.faulty):
@@ -65,6 +66,13 @@ def check(assembly: Assembly, report: Report, fetch: Fetcher | None = None) -> R
         if own.failed:
             break  # every variant above would only repeat these errors
     return None if report.failed else checked[assembly.edition]
+
+
+def recheck(ruleset: Ruleset, entries: tuple[dc.Entry, ...], report: Report) -> Ruleset | None:
+    """`ruleset` with other entries, and without its pictures."""
+    assert ruleset.origin
+    checked = _Checker(entries, Contests(Filing(Symbols(report))), ruleset.origin.inherited).run(ruleset.title)
+    return None if report.failed else evolve(checked, origin=evolve(ruleset.origin, entries=entries))
 
 
 def _traced(found: Diagnostic, edition: Edition) -> Diagnostic:

@@ -1,0 +1,1 @@
+"""Exact odds, counted by running the generated resolver. Start at `counting.py`."""
