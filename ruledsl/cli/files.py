@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import errno
 import keyword
 import os
@@ -12,42 +11,30 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from ruledsl import limits
+from ruledsl.cli.reading import as_source as as_source
+from ruledsl.cli.reading import data_of, decoded, located
 from ruledsl.diagnostics import Source
 from ruledsl.english import quoted
 from ruledsl.model.assemble import SHIPPED, Unreadable, is_part
 
-MAX_FILE_BYTES = 4_000_000
-MAX_PICTURE_BYTES = 20_000_000
+MAX_FILE_BYTES = limits.TRANSLATION_BYTES
 
 
-def read(path: str, limit: int = MAX_FILE_BYTES) -> Source:
+def read(path: str, limit: int = limits.FILE_BYTES) -> Source:
     """The file as its author sees it, however the editor saved it."""
-    path = _shipped(path) if path.startswith(SHIPPED) else path
-    try:
-        if not Path(path).is_file():
-            raise Unreadable(f"There is no file `{path}`.")
-        with open(path, "rb") as file:
-            data = file.read(limit + 1)
-    except (OSError, ValueError) as error:
-        raise Unreadable(f"`{path}` cannot be read: {getattr(error, 'strerror', error)}.") from None
-    if len(data) > limit:
-        raise Unreadable(f"`{path}` is larger than {limit // 1_000_000} MB, the limit for one file.")
-    return as_source(path, _decode(path, data))
-
-
-def as_source(path: str, text: str) -> Source:
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-    return Source(path, unicodedata.normalize("NFC", text))
+    path = _shipped(path) if path.startswith(SHIPPED) else located(path)
+    return as_source(path, decoded(path, data_of(path, limit)))
 
 
 def picture(folder: str, name: str) -> bytes:
-    path = Path(os.path.realpath(os.path.join(folder, name)))
+    path = Path(os.path.realpath(located(os.path.join(folder, name))))
     if not path.is_relative_to(os.path.realpath(folder)):
         raise OSError(errno.EACCES, "a link leads out of the ruleset's folder")
     if not path.is_file():
         raise OSError(errno.ENOENT, "there is no such file")
-    if path.stat().st_size > MAX_PICTURE_BYTES:
-        raise OSError(errno.EFBIG, f"it is larger than {MAX_PICTURE_BYTES // 1_000_000} MB")
+    if path.stat().st_size > limits.PICTURE_BYTES:
+        raise OSError(errno.EFBIG, f"it is larger than {limits.PICTURE_BYTES // 1_000_000} MB")
     return path.read_bytes()
 
 
@@ -76,20 +63,6 @@ def _shipped(path: str) -> str:
     raise Unreadable(f"There is no rulebook `{path}`. The shipped ones are {quoted(shipped_rulesets())}.")
 
 
-def _decode(path: str, data: bytes) -> str:
-    encoding = "utf-8-sig"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        message = f"{path}:{line}: this is not UTF-8 text; it may be in an older encoding. Save it again as UTF-8."
-        raise Unreadable(message) from None
-
-
 def rulesets(paths: Iterable[Path]) -> list[Source]:
     """A folder stands for every rules file under it that is not a part of another."""
     sources: dict[Path, Source] = {}
@@ -100,7 +73,7 @@ def rulesets(paths: Iterable[Path]) -> list[Source]:
             if not found:
                 raise Unreadable(f"There is no ruleset under `{path}`.")
         elif path.exists() and path.suffix.lower() != ".rules":
-            raise Unreadable(f"`{path}` is not a rules file: its name does not end in `.rules`.")
+            raise Unreadable(f"`{path}` is not a rules file. Rename it, so that its name ends in `.rules`.")
         else:
             found = [read(str(path))]
         sources.update({Path(source.path).resolve(): source for source in found})

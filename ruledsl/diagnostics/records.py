@@ -8,6 +8,8 @@ from typing import Literal
 
 from attrs import define, field, frozen
 
+from ruledsl import limits
+
 
 @frozen
 class Source:
@@ -78,31 +80,42 @@ class AlreadyReported(Exception):
 
 @define
 class Report:
-    """Collects the diagnostics of one compilation."""
+    """Collects the diagnostics of one compilation. Once it `is_full` it takes no more, so none need be sought."""
 
     _found: dict[Diagnostic, None] = field(factory=dict)
+    _errors: int = 0
 
     def add(self, diagnostic: Diagnostic) -> None:
+        if self.is_full or diagnostic in self._found:
+            return
+        self._errors += diagnostic.severity == "error"
+        if self.is_full:
+            hint = "Mend those that are shown, and run it again."
+            diagnostic = Diagnostic("too-large", f"There are more than {limits.ERRORS} errors.", diagnostic.span, hint)
         self._found[diagnostic] = None
 
     def error(self, code: str, message: str, span: Span, hint: str, *related: Label) -> None:
-        self._found[Diagnostic(code, message, span, hint, related)] = None
+        self.add(Diagnostic(code, message, span, hint, related))
 
     def warn(self, code: str, message: str, span: Span, hint: str, *related: Label) -> None:
-        self._found[Diagnostic(code, message, span, hint, related, "warning")] = None
+        self.add(Diagnostic(code, message, span, hint, related, "warning"))
 
     @contextmanager
     def recover(self) -> Iterator[None]:
         try:
             yield
         except Problem as problem:
-            self._found[problem.diagnostic] = None
+            self.add(problem.diagnostic)
         except AlreadyReported:
             pass
 
     @property
     def failed(self) -> bool:
-        return any(found.severity == "error" for found in self._found)
+        return self._errors > 0
+
+    @property
+    def is_full(self) -> bool:
+        return self._errors > limits.ERRORS
 
     @property
     def diagnostics(self) -> tuple[Diagnostic, ...]:

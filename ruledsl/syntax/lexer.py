@@ -15,15 +15,17 @@ from typing import NamedTuple
 import lark
 from attrs import Factory, define
 
+from ruledsl import limits
 from ruledsl.diagnostics import Label, Problem, Source, Span
 from ruledsl.syntax.automaton import END, Parse, Stack, after, automaton, expected
 from ruledsl.syntax.scanner import Token
 from ruledsl.syntax.slips import syntax_error
+from ruledsl.syntax.spelling import spelled
 from ruledsl.syntax.vocabulary import Vocabulary
 
 RESERVED = frozenset({"and", "or", "not", "is", "if", "unless", "every", "some", "no", "yes", "where", "this"})
 
-_COMMENT = re.compile(r"#.*")
+_COMMENT = re.compile(r"[#＃].*")
 _DICE = re.compile(r"[0-9]*d[0-9]+")
 _AFTER_A_NAME = ("'s", "(", "=", "+=", "-=", "*=")
 
@@ -73,7 +75,9 @@ class Lexer:
         if reading.terminal == "STRING" or self.tokens[position].text == "″":
             text = self.tokens[position].text
         else:
-            text = " ".join(_COMMENT.sub("", span.text).split()).replace("’", "'")
+            text = spelled(_COMMENT.sub("", span.text))
+        if reading.terminal != "STRING" and len(text) > limits.NAME_LETTERS:
+            raise Problem("too-large", "This name is too long.", span, f"Use at most {limits.NAME_LETTERS} characters.")
         if reading.terminal == "NEW":
             if text.casefold() in RESERVED:
                 hint = "Choose another name, or add a word to it."

@@ -13,6 +13,7 @@ from typing import Any
 
 from attrs import evolve, frozen
 
+from ruledsl import limits
 from ruledsl.diagnostics import Problem, Report, Span
 from ruledsl.english import plural
 from ruledsl.syntax import declarations as dc
@@ -21,10 +22,11 @@ from ruledsl.syntax.builder import Builder
 from ruledsl.syntax.lexer import Lexer
 from ruledsl.syntax.scanner import Line, Token
 from ruledsl.syntax.terms import Text
-from ruledsl.syntax.vocabulary import Vocabulary
+from ruledsl.syntax.tokens import too_long
+from ruledsl.syntax.vocabulary import CENTIMETRES, INCHES, MILLIMETRES, Vocabulary
 
 ROLES = ("ruling", "note", "cite", "says", "plural", "subtitle", "edition", "credits")
-_MILLIMETRES = {"mm": 1, "cm": 10, "in": 25.4, '"': 25.4, "″": 25.4, "”": 25.4}
+_MILLIMETRES = dict.fromkeys(MILLIMETRES, 1) | dict.fromkeys(CENTIMETRES, 10) | dict.fromkeys(INCHES, 25.4)
 
 # The start symbol for the lines under each node that has a body.
 _BODIES: dict[type, str] = {
@@ -79,7 +81,7 @@ def _collect_options(line: Line, vocabulary: Vocabulary, trace: Trace) -> None:
 
 
 def _skim(line: Line, tokens: Sequence[Token], start: str, vocabulary: Vocabulary, trace: Trace) -> list[str]:
-    if not tokens or tokens[0].kind == "prose":
+    if not 0 < len(tokens) <= limits.LINE_WORDS or tokens[0].kind == "prose":
         return []
     lexer = _traced(Lexer(line.source, _without_colon(tokens), Vocabulary.built_in()), trace)
     with suppress(Problem):
@@ -118,7 +120,7 @@ class _Reader:
         nodes: list[Any] = []
         for line in block:
             with self.report.recover():
-                if line.broken:
+                if line.broken or self.report.is_full:
                     continue
                 if start in ("heading", "profile"):
                     nodes += self._row(line, start)
@@ -213,6 +215,8 @@ def _notes(block: Sequence[Line], report: Report) -> list[dc.Note]:
         if line.children:
             hint = "Move it left, level with the line above."
             report.error("indentation", "This line is indented under the author's words.", line.children[0].span, hint)
+        if line.broken:
+            continue
         if role == "picture":
             with report.recover():
                 notes.append(_picture(line))
@@ -225,6 +229,8 @@ def _notes(block: Sequence[Line], report: Report) -> list[dc.Note]:
             notes[-1] = dc.Note(span, role, Text(span, f"{last.text.text} {token.text}"))
         else:
             notes.append(dc.Note(line.span, role, Text(span, token.text)))
+        if len(notes[-1].text.text) > limits.TEXT_LETTERS:
+            report.add(too_long(notes.pop().span).diagnostic)
     return notes
 
 

@@ -1,0 +1,77 @@
+"""Reads a file as its author sees it, however it was saved, and nothing that only pretends to be such a file."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import re
+import unicodedata
+from pathlib import Path
+
+from ruledsl.diagnostics import Source
+from ruledsl.model.assemble import Unreadable
+from ruledsl.syntax.terms import name_key
+
+_MARKS = {
+    (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE): "utf-32",
+    (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "utf-16",
+}
+_DOCUMENTS = (b"{\\rtf", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-")
+_BREAK = re.compile("\r\n|[\r\v\x85\u2028\u2029]")
+
+
+def located(path: str) -> str:
+    """The file that `path` means. Windows and macOS ignore letter case, and macOS may store an accent apart."""
+    folder, name = os.path.split(path)
+    if os.path.lexists(path) or not name:
+        return path
+    folder = located(folder)
+    try:
+        alike = [each for each in os.listdir(folder or ".") if name_key(each) == name_key(name)]
+    except (OSError, ValueError):
+        return path
+    return os.path.join(folder, name if len(alike) != 1 else alike[0])
+
+
+def data_of(path: str, limit: int) -> bytes:
+    """Messages quote a file, so a link must not lead to one of another sort, nor a name to a pipe or a device."""
+    try:
+        if not os.path.isfile(path):
+            raise Unreadable(_absence(path))
+        if Path(os.path.realpath(path)).suffix.lower() != (suffix := Path(path).suffix.lower()) and suffix:
+            raise Unreadable(f"`{path}` is a link to something that is not a `{suffix}` file.")
+        with open(path, "rb") as file:
+            data = file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        raise Unreadable(f"`{path}` cannot be read: {getattr(error, 'strerror', error)}.") from None
+    if len(data) > limit:
+        raise Unreadable(f"`{path}` is larger than {limit // 1_000_000} MB, the limit for one file.")
+    return data
+
+
+def _absence(path: str) -> str:
+    if os.path.exists(path):
+        return f"`{path}` is not an ordinary file."
+    if os.path.isfile(f"{path}.txt"):
+        return f"There is no file `{path}`, but there is `{path}.txt`. Rename that, to take off the `.txt`."
+    return f"There is no file `{path}`."
+
+
+def decoded(path: str, data: bytes) -> str:
+    if data.startswith(_DOCUMENTS):
+        raise Unreadable(f"`{path}` is a word processor's document. Save it again as plain text, in UTF-8.")
+    encoding = next((name for marks, name in _MARKS.items() if data.startswith(marks)), "utf-8")
+    if encoding == "utf-8" and b"\0" in data[:200] and len(data) % 2 == 0:
+        # Without a mark, UTF-16 shows by the zero that goes with each space and each Latin letter.
+        encoding = "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = len(_BREAK.sub("\n", data[: error.start].decode(encoding, "replace")).split("\n"))
+        cause = "it may be in an older encoding, such as Windows-1252 or Windows-1251"
+        raise Unreadable(f"{path}:{line}: this is not UTF-8 text; {cause}. Save it again as UTF-8.") from None
+
+
+def as_source(path: str, text: str) -> Source:
+    text = _BREAK.sub("\n", text.removeprefix("\ufeff")).rstrip("\x1a")
+    return Source(path, unicodedata.normalize("NFC", text))
