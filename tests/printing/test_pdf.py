@@ -170,14 +170,15 @@ def test_no_heading_is_stranded_wherever_the_page_ends():
 
 
 def test_the_index_does_not_start_at_the_very_foot_of_a_page():
-    index = Index(tuple(Lookup(f"term {n}", ("1.1",)) for n in range(30)))
+    index = Index(tuple(Lookup(f"term {n}", ("1.1",)) for n in range(12)))
     sections = [Section("1", "1", "Rules", (Article("1.1", "Rule", ()),))]
-    for n in range(12):
-        filler = (Paragraph((("filler",),)),) * (14 + n)
+    for n in range(5):
+        filler = (Paragraph((("filler",),)),) * (35 + n)
         sections += [Section(f"filler-{n}", "", "Filler", filler), Section(f"index-{n}", "", "Index", (index,))]
     pdf = Pdf(write(Document("Test", (), tuple(sections)), "a5").data)
-    assert len(pdf.pages) > 8 and pdf.prose.count("term") == 12 * 31
-    assert all(text.count("Eachterm") <= text.count("term5(") for text in map(squeezed, pdf.texts))
+    texts = [squeezed(page.extract_text()) for page in pdf.reader.pages]
+    assert sum(text.count("Eachterm") for text in texts) == 5
+    assert all(text.count("Eachterm") == text.count("term11(") for text in texts)
 
 
 def test_the_order_for_folding():

@@ -2,7 +2,7 @@
 #import "style.typ": *
 #import "chart.typ": chart, is-wider
 #import "listings.typ": contents-groups, index-groups, level-columns
-#import "parts.typ": parts, picture
+#import "parts.typ": badge, parts, picture
 
 #show: styled
 #set text(size: if is-narrow { 9.5pt } else { 10.5pt })
@@ -50,7 +50,7 @@
 
 // A head has one line. What does not fit is cut.
 #let clipped(words, room) = {
-  let letters = words.clusters().slice(0, calc.min(120, words.clusters().len()))
+  let letters = words.clusters().slice(0, calc.min(150, words.clusters().len()))
   let shown = letters.join()
   while measure(small-capitals(shown)).width > room {
     let _ = letters.pop()
@@ -73,9 +73,10 @@
   let guide = if numbers != () {
     text(weight: "bold", fill: accent, (numbers.first(), numbers.last()).dedup().join("–"))
   }
-  let title = clipped(data.title, 0.33 * page-width)
-  let room = across - measure([#title#guide]).width - 8mm
-  let chapter = if section != none { clipped(section.value, room) }
+  let room = across - measure([#guide]).width - 9mm
+  let wanted = if section == none { 0pt } else { measure(small-capitals(section.value)).width }
+  let title = clipped(data.title, calc.max(0.4 * room, room - wanted))
+  let chapter = if section != none { clipped(section.value, room - measure(title).width + 1pt) }
   let outer = (chapter, guide).filter(each => each != none)
   block(width: 100%, stroke: (bottom: 0.4pt + hairline), inset: (bottom: 0.5em), facing(
     (if calc.odd(page) { outer } else { outer.rev() }).join(h(1em)),
@@ -131,19 +132,22 @@
 }
 
 // A table that is too wide for a column goes across the foot of the page, under its rule's name, unless it is long too.
-#let spread(node) = if is-narrow or node.is != "article" or node.body.all(each => each.is != "chart") {
-  parts((node,))
-} else {
+#let spread(node) = {
+  let is-marked = node.is == "marked" and node.body.len() == 1
+  let rule = if is-marked { node.body.first() } else { node }
+  if is-narrow or rule.is != "article" or rule.body.all(each => each.is != "chart") { return parts((node,)) }
   context {
     let spans(each) = (
       each.is == "chart"
         and is-wider(each, (across - columns.gutter.length) / 2)
         and measure(chart(each), width: across).height < 0.4 * page-height
     )
-    parts(((..node, body: node.body.filter(each => not spans(each))),))
-    for each in node.body.filter(spans) {
-      let name = strong(text(fill: accent, node.number) + " " + node.title)
-      place(bottom, scope: "parent", float: true, clearance: 1.2em, block(width: across, name + chart(each)))
+    let rest = (..rule, body: rule.body.filter(each => not spans(each)))
+    parts((if is-marked { (..node, body: (rest,)) } else { rest },))
+    for each in rule.body.filter(spans) {
+      let name = strong(text(fill: accent, rule.number) + " " + rule.title)
+      let flag = if is-marked { badge(node.mark) + " " }
+      place(bottom, scope: "parent", float: true, clearance: 1.2em, block(width: across, flag + name + chart(each)))
     }
   }
 }
