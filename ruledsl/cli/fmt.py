@@ -1,0 +1,79 @@
+"""The `ruledsl fmt` command."""
+
+from __future__ import annotations
+
+import codecs
+import errno
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import click
+
+from ruledsl.cli import files, options
+from ruledsl.cli.output import Output
+from ruledsl.diagnostics import Source
+from ruledsl.editor.formatter import formatted
+from ruledsl.english import counted
+from ruledsl.model.assemble import Unreadable
+
+_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+
+
+@click.command(epilog="Example: ruledsl fmt my_game.rules")
+@options.paths
+@click.option("--check", is_flag=True, help="Write nothing, and fail if any file would change.")
+@options.as_json
+def fmt(paths: tuple[Path, ...], check: bool, as_json: bool) -> None:
+    """Tidy the layout of rules files: indentation, spaces and tables. No word is changed.
+
+    A folder stands for every rules file under it, parts too.
+    """
+    output, changes = Output(as_json), dict[str, str]()
+    for source in {os.path.realpath(each.path): each for each in _sources(paths)}.values():
+        output.begin(source.path)
+        text, faults = formatted(source, files.read)
+        output.diagnose(faults)
+        output.entries[-1]["changed"] = text not in (None, source.text)
+        if text is None:
+            output.say(f"{source.path}: left as it is, because of {counted(len(faults), 'error')}")
+        elif text != source.text:
+            changes[source.path] = text
+            if check:
+                output.fail()
+    if not check:
+        _rewrite({Path(path).resolve(): text for path, text in changes.items()})
+    for path in changes:
+        output.say(f"{path}: {'would be formatted' if check else 'formatted'}")
+    if tidy := sum(entry["ok"] and not entry["changed"] for entry in output.entries):
+        output.say(f"{counted(tidy, 'file')} already tidy")
+    output.finish()
+
+
+def _sources(paths: Iterable[Path]) -> Iterator[Source]:
+    for path in paths:
+        if not path.is_dir():
+            yield from files.rulesets([path])
+            continue
+        names = [each for each in sorted(path.rglob("*")) if files._is_rules_file(each, path)]
+        if not names:
+            raise Unreadable(f"There is no rules file under `{path}`.")
+        yield from (files.read(str(name)) for name in names)
+
+
+def _rewrite(texts: dict[Path, str]) -> None:
+    """Each file keeps its permissions."""
+    modes = {path: stat.S_IMODE(path.stat().st_mode) for path in texts}
+    for path in (path for path, mode in modes.items() if not mode & stat.S_IWUSR):
+        raise OSError(errno.EACCES, "it is read-only, so nothing was formatted", str(path))
+    files.write_all({path: _saved_like(path.read_bytes(), text) for path, text in texts.items()})
+    for path, mode in modes.items():
+        path.chmod(mode)
+
+
+def _saved_like(old: bytes, text: str) -> bytes:
+    """With the byte order mark and the line ends that the author's editor chose."""
+    mark = next(filter(old.startswith, _MARKS), b"")
+    is_crlf = b"\r\n" in old.replace(b"\0", b"")
+    return mark + (text.replace("\n", "\r\n") if is_crlf else text).encode(_MARKS.get(mark, "utf-8"))

@@ -1,0 +1,24 @@
+"""The `ruledsl lsp` command."""
+
+from __future__ import annotations
+
+import sys
+
+import click
+
+from ruledsl.cli import files
+
+
+@click.command(epilog='Example: in Helix\'s languages.toml, ruledsl = { command = "ruledsl", args = ["lsp"] }')
+@click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # some editors add it unasked
+def lsp() -> None:
+    """Serve an editor: errors as you type, completion, and the book's wording on hover.
+
+    The editor starts this command itself, and talks to it in the Language Server Protocol.
+    """
+    from ruledsl.editor.features import serve
+    from ruledsl.editor.workspace import Disk
+
+    if sys.stdin.isatty():
+        click.echo("Waiting for an editor. This command is for the editor to start; Ctrl-C ends it.", err=True)
+    serve(Disk(files.read, files.picture, files.as_source))

@@ -1,0 +1,136 @@
+"""What the server does with each message from the editor."""
+
+from __future__ import annotations
+
+import inspect
+import logging
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from lsprotocol import types as lsp
+
+from ruledsl.diagnostics import Span
+from ruledsl.editor import navigation
+from ruledsl.editor.completion import offers
+from ruledsl.editor.formatter import formatted
+from ruledsl.editor.hover import hover
+from ruledsl.editor.outline import outline
+from ruledsl.editor.project import skim
+from ruledsl.editor.server import Server
+from ruledsl.editor.workspace import Disk
+
+_log = logging.getLogger(__name__)
+
+
+def serve(disk: Disk) -> None:
+    """Talks to an editor over standard input and output, until it says goodbye."""
+    server = Server(disk)
+    for method, handler in _NOTIFICATIONS.items():
+        server.feature(method)(_bound(handler, server))
+    for method, (request, options) in _REQUESTS.items():
+        server.feature(method, options)(_guarded(request, server))
+    server.start_io()
+
+
+def _bound(handler: Callable[[Server, Any], None], server: Server) -> Callable[[Any], None]:
+    return lambda params: handler(server, params)
+
+
+def _guarded(request: Callable[[Server, Any], Any], server: Server) -> Callable[[Any], Awaitable[Any]]:
+    """A request that fails has no answer. An editor would put up an error box for each, at every keystroke."""
+
+    async def answer(params: Any) -> Any:
+        try:
+            result = request(server, params)
+            return await result if inspect.isawaitable(result) else result
+        except Exception:
+            _log.exception("%s failed", request.__name__)
+            return None
+
+    return answer
+
+
+def _initialized(server: Server, params: lsp.InitializedParams) -> None:
+    """Asks to hear of files that change on the disk, such as a chapter that another program saves."""
+    workspace = server.client_capabilities.workspace
+    if workspace and (watching := workspace.did_change_watched_files) and watching.dynamic_registration:
+        options = {"watchers": [{"globPattern": "**/*.{rules,png,jpg,jpeg,svg}"}]}
+        wish = lsp.Registration("rules", lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+        server.client_register_capability(lsp.RegistrationParams([wish]))
+
+
+def _opened(server: Server, params: lsp.DidOpenTextDocumentParams) -> None:
+    server.update(params.text_document.uri, params.text_document.text)
+
+
+def _changed(server: Server, params: lsp.DidChangeTextDocumentParams) -> None:
+    if params.content_changes:
+        server.update(params.text_document.uri, params.content_changes[-1].text)
+
+
+def _closed(server: Server, params: lsp.DidCloseTextDocumentParams) -> None:
+    server.update(params.text_document.uri, None)
+
+
+def _saved(server: Server, params: object) -> None:
+    server.check_soon(afresh=True)
+
+
+def _completion(server: Server, params: lsp.CompletionParams) -> lsp.CompletionList:
+    uri, translator = params.text_document.uri, server.translator
+    within, offset = server.project(uri), server.offset(uri, params.position)
+    found = offers(within, offset)
+    if params.context and params.context.trigger_character == " ":
+        # Unasked, a list after every space would be in the way. It comes only inside a name, or after `'s`.
+        is_owned = within.file.source.text[:offset].endswith(("'s ", "’s ", "s' ", "s’ "))
+        found = [each for each in found if is_owned or (each.start < offset and each.symbol)]
+    starts = {each.start for each in found}
+    ranges = {start: translator.range(Span(within.file.source, start, offset)) for start in starts}
+    items = [translator.completion(each, rank, ranges[each.start]) for rank, each in enumerate(found)]
+    return lsp.CompletionList(is_incomplete=True, items=items)
+
+
+def _definition(server: Server, params: lsp.DefinitionParams) -> lsp.Location | None:
+    uri = params.text_document.uri
+    found = navigation.definition(server.project(uri), server.offset(uri, params.position), server.files.load)
+    return server.translator.location(found) if found else None
+
+
+def _outline(server: Server, params: lsp.DocumentSymbolParams) -> list[lsp.DocumentSymbol]:
+    return list(map(server.translator.symbol, outline(skim(server.buffer(params.text_document.uri).source))))
+
+
+async def _hover(server: Server, params: lsp.HoverParams) -> lsp.Hover | None:
+    uri, translator = params.text_document.uri, server.translator
+    within, offset = server.project(uri), server.offset(uri, params.position)
+    if not (found := await server.in_background(hover, within, offset, server.checker, server.files)):
+        return None
+    text, span = found
+    return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.Markdown, text), translator.range(span) if span else None)
+
+
+def _formatting(server: Server, params: lsp.DocumentFormattingParams) -> list[lsp.TextEdit] | None:
+    buffer = server.buffer(params.text_document.uri)
+    text, faults = formatted(buffer.source, server.files.load)
+    if text is None:
+        message = f"Not formatted. Line {faults[0].span.line}: {faults[0].message}"
+        server.window_log_message(lsp.LogMessageParams(lsp.MessageType.Info, message))
+        return None
+    return server.translator.edits(buffer, text)
+
+
+_NOTIFICATIONS: dict[str, Callable[[Server, Any], None]] = {
+    lsp.INITIALIZED: _initialized,
+    lsp.TEXT_DOCUMENT_DID_OPEN: _opened,
+    lsp.TEXT_DOCUMENT_DID_CHANGE: _changed,
+    lsp.TEXT_DOCUMENT_DID_CLOSE: _closed,
+    lsp.TEXT_DOCUMENT_DID_SAVE: _saved,
+    lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES: _saved,
+}
+_REQUESTS: dict[str, tuple[Callable[[Server, Any], Any], object]] = {
+    lsp.TEXT_DOCUMENT_COMPLETION: (_completion, lsp.CompletionOptions(trigger_characters=[" ", "{"])),
+    lsp.TEXT_DOCUMENT_DEFINITION: (_definition, None),
+    lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL: (_outline, None),
+    lsp.TEXT_DOCUMENT_HOVER: (_hover, None),
+    lsp.TEXT_DOCUMENT_FORMATTING: (_formatting, None),
+}

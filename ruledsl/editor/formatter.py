@@ -1,0 +1,64 @@
+"""Formats a file, and makes sure that it still says the same."""
+
+from __future__ import annotations
+
+import re
+
+from ruledsl.diagnostics import Diagnostic, Source, Span
+from ruledsl.editor.layout import layout
+from ruledsl.editor.project import Parsed, Project, project
+from ruledsl.editor.spacing import Spacing
+from ruledsl.model.assemble import Loader, Unreadable
+from ruledsl.syntax.spelling import plain, visible
+
+# All that a layout may add or take away: space, the colon that opens a body, and the bars and dashes of a table.
+_LAYOUT = re.compile(r"[\s:|\-–—−]+")
+
+
+def formatted(source: Source, load: Loader) -> tuple[str | None, tuple[Diagnostic, ...]]:
+    """The text in the one layout, or None and the reasons. Only errors of syntax stand in the way.
+
+    `load` is needed because a line cannot be parsed without the names that the rest of its ruleset declares.
+    """
+    before = project(source, load)
+    parsed = before.parse(before.file.lines)
+    if faults := _faults(before, parsed):
+        return None, _missing_files(before, load) or faults
+    text = layout(source, before.file.lines, Spacing.of(parsed.trace))
+    if text != source.text and not _says_the_same(before, parsed, project(Source(source.path, text), load)):
+        message = "The formatter could not lay this file out without changing it, and has left it alone."
+        hint = "This is a bug in ruledsl, not in your rules. Please report it, with the file."
+        return None, (Diagnostic("format", message, Span(source, 0, len(source.text.partition("\n")[0])), hint),)
+    return text, ()
+
+
+def _faults(within: Project, parsed: Parsed) -> tuple[Diagnostic, ...]:
+    errors = (each for each in (*within.file.faults, *parsed.faults) if each.severity == "error")
+    return tuple(sorted(errors, key=lambda each: each.span.start))
+
+
+def _missing_files(within: Project, load: Loader) -> tuple[Diagnostic, ...]:
+    """A line may fail to parse only because its names are in one of these."""
+    missing = [within.lost] if within.lost else []
+    for file in within.reached:
+        for link in file.links:
+            try:
+                file.follow(link, load)
+            except Unreadable as error:
+                hint = "The path starts from the folder of this file."
+                missing.append(Diagnostic("bad-file", str(error), file.span(link), hint))
+    return tuple(missing)
+
+
+def _says_the_same(before: Project, parsed: Parsed, after: Project) -> bool:
+    """Nodes are compared by `repr`, which leaves out places but, unlike `==`, minds how a name is spelled."""
+    again = after.parse(after.file.lines)
+    return (
+        not _faults(after, again)
+        and repr(again.declarations) == repr(parsed.declarations)
+        and _bare(after.file.source) == _bare(before.file.source)
+    )
+
+
+def _bare(source: Source) -> str:
+    return _LAYOUT.sub("", visible(plain(source.text)))

@@ -1,0 +1,118 @@
+"""The book's entry for the name under the cursor, or for the declaration around it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ruledsl.book import markdown
+from ruledsl.book.compose import compose
+from ruledsl.book.document import Article, Part, WorkedExample
+from ruledsl.diagnostics import Span
+from ruledsl.editor.checking import Checker, Outcome
+from ruledsl.editor.lexemes import extent
+from ruledsl.editor.navigation import mention
+from ruledsl.editor.project import Project, skim
+from ruledsl.editor.symbols import Head, Symbol
+from ruledsl.editor.workspace import Workspace
+from ruledsl.model import ruleset as rs
+from ruledsl.pipeline import Compiled
+from ruledsl.prose.numbering import number
+from ruledsl.syntax.terms import name_key
+
+_MOST_LINES = 12
+_UNPRINTED = "*The book has no entry for this.*"
+_FAULTY = "*The book's wording will show here once the errors are put right.*"
+_EARLIER = "*As the book stood before the present errors.*"
+_PARTIAL = "*The lines that have errors are left out, so the numbers may change.*"
+
+
+def hover(project: Project, offset: int, checker: Checker, workspace: Workspace) -> tuple[str, Span | None] | None:
+    """Markdown, and the name that it is about."""
+    found = mention(project, offset)
+    symbol = found.symbol if found and not found.symbol.is_local else None
+    head = symbol.head if symbol else project.file.head_at(offset)
+    if not head or {"include", "part", "chapter", "ruleset", "variant", "remove"}.intersection(head.opening):
+        return None
+    span, note = found.span if found else None, _FAULTY
+    for made, caveat in _books(project, head, checker, workspace):
+        if part := _entry(made, head, symbol):
+            return f"{markdown.excerpt(part)}\n\n{caveat}".rstrip(), span
+        note = note if caveat else _UNPRINTED
+    lines = extent(head.line).text.split("\n")
+    shown = "".join(f"    {line}\n" for line in (lines[:_MOST_LINES] + ["…"] * bool(lines[_MOST_LINES:])))
+    return f"{note}\n\n{shown}", span
+
+
+def _books(project: Project, head: Head, checker: Checker, workspace: Workspace) -> Iterator[tuple[Compiled, str]]:
+    """The rules as they are or, while they have errors, the next best things."""
+    if project.lost:
+        return
+    outcome = checker.outcome(project, workspace)
+    if outcome.made:
+        yield outcome.made, ""
+        return
+    sound = checker.last_sound(project)
+    is_unchanged = sound and _has(sound, head)
+    if sound and sound.made and is_unchanged:
+        yield sound.made, _EARLIER
+    if salvaged := checker.salvaged(outcome, workspace):
+        yield salvaged, _PARTIAL
+    if sound and sound.made and not is_unchanged:
+        yield sound.made, _EARLIER
+
+
+def _has(outcome: Outcome, head: Head) -> bool:
+    """Whether the declaration stood just so."""
+    written = extent(head.line).text
+    files = (skim(source) for source in (outcome.root, *outcome.inputs.values()) if source)
+    return any(extent(each.line).text == written for file in files for each in file.heads if each.name == head.name)
+
+
+def _entry(made: Compiled, head: Head, symbol: Symbol | None) -> Part | None:
+    if head.is_example:
+        examples = (part for part in made.book.parts() if isinstance(part, WorkedExample))
+        return next((each for each in examples if name_key(each.title) == name_key(head.name)), None)
+    entries = {
+        (sort, name_key(name)): given
+        for division in reversed(number(made.ruleset).divisions)
+        for given, entry in division.entries
+        if given
+        for sort, name in [_key(entry)]
+    }
+    # A derived attribute has an entry of its own. Any other is in that of its kind.
+    keys = [("", name_key(symbol.name))] if symbol and symbol.sort == "attribute" else []
+    sort = next((_SORTS[word] for word in head.opening if word in _SORTS), "")
+    keys.append((sort, name_key(head.name) if sort not in ("turn", "lengths", "hexes") else ""))
+    given = next((entries[key] for key in keys if key in entries), None)
+    if not given:
+        return None
+    articles = (part for part in compose(made.ruleset, {}).parts() if isinstance(part, Article))
+    return next(each for each in articles if each.number == given)
+
+
+# The declarations that cannot be cited by name, by a word of their opening.
+_SORTS = {
+    **dict.fromkeys(("kind", "attribute"), "kind"),
+    **dict.fromkeys(("measure", "die", "enumeration"), "word"),
+    **dict.fromkeys(("turn", "sides"), "turn"),
+    **{word: word for word in ("profiles", "track", "lengths", "hexes")},
+}
+
+
+def _key(entry: rs.Entry) -> tuple[str, str]:
+    match entry:
+        case rs.Kind():
+            return "kind", entry.name
+        case rs.Glossary(subject=subject):
+            return "word", subject if isinstance(subject, str) else subject.name
+        case rs.Roster():
+            return "profiles", entry.parent
+        case rs.Track():
+            return "track", entry.kind
+        case rs.Clock():
+            return "turn", ""
+        case rs.Lengths():
+            return "lengths", ""
+        case rs.Grid():
+            return "hexes", ""
+    return "", getattr(entry, "name", "")

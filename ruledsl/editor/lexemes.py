@@ -1,0 +1,64 @@
+"""The names, keywords and numbers of a line, as the compiler's own lexer grouped them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from attrs import frozen
+
+from ruledsl.diagnostics import Span
+from ruledsl.syntax.automaton import Parse, Stack, after, automaton
+from ruledsl.syntax.lexer import Lexer
+from ruledsl.syntax.scanner import Line, Token
+
+NAMES = ("NEW", "REF", "NAME", "UNIT")
+
+
+@frozen
+class Lexeme:
+    """`sort` is a keyword's spelling, or a terminal such as `NAME`. `stack` is the parser's, just before it."""
+
+    sort: str
+    span: Span
+    tokens: Sequence[Token]
+    stack: Stack
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return tuple(token.text for token in self.tokens)
+
+
+def lexemes(lexer: Lexer) -> list[Lexeme]:
+    """All that `lexer` has read. In a faulty line, that ends at the fault."""
+    found, position, stack = [], 0, Parse.of(lexer.start).stack
+    for reading in lexer.readings:
+        tokens = lexer.tokens[position : reading.end]
+        sort = automaton().spellings.get(reading.terminal, reading.terminal)
+        found.append(Lexeme(sort, Span(lexer.source, tokens[0].start, tokens[-1].end), tokens, stack))
+        position, stack = reading.end, after(stack, reading.terminal) or stack
+    return found
+
+
+def stack_after(lexer: Lexer) -> Stack | None:
+    """The parser's stack once it has taken all of the lexer's tokens, or None if it stopped sooner."""
+    stack: Stack | None = Parse.of(lexer.start).stack
+    for reading in lexer.readings:
+        stack = stack and after(stack, reading.terminal)
+    return stack if (lexer.readings[-1].end if lexer.readings else 0) == len(lexer.tokens) else None
+
+
+def descend(lines: Sequence[Line], depth: int = 0) -> Iterator[tuple[Line, int]]:
+    """Each line in written order, with how deep it lies."""
+    for line in lines:
+        yield line, depth
+        yield from descend(line.children, depth + 1)
+
+
+def extent(line: Line) -> Span:
+    """A line with all that is under it."""
+    return line.span.to(extent(line.children[-1])) if line.children else line.span
+
+
+def holds(span: Span, offset: int) -> bool:
+    """A cursor just after the last letter still counts as being in a word."""
+    return span.start <= offset <= span.end

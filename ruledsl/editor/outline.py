@@ -1,0 +1,39 @@
+"""A file's chapters, their declarations, and the attributes and members of those."""
+
+from __future__ import annotations
+
+from attrs import evolve, frozen
+
+from ruledsl.diagnostics import Span
+from ruledsl.editor.lexemes import extent
+from ruledsl.editor.project import File
+from ruledsl.editor.symbols import Head
+
+
+@frozen
+class Item:
+    """`span` is the name, and `extent` all that belongs to it."""
+
+    name: str
+    sorts: tuple[str, ...]
+    span: Span
+    extent: Span
+    children: tuple[Item, ...] = ()
+
+
+def outline(file: File) -> list[Item]:
+    items: list[Item] = []
+    for head in file.heads:
+        item = Item(head.name, head.opening, head.span, extent(head.line), _members(file, head))
+        if items and "chapter" in items[-1].sorts and "chapter" not in item.sorts:
+            chapter = items.pop()
+            item = evolve(chapter, extent=chapter.extent.to(item.extent), children=(*chapter.children, item))
+        items.append(item)
+    return items
+
+
+def _members(file: File, head: Head) -> tuple[Item, ...]:
+    inner = [each for each in file.symbols if each.head is head and each.span != head.span and not each.is_local]
+    if "kind" in head.opening:
+        inner = [each for each in inner if each.sort == "attribute"]
+    return tuple(Item(each.name, (each.sort,), each.span, each.span) for each in inner)

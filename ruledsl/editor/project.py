@@ -1,0 +1,170 @@
+"""One file with all the others of its ruleset. Unlike the compiler, it makes do with whatever can be read."""
+
+from __future__ import annotations
+
+import os
+from bisect import bisect
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property, lru_cache
+
+from attrs import frozen
+
+from ruledsl.diagnostics import Diagnostic, Report, Source, Span
+from ruledsl.editor.lexemes import extent, holds
+from ruledsl.editor.symbols import Head, Symbol, declared, head
+from ruledsl.model.assemble import Loader, Unreadable, beside, links, starter_lines
+from ruledsl.syntax import parser
+from ruledsl.syntax.declarations import Declaration
+from ruledsl.syntax.lexer import Lexer
+from ruledsl.syntax.scanner import Line, Token, scan
+from ruledsl.syntax.terms import name_key
+from ruledsl.syntax.vocabulary import Vocabulary
+
+
+@frozen(eq=False)
+class File:
+    """What a file holds, as far as that can be told without the others. `faults` are the scanner's."""
+
+    source: Source
+    lines: list[Line]
+    faults: tuple[Diagnostic, ...]
+    vocabulary: Vocabulary
+    heads: tuple[Head, ...]
+    symbols: tuple[Symbol, ...]
+
+    @property
+    def part_of(self) -> Token | None:
+        """The path on its `part of` line."""
+        match self.lines[0].tokens if self.lines else ():
+            case [Token(text="part"), Token(text="of"), Token(kind="string") as path, *_]:
+                return path
+        return None
+
+    @property
+    def links(self) -> list[Token]:
+        """The paths of the files that it includes, or is a variant of."""
+        return [link for line in self.lines for link in links(line)]
+
+    def follow(self, link: Token, load: Loader) -> Source:
+        if not link.text.lower().endswith(".rules"):
+            raise Unreadable(f"`{link.text}` is not a rules file.")
+        return load(beside(self.source, link.text))
+
+    def span(self, token: Token) -> Span:
+        return Span(self.source, token.start, token.end)
+
+    def head_at(self, offset: int) -> Head | None:
+        """That of the declaration which `offset` lies in."""
+        index = bisect(self.heads, offset, key=lambda each: each.line.tokens[0].start)
+        return self.heads[index - 1] if index and holds(extent(self.heads[index - 1].line), offset) else None
+
+
+@lru_cache(maxsize=64)
+def skim(source: Source) -> File:
+    """Remembered, so that a keystroke costs only the file that it changes."""
+    report, vocabulary, heads, symbols = Report(), Vocabulary.built_in(), list[Head](), list[Symbol]()
+    lines = scan(source, report)
+    for line in lines:
+        trace: list[Lexer] = []
+        parser.collect([line], vocabulary, trace)
+        if trace and (under := head(line, trace[0])):
+            heads.append(under)
+            symbols += (symbol for lexer in trace for symbol in declared(lexer, under))
+    return File(source, lines, report.diagnostics, vocabulary, tuple(heads), tuple(symbols))
+
+
+@frozen
+class Parsed:
+    """`trace` has the lexer of each line, or each cell of a table, that the parser came to."""
+
+    declarations: tuple[Declaration, ...]
+    faults: tuple[Diagnostic, ...]
+    trace: list[Lexer]
+
+
+@frozen(slots=False)
+class Project:
+    """`root` opens the ruleset, and `reached` is all that it leads to, its own parts before its bases.
+
+    For a part whose ruleset cannot be read, `root` is the part itself, and `lost` says why.
+    """
+
+    file: File
+    root: File
+    reached: tuple[File, ...]
+    lost: Diagnostic | None = None
+
+    @cached_property
+    def files(self) -> tuple[File, ...]:
+        """All whose names `file` may use. That includes itself, even if the ruleset does not include it yet."""
+        openings = ("ruleset", "variant", "part")
+        is_bare = any(not any(line.tokens[0].means(*openings) for line in file.lines) for file in self.reached)
+        starter = [skim(starter_lines()[0].source)] if is_bare else []
+        return (*self.reached, *([] if self.file in self.reached else [self.file]), *starter)
+
+    @cached_property
+    def symbols(self) -> list[Symbol]:
+        return [symbol for file in self.files for symbol in file.symbols]
+
+    def parse(self, lines: list[Line]) -> Parsed:
+        """Parses any of the unindented lines, with the names of the whole ruleset."""
+        vocabulary, report, trace = Vocabulary.built_in(), Report(), list[Lexer]()
+        for file in self.files:
+            vocabulary.inherit(file.vocabulary)
+        wanted = set(map(id, lines))
+        heads = (head for file in self.files for head in file.heads if id(head.line) in wanted)
+        earlier = dict.fromkeys(each for head in heads for each in reversed(self.examples_before(head)))
+        parser.parse([each.line for each in earlier], vocabulary, Report())  # for the names of their pieces
+        declarations = parser.parse(lines, vocabulary, report, trace)
+        return Parsed(declarations, report.diagnostics, trace)
+
+    def example(self, title: str) -> Head | None:
+        return self._examples.get(name_key(title))
+
+    def examples_before(self, head: Head) -> list[Head]:
+        """The example that `head` starts from, the one that that starts from, and so on."""
+        chain: dict[Head, None] = {}
+        while head.is_example:
+            titles = [token.text for token in head.line.tokens if token.kind == "string"]
+            if not titles[1:] or not (base := self.example(titles[1])) or base in chain:
+                break
+            chain[head := base] = None
+        return list(chain)
+
+    @cached_property
+    def _examples(self) -> dict[str, Head]:
+        heads = (head for file in reversed(self.files) for head in file.heads)
+        return {name_key(head.name): head for head in heads if head.is_example}
+
+
+def project(source: Source, load: Loader) -> Project:
+    file = root = skim(source)
+    lost = None
+    if link := file.part_of:
+        try:
+            root = skim(file.follow(link, load))
+        except Unreadable as error:
+            hint = "Name the file that includes this one. The path starts from the folder of this file."
+            lost = Diagnostic("bad-file", str(error), file.span(link), hint)
+    reached = (file if same_file(each.source.path, source.path) else each for each in reach(root, load, set()))
+    return Project(file, root, tuple(reached), lost)
+
+
+def reach(file: File, load: Loader, seen: set[str]) -> Iterator[File]:
+    """`file` and all that it leads to, but for the files in `seen`."""
+    if (path := identity(file.source.path)) not in seen:
+        seen.add(path)
+        yield file
+        for link in reversed(file.links):  # a variant names its bases first
+            with suppress(Unreadable):
+                yield from reach(skim(file.follow(link, load)), load, seen)
+
+
+def identity(path: str) -> str:
+    """What all the paths to one file have in common."""
+    return path if "\0" in path else os.path.normcase(os.path.realpath(path))
+
+
+def same_file(first: str, second: str) -> bool:
+    return identity(first) == identity(second)

@@ -1,0 +1,156 @@
+"""The names that can be used at one place, and which of them the words before it call for.
+
+The checker knows this exactly, but only for sound lines. Here it is judged from the text, so that it holds while the
+author types. A wrong guess costs no more than the order of a list.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from attrs import frozen
+
+from ruledsl.editor.lexemes import Lexeme, lexemes
+from ruledsl.editor.project import Project
+from ruledsl.editor.symbols import Head, Symbol, Words, declared
+from ruledsl.syntax.lexer import Lexer
+
+_TYPES = ("kind", "enumeration", "measure", "die")
+_CALLED = ("action", "event", "value", "fact", "table")
+_CITED = ("rule", "track", "always", *_CALLED)
+
+# The sorts of name that can follow each keyword, or a list that the keyword opens.
+_AFTER = {
+    **dict.fromkeys(("'s", "whose", "and whose"), ("attribute",)),
+    **dict.fromkeys(("is a", "is an", "is not a", "is not an"), ("kind", "member", "attribute")),
+    **dict.fromkeys(("for each", "every", "some", "no", "draw", "chooses"), ("kind", "enumeration")),
+    **dict.fromkeys(("create", "any action by", "profiles of", "kind", "replace attribute"), ("kind",)),
+    **dict.fromkeys(("replace cells of", "table"), ("table",)),
+    **dict.fromkeys(("do", "must"), ("action",)),
+}
+_IN_A_LIST = {
+    **dict.fromkeys(("forbid", "allow"), ("action",)),
+    "when": ("event", "action", "member"),
+    "overrides": ("rule", "track"),
+    "after": ("rule", "track", "action"),
+    "expect refused by": ("rule", "action"),
+    "during": ("member",),
+}
+
+
+@frozen(slots=False)
+class Scope:
+    project: Project
+    head: Head | None
+    offset: int
+
+    @cached_property
+    def trace(self) -> list[Lexer]:
+        return self.project.parse([self.head.line]).trace if self.head else []
+
+    @cached_property
+    def symbols(self) -> list[Symbol]:
+        """The likeliest first: the declaration's own, from the nearest back; those that it borrows; the ruleset's."""
+        shared = [symbol for symbol in self.project.symbols if not symbol.is_local]
+        if not self.head:
+            return shared
+        own = [each for each in _locals(self.head, self.trace) if each.span.start <= self.offset]
+        borrowed = list(self._borrowed(self.head, self.trace, {self.head}))
+        bare = self._attributes(self.head.words) if {"kind", "track"}.intersection(self.head.opening) else []
+        return [*reversed(own), *borrowed, *bare, *sorted(shared, key=lambda symbol: symbol.sort == "attribute")]
+
+    def wanted(self, earlier: Sequence[Lexeme], terminal: str) -> list[Symbol] | None:
+        """The only names that can follow `earlier`, or None if it could be any."""
+        if not (sorts := _sorts(earlier, terminal)):
+            return None
+        if sorts == ("attribute",) and (attributes := self._attributes(self._owner(earlier))):
+            return attributes
+        return [symbol for sort in sorts for symbol in self.symbols if symbol.sort == sort]
+
+    def _borrowed(self, head: Head, trace: list[Lexer], seen: set[Head]) -> Iterator[Symbol]:
+        """A rule uses the arguments of what it is about, and an example the pieces of the one that it starts from."""
+        for base in self.project.examples_before(head):
+            yield from _locals(base, self.project.parse([base.line]).trace)
+        if not {"rule", "always"}.intersection(head.opening):
+            return
+        for subject in self._subjects(trace):
+            if subject.head not in seen:
+                seen.add(subject.head)
+                if subject.sort == "rule":
+                    read = self.project.parse([subject.head.line]).trace
+                    yield from (*_locals(subject.head, read), *self._borrowed(subject.head, read, seen))
+                else:
+                    arguments = (each for each in self.project.symbols if each.sort == "argument")
+                    yield from (each for each in arguments if each.head is subject.head)
+
+    def _subjects(self, trace: list[Lexer]) -> Iterator[Symbol]:
+        """What is banned, reacted to, adjusted or overridden. Lines nearer above the cursor come first."""
+        for lexer in sorted(trace, key=lambda each: (each.tokens[0].start > self.offset, -each.tokens[0].start)):
+            read = lexemes(lexer)
+            for index, lexeme in enumerate(read):
+                is_listed = _opener(read[:index]) in (*_IN_A_LIST, "must")
+                if is_listed or (not index and lexer.start == "clause"):
+                    cited = (each for each in self.project.symbols if each.sort in _CITED)
+                    yield from (each for each in cited if each.words == lexeme.words)
+
+    def _owner(self, earlier: Sequence[Lexeme]) -> Words:
+        """The kind whose attribute comes next, as far as names tell it."""
+        if earlier[-1].sort != "'s":
+            selects = (index for index in reversed(range(1, len(earlier))) if _selects(earlier, index))
+            return earlier[index].words if (index := next(selects, 0)) else ()
+        if len(earlier) < 2 or earlier[-2].sort not in ("NAME", "REF"):
+            return ()
+        name = earlier[-2].words
+        if name == ("this",) and self.head:
+            return self.head.words
+        among = self.wanted(earlier[:-2], "NAME") or self.symbols
+        meant = next((symbol for symbol in among if symbol.words == name), None)
+        return (meant.words if meant.sort == "kind" else meant.type) if meant else ()
+
+    def _attributes(self, kind: Words) -> list[Symbol]:
+        """Those of the kind and the kinds above it, nearest first, and then those that only kinds below it have."""
+        parents = {each.words: each.type for each in reversed(self.project.symbols) if each.sort == "kind"}
+
+        def lineage(name: Words) -> list[Words]:
+            names: list[Words] = []
+            while name in parents and name not in names:
+                names.append(name)
+                name = parents[name]
+            return names
+
+        related = dict.fromkeys([*lineage(kind), *(name for name in parents if kind in lineage(name))])
+        attributes = [each for each in self.project.symbols if each.sort == "attribute"]
+        return [each for name in related for each in attributes if each.head.words == name]
+
+
+def _locals(head: Head, trace: list[Lexer]) -> list[Symbol]:
+    return [symbol for lexer in trace for symbol in declared(lexer, head) if symbol.is_local]
+
+
+def _opener(earlier: Sequence[Lexeme]) -> str:
+    """The keyword before the list of names that `earlier` ends in."""
+    index = len(earlier) - 1
+    while index > 1 and earlier[index].sort == "," and earlier[index - 1].sort in ("NAME", "REF"):
+        index -= 2
+    return earlier[index].sort if earlier else ""
+
+
+def _selects(read: Sequence[Lexeme], index: int) -> bool:
+    """Whether the lexeme at `index` is the kind of a selection, or of a new piece."""
+    return read[index].sort == "REF" or (read[index].sort == "NAME" and "kind" in _AFTER.get(read[index - 1].sort, ()))
+
+
+def _sorts(earlier: Sequence[Lexeme], terminal: str) -> tuple[str, ...]:
+    sorts = [lexeme.sort for lexeme in earlier]
+    if terminal == "UNIT":
+        return ("measure", "die")
+    if not sorts:
+        return ("kind",) if terminal == "REF" else ()
+    if sorts == ["remove"] and terminal == "REF":
+        return _CITED
+    if sorts[-1] == "with" or (sorts[-1] == "," and "with" in sorts and sorts.count("(") == sorts.count(")")):
+        return ("attribute",) if {"given", "create"}.intersection(sorts) else ()
+    if terminal == "REF" and sorts[-1] in ("is a", "is an"):
+        return ("kind",)
+    return _AFTER.get(sorts[-1]) or _IN_A_LIST.get(_opener(earlier)) or (_TYPES if terminal == "REF" else ())

@@ -1,0 +1,118 @@
+"""The language server.
+
+Compiling takes too long for a keystroke, so it is done on a thread of its own once the author pauses. Completion,
+definitions and the outline need no compiling, and never wait for it.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
+from typing import Any, TypeVar
+from urllib.parse import quote
+
+from attrs import evolve
+from lsprotocol import types as lsp
+from pygls.lsp.server import LanguageServer
+from pygls.uris import to_fs_path
+
+from ruledsl.diagnostics import Diagnostic, Span
+from ruledsl.editor.checking import Checker
+from ruledsl.editor.project import Project, identity, project
+from ruledsl.editor.protocol import Translator
+from ruledsl.editor.workspace import Buffer, Disk, Workspace
+
+T = TypeVar("T")
+
+PAUSE = 0.15  # seconds without a keystroke before the rules are checked
+
+_log = logging.getLogger(__name__)
+
+
+class Server(LanguageServer):
+    """Only the worker's thread uses `checker`. `files` is replaced, and never changed, with each keystroke."""
+
+    def __init__(self, disk: Disk) -> None:
+        # pygls would apply partial changes by `splitlines`, which also breaks at characters that editors do not.
+        super().__init__("ruledsl", version("ruledsl"), lsp.TextDocumentSyncKind.Full)
+        self.files = Workspace(disk, {})
+        self.checker = Checker()
+        self._worker = ThreadPoolExecutor(1)
+        self._checking: asyncio.Task[None] | None = None
+        self._published: set[str] = set()  # the files that show diagnostics
+
+    @property
+    def translator(self) -> Translator:
+        return Translator(self.files, self.workspace.position_codec.client_num_units)
+
+    def buffer(self, uri: str) -> Buffer:
+        """A file that is not open is read from the disk."""
+        path = _path(uri)
+        return self.files.buffers.get(identity(path)) or self.translator.buffer(self.files.load(path))
+
+    def project(self, uri: str) -> Project:
+        return project(self.buffer(uri).source, self.files.load)
+
+    def offset(self, uri: str, position: lsp.Position) -> int:
+        return self.buffer(uri).offset(position.line, position.character, self.translator.units)
+
+    async def in_background(self, work: Callable[..., T], *arguments: Any) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._worker, work, *arguments)
+
+    def update(self, uri: str, text: str | None) -> None:
+        """`text` is None for a file that has been closed. The latest to change goes last, and is checked first."""
+        path = _path(uri)
+        buffers = {key: buffer for key, buffer in self.files.buffers.items() if key != identity(path)}
+        if text is not None:
+            buffers[identity(path)] = Buffer(uri, path, text, self.files.disk)
+        self.files = evolve(self.files, buffers=buffers)
+        self.check_soon()
+
+    def check_soon(self, *, afresh: bool = False) -> None:
+        if afresh:
+            self._worker.submit(self.checker.forget)
+        if self._checking:
+            self._checking.cancel()
+        self._checking = asyncio.create_task(self._check(self.files, self.translator))
+
+    async def _check(self, files: Workspace, translator: Translator) -> None:
+        """Any open file may rest on the one that changed. The checker knows which rulesets it has seen just so."""
+        await asyncio.sleep(PAUSE)
+        found: dict[str, dict[tuple[object, ...], lsp.Diagnostic]] = {}
+        for buffer in reversed(list(files.buffers.values())):
+            is_first = not found
+            found.setdefault(buffer.uri, {})
+            for each in await self.in_background(self._diagnose, buffer, files):
+                # A base's error comes up again in each variant, and a ruleset's in each of its parts.
+                key = (each.span.start, each.span.end, each.message)
+                found.setdefault(translator.buffer(each.span.source).uri, {}).setdefault(
+                    key, translator.diagnostic(each)
+                )
+            if is_first and found[buffer.uri]:
+                self._publish(buffer.uri, list(found[buffer.uri].values()))
+        for uri in {*found, *self._published}:
+            self._publish(uri, list(found.get(uri, {}).values()))
+
+    def _diagnose(self, buffer: Buffer, files: Workspace) -> list[Diagnostic]:
+        try:
+            return self.checker.diagnostics(project(buffer.source, files.load), files)
+        except Exception as error:
+            _log.exception("Checking %s failed", buffer.path)
+            message = f"This is a bug in the ruledsl compiler, not in your rules ({type(error).__name__}: {error})."
+            return [Diagnostic("bug", message, Span(buffer.source, 0, 0), "Please report it, with the rules file.")]
+
+    def _publish(self, uri: str, diagnostics: list[lsp.Diagnostic]) -> None:
+        self.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, diagnostics))
+        if diagnostics:
+            self._published.add(uri)
+        else:
+            self._published.discard(uri)
+
+
+def _path(uri: str) -> str:
+    """A text that has no file, such as a new tab, is taken to lie in the folder where the server was started."""
+    return os.path.normpath(to_fs_path(uri) or os.path.abspath(f"{quote(uri, safe='')}.rules"))

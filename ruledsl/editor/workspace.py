@@ -1,0 +1,83 @@
+"""The files as the author has them at one moment: open ones as typed, and the rest as saved."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect, bisect_left
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from itertools import accumulate
+
+from attrs import frozen
+
+from ruledsl.diagnostics import Source
+from ruledsl.editor.project import identity
+from ruledsl.model.assemble import SHIPPED, Loader
+from ruledsl.model.check.pictures import Fetcher
+
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]*\Z")
+
+
+@frozen
+class Disk:
+    """`as_source` tidies a text as `read` does: one sort of line end, and accents joined to their letters."""
+
+    read: Loader
+    fetch: Fetcher
+    as_source: Callable[[str, str], Source]
+
+
+@frozen(slots=False)
+class Buffer:
+    """A text as an editor has it. Editors count in this text, and the compiler in the tidied `source`."""
+
+    uri: str
+    path: str
+    text: str
+    disk: Disk
+
+    @cached_property
+    def source(self) -> Source:
+        return self.disk.as_source(self.path, self.text)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """With their ends. Unlike `splitlines`, an editor breaks at no other character."""
+        lines: list[str] = _LINE.findall(self.text)
+        return lines[:-1] if lines[1:] and not lines[-2].endswith(("\r", "\n")) else lines
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        is_tidy = self.source.text == self.text
+        return [0, *accumulate(map(len if is_tidy else self._tidied, self.lines[:-1]))]
+
+    def _tidied(self, text: str) -> int:
+        return len(self.disk.as_source(self.path, text).text)
+
+    def place(self, offset: int, units: Callable[[str], int]) -> tuple[int, int]:
+        """The line and column of an offset in `source`. `units` measures a text as the editor does."""
+        number = bisect(self._starts, offset) - 1
+        line = self.lines[number].rstrip("\r\n")
+        count = bisect(range(len(line) + 1), offset - self._starts[number], key=lambda end: self._tidied(line[:end]))
+        return number, units(line[: count - 1])
+
+    def offset(self, number: int, column: int, units: Callable[[str], int]) -> int:
+        if number >= len(self.lines):
+            return len(self.source.text)
+        line = self.lines[number].rstrip("\r\n")
+        count = bisect_left(range(len(line)), column, key=lambda end: units(line[:end]))
+        return self._starts[number] + self._tidied(line[:count])
+
+
+@frozen
+class Workspace:
+    """`buffers` is by each file's identity. It never changes, so one thread can check it while the author types on."""
+
+    disk: Disk
+    buffers: Mapping[str, Buffer]
+
+    def load(self, path: str) -> Source:
+        if path.startswith(SHIPPED):
+            path = self.disk.read(path).path
+        buffer = self.buffers.get(identity(path))
+        return Source(path, buffer.source.text) if buffer else self.disk.read(path)
