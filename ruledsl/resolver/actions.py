@@ -1,4 +1,4 @@
-"""Actions as methods: the typed call, the grounds for refusing it, and what it pays."""
+"""The grounds for refusing an action, and what it pays."""
 
 from __future__ import annotations
 
@@ -9,50 +9,40 @@ from attrs import evolve
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
-from ruledsl.model.cases import Forbid, Must
+from ruledsl.model.cases import Forbid
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Cost, Event
-from ruledsl.model.walk import find, walk
+from ruledsl.model.walk import find
 from ruledsl.resolver import queries
 from ruledsl.resolver.contests import Contest
 from ruledsl.resolver.context import Context
-from ruledsl.resolver.events import happening, variables_of
+from ruledsl.resolver.events import performing, variables_of
 from ruledsl.resolver.expressions import emit, negate, value
 from ruledsl.resolver.frames import Code, Frame, Level, indented, method
 from ruledsl.resolver.naming import string, tuple_of
 from ruledsl.resolver.statements import change
 
 GATHERING = ["grounds: list[_Ground]", "doubts: list[tuple[_Test, _Ground]]"]
-_SUPPLY = ["*", "dice: Dice = None", "answers: Answers = None"]
 
 
 def can_be_refused(action: Event) -> bool:
     return bool(action.during or action.limits or action.costs or action.bans)
 
 
+def grounds_name(context: Context, action: Event) -> str:
+    return context.method(f"grounds against {action.name}")
+
+
 def grounds_call(context: Context, action: Event, arguments: str = "") -> str:
-    return f"self.{context.method(f'grounds against {action.name}')}({arguments})"
+    return f"self.{grounds_name(context, action)}({arguments})"
 
 
-def typed_call(context: Context, action: Event, name: str, body: str) -> str:
-    """The public method, which checks its arguments and runs the method `body` as a transaction."""
-    frame = Frame.open(context, action.name, variables_of(action))
-    signature, taken = [], []
-    for parameter in action.parameters:
-        own = frame.name(parameter.variable)
-        default = f" = {context.literal(parameter.default.value)}" if parameter.default else ""
-        signature.append(f"{own}: {context.input_annotation(parameter.type)}{default}")
-        taken.append(f"{context.shape(parameter.type)}.take({own}, {string(repr(parameter.name))}, self)")
-    call = ", ".join([frame.cited, f"self.{body}", "dice", "answers", *taken])
-    return method(name, [*signature, *_SUPPLY], "Result", context.caption(action.name), [f"return self._act({call})"])
+def taking(action: Event, frame: Frame) -> list[str]:
+    """All that an action does, once its arguments have been checked."""
+    return [*(_paying(frame, action) if can_be_refused(action) else ()), *performing(frame, action)]
 
 
-def taking(context: Context, action: Event) -> str:
-    return context.method(f"take {action.name}") if can_be_refused(action) else happening(context, action)
-
-
-def taking_method(context: Context, action: Event) -> str:
-    variables = variables_of(action)
-    frame = Frame.open(context, action.name, variables)
+def _paying(frame: Frame, action: Event) -> list[str]:
+    context, variables = frame.context, variables_of(action)
     grounds = frame.names.private("grounds")
     lines = [
         f"if {grounds} := {grounds_call(context, action, frame.arguments(variables))}:",
@@ -76,8 +66,7 @@ def taking_method(context: Context, action: Event) -> str:
         lines.append(
             f"self._use({frame.cited}, {position}, {value(frame, limit.holder) if limit.holder else None}, {until})"
         )
-    lines += [*payments, f"self.{happening(context, action)}({frame.arguments(variables)})"]
-    return method(taking(context, action), frame.signature(variables), "None", "", lines)
+    return lines + payments
 
 
 class _Grounds:
@@ -110,7 +99,7 @@ def grounds_methods(context: Context, action: Event) -> Iterator[str]:
         return tuple_of([frame.cited, string(context.phrases.requirements[action.name, part, index]), "()"])
 
     if action.during:
-        lines += found.add(negate(_in_its_phase(action)).text, own("during", 0))
+        lines += found.add(negate(in_its_phase(action)).text, own("during", 0))
     for index, limit in enumerate(action.limits):
         holder = value(frame, limit.holder) if limit.holder else None
         test = f"len(self._used({frame.cited}, {index}, {holder})) >= {limit.times}"
@@ -120,13 +109,13 @@ def grounds_methods(context: Context, action: Event) -> Iterator[str]:
         if isinstance(case.outcome, Forbid):
             lines += _ban(evolve(frame, rule=case.rule), found, contest, index, case.outcome.over)
     for index, cost in enumerate(action.costs):
-        test = value(frame, _too_dear(cost))
+        test = value(frame, too_dear(cost))
         is_simple = all(
             isinstance(part, ex.Constant | ex.Variable | ex.Read | ex.Compare)
-            for part in find(_too_dear(cost), ex.Typed)
+            for part in find(too_dear(cost), ex.Typed)
         )
         lines += found.add(test, own("cost", index), doubt=None if is_simple else f"lambda: {test}")
-    name = context.method(f"grounds against {action.name}")
+    name = grounds_name(context, action)
     if action.name in (END_PHASE, END_TURN):  # these are weighed together with each other, and with duties
         yield method(name, GATHERING, "None", "", lines)
     else:
@@ -134,12 +123,12 @@ def grounds_methods(context: Context, action: Event) -> Iterator[str]:
     yield from contest.methods()
 
 
-def _in_its_phase(action: Event) -> Code:
+def in_its_phase(action: Event) -> Code:
     first, *others = map(string, action.during)
     return Code(f"self.phase in {tuple_of([first, *others])}" if others else f"self.phase == {first}", Level.COMPARISON)
 
 
-def _too_dear(cost: Cost) -> ex.Expression:
+def too_dear(cost: Cost) -> ex.Expression:
     if cost.remaining:
         return ex.Compare(ty.YES_NO, cost.remaining, "<", cost.amount)
     type = cost.purse.type
@@ -166,60 +155,3 @@ def _ban(frame: Frame, found: _Grounds, contest: Contest, index: int, over: ex.Q
     if contest.asks(index) or frame.context.asks(over.condition):
         doubt = f"partial(lambda {each}: {test}, {each})"
     return [f"for {each} in {source}:", *indented(found.add(test, f'({frame.cited}, "", ({each},))', doubt=doubt))]
-
-
-def duty_methods(context: Context, actions: list[Event]) -> Iterator[str]:
-    """`_duties` tries every way of taking each action that must be taken."""
-    lines: list[str] = []
-    frame = Frame.open(context, "", ())
-    frame.names.taken.add("doubts")
-    for action in actions:
-        variables = variables_of(action)
-        contest = Contest(context, "duty", action.name, variables, action.duties)
-        yield from contest.methods()
-        for index, case in enumerate(action.duties):
-            if not isinstance(case.outcome, Must):
-                continue
-            own = Frame.open(context, case.rule, variables)
-            possible = [f"lambda: not {grounds_call(context, action, own.arguments(variables))}"] * can_be_refused(
-                action
-            )
-            name = context.method(f"{case.rule} is owed", action.name, index)
-            body = [f"return self._all({', '.join([f'lambda: {contest.call(own, index)}', *possible])})"]
-            yield method(name, own.signature(variables), "bool", "", body)
-            tries = _tries(evolve(frame, rule=case.rule), name, variables, ex.parts("and", case.condition), 0)
-            lines += [f"if {_in_its_phase(action).text}:", *indented(tries)] if action.during else tries
-    yield method(context.method("duties"), GATHERING[1:], "None", "Adds what may keep the phase from ending.", lines)
-
-
-def _tries(
-    frame: Frame, owed: str, variables: tuple[ex.Variable, ...], tests: tuple[ex.Expression, ...], bound: int
-) -> list[str]:
-    """Loops over the arguments from the one at `bound`, and tests each leading part of the condition early."""
-    if bound == len(variables):
-        test = f"partial({', '.join([f'self.{owed}', *map(frame.name, variables)])})"
-        actor = tuple_of(frame.name(each) for each in variables[:1] if isinstance(each.type, ty.Piece))
-        return [f'doubts.append(({test}, ({frame.cited}, "", {actor})))']
-    context, variable = frame.context, variables[bound]
-    inner, ready = frame.bind(variable), 0
-    while (
-        ready < len(tests)
-        and not context.asks(tests[ready])
-        and not any(part in variables[bound + 1 :] for part in walk(tests[ready]))
-    ):
-        ready += 1
-    lines = _tries(inner, owed, variables, tests[ready:], bound + 1)
-    if early := ex.joined("and", *tests[:ready]):
-        lines = [f"if {value(inner, early)}:", *indented(lines)]
-    return [f"for {inner.name(variable)} in {_domain(frame, variable.type)}:", *indented(lines)]
-
-
-def _domain(frame: Frame, type: ty.Type) -> str:
-    context = frame.context
-    if isinstance(type, ty.Piece):
-        return " + ".join(f"self._every({context.classes[kind]})" for kind in type.kinds)
-    if isinstance(type, ty.Number):
-        return f"{context.shape(type)}.choices()"
-    return (
-        "(True, False)" if type == ty.YES_NO else f"{context.shape(type)}.{'places' if type == ty.Hex() else 'members'}"
-    )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from attrs import evolve
 
@@ -11,10 +12,12 @@ from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Ruleset
 from ruledsl.resolver import actions
+from ruledsl.resolver.calls import action_call
 from ruledsl.resolver.context import Context
 from ruledsl.resolver.frames import Frame, indented, method
 from ruledsl.resolver.naming import string
 from ruledsl.resolver.statements import change
+from ruledsl.resolver.ways import duty_methods
 
 _PERIODS = ("phase", "side's turn", "turn")
 
@@ -26,30 +29,64 @@ def clock_methods(context: Context) -> Iterator[str]:
         type = context.aliases[part] if members else "None"
         now = f'cast({type}, self._moment(self._state["tick"])[{index}])' if members else "None"
         yield "    @property\n" + method(part, [], type, "", [f"return {now}"])
-    whole_turn = step
     if END_PHASE in ruleset.events:
-        yield actions.typed_call(context, ruleset.events[END_PHASE], "end_phase", step)
-    if clock.ticks("turn") > 1:
-        whole_turn = context.method("end every phase")
-        body = ["turn = self.turn", "while self.turn == turn:", f"    self.{step}()"]
-        yield method(whole_turn, [], "None", "", body)
-    yield actions.typed_call(context, ruleset.events[END_TURN], "end_turn", whole_turn)
+        yield action_call(context, ruleset.events[END_PHASE], lambda _: [f"self.{step}()"])
+    ticks = clock.ticks("turn")
+    earlier = [f'while (self._state["tick"] + 1) % {ticks}:', f"    self.{step}()"] if ticks > 1 else []
+    yield action_call(context, ruleset.events[END_TURN], lambda _: [*earlier, f"self.{step}()"])
     yield method(step, [], "None", "", _step(context))
+    if _can_be_held_up(ruleset):
+        weigh = grounds_name(context, END_PHASE)
+        yield method(weigh, [], "list[_Ground]", "", _grounds(context))
+        if earlier:
+            yield method(grounds_name(context, END_TURN), [], "list[_Ground]", "", [*earlier, f"return self.{weigh}()"])
     for name in (END_PHASE, END_TURN):
         if name in ruleset.events and ruleset.events[name].bans:
             yield from actions.grounds_methods(context, ruleset.events[name])
     if owing := [action for action in ruleset.actions if action.duties]:
-        yield from actions.duty_methods(context, owing)
+        yield from duty_methods(context, owing)
+
+
+def _can_be_held_up(ruleset: Ruleset) -> bool:
+    return any(action.duties or (action.name in (END_PHASE, END_TURN) and action.bans) for action in ruleset.actions)
+
+
+def grounds_name(context: Context, action: str) -> str:
+    """The method that gives all the grounds against one of the clock's actions, or "" if there can be none."""
+    period = "turn" if action == END_TURN and context.ruleset.clock.ticks("turn") > 1 else "phase"
+    return context.method(f"grounds against ending the {period}") if _can_be_held_up(context.ruleset) else ""
+
+
+def _at_end_of(ruleset: Ruleset, period: str, lines: list[str]) -> list[str]:
+    ticks = ruleset.clock.ticks(period)
+    return [f"if ended % {ticks} == 0:", *indented(lines)] if lines and ticks > 1 else lines
+
+
+def _counting(lines: list[str]) -> list[str]:
+    uses_count = any(line.startswith("if ended") for line in lines)
+    return ['ended = self._state["tick"] + 1', *lines] if uses_count else lines
+
+
+def _grounds(context: Context) -> list[str]:
+    ruleset, weighing = context.ruleset, "grounds"
+    lines = [f"{declaration} = []" for declaration in actions.GATHERING]
+    for name, period in ((END_PHASE, "phase"), (END_TURN, "turn")):
+        if name in ruleset.events and (bans := ruleset.events[name].bans):
+            lines += _at_end_of(
+                ruleset, period, [actions.grounds_call(context, ruleset.events[name], "grounds, doubts")]
+            )
+            weighing = "self._weigh(grounds, doubts)" if context.asks(bans) else weighing
+    if any(action.duties for action in ruleset.actions):
+        lines.append(f"self.{context.method('duties')}(doubts)")
+        weighing = "self._owed(grounds, doubts)"
+    return _counting([*lines, f"return {weighing}"])
 
 
 def _step(context: Context) -> list[str]:
     ruleset = context.ruleset
     frame = Frame.open(context, END_TURN, ())
-    frame.names.taken.update(("ended", "grounds", "doubts"))
-
-    def at_end_of(period: str, lines: list[str]) -> list[str]:
-        ticks = ruleset.clock.ticks(period)
-        return [f"if ended % {ticks} == 0:", *indented(lines)] if lines and ticks > 1 else lines
+    frame.names.taken.update(("ended", "grounds"))
+    at_end_of = partial(_at_end_of, ruleset)
 
     def moment(name: str) -> list[str]:
         return [f"self.{context.method(f'on {name}')}()"] if name in ruleset.events else []
@@ -58,25 +95,14 @@ def _step(context: Context) -> list[str]:
         named = [(phase, call) for phase in ruleset.clock.phases for call in moment(f"{phase} {edge}")]
         return [line for phase, call in named for line in (f"if self.phase == {string(phase)}:", f"    {call}")]
 
-    checks: list[str] = []
-    weighing = ""
-    for name, period in ((END_PHASE, "phase"), (END_TURN, "turn")):
-        if name in ruleset.events and (bans := ruleset.events[name].bans):
-            checks += at_end_of(period, [actions.grounds_call(context, ruleset.events[name], "grounds, doubts")])
-            weighing = "self._weigh(grounds, doubts)" if context.asks(bans) else weighing
-    if any(action.duties for action in ruleset.actions):
-        checks.append(f"self.{context.method('duties')}(doubts)")
-        weighing = "self._owed(grounds, doubts)"
-    gathering = [f"{declaration} = []" for declaration in actions.GATHERING]
-    lines = [*gathering, *checks, f"if {weighing or 'grounds'}:", "    raise _Refused(grounds)"] if checks else []
+    weigh = grounds_name(context, END_PHASE)
+    lines = [f"if grounds := self.{weigh}():", "    raise _Refused(grounds)"] if weigh else []
     lines += of_named_phases("ends")
     lines += [line for period in _PERIODS for line in at_end_of(period, moment(f"{period} ends"))]
     lines.append("self._tick()")
     lines += [line for period in _PERIODS for line in at_end_of(period, _resets(frame, period))]
     lines += [line for period in reversed(_PERIODS) for line in at_end_of(period, moment(f"{period} starts"))]
-    lines += of_named_phases("starts")
-    uses_count = any(line.startswith("if ended") for line in lines)
-    return ['ended = self._state["tick"] + 1', *lines] if uses_count else lines
+    return _counting(lines + of_named_phases("starts"))
 
 
 def _resets(frame: Frame, period: str) -> list[str]:

@@ -54,6 +54,15 @@ class Contest:
     def always(self, index: int) -> bool:
         return self.condition(index) is None and not self.cases[index].beaten_by
 
+    def is_of_kinds(self, index: int) -> bool:
+        """Whether all that decides a reaction is the kind of an argument. Such a test needs no method of its own."""
+        if self.role != "when" or self.cases[index].beaten_by or index in self._rivals:
+            return False
+        match self.condition(index):
+            case ex.Present(subject=ex.Narrow(subject=ex.Variable())):
+                return True
+        return False
+
     def variables(self, index: int) -> tuple[ex.Variable, ...]:
         """An exception to an exception may use a ban's variable, so the one between them must pass it on."""
         case = self.cases[index]
@@ -66,11 +75,14 @@ class Contest:
         return self.context.method(f"{case.rule} {verb} {self.subject}", self.role, index)
 
     def call(self, frame: Frame, index: int) -> str:
+        if self.is_of_kinds(index) and (condition := self.condition(index)):
+            return emit(frame, condition).text
         return "True" if self.always(index) else f"self.{self.name(index)}({frame.arguments(self.variables(index))})"
 
     def methods(self) -> Iterator[str]:
         for index, case in enumerate(self.cases):
-            if not self.always(index) and (index in self._rivals or not isinstance(case.outcome, Allow | Cancel)):
+            is_called = index in self._rivals or not isinstance(case.outcome, Allow | Cancel)
+            if is_called and not self.always(index) and not self.is_of_kinds(index):
                 frame = Frame.open(self.context, case.rule, self.variables(index))
                 signature = frame.signature(self.variables(index))
                 yield method(

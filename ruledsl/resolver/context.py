@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
-from typing import assert_never
+from typing import TYPE_CHECKING, assert_never
 
 from attrs import Factory, define, field
 
@@ -13,31 +14,42 @@ from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.check.quantities import LENGTH_UNITS, MILLIMETRES_IN
 from ruledsl.model.footprint import Footprint, Footprints
-from ruledsl.model.ruleset import Ruleset
-from ruledsl.model.walk import walk
+from ruledsl.model.ruleset import END_PHASE, END_TURN, Ruleset
+from ruledsl.model.walk import find, walk
 from ruledsl.prose.phrasebook import Phrasebook
-from ruledsl.resolver import linker
+from ruledsl.resolver import linker, naming
 from ruledsl.resolver.naming import Names, camel, snake, string, tuple_of
 from ruledsl.resolver.plain import unit_forms
 
-# Generated code uses these in annotations, and the next in its functions, so no name of the rules may hide one.
-_TYPE_NAMES = ("int", "str", "bool", "list", "tuple", "dict", "type", "object", "float", "property", "classmethod")
-_CALLED = ("min", "max", "sum", "len", "any", "all", "sorted", "isinstance", "self", "dice", "answers", "l")
-# Some of these are not members yet. They are held back, so that adding one will not rename an action of any ruleset.
-_OF_GAME = (
-    *("add", "undo", "piece", "pieces", "turn", "phase", "side", "over", "winners", "resolve", "to_dict"),
-    *("from_dict", "end_turn", "end_phase", "copy", "edit", "remove", "view", "log", "replay"),
+if TYPE_CHECKING:
+    from ruledsl.resolver.frames import Code, Frame
+
+DiceEmitter = Callable[["Frame", ex.Expression], "Code | None"]
+
+_OF_PROVING = (
     *("probe", "place", "suppose", "set_clock", "last_arguments", "last_faces", "obstacles", "plain_question"),
+    *("steps_for", "run_steps"),
 )
-_EXCEPTIONS = ("Exception", "BaseException", "ValueError", "AttributeError", "NotImplementedError", "I", "O")
+_CANNOT_FAIL = (
+    *(ex.Constant, ex.Variable, ex.Read, ex.Narrow, ex.Present, ex.Compare, ex.Contains, ex.Not, ex.Logic),
+    *(ex.Apply, ex.Round, ex.Fit, ex.Query, ex.Quantified, ex.Collect),
+)
+
+
+def is_indexed(attribute: ex.Attribute) -> bool:
+    return isinstance(ty.present(attribute.type), ty.Piece | ty.Hex)
 
 
 @define(slots=False)
 class Context:
-    """`constants` maps the code of each module-level constant to its name, in the order of their first use."""
+    """`constants` maps the code of each module-level constant to its name, in the order of their first use.
+    `dice` and `apart` are as for `generate`."""
 
     ruleset: Ruleset
     phrases: Phrasebook
+    is_proving: bool = False
+    dice: DiceEmitter | None = None
+    apart: bool = False
     constants: dict[str, str] = Factory(dict)
     _methods: dict[tuple[object, ...], str] = Factory(dict)
     module: Names = field(init=False)
@@ -45,15 +57,18 @@ class Context:
 
     def __attrs_post_init__(self) -> None:
         ruleset = self.ruleset
-        self.module = Names({*linker.module_names(), *linker.member_names(), *_EXCEPTIONS, "Game", "Proving"})
+        self.module = Names({*naming.OF_MODULE, *linker.module_names(), *(["Proving"] if self.is_proving else [])})
         self.classes = {kind.name: self.module.public(camel(kind.name)) for kind in ruleset.kinds}
         self.aliases = {name: self.module.public(camel(name)) for name in ruleset.enumerations}
-        self.reserved = frozenset({*self.module.taken, *_TYPE_NAMES, *_CALLED})
-        in_class = frozenset({*self.classes.values(), *self.aliases.values(), *_TYPE_NAMES})
-        slots = Names({"id", "kind", "self", "super", "l"}, in_class)
+        self.reserved = frozenset({*self.module.taken, *naming.OF_ANNOTATIONS, *naming.OF_FUNCTIONS})
+        in_class = frozenset({*self.classes.values(), *self.aliases.values(), *naming.OF_ANNOTATIONS})
+        slots = Names(set(naming.OF_PIECE), in_class)
         names = dict.fromkeys(attribute.name for kind in ruleset.kinds for attribute in kind.attributes)
         self.slots = {name: slots.public(snake(name)) for name in names}
-        self.members = Names({*linker.member_names(), *_OF_GAME}, in_class)
+        self.members = Names({*linker.member_names(), *naming.OF_GAME, *_OF_PROVING * self.is_proving}, in_class)
+        self.public = {END_TURN: "end_turn", END_PHASE: "end_phase"}
+        for name in (*(action.name for action in ruleset.actions), *ruleset.values, *ruleset.tables):
+            self.public[name] = self.public.get(name) or self.members.public(snake(name))
         self.footprints = Footprints.within(ruleset)
 
     def method(self, wanted: str, *key: object) -> str:
@@ -69,6 +84,16 @@ class Context:
 
     def asks(self, node: object) -> bool:
         return bool(self.ruleset.facts) and self.footprints.of(node).asks
+
+    def is_harmless(self, node: ex.Expression | None) -> bool:
+        """Whether `node` can be worked out at any time: it cannot ask, roll, fail or add to an explanation."""
+        for part in find(node, ex.Typed):
+            if isinstance(part, ex.Consult) and (declared := self.ruleset.values.get(part.name)):
+                if declared.cases or not declared.default or not self.is_harmless(declared.default):
+                    return False
+            elif not isinstance(part, _CANNOT_FAIL) and not (isinstance(part, ex.Arithmetic) and part.operator != "/"):
+                return False
+        return True
 
     def caption(self, name: str) -> str:
         citation = self.phrases.citations[name]
@@ -108,6 +133,15 @@ class Context:
     def indirect(self) -> set[str]:
         """The attributes whose changes may be layered or held back, and so cannot be plain assignments."""
         return {*self.lasting, *(name for name, _ in self.together.writes)}
+
+    @cached_property
+    def indexed(self) -> list[str]:
+        """The slots that hold a piece or a hex, in any kind."""
+        stored = (each for kind in self.ruleset.kinds for each in kind.attributes)
+        return list(dict.fromkeys(self.slots[each.name] for each in stored if is_indexed(each)))
+
+    def setter(self, slot: str) -> str:
+        return "_move" if slot in self.indexed else "_set"
 
     # Types and values
 

@@ -20,28 +20,29 @@ def variables_of(event: Event) -> tuple[ex.Variable, ...]:
     return tuple(parameter.variable for parameter in event.parameters)
 
 
-def happening(context: Context, event: Event) -> str:
-    """The method for what happens in an event. A player's action is already in the log, and starts here."""
-    return context.method(f"{'on' if not event.is_action else 'perform'} {event.name}")
+def _contest(context: Context, event: Event) -> Contest:
+    return Contest(context, "when", event.name, variables_of(event), event.reactions)
+
+
+def performing(frame: Frame, event: Event) -> list[str]:
+    """The event's body, and then its reactions."""
+    context = frame.context
+    lines = [*block(frame, event.body), *_reactions(frame, event, _contest(context, event))]
+    if event.name in context.footprints.of((event.body, event.reactions)).raises:
+        return [f"with self._nested({frame.cited}):", *indented(lines)]
+    return lines
 
 
 def event_methods(context: Context, event: Event) -> Iterator[str]:
-    variables = variables_of(event)
-    contest = Contest(context, "when", event.name, variables, event.reactions)
-    frame = Frame.open(context, event.name, variables)
-    signature = frame.signature(variables)
-    entry = tuple_of([string("event"), frame.cited, *map(frame.name, variables)])
-    note = [f"self._log.append({entry})"]
-    if event.advances:
-        note = [f"if {frame.name(variables[1])} < 1:", "    return", *note]
-    if event.is_action and event.advances:
-        call = f"self.{happening(context, event)}({frame.arguments(variables)})"
-        yield method(context.method(f"on {event.name}"), signature, "None", "", [*note, call])
-    lines = [*block(frame, event.body), *_reactions(frame, event, contest)]
-    if event.name in context.footprints.of((event.body, event.reactions)).raises:
-        lines = [f"with self._nested({frame.cited}):", *indented(lines)]
-    doc = context.caption(event.name) if event.name in context.phrases.citations else ""
-    yield method(happening(context, event), signature, "None", doc, lines if event.is_action else [*note, *lines])
+    if event.advances or not event.is_action:  # no rule raises any other action
+        variables = variables_of(event)
+        frame = Frame.open(context, event.name, variables)
+        lines = [f"if {frame.name(variables[1])} < 1:", "    return"] if event.advances else []
+        lines.append(f"self._log.append({tuple_of([string('event'), frame.cited, *map(frame.name, variables)])})")
+        doc = context.caption(event.name) if event.name in context.phrases.citations else ""
+        name = context.method(f"on {event.name}")
+        yield method(name, frame.signature(variables), "None", doc, [*lines, *performing(frame, event)])
+    contest = _contest(context, event)
     yield from contest.methods()
     for index, case in enumerate(event.reactions):
         if not isinstance(case.outcome, Cancel):
@@ -53,12 +54,12 @@ def _reaction_name(context: Context, event: Event, index: int) -> str:
 
 
 def _reactions(frame: Frame, event: Event, contest: Contest) -> list[str]:
-    """All the conditions are read before any reaction runs."""
+    """All the conditions are read before any reaction runs, but for those that nothing can change."""
     acting = [index for index, case in enumerate(event.reactions) if not isinstance(case.outcome, Cancel)]
     tests = {index: contest.call(frame, index) for index in acting}
     lines = []
     for index in acting if len(acting) > 1 else ():
-        if not contest.always(index):
+        if not contest.always(index) and not contest.is_of_kinds(index):
             name = frame.names.private(snake(f"{event.reactions[index].rule} holds"))
             lines.append(f"{name} = {tests[index]}")
             tests[index] = name
@@ -103,7 +104,10 @@ def _track(frame: Frame, track: Track, count: str) -> list[str]:
     piece, slot = frame.name(track.subject), context.slots[track.counter.name]
     test = f"{count} and {piece}.{slot} < {track.last}"
     test += f" and self._unless_removed({piece})" if context.does(st.Remove) else ""
-    lines = [f"{count} -= 1", f"self._set({piece}, {string(slot)}, {piece}.{slot} + 1, {frame.cited})"]
+    lines = [
+        f"{count} -= 1",
+        f"self.{context.setter(slot)}({piece}, {string(slot)}, {piece}.{slot} + 1, {frame.cited})",
+    ]
     if any(name == track.counter.name for name, _ in context.footprints.of(track.steps).writes):
         lines.append(f"self._toil({frame.cited})")
     for position, (at, body) in enumerate(track.steps):

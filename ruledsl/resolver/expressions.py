@@ -38,6 +38,8 @@ def emit(frame: Frame, expression: ex.Expression) -> Code:
 
 def _emit(frame: Frame, node: ex.Expression) -> Code:
     context = frame.context
+    if context.dice and (own := context.dice(frame, node)):
+        return own
     match node:
         case ex.Constant():
             text = context.literal(node.value)
@@ -68,7 +70,7 @@ def _emit(frame: Frame, node: ex.Expression) -> Code:
                 )
             return Code(f"_round_{node.direction}({subject.text}, {step})", guards=subject.guards)
         case ex.Compare():
-            return _compare(frame, node)
+            return _within(frame, node) or _compare(frame, node)
         case ex.Present():
             return Code("True", guards=emit(frame, node.subject).guards)
         case ex.Contains():
@@ -186,6 +188,21 @@ def _arithmetic(frame: Frame, node: ex.Arithmetic) -> Code:
     return Code(f"{left.at(level)} {node.operator} {right.at(Level(level + 1))}", level, guards)
 
 
+def _within(frame: Frame, node: ex.Compare) -> Code | None:
+    """The commonest use of a distance between points, which need not be worked out."""
+    if not isinstance(node.left, ex.Apply) or ty.present(node.left.type) != ty.Distance():
+        return None
+    if (
+        node.left.function != "distance"
+        or node.operator not in ("<=", ">")
+        or ty.present(node.right.type) == ty.Distance()
+    ):
+        return None
+    codes = [emit(frame, each) for each in (*node.left.arguments, node.right)]
+    test = Code(f"_within({', '.join(code.text for code in codes)})")
+    return evolve(test if node.operator == "<=" else negate(test), guards=guards_of(*codes))
+
+
 def _compare(frame: Frame, node: ex.Compare) -> Code:
     left, right = emit(frame, node.left), emit(frame, node.right)
     type, sides = ty.present(node.left.type), [left.at(Level.SUM), right.at(Level.SUM)]
@@ -258,7 +275,7 @@ def _handle(frame: Frame, node: ex.Handle) -> Code:
     else:
         picker = f"_ranking({operand}, highest={node.selector == 'highest'})"
     if node.handling == "keep":
-        return Code(f"_keep({pool}, {picker})")
+        return Code(f"self._keep({pool}, {picker}, {frame.cited})")
     assert isinstance(node.type, ty.Pool)
     return Code(
         f"self._{node.handling}({pool}, {frame.context.die(node.type.die)}, {picker}, {frame.cited}, once={node.once})"

@@ -87,9 +87,10 @@ class Frame:
 
     def bind(self, variable: ex.Variable) -> Frame:
         """Adds a variable of the function itself."""
-        return evolve(
-            self, variables={**self.variables, variable.name: self.names.private(snake(variable.noun or variable.name))}
-        )
+        return self.rename(variable, variable.noun or variable.name)
+
+    def rename(self, variable: ex.Variable, wanted: str) -> Frame:
+        return evolve(self, variables={**self.variables, variable.name: self.names.private(snake(wanted))})
 
     def bind_inner(self, variable: ex.Variable) -> Frame:
         """Adds the variable of a comprehension or lambda, which need only differ from those that it can see."""

@@ -10,22 +10,26 @@ import re
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
+from itertools import groupby
 
 from attrs import Factory, define, frozen
 
 # In dependency order, as they will stand in a resolver.
 _MODULES = (
-    *("errors", "shapes", "numbers", "geometry", "pieces", "results", "narrator", "engine", "exchange"),
-    *("questions", "dice", "timing", "flow", "fates", "probes", "tongues"),
+    *("errors", "inputs", "shapes", "numbers", "geometry", "pieces", "results", "narrator", "store", "engine"),
+    *("asking", "saving", "editing", "schema", "exchange"),
+    *("questions", "dice", "timing", "flow", "fates", "secrets", "probes", "tongues"),
 )
+_COMMON = ("_Narrator", "_Store", "_Engine", "_Asking", "_Saving", "_Editing", "_Exchange")  # the bases of every game
 # In the order of `Game`'s bases: a change is held back before it is layered.
 _MIXINS = (
     *("_Probes", "_Together", "_Timers", "_Limits", "_Victory", "_Creation", "_Removal"),
-    *("_Rolls", "_Questions", "_Checks"),
+    *("_Secrets", "_Rolls", "_Questions", "_Checks"),
 )
 _ALWAYS = ("InputError", "RuleError", "Piece", "Result", "Effect", "Reason", "Question", "_Exchange")
+_NARROWEST = 79
 _BY_TAG = re.compile(r"_(?:tell|save|load)_(\w+)")
-_SMALL_METHODS = ("fit", "apply", "operand", "choices", "distance", "neighbours", "rounded")
+_SMALL_METHODS = ("fit", "apply", "operand", "around", "distance", "neighbours", "rounded")
 
 
 @frozen
@@ -41,7 +45,7 @@ class _Chunk:
 @define
 class _Runtime:
     definitions: dict[str, _Chunk] = Factory(dict)
-    imports: dict[str, str] = Factory(dict)  # each name's module, or "" for a module itself
+    imports: dict[str, tuple[str, str]] = Factory(dict)  # where each name is from, if anywhere, and how it is imported
     members: set[str] = Factory(set)
 
 
@@ -71,21 +75,22 @@ def names_in(nodes: Iterable[ast.AST]) -> frozenset[str]:
 
 @cache
 def _runtime() -> _Runtime:
-    runtime = _Runtime(imports={"operator": ""})
+    runtime = _Runtime(imports={"operator": ("", "operator")})
     for module in _MODULES:
         source = files(__package__).joinpath("runtime", f"{module}.py").read_text(encoding="utf-8")
         lines = source.split("\n")
         for node in ast.parse(source).body:
             if isinstance(node, ast.Import):
-                runtime.imports.update({alias.name: "" for alias in node.names})
+                runtime.imports.update({alias.name: ("", alias.name) for alias in node.names})
             elif isinstance(node, ast.ImportFrom) and not re.match("ruledsl|__future__", node.module or ""):
-                runtime.imports.update({alias.name: node.module or "" for alias in node.names})
+                for alias in node.names:
+                    runtime.imports[alias.asname or alias.name] = (node.module or "", ast.unparse(alias))
             elif isinstance(node, ast.ClassDef):
                 runtime.definitions[node.name] = _class(node, lines)
                 runtime.members.update(name[1:] for name in names_in([node]) if name.startswith("."))
                 runtime.members.update(each.name for each in node.body if isinstance(each, ast.FunctionDef))
-            elif isinstance(node, ast.FunctionDef | ast.Assign):
-                name = node.name if isinstance(node, ast.FunctionDef) else ast.unparse(node.targets[0])
+            elif isinstance(node, ast.FunctionDef | ast.Assign | ast.AnnAssign):
+                name = node.name if isinstance(node, ast.FunctionDef) else re.split("[ :]", lines[node.lineno - 1])[0]
                 runtime.definitions[name] = _Chunk(
                     name, "\n".join(lines[_start(node) : node.end_lineno]), names_in([node])
                 )
@@ -109,8 +114,8 @@ def _class(node: ast.ClassDef, lines: list[str]) -> _Chunk:
 
 
 def module_names() -> set[str]:
-    """The names that helpers may take at the top of a resolver."""
-    return {*_runtime().definitions, *_runtime().imports}
+    """The private names that helpers may take at the top of a resolver."""
+    return {name for name in (*_runtime().definitions, *_runtime().imports) if name.startswith("_")}
 
 
 def member_names() -> set[str]:
@@ -121,7 +126,7 @@ def member_names() -> set[str]:
 def mixins(uses: frozenset[str]) -> list[str]:
     """The bases of a `Game` whose own code has these `uses`."""
     definitions = _runtime().definitions
-    common = {member.name for base in ("_Narrator", "_Engine", "_Exchange") for member in definitions[base].members}
+    common = {member.name for base in _COMMON for member in definitions[base].members}
     chosen = [
         name
         for name in _MIXINS
@@ -134,7 +139,7 @@ def mixins(uses: frozenset[str]) -> list[str]:
 
 def link(uses: frozenset[str]) -> Linked:
     runtime = _runtime()
-    needed = {*uses, *_ALWAYS, repr("event")}
+    needed = {*uses, *_ALWAYS, *map(repr, ("event", "change", "create", "remove"))}
 
     def is_kept(member: _Chunk) -> bool:
         tagged = _BY_TAG.fullmatch(member.name or "")
@@ -150,12 +155,19 @@ def link(uses: frozenset[str]) -> Linked:
     texts = ["\n".join([chunk.text, *(each.text for each in chunk.members if is_kept(each))]) for chunk in kept]
     public = tuple(chunk.name for chunk in kept if chunk.name and not chunk.name.startswith("_"))
     return Linked(
-        _imports({name: home for name, home in runtime.imports.items() if name in needed}), tuple(texts), public
+        _imports(sorted(way for name, way in runtime.imports.items() if name in needed)), tuple(texts), public
     )
 
 
-def _imports(homes: dict[str, str]) -> tuple[str, ...]:
-    lines = [f"import {name}" for name in sorted(homes) if not homes[name]]
-    for module in sorted(set(homes.values()) - {""}):
-        lines.append(f"from {module} import {', '.join(sorted(name for name in homes if homes[name] == module))}")
+def _imports(ways: list[tuple[str, str]]) -> tuple[str, ...]:
+    """In the order and layout of isort, at whatever width a host's linter has."""
+    lines = [f"import {name}" for module, name in ways if not module]
+    for module, group in groupby((way for way in ways if way[0]), lambda way: way[0]):
+        names = sorted((name for _, name in group), key=lambda name: (name[0].islower(), name.lower()))
+        plain = [name for name in names if " as " not in name]
+        if len(line := f"from {module} import {', '.join(plain)}") > _NARROWEST:
+            lines += [f"from {module} import (", *(f"    {name}," for name in plain), ")"]
+        elif plain:
+            lines.append(line)
+        lines += [f"from {module} import {name}" for name in names if name not in plain]
     return tuple(lines)

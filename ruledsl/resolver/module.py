@@ -4,30 +4,30 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from importlib.resources import files
 
 import jinja2
 from attrs import frozen
 
 from ruledsl.model import expressions as ex
-from ruledsl.model import types as ty
-from ruledsl.model.ruleset import END_PHASE, END_TURN, Parameter, Ruleset
+from ruledsl.model.ruleset import END_PHASE, END_TURN, Ruleset
 from ruledsl.prose.phrasebook import Phrasebook
 from ruledsl.resolver import actions, linker
+from ruledsl.resolver.calls import action_call, value_call
+from ruledsl.resolver.catalogue import SAVED, class_tables
 from ruledsl.resolver.classes import kind_class
 from ruledsl.resolver.clock import clock_methods
-from ruledsl.resolver.context import Context
+from ruledsl.resolver.context import Context, DiceEmitter
 from ruledsl.resolver.events import event_methods
 from ruledsl.resolver.expressions import value
 from ruledsl.resolver.frames import Frame, method
 from ruledsl.resolver.layout import wrap
-from ruledsl.resolver.naming import docstring, snake, string, tuple_of
-from ruledsl.resolver.plain import unit_forms
-from ruledsl.resolver.queries import is_indexed
+from ruledsl.resolver.naming import docstring, string
+from ruledsl.resolver.secrecy import Secrecy
 from ruledsl.resolver.values import table_methods, value_methods
-
-_SAVED = {"_Timers": "timers", "_Limits": "limits", "_Creation": "created", "_Victory": "winners"}
+from ruledsl.resolver.ways import can_be_listed, ways_method
 
 
 @frozen
@@ -39,19 +39,27 @@ class Probe:
     condition: ex.Expression
 
 
-def generate(ruleset: Ruleset, phrases: Phrasebook, probes: Mapping[str, Probe] | None = None) -> str:
-    """The resolver's source. With `probes` it also has the class `Proving`, with a method of each name."""
-    context = Context(ruleset, phrases)
-    public = {END_TURN: "end_turn", END_PHASE: "end_phase"}
-    public |= {
-        each.name: context.members.public(snake(each.name)) for each in ruleset.actions if each.name not in public
-    }
-    methods = list(_methods(context, public))
+def generate(
+    ruleset: Ruleset,
+    phrases: Phrasebook,
+    probes: Mapping[str, Probe] | None = None,
+    dice: DiceEmitter | None = None,
+    *,
+    apart: bool = False,
+) -> str:
+    """The resolver's source. With `probes` it also has the class `Proving`, with a method of each name.
+
+    `dice` may emit any expression in its own way. `apart` gives each action's steps a method of their own.
+    """
+    context = Context(ruleset, phrases, probes is not None, dice, apart)
+    secrecy = Secrecy(context)
+    methods = [*_methods(context), *(secrecy.methods() if secrecy.lines else ())]
     probing = None if probes is None else [_probe(context, name, probe) for name, probe in probes.items()]
     classes = [kind_class(context, kind) for kind in ruleset.kinds]
-    uses = _uses("class Game:", *methods, *(probing or ())) | ({"_Probes"} if probes is not None else set())
+    uses = _uses("class Game:", *methods, *(probing or ()))
+    uses |= {base for base, is_needed in (("_Probes", probes is not None), ("_Secrets", secrecy.lines)) if is_needed}
     bases = [*(["_Translated"] if phrases.tongue else []), *linker.mixins(uses)]
-    tables = [line for table in _tables(context, public, bases) for line in wrap(f"    {table}")]
+    tables = [line for table in class_tables(context, secrecy, bases) for line in wrap(f"    {table}")]
     aliases = [
         f"{context.aliases[name]} = Literal[{', '.join(map(string, each.members))}]"
         for name, each in ruleset.enumerations.items()
@@ -61,7 +69,7 @@ def generate(ruleset: Ruleset, phrases: Phrasebook, probes: Mapping[str, Probe] 
         for each in (*aliases, *(f"{name} = {code}" for code, name in context.constants.items()))
         for line in wrap(each)
     ]
-    saved = {repr(_SAVED[base]) for base in bases if base in _SAVED}
+    saved = {repr(SAVED[base]) for base in bases if base in SAVED}
     linked = linker.link(uses | _uses(*constants, *classes, "class Game:", *tables) | {*bases, *saved})
     exports = sorted({*linked.public, *context.classes.values(), *context.aliases.values(), "Game"})
     summary = (
@@ -101,118 +109,24 @@ def _spaced(helpers: Sequence[str]) -> str:
     return text
 
 
-def _methods(context: Context, public: Mapping[str, str]) -> Iterator[str]:
+def _methods(context: Context) -> Iterator[str]:
     ruleset = context.ruleset
     own = [event for name, event in ruleset.events.items() if name not in (END_TURN, END_PHASE)]
-    for action in own:
-        if action.is_action:
-            yield actions.typed_call(context, action, public[action.name], actions.taking(context, action))
-    yield from _derived_attributes(context)
+    yield from (action_call(context, each, partial(actions.taking, each)) for each in own if each.is_action)
+    yield from (value_call(context, each) for each in ruleset.values.values())
+    yield from (value_call(context, each) for each in ruleset.tables.values())
     yield from clock_methods(context)
     for event in own:
         if event.is_action and actions.can_be_refused(event):
-            yield actions.taking_method(context, event)
             yield from actions.grounds_methods(context, event)
         yield from event_methods(context, event)
     for declared in ruleset.values.values():
         yield from value_methods(context, declared)
     for table in ruleset.tables.values():
         yield from table_methods(context, table)
-
-
-def _derived_attributes(context: Context) -> Iterator[str]:
-    for declared in context.ruleset.values.values():
-        footprint = context.footprints.of(declared) if declared.owner else None
-        if footprint and not footprint.asks and not footprint.rolls and ty.present(declared.type) != ty.Distance():
-            piece = declared.parameters[0].variable
-            frame = Frame.open(context, declared.name, [piece])
-            taken = f"{context.shape(piece.type)}.take({frame.name(piece)}, {string(repr(declared.owner))}, self)"
-            body = [f"return self._peek(self.{context.method(declared.name, 'value')}, {taken})"]
-            name, returns = context.members.public(snake(declared.name)), context.annotation(declared.type)
-            yield method(name, frame.signature([piece]), returns, context.caption(declared.name), body)
+    yield from (ways_method(context, action) for action in ruleset.actions if can_be_listed(action))
 
 
 def _probe(context: Context, name: str, probe: Probe) -> str:
     frame = Frame.open(context, probe.rule, probe.parameters)
     return method(name, frame.signature(probe.parameters), "bool", "", [f"return {value(frame, probe.condition)}"])
-
-
-def _tables(context: Context, public: Mapping[str, str], bases: Sequence[str]) -> Iterator[str]:
-    ruleset, phrases = context.ruleset, context.phrases
-
-    def table(name: str, type: str, pairs: Iterable[tuple[str, str]]) -> str:
-        return f"{name}: ClassVar[dict[str, {type}]] = {{{', '.join(f'{string(key)}: {code}' for key, code in pairs)}}}"
-
-    yield table(
-        "_KINDS",
-        "type[Piece]",
-        ((each.name, context.classes[each.name]) for each in ruleset.kinds if not each.abstract),
-    )
-    indexed = dict.fromkeys(
-        context.slots[each.name] for kind in ruleset.kinds for each in kind.attributes if is_indexed(each)
-    )
-    saved = [part for base, part in _SAVED.items() if base in bases]
-    for name, items in (
-        ("_INDEXED", indexed),
-        ("_PHASES", ruleset.clock.phases),
-        ("_SIDES", ruleset.clock.sides),
-        ("_SAVED", saved),
-    ):
-        if items:
-            yield f"{name} = {tuple_of(map(string, items))}"
-    if "_Timers" in bases:
-        yield table(
-            "_LASTING",
-            "tuple[str, ...]",
-            ((context.slots[name], tuple_of(map(string, ways))) for name, ways in context.lasting.items()),
-        )
-    if "_Limits" in bases:
-        holders = {
-            action.name: tuple_of(
-                context.shape(limit.holder.type) if limit.holder else "None" for limit in action.limits
-            )
-            for action in ruleset.actions
-            if action.limits
-        }
-        yield table("_HOLDERS", "tuple[_Shape[Any] | None, ...]", holders.items())
-    yield table("_SIGNATURES", "_Signature", _signatures(context, public))
-    unused = {each.name for each in ruleset.properties}
-    cited = (
-        (name, tuple_of(map(string, (each.number, each.title, each.text))))
-        for name, each in phrases.citations.items()
-        if name not in unused
-    )
-    yield table("_CITATIONS", "tuple[str, str, str]", cited)
-    yield table("_WORDS", "str", ((key, string(words)) for key, words in phrases.stock.items()))
-    if tongue := phrases.tongue:
-        yield table("_TERMS", "str", ((name, string(term)) for name, term in tongue.terms.items()))
-        units = (
-            (spelling, tuple_of([tuple_of(map(string, forms)), string(picks)]))
-            for unit, (forms, picks) in tongue.units.items()
-            for spelling in dict.fromkeys(unit_forms(ruleset, unit))
-        )
-        yield table("_UNITS", "tuple[tuple[str, ...], str]", units)
-
-
-def _signatures(context: Context, public: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    ruleset, phrases = context.ruleset, context.phrases
-
-    def signature(words: str, parameters: Sequence[Parameter], *rest: str, lengths: ty.Type = ty.A_LENGTH) -> str:
-        frame = Frame.open(context, "", [each.variable for each in parameters])
-        fields = (
-            f"_Field({string(each.name)}, {string(frame.name(each.variable))}, "
-            f"{context.shape(lengths if each.type == ty.A_LENGTH else each.type)}{', False' if each.default else ''})"
-            for each in parameters
-        )
-        return f"_Signature({', '.join([string(words), tuple_of(fields), *rest])})"
-
-    for name, event in ruleset.events.items():
-        own_method = [f"method={string(public[name])}"] if event.is_action else []
-        yield name, signature(phrases.events[name], event.parameters, *own_method)
-    for name, fact in ruleset.facts.items():
-        yield name, signature(phrases.questions[name], fact.parameters, context.shape(fact.type))
-    for name, declared in ruleset.values.items():
-        if declared.cases:
-            yield name, signature(phrases.values[name], declared.parameters, context.shape(declared.type))
-    for name, table in ruleset.tables.items():
-        yield name, signature(phrases.values[name], table.parameters, context.shape(table.type), lengths=ty.Distance())

@@ -12,6 +12,29 @@ from attrs import Factory, define
 
 WIDTH = 120
 
+# The names that a resolver keeps for itself. A name from the rules that meets one gains an underscore, and hosts rely
+# on that, so these sets can never change. Anything new in the runtime starts with an underscore, or gives way.
+OF_MODULE = frozenset({
+    *("Game", "Piece", "Result", "Effect", "Reason", "Question", "Move", "InputError", "RuleError"),
+    *("Number", "Point", "Amount", "Dice", "Answers"),
+    *("Any", "Callable", "ClassVar", "Collection", "Fraction", "Generic", "Iterable", "Iterator", "Literal", "Mapping"),
+    *("NamedTuple", "ParamSpec", "Self", "Sequence", "TypeVar", "I", "O"),
+    *("AttributeError", "BaseException", "Exception", "NotImplementedError", "RecursionError", "ValueError"),
+})  # fmt: skip
+OF_GAME = frozenset({
+    *("piece", "pieces", "turn", "phase", "side", "over", "winners", "end_turn", "end_phase"),
+    *("check", "legal", "perform", "read", "add", "edit", "remove", "undo", "copy", "view"),
+    *("to_dict", "from_dict", "log", "replay", "resolve", "schema"),
+})  # fmt: skip
+OF_PIECE = frozenset({"id", "kind", "self", "super", "l"})
+OF_ANNOTATIONS = frozenset(
+    {"int", "str", "bool", "list", "tuple", "dict", "type", "object", "float", "property", "classmethod"}
+)
+OF_FUNCTIONS = frozenset({
+    *("self", "dice", "answers", "l", "min", "max", "sum", "len", "any", "all", "sorted", "isinstance", "range"),
+    *("cast", "partial", "operator"),
+})  # fmt: skip
+
 
 def _words(name: str) -> list[str]:
     plain = unicodedata.normalize("NFKC", name).replace("'", "")

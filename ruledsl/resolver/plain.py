@@ -7,7 +7,7 @@ from fractions import Fraction
 from ruledsl.model import types as ty
 from ruledsl.model.expressions import Datum
 from ruledsl.model.ruleset import Ruleset
-from ruledsl.resolver.runtime.numbers import _digits
+from ruledsl.resolver.runtime.numbers import Number, _Numbers
 
 
 def unit_forms(ruleset: Ruleset, unit: str | None) -> tuple[str, str]:
@@ -24,9 +24,7 @@ def plain(ruleset: Ruleset, type: ty.Type, value: Datum) -> object:
         item = type.item if isinstance(type, ty.Several) else ty.A_LENGTH
         return [plain(ruleset, item, each) for each in value]
     if isinstance(type, ty.Number) and isinstance(value, int | Fraction):
-        if type.unit is None and value.denominator == 1:
-            return value.numerator
-        return f"{_digits(value)} {unit_forms(ruleset, type.unit)[value != 1]}".rstrip()
+        return _Numbers[Number](unit=unit_forms(ruleset, type.unit)).plain(value)
     return value
 
 

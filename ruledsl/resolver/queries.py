@@ -1,4 +1,5 @@
-"""Selections as Python. One that fixes a reference or a hex starts from the index, and never scans."""
+"""Selections as Python. One that fixes a reference or a hex starts from the index, and one of hexes that
+sets a distance starts from those that are near. Neither scans."""
 
 from __future__ import annotations
 
@@ -9,14 +10,11 @@ from attrs import evolve
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.walk import walk
+from ruledsl.resolver.context import is_indexed
 from ruledsl.resolver.frames import Code, Frame, Level
 from ruledsl.resolver.naming import string
 
 Emit = Callable[[Frame, ex.Expression], Code]
-
-
-def is_indexed(attribute: ex.Attribute) -> bool:
-    return isinstance(ty.present(attribute.type), ty.Piece | ty.Hex)
 
 
 def candidates(emit: Emit, frame: Frame, query: ex.Query) -> tuple[str, ex.Expression | None]:
@@ -35,13 +33,20 @@ def candidates(emit: Emit, frame: Frame, query: ex.Query) -> tuple[str, ex.Expre
                 query.condition,
             )
         return f"_only({context.annotation(type)}, {source.text})", query.condition
-    if not isinstance(type, ty.Piece):
-        return f"{context.shape(type)}.{'places' if type == ty.Hex() else 'members'}", query.condition
     tests = ex.parts("and", query.condition)
+    if not isinstance(type, ty.Piece):
+        for near in filter(None, (_near(query.variable, test) for test in tests)):
+            if all(context.is_harmless(part) and not _depends(part, query.variable) for part in near):
+                centre, reach = (emit(frame, part).text for part in near)
+                return f"{context.shape(type)}.around({centre}, {reach})", query.condition
+        return f"{context.shape(type)}.{'places' if type == ty.Hex() else 'members'}", query.condition
     for index, test in enumerate(tests):
         if key := _key(query.variable, test):
             wanted = emit(frame, key[1]).otherwise("None").text
-            start = f"self._holding({context.annotation(type)}, {string(context.slots[key[0].name])}, {wanted})"
+            kinds, own = context.ruleset.kinds, context.annotation(type)
+            is_alone = all(kinds.is_a(kind.name, type.kinds) for kind in kinds if kind.attribute(key[0].name))
+            start = f"self._holding({own if is_alone else 'Piece'}, {string(context.slots[key[0].name])}, {wanted})"
+            start = start if is_alone else f"_only({own}, {start})"
             return start, ex.joined("and", *tests[:index], *tests[index + 1 :])
     return f"self._every({context.annotation(type)})", query.condition
 
@@ -55,6 +60,26 @@ def _key(variable: ex.Variable, test: ex.Expression) -> tuple[ex.Attribute, ex.E
                 if all(isinstance(part, plain) and part != variable for part in walk(other)):
                     return own.attribute, other
     return None
+
+
+def _near(variable: ex.Variable, test: ex.Expression) -> tuple[ex.Expression, ex.Expression] | None:
+    """A hex and a distance from it, if `test` keeps `variable` within that."""
+    operators = (">", ">=") if isinstance(test, ex.Not) else ("is", "<", "<=")
+    match test.operand if isinstance(test, ex.Not) else test:
+        case ex.Compare(left=ex.Apply(function="distance", arguments=ends), operator=operator, right=reach) if (
+            operator in operators and variable in ends and isinstance(reach.type, ty.Number) and reach.type.whole
+        ):
+            return ends[ends[0] == variable], reach
+        case ex.Contains(collection=ex.Apply(function="neighbours", arguments=(centre,)), item=item) if (
+            item == variable and not isinstance(test, ex.Not)
+        ):
+            return centre, ex.Constant(ty.WHOLE, 1)
+    return None
+
+
+def _depends(node: ex.Expression, variable: ex.Variable) -> bool:
+    """Whether `node` uses `variable`, or may be absent."""
+    return isinstance(node.type, ty.Maybe) or variable in walk(node)
 
 
 def _lambda(emit: Emit, frame: Frame, variable: ex.Variable, body: ex.Expression) -> str:

@@ -14,7 +14,7 @@ from ruledsl.model.constants import number_of
 from ruledsl.model.walk import walk
 from ruledsl.resolver.expressions import emit, fit, negate, value
 from ruledsl.resolver.frames import Code, Frame, Level, indented
-from ruledsl.resolver.naming import string
+from ruledsl.resolver.naming import string, tuple_of
 
 
 def block(frame: Frame, body: st.Body) -> list[str]:
@@ -154,10 +154,10 @@ def _assignment(frame: Frame, node: st.Change, piece: str, operand: Code, why: s
     is_plain = not isinstance(type, ty.Several) and not (
         isinstance(type, ty.Maybe) and isinstance(type.inner, ty.Number)
     )
-    is_last = isinstance(type, ty.Enumeration) and node.value == ex.Constant(type, type.members[-1])
+    milder = _milder(node)
     if isinstance(type, ty.Number) and not isinstance(node.value, ex.Constant):
         is_plain = type.whole and None not in (type.low, type.high)  # any other could grow without end
-    if node.attribute.name in context.indirect or not is_plain or (node.operation == "worsen" and not is_last):
+    if node.attribute.name in context.indirect or not is_plain or (node.operation == "worsen" and not milder):
         return [f"self._change({', '.join([piece, string(slot), string(node.operation), operand.text, *last])})"]
     number = number_of(node.value)
     if node.operation in ("add", "subtract"):
@@ -168,7 +168,18 @@ def _assignment(frame: Frame, node: st.Change, piece: str, operand: Code, why: s
         operand = fit(frame, Code(f"{piece}.{slot} {sign} {operand.at(Level.PRODUCT)}", Level.SUM), type)
     elif number is None or (isinstance(type, ty.Number) and type.wraps):
         operand = fit(frame, operand, type)
-    return [f"self._set({', '.join([piece, string(slot), operand.text, *last])})"]
+    line = f"self.{context.setter(slot)}({', '.join([piece, string(slot), operand.text, *last])})"
+    if not milder or (isinstance(type, ty.Enumeration) and len(milder) == len(type.members) - 1):
+        return [line]
+    test = f"in {tuple_of(map(string, milder))}" if milder[1:] else f"== {string(milder[0])}"
+    return [f"if {piece}.{slot} {test}:", f"    {line}"]
+
+
+def _milder(node: st.Change) -> tuple[str, ...]:
+    """The statuses that a step moves on from, if the one that it moves to is fixed."""
+    type, status = node.attribute.type, node.value.value if isinstance(node.value, ex.Constant) else None
+    is_fixed = node.operation == "worsen" and isinstance(status, str)
+    return type.members[: type.members.index(status)] if is_fixed and isinstance(type, ty.Enumeration) else ()
 
 
 def _branch(frame: Frame, node: st.If) -> list[str]:

@@ -9,12 +9,12 @@ from attrs import evolve
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.cases import STAGES, Adjust
-from ruledsl.model.ruleset import Table, Value
+from ruledsl.model.ruleset import Axis, Table, Value
 from ruledsl.resolver.contests import Contest
 from ruledsl.resolver.context import Context
 from ruledsl.resolver.expressions import emit, fit, value
 from ruledsl.resolver.frames import Code, Frame, indented, method
-from ruledsl.resolver.naming import tuple_of
+from ruledsl.resolver.naming import string, tuple_of
 
 
 def value_methods(context: Context, declared: Value) -> Iterator[str]:
@@ -134,12 +134,11 @@ def table_methods(context: Context, table: Table) -> Iterator[str]:
     shifts, result = frame.names.private("shifts"), frame.names.private("result")
     places = [frame.names.private(name) for name in ("row", "column")[: len(keys)]]
     lines: list[str] = []
+    shifting = []
     for position, (axis, place) in enumerate(zip(table.axes, places, strict=True)):
-        for index, heading in enumerate(axis.headings):
-            opening = f"{'elif' if index else 'if'} {emit(frame, heading.test).text}:" if heading.test else "else:"
-            lines += [opening, f"    {place} = {index}"]
-        lines += ["else:", f"    raise self._gap({frame.cited})"] if axis.headings[-1].test else []
-        lines.append(f"{place} = min(max({place} + {shifts}[{position}], 0), {len(axis.headings) - 1})")
+        lines += _finding(frame, axis, place)
+        shifting.append(f"{place} = min(max({place} + {shifts}[{position}], 0), {len(axis.headings) - 1})")
+    lines += [f"if {shifts}:", *indented(shifting)]
     is_fixed = all(isinstance(cell, ex.Constant) for row in table.cells for cell in row)
     returns = context.annotation(table.type)
     rows = (tuple_of(("" if is_fixed else "lambda: ") + value(frame, cell) for cell in row) for row in table.cells)
@@ -154,5 +153,22 @@ def table_methods(context: Context, table: Table) -> Iterator[str]:
         f"{frame.name(key)}: {context.annotation(key.type)}{' | _Distance' if key.type == ty.A_LENGTH else ''}"
         for key in keys
     ]
-    signature.append(f"{shifts}: Sequence[int] = {tuple_of('0' for _ in keys)}")
+    signature.append(f"{shifts}: Sequence[int] = ()")
     yield method(context.method(table.name, "value"), signature, returns, context.caption(table.name), lines)
+
+
+def _finding(frame: Frame, axis: Axis, place: str) -> list[str]:
+    """Sets `place` to the position of the key's heading."""
+    type, rest = axis.key.type, None if axis.headings[-1].test else len(axis.headings) - 1
+    if isinstance(type, ty.Enumeration):
+        labels = ((label, index) for index, heading in enumerate(axis.headings) for label in heading.labels)
+        places = {label.value: index for label, index in labels if isinstance(label, ex.Constant)}
+        if rest is not None or places.keys() >= set(type.members):
+            pairs = ", ".join(f"{string(member)}: {places.get(member, rest)}" for member in type.members)
+            table = frame.context.constant(f"{place}s of {frame.rule}", f"{{{pairs}}}")
+            return [f"{place} = {table}[{frame.name(axis.key)}]"]
+    lines = []
+    for index, heading in enumerate(axis.headings):
+        opening = f"{'elif' if index else 'if'} {emit(frame, heading.test).text}:" if heading.test else "else:"
+        lines += [opening, f"    {place} = {index}"]
+    return lines + (["else:", f"    raise self._gap({frame.cited})"] if rest is None else [])

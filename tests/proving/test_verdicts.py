@@ -86,12 +86,12 @@ def test_each_law_is_held(code, rules):
     [
         ("max(tank.fuel - 1, 0)", "tank.fuel - 1", "left its type"),
         (
-            "except _Refused as refusal:\n",
-            "except _Refused as refusal:\n            self._state['rolled'] += 1\n",
+            "if isinstance(stop, _Refused):\n",
+            "if isinstance(stop, _Refused):\n            self._state['rolled'] += 1\n",
             "not done changed",
         ),
-        ("rolled=saved[1] if seed is None else 0", "rolled=0", "saved game went on differently"),
-        ("self._rewind(self._history.pop())", "self._rewind(self._history.pop()[:2])", "Undoing"),
+        ("saved[1] if seed is None else 0", "0", "saved game went on differently"),
+        ('to undo")\n        self._rewind()', 'to undo")\n        self._trail.pop()', "Undoing"),
     ],
 )
 def test_a_faulty_resolver_breaks_a_law(old, new, says):

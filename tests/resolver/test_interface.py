@@ -225,7 +225,7 @@ def test_pieces_are_read_only_and_belong_to_one_game(game, rules):
 @pytest.mark.parametrize(
     ("request_", "names"),
     [
-        ([], "the request takes a mapping"),
+        ("hit", "the request takes a mapping"),
         ({"action": "fly"}, "action takes one of"),
         ({"action": "noise"}, "action takes one of"),
         ({"action": "search", "arg": {}}, "not 'arg'"),

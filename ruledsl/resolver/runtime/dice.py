@@ -7,6 +7,7 @@ from typing import Any, Generic
 
 from ruledsl.resolver.runtime.errors import _T, RuleError, _wrong
 from ruledsl.resolver.runtime.exchange import _Exchange
+from ruledsl.resolver.runtime.inputs import _spelled
 from ruledsl.resolver.runtime.results import Question, _Needs, _plain, _Told
 
 _MAX_DICE = 10_000
@@ -34,10 +35,6 @@ def _ranking(count: int, *, highest: bool) -> _Picker:
     return lambda pool: sorted(sorted(range(len(pool)), key=pool.__getitem__, reverse=highest)[: max(count, 0)])
 
 
-def _keep(pool: list[_T], picker: _Picker) -> list[_T]:
-    return [pool[place] for place in picker(pool)]
-
-
 def _count(pool: Sequence[object], compare: _Comparison, other: object) -> int:
     """`other` is a face, or a second pool that is taken pair by pair."""
     others = other if isinstance(other, list) else [other] * len(pool)
@@ -55,6 +52,8 @@ class _Rolls(_Exchange):
             draws = (_scramble((start + (rolled + n + 1) * 0x9E3779B97F4A7C15) % 2**64) for n in range(count))
             return [die.faces[draw * len(die.faces) >> 64] for draw in draws]
         faces = [self._dice.pop() for _ in range(min(count, len(self._dice)))]
+        if isinstance(die.faces[0], str):
+            faces = [_spelled(face, list(map(str, die.faces))) or face for face in faces]
         for face in faces:
             if type(face) is not type(die.faces[0]) or face not in die.faces:
                 raise _wrong("dice", f"a face of a {die.name} next", face)
@@ -88,6 +87,12 @@ class _Rolls(_Exchange):
                 break
         return pool
 
+    def _keep(self, pool: list[_T], picker: _Picker, rule: str) -> list[_T]:
+        kept = [pool[place] for place in picker(pool)]
+        if pool:
+            self._log.append(("keep", rule, tuple(kept)))
+        return kept
+
     def _draw(self, among: Sequence[_T], rule: str) -> _T:
         die = _Die(f"d{len(among)}", range(1, len(among) + 1))
         drawn = among[self._roll(die, 1, rule)[0] - 1 if len(among) > 1 else 0]
@@ -96,10 +101,13 @@ class _Rolls(_Exchange):
 
     def _tell_roll(self, rule: str, die: str, faces: tuple[object, ...], why: str) -> _Told:
         sentence = self._WORDS[why].format(die=self._term(die), faces=", ".join(map(self._term, faces)))
-        return {"rule": rule, "die": die, "faces": list(faces), "why": why}, f"{sentence} ({self._cite(rule)})"
+        return {"rule": rule, "die": die, "faces": list(faces), "why": why}, self._under(rule, sentence)
+
+    def _tell_keep(self, rule: str, faces: tuple[object, ...]) -> _Told:
+        sentence = self._WORDS["keep"].format(
+            faces=", ".join(map(self._term, faces)) or self._WORDS.get("none", "none")
+        )
+        return {"rule": rule, "faces": list(faces)}, self._under(rule, sentence)
 
     def _tell_draw(self, rule: str, drawn: object) -> _Told:
-        return {
-            "rule": rule,
-            "drawn": _plain(drawn),
-        }, f"{self._WORDS['draw'].format(self._term(drawn))} ({self._cite(rule)})"
+        return {"rule": rule, "drawn": _plain(drawn)}, self._under(rule, self._WORDS["draw"].format(self._term(drawn)))

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 
 _T = TypeVar("_T")
 
@@ -30,33 +29,6 @@ def _wrong(where: str, takes: str, value: object) -> InputError:
     except (ValueError, RecursionError):
         shown = "something so large"
     return InputError(f"{where} takes {takes}, not {shown if len(shown) <= 60 else shown[:57] + '...'}")
-
-
-def _record(
-    value: object, where: str, known: Collection[str] | None = None, needed: Collection[str] = ()
-) -> Mapping[str, Any]:
-    """`value` as a mapping that has the `needed` keys, and none that is not `known`."""
-    if not isinstance(value, Mapping):
-        raise _wrong(where, "a mapping", value)
-    for key in value:
-        if not isinstance(key, str) or (known is not None and key not in known):
-            raise _wrong(where, "names as keys" if known is None else f"the keys {list(known)}", key)
-    for key in needed:
-        if key not in value:
-            raise InputError(f"{where} needs {key!r}")
-    return value
-
-
-def _sequence(value: object, where: str) -> list[Any]:
-    if not isinstance(value, list | tuple):
-        raise _wrong(where, "a list", value)
-    return list(value)
-
-
-def _integer(value: object, where: str, least: int | None = None) -> int:
-    if not isinstance(value, int) or isinstance(value, bool) or (least is not None and value < least):
-        raise _wrong(where, "a whole number" if least is None else f"a whole number from {least} up", value)
-    return value
 
 
 def _need(value: _T | None, rule: str) -> _T:

@@ -1,101 +1,153 @@
-"""The plain-data interface: requests, and saved games."""
+"""The plain-data interface: requests, logs and views."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any, ClassVar, Self
+from collections.abc import Mapping, Sequence
+from copy import deepcopy as _deepcopy
+from typing import Any, Self
 
-from ruledsl.resolver.runtime.engine import _Engine
-from ruledsl.resolver.runtime.errors import InputError, _integer, _record, _sequence, _wrong
-from ruledsl.resolver.runtime.pieces import Piece
-from ruledsl.resolver.runtime.results import Result
-from ruledsl.resolver.runtime.shapes import _Members
+from ruledsl.resolver.runtime.editing import _Editing
+from ruledsl.resolver.runtime.errors import InputError, RuleError, _wrong
+from ruledsl.resolver.runtime.inputs import _among, _parts, _Plain, _record, _sequence, _spelled
+from ruledsl.resolver.runtime.pieces import Piece, _written
+from ruledsl.resolver.runtime.results import Result, _plain
+from ruledsl.resolver.runtime.schema import _CALLS, _schema
 
-_FORMAT = 1
 
-
-class _Exchange(_Engine):
-    _SAVED: ClassVar[tuple[str, ...]] = ()  # the further parts of a saved game that the ruleset needs
-
+class _Exchange(_Editing):
     def resolve(self, request: Mapping[str, Any]) -> dict[str, Any]:
-        """Takes the action that a plain-data request names, and gives its result as plain data."""
-        request = _record(request, "the request", ("action", "args", "dice", "answers"), ("action",))
-        name = request["action"]
-        action = self._SIGNATURES.get(name) if isinstance(name, str) else None
-        if not action or not action.method:
-            raise _wrong("action", f"one of {[name for name, each in self._SIGNATURES.items() if each.method]}", name)
-        fields = {field.name: field for field in action.fields}
-        needed = [field.name for field in action.fields if field.needed]
-        given = _record(request.get("args", {}), f"args of {name!r}", fields, needed)
-        arguments = {fields[key].slot: value for key, value in given.items()}
-        result: Result = getattr(self, action.method)(
-            **arguments, dice=request.get("dice"), answers=request.get("answers")
-        )
-        return result.to_dict()
+        """Takes the action, or makes the call, that a plain-data request names. The reply is plain data too."""
+        call, given = self._request(request)
+        if call == "read":
+            name = _among(given["name"], "name", self._VALUES)
+            return self._read(name, given.get("args", {}), given.get("dice"), given.get("answers")).to_dict()
+        if "views" not in _CALLS[call][1]:
+            value = self._reply(call, given)
+            return {"status": "done"} if value is None else {"status": "done", "value": value}
+        viewers = [self._viewer(each) for each in _sequence(given.get("views", ()), "views")]
+        result = self._outcome(call, given)
+        try:
+            views = {_plain(viewer): self._view_of(result, viewer) for viewer in viewers}
+        except RuleError:
+            if result.status == "done":
+                self._rewind()
+            raise
+        return result.to_dict() | ({"views": views} if "views" in given else {})
 
-    def to_dict(self) -> dict[str, Any]:
-        """The game as plain data, from which `from_dict` goes on exactly as this one would."""
-        self._be_idle()
-        pieces = {
-            piece.id: {"kind": piece.kind}
-            | {field.name: field.shape.plain(vars(piece)[slot]) for slot, field in piece._fields.items()}
-            for piece in self.pieces.values()
-        }
-        clock, _ = self._when(self._state["tick"])
-        data = {"format": _FORMAT, "pieces": pieces, "order": list(pieces), "clock": clock}
-        data["dice"] = {"seed": self._seed, "rolled": self._state["rolled"]}
-        return data | {part: getattr(self, f"_save_{part}")() for part in self._SAVED}
+    def log(self) -> dict[str, Any]:
+        """The game's history as plain data, which `replay` turns into the same game."""
+        end = self.to_dict()
+        if self._forgetful:
+            raise InputError("this game keeps no history")
+        with self._without(self._trail):
+            start = self.to_dict()
+        return {"format": end["format"], "start": start, "requests": self._requests(), "end": end}
 
     @classmethod
-    def from_dict(cls, data: Mapping[str, Any], seed: int | None = None) -> Self:
-        """A game from plain data. A `seed` starts the dice afresh, in place of the saved ones."""
-        data = _record(data, "the game", ("format", "pieces", "order", "clock", "dice", *cls._SAVED))
-        if _integer(data.get("format", _FORMAT), "format") != _FORMAT:
-            raise _wrong("format", f"{_FORMAT}, the only one that this resolver reads", data["format"])
-        dice = _record(data.get("dice", {}), "dice", ("seed", "rolled"))
-        saved = _integer(dice.get("seed", 0), "dice.seed"), _integer(dice.get("rolled", 0), "dice.rolled", 0)
-        game = cls(saved[0] if seed is None else seed)
-        game._state.update(
-            rolled=saved[1] if seed is None else 0, tick=game._read_moment(data.get("clock", {}), "clock")
-        )
-        pieces, order = _record(data.get("pieces", {}), "pieces"), _sequence(data.get("order", ()), "order")
-        if not all(isinstance(id, str) for id in order):
-            raise _wrong("order", "a list of ids", order)
-        game._load_pieces({id: pieces[id] for id in (*order, *pieces) if id in pieces})
-        for part in cls._SAVED:
-            if part in data:
-                getattr(game, f"_load_{part}")(data[part])
+    def replay(cls, log: Mapping[str, Any]) -> Self:
+        """The game that a log leads to, with all its history."""
+        log = cls._of_this_format(log, "the log", ("start", "requests", "end"), ("start", "requests"))
+        game = cls.from_dict(log["start"])
+        for index, request in enumerate(_sequence(log["requests"], "requests")):
+            try:
+                call, given = game._request(request)
+                result = game._outcome(call and _among(call, "call", ("add", "edit", "remove")), given)
+            except (InputError, RuleError) as error:
+                raise InputError(f"requests[{index}] fails: {error}") from None
+            if result.status != "done":
+                raise InputError(f"requests[{index}] is not done: {result.explain().splitlines()[-1]}")
+        if "end" in log:
+            reached, end = game.to_dict(), cls.from_dict(log["end"]).to_dict()
+            if others := [part for part in end if end[part] != reached[part]]:
+                raise InputError(f"the requests do not lead to the log's end: the game differs in {others}")
         return game
 
-    def _read_moment(self, data: object, where: str) -> int:
-        cycles = {part: names for part, names in (("side", self._SIDES), ("phase", self._PHASES)) if names}
-        moment = _record(data, where, ("turn", *cycles))
-        tick = _integer(moment.get("turn", 1), f"{where}.turn", 1) - 1
-        for part, names in cycles.items():
-            tick = tick * len(names) + names.index(_Members(*names).take(moment.get(part, names[0]), f"{where}.{part}"))
-        return tick
+    def view(self, viewer: str | Piece) -> dict[str, Any]:
+        """What a side, or the player that a piece stands for, may know of the game."""
+        self._viewer(viewer)
+        pieces = {id: _written(piece) for id, piece in self.pieces.items()}
+        winners = list(self.winners) if self.over else None
+        return {"pieces": pieces, "clock": self._when(self._state["tick"])[0], "winners": winners}
 
-    def _load_pieces(self, records: Mapping[str, Any]) -> None:
-        """Every piece is made before any is filled in, since they may refer to each other in a circle."""
-        kinds = _Members(*self._KINDS)
-        for id, record in records.items():
-            name = _record(record, f"the piece {id!r}", needed=("kind",))["kind"]
-            kind = self._KINDS[kinds.take(name, f"'kind' of {id!r}")]
-            piece = self._pieces[id] = kind.__new__(kind)
-            Piece.__init__(piece, id)
+    @classmethod
+    def schema(cls) -> dict[str, Any]:
+        """A JSON Schema of saved games, requests and logs."""
+        return _schema(cls)
+
+    def _viewer(self, viewer: object) -> object:
+        if isinstance(viewer, Piece) or (isinstance(viewer, str) and viewer not in self._SIDES and self._find(viewer)):
+            return self._own(viewer, "viewer")
+        if side := _spelled(viewer, self._SIDES):
+            return side
+        raise _wrong("viewer", f"one of {list(self._SIDES)}, or a piece" if self._SIDES else "a piece", viewer)
+
+    def _view_of(self, result: Result, viewer: object) -> _Plain:
+        if not isinstance(viewer, Piece):  # the action may have removed it
+            self._viewer(viewer)
+        return result.to_dict()
+
+    def _request(self, request: object) -> tuple[str, _Plain]:
+        """The call, which is empty for an action, and its keys."""
+        name = _record(request, "the request").get("call")
+        call = "" if name is None else _among(name, "call", [each for each in _CALLS if each])
+        needed, optional = _CALLS[call]
+        return call, _parts(request, "the request", (*needed, *optional, "call"), needed)
+
+    def _outcome(self, call: str, given: _Plain) -> Result:
+        if call == "add":
+            self._be_idle()
+            return self._add(self._read_pieces(given))
+        if call == "edit":
+            return self._edit(self._own(given["piece"], "piece"), given["attributes"])
+        if call == "remove":
+            return self.remove(given["piece"])
+        name = _among(given["action"], "action", self._ACTIONS)
+        act = self._check if call else self._take
+        return act(name, given.get("args", {}), given.get("dice"), given.get("answers"))
+
+    def _reply(self, call: str, given: _Plain) -> object:
+        match call:
+            case "legal":
+                return [
+                    {"request": self._asking_for(move.action, [*move.arguments.values()]), "certain": move.certain}
+                    for move in self.legal(given.get("piece"), action=given.get("action"))
+                ]
+            case "view":
+                return self.view(given["viewer"])
+            case "save":
+                return self.to_dict()
+            case "log":
+                return self.log()
+            case "schema":
+                return self.schema()
+            case "undo":
+                self.undo()
+            case "load":
+                self._become(self.from_dict(given["game"], given.get("seed"), history=given.get("history", True)))
+            case "replay":
+                self._become(self.replay(given["log"]))
+        return None
+
+    def _become(self, other: Self) -> None:
+        self._be_idle()
+        for piece in self._pieces.values():
+            vars(piece)["_game"] = None
+        vars(self).update(vars(other))
+        for piece in self._pieces.values():
             vars(piece)["_game"] = self
-        for id in records:
-            piece = self._pieces[id]
-            fields = piece._fields.values()
-            needed = [field.name for field in fields if field.needed]
-            record = _record(records[id], f"the piece {id!r}", ["kind", *(field.name for field in fields)], needed)
-            defaults = type(piece).__init__.__kwdefaults__ or {}
-            for field in fields:
-                value = record[field.name] if field.name in record else defaults[field.slot]
-                vars(piece)[field.slot] = field.shape.take(value, f"{field.name!r} of {id!r}", self)
-            self._enter(piece)
 
-    def _saved_piece(self, id: object, where: str) -> Piece:
-        if not isinstance(id, str) or id not in self._pieces:
-            raise InputError(f"{where} takes the id of a piece, but none has the id {id!r}")
-        return self._pieces[id]
+    def _asking_for(self, action: str, arguments: Sequence[object]) -> _Plain:
+        pairs = zip(self._SIGNATURES[action].fields, arguments, strict=True)
+        return {"action": action, "args": {field.name: field.shape.plain(value) for field, value in pairs}}
+
+    def _requests(self) -> list[_Plain]:
+        requests = []
+        for tag, *rest in self._trail:
+            if tag == "event":
+                requests.append(self._asking_for(rest[0], rest[1:]))
+            elif tag == "call":
+                requests.append(_deepcopy(rest[0]))
+            elif tag == "supplies":
+                supplies = {"dice": list(rest[0]), "answers": [self._plain_answer(*each) for each in rest[1]]}
+                requests[-1].update({key: items for key, items in supplies.items() if items})
+        return requests

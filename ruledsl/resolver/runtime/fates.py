@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Mapping
+from typing import Any, Self
 
-from ruledsl.resolver.runtime.engine import Answers, Dice
-from ruledsl.resolver.runtime.errors import RuleError, _integer, _record, _sequence, _wrong
+from ruledsl.resolver.runtime.errors import RuleError, _wrong
 from ruledsl.resolver.runtime.exchange import _Exchange
-from ruledsl.resolver.runtime.pieces import _P, Piece, _joining_order
+from ruledsl.resolver.runtime.inputs import _integer, _record, _sequence
+from ruledsl.resolver.runtime.pieces import _P, Piece
 from ruledsl.resolver.runtime.results import Result, _plain, _Told
 
 
 class _Creation(_Exchange):
-    def __init__(self, seed: int = 0) -> None:
-        super().__init__(seed)
+    def __init__(self, seed: int = 0, *, history: bool = True) -> None:
+        super().__init__(seed, history=history)
         self._created: dict[str, int] = {}
+
+    def _take_after(self, original: Self, twins: Mapping[Any, Any]) -> None:
+        super()._take_after(original, twins)
+        self._created.update(original._created)
 
     def _new_id(self, kind: str) -> str:
         number = self._created.get(kind, 0) + 1
@@ -25,12 +30,7 @@ class _Creation(_Exchange):
 
     def _create(self, piece: Piece, rule: str) -> None:
         self._toil(rule)
-        self._log.append(("create", piece, rule))
-        self._enter(piece)
-
-    def _tell_create(self, piece: Piece, rule: str) -> _Told:
-        sentence = self._WORDS["create"].format(piece.id)
-        return {"piece": piece.id, "kind": piece.kind, "rule": rule}, f"{sentence} ({self._cite(rule)})"
+        self._admit(piece, rule)
 
     def _save_created(self) -> object:
         return dict(sorted(self._created.items()))
@@ -41,61 +41,27 @@ class _Creation(_Exchange):
 
 
 class _Removal(_Exchange):
-    def _act(self, name: str, body: Callable[..., None], dice: Dice, answers: Answers, *arguments: object) -> Result:
+    def _commit(self) -> Result:
         """A required reference may outlive its piece within an action, whose later steps can still mend it."""
-
-        def whole(*given: object) -> None:
-            body(*given)
-            for _, piece, rule in (entry for entry in self._log if entry[0] == "remove"):
-                for holder, slot in self._references(piece):
-                    need = f"which {holder.id!r} needs as its {holder._fields[slot].name}"
-                    raise RuleError("gap", (rule,), f"{self._cite(rule)} removes {piece.id!r}, {need}")
-
-        return super()._act(name, whole, dice, answers, *arguments)
-
-    def _references(self, piece: Piece) -> list[tuple[Piece, str]]:
-        holders = ((slot, self._holders.get((slot, piece), ())) for slot in self._INDEXED)
-        return [(holder, slot) for slot, found in holders for holder in sorted(found, key=_joining_order)]
+        for _, piece, rule in (entry for entry in self._log if entry[0] == "remove"):
+            for holder, slot in self._references(piece):
+                need = f"which {holder.id!r} needs as its {holder._fields[slot].name}"
+                raise RuleError("gap", (rule,), f"{self._cite(rule)} removes {piece.id!r}, {need}")
+        return super()._commit()
 
     def _remove(self, piece: Piece, rule: str) -> None:
         if piece._game is self:
-            for holder, slot in self._references(piece):
-                if not holder._fields[slot].needed:
-                    self._set(holder, slot, None, rule)
-            self._log.append(("remove", piece, rule))
-            self._leave(piece)
+            self._dismiss(piece, rule)
 
     def _unless_removed(self, piece: _P | None) -> _P | None:
         return None if piece is None or (piece._game is None and piece._order) else piece
 
-    def _tell_remove(self, piece: Piece, rule: str) -> _Told:
-        sentence = self._WORDS["remove"].format(piece.id)
-        return {"piece": piece.id, "kind": piece.kind, "rule": rule}, f"{sentence} ({self._cite(rule)})"
-
 
 class _Victory(_Exchange):
-    @property
-    def over(self) -> bool:
-        """Whether the game has been won or drawn."""
-        return "winners" in self._state
-
-    @property
-    def winners(self) -> tuple[str, ...]:
-        """The ids of the pieces, or the names of the sides, that have won."""
-        return tuple(self._state.get("winners", ()))
-
-    def _act(self, name: str, body: Callable[..., None], dice: Dice, answers: Answers, *arguments: object) -> Result:
-        if self.over and not self._busy:
-            return Result(self, [("event", name, *arguments)], "refused", (("game over", "", ()),))
-        return super()._act(name, body, dice, answers, *arguments)
-
     def _win(self, winner: object, rule: str) -> None:
         names = self.winners if winner is None else dict.fromkeys((*self.winners, _plain(winner)))
         self._put(self._state, "winners", tuple(names))
         self._log.append(("win", rule, _plain(winner)))
-
-    def _has_won(self, player: object) -> bool:
-        return _plain(player) in self.winners
 
     def _tell_win(self, rule: str, winner: str | None) -> _Told:
         sentence = (
@@ -103,13 +69,12 @@ class _Victory(_Exchange):
             if winner
             else self._WORDS["tie"]
         )
-        return {"rule": rule, "winner": winner}, f"{sentence} ({self._cite(rule)})"
+        return {"rule": rule, "winner": winner}, self._under(rule, sentence)
 
     def _save_winners(self) -> object:
         return list(self.winners) if self.over else None
 
     def _load_winners(self, data: object) -> None:
-        if data is not None:
-            if not all(isinstance(name, str) for name in _sequence(data, "winners")):
-                raise _wrong("winners", "a list of ids and sides, or none while the game goes on", data)
-            self._state["winners"] = tuple(_sequence(data, "winners"))
+        if not all(isinstance(name, str) for name in _sequence(data, "winners")):
+            raise _wrong("winners", "a list of ids and sides, or none while the game goes on", data)
+        self._state["winners"] = tuple(_sequence(data, "winners"))

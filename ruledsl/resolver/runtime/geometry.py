@@ -8,11 +8,12 @@ from functools import total_ordering
 from typing import TYPE_CHECKING, Any
 
 from ruledsl.resolver.runtime.errors import _wrong
+from ruledsl.resolver.runtime.inputs import _Plain, _spelled
 from ruledsl.resolver.runtime.numbers import Number, _tidy
 from ruledsl.resolver.runtime.shapes import _Shape
 
 if TYPE_CHECKING:
-    from ruledsl.resolver.runtime.engine import _Engine
+    from ruledsl.resolver.runtime.store import _Store
 
 Point = tuple[Number, Number]
 
@@ -23,7 +24,7 @@ class _Points(_Shape[Point]):
     def __init__(self, length: _Shape[Number]) -> None:
         self.length = length
 
-    def take(self, value: object, where: str, game: _Engine | None = None) -> Point:
+    def take(self, value: object, where: str, game: _Store | None = None) -> Point:
         if not isinstance(value, list | tuple) or len(value) != 2:
             raise _wrong(where, self.takes, value)
         return self.length.take(value[0], f"{where}[0]"), self.length.take(value[1], f"{where}[1]")
@@ -33,6 +34,21 @@ class _Points(_Shape[Point]):
 
     def show(self, value: Point) -> str:
         return f"({self.length.show(value[0])}, {self.length.show(value[1])})"
+
+    def schema(self) -> _Plain:
+        return {"type": "array", "items": self.length.schema(), "minItems": 2, "maxItems": 2}
+
+
+def _within(start: Point, end: Point, reach: Number) -> bool:
+    """Exact, and in whole numbers, since sums of fractions are slow. Most pairs are ruled out by one coordinate."""
+    size, size_scale = reach.as_integer_ratio()
+    (x, x_scale), (other_x, other_x_scale) = start[0].as_integer_ratio(), end[0].as_integer_ratio()
+    across, across_scale = (x * other_x_scale - other_x * x_scale) * size_scale, x_scale * other_x_scale
+    if abs(across) > size * across_scale:
+        return False
+    (y, y_scale), (other_y, other_y_scale) = start[1].as_integer_ratio(), end[1].as_integer_ratio()
+    up, up_scale = (y * other_y_scale - other_y * y_scale) * size_scale, y_scale * other_y_scale
+    return (across * up_scale) ** 2 + (up * across_scale) ** 2 <= (size * across_scale * up_scale) ** 2
 
 
 @total_ordering
@@ -74,8 +90,17 @@ class _Distances(_Shape[Any]):
     def __init__(self, length: _Shape[Number]) -> None:
         self.length = length
 
+    def take(self, value: object, where: str, game: _Store | None = None) -> Number:
+        return self.length.take(value, where)
+
+    def schema(self) -> _Plain:
+        return self.length.schema()
+
+    def give(self, value: _Distance | Number) -> Number:
+        return value.rounded("nearest", Fraction(1, 100)) if isinstance(value, _Distance) else value
+
     def plain(self, value: _Distance | Number) -> object:
-        return self.length.plain(value.rounded("nearest", Fraction(1, 100)) if isinstance(value, _Distance) else value)
+        return self.length.plain(self.give(value))
 
 
 class _Grid(_Shape[str]):
@@ -89,12 +114,16 @@ class _Grid(_Shape[str]):
             for y, row in enumerate(rows)
         }
         self.labels = {place: label for label, place in self.places.items()}
+        self.pattern = f"^({'|'.join(columns)})({'|'.join(rows)})$"
         self.takes = f"a hex from {columns[0]}{rows[0]} to {columns[-1]}{rows[-1]}"
 
-    def take(self, value: object, where: str, game: _Engine | None = None) -> str:
-        if not isinstance(value, str) or value not in self.places:
+    def take(self, value: object, where: str, game: _Store | None = None) -> str:
+        if (label := _spelled(value, self.places)) is None:
             raise _wrong(where, self.takes, value)
-        return value
+        return label
+
+    def schema(self) -> _Plain:
+        return {"type": "string", "pattern": self.pattern, "description": self.takes}
 
     def distance(self, start: str, end: str) -> int:
         (x, y), (other_x, other_y) = self.places[start], self.places[end]
@@ -103,4 +132,13 @@ class _Grid(_Shape[str]):
     def neighbours(self, label: str) -> list[str]:
         x, y = self.places[label]
         around = ((x - 1, y - 1), (x - 1, y + 1), (x, y - 2), (x, y + 2), (x + 1, y - 1), (x + 1, y + 1))
+        return [self.labels[place] for place in around if place in self.labels]
+
+    def around(self, label: str, reach: int) -> list[str]:
+        """The hexes that are at most `reach` away, in the grid's order."""
+        if reach * reach > len(self.places):
+            return [other for other in self.places if self.distance(label, other) <= reach]
+        x, y = self.places[label]
+        columns = ((x + across, 2 * reach - abs(across)) for across in range(-reach, reach + 1))
+        around = ((column, y + up) for column, height in columns for up in range(-height, height + 1, 2))
         return [self.labels[place] for place in around if place in self.labels]

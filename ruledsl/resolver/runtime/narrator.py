@@ -9,17 +9,16 @@ from collections.abc import Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from ruledsl.resolver.runtime.pieces import Piece
-from ruledsl.resolver.runtime.results import Question, _plain, _Told
+from ruledsl.resolver.runtime.results import Effect, Question, _plain, _plain_effect, _Told
 from ruledsl.resolver.runtime.shapes import _Field, _Shape
 
 
 class _Signature(NamedTuple):
-    """The words and arguments of an event, fact or value, with its result's shape or its action's method."""
+    """The words and arguments of an event, fact or value, and the shape of its result."""
 
     words: str
     fields: tuple[_Field, ...] = ()
     shape: _Shape[Any] = _Shape()
-    method: str = ""
 
 
 class _Narrator:
@@ -52,6 +51,9 @@ class _Narrator:
         number, title, _ = self._CITATIONS[rule]
         return f"{number} {title[:1].upper()}{title[1:]}".strip()
 
+    def _under(self, rule: str, sentence: str) -> str:
+        return f"{sentence} ({self._cite(rule)})" if rule else sentence
+
     def _tell_event(self, name: str, *arguments: object) -> _Told:
         given, sentence = self._worded(name, arguments)
         return {"event": name, "args": given}, sentence
@@ -75,13 +77,7 @@ class _Narrator:
     def _tell_change(self, piece: Piece, slot: str, old: object, new: object, rule: str, why: int | str) -> _Told:
         field = piece._fields[slot]
         shape, words = field.shape, field.words[-1 if new is None or new is False else 0]
-        data = {
-            "piece": piece.id,
-            "attribute": field.name,
-            "from": shape.plain(old),
-            "to": shape.plain(new),
-            "rule": rule,
-        }
+        data = _plain_effect(Effect(piece, field.name, old, new, rule), shape)
         sentence = words.format(piece=piece.id, old=self._show(shape, old), new=self._show(shape, new))
         if isinstance(why, str):
             data["cause"] = why
@@ -89,7 +85,15 @@ class _Narrator:
         elif why:
             data["until"], moment = self._when(why - 1)
             sentence += " " + self._WORDS["until"].format(moment)
-        return data, f"{sentence} ({self._cite(rule)})"
+        return data, self._under(rule, sentence)
+
+    def _tell_create(self, piece: Piece, rule: str) -> _Told:
+        sentence = self._WORDS["create"].format(piece.id)
+        return {"piece": piece.id, "kind": piece.kind, "rule": rule}, self._under(rule, sentence)
+
+    def _tell_remove(self, piece: Piece, rule: str) -> _Told:
+        sentence = self._WORDS["remove"].format(piece.id)
+        return {"piece": piece.id, "kind": piece.kind, "rule": rule}, self._under(rule, sentence)
 
     def _when(self, tick: int) -> _Told:
         turn, side, phase = self._moment(tick)
@@ -99,6 +103,9 @@ class _Narrator:
     def _tell_clock(self, tick: int) -> _Told:
         data, moment = self._when(tick)
         return data, self._WORDS["clock"].format(moment)
+
+    def _plain_answer(self, kind: str, name: str, answer: object) -> object:
+        return self._SIGNATURES[name].shape.plain(answer) if kind == "fact" else _plain(answer)
 
     def _plain_question(self, question: Question) -> dict[str, Any]:
         arguments = self._worded(question.name, [*question.arguments.values()])[0] if question.arguments else {}

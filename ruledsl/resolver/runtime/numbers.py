@@ -8,15 +8,18 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from ruledsl.resolver.runtime.errors import RuleError, _wrong
+from ruledsl.resolver.runtime.inputs import _folded, _Plain, _portable
 from ruledsl.resolver.runtime.shapes import _Shape
 
 if TYPE_CHECKING:
-    from ruledsl.resolver.runtime.engine import _Engine
+    from ruledsl.resolver.runtime.store import _Store
 
 Number = int | Fraction
 Amount = int | float | Fraction | str
 _N = TypeVar("_N", bound=Number)
-_AMOUNT = re.compile(r"\s*([-+]?(?:[0-9]{1,400}/[1-9][0-9]{0,400}|[0-9]{0,400}\.?[0-9]{1,400}))\s*(.*?)\s*")
+_AMOUNT = re.compile(
+    r"([-+]?(?:[0-9]{1,400}/[1-9][0-9]{0,400}|[0-9]{0,400}\.[0-9]{1,400}|[0-9]{1,400}))(.*)", re.DOTALL
+)
 
 
 def _tidy(number: Number) -> Number:
@@ -82,14 +85,15 @@ class _Numbers(_Shape[_N]):
         units: dict[str, Number] | None = None,
     ) -> None:
         self.low, self.high, self.whole, self.wraps, self.unit = low, high, whole, wraps, unit
-        self.units = {spelling.casefold(): 1 for spelling in unit} | (units or {})
+        self.units = {_folded(spelling): 1 for spelling in unit} | (units or {})
+        self.spellings = (*unit, *(units or ()))
         self.takes = "a whole number" if whole else "a number"
         self.takes += f" of {unit[1]}, such as '2 {unit[1]}'," if unit[0] else ""
         self.takes += f" from {_digits(low)}" if low is not None else ""
         self.takes += f" to {_digits(high)}" if high is not None else " up" if low is not None else ""
         self.takes = self.takes.rstrip(",")
 
-    def take(self, value: object, where: str, game: _Engine | None = None) -> _N:
+    def take(self, value: object, where: str, game: _Store | None = None) -> _N:
         number = value if type(value) is int else self._read(value)
         if (
             number is None
@@ -106,15 +110,27 @@ class _Numbers(_Shape[_N]):
             return _tidy(value)
         if isinstance(value, float) and math.isfinite(value):
             return _tidy(Fraction(str(value)))
-        if isinstance(value, str) and (match := _AMOUNT.fullmatch(value)) and match[2].casefold() in self.units:
-            return _tidy(Fraction(match[1]) * self.units[match[2].casefold()])
+        if isinstance(value, str) and (match := _AMOUNT.fullmatch(value.strip().replace("−", "-"))):
+            size = self.units.get(_folded(match[2].replace("”", '"')))
+            return None if size is None else _tidy(Fraction(match[1]) * size)
         return None
 
     def plain(self, value: _N) -> object:
-        return value.numerator if not self.unit[0] and value.denominator == 1 else self.show(value)
+        return _portable(value.numerator) if not self.unit[0] and value.denominator == 1 else self.show(value)
 
     def show(self, value: _N) -> str:
         return f"{_digits(value)} {self.unit[value != 1]}".rstrip()
+
+    def schema(self) -> _Plain:
+        """The ends of the range bind only a bare number: a pattern cannot weigh a string."""
+        ends = {"minimum": self.low, "maximum": self.high}
+        units = "|".join(re.sub(r"[][\\^$.*+?(){}|/]", r"\\\g<0>", unit) for unit in dict.fromkeys(self.spellings))
+        return {
+            "type": ["integer" if self.whole else "number", "string"],
+            **{key: int(end) if end % 1 == 0 else float(end) for key, end in ends.items() if end is not None},
+            "pattern": f"^[-+]?([0-9]+/[0-9]+|[0-9]*[.]?[0-9]+) ?({units})$",
+            "description": self.takes,
+        }
 
     def fit(self, value: _N) -> _N:
         if self.low is not None and value < self.low:
@@ -133,6 +149,3 @@ class _Numbers(_Shape[_N]):
         if number is None or (self.whole and number.denominator != 1):
             raise _wrong(where, "an amount of the attribute's own sort", value)
         return cast(_N, number)
-
-    def choices(self) -> list[_N]:
-        return cast(list[_N], list(range(int(self.low or 0), int(self.high or 0) + 1)))

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from operator import attrgetter as _attrgetter
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
 
 from ruledsl.resolver.runtime.errors import _T, InputError, _wrong
+from ruledsl.resolver.runtime.inputs import _Plain
 from ruledsl.resolver.runtime.shapes import _Field, _Shape
 
 if TYPE_CHECKING:
-    from ruledsl.resolver.runtime.engine import _Engine
+    from ruledsl.resolver.runtime.store import _Store
 
 
 class Piece:
@@ -19,7 +21,7 @@ class Piece:
     id: str
     _lineage: ClassVar[tuple[str, ...]] = ()
     _fields: ClassVar[dict[str, _Field]] = {}
-    _game: _Engine | None
+    _game: _Store | None
     _order: int  # its place among the pieces that have joined its game, or 0 until it joins one
 
     def __init__(self, id: str, /, **values: object) -> None:
@@ -44,34 +46,38 @@ class Piece:
 
 
 _P = TypeVar("_P", bound=Piece)
+_joining_order = _attrgetter("_order")
 
 
 def _attributes(inherited: dict[str, _Field], *own: _Field) -> dict[str, _Field]:
     return inherited | {field.slot: field for field in own}
 
 
-def _joining_order(piece: Piece) -> int:
-    return piece._order
+def _written(piece: Piece, values: Mapping[str, object] | None = None) -> _Plain:
+    """A piece as plain data: all of it, or some `values`."""
+    values = vars(piece) if values is None else values
+    fields = (field for slot, field in piece._fields.items() if slot in values)
+    return {"kind": piece.kind} | {field.name: field.shape.plain(values[field.slot]) for field in fields}
 
 
 class _Pieces(_Shape[_P]):
     def __init__(self, *kinds: str) -> None:
         self.kinds = frozenset(kinds)
-        self.takes = f"a piece of the kind {' or '.join(map(repr, kinds))}"
+        self.takes = f"a piece of the kind {' or '.join(map(repr, kinds))}" if kinds else "a piece"
 
-    def take(self, value: object, where: str, game: _Engine | None = None) -> _P:
+    def take(self, value: object, where: str, game: _Store | None = None) -> _P:
         if game and isinstance(value, str):
-            if value not in game._pieces:
+            if not (found := game._find(value)):
                 raise InputError(f"{where} takes {self.takes}, but no piece has the id {value!r}")
-            value = game._pieces[value]
-        if not isinstance(value, Piece) or self.kinds.isdisjoint(value._lineage):
+            value = found
+        if not isinstance(value, Piece) or (self.kinds and self.kinds.isdisjoint(value._lineage)):
             raise _wrong(where, self.takes, value)
         if game and value._game is not game:
             raise _wrong(where, "a piece that is in play in this game", value)
         return cast(_P, value)
 
     def plain(self, value: _P) -> object:
-        return value.id
+        return value and value.id  # in a view, even a required piece may be hidden
 
 
 def _only(kind: type[_P], pieces: Iterable[Piece]) -> list[_P]:

@@ -2,16 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar
 
-from ruledsl.resolver.runtime.engine import _assign
+from ruledsl.resolver.runtime.engine import Answers
 from ruledsl.resolver.runtime.errors import _T, RuleError
 from ruledsl.resolver.runtime.exchange import _Exchange
-from ruledsl.resolver.runtime.results import Question
+from ruledsl.resolver.runtime.results import Question, Result
 
 
 class _Probes(_Exchange):
+    _STEPS: ClassVar[dict[str, str]]  # the method with each action's steps, in a resolver that has them apart
+
+    def steps_for(self, request: Mapping[str, Any]) -> tuple[str, tuple[object, ...]]:
+        """The method that takes a request's action, outside any transaction, and its checked arguments."""
+        return self._STEPS[request["action"]], tuple(self._arguments(request["action"], request.get("args", {})))
+
+    def run_steps(self, action: str, answers: Answers, *arguments: object) -> Result:
+        result: Result = getattr(self, self._ACTIONS[action].method)(*arguments, answers=answers)
+        return result
+
     def probe(self, method: str, answers: Callable[[Question], object], *arguments: object, recall: bool) -> bool:
         """Weighs a condition. With `recall`, it knows the facts that the last action was told."""
         log, known = self._log, self._scratch
@@ -22,7 +32,7 @@ class _Probes(_Exchange):
             self._log, self._answers, self._scratch = log, None, known
 
     def last_arguments(self) -> tuple[object, ...]:
-        return self._history[-1][0][2:]
+        return self._last_step()[0][2:]
 
     def last_faces(self) -> tuple[object, ...]:
         """The dice of the last action, also if it failed."""
@@ -30,9 +40,8 @@ class _Probes(_Exchange):
 
     def obstacles(self, action: str, arguments: dict[str, object]) -> int:
         """How many grounds against an action are known without asking. The game is left as it was."""
-        signature = self._SIGNATURES[action]
         try:
-            result = getattr(self, signature.method)(*(arguments[field.name] for field in signature.fields))
+            result = self._take(action, arguments, None, None)
         except RuleError:
             return 0
         if result.status == "done":
@@ -40,19 +49,19 @@ class _Probes(_Exchange):
         return len(result._grounds)
 
     def place(self, records: dict[str, Any]) -> None:
-        self._load_pieces(records)
+        for piece in self._read_pieces({"pieces": records}):
+            self._enter(piece)
 
     def suppose(self, id: str, attribute: str, value: object) -> None:
+        """Unlike `edit`, this sets the permanent value, under any temporary changes."""
         piece = self.piece(id)
         (field,) = (field for field in piece._fields.values() if field.name == attribute)
-        self._log = []
-        self._change(piece, field.slot, "set", field.shape.take(value, attribute, self), "")
+        self._by_hand({}, self._change, [(piece, field.slot, "set", field.shape.take(value, attribute, self), "")])
 
     def set_clock(self, part: str, value: object) -> None:
         now, _ = self._when(self._state["tick"])
-        self._log = []
         self._state["tick"] = self._read_moment(now | {part: value}, "clock") - 1
-        self._tick()
+        self._by_hand({}, self._tick, [()])
 
     def plain_question(self, question: Question) -> dict[str, Any]:
         return self._plain_question(question)
@@ -61,19 +70,9 @@ class _Probes(_Exchange):
         """What `look` sees with the last action taken back."""
         if self._scratch.get("looking back"):
             return look()
-        log = self._history[-1]
-        self._rewind(log)
         self._scratch["looking back"] = True
         try:
-            return look()
+            with self._without(self._last_step()):
+                return look()
         finally:
             self._scratch["looking back"] = False
-            for entry in log:
-                if entry[0] == "change":
-                    self._store(entry[1], entry[2], entry[4])
-                elif entry[0] == "state":
-                    _assign(entry[1], entry[2], entry[4])
-                elif entry[0] == "create":
-                    self._enter(entry[1])
-                elif entry[0] == "remove":
-                    self._leave(entry[1])

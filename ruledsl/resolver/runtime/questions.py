@@ -13,6 +13,7 @@ from typing import Any
 
 from ruledsl.resolver.runtime.errors import _T, RuleError, _wrong
 from ruledsl.resolver.runtime.exchange import _Exchange
+from ruledsl.resolver.runtime.inputs import _spelled
 from ruledsl.resolver.runtime.results import Question, _Ground, _Needs, _plain, _Told
 from ruledsl.resolver.runtime.shapes import _Shape
 
@@ -49,8 +50,10 @@ class _Questions(_Exchange):
             "choice", rule, self._WORDS["choice"].format(self._term(chooser)), chooser, tuple(options), {}, 0
         )
         answer = self._answer(question)
+        names = [option for option in options if isinstance(option, str)]
+        meant = (_spelled(answer, names) or self._find(answer) or answer) if isinstance(answer, str) else answer
         for option in options:
-            if option is answer or (isinstance(answer, str) and _plain(option) == answer):
+            if option is meant or (isinstance(meant, str) and _plain(option) == meant):
                 self._log.append(("answer", question, option))
                 return option
         raise _wrong(f"the choice in {rule!r}", f"one of {list(map(_plain, options))}", answer)
@@ -64,7 +67,7 @@ class _Questions(_Exchange):
 
     def _tell_answer(self, question: Question, answer: Any) -> _Told:
         shape = self._SIGNATURES[question.name].shape if question.kind == "fact" else None
-        plain = shape.plain(answer) if shape else _plain(answer)
+        plain = self._plain_answer(question.kind, question.name, answer)
         shown = self._show(shape, answer) if shape else self._term(answer)
         shown = shown.capitalize() if isinstance(answer, bool) else shown
         sentence = self._WORDS["answer"].format(question=question.text, answer=shown)

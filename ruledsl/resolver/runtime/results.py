@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal, NamedTuple
 
 from ruledsl.resolver.runtime.pieces import Piece
-
-if TYPE_CHECKING:
-    from ruledsl.resolver.runtime.narrator import _Narrator
+from ruledsl.resolver.runtime.shapes import _Shape
 
 _Entry = tuple[Any, ...]  # a tag, and what the engine's `_tell_` method for that tag takes
 _Ground = tuple[str, str, tuple[object, ...]]  # a refusing rule, its sentence if not its whole text, and its objects
@@ -20,13 +18,19 @@ def _plain(value: object) -> Any:
 
 
 class Effect(NamedTuple):
-    """One change to one piece. A piece that is created or removed changes its attribute `in play`."""
+    """One change to one piece. A piece that is created or removed changes its attribute `in play`. The `rule`
+    is empty if the host made the change."""
 
     piece: Piece
     attribute: str
     old: Any
     new: Any
     rule: str
+
+
+def _plain_effect(effect: Effect, shape: _Shape[Any]) -> dict[str, Any]:
+    piece, attribute, old, new, rule = effect
+    return {"piece": piece.id, "attribute": attribute, "from": shape.plain(old), "to": shape.plain(new), "rule": rule}
 
 
 class Reason(NamedTuple):
@@ -54,33 +58,30 @@ class Question(NamedTuple):
 class Result:
     """The outcome of one action. Unless it is `done`, the game is unchanged, and the effects are those so far."""
 
-    __slots__ = ("_game", "_grounds", "_log", "question", "status")
-
-    def __init__(
-        self,
-        game: _Narrator,
-        log: list[_Entry],
-        status: Literal["done", "refused", "needs"] = "done",
-        grounds: tuple[_Ground, ...] = (),
-        question: Question | None = None,
-    ) -> None:
-        self._game, self._log, self._grounds = game, log, grounds
-        self.status = status
-        self.question = question
+    # A game sets only what differs from these, since it makes a result for every action.
+    status: Literal["done", "allowed", "refused", "needs"] = "done"
+    question: Question | None = None
+    value: Any = None
+    _game: Any
+    _log: list[_Entry]
+    _grounds: tuple[_Ground, ...] = ()
+    _shape: _Shape[Any] | None = None  # of a value that has been read
+    _moment: object = None
 
     def __repr__(self) -> str:
         return f"<Result {self.status}>"
 
     @property
     def effects(self) -> list[Effect]:
-        effects = []
-        for tag, *rest in self._log:
-            if tag == "change":
-                piece, slot, old, new, rule, _ = rest
-                effects.append(Effect(piece, piece._fields[slot].name, old, new, rule))
-            elif tag in ("create", "remove") and rest[1]:
-                effects.append(Effect(rest[0], "in play", tag == "remove", tag == "create", rest[1]))
-        return effects
+        return [effect for effect, _ in self._effects()]
+
+    def _effects(self) -> Iterator[tuple[Effect, _Shape[Any]]]:
+        for entry in self._log:
+            if entry[0] == "change":
+                _, piece, slot, old, new, rule, _ = entry
+                yield Effect(piece, piece._fields[slot].name, old, new, rule), piece._fields[slot].shape
+            elif entry[0] in ("create", "remove"):
+                yield Effect(entry[1], "in play", entry[0] == "remove", entry[0] == "create", entry[2]), _Shape()
 
     @property
     def reasons(self) -> list[Reason]:
@@ -97,7 +98,7 @@ class Result:
         told: list[_Told] = []
         weighed: list[_Entry] = []
         for entry in self._log:
-            if entry[0] != "state" and entry not in weighed:
+            if entry[0] != "call" and entry not in weighed:
                 data, sentence = getattr(self._game, f"_tell_{entry[0]}")(*entry[1:])
                 told.append(({"step": entry[0], **data}, sentence))
                 weighed = (
@@ -107,8 +108,11 @@ class Result:
 
     def explain(self) -> str:
         """What happened and why, in the book's words and with its rule numbers."""
+        return self._explained(self._told())
+
+    def _explained(self, told: list[_Told]) -> str:
         words, lines, quoted = self._game._WORDS, [], set()
-        for step, sentence in self._told():
+        for step, sentence in told:
             if sentence and sentence not in quoted:
                 lines.append(sentence)
             if step["step"] == "rule":
@@ -120,18 +124,22 @@ class Result:
             lines.append(f"{self._game._cite(reason.rule)}. {reason.text}{f' {about}' if reason.about else ''}")
         return "\n".join([*lines, self.question.text] if self.question else lines)
 
+    def view(self, viewer: str | Piece) -> dict[str, Any]:
+        """What a side, or the player that a piece stands for, may know of this result, as plain data."""
+        view: dict[str, Any] = self._game._view_of(self, viewer)
+        return view
+
     def to_dict(self) -> dict[str, Any]:
-        steps = [step for step, _ in self._told()]
-        data: dict[str, Any] = {"status": self.status, "effects": [], "rolls": [], "steps": steps}
-        for step in steps:
-            if step["step"] == "change":
-                data["effects"].append({key: step[key] for key in ("piece", "attribute", "from", "to", "rule")})
-            elif step["step"] in ("create", "remove"):
-                was = step["step"] == "remove"
-                change = {"attribute": "in play", "from": was, "to": not was}
-                data["effects"].append({"piece": step["piece"], **change, "rule": step["rule"]})
-            elif step["step"] == "roll":
-                data["rolls"].append({key: step[key] for key in ("rule", "die", "faces", "why")})
+        told = self._told()
+        steps = [step for step, _ in told]
+        effects = [_plain_effect(*each) for each in self._effects()]
+        rolls = [
+            {key: step[key] for key in ("rule", "die", "faces", "why")} for step in steps if step["step"] == "roll"
+        ]
+        data: dict[str, Any] = {"status": self.status, "effects": effects, "rolls": rolls, "steps": steps}
+        data["explanation"] = self._explained(told)
+        if self._shape:
+            data["value"] = self._shape.plain(self.value)
         if self.status == "refused":
             data["reasons"] = [{**each._asdict(), "about": list(map(_plain, each.about))} for each in self.reasons]
         if self.question:

@@ -6,24 +6,32 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, cast
 
 from ruledsl.resolver.runtime.errors import _T, _wrong
+from ruledsl.resolver.runtime.inputs import _among, _Plain
 
 if TYPE_CHECKING:
-    from ruledsl.resolver.runtime.engine import _Engine
+    from ruledsl.resolver.runtime.store import _Store
 
 
 class _Shape(Generic[_T]):
     takes = ""
     options: tuple[object, ...] | None = None
 
-    def take(self, value: object, where: str, game: _Engine | None = None) -> _T:
+    def take(self, value: object, where: str, game: _Store | None = None) -> _T:
         """`value`, given typed or as plain data, in the form that rules work with."""
         raise NotImplementedError
+
+    def give(self, value: _T) -> object:
+        """`value` as a host gets it."""
+        return value
 
     def plain(self, value: _T) -> object:
         return value
 
     def show(self, value: _T) -> str:
         return str(self.plain(value))
+
+    def schema(self) -> _Plain:
+        return {"enum": list(self.options)} if self.options else {"type": "string", "description": self.takes}
 
     def fit(self, value: _T) -> _T:
         """`value`, stopped at the ends of the range."""
@@ -38,20 +46,22 @@ class _Shape(Generic[_T]):
 
 
 class _Field(NamedTuple):
-    """An attribute or argument: its name in the rules, its name in Python, and how its changes are told."""
+    """An attribute or argument: its name in the rules, its name in Python, and how its changes are told. Only an
+    argument has its `default` here: a kind may give an attribute another."""
 
     name: str
     slot: str
     shape: _Shape[Any]
     needed: bool = True
     words: tuple[str, ...] = ()
+    default: object = None
 
 
 class _YesNo(_Shape[bool]):
     takes = "true or false"
     options = (True, False)
 
-    def take(self, value: object, where: str, game: _Engine | None = None) -> bool:
+    def take(self, value: object, where: str, game: _Store | None = None) -> bool:
         if not isinstance(value, bool):
             raise _wrong(where, self.takes, value)
         return value
@@ -63,13 +73,11 @@ class _YesNo(_Shape[bool]):
 class _Members(_Shape[_T]):
     def __init__(self, *members: _T) -> None:
         self.members = self.options = members
-        self.rank = {member: position for position, member in enumerate(members)}
+        self.rank: dict[Any, int] = {member: position for position, member in enumerate(members)}
         self.takes = f"one of {list(members)}"
 
-    def take(self, value: object, where: str, game: _Engine | None = None) -> _T:
-        if not isinstance(value, str) or value not in self.rank:
-            raise _wrong(where, self.takes, value)
-        return self.members[self.rank[value]]
+    def take(self, value: object, where: str, game: _Store | None = None) -> _T:
+        return self.members[self.rank[_among(value, where, self.rank)]]
 
     def apply(self, value: _T, operation: str, operand: Any) -> _T:
         return value if operation == "worsen" and self.rank[operand] < self.rank[value] else cast(_T, operand)
@@ -80,9 +88,11 @@ class _Several(_Shape[Sequence[_T]]):
         self.item = item
         self.takes = f"a list, each {item.takes}"
 
-    def take(self, value: object, where: str, game: _Engine | None = None) -> tuple[_T, ...]:
+    def take(self, value: object, where: str, game: _Store | None = None) -> tuple[_T, ...]:
         if not isinstance(value, list | tuple | set | frozenset):
-            raise _wrong(where, self.takes, value)
+            if value != {}:
+                raise _wrong(where, self.takes, value)
+            return ()
         return self.fit([self.item.take(each, f"each of {where}", game) for each in value])
 
     def plain(self, value: Sequence[_T]) -> object:
@@ -90,6 +100,9 @@ class _Several(_Shape[Sequence[_T]]):
 
     def show(self, value: Sequence[_T]) -> str:
         return ", ".join(map(self.item.show, value)) or "none"
+
+    def schema(self) -> _Plain:
+        return {"type": "array", "items": self.item.schema()}
 
     def fit(self, value: Sequence[_T]) -> tuple[_T, ...]:
         """Members are kept once each, in their declared order."""
@@ -107,14 +120,20 @@ class _Optional(_Shape[_T | None]):
         self.takes = f"{inner.takes}, or none"
         self.options = inner.options and (*inner.options, None)
 
-    def take(self, value: object, where: str, game: _Engine | None = None) -> _T | None:
+    def take(self, value: object, where: str, game: _Store | None = None) -> _T | None:
         return None if value is None else self.inner.take(value, where, game)
+
+    def give(self, value: _T | None) -> object:
+        return None if value is None else self.inner.give(value)
 
     def plain(self, value: _T | None) -> object:
         return None if value is None else self.inner.plain(value)
 
     def show(self, value: _T | None) -> str:
         return "none" if value is None else self.inner.show(value)
+
+    def schema(self) -> _Plain:
+        return {"anyOf": [self.inner.schema(), {"type": "null"}]}
 
     def fit(self, value: _T | None) -> _T | None:
         return None if value is None else self.inner.fit(value)

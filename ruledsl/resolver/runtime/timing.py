@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar, NamedTuple
+from collections.abc import Mapping
+from typing import Any, ClassVar, NamedTuple, Self
 
-from ruledsl.resolver.runtime.errors import InputError, _integer, _record, _sequence, _wrong
+from ruledsl.resolver.runtime.errors import InputError, _wrong
 from ruledsl.resolver.runtime.exchange import _Exchange
+from ruledsl.resolver.runtime.inputs import _among, _integer, _record, _sequence
 from ruledsl.resolver.runtime.pieces import Piece
 from ruledsl.resolver.runtime.results import _plain
-from ruledsl.resolver.runtime.shapes import _Members, _Shape
+from ruledsl.resolver.runtime.shapes import _Shape
 
 
 class _Layer(NamedTuple):
@@ -33,9 +35,23 @@ class _Timers(_Exchange):
 
     _LASTING: ClassVar[dict[str, tuple[str, ...]]]  # the operations that rules apply to each attribute for a time
 
-    def __init__(self, seed: int = 0) -> None:
-        super().__init__(seed)
+    def __init__(self, seed: int = 0, *, history: bool = True) -> None:
+        super().__init__(seed, history=history)
         self._timers: dict[tuple[Piece, str], tuple[object, tuple[_Layer, ...]]] = {}
+
+    def _take_after(self, original: Self, twins: Mapping[Any, Any]) -> None:
+        super()._take_after(original, twins)
+        self._timers.update(((twins[piece], slot), timer) for (piece, slot), timer in original._timers.items())
+
+    def _dismiss(self, piece: Piece, rule: str) -> None:
+        super()._dismiss(piece, rule)
+        for slot in self._LASTING:
+            if (piece, slot) in self._timers:
+                self._put(self._timers, (piece, slot), None)
+
+    def _overwrite(self, piece: Piece, slot: str, value: object) -> None:
+        self._put(self._timers, (piece, slot), None)
+        super()._overwrite(piece, slot, value)
 
     def _change(self, piece: Piece, slot: str, operation: str, operand: object, rule: str, why: int | str = 0) -> None:
         shape = piece._fields[slot].shape
@@ -44,9 +60,9 @@ class _Timers(_Exchange):
             permanent = shape.fit(shape.apply(permanent, operation, operand))
         elif why > self._state["tick"]:
             layers += (_Layer(operation, operand, rule, why),)
-        if layers:
+        if layers and piece._game is self:
             self._put(self._timers, (piece, slot), (permanent, layers))
-        self._set(piece, slot, _through(shape, permanent, layers), rule, why)
+        self._move(piece, slot, _through(shape, permanent, layers), rule, why)
 
     def _pay(self, piece: Piece, slot: str, operation: str, amount: Any, rule: str) -> None:
         """A cost must move the current value. What temporary changes hide of it is paid for while they last."""
@@ -72,7 +88,9 @@ class _Timers(_Exchange):
             if ended := [layer for layer in layers if layer.until <= self._state["tick"]]:
                 layers = tuple(layer for layer in layers if layer not in ended)
                 self._put(self._timers, (piece, slot), (permanent, layers) if layers else None)
-                self._set(piece, slot, _through(piece._fields[slot].shape, permanent, layers), ended[-1].rule, "expiry")
+                self._move(
+                    piece, slot, _through(piece._fields[slot].shape, permanent, layers), ended[-1].rule, "expiry"
+                )
 
     def _save_timers(self) -> list[dict[str, Any]]:
         saved = []
@@ -87,24 +105,17 @@ class _Timers(_Exchange):
                 }
                 for operation, operand, rule, until in layers
             ]
-            if piece._game is self:
-                saved.append(
-                    {
-                        "piece": piece.id,
-                        "attribute": field.name,
-                        "permanent": field.shape.plain(permanent),
-                        "changes": changes,
-                    }
-                )
+            timer = {"piece": piece.id, "attribute": field.name, "permanent": field.shape.plain(permanent)}
+            saved.append(timer | {"changes": changes})
         return saved
 
     def _load_timers(self, data: object) -> None:
         for index, item in enumerate(_sequence(data, "timers")):
             where, keys = f"timers[{index}]", ("piece", "attribute", "permanent", "changes")
             timer = _record(item, where, keys, keys)
-            piece = self._saved_piece(timer["piece"], f"{where}.piece")
+            piece = self._own(timer["piece"], f"{where}.piece")
             fields = {field.name: field for slot, field in piece._fields.items() if slot in self._LASTING}
-            field = fields[_Members(*fields).take(timer["attribute"], f"{where}.attribute")]
+            field = fields[_among(timer["attribute"], f"{where}.attribute", fields)]
             permanent = field.shape.take(timer["permanent"], f"{where}.permanent", self)
             changes = _sequence(timer["changes"], f"{where}.changes")
             layers = tuple(self._read_layer(change, f"{where}.changes", field.slot, field.shape) for change in changes)
@@ -117,9 +128,9 @@ class _Timers(_Exchange):
     def _read_layer(self, data: object, where: str, slot: str, shape: _Shape[Any]) -> _Layer:
         change = _record(data, where, _Layer._fields, _Layer._fields)
         layer = _Layer(
-            _Members(*self._LASTING[slot]).take(change["operation"], f"{where}.operation"),
+            _among(change["operation"], f"{where}.operation", self._LASTING[slot]),
             shape.operand(change["operand"], f"{where}.operand"),
-            _Members(*self._CITATIONS).take(change["rule"], f"{where}.rule"),
+            _among(change["rule"], f"{where}.rule", self._CITATIONS),
             self._read_moment(change["until"], f"{where}.until") + 1,
         )
         if layer.until <= self._state["tick"]:
@@ -132,9 +143,20 @@ class _Limits(_Exchange):
 
     _HOLDERS: ClassVar[dict[str, tuple[_Shape[Any] | None, ...]]]  # what each limit of each action is kept for
 
-    def __init__(self, seed: int = 0) -> None:
-        super().__init__(seed)
+    def __init__(self, seed: int = 0, *, history: bool = True) -> None:
+        super().__init__(seed, history=history)
         self._uses: dict[tuple[str, int, object], tuple[int, ...]] = {}
+
+    def _take_after(self, original: Self, twins: Mapping[Any, Any]) -> None:
+        super()._take_after(original, twins)
+        for (action, limit, holder), ends in original._uses.items():
+            self._uses[action, limit, twins.get(holder, holder)] = ends
+
+    def _dismiss(self, piece: Piece, rule: str) -> None:
+        super()._dismiss(piece, rule)
+        for key in [(action, n, piece) for action, limits in self._HOLDERS.items() for n in range(len(limits))]:
+            if key in self._uses:
+                self._put(self._uses, key, None)
 
     def _used(self, action: str, limit: int, holder: object) -> list[int]:
         now = self._state["tick"]
@@ -147,19 +169,19 @@ class _Limits(_Exchange):
         saved = []
         for action, limit, holder in sorted(self._uses, key=lambda key: (key[0], key[1], _plain(key[2]) or "")):
             ends = [self._when(until - 1)[0] if until else None for until in self._used(action, limit, holder)]
-            if ends and (not isinstance(holder, Piece) or holder._game is self):
+            if ends:
                 saved.append({"action": action, "limit": limit, "for": _plain(holder), "until": ends})
         return saved
 
     def _load_limits(self, data: object) -> None:
         for index, item in enumerate(_sequence(data, "limits")):
             where, keys = f"limits[{index}]", ("action", "limit", "for", "until")
-            use = _record(item, where, keys, keys)
-            action = _Members(*self._HOLDERS).take(use["action"], f"{where}.action")
+            use = _record(item, where, keys, ("action", "limit", "until"))
+            action = _among(use["action"], f"{where}.action", self._HOLDERS)
             limit, shapes = _integer(use["limit"], f"{where}.limit", 0), self._HOLDERS[action]
-            if limit >= len(shapes) or (not shapes[limit] and use["for"] is not None):
+            if limit >= len(shapes) or (not shapes[limit] and use.get("for") is not None):
                 raise InputError(f"{where} is not one of the limits of {action!r}")
-            holder = shape.take(use["for"], f"{where}.for", self) if (shape := shapes[limit]) else None
+            holder = shape.take(use.get("for"), f"{where}.for", self) if (shape := shapes[limit]) else None
             ends = _sequence(use["until"], f"{where}.until")
             ticks = (0 if end is None else self._read_moment(end, f"{where}.until") + 1 for end in ends)
             self._uses[action, limit, holder] = (*self._uses.get((action, limit, holder), ()), *ticks)

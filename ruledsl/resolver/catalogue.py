@@ -1,0 +1,118 @@
+"""The tables at the head of `Game`, by which the runtime knows a ruleset's kinds, actions and words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from ruledsl.model import types as ty
+from ruledsl.model.ruleset import END_PHASE, END_TURN, Event, Parameter
+from ruledsl.resolver import actions, clock
+from ruledsl.resolver.context import Context
+from ruledsl.resolver.frames import Frame
+from ruledsl.resolver.identity import fingerprint
+from ruledsl.resolver.naming import string, tuple_of
+from ruledsl.resolver.plain import unit_forms
+from ruledsl.resolver.secrecy import Secrecy
+from ruledsl.resolver.ways import can_be_listed, ways_name
+
+SAVED = {"_Timers": "timers", "_Limits": "limits", "_Creation": "created", "_Victory": "winners"}
+
+
+def class_tables(context: Context, secrecy: Secrecy, bases: Sequence[str]) -> Iterator[str]:
+    ruleset, phrases = context.ruleset, context.phrases
+
+    def table(name: str, type: str, pairs: Iterable[tuple[str, str]]) -> str:
+        return f"{name}: ClassVar[dict[str, {type}]] = {{{', '.join(f'{string(key)}: {code}' for key, code in pairs)}}}"
+
+    yield table("_RULESET", "str", (("title", string(ruleset.title)), ("fingerprint", string(fingerprint(ruleset)))))
+    yield table(
+        "_KINDS",
+        "type[Piece]",
+        ((each.name, context.classes[each.name]) for each in ruleset.kinds if not each.abstract),
+    )
+    saved = [part for base, part in SAVED.items() if base in bases]
+    for name, items in (
+        ("_INDEXED", context.indexed),
+        ("_PHASES", ruleset.clock.phases),
+        ("_SIDES", ruleset.clock.sides),
+        ("_SAVED", saved),
+    ):
+        if items:
+            yield f"{name} = {tuple_of(map(string, items))}"
+    if "_Timers" in bases:
+        yield table(
+            "_LASTING",
+            "tuple[str, ...]",
+            ((context.slots[name], tuple_of(map(string, ways))) for name, ways in context.lasting.items()),
+        )
+    if "_Limits" in bases:
+        holders = {
+            action.name: tuple_of(
+                context.shape(limit.holder.type) if limit.holder else "None" for limit in action.limits
+            )
+            for action in ruleset.actions
+            if action.limits
+        }
+        yield table("_HOLDERS", "tuple[_Shape[Any] | None, ...]", holders.items())
+    if secrecy.lines:
+        yield f"_VIEWERS = {context.shape(secrecy.viewers())}"
+        candid = (f"{tuple_of(map(string, key))}: {tuple_of(map(string, uses))}" for key, uses in secrecy.candid())
+        yield f"_CANDID: ClassVar[dict[tuple[str, str], tuple[str, ...]]] = {{{', '.join(candid)}}}"
+    yield table("_ACTIONS", "_Action", ((action.name, _action(context, action)) for action in ruleset.actions))
+    if context.apart:
+        yield table(
+            "_STEPS", "str", ((each.name, string(context.method(f"take {each.name}"))) for each in ruleset.actions)
+        )
+    consulted = (*ruleset.values, *ruleset.tables)
+    yield table("_VALUES", "str", ((name, string(context.method(name, "value"))) for name in consulted))
+    yield table("_SIGNATURES", "_Signature", _signatures(context))
+    unused = {each.name for each in ruleset.properties}
+    cited = (
+        (name, tuple_of(map(string, (each.number, each.title, each.text))))
+        for name, each in phrases.citations.items()
+        if name not in unused
+    )
+    yield table("_CITATIONS", "tuple[str, str, str]", cited)
+    yield table("_WORDS", "str", ((key, string(words)) for key, words in phrases.stock.items()))
+    if tongue := phrases.tongue:
+        yield table("_TERMS", "str", ((name, string(term)) for name, term in tongue.terms.items()))
+        units = (
+            (spelling, tuple_of([tuple_of(map(string, forms)), string(picks)]))
+            for unit, (forms, picks) in tongue.units.items()
+            for spelling in dict.fromkeys(unit_forms(ruleset, unit))
+        )
+        yield table("_UNITS", "tuple[tuple[str, ...], str]", units)
+
+
+def _action(context: Context, action: Event) -> str:
+    if action.name in (END_PHASE, END_TURN):
+        grounds = clock.grounds_name(context, action.name)
+    else:
+        grounds = actions.grounds_name(context, action) if actions.can_be_refused(action) else ""
+    methods = (context.public[action.name], grounds, ways_name(context, action) if can_be_listed(action) else "")
+    return f"_Action({', '.join(map(string, methods))})"
+
+
+def _signatures(context: Context) -> Iterator[tuple[str, str]]:
+    ruleset, phrases = context.ruleset, context.phrases
+
+    def signature(words: str, parameters: Sequence[Parameter], *rest: str, lengths: ty.Type = ty.A_LENGTH) -> str:
+        frame = Frame.open(context, "", [each.variable for each in parameters])
+        fields = (
+            f"_Field({string(each.name)}, {string(frame.name(each.variable))}, "
+            + context.shape(lengths if each.type == ty.A_LENGTH else each.type)
+            + (f", False, default={context.literal(each.default.value)})" if each.default else ")")
+            for each in parameters
+        )
+        return f"_Signature({', '.join([string(words), tuple_of(fields), *rest])})"
+
+    for name, event in ruleset.events.items():
+        yield name, signature(phrases.events[name], event.parameters)
+    for name, fact in ruleset.facts.items():
+        yield name, signature(phrases.questions[name], fact.parameters, context.shape(fact.type))
+    for name, declared in ruleset.values.items():
+        # A translation words only the values that rules adjust. Any other goes by its title.
+        words = phrases.values.get(name) or phrases.citations[name].title.replace("{", "{{").replace("}", "}}")
+        yield name, signature(words, declared.parameters, context.shape(declared.type))
+    for name, table in ruleset.tables.items():
+        yield name, signature(phrases.values[name], table.parameters, context.shape(table.type), lengths=ty.Distance())

@@ -1,0 +1,53 @@
+"""The fingerprint by which a saved game names its rules."""
+
+from __future__ import annotations
+
+import hashlib
+from functools import cache
+
+import attrs
+
+from ruledsl.model import expressions as ex
+from ruledsl.model.ruleset import Ruleset
+
+
+def fingerprint(ruleset: Ruleset) -> str:
+    """Wording, chapters, examples and properties are no part of it."""
+    stored = [
+        (
+            kind.name,
+            kind.parent,
+            kind.abstract,
+            [(each.name, each.type, each.default, each.reset) for each in kind.attributes],
+        )
+        for kind in ruleset.kinds
+    ]
+    declared = (ruleset.values, ruleset.facts, ruleset.tables, ruleset.events, ruleset.tracks)
+    secrets = [line.case for rule in ruleset.rules.values() for line in rule.clauses if not line.subjects]
+    pending: list[object] = [stored, ruleset.clock, ruleset.lengths, ruleset.grid, secrets]
+    pending += [table[name] for table in declared for name in sorted(table)]
+    parts: list[object] = []
+    while pending:
+        node = pending.pop()
+        node_class: type = type(node)
+        if isinstance(node, tuple | list):
+            parts.append(len(node))
+            pending += node
+        elif isinstance(node, ex.Attribute):
+            parts.append(node.name)
+        elif (names := _counted(node_class)) is None:
+            parts.append(str(node))
+        else:
+            parts.append(node_class.__name__)
+            pending += [getattr(node, name) for name in names]
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
+
+
+@cache
+def _counted(node_class: type) -> tuple[str, ...] | None:
+    """The type of an expression follows from its parts, unless it is what the expression says."""
+    if not attrs.has(node_class):
+        return None
+    is_derived = issubclass(node_class, ex.Typed) and node_class not in (ex.Narrow, ex.Fit, ex.Variable)
+    skipped = ("notes", "type") if is_derived else ("notes",)
+    return tuple(each.name for each in attrs.fields(node_class) if each.eq and each.name not in skipped)

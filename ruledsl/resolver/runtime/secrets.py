@@ -1,0 +1,172 @@
+"""What one player may know, in a ruleset that hides things.
+
+A view of the game is made of *sights*. A view of a result is either the whole of it, or is made only from the sights
+before and after. Which it is depends on the rules, and on nothing that the viewer cannot see.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from hashlib import blake2b as _blake2b
+from typing import Any, ClassVar, NamedTuple
+
+from ruledsl.resolver.runtime.errors import InputError
+from ruledsl.resolver.runtime.exchange import _Exchange
+from ruledsl.resolver.runtime.inputs import _Plain
+from ruledsl.resolver.runtime.pieces import Piece, _written
+from ruledsl.resolver.runtime.results import Question, Result, _Entry, _Ground, _plain
+from ruledsl.resolver.runtime.shapes import _Shape
+
+
+class _Secret(NamedTuple):
+    """Hides these `slots`, or with none the whole piece. With a `disguise`, it shows only that kind and the slots."""
+
+    slots: tuple[str, ...] = ()
+    disguise: str = ""
+
+
+class _Sight(NamedTuple):
+    """`mask` stands for the piece in what is told. It is the piece itself, unless that is disguised."""
+
+    mask: Piece
+    values: dict[str, Any]
+
+
+_Sights = dict[Piece, _Sight]
+
+
+def _masked(value: object, sights: _Sights) -> Any:
+    return (sights[value].mask if value in sights else None) if isinstance(value, Piece) else value
+
+
+class _Secrets(_Exchange):
+    _VIEWERS: ClassVar[_Shape[Any]]
+    # What cannot reach a secret unless an argument has one, with the secret attributes that it uses: the whole of an
+    # action, as (action, ""), or one of the grounds against it, as (action, rule).
+    _CANDID: ClassVar[dict[tuple[str, str], tuple[str, ...]]]
+    _latest: Sequence[_Entry] = ()  # the step that was last done, until it is undone
+
+    def view(self, viewer: str | Piece) -> dict[str, Any]:
+        """What a side, or the player that a piece stands for, may know of the game."""
+        sights = self._sights(self._viewer(viewer))
+        pieces = {mask.id: _written(mask, values) for mask, values in sights.values()}
+        winners = [name for each in self.winners if (name := self._known_as(each, sights))] if self.over else None
+        return {"pieces": pieces, "clock": self._when(self._state["tick"])[0], "winners": winners}
+
+    def _secrets(self, piece: Piece, viewer: Any) -> Iterator[_Secret]:
+        raise NotImplementedError
+
+    def _viewer(self, viewer: object) -> object:
+        return self._VIEWERS.take(viewer, "viewer", self)
+
+    def _alias(self, id: str) -> str:
+        return _blake2b(f"{self._seed} {id}".encode(errors="surrogatepass"), digest_size=5).hexdigest()
+
+    def _find(self, id: str) -> Piece | None:
+        kind, _, alias = id.rpartition(" #")
+        if id in self._pieces or not kind:
+            return self._pieces.get(id)
+        return next((piece for piece in self._by_kind.get(kind, ()) if self._alias(piece.id) == alias), None)
+
+    def _known_as(self, winner: str, sights: _Sights) -> str | None:
+        if winner in self._SIDES:
+            return winner
+        return next((sight.mask.id for piece, sight in sights.items() if piece.id == winner), None)
+
+    def _sights(self, viewer: object) -> _Sights:
+        """Disguised pieces come last, by their aliases: the order in which they joined may tell what they are."""
+        plain: _Sights = {}
+        disguised: _Sights = {}
+        with self._aside(None, None):
+            for piece in self.pieces.values():
+                secrets = list(self._secrets(piece, viewer))
+                if _Secret() in secrets:
+                    continue
+                shown = (s for s in piece._fields if all((s in each.slots) == bool(each.disguise) for each in secrets))
+                sight = _Sight(piece, {slot: vars(piece)[slot] for slot in shown})
+                if kinds := [each.disguise for each in secrets if each.disguise]:
+                    kind, mask = max(kinds, key=piece._lineage.index), object.__new__(Piece)
+                    vars(mask).update(id=f"{kind} #{self._alias(piece.id)}", kind=kind, _fields=piece._fields)
+                    disguised[piece] = _Sight(mask, sight.values)
+                else:
+                    plain[piece] = sight
+        sights = plain | dict(sorted(disguised.items(), key=lambda pair: pair[1].mask.id))
+        for sight in sights.values():
+            sight.values.update({slot: _masked(value, sights) for slot, value in sight.values.items()})
+        return sights
+
+    def _commit(self) -> Result:
+        result = super()._commit()
+        result._moment = self._latest = self._last_step()
+        return result
+
+    def _result(self, log: list[_Entry], **parts: object) -> Result:
+        return super()._result(log, _moment=self._latest, **parts)
+
+    def undo(self) -> None:
+        """Takes back the last action that was done, or the last `add`, `edit` or `remove`."""
+        super().undo()
+        self._latest = []
+
+    def _become(self, other: Any) -> None:
+        super()._become(other)
+        self._latest = []
+
+    def _view_of(self, result: Result, viewer: object) -> _Plain:
+        self._be_idle()
+        if result._shape:
+            raise InputError("a value that has been read has no views")
+        if result._moment is not self._latest:
+            raise InputError("the game has changed since this result, so its views can no longer be worked out")
+        has_left = isinstance(viewer, Piece) and any(entry[:2] == ("remove", viewer) for entry in result._log)
+        viewer = viewer if has_left else self._viewer(viewer)
+        before = after = self._sights(viewer)
+        if result.status == "done":
+            with self._without(self._latest):
+                before = self._sights(viewer)
+        tag, action, *arguments = result._log[0]
+        if tag == "event" and all(self._is_candid(action, "", arguments, sights) for sights in (before, after)):
+            return result.to_dict()
+        log: list[_Entry] = []
+        if tag == "event" and all(each in before for each in arguments if isinstance(each, Piece)):
+            log.append(("event", action, *(_masked(each, before) for each in arguments)))
+        if result.status == "done":
+            log += _differences(before, after)
+            log += [entry for entry in result._log if entry[0] == "clock"]
+            names = (
+                self._known_as(entry[2], after) if entry[2] else None for entry in result._log if entry[0] == "win"
+            )
+            log += [("win", "", name) for name in names if name or not self.winners]
+        grounds = tuple(each for each in result._grounds if self._may_tell(each, action, arguments, before))
+        question = self._own_choice(result.question, viewer, before)
+        return self._result(log, status=result.status, _grounds=grounds, question=question).to_dict()
+
+    def _is_candid(self, action: str, rule: str, arguments: Sequence[object], sights: _Sights) -> bool:
+        uses = self._CANDID.get((action, rule))
+        return uses is not None and all(
+            _masked(piece, sights) is piece and all(s in sights[piece].values for s in uses if s in piece._fields)
+            for piece in arguments
+            if isinstance(piece, Piece)
+        )
+
+    def _may_tell(self, ground: _Ground, action: str, arguments: Sequence[object], sights: _Sights) -> bool:
+        rule, _, about = ground
+        return rule == "game over" or self._is_candid(action, rule, [*arguments, *about], sights)
+
+    def _own_choice(self, question: Question | None, viewer: object, sights: _Sights) -> Question | None:
+        if not question or question.kind != "choice" or question.chooser != viewer:
+            return None
+        given = question.options or ()
+        pieces = [sight.mask for piece, sight in sights.items() if piece in given]
+        return question._replace(options=(*pieces, *(each for each in given if not isinstance(each, Piece))))
+
+
+def _differences(before: Mapping[Piece, _Sight], after: Mapping[Piece, _Sight]) -> list[_Entry]:
+    old, new = ({sight.mask.id: sight for sight in sights.values()} for sights in (before, after))
+    log: list[_Entry] = [("remove", sight.mask, "") for name, sight in old.items() if name not in new]
+    for name, (mask, values) in new.items():
+        was = old[name].values if name in old else {}
+        changed = (slot for slot in values if slot in was and _plain(was[slot]) != _plain(values[slot]))
+        log += [("change", mask, slot, was[slot], values[slot], "", 0) for slot in changed]
+        log += [] if name in old else [("create", mask, "")]
+    return log
