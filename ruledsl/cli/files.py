@@ -63,13 +63,13 @@ def _shipped(path: str) -> str:
     raise Unreadable(f"There is no rulebook `{path}`. The shipped ones are {quoted(shipped_rulesets())}.")
 
 
-def rulesets(paths: Iterable[Path]) -> list[Source]:
-    """A folder stands for every rules file under it that is not a part of another."""
+def rulesets(paths: Iterable[Path], *, parts: bool = False) -> list[Source]:
+    """A folder stands for every rules file under it, but for those that are `parts` of another."""
     sources: dict[Path, Source] = {}
     for path in paths:
         if path.is_dir():
             names = sorted(each for each in path.rglob("*") if _is_rules_file(each, path))
-            found = [source for source in (read(str(name)) for name in names) if not is_part(source)]
+            found = [source for source in (read(str(name)) for name in names) if parts or not is_part(source)]
             if not found:
                 raise Unreadable(f"There is no ruleset under `{path}`.")
         elif path.exists() and path.suffix.lower() != ".rules":

@@ -5,19 +5,20 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib.resources import files
-from pathlib import PurePath
+from pathlib import PurePath, PureWindowsPath
 
 from attrs import Factory, define, evolve, frozen
 
+from ruledsl import limits
 from ruledsl.diagnostics import Label, Problem, Report, Source, Span, suggestion
 from ruledsl.model.variants import Edition, variant
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import parser
 from ruledsl.syntax.scanner import Line, Token, scan
-from ruledsl.syntax.terms import Name, Text
+from ruledsl.syntax.terms import Name, Text, name_key
+from ruledsl.syntax.tokens import physical_lines
 from ruledsl.syntax.vocabulary import Vocabulary
 
-MAX_FILE_DEPTH = 16
 # A path that starts so is left to the loader, which looks among the rulebooks that come with the compiler.
 SHIPPED = "shipped:"
 
@@ -57,7 +58,7 @@ def assemble(source: Source, load: Loader, report: Report) -> Assembly | None:
     if not gatherer.complete:
         return None
     edition = gatherer.edition(root)
-    if not edition:
+    if not edition or report.is_full:
         return None
     starts = {(found.span.source.path, found.span.start) for found in report.diagnostics}
     faulty = [
@@ -69,8 +70,8 @@ def assemble(source: Source, load: Loader, report: Report) -> Assembly | None:
 
 
 def is_part(source: Source) -> bool:
-    first = scan(source, Report())[:1]
-    return bool(first) and [token.text for token in first[0].tokens[:2]] == ["part", "of"]
+    first = next(physical_lines(source, Report()), None)
+    return first is not None and [token.text for token in first.tokens[:2]] == ["part", "of"]
 
 
 @define
@@ -84,7 +85,7 @@ class _Gatherer:
     imprints: dict[Edition, tuple[dc.Note, ...]] = Factory(dict)
     folders: dict[Source, str] = Factory(dict)
     complete: bool = True
-    uses_starter: bool = False
+    from_starter: set[Edition] = Factory(set)
 
     def read(self, source: Source, chain: tuple[str, ...]) -> _File:
         path = os.path.abspath(source.path)
@@ -98,16 +99,25 @@ class _Gatherer:
         return file
 
     def _follow(self, written: str, span: Span, chain: tuple[str, ...], is_base: bool) -> _File:
-        if not (wanted := beside(span.source, written)).endswith(".rules"):
-            raise Problem("bad-file", f"`{written}` is not a rules file.", span, "Its name must end in `.rules`.")
+        if not (wanted := beside(span.source, written)).lower().endswith(".rules"):
+            hint = "Its name must end in `.rules`." if PurePath(wanted).suffix else f'Write `"{written}.rules"`.'
+            raise Problem("bad-file", f"`{written}` is not a rules file.", span, hint)
+        if PureWindowsPath(written).anchor:  # on Windows, even looking for such a file can call another machine
+            hint = 'Write the path from the folder of this file, as in `"../base/base.rules"`.'
+            raise Problem("bad-file", f"`{written}` is a whole path, which holds only on one computer.", span, hint)
+        if len(self.files) >= limits.FILES and os.path.abspath(wanted) not in self.files:
+            raise Problem("too-large", f"This ruleset has more than {limits.FILES} files.", span, "Join some of them.")
         try:
             source = self.load(wanted)
         except Unreadable as error:
             hint = f"The path starts from the folder of this file, or with `{SHIPPED}` for a shipped rulebook."
             raise Problem("bad-file", str(error), span, hint) from None
         path = os.path.abspath(source.path)
-        if path in chain or len(chain) >= MAX_FILE_DEPTH:
-            loop = " → ".join(PurePath(step).name for step in (*chain, path))
+        if path not in chain and len(chain) >= limits.FILE_DEPTH:
+            message = f"More than {limits.FILE_DEPTH} files lead one to another here."
+            raise Problem("too-large", message, span, "Name this one in a file that is nearer the top.")
+        if path in chain:
+            loop = " → ".join(PurePath(step).name for step in (*chain[chain.index(path) :], path))
             raise Problem("file-loop", f"These files lead into each other: {loop}.", span, "Remove one of the links.")
         if path in self.files and not is_base:
             raise Problem("file-loop", f"`{written}` is brought in twice.", span, "Remove one of the links.")
@@ -129,7 +139,6 @@ class _Gatherer:
                 self.report.error("bad-file", message, Span(file.source, link.start, link.end), hint)
                 return None
         is_bare = not any(line.tokens[0].means("ruleset", "variant") for line in file.lines)
-        self.uses_starter |= is_bare
         for lines in (*_with_parts(file), *([starter_lines()] if is_bare else [])):
             parser.collect(lines, vocabulary)
         declarations = list(parser.parse(file.lines, vocabulary, self.report))
@@ -149,8 +158,9 @@ class _Gatherer:
         else:
             entries = self._without_changes(changes)
             made = Edition(title, span, _with_starter(entries, self.report) if is_bare else entries)
-        if self.uses_starter:
+        if is_bare or self.from_starter.intersection(bases):
             made = evolve(made, entries=_with_track_kinds(made.entries))
+            self.from_starter.add(made)
         self.editions[file], self.imprints[made] = (made, vocabulary), imprint
         return made
 
@@ -183,7 +193,10 @@ class _Gatherer:
             hint = f'Start `{include.path.text}` with the line `part of "{wanted}"`.'
             self.report.error("part-of", "An included file must say whose part it is.", include.path.span, hint)
             return declarations
-        if beside(part.source, first.path.text) != os.path.normpath(root.source.path):
+        if (
+            len({name_key(os.path.abspath(path)) for path in (beside(part.source, first.path.text), root.source.path)})
+            > 1
+        ):
             hint = suggestion(first.path.text, [wanted], f'Write `part of "{wanted}"`.')
             included = Label(include.span, "included here")
             self.report.error("part-of", "This part belongs to another ruleset.", first.path.span, hint, included)

@@ -25,9 +25,14 @@ def number_of(expression: ex.Expression | None) -> Exact | None:
 
 def fold(expression: ex.Expression, values: Mapping[str, Value], *, pieces: bool = False) -> ex.Constant | None:
     """`expression` as a constant, if it is one. With `pieces`, a variable stands for the piece of that id."""
+    return _fold(expression, values, pieces, {})
 
+
+def _fold(
+    expression: ex.Expression, values: Mapping[str, Value], pieces: bool, known: dict[str, ex.Constant | None]
+) -> ex.Constant | None:
     def inner(part: ex.Expression) -> ex.Constant | None:
-        return fold(part, values, pieces=pieces)
+        return _fold(part, values, pieces, known)
 
     match expression:
         case ex.Constant():
@@ -35,8 +40,10 @@ def fold(expression: ex.Expression, values: Mapping[str, Value], *, pieces: bool
         case ex.Variable(type=Piece()) if pieces:
             return ex.Constant(expression.type, expression.name)
         case ex.Consult(source="value", arguments=()):
-            value = values.get(expression.name)
-            return inner(value.default) if value and value.default and not value.cases else None
+            if (name := expression.name) not in known:
+                value = values.get(name)
+                known[name] = inner(value.default) if value and value.default and not value.cases else None
+            return known[name]
         case ex.Fit() if folded := inner(expression.subject):
             return evolve(folded, type=expression.type)
         case ex.Apply(function="point" | "set"):

@@ -8,9 +8,9 @@ import zlib
 from typing import NoReturn
 from xml.parsers import expat
 
+from ruledsl import limits
 from ruledsl.model.text import Image
 
-MAX_PIXELS = 40_000_000
 _DOTS_PER_INCH = 150  # of a PNG or JPEG, when the author gives no width
 _MILLIMETRES = {"mm": 1.0, "cm": 10.0, "in": 25.4, "pt": 25.4 / 72, "pc": 25.4 / 6, "px": 25.4 / 96, "": 25.4 / 96}
 
@@ -39,8 +39,8 @@ def image(data: bytes) -> Image:
 
 
 def _printed_width(across: int, down: int) -> int:
-    if not 0 < across * down <= MAX_PIXELS:
-        raise Unfit(f"has {across} by {down} pixels, and the limit is {MAX_PIXELS // 1_000_000} million in all")
+    if not 0 < across * down <= limits.PIXELS:
+        raise Unfit(f"has {across} by {down} pixels, and the limit is {limits.PIXELS // 1_000_000} million in all")
     return max(1, round(across * 25.4 / _DOTS_PER_INCH))
 
 

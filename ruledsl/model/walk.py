@@ -44,5 +44,16 @@ def rewritten(root: Any, change: Callable[[Any], Any]) -> Any:
     )
 
 
+def children(node: object) -> Iterator[object]:
+    """The nodes that `node` holds itself, in any order."""
+    node_class: type = type(node)
+    pending = [getattr(node, name) for name in _children(node_class)]
+    while pending:
+        if isinstance(child := pending.pop(), tuple | list):
+            pending += child
+        elif _children(node_class := type(child)):
+            yield child
+
+
 def find(root: object, node_class: type[T]) -> list[T]:
     return [node for node in walk(root) if isinstance(node, node_class)]

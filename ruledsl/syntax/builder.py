@@ -8,12 +8,11 @@ from typing import Any
 import lark
 from attrs import evolve, frozen
 
+from ruledsl import limits
 from ruledsl.diagnostics import Problem, Source, Span
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import lines, terms
 from ruledsl.syntax.terms import Expression, Name
-
-MAX_NESTING = 60
 
 # The rules whose children are their node's fields, in order.
 _PLAIN: dict[str, Callable[..., object]] = {
@@ -122,7 +121,7 @@ class Builder:
 
     def build(self, tree: lark.Tree[str], depth: int = 0) -> Any:
         span = Span(self.source, getattr(tree.meta, "start_pos", 0), getattr(tree.meta, "end_pos", 0))
-        if depth > MAX_NESTING:
+        if depth > limits.NESTING:
             raise Problem("too-large", "This is nested too deeply.", span, "Name a part of it with `let` or `value`.")
         children = [self.build(child, depth + 1) if isinstance(child, lark.Tree) else child for child in tree.children]
         rule = str(tree.data)

@@ -28,7 +28,7 @@ def outline(ruleset):
 
 def test_one_track_is_a_whole_ruleset():
     ruleset = checked(BUNKER)
-    assert ruleset.kinds.lineage("bunker") == ["bunker", "structure"]
+    assert ruleset.kinds.lineage("bunker") == ("bunker", "structure")
     ((count, changes),) = ruleset.tracks["bunker"].steps
     assert count == 6
     assert [(each.attribute.name, each.value.value) for each in changes] == [

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from attrs import evolve
 
+from ruledsl import limits
 from ruledsl.diagnostics import Problem, Span
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
@@ -11,9 +12,6 @@ from ruledsl.model.check.conversion import required
 from ruledsl.model.check.scope import Scope
 from ruledsl.model.constants import number_of
 from ruledsl.syntax import terms
-
-MAX_SIDES = 1000
-MAX_DICE = 10_000
 
 
 def permit(scope: Scope, span: Span) -> None:
@@ -30,8 +28,8 @@ def permitted(scope: Scope, use: ex.Expression, span: Span) -> ex.Expression:
 
 
 def numbered(sides: int, span: Span) -> ty.Die:
-    if not 2 <= sides <= MAX_SIDES:
-        raise Problem("bad-dice", f"No die has {sides} sides.", span, f"A die has from 2 to {MAX_SIDES}.")
+    if not 2 <= sides <= limits.SIDES:
+        raise Problem("bad-dice", f"No die has {sides} sides.", span, f"A die has from 2 to {limits.SIDES}.")
     return ty.Die(f"d{sides}", tuple(range(1, sides + 1)), ty.Number(low=1, high=sides))
 
 
@@ -40,8 +38,8 @@ def roll(scope: Scope, die: ty.Die, count: terms.Expression | None, span: Span) 
     if count is None:
         return ex.Roll(die.face, die, None)
     number = required(scope, count, ty.WHOLE)
-    if (number_of(number) or 0) > MAX_DICE:
-        raise Problem("bad-dice", "These are too many dice.", span, f"One action can roll {MAX_DICE:,}.")
+    if (number_of(number) or 0) > limits.DICE:
+        raise Problem("bad-dice", "These are too many dice.", span, f"One action can roll {limits.DICE:,}.")
     return ex.Roll(ty.Pool(die), die, number)
 
 

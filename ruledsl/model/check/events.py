@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
+from ruledsl import limits
 from ruledsl.diagnostics import Problem
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
@@ -20,8 +21,6 @@ from ruledsl.model.constants import number_of
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Cost, Event, Limit
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import lines, terms
-
-MAX_CHOICES = 1000
 
 
 def declare_event(symbols: Symbols, node: dc.Event) -> None:
@@ -129,5 +128,5 @@ def _check_duties(event: Event) -> None:
 
 def is_finite(type: ty.Type) -> bool:
     if isinstance(type, ty.Number):
-        return type.whole and type.low is not None and type.high is not None and type.high - type.low < MAX_CHOICES
+        return type.whole and type.low is not None and type.high is not None and type.high - type.low < limits.CHOICES
     return isinstance(type, ty.Piece | ty.Enumeration | ty.Hex | ty.YesNo)

@@ -6,6 +6,7 @@ from typing import assert_never
 
 from attrs import Factory, define
 
+from ruledsl import limits
 from ruledsl.diagnostics import AlreadyReported, Problem, Span, suggestion
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
@@ -23,8 +24,6 @@ from ruledsl.model.walk import find
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import lines, terms
 
-MAX_TIMES = 1000
-
 
 @define
 class Examples:
@@ -41,7 +40,7 @@ class Examples:
         if node.base:
             with self.symbols.declaring(node.title.text):
                 base = self._base(node.base)
-            script = _Script(node.title.text, base.scope, list(base.steps), list(base.spans))
+            script = _Script(node.title.text, base.scope, list(base.steps), list(base.spans), base.chain + 1)
         for name, kind in node.pieces:
             script.scope = script.scope.bind(name.text, ex.Variable(ty.Piece((kind,)), name.text))
         own = len(script.steps)
@@ -55,6 +54,9 @@ class Examples:
 
     def _base(self, title: terms.Text) -> _Script:
         key = terms.name_key(title.text)
+        if key in self._scripts and self._scripts[key].chain >= limits.CHAIN:
+            message = f"More than {limits.CHAIN} examples follow on from each other here."
+            raise Problem("too-large", message, title.span, "Start this one afresh, with its own `given` lines.")
         if key in self._scripts:
             return self._scripts[key]
         if key in self.symbols.broken:
@@ -69,6 +71,7 @@ class _Script:
     scope: Scope
     steps: list[ck.Step] = Factory(list)
     spans: list[Span] = Factory(list)
+    chain: int = 1
 
     def read(self, example: dc.Example) -> None:
         for index, node in enumerate(example.body):
@@ -189,9 +192,9 @@ class _Script:
                 name.span,
                 "Do an action that leads to it.",
             )
-        if not 1 <= node.times <= MAX_TIMES:
+        if not 1 <= node.times <= limits.TIMES:
             raise Problem(
-                "out-of-range", "An action cannot be done so many times.", node.span, f"Use 1 to {MAX_TIMES}."
+                "out-of-range", "An action cannot be done so many times.", node.span, f"Use 1 to {limits.TIMES}."
             )
         (action,) = actions_named(self.scope.symbols, (name,))
         faces = []

@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 
 from attrs import Factory, define, frozen
 
+from ruledsl import limits
 from ruledsl.diagnostics import Problem
 from ruledsl.model import types as ty
 from ruledsl.model.check import precedence
@@ -74,7 +75,9 @@ class Filing:
                 self.overrides[rule.name.text] = tuple(dict.fromkeys(map(self.rule_named, rule.overrides)))
         order = None
         with symbols.report.recover():
-            order = precedence.weakest_first(symbols, self.overrides, "overrides")
+            ranked = precedence.weakest_first(symbols, self.overrides, "overrides")
+            precedence.check_chains(symbols, ranked, self.overrides)
+            order = ranked
         if order is None:
             self.overrides = dict.fromkeys(self.overrides, ())
         self.strength = {name: position for position, name in enumerate(order or self.overrides)}
@@ -82,8 +85,14 @@ class Filing:
             if name in by_name:
                 self._file(by_name[name])
         printed = {rule.name.text: position for position, rule in enumerate(rules)}
-        for found in self.by_subject.values():
+        for (_, subject), found in self.by_subject.items():
             found.sort(key=lambda line: printed[line.rule])
+            if len(found) > limits.RIVALS:
+                message = f"More than {limits.RIVALS} lines of rules are about `{subject}`."
+                symbols.report.error(
+                    "too-large", message, found[limits.RIVALS].node.span, "Put the cases in a `table`."
+                )
+                found.clear()
 
     def rule_named(self, name: terms.Name) -> str:
         if found := self.symbols.cited.get(name, "rule", "track"):

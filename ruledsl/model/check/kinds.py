@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from attrs import evolve
 
+from ruledsl import limits
 from ruledsl.diagnostics import AlreadyReported, Problem
 from ruledsl.english import plural
 from ruledsl.model import expressions as ex
@@ -17,8 +18,6 @@ from ruledsl.model.check.symbols import Namespace, Symbols
 from ruledsl.model.ruleset import Kind, Roster
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import terms
-
-MAX_LINEAGE = 30
 
 
 def profile_kinds(symbols: Symbols, node: dc.Profiles) -> Iterator[dc.Kind]:
@@ -70,8 +69,8 @@ def in_order(symbols: Symbols, nodes: Sequence[dc.Kind]) -> list[dc.Kind]:
                     symbols.unknown(
                         parent, "kind", symbols.types.names("kind"), f"Declare it with `kind {parent.text}`."
                     )
-                if len(chain) >= MAX_LINEAGE:
-                    hint = f"Keep it to {MAX_LINEAGE} levels."
+                if len(chain) >= limits.CHAIN:
+                    hint = f"Keep it to {limits.CHAIN} levels."
                     raise Problem("too-large", "Too many kinds lie above this one.", node.name.span, hint)
                 if by_key[parent.key] in chain:
                     loop = " → ".join([*(each.name.text for each in chain), parent.text])

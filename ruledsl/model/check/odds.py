@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from attrs import evolve
 
+from ruledsl import limits
 from ruledsl.diagnostics import Label, Problem, Span
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
@@ -15,12 +16,10 @@ from ruledsl.model.check import changes
 from ruledsl.model.check.conversion import condition, constant
 from ruledsl.model.check.quantities import as_number
 from ruledsl.model.check.scope import Scope
-from ruledsl.model.check.statements import MAX_ROUNDS
 from ruledsl.model.walk import find
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import lines, terms
 
-MAX_POINTS = 200
 L = TypeVar("L", bound=terms.Node)
 
 
@@ -55,9 +54,7 @@ def question(scope: Scope, node: dc.Example, example: ck.Example, own: int) -> c
                 case lines.Expect() | lines.ExpectRefusal() | lines.ExpectQuestion():
                     raise Problem("misplaced", "Odds expect nothing.", line.span, "Ask for its chance with `show`.")
                 case lines.Do(dice=(first, *_)):
-                    hint = (
-                        "Leave out `rolling`. To start after a known roll, start `from` an example that has it."
-                    )
+                    hint = "Leave out `rolling`. To start after a known roll, start `from` an example that has it."
                     raise Problem("misplaced", "Odds count every way that the dice can fall.", first.span, hint)
     if odds.sweep and odds.times[1:]:
         message, hint = "A table can vary one thing.", "Give one number of times, or leave this out."
@@ -105,7 +102,7 @@ def _showable(scope: Scope, node: terms.Expression) -> ex.Expression:
 
 def _times(scope: Scope, line: lines.Rounds) -> Iterator[int]:
     for _, point in _points(line.times, line.span):
-        times = constant(scope, point, ty.Number(low=1, high=MAX_ROUNDS)).value
+        times = constant(scope, point, ty.Number(low=1, high=limits.ROUNDS)).value
         assert isinstance(times, int)
         yield times
 
@@ -140,12 +137,12 @@ def _points(stretches: Sequence[lines.Stretch], span: Span) -> list[tuple[str, t
         if first > last or (own and own != unit):
             hint = "Write the lower end first, and both in one unit."
             raise Problem("out-of-range", "This range has nothing in it.", each.span, hint)
-        for number in range(first, min(last, first + MAX_POINTS) + 1):
+        for number in range(first, min(last, first + limits.ODDS_ROWS) + 1):
             size = terms.Quantity(each.span, str(abs(number)), unit)
             text = f"{number}{' ' * unit.text[0].isalpha()}{unit.text}" if unit else str(number)
             points.append((text, terms.Negative(each.span, size) if number < 0 else size))
-    if len(points) > MAX_POINTS:
-        raise Problem("too-large", "This table has too many rows.", span, f"It can have {MAX_POINTS}.")
+    if len(points) > limits.ODDS_ROWS:
+        raise Problem("too-large", "This table has too many rows.", span, f"It can have {limits.ODDS_ROWS}.")
     return points
 
 

@@ -8,9 +8,11 @@ from itertools import combinations
 
 from attrs import evolve
 
+from ruledsl import limits
 from ruledsl.diagnostics import Label, Problem
 from ruledsl.model.cases import Advance, Cancel, Case, React
 from ruledsl.model.check.symbols import Symbols
+from ruledsl.syntax.terms import name_key
 
 
 def reachable(start: str, edges: Mapping[str, Sequence[str]], within: Collection[str]) -> set[str]:
@@ -39,6 +41,16 @@ def weakest_first(symbols: Symbols, edges: Mapping[str, Sequence[str]], relation
         raise Problem("circular-precedence", message, spans[0], f"Remove one `{relation}`.", *others) from None
 
 
+def check_chains(symbols: Symbols, order: Sequence[str], overrides: Mapping[str, Sequence[str]]) -> None:
+    """`order` has the weakest rules first."""
+    lengths: dict[str, int] = {}
+    for rule in order:
+        lengths[rule] = 1 + max((lengths[loser] for loser in overrides[rule]), default=0)
+        if lengths[rule] > limits.CHAIN and (span := symbols.cited.entries[name_key(rule)].span):
+            message = f"`{rule}` ends a chain of more than {limits.CHAIN} rules that override each other."
+            raise Problem("too-large", message, span, "Join some of them, with `and` and `unless`.")
+
+
 def with_winners(cases: Sequence[Case], overrides: Mapping[str, Sequence[str]]) -> tuple[Case, ...]:
     """A result beats every rule under its own, however far down. A `cancel` beats only those that it names."""
     rules = {case.rule for case in cases}
@@ -47,6 +59,7 @@ def with_winners(cases: Sequence[Case], overrides: Mapping[str, Sequence[str]]) 
     for index, case in sorted(enumerate(cases), key=lambda pair: -len(below[pair[1].rule])):
         for loser in overrides[case.rule] if isinstance(case.outcome, Cancel) else below[case.rule]:
             winners.setdefault(loser, []).append(index)
+    _check_pairs(sum(len(winners.get(case.rule, ())) for case in cases), cases, "override each other")
     return tuple(evolve(case, beaten_by=tuple(winners.get(case.rule, ()))) for case in cases)
 
 
@@ -89,4 +102,13 @@ def clashes(symbols: Symbols, cases: Sequence[Case]) -> tuple[tuple[int, int], .
             return False  # a piece has only one of the tracks that share an action
         return prints[first].disturbs(prints[second]) or prints[second].disturbs(prints[first])
 
-    return tuple(pair for pair in combinations(prints, 2) if clash(*pair))
+    found = tuple(pair for pair in combinations(prints, 2) if clash(*pair))
+    _check_pairs(len(found), cases, "could clash")
+    return found
+
+
+def _check_pairs(count: int, cases: Sequence[Case], relation: str) -> None:
+    """The resolver has a test for each pair."""
+    if count > limits.PAIRS:
+        message = f"More than {limits.PAIRS:,} pairs of the lines about this {relation}."
+        raise Problem("too-large", message, cases[-1].span, "Join some of the rules, with `if` lines or a `table`.")

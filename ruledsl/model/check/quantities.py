@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from attrs import evolve
 
+from ruledsl import limits
 from ruledsl.diagnostics import Problem, Span
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
@@ -14,6 +15,7 @@ from ruledsl.model.check.symbols import Symbols
 from ruledsl.model.constants import fold, number_of
 from ruledsl.syntax import terms, vocabulary
 
+_TOO_LONG = 10**limits.WORKED_OUT_DIGITS
 MILLIMETRES_IN = {"in": Fraction(254, 10), "cm": Fraction(10), "mm": Fraction(1)}
 LENGTH_UNITS = {
     **dict.fromkeys(vocabulary.INCHES, "in"),
@@ -143,7 +145,12 @@ def arithmetic(scope: Scope, node: terms.Arithmetic) -> ex.Expression:
     if node.operator == "/" and number_of(right) == 0:
         raise Problem("division-by-zero", "This divides by 0.", node.span, "Divide by another number.")
     type = ty.unless_absent(ty.Number(unit, whole), left.type, right.type)
-    return ex.Arithmetic(type, left, node.operator, right)
+    result = ex.Arithmetic(type, left, node.operator, right)
+    number = number_of(fold(result, scope.symbols.values)) or 0
+    if max(abs(number.numerator), number.denominator) >= _TOO_LONG:
+        message = f"This comes to a number of more than {limits.WORKED_OUT_DIGITS} digits."
+        raise Problem("too-large", message, node.span, "Use smaller numbers, or round a part of it.")
+    return result
 
 
 def negative(scope: Scope, node: terms.Negative) -> ex.Expression:

@@ -216,8 +216,10 @@ class _Checker:
             with symbols.report.recover():
                 events.complete_event(self.contests, event, nodes.get(name), reactions.get(name, ()))
         symbols.footprints.forget()
-        for name, event in symbols.events.items():
-            symbols.events[name] = evolve(event, clashes=precedence.clashes(symbols, event.reactions))
+        with symbols.report.recover():
+            for name, event in symbols.events.items():
+                symbols.measure(name)
+                symbols.events[name] = evolve(event, clashes=precedence.clashes(symbols, event.reactions))
 
     def _check_the_rest(self) -> None:
         symbols = self.symbols

@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from attrs import evolve, field, frozen
 
+from ruledsl import limits
 from ruledsl.diagnostics import AlreadyReported, Problem
 from ruledsl.model import expressions as ex
+from ruledsl.model.check import extent
 from ruledsl.model.check.symbols import Symbols
 from ruledsl.model.ruleset import Parameter
 from ruledsl.model.types import Exact, Maybe, Piece, Type, YesNo, present
@@ -31,10 +33,17 @@ class Scope:
     rolled: Mapping[ex.Expression, Ends] = field(factory=dict)
     may_roll: bool = False
     may_look_back: bool = False
+    branches: int = 0  # the `otherwise` lines that lead here
 
     def check(self, node: terms.Expression, expected: Type | None = None) -> ex.Expression:
         """Types `node`. `expected` only helps to read a name that could mean several things."""
-        return self.checker(self, node, expected)
+        if self.symbols.depth > limits.DEPTH:
+            raise extent.deep(node.span)
+        self.symbols.depth += 1
+        try:
+            return self.checker(self, node, expected)
+        finally:
+            self.symbols.depth -= 1
 
     def local(self, name: Name) -> ex.Expression | None:
         if name.key in self.locals and self.locals[name.key] is None:

@@ -9,6 +9,7 @@ from string import ascii_uppercase
 
 from attrs import evolve
 
+from ruledsl import limits
 from ruledsl.diagnostics import Label, Problem
 from ruledsl.english import plural
 from ruledsl.model import types as ty
@@ -20,8 +21,6 @@ from ruledsl.model.members import inline
 from ruledsl.model.ruleset import Glossary, Grid, Lengths
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import terms, vocabulary
-
-MAX_COLUMNS = MAX_ROWS = 99
 
 Setting = dc.Phases | dc.Sides | dc.Lengths | dc.Grid
 
@@ -55,11 +54,11 @@ def _grid(node: dc.Grid) -> Grid:
     if corners[0] and corners[1]:
         (left, top), (right, bottom) = corners[0].groups(), corners[1].groups()
         if left.isdecimal():
-            names = [f"{number:02}" for number in range(MAX_COLUMNS + 1)]
+            names = [f"{number:02}" for number in range(limits.GRID + 1)]
         else:
             names = [
                 "",
-                *islice((letter * times for times in count(1) for letter in ascii_uppercase), MAX_COLUMNS),
+                *islice((letter * times for times in count(1) for letter in ascii_uppercase), limits.GRID),
             ]
         rows = tuple(f"{row:0{len(top) if top[0] == '0' else 1}}" for row in range(int(top), int(bottom) + 1))
         if left in names and right in names[names.index(left) :] and rows:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import assert_never
 
 from attrs import evolve
 
+from ruledsl import limits
 from ruledsl.diagnostics import Problem, Span
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
@@ -21,7 +22,7 @@ from ruledsl.model.check.selections import select
 from ruledsl.model.check.symbols import Namespace
 from ruledsl.syntax import lines, terms
 
-MAX_ROUNDS = 10_000
+MAX_ROUNDS = limits.ROUNDS
 
 
 def body(scope: Scope, nodes: Sequence[lines.Statement]) -> st.Body:
@@ -29,7 +30,7 @@ def body(scope: Scope, nodes: Sequence[lines.Statement]) -> st.Body:
     index = 0
     while index < len(nodes):
         node = nodes[index]
-        following = takewhile(lambda line: isinstance(line, lines.Otherwise), nodes[index + 1 :])
+        following = takewhile(lambda line: isinstance(line, lines.Otherwise), islice(nodes, index + 1, None))
         others = [line for line in following if isinstance(line, lines.Otherwise)]
         others = others if isinstance(node, lines.Branch | lines.Pick | lines.Otherwise) else []
         index += 1 + len(others)
@@ -79,7 +80,7 @@ def _statement(scope: Scope, node: lines.Statement, others: Sequence[lines.Other
             return st.ForEach(query, body(inner, node.body))
         case lines.Repeat():
             times = required(scope, node.times, ty.WHOLE)
-            within_range(times, ty.Number(low=1, high=MAX_ROUNDS), node.times.span)
+            within_range(times, ty.Number(low=1, high=limits.ROUNDS), node.times.span)
             return st.Repeat(times, guard(scope, node.until), body(evolve(scope, rolled={}), node.body))
         case lines.Simultaneously():
             return st.Simultaneously(body(scope, node.body))
@@ -138,6 +139,10 @@ def _otherwise(scope: Scope, others: Sequence[lines.Otherwise]) -> st.Body:
     if not others:
         return ()
     first, *rest = others
+    if scope.branches >= limits.BRANCHES:
+        message = f"More than {limits.BRANCHES} `otherwise` lines lead here."
+        raise Problem("too-large", message, first.span, "Put the cases in a `table`.")
+    scope = evolve(scope, branches=scope.branches + 1)
     if first.condition:
         return (_branch(scope, first.condition, first.body, rest),)
     return body(scope, first.body) + body(scope, rest)  # any that remain are reported as strays

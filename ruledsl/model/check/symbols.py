@@ -8,8 +8,10 @@ from typing import NoReturn, TypeVar
 
 from attrs import Factory, define, field
 
+from ruledsl import limits
 from ruledsl.diagnostics import AlreadyReported, Label, Problem, Report, Span, suggestion
 from ruledsl.english import with_article
+from ruledsl.model.check import extent
 from ruledsl.model.check.pictures import Gallery
 from ruledsl.model.footprint import Footprints
 from ruledsl.model.ruleset import Clock, Event, Fact, Grid, Kind, Kinds, Lengths, Table, Track, Value
@@ -18,8 +20,6 @@ from ruledsl.syntax.slips import slip_in
 from ruledsl.syntax.terms import Name, name_key
 
 T = TypeVar("T")
-
-MAX_VALUE_DEPTH = 30
 
 
 @define
@@ -63,6 +63,7 @@ class Symbols:
     A value or table is checked when it is first used, by its entry in `pending`, so that its type is known.
     `inline` has the enumerations that are declared in passing, by place.
     `broken` has the keys of names whose declaration failed.
+    `depth` counts the expressions that are being checked, one within another.
     """
 
     report: Report
@@ -86,7 +87,9 @@ class Symbols:
     events: dict[str, Event] = Factory(dict)
     tracks: dict[str, Track] = Factory(dict)
     pending: dict[str, Callable[[], None]] = Factory(dict)
+    depth: int = 0
     _settling: list[str] = Factory(list)
+    _extents: extent.Extents = Factory(lambda self: extent.Extents(self._declared), takes_self=True)
     kinds: Kinds = field(init=False, default=Factory(lambda self: Kinds(self.kinds_by_name), takes_self=True))
     footprints: Footprints = field(
         init=False,
@@ -108,16 +111,10 @@ class Symbols:
             loop = " → ".join([*self._settling[self._settling.index(name) :], name])
             hint = "Work one of them out from attributes, or from another value."
             raise Problem("circular-value", f"`{name}` is defined by way of itself: {loop}.", use, hint)
-        if check := self.pending.pop(name, None):
-            if len(self._settling) >= MAX_VALUE_DEPTH:
-                self.pending[name] = check
-                raise Problem(
-                    "too-large",
-                    "Too many values build on each other here.",
-                    use,
-                    "Declare the simplest first.",
-                )
-            self._run(name, check)
+        if name in self.pending and len(self._settling) >= limits.CHAIN:
+            raise extent.long_chain(self._settling[0], use)
+        if name in self.pending:
+            self._run(name, self.pending.pop(name))
         if name not in among:
             raise AlreadyReported
         return among[name]
@@ -131,7 +128,23 @@ class Symbols:
         self._settling.append(name)
         with self.report.recover():
             check()
+            self.measure(name)
         self._settling.pop()
+
+    def measure(self, name: str) -> None:
+        """A value or table that reaches too far is dropped, so that nothing follows it."""
+        declared = self.cited.entries.get(name_key(name))
+        cases = self.events[name].reactions if name in self.events else ()
+        try:
+            if span := (declared and declared.span) or (cases[0].span if cases else None):
+                self._extents.check(name, span)
+        except Problem:
+            self.values.pop(name, None)
+            self.tables.pop(name, None)
+            raise
+
+    def _declared(self, name: str) -> object:
+        return self.values.get(name) or self.tables.get(name) or self.events.get(name) or self.tracks.get(name)
 
     def kind(self, name: Name) -> Kind:
         found = self.types.get(name, "kind")
@@ -148,7 +161,7 @@ class Symbols:
 
     def unknown(self, name: Name, sought: str, candidates: Iterable[str], advice: str) -> NoReturn:
         """Fails because `name` is no `sought`, and says what it is instead if it is anything."""
-        if name.key in self.broken:
+        if name.key in self.broken or self.report.is_full:
             raise AlreadyReported
         other = self.cited.entries.get(name.key)
         if not other or (other.sort == "track" and sought != "track"):  # the author thinks of the track's kind

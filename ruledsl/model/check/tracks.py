@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from attrs import evolve, frozen
 
+from ruledsl import limits
 from ruledsl.diagnostics import Problem
 from ruledsl.english import plural, singular
 from ruledsl.model import expressions as ex
@@ -57,6 +58,9 @@ def _check_steps(symbols: Symbols, node: dc.Track, counter: str) -> None:
         if later.count <= earlier.count:
             raise Problem("bad-track", "The steps of a track must count upwards.", later.span, "Put them in order.")
     last = node.steps[-1]
+    if last.count > limits.ROUNDS:
+        hint = f"It can have {limits.ROUNDS:,} steps. For a larger store, use an attribute with a range."
+        raise Problem("too-large", "This track is too long.", last.span, hint)
     if last.count != node.reserve + 1:
         word = last.action.text
         message = f"A reserve of {node.reserve} runs out at {word} {node.reserve + 1}, not at {word} {last.count}."
