@@ -81,8 +81,9 @@ class Umpire:
         elif command:
             COMMANDS[command[0]].run(self, command[1])
         elif line and not line.startswith("#"):
-            advice = suggestion(line.split(",")[0], [*self.actions, *COMMANDS], "Type `help`.")
-            raise Slip(f"`{line}` starts with no action or command. {advice}")
+            starts = (" ".join(line.split()[:count]) for count in (3, 2, 1))
+            guesses = (suggestion(start, [*self.actions, *COMMANDS], "") for start in starts)
+            raise Slip(f"`{line}` starts with no action or command. {next(filter(None, guesses), 'Type `help`.')}")
 
     @property
     def actions(self) -> dict[str, tuple[Parameter, ...]]:

@@ -192,7 +192,7 @@ def test_at_a_terminal_tab_completes_and_leaving_offers_to_save(tmp_path):
     (tmp_path / "raid.rules").write_text(RAID, encoding="utf-8")
     umpire = start(tmp_path, "play", "raid.rules", "--example", "Two boats", PROMPT_TOOLKIT_NO_CPR="1")
     umpire.expect("turn 1, red>")
-    for keys, completed in (("sha\t", "re"), (" ol\t", "crow"), ("\r", "from 4 to 1")):
+    for keys, completed in (("sha", "share"), ("\t ol", "old crow"), ("\t\r", "from 4 to 1")):
         umpire.send(keys)
         umpire.expect(completed)
     for prompt, keys in (("red>", "\x04"), ("Save the game first", "yes\r"), ("which file", "kept.json\r")):
