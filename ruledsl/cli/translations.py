@@ -9,10 +9,10 @@ from pathlib import Path
 import click
 from babel import Locale, UnknownLocaleError
 
-from ruledsl.cli import files
+from ruledsl import limits
 from ruledsl.cli.output import Output
+from ruledsl.cli.reading import data_of
 from ruledsl.diagnostics import Report
-from ruledsl.model.assemble import Unreadable
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.pipeline import Compiled
 from ruledsl.translation import catalog, faults, stock
@@ -69,19 +69,11 @@ def catalogs(made: Compiled, code: str, output: Output) -> dict[str, Catalog] | 
     """Those of `paths` that exist. None if one has errors, which are reported."""
     found, report = {}, Report()
     for path in (each for each in paths(made, code) if Path(each).exists()):
-        if parsed := catalog.parse(catalog.decode(path, _bytes(path)), report):
+        if parsed := catalog.parse(catalog.decode(path, data_of(path, limits.TRANSLATION_BYTES)), report):
             faults.check(parsed, Locale.parse(code), report)
             found[path] = parsed
     output.diagnose(report.diagnostics)
     return None if report.failed else found
-
-
-def _bytes(path: str) -> bytes:
-    if not Path(path).is_file():
-        raise Unreadable(f"`{path}` is not a file.")
-    if Path(path).stat().st_size > files.MAX_FILE_BYTES:
-        raise Unreadable(f"`{path}` is larger than {files.MAX_FILE_BYTES // 1_000_000} MB, the limit for one file.")
-    return Path(path).read_bytes()
 
 
 @contextmanager

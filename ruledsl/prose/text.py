@@ -30,9 +30,9 @@ class Numeral:
         return -size if self.figures.startswith("-") else size
 
 
-# Units that no measure can be called.
-TIMES = "×"
-ORDINAL = "№"
+# Units that no measure can be called. Catalogs store them.
+TIMES = "(times)"
+ORDINAL = "(ordinal)"
 
 
 def whole(number: int) -> Numeral:

@@ -63,7 +63,8 @@ def errors(entry: Entry) -> Iterator[tuple[str, str]]:
         yield str(error), "A choice is written like `{1, plural, one {# day} other {# days}}`."
         return
     needed, has = {each.name for each in original}, {each.name for each in translated}
-    known = sorted({*needed, *Stamp.of(entry.context).places})
+    stamp = Stamp.of(entry.context)
+    known = sorted({*needed, *stamp.places})
     for name in sorted(has.difference(known)):
         hint = f"Use {quoted(f'{{{each}}}' for each in known)}." if known else "Write `\\\\{` for a brace that is text."
         yield f"`{{{name}}}` is no placeholder of this message.", suggestion(name, known, hint)
@@ -72,8 +73,10 @@ def errors(entry: Entry) -> Iterator[tuple[str, str]]:
             f"The translation leaves out {quoted(f'{{{each}}}' for each in missing)}.",
             "Keep every placeholder as it is.",
         )
-    for name in (each.name for each in translated if each.style and each.name.startswith("#")):
-        yield f"`{{{name}}}` is the number of a rule, and has no forms.", f"Write only `{{{name}}}`."
+    has_arguments = stamp.key.endswith((", told", ", question", ", result"))
+    for name in (each.name for each in translated if each.style):
+        if name.startswith("#") or (has_arguments and not name.isdecimal()):
+            yield f"`{{{name}}}` is not a number that can be reworded.", f"Write only `{{{name}}}`."
 
 
 def _missing_forms(locale: Locale, given: Collection[str]) -> list[str]:

@@ -35,6 +35,7 @@ from ruledsl.proving.runs import Run
 
 # What the checker works out or other entries bring, and what only says where a thing was written.
 _UNSAID = {"type", "span", "spans", "beaten_by", "clashes", "bans", "duties", "reactions", "cases", "cells", "headings"}
+_STEPS = {"event", "override", "value", "change", "roll", "answer", "draw", "create", "remove", "clock", "win"}
 _OF_A_STEP = {"step", "event", "args", "piece", "attribute", "from", "to", "until", "rule", "by", "value", "result"}
 _OF_A_STEP |= {"faces", "answer", "drawn", "winner", "turn", "side", "phase"}
 _SORTS = {rs.Kind: "kind", rs.Value: "value", rs.Fact: "fact", rs.Table: "table", rs.Track: "track", rs.Rule: "rule"}
@@ -59,7 +60,11 @@ def meaning(scope: Scope, subject: object, part: str) -> Meaning:
     if node is not entry:
         shape.append(_signature(entry))
     if not is_worded:
-        shape += [reader.asides, *_surroundings(scope, node), *(_mentioned(scope, name) for name in sorted(reader.names))]
+        shape += [
+            reader.asides,
+            *_surroundings(scope, node),
+            *(_mentioned(scope, name) for name in sorted(reader.names)),
+        ]
     digest = hashlib.sha256(json.dumps(shape, sort_keys=True, default=str).encode()).hexdigest()[:10]
     return Meaning(_key(entry) + (f", {part}" if part else ""), digest, tuple(reader.figures), is_worded)
 
@@ -118,8 +123,8 @@ class _Reader:
                 return self.read(node.subject)
             case ex.Constant() if number_of(node) is not None:
                 return self._figure(amounts.numeral(self.scope, node))
-            case ex.Apply(function="total", arguments=(ex.Roll() as roll,)):
-                return self.read(roll)
+            case ex.Apply(function="total", arguments=(pool,)) if isinstance(pool.type, ty.Pool):
+                return self.read(pool)
             case ex.Roll() if dice.is_numbered(node.die) and (count := number_of(node.count) if node.count else 1):
                 self._figure(Numeral(f"{count}{node.die.name}", str(count), node.die.name))
                 return "dice"
@@ -177,10 +182,12 @@ def _fields(sort: type) -> list[tuple[str, object]]:
 
 
 def _sort(type: ty.Type) -> object:
-    """A type without its numbers."""
+    """A type without its numbers, so one die is like several."""
     match type:
         case ty.Number():
             return [type.unit, type.wraps]
+        case ty.Pool():
+            return _sort(type.die.face)
         case ty.Enumeration():
             return [type.name, type.members, type.ordered]
         case ty.Piece():
@@ -240,7 +247,7 @@ def _run(scope: Scope, run: Run) -> object:
     def outcome(result: Mapping[str, object]) -> object:
         steps, reasons = result["steps"], result.get("reasons", [])
         assert isinstance(steps, list) and isinstance(reasons, list)
-        told = [{key: step[key] for key in _OF_A_STEP.intersection(step)} for step in steps]
+        told = [{key: step[key] for key in _OF_A_STEP.intersection(step)} for step in steps if step["step"] in _STEPS]
         return [result["status"], told, [reason["rule"] for reason in reasons]]
 
     ruleset, reader = scope.ruleset, _Reader(scope)
@@ -251,4 +258,11 @@ def _run(scope: Scope, run: Run) -> object:
     wording += [reader.read(attribute) for kind in ruleset.kinds for attribute in kind.attributes]
     printed = (entry for chapter in ruleset.chapters if chapter.printed for entry in chapter.entries)
     titles = [entry.title for entry in printed if isinstance(entry, Example)]
-    return [played, bool(run.failure), wording, reader.asides, titles, [[each.figures, each.unit] for each in reader.figures]]
+    return [
+        played,
+        bool(run.failure),
+        wording,
+        reader.asides,
+        titles,
+        [[each.figures, each.unit] for each in reader.figures],
+    ]

@@ -3,7 +3,7 @@
 The context of a generated passage records what it meant, the numbers that its placeholders stood for, and the
 numbers of the rule if those were any others:
 
-    msgctxt "track wall @5be1c07a93 [5; 6 №]"
+    msgctxt "track wall @5be1c07a93 [5; 6 (ordinal)]"
     msgid "A wall withstands {1} blows. On the {2} blow it falls."
 
 While the English is the same, the placeholders are filled in order. The English also changes when a number goes from
@@ -107,13 +107,19 @@ def numbers(wanted: Wanted, then: Stamp, english: str, used: Collection[str]) ->
     if then.digest != now.digest or len(then.figures) != len(now.figures):
         return None
     pairs = [(_spelled(old), new) for old, new in zip(then.figures, now.figures, strict=True)]
-    changed = [new for old, new in pairs if old != _spelled(new)]
+    changed = {(old.lstrip("-"), _size(new)) for old, new in pairs if old != _spelled(new)}
     for name in unsettled:
-        was = then.places[name]
+        if not (was := then.places.get(name)):
+            return None
         heirs = {_spelled(new): new for old, new in pairs if old == _spelled(was)}
         # Equal numbers that have parted cannot be told apart, nor can one that was worked out be worked out again.
         if len(heirs) > 1 or (changed and not heirs):
             return None
         found[name] = next(iter(heirs.values()), was)
-    told = {_spelled(each).lstrip("-") for name, each in found.items() if name in used}
-    return found if all(_spelled(each).lstrip("-") in told for each in changed) else None
+    told = {(_size(was), _size(found[name])) for name, was in then.places.items() if name in used}
+    return found if changed <= told else None
+
+
+def _size(numeral: Numeral) -> str:
+    """A sign is part of the digest, and a sentence may give it in words."""
+    return _spelled(numeral).lstrip("-")

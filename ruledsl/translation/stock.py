@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator
+from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 
@@ -13,7 +15,8 @@ from ruledsl.diagnostics import Report
 from ruledsl.translation import catalog
 from ruledsl.translation.catalog import Catalog
 
-_CALLS = ("stock", "label", "pattern")
+_LITERAL = r"""(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')"""
+_CALL = re.compile(rf"\.(?:stock|label|pattern)\(\s*({_LITERAL}),\s*((?:{_LITERAL}\s*)+)[,)]")
 
 
 def spellings(locale: Locale) -> list[str]:
@@ -21,6 +24,7 @@ def spellings(locale: Locale) -> list[str]:
     return list(dict.fromkeys((str(locale), locale.language)))
 
 
+@cache
 def shipped(locale: Locale) -> list[Catalog]:
     found = []
     for code in spellings(locale):
@@ -31,15 +35,14 @@ def shipped(locale: Locale) -> list[Catalog]:
     return found
 
 
-def phrases() -> Iterator[tuple[str, str]]:
+@cache
+def phrases() -> list[tuple[str, str]]:
     """Each context with its English. As gettext does, this reads them from the calls in the source."""
+    found = []
     for file in _sources(files("ruledsl")):
-        text = file.read_text(encoding="utf-8")
-        calls = ast.walk(ast.parse(text)) if any(f".{name}(" in text for name in _CALLS) else ()
-        for node in sorted((each for each in calls if isinstance(each, ast.Call)), key=lambda each: each.lineno):
-            match node:
-                case ast.Call(ast.Attribute(attr=name), [ast.Constant(str(key)), ast.Constant(str(english))]):
-                    yield from [(f"stock {key}", english)] if name in _CALLS else []
+        for call in _CALL.finditer(file.read_text(encoding="utf-8")):
+            found.append((f"stock {ast.literal_eval(call[1])}", ast.literal_eval(f"({call[2]})")))
+    return found
 
 
 def _sources(folder: Traversable) -> Iterator[Traversable]:

@@ -90,6 +90,9 @@ class Translator(Voice):
                 self._is_by_model |= is_by_model and wanted.sort != "stock"
                 return entry.text, filling
         self.requests.setdefault(wanted, evolve(request, nearest=known[0][0] if known else None))
+        # Its translation will need the words for its units.
+        for numeral in filter(None, (*map(number_in, wanted.filling.values()), *wanted.stamp.places.values())):
+            self.amount(numeral)
         return None
 
     def _line(self, wanted: Wanted) -> Phrase | None:
