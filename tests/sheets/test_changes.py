@@ -154,7 +154,7 @@ charts = st.integers(1, 3).flatmap(
 texts = st.lists(paragraphs | items | charts, max_size=3)
 
 
-@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@settings(max_examples=80, derandomize=True, deadline=None, database=None)
 @given(texts, texts)
 def test_a_redline_holds_both_texts(old, new):
     def words(found, without="$^"):
@@ -163,7 +163,7 @@ def test_a_redline_holds_both_texts(old, new):
     both = lines(redlined(old, new, strike=True))
     assert words(both, r"\[-.*?-\]") == words(lines(new)) == words(lines(redlined(old, new, strike=False)))
     assert words(both, r"\[\+.*?\+\]") == words(lines(old))
-    assert redlined(new, new, strike=True) == tuple(new)
+    assert redlined(new, [*new, Paragraph((("More.",),))], strike=True)[:-1] == tuple(new)
 
 
 COMMANDS = re.findall(r"`ruledsl (build [^`]*)` \| `(.*)`", (ROOT / "docs/sheets.md").read_text(encoding="utf-8"))

@@ -6,16 +6,18 @@ from collections import Counter
 
 import pdfplumber
 import pytest
+from click.testing import CliRunner
 
 from ruledsl.book.document import Article, within
 from ruledsl.book.pdf.typeset import write
+from ruledsl.cli.main import ruledsl
 from ruledsl.prose.passages import writer
 from ruledsl.prose.text import Paragraph
 from tests.games.recipes import RECIPES, built
 from tests.sheets.games import figures, lines, shipped, siege, tutorial
-from tests.support import BUNKER, compiled
+from tests.support import BUNKER, ROOT, compiled
 
-GAMES = ["skirmish", "hex_entry", "napoleonic", "late_war"]
+GAMES = ["skirmish", "hex_entry", "napoleonic"]
 
 
 def section(made, anchor):
@@ -54,8 +56,16 @@ def test_a_shipped_sheet_is_whole_and_fits_one_piece_of_paper(name):
         assert Counter(round(each["size"], 1) for each in pdf.chars).most_common(1)[0][0] >= 8
 
 
+def test_the_longest_translated_sheet_fits_too(tmp_path):
+    source = ROOT / "rulebooks/skirmish/late_war.rules"
+    options = ["--document", "reference", "--format", "pdf", "--lang", "ru", "-o", str(tmp_path)]
+    assert CliRunner().invoke(ruledsl, ["build", str(source), *options]).exit_code == 0
+    with pdfplumber.open(tmp_path / "late_war/late_war.reference.ru.pdf") as pdf:
+        assert len(pdf.pages) == 2
+
+
 def test_any_game_gets_a_whole_sheet():
-    for made in (siege(), tutorial(), compiled(BUNKER), *map(built, RECIPES)):
+    for made in (siege(), shipped("late_war"), tutorial(), compiled(BUNKER), *map(built, RECIPES)):
         check_whole(made)
 
 

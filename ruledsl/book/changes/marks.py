@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from attrs import evolve, frozen
 
@@ -46,11 +47,27 @@ def marked(old: Edition, new: Edition, book: Document, voice: Voice) -> Document
     return evolve(book, preface=preface, sections=tuple(sections), front=front)
 
 
-@frozen
+@frozen(slots=False)
 class _Marker:
     revisions: tuple[Revision, ...]
     earlier: Document
     voice: Voice
+
+    @cached_property
+    def _by_number(self) -> dict[str, Revision]:
+        return {each.new.number: each for each in self.revisions if each.new}
+
+    @cached_property
+    def _differing(self) -> list[Revision]:
+        return [each for each in self.revisions if each.change != "kept"]
+
+    @cached_property
+    def _articles(self) -> dict[str, Article]:
+        return {each.number: each for each in self.earlier.parts() if isinstance(each, Article)}
+
+    @cached_property
+    def _examples(self) -> dict[str, WorkedExample]:
+        return {each.title: each for each in self.earlier.parts() if isinstance(each, WorkedExample)}
 
     def section(self, english: Section, local: Section) -> tuple[Part, ...]:
         """A rule that is gone leaves its title where it would have stood."""
@@ -81,31 +98,29 @@ class _Marker:
                 yield shown
 
     def _stubs(self, chapter: str) -> Iterator[tuple[str, Marked]]:
-        for old in (each.old for each in self.revisions if each.change == "removed"):
+        for old in (each.old for each in self._differing if each.change == "removed"):
             if old and old.chapter and old.chapter.title == chapter:
                 yield from ((old.number, stub) for stub in removed(self.voice, old, quoted=False))
 
     def _article(self, english: Article, local: Article) -> Part:
         """One that only quotes a new number, or points to a new rule, is underlined there but not flagged."""
-        revision = next(each for each in self.revisions if each.new and each.new.number == english.number)
+        revision = self._by_number[english.number]
         if not revision.old:
             return Marked("added", (local,))
-        number = revision.old.number
-        before = next(each for each in self.earlier.parts() if isinstance(each, Article) and each.number == number)
+        before = self._articles[revision.old.number]
         article = evolve(local, body=self._underlined(before.body, english.body, local.body))
         return article if revision.change == "kept" else Marked("changed", (article,))
 
     def _example(self, english: WorkedExample, local: WorkedExample) -> Part:
-        examples = (each for each in self.earlier.parts() if isinstance(each, WorkedExample))
-        if not (before := next((each for each in examples if each.title == english.title), None)):
+        if not (before := self._examples.get(english.title)):
             return Marked("added", (local,))
         if not any(map(is_marked, phrases(redlined(before.body, english.body, strike=True)))):
             return local
         return Marked("changed", (evolve(local, body=self._underlined(before.body, english.body, local.body)),))
 
     def _remark(self, english: Part, local: Part) -> Part:
-        for each in self.revisions:
-            if each.change != "kept" and each.new and not each.new.number and each.new.body == (english,):
+        for each in self._differing:
+            if each.new and not each.new.number and each.new.body == (english,):
                 if each.old:
                     return Marked("changed", self._underlined(each.old.body, (english,), (local,)))
                 return Marked("added", (local,))

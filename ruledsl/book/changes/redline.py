@@ -28,7 +28,7 @@ _LIST_JOINTS = ({",", "and"}, {",", "or"})  # one gives way to the other when a 
 
 def redlined(old: Sequence[Part], new: Sequence[P], *, strike: bool) -> tuple[P, ...]:
     """With `strike`, what has gone is struck through. Without it, the result has the shape of `new`."""
-    return _Pen(strike).parts(old, new)
+    return tuple(new) if old == new else _Pen(strike).parts(old, new)
 
 
 def carried(marks: Sequence[Part], translation: Sequence[P]) -> tuple[P, ...]:

@@ -10,12 +10,11 @@ from ruledsl.book import examples
 from ruledsl.book.document import Figure
 from ruledsl.book.pictures import journeys, paths, rings, tracks
 from ruledsl.book.pictures.canvas import Drawing
-from ruledsl.book.pictures.reaches import Measuring, Reach, lands, reaches
+from ruledsl.book.pictures.reaches import Measuring, Reach, lands, reaches, splashes
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
 from ruledsl.prose import terse
-from ruledsl.prose.numbering import Division
 from ruledsl.prose.passages import Writer
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Chart, Phrase, plain
@@ -68,8 +67,7 @@ def track(author: Writer, number: str, entry: rs.Track, width: float = WIDTH, co
 
 
 def targets(author: Writer) -> Iterator[Target]:
-    for division in author.numbering.divisions:
-        found = measured(author.scope.ruleset, division)
+    for found in measured(author):
         for unit in (ty.LENGTH, ty.HEXES):
             some = [each for each in found if each.unit == unit and not each.is_adjacency]
             ranges, blasts = (tuple(each for each in some if each.is_blast == wanted) for wanted in (False, True))
@@ -84,13 +82,16 @@ def targets(author: Writer) -> Iterator[Target]:
                     yield Target(found[drawn[-1]], *group)
 
 
-def measured(ruleset: rs.Ruleset, division: Division) -> dict[Reach, str]:
-    """The chapter's distances and angles, each with the number of the first rule that measures it."""
-    found: dict[Reach, str] = {}
-    for number, entry in division.entries:
-        for reach in reaches(ruleset, entry) if isinstance(entry, Measuring) else ():
-            found.setdefault(reach, number)
-    return found
+def measured(author: Writer) -> Iterator[dict[Reach, str]]:
+    """Each chapter's distances and angles, with the number of the first rule that measures each."""
+    ruleset = author.scope.ruleset
+    splashed = splashes(ruleset)
+    for division in author.numbering.divisions:
+        found: dict[Reach, str] = {}
+        for number, entry in division.entries:
+            for reach in reaches(ruleset, entry, splashed) if isinstance(entry, Measuring) else ():
+                found.setdefault(reach, number)
+        yield found
 
 
 def distances(scope: Scope, target: Target, width: float | None = None) -> Figure:

@@ -35,6 +35,7 @@ class Reach:
     attribute: str | None = None
     is_blast: bool = field(default=False, eq=False)
     test: object = field(default=None, eq=False)
+    subjects: tuple[str, ...] = field(default=(), eq=False)  # what the rule that has the test is about
 
     @property
     def size(self) -> float:
@@ -51,9 +52,18 @@ class Reach:
         return self.unit == ty.HEXES and self.size == 1 and not self.is_blast
 
 
-def reaches(ruleset: rs.Ruleset, entry: Measuring) -> Iterator[Reach]:
-    """Angles are among them."""
+def splashes(ruleset: rs.Ruleset) -> frozenset[str]:
+    """The events that befall every piece within some distance."""
+    steps = (step for event in ruleset.events.values() for step, _ in _catches((event.body, event.reactions)))
+    return frozenset(each.event for step in steps for each in find(step, st.Raise))
+
+
+def reaches(ruleset: rs.Ruleset, entry: Measuring, splashed: frozenset[str]) -> Iterator[Reach]:
+    """Angles are among them. `splashed` is the ruleset's `splashes`."""
     own = _own(entry)
+    lines = entry.clauses if isinstance(entry, rs.Rule) else ()
+    subjects = tuple(name for line in lines for name in line.subjects) or (entry.name,)
+    catching = [test for _, tests in _catches(own) for test in tests]
     named = {each.variable.name: each.value for each in find(own, st.Let)}
 
     def is_measured(expression: ex.Expression) -> bool:
@@ -65,11 +75,11 @@ def reaches(ruleset: rs.Ruleset, entry: Measuring) -> Iterator[Reach]:
     for node in walk(own):
         found: list[Reach] = []
         if isinstance(node, ex.Compare):
-            is_blast = _is_blast(ruleset, entry, node)
+            is_blast = node in catching or (bool(_ends(node)) and not splashed.isdisjoint(subjects))
             for measured, bound in ((node.left, node.right), (node.right, node.left)):
                 if is_measured(measured):
                     amounts = _amounts(ruleset, entry.name, bare(bound))
-                    found += (evolve(each, is_blast=is_blast, test=node) for each in amounts)
+                    found += (evolve(each, is_blast=is_blast, test=node, subjects=subjects) for each in amounts)
         elif isinstance(node, ex.Consult) and node.source == "table":
             table = ruleset.tables[node.name]
             for axis in (axis for axis, key in zip(table.axes, node.arguments, strict=True) if is_measured(key)):
@@ -81,7 +91,8 @@ def reaches(ruleset: rs.Ruleset, entry: Measuring) -> Iterator[Reach]:
 
 def lands(ruleset: rs.Ruleset, blast: Reach, within: Reach) -> bool:
     """Whether the blast is centred on the far end of the range."""
-    for action in (each for each in ruleset.actions if within.test in walk(each.bans)):
+    events = (ruleset.events[name] for name in within.subjects if name in ruleset.events)
+    for action in (each for each in events if within.test in walk(each.bans)):
         aims = _ends(within.test) - {each.name for each in action.parameters[:1]}
         for node, aliases in traced(ruleset, action):
             if node == blast.test and any(aliases.get(end) in aims for end in _ends(node)):
@@ -123,16 +134,3 @@ def _catches(root: object) -> Iterator[tuple[st.Statement, list[ex.Compare]]]:
             if isinstance(query, ex.Query):
                 tests = [each for each in find(query.condition, ex.Compare) if query.variable.name in _ends(each)]
                 yield from [(step, tests)] if tests else []
-
-
-def _is_blast(ruleset: rs.Ruleset, entry: Measuring, test: ex.Compare) -> bool:
-    """It picks the pieces that are affected, or it belongs to an event that befalls those so picked."""
-    if not _ends(test):
-        return False
-    if any(test in tests for _, tests in _catches(_own(entry))):
-        return True
-    subjects = (
-        {name for line in entry.clauses for name in line.subjects} if isinstance(entry, rs.Rule) else {entry.name}
-    )
-    steps = (step for event in ruleset.events.values() for step, _ in _catches((event.body, event.reactions)))
-    return any(each.event in subjects for step in steps for each in find(step, st.Raise))

@@ -76,7 +76,9 @@ def resets(author: Writer) -> Iterator[Chart]:
 def actions(scope: Scope) -> Iterator[Chart]:
     """If no action has a cost or a limit, there is no table."""
     voice = scope.voice
-    terms = {each.name: list(_terms(scope, each)) for each in _actions(scope)}
+    costs = (cost for each in scope.ruleset.actions for cost in each.costs)
+    spending = {(cost.purse, "add" if cost.remaining else "subtract") for cost in costs}
+    terms = {each.name: list(_terms(scope, each, spending)) for each in _actions(scope)}
     rows = tuple(
         (
             (Strong(capital((voice.name(name, "title"),))),),
@@ -102,8 +104,7 @@ def numbers(author: Writer) -> Iterator[Chart]:
         is_distance = isinstance(value.type, ty.Number) and value.type.unit in (ty.LENGTH, ty.HEXES, ty.ANGLE)
         row = capital((voice.name(value.name, "title"),)), (Strong(terse.constant(scope, amount)),)
         (distances if is_distance else others)[row] = scope.numbers[value.name]
-    for division in author.numbering.divisions:
-        measured = figures.measured(ruleset, division)
+    for measured in figures.measured(author):
         for reach, *same in figures.alike(measured):
             is_named = reach.name in ruleset.values and is_fixed(scope, ruleset.values[reach.name])
             if not (is_named or reach.is_adjacency or reach.name in ruleset.tables):
@@ -143,7 +144,7 @@ def _actions(scope: Scope) -> list[rs.Event]:
     return sorted(own, key=lambda each: printed_order(scope.numbers[each.name]))
 
 
-def _terms(scope: Scope, action: rs.Event) -> Iterator[Phrase]:
+def _terms(scope: Scope, action: rs.Event, spending: set[tuple[ex.Attribute, str]]) -> Iterator[Phrase]:
     """An action may also spend in one of its steps, and then it must not pass for free."""
     voice, ruleset = scope.voice, scope.ruleset
     for index, cost in enumerate(action.costs, 1):
@@ -155,9 +156,6 @@ def _terms(scope: Scope, action: rs.Event) -> Iterator[Phrase]:
         else:
             english = edit_phrase(scope.with_parameters(action.parameters).noun(cost.amount).words, scope.numbers)
             yield voice.phrase(scope, action, f"sheet cost {index}", english)
-    spending = {
-        (cost.purse, "add" if cost.remaining else "subtract") for each in ruleset.actions for cost in each.costs
-    }
     if any((step.attribute, step.operation) in spending for step in find(action.body, st.Change)):
         yield voice.stock("sheet cost within", "see the rule")
     for limit in action.limits:
