@@ -21,9 +21,12 @@ from ruledsl.prose.voice import ENGLISH, Voice
 
 if TYPE_CHECKING:
     from ruledsl.book.document import Document
+    from ruledsl.model.checks import Odds
+    from ruledsl.odds.counting import Method
+    from ruledsl.odds.results import Answer
     from ruledsl.prose.phrasebook import Phrasebook
     from ruledsl.proving.harness import Harness
-    from ruledsl.proving.runs import Run
+    from ruledsl.proving.runs import Plain, Run
     from ruledsl.proving.verdict import Finding, Verdict
 
 GAMES = 40  # around each action, unless a test asks for another number
@@ -67,10 +70,22 @@ class Compiled:
     def runs(self) -> Mapping[str, Run]:
         """The runs of the examples that the book prints."""
         from ruledsl.model.checks import Example
-        from ruledsl.proving.examples import run_example
+        from ruledsl.proving.deadline import run_example
 
         printed = (entry for chapter in self.ruleset.chapters if chapter.printed for entry in chapter.entries)
         return {entry.title: run_example(self.harness, entry) for entry in printed if isinstance(entry, Example)}
+
+    def answer(
+        self,
+        odds: Odds,
+        method: Method | None = None,
+        saved: Plain | None = None,
+        progress: Callable[[str], None] | None = None,
+    ) -> Answer:
+        """Raises `Problem` if the odds cannot be had."""
+        from ruledsl.odds.counting import answer
+
+        return answer(self.harness, self.phrases, odds, method, saved, progress)
 
     @cached_property
     def book(self) -> Document:

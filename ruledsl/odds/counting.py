@@ -1,0 +1,169 @@
+"""Answers an `odds` block. The rules that are counted are the generated resolver's own methods.
+
+situations   the position that it starts from, and the stated answers
+emitting     a resolver whose dice are read lazily; `blocks` and `program` let it pause
+exploring    where one action leads, with `dice` for the chances and `positions` to merge equal states
+rounds       repetition, solved by `chains`
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import cached_property, partial
+from types import ModuleType
+
+from attrs import frozen
+
+from ruledsl.diagnostics import Problem, Report
+from ruledsl.english import quoted
+from ruledsl.model import checks as ck
+from ruledsl.model import expressions as ex
+from ruledsl.model.amending import with_value
+from ruledsl.model.ruleset import Ruleset
+from ruledsl.odds import rounds, sampling
+from ruledsl.odds.budget import LIMIT, Budget, TooLarge
+from ruledsl.odds.emitting import unread_dice, with_compared_dice
+from ruledsl.odds.exploring import Explorer
+from ruledsl.odds.positions import Relevance, relevance
+from ruledsl.odds.program import Program, program
+from ruledsl.odds.results import DEPTH, Answer, Distribution, ordered
+from ruledsl.odds.situations import Situation, breached, situation
+from ruledsl.odds.stage import Stage, Stop
+from ruledsl.prose.phrasebook import Phrasebook
+from ruledsl.proving.harness import Harness, harness
+from ruledsl.proving.referee import Referee
+from ruledsl.proving.runs import Plain
+from ruledsl.resolver.loading import load
+from ruledsl.resolver.module import Probe, generate
+
+Progress = Callable[[str], None] | None
+
+
+@frozen
+class Method:
+    """With `samples`, games are played and not counted. `limit` is the steps that each row of a table may take."""
+
+    samples: int | None = None
+    seed: int = 0
+    limit: int = LIMIT
+    depth: int = DEPTH
+
+
+@frozen(slots=False)
+class Counter:
+    """A ruleset that is ready for questions about these expressions. With none to show, they are about all changes."""
+
+    harness: Harness
+    phrases: Phrasebook
+    asked: tuple[ck.Asked, ...]
+    shows_changes: bool
+
+    @classmethod
+    def of(cls, harness: Harness, phrases: Phrasebook, odds: ck.Odds) -> Counter:
+        asked = (*(each for group in odds.shown for each in group), *([odds.until] if odds.until else []))
+        return cls(harness, phrases, tuple(dict.fromkeys(asked)), not odds.shown)
+
+    @cached_property
+    def _methods(self) -> dict[ck.Asked, str]:
+        return {each: f"_asked__{number}" for number, each in enumerate(self.asked)}
+
+    @property
+    def _probes(self) -> dict[str, Probe]:
+        return {name: Probe("odds", each.pieces, each.expression) for each, name in self._methods.items()}
+
+    @cached_property
+    def program(self) -> Program:
+        ruleset = with_compared_dice(self.harness.ruleset)
+        return program(generate(ruleset, self.phrases, self._probes, unread_dice, apart=True))
+
+    @cached_property
+    def _ordinary(self) -> ModuleType:
+        return load(generate(self.harness.ruleset, self.phrases, self._probes, apart=True))
+
+    @cached_property
+    def relevant(self) -> Relevance:
+        return relevance(self.harness.ruleset, (each.expression for each in self.asked), everything=self.shows_changes)
+
+    def count(
+        self, odds: ck.Odds, start: Situation, method: Method, point: ck.Point | None = None, progress: Progress = None
+    ) -> list[Distribution]:
+        module = self._ordinary if method.samples else self.program.module
+        stage = Stage(module, self._methods, start, self.relevant, method.seed)
+        try:
+            if method.samples:
+                endings = sampling.endings(odds, stage, method.samples, progress)
+            else:
+                budget = Budget(method.limit, progress)
+                endings = list(rounds.endings(odds, stage, Explorer(self.program, stage, method.depth, budget), budget))
+            points: list[ck.Point | int | None] = [*odds.times] if odds.times[1:] else [point]
+            return [
+                found
+                for at, ending in zip(points, endings, strict=True)
+                for found in _distributions(odds, stage, ending, at, method.samples)
+            ]
+        except module.RuleError as error:
+            raise breached(Referee(self.harness, None).rule_error(error), stage.span) from None
+        except module.InputError as error:
+            raise Problem(
+                "no-odds", f"The resolver cannot take this: {error}.", stage.span, "Check the answers."
+            ) from None
+        except TooLarge:
+            message = f"These odds take more than {method.limit:,} steps to count exactly."
+            hint = "`ruledsl odds` gives an estimate with `--sample 10000`, or goes on with a higher `--limit`."
+            raise Problem("too-large", message, odds.span, hint) from None
+
+
+def answer(
+    made: Harness,
+    phrases: Phrasebook,
+    odds: ck.Odds,
+    method: Method | None = None,
+    saved: Plain | None = None,
+    progress: Progress = None,
+) -> Answer:
+    """Raises `Problem` if there is none."""
+    method, counter = method or Method(), Counter.of(made, phrases, odds)
+    found: list[Distribution] = []
+    for point in odds.sweep.points if odds.sweep else [None]:
+        own, edit = odds, None
+        if odds.sweep and point:
+            if progress:
+                progress(f"{odds.sweep.span.text} = {point.text}")
+            match odds.sweep.subject:
+                case ex.Consult(name=name):
+                    ruleset, own = _revalued(made.ruleset, odds, name, point)
+                    counter = Counter.of(harness(ruleset, phrases), phrases, own)
+                case ex.Read(subject=ex.Variable(name=piece), attribute=attribute):
+                    edit = ck.Edit(piece, attribute, point.figure)
+        found += counter.count(own, situation(counter.harness, own, saved, edit), method, point, progress)
+    return Answer(odds, tuple(found), method.depth, method.seed)
+
+
+def _revalued(ruleset: Ruleset, odds: ck.Odds, name: str, point: ck.Point) -> tuple[Ruleset, ck.Odds]:
+    report = Report()
+    changed = with_value(ruleset, name, point.written, report)
+    own = next((each for each in changed.odds if each.title == odds.title), None) if changed else None
+    if changed and own:
+        return changed, own
+    faults = [each.message for each in report.diagnostics if each.severity == "error"]
+    message = " ".join([f"With `{name}` at {point.text} the rules have an error.", *faults[:1]])
+    raise Problem("no-odds", message, point.written.span, "Leave this figure out.")
+
+
+def _distributions(
+    odds: ck.Odds, stage: Stage, ending: rounds.Ending, point: ck.Point | int | None, samples: int | None
+) -> Iterator[Distribution]:
+    ends = ending.ends
+    first = next(iter(ends.weights), None)
+    if point is None and ends.is_certain() and isinstance(first, Stop) and first.position == 0:
+        raise Problem("no-odds", f"The action is refused by {quoted(first.rules)}.", stage.span, first.text)
+    remainder = 1 - Fraction(sum(ends.weights.values()), ends.whole) - ending.endless
+    stops = ends.mapped(lambda end: end.rules if isinstance(end, Stop) else ()).chances()
+    stops.pop((), None)
+    positions = ends.mapped(lambda end: end.position if isinstance(end, Stop) else end)
+    for group in odds.shown or [()]:
+        chances = positions.mapped(partial(stage.outcome, group)).chances()
+        yield Distribution(
+            group, point, ordered(group, chances), remainder, ending.endless, stops, ending.rounds, samples
+        )

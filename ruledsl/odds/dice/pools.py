@@ -1,0 +1,83 @@
+"""Dice that have been rolled but not looked at, and the ways of reading them.
+
+    roll shots = 6d6, reroll 1 once          Pool(throw, faces, 6, (Step("reroll", "is", 1, once, throw),))
+    count(shots >= 4)                        Reading("count", pool, ">=", 4)
+
+Faces are whole numbers: a symbol stands as its place in its enumeration.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Literal, NamedTuple
+
+COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
+    "is": operator.eq,
+    "is not": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "any": lambda face, other: True,
+}
+
+
+class Step(NamedTuple):
+    """`throw` tells two rerolls of the same dice apart. It is 0 for a step that rolls nothing."""
+
+    handling: str
+    selector: str
+    operand: Any
+    once: bool
+    throw: int
+
+    @property
+    def is_by_face(self) -> bool:
+        return self.selector in COMPARISONS
+
+    def matches(self, face: int) -> bool:
+        return COMPARISONS[self.selector](face, self.operand)
+
+
+class Pool(NamedTuple):
+    """Pools with the same `throw` come from the same dice, and are the same for as long as their steps are."""
+
+    throw: int
+    faces: Sequence[int]
+    size: int
+    steps: tuple[Step, ...] = ()
+
+    def lineage(self) -> list[Pool]:
+        """The pool as it was first rolled, and after each step."""
+        return [self._replace(steps=self.steps[:count]) for count in range(len(self.steps) + 1)]
+
+
+class Reading(NamedTuple):
+    """The `total` of a pool, the `count` of its dice that compare so with a face, or of its `pairs` with a pool."""
+
+    sort: Literal["total", "count", "pairs"]
+    pool: Pool
+    comparison: str = ""
+    other: Any = None
+
+    @property
+    def pools(self) -> tuple[Pool, ...]:
+        return (self.pool, self.other) if self.sort == "pairs" else (self.pool,)
+
+    def share(self, face: int) -> int:
+        """What one die adds to a total or a count."""
+        return face if self.sort == "total" else int(COMPARISONS[self.comparison](face, self.other))
+
+
+def family(readings: Iterable[Reading]) -> dict[Pool, list[Pool]]:
+    """The pools that are read and those that they come from, parents first, each with its children."""
+    children: dict[Pool, list[Pool]] = {}
+    for pool in (pool for reading in readings for pool in reading.pools):
+        line = pool.lineage()
+        for parent, child in zip([None, *line], line, strict=False):
+            if child not in children:
+                children[child] = []
+                if parent:
+                    children[parent].append(child)
+    return children

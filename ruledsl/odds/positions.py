@@ -1,0 +1,164 @@
+"""Numbers the positions that a game passes through, and puts the game back into any of them.
+
+Positions that no rule and no question can tell apart get the same number. So an attribute that nothing reads is left
+out, and so are whole turns if nothing reads the turn number. Otherwise no round would ever be without effect.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from attrs import frozen
+
+from ruledsl.model import expressions as ex
+from ruledsl.model import statements as st
+from ruledsl.model import types as ty
+from ruledsl.model.ruleset import Cost, Ruleset, Track
+from ruledsl.model.walk import walk
+from ruledsl.proving.harness import Game
+
+Position = int
+Piece = Any
+_TABLES = ("_state", "_timers", "_uses", "_created")
+
+
+@frozen
+class Relevance:
+    """`attributes` is None if all of them count. `cycle` is the ticks in a turn, if turns are all alike."""
+
+    attributes: frozenset[str] | None
+    cycle: int | None
+
+
+def relevance(ruleset: Ruleset, asked: Iterable[ex.Expression], *, everything: bool) -> Relevance:
+    """With `everything`, each change is an outcome in itself."""
+    read: set[str] = set()
+    counts_turns = False
+    declared = (ruleset.values, ruleset.tables, ruleset.events, ruleset.tracks)
+    for node in walk([*asked, *(each for some in declared for each in some.values())]):
+        match node:
+            case ex.Read(attribute=attribute) | Cost(purse=attribute) | Track(counter=attribute):
+                read.add(attribute.name)
+            case st.Change() if node.duration or isinstance(ty.present(node.attribute.type), ty.Piece):
+                read.add(node.attribute.name)  # a timer reads it, or a removal
+            case ex.Apply(function="turn number"):
+                counts_turns = True
+    every = (each for kind in ruleset.kinds for each in kind.attributes)
+    read.update(each.name for each in every if isinstance(ty.present(each.type), ty.Piece | ty.Hex))
+    return Relevance(None if everything else frozenset(read), None if counts_turns else ruleset.clock.ticks("turn"))
+
+
+class _Original(NamedTuple):
+    """A piece as it was at the start, or when it was created. `values` are those of the `slots` that count."""
+
+    whole: dict[str, object]
+    slots: tuple[str, ...]
+    read: Callable[[dict[str, object]], tuple[object, ...]]
+    values: tuple[object, ...]
+
+
+class _Difference(NamedTuple):
+    changed: tuple[tuple[Piece, tuple[object, ...]], ...]
+    created: tuple[Piece, ...]
+    removed: tuple[Piece, ...]
+    tables: tuple[frozenset[tuple[object, object]], ...]
+
+
+class Positions:
+    """The start is position 0. After anything changes the game, `capture` must be called before `load`."""
+
+    def __init__(self, game: Game, relevant: Relevance) -> None:
+        self._game, self._relevant = game, relevant
+        self._first = list(game.pieces.values())
+        self._originals: dict[Piece, _Original] = {}
+        self._created: tuple[Piece, ...] = ()
+        self._tables = [getattr(game, name) for name in _TABLES if hasattr(game, name)]
+        self._first_tick: int = game._state["tick"]
+        self._known: list[_Difference] = []
+        self._numbers: dict[_Difference, Position] = {}
+        for piece in self._first:
+            self._note(piece)
+        self.size = len(self._first)
+        self.current = self.capture()
+
+    def _note(self, piece: Piece) -> None:
+        counted: Collection[str] | None = self._relevant.attributes
+        own = (slot for slot, field in piece._fields.items() if counted is None or field.name in counted)
+        slots = ("id", "id", *own)
+        read = itemgetter(*slots)  # the id is there twice so that this always gives a tuple
+        self._originals[piece] = _Original(dict(vars(piece)), slots, read, read(vars(piece)))
+
+    def welcome(self, piece: Piece) -> None:
+        """Takes in a piece that a rule has just created."""
+        self._created += (piece,)
+        if piece not in self._originals:
+            self._note(piece)
+
+    def disown(self) -> None:
+        """Follows an action that the resolver has taken back."""
+        self._created = self._known[self.current].created
+
+    def capture(self) -> Position:
+        changed, removed = [], []
+        for piece in (*self._first, *self._created):
+            now, original = vars(piece), self._originals[piece]
+            if now != original.whole:
+                if now["_game"] is None:
+                    removed.append(piece)
+                if (values := original.read(now)) != original.values:
+                    changed.append((piece, values))
+        tables = tuple([frozenset(table.items()) for table in self._tables])
+        found = _Difference(tuple(changed), self._created, tuple(removed), tables)
+        self.current = self._numbers.setdefault(found, len(self._known))
+        if self.current == len(self._known):
+            self._known.append(found)
+        return self.current
+
+    def load(self, position: Position) -> None:
+        if position == self.current:
+            return
+        game, old, new = self._game, self._known[self.current], self._known[position]
+        for piece in old.removed:
+            game._enter(piece)
+        for piece, _ in old.changed:
+            self._fill(piece, self._originals[piece].values)
+        for piece in old.created:
+            game._leave(piece)
+            piece.__dict__["_order"] = 0
+        for piece in new.created:
+            game._enter(piece)
+        for piece, values in new.changed:
+            self._fill(piece, values)
+        for piece in new.removed:
+            game._leave(piece)
+        if old.tables != new.tables:
+            for table, items in zip(self._tables, new.tables, strict=True):
+                table.clear()
+                table.update(items)
+        self.current, self._created = position, new.created
+
+    def _fill(self, piece: Piece, values: tuple[object, ...]) -> None:
+        now = vars(piece)
+        for slot, value in zip(self._originals[piece].slots, values, strict=True):
+            if now[slot] is not value:
+                self._game._store(piece, slot, value)
+
+    def removed(self) -> tuple[Piece, ...]:
+        return self._known[self.current].removed
+
+    def forget_the_past(self) -> None:
+        """Between actions, drops the uses that no longer count, and sets the clock back by whole turns."""
+        game, cycle = self._game, self._relevant.cycle
+        now = game._state["tick"]
+        back = (now - self._first_tick) // cycle * cycle if cycle else 0
+        for key, ends in list(getattr(game, "_uses", {}).items()):
+            if running := tuple(end and end - back for end in ends if end > now or not end):
+                game._uses[key] = running
+            else:
+                del game._uses[key]
+        if back:
+            game._state["tick"] -= back
+            for key, (permanent, layers) in list(getattr(game, "_timers", {}).items()):
+                game._timers[key] = permanent, tuple(layer._replace(until=layer.until - back) for layer in layers)

@@ -1,0 +1,169 @@
+"""An answer as text for a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from attrs import frozen
+from rich.cells import cell_len
+
+from ruledsl.english import counted, quoted
+from ruledsl.model import types as ty
+from ruledsl.model.ruleset import Ruleset
+from ruledsl.odds import figures
+from ruledsl.odds.data import outcome_text, point_text, subject_text, varied_text
+from ruledsl.odds.results import Answer, Distribution
+from ruledsl.resolver.plain import unit_forms
+
+_BAR = 24
+_LONGEST_FRACTION = 28
+_LEAST = Fraction(1, 20_000)  # what prints as less than 0.01%
+
+
+def percent(chance: Fraction) -> str:
+    return "{}{}%".format(*figures.percentage(chance, 2))
+
+
+def aligned(rows: Sequence[Sequence[str]], left: Sequence[int]) -> list[str]:
+    """The columns that are not `left` stand to the right. One with nothing under its heading is dropped."""
+    kept = [place for place in range(len(rows[0])) if any(row[place] for row in rows[1:])]
+    widths = {place: max(cell_len(row[place]) for row in rows) for place in kept}
+
+    def padded(text: str, place: int) -> str:
+        room = " " * (widths[place] - cell_len(text))
+        return text + room if place in left else room + text
+
+    return ["  ".join(padded(row[place], place) for place in kept).rstrip() for row in rows]
+
+
+def as_text(answer: Answer, ruleset: Ruleset, *, full: bool = False, blocks: bool = True) -> str:
+    """`full` prints every outcome and every digit. Without `blocks`, bars are drawn in ASCII."""
+    printer = _Printer(answer, ruleset, full, blocks, [])
+    if answer.is_swept and (columns := figures.columns(answer)):
+        parts = [printer.sweep(columns)]
+    else:
+        parts = [lines for row in answer.rows for lines in printer.row(row)]
+    last = answer.distributions[-1]
+    if last.samples:
+        parts.append([f"Sampled, not exact: {last.samples:,} games from seed {answer.seed}, with 95% intervals."])
+    elif printer.shortened:
+        parts.append(["Counted exactly. `--full` prints every outcome and the long fractions."])
+    return "\n\n".join("\n".join(lines) for lines in parts if lines) + "\n"
+
+
+@frozen
+class _Printer:
+    answer: Answer
+    ruleset: Ruleset
+    full: bool
+    blocks: bool
+    shortened: list[bool]
+
+    def _exact(self, number: Fraction) -> str:
+        if self.full or max(number.numerator.bit_length(), number.denominator.bit_length()) < 200:
+            text = figures.fraction(number)
+            if self.full or len(text) <= _LONGEST_FRACTION:
+                return text
+        self.shortened.append(True)
+        return ""
+
+    def _precisely(self, found: Distribution, number: Fraction, *, is_mean: bool = False) -> str:
+        if not found.samples:
+            return self._exact(number)
+        if is_mean:
+            return "{:.2f} to {:.2f}".format(*ends) if (ends := found.mean_interval()) else ""
+        return "{:.2%} to {:.2%}".format(*found.interval(number))
+
+    def _bar(self, share: Fraction) -> str:
+        whole, part = divmod(round(max(share, Fraction(0)) * _BAR * 8), 8)
+        return "█" * whole + " ▏▎▍▌▋▊▉"[part].strip() if self.blocks else "#" * (whole + (part > 3))
+
+    def _amount(self, found: Distribution, mean: Fraction) -> str:
+        type = found.type and ty.present(found.type)
+        unit = unit_forms(self.ruleset, type.unit)[1] if isinstance(type, ty.Number) else ""
+        return f"{figures.decimal(mean, 2)} {unit}".rstrip()
+
+    def row(self, row: Sequence[Distribution]) -> Iterator[list[str]]:
+        if row[0].point is not None:
+            yield [f"{varied_text(self.answer)} = {point_text(row[0])}"]
+        yield from map(self._distribution, row)
+        yield list(self._notes(row[0]))
+
+    def _distribution(self, found: Distribution) -> list[str]:
+        lines = figures.lines(found, Fraction(0) if self.full or found.samples else _LEAST)
+        if not lines:
+            return []
+        mean, most = found.mean, max(line.chance for line in lines) or 1
+        always = (
+            []
+            if found.shown or not lines[1:]
+            else [each for each in lines[0].first if all(each in line.first for line in lines)]
+        )
+        rows = [[subject_text(found), "chance", "or more", "", "95% interval" if found.samples else "exactly"]]
+        for line in lines:
+            ends = (tuple(each for each in end if each not in always) for end in dict.fromkeys((line.first, line.last)))
+            label = " to ".join(
+                outcome_text(self.ruleset, found, end) or "nothing" + " else" * bool(always) for end in ends
+            )
+            self.shortened.extend([True] * (line.first != line.last))
+            onward = "" if mean is None else percent(line.onward)
+            rows.append(
+                [
+                    label,
+                    percent(line.chance),
+                    onward,
+                    self._bar(line.chance / most),
+                    self._precisely(found, line.chance),
+                ]
+            )
+        if found.shown:
+            text = aligned(rows, (0, 3, 4) if mean is None else (3, 4))
+        else:
+            text = aligned([[*row[1:], row[0]] for row in rows], (2, 3, 4))
+        if mean is not None:
+            precisely = self._precisely(found, mean, is_mean=True)
+            text.append(
+                f"Mean: {self._amount(found, mean)}"
+                + f" ({'exactly ' * (not found.samples)}{precisely})" * bool(precisely)
+            )
+        return [*text, *([f"In every case, {'; '.join(map(str, always))}."] if always else [])]
+
+    def sweep(self, columns: Sequence[figures.Column]) -> list[str]:
+        firsts = columns[0].distributions
+        table = [[varied_text(self.answer), *map(point_text, firsts)]]
+        for column in columns:
+            found, pairs = column.distributions[0], list(zip(column.distributions, column.figures, strict=True))
+            if column.outcome is None:
+                table.append([f"mean {subject_text(found)}", *(self._amount(*pair) for pair in pairs)])
+            else:
+                outcome = "" if found.type == ty.YES_NO else f": {outcome_text(self.ruleset, found, column.outcome)}"
+                table.append([subject_text(found) + outcome, *map(percent, column.figures)])
+            if len(columns) == 1:
+                most = max(1 if column.outcome else 0, *column.figures) or 1
+                table.append(["", *(self._bar(each / most) for each in column.figures)])
+            if len(columns) == 1 or self.full or found.samples:
+                heading = "95% interval" if found.samples else "exactly"
+                table.append([heading, *(self._precisely(*pair, is_mean=column.outcome is None) for pair in pairs)])
+            else:
+                self.shortened.append(True)
+        left = [place for place, cells in enumerate(table) if cells[0] in ("", "exactly")]
+        notes = [f"At {point_text(each)}: {note}" for each in firsts for note in self._notes(each)]
+        return [*aligned(list(zip(*table, strict=True)), left), *([""] if notes else []), *notes]
+
+    def _notes(self, found: Distribution) -> Iterator[str]:
+        def stated(chance: Fraction) -> str:
+            size = f"{float(chance):.2g}" if 1e-300 < chance < _LEAST else percent(chance)
+            return size + (f" ({precisely})" if (precisely := self._precisely(found, chance)) and chance != 1 else "")
+
+        if found.rounds is not None:
+            yield f"It takes {figures.decimal(found.rounds, 2)} rounds on average."
+        for rules, chance in found.refused.items():
+            yield f"Play stops early, refused by {quoted(rules)}, with a chance of {stated(chance)}."
+        if found.endless:
+            yield f"Play never ends, with a chance of {stated(found.endless)}."
+        if found.remainder:
+            depth = counted(self.answer.depth, "extra die")
+            yield f"Not counted: {stated(found.remainder)}, where a die explodes past {depth} or events nest past 50."
+        if (found.endless or found.remainder) and found.mean is not None:
+            yield "The mean is that of the rest."

@@ -1,0 +1,108 @@
+"""What a count finds."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from fractions import Fraction
+from math import sqrt
+
+from attrs import frozen
+
+from ruledsl.model import checks as ck
+from ruledsl.model import types as ty
+from ruledsl.model.expressions import Datum
+
+DEPTH = 10  # the extra dice for which one exploding die is followed
+_Z = 1.96  # for 95%
+
+# A value for each expression that is shown, or with none the changes from the start.
+Outcome = tuple[Datum, ...]
+
+
+@frozen
+class Distribution:
+    """`chances`, `remainder` and `endless` add up to 1. `refused` has the share of the chances in which play stopped
+    early, by the rules that stopped it. `point` is what the varied thing, or the number of times, is here."""
+
+    shown: tuple[ck.Asked, ...]
+    point: ck.Point | int | None
+    chances: Mapping[Outcome, Fraction]
+    remainder: Fraction
+    endless: Fraction
+    refused: Mapping[tuple[str, ...], Fraction]
+    rounds: Fraction | None
+    samples: int | None
+
+    @property
+    def type(self) -> ty.Type | None:
+        """That of the one expression that is shown."""
+        return self.shown[0].expression.type if len(self.shown) == 1 else None
+
+    def _numbers(self) -> list[tuple[Fraction, Fraction]]:
+        """Each value with its share of all that was counted, if they are all numbers. Directions have no mean."""
+        if not self.type or not isinstance(number := ty.present(self.type), ty.Number) or number.wraps:
+            return []
+        counted = 1 - self.remainder - self.endless
+        found = [
+            (Fraction(value), chance / counted)
+            for (value,), chance in self.chances.items()
+            if isinstance(value, int | Fraction)
+        ]
+        return found if len(found) == len(self.chances) else []
+
+    @property
+    def mean(self) -> Fraction | None:
+        numbers = self._numbers()
+        return sum((value * share for value, share in numbers), Fraction(0)) if numbers else None
+
+    def interval(self, chance: Fraction) -> tuple[float, float]:
+        """Wilson's 95% interval for a sampled chance."""
+        assert self.samples
+        share, slack = float(chance), _Z * _Z / self.samples
+        middle, reach = share + slack / 2, sqrt(slack * share * (1 - share) + slack * slack / 4)
+        return 0.0 if chance == 0 else (middle - reach) / (1 + slack), 1.0 if chance == 1 else (middle + reach) / (
+            1 + slack
+        )
+
+    def mean_interval(self) -> tuple[float, float] | None:
+        """The normal 95% interval for a sampled mean."""
+        if not self.samples or self.samples < 2 or (mean := self.mean) is None:
+            return None
+        reach = _Z * sqrt(sum((value - mean) ** 2 * share for value, share in self._numbers()) / (self.samples - 1))
+        return float(mean) - reach, float(mean) + reach
+
+
+@frozen
+class Answer:
+    """For each point in turn, a distribution for each group that is shown."""
+
+    odds: ck.Odds
+    distributions: tuple[Distribution, ...]
+    depth: int
+    seed: int
+
+    @property
+    def rows(self) -> list[tuple[Distribution, ...]]:
+        width = len(self.odds.shown) or 1
+        return [self.distributions[start : start + width] for start in range(0, len(self.distributions), width)]
+
+    @property
+    def is_swept(self) -> bool:
+        return self.distributions[0].point is not None
+
+
+def ordered(group: tuple[ck.Asked, ...], chances: dict[Outcome, Fraction]) -> dict[Outcome, Fraction]:
+    """Changes come likeliest first, and values in their own order. A test has both its outcomes."""
+    if not group:
+        return dict(sorted(chances.items(), key=lambda item: (-item[1], str(item[0]))))
+    if [each.expression.type for each in group] == [ty.YES_NO]:
+        return {(truth,): chances.get((truth,), Fraction(0)) for truth in (True, False)}
+    types = [each.expression.type for each in group]
+    return dict(sorted(chances.items(), key=lambda item: list(map(_rank, types, item[0]))))
+
+
+def _rank(type: ty.Type, value: Datum) -> tuple[bool, object]:
+    type = ty.present(type)
+    if isinstance(type, ty.Enumeration) and isinstance(value, str):
+        return False, type.members.index(value)
+    return value is None, not value if type == ty.YES_NO else value

@@ -1,0 +1,65 @@
+"""Where play ends, when a round of actions is done so many times or until a condition holds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cache
+from typing import Any, NamedTuple
+
+from ruledsl.model import checks as ck
+from ruledsl.odds.budget import Budget
+from ruledsl.odds.chains import Mark, settle
+from ruledsl.odds.exploring import Explorer
+from ruledsl.odds.positions import Position
+from ruledsl.odds.spreads import Spread, certain
+from ruledsl.odds.stage import Stage, Stop
+
+End = Position | Stop
+
+
+class Ending(NamedTuple):
+    """`rounds` is the mean number that are begun, where a condition ends them and all of them are counted."""
+
+    ends: Spread[End]
+    endless: Fraction = Fraction(0)
+    rounds: Fraction | None = None
+
+
+def endings(odds: ck.Odds, stage: Stage, explorer: Explorer, budget: Budget) -> Iterator[Ending]:
+    """One for each number of times."""
+
+    @cache
+    def step(place: int, state: End) -> Spread[End]:
+        return certain(state) if isinstance(state, Stop) else explorer.after(stage.calls[place], state)
+
+    @cache
+    def one_round(state: End) -> Spread[End] | None:
+        if isinstance(state, Stop) or (odds.until and stage.value(odds.until, state)):
+            return None
+        spread = step(0, state)
+        for place in range(1, len(stage.calls)):
+            following = {each: step(place, each) for each in spread.weights}
+            budget.spend(sum(len(each.weights) for each in following.values()), spread.whole)
+            spread = spread.then(following.__getitem__).reduced()
+        return spread
+
+    def tallied(state: End) -> Spread[Any] | None:
+        spread = one_round(state)
+        return spread and Spread({**spread.weights, Mark.TALLY: spread.whole}, spread.whole)
+
+    if not odds.times:
+        ends = settle(0, tallied, budget)
+        endless, rounds = (Fraction(ends.weights.pop(mark, 0), ends.whole) for mark in (Mark.ENDLESS, Mark.TALLY))
+        yield Ending(ends, endless, rounds if sum(ends.weights.values()) == ends.whole else None)
+        return
+    now: Spread[End] = certain(0)
+    played = 0
+    for times in odds.times:
+        while played < times:
+            ways = {state: one_round(state) or certain(state) for state in now.weights}
+            if all(way.is_certain() and state in way.weights for state, way in ways.items()):
+                break
+            budget.spend(sum(2 + len(way.weights) for way in ways.values()), now.whole)
+            now, played = now.then(ways.__getitem__), played + 1
+        yield Ending(now)

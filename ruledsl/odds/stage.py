@@ -1,0 +1,147 @@
+"""A game set up for a count or for sampling: it takes the stated answers, and can be asked about any position."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from ruledsl.diagnostics import Problem, Span
+from ruledsl.model import checks as ck
+from ruledsl.model.expressions import Datum
+from ruledsl.model.ruleset import GAME_OVER
+from ruledsl.odds.positions import Piece, Position, Positions, Relevance
+from ruledsl.odds.situations import Move, Situation, Unstated
+from ruledsl.proving.harness import Game, datum
+from ruledsl.resolver.plain import shown
+
+
+class Stop(NamedTuple):
+    """Play ends early in `position`, because these rules refuse an action. `text` is their wording."""
+
+    position: Position
+    rules: tuple[str, ...]
+    text: str
+
+
+class Call(NamedTuple):
+    """A move, as the method that takes it."""
+
+    move: Move
+    method: str
+    arguments: tuple[object, ...]
+
+
+class _Hooks:
+    """Comes before the generated class."""
+
+    stage__: Stage
+    _quiet: bool
+
+    def _ask(self, *question: object) -> object:
+        """A stated fact is known from the start, so it settles a test before one that is not stated is asked."""
+        quiet, self._quiet = self._quiet, False
+        try:
+            return super()._ask(*question)  # type: ignore[misc]
+        except Unstated:
+            if not quiet:
+                raise
+        finally:
+            self._quiet = quiet
+        return super()._ask(*question)  # type: ignore[misc]
+
+    def _create(self, piece: Piece, rule: str) -> None:
+        super()._create(piece, rule)  # type: ignore[misc]
+        self.stage__.positions.welcome(piece)
+
+    def _before(self, look: Callable[[], object]) -> object:
+        positions = self.stage__.positions
+        now = positions.current
+        positions.load(0)
+        try:
+            return look()
+        finally:
+            positions.load(now)
+
+
+class Stage:
+    """`probes` names the method that works out each expression."""
+
+    def __init__(
+        self,
+        module: ModuleType,
+        probes: Mapping[ck.Asked, str],
+        situation: Situation,
+        relevant: Relevance,
+        seed: int = 0,
+    ) -> None:
+        self.module, self._probes, self._situation = module, probes, situation
+        staged: Game = type("Staged", (_Hooks, module.Proving), {"stage__": self})
+        self.game: Game = staged.from_dict(situation.game, seed, history=False)
+        self._pieces = dict(self.game.pieces)
+        self.positions = Positions(self.game, relevant)
+        self.calls = list(map(self._call, situation.moves))
+        self._answers: tuple[object, ...] = ()
+        self.span = situation.moves[0].span
+
+    def _call(self, move: Move) -> Call:
+        try:
+            return Call(move, *self.game.steps_for(move.request))
+        except self.module.InputError as error:
+            hint = "Name pieces that are in play when the count starts."
+            raise Problem("no-odds", f"The resolver cannot take this: {error}.", move.span, hint) from None
+
+    def answer(self, question: object) -> object:
+        return self._situation.answer(self.game.plain_question(question), self._answers, self.span)
+
+    def enter(self, position: Position, span: Span, answers: tuple[object, ...] = ()) -> None:
+        """Makes ready to run some of the rules."""
+        self.positions.load(position)
+        self.span, self._answers = span, answers
+        game = self.game
+        game._log, game._trail, game._scratch, game._answers = [], [], {}, self.answer
+
+    def obstacle(self, call: Call, position: Position) -> Stop | None:
+        """What stops `call` before its rules are consulted."""
+        self.positions.load(position)
+        if self.game.over:
+            return self.refusal(position, [(GAME_OVER, "", ())])
+        for piece in self.positions.removed():
+            if any(each is piece for each in call.arguments):
+                return Stop(position, (f"{piece.id} is not in play",), f"`{piece.id}` is not in play.")
+        return None
+
+    def refusal(self, position: Position, grounds: Any) -> Stop:
+        reasons = self.game._result([], status="refused", _grounds=tuple(grounds)).reasons
+        return Stop(position, tuple(dict.fromkeys(each.rule for each in reasons)), reasons[0].text)
+
+    def value(self, asked: ck.Asked, position: Position) -> Datum:
+        self.enter(position, asked.span)
+        try:
+            pieces = [self._pieces[each.name] for each in asked.pieces]
+        except KeyError as missing:
+            message = f"`{missing.args[0]}` is not in play when the count starts."
+            raise Problem("no-odds", message, asked.span, "Ask about another piece.") from None
+        return datum(getattr(self.game, self._probes[asked])(*pieces))
+
+    def outcome(self, group: tuple[ck.Asked, ...], position: Position) -> tuple[Datum, ...]:
+        """With nothing asked, it is how `position` differs from the start, as tests that the language could make."""
+        if group:
+            return tuple([self.value(each, position) for each in group])
+        self.positions.load(position)
+        return tuple(changes_between(self._situation.game, self.game.to_dict()))
+
+
+def changes_between(before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[str]:
+    for id, old in before["pieces"].items():
+        if (new := after["pieces"].get(id)) is None:
+            yield f"{id} is not in play"
+        else:
+            owner = f"{id}'" if id.endswith("s") else f"{id}'s"
+            yield from (f"{owner} {name} is {shown(value)}" for name, value in new.items() if value != old.get(name))
+    for id, new in after["pieces"].items():
+        if id not in before["pieces"]:
+            settings = ", ".join(f"{name} = {shown(value)}" for name, value in new.items() if name != "kind")
+            yield f"{id} is in play{' with ' * bool(settings)}{settings}"
+    if after.get("winners") != before.get("winners"):
+        yield from [f"{name} is victorious" for name in after["winners"]] or ["nobody wins"]

@@ -1,0 +1,141 @@
+"""What a paused resolver calls in place of dice. It takes one branch at each reading, and notes the others."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar
+
+from ruledsl.odds.budget import RUN, Budget
+from ruledsl.odds.dice.chances import Chances
+from ruledsl.odds.dice.pools import Pool, Reading, Step
+from ruledsl.odds.spreads import Spread, evenly
+from ruledsl.odds.stage import Stage
+from ruledsl.resolver.runtime.dice import _MAX_DICE
+from ruledsl.resolver.runtime.flow import _MAX_DEPTH
+
+T = TypeVar("T")
+Seen = tuple[tuple[Reading, int], ...]
+Script = tuple[Any, ...]
+
+
+class CutOff(Exception):
+    """This path belongs to the remainder."""
+
+
+class Table:
+    """During a run, `taken` has the branches so far, `chance` their numerator and denominator, and `others` the
+    scripts that lead to the branches passed over. `wanted` is a reading that the run has paused for."""
+
+    def __init__(self, stage: Stage, depth: int, budget: Budget) -> None:
+        self._game, self._error, self._budget = stage.game, stage.module.RuleError, budget
+        self._chances = Chances(depth, budget)
+        self._shared: dict[object, object] = {}
+        self.begin((), (), 0, ())
+
+    def begin(self, script: Script, seen: Seen, throws: int, chain: tuple[str, ...]) -> None:
+        """`throws` is the highest number of any throw that is still in use, and `chain` the events that can loop."""
+        self._script, self.seen, self._throws, self.chain = script, seen, throws, chain
+        self.taken: Script = ()
+        self.chance = 1, 1
+        self.others: list[Script] = []
+        self.wanted: Reading | None = None
+
+    # Dice
+
+    def throw(self, faces: Sequence[int], size: int, rule: str) -> Pool:
+        if size > _MAX_DICE:
+            raise self._endless(rule)
+        self._throws += 1
+        return Pool(self._throws, faces, max(size, 0))
+
+    def handle(self, pool: Pool, handling: str, selector: str, operand: object, once: bool, rule: str) -> Pool:
+        rolls = handling in ("reroll", "explode")
+        self._throws += rolls
+        step = Step(handling, selector, operand, once, self._throws * rolls)
+        if rolls and not once and all(map(step.matches, pool.faces)):
+            if self.read("count", pool, "any"):
+                raise self._endless(rule)
+            return pool
+        return Pool(pool.throw, pool.faces, pool.size, (*pool.steps, step))
+
+    def _endless(self, rule: str) -> Exception:
+        error: Exception = self._error("cascade", (rule,), f"{rule!r} rolls more than {_MAX_DICE:,} dice in one action")
+        return error
+
+    def want(self, *reading: Any) -> None:
+        self.wanted = Reading(*reading)
+
+    def read(self, *parts: Any) -> int:
+        reading = Reading(*parts)
+        value = self._branch(self.spread(reading))
+        self.note(reading, value)
+        return value
+
+    def spread(self, reading: Reading) -> Spread[int]:
+        for earlier, value in self.seen:
+            if earlier == reading:
+                return Spread({value: 1}, 1)
+        return self._chances.given(bearing(self.seen, reading.pools), reading)
+
+    def note(self, reading: Reading, value: int) -> None:
+        if (reading, value) not in self.seen:
+            self.seen += ((reading, value),)
+
+    def draw(self, among: Sequence[T], rule: str) -> T:
+        return self._branch(evenly(among))
+
+    def _branch(self, spread: Spread[T]) -> T:
+        if spread.is_certain():
+            return next(iter(spread.weights))
+        if not spread.weights:
+            raise CutOff
+        branch: T
+        if len(self.taken) < len(self._script):
+            branch = self._script[len(self.taken)]
+        else:
+            branch, *passed = spread.weights
+            self._budget.spend(RUN * len(passed))
+            self.others += [(*self.taken, each) for each in passed]
+        self.taken += (branch,)
+        self.chance = self.chance[0] * spread.weights[branch], self.chance[1] * spread.whole
+        return branch
+
+    # The halves of the resolver's `with` blocks, between which a run can pause
+
+    def hold(self) -> bool:
+        if self._game._held is not None:
+            return False
+        self._game._held, self._game._later = {}, ([], [], [])
+        return True
+
+    def release(self, is_outermost: bool) -> None:
+        if is_outermost:
+            game = self._game
+            held, later, game._held, game._later = game._held, game._later, None, ()
+            with game._simultaneously():
+                game._held.update(held)
+                for stage, steps in zip(game._later, later, strict=True):
+                    stage += steps
+
+    def descend(self, event: str) -> None:
+        if len(self.chain) >= _MAX_DEPTH and event in self.chain:
+            raise CutOff
+        self.chain += (event,)
+
+    def ascend(self, _: None) -> None:
+        self.chain = self.chain[:-1]
+
+    def shared(self, piece: Any) -> object:
+        """The first piece that was made with this id and these attributes."""
+        return self._shared.setdefault((type(piece), *vars(piece).values()), piece)
+
+
+def bearing(seen: Seen, pools: Iterable[Pool]) -> Seen:
+    """What has been seen of `pools`, and of any dice that they have been paired with."""
+    if not seen:
+        return seen
+    throws, count = {pool.throw for pool in pools}, 0
+    pairs = [(each.pool.throw, each.other.throw) for each, _ in seen if each.sort == "pairs"]
+    while count < (count := len(throws)):
+        throws.update(throw for pair in pairs if not throws.isdisjoint(pair) for throw in pair)
+    return tuple([each for each in seen if each[0].pool.throw in throws])
