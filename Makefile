@@ -1,12 +1,16 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+PRINT := --format html,pdf --document book,reference
 
 .PHONY: build test lint clean
 
 build: $(VENV)/installed
 	$(BIN)/ruledsl build rulebooks --format py,md --document book,reference,changes --lang all
-	$(BIN)/ruledsl build rulebooks --format html,pdf --document all --lang all
+	$(BIN)/ruledsl build rulebooks --format html,pdf --document all
+	$(BIN)/ruledsl build rulebooks/skirmish/skirmish.rules $(PRINT) --lang ru
+	$(BIN)/ruledsl build rulebooks/hex_entry/hex_entry.rules $(PRINT) --lang es
+	$(BIN)/ruledsl build rulebooks/napoleonic/napoleonic.rules $(PRINT) --lang fr
 
 test: $(VENV)/installed
 	$(BIN)/python -m pytest -n auto

@@ -115,11 +115,11 @@
 // ---------------------------------------------------------------- the pages
 
 // `groups` is a function, since the index needs to know its pages before it can be measured.
-#let listing(count, size, groups) = {
+#let listing(count, sizes, groups) = {
   set par(justify: false, leading: 0.42em)
-  set text(hyphenate: false, size: size)
+  set text(hyphenate: false, size: sizes.last())
   let foot = page-height - margin.bottom
-  context level-columns(count, groups(), foot - here().position().y, foot - margin.top)
+  context level-columns(count, sizes, groups(), foot - here().position().y, foot - margin.top)
 }
 
 #if data.sections != () or data.preface != () {
@@ -127,7 +127,7 @@
   text(size: 1.06em, parts(data.preface))
   if data.sections != () {
     opening(data.labels.contents, "contents", room: 60mm)
-    listing(if is-narrow { 2 } else { 3 }, if is-narrow { 0.9em } else { 0.96em }, () => contents-groups(data.sections))
+    listing(if is-narrow { 2 } else { 3 }, if is-narrow { (8.5pt, 8pt) } else { (10pt, 9pt) }, () => contents-groups(data.sections))
   }
 }
 
@@ -158,6 +158,6 @@
   if index == none { section.body.map(spread).join() } else {
     block(sticky: true, below: 1.2em, text(size: 0.92em, style: "italic", data.labels.page_numbers))
     set columns(gutter: 3mm)
-    listing(if is-narrow { 3 } else { 2 }, 8.5pt, () => index-groups(index))
+    listing(if is-narrow { 3 } else { 2 }, (8.5pt, 8pt), () => index-groups(index))
   }
 }

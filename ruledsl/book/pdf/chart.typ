@@ -69,7 +69,7 @@
     },
     fill: (_, y) => if has-head and y == 0 { band } else if calc.even(y) { tint } else { white },
     // Without this, a viewer shows a seam between one dark cell and the next.
-    stroke: (x, y) => if has-head and y == 0 and x > 0 { (left: 0.5pt + band) },
+    stroke: (_, y) => if has-head and y == 0 { (x: 0.6pt + band) },
     ..if has-head { (table.header(..shown.map(at => heading-cell(node.head.at(at)))),) },
     ..node.rows.map(row => shown.map(at => table.cell(breakable: not is-short(row), phrase(row.at(at))))).flatten(),
     table.hline(stroke: 0.6pt + band),

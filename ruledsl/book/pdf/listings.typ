@@ -14,9 +14,9 @@
   ((body: opening, gap: group-gap), ..rest.map(body => (body: body, gap: line-gap)))
 }).flatten()
 
-// Where the last set of columns starts. The first set is `room` high, and the others are `full`.
+// How many sets of columns come before the last, and where that starts. The first is `room` high, the rest `full`.
 #let last-set(heights, count, room, full) = {
-  let at = 0
+  let (at, before) = (0, 0)
   while heights.slice(at).sum(default: 0pt) / count + calc.max(..heights) > room {
     let start = at
     for _ in range(count) {
@@ -26,18 +26,26 @@
         at += 1
       }
     }
-    if at == heights.len() or (at == start and room == full) { return none }
+    if at == heights.len() or (at == start and room == full) { return (before: before, start: none) }
     room = full
+    before += 1
   }
-  at
+  (before: before, start: at)
 }
 
 // Typst fills one column before it starts the next, so the last set is broken by hand.
-#let level-columns(count, groups, room, full) = layout(space => {
+// The second of the two `sizes` is taken if that saves a set.
+#let level-columns(count, sizes, groups, room, full) = layout(space => {
   let width = (space.width - (count - 1) * columns.gutter.length) / count
   let all = chunks(groups)
-  let heights = all.map(each => measure(each.body, width: width).height + each.gap.to-absolute())
-  let start = last-set(heights, count, room, full)
+  let plan(size) = {
+    let heights = all.map(each => measure(text(size: size, each.body), width: width).height + each.gap.em * size)
+    (size: size, heights: heights, ..last-set(heights, count, room, full))
+  }
+  let usual = plan(sizes.first())
+  let small = if usual.before > 0 { plan(sizes.last()) } else { usual }
+  let (size, heights, start) = if small.before < usual.before { small } else { usual }
+  set text(size: size)
   let (filled, column) = (0pt, 1)
   columns(count, for (at, chunk) in all.enumerate() {
     if start != none and at >= start {
