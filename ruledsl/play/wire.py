@@ -35,6 +35,8 @@ def _cause(text: str, error: json.JSONDecodeError) -> str:
         return 'names and texts need straight double quotes, `"`'
     if "," in (before, here) and text[error.pos :].removeprefix(",").lstrip()[:1] in ("]", "}"):
         return "no comma may follow the last item"
+    if here in ("/", "#", "`"):
+        return "it cannot have comments, or backticks round it"
     if here.isspace():
         return f"U+{ord(here):04X} is not a plain space" if here not in "\n\t" else "a quotation is not closed"
     return error.msg[0].lower() + error.msg[1:]

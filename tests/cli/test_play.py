@@ -168,19 +168,20 @@ def test_a_saved_game_reads_however_it_was_saved(play, encoding):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ('{"pieces": {"a": {},\n}}', "game.json:2:1: this is not JSON (no comma may follow the last item)"),
+        ('{"pieces": {"a": {},\n}}', "no comma may follow the last item"),
         ("{“pieces”: {}}", "straight double quotes"),
         ('{"pieces": {"a": {"kind": "boat"}, "a": {"kind": "boat"}}}', "'a' is given twice"),
         ('{"pieces": {"a": {"kind": "raft"}}}', "raft"),
+        ("// turn 3\n{}", "game.json:1:1: this is not JSON (it cannot have comments"),
         ("[]", "one JSON object"),
         ("[" * 100_000, "too deep"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_bad_saved_game_is_refused_with_the_cause(play, command, text, words):
     Path("game.json").write_text(text, encoding="utf-8")
     status, said = command("play", "raid.rules", "--load", "game.json")
-    assert status == 2 and words.replace(":2:1", "") in re.sub(r":\d+:\d+", "", said) and "game.json" in said
+    assert status == 2 and words in said and "game.json" in said
 
 
 def test_an_unknown_example_gets_a_suggestion(play, command):
