@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,7 @@ from attrs import evolve, frozen
 from ruledsl.cli import files, options
 from ruledsl.cli.output import Output
 from ruledsl.cli.publications import COMPARISONS, DOCUMENTS, FORMATS, PAPERS, Order, Press
-from ruledsl.diagnostics import Source
+from ruledsl.diagnostics import Diagnostic, Source
 from ruledsl.english import counted, quoted
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.pipeline import Compiled
@@ -143,7 +143,7 @@ class Build:
             press = Press(self.order, folder, old.ruleset if old else self._base(made, is_alone=len(sources) == 1))
             self._print(made, press, output)
             if self.order.formats != ("py",):
-                output.diagnose(evolve(run.failure, severity="warning") for run in made.runs.values() if run.failure)
+                output.diagnose(_of_examples(made))
             output.diagnose(dict.fromkeys(press.diagnostics))
             if output.entries[-1]["ok"]:
                 self._deliver(press, output)
@@ -187,6 +187,12 @@ class Build:
             output.say(f"{path}: {news if path in stale else 'up to date'}")
         if drawn := [each for each in stale if each.parent != press.folder]:
             output.say(f"{press.folder / 'figures'} ({counted(len(drawn), 'picture')}): {news}")
+
+
+def _of_examples(made: Compiled) -> Iterator[Diagnostic]:
+    """The book tells a failed example as far as it ran. One that runs out of time cannot be told at all."""
+    for failure in (run.failure for run in made.runs.values() if run.failure):
+        yield failure if failure.code == "too-large" else evolve(failure, severity="warning")
 
 
 def _refuse_namesakes(sources: Sequence[Source]) -> None:
