@@ -6,7 +6,16 @@ import sys
 
 import click
 
-from ruledsl.cli import files
+from ruledsl import limits
+from ruledsl.cli import files, reading
+from ruledsl.editor.workspace import Disk
+
+
+def _text_of(path: str) -> str:
+    return reading.decoded(path, reading.data_of(path, limits.FILE_BYTES))
+
+
+DISK = Disk(files.read, files.picture, reading.as_source, _text_of)
 
 
 @click.command(epilog='Example: in Helix\'s languages.toml, ruledsl = { command = "ruledsl", args = ["lsp"] }')
@@ -17,8 +26,7 @@ def lsp() -> None:
     The editor starts this command itself, and talks to it in the Language Server Protocol.
     """
     from ruledsl.editor.features import serve
-    from ruledsl.editor.workspace import Disk
 
     if sys.stdin.isatty():
         click.echo("Waiting for an editor. This command is for the editor to start; Ctrl-C ends it.", err=True)
-    serve(Disk(files.read, files.picture, files.as_source))
+    serve(DISK)

@@ -11,10 +11,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from ruledsl.diagnostics import Problem, Source
-from ruledsl.editor.lexemes import Lexeme, descend, lexemes, stack_after
+from ruledsl.editor.lexemes import Lexeme, descend, holds, lexemes, stack_after
 from ruledsl.editor.project import Project, skim
 from ruledsl.editor.scope import Scope
 from ruledsl.editor.symbols import Symbol
@@ -50,21 +50,19 @@ def offers(project: Project, offset: int) -> list[Offer]:
     line = next((line for line, _ in descend(typed.lines[-1:]) if line.tokens[-1].end > offset), None)
     if not line:
         return []  # in a comment
-    head = typed.head_at(offset)
-    scope = Scope(evolve(project, reached=(*project.files, typed)), head, offset)
-    last = line.tokens[-1]
-    found = _in_text(scope, last) if last.kind in ("string", "prose") else _in_line(scope, line)
+    scope, last = Scope(project, typed.head_at(offset), offset), line.tokens[-1]
     fitting: dict[str, Offer] = {}
-    for offer in found:
-        is_being_declared = offer.symbol and offer.symbol.span.source is typed.source and not offer.symbol.is_local
-        is_at_cursor = offer.symbol and offer.symbol.span.source.path == source.path and _touches(offer.symbol, offset)
-        if not (is_being_declared or is_at_cursor) and _goes_on(source.text[offer.start : offset], offer.text):
+    for offer in _in_text(scope, last) if last.kind in ("string", "prose") else _in_line(scope, line):
+        if _goes_on(source.text[offer.start : offset], offer.text) and not _is_being_declared(offer.symbol, scope):
             fitting.setdefault(name_key(offer.text), offer)
     return list(fitting.values())
 
 
-def _touches(symbol: Symbol, offset: int) -> bool:
-    return symbol.span.start <= offset <= symbol.span.end
+def _is_being_declared(symbol: Symbol | None, scope: Scope) -> bool:
+    if not symbol or symbol.span.source.path != scope.project.file.source.path:
+        return False
+    overrides_itself = symbol.sort == "rule" and scope.head and symbol.span.start == scope.head.span.start
+    return bool(overrides_itself) or holds(symbol.span, scope.offset)
 
 
 def _goes_on(typed: str, text: str) -> bool:
@@ -87,41 +85,41 @@ def _in_line(scope: Scope, line: Line) -> Iterator[Offer]:
     starts = [len(tokens) - 1]
     while starts[0] and len(starts) < _MOST_WORDS and _could_be_in_a_name(tokens[starts[0] - 1]):
         starts.insert(0, starts[0] - 1)
-    is_understood = False
-    for index in starts:
-        if lexer and (before := _read(lexer, index)) and stack_after(before):
-            is_understood = True
-            yield from _after(scope, before, tokens[index].start)
-    if not is_understood:  # the line, or one that it stands under, has a fault further back
+    read = [(index, earlier) for index in starts if lexer and (earlier := _read(lexer, index)) is not None]
+    if lexer and read:
+        yield from (
+            each for index, earlier in read for each in _after(scope, earlier, lexer.start, tokens[index].start)
+        )
+    else:  # the line, or one that it stands under, has a fault further back
         yield from (offer for index in starts for offer in _names(scope, (), "NAME", tokens[index].start))
-    if tokens[starts[0]] is line.tokens[0] and len(tokens) == 1:
-        yield from (Offer(role, "keyword", last.start) for role in ROLES)
+    if len(line.tokens) == 1:
+        yield from (Offer(role, "keyword", last.start) for role in (*ROLES, "picture"))
 
 
 def _could_be_in_a_name(token: Token) -> bool:
     return token.kind in ("word", "number") or token.means("'s")
 
 
-def _read(lexer: Lexer, count: int) -> Lexer:
-    """A lexer that has read the first `count` tokens of the same line."""
-    shorter = Lexer(lexer.source, lexer.tokens[:count], lexer.vocabulary)
-    with suppress(Problem):
-        shorter.advance(lexer.start)
-    return shorter
+def _read(lexer: Lexer, count: int) -> list[Lexeme] | None:
+    """The first `count` tokens, if they can stand before a new word. `is a` is a keyword only when one follows."""
+    for following in ([Token("word", _STAND_IN, *lexer.tokens[count][2:])], []):
+        shorter = Lexer(lexer.source, [*lexer.tokens[:count], *following], lexer.vocabulary)
+        with suppress(Problem):
+            shorter.advance(lexer.start)
+        ends = [0, *(reading.end for reading in shorter.readings)]
+        if count in ends:
+            return lexemes(shorter)[: ends.index(count)]
+    return None
 
 
-def _after(scope: Scope, lexer: Lexer, start: int) -> Iterator[Offer]:
-    stack, earlier = stack_after(lexer), lexemes(lexer)
-    assert stack
+def _after(scope: Scope, earlier: Sequence[Lexeme], place: str, start: int) -> Iterator[Offer]:
+    """`place` is the line's start symbol. A line more often opens with a keyword, and goes on with a name."""
+    stack = stack_after(earlier, place)
     spellings = (automaton().spellings.get(terminal, "") for terminal in expected(stack))
     keywords = [Offer(each, "keyword", start) for each in sorted(spellings) if each[:1].isalpha()]
-    is_typing = start < scope.offset
-    if not earlier:
-        yield from keywords
-    for terminal in ("UNIT", "NAME", "REF"):
-        if after(stack, terminal) and (is_typing or earlier or lexer.start != "declaration"):
-            yield from _names(scope, earlier, terminal, start)
-    yield from keywords
+    terminals = (terminal for terminal in ("UNIT", "NAME", "REF") if after(stack, terminal))
+    names = [offer for terminal in terminals for offer in _names(scope, earlier, terminal, start)]
+    yield from (*names, *keywords) if earlier else (*keywords, *names)
 
 
 def _names(scope: Scope, earlier: Sequence[Lexeme], terminal: str, start: int) -> Iterator[Offer]:

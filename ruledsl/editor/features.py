@@ -15,9 +15,9 @@ from ruledsl.editor.completion import offers
 from ruledsl.editor.formatter import formatted
 from ruledsl.editor.hover import hover
 from ruledsl.editor.outline import outline
-from ruledsl.editor.project import skim
 from ruledsl.editor.server import Server
 from ruledsl.editor.workspace import Disk
+from ruledsl.model.assemble import Unreadable
 
 _log = logging.getLogger(__name__)
 
@@ -43,6 +43,8 @@ def _guarded(request: Callable[[Server, Any], Any], server: Server) -> Callable[
         try:
             result = request(server, params)
             return await result if inspect.isawaitable(result) else result
+        except Unreadable:
+            return None
         except Exception:
             _log.exception("%s failed", request.__name__)
             return None
@@ -97,7 +99,7 @@ def _definition(server: Server, params: lsp.DefinitionParams) -> lsp.Location | 
 
 
 def _outline(server: Server, params: lsp.DocumentSymbolParams) -> list[lsp.DocumentSymbol]:
-    return list(map(server.translator.symbol, outline(skim(server.buffer(params.text_document.uri).source))))
+    return list(map(server.translator.symbol, outline(server.project(params.text_document.uri).file)))
 
 
 async def _hover(server: Server, params: lsp.HoverParams) -> lsp.Hover | None:
@@ -111,7 +113,7 @@ async def _hover(server: Server, params: lsp.HoverParams) -> lsp.Hover | None:
 
 def _formatting(server: Server, params: lsp.DocumentFormattingParams) -> list[lsp.TextEdit] | None:
     buffer = server.buffer(params.text_document.uri)
-    text, faults = formatted(buffer.source, server.files.load)
+    text, faults = formatted(server.files.load(buffer.path), server.files.load)
     if text is None:
         message = f"Not formatted. Line {faults[0].span.line}: {faults[0].message}"
         server.window_log_message(lsp.LogMessageParams(lsp.MessageType.Info, message))

@@ -16,7 +16,7 @@ NAMES = ("NEW", "REF", "NAME", "UNIT")
 
 @frozen
 class Lexeme:
-    """`sort` is a keyword's spelling, or a terminal such as `NAME`. `stack` is the parser's, just before it."""
+    """`sort` is a keyword's spelling, or a terminal such as `NAME`. `stack` is the parser's, once it has it."""
 
     sort: str
     span: Span
@@ -34,17 +34,14 @@ def lexemes(lexer: Lexer) -> list[Lexeme]:
     for reading in lexer.readings:
         tokens = lexer.tokens[position : reading.end]
         sort = automaton().spellings.get(reading.terminal, reading.terminal)
-        found.append(Lexeme(sort, Span(lexer.source, tokens[0].start, tokens[-1].end), tokens, stack))
         position, stack = reading.end, after(stack, reading.terminal) or stack
+        found.append(Lexeme(sort, Span(lexer.source, tokens[0].start, tokens[-1].end), tokens, stack))
     return found
 
 
-def stack_after(lexer: Lexer) -> Stack | None:
-    """The parser's stack once it has taken all of the lexer's tokens, or None if it stopped sooner."""
-    stack: Stack | None = Parse.of(lexer.start).stack
-    for reading in lexer.readings:
-        stack = stack and after(stack, reading.terminal)
-    return stack if (lexer.readings[-1].end if lexer.readings else 0) == len(lexer.tokens) else None
+def stack_after(read: Sequence[Lexeme], start: str) -> Stack:
+    """The parser's stack once it has taken `read`, the opening of a line with this start symbol."""
+    return read[-1].stack if read else Parse.of(start).stack
 
 
 def descend(lines: Sequence[Line], depth: int = 0) -> Iterator[tuple[Line, int]]:

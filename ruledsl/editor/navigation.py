@@ -10,7 +10,7 @@ from attrs import frozen
 
 from ruledsl.diagnostics import Span
 from ruledsl.editor.lexemes import NAMES, descend, holds, lexemes
-from ruledsl.editor.project import Project
+from ruledsl.editor.project import Project, starter
 from ruledsl.editor.scope import Scope
 from ruledsl.editor.symbols import Symbol, Words
 from ruledsl.english import plural
@@ -30,7 +30,7 @@ class Mention:
 def definition(project: Project, offset: int, load: Loader) -> Span | None:
     """The declaration, example or file that the words at `offset` name."""
     if found := mention(project, offset):
-        return found.symbol.span
+        return found.symbol.span if found.symbol.span.source != starter().source else None  # it is not on the disk
     file = project.file
     if not (place := _token_at(project, offset)) or (token := place[0].tokens[place[1]]).kind != "string":
         return None

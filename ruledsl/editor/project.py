@@ -6,7 +6,8 @@ import os
 from bisect import bisect
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from itertools import pairwise
 
 from attrs import frozen
 
@@ -74,6 +75,11 @@ def skim(source: Source) -> File:
     return File(source, lines, report.diagnostics, vocabulary, tuple(heads), tuple(symbols))
 
 
+@cache
+def starter() -> File:
+    return skim(starter_lines()[0].source)
+
+
 @frozen
 class Parsed:
     """`trace` has the lexer of each line, or each cell of a table, that the parser came to."""
@@ -100,8 +106,7 @@ class Project:
         """All whose names `file` may use. That includes itself, even if the ruleset does not include it yet."""
         openings = ("ruleset", "variant", "part")
         is_bare = any(not any(line.tokens[0].means(*openings) for line in file.lines) for file in self.reached)
-        starter = [skim(starter_lines()[0].source)] if is_bare else []
-        return (*self.reached, *([] if self.file in self.reached else [self.file]), *starter)
+        return (*self.reached, *([] if self.file in self.reached else [self.file]), *([starter()] if is_bare else []))
 
     @cached_property
     def symbols(self) -> list[Symbol]:
@@ -112,9 +117,7 @@ class Project:
         vocabulary, report, trace = Vocabulary.built_in(), Report(), list[Lexer]()
         for file in self.files:
             vocabulary.inherit(file.vocabulary)
-        wanted = set(map(id, lines))
-        heads = (head for file in self.files for head in file.heads if id(head.line) in wanted)
-        earlier = dict.fromkeys(each for head in heads for each in reversed(self.examples_before(head)))
+        earlier = dict.fromkeys(each for line in lines for each in reversed(self.examples_before(line)))
         parser.parse([each.line for each in earlier], vocabulary, Report())  # for the names of their pieces
         declarations = parser.parse(lines, vocabulary, report, trace)
         return Parsed(declarations, report.diagnostics, trace)
@@ -122,15 +125,16 @@ class Project:
     def example(self, title: str) -> Head | None:
         return self._examples.get(name_key(title))
 
-    def examples_before(self, head: Head) -> list[Head]:
-        """The example that `head` starts from, the one that that starts from, and so on."""
+    def examples_before(self, line: Line) -> list[Head]:
+        """The example that `line` starts from, the one that that starts from, and so on."""
         chain: dict[Head, None] = {}
-        while head.is_example:
-            titles = [token.text for token in head.line.tokens if token.kind == "string"]
-            if not titles[1:] or not (base := self.example(titles[1])) or base in chain:
-                break
-            chain[head := base] = None
+        while (base := self._base(line)) and base not in chain:
+            chain[base], line = None, base.line
         return list(chain)
+
+    def _base(self, line: Line) -> Head | None:
+        pairs = (pair for pair in pairwise(line.tokens) if pair[0].means("from") and pair[1].kind == "string")
+        return next((self.example(title.text) for _, title in pairs), None)
 
     @cached_property
     def _examples(self) -> dict[str, Head]:

@@ -13,7 +13,6 @@ from pygls.uris import from_fs_path
 from ruledsl.diagnostics import Diagnostic, Source, Span
 from ruledsl.editor.completion import Offer
 from ruledsl.editor.outline import Item
-from ruledsl.editor.project import identity
 from ruledsl.editor.workspace import Buffer, Workspace
 
 # The protocol has icons only for the things of programming languages. Both of its lists have these names.
@@ -41,8 +40,7 @@ class Translator:
     def buffer(self, source: Source) -> Buffer:
         if source not in self._buffers:
             uri = from_fs_path(os.path.abspath(source.path)) or source.path
-            opened = self.workspace.buffers.get(identity(source.path))
-            self._buffers[source] = opened or Buffer(uri, source.path, source.text, self.workspace.disk)
+            self._buffers[source] = self.workspace.buffer(source, uri)
         return self._buffers[source]
 
     def range(self, span: Span) -> lsp.Range:

@@ -70,7 +70,7 @@ class Scope:
 
     def _borrowed(self, head: Head, trace: list[Lexer], seen: set[Head]) -> Iterator[Symbol]:
         """A rule uses the arguments of what it is about, and an example the pieces of the one that it starts from."""
-        for base in self.project.examples_before(head):
+        for base in self.project.examples_before(head.line):
             yield from _locals(base, self.project.parse([base.line]).trace)
         if not {"rule", "always"}.intersection(head.opening):
             return

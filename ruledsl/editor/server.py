@@ -25,6 +25,7 @@ from ruledsl.editor.checking import Checker
 from ruledsl.editor.project import Project, identity, project
 from ruledsl.editor.protocol import Translator
 from ruledsl.editor.workspace import Buffer, Disk, Workspace
+from ruledsl.model.assemble import Unreadable
 
 T = TypeVar("T")
 
@@ -55,7 +56,7 @@ class Server(LanguageServer):
         return self.files.buffers.get(identity(path)) or self.translator.buffer(self.files.load(path))
 
     def project(self, uri: str) -> Project:
-        return project(self.buffer(uri).source, self.files.load)
+        return project(self.files.load(_path(uri)), self.files.load)
 
     def offset(self, uri: str, position: lsp.Position) -> int:
         return self.buffer(uri).offset(position.line, position.character, self.translator.units)
@@ -99,7 +100,9 @@ class Server(LanguageServer):
 
     def _diagnose(self, buffer: Buffer, files: Workspace) -> list[Diagnostic]:
         try:
-            return self.checker.diagnostics(project(buffer.source, files.load), files)
+            return self.checker.diagnostics(project(files.load(buffer.path), files.load), files)
+        except Unreadable as error:
+            return [Diagnostic("bad-file", str(error), Span(buffer.source, 0, 0), "Move some chapters into parts.")]
         except Exception as error:
             _log.exception("Checking %s failed", buffer.path)
             message = f"This is a bug in the ruledsl compiler, not in your rules ({type(error).__name__}: {error})."

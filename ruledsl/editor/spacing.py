@@ -50,7 +50,7 @@ class Spacing:
             case "NUMBER" | ")", "UNIT" | "word":
                 is_tight = right.means("″", "°", "%")
             case sign, _:
-                is_tight = sign in _SIGNS and not self._follows_a_number(left)
+                is_tight = sign in _SIGNS and not (index > 1 and self._ends_a_number(line.tokens[index - 2]))
         return "" if is_tight else " "
 
     def _sort(self, token: Token) -> str:
@@ -58,7 +58,7 @@ class Spacing:
             return lexeme.sort
         return {"symbol": token.text, "number": "NUMBER"}.get(token.kind, token.kind)
 
-    def _follows_a_number(self, sign: Token) -> bool:
+    def _ends_a_number(self, token: Token) -> bool:
         """Wherever a sum can go on with a minus, it could also go on with a times."""
-        lexeme = self.read.get(sign.start)
+        lexeme = self.read.get(token.start)
         return bool(lexeme and after(lexeme.stack, automaton().terminals["*",]))

@@ -10,9 +10,10 @@ from itertools import accumulate
 
 from attrs import frozen
 
+from ruledsl import limits
 from ruledsl.diagnostics import Source
 from ruledsl.editor.project import identity
-from ruledsl.model.assemble import SHIPPED, Loader
+from ruledsl.model.assemble import Loader, Unreadable
 from ruledsl.model.check.pictures import Fetcher
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]*\Z")
@@ -20,11 +21,13 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]*\Z")
 
 @frozen
 class Disk:
-    """`as_source` tidies a text as `read` does: one sort of line end, and accents joined to their letters."""
+    """`as_source` tidies a text as `read` does: one sort of line end, and accents joined to their letters.
+    `text_of` reads a file without that."""
 
     read: Loader
     fetch: Fetcher
     as_source: Callable[[str, str], Source]
+    text_of: Callable[[str], str]
 
 
 @frozen(slots=False)
@@ -77,7 +80,20 @@ class Workspace:
     buffers: Mapping[str, Buffer]
 
     def load(self, path: str) -> Source:
-        if path.startswith(SHIPPED):
-            path = self.disk.read(path).path
-        buffer = self.buffers.get(identity(path))
-        return Source(path, buffer.source.text) if buffer else self.disk.read(path)
+        if identity(path) not in self.buffers:
+            saved = self.disk.read(path)  # which may find it under another path, as with a shipped rulebook
+            if identity(path := saved.path) not in self.buffers:
+                return saved
+        buffer = self.buffers[identity(path)]
+        if len(buffer.text) > limits.FILE_BYTES:
+            raise Unreadable(f"`{path}` is larger than {limits.FILE_BYTES // 1_000_000} MB, the limit for one file.")
+        return Source(path, buffer.source.text)
+
+    def buffer(self, source: Source, uri: str) -> Buffer:
+        """The open file, or else the text that an editor would show if it opened it."""
+        if opened := self.buffers.get(identity(source.path)):
+            return opened
+        try:
+            return Buffer(uri, source.path, self.disk.text_of(source.path).removeprefix("\ufeff"), self.disk)
+        except Unreadable:
+            return Buffer(uri, source.path, source.text, self.disk)
