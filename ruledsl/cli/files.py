@@ -18,8 +18,6 @@ from ruledsl.diagnostics import Source
 from ruledsl.english import quoted
 from ruledsl.model.assemble import SHIPPED, Unreadable, is_part
 
-MAX_FILE_BYTES = limits.TRANSLATION_BYTES
-
 
 def read(path: str, limit: int = limits.FILE_BYTES) -> Source:
     """The file as its author sees it, however the editor saved it."""

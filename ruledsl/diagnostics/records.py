@@ -9,6 +9,7 @@ from typing import Literal
 from attrs import define, field, frozen
 
 from ruledsl import limits
+from ruledsl.diagnostics.alphabets import as_latin
 
 
 @frozen
@@ -128,5 +129,7 @@ def suggestion(wrong: str, names: Iterable[str], otherwise: str) -> str:
 
     spellings = {name.casefold(): name for name in names}
     spellings.pop(wrong.casefold(), None)
+    if twin := next((name for name in spellings.values() if as_latin(name) == as_latin(wrong)), None):
+        return f"Did you mean `{twin}`? It looks the same, but one is typed in Latin letters and one in Cyrillic."
     nearest = get_close_matches(wrong.casefold(), spellings, n=1, cutoff=0.7)
     return f"Did you mean `{spellings[nearest[0]]}`?" if nearest else otherwise

@@ -60,7 +60,7 @@ def assemble(source: Source, load: Loader, report: Report) -> Assembly | None:
     edition = gatherer.edition(root)
     if not edition or report.is_full:
         return None
-    starts = {(found.span.source.path, found.span.start) for found in report.diagnostics}
+    starts = {(found.span.source.path, found.span.start) for found in report.diagnostics if found.severity == "error"}
     faulty = [
         extent
         for extent in (extent for file in gatherer.files.values() for line in file.lines for extent in _parts(line))
@@ -142,6 +142,8 @@ class _Gatherer:
         for lines in (*_with_parts(file), *([starter_lines()] if is_bare else [])):
             parser.collect(lines, vocabulary)
         declarations = list(parser.parse(file.lines, vocabulary, self.report))
+        if self.report.is_full:
+            return None
         title = PurePath(file.source.path).stem.replace("_", " ").title()
         span = file.lines[0].span if file.lines else Span(file.source, 0, 0)
         imprint: tuple[dc.Note, ...] = ()
@@ -157,7 +159,7 @@ class _Gatherer:
             made = variant(title, span, bases, changes, self.report)
         else:
             entries = self._without_changes(changes)
-            made = Edition(title, span, _with_starter(entries, self.report) if is_bare else entries)
+            made = Edition(title, span, _with_starter(entries) if is_bare else entries)
         if is_bare or self.from_starter.intersection(bases):
             made = evolve(made, entries=_with_track_kinds(made.entries))
             self.from_starter.add(made)
@@ -248,10 +250,10 @@ def starter_lines() -> list[Line]:
     return scan(Source("starter.rules", text), Report())
 
 
-def _with_starter(entries: Sequence[dc.Entry], report: Report) -> tuple[dc.Entry, ...]:
+def _with_starter(entries: Sequence[dc.Entry]) -> tuple[dc.Entry, ...]:
     vocabulary = Vocabulary.built_in()
     parser.collect(starter := starter_lines(), vocabulary)
-    opening = [entry for entry in parser.parse(starter, vocabulary, report) if isinstance(entry, dc.Entry)]
+    opening = [entry for entry in parser.parse(starter, vocabulary, Report()) if isinstance(entry, dc.Entry)]
     if entries and not isinstance(entries[0], dc.Chapter):
         opening.append(dc.Chapter(entries[0].span, True, Text(entries[0].span, "Rules")))
     return (*opening, *entries)

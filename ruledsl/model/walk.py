@@ -51,7 +51,7 @@ def children(node: object) -> Iterator[object]:
     while pending:
         if isinstance(child := pending.pop(), tuple | list):
             pending += child
-        elif _children(node_class := type(child)):
+        elif attrs.has(type(child)):
             yield child
 
 

@@ -153,7 +153,9 @@ class _Reader:
         if type(node) in _BODIES and not node.body and not isinstance(node, _MAY_BE_EMPTY):
             hint = "Indent what belongs to it on the next lines."
             if isinstance(node, dc.Rule):
-                hint = "A rule does something. For words alone, write a `note` or `>` prose outside any rule."
+                hint += " For words alone, write a `note` or `>` prose outside any rule."
+            elif isinstance(node, lines.Branch | lines.When) and not line.tokens[-1].means(":"):
+                hint = "Write `->` before what follows, and no `then`. Or indent what follows on the next lines."
             raise Problem("empty-block", "Nothing follows this line.", line.span, hint)
         return node
 

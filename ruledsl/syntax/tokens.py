@@ -11,7 +11,8 @@ from attrs import Factory, define
 
 from ruledsl import limits
 from ruledsl.diagnostics import Problem, Report, Source, Span
-from ruledsl.syntax.spelling import INVISIBLE, plain, spelled, stray_letter, visible
+from ruledsl.diagnostics.alphabets import stray_letter
+from ruledsl.syntax.spelling import INVISIBLE, plain, spelled, visible
 from ruledsl.syntax.terms import name_key
 
 _ARROWS = "→⟶➔➜➝⇒\uf0e0\uf0e8"  # the last two are what Word makes of `-->` and `==>`

@@ -17,7 +17,6 @@ from ruledsl.model.check import dice
 from ruledsl.model.check.conversion import narrow
 from ruledsl.model.check.scope import Scope
 from ruledsl.model.check.symbols import member_of
-from ruledsl.syntax.slips import slip_in
 from ruledsl.syntax.terms import Name, name_key
 
 
@@ -104,6 +103,7 @@ def missing(scope: Scope, piece: ex.Expression, name: Name, *, as_state: bool = 
         value
         for value, owner in symbols.owners.items()
         if any(symbols.kinds.is_a(kind.name, (owner,)) for kind in kinds)
+        if not as_state or value not in symbols.values or symbols.values[value].type == ty.YES_NO
     ]
     if as_state:
         names += [member for each in own if (among := members_type(each.type)) for member in among.members]
@@ -113,4 +113,4 @@ def missing(scope: Scope, piece: ex.Expression, name: Name, *, as_state: bool = 
         hint = f"To test its kind, write `is a {name.text}`."
     subject = ty.describe(ty.Piece(scope.kinds_of(piece)))
     message = f"{subject[0].upper()}{subject[1:]} {'cannot be' if as_state else 'has no'} `{name.text}`."
-    return Problem("unknown-attribute", message, name.span, slip_in(name) or suggestion(name.text, names, hint))
+    return Problem("unknown-attribute", message, name.span, suggestion(name.text, names, hint))

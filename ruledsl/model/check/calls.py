@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ruledsl.diagnostics import Problem, Span
 from ruledsl.english import counted
@@ -14,6 +15,7 @@ from ruledsl.model.check.quantities import as_number, common_unit, number_type
 from ruledsl.model.check.scope import Scope
 from ruledsl.model.ruleset import Fact, Parameter, Value
 from ruledsl.syntax import terms
+from ruledsl.syntax.advice.sense import DECIMAL_COMMA
 
 FUNCTIONS = {
     "distance": ("from", "to"),
@@ -36,6 +38,15 @@ def check_count(name: str, wanted: Sequence[str], least: int, given: int, span: 
             span,
             f"Write `{name}({', '.join(wanted)})`." if wanted else f"Write `{name}`.",
         )
+
+
+def check_commas(items: Sequence[terms.Node]) -> None:
+    """Where a list may be of any length, nothing else would show that `1,5` was meant as one number."""
+    for first, second in pairwise(items):
+        span = first.span.to(second.span)
+        if second.span.start == first.span.end + 1 and (comma := DECIMAL_COMMA.search(span.text)):
+            hint = f"Write `{comma[0].replace(',', '.')}` for one number, or `{comma[0].replace(',', ', ')}` for two."
+            raise Problem("two-readings", f"`{comma[0]}` could be one number or two.", span, hint)
 
 
 def paired(
@@ -98,6 +109,7 @@ def _look_up(scope: Scope, name: str, arguments: Sequence[terms.Expression], spa
 def built_in(scope: Scope, node: terms.Call) -> ex.Expression:
     name, arguments = node.name.key, node.arguments
     if name in ("highest", "lowest") and len(arguments) > 1:
+        check_commas(arguments)
         numbers = tuple(as_number(scope, scope.check(each), each.span) for each in arguments)
         units = [common_unit(numbers[0], other, node.span) for other in numbers[1:]]
         type = ty.Number(next(filter(None, units), None), all(number_type(each).whole for each in numbers))

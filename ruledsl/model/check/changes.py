@@ -32,6 +32,8 @@ def place(scope: Scope, node: terms.Expression) -> tuple[ex.Expression, ex.Attri
             name = node
         case terms.Name() if node.key not in (*scope.locals, *scope.symbols.cited.entries):
             hint = f"To name a result, start with `let` or `roll`. To change a piece, write `ship's {node.text}`."
+            if (first := node.key.partition(" "))[0].removesuffix("s") in scope.locals and first[2]:
+                hint = f"Write `{first[0].removesuffix('s')}'s {first[2]}`."
             scope.symbols.unknown(node, "value", (), hint)
         case _:
             scope.check(node)
@@ -79,12 +81,18 @@ def become(scope: Scope, node: lines.Become) -> st.Change:
     if isinstance(node.subject, terms.Name) and not scope.local(node.subject) and _is_verb(scope, node.subject):
         hint = "Change an attribute, as in `ship's position = goal`, or raise an event, as in `collision(ship)`."
         raise Problem("wrong-sort", f"`{node.subject.text}` is not a piece.", node.subject.span, hint)
+    if isinstance(node.subject, terms.Name) and _is_order(scope, node.subject, node.state):
+        states = (member for each in scope.symbols.enumerations.values() for member in each.members)
+        state = next((each for each in states if each.startswith(node.subject.key[:4])), "damaged")
+        hint = f"Name the piece first, and then its new state: `{node.state.text} {state}`."
+        raise Problem("unknown-name", f"Nothing is called `{node.subject.text}` here.", node.subject.span, hint)
     if node.subject:
         subject = scope.check(node.subject)
     elif scope.subject:
         subject = scope.subject
     elif scope.symbols.members(node.state) or any(kind.attribute(node.state.text) for kind in scope.symbols.kinds):
-        hint = f"Say which piece: `{next(iter(scope.locals), 'ship')} {node.state.text}`."
+        pieces = [name for name, each in scope.locals.items() if each and isinstance(each.type, ty.Piece)]
+        hint = f"Say which piece: `{next(reversed(pieces), 'ship')} {node.state.text}`."
         raise Problem("no-subject", f"This does not say what becomes `{node.state.text}`.", node.span, hint)
     else:
         hint = "A step is an event, or a piece and its new state, as in `ship damaged`."
@@ -106,6 +114,17 @@ def become(scope: Scope, node: lines.Become) -> st.Change:
 
 def _is_verb(scope: Scope, name: terms.Name) -> bool:
     return scope.symbols.cited.get(name, "action", "event") is not None
+
+
+def _is_order(scope: Scope, verb: terms.Name, noun: terms.Name) -> bool:
+    """As in `sink ship`."""
+
+    def is_known(name: terms.Name) -> bool:
+        symbols = scope.symbols
+        own = scope.subject and attributes.attribute(scope, scope.subject, name)
+        return bool(own or name.key in (*scope.locals, *symbols.cited.entries, *symbols.types.entries, *symbols.broken))
+
+    return not is_known(verb) and is_known(noun) and not scope.symbols.members(verb) and " " not in verb.key
 
 
 def _change(

@@ -8,6 +8,7 @@ from attrs import evolve
 
 from ruledsl import limits
 from ruledsl.diagnostics import Problem
+from ruledsl.english import quoted
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.cases import Case, Must
@@ -65,7 +66,7 @@ def _phases(symbols: Symbols, node: lines.During) -> list[str]:
     check_period(symbols, "phase", node)
     return [
         member_of(symbols.enumerations["phase"], name)
-        or symbols.unknown(name, "phase", symbols.clock.phases, "Use one from the `turn:` line.")
+        or symbols.unknown(name, "phase", symbols.clock.phases, f"Use {quoted(symbols.clock.phases, 'or')}.")
         for name in node.phases
     ]
 

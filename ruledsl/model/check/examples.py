@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import assert_never
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
 from ruledsl import limits
 from ruledsl.diagnostics import AlreadyReported, Problem, Span, suggestion
@@ -49,7 +49,7 @@ class Examples:
         example = ck.Example(node.title.text, tuple(script.steps), tuple(script.spans), notes)
         if node.form != "example":
             example = odds.question(script.scope, node, example, own)
-        self._scripts[key] = _Script(example.title, script.scope, list(example.steps), list(example.spans))
+        self._scripts[key] = evolve(script, steps=list(example.steps), spans=list(example.spans))
         return example
 
     def _base(self, title: terms.Text) -> _Script:

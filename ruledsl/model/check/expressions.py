@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from typing import assert_never
 
 from attrs import evolve
 
 from ruledsl.diagnostics import Problem
+from ruledsl.diagnostics.alphabets import as_latin
 from ruledsl.english import quoted
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
@@ -114,12 +116,22 @@ def _advice(scope: Scope, name: terms.Name, wanted: ty.Type | None) -> str:
     symbols = scope.symbols
     stored = {terms.name_key(each.name) for kind in symbols.kinds for each in kind.attributes}
     if name.key in stored or symbols.cited.get(name, "value"):
-        return f"Say whose it is, as in `{next(iter(scope.locals), 'ship')}'s {name.text}`."
+        link = " is" if wanted == ty.YES_NO else "'s"
+        return f"Say whose it is, as in `{next(iter(scope.locals), 'ship')}{link} {name.text}`."
     attribute, _, owner = name.key.rpartition(" of ")
     if attribute and owner.removeprefix("the ") in scope.locals:
         return f"Write `{owner.removeprefix('the ')}'s {attribute.removeprefix('the ')}`."
+    if symbols.grid and as_latin(name.text).upper() in symbols.grid.labels:
+        return f"Its letter is Cyrillic. Type it again with a Latin one: `{as_latin(name.text)}`."
     if wanted == ty.Hex() and symbols.grid:
         return f"The hexes run from {symbols.grid.labels[0]} to {symbols.grid.labels[-1]}."
+    if (bare := re.sub(r"^(the|an?) ", "", name.key)) in scope.locals:
+        return f"Leave out the article: `{bare}`."
+    if owner := next((each for each in scope.locals if name.key.startswith((f"{each} ", f"{each}s "))), ""):
+        rest = name.key.removeprefix(owner).partition(" ")[2]
+        if rest in stored or symbols.members(evolve(name, text=rest)):
+            is_state = wanted == ty.YES_NO
+            return f"Write `{owner} is {rest}`." if is_state else f"Write `{owner}'s {rest}`."
     if "-" in name.text:
         return "To subtract, put spaces around the minus sign."
     if symbols.types.get(name, "kind"):

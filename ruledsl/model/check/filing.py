@@ -14,6 +14,7 @@ from attrs import Factory, define, frozen
 
 from ruledsl import limits
 from ruledsl.diagnostics import Problem
+from ruledsl.english import quoted
 from ruledsl.model import types as ty
 from ruledsl.model.check import precedence
 from ruledsl.model.check.expressions import check_period
@@ -43,7 +44,9 @@ def actions_named(symbols: Symbols, node: lines.Actions) -> list[Event]:
     actions = []
     for name in node:
         if not (found := symbols.cited.get(name, "action")):
-            advice = "Only what a player does can be forbidden. To stop an event, override its reactions."
+            advice = f"The actions are {quoted(symbols.cited.names('action')[:12])}."
+            if symbols.cited.get(name, "event"):
+                advice = "Only a player takes an action. To stop an event, override its reactions."
             symbols.unknown(name, "action", symbols.cited.names("action"), advice)
         if found == END_PHASE and not symbols.clock.sides:
             check_period(symbols, "phase", name)

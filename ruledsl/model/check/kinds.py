@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from attrs import evolve
 
 from ruledsl import limits
 from ruledsl.diagnostics import AlreadyReported, Problem
-from ruledsl.english import plural
+from ruledsl.english import plural, with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.check import typenames, wording
@@ -18,6 +19,8 @@ from ruledsl.model.check.symbols import Namespace, Symbols
 from ruledsl.model.ruleset import Kind, Roster
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import terms
+
+_NOT_A_PARENT = re.compile(r"(.+?) (?:is|are|extends|inherits(?: from)?) (.+)")
 
 
 def profile_kinds(symbols: Symbols, node: dc.Profiles) -> Iterator[dc.Kind]:
@@ -86,6 +89,9 @@ def in_order(symbols: Symbols, nodes: Sequence[dc.Kind]) -> list[dc.Kind]:
 def declare_kind(symbols: Symbols, node: dc.Kind, counters: Sequence[ex.Attribute]) -> list[dc.Attribute]:
     """Adds the kind, and returns its derived attributes, which are checked as values."""
     parent = symbols.kind(node.parent) if node.parent else None
+    if (meant := _NOT_A_PARENT.fullmatch(node.name.key)) and meant[2] in symbols.types.entries:
+        hint = f"To make it a kind of `{meant[2]}`, write `kind {meant[1]} is {with_article(meant[2])}`."
+        symbols.report.warn("one-name", f"`{node.name.text}` is read as one name.", node.name.span, hint)
     attributes = {terms.name_key(each.name): each for each in parent.attributes} if parent else {}
     inherited = set(attributes)
     names, derived = Namespace(), []

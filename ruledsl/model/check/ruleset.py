@@ -29,6 +29,7 @@ from ruledsl.model.variants import Edition
 from ruledsl.model.walk import walk
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import terms
+from ruledsl.syntax.advice.sense import advised
 
 N = TypeVar("N")
 
@@ -61,7 +62,7 @@ def check(assembly: Assembly, report: Report, fetch: Fetcher | None = None) -> R
         )
         for found in own.diagnostics:
             if not any(_echoes(found, faulty) for faulty in assembly.faulty):
-                report.add(_traced(found, edition))
+                report.add(_traced(advised(found), edition))
         assert report.failed or not (own.failed or checker.rejected), "a declaration was dropped without an error"
         if own.failed:
             break  # every variant above would only repeat these errors

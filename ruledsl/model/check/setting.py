@@ -98,6 +98,11 @@ def _die(symbols: Symbols, node: dc.Die) -> ty.Die:
 
 
 def _enumeration(symbols: Symbols, name: terms.Name, members: Sequence[terms.Name], *, ordered: bool) -> ty.Enumeration:
+    # `hit and run` is a fine name, but seldom that of a side, and never the only one in a list.
+    link = " (?:and|or) " if len(members) == 1 or name.key == "side" else " or "
+    if re.search(link, last := members[-1].text):
+        hint = f"If they are several, put a comma between them: `{re.sub(link, ', ', last)}`."
+        symbols.report.warn("one-name", f"`{last}` is read as one name.", members[-1].span, hint)
     distinct = Namespace()
     for member in members:
         with symbols.report.recover():

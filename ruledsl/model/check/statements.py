@@ -22,7 +22,6 @@ from ruledsl.model.check.selections import select
 from ruledsl.model.check.symbols import Namespace
 from ruledsl.syntax import lines, terms
 
-MAX_ROUNDS = limits.ROUNDS
 
 
 def body(scope: Scope, nodes: Sequence[lines.Statement]) -> st.Body:

@@ -16,7 +16,6 @@ from ruledsl.model.check.pictures import Gallery
 from ruledsl.model.footprint import Footprints
 from ruledsl.model.ruleset import Clock, Event, Fact, Grid, Kind, Kinds, Lengths, Table, Track, Value
 from ruledsl.model.types import Die, Enumeration
-from ruledsl.syntax.slips import slip_in
 from ruledsl.syntax.terms import Name, name_key
 
 T = TypeVar("T")
@@ -171,10 +170,7 @@ class Symbols:
         if other and not (sought == "value" and other.sort == "enumeration"):  # that is an attribute's name too
             message = f"`{name.text}` is {with_article(other.sort)}, not {with_article(sought)}."
             raise Problem("wrong-sort", message, name.span, suggestion(name.text, candidates, advice))
-        if mixed := _mixed_scripts(name.text):
-            advice = f"`{mixed}` mixes Latin and Cyrillic letters that look alike. Type it again."
-        else:
-            advice = slip_in(name) or suggestion(name.text, candidates, advice)
+        advice = suggestion(name.text, candidates, advice)
         message = (
             f"Nothing is called `{name.text}` here." if sought == "value" else f"No {sought} is called `{name.text}`."
         )
@@ -184,10 +180,3 @@ class Symbols:
 def member_of(enumeration: Enumeration, name: Name) -> str | None:
     key = name.key
     return next((member for member in enumeration.members if name_key(member) == key), None)
-
-
-def _mixed_scripts(text: str) -> str | None:
-    for word in text.lower().split():
-        if any("a" <= letter <= "z" for letter in word) and any("а" <= letter <= "я" for letter in word):
-            return word
-    return None

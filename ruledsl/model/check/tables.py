@@ -12,6 +12,7 @@ from ruledsl.english import counted, quoted
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.check import quantities, typenames, wording
+from ruledsl.model.check.calls import check_commas
 from ruledsl.model.check.conversion import fitted, required
 from ruledsl.model.check.expressions import outermost, set_of
 from ruledsl.model.check.scope import Scope
@@ -81,11 +82,13 @@ def _axis(symbols: Symbols, key: dc.Key, nodes: Sequence[dc.Headings]) -> Axis:
                 "wrong-type",
                 "This heading is of another sort than the first.",
                 label.span,
-                "Make them alike.",
+                "Make them all numbers or all names. A table by one key has no row of titles.",
             )
     if key.rounding and (is_named or rests):
         hint = "Leave out the rounding, or give only numbers as headings."
         raise Problem("table-shape", "These headings cannot be rounded to.", key.span, hint)
+    for node in nodes if key.rounding else ():
+        check_commas(node.labels)
     variable, found = (_named if is_named else _banded)(symbols, key, labels, bool(rests))
     headings = [
         Heading(

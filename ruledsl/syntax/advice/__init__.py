@@ -1,0 +1,1 @@
+"""What to write instead, for the slips that authors often make."""
