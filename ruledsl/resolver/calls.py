@@ -38,7 +38,8 @@ def action_call(context: Context, action: Event, steps: Callable[[Frame], list[s
         lines += [f"if {doubt}:", f"    {line}"] if doubt else [line]
     opening, stop = tuple_of([string("event"), frame.cited, *map(frame.name, variables)]), frame.names.private("stop")
     over = ["if self.over:", f'    raise _Refused([({string(GAME_OVER)}, "", ())])'] if context.does(st.Win) else []
-    lines += [f"self._begin({opening}, dice, answers)", "try:"]
+    lines += ["if dice is not None or answers is not None or self._busy:", "    self._prepare(dice, answers)"]
+    lines += [f"self._log = [{opening}]", "self._trail.append(self._log[0])", "try:"]
     own = context.method(f"take {action.name}") if context.apart else ""
     inside = [f"self.{own}({frame.arguments(variables)})"] if own else steps(frame)
     lines += indented([*over, *inside, "return self._commit()"])
@@ -51,7 +52,7 @@ def _doubt(context: Context, name: str, type: ty.Type) -> str | None:
     """A quick test that an argument may not be in the form that rules work with, if there is one."""
     match type:
         case ty.Piece():
-            return f"not isinstance({name}, {context.annotation(type)}) or {name}._game is not self"
+            return f"not {context.is_instance(name, type)} or {name}._game is not self"
         case ty.Enumeration():
             return f"type({name}) is not str or {name} not in {context.shape(type)}.rank"
     return None

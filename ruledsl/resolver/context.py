@@ -85,13 +85,22 @@ class Context:
     def asks(self, node: object) -> bool:
         return bool(self.ruleset.facts) and self.footprints.of(node).asks
 
-    def is_harmless(self, node: ex.Expression | None) -> bool:
+    def is_harmless(self, node: object, *, may_explain: bool = False) -> bool:
         """Whether `node` can be worked out at any time: it cannot ask, roll, fail or add to an explanation."""
         for part in find(node, ex.Typed):
-            if isinstance(part, ex.Consult) and (declared := self.ruleset.values.get(part.name)):
-                if declared.cases or not declared.default or not self.is_harmless(declared.default):
-                    return False
-            elif not isinstance(part, _CANNOT_FAIL) and not (isinstance(part, ex.Arithmetic) and part.operator != "/"):
+            held: object = None
+            match part:
+                case ex.Consult(source="value") if not (declared := self.ruleset.values[part.name]).cases:
+                    held = declared.default
+                case ex.Consult(source="table") if may_explain:
+                    table = self.ruleset.tables[part.name]
+                    has_ends = any(
+                        isinstance(axis.key.type, ty.Number) and axis.headings[-1].test for axis in table.axes
+                    )
+                    held = None if has_ends else table.cells
+                case _ if isinstance(part, _CANNOT_FAIL) or (isinstance(part, ex.Arithmetic) and part.operator != "/"):
+                    continue
+            if not held or not self.is_harmless(held, may_explain=may_explain):
                 return False
         return True
 
@@ -170,6 +179,11 @@ class Context:
             case ty.Absent():
                 return "None"
         assert_never(type)
+
+    def is_instance(self, subject: str, type: ty.Type) -> str:
+        """A test of a piece's kind. A union of classes would be built anew each time, so this uses a tuple."""
+        classes = self.annotation(type).split(" | ")
+        return f"isinstance({subject}, {tuple_of(classes) if classes[1:] else classes[0]})"
 
     def input_annotation(self, type: ty.Type) -> str:
         """What a host may pass for `type`."""

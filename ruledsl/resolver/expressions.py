@@ -52,6 +52,10 @@ def _emit(frame: Frame, node: ex.Expression) -> Code:
             return _optional(frame, read, node.attribute.type)
         case ex.Narrow():
             return _narrow(frame, node)
+        case ex.Require(subject=ex.Narrow(subject=piece)) if not frame.known and _is_always(
+            frame, piece.type, node.type
+        ):
+            return Code(f"cast({string(context.annotation(node.type))}, {value(frame, piece)})")
         case ex.Require():
             subject = emit(frame, node.subject)
             return Code(f"_need({subject.otherwise('None').text}, {frame.cited})") if subject.guards else subject
@@ -118,11 +122,21 @@ def _optional(frame: Frame, code: Code, type: ty.Type) -> Code:
     return Code(later, guards=(*code.guards, f"{first} is not None"), raw=code.otherwise("None").at(Level.OR))
 
 
+def _is_always(frame: Frame, type: ty.Type, narrower: ty.Type) -> bool:
+    """Whether `type` is an abstract kind that has only pieces of the `narrower` kinds."""
+    kinds = frame.context.ruleset.kinds
+    if not isinstance(type, ty.Piece) or not isinstance(narrower, ty.Piece):
+        return False
+    return not any(kinds.is_a(kind, narrower.kinds) for kind in type.kinds) and all(
+        kinds.is_a(kind.name, narrower.kinds) for kind in kinds.concrete(type.kinds)
+    )
+
+
 def _narrow(frame: Frame, node: ex.Narrow) -> Code:
     subject = emit(frame, node.subject)
     first, later = _named(frame, subject)
     guards = tuple(guard for guard in subject.guards if guard != f"{first} is not None")
-    return Code(later, guards=(*guards, f"isinstance({first}, {frame.context.annotation(ty.present(node.type))})"))
+    return Code(later, guards=(*guards, frame.context.is_instance(first, ty.present(node.type))))
 
 
 def fit(frame: Frame, code: Code, type: ty.Type) -> Code:
@@ -185,7 +199,10 @@ def _arithmetic(frame: Frame, node: ex.Arithmetic) -> Code:
     if node.operator == "*" and number_of(node.right) == 1:
         return left
     level = Level.PRODUCT if node.operator == "*" else Level.SUM
-    return Code(f"{left.at(level)} {node.operator} {right.at(Level(level + 1))}", level, guards)
+    text = f"{left.at(level)} {node.operator} {right.at(Level(level + 1))}"
+    if node.operator == "*" and number_of(node.left) is None and number_of(node.right) is None:
+        return Code(f"_bounded({text})", guards=guards)  # squaring again and again would never end
+    return Code(text, level, guards)
 
 
 def _within(frame: Frame, node: ex.Compare) -> Code | None:

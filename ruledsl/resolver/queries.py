@@ -29,7 +29,7 @@ def candidates(emit: Emit, frame: Frame, query: ex.Query) -> tuple[str, ex.Expre
             return source.at(Level.OR), query.condition
         if len(type.kinds) > 1:
             return (
-                f"[_each for _each in {source.at(Level.OR)} if isinstance(_each, {context.annotation(type)})]",
+                f"[_each for _each in {source.at(Level.OR)} if {context.is_instance('_each', type)}]",
                 query.condition,
             )
         return f"_only({context.annotation(type)}, {source.text})", query.condition

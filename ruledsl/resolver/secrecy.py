@@ -45,9 +45,7 @@ class Secrecy:
             returned = [f"return {value(frame, test) if test else True}"]
             yield method(name, frame.signature(variables), "bool", context.caption(case.rule), returned)
             pairs = zip(("piece", "viewer"), (each.type for each in variables), strict=True)
-            fits = [
-                f"isinstance({own}, {context.annotation(type)})" for own, type in pairs if isinstance(type, ty.Piece)
-            ]
+            fits = [context.is_instance(own, type) for own, type in pairs if isinstance(type, ty.Piece)]
             secret = [tuple_of(string(context.slots[each]) for each in hide.attributes)] if hide.attributes else []
             secret += [f"disguise={string(hide.piece.name)}"] if hide.all_but else []
             body += [

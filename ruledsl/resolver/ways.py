@@ -52,7 +52,8 @@ def ways_method(context: Context, action: Event) -> str:
         )
         return [f"yield {tuple_of(given)}"]
 
-    tests = [test for test in _necessary(action) if not _names(test) & fixed.keys()]
+    harmless = (test for test in _necessary(action) if context.is_harmless(test, may_explain=True))
+    tests = [test for test in harmless if not _names(test) & fixed.keys()]
     has_actor = bool(action.parameters) and isinstance(ty.present(action.parameters[0].type), ty.Piece)
     lines = _in_phase(action, _loops(frame, tried, tests, way, actor if has_actor else None))
     lines = lines if has_actor else [f"if {actor} is None:", *indented(lines)]
@@ -76,7 +77,7 @@ def duty_methods(context: Context, actions: list[Event]) -> Iterator[str]:
             tests += [f"lambda: not {grounds_call(context, action, own.arguments(variables))}"] * can_be_refused(action)
             name = context.method(f"{case.rule} is owed", action.name, index)
             yield method(name, own.signature(variables), "bool", "", [f"return self._all({', '.join(tests)})"])
-            needed = [*ex.parts("and", case.condition), *_necessary(action)]
+            needed = list(filter(context.is_harmless, [*ex.parts("and", case.condition), *_necessary(action)]))
             loops = _loops(evolve(frame, rule=case.rule), variables, needed, _doubting(name, variables))
             lines += _in_phase(action, loops)
     yield method(context.method("duties"), GATHERING[1:], "None", "Adds what may keep the phase from ending.", lines)
@@ -115,11 +116,7 @@ def _loops(
     innermost: Callable[[Frame], list[str]],
     actor: str | None = None,
 ) -> list[str]:
-    context = frame.context
-    # Those that look at other pieces come last.
-    left = sorted(
-        filter(context.is_harmless, tests), key=lambda test: bool(find(test, ex.Consult) or find(test, ex.Query))
-    )
+    left = sorted(tests, key=lambda test: bool(find(test, ex.Consult) or find(test, ex.Query)))  # the cheapest first
     openings: list[str] = []
     for position, variable in enumerate(variables):
         unbound = {each.name for each in variables[position + 1 :]}

@@ -115,13 +115,13 @@ class _Asking(_Engine):
     @contextmanager
     def _aside(self, dice: Dice, answers: Answers) -> Iterator[None]:
         """Work that is no part of any action, though one may be waiting for an answer."""
-        kept = self._log, self._scratch, self._dice, self._answers, self._supplied, self._busy
+        kept = self._log, self._scratch, self._dice, self._answers
         self._supply(dice, answers)
-        self._log, self._busy = [], True
+        self._log = []
         try:
             yield
         finally:
-            self._log, self._scratch, self._dice, self._answers, self._supplied, self._busy = kept
+            self._log, self._scratch, self._dice, self._answers = kept
 
     def _try(self, name: str, arguments: Sequence[object]) -> None:
         """Raises what would stop the action before its own steps."""

@@ -67,7 +67,9 @@ class _Editing(_Saving):
     def _by_hand(
         self, request: Mapping[str, Any], step: Callable[..., None], each: Iterable[tuple[Any, ...]]
     ) -> Result:
-        self._begin(("call", request), None, None)
+        self._be_idle()
+        self._log = [("call", request)]
+        self._trail.append(self._log[0])
         try:
             for arguments in each:
                 step(*arguments)

@@ -1,4 +1,7 @@
-"""Actions as transactions: each is done whole, or changes nothing."""
+"""Actions as transactions: each is done whole, or changes nothing.
+
+An action starts a new log and a step of the trail. It ends in `_commit`, or if anything is raised in `_abandon`.
+"""
 
 from __future__ import annotations
 
@@ -24,11 +27,10 @@ class _Engine(_Store):
         self._seed = _integer(seed, "seed")
         self._forgetful = not history
         # The rest belongs to the action under way.
-        self._busy = False
-        self._supplied = False
+        self._busy = False  # while the host's callback is asked
         self._dice: list[Any] | None = None
         self._answers: list[Any] | Callable[[Question], object] | None = None
-        self._scratch: dict[Any, Any] = {}
+        self._scratch: dict[Any, Any] = {}  # empty if there is nothing to clear up afterwards
 
     def undo(self) -> None:
         """Takes back the last action that was done, or the last `add`, `edit` or `remove`."""
@@ -66,7 +68,7 @@ class _Engine(_Store):
     def __getstate__(self) -> object:
         """The pieces' attributes are pickled side by side, since a long chain of references would nest too deeply."""
         self._be_idle()
-        own: dict[str, Any] = vars(self) | {"_log": [], "_scratch": {}}
+        own: dict[str, Any] = vars(self) | {"_log": []}
         return own, [(piece, dict(vars(piece))) for piece in self._pieces.values()]
 
     def __setstate__(self, state: Any) -> None:
@@ -78,16 +80,9 @@ class _Engine(_Store):
         if self._busy:
             raise InputError("the game can only be read while one of its actions waits for an answer")
 
-    def _begin(self, opening: _Entry, dice: Dice, answers: Answers) -> None:
-        """Every `_begin` is followed by `_commit`, or if anything is raised by `_abandon`."""
-        if self._busy or self._scratch or dice is not None or answers is not None:
-            self._be_idle()
-            self._supply(dice, answers)
-        if self._forgetful:
-            self._trail.clear()
-        self._busy = True
-        self._log = [opening]
-        self._trail.append(opening)
+    def _prepare(self, dice: Dice, answers: Answers) -> None:
+        self._be_idle()
+        self._supply(dice, answers)
 
     def _supply(self, dice: Dice, answers: Answers) -> None:
         """Both lists are reversed, so that taking the next is a `pop`."""
@@ -95,15 +90,15 @@ class _Engine(_Store):
             None if dice is None else [_whole(face) for face in reversed(_sequence(dice, "dice"))],
             answers if answers is None or callable(answers) else _sequence(answers, "answers")[::-1],
         )
-        self._supplied = dice is not None or answers is not None
-        self._scratch = {}
+        self._scratch = {"supplied": True}
 
     def _commit(self) -> Result:
-        if self._supplied:
+        if self._scratch:
             self._use_up()
             self._note_supplies()
-            self._supplied, self._dice, self._answers = False, None, None
-        self._busy = False
+            self._scratch, self._dice, self._answers = {}, None, None
+        if self._forgetful:
+            self._trail.clear()
         result = Result()
         result._game = self
         result._log = self._log
@@ -116,13 +111,14 @@ class _Engine(_Store):
 
     def _note_supplies(self) -> None:
         """Keeps what a replay cannot work out: the real dice, and the answers."""
-        rolls = (entry[3] for entry in self._log if entry[0] == "roll" and self._dice is not None)
-        answers = ((entry[1].kind, entry[1].name, entry[2]) for entry in self._log if entry[0] == "answer")
-        self._trail.append(("supplies", sum(rolls, ()), tuple(answers)))
+        if self._dice is not None or self._answers is not None:
+            rolls = (entry[3] for entry in self._log if entry[0] == "roll" and self._dice is not None)
+            answers = [(entry[1].kind, entry[1].name, entry[2]) for entry in self._log if entry[0] == "answer"]
+            self._trail.append(("supplies", [face for faces in rolls for face in faces], answers))
 
     def _abandon(self, stop: BaseException) -> Result:
         self._rewind()
-        self._busy, self._supplied, self._dice, self._answers = False, False, None, None
+        self._scratch, self._dice, self._answers = {}, None, None
         return self._unfinished(stop)
 
     def _unfinished(self, stop: BaseException) -> Result:

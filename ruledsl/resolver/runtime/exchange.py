@@ -30,6 +30,7 @@ class _Exchange(_Editing):
             views = {_plain(viewer): self._view_of(result, viewer) for viewer in viewers}
         except RuleError:
             if result.status == "done":
+                self._trail = self._trail or [*result._moment]  # a game without history has dropped it already
                 self._rewind()
             raise
         return result.to_dict() | ({"views": views} if "views" in given else {})

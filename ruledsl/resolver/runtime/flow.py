@@ -100,17 +100,26 @@ class _Together(_Checks):
             self._held.setdefault((piece, slot), []).append(_Pending(operation, operand, rule, why))
 
     def _land(self, piece: Piece, slot: str, changes: list[_Pending]) -> None:
-        for position, first in enumerate(changes):
-            for second in changes[position + 1 :]:
-                if bool(first.why) == bool(second.why) and _at_odds(first, second):
+        manners: dict[object, _Pending] = {}
+        for change in changes:
+            manners.setdefault(_manner(change), change)
+            for other in manners.values():
+                if bool(other.why) == bool(change.why) and _at_odds(other, change):
                     matter = f"they change {piece._fields[slot].name!r} of {piece.id!r} differently at the same time"
-                    raise self._conflict(matter, *dict.fromkeys((first.rule, second.rule)))
+                    raise self._conflict(matter, *dict.fromkeys((other.rule, change.rule)))
         sums = [each for each in changes if each.operation in ("add", "subtract") and not each.why]
         if sums and not isinstance(sums[0].operand, tuple | list):
             total = sum(each.operand if each.operation == "add" else -each.operand for each in sums)
             changes = [_Pending("add", total, sums[0].rule, 0), *(each for each in changes if each.why)]
         for change in changes:
             super()._change(piece, slot, *change)
+
+
+def _manner(change: _Pending) -> object:
+    """Changes of one manner are at odds with the same others, so only the first of them need be compared."""
+    operand = tuple(change.operand) if isinstance(change.operand, list) else change.operand
+    matters = change.operation == "set" or isinstance(operand, tuple)
+    return change.operation, bool(change.why), operand if matters else None
 
 
 def _at_odds(first: _Pending, second: _Pending) -> bool:

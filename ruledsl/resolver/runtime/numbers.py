@@ -31,6 +31,12 @@ def _is_too_long(number: Number) -> bool:
     return max(number.numerator.bit_length(), number.denominator.bit_length()) > 1000
 
 
+def _bounded(number: _N) -> _N:
+    if _is_too_long(number):
+        raise RuleError("cascade", (), "a number has grown past 300 digits, and needs a range or rounding")
+    return number
+
+
 def _digits(number: Number) -> str:
     """A short decimal if one is exact, and otherwise a fraction."""
     for places in range(1, 13) if number.denominator > 1 else ():
@@ -43,7 +49,7 @@ def _digits(number: Number) -> str:
 def _divide(dividend: Number, divisor: Number, rule: str) -> Number:
     if not divisor:
         raise RuleError("gap", (rule,), f"{rule!r} divides by zero")
-    return _tidy(Fraction(dividend, divisor))
+    return _bounded(_tidy(Fraction(dividend, divisor)))
 
 
 def _round_down(number: Number, step: _N) -> _N:
@@ -137,9 +143,7 @@ class _Numbers(_Shape[_N]):
             return cast(_N, self.low)
         if self.high is not None and value > self.high:
             return cast(_N, self.high)
-        if _is_too_long(value):
-            raise RuleError("cascade", (), "a number has grown past 300 digits, and needs a range or rounding")
-        return cast(_N, value % 360) if self.wraps else value
+        return _bounded(cast(_N, value % 360) if self.wraps else value)
 
     def apply(self, value: _N, operation: str, operand: Any) -> _N:
         return cast(_N, operand if operation == "set" else value + (operand if operation == "add" else -operand))

@@ -13,6 +13,11 @@ from ruledsl.resolver.runtime.results import Question, Result
 
 class _Probes(_Exchange):
     _STEPS: ClassVar[dict[str, str]]  # the method with each action's steps, in a resolver that has them apart
+    _known: Mapping[Any, Any] = {}
+
+    def _commit(self) -> Result:
+        self._known = self._scratch
+        return super()._commit()
 
     def steps_for(self, request: Mapping[str, Any]) -> tuple[str, tuple[object, ...]]:
         """The method that takes a request's action, outside any transaction, and its checked arguments."""
@@ -25,7 +30,7 @@ class _Probes(_Exchange):
     def probe(self, method: str, answers: Callable[[Question], object], *arguments: object, recall: bool) -> bool:
         """Weighs a condition. With `recall`, it knows the facts that the last action was told."""
         log, known = self._log, self._scratch
-        self._log, self._answers, self._scratch = [], answers, dict(known) if recall else {}
+        self._log, self._answers, self._scratch = [], answers, dict(self._known) if recall else {}
         try:
             return bool(getattr(self, method)(*arguments))
         finally:

@@ -60,7 +60,11 @@ class _Questions(_Exchange):
 
     def _answer(self, question: Question) -> object:
         if callable(self._answers):
-            return self._answers(question)
+            busy, self._busy = self._busy, True
+            try:
+                return self._answers(question)
+            finally:
+                self._busy = busy
         if not self._answers:
             raise _Needs(question)
         return self._answers.pop()

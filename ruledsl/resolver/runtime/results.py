@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from ruledsl.resolver.runtime.pieces import Piece
@@ -66,7 +66,7 @@ class Result:
     _log: list[_Entry]
     _grounds: tuple[_Ground, ...] = ()
     _shape: _Shape[Any] | None = None  # of a value that has been read
-    _moment: object = None
+    _moment: Sequence[_Entry] = ()  # in a game with secrets, the step that was then the last
 
     def __repr__(self) -> str:
         return f"<Result {self.status}>"

@@ -96,8 +96,9 @@ class _Secrets(_Exchange):
         return sights
 
     def _commit(self) -> Result:
+        step = self._last_step()
         result = super()._commit()
-        result._moment = self._latest = self._last_step()
+        result._moment = self._latest = step
         return result
 
     def _result(self, log: list[_Entry], **parts: object) -> Result:

@@ -74,7 +74,7 @@ class _Store(_Narrator):
         """Changes an attribute that has no index. `why` is the tick at which a temporary change ends, or the cause of
         one that the clock makes."""
         values = piece.__dict__
-        if values[slot] != value and piece._game is self:
+        if values[slot] != value and values["_game"] is self:
             entry = ("change", piece, slot, values[slot], value, rule, why)
             self._log.append(entry)
             self._trail.append(entry)
