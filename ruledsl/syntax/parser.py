@@ -144,6 +144,9 @@ class _Reader:
                 raise Problem("misplaced", "The author's words cannot go here.", notes[0].span, hint)
             node = evolve(node, notes=tuple(_notes(notes, self.report)))
         if children and (type(node) not in _BODIES or node.body):
+            if (word := children[0].tokens[0]).means(*ROLES):
+                hint = f'Write `{word.text} "the text"`, with nothing after the quotes. Inside them, double each `"`.'
+                raise Problem("syntax", f"This is not a whole `{word.text}` line.", children[0].span, hint)
             hint = "Move it left, level with the line above."
             raise Problem(
                 "indentation", "This line is indented, but the line above takes none.", children[0].span, hint

@@ -3,6 +3,7 @@
 It prints the first input that crashes or hangs at each place, and then a tally. It needs a POSIX system.
 """
 
+import gc
 import linecache
 import resource
 import signal
@@ -42,6 +43,7 @@ def outcome(seed, files, places):
 def main(count, first=0):
     resource.setrlimit(resource.RLIMIT_AS, (BYTES, BYTES))
     signal.signal(signal.SIGPROF, _hang)
+    gc.set_threshold(100_000)
     tally, places, seen, seed = Counter(), set(), set(), first
     while len(seen) < count:
         sort, files = mutant(seed)

@@ -11,6 +11,7 @@ from ruledsl.model.assemble import Unreadable
 from ruledsl.pipeline import compile_source
 from ruledsl.resolver.loading import load
 from tests.frontend.cases import CASES, MAIN, parser_words
+from tests.frontend.errors_page import EXAMPLES, files_of
 from tests.support import ROOT
 
 
@@ -32,12 +33,13 @@ SEEDS = {
     "cookbook": _samples("cookbook.md"),
     "reference": _samples("language.md"),
     "test case": [case.files for case in CASES if len(case.files) > 1 or not case.marks],
+    "errors page": [files_of(diff, "+") for _, command, diff in EXAMPLES if "--lang" not in command],
     "small game": [
         {MAIN: _text(path)} for path in sorted(ROOT.glob("tests/*/data/*.rules")) if "\nkind " in _text(path)
     ],
     "shipped rulebook": list(map(_rulebook, _ENTRIES)),
 }
-_SHARES = (48, 24, 26.3, 1.5, 0.2)
+_SHARES = (30, 15, 20, 34, 0.85, 0.15)
 
 _ODDITIES = [*"():,;|\"'-<=#>{}%°\0\t\n“”″’→–×é٣²½ß😀\u00a0\u0301\u200b\u202e\u2028", "..", "->", "'s", "\n  ", "{1}"]
 _NUMBERS = ["0", "1", "2", "-1", "1.5", "0.001", "1:0", "99", "1000", "10001", "9" * 30, "d0", "d6", "1000d1000", '0"']

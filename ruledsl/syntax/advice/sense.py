@@ -70,6 +70,7 @@ _SLIPS = [
         "For all of them, write `for each ship -> ...`, or in a test `every ship is ...`.",
     ),
     # Steps
+    Slip(_NAME, r"^‸(ruling|note|cite|says) ", r'Write `\1 "the text"`, with nothing after the quotes.'),
     Slip(_NAME, r"(\w+) ‸(?:are|becomes?|gets?) ([\w ]+) ", r"Give just the piece and its state: `\1 \2`."),
     Slip(_NAME, r"(\w+) ‸(?:loses|takes) (\d+) (\w+)", r"Write `\1 's \3 -= \2`, or `+=` to add."),
     Slip(_NAME, r"(\w+) ‸gains (\d+) (\w+)", r"Write `\1 's \3 += \2`."),
