@@ -11,7 +11,7 @@ from ruledsl.diagnostics import Diagnostic, Span
 from ruledsl.model import checks as ck
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.prose.phrasebook import phrasebook
-from ruledsl.proving.examples import run_example
+from ruledsl.proving.deadline import run_example
 from ruledsl.proving.games import play_around
 from ruledsl.proving.harness import Harness, harness
 from ruledsl.proving.moves import Fault, Tally

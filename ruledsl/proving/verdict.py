@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 
 from ruledsl.diagnostics import Diagnostic, Label, Span
 from ruledsl.proving.blame import Blame
-from ruledsl.proving.examples import run_example
+from ruledsl.proving.deadline import run_example
 from ruledsl.proving.games import play_around
 from ruledsl.proving.harness import Harness
 from ruledsl.proving.moves import Fault, Tally
