@@ -46,6 +46,10 @@ class Server(LanguageServer):
         self._checking: asyncio.Task[None] | None = None
         self._published: set[str] = set()  # the files that show diagnostics
 
+    def report_server_error(self, error: Exception, source: object) -> None:
+        """To the editor's log, and not in the author's face: Helix, for one, can send a change before the file."""
+        self.window_log_message(lsp.LogMessageParams(lsp.MessageType.Warning, str(error)))
+
     @property
     def translator(self) -> Translator:
         return Translator(self.files, self.workspace.position_codec.client_num_units)

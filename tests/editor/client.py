@@ -13,6 +13,7 @@ class Editor:
     def __init__(self, encoding=None, command=(sys.executable, "-m", "ruledsl", "lsp", "--stdio")):
         self.client, self.runner = LanguageClient("test", "1"), asyncio.Runner()
         self.shown, self.texts, self.registered, self.version = {}, {}, [], 0
+        self.interruptions = []
         self.news = asyncio.Event()
 
         @self.client.feature(lsp.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
@@ -23,6 +24,10 @@ class Editor:
         @self.client.feature(lsp.CLIENT_REGISTER_CAPABILITY)
         def registered(params):
             self.registered += [each.method for each in params.registrations]
+
+        @self.client.feature(lsp.WINDOW_SHOW_MESSAGE)
+        def interrupted(params):
+            self.interruptions.append(params.message)
 
         self.wait(self.client.start_io(*command))
         capabilities = lsp.ClientCapabilities(

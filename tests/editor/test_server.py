@@ -190,3 +190,12 @@ def test_a_tab_that_has_no_file_and_a_file_that_has_no_tab(editor, game):
     assert editor.at(DEFINITION, "untitled:Untitled-1", 0, 32) is None  # the starter vocabulary has no file to show
     assert editor.outline(game.wind)[1].name == "Wind"
     assert editor.at(HOVER, game.fresh, 0, 0) is None
+
+
+def test_a_change_that_comes_before_its_file_troubles_nobody(editor, game):
+    editor.texts[game.wind] = ""
+    editor.type(game.wind, WIND + "rule")
+    del editor.texts[game.wind]
+    editor.type(game.wind, WIND)
+    editor.until(game.wind)
+    assert editor.interruptions == []
