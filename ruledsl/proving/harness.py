@@ -15,7 +15,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Ruleset, Track
 from ruledsl.prose.phrasebook import Phrasebook
 from ruledsl.resolver.loading import load
-from ruledsl.resolver.module import Probe, generate
+from ruledsl.resolver.module import Draft, Probe, draft
 
 Game = Any  # an instance of a generated class
 Answerer = Callable[[Any], object]
@@ -52,7 +52,8 @@ class Harness:
         return [check for check in standing if not game.probe(check.method, no_answers, recall=False)]
 
 
-def harness(ruleset: Ruleset, phrases: Phrasebook) -> Harness:
+def harness(ruleset: Ruleset, phrases: Phrasebook, drafted: Draft | None = None) -> Harness:
+    """`drafted` saves generating these rules again."""
     probes: dict[str, Probe] = {}
 
     def probe(rule: str, parameters: tuple[ex.Variable, ...], condition: ex.Expression) -> str:
@@ -73,7 +74,8 @@ def harness(ruleset: Ruleset, phrases: Phrasebook) -> Harness:
         step for example in ruleset.examples for step in example.steps if isinstance(step, ck.Expect)
     )
     expectations = {step: probe("expect", step.pieces, step.condition) for step in expects}
-    return Harness(ruleset, load(generate(ruleset, phrases, probes)), tuple(checks), expectations)
+    source = (drafted or draft(ruleset, phrases)).source(probes)
+    return Harness(ruleset, load(source), tuple(checks), expectations)
 
 
 def standing_claims(ruleset: Ruleset) -> list[tuple[str, ck.Claim]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from copy import copy
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, assert_never
@@ -26,10 +27,6 @@ if TYPE_CHECKING:
 
 DiceEmitter = Callable[["Frame", ex.Expression], "Code | None"]
 
-_OF_PROVING = (
-    *("probe", "place", "suppose", "set_clock", "last_arguments", "last_faces", "obstacles", "plain_question"),
-    *("steps_for", "run_steps"),
-)
 _CANNOT_FAIL = (
     *(ex.Constant, ex.Variable, ex.Read, ex.Narrow, ex.Present, ex.Compare, ex.Contains, ex.Not, ex.Logic),
     *(ex.Apply, ex.Round, ex.Fit, ex.Query, ex.Quantified, ex.Collect),
@@ -43,11 +40,10 @@ def is_indexed(attribute: ex.Attribute) -> bool:
 @define(slots=False)
 class Context:
     """`constants` maps the code of each module-level constant to its name, in the order of their first use.
-    `dice` and `apart` are as for `generate`."""
+    `dice` and `apart` are as for `module.draft`."""
 
     ruleset: Ruleset
     phrases: Phrasebook
-    is_proving: bool = False
     dice: DiceEmitter | None = None
     apart: bool = False
     constants: dict[str, str] = Factory(dict)
@@ -57,7 +53,7 @@ class Context:
 
     def __attrs_post_init__(self) -> None:
         ruleset = self.ruleset
-        self.module = Names({*naming.OF_MODULE, *linker.module_names(), *(["Proving"] if self.is_proving else [])})
+        self.module = Names({*naming.OF_MODULE, *linker.module_names(), *linker.member_names()})
         self.classes = {kind.name: self.module.public(camel(kind.name)) for kind in ruleset.kinds}
         self.aliases = {name: self.module.public(camel(name)) for name in ruleset.enumerations}
         self.reserved = frozenset({*self.module.taken, *naming.OF_ANNOTATIONS, *naming.OF_FUNCTIONS})
@@ -65,11 +61,18 @@ class Context:
         slots = Names(set(naming.OF_PIECE), in_class)
         names = dict.fromkeys(attribute.name for kind in ruleset.kinds for attribute in kind.attributes)
         self.slots = {name: slots.public(snake(name)) for name in names}
-        self.members = Names({*linker.member_names(), *naming.OF_GAME, *_OF_PROVING * self.is_proving}, in_class)
+        self.members = Names({*linker.member_names(), *naming.OF_GAME}, in_class)
         self.public = {END_TURN: "end_turn", END_PHASE: "end_phase"}
         for name in (*(action.name for action in ruleset.actions), *ruleset.values, *ruleset.tables):
             self.public[name] = self.public.get(name) or self.members.public(snake(name))
         self.footprints = Footprints.within(ruleset)
+
+    def fork(self) -> Context:
+        """A context in which more can be named without this one knowing."""
+        other = copy(self)
+        other.constants, other._methods = dict(self.constants), dict(self._methods)
+        other.module, other.members = (Names(set(names.taken), names.outer) for names in (self.module, self.members))
+        return other
 
     def method(self, wanted: str, *key: object) -> str:
         """The name of a private method of `Game`. Asking again with the same arguments gives the same name."""

@@ -18,7 +18,7 @@ OF_MODULE = frozenset({
     *("Game", "Piece", "Result", "Effect", "Reason", "Question", "Move", "InputError", "RuleError"),
     *("Number", "Point", "Amount", "Dice", "Answers"),
     *("Any", "Callable", "ClassVar", "Collection", "Fraction", "Generic", "Iterable", "Iterator", "Literal", "Mapping"),
-    *("NamedTuple", "ParamSpec", "Self", "Sequence", "TypeVar", "I", "O"),
+    *("NamedTuple", "ParamSpec", "Self", "Sequence", "TypeVar", "I", "O", "Proving"),
     *("AttributeError", "BaseException", "Exception", "NotImplementedError", "RecursionError", "ValueError"),
 })  # fmt: skip
 OF_GAME = frozenset({

@@ -44,6 +44,7 @@ class Contests:
 
     filing: Filing
     checked: dict[int, cs.Case] = Factory(dict)
+    _secrets: list[cs.Case] = Factory(list)
 
     @property
     def symbols(self) -> Symbols:
@@ -119,7 +120,9 @@ class Contests:
     def clause(self, node: lines.Clause) -> cs.Clause | None:
         """A line as the book tells it. One about `any action by` is told of that kind, and of no action."""
         if isinstance(node, lines.Hide):
-            return secrets.secret(self.symbols, self.filing.hiding[id(node)], node)
+            secret = secrets.secret(self.symbols, self.filing.hiding[id(node)], node, self._secrets[:1])
+            self._secrets.append(secret)
+            return cs.Clause((), secret)
         case, actor = self.checked.get(id(node)), None
         subjects = tuple(name for _, name in self.filing.subjects.get(id(node), ()))
         if isinstance(node, lines.Forbid | lines.Allow) and isinstance(node.actions, lines.AnyAction):

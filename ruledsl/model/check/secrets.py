@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from ruledsl.diagnostics import Problem, suggestion
+from collections.abc import Iterable
+
+from ruledsl.diagnostics import Label, Problem, suggestion
 from ruledsl.english import quoted
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
@@ -15,7 +17,7 @@ from ruledsl.model.ruleset import Kind
 from ruledsl.syntax import lines, terms
 
 
-def secret(symbols: Symbols, rule: str, node: lines.Hide) -> cs.Clause:
+def secret(symbols: Symbols, rule: str, node: lines.Hide, earlier: Iterable[cs.Case]) -> cs.Case:
     kind = symbols.kind(node.kind)
     piece = ex.Variable(ty.Piece((kind.name,)), kind.name)
     attributes = tuple(dict.fromkeys(_stored(kind, name) for name in node.attributes))
@@ -24,11 +26,21 @@ def secret(symbols: Symbols, rule: str, node: lines.Hide) -> cs.Clause:
     if not isinstance(type, ty.Piece) and not (symbols.clock.sides and type == symbols.enumerations["side"]):
         hint = "Name `side`, in a game with a `sides:` line, or a kind whose pieces stand for the players."
         raise Problem("wrong-type", f"Nothing can be hidden from {ty.describe(type)}.", node.viewers.noun.span, hint)
+    for other in earlier:
+        if isinstance(other.outcome, cs.Hide) and _family(symbols, other.outcome.viewers) != _family(symbols, viewers):
+            message = f"This hides from {ty.describe(type)}, but another line has other players."
+            hint = "Each line would leave its secret open to the players of the other. Name the same sort in both."
+            raise Problem("wrong-type", message, node.viewers.noun.span, hint, Label(other.span, "this line"))
     condition = guard(scope, node.condition)
     if symbols.footprints.of((viewers, condition)).asks:
         hint = "Keep the answer in an attribute, and test that."
         raise Problem("wrong-sort", "What is hidden cannot depend on a fact, since a view asks none.", node.span, hint)
-    return cs.Clause((), cs.Case(rule, condition, cs.Hide(piece, viewers, attributes, node.all_but), node.span))
+    return cs.Case(rule, condition, cs.Hide(piece, viewers, attributes, node.all_but), node.span)
+
+
+def _family(symbols: Symbols, viewers: ex.Query) -> str | None:
+    type = viewers.variable.type
+    return symbols.kinds.lineage(type.kinds[0])[-1] if isinstance(type, ty.Piece) else None
 
 
 def _stored(kind: Kind, name: terms.Name) -> str:

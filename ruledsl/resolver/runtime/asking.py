@@ -109,8 +109,11 @@ class _Asking(_Engine):
         return [field.shape.take(record.get(field.name, field.default), repr(field.name), self) for field in fields]
 
     def _take(self, name: str, given: object, dice: Dice, answers: Answers) -> Result:
-        method: Callable[..., Result] = getattr(self, self._ACTIONS[name].method)
-        return method(*self._arguments(name, given), dice=dice, answers=answers)
+        return self._method(name)(*self._arguments(name, given), dice=dice, answers=answers)
+
+    def _method(self, action: str) -> Callable[..., Result]:
+        method: Callable[..., Result] = getattr(self, self._ACTIONS[action].method)
+        return method
 
     @contextmanager
     def _aside(self, dice: Dice, answers: Answers) -> Iterator[None]:

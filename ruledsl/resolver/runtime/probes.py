@@ -24,8 +24,12 @@ class _Probes(_Exchange):
         return self._STEPS[request["action"]], tuple(self._arguments(request["action"], request.get("args", {})))
 
     def run_steps(self, action: str, answers: Answers, *arguments: object) -> Result:
-        result: Result = getattr(self, self._ACTIONS[action].method)(*arguments, answers=answers)
-        return result
+        return self._method(action)(*arguments, answers=answers)
+
+    def _method(self, action: str) -> Callable[..., Result]:
+        """This class comes before `Game`, and so hides any action that has the name of one of its methods."""
+        method: Callable[..., Result] = getattr(super(), self._ACTIONS[action].method)
+        return method
 
     def probe(self, method: str, answers: Callable[[Question], object], *arguments: object, recall: bool) -> bool:
         """Weighs a condition. With `recall`, it knows the facts that the last action was told."""
