@@ -175,7 +175,14 @@ def _finding(cast: Cast, declared: Value | Fact | Table, given: Plain, result: o
             Noun(say("{} of {}", words.indefinite(each.name), noun)) if isinstance(each.type, ty.Number) else noun
             for each, noun in zip(declared.parameters, arguments, strict=True)
         ]
-    return clause(nouns.named(scope, declared, arguments), "is", "{}", cast.noun(declared.type, result))
+    subject = nouns.named(scope, declared, arguments)
+    if subject.plural and isinstance(result, list) and len(result) < 2:
+        first, *rest = subject.words
+        if not result and isinstance(first, str) and first.startswith("the "):
+            return Clause(Noun((f"there are no {first.removeprefix('the ')}", *rest)))
+        if result:
+            return clause(subject, "is", "limited to {}", cast.noun(declared.type, result))
+    return clause(subject, "is", "{}", cast.noun(declared.type, result))
 
 
 def _answers(cast: Cast, steps: list[Plain]) -> Iterator[Line]:

@@ -15,7 +15,8 @@ from ruledsl.model.assemble import SHIPPED
 from ruledsl.pipeline import Compiled
 from ruledsl.translation import catalog, stock, update
 from ruledsl.translation.catalog import Catalog
-from ruledsl.translation.translator import Request, Translator
+from ruledsl.translation.requests import Request
+from ruledsl.translation.translator import Translator
 
 
 def _codes(context: click.Context, parameter: click.Parameter, text: str | None) -> list[str]:

@@ -113,6 +113,9 @@ def places(template: Template) -> Iterator[Place]:
 
 def emphasised(pieces: Iterable[Inline | Verbatim]) -> Phrase:
     """The stars in the strings among `pieces` mark emphasis."""
+    pieces = list(pieces)
+    if not any(isinstance(each, str) and "*" in each for each in pieces):
+        return _settled(pieces)
     return _marked([letter for each in pieces for letter in (each if isinstance(each, str) else [each])])
 
 
@@ -125,4 +128,8 @@ def _marked(letters: Sequence[Inline | Verbatim]) -> Phrase:
         inner = (Strong(inner),) if stars > 1 else inner
         nodes += (*letters[end : found.start()], *((Emphasis(inner),) if stars != 2 else inner))
         end = found.end()
-    return merged(each.text if isinstance(each, Verbatim) else each for each in (*nodes, *letters[end:]))
+    return _settled((*nodes, *letters[end:]))
+
+
+def _settled(pieces: Iterable[Inline | Verbatim]) -> Phrase:
+    return merged(each.text if isinstance(each, Verbatim) else each for each in pieces)

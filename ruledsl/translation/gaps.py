@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from ruledsl.diagnostics import Diagnostic, Label, Span
 from ruledsl.english import counted
-from ruledsl.translation.translator import Request, Translator
+from ruledsl.translation.requests import Request
+from ruledsl.translation.translator import Translator
 
 _MOST_NAMED = 3
 

@@ -4,37 +4,30 @@
       forbid shoot if distance(a, b) > 12"   →     digest   of all the rest, with a gap for the number
                                                    figures  12 in
 
-Catalogs store all three, so they are a file format. The digest is made from the names of the model's classes and the
-values of their fields, leaving out those at their defaults. A node may gain a field that has a default. Any other
-change to the model must be undone here, or translations that were made earlier go stale.
+Catalogs store all three, so they are a file format, and what goes into a digest must stay as it is.
 """
 
 from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
-from functools import cache
+from collections.abc import Iterator
 
-import attrs
-from attrs import Factory, define, frozen
+from attrs import frozen
 
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
-from ruledsl.model import statements as st
-from ruledsl.model import types as ty
-from ruledsl.model.checks import Example, Property
+from ruledsl.model.checks import Do, Edit, Odds, Place, Property, Step
 from ruledsl.model.constants import fold, number_of
-from ruledsl.model.text import Figure, Notes
-from ruledsl.prose import amounts, dice, pieces
+from ruledsl.model.walk import find
+from ruledsl.prose import pieces
 from ruledsl.prose.numbering import followers, is_printed
 from ruledsl.prose.scope import Scope
-from ruledsl.prose.text import ORDINAL, Numeral, whole
+from ruledsl.prose.text import Numeral
 from ruledsl.proving.runs import Run
+from ruledsl.translation.shapes import Reader, says, sort_of
 
-# What the checker works out or other entries bring, and what only says where a thing was written.
-_UNSAID = {"type", "span", "spans", "beaten_by", "clashes", "bans", "duties", "reactions", "cases", "cells", "headings"}
 _STEPS = {"event", "override", "value", "change", "roll", "answer", "draw", "create", "remove", "clock", "win"}
 _OF_A_STEP = {"step", "event", "args", "piece", "attribute", "from", "to", "until", "rule", "by", "value", "result"}
 _OF_A_STEP |= {"faces", "answer", "drawn", "winner", "turn", "side", "phase"}
@@ -54,7 +47,7 @@ class Meaning:
 def meaning(scope: Scope, subject: object, part: str) -> Meaning:
     """`subject` and `part` are those of `Voice.generated`."""
     entry, node = subject if isinstance(subject, tuple) else (subject, subject)
-    reader = _Reader(scope)
+    reader = Reader(scope)
     is_worded = isinstance(entry, rs.Rule) and entry.notes.says is not None and node is entry
     shape = [_run(scope, node) if isinstance(node, Run) else reader.entry(node)]
     if node is not entry:
@@ -89,128 +82,11 @@ def _key(entry: object) -> str:
     return f"{_SORTS[type(entry)]} {entry.name}"
 
 
-@define
-class _Reader:
-    """Turns nodes into plain data, gathering their numbers and the names that they use. `asides` has what bears on
-    their English but not on what they do: an attribute's wording, or the members that a type has besides."""
-
-    scope: Scope
-    figures: list[Numeral] = Factory(list)
-    names: set[str] = Factory(set)
-    asides: list[object] = Factory(list)
-
-    def entry(self, node: object) -> object:
-        """The tables of a translated book are made afresh, so what only they show does not count."""
-        if isinstance(node, rs.Kind):
-            own, kinds = pieces.own_attributes(node), self.scope.ruleset.kinds
-            above = {each.name: each.default for each in kinds[node.parent].attributes} if node.parent else {}
-            told = [each for each in node.attributes if each.default != above.get(each.name, each.default)]
-            declared = [[self.read(e), self._type(e.type), self.read(e.default), e.reset] for e in own if not own[1:]]
-            return [node.parent, node.abstract, bool(own), declared, [[e.name, self.read(e.default)] for e in told]]
-        if isinstance(node, rs.Roster):
-            return node.parent
-        if isinstance(node, rs.Track):
-            self.figures.append(whole(node.last - 1))
-            steps = [[self._figure(Numeral(f"{n}", f"{n}", ORDINAL)), self.read(body)] for n, body in node.steps]
-            return [node.kind, node.counter.name, node.event, steps]
-        return [self.read(node), self._type(node.type) if isinstance(node, rs.Value | rs.Fact | rs.Table) else None]
-
-    def read(self, node: object) -> object:
-        match node:
-            case tuple() | list():
-                return [self.read(each) for each in node]
-            case ex.Require() | ex.Fit() | ex.Round(stated=False):
-                return self.read(node.subject)
-            case ex.Constant() if number_of(node) is not None:
-                return self._figure(amounts.numeral(self.scope, node))
-            case ex.Apply(function="total", arguments=(pool,)) if isinstance(pool.type, ty.Pool):
-                return self.read(pool)
-            case ex.Roll() if dice.is_numbered(node.die) and (count := number_of(node.count) if node.count else 1):
-                self._figure(Numeral(f"{count}{node.die.name}", str(count), node.die.name))
-                return "dice"
-            case ex.Variable():
-                return [node.noun or node.name, self._named(node.type)]
-            case ex.Narrow():
-                return [_sort(node.type), self.read(node.subject)]
-            case ex.Attribute():
-                self.asides.append(_says(node.notes))
-                return [node.name, self._named(node.type)]
-            case Notes():
-                return _says(node)
-            case rs.Parameter():
-                return [node.name, self._type(node.type), self.read(node.default)]
-            case rs.Limit():
-                times, span = self._figure(amounts.times(node.times)), self._figure(whole(node.span))
-                return [times, span, node.period, self.read(node.holder)]
-            case ex.Consult():
-                self.names.add(node.name)
-            case st.Raise():
-                self.names.add(node.event)
-            case cs.Clause():
-                self.names.update(node.subjects)
-        sort: type = type(node)
-        if not attrs.has(sort):
-            return node
-        fields = ((name, getattr(node, name), default) for name, default in _fields(sort))
-        return [sort.__name__, *([name, self.read(value)] for name, value, default in fields if value != default)]
-
-    def _named(self, type: ty.Type) -> object:
-        self.asides.append(_sort(type))
-        return piece.kinds if isinstance(piece := ty.present(type), ty.Piece) else None
-
-    def _figure(self, numeral: Numeral) -> str:
-        self.figures.append(numeral)
-        return "-#" if numeral.figures.startswith("-") else "#"
-
-    def _type(self, type: ty.Type) -> object:
-        """A type where it is declared, with the ends of its range."""
-        inner = ty.present(type)
-        ends = (inner.low, inner.high) if isinstance(inner, ty.Number) else ()
-        return [
-            _sort(type),
-            *(end is not None and self._figure(amounts.figure(self.scope, end, inner)) for end in ends),
-        ]
-
-
-@cache
-def _fields(sort: type) -> list[tuple[str, object]]:
-    def default(field: attrs.Attribute[object]) -> object:
-        made = getattr(field.default, "factory", None)
-        return made() if made else field.default
-
-    return [(each.name, default(each)) for each in attrs.fields(sort) if each.eq and each.name not in _UNSAID]
-
-
-def _sort(type: ty.Type) -> object:
-    """A type without its numbers, so one die is like several."""
-    match type:
-        case ty.Number():
-            return [type.unit, type.wraps]
-        case ty.Pool():
-            return _sort(type.die.face)
-        case ty.Enumeration():
-            return [type.name, type.members, type.ordered]
-        case ty.Piece():
-            return type.kinds
-        case ty.Maybe():
-            return ["optional", _sort(type.inner)]
-        case ty.Several():
-            return ["several", _sort(type.item)]
-    return type.__class__.__name__
-
-
-def _says(notes: Notes) -> list[str]:
-    parts = notes.says or ()
-    return [
-        each if isinstance(each, str) else "#" if isinstance(each, Figure) else f"{{{each.name}}}" for each in parts
-    ]
-
-
 def _signature(entry: object) -> object:
     if not isinstance(entry, rs.Event | rs.Value | rs.Fact | rs.Table):
         return None
-    result = None if isinstance(entry, rs.Event) else _sort(entry.type)
-    return [entry.name, [[each.name, _sort(each.type)] for each in entry.parameters], result, _says(entry.notes)]
+    result = None if isinstance(entry, rs.Event) else sort_of(entry.type)
+    return [entry.name, [[each.name, sort_of(each.type)] for each in entry.parameters], result, says(entry.notes)]
 
 
 def _mentioned(scope: Scope, name: str) -> object:
@@ -242,27 +118,37 @@ def _surroundings(scope: Scope, entry: object) -> Iterator[object]:
 
 
 def _run(scope: Scope, run: Run) -> object:
-    """An example is told from all that happened in it, numbers included."""
-
-    def outcome(result: Mapping[str, object]) -> object:
-        steps, reasons = result["steps"], result.get("reasons", [])
-        assert isinstance(steps, list) and isinstance(reasons, list)
-        told = [{key: step[key] for key in _OF_A_STEP.intersection(step)} for step in steps if step["step"] in _STEPS]
-        return [result["status"], told, [reason["rule"] for reason in reasons]]
-
-    ruleset, reader = scope.ruleset, _Reader(scope)
-    played = [[reader.read(each.step), list(map(outcome, each.results))] for each in run.played]
-    declared = (ruleset.events, ruleset.values, ruleset.facts, ruleset.tables)
-    wording = [_signature(each) for some in declared for each in some.values()]
-    wording += [reader.read((action.during, action.limits, action.costs)) for action in ruleset.actions]
-    wording += [reader.read(attribute) for kind in ruleset.kinds for attribute in kind.attributes]
-    printed = (entry for chapter in ruleset.chapters if chapter.printed for entry in chapter.entries)
-    titles = [entry.title for entry in printed if isinstance(entry, Example)]
-    return [
-        played,
-        bool(run.failure),
-        wording,
-        reader.asides,
-        titles,
-        [[each.figures, each.unit] for each in reader.figures],
+    """An example is told from all that happened in it, numbers included, in the words of the entries that took part."""
+    ruleset, reader, example = scope.ruleset, Reader(scope), run.example
+    results = [result for each in run.played for result in each.results]
+    steps = [step for result in results for step in result["steps"] if step["step"] in _STEPS]
+    happened = [
+        [reader.read(each.step) for each in run.played],
+        [{key: step[key] for key in _OF_A_STEP.intersection(step)} for step in steps],
+        [[result["status"], [reason["rule"] for reason in result.get("reasons", ())]] for result in results],
+        example.times if isinstance(example, Odds) else bool(run.failure),
     ]
+    named = {step.get("event") or step.get("value") or step.get("attribute") for step in steps} | reader.names
+    named |= {each["question"]["name"] for each in (*steps, *results) if each.get("question")}
+    named |= {name for each in run.played for name in _names(each.step)}
+    declared = [
+        each for some in (ruleset.events, ruleset.values, ruleset.facts, ruleset.tables) for each in some.values()
+    ]
+    attributes = [each for kind in ruleset.kinds for each in pieces.own_attributes(kind)]
+    wording = sorted([each.name, *says(each.notes)] for each in (*declared, *attributes) if each.name in named)
+    refused = {result["steps"][0]["event"] for result in results if result["status"] == "refused"}
+    terms = [reader.read((each.during, each.limits, each.costs)) for each in ruleset.actions if each.name in refused]
+    bases = [each.title for each in ruleset.examples if each.spans == example.spans[: len(each.spans)]]
+    return [happened, wording, terms, bases, [[each.figures, each.unit] for each in reader.figures]]
+
+
+def _names(step: Step) -> list[str]:
+    """Those of its action or attributes."""
+    match step:
+        case Do():
+            return [step.action]
+        case Place():
+            return [attribute.name for attribute, _ in step.settings]
+        case Edit():
+            return [step.attribute.name]
+    return [each.attribute.name for each in find(step, ex.Read)]

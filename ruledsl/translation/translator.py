@@ -7,63 +7,22 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 
-from attrs import evolve, frozen
+from attrs import evolve
 from babel import Locale
 from babel.numbers import get_decimal_symbol
 
 from ruledsl.english import plural
-from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.model.constants import fold, number_of
 from ruledsl.model.text import Text
-from ruledsl.prose import amounts
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.templates import Place, parse, places
-from ruledsl.prose.text import ORDINAL, TIMES, Blank, Block, Link, Numeral, Paragraph, Phrase, Strong, plain, whole
+from ruledsl.prose.text import ORDINAL, TIMES, Blank, Block, Numeral, Paragraph, Phrase, Strong, plain, whole
 from ruledsl.prose.voice import Filling, Sort, Voice, number_in
-from ruledsl.translation import faults, markup, messages
+from ruledsl.translation import markup, messages
 from ruledsl.translation.catalog import Catalog, Entry
 from ruledsl.translation.meaning import meaning
 from ruledsl.translation.messages import Stamp, Wanted
-
-
-@frozen
-class Request:
-    """`entry` answers `wanted`. If nothing does, `nearest` is an entry for the same thing that no longer holds."""
-
-    wanted: Wanted
-    scope: Scope | None
-    parameters: tuple[str, ...]
-    entry: Entry | None = None
-    nearest: Entry | None = None
-
-    def filling(self, entry: Entry) -> Mapping[str, Phrase] | None:
-        """What the placeholders of `entry` stand for now, or None if it is stale."""
-        wanted, used = self.wanted, faults.used(entry, entry.text)
-        found = dict(wanted.filling)
-        if wanted.sort == "generated":
-            numbers = messages.numbers(wanted, Stamp.of(entry.context), entry.english, {each.name for each in used})
-            if numbers is None:
-                return None
-            found = self._named() if entry.english != wanted.english else {}
-            found |= {**wanted.filling, **{name: (each,) for name, each in numbers.items()}}
-        return found if all(_fits(each, found) for each in used) else None
-
-    def _named(self) -> dict[str, Phrase]:
-        """All that an earlier English could have named."""
-        assert self.scope
-        found: dict[str, Phrase] = {}
-        values = self.scope.ruleset.values
-        for name, number in self.scope.numbers.items():
-            found[f"#{markup.placeholder(name)}"] = (Link(number, (number,)),)
-            fixed = name in values and fold(ex.Consult(values[name].type, "value", name, ()), values)
-            if fixed and number_of(fixed) is not None:
-                found[markup.placeholder(name)] = (Link(number, (amounts.numeral(self.scope, fixed),)),)
-        return found | {markup.placeholder(name): (Blank(name),) for name in self.parameters}
-
-
-def _fits(place: Place, filling: Mapping[str, Phrase]) -> bool:
-    return place.name in filling and (not place.style or number_in(filling[place.name]) is not None)
+from ruledsl.translation.requests import Request
 
 
 class Translator(Voice):
@@ -178,7 +137,7 @@ class Translator(Voice):
         if numeral.unit is None:
             return evolve(numeral, text=numeral.figures.replace("-", "−").replace(".", self.decimal))
         number = Numeral(numeral.figures, numeral.figures)
-        worded = self._built_in(numeral.unit, number) or self._measure(numeral.unit, number)
+        worded = self._built_in(numeral.unit, number) or self._measure(numeral.unit, number) or (numeral.text, " [en]")
         return evolve(numeral, text=plain(worded))
 
     def _built_in(self, unit: str, n: Numeral) -> Phrase:
@@ -198,7 +157,6 @@ class Translator(Voice):
         }
         return worded[unit]() if unit in worded else ()
 
-    def _measure(self, unit: str, n: Numeral) -> Phrase:
+    def _measure(self, unit: str, n: Numeral) -> Phrase | None:
         english = f"{{n, plural, one {{# {unit}}} other {{# {plural(unit)}}}}}"
-        found = self._line(Wanted("unit", Stamp(f"unit {unit}"), english, {"n": (n,)}))
-        return found or (self.amount(n), f" {unit if abs(n.value) == 1 else plural(unit)} [en]")
+        return self._line(Wanted("unit", Stamp(f"unit {unit}"), english, {"n": (n,)}))

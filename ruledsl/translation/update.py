@@ -13,11 +13,12 @@ from attrs import evolve
 from babel import Locale
 from babel.messages.plurals import get_plural
 
-from ruledsl.prose.text import Phrase, plain
+from ruledsl.prose.text import Phrase
+from ruledsl.prose.voice import number_in
 from ruledsl.translation import faults, messages
 from ruledsl.translation.catalog import Catalog, Entry
 from ruledsl.translation.messages import Stamp
-from ruledsl.translation.translator import Request
+from ruledsl.translation.requests import Request
 
 _LEAST_ALIKE = 0.7  # for an old translation to be offered as a start on a new message
 
@@ -84,7 +85,7 @@ def _refreshed(request: Request, entry: Entry) -> Entry:
     """It takes the present context only if its placeholders mean the same there."""
     wanted, kept = request.wanted, evolve(entry, obsolete=False, previous="")
     fresh = evolve(kept, context=str(wanted.stamp), english=wanted.english)
-    names = {each.name for each in faults.used(entry, entry.text)}
+    names = dict.fromkeys(each.name for each in faults.used(entry, entry.text))
     before = request.filling(entry) or {}
     after = (request.filling(fresh) or {}) if entry.english == wanted.english and _holds(request, fresh) else None
     if after is not None and all(before[name] == after[name] for name in names):
@@ -119,14 +120,14 @@ def _notes(request: Request) -> tuple[str, ...]:
         return ()
     spare = {name: (each,) for name, each in wanted.stamp.places.items() if name not in wanted.filling}
     return (
-        *_values(wanted.filling, [name for name in wanted.filling if not name.startswith("#")]),
+        *_values(wanted.filling, wanted.filling),
         *(f"The rule also has {each}, which you may use." for each in _values(spare, spare)),
         *(["The author worded this rule: check the wording against what the rule does."] if wanted.worded else []),
     )
 
 
 def _values(filling: Mapping[str, Phrase], names: Iterable[str]) -> list[str]:
-    shown = [f"{{{name}}} = {text}" for name in names if (text := plain(filling[name])) != f"{{{name}}}"]
+    shown = [f"{{{name}}} = {numeral.text}" for name in names if (numeral := number_in(filling[name]))]
     return [", ".join(shown[start : start + 6]) for start in range(0, len(shown), 6)]
 
 

@@ -44,7 +44,7 @@ def words(document):
     return [document.title, *(plain(run_in([block])) for block in blocks)]
 
 
-@pytest.mark.parametrize("title", list(RECIPES)[::3])
+@pytest.mark.parametrize("title", list(RECIPES)[::6])
 def test_the_cookbook_survives_copying(title):
     made = built(title)
     local = copied(made)

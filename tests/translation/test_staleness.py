@@ -5,7 +5,7 @@ import pytest
 from attrs import evolve
 
 from ruledsl.model import cases, expressions, ruleset, statements
-from ruledsl.translation import meaning
+from ruledsl.translation import shapes
 from tests.translation.desk import DATA, MARK, RUSSIAN, rewritten
 
 LONG_SHOT, SHORT_HANDS = "Машина может стрелять, только если", "Для выстрела нужно"
@@ -70,13 +70,13 @@ def test_a_translation_outlives_better_english(desk, clean):
 
 
 def test_digests_are_made_from_the_names_of_the_first_release():
-    """A class may be added, or a field with a default. For any other change, `meaning` must keep the old names."""
+    """A class may be added, or a field with a default. For any other change, `shapes` must keep the old names."""
     classes = {
         name: each for module in (cases, expressions, ruleset, statements) for name, each in vars(module).items()
     }
     for line in (DATA / "nodes.txt").read_text(encoding="utf-8").splitlines():
         name, *stored = line.split()
-        now = meaning._fields(classes[name])
+        now = shapes.fields(classes[name])
         assert [field for field, default in now if field in stored or default is attrs.NOTHING] == stored
 
 
@@ -95,3 +95,11 @@ replace rule long shot:
     assert sorted(own) == ["heading", "rule long shot", "term"]
     assert own["rule long shot"].text.startswith(LONG_SHOT) and "fuzzy" in own["rule long shot"].flags
     assert desk.po.read_text(encoding="utf-8") == RUSSIAN
+
+
+def test_what_a_variant_inherits_outlives_better_english(desk):
+    variant = 'variant "More" of "siege.rules"\naction rest (engine: engine)\nexample "Idle":\n  given ram: wall with position = (0", 0")\n'
+    (desk.folder / "more.rules").write_text(variant, encoding="utf-8")
+    desk.po.write_text(rewritten(RUSSIAN, as_if_by_an_earlier_release), encoding="utf-8")
+    assert "Онагр стреляет" in desk.book("more")
+    assert desk.codes == ["untranslated"]
