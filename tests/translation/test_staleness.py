@@ -98,7 +98,11 @@ replace rule long shot:
 
 
 def test_what_a_variant_inherits_outlives_better_english(desk):
-    variant = 'variant "More" of "siege.rules"\naction rest (engine: engine)\nexample "Idle":\n  given ram: wall with position = (0", 0")\n'
+    variant = """variant "More" of "siege.rules"
+action rest (engine: engine)
+example "Idle":
+  given ram: wall with position = (0", 0")
+"""
     (desk.folder / "more.rules").write_text(variant, encoding="utf-8")
     desk.po.write_text(rewritten(RUSSIAN, as_if_by_an_earlier_release), encoding="utf-8")
     assert "Онагр стреляет" in desk.book("more")
