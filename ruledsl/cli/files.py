@@ -61,13 +61,13 @@ def _shipped(path: str) -> str:
     raise Unreadable(f"There is no rulebook `{path}`. The shipped ones are {quoted(shipped_rulesets())}.")
 
 
-def rulesets(paths: Iterable[Path], *, parts: bool = False) -> list[Source]:
-    """A folder stands for every rules file under it, but for those that are `parts` of another."""
+def rulesets(paths: Iterable[Path]) -> list[Source]:
+    """A folder stands for every rules file under it that is not a part of another."""
     sources: dict[Path, Source] = {}
     for path in paths:
         if path.is_dir():
-            names = sorted(each for each in path.rglob("*") if _is_rules_file(each, path))
-            found = [source for source in (read(str(name)) for name in names) if parts or not is_part(source)]
+            names = sorted(each for each in path.rglob("*") if is_rules_file(each, path))
+            found = [source for source in (read(str(name)) for name in names) if not is_part(source)]
             if not found:
                 raise Unreadable(f"There is no ruleset under `{path}`.")
         elif path.exists() and path.suffix.lower() != ".rules":
@@ -78,7 +78,7 @@ def rulesets(paths: Iterable[Path], *, parts: bool = False) -> list[Source]:
     return list(sources.values())
 
 
-def _is_rules_file(path: Path, folder: Path) -> bool:
+def is_rules_file(path: Path, folder: Path) -> bool:
     is_hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
     return path.suffix.lower() == ".rules" and not is_hidden and path.is_file()
 

@@ -122,7 +122,8 @@ class Builder:
     def build(self, tree: lark.Tree[str], depth: int = 0) -> Any:
         span = Span(self.source, getattr(tree.meta, "start_pos", 0), getattr(tree.meta, "end_pos", 0))
         if depth > limits.NESTING:
-            raise Problem("too-large", "This is nested too deeply.", span, "Name a part of it with `let` or `value`.")
+            message = f"This lies within more than {limits.NESTING} operations."
+            raise Problem("too-large", message, span, "Name a part of the line with `let` or `value`.")
         children = [self.build(child, depth + 1) if isinstance(child, lark.Tree) else child for child in tree.children]
         rule = str(tree.data)
         if rule in _PLAIN:

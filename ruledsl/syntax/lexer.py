@@ -52,7 +52,7 @@ class Lexer:
     def parse(self, start: str) -> lark.Tree[str]:
         parse, position = self.advance(start)
         if position < len(self.tokens) or not _takes(parse.stack, END):
-            raise syntax_error(self.source, self.tokens, position, start, expected(parse.stack))
+            raise syntax_error(self.source, self.tokens, position, start, expected(parse.stack), self.vocabulary.names)
         return parse.finish()
 
     def advance(self, start: str) -> tuple[Parse, int]:

@@ -144,6 +144,9 @@ class _Reader:
                 raise Problem("misplaced", "The author's words cannot go here.", notes[0].span, hint)
             node = evolve(node, notes=tuple(_notes(notes, self.report)))
         if children and (type(node) not in _BODIES or node.body):
+            if isinstance(node, dc.Header):
+                hint = 'Write `subtitle "…"`, `edition "…"`, `credits "…"` or `picture "…"` here, or move it left.'
+                raise Problem("misplaced", "The title page has no place for this.", children[0].span, hint)
             if (word := children[0].tokens[0]).means(*ROLES):
                 hint = f'Write `{word.text} "the text"`, with nothing after the quotes. Inside them, double each `"`.'
                 raise Problem("syntax", f"This is not a whole `{word.text}` line.", children[0].span, hint)

@@ -10,6 +10,7 @@ from ruledsl.syntax.advice import form
 from ruledsl.syntax.advice.matching import advice_for
 from ruledsl.syntax.automaton import END, Parse, automaton, expected
 from ruledsl.syntax.tokens import Token
+from ruledsl.syntax.vocabulary import Phrases
 
 _LINES = {
     "declaration": "An unindented line starts with a word such as `kind`, `value`, `action`, `rule` or `example`.",
@@ -67,8 +68,13 @@ _DESCRIPTIONS = {
 }
 
 
-def syntax_error(source: Source, tokens: Sequence[Token], position: int, start: str, wanted: list[str]) -> Problem:
-    """The parser stopped at `position`, where it would have taken one of the terminals in `wanted`."""
+def syntax_error(
+    source: Source, tokens: Sequence[Token], position: int, start: str, wanted: list[str], names: Phrases
+) -> Problem:
+    """The parser stopped at `position`, where it would have taken one of the terminals in `wanted`.
+
+    `names` are those that are declared.
+    """
     first = Span(source, tokens[0].start, tokens[0].end)
     if tokens[0].means("else", "elif"):
         return Problem("syntax", f"`{first.text}` does not fit here.", first, "Write `otherwise`, or `otherwise if`.")
@@ -92,7 +98,20 @@ def syntax_error(source: Source, tokens: Sequence[Token], position: int, start: 
         hint = "A bracket on this line is never closed. Add `)`."
     place = "stray" if is_stray and not is_track else "track" if is_track else start
     advice = advice_for(form.SLIPS, place, tokens[:position], tokens[position:], _spellings(wanted))
-    return Problem("syntax", message, span, advice or hint)
+    return Problem("syntax", message, span, _misspelt(tokens, position, names) or advice or hint)
+
+
+def _misspelt(tokens: Sequence[Token], position: int, names: Phrases) -> str | None:
+    """A name that holds a keyword is cut at that word once it is misspelt: `cut and rum`."""
+    if position == len(tokens) or tokens[position].kind != "word":
+        return None
+    for words in names:
+        if tokens[position].text in words[1:]:
+            start = max(0, position - words.index(tokens[position].text, 1))
+            typed = " ".join(token.text for token in tokens[start : start + len(words)])
+            if hint := suggestion(typed, [" ".join(words)], ""):
+                return hint
+    return None
 
 
 def _general(sample: str | None, start: str, wanted: list[str]) -> str:

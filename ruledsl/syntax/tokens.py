@@ -29,7 +29,7 @@ _TOKEN = re.compile(
       (?P<space>(?:[^\S\n]|[{INVISIBLE}])++)
     | (?P<comment>\#[^\n]*)
     | (?P<newline>\n)
-    | (?P<mark>(?<=\d)(?:["”“]|'')|″|[°%])
+    | (?P<mark>(?<=[\d¼½¾])(?:["”“]|'')|″|[°%])
     | (?P<quote>["“”„«])
     | (?P<possessive>'[sS](?!\w)|(?<=[sS])'(?!\w))
     | (?P<word>[0-9]*+[dD][0-9]++(?!\w)|(?![0-9]){_WORD}(?:[-'](?![sS]\b){_WORD})*+)
@@ -159,7 +159,7 @@ def _string(line: Line, opening: str, start: int) -> Token:
     if (match.end() - 2 if match else limit) - start >= limits.TEXT_LETTERS + 1:
         raise too_long(Span(line.source, start, match.end() if match else limit))
     if not match:
-        hint = 'End it with `"`. To go on over several lines, indent the later ones further.'
+        hint = 'End it with `"`, and double each one inside it. To go on over several lines, indent the later ones.'
         raise Problem("open-quote", "This quotation never ends.", Span(line.source, start, end), hint)
     contents = match[1].replace('""', '"') if opening == '"' else match[1].replace("““", "“").replace("””", "”")
     return Token("string", " ".join(contents.split()), start, match.end())

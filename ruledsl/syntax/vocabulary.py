@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from attrs import Factory, define
@@ -39,6 +39,10 @@ class Phrases:
         """Adds the phrases of `other`, without those of its enclosing set."""
         self._whole |= other._whole
         self._beginnings |= other._beginnings
+
+    def __iter__(self) -> Iterator[tuple[str, ...]]:
+        yield from sorted(self._whole)
+        yield from self.outer or ()
 
     def ends(self, tokens: Sequence[Token], start: int) -> list[int]:
         """Where each phrase that begins at `start` ends, longest first."""

@@ -87,5 +87,15 @@ def _cases(pattern):
         yield from (_case(f"{file.stem}: {title}", text) for title, text in zip(parts[::2], parts[1::2], strict=True))
 
 
+def _slips():
+    opening, *groups = (Path(__file__).with_name("cases") / "beginners.slips").read_text(encoding="utf-8").split("=== ")
+    for group in groups:
+        top, *slips = group.rstrip().split("\n\n")
+        above = "".join(f"{line}\n" for line in top.split("\n")[1:]).replace("GAME", opening.split("\n\n")[1])
+        for slip in slips:
+            yield _case(" ".join(_MARK.sub(r"\2", slip).partition("#!")[0].split()), above + slip)
+
+
+SLIPS = list(_slips())
 CASES = list(_cases("*.cases"))
 PLAYED_CASES = list(_cases("played/*.cases"))  # these compile, and fail `ruledsl test`

@@ -2,7 +2,7 @@ import pytest
 
 from ruledsl.diagnostics import Source
 from ruledsl.pipeline import compile_source
-from tests.frontend.cases import CASES, MAIN, PLAYED_CASES, Mark, front_end, parser_words
+from tests.frontend.cases import CASES, MAIN, PLAYED_CASES, SLIPS, Mark, front_end, parser_words
 
 WARNINGS = {"bare-number", "unused-number", "no-change", "one-name"}
 
@@ -17,7 +17,7 @@ def assert_marked(case, diagnostics):
         assert not parser_words(each)
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case.title)
+@pytest.mark.parametrize("case", CASES + SLIPS, ids=lambda case: case.title)
 def test_a_case_gives_exactly_its_marked_diagnostics(case):
     ruleset, diagnostics = front_end(case.files)
     assert_marked(case, diagnostics)

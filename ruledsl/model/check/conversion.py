@@ -95,14 +95,14 @@ def _places(attributes: tuple[ex.Attribute, ...]) -> list[ex.Attribute]:
     return [each for each in places if not isinstance(each.type, ty.Maybe)] or places
 
 
-def within_range(expression: ex.Expression, wanted: ty.Type, span: Span) -> None:
+def within_range(expression: ex.Expression, wanted: ty.Type, span: Span, hint: str = "") -> None:
     target, number = ty.present(wanted), number_of(expression)
     if number is None or not isinstance(target, ty.Number):
         return
     for end, word in ((target.low, "least"), (target.high, "most")):
         if end is not None and (number < end if word == "least" else number > end):
             message = f"`{span.text}` is out of range: the {word} that fits is {float(end):g}."
-            raise Problem("out-of-range", message, span, "Change the number, or widen the declared range.")
+            raise Problem("out-of-range", message, span, hint or "Change the number, or widen the declared range.")
 
 
 def fitted(expression: ex.Expression, wanted: ty.Type, span: Span) -> ex.Expression:

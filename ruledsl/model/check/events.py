@@ -123,6 +123,7 @@ def _check_duties(event: Event) -> None:
     endless = next((each for each in event.parameters if not is_finite(each.type)), None)
     if duty and (endless or event.name in (END_TURN, END_PHASE)):
         hint = "Forbid `end phase` or `end turn` under a condition of your own."
+        hint += f" Or give it a range of at most {limits.CHOICES:,} whole numbers." if endless else ""
         reason = f"its `{endless.name}` has endless choices" if endless else "it moves the clock"
         raise Problem("endless-duty", f"`{event.name}` cannot be made a duty: {reason}.", duty.span, hint)
 

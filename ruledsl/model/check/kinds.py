@@ -20,7 +20,7 @@ from ruledsl.model.ruleset import Kind, Roster
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import terms
 
-_NOT_A_PARENT = re.compile(r"(.+?) (?:is|are|extends|inherits(?: from)?) (.+)")
+_NOT_A_PARENT = re.compile(r"(.+?) (?:is an?|is|are|extends|inherits(?: from)?)(?: (.+))?")
 
 
 def profile_kinds(symbols: Symbols, node: dc.Profiles) -> Iterator[dc.Kind]:
@@ -89,8 +89,8 @@ def in_order(symbols: Symbols, nodes: Sequence[dc.Kind]) -> list[dc.Kind]:
 def declare_kind(symbols: Symbols, node: dc.Kind, counters: Sequence[ex.Attribute]) -> list[dc.Attribute]:
     """Adds the kind, and returns its derived attributes, which are checked as values."""
     parent = symbols.kind(node.parent) if node.parent else None
-    if (meant := _NOT_A_PARENT.fullmatch(node.name.key)) and meant[2] in symbols.types.entries:
-        hint = f"To make it a kind of `{meant[2]}`, write `kind {meant[1]} is {with_article(meant[2])}`."
+    if (meant := _NOT_A_PARENT.fullmatch(node.name.key)) and meant[2] in (None, *symbols.types.entries):
+        hint = f"To put it under another kind, write `kind {meant[1]} is {with_article(meant[2] or '...')}`."
         symbols.report.warn("one-name", f"`{node.name.text}` is read as one name.", node.name.span, hint)
     attributes = {terms.name_key(each.name): each for each in parent.attributes} if parent else {}
     inherited = set(attributes)

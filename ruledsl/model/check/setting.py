@@ -65,6 +65,7 @@ def _grid(node: dc.Grid) -> Grid:
             first = names.index(left)
             return Grid(tuple(names[first : names.index(right) + 1]), rows, (first % 2 == 0) == (node.lower == "even"))
     hint = "Give the top left hex and then the bottom right one, as in `A1 to GG10` or `0101 to 3020`."
+    hint += f" There can be {limits.GRID} columns and {limits.GRID} rows."
     raise Problem("bad-grid", "These are not the corners of a grid.", node.first.span.to(node.last.span), hint)
 
 

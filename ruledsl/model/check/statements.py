@@ -23,7 +23,6 @@ from ruledsl.model.check.symbols import Namespace
 from ruledsl.syntax import lines, terms
 
 
-
 def body(scope: Scope, nodes: Sequence[lines.Statement]) -> st.Body:
     checked: list[st.Statement] = []
     index = 0
@@ -79,7 +78,8 @@ def _statement(scope: Scope, node: lines.Statement, others: Sequence[lines.Other
             return st.ForEach(query, body(inner, node.body))
         case lines.Repeat():
             times = required(scope, node.times, ty.WHOLE)
-            within_range(times, ty.Number(low=1, high=limits.ROUNDS), node.times.span)
+            hint = f"Steps can be repeated from 1 to {limits.ROUNDS:,} times."
+            within_range(times, ty.Number(low=1, high=limits.ROUNDS), node.times.span, hint)
             return st.Repeat(times, guard(scope, node.until), body(evolve(scope, rolled={}), node.body))
         case lines.Simultaneously():
             return st.Simultaneously(body(scope, node.body))

@@ -17,7 +17,6 @@ SLIPS = [
     Slip(_ANY, _SENTENCE, f"This reads as a sentence. {_NOTE}"),
     Slip(_ANY, r"^‸[-*•] ", "Leave out the bullet. Indenting the line is enough."),
     Slip(_ANY, r"‸[.;] $|; ‸$", "Leave it out: a line ends without a full stop or a semicolon."),
-    Slip(_ANY, r'^‸?(ruling|note|cite|says|plural) ‸?"" .*""', 'Inside quotes, double each quotation mark: `4""`.'),
     Slip(_ANY, r"^‸?(ruling|note|cite|says|plural) ", r'Write `\1 "the text"`, with nothing after the quotes.'),
     # Numbers and signs
     Slip(_ANY, r"\d (‸, |, ‸|‸)\d00 ", "Write a large number with no comma or space: `1000`. A decimal is `1.5`."),
