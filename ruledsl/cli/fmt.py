@@ -56,7 +56,7 @@ def _sources(paths: Iterable[Path]) -> Iterator[Source]:
         if not path.is_dir():
             yield from files.rulesets([path])
             continue
-        names = [each for each in sorted(path.rglob("*")) if files._is_rules_file(each, path)]
+        names = [each for each in sorted(path.rglob("*")) if files.is_rules_file(each, path)]
         if not names:
             raise Unreadable(f"There is no rules file under `{path}`.")
         yield from (files.read(str(name)) for name in names)

@@ -46,7 +46,7 @@ class Offer:
 def offers(project: Project, offset: int) -> list[Offer]:
     """The best first: those that go on from the most words, and among them the likeliest."""
     source = project.file.source
-    typed = skim(Source(source.path, source.text[:offset] + _STAND_IN))
+    typed = skim(Source(source.path, _only_declaration(project, offset) + _STAND_IN))
     line = next((line for line, _ in descend(typed.lines[-1:]) if line.tokens[-1].end > offset), None)
     if not line:
         return []  # in a comment
@@ -56,6 +56,14 @@ def offers(project: Project, offset: int) -> list[Offer]:
         if _goes_on(source.text[offer.start : offset], offer.text) and not _is_being_declared(offer.symbol, scope):
             fitting.setdefault(name_key(offer.text), offer)
     return list(fitting.values())
+
+
+def _only_declaration(project: Project, offset: int) -> str:
+    """The text up to `offset`, with spaces for the declarations above, which need not be read again."""
+    text = project.file.source.text
+    start = max((line.tokens[0].start for line in project.file.lines if line.tokens[0].start < offset), default=0)
+    above = max(0, text.rfind("\n", 0, start))
+    return " " * above + text[above:offset]
 
 
 def _is_being_declared(symbol: Symbol | None, scope: Scope) -> bool:
@@ -136,3 +144,5 @@ def _names(scope: Scope, earlier: Sequence[Lexeme], terminal: str, start: int) -
         yield from (Offer(name, "built in", start) for name in (END_TURN, END_PHASE))
     elif terminal == "REF" and earlier and earlier[-1].sort in (":", "optional"):
         yield from (Offer(name, "built in", start) for name in (*BUILT_IN, "yes or no"))
+    elif any(symbol.sort == "kind" for symbol in wanted):
+        yield from (Offer(name, "built in", start) for name in ("hex", "side", "phase"))

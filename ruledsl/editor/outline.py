@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+
 from attrs import evolve, frozen
 
 from ruledsl.diagnostics import Span
 from ruledsl.editor.lexemes import extent
 from ruledsl.editor.project import File
-from ruledsl.editor.symbols import Head
+from ruledsl.editor.symbols import Head, Symbol
 
 
 @frozen
@@ -23,8 +25,11 @@ class Item:
 
 def outline(file: File) -> list[Item]:
     items: list[Item] = []
+    held: dict[Head, list[Symbol]] = defaultdict(list)
+    for symbol in file.symbols:
+        held[symbol.head].append(symbol)
     for head in file.heads:
-        item = Item(head.name, head.opening, head.span, extent(head.line), _members(file, head))
+        item = Item(head.name, head.opening, head.span, extent(head.line), _members(head, held[head]))
         if items and "chapter" in items[-1].sorts and "chapter" not in item.sorts:
             chapter = items.pop()
             item = evolve(chapter, extent=chapter.extent.to(item.extent), children=(*chapter.children, item))
@@ -32,8 +37,8 @@ def outline(file: File) -> list[Item]:
     return items
 
 
-def _members(file: File, head: Head) -> tuple[Item, ...]:
-    inner = [each for each in file.symbols if each.head is head and each.span != head.span and not each.is_local]
+def _members(head: Head, symbols: list[Symbol]) -> tuple[Item, ...]:
+    inner = [each for each in symbols if each.span != head.span and not each.is_local]
     if "kind" in head.opening:
         inner = [each for each in inner if each.sort == "attribute"]
     return tuple(Item(each.name, (each.sort,), each.span, each.span) for each in inner)

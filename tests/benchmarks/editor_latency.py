@@ -1,6 +1,6 @@
 """What each request costs after a keystroke in the longest shipped file, against compiling its ruleset once.
 
-    python -m tests.benchmarks.editor_latency
+python -m tests.benchmarks.editor_latency
 """
 
 from statistics import median

@@ -7,6 +7,8 @@ import pytest
 from ruledsl.cli.files import read
 from ruledsl.diagnostics import Source
 from ruledsl.editor import formatter
+from tests.support import compiled
+from tests.test_docs import fences
 
 
 def tidy(text):
@@ -208,3 +210,9 @@ def test_a_layout_that_would_change_the_file_is_refused(harm, monkeypatch):
     monkeypatch.setattr(formatter, "layout", lambda source, lines, spacing: harm(source.text))
     result, faults = formatter.formatted(Source("game.rules", text), read)
     assert (result, [fault.code for fault in faults]) == (None, ["format"])
+
+
+def test_the_example_in_the_docs():
+    (written,), (expected,) = fences("editors.md", "text"), fences("editors.md", "rules")
+    assert tidy(written) == expected
+    assert compiled(expected).markdown == compiled(written).markdown
