@@ -6,7 +6,7 @@ The names in `__all__` and in `ruledsl.strategies` are the whole public interfac
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ruledsl.api import CompileError, Diagnostic, Place, Rules, compile_file, compile_text
+    from ruledsl.api import CompileError, Diagnostic, Odds, Place, Rules, compile_file, compile_text
 else:
 
     def __getattr__(name):
@@ -18,4 +18,4 @@ else:
         return getattr(api, name)
 
 
-__all__ = ["CompileError", "Diagnostic", "Place", "Rules", "compile_file", "compile_text"]
+__all__ = ["CompileError", "Diagnostic", "Odds", "Place", "Rules", "compile_file", "compile_text"]

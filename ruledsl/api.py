@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
 from types import ModuleType
-from typing import Literal
+from typing import Any, Literal
 
 from attrs import asdict, field, frozen
 
 from ruledsl import diagnostics
 from ruledsl.cli import files as disk
-from ruledsl.diagnostics import Source, Span
+from ruledsl.diagnostics import Report, Source, Span
 from ruledsl.model.assemble import Unreadable
+from ruledsl.odds.budget import LIMIT
+from ruledsl.odds.results import DEPTH, Distribution
 from ruledsl.pipeline import Compiled, compile_source
 from ruledsl.resolver.loading import load
 
@@ -55,6 +58,36 @@ class CompileError(ValueError):
         return "\n\n".join(map(str, self.diagnostics))
 
 
+@frozen(kw_only=True)
+class Odds:
+    """One distribution. `chances`, `remainder` and `endless` add up to 1. With `samples`, all of it is an estimate."""
+
+    show: str | None
+    at: str | None
+    chances: Mapping[Any, Fraction]
+    mean: Fraction | None
+    rounds: Fraction | None
+    refused: Mapping[tuple[str, ...], Fraction]
+    endless: Fraction
+    remainder: Fraction
+    samples: int | None
+    intervals: Mapping[Any, tuple[float, float]]
+
+
+def _odds(found: Distribution) -> Odds:
+    from ruledsl.odds.data import point_text, subject_text
+
+    outcomes = (each[0] if found.type else each if found.shown else tuple(map(str, each)) for each in found.chances)
+    chances = dict(zip(outcomes, found.chances.values(), strict=True))
+    return Odds(
+        show=subject_text(found) if found.shown else None,
+        at=point_text(found) or None,
+        chances=chances,
+        intervals={outcome: found.interval(chance) for outcome, chance in chances.items() if found.samples},
+        **{name: getattr(found, name) for name in ("mean", "rounds", "refused", "endless", "remainder", "samples")},
+    )
+
+
 @frozen(eq=False, repr=False)
 class Rules:
     """A ruleset that has no errors, from `compile_text` or `compile_file`."""
@@ -86,6 +119,39 @@ class Rules:
     def check(self) -> tuple[Diagnostic, ...]:
         """The conflicts, gaps and dead rules that `ruledsl check` reports, and what it leaves undecided."""
         return _public(each.diagnostic for each in self._made.contradictions())
+
+    def odds(
+        self,
+        *do: str,
+        example: str | None = None,
+        game: Mapping[str, Any] | None = None,
+        given: str | Sequence[str] = (),
+        times: int | str | None = None,
+        until: str | None = None,
+        show: str | Sequence[str] = (),
+        vary: str | None = None,
+        sample: int | None = None,
+        seed: int = 0,
+        limit: int = LIMIT,
+        depth: int = DEPTH,
+    ) -> tuple[Odds, ...]:
+        """What `ruledsl odds` finds with these options: for each row of a table, the odds of each `show`."""
+        from ruledsl.odds.asking import Question, asked
+        from ruledsl.odds.counting import Method
+
+        if example and game is not None:
+            raise ValueError("give either `example` or `game`")
+        method, report = Method(sample, seed, limit, depth), Report()
+        given, show = ([each] if isinstance(each, str) else each for each in (given, show))
+        rounds = None if times is None else str(times)
+        question = Question(
+            example=example, saved=game, given=given, do=do, times=rounds, until=until, show=show, vary=vary
+        )
+        with report.recover():
+            if found := asked(self._made.ruleset, question, "odds", report):
+                answer = Compiled(self._made.source, found[0]).counter.answer(found[1], method, game)
+                return tuple(map(_odds, answer.distributions))
+        raise CompileError(_public(report.diagnostics))
 
 
 def compile_file(path: str | os.PathLike[str]) -> Rules:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ruledsl.diagnostics import Diagnostic, Report, Source, Span
 from ruledsl.model.assemble import Loader, assemble
@@ -21,13 +21,13 @@ from ruledsl.prose.voice import ENGLISH, Voice
 
 if TYPE_CHECKING:
     from ruledsl.book.document import Document
-    from ruledsl.model.checks import Odds
-    from ruledsl.odds.counting import Method
+    from ruledsl.odds.counting import Counter
     from ruledsl.odds.results import Answer
     from ruledsl.prose.phrasebook import Phrasebook
     from ruledsl.proving.harness import Harness
-    from ruledsl.proving.runs import Plain, Run
+    from ruledsl.proving.runs import Run
     from ruledsl.proving.verdict import Finding, Verdict
+    from ruledsl.resolver.module import Draft
 
 GAMES = 40  # around each action, unless a test asks for another number
 
@@ -55,16 +55,20 @@ class Compiled:
         return phrasebook(self.ruleset, self.voice)
 
     @cached_property
-    def resolver(self) -> str:
-        from ruledsl.resolver.module import generate
+    def _draft(self) -> Draft:
+        from ruledsl.resolver.module import draft
 
-        return generate(self.ruleset, self.phrases)
+        return draft(self.ruleset, self.phrases)
+
+    @cached_property
+    def resolver(self) -> str:
+        return self._draft.source()
 
     @cached_property
     def harness(self) -> Harness:
         from ruledsl.proving.harness import harness
 
-        return self.original.harness if self.original else harness(self.ruleset, self.phrases)
+        return self.original.harness if self.original else harness(self.ruleset, self.phrases, self._draft)
 
     @cached_property
     def runs(self) -> Mapping[str, Run]:
@@ -75,23 +79,31 @@ class Compiled:
         printed = (entry for chapter in self.ruleset.chapters if chapter.printed for entry in chapter.entries)
         return {entry.title: run_example(self.harness, entry) for entry in printed if isinstance(entry, Example)}
 
-    def answer(
-        self,
-        odds: Odds,
-        method: Method | None = None,
-        saved: Plain | None = None,
-        progress: Callable[[str], None] | None = None,
-    ) -> Answer:
-        """Raises `Problem` if the odds cannot be had."""
-        from ruledsl.odds.counting import answer
+    @cached_property
+    def counter(self) -> Counter:
+        from ruledsl.odds.counting import Counter
 
-        return answer(self.harness, self.phrases, odds, method, saved, progress)
+        return Counter(self.harness, self.phrases)
+
+    @cached_property
+    def answers(self) -> Mapping[str, Answer | Diagnostic]:
+        """The odds that the book prints, or what is wrong with them."""
+        if self.original:
+            return self.original.answers
+        printed = (each for each in self.ruleset.odds if each.title in self.runs)
+        return {each.title: self.counter.attempt(each, is_printed=True) for each in printed}
+
+    @property
+    def faults_in_odds(self) -> list[Diagnostic]:
+        """A variant's book goes without those odds of its base that it breaks."""
+        faults = (each for each in self.answers.values() if isinstance(each, Diagnostic))
+        return [evolve(each, severity="warning") if each.code == "broken-by-variant" else each for each in faults]
 
     @cached_property
     def book(self) -> Document:
         from ruledsl.book.compose import compose
 
-        return compose(self.ruleset, self.runs, self.voice)
+        return compose(self.ruleset, self.runs, self.voice, self.answers)
 
     @cached_property
     def reference(self) -> Document:
@@ -136,9 +148,11 @@ class Compiled:
         return contradictions(self.ruleset, lambda: self.phrases, self.first_line, progress)
 
     def test(self, games: int = GAMES, seed: int = 0, progress: Callable[[str], None] | None = None) -> Verdict:
-        from ruledsl.proving.verdict import prove
+        from ruledsl.proving.verdict import Finding, prove
 
-        return prove(self.harness, self.first_line, games, seed, progress)
+        verdict = prove(self.harness, self.first_line, games, seed, progress)
+        odds = (self.answers.get(e.title) or self.counter.attempt(e, is_printed=False) for e in self.ruleset.odds)
+        return evolve(verdict, findings=(*verdict.findings, *(Finding(e) for e in odds if isinstance(e, Diagnostic))))
 
 
 def compile_source(

@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import PureWindowsPath
 
-from ruledsl.book import conventions, examples
+from ruledsl.book import conventions, examples, odds
 from ruledsl.book.document import Article, Aside, Document, Figure, Front, Part, Section, WorkedExample
 from ruledsl.book.labels import labels
 from ruledsl.book.pictures import figures
-from ruledsl.model.checks import Example
+from ruledsl.diagnostics import Diagnostic
+from ruledsl.model.checks import Example, Odds
 from ruledsl.model.ruleset import Entry, Ruleset, Track
 from ruledsl.model.text import Picture, Remark
+from ruledsl.odds.results import Answer
 from ruledsl.prose import wording
 from ruledsl.prose.numbering import Division
 from ruledsl.prose.passages import Writer, writer
@@ -19,16 +21,20 @@ from ruledsl.prose.text import Emphasis, Paragraph, plain, run_in
 from ruledsl.prose.voice import ENGLISH, Voice
 from ruledsl.proving.runs import Run
 
+_Answers = Mapping[str, Answer | Diagnostic]
 
-def compose(ruleset: Ruleset, runs: Mapping[str, Run], voice: Voice = ENGLISH) -> Document:
-    """`runs` is by title. An example that has none is left out, and so is one of a base that fails here."""
+
+def compose(
+    ruleset: Ruleset, runs: Mapping[str, Run], voice: Voice = ENGLISH, answers: _Answers | None = None
+) -> Document:
+    """`runs` and `answers` are by title. An example that has none is left out, and so is one of a base that fails here."""
     author = writer(ruleset, voice)
     preface: tuple[Part, ...] = ()
     sections = []
     told: list[Run] = []
     rings = figures.of_rules(author)
     for division in author.numbering.divisions:
-        parts = tuple(_parts(author, division, runs, told, rings))
+        parts = tuple(_parts(author, division, runs, answers or {}, told, rings))
         if division.number:
             sections.append(Section(division.number, division.number, author.heading(division), parts))
         else:
@@ -51,7 +57,12 @@ def article(ruleset: Ruleset, name: str) -> Article:
 
 
 def _parts(
-    author: Writer, division: Division, runs: Mapping[str, Run], told: list[Run], rings: Mapping[str, list[Figure]]
+    author: Writer,
+    division: Division,
+    runs: Mapping[str, Run],
+    answers: _Answers,
+    told: list[Run],
+    rings: Mapping[str, list[Figure]],
 ) -> Iterator[Part]:
     """`told` gathers the examples so far, which a later one may continue."""
     for number, entry in division.entries:
@@ -65,6 +76,12 @@ def _parts(
             before = [each for each in added if not isinstance(each, Aside)]
             after = [each for each in added if isinstance(each, Aside)]
             title = author.scope.voice.name(entry.title, "heading")
+            if isinstance(entry, Odds):
+                if isinstance(answer := answers.get(entry.title), Answer):
+                    found = odds.tell(author.scope, run, answer, list(answers).index(entry.title) + 1)
+                    body = (*before, *examples.tell(author.scope, run, told), *found, *after)
+                    yield WorkedExample(title, body, author.scope.voice.pattern("odds", "Odds: {title}"))
+                continue
             path = [each for each in [figures.path(author.scope, run, told)] if each]
             yield WorkedExample(title, (*before, *examples.tell(author.scope, run, told), *path, *after))
             told.append(run)

@@ -64,8 +64,11 @@ class Article:
 
 @frozen
 class WorkedExample:
+    """`label` has a place for `{title}`, and stands for the document's own."""
+
     title: str
     body: tuple[Part, ...]
+    label: str = ""
 
 
 @frozen

@@ -104,7 +104,7 @@ class _Writer:
                 target = _target(part.number) if part.number in self.targets else ""
                 return target + self.parts(_titled(f"{part.number} {part.title}".strip(), part.body))
             case doc.WorkedExample():
-                title = self.labels.example.replace("{title}", part.title)
+                title = (part.label or self.labels.example).replace("{title}", part.title)
                 return _indented(self.parts(_titled(title, part.body)), "> ", "> ")
             case doc.Marked():
                 return self._marked(part)

@@ -193,6 +193,7 @@ def _of_examples(made: Compiled) -> Iterator[Diagnostic]:
     """The book tells a failed example as far as it ran. One that runs out of time cannot be told at all."""
     for failure in (run.failure for run in made.runs.values() if run.failure):
         yield failure if failure.code == "too-large" else evolve(failure, severity="warning")
+    yield from made.faults_in_odds
 
 
 def _refuse_namesakes(sources: Sequence[Source]) -> None:

@@ -114,7 +114,7 @@ def _answers(made: Compiled, question: Question | None, method: Method, output: 
     for block in blocks:
         try:
             with output.progress("Sampling" if method.samples else "Counting") as progress:
-                answer = made.answer(block, method, question.saved if question else None, progress)
+                answer = made.counter.answer(block, method, question.saved if question else None, progress)
         except Problem as problem:
             output.diagnose([problem.diagnostic])
         else:

@@ -31,7 +31,10 @@ def with_value(ruleset: Ruleset, name: str, figure: terms.Expression, report: Re
 def with_odds(
     ruleset: Ruleset, block: Source, pieces: Mapping[str, str], report: Report
 ) -> tuple[Ruleset, Odds] | None:
-    """`block` is one `odds` block. It can name `pieces`, which are in play already and are given with their kinds."""
+    """`block` is one `odds` block. It can name `pieces`, which are in play already and are given with their kinds.
+
+    The rules that it gives have no other examples or odds.
+    """
     assert ruleset.origin
     vocabulary, nowhere = Vocabulary.built_in(), Span(block, 0, 0)
     vocabulary.inherit(ruleset.origin.vocabulary)
@@ -45,4 +48,4 @@ def with_odds(
     node = evolve(node, pieces=tuple((terms.Name(nowhere, id), kind) for id, kind in named.items()))
     unprinted = dc.Chapter(nowhere, False, terms.Text(nowhere, ""))
     amended = recheck(ruleset, (*ruleset.origin.entries, unprinted, node), report)
-    return (amended, amended.odds[-1]) if amended else None
+    return (evolve(amended, examples=(), odds=amended.odds[-1:]), amended.odds[-1]) if amended else None

@@ -13,9 +13,9 @@ from fractions import Fraction
 from functools import cached_property, partial
 from types import ModuleType
 
-from attrs import frozen
+from attrs import evolve, field, frozen, validators
 
-from ruledsl.diagnostics import Problem, Report
+from ruledsl.diagnostics import Diagnostic, Problem, Report
 from ruledsl.english import quoted
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
@@ -25,7 +25,7 @@ from ruledsl.odds import rounds, sampling
 from ruledsl.odds.budget import LIMIT, Budget, TooLarge
 from ruledsl.odds.emitting import unread_dice, with_compared_dice
 from ruledsl.odds.exploring import Explorer
-from ruledsl.odds.positions import Relevance, relevance
+from ruledsl.odds.positions import relevance
 from ruledsl.odds.program import Program, program
 from ruledsl.odds.results import DEPTH, Answer, Distribution, ordered
 from ruledsl.odds.situations import Situation, breached, situation
@@ -38,35 +38,30 @@ from ruledsl.resolver.loading import load
 from ruledsl.resolver.module import Probe, generate
 
 Progress = Callable[[str], None] | None
+_POSITIVE = validators.and_(validators.instance_of(int), validators.ge(1))
 
 
 @frozen
 class Method:
     """With `samples`, games are played and not counted. `limit` is the steps that each row of a table may take."""
 
-    samples: int | None = None
-    seed: int = 0
-    limit: int = LIMIT
-    depth: int = DEPTH
+    samples: int | None = field(default=None, validator=validators.optional(_POSITIVE))
+    seed: int = field(default=0, validator=validators.instance_of(int))
+    limit: int = field(default=LIMIT, validator=_POSITIVE)
+    depth: int = field(default=DEPTH, validator=_POSITIVE)
 
 
 @frozen(slots=False)
 class Counter:
-    """A ruleset that is ready for questions about these expressions. With none to show, they are about all changes."""
+    """Answers the `odds` blocks of one ruleset. It compiles the rules for that once, when first asked."""
 
     harness: Harness
     phrases: Phrasebook
-    asked: tuple[ck.Asked, ...]
-    shows_changes: bool
-
-    @classmethod
-    def of(cls, harness: Harness, phrases: Phrasebook, odds: ck.Odds) -> Counter:
-        asked = (*(each for group in odds.shown for each in group), *([odds.until] if odds.until else []))
-        return cls(harness, phrases, tuple(dict.fromkeys(asked)), not odds.shown)
 
     @cached_property
     def _methods(self) -> dict[ck.Asked, str]:
-        return {each: f"_asked__{number}" for number, each in enumerate(self.asked)}
+        asked = dict.fromkeys(each for odds in self.harness.ruleset.odds for each in _asked(odds))
+        return {each: f"_asked__{number}" for number, each in enumerate(asked)}
 
     @property
     def _probes(self) -> dict[str, Probe]:
@@ -81,15 +76,40 @@ class Counter:
     def _ordinary(self) -> ModuleType:
         return load(generate(self.harness.ruleset, self.phrases, self._probes, apart=True))
 
-    @cached_property
-    def relevant(self) -> Relevance:
-        return relevance(self.harness.ruleset, (each.expression for each in self.asked), everything=self.shows_changes)
+    def answer(self, odds: ck.Odds, method: Method, saved: Plain | None = None, progress: Progress = None) -> Answer:
+        """Raises `Problem` if there is none."""
+        found: list[Distribution] = []
+        for point in odds.sweep.points if odds.sweep else [None]:
+            counter, own, edit = self, odds, None
+            if odds.sweep and point:
+                if progress:
+                    progress(f"{odds.sweep.span.text} = {point.text}")
+                match odds.sweep.subject:
+                    case ex.Consult(name=name):
+                        ruleset = _revalued(self.harness.ruleset, odds, name, point)
+                        counter, (own,) = Counter(harness(ruleset, self.phrases), self.phrases), ruleset.odds
+                    case ex.Read(subject=ex.Variable(name=piece), attribute=attribute):
+                        edit = ck.Edit(piece, attribute, point.figure)
+            found += counter.count(own, situation(counter.harness, own, saved, edit), method, point, progress)
+        return Answer(odds, tuple(found), method.depth, method.seed)
+
+    def attempt(self, odds: ck.Odds, *, is_printed: bool) -> Answer | Diagnostic:
+        """The answer to a block that an author has written, or what is wrong with it."""
+        if is_printed and not odds.shown:
+            return Diagnostic("no-odds", "Printed odds must say what they are of.", odds.span, "Add a `show` line.")
+        try:
+            return self.answer(odds, Method())
+        except Problem as problem:
+            fault = problem.diagnostic
+            return ck.broken_by_variant(fault, odds.title, is_example=True) if odds.inherited else fault
 
     def count(
         self, odds: ck.Odds, start: Situation, method: Method, point: ck.Point | None = None, progress: Progress = None
     ) -> list[Distribution]:
         module = self._ordinary if method.samples else self.program.module
-        stage = Stage(module, self._methods, start, self.relevant, method.seed)
+        asked = (each.expression for each in _asked(odds))
+        relevant = relevance(self.harness.ruleset, asked, everything=not odds.shown)
+        stage = Stage(module, self._methods, start, relevant, method.seed)
         try:
             if method.samples:
                 endings = sampling.endings(odds, stage, method.samples, progress)
@@ -114,38 +134,17 @@ class Counter:
             raise Problem("too-large", message, odds.span, hint) from None
 
 
-def answer(
-    made: Harness,
-    phrases: Phrasebook,
-    odds: ck.Odds,
-    method: Method | None = None,
-    saved: Plain | None = None,
-    progress: Progress = None,
-) -> Answer:
-    """Raises `Problem` if there is none."""
-    method, counter = method or Method(), Counter.of(made, phrases, odds)
-    found: list[Distribution] = []
-    for point in odds.sweep.points if odds.sweep else [None]:
-        own, edit = odds, None
-        if odds.sweep and point:
-            if progress:
-                progress(f"{odds.sweep.span.text} = {point.text}")
-            match odds.sweep.subject:
-                case ex.Consult(name=name):
-                    ruleset, own = _revalued(made.ruleset, odds, name, point)
-                    counter = Counter.of(harness(ruleset, phrases), phrases, own)
-                case ex.Read(subject=ex.Variable(name=piece), attribute=attribute):
-                    edit = ck.Edit(piece, attribute, point.figure)
-        found += counter.count(own, situation(counter.harness, own, saved, edit), method, point, progress)
-    return Answer(odds, tuple(found), method.depth, method.seed)
+def _asked(odds: ck.Odds) -> list[ck.Asked]:
+    return [*(each for group in odds.shown for each in group), *([odds.until] if odds.until else [])]
 
 
-def _revalued(ruleset: Ruleset, odds: ck.Odds, name: str, point: ck.Point) -> tuple[Ruleset, ck.Odds]:
+def _revalued(ruleset: Ruleset, odds: ck.Odds, name: str, point: ck.Point) -> Ruleset:
+    """It has no checks but these `odds`."""
     report = Report()
     changed = with_value(ruleset, name, point.written, report)
     own = next((each for each in changed.odds if each.title == odds.title), None) if changed else None
     if changed and own:
-        return changed, own
+        return evolve(changed, examples=(), odds=(own,))
     faults = [each.message for each in report.diagnostics if each.severity == "error"]
     message = " ".join([f"With `{name}` at {point.text} the rules have an error.", *faults[:1]])
     raise Problem("no-odds", message, point.written.span, "Leave this figure out.")

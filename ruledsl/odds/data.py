@@ -31,7 +31,7 @@ def point_text(found: Distribution) -> str:
 
 def _plain(ruleset: Ruleset, found: Distribution, outcome: Outcome) -> list[object]:
     if not found.shown:
-        return list(outcome)
+        return list(map(str, outcome))
     return [plain(ruleset, each.expression.type, value) for each, value in zip(found.shown, outcome, strict=True)]
 
 

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from fractions import Fraction
-from math import sqrt
+from functools import cached_property
+from math import lcm, sqrt
+from operator import mul
+from typing import cast
 
 from attrs import frozen
 
@@ -19,7 +22,7 @@ _Z = 1.96  # for 95%
 Outcome = tuple[Datum, ...]
 
 
-@frozen
+@frozen(slots=False)
 class Distribution:
     """`chances`, `remainder` and `endless` add up to 1. `refused` has the share of the chances in which play stopped
     early, by the rules that stopped it. `point` is what the varied thing, or the number of times, is here."""
@@ -38,22 +41,19 @@ class Distribution:
         """That of the one expression that is shown."""
         return self.shown[0].expression.type if len(self.shown) == 1 else None
 
-    def _numbers(self) -> list[tuple[Fraction, Fraction]]:
-        """Each value with its share of all that was counted, if they are all numbers. Directions have no mean."""
-        if not self.type or not isinstance(number := ty.present(self.type), ty.Number) or number.wraps:
-            return []
-        counted = 1 - self.remainder - self.endless
-        found = [
-            (Fraction(value), chance / counted)
-            for (value,), chance in self.chances.items()
-            if isinstance(value, int | Fraction)
-        ]
-        return found if len(found) == len(self.chances) else []
-
-    @property
+    @cached_property
     def mean(self) -> Fraction | None:
-        numbers = self._numbers()
-        return sum((value * share for value, share in numbers), Fraction(0)) if numbers else None
+        """Of all that was counted, if it is all numbers. Directions have none."""
+        type = self.type and ty.present(self.type)
+        if not isinstance(type, ty.Number) or type.wraps or not self.chances or (None,) in self.chances:
+            return None
+        return self._moment(1)
+
+    def _moment(self, power: int) -> Fraction:
+        whole = lcm(*(chance.denominator for chance in self.chances.values()))
+        weights = [chance.numerator * (whole // chance.denominator) for chance in self.chances.values()]
+        values = (cast(Fraction, value) ** power for (value,) in self.chances)
+        return Fraction(sum(map(mul, values, weights)), sum(weights))
 
     def interval(self, chance: Fraction) -> tuple[float, float]:
         """Wilson's 95% interval for a sampled chance."""
@@ -68,7 +68,7 @@ class Distribution:
         """The normal 95% interval for a sampled mean."""
         if not self.samples or self.samples < 2 or (mean := self.mean) is None:
             return None
-        reach = _Z * sqrt(sum((value - mean) ** 2 * share for value, share in self._numbers()) / (self.samples - 1))
+        reach = _Z * sqrt((self._moment(2) - mean * mean) / (self.samples - 1))
         return float(mean) - reach, float(mean) + reach
 
 

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
 
+from ruledsl import limits
 from ruledsl.diagnostics import Problem
 from ruledsl.model import checks as ck
-from ruledsl.model.check.statements import MAX_ROUNDS
 from ruledsl.odds.positions import Position
 from ruledsl.odds.rounds import End, Ending
 from ruledsl.odds.spreads import Spread
@@ -19,7 +19,7 @@ _REPORT_EVERY = 200
 
 def endings(odds: ck.Odds, stage: Stage, samples: int, progress: Callable[[str], None] | None) -> list[Ending]:
     """One for each number of times. The same games serve for all of them."""
-    bounds = odds.times or (MAX_ROUNDS,)
+    bounds = odds.times or (limits.ROUNDS,)
     tallies = [Counter[End]() for _ in bounds]
     rolled = rounds = 0
     for sample in range(samples):
@@ -34,9 +34,9 @@ def endings(odds: ck.Odds, stage: Stage, samples: int, progress: Callable[[str],
                 state, rolled = _round(stage, state, rolled)
                 played += 1
             tally[state] += 1
-        if not odds.times and played == MAX_ROUNDS:
+        if not odds.times and played == limits.ROUNDS:
             assert odds.until
-            message = f"One sample is still going after {MAX_ROUNDS:,} rounds."
+            message = f"One sample is still going after {limits.ROUNDS:,} rounds."
             raise Problem("too-large", message, odds.until.span, "Give a number of times as well as this condition.")
         rounds += played
     mean = None if odds.times else Fraction(rounds, samples)

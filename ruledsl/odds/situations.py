@@ -107,7 +107,7 @@ def _game(harness: Harness, saved: Plain | None, span: Span) -> Game:
 def _rehearsed(player: Player, odds: ck.Odds) -> list[Fact]:
     """An example's own action may answer facts in the order asked. Playing it once shows which answer is whose."""
     step, span = odds.actions[0]
-    is_borrowed = span.source != odds.span.source or span.start < odds.span.start
+    is_borrowed = span.source != odds.span.source or span.start <= odds.span.start
     if not (is_borrowed and step.answers):
         return []
     earlier = len(player.played)

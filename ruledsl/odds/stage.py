@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -10,10 +10,10 @@ from ruledsl.diagnostics import Problem, Span
 from ruledsl.model import checks as ck
 from ruledsl.model.expressions import Datum
 from ruledsl.model.ruleset import GAME_OVER
+from ruledsl.odds.changes import changes_between
 from ruledsl.odds.positions import Piece, Position, Positions, Relevance
 from ruledsl.odds.situations import Move, Situation, Unstated
 from ruledsl.proving.harness import Game, datum
-from ruledsl.resolver.plain import shown
 
 
 class Stop(NamedTuple):
@@ -125,23 +125,8 @@ class Stage:
         return datum(getattr(self.game, self._probes[asked])(*pieces))
 
     def outcome(self, group: tuple[ck.Asked, ...], position: Position) -> tuple[Datum, ...]:
-        """With nothing asked, it is how `position` differs from the start, as tests that the language could make."""
+        """With nothing asked, it is how `position` differs from the start."""
         if group:
             return tuple([self.value(each, position) for each in group])
         self.positions.load(position)
         return tuple(changes_between(self._situation.game, self.game.to_dict()))
-
-
-def changes_between(before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[str]:
-    for id, old in before["pieces"].items():
-        if (new := after["pieces"].get(id)) is None:
-            yield f"{id} is not in play"
-        else:
-            owner = f"{id}'" if id.endswith("s") else f"{id}'s"
-            yield from (f"{owner} {name} is {shown(value)}" for name, value in new.items() if value != old.get(name))
-    for id, new in after["pieces"].items():
-        if id not in before["pieces"]:
-            settings = ", ".join(f"{name} = {shown(value)}" for name, value in new.items() if name != "kind")
-            yield f"{id} is in play{' with ' * bool(settings)}{settings}"
-    if after.get("winners") != before.get("winners"):
-        yield from [f"{name} is victorious" for name in after["winners"]] or ["nobody wins"]

@@ -3,9 +3,10 @@
     python -m tests.benchmarks.odds_speed
 
 Each measurement is CPU time in a fresh process, so every cache is cold. It leaves out imports and compilation, and on
-our side has the rest: setting up the position, counting, and the fractions. The sides take turns, and medians are shown.
+our side has the rest: setting up the position, counting, and the fractions. The sides take turns; medians are shown.
 """
 
+import gc
 import subprocess
 import sys
 import time
@@ -15,8 +16,7 @@ from statistics import median
 
 from icepool import Die, d6
 
-from ruledsl.odds.counting import Counter, Method
-from ruledsl.odds.situations import situation
+from ruledsl.odds.counting import Method
 from tests.support import compiled
 
 RUNS = 9
@@ -99,11 +99,10 @@ PROBLEMS["60 attacks, folded by hand into one die"] = (ATTACKS, attacks_by_hand)
 def ours(source):
     made = compiled(source)
     (odds,) = made.ruleset.odds
-    counter = Counter.of(made.harness, made.phrases, odds)
-    assert counter.program
+    assert made.counter.program
 
     def count():
-        (found,) = counter.count(odds, situation(made.harness, odds), Method())
+        (found,) = made.counter.answer(odds, Method()).distributions
         return found.chances[True,] if found.mean is None else found.mean
 
     return count
@@ -112,6 +111,7 @@ def ours(source):
 def measure(problem, side):
     source, baseline = PROBLEMS[problem]
     count = ours(source) if side == "ruledsl" else baseline
+    gc.collect()  # what imports and compilation have left
     start = time.process_time()
     answer = count()
     print(time.process_time() - start, answer)

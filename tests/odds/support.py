@@ -14,7 +14,7 @@ from tests.support import compiled
 def distributions(text, **method):
     """Those of the last `odds` block in some rules."""
     made = compiled(text)
-    return made.answer(made.ruleset.odds[-1], Method(**method)).distributions
+    return made.counter.answer(made.ruleset.odds[-1], Method(**method)).distributions
 
 
 def chances(text, **method):

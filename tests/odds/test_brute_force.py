@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ruledsl.diagnostics import Problem
+from ruledsl.odds.changes import changes_between
 from ruledsl.odds.counting import Method
-from ruledsl.odds.stage import changes_between
 from ruledsl.resolver.loading import load
 from tests.odds.support import brute_force
 from tests.odds.writer import written
@@ -28,7 +28,7 @@ def compare(seed, most_paths=1500):
         lambda dice: game.end_turn(dice=dice),
     ] * times
     try:
-        (found,) = made.answer(made.ruleset.odds[0], Method(depth=3, limit=300_000)).distributions
+        (found,) = made.counter.answer(made.ruleset.odds[0], Method(depth=3, limit=300_000)).distributions
     except Problem as problem:
         assert problem.diagnostic.code == "too-large", source
         return False

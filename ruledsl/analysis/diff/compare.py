@@ -1,6 +1,7 @@
 """Compares two rulesets.
 
 pair what was renamed ─┬→ compare the printed text
+                       ├→ for each example that rolls dice: count its odds under both
                        └→ for each action: prove it the same, or else search → shrink → confirm and tell
 """
 
@@ -10,9 +11,12 @@ from collections.abc import Callable
 from functools import partial
 from random import Random
 
+from attrs import evolve
+
 from ruledsl.analysis.diff.aims import aim_at
 from ruledsl.analysis.diff.boards import names_in
 from ruledsl.analysis.diff.findings import Comparison, Play
+from ruledsl.analysis.diff.odds import gambles
 from ruledsl.analysis.diff.pieces import piece_changes
 from ruledsl.analysis.diff.proof import conduct
 from ruledsl.analysis.diff.respelling import respelled
@@ -45,7 +49,8 @@ def compare(
             search = Search(both, name, aim_at(both, name, pairing.changed), Random(f"{seed} {name}"))
             search.run(tries, partial(_report, progress, name))
             plays[at] = _searched(search, pairing)
-    return Comparison(old.title, new.title, revisions(pairing), piece_changes(*both), tuple(plays))
+    found = Comparison(old.title, new.title, revisions(pairing), piece_changes(*both), tuple(plays))
+    return found if found.verdict == "proved" else evolve(found, gambles=gambles(both, progress))
 
 
 def _without_playing(pairing: Pairing) -> list[Play]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
 from typing import Literal
 
 from attrs import frozen
@@ -40,6 +41,24 @@ class Play:
 
 
 @frozen
+class Chance:
+    outcome: str
+    before: Fraction
+    now: Fraction
+    is_mean: bool = False
+
+
+@frozen
+class Gamble:
+    """An action of an example that rolls dice. `chances` has what differs, and `fault` why it could not be counted."""
+
+    example: str
+    action: str
+    chances: tuple[Chance, ...] = ()
+    fault: str | None = None
+
+
+@frozen
 class Comparison:
     """`pieces` says what only one ruleset's positions can hold, or what they start with."""
 
@@ -48,10 +67,11 @@ class Comparison:
     revisions: tuple[Revision, ...]
     pieces: tuple[str, ...]
     plays: tuple[Play, ...]
+    gambles: tuple[Gamble, ...] = ()
 
     @property
     def verdict(self) -> Literal["differs", "proved", "searched"]:
         verdicts = {play.verdict for play in self.plays}
-        if self.pieces or verdicts - {"proved", "searched"}:
+        if self.pieces or verdicts - {"proved", "searched"} or any(each.chances for each in self.gambles):
             return "differs"
         return "searched" if "searched" in verdicts else "proved"

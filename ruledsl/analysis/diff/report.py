@@ -5,14 +5,16 @@ from __future__ import annotations
 import re
 import textwrap
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import Any, assert_never
 
-from ruledsl.analysis.diff.findings import Account, Comparison, Play
+from ruledsl.analysis.diff.findings import Account, Chance, Comparison, Play
 from ruledsl.book.document import Aside
 from ruledsl.book.markdown import escape, excerpt
 from ruledsl.book.revisions import Printed, Revision, Text
 from ruledsl.english import counted, listed
-from ruledsl.prose.text import Block, Chart, Items, Paragraph, Strong, plain, run_in
+from ruledsl.odds import figures
+from ruledsl.prose.text import Block, Chart, Items, Paragraph, Phrase, Strong, plain, run_in
 from ruledsl.prose.words import capitalised
 
 WIDTH = 100
@@ -35,7 +37,8 @@ def _summary(found: Comparison) -> str:
     for verdict, ending in (("added", "new"), ("removed", "gone"), ("incomparable", "beyond comparing")):
         if count := sum(play.verdict == verdict for play in found.plays):
             parts.append(f"{counted(count, 'action')} {'is' if count == 1 else 'are'} {ending}")
-    return f"{capitalised(listed([*parts, *['the pieces or their setting have changed'] * bool(found.pieces)]))}."
+    parts += ["the pieces or their setting have changed"] * bool(found.pieces)
+    return f"{capitalised(listed(parts or ['the odds have changed']))}."
 
 
 def _action(play: Play) -> str:
@@ -56,6 +59,24 @@ def _others(found: Comparison) -> Iterator[str]:
     for play in found.plays:
         if play.verdict == "searched":
             yield f"No difference found in {counted(play.situations, 'situation')}, but not proved: {_action(play)}."
+
+
+def _odds(found: Comparison) -> Iterator[tuple[str, Chart]]:
+    def figure(chance: Chance, number: Fraction) -> Phrase:
+        exact = figures.fraction(number) if 1 < number.denominator < 10**6 else ""
+        rounded = figures.decimal(number, 2) if chance.is_mean else "{}{}%".format(*figures.percentage(number, 2))
+        return (f"{rounded} ({exact})" if exact else rounded,)
+
+    for gamble in found.gambles:
+        if rows := tuple(((e.outcome,), figure(e, e.before), figure(e, e.now)) for e in gamble.chances):
+            yield f"{gamble.example}: {gamble.action}", Chart((("Outcome",), ("Before",), ("Now",)), rows)
+
+
+def _other_odds(found: Comparison) -> Iterator[str]:
+    told = {each.example for each in found.gambles if each.chances or each.fault}
+    if same := dict.fromkeys(f'"{each.example}"' for each in found.gambles if each.example not in told):
+        yield f"The same odds: {', '.join(same)}."
+    yield from (f'Not counted: {e.action} in "{e.example}". {e.fault}' for e in found.gambles if e.fault)
 
 
 def _heading(revision: Revision) -> str:
@@ -91,6 +112,9 @@ def as_text(found: Comparison) -> str:
             ]
             chunks += ["\n".join([capitalised(_action(play)), *told]), textwrap.indent(each.now.example, "    ")]
     chunks.append("\n".join(_wrapped(each, "", "  ") for each in _others(found)))
+    chunks += ["ODDS"] * bool(found.gambles)
+    chunks += [f"{title}\n{_labelled('', (chart,))}" for title, chart in _odds(found)]
+    chunks.append("\n".join(_wrapped(each, "", "  ") for each in _other_odds(found)))
     return "\n\n".join(filter(None, chunks)) + "\n"
 
 
@@ -142,6 +166,9 @@ def as_markdown(found: Comparison) -> str:
             chunks += [f"### {escape(capitalised(_action(play)))}", *_quoted("", each.situation)]
             chunks += [*_quoted("Before:", each.before.text), *_quoted("Now:", each.now.text)]
             chunks.append(f"{fence}rules\n{each.now.example}\n{fence}")
+    chunks += ["## Odds"] * bool(found.gambles)
+    chunks.append("\n".join(f"- {escape(each)}" for each in _other_odds(found)))
+    chunks += [part for title, chart in _odds(found) for part in (f"### {escape(title)}", excerpt(chart))]
     return "\n\n".join(filter(None, chunks)) + "\n"
 
 
@@ -160,6 +187,10 @@ def as_data(found: Comparison) -> dict[str, Any]:
     def account(one: Account) -> dict[str, str]:
         return {"status": one.status, "text": _flat(one.text), "example": one.example}
 
+    def chance(one: Chance) -> dict[str, object]:
+        before, now = map(figures.fraction, (one.before, one.now))
+        return {"outcome": one.outcome, "is_mean": one.is_mean, "before": before, "now": now}
+
     return {
         "verdict": found.verdict,
         "summary": _summary(found),
@@ -177,5 +208,9 @@ def as_data(found: Comparison) -> dict[str, Any]:
                 ],
             }
             for play in found.plays
+        ],
+        "odds": [
+            {"example": e.example, "action": e.action, "fault": e.fault, "differences": list(map(chance, e.chances))}
+            for e in found.gambles
         ],
     }

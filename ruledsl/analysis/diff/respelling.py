@@ -11,7 +11,7 @@ from typing import Any
 import attrs
 
 from ruledsl.diagnostics import Span
-from ruledsl.model.ruleset import Ruleset
+from ruledsl.model.ruleset import Origin, Ruleset
 
 _VOCABULARIES: tuple[Callable[[Ruleset], list[str]], ...] = (
     lambda ruleset: [kind.name for kind in ruleset.kinds],
@@ -47,7 +47,7 @@ def _replaced(node: Any, words: Mapping[str, str], used: set[str]) -> Any:
     if isinstance(node, Mapping):
         return dict(_replaced(each, words, used) for each in node.items())
     node_class: type = type(node)
-    if isinstance(node, Span) or not attrs.has(node_class):
+    if isinstance(node, Span | Origin) or not attrs.has(node_class):
         return node
-    fields = attrs.fields(node_class)
+    fields = (each for each in attrs.fields(node_class) if each.init)
     return node_class(**{each.alias: _replaced(getattr(node, each.name), words, used) for each in fields})

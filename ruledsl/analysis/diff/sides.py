@@ -19,7 +19,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.pairing import Pairing
 from ruledsl.model.ruleset import Event, Kind, Parameter, Ruleset
-from ruledsl.prose.phrasebook import phrasebook
+from ruledsl.prose.phrasebook import Phrasebook, phrasebook
 from ruledsl.proving.harness import Harness, harness
 
 Situation = tuple[ck.Step, ...]
@@ -77,8 +77,12 @@ class Side:
     scale: Fraction
 
     @cached_property
+    def phrases(self) -> Phrasebook:
+        return phrasebook(self.ruleset)
+
+    @cached_property
     def harness(self) -> Harness:
-        return harness(self.ruleset, phrasebook(self.ruleset))
+        return harness(self.ruleset, self.phrases)
 
     @cached_property
     def actions(self) -> dict[str, Event]:

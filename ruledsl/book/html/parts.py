@@ -65,7 +65,7 @@ class Writer:
             case doc.Article():
                 return self._article(part, lead)
             case doc.WorkedExample():
-                title = _tag("h3", lead, printable(labels.example.replace("{title}", part.title)))
+                title = _tag("h3", lead, printable((part.label or labels.example).replace("{title}", part.title)))
                 return _tag("div", title, "\n", self.parts(part.body), class_="example")
             case doc.Marked():
                 badge = _tag("span", getattr(labels, part.mark), class_="badge")

@@ -79,7 +79,7 @@ class _Writer:
                 titles = {"title": printable(part.title), "heading": printable(part.title and stopped(part.title))}
                 return {"is": "article", "number": part.number, "anchor": name, **titles, "body": self.parts(part.body)}
             case doc.WorkedExample():
-                title = self.document.labels.example.replace("{title}", part.title)
+                title = (part.label or self.document.labels.example).replace("{title}", part.title)
                 return {"is": "example", "title": printable(title), "body": self.parts(part.body)}
             case doc.Marked():
                 return {"is": "marked", "mark": part.mark, "body": self.parts(part.body)}

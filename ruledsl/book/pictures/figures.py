@@ -63,7 +63,7 @@ def track(author: Writer, number: str, entry: rs.Track, width: float = WIDTH, co
     caption = voice.stock("track caption", "{counter}: tick one box for each.", counter=chart.head[0])
     told = [f"{count}: {effect}" for count, effect in effects.items()]
     drawing = tracks.blanks(effects, width, copies) if copies else tracks.keyed(effects, width)
-    return _figure(f"track-{number}", drawing, caption, told)
+    return as_figure(f"track-{number}", drawing, caption, told)
 
 
 def targets(author: Writer) -> Iterator[Target]:
@@ -105,7 +105,7 @@ def distances(scope: Scope, target: Target, width: float | None = None) -> Figur
         drawing = rings.circles(ranges, blasts, width or WIDTH, cropped=not width)
         caption = scope.voice.stock("rings caption", "Distances, to scale.")
     name = f"{'hex-' * (unit == ty.HEXES)}{'ranges' if ranges else 'blasts'}-{target.number}"
-    return _figure(name, drawing, caption, [f"{each.length}: {each.label}" for each in every])
+    return as_figure(name, drawing, caption, [f"{each.length}: {each.label}" for each in every])
 
 
 def named(scope: Scope, same: Sequence[Reach]) -> str:
@@ -153,9 +153,9 @@ def path(scope: Scope, run: Run, earlier: Sequence[Run]) -> Figure | None:
             "barred path caption", "Where the pieces start. A barred line is a move that is not made."
         )
     told = [each.told for each in routes]
-    return _figure(f"path-{len(earlier) + 1}", paths.draw(grid, routes, WIDTH), caption, told)
+    return as_figure(f"path-{len(earlier) + 1}", paths.draw(grid, routes, WIDTH), caption, told)
 
 
-def _figure(name: str, drawing: Drawing, caption: Phrase, told: Sequence[str]) -> Figure:
+def as_figure(name: str, drawing: Drawing, caption: Phrase, told: Sequence[str]) -> Figure:
     millimetres = round(drawing.width / _POINTS_IN_A_MILLIMETRE)
     return Figure(name.replace(".", "-"), "svg", drawing.svg.encode(), "; ".join(told), caption, millimetres)

@@ -1,0 +1,39 @@
+"""The outcome of play, when nothing else is asked: how the end differs from the start."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ruledsl.proving.runs import Plain
+from ruledsl.resolver.plain import shown
+
+
+class Change(NamedTuple):
+    """With no `attribute`, `value` is said of the piece or side itself. `str` gives it much as the language would."""
+
+    owner: str
+    attribute: str
+    value: str
+
+    @property
+    def subject(self) -> str:
+        return f"{self.owner}'{'s' * (not self.owner.endswith('s'))} {self.attribute}" if self.attribute else self.owner
+
+    def __str__(self) -> str:
+        return f"{self.subject} is {self.value}"
+
+
+def changes_between(before: Plain, after: Plain) -> Iterator[Change]:
+    """Both are saved games. The clock does not count."""
+    for id, old in before["pieces"].items():
+        if (new := after["pieces"].get(id)) is None:
+            yield Change(id, "", "not in play")
+        else:
+            yield from (Change(id, name, shown(value)) for name, value in new.items() if value != old.get(name))
+    for id, new in after["pieces"].items():
+        if id not in before["pieces"]:
+            settings = ", ".join(f"{name} = {shown(value)}" for name, value in new.items() if name != "kind")
+            yield Change(id, "", f"in play with {settings}" if settings else "in play")
+    if after.get("winners") != before.get("winners"):
+        yield from (Change(name, "", "victorious") for name in after["winners"] or ["nobody"])
