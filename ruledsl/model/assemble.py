@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 from importlib.resources import files
 from pathlib import PurePath, PureWindowsPath
 
@@ -139,7 +140,9 @@ class _Gatherer:
                 self.report.error("bad-file", message, Span(file.source, link.start, link.end), hint)
                 return None
         is_bare = not any(line.tokens[0].means("ruleset", "variant") for line in file.lines)
-        for lines in (*_with_parts(file), *([starter_lines()] if is_bare else [])):
+        if is_bare:
+            vocabulary.inherit(_starter()[1])
+        for lines in _with_parts(file):
             parser.collect(lines, vocabulary)
         declarations = list(parser.parse(file.lines, vocabulary, self.report))
         if self.report.is_full:
@@ -250,10 +253,15 @@ def starter_lines() -> list[Line]:
     return scan(Source("starter.rules", text), Report())
 
 
-def _with_starter(entries: Sequence[dc.Entry]) -> tuple[dc.Entry, ...]:
+@cache
+def _starter() -> tuple[tuple[dc.Entry, ...], Vocabulary]:
     vocabulary = Vocabulary.built_in()
-    parser.collect(starter := starter_lines(), vocabulary)
-    opening = [entry for entry in parser.parse(starter, vocabulary, Report()) if isinstance(entry, dc.Entry)]
+    parser.collect(lines := starter_lines(), vocabulary)
+    return tuple(each for each in parser.parse(lines, vocabulary, Report()) if isinstance(each, dc.Entry)), vocabulary
+
+
+def _with_starter(entries: Sequence[dc.Entry]) -> tuple[dc.Entry, ...]:
+    opening = list(_starter()[0])
     if entries and not isinstance(entries[0], dc.Chapter):
         opening.append(dc.Chapter(entries[0].span, True, Text(entries[0].span, "Rules")))
     return (*opening, *entries)

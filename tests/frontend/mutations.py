@@ -39,7 +39,7 @@ SEEDS = {
     ],
     "shipped rulebook": list(map(_rulebook, _ENTRIES)),
 }
-_SHARES = (30, 15, 20, 34, 0.85, 0.15)
+_SHARES = (20, 10, 20, 49.4, 0.5, 0.1)
 
 _ODDITIES = [*"():,;|\"'-<=#>{}%°\0\t\n“”″’→–×é٣²½ß😀\u00a0\u0301\u200b\u202e\u2028", "..", "->", "'s", "\n  ", "{1}"]
 _NUMBERS = ["0", "1", "2", "-1", "1.5", "0.001", "1:0", "99", "1000", "10001", "9" * 30, "d0", "d6", "1000d1000", '0"']
@@ -133,7 +133,7 @@ def mutant(seed):
     chance = random.Random(seed)
     (sort,) = chance.choices(list(SEEDS), _SHARES)
     files = sound = chance.choice(SEEDS[sort])
-    while files == sound or chance.random() < 0.4:
+    while files == sound or chance.random() < 0.7:
         files = mutated(files, chance)
     return sort, files
 
