@@ -19,6 +19,8 @@ from ruledsl.pipeline import Compiled
 from ruledsl.prose.numbering import number
 from ruledsl.syntax.terms import name_key
 
+_Key = tuple[str, str]  # the sort of an entry, and its name
+
 _MOST_LINES = 12
 _UNPRINTED = "*The book has no entry for this.*"
 _FAULTY = "*The book's wording will show here once the errors are put right.*"
@@ -35,7 +37,7 @@ def hover(project: Project, offset: int, checker: Checker, workspace: Workspace)
         return None
     span, note = found.span if found else None, _FAULTY
     for made, caveat in _books(project, head, checker, workspace):
-        if part := _entry(made, head, symbol):
+        if part := _entry(made, head, list(_sought(project, head, symbol))):
             return f"{markdown.excerpt(part)}\n\n{caveat}".rstrip(), span
         note = note if caveat else _UNPRINTED
     lines = extent(head.line).text.split("\n")
@@ -68,51 +70,54 @@ def _has(outcome: Outcome, head: Head) -> bool:
     return any(extent(each.line).text == written for file in files for each in file.heads if each.name == head.name)
 
 
-def _entry(made: Compiled, head: Head, symbol: Symbol | None) -> Part | None:
+def _entry(made: Compiled, head: Head, keys: list[_Key]) -> Part | None:
     if head.is_example:
         examples = (part for part in made.book.parts() if isinstance(part, WorkedExample))
         return next((each for each in examples if name_key(each.title) == name_key(head.name)), None)
-    entries = {
-        (sort, name_key(name)): given
-        for division in reversed(number(made.ruleset).divisions)
-        for given, entry in division.entries
-        if given
-        for sort, name in [_key(entry)]
-    }
-    # A derived attribute has an entry of its own. Any other is in that of its kind.
-    keys = [("", name_key(symbol.name))] if symbol and symbol.sort == "attribute" else []
-    sort = next((_SORTS[word] for word in head.opening if word in _SORTS), "")
-    keys.append((sort, name_key(head.name) if sort not in ("turn", "lengths", "hexes") else ""))
-    given = next((entries[key] for key in keys if key in entries), None)
-    if not given:
+    entries = (pair for division in number(made.ruleset).divisions for pair in division.entries)
+    numbers = {(sort, name_key(name)): given for given, entry in entries for sort, name in _keys(entry) if given}
+    if not (given := next(filter(None, (numbers.get((sort, name_key(name))) for sort, name in keys)), None)):
         return None
     articles = (part for part in compose(made.ruleset, {}).parts() if isinstance(part, Article))
     return next(each for each in articles if each.number == given)
 
 
-# The declarations that cannot be cited by name, by a word of their opening.
-_SORTS = {
-    **dict.fromkeys(("kind", "attribute"), "kind"),
-    **dict.fromkeys(("measure", "die", "enumeration"), "word"),
-    **dict.fromkeys(("turn", "sides"), "turn"),
-    **{word: word for word in ("profiles", "track", "lengths", "hexes")},
-}
+def _sought(project: Project, head: Head, symbol: Symbol | None) -> Iterator[_Key]:
+    """The entries that could print `head`, the best first. A kind may have several tracks, and several rosters."""
+    if symbol and symbol.sort == "attribute":
+        yield "derived", symbol.name
+    held = [each for each in project.symbols if each.head is head]
+    match next((word for word in head.opening if word not in ("replace", "extend", "abstract")), ""):
+        case "track":
+            yield from (("track", f"{head.name} {each.name}") for each in held if each.sort == "action")
+        case "profiles":
+            yield from (("profile", each.name) for each in held)
+        case "kind" | "attribute":
+            yield "kind", head.name
+        case "measure" | "die" | "enumeration":
+            yield "word", head.name
+        case "turn" | "sides" | "lengths" | "hexes":
+            yield "setting", head.name
+        case _:
+            yield "cited", head.name
 
 
-def _key(entry: rs.Entry) -> tuple[str, str]:
+def _keys(entry: rs.Entry) -> list[_Key]:
     match entry:
-        case rs.Kind():
-            return "kind", entry.name
-        case rs.Glossary(subject=subject):
-            return "word", subject if isinstance(subject, str) else subject.name
-        case rs.Roster():
-            return "profiles", entry.parent
+        case rs.Value(owner=str()):
+            return [("derived", entry.name)]
         case rs.Track():
-            return "track", entry.kind
+            return [("track", f"{entry.kind} {entry.event}")]
+        case rs.Roster():
+            return [("profile", kind) for kind in entry.kinds]
+        case rs.Kind():
+            return [("kind", entry.name)]
+        case rs.Glossary(subject=subject):
+            return [("word", subject if isinstance(subject, str) else subject.name)]
         case rs.Clock():
-            return "turn", ""
+            return [("setting", "turn"), ("setting", "sides")]
         case rs.Lengths():
-            return "lengths", ""
+            return [("setting", "lengths")]
         case rs.Grid():
-            return "hexes", ""
-    return "", getattr(entry, "name", "")
+            return [("setting", "hexes")]
+    return [("cited", getattr(entry, "name", ""))]

@@ -166,6 +166,15 @@ def test_hover_quotes_the_book(mark, opening):
     assert hovered("sea", SEA.replace(mark.replace("‸", ""), mark)).startswith(opening)
 
 
+def test_hover_tells_apart_entries_that_share_a_name():
+    tracks = (
+        "kind mast:\n  calm: yes or no\nmast: reserve 0 cuts; cut 1 -> calm\nmast: reserve 3 burns; burn 4 -> calm\n"
+    )
+    assert hovered("wind", WIND + tracks.replace("calm:", "ca‸lm:")).startswith("**3.2 Mast")
+    assert hovered("wind", WIND + tracks.replace("0 c", "‸0 c")).startswith("**3.3 ")
+    assert hovered("wind", WIND + tracks.replace("3 b", "‸3 b")).startswith("**3.4 ")
+
+
 def test_hover_follows_the_variant_and_says_what_is_not_printed():
     assert hovered("wind", WIND.replace("calm", "ca‸lm")) == CALM
     assert hovered("storm", STORM.replace("calm", "ca‸lm")) == f"{CALM} *Exception: sweeps (4.1).*"

@@ -1,6 +1,7 @@
 """`ruledsl lsp`, through a real client over standard input and output."""
 
 import re
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -199,3 +200,17 @@ def test_a_change_that_comes_before_its_file_troubles_nobody(editor, game):
     editor.type(game.wind, WIND)
     editor.until(game.wind)
     assert editor.interruptions == []
+
+
+def test_a_bug_in_the_compiler_does_not_stop_the_server(game):
+    planted = (
+        "from ruledsl.editor import checking, features; from ruledsl.cli.lsp import DISK\n"
+        "checking.compile_source = features.offers = None; features.serve(DISK)"
+    )
+    editor = Editor(command=(sys.executable, "-c", planted))
+    editor.type(game.wind, WIND)
+    assert "not in your rules" in editor.until(game.wind, "bug")[0].message
+    assert editor.at(COMPLETION, game.wind, 5, 9) is editor.at(HOVER, game.wind, 4, 7) is None
+    assert editor.at(DEFINITION, game.wind, 5, 9).uri == game.sea
+    status, log = editor.quit()
+    assert (status, "TypeError" in log, editor.interruptions) == (0, True, [])
