@@ -58,7 +58,8 @@ def draft(ruleset: Ruleset, phrases: Phrasebook, dice: DiceEmitter | None = None
     secrecy = Secrecy(context)
     methods = (*_methods(context), *(secrecy.methods() if secrecy.lines else ()))
     classes = tuple(kind_class(context, kind) for kind in ruleset.kinds)
-    return Draft(context, methods, classes, _uses(*methods, *classes, "_Secrets" if secrecy.lines else ""))
+    uses = _uses(*methods, "_Secrets" if secrecy.lines else "") | _uses(*classes).difference(context.slots.values())
+    return Draft(context, methods, classes, uses)
 
 
 def generate(

@@ -100,7 +100,7 @@ def race(contenders):
 
 
 def growth(new_game, actions):
-    """The bytes that a game has gained after so many actions. Each structure is rebuilt before its next four strikes."""
+    """The bytes that a game has gained after so many actions. The site is rebuilt after every 48 strikes."""
     game = new_game(site(0))
     pieces = list(game.pieces.values())
     steps = [partial(game.strike, weapon, game.piece(id)) for weapon, id in strikes(0) * 2]

@@ -11,52 +11,6 @@ import pytest
 
 from tests.support import BUNKER, compiled, resolver
 
-RULES = """
-ruleset "Depot"
-turn: day, night
-measure crate
-
-kind depot:
-  stock: 0..10 crates = 4 crates
-  guards = every guard whose post is this
-
-kind guard:
-  post: optional depot
-  position: point
-  facing: direction = 0°
-  alert: yes or no
-  kit: any of lamp, whistle
-
-fact noise (guard: guard): yes or no
-
-action patrol (guard: guard, goal: point):
-  once per turn for guard
-  guard's position = goal
-  guard alert for 2 turns
-
-rule short legs:
-  forbid patrol if distance(guard, goal) > 4"
-
-action search (guard: guard, depot: depot):
-  costs 1 crate from depot's stock
-  roll found = 2d6
-  if found >= 7 and noise(guard):
-    guard chooses:
-      stay -> guard's post = depot
-      leave -> guard's post = none
-"""
-
-
-@pytest.fixture(scope="module")
-def rules():
-    return resolver(RULES)
-
-
-@pytest.fixture
-def game(rules):
-    pieces = {"d": {"kind": "depot"}, "g": {"kind": "guard", "position": ["0 in", "0 in"]}}
-    return rules.Game.from_dict({"pieces": pieces}, seed=1)
-
 
 def search(game, **supplied):
     return game.resolve({"action": "search", "args": {"guard": "g", "depot": "d"}, **supplied})
@@ -150,8 +104,8 @@ def test_a_refusal_gives_every_reason_with_its_number(game):
     guard = game.piece("g")
     game.patrol(guard, (1, 0))
     result = game.patrol(guard, (9, 0))
-    assert [(reason.rule, reason.number) for reason in result.reasons] == [("patrol", "1.6"), ("short legs", "1.7")]
-    assert "1.7 Short legs" in result.explain()
+    assert [(reason.rule, reason.number) for reason in result.reasons] == [("patrol", "1.12"), ("short legs", "1.13")]
+    assert "1.13 Short legs" in result.explain()
 
 
 @pytest.mark.parametrize(

@@ -69,6 +69,8 @@ class _Pieces(_Shape[_P]):
         if game and isinstance(value, str):
             if not (found := game._find(value)):
                 raise InputError(f"{where} takes {self.takes}, but no piece has the id {value!r}")
+            if found.id != value and self.kinds and self.kinds.isdisjoint(found._lineage):
+                raise _wrong(where, self.takes, value)  # an alias, whose piece is not to be named
             value = found
         if not isinstance(value, Piece) or (self.kinds and self.kinds.isdisjoint(value._lineage)):
             raise _wrong(where, self.takes, value)

@@ -1,0 +1,178 @@
+"""What each side sees, case by case. tests/oracle/test_secrets.py looks for leaks in general."""
+
+import json
+
+import pytest
+
+from ruledsl.resolver.loading import load
+from tests.support import resolver, rulebook
+
+SEED = 0x5EED5EED5EED5EED
+
+
+@pytest.fixture
+def rules():
+    return load(rulebook("hex_entry").resolver)
+
+
+@pytest.fixture
+def game(rules):
+    game = rules.Game(SEED)
+    for id, side, location, concealment in (
+        ("scouts", "Allies", "I5", "known"),
+        ("pickets", "Axis", "J4", "concealed"),
+        ("snipers", "Axis", "I4", "hidden"),
+        ("grenadiers", "Axis", "I6", "known"),
+    ):
+        game.add(rules.Squad(id, side=side, location=location, concealment=concealment, allowance=4, morale=7))
+    game.add(rules.DummyStack("dummy", side="Axis", location="J5"))
+    return game
+
+
+def alias(game, location):
+    (found,) = (id for id, piece in game.view("Allies")["pieces"].items() if piece["location"] == location)
+    return found
+
+
+def move(game, place):
+    return game.move(game.piece("scouts"), place, answers=lambda question: 1)
+
+
+def test_a_side_sees_its_own_and_of_the_enemy_only_what_is_known(game):
+    saved, view = game.to_dict(), game.view("Allies")
+    assert view["pieces"] == {
+        "scouts": saved["pieces"]["scouts"],
+        "grenadiers": saved["pieces"]["grenadiers"],
+        alias(game, "J4"): {"kind": "counter", "side": "Axis", "location": "J4"},
+        alias(game, "J5"): {"kind": "counter", "side": "Axis", "location": "J5"},
+    }
+    assert not [word for word in ("pickets", "snipers", "dummy", "seed", str(SEED)) if word in json.dumps(view)]
+    assert game.view("Axis")["pieces"] == saved["pieces"]
+
+
+def test_an_alias_stands_for_its_piece_and_outlasts_a_save(game, rules):
+    name = alias(game, "J4")
+    assert game.piece(name) is game.piece("pickets")
+    assert alias(rules.Game.from_dict(game.to_dict()), "J4") == name != alias(game.copy(seed=1), "J4")
+    with pytest.raises(rules.InputError, match=r"not 'counter #\w+'$"):
+        game.resolve({"action": "move", "args": {"unit": alias(game, "J5"), "destination": "J4"}})
+
+
+def test_entering_a_dummy_shows_only_that_a_counter_has_gone(game):
+    name, view = alias(game, "J5"), move(game, "J5").view("Allies")
+    assert [(each["piece"], each["attribute"], each["to"], each["rule"]) for each in view["effects"]] == [
+        (name, "in play", False, ""),
+        ("scouts", "location", "J5", ""),
+        ("scouts", "MF spent", "1 MF", ""),
+    ]
+    assert "dummy" not in json.dumps(view).lower()
+
+
+def test_a_repulse_reveals_the_hidden_unit(game):
+    view = move(game, "I4").view("Allies")
+    assert [(each["piece"], each["attribute"]) for each in view["effects"]] == [
+        ("scouts", "MF spent"),
+        ("snipers", "in play"),
+    ]
+    assert game.view("Allies")["pieces"]["snipers"]["kind"] == "squad"
+
+
+def test_a_refusal_names_only_what_is_in_sight(game, rules):
+    (reason,) = move(game, "I6").view("Allies")["reasons"]
+    assert (reason["rule"], reason["about"]) == ("no entry", ["grenadiers"])
+    overrun = game.overrun(game.piece("scouts"), "I4")
+    assert [each.about for each in overrun.reasons if each.rule == "no entry"] == [(game.piece("snipers"),)]
+    assert (overrun.view("Allies")["status"], overrun.view("Allies")["reasons"]) == ("refused", [])
+
+
+def test_a_hidden_unit_moves_unseen(game):
+    game.end_phase(), game.end_phase()
+    request = {"action": "move", "args": {"unit": "snipers", "destination": "I3"}, "answers": [1]}
+    views = game.resolve(request | {"views": ["Allies", "Axis"]})["views"]
+    assert views["Allies"] == {"status": "done", "effects": [], "rolls": [], "steps": [], "explanation": ""}
+    assert views["Axis"]["explanation"].startswith("snipers moves into I3.")
+
+
+def test_a_view_is_refused_for_a_stale_result_or_for_no_player(game, rules):
+    result = move(game, "H5")
+    game.check(game.end_phase), move(game, "A1")
+    assert result.view("Axis")["effects"]
+    for viewer in ("scouts", "Neutrals", None):
+        with pytest.raises(rules.InputError, match="viewer takes one of"):
+            game.view(viewer)
+    game.undo()
+    with pytest.raises(rules.InputError, match="has changed since"):
+        result.view("Axis")
+
+
+SPIES = """
+ruleset "Spies"
+kind agency:
+  funds: 0..9 = 5
+kind spy:
+  agency: agency
+  nerve: 0..9 = 3
+  fame: 0..9 = 0
+  tail: optional spy
+  asleep: yes or no
+action pose (spy: spy):
+  roll applause = d6
+  spy's fame += applause
+action drink (spy: spy):
+  spy's nerve += 2 for 2 turns
+action sack (agency: agency):
+  agency chooses spy whose agency is agency -> remove spy
+action fold (agency: agency):
+  remove agency
+rule discretion:
+  hide funds of agency from agency called rival that is not agency
+  hide nerve of spy from agency that is not spy's agency
+rule sleepers:
+  hide spy from agency that is not spy's agency if spy is asleep and 1 / spy's nerve > 0
+"""
+
+
+@pytest.fixture
+def spies():
+    pieces = {id: {"kind": "agency"} for id in ("east", "west", "north")}
+    pieces |= {"ada": {"kind": "spy", "agency": "east", "tail": "bo"}}
+    pieces |= {"bo": {"kind": "spy", "agency": "east", "asleep": True}}
+    return resolver(SPIES).Game.from_dict({"pieces": pieces}, history=False)
+
+
+def test_pieces_can_be_viewers_and_attributes_secrets(spies):
+    assert spies.view("west")["pieces"] == {
+        "east": {"kind": "agency"},
+        "west": {"kind": "agency", "funds": 5},
+        "north": {"kind": "agency"},
+        "ada": {"kind": "spy", "agency": "east", "fame": 0, "tail": None, "asleep": False},
+    }
+
+
+def test_an_action_is_told_whole_only_to_those_from_whom_it_has_no_secret(spies):
+    posed = spies.pose("ada")
+    assert posed.view("west") == posed.to_dict() and posed.to_dict()["rolls"]
+    drunk = spies.drink("ada")
+    assert drunk.view("east") == drunk.to_dict()
+    assert [step["step"] for step in drunk.view("west")["steps"]] == ["event"]
+    spies.end_turn()
+    sober = spies.end_turn()
+    assert [len(sober.view(viewer)["effects"]) for viewer in ("east", "west")] == [1, 0]
+
+
+def test_only_the_chooser_sees_a_choice(spies):
+    waiting = spies.sack("east")
+    assert waiting.view("east")["question"]["options"] == ["ada", "bo"]
+    assert "question" not in waiting.view("west") and "bo" not in json.dumps(waiting.view("west"))
+
+
+def test_a_player_sees_his_own_removal(spies):
+    view = spies.resolve({"action": "fold", "args": {"agency": "north"}, "views": ["north"]})["views"]["north"]
+    assert [(each["piece"], each["to"]) for each in view["effects"]] == [("north", False)]
+
+
+def test_a_request_whose_view_fails_changes_nothing(spies):
+    before = spies.to_dict()
+    with pytest.raises(resolver(SPIES).RuleError, match="divides by zero"):
+        spies.resolve({"call": "edit", "piece": "bo", "attributes": {"nerve": 0}, "views": ["west"]})
+    assert spies.to_dict() == before
