@@ -61,7 +61,7 @@ def decoded(path: str, data: bytes) -> str:
     if data.startswith(_DOCUMENTS):
         raise Unreadable(f"`{path}` is a word processor's document. Save it again as plain text, in UTF-8.")
     encoding = next((name for marks, name in _MARKS.items() if data.startswith(marks)), "utf-8")
-    if encoding == "utf-8" and b"\0" in data[:200] and len(data) % 2 == 0:
+    if encoding == "utf-8" and data.count(0) > len(data) / 20:
         # Without a mark, UTF-16 shows by the zero that goes with each space and each Latin letter.
         encoding = "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
     try:

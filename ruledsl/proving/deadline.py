@@ -16,23 +16,23 @@ from ruledsl.proving.harness import Harness
 from ruledsl.proving.runs import Run
 
 
-class _Late(BaseException):
-    pass
+class Late(BaseException):
+    """The time is up. It is no `Exception`, so that the code which it interrupts does not catch it."""
 
 
 def run_example(harness: Harness, example: Example, fired: set[str] | None = None) -> Run:
     """Adds to `fired` the rules that take part."""
     try:
-        with _within(limits.EXAMPLE_SECONDS):
+        with within(limits.EXAMPLE_SECONDS):
             return examples.run_example(harness, example, fired)
-    except _Late:
+    except Late:
         message = f'"{example.title}" is still going after {limits.EXAMPLE_SECONDS} seconds.'
         hint = "Give it fewer pieces or actions, or look for loops within loops in the rules that it uses."
         return Run(example, (), Diagnostic("too-large", message, example.spans[0], hint))
 
 
 @contextmanager
-def _within(seconds: float) -> Iterator[None]:
+def within(seconds: float) -> Iterator[None]:
     """The seconds are the processor's, so a busy machine does not fail. A signal would not do: Windows has no such
     timer, and only the main thread gets one."""
     runner, end = ctypes.c_ulong(threading.get_ident()), time.process_time() + seconds
@@ -42,7 +42,7 @@ def _within(seconds: float) -> Iterator[None]:
         while not done.wait(max(0.05, end - time.process_time())):
             if time.process_time() >= end:
                 sent.set()
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(runner, ctypes.py_object(_Late))
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(runner, ctypes.py_object(Late))
                 return
 
     watcher = threading.Thread(target=watch, daemon=True)
@@ -52,7 +52,7 @@ def _within(seconds: float) -> Iterator[None]:
     except Exception:
         if not sent.is_set():  # otherwise it comes of rolling back an action that was cut short
             raise
-        raise _Late from None
+        raise Late from None
     finally:
         done.set()
         watcher.join()

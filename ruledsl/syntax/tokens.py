@@ -29,7 +29,7 @@ _TOKEN = re.compile(
       (?P<space>(?:[^\S\n]|[{INVISIBLE}])++)
     | (?P<comment>\#[^\n]*)
     | (?P<newline>\n)
-    | (?P<mark>(?<=[\d¼½¾])(?:["”“]|'')|″|[°%])
+    | (?P<mark>(?<=[\d¼½¾])(?:["”“]|'')|(?<=\d[^\S\n])["”](?![^\s),:|])|″|[°%])
     | (?P<quote>["“”„«])
     | (?P<possessive>'[sS](?!\w)|(?<=[sS])'(?!\w))
     | (?P<word>[0-9]*+[dD][0-9]++(?!\w)|(?![0-9]){_WORD}(?:[-'](?![sS]\b){_WORD})*+)
@@ -49,6 +49,7 @@ _QUOTATION = {
 }
 _MISMATCHED = re.compile(r'([^"“”\n]*+)["“”]')
 _TOO_LONG = re.compile(f"[0-9]{{{limits.DIGITS + 1}}}")
+_CONTROL = re.compile("[\0-\x08\x0e-\x1b\x7f]")
 _MARGIN = re.compile(rf"(?:[^\S\n]|[{INVISIBLE}])*+")
 
 TokenKind = Literal["word", "number", "symbol", "string", "prose"]
@@ -119,7 +120,7 @@ def _token(line: Line, match: re.Match[str], report: Report) -> Token:
     text, (start, end) = match[0], match.span()
     if text.startswith(">") and not line.tokens:
         end = _line_end(match.string, start)
-        return Token("prose", line.source.text[start + 1 : end].strip(), start, end)
+        return Token("prose", _CONTROL.sub("", line.source.text[start + 1 : end]).strip(), start, end)
     if len(text) > limits.DIGITS and _TOO_LONG.search(text):
         hint = f"Use at most {limits.DIGITS} digits."
         raise Problem("too-large", "This number is too long.", Span(line.source, start, end), hint)
@@ -162,7 +163,7 @@ def _string(line: Line, opening: str, start: int) -> Token:
         hint = 'End it with `"`, and double each one inside it. To go on over several lines, indent the later ones.'
         raise Problem("open-quote", "This quotation never ends.", Span(line.source, start, end), hint)
     contents = match[1].replace('""', '"') if opening == '"' else match[1].replace("““", "“").replace("””", "”")
-    return Token("string", " ".join(contents.split()), start, match.end())
+    return Token("string", " ".join(_CONTROL.sub("", contents).split()), start, match.end())
 
 
 def too_long(text: Span) -> Problem:

@@ -51,7 +51,7 @@ def uses(count):
     while left:
         terms.append(f"v{(left + 1).bit_length() - 2}")
         left -= 2 ** ((left + 1).bit_length() - 1) - 1
-    return f"value v0 = 1\n{lines('value v{n} = v{m} + v{m}', 15)}value top = {' + '.join(terms)}"
+    return f"value v0 = 1\n{lines('value v{n} = v{m} + v{m}', 12)}value top = {' + '.join(terms)}"
 
 
 def depth(count):

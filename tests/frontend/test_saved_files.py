@@ -49,6 +49,7 @@ TYPED = {
     "line separators": swapped("\n", "\u2028"),
     "decomposed accents": unicodedata.normalize("NFD", CLEAN),
     "invisible marks": swapped("throwing", "throw\u00ading", "\n  ", "\n\u200e  ", "->", "\u200b->"),
+    "control characters in a text": swapped('"Café"', '"Ca\0fé\x1b"'),
     "capitals": swapped("kind", "KIND", "if target is fit", "If TARGET Is Fit", "t blessé", "t BLESSÉ", "2d6", "2D6"),
     "curly quotes": swapped('"Café"', "“Café”", '4"', "4”", "'", "’"),
     "German quotes": swapped('"Café"', "„Café“", '4"', "4“", "'", "´"),
@@ -59,6 +60,7 @@ TYPED = {
     "longer signs": swapped("->", "-->", "..", "...", '4"', "4''"),
     "Word's arrow": swapped("->", "\uf0e0"),
     "full-width signs": swapped(":", "：", "(", "（", ")", "）", ",", "，", "6", "６", "  ", "\u3000"),
+    "a space before the mark for inches": swapped('4"', '4\u00a0"'),
     "units in words": swapped('4"', "4 inches", "45°", "45 degrees"),
     "a count in the singular": swapped("1 hits", "1 hit"),
 }

@@ -15,6 +15,7 @@ SLIPS = [
     # Words that are not meant for the compiler
     Slip(_ANY, r"/ ‸/|^‸(/ [/*]|- - |; |% )", "A comment starts with `#`."),
     Slip(_ANY, _SENTENCE, f"This reads as a sentence. {_NOTE}"),
+    Slip(_ANY, r"^‸` ", "Leave out the backticks. They only mark rules in the manual or in a chat."),
     Slip(_ANY, r"^‸[-*•] ", "Leave out the bullet. Indenting the line is enough."),
     Slip(_ANY, r"‸[.;] $|; ‸$", "Leave it out: a line ends without a full stop or a semicolon."),
     Slip(_ANY, r"^‸?(ruling|note|cite|says|plural) ", r'Write `\1 "the text"`, with nothing after the quotes.'),
@@ -39,6 +40,11 @@ SLIPS = [
     ),
     Slip(_ANY, r"(\w+) is (\d+) ‸\.\. (\d+)", r"Make two comparisons: `\1 >= \2 and \1 <= \3`."),
     Slip(_ANY, r"[<>]=? .* ‸[<>]", "Make two comparisons: `hull > 1 and hull < 3`.", "and"),
+    Slip(
+        _TOP,
+        r"^(kind|action|event|rule|value) [\w ]+ ‸[./&!?] ",
+        "A name has words, numbers and hyphens, and no signs.",
+    ),
     Slip(_ANY, r"(\w+) ‸\. (\w+) ", r"Reach an attribute with `'s`: `\1 's \2`."),
     Slip(_ANY, r"‸\^", "There are no powers. Multiply: `x * x`."),
     Slip(_ANY, r"‸&", "Join conditions with `and`."),
