@@ -8,7 +8,7 @@ from attrs import define
 
 # A step is one multiplication of chances. The other prices are set so that each step takes about as long.
 LIMIT = 5_000_000
-RUN = 40  # the price of running the rules from one roll to the next
+RUN = 50  # the price of running the rules from one roll to the next
 _REPORT_EVERY = 250_000
 _BITS_IN_A_STEP = 1500
 
@@ -23,6 +23,11 @@ class Budget:
     progress: Callable[[str], None] | None = None
     spent: int = 0
     _next_check: int = 0
+
+    def foresee(self, steps: int) -> None:
+        """Refuses now, if work that is about to be paid for bit by bit will take at least `steps`."""
+        if self.spent + steps > self.limit:
+            raise TooLarge
 
     def spend(self, steps: int, size: int = 1) -> None:
         """`size` is as large as the numbers that the steps work with."""

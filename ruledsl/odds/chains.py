@@ -18,6 +18,7 @@ from ruledsl.odds.budget import Budget
 from ruledsl.odds.spreads import Spread
 
 _FRACTION = 8  # the price of multiplying and adding fractions
+_BITS_IN_A_GCD_STEP = 400  # reducing a fraction takes the square of its length
 
 
 class Mark(Enum):
@@ -90,7 +91,7 @@ def _pass_on(state: Hashable, spread: Spread[Any], inflow: _Inflow, budget: Budg
         inflow[Mark.ENDLESS].append((numerator, denominator))
         return
     denominator *= leaving
-    budget.spend(2 * len(spread.weights), denominator)
+    budget.spend(2 * len(spread.weights) + denominator.bit_length() // _BITS_IN_A_GCD_STEP, denominator)
     for other, weight in spread.weights.items():
         inflow[other].append((numerator * weight, denominator))
     inflow.pop(state, None)

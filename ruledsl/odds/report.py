@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 from attrs import frozen
@@ -17,7 +17,7 @@ from ruledsl.odds.results import Answer, Distribution
 from ruledsl.resolver.plain import unit_forms
 
 _BAR = 24
-_LONGEST_FRACTION = 28
+_LONGEST_FRACTION = 10**15  # its denominator
 _LEAST = Fraction(1, 20_000)  # what prints as less than 0.01%
 
 
@@ -25,16 +25,19 @@ def percent(chance: Fraction) -> str:
     return "{}{}%".format(*figures.percentage(chance, 2))
 
 
-def aligned(rows: Sequence[Sequence[str]], left: Sequence[int]) -> list[str]:
+def _precision(found: Distribution) -> str:
+    return "95% interval" if found.samples else "exactly"
+
+
+def aligned(columns: Sequence[Sequence[str]], left: Sequence[int]) -> list[str]:
     """The columns that are not `left` stand to the right. One with nothing under its heading is dropped."""
-    kept = [place for place in range(len(rows[0])) if any(row[place] for row in rows[1:])]
-    widths = {place: max(cell_len(row[place]) for row in rows) for place in kept}
-
-    def padded(text: str, place: int) -> str:
-        room = " " * (widths[place] - cell_len(text))
-        return text + room if place in left else room + text
-
-    return ["  ".join(padded(row[place], place) for place in kept).rstrip() for row in rows]
+    padded = []
+    for place, cells in enumerate(columns):
+        if any(cells[1:]):
+            width = max(map(cell_len, cells))
+            rooms = ((text, " " * (width - cell_len(text))) for text in cells)
+            padded.append([text + room if place in left else room + text for text, room in rooms])
+    return ["  ".join(row).rstrip() for row in zip(*padded, strict=True)]
 
 
 def as_text(answer: Answer, ruleset: Ruleset, *, full: bool = False, blocks: bool = True) -> str:
@@ -60,20 +63,20 @@ class _Printer:
     blocks: bool
     shortened: list[bool]
 
-    def _exact(self, number: Fraction) -> str:
-        if self.full or max(number.numerator.bit_length(), number.denominator.bit_length()) < 200:
-            text = figures.fraction(number)
-            if self.full or len(text) <= _LONGEST_FRACTION:
-                return text
-        self.shortened.append(True)
-        return ""
-
-    def _precisely(self, found: Distribution, number: Fraction, *, is_mean: bool = False) -> str:
-        if not found.samples:
-            return self._exact(number)
-        if is_mean:
-            return "{:.2f} to {:.2f}".format(*ends) if (ends := found.mean_interval()) else ""
-        return "{:.2%} to {:.2%}".format(*found.interval(number))
+    def _precisely(self, pairs: Iterable[tuple[Distribution, Fraction]], *, is_mean: bool = False) -> list[str]:
+        """Intervals if they are sampled, and otherwise fractions. If one of those is too long, none is printed."""
+        cells = []
+        for found, number in (pairs := list(pairs)):
+            if found.samples and is_mean:
+                cells.append("{:.2f} to {:.2f}".format(*ends) if (ends := found.mean_interval()) else "")
+            elif found.samples:
+                cells.append("{:.2%} to {:.2%}".format(*found.interval(number)))
+            elif self.full or number.denominator < _LONGEST_FRACTION:
+                cells.append(figures.fraction(number))
+            else:
+                self.shortened.append(True)
+                return [""] * len(pairs)
+        return cells
 
     def _bar(self, share: Fraction) -> str:
         whole, part = divmod(round(max(share, Fraction(0)) * _BAR * 8), 8)
@@ -88,45 +91,38 @@ class _Printer:
         if row[0].point is not None:
             yield [f"{varied_text(self.answer)} = {point_text(row[0])}"]
         yield from map(self._distribution, row)
-        yield list(self._notes(row[0]))
+        rounds = [f"It takes {figures.decimal(row[0].rounds, 2)} rounds on average."] if row[0].rounds else []
+        yield [*rounds, *self._notes(row[0])]
 
     def _distribution(self, found: Distribution) -> list[str]:
         lines = figures.lines(found, Fraction(0) if self.full or found.samples else _LEAST)
         if not lines:
             return []
         mean, most = found.mean, max(line.chance for line in lines) or 1
-        always = (
-            []
-            if found.shown or not lines[1:]
-            else [each for each in lines[0].first if all(each in line.first for line in lines)]
-        )
-        rows = [[subject_text(found), "chance", "or more", "", "95% interval" if found.samples else "exactly"]]
-        for line in lines:
+        is_choice = not found.shown and len(lines) > 1
+        always = [each for each in lines[0].first if is_choice and all(each in line.first for line in lines)]
+
+        def label(line: figures.Line) -> str:
             ends = (tuple(each for each in end if each not in always) for end in dict.fromkeys((line.first, line.last)))
-            label = " to ".join(
-                outcome_text(self.ruleset, found, end) or "nothing" + " else" * bool(always) for end in ends
-            )
-            self.shortened.extend([True] * (line.first != line.last))
-            onward = "" if mean is None else percent(line.onward)
-            rows.append(
-                [
-                    label,
-                    percent(line.chance),
-                    onward,
-                    self._bar(line.chance / most),
-                    self._precisely(found, line.chance),
-                ]
-            )
+            text = " to ".join(outcome_text(self.ruleset, found, end) for end in ends)
+            return text or ("nothing else" if always else "no change")
+
+        self.shortened.extend(True for line in lines if line.first != line.last)
+        labels = [subject_text(found), *map(label, lines)]
+        table = [
+            ["chance", *(percent(line.chance) for line in lines)],
+            ["or more", *("" if mean is None else percent(line.onward) for line in lines)],
+            ["", *(self._bar(line.chance / most) for line in lines)],
+            [_precision(found), *self._precisely((found, line.chance) for line in lines)],
+        ]
         if found.shown:
-            text = aligned(rows, (0, 3, 4) if mean is None else (3, 4))
+            text = aligned([labels, *table], (0, 3, 4) if mean is None else (3, 4))
         else:
-            text = aligned([[*row[1:], row[0]] for row in rows], (2, 3, 4))
+            text = aligned([*table, labels], (2, 3, 4))
         if mean is not None:
-            precisely = self._precisely(found, mean, is_mean=True)
-            text.append(
-                f"Mean: {self._amount(found, mean)}"
-                + f" ({'exactly ' * (not found.samples)}{precisely})" * bool(precisely)
-            )
+            (precisely,) = self._precisely([(found, mean)], is_mean=True)
+            precisely = precisely and f" ({precisely if found.samples else f'exactly {precisely}'})"
+            text.append(f"Mean: {self._amount(found, mean)}{precisely}")
         return [*text, *([f"In every case, {'; '.join(map(str, always))}."] if always else [])]
 
     def sweep(self, columns: Sequence[figures.Column]) -> list[str]:
@@ -143,21 +139,20 @@ class _Printer:
                 most = max(1 if column.outcome else 0, *column.figures) or 1
                 table.append(["", *(self._bar(each / most) for each in column.figures)])
             if len(columns) == 1 or self.full or found.samples:
-                heading = "95% interval" if found.samples else "exactly"
-                table.append([heading, *(self._precisely(*pair, is_mean=column.outcome is None) for pair in pairs)])
+                table.append([_precision(found), *self._precisely(pairs, is_mean=column.outcome is None)])
             else:
                 self.shortened.append(True)
+        table.append(["mean rounds", *("" if e.rounds is None else figures.decimal(e.rounds, 2) for e in firsts)])
         left = [place for place, cells in enumerate(table) if cells[0] in ("", "exactly")]
         notes = [f"At {point_text(each)}: {note}" for each in firsts for note in self._notes(each)]
-        return [*aligned(list(zip(*table, strict=True)), left), *([""] if notes else []), *notes]
+        return [*aligned(table, left), *([""] if notes else []), *notes]
 
     def _notes(self, found: Distribution) -> Iterator[str]:
         def stated(chance: Fraction) -> str:
             size = f"{float(chance):.2g}" if 1e-300 < chance < _LEAST else percent(chance)
-            return size + (f" ({precisely})" if (precisely := self._precisely(found, chance)) and chance != 1 else "")
+            (precisely,) = self._precisely([(found, chance)])
+            return f"{size} ({precisely})" if precisely and chance != 1 else size
 
-        if found.rounds is not None:
-            yield f"It takes {figures.decimal(found.rounds, 2)} rounds on average."
         for rules, chance in found.refused.items():
             yield f"Play stops early, refused by {quoted(rules)}, with a chance of {stated(chance)}."
         if found.endless:

@@ -12,6 +12,8 @@ import operator
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
+from ruledsl.odds.spreads import Spread, certain, evenly
+
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "is": operator.eq,
     "is not": operator.ne,
@@ -47,6 +49,14 @@ class Pool(NamedTuple):
     faces: Sequence[int]
     size: int
     steps: tuple[Step, ...] = ()
+
+    def one_die(self) -> Spread[int]:
+        """What each die shows, in a pool whose steps are all rerolls by face."""
+        die = evenly(self.faces)
+        for step in self.steps:
+            again = evenly([face for face in self.faces if step.once or not step.matches(face)])
+            die = die.then({face: again if step.matches(face) else certain(face) for face in self.faces}.__getitem__)
+        return die.reduced()
 
     def lineage(self) -> list[Pool]:
         """The pool as it was first rolled, and after each step."""

@@ -14,9 +14,9 @@ from icepool import Die, MultisetEvaluator, Order, UnsupportedOrder
 
 from ruledsl.odds.budget import Budget
 from ruledsl.odds.dice.pools import COMPARISONS, Pool, Reading, Step
-from ruledsl.odds.spreads import Spread, certain, evenly
+from ruledsl.odds.spreads import Spread, certain
 
-_DEAL = 12  # the price of one of icepool's transitions
+_DEAL = 30  # the price of one of icepool's transitions
 
 
 class _Window(NamedTuple):
@@ -59,20 +59,17 @@ def fits(readings: Sequence[Reading]) -> bool:
 
 def spread(readings: Sequence[Reading], budget: Budget) -> Spread[tuple[int, ...]]:
     dealer = _Dealer(readings, budget)
-    if not any(root.size for root in dealer.roots):
+    if not any(dealer.needed):
         return certain((0,) * len(readings))
-    # Each face meets every way of splitting each pool, in at least one state.
-    budget.spend(len(set(dealer.roots[0].faces)) * prod((root.size + 1) ** 2 // 2 + 1 for root in dealer.roots))
-    found = dealer.evaluate(*(_rerolled(root).pool(root.size) for root in dealer.roots))
+    # Each face meets every way of splitting what is needed of each pool, in at least one state.
+    splits = prod((size + 1) ** 2 // 2 + 1 for size in dealer.needed)
+    budget.foresee(_DEAL * len(set(dealer.roots[0].faces)) * splits // 2)
+    budget.spend(
+        sum(root.size * size * len(root.faces) for root, size in zip(dealer.roots, dealer.needed, strict=True))
+    )
+    pools = (Die(root.one_die().weights).pool(root.size) for root in dealer.roots)
+    found = dealer.evaluate(*(pool.highest(size) for pool, size in zip(pools, dealer.needed, strict=True)))
     return Spread({tuple(values): weight for values, weight in found.items()}, found.denominator()).reduced()
-
-
-def _rerolled(pool: Pool) -> Die[int]:
-    die = evenly(pool.faces)
-    for step in pool.steps:
-        again = evenly([face for face in pool.faces if step.once or not step.matches(face)])
-        die = die.then(lambda face, step=step, again=again: again if step.matches(face) else certain(face))  # type: ignore[misc]
-    return Die(die.reduced().weights)
 
 
 _State = tuple[tuple[int, ...], tuple[tuple[int, int], ...]]
@@ -87,6 +84,8 @@ class _Dealer(MultisetEvaluator):  # type: ignore[misc]
         self.windows = [[window for window in map(_window, each.pools) if window] for each in readings]
         self.roots = list(dict.fromkeys(window.root for own in self.windows for window in own))
         self.places = {root.throw: place for place, root in enumerate(self.roots)}
+        every = [window for own in self.windows for window in own]
+        self.needed = [max(each.stop for each in every if each.root == root) for root in self.roots]
 
     def initial_state(self, order: Order, *_: object) -> _State:
         if order != Order.Descending:

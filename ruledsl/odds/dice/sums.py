@@ -1,4 +1,4 @@
-"""Readings to which each die adds its share alone: counts and totals, after steps that go by face.
+"""Readings to which each die adds its share alone: counts, totals and unsorted pairs, after steps that go by face.
 
 One die is worked out, and then added up. Several readings are added at once, as the digits of one number.
 """
@@ -6,19 +6,32 @@ One die is worked out, and then added up. Several readings are added at once, as
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
+from math import comb
 
 from attrs import Factory, define
 from icepool import Die
 
 from ruledsl.odds.budget import Budget
-from ruledsl.odds.dice.pools import Pool, Reading, Step, family
+from ruledsl.odds.dice.pools import COMPARISONS, Pool, Reading, Step, family
 from ruledsl.odds.spreads import Spread, certain, evenly
+
+_MOST_SORTS = 5  # of result for one die, for which listing how many dice give each is the quicker way
 
 
 def fits(readings: Sequence[Reading]) -> bool:
-    return all(
-        reading.sort != "pairs" and all(step.is_by_face or step.handling == "sort" for step in reading.pool.steps)
-        for reading in readings
+    if any(reading.sort == "pairs" for reading in readings):
+        return _are_columns(readings)
+    return all(step.is_by_face or step.handling == "sort" for reading in readings for step in reading.pool.steps)
+
+
+def _are_columns(readings: Sequence[Reading]) -> bool:
+    """Whether all of them pair the same two pools, whose dice stay where they fell. Then each pair is as one die."""
+    first, last = readings[0].pools[0], readings[0].pools[-1]
+    return (
+        first.throw != last.throw
+        and all(reading.pools in ((first, last), (last, first)) for reading in readings)
+        and all(step.handling == "reroll" and step.is_by_face for step in (*first.steps, *last.steps))
     )
 
 
@@ -32,7 +45,7 @@ class Sums:
     _piles: dict[tuple[tuple[int, int], ...], list[Die[int]]] = Factory(dict)
 
     def of_one(self, reading: Reading) -> Spread[int]:
-        return self._added(self._one_die((reading,), 1), reading.pool.size)
+        return self._added(self._one_die((reading,), 1), min(pool.size for pool in reading.pools))
 
     def of_several(self, readings: Sequence[Reading]) -> Spread[tuple[int, ...]]:
         pool = readings[0].pool
@@ -47,9 +60,14 @@ class Sums:
                 found.append(digit - half)
             return tuple(found)
 
-        return self._added(self._one_die(readings, base), pool.size).mapped(digits)
+        die, count = self._one_die(readings, base), min(each.size for each in readings[0].pools)
+        if len(die.weights) <= _MOST_SORTS and all(each.sort != "total" for each in readings):
+            return self._multinomial(die, count).mapped(digits)
+        return self._added(die, count).mapped(digits)
 
     def _one_die(self, readings: Sequence[Reading], base: int) -> Spread[int]:
+        if readings[0].sort == "pairs":
+            return self._one_pair(readings, base)
         alone = tuple([each._replace(pool=each.pool._replace(size=1)) for each in readings])
         if (base, alone) not in self._dice:
             children = family(alone)
@@ -58,28 +76,46 @@ class Sums:
             self._dice[base, alone] = shares.fresh.then(lambda face: shares.of(root, face)).reduced()
         return self._dice[base, alone]
 
+    def _one_pair(self, readings: Sequence[Reading], base: int) -> Spread[int]:
+        first, second = readings[0].pools
+        self.budget.spend(10 * len(first.faces) * len(second.faces))
+
+        def share(own: int, other: int) -> int:
+            faces = {first: own, second: other}
+            passed = (COMPARISONS[each.comparison](faces[each.pool], faces[each.other]) for each in readings)
+            return sum(base**place for place, does in enumerate(passed) if does)
+
+        others = second.one_die()
+        return first.one_die().then(lambda own: others.mapped(partial(share, own))).reduced()
+
     def _added(self, die: Spread[int], count: int) -> Spread[int]:
-        if count < 2 or not die.weights:
-            return die if count else certain(0)
-        self.budget.spend(count * (1 + count * die.whole.bit_length() // 1000))
-        if len(die.weights) == 2:
-            return _binomial(die, count)
+        sides = len(die.weights)
+        if count < 2 or sides <= 2:
+            return self._multinomial(die, count)
+        self.budget.foresee(count * count // 2 * (sides - 1) * (sides + 2))
         piles = self._piles.setdefault(tuple(die.weights.items()), [])
         piles += [] if piles else [Die(die.weights)]
         while len(piles) < count:
-            self.budget.spend(len(piles[-1]) * (len(die.weights) + 2), piles[-1].denominator())
+            self.budget.spend(len(piles[-1]) * (sides + 2), piles[-1].denominator())
             piles.append(piles[-1] + piles[0])
         return Spread(dict(piles[count - 1].items()), die.whole**count)
 
-
-def _binomial(die: Spread[int], count: int) -> Spread[int]:
-    """The commonest reading of all. Adding its dice one by one would take `count` times as long."""
-    (first, miss), (second, hit) = die.weights.items()
-    weights, weight = {}, miss**count
-    for hits in range(count + 1):
-        weights[first * count + (second - first) * hits] = weight
-        weight = weight * ((count - hits) * hit) // ((hits + 1) * miss)
-    return Spread(weights, die.whole**count)
+    def _multinomial(self, die: Spread[int], count: int) -> Spread[int]:
+        """Goes by how many dice give each result. Adding the dice one by one would take `count` times as long."""
+        if count < 2 or not die.weights:
+            return die if count else certain(0)
+        whole, ((usual, miss), *others) = die.whole**count, die.weights.items()
+        self.budget.spend(comb(count + len(others), count), whole)
+        ways = [(usual * count, count, miss**count)]  # the sum, the dice that give the usual result, and the weight
+        for value, hit in others:
+            for total, left, weight in list(ways):
+                for hits in range(1, left + 1):
+                    weight = weight * ((left - hits + 1) * hit) // (hits * miss)
+                    ways.append((total + (value - usual) * hits, left - hits, weight))
+        weights: dict[int, int] = {}
+        for total, _, weight in ways:
+            weights[total] = weights.get(total, 0) + weight
+        return Spread(weights, whole)
 
 
 @define
