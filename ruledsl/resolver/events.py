@@ -69,12 +69,14 @@ def _reactions(frame: Frame, event: Event, contest: Contest) -> list[str]:
             " and ".join(tests[index] for index in pair if tests[index] != "True"),
             f"raise self._disorder({frame.cited}, {rules})",
         )
+    was_track = False
     for index in acting:
         name, arguments = _reaction_name(frame.context, event, index), frame.arguments(variables_of(event))
         is_track = isinstance(event.reactions[index].outcome, Advance)
-        lines += _under(
-            tests[index], deferrable(frame, 1, name, arguments) if is_track else f"self.{name}({arguments})"
-        )
+        call = _under(tests[index], deferrable(frame, 1, name, arguments) if is_track else f"self.{name}({arguments})")
+        # A piece has only one of the tracks that share an action.
+        lines += [f"el{call[0]}", call[1]] if is_track and was_track and call[1:] else call
+        was_track = is_track and bool(call[1:])
     return lines
 
 

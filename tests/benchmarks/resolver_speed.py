@@ -1,7 +1,7 @@
 """How fast a resolver is: `python -m tests.benchmarks.resolver_speed`. It needs the extra `benchmarks`.
 
-Every contender takes the same strikes at the same structures, and must give the same effects. They take turns, round
-by round, and each figure is the median of the rounds, in CPU time and with the garbage collector on.
+Every contender takes the same strikes at the same structures, and must give the same effects. They take turns, in
+another order each round. A figure is the median of the rounds, in CPU time and with the garbage collector on.
 """
 
 import gc
@@ -21,7 +21,7 @@ from tests.benchmarks import resolver_rivals as rivals
 from tests.benchmarks import resolver_skirmish as skirmish
 from tests.support import resolver, rulebook
 
-ROUNDS = 15
+ROUNDS = 11
 SITES = 1000  # of 20 pieces each: two houses and two bunkers, with four soldiers in each
 STRIKES = 24  # at each site
 SLOW_SITES = 50  # for the contenders that would otherwise take minutes
@@ -88,8 +88,8 @@ def effects(calls):
 def race(contenders):
     """The microseconds of each call, round by round. A contender makes its calls, and then runs them."""
     times = {name: [] for name in contenders}
-    for _ in range(ROUNDS):
-        for name, (make, run) in contenders.items():
+    for number in range(ROUNDS):
+        for name, (make, run) in Random(number).sample(list(contenders.items()), len(contenders)):
             calls = make()
             gc.collect()
             start = time.process_time()

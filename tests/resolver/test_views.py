@@ -54,6 +54,8 @@ def test_an_alias_stands_for_its_piece_and_outlasts_a_save(game, rules):
     name = alias(game, "J4")
     assert game.piece(name) is game.piece("pickets")
     assert alias(rules.Game.from_dict(game.to_dict()), "J4") == name != alias(game.copy(seed=1), "J4")
+    with pytest.raises(rules.InputError, match="no piece has the id"):
+        game.piece(name.replace("counter", "squad"))
     with pytest.raises(rules.InputError, match=r"not 'counter #\w+'$"):
         game.resolve({"action": "move", "args": {"unit": alias(game, "J5"), "destination": "J4"}})
 

@@ -50,11 +50,10 @@ class _Engine(_Store):
     def _take_after(self, original: Self, twins: Mapping[Any, Any]) -> None:
         """Fills a new game in. `twins` has a blank piece for each of the original's."""
         for piece, twin in twins.items():
-            values = twin.__dict__
-            values.update(piece.__dict__)
-            values["_game"] = self
+            twin.__dict__.update(piece.__dict__, _game=self)
             self._pieces[piece.id] = twin
         self._joined = original._joined
+        self._shuffled.update((slot, twins.get(value, value)) for slot, value in original._shuffled)
         for kind, pieces in original._by_kind.items():
             self._by_kind[kind] = dict.fromkeys(map(twins.__getitem__, pieces))
         for (slot, value), pieces in original._holders.items():

@@ -33,7 +33,7 @@ def _among(name: object, where: str, known: Collection[str]) -> str:
 
 def _record(value: object, where: str, known: Collection[str] | None = None, needed: Collection[str] = ()) -> _Plain:
     """`value` as a mapping that has the `needed` keys, and none that is not `known`."""
-    if not isinstance(value, Mapping):
+    if not isinstance(value, (dict, Mapping)):  # the first test is much the quicker
         if value != []:  # some languages cannot tell an empty mapping from an empty list
             raise _wrong(where, "a mapping", value)
         value = {}

@@ -59,14 +59,16 @@ class _Secrets(_Exchange):
     def _viewer(self, viewer: object) -> object:
         return self._VIEWERS.take(viewer, "viewer", self)
 
-    def _alias(self, id: str) -> str:
-        return _blake2b(f"{self._seed} {id}".encode(errors="surrogatepass"), digest_size=5).hexdigest()
+    def _alias(self, piece: Piece, kind: str) -> str:
+        """The kind goes into the digest, so that nobody can learn a piece's own by trying others before it."""
+        digest = _blake2b(ascii((self._seed, piece.id, kind)).encode(), digest_size=5)
+        return f"{kind} #{digest.hexdigest()}"
 
     def _find(self, id: str) -> Piece | None:
-        kind, _, alias = id.rpartition(" #")
+        kind = id.rpartition(" #")[0]
         if id in self._pieces or not kind:
             return self._pieces.get(id)
-        return next((piece for piece in self._by_kind.get(kind, ()) if self._alias(piece.id) == alias), None)
+        return next((piece for piece in self._by_kind.get(kind, ()) if self._alias(piece, kind) == id), None)
 
     def _known_as(self, winner: str, sights: _Sights) -> str | None:
         if winner in self._SIDES:
@@ -86,7 +88,7 @@ class _Secrets(_Exchange):
                 sight = _Sight(piece, {slot: vars(piece)[slot] for slot in shown})
                 if kinds := [each.disguise for each in secrets if each.disguise]:
                     kind, mask = max(kinds, key=piece._lineage.index), object.__new__(Piece)
-                    vars(mask).update(id=f"{kind} #{self._alias(piece.id)}", kind=kind, _fields=piece._fields)
+                    vars(mask).update(id=self._alias(piece, kind), kind=kind, _fields=piece._fields)
                     disguised[piece] = _Sight(mask, sight.values)
                 else:
                     plain[piece] = sight

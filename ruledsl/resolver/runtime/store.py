@@ -29,6 +29,7 @@ class _Store(_Narrator):
         self._pieces: dict[str, Piece] = {}
         self._by_kind: dict[str, dict[Any, None]] = {}
         self._holders: dict[tuple[str, object], dict[Any, None]] = {}
+        self._shuffled: set[tuple[str, object]] = set()  # the holders that are not in the order in which they joined
         self._joined = 0
         self._trail: list[_Entry] = []
         self._log: list[_Entry] = []
@@ -65,7 +66,11 @@ class _Store(_Narrator):
 
     def _holding(self, kind: type[_P], slot: str, value: object) -> list[_P]:
         """The pieces whose attribute is `value`, found without a scan. Only this `kind` may have that attribute."""
-        return sorted(self._holders.get((slot, value), ()), key=_joining_order)
+        key = slot, value
+        if self._shuffled and key in self._shuffled:
+            self._shuffled.remove(key)
+            self._holders[key] = dict.fromkeys(sorted(self._holders[key], key=_joining_order))
+        return [*self._holders.get(key, ())]
 
     def _references(self, piece: Piece) -> list[tuple[Piece, str]]:
         return [(holder, slot) for slot in self._INDEXED for holder in self._holding(Piece, slot, piece)]
@@ -168,8 +173,12 @@ class _Store(_Narrator):
             del self._holders[slot, old][piece]
             if not self._holders[slot, old]:
                 del self._holders[slot, old]
+                self._shuffled.discard((slot, old))
         if new is not None:
-            self._holders.setdefault((slot, new), {})[piece] = None
+            holders = self._holders.setdefault((slot, new), {})
+            if holders and next(reversed(holders))._order > piece._order:
+                self._shuffled.add((slot, new))
+            holders[piece] = None
 
     def _enter(self, piece: Piece) -> None:
         self._joined += 1
