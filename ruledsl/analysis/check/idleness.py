@@ -20,7 +20,7 @@ from ruledsl.analysis.check.values import Weighing
 from ruledsl.analysis.check.world import TRUE, Term, Unsupported, every, pack, some, unpack
 from ruledsl.english import quoted
 from ruledsl.model import checks as ck
-from ruledsl.model.cases import Case
+from ruledsl.model.cases import Case, Hide
 from ruledsl.model.ruleset import Parameter, Ruleset
 from ruledsl.proving.pasting import example_source
 from ruledsl.proving.verdict import Finding
@@ -97,6 +97,9 @@ class Idleness:
         )
 
     def check(self, rule: str) -> None:
+        declared = self.inquiry.ruleset.rules.get(rule)
+        if declared and any(isinstance(line.case.outcome, Hide) for line in declared.clauses):
+            return  # a secret does its work outside play
         subjects = self.subjects.get(rule, [])
         if subjects and all(map(self._is_dead, subjects)):
             message = (
