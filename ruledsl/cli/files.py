@@ -5,8 +5,8 @@ from __future__ import annotations
 import errno
 import keyword
 import os
+import stat
 import sys
-import tempfile
 import unicodedata
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -102,21 +102,29 @@ def stale(outputs: Mapping[Path, bytes]) -> list[Path]:
 
 
 def write_all(outputs: Mapping[Path, bytes]) -> None:
-    """Every file is written in full beside its place before any is replaced."""
-    drafts: dict[Path, str] = {}
-    mask = os.umask(0)
-    os.umask(mask)
+    """Every file is written in full beside its place before any is replaced, and keeps its permissions."""
+    drafts = {path: path.parent / f".ruledsl-{os.urandom(8).hex()}" for path in outputs}
     try:
         for path, data in outputs.items():
             path.parent.mkdir(parents=True, exist_ok=True)
-            if path.is_dir():
-                raise IsADirectoryError(0, "a folder is in the way", str(path))
-            descriptor, drafts[path] = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-            with open(descriptor, "wb") as file:
-                file.write(data)
-            os.chmod(drafts[path], 0o666 & ~mask)
+            try:
+                _draft(path, drafts[path], data)
+            except OSError as error:
+                raise OSError(error.errno, error.strerror, str(path)) from None
         for path, draft in drafts.items():
             os.replace(draft, path)
     finally:
-        for draft in drafts.values():
-            Path(draft).unlink(missing_ok=True)
+        for draft in filter(os.path.lexists, drafts.values()):
+            draft.unlink()
+
+
+def _draft(path: Path, draft: Path, data: bytes) -> None:
+    if path.is_dir():
+        raise OSError(errno.EISDIR, "a folder is in the way")
+    mode = stat.S_IMODE(path.stat().st_mode) if path.exists() else None
+    if mode is not None and not mode & stat.S_IWUSR:
+        raise OSError(errno.EACCES, "it is read-only")
+    with draft.open("xb") as file:
+        if mode is not None:
+            draft.chmod(mode)
+        file.write(data)

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import codecs
-import errno
 import os
-import stat
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -43,7 +41,7 @@ def fmt(paths: tuple[Path, ...], check: bool, as_json: bool) -> None:
             if check:
                 output.fail()
     if not check:
-        _rewrite({Path(path).resolve(): text for path, text in changes.items()})
+        files.write_all({Path(path).resolve(): _saved_like(Path(path), text) for path, text in changes.items()})
     for path in changes:
         output.say(f"{path}: {'would be formatted' if check else 'formatted'}")
     if tidy := sum(entry["ok"] and not entry["changed"] for entry in output.entries):
@@ -62,18 +60,9 @@ def _sources(paths: Iterable[Path]) -> Iterator[Source]:
         yield from (files.read(str(name)) for name in names)
 
 
-def _rewrite(texts: dict[Path, str]) -> None:
-    """Each file keeps its permissions."""
-    modes = {path: stat.S_IMODE(path.stat().st_mode) for path in texts}
-    for path in (path for path, mode in modes.items() if not mode & stat.S_IWUSR):
-        raise OSError(errno.EACCES, "it is read-only, so nothing was formatted", str(path))
-    files.write_all({path: _saved_like(path.read_bytes(), text) for path, text in texts.items()})
-    for path, mode in modes.items():
-        path.chmod(mode)
-
-
-def _saved_like(old: bytes, text: str) -> bytes:
+def _saved_like(path: Path, text: str) -> bytes:
     """With the byte order mark and the line ends that the author's editor chose."""
+    old = path.read_bytes()
     mark = next(filter(old.startswith, _MARKS), b"")
     is_crlf = b"\r\n" in old.replace(b"\0", b"")
     return mark + (text.replace("\n", "\r\n") if is_crlf else text).encode(_MARKS.get(mark, "utf-8"))

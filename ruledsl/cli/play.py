@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import secrets
 import sys
 from functools import partial
@@ -23,15 +24,18 @@ from ruledsl.resolver.loading import load
 
 
 class _Disk:
+    """Unlike those of `pathlib`, these calls raise nothing for a name that no file could have."""
+
     def has(self, path: str) -> bool:
-        return Path(path).expanduser().exists()
+        return os.path.exists(os.path.expanduser(path))
 
     def read(self, path: str) -> Plain:
-        return situations.saved_game(str(Path(path).expanduser()))
+        return situations.saved_game(os.path.expanduser(path))
 
     def write(self, path: str, text: str) -> None:
         try:
-            files.write_all({Path(path).expanduser().resolve(): text.encode(errors="backslashreplace")})
+            target = Path(os.path.realpath(os.path.expanduser(path)))
+            files.write_all({target: text.encode(errors="backslashreplace")})
         except (OSError, ValueError) as error:
             raise Unreadable(f"`{path}` cannot be written: {getattr(error, 'strerror', error)}.") from None
 

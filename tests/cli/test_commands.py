@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import unicodedata
+from pathlib import Path
 
 import pytest
 
@@ -138,3 +139,16 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding, newline)
     text = "kind élite\nkind ДОТ\n"
     (tmp_path / "a.rules").write_bytes(unicodedata.normalize("NFD", text).replace("\n", newline).encode(encoding))
     assert files.read(str(tmp_path / "a.rules")).text == text
+
+
+def test_a_read_only_file_stops_a_build_before_anything_is_written(command):
+    Path("bunker.rules").write_text(BUNKER)
+    (folder := Path("generated/bunker")).mkdir(parents=True)
+    (folder / "bunker.md").touch(0o444)
+    status, said = command("build", "bunker.rules")
+    assert (status, said) == (2, "Error: `generated/bunker/bunker.md` cannot be used: it is read-only.\n")
+    assert [(each.name, each.read_text()) for each in folder.iterdir()] == [("bunker.md", "")]
+
+
+def test_a_file_may_have_the_longest_name_that_the_disk_takes(command):
+    assert command("new", f"{'x' * 249}.rules")[0] == 0

@@ -237,3 +237,19 @@ def test_a_host_is_told_of_rules_that_fail_or_do_not_compile(play, command):
     Path("raid.rules").write_text(BUNKER.replace("killed", "kiled"))
     status, said = command("play", "raid.rules", "--json")
     assert status == 1 and json.loads(said)["error"]["diagnostics"][0]["text"] == "kiled"
+
+
+@pytest.mark.parametrize("name", ["~no one here.json", "x" * 300, "loop", "nul\0"])
+def test_no_file_name_ends_the_game(command, name):
+    Path("bunker.rules").write_text(BUNKER)
+    Path("loop").symlink_to("loop")
+    lines = ["add post: bunker", f"load {name}", f"save {name}", "cancel", "show post"]
+    status, said = command("play", "bunker.rules", input="\n".join(lines))
+    assert status == 0 and "hits = 0" in said
+
+
+def test_saving_over_a_private_file_keeps_it_private(command):
+    Path("bunker.rules").write_text(BUNKER)
+    Path("secret.json").touch(0o600)
+    command("play", "bunker.rules", input="save secret.json\nyes\n")
+    assert "pieces" in Path("secret.json").read_text() and Path("secret.json").stat().st_mode & 0o777 == 0o600
