@@ -15,6 +15,7 @@ from types import ModuleType
 
 from attrs import evolve, field, frozen, validators
 
+from ruledsl import limits
 from ruledsl.diagnostics import Diagnostic, Problem, Report
 from ruledsl.english import quoted
 from ruledsl.model import checks as ck
@@ -31,6 +32,7 @@ from ruledsl.odds.results import DEPTH, Answer, Distribution, ordered
 from ruledsl.odds.situations import Situation, breached, situation
 from ruledsl.odds.stage import Stage, Stop
 from ruledsl.prose.phrasebook import Phrasebook
+from ruledsl.proving import deadline
 from ruledsl.proving.harness import Harness, harness
 from ruledsl.proving.referee import Referee
 from ruledsl.proving.runs import Plain
@@ -98,7 +100,11 @@ class Counter:
         if is_printed and not odds.shown:
             return Diagnostic("no-odds", "Printed odds must say what they are of.", odds.span, "Add a `show` line.")
         try:
-            return self.answer(odds, Method())
+            with deadline.within(limits.ODDS_SECONDS):
+                return self.answer(odds, Method())
+        except deadline.Late:
+            message = f'"{odds.title}" is still being counted after {limits.ODDS_SECONDS} seconds.'
+            return Diagnostic("too-large", message, odds.span, "Give it fewer pieces, rounds or rows.")
         except Problem as problem:
             fault = problem.diagnostic
             return ck.broken_by_variant(fault, odds.title, is_example=True) if odds.inherited else fault
