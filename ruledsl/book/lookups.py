@@ -19,6 +19,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.walk import walk
 from ruledsl.prose import numbering
 from ruledsl.prose.text import Emphasis, Items, Paragraph, Phrase, plain, run_in
+from ruledsl.prose.words import capitalised
 
 # A term that more rules use is everywhere, and only its definition is worth listing.
 _MOST_USES = 12
@@ -80,7 +81,7 @@ def _lookups(
         terms = [(articles[numbers.get(own, number)].title, own)]
         terms += [(translated(name), name) for name in _brought_in(ruleset, entry) if name not in titled]
         for term, name in terms:
-            line = lines.get(term.casefold(), doc.Lookup(term[:1].upper() + term[1:], ()))
+            line = lines.get(term.casefold(), doc.Lookup(capitalised(term), ()))
             defined = tuple(dict.fromkeys((*line.defined, number)))
             used = tuple(each for each in dict.fromkeys((*line.used, *users[name])) if each not in defined)
             lines[term.casefold()] = doc.Lookup(line.term, defined, used)
@@ -94,7 +95,7 @@ def _brought_in(ruleset: rs.Ruleset, entry: rs.Entry) -> Iterator[str]:
             yield from (kind.name for kind in ruleset.kinds if kind.parent == entry.name)
             for attribute in (each for each in entry.attributes if each.owner == entry.name):
                 yield attribute.name
-                if isinstance(type := _inner(attribute.type), ty.Enumeration) and not _has_entry(ruleset, type):
+                if isinstance(type := ty.single(attribute.type), ty.Enumeration) and not _has_entry(ruleset, type):
                     yield from type.members
         case rs.Roster():
             yield from entry.kinds
@@ -126,14 +127,10 @@ def _used(entry: rs.Entry) -> Iterator[str]:
                 yield node.event
             case ex.Consult():
                 yield node.name
-            case ex.Narrow() | ex.Query() if isinstance(type := _inner(node.type), ty.Piece):
+            case ex.Narrow() | ex.Query() if isinstance(type := ty.single(node.type), ty.Piece):
                 yield from type.kinds
-            case ex.Constant() if isinstance(_inner(node.type), ty.Enumeration):
+            case ex.Constant() if isinstance(ty.single(node.type), ty.Enumeration):
                 members = node.value if isinstance(node.value, tuple) else (node.value,)
                 yield from (each for each in members if isinstance(each, str))
             case rs.Heading():
                 yield from (label for label in node.labels if isinstance(label, str))
-
-
-def _inner(type: ty.Type) -> ty.Type:
-    return type.item if isinstance(type, ty.Several) else ty.present(type)

@@ -138,7 +138,7 @@ def _gist(text: Text, renamed: Mapping[str, str]) -> str:
             said = names.sub(lambda found: spelling[found[0].lower()], said)
         if said.startswith("Exception to"):  # these come in printed order
             return " ".join(sorted(re.findall(r"\w+", said)))
-        return said[:1].upper() + said[1:]
+        return words.capitalised(said)
 
     def block(node: Block | Aside) -> str:
         match node:

@@ -18,7 +18,7 @@ def _text_of(path: str) -> str:
 DISK = Disk(files.read, files.picture, reading.as_source, _text_of)
 
 
-@click.command(epilog='Example: in Helix\'s languages.toml, ruledsl = { command = "ruledsl", args = ["lsp"] }')
+@click.command(epilog="Example: ruledsl lsp")
 @click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # some editors add it unasked
 def lsp() -> None:
     """Serve an editor: errors as you type, completion, and the book's wording on hover.

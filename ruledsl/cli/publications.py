@@ -109,4 +109,4 @@ def _place(made: Compiled, letters: str) -> Span:
     for source in dict.fromkeys((made.source, *(span.source for span in made.ruleset.places.values()))):
         if found := [at for letter in letters if (at := source.text.find(letter)) >= 0]:
             return Span(source, min(found), min(found) + 1)
-    return Span(made.source, 0, len(made.source.text.partition("\n")[0]))
+    return made.first_line

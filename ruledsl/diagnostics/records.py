@@ -19,6 +19,11 @@ class Source:
     path: str
     text: str = field(repr=False)
 
+    @property
+    def first_line(self) -> Span:
+        """Where to report a fault of the file as a whole."""
+        return Span(self, 0, len(self.text.partition("\n")[0]))
+
 
 @frozen
 class Span:

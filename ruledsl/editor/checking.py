@@ -9,12 +9,13 @@ from contextlib import suppress
 from attrs import Factory, define, frozen
 
 from ruledsl.diagnostics import Diagnostic, Label, Source
-from ruledsl.editor.lexemes import descend, extent
+from ruledsl.editor.lexemes import descend
 from ruledsl.editor.project import Project, identity, reach, skim
 from ruledsl.editor.workspace import Workspace
 from ruledsl.english import counted
-from ruledsl.model.assemble import Unreadable
+from ruledsl.model.assemble import Unreadable, extent
 from ruledsl.pipeline import Compiled, compile_source
+from ruledsl.syntax.terms import quotation
 
 _MOST_ROUNDS = 6  # of leaving out faulty lines; each may spoil the lines that relied on them
 _MOST_KEPT = 16
@@ -119,7 +120,7 @@ def _root(project: Project) -> Source:
 
 def _include(project: Project) -> str:
     path = os.path.relpath(project.file.source.path, os.path.dirname(project.root.source.path) or ".")
-    return 'include "{}"'.format(path.replace(os.sep, "/").replace('"', '""'))
+    return f"include {quotation(path.replace(os.sep, '/'))}"
 
 
 def _not_included(project: Project) -> Iterator[Diagnostic]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ruledsl.diagnostics import Diagnostic, Source, Span
+from ruledsl.diagnostics import Diagnostic, Source
 from ruledsl.editor.layout import layout
 from ruledsl.editor.project import Parsed, Project, project
 from ruledsl.editor.spacing import Spacing
@@ -28,7 +28,7 @@ def formatted(source: Source, load: Loader) -> tuple[str | None, tuple[Diagnosti
     if text != source.text and not _says_the_same(before, parsed, project(Source(source.path, text), load)):
         message = "The formatter could not lay this file out without changing it, and has left it alone."
         hint = "This is a bug in ruledsl, not in your rules. Please report it, with the file."
-        return None, (Diagnostic("format", message, Span(source, 0, len(source.text.partition("\n")[0])), hint),)
+        return None, (Diagnostic("format", message, source.first_line, hint),)
     return text, ()
 
 

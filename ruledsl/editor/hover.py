@@ -9,12 +9,12 @@ from ruledsl.book.compose import compose
 from ruledsl.book.document import Article, Part, WorkedExample
 from ruledsl.diagnostics import Span
 from ruledsl.editor.checking import Checker, Outcome
-from ruledsl.editor.lexemes import extent
 from ruledsl.editor.navigation import mention
 from ruledsl.editor.project import Project, skim
 from ruledsl.editor.symbols import Head, Symbol
 from ruledsl.editor.workspace import Workspace
 from ruledsl.model import ruleset as rs
+from ruledsl.model.assemble import extent
 from ruledsl.pipeline import Compiled
 from ruledsl.prose.numbering import number
 from ruledsl.syntax.terms import name_key

@@ -51,11 +51,6 @@ def descend(lines: Sequence[Line], depth: int = 0) -> Iterator[tuple[Line, int]]
         yield from descend(line.children, depth + 1)
 
 
-def extent(line: Line) -> Span:
-    """A line with all that is under it."""
-    return line.span.to(extent(line.children[-1])) if line.children else line.span
-
-
 def holds(span: Span, offset: int) -> bool:
     """A cursor just after the last letter still counts as being in a word."""
     return span.start <= offset <= span.end

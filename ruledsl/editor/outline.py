@@ -7,9 +7,9 @@ from collections import defaultdict
 from attrs import evolve, frozen
 
 from ruledsl.diagnostics import Span
-from ruledsl.editor.lexemes import extent
 from ruledsl.editor.project import File
 from ruledsl.editor.symbols import Head, Symbol
+from ruledsl.model.assemble import extent
 
 
 @frozen

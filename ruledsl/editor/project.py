@@ -12,9 +12,10 @@ from itertools import pairwise
 from attrs import frozen
 
 from ruledsl.diagnostics import Diagnostic, Report, Source, Span
-from ruledsl.editor.lexemes import extent, holds
+from ruledsl.editor.lexemes import holds
 from ruledsl.editor.symbols import Head, Symbol, declared, head
-from ruledsl.model.assemble import Loader, Unreadable, beside, links, starter_lines
+from ruledsl.model.assemble import Loader, Unreadable, beside, extent, links
+from ruledsl.model.starter import lines as starter_lines
 from ruledsl.syntax import parser
 from ruledsl.syntax.declarations import Declaration
 from ruledsl.syntax.lexer import Lexer

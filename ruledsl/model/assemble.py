@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
-from importlib.resources import files
 from pathlib import PurePath, PureWindowsPath
 
 from attrs import Factory, define, evolve, frozen
 
 from ruledsl import limits
 from ruledsl.diagnostics import Label, Problem, Report, Source, Span, suggestion
+from ruledsl.model import starter
 from ruledsl.model.variants import Edition, variant
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import parser
 from ruledsl.syntax.scanner import Line, Token, scan
-from ruledsl.syntax.terms import Name, Text, name_key
+from ruledsl.syntax.terms import name_key
 from ruledsl.syntax.tokens import physical_lines
 from ruledsl.syntax.vocabulary import Vocabulary
 
@@ -63,9 +62,9 @@ def assemble(source: Source, load: Loader, report: Report) -> Assembly | None:
         return None
     starts = {(found.span.source.path, found.span.start) for found in report.diagnostics if found.severity == "error"}
     faulty = [
-        extent
-        for extent in (extent for file in gatherer.files.values() for line in file.lines for extent in _parts(line))
-        if any(path == extent.source.path and extent.start <= start <= extent.end for path, start in starts)
+        part
+        for part in (each for file in gatherer.files.values() for line in file.lines for each in _parts(line))
+        if any(path == part.source.path and part.start <= start <= part.end for path, start in starts)
     ]
     return Assembly(edition, tuple(faulty), gatherer.imprints, gatherer.folders, dict(gatherer.editions.values()))
 
@@ -141,7 +140,7 @@ class _Gatherer:
                 return None
         is_bare = not any(line.tokens[0].means("ruleset", "variant") for line in file.lines)
         if is_bare:
-            vocabulary.inherit(_starter()[1])
+            vocabulary.inherit(starter.vocabulary())
         for lines in _with_parts(file):
             parser.collect(lines, vocabulary)
         declarations = list(parser.parse(file.lines, vocabulary, self.report))
@@ -162,9 +161,9 @@ class _Gatherer:
             made = variant(title, span, bases, changes, self.report)
         else:
             entries = self._without_changes(changes)
-            made = Edition(title, span, _with_starter(entries) if is_bare else entries)
+            made = Edition(title, span, starter.before(entries) if is_bare else entries)
         if is_bare or self.from_starter.intersection(bases):
-            made = evolve(made, entries=_with_track_kinds(made.entries))
+            made = evolve(made, entries=starter.with_track_kinds(made.entries))
             self.from_starter.add(made)
         self.editions[file], self.imprints[made] = (made, vocabulary), imprint
         return made
@@ -237,41 +236,13 @@ def beside(source: Source, written: str) -> str:
 def _parts(line: Line) -> list[Span]:
     """The stretches of a declaration that a slip spoils as a whole. In a table or example, each line needs the rest."""
     if not line.tokens[0].means("kind", "abstract", "rule", "action", "event"):
-        return [_extent(line)]
+        return [extent(line)]
     parts = [line.span]
     for child in line.children:
-        parts.append(parts.pop().to(_extent(child)) if child.tokens[0].means("otherwise") else _extent(child))
+        parts.append(parts.pop().to(extent(child)) if child.tokens[0].means("otherwise") else extent(child))
     return parts
 
 
-def _extent(line: Line) -> Span:
-    return line.span.to(_extent(line.children[-1])) if line.children else line.span
-
-
-def starter_lines() -> list[Line]:
-    text = files(__package__).joinpath("starter.rules").read_text(encoding="utf-8")
-    return scan(Source("starter.rules", text), Report())
-
-
-@cache
-def _starter() -> tuple[tuple[dc.Entry, ...], Vocabulary]:
-    vocabulary = Vocabulary.built_in()
-    parser.collect(lines := starter_lines(), vocabulary)
-    return tuple(each for each in parser.parse(lines, vocabulary, Report()) if isinstance(each, dc.Entry)), vocabulary
-
-
-def _with_starter(entries: Sequence[dc.Entry]) -> tuple[dc.Entry, ...]:
-    opening = list(_starter()[0])
-    if entries and not isinstance(entries[0], dc.Chapter):
-        opening.append(dc.Chapter(entries[0].span, True, Text(entries[0].span, "Rules")))
-    return (*opening, *entries)
-
-
-def _with_track_kinds(entries: Sequence[dc.Entry]) -> tuple[dc.Entry, ...]:
-    """With the starter vocabulary, a track declares its kind, at the end of the starter's own chapter."""
-    declared = {entry.name for entry in entries if isinstance(entry, dc.Kind)}
-    wanted = dict.fromkeys(entry.kind for entry in entries if isinstance(entry, dc.Track))
-    kinds = [dc.Kind(kind.span, False, kind, Name(kind.span, "structure")) for kind in wanted if kind not in declared]
-    start = next(index for index, entry in enumerate(entries) if isinstance(entry, dc.Kind))
-    end = next((index for index in range(start, len(entries)) if isinstance(entries[index], dc.Chapter)), len(entries))
-    return (*entries[:end], *kinds, *entries[end:])
+def extent(line: Line) -> Span:
+    """A line with all that is under it."""
+    return line.span.to(extent(line.children[-1])) if line.children else line.span

@@ -113,6 +113,11 @@ def present(type: Type) -> Type:
     return type.inner if isinstance(type, Maybe) else type
 
 
+def single(type: Type) -> Type:
+    """The type of one item of a set, or of a value that is there."""
+    return type.item if isinstance(type, Several) else present(type)
+
+
 def unless_absent(type: Type, *operands: Type) -> Type:
     """The type of a result that needs `operands`. Without one, a test is false and a collection empty."""
     if isinstance(type, YesNo | Several | Maybe) or not any(isinstance(each, Maybe) for each in operands):

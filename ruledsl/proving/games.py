@@ -13,7 +13,7 @@ from ruledsl.model.ruleset import END_PHASE, END_TURN, Event
 from ruledsl.proving.corners import Corners
 from ruledsl.proving.examples import Player
 from ruledsl.proving.focus import focus_on
-from ruledsl.proving.harness import Game, Harness
+from ruledsl.proving.harness import Game, Harness, kinds_in
 from ruledsl.proving.moves import Mover, Tally
 from ruledsl.proving.positions import Position, draw_position, position_of
 from ruledsl.proving.referee import Referee
@@ -74,7 +74,7 @@ def _play(position: Position, tally: Tally, corners: Corners) -> None:
             action = drawer.focus.action
             if move and drawer.one_in(2):
                 action = drawer.one_of(drawer.one_of(([partner], clock, clock, actions)))
-            drawer.pieces = {id: piece.kind for id, piece in referee.game.pieces.items()}
+            drawer.pieces = kinds_in(referee.game)
             with suppress(NoSuchPiece):
                 arguments = mover.drawn(action)
                 result = mover.move(action, arguments, referee.game.to_dict())

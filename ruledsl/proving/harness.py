@@ -12,7 +12,7 @@ from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
-from ruledsl.model.ruleset import Ruleset, Track
+from ruledsl.model.ruleset import Fact, Ruleset, Track
 from ruledsl.prose.phrasebook import Phrasebook
 from ruledsl.resolver.loading import load
 from ruledsl.resolver.module import Draft, Probe, draft
@@ -90,6 +90,16 @@ def standing_claims(ruleset: Ruleset) -> list[tuple[str, ck.Claim]]:
 def datum(value: Any) -> ex.Datum:
     """A value from the resolver, as the model would hold it."""
     return tuple(map(datum, value)) if isinstance(value, tuple | list) else getattr(value, "id", value)
+
+
+def arguments_of(fact: Fact, question: Any) -> tuple[ex.Constant, ...]:
+    """What the resolver's question is about."""
+    return tuple(ex.Constant(each.type, datum(question.arguments[each.name])) for each in fact.parameters)
+
+
+def kinds_in(game: Game) -> dict[str, str]:
+    """The kind of each piece in play, by id."""
+    return {id: piece.kind for id, piece in game.pieces.items()}
 
 
 def marks(track: Track) -> list[tuple[int, ex.Attribute, ex.Constant]]:

@@ -12,7 +12,7 @@ from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Event
-from ruledsl.proving.harness import datum
+from ruledsl.proving.harness import arguments_of, datum, kinds_in
 from ruledsl.proving.referee import Breach, Referee
 from ruledsl.proving.runs import Plain
 from ruledsl.proving.strategies import Drawer
@@ -133,9 +133,9 @@ class Mover:
             self._answers.append(answer)
             return answer
         fact = ruleset.facts[question.name]
-        self.drawer.pieces = {id: piece.kind for id, piece in self.referee.game.pieces.items()}
+        self.drawer.pieces = kinds_in(self.referee.game)
         value = not self.drawer.one_in(3) if fact.type == ty.YES_NO else self.drawer.value(fact.type)
-        given = (ex.Constant(each.type, datum(question.arguments[each.name])) for each in fact.parameters)
-        self._facts.append(ck.Suppose(fact.name, tuple(given) or None, ex.Constant(fact.type, value)))
+        given = arguments_of(fact, question)
+        self._facts.append(ck.Suppose(fact.name, given or None, ex.Constant(fact.type, value)))
         self._answers.append(plain(ruleset, fact.type, value))
         return self._answers[-1]

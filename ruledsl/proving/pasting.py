@@ -15,8 +15,9 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.resolver.plain import plain, unit_forms
+from ruledsl.syntax.terms import quotation
 
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _MOST_DICE = 200  # more would not fit on a line of the language
 
 
@@ -27,8 +28,8 @@ def _names(steps: Sequence[ck.Step]) -> dict[str, str]:
         if isinstance(step, ck.Place):
             earlier = seen[step.kind]
             seen[step.kind] += 1
-            is_early = earlier < len(_ORDINALS)
-            names[step.piece] = f"{_ORDINALS[earlier]} {step.kind}" if is_early else f"{step.kind} no{earlier + 1}"
+            is_early = earlier < len(ORDINALS)
+            names[step.piece] = f"{ORDINALS[earlier]} {step.kind}" if is_early else f"{step.kind} no{earlier + 1}"
     return names
 
 
@@ -42,11 +43,7 @@ def example_source(ruleset: Ruleset, title: str, steps: Sequence[ck.Step]) -> st
     writer, title = StepWriter(ruleset, _names(steps)), renamed(title, steps).replace("`", "")
     taken = {example.title for example in ruleset.examples}
     title = next(each for each in chain([title], (f"{title} ({number})" for number in count(2))) if each not in taken)
-    return "\n".join([f"example {_quoted(title)}:", *(f"  {writer.step(step)}" for step in steps)])
-
-
-def _quoted(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'
+    return "\n".join([f"example {quotation(title)}:", *(f"  {writer.step(step)}" for step in steps)])
 
 
 @frozen
@@ -83,7 +80,7 @@ class StepWriter:
         if isinstance(value, bool):
             return "yes" if value else "no"
         if isinstance(value, str):
-            return self.names.get(value, _quoted(value)) if isinstance(type, ty.Piece) else value
+            return self.names.get(value, quotation(value)) if isinstance(type, ty.Piece) else value
         assert isinstance(type, ty.Number)
         digits, _, denominator = str(plain(self.ruleset, ty.FRACTION, Fraction(value))).partition("/")
         unit = unit_forms(self.ruleset, type.unit)[digits != "1"]

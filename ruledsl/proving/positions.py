@@ -42,7 +42,7 @@ def draw_position(harness: Harness, drawer: Drawer) -> Position | None:
         groups += [(kind.name,) for kind in kinds]
     extras = [drawer.one_of(groups) for _ in range(drawer.one_of((2, 1, 3, 4, 6)) if groups else 0)]
     wanted = [drawer.one_of(options) for group in (*needed, *extras) if (options := kinds.concrete(group))]
-    for kind in sorted(wanted, key=lambda kind: _references(harness, kind)):
+    for kind in sorted(wanted, key=_references):
         position.add(kind)
     for kind in [kind for kind in kinds if not kind.abstract] * _ROOM:
         if position.failing:
@@ -60,7 +60,7 @@ def position_of(harness: Harness, drawer: Drawer, game: Game) -> Position:
     return position
 
 
-def _references(harness: Harness, kind: Kind) -> int:
+def _references(kind: Kind) -> int:
     """A piece can only refer to those before it, so the kinds that refer to least come first."""
     return sum(isinstance(ty.present(each.type), ty.Piece) for each in kind.attributes)
 
@@ -122,7 +122,7 @@ class Position:
     def alter(self, id: str, attribute: ex.Attribute, value: ex.Datum) -> bool:
         """False if no legal position came of it."""
         own = self.settings[id] | {attribute: value}
-        self._bring_into_step(self.harness.ruleset.kinds[self.kinds[id]], own)
+        self._bring_into_step(own)
         return self._admit({id: own}, attribute)
 
     def drop(self, id: str) -> bool:
@@ -159,7 +159,7 @@ class Position:
                 own[attribute] = drawer.one_of([count - 1 for track in tracks for count, _ in track.steps])
             elif attribute.default is None or self._varies(attribute):
                 own[attribute] = drawer.value(type)
-        self._bring_into_step(kind, own)
+        self._bring_into_step(own)
         batch[id] = batch.pop(id)
         return id
 
@@ -178,7 +178,7 @@ class Position:
             raise NoSuchPiece
         return self._make(self.drawer.one_of(kinds), batch)
 
-    def _bring_into_step(self, kind: Kind, own: _Settings) -> None:
+    def _bring_into_step(self, own: _Settings) -> None:
         for track in self.harness.ruleset.tracks.values():
             if track.counter in own:
                 reached = own[track.counter]

@@ -8,6 +8,7 @@ from typing import Any
 from attrs import Factory, define, frozen
 
 from ruledsl.diagnostics import Span
+from ruledsl.prose.words import capitalised
 from ruledsl.proving.harness import Answerer, Check, Game, Harness, Unanswered
 from ruledsl.proving.runs import Plain
 
@@ -50,6 +51,15 @@ def broken(check: Check, *, at_start: bool = False) -> Breach:
     return Breach("broken-property", check.owner, f"{what}.", hint, check.claim.span)
 
 
+def faults_in(harness: Harness, state: Plain) -> list[str]:
+    """A sentence for each property or track by which a saved game is not a legal position."""
+    try:
+        checks = harness.broken(harness.module.Proving.from_dict(state))
+    except harness.module.RuleError as error:
+        return [f"The rules fail in this position: {error}."]
+    return list(dict.fromkeys(broken(check).message for check in checks))
+
+
 @define
 class Referee:
     """`fired` gathers the rules, tracks and actions that have taken part."""
@@ -60,7 +70,7 @@ class Referee:
 
     def rule_error(self, error: Any) -> Breach:
         span = next(filter(None, map(self.harness.ruleset.places.get, error.rules)), None)
-        message = f"{str(error)[:1].upper()}{str(error)[1:]}."
+        message = f"{capitalised(str(error))}."
         return Breach(f"rule-{error.kind}", frozenset(error.rules), message, _RULE_HINTS[error.kind], span, error.rules)
 
     def resolve(self, request: Plain) -> Plain:

@@ -17,6 +17,11 @@ def name_key(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text.casefold()).split())
 
 
+def quotation(text: str) -> str:
+    """`text` as a rules file writes it."""
+    return '"' + text.replace('"', '""') + '"'
+
+
 @frozen
 class Node:
     span: Span = field(eq=False, repr=False)

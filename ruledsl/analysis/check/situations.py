@@ -18,7 +18,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Event, Kind, Parameter
 from ruledsl.proving.examples import Player
-from ruledsl.proving.harness import Harness, datum
+from ruledsl.proving.harness import Harness, arguments_of, datum
 from ruledsl.proving.moves import Fault
 from ruledsl.proving.referee import Referee
 from ruledsl.resolver.plain import plain
@@ -145,7 +145,7 @@ class _Situation:
             )
             return choice
         fact = ruleset.facts[question.name]
-        given = tuple(ex.Constant(each.type, datum(question.arguments[each.name])) for each in fact.parameters)
+        given = arguments_of(fact, question)
         result = ex.Constant(
             fact.type, self.read(fact.type, answer(self.run, fact, [self._term(each) for each in given]))
         )

@@ -12,7 +12,7 @@ from ruledsl.analysis.diff.sides import LUCK, Foreign, Side, Situation
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.proving.harness import Game, datum
+from ruledsl.proving.harness import Game, arguments_of, datum
 from ruledsl.proving.runs import Plain
 from ruledsl.resolver.plain import plain
 
@@ -112,7 +112,7 @@ class Board:
     def _fact(self, question: Any, earlier: list[ck.Step]) -> ck.Suppose:
         """The answer in this side's terms."""
         side, fact = self.side, self.side.ruleset.facts[question.name]
-        own = tuple(ex.Constant(each.type, datum(question.arguments[each.name])) for each in fact.parameters)
+        own = arguments_of(fact, question)
         name, given = side.name(fact.name), tuple(side.shared(each.type, each.value) for each in own)
         for step in reversed(earlier):
             if isinstance(step, ck.Suppose) and step.fact == name and _covers(step, given):

@@ -13,9 +13,9 @@ from ruledsl.analysis.diff.sides import Side, Situation
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.proving.pasting import ORDINALS
 from ruledsl.proving.runs import Plain
 
-ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _CHANCE = ("roll", "draw", "answer")  # the steps that a reader cannot work out from the rules
 
 

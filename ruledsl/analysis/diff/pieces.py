@@ -12,11 +12,12 @@ from ruledsl.model.ruleset import Kind
 from ruledsl.prose.editing import edit_phrase
 from ruledsl.prose.passages import writer
 from ruledsl.prose.text import plain
+from ruledsl.prose.words import capitalised
 
 
 def piece_changes(old: Side, new: Side) -> tuple[str, ...]:
     sentences = dict.fromkeys((*_kinds(old, new), *_frame(old, new)))
-    return tuple(f"{each[0].upper()}{each[1:]}." for each in sentences)
+    return tuple(f"{capitalised(each)}." for each in sentences)
 
 
 def _kinds(old: Side, new: Side) -> Iterator[str]:
@@ -75,7 +76,7 @@ def _shown(side: Side, value: ex.Constant | None) -> str:
 
 
 def _members(type: ty.Type) -> tuple[str, ...]:
-    inner = type.item if isinstance(type, ty.Several) else ty.present(type)
+    inner = ty.single(type)
     return inner.members if isinstance(inner, ty.Enumeration) else ()
 
 

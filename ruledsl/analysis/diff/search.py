@@ -24,7 +24,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.ruleset import END_PHASE, END_TURN
 from ruledsl.proving.corners import Corners
 from ruledsl.proving.examples import Player
-from ruledsl.proving.harness import Game
+from ruledsl.proving.harness import Game, kinds_in
 from ruledsl.proving.moves import Arguments, Mover, Tally
 from ruledsl.proving.positions import Position, draw_position, position_of
 from ruledsl.proving.referee import Referee
@@ -123,7 +123,7 @@ class Search:
             if not trial.symptoms and self.random.randrange(_BISECTED) == 0:
                 bisect(trial, position.drawer.focus.attributes, self.random, self._try)
             if self.aim.horizon and not trial.symptoms and trial.outcomes[0][0].status == "done":
-                self._try((*trial.situation, *self._sequel(at, position, arguments, trial.situation)))
+                self._try((*trial.situation, *self._sequel(at, position, trial.situation)))
 
     def _near_changes(self, result: Plain) -> Plain | None:
         """The result with only the steps that can lead to a change, if it has any."""
@@ -144,7 +144,7 @@ class Search:
 
     def _invent(self, side: Side, game: Game, type: ty.Type) -> ex.Datum:
         drawer = self._drawer(side is self.both[1])
-        drawer.pieces = {id: piece.kind for id, piece in game.pieces.items()}
+        drawer.pieces = kinds_in(game)
         return not drawer.one_in(3) if type == ty.YES_NO else drawer.value(type)
 
     def _situation(self, at: int, position: Position, arguments: Arguments) -> Situation:
@@ -187,7 +187,7 @@ class Search:
         low, high = self.random.choice([(0, LUCK)] * 6 + [(0, LUCK // 4), (LUCK * 3 // 4, LUCK)])
         return ck.Do(action, arguments, 1, tuple(self.random.randrange(low, high) for _ in range(_DICE)))
 
-    def _sequel(self, at: int, position: Position, arguments: Arguments, opening: Situation) -> Iterator[ck.Do]:
+    def _sequel(self, at: int, position: Position, opening: Situation) -> Iterator[ck.Do]:
         """Takes the action again, at once or later, since a limit or a duration only shows then."""
         first, clock, random = opening[-1], self.both[at].ruleset.clock, self.random
         assert isinstance(first, ck.Do)

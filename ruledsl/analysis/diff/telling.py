@@ -8,7 +8,7 @@ from itertools import groupby
 from attrs import evolve, frozen
 
 from ruledsl.analysis.diff.boards import Outcome, current
-from ruledsl.analysis.diff.contrast import ORDINALS, divide, with_names
+from ruledsl.analysis.diff.contrast import divide, with_names
 from ruledsl.analysis.diff.findings import Account, Witness
 from ruledsl.analysis.diff.sides import Side
 from ruledsl.analysis.diff.trials import IN_PLAY, Trial, attempt
@@ -26,9 +26,10 @@ from ruledsl.prose.passages import writer
 from ruledsl.prose.text import Paragraph
 from ruledsl.proving.examples import Player
 from ruledsl.proving.harness import Game
-from ruledsl.proving.pasting import StepWriter
+from ruledsl.proving.pasting import ORDINALS, StepWriter
 from ruledsl.proving.referee import Referee
 from ruledsl.proving.runs import Plain, Played, Run
+from ruledsl.syntax.terms import quotation
 
 _MOST_STATES = 3  # that are said to stay as they were
 
@@ -189,8 +190,7 @@ class _Version:
                 lines += [f"expect {id}'s {attribute.name} is {out.value(value)}"] if id in names else []
             for id in (id for id, name in apart if name == IN_PLAY and id in names):
                 lines.append(f"expect {id} is {'' if id in self.game.pieces else 'not '}in play")
-        heading = title.replace('"', '""')
-        return "\n".join([f'example "{heading}":', *(f"  {line}" for line in lines)])
+        return "\n".join([f"example {quotation(title)}:", *(f"  {line}" for line in lines)])
 
 
 def _place_in_the_telling(step: ck.Step) -> int:

@@ -34,7 +34,7 @@ class Found:
 
 
 def members_type(type: ty.Type) -> ty.Enumeration | None:
-    inner = type.item if isinstance(type, ty.Several) else ty.present(type)
+    inner = ty.single(type)
     return inner if isinstance(inner, ty.Enumeration) else None
 
 
