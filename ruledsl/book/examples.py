@@ -10,6 +10,7 @@ from attrs import evolve
 
 from ruledsl.book import outcomes
 from ruledsl.book.cast import Cast, cast
+from ruledsl.book.effects import moment
 from ruledsl.english import with_article
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
@@ -77,7 +78,7 @@ def _position(scope: Scope, steps: list[Played]) -> list[Line]:
     placed = [each for each in placed if each.settings or not _is_eponymous(scope.names[each.piece], each.kind)]
     pieces = [_piece(scope, each) for each in placed]
     clock = {step.part: step.value for each in steps if isinstance(step := each.step, ck.SetClock)}
-    lines = [Line(say("it is {}", outcomes.moment(scope, clock)))] if clock else []
+    lines = [Line(say("it is {}", moment(scope, clock)))] if clock else []
     for step in (each.step for each in steps if isinstance(each.step, ck.Edit)):
         found = comparisons.state(scope, scope.names[step.piece], step.attribute, step.value)
         lines.append(Line(say("suppose that {}", found.words)))

@@ -2,29 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
-from attrs import evolve
-
+from ruledsl.book import effects, findings
 from ruledsl.book.cast import Cast, constant
 from ruledsl.model import checks as ck
-from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.model.constants import number_of
-from ruledsl.model.ruleset import GAME_OVER, Fact, Table, Value
-from ruledsl.prose import actions, amounts, attributes, changes, conditions, events, nouns, words
-from ruledsl.prose.clauses import Clause, chained, clause, denied
-from ruledsl.prose.draft import Distraction, Draft, Line, Noun, See, joined, say, series
+from ruledsl.model.ruleset import GAME_OVER
+from ruledsl.prose import actions, attributes, events, words
+from ruledsl.prose.clauses import clause
+from ruledsl.prose.draft import Distraction, Draft, Line, See, joined, say, series
 from ruledsl.prose.editing import edit_phrase
-from ruledsl.prose.scope import Scope
-from ruledsl.prose.text import Emphasis, Numeral, plain, whole
+from ruledsl.prose.text import Numeral, plain, whole
 from ruledsl.proving.runs import Plain
 
 # A piece's id and the name of one of its attributes.
 Tally = tuple[str, str]
-
-_MOST_CHANGES = 3  # in one sentence
 
 
 def deed(cast: Cast, step: ck.Do, result: Plain) -> list[Line]:
@@ -66,15 +60,15 @@ def outcome(cast: Cast, result: Plain, hidden: Tally | None = None) -> list[Line
     for key, run in groupby(_worth_telling(cast, result["steps"], hidden), _sentence_key):
         alike = list(run)
         if key[0] == "change":
-            lines += _changes(cast, alike)
+            lines += effects.told(cast, alike)
         elif key[0] == "roll":
             lines.append(_roll(alike))
         elif key[0] == "answer":
-            lines += _answers(cast, alike)
+            lines += findings.answers(cast, alike)
         else:
             lines += [Line(draft) for step in alike if (draft := _step(cast, step))]
     if result["status"] == "needs":
-        lines.append(Line(say("the action now waits {}", _waiting(cast, result["question"]))))
+        lines.append(Line(say("the action now waits {}", findings.waiting(cast, result["question"]))))
     return lines
 
 
@@ -128,7 +122,7 @@ def _step(cast: Cast, step: Plain) -> Draft | None:
         case "value":
             declared = scope.ruleset.values.get(step["value"]) or scope.ruleset.tables[step["value"]]
             return (
-                *_finding(cast, declared, step["args"], step["result"]).words,
+                *findings.finding(cast, declared, step["args"], step["result"]).words,
                 See(tuple(step["rules"]) or (declared.name,)),
             )
         case "draw":
@@ -138,81 +132,11 @@ def _step(cast: Cast, step: Plain) -> Draft | None:
         case "remove":
             return say("{}{}", clause(cast.named(step["piece"]), "is", "removed from play").words, see)
         case "clock":
-            return say("{}it is now {}", Distraction(), moment(scope, step))
+            return say("{}it is now {}", Distraction(), effects.moment(scope, step))
         case "win":
             winner = step["winner"]
             return say("{}{}", clause(cast.named(winner), "wins").words if winner else "the game ends in a draw", see)
     return None
-
-
-def moment(scope: Scope, clock: Plain) -> Draft:
-    """`red's fire phase of turn 2`, or as much of that as `clock` has."""
-    phase, side, turn = (clock.get(part) for part in ("phase", "side", "turn"))
-    part = amounts.member(scope, scope.ruleset.enumerations["phase"], phase) if phase else ""
-    if side:
-        owner = f"the {side}'" if side.istitle() and words.is_plural(side) else f"{side}'s"
-        part = f"{owner} {part.removeprefix('the ') or ('part' if turn else 'turn')}"
-    return joined(filter(None, [part, say("turn {}", whole(turn)) if turn else ""]), " of ")
-
-
-def _arguments(cast: Cast, declared: Value | Fact | Table, given: Plain) -> list[Noun]:
-    return [cast.noun(each.type, given[each.name]) for each in declared.parameters]
-
-
-def _finding(cast: Cast, declared: Value | Fact | Table, given: Plain, result: object) -> Clause:
-    scope, arguments = cast.scope, _arguments(cast, declared, given)
-    is_derived = isinstance(declared, Value) and declared.owner is not None
-    if declared.type == ty.YES_NO and (declared.notes.says or not isinstance(declared, Table)):
-        if is_derived and isinstance(declared, Value):
-            found = attributes.flag(scope, arguments[0], declared)
-        else:
-            found = conditions.proposition(scope, declared, arguments)
-        return found if result else denied(found)
-    if is_derived and isinstance(declared, Value):
-        return clause(attributes.noun(scope, arguments[0], declared), "is", "{}", cast.noun(declared.type, result))
-    if isinstance(declared, Table) and not declared.notes.says:
-        arguments = [
-            Noun(say("{} of {}", words.indefinite(each.name), noun)) if isinstance(each.type, ty.Number) else noun
-            for each, noun in zip(declared.parameters, arguments, strict=True)
-        ]
-    subject = nouns.named(scope, declared, arguments)
-    if subject.plural and isinstance(result, list) and len(result) < 2:
-        first, *rest = subject.words
-        if not result and isinstance(first, str) and first.startswith("the "):
-            return Clause(Noun((f"there are no {first.removeprefix('the ')}", *rest)))
-        if result:
-            return clause(subject, "is", "limited to {}", cast.noun(declared.type, result))
-    return clause(subject, "is", "{}", cast.noun(declared.type, result))
-
-
-def _answers(cast: Cast, steps: list[Plain]) -> Iterator[Line]:
-    """Answers that say the same of several things make one sentence."""
-    clauses = [_answer(cast, step["question"], step["answer"]) for step in steps]
-    for _, run in groupby(clauses, lambda each: (each.verb, each.rest, each.negated) if each.verb else id(each)):
-        first, *others = alike = list(run)
-        subjects = Noun(series([each.subject for each in alike]), plural=True)
-        yield Line((evolve(first, subject=subjects) if others else first).words)
-
-
-def _answer(cast: Cast, question: Plain, answer: object) -> Clause:
-    if question["kind"] == "fact":
-        return _finding(cast, cast.scope.ruleset.facts[question["name"]], question["args"], answer)
-    grid = cast.scope.ruleset.grid
-    is_option = answer not in cast.kinds and not (grid and answer in grid.labels)
-    choice = Noun((Emphasis((str(answer),)),)) if is_option else cast.named(answer)
-    return clause(cast.named(question["for"]), "chooses", "{}", choice)
-
-
-def _waiting(cast: Cast, question: Plain) -> Draft:
-    if question["kind"] == "choice":
-        return say("for {} to choose", cast.named(question["for"]))
-    if question["kind"] == "dice":
-        return ("for more dice",)
-    fact = cast.scope.ruleset.facts[question["name"]]
-    arguments = _arguments(cast, fact, question["args"])
-    if fact.type == ty.YES_NO:
-        return say("for the players to determine whether {}", conditions.proposition(cast.scope, fact, arguments).words)
-    return say("for the players to determine {}", nouns.named(cast.scope, fact, arguments))
 
 
 def _roll(steps: list[Plain]) -> Line:
@@ -228,54 +152,3 @@ def _roll(steps: list[Plain]) -> Line:
 
 def _face(face: int | str) -> Numeral | str:
     return whole(face) if isinstance(face, int) else face
-
-
-def _changes(cast: Cast, steps: list[Plain]) -> Iterator[Line]:
-    """The changes that one rule made, or that one passing of time brought."""
-    clauses, cause = [_change(cast, step) for step in steps], steps[0].get("cause")
-    if cause == "expiry":
-        yield Line(("temporary changes end" if steps[1:] else "a temporary change ends", Distraction()))
-    sentences: list[list[Clause]] = []
-    for step, found in zip(steps, clauses, strict=True):
-        attribute = cast.attribute(step["piece"], step["attribute"])
-        if not sentences or len(sentences[-1]) == _MOST_CHANGES or (attribute and attribute.is_counter):
-            sentences.append([])
-        sentences[-1].append(found)
-    for some in sentences:
-        draft = series([each.words for each in some], comma=True) if any(e.inner for e in some) else chained(some)
-        yield Line((*draft, See(() if cause else (steps[0]["rule"],))))
-
-
-def _change(cast: Cast, step: Plain) -> Clause:
-    scope, piece, attribute = cast.scope, cast.named(step["piece"]), cast.attribute(step["piece"], step["attribute"])
-    assert attribute
-    old, new = constant(attribute.type, step["from"]), constant(attribute.type, step["to"])
-    before, after = number_of(old), number_of(new)
-    unit = amounts.unit_of(attribute.type)
-    is_counted = unit not in (None, ty.LENGTH, ty.ANGLE)
-    # "Its shots left fall from 2 to 1" has named the unit already.
-    if unit and is_counted and attribute.name.startswith(f"{scope.plural(unit)} "):
-        new = ex.Constant(ty.FRACTION, after) if after is not None else new
-    if attribute.is_counter:
-        found = clause(
-            piece,
-            "has",
-            "now taken {}",
-            say("{} {}", scope.noun(new), words.one_of(attribute.name) if after == 1 else attribute.name),
-        )
-    elif step.get("cause") == "reset" and after is not None:
-        found = clause(attributes.noun(scope, piece, attribute), "is", "reset to {}", scope.noun(new))
-    elif before is not None and after is not None:
-        start = amounts.quantity(scope, amounts.digits(before), None) if is_counted else scope.noun(old)
-        is_turn = isinstance(attribute.type, ty.Number) and attribute.type.wraps
-        verb = "changes" if is_turn else "rises" if after > before else "falls"
-        found = clause(attributes.noun(scope, piece, attribute), verb, "from {} to {}", start, scope.noun(new))
-    else:
-        found = changes.becoming(scope, piece, attribute, new)
-    if until := step.get("until"):
-        clock = {"turn": until["turn"], "phase": until.get("phase"), "side": until.get("side")}
-        last = scope.ruleset.clock
-        if (clock["phase"], clock["side"]) == ((last.phases or (None,))[-1], (last.sides or (None,))[-1]):
-            clock = {"turn": until["turn"]}
-        return evolve(found.extended(say(" until the end of {}", moment(scope, clock))), inner="for")
-    return found

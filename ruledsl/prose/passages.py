@@ -162,7 +162,7 @@ def _countable(ruleset: rs.Ruleset) -> Iterator[str]:
     for kind in ruleset.kinds:
         slots += [(each.type, Slot(each.name, True) in (each.notes.says or ())) for each in kind.attributes]
     for type, has_article in slots:
-        inner = type.item if isinstance(type, ty.Several) else ty.present(type)
+        inner = ty.single(type)
         if has_article and isinstance(inner, ty.Enumeration):
             yield inner.name
     yield from (name for name, entry in _glossary(ruleset).items() if entry.notes.plural)

@@ -1,0 +1,81 @@
+"""The changes that an action makes to pieces, and the moments until which they last, as an example tells them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from ruledsl.book.cast import Cast, constant
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.constants import number_of
+from ruledsl.prose import amounts, attributes, changes, words
+from ruledsl.prose.clauses import Clause, chained, clause
+from ruledsl.prose.draft import Distraction, Draft, Line, See, joined, say, series
+from ruledsl.prose.scope import Scope
+from ruledsl.prose.text import whole
+from ruledsl.proving.runs import Plain
+
+_MOST_CHANGES = 3  # in one sentence
+
+
+def told(cast: Cast, steps: list[Plain]) -> Iterator[Line]:
+    """The changes that one rule made, or that one passing of time brought."""
+    clauses, cause = [_change(cast, step) for step in steps], steps[0].get("cause")
+    if cause == "expiry":
+        yield Line(("temporary changes end" if steps[1:] else "a temporary change ends", Distraction()))
+    sentences: list[list[Clause]] = []
+    for step, found in zip(steps, clauses, strict=True):
+        attribute = cast.attribute(step["piece"], step["attribute"])
+        if not sentences or len(sentences[-1]) == _MOST_CHANGES or (attribute and attribute.is_counter):
+            sentences.append([])
+        sentences[-1].append(found)
+    for some in sentences:
+        draft = series([each.words for each in some], comma=True) if any(e.inner for e in some) else chained(some)
+        yield Line((*draft, See(() if cause else (steps[0]["rule"],))))
+
+
+def _change(cast: Cast, step: Plain) -> Clause:
+    scope, piece, attribute = cast.scope, cast.named(step["piece"]), cast.attribute(step["piece"], step["attribute"])
+    assert attribute
+    old, new = constant(attribute.type, step["from"]), constant(attribute.type, step["to"])
+    before, after = number_of(old), number_of(new)
+    unit = amounts.unit_of(attribute.type)
+    is_counted = unit not in (None, ty.LENGTH, ty.ANGLE)
+    # "Its shots left fall from 2 to 1" has named the unit already.
+    if unit and is_counted and attribute.name.startswith(f"{scope.plural(unit)} "):
+        new = ex.Constant(ty.FRACTION, after) if after is not None else new
+    if attribute.is_counter:
+        found = clause(
+            piece,
+            "has",
+            "now taken {}",
+            say("{} {}", scope.noun(new), words.one_of(attribute.name) if after == 1 else attribute.name),
+        )
+    elif step.get("cause") == "reset" and after is not None:
+        found = clause(attributes.noun(scope, piece, attribute), "is", "reset to {}", scope.noun(new))
+    elif before is not None and after is not None:
+        start = amounts.quantity(scope, amounts.digits(before), None) if is_counted else scope.noun(old)
+        is_turn = isinstance(attribute.type, ty.Number) and attribute.type.wraps
+        verb = "changes" if is_turn else "rises" if after > before else "falls"
+        found = clause(attributes.noun(scope, piece, attribute), verb, "from {} to {}", start, scope.noun(new))
+    else:
+        found = changes.becoming(scope, piece, attribute, new)
+    if until := step.get("until"):
+        clock = {"turn": until["turn"], "phase": until.get("phase"), "side": until.get("side")}
+        last = scope.ruleset.clock
+        if (clock["phase"], clock["side"]) == ((last.phases or (None,))[-1], (last.sides or (None,))[-1]):
+            clock = {"turn": until["turn"]}
+        return evolve(found.extended(say(" until the end of {}", moment(scope, clock))), inner="for")
+    return found
+
+
+def moment(scope: Scope, clock: Plain) -> Draft:
+    """`red's fire phase of turn 2`, or as much of that as `clock` has."""
+    phase, side, turn = (clock.get(part) for part in ("phase", "side", "turn"))
+    part = amounts.member(scope, scope.ruleset.enumerations["phase"], phase) if phase else ""
+    if side:
+        owner = f"the {side}'" if side.istitle() and words.is_plural(side) else f"{side}'s"
+        part = f"{owner} {part.removeprefix('the ') or ('part' if turn else 'turn')}"
+    return joined(filter(None, [part, say("turn {}", whole(turn)) if turn else ""]), " of ")

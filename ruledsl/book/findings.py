@@ -1,0 +1,77 @@
+"""What an action looks up, is told or waits to be told, as an example tells it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from attrs import evolve
+
+from ruledsl.book.cast import Cast
+from ruledsl.model import types as ty
+from ruledsl.model.ruleset import Fact, Table, Value
+from ruledsl.prose import attributes, conditions, nouns, words
+from ruledsl.prose.clauses import Clause, clause, denied
+from ruledsl.prose.draft import Draft, Line, Noun, say, series
+from ruledsl.prose.text import Emphasis
+from ruledsl.proving.runs import Plain
+
+
+def _arguments(cast: Cast, declared: Value | Fact | Table, given: Plain) -> list[Noun]:
+    return [cast.noun(each.type, given[each.name]) for each in declared.parameters]
+
+
+def finding(cast: Cast, declared: Value | Fact | Table, given: Plain, result: object) -> Clause:
+    scope, arguments = cast.scope, _arguments(cast, declared, given)
+    is_derived = isinstance(declared, Value) and declared.owner is not None
+    if declared.type == ty.YES_NO and (declared.notes.says or not isinstance(declared, Table)):
+        if is_derived and isinstance(declared, Value):
+            found = attributes.flag(scope, arguments[0], declared)
+        else:
+            found = conditions.proposition(scope, declared, arguments)
+        return found if result else denied(found)
+    if is_derived and isinstance(declared, Value):
+        return clause(attributes.noun(scope, arguments[0], declared), "is", "{}", cast.noun(declared.type, result))
+    if isinstance(declared, Table) and not declared.notes.says:
+        arguments = [
+            Noun(say("{} of {}", words.indefinite(each.name), noun)) if isinstance(each.type, ty.Number) else noun
+            for each, noun in zip(declared.parameters, arguments, strict=True)
+        ]
+    subject = nouns.named(scope, declared, arguments)
+    if subject.plural and isinstance(result, list) and len(result) < 2:
+        first, *rest = subject.words
+        if not result and isinstance(first, str) and first.startswith("the "):
+            return Clause(Noun((f"there are no {first.removeprefix('the ')}", *rest)))
+        if result:
+            return clause(subject, "is", "limited to {}", cast.noun(declared.type, result))
+    return clause(subject, "is", "{}", cast.noun(declared.type, result))
+
+
+def answers(cast: Cast, steps: list[Plain]) -> Iterator[Line]:
+    """Answers that say the same of several things make one sentence."""
+    clauses = [_answer(cast, step["question"], step["answer"]) for step in steps]
+    for _, run in groupby(clauses, lambda each: (each.verb, each.rest, each.negated) if each.verb else id(each)):
+        first, *others = alike = list(run)
+        subjects = Noun(series([each.subject for each in alike]), plural=True)
+        yield Line((evolve(first, subject=subjects) if others else first).words)
+
+
+def _answer(cast: Cast, question: Plain, answer: object) -> Clause:
+    if question["kind"] == "fact":
+        return finding(cast, cast.scope.ruleset.facts[question["name"]], question["args"], answer)
+    grid = cast.scope.ruleset.grid
+    is_option = answer not in cast.kinds and not (grid and answer in grid.labels)
+    choice = Noun((Emphasis((str(answer),)),)) if is_option else cast.named(answer)
+    return clause(cast.named(question["for"]), "chooses", "{}", choice)
+
+
+def waiting(cast: Cast, question: Plain) -> Draft:
+    if question["kind"] == "choice":
+        return say("for {} to choose", cast.named(question["for"]))
+    if question["kind"] == "dice":
+        return ("for more dice",)
+    fact = cast.scope.ruleset.facts[question["name"]]
+    arguments = _arguments(cast, fact, question["args"])
+    if fact.type == ty.YES_NO:
+        return say("for the players to determine whether {}", conditions.proposition(cast.scope, fact, arguments).words)
+    return say("for the players to determine {}", nouns.named(cast.scope, fact, arguments))
