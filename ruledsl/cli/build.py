@@ -136,7 +136,7 @@ class Build:
         if self.since:
             if len(sources) > 1:
                 raise options.Refusal(f"`--since` is for one ruleset, and there are {len(sources)}. Name one file.")
-            if not (old := next(output.compiled(files.rulesets([self.since])), None)):
+            if not (old := next(output.compiled(files.rulesets([self.since]), pictures=False), None)):
                 return
         for made in output.compiled(sources):
             folder = self.folder / files.module_name(made.source.path)
@@ -191,8 +191,13 @@ class Build:
 
 def _of_examples(made: Compiled) -> Iterator[Diagnostic]:
     """The book tells a failed example as far as it ran. One that runs out of time cannot be told at all."""
-    for failure in (run.failure for run in made.runs.values() if run.failure):
-        yield failure if failure.code == "too-large" else evolve(failure, severity="warning")
+    for run in made.runs.values():
+        if run.failure and run.failure.code == "too-large":
+            yield run.failure
+        elif run.failure:
+            from ruledsl.proving.blame import Blame
+
+            yield evolve(Blame(made.ruleset).in_example(run.example, run.failure), severity="warning")
     yield from made.faults_in_odds
 
 

@@ -18,7 +18,9 @@ from ruledsl.english import quoted
 from ruledsl.model import expressions as ex
 from ruledsl.model.assemble import SHIPPED
 from ruledsl.model.ruleset import Ruleset
+from ruledsl.prose.words import capitalised
 from ruledsl.syntax.scanner import scan
+from ruledsl.syntax.terms import quotation
 
 _MOST_OFFERED = 3
 
@@ -38,7 +40,7 @@ def new(name: str, base: str | None) -> None:
         raise options.Refusal(f"`{path}` is there already. Choose another name.")
     if base is None:
         text = packaged(__package__).joinpath("first_game.rules").read_text(encoding="utf-8")
-        text = text.replace('"Duel"', _quotation(title), 1)
+        text = text.replace('"Duel"', quotation(title), 1)
         steps = [f"check {file}", f"test {file}", f"build {file} --format pdf"]
     else:
         base, output = _base(base), Output(as_json=False)
@@ -61,8 +63,7 @@ def _path_and_title(name: str) -> tuple[Path, str]:
         words = name.split()
     if path.name.startswith("."):
         raise click.BadParameter("it needs a letter or a digit.", param_hint="NAME")
-    title = " ".join(words)
-    return path, title[:1].upper() + title[1:]
+    return path, capitalised(" ".join(words))
 
 
 def _base(written: str) -> str:
@@ -77,33 +78,27 @@ def _base(written: str) -> str:
     return shipped[written.lower()]
 
 
-def _quotation(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'
-
-
 def _variant(title: str, link: str, base: Ruleset) -> Iterator[str]:
     """Each line that is offered is the base's own, so that it works as soon as its `#` is taken away."""
-    yield f"variant {_quotation(title)} of {_quotation(link)}"
+    yield f"variant {quotation(title)} of {quotation(link)}"
     yield "\n# Write here only what differs from the base. A line that starts with # is a comment."
     yield "\n> These are our house rules."
     fixed = [
         each.name for each in base.values.values() if isinstance(each.default, ex.Constant) and not each.parameters
     ]
     names = [*fixed[:_MOST_OFFERED], *list(base.tracks)[:_MOST_OFFERED]]
-    if lines := [line for name in names if (line := _declaration(base.places[name]))]:
-        yield "\n# To change something, take away the # and change the numbers:"
-        yield from (f"# replace {line}" for line in lines)
-    overridden = {name for rule in base.rules.values() for name in rule.overrides}
-    if spare := [name for name in base.rules if name not in overridden]:
-        yield "\n# To drop a rule, give its name from the book:"
-        yield f"# remove {spare[0]}"
+    if lines := [line for name in names for line in _replacement(base.places[name]).split("\n")]:
+        yield "\n# To change something, take the # from its lines and change the numbers:"
+        yield from (f"# {line}" for line in lines)
+    yield "\n# To drop a rule, write `remove` and its name from the book."
     yield "\n# To add a rule, write it as in any game. It is printed in this chapter:"
     yield '# chapter "House rules"'
     yield "# rule short game:"
     yield "#   when turn ends if turn number is 6 -> nobody wins"
 
 
-def _declaration(place: Span) -> str | None:
-    """The declaration at `place`, if it is all on one line but for its remarks."""
+def _replacement(place: Span) -> str:
+    """The whole declaration at `place`, since a replacement keeps no ruling that it does not repeat."""
     line = next(each for each in reversed(scan(place.source, Report())) if each.span.start <= place.start)
-    return None if "\n" in line.span.text else re.sub(r"(?i)^replace\s+", "", line.span.text)
+    whole = line.span.to(line.children[-1].span) if line.children else line.span
+    return re.sub(r"(?i)^(replace\s+)?", "replace ", whole.text)

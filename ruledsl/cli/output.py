@@ -33,12 +33,12 @@ class Output:
     def begin(self, path: str) -> None:
         self.entries.append({"file": path, "ok": True, "diagnostics": []})
 
-    def compiled(self, sources: Iterable[Source]) -> Iterator[Compiled]:
+    def compiled(self, sources: Iterable[Source], *, pictures: bool = True) -> Iterator[Compiled]:
         """Reports each ruleset's diagnostics, and yields those that have no error."""
         for source in sources:
             self.begin(source.path)
             self.read.add(Path(source.path))
-            made, diagnostics = compile_source(source, self._load, self._fetch)
+            made, diagnostics = compile_source(source, self._load, self._fetch if pictures else None)
             self.diagnose(diagnostics)
             if made:
                 yield made

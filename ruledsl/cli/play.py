@@ -82,12 +82,14 @@ def play(
         return
 
     from ruledsl.cli.terminal import Script, Terminal
+    from ruledsl.proving.referee import faults_in
 
     is_watched = sys.stdin.isatty()
     table = Dialogue(Terminal() if is_watched else Script(), made.ruleset, module, game, rolls, Random(chance))
-    umpire = Umpire(table, made.phrases.citations, _Disk(), None if "requests" in start else path, positions)
+    path = None if "requests" in start else path
+    umpire = Umpire(table, made.phrases.citations, _Disk(), partial(faults_in, made.harness), path, positions)
     table.console.say(f"{made.ruleset.title}. Type `help` for the actions and commands; Tab completes.")
-    umpire.show("")
+    umpire.introduce(start)
     umpire.run(partial(offers, umpire), is_watched=is_watched)
 
 

@@ -128,6 +128,8 @@ class Dialogue:
             return list(self.luck.choices(next(own, question["options"]), k=question["dice"]))
         faces = {str(face): face for face in question["options"]}
         read: list[object] = []
+        if question["dice"] > 1 and text.isdecimal() and text not in faces:
+            raise Slip("Give each die and not their total, with spaces between.")
         while text:
             face, text = entries.leading(text, faces) or (re.split("[ ,]", text)[0], "")
             read.append(faces[entries.one_of(face, list(faces), f"a face of the {question['name']}")])

@@ -9,12 +9,14 @@ from typing import Any, NamedTuple, Protocol
 from attrs import Factory, define
 
 from ruledsl.diagnostics import suggestion
+from ruledsl.english import listed
 from ruledsl.model.assemble import Unreadable
-from ruledsl.model.ruleset import Parameter, Table, Value
+from ruledsl.model.ruleset import END_PHASE, END_TURN, Parameter, Table, Value
 from ruledsl.play import display, entries
 from ruledsl.play.dialogue import Cancelled, Completer, Dialogue, Plain
 from ruledsl.play.entries import Slip
 from ruledsl.prose.phrasebook import Citation
+from ruledsl.prose.words import capitalised
 from ruledsl.resolver.plain import shown
 
 _MOST_MOVES = 60
@@ -38,11 +40,12 @@ def opening(data: Plain) -> Plain:
 @define
 class Umpire:
     """`earlier` has the positions before each action of the example that the game began from, for `undo`.
-    `path` is the file that the game was last in, and `kept` what it held."""
+    `path` is the file that the game was last in, and `kept` what it held. `faults` tells what is illegal in one."""
 
     table: Dialogue
     citations: Mapping[str, Citation]
     shelf: Shelf
+    faults: Callable[[Plain], list[str]]
     path: str | None = None
     earlier: list[Plain] = Factory(list)
     kept: Plain = Factory(lambda self: self.table.game.to_dict(), takes_self=True)
@@ -77,13 +80,34 @@ class Umpire:
         action = entries.leading(line, self.actions)
         command = entries.leading(line.removeprefix("/"), COMMANDS)
         if action and not (command and len(command[0]) > len(action[0])):
-            self.table.settle(self._request(line))
+            if action[0] != END_TURN or self._may_end_turn():
+                self.table.settle(self._request(line))
         elif command:
             COMMANDS[command[0]].run(self, command[1])
+            if command[0] in ("add", "set", "remove"):
+                self._doubt()
         elif line and not line.startswith("#"):
             starts = (" ".join(line.split()[:count]) for count in (3, 2, 1))
             guesses = (suggestion(start, [*self.actions, *COMMANDS], "") for start in starts)
             raise Slip(f"`{line}` starts with no action or command. {next(filter(None, guesses), 'Type `help`.')}")
+
+    def _may_end_turn(self) -> bool:
+        sides, side = self.table.ruleset.clock.sides, self.table.game.side
+        if not (later := sides[sides.index(side) + 1 :] if side else ()):
+            return True
+        return self._is_so(f"That skips the turn of {listed(later)}; `{END_PHASE}` would not. Skip it?")
+
+    def _doubt(self) -> None:
+        for fault in self.faults(self._state):
+            self._say(f"Warning: {fault}")
+
+    def introduce(self, data: Plain) -> None:
+        """Shows the position that has been loaded from `data`."""
+        self.show("")
+        now = self._state["ruleset"]["fingerprint"]
+        if (data.get("ruleset") or {}).get("fingerprint", now) != now:
+            self._say("Warning: The rules have changed since this game was saved. Its pieces are as they were then.")
+        self._doubt()
 
     @property
     def actions(self) -> dict[str, tuple[Parameter, ...]]:
@@ -152,7 +176,7 @@ class Umpire:
     def rule(self, text: str) -> None:
         numbered = {each.number: name for name, each in self.citations.items() if each.number}
         cited = self.citations[numbered.get(text) or entries.one_of(text, list(self.citations), "a rule")]
-        self._say(f"{cited.number} {cited.title[:1].upper()}{cited.title[1:]}. {cited.text}".strip())
+        self._say(f"{cited.number} {capitalised(cited.title)}. {cited.text}".strip())
 
     def add(self, text: str) -> None:
         id, _, rest = (part.strip() for part in text.partition(":"))
@@ -215,7 +239,7 @@ class Umpire:
         self._offer_to_save()
         self.table.game.resolve(opening(data))
         self.path, self.earlier, self.kept = None if "requests" in data else path, [], self._state
-        self.show("")
+        self.introduce(data)
 
     def quit(self, _: str) -> None:
         self._offer_to_save()

@@ -57,3 +57,23 @@ def test_a_wrong_call_writes_nothing(command, arguments, status, words):
     found, said = command("new", *arguments)
     assert found == status and words in said
     assert {each.name: each.read_text() for each in Path().iterdir()} == {"mine.rules": "my own words"}
+
+
+def test_taking_up_an_offered_line_keeps_its_ruling_and_names_the_check_that_it_breaks(command):
+    command("new", "ours", "--of", "skirmish")
+    text = re.sub(r"# (replace bunker.*\n)# ", r"\1", Path("ours.rules").read_text(encoding="utf-8"))
+    Path("ours.rules").write_text(text.replace("5 hits; hit 6", "6 hits; hit 7"), encoding="utf-8")
+    status, said = command("build", "ours.rules", "--format", "md", "--document", "changes")
+    sheet = Path("generated/ours/ours.changes.md").read_text(encoding="utf-8")
+    assert status == 0 and "replace always a structure falls with its last hit" in said
+    assert "seventh" in sheet and "Later hits" not in sheet
+
+
+def test_an_old_copy_needs_none_of_its_pictures(command):
+    Path("backup").mkdir()
+    Path("map.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>')
+    for path, number in (("backup/g.rules", 4), ("g.rules", 5)):
+        Path(path).write_text(f'ruleset "G"\nvalue pace = {number}\n  picture "map.svg"\n')
+    assert command("diff", "backup/g.rules", "g.rules")[0] == 0
+    assert command("build", "g.rules", "--since", "backup/g.rules", "--format", "md")[0] == 0
+    assert "![" in Path("generated/g/g.marked.md").read_text(encoding="utf-8")

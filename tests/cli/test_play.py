@@ -80,9 +80,16 @@ def test_it_asks_for_arguments_facts_dice_and_choices_in_turn(play):
 
 
 def test_a_wrong_answer_is_asked_again_and_loses_nothing(play):
-    said, pieces = play("shoot Чайка, old crow", "perhaps", "", "yes", "7 1", "1 2 3", "3, 4", "brase", "brace")
+    said, pieces = play("shoot Чайка, old crow", "perhaps", "", "yes", "7 1", "8", "1 2 3", "3, 4", "brase", "brace")
     assert pieces["old crow"]["hull"] == 3
-    for words in ("`perhaps` is not", "Give an answer", "`7` is not a face", "That is 3 dice", "Did you mean `brace`?"):
+    for words in (
+        "`perhaps` is not",
+        "Give an answer",
+        "`7` is not a face",
+        "total",
+        "3 dice",
+        "Did you mean `brace`?",
+    ):
         assert words in said
 
 
@@ -182,6 +189,20 @@ def test_a_bad_saved_game_is_refused_with_the_cause(play, command, text, words):
     Path("game.json").write_text(text, encoding="utf-8")
     status, said = command("play", "raid.rules", "--load", "game.json")
     assert status == 2 and words in said and "game.json" in said
+
+
+def test_ending_the_turn_asks_before_it_skips_a_side(play):
+    said, _ = play("end turn", "no", "end phase", "end turn", "end turn", "yes")
+    assert said.count("skips the turn of blue") == 2 and "turn 1, blue> end turn" in said and "turn 3, red>" in said
+
+
+def test_other_rules_and_an_illegal_position_get_a_warning(command):
+    Path("b.rules").write_text(BUNKER)
+    _, said = command("play", "b.rules", input="add b: bunker\nsave b.json\nset b's hits = 6")
+    assert said.count("Warning") == 1 and "out of step with its counter" in said
+    assert "Warning" not in command("play", "b.rules", "--load", "b.json")[1]
+    Path("b.rules").write_text(BUNKER.replace("5", "2").replace("6", "3"))
+    assert "The rules have changed since" in command("play", "b.rules", "--load", "b.json")[1]
 
 
 def test_an_unknown_example_gets_a_suggestion(play, command):

@@ -4,8 +4,10 @@ import re
 
 import pytest
 
+from ruledsl.analysis.diff import report
+from ruledsl.analysis.diff.compare import compare
 from tests.diff.games import GAME, after, deeds, diff, edited, only, passes, verdicts
-from tests.support import BUNKER
+from tests.support import BUNKER, compiled
 
 
 def test_a_track_that_falls_sooner():
@@ -137,3 +139,15 @@ def test_another_unit_of_length_plays_the_same():
 def test_the_same_call_gives_the_same_report():
     edit = ("armour += 1", "armour += 2")
     assert after(edit) == after(edit)
+
+
+@pytest.mark.parametrize(("bans", "told", "more"), [(2, 2, False), (7, 5, True)])
+def test_each_cause_is_told_alone_and_further_ones_are_owned_up_to(bans, told, more):
+    flags = "".join(f"  flag {letter}: yes or no\n" for letter in "bcdefgh"[:bans])
+    old = f'ruleset "R"\nkind boat:\n{flags}action sail (boat: boat)\n'
+    new = old + "".join(f"rule ban {x}:\n  forbid sail if boat is flag {x}\n" for x in "bcdefgh"[:bans])
+    found = compare(compiled(old).ruleset, compiled(new).ruleset, 300)
+    (sail,) = (each for each in found.plays if each.action == "sail")
+    assert (len(sail.witnesses), sail.has_more) == (told, more)
+    assert [each.now.example.count("= yes") for each in sail.witnesses] == [1] * told
+    assert ("more differences than are shown: sail" in report.as_text(found)) == more

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from itertools import zip_longest
 from random import Random
 
 from attrs import evolve
@@ -31,8 +32,8 @@ from ruledsl.model.pairing import Pairing, pair
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.prose.words import capitalised
 
-_MOST_SHRUNK = 8  # for each action
-_MOST_TOLD = 3
+_MOST_SHRUNK = 10  # for each action
+_MOST_TOLD = 5
 
 
 def compare(
@@ -89,9 +90,14 @@ def _searched(search: Search, pairing: Pairing) -> Play:
     def shows(symptom: Symptom, trial: Trial) -> bool:
         return symptom in trial.symptoms and is_about(action, trial)
 
-    smallest = sorted(search.found.items(), key=lambda each: size(both, each[1]))[:_MOST_SHRUNK]
-    shrunk = [shrink(both, trial, partial(shows, symptom)) for symptom, trial in smallest]
-    told = _distinct(both, pairing, sorted(shrunk, key=partial(size, both)))
+    by_cause: dict[object, list[tuple[Symptom, Trial]]] = {}
+    for symptom, trial in sorted(search.found.items(), key=lambda each: size(both, each[1])):
+        by_cause.setdefault(_cause(both, pairing, trial), []).append((symptom, trial))
+    # Each cause gets its first turn before any gets a second.
+    chosen = [each for turn in zip_longest(*by_cause.values()) for each in turn if each][:_MOST_SHRUNK]
+    shrunk = [shrink(both, trial, partial(shows, symptom)) for symptom, trial in chosen]
+    distinct = _distinct(both, pairing, sorted(shrunk, key=partial(size, both)))
+    told = distinct[:_MOST_TOLD]
     titles = [f"{capitalised(action)}{f', case {at}' if told[1:] else ''}" for at in range(1, len(told) + 1)]
     return Play(
         action,
@@ -102,13 +108,14 @@ def _searched(search: Search, pairing: Pairing) -> Play:
             witness(both, trial, title, search.aim.foci[0].attributes)
             for trial, title in zip(told, titles, strict=True)
         ),
+        has_more=len(distinct) > len(told),
     )
 
 
 def _distinct(both: tuple[Side, Side], pairing: Pairing, trials: list[Trial]) -> list[Trial]:
     """The smallest for each cause. One more piece is worth it, if it shows more of what those rules alone do."""
     caused = [(_cause(both, pairing, trial), trial) for trial in trials]
-    kept: dict[object, Trial] = {}
+    kept: dict[tuple[str, str, frozenset[str]], Trial] = {}
     for cause, trial in caused:
         first = kept.setdefault(cause, trial)
         ours, theirs = ({each.rules for each in one.symptoms} for one in (trial, first))
@@ -117,7 +124,13 @@ def _distinct(both: tuple[Side, Side], pairing: Pairing, trials: list[Trial]) ->
         more = set(trial.symptoms) - set(first.symptoms) - elsewhere
         if is_near and more and set(trial.symptoms) > set(first.symptoms) and ours == theirs:
             kept[cause] = trial
-    return list(kept.values())[:_MOST_TOLD]
+    causes = {rules for _, _, rules in kept}
+    # One that only brings several others together shows nothing new.
+    return [
+        trial
+        for (_, _, rules), trial in kept.items()
+        if not rules or rules != frozenset().union(*(each for each in causes if each < rules))
+    ]
 
 
 def _cause(both: tuple[Side, Side], pairing: Pairing, trial: Trial) -> tuple[str, str, frozenset[str]]:

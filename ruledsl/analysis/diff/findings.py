@@ -31,13 +31,15 @@ Verdict = Literal["differs", "proved", "searched", "incomparable", "added", "rem
 
 @frozen
 class Play:
-    """`situations` is how many different ones were played under both rulesets."""
+    """`situations` is how many different ones were played under both rulesets. `has_more` says that differences
+    with other causes were found, beyond the `witnesses`."""
 
     action: str
     old_name: str
     verdict: Verdict
     situations: int = 0
     witnesses: tuple[Witness, ...] = ()
+    has_more: bool = False
 
 
 @frozen

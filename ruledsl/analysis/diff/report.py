@@ -46,7 +46,9 @@ def _action(play: Play) -> str:
 
 
 def _others(found: Comparison) -> Iterator[str]:
-    """A sentence about each action that has no situation to show."""
+    """A sentence about each action that its situations do not speak for."""
+    if names := [_action(play) for play in found.plays if play.has_more]:
+        yield f"There are more differences than are shown: {', '.join(names)}."
     leads = {
         "added": "New",
         "removed": "No longer possible",
@@ -202,6 +204,7 @@ def as_data(found: Comparison) -> dict[str, Any]:
                 "old_name": play.old_name,
                 "verdict": play.verdict,
                 "situations": play.situations,
+                "more": play.has_more,
                 "differences": [
                     {"situation": _flat(each.situation), "before": account(each.before), "now": account(each.now)}
                     for each in play.witnesses
