@@ -16,10 +16,10 @@ def gaps(translator: Translator, whole: Span) -> Iterator[Diagnostic]:
     """One for each stale translation, and one at `whole`, the ruleset's first line, for all that have none."""
     language = translator.locale.english_name
     command = f"`ruledsl translate {whole.source.path} --lang {translator.code}`"
-    missing = []
+    missing: list[Request] = []
     for request in (each for each in translator.requests.values() if not each.entry):
         if not (request.nearest and request.nearest.span):
-            missing.append(_named(request))
+            missing.append(request)
         elif request.nearest.is_done:
             message = f"The {language} of {_named(request)} no longer fits the rules, so the English is printed."
             hint = f"Run {command}, and revise the entries that it marks `fuzzy`."
@@ -29,9 +29,11 @@ def gaps(translator: Translator, whole: Span) -> Iterator[Diagnostic]:
             hint = "Revise it, and then remove the line `#, fuzzy` above it."
             yield Diagnostic("stale-translation", message, request.nearest.span, hint, _place(request), "warning")
     if missing:
-        some = ", ".join(missing[:_MOST_NAMED]) + (" and more" if missing[_MOST_NAMED:] else "")
+        some = ", ".join(map(_named, missing[:_MOST_NAMED])) + (" and more" if missing[_MOST_NAMED:] else "")
         message = f"There is no {language} for {counted(len(missing), 'message')}, so the English is printed: {some}."
         hint = f"Run {command}, and fill in the empty entries."
+        if own := sum(each.wanted.sort == "stock" for each in missing):
+            hint += f" The compiler's own phrases, {own} of them, are in `ruledsl.{translator.code}.po`."
         yield Diagnostic("untranslated", message, whole, hint, severity="warning")
 
 

@@ -24,6 +24,9 @@ from ruledsl.translation.meaning import meaning
 from ruledsl.translation.messages import Stamp, Wanted
 from ruledsl.translation.requests import Request
 
+# These stand within translated sentences, where English would garble them.
+_WORDLESS = {"ordinal": "{n}.", "unit times": "{n}×"}
+
 
 class Translator(Voice):
     """Of the `catalogs`, the first that has a current translation gives it."""
@@ -64,7 +67,7 @@ class Translator(Voice):
     def stock(self, key: str, english: str, /, **filling: Filling) -> Phrase:
         phrases = {name: each if isinstance(each, tuple) else (each,) for name, each in filling.items()}
         return self._line(Wanted("stock", Stamp(f"stock {key}"), english, phrases)) or self.fill(
-            parse(english), filling
+            parse(_WORDLESS.get(key, english)), filling
         )
 
     def stock_requests(self, phrases: Iterable[tuple[str, str]]) -> Iterator[Request]:

@@ -32,6 +32,14 @@ def test_a_new_language_from_start_to_finish(desk):
     assert "## Inhalt" in book and "The reach is 12,5″." in book and "model-translated" not in book
 
 
+def test_a_translated_sentence_has_no_english_ordinal_while_the_phrases_wait(desk):
+    desk.translate("--lang", "de")
+    path = desk.folder / "siege.de.po"
+    done = rewritten(path.read_text(encoding="utf-8"), lambda e: evolve(e, text=e.english.replace("On the", "Beim")))
+    path.write_text(done, encoding="utf-8")
+    assert re.search(r"Beim \d\. hit", desk.book(code="de")) and "`ruledsl.de.po`" in desk.diagnostics[0]["hint"]
+
+
 def test_shipped_phrases_are_not_asked_for_again(desk):
     desk.translate("--lang", "es_MX")
     assert sorted(path.name for path in desk.folder.glob("*.po")) == ["siege.es_MX.po", "siege.ru.po"]
@@ -110,3 +118,11 @@ def test_the_example_in_the_manual(desk):
     assert re.search(r"\n> (.*)", page)[1] in desk.book()
     desk.translate()
     assert entry.partition("msgstr")[0] in desk.po.read_text(encoding="utf-8")
+
+
+def test_a_catalog_that_is_a_link_is_updated_where_it_lies(desk):
+    real = desk.po.rename(desk.folder / "kept.po")
+    desk.po.symlink_to(real)
+    desk.drop_example()
+    assert run("translate", desk.rules).exit_code == 0
+    assert desk.po.is_symlink() and "#~ msgid" in real.read_text(encoding="utf-8") and "#~" not in RUSSIAN
