@@ -69,7 +69,7 @@ def _deliver(catalogs: Mapping[Path, Catalog], output: Output, only_check: bool)
     texts = {path: catalog.write(each).encode() for path, each in catalogs.items()}
     stale = files.stale(texts)
     if not only_check:
-        files.write_all({path: texts[path] for path in stale})
+        files.write_all({path.resolve() if path.exists() else path: texts[path] for path in stale})
     for path, each in catalogs.items():
         live = [entry for entry in each.entries if not entry.obsolete]
         done, empty = sum(entry.is_done for entry in live), sum(not entry.text.strip() for entry in live)

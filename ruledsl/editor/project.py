@@ -11,10 +11,10 @@ from itertools import pairwise
 
 from attrs import frozen
 
-from ruledsl.diagnostics import Diagnostic, Report, Source, Span
+from ruledsl.diagnostics import Diagnostic, Problem, Report, Source, Span
 from ruledsl.editor.lexemes import holds
 from ruledsl.editor.symbols import Head, Symbol, declared, head
-from ruledsl.model.assemble import Loader, Unreadable, beside, extent, links
+from ruledsl.model.assemble import Loader, Unreadable, extent, links, target
 from ruledsl.model.starter import lines as starter_lines
 from ruledsl.syntax import parser
 from ruledsl.syntax.declarations import Declaration
@@ -49,9 +49,10 @@ class File:
         return [link for line in self.lines for link in links(line)]
 
     def follow(self, link: Token, load: Loader) -> Source:
-        if not link.text.lower().endswith(".rules"):
-            raise Unreadable(f"`{link.text}` is not a rules file.")
-        return load(beside(self.source, link.text))
+        try:
+            return load(target(link.text, self.span(link)))
+        except Problem as problem:
+            raise Unreadable(problem.diagnostic.message) from None
 
     def span(self, token: Token) -> Span:
         return Span(self.source, token.start, token.end)

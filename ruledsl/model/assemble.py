@@ -99,12 +99,7 @@ class _Gatherer:
         return file
 
     def _follow(self, written: str, span: Span, chain: tuple[str, ...], is_base: bool) -> _File:
-        if not (wanted := beside(span.source, written)).lower().endswith(".rules"):
-            hint = "Its name must end in `.rules`." if PurePath(wanted).suffix else f'Write `"{written}.rules"`.'
-            raise Problem("bad-file", f"`{written}` is not a rules file.", span, hint)
-        if PureWindowsPath(written).anchor:  # on Windows, even looking for such a file can call another machine
-            hint = 'Write the path from the folder of this file, as in `"../base/base.rules"`.'
-            raise Problem("bad-file", f"`{written}` is a whole path, which holds only on one computer.", span, hint)
+        wanted = target(written, span)
         if len(self.files) >= limits.FILES and os.path.abspath(wanted) not in self.files:
             raise Problem("too-large", f"This ruleset has more than {limits.FILES} files.", span, "Join some of them.")
         try:
@@ -225,6 +220,17 @@ def _with_parts(file: _File) -> Iterator[list[Line]]:
     yield file.lines
     for link in (link for line in file.lines if not _is_variant(line) for link in links(line)):
         yield from _with_parts(file.links[link.text])
+
+
+def target(written: str, span: Span) -> str:
+    """The path of the file that a link at `span` names, if it is one that may be looked for."""
+    if not (wanted := beside(span.source, written)).lower().endswith(".rules"):
+        hint = "Its name must end in `.rules`." if PurePath(wanted).suffix else f'Write `"{written}.rules"`.'
+        raise Problem("bad-file", f"`{written}` is not a rules file.", span, hint)
+    if PureWindowsPath(written).anchor:  # on Windows, even looking for such a file can call another machine
+        hint = 'Write the path from the folder of this file, as in `"../base/base.rules"`.'
+        raise Problem("bad-file", f"`{written}` is a whole path, which holds only on one computer.", span, hint)
+    return wanted
 
 
 def beside(source: Source, written: str) -> str:

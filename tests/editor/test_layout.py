@@ -216,3 +216,17 @@ def test_the_example_in_the_docs():
     (written,), (expected,) = fences("editors.md", "text"), fences("editors.md", "rules")
     assert tidy(written) == expected
     assert compiled(expected).markdown == compiled(written).markdown
+
+
+@pytest.mark.parametrize("opening", ["part of", "include", 'variant "Ours" of'])
+@pytest.mark.parametrize("path", ["/sea.rules", "C:/sea.rules", "//club/share/sea.rules"])
+def test_a_whole_path_is_not_even_looked_for(opening, path):
+    """The compiler refuses these, and merely opening a stranger's file in an editor must do no more."""
+    sought = []
+
+    def load(wanted):
+        sought.append(wanted)
+        return Source(wanted, "")
+
+    formatter.formatted(Source("ours.rules", f'{opening} "{path}"\n'), load)
+    assert sought == []
