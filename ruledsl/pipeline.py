@@ -6,8 +6,12 @@ text → syntax → model → prose → resolver ─┬→ proving → analysis
 
 from __future__ import annotations
 
+import keyword
+import sys
+import unicodedata
 from collections.abc import Callable, Mapping
 from functools import cached_property
+from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from attrs import evolve, frozen
@@ -138,11 +142,11 @@ class Compiled:
     def markdown(self) -> str:
         from ruledsl.book.markdown import write
 
-        return write(self.book)
+        return write(self.book, f"figures/{module_name(self.source.path)}")
 
     @property
     def first_line(self) -> Span:
-        return Span(self.source, 0, len(self.source.text.partition("\n")[0]))
+        return self.source.first_line
 
     def contradictions(self, progress: Callable[[str], None] | None = None) -> tuple[Finding, ...]:
         from ruledsl.analysis.check.findings import contradictions
@@ -165,3 +169,12 @@ def compile_source(
     assembly = assemble(source, load, report)
     ruleset = check(assembly, report, fetch) if assembly else None
     return Compiled(source, ruleset) if ruleset else None, report.diagnostics
+
+
+def module_name(path: str) -> str:
+    """The file's stem, changed as little as will let Python import it."""
+    stem = unicodedata.normalize("NFKC", PurePath(path).stem)
+    name = "".join(letter if f"a{letter}".isidentifier() else "_" for letter in stem)
+    if not name.isidentifier():
+        name = f"rules_{name}"
+    return f"{name}_rules" if keyword.iskeyword(name) or name in sys.stdlib_module_names else name

@@ -15,7 +15,7 @@ from ruledsl.cli.publications import COMPARISONS, DOCUMENTS, FORMATS, PAPERS, Or
 from ruledsl.diagnostics import Diagnostic, Source
 from ruledsl.english import counted, quoted
 from ruledsl.model.ruleset import Ruleset
-from ruledsl.pipeline import Compiled
+from ruledsl.pipeline import Compiled, module_name
 
 if TYPE_CHECKING:
     from ruledsl.book.layout import Paper
@@ -139,7 +139,7 @@ class Build:
             if not (old := next(output.compiled(files.rulesets([self.since]), pictures=False), None)):
                 return
         for made in output.compiled(sources):
-            folder = self.folder / files.module_name(made.source.path)
+            folder = self.folder / module_name(made.source.path)
             press = Press(self.order, folder, old.ruleset if old else self._base(made, is_alone=len(sources) == 1))
             self._print(made, press, output)
             if self.order.formats != ("py",):
@@ -204,6 +204,6 @@ def _of_examples(made: Compiled) -> Iterator[Diagnostic]:
 def _refuse_namesakes(sources: Sequence[Source]) -> None:
     claimed: dict[str, str] = {}
     for source in sources:
-        name = files.module_name(source.path)
+        name = module_name(source.path)
         if (other := claimed.setdefault(name.casefold(), source.path)) != source.path:
             raise options.Refusal(f"`{other}` and `{source.path}` would both be built as `{name}`. Rename one of them.")

@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 import errno
-import keyword
 import os
 import stat
-import sys
-import unicodedata
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -81,15 +78,6 @@ def rulesets(paths: Iterable[Path]) -> list[Source]:
 def is_rules_file(path: Path, folder: Path) -> bool:
     is_hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
     return path.suffix.lower() == ".rules" and not is_hidden and path.is_file()
-
-
-def module_name(path: str) -> str:
-    """The file's stem, changed as little as will let Python import it."""
-    stem = unicodedata.normalize("NFKC", Path(path).stem)
-    name = "".join(letter if f"a{letter}".isidentifier() else "_" for letter in stem)
-    if not name.isidentifier():
-        name = f"rules_{name}"
-    return f"{name}_rules" if keyword.iskeyword(name) or name in sys.stdlib_module_names else name
 
 
 def stale(outputs: Mapping[Path, bytes]) -> list[Path]:

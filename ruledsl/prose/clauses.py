@@ -110,10 +110,6 @@ def clause(subject: Noun, verb: str, template: str = "", *parts: Part) -> Clause
     return Clause(subject, verb, say(template, *parts), open=is_open)
 
 
-def whole(draft: Draft) -> Clause:
-    return Clause(Noun(draft))
-
-
 def denied(positive: Clause) -> Clause:
     """The exact opposite. Where a plain "not" could be read two ways, the denial is spelled out."""
     subject, rest = positive.subject.words, positive.rest

@@ -107,7 +107,7 @@ def _entry(scope: Scope, table: Table, node: ex.Consult) -> Noun:
         return named(scope, table, [sums.operand(scope, each) for each in node.arguments], See((table.name,)))
     if len(table.axes) == 1 and not any(node.shifts):
         return named(scope, table, [_key(scope, node.arguments[0], closed=True)], See((table.name,)))
-    return Noun(say("the entry in {}, {}", table_name(table), keys(scope, table, node)), heavy=True)
+    return Noun(say("the entry in {}, {}", table_name(table), keys(scope, node)), heavy=True)
 
 
 def _key(scope: Scope, node: ex.Expression, *, closed: bool = False) -> Noun:
@@ -120,7 +120,7 @@ def table_name(table: Table) -> Draft:
     return say("the {}{}{}", table.name, suffix, See((table.name,)))
 
 
-def keys(scope: Scope, table: Table, node: ex.Consult) -> Draft:
+def keys(scope: Scope, node: ex.Consult) -> Draft:
     """Where to look: `in the row for the score and the column for ...`"""
     found = []
     for line, key, shift in zip(("row", "column"), node.arguments, node.shifts, strict=False):

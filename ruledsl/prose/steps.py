@@ -171,7 +171,7 @@ def _let(scope: Scope, node: st.Let) -> tuple[list[Line], Scope]:
         return [led(say("the answer to {} is yes if ", Emphasis((name,))), stated(scope.test(value)))], after
     if isinstance(value, ex.Consult) and value.source == "table":
         table = scope.ruleset.tables[value.name]
-        draft = say("look up {} in {}, {}", mention(thing), nouns.table_name(table), nouns.keys(scope, table, value))
+        draft = say("look up {} in {}, {}", mention(thing), nouns.table_name(table), nouns.keys(scope, value))
         return [Line((*draft, Distraction()))], after
     noun = scope.noun(value)
     if thing.plural and isinstance(first := noun.words[0], str) and first.startswith("the number of "):

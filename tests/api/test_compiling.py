@@ -91,3 +91,7 @@ def test_a_game_goes_to_a_fresh_process_and_back():
     game = _load().Game.from_dict({"pieces": {"b": {"kind": "bunker", "hits": 5}}})
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _load) as pool:
         assert pool.submit(_hit, game).result().piece("b").state == "light cover"
+
+
+def test_the_book_looks_for_its_pictures_where_build_puts_them():
+    assert "](figures/my_rules/track-" in ruledsl.compile_text(BUNKER, name="my rules.rules").markdown

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from ruledsl.cli import files, main, output
+from ruledsl.pipeline import module_name
 from tests.support import BUNKER
 
 EXAMPLE = """
@@ -130,7 +131,7 @@ def test_an_internal_failure_says_that_it_is_a_compiler_bug(monkeypatch, capsys,
     ],
 )
 def test_a_file_name_becomes_an_importable_one(stem, name):
-    assert files.module_name(f"{stem}.rules") == name
+    assert module_name(f"{stem}.rules") == name
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
