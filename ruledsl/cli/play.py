@@ -19,7 +19,8 @@ from ruledsl.pipeline import Compiled
 from ruledsl.play import wire
 from ruledsl.play.completion import offers
 from ruledsl.play.dialogue import Dialogue, Plain
-from ruledsl.play.umpire import Umpire, opening
+from ruledsl.play.keeping import Keeper, opening
+from ruledsl.play.umpire import Umpire
 from ruledsl.resolver.loading import load
 
 
@@ -86,8 +87,8 @@ def play(
 
     is_watched = sys.stdin.isatty()
     table = Dialogue(Terminal() if is_watched else Script(), made.ruleset, module, game, rolls, Random(chance))
-    path = None if "requests" in start else path
-    umpire = Umpire(table, made.phrases.citations, _Disk(), partial(faults_in, made.harness), path, positions)
+    keeper = Keeper(table, _Disk(), None if "requests" in start else path)
+    umpire = Umpire(table, made.phrases.citations, keeper, partial(faults_in, made.harness), positions)
     table.console.say(f"{made.ruleset.title}. Type `help` for the actions and commands; Tab completes.")
     umpire.introduce(start)
     umpire.run(partial(offers, umpire), is_watched=is_watched)

@@ -65,6 +65,9 @@ class Dialogue:
             except self.module.InputError as error:
                 self.console.say(f"That does not fit: {error}.")
 
+    def is_so(self, question: str) -> bool:
+        return self.until(question, ["yes", "no"], entries.truth)
+
     def value(self, name: str, type: ty.Type) -> object:
         reader = self.reader
         if isinstance(type, ty.Piece) and not reader.options(type):

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from attrs import Factory, define
 
@@ -15,6 +14,7 @@ from ruledsl.model.ruleset import END_PHASE, END_TURN, Parameter, Table, Value
 from ruledsl.play import display, entries
 from ruledsl.play.dialogue import Cancelled, Completer, Dialogue, Plain
 from ruledsl.play.entries import Slip
+from ruledsl.play.keeping import Keeper
 from ruledsl.prose.phrasebook import Citation
 from ruledsl.prose.words import capitalised
 from ruledsl.resolver.plain import shown
@@ -22,33 +22,16 @@ from ruledsl.resolver.plain import shown
 _MOST_MOVES = 60
 
 
-class Shelf(Protocol):
-    """Where games are kept."""
-
-    def has(self, path: str) -> bool: ...
-
-    def read(self, path: str) -> Plain: ...
-
-    def write(self, path: str, text: str) -> None: ...
-
-
-def opening(data: Plain) -> Plain:
-    """The request that brings back a saved game or a log."""
-    return {"call": "replay", "log": data} if "requests" in data else {"call": "load", "game": data}
-
-
 @define
 class Umpire:
     """`earlier` has the positions before each action of the example that the game began from, for `undo`.
-    `path` is the file that the game was last in, and `kept` what it held. `faults` tells what is illegal in one."""
+    `faults` tells what is illegal in one."""
 
     table: Dialogue
     citations: Mapping[str, Citation]
-    shelf: Shelf
+    keeper: Keeper
     faults: Callable[[Plain], list[str]]
-    path: str | None = None
     earlier: list[Plain] = Factory(list)
-    kept: Plain = Factory(lambda self: self.table.game.to_dict(), takes_self=True)
     is_over: bool = False
 
     def run(self, complete: Completer, *, is_watched: bool) -> None:
@@ -95,7 +78,7 @@ class Umpire:
         sides, side = self.table.ruleset.clock.sides, self.table.game.side
         if not (later := sides[sides.index(side) + 1 :] if side else ()):
             return True
-        return self._is_so(f"That skips the turn of {listed(later)}; `{END_PHASE}` would not. Skip it?")
+        return self.table.is_so(f"That skips the turn of {listed(later)}; `{END_PHASE}` would not. Skip it?")
 
     def _doubt(self) -> None:
         for fault in self.faults(self._state):
@@ -220,37 +203,18 @@ class Umpire:
         self._say("Taken back.")
 
     def save(self, text: str) -> None:
-        self.path = self._write(text or self.path, self._state)
-        self.kept = self._state
+        self.keeper.save(text)
 
     def log(self, text: str) -> None:
-        self._write(text, self._call("log")["value"])
-
-    def _write(self, path: str | None, data: Plain) -> str:
-        path = (path or self.table.until("In which file?", [], str)).strip('"')
-        if not path or (path != self.path and self.shelf.has(path) and not self._is_so(f"Write over `{path}`?")):
-            raise Cancelled
-        self.shelf.write(path, json.dumps(data, indent=2, ensure_ascii=False) + "\n")
-        self._say(f"Saved in `{path}`.")
-        return path
+        self.keeper.log(text)
 
     def load(self, text: str) -> None:
-        data = self.shelf.read(path := text.strip('"') or self.table.until("From which file?", [], str))
-        self._offer_to_save()
-        self.table.game.resolve(opening(data))
-        self.path, self.earlier, self.kept = None if "requests" in data else path, [], self._state
+        data, self.earlier = self.keeper.load(text), []
         self.introduce(data)
 
     def quit(self, _: str) -> None:
-        self._offer_to_save()
+        self.keeper.offer_to_save()
         self.is_over = True
-
-    def _offer_to_save(self) -> None:
-        if self._state != self.kept and self._is_so("Save the game first?"):
-            self.save("")
-
-    def _is_so(self, question: str) -> bool:
-        return self.table.until(question, ["yes", "no"], entries.truth)
 
 
 class Command(NamedTuple):

@@ -274,3 +274,9 @@ def test_saving_over_a_private_file_keeps_it_private(command):
     Path("secret.json").touch(0o600)
     command("play", "bunker.rules", input="save secret.json\nyes\n")
     assert "pieces" in Path("secret.json").read_text() and Path("secret.json").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_log_does_not_take_the_place_of_the_saved_game_unasked(command):
+    Path("bunker.rules").write_text(BUNKER)
+    _, said = command("play", "bunker.rules", input="save game.json\nlog game.json\nno\n")
+    assert "Write over `game.json`?" in said and "requests" not in json.loads(Path("game.json").read_text())

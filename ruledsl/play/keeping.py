@@ -1,0 +1,64 @@
+"""Saves and loads the umpire's game, and asks before anything would be lost."""
+
+from __future__ import annotations
+
+import json
+from typing import Protocol
+
+from attrs import Factory, define
+
+from ruledsl.play.dialogue import Cancelled, Dialogue, Plain
+
+
+class Shelf(Protocol):
+    """Where games are kept."""
+
+    def has(self, path: str) -> bool: ...
+
+    def read(self, path: str) -> Plain: ...
+
+    def write(self, path: str, text: str) -> None: ...
+
+
+def opening(data: Plain) -> Plain:
+    """The request that brings back a saved game or a log."""
+    return {"call": "replay", "log": data} if "requests" in data else {"call": "load", "game": data}
+
+
+@define
+class Keeper:
+    """`path` is the file that the game was last in, and `kept` what it held."""
+
+    table: Dialogue
+    shelf: Shelf
+    path: str | None = None
+    kept: Plain = Factory(lambda self: self.table.game.to_dict(), takes_self=True)
+
+    def save(self, text: str) -> None:
+        state = self.table.game.to_dict()
+        self.path, self.kept = self._write(text or self.path, state, self.path), state
+
+    def log(self, text: str) -> None:
+        if self._write(text, self.table.game.resolve({"call": "log"})["value"]) == self.path:
+            self.path = None
+
+    def load(self, text: str) -> Plain:
+        """Gives what the file held."""
+        data = self.shelf.read(path := text.strip('"') or self.table.until("From which file?", [], str))
+        self.offer_to_save()
+        self.table.game.resolve(opening(data))
+        self.path, self.kept = None if "requests" in data else path, self.table.game.to_dict()
+        return data
+
+    def offer_to_save(self) -> None:
+        if self.table.game.to_dict() != self.kept and self.table.is_so("Save the game first?"):
+            self.save("")
+
+    def _write(self, path: str | None, data: Plain, own: str | None = None) -> str:
+        """It asks before it writes over any file but `own`."""
+        path = (path or self.table.until("In which file?", [], str)).strip('"')
+        if not path or (path != own and self.shelf.has(path) and not self.table.is_so(f"Write over `{path}`?")):
+            raise Cancelled
+        self.shelf.write(path, json.dumps(data, indent=2, ensure_ascii=False) + "\n")
+        self.table.console.say(f"Saved in `{path}`.")
+        return path
