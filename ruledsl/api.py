@@ -126,6 +126,7 @@ class Rules:
         example: str | None = None,
         game: Mapping[str, Any] | None = None,
         given: str | Sequence[str] = (),
+        then: str | Sequence[str] = (),
         times: int | str | None = None,
         until: str | None = None,
         show: str | Sequence[str] = (),
@@ -142,10 +143,10 @@ class Rules:
         if example and game is not None:
             raise ValueError("give either `example` or `game`")
         method, report = Method(sample, seed, limit, depth), Report()
-        given, show = ([each] if isinstance(each, str) else each for each in (given, show))
+        given, then, show = ([each] if isinstance(each, str) else each for each in (given, then, show))
         rounds = None if times is None else str(times)
         question = Question(
-            example=example, saved=game, given=given, do=do, times=rounds, until=until, show=show, vary=vary
+            example=example, saved=game, given=given, do=do, then=then, times=rounds, until=until, show=show, vary=vary
         )
         with report.recover():
             if found := asked(self._made.ruleset, question, "odds", report):

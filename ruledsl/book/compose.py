@@ -78,9 +78,10 @@ def _parts(
             title = author.scope.voice.name(entry.title, "heading")
             if isinstance(entry, Odds):
                 if isinstance(answer := answers.get(entry.title), Answer):
-                    found = odds.tell(author.scope, run, answer, list(answers).index(entry.title) + 1)
-                    body = (*before, *examples.tell(author.scope, run, told), *found, *after)
-                    yield WorkedExample(title, body, author.scope.voice.pattern("odds", "Odds: {title}"))
+                    found = odds.tell(author.scope, run, answer, list(answers).index(entry.title) + 1, told)
+                    yield WorkedExample(
+                        title, (*before, *found, *after), author.scope.voice.pattern("odds", "Odds: {title}")
+                    )
                 continue
             path = [each for each in [figures.path(author.scope, run, told)] if each]
             yield WorkedExample(title, (*before, *examples.tell(author.scope, run, told), *path, *after))

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from attrs import frozen
 
-from ruledsl.book import outcomes
+from ruledsl.book import examples, outcomes
 from ruledsl.book.cast import Cast, cast
 from ruledsl.book.document import Figure, Part
 from ruledsl.book.pictures import bars
@@ -17,12 +17,12 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.odds import figures
 from ruledsl.odds.results import Answer, Distribution, Outcome
-from ruledsl.prose import amounts, terse
-from ruledsl.prose.clauses import stated
+from ruledsl.prose import amounts, conditions, nouns, terse
+from ruledsl.prose.clauses import clause, denied, stated
 from ruledsl.prose.draft import Line, led, say
 from ruledsl.prose.editing import capital, edit
 from ruledsl.prose.scope import Scope
-from ruledsl.prose.text import Block, Chart, Numeral, Paragraph, Phrase, merged, plain, run_in, whole
+from ruledsl.prose.text import Block, Chart, Emphasis, Numeral, Paragraph, Phrase, merged, plain, run_in, whole
 from ruledsl.prose.voice import Voice
 from ruledsl.proving.runs import Played, Run
 
@@ -30,10 +30,27 @@ _LEAST = Fraction(1, 2000)  # what prints as less than 0.1%
 _LONGEST_FRACTION = 10**6
 
 
-def tell(scope: Scope, run: Run, answer: Answer, number: int) -> tuple[Part, ...]:
+def tell(scope: Scope, run: Run, answer: Answer, number: int, earlier: Sequence[Run]) -> tuple[Part, ...]:
     """`run` leads to the position. `number` tells its pictures from those of other odds."""
     teller = _Teller(cast(scope, run), answer, f"odds-{number}")
-    return (*teller.question(), *teller.assumptions(), *teller.findings())
+    return (*_position(scope, run, answer.odds, earlier), *teller.question(), *teller.findings())
+
+
+def _position(scope: Scope, run: Run, odds: ck.Odds, earlier: Sequence[Run]) -> tuple[Block, ...]:
+    """One that an example has shown already is not told again."""
+    spans = (*odds.spans, odds.actions[0][1])
+    for example in (each.example for each in earlier if each.example.spans[: len(spans)] == spans):
+        title = (Emphasis((scope.voice.name(example.title, "heading"),)),)
+        return (
+            Paragraph(
+                (
+                    scope.voice.stock(
+                        "odds as in", "All is as in the example {title}, before the dice are rolled.", title=title
+                    ),
+                )
+            ),
+        )
+    return examples.tell(scope, run, earlier)
 
 
 @frozen
@@ -72,24 +89,30 @@ class _Teller:
                 Line(say("{} is done {}", this, times) if times else say("{} is done as many times as shown", this))
             )
         part = "round" if len(odds.times) != 1 else "once" if odds.times == (1,) else "rounds"
-        return self.voice.generated(self.scope, self._about(*steps), part, edit(lines, self.scope.numbers))
+        told = self.voice.generated(self.scope, self._about(*steps), part, edit(lines, self.scope.numbers))
+        return (*told, Paragraph(assumed)) if (assumed := tuple(self._assumptions())) else told
 
-    def assumptions(self) -> Iterator[Paragraph]:
+    def _supposed(self, step: ck.Suppose) -> Line:
+        fact, scope = self.scope.ruleset.facts[step.fact], self.scope
+        if step.arguments is None:
+            scope = scope.with_parameters(fact.parameters)
+        given = [scope.noun(each) for each in step.arguments or (each.variable for each in fact.parameters)]
+        if fact.type == ty.YES_NO:
+            found = conditions.proposition(scope, fact, given)
+            found = found if step.answer.value else denied(found)
+        else:
+            found = clause(nouns.named(scope, fact, given), "is", "{}", scope.noun(step.answer))
+        return Line(say("suppose throughout that {}", found.words))
+
+    def _assumptions(self) -> Iterator[Phrase]:
+        """Each fact is a sentence of its own, since one that holds of any pieces must not seem to mean the last."""
         voice, odds = self.voice, self.answer.odds
-        facts = {(step.fact, step.arguments): step.answer for step in odds.steps if isinstance(step, ck.Suppose)}
-        told = []
-        for (fact, arguments), answer in facts.items():
-            named = _joined([terse.constant(self.scope, each) for each in arguments or ()], ", ")
-            name = (voice.name(fact, "title"), *((" (", *named, ")") if named else ()))
-            told.append(
-                voice.stock("odds answer", "{fact}: {answer}", fact=name, answer=terse.constant(self.scope, answer))
-            )
-        choices = [terse.constant(self.scope, each) for step, _ in odds.actions for each in step.answers]
-        sentences = [voice.stock("odds facts", "This assumes {facts}.", facts=_joined(told, "; "))] if told else []
-        sentences += [
-            voice.stock("odds choices", "The players answer: {answers}.", answers=voice.listed(choices))
-        ] * bool(choices)
-        yield from [Paragraph(tuple(sentences))] * bool(sentences)
+        facts = {(step.fact, step.arguments): step for step in odds.steps if isinstance(step, ck.Suppose)}
+        for place, step in enumerate(facts.values(), 1):
+            english = run_in(edit([self._supposed(step)], {}))
+            yield voice.phrase(self.scope, self._about(step), f"fact {place}", english)
+        if choices := [terse.constant(self.scope, each) for step, _ in odds.actions for each in step.answers]:
+            yield voice.stock("odds choices", "The players answer: {answers}.", answers=voice.listed(choices))
 
     def findings(self) -> Iterator[Part]:
         if self.answer.is_swept and (columns := figures.columns(self.answer)):

@@ -29,6 +29,7 @@ _EXAMPLE = 'Example: ruledsl odds my_game.rules --example "A volley" --times 1..
 @click.option("--load", metavar="FILE", help="Start from this saved game.")
 @click.option("--given", multiple=True, metavar="TEXT", help="Add a piece, set an attribute or answer a fact.")
 @click.option("--do", multiple=True, metavar="ACTION", help="An action, with any `answering`. Several make a round.")
+@click.option("--then", multiple=True, metavar="ACTION", help="An action to follow in each round, such as `end turn`.")
 @click.option("--times", metavar="N", help="Play so many rounds. A list or a range, such as 1..10, makes a table.")
 @click.option("--until", metavar="CONDITION", help="Play rounds until this holds.")
 @click.option("--show", multiple=True, metavar="EXPRESSION", help="What to give the odds of.  [default: all changes]")

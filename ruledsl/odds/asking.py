@@ -22,6 +22,7 @@ class Question:
     saved: Plain | None = None
     given: Sequence[str] = ()
     do: Sequence[str] = ()
+    then: Sequence[str] = ()
     times: str | None = None
     until: str | None = None
     show: Sequence[str] = ()
@@ -37,6 +38,7 @@ def asked(ruleset: Ruleset, question: Question, origin: str, report: Report) -> 
     lines = [
         *(f"given {each}" for each in question.given),
         *(f"do {each}" for each in question.do),
+        *(f"then do {each}" for each in question.then),
         *([f"repeat {' '.join(repeat)}"] if repeat else []),
         *(f"show {each}" for each in question.show),
         *([f"vary {question.vary}"] if question.vary else []),

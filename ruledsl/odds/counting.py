@@ -166,9 +166,10 @@ def _distributions(
     remainder = 1 - Fraction(sum(ends.weights.values()), ends.whole) - ending.endless
     stops = ends.mapped(lambda end: end.rules if isinstance(end, Stop) else ()).chances()
     stops.pop((), None)
+    reasons = {end.rules: end.text for end in ends.weights if isinstance(end, Stop)}
     positions = ends.mapped(lambda end: end.position if isinstance(end, Stop) else end)
     for group in odds.shown or [()]:
         chances = positions.mapped(partial(stage.outcome, group)).chances()
         yield Distribution(
-            group, point, ordered(group, chances), remainder, ending.endless, stops, ending.rounds, samples
+            group, point, ordered(group, chances), remainder, ending.endless, stops, ending.rounds, samples, reasons
         )

@@ -10,7 +10,7 @@ from rich.cells import cell_len
 
 from ruledsl.english import counted, quoted
 from ruledsl.model import types as ty
-from ruledsl.model.ruleset import Ruleset
+from ruledsl.model.ruleset import END_PHASE, END_TURN, Ruleset
 from ruledsl.odds import figures
 from ruledsl.odds.data import outcome_text, point_text, subject_text, varied_text
 from ruledsl.odds.results import Answer, Distribution
@@ -144,7 +144,8 @@ class _Printer:
                 self.shortened.append(True)
         table.append(["mean rounds", *("" if e.rounds is None else figures.decimal(e.rounds, 2) for e in firsts)])
         left = [place for place, cells in enumerate(table) if cells[0] in ("", "exactly")]
-        notes = [f"At {point_text(each)}: {note}" for each in firsts for note in self._notes(each)]
+        every = [(point_text(each), note) for each in firsts for note in self._notes(each)]
+        notes = list(dict.fromkeys(note if note.startswith(" ") else f"At {at}: {note}" for at, note in every))
         return [*aligned(table, left), *([""] if notes else []), *notes]
 
     def _notes(self, found: Distribution) -> Iterator[str]:
@@ -155,6 +156,10 @@ class _Printer:
 
         for rules, chance in found.refused.items():
             yield f"Play stops early, refused by {quoted(rules)}, with a chance of {stated(chance)}."
+            yield f"  {found.reasons[rules]}"
+            actions = {step.action for step, _ in self.answer.odds.actions}
+            if actions.intersection(rules) and actions.isdisjoint((END_TURN, END_PHASE)):
+                yield '  To let time pass between rounds, add `--then "end turn"`.'
         if found.endless:
             yield f"Play never ends, with a chance of {stated(found.endless)}."
         if found.remainder:

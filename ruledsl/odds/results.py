@@ -25,7 +25,8 @@ Outcome = tuple[Datum, ...]
 @frozen(slots=False)
 class Distribution:
     """`chances`, `remainder` and `endless` add up to 1. `refused` has the share of the chances in which play stopped
-    early, by the rules that stopped it. `point` is what the varied thing, or the number of times, is here."""
+    early, by the rules that stopped it, whose words are in `reasons`.
+    `point` is what the varied thing, or the number of times, is here."""
 
     shown: tuple[ck.Asked, ...]
     point: ck.Point | int | None
@@ -35,6 +36,7 @@ class Distribution:
     refused: Mapping[tuple[str, ...], Fraction]
     rounds: Fraction | None
     samples: int | None
+    reasons: Mapping[tuple[str, ...], str]
 
     @property
     def type(self) -> ty.Type | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from ruledsl.model import checks as ck
@@ -19,11 +19,16 @@ End = Position | Stop
 
 
 class Ending(NamedTuple):
-    """`rounds` is the mean number that are begun, where a condition ends them and all of them are counted."""
+    """`rounds` is the mean number that it takes, where a condition is sure to end them."""
 
     ends: Spread[End]
     endless: Fraction = Fraction(0)
     rounds: Fraction | None = None
+
+
+def unless_reached(odds: ck.Odds, stage: Stage, end: End) -> End:
+    """A round that is cut short, as by a win, has not stopped play early if the condition is met."""
+    return end.position if isinstance(end, Stop) and odds.until and stage.value(odds.until, end.position) else end
 
 
 def endings(odds: ck.Odds, stage: Stage, explorer: Explorer, budget: Budget) -> Iterator[Ending]:
@@ -42,7 +47,7 @@ def endings(odds: ck.Odds, stage: Stage, explorer: Explorer, budget: Budget) -> 
             following = {each: step(place, each) for each in spread.weights}
             budget.spend(sum(len(each.weights) for each in following.values()), spread.whole)
             spread = spread.then(following.__getitem__).reduced()
-        return spread
+        return spread.mapped(partial(unless_reached, odds, stage)) if stage.calls[1:] else spread
 
     def tallied(state: End) -> Spread[Any] | None:
         spread = one_round(state)
@@ -51,7 +56,8 @@ def endings(odds: ck.Odds, stage: Stage, explorer: Explorer, budget: Budget) -> 
     if not odds.times:
         ends = settle(0, tallied, budget)
         endless, rounds = (Fraction(ends.weights.pop(mark, 0), ends.whole) for mark in (Mark.ENDLESS, Mark.TALLY))
-        yield Ending(ends, endless, rounds if sum(ends.weights.values()) == ends.whole else None)
+        reached = sum(weight for end, weight in ends.weights.items() if not isinstance(end, Stop))
+        yield Ending(ends, endless, rounds if reached == ends.whole else None)
         return
     now: Spread[End] = certain(0)
     played = 0

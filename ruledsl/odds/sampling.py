@@ -10,7 +10,7 @@ from ruledsl import limits
 from ruledsl.diagnostics import Problem
 from ruledsl.model import checks as ck
 from ruledsl.odds.positions import Position
-from ruledsl.odds.rounds import End, Ending
+from ruledsl.odds.rounds import End, Ending, unless_reached
 from ruledsl.odds.spreads import Spread
 from ruledsl.odds.stage import Stage, Stop
 
@@ -32,14 +32,14 @@ def endings(odds: ck.Odds, stage: Stage, samples: int, progress: Callable[[str],
                 played < times and not isinstance(state, Stop) and not (odds.until and stage.value(odds.until, state))
             ):
                 state, rolled = _round(stage, state, rolled)
-                played += 1
+                state, played = unless_reached(odds, stage, state), played + 1
             tally[state] += 1
         if not odds.times and played == limits.ROUNDS:
             assert odds.until
             message = f"One sample is still going after {limits.ROUNDS:,} rounds."
             raise Problem("too-large", message, odds.until.span, "Give a number of times as well as this condition.")
         rounds += played
-    mean = None if odds.times else Fraction(rounds, samples)
+    mean = None if odds.times or any(isinstance(end, Stop) for end in tallies[0]) else Fraction(rounds, samples)
     return [Ending(Spread(dict(tally), samples), rounds=mean) for tally in tallies]
 
 

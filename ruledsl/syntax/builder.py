@@ -333,6 +333,11 @@ class Builder:
     ) -> lines.Do:
         return lines.Do(span, call, 1 if times is None else times, dice or (), answers or ())
 
+    def _next_action(
+        self, span: Span, call: Expression, times: int | None, answers: tuple[Expression, ...] | None
+    ) -> lines.Do:
+        return evolve(self._do(span, call, times, None, answers), follows=True)
+
     def _rounds(self, span: Span, times: tuple[lines.Stretch, ...] | None, until: Expression | None) -> lines.Rounds:
         if not times and not until:
             raise Problem("syntax", "This does not say how often.", span, "Add `10 times`, or `until` and a condition.")

@@ -289,10 +289,13 @@ class GivenMoment(Node):
 
 @frozen
 class Do(Node):
+    """In odds, one that `follows` is written with `then do`, and comes after the action of an example."""
+
     call: Expression
     times: int
     dice: tuple[Expression, ...]
     answers: tuple[Expression, ...]
+    follows: bool = False
 
 
 @frozen

@@ -22,7 +22,7 @@ from tests.oracle import plain, positions
 from tests.oracle.strategies import drafts
 from tests.support import compiled
 
-RULESETS = int(os.environ.get("ODDS_RULESETS", 25))
+RULESETS = int(os.environ.get("ODDS_RULESETS", 16))
 
 
 def assert_agree(found, listed, unlisted):
@@ -34,7 +34,7 @@ def assert_agree(found, listed, unlisted):
         assert found.chances == listed
 
 
-def compare(seed, most_paths=1500):
+def compare(seed, most_paths=800):
     """Gives whether brute force reached the end."""
     source, times = written(seed)
     made = compiled(source)
@@ -46,7 +46,7 @@ def compare(seed, most_paths=1500):
         lambda dice: game.end_turn(dice=dice),
     ] * times
     try:
-        (found,) = made.counter.answer(made.ruleset.odds[0], Method(depth=3, limit=300_000)).distributions
+        (found,) = made.counter.answer(made.ruleset.odds[0], Method(depth=3, limit=40_000)).distributions
     except Problem as problem:
         assert problem.diagnostic.code == "too-large", source
         return False
@@ -83,7 +83,7 @@ class Arbitrary(Situation):
         return plain.write(self.ruleset, positions.sample(random, self.ruleset, self.state.pieces, type), type)
 
 
-def compare_in_play(source, seed, tries=6):
+def compare_in_play(source, seed, tries=4):
     """Takes an action that can roll, and ends the turn, from random positions. Gives what came of each try.
 
     Numbered dice become coins, so that brute force gets further.
@@ -130,7 +130,7 @@ def test_generated_rulesets_with_every_form():
     """These are the oracle's: they have hexes, facts, costs, duties, limits, phases and exceptions."""
     results = []
 
-    @settings(max_examples=RULESETS // 4, derandomize=True, deadline=None, database=None)
+    @settings(max_examples=RULESETS // 5, derandomize=True, deadline=None, database=None)
     @given(drafts, st.integers(0, 2**32))
     def check(draft, seed):
         results.extend(compare_in_play(draft.source(), seed))

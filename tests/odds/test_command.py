@@ -51,7 +51,8 @@ def run(*arguments, status=0):
 
 
 def printed(session):
-    output = run(*shlex.split(session[2].replace("\\\n", " ")))
+    arguments = shlex.split(session[2].replace("\\\n", " "))
+    output = run(*arguments, *["--tries", "1"] * (arguments[0] == "diff"))  # the search has no part in the odds
     return "...\n" + output[output.index("ODDS") :] if session[3].startswith("...") else output
 
 
@@ -126,6 +127,14 @@ def test_a_saved_game_as_people_save_it():
 )
 def test_a_wrong_question_is_told_why(arguments, status, said):
     assert said in run("odds", *arguments, status=status)
+
+
+def test_an_action_that_is_allowed_once_a_turn():
+    Path("once.rules").write_text(FILES["melee"].replace("  simultaneously:", "  once per turn\n  simultaneously:"))
+    question = ("odds", "once.rules", "--example", "First blood", "--until", "pikes' strength < 4", "--show")
+    text = run(*question, "pikes' strength < 4")
+    assert "once per turn" in text and '--then "end turn"' in text and "on average" not in text
+    assert "Play stops early" not in run(*question, "pikes' strength < 4", "--then", "end turn")
 
 
 def test_progress_is_reported_on_long_work():

@@ -153,6 +153,12 @@ def test_a_refusal_ends_play_where_it_stands(sample):
         assert found.refused["game over",] == Fraction(1, 36)
 
 
+def test_a_win_that_meets_the_condition_is_no_early_stop():
+    given = ["in sight = yes", "y's hull = 2", "x's powder = 1"]
+    found = odds("bombard(x, y) answering strike", "end turn", given=given, until="x is victorious", show="y's hull")
+    assert (found.refused, found.rounds) == ({("bombard",): Fraction(5, 6)}, None)
+
+
 def test_a_piece_that_has_left_play_ends_it():
     found = odds("scuttle(x)", times=3)
     assert found.chances == {("x is not in play",): Fraction(7, 8), (): Fraction(1, 8)}

@@ -82,6 +82,8 @@ class _Script:
             if isinstance(node, lines.Asking) and example.form != "example":
                 continue
             with self.scope.symbols.report.recover():
+                if isinstance(node, lines.Do) and node.follows and example.form == "example":
+                    raise Problem("misplaced", "This line belongs to odds.", node.span, "Leave out `then`.")
                 self.steps.append(self._step(node, example.body[:index]))
                 self.spans.append(node.span)
 

@@ -16,7 +16,7 @@ from ruledsl.model.check import changes
 from ruledsl.model.check.conversion import condition, constant
 from ruledsl.model.check.quantities import as_number
 from ruledsl.model.check.scope import Scope
-from ruledsl.model.walk import find
+from ruledsl.model.walk import find, walk
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import lines, terms
 
@@ -26,8 +26,10 @@ L = TypeVar("L", bound=terms.Node)
 def question(scope: Scope, node: dc.Example, example: ck.Example, own: int) -> ck.Odds:
     """`example` has the steps of the block and of its base. Those from `own` on are the block's."""
     report, steps = scope.symbols.report, list(zip(example.steps, example.spans, strict=True))
-    has_actions = any(isinstance(line, lines.Do) for line in node.body)
-    setup, actions = _own_actions(steps, own) if has_actions else _borrowed_action(steps, own, node)
+    setup, actions = _own_actions(steps, own)
+    if not any(isinstance(line, lines.Do) and not line.follows for line in node.body):
+        setup, borrowed = _borrowed_action(setup, own, node)
+        actions = [*borrowed, *actions]
     odds = ck.Odds(
         example.title,
         tuple(step for step, _ in setup),
@@ -74,7 +76,7 @@ def _own_actions(steps: _Placed, own: int) -> tuple[_Placed, _Placed]:
 
 
 def _borrowed_action(steps: _Placed, own: int, node: dc.Example) -> tuple[_Placed, _Placed]:
-    """With no action of its own, a block counts the last one of its base that rolls dice, or else the last of all."""
+    """With no `do` of its own, a block counts the last one of its base that rolls dice, or else the last of all."""
     done = [(bool(step.dice), at) for at, (step, _) in enumerate(steps) if isinstance(step, ck.Do)]
     if not done:
         raise Problem("empty-block", "There is no action to count.", node.span, "Add one with `do`.")
@@ -88,6 +90,11 @@ def _only(line: L, body: Sequence[terms.Node], word: str) -> None:
 
 
 def _asked(scope: Scope, expression: ex.Expression, node: terms.Node) -> ck.Asked:
+    if not any(isinstance(each, ex.Read | ex.Consult | ex.Query | ex.Apply) for each in walk(expression)):
+        piece = next((each.name for each in scope.locals.values() if isinstance(each, ex.Variable)), "ship")
+        is_state = isinstance(expression.type, ty.Enumeration)
+        hint = f"Say whose it is: `{piece} is {node.span.text}`." if is_state else "Ask about an attribute of a piece."
+        raise Problem("no-odds", f"`{node.span.text}` is always the same, whatever the dice show.", node.span, hint)
     used = find(expression, ex.Variable)
     pieces = tuple(each for each in scope.locals.values() if isinstance(each, ex.Variable) and each in used)
     return ck.Asked(expression, pieces, node.span)
@@ -95,8 +102,6 @@ def _asked(scope: Scope, expression: ex.Expression, node: terms.Node) -> ck.Aske
 
 def _showable(scope: Scope, node: terms.Expression) -> ex.Expression:
     found = scope.check(node)
-    if isinstance(found.type, ty.Absent):
-        raise Problem("wrong-type", "`none` is always the same.", node.span, "Show something that the dice can change.")
     return as_number(scope, found, node.span) if isinstance(ty.present(found.type), ty.Distance) else found
 
 
