@@ -3,7 +3,7 @@
 import io
 import math
 import re
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, permutations
 from xml.etree import ElementTree
 
 import pdfplumber
@@ -146,3 +146,15 @@ def test_a_label_prints_as_typed_inside_its_picture_and_clear_of_the_others(labe
 
 def test_a_character_that_xml_forbids_does_not_spoil_a_picture():
     assert "".join(ElementTree.fromstring(tracks.keyed({1: "a\x07b"}, 190).svg).itertext()).split()[-1] == "ab"
+
+
+def test_a_picture_is_the_same_whichever_python_adds_up_its_widths():
+    """From 3.12 on, `sum` makes up for rounding, and so no longer depends on the order."""
+    assert len({canvas.extent("".join(letters)) for letters in permutations("Range 5")}) == 1
+
+
+def test_the_last_bit_of_a_sine_does_not_show_in_a_picture():
+    page = canvas.Canvas(200)
+    for x in (math.nextafter(181.295, 0), math.nextafter(181.295, 200)):
+        page.dot((x, 1), 1)
+    assert len(set(page.elements)) == 1

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -34,7 +35,7 @@ def extent(text: str, size: float = SIZE) -> float:
             return 1.15
         return 0.78 if letter.isupper() else 0.52 if letter.isascii() else 0.57
 
-    return size * sum(map(one, text))
+    return size * math.fsum(map(one, text))
 
 
 def wrapped(text: str, width: float) -> list[str]:
@@ -59,7 +60,8 @@ def _broken(word: str, width: float) -> Iterator[str]:
 
 
 def _figure(value: float | str) -> str:
-    return value if isinstance(value, str) else f"{round(value, 2) + 0:g}"
+    """Rounded twice, since a half would otherwise go by the last bit, in which machines differ."""
+    return value if isinstance(value, str) else f"{round(round(value, 6), 2) + 0:g}"
 
 
 @frozen
