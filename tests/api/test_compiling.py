@@ -39,12 +39,21 @@ def test_text_finds_a_shipped_base_with_its_chapters():
     assert "Grenades" in ruledsl.compile_text('variant "Ours" of "shipped:skirmish/armour.rules"').markdown
 
 
-@pytest.mark.parametrize("path", ["bunker.rules", "{folder}/bunker.rules", f"{ROOT}/rulebooks/../x.rules"])
-def test_text_reads_nothing_from_disk(path, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("name", "path", "said"),
+    [
+        ("game.rules", "bunker.rules", "among the files that were given"),
+        ("{folder}/game.rules", "bunker.rules", "among the files that were given"),
+        (f"{ROOT}/rulebooks/game.rules", "../x.rules", "among the files that were given"),
+        ("game.rules", "{folder}/bunker.rules", "is a whole path"),
+    ],
+    ids=["beside it", "beside its name", "above the shipped ones", "anywhere"],
+)
+def test_text_reads_nothing_from_disk(name, path, said, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "bunker.rules").write_text(BUNKER)
-    with pytest.raises(ruledsl.CompileError, match="among the files that were given"):
-        ruledsl.compile_text(f'variant "Thin" of "{path.format(folder=tmp_path)}"')
+    with pytest.raises(ruledsl.CompileError, match=said):
+        ruledsl.compile_text(f'variant "Thin" of "{path.format(folder=tmp_path)}"', name=name.format(folder=tmp_path))
 
 
 def test_errors_come_together_as_data_and_survive_pickling():
