@@ -76,6 +76,7 @@ def extended(entries: Sequence[dc.Entry], new: dc.Enumeration, report: Report) -
 
 def woven(old: Sequence[Name], written: Sequence[Name], span: Span, report: Report) -> tuple[Name, ...]:
     """A new name goes straight after the one written before it, or else before the next old one, or else last."""
+    old = list(dict.fromkeys(old))  # a member that the base lists twice is reported when the base is checked
     anchors = [old[old.index(name)] for name in dict.fromkeys(written) if name in old]
     if anchors != [name for name in old if name in anchors]:
         hint = "Keep the order of the base, or `replace` the whole declaration."

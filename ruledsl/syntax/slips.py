@@ -19,7 +19,7 @@ _LINES = {
     "statement": "A step looks like `ship damaged`, `ship's hull -= 1` or `if score >= 4 -> ship sunk`.",
     "option": "An option looks like `stay -> ship anchored`.",
     "claim": "A property is a condition, such as `no ship whose hull is 0 is sound`.",
-    "step": "A line of an example starts with `given`, `do` or `expect`.",
+    "step": "A line of an example starts with `given`, `do` or `expect`. Odds also take `show`, `vary` and `repeat`.",
     "cell": "A cell holds one value, or several names with commas between them.",
     "heading": "A heading is a name, a number, or a band such as `3..5`, `..2` or `6..`.",
     "profile": "A row of profiles starts with the name of the new kind.",
@@ -54,6 +54,8 @@ _FORMS = {
     "roll": "roll score = 4d6, keep highest 3",
     "create": "create buoy with position = aim",
     "given": "given flagship: ship with hull = 4",
+    "vary": "vary flagship's guns over 1..3",
+    "show": "show raider is sunk",
     "do": "do ram(flagship, raider) rolling 4, 6 answering yes",
 }
 _TRACK = "tower: reserve 5 hits; hit 6 -> destroyed, occupants killed"

@@ -38,7 +38,7 @@ def test_the_opening_message_is_the_one_printed(tmp_path, monkeypatch):
 
 
 def test_every_code_is_listed_once():
-    makers = ("Problem", "Diagnostic", "Breach", "error", "warn", "diagnostic", "_report")
+    makers = ("Problem", "Diagnostic", "Breach", "Unstated", "error", "warn", "diagnostic", "_report")
     made = {
         node.args[0].value
         for file in (ROOT / "ruledsl").rglob("*.py")

@@ -31,7 +31,10 @@ def place(scope: Scope, node: terms.Expression) -> tuple[ex.Expression, ex.Attri
             subject = piece = scope.subject
             name = node
         case terms.Name() if node.key not in (*scope.locals, *scope.symbols.cited.entries):
-            hint = f"To name a result, start with `let` or `roll`. To change a piece, write `ship's {node.text}`."
+            hint = "To name a result, start with `let` or `roll`."
+            for name, each in reversed(list(scope.locals.items())):
+                if each and isinstance(each.type, ty.Piece) and attributes.stored(scope, each, node):
+                    hint = f"Say whose it is: `{name}'s {node.text}`."
             if (first := node.key.partition(" "))[0].removesuffix("s") in scope.locals and first[2]:
                 hint = f"Write `{first[0].removesuffix('s')}'s {first[2]}`."
             scope.symbols.unknown(node, "value", (), hint)
@@ -92,7 +95,7 @@ def become(scope: Scope, node: lines.Become) -> st.Change:
         subject = scope.subject
     elif scope.symbols.members(node.state) or any(kind.attribute(node.state.text) for kind in scope.symbols.kinds):
         pieces = [name for name, each in scope.locals.items() if each and isinstance(each.type, ty.Piece)]
-        hint = f"Say which piece: `{next(reversed(pieces), 'ship')} {node.state.text}`."
+        hint = f"Say which piece, as in `{next(reversed(pieces), 'ship')} {node.state.text}`."
         raise Problem("no-subject", f"This does not say what becomes `{node.state.text}`.", node.span, hint)
     else:
         hint = "A step is an event, or a piece and its new state, as in `ship damaged`."

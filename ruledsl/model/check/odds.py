@@ -8,7 +8,7 @@ from typing import TypeVar
 from attrs import evolve
 
 from ruledsl import limits
-from ruledsl.diagnostics import Label, Problem, Span
+from ruledsl.diagnostics import AlreadyReported, Label, Problem, Span
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
@@ -28,6 +28,8 @@ def question(scope: Scope, node: dc.Example, example: ck.Example, own: int) -> c
     report, steps = scope.symbols.report, list(zip(example.steps, example.spans, strict=True))
     setup, actions = _own_actions(steps, own)
     if not any(isinstance(line, lines.Do) and not line.follows for line in node.body):
+        if node.base and report.failed and not any(isinstance(step, ck.Do) for step, _ in setup):
+            raise AlreadyReported  # the base may have lost its action to that error
         setup, borrowed = _borrowed_action(setup, own, node)
         actions = [*borrowed, *actions]
     odds = ck.Odds(

@@ -21,6 +21,7 @@ def secret(symbols: Symbols, rule: str, node: lines.Hide, earlier: Iterable[cs.C
     kind = symbols.kind(node.kind)
     piece = ex.Variable(ty.Piece((kind.name,)), kind.name)
     attributes = tuple(dict.fromkeys(_stored(kind, name) for name in node.attributes))
+    _check_viewers(symbols, node.viewers.noun)
     viewers, scope = select(outermost(symbols).bind(kind.name, piece), node.viewers, named=True)
     type = viewers.variable.type
     if not isinstance(type, ty.Piece) and not (symbols.clock.sides and type == symbols.enumerations["side"]):
@@ -41,6 +42,15 @@ def secret(symbols: Symbols, rule: str, node: lines.Hide, earlier: Iterable[cs.C
 def _family(symbols: Symbols, viewers: ex.Query) -> str | None:
     type = viewers.variable.type
     return symbols.kinds.lineage(type.kinds[0])[-1] if isinstance(type, ty.Piece) else None
+
+
+def _check_viewers(symbols: Symbols, noun: terms.Name) -> None:
+    if noun.key in symbols.types.entries:
+        return
+    advice = "Describe the players by a `sides:` line or a kind, as in `from side that is not ship's side`."
+    if noun.key in map(terms.name_key, symbols.clock.sides):
+        advice = f"Write `from side that is {noun.text}`."
+    symbols.unknown(noun, "kind", symbols.types.names("kind"), advice)
 
 
 def _stored(kind: Kind, name: terms.Name) -> str:

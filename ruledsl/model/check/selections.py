@@ -64,7 +64,7 @@ def _item(scope: Scope, noun: terms.Name) -> tuple[str, ty.Type]:
     if (name := symbols.types.get(noun, "enumeration")) in symbols.enumerations:
         return name, symbols.enumerations[name]
     if not symbols.types.get(noun, "kind") and (symbols.cited.get(noun, "value") or noun.key in scope.locals):
-        hint = f"Start with a kind: `ship in {noun.text}`."
+        hint = f"Start with a kind, as in `ship in {noun.text}`."
         raise Problem("wrong-sort", f"`{noun.text}` is not a kind.", noun.span, hint)
     kind = symbols.kind(noun)
     return kind.name, ty.Piece((kind.name,))

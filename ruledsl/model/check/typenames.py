@@ -41,7 +41,7 @@ def resolve(symbols: Symbols, node: terms.Type, *, is_input: bool) -> ty.Type:
         case terms.Members() if node.several and len(node.names) == 1:
             type = _named(symbols, node.names)
             if not isinstance(type, ty.Enumeration) and (is_input or not isinstance(type, ty.Piece | ty.Hex)):
-                hint = "Let each piece refer to this one, and derive the set: `ships = every ship whose fleet is this`."
+                hint = "Let each refer to this piece. Derive the set, as in `ships = every ship whose fleet is this`."
                 raise Problem("wrong-type", "Only members of an enumeration can be held as a set.", node.span, hint)
         case terms.Members():
             raise AlreadyReported

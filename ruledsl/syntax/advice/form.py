@@ -29,9 +29,9 @@ SLIPS = [
         _ANY, r"‸=([-+]) ", r"To change it by so much, write `\1=`. To set it, write `= \g<1>1`, with no space after."
     ),
     Slip(_ANY, r"‸= ([<>]) \d", r"Write `\1=`.", "<"),
-    Slip(_ANY, r"‸(==|=) (?!>)", "To compare two things, write `is`: `if hull is 0`.", "is"),
+    Slip(_ANY, r"‸(==|=) (?!>)", "To compare two things, write `is`, as in `if hull is 0`.", "is"),
     Slip(_ANY, r"‸!=|< ‸>", "To say that two things differ, write `is not`."),
-    Slip(_ANY, r"\bis ‸[<>]", "Leave out `is` before a comparison sign: `if hull < 3`."),
+    Slip(_ANY, r"\bis ‸[<>]", "Leave out `is` before a comparison sign, as in `if hull < 3`."),
     Slip("heading", r"^(\d+) ‸\+ $", r"For this number and all above it, write `\1..`."),
     Slip("heading", r"^‸[<>]", "Write a band that is open at one end: `..3` is up to 3, and `4..` is 4 and above."),
     Slip(_ANY, r"(\d+) (?:\+ ‸|‸\+ (?:->|:|$))", r"For a roll of \1+, write `if score >= \1`."),
@@ -39,7 +39,7 @@ SLIPS = [
         "heading|attribute|declaration", r"(\d+) (?:‸- |to ‸?)(\d+) ", r"Write a range with two dots: `\1..\2`.", ".."
     ),
     Slip(_ANY, r"(\w+) is (\d+) ‸\.\. (\d+)", r"Make two comparisons: `\1 >= \2 and \1 <= \3`."),
-    Slip(_ANY, r"[<>]=? .* ‸[<>]", "Make two comparisons: `hull > 1 and hull < 3`.", "and"),
+    Slip(_ANY, r"[<>]=? .* ‸[<>]", "Make two comparisons, as in `hull > 1 and hull < 3`.", "and"),
     Slip(
         _TOP,
         r"^(kind|action|event|rule|value) [\w ]+ ‸[./&!?] ",
@@ -68,7 +68,7 @@ SLIPS = [
     Slip("stray", r"^[\w ]+ : ‸?(\d|one of|any of|yes or)", "An attribute goes under its `kind` line, indented."),
     Slip(_TOP, r"^value ([\w ]+) : ([\d.]+(?: \S+)?) ‸$", r"Give it its value with `=`: `value \1 = \2`."),
     Slip(_TOP, r"^(action|event) [\w ]+ \( ‸\)", "With no arguments, leave out the brackets."),
-    Slip(_TOP, r'^rule ‸""', "The name of a rule has no quotes: `rule blind fire:`."),
+    Slip(_TOP, r'^rule ‸""', "The name of a rule has no quotes, as in `rule blind fire:`."),
     Slip(_TOP, r"^(rule|always|kind) [\w ]+ ‸: ", "Put what follows the colon on the next line, indented."),
     Slip(_TOP, r"^replace attribute\b", "Such a line looks like `replace attribute ship's hull = 5`."),
     Slip(_TOP, r"^replace .*'s .*‸= ", "To change an attribute, write `replace attribute ship's hull = 5`."),
@@ -83,10 +83,19 @@ SLIPS = [
     ),
     Slip(_ANY, r"‸[\[{]", "Use round brackets."),
     # Rules
+    Slip("clause", r"^([\w ]+ [-+*]?=) ‸if \(", r"Put the condition last, with a line for each case: `\1 2 if ...`."),
+    Slip(
+        _ANY, r"= ‸if \(", "Give the value its usual result, and change it in a rule by a line that ends in `if ...`."
+    ),
+    Slip("clause", r"^‸?add (\S+) to ([\w ]+?) ‸?(if .*|unless .*|)$", r"To adjust a value, write `\2 += \1 \3`."),
     Slip("clause", r"^‸?(?:cannot|can't|may not|must not|never|ban) (.*) $", r"Write `forbid \1`."),
     Slip("clause", r"^‸if (.*) -> ((?:forbid|allow|must) .*) $", r"Put the condition last: `\2 if \1`."),
-    Slip("clause", r"^‸if ", "Start with what happens, `when collision if ... -> ...`, or with `forbid ram if ...`."),
-    Slip("clause", r"^‸?overrides ", "This belongs on the first line: `rule pilots overrides shallows:`."),
+    Slip(
+        "clause",
+        r"^‸if ",
+        "A line of a rule starts with what it is about: `when ACTION if ... -> ...`, or `forbid ACTION if ...`.",
+    ),
+    Slip("clause", r"^‸?overrides ", "This belongs on the first line, as in `rule pilots overrides shallows:`."),
     Slip("clause", r"^(forbid|allow)\b.*\bwhen\b", "A ban takes its condition with `if` or `unless`."),
     Slip(
         "clause", r"^(forbid|allow|must|when) ([\w ]+) ‸\(", r"Leave out the arguments; their names are known: `\1 \2`."
@@ -94,16 +103,22 @@ SLIPS = [
     Slip("clause", r"^(forbid|allow|when) ([\w ]+) ‸(?:and|or) ", r"List them with a comma: `\1 \2, ...`."),
     Slip("clause", r"^when .*‸'s turn", "Write `when side's turn starts if active side is red`."),
     Slip(
-        "clause", r"^when [\w ]+ ‸is ", "`when` takes an action or an event: `when collision if ship is sunk -> ...`."
+        "clause",
+        r"^when [\w ]+ ‸is ",
+        "`when` takes an action or an event, as in `when collision if ship is sunk -> ...`.",
     ),
     Slip("clause", r"^([\w ]+) ‸([-+*]) (.*) $", r"To adjust a value, write `\1 \2= \3`."),
     Slip("clause", r"^‸([-+]) (\S+) to (.*) $", r"To adjust a value, write `\3 \1= \2`."),
-    Slip("clause", r"^[\w ']+ ‸$", "Say when this happens: `when collision -> ship damaged`. Or start with `forbid`."),
+    Slip(
+        "clause",
+        r"^[\w ']+ ‸$",
+        "Say when this happens, as in `when collision -> ship damaged`. Or start with `forbid`.",
+    ),
     # Steps
     Slip(_STEP, r"^‸?(forbid|allow|must|hide) ", "This goes in a rule of its own, under `rule some name:`."),
     Slip(_STEP, r"^‸?unless (.*) -> ", r"Write `if not (\1) -> ...`."),
     Slip(_STEP, r"^‸?when ", "Among steps, a condition starts with `if`."),
-    Slip(_STEP, r"^‸?while ", "Write a loop as `repeat 10 times until ship is sunk`."),
+    Slip(_STEP, r"^‸?while ", "Write a loop with `repeat`, as in `repeat 10 times until ship is sunk`."),
     Slip(_STEP, r"^end ‸?(if|for)", "Leave this line out. The indentation shows where the steps end."),
     Slip(_ANY, r"^(if|when)\b.*\bthen\b|^if .* ‸, ", "Write `->` between the condition and what follows."),
     Slip(_ANY, r"^(if|when|otherwise|for each)\b.*‸: ", "On one line, write `->` in place of the colon."),
@@ -120,10 +135,10 @@ SLIPS = [
         r"‸this (turn|phase)|\bfor \w+ \w+ ‸$",
         "A change lasts `for this turn`, `for 2 turns` or `for this phase`.",
     ),
-    Slip(_ANY, r"‸and ", "Put a comma between two steps: `ship damaged, target sunk`.", "for this"),
+    Slip(_ANY, r"‸and ", "Put a comma between two steps, as in `ship damaged, target sunk`.", "for this"),
     Slip(_ANY, r"\bwithin ([\d.]+ \S+) ‸", r"Say from what: `within \1 of target`.", "of"),
     Slip(_ANY, r"\bis (at least|more than|less than|at most|greater than)\b", "Compare with `>=`, `<=`, `>` or `<`."),
-    Slip(_ANY, r"\bthat ‸|\bwhose .* ‸$", "Finish the description: `that is damaged`, `whose hull > 0`."),
+    Slip(_ANY, r"\bthat ‸|\bwhose .* ‸$", "Finish the description, as in `that is damaged`, `whose hull > 0`."),
     # Examples
     Slip("step", r"^given ([\w ]+) ‸is an? (.*) $", r"Write `given \1: \2`."),
     Slip("step", r"^‸(then|check|assert) (.*) $", r"Write `expect \2`."),

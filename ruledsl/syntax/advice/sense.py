@@ -22,24 +22,26 @@ _REACH = 1_000  # characters on each side of the fault
 _SLIPS = [
     # Numbers and dice
     Slip(_NAME, rf"‸({_NUMBERS}) ", "Write the number in digits, such as `2`."),
-    Slip(_NAME, r"‸([¼½¾]|half )", "Write a fraction as a decimal, `0.5`, or divide: `hull / 2 rounded up`."),
+    Slip(_NAME, r"‸([¼½¾]|half )", "Write a fraction as a decimal, `0.5`, or divide, as in `hull / 2 rounded up`."),
     Slip(_NAME, r"(\S+) ‸[xх] ?(\d+) ", r"Multiply with `*`: `\1 * \2`."),
     Slip(_NAME, r"(\d+) ‸(?:[dwдк] ?(\d+)) ", r"Write dice with a Latin `d` and no spaces: `\1d\2`."),
     Slip(_NAME, r"= (\d+ )?‸(d|die|dice) ", "Say how many sides the dice have: `2d6`."),
-    Slip(_NAME, r"‸[^\d\s][\w ]* d\d+ ", "Put the number of dice in brackets: `(ship's guns) d6`."),
+    Slip(_NAME, r"‸[^\d\s][\w ]* d\d+ ", "Put the number of dice in brackets, as in `(ship's guns) d6`."),
     Slip(_NAME, r"\d ‸(feet|foot|ft) ", 'Lengths are in inches, `cm` or `mm`. For one foot, write `12"`.'),
     Slip(_NAME, r"‸default (\S+) ", r"Give the default after `=`: `= \1`."),
     Slip(_NAME, r"‸max(imum)? \(", "Write `highest(a, b)`."),
     Slip(_NAME, r"‸min(imum)? \(", "Write `lowest(a, b)`."),
     Slip(_NAME, r"‸sum \(", "Write `total(...)`."),
-    Slip(_NAME, r"‸(round|floor|ceil)\w* \(", "Put the rounding after the number: `hull / 2 rounded down`."),
+    Slip(_NAME, r"‸(round|floor|ceil)\w* \(", "Put the rounding after the number, as in `hull / 2 rounded down`."),
     # Types
     Slip(_NAME, r": ‸(bool(ean)?|flag|true|false|yes|no) ", "Write `yes or no`."),
     Slip(_NAME, r": ‸int(eger)? ", "Write a range such as `0..6`, or `whole number`."),
     Slip(_NAME, r": ‸(inch(es)?|cm|mm|distance) ", "Write `length`."),
     Slip(_NAME, r": ‸(text|string) ", "An attribute holds no text. List what it can be: `one of red, blue`."),
     Slip(
-        _NAME, r": ‸(list|set) of ", "Let each refer to this piece, and write `ships = every ship whose fleet is this`."
+        _NAME,
+        r": ‸(list|set) of ",
+        "Let each refer to this piece, and derive the set, as in `ships = every ship whose fleet is this`.",
     ),
     Slip("unknown-name", r"^[\w ]+ : ‸(\w+) or (\w+) $", r"If they are not kinds, write `one of \1, \2`."),
     Slip("no-type", r"^‸value ([\w ]+?) (?:is )?([\d.]+(?: \S+)?) $", r"Give it its value with `=`: `value \1 = \2`."),
@@ -67,7 +69,7 @@ _SLIPS = [
     Slip(
         "unknown-name",
         r"‸(all|each) ",
-        "For all of them, write `for each ship -> ...`, or in a test `every ship is ...`.",
+        "For all of them, write `for each` in a step, or `every` in a test.",
     ),
     # Steps
     Slip(_NAME, r"^‸(ruling|note|cite|says) ", r'Write `\1 "the text"`, with nothing after the quotes.'),
@@ -81,8 +83,8 @@ _SLIPS = [
     Slip(_NAME, r"^‸only (during .*) $", r"Write `\1`."),
     Slip(_NAME, r"^when ‸(?:the )?(start|end) of (?:the )?(.*?) (?:->|if|:|$)", r"Write `when \2 \1s`."),
     # Examples and tables
-    Slip(_NAME, r"^expect ‸refused $", "Name the rule that refuses it: `expect refused by blind fire`."),
-    Slip(_NAME, r"^do ‸[\w ]+ $", "Name an action, with its pieces in brackets: `do ram(flagship, raider)`."),
+    Slip(_NAME, r"^expect ‸refused $", "Name the rule that refuses it, as in `expect refused by blind fire`."),
+    Slip(_NAME, r"^do ‸[\w ]+ $", "Name an action, with its pieces in brackets, as in `do ram(flagship, raider)`."),
 ]
 
 
