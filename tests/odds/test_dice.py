@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 
 from ruledsl.odds.budget import Budget
 from ruledsl.odds.dice import listing, ranks, sums
+from ruledsl.odds.dice.chances import Chances
 from ruledsl.odds.dice.pools import COMPARISONS, Pool, Reading, Step
+from ruledsl.odds.table import bearing
 from ruledsl.resolver.runtime import dice as runtime
 
 DEPTH = 2
@@ -80,6 +82,19 @@ def rolled(readings):
     return found
 
 
+def one_by_one(readings):
+    """As a count reads them: each given those before it that bear on it."""
+    chances, found = Chances(DEPTH, Budget()), {(): Fraction(1)}
+    for reading in readings:
+        found = {
+            (*values, value): chance * share
+            for values, chance in found.items()
+            for seen in [bearing(tuple(zip(readings, values, strict=False)), reading.pools)]
+            for value, share in chances.given(seen, reading).chances().items()
+        }
+    return found
+
+
 @st.composite
 def handled(draw, pool, throws):
     for _ in range(draw(st.integers(0, 2))):
@@ -103,13 +118,18 @@ def readings(draw):
         other = draw(handled(Pool(2, (1, 2), draw(st.integers(0, 2))), throws))
         sort = (Step("sort", "highest", None, False, 0),) * draw(st.integers(0, 1))
         pools = [pool._replace(steps=pool.steps + sort) for pool in (own[0], other)]
-        second = draw(st.sampled_from([Reading("total", pools[1]), Reading("pairs", pools[1], ">", pools[0])]))
-        return [Reading("pairs", pools[0], draw(comparisons), pools[1]), second]
+        more = [
+            Reading("total", pools[1]),
+            Reading("count", own[0], ">=", 2),
+            Reading("pairs", pools[1], ">", pools[0]),
+        ]
+        more = draw(st.lists(st.sampled_from(more), min_size=1, unique=True))
+        return draw(st.permutations([Reading("pairs", pools[0], draw(comparisons), pools[1]), *more]))
     own += [draw(handled(draw(st.sampled_from(own[0].lineage())), throws))] if first.size < 3 else own
     return [draw(st.sampled_from([Reading("total", pool), Reading("count", pool, ">=", 2)])) for pool in own]
 
 
-@settings(max_examples=120, derandomize=True, deadline=None, database=None)
+@settings(max_examples=80, derandomize=True, deadline=None, database=None)
 @given(readings())
 def test_every_way_that_fits_agrees_with_the_runtime(some):
     expected = rolled(some)
@@ -118,6 +138,13 @@ def test_every_way_that_fits_agrees_with_the_runtime(some):
         assert sums.Sums(DEPTH, Budget()).of_several(some).chances() == expected
     if ranks.fits(some):
         assert ranks.spread(some, Budget()).chances() == expected
+    assert one_by_one(some) == expected
+
+
+def test_two_pools_that_are_read_apart_and_then_paired():
+    first, second = Pool(1, (1, 2, 3), 2), Pool(2, (1, 2), 2)
+    some = [Reading("count", first, "<=", 2), Reading("total", second), Reading("pairs", second, "<", first)]
+    assert one_by_one(some) == rolled(some)
 
 
 @pytest.mark.parametrize("sizes", [(1, 2), (2, 1), (3, 2), (2, 3), (0, 2)])

@@ -22,6 +22,8 @@ _MOST_SORTS = 5  # of result for one die, for which listing how many dice give e
 def fits(readings: Sequence[Reading]) -> bool:
     if any(reading.sort == "pairs" for reading in readings):
         return _are_columns(readings)
+    if len({reading.pool.throw for reading in readings}) > 1:
+        return False
     return all(step.is_by_face or step.handling == "sort" for reading in readings for step in reading.pool.steps)
 
 
