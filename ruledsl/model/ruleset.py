@@ -11,7 +11,7 @@ from ruledsl.diagnostics import Diagnostic, Span
 from ruledsl.model.cases import Case, Clause
 from ruledsl.model.checks import Example, Odds, Property
 from ruledsl.model.expressions import Attribute, Constant, Expression, Variable
-from ruledsl.model.statements import Body
+from ruledsl.model.statements import Body, Change
 from ruledsl.model.text import Imprint, Notes, Remark
 from ruledsl.model.types import Die, Enumeration, Type
 from ruledsl.syntax import declarations
@@ -266,6 +266,17 @@ class Track:
     @property
     def last(self) -> int:
         return self.steps[-1][0]
+
+    @property
+    def marks(self) -> list[tuple[int, Attribute, Constant]]:
+        """What each step leaves on the piece itself for good: a status that it has then at least reached."""
+        return [
+            (count, step.attribute, step.value)
+            for count, body in self.steps
+            for step in body
+            if isinstance(step, Change) and isinstance(step.value, Constant)
+            if step.subject == self.subject and step.operation == "worsen" and not step.duration
+        ]
 
 
 @frozen

@@ -111,6 +111,8 @@ def _stock(voice: Voice) -> dict[str, str]:
         "draw": voice.pattern("explain draw", "Drawn at random: {0}."),
         "create": voice.pattern("explain create", "{0} comes into play."),
         "remove": voice.pattern("explain remove", "{0} leaves play."),
+        "seen": voice.pattern("explain seen", "{0} comes into sight."),
+        "unseen": voice.pattern("explain unseen", "{0} is no longer in sight."),
         "clock": voice.pattern("explain clock", "It is now {0}."),
         "turn": voice.pattern("explain turn", "turn {0}"),
         "until": voice.pattern("explain until", "This lasts to the end of {0}."),

@@ -10,7 +10,6 @@ from attrs import frozen
 
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
-from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Fact, Ruleset, Track
 from ruledsl.prose.phrasebook import Phrasebook
@@ -102,17 +101,6 @@ def kinds_in(game: Game) -> dict[str, str]:
     return {id: piece.kind for id, piece in game.pieces.items()}
 
 
-def marks(track: Track) -> list[tuple[int, ex.Attribute, ex.Constant]]:
-    """What each step leaves on the piece itself for good: a status that it has then at least reached."""
-    return [
-        (count, step.attribute, step.value)
-        for count, body in track.steps
-        for step in body
-        if isinstance(step, st.Change) and isinstance(step.value, ex.Constant)
-        if step.subject == track.subject and step.operation == "worsen" and not step.duration
-    ]
-
-
 def _in_step(ruleset: Ruleset, track: Track) -> ex.Expression | None:
     piece = track.subject
 
@@ -121,7 +109,7 @@ def _in_step(ruleset: Ruleset, track: Track) -> ex.Expression | None:
 
     tests = (
         ex.joined("or", compare(track.counter, "<", ex.Constant(ty.WHOLE, count)), compare(attribute, ">=", status))
-        for count, attribute, status in marks(track)
+        for count, attribute, status in track.marks
     )
     test = ex.joined("and", *tests)
     others = tuple(

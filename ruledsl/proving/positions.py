@@ -17,7 +17,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.footprint import Footprints
 from ruledsl.model.ruleset import Kind
-from ruledsl.proving.harness import Check, Game, Harness, datum, marks
+from ruledsl.proving.harness import Check, Game, Harness, datum
 from ruledsl.proving.strategies import Drawer, NoSuchPiece
 
 _Settings = dict[ex.Attribute, ex.Datum]
@@ -182,7 +182,7 @@ class Position:
         for track in self.harness.ruleset.tracks.values():
             if track.counter in own:
                 reached = own[track.counter]
-                for count, attribute, status in marks(track):
+                for count, attribute, status in track.marks:
                     if isinstance(reached, int) and reached >= count:
                         own[attribute] = status.value
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from ruledsl.model import statements as st
 from ruledsl.model import types as ty
-from ruledsl.model.ruleset import END_PHASE, END_TURN, Event, Parameter
+from ruledsl.model.ruleset import END_PHASE, END_TURN, Event, Kind, Parameter
 from ruledsl.resolver import actions, clock
 from ruledsl.resolver.context import Context
 from ruledsl.resolver.frames import Frame
@@ -39,6 +40,9 @@ def class_tables(context: Context, secrecy: Secrecy, bases: Sequence[str]) -> It
     ):
         if items:
             yield f"{name} = {tuple_of(map(string, items))}"
+    if tracked := [(kind.name, found) for kind in ruleset.kinds if (found := list(_marks(context, kind)))]:
+        type = "tuple[tuple[str, int, str, tuple[str, ...]], ...]"
+        yield table("_MARKS", type, ((kind, tuple_of(found)) for kind, found in tracked))
     if "_Timers" in bases:
         yield table(
             "_LASTING",
@@ -82,6 +86,18 @@ def class_tables(context: Context, secrecy: Secrecy, bases: Sequence[str]) -> It
             for spelling in dict.fromkeys(unit_forms(ruleset, unit))
         )
         yield table("_UNITS", "tuple[tuple[str, ...], str]", units)
+
+
+def _marks(context: Context, kind: Kind) -> Iterator[str]:
+    for track in () if kind.abstract else context.ruleset.tracks.values():
+        if kind.attribute(track.counter.name) == track.counter:
+            counter = string(context.slots[track.counter.name])
+            for count, attribute, status in track.marks:
+                members = attribute.type.members if isinstance(attribute.type, ty.Enumeration) else ()
+                reached = tuple_of(map(string, members[members.index(str(status.value)) :]))
+                yield tuple_of([counter, str(count), string(context.slots[attribute.name]), reached])
+            gone = (count for count, body in track.steps if st.Remove(track.subject) in body)
+            yield from (tuple_of([counter, str(count), '""', "()"]) for count in gone)
 
 
 def _action(context: Context, action: Event) -> str:

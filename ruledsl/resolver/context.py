@@ -18,6 +18,7 @@ from ruledsl.model.footprint import Footprint, Footprints
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Ruleset
 from ruledsl.model.walk import find, walk
 from ruledsl.prose.phrasebook import Phrasebook
+from ruledsl.prose.words import capitalised
 from ruledsl.resolver import linker, naming
 from ruledsl.resolver.naming import Names, camel, snake, string, tuple_of
 from ruledsl.resolver.plain import unit_forms
@@ -109,7 +110,7 @@ class Context:
 
     def caption(self, name: str) -> str:
         citation = self.phrases.citations[name]
-        return f"{citation.number} {citation.title[:1].upper()}{citation.title[1:]}. {citation.text}".strip()
+        return f"{citation.number} {capitalised(citation.title)}. {citation.text}".strip()
 
     # What the rules can do
 

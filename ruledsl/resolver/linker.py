@@ -87,7 +87,7 @@ def mixins(uses: frozenset[str]) -> list[str]:
 
 def link(uses: frozenset[str]) -> Linked:
     runtime = _runtime()
-    needed = {*uses, *_ALWAYS, *map(repr, ("event", "change", "create", "remove"))}
+    needed = {*uses, *_ALWAYS, *map(repr, ("event", "change", "create", "remove", "sight"))}
 
     def is_kept(member: Chunk) -> bool:
         tagged = _BY_TAG.fullmatch(member.name)

@@ -69,6 +69,8 @@ class Secrecy:
             if action.name not in (END_PHASE, END_TURN):
                 own: list[object] = [action.limits, action.costs]
                 parts = {"": [own, action.body, action.reactions, action.bans], action.name: own}
+                if rolling := [place for place, step in enumerate(action.body) if _rolls(step)]:
+                    parts["<dice>"] = [own, action.body[: rolling[-1] + 1]]
             for each in (action, *([events[END_PHASE]] if action.name == END_TURN and END_PHASE in events else [])):
                 for rule, nodes in self._bans(each):
                     parts.setdefault(rule, []).append(nodes)
@@ -139,6 +141,13 @@ class Secrecy:
                 seen.add(name)
 
 
+def _rolls(step: st.Statement) -> bool:
+    nodes = walk(step)
+    return any(
+        isinstance(node, ex.Roll | ex.Handle) or (isinstance(node, st.Pick) and not node.chooser) for node in nodes
+    )
+
+
 def _kinds(type: ty.Type) -> tuple[str, ...]:
-    inner = type.item if isinstance(type, ty.Several) else ty.present(type)
+    inner = ty.single(type)
     return inner.kinds if isinstance(inner, ty.Piece) else ()

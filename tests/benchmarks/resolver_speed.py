@@ -63,6 +63,12 @@ def typed(calls):
         game.strike(weapon, target)
 
 
+def uncollected(calls):
+    gc.disable()
+    typed(calls)
+    gc.enable()
+
+
 def tried_first(calls):
     for game, weapon, target in calls:
         game.strike(weapon, target)
@@ -141,6 +147,8 @@ def main():
             "typed call among 20,000 pieces": (partial(together, generated, SITES), typed),
             "rule-engine": (partial(apart, by_rules, SLOW_SITES), typed),
             "zen-engine": (partial(apart, by_zen, SLOW_SITES), typed),
+            "by hand, collector off": (partial(apart, rivals.ByHand, SITES), uncollected),
+            "typed call, collector off": (partial(apart, generated, SITES), uncollected),
             "by hand: do, undo, do": (partial(apart, rivals.ByHand, SITES), tried_first),
             "typed call: do, undo, do": (partial(apart, generated, SITES), tried_first),
             "typed call, explained": (partial(apart, generated, SLOW_SITES), explained),

@@ -105,7 +105,7 @@ def test_dice_that_are_left_to_the_umpire_follow_the_seed(play):
     def rolls(seed, *more):
         lines = ["shoot Чайка, old crow", "yes", *[""] * (not more), "cancel"]
         said, _ = play(*lines * 2, options=("--example", "Two boats", "--seed", seed, *more))
-        return re.findall(r"Rolled d6: (\d), (\d)", said)
+        return re.findall(r"Rolled 2 × d6: (\d), (\d)", said)
 
     assert len(rolls(1)) == 2 and rolls(1) == rolls(1) != rolls(2)
     assert len(rolls(1, "--roll")) == 2 and rolls(1, "--roll") == rolls(1, "--roll") != rolls(2, "--roll")

@@ -125,5 +125,5 @@ def test_a_callback_can_read_but_not_try_or_change(game, rules):
 def test_an_explanation_says_which_dice_were_kept():
     game = resolver('ruleset "Dice"\naction throw:\n  roll score = 4d6, keep highest 2\n').Game()
     result = game.throw(dice=[2, 6, 1, 5])
-    assert result.explain().splitlines()[1:] == ["Rolled d6: 2, 6, 1, 5. (1.1 Throw)", "Kept: 6, 5. (1.1 Throw)"]
+    assert result.explain().splitlines()[1:] == ["Rolled 4 × d6: 2, 6, 1, 5. (1.1 Throw)", "Kept: 6, 5. (1.1 Throw)"]
     assert result.to_dict()["steps"][-1] == {"step": "keep", "rule": "throw", "faces": [6, 5]}

@@ -84,7 +84,7 @@ def test_a_log_that_no_longer_leads_to_its_end_is_refused(rules):
         rules.Game.replay(log | {"requests": log["requests"][:-1]})
     assert rules.Game.replay({"start": log["start"], "requests": log["requests"][:1]}).piece("g").position == (1, 1)
     stricter = resolver(RULES.replace('> 4"', '> 1"'))
-    with pytest.raises(stricter.InputError, match=r"requests\[0\] is not done: 1.13 Short legs"):
+    with pytest.raises(stricter.InputError, match=r"other rules, .*requests\[0\] is not done: 1.13 .* Its 'end'"):
         stricter.Game.replay(log)
 
 
@@ -182,6 +182,15 @@ def test_a_save_that_no_longer_fits_is_refused_with_the_cause(old, new, cause):
         rules.Game.from_dict(played().to_dict())
 
 
+@pytest.mark.parametrize(("step", "fate"), [("destroyed", "'destroyed'"), ("remove this", "out of play")])
+def test_a_piece_that_a_changed_track_has_passed_by_is_refused(step, fate):
+    old, new = (resolver(f"hut: reserve {last - 1} hits; hit {last} -> {step}") for last in (4, 3))
+    saves = [old.Game.from_dict({"pieces": {"h": {"kind": "hut", "hits": hits}}}).to_dict() for hits in (2, 3)]
+    assert new.Game.from_dict(saves[0]).piece("h").hits == 2
+    with pytest.raises(new.InputError, match=f"'hits' of 'h' is 3, but from 3 on it must be {fate}; the rules have"):
+        new.Game.from_dict(saves[1])
+
+
 def changed(data, change):
     if isinstance(data, dict):
         return change({key: changed(value, change) for key, value in data.items()})
@@ -231,6 +240,14 @@ def test_the_schema_takes_what_a_game_writes(rules):
     moves = [move["request"] for move in game.resolve({"call": "legal"})["value"]]
     for data in (game.to_dict(), game.log(), *moves, {"call": "read", "name": "luck", "dice": [1, 2]}):
         valid.validate(data)
+    search = {"action": "search", "args": {"guard": "g", "depot": "d"}, "dice": [6, 6], "answers": None, "views": ["g"]}
+    patrol = {"action": "patrol", "args": {"guard": "g", "goal": [9, 9]}}
+    result = valid.evolve(schema=rules.Game.schema() | {"anyOf": [{"$ref": "#/$defs/result"}]})
+    for request in (search, patrol, {"action": "end turn"}):
+        valid.validate(request)
+        result.validate(game.resolve(request))
+    assert not result.is_valid(game.view("g"))
+    valid.evolve(schema=rules.Game.schema() | {"anyOf": [{"$ref": "#/$defs/view"}]}).validate(game.view("g"))
 
 
 @pytest.mark.parametrize(

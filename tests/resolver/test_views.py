@@ -63,10 +63,11 @@ def test_an_alias_stands_for_its_piece_and_outlasts_a_save(game, rules):
 def test_entering_a_dummy_shows_only_that_a_counter_has_gone(game):
     name, view = alias(game, "J5"), move(game, "J5").view("Allies")
     assert [(each["piece"], each["attribute"], each["to"], each["rule"]) for each in view["effects"]] == [
-        (name, "in play", False, ""),
+        (name, "in sight", False, ""),
         ("scouts", "location", "J5", ""),
         ("scouts", "MF spent", "1 MF", ""),
     ]
+    assert f"{name} is no longer in sight." in view["explanation"]
     assert "dummy" not in json.dumps(view).lower()
 
 
@@ -74,7 +75,7 @@ def test_a_repulse_reveals_the_hidden_unit(game):
     view = move(game, "I4").view("Allies")
     assert [(each["piece"], each["attribute"]) for each in view["effects"]] == [
         ("scouts", "MF spent"),
-        ("snipers", "in play"),
+        ("snipers", "in sight"),
     ]
     assert game.view("Allies")["pieces"]["snipers"]["kind"] == "squad"
 
@@ -85,6 +86,15 @@ def test_a_refusal_names_only_what_is_in_sight(game, rules):
     overrun = game.overrun(game.piece("scouts"), "I4")
     assert [each.about for each in overrun.reasons if each.rule == "no entry"] == [(game.piece("snipers"),)]
     assert (overrun.view("Allies")["status"], overrun.view("Allies")["reasons"]) == ("refused", [])
+
+
+def test_both_sides_see_a_roll_that_comes_before_any_secret(game, rules):
+    game.add(rules.SingleManCounter("leader", side="Axis", location="H5", allowance=4, morale=8))
+    result = game.overrun(game.piece("scouts"), "H5", dice=[6, 5], answers=lambda question: 1)
+    assert [[roll["faces"] for roll in result.view(side)["rolls"]] for side in ("Allies", "Axis")] == [[[6, 5]]] * 2
+    game.add(rules.Squad("gunners", side="Axis", location="J4", concealment="hidden", allowance=4, morale=7))
+    selection = move(game, "J4")  # a die for each unknown unit would tell how many there are
+    assert len(selection.to_dict()["rolls"]) == 2 and selection.view("Allies")["rolls"] == []
 
 
 def test_a_hidden_unit_moves_unseen(game):

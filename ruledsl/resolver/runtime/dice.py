@@ -56,9 +56,10 @@ class _Rolls(_Exchange):
             faces = [_spelled(face, list(map(str, die.faces))) or face for face in faces]
         for face in faces:
             if type(face) is not type(die.faces[0]) or face not in die.faces:
-                raise _wrong("dice", f"a face of a {die.name} next", face)
+                shows = ", ".join(map(str, list(dict.fromkeys(die.faces))[:20])) + ", ..." * (len(set(die.faces)) > 20)
+                raise _wrong("dice", f"each die by itself, and next a face of a {die.name} ({shows})", face)
         if missing := count - len(faces):
-            wanted = self._term(die.name) if missing == 1 else f"{missing} × {self._term(die.name)}"
+            wanted = self._handful(missing, die.name)
             options = tuple(dict.fromkeys(die.faces))
             raise _Needs(Question("dice", die.name, self._WORDS["dice"].format(wanted), None, options, {}, missing))
         return faces
@@ -99,8 +100,11 @@ class _Rolls(_Exchange):
         self._log.append(("draw", rule, drawn))
         return drawn
 
+    def _handful(self, count: int, die: str) -> str:
+        return self._term(die) if count == 1 else f"{count} × {self._term(die)}"
+
     def _tell_roll(self, rule: str, die: str, faces: tuple[object, ...], why: str) -> _Told:
-        sentence = self._WORDS[why].format(die=self._term(die), faces=", ".join(map(self._term, faces)))
+        sentence = self._WORDS[why].format(die=self._handful(len(faces), die), faces=", ".join(map(self._term, faces)))
         return {"rule": rule, "die": die, "faces": list(faces), "why": why}, self._under(rule, sentence)
 
     def _tell_keep(self, rule: str, faces: tuple[object, ...]) -> _Told:

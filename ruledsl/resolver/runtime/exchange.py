@@ -49,18 +49,13 @@ class _Exchange(_Editing):
         """The game that a log leads to, with all its history."""
         log = cls._of_this_format(log, "the log", ("start", "requests", "end"), ("start", "requests"))
         game = cls.from_dict(log["start"])
-        for index, request in enumerate(_sequence(log["requests"], "requests")):
-            try:
-                call, given = game._request(request)
-                result = game._outcome(call and _among(call, "call", ("add", "edit", "remove")), given)
-            except (InputError, RuleError) as error:
-                raise InputError(f"requests[{index}] fails: {error}") from None
-            if result.status != "done":
-                raise InputError(f"requests[{index}] is not done: {result.explain().splitlines()[-1]}")
-        if "end" in log:
-            reached, end = game.to_dict(), cls.from_dict(log["end"]).to_dict()
-            if others := [part for part in end if end[part] != reached[part]]:
-                raise InputError(f"the requests do not lead to the log's end: the game differs in {others}")
+        try:
+            game._follow(log)
+        except InputError as error:
+            if cls._is_of_these_rules(log["start"]):
+                raise
+            advice = ". Its 'end' is a saved game, which may still load" if "end" in log else ""
+            raise InputError(f"the log was made under other rules, and here {error}{advice}") from None
         return game
 
     def view(self, viewer: str | Piece) -> dict[str, Any]:
@@ -72,8 +67,22 @@ class _Exchange(_Editing):
 
     @classmethod
     def schema(cls) -> dict[str, Any]:
-        """A JSON Schema of saved games, requests and logs."""
+        """A JSON Schema of saved games, requests, logs, results and views."""
         return _schema(cls)
+
+    def _follow(self, log: _Plain) -> None:
+        for index, request in enumerate(_sequence(log["requests"], "requests")):
+            try:
+                call, given = self._request(request)
+                result = self._outcome(call and _among(call, "call", ("add", "edit", "remove")), given)
+            except (InputError, RuleError) as error:
+                raise InputError(f"requests[{index}] fails: {error}") from None
+            if result.status != "done":
+                raise InputError(f"requests[{index}] is not done: {result.explain().splitlines()[-1]}")
+        if "end" in log:
+            reached, end = self.to_dict(), self.from_dict(log["end"]).to_dict()
+            if others := [part for part in end if end[part] != reached[part]]:
+                raise InputError(f"the requests do not lead to the log's end: the game differs in {others}")
 
     def _viewer(self, viewer: object) -> object:
         if isinstance(viewer, Piece) or (isinstance(viewer, str) and viewer not in self._SIDES and self._find(viewer)):

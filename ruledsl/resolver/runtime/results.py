@@ -82,6 +82,8 @@ class Result:
                 yield Effect(piece, piece._fields[slot].name, old, new, rule), piece._fields[slot].shape
             elif entry[0] in ("create", "remove"):
                 yield Effect(entry[1], "in play", entry[0] == "remove", entry[0] == "create", entry[2]), _Shape()
+            elif entry[0] == "sight":
+                yield Effect(entry[1], "in sight", not entry[2], entry[2], ""), _Shape()
 
     @property
     def reasons(self) -> list[Reason]:

@@ -17,6 +17,8 @@ _PARTS = ("timers", "limits", "created", "winners")  # of a saved game, for the 
 class _Saving(_Asking):
     _RULESET: ClassVar[dict[str, str]]  # its title and fingerprint
     _SAVED: ClassVar[tuple[str, ...]] = ()
+    # What its tracks leave on a piece of each kind: from this count of this counter on, one of these statuses.
+    _MARKS: ClassVar[dict[str, tuple[tuple[str, int, str, tuple[str, ...]], ...]]] = {}
 
     def to_dict(self) -> dict[str, Any]:
         """The game as plain data, from which `from_dict` goes on exactly as this one would."""
@@ -43,11 +45,28 @@ class _Saving(_Asking):
         game._state["rolled"] = saved[1] if seed is None else 0
         try:
             game._fill_in(data)
+            if not cls._is_of_these_rules(data):
+                game._be_in_step()
         except InputError as error:
-            if ruleset == cls._RULESET:
+            if cls._is_of_these_rules(data):
                 raise
             raise InputError(f"{error}; the rules have changed since this game was saved") from None
         return game
+
+    @classmethod
+    def _is_of_these_rules(cls, game: object) -> bool:
+        """A game that does not name its rules has the benefit of the doubt."""
+        ruleset = _record(game, "the game").get("ruleset") or {}
+        return cls._RULESET | _parts(ruleset, "ruleset", cls._RULESET) == cls._RULESET
+
+    def _be_in_step(self) -> None:
+        """If a track has changed, a piece may be past a step that it has never taken, and never would."""
+        for piece in self.pieces.values():
+            for counter, count, slot, statuses in self._MARKS.get(piece.kind, ()):
+                if vars(piece)[counter] >= count and vars(piece).get(slot) not in statuses:
+                    fate = repr(statuses[0]) if statuses else "out of play"
+                    tally = f"{piece._fields[counter].name!r} of {piece.id!r} is {vars(piece)[counter]}"
+                    raise InputError(f"{tally}, but from {count} on it must be {fate}")
 
     @staticmethod
     def _of_this_format(data: object, where: str, keys: Iterable[str], needed: tuple[str, ...] = ()) -> _Plain:

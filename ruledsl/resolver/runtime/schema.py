@@ -1,4 +1,4 @@
-"""The JSON Schema of what a resolver reads. It has the forms that one writes, not every spelling that one takes."""
+"""The JSON Schema of plain data. It has the forms that a resolver writes, not every spelling that one takes."""
 
 from __future__ import annotations
 
@@ -48,6 +48,27 @@ def _filled(fields: Iterable[_Field], **fixed: str) -> _Plain:
     return _object({key: {"const": value} for key, value in fixed.items()} | own, [*fixed, *needed])
 
 
+def _replies(winners: object) -> _Plain:
+    """These are left open, since a later release may add keys."""
+
+    def having(**properties: object) -> _Plain:
+        return {"type": "object", "properties": properties, "required": list(properties)}
+
+    text = {"type": "string"}
+    effect = having(piece=text, attribute=text, rule=text, **{"from": {}, "to": {}})
+    roll = having(rule=text, die=text, faces=_array({"type": ["integer", "string"]}), why=text)
+    reason = having(rule=text, number=text, text=text, about=_array({}))
+    asked = {"kind": {"enum": ["fact", "choice", "dice"]}, "for": {}, "options": {"type": ["array", "null"]}}
+    question = having(name=text, text=text, args={"type": "object"}, dice={"type": "integer"}, **asked)
+    status = {"enum": ["done", "allowed", "refused", "needs"]}
+    result = having(status=status, effects=_array(effect), rolls=_array(roll), steps=_array(having(step=text)))
+    views = {"type": "object", "additionalProperties": _ref("result")}
+    result["properties"] |= {"explanation": text, "reasons": _array(reason), "question": question}
+    result["properties"] |= {"value": {}, "views": views}
+    pieces = {"type": "object", "additionalProperties": having(kind=text)}
+    return {"result": result, "view": having(pieces=pieces, clock=_ref("moment"), winners=winners)}
+
+
 def _schema(game: type[_Exchange]) -> _Plain:
     text, whole = {"type": "string"}, {"type": ["integer", "string"], "pattern": "^-?[0-9]+$"}
     cycles = {part: {"enum": list(names)} for part, names in (("side", game._SIDES), ("phase", game._PHASES)) if names}
@@ -83,6 +104,7 @@ def _schema(game: type[_Exchange]) -> _Plain:
     for call, (needed, optional) in _CALLS.items():
         fixed = {"call": {"const": call}} if call else {}
         own = fixed | {key: _ref(key) if key == "pieces" else keys.get(key) for key in (*needed, *optional)}
+        own |= {key: {"anyOf": [own[key], {"type": "null"}]} for key in optional if own[key]}
         if "args" not in optional:
             requests.append(_object(own, (*fixed, *needed)))
             continue
@@ -100,6 +122,7 @@ def _schema(game: type[_Exchange]) -> _Plain:
             "game": _object(saved | {"pieces": _ref("pieces"), "dice": _object({"seed": whole, "rolled": whole})}),
             "request": {"anyOf": requests},
             "log": _object({"$schema": text, "format": keys["format"], **log}, ("start", "requests")),
+            **_replies(keys["winners"]),
             "pieces": keys["pieces"],
             "moment": _object({"turn": {"type": "integer", "minimum": 1}, **cycles}),
         },

@@ -14,7 +14,7 @@ from ruledsl.resolver.runtime.errors import InputError
 from ruledsl.resolver.runtime.exchange import _Exchange
 from ruledsl.resolver.runtime.inputs import _Plain
 from ruledsl.resolver.runtime.pieces import Piece, _written
-from ruledsl.resolver.runtime.results import Question, Result, _Entry, _Ground, _plain
+from ruledsl.resolver.runtime.results import Question, Result, _Entry, _Ground, _plain, _Told
 from ruledsl.resolver.runtime.shapes import _Shape
 
 
@@ -42,7 +42,7 @@ def _masked(value: object, sights: _Sights) -> Any:
 class _Secrets(_Exchange):
     _VIEWERS: ClassVar[_Shape[Any]]
     # What cannot reach a secret unless an argument has one, with the secret attributes that it uses: the whole of an
-    # action, as (action, ""), or one of the grounds against it, as (action, rule).
+    # action, as (action, ""); its own rolls, as (action, "<dice>"); or a ground against it, as (action, rule).
     _CANDID: ClassVar[dict[tuple[str, str], tuple[str, ...]]]
     _latest: Sequence[_Entry] = ()  # the step that was last done, until it is undone
 
@@ -134,6 +134,8 @@ class _Secrets(_Exchange):
         if tag == "event" and all(each in before for each in arguments if isinstance(each, Piece)):
             log.append(("event", action, *(_masked(each, before) for each in arguments)))
         if result.status == "done":
+            if tag == "event" and self._is_candid(action, "<dice>", arguments, before):
+                log += [entry for entry in result._log if entry[0] in ("roll", "keep") and entry[1] == action]
             log += _differences(before, after)
             log += [entry for entry in result._log if entry[0] == "clock"]
             names = (
@@ -143,6 +145,11 @@ class _Secrets(_Exchange):
         grounds = tuple(each for each in result._grounds if self._may_tell(each, action, arguments, before))
         question = self._own_choice(result.question, viewer, before)
         return self._result(log, status=result.status, _grounds=grounds, question=question).to_dict()
+
+    def _tell_sight(self, piece: Piece, is_seen: bool) -> _Told:
+        """The viewer may not be able to tell whether a piece has left play or only hidden itself."""
+        sentence = self._WORDS["seen" if is_seen else "unseen"].format(piece.id)
+        return {"piece": piece.id, "kind": piece.kind, "seen": is_seen}, sentence
 
     def _is_candid(self, action: str, rule: str, arguments: Sequence[object], sights: _Sights) -> bool:
         uses = self._CANDID.get((action, rule))
@@ -166,10 +173,10 @@ class _Secrets(_Exchange):
 
 def _differences(before: Mapping[Piece, _Sight], after: Mapping[Piece, _Sight]) -> list[_Entry]:
     old, new = ({sight.mask.id: sight for sight in sights.values()} for sights in (before, after))
-    log: list[_Entry] = [("remove", sight.mask, "") for name, sight in old.items() if name not in new]
+    log: list[_Entry] = [("sight", sight.mask, False) for name, sight in old.items() if name not in new]
     for name, (mask, values) in new.items():
         was = old[name].values if name in old else {}
         changed = (slot for slot in values if slot in was and _plain(was[slot]) != _plain(values[slot]))
         log += [("change", mask, slot, was[slot], values[slot], "", 0) for slot in changed]
-        log += [] if name in old else [("create", mask, "")]
+        log += [] if name in old else [("sight", mask, True)]
     return log
