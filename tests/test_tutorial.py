@@ -9,17 +9,14 @@ from pathlib import Path
 import pytest
 
 from tests.support import ROOT, compiled
+from tests.test_docs import fences
 
 PAGE = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
 COMMAND = Path(sysconfig.get_path("scripts")) / "ruledsl"
 
 
-def fences(language):
-    return [text for tag, text in re.findall(r"^```(\w+)\n(.*?)^```$", PAGE, re.M | re.S) if tag == language]
-
-
-PIECES = fences("rules")
-ERROR, FAILURE, PLAYED = fences("text")
+PIECES = fences("tutorial.md", "rules")
+ERROR, FAILURE, PLAYED = fences("tutorial.md", "text")
 
 
 def run(folder, pieces, command, *options):
@@ -76,7 +73,7 @@ def test_the_book_has_the_quoted_entries(built):
 
 
 def test_the_host_prints_the_quoted_lines(built):
-    (host,) = fences("python")
+    (host,) = fences("tutorial.md", "python")
     (built / "play.py").write_text(host, encoding="utf-8")
     result = subprocess.run([sys.executable, "play.py"], cwd=built, capture_output=True, text=True, check=False)
     assert (result.stdout, result.stderr) == (PLAYED, "")

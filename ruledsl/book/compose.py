@@ -27,7 +27,7 @@ _Answers = Mapping[str, Answer | Diagnostic]
 def compose(
     ruleset: Ruleset, runs: Mapping[str, Run], voice: Voice = ENGLISH, answers: _Answers | None = None
 ) -> Document:
-    """`runs` and `answers` are by title. An example that has none is left out, and so is one of a base that fails here."""
+    """`runs` and `answers` are by title. An example is left out if it has none, or is a base's and fails here."""
     author = writer(ruleset, voice)
     preface: tuple[Part, ...] = ()
     sections = []
@@ -45,17 +45,6 @@ def compose(
     return Document(title, preface, tuple(sections), _front(author), "book", voice.code, words)
 
 
-def article(ruleset: Ruleset, name: str) -> Article:
-    """The printed entry of the rule, track, action, event, value, fact, table or property called `name`.
-
-    Raises `KeyError` if the book has none.
-    """
-    author = writer(ruleset)
-    number = author.numbering.numbers[name]
-    entries = dict(pair for division in author.numbering.divisions for pair in division.entries)
-    return _article(author, number, entries[number])
-
-
 def _parts(
     author: Writer,
     division: Division,
@@ -70,7 +59,7 @@ def _parts(
             yield from remarks(author, [entry])
         elif not isinstance(entry, Example):
             track = figures.track(author, number, entry) if isinstance(entry, Track) else None
-            yield _article(author, number, entry, rings.get(number, ()), track)
+            yield article(author, number, entry, rings.get(number, ()), track)
         elif (run := runs.get(entry.title)) and not (run.failure and entry.inherited):
             added = remarks(author, entry.notes.remarks)
             before = [each for each in added if not isinstance(each, Aside)]
@@ -118,7 +107,7 @@ def _figure(author: Writer, picture: Picture) -> Figure | None:
     return Figure(name, image.format, image.data, plain(caption), caption, picture.width or image.width, picture.span)
 
 
-def _article(
+def article(
     author: Writer, number: str, entry: Entry, rings: Sequence[Figure] = (), track: Figure | None = None
 ) -> Article:
     """A drawn `track` says all that its table does, and takes its place."""

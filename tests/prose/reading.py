@@ -5,8 +5,9 @@ from textwrap import dedent
 
 from markdown_it import MarkdownIt
 
-from ruledsl.book.compose import article
+from ruledsl.book import compose
 from ruledsl.book.markdown import excerpt
+from ruledsl.prose.passages import writer
 from tests.support import compiled
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -51,6 +52,14 @@ event blast (victim: squad)
   says "{victim} is caught in a blast"
 chapter "Rules"
 """
+
+
+def article(ruleset, name):
+    """The printed entry of whatever is cited as `name`, without its pictures."""
+    author = writer(ruleset)
+    number = author.numbering.numbers[name]
+    entries = dict(pair for division in author.numbering.divisions for pair in division.entries)
+    return compose.article(author, number, entries[number])
 
 
 def ruleset(text):

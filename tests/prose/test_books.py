@@ -7,10 +7,10 @@ import sys
 
 import pytest
 
-from ruledsl.book.compose import article, compose
+from ruledsl.book.compose import compose
 from ruledsl.prose.numbering import number
 from ruledsl.prose.text import ORDINAL, Numeral
-from tests.prose.reading import PARSER, WORLD, visible
+from tests.prose.reading import PARSER, WORLD, article, visible
 from tests.support import BUNKER, ROOT, compiled, rulebook
 
 SHIPPED = sorted(path.name for path in (ROOT / "rulebooks").iterdir() if path.is_dir())

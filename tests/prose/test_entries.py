@@ -2,9 +2,8 @@
 
 import pytest
 
-from ruledsl.book.compose import article
 from ruledsl.book.markdown import excerpt
-from tests.prose.reading import entry, rule, visible
+from tests.prose.reading import article, entry, rule, visible
 from tests.support import BUNKER, compiled
 
 GRENADES = """
