@@ -10,7 +10,7 @@ import pytest
 from ruledsl import limits
 from ruledsl.resolver.runtime import dice, engine, flow
 from tests.frontend.sizes import MONSTERS, SHAPES
-from tests.support import ROOT
+from tests.support import ROOT, compiled
 
 NAMED = [(name, limit) for limit, shapes in SHAPES.items() for name in shapes]
 
@@ -39,6 +39,13 @@ def test_a_limit_holds_exactly(outcomes, name, limit):
 def test_a_monster_is_refused(outcomes, name):
     assert any(each.startswith("too-large") for each in outcomes[name])
     assert len(outcomes[name]) <= limits.ERRORS + 1
+
+
+def test_odds_that_take_too_long_are_refused(monkeypatch):
+    monkeypatch.setattr(limits, "ODDS_SECONDS", 0.2)
+    rules = MONSTERS["loops in loops"].replace("for each ship called s1:", "roll die = d6\n if die > 1:")
+    made = compiled(rules.replace('example "', 'odds "') + "  show s1 is sunk")
+    assert made.counter.attempt(made.ruleset.odds[0], is_printed=True).code == "too-large"
 
 
 def test_the_page_states_every_limit():

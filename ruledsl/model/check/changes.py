@@ -32,9 +32,9 @@ def place(scope: Scope, node: terms.Expression) -> tuple[ex.Expression, ex.Attri
             name = node
         case terms.Name() if node.key not in (*scope.locals, *scope.symbols.cited.entries):
             hint = "To name a result, start with `let` or `roll`."
-            for name, each in reversed(list(scope.locals.items())):
+            for owner, each in reversed(list(scope.locals.items())):
                 if each and isinstance(each.type, ty.Piece) and attributes.stored(scope, each, node):
-                    hint = f"Say whose it is: `{name}'s {node.text}`."
+                    hint = f"Say whose it is: `{owner}'s {node.text}`."
             if (first := node.key.partition(" "))[0].removesuffix("s") in scope.locals and first[2]:
                 hint = f"Write `{first[0].removesuffix('s')}'s {first[2]}`."
             scope.symbols.unknown(node, "value", (), hint)
