@@ -93,7 +93,7 @@ SLIPS = [
     Slip(
         "clause",
         r"^‸if ",
-        "A line of a rule starts with what it is about: `when ACTION if ... -> ...`, or `forbid ACTION if ...`.",
+        "A line of a rule starts with what it is about: `when ... if ... -> ...`, or `forbid ... if ...`.",
     ),
     Slip("clause", r"^‸?overrides ", "This belongs on the first line, as in `rule pilots overrides shallows:`."),
     Slip("clause", r"^(forbid|allow)\b.*\bwhen\b", "A ban takes its condition with `if` or `unless`."),
