@@ -23,7 +23,8 @@ _SIGNS = str.maketrans(
 )
 # \w alone would cut a word at each combining mark, and at the joiners that Persian and Indian scripts need.
 _LETTER = r"(?:\w|[\u200c\u200d]|[^\x00-\xbf\s×÷\u2000-\u2bff\ue000-\ufe0f\ufeff])"
-_WORD = rf"{_LETTER}++(?:[{INVISIBLE}]++{_LETTER}++)*+"
+# A group is repeated as `(?>(?:…)*)`. Before Python 3.11.5, `(?:…)*+` keeps what a failed last round had taken.
+_WORD = rf"(?>{_LETTER}++(?:[{INVISIBLE}]++{_LETTER}++)*)"
 _TOKEN = re.compile(
     rf"""
       (?P<space>(?:[^\S\n]|[{INVISIBLE}])++)
@@ -32,7 +33,7 @@ _TOKEN = re.compile(
     | (?P<mark>(?<=[\d¼½¾])(?:["”“]|'')|(?<=\d[^\S\n])["”](?![^\s),:|])|″|[°%])
     | (?P<quote>["“”„«])
     | (?P<possessive>'[sS](?!\w)|(?<=[sS])'(?!\w))
-    | (?P<word>[0-9]*+[dD][0-9]++(?!\w)|(?![0-9]){_WORD}(?:[-'](?![sS]\b){_WORD})*+)
+    | (?P<word>[0-9]*+[dD][0-9]++(?!\w)|(?![0-9]){_WORD}(?>(?:[-'](?![sS]\b){_WORD})*))
     | (?P<number>[0-9]+(?:\.[0-9]+)?|(?<!\.)\.[0-9]+)
     | (?P<symbol>[-–—−]{{1,2}}>|[-–—−+*×<>=!]=|=[-–−+](?=\ )|(?<=\ )=\+|\.{{2,3}}|.)
     """,
@@ -41,16 +42,16 @@ _TOKEN = re.compile(
 # Between curly quotes, a closing one after a digit is a mark for inches if words and another follow it.
 _INCHES = r"(?<=\d)”(?![\d., ]++”)(?=[^“”\n#]*+”)"
 _QUOTATION = {
-    '"': re.compile(r'((?:[^"]|"")*+)"'),
-    "“": re.compile(rf"((?:[^“”]|““[^“”]*+””|“[^“”]*+”|””|{_INCHES})*+)”"),
+    '"': re.compile(r'((?>(?:[^"]++|"")*))"'),
+    "“": re.compile(rf"((?>(?:[^“”]++|““[^“”]*+””|“[^“”]*+”|””|{_INCHES})*))”"),
     "”": re.compile(r"([^”]*+)”"),
     "„": re.compile(r"([^“”]*+)[“”]"),
-    "«": re.compile(r"((?:[^«»]|«[^«»]*+»)*+)»"),
+    "«": re.compile(r"((?>(?:[^«»]++|«[^«»]*+»)*))»"),
 }
 _MISMATCHED = re.compile(r'([^"“”\n]*+)["“”]')
 _TOO_LONG = re.compile(f"[0-9]{{{limits.DIGITS + 1}}}")
 _CONTROL = re.compile("[\0-\x08\x0e-\x1b\x7f]")
-_MARGIN = re.compile(rf"(?:[^\S\n]|[{INVISIBLE}])*+")
+_MARGIN = re.compile(rf"(?>(?:[^\S\n]++|[{INVISIBLE}]++)*)")
 
 TokenKind = Literal["word", "number", "symbol", "string", "prose"]
 
