@@ -11,9 +11,10 @@ from typing import Any, Literal
 from attrs import asdict, field, frozen
 
 from ruledsl import diagnostics
-from ruledsl.cli import files as disk
 from ruledsl.diagnostics import Report, Source, Span
-from ruledsl.model.assemble import Unreadable
+from ruledsl.disk import files as disk
+from ruledsl.disk.reading import as_source
+from ruledsl.model.links import Unreadable
 from ruledsl.odds.budget import LIMIT
 from ruledsl.odds.results import DEPTH, Distribution
 from ruledsl.pipeline import Compiled, compile_source
@@ -176,12 +177,12 @@ def compile_text(text: str, *, name: str = "game.rules", files: Mapping[str, str
 
     def read(path: str) -> Source:
         if path in known:
-            return disk.as_source(path, known[path])
+            return as_source(path, known[path])
         if disk.is_shipped(path):
             return disk.read(path)
         raise Unreadable(f"There is no `{path}` among the files that were given.")
 
-    return _rules(*compile_source(disk.as_source(name, text), read))
+    return _rules(*compile_source(as_source(name, text), read))
 
 
 def _rules(made: Compiled | None, found: Iterable[diagnostics.Diagnostic]) -> Rules:

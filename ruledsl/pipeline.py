@@ -17,9 +17,10 @@ from typing import TYPE_CHECKING
 from attrs import evolve, frozen
 
 from ruledsl.diagnostics import Diagnostic, Report, Source, Span
-from ruledsl.model.assemble import Loader, assemble
+from ruledsl.model.assemble import assemble
 from ruledsl.model.check.pictures import Fetcher
 from ruledsl.model.check.ruleset import check
+from ruledsl.model.links import Loader
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.prose.voice import ENGLISH, Voice
 

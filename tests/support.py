@@ -4,9 +4,9 @@ from functools import cache
 from pathlib import Path
 from textwrap import dedent
 
-from ruledsl.cli.files import picture, read
 from ruledsl.diagnostics import Source
 from ruledsl.diagnostics.render import render
+from ruledsl.disk.files import picture, read
 from ruledsl.pipeline import compile_source
 from ruledsl.resolver.loading import load
 

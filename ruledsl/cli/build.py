@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 import click
 from attrs import evolve, frozen
 
-from ruledsl.cli import files, options
+from ruledsl.cli import options, writing
 from ruledsl.cli.output import Output
 from ruledsl.cli.publications import COMPARISONS, DOCUMENTS, FORMATS, PAPERS, Order, Press
 from ruledsl.diagnostics import Diagnostic, Source
+from ruledsl.disk import files
 from ruledsl.english import counted, quoted
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.pipeline import Compiled, module_name
@@ -176,10 +177,10 @@ class Build:
                     press.print(local, code)
 
     def _deliver(self, press: Press, output: Output) -> None:
-        stale = files.stale(press.files)
+        stale = writing.stale(press.files)
         output.entries[-1] |= {"outputs": list(map(str, press.files)), "stale": list(map(str, stale))}
         if not self.only_check:
-            files.write_all({path: press.files[path] for path in stale})
+            writing.write_all({path: press.files[path] for path in stale})
         elif stale:
             output.fail()
         news = "is stale; run `ruledsl build`" if self.only_check else "written"

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import click
 
-from ruledsl.cli import files, options
+from ruledsl.cli import options
 from ruledsl.cli.output import Output
+from ruledsl.disk import files
 from ruledsl.english import counted
 
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import click
 
-from ruledsl.model.assemble import Unreadable
+from ruledsl.model.links import Unreadable
 
 
 @contextmanager

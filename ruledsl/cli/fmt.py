@@ -9,12 +9,13 @@ from pathlib import Path
 
 import click
 
-from ruledsl.cli import files, options
+from ruledsl.cli import options, writing
 from ruledsl.cli.output import Output
 from ruledsl.diagnostics import Source
+from ruledsl.disk import files
 from ruledsl.editor.formatter import formatted
 from ruledsl.english import counted
-from ruledsl.model.assemble import Unreadable
+from ruledsl.model.links import Unreadable
 
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
@@ -41,7 +42,7 @@ def fmt(paths: tuple[Path, ...], check: bool, as_json: bool) -> None:
             if check:
                 output.fail()
     if not check:
-        files.write_all({Path(path).resolve(): _saved_like(Path(path), text) for path, text in changes.items()})
+        writing.write_all({Path(path).resolve(): _saved_like(Path(path), text) for path, text in changes.items()})
     for path in changes:
         output.say(f"{path}: {'would be formatted' if check else 'formatted'}")
     if tidy := sum(entry["ok"] and not entry["changed"] for entry in output.entries):

@@ -7,7 +7,7 @@ import sys
 import click
 
 from ruledsl import limits
-from ruledsl.cli import files, reading
+from ruledsl.disk import files, reading
 from ruledsl.editor.workspace import Disk
 
 

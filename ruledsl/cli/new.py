@@ -11,12 +11,13 @@ from pathlib import Path
 
 import click
 
-from ruledsl.cli import files, options
+from ruledsl.cli import options, writing
 from ruledsl.cli.output import Output
 from ruledsl.diagnostics import Report, Span, suggestion
+from ruledsl.disk import files
 from ruledsl.english import quoted
 from ruledsl.model import expressions as ex
-from ruledsl.model.assemble import SHIPPED
+from ruledsl.model.links import SHIPPED
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.prose.words import capitalised
 from ruledsl.syntax.scanner import scan
@@ -48,7 +49,7 @@ def new(name: str, base: str | None) -> None:
         link = base if base.startswith(SHIPPED) else Path(os.path.relpath(base, path.parent)).as_posix()
         text = "\n".join(_variant(title, link, made.ruleset)) + "\n"
         steps = [f"check {file}", f"diff {shlex.quote(base)} {file}", f"build {file} --format pdf --document changes"]
-    files.write_all({path: text.encode()})
+    writing.write_all({path: text.encode()})
     click.echo(f"Wrote {path}. Open it in a text editor, make it yours, and then try:")
     for step in steps:
         click.echo(f"  ruledsl {step}")

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from ruledsl.cli import files
 from ruledsl.diagnostics import Source
+from ruledsl.disk import files
 
 paths = click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
 as_json = click.option("--json", "as_json", is_flag=True, help="Report as one JSON document.")

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import click
 from attrs import Factory, define
 
-from ruledsl.cli import files
 from ruledsl.diagnostics import Diagnostic, Source
+from ruledsl.disk import files
 from ruledsl.english import counted
 from ruledsl.pipeline import Compiled, compile_source
 

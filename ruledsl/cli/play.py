@@ -11,10 +11,10 @@ from random import Random
 
 import click
 
-from ruledsl.cli import files, options, situations
+from ruledsl.cli import options, situations, writing
 from ruledsl.cli.output import Output
 from ruledsl.diagnostics import Source
-from ruledsl.model.assemble import Unreadable
+from ruledsl.model.links import Unreadable
 from ruledsl.pipeline import Compiled
 from ruledsl.play import wire
 from ruledsl.play.completion import offers
@@ -36,7 +36,7 @@ class _Disk:
     def write(self, path: str, text: str) -> None:
         try:
             target = Path(os.path.realpath(os.path.expanduser(path)))
-            files.write_all({target: text.encode(errors="backslashreplace")})
+            writing.write_all({target: text.encode(errors="backslashreplace")})
         except (OSError, ValueError) as error:
             raise Unreadable(f"`{path}` cannot be written: {getattr(error, 'strerror', error)}.") from None
 

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import click
 
-from ruledsl.cli import files, options
+from ruledsl.cli import options
 from ruledsl.cli.output import Output
+from ruledsl.disk import files
 from ruledsl.english import counted
 from ruledsl.pipeline import GAMES
 

@@ -8,10 +8,11 @@ from pathlib import Path
 import click
 from babel import Locale
 
-from ruledsl.cli import files, options, translations
+from ruledsl.cli import options, translations, writing
 from ruledsl.cli.output import Output
+from ruledsl.disk import files
 from ruledsl.english import counted
-from ruledsl.model.assemble import SHIPPED
+from ruledsl.model.links import SHIPPED
 from ruledsl.pipeline import Compiled
 from ruledsl.translation import catalog, stock, update
 from ruledsl.translation.catalog import Catalog
@@ -67,9 +68,9 @@ def _updated(made: Compiled, code: str, found: Mapping[str, Catalog]) -> dict[Pa
 
 def _deliver(catalogs: Mapping[Path, Catalog], output: Output, only_check: bool) -> None:
     texts = {path: catalog.write(each).encode() for path, each in catalogs.items()}
-    stale = files.stale(texts)
+    stale = writing.stale(texts)
     if not only_check:
-        files.write_all({path.resolve() if path.exists() else path: texts[path] for path in stale})
+        writing.write_all({path.resolve() if path.exists() else path: texts[path] for path in stale})
     for path, each in catalogs.items():
         live = [entry for entry in each.entries if not entry.obsolete]
         done, empty = sum(entry.is_done for entry in live), sum(not entry.text.strip() for entry in live)

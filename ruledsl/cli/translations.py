@@ -11,8 +11,8 @@ from babel import Locale, UnknownLocaleError
 
 from ruledsl import limits
 from ruledsl.cli.output import Output
-from ruledsl.cli.reading import data_of
 from ruledsl.diagnostics import Report
+from ruledsl.disk.reading import data_of
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.pipeline import Compiled
 from ruledsl.translation import catalog, faults, stock

@@ -13,7 +13,8 @@ from ruledsl.editor.lexemes import descend
 from ruledsl.editor.project import Project, identity, reach, skim
 from ruledsl.editor.workspace import Workspace
 from ruledsl.english import counted
-from ruledsl.model.assemble import Unreadable, extent
+from ruledsl.model.assemble import extent
+from ruledsl.model.links import Unreadable
 from ruledsl.pipeline import Compiled, compile_source
 from ruledsl.syntax.terms import quotation
 

@@ -17,7 +17,7 @@ from ruledsl.editor.hover import hover
 from ruledsl.editor.outline import outline
 from ruledsl.editor.server import Server
 from ruledsl.editor.workspace import Disk
-from ruledsl.model.assemble import Unreadable
+from ruledsl.model.links import Unreadable
 
 _log = logging.getLogger(__name__)
 

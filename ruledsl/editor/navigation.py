@@ -14,7 +14,7 @@ from ruledsl.editor.project import Project, starter
 from ruledsl.editor.scope import Scope
 from ruledsl.editor.symbols import Symbol, Words
 from ruledsl.english import plural
-from ruledsl.model.assemble import Loader, Unreadable
+from ruledsl.model.links import Loader, Unreadable
 from ruledsl.syntax.scanner import Line, Token, words
 
 _PLACEHOLDER = re.compile(r"\{(?:an? )?([^{}]+)\}")

@@ -14,7 +14,8 @@ from attrs import frozen
 from ruledsl.diagnostics import Diagnostic, Problem, Report, Source, Span
 from ruledsl.editor.lexemes import holds
 from ruledsl.editor.symbols import Head, Symbol, declared, head
-from ruledsl.model.assemble import Loader, Unreadable, extent, links, target
+from ruledsl.model.assemble import extent
+from ruledsl.model.links import Loader, Unreadable, links, target
 from ruledsl.model.starter import lines as starter_lines
 from ruledsl.syntax import parser
 from ruledsl.syntax.declarations import Declaration

@@ -25,7 +25,7 @@ from ruledsl.editor.checking import Checker
 from ruledsl.editor.project import Project, identity, project
 from ruledsl.editor.protocol import Translator
 from ruledsl.editor.workspace import Buffer, Disk, Workspace
-from ruledsl.model.assemble import Unreadable
+from ruledsl.model.links import Unreadable
 
 T = TypeVar("T")
 

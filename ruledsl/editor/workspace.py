@@ -13,8 +13,8 @@ from attrs import frozen
 from ruledsl import limits
 from ruledsl.diagnostics import Source
 from ruledsl.editor.project import identity
-from ruledsl.model.assemble import Loader, Unreadable
 from ruledsl.model.check.pictures import Fetcher
+from ruledsl.model.links import Loader, Unreadable
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]*\Z")
 

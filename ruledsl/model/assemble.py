@@ -3,31 +3,21 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from pathlib import PurePath, PureWindowsPath
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import PurePath
 
 from attrs import Factory, define, evolve, frozen
 
 from ruledsl import limits
 from ruledsl.diagnostics import Label, Problem, Report, Source, Span, suggestion
 from ruledsl.model import starter
+from ruledsl.model.links import SHIPPED, Loader, Unreadable, beside, links, target
 from ruledsl.model.variants import Edition, variant
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import parser
-from ruledsl.syntax.scanner import Line, Token, scan
+from ruledsl.syntax.scanner import Line, scan
 from ruledsl.syntax.terms import name_key
-from ruledsl.syntax.tokens import physical_lines
 from ruledsl.syntax.vocabulary import Vocabulary
-
-# A path that starts so is left to the loader, which looks among the rulebooks that come with the compiler.
-SHIPPED = "shipped:"
-
-# Reads the file at a path. It raises `Unreadable` if it cannot.
-Loader = Callable[[str], Source]
-
-
-class Unreadable(Exception):
-    """A file is missing, or is not text. The message says which."""
 
 
 @frozen
@@ -67,11 +57,6 @@ def assemble(source: Source, load: Loader, report: Report) -> Assembly | None:
         if any(path == part.source.path and part.start <= start <= part.end for path, start in starts)
     ]
     return Assembly(edition, tuple(faulty), gatherer.imprints, gatherer.folders, dict(gatherer.editions.values()))
-
-
-def is_part(source: Source) -> bool:
-    first = next(physical_lines(source, Report()), None)
-    return first is not None and [token.text for token in first.tokens[:2]] == ["part", "of"]
 
 
 @define
@@ -206,37 +191,10 @@ def _is_variant(line: Line) -> bool:
     return line.tokens[0].means("variant")
 
 
-def links(line: Line) -> list[Token]:
-    """The paths on an `include` or `variant` line. Files are followed before any line can be parsed."""
-    match [token for token in line.tokens if not token.means(":")]:
-        case [word, Token(kind="string") as path] if word.means("include"):
-            return [path]
-        case [word, _, _, *rest] if word.means("variant"):
-            return [token for token in rest if token.kind == "string"]
-    return []
-
-
 def _with_parts(file: _File) -> Iterator[list[Line]]:
     yield file.lines
     for link in (link for line in file.lines if not _is_variant(line) for link in links(line)):
         yield from _with_parts(file.links[link.text])
-
-
-def target(written: str, span: Span) -> str:
-    """The path of the file that a link at `span` names, if it is one that may be looked for."""
-    if not (wanted := beside(span.source, written)).lower().endswith(".rules"):
-        hint = "Its name must end in `.rules`." if PurePath(wanted).suffix else f'Write `"{written}.rules"`.'
-        raise Problem("bad-file", f"`{written}` is not a rules file.", span, hint)
-    if PureWindowsPath(written).anchor:  # on Windows, even looking for such a file can call another machine
-        hint = 'Write the path from the folder of this file, as in `"../base/base.rules"`.'
-        raise Problem("bad-file", f"`{written}` is a whole path, which holds only on one computer.", span, hint)
-    return wanted
-
-
-def beside(source: Source, written: str) -> str:
-    if written.startswith(SHIPPED):
-        return written
-    return os.path.normpath(os.path.join(os.path.dirname(source.path), written.replace("\\", "/")))
 
 
 def _parts(line: Line) -> list[Span]:

@@ -9,7 +9,7 @@ from attrs import Factory, define
 
 from ruledsl.diagnostics import suggestion
 from ruledsl.english import listed
-from ruledsl.model.assemble import Unreadable
+from ruledsl.model.links import Unreadable
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Parameter, Table, Value
 from ruledsl.play import display, entries
 from ruledsl.play.dialogue import Cancelled, Completer, Dialogue, Plain

@@ -14,7 +14,7 @@ from babel.messages.catalog import Catalog as BabelCatalog
 from babel.messages.catalog import Message
 
 from ruledsl.diagnostics import Report, Source, Span
-from ruledsl.model.assemble import Unreadable
+from ruledsl.model.links import Unreadable
 
 _STRING = r'"(?:[^"\\]|\\.)*"'
 _LINE = re.compile(rf"(?:(msgctxt|msgid|msgstr|msgid_plural|msgstr\[\d+\])\s*)?({_STRING})")

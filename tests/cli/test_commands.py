@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from ruledsl.cli import files, main, output
+from ruledsl.cli import main, output
+from ruledsl.disk import files
 from ruledsl.pipeline import module_name
 from tests.support import BUNKER
 

@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from ruledsl.cli.fmt import fmt
-from ruledsl.model.assemble import Unreadable
+from ruledsl.model.links import Unreadable
 
 ENTRY = 'ruleset "Sea"\n\nkind ship:\n  hove to: yes or no\n\naction cut and run (ship: ship)\ninclude "wind.rules"\n'
 PART = 'part of "sea.rules"\n\nrule calm:\n  forbid cut and run if ship is hove to\n'

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from ruledsl.cli.files import read
 from ruledsl.diagnostics import Source
+from ruledsl.disk.files import read
 from ruledsl.editor.formatter import formatted
 from tests.editor.disturbing import commented, spaced
 from tests.oracle.strategies import drafts

@@ -4,8 +4,8 @@ from textwrap import dedent
 
 import pytest
 
-from ruledsl.cli.files import read
 from ruledsl.diagnostics import Source
+from ruledsl.disk.files import read
 from ruledsl.editor import formatter
 from tests.support import compiled
 from tests.test_docs import fences

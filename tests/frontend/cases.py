@@ -16,8 +16,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ruledsl.diagnostics import Report, Source
-from ruledsl.model.assemble import Unreadable, assemble
+from ruledsl.model.assemble import assemble
 from ruledsl.model.check.ruleset import check
+from ruledsl.model.links import Unreadable
 from ruledsl.syntax.automaton import automaton
 
 MAIN = "main.rules"

@@ -5,9 +5,9 @@ import random
 import re
 import sys
 
-from ruledsl.cli.files import as_source
 from ruledsl.diagnostics.render import render
-from ruledsl.model.assemble import Unreadable
+from ruledsl.disk.reading import as_source
+from ruledsl.model.links import Unreadable
 from ruledsl.pipeline import compile_source
 from ruledsl.resolver.loading import load
 from tests.frontend.cases import CASES, MAIN, parser_words

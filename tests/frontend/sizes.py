@@ -8,8 +8,8 @@ import zlib
 from pathlib import Path
 
 from ruledsl import limits
-from ruledsl.cli import files
-from ruledsl.model.assemble import Unreadable
+from ruledsl.disk import files
+from ruledsl.model.links import Unreadable
 from ruledsl.pipeline import compile_source
 from ruledsl.resolver.loading import load
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from ruledsl.cli.files import read
 from ruledsl.diagnostics import Source
+from ruledsl.disk.files import read
 from ruledsl.pipeline import compile_source
 from tests.support import ROOT, rulebook
 

@@ -4,8 +4,8 @@ from typing import get_args
 
 import pytest
 
-from ruledsl.cli.files import read
 from ruledsl.diagnostics import Source
+from ruledsl.disk.files import read
 from ruledsl.model import cases, expressions, statements
 from ruledsl.pipeline import compile_source
 from tests.oracle.comparison import Difference, Tally, compare

@@ -9,7 +9,7 @@ import re
 import pytest
 from attrs import evolve
 
-from ruledsl.cli.files import read
+from ruledsl.disk.files import read
 from ruledsl.pipeline import GAMES, compile_source
 from ruledsl.proving.games import play_around
 from ruledsl.proving.moves import Tally

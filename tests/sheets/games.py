@@ -5,7 +5,7 @@ from functools import cache
 from xml.etree import ElementTree
 
 from ruledsl.book.document import Article, Aside, Figure, Inserted, Struck, WorkedExample, within
-from ruledsl.cli.files import read
+from ruledsl.disk.files import read
 from ruledsl.prose.text import Chart, Emphasis, Items, Paragraph, Strong, plain
 from tests.support import ROOT, compiled
 

@@ -5,7 +5,7 @@ import unicodedata
 
 import pytest
 
-from ruledsl.model.assemble import Unreadable
+from ruledsl.model.links import Unreadable
 from ruledsl.resolver.loading import load
 from ruledsl.translation import catalog
 from tests.support import ROOT

@@ -5,8 +5,8 @@ from itertools import product
 
 import pytest
 
-from ruledsl.cli.files import read
 from ruledsl.diagnostics import Source
+from ruledsl.disk.files import read
 from ruledsl.pipeline import compile_source
 from ruledsl.resolver.loading import load
 from tests.support import ROOT, compiled, rulebook

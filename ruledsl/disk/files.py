@@ -1,19 +1,17 @@
-"""Finds and reads rules files, and writes what is built from them."""
+"""Finds and reads rules files and their pictures, the shipped ones too."""
 
 from __future__ import annotations
 
 import errno
 import os
-import stat
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 
 from ruledsl import limits
-from ruledsl.cli.reading import as_source as as_source
-from ruledsl.cli.reading import data_of, decoded, located
 from ruledsl.diagnostics import Source
+from ruledsl.disk.reading import as_source, data_of, decoded, located
 from ruledsl.english import quoted
-from ruledsl.model.assemble import SHIPPED, Unreadable, is_part
+from ruledsl.model.links import SHIPPED, Unreadable, is_part
 
 
 def read(path: str, limit: int = limits.FILE_BYTES) -> Source:
@@ -78,41 +76,3 @@ def rulesets(paths: Iterable[Path]) -> list[Source]:
 def is_rules_file(path: Path, folder: Path) -> bool:
     is_hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
     return path.suffix.lower() == ".rules" and not is_hidden and path.is_file()
-
-
-def stale(outputs: Mapping[Path, bytes]) -> list[Path]:
-    """The files that do not hold what they should. A checkout may have changed their line ends."""
-    return [
-        path
-        for path, data in outputs.items()
-        if not path.is_file() or path.read_bytes().replace(b"\r\n", b"\n") != data.replace(b"\r\n", b"\n")
-    ]
-
-
-def write_all(outputs: Mapping[Path, bytes]) -> None:
-    """Every file is written in full beside its place before any is replaced, and keeps its permissions."""
-    drafts = {path: path.parent / f".ruledsl-{os.urandom(8).hex()}" for path in outputs}
-    try:
-        for path, data in outputs.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            try:
-                _draft(path, drafts[path], data)
-            except OSError as error:
-                raise OSError(error.errno, error.strerror, str(path)) from None
-        for path, draft in drafts.items():
-            os.replace(draft, path)
-    finally:
-        for draft in filter(os.path.lexists, drafts.values()):
-            draft.unlink()
-
-
-def _draft(path: Path, draft: Path, data: bytes) -> None:
-    if path.is_dir():
-        raise OSError(errno.EISDIR, "a folder is in the way")
-    mode = stat.S_IMODE(path.stat().st_mode) if path.exists() else None
-    if mode is not None and not mode & stat.S_IWUSR:
-        raise OSError(errno.EACCES, "it is read-only")
-    with draft.open("xb") as file:
-        if mode is not None:
-            draft.chmod(mode)
-        file.write(data)

@@ -9,7 +9,7 @@ import unicodedata
 from pathlib import Path
 
 from ruledsl.diagnostics import Source
-from ruledsl.model.assemble import Unreadable
+from ruledsl.model.links import Unreadable
 from ruledsl.syntax.terms import name_key
 
 _MARKS = {
