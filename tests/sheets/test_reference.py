@@ -8,12 +8,14 @@ import pdfplumber
 import pytest
 from click.testing import CliRunner
 
+from ruledsl import limits
 from ruledsl.book.document import Article, within
 from ruledsl.book.pdf.typeset import write
 from ruledsl.cli.main import ruledsl
 from ruledsl.prose.passages import writer
 from ruledsl.prose.text import Paragraph
 from tests.games.recipes import RECIPES, built
+from tests.printing.support import Pdf
 from tests.sheets.games import figures, lines, shipped, siege, tutorial
 from tests.support import BUNKER, ROOT, compiled
 
@@ -124,3 +126,10 @@ def test_a_changed_number_reaches_the_tables_the_text_and_the_pictures():
     text = "\n".join(lines(within(part for each in sheet.sections for part in each.parts)))
     assert "Short steps | 5 hexes or less" in text and "more than 5 hexes" in text and "2 hexes" not in text
     assert "7: The wall is breached" in figures(sheet)["track-2-5"].alt
+
+
+def test_the_longest_chain_of_exceptions_is_printed():
+    lines = [f"rule no{n} overrides no{n - 1}:\n  cancel if target's hits > {n}\n" for n in range(1, limits.CHAIN)]
+    made = compiled(f"{BUNKER}rule no0:\n  forbid hit\n{''.join(lines)}")
+    sheet = Pdf(write(made.reference).data)
+    assert [n for n in range(limits.CHAIN) if not sheet.pages_with(f"No{n}.")] == []

@@ -36,6 +36,9 @@
   text(size: 0.8em, weight: "bold", fill: white, hyphenate: false, it.body),
 )
 
+// Typst sets only so many blocks within one another, so rules that lie deeper than this are indented no further.
+#let deepest = 8
+
 // A rule of the reference, and below it those that bear on it. A line runs beside the exceptions to one of these.
 #let topic(node, barred: false, depth: 0) = {
   let own = node.body.filter(each => each.is != "article")
@@ -47,6 +50,10 @@
     block(width: 100%, above: gap, below: 0.7em, parts(own, lead: run-in(node), gap: gap))
   }
   for each in node.body.filter(each => each.is == "article") {
+    if depth >= deepest {
+      topic(each, depth: depth)
+      continue
+    }
     block(
       width: 100%,
       above: 0.7em,
