@@ -19,7 +19,7 @@ from icepool import Die, d6
 from ruledsl.odds.counting import Method
 from tests.support import compiled
 
-RUNS = 9
+RUNS = 5
 
 SHOTS = """
 bunker: reserve 5 hits; hit 6 -> light cover, occupants killed
