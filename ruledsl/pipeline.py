@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from ruledsl.book.document import Document
     from ruledsl.odds.counting import Counter
     from ruledsl.odds.results import Answer
+    from ruledsl.prose.passages import Writer
     from ruledsl.prose.phrasebook import Phrasebook
     from ruledsl.proving.harness import Harness
     from ruledsl.proving.runs import Run
@@ -54,10 +55,16 @@ class Compiled:
         return self.with_lookups(self.book), self.reference, self.phrases
 
     @cached_property
+    def _writer(self) -> Writer:
+        from ruledsl.prose.passages import writer
+
+        return writer(self.ruleset, self.voice)
+
+    @cached_property
     def phrases(self) -> Phrasebook:
         from ruledsl.prose.phrasebook import phrasebook
 
-        return phrasebook(self.ruleset, self.voice)
+        return phrasebook(self.ruleset, self._writer)
 
     @cached_property
     def _draft(self) -> Draft:
@@ -110,21 +117,19 @@ class Compiled:
     def book(self) -> Document:
         from ruledsl.book.compose import compose
 
-        return compose(self.ruleset, self.runs, self.voice, self.answers)
+        return compose(self.ruleset, self.runs, self._writer, self.answers)
 
     @cached_property
     def reference(self) -> Document:
         from ruledsl.book.reference.sheet import reference
-        from ruledsl.prose.passages import writer
 
-        return reference(writer(self.ruleset, self.voice))
+        return reference(self._writer)
 
     def changes(self, old: Ruleset) -> Document:
         """A sheet of only what differs from `old`."""
         from ruledsl.book.changes.sheet import sheet
-        from ruledsl.prose.passages import writer
 
-        return sheet(old, writer(self.ruleset, self.voice))
+        return sheet(old, self._writer)
 
     def marked(self, old: Ruleset) -> Document:
         """The book, with what differs from `old` marked."""

@@ -18,17 +18,17 @@ from ruledsl.prose import wording
 from ruledsl.prose.numbering import Division
 from ruledsl.prose.passages import Writer, writer
 from ruledsl.prose.text import Emphasis, Paragraph, plain, run_in
-from ruledsl.prose.voice import ENGLISH, Voice
 from ruledsl.proving.runs import Run
 
 _Answers = Mapping[str, Answer | Diagnostic]
 
 
 def compose(
-    ruleset: Ruleset, runs: Mapping[str, Run], voice: Voice = ENGLISH, answers: _Answers | None = None
+    ruleset: Ruleset, runs: Mapping[str, Run], author: Writer | None = None, answers: _Answers | None = None
 ) -> Document:
     """`runs` and `answers` are by title. An example is left out if it has none, or is a base's and fails here."""
-    author = writer(ruleset, voice)
+    author = author or writer(ruleset)
+    voice = author.scope.voice
     preface: tuple[Part, ...] = ()
     sections = []
     told: list[Run] = []

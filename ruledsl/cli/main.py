@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import io
 import sys
@@ -37,5 +38,6 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     gc.set_threshold(50_000)  # a compiler makes many objects and few cycles
+    atexit.register(gc.freeze)  # or Python would look through them all once more as it ends
     with reporting(lambda: sys.exit(2)):
         ruledsl()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import assert_never
 
-from attrs import frozen
+from attrs import field, frozen
 
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
@@ -28,6 +28,7 @@ class Writer:
     numbering: Numbering
     exceptions: Mapping[str, list[str]]
     overridden: Mapping[str, list[str]]
+    _texts: dict[int, tuple[rs.Entry, tuple[Block, ...]]] = field(factory=dict, init=False, eq=False)
 
     def passage(self, number: str, entry: rs.Entry) -> Passage:
         assert not isinstance(entry, Remark | Example)
@@ -44,6 +45,11 @@ class Writer:
 
     def text(self, number: str, entry: rs.Entry) -> tuple[str, tuple[Block, ...]]:
         """The entry's title, and what it lays down."""
+        if id(entry) not in self._texts:  # the book and the resolver both ask. Holding the entry keeps its id its own.
+            self._texts[id(entry)] = entry, self._text(number, entry)
+        return self.title(entry), self._texts[id(entry)][1]
+
+    def _text(self, number: str, entry: rs.Entry) -> tuple[Block, ...]:
         scope, voice = self.scope, self.scope.voice
         blocks = edit(self._lines(entry), scope.numbers, number)
         if voice is not ENGLISH and blocks and not isinstance(entry, rs.Lengths | rs.Grid):
@@ -51,7 +57,7 @@ class Writer:
             if isinstance(entry, charts.Charted) and any(isinstance(each, Chart) for each in blocks):
                 sentences, drawn = tuple(e for e in blocks if not isinstance(e, Chart)), [charts.chart(scope, entry)]
             blocks = (*voice.generated(scope, entry, "", sentences), *drawn)
-        return self.title(entry), blocks
+        return blocks
 
     def heading(self, division: Division) -> str:
         """A chapter's title."""

@@ -69,8 +69,10 @@ class Phrasebook:
     tongue: Tongue | None = None
 
 
-def phrasebook(ruleset: Ruleset, voice: Voice = ENGLISH) -> Phrasebook:
-    author = writer(ruleset, voice)
+def phrasebook(ruleset: Ruleset, author: Writer | None = None) -> Phrasebook:
+    """It is in English unless an `author` with another voice is given."""
+    author = author or writer(ruleset)
+    voice = author.scope.voice
     scope, is_english = author.scope, voice is ENGLISH
     consulted: list[Value | Table] = [
         *(e for e in ruleset.values.values() if e.cases or is_english),
