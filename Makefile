@@ -1,16 +1,18 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-PRINT := --format html,pdf --document book,reference
+GAMES := $(foreach name,skirmish hex_entry napoleonic,rulebooks/$(name)/$(name).rules)
 
-.PHONY: build test lint clean
+.PHONY: build text test lint clean
 
-build: $(VENV)/installed
-	$(BIN)/ruledsl build rulebooks --format py,md --document book,reference,changes --lang all
+build: text
+	$(BIN)/ruledsl build $(GAMES) --format html,pdf --document book,reference --lang all
 	$(BIN)/ruledsl build rulebooks --format html,pdf --document all
-	$(BIN)/ruledsl build rulebooks/skirmish/skirmish.rules $(PRINT) --lang ru
-	$(BIN)/ruledsl build rulebooks/hex_entry/hex_entry.rules $(PRINT) --lang es
-	$(BIN)/ruledsl build rulebooks/napoleonic/napoleonic.rules $(PRINT) --lang fr
+
+# The outputs that are committed. `make text CHECK=--check` fails if they are stale.
+text: $(VENV)/installed
+	$(BIN)/ruledsl build rulebooks $(CHECK)
+	$(BIN)/ruledsl build $(GAMES) --format md --lang all $(CHECK)
 
 test: $(VENV)/installed
 	$(BIN)/python -m pytest -n auto

@@ -2,19 +2,43 @@
 file."""
 
 # A type checker cannot see that `_set` changes a piece, and would call a second test of its attribute pointless.
-# mypy: disable-error-code="comparison-overlap"
+# It may also know a piece's kind where the rules do not.
+# mypy: disable-error-code="comparison-overlap, redundant-cast"
 # The code follows the rules test by test, and calls each lambda before its loop goes on.
 # ruff: noqa: B023, C414, E501, PLR0124, PLR0133, SIM101, SIM102, SIM103, SIM109, SIM114, SIM220, SIM221, SIM222, SIM223
-# ruff: noqa: RUF100, UP034
+# An action catches everything to take its changes back, and raises again what is not a refusal or a question.
+# ruff: noqa: BLE001, F402, RUF022, RUF100, UP034
 
 from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+import unicodedata
+from collections.abc import (
+    Callable,
+    Collection,
+    Iterable,
+    Iterator,
+    Mapping,
+    Sequence,
+)
+from contextlib import contextmanager
+from copy import deepcopy as _deepcopy
 from fractions import Fraction
 from functools import partial
-from typing import Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar, cast
+from hashlib import blake2b as _blake2b
+from operator import attrgetter as _attrgetter
+from typing import (
+    Any,
+    ClassVar,
+    Generic,
+    Literal,
+    NamedTuple,
+    ParamSpec,
+    Self,
+    TypeVar,
+    cast,
+)
 
 __all__ = [
     "Answers",
@@ -30,6 +54,7 @@ __all__ = [
     "Game",
     "InfantryUnit",
     "InputError",
+    "Move",
     "Nationality",
     "Number",
     "PersonnelUnit",
@@ -75,46 +100,98 @@ def _wrong(where: str, takes: str, value: object) -> InputError:
     return InputError(f"{where} takes {takes}, not {shown if len(shown) <= 60 else shown[:57] + '...'}")
 
 
-def _record(
-    value: object, where: str, known: Collection[str] | None = None, needed: Collection[str] = ()
-) -> Mapping[str, Any]:
+_Plain = dict[str, Any]
+_LARGEST_EXACT = 2**53 - 1  # many readers of JSON round any larger number, so one is written as a string
+
+
+def _folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name.casefold()).replace("’", "'").split())
+
+
+def _spelled(name: object, known: Collection[str]) -> str | None:
+    """The one of `known` that `name` stands for. As in the rules, case and spacing do not count."""
+    if not isinstance(name, str):
+        return None
+    wanted = name if name in known else _folded(name)
+    return wanted if wanted in known else next((each for each in known if _folded(each) == wanted), None)
+
+
+def _among(name: object, where: str, known: Collection[str]) -> str:
+    if (found := _spelled(name, known)) is None:
+        raise _wrong(where, f"one of {list(known)}", name)
+    return found
+
+
+def _record(value: object, where: str, known: Collection[str] | None = None, needed: Collection[str] = ()) -> _Plain:
     """`value` as a mapping that has the `needed` keys, and none that is not `known`."""
-    if not isinstance(value, Mapping):
-        raise _wrong(where, "a mapping", value)
-    for key in value:
-        if not isinstance(key, str) or (known is not None and key not in known):
+    if not isinstance(value, (dict, Mapping)):  # the first test is much the quicker
+        if value != []:  # some languages cannot tell an empty mapping from an empty list
+            raise _wrong(where, "a mapping", value)
+        value = {}
+    record: _Plain = {}
+    for key, item in value.items():
+        name = key if known is None or (type(key) is str and key in known) else _spelled(key, known)
+        if not isinstance(name, str):
             raise _wrong(where, "names as keys" if known is None else f"the keys {list(known)}", key)
+        if name in record:
+            raise InputError(f"{where} has {name!r} twice")
+        record[name] = item
     for key in needed:
-        if key not in value:
+        if key not in record:
             raise InputError(f"{where} needs {key!r}")
-    return value
+    return record
+
+
+def _parts(value: object, where: str, known: Collection[str], needed: Collection[str] = ()) -> _Plain:
+    """A record in which an optional key that holds nothing is as good as left out."""
+    record = _record(value, where, known, needed)
+    return {key: item for key, item in record.items() if item is not None or key in needed}
 
 
 def _sequence(value: object, where: str) -> list[Any]:
-    if not isinstance(value, list | tuple):
+    if not isinstance(value, list | tuple) and value != {}:
         raise _wrong(where, "a list", value)
-    return list(value)
+    return [*value] if isinstance(value, list | tuple) else []
+
+
+def _whole(value: object) -> object:
+    """Some languages write every number with a decimal point."""
+    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) <= _LARGEST_EXACT else value
 
 
 def _integer(value: object, where: str, least: int | None = None) -> int:
-    if not isinstance(value, int) or isinstance(value, bool) or (least is not None and value < least):
-        raise _wrong(where, "a whole number" if least is None else f"a whole number from {least} up", value)
-    return value
+    number = int(value) if isinstance(value, str) and re.fullmatch("-?[0-9]{1,300}", value) else _whole(value)
+    if isinstance(number, bool) or not isinstance(number, int) or abs(number) >= 10**300:
+        raise _wrong(where, "a whole number", value)
+    if least is not None and number < least:
+        raise _wrong(where, f"a whole number from {least} up", value)
+    return number
+
+
+def _portable(number: int) -> int | str:
+    return number if abs(number) <= _LARGEST_EXACT else str(number)
 
 
 class _Shape(Generic[_T]):
     takes = ""
     options: tuple[object, ...] | None = None
 
-    def take(self, value: object, where: str, game: _Engine | None = None) -> _T:
+    def take(self, value: object, where: str, game: _Store | None = None) -> _T:
         """`value`, given typed or as plain data, in the form that rules work with."""
         raise NotImplementedError
+
+    def give(self, value: _T) -> object:
+        """`value` as a host gets it."""
+        return value
 
     def plain(self, value: _T) -> object:
         return value
 
     def show(self, value: _T) -> str:
         return str(self.plain(value))
+
+    def schema(self) -> _Plain:
+        return {"enum": list(self.options)} if self.options else {"type": "string", "description": self.takes}
 
     def fit(self, value: _T) -> _T:
         """`value`, stopped at the ends of the range."""
@@ -125,20 +202,22 @@ class _Shape(Generic[_T]):
 
 
 class _Field(NamedTuple):
-    """An attribute or argument: its name in the rules, its name in Python, and how its changes are told."""
+    """An attribute or argument: its name in the rules, its name in Python, and how its changes are told. Only an
+    argument has its `default` here: a kind may give an attribute another."""
 
     name: str
     slot: str
     shape: _Shape[Any]
     needed: bool = True
     words: tuple[str, ...] = ()
+    default: object = None
 
 
 class _YesNo(_Shape[bool]):
     takes = "true or false"
     options = (True, False)
 
-    def take(self, value: object, where: str, game: _Engine | None = None) -> bool:
+    def take(self, value: object, where: str, game: _Store | None = None) -> bool:
         if not isinstance(value, bool):
             raise _wrong(where, self.takes, value)
         return value
@@ -150,16 +229,45 @@ class _YesNo(_Shape[bool]):
 class _Members(_Shape[_T]):
     def __init__(self, *members: _T) -> None:
         self.members = self.options = members
-        self.rank = {member: position for position, member in enumerate(members)}
+        self.rank: dict[Any, int] = {member: position for position, member in enumerate(members)}
         self.takes = f"one of {list(members)}"
 
-    def take(self, value: object, where: str, game: _Engine | None = None) -> _T:
-        if not isinstance(value, str) or value not in self.rank:
-            raise _wrong(where, self.takes, value)
-        return self.members[self.rank[value]]
+    def take(self, value: object, where: str, game: _Store | None = None) -> _T:
+        return self.members[self.rank[_among(value, where, self.rank)]]
 
     def apply(self, value: _T, operation: str, operand: Any) -> _T:
         return value if operation == "worsen" and self.rank[operand] < self.rank[value] else cast(_T, operand)
+
+
+class _Several(_Shape[Sequence[_T]]):
+    def __init__(self, item: _Shape[_T]) -> None:
+        self.item = item
+        self.takes = f"a list, each {item.takes}"
+
+    def take(self, value: object, where: str, game: _Store | None = None) -> tuple[_T, ...]:
+        if not isinstance(value, list | tuple | set | frozenset):
+            if value != {}:
+                raise _wrong(where, self.takes, value)
+            return ()
+        return self.fit([self.item.take(each, f"each of {where}", game) for each in value])
+
+    def plain(self, value: Sequence[_T]) -> object:
+        return [self.item.plain(each) for each in value]
+
+    def show(self, value: Sequence[_T]) -> str:
+        return ", ".join(map(self.item.show, value)) or "none"
+
+    def schema(self) -> _Plain:
+        return {"type": "array", "items": self.item.schema()}
+
+    def fit(self, value: Sequence[_T]) -> tuple[_T, ...]:
+        """Members are kept once each, in their declared order."""
+        return cast(tuple[_T, ...], tuple(each for each in self.item.options or value if each in value))
+
+    def apply(self, value: Sequence[_T], operation: str, operand: Any) -> Sequence[_T]:
+        if operation == "subtract":
+            return [each for each in value if each not in operand]
+        return [*value, *operand] if operation == "add" else list(operand)
 
 
 class _Optional(_Shape[_T | None]):
@@ -168,8 +276,11 @@ class _Optional(_Shape[_T | None]):
         self.takes = f"{inner.takes}, or none"
         self.options = inner.options and (*inner.options, None)
 
-    def take(self, value: object, where: str, game: _Engine | None = None) -> _T | None:
+    def take(self, value: object, where: str, game: _Store | None = None) -> _T | None:
         return None if value is None else self.inner.take(value, where, game)
+
+    def give(self, value: _T | None) -> object:
+        return None if value is None else self.inner.give(value)
 
     def plain(self, value: _T | None) -> object:
         return None if value is None else self.inner.plain(value)
@@ -177,13 +288,18 @@ class _Optional(_Shape[_T | None]):
     def show(self, value: _T | None) -> str:
         return "none" if value is None else self.inner.show(value)
 
+    def schema(self) -> _Plain:
+        return {"anyOf": [self.inner.schema(), {"type": "null"}]}
+
     def fit(self, value: _T | None) -> _T | None:
         return None if value is None else self.inner.fit(value)
 
 
 Number = int | Fraction
 _N = TypeVar("_N", bound=Number)
-_AMOUNT = re.compile(r"\s*([-+]?(?:[0-9]{1,400}/[1-9][0-9]{0,400}|[0-9]{0,400}\.?[0-9]{1,400}))\s*(.*?)\s*")
+_AMOUNT = re.compile(
+    r"([-+]?(?:[0-9]{1,400}/[1-9][0-9]{0,400}|[0-9]{0,400}\.[0-9]{1,400}|[0-9]{1,400}))(.*)", re.DOTALL
+)
 
 
 def _tidy(number: Number) -> Number:
@@ -193,6 +309,12 @@ def _tidy(number: Number) -> Number:
 def _is_too_long(number: Number) -> bool:
     """Exact numbers can grow without end. Past about 300 digits they are refused, so every game can be saved."""
     return max(number.numerator.bit_length(), number.denominator.bit_length()) > 1000
+
+
+def _bounded(number: _N) -> _N:
+    if _is_too_long(number):
+        raise RuleError("cascade", (), "a number has grown past 300 digits, and needs a range or rounding")
+    return number
 
 
 def _digits(number: Number) -> str:
@@ -207,7 +329,7 @@ def _digits(number: Number) -> str:
 def _divide(dividend: Number, divisor: Number, rule: str) -> Number:
     if not divisor:
         raise RuleError("gap", (rule,), f"{rule!r} divides by zero")
-    return _tidy(Fraction(dividend, divisor))
+    return _bounded(_tidy(Fraction(dividend, divisor)))
 
 
 def _round_up(number: Number, step: _N) -> _N:
@@ -228,14 +350,15 @@ class _Numbers(_Shape[_N]):
         units: dict[str, Number] | None = None,
     ) -> None:
         self.low, self.high, self.whole, self.wraps, self.unit = low, high, whole, wraps, unit
-        self.units = {spelling.casefold(): 1 for spelling in unit} | (units or {})
+        self.units = {_folded(spelling): 1 for spelling in unit} | (units or {})
+        self.spellings = (*unit, *(units or ()))
         self.takes = "a whole number" if whole else "a number"
         self.takes += f" of {unit[1]}, such as '2 {unit[1]}'," if unit[0] else ""
         self.takes += f" from {_digits(low)}" if low is not None else ""
         self.takes += f" to {_digits(high)}" if high is not None else " up" if low is not None else ""
         self.takes = self.takes.rstrip(",")
 
-    def take(self, value: object, where: str, game: _Engine | None = None) -> _N:
+    def take(self, value: object, where: str, game: _Store | None = None) -> _N:
         number = value if type(value) is int else self._read(value)
         if (
             number is None
@@ -252,24 +375,34 @@ class _Numbers(_Shape[_N]):
             return _tidy(value)
         if isinstance(value, float) and math.isfinite(value):
             return _tidy(Fraction(str(value)))
-        if isinstance(value, str) and (match := _AMOUNT.fullmatch(value)) and match[2].casefold() in self.units:
-            return _tidy(Fraction(match[1]) * self.units[match[2].casefold()])
+        if isinstance(value, str) and (match := _AMOUNT.fullmatch(value.strip().replace("−", "-"))):
+            size = self.units.get(_folded(match[2].replace("”", '"')))
+            return None if size is None else _tidy(Fraction(match[1]) * size)
         return None
 
     def plain(self, value: _N) -> object:
-        return value.numerator if not self.unit[0] and value.denominator == 1 else self.show(value)
+        return _portable(value.numerator) if not self.unit[0] and value.denominator == 1 else self.show(value)
 
     def show(self, value: _N) -> str:
         return f"{_digits(value)} {self.unit[value != 1]}".rstrip()
+
+    def schema(self) -> _Plain:
+        """The ends of the range bind only a bare number: a pattern cannot weigh a string."""
+        ends = {"minimum": self.low, "maximum": self.high}
+        units = "|".join(re.sub(r"[][\\^$.*+?(){}|/]", r"\\\g<0>", unit) for unit in dict.fromkeys(self.spellings))
+        return {
+            "type": ["integer" if self.whole else "number", "string"],
+            **{key: int(end) if end % 1 == 0 else float(end) for key, end in ends.items() if end is not None},
+            "pattern": f"^[-+]?([0-9]+/[0-9]+|[0-9]*[.]?[0-9]+) ?({units})$",
+            "description": self.takes,
+        }
 
     def fit(self, value: _N) -> _N:
         if self.low is not None and value < self.low:
             return cast(_N, self.low)
         if self.high is not None and value > self.high:
             return cast(_N, self.high)
-        if _is_too_long(value):
-            raise RuleError("cascade", (), "a number has grown past 300 digits, and needs a range or rounding")
-        return cast(_N, value % 360) if self.wraps else value
+        return _bounded(cast(_N, value % 360) if self.wraps else value)
 
     def apply(self, value: _N, operation: str, operand: Any) -> _N:
         return cast(_N, operand if operation == "set" else value + (operand if operation == "add" else -operand))
@@ -286,12 +419,16 @@ class _Grid(_Shape[str]):
             for y, row in enumerate(rows)
         }
         self.labels = {place: label for label, place in self.places.items()}
+        self.pattern = f"^({'|'.join(columns)})({'|'.join(rows)})$"
         self.takes = f"a hex from {columns[0]}{rows[0]} to {columns[-1]}{rows[-1]}"
 
-    def take(self, value: object, where: str, game: _Engine | None = None) -> str:
-        if not isinstance(value, str) or value not in self.places:
+    def take(self, value: object, where: str, game: _Store | None = None) -> str:
+        if (label := _spelled(value, self.places)) is None:
             raise _wrong(where, self.takes, value)
-        return value
+        return label
+
+    def schema(self) -> _Plain:
+        return {"type": "string", "pattern": self.pattern, "description": self.takes}
 
     def distance(self, start: str, end: str) -> int:
         (x, y), (other_x, other_y) = self.places[start], self.places[end]
@@ -302,6 +439,15 @@ class _Grid(_Shape[str]):
         around = ((x - 1, y - 1), (x - 1, y + 1), (x, y - 2), (x, y + 2), (x + 1, y - 1), (x + 1, y + 1))
         return [self.labels[place] for place in around if place in self.labels]
 
+    def around(self, label: str, reach: int) -> list[str]:
+        """The hexes that are at most `reach` away, in the grid's order."""
+        if reach * reach > len(self.places):
+            return [other for other in self.places if self.distance(label, other) <= reach]
+        x, y = self.places[label]
+        columns = ((x + across, 2 * reach - abs(across)) for across in range(-reach, reach + 1))
+        around = ((column, y + up) for column, height in columns for up in range(-height, height + 1, 2))
+        return [self.labels[place] for place in around if place in self.labels]
+
 
 class Piece:
     """Anything on the table. Its attributes change only through its game."""
@@ -310,7 +456,7 @@ class Piece:
     id: str
     _lineage: ClassVar[tuple[str, ...]] = ()
     _fields: ClassVar[dict[str, _Field]] = {}
-    _game: _Engine | None
+    _game: _Store | None
     _order: int  # its place among the pieces that have joined its game, or 0 until it joins one
 
     def __init__(self, id: str, /, **values: object) -> None:
@@ -335,34 +481,40 @@ class Piece:
 
 
 _P = TypeVar("_P", bound=Piece)
+_joining_order = _attrgetter("_order")
 
 
 def _attributes(inherited: dict[str, _Field], *own: _Field) -> dict[str, _Field]:
     return inherited | {field.slot: field for field in own}
 
 
-def _joining_order(piece: Piece) -> int:
-    return piece._order
+def _written(piece: Piece, values: Mapping[str, object] | None = None) -> _Plain:
+    """A piece as plain data: all of it, or some `values`."""
+    values = vars(piece) if values is None else values
+    fields = (field for slot, field in piece._fields.items() if slot in values)
+    return {"kind": piece.kind} | {field.name: field.shape.plain(values[field.slot]) for field in fields}
 
 
 class _Pieces(_Shape[_P]):
     def __init__(self, *kinds: str) -> None:
         self.kinds = frozenset(kinds)
-        self.takes = f"a piece of the kind {' or '.join(map(repr, kinds))}"
+        self.takes = f"a piece of the kind {' or '.join(map(repr, kinds))}" if kinds else "a piece"
 
-    def take(self, value: object, where: str, game: _Engine | None = None) -> _P:
+    def take(self, value: object, where: str, game: _Store | None = None) -> _P:
         if game and isinstance(value, str):
-            if value not in game._pieces:
+            if not (found := game._find(value)):
                 raise InputError(f"{where} takes {self.takes}, but no piece has the id {value!r}")
-            value = game._pieces[value]
-        if not isinstance(value, Piece) or self.kinds.isdisjoint(value._lineage):
+            if found.id != value and self.kinds and self.kinds.isdisjoint(found._lineage):
+                raise _wrong(where, self.takes, value)  # an alias, whose piece is not to be named
+            value = found
+        if not isinstance(value, Piece) or (self.kinds and self.kinds.isdisjoint(value._lineage)):
             raise _wrong(where, self.takes, value)
         if game and value._game is not game:
             raise _wrong(where, "a piece that is in play in this game", value)
         return cast(_P, value)
 
     def plain(self, value: _P) -> object:
-        return value.id
+        return value and value.id  # in a view, even a required piece may be hidden
 
 
 def _only(kind: type[_P], pieces: Iterable[Piece]) -> list[_P]:
@@ -386,13 +538,19 @@ def _plain(value: object) -> Any:
 
 
 class Effect(NamedTuple):
-    """One change to one piece. A piece that is created or removed changes its attribute `in play`."""
+    """One change to one piece. A piece that is created or removed changes its attribute `in play`. The `rule`
+    is empty if the host made the change."""
 
     piece: Piece
     attribute: str
     old: Any
     new: Any
     rule: str
+
+
+def _plain_effect(effect: Effect, shape: _Shape[Any]) -> dict[str, Any]:
+    piece, attribute, old, new, rule = effect
+    return {"piece": piece.id, "attribute": attribute, "from": shape.plain(old), "to": shape.plain(new), "rule": rule}
 
 
 class Reason(NamedTuple):
@@ -420,33 +578,32 @@ class Question(NamedTuple):
 class Result:
     """The outcome of one action. Unless it is `done`, the game is unchanged, and the effects are those so far."""
 
-    __slots__ = ("_game", "_grounds", "_log", "question", "status")
-
-    def __init__(
-        self,
-        game: _Narrator,
-        log: list[_Entry],
-        status: Literal["done", "refused", "needs"] = "done",
-        grounds: tuple[_Ground, ...] = (),
-        question: Question | None = None,
-    ) -> None:
-        self._game, self._log, self._grounds = game, log, grounds
-        self.status = status
-        self.question = question
+    # A game sets only what differs from these, since it makes a result for every action.
+    status: Literal["done", "allowed", "refused", "needs"] = "done"
+    question: Question | None = None
+    value: Any = None
+    _game: Any
+    _log: list[_Entry]
+    _grounds: tuple[_Ground, ...] = ()
+    _shape: _Shape[Any] | None = None  # of a value that has been read
+    _moment: Sequence[_Entry] = ()  # in a game with secrets, the step that was then the last
 
     def __repr__(self) -> str:
         return f"<Result {self.status}>"
 
     @property
     def effects(self) -> list[Effect]:
-        effects = []
-        for tag, *rest in self._log:
-            if tag == "change":
-                piece, slot, old, new, rule, _ = rest
-                effects.append(Effect(piece, piece._fields[slot].name, old, new, rule))
-            elif tag in ("create", "remove") and rest[1]:
-                effects.append(Effect(rest[0], "in play", tag == "remove", tag == "create", rest[1]))
-        return effects
+        return [effect for effect, _ in self._effects()]
+
+    def _effects(self) -> Iterator[tuple[Effect, _Shape[Any]]]:
+        for entry in self._log:
+            if entry[0] == "change":
+                _, piece, slot, old, new, rule, _ = entry
+                yield Effect(piece, piece._fields[slot].name, old, new, rule), piece._fields[slot].shape
+            elif entry[0] in ("create", "remove"):
+                yield Effect(entry[1], "in play", entry[0] == "remove", entry[0] == "create", entry[2]), _Shape()
+            elif entry[0] == "sight":
+                yield Effect(entry[1], "in sight", not entry[2], entry[2], ""), _Shape()
 
     @property
     def reasons(self) -> list[Reason]:
@@ -463,7 +620,7 @@ class Result:
         told: list[_Told] = []
         weighed: list[_Entry] = []
         for entry in self._log:
-            if entry[0] != "state" and entry not in weighed:
+            if entry[0] != "call" and entry not in weighed:
                 data, sentence = getattr(self._game, f"_tell_{entry[0]}")(*entry[1:])
                 told.append(({"step": entry[0], **data}, sentence))
                 weighed = (
@@ -473,8 +630,11 @@ class Result:
 
     def explain(self) -> str:
         """What happened and why, in the book's words and with its rule numbers."""
+        return self._explained(self._told())
+
+    def _explained(self, told: list[_Told]) -> str:
         words, lines, quoted = self._game._WORDS, [], set()
-        for step, sentence in self._told():
+        for step, sentence in told:
             if sentence and sentence not in quoted:
                 lines.append(sentence)
             if step["step"] == "rule":
@@ -482,22 +642,26 @@ class Result:
         if self.status == "refused":
             lines.append(words["refused"])
         for reason in self.reasons:
-            about = words["regarding"].format(", ".join(str(_plain(each)) for each in reason.about))
+            about = words["regarding"].format(", ".join(map(self._game._term, reason.about)))
             lines.append(f"{self._game._cite(reason.rule)}. {reason.text}{f' {about}' if reason.about else ''}")
         return "\n".join([*lines, self.question.text] if self.question else lines)
 
+    def view(self, viewer: str | Piece) -> dict[str, Any]:
+        """What a side, or the player that a piece stands for, may know of this result, as plain data."""
+        view: dict[str, Any] = self._game._view_of(self, viewer)
+        return view
+
     def to_dict(self) -> dict[str, Any]:
-        steps = [step for step, _ in self._told()]
-        data: dict[str, Any] = {"status": self.status, "effects": [], "rolls": [], "steps": steps}
-        for step in steps:
-            if step["step"] == "change":
-                data["effects"].append({key: step[key] for key in ("piece", "attribute", "from", "to", "rule")})
-            elif step["step"] in ("create", "remove"):
-                was = step["step"] == "remove"
-                change = {"attribute": "in play", "from": was, "to": not was}
-                data["effects"].append({"piece": step["piece"], **change, "rule": step["rule"]})
-            elif step["step"] == "roll":
-                data["rolls"].append({key: step[key] for key in ("rule", "die", "faces", "why")})
+        told = self._told()
+        steps = [step for step, _ in told]
+        effects = [_plain_effect(*each) for each in self._effects()]
+        rolls = [
+            {key: step[key] for key in ("rule", "die", "faces", "why")} for step in steps if step["step"] == "roll"
+        ]
+        data: dict[str, Any] = {"status": self.status, "effects": effects, "rolls": rolls, "steps": steps}
+        data["explanation"] = self._explained(told)
+        if self._shape:
+            data["value"] = self._shape.plain(self.value)
         if self.status == "refused":
             data["reasons"] = [{**each._asdict(), "about": list(map(_plain, each.about))} for each in self.reasons]
         if self.question:
@@ -516,17 +680,11 @@ class _Needs(Exception):
 
 
 class _Signature(NamedTuple):
-    """The words and arguments of an event, fact or value, with its result's shape or its action's method."""
+    """The words and arguments of an event, fact or value, and the shape of its result."""
 
     words: str
     fields: tuple[_Field, ...] = ()
     shape: _Shape[Any] = _Shape()
-    method: str = ""
-
-    def tell(self, arguments: Sequence[object]) -> _Told:
-        pairs = list(zip(self.fields, arguments, strict=True))
-        shown = (field.shape.show(value) for field, value in pairs)
-        return {field.name: field.shape.plain(value) for field, value in pairs}, self.words.format(*shown)
 
 
 class _Narrator:
@@ -542,12 +700,28 @@ class _Narrator:
         turns, side = divmod(rest, len(self._SIDES) or 1)
         return turns + 1, self._SIDES[side] if self._SIDES else None, self._PHASES[phase] if self._PHASES else None
 
+    def _term(self, name: object) -> str:
+        """A piece, or a name from the rules, as an explanation calls it."""
+        return str(_plain(name))
+
+    def _show(self, shape: _Shape[Any], value: Any) -> str:
+        return shape.show(value)
+
+    def _worded(self, name: str, arguments: Sequence[object]) -> _Told:
+        signature = self._SIGNATURES[name]
+        pairs = list(zip(signature.fields, arguments, strict=True))
+        shown = (self._show(field.shape, value) for field, value in pairs)
+        return {field.name: field.shape.plain(value) for field, value in pairs}, signature.words.format(*shown)
+
     def _cite(self, rule: str) -> str:
         number, title, _ = self._CITATIONS[rule]
         return f"{number} {title[:1].upper()}{title[1:]}".strip()
 
+    def _under(self, rule: str, sentence: str) -> str:
+        return f"{sentence} ({self._cite(rule)})" if rule else sentence
+
     def _tell_event(self, name: str, *arguments: object) -> _Told:
-        given, sentence = self._SIGNATURES[name].tell(arguments)
+        given, sentence = self._worded(name, arguments)
         return {"event": name, "args": given}, sentence
 
     def _tell_rule(self, rule: str) -> _Told:
@@ -559,188 +733,196 @@ class _Narrator:
         )
 
     def _tell_value(self, name: str, rules: Sequence[str], result: object, *arguments: object) -> _Told:
-        signature = self._SIGNATURES[name]
-        given, phrase = signature.tell(arguments)
+        signature, rules = self._SIGNATURES[name], list(dict.fromkeys(rules))
+        given, phrase = self._worded(name, arguments)
         phrase = phrase if signature.words.startswith("{") else phrase[:1].upper() + phrase[1:]
-        sentence = self._WORDS["value"].format(value=phrase, result=signature.shape.show(result))
-        data = {"value": name, "args": given, "result": signature.shape.plain(result), "rules": list(rules)}
+        sentence = self._WORDS["value"].format(value=phrase, result=self._show(signature.shape, result))
+        data = {"value": name, "args": given, "result": signature.shape.plain(result), "rules": rules}
         return data, f"{sentence} ({'; '.join(map(self._cite, rules or [name]))})"
 
     def _tell_change(self, piece: Piece, slot: str, old: object, new: object, rule: str, why: int | str) -> _Told:
         field = piece._fields[slot]
         shape, words = field.shape, field.words[-1 if new is None or new is False else 0]
-        data = {
-            "piece": piece.id,
-            "attribute": field.name,
-            "from": shape.plain(old),
-            "to": shape.plain(new),
-            "rule": rule,
-        }
-        sentence = words.format(piece=piece.id, old=shape.show(old), new=shape.show(new))
+        data = _plain_effect(Effect(piece, field.name, old, new, rule), shape)
+        sentence = words.format(piece=piece.id, old=self._show(shape, old), new=self._show(shape, new))
         if isinstance(why, str):
             data["cause"] = why
             sentence += f" {self._WORDS[why]}"
         elif why:
             data["until"], moment = self._when(why - 1)
             sentence += " " + self._WORDS["until"].format(moment)
-        return data, f"{sentence} ({self._cite(rule)})"
+        return data, self._under(rule, sentence)
+
+    def _tell_create(self, piece: Piece, rule: str) -> _Told:
+        sentence = self._WORDS["create"].format(piece.id)
+        return {"piece": piece.id, "kind": piece.kind, "rule": rule}, self._under(rule, sentence)
+
+    def _tell_remove(self, piece: Piece, rule: str) -> _Told:
+        sentence = self._WORDS["remove"].format(piece.id)
+        return {"piece": piece.id, "kind": piece.kind, "rule": rule}, self._under(rule, sentence)
 
     def _when(self, tick: int) -> _Told:
         turn, side, phase = self._moment(tick)
         named = {key: value for key, value in (("side", side), ("phase", phase)) if value}
-        return {"turn": turn, **named}, ", ".join([self._WORDS["turn"].format(turn), *named.values()])
+        return {"turn": turn, **named}, ", ".join([self._WORDS["turn"].format(turn), *map(self._term, named.values())])
 
     def _tell_clock(self, tick: int) -> _Told:
         data, moment = self._when(tick)
         return data, self._WORDS["clock"].format(moment)
 
+    def _plain_answer(self, kind: str, name: str, answer: object) -> object:
+        return self._SIGNATURES[name].shape.plain(answer) if kind == "fact" else _plain(answer)
+
     def _plain_question(self, question: Question) -> dict[str, Any]:
-        arguments = (
-            self._SIGNATURES[question.name].tell([*question.arguments.values()])[0] if question.arguments else {}
-        )
+        arguments = self._worded(question.name, [*question.arguments.values()])[0] if question.arguments else {}
         options = None if question.options is None else list(map(_plain, question.options))
         named = {"kind": question.kind, "name": question.name, "text": question.text, "for": _plain(question.chooser)}
         return {**named, "options": options, "args": arguments, "dice": question.dice}
 
 
-Dice = Sequence[int | str] | None
-Answers = Sequence[object] | Callable[[Question], object] | None
 _K = TypeVar("_K")
+_OPENINGS = ("event", "call")  # each step of the trail starts with an action, or with a call of the host's
 
 
-class _Engine(_Narrator):
+class _Store(_Narrator):
     _KINDS: ClassVar[dict[str, type[Piece]]]
-    _INDEXED: ClassVar[tuple[str, ...]] = ()
+    _INDEXED: ClassVar[tuple[str, ...]] = ()  # the attributes that hold a piece or a hex
 
-    def __init__(self, seed: int = 0) -> None:
-        self._seed = _integer(seed, "seed")
+    def __init__(self) -> None:
         self._state: dict[str, Any] = {"tick": 0, "rolled": 0}  # the phases ended and the dice rolled so far
         self._pieces: dict[str, Piece] = {}
-        self._by_kind: dict[str, dict[Piece, None]] = {}
-        self._holders: dict[tuple[str, object], dict[Piece, None]] = {}
+        self._by_kind: dict[str, dict[Any, None]] = {}
+        self._holders: dict[tuple[str, object], dict[Any, None]] = {}
+        self._shuffled: set[tuple[str, object]] = set()  # the holders that are not in the order in which they joined
         self._joined = 0
-        self._history: list[list[_Entry]] = []
-        # The rest belongs to the action under way.
-        self._busy = False
+        self._trail: list[_Entry] = []
         self._log: list[_Entry] = []
-        self._dice: list[Any] | None = None
-        self._answers: list[Any] | Callable[[Question], object] | None = None
-        self._scratch: dict[Any, Any] = {}
 
     @property
-    def pieces(self) -> Mapping[str, Piece]:
+    def pieces(self) -> dict[str, Piece]:
         """The pieces that are in play now, by id, in the order in which they joined."""
         return {piece.id: piece for piece in sorted(self._pieces.values(), key=_joining_order)}
 
-    def __getstate__(self) -> object:
-        """The pieces' attributes are pickled side by side, since a long chain of references would nest too deeply."""
-        return vars(self), [(piece, dict(vars(piece))) for piece in self._pieces.values()]
-
-    def __setstate__(self, state: Any) -> None:
-        vars(self).update(state[0])
-        for piece, attributes in state[1]:
-            vars(piece).update(attributes)
-
     def piece(self, id: str) -> Piece:
-        if not isinstance(id, str) or id not in self._pieces:
-            raise InputError(f"no piece has the id {id!r}")
-        return self._pieces[id]
+        if found := isinstance(id, str) and self._find(id):
+            return found
+        raise InputError(f"no piece has the id {id!r}")
 
     @property
     def turn(self) -> int:
         return self._moment(self._state["tick"])[0]
 
-    def add(self, piece: _P) -> _P:
-        """Puts a new piece in play, and returns it."""
-        self._be_idle()
-        if not isinstance(piece, Piece) or self._KINDS.get(piece.kind) not in type(piece).__mro__:
-            raise _wrong("add", f"a piece of one of the kinds {list(self._KINDS)}", piece)
-        if piece._order or piece.id in self._pieces:
-            raise InputError(
-                f"{piece.id!r} has already joined a game" if piece._order else f"the id {piece.id!r} is taken"
-            )
-        for slot, field in piece._fields.items():
-            field.shape.take(vars(piece)[slot], f"{field.name!r} of {piece.id!r}", self)
-        self._enter(piece)
-        self._history.append([("create", piece, "")])
-        return piece
+    @property
+    def over(self) -> bool:
+        """Whether the game has been won or drawn."""
+        return "winners" in self._state
 
-    def undo(self) -> None:
-        """Takes back the last action that was done, or the last `add`."""
-        self._be_idle()
-        if not self._history:
-            raise InputError("there is nothing to undo")
-        self._rewind(self._history.pop())
+    @property
+    def winners(self) -> tuple[str, ...]:
+        """The ids of the pieces, or the names of the sides, that have won."""
+        return tuple(self._state.get("winners", ()))
 
-    def _be_idle(self) -> None:
-        if self._busy:
-            raise InputError("the game cannot be changed or saved while one of its actions waits for an answer")
+    def _find(self, id: str) -> Piece | None:
+        return self._pieces.get(id)
 
-    def _act(self, name: str, body: Callable[..., None], dice: Dice, answers: Answers, *arguments: object) -> Result:
-        if self._busy:
-            self._be_idle()
-        # Both lists are reversed, so that taking the next is a `pop`.
-        self._dice = None if dice is None else _sequence(dice, "dice")[::-1]
-        self._answers = answers if answers is None or callable(answers) else _sequence(answers, "answers")[::-1]
-        self._log = log = [("event", name, *arguments)]
-        self._scratch = {}
-        self._busy = True
-        try:
-            body(*arguments)
-            if self._dice or (self._answers and isinstance(self._answers, list)):
-                where, left = ("dice", self._dice) if self._dice else ("answers", cast(list[Any], self._answers))
-                raise InputError(f"{where} has {len(left)} more than the action needs")
-        except _Refused as refusal:
-            self._rewind(log)
-            reasoning = [log[0], *(entry for entry in log if entry[0] in ("answer", "override", "value"))]
-            return Result(self, reasoning, "refused", refusal.grounds)
-        except _Needs as need:
-            self._rewind(log)
-            return Result(self, log, "needs", question=need.question)
-        except BaseException:
-            self._rewind(log)
-            raise
-        finally:
-            self._busy, self._answers = False, None
-        self._history.append(log)
-        return Result(self, log)
+    def _every(self, kind: type[_P]) -> list[_P]:
+        return sorted(self._by_kind.get(kind.kind, ()), key=_joining_order)
 
-    def _peek(self, work_out: Callable[[_P], _T], piece: _P) -> _T:
-        """Works out a value for the host, without adding to any action's log."""
-        log, self._log = self._log, []
-        try:
-            return work_out(piece)
-        finally:
-            self._log = log
+    def _holding(self, kind: type[_P], slot: str, value: object) -> list[_P]:
+        """The pieces whose attribute is `value`, found without a scan. Only this `kind` may have that attribute."""
+        key = slot, value
+        if self._shuffled and key in self._shuffled:
+            self._shuffled.remove(key)
+            self._holders[key] = dict.fromkeys(sorted(self._holders[key], key=_joining_order))
+        return [*self._holders.get(key, ())]
 
-    def _rewind(self, log: list[_Entry]) -> None:
-        for entry in reversed(log):
-            if entry[0] == "change":
-                self._store(entry[1], entry[2], entry[3])
-            elif entry[0] == "state":
-                _assign(entry[1], entry[2], entry[3])
-            elif entry[0] == "create":
-                self._leave(entry[1])
-                entry[1].__dict__["_order"] = 0
-            elif entry[0] == "remove":
-                self._enter(entry[1])
+    def _references(self, piece: Piece) -> list[tuple[Piece, str]]:
+        return [(holder, slot) for slot in self._INDEXED for holder in self._holding(Piece, slot, piece)]
 
     def _set(self, piece: Piece, slot: str, value: object, rule: str, why: int | str = 0) -> None:
-        """`why` is the tick at which a temporary change ends, or the cause of one that the clock makes."""
+        """Changes an attribute that has no index. `why` is the tick at which a temporary change ends, or the cause of
+        one that the clock makes."""
+        values = piece.__dict__
+        if values[slot] != value and values["_game"] is self:
+            entry = ("change", piece, slot, values[slot], value, rule, why)
+            self._log.append(entry)
+            self._trail.append(entry)
+            values[slot] = value
+
+    def _move(self, piece: Piece, slot: str, value: object, rule: str, why: int | str = 0) -> None:
+        """Changes any attribute."""
         old = piece.__dict__[slot]
-        if value != old and piece._game is self:
-            self._log.append(("change", piece, slot, old, value, rule, why))
-            self._store(piece, slot, value)
+        self._set(piece, slot, value, rule, why)
+        if slot in self._INDEXED and piece._game is self:
+            self._index(piece, slot, old, value)
 
     def _change(self, piece: Piece, slot: str, operation: str, operand: object, rule: str, why: int | str = 0) -> None:
         """The way to change an attribute that can also be changed for a time, or simultaneously."""
         shape = piece._fields[slot].shape
-        self._set(piece, slot, shape.fit(shape.apply(vars(piece)[slot], operation, operand)), rule, why)
+        self._move(piece, slot, shape.fit(shape.apply(vars(piece)[slot], operation, operand)), rule, why)
 
     def _put(self, table: dict[_K, _T], key: _K, value: _T | None) -> None:
         """Changes something that is no piece's attribute, undoably."""
-        self._log.append(("state", table, key, table.get(key), value))
+        self._trail.append(("state", table, key, table.get(key), value))
         _assign(table, key, value)
+
+    def _admit(self, piece: Piece, rule: str) -> None:
+        self._log.append(("create", piece, rule))
+        self._trail.append(self._log[-1])
+        self._enter(piece)
+
+    def _dismiss(self, piece: Piece, rule: str) -> None:
+        for holder, slot in self._references(piece):
+            if not holder._fields[slot].needed:
+                self._move(holder, slot, None, rule)
+        self._log.append(("remove", piece, rule))
+        self._trail.append(self._log[-1])
+        self._leave(piece)
+
+    def _tick(self) -> None:
+        self._put(self._state, "tick", self._state["tick"] + 1)
+        self._log.append(("clock", self._state["tick"]))
+
+    def _until(self, count: int, ticks: int) -> int:
+        """The tick that follows `count` periods of so many `ticks`, of which the current one is the first."""
+        now: int = self._state["tick"]
+        return (now // ticks + count) * ticks
+
+    def _rewind(self) -> None:
+        """Takes back the last step of the trail."""
+        trail = self._trail
+        while (entry := trail.pop())[0] not in _OPENINGS:
+            self._apply(entry, False)
+
+    def _last_step(self) -> list[_Entry]:
+        start = len(self._trail) - 1
+        while self._trail[start][0] not in _OPENINGS:
+            start -= 1
+        return self._trail[start:]
+
+    @contextmanager
+    def _without(self, latest: Sequence[_Entry]) -> Iterator[None]:
+        """A look at the game as it was before the `latest` entries of its trail."""
+        for entry in reversed(latest):
+            self._apply(entry, False)
+        try:
+            yield
+        finally:
+            for entry in latest:
+                self._apply(entry, True)
+
+    def _apply(self, entry: _Entry, forwards: bool) -> None:
+        tag = entry[0]
+        if tag == "change":
+            self._store(entry[1], entry[2], entry[4 if forwards else 3])
+        elif tag == "state":
+            _assign(entry[1], entry[2], entry[4 if forwards else 3])
+        elif tag == ("create" if forwards else "remove"):
+            self._enter(entry[1])
+        elif tag in ("create", "remove"):
+            self._leave(entry[1])
+            if not forwards:
+                entry[1].__dict__["_order"] = 0
 
     def _store(self, piece: Piece, slot: str, value: object) -> None:
         if slot in self._INDEXED:
@@ -752,8 +934,12 @@ class _Engine(_Narrator):
             del self._holders[slot, old][piece]
             if not self._holders[slot, old]:
                 del self._holders[slot, old]
+                self._shuffled.discard((slot, old))
         if new is not None:
-            self._holders.setdefault((slot, new), {})[piece] = None
+            holders = self._holders.setdefault((slot, new), {})
+            if holders and next(reversed(holders))._order > piece._order:
+                self._shuffled.add((slot, new))
+            holders[piece] = None
 
     def _enter(self, piece: Piece) -> None:
         self._joined += 1
@@ -772,28 +958,6 @@ class _Engine(_Narrator):
         for slot in self._INDEXED:
             self._index(piece, slot, vars(piece).get(slot), None)
 
-    def _every(self, kind: type[_P]) -> list[_P]:
-        return cast("list[_P]", sorted(self._by_kind.get(kind.kind, ()), key=_joining_order))
-
-    def _holding(self, kind: type[_P], slot: str, value: object) -> list[_P]:
-        """The pieces of a kind whose attribute is `value`, found without a scan."""
-        holders = self._holders.get((slot, value), ())
-        return sorted([piece for piece in holders if isinstance(piece, kind)], key=_joining_order)
-
-    def _tick(self) -> None:
-        self._put(self._state, "tick", self._state["tick"] + 1)
-        self._log.append(("clock", self._state["tick"]))
-
-    def _until(self, count: int, ticks: int) -> int:
-        """The tick that follows `count` periods of so many `ticks`, of which the current one is the first."""
-        now: int = self._state["tick"]
-        return (now // ticks + count) * ticks
-
-    def _overridden(self, rule: str, winner: str) -> bool:
-        """Notes why `rule` does not hold."""
-        self._log.append(("override", rule, winner))
-        return False
-
 
 def _assign(table: dict[_K, _T], key: _K, value: _T | None) -> None:
     if value is None:
@@ -802,89 +966,743 @@ def _assign(table: dict[_K, _T], key: _K, value: _T | None) -> None:
         table[key] = value
 
 
-_FORMAT = 1
+Dice = Sequence[int | str] | None
+Answers = Sequence[object] | Callable[[Question], object] | None
 
 
-class _Exchange(_Engine):
-    _SAVED: ClassVar[tuple[str, ...]] = ()  # the further parts of a saved game that the ruleset needs
+class _Engine(_Store):
+    def __init__(self, seed: int = 0, *, history: bool = True) -> None:
+        super().__init__()
+        if not isinstance(history, bool):
+            raise _wrong("history", "true or false", history)
+        self._seed = _integer(seed, "seed")
+        self._forgetful = not history
+        # The rest belongs to the action under way.
+        self._busy = False  # while the host's callback is asked
+        self._dice: list[Any] | None = None
+        self._answers: list[Any] | Callable[[Question], object] | None = None
+        self._scratch: dict[Any, Any] = {}  # empty if there is nothing to clear up afterwards
 
-    def resolve(self, request: Mapping[str, Any]) -> dict[str, Any]:
-        """Takes the action that a plain-data request names, and gives its result as plain data."""
-        request = _record(request, "the request", ("action", "args", "dice", "answers"), ("action",))
-        name = request["action"]
-        action = self._SIGNATURES.get(name) if isinstance(name, str) else None
-        if not action or not action.method:
-            raise _wrong("action", f"one of {[name for name, each in self._SIGNATURES.items() if each.method]}", name)
-        fields = {field.name: field for field in action.fields}
-        needed = [field.name for field in action.fields if field.needed]
-        given = _record(request.get("args", {}), f"args of {name!r}", fields, needed)
-        arguments = {fields[key].slot: value for key, value in given.items()}
-        result: Result = getattr(self, action.method)(
-            **arguments, dice=request.get("dice"), answers=request.get("answers")
+    def undo(self) -> None:
+        """Takes back the last action that was done, or the last `add`, `edit` or `remove`."""
+        if self._busy or self._forgetful or not self._trail:
+            self._be_idle()
+            raise InputError("this game keeps no history" if self._forgetful else "there is nothing to undo")
+        self._rewind()
+
+    def copy(self, seed: int | None = None, *, history: bool = True) -> Self:
+        """An independent game in the same position, whose history starts here. A `seed` starts its dice afresh."""
+        self._be_idle()
+        twin = type(self)(self._seed if seed is None else seed, history=history)
+        twin._state.update(self._state, rolled=self._state["rolled"] if seed is None else 0)
+        twin._take_after(self, {piece: object.__new__(type(piece)) for piece in self._pieces.values()})
+        return twin
+
+    def _take_after(self, original: Self, twins: Mapping[Any, Any]) -> None:
+        """Fills a new game in. `twins` has a blank piece for each of the original's."""
+        for piece, twin in twins.items():
+            twin.__dict__.update(piece.__dict__, _game=self)
+            self._pieces[piece.id] = twin
+        self._joined = original._joined
+        self._shuffled.update((slot, twins.get(value, value)) for slot, value in original._shuffled)
+        for kind, pieces in original._by_kind.items():
+            self._by_kind[kind] = dict.fromkeys(map(twins.__getitem__, pieces))
+        for (slot, value), pieces in original._holders.items():
+            holders = self._holders[slot, twins.get(value, value)] = dict.fromkeys(map(twins.__getitem__, pieces))
+            for holder in holders if isinstance(value, Piece) else ():
+                holder.__dict__[slot] = twins[value]
+
+    def __copy__(self) -> Self:
+        return self.copy(history=not self._forgetful)
+
+    def __getstate__(self) -> object:
+        """The pieces' attributes are pickled side by side, since a long chain of references would nest too deeply."""
+        self._be_idle()
+        own: dict[str, Any] = vars(self) | {"_log": []}
+        return own, [(piece, dict(vars(piece))) for piece in self._pieces.values()]
+
+    def __setstate__(self, state: Any) -> None:
+        vars(self).update(state[0])
+        for piece, attributes in state[1]:
+            vars(piece).update(attributes)
+
+    def _be_idle(self) -> None:
+        if self._busy:
+            raise InputError("the game can only be read while one of its actions waits for an answer")
+
+    def _prepare(self, dice: Dice, answers: Answers) -> None:
+        self._be_idle()
+        self._supply(dice, answers)
+
+    def _supply(self, dice: Dice, answers: Answers) -> None:
+        """Both lists are reversed, so that taking the next is a `pop`."""
+        self._dice, self._answers = (
+            None if dice is None else [_whole(face) for face in reversed(_sequence(dice, "dice"))],
+            answers if answers is None or callable(answers) else _sequence(answers, "answers")[::-1],
         )
-        return result.to_dict()
+        self._scratch = {"supplied": True}
+
+    def _commit(self) -> Result:
+        if self._scratch:
+            self._use_up()
+            self._note_supplies()
+            self._scratch, self._dice, self._answers = {}, None, None
+        if self._forgetful:
+            self._trail.clear()
+        result = Result()
+        result._game = self
+        result._log = self._log
+        return result
+
+    def _use_up(self) -> None:
+        for where, left in (("dice", self._dice), ("answers", self._answers)):
+            if left and isinstance(left, list):
+                raise InputError(f"{where} has {len(left)} more than the action needs")
+
+    def _note_supplies(self) -> None:
+        """Keeps what a replay cannot work out: the real dice, and the answers."""
+        if self._dice is not None or self._answers is not None:
+            rolls = (entry[3] for entry in self._log if entry[0] == "roll" and self._dice is not None)
+            answers = [(entry[1].kind, entry[1].name, entry[2]) for entry in self._log if entry[0] == "answer"]
+            self._trail.append(("supplies", [face for faces in rolls for face in faces], answers))
+
+    def _abandon(self, stop: BaseException) -> Result:
+        self._rewind()
+        self._scratch, self._dice, self._answers = {}, None, None
+        return self._unfinished(stop)
+
+    def _unfinished(self, stop: BaseException) -> Result:
+        if isinstance(stop, _Refused):
+            return self._result(self._reasoning(), status="refused", _grounds=stop.grounds)
+        if isinstance(stop, _Needs):
+            return self._result(self._log, status="needs", question=stop.question)
+        raise stop
+
+    def _result(self, log: list[_Entry], **parts: object) -> Result:
+        result = Result()
+        vars(result).update(_game=self, _log=log, **parts)
+        return result
+
+    def _reasoning(self) -> list[_Entry]:
+        return [self._log[0], *(entry for entry in self._log[1:] if entry[0] in ("answer", "override", "value"))]
+
+    def _overridden(self, rule: str, winner: str) -> bool:
+        """Notes why `rule` does not hold."""
+        self._log.append(("override", rule, winner))
+        return False
+
+
+_Arguments = ParamSpec("_Arguments")
+
+
+class Move(NamedTuple):
+    """An action that no rule is known to refuse. It is not `certain` if that depends on an answer."""
+
+    action: str
+    arguments: Mapping[str, object]
+    certain: bool = True
+
+
+class _Action(NamedTuple):
+    """The methods that take an action, give the grounds against it, and list the arguments that are worth trying."""
+
+    method: str
+    grounds: str = ""
+    ways: str = ""
+
+
+class _Asking(_Engine):
+    _ACTIONS: ClassVar[dict[str, _Action]]
+    _VALUES: ClassVar[dict[str, str]]  # the method that works out each value and table
+
+    def check(
+        self, action: Callable[_Arguments, Result], /, *args: _Arguments.args, **kwargs: _Arguments.kwargs
+    ) -> Result:
+        """Whether the action is `allowed` with these arguments, and if not why not. It is not taken."""
+        method = getattr(action, "__name__", None)
+        name = next((name for name, each in self._ACTIONS.items() if each.method == method), None)
+        if name is None:
+            raise _wrong("check", "the method of an action, such as game.end_turn", action)
+        named: dict[str, Any] = dict(kwargs)
+        dice, answers = named.pop("dice", None), named.pop("answers", None)
+        return self._check(name, self._in_order(name, args, named), dice, answers)
+
+    def legal(
+        self,
+        piece: Piece | None = None,
+        *,
+        action: str | None = None,
+        answers: Callable[[Question], object] | None = None,
+    ) -> list[Move]:
+        """The moves of one piece or of all, for one action or for all, where the arguments are finite."""
+        self._be_idle()
+        actor = None if piece is None else self._own(piece, "piece")
+        names = list(self._ACTIONS) if action is None else [_among(action, "action", self._ACTIONS)]
+        if answers is not None and not callable(answers):
+            raise _wrong("answers", "a function", answers)
+        moves = []
+        with self._aside(None, answers):
+            for name in () if self.over else names:
+                ways, keys = self._ACTIONS[name].ways, [field.name for field in self._SIGNATURES[name].fields]
+                for arguments in getattr(self, ways)(actor) if ways else ():
+                    try:
+                        self._try(name, arguments)
+                        moves.append(Move(name, dict(zip(keys, arguments, strict=True))))
+                    except _Needs:
+                        moves.append(Move(name, dict(zip(keys, arguments, strict=True)), False))
+                    except _Refused:
+                        continue
+        return moves
+
+    def perform(self, move: Move, *, dice: Dice = None, answers: Answers = None) -> Result:
+        """Takes a move, which may come from another copy of this game."""
+        if not isinstance(move, Move):
+            raise _wrong("perform", "a Move", move)
+        given = _record(move.arguments, "a move's arguments")
+        by_id = {name: value.id if isinstance(value, Piece) else value for name, value in given.items()}
+        return self._take(_among(move.action, "action", self._ACTIONS), by_id, dice, answers)
+
+    def read(self, name: str, /, *args: object, dice: Dice = None, answers: Answers = None) -> Result:
+        """Works out a value, a derived attribute or a table. It rolls no dice but those that it is given."""
+        name = _among(name, "name", self._VALUES)
+        return self._read(name, self._in_order(name, args, {}), dice, answers)
+
+    def _own(self, piece: object, where: str) -> Piece:
+        return _Pieces[Piece]().take(piece, where, self)
+
+    def _actors(self, kind: type[_P], actor: Piece | None) -> list[_P]:
+        return self._every(kind) if actor is None else [actor] if isinstance(actor, kind) else []
+
+    def _in_order(self, name: str, args: Sequence[object], named: Mapping[str, object]) -> dict[str, object]:
+        """Arguments as Python passes them, by their names in the rules."""
+        fields = self._SIGNATURES[name].fields
+        later = {field.slot: field.name for field in fields[len(args) :]}
+        if len(args) > len(fields) or not named.keys() <= later.keys():
+            raise InputError(f"{name!r} takes each of the arguments {[field.slot for field in fields]} once")
+        given = {field.name: value for field, value in zip(fields, args, strict=False)}
+        return given | {later[slot]: value for slot, value in named.items()}
+
+    def _arguments(self, name: str, given: object) -> list[object]:
+        fields = self._SIGNATURES[name].fields
+        needed = [field.name for field in fields if field.needed]
+        record = _record(given, f"args of {name!r}", [field.name for field in fields], needed)
+        return [field.shape.take(record.get(field.name, field.default), repr(field.name), self) for field in fields]
+
+    def _take(self, name: str, given: object, dice: Dice, answers: Answers) -> Result:
+        return self._method(name)(*self._arguments(name, given), dice=dice, answers=answers)
+
+    def _method(self, action: str) -> Callable[..., Result]:
+        method: Callable[..., Result] = getattr(self, self._ACTIONS[action].method)
+        return method
+
+    @contextmanager
+    def _aside(self, dice: Dice, answers: Answers) -> Iterator[None]:
+        """Work that is no part of any action, though one may be waiting for an answer."""
+        kept = self._log, self._scratch, self._dice, self._answers
+        self._supply(dice, answers)
+        self._log = []
+        try:
+            yield
+        finally:
+            self._log, self._scratch, self._dice, self._answers = kept
+
+    def _try(self, name: str, arguments: Sequence[object]) -> None:
+        """Raises what would stop the action before its own steps."""
+        self._log = [("event", name, *arguments)]
+        if self.over:
+            raise _Refused([("game over", "", ())])
+        if weigh := self._ACTIONS[name].grounds:
+            self._trail.append(self._log[0])  # to see whether a turn can end, its earlier phases must
+            try:
+                if grounds := getattr(self, weigh)(*arguments):
+                    raise _Refused(grounds)
+            finally:
+                self._rewind()
+
+    def _check(self, name: str, given: object, dice: Dice, answers: Answers) -> Result:
+        self._be_idle()
+        arguments = self._arguments(name, given)
+        with self._aside(dice, answers):
+            try:
+                self._try(name, arguments)
+            except (_Refused, _Needs) as stop:
+                self._log = self._reasoning()
+                return self._unfinished(stop)
+            return self._result(self._reasoning(), status="allowed")
+
+    def _read(self, name: str, given: object, dice: Dice, answers: Answers) -> Result:
+        arguments = self._arguments(name, given)
+        with self._aside(() if dice is None else dice, answers):
+            try:
+                value = getattr(self, self._VALUES[name])(*arguments)
+            except _Needs as stop:
+                return self._unfinished(stop)
+            self._use_up()
+            shape = self._SIGNATURES[name].shape
+            if not self._log or self._log[-1][:2] != ("value", name):
+                self._log.append(("value", name, (), value, *arguments))
+            return self._result(self._log, value=shape.give(value), _shape=shape)
+
+    def _value(self, name: str, *args: object, dice: Dice = None, answers: Answers = None) -> object:
+        result = self.read(name, *args, dice=dice, answers=answers)
+        if result.question:
+            lack = "dice" if result.question.kind == "dice" else "answers"
+            raise InputError(f"{name!r} needs more {lack}: {result.question.text}")
+        return result.value
+
+
+_FORMAT = 1
+_PARTS = ("timers", "limits", "created", "winners")  # of a saved game, for the rulesets that need them
+
+
+class _Saving(_Asking):
+    _RULESET: ClassVar[dict[str, str]]  # its title and fingerprint
+    _SAVED: ClassVar[tuple[str, ...]] = ()
+    # What its tracks leave on a piece of each kind: from this count of this counter on, one of these statuses.
+    _MARKS: ClassVar[dict[str, tuple[tuple[str, int, str, tuple[str, ...]], ...]]] = {}
 
     def to_dict(self) -> dict[str, Any]:
         """The game as plain data, from which `from_dict` goes on exactly as this one would."""
         self._be_idle()
-        pieces = {
-            piece.id: {"kind": piece.kind}
-            | {field.name: field.shape.plain(vars(piece)[slot]) for slot, field in piece._fields.items()}
-            for piece in self.pieces.values()
-        }
-        clock, _ = self._when(self._state["tick"])
-        data = {"format": _FORMAT, "pieces": pieces, "order": list(pieces), "clock": clock}
-        data["dice"] = {"seed": self._seed, "rolled": self._state["rolled"]}
+        pieces = {id: _written(piece) for id, piece in self.pieces.items()}
+        data = {"format": _FORMAT, "ruleset": dict(self._RULESET), "pieces": pieces, "order": list(pieces)}
+        data["clock"] = self._when(self._state["tick"])[0]
+        data["dice"] = {"seed": _portable(self._seed), "rolled": _portable(self._state["rolled"])}
         return data | {part: getattr(self, f"_save_{part}")() for part in self._SAVED}
 
     @classmethod
-    def from_dict(cls, data: Mapping[str, Any], seed: int | None = None) -> Self:
+    def from_dict(cls, data: Mapping[str, Any], seed: int | None = None, *, history: bool = True) -> Self:
         """A game from plain data. A `seed` starts the dice afresh, in place of the saved ones."""
-        data = _record(data, "the game", ("format", "pieces", "order", "clock", "dice", *cls._SAVED))
-        if _integer(data.get("format", _FORMAT), "format") != _FORMAT:
-            raise _wrong("format", f"{_FORMAT}, the only one that this resolver reads", data["format"])
-        dice = _record(data.get("dice", {}), "dice", ("seed", "rolled"))
+        data = cls._of_this_format(data, "the game", ("ruleset", "pieces", "order", "clock", "dice", *_PARTS))
+        ruleset = cls._RULESET | _parts(data.get("ruleset", {}), "ruleset", cls._RULESET)
+        if ruleset["title"] != cls._RULESET["title"]:
+            takes = f"{cls._RULESET['title']!r} (leave 'ruleset' out to load a game of other rules)"
+            raise _wrong("ruleset.title", takes, ruleset["title"])
+        if not isinstance(ruleset["fingerprint"], str):
+            raise _wrong("ruleset.fingerprint", "a string", ruleset["fingerprint"])
+        dice = _parts(data.get("dice", {}), "dice", ("seed", "rolled"))
         saved = _integer(dice.get("seed", 0), "dice.seed"), _integer(dice.get("rolled", 0), "dice.rolled", 0)
-        game = cls(saved[0] if seed is None else seed)
-        game._state.update(
-            rolled=saved[1] if seed is None else 0, tick=game._read_moment(data.get("clock", {}), "clock")
-        )
-        pieces, order = _record(data.get("pieces", {}), "pieces"), _sequence(data.get("order", ()), "order")
-        if not all(isinstance(id, str) for id in order):
-            raise _wrong("order", "a list of ids", order)
-        game._load_pieces({id: pieces[id] for id in (*order, *pieces) if id in pieces})
-        for part in cls._SAVED:
-            if part in data:
-                getattr(game, f"_load_{part}")(data[part])
+        game = cls(saved[0] if seed is None else seed, history=history)
+        game._state["rolled"] = saved[1] if seed is None else 0
+        try:
+            game._fill_in(data)
+            if not cls._is_of_these_rules(data):
+                game._be_in_step()
+        except InputError as error:
+            if cls._is_of_these_rules(data):
+                raise
+            raise InputError(f"{error}; the rules have changed since this game was saved") from None
         return game
+
+    @classmethod
+    def _is_of_these_rules(cls, game: object) -> bool:
+        """A game that does not name its rules has the benefit of the doubt."""
+        ruleset = _record(game, "the game").get("ruleset") or {}
+        return cls._RULESET | _parts(ruleset, "ruleset", cls._RULESET) == cls._RULESET
+
+    def _be_in_step(self) -> None:
+        """If a track has changed, a piece may be past a step that it has never taken, and never would."""
+        for piece in self.pieces.values():
+            for counter, count, slot, statuses in self._MARKS.get(piece.kind, ()):
+                if vars(piece)[counter] >= count and vars(piece).get(slot) not in statuses:
+                    fate = repr(statuses[0]) if statuses else "out of play"
+                    tally = f"{piece._fields[counter].name!r} of {piece.id!r} is {vars(piece)[counter]}"
+                    raise InputError(f"{tally}, but from {count} on it must be {fate}")
+
+    @staticmethod
+    def _of_this_format(data: object, where: str, keys: Iterable[str], needed: tuple[str, ...] = ()) -> _Plain:
+        """The format is read first, since a later one may have other keys."""
+        format = _record(data, where).get("format")
+        if format is not None and _integer(format, "format") != _FORMAT:
+            raise _wrong("format", f"{_FORMAT}, the only one that this resolver reads", format)
+        return _parts(data, where, ("format", *keys, "$schema"), needed)
+
+    def _fill_in(self, data: Mapping[str, Any]) -> None:
+        self._state["tick"] = self._read_moment(data.get("clock", {}), "clock")
+        for piece in self._read_pieces(data):
+            self._enter(piece)
+        for part in _PARTS:
+            if part in data and part in self._SAVED:
+                getattr(self, f"_load_{part}")(data[part])
+            elif part in data and (part == "winners" or data[part] not in ([], {})):
+                raise InputError(f"the game has {part!r}, for which these rules have no place")
 
     def _read_moment(self, data: object, where: str) -> int:
         cycles = {part: names for part, names in (("side", self._SIDES), ("phase", self._PHASES)) if names}
-        moment = _record(data, where, ("turn", *cycles))
+        moment = _parts(data, where, ("turn", "side", "phase"))
+        if strays := [part for part in moment if part != "turn" and part not in cycles]:
+            raise InputError(f"{where} has a {strays[0]!r}, but these rules have none")
         tick = _integer(moment.get("turn", 1), f"{where}.turn", 1) - 1
         for part, names in cycles.items():
-            tick = tick * len(names) + names.index(_Members(*names).take(moment.get(part, names[0]), f"{where}.{part}"))
+            tick = tick * len(names) + names.index(_among(moment.get(part, names[0]), f"{where}.{part}", names))
         return tick
 
-    def _load_pieces(self, records: Mapping[str, Any]) -> None:
-        """Every piece is made before any is filled in, since they may refer to each other in a circle."""
-        kinds = _Members(*self._KINDS)
-        for id, record in records.items():
-            name = _record(record, f"the piece {id!r}", needed=("kind",))["kind"]
-            kind = self._KINDS[kinds.take(name, f"'kind' of {id!r}")]
-            piece = self._pieces[id] = kind.__new__(kind)
-            Piece.__init__(piece, id)
+    def _read_pieces(self, data: Mapping[str, Any]) -> list[Piece]:
+        """New `pieces`, in their `order`. All are made before any is filled in, since they may refer to each other."""
+        records, ordered = _record(data.get("pieces", {}), "pieces"), {}
+        for id in _sequence(data.get("order", ()), "order"):
+            if not isinstance(id, str) or id not in records or id in ordered:
+                raise _wrong("order", "the id of each piece at most once", id)
+            ordered[id] = records[id]
+        made: list[Piece] = []
+        try:
+            for id, record in (ordered | records).items():
+                if id in self._pieces:
+                    raise InputError(f"the id {id!r} is taken")
+                name = _record(record, f"the piece {id!r}", needed=("kind",))["kind"]
+                piece = object.__new__(self._KINDS[_among(name, f"'kind' of {id!r}", self._KINDS)])
+                Piece.__init__(piece, id)
+                made.append(self._pieces.setdefault(id, piece))
+                vars(piece)["_game"] = self
+            for piece in made:
+                self._read_attributes(piece, records[piece.id])
+        finally:
+            for piece in made:
+                vars(self._pieces.pop(piece.id))["_game"] = None
+        return made
+
+    def _read_attributes(self, piece: Piece, data: object) -> None:
+        fields = {field.name: field for field in piece._fields.values()}
+        record = _record(data, f"the piece {piece.id!r}", {"kind": None, **fields})
+        defaults = type(piece).__init__.__kwdefaults__ or {}
+        for name, field in fields.items():
+            if name not in record and field.needed:
+                raise InputError(f"the piece {piece.id!r} needs {name!r}")
+            value = record[name] if name in record else defaults[field.slot]
+            vars(piece)[field.slot] = field.shape.take(value, f"{name!r} of {piece.id!r}", self)
+
+
+class _Editing(_Saving):
+    def add(self, piece: _P) -> _P:
+        """Puts a new piece in play, and returns it."""
+        if not isinstance(piece, Piece) or self._KINDS.get(piece.kind) not in type(piece).__mro__:
+            raise _wrong("add", f"a piece of one of the kinds {list(self._KINDS)}", piece)
+        if piece._order or piece.id in self._pieces:
+            raise InputError(
+                f"{piece.id!r} has already joined a game" if piece._order else f"the id {piece.id!r} is taken"
+            )
+        for slot, field in piece._fields.items():
+            if isinstance(value := vars(piece)[slot], Piece):
+                field.shape.take(value, f"{field.name!r} of {piece.id!r}", self)
+        self._add([piece])
+        return piece
+
+    def edit(self, piece: Piece, /, **attributes: object) -> Result:
+        """Sets attributes, and ends any temporary changes to them. No rule reacts."""
+        piece = self._own(piece, "edit")
+        given = _record(attributes, f"an edit of {piece.id!r}", piece._fields)
+        return self._edit(piece, {piece._fields[slot].name: value for slot, value in given.items()})
+
+    def remove(self, piece: Piece) -> Result:
+        """Takes a piece out of play. Optional references to it become None. No rule reacts."""
+        piece = self._own(piece, "piece")
+        for holder, slot in self._references(piece):
+            if holder._fields[slot].needed and holder is not piece:
+                need = f"{holder.id!r} needs it as its {holder._fields[slot].name}"
+                raise InputError(f"{piece.id!r} cannot be removed: {need}")
+        return self._by_hand({"call": "remove", "piece": piece.id}, self._dismiss, [(piece, "")])
+
+    def _add(self, pieces: list[Piece]) -> Result:
+        request = {"call": "add", "pieces": {piece.id: _written(piece) for piece in pieces}}
+        if len(pieces) > 1:
+            request["order"] = [piece.id for piece in pieces]
+        return self._by_hand(request, self._admit, [(piece, "") for piece in pieces])
+
+    def _edit(self, piece: Piece, attributes: object) -> Result:
+        fields = {field.name: field for field in piece._fields.values()}
+        given = _record(attributes, f"an edit of {piece.id!r}", fields)
+        # In the kind's own order, since a store may reorder the keys of a log.
+        values = {
+            name: field.shape.take(given[name], f"{name!r} of {piece.id!r}", self)
+            for name, field in fields.items()
+            if name in given
+        }
+        written = {name: fields[name].shape.plain(value) for name, value in values.items()}
+        changes = [(piece, fields[name].slot, value) for name, value in values.items()]
+        return self._by_hand({"call": "edit", "piece": piece.id, "attributes": written}, self._overwrite, changes)
+
+    def _overwrite(self, piece: Piece, slot: str, value: object) -> None:
+        self._move(piece, slot, value, "")
+
+    def _by_hand(
+        self, request: Mapping[str, Any], step: Callable[..., None], each: Iterable[tuple[Any, ...]]
+    ) -> Result:
+        self._be_idle()
+        self._log = [("call", request)]
+        self._trail.append(self._log[0])
+        try:
+            for arguments in each:
+                step(*arguments)
+            return self._commit()
+        except BaseException as stop:
+            return self._abandon(stop)
+
+
+# The keys that each call needs, and those that it may have. An action is a request with no call.
+_CALLS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
+    "": (("action",), ("args", "dice", "answers", "views")),
+    "check": (("action",), ("args", "dice", "answers", "views")),
+    "read": (("name",), ("args", "dice", "answers")),
+    "add": (("pieces",), ("order", "views")),
+    "edit": (("piece", "attributes"), ("views",)),
+    "remove": (("piece",), ("views",)),
+    "legal": ((), ("piece", "action")),
+    "view": (("viewer",), ()),
+    "save": ((), ()),
+    "log": ((), ()),
+    "schema": ((), ()),
+    "undo": ((), ()),
+    "load": (("game",), ("seed", "history")),
+    "replay": (("log",), ()),
+}
+
+
+def _object(properties: _Plain, required: Collection[str] = ()) -> _Plain:
+    return {"type": "object", "properties": properties, "required": list(required), "additionalProperties": False}
+
+
+def _array(items: object) -> _Plain:
+    return {"type": "array", "items": items}
+
+
+def _ref(name: str) -> _Plain:
+    return {"$ref": f"#/$defs/{name}"}
+
+
+def _filled(fields: Iterable[_Field], **fixed: str) -> _Plain:
+    own = {field.name: field.shape.schema() for field in fields}
+    needed = [field.name for field in fields if field.needed]
+    return _object({key: {"const": value} for key, value in fixed.items()} | own, [*fixed, *needed])
+
+
+def _replies(winners: object) -> _Plain:
+    """These are left open, since a later release may add keys."""
+
+    def having(**properties: object) -> _Plain:
+        return {"type": "object", "properties": properties, "required": list(properties)}
+
+    text = {"type": "string"}
+    effect = having(piece=text, attribute=text, rule=text, **{"from": {}, "to": {}})
+    roll = having(rule=text, die=text, faces=_array({"type": ["integer", "string"]}), why=text)
+    reason = having(rule=text, number=text, text=text, about=_array({}))
+    asked = {"kind": {"enum": ["fact", "choice", "dice"]}, "for": {}, "options": {"type": ["array", "null"]}}
+    question = having(name=text, text=text, args={"type": "object"}, dice={"type": "integer"}, **asked)
+    status = {"enum": ["done", "allowed", "refused", "needs"]}
+    result = having(status=status, effects=_array(effect), rolls=_array(roll), steps=_array(having(step=text)))
+    views = {"type": "object", "additionalProperties": _ref("result")}
+    result["properties"] |= {"explanation": text, "reasons": _array(reason), "question": question}
+    result["properties"] |= {"value": {}, "views": views}
+    pieces = {"type": "object", "additionalProperties": having(kind=text)}
+    return {"result": result, "view": having(pieces=pieces, clock=_ref("moment"), winners=winners)}
+
+
+def _schema(game: type[_Exchange]) -> _Plain:
+    text, whole = {"type": "string"}, {"type": ["integer", "string"], "pattern": "^-?[0-9]+$"}
+    cycles = {part: {"enum": list(names)} for part, names in (("side", game._SIDES), ("phase", game._PHASES)) if names}
+    kinds = [_filled(kind._fields.values(), kind=name) for name, kind in game._KINDS.items()]
+    change = {"operation": text, "operand": {}, "rule": text, "until": _ref("moment")}
+    timer = {"piece": text, "attribute": text, "permanent": {}, "changes": _array(_object(change, change))}
+    ends = _array({"anyOf": [_ref("moment"), {"type": "null"}]})
+    limit = {"action": text, "limit": whole, "for": {"type": ["string", "null"]}, "until": ends}
+    keys: _Plain = {
+        "$schema": text,
+        "format": {"const": 1},
+        "ruleset": _object({"title": {"const": game._RULESET["title"]}, "fingerprint": text}),
+        "pieces": {"type": "object", "additionalProperties": {"anyOf": kinds} if kinds else False},
+        "order": _array(text) | {"uniqueItems": True},
+        "clock": _ref("moment"),
+        "timers": _array(_object(timer, timer)),
+        "limits": _array(_object(limit, limit)),
+        "created": {"type": "object", "additionalProperties": whole},
+        "winners": {"type": ["array", "null"], "items": text},
+        "action": {"enum": list(game._ACTIONS)},
+        "dice": _array({"type": ["integer", "string"]}),
+        "answers": _array({}),
+        "views": _array(text),
+        "piece": text,
+        "viewer": text,
+        "attributes": {"type": "object"},
+        "game": _ref("game"),
+        "log": _ref("log"),
+        "seed": whole,
+        "history": {"type": "boolean"},
+    }
+    requests = []
+    for call, (needed, optional) in _CALLS.items():
+        fixed = {"call": {"const": call}} if call else {}
+        own = fixed | {key: _ref(key) if key == "pieces" else keys.get(key) for key in (*needed, *optional)}
+        own |= {key: {"anyOf": [own[key], {"type": "null"}]} for key in optional if own[key]}
+        if "args" not in optional:
+            requests.append(_object(own, (*fixed, *needed)))
+            continue
+        for name in game._VALUES if call == "read" else game._ACTIONS:
+            args = _filled(game._SIGNATURES[name].fields)
+            required = (*fixed, *needed, *(["args"] if args["required"] else []))
+            requests.append(_object(own | {needed[0]: {"const": name}, "args": args}, required))
+    saved = {key: keys[key] for key in ("$schema", "format", "ruleset", "order", "clock", *game._SAVED)}
+    log = {"start": _ref("game"), "requests": _array(_ref("request")), "end": _ref("game")}
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": game._RULESET["title"],
+        "anyOf": [_ref("game"), _ref("request"), _ref("log")],
+        "$defs": {
+            "game": _object(saved | {"pieces": _ref("pieces"), "dice": _object({"seed": whole, "rolled": whole})}),
+            "request": {"anyOf": requests},
+            "log": _object({"$schema": text, "format": keys["format"], **log}, ("start", "requests")),
+            **_replies(keys["winners"]),
+            "pieces": keys["pieces"],
+            "moment": _object({"turn": {"type": "integer", "minimum": 1}, **cycles}),
+        },
+    }
+
+
+class _Exchange(_Editing):
+    def resolve(self, request: Mapping[str, Any]) -> dict[str, Any]:
+        """Takes the action, or makes the call, that a plain-data request names. The reply is plain data too."""
+        call, given = self._request(request)
+        if call == "read":
+            name = _among(given["name"], "name", self._VALUES)
+            return self._read(name, given.get("args", {}), given.get("dice"), given.get("answers")).to_dict()
+        if "views" not in _CALLS[call][1]:
+            value = self._reply(call, given)
+            return {"status": "done"} if value is None else {"status": "done", "value": value}
+        viewers = [self._viewer(each) for each in _sequence(given.get("views", ()), "views")]
+        result = self._outcome(call, given)
+        try:
+            views = {_plain(viewer): self._view_of(result, viewer) for viewer in viewers}
+        except RuleError:
+            if result.status == "done":
+                self._trail = self._trail or [*result._moment]  # a game without history has dropped it already
+                self._rewind()
+            raise
+        return result.to_dict() | ({"views": views} if "views" in given else {})
+
+    def log(self) -> dict[str, Any]:
+        """The game's history as plain data, which `replay` turns into the same game."""
+        end = self.to_dict()
+        if self._forgetful:
+            raise InputError("this game keeps no history")
+        with self._without(self._trail):
+            start = self.to_dict()
+        return {"format": end["format"], "start": start, "requests": self._requests(), "end": end}
+
+    @classmethod
+    def replay(cls, log: Mapping[str, Any]) -> Self:
+        """The game that a log leads to, with all its history."""
+        log = cls._of_this_format(log, "the log", ("start", "requests", "end"), ("start", "requests"))
+        game = cls.from_dict(log["start"])
+        try:
+            game._follow(log)
+        except InputError as error:
+            if cls._is_of_these_rules(log["start"]):
+                raise
+            advice = ". Its 'end' is a saved game, which may still load" if "end" in log else ""
+            raise InputError(f"the log was made under other rules, and here {error}{advice}") from None
+        return game
+
+    def view(self, viewer: str | Piece) -> dict[str, Any]:
+        """What a side, or the player that a piece stands for, may know of the game."""
+        self._viewer(viewer)
+        pieces = {id: _written(piece) for id, piece in self.pieces.items()}
+        winners = list(self.winners) if self.over else None
+        return {"pieces": pieces, "clock": self._when(self._state["tick"])[0], "winners": winners}
+
+    @classmethod
+    def schema(cls) -> dict[str, Any]:
+        """A JSON Schema of saved games, requests, logs, results and views."""
+        return _schema(cls)
+
+    def _follow(self, log: _Plain) -> None:
+        for index, request in enumerate(_sequence(log["requests"], "requests")):
+            try:
+                call, given = self._request(request)
+                result = self._outcome(call and _among(call, "call", ("add", "edit", "remove")), given)
+            except (InputError, RuleError) as error:
+                raise InputError(f"requests[{index}] fails: {error}") from None
+            if result.status != "done":
+                raise InputError(f"requests[{index}] is not done: {result.explain().splitlines()[-1]}")
+        if "end" in log:
+            reached, end = self.to_dict(), self.from_dict(log["end"]).to_dict()
+            if others := [part for part in end if end[part] != reached[part]]:
+                raise InputError(f"the requests do not lead to the log's end: the game differs in {others}")
+
+    def _viewer(self, viewer: object) -> object:
+        if isinstance(viewer, Piece) or (isinstance(viewer, str) and viewer not in self._SIDES and self._find(viewer)):
+            return self._own(viewer, "viewer")
+        if side := _spelled(viewer, self._SIDES):
+            return side
+        raise _wrong("viewer", f"one of {list(self._SIDES)}, or a piece" if self._SIDES else "a piece", viewer)
+
+    def _view_of(self, result: Result, viewer: object) -> _Plain:
+        if not isinstance(viewer, Piece):  # the action may have removed it
+            self._viewer(viewer)
+        return result.to_dict()
+
+    def _request(self, request: object) -> tuple[str, _Plain]:
+        """The call, which is empty for an action, and its keys."""
+        name = _record(request, "the request").get("call")
+        call = "" if name is None else _among(name, "call", [each for each in _CALLS if each])
+        needed, optional = _CALLS[call]
+        return call, _parts(request, "the request", (*needed, *optional, "call"), needed)
+
+    def _outcome(self, call: str, given: _Plain) -> Result:
+        if call == "add":
+            self._be_idle()
+            return self._add(self._read_pieces(given))
+        if call == "edit":
+            return self._edit(self._own(given["piece"], "piece"), given["attributes"])
+        if call == "remove":
+            return self.remove(given["piece"])
+        name = _among(given["action"], "action", self._ACTIONS)
+        act = self._check if call else self._take
+        return act(name, given.get("args", {}), given.get("dice"), given.get("answers"))
+
+    def _reply(self, call: str, given: _Plain) -> object:
+        match call:
+            case "legal":
+                return [
+                    {"request": self._asking_for(move.action, [*move.arguments.values()]), "certain": move.certain}
+                    for move in self.legal(given.get("piece"), action=given.get("action"))
+                ]
+            case "view":
+                return self.view(given["viewer"])
+            case "save":
+                return self.to_dict()
+            case "log":
+                return self.log()
+            case "schema":
+                return self.schema()
+            case "undo":
+                self.undo()
+            case "load":
+                self._become(self.from_dict(given["game"], given.get("seed"), history=given.get("history", True)))
+            case "replay":
+                self._become(self.replay(given["log"]))
+        return None
+
+    def _become(self, other: Self) -> None:
+        self._be_idle()
+        for piece in self._pieces.values():
+            vars(piece)["_game"] = None
+        vars(self).update(vars(other))
+        for piece in self._pieces.values():
             vars(piece)["_game"] = self
-        for id in records:
-            piece = self._pieces[id]
-            fields = piece._fields.values()
-            needed = [field.name for field in fields if field.needed]
-            record = _record(records[id], f"the piece {id!r}", ["kind", *(field.name for field in fields)], needed)
-            defaults = type(piece).__init__.__kwdefaults__ or {}
-            for field in fields:
-                value = record[field.name] if field.name in record else defaults[field.slot]
-                vars(piece)[field.slot] = field.shape.take(value, f"{field.name!r} of {id!r}", self)
-            self._enter(piece)
+
+    def _asking_for(self, action: str, arguments: Sequence[object]) -> _Plain:
+        pairs = zip(self._SIGNATURES[action].fields, arguments, strict=True)
+        return {"action": action, "args": {field.name: field.shape.plain(value) for field, value in pairs}}
+
+    def _requests(self) -> list[_Plain]:
+        requests = []
+        for tag, *rest in self._trail:
+            if tag == "event":
+                requests.append(self._asking_for(rest[0], rest[1:]))
+            elif tag == "call":
+                requests.append(_deepcopy(rest[0]))
+            elif tag == "supplies":
+                supplies = {"dice": list(rest[0]), "answers": [self._plain_answer(*each) for each in rest[1]]}
+                requests[-1].update({key: items for key, items in supplies.items() if items})
+        return requests
 
 
 _Test = Callable[[], bool]
@@ -907,7 +1725,7 @@ class _Questions(_Exchange):
                 raise _Unknown(partial(self._ask, shape, fact, *arguments))
             signature = self._SIGNATURES[fact]
             named = {field.name: value for field, value in zip(signature.fields, arguments, strict=True)}
-            question = Question("fact", fact, signature.tell(arguments)[1], None, shape.options, named, 0)
+            question = Question("fact", fact, self._worded(fact, arguments)[1], None, shape.options, named, 0)
             self._scratch[key] = shape.take(self._answer(question), f"the answer to {fact!r}", self)
             self._log.append(("answer", question, self._scratch[key]))
         answer: _T = self._scratch[key]
@@ -917,25 +1735,32 @@ class _Questions(_Exchange):
         if len(options) == 1:
             return options[0]
         question = Question(
-            "choice", rule, self._WORDS["choice"].format(_plain(chooser)), chooser, tuple(options), {}, 0
+            "choice", rule, self._WORDS["choice"].format(self._term(chooser)), chooser, tuple(options), {}, 0
         )
         answer = self._answer(question)
+        names = [option for option in options if isinstance(option, str)]
+        meant = (_spelled(answer, names) or self._find(answer) or answer) if isinstance(answer, str) else answer
         for option in options:
-            if option is answer or (isinstance(answer, str) and _plain(option) == answer):
+            if option is meant or (isinstance(meant, str) and _plain(option) == meant):
                 self._log.append(("answer", question, option))
                 return option
         raise _wrong(f"the choice in {rule!r}", f"one of {list(map(_plain, options))}", answer)
 
     def _answer(self, question: Question) -> object:
         if callable(self._answers):
-            return self._answers(question)
+            busy, self._busy = self._busy, True
+            try:
+                return self._answers(question)
+            finally:
+                self._busy = busy
         if not self._answers:
             raise _Needs(question)
         return self._answers.pop()
 
     def _tell_answer(self, question: Question, answer: Any) -> _Told:
         shape = self._SIGNATURES[question.name].shape if question.kind == "fact" else None
-        plain, shown = (shape.plain(answer), shape.show(answer)) if shape else (_plain(answer), _plain(answer))
+        plain = self._plain_answer(question.kind, question.name, answer)
+        shown = self._show(shape, answer) if shape else self._term(answer)
         shown = shown.capitalize() if isinstance(answer, bool) else shown
         sentence = self._WORDS["answer"].format(question=question.text, answer=shown)
         return {"question": self._plain_question(question), "answer": plain}, sentence
@@ -1020,11 +1845,14 @@ class _Rolls(_Exchange):
             draws = (_scramble((start + (rolled + n + 1) * 0x9E3779B97F4A7C15) % 2**64) for n in range(count))
             return [die.faces[draw * len(die.faces) >> 64] for draw in draws]
         faces = [self._dice.pop() for _ in range(min(count, len(self._dice)))]
+        if isinstance(die.faces[0], str):
+            faces = [_spelled(face, list(map(str, die.faces))) or face for face in faces]
         for face in faces:
             if type(face) is not type(die.faces[0]) or face not in die.faces:
-                raise _wrong("dice", f"a face of a {die.name} next", face)
+                shows = ", ".join(map(str, list(dict.fromkeys(die.faces))[:20])) + ", ..." * (len(set(die.faces)) > 20)
+                raise _wrong("dice", f"each die by itself, and next a face of a {die.name} ({shows})", face)
         if missing := count - len(faces):
-            wanted = die.name if missing == 1 else f"{missing} × {die.name}"
+            wanted = self._handful(missing, die.name)
             options = tuple(dict.fromkeys(die.faces))
             raise _Needs(Question("dice", die.name, self._WORDS["dice"].format(wanted), None, options, {}, missing))
         return faces
@@ -1036,9 +1864,12 @@ class _Rolls(_Exchange):
         self._log.append(("roll", rule, die.name, tuple(faces), why))
         return faces
 
+    def _handful(self, count: int, die: str) -> str:
+        return self._term(die) if count == 1 else f"{count} × {self._term(die)}"
+
     def _tell_roll(self, rule: str, die: str, faces: tuple[object, ...], why: str) -> _Told:
-        sentence = self._WORDS[why].format(die=die, faces=", ".join(map(str, faces)))
-        return {"rule": rule, "die": die, "faces": list(faces), "why": why}, f"{sentence} ({self._cite(rule)})"
+        sentence = self._WORDS[why].format(die=self._handful(len(faces), die), faces=", ".join(map(self._term, faces)))
+        return {"rule": rule, "die": die, "faces": list(faces), "why": why}, self._under(rule, sentence)
 
 
 class _Limits(_Exchange):
@@ -1046,9 +1877,20 @@ class _Limits(_Exchange):
 
     _HOLDERS: ClassVar[dict[str, tuple[_Shape[Any] | None, ...]]]  # what each limit of each action is kept for
 
-    def __init__(self, seed: int = 0) -> None:
-        super().__init__(seed)
+    def __init__(self, seed: int = 0, *, history: bool = True) -> None:
+        super().__init__(seed, history=history)
         self._uses: dict[tuple[str, int, object], tuple[int, ...]] = {}
+
+    def _take_after(self, original: Self, twins: Mapping[Any, Any]) -> None:
+        super()._take_after(original, twins)
+        for (action, limit, holder), ends in original._uses.items():
+            self._uses[action, limit, twins.get(holder, holder)] = ends
+
+    def _dismiss(self, piece: Piece, rule: str) -> None:
+        super()._dismiss(piece, rule)
+        for key in [(action, n, piece) for action, limits in self._HOLDERS.items() for n in range(len(limits))]:
+            if key in self._uses:
+                self._put(self._uses, key, None)
 
     def _used(self, action: str, limit: int, holder: object) -> list[int]:
         now = self._state["tick"]
@@ -1061,19 +1903,19 @@ class _Limits(_Exchange):
         saved = []
         for action, limit, holder in sorted(self._uses, key=lambda key: (key[0], key[1], _plain(key[2]) or "")):
             ends = [self._when(until - 1)[0] if until else None for until in self._used(action, limit, holder)]
-            if ends and (not isinstance(holder, Piece) or holder._game is self):
+            if ends:
                 saved.append({"action": action, "limit": limit, "for": _plain(holder), "until": ends})
         return saved
 
     def _load_limits(self, data: object) -> None:
         for index, item in enumerate(_sequence(data, "limits")):
             where, keys = f"limits[{index}]", ("action", "limit", "for", "until")
-            use = _record(item, where, keys, keys)
-            action = _Members(*self._HOLDERS).take(use["action"], f"{where}.action")
+            use = _record(item, where, keys, ("action", "limit", "until"))
+            action = _among(use["action"], f"{where}.action", self._HOLDERS)
             limit, shapes = _integer(use["limit"], f"{where}.limit", 0), self._HOLDERS[action]
-            if limit >= len(shapes) or (not shapes[limit] and use["for"] is not None):
+            if limit >= len(shapes) or (not shapes[limit] and use.get("for") is not None):
                 raise InputError(f"{where} is not one of the limits of {action!r}")
-            holder = shape.take(use["for"], f"{where}.for", self) if (shape := shapes[limit]) else None
+            holder = shape.take(use.get("for"), f"{where}.for", self) if (shape := shapes[limit]) else None
             ends = _sequence(use["until"], f"{where}.until")
             ticks = (0 if end is None else self._read_moment(end, f"{where}.until") + 1 for end in ends)
             self._uses[action, limit, holder] = (*self._uses.get((action, limit, holder), ()), *ticks)
@@ -1098,36 +1940,184 @@ class _Checks(_Exchange):
 
 
 class _Removal(_Exchange):
-    def _act(self, name: str, body: Callable[..., None], dice: Dice, answers: Answers, *arguments: object) -> Result:
+    def _commit(self) -> Result:
         """A required reference may outlive its piece within an action, whose later steps can still mend it."""
-
-        def whole(*given: object) -> None:
-            body(*given)
-            for _, piece, rule in (entry for entry in self._log if entry[0] == "remove"):
-                for holder, slot in self._references(piece):
-                    need = f"which {holder.id!r} needs as its {holder._fields[slot].name}"
-                    raise RuleError("gap", (rule,), f"{self._cite(rule)} removes {piece.id!r}, {need}")
-
-        return super()._act(name, whole, dice, answers, *arguments)
-
-    def _references(self, piece: Piece) -> list[tuple[Piece, str]]:
-        holders = ((slot, self._holders.get((slot, piece), ())) for slot in self._INDEXED)
-        return [(holder, slot) for slot, found in holders for holder in sorted(found, key=_joining_order)]
+        for _, piece, rule in (entry for entry in self._log if entry[0] == "remove"):
+            for holder, slot in self._references(piece):
+                need = f"which {holder.id!r} needs as its {holder._fields[slot].name}"
+                raise RuleError("gap", (rule,), f"{self._cite(rule)} removes {piece.id!r}, {need}")
+        return super()._commit()
 
     def _remove(self, piece: Piece, rule: str) -> None:
         if piece._game is self:
-            for holder, slot in self._references(piece):
-                if not holder._fields[slot].needed:
-                    self._set(holder, slot, None, rule)
-            self._log.append(("remove", piece, rule))
-            self._leave(piece)
+            self._dismiss(piece, rule)
 
     def _unless_removed(self, piece: _P | None) -> _P | None:
         return None if piece is None or (piece._game is None and piece._order) else piece
 
-    def _tell_remove(self, piece: Piece, rule: str) -> _Told:
-        sentence = self._WORDS["remove"].format(piece.id)
-        return {"piece": piece.id, "kind": piece.kind, "rule": rule}, f"{sentence} ({self._cite(rule)})"
+
+class _Secret(NamedTuple):
+    """Hides these `slots`, or with none the whole piece. With a `disguise`, it shows only that kind and the slots."""
+
+    slots: tuple[str, ...] = ()
+    disguise: str = ""
+
+
+class _Sight(NamedTuple):
+    """`mask` stands for the piece in what is told. It is the piece itself, unless that is disguised."""
+
+    mask: Piece
+    values: dict[str, Any]
+
+
+_Sights = dict[Piece, _Sight]
+
+
+def _masked(value: object, sights: _Sights) -> Any:
+    return (sights[value].mask if value in sights else None) if isinstance(value, Piece) else value
+
+
+class _Secrets(_Exchange):
+    _VIEWERS: ClassVar[_Shape[Any]]
+    # What cannot reach a secret unless an argument has one, with the secret attributes that it uses: the whole of an
+    # action, as (action, ""); its own rolls, as (action, "<dice>"); or a ground against it, as (action, rule).
+    _CANDID: ClassVar[dict[tuple[str, str], tuple[str, ...]]]
+    _latest: Sequence[_Entry] = ()  # the step that was last done, until it is undone
+
+    def view(self, viewer: str | Piece) -> dict[str, Any]:
+        """What a side, or the player that a piece stands for, may know of the game."""
+        sights = self._sights(self._viewer(viewer))
+        pieces = {mask.id: _written(mask, values) for mask, values in sights.values()}
+        winners = [name for each in self.winners if (name := self._known_as(each, sights))] if self.over else None
+        return {"pieces": pieces, "clock": self._when(self._state["tick"])[0], "winners": winners}
+
+    def _secrets(self, piece: Piece, viewer: Any) -> Iterator[_Secret]:
+        raise NotImplementedError
+
+    def _viewer(self, viewer: object) -> object:
+        return self._VIEWERS.take(viewer, "viewer", self)
+
+    def _alias(self, piece: Piece, kind: str) -> str:
+        """The kind goes into the digest, so that nobody can learn a piece's own by trying others before it."""
+        digest = _blake2b(ascii((self._seed, piece.id, kind)).encode(), digest_size=5)
+        return f"{kind} #{digest.hexdigest()}"
+
+    def _find(self, id: str) -> Piece | None:
+        kind = id.rpartition(" #")[0]
+        if id in self._pieces or not kind:
+            return self._pieces.get(id)
+        return next((piece for piece in self._by_kind.get(kind, ()) if self._alias(piece, kind) == id), None)
+
+    def _known_as(self, winner: str, sights: _Sights) -> str | None:
+        if winner in self._SIDES:
+            return winner
+        return next((sight.mask.id for piece, sight in sights.items() if piece.id == winner), None)
+
+    def _sights(self, viewer: object) -> _Sights:
+        """Disguised pieces come last, by their aliases: the order in which they joined may tell what they are."""
+        plain: _Sights = {}
+        disguised: _Sights = {}
+        with self._aside(None, None):
+            for piece in self.pieces.values():
+                secrets = list(self._secrets(piece, viewer))
+                if _Secret() in secrets:
+                    continue
+                shown = (s for s in piece._fields if all((s in each.slots) == bool(each.disguise) for each in secrets))
+                sight = _Sight(piece, {slot: vars(piece)[slot] for slot in shown})
+                if kinds := [each.disguise for each in secrets if each.disguise]:
+                    kind, mask = max(kinds, key=piece._lineage.index), object.__new__(Piece)
+                    vars(mask).update(id=self._alias(piece, kind), kind=kind, _fields=piece._fields)
+                    disguised[piece] = _Sight(mask, sight.values)
+                else:
+                    plain[piece] = sight
+        sights = plain | dict(sorted(disguised.items(), key=lambda pair: pair[1].mask.id))
+        for sight in sights.values():
+            sight.values.update({slot: _masked(value, sights) for slot, value in sight.values.items()})
+        return sights
+
+    def _commit(self) -> Result:
+        step = self._last_step()
+        result = super()._commit()
+        result._moment = self._latest = step
+        return result
+
+    def _result(self, log: list[_Entry], **parts: object) -> Result:
+        return super()._result(log, _moment=self._latest, **parts)
+
+    def undo(self) -> None:
+        """Takes back the last action that was done, or the last `add`, `edit` or `remove`."""
+        super().undo()
+        self._latest = []
+
+    def _become(self, other: Any) -> None:
+        super()._become(other)
+        self._latest = []
+
+    def _view_of(self, result: Result, viewer: object) -> _Plain:
+        self._be_idle()
+        if result._shape:
+            raise InputError("a value that has been read has no views")
+        if result._moment is not self._latest:
+            raise InputError("the game has changed since this result, so its views can no longer be worked out")
+        has_left = isinstance(viewer, Piece) and any(entry[:2] == ("remove", viewer) for entry in result._log)
+        viewer = viewer if has_left else self._viewer(viewer)
+        before = after = self._sights(viewer)
+        if result.status == "done":
+            with self._without(self._latest):
+                before = self._sights(viewer)
+        tag, action, *arguments = result._log[0]
+        if tag == "event" and all(self._is_candid(action, "", arguments, sights) for sights in (before, after)):
+            return result.to_dict()
+        log: list[_Entry] = []
+        if tag == "event" and all(each in before for each in arguments if isinstance(each, Piece)):
+            log.append(("event", action, *(_masked(each, before) for each in arguments)))
+        if result.status == "done":
+            if tag == "event" and self._is_candid(action, "<dice>", arguments, before):
+                log += [entry for entry in result._log if entry[0] in ("roll", "keep") and entry[1] == action]
+            log += _differences(before, after)
+            log += [entry for entry in result._log if entry[0] == "clock"]
+            names = (
+                self._known_as(entry[2], after) if entry[2] else None for entry in result._log if entry[0] == "win"
+            )
+            log += [("win", "", name) for name in names if name or not self.winners]
+        grounds = tuple(each for each in result._grounds if self._may_tell(each, action, arguments, before))
+        question = self._own_choice(result.question, viewer, before)
+        return self._result(log, status=result.status, _grounds=grounds, question=question).to_dict()
+
+    def _tell_sight(self, piece: Piece, is_seen: bool) -> _Told:
+        """The viewer may not be able to tell whether a piece has left play or only hidden itself."""
+        sentence = self._WORDS["seen" if is_seen else "unseen"].format(piece.id)
+        return {"piece": piece.id, "kind": piece.kind, "seen": is_seen}, sentence
+
+    def _is_candid(self, action: str, rule: str, arguments: Sequence[object], sights: _Sights) -> bool:
+        uses = self._CANDID.get((action, rule))
+        return uses is not None and all(
+            _masked(piece, sights) is piece and all(s in sights[piece].values for s in uses if s in piece._fields)
+            for piece in arguments
+            if isinstance(piece, Piece)
+        )
+
+    def _may_tell(self, ground: _Ground, action: str, arguments: Sequence[object], sights: _Sights) -> bool:
+        rule, _, about = ground
+        return rule == "game over" or self._is_candid(action, rule, [*arguments, *about], sights)
+
+    def _own_choice(self, question: Question | None, viewer: object, sights: _Sights) -> Question | None:
+        if not question or question.kind != "choice" or question.chooser != viewer:
+            return None
+        given = question.options or ()
+        pieces = [sight.mask for piece, sight in sights.items() if piece in given]
+        return question._replace(options=(*pieces, *(each for each in given if not isinstance(each, Piece))))
+
+
+def _differences(before: Mapping[Piece, _Sight], after: Mapping[Piece, _Sight]) -> list[_Entry]:
+    old, new = ({sight.mask.id: sight for sight in sights.values()} for sights in (before, after))
+    log: list[_Entry] = [("sight", sight.mask, False) for name, sight in old.items() if name not in new]
+    for name, (mask, values) in new.items():
+        was = old[name].values if name in old else {}
+        changed = (slot for slot in values if slot in was and _plain(was[slot]) != _plain(values[slot]))
+        log += [("change", mask, slot, was[slot], values[slot], "", 0) for slot in changed]
+        log += [] if name in old else [("sight", mask, True)]
+    return log
 
 
 # The types of these rules.
@@ -1145,13 +2135,13 @@ _GRID = _Grid(
     "1 2 3 4 5 6 7 8 9 10",
     first_is_lower=False,
 )
+_MF_FROM_1 = _Numbers[int](low=1, whole=True, unit=("MF", "MF"))
 _INFANTRY_UNIT = _Pieces["InfantryUnit"]("infantry unit")
+_D6 = _Die[int]("d6", range(1, 7))
 _CAVALRY_UNIT = _Pieces["CavalryUnit"]("cavalry unit")
 _VEHICLE = _Pieces["Vehicle"]("vehicle")
 _UNIT = _Pieces["Unit"]("unit")
 _MP_FROM_1 = _Numbers[int](low=1, whole=True, unit=("MP", "MP"))
-_MF_FROM_1 = _Numbers[int](low=1, whole=True, unit=("MF", "MF"))
-_D6 = _Die[int]("d6", range(1, 7))
 _YES_OR_NO = _YesNo()
 _FIRE_RESULT = _Members[FireResult]("unharmed", "broken", "eliminated")
 _CLOSE_COMBAT_RESULT = _Members[CloseCombatResult]("eliminated", "captured", "undecided")
@@ -1167,7 +2157,12 @@ _OPTIONAL_NATIONALITY = _Optional(_NATIONALITY)
 _OPTIONAL_GRID = _Optional(_GRID)
 _MP_FROM_0 = _Numbers[int](low=0, whole=True, unit=("MP", "MP"))
 _SINGLE_MAN_COUNTER = _Pieces["SingleManCounter"]("single-man counter")
+_SEVERAL_UNIT = _Several(_UNIT)
 _MF = _Numbers[int](whole=True, unit=("MF", "MF"))
+_MP = _Numbers[int](whole=True, unit=("MP", "MP"))
+_SEVERAL_PERSONNEL_UNIT = _Several(_PERSONNEL_UNIT)
+_COUNTER = _Pieces["Counter"]("counter")
+_SEVERAL_COUNTER = _Several(_COUNTER)
 _WHOLE = _Numbers[int](whole=True)
 
 
@@ -1506,9 +2501,10 @@ class Vehicle(Unit):
         )
 
 
-class Game(_Limits, _Removal, _Rolls, _Questions, _Checks):
+class Game(_Limits, _Removal, _Secrets, _Rolls, _Questions, _Checks):
     """One game: its pieces, clock and dice. Each action is done whole, or changes nothing."""
 
+    _RULESET: ClassVar[dict[str, str]] = {"title": "Entering an Enemy-Held Hex", "fingerprint": "c9b8d7525afa0e42"}
     _KINDS: ClassVar[dict[str, type[Piece]]] = {
         "dummy stack": DummyStack,
         "squad": Squad,
@@ -1521,59 +2517,143 @@ class Game(_Limits, _Removal, _Rolls, _Questions, _Checks):
     _SIDES = ("Allies", "Axis")
     _SAVED = ("limits",)
     _HOLDERS: ClassVar[dict[str, tuple[_Shape[Any] | None, ...]]] = {"declare charge": (_CAVALRY_UNIT,)}
+    _VIEWERS = _SIDE
+    _CANDID: ClassVar[dict[tuple[str, str], tuple[str, ...]]] = {
+        ("move", "move"): (),
+        ("move", "one hex at a time"): (),
+        ("move", "own phase"): (),
+        ("move", "prisoners"): (),
+        ("move", "no entry"): (),
+        ("move", "end of the charge"): (),
+        ("move", "melee"): (),
+        ("declare human wave", ""): (),
+        ("declare human wave", "declare human wave"): (),
+        ("declare human wave", "own phase"): (),
+        ("declare human wave", "prisoners"): (),
+        ("declare human wave", "Soviets and Chinese"): (),
+        ("overrun", "overrun"): (),
+        ("overrun", "<dice>"): (),
+        ("overrun", "one hex at a time"): (),
+        ("overrun", "own phase"): (),
+        ("overrun", "prisoners"): (),
+        ("overrun", "overrun reach"): (),
+        ("overrun", "melee"): (),
+        ("declare charge", "declare charge"): (),
+        ("declare charge", "own phase"): (),
+        ("declare charge", "prisoners"): (),
+        ("declare charge", "fitness to charge"): (),
+        ("declare charge", "charge distance"): (),
+        ("dismount", "dismount"): (),
+        ("dismount", "own phase"): (),
+        ("dismount", "prisoners"): (),
+        ("dismount", "men on foot"): (),
+        ("unload", "unload"): (),
+        ("unload", "own phase"): (),
+        ("unload", "prisoners"): (),
+        ("unload", "unloading at a halt"): (),
+        ("bail out", "bail out"): (),
+        ("bail out", "own phase"): (),
+        ("bail out", "prisoners"): (),
+        ("defensive fire", "defensive fire"): (),
+        ("defensive fire", "own phase"): (),
+        ("defensive fire", "prisoners"): (),
+        ("defensive fire", "defenders only"): (),
+        ("defensive fire", "empty hands"): (),
+        ("start", ""): (),
+        ("start", "start"): (),
+        ("start", "own phase"): (),
+        ("start", "prisoners"): (),
+        ("start", "starting and stopping"): (),
+        ("drive", "drive"): (),
+        ("drive", "one hex at a time"): (),
+        ("drive", "own phase"): (),
+        ("drive", "prisoners"): (),
+        ("drive", "melee"): (),
+        ("drive", "starting and stopping"): (),
+        ("stop", ""): (),
+        ("stop", "stop"): (),
+        ("stop", "own phase"): (),
+        ("stop", "prisoners"): (),
+        ("stop", "starting and stopping"): (),
+        ("delay", ""): (),
+        ("delay", "delay"): (),
+        ("delay", "own phase"): (),
+        ("delay", "prisoners"): (),
+    }
+    _ACTIONS: ClassVar[dict[str, _Action]] = {
+        "move": _Action("move", "_grounds_against_move", "_ways_to_move"),
+        "declare human wave": _Action(
+            "declare_human_wave", "_grounds_against_declare_human_wave", "_ways_to_declare_human_wave"
+        ),
+        "overrun": _Action("overrun", "_grounds_against_overrun", "_ways_to_overrun"),
+        "declare charge": _Action("declare_charge", "_grounds_against_declare_charge", "_ways_to_declare_charge"),
+        "dismount": _Action("dismount", "_grounds_against_dismount", "_ways_to_dismount"),
+        "unload": _Action("unload", "_grounds_against_unload", "_ways_to_unload"),
+        "bail out": _Action("bail_out", "_grounds_against_bail_out", "_ways_to_bail_out"),
+        "defensive fire": _Action("defensive_fire", "_grounds_against_defensive_fire", "_ways_to_defensive_fire"),
+        "start": _Action("start", "_grounds_against_start", "_ways_to_start"),
+        "drive": _Action("drive", "_grounds_against_drive", "_ways_to_drive"),
+        "stop": _Action("stop", "_grounds_against_stop", "_ways_to_stop"),
+        "delay": _Action("delay", "_grounds_against_delay", ""),
+        "end phase": _Action("end_phase", "_grounds_against_ending_the_phase", "_ways_to_end_phase"),
+        "end turn": _Action("end_turn", "_grounds_against_ending_the_turn", "_ways_to_end_turn"),
+    }
+    _VALUES: ClassVar[dict[str, str]] = {
+        "enemies": "_enemies",
+        "engaged": "_engaged",
+        "threatened": "_threatened",
+        "full MF": "_full_mf",
+        "MF left": "_mf_left",
+        "charging": "_charging",
+        "MP left": "_mp_left",
+        "passengers": "_passengers",
+        "defenders": "_defenders",
+        "unknown units": "_unknown_units",
+        "nearest enemies": "_nearest_enemies",
+        "overrun cost": "_overrun_cost",
+        "attack strength": "_attack_strength",
+        "attack penalty": "_attack_penalty",
+    }
     _SIGNATURES: ClassVar[dict[str, _Signature]] = {
         "move": _Signature(
             "{0} moves into {1}.",
             (_Field("unit", "unit", _PERSONNEL_UNIT), _Field("destination", "destination", _GRID)),
-            method="move",
         ),
         "entry": _Signature(
             "{0} enters {1}.", (_Field("unit", "unit", _UNIT), _Field("destination", "destination", _GRID))
         ),
-        "declare human wave": _Signature(
-            "{0} declares a human wave.", (_Field("unit", "unit", _INFANTRY_UNIT),), method="declare_human_wave"
-        ),
+        "declare human wave": _Signature("{0} declares a human wave.", (_Field("unit", "unit", _INFANTRY_UNIT),)),
         "overrun": _Signature(
-            "{0} overruns {1}.",
-            (_Field("unit", "unit", _INFANTRY_UNIT), _Field("destination", "destination", _GRID)),
-            method="overrun",
+            "{0} overruns {1}.", (_Field("unit", "unit", _INFANTRY_UNIT), _Field("destination", "destination", _GRID))
         ),
         "fight or retreat": _Signature(
             "{0} is overrun by {1}.",
             (_Field("man", "man", _SINGLE_MAN_COUNTER), _Field("attacker", "attacker", _INFANTRY_UNIT)),
         ),
         "declare charge": _Signature(
-            "{0} declares a charge at {1}.",
-            (_Field("unit", "unit", _CAVALRY_UNIT), _Field("place", "place", _GRID)),
-            method="declare_charge",
+            "{0} declares a charge at {1}.", (_Field("unit", "unit", _CAVALRY_UNIT), _Field("place", "place", _GRID))
         ),
-        "dismount": _Signature("{0} dismounts.", (_Field("unit", "unit", _CAVALRY_UNIT),), method="dismount"),
-        "unload": _Signature("{0} unloads its passengers.", (_Field("unit", "unit", _VEHICLE),), method="unload"),
-        "bail out": _Signature("{0} bails out.", (_Field("unit", "unit", _PERSONNEL_UNIT),), method="bail_out"),
+        "dismount": _Signature("{0} dismounts.", (_Field("unit", "unit", _CAVALRY_UNIT),)),
+        "unload": _Signature("{0} unloads its passengers.", (_Field("unit", "unit", _VEHICLE),)),
+        "bail out": _Signature("{0} bails out.", (_Field("unit", "unit", _PERSONNEL_UNIT),)),
         "landing": _Signature("{0} leaves its vehicle.", (_Field("unit", "unit", _PERSONNEL_UNIT),)),
         "attack": _Signature("{0} attacks {1}.", (_Field("firer", "firer", _UNIT), _Field("target", "target", _UNIT))),
         "defensive fire": _Signature(
-            "{0} fires defensively at {1}.",
-            (_Field("firer", "firer", _UNIT), _Field("target", "target", _UNIT)),
-            method="defensive_fire",
+            "{0} fires defensively at {1}.", (_Field("firer", "firer", _UNIT), _Field("target", "target", _UNIT))
         ),
         "close combat": _Signature(
             "{0} fights {1} in close combat.", (_Field("attacker", "attacker", _UNIT), _Field("foe", "foe", _UNIT))
         ),
-        "start": _Signature("{0} starts.", (_Field("unit", "unit", _VEHICLE),), method="start"),
+        "start": _Signature("{0} starts.", (_Field("unit", "unit", _VEHICLE),)),
         "drive": _Signature(
-            "{0} drives into {1}.",
-            (_Field("unit", "unit", _VEHICLE), _Field("destination", "destination", _GRID)),
-            method="drive",
+            "{0} drives into {1}.", (_Field("unit", "unit", _VEHICLE), _Field("destination", "destination", _GRID))
         ),
-        "stop": _Signature("{0} stops.", (_Field("unit", "unit", _VEHICLE),), method="stop"),
+        "stop": _Signature("{0} stops.", (_Field("unit", "unit", _VEHICLE),)),
         "delay": _Signature(
-            "{0} spends {1} in delay.",
-            (_Field("unit", "unit", _VEHICLE), _Field("pause", "pause", _MP_FROM_1)),
-            method="delay",
+            "{0} spends {1} in delay.", (_Field("unit", "unit", _VEHICLE), _Field("pause", "pause", _MP_FROM_1))
         ),
-        "end phase": _Signature("The phase ends.", (), method="end_phase"),
-        "end turn": _Signature("The turn ends.", (), method="end_turn"),
+        "end phase": _Signature("The phase ends.", ()),
+        "end turn": _Signature("The turn ends.", ()),
         "phase starts": _Signature("A phase starts.", ()),
         "rout phase starts": _Signature("The rout phase starts.", ()),
         "terrain cost": _Signature(
@@ -1615,7 +2695,28 @@ class Game(_Limits, _Removal, _Rolls, _Questions, _Checks):
             (_Field("unit", "unit", _VEHICLE), _Field("destination", "destination", _GRID)),
             _MP_FROM_1,
         ),
+        "enemies": _Signature("{0}'s enemies", (_Field("this", "unit", _UNIT),), _SEVERAL_UNIT),
+        "engaged": _Signature("the answer to whether {0} is engaged", (_Field("this", "unit", _UNIT),), _YES_OR_NO),
+        "threatened": _Signature(
+            "the answer to whether {0} is threatened", (_Field("this", "unit", _UNIT),), _YES_OR_NO
+        ),
         "full MF": _Signature("{0}'s full MF", (_Field("this", "personnel_unit", _PERSONNEL_UNIT),), _MF),
+        "MF left": _Signature("{0}'s MF left", (_Field("this", "personnel_unit", _PERSONNEL_UNIT),), _MF),
+        "charging": _Signature(
+            "the answer to whether {0} is charging", (_Field("this", "cavalry_unit", _CAVALRY_UNIT),), _YES_OR_NO
+        ),
+        "MP left": _Signature("{0}'s MP left", (_Field("this", "vehicle", _VEHICLE),), _MP),
+        "passengers": _Signature("{0}'s passengers", (_Field("this", "vehicle", _VEHICLE),), _SEVERAL_PERSONNEL_UNIT),
+        "defenders": _Signature("the defenders of {0}", (_Field("place", "place", _GRID),), _SEVERAL_COUNTER),
+        "unknown units": _Signature("the unknown units in {0}", (_Field("place", "place", _GRID),), _SEVERAL_UNIT),
+        "nearest enemies": _Signature(
+            "the nearest known enemies of {0}", (_Field("unit", "unit", _UNIT),), _SEVERAL_UNIT
+        ),
+        "overrun cost": _Signature(
+            "the cost for {0} to overrun {1}",
+            (_Field("unit", "unit", _INFANTRY_UNIT), _Field("destination", "destination", _GRID)),
+            _MF,
+        ),
         "attack strength": _Signature("{0}'s attack strength", (_Field("firer", "firer", _UNIT),), _WHOLE),
         "attack penalty": _Signature("{0}'s attack penalty", (_Field("firer", "firer", _UNIT),), _WHOLE),
     }
@@ -1658,6 +2759,15 @@ class Game(_Limits, _Removal, _Rolls, _Questions, _Checks):
                 "(3.1), the unknown units in the hex become known. (b) Otherwise: (1) The selected units are those of"
                 " the unknown units in the hex that score highest when each rolls a d6. (2) The selected units become"
                 " known."
+            ),
+        ),
+        "fog of war": (
+            "3.5",
+            "fog of war",
+            (
+                "A unit is kept wholly secret from any side other than its own if it is hidden. A counter shows "
+                "nothing but its side and location to any side other than its own if it is a dummy stack or is "
+                "concealed."
             ),
         ),
         "berserk entry": ("4.2", "berserk entry", "A berserk unit may move into an enemy-held hex."),
@@ -2058,12 +3168,15 @@ class Game(_Limits, _Removal, _Rolls, _Questions, _Checks):
         "roll": "Rolled {die}: {faces}.",
         "reroll": "Rerolled {die}: {faces}.",
         "explode": "Rolled a further {die}: {faces}.",
+        "keep": "Kept: {faces}.",
         "answer": "{question} {answer}.",
         "override": "{by} overrides {rule}.",
         "value": "{value} is {result}.",
         "draw": "Drawn at random: {0}.",
         "create": "{0} comes into play.",
         "remove": "{0} leaves play.",
+        "seen": "{0} comes into sight.",
+        "unseen": "{0} is no longer in sight.",
         "clock": "It is now {0}.",
         "turn": "turn {0}",
         "until": "This lasts to the end of {0}.",
@@ -2078,145 +3191,303 @@ class Game(_Limits, _Removal, _Rolls, _Questions, _Checks):
     def move(self, unit: PersonnelUnit, destination: str, *, dice: Dice = None, answers: Answers = None) -> Result:
         """2.2 Move. During the movement phase, a personnel unit may move into a hex. To do so, it pays the terrain cost
         of the hex for the unit (2.1) from its MF left."""
-        return self._act(
-            "move",
-            self._take_move,
-            dice,
-            answers,
-            _PERSONNEL_UNIT.take(unit, "'unit'", self),
-            _GRID.take(destination, "'destination'", self),
-        )
+        if not isinstance(unit, PersonnelUnit) or unit._game is not self:
+            unit = _PERSONNEL_UNIT.take(unit, "'unit'", self)
+        destination = _GRID.take(destination, "'destination'", self)
+        if dice is not None or answers is not None or self._busy:
+            self._prepare(dice, answers)
+        self._log = [("event", "move", unit, destination)]
+        self._trail.append(self._log[0])
+        try:
+            if grounds := self._grounds_against_move(unit, destination):
+                raise _Refused(grounds)
+            cost = self._ask(_MF_FROM_1, "terrain cost", unit, destination)
+            self._change(unit, "mf_spent", "add", cost, "move")
+            arrival_holds = self._arrival_applies_to_move(unit, destination)
+            repulse_holds = self._repulse_applies_to_move(unit, destination)
+            if arrival_holds:
+                self._arrival(unit, destination)
+            if repulse_holds:
+                self._repulse(unit, destination)
+            return self._commit()
+        except BaseException as stop:
+            return self._abandon(stop)
 
     def declare_human_wave(self, unit: InfantryUnit, *, dice: Dice = None, answers: Answers = None) -> Result:
         """5.1 Declare human wave. During the movement phase, an infantry unit may declare a human wave. It is now in a
         human wave."""
-        return self._act(
-            "declare human wave",
-            self._take_declare_human_wave,
-            dice,
-            answers,
-            _INFANTRY_UNIT.take(unit, "'unit'", self),
-        )
+        if not isinstance(unit, InfantryUnit) or unit._game is not self:
+            unit = _INFANTRY_UNIT.take(unit, "'unit'", self)
+        if dice is not None or answers is not None or self._busy:
+            self._prepare(dice, answers)
+        self._log = [("event", "declare human wave", unit)]
+        self._trail.append(self._log[0])
+        try:
+            if grounds := self._grounds_against_declare_human_wave(unit):
+                raise _Refused(grounds)
+            self._set(unit, "in_a_human_wave", True, "declare human wave")
+            return self._commit()
+        except BaseException as stop:
+            return self._abandon(stop)
 
     def overrun(self, unit: InfantryUnit, destination: str, *, dice: Dice = None, answers: Answers = None) -> Result:
         """6.2 Overrun. During the movement phase, an infantry unit may overrun a hex. For the task check, roll 2d6. If
         the total rolled is at most the unit's morale: (a) The unit's MF spent is increased by the cost for the unit to
         overrun the hex (6.1), and it enters the hex (2.3). (b) For each single-man counter that is not in melee and is
         among the defenders of the hex (1.19), that single-man counter is overrun by the unit (6.7)."""
-        return self._act(
-            "overrun",
-            self._take_overrun,
-            dice,
-            answers,
-            _INFANTRY_UNIT.take(unit, "'unit'", self),
-            _GRID.take(destination, "'destination'", self),
-        )
+        if not isinstance(unit, InfantryUnit) or unit._game is not self:
+            unit = _INFANTRY_UNIT.take(unit, "'unit'", self)
+        destination = _GRID.take(destination, "'destination'", self)
+        if dice is not None or answers is not None or self._busy:
+            self._prepare(dice, answers)
+        self._log = [("event", "overrun", unit, destination)]
+        self._trail.append(self._log[0])
+        try:
+            if grounds := self._grounds_against_overrun(unit, destination):
+                raise _Refused(grounds)
+            task_check: list[int] = self._roll(_D6, 2, "overrun")
+            if sum(task_check) <= unit.morale:
+                self._change(unit, "mf_spent", "add", self._overrun_cost(unit, destination), "overrun")
+                self._on_entry(unit, destination)
+                for man in [man for man in _only(SingleManCounter, self._defenders(destination)) if not man.in_melee]:
+                    if self._unless_removed(man) is None:
+                        continue
+                    self._on_fight_or_retreat(man, unit)
+            return self._commit()
+        except BaseException as stop:
+            return self._abandon(stop)
 
     def declare_charge(self, unit: CavalryUnit, place: str, *, dice: Dice = None, answers: Answers = None) -> Result:
         """9.3 Declare charge. Once per turn, during the movement phase, a cavalry unit may declare a charge at a hex.
         As a result, its objective becomes the hex."""
-        return self._act(
-            "declare charge",
-            self._take_declare_charge,
-            dice,
-            answers,
-            _CAVALRY_UNIT.take(unit, "'unit'", self),
-            _GRID.take(place, "'place'", self),
-        )
+        if not isinstance(unit, CavalryUnit) or unit._game is not self:
+            unit = _CAVALRY_UNIT.take(unit, "'unit'", self)
+        place = _GRID.take(place, "'place'", self)
+        if dice is not None or answers is not None or self._busy:
+            self._prepare(dice, answers)
+        self._log = [("event", "declare charge", unit, place)]
+        self._trail.append(self._log[0])
+        try:
+            if grounds := self._grounds_against_declare_charge(unit, place):
+                raise _Refused(grounds)
+            self._use("declare charge", 0, unit, self._until(1, 4))
+            self._move(unit, "objective", place, "declare charge")
+            return self._commit()
+        except BaseException as stop:
+            return self._abandon(stop)
 
     def dismount(self, unit: CavalryUnit, *, dice: Dice = None, answers: Answers = None) -> Result:
         """9.12 Dismount. During the movement phase, a cavalry unit may dismount. It is no longer mounted."""
-        return self._act("dismount", self._take_dismount, dice, answers, _CAVALRY_UNIT.take(unit, "'unit'", self))
+        if not isinstance(unit, CavalryUnit) or unit._game is not self:
+            unit = _CAVALRY_UNIT.take(unit, "'unit'", self)
+        if dice is not None or answers is not None or self._busy:
+            self._prepare(dice, answers)
+        self._log = [("event", "dismount", unit)]
+        self._trail.append(self._log[0])
+        try:
+            if grounds := self._grounds_against_dismount(unit):
+                raise _Refused(grounds)
+            self._set(unit, "mounted", False, "dismount")
+            return self._commit()
+        except BaseException as stop:
+            return self._abandon(stop)
 
     def unload(self, unit: Vehicle, *, dice: Dice = None, answers: Answers = None) -> Result:
         """10.1 Unload. During the movement phase, a vehicle may unload its passengers. To do so, it pays a quarter of
         its allowance, rounded up, from its MP left. Each of its passengers leaves its vehicle (10.3)."""
-        return self._act("unload", self._take_unload, dice, answers, _VEHICLE.take(unit, "'unit'", self))
+        if not isinstance(unit, Vehicle) or unit._game is not self:
+            unit = _VEHICLE.take(unit, "'unit'", self)
+        if dice is not None or answers is not None or self._busy:
+            self._prepare(dice, answers)
+        self._log = [("event", "unload", unit)]
+        self._trail.append(self._log[0])
+        try:
+            if grounds := self._grounds_against_unload(unit):
+                raise _Refused(grounds)
+            cost = _round_up(_divide(unit.allowance, 4, "unload"), 1)
+            self._change(unit, "mp_spent", "add", cost, "unload")
+            for passenger in self._passengers(unit):
+                if self._unless_removed(passenger) is None:
+                    continue
+                self._on_landing(passenger)
+            return self._commit()
+        except BaseException as stop:
+            return self._abandon(stop)
 
     def bail_out(self, unit: PersonnelUnit, *, dice: Dice = None, answers: Answers = None) -> Result:
         """10.2 Bail out. During the movement phase, a personnel unit may bail out. As a result, it leaves its vehicle
         (10.3)."""
-        return self._act("bail out", self._take_bail_out, dice, answers, _PERSONNEL_UNIT.take(unit, "'unit'", self))
+        if not isinstance(unit, PersonnelUnit) or unit._game is not self:
+            unit = _PERSONNEL_UNIT.take(unit, "'unit'", self)
+        if dice is not None or answers is not None or self._busy:
+            self._prepare(dice, answers)
+        self._log = [("event", "bail out", unit)]
+        self._trail.append(self._log[0])
+        try:
+            if grounds := self._grounds_against_bail_out(unit):
+                raise _Refused(grounds)
+            self._on_landing(unit)
+            return self._commit()
+        except BaseException as stop:
+            return self._abandon(stop)
 
     def defensive_fire(self, firer: Unit, target: Unit, *, dice: Dice = None, answers: Answers = None) -> Result:
         """11.9 Defensive fire. During the movement phase, a unit may fire defensively at a target, which must be a
         unit. As a result, the unit attacks the target (11.8)."""
-        return self._act(
-            "defensive fire",
-            self._take_defensive_fire,
-            dice,
-            answers,
-            _UNIT.take(firer, "'firer'", self),
-            _UNIT.take(target, "'target'", self),
-        )
+        if not isinstance(firer, Unit) or firer._game is not self:
+            firer = _UNIT.take(firer, "'firer'", self)
+        if not isinstance(target, Unit) or target._game is not self:
+            target = _UNIT.take(target, "'target'", self)
+        if dice is not None or answers is not None or self._busy:
+            self._prepare(dice, answers)
+        self._log = [("event", "defensive fire", firer, target)]
+        self._trail.append(self._log[0])
+        try:
+            if grounds := self._grounds_against_defensive_fire(firer, target):
+                raise _Refused(grounds)
+            self._on_attack(firer, target)
+            return self._commit()
+        except BaseException as stop:
+            return self._abandon(stop)
 
     def start(self, unit: Vehicle, *, dice: Dice = None, answers: Answers = None) -> Result:
         """12.2 Start. During the movement phase, a vehicle may start. To do so, it pays 1 MP from its MP left. It is
         now moving."""
-        return self._act("start", self._take_start, dice, answers, _VEHICLE.take(unit, "'unit'", self))
+        if not isinstance(unit, Vehicle) or unit._game is not self:
+            unit = _VEHICLE.take(unit, "'unit'", self)
+        if dice is not None or answers is not None or self._busy:
+            self._prepare(dice, answers)
+        self._log = [("event", "start", unit)]
+        self._trail.append(self._log[0])
+        try:
+            if grounds := self._grounds_against_start(unit):
+                raise _Refused(grounds)
+            self._set(unit, "mp_spent", unit.mp_spent + 1, "start")
+            self._set(unit, "moving", True, "start")
+            return self._commit()
+        except BaseException as stop:
+            return self._abandon(stop)
 
     def drive(self, unit: Vehicle, destination: str, *, dice: Dice = None, answers: Answers = None) -> Result:
         """12.3 Drive. During the movement phase, a vehicle may drive into a hex. To do so, it pays the cost of the hex
         for the vehicle (12.1) from its MP left. As a result, its passengers are placed in the hex and it enters the hex
         (2.3)."""
-        return self._act(
-            "drive",
-            self._take_drive,
-            dice,
-            answers,
-            _VEHICLE.take(unit, "'unit'", self),
-            _GRID.take(destination, "'destination'", self),
-        )
+        if not isinstance(unit, Vehicle) or unit._game is not self:
+            unit = _VEHICLE.take(unit, "'unit'", self)
+        destination = _GRID.take(destination, "'destination'", self)
+        if dice is not None or answers is not None or self._busy:
+            self._prepare(dice, answers)
+        self._log = [("event", "drive", unit, destination)]
+        self._trail.append(self._log[0])
+        try:
+            if grounds := self._grounds_against_drive(unit, destination):
+                raise _Refused(grounds)
+            cost = self._ask(_MP_FROM_1, "driving cost", unit, destination)
+            self._change(unit, "mp_spent", "add", cost, "drive")
+            for personnel_unit in self._passengers(unit):
+                self._move(personnel_unit, "location", destination, "drive")
+            self._on_entry(unit, destination)
+            return self._commit()
+        except BaseException as stop:
+            return self._abandon(stop)
 
     def stop(self, unit: Vehicle, *, dice: Dice = None, answers: Answers = None) -> Result:
         """12.4 Stop. During the movement phase, a vehicle may stop. To do so, it pays 1 MP from its MP left. It is no
         longer moving."""
-        return self._act("stop", self._take_stop, dice, answers, _VEHICLE.take(unit, "'unit'", self))
+        if not isinstance(unit, Vehicle) or unit._game is not self:
+            unit = _VEHICLE.take(unit, "'unit'", self)
+        if dice is not None or answers is not None or self._busy:
+            self._prepare(dice, answers)
+        self._log = [("event", "stop", unit)]
+        self._trail.append(self._log[0])
+        try:
+            if grounds := self._grounds_against_stop(unit):
+                raise _Refused(grounds)
+            self._set(unit, "mp_spent", unit.mp_spent + 1, "stop")
+            self._set(unit, "moving", False, "stop")
+            return self._commit()
+        except BaseException as stop:
+            return self._abandon(stop)
 
     def delay(self, unit: Vehicle, pause: int | str, *, dice: Dice = None, answers: Answers = None) -> Result:
         """12.5 Delay. During the movement phase, a vehicle may spend a pause in delay. The pause must be 1 MP or more.
         To do so, the vehicle pays the pause from its MP left."""
-        return self._act(
-            "delay",
-            self._take_delay,
-            dice,
-            answers,
-            _VEHICLE.take(unit, "'unit'", self),
-            _MP_FROM_1.take(pause, "'pause'", self),
-        )
+        if not isinstance(unit, Vehicle) or unit._game is not self:
+            unit = _VEHICLE.take(unit, "'unit'", self)
+        exact_pause = _MP_FROM_1.take(pause, "'pause'", self)
+        if dice is not None or answers is not None or self._busy:
+            self._prepare(dice, answers)
+        self._log = [("event", "delay", unit, exact_pause)]
+        self._trail.append(self._log[0])
+        try:
+            if grounds := self._grounds_against_delay(unit, exact_pause):
+                raise _Refused(grounds)
+            cost = exact_pause
+            self._change(unit, "mp_spent", "add", cost, "delay")
+            return self._commit()
+        except BaseException as stop:
+            return self._abandon(stop)
 
     def enemies(self, unit: Unit) -> Sequence[Unit]:
         """1.7 Enemies. A unit's enemies are all the other units that are not on the same side as the unit and are not
         captured."""
-        return self._peek(self._enemies, _UNIT.take(unit, "'unit'", self))
+        return cast("Sequence[Unit]", self._value("enemies", unit))
 
     def engaged(self, unit: Unit) -> bool:
         """1.8 Engaged. A unit is engaged if at least one of its enemies is in the same hex as the unit."""
-        return self._peek(self._engaged, _UNIT.take(unit, "'unit'", self))
+        return cast("bool", self._value("engaged", unit))
 
     def threatened(self, unit: Unit) -> bool:
         """1.9 Threatened. A unit is threatened if at least one of its enemies is within 1 hex of the unit."""
-        return self._peek(self._threatened, _UNIT.take(unit, "'unit'", self))
+        return cast("bool", self._value("threatened", unit))
 
     def full_mf(self, personnel_unit: PersonnelUnit) -> int:
         """1.11 Full MF. Unless a rule says otherwise, a personnel unit's full MF is its allowance."""
-        return self._peek(self._full_mf, _PERSONNEL_UNIT.take(personnel_unit, "'personnel unit'", self))
+        return cast("int", self._value("full MF", personnel_unit))
 
     def mf_left(self, personnel_unit: PersonnelUnit) -> int:
         """1.12 MF left. A personnel unit's MF left is its full MF minus its MF spent."""
-        return self._peek(self._mf_left, _PERSONNEL_UNIT.take(personnel_unit, "'personnel unit'", self))
+        return cast("int", self._value("MF left", personnel_unit))
 
     def charging(self, cavalry_unit: CavalryUnit) -> bool:
         """1.15 Charging. A cavalry unit is charging if it has an objective, is mounted and is in good order."""
-        return self._peek(self._charging, _CAVALRY_UNIT.take(cavalry_unit, "'cavalry unit'", self))
+        return cast("bool", self._value("charging", cavalry_unit))
 
     def mp_left(self, vehicle: Vehicle) -> int:
         """1.17 MP left. A vehicle's MP left is its allowance minus its MP spent."""
-        return self._peek(self._mp_left, _VEHICLE.take(vehicle, "'vehicle'", self))
+        return cast("int", self._value("MP left", vehicle))
 
     def passengers(self, vehicle: Vehicle) -> Sequence[PersonnelUnit]:
         """1.18 Passengers. A vehicle's passengers are all the personnel units aboard the vehicle."""
-        return self._peek(self._passengers, _VEHICLE.take(vehicle, "'vehicle'", self))
+        return cast("Sequence[PersonnelUnit]", self._value("passengers", vehicle))
+
+    def defenders(self, place: str) -> Sequence[Counter]:
+        """1.19 Defenders. The defenders of a hex are all the counters in the hex whose side is not the active side and
+        that are not captured."""
+        return cast("Sequence[Counter]", self._value("defenders", place))
+
+    def unknown_units(self, place: str) -> Sequence[Unit]:
+        """3.1 Unknown units. The unknown units in a hex are all the units that are not known and are among the
+        defenders of the hex (1.19)."""
+        return cast("Sequence[Unit]", self._value("unknown units", place))
+
+    def nearest_enemies(self, unit: Unit) -> Sequence[Unit]:
+        """4.1 Nearest enemies. The nearest known enemies of a unit are all the known enemy units among the unit's
+        enemies that are nearest to the unit."""
+        return cast("Sequence[Unit]", self._value("nearest enemies", unit))
+
+    def overrun_cost(self, unit: InfantryUnit, destination: str, *, dice: Dice = None, answers: Answers = None) -> int:
+        """6.1 Overrun cost. The cost for an infantry unit to overrun a hex is twice the terrain cost of the hex for the
+        unit (2.1)."""
+        return cast("int", self._value("overrun cost", unit, destination, dice=dice, answers=answers))
+
+    def attack_strength(self, firer: Unit) -> int:
+        """11.3 Attack strength. Before modifiers, a unit's attack strength is its firepower."""
+        return cast("int", self._value("attack strength", firer))
+
+    def attack_penalty(self, firer: Unit, *, dice: Dice = None, answers: Answers = None) -> int:
+        """11.4 Attack penalty. Before modifiers, a unit's attack penalty is 0."""
+        return cast("int", self._value("attack penalty", firer, dice=dice, answers=answers))
 
     @property
     def phase(self) -> Phase:
@@ -2228,23 +3499,33 @@ class Game(_Limits, _Removal, _Rolls, _Questions, _Checks):
 
     def end_phase(self, *, dice: Dice = None, answers: Answers = None) -> Result:
         """1.2 End phase. The players end the phase."""
-        return self._act("end phase", self._end_one_phase, dice, answers)
-
-    def _end_every_phase(self) -> None:
-        turn = self.turn
-        while self.turn == turn:
+        if dice is not None or answers is not None or self._busy:
+            self._prepare(dice, answers)
+        self._log = [("event", "end phase")]
+        self._trail.append(self._log[0])
+        try:
             self._end_one_phase()
+            return self._commit()
+        except BaseException as stop:
+            return self._abandon(stop)
 
     def end_turn(self, *, dice: Dice = None, answers: Answers = None) -> Result:
         """1.2 End turn. The players end the turn."""
-        return self._act("end turn", self._end_every_phase, dice, answers)
+        if dice is not None or answers is not None or self._busy:
+            self._prepare(dice, answers)
+        self._log = [("event", "end turn")]
+        self._trail.append(self._log[0])
+        try:
+            while (self._state["tick"] + 1) % 4:
+                self._end_one_phase()
+            self._end_one_phase()
+            return self._commit()
+        except BaseException as stop:
+            return self._abandon(stop)
 
     def _end_one_phase(self) -> None:
         ended = self._state["tick"] + 1
-        grounds: list[_Ground] = []
-        doubts: list[tuple[_Test, _Ground]] = []
-        self._duties(doubts)
-        if self._owed(grounds, doubts):
+        if grounds := self._grounds_against_ending_the_phase():
             raise _Refused(grounds)
         self._tick()
         for unit in self._every(Unit):
@@ -2252,7 +3533,7 @@ class Game(_Limits, _Removal, _Rolls, _Questions, _Checks):
         for infantry_unit in self._every(InfantryUnit):
             self._set(infantry_unit, "in_a_human_wave", False, "end phase", "reset")
         for cavalry_unit in self._every(CavalryUnit):
-            self._set(cavalry_unit, "objective", None, "end phase", "reset")
+            self._move(cavalry_unit, "objective", None, "end phase", "reset")
         if ended % 4 == 0:
             for personnel_unit in self._every(PersonnelUnit):
                 self._set(personnel_unit, "mf_spent", 0, "end turn", "reset")
@@ -2261,6 +3542,17 @@ class Game(_Limits, _Removal, _Rolls, _Questions, _Checks):
         self._on_phase_starts()
         if self.phase == "rout phase":
             self._on_rout_phase_starts()
+
+    def _grounds_against_ending_the_phase(self) -> list[_Ground]:
+        grounds: list[_Ground] = []
+        doubts: list[tuple[_Test, _Ground]] = []
+        self._duties(doubts)
+        return self._owed(grounds, doubts)
+
+    def _grounds_against_ending_the_turn(self) -> list[_Ground]:
+        while (self._state["tick"] + 1) % 4:
+            self._end_one_phase()
+        return self._grounds_against_ending_the_phase()
 
     def _berserk_charge_demands_move(self, unit: PersonnelUnit, destination: str) -> bool:
         """4.4 Berserk charge. A berserk unit must charge the nearest known enemy, and enter its hex if its MF suffice.
@@ -2288,28 +3580,46 @@ class Game(_Limits, _Removal, _Rolls, _Questions, _Checks):
         """Adds what may keep the phase from ending."""
         if self.phase == "movement phase":
             for unit in self._every(PersonnelUnit):
-                if unit.condition == "berserk":
-                    for destination in _GRID.places:
-                        doubts.append(
-                            (partial(self._berserk_charge_is_owed, unit, destination), ("berserk charge", "", (unit,)))
-                        )
+                if (
+                    unit.condition == "berserk"
+                    and unit.side == self.side
+                    and not unit.captured
+                    and not (
+                        isinstance(unit, CavalryUnit) and unit.objective is not None and unit.location == unit.objective
+                    )
+                    and not unit.in_melee
+                    and unit.carrier is None
+                ):
+                    for destination in _GRID.around(unit.location, 1):
+                        if (
+                            _GRID.distance(unit.location, destination) == 1
+                            and not (
+                                unit.condition == "berserk"
+                                and not any(
+                                    _GRID.distance(destination, enemy.location) < _GRID.distance(
+                                        unit.location, enemy.location
+                                    )
+                                    for enemy in self._nearest_enemies(unit)
+                                )
+                            )
+                        ):
+                            doubts.append(
+                                (
+                                    partial(self._berserk_charge_is_owed, unit, destination),
+                                    ("berserk charge", "", (unit,)),
+                                )
+                            )
         if self.phase == "movement phase":
             for firer in self._every(Unit):
-                for target in self._every(Unit):
-                    if target.condition == "berserk" and target.location == firer.location and not target.fired_on:
-                        doubts.append(
-                            (
-                                partial(self._fire_on_the_berserk_is_owed, firer, target),
-                                ("fire on the berserk", "", (firer,)),
+                if not firer.captured and firer.side != self.side and not firer.unarmed:
+                    for target in _only(Unit, self._holding(Piece, "location", firer.location)):
+                        if target.condition == "berserk" and not target.fired_on and target.side == self.side:
+                            doubts.append(
+                                (
+                                    partial(self._fire_on_the_berserk_is_owed, firer, target),
+                                    ("fire on the berserk", "", (firer,)),
+                                )
                             )
-                        )
-
-    def _take_move(self, unit: PersonnelUnit, destination: str) -> None:
-        if grounds := self._grounds_against_move(unit, destination):
-            raise _Refused(grounds)
-        cost = self._ask(_MF_FROM_1, "terrain cost", unit, destination)
-        self._change(unit, "mf_spent", "add", cost, "move")
-        self._perform_move(unit, destination)
 
     def _grounds_against_move(self, unit: PersonnelUnit, destination: str) -> list[_Ground]:
         grounds: list[_Ground] = []
@@ -2433,16 +3743,6 @@ class Game(_Limits, _Removal, _Rolls, _Questions, _Checks):
         aboard a vehicle."""
         return unit.carrier is not None
 
-    def _perform_move(self, unit: PersonnelUnit, destination: str) -> None:
-        """2.2 Move. During the movement phase, a personnel unit may move into a hex. To do so, it pays the terrain cost
-        of the hex for the unit (2.1) from its MF left."""
-        arrival_holds = self._arrival_applies_to_move(unit, destination)
-        repulse_holds = self._repulse_applies_to_move(unit, destination)
-        if arrival_holds:
-            self._arrival(unit, destination)
-        if repulse_holds:
-            self._repulse(unit, destination)
-
     def _arrival_applies_to_move(self, unit: PersonnelUnit, destination: str) -> bool:
         """2.4 Arrival. When a personnel unit moves into a hex, it enters the hex (2.3)."""
         if self._repulse_applies_to_move(unit, destination):
@@ -2480,7 +3780,7 @@ class Game(_Limits, _Removal, _Rolls, _Questions, _Checks):
     def _on_entry(self, unit: Unit, destination: str) -> None:
         """2.3 Entry. When a unit enters a hex, it is placed in the hex."""
         self._log.append(("event", "entry", unit, destination))
-        self._set(unit, "location", destination, "entry")
+        self._move(unit, "location", destination, "entry")
         charging_home_holds = self._charging_home_applies_to_entry(unit, destination)
         self._dummies(unit, destination)
         self._surrender(unit, destination)
@@ -2536,12 +3836,7 @@ class Game(_Limits, _Removal, _Rolls, _Questions, _Checks):
                     continue
                 self._on_attack(unit, enemy)
         else:
-            self._set(unit, "objective", None, "charging home")
-
-    def _take_declare_human_wave(self, unit: InfantryUnit) -> None:
-        if grounds := self._grounds_against_declare_human_wave(unit):
-            raise _Refused(grounds)
-        self._perform_declare_human_wave(unit)
+            self._move(unit, "objective", None, "charging home")
 
     def _grounds_against_declare_human_wave(self, unit: InfantryUnit) -> list[_Ground]:
         grounds: list[_Ground] = []
@@ -2572,16 +3867,6 @@ class Game(_Limits, _Removal, _Rolls, _Questions, _Checks):
             (unit.nationality is not None and unit.nationality == "Soviet")
             or (unit.nationality is not None and unit.nationality == "Chinese")
         )
-
-    def _perform_declare_human_wave(self, unit: InfantryUnit) -> None:
-        """5.1 Declare human wave. During the movement phase, an infantry unit may declare a human wave. It is now in a
-        human wave."""
-        self._set(unit, "in_a_human_wave", True, "declare human wave")
-
-    def _take_overrun(self, unit: InfantryUnit, destination: str) -> None:
-        if grounds := self._grounds_against_overrun(unit, destination):
-            raise _Refused(grounds)
-        self._perform_overrun(unit, destination)
 
     def _grounds_against_overrun(self, unit: InfantryUnit, destination: str) -> list[_Ground]:
         grounds: list[_Ground] = []
@@ -2668,20 +3953,6 @@ class Game(_Limits, _Removal, _Rolls, _Questions, _Checks):
         aboard a vehicle."""
         return unit.carrier is not None
 
-    def _perform_overrun(self, unit: InfantryUnit, destination: str) -> None:
-        """6.2 Overrun. During the movement phase, an infantry unit may overrun a hex. For the task check, roll 2d6. If
-        the total rolled is at most the unit's morale: (a) The unit's MF spent is increased by the cost for the unit to
-        overrun the hex (6.1), and it enters the hex (2.3). (b) For each single-man counter that is not in melee and is
-        among the defenders of the hex (1.19), that single-man counter is overrun by the unit (6.7)."""
-        task_check: list[int] = self._roll(_D6, 2, "overrun")
-        if sum(task_check) <= unit.morale:
-            self._change(unit, "mf_spent", "add", self._overrun_cost(unit, destination), "overrun")
-            self._on_entry(unit, destination)
-            for man in [man for man in _only(SingleManCounter, self._defenders(destination)) if not man.in_melee]:
-                if self._unless_removed(man) is None:
-                    continue
-                self._on_fight_or_retreat(man, unit)
-
     def _on_fight_or_retreat(self, man: SingleManCounter, attacker: InfantryUnit) -> None:
         """6.7 Fight or retreat. When a single-man counter is overrun by an attacker, the single-man counter's side
         chooses one of the following: (a) Fight. The attacker fights the single-man counter in close combat (11.14). (b)
@@ -2696,15 +3967,9 @@ class Game(_Limits, _Removal, _Rolls, _Questions, _Checks):
             among = [hex for hex in _GRID.neighbours(man.location) if self._ask(_YES_OR_NO, "open retreat", man, hex)]
             if among:
                 hex = self._choose(attacker.side, among, "fight or retreat")
-                self._set(man, "location", hex, "fight or retreat")
+                self._move(man, "location", hex, "fight or retreat")
             else:
                 self._on_close_combat(attacker, man)
-
-    def _take_declare_charge(self, unit: CavalryUnit, place: str) -> None:
-        if grounds := self._grounds_against_declare_charge(unit, place):
-            raise _Refused(grounds)
-        self._use("declare charge", 0, unit, self._until(1, 4))
-        self._perform_declare_charge(unit, place)
 
     def _grounds_against_declare_charge(self, unit: CavalryUnit, place: str) -> list[_Ground]:
         grounds: list[_Ground] = []
@@ -2758,16 +4023,6 @@ class Game(_Limits, _Removal, _Rolls, _Questions, _Checks):
         aboard a vehicle."""
         return unit.carrier is not None
 
-    def _perform_declare_charge(self, unit: CavalryUnit, place: str) -> None:
-        """9.3 Declare charge. Once per turn, during the movement phase, a cavalry unit may declare a charge at a hex.
-        As a result, its objective becomes the hex."""
-        self._set(unit, "objective", place, "declare charge")
-
-    def _take_dismount(self, unit: CavalryUnit) -> None:
-        if grounds := self._grounds_against_dismount(unit):
-            raise _Refused(grounds)
-        self._perform_dismount(unit)
-
     def _grounds_against_dismount(self, unit: CavalryUnit) -> list[_Ground]:
         grounds: list[_Ground] = []
         if self.phase != "movement phase":
@@ -2807,17 +4062,6 @@ class Game(_Limits, _Removal, _Rolls, _Questions, _Checks):
     def _men_on_foot_forbids_dismount(self, unit: CavalryUnit) -> bool:
         """9.13 Men on foot. A cavalry unit may not dismount unless it is mounted."""
         return not unit.mounted
-
-    def _perform_dismount(self, unit: CavalryUnit) -> None:
-        """9.12 Dismount. During the movement phase, a cavalry unit may dismount. It is no longer mounted."""
-        self._set(unit, "mounted", False, "dismount")
-
-    def _take_unload(self, unit: Vehicle) -> None:
-        if grounds := self._grounds_against_unload(unit):
-            raise _Refused(grounds)
-        cost = _round_up(_divide(unit.allowance, 4, "unload"), 1)
-        self._change(unit, "mp_spent", "add", cost, "unload")
-        self._perform_unload(unit)
 
     def _grounds_against_unload(self, unit: Vehicle) -> list[_Ground]:
         grounds: list[_Ground] = []
@@ -2879,19 +4123,6 @@ class Game(_Limits, _Removal, _Rolls, _Questions, _Checks):
         bail out unless it is aboard a vehicle."""
         return len(self._passengers(unit)) == 0
 
-    def _perform_unload(self, unit: Vehicle) -> None:
-        """10.1 Unload. During the movement phase, a vehicle may unload its passengers. To do so, it pays a quarter of
-        its allowance, rounded up, from its MP left. Each of its passengers leaves its vehicle (10.3)."""
-        for passenger in self._passengers(unit):
-            if self._unless_removed(passenger) is None:
-                continue
-            self._on_landing(passenger)
-
-    def _take_bail_out(self, unit: PersonnelUnit) -> None:
-        if grounds := self._grounds_against_bail_out(unit):
-            raise _Refused(grounds)
-        self._perform_bail_out(unit)
-
     def _grounds_against_bail_out(self, unit: PersonnelUnit) -> list[_Ground]:
         grounds: list[_Ground] = []
         if self.phase != "movement phase":
@@ -2932,15 +4163,10 @@ class Game(_Limits, _Removal, _Rolls, _Questions, _Checks):
         bail out unless it is aboard a vehicle."""
         return unit.carrier is None
 
-    def _perform_bail_out(self, unit: PersonnelUnit) -> None:
-        """10.2 Bail out. During the movement phase, a personnel unit may bail out. As a result, it leaves its vehicle
-        (10.3)."""
-        self._on_landing(unit)
-
     def _on_landing(self, unit: PersonnelUnit) -> None:
         """10.3 Landing. When a personnel unit leaves its vehicle, it is no longer aboard a vehicle."""
         self._log.append(("event", "landing", unit))
-        self._set(unit, "carrier", None, "landing")
+        self._move(unit, "carrier", None, "landing")
         if self._hot_landing_applies_to_landing(unit):
             self._hot_landing(unit)
 
@@ -2973,11 +4199,6 @@ class Game(_Limits, _Removal, _Rolls, _Questions, _Checks):
             self._set(target, "condition", "broken", "attack")
         elif result == "eliminated":
             self._remove(target, "attack")
-
-    def _take_defensive_fire(self, firer: Unit, target: Unit) -> None:
-        if grounds := self._grounds_against_defensive_fire(firer, target):
-            raise _Refused(grounds)
-        self._perform_defensive_fire(firer, target)
 
     def _grounds_against_defensive_fire(self, firer: Unit, target: Unit) -> list[_Ground]:
         grounds: list[_Ground] = []
@@ -3018,11 +4239,6 @@ class Game(_Limits, _Removal, _Rolls, _Questions, _Checks):
         """11.12 Empty hands. A unit may not fire defensively if it is unarmed."""
         return firer.unarmed
 
-    def _perform_defensive_fire(self, firer: Unit, target: Unit) -> None:
-        """11.9 Defensive fire. During the movement phase, a unit may fire defensively at a target, which must be a
-        unit. As a result, the unit attacks the target (11.8)."""
-        self._on_attack(firer, target)
-
     def _on_close_combat(self, attacker: Unit, foe: Unit) -> None:
         """11.14 Close combat. When a unit fights a foe in close combat, the result is the fate of the foe in close
         combat with the unit (11.13). If the result is eliminated, the foe is removed from play. Otherwise, if the
@@ -3036,12 +4252,6 @@ class Game(_Limits, _Removal, _Rolls, _Questions, _Checks):
         else:
             self._set(attacker, "in_melee", True, "close combat")
             self._set(foe, "in_melee", True, "close combat")
-
-    def _take_start(self, unit: Vehicle) -> None:
-        if grounds := self._grounds_against_start(unit):
-            raise _Refused(grounds)
-        self._set(unit, "mp_spent", unit.mp_spent + 1, "start")
-        self._perform_start(unit)
 
     def _grounds_against_start(self, unit: Vehicle) -> list[_Ground]:
         grounds: list[_Ground] = []
@@ -3074,18 +4284,6 @@ class Game(_Limits, _Removal, _Rolls, _Questions, _Checks):
         """12.6 Starting and stopping. A vehicle may not drive into a hex or stop unless it is moving. A vehicle may not
         start if it is moving."""
         return unit.moving
-
-    def _perform_start(self, unit: Vehicle) -> None:
-        """12.2 Start. During the movement phase, a vehicle may start. To do so, it pays 1 MP from its MP left. It is
-        now moving."""
-        self._set(unit, "moving", True, "start")
-
-    def _take_drive(self, unit: Vehicle, destination: str) -> None:
-        if grounds := self._grounds_against_drive(unit, destination):
-            raise _Refused(grounds)
-        cost = self._ask(_MP_FROM_1, "driving cost", unit, destination)
-        self._change(unit, "mp_spent", "add", cost, "drive")
-        self._perform_drive(unit, destination)
 
     def _grounds_against_drive(self, unit: Vehicle, destination: str) -> list[_Ground]:
         grounds: list[_Ground] = []
@@ -3139,20 +4337,6 @@ class Game(_Limits, _Removal, _Rolls, _Questions, _Checks):
         start if it is moving."""
         return not unit.moving
 
-    def _perform_drive(self, unit: Vehicle, destination: str) -> None:
-        """12.3 Drive. During the movement phase, a vehicle may drive into a hex. To do so, it pays the cost of the hex
-        for the vehicle (12.1) from its MP left. As a result, its passengers are placed in the hex and it enters the hex
-        (2.3)."""
-        for personnel_unit in self._passengers(unit):
-            self._set(personnel_unit, "location", destination, "drive")
-        self._on_entry(unit, destination)
-
-    def _take_stop(self, unit: Vehicle) -> None:
-        if grounds := self._grounds_against_stop(unit):
-            raise _Refused(grounds)
-        self._set(unit, "mp_spent", unit.mp_spent + 1, "stop")
-        self._perform_stop(unit)
-
     def _grounds_against_stop(self, unit: Vehicle) -> list[_Ground]:
         grounds: list[_Ground] = []
         doubts: list[tuple[_Test, _Ground]] = []
@@ -3185,18 +4369,6 @@ class Game(_Limits, _Removal, _Rolls, _Questions, _Checks):
         start if it is moving."""
         return not unit.moving
 
-    def _perform_stop(self, unit: Vehicle) -> None:
-        """12.4 Stop. During the movement phase, a vehicle may stop. To do so, it pays 1 MP from its MP left. It is no
-        longer moving."""
-        self._set(unit, "moving", False, "stop")
-
-    def _take_delay(self, unit: Vehicle, pause: int) -> None:
-        if grounds := self._grounds_against_delay(unit, pause):
-            raise _Refused(grounds)
-        cost = pause
-        self._change(unit, "mp_spent", "add", cost, "delay")
-        self._perform_delay(unit, pause)
-
     def _grounds_against_delay(self, unit: Vehicle, pause: int) -> list[_Ground]:
         grounds: list[_Ground] = []
         doubts: list[tuple[_Test, _Ground]] = []
@@ -3221,10 +4393,6 @@ class Game(_Limits, _Removal, _Rolls, _Questions, _Checks):
     def _prisoners_forbids_delay(self, unit: Vehicle, pause: int) -> bool:
         """2.7 Prisoners. A unit may not take any action if it is captured."""
         return unit.captured
-
-    def _perform_delay(self, unit: Vehicle, pause: int) -> None:
-        """12.5 Delay. During the movement phase, a vehicle may spend a pause in delay. The pause must be 1 MP or more.
-        To do so, the vehicle pays the pause from its MP left."""
 
     def _on_phase_starts(self) -> None:
         self._log.append(("event", "phase starts"))
@@ -3370,3 +4538,163 @@ class Game(_Limits, _Removal, _Rolls, _Questions, _Checks):
         if self._momentum_cancels_on_attack_penalty(firer):
             return self._overridden("tired horses", "momentum")
         return True
+
+    def _ways_to_move(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+        if self.phase == "movement phase":
+            for unit in self._actors(PersonnelUnit, actor):
+                if (
+                    unit.side == self.side
+                    and not unit.captured
+                    and not (
+                        isinstance(unit, CavalryUnit) and unit.objective is not None and unit.location == unit.objective
+                    )
+                    and not unit.in_melee
+                    and unit.carrier is None
+                ):
+                    for destination in _GRID.around(unit.location, 1):
+                        if (
+                            _GRID.distance(unit.location, destination) == 1
+                            and not (
+                                unit.condition == "berserk"
+                                and not any(
+                                    _GRID.distance(destination, enemy.location) < _GRID.distance(
+                                        unit.location, enemy.location
+                                    )
+                                    for enemy in self._nearest_enemies(unit)
+                                )
+                            )
+                        ):
+                            yield (unit, destination)
+
+    def _ways_to_declare_human_wave(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+        if self.phase == "movement phase":
+            for unit in self._actors(InfantryUnit, actor):
+                if (
+                    unit.side == self.side
+                    and not unit.captured
+                    and (
+                        (unit.nationality is not None and unit.nationality == "Soviet")
+                        or (unit.nationality is not None and unit.nationality == "Chinese")
+                    )
+                ):
+                    yield (unit,)
+
+    def _ways_to_overrun(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+        if self.phase == "movement phase":
+            for unit in self._actors(InfantryUnit, actor):
+                if unit.side == self.side and not unit.captured and not unit.in_melee and unit.carrier is None:
+                    for destination in _GRID.around(unit.location, 1):
+                        if (
+                            _GRID.distance(unit.location, destination) == 1
+                            and not (
+                                unit.condition == "berserk"
+                                and not any(
+                                    _GRID.distance(destination, enemy.location) < _GRID.distance(
+                                        unit.location, enemy.location
+                                    )
+                                    for enemy in self._nearest_enemies(unit)
+                                )
+                            )
+                            and any(
+                                single_man_counter.concealment == "known"
+                                for single_man_counter in _only(SingleManCounter, self._defenders(destination))
+                            )
+                        ):
+                            yield (unit, destination)
+
+    def _ways_to_declare_charge(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+        if self.phase == "movement phase":
+            for unit in self._actors(CavalryUnit, actor):
+                if (
+                    unit.side == self.side
+                    and not unit.captured
+                    and unit.mounted
+                    and unit.condition == "in good order"
+                    and unit.carrier is None
+                ):
+                    for place in _GRID.places:
+                        if (
+                            _GRID.distance(unit.location, place) >= 3
+                            and any(unit_2.concealment == "known" for unit_2 in _only(Unit, self._defenders(place)))
+                        ):
+                            yield (unit, place)
+
+    def _ways_to_dismount(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+        if self.phase == "movement phase":
+            for unit in self._actors(CavalryUnit, actor):
+                if unit.side == self.side and not unit.captured and unit.mounted:
+                    yield (unit,)
+
+    def _ways_to_unload(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+        if self.phase == "movement phase":
+            for unit in self._actors(Vehicle, actor):
+                if (
+                    unit.side == self.side
+                    and not unit.captured
+                    and not unit.moving
+                    and len(self._passengers(unit)) != 0
+                ):
+                    yield (unit,)
+
+    def _ways_to_bail_out(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+        if self.phase == "movement phase":
+            for unit in self._actors(PersonnelUnit, actor):
+                if unit.side == self.side and not unit.captured and unit.carrier is not None:
+                    yield (unit,)
+
+    def _ways_to_defensive_fire(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+        if self.phase == "movement phase":
+            for firer in self._actors(Unit, actor):
+                if not firer.captured and firer.side != self.side and not firer.unarmed:
+                    for target in self._every(Unit):
+                        if target.side == self.side:
+                            yield (firer, target)
+
+    def _ways_to_start(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+        if self.phase == "movement phase":
+            for unit in self._actors(Vehicle, actor):
+                if unit.side == self.side and not unit.captured and not unit.moving and self._mp_left(unit) >= 1:
+                    yield (unit,)
+
+    def _ways_to_drive(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+        if self.phase == "movement phase":
+            for unit in self._actors(Vehicle, actor):
+                if unit.side == self.side and not unit.captured and not unit.in_melee and unit.moving:
+                    for destination in _GRID.around(unit.location, 1):
+                        if _GRID.distance(unit.location, destination) == 1:
+                            yield (unit, destination)
+
+    def _ways_to_stop(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+        if self.phase == "movement phase":
+            for unit in self._actors(Vehicle, actor):
+                if unit.side == self.side and not unit.captured and unit.moving and self._mp_left(unit) >= 1:
+                    yield (unit,)
+
+    def _ways_to_end_phase(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+        if actor is None:
+            yield ()
+
+    def _ways_to_end_turn(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+        if actor is None:
+            yield ()
+
+    def _fog_of_war_hides(self, unit: Unit, side: Side) -> bool:
+        """3.5 Fog of war. A unit is kept wholly secret from any side other than its own if it is hidden. A counter
+        shows nothing but its side and location to any side other than its own if it is a dummy stack or is
+        concealed."""
+        return side != unit.side and unit.concealment == "hidden"
+
+    def _fog_of_war_hides_2(self, counter: Counter, side: Side) -> bool:
+        """3.5 Fog of war. A unit is kept wholly secret from any side other than its own if it is hidden. A counter
+        shows nothing but its side and location to any side other than its own if it is a dummy stack or is
+        concealed."""
+        return (
+            side != counter.side
+            and (isinstance(counter, DummyStack) or (isinstance(counter, Unit) and counter.concealment == "concealed"))
+        )
+
+    def _secrets(self, piece: Piece, viewer: Any) -> Iterator[_Secret]:
+        if isinstance(piece, Unit) and self._fog_of_war_hides(piece, viewer):
+            yield _Secret()
+        if isinstance(piece, Counter) and self._fog_of_war_hides_2(piece, viewer):
+            yield _Secret(("side", "location"), disguise="counter")
