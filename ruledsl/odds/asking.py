@@ -11,7 +11,7 @@ from ruledsl.model.amending import with_odds
 from ruledsl.model.checks import Odds
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.proving.runs import Plain
-from ruledsl.syntax.terms import name_key
+from ruledsl.syntax.terms import name_key, quotation
 
 
 @frozen(kw_only=True)
@@ -33,7 +33,7 @@ def asked(ruleset: Ruleset, question: Question, origin: str, report: Report) -> 
     """The rules with the question added, and the question. `origin` stands for a file's name in errors."""
     taken = {name_key(each.title) for each in (*ruleset.examples, *ruleset.odds)}
     title = next(each for number in range(len(taken) + 1) if name_key(each := f"Question{'?' * number}") not in taken)
-    base = ' from "{}"'.format(question.example.replace('"', '""')) if question.example else ""
+    base = f" from {quotation(question.example)}" if question.example else ""
     repeat = [f"{question.times} times"] * bool(question.times) + [f"until {question.until}"] * bool(question.until)
     lines = [
         *(f"given {each}" for each in question.given),

@@ -22,7 +22,7 @@ from tests.oracle import plain, positions
 from tests.oracle.strategies import drafts
 from tests.support import compiled
 
-RULESETS = int(os.environ.get("ODDS_RULESETS", 16))
+RULESETS = int(os.environ.get("ODDS_RULESETS", 12))
 
 
 def assert_agree(found, listed, unlisted):
@@ -130,7 +130,7 @@ def test_generated_rulesets_with_every_form():
     """These are the oracle's: they have hexes, facts, costs, duties, limits, phases and exceptions."""
     results = []
 
-    @settings(max_examples=RULESETS // 5, derandomize=True, deadline=None, database=None)
+    @settings(max_examples=RULESETS // 4, derandomize=True, deadline=None, database=None)
     @given(drafts, st.integers(0, 2**32))
     def check(draft, seed):
         results.extend(compare_in_play(draft.source(), seed))

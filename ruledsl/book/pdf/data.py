@@ -80,7 +80,8 @@ class _Writer:
                 return {"is": "article", "number": part.number, "anchor": name, **titles, "body": self.parts(part.body)}
             case doc.WorkedExample():
                 title = (part.label or self.document.labels.example).replace("{title}", part.title)
-                return {"is": "example", "title": printable(title), "body": self.parts(part.body)}
+                body = self.parts(part.body)
+                return {"is": "example", "title": printable(title), "body": body, "is-odds": bool(part.label)}
             case doc.Marked():
                 return {"is": "marked", "mark": part.mark, "body": self.parts(part.body)}
             case doc.Glossary():

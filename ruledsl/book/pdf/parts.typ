@@ -78,7 +78,8 @@
         inset: (left: if depth == 0 { 0pt } else { 0.8em }),
         parts(node.body, lead: opening + run-in(node), gap: gap, depth: depth + 1),
       ),
-      example: () => block(above: gap, below: gap, together(breakable => block(
+      // Figures mean nothing away from their title, so odds stay whole unless they are very long.
+      example: () => block(above: gap, below: gap, together(..if node.is-odds { (most: 0.5 * page-height) }, breakable => block(
         breakable: breakable,
         width: 100%,
         fill: tint,
