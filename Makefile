@@ -15,7 +15,7 @@ text: $(VENV)/installed
 	$(BIN)/ruledsl build $(GAMES) --format md --lang all $(CHECK)
 
 test: $(VENV)/installed
-	$(BIN)/python -m pytest -n auto
+	$(BIN)/python -m pytest -n auto --dist worksteal
 
 lint: $(VENV)/installed
 	$(BIN)/ruff check .

@@ -1,3 +1,4 @@
+import gc
 import sys
 
 import click
@@ -8,6 +9,12 @@ from ruledsl.cli.failures import reporting
 from ruledsl.cli.main import ruledsl
 
 pytest.register_assert_rewrite("tests.support")
+
+
+def pytest_collection_finish():
+    """Compiled rulebooks pile up in a run, and the collector would look through them all again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture

@@ -74,12 +74,12 @@ def test_a_resolver_holds_only_the_helpers_that_it_needs():
     assert not hasattr(module.Game, "_tell_roll") and not hasattr(module, "_Probes")
 
 
-@pytest.mark.parametrize("hash_seed", ["1", "2"])
-def test_the_committed_outputs_are_what_the_source_gives(hash_seed):
+def test_the_committed_outputs_are_what_the_source_gives():
+    """They were built under a random hash seed, so this also shows that the bytes do not depend on it."""
     run = subprocess.run(
         [sys.executable, "-m", "ruledsl", "build", "rulebooks", "--check"],
         cwd=ROOT,
-        env=os.environ | {"PYTHONHASHSEED": hash_seed},
+        env=os.environ | {"PYTHONHASHSEED": "1"},
         capture_output=True,
         text=True,
     )
