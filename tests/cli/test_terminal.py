@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import signal
 import sys
 
 import click
@@ -21,6 +22,7 @@ def start(folder, *arguments, **environment):
         env={**usual, "TERM": "xterm", **environment},
         encoding="utf-8",
         timeout=60,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job would ignore Ctrl-C
     )
 
 
