@@ -6,6 +6,7 @@ Those of play are in `resolver/runtime`, since they are copied into each resolve
 # Files
 FILE_BYTES = 1_000_000
 TRANSLATION_BYTES = 4_000_000
+SAVED_GAME_BYTES = 200_000_000
 FILES = 200
 FILE_DEPTH = 16
 PICTURE_BYTES = 20_000_000

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from ruledsl import limits
 from ruledsl.cli import options
 from ruledsl.diagnostics import suggestion
 from ruledsl.disk import files
@@ -13,12 +14,10 @@ from ruledsl.model.ruleset import Ruleset
 from ruledsl.play import wire
 from ruledsl.syntax.terms import name_key
 
-MAX_SAVED_BYTES = 200_000_000
-
 
 def saved_game(path: str) -> dict[str, Any]:
     try:
-        return wire.parse(files.read(path, MAX_SAVED_BYTES).text)
+        return wire.parse(files.read(path, limits.SAVED_GAME_BYTES).text)
     except wire.BadJson as error:
         place = f"{path}:{error.line}:{error.column}" if error.line else path
         raise Unreadable(f"{place}: {error}.") from None

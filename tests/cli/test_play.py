@@ -280,3 +280,11 @@ def test_a_log_does_not_take_the_place_of_the_saved_game_unasked(command):
     Path("bunker.rules").write_text(BUNKER)
     _, said = command("play", "bunker.rules", input="save game.json\nlog game.json\nno\n")
     assert "Write over `game.json`?" in said and "requests" not in json.loads(Path("game.json").read_text())
+
+
+def test_a_saved_game_past_the_limit_is_refused(play, command, monkeypatch):
+    monkeypatch.setattr("ruledsl.limits.SAVED_GAME_BYTES", 1_000_000)
+    for size, status in ((1_000_000, 0), (1_000_001, 2)):
+        Path("game.json").write_text("{}".ljust(size))
+        found, said = command("play", "raid.rules", "--load", "game.json")
+        assert found == status and ("larger than 1 MB" in said) == bool(status)
