@@ -14,8 +14,9 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
-from attrs import evolve, frozen
+from attrs import evolve
 
+from ruledsl.classes import frozen
 from ruledsl.diagnostics import Diagnostic, Report, Source, Span
 from ruledsl.model.assemble import assemble
 from ruledsl.model.check.pictures import Fetcher
@@ -38,7 +39,7 @@ if TYPE_CHECKING:
 GAMES = 40  # around each action, unless a test asks for another number
 
 
-@frozen(slots=False)
+@frozen
 class Compiled:
     """A checked ruleset. Each thing that is made from it is made when first asked for, and imports what it needs."""
 

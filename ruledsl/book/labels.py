@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from attrs import frozen
-
+from ruledsl.classes import frozen
 from ruledsl.prose.voice import ENGLISH, Voice
 
 

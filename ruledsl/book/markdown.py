@@ -7,12 +7,13 @@ from collections.abc import Iterable, Mapping
 from typing import assert_never
 from urllib.parse import quote
 
-from attrs import field, frozen
+from attrs import field
 
 from ruledsl.book import alphabet
 from ruledsl.book import document as doc
 from ruledsl.book.labels import Labels, labels
 from ruledsl.book.layout import anchor, figures, places, stopped
+from ruledsl.classes import frozen
 from ruledsl.prose.text import Blank, Chart, Emphasis, Inline, Items, Link, Numeral, Paragraph, Phrase, Strong
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|#&~{}$]")

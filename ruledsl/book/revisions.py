@@ -11,10 +11,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from difflib import SequenceMatcher
 from typing import Literal, assert_never
 
-from attrs import evolve, field, frozen
+from attrs import evolve, field
 
 from ruledsl.book.compose import remarks
 from ruledsl.book.document import Aside, Figure
+from ruledsl.classes import frozen
 from ruledsl.model import ruleset as rs
 from ruledsl.model.checks import Example, Property
 from ruledsl.model.pairing import Pairing

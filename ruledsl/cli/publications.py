@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from attrs import Factory, define, frozen
+from attrs import Factory
 
+from ruledsl.classes import define, frozen
 from ruledsl.diagnostics import Diagnostic, Span
 from ruledsl.english import quoted
 from ruledsl.model.ruleset import Ruleset

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Literal
 
-from attrs import define, field, frozen
+from attrs import field
 
 from ruledsl import limits
+from ruledsl.classes import define, frozen
 from ruledsl.diagnostics.alphabets import as_latin
 
 

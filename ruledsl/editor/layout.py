@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from attrs import Factory, define
+from attrs import Factory
 
+from ruledsl.classes import define
 from ruledsl.diagnostics import Source
 from ruledsl.editor import tables
 from ruledsl.editor.spacing import Spacing

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from attrs import frozen
-
+from ruledsl.classes import frozen
 from ruledsl.diagnostics import Span
 from ruledsl.syntax.automaton import Parse, Stack, after, automaton
 from ruledsl.syntax.lexer import Lexer

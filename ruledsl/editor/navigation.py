@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from attrs import frozen
-
+from ruledsl.classes import frozen
 from ruledsl.diagnostics import Span
 from ruledsl.editor.lexemes import NAMES, descend, holds, lexemes
 from ruledsl.editor.project import Project, starter

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from attrs import evolve, frozen
+from attrs import evolve
 
+from ruledsl.classes import frozen
 from ruledsl.diagnostics import Span
 from ruledsl.editor.project import File
 from ruledsl.editor.symbols import Head, Symbol

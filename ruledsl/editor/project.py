@@ -9,8 +9,7 @@ from contextlib import suppress
 from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 
-from attrs import frozen
-
+from ruledsl.classes import frozen
 from ruledsl.diagnostics import Diagnostic, Problem, Report, Source, Span
 from ruledsl.editor.lexemes import holds
 from ruledsl.editor.symbols import Head, Symbol, declared, head
@@ -92,7 +91,7 @@ class Parsed:
     trace: list[Lexer]
 
 
-@frozen(slots=False)
+@frozen
 class Project:
     """`root` opens the ruleset, and `reached` is all that it leads to, its own parts before its bases.
 

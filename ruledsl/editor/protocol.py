@@ -6,10 +6,11 @@ import os
 from collections.abc import Callable
 from difflib import SequenceMatcher
 
-from attrs import Factory, frozen
+from attrs import Factory
 from lsprotocol import types as lsp
 from pygls.uris import from_fs_path
 
+from ruledsl.classes import frozen
 from ruledsl.diagnostics import Diagnostic, Source, Span
 from ruledsl.editor.completion import Offer
 from ruledsl.editor.outline import Item

@@ -9,8 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from attrs import frozen
-
+from ruledsl.classes import frozen
 from ruledsl.editor.lexemes import Lexeme, lexemes
 from ruledsl.editor.project import Project
 from ruledsl.editor.symbols import Head, Symbol, Words, declared
@@ -39,7 +38,7 @@ _IN_A_LIST = {
 }
 
 
-@frozen(slots=False)
+@frozen
 class Scope:
     project: Project
     head: Head | None

@@ -10,8 +10,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 
-from attrs import frozen
-
+from ruledsl.classes import frozen
 from ruledsl.editor.lexemes import Lexeme, lexemes
 from ruledsl.syntax.automaton import after, automaton
 from ruledsl.syntax.lexer import Lexer

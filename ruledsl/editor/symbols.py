@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from attrs import frozen
-
+from ruledsl.classes import frozen
 from ruledsl.diagnostics import Span
 from ruledsl.editor.lexemes import NAMES, Lexeme, lexemes
 from ruledsl.syntax.lexer import Lexer

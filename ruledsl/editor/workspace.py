@@ -8,9 +8,8 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from itertools import accumulate
 
-from attrs import frozen
-
 from ruledsl import limits
+from ruledsl.classes import frozen
 from ruledsl.diagnostics import Source
 from ruledsl.editor.project import identity
 from ruledsl.model.check.pictures import Fetcher
@@ -30,7 +29,7 @@ class Disk:
     text_of: Callable[[str], str]
 
 
-@frozen(slots=False)
+@frozen
 class Buffer:
     """A text as an editor has it. Editors count in this text, and the compiler in the tidied `source`."""
 

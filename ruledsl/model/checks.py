@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from attrs import field, frozen
+from attrs import field
 
+from ruledsl.classes import frozen
 from ruledsl.diagnostics import Diagnostic, Span
 from ruledsl.model.expressions import Attribute, Constant, Consult, Expression, Read, Variable
 from ruledsl.model.text import Notes

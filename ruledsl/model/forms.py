@@ -15,8 +15,9 @@ from functools import cached_property
 from itertools import combinations
 
 import attrs
-from attrs import Factory, evolve, frozen
+from attrs import Factory, evolve
 
+from ruledsl.classes import frozen
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
@@ -58,7 +59,7 @@ def reach(ruleset: rs.Ruleset, root: object) -> Iterator[object]:
                 pending.append(ruleset.tracks[node.rule].steps)
 
 
-@frozen(slots=False)
+@frozen
 class Forms:
     """`kinds` are those that both rulesets have pieces of, and `aliases` what to call a declaration instead of its
     name. A `deep` form has the forms of the values and tables that it uses in place of their names."""

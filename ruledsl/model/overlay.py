@@ -9,8 +9,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TypeVar, assert_never
 
-from attrs import define, evolve
+from attrs import evolve
 
+from ruledsl.classes import define
 from ruledsl.diagnostics import Label, Problem, Report, Span, suggestion
 from ruledsl.english import plural, quoted
 from ruledsl.model import members, rows

@@ -8,13 +8,12 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from functools import cached_property
 
-from attrs import frozen
-
+from ruledsl.classes import frozen
 from ruledsl.model import ruleset as rs
 from ruledsl.model.forms import Declared, Forms, declarations, moments
 
 
-@frozen(slots=False)
+@frozen
 class Pairing:
     """`renamed` gives the new name for an old one."""
 

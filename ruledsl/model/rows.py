@@ -10,8 +10,9 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import inf
 
-from attrs import define, evolve
+from attrs import evolve
 
+from ruledsl.classes import define
 from ruledsl.diagnostics import Label, Problem, Report, suggestion
 from ruledsl.english import counted, quoted
 from ruledsl.syntax import declarations as dc

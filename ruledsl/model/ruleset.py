@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from attrs import field, frozen
+from attrs import field
 
+from ruledsl.classes import frozen
 from ruledsl.diagnostics import Diagnostic, Span
 from ruledsl.model.cases import Case, Clause
 from ruledsl.model.checks import Example, Odds, Property

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from attrs import frozen
-
+from ruledsl.classes import frozen
 from ruledsl.model.expressions import Attribute, Expression, Query, Variable
 
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
-from attrs import field, frozen
+from attrs import field
+
+from ruledsl.classes import frozen
 
 if TYPE_CHECKING:
     from ruledsl.diagnostics import Span

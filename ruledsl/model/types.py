@@ -5,8 +5,9 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import assert_never
 
-from attrs import evolve, field, frozen
+from attrs import evolve, field
 
+from ruledsl.classes import frozen
 from ruledsl.english import listed, plural, with_article
 
 Exact = int | Fraction

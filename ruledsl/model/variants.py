@@ -10,8 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
-from attrs import frozen
-
+from ruledsl.classes import frozen
 from ruledsl.diagnostics import Label, Report, Span
 from ruledsl.model import members, rows
 from ruledsl.model.overlay import CITED, Overlay, name_of, profiles_with

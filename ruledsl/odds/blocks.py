@@ -15,8 +15,9 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from attrs import Factory, define
+from attrs import Factory
 
+from ruledsl.classes import define
 from ruledsl.odds.emitting import TABLE
 
 

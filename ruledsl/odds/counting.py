@@ -13,9 +13,10 @@ from fractions import Fraction
 from functools import cached_property, partial
 from types import ModuleType
 
-from attrs import evolve, field, frozen, validators
+from attrs import evolve, field, validators
 
 from ruledsl import limits
+from ruledsl.classes import frozen
 from ruledsl.diagnostics import Diagnostic, Problem, Report
 from ruledsl.english import quoted
 from ruledsl.model import checks as ck
@@ -53,7 +54,7 @@ class Method:
     depth: int = field(default=DEPTH, validator=_POSITIVE)
 
 
-@frozen(slots=False)
+@frozen
 class Counter:
     """Answers the `odds` blocks of one ruleset. It compiles the rules for that once, when first asked."""
 

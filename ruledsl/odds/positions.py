@@ -10,8 +10,7 @@ from collections.abc import Callable, Collection, Iterable
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from attrs import frozen
-
+from ruledsl.classes import frozen
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty

@@ -9,8 +9,7 @@ from math import lcm, sqrt
 from operator import mul
 from typing import cast
 
-from attrs import frozen
-
+from ruledsl.classes import frozen
 from ruledsl.model import checks as ck
 from ruledsl.model import types as ty
 from ruledsl.model.expressions import Datum
@@ -22,7 +21,7 @@ _Z = 1.96  # for 95%
 Outcome = tuple[Datum, ...]
 
 
-@frozen(slots=False)
+@frozen
 class Distribution:
     """`chances`, `remainder` and `endless` add up to 1. `refused` has the share of the chances in which play stopped
     early, by the rules that stopped it, whose words are in `reasons`.

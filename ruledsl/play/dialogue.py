@@ -9,8 +9,7 @@ from random import Random
 from types import ModuleType
 from typing import Any, Protocol, TypeVar
 
-from attrs import define
-
+from ruledsl.classes import define
 from ruledsl.english import counted
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Glossary, Parameter, Ruleset

@@ -5,8 +5,9 @@ from __future__ import annotations
 import json
 from typing import Protocol
 
-from attrs import Factory, define
+from attrs import Factory
 
+from ruledsl.classes import define
 from ruledsl.play.dialogue import Cancelled, Dialogue, Plain
 
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from attrs import Factory, define
+from attrs import Factory
 
+from ruledsl.classes import define
 from ruledsl.diagnostics import suggestion
 from ruledsl.english import listed
 from ruledsl.model.links import Unreadable

@@ -6,9 +6,10 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from ruledsl import english
+from ruledsl.classes import frozen
 from ruledsl.prose import words
 from ruledsl.prose.draft import Distraction, Draft, Line, Noun, Part, Referent, length, say, series
 

@@ -12,8 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from string import punctuation
 
-from attrs import frozen
-
+from ruledsl.classes import frozen
 from ruledsl.prose.text import Emphasis, Inline, Phrase, Strong, merged
 
 PLACEHOLDER = re.compile(r"(?<!\{)\{ *(#?\w[\w '’-]*?) *(?:\}|, *([a-zA-Z]+) *(?=[,}]))")

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import assert_never
 
-from attrs import frozen
-
+from ruledsl.classes import frozen
 from ruledsl.model.text import Remark
 
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
-from attrs import evolve, frozen
+from attrs import evolve
 
+from ruledsl.classes import frozen
 from ruledsl.diagnostics import Diagnostic, Span
 from ruledsl.model import checks as ck
 from ruledsl.model.ruleset import Ruleset
@@ -17,7 +18,7 @@ from ruledsl.proving.harness import Harness, harness
 from ruledsl.proving.moves import Fault, Tally
 
 
-@frozen(slots=False)
+@frozen
 class Blame:
     """The bases are only built and tried once an inherited check has failed."""
 

@@ -13,8 +13,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from random import Random
 
-from attrs import Factory, define, frozen
+from attrs import Factory
 
+from ruledsl.classes import define, frozen
 from ruledsl.model import types as ty
 from ruledsl.proving.moves import Arguments, Mover, Tally
 from ruledsl.proving.positions import Position

@@ -5,8 +5,10 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from attrs import Factory, define, frozen
+import attrs
+from attrs import Factory
 
+from ruledsl.classes import define
 from ruledsl.diagnostics import Span
 from ruledsl.prose.words import capitalised
 from ruledsl.proving.harness import Answerer, Check, Game, Harness, Unanswered
@@ -20,7 +22,7 @@ _RULE_HINTS = {
 }
 
 
-@frozen(auto_exc=False, str=False)
+@attrs.frozen(auto_exc=False, str=False)
 class Breach(Exception):
     """Two breaches are the same fault if their `code` and `key` are. `span` is the rule or claim concerned."""
 

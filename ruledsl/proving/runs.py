@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from attrs import frozen
-
+from ruledsl.classes import frozen
 from ruledsl.diagnostics import Diagnostic
 from ruledsl.model.checks import Example, Step
 

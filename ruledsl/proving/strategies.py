@@ -7,9 +7,10 @@ from fractions import Fraction
 from functools import cache
 from typing import TypeVar, assert_never
 
-from attrs import Factory, define
+from attrs import Factory
 from hypothesis import strategies
 
+from ruledsl.classes import define
 from ruledsl.model import types as ty
 from ruledsl.model.expressions import Datum
 from ruledsl.model.ruleset import Ruleset

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from attrs import evolve, frozen
+from attrs import evolve
 
+from ruledsl.classes import frozen
 from ruledsl.diagnostics import Diagnostic, Label, Span
 from ruledsl.proving.blame import Blame
 from ruledsl.proving.deadline import run_example

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from attrs import frozen
+from ruledsl.classes import frozen
 
 _STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"'
 _TEXT = "|".join((r'"{3}[^"\\]*(?:(?:\\.|"(?!""))[^"\\]*)*"{3}', _STRING, _STRING.replace('"', "'")))

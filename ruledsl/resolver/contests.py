@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from attrs import frozen
-
+from ruledsl.classes import frozen
 from ruledsl.model import expressions as ex
 from ruledsl.model.cases import Allow, Cancel, Case, Forbid, Must
 from ruledsl.model.types import YES_NO
@@ -18,7 +17,7 @@ from ruledsl.resolver.naming import string
 _VERBS = {Forbid: "forbids", Allow: "allows", Must: "demands", Cancel: "cancels on"}
 
 
-@frozen(slots=False)
+@frozen
 class Contest:
     """The cases about one subject. `role` tells an action's bans, duties and reactions apart."""
 

@@ -8,8 +8,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, assert_never
 
-from attrs import Factory, define, field
+from attrs import Factory, field
 
+from ruledsl.classes import define
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
@@ -38,7 +39,7 @@ def is_indexed(attribute: ex.Attribute) -> bool:
     return isinstance(ty.present(attribute.type), ty.Piece | ty.Hex)
 
 
-@define(slots=False)
+@define
 class Context:
     """`constants` maps the code of each module-level constant to its name, in the order of their first use.
     `dice` and `apart` are as for `module.draft`."""
@@ -51,6 +52,12 @@ class Context:
     _methods: dict[tuple[object, ...], str] = Factory(dict)
     module: Names = field(init=False)
     members: Names = field(init=False)
+    reserved: frozenset[str] = field(init=False)
+    classes: dict[str, str] = field(init=False)
+    aliases: dict[str, str] = field(init=False)
+    slots: dict[str, str] = field(init=False)
+    public: dict[str, str] = field(init=False)
+    footprints: Footprints = field(init=False)
 
     def __attrs_post_init__(self) -> None:
         ruleset = self.ruleset

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
 
-from attrs import evolve, field, frozen
+from attrs import evolve, field
 
+from ruledsl.classes import frozen
 from ruledsl.model import expressions as ex
 from ruledsl.resolver.context import Context
 from ruledsl.resolver.layout import wrap

@@ -10,8 +10,7 @@ from functools import cache
 from importlib.resources import files
 from itertools import groupby
 
-from attrs import frozen
-
+from ruledsl.classes import frozen
 from ruledsl.resolver import chunks
 from ruledsl.resolver.chunks import Chunk
 

@@ -8,8 +8,8 @@ from functools import cache, partial
 from importlib.resources import files
 
 import jinja2
-from attrs import frozen
 
+from ruledsl.classes import frozen
 from ruledsl.model import expressions as ex
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Ruleset
 from ruledsl.prose.phrasebook import Phrasebook

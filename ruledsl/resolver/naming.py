@@ -8,7 +8,9 @@ import textwrap
 import unicodedata
 from collections.abc import Iterable
 
-from attrs import Factory, define
+from attrs import Factory
+
+from ruledsl.classes import define
 
 WIDTH = 120
 

@@ -9,8 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from attrs import frozen
-
+from ruledsl.classes import frozen
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
@@ -25,7 +24,7 @@ from ruledsl.resolver.frames import Frame, method
 from ruledsl.resolver.naming import string, tuple_of
 
 
-@frozen(slots=False)
+@frozen
 class Secrecy:
     context: Context
 

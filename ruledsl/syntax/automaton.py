@@ -9,11 +9,12 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from attrs import Factory, define, frozen
+from attrs import Factory
 from lark import Lark, Tree
 from lark.grammar import NonTerminal, Rule
 from lark.parsers.lalr_analysis import Shift
 
+from ruledsl.classes import define, frozen
 from ruledsl.syntax.scanner import words
 from ruledsl.syntax.vocabulary import Phrases
 

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from typing import Any
 
 import lark
-from attrs import evolve, frozen
+from attrs import evolve
 
 from ruledsl import limits
+from ruledsl.classes import frozen
 from ruledsl.diagnostics import Problem, Source, Span
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import lines, terms

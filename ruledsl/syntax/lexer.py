@@ -13,9 +13,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import lark
-from attrs import Factory, define
+from attrs import Factory
 
 from ruledsl import limits
+from ruledsl.classes import define
 from ruledsl.diagnostics import Label, Problem, Source, Span
 from ruledsl.syntax.automaton import END, Parse, Stack, after, automaton, expected
 from ruledsl.syntax.scanner import Token

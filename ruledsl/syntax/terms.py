@@ -6,8 +6,9 @@ import unicodedata
 from fractions import Fraction
 from functools import lru_cache
 
-from attrs import field, frozen
+from attrs import field
 
+from ruledsl.classes import frozen
 from ruledsl.diagnostics import Span
 
 

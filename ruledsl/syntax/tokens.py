@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from attrs import Factory, define
+from attrs import Factory
 
 from ruledsl import limits
+from ruledsl.classes import define
 from ruledsl.diagnostics import Problem, Report, Source, Span
 from ruledsl.diagnostics.alphabets import stray_letter
 from ruledsl.syntax.spelling import INVISIBLE, plain, spelled, visible

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from attrs import Factory, define
+from attrs import Factory
 
+from ruledsl.classes import define
 from ruledsl.syntax.scanner import Token, words
 from ruledsl.syntax.terms import name_key
 

@@ -8,11 +8,12 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from attrs import field, frozen
+from attrs import field
 from babel.messages import pofile
 from babel.messages.catalog import Catalog as BabelCatalog
 from babel.messages.catalog import Message
 
+from ruledsl.classes import frozen
 from ruledsl.diagnostics import Report, Source, Span
 from ruledsl.model.links import Unreadable
 

@@ -13,8 +13,7 @@ import hashlib
 import json
 from collections.abc import Iterator
 
-from attrs import frozen
-
+from ruledsl.classes import frozen
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs

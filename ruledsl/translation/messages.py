@@ -17,8 +17,9 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import Literal, get_args
 
-from attrs import field, frozen
+from attrs import field
 
+from ruledsl.classes import frozen
 from ruledsl.prose.text import Numeral, Phrase
 from ruledsl.prose.voice import Sort
 from ruledsl.translation.meaning import Meaning

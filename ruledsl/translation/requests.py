@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from attrs import frozen
-
+from ruledsl.classes import frozen
 from ruledsl.model import expressions as ex
 from ruledsl.model.constants import fold, number_of
 from ruledsl.prose import amounts

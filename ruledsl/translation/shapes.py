@@ -9,8 +9,9 @@ from __future__ import annotations
 from functools import cache
 
 import attrs
-from attrs import Factory, define
+from attrs import Factory
 
+from ruledsl.classes import define
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs

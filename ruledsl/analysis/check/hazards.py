@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Literal
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from ruledsl.analysis.check import situations
 from ruledsl.analysis.check.inquiry import Inquiry
@@ -18,6 +18,7 @@ from ruledsl.analysis.check.run import Hazard, Place, Run
 from ruledsl.analysis.check.solving import solve
 from ruledsl.analysis.check.statements import Taker, anything
 from ruledsl.analysis.check.world import Term, Unsupported, Value, some
+from ruledsl.classes import frozen
 from ruledsl.english import quoted
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs

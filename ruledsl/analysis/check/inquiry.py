@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from attrs import Factory, define, evolve
+from attrs import Factory, evolve
 
 from ruledsl.analysis.check.expressions import evaluate
 from ruledsl.analysis.check.run import Hazard, Run
 from ruledsl.analysis.check.world import World
+from ruledsl.classes import define
 from ruledsl.diagnostics import Diagnostic, Label, Span
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
@@ -20,7 +21,7 @@ from ruledsl.proving.harness import standing_claims
 from ruledsl.proving.verdict import Finding
 
 
-@define(slots=False)
+@define
 class Inquiry:
     ruleset: Ruleset
     whole: Span

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import z3
-from attrs import Factory, define, evolve, frozen
+from attrs import Factory, evolve
 
 from ruledsl.analysis.check.world import (
     PIECE,
@@ -21,6 +21,7 @@ from ruledsl.analysis.check.world import (
     every,
     sorts,
 )
+from ruledsl.classes import define, frozen
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.footprint import Footprints

@@ -8,11 +8,12 @@ from fractions import Fraction
 from typing import Any
 
 import z3
-from attrs import Factory, define
+from attrs import Factory
 
 from ruledsl.analysis.check.expressions import answer
 from ruledsl.analysis.check.run import Run
 from ruledsl.analysis.check.world import PIECE, One, Term, Terms, Value, World, pack
+from ruledsl.classes import define
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from typing import assert_never
 
 import z3
-from attrs import Factory, define, evolve
+from attrs import Factory, evolve
 
 from ruledsl.analysis.check import amounts
 from ruledsl.analysis.check.expressions import evaluate, select
 from ruledsl.analysis.check.run import IN_PLAY, Hazard, Place, Run, one
 from ruledsl.analysis.check.values import Weighing
 from ruledsl.analysis.check.world import FALSE, TRUE, Many, One, Term, Terms, Value, every, number, pack, some, unpack
+from ruledsl.classes import define
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty

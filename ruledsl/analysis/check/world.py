@@ -15,8 +15,9 @@ from fractions import Fraction
 from typing import Any, assert_never
 
 import z3
-from attrs import Factory, define, frozen
+from attrs import Factory
 
+from ruledsl.classes import define, frozen
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Ruleset

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from random import Random
 
-from attrs import Factory, define, evolve, field
+from attrs import Factory, evolve, field
 
 from ruledsl.analysis.diff.aims import Aim
 from ruledsl.analysis.diff.boards import names_in
@@ -18,6 +18,7 @@ from ruledsl.analysis.diff.shrinking import size
 from ruledsl.analysis.diff.sides import LUCK, Foreign, Side, Situation
 from ruledsl.analysis.diff.thresholds import bisect
 from ruledsl.analysis.diff.trials import Symptom, Trial, attempt
+from ruledsl.classes import define
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty

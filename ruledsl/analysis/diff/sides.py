@@ -12,8 +12,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import evolve
 
+from ruledsl.classes import frozen
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
@@ -65,7 +66,7 @@ def slots(old: Sequence[Parameter], new: Sequence[Parameter]) -> tuple[list[int]
     return [every.index(each) for each in before], list(range(len(new)))
 
 
-@frozen(slots=False)
+@frozen
 class Side:
     """`names` gives a situation's name for each of this ruleset's that is another, and `slots` has the places of
     each action's arguments. One of its lengths is `scale` of a situation's."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from ruledsl.analysis.diff.boards import Outcome, current
 from ruledsl.analysis.diff.contrast import divide, with_names
@@ -15,6 +15,7 @@ from ruledsl.analysis.diff.trials import IN_PLAY, Trial, attempt
 from ruledsl.book import examples, outcomes
 from ruledsl.book.cast import Cast, cast
 from ruledsl.book.revisions import Text
+from ruledsl.classes import frozen
 from ruledsl.english import counted, with_article
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from ruledsl.analysis.diff.boards import Board, Inventor, Outcome, luck_at
 from ruledsl.analysis.diff.sides import Foreign, Side, Situation
+from ruledsl.classes import frozen
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
 from ruledsl.proving.harness import Game

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from ruledsl.book.changes.editions import subtitle
 from ruledsl.book.changes.redline import carried, is_marked, phrases, redlined
 from ruledsl.book.changes.sheet import removed
 from ruledsl.book.document import Article, Aside, Document, Marked, Part, Section, WorkedExample, within
 from ruledsl.book.revisions import Revision, compared
+from ruledsl.classes import frozen
 from ruledsl.model.pairing import pair
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.prose.numbering import printed_order
@@ -47,7 +48,7 @@ def marked(old: Edition, new: Edition, book: Document, voice: Voice) -> Document
     return evolve(book, preface=preface, sections=tuple(sections), front=front)
 
 
-@frozen(slots=False)
+@frozen
 class _Marker:
     revisions: tuple[Revision, ...]
     earlier: Document

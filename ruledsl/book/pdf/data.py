@@ -9,11 +9,12 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, assert_never
 
-from attrs import asdict, frozen
+from attrs import asdict
 
 from ruledsl.book import alphabet
 from ruledsl.book import document as doc
 from ruledsl.book.layout import anchor, is_address, is_figures, places, printable, stopped, with_addresses
+from ruledsl.classes import frozen
 from ruledsl.prose.text import Blank, Chart, Emphasis, Inline, Items, Link, Numeral, Paragraph, Phrase, Strong, plain
 
 Data = dict[str, Any]

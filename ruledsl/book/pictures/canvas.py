@@ -8,7 +8,9 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from html import escape
 
-from attrs import Factory, define, frozen
+from attrs import Factory
+
+from ruledsl.classes import define, frozen
 
 Spot = tuple[float, float]
 

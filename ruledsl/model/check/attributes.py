@@ -7,8 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from attrs import frozen
-
+from ruledsl.classes import frozen
 from ruledsl.diagnostics import AlreadyReported, Problem, suggestion
 from ruledsl.english import quoted
 from ruledsl.model import expressions as ex

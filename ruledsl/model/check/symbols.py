@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import NoReturn, TypeVar
 
-from attrs import Factory, define, field
+from attrs import Factory, field
 
 from ruledsl import limits
+from ruledsl.classes import define
 from ruledsl.diagnostics import AlreadyReported, Label, Problem, Report, Span, suggestion
 from ruledsl.english import with_article
 from ruledsl.model.check import extent

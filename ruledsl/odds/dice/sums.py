@@ -9,9 +9,10 @@ from collections.abc import Sequence
 from functools import partial
 from math import comb
 
-from attrs import Factory, define
+from attrs import Factory
 from icepool import Die
 
+from ruledsl.classes import define
 from ruledsl.odds.budget import Budget
 from ruledsl.odds.dice.pools import COMPARISONS, Pool, Reading, Step, family
 from ruledsl.odds.spreads import Spread, certain, evenly
