@@ -14,7 +14,7 @@ def as_latin(text: str) -> str:
 
 
 def unmixed(text: str) -> str:
-    return _LETTERS.sub(lambda word: _unmixed(word[0]), text)
+    return text if text.isascii() else _LETTERS.sub(lambda word: _unmixed(word[0]), text)
 
 
 def _unmixed(word: str) -> str:

@@ -20,7 +20,7 @@ from ruledsl.editor.symbols import Symbol
 from ruledsl.english import plural
 from ruledsl.model.check.typenames import BUILT_IN
 from ruledsl.model.ruleset import END_PHASE, END_TURN
-from ruledsl.syntax.automaton import after, automaton, expected
+from ruledsl.syntax.automaton import automaton
 from ruledsl.syntax.lexer import Lexer
 from ruledsl.syntax.parser import ROLES
 from ruledsl.syntax.scanner import Line, Token
@@ -109,7 +109,7 @@ def _could_be_in_a_name(token: Token) -> bool:
 
 def _read(lexer: Lexer, count: int) -> list[Lexeme] | None:
     """The first `count` tokens, if they can stand before a new word. `is a` is a keyword only when one follows."""
-    for following in ([Token("word", _STAND_IN, *lexer.tokens[count][2:])], []):
+    for following in ([Token("word", _STAND_IN, lexer.tokens[count].start, lexer.tokens[count].end)], []):
         shorter = Lexer(lexer.source, [*lexer.tokens[:count], *following], lexer.vocabulary)
         with suppress(Problem):
             shorter.advance(lexer.start)
@@ -122,9 +122,9 @@ def _read(lexer: Lexer, count: int) -> list[Lexeme] | None:
 def _after(scope: Scope, earlier: Sequence[Lexeme], place: str, start: int) -> Iterator[Offer]:
     """`place` is the line's start symbol. A line more often opens with a keyword, and goes on with a name."""
     stack = stack_after(earlier, place)
-    spellings = (automaton().spellings.get(terminal, "") for terminal in expected(stack))
+    spellings = (automaton().spellings.get(terminal, "") for terminal in stack.expected())
     keywords = [Offer(each, "keyword", start) for each in sorted(spellings) if each[:1].isalpha()]
-    terminals = (terminal for terminal in ("UNIT", "NAME", "REF") if after(stack, terminal))
+    terminals = (terminal for terminal in ("UNIT", "NAME", "REF") if stack.after(terminal))
     names = [offer for terminal in terminals for offer in _names(scope, earlier, terminal, start)]
     yield from (*names, *keywords) if earlier else (*keywords, *names)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from ruledsl.classes import frozen
 from ruledsl.diagnostics import Span
-from ruledsl.syntax.automaton import Parse, Stack, after, automaton
+from ruledsl.syntax.automaton import Stack, automaton
 from ruledsl.syntax.lexer import Lexer
 from ruledsl.syntax.scanner import Line, Token
 
@@ -29,18 +29,18 @@ class Lexeme:
 
 def lexemes(lexer: Lexer) -> list[Lexeme]:
     """All that `lexer` has read. In a faulty line, that ends at the fault."""
-    found, position, stack = [], 0, Parse.of(lexer.start).stack
+    found, position, stack = [], 0, Stack.of(lexer.start)
     for reading in lexer.readings:
         tokens = lexer.tokens[position : reading.end]
         sort = automaton().spellings.get(reading.terminal, reading.terminal)
-        position, stack = reading.end, after(stack, reading.terminal) or stack
+        position, stack = reading.end, stack.after(reading.terminal) or stack
         found.append(Lexeme(sort, Span(lexer.source, tokens[0].start, tokens[-1].end), tokens, stack))
     return found
 
 
 def stack_after(read: Sequence[Lexeme], start: str) -> Stack:
     """The parser's stack once it has taken `read`, the opening of a line with this start symbol."""
-    return read[-1].stack if read else Parse.of(start).stack
+    return read[-1].stack if read else Stack.of(start)
 
 
 def descend(lines: Sequence[Line], depth: int = 0) -> Iterator[tuple[Line, int]]:

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Mapping
 
 from ruledsl.classes import frozen
 from ruledsl.editor.lexemes import Lexeme, lexemes
-from ruledsl.syntax.automaton import after, automaton
+from ruledsl.syntax.automaton import automaton
 from ruledsl.syntax.lexer import Lexer
 from ruledsl.syntax.scanner import Line, Token
 
@@ -60,4 +60,4 @@ class Spacing:
     def _ends_a_number(self, token: Token) -> bool:
         """Wherever a sum can go on with a minus, it could also go on with a times."""
         lexeme = self.read.get(token.start)
-        return bool(lexeme and after(lexeme.stack, automaton().terminals["*",]))
+        return bool(lexeme and lexeme.stack.after(automaton().terminals["*",]))

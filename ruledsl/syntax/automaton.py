@@ -2,140 +2,141 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable
-from functools import cache, lru_cache
-from importlib.resources import files
-from pathlib import Path
+from collections.abc import Sequence
+from functools import cache
 from typing import Any
-
-from attrs import Factory
-from lark import Lark, Tree
-from lark.grammar import NonTerminal, Rule
-from lark.parsers.lalr_analysis import Shift
 
 from ruledsl.classes import define, frozen
 from ruledsl.syntax.scanner import words
-from ruledsl.syntax.vocabulary import Phrases
+from ruledsl.syntax.tables import Production, Tables, tables
 
-STARTS = [
-    *("declaration", "attribute", "clause", "action_line", "statement", "option"),
-    *("claim", "step", "cell", "heading", "profile"),
-]
 END = "$END"
+_MOST_STACKS = 1 << 16  # that are remembered
+
+Step = tuple["Stack", tuple[Production, ...]]  # where a terminal leads, and the trees that are finished on the way
 
 
-def grammar_text() -> str:
-    return files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
-
-
-Stack = tuple[int, ...]
-_Reduction = tuple[int, Callable[[list[Any]], Any]]  # how many values it takes, and what makes one of them
-
-
-@frozen
+@define(eq=False)
 class Automaton:
-    lark: Lark
-    keywords: Phrases
-    terminals: dict[tuple[str, ...], str]
+    """`keywords` has the phrases that begin with each word or sign, longest first, with their terminals."""
+
+    tables: Tables
     spellings: dict[str, str]
-
-
-@define
-class Parse:
-    """Runs Lark's tables and tree callbacks over one line, and notes where each tree starts and ends.
-
-    Lark's own loop would do the same, but would work out again each step that the lexer has just asked about.
-    """
-
-    stack: Stack
-    _values: list[Any] = Factory(list)
-    _extents: list[tuple[int, int] | None] = Factory(list)
-
-    @classmethod
-    def of(cls, start: str) -> Parse:
-        return cls((automaton().lark.parser.parser._parse_table.start_states[start],))
-
-    def feed(self, terminal: str, text: str, start: int, end: int) -> None:
-        step = _step(self.stack, terminal)
-        assert step
-        self.stack, reductions = step
-        values, extents = self._values, self._extents
-        for size, make in reductions:
-            first = len(values) - size
-            value, held = make(values[first:]), [each for each in extents[first:] if each]
-            extent = (held[0][0], held[-1][1]) if held else None
-            # A tree that only passes through, such as one in brackets, keeps its own extent.
-            if extent and isinstance(value, Tree) and (meta := value.meta).empty:
-                meta.empty, (meta.start_pos, meta.end_pos) = False, extent
-            values[first:], extents[first:] = [value], [extent]
-        values.append(text)
-        extents.append((start, end))
-
-    def finish(self) -> Tree[str]:
-        self.feed(END, "", 0, 0)
-        tree: Tree[str] = self._values[0]
-        return tree
-
-
-def after(stack: Stack, terminal: str) -> Stack | None:
-    """The parser's stack once it has taken `terminal`, or None if it would not take it."""
-    step = _step(stack, terminal)
-    return step[0] if step else None
-
-
-def expected(stack: Stack) -> list[str]:
-    candidates = [*automaton().spellings, "NEW", "REF", "NAME", "NUMBER", "STRING", END]
-    return [terminal for terminal in candidates if _step(stack, terminal)]
-
-
-@lru_cache(maxsize=1 << 16)
-def _step(stack: Stack, terminal: str) -> tuple[Stack, tuple[_Reduction, ...]] | None:
-    """An LALR state lists more lookaheads than can really follow, so the reductions are played through."""
-    lark = automaton().lark
-    table, states, reductions = lark.parser.parser._parse_table, list(stack), list[_Reduction]()
-    while step := table.states[states[-1]].get(terminal):
-        action, target = step
-        if action is Shift:
-            return (*states, target), tuple(reductions)
-        if not _only_passes_on(target):
-            reductions.append((len(target.expansion), lark._callbacks[target]))
-        del states[len(states) - len(target.expansion) :]
-        states.append(table.states[states[-1]][target.origin.name][1])
-        if terminal == END and states[-1] in table.end_states.values():
-            return tuple(states), tuple(reductions)
-    return None
-
-
-@cache
-def _only_passes_on(rule: Rule) -> bool:
-    """Whether it is a step from one level of precedence to the next, which leaves the tree as it is."""
-    if len(rule.expansion) != 1 or rule.alias or any(rule.options.empty_indices):
-        return False
-    (only,) = rule.expansion
-    return rule.options.expand1 and isinstance(only, NonTerminal) and not only.name.startswith("_")
+    terminals: dict[tuple[str, ...], str]
+    keywords: dict[str, list[tuple[tuple[str, ...], str]]]
+    beginnings: dict[str, Stack]
+    stacks: int = 0
 
 
 @cache
 def automaton() -> Automaton:
-    lark = Lark(
-        grammar_text(),
-        parser="lalr",
-        lexer="basic",
-        start=STARTS,
-        cache=_cache_file(),
-    )
-    spellings = {terminal.name: terminal.pattern.value for terminal in lark.terminals}
-    keywords = Phrases()
-    keywords.add(*spellings.values())
-    return Automaton(lark, keywords, {words(text): name for name, text in spellings.items()}, spellings)
+    made = tables()
+    terminals = {words(text): name for name, text in made.spellings.items()}
+    keywords: dict[str, list[tuple[tuple[str, ...], str]]] = {}
+    for phrase in sorted(terminals, key=len, reverse=True):
+        keywords.setdefault(phrase[0], []).append((phrase, terminals[phrase]))
+    return Automaton(made, made.spellings, terminals, keywords, {})
 
 
-def _cache_file() -> str | bool:
-    """Lark's cache is a pickle, so it is kept in the user's own folder and not in the shared temporary one."""
-    try:
-        folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ruledsl"
-        folder.mkdir(parents=True, exist_ok=True)
-    except (OSError, RuntimeError):
-        return False
-    return str(folder / "grammar.pickle") if os.access(folder, os.W_OK) else False
+class Stack:
+    """The parser's states. Lines are much alike, so equal stacks are one object, which remembers its steps."""
+
+    __slots__ = ("_above", "_actions", "_below", "_owner", "_steps")
+
+    def __init__(self, owner: Automaton, state: int, below: Stack | None) -> None:
+        self._owner, self._actions, self._below = owner, owner.tables.actions[state], below or self
+        self._above: dict[int, Stack] = {}
+        self._steps: dict[str, Step | None] = {}
+        owner.stacks += 1
+
+    @classmethod
+    def of(cls, start: str) -> Stack:
+        owner = automaton()
+        if owner.stacks > _MOST_STACKS:
+            owner.beginnings, owner.stacks = {}, 0
+        known = owner.beginnings
+        return known.get(start) or known.setdefault(start, cls(owner, owner.tables.starts[start], None))
+
+    def step(self, terminal: str) -> Step | None:
+        """None if the parser would not take `terminal`."""
+        if terminal not in self._actions:
+            return None
+        if terminal not in self._steps:
+            self._steps[terminal] = self._played(terminal)
+        return self._steps[terminal]
+
+    def after(self, terminal: str) -> Stack | None:
+        step = self.step(terminal)
+        return step[0] if step else None
+
+    def expected(self) -> list[str]:
+        candidates = [*self._owner.spellings, "NEW", "REF", "NAME", "NUMBER", "STRING", END]
+        return [terminal for terminal in candidates if self.step(terminal)]
+
+    def _played(self, terminal: str) -> Step | None:
+        """An LALR state lists more lookaheads than can really follow, so the reductions are played through."""
+        stack, finished, (_, productions, _, ends, _) = self, list[Production](), self._owner.tables
+        while (action := stack._actions.get(terminal)) is not None:
+            if action >= 0:
+                return stack._with(action), tuple(finished)
+            symbol, size, _, children, gives_way = production = productions[~action]
+            # Most are a step from one level of precedence to the next, which leaves the tree as it is.
+            if not (gives_way and size == 1 and children == ((0, False),)):
+                finished.append(production)
+            stack = stack._below if size == 1 else stack._without(size)
+            state = stack._actions[symbol]
+            stack = stack._above.get(state) or stack._with(state)
+            if state in ends and terminal == END:
+                return stack, tuple(finished)
+        return None
+
+    def _with(self, state: int) -> Stack:
+        return self._above.get(state) or self._above.setdefault(state, Stack(self._owner, state, self))
+
+    def _without(self, size: int) -> Stack:
+        for _ in range(size):
+            self = self._below
+        return self
+
+
+@frozen
+class Tree:
+    """A child is a tree, the text of a token, or None for a part that is absent. An empty tree lies at 0."""
+
+    rule: str
+    children: list[Any]
+    start: int
+    end: int
+
+
+Shift = tuple[Step, str, int, int]  # with the text that is taken, and where it starts and ends
+
+
+def tree(shifts: Sequence[Shift]) -> Tree:
+    """The tree of a whole line. The last shift is that of `END`."""
+    values: list[Any] = []
+    starts: list[int] = []
+    ends: list[int] = []  # 0 for a value that holds no token
+    for (_, finished), text, start, end in shifts:
+        for _, size, rule, layout, gives_way in finished:
+            first, children = len(values) - size, list[Any]()
+            for child in layout:
+                if child is None:
+                    children.append(None)
+                elif child[1]:
+                    children += values[first + child[0]].children
+                else:
+                    children.append(values[first + child[0]])
+            if size == 1:
+                left, right = starts[-1], ends[-1]
+            else:
+                held = [place for place in range(first, len(values)) if ends[place]]
+                left, right = (starts[held[0]], ends[held[-1]]) if held else (0, 0)
+                starts[first:], ends[first:] = [left], [right]
+            # A tree that only passes through, such as one in brackets, keeps its own extent.
+            values[first:] = children if gives_way and len(children) == 1 else [Tree(rule, children, left, right)]
+        values.append(text)
+        starts.append(start)
+        ends.append(end)
+    root: Tree = values[0]
+    return root

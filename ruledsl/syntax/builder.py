@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-import lark
 from attrs import evolve
 
 from ruledsl import limits
@@ -13,6 +12,7 @@ from ruledsl.classes import frozen
 from ruledsl.diagnostics import Problem, Source, Span
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import lines, terms
+from ruledsl.syntax.automaton import Tree
 from ruledsl.syntax.terms import Expression, Name
 
 # The rules whose children are their node's fields, in order.
@@ -120,13 +120,13 @@ _Body = tuple[lines.Statement, ...] | None
 class Builder:
     source: Source
 
-    def build(self, tree: lark.Tree[str], depth: int = 0) -> Any:
-        span = Span(self.source, getattr(tree.meta, "start_pos", 0), getattr(tree.meta, "end_pos", 0))
+    def build(self, tree: Tree, depth: int = 0) -> Any:
+        span = Span(self.source, tree.start, tree.end)
         if depth > limits.NESTING:
             message = f"This lies within more than {limits.NESTING} operations."
             raise Problem("too-large", message, span, "Name a part of the line with `let` or `value`.")
-        children = [self.build(child, depth + 1) if isinstance(child, lark.Tree) else child for child in tree.children]
-        rule = str(tree.data)
+        children = [self.build(child, depth + 1) if isinstance(child, Tree) else child for child in tree.children]
+        rule = tree.rule
         if rule in _PLAIN:
             return _PLAIN[rule](span, *children)
         if rule in _BARE:

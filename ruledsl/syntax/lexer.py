@@ -10,19 +10,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
-import lark
 from attrs import Factory
 
 from ruledsl import limits
-from ruledsl.classes import define
+from ruledsl.classes import define, frozen
 from ruledsl.diagnostics import Label, Problem, Source, Span
-from ruledsl.syntax.automaton import END, Parse, Stack, after, automaton, expected
+from ruledsl.syntax.automaton import END, Shift, Stack, Tree, automaton, tree
 from ruledsl.syntax.scanner import Token
 from ruledsl.syntax.slips import syntax_error
 from ruledsl.syntax.spelling import spelled
-from ruledsl.syntax.vocabulary import Vocabulary
+from ruledsl.syntax.vocabulary import Vocabulary, spells
 
 RESERVED = frozenset({"and", "or", "not", "is", "if", "unless", "every", "some", "no", "yes", "where", "this"})
 
@@ -31,7 +29,8 @@ _DICE = re.compile(r"[0-9]*d[0-9]+")
 _AFTER_A_NAME = ("'s", "(", "=", "+=", "-=", "*=")
 
 
-class Reading(NamedTuple):
+@frozen
+class Reading:
     terminal: str
     end: int
 
@@ -50,38 +49,40 @@ class Lexer:
     start: str = ""
     readings: list[Reading] = Factory(list)
 
-    def parse(self, start: str) -> lark.Tree[str]:
-        parse, position = self.advance(start)
-        if position < len(self.tokens) or not _takes(parse.stack, END):
-            raise syntax_error(self.source, self.tokens, position, start, expected(parse.stack), self.vocabulary.names)
-        return parse.finish()
+    def parse(self, start: str) -> Tree:
+        stack, position, shifts = self.advance(start)
+        if position < len(self.tokens) or not (last := stack.step(END)):
+            raise syntax_error(self.source, self.tokens, position, start, stack.expected(), self.vocabulary.names)
+        return tree([*shifts, (last, "", 0, 0)])
 
-    def advance(self, start: str) -> tuple[Parse, int]:
+    def advance(self, start: str) -> tuple[Stack, int, list[Shift]]:
         """Reads as far as the grammar allows, and gives the position that it came to."""
-        self.start, parse, position = start, Parse.of(start), 0
-        while position < len(self.tokens) and (reading := self._read(parse.stack, position)):
-            first, last = self.tokens[position], self.tokens[reading.end - 1]
-            parse.feed(reading.terminal, self._text(reading, position), first.start, last.end)
+        self.start, stack, position, shifts = start, Stack.of(start), 0, list[Shift]()
+        tokens, spellings = self.tokens, automaton().spellings
+        while position < len(tokens) and (reading := self._read(stack, position)):
+            step = stack.step(reading.terminal)
+            assert step
+            text = spellings.get(reading.terminal) or self._text(reading, position)
+            shifts.append((step, text, tokens[position].start, tokens[reading.end - 1].end))
             self.readings.append(reading)
-            position = reading.end
-        return parse, position
+            stack, position = step[0], reading.end
+        return stack, position, shifts
 
     def _span(self, start: int, end: int) -> Span:
         return Span(self.source, self.tokens[start].start, self.tokens[end - 1].end)
 
     def _text(self, reading: Reading, position: int) -> str:
-        if spelling := automaton().spellings.get(reading.terminal):
-            return spelling
-        span = self._span(position, reading.end)
-        if reading.terminal == "STRING" or self.tokens[position].text == "″":
-            text = self.tokens[position].text
-        else:
-            text = spelled(_COMMENT.sub("", span.text))
-        if reading.terminal != "STRING" and len(text) > limits.NAME_LETTERS:
-            raise Problem("too-large", "This name is too long.", span, f"Use at most {limits.NAME_LETTERS} characters.")
+        first = self.tokens[position]
+        if reading.terminal == "STRING" or first.text == "″":
+            return first.text
+        written = self.source.text[first.start : self.tokens[reading.end - 1].end]
+        text = spelled(_COMMENT.sub("", written) if "\n" in written else written)
+        if len(text) > limits.NAME_LETTERS:
+            hint = f"Use at most {limits.NAME_LETTERS} characters."
+            raise Problem("too-large", "This name is too long.", self._span(position, reading.end), hint)
         if reading.terminal == "NEW":
             if text.casefold() in RESERVED:
-                hint = "Choose another name, or add a word to it."
+                span, hint = self._span(position, reading.end), "Choose another name, or add a word to it."
                 raise Problem("reserved-word", f"`{text}` is a word of the language, and cannot be a name.", span, hint)
             self.declared.append(text)
             self.vocabulary.names.add(text)
@@ -90,34 +91,37 @@ class Lexer:
     def _read(self, stack: Stack, position: int) -> Reading | None:
         token = self.tokens[position]
         if token.kind == "string":
-            return Reading("STRING", position + 1) if _takes(stack, "STRING") else None
+            return Reading("STRING", position + 1) if stack.step("STRING") else None
         keyword = self._keyword(stack, position)
         if token.kind == "symbol":
             return keyword
         known = self.vocabulary.names.ends(self.tokens, position)
-        if token.kind == "number" and _takes(stack, "NUMBER") and not (known and _takes(stack, "NAME")):
+        if token.kind == "number" and stack.step("NUMBER") and not (known and stack.step("NAME")):
             return Reading("NUMBER", position + 1)
-        if free := self._free_name(stack, position, keyword, known):
+        if (stack.step("NEW") or stack.step("REF")) and (free := self._free_name(stack, position, keyword, known)):
             return free
-        if unit := self._unit(stack, position, keyword, known):
+        if (following := stack.after("UNIT")) and (unit := self._unit(stack, following, position, keyword, known)):
             return unit
-        if known and _takes(stack, "NAME") and (not keyword or self._name_wins(position, known[0], keyword)):
+        if known and stack.step("NAME") and (not keyword or self._name_wins(position, known[0], keyword)):
             return self._known_name(stack, position, known)
         if keyword:
             return keyword
-        if _DICE.fullmatch(token.text) and _takes(stack, "DICE"):
+        if _DICE.fullmatch(token.text) and stack.step("DICE"):
             return Reading("DICE", position + 1)
-        if token.kind == "word" and token.text not in RESERVED and _takes(stack, "NAME"):
+        if token.kind == "word" and token.text not in RESERVED and stack.step("NAME"):
             return self._unknown_name(stack, position)
         return None
 
     def _keyword(self, stack: Stack, position: int) -> Reading | None:
-        for end in automaton().keywords.ends(self.tokens, position):
-            phrase = tuple(token.text for token in self.tokens[position:end])
+        """The longest that the parser would take. The token at `position` is no string."""
+        for phrase, terminal in automaton().keywords.get(self.tokens[position].text, ()):
+            end = position + len(phrase)
+            if end > position + 1 and not spells(self.tokens, position, phrase):
+                continue
             if phrase[-1] in ("a", "an") and not self._is_word(end):
                 continue  # `x is a` compares with a piece that is called `a`
-            if _takes(stack, automaton().terminals[phrase]):
-                return Reading(automaton().terminals[phrase], end)
+            if stack.step(terminal):
+                return Reading(terminal, end)
         return None
 
     def _is_word(self, position: int) -> bool:
@@ -135,7 +139,7 @@ class Lexer:
         while end < len(self.tokens):
             token = self.tokens[end]
             in_name = token.kind == "word" or token.means("'s") or token.kind == "number"
-            if not in_name or self._keyword(stack, end) or (token.kind == "number" and _takes(stack, "NUMBER")):
+            if not in_name or self._keyword(stack, end) or (token.kind == "number" and stack.step("NUMBER")):
                 break
             end += 1
         return end
@@ -145,28 +149,25 @@ class Lexer:
         readings = {
             terminal: Reading(terminal, self._run_end(following, position))
             for terminal in ("NEW", "REF")
-            if (following := after(stack, terminal))
+            if (following := stack.after(terminal))
         }
-        if not readings:
-            return None
         if len(readings) == 2:
             del readings["REF" if self._followed_by(readings["NEW"].end, "<") else "NEW"]
         (reading,) = readings.values()
         if keyword:
             is_track = self._followed_by(reading.end, ":") and self._followed_by(reading.end + 1, "reserve")
             return reading if is_track and not self._followed_by(position, "replace") else None
-        if _takes(stack, "NAME") and not self._followed_by(reading.end, ":"):
+        if stack.step("NAME") and not self._followed_by(reading.end, ":"):
             return None
         if reading.terminal == "REF" and known and known[0] > reading.end:
             return Reading("REF", known[0])
         return reading
 
-    def _unit(self, stack: Stack, position: int, keyword: Reading | None, known: list[int]) -> Reading | None:
-        following = after(stack, "UNIT")
-        if not following:
-            return None
+    def _unit(
+        self, stack: Stack, following: Stack, position: int, keyword: Reading | None, known: list[int]
+    ) -> Reading | None:
         if ends := self.vocabulary.units.ends(self.tokens, position):
-            is_name = known and known[0] >= ends[0] and _takes(stack, "NAME")
+            is_name = known and known[0] >= ends[0] and stack.step("NAME")
             return None if is_name else Reading("UNIT", ends[0])
         kinds = [token.kind for token in self.tokens[position - 1 : position + 1]]
         if not keyword and kinds == ["number", "word"] and self._is_word(position):
@@ -182,10 +183,10 @@ class Lexer:
 
     def _known_name(self, stack: Stack, position: int, ends: list[int]) -> Reading:
         """The longest declared name, unless the words after it show that it is not meant."""
-        following = after(stack, "NAME")
+        following = stack.after("NAME")
         assert following
         longest = ends[0]
-        if not _takes(following, "NAME"):
+        if not following.step("NAME"):
             return Reading("NAME", self._plain_end(following, longest))
         pairs = [
             (middle, seconds[0]) for middle in ends if (seconds := self.vocabulary.names.ends(self.tokens, middle))
@@ -213,15 +214,11 @@ class Lexer:
 
     def _unknown_name(self, stack: Stack, position: int) -> Reading:
         """Takes the whole run of words, so that the checker can suggest what was meant."""
-        following = after(stack, "NAME")
+        following = stack.after("NAME")
         assert following
         end = self._plain_end(following, position + 1)
-        if _takes(following, "NAME") and not self._followed_by(end, *_AFTER_A_NAME):
+        if following.step("NAME") and not self._followed_by(end, *_AFTER_A_NAME):
             for middle in range(position + 1, end):
                 if end in self.vocabulary.names.ends(self.tokens, middle):
                     return Reading("NAME", middle)
         return Reading("NAME", end)
-
-
-def _takes(stack: Stack, terminal: str) -> bool:
-    return after(stack, terminal) is not None

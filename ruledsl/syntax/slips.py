@@ -8,7 +8,7 @@ from ruledsl.diagnostics import Problem, Source, Span, suggestion
 from ruledsl.english import listed
 from ruledsl.syntax.advice import form
 from ruledsl.syntax.advice.matching import advice_for
-from ruledsl.syntax.automaton import END, Parse, automaton, expected
+from ruledsl.syntax.automaton import END, Stack, automaton
 from ruledsl.syntax.tokens import Token
 from ruledsl.syntax.vocabulary import Phrases
 
@@ -93,7 +93,7 @@ def syntax_error(
     if is_stray and not is_track:
         span, message = first, f"A declaration cannot start with `{first.text}`."
         hint = f"{_LINES[start]} If it belongs to the line above, indent it."
-        hint = suggestion(first.text, _spellings(expected(Parse.of(start).stack)), hint)
+        hint = suggestion(first.text, _spellings(Stack.of(start).expected()), hint)
     elif not is_over and token.kind == "word":
         hint = suggestion(span.text, _spellings(wanted), hint)
     if sum(each.means("(") - each.means(")") for each in tokens) > 0:
@@ -124,7 +124,7 @@ def _general(sample: str | None, start: str, wanted: list[str]) -> str:
 
 
 def _opens(tokens: Sequence[Token]) -> bool:
-    return any(tokens[0].text == each.split()[0] for each in _spellings(expected(Parse.of("declaration").stack)))
+    return any(tokens[0].text == each.split()[0] for each in _spellings(Stack.of("declaration").expected()))
 
 
 def _spellings(terminals: list[str]) -> list[str]:

@@ -30,4 +30,4 @@ def spelled(text: str) -> str:
 
 
 def visible(text: str) -> str:
-    return _INVISIBLE.sub("", text)
+    return text if text.isascii() else _INVISIBLE.sub("", text)

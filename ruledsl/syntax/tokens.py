@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from attrs import Factory
 
 from ruledsl import limits
-from ruledsl.classes import define
+from ruledsl.classes import define, frozen
 from ruledsl.diagnostics import Problem, Report, Source, Span
 from ruledsl.diagnostics.alphabets import stray_letter
 from ruledsl.syntax.spelling import INVISIBLE, plain, spelled, visible
@@ -28,7 +28,9 @@ _LETTER = r"(?:\w|[\u200c\u200d]|[^\x00-\xbf\s×÷\u2000-\u2bff\ue000-\ufe0f\ufe
 _WORD = rf"(?>{_LETTER}++(?:[{INVISIBLE}]++{_LETTER}++)*)"
 _TOKEN = re.compile(
     rf"""
-      (?P<space>(?:[^\S\n]|[{INVISIBLE}])++)
+    \ *+(?:
+      (?P<plain>[a-zA-Z]++(?=[ \n,:()])) # most words, which need none of the care below
+    | (?P<space>(?:[^\S\n]|[{INVISIBLE}])++)
     | (?P<comment>\#[^\n]*)
     | (?P<newline>\n)
     | (?P<mark>(?<=[\d¼½¾])(?:["”“]|'')|(?<=\d[^\S\n])["”](?![^\s),:|])|″|[°%])
@@ -37,6 +39,7 @@ _TOKEN = re.compile(
     | (?P<word>[0-9]*+[dD][0-9]++(?!\w)|(?![0-9]){_WORD}(?>(?:[-'](?![sS]\b){_WORD})*))
     | (?P<number>[0-9]+(?:\.[0-9]+)?|(?<!\.)\.[0-9]+)
     | (?P<symbol>[-–—−]{{1,2}}>|[-–—−+*×<>=!]=|=[-–−+](?=\ )|(?<=\ )=\+|\.{{2,3}}|.)
+    )
     """,
     re.VERBOSE,
 )
@@ -57,7 +60,8 @@ _MARGIN = re.compile(rf"(?>(?:[^\S\n]++|[{INVISIBLE}]++)*)")
 TokenKind = Literal["word", "number", "symbol", "string", "prose"]
 
 
-class Token(NamedTuple):
+@frozen
+class Token:
     """`text` is a word's key, a symbol's plain form, or the contents of a string."""
 
     kind: TokenKind
@@ -99,16 +103,19 @@ def physical_lines(source: Source, report: Report) -> Iterator[Line]:
     line = Line(source, 0, [])
     position = line_start = 0
     while match := _TOKEN.match(text, position):
-        start, position = match.span()
-        if match.lastgroup == "newline":
+        sort = match.lastgroup or ""
+        start, position = match.span(sort)
+        if sort == "newline":
             if line.tokens:
                 yield line
                 line = Line(source, 0, [])
             line_start = position
-        elif match.lastgroup not in ("space", "comment"):
+        elif sort == "plain" and line.tokens:
+            line.tokens.append(Token("word", match[sort].lower(), start, position))
+        elif sort not in ("space", "comment"):
             line.indent = line.indent if line.tokens else width(text[line_start:start])
             try:
-                line.tokens.append(token := _token(line, match, report))
+                line.tokens.append(token := _token(line, match, sort, report))
                 position = token.end
             except Problem as problem:
                 report.add(problem.diagnostic)
@@ -118,20 +125,20 @@ def physical_lines(source: Source, report: Report) -> Iterator[Line]:
         yield line
 
 
-def _token(line: Line, match: re.Match[str], report: Report) -> Token:
-    text, (start, end) = match[0], match.span()
+def _token(line: Line, match: re.Match[str], sort: str, report: Report) -> Token:
+    text, (start, end) = match[sort], match.span(sort)
     if text.startswith(">") and not line.tokens:
         end = _line_end(match.string, start)
         return Token("prose", _CONTROL.sub("", line.source.text[start + 1 : end]).strip(), start, end)
     if len(text) > limits.DIGITS and _TOO_LONG.search(text):
         hint = f"Use at most {limits.DIGITS} digits."
         raise Problem("too-large", "This number is too long.", Span(line.source, start, end), hint)
-    match match.lastgroup:
+    match sort:
         case "quote":
             return _string(line, text, start)
         case "mark":
             return Token("word", text if text in "°%" else "″", start, end)
-        case "word":
+        case "word" | "plain":
             if not text.isascii() and (stray := stray_letter(text)):
                 message = f"`{text}` has a {stray[1]} `{stray[0]}` among letters of another alphabet."
                 hint = f"It only looks the same. Type the word again: `{spelled(text)}`."

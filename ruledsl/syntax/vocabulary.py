@@ -23,23 +23,31 @@ BUILT_IN_NAMES = (
 )
 
 
+_Trie = dict[str | None, "_Trie"]  # by the next word; None marks the end of a phrase
+
+
 @define
 class Phrases:
     """A set of phrases, with those of an enclosing set."""
 
     outer: Phrases | None = None
+    _trie: _Trie = Factory(dict)
     _whole: set[tuple[str, ...]] = Factory(set)
-    _beginnings: set[tuple[str, ...]] = Factory(set)
 
     def add(self, *texts: str) -> None:
-        for phrase in map(words, texts):
-            self._whole.add(phrase)
-            self._beginnings.update(phrase[:end] for end in range(1, len(phrase) + 1))
+        for text in texts:
+            self._add(words(text))
 
     def include(self, other: Phrases) -> None:
         """Adds the phrases of `other`, without those of its enclosing set."""
-        self._whole |= other._whole
-        self._beginnings |= other._beginnings
+        for phrase in other._whole:
+            self._add(phrase)
+
+    def _add(self, phrase: tuple[str, ...]) -> None:
+        self._whole.add(phrase)
+        branch = self._trie
+        for word in (*phrase, None):
+            branch = branch.setdefault(word, {})
 
     def __iter__(self) -> Iterator[tuple[str, ...]]:
         yield from sorted(self._whole)
@@ -47,18 +55,23 @@ class Phrases:
 
     def ends(self, tokens: Sequence[Token], start: int) -> list[int]:
         """Where each phrase that begins at `start` ends, longest first."""
-        found: set[int] = set()
+        found: list[int] = []
         phrases: Phrases | None = self
         while phrases:
-            so_far: tuple[str, ...] = ()
-            for end in range(start, len(tokens)):
-                so_far += (tokens[end].text,)
-                if so_far not in phrases._beginnings or tokens[end].kind == "string":
-                    break
-                if so_far in phrases._whole:
-                    found.add(end + 1)
+            branch, end = phrases._trie, start
+            while end < len(tokens) and tokens[end].text in branch and tokens[end].kind != "string":
+                branch, end = branch[tokens[end].text], end + 1
+                if None in branch:
+                    found.append(end)
             phrases = phrases.outer
-        return sorted(found, reverse=True)
+        return sorted(set(found), reverse=True) if len(found) > 1 else found
+
+
+def spells(tokens: Sequence[Token], start: int, phrase: tuple[str, ...]) -> bool:
+    for place, word in enumerate(phrase, start):
+        if place >= len(tokens) or tokens[place].text != word or tokens[place].kind == "string":
+            return False
+    return True
 
 
 @cache

@@ -55,9 +55,8 @@ def front_end(files):
 
 @cache
 def _grammar_names():
-    lark = automaton().lark
-    names = {terminal.name for terminal in lark.terminals} | {"NEW", "REF", "NAME", "UNIT", "NUMBER", "DICE", "STRING"}
-    return names | {str(rule.origin.name) for rule in lark.rules if "_" in rule.origin.name} | {"$END", "Token", "Tree"}
+    names = {*automaton().spellings, "NEW", "REF", "NAME", "UNIT", "NUMBER", "DICE", "STRING", "$END", "Token", "Tree"}
+    return names | {symbol for symbol, *_ in automaton().tables.productions if "_" in symbol}
 
 
 def parser_words(diagnostic):

@@ -4,7 +4,7 @@ import pytest
 from lark import Lark, logger
 from lark.exceptions import GrammarError
 
-from ruledsl.syntax.automaton import STARTS, grammar_text
+from ruledsl.syntax.tables import GRAMMAR, STARTS
 
 
 def conflicts(grammar, caplog):
@@ -18,7 +18,7 @@ def conflicts(grammar, caplog):
 
 
 def test_the_grammar_has_no_conflicts(caplog):
-    assert conflicts(grammar_text(), caplog) == []
+    assert conflicts(GRAMMAR.read_text(encoding="utf-8"), caplog) == []
 
 
 @pytest.mark.parametrize(
@@ -29,5 +29,5 @@ def test_the_grammar_has_no_conflicts(caplog):
     ],
 )
 def test_a_planted_conflict_is_noticed(rule, faulty, sort, caplog):
-    found = conflicts(grammar_text().replace(rule, faulty), caplog)
+    found = conflicts(GRAMMAR.read_text(encoding="utf-8").replace(rule, faulty), caplog)
     assert found and sort in found[0]
