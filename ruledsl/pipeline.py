@@ -21,6 +21,7 @@ from ruledsl.diagnostics import Diagnostic, Report, Source, Span
 from ruledsl.model.assemble import assemble
 from ruledsl.model.check.pictures import Fetcher
 from ruledsl.model.check.ruleset import check
+from ruledsl.model.checks import Example
 from ruledsl.model.links import Loader
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.prose.voice import ENGLISH, Voice
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     from ruledsl.odds.counting import Counter
     from ruledsl.odds.results import Answer
     from ruledsl.prose.passages import Writer
-    from ruledsl.prose.phrasebook import Phrasebook
+    from ruledsl.prose.phrasebook import Citation, Phrasebook
     from ruledsl.proving.harness import Harness
     from ruledsl.proving.runs import Run
     from ruledsl.proving.verdict import Finding, Verdict
@@ -68,6 +69,13 @@ class Compiled:
         return phrasebook(self.ruleset, self._writer)
 
     @cached_property
+    def citations(self) -> Mapping[str, Citation]:
+        """The resolver's, and those of the properties, which it never cites."""
+        from ruledsl.prose.phrasebook import citation
+
+        return {**self.phrases.citations, **{e.name: citation(self._writer, e) for e in self.ruleset.properties}}
+
+    @cached_property
     def _draft(self) -> Draft:
         from ruledsl.resolver.module import draft
 
@@ -86,11 +94,16 @@ class Compiled:
     @cached_property
     def runs(self) -> Mapping[str, Run]:
         """The runs of the examples that the book prints."""
-        from ruledsl.model.checks import Example
         from ruledsl.proving.deadline import run_example
+        from ruledsl.proving.harness import harness
 
-        printed = (entry for chapter in self.ruleset.chapters if chapter.printed for entry in chapter.entries)
-        return {entry.title: run_example(self.harness, entry) for entry in printed if isinstance(entry, Example)}
+        if self.original:
+            return self.original.runs
+        entries = (entry for chapter in self.ruleset.chapters if chapter.printed for entry in chapter.entries)
+        if not (printed := [entry for entry in entries if isinstance(entry, Example)]):
+            return {}
+        brief = harness(self.ruleset, self.phrases, self._draft, only=printed)
+        return {example.title: run_example(brief, example) for example in printed}
 
     @cached_property
     def counter(self) -> Counter:

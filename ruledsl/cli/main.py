@@ -37,7 +37,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    gc.set_threshold(50_000)  # a compiler makes many objects and few cycles
+    gc.set_threshold(500_000)  # a compiler makes many objects and few cycles
     atexit.register(gc.freeze)  # or Python would look through them all once more as it ends
     with reporting(lambda: sys.exit(2)):
         ruledsl()

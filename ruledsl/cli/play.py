@@ -88,7 +88,7 @@ def play(
     is_watched = sys.stdin.isatty()
     table = Dialogue(Terminal() if is_watched else Script(), made.ruleset, module, game, rolls, Random(chance))
     keeper = Keeper(table, _Disk(), None if "requests" in start else path)
-    umpire = Umpire(table, made.phrases.citations, keeper, partial(faults_in, made.harness), positions)
+    umpire = Umpire(table, made.citations, keeper, partial(faults_in, made.harness), positions)
     table.console.say(f"{made.ruleset.title}. Type `help` for the actions and commands; Tab completes.")
     umpire.introduce(start)
     umpire.run(partial(offers, umpire), is_watched=is_watched)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 from ruledsl.diagnostics import Report, Source
 from ruledsl.syntax import declarations as dc
@@ -15,7 +15,7 @@ from ruledsl.syntax.vocabulary import Vocabulary
 
 
 def lines() -> list[Line]:
-    text = files(__package__).joinpath("starter.rules").read_text(encoding="utf-8")
+    text = Path(__file__).with_name("starter.rules").read_text(encoding="utf-8")
     return scan(Source("starter.rules", text), Report())
 
 

@@ -12,7 +12,6 @@ from ruledsl.model.ruleset import (
     END_PHASE,
     END_TURN,
     GAME_OVER,
-    Entry,
     Event,
     Fact,
     Parameter,
@@ -32,6 +31,8 @@ from ruledsl.prose.text import Blank, Chart, Phrase, plain, run_in
 from ruledsl.prose.tongues import Tongue
 from ruledsl.prose.voice import ENGLISH, Voice
 
+_Cited = Rule | Track | Event | Value | Fact | Table | Property
+
 
 @frozen
 class Citation:
@@ -47,8 +48,7 @@ class Phrasebook:
     """The templates are for `str.format`, with the author's own braces doubled. The resolver fills them with ids
     and values, and capitalises no id.
 
-    `citations`: every rule, track, action, event, value, fact, table and property, the clock's actions and
-        `game over`.
+    `citations`: every rule, track, action, event, value, fact and table, the clock's actions and `game over`.
     `requirements`: why an action is refused, by (action, "during" | "limit" | "cost", index).
     `events`: a sentence for each action and event, with `{0}`, `{1}` for its arguments.
     `questions`: a question for each fact, likewise.
@@ -126,27 +126,27 @@ def _stock(voice: Voice) -> dict[str, str]:
     }
 
 
+def citation(author: Writer, entry: _Cited) -> Citation:
+    number = author.scope.numbers.get(entry.name, "")
+    if author.scope.voice is not ENGLISH and not number:
+        # No explanation quotes what the book does not print, so nobody need translate it.
+        return Citation("", entry.name, "")
+    title, blocks = author.text(number, entry)
+    body = (block for block in blocks if not (isinstance(entry, Table) and isinstance(block, Chart)))
+    return Citation(number, title, plain(run_in(body)))
+
+
 def _citations(author: Writer) -> Iterator[tuple[str, Citation]]:
     ruleset, numbers, voice = author.scope.ruleset, author.scope.numbers, author.scope.voice
-    declared: list[Entry] = [
+    declared: list[_Cited] = [
         *ruleset.rules.values(),
         *ruleset.tracks.values(),
         *(event for name, event in ruleset.events.items() if name in ruleset.places),
         *ruleset.values.values(),
         *ruleset.facts.values(),
         *ruleset.tables.values(),
-        *ruleset.properties,
     ]
-    for entry in declared:
-        assert isinstance(entry, Rule | Track | Event | Value | Fact | Table | Property)
-        number = numbers.get(entry.name, "")
-        if voice is not ENGLISH and not number:
-            # No explanation quotes what the book does not print, so nobody need translate it.
-            yield entry.name, Citation("", entry.name, "")
-            continue
-        title, blocks = author.text(number, entry)
-        body = (block for block in blocks if not (isinstance(entry, Table) and isinstance(block, Chart)))
-        yield entry.name, Citation(number, title, plain(run_in(body)))
+    yield from ((entry.name, citation(author, entry)) for entry in declared)
     ending = voice.label("end turn text", "The players end the turn.")
     yield END_TURN, Citation(numbers.get(END_TURN, ""), voice.label("end turn", "end turn"), ending)
     if ruleset.clock.phases:

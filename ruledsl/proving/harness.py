@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from types import ModuleType
 from typing import Any
 
@@ -14,6 +14,8 @@ from ruledsl.model.ruleset import Fact, Ruleset, Track
 from ruledsl.prose.phrasebook import Phrasebook
 from ruledsl.resolver.loading import load
 from ruledsl.resolver.module import Draft, Probe, draft
+from ruledsl.resolver.page import source
+from ruledsl.resolver.sketching import sketch
 
 Game = Any  # an instance of a generated class
 Answerer = Callable[[Any], object]
@@ -50,8 +52,10 @@ class Harness:
         return [check for check in standing if not game.probe(check.method, no_answers, recall=False)]
 
 
-def harness(ruleset: Ruleset, phrases: Phrasebook, drafted: Draft | None = None) -> Harness:
-    """`drafted` saves generating these rules again."""
+def harness(
+    ruleset: Ruleset, phrases: Phrasebook, drafted: Draft | None = None, only: Sequence[ck.Example] | None = None
+) -> Harness:
+    """`drafted` saves generating these rules again. With `only`, it is quick to load, and serves just to run those."""
     probes: dict[str, Probe] = {}
 
     def probe(rule: str, parameters: tuple[ex.Variable, ...], condition: ex.Expression) -> str:
@@ -68,12 +72,11 @@ def harness(ruleset: Ruleset, phrases: Phrasebook, drafted: Draft | None = None)
             if claim.after:
                 given = tuple(each.variable for each in ruleset.events[claim.after].parameters)
                 checks.append(Check(declared.name, claim, probe(declared.name, given, claim.condition)))
-    expects = dict.fromkeys(
-        step for example in ruleset.examples for step in example.steps if isinstance(step, ck.Expect)
-    )
+    examples = ruleset.examples if only is None else only
+    expects = dict.fromkeys(step for example in examples for step in example.steps if isinstance(step, ck.Expect))
     expectations = {step: probe("expect", step.pieces, step.condition) for step in expects}
-    source = (drafted or draft(ruleset, phrases)).source(probes)
-    return Harness(ruleset, load(source), tuple(checks), expectations)
+    parts = (drafted or draft(ruleset, phrases)).parts(probes)
+    return Harness(ruleset, load(source(parts)) if only is None else sketch(parts), tuple(checks), expectations)
 
 
 def standing_claims(ruleset: Ruleset) -> list[tuple[str, ck.Claim]]:

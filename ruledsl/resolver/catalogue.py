@@ -10,7 +10,6 @@ from ruledsl.model.ruleset import END_PHASE, END_TURN, Event, Kind, Parameter
 from ruledsl.resolver import actions, clock
 from ruledsl.resolver.context import Context
 from ruledsl.resolver.frames import Frame
-from ruledsl.resolver.identity import fingerprint
 from ruledsl.resolver.naming import string, tuple_of
 from ruledsl.resolver.plain import unit_forms
 from ruledsl.resolver.secrecy import Secrecy
@@ -25,7 +24,7 @@ def class_tables(context: Context, secrecy: Secrecy, bases: Sequence[str]) -> It
     def table(name: str, type: str, pairs: Iterable[tuple[str, str]]) -> str:
         return f"{name}: ClassVar[dict[str, {type}]] = {{{', '.join(f'{string(key)}: {code}' for key, code in pairs)}}}"
 
-    yield table("_RULESET", "str", (("title", string(ruleset.title)), ("fingerprint", string(fingerprint(ruleset)))))
+    yield table("_RULESET", "str", (("title", string(ruleset.title)), ("fingerprint", string(context.fingerprint))))
     yield table(
         "_KINDS",
         "type[Piece]",
@@ -70,11 +69,8 @@ def class_tables(context: Context, secrecy: Secrecy, bases: Sequence[str]) -> It
     consulted = (*ruleset.values, *ruleset.tables)
     yield table("_VALUES", "str", ((name, string(context.method(name, "value"))) for name in consulted))
     yield table("_SIGNATURES", "_Signature", _signatures(context))
-    unused = {each.name for each in ruleset.properties}
     cited = (
-        (name, tuple_of(map(string, (each.number, each.title, each.text))))
-        for name, each in phrases.citations.items()
-        if name not in unused
+        (name, tuple_of(map(string, (each.number, each.title, each.text)))) for name, each in phrases.citations.items()
     )
     yield table("_CITATIONS", "tuple[str, str, str]", cited)
     yield table("_WORDS", "str", ((key, string(words)) for key, words in phrases.stock.items()))

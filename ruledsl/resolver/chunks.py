@@ -14,8 +14,8 @@ from ruledsl.classes import frozen
 _STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"'
 _TEXT = "|".join((r'"{3}[^"\\]*(?:(?:\\.|"(?!""))[^"\\]*)*"{3}', _STRING, _STRING.replace('"', "'")))
 # An f-string; a string, a comment or a function's own name; a name in use; the keyword of an argument.
-_TOKEN = re.compile(rf"f({_STRING})|r?(?:{_TEXT})|#.*|def \w+|(\.?\w+)\b(?!=[^=])|\w+")
-_QUOTED = re.compile(r'(?:_log\.append\(\s*\(|\bcast\()\s*"([^"]*)"')
+_TOKEN = re.compile(rf"""(?:f({_STRING})|r?(?:{_TEXT})|#.*|def \w+|(\.?\w++)(?!=[^=])|\w+)[^\w"'#.]*+""")
+_QUOTED = re.compile(r'\((?:(?<=_log\.append\()\s*\(|(?<=\bcast\())\s*"([^"]*)"')
 _STATEMENT = re.compile(r"^(?:[#@].*\n)*(def |class )?(\w+).*\n(?:\n*[ )}].*\n)*", re.MULTILINE)
 _METHOD = re.compile(r"\n+(?:    @.*\n)*    def (\w+).*(?:\n+(?:     |    \)).*)*")
 
@@ -35,7 +35,7 @@ def names_in(source: str) -> frozenset[str]:
     found = set()
     for formatted, name in set(_TOKEN.findall(source)):
         found.add(name)
-        for field in re.findall(r"\{([^{}]*)", formatted):
+        for field in re.findall(r"\{([^{}]*)", formatted) if formatted else ():
             found |= names_in(field)
     for quoted in _QUOTED.findall(source):
         found.update((repr(quoted), *re.findall(r"[A-Z]\w*", quoted)))

@@ -21,6 +21,7 @@ from ruledsl.model.walk import find, walk
 from ruledsl.prose.phrasebook import Phrasebook
 from ruledsl.prose.words import capitalised
 from ruledsl.resolver import linker, naming
+from ruledsl.resolver.identity import fingerprint
 from ruledsl.resolver.naming import Names, camel, snake, string, tuple_of
 from ruledsl.resolver.plain import unit_forms
 
@@ -58,6 +59,7 @@ class Context:
     slots: dict[str, str] = field(init=False)
     public: dict[str, str] = field(init=False)
     footprints: Footprints = field(init=False)
+    fingerprint: str = field(init=False)
 
     def __attrs_post_init__(self) -> None:
         ruleset = self.ruleset
@@ -74,6 +76,7 @@ class Context:
         for name in (*(action.name for action in ruleset.actions), *ruleset.values, *ruleset.tables):
             self.public[name] = self.public.get(name) or self.members.public(snake(name))
         self.footprints = Footprints.within(ruleset)
+        self.fingerprint = fingerprint(ruleset)
 
     def fork(self) -> Context:
         """A context in which more can be named without this one knowing."""

@@ -5,11 +5,17 @@ A definition is kept if kept code names it. So is a private method of a kept cla
 
 from __future__ import annotations
 
+import operator
 import re
 from functools import cache
-from importlib.resources import files
-from itertools import groupby
+from importlib import import_module
+from itertools import groupby, starmap
+from pathlib import Path
+from typing import Any
 
+from attrs import astuple
+
+from ruledsl.cache import kept
 from ruledsl.classes import frozen
 from ruledsl.resolver import chunks
 from ruledsl.resolver.chunks import Chunk
@@ -47,15 +53,34 @@ class Linked:
 
 @cache
 def _runtime() -> _Runtime:
-    sources = [files(__package__).joinpath("runtime", f"{name}.py").read_text(encoding="utf-8") for name in _MODULES]
-    return _Runtime(
-        {chunk.name: chunk for source in sources for chunk in chunks.definitions(source)},
+    paths = [Path(__file__).with_name("runtime") / f"{name}.py" for name in _MODULES]
+    definitions, imports = kept("runtime", [*paths, __file__, chunks.__file__], lambda: _indexed(paths))
+    found = (Chunk(name, text, uses, tuple(starmap(Chunk, methods))) for name, text, uses, methods in definitions)
+    return _Runtime({chunk.name: chunk for chunk in found}, imports)
+
+
+def _indexed(paths: list[Path]) -> tuple[list[tuple[Any, ...]], dict[str, tuple[str, str]]]:
+    sources = [path.read_text(encoding="utf-8") for path in paths]
+    return (
+        [astuple(chunk) for source in sources for chunk in chunks.definitions(source)],
         {"operator": ("", "operator")} | dict(way for source in sources for way in chunks.imports(source)),
     )
 
 
-def _is_optional(method: Chunk) -> bool:
-    return method.name in _SMALL_METHODS or (method.name[0] == "_" and method.name[1] != "_")
+def namespace() -> dict[str, object]:
+    """All that could be linked into a resolver, imported."""
+    names: dict[str, object] = {"operator": operator}
+    for module in _MODULES:
+        names |= vars(import_module(f"ruledsl.resolver.runtime.{module}"))
+    return {name: each for name, each in names.items() if not name.startswith("__")}
+
+
+@cache
+def _needs(method: str) -> tuple[str, ...]:
+    """The uses of which any one keeps an optional method. Any other method needs none."""
+    if method not in _SMALL_METHODS and (method[0] != "_" or method[1] == "_"):
+        return ()
+    return (f".{method}", repr(tagged[1])) if (tagged := _BY_TAG.fullmatch(method)) else (f".{method}",)
 
 
 def module_names() -> set[str]:
@@ -78,7 +103,7 @@ def mixins(uses: frozenset[str]) -> list[str]:
         name
         for name in _MIXINS
         if name in uses
-        or any(_is_optional(m) and f".{m.name}" in uses and m.name not in common for m in definitions[name].methods)
+        or any(_needs(m.name) and f".{m.name}" in uses and m.name not in common for m in definitions[name].methods)
     ]
     inherited = {base for name in chosen for base in definitions[name].uses}
     return [name for name in chosen if name not in inherited] or ["_Exchange"]
@@ -89,18 +114,23 @@ def link(uses: frozenset[str]) -> Linked:
     needed = {*uses, *_ALWAYS, *map(repr, ("event", "change", "create", "remove", "sight"))}
 
     def is_kept(member: Chunk) -> bool:
-        tagged = _BY_TAG.fullmatch(member.name)
-        return not _is_optional(member) or f".{member.name}" in needed or bool(tagged and repr(tagged[1]) in needed)
+        return not (needs := _needs(member.name)) or not needed.isdisjoint(needs)
 
-    size = 0
+    size, waiting, members = 0, dict(runtime.definitions), list[Chunk]()
     while len(needed) > size:
         size = len(needed)
-        for name, chunk in runtime.definitions.items():
-            if name in needed:
-                needed.update(chunk.uses, *(member.uses for member in chunk.methods if is_kept(member)))
-    kept = [chunk for name, chunk in runtime.definitions.items() if name in needed]
-    texts = ["".join([chunk.text, *(each.text for each in chunk.methods if is_kept(each))]) for chunk in kept]
-    public = tuple(chunk.name for chunk in kept if not chunk.name.startswith("_"))
+        for chunk in [waiting.pop(name) for name in needed.intersection(waiting)]:
+            needed |= chunk.uses
+            members += chunk.methods
+        members, candidates = [], members
+        for member in candidates:
+            if is_kept(member):
+                needed |= member.uses
+            else:
+                members.append(member)
+    chosen = [chunk for name, chunk in runtime.definitions.items() if name in needed]
+    texts = ["".join([chunk.text, *(each.text for each in chunk.methods if is_kept(each))]) for chunk in chosen]
+    public = tuple(chunk.name for chunk in chosen if not chunk.name.startswith("_"))
     return Linked(
         _imports(sorted(way for name, way in runtime.imports.items() if name in needed)), tuple(texts), public
     )

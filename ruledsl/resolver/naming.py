@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import keyword
-import re
 import textwrap
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from attrs import Factory
 
@@ -48,6 +48,7 @@ def _valid(text: str, prefix: str) -> str:
     return text if text.isidentifier() else prefix + text
 
 
+@lru_cache(maxsize=1 << 12)
 def snake(name: str) -> str:
     return _valid("_".join(_words(name.lower())), "n")
 
@@ -98,5 +99,7 @@ def tuple_of(items: Iterable[str]) -> str:
 
 def docstring(text: str, indent: int) -> list[str]:
     """The lines of a docstring that will stand `indent` columns in."""
-    safe = _escaped(re.sub(r"\s+", " ", text).strip())
-    return textwrap.wrap(f'"""{safe}"""', WIDTH - indent, break_long_words=False, break_on_hyphens=False)
+    whole = f'"""{_escaped(" ".join(text.split()))}"""'
+    if len(whole) <= WIDTH - indent:
+        return [whole]
+    return textwrap.wrap(whole, WIDTH - indent, break_long_words=False, break_on_hyphens=False)

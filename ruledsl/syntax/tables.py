@@ -6,13 +6,11 @@ whole rulebook, so Lark is imported only to make them.
 
 from __future__ import annotations
 
-import marshal
-import os
-import zlib
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ruledsl.cache import kept
 
 if TYPE_CHECKING:
     from lark.grammar import Rule
@@ -41,27 +39,14 @@ class Tables(NamedTuple):
 
 
 def tables() -> Tables:
-    grammar = GRAMMAR.read_bytes()
-    edition = zlib.crc32(grammar + Path(__file__).read_bytes())
-    try:
-        folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ruledsl"
-    except RuntimeError:  # a user with no home
-        return _made(grammar.decode())
-    path = folder / f"grammar-{edition:08x}-{marshal.version}"
-    with suppress(OSError, zlib.error):  # its checksum fails a file that is damaged or still being written
-        return Tables(*marshal.loads(zlib.decompress(path.read_bytes())))
-    made = _made(grammar.decode())
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(zlib.compress(marshal.dumps(tuple(made))))
-    return made
+    return Tables._make(kept("grammar", (GRAMMAR, __file__), lambda: tuple(_made())))
 
 
-def _made(grammar: str) -> Tables:
+def _made() -> Tables:
     from lark import Lark
     from lark.parsers.lalr_analysis import Shift
 
-    lark = Lark(grammar, parser="lalr", lexer="basic", start=STARTS)
+    lark = Lark(GRAMMAR.read_text(encoding="utf-8"), parser="lalr", lexer="basic", start=STARTS)
     table: Any = lark.parser.parser._parse_table
     numbers = {rule: number for number, rule in enumerate(lark.rules)}
     actions = [

@@ -16,7 +16,7 @@ def umpire():
     made = compiled(RAID)
     module = load(made.resolver)
     game = module.Game.from_dict({"pieces": {id: {"kind": "boat", "side": "red"} for id in ("old crow", "owl")}})
-    return Umpire(Dialogue(None, made.ruleset, module, game, False, Random()), made.phrases.citations, None, None)
+    return Umpire(Dialogue(None, made.ruleset, module, game, False, Random()), made.citations, None, None)
 
 
 @pytest.mark.parametrize(

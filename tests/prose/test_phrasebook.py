@@ -1,11 +1,12 @@
 """The text that a resolver explains itself with."""
 
-from ruledsl.prose.phrasebook import Citation, phrasebook
+from ruledsl.prose.passages import writer
+from ruledsl.prose.phrasebook import Citation, citation, phrasebook
 from tests.prose.reading import ruleset
 
 
 def test_a_citation_is_the_printed_rule_on_one_line():
-    phrases = phrasebook(
+    author = writer(
         ruleset("""
         rule test:
           ruling "Not part of it."
@@ -15,12 +16,14 @@ def test_a_citation_is_the_printed_rule_on_one_line():
           no tank is killed
         """)
     )
-    assert phrases.citations["test"] == Citation(
+    assert phrasebook(author.scope.ruleset).citations["test"] == Citation(
         "2.1",
         "test",
         "A squad may not rally if at least one of these is true: (a) It is killed. (b) It is pinned and is in line.",
     )
-    assert phrases.citations["hidden"] == Citation("", "hidden", "At all times, no tank is killed.")
+    assert citation(author, *author.scope.ruleset.properties) == Citation(
+        "", "hidden", "At all times, no tank is killed."
+    )
 
 
 def test_requirements():
