@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import PureWindowsPath
 
-from ruledsl.book import conventions, examples, odds
+from ruledsl.book import conventions, examples
 from ruledsl.book.document import Article, Aside, Document, Figure, Front, Part, Section, WorkedExample
 from ruledsl.book.labels import labels
 from ruledsl.book.pictures import figures
@@ -67,6 +67,8 @@ def _parts(
             title = author.scope.voice.name(entry.title, "heading")
             if isinstance(entry, Odds):
                 if isinstance(answer := answers.get(entry.title), Answer):
+                    from ruledsl.book import odds
+
                     found = odds.tell(author.scope, run, answer, list(answers).index(entry.title) + 1, told)
                     yield WorkedExample(
                         title, (*before, *found, *after), author.scope.voice.pattern("odds", "Odds: {title}")

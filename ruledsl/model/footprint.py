@@ -17,6 +17,7 @@ from ruledsl.model.walk import walk
 
 _PIECES = "which pieces are in play"
 _WINNERS = "who has won"
+_NO_TRACE = {ex.Variable, ex.Constant, ex.Compare, ex.Logic, ex.Not, ex.Narrow, ex.Present}  # most nodes
 
 
 @define
@@ -82,7 +83,7 @@ class Footprints:
     def _direct(self, root: object) -> Footprint:
         found = Footprint()
         named: dict[ex.Expression, bool] = {}
-        for node in walk(root):
+        for node in (each for each in walk(root) if type(each) not in _NO_TRACE):
             match node:
                 case ex.Read():
                     found.reads.add(node.attribute.name)

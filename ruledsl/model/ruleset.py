@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 from attrs import field
@@ -43,6 +43,7 @@ class Kinds:
 
     by_name: Mapping[str, Kind]
     _lineages: dict[str, tuple[str, ...]] = field(factory=dict, init=False, eq=False, repr=False)
+    _below: dict[tuple[object, ...], list[str]] = field(factory=dict, init=False, eq=False, repr=False)
 
     def __iter__(self) -> Iterator[Kind]:
         return iter(self.by_name.values())
@@ -60,23 +61,28 @@ class Kinds:
         return self._lineages[name]
 
     def is_a(self, name: str, kinds: tuple[str, ...]) -> bool:
-        return any(map(kinds.__contains__, self.lineage(name)))
+        return name in kinds or any(map(kinds.__contains__, self.lineage(name)))
 
     def under(self, kinds: tuple[str, ...]) -> list[Kind]:
         """`kinds` and every kind below them."""
-        return [kind for kind in self if self.is_a(kind.name, kinds)]
+        return [self.by_name[name] for name in self._names_under(kinds)]
+
+    def _names_under(self, kinds: tuple[str, ...]) -> list[str]:
+        key = (kinds, len(self.by_name))  # the checker asks while it is still adding kinds
+        if key not in self._below:
+            self._below[key] = [name for name in self.by_name if self.is_a(name, kinds)]
+        return self._below[key]
 
     def concrete(self, kinds: tuple[str, ...]) -> list[Kind]:
         return [kind for kind in self.under(kinds) if not kind.abstract]
 
-    def topmost(self, names: list[str]) -> tuple[str, ...]:
+    def topmost(self, names: Iterable[str]) -> tuple[str, ...]:
         """`names` without those that lie below another of them, in declared order."""
-        return tuple(
-            name for name in self.by_name if name in names and not set(self.lineage(name)[1:]).intersection(names)
-        )
+        wanted = set(names)
+        return tuple([name for name in self.by_name if name in wanted and wanted.isdisjoint(self.lineage(name)[1:])])
 
     def overlap(self, first: tuple[str, ...], second: tuple[str, ...]) -> tuple[str, ...]:
-        return self.topmost([kind.name for kind in self.under(first) if self.is_a(kind.name, second)])
+        return self.topmost(set(self._names_under(first)).intersection(self._names_under(second)))
 
 
 @frozen

@@ -63,16 +63,17 @@ def harness(
         probes[name] = Probe(rule, parameters, condition)
         return name
 
+    examples = ruleset.examples if only is None else only
+    taken = {step.action for example in examples for step in example.steps if isinstance(step, ck.Do)}
     checks = [
         Check(name, claim, probe(name, (), claim.condition), name in ruleset.tracks)
         for name, claim in standing_claims(ruleset)
     ]
     for declared in ruleset.properties:
         for claim in declared.claims:
-            if claim.after:
+            if claim.after and (only is None or claim.after in taken):
                 given = tuple(each.variable for each in ruleset.events[claim.after].parameters)
                 checks.append(Check(declared.name, claim, probe(declared.name, given, claim.condition)))
-    examples = ruleset.examples if only is None else only
     expects = dict.fromkeys(step for example in examples for step in example.steps if isinstance(step, ck.Expect))
     expectations = {step: probe("expect", step.pieces, step.condition) for step in expects}
     parts = (drafted or draft(ruleset, phrases)).parts(probes)

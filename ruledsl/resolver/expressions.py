@@ -30,8 +30,11 @@ def value(frame: Frame, expression: ex.Expression) -> str:
 
 def emit(frame: Frame, expression: ex.Expression) -> Code:
     code = _emit(frame, expression)
-    code = evolve(code, guards=tuple(guard for guard in code.guards if guard not in frame.known))
-    if expression.type == ty.YES_NO:
+    if not code.guards:
+        return code
+    if not frame.known.isdisjoint(code.guards):
+        code = evolve(code, guards=tuple(guard for guard in code.guards if guard not in frame.known))
+    if isinstance(expression.type, ty.YesNo):
         return code.as_test()
     return code.otherwise("()") if isinstance(expression.type, ty.Several) else code
 

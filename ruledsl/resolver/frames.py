@@ -104,7 +104,7 @@ class Frame:
         return self.names.private("_found")
 
     def knowing(self, guards: Iterable[str]) -> Frame:
-        return evolve(self, known=self.known.union(guards))
+        return Frame(self.context, self.rule, self.names, self.variables, self.known.union(guards))
 
     def after_changes(self) -> Frame:
         """What was known of attributes may no longer hold."""

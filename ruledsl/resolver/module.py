@@ -17,7 +17,7 @@ from ruledsl.resolver.clock import clock_methods
 from ruledsl.resolver.context import Context, DiceEmitter
 from ruledsl.resolver.events import event_methods
 from ruledsl.resolver.expressions import value
-from ruledsl.resolver.frames import Frame, method
+from ruledsl.resolver.frames import Frame
 from ruledsl.resolver.naming import string
 from ruledsl.resolver.secrecy import Secrecy
 from ruledsl.resolver.values import table_methods, value_methods
@@ -106,5 +106,7 @@ def _methods(context: Context) -> Iterator[str]:
 
 
 def _probe(context: Context, name: str, probe: Probe) -> str:
+    """Nobody reads it, so its lines are not wrapped."""
     frame = Frame.open(context, probe.rule, probe.parameters)
-    return method(name, frame.signature(probe.parameters), "bool", "", [f"return {value(frame, probe.condition)}"])
+    parameters = ", ".join(["self", *frame.signature(probe.parameters)])
+    return f"    def {name}({parameters}) -> bool:\n        return {value(frame, probe.condition)}"

@@ -129,6 +129,9 @@ def tree(shifts: Sequence[Shift]) -> Tree:
                     children.append(values[first + child[0]])
             if size == 1:
                 left, right = starts[-1], ends[-1]
+            elif size and ends[first] and ends[-1]:
+                left, right = starts[first], ends[-1]
+                del starts[first + 1 :], ends[first:-1]
             else:
                 held = [place for place in range(first, len(values)) if ends[place]]
                 left, right = (starts[held[0]], ends[held[-1]]) if held else (0, 0)

@@ -121,16 +121,18 @@ class Builder:
     source: Source
 
     def build(self, tree: Tree, depth: int = 0) -> Any:
-        span = Span(self.source, tree.start, tree.end)
         if depth > limits.NESTING:
             message = f"This lies within more than {limits.NESTING} operations."
-            raise Problem("too-large", message, span, "Name a part of the line with `let` or `value`.")
-        children = [self.build(child, depth + 1) if isinstance(child, Tree) else child for child in tree.children]
-        rule = tree.rule
-        if rule in _PLAIN:
-            return _PLAIN[rule](span, *children)
+            hint = "Name a part of the line with `let` or `value`."
+            raise Problem("too-large", message, Span(self.source, tree.start, tree.end), hint)
+        rule, children = tree.rule, []
+        for child in tree.children:
+            children.append(self.build(child, depth + 1) if isinstance(child, Tree) else child)
         if rule in _BARE:
             return _BARE[rule](*children)
+        span = Span(self.source, tree.start, tree.end)
+        if rule in _PLAIN:
+            return _PLAIN[rule](span, *children)
         if method := getattr(self, f"_{rule}", None):
             return method(span, *children)
         (word,) = children

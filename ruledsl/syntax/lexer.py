@@ -18,7 +18,6 @@ from ruledsl.classes import define, frozen
 from ruledsl.diagnostics import Label, Problem, Source, Span
 from ruledsl.syntax.automaton import END, Shift, Stack, Tree, automaton, tree
 from ruledsl.syntax.scanner import Token
-from ruledsl.syntax.slips import syntax_error
 from ruledsl.syntax.spelling import spelled
 from ruledsl.syntax.vocabulary import Vocabulary, spells
 
@@ -52,6 +51,8 @@ class Lexer:
     def parse(self, start: str) -> Tree:
         stack, position, shifts = self.advance(start)
         if position < len(self.tokens) or not (last := stack.step(END)):
+            from ruledsl.syntax.slips import syntax_error
+
             raise syntax_error(self.source, self.tokens, position, start, stack.expected(), self.vocabulary.names)
         return tree([*shifts, (last, "", 0, 0)])
 

@@ -138,6 +138,8 @@ class _Reader:
         """Gives `node` the notes and the body that are indented under its line."""
         if isinstance(node, dc.Replace | dc.ReplaceAttribute | dc.ReplaceCells | dc.Extend):
             return evolve(node, definition=self._complete(node.definition, line))
+        if not line.children and type(node) not in _BODIES:
+            return node
         children = [child for child in line.children if not role_of(child)]
         if notes := [child for child in line.children if role_of(child)]:
             if not isinstance(node, dc.Annotated):
@@ -205,13 +207,11 @@ def _cells(line: Line) -> list[tuple[Span, list[Token]]]:
 
 def role_of(line: Line) -> str | None:
     """The role of a line of the author's own words, or None for any other line."""
-    match line.tokens:
-        case [Token(kind="prose")]:
-            return "prose"
-        case [word, Token(kind="string")] if word.means(*ROLES):
-            return word.text
-        case [word, Token(kind="string"), *_] if word.means("picture"):
-            return word.text
+    first, count = line.tokens[0], len(line.tokens)
+    if count == 1:
+        return "prose" if first.kind == "prose" else None
+    if line.tokens[1].kind == "string" and (first.means("picture") or (count == 2 and first.means(*ROLES))):
+        return first.text
     return None
 
 

@@ -29,7 +29,8 @@ _WORD = rf"(?>{_LETTER}++(?:[{INVISIBLE}]++{_LETTER}++)*)"
 _TOKEN = re.compile(
     rf"""
     \ *+(?:
-      (?P<plain>[a-zA-Z]++(?=[ \n,:()])) # most words, which need none of the care below
+      (?P<plain>[a-zA-Z]++(?=[ \n,:()]|'s\ )) # most words and signs, which need none of the care below
+    | (?P<sign>[,:()|])
     | (?P<space>(?:[^\S\n]|[{INVISIBLE}])++)
     | (?P<comment>\#[^\n]*)
     | (?P<newline>\n)
@@ -70,7 +71,7 @@ class Token:
     end: int
 
     def means(self, *texts: str) -> bool:
-        return self.kind in ("word", "symbol") and self.text in texts
+        return self.text in texts and self.kind in ("word", "symbol")
 
 
 @define
@@ -112,6 +113,8 @@ def physical_lines(source: Source, report: Report) -> Iterator[Line]:
             line_start = position
         elif sort == "plain" and line.tokens:
             line.tokens.append(Token("word", match[sort].lower(), start, position))
+        elif sort == "sign" and line.tokens:
+            line.tokens.append(Token("symbol", match[sort], start, position))
         elif sort not in ("space", "comment"):
             line.indent = line.indent if line.tokens else width(text[line_start:start])
             try:

@@ -6,7 +6,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from html import escape
+from functools import cache
 
 from attrs import Factory
 
@@ -21,6 +21,7 @@ MARGIN = 2.0
 
 _FONTS = "Libertinus Serif, Times New Roman, Liberation Serif, Times, serif"
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 # In ems, and no less than these letters take in any of the fonts above.
 _WIDTHS = {" \xa0.,:;'!|ijlt″": 0.32, "()fr-Iг": 0.42, "mwжмфшщыю%&": 0.85, "MWЖМФШЩЫЮЉЊÆŒæœљњ@—→…": 1.15}
 
@@ -28,16 +29,18 @@ _WIDTHS = {" \xa0.,:;'!|ijlt″": 0.32, "()fr-Iг": 0.42, "mwжмфшщыю%&": 
 def extent(text: str, size: float = SIZE) -> float:
     """At least the width of `text`."""
 
-    def one(letter: str) -> float:
-        if listed := next((width for letters, width in _WIDTHS.items() if letter in letters), None):
-            return listed
-        if unicodedata.combining(letter):
-            return 0
-        if unicodedata.east_asian_width(letter) in "WF":
-            return 1.15
-        return 0.78 if letter.isupper() else 0.52 if letter.isascii() else 0.57
+    return size * math.fsum(map(_ems, text))
 
-    return size * math.fsum(map(one, text))
+
+@cache
+def _ems(letter: str) -> float:
+    if listed := next((width for letters, width in _WIDTHS.items() if letter in letters), None):
+        return listed
+    if unicodedata.combining(letter):
+        return 0
+    if unicodedata.east_asian_width(letter) in "WF":
+        return 1.15
+    return 0.78 if letter.isupper() else 0.52 if letter.isascii() else 0.57
 
 
 def wrapped(text: str, width: float) -> list[str]:
@@ -82,7 +85,7 @@ class Canvas:
 
     def add(self, tag: str, content: str = "", **attributes: float | str) -> None:
         written = "".join(f' {name.replace("_", "-")}="{_figure(value)}"' for name, value in attributes.items())
-        text = escape(_NOT_IN_XML.sub("", content), quote=False)
+        text = _NOT_IN_XML.sub("", content).translate(_ENTITIES)
         self.elements.append(f"<{tag}{written}>{text}</{tag}>" if text else f"<{tag}{written}/>")
 
     def line(self, spots: Iterable[Spot], colour: str = INK, weight: float = 0.6, dashes: str = "none") -> None:

@@ -38,7 +38,8 @@ def members_type(type: ty.Type) -> ty.Enumeration | None:
 
 
 def stored(scope: Scope, piece: ex.Expression, name: Name) -> Found | None:
-    return _search(scope, piece, name, lambda attribute: name_key(attribute.name) == name.key)
+    key = name.key
+    return _search(scope, piece, name, lambda attribute: name_key(attribute.name) == key)
 
 
 def state(scope: Scope, piece: ex.Expression, name: Name) -> Found | None:
@@ -54,13 +55,11 @@ def state(scope: Scope, piece: ex.Expression, name: Name) -> Found | None:
 
 def _search(scope: Scope, piece: ex.Expression, name: Name, fits: Callable[[ex.Attribute], bool]) -> Found | None:
     kinds = scope.symbols.kinds
-    holders = {
-        kind.name: found
-        for kind in kinds.under(scope.kinds_of(piece))
-        if (found := list(filter(fits, kind.attributes)))
-    }
-    top = kinds.topmost(list(holders))
-    attributes = [attribute for kind in top for attribute in holders[kind]]
+    holders: dict[str, list[ex.Attribute]] = {}  # a kind's children only inherit what it has
+    for kind in kinds.under(scope.kinds_of(piece)):
+        if holders.keys().isdisjoint(kinds.lineage(kind.name)) and (found := list(filter(fits, kind.attributes))):
+            holders[kind.name] = found
+    attributes = [attribute for found in holders.values() for attribute in found]
     if not attributes:
         return None
     first = attributes[0]
@@ -69,7 +68,7 @@ def _search(scope: Scope, piece: ex.Expression, name: Name, fits: Callable[[ex.A
             readings = quoted((f"{each.owner}'s {each.name}" for each in (first, other)), "or")
             hint = "Name the attribute, or first test the kind with `is a`."
             raise Problem("two-readings", f"`{name.text}` could be about {readings}.", name.span, hint)
-    return Found(narrow(scope, piece, top), first)
+    return Found(narrow(scope, piece, tuple(holders)), first)
 
 
 def derived(scope: Scope, piece: ex.Expression, name: Name) -> ex.Expression | None:

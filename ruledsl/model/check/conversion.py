@@ -143,7 +143,8 @@ def there(scope: Scope, expression: ex.Expression, span: Span) -> ex.Expression:
 
 
 def condition(scope: Scope, node: terms.Expression) -> ex.Expression:
-    return convert(scope, evolve(scope, may_roll=False).check(node, ty.YES_NO), ty.YES_NO, node.span)
+    steady = evolve(scope, may_roll=False) if scope.may_roll else scope
+    return convert(scope, steady.check(node, ty.YES_NO), ty.YES_NO, node.span)
 
 
 def guard(scope: Scope, node: terms.Expression | None) -> ex.Expression | None:

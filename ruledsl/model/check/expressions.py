@@ -25,7 +25,11 @@ def outermost(symbols: Symbols) -> Scope:
 
 
 def _check(scope: Scope, node: terms.Expression, expected: ty.Type | None) -> ex.Expression:
-    if _item(expected) == ty.Hex() and isinstance(node, terms.Dice | terms.Quantity) and (hex := _hex(scope, node)):
+    if (
+        isinstance(_item(expected), ty.Hex)
+        and isinstance(node, terms.Dice | terms.Quantity)
+        and (hex := _hex(scope, node))
+    ):
         return hex  # `D6` and `0101` are hexes where one is wanted
     match node:
         case terms.Name():

@@ -40,7 +40,7 @@ def unit_named(symbols: Symbols, name: terms.Name) -> str | ty.Die:
 
 
 def amount(symbols: Symbols, digits: str, unit: str | None) -> ex.Constant:
-    number = Fraction(digits)
+    number = Fraction(digits if "." in digits else int(digits))
     if unit in MILLIMETRES_IN:
         number *= MILLIMETRES_IN[unit] / MILLIMETRES_IN[symbols.lengths.unit]
         type = ty.A_LENGTH

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import NoReturn, TypeVar
 
 from attrs import Factory, field
@@ -179,5 +180,9 @@ class Symbols:
 
 
 def member_of(enumeration: Enumeration, name: Name) -> str | None:
-    key = name.key
-    return next((member for member in enumeration.members if name_key(member) == key), None)
+    return _by_key(enumeration.members).get(name.key)
+
+
+@lru_cache(maxsize=1 << 10)
+def _by_key(members: tuple[str, ...]) -> dict[str, str]:
+    return {name_key(member): member for member in reversed(members)}
