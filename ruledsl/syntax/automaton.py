@@ -75,7 +75,8 @@ class Stack:
 
     def _played(self, terminal: str) -> Step | None:
         """An LALR state lists more lookaheads than can really follow, so the reductions are played through."""
-        stack, finished, (_, productions, _, ends, _) = self, list[Production](), self._owner.tables
+        stack, productions, ends = self, self._owner.tables.productions, self._owner.tables.ends
+        finished: list[Production] = []
         while (action := stack._actions.get(terminal)) is not None:
             if action >= 0:
                 return stack._with(action), tuple(finished)
@@ -119,7 +120,8 @@ def tree(shifts: Sequence[Shift]) -> Tree:
     ends: list[int] = []  # 0 for a value that holds no token
     for (_, finished), text, start, end in shifts:
         for _, size, rule, layout, gives_way in finished:
-            first, children = len(values) - size, list[Any]()
+            first = len(values) - size
+            children: list[Any] = []
             for child in layout:
                 if child is None:
                     children.append(None)

@@ -58,7 +58,8 @@ class Lexer:
 
     def advance(self, start: str) -> tuple[Stack, int, list[Shift]]:
         """Reads as far as the grammar allows, and gives the position that it came to."""
-        self.start, stack, position, shifts = start, Stack.of(start), 0, list[Shift]()
+        self.start, stack, position = start, Stack.of(start), 0
+        shifts: list[Shift] = []
         tokens, spellings = self.tokens, automaton().spellings
         while position < len(tokens) and (reading := self._read(stack, position)):
             step = stack.step(reading.terminal)
