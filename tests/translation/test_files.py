@@ -42,6 +42,17 @@ def test_a_legacy_file_builds_and_is_updated_to_utf8(desk, clean):
     assert "charset=UTF-8" in desk.po.read_text(encoding="utf-8") and desk.book() == clean
 
 
+def test_a_file_of_four_megabytes_is_read_and_one_byte_more_is_refused(desk, clean):
+    full = (RUSSIAN + "\n# ").encode().ljust(4_000_000, b"x")
+    desk.po.write_bytes(full)
+    assert desk.book() == clean
+    desk.po.write_bytes(full + b"x")
+    for command in (["build", "--lang", "ru", "-o", desk.folder], ["translate"]):
+        with pytest.raises(Unreadable, match=r"siege\.ru\.po` is larger than 4 MB"):
+            run(*command, desk.rules)
+    assert desk.po.stat().st_size == 4_000_001
+
+
 @pytest.mark.parametrize("charset", ["UTF-8", "no-such-thing", "hex"])
 def test_a_file_that_belies_its_header(charset):
     line = RUSSIAN[: re.search("[а-я]", RUSSIAN).start()].count("\n") + 1
