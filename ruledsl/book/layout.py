@@ -69,6 +69,11 @@ def places(lookup: doc.Lookup) -> list[tuple[str, bool]]:
     return [(each, each in lookup.defined) for each in sorted({*lookup.defined, *lookup.used}, key=printed_order)]
 
 
+def description(figure: doc.Figure, document: doc.Document) -> str:
+    """For a reader who cannot see it. With no caption, a cover goes by the book's title and another by its name."""
+    return figure.alt or (document.title if figure == document.front.cover else re.sub(r"[_-]+", " ", figure.name))
+
+
 def figures(document: doc.Document) -> dict[str, doc.Figure]:
     """By the name of its file, which differs from the others even where case is ignored."""
     named: dict[str, doc.Figure] = {}

@@ -12,7 +12,7 @@ from attrs import field
 from ruledsl.book import alphabet
 from ruledsl.book import document as doc
 from ruledsl.book.labels import Labels, labels
-from ruledsl.book.layout import anchor, figures, places, stopped
+from ruledsl.book.layout import anchor, description, figures, places, stopped
 from ruledsl.classes import frozen
 from ruledsl.prose.text import Blank, Chart, Emphasis, Inline, Items, Link, Numeral, Paragraph, Phrase, Strong
 
@@ -23,8 +23,11 @@ _LEADING = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[-+=]))")
 
 def write(document: doc.Document, folder: str = "figures") -> str:
     """`folder` is where the files of `figures` will lie, seen from the page."""
-    paths = {figure: f"{folder}/{name}" for name, figure in figures(document).items()}
-    out, front = _Writer(document.targets(), paths, document.labels, document.language), document.front
+    images = {
+        figure: f"![{escape(description(figure, document))}]({quote(f'{folder}/{name}')})"
+        for name, figure in figures(document).items()
+    }
+    out, front = _Writer(document.targets(), images, document.labels, document.language), document.front
     imprint = (*([(front.edition,)] if front.edition else ()), *front.credits, *front.notices)
     chunks = [
         f"# {escape(document.title)}",
@@ -71,7 +74,7 @@ def _titled(title: str, body: tuple[doc.Part, ...]) -> tuple[doc.Part, ...]:
 @frozen
 class _Writer:
     targets: frozenset[str] = frozenset()
-    paths: Mapping[doc.Figure, str] = field(factory=dict)
+    images: Mapping[doc.Figure, str] = field(factory=dict)
     labels: Labels = field(factory=labels)
     language: str = "en"
 
@@ -97,10 +100,10 @@ class _Writer:
             case doc.Aside():
                 return "> " + self.parts(_titled(part.label, (Paragraph((part.text,)),)))
             case doc.Figure():
-                if part not in self.paths:
+                if part not in self.images:
                     return ""
                 caption = f"\n\n{self._part(Paragraph((part.caption,)))}" if part.caption else ""
-                return f"![{escape(part.alt)}]({quote(self.paths[part])}){caption}"
+                return self.images[part] + caption
             case doc.Article():
                 target = _target(part.number) if part.number in self.targets else ""
                 return target + self.parts(_titled(f"{part.number} {part.title}".strip(), part.body))

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 from pathlib import Path
 
 import pytest
@@ -41,6 +42,18 @@ def test_a_picture_is_in_every_format(game, ending):
     assert pdf.pages_with("A reach of 4″") == [3]
     widths = [round(each["width"] / MILLIMETRE) for each in pdf.pages[2].images]
     assert widths == [50] or (ending == "svg" and pdf.pages[2].curves)
+
+
+def test_a_picture_with_no_caption_still_has_alternative_text(run):
+    Path("front.png").write_bytes(png())
+    Path("old_quay.png").write_bytes(png(5))
+    rules = 'ruleset "Harbour"\n  picture "front.png"\nvalue reach = 4"\n  picture "old_quay.png"\n'
+    Path("game.rules").write_text(rules, encoding="utf-8")
+    assert run("build", "game.rules", "--format", "md,html,pdf")[0] == 0
+    out, wanted = Path("generated/game"), ["Harbour", "old quay"]
+    assert re.findall(r"!\[(.*?)\]", (out / "game.md").read_text(encoding="utf-8")) == wanted
+    assert re.findall(r' alt="(.*?)"', (out / "game.html").read_text(encoding="utf-8")) == wanted
+    assert set(re.findall(r"/Alt ?\((.*?)\)", (out / "game.pdf").read_text(encoding="latin-1"))) >= set(wanted)
 
 
 def test_a_tall_picture_is_made_to_fit_the_page(game):

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from ruledsl.book import alphabet
 from ruledsl.book import document as doc
-from ruledsl.book.layout import anchor, is_address, is_figures, places, printable, stopped, with_addresses
+from ruledsl.book.layout import anchor, description, is_address, is_figures, places, printable, stopped, with_addresses
 from ruledsl.classes import frozen
 from ruledsl.prose.text import Blank, Chart, Emphasis, Inline, Items, Link, Numeral, Paragraph, Phrase, Strong
 
@@ -61,7 +61,8 @@ class Writer:
                 source = f"data:{_MEDIA[part.format]};base64,{base64.b64encode(part.data).decode()}"
                 width = str(round(part.width * _PIXELS_PER_MILLIMETRE)) if part.width else None
                 caption = _tag("figcaption", self.phrase(part.caption)) if part.caption else ""
-                return _tag("figure", _tag("img", src=source, alt=printable(part.alt), width=width), caption)
+                alt = printable(description(part, self.document))
+                return _tag("figure", _tag("img", src=source, alt=alt, width=width), caption)
             case doc.Article():
                 return self._article(part, lead)
             case doc.WorkedExample():

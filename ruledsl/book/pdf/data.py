@@ -13,7 +13,7 @@ from attrs import asdict
 
 from ruledsl.book import alphabet
 from ruledsl.book import document as doc
-from ruledsl.book.layout import anchor, is_address, is_figures, places, printable, stopped, with_addresses
+from ruledsl.book.layout import anchor, description, is_address, is_figures, places, printable, stopped, with_addresses
 from ruledsl.classes import frozen
 from ruledsl.prose.text import Blank, Chart, Emphasis, Inline, Items, Link, Numeral, Paragraph, Phrase, Strong, plain
 
@@ -72,7 +72,7 @@ class _Writer:
             case doc.Aside():
                 return {"is": "aside", "label": printable(stopped(part.label)), "text": self.phrase(part.text)}
             case doc.Figure():
-                words = {"alt": printable(part.alt), "caption": self.phrase(part.caption)}
+                words = {"alt": printable(description(part, self.document)), "caption": self.phrase(part.caption)}
                 return {"is": "figure", "file": self.files[part], "width": part.width, **words}
             case doc.Article():
                 name = anchor(part.number) if part.number and part.number not in self.anchored else None
