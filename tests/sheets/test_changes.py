@@ -3,6 +3,7 @@
 import re
 import shlex
 
+import pytest
 from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -139,6 +140,21 @@ def test_a_paragraph_that_a_translator_has_divided_otherwise_is_underlined_whole
     old, new = ([Paragraph((("Roll.",), (ending,))), Paragraph((("Stop.",),))] for ending in ("Add one.", "Add two."))
     local = [Paragraph((("Würfle und addiere zwei.",),)), Paragraph((("Halt.",),))]
     assert lines(carried(redlined(old, new, strike=False), local)) == ["[+Würfle und addiere zwei.+]", "Halt."]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "shown"),
+    [
+        ("Red, blue or green, or none", "Red, blue, green or tan, or none", "Red, blue, green [+or tan+], or none"),
+        ("Red, blue, green or tan, or none", "Red, blue or green, or none", "Red, blue or green [-or tan-], or none"),
+        ("Oak and ash.", "Oak, ash, elm and yew.", "Oak, ash[+, elm and yew+]."),
+        ("Oak and ash.", "Oak, elm and ash.", "Oak[+, elm+] and ash."),
+        ("Oak and willow.", "Oak or willow.", "Oak [-and-] [+or+] willow."),
+        ("Oak or willow.", "Oak, willow and yew.", "Oak [-or-][+,+] willow [+and yew+]."),
+    ],
+)
+def test_a_list_is_marked_only_where_its_meaning_differs(old, new, shown):
+    assert lines(redlined([Paragraph(((old,),))], [Paragraph(((new,),))], strike=True)) == [shown]
 
 
 sentences = st.lists(st.sampled_from(["the", "ship", "fires", "at", "dawn", "not"]), min_size=1, max_size=6).map(

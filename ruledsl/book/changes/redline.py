@@ -24,7 +24,8 @@ P = TypeVar("P", bound=Part)
 
 _LEAST_ALIKE = 0.5
 _LEAST_SHARED = 6  # with fewer letters than this between them, two changes read better as one
-_LIST_JOINTS = ({",", "and"}, {",", "or"})  # one gives way to the other when a list grows or shrinks
+_CONJUNCTIONS = ("and", "or")
+_CLOSING = tuple(" ,;:.)")
 
 
 def redlined(old: Sequence[Part], new: Sequence[P], *, strike: bool) -> tuple[P, ...]:
@@ -106,6 +107,30 @@ def _key(node: Inline) -> str:
     return "#" if isinstance(node, Link) and node.content == (node.target,) else plain([node])
 
 
+def _rejoined(old: Sequence[Inline], new: Sequence[Inline]) -> list[Inline]:
+    """`old` with the joints of `new`. Where a list grows or shrinks at its end, a comma and `or` change places."""
+    was, now = _joints(old), _joints(new)
+    found = list(old)
+    for at, joint, sides in reversed(was):
+        for there, other, _ in [each for each in now if each[2] == sides][:1]:
+            longer, start, word = (now, there, joint) if other == [","] else (was, at, other)
+            is_moved = "," in (joint[0], other[0]) and any(each[0] > start and each[1] == word for each in longer)
+            if is_moved and joint != other and (joint, sides) not in (each[1:] for each in now):
+                found[at : at + len(joint)] = other
+    return found
+
+
+def _joints(tokens: Sequence[Inline]) -> list[tuple[int, list[str], list[str]]]:
+    """Each comma and conjunction: where it starts, its tokens, and those on either side of it."""
+    keys = list(map(_key, tokens))
+    return [
+        (at, joint, [keys[at - 1], *keys[at + len(joint) :][:2]])
+        for at in range(1, len(keys))
+        for joint in ([","], *([" ", word] for word in _CONJUNCTIONS))
+        if keys[at : at + len(joint)] == joint
+    ]
+
+
 def _said(some: Sequence[Phrase]) -> str:
     return " ".join("".join(map(_key, each)) for each in some)
 
@@ -179,7 +204,8 @@ class _Pen:
     def _phrase(self, old: Phrase, new: Phrase) -> Phrase:
         if len(old) == len(new) == 1 and isinstance(old[0], Emphasis) and isinstance(new[0], Emphasis):
             return (evolve(new[0], content=self._phrase(old[0].content, new[0].content)),)
-        before, after = _tokens(old), _tokens(new)
+        after = _tokens(new)
+        before = _rejoined(_tokens(old), after)
         matcher = SequenceMatcher(None, list(map(_key, before)), list(map(_key, after)), False)
         *runs, end = matcher.get_matching_blocks()
         kept = [
@@ -193,11 +219,8 @@ class _Pen:
         was = now = 0
         for a, b, size in (*kept, end):
             gone, come = merged(before[was:a]), merged(after[now:b])
-            if {plain(gone).strip(), plain(come).strip()} in _LIST_JOINTS:
-                gone = ()
-            else:
-                gone, come = _edged(gone, _struck) if self.strike else (), _edged(come, _inserted)
-            gap = " " if gone and come and not (plain(gone).endswith(" ") or plain(come).startswith(" ")) else ""
+            gone, come = _edged(gone, _struck) if self.strike else (), _edged(come, _inserted)
+            gap = " " if gone and come and not (plain(gone).endswith(" ") or plain(come).startswith(_CLOSING)) else ""
             found += (*gone, gap, *come, *after[b : b + size])
             was, now = a + size, b + size
         return merged(found)
