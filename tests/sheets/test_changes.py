@@ -15,7 +15,7 @@ from ruledsl.cli.main import ruledsl
 from ruledsl.prose.text import Chart, Items, Paragraph, plain
 from ruledsl.prose.voice import Voice
 from tests.sheets.games import SIEGE, lines, shipped, siege
-from tests.support import ROOT
+from tests.support import ROOT, compiled
 
 FIRST = 'chapter "Engines"\n'
 RUBBLE = "rule rubble:\n  needed += 1 if wall is cracked\n"
@@ -70,6 +70,23 @@ def test_errata_give_the_new_numbers():
     assert flags(sheet) == [("added", "2.1 Crew"), ("changed", "2.3 Loose")]
     assert text(sheet)[3].startswith("[-Twice-] [+Once+] per turn, during the battle phase, an engine")
     assert text(sheet)[4:] == ["Formerly 2.2.", "Old number | New number", "2.1–2.5 | 2.2–2.6"]
+
+
+@pytest.mark.parametrize(
+    ("path", "edition", "name"),
+    [
+        ("/home/ann/spring.rules", "", "spring.rules"),
+        ("/home/ann/2025/game.rules", "", "2025/game.rules"),
+        ("../game.rules", "", "game.rules"),
+        ("spring.rules", '  edition "First edition"\n', "First edition"),
+        ("spring.rules", '  edition "Second edition"\n', "Second edition"),
+    ],
+)
+def test_errata_name_the_version_that_they_mend(path, edition, name):
+    old = compiled(f'ruleset "Game"\n{edition}value crew = 3\n', path).ruleset
+    new = compiled('ruleset "Game"\n  edition "Second edition"\nvalue crew = 4\n', "game.rules")
+    assert new.changes(old).front.subtitle == f"Errata: {name}"
+    assert f"Compared with: {name}." in map(plain, new.marked(old).front.notices)
 
 
 def test_a_removed_rule_is_struck_on_the_sheet_and_named_in_the_book():

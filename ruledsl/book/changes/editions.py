@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from pathlib import PurePath
+
 from ruledsl.model.ruleset import Ruleset
+from ruledsl.prose.text import Phrase
 from ruledsl.prose.voice import Voice
 
 
@@ -17,9 +20,21 @@ def original(variant: Ruleset) -> Ruleset | None:
 
 
 def subtitle(old: Ruleset, new: Ruleset, voice: Voice) -> str:
-    """It names the earlier book by what tells it from the later."""
+    """It names the earlier book: by its title if that differs, or else by its edition, or else by its file."""
     if old.title != new.title:
         return voice.label("changes to", "Changes to “{title}”", title=voice.name(old.title, "heading"))
-    if old.imprint.edition not in ("", new.imprint.edition):
-        return voice.label("errata for", "Errata: {edition}", edition=old.imprint.edition)
-    return voice.label("errata", "Errata")
+    return voice.label("errata for", "Errata: {edition}", edition=_version(old, new, voice))
+
+
+def comparison(old: Ruleset, new: Ruleset, voice: Voice) -> Phrase:
+    """For a book that keeps its own subtitle."""
+    return voice.stock("marks since", "Compared with: {edition}.", edition=_version(old, new, voice))
+
+
+def _version(old: Ruleset, new: Ruleset, voice: Voice) -> str:
+    """A translation knows only the later edition's name. A file gets its folder if the two have one name."""
+    if edition := old.imprint.edition:
+        return voice.name(edition, "heading") if edition == new.imprint.edition else edition
+    path = PurePath(old.path)
+    folder = path.parent.name if path.name == PurePath(new.path).name else ""
+    return path.name if folder in ("", "..") else f"{folder}/{path.name}"

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from attrs import evolve
 
-from ruledsl.book.changes.editions import subtitle
+from ruledsl.book.changes.editions import comparison, subtitle
 from ruledsl.book.changes.redline import carried, is_marked, phrases, redlined
 from ruledsl.book.changes.sheet import removed
 from ruledsl.book.document import Article, Aside, Document, Marked, Part, Section, WorkedExample, within
@@ -41,9 +41,11 @@ def marked(old: Edition, new: Edition, book: Document, voice: Voice) -> Document
         at = sum(bool(each.number) for each in sections)
         sections.insert(at, Section("removed", "", voice.label("changes removed", "Removed rules"), gone))
     key = voice.stock("marks key", "Changed rules are flagged in the margin, and their new words are underlined.")
-    front = evolve(book.front, notices=(key, *book.front.notices))
-    if old.ruleset.title != new.ruleset.title:
-        front = evolve(front, subtitle=subtitle(old.ruleset, new.ruleset, voice))
+    front = book.front
+    if old.ruleset.title == new.ruleset.title:
+        front = evolve(front, notices=(key, comparison(old.ruleset, new.ruleset, voice), *front.notices))
+    else:
+        front = evolve(front, subtitle=subtitle(old.ruleset, new.ruleset, voice), notices=(key, *front.notices))
     preface = tuple(marker.parts(new.book.preface, book.preface))
     return evolve(book, preface=preface, sections=tuple(sections), front=front)
 
