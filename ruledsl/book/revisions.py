@@ -93,7 +93,7 @@ def printed(author: Writer, number: str, entry: rs.Entry) -> Printed:
     if isinstance(entry, Remark):
         return Printed("", "", _remarks(author, [entry]), entry)
     passage = author.passage(number, entry)
-    pointers = [Paragraph(passage.stated)] if passage.stated else []
+    pointers = [Paragraph(tuple((Emphasis(each),) for each in passage.stated))] if passage.stated else []
     return Printed(number, passage.title, (*passage.body, *pointers, *_remarks(author, passage.remarks)), entry)
 
 

@@ -12,7 +12,7 @@ from ruledsl.book.changes.editions import original
 from ruledsl.book.changes.redline import carried, redlined
 from ruledsl.book.document import Article, Marked, WorkedExample
 from ruledsl.cli.main import ruledsl
-from ruledsl.prose.text import Chart, Items, Paragraph, plain
+from ruledsl.prose.text import Chart, Emphasis, Items, Paragraph, plain
 from ruledsl.prose.voice import Voice
 from tests.sheets.games import SIEGE, lines, shipped, siege
 from tests.support import ROOT, compiled
@@ -49,6 +49,13 @@ def test_a_variants_sheet_has_only_what_it_changes():
     assert text(sheet)[at + 1 : at + 3] == ["[+Rocket launcher+] | [+4+]", "The other rows stay as they were."]
     assert text(sheet)[2].endswith("class 6 gun, dive bomb [+and rocket launcher+].")
     assert sheet.front.subtitle == "Changes to “Skirmish”"
+
+
+def test_a_pointer_is_in_italics_on_the_sheet_as_in_the_book():
+    made = shipped("banzai")
+    (rule,) = (each for each in made.changes(original(made.ruleset)).parts() if getattr(each, "title", "") == "Banzai")
+    ((pointer,),) = rule.body[1].sentences
+    assert isinstance(pointer, Emphasis) and lines(rule.body)[1] == "Exception to Soviets and Chinese (5.2)."
 
 
 def test_a_combination_is_compared_with_what_its_variants_share():
