@@ -133,3 +133,11 @@ def test_the_longest_chain_of_exceptions_is_printed():
     made = compiled(f"{BUNKER}rule no0:\n  forbid hit\n{''.join(lines)}")
     sheet = Pdf(write(made.reference).data)
     assert [n for n in range(limits.CHAIN) if not sheet.pages_with(f"No{n}.")] == []
+
+
+def test_a_game_too_big_for_two_sides_runs_on_in_legible_type():
+    note = "  > " + "The umpire reads this aloud to both players. " * 16
+    rules = "".join(f"rule no{n}:\n  forbid hit if target's hits > {n}\n{note}\n" for n in range(45))
+    sheet = Pdf(write(compiled(BUNKER + rules).reference).data)
+    assert len(sheet.pages) > 2 and all(sheet.pages_with(f"No{n}.") for n in range(45))
+    assert Counter(round(each["size"], 1) for each in sheet.pages[1].chars).most_common(1)[0][0] == 8.5
