@@ -5,7 +5,7 @@ from itertools import groupby
 
 import pytest
 
-from ruledsl.book.document import Article, Document, Index, Lookup, Section, WorkedExample
+from ruledsl.book.document import Article, Document, Front, Index, Inserted, Lookup, Section, Struck, WorkedExample
 from ruledsl.book.pdf.typeset import imposed, write
 from ruledsl.prose.text import Chart, Items, Paragraph
 from tests.printing.support import AWKWARD, MILLIMETRE, Pdf, awkward_book, shipped, squeezed, with_lookups
@@ -47,6 +47,32 @@ def test_every_other_page_has_its_number_and_a_head_that_names_its_rules(book, s
         rules = [rule for rule, start in starts.items() if start == number]
         assert foot == str(number) and "Napoleonic Movement" in head
         assert not rules or f"{rules[0]}–{rules[-1]}" in head
+
+
+def test_a_head_that_is_too_long_is_cut_between_words():
+    title = "Ships, Boats, Rafts, Barges, Galleys, Cutters, Sloops, Frigates, Brigantines, Schooners, Junks"
+    names = ("Oars", "Sails and rigging", "Winds, tides and soundings")
+    for name in names:
+        chapter = Section("1", "1", name, (Article("1.1", "Rule", ()),))
+        page = Pdf(write(Document(title, (), (chapter,)), "a5").data).pages[-1]
+        head = "".join(each["text"] for each in page.chars if each["bottom"] < 19 * MILLIMETRE)
+        assert re.search(r"(\w+)…", head)[1] in title.split(", ")
+
+
+def test_a_struck_number_stands_clear_of_its_replacement():
+    line = Paragraph((("Roll ", Struck(("4",)), " ", Inserted(("7",)), " dice."),))
+    (page,) = Pdf(write(Document("Game", (line,), (), sort="changes")).data).pages
+    old, new = (next(each for each in page.chars if each["text"] == digit) for digit in "47")
+    assert new["x0"] - old["x1"] >= old["size"] / 2
+    (bar,) = (each for each in page.lines if old["top"] < each["top"] < old["bottom"] and each["x0"] < old["x1"])
+    assert bar["x0"] < old["x0"] - 0.5 and bar["x1"] > old["x1"] + 0.5
+
+
+def test_a_subtitle_that_goes_below_a_sheets_title_keeps_its_distance():
+    sheet = Document("Ships and Boats and Rafts and Barges and Sloops", (), (), Front("Zebra " * 8), "changes")
+    (page,) = Pdf(write(sheet).data).pages
+    title, subtitle = (next(each for each in page.chars if each["text"] == letter) for letter in "SZ")
+    assert title["matrix"][5] - subtitle["matrix"][5] >= 1.3 * subtitle["size"]
 
 
 def test_the_contents_give_each_rule_its_page(book, starts):

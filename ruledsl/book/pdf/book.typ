@@ -48,13 +48,15 @@
 
 #let chapter-name(number, title) = if number == "" { title } else { number + ". " + title }
 
-// A head has one line. What does not fit is cut.
+// A head has one line. What does not fit is cut, between words if a whole one is left.
 #let clipped(words, room) = {
   let letters = words.clusters().slice(0, calc.min(150, words.clusters().len()))
   let shown = letters.join()
   while measure(small-capitals(shown)).width > room {
     let _ = letters.pop()
-    shown = letters.join() + "…"
+    let kept = letters.join(default: "")
+    let whole = if words.slice(kept.len()).starts-with(" ") { kept } else { kept.replace(regex(" \\S*$"), "") }
+    shown = whole.trim(regex("[ ,;:]"), at: end) + "…"
   }
   small-capitals(shown)
 }

@@ -19,6 +19,7 @@
 #let foot() = measure(small-print(none), width: full-width).height + 3mm
 
 #let masthead = block(width: 100%, stroke: (bottom: 1.2pt + accent), inset: (bottom: 5pt), {
+  set par(leading: 8pt)
   text(size: 17pt, weight: "bold", fill: accent, data.title)
   h(1em)
   h(1fr)

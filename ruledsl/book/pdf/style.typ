@@ -26,7 +26,7 @@
   body
 }
 
-#let phrase(nodes) = for node in nodes {
+#let phrase(nodes) = for (at, node) in nodes.enumerate() {
   if type(node) == str {
     node
     continue
@@ -39,7 +39,11 @@
     link: () => link(label(node.to), text(fill: accent, body)),
     address: () => link(node.to, text(fill: accent, hyphenate: false, body)),
     inserted: () => highlight(fill: rgb("#dcefdc"), underline(stroke: mark-colours.added, offset: 0.15em, body)),
-    struck: () => strike(stroke: 0.6pt, text(fill: grey, body)),
+    // The line juts out, or the bar of a 4 would hide it. A wider space keeps two numbers from reading as one.
+    struck: () => {
+      strike(stroke: 0.6pt + mark-colours.removed, extent: 0.1em, text(fill: grey, body))
+      if nodes.at(at + 1, default: none) == " " { h(0.35em) }
+    },
   )
   forms.at(node.is)()
 }
