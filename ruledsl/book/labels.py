@@ -8,7 +8,7 @@ from ruledsl.prose.voice import ENGLISH, Voice
 
 @frozen
 class Labels:
-    """`example` has a place for `{title}`."""
+    """`example` has a place for `{title}`, and `table_page` for `{page}`."""
 
     contents: str
     glossary: str
@@ -18,6 +18,7 @@ class Labels:
     nothing_found: str
     page_numbers: str
     rule_numbers: str
+    table_page: str
     added: str
     changed: str
     removed: str
@@ -35,6 +36,7 @@ def labels(voice: Voice = ENGLISH) -> Labels:
             "index of pages", "Each term has its rule in brackets, and then its pages. It is defined on the bold one."
         ),
         rule_numbers=voice.label("index of rules", "The numbers are rules. A term is defined in the bold one."),
+        table_page=voice.pattern("table page", "The table is at the foot of page {page}."),
         added=voice.label("mark added", "New"),
         changed=voice.label("mark changed", "Changed"),
         removed=voice.label("mark removed", "Removed"),

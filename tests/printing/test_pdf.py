@@ -173,6 +173,20 @@ def test_a_wide_table_is_cut_into_several_that_keep_the_first_column(awkward):
     assert all(str(week * 100_000 + day) in awkward.prose for week in (1, 2) for day in range(1, 25))
 
 
+def test_a_rule_names_the_page_to_which_its_wide_table_has_gone():
+    def rule(n):
+        table = Chart(tuple((f"Headingword{n}x",) for _ in range(7)), ((("cell",),) * 7,) * 16)
+        return (*[Paragraph((("filler",),))] * 25, Article(f"1.{n}", "Rule", (Paragraph(((f"Lead{n}x.",),)), table)))
+
+    pdf = Pdf(write(Document("Test", (), (Section("1", "1", "Only", rule(1) + rule(2) + rule(3)),))).data)
+    moved = 0
+    for n in (1, 2, 3):
+        (page,) = pdf.pages_with(f"Headingword{n}x")
+        (own,) = pdf.pages_with(f"Lead{n}x. The table is at the foot of page {page}.")
+        moved += own != page
+    assert moved
+
+
 def test_no_heading_is_stranded_wherever_the_page_ends():
     def line(text):
         return Paragraph(((text,),))

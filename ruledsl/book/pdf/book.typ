@@ -134,6 +134,7 @@
 }
 
 // A table that is too wide for a column goes across the foot of the page, under its rule's name, unless it is long too.
+// That may be the next page, so the rule says which.
 #let spread(node) = {
   let is-marked = node.is == "marked" and node.body.len() == 1
   let rule = if is-marked { node.body.first() } else { node }
@@ -144,10 +145,15 @@
         and is-wider(each, (across - columns.gutter.length) / 2)
         and measure(chart(each), width: across).height < 0.4 * page-height
     )
-    let rest = (..rule, body: rule.body.filter(each => not spans(each)))
+    let target(at) = "table-" + rule.number + "-" + str(at)
+    let pointer(at) = {
+      let words = data.labels.table_page.split("{page}").intersperse((is: "folio", to: target(at), text: ()))
+      (is: "paragraph", leads: false, text: ((is: "emphasis", text: words),))
+    }
+    let rest = (..rule, body: rule.body.enumerate().map(((at, each)) => if spans(each) { pointer(at) } else { each }))
     parts((if is-marked { (..node, body: (rest,)) } else { rest },))
-    for each in rule.body.filter(spans) {
-      let name = strong(text(fill: accent, rule.number) + " " + rule.title)
+    for (at, each) in rule.body.enumerate().filter(((_, each)) => spans(each)) {
+      let name = [#metadata(none)#label(target(at))] + strong(text(fill: accent, rule.number) + " " + rule.title)
       let flag = if is-marked { badge(node.mark) + " " }
       place(bottom, scope: "parent", float: true, clearance: 1.2em, block(width: across, flag + name + chart(each)))
     }

@@ -37,10 +37,12 @@
     strong: () => strong(body),
     unbroken: () => box(body),
     link: () => link(label(node.to), text(fill: accent, body)),
+    folio: () => link(label(node.to), context counter(page).at(label(node.to)).first()),
     address: () => link(node.to, text(fill: accent, hyphenate: false, body)),
     inserted: () => highlight(fill: rgb("#dcefdc"), underline(stroke: mark-colours.added, offset: 0.15em, body)),
     // The line juts out, or the bar of a 4 would hide it. A wider space keeps two numbers from reading as one.
     struck: () => {
+      h(0.1em)
       strike(stroke: 0.6pt + mark-colours.removed, extent: 0.1em, text(fill: grey, body))
       if nodes.at(at + 1, default: none) == " " { h(0.35em) }
     },
