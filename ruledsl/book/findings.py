@@ -41,7 +41,10 @@ def finding(cast: Cast, declared: Value | Fact | Table, given: Plain, result: ob
     if subject.plural and isinstance(result, list) and len(result) < 2:
         first, *rest = subject.words
         if not result and isinstance(first, str) and first.startswith("the "):
-            return Clause(Noun((f"there are no {first.removeprefix('the ')}", *rest)))
+            things = first.removeprefix("the ")
+            if things.endswith(" of ") and [tuple(rest)] == [each.words for each in arguments]:
+                return clause(arguments[0], "has", "no {}", things.removesuffix(" of "))
+            return Clause(Noun((f"there are no {things}", *rest)))
         if result:
             return clause(subject, "is", "limited to {}", cast.noun(declared.type, result))
     return clause(subject, "is", "{}", cast.noun(declared.type, result))

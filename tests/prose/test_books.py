@@ -11,6 +11,7 @@ from ruledsl.book.compose import compose
 from ruledsl.prose.numbering import number
 from ruledsl.prose.text import ORDINAL, Numeral
 from tests.prose.reading import PARSER, WORLD, article, visible
+from tests.sheets.games import shipped
 from tests.support import BUNKER, ROOT, compiled, rulebook
 
 SHIPPED = sorted(path.name for path in (ROOT / "rulebooks").iterdir() if path.is_dir())
@@ -127,3 +128,7 @@ def test_a_convention_is_stated_only_if_it_is_used(title, source):
     base = WORLD + "value cover = 0\n"
     assert f"**{title}.**" not in compiled(base).markdown
     assert compiled(f"{base}rule test:\n  {source}").markdown.count(f"**{title}.**") == 1
+
+
+def test_an_example_says_that_a_piece_has_none_of_what_a_table_lists():
+    assert "The farm has no sighting points." in shipped("tank_hunters").markdown
