@@ -5,7 +5,7 @@ from itertools import groupby
 
 import pytest
 
-from ruledsl.book.document import Article, Document, Index, Lookup, Section, WorkedExample
+from ruledsl.book.document import Article, Document, Front, Index, Inserted, Lookup, Section, Struck, WorkedExample
 from ruledsl.book.pdf.typeset import imposed, write
 from ruledsl.prose.text import Chart, Items, Paragraph
 from tests.printing.support import AWKWARD, MILLIMETRE, Pdf, awkward_book, shipped, squeezed, with_lookups
@@ -47,6 +47,32 @@ def test_every_other_page_has_its_number_and_a_head_that_names_its_rules(book, s
         rules = [rule for rule, start in starts.items() if start == number]
         assert foot == str(number) and "Napoleonic Movement" in head
         assert not rules or f"{rules[0]}–{rules[-1]}" in head
+
+
+def test_a_head_that_is_too_long_is_cut_between_words():
+    title = "Ships, Boats, Rafts, Barges, Galleys, Cutters, Sloops, Frigates, Brigantines, Schooners, Junks"
+    names = ("Oars", "Sails and rigging", "Winds, tides and soundings")
+    for name in names:
+        chapter = Section("1", "1", name, (Article("1.1", "Rule", ()),))
+        page = Pdf(write(Document(title, (), (chapter,)), "a5").data).pages[-1]
+        head = "".join(each["text"] for each in page.chars if each["bottom"] < 19 * MILLIMETRE)
+        assert re.search(r"(\w+)…", head)[1] in title.split(", ")
+
+
+def test_a_struck_number_stands_clear_of_its_replacement():
+    line = Paragraph((("Roll ", Struck(("4",)), " ", Inserted(("7",)), " dice."),))
+    (page,) = Pdf(write(Document("Game", (line,), (), sort="changes")).data).pages
+    old, new = (next(each for each in page.chars if each["text"] == digit) for digit in "47")
+    assert new["x0"] - old["x1"] >= old["size"] / 2
+    (bar,) = (each for each in page.lines if old["top"] < each["top"] < old["bottom"] and each["x0"] < old["x1"])
+    assert bar["x0"] < old["x0"] - 0.5 and bar["x1"] > old["x1"] + 0.5
+
+
+def test_a_subtitle_that_goes_below_a_sheets_title_keeps_its_distance():
+    sheet = Document("Ships and Boats and Rafts and Barges and Sloops", (), (), Front("Zebra " * 8), "changes")
+    (page,) = Pdf(write(sheet).data).pages
+    title, subtitle = (next(each for each in page.chars if each["text"] == letter) for letter in "SZ")
+    assert title["matrix"][5] - subtitle["matrix"][5] >= 1.3 * subtitle["size"]
 
 
 def test_the_contents_give_each_rule_its_page(book, starts):
@@ -145,6 +171,20 @@ def test_a_long_table_repeats_its_header_wherever_it_goes_on(awkward):
 def test_a_wide_table_is_cut_into_several_that_keep_the_first_column(awkward):
     assert awkward.prose.count("WeekDay") > 1
     assert all(str(week * 100_000 + day) in awkward.prose for week in (1, 2) for day in range(1, 25))
+
+
+def test_a_rule_names_the_page_to_which_its_wide_table_has_gone():
+    def rule(n):
+        table = Chart(tuple((f"Headingword{n}x",) for _ in range(7)), ((("cell",),) * 7,) * 16)
+        return (*[Paragraph((("filler",),))] * 25, Article(f"1.{n}", "Rule", (Paragraph(((f"Lead{n}x.",),)), table)))
+
+    pdf = Pdf(write(Document("Test", (), (Section("1", "1", "Only", rule(1) + rule(2) + rule(3)),))).data)
+    moved = 0
+    for n in (1, 2, 3):
+        (page,) = pdf.pages_with(f"Headingword{n}x")
+        (own,) = pdf.pages_with(f"Lead{n}x. The table is at the foot of page {page}.")
+        moved += own != page
+    assert moved
 
 
 def test_no_heading_is_stranded_wherever_the_page_ends():

@@ -3,6 +3,7 @@
 import re
 import shlex
 
+import pytest
 from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -11,10 +12,10 @@ from ruledsl.book.changes.editions import original
 from ruledsl.book.changes.redline import carried, redlined
 from ruledsl.book.document import Article, Marked, WorkedExample
 from ruledsl.cli.main import ruledsl
-from ruledsl.prose.text import Chart, Items, Paragraph, plain
+from ruledsl.prose.text import Chart, Emphasis, Items, Paragraph, plain
 from ruledsl.prose.voice import Voice
 from tests.sheets.games import SIEGE, lines, shipped, siege
-from tests.support import ROOT
+from tests.support import ROOT, compiled
 
 FIRST = 'chapter "Engines"\n'
 RUBBLE = "rule rubble:\n  needed += 1 if wall is cracked\n"
@@ -50,6 +51,13 @@ def test_a_variants_sheet_has_only_what_it_changes():
     assert sheet.front.subtitle == "Changes to “Skirmish”"
 
 
+def test_a_pointer_is_in_italics_on_the_sheet_as_in_the_book():
+    made = shipped("banzai")
+    (rule,) = (each for each in made.changes(original(made.ruleset)).parts() if getattr(each, "title", "") == "Banzai")
+    ((pointer,),) = rule.body[1].sentences
+    assert isinstance(pointer, Emphasis) and lines(rule.body)[1] == "Exception to Soviets and Chinese (5.2)."
+
+
 def test_a_combination_is_compared_with_what_its_variants_share():
     assert original(shipped("late_war").ruleset).title == "Skirmish"
     assert original(shipped("skirmish").ruleset) is None
@@ -69,6 +77,23 @@ def test_errata_give_the_new_numbers():
     assert flags(sheet) == [("added", "2.1 Crew"), ("changed", "2.3 Loose")]
     assert text(sheet)[3].startswith("[-Twice-] [+Once+] per turn, during the battle phase, an engine")
     assert text(sheet)[4:] == ["Formerly 2.2.", "Old number | New number", "2.1–2.5 | 2.2–2.6"]
+
+
+@pytest.mark.parametrize(
+    ("path", "edition", "name"),
+    [
+        ("/home/ann/spring.rules", "", "spring.rules"),
+        ("/home/ann/2025/game.rules", "", "2025/game.rules"),
+        ("../game.rules", "", "game.rules"),
+        ("spring.rules", '  edition "First edition"\n', "First edition"),
+        ("spring.rules", '  edition "Second edition"\n', "Second edition"),
+    ],
+)
+def test_errata_name_the_version_that_they_mend(path, edition, name):
+    old = compiled(f'ruleset "Game"\n{edition}value crew = 3\n', path).ruleset
+    new = compiled('ruleset "Game"\n  edition "Second edition"\nvalue crew = 4\n', "game.rules")
+    assert new.changes(old).front.subtitle == f"Errata: {name}"
+    assert f"Compared with: {name}." in map(plain, new.marked(old).front.notices)
 
 
 def test_a_removed_rule_is_struck_on_the_sheet_and_named_in_the_book():
@@ -139,6 +164,21 @@ def test_a_paragraph_that_a_translator_has_divided_otherwise_is_underlined_whole
     old, new = ([Paragraph((("Roll.",), (ending,))), Paragraph((("Stop.",),))] for ending in ("Add one.", "Add two."))
     local = [Paragraph((("Würfle und addiere zwei.",),)), Paragraph((("Halt.",),))]
     assert lines(carried(redlined(old, new, strike=False), local)) == ["[+Würfle und addiere zwei.+]", "Halt."]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "shown"),
+    [
+        ("Red, blue or green, or none", "Red, blue, green or tan, or none", "Red, blue, green [+or tan+], or none"),
+        ("Red, blue, green or tan, or none", "Red, blue or green, or none", "Red, blue or green [-or tan-], or none"),
+        ("Oak and ash.", "Oak, ash, elm and yew.", "Oak, ash[+, elm and yew+]."),
+        ("Oak and ash.", "Oak, elm and ash.", "Oak[+, elm+] and ash."),
+        ("Oak and willow.", "Oak or willow.", "Oak [-and-] [+or+] willow."),
+        ("Oak or willow.", "Oak, willow and yew.", "Oak [-or-][+,+] willow [+and yew+]."),
+    ],
+)
+def test_a_list_is_marked_only_where_its_meaning_differs(old, new, shown):
+    assert lines(redlined([Paragraph(((old,),))], [Paragraph(((new,),))], strike=True)) == [shown]
 
 
 sentences = st.lists(st.sampled_from(["the", "ship", "fires", "at", "dawn", "not"]), min_size=1, max_size=6).map(
