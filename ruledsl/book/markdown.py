@@ -17,6 +17,7 @@ from ruledsl.classes import frozen
 from ruledsl.prose.text import Blank, Chart, Emphasis, Inline, Items, Link, Numeral, Paragraph, Phrase, Strong
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|#&~{}$]")
+_SPACING = re.compile(r"[^\S\xa0]{2,}|[^\S\xa0 ]")
 # What would open a list or underline a heading, were it to start a line.
 _LEADING = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[-+=]))")
 
@@ -49,7 +50,7 @@ def excerpt(part: doc.Part) -> str:
 
 
 def escape(text: str) -> str:
-    return _SPECIAL.sub(r"\\\g<0>", re.sub(r"[^\S\xa0]+", " ", text))
+    return _SPECIAL.sub(lambda sign: f"\\{sign[0]}", _SPACING.sub(" ", text))
 
 
 def _heading(section: doc.Section) -> str:

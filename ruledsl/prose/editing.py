@@ -226,6 +226,9 @@ class _Editor:
 
 
 def _with_pointers_joined(draft: Draft) -> Iterator[Token]:
+    if See not in map(type, draft):
+        yield from draft
+        return
     for is_pointer, run in groupby(draft, lambda token: isinstance(token, See)):
         tokens = list(run)
         names = tuple(name for token in tokens if isinstance(token, See) for name in token.names)

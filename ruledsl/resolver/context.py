@@ -51,6 +51,7 @@ class Context:
     apart: bool = False
     constants: dict[str, str] = Factory(dict)
     _methods: dict[tuple[object, ...], str] = Factory(dict)
+    _shapes: dict[ty.Type, str] = Factory(dict)
     module: Names = field(init=False)
     members: Names = field(init=False)
     reserved: frozenset[str] = field(init=False)
@@ -81,7 +82,7 @@ class Context:
     def fork(self) -> Context:
         """A context in which more can be named without this one knowing."""
         other = copy(self)
-        other.constants, other._methods = dict(self.constants), dict(self._methods)
+        other.constants, other._methods, other._shapes = dict(self.constants), dict(self._methods), dict(self._shapes)
         other.module, other.members = (Names(set(names.taken), names.outer) for names in (self.module, self.members))
         return other
 
@@ -221,6 +222,9 @@ class Context:
 
     def shape(self, type: ty.Type) -> str:
         """The constant that checks and shows values of `type`."""
+        return self._shapes.get(type) or self._shapes.setdefault(type, self._shape(type))
+
+    def _shape(self, type: ty.Type) -> str:
         match type:
             case ty.Number():
                 return self._numbers(type)

@@ -30,7 +30,9 @@ def fingerprint(ruleset: Ruleset) -> str:
     while pending:
         node = pending.pop()
         node_class: type = type(node)
-        if isinstance(node, tuple | list):
+        if node is None or node_class is str:
+            parts.append(str(node))
+        elif isinstance(node, (tuple, list)):
             parts.append(len(node))
             pending += node
         elif isinstance(node, ex.Attribute):
@@ -39,7 +41,7 @@ def fingerprint(ruleset: Ruleset) -> str:
             parts.append(str(node))
         else:
             parts.append(node_class.__name__)
-            pending += [getattr(node, name) for name in names]
+            pending += map(node.__getattribute__, names)
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
 
 

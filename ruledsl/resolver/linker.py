@@ -92,7 +92,8 @@ def module_names() -> set[str]:
 def member_names() -> frozenset[str]:
     """The private names that helpers may take within `Game`."""
     methods = [method for chunk in _runtime().definitions.values() for method in chunk.methods]
-    return frozenset(name[1:] for each in methods for name in (f".{each.name}", *each.uses) if name.startswith("._"))
+    names = {f".{each.name}" for each in methods}.union(*(each.uses for each in methods))
+    return frozenset(name[1:] for name in names if name.startswith("._"))
 
 
 def mixins(uses: frozenset[str]) -> list[str]:

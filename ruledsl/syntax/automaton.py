@@ -39,12 +39,15 @@ def automaton() -> Automaton:
 
 
 class Stack:
-    """The parser's states. Lines are much alike, so equal stacks are one object, which remembers its steps."""
+    """The parser's states. Lines are much alike, so equal stacks are one object, which remembers its steps.
 
-    __slots__ = ("_above", "_actions", "_below", "_owner", "_steps")
+    A terminal that is not among `actions` cannot come next. One that is, may.
+    """
+
+    __slots__ = ("_above", "_below", "_owner", "_steps", "actions")
 
     def __init__(self, owner: Automaton, state: int, below: Stack | None) -> None:
-        self._owner, self._actions, self._below = owner, owner.tables.actions[state], below or self
+        self._owner, self.actions, self._below = owner, owner.tables.actions[state], below or self
         self._above: dict[int, Stack] = {}
         self._steps: dict[str, Step | None] = {}
         owner.stacks += 1
@@ -59,14 +62,14 @@ class Stack:
 
     def step(self, terminal: str) -> Step | None:
         """None if the parser would not take `terminal`."""
-        if terminal not in self._actions:
+        if terminal not in self.actions:
             return None
         if terminal not in self._steps:
             self._steps[terminal] = self._played(terminal)
         return self._steps[terminal]
 
     def after(self, terminal: str) -> Stack | None:
-        step = self.step(terminal)
+        step = terminal in self.actions and self.step(terminal)
         return step[0] if step else None
 
     def expected(self) -> list[str]:
@@ -77,7 +80,7 @@ class Stack:
         """An LALR state lists more lookaheads than can really follow, so the reductions are played through."""
         stack, productions, ends = self, self._owner.tables.productions, self._owner.tables.ends
         finished: list[Production] = []
-        while (action := stack._actions.get(terminal)) is not None:
+        while (action := stack.actions.get(terminal)) is not None:
             if action >= 0:
                 return stack._with(action), tuple(finished)
             symbol, size, _, children, gives_way = production = productions[~action]
@@ -85,7 +88,7 @@ class Stack:
             if not (gives_way and size == 1 and children == ((0, False),)):
                 finished.append(production)
             stack = stack._below if size == 1 else stack._without(size)
-            state = stack._actions[symbol]
+            state = stack.actions[symbol]
             stack = stack._above.get(state) or stack._with(state)
             if state in ends and terminal == END:
                 return stack, tuple(finished)

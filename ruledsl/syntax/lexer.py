@@ -100,7 +100,9 @@ class Lexer:
         known = self.vocabulary.names.ends(self.tokens, position)
         if token.kind == "number" and stack.step("NUMBER") and not (known and stack.step("NAME")):
             return Reading("NUMBER", position + 1)
-        if (stack.step("NEW") or stack.step("REF")) and (free := self._free_name(stack, position, keyword, known)):
+        if ("NEW" in stack.actions or "REF" in stack.actions) and (
+            free := self._free_name(stack, position, keyword, known)
+        ):
             return free
         if (following := stack.after("UNIT")) and (unit := self._unit(stack, following, position, keyword, known)):
             return unit
@@ -118,7 +120,7 @@ class Lexer:
         """The longest that the parser would take. The token at `position` is no string."""
         for phrase, terminal in automaton().keywords.get(self.tokens[position].text, ()):
             end = position + len(phrase)
-            if end > position + 1 and not spells(self.tokens, position, phrase):
+            if terminal not in stack.actions or (end > position + 1 and not spells(self.tokens, position, phrase)):
                 continue
             if phrase[-1] in ("a", "an") and not self._is_word(end):
                 continue  # `x is a` compares with a piece that is called `a`
@@ -153,6 +155,8 @@ class Lexer:
             for terminal in ("NEW", "REF")
             if (following := stack.after(terminal))
         }
+        if not readings:
+            return None
         if len(readings) == 2:
             del readings["REF" if self._followed_by(readings["NEW"].end, "<") else "NEW"]
         (reading,) = readings.values()

@@ -44,9 +44,9 @@ def stored(scope: Scope, piece: ex.Expression, name: Name) -> Found | None:
 
 def state(scope: Scope, piece: ex.Expression, name: Name) -> Found | None:
     def has_state(attribute: ex.Attribute) -> bool:
-        if enumeration := members_type(attribute.type):
-            return member_of(enumeration, name) is not None
-        return attribute.type == ty.YES_NO and name_key(attribute.name) == name.key
+        if isinstance(attribute.type, ty.YesNo):
+            return name_key(attribute.name) == name.key
+        return (enumeration := members_type(attribute.type)) is not None and member_of(enumeration, name) is not None
 
     found = _search(scope, piece, name, has_state)
     enumeration = found and members_type(found.attribute.type)

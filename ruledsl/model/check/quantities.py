@@ -40,12 +40,13 @@ def unit_named(symbols: Symbols, name: terms.Name) -> str | ty.Die:
 
 
 def amount(symbols: Symbols, digits: str, unit: str | None) -> ex.Constant:
-    number = Fraction(digits if "." in digits else int(digits))
+    number: ty.Exact = Fraction(digits) if "." in digits else int(digits)
     if unit in MILLIMETRES_IN:
-        number *= MILLIMETRES_IN[unit] / MILLIMETRES_IN[symbols.lengths.unit]
+        if unit != symbols.lengths.unit:
+            number *= MILLIMETRES_IN[unit] / MILLIMETRES_IN[symbols.lengths.unit]
         type = ty.A_LENGTH
     elif unit == "%":
-        number, type = number / 100, ty.Number(whole=False, percent=True)
+        number, type = Fraction(number, 100), ty.Number(whole=False, percent=True)
     else:
         type = ty.Number(unit, whole="." not in digits and unit != ty.ANGLE)
     return ex.Constant(type, ty.exact(number), (digits, unit))

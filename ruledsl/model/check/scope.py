@@ -47,9 +47,9 @@ class Scope:
             self.symbols.depth -= 1
 
     def local(self, name: Name) -> ex.Expression | None:
-        if name.key in self.locals and self.locals[name.key] is None:
+        if (found := self.locals.get(key := name.key)) is None and key in self.locals:
             raise AlreadyReported
-        return self.locals.get(name.key)
+        return found
 
     def bind(self, name: str, meaning: ex.Expression | None) -> Scope:
         return evolve(self, locals={**self.locals, name_key(name): meaning})
