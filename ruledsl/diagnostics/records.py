@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from typing import Literal
 
 from attrs import field
@@ -107,14 +106,8 @@ class Report:
     def warn(self, code: str, message: str, span: Span, hint: str, *related: Label) -> None:
         self.add(Diagnostic(code, message, span, hint, related, "warning"))
 
-    @contextmanager
-    def recover(self) -> Iterator[None]:
-        try:
-            yield
-        except Problem as problem:
-            self.add(problem.diagnostic)
-        except AlreadyReported:
-            pass
+    def recover(self) -> _Recovery:
+        return _Recovery(self)
 
     @property
     def failed(self) -> bool:
@@ -127,6 +120,21 @@ class Report:
     @property
     def diagnostics(self) -> tuple[Diagnostic, ...]:
         return tuple(sorted(self._found, key=lambda found: (found.span.source.path, found.span.start)))
+
+
+@frozen
+class _Recovery:
+    """Nearly every line passes through one, and `contextmanager` takes three times as long."""
+
+    report: Report
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, sort: object, error: BaseException | None, trace: object) -> bool:
+        if isinstance(error, Problem):
+            self.report.add(error.diagnostic)
+        return isinstance(error, Problem | AlreadyReported)
 
 
 def suggestion(wrong: str, names: Iterable[str], otherwise: str) -> str:

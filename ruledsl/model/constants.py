@@ -25,7 +25,7 @@ def number_of(expression: ex.Expression | None) -> Exact | None:
 
 def fold(expression: ex.Expression, values: Mapping[str, Value], *, pieces: bool = False) -> ex.Constant | None:
     """`expression` as a constant, if it is one. With `pieces`, a variable stands for the piece of that id."""
-    return _fold(expression, values, pieces, {})
+    return expression if isinstance(expression, ex.Constant) else _fold(expression, values, pieces, {})
 
 
 def _fold(

@@ -45,8 +45,11 @@ def edit_phrase(draft: Draft, numbers: Mapping[str, str]) -> Phrase:
 
 
 def _tokens(lines: Iterable[Line]) -> Iterator[Token]:
+    """All but the plain words."""
     for line in lines:
         for token in (*line.words, *(token for row in line.rows for cell in row for token in cell)):
+            if isinstance(token, str):
+                continue
             yield token
             if isinstance(token, Term):
                 yield from _tokens(token.definition)
@@ -161,7 +164,9 @@ class _Editor:
     def phrase(self, draft: Draft) -> Phrase:
         nodes: list[Inline] = []
         for token in _with_pointers_joined(draft):
-            if isinstance(token, Referent):
+            if isinstance(token, str):
+                nodes.append(token)
+            elif isinstance(token, Referent):
                 nodes.append(self._referent(token, plain(nodes[-2:])))
             elif isinstance(token, Distraction):
                 self.topic = None

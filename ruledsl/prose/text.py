@@ -105,9 +105,11 @@ def merged(nodes: Iterable[Inline]) -> Phrase:
     """`nodes` with no two strings together, and none empty."""
     found: list[Inline] = []
     for node in nodes:
-        if isinstance(node, str) and found and isinstance(found[-1], str):
+        if not isinstance(node, str):
+            found.append(node)
+        elif found and isinstance(found[-1], str):
             found[-1] += node
-        elif node != "":
+        elif node:
             found.append(node)
     return tuple(found)
 

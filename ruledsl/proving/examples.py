@@ -143,12 +143,13 @@ class Player:
         for time in range(1, step.times + 1):
             if self.before_each:
                 self.before_each(self.referee.game, step)
-            before = self.referee.game.to_dict()
+            before = None if self.referee.harness.is_brief else self.referee.game.to_dict()
             request, result = self._converse({"action": step.action, "args": arguments}, dice, answers)
             results.append(result)
             self.played[-1] = Played(step, tuple(results))
             self.referee.judge(request, result, self._fact)
-            self.referee.check_laws(before, request, result)
+            if before:
+                self.referee.check_laws(before, request, result)
             if result["status"] != "done" and not (may_stop and time == step.times):
                 raise _failed(f"The action {_outcome(result)}", _advice(result))
         if results[-1]["status"] == "done" and (dice or answers):

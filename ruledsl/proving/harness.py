@@ -45,6 +45,7 @@ class Harness:
     module: ModuleType
     checks: tuple[Check, ...]
     expectations: Mapping[ck.Expect, str]
+    is_brief: bool = False  # it only plays a book's examples, and leaves the laws of every resolver to `ruledsl test`
 
     def broken(self, game: Game) -> list[Check]:
         """The claims about every position that `game` does not meet."""
@@ -77,7 +78,8 @@ def harness(
     expects = dict.fromkeys(step for example in examples for step in example.steps if isinstance(step, ck.Expect))
     expectations = {step: probe("expect", step.pieces, step.condition) for step in expects}
     parts = (drafted or draft(ruleset, phrases)).parts(probes)
-    return Harness(ruleset, load(source(parts)) if only is None else sketch(parts), tuple(checks), expectations)
+    module = load(source(parts)) if only is None else sketch(parts)
+    return Harness(ruleset, module, tuple(checks), expectations, is_brief=only is not None)
 
 
 def standing_claims(ruleset: Ruleset) -> list[tuple[str, ck.Claim]]:

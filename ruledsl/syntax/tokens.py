@@ -90,6 +90,8 @@ class Line:
 @lru_cache(maxsize=1 << 14)
 def words(text: str) -> tuple[str, ...]:
     """The tokens that spell a name or a keyword."""
+    if text.isascii() and text.replace(" ", "").isalpha():
+        return tuple(text.lower().split())
     found = (match for match in _TOKEN.finditer(spelled(text)) if match.lastgroup != "space")
     return tuple("'s" if match.lastgroup == "possessive" else name_key(match[0]) for match in found)
 
@@ -111,7 +113,8 @@ def physical_lines(source: Source, report: Report) -> Iterator[Line]:
                 yield line
                 line = Line(source, 0, [])
             line_start = position
-        elif sort == "plain" and line.tokens:
+        elif sort == "plain":
+            line.indent = line.indent if line.tokens else width(text[line_start:start])
             line.tokens.append(Token("word", match[sort].lower(), start, position))
         elif sort == "sign" and line.tokens:
             line.tokens.append(Token("symbol", match[sort], start, position))
@@ -141,7 +144,7 @@ def _token(line: Line, match: re.Match[str], sort: str, report: Report) -> Token
             return _string(line, text, start)
         case "mark":
             return Token("word", text if text in "°%" else "″", start, end)
-        case "word" | "plain":
+        case "word":
             if not text.isascii() and (stray := stray_letter(text)):
                 message = f"`{text}` has a {stray[1]} `{stray[0]}` among letters of another alphabet."
                 hint = f"It only looks the same. Type the word again: `{spelled(text)}`."
