@@ -294,6 +294,12 @@ class _Optional(_Shape[_T | None]):
     def fit(self, value: _T | None) -> _T | None:
         return None if value is None else self.inner.fit(value)
 
+    def apply(self, value: _T | None, operation: str, operand: Any) -> _T | None:
+        """None lies to the left of every status."""
+        if operand is None:
+            return value if operation == "worsen" else None
+        return cast(_T, operand) if value is None else self.inner.apply(value, operation, operand)
+
 
 Number = int | Fraction
 _N = TypeVar("_N", bound=Number)
@@ -1935,8 +1941,10 @@ class _Checks(_Exchange):
             rules.append(rule)
         return results[0][1]
 
-    def _gap(self, name: str) -> RuleError:
-        return RuleError("gap", (name,), f"{self._cite(name)} gives no result for this case")
+    def _gap(self, name: str, *keys: object) -> RuleError:
+        fields = zip(self._SIGNATURES[name].fields, keys, strict=False)
+        case = " and ".join(f"{field.name} {self._show(field.shape, key)}" for field, key in fields)
+        return RuleError("gap", (name,), f"{self._cite(name)} gives no result for {case or 'this case'}")
 
 
 class _Removal(_Exchange):

@@ -303,6 +303,12 @@ class _Optional(_Shape[_T | None]):
     def fit(self, value: _T | None) -> _T | None:
         return None if value is None else self.inner.fit(value)
 
+    def apply(self, value: _T | None, operation: str, operand: Any) -> _T | None:
+        """None lies to the left of every status."""
+        if operand is None:
+            return value if operation == "worsen" else None
+        return cast(_T, operand) if value is None else self.inner.apply(value, operation, operand)
+
 
 Number = int | Fraction
 Amount = int | float | Fraction | str
@@ -1886,8 +1892,10 @@ class _Checks(_Exchange):
             f"both react to {event!r}, and neither overrides the other or comes after it", first, second
         )
 
-    def _gap(self, name: str) -> RuleError:
-        return RuleError("gap", (name,), f"{self._cite(name)} gives no result for this case")
+    def _gap(self, name: str, *keys: object) -> RuleError:
+        fields = zip(self._SIGNATURES[name].fields, keys, strict=False)
+        case = " and ".join(f"{field.name} {self._show(field.shape, key)}" for field, key in fields)
+        return RuleError("gap", (name,), f"{self._cite(name)} gives no result for {case or 'this case'}")
 
 
 # The types of these rules.
@@ -2387,7 +2395,7 @@ class Bunker(Structure):
 class Game(_Limits, _Rolls, _Questions, _Checks):
     """One game: its pieces, clock and dice. Each action is done whole, or changes nothing."""
 
-    _RULESET: ClassVar[dict[str, str]] = {"title": "Late War Skirmish", "fingerprint": "8ad8305ec5da4b91"}
+    _RULESET: ClassVar[dict[str, str]] = {"title": "Late War Skirmish", "fingerprint": "46a67a8ccee79f9d"}
     _KINDS: ClassVar[dict[str, type[Piece]]] = {
         "army": Army,
         "soldier": Soldier,
@@ -4402,12 +4410,7 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
             isinstance(target, Soldier)
             and isinstance(target.shelter, House)
             and target.shelter.state == "intact"
-            and not (
-                isinstance(firer, Soldier)
-                and firer.shelter is not None
-                and target.shelter is not None
-                and firer.shelter is target.shelter
-            )
+            and not (isinstance(firer, Soldier) and firer.shelter is not None and firer.shelter is target.shelter)
         )
 
     def _rocket_range(self) -> Number:
@@ -4430,7 +4433,7 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
         elif gun_class == 6:
             row = 5
         else:
-            raise self._gap("armour table")
+            raise self._gap("armour table", gun_class, armour_class)
         if armour_class == 1:
             column = 0
         elif armour_class == 2:
@@ -4444,7 +4447,7 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
         elif armour_class == 6:
             column = 5
         else:
-            raise self._gap("armour table")
+            raise self._gap("armour table", gun_class, armour_class)
         if shifts:
             row = min(max(row + shifts[0], 0), 5)
             column = min(max(column + shifts[1], 0), 5)
@@ -4507,7 +4510,7 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
         elif isinstance(structure, Bunker):
             column = 1
         else:
-            raise self._gap("weapons against structures")
+            raise self._gap("weapons against structures", weapon, structure)
         if shifts:
             row = min(max(row + shifts[0], 0), 4)
             column = min(max(column + shifts[1], 0), 1)

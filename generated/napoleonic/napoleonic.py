@@ -265,6 +265,12 @@ class _Optional(_Shape[_T | None]):
     def fit(self, value: _T | None) -> _T | None:
         return None if value is None else self.inner.fit(value)
 
+    def apply(self, value: _T | None, operation: str, operand: Any) -> _T | None:
+        """None lies to the left of every status."""
+        if operand is None:
+            return value if operation == "worsen" else None
+        return cast(_T, operand) if value is None else self.inner.apply(value, operation, operand)
+
     def operand(self, value: object, where: str) -> _T | None:
         return None if value is None else self.inner.operand(value, where)
 

@@ -266,6 +266,12 @@ class _Optional(_Shape[_T | None]):
     def fit(self, value: _T | None) -> _T | None:
         return None if value is None else self.inner.fit(value)
 
+    def apply(self, value: _T | None, operation: str, operand: Any) -> _T | None:
+        """None lies to the left of every status."""
+        if operand is None:
+            return value if operation == "worsen" else None
+        return cast(_T, operand) if value is None else self.inner.apply(value, operation, operand)
+
     def operand(self, value: object, where: str) -> _T | None:
         return None if value is None else self.inner.operand(value, where)
 
@@ -2962,8 +2968,7 @@ class Game(_Timers, _Limits, _Questions):
             grounds.append(("end of the move", "", ()))
         if self._holding_the_post_forbids_move(unit, distance):
             grounds.append(("holding the post", "", ()))
-        if self._moving_in_square_forbids_move(unit, distance):
-            grounds.append(("moving in square", "", ()))
+        doubts.append((lambda: self._moving_in_square_forbids_move(unit, distance), ("moving in square", "", ())))
         doubts.append(
             (
                 lambda: self._remaining_move(unit) < _divide(distance, unit.terrain.speed_factor, "move"),

@@ -304,6 +304,12 @@ class _Optional(_Shape[_T | None]):
     def fit(self, value: _T | None) -> _T | None:
         return None if value is None else self.inner.fit(value)
 
+    def apply(self, value: _T | None, operation: str, operand: Any) -> _T | None:
+        """None lies to the left of every status."""
+        if operand is None:
+            return value if operation == "worsen" else None
+        return cast(_T, operand) if value is None else self.inner.apply(value, operation, operand)
+
 
 Number = int | Fraction
 Amount = int | float | Fraction | str
@@ -1887,8 +1893,10 @@ class _Checks(_Exchange):
             f"both react to {event!r}, and neither overrides the other or comes after it", first, second
         )
 
-    def _gap(self, name: str) -> RuleError:
-        return RuleError("gap", (name,), f"{self._cite(name)} gives no result for this case")
+    def _gap(self, name: str, *keys: object) -> RuleError:
+        fields = zip(self._SIGNATURES[name].fields, keys, strict=False)
+        case = " and ".join(f"{field.name} {self._show(field.shape, key)}" for field, key in fields)
+        return RuleError("gap", (name,), f"{self._cite(name)} gives no result for {case or 'this case'}")
 
 
 # The types of these rules.
@@ -2379,7 +2387,7 @@ class Bunker(Structure):
 class Game(_Limits, _Rolls, _Questions, _Checks):
     """One game: its pieces, clock and dice. Each action is done whole, or changes nothing."""
 
-    _RULESET: ClassVar[dict[str, str]] = {"title": "Skirmish with a Roll to Hit", "fingerprint": "a2eb9101c8fa44a6"}
+    _RULESET: ClassVar[dict[str, str]] = {"title": "Skirmish with a Roll to Hit", "fingerprint": "6e46068c7646f794"}
     _KINDS: ClassVar[dict[str, type[Piece]]] = {
         "army": Army,
         "soldier": Soldier,
@@ -4382,12 +4390,7 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
             isinstance(target, Soldier)
             and isinstance(target.shelter, House)
             and target.shelter.state == "intact"
-            and not (
-                isinstance(firer, Soldier)
-                and firer.shelter is not None
-                and target.shelter is not None
-                and firer.shelter is target.shelter
-            )
+            and not (isinstance(firer, Soldier) and firer.shelter is not None and firer.shelter is target.shelter)
         )
 
     def _agreed_points(self, object_: Object, shifts: Sequence[int] = ()) -> Sequence[SightingPoint]:
@@ -4437,7 +4440,7 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
         elif isinstance(structure, Bunker):
             column = 1
         else:
-            raise self._gap("weapons against structures")
+            raise self._gap("weapons against structures", weapon, structure)
         if shifts:
             row = min(max(row + shifts[0], 0), 3)
             column = min(max(column + shifts[1], 0), 1)

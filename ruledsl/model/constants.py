@@ -11,7 +11,7 @@ from attrs import evolve
 
 from ruledsl.model import expressions as ex
 from ruledsl.model.ruleset import Value
-from ruledsl.model.types import Exact, Piece, exact
+from ruledsl.model.types import Exact, Number, Piece, Type, exact, present
 
 _OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": Fraction}
 
@@ -28,6 +28,16 @@ def fold(expression: ex.Expression, values: Mapping[str, Value], *, pieces: bool
     return expression if isinstance(expression, ex.Constant) else _fold(expression, values, pieces, {})
 
 
+def _within(constant: ex.Constant, type: Type) -> ex.Constant:
+    """`constant`, stopped at the ends of a range, or wrapped if it is a direction."""
+    number, ends = number_of(constant), present(type)
+    if number is None or not isinstance(ends, Number):
+        return constant
+    kept = number % 360 if ends.wraps else number if ends.low is None else max(number, ends.low)
+    kept = kept if ends.high is None else min(kept, ends.high)
+    return constant if kept == number else ex.Constant(constant.type, kept)
+
+
 def _fold(
     expression: ex.Expression, values: Mapping[str, Value], pieces: bool, known: dict[str, ex.Constant | None]
 ) -> ex.Constant | None:
@@ -42,10 +52,11 @@ def _fold(
         case ex.Consult(source="value", arguments=()):
             if (name := expression.name) not in known:
                 value = values.get(name)
-                known[name] = inner(value.default) if value and value.default and not value.cases else None
+                folded = inner(value.default) if value and value.default and not value.cases else None
+                known[name] = folded and _within(folded, expression.type)
             return known[name]
         case ex.Fit() if folded := inner(expression.subject):
-            return evolve(folded, type=expression.type)
+            return evolve(_within(folded, expression.type), type=expression.type)
         case ex.Apply(function="point" | "set"):
             items = [inner(argument) for argument in expression.arguments]
             return ex.Constant(expression.type, tuple(item.value for item in items if item)) if all(items) else None

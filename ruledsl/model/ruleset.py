@@ -283,6 +283,7 @@ class Track:
             for step in body
             if isinstance(step, Change) and isinstance(step.value, Constant)
             if step.subject == self.subject and step.operation == "worsen" and not step.duration
+            if isinstance(step.attribute.type, Enumeration)
         ]
 
 

@@ -103,7 +103,8 @@ def grounds_methods(context: Context, action: Event) -> Iterator[str]:
     for index, limit in enumerate(action.limits):
         holder = value(frame, limit.holder) if limit.holder else None
         test = f"len(self._used({frame.cited}, {index}, {holder})) >= {limit.times}"
-        lines += found.add(test, own("limit", index), doubt=f"lambda: {test}" if context.asks(limit.holder) else None)
+        is_doubt = context.asks(limit.holder) or context.may_fail(limit.holder)
+        lines += found.add(test, own("limit", index), doubt=f"lambda: {test}" if is_doubt else None)
     contest = Contest(context, "ban", action.name, variables, action.bans)
     for index, case in enumerate(action.bans):
         if isinstance(case.outcome, Forbid):
@@ -142,16 +143,19 @@ def too_dear(cost: Cost) -> ex.Expression:
 def _ban(frame: Frame, found: _Grounds, contest: Contest, index: int, over: ex.Query | None) -> list[str]:
     if not over:
         test = contest.call(frame, index)
-        return found.add(test, f'({frame.cited}, "", ())', doubt=f"lambda: {test}" if contest.asks(index) else None)
+        return found.add(
+            test, f'({frame.cited}, "", ())', doubt=f"lambda: {test}" if contest.is_doubtful(index) else None
+        )
     inner = frame.bind(over.variable)
     each, test = inner.name(over.variable), contest.call(inner, index)
-    source, doubt = value(frame, over), None
-    if frame.context.asks(over if over.rank else over.source):  # the range itself is not known without asking
+    context, source, doubt = frame.context, value(frame, over), None
+    start = over if over.rank else over.source
+    if context.asks(start):  # the range itself is not known without asking
         whole = f"lambda: self._some({source}, lambda {each}: {test})"
         return found.add(test, f'({frame.cited}, "", ())', doubt=whole)
-    if frame.context.asks(over.condition):
+    if is_unsure := context.asks(over.condition) or context.may_fail(over.condition):
         source, condition = queries.candidates(emit, frame, over)
         test = f"self._all(lambda: {value(inner, condition) if condition else True}, lambda: {test})"
-    if contest.asks(index) or frame.context.asks(over.condition):
+    if is_unsure or contest.is_doubtful(index):
         doubt = f"partial(lambda {each}: {test}, {each})"
     return [f"for {each} in {source}:", *indented(found.add(test, f'({frame.cited}, "", ({each},))', doubt=doubt))]

@@ -35,6 +35,10 @@ class Contest:
     def _asking(self) -> dict[int, bool]:
         return {}
 
+    @cached_property
+    def _doubtful(self) -> dict[int, bool]:
+        return {}
+
     def condition(self, index: int) -> ex.Expression | None:
         """A ranging ban that beats another does so only for the things in its own range."""
         case = self.cases[index]
@@ -50,6 +54,13 @@ class Contest:
             self._asking[index] = self.context.asks(self.condition(index)) or any(map(self.asks, case.beaten_by))
         return self._asking[index]
 
+    def is_doubtful(self, index: int) -> bool:
+        """Whether it may ask, or fail."""
+        if index not in self._doubtful:
+            rivals, is_frail = self.cases[index].beaten_by, self.context.may_fail(self.condition(index))
+            self._doubtful[index] = self.asks(index) or is_frail or any(map(self.is_doubtful, rivals))
+        return self._doubtful[index]
+
     def always(self, index: int) -> bool:
         return self.condition(index) is None and not self.cases[index].beaten_by
 
@@ -64,9 +75,13 @@ class Contest:
 
     def variables(self, index: int) -> tuple[ex.Variable, ...]:
         """An exception to an exception may use a ban's variable, so the one between them must pass it on."""
-        case = self.cases[index]
-        each = case.each or next((self.cases[rival].each for rival in case.beaten_by if self.cases[rival].each), None)
-        return (*self.parameters, each) if each else self.parameters
+        pending, seen = [index], {index}
+        for case in (self.cases[at] for at in pending):
+            if case.each:
+                return (*self.parameters, case.each)
+            pending += [rival for rival in case.beaten_by if rival not in seen]
+            seen.update(case.beaten_by)
+        return self.parameters
 
     def name(self, index: int) -> str:
         case = self.cases[index]

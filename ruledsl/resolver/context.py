@@ -14,9 +14,11 @@ from ruledsl.classes import define
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
+from ruledsl.model.cases import STAGES, Adjust
 from ruledsl.model.check.quantities import LENGTH_UNITS, MILLIMETRES_IN
+from ruledsl.model.constants import number_of
 from ruledsl.model.footprint import Footprint, Footprints
-from ruledsl.model.ruleset import END_PHASE, END_TURN, Ruleset
+from ruledsl.model.ruleset import END_PHASE, END_TURN, Ruleset, Table
 from ruledsl.model.walk import find, walk
 from ruledsl.prose.phrasebook import Phrasebook
 from ruledsl.prose.words import capitalised
@@ -40,6 +42,11 @@ def is_indexed(attribute: ex.Attribute) -> bool:
     return isinstance(ty.present(attribute.type), ty.Piece | ty.Hex)
 
 
+def _has_ends(table: Table) -> bool:
+    """Whether a number may lie past its outer bands."""
+    return any(isinstance(axis.key.type, ty.Number) and axis.headings[-1].test for axis in table.axes)
+
+
 @define
 class Context:
     """`constants` maps the code of each module-level constant to its name, in the order of their first use.
@@ -51,6 +58,7 @@ class Context:
     apart: bool = False
     constants: dict[str, str] = Factory(dict)
     _methods: dict[tuple[object, ...], str] = Factory(dict)
+    _frail: dict[str, bool] = Factory(dict)
     _shapes: dict[ty.Type, str] = Factory(dict)
     module: Names = field(init=False)
     members: Names = field(init=False)
@@ -109,15 +117,31 @@ class Context:
                     held = declared.default
                 case ex.Consult(source="table") if may_explain:
                     table = self.ruleset.tables[part.name]
-                    has_ends = any(
-                        isinstance(axis.key.type, ty.Number) and axis.headings[-1].test for axis in table.axes
-                    )
-                    held = None if has_ends else table.cells
+                    held = None if _has_ends(table) else table.cells
                 case _ if isinstance(part, _CANNOT_FAIL) or (isinstance(part, ex.Arithmetic) and part.operator != "/"):
                     continue
             if not held or not self.is_harmless(held, may_explain=may_explain):
                 return False
         return True
+
+    def may_fail(self, node: object) -> bool:
+        """Whether working `node` out could meet a gap or a conflict, or divide by 0."""
+        return any(map(self._fails, find(node, ex.Typed)))
+
+    def _fails(self, part: ex.Typed) -> bool:
+        if isinstance(part, ex.Arithmetic):
+            return part.operator == "/" and not number_of(part.right)
+        if not isinstance(part, ex.Consult) or part.source == "fact":
+            return False
+        if part.name not in self._frail:
+            if table := self.ruleset.tables.get(part.name):
+                self._frail[part.name] = _has_ends(table) or self.may_fail(table.cells)
+            else:
+                value = self.ruleset.values[part.name]
+                stages = [STAGES[case.outcome.operator] for case in value.cases if isinstance(case.outcome, Adjust)]
+                is_open = not value.default or stages.count("base") > 1 or stages.count("round") > 1
+                self._frail[part.name] = is_open or self.may_fail((value.default, value.cases))
+        return self._frail[part.name]
 
     def caption(self, name: str) -> str:
         citation = self.phrases.citations[name]

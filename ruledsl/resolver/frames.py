@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
 
@@ -12,6 +13,8 @@ from ruledsl.model import expressions as ex
 from ruledsl.resolver.context import Context
 from ruledsl.resolver.layout import wrap
 from ruledsl.resolver.naming import Names, docstring, snake, string
+
+_OF_A_KIND = re.compile(r"isinstance\(([\w.]+),")
 
 
 class Level(IntEnum):
@@ -104,7 +107,9 @@ class Frame:
         return self.names.private("_found")
 
     def knowing(self, guards: Iterable[str]) -> Frame:
-        return Frame(self.context, self.rule, self.names, self.variables, self.known.union(guards))
+        known = set(guards)
+        known |= {f"{found[1]} is not None" for guard in known if (found := _OF_A_KIND.match(guard))}
+        return Frame(self.context, self.rule, self.names, self.variables, self.known | known)
 
     def after_changes(self) -> Frame:
         """What was known of attributes may no longer hold."""

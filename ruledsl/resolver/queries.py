@@ -27,6 +27,8 @@ def candidates(emit: Emit, frame: Frame, query: ex.Query) -> tuple[str, ex.Expre
             return source.at(Level.OR), query.condition
         if all(context.ruleset.kinds.is_a(kind, type.kinds) for kind in held.kinds):
             return source.at(Level.OR), query.condition
+        if len(type.kinds) > 1 and _binds(source.text):
+            return f"_select({source.text}, lambda _each: {context.is_instance('_each', type)})", query.condition
         if len(type.kinds) > 1:
             return (
                 f"[_each for _each in {source.at(Level.OR)} if {context.is_instance('_each', type)}]",

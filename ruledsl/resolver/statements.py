@@ -197,7 +197,7 @@ def _for_each(frame: Frame, node: st.ForEach) -> list[str]:
     variable = node.query.variable
     may_leave = isinstance(variable.type, ty.Piece) and frame.context.does(st.Remove)
     inner = frame.after_changes().bind(variable)
-    name = inner.name(variable) if may_leave or _uses(node.body, variable) else f"_{inner.name(variable)}"
+    name = inner.name(variable) if may_leave or _uses(node.body, variable) else "_"
     skip = [f"if self._unless_removed({name}) is None:", "    continue"] if may_leave else []
     return [f"for {name} in {value(frame, node.query)}:", *indented(skip + block(inner, node.body))]
 

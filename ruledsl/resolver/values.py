@@ -103,7 +103,9 @@ class _Stages:
         found = frame.names.private("bases")
         lines = [f"{found}: list[tuple[str, {annotation}]] = []"]
         for index, own, adjust in bases:
-            lines += self._if_holds(index, [f"{found}.append(({own.cited}, {value(own, adjust.operand)}))"])
+            base = value(own, adjust.operand)
+            base = f"list({base})" if isinstance(self.declared.type, ty.Several) else base  # to compare with the others
+            lines += self._if_holds(index, [f"{found}.append(({own.cited}, {base}))"])
         agreed = f"self._agreed({frame.cited}, {found}, {self.rules})"
         return [
             *lines,
@@ -136,7 +138,7 @@ def table_methods(context: Context, table: Table) -> Iterator[str]:
     lines: list[str] = []
     shifting = []
     for position, (axis, place) in enumerate(zip(table.axes, places, strict=True)):
-        lines += _finding(frame, axis, place)
+        lines += _finding(frame, axis, place, frame.arguments(keys))
         shifting.append(f"{place} = min(max({place} + {shifts}[{position}], 0), {len(axis.headings) - 1})")
     lines += [f"if {shifts}:", *indented(shifting)]
     is_fixed = all(isinstance(cell, ex.Constant) for row in table.cells for cell in row)
@@ -157,7 +159,7 @@ def table_methods(context: Context, table: Table) -> Iterator[str]:
     yield method(context.method(table.name, "value"), signature, returns, context.caption(table.name), lines)
 
 
-def _finding(frame: Frame, axis: Axis, place: str) -> list[str]:
+def _finding(frame: Frame, axis: Axis, place: str, keys: str) -> list[str]:
     """Sets `place` to the position of the key's heading."""
     type, rest = axis.key.type, None if axis.headings[-1].test else len(axis.headings) - 1
     if isinstance(type, ty.Enumeration):
@@ -171,4 +173,4 @@ def _finding(frame: Frame, axis: Axis, place: str) -> list[str]:
     for index, heading in enumerate(axis.headings):
         opening = f"{'elif' if index else 'if'} {emit(frame, heading.test).text}:" if heading.test else "else:"
         lines += [opening, f"    {place} = {index}"]
-    return lines + (["else:", f"    raise self._gap({frame.cited})"] if rest is None else [])
+    return lines + (["else:", f"    raise self._gap({frame.cited}, {keys})"] if rest is None else [])

@@ -145,8 +145,9 @@ def _domain(frame: Frame, type: ty.Type, actor: str | None) -> str:
         case ty.Maybe():
             return f"[{f'*[None] * ({actor} is None)' if actor else 'None'}, *{_domain(frame, type.inner, actor)}]"
         case ty.Piece():
+            topmost = context.ruleset.kinds.topmost(type.kinds)
             call = f"self._actors({{}}, {actor})" if actor else "self._every({})"
-            return " + ".join(call.format(context.classes[kind]) for kind in type.kinds)
+            return " + ".join(call.format(context.classes[kind]) for kind in type.kinds if kind in topmost)
         case ty.Number():
             return f"range({f'{type.low}, ' if type.low else ''}{(type.high or 0) + 1})"
         case ty.YesNo():

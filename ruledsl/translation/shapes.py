@@ -57,7 +57,9 @@ class Reader:
         match node:
             case tuple() | list():
                 return [self.read(each) for each in node]
-            case ex.Require() | ex.Fit() | ex.Round(stated=False):
+            case ex.Present(subject=ex.Narrow() as test):
+                return ["is a", sort_of(test.type), self.read(test.subject)]
+            case ex.Require() | ex.Narrow() | ex.Fit() | ex.Round(stated=False):  # the checker's, not the author's
                 return self.read(node.subject)
             case ex.Constant() if number_of(node) is not None:
                 return self._figure(amounts.numeral(self.scope, node))
@@ -67,9 +69,7 @@ class Reader:
                 self._figure(Numeral(f"{count}{node.die.name}", str(count), node.die.name))
                 return "dice"
             case ex.Variable():
-                return [node.noun or node.name, self._named(node.type)]
-            case ex.Narrow():
-                return [sort_of(node.type), self.read(node.subject)]
+                return [node.noun or node.name, self._named(ty.present(node.type))]
             case ex.Attribute():
                 self.asides.append(says(node.notes))
                 return [node.name, self._named(node.type)]

@@ -12,7 +12,21 @@ from ruledsl.analysis.check import amounts
 from ruledsl.analysis.check.expressions import evaluate, select
 from ruledsl.analysis.check.run import IN_PLAY, Hazard, Place, Run, one
 from ruledsl.analysis.check.values import Weighing
-from ruledsl.analysis.check.world import FALSE, TRUE, Many, One, Term, Terms, Value, every, number, pack, some, unpack
+from ruledsl.analysis.check.world import (
+    FALSE,
+    TRUE,
+    Many,
+    One,
+    Term,
+    Terms,
+    Value,
+    either,
+    every,
+    number,
+    pack,
+    some,
+    unpack,
+)
 from ruledsl.classes import define
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
@@ -62,14 +76,22 @@ class Taker:
             if action.during
             else []
         )
+        sure, found = list(grounds), run.hazards
+        run.hazards = {}
         for index, case in enumerate(action.bans):
             if isinstance(case.outcome, Forbid):
+                risks = sum(map(len, run.hazards.values()))
                 item, inner = run.variable(place, case.each.type) if case.each else ((), place)
                 holds = Weighing(run, inner.bind(case.each, One(item)) if case.each else inner, action.bans).holds(
                     index
                 )
                 grounds.append(z3.Exists(list(item), holds) if item else holds)
-        place = place.given(z3.Not(some(*grounds)))  # a cost that fails to work out is passed over if a ban refuses
+                sure += grounds[-1:] if risks == sum(map(len, run.hazards.values())) else []
+        # A ban or a cost that fails to work out is passed over if another refuses.
+        risked, run.hazards = run.hazards, found
+        for hazard, ways in risked.items():
+            run.risk(hazard, place.given(z3.Not(some(*sure))), some(*ways))
+        place = place.given(z3.Not(some(*grounds)))
         for cost in action.costs:
             assert isinstance(cost.purse.type, ty.Number)
             if cost.remaining:
@@ -204,6 +226,8 @@ class Taker:
             if isinstance(type, ty.Several) and operation != "set":
                 pairs = zip(old, operand, strict=True)
                 new = tuple(z3.Or(has, it) if operation == "add" else z3.And(has, z3.Not(it)) for has, it in pairs)
+            elif isinstance(type, ty.Maybe) and operation == "worsen":
+                new = either(every(operand[-1], some(z3.Not(old[-1]), operand[0] > old[0])), operand, old)
             else:
                 ways = {"add": lambda: old[0] + operand[0], "subtract": lambda: old[0] - operand[0]}
                 ways["worsen"] = lambda: amounts.larger(old[0], operand[0])

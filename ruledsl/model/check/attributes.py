@@ -16,6 +16,7 @@ from ruledsl.model.check import dice
 from ruledsl.model.check.conversion import narrow
 from ruledsl.model.check.scope import Scope
 from ruledsl.model.check.symbols import member_of
+from ruledsl.model.ruleset import Kinds
 from ruledsl.syntax.terms import Name, name_key
 
 
@@ -55,20 +56,44 @@ def state(scope: Scope, piece: ex.Expression, name: Name) -> Found | None:
 
 def _search(scope: Scope, piece: ex.Expression, name: Name, fits: Callable[[ex.Attribute], bool]) -> Found | None:
     kinds = scope.symbols.kinds
-    holders: dict[str, list[ex.Attribute]] = {}  # a kind's children only inherit what it has
-    for kind in kinds.under(scope.kinds_of(piece)):
-        if holders.keys().isdisjoint(kinds.lineage(kind.name)) and (found := list(filter(fits, kind.attributes))):
-            holders[kind.name] = found
+    own, shown = _kinds(piece), scope.kinds_of(piece)
+    holders = _holders(kinds, shown, fits)
     attributes = [attribute for found in holders.values() for attribute in found]
     if not attributes:
         return None
     first = attributes[0]
     for other in attributes:
-        if other.name != first.name or (other.type != first.type and not (other.is_counter and first.is_counter)):
+        if not _is_alike(other, first):
             readings = quoted((f"{each.owner}'s {each.name}" for each in (first, other)), "or")
             hint = "Name the attribute, or first test the kind with `is a`."
             raise Problem("two-readings", f"`{name.text}` could be about {readings}.", name.span, hint)
+    if shown != own and not isinstance(piece, ex.Variable):  # a step may have put another piece there since the test
+        holders = _holders(kinds, own, lambda each: _is_alike(each, first))
+    if first.is_counter:  # the longest track's range holds every count
+        counters = (kind.attribute(first.name) for kind in kinds.under(tuple(holders)))
+        first = max((first, *filter(None, counters)), key=lambda each: getattr(each.type, "high", 0))
     return Found(narrow(scope, piece, tuple(holders)), first)
+
+
+def _kinds(piece: ex.Expression) -> tuple[str, ...]:
+    type = ty.present(piece.type)
+    assert isinstance(type, ty.Piece)
+    return type.kinds
+
+
+def _holders(
+    kinds: Kinds, among: tuple[str, ...], fits: Callable[[ex.Attribute], bool]
+) -> dict[str, list[ex.Attribute]]:
+    """The topmost kinds that have a fitting attribute. Those below them only inherit it."""
+    holders: dict[str, list[ex.Attribute]] = {}
+    for kind in kinds.under(among):
+        if holders.keys().isdisjoint(kinds.lineage(kind.name)) and (found := list(filter(fits, kind.attributes))):
+            holders[kind.name] = found
+    return holders
+
+
+def _is_alike(one: ex.Attribute, other: ex.Attribute) -> bool:
+    return one.name == other.name and (one.type == other.type or (one.is_counter and other.is_counter))
 
 
 def derived(scope: Scope, piece: ex.Expression, name: Name) -> ex.Expression | None:

@@ -96,10 +96,10 @@ def _look_up(scope: Scope, name: str, arguments: Sequence[terms.Expression], spa
         if isinstance(node, terms.Shifted):
             shift = required(scope, node.shift, ty.WHOLE)
             node = node.key
-        key = scope.check(node, axis.key.type)
+        key = given = scope.check(node, axis.key.type)
         if not (isinstance(ty.present(key.type), ty.Distance) and axis.key.type == ty.A_LENGTH):
             key = convert(scope, key, axis.key.type, node.span)
-        coverage.check_key(scope, name, axis, key, node.span)
+        coverage.check_key(scope, name, axis, given if isinstance(key, ex.Narrow) else key, node.span)
         keys.append(key)
         shifts.append(shift)
     type = ty.unless_absent(table.type, *(key.type for key in keys))

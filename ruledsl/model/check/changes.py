@@ -138,19 +138,22 @@ def _change(
     operation: str,
     value: ex.Expression,
 ) -> st.Change:
-    status = attribute.type if isinstance(attribute.type, ty.Enumeration) and attribute.type.ordered else None
+    type = ty.present(attribute.type)
+    status = type if isinstance(type, ty.Enumeration) and type.ordered else None
     if node.restore and not status:
         raise Problem("restore", f"`{attribute.name}` can move either way already.", node.span, "Leave out `restore`.")
     if status and not node.restore:
         operation = "worsen"
-        if value == ex.Constant(status, status.members[0]):
+        if value == ex.Constant(attribute.type, status.members[0] if attribute.type == status else None):
             message = f"`{attribute.name}` only ever moves right, so this does nothing."
             raise Problem("restore", message, node.span, f"To move it back, write `restore {node.span.text}`.")
     lowers = operation == "subtract" and (number_of(value) or 0) >= 0
     if attribute.is_counter and (not lowers or node.duration):
         hint = "Raise it with the track's action, so that its steps happen. `-=` can lower it for good."
         raise Problem("not-stored", f"`{attribute.name}` belongs to a track.", node.span, hint)
-    if node.duration and isinstance(ty.present(attribute.type), ty.Piece):
+    if attribute.is_counter and not isinstance(value, ex.Constant):
+        value = fitted(value, ty.Number(low=0), node.span)  # or taking away less than nothing would raise it
+    if node.duration and isinstance(type, ty.Piece):
         hint = "Change it for good, and change it back with `when turn ends`."
         raise Problem("misplaced", "A reference to a piece cannot be changed for a time.", node.duration.span, hint)
     return st.Change(subject, attribute, operation, value, _duration(scope, node.duration) if node.duration else None)

@@ -21,22 +21,30 @@ from ruledsl.model.check.scope import Scope
 from ruledsl.model.check.selections import select
 from ruledsl.model.check.symbols import Symbols
 from ruledsl.model.ruleset import Event
-from ruledsl.model.walk import walk
+from ruledsl.model.walk import find, walk
 from ruledsl.syntax import lines, terms
 
 
 def with_actor(scope: Scope, action: Event, node: lines.Actions) -> tuple[Scope, ex.Expression | None]:
-    """In `any action by ship`, `ship` is the action's first argument. Also gives the test that it is one."""
+    """In `any action by ship`, `ship` is the action's first argument, and the others have no names.
+
+    Also gives the test that it is a ship.
+    """
     if not isinstance(node, lines.AnyAction):
         return scope, None
     kind, actor = scope.symbols.kind(node.kind).name, action.parameters[0].variable
     # The line is about that kind, however much narrower this one action's argument is.
     type = ty.Piece((kind,))
+    scope = evolve(scope, locals={key: each for key, each in scope.locals.items() if not _is_argument(each, action)})
     if narrow(scope, actor, (kind,)) is actor:
         return scope.bind(kind, evolve(actor, type=type)), None
     narrowed = ex.Narrow(ty.Maybe(type), actor)
     test = ex.Present(ty.YES_NO, narrowed)
     return scope.bind(kind, narrowed).assuming(test), test
+
+
+def _is_argument(meaning: ex.Expression | None, action: Event) -> bool:
+    return isinstance(meaning, ex.Variable) and any(each.name == meaning.name for each in action.parameters)
 
 
 @define
@@ -82,7 +90,8 @@ class Contests:
         """The checked line, and the names that its exceptions inherit."""
         node, is_actor, over = line.node, None, None
         if losers and not (isinstance(node, lines.Forbid) and node.selection):
-            scope = evolve(scope, locals={key: meaning for _, inner in losers for key, meaning in inner.locals.items()})
+            is_general = isinstance(node, lines.Cancel) or isinstance(getattr(node, "actions", ()), lines.AnyAction)
+            scope = _inheriting(scope, [inner for _, inner in losers], has_arguments=not is_general)
         if isinstance(node, lines.Forbid | lines.Allow):
             scope, is_actor = with_actor(scope, self.symbols.events[subject[1]], node.actions)
         if isinstance(node, lines.Forbid) and node.selection:
@@ -134,12 +143,23 @@ class Contests:
             actor, over = ex.Variable(ty.Piece((kind,)), kind), None
             scope = outermost(self.symbols).bind(kind, actor)
             if case and case.each:
-                scope = scope.bind(case.each.name, case.each)
+                case = evolve(case, each=(each := ex.Variable(case.each.type, case.each.noun or case.each.name)))
+                scope = scope.bind(each.name, each)
             if isinstance(node, lines.Forbid) and node.selection:
                 over, scope = select(outermost(self.symbols).bind(kind, actor), node.selection, named=True)
             outcome = cs.Forbid(over) if isinstance(node, lines.Forbid) else cs.Allow()
             case = evolve(case, condition=guard(scope, node.condition), outcome=outcome) if case else None
         return cs.Clause(subjects, case, actor) if case else None
+
+
+def _inheriting(scope: Scope, losers: Sequence[Scope], *, has_arguments: bool) -> Scope:
+    """An exception has the names of the lines that it overrides. They do not hide an argument that it can name."""
+    names = {key: meaning for inner in losers for key, meaning in inner.locals.items()}
+    for key, argument in scope.locals.items() if has_arguments else ():
+        used = [part.name for part in find(names.get(key), ex.Variable)]
+        if not isinstance(argument, ex.Variable) or used != [argument.name]:
+            names[key] = argument
+    return evolve(scope, locals=names)
 
 
 def _among(case: cs.Case, cases: Sequence[cs.Case]) -> cs.Case:

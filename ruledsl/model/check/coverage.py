@@ -19,20 +19,21 @@ from ruledsl.model.walk import find
 
 
 def check_key(scope: Scope, table: str, axis: Axis, key: ex.Expression, span: Span) -> None:
-    if any(heading.test is None for heading in axis.headings):
-        return
+    has_rest = any(heading.test is None for heading in axis.headings)
     labels = [label for heading in axis.headings for label in heading.labels]
     missing: list[str] = []
     if isinstance(axis.key.type, ty.Piece):
         kinds, covered = scope.symbols.kinds, tuple(label for label in labels if isinstance(label, str))
+        covered = axis.key.type.kinds if has_rest else covered
         possible = kinds.concrete(scope.kinds_of(key))
         missing = [with_article(kind.name) for kind in possible if not kinds.is_a(kind.name, covered)]
-    elif found := ends(scope, key):
+    elif not has_rest and (found := ends(scope, key)):
         bands = [label for label in labels if isinstance(label, Band)]
         outside = [end for end in found if not any(_takes(band, end, axis.rounding) for band in bands)]
         missing = [span.text] if outside and found[0] == found[1] else [f"a roll of {end}" for end in outside]
     if missing:
         hint = "Add a heading for it, leave a band open as in `6..`, or end with `otherwise`."
+        hint = "Add a heading for it, or give the key a name that is no kind's." if has_rest else hint
         raise Problem("table-hole", f"The table `{table}` has nothing for {listed(missing, 'or')}.", span, hint)
 
 

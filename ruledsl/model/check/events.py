@@ -26,6 +26,11 @@ from ruledsl.syntax import lines, terms
 
 def declare_event(symbols: Symbols, node: dc.Event) -> None:
     name = node.name.text
+    stage, _, edge = node.name.key.rpartition(" ")
+    stages = ("turn", "side's turn", "phase", *map(terms.name_key, symbols.clock.phases))
+    if edge in ("starts", "ends") and stage in stages:
+        hint = f"React to it with `when {name}`, or give this another name."
+        raise Problem("duplicate-name", f"`{name}` is already a moment of the clock.", node.name.span, hint)
     event = symbols.events.get(name)
     if event and node.parameters:
         hint = f"Leave out the brackets: its arguments are `{'`, `'.join(each.name for each in event.parameters)}`."
@@ -99,7 +104,7 @@ def _cost(scope: Scope, node: lines.Cost, earlier: Sequence[Cost]) -> Cost:
             "duplicate-name",
             f"This pays from `{purse.name}` again.",
             node.span,
-            "Add the two costs into one.",
+            "Add the two costs into one. If another piece pays, use `forbid` and `-=` for that one.",
         )
     return Cost(required(scope, node.amount, purse.type), payer, purse, remaining)
 

@@ -13,7 +13,7 @@ from ruledsl.english import quoted
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.check import attributes, calls, dice, predicates, quantities, selections
-from ruledsl.model.check.conversion import condition, convert, required
+from ruledsl.model.check.conversion import condition, required
 from ruledsl.model.check.scope import Scope
 from ruledsl.model.check.symbols import Symbols, member_of
 from ruledsl.model.constants import fold
@@ -197,7 +197,7 @@ def _possessive(scope: Scope, node: terms.Possessive) -> ex.Expression:
     if piece is owner:
         return found
     assert isinstance(piece, ex.Variable)
-    item = convert(scope, found, ty.Number(getattr(ty.present(found.type), "unit", None), whole=False), node.span)
+    item = quantities.as_number(scope, found, node.span)
     return ex.Collect(ty.Several(ty.present(item.type)), owner, piece, item)
 
 

@@ -12,8 +12,8 @@ from ruledsl.diagnostics import AlreadyReported, Problem
 from ruledsl.model import expressions as ex
 from ruledsl.model.check import extent
 from ruledsl.model.check.symbols import Symbols
-from ruledsl.model.ruleset import Parameter
-from ruledsl.model.types import Exact, Maybe, Piece, Type, YesNo, present
+from ruledsl.model.ruleset import Fact, Parameter, Table, Value
+from ruledsl.model.types import Exact, Maybe, Piece, Type, present
 from ruledsl.syntax import terms
 from ruledsl.syntax.terms import Name, name_key
 
@@ -23,7 +23,8 @@ Ends = tuple[Exact, Exact]
 @frozen
 class Scope:
     """`subject` is the piece whose attributes can be named bare. A local that failed its check is None.
-    `shown` holds the expressions that are known to be there; a `Narrow` among them gives a piece's kind.
+    `shown` holds the expressions that were there when a condition was read; a `Narrow` among them gives a piece's
+    kind, and a `Not` a kind that it is not. A step may have changed that since, so it only ever licenses a `Require`.
     `rolled` has the ends of each named roll, until a condition stands between the roll and its use."""
 
     symbols: Symbols
@@ -34,6 +35,7 @@ class Scope:
     rolled: Mapping[ex.Expression, Ends] = field(factory=dict)
     may_roll: bool = False
     may_look_back: bool = False
+    arguments: frozenset[str] = frozenset()  # of the action, which a line about any action does not see
     branches: int = 0  # the `otherwise` lines that lead here
 
     def check(self, node: terms.Expression, expected: Type | None = None) -> ex.Expression:
@@ -55,7 +57,8 @@ class Scope:
         return evolve(self, locals={**self.locals, name_key(name): meaning})
 
     def with_parameters(self, parameters: Iterable[Parameter]) -> Scope:
-        return evolve(self, locals={**self.locals, **{name_key(each.name): each.variable for each in parameters}})
+        given = {name_key(each.name): each.variable for each in parameters}
+        return evolve(self, locals={**self.locals, **given}, arguments=frozenset(given))
 
     def about(self, subject: ex.Variable) -> Scope:
         return evolve(self.bind("this", subject).bind(subject.name, subject), subject=subject)
@@ -68,10 +71,18 @@ class Scope:
                 name.span,
                 "Use another name.",
             )
-        return ex.Variable(type, name.text)
+        return self.variable(name.text, type)
+
+    def variable(self, name: str, type: Type) -> ex.Variable:
+        """It differs from any argument of the same name, also from one that cannot be seen here."""
+        is_taken = name_key(name) in self.arguments
+        return ex.Variable(type, f"{name} (own)", name) if is_taken else ex.Variable(type, name)
 
     def assuming(self, test: ex.Expression | None) -> Scope:
-        return evolve(self, shown=self.shown | frozenset(_shown_by(test)), rolled={}) if test else self
+        return evolve(self, shown=self.shown | frozenset(self._shown_by(test)), rolled={}) if test else self
+
+    def knowing(self, there: ex.Expression) -> Scope:
+        return evolve(self, shown=self.shown | {there}) if isinstance(there.type, Maybe) else self
 
     def is_there(self, expression: ex.Expression) -> bool:
         """Whether `expression` is certain not to be absent."""
@@ -82,16 +93,18 @@ class Scope:
                 return self.is_there(expression.subject) and self.is_surely(expression.subject, kinds)
             case ex.Read() if isinstance(expression.attribute.type, Maybe):
                 return False
-            case ex.Consult():
-                declared = self.symbols.values.get(expression.name) or self.symbols.facts.get(expression.name)
-                if declared and isinstance(declared.type, Maybe):
-                    return False
+            case ex.Consult() if isinstance(self._declared(expression).type, Maybe):
+                return False
             case ex.Variable() | ex.Constant() | ex.Apply(function="before"):
                 return False
-        return all(self.is_there(operand) for operand in _operands(expression))
+        return all(self.is_there(operand) for operand in self._needed(expression))
 
     def is_surely(self, piece: ex.Expression, kinds: tuple[str, ...]) -> bool:
         """Whether `piece`, if it is there, is of one of `kinds`. No piece is just of an abstract kind."""
+        for fact in self.shown:
+            match fact:
+                case ex.Not(operand=ex.Present(subject=ex.Narrow(type=Maybe(Piece(others))) as test)):
+                    kinds += others if test.subject == piece else ()
         tree = self.symbols.kinds
         return all(tree.is_a(kind.name, kinds) for kind in tree.concrete(self.kinds_of(piece)))
 
@@ -106,37 +119,50 @@ class Scope:
                     kinds = self.symbols.kinds.overlap(kinds, narrower)
         return kinds or type.kinds
 
+    def _declared(self, use: ex.Consult) -> Value | Fact | Table:
+        symbols = self.symbols
+        return symbols.values.get(use.name) or symbols.facts.get(use.name) or symbols.tables[use.name]
 
-def _operands(expression: ex.Expression) -> tuple[ex.Expression, ...]:
-    """The operands without which `expression` is absent or false."""
-    match expression:
-        case ex.Read() | ex.Narrow() | ex.Round() | ex.Fit() | ex.Present():
-            return (expression.subject,)
-        case ex.Arithmetic() | ex.Compare():
-            return (expression.left, expression.right)
-        case ex.Contains():
-            return (expression.collection, expression.item)
-        case ex.Apply() | ex.Consult():
-            return expression.arguments
-    return ()
+    def _needed(self, expression: ex.Expression) -> tuple[ex.Expression, ...]:
+        """The operands without which `expression` is absent, false or empty."""
+        match expression:
+            case ex.Read() | ex.Narrow() | ex.Round() | ex.Fit() | ex.Present():
+                return (expression.subject,)
+            case ex.Arithmetic() | ex.Compare():
+                return (expression.left, expression.right)
+            case ex.Contains():
+                return (expression.collection, expression.item)
+            case ex.Apply() if expression.function != "before":
+                return expression.arguments
+            case ex.Consult():
+                pairs = zip(expression.arguments, self._declared(expression).parameters, strict=True)
+                return tuple(argument for argument, parameter in pairs if not isinstance(parameter.type, Maybe))
+        return ()
 
+    def _shown_by(self, test: ex.Expression) -> Iterator[ex.Expression]:
+        match test:
+            case ex.Logic(operator="and"):
+                for operand in test.operands:
+                    yield from self._shown_by(operand)
+            case ex.Not(operand=ex.Logic(operator="or") as either):
+                for operand in either.operands:
+                    yield from self._shown_by(ex.negation(operand))
+            case ex.Not(operand=ex.Present(subject=ex.Narrow())):
+                yield test
+            case ex.Logic(operator="or"):
+                yield from _of_either_kind(test.operands)
+            case ex.Consult():
+                return
+            case _:
+                yield from self._held_by(test)
 
-def _shown_by(test: ex.Expression) -> Iterator[ex.Expression]:
-    match test:
-        case ex.Logic(operator="and"):
-            for operand in test.operands:
-                yield from _shown_by(operand)
-        case ex.Not(operand=ex.Logic(operator="or") as either):
-            for operand in either.operands:
-                yield from _shown_by(ex.negation(operand))
-        case ex.Logic(operator="or"):
-            yield from _of_either_kind(test.operands)
-        case ex.Consult(type=YesNo()):
-            return  # its parameters may be optional
-        case _:
-            for operand in _operands(test):
+    def _held_by(self, whole: ex.Expression) -> Iterator[ex.Expression]:
+        """What is there, if `whole` is. A count, a set or a yes or no is there whatever it is made of."""
+        for operand in self._needed(whole):
+            if isinstance(operand.type, Maybe):
                 yield operand
-                yield from _shown_by(operand)
+            if isinstance(operand.type, Maybe) or (isinstance(whole, ex.Contains) and operand is whole.collection):
+                yield from self._held_by(operand)
 
 
 def _of_either_kind(tests: tuple[ex.Expression, ...]) -> Iterator[ex.Expression]:

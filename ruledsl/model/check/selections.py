@@ -20,14 +20,15 @@ def select(scope: Scope, node: terms.Selection, *, named: bool) -> tuple[ex.Quer
     if node.called:
         variable = scope.fresh(node.called, type)
     elif node.noun.key not in scope.locals:
-        variable = ex.Variable(type, noun)
+        variable = scope.variable(noun, type)
     elif named or node.where or not isinstance(node.rank, terms.Name | None):
         hint = f"Give these another name: `{node.noun.text} called other`."
         raise Problem("duplicate-name", f"`{node.noun.text}` already means something here.", node.noun.span, hint)
     else:
         variable = ex.Variable(type, f"each {noun} {len(scope.locals)}", noun)
     source = _source(scope, node.source, type) if node.source else None
-    inner = evolve(scope.bind(variable.name, variable), may_roll=False)
+    is_seen = node.called or node.noun.key not in scope.locals
+    inner = evolve(scope.bind((is_seen and variable.noun) or variable.name, variable), may_roll=False)
     tests: list[ex.Expression] = []
     for filter in node.filters:
         subject = _whose(inner, variable, filter.attribute) if filter.attribute else variable

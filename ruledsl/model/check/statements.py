@@ -41,6 +41,8 @@ def body(scope: Scope, nodes: Sequence[lines.Statement]) -> st.Body:
             scope.symbols.broken.add(node.target.key)  # it may have been meant as a `let`
         if isinstance(statement, st.Let) and (ends := coverage.ends(scope, statement.value)):
             scope = evolve(scope, rolled={**scope.rolled, statement.variable: ends})
+        if isinstance(statement, st.Let) and scope.is_there(statement.value):
+            scope = scope.knowing(statement.variable)
         if name and name.key not in scope.locals:
             scope = scope.bind(name.text, statement.variable if isinstance(statement, st.Let | st.Create) else None)
     return tuple(checked)
@@ -122,9 +124,14 @@ def _let(scope: Scope, node: lines.Let) -> st.Let:
         raise Problem("bad-dice", "No dice are rolled here.", node.value.span, "Write `let` in place of `roll`.")
     if isinstance(value.type, ty.Absent):
         raise Problem("wrong-type", "A name for `none` says nothing.", node.value.span, "Write `none` itself.")
-    if isinstance(value.type, ty.Maybe) and scope.is_there(value):
+    if scope.is_there(value) and _is_fixed(value):
         value = there(scope, value, node.value.span)
     return st.Let(scope.fresh(node.name, value.type), value, node.rolled)
+
+
+def _is_fixed(value: ex.Expression) -> bool:
+    """Whether no step can make it absent, once it has been shown to be there."""
+    return _is_fixed(value.subject) if isinstance(value, ex.Narrow) else isinstance(value, ex.Variable)
 
 
 def _branch(

@@ -106,7 +106,7 @@ _Found = tuple[ex.Variable, list[tuple[int, Band | ex.Constant | str, ex.Express
 def _named(symbols: Symbols, key: dc.Key, labels: _Labels, has_rest: bool) -> _Found:
     names = [label for _, label in labels if isinstance(label, terms.Name)]
     if names and all(symbols.types.get(name, "kind") for name in names):
-        return _by_kind(symbols, key, [index for index, _ in labels], names)
+        return _by_kind(symbols, key, [index for index, _ in labels], names, has_rest)
     type: ty.Type = ty.YES_NO
     domain: Sequence[str | bool] = (True, False)
     values: list[str | bool] = [label.value for _, label in labels if isinstance(label, terms.Truth)]
@@ -147,13 +147,17 @@ def _enumeration(symbols: Symbols, key: dc.Key, names: Sequence[terms.Name]) -> 
     return ranked[0]
 
 
-def _by_kind(symbols: Symbols, key: dc.Key, owners: Sequence[int], names: Sequence[terms.Name]) -> _Found:
+def _by_kind(
+    symbols: Symbols, key: dc.Key, owners: Sequence[int], names: Sequence[terms.Name], has_rest: bool
+) -> _Found:
     kinds = [symbols.kind(name).name for name in names]
     for later, kind in enumerate(kinds):
         for earlier in range(later):
             if shared := symbols.kinds.overlap((kind,), (kinds[earlier],)):
                 raise _overlap(shared[0], names[later].span, names[earlier].span)
-    roots = symbols.kinds.topmost([symbols.kinds.lineage(kind)[-1] for kind in kinds])
+    roots = symbols.kinds.topmost(symbols.kinds.lineage(kind)[-1] for kind in kinds)
+    if has_rest and not symbols.types.get(key.name, "kind"):  # "by ship" says itself what `otherwise` covers
+        roots = symbols.kinds.topmost(symbols.kinds.by_name)
     variable = ex.Variable(ty.Piece(roots), key.name.text)
     return variable, [
         (index, kind, ex.Present(ty.YES_NO, ex.Narrow(ty.Maybe(ty.Piece((kind,))), variable)))

@@ -33,8 +33,10 @@ class _Checks(_Exchange):
             rules.append(rule)
         return results[0][1]
 
-    def _gap(self, name: str) -> RuleError:
-        return RuleError("gap", (name,), f"{self._cite(name)} gives no result for this case")
+    def _gap(self, name: str, *keys: object) -> RuleError:
+        fields = zip(self._SIGNATURES[name].fields, keys, strict=False)
+        case = " and ".join(f"{field.name} {self._show(field.shape, key)}" for field, key in fields)
+        return RuleError("gap", (name,), f"{self._cite(name)} gives no result for {case or 'this case'}")
 
     def _rounds(self, times: int, rule: str) -> Iterator[None]:
         for _ in range(times):

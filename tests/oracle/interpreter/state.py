@@ -91,7 +91,7 @@ def changed(old, operation, value, type):
     if operation == "set":
         return value
     if operation == "worsen":
-        return max(old, value, key=type.members.index)
+        return max(old, value, key=(None, *ty.present(type).members).index)
     if isinstance(type, ty.Several):
         held = {*old, *value} if operation == "add" else {*old} - {*value}
         return tuple(member for member in type.item.members if member in held)
