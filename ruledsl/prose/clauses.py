@@ -151,6 +151,11 @@ def members(condition: Condition, conjunction: str) -> tuple[Condition, ...]:
     return condition.parts if is_same and isinstance(condition, Group) else (condition,)
 
 
+def _is_shareable(subject: Noun, conjunction: str) -> bool:
+    """Whether a subject means the same when it is said once. "Some are red and some are big" needs it twice."""
+    return subject.quantifier in (None, "every" if conjunction == "and" else "some")
+
+
 def _described(parts: list[Condition]) -> list[Condition]:
     """`it is a tower and it is intact` gives `it is an intact tower`."""
     result: list[Condition] = []
@@ -158,7 +163,7 @@ def _described(parts: list[Condition]) -> list[Condition]:
         last = result[-1] if result else None
         if isinstance(last, Clause) and isinstance(part, Clause) and last.subject == part.subject:
             noun, adjective = re.fullmatch(r"an? ([\w -]+)", last.complement), part.complement
-            if noun and words.is_attributive(adjective):
+            if noun and words.is_attributive(adjective) and _is_shareable(part.subject, "and"):
                 result[-1] = evolve(last, rest=(english.with_article(f"{adjective} {noun[1]}"),))
                 continue
         result.append(part)
@@ -170,14 +175,16 @@ def _sameness(part: Condition) -> object:
         has_conjunction = any(isinstance(token, str) and re.search(r"\b(or|and|no)\b", token) for token in part.rest)
         if not has_conjunction:
             opening = str(part.rest[0]).split(" ")[0] if part.rest else ""
-            return part.subject, part.negated, opening in ("a", "an"), opening in words.PREPOSITIONS
+            # In "less than 2 or 5", the first words would seem to govern both.
+            governs = bool(part.rest[1:]) and isinstance(part.rest[0], str) and opening not in words.DETERMINERS
+            return part.subject, part.negated, opening in ("a", "an"), opening in words.PREPOSITIONS, governs
     return id(part)
 
 
 def _merge(run: list[Condition], conjunction: str) -> list[Condition]:
     """`it is red or it is blue` gives `it is red or blue`."""
     alike = [part for part in run if isinstance(part, Clause)]
-    if len(alike) < 2 or (alike[0].negated and conjunction == "or"):
+    if len(alike) < 2 or (alike[0].negated and conjunction == "or") or not _is_shareable(alike[0].subject, conjunction):
         return run
     return [among(alike[0], [part.rest for part in alike], "or" if alike[0].negated else conjunction)]
 
@@ -196,9 +203,7 @@ def chained(clauses: Sequence[Clause], conjunction: str = "and", *, comma: bool 
         return say("{}{} {}", series([each.subject for each in clauses]), Distraction(), first.predicate(plural=True))
     runs: list[list[Clause]] = []
     for each in clauses:
-        last = runs[-1][-1] if runs else None
-        can_share = last and last.verb and each.verb and last.subject == each.subject != Noun(("there",))
-        if last and can_share and (not last.negated or last.verb == "is"):
+        if runs and _can_follow(runs[-1][-1], each, conjunction):
             runs[-1].append(each)
         else:
             runs.append([each])
@@ -207,6 +212,13 @@ def chained(clauses: Sequence[Clause], conjunction: str = "and", *, comma: bool 
         say("{} {}", run[0].lead, predicates(run, conjunction, comma)) if run[1:] else run[0].words for run in runs
     ]
     return series(parts, conjunction, comma=comma or len(runs) < len(clauses))
+
+
+def _can_follow(last: Clause, following: Clause, conjunction: str) -> bool:
+    """Whether `following` can do without its subject."""
+    if not (last.verb and following.verb and last.subject == following.subject != Noun(("there",))):
+        return False
+    return (not last.negated or last.verb == "is") and _is_shareable(last.subject, conjunction)
 
 
 def _is_nameable(part: Clause) -> bool:

@@ -3,6 +3,7 @@ only marks who is meant, and `editing` chooses the words once the order of the s
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
@@ -10,6 +11,11 @@ from attrs import evolve, field
 
 from ruledsl.classes import frozen
 from ruledsl.prose.text import Inline
+
+_QUANTIFIER = re.compile(
+    r"(?i)(?:(?P<some>an?|some(?:one|body|thing)?|at least one)|(?P<every>every(?:one|body|thing)?|each|all)"
+    r"|no|none|nobody|nothing|neither|any(?:one|body|thing)?|one|another|at least|at most|exactly|only)(?: |$)"
+)
 
 
 @frozen
@@ -97,6 +103,16 @@ class Noun:
     def referent(self) -> Referent | None:
         only = self.words[0] if len(self.words) == 1 else None
         return only if isinstance(only, Referent) else None
+
+    @property
+    def quantifier(self) -> str | None:
+        """`some`, `every` or `other`, if the same words could mean something else when they are said again. It is
+        read from the words, so that it also marks an author's own subject and whatever such a noun owns."""
+        first = self.words[0]
+        if isinstance(first, Referent):
+            return "some" if first.form == "a" and first.thing.local else None
+        found = _QUANTIFIER.match(first) if isinstance(first, str) else None
+        return (found.lastgroup or "other") if found else None
 
 
 Part = Token | Draft | Noun

@@ -45,7 +45,7 @@ class Book:
 class Scope:
     """`present` has what is known to be there. `focus` is the variable that a selection is describing, which its
     conditions should start with if they can. `rolls` is how many rolls the passage has, and `narrowed` has the
-    arguments that it wants of only one kind."""
+    arguments that it wants of only one kind. Steps are `simultaneous` if none sees what another changes."""
 
     book: Book
     names: Mapping[str, Noun] = field(factory=dict)
@@ -53,6 +53,7 @@ class Scope:
     focus: ex.Variable | None = None
     rolls: int = 0
     narrowed: Mapping[str, ty.Type] = field(factory=dict)
+    simultaneous: bool = False
 
     @property
     def ruleset(self) -> Ruleset:

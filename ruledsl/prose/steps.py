@@ -15,7 +15,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.walk import find, walk
 from ruledsl.prose import attributes, changes, dice, events, nouns, selections, words
 from ruledsl.prose.clauses import Clause, chained, clause, inline, stated
-from ruledsl.prose.draft import Distraction, Draft, Line, Noun, Referent, led, length, say, series
+from ruledsl.prose.draft import Distraction, Draft, Line, Noun, Referent, joined, led, length, say, series
 from ruledsl.prose.scope import Scope, bare, mention
 from ruledsl.prose.text import Emphasis
 
@@ -56,11 +56,24 @@ def brief(scope: Scope, body: st.Body) -> Draft | None:
     if len(body) > 3 or not all(map(_is_plain, body)):
         return None
     clauses = [_plain(scope, each) for each in body]
-    if any(each.inner for each in clauses) and len(body) > 1:
+    if len(body) > 1 and not scope.simultaneous and _is_sequence(body):
+        draft = say("{}, and then {}", joined([each.words for each in clauses[:-1]], ", then "), clauses[-1].words)
+    elif any(each.inner for each in clauses) and len(body) > 1:
         draft = series([each.words for each in clauses], comma=True)
     else:
         draft = chained(clauses)
     return draft if len(body) == 1 or length(draft) <= _LONGEST else None
+
+
+def _is_sequence(body: st.Body) -> bool:
+    """Whether a step reads what an earlier one changes, so that a plain "and" would hide the order."""
+    changed: set[str] = set()
+    for step in body:
+        if changed and any(each.attribute.name in changed for each in find(step, ex.Read)):
+            return True
+        if isinstance(step, st.Change):
+            changed.add(step.attribute.name)
+    return False
 
 
 def under(scope: Scope, lead: Draft, body: st.Body, ending: str = "", *, is_branch: bool = False) -> Line:
@@ -134,7 +147,8 @@ def _statement(scope: Scope, node: st.Statement) -> tuple[list[Line], Scope]:
         case st.Repeat():
             return [_repeat(scope, node)], scope
         case st.Simultaneously():
-            items = tuple(step for each in _independent(node.body) for step in numbered(scope, each))
+            inner = evolve(scope, simultaneous=True)
+            items = tuple(step for each in _independent(node.body) for step in numbered(inner, each))
             return [Line(("carry out the following simultaneously",), items)], scope
         case st.Choose():
             return [_choose(scope, node)], scope

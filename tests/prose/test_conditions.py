@@ -21,6 +21,8 @@ OWN = {
     "unit's weapon is one of (rifle, axe)": "if its weapon is a rifle or an axe",
     "unit's strength >= 4": "if its strength is 4 or more",
     "2 > unit's strength": "if its strength is less than 2",
+    "unit's strength < 2 or unit's strength is 5": "if its strength is less than 2 or is 5",
+    "unit's strength > 1 and unit's strength < 5": "if its strength is more than 1 and less than 5",
     "unit's shots is 0": "if it has no shots",
     "unit's shots > 1": "if it has more than 1 shot",
     "unit's purse <= 1 order": "if its purse is at most 1 order",
@@ -162,3 +164,30 @@ def test_the_english_has_the_truth_table_of_the_source(formula):
     for *weather, shelter in itertools.product(*[(True, False)] * len(WEATHER), (None, "intact", "ruined")):
         world = {**dict(zip(WEATHER, weather, strict=True)), "shelter": shelter}
         assert (read(text, items, meanings(world)) == (word == "if")) == eval(python, {}, world), world
+
+
+@pytest.mark.parametrize(
+    ("test", "words"),
+    [
+        ("some squad is pinned and some squad is fit", "at least one squad is pinned and at least one squad is fit"),
+        ("some unit is a tank and some unit is fit", "at least one unit is a tank and at least one unit is fit"),
+        ("every squad is pinned or every squad is fit", "every squad is pinned or every squad is fit"),
+        ("no squad is pinned and no squad is fit", "no squad is pinned and no squad is fit"),
+        ("no squad is pinned or no squad is fit", "no squad is pinned or no squad is fit"),
+        (
+            "some squad is a veteran and some squad is line",
+            "at least one squad has the veteran trait and at least one squad is in line",
+        ),
+        ("some squad is pinned or some squad is fit", "at least one squad is pinned or fit"),
+        ("every squad is pinned and every squad is fit", "every squad is pinned and fit"),
+    ],
+)
+def test_a_quantified_subject_is_said_once_only_if_that_keeps_the_sense(test, words):
+    assert rule(f"forbid rally if {test}") == f"A squad may not rally if {words}."
+
+
+def test_an_authors_indefinite_subject_may_be_two_things():
+    assert rule("forbid fire if blocked(firer, target) and blocked(target, firer)") == (
+        "A squad may not fire at a target if an obstacle lies between the squad and the target "
+        "and an obstacle lies between the target and the squad."
+    )

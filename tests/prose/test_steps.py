@@ -22,6 +22,12 @@ CHANGES = {
     "create tank with position = victim": "a new tank comes into play at the squad's position",
     "victim's side wins": "its side wins the game",
     "nobody wins": "the game ends in a draw",
+    "(every squad that is pinned) not pinned, (every squad that is pinned) killed": (
+        "every pinned squad is no longer pinned, and then every pinned squad is killed"
+    ),
+    "victim's strength = 1, victim's shots = victim's strength": (
+        "its strength becomes 1, and then its shots become its strength"
+    ),
     "nothing": "nothing happens",
 }
 NUMBERS = {
@@ -159,4 +165,11 @@ def test_an_event_without_wording_is_resolved_with_its_roles():
     )
     assert (
         text == "A squad may wait. As a result, resolve a volley, with the squad as the firer and 2 as the power (2.2)."
+    )
+
+
+def test_simultaneous_steps_have_no_order():
+    swap = "    if victim is fit -> victim's strength = victim's shots, victim's shots = victim's strength"
+    assert rule("when blast:", "  simultaneously:", swap).endswith(
+        "its strength becomes its shots and its shots become its strength."
     )
