@@ -53,7 +53,7 @@ def _action(scope: Scope, event: Event) -> list[Line]:
     sentences = [line for step in body for line in step]
     if sentences and isinstance(event.body[0], st.Change | st.Remove | st.Win | st.Create | st.Raise):
         says_now = any(
-            isinstance(token, str) and re.search(r"\b(now|no longer)\b", token) for token in sentences[0].words
+            isinstance(token, str) and re.search(r"\b(now|no longer)\b", token) for token in sentences[0].opening
         )
         sentences[0] = sentences[0] if says_now else led(("as a result, ",), sentences[0])
     return [*lines, *sentences]

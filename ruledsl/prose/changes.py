@@ -57,9 +57,7 @@ def _membership(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Ex
 
 
 def _adjusted(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expression, *, gains: bool) -> Clause:
-    unit, amount, number = amounts.unit_of(attribute.type), scope.noun(value), number_of(value)
-    # "Reduced by this, to a minimum of 0" would seem to limit the attribute and not the amount.
-    amount = sums.operand(scope, value) if sums.is_capped(value) else amount
+    unit, amount, number = amounts.unit_of(attribute.type), sums.change(scope, value), number_of(value)
     verb = "gains" if gains else "loses"
     if number is not None and number > 0 and not attribute.notes.says:
         if unit and unit.startswith(f"{attribute.name} "):

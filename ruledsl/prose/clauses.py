@@ -11,7 +11,7 @@ from attrs import evolve
 from ruledsl import english
 from ruledsl.classes import frozen
 from ruledsl.prose import words
-from ruledsl.prose.draft import Distraction, Draft, Line, Noun, Part, Referent, length, say, series
+from ruledsl.prose.draft import Distraction, Draft, Line, Noun, Part, Referent, led, length, say, series
 
 _LONGEST_INLINE = 30
 
@@ -90,6 +90,14 @@ class Clause:
             verb = words.plural_form(self.verb) if self.subject.plural else self.verb
             return say("{} {} {}", verb, self.subject, self.rest) if self.rest else say("{} {}", verb, self.subject)
         return say("{} {} {}", "do" if self.subject.plural else "does", self.subject, self.infinitive())
+
+    def echo(self) -> Draft:
+        """The opposite, for a reader who has just read the clause: `it is not`, `it does not`."""
+        if not (self.verb and self.subject.referent) or self.negated or self.verb == "cannot":
+            return ("this is not so",)
+        verb = self.verb if self._is_auxiliary() else "does"
+        subject = Noun((Referent(self.subject.referent.thing),), self.subject.plural)
+        return say("{} has not", subject) if verb == "has" else Clause(subject, verb, negated=True).words
 
     def extended(self, tail: Draft) -> Clause:
         """With `tail`, which starts with its own space or comma, at the end."""
@@ -267,8 +275,7 @@ def stated(condition: Condition) -> Line:
         return Line(draft)
     assert isinstance(condition, Group)
     if condition.lead:
-        inner = stated(group(condition.conjunction, condition.parts))
-        return evolve(inner, words=say("{} {}", condition.lead, inner.words))
+        return led(say("{} ", condition.lead), stated(group(condition.conjunction, condition.parts)))
     two = len(condition.parts) == 2
     if condition.conjunction == "and":
         heading = "both of these are true" if two else "all of these are true"

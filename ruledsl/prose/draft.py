@@ -85,10 +85,17 @@ Draft = tuple[Token, ...]
 class Line:
     """A sentence without its capital and stop. It may lead into `items`, or a table whose first row is its head."""
 
-    words: Draft
+    opening: Draft
     items: tuple[tuple[Line, ...], ...] = ()
     ordered: bool = False
     rows: tuple[tuple[Draft, ...], ...] = ()
+
+    @property
+    def words(self) -> Draft:
+        """The whole line, for use within another. One that leads into something can only be `led`."""
+        if self.items or self.rows:
+            raise AssertionError("a list or a table would be lost")
+        return self.opening
 
 
 @frozen
@@ -171,4 +178,4 @@ def mentions(words: Draft, thing: Thing) -> int:
 
 def led(lead: Draft, line: Line) -> Line:
     """`line` with some words put before it."""
-    return evolve(line, words=(*lead, *line.words))
+    return evolve(line, opening=(*lead, *line.opening))

@@ -47,7 +47,7 @@ def edit_phrase(draft: Draft, numbers: Mapping[str, str]) -> Phrase:
 def _tokens(lines: Iterable[Line]) -> Iterator[Token]:
     """All but the plain words."""
     for line in lines:
-        for token in (*line.words, *(token for row in line.rows for cell in row for token in cell)):
+        for token in (*line.opening, *(token for row in line.rows for cell in row for token in cell)):
             if isinstance(token, str):
                 continue
             yield token
@@ -125,8 +125,8 @@ class _Editor:
         while queue:
             line = queue.pop()
             before, self.pending = self.pending, []
-            if line.words:
-                text = sentence(self._sentence(line.words), ":" if line.items or line.rows else ".")
+            if line.opening:
+                text = sentence(self._sentence(line.opening), ":" if line.items or line.rows else ".")
                 earlier = blocks.pop() if blocks and isinstance(blocks[-1], Paragraph) else None
                 blocks.append(Paragraph((*(earlier.sentences if isinstance(earlier, Paragraph) else ()), text)))
             if line.items:

@@ -84,7 +84,7 @@ def _line(scope: Scope, node: Rule, line: cs.Clause, has_exceptions: bool) -> li
         case cs.Cancel():
             return [_cancel(scope, node, line)]
         case cs.Adjust():
-            return [values.adjustment(scope, line)]
+            return values.adjustment(scope, line)
         case cs.React():
             return _reaction(scope, node, line, outcome)
         case cs.Advance():

@@ -36,6 +36,12 @@ def capped(scope: Scope, node: ex.Apply) -> Noun:
     return Noun(say("{}, to a {} of {}", scope.noun(subject), word, scope.noun(end)), heavy=True)
 
 
+def change(scope: Scope, node: ex.Expression) -> Noun:
+    """How much something is changed by. In "reduced by this, to a minimum of 1", the limit would seem to be on the
+    result."""
+    return operand(scope, node) if is_capped(bare(node)) else scope.noun(node)
+
+
 def arithmetic(scope: Scope, node: ex.Arithmetic) -> Noun:
     if scaled := _scaled(scope, node):
         return scaled
@@ -91,6 +97,11 @@ def operand(scope: Scope, node: ex.Expression) -> Noun:
         if inner.operator in "+*" and not left.heavy:
             word = "sum" if inner.operator == "+" else "product"
             return Noun(say("the {} of {} and {}", word, left, right), heavy=True)
+    if isinstance(inner, ex.Apply):
+        first, end = (scope.noun(each) for each in sorted(inner.arguments, key=lambda e: isinstance(e, ex.Constant)))
+        if not first.heavy:
+            word = "higher" if inner.function == "highest" else "lower"
+            return Noun(say("the {} of {} and {}", word, first, end), heavy=True)
     definition = Line(say("the {}{} is {}", Term("subtotal", inner), Distraction(), result))
     return Noun(say("the {}", Term("subtotal", inner, (definition,))))
 

@@ -72,19 +72,25 @@ def fact(scope: Scope, declared: Fact) -> list[Line]:
     return [line, Line(say("the answer is {}", amounts.described(scope, type)))]
 
 
-def adjustment(scope: Scope, line: cs.Clause) -> Line:
+def adjustment(scope: Scope, line: cs.Clause) -> list[Line]:
     declared, outcome, test = scope.ruleset.values[line.subjects[0]], line.case.outcome, line.case.condition
     assert isinstance(outcome, cs.Adjust)
     scope = scope.with_parameters(declared.parameters)
     if outcome.operator != "=":
         found = clause(_noun(scope, declared), "is", "{}", _effect(scope.assuming(test), outcome))
-        is_open = scope.noun(outcome.operand).heavy and test is not None
-        return bans.conditional(scope, say("{},", found.words) if is_open else found.words, test)
+        is_open = test is not None and sums.change(scope, outcome.operand).heavy
+        return [bans.conditional(scope, say("{},", found.words) if is_open else found.words, test)]
     setting = _setting(scope.assuming(test), declared, outcome.operand)
-    if test is None or declared.type != ty.YES_NO or isinstance(outcome.operand, ex.Constant):
-        return bans.conditional(scope, setting.words, test)
+    if declared.type != ty.YES_NO or isinstance(outcome.operand, ex.Constant):
+        return [bans.conditional(scope, setting.words, test)]
+    if test is None:
+        # The rule also sets it to no, whatever it would have been.
+        otherwise = _holds(scope, declared).echo()
+        if setting.items:
+            return [setting, Line(say("otherwise, {}", otherwise))]
+        return [Line(say("{}, and otherwise {}", setting.words, otherwise))]
     whether = say("whether {} is decided by {}", _holds(scope, declared).words, scope.noun(outcome.operand))
-    return bans.conditional(scope, say("{}, but only", whether), test)
+    return [bans.conditional(scope, say("{}, but only", whether), test)]
 
 
 def _effect(scope: Scope, outcome: cs.Adjust) -> Draft:
@@ -94,7 +100,7 @@ def _effect(scope: Scope, outcome: cs.Adjust) -> Draft:
         return (verb,)
     lead = {"+=": "increased by", "-=": "reduced by", "*=": "multiplied by", "=": "set to"}
     lead |= {"at least": "never less than", "at most": "never more than"}
-    return say("{} {}", lead[outcome.operator], scope.noun(outcome.operand))
+    return say("{} {}", lead[outcome.operator], sums.change(scope, outcome.operand))
 
 
 def modifiers(scope: Scope, lines: Sequence[cs.Clause]) -> Line | None:

@@ -3,6 +3,7 @@
 import pytest
 
 from ruledsl.book.markdown import excerpt
+from ruledsl.prose.draft import Line
 from tests.prose.reading import article, entry, rule, visible
 from tests.support import BUNKER, compiled
 
@@ -115,6 +116,8 @@ def test_a_line_of_a_rule(line, words):
     [
         ("cover = 2 if unit is pinned", "2 if it is pinned"),
         ("cover += 1 unless unit is line", "increased by 1 unless it is in line"),
+        ("cover -= highest(unit's shots, 1)", "reduced by the higher of its shots and 1"),
+        ("cover *= lowest(2, unit's shots)", "multiplied by the lower of its shots and 2"),
         ("cover *= 2", "doubled"),
         ("cover at most 3", "never more than 3"),
         ("cover rounded down", "rounded down"),
@@ -258,3 +261,32 @@ def test_kinds_rosters_and_the_frame():
         "1.4 Ship profiles. Each of these is a kind of ship, and starts as shown:",
         *("Ship", "Hull", "Sloop", "3", "Argosy", "8"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("says", "words"),
+    [
+        ("is ready", "it is not"),
+        ("can charge", "it cannot"),
+        ("has rested", "it has not"),
+        ("holds firm", "it does not"),
+    ],
+)
+def test_a_rule_that_sets_a_yes_or_no_to_a_test_sets_it_both_ways(says, words):
+    source = f'value ready (unit: squad) = yes\n  says "{{unit}} {says}"\nrule test:\n  ready = unit is fit'
+    assert entry(source) == f"A squad {says} if it is fit, and otherwise {words}."
+
+
+def test_a_setting_keeps_its_list():
+    source = (
+        "value ready (unit: squad) = yes\nrule test:\n  ready = unit is fit and (unit is pinned or turn number > 2)"
+    )
+    assert entry(source) == (
+        "A squad is ready if both of these are true:\n\n- It is fit.\n- It is pinned or the turn number is more than 2."
+        "\n\nOtherwise, the squad is not."
+    )
+
+
+def test_a_line_cannot_be_quoted_without_its_list():
+    with pytest.raises(AssertionError):
+        _ = Line(("these",), ((Line(("one",)),),)).words

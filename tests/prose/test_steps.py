@@ -13,6 +13,7 @@ CHANGES = {
     "victim's shelter = none": "it no longer has a shelter",
     "victim's weapon = axe": "its weapon becomes an axe",
     "victim's strength -= 1": "its strength is reduced by 1",
+    "victim's strength -= highest(victim's shots, 1)": "its strength is reduced by the higher of its shots and 1",
     "victim's shots += 2": "it gains 2 shots",
     'victim\'s position = (1", 2")': "it is placed at the point 1″ across and 2″ up",
     "restore victim fit": "its status is restored to fit",
