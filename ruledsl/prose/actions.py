@@ -65,8 +65,10 @@ def _event(scope: Scope, event: Event) -> list[Line]:
     if untold := _untold(scope, event):
         parts = series([_chosen(scope, each) for each in untold])
         about = [Line(say("{} involves {}", "this" if event.notes.says else events.title(event), parts))]
+        about += [_default(scope, each, each.default) for each in untold if each.default]
     if not event.body:
-        return [Line(say("other rules say what happens {}" if event.reactions else "no rule applies {}", lead))]
+        rules = Line(say("other rules say what happens {}" if event.reactions else "no rule applies {}", lead))
+        return [rules, *about] if about[1:] else [rules]
     if about and not event.notes.says:
         if len(body) > 1:
             return [*about, Line(("to resolve it",), tuple(body), ordered=True)]
@@ -75,6 +77,13 @@ def _event(scope: Scope, event: Event) -> list[Line]:
         first, *rest = (line for step in body for line in step)
         return [led(say("{}, ", lead), first), *rest, *about]
     return [steps.under(scope, lead, event.body), *about]
+
+
+def _default(scope: Scope, parameter: Parameter, default: ex.Constant) -> Line:
+    """A step that raises the event does not mention an argument that has its default."""
+    if default.value is None:
+        return Line((f"unless stated otherwise, there is no {scope.argument(parameter).role}",))
+    return Line(say("unless stated otherwise, {} is {}", events.role(scope, parameter), scope.noun(default)))
 
 
 def _untold(scope: Scope, event: Event) -> list[Parameter]:

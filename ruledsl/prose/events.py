@@ -119,8 +119,11 @@ def _speaks_for_itself(event: Event, parameter: Parameter) -> bool:
 def raised(scope: Scope, event: Event, arguments: Sequence[ex.Expression]) -> Clause:
     """A step that raises the event, with the number of the rule that says what follows."""
     given = [scope.noun(each) for each in arguments]
+    # An event's own entry gives its defaults, but not every event has one.
     defaults = [
-        each.name for each, argument in zip(event.parameters, arguments, strict=True) if argument == each.default
+        each.name
+        for each, argument in zip(event.parameters, arguments, strict=True)
+        if each.default and argument == each.default and (event.name in scope.numbers or each.default.value is None)
     ]
     if event.advances:
         found = advancing(scope, event, given[0], arguments[1])

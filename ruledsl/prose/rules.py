@@ -27,26 +27,30 @@ def rule(scope: Scope, node: Rule, *, has_exceptions: bool) -> list[Line]:
     lines: list[Line] = []
     for _, run in groupby(node.clauses, lambda line: (line.subjects, line.actor, type(line.case.outcome))):
         alike = list(run)
-        lines += _together(scope, node, alike) or [
+        lines += _together(scope, alike) or [
             sentence for line in _merged(alike) for sentence in _line(scope, node, line, has_exceptions)
         ]
     return lines
 
 
-def _together(scope: Scope, node: Rule, alike: list[cs.Clause]) -> list[Line]:
+def _together(scope: Scope, alike: list[cs.Clause]) -> list[Line]:
     """Many lines of one sort as a table, if they make one."""
     outcome = alike[0].case.outcome
     if isinstance(outcome, cs.Adjust):
         return list(filter(None, [values.modifiers(scope, alike)]))
-    reactions = [(line.case.condition, found) for line in alike if isinstance(found := line.case.outcome, cs.React)]
+    reactions = [(line, found) for line in alike if isinstance(found := line.case.outcome, cs.React)]
     if len(reactions) < 3 or any(found.after for _, found in reactions):
         return []
     scope, when = _when(scope, alike)
     pairs = [
-        (inline(scope.test(test)) if test else ("always",), steps.brief(scope, found.body)) for test, found in reactions
+        (
+            inline(scope.test(line.case.condition)) if line.case.condition else ("always",),
+            steps.brief(scope, found.body) if found.body else _silenced(scope, line),
+        )
+        for line, found in reactions
     ]
     rows = [(test, body) for test, body in pairs if test and body]
-    lead = say("when {}, apply every row that fits{}", when, " instead" if node.overrides else "")
+    lead = say("when {}, apply every row that fits{}", when, _instead(scope, alike[0]))
     return [Line(lead, rows=((("if",), ("then",)), *rows))] if len(rows) == len(pairs) else []
 
 
@@ -86,7 +90,7 @@ def _line(scope: Scope, node: Rule, line: cs.Clause, has_exceptions: bool) -> li
         case cs.Adjust():
             return values.adjustment(scope, line)
         case cs.React():
-            return _reaction(scope, node, line, outcome)
+            return _reaction(scope, line, outcome)
         case cs.Advance():
             raise AssertionError("only a track advances")
     assert_never(outcome)
@@ -120,9 +124,9 @@ def _kept(event: Event, used: set[str]) -> set[str] | None:
     return None if all(each.name in used for each in event.parameters[1:]) else used
 
 
-def _reaction(scope: Scope, node: Rule, line: cs.Clause, outcome: cs.React) -> list[Line]:
+def _reaction(scope: Scope, line: cs.Clause, outcome: cs.React) -> list[Line]:
     scope, when = _when(scope, [line])
-    test, ending = line.case.condition, " instead" if node.overrides else ""
+    test, ending = line.case.condition, _instead(scope, line)
     inner, lead, condition = scope.assuming(test), say("when {}", when), scope.test(test) if test else None
 
     def result(opening: Draft) -> Line:
@@ -152,18 +156,33 @@ def _occasion(lead: Draft, condition: Condition, *, is_single: bool) -> Draft | 
     return narrowed(lead, condition) or say("{} and {}" if is_simple else "{}, if {}", lead, draft)
 
 
+def _acts(case: cs.Case) -> bool:
+    return isinstance(case.outcome, cs.Advance) or (isinstance(case.outcome, cs.React) and bool(case.outcome.body))
+
+
+def _beats(line: cs.Clause, event: Event, case: cs.Case) -> bool:
+    return any(event.reactions[at].rule == line.case.rule for at in case.beaten_by)
+
+
+def _instead(scope: Scope, line: cs.Clause) -> str:
+    """A rule may override another for the sake of a different line. This one replaces only reactions that it beats."""
+    subjects = (scope.ruleset.events[name] for name in line.subjects)
+    replaces = scope.ruleset.rules[line.case.rule].overrides and all(
+        any(_acts(case) and _beats(line, event, case) for case in event.reactions) for event in subjects
+    )
+    return " instead" if replaces else ""
+
+
 def _silenced(scope: Scope, line: cs.Clause) -> Draft:
-    """An empty reaction stops only those that it beats, so "nothing happens" is true only if that is all of them."""
+    """An empty reaction stops only those that it beats, and never another line of its own rule. So "nothing happens"
+    is true only if no other is left."""
     subjects = [scope.ruleset.events[name] for name in line.subjects]
-    others = [(event, case) for event in subjects for case in event.reactions if case.rule != line.case.rule]
-    beaten = [
-        case for event, case in others if any(event.reactions[at].rule == line.case.rule for at in case.beaten_by)
-    ]
-    left = [case for _, case in others if case not in beaten and isinstance(case.outcome, cs.React | cs.Advance)]
-    if not beaten or not any(not isinstance(case.outcome, cs.React) or case.outcome.body for case in left):
+    acting = [(case.rule, _beats(line, event, case)) for event in subjects for case in event.reactions if _acts(case)]
+    if all(is_beaten for _, is_beaten in acting):
         return ("nothing more happens" if any(event.body for event in subjects) else "nothing happens",)
-    names = list(dict.fromkeys(case.rule for case in beaten))
-    return say("{}{} {} no effect", scope.rules(names), Distraction(), "have" if names[1:] else "has")
+    if names := list(dict.fromkeys(rule for rule, is_beaten in acting if is_beaten)):
+        return say("{}{} {} no effect", scope.rules(names), Distraction(), "have" if names[1:] else "has")
+    return ("this has no effect of its own",)
 
 
 def track(scope: Scope, node: Track) -> tuple[list[Line], Line]:

@@ -290,3 +290,53 @@ def test_a_setting_keeps_its_list():
 def test_a_line_cannot_be_quoted_without_its_list():
     with pytest.raises(AssertionError):
         _ = Line(("these",), ((Line(("one",)),),)).words
+
+
+HARM = "rule harm:\n  when blast -> victim wounded\n"
+
+
+def test_an_empty_reaction_does_not_stop_its_own_rule():
+    source = (
+        f"{HARM}rule test overrides harm:\n  when blast if victim is column -> victim killed\n"
+        "  when blast if victim is pinned -> nothing"
+    )
+    assert entry(source).startswith(
+        "When a squad is caught in a blast and it is in column, it is killed instead. "
+        "When a squad is caught in a blast and it is pinned, the *harm* rule (2.1) has no effect."
+    )
+    assert "| The *harm* rule (2.1) has no effect |" in entry(source + "\n  when blast if victim is fit -> victim line")
+
+
+def test_an_empty_reaction_that_beats_nothing_stops_nothing():
+    assert entry(f"{HARM}rule test:\n  when blast -> nothing") == (
+        "When a squad is caught in a blast, this has no effect of its own."
+    )
+
+
+@pytest.mark.parametrize("loser", ["forbid rally if unit is pinned", "when rally -> nothing"])
+def test_a_reaction_that_replaces_none_is_not_instead(loser):
+    lifted = "allow rally" if loser.startswith("forbid") else ""
+    source = f"rule loser:\n  {loser}\nrule test overrides loser:\n  when rally -> unit wounded\n  {lifted}"
+    assert entry(source).startswith("When a squad rallies, it is wounded. ")
+
+
+@pytest.mark.parametrize("body", ['  note "Rare."', "  victim wounded"])
+@pytest.mark.parametrize(
+    ("argument", "words"),
+    [
+        ("power: 0..6 = 3", "This involves a power. Unless stated otherwise, the power is 3."),
+        ("tank: optional tank = none", "This involves a tank. Unless stated otherwise, there is no tank."),
+    ],
+)
+def test_an_event_gives_its_defaults(argument, words, body):
+    assert words in entry(f'event test (victim: squad, {argument}):\n  says "{{victim}} is shelled"\n{body}')
+
+
+def test_the_default_of_an_event_with_no_entry_is_given_where_it_is_raised():
+    source = """
+        event shell (victim: squad, power: 0..6 = 3)
+          says "{victim} is shelled"
+        rule test:
+          when rally -> shell(unit)
+        """
+    assert entry(source) == "When a squad rallies, it is shelled, with 3 as the power."
