@@ -34,7 +34,7 @@ def _action(scope: Scope, event: Event) -> list[Line]:
     lines = [Line((*(token for lead in leads for token in (*lead, ", ")), *opening))]
     for verb, is_optional in (("also chooses", False), ("may also choose", True)):
         if some := [each for each in _untold(scope, event) if isinstance(each.type, ty.Maybe) == is_optional]:
-            lines.append(Line(say("the player {} {}", verb, series([_chosen(scope, each) for each in some]))))
+            lines.append(Line(say("the player {} {}", verb, series([_chosen(scope, event, each) for each in some]))))
     descriptions = _descriptions(scope, event)
     last, first = opening[-1], descriptions[0].words if descriptions else ()
     if isinstance(last, Referent) and first[:2] == (f"the {last.thing.role}", " must be "):
@@ -63,9 +63,9 @@ def _event(scope: Scope, event: Event) -> list[Line]:
     opening, body = events.opening(scope, event), steps.numbered(scope, event.body)
     lead, about = say("when {}", opening.words), []
     if untold := _untold(scope, event):
-        parts = series([_chosen(scope, each) for each in untold])
+        parts = series([_chosen(scope, event, each) for each in untold])
         about = [Line(say("{} involves {}", "this" if event.notes.says else events.title(event), parts))]
-        about += [_default(scope, each, each.default) for each in untold if each.default]
+        about += [_default(scope, event, each, each.default) for each in untold if each.default]
     if not event.body:
         rules = Line(say("other rules say what happens {}" if event.reactions else "no rule applies {}", lead))
         return [rules, *about] if about[1:] else [rules]
@@ -79,11 +79,11 @@ def _event(scope: Scope, event: Event) -> list[Line]:
     return [steps.under(scope, lead, event.body), *about]
 
 
-def _default(scope: Scope, parameter: Parameter, default: ex.Constant) -> Line:
+def _default(scope: Scope, event: Event, parameter: Parameter, default: ex.Constant) -> Line:
     """A step that raises the event does not mention an argument that has its default."""
     if default.value is None:
-        return Line((f"unless stated otherwise, there is no {scope.argument(parameter).role}",))
-    return Line(say("unless stated otherwise, {} is {}", events.role(scope, parameter), scope.noun(default)))
+        return Line((f"unless stated otherwise, there is no {scope.argument(parameter, event.parameters).role}",))
+    return Line(say("unless stated otherwise, {} is {}", events.role(scope, event, parameter), scope.noun(default)))
 
 
 def _untold(scope: Scope, event: Event) -> list[Parameter]:
@@ -91,21 +91,21 @@ def _untold(scope: Scope, event: Event) -> list[Parameter]:
     return [] if event.advances else [each for each in event.parameters if each.name not in told]
 
 
-def _chosen(scope: Scope, parameter: Parameter) -> Noun:
+def _chosen(scope: Scope, event: Event, parameter: Parameter) -> Noun:
     if parameter.type == ty.YES_NO:
         return Noun(say("an answer of yes or no to {}", Emphasis((parameter.name,))))
     type = ty.present(parameter.type)
-    if _is_cast(scope, parameter):
+    if _is_cast(scope, event, parameter):
         sort = (with_article(type.name),) if isinstance(type, ty.Enumeration) else amounts.described(scope, type)
-        return Noun(say("{} as {}{}", sort, events.role(scope, parameter), Distraction()))
-    return Noun((words.indefinite(scope.argument(parameter).role), Distraction()))
+        return Noun(say("{} as {}{}", sort, events.role(scope, event, parameter), Distraction()))
+    return Noun((words.indefinite(scope.argument(parameter, event.parameters).role), Distraction()))
 
 
-def _is_cast(scope: Scope, parameter: Parameter) -> bool:
+def _is_cast(scope: Scope, event: Event, parameter: Parameter) -> bool:
     """Whether its name leaves the reader wondering what sort of thing it is."""
     type = ty.present(parameter.type)
     if isinstance(type, ty.Piece | ty.Enumeration):
-        return not scope.argument(parameter).role.endswith(scope.kind_noun(type))
+        return not scope.argument(parameter, event.parameters).role.endswith(scope.kind_noun(type))
     return amounts.unit_of(type) == ty.LENGTH
 
 
@@ -113,11 +113,11 @@ def _descriptions(scope: Scope, event: Event) -> list[Line]:
     """What each argument may be, where its name does not say."""
     lines = []
     for index, parameter in enumerate(() if event.advances else event.parameters):
-        type, noun = parameter.type, Noun(events.role(scope, parameter))
-        role = scope.argument(parameter).role
+        type, noun = parameter.type, Noun(events.role(scope, event, parameter))
+        role = scope.argument(parameter, event.parameters).role
         is_evident = (
             (index == 0 and events.is_actor(parameter))
-            or (_is_cast(scope, parameter) and parameter in _untold(scope, event))
+            or (_is_cast(scope, event, parameter) and parameter in _untold(scope, event))
             or isinstance(type, ty.Point | ty.Hex | ty.YesNo)
             or (isinstance(type, ty.Piece | ty.Enumeration) and role.endswith(scope.kind_noun(type)))
             or (isinstance(type, ty.Number) and type.high is None and not type.low)

@@ -35,12 +35,13 @@ class Thing:
     proper: bool = False
 
 
-Form = Literal["the", "a", "bare", "plural"]
+Form = Literal["the", "a", "bare", "plural", "silent"]
 
 
 @frozen
 class Referent:
-    """Every form but `the` introduces the thing."""
+    """Every form but `the` introduces the thing. A `silent` one prints nothing: it marks a thing that the reader has
+    to keep in mind, so that no other may go by the same name."""
 
     thing: Thing
     form: Form = "the"

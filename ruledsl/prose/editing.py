@@ -37,7 +37,12 @@ _BEFORE_SUBJECT = re.compile(r"(^|, |\b(if|unless|and|or|when|whether|that|then|
 
 def edit(lines: Sequence[Line], numbers: Mapping[str, str], own: str = "") -> tuple[Block, ...]:
     """`own` is the passage's number, which it never refers to."""
-    return _Editor(numbers, list(_tokens(lines)), cited={own}).blocks(lines)
+    editor = _Editor(numbers, list(_tokens(lines)), cited={own})
+    blocks = editor.blocks(lines)
+    # Only now is it known which things needed more than a pronoun.
+    if strangers := editor.strangers():
+        return _Editor(numbers, editor.tokens, cited={own}, labelled=strangers).blocks(lines)
+    return blocks
 
 
 def edit_phrase(draft: Draft, numbers: Mapping[str, str]) -> Phrase:
@@ -95,9 +100,11 @@ def _names(referents: list[Referent]) -> dict[Thing, str]:
                 thing.role in (each.role, each.kind) for each in uses if each != thing
             )
             is_agent = thing.is_piece and thing.role.endswith(("er", "or"))
-            is_crowded = " or " in kind or any(each.kind == kind for each in uses if each != thing)
-            is_telling = (is_agent and is_crowded) or (
-                thing.role.endswith(f" {kind}") and thing.is_piece and len(uses) > 1
+            is_crowded = any(each.kind == kind for each in uses if each != thing)
+            is_telling = (
+                (is_agent and is_crowded)
+                or (thing.is_piece and " or " in kind)
+                or (thing.role.endswith(f" {kind}") and thing.is_piece and len(uses) > 1)
             )
             names[thing] = thing.role if is_taken or is_short or is_telling else kind
     return names
@@ -105,12 +112,16 @@ def _names(referents: list[Referent]) -> dict[Thing, str]:
 
 @define
 class _Editor:
-    """`topic` is the one thing that "it" would now be taken to mean."""
+    """`topic` is the one thing that "it" would now be taken to mean. What is `labelled` is introduced by its name as
+    well as its kind."""
 
     numbers: Mapping[str, str]
     tokens: list[Token]
     cited: set[str] = Factory(set)
+    labelled: frozenset[Thing] = frozenset()
     names: dict[Thing, str] = Factory(dict)
+    openings: dict[Thing, Draft] = Factory(dict)
+    named: set[Thing] = Factory(set)
     terms: list[Term] = Factory(list)
     pending: list[Line] = Factory(list)
     topic: Thing | None = None
@@ -118,6 +129,14 @@ class _Editor:
 
     def __attrs_post_init__(self) -> None:
         self.names = _names([token for token in self.tokens if isinstance(token, Referent)])
+
+    def strangers(self) -> frozenset[Thing]:
+        """What came in by its kind, and was then called something that the reader could not connect with it."""
+        return frozenset(
+            thing
+            for thing, opening in self.openings.items()
+            if thing in self.named and not _is_evident(self.names[thing], thing.kind or "", opening)
+        )
 
     def blocks(self, lines: Sequence[Line]) -> tuple[Block, ...]:
         blocks: list[Block] = []
@@ -167,7 +186,10 @@ class _Editor:
             if isinstance(token, str):
                 nodes.append(token)
             elif isinstance(token, Referent):
-                nodes.append(self._referent(token, plain(nodes[-2:])))
+                if token.form == "a" and token.thing.kind and not token.thing.local:
+                    self.openings.setdefault(token.thing, draft)
+                if token.form != "silent":
+                    nodes.append(self._referent(token, plain(nodes[-2:])))
             elif isinstance(token, Distraction):
                 self.topic = None
             elif isinstance(token, See):
@@ -199,6 +221,8 @@ class _Editor:
             return name.removesuffix(thing.kind or name) + thing.kinds
         if thing.proper:
             text = name
+        elif referent.form == "a" and thing.kind and thing in self.labelled:
+            text = _with_label(thing.kind, name, possessive=referent.possessive)
         elif referent.form == "a" and thing.kind:
             text = with_article(thing.kind) if not thing.local else _one(name)
         elif referent.form == "a":
@@ -207,6 +231,7 @@ class _Editor:
             text = name
         else:
             text = f"that {name}" if thing.local else f"the {name}"
+            self.named.add(thing)
         return text + ("" if not referent.possessive else "'" if thing.plural and text.endswith("s") else "'s")
 
     def _see(self, see: See) -> Iterator[Inline]:
@@ -238,6 +263,20 @@ def _with_pointers_joined(draft: Draft) -> Iterator[Token]:
         tokens = list(run)
         names = tuple(name for token in tokens if isinstance(token, See) for name in token.names)
         yield from [See(names)] if is_pointer and tokens[1:] else tokens
+
+
+def _is_evident(name: str, kind: str, opening: Draft) -> bool:
+    """A "troop unit" is plainly "the unit", and one that "fires" is "the firer"."""
+    if f" {kind}".endswith(f" {name}"):
+        return True
+    doer = re.fullmatch(rf"(\w{{3,}}?)(?:(?<=(\w))\2)?(?:er|or|ing {re.escape(kind)})", name)
+    return doer is not None and any(isinstance(token, str) and f" {doer[1]}" in f" {token}" for token in opening)
+
+
+def _with_label(kind: str, name: str, *, possessive: bool) -> str:
+    if name.endswith(f" {kind}"):
+        return _one(name)
+    return with_article(f"{name} {kind}") if possessive else f"{with_article(kind)} (the {name})"
 
 
 def _one(noun: str) -> str:

@@ -170,16 +170,16 @@ def _about(scope: Scope, event: Event, arguments: Sequence[Noun], unsaid: Collec
 def _roles(scope: Scope, event: Event, arguments: Sequence[Noun], placed: Collection[str]) -> Draft:
     """`, with the attacker as the firer`, for each argument that is not yet placed."""
     parts = [
-        Noun(say("{} as {}", noun, role(scope, parameter)), heavy=noun.heavy)
+        Noun(say("{} as {}", noun, role(scope, event, parameter)), heavy=noun.heavy)
         for parameter, noun in zip(event.parameters, arguments, strict=True)
         if parameter.name not in placed
     ]
     return say(", with {}", series(parts)) if parts else ()
 
 
-def role(scope: Scope, parameter: Parameter) -> Draft:
+def role(scope: Scope, event: Event, parameter: Parameter) -> Draft:
     """What the event's own rules call an argument."""
     if parameter.type == ty.YES_NO:
         return say("the answer to {}", Emphasis((parameter.name,)))
-    thing = scope.argument(parameter)
+    thing = scope.argument(parameter, event.parameters)
     return (thing.role if thing.proper else f"the {thing.role}",)

@@ -90,12 +90,15 @@ class Scope:
         """Of the pieces, only the first may go by its kind: "a unit" fires at "a target". So may a lone hex."""
         types = [each.type for each in parameters]
         for index, parameter in enumerate(parameters):
-            thing = self.argument(parameter)
+            thing = self.argument(parameter, parameters)
             is_lone_hex = parameter.type == ty.Hex() and types.count(parameter.type) == 1
             yield parameter.name, mention(evolve(thing, kind="hex" if is_lone_hex else None if index else thing.kind))
 
-    def argument(self, parameter: Parameter) -> Thing:
-        thing = self.thing(parameter.variable)
+    def argument(self, parameter: Parameter, among: Sequence[Parameter]) -> Thing:
+        thing, first = self.thing(parameter.variable), among[0]
+        if thing.is_piece and parameter.name != first.name and thing.role == self.kind_noun(first.type):
+            # The first may go by that name too.
+            return evolve(thing, role=f"other {thing.role}")
         if isinstance(ty.present(parameter.type), ty.Number) and thing.plural:
             return evolve(thing, role=f"number of {thing.role}", plural=False)
         return thing

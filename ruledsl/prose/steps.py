@@ -141,7 +141,7 @@ def _statement(scope: Scope, node: st.Statement) -> tuple[list[Line], Scope]:
             return _if(scope, node), scope
         case st.ForEach():
             found = _collective(scope, node)
-            lead = say("for {}", selections.each(scope, node.query))
+            lead = say("for {}{}", selections.each(scope, node.query), _in_mind(scope, node.query))
             inner = selections.entered(scope, node.query).assuming(node.query.condition)
             return [Line(found.words) if found else under(inner, lead, node.body)], scope
         case st.Repeat():
@@ -257,10 +257,18 @@ def _pick(scope: Scope, node: st.Pick) -> list[Line]:
         clause(scope.noun(node.chooser), "chooses", "{}", one).words if node.chooser else say("draw at random {}", one)
     )
     inner = selections.entered(scope, node.query).assuming(node.query.condition)
-    lines = [Line((*draft, Distraction()))]
+    lines = [Line((*draft, _in_mind(scope, node.query), Distraction()))]
     if node.body:
-        lines.append(under(inner, ("if there is one",), node.body) if node.otherwise else _then(inner, node.body))
+        query = node.query
+        may_be_none = query.condition or query.source or isinstance(query.variable.type, ty.Piece) or node.otherwise
+        lines.append(
+            under(inner, ("if there is one",), node.body, is_branch=True) if may_be_none else _then(inner, node.body)
+        )
     return [*lines, under(scope, ("if there is none",), node.otherwise)] if node.otherwise else lines
+
+
+def _in_mind(scope: Scope, query: ex.Query) -> Referent:
+    return Referent(scope.thing(query.variable, local=True), "silent")
 
 
 def _then(scope: Scope, body: st.Body) -> Line:

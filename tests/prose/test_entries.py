@@ -340,3 +340,23 @@ def test_the_default_of_an_event_with_no_entry_is_given_where_it_is_raised():
           when rally -> shell(unit)
         """
     assert entry(source) == "When a squad rallies, it is shelled, with 3 as the power."
+
+
+@pytest.mark.parametrize(
+    ("name", "opening"), [("lead", "A squad (the lead) may scout."), ("scouter", "A squad may scout.")]
+)
+def test_a_name_is_introduced_unless_the_verb_explains_it(name, opening):
+    source = f"action scout ({name}: squad):\n  for each squad that is pinned -> {name}'s shots += squad's shots"
+    assert entry(source, "scout") == (
+        f"{opening} For each pinned squad, the {name}'s shots are increased by that squad's shots."
+    )
+
+
+def test_an_argument_is_not_called_by_the_kind_of_the_first():
+    source = """
+        action carry (bearer: squad, squad: squad)
+          says "{bearer} carries {squad}"
+        rule test:
+          forbid carry if squad's strength > 2
+        """
+    assert entry(source) == "A squad may not carry another squad if the other squad's strength is more than 2."
