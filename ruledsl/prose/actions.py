@@ -123,7 +123,7 @@ def _descriptions(scope: Scope, event: Event) -> list[Line]:
             or (isinstance(type, ty.Number) and type.high is None and not type.low)
         )
         if isinstance(type, ty.Maybe) and parameter not in _untold(scope, event):
-            lines.append(Line(say("{}, if any, must be {}", noun, amounts.described(scope, type.inner))))
+            lines.append(Line(say("any {} must be {}", role, amounts.described(scope, type.inner))))
         elif not (is_evident or isinstance(type, ty.Maybe)):
             lines.append(Line((*say("{} must be {}", noun, amounts.described(scope, type)), Distraction())))
         if parameter.default and parameter.default.value is not None:

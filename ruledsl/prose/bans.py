@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from attrs import evolve
 
@@ -12,11 +12,11 @@ from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Event
 from ruledsl.prose import events, qualifiers, selections, steps
 from ruledsl.prose.clauses import Condition, inline, members, narrowed, stated
-from ruledsl.prose.draft import Draft, Line, led, length, say, series
+from ruledsl.prose.draft import Draft, Line, Noun, led, length, say, series
 from ruledsl.prose.scope import Scope, introduced, mention
 
-# Each who acts, with what they do as infinitives.
-Deeds = dict[Draft, list[Draft]]
+# One who acts, with what they do as infinitives. Each has a sentence, or a condition would seem to be only the last's.
+Deeds = tuple[Draft, list[Draft]]
 
 _LONGEST_SERIES = 18
 
@@ -57,17 +57,20 @@ def _names_its_actor(scope: Scope, event: Event) -> bool:
     return first.name in events.told(scope, event) and not scope.thing(first.variable).proper
 
 
-def _deeds(scope: Scope, line: cs.Clause, used: set[str]) -> tuple[Scope, Deeds]:
+def _deeds(
+    scope: Scope, line: cs.Clause, used: set[str], given: Mapping[str, Noun] | None = None
+) -> tuple[Scope, list[Deeds]]:
     if line.actor:
         scope = scope.bind(line.actor.name, scope.thing(line.actor))
-        return scope, {introduced(scope.names[line.actor.name]).words: [("take any action",)]}
+        return scope, [(introduced(scope.names[line.actor.name]).words, [("take any action",)])]
     subjects = [scope.ruleset.events[name] for name in line.subjects]
     scope = shared_scope(scope, subjects)
-    deeds: Deeds = {}
+    scope = evolve(scope, names={**scope.names, **given}) if given else scope
+    deeds: dict[Draft, list[Draft]] = {}
     for event in subjects:
         found = events.opening(scope, event, used)
         deeds.setdefault(found.lead, []).append(found.infinitive())
-    return scope, deeds
+    return scope, list(deeds.items())
 
 
 def _alternatives(deeds: list[Draft]) -> Draft:
@@ -86,7 +89,7 @@ def _alternatives(deeds: list[Draft]) -> Draft:
 
 
 def _sentence(deeds: Deeds, modal: str) -> Draft:
-    return series([say("{} {} {}", actor, modal, _alternatives(some)) for actor, some in deeds.items()], comma=True)
+    return say("{} {} {}", deeds[0], modal, _alternatives(deeds[1]))
 
 
 def conditional(scope: Scope, main: Draft, test: ex.Expression | None) -> Line:
@@ -114,7 +117,25 @@ def forbid(scope: Scope, line: cs.Clause, *, has_exceptions: bool) -> list[Line]
     case = line.case
     assert isinstance(case.outcome, cs.Forbid)
     over = case.outcome.over
-    scope, deeds = _deeds(scope, line, steps.variables([case.condition, over]))
+    used = steps.variables([case.condition, over])
+    given, case = ({}, case) if over else _given(scope, line)
+    scope, everyone = _deeds(scope, line, used, given)
+    return [each for deeds in everyone for each in _ban(scope, deeds, case, over, has_exceptions)]
+
+
+def _given(scope: Scope, line: cs.Clause) -> tuple[dict[str, Noun], cs.Case]:
+    """A test that an argument is one member goes into the deed: "a ship may not change to full sail"."""
+    tests = ex.parts("and", line.case.condition)
+    for test in () if line.actor or line.subjects[1:] else tests:
+        match test:
+            case ex.Compare(left=ex.Variable(type=ty.Enumeration()) as left, operator="is", right=ex.Constant()):
+                event, others = scope.ruleset.events[line.subjects[0]], [each for each in tests if each is not test]
+                if left.name in events.told(scope, event)[1:] and left.name not in steps.variables(others):
+                    return {left.name: scope.noun(test.right)}, evolve(line.case, condition=ex.joined("and", *others))
+    return {}, line.case
+
+
+def _ban(scope: Scope, deeds: Deeds, case: cs.Case, over: ex.Query | None, has_exceptions: bool) -> list[Line]:
     main = _sentence(deeds, "may not")
     if over:
         inner = evolve(selections.entered(scope, over), focus=over.variable)
@@ -128,8 +149,8 @@ def forbid(scope: Scope, line: cs.Clause, *, has_exceptions: bool) -> list[Line]
         return [led(say("{} if ", main), stated(test)), *([each] if has_exceptions else [])]
     if case.condition is None and has_exceptions:
         return [Line(say("{}, except where a rule allows it", main))]
-    (actor, some), *others = deeds.items()
-    if len(some) > 2 and not others and length(main) > _LONGEST_SERIES and len(steps.variables([case.condition])) <= 1:
+    actor, some = deeds
+    if len(some) > 2 and length(main) > _LONGEST_SERIES and len(steps.variables([case.condition])) <= 1:
         lead = conditional(scope, say("{} may not do any of the following", actor), case.condition)
         if not lead.items:
             return [Line(lead.words, tuple((Line(deed),) for deed in some))]
@@ -142,11 +163,13 @@ def forbid(scope: Scope, line: cs.Clause, *, has_exceptions: bool) -> list[Line]
     return [conditional(scope, main, case.condition)]
 
 
-def allow(scope: Scope, line: cs.Clause) -> Line:
+def allow(scope: Scope, line: cs.Clause) -> list[Line]:
     case, excused = line.case, _excused(scope, line)
-    scope, deeds = _deeds(scope, line, steps.variables([case.condition, excused]))
-    if line.actor:
-        deeds = {actor: [("act",)] for actor in deeds}
+    scope, everyone = _deeds(scope, line, steps.variables([case.condition, excused]))
+    return [_leave(scope, (actor, [("act",)] if line.actor else some), case, excused) for actor, some in everyone]
+
+
+def _leave(scope: Scope, deeds: Deeds, case: cs.Case, excused: ex.Expression | None) -> Line:
     if case.each:
         return despite(scope, _sentence(deeds, "may still"), case.each, case.condition, "{} despite {}")
     own = ex.joined("and", *(each for each in ex.parts("and", case.condition) if each not in ex.parts("and", excused)))
@@ -181,7 +204,7 @@ def despite(scope: Scope, main: Draft, each: ex.Variable, test: ex.Expression | 
 
 
 def must(scope: Scope, line: cs.Clause) -> list[Line]:
-    scope, deeds = _deeds(scope, line, steps.variables([line.case.condition]))
+    scope, everyone = _deeds(scope, line, steps.variables([line.case.condition]))
     period = "phase" if scope.ruleset.clock.phases else "turn"
-    duty = conditional(scope, _sentence(deeds, "must"), line.case.condition)
-    return [duty, Line((f"the {period} cannot end while this is still possible",))]
+    duties = [conditional(scope, _sentence(deeds, "must"), line.case.condition) for deeds in everyone]
+    return [*duties, Line((f"the {period} cannot end while this is still possible",))]

@@ -113,13 +113,22 @@ def _numbers(scope: Scope, left: ex.Expression, operator: str, right: ex.Express
         if attributes.template(feature) and number is not None:
             return attributes.having(scope, owner, feature, bound)
         is_tally = words.is_plural(feature.name) and not feature.notes.says and number is not None
-        if is_tally and (number == 0 or not amounts.unit_of(feature.type)):
+        if is_tally and _is_countable(ty.present(feature.type), operator, number):
             return clause(owner, "has", "{}", _so_many(scope, operator, right, feature.name))
     subject = scope.noun(left)
     if "," in "".join(token for token in subject.words if isinstance(token, str)):
         subject = evolve(subject, words=(*subject.words, ","))
     is_equation = operator == "is" and number is None
     return clause(subject, "equals" if is_equation else "is", "{}", bound)
+
+
+def _is_countable(type: ty.Type, operator: str, number: ty.Exact | None) -> bool:
+    """More than 0 is "at least one" only in whole numbers, and 0 or less is "none" only if there is nothing less."""
+    if not isinstance(type, ty.Number):
+        return False
+    if number == 0 and operator in ("is", "<="):
+        return operator == "is" or (type.low is not None and type.low >= 0)
+    return type.whole and (number == 0 or not type.unit)
 
 
 def _distance(scope: Scope, node: ex.Apply, operator: str, right: ex.Expression) -> Clause:

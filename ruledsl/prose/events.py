@@ -14,7 +14,7 @@ from ruledsl.model.ruleset import END_PHASE, END_TURN, Event, Parameter, Ruleset
 from ruledsl.model.text import Slot
 from ruledsl.prose import amounts, dice, wording, words
 from ruledsl.prose.clauses import Clause, clause
-from ruledsl.prose.draft import Draft, Noun, See, say, series
+from ruledsl.prose.draft import Draft, Noun, Referent, See, Token, say, series
 from ruledsl.prose.numbering import followers
 from ruledsl.prose.scope import Scope, introduced
 from ruledsl.prose.text import Blank, Emphasis, Numeral
@@ -101,13 +101,36 @@ def told(scope: Scope, event: Event) -> list[str]:
 
 def opening(scope: Scope, event: Event, used: Collection[str] | None = None) -> Clause:
     """The event in general: "a unit fires at a target". Of its arguments, it keeps those that are `used`, and even
-    of those only the ones that a reader could not place by their names alone."""
+    of those only the ones that a reader could not place by their names alone. One that is optional is never made to
+    seem a condition: it is left out, or else marked."""
+    optional = [each.name for each in event.parameters if isinstance(each.type, ty.Maybe)]
 
     def argument(index: int, parameter: Parameter) -> Noun | None:
-        is_kept = index == 0 or used is None or (parameter.name in used and not _speaks_for_itself(event, parameter))
+        is_kept = (
+            index == 0
+            or used is None
+            or (parameter.name in used and parameter.name not in optional and not _speaks_for_itself(event, parameter))
+        )
         return introduced(scope.names[parameter.name]) if is_kept and not (event.advances and index) else None
 
-    return happening(scope, event, [argument(*pair) for pair in enumerate(event.parameters)])
+    found = happening(scope, event, [argument(*pair) for pair in enumerate(event.parameters)])
+    if not optional:
+        return found
+    subject = evolve(found.subject, words=_marked(found.subject.words, optional))
+    return evolve(found, subject=subject, rest=_marked(found.rest, optional, is_general=used is None))
+
+
+def _marked(draft: Draft, optional: Collection[str], *, is_general: bool = False) -> Draft:
+    tokens: list[Token] = []
+    for token in draft:
+        before = tokens[-1] if tokens else None
+        if not (isinstance(token, Referent) and token.thing.key in optional) or token.possessive:
+            tokens.append(token)
+        elif is_general and isinstance(before, str) and before.split()[-1:] == ["with"]:
+            tokens[-1:] = (f"{before}or without ", token)
+        else:
+            tokens += (token, " (if any)")
+    return tuple(tokens)
 
 
 def _speaks_for_itself(event: Event, parameter: Parameter) -> bool:

@@ -10,6 +10,7 @@ from attrs import evolve
 
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
 from ruledsl.model.checks import Property
 from ruledsl.model.ruleset import Event, Rule, Track
 from ruledsl.prose import bans, conditions, events, secrets, steps, values, wording, words
@@ -80,7 +81,7 @@ def _line(scope: Scope, node: Rule, line: cs.Clause, has_exceptions: bool) -> li
         case cs.Forbid():
             return bans.forbid(scope, line, has_exceptions=has_exceptions and _is_beaten(scope, line))
         case cs.Allow():
-            return [bans.allow(scope, line)]
+            return bans.allow(scope, line)
         case cs.Must():
             return bans.must(scope, line)
         case cs.Hide():
@@ -121,7 +122,8 @@ def _when(scope: Scope, lines: Sequence[cs.Clause]) -> tuple[Scope, Draft]:
 
 
 def _kept(event: Event, used: set[str]) -> set[str] | None:
-    return None if all(each.name in used for each in event.parameters[1:]) else used
+    is_whole = all(each.name in used and not isinstance(each.type, ty.Maybe) for each in event.parameters[1:])
+    return None if is_whole else used
 
 
 def _reaction(scope: Scope, line: cs.Clause, outcome: cs.React) -> list[Line]:

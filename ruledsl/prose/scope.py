@@ -18,7 +18,10 @@ from ruledsl.prose.draft import Draft, Form, Noun, Referent, See, Thing, say, se
 from ruledsl.prose.text import Emphasis, Link, Phrase
 from ruledsl.prose.voice import ENGLISH, Voice
 
-_PLACES = {"to": "destination", "from": "starting", "at": "chosen", "where": "chosen", "place": "chosen"}
+# Names that are no nouns, with what stands for each before one.
+_RELATIONS = {"to": "destination", "into": "destination", "from": "starting"} | dict.fromkeys(
+    ("at", "where", "by", "with", "on"), "chosen"
+)
 
 
 @frozen
@@ -112,9 +115,11 @@ class Scope:
             return Thing(variable.name, label, is_piece=isinstance(type, ty.Piece), proper=True)
         if isinstance(type, ty.Point | ty.Hex):
             place = "point" if isinstance(type, ty.Point) else "hex"
-            role = _PLACES.get(role, role)
+            role = "chosen" if role == "place" else _RELATIONS.get(role, role)
             is_place = role.endswith((place, "position", "location", "spot"))
             role = role if is_place else f"{role} {place}"
+        elif role in _RELATIONS:
+            role = f"{_RELATIONS[role]} {self.kind_noun(type)}"
         elif kind and not kind.endswith(role) and (role in words.MODIFIERS or words.is_adjective(role)):
             role = f"{role} {kind}"
         kinds = self.kind_noun(type, many=True) if kind else ""

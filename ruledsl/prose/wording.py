@@ -58,7 +58,7 @@ def _refitted(text: Text, filling: Filling) -> Text:
         if not (isinstance(slot, Slot) and isinstance(before, str) and isinstance(after, str)) or "it" in filling:
             continue
         noun, name = filling[slot.name], slot.name.split()[-1]
-        if name not in before + after:
+        if name not in before + after or name in words.PREPOSITIONS:
             continue
         if noun.referent.thing.is_piece if noun.referent else not str(noun.words[0]).startswith("the "):
             continue
@@ -166,7 +166,8 @@ def without(text: Text, unwanted: Collection[str]) -> Text:
         slot, before, after = parts[index], parts[index - 1], parts[index + 1 : index + 2]
         is_last = not after or (isinstance(after[0], str) and _ADJUNCT.fullmatch(after[0]))
         if isinstance(slot, Slot) and slot.name in unwanted and isinstance(before, str) and is_last:
-            before = re.sub(rf"\b(an? )?{re.escape(slot.name)} (of )?$", "", before)
+            if slot.name not in words.PREPOSITIONS:
+                before = re.sub(rf"\b(an? )?{re.escape(slot.name)} (of )?$", "", before)
             found = _ADJUNCT.search(before)
             kept = re.sub(r" (that|which) \w+$", "", before[: found.start()]) if found else ""
             if found and _stands_alone(kept, is_verb=index == 2):

@@ -191,3 +191,18 @@ def test_an_authors_indefinite_subject_may_be_two_things():
         "A squad may not fire at a target if an obstacle lies between the squad and the target "
         "and an obstacle lies between the target and the squad."
     )
+
+
+@pytest.mark.parametrize(
+    ("type", "test", "words"),
+    [
+        ("number", "> 0", "its litres are more than 0"),
+        ("0..", "> 0", "it has at least one litre"),
+        ("-3..3", "<= 0", "its litres are 0 or less"),
+        ("0..3", "<= 0", "it has no litres"),
+        ("number", "is 0", "it has no litres"),
+    ],
+)
+def test_only_what_can_be_counted_is(type, test, words):
+    source = f"kind van:\n  litres: {type}\naction rest (van: van)\nrule test:\n  forbid rest if van's litres {test}"
+    assert entry(source) == f"A van may not rest if {words}."

@@ -95,6 +95,10 @@ def test_a_name_that_is_no_verb_is_not_used_as_one():
     [
         ("forbid fire, rally if turn number is 1", "A squad may not fire or rally if the turn number is 1."),
         ("forbid any action by squad if squad is killed", "A squad may not take any action if it is killed."),
+        (
+            "forbid end turn, rally if some tank",
+            "The turn may not end if there is a tank. A squad may not rally if there is a tank.",
+        ),
         ("forbid end turn if some tank", "The turn may not end if there is a tank."),
         (
             "must rally if unit is pinned",
@@ -360,3 +364,54 @@ def test_an_argument_is_not_called_by_the_kind_of_the_first():
           forbid carry if squad's strength > 2
         """
     assert entry(source) == "A squad may not carry another squad if the other squad's strength is more than 2."
+
+
+@pytest.mark.parametrize(
+    ("says", "line", "words"),
+    [
+        ("fires with {aide}", "forbid volley unless aide is fit", "A squad may not fire unless the aide is fit."),
+        (
+            "confers with {aide}",
+            "forbid volley unless aide is fit",
+            "A squad may not confer with an aide (if any) unless the aide is fit.",
+        ),
+        ("confers with {aide}", "forbid volley", "A squad may not confer with an aide (if any)."),
+        (
+            "fires with {aide}",
+            "when volley -> aide wounded, firer killed",
+            "When a squad fires, the aide is wounded and the squad is killed.",
+        ),
+    ],
+)
+def test_an_optional_argument_is_no_condition_of_a_rule(says, line, words):
+    action = f'action volley (firer: squad, aide: optional tank = none)\n  says "{{firer}} {says}"'
+    assert entry(f"{action}\nrule test:\n  {line}") == words
+
+
+def test_an_action_may_be_taken_without_its_optional_argument():
+    source = 'action test (firer: squad, aide: optional tank = none)\n  says "{firer} fires with {aide}"'
+    assert entry(source) == "A squad may fire with or without an aide. Any aide must be a tank."
+
+
+@pytest.mark.parametrize(
+    ("name", "type", "words"),
+    [
+        ("to", "point", "to a destination point"),
+        ("at", "point", "at a chosen point"),
+        ("to", "fort", "to a destination fort"),
+    ],
+)
+def test_an_argument_named_by_a_preposition(name, type, words):
+    action = f'action march (unit: squad, {name}: {type})\n  says "{{unit}} marches {name} {{{name}}}"\n'
+    assert entry(action, "march") == f"A squad may march {words}."
+    assert entry(f"{action}rule test:\n  forbid march") == "A squad may not march."
+
+
+def test_a_banned_member_is_part_of_the_deed():
+    source = """
+        action rearm (unit: squad, new weapon: weapon)
+          says "{unit} changes to {new weapon}"
+        rule test:
+          forbid rearm if new weapon is axe unless unit is fit
+        """
+    assert entry(source) == "A squad may not change to an axe unless it is fit."
