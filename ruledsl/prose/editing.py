@@ -184,6 +184,8 @@ class _Editor:
         nodes: list[Inline] = []
         for token in _with_pointers_joined(draft):
             if isinstance(token, str):
+                if token.startswith((",", ";", ":")):
+                    _close(nodes)
                 nodes.append(token)
             elif isinstance(token, Referent):
                 if token.form == "a" and token.thing.kind and not token.thing.local:
@@ -200,6 +202,7 @@ class _Editor:
                 nodes += run_in(self.blocks(token.lines))
             else:
                 nodes.append(token)
+        _close(nodes)
         return merged(nodes)
 
     def _referent(self, referent: Referent, before: str) -> str:
@@ -265,6 +268,12 @@ def _with_pointers_joined(draft: Draft) -> Iterator[Token]:
         yield from [See(names)] if is_pointer and tokens[1:] else tokens
 
 
+def _close(nodes: list[Inline]) -> None:
+    """The comma that ends an aside gives way to other punctuation."""
+    if nodes and isinstance(last := nodes[-1], str) and last.endswith(","):
+        nodes[-1] = last[:-1]
+
+
 def _is_evident(name: str, kind: str, opening: Draft) -> bool:
     """A "troop unit" is plainly "the unit", and one that "fires" is "the firer"."""
     if f" {kind}".endswith(f" {name}"):
@@ -276,7 +285,7 @@ def _is_evident(name: str, kind: str, opening: Draft) -> bool:
 def _with_label(kind: str, name: str, *, possessive: bool) -> str:
     if name.endswith(f" {kind}"):
         return _one(name)
-    return with_article(f"{name} {kind}") if possessive else f"{with_article(kind)} (the {name})"
+    return with_article(f"{name} {kind}") if possessive else f"{with_article(kind)}, the {name},"
 
 
 def _one(noun: str) -> str:

@@ -129,7 +129,7 @@ def _marked(draft: Draft, optional: Collection[str], *, is_general: bool = False
         elif is_general and isinstance(before, str) and before.split()[-1:] == ["with"]:
             tokens[-1:] = (f"{before}or without ", token)
         else:
-            tokens += (token, " (if any)")
+            tokens += (token, ", if any,")
     return tuple(tokens)
 
 

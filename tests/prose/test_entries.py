@@ -347,7 +347,7 @@ def test_the_default_of_an_event_with_no_entry_is_given_where_it_is_raised():
 
 
 @pytest.mark.parametrize(
-    ("name", "opening"), [("lead", "A squad (the lead) may scout."), ("scouter", "A squad may scout.")]
+    ("name", "opening"), [("lead", "A squad, the lead, may scout."), ("scouter", "A squad may scout.")]
 )
 def test_a_name_is_introduced_unless_the_verb_explains_it(name, opening):
     source = f"action scout ({name}: squad):\n  for each squad that is pinned -> {name}'s shots += squad's shots"
@@ -373,9 +373,9 @@ def test_an_argument_is_not_called_by_the_kind_of_the_first():
         (
             "confers with {aide}",
             "forbid volley unless aide is fit",
-            "A squad may not confer with an aide (if any) unless the aide is fit.",
+            "A squad may not confer with an aide, if any, unless the aide is fit.",
         ),
-        ("confers with {aide}", "forbid volley", "A squad may not confer with an aide (if any)."),
+        ("confers with {aide}", "forbid volley", "A squad may not confer with an aide, if any."),
         (
             "fires with {aide}",
             "when volley -> aide wounded, firer killed",

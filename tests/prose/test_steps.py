@@ -178,7 +178,7 @@ def test_simultaneous_steps_have_no_order():
 
 def test_a_draw_may_find_nothing_and_is_not_mistaken_for_the_actor():
     assert entry("action search (unit: squad):\n  draw squad that is pinned -> unit's strength -= 1", "search") == (
-        "A squad (the unit) may search. Draw at random a pinned squad. "
+        "A squad, the unit, may search. Draw at random a pinned squad. "
         "If there is one, the unit's strength is reduced by 1."
     )
 
@@ -191,5 +191,5 @@ def test_there_is_always_a_member_to_choose():
 
 def test_the_piece_of_a_loop_is_not_mistaken_for_the_actor():
     assert rule("when rally:", "  for each squad that is pinned -> unit's strength -= 1") == (
-        "When a squad (the unit) rallies, for each pinned squad, the unit's strength is reduced by 1."
+        "When a squad, the unit, rallies, for each pinned squad, the unit's strength is reduced by 1."
     )
