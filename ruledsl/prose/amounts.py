@@ -111,6 +111,8 @@ def described(scope: Scope, type: ty.Type, *, order: bool = False) -> Draft:
             return say("any of {}" if len(names) > 1 else "{} or none", series(names))
         case ty.Several():
             return say("any number of {}", scope.kind_noun(type.item, many=True))
+        case ty.Maybe(ty.Enumeration(ordered=True) as status) if order and not goes_by_name(scope, status):
+            return say("none, {}" if status.members[1:] else "none or {}", described(scope, status, order=True))
         case ty.Maybe():
             return say("{}, or none", described(scope, type.inner, order=order))
         case ty.YesNo():

@@ -28,8 +28,8 @@ def change(scope: Scope, node: st.Change) -> Clause:
         found = _adjusted(scope, owner, attribute, value, gains=node.operation == "add")
     else:
         found = becoming(scope, owner, attribute, value)
-        is_status = isinstance(attribute.type, ty.Enumeration) and attribute.type.ordered
-        if is_status and node.operation == "set":
+        type = ty.present(attribute.type)
+        if isinstance(type, ty.Enumeration) and type.ordered and node.operation == "set":
             found = clause(attributes.noun(scope, owner, attribute), "is", "restored to {}", scope.noun(value))
     return evolve(found.extended(_duration(scope, node.duration, found.open)), inner="for") if node.duration else found
 
@@ -65,7 +65,15 @@ def _adjusted(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expr
         if not unit and words.is_plural(attribute.name) and " " not in attribute.name:
             return clause(owner, verb, "{} {}", amount, words.one_of(attribute.name) if number == 1 else attribute.name)
     noun = attributes.noun(scope, owner, attribute)
-    return clause(noun, "is", "{} by {}", "increased" if gains else "reduced", amount)
+    found = clause(noun, "is", "{} by {}", "increased" if gains else "reduced", amount)
+    if attribute.is_counter and number is None and _may_be_negative(value):
+        return evolve(found.extended((", counting less than 0 as 0",)), open=True, inner="counting")
+    return found
+
+
+def _may_be_negative(amount: ex.Expression) -> bool:
+    type = ty.present(amount.type)
+    return isinstance(type, ty.Number) and (type.low is None or type.low < 0)
 
 
 def becoming(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expression) -> Clause:
@@ -82,7 +90,12 @@ def becoming(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expre
             return _now(found, holds=True)
         return evolve(found, verb="becomes")
     noun = scope.noun(value)
-    if noun.referent and isinstance(value, ex.Variable) and isinstance(value.type, ty.Maybe):
+    if (
+        noun.referent
+        and isinstance(value, ex.Variable)
+        and isinstance(value.type, ty.Maybe)
+        and value not in scope.present
+    ):
         either = Noun(say("{}, or none if there is no {}", noun, noun.referent.thing.role), heavy=True)
         return clause(attributes.noun(scope, owner, attribute), "becomes", "{}", either)
     if type == ty.YES_NO:

@@ -152,7 +152,12 @@ def _distance(scope: Scope, node: ex.Apply, operator: str, right: ex.Expression)
 
 def _same(scope: Scope, left: ex.Expression, right: ex.Expression, holds: bool) -> Clause:
     first, second = attributes.feature_of(scope, left), attributes.feature_of(scope, right)
-    if first and second and first[1].name == second[1].name:
+    if first and isinstance(right, ex.Constant) and isinstance(first[1].type, ty.Several):
+        owner, feature = scope.noun(first[0]), first[1]
+        if not right.value:
+            return _lacking(scope, owner, feature, holds)
+        found = clause(attributes.noun(scope, owner, feature), "is", "exactly {}", scope.noun(right))
+    elif first and second and first[1].name == second[1].name:
         owner, other, feature = scope.noun(first[0]), scope.noun(second[0]), first[1]
         if attributes.template(feature) or attributes.is_place(feature):
             found = attributes.having(
@@ -174,6 +179,13 @@ def _same(scope: Scope, left: ex.Expression, right: ex.Expression, holds: bool) 
     else:
         found = clause(scope.noun(left), "is", "{}", scope.noun(right))
     return found if holds else denied(found)
+
+
+def _lacking(scope: Scope, owner: Noun, feature: attributes.Feature, holds: bool) -> Clause:
+    """That a set is empty."""
+    if feature.notes.says or not words.is_plural(feature.name):
+        return Clause(attributes.noun(scope, owner, feature), "is", ("none",), negated=not holds)
+    return clause(owner, "has", "{}", f"no {feature.name}" if holds else f"at least one {words.one_of(feature.name)}")
 
 
 def contains(scope: Scope, node: ex.Contains, holds: bool) -> Condition:

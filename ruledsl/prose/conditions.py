@@ -10,6 +10,7 @@ from ruledsl.english import with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Fact, Table, Value
+from ruledsl.model.walk import find
 from ruledsl.prose import attributes, comparisons, selections, sums, wording, words
 from ruledsl.prose.clauses import Clause, Condition, Group, among, clause, denied, group, inline
 from ruledsl.prose.draft import Noun, Referent, See, mentions, say, series
@@ -24,12 +25,26 @@ def test(scope: Scope, node: ex.Expression, holds: bool) -> Condition:
         return _logic(scope, node, holds)
     if isinstance(node, ex.Quantified):
         return _quantified(scope, node, holds)
+    if isinstance(node, ex.Compare) and (both := _agreement(node, holds)):
+        return test(scope, both, holds=True)
     found = _simple(scope, node, holds)
     if holds:
         return found
     # A test on something absent is false, so its opposite is true, and the text has to say so.
     missing = dict.fromkeys(each for each in _absences(node) if each not in scope.present)
     return group("or", [*(_presence(scope, each, holds=False) for each in missing), found])
+
+
+def _agreement(node: ex.Compare, holds: bool) -> ex.Expression | None:
+    """Two tests that are compared, as the two ways in which they can agree, or differ. That says each of them twice,
+    so it is not done to one that holds another such pair."""
+    first, second = node.left, node.right
+    if first.type != ty.YES_NO or second.type != ty.YES_NO or isinstance(second, ex.Constant):
+        return None
+    if any(each.left.type == ty.YES_NO for each in find((first, second), ex.Compare)):
+        return None
+    second = second if holds else ex.negation(second)
+    return ex.joined("or", ex.joined("and", first, second), ex.joined("and", ex.negation(first), ex.negation(second)))
 
 
 def _absences(node: ex.Expression) -> Iterator[ex.Expression]:

@@ -90,7 +90,8 @@ def _consult(scope: Scope, node: ex.Consult) -> Noun:
 
 def named(scope: Scope, declared: Value | Fact | Table, arguments: list[Noun], see: See | None = None) -> Noun:
     """A value, fact or table for these arguments."""
-    name, many, pointer = declared.name, words.is_plural(declared.name), (see,) if see else ()
+    name = figure_name(declared)
+    many, pointer = words.is_plural(name), (see,) if see else ()
     if declared.notes.says and declared.type != ty.YES_NO:
         filling = {each.name: given for each, given in zip(declared.parameters, arguments, strict=True)}
         result = wording.as_noun(scope, declared.notes.says, filling)
@@ -100,6 +101,13 @@ def named(scope: Scope, declared: Value | Fact | Table, arguments: list[Noun], s
     if not arguments:
         return Noun(say("the {}{}", name, pointer), many)
     return Noun(say("the {}{} for {}", name, pointer, series(arguments)), many, heavy=True)
+
+
+def figure_name(declared: Value | Fact | Table) -> str:
+    """`to hit` is no noun, but `to-hit number` is."""
+    if not declared.name.startswith("to ") or len(declared.name.split()) > 2:
+        return declared.name
+    return f"{declared.name.replace(' ', '-')} {'number' if isinstance(declared.type, ty.Number) else 'result'}"
 
 
 def _entry(scope: Scope, table: Table, node: ex.Consult) -> Noun:

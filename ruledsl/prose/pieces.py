@@ -33,7 +33,8 @@ def kind(scope: Scope, node: rs.Kind) -> list[Line]:
         ending = [Line(say(template, series(names), node.name))]
     inherited = {each.name: each.default for each in kinds[node.parent].attributes} if node.parent else {}
     for attribute in node.attributes:
-        if attribute.name in inherited and attribute.default and attribute.default != inherited[attribute.name]:
+        is_changed = attribute.name in inherited and attribute.default != inherited[attribute.name]
+        if is_changed and attribute.default and not attribute.is_counter:
             lines.append(
                 Line(
                     say(

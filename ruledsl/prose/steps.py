@@ -197,7 +197,8 @@ def _let(scope: Scope, node: st.Let) -> tuple[list[Line], Scope]:
         ], after
     if isinstance(noun.words[0], str) and f"{noun.words[0]} ".startswith(f"the {name} "):
         return [Line((*say("find {}", noun), Distraction()))], after
-    return [Line(clause(mention(thing), "is", "{}", noun).words)], after
+    doubt = ", if any" if isinstance(node.variable.type, ty.Maybe) and value not in scope.present else ""
+    return [Line(clause(mention(thing), "is", "{}{}", noun, doubt).words)], after
 
 
 def _if(scope: Scope, node: st.If) -> list[Line]:

@@ -15,7 +15,7 @@ def table(scope: Scope, node: Table) -> list[Line]:
     rows, *others = node.axes
     inner = scope.with_parameters(node.parameters)
     general = [introduced(inner.names[each.name]) for each in node.parameters]
-    subject: Draft = (f"the {node.name.removesuffix(' table')}",)
+    subject: Draft = (f"the {nouns.figure_name(node).removesuffix(' table')}",)
     if node.notes.says and node.type == YES_NO:
         subject = say("whether {}", conditions.proposition(inner, node, general).words)
     elif node.notes.says:

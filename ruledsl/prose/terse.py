@@ -29,6 +29,8 @@ def constant(scope: Scope, node: ex.Constant) -> Phrase:
     parts = [constant(scope, ex.Constant(type.item if isinstance(type, ty.Several) else ty.A_LENGTH, e)) for e in value]
     if isinstance(type, ty.Several):
         return merged([node for part in parts for node in (", ", *part)][1:])
+    if value[1] == 0:
+        return voice.stock("point on the edge", "the {across} mark", across=parts[0])
     return voice.stock("point", "{across} across and {up} up", across=parts[0], up=parts[1])
 
 
@@ -49,6 +51,9 @@ def described(scope: Scope, type: ty.Type) -> Phrase:
             return voice.stock("any of", "any of: {members}", members=voice.listed([(voice.name(e),) for e in names]))
         case ty.Several():
             return voice.stock("several", "any number of these: {sort}", sort=described(scope, type.item))
+        case ty.Maybe(ty.Enumeration(ordered=True) as status) if not amounts.goes_by_name(scope, status):
+            members = voice.listed([voice.stock("none", "none"), *((voice.name(e),) for e in status.members)], "or")
+            return voice.stock("ordered", "{members}, in that order", members=members)
         case ty.Maybe():
             return voice.stock("optional", "{sort}, or none", sort=described(scope, type.inner))
         case ty.YesNo():

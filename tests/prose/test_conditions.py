@@ -16,6 +16,10 @@ OWN = {
     "unit's status >= wounded": "if it is wounded or killed",
     "unit is not wounded and unit is not killed": "if it is neither wounded nor killed",
     "unit is a veteran": "if it has the veteran trait",
+    "unit's traits is veteran": "if it has the veteran trait",
+    "unit's traits is (veteran, scout)": "if its traits are exactly veteran and scout",
+    "unit's traits is none": "if it has no traits",
+    "unit is fit and unit's traits is not none": "if it is fit and has at least one trait",
     "unit is column": "if it is in column",
     "unit is pinned and unit is not line": "if it is pinned and is not in line",
     "unit's weapon is one of (rifle, axe)": "if its weapon is a rifle or an axe",
@@ -206,3 +210,10 @@ def test_an_authors_indefinite_subject_may_be_two_things():
 def test_only_what_can_be_counted_is(type, test, words):
     source = f"kind van:\n  litres: {type}\naction rest (van: van)\nrule test:\n  forbid rest if van's litres {test}"
     assert entry(source) == f"A van may not rest if {words}."
+
+
+def test_two_tests_are_compared_case_by_case():
+    assert rule("forbid rally if unit's pinned is (turn number > 2)") == (
+        "A squad may not rally if at least one of these is true:\n\n"
+        "- It is pinned and the turn number is more than 2.\n- The squad is not pinned and the turn number is 2 or less."
+    )

@@ -1,10 +1,12 @@
 """Each form of declaration and of rule."""
 
+from textwrap import dedent
+
 import pytest
 
 from ruledsl.book.markdown import excerpt
 from ruledsl.prose.draft import Line
-from tests.prose.reading import article, entry, rule, visible
+from tests.prose.reading import WORLD, article, entry, rule, visible
 from tests.support import BUNKER, compiled
 
 GRENADES = """
@@ -415,3 +417,37 @@ def test_a_banned_member_is_part_of_the_deed():
           forbid rearm if new weapon is axe unless unit is fit
         """
     assert entry(source) == "A squad may not change to an axe unless it is fit."
+
+
+def test_none_is_the_first_of_an_optional_status():
+    source = """
+        enumeration harm: grazed < maimed
+        kind scout car:
+          injury: optional harm
+        action rest (car: scout car):
+          restore car's injury = none
+        """
+    text = visible(compiled(WORLD + dedent(source)).markdown)
+    assert "2.2 Scout car. Each scout car has an injury: none, grazed or maimed, in that order." in text
+    assert entry(source, "rest") == "A scout car may rest. As a result, its injury is restored to none."
+
+
+def test_a_track_of_its_own_gives_a_kind_no_new_default():
+    source = "kind keep is a fort\nfort: reserve 2 hits; hit 3 -> ruined\nkeep: reserve 5 hits; hit 6 -> ruined"
+    assert "has no hits" not in compiled(WORLD + source).markdown
+
+
+def test_a_table_by_kind_that_is_named_by_its_purpose():
+    source = """
+        table to hit by target
+          | tank      | 4 |
+          | otherwise | 2 |
+        action test (target: squad or fort):
+          roll die = d6
+          if die >= to hit(target) -> remove target
+        """
+    assert entry(source, "to hit").startswith("To find the to-hit number, use the row for the target.")
+    assert entry(source) == (
+        "A squad or fort, the target, may take the *test* action. Roll a d6. "
+        "If the roll is at least the target's to-hit number (2.1), the target is removed from play."
+    )

@@ -193,3 +193,21 @@ def test_the_piece_of_a_loop_is_not_mistaken_for_the_actor():
     assert rule("when rally:", "  for each squad that is pinned -> unit's strength -= 1") == (
         "When a squad, the unit, rallies, for each pinned squad, the unit's strength is reduced by 1."
     )
+
+
+def test_a_name_for_what_may_be_absent():
+    steps = ["let haven = victim's shelter", "if haven is not none -> victim's shelter = haven"]
+    assert rule("when blast:", *(f"  {step}" for step in steps)).endswith(
+        "1. The haven is the squad's shelter, if any.\n2. If there is a haven, the squad's shelter becomes the haven."
+    )
+
+
+@pytest.mark.parametrize(("type", "words"), [("0..3", ""), ("-3..3", ", counting less than 0 as 0")])
+def test_a_counter_is_never_lowered_by_less_than_nothing(type, words):
+    source = f"""
+        fort: reserve 2 hits; hit 3 -> ruined
+        fact skill: {type}
+        action test (work: fort):
+          work's hits -= skill
+        """
+    assert entry(source).endswith(f"its hits are reduced by the skill (2.2){words}.")
