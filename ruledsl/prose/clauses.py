@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from attrs import evolve
 
@@ -14,6 +14,7 @@ from ruledsl.prose import words
 from ruledsl.prose.draft import Distraction, Draft, Line, Noun, Part, Referent, led, length, say, series
 
 _LONGEST_INLINE = 30
+_LONGEST_ALTERNATIVES = 16
 
 
 @frozen
@@ -216,6 +217,8 @@ def chained(clauses: Sequence[Clause], conjunction: str = "and", *, comma: bool 
         else:
             runs.append([each])
     comma = comma or any(each.inner or each.open or (each.negated and each.verb != "is") for each in clauses[:-1])
+    if conjunction == "or" and not first.subject.quantifier:
+        comma = comma or any(one[-1].subject == other[0].subject for one, other in pairwise(runs))
     parts = [
         say("{} {}", run[0].lead, predicates(run, conjunction, comma)) if run[1:] else run[0].words for run in runs
     ]
@@ -226,6 +229,12 @@ def _can_follow(last: Clause, following: Clause, conjunction: str) -> bool:
     """Whether `following` can do without its subject."""
     if not (last.verb and following.verb and last.subject == following.subject != Noun(("there",))):
         return False
+    if conjunction == "or":
+        # A "not" would seem to reach both, and a following "is" to describe the piece just named.
+        end = last.rest[-1] if last.rest else None
+        is_after_piece = isinstance(end, Referent) and end.thing.is_piece and end.form == "the"
+        if (is_after_piece and following.verb == "is") or (last.negated and not following.negated):
+            return False
     return (not last.negated or last.verb == "is") and _is_shareable(last.subject, conjunction)
 
 
@@ -264,6 +273,9 @@ def inline(condition: Condition) -> Draft | None:
     if len(clauses) < len(condition.parts) or len(clauses) > 3 or any(each.open for each in clauses[:-1]):
         return None
     if len(clauses) > 2 and any(each.inner for each in clauses):
+        return None
+    is_varied = len(clauses) > 2 and condition.conjunction == "or" and len({each.subject for each in clauses}) > 1
+    if is_varied and sum(length(each.words) for each in clauses) > _LONGEST_ALTERNATIVES:
         return None
     draft = chained(clauses, condition.conjunction, comma=any(e.inner or length(e.words) > 10 for e in clauses))
     return draft if length(draft) <= _LONGEST_INLINE else None

@@ -168,12 +168,13 @@ class _Editor:
 
     def _sentence(self, draft: Draft) -> Phrase:
         """A pronoun reaches into the next sentence only for the piece that this one was about from the start."""
-        phrase = self.phrase(draft)
+        nodes = list(self.phrase(draft))
+        _close(nodes)
         pieces = (t for t in draft if isinstance(t, Distraction) or (isinstance(t, Referent) and t.thing.is_piece))
         first = next(pieces, None)
         if not (isinstance(first, Referent) and first.thing == self.topic):
             self.topic = None
-        return phrase
+        return tuple(nodes)
 
     def _cell(self, draft: Draft) -> Phrase:
         self.topic = None
@@ -202,7 +203,6 @@ class _Editor:
                 nodes += run_in(self.blocks(token.lines))
             else:
                 nodes.append(token)
-        _close(nodes)
         return merged(nodes)
 
     def _referent(self, referent: Referent, before: str) -> str:

@@ -30,7 +30,7 @@ def constant(scope: Scope, node: ex.Constant) -> Phrase:
     if isinstance(type, ty.Several):
         return merged([node for part in parts for node in (", ", *part)][1:])
     if value[1] == 0:
-        return voice.stock("point on the edge", "the {across} mark", across=parts[0])
+        return voice.stock("point on the edge", "{across} mark", across=parts[0])
     return voice.stock("point", "{across} across and {up} up", across=parts[0], up=parts[1])
 
 

@@ -50,6 +50,10 @@ BETWEEN = {
     "not sees(firer, target)": "unless the squad sees the target",
     "blocked(firer, target)": "if an obstacle lies between the squad and the target",
     "distance(firer, target) > 10 cm": "if the squad is more than 10 cm from the target",
+    'target is not within 6" of firer or target is killed': (
+        "if the target is more than 6″ from the squad, or the target is killed"
+    ),
+    "target is not a tank or target is a scout": "if the target is not a tank, or it has the scout trait",
     "firer is pinned and target is fit": "if the squad is pinned and the target is fit",
     "firer is fit and not sees(firer, target)": "if the squad is fit, unless it sees the target",
 }
@@ -215,5 +219,13 @@ def test_only_what_can_be_counted_is(type, test, words):
 def test_two_tests_are_compared_case_by_case():
     assert rule("forbid rally if unit's pinned is (turn number > 2)") == (
         "A squad may not rally if at least one of these is true:\n\n"
-        "- It is pinned and the turn number is more than 2.\n- The squad is not pinned and the turn number is 2 or less."
+        "- It is pinned and the turn number is more than 2.\n"
+        "- The squad is not pinned and the turn number is 2 or less."
+    )
+
+
+def test_three_long_alternatives_are_a_list():
+    assert rule('forbid fire if target is within 2" of firer or firer is not line or firer is a scout') == (
+        "A squad may not fire at a target if at least one of these is true:\n\n"
+        "- The target is within 2″ of the squad.\n- The squad is not in line.\n- It has the scout trait."
     )

@@ -5,7 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ruledsl.english import listed, plural, with_article
-from tests.prose.reading import entry, visible
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.prose import terse
+from ruledsl.prose.passages import writer
+from ruledsl.prose.text import plain
+from tests.prose.reading import entry, ruleset, visible
 from tests.support import compiled
 
 
@@ -105,3 +110,9 @@ def test_articles_plurals_and_lists():
         "lines of sight",
     ]
     assert [listed("a"), listed("ab"), listed("abc", "or")] == ["a", "a and b", "a, b or c"]
+
+
+def test_a_point_on_the_edge_is_a_mark_in_a_table_too():
+    scope = writer(ruleset("")).scope
+    cells = [plain(terse.constant(scope, ex.Constant(ty.Point(), point))) for point in ((4, 0), (4, 1))]
+    assert cells == ["4″ mark", "4″ across and 1″ up"]
