@@ -2619,7 +2619,7 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
             "earshot",
             (
                 "A soldier may not exchange information with a listener if the listener is more than 6″ from the "
-                "soldier or is killed."
+                "soldier, or the listener is killed."
             ),
         ),
         "chain of command": (
@@ -2691,9 +2691,9 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
             "drivers under cover",
             (
                 "When a unit hits a target that drives a vehicle, the hit on a soldier rule (4.12) has no effect. "
-                "When a unit is hit by a fragment from a shell burst or is caught by a grenade, the fragment wounds, "
-                "close burst, grenade wounds and grenade underfoot rules (5.12, 5.13, 6.9 and 6.10) have no effect if"
-                " the victim drives a vehicle."
+                "When a unit, the victim, is hit by a fragment from a shell burst or is caught by a grenade, the "
+                "fragment wounds, close burst, grenade wounds and grenade underfoot rules (5.12, 5.13, 6.9 and 6.10) "
+                "have no effect if the victim drives a vehicle."
             ),
         ),
         "howitzers only": (
@@ -2801,10 +2801,10 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
             "7.11",
             "bunker immunity",
             (
-                "When a unit hits a target, if the target is protected by a bunker (7.10) and the firer is not an "
-                "aircraft, the hit on a soldier rule (4.12) has no effect. When a unit is caught by a grenade and it "
-                "is protected by a bunker, the grenade wounds and grenade underfoot rules (6.9 and 6.10) have no "
-                "effect."
+                "When a unit, the firer, hits a target, if the target is protected by a bunker (7.10) and the firer "
+                "is not an aircraft, the hit on a soldier rule (4.12) has no effect. When a unit is caught by a "
+                "grenade and it is protected by a bunker, the grenade wounds and grenade underfoot rules (6.9 and "
+                "6.10) have no effect."
             ),
         ),
         "combat activity": (
@@ -3557,12 +3557,12 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
 
     def _earshot_forbids_exchange_information(self, speaker: Soldier, listener: Soldier) -> bool:
         """3.4 Earshot. A soldier may not exchange information with a listener if the listener is more than 6″ from the
-        soldier or is killed."""
+        soldier, or the listener is killed."""
         return not _within(listener.position, speaker.position, self._talking_distance())
 
     def _earshot_forbids_exchange_information_2(self, speaker: Soldier, listener: Soldier) -> bool:
         """3.4 Earshot. A soldier may not exchange information with a listener if the listener is more than 6″ from the
-        soldier or is killed."""
+        soldier, or the listener is killed."""
         return listener.status == "killed"
 
     def _grounds_against_give_order(
@@ -3810,9 +3810,9 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
 
     def _drivers_under_cover_applies_to_successful_shot(self, firer: Unit, target: Object) -> bool:
         """4.17 Drivers under cover. When a unit hits a target that drives a vehicle, the hit on a soldier rule (4.12)
-        has no effect. When a unit is hit by a fragment from a shell burst or is caught by a grenade, the fragment
-        wounds, close burst, grenade wounds and grenade underfoot rules (5.12, 5.13, 6.9 and 6.10) have no effect if the
-        victim drives a vehicle."""
+        has no effect. When a unit, the victim, is hit by a fragment from a shell burst or is caught by a grenade, the
+        fragment wounds, close burst, grenade wounds and grenade underfoot rules (5.12, 5.13, 6.9 and 6.10) have no
+        effect if the victim drives a vehicle."""
         return isinstance(target, Soldier) and target.driven_vehicle is not None
 
     def _shell_burst_applies_to_successful_shot(self, firer: Unit, target: Object) -> bool:
@@ -3852,9 +3852,10 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
         return isinstance(target, House) and target.state == "intact"
 
     def _bunker_immunity_applies_to_successful_shot(self, firer: Unit, target: Object) -> bool:
-        """7.11 Bunker immunity. When a unit hits a target, if the target is protected by a bunker (7.10) and the firer
-        is not an aircraft, the hit on a soldier rule (4.12) has no effect. When a unit is caught by a grenade and it is
-        protected by a bunker, the grenade wounds and grenade underfoot rules (6.9 and 6.10) have no effect."""
+        """7.11 Bunker immunity. When a unit, the firer, hits a target, if the target is protected by a bunker (7.10)
+        and the firer is not an aircraft, the hit on a soldier rule (4.12) has no effect. When a unit is caught by a
+        grenade and it is protected by a bunker, the grenade wounds and grenade underfoot rules (6.9 and 6.10) have no
+        effect."""
         return self._bunker_protection(target) and not isinstance(firer, Aircraft)
 
     def _hit_on_a_soldier(self, firer: Unit, target: Object) -> None:
@@ -3882,9 +3883,9 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
 
     def _drivers_under_cover(self, firer: Unit, target: Object) -> None:
         """4.17 Drivers under cover. When a unit hits a target that drives a vehicle, the hit on a soldier rule (4.12)
-        has no effect. When a unit is hit by a fragment from a shell burst or is caught by a grenade, the fragment
-        wounds, close burst, grenade wounds and grenade underfoot rules (5.12, 5.13, 6.9 and 6.10) have no effect if the
-        victim drives a vehicle."""
+        has no effect. When a unit, the victim, is hit by a fragment from a shell burst or is caught by a grenade, the
+        fragment wounds, close burst, grenade wounds and grenade underfoot rules (5.12, 5.13, 6.9 and 6.10) have no
+        effect if the victim drives a vehicle."""
         assert isinstance(target, Soldier)
         self._log.append(("rule", "drivers under cover"))
 
@@ -3932,9 +3933,10 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
         self._log.append(("rule", "beside a house"))
 
     def _bunker_immunity(self, firer: Unit, target: Object) -> None:
-        """7.11 Bunker immunity. When a unit hits a target, if the target is protected by a bunker (7.10) and the firer
-        is not an aircraft, the hit on a soldier rule (4.12) has no effect. When a unit is caught by a grenade and it is
-        protected by a bunker, the grenade wounds and grenade underfoot rules (6.9 and 6.10) have no effect."""
+        """7.11 Bunker immunity. When a unit, the firer, hits a target, if the target is protected by a bunker (7.10)
+        and the firer is not an aircraft, the hit on a soldier rule (4.12) has no effect. When a unit is caught by a
+        grenade and it is protected by a bunker, the grenade wounds and grenade underfoot rules (6.9 and 6.10) have no
+        effect."""
         self._log.append(("rule", "bunker immunity"))
 
     def _grounds_against_indirect_fire(self, firer: Unit, target: Object) -> list[_Ground]:
@@ -4044,9 +4046,9 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
 
     def _drivers_under_cover_applies_to_fragment(self, victim: Soldier, target: Object) -> bool:
         """4.17 Drivers under cover. When a unit hits a target that drives a vehicle, the hit on a soldier rule (4.12)
-        has no effect. When a unit is hit by a fragment from a shell burst or is caught by a grenade, the fragment
-        wounds, close burst, grenade wounds and grenade underfoot rules (5.12, 5.13, 6.9 and 6.10) have no effect if the
-        victim drives a vehicle."""
+        has no effect. When a unit, the victim, is hit by a fragment from a shell burst or is caught by a grenade, the
+        fragment wounds, close burst, grenade wounds and grenade underfoot rules (5.12, 5.13, 6.9 and 6.10) have no
+        effect if the victim drives a vehicle."""
         return victim.driven_vehicle is not None
 
     def _fragment_wounds_applies_to_fragment(self, victim: Soldier, target: Object) -> bool:
@@ -4077,9 +4079,9 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
 
     def _drivers_under_cover_2(self, victim: Soldier, target: Object) -> None:
         """4.17 Drivers under cover. When a unit hits a target that drives a vehicle, the hit on a soldier rule (4.12)
-        has no effect. When a unit is hit by a fragment from a shell burst or is caught by a grenade, the fragment
-        wounds, close burst, grenade wounds and grenade underfoot rules (5.12, 5.13, 6.9 and 6.10) have no effect if the
-        victim drives a vehicle."""
+        has no effect. When a unit, the victim, is hit by a fragment from a shell burst or is caught by a grenade, the
+        fragment wounds, close burst, grenade wounds and grenade underfoot rules (5.12, 5.13, 6.9 and 6.10) have no
+        effect if the victim drives a vehicle."""
         self._log.append(("rule", "drivers under cover"))
 
     def _fragment_wounds(self, victim: Soldier, target: Object) -> None:
@@ -4158,9 +4160,9 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
 
     def _drivers_under_cover_applies_to_blast(self, victim: Unit, impact_point: Point) -> bool:
         """4.17 Drivers under cover. When a unit hits a target that drives a vehicle, the hit on a soldier rule (4.12)
-        has no effect. When a unit is hit by a fragment from a shell burst or is caught by a grenade, the fragment
-        wounds, close burst, grenade wounds and grenade underfoot rules (5.12, 5.13, 6.9 and 6.10) have no effect if the
-        victim drives a vehicle."""
+        has no effect. When a unit, the victim, is hit by a fragment from a shell burst or is caught by a grenade, the
+        fragment wounds, close burst, grenade wounds and grenade underfoot rules (5.12, 5.13, 6.9 and 6.10) have no
+        effect if the victim drives a vehicle."""
         return isinstance(victim, Soldier) and victim.driven_vehicle is not None
 
     def _grenade_wounds_applies_to_blast(self, victim: Unit, impact_point: Point) -> bool:
@@ -4187,16 +4189,17 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
         return True
 
     def _bunker_immunity_applies_to_blast(self, victim: Unit, impact_point: Point) -> bool:
-        """7.11 Bunker immunity. When a unit hits a target, if the target is protected by a bunker (7.10) and the firer
-        is not an aircraft, the hit on a soldier rule (4.12) has no effect. When a unit is caught by a grenade and it is
-        protected by a bunker, the grenade wounds and grenade underfoot rules (6.9 and 6.10) have no effect."""
+        """7.11 Bunker immunity. When a unit, the firer, hits a target, if the target is protected by a bunker (7.10)
+        and the firer is not an aircraft, the hit on a soldier rule (4.12) has no effect. When a unit is caught by a
+        grenade and it is protected by a bunker, the grenade wounds and grenade underfoot rules (6.9 and 6.10) have no
+        effect."""
         return self._bunker_protection(victim)
 
     def _drivers_under_cover_3(self, victim: Unit, impact_point: Point) -> None:
         """4.17 Drivers under cover. When a unit hits a target that drives a vehicle, the hit on a soldier rule (4.12)
-        has no effect. When a unit is hit by a fragment from a shell burst or is caught by a grenade, the fragment
-        wounds, close burst, grenade wounds and grenade underfoot rules (5.12, 5.13, 6.9 and 6.10) have no effect if the
-        victim drives a vehicle."""
+        has no effect. When a unit, the victim, is hit by a fragment from a shell burst or is caught by a grenade, the
+        fragment wounds, close burst, grenade wounds and grenade underfoot rules (5.12, 5.13, 6.9 and 6.10) have no
+        effect if the victim drives a vehicle."""
         assert isinstance(victim, Soldier)
         self._log.append(("rule", "drivers under cover"))
 
@@ -4226,9 +4229,10 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
                 self._set(victim, "condition", "immobilised", "grenade against armour")
 
     def _bunker_immunity_2(self, victim: Unit, impact_point: Point) -> None:
-        """7.11 Bunker immunity. When a unit hits a target, if the target is protected by a bunker (7.10) and the firer
-        is not an aircraft, the hit on a soldier rule (4.12) has no effect. When a unit is caught by a grenade and it is
-        protected by a bunker, the grenade wounds and grenade underfoot rules (6.9 and 6.10) have no effect."""
+        """7.11 Bunker immunity. When a unit, the firer, hits a target, if the target is protected by a bunker (7.10)
+        and the firer is not an aircraft, the hit on a soldier rule (4.12) has no effect. When a unit is caught by a
+        grenade and it is protected by a bunker, the grenade wounds and grenade underfoot rules (6.9 and 6.10) have no
+        effect."""
         self._log.append(("rule", "bunker immunity"))
 
     def _on_turn_ends(self) -> None:

@@ -2493,21 +2493,9 @@ class Game(_Timers, _Limits, _Questions):
             ),
         ),
         "infantry squares": (
-            "9.1",
-            "infantry squares",
-            (
-                "A troop unit may not change to a new formation if the new formation is square and the unit is not an"
-                " infantry unit."
-            ),
+            "9.1", "infantry squares", "A troop unit may not change to square unless it is an infantry unit."
         ),
-        "steady ranks": (
-            "9.2",
-            "steady ranks",
-            (
-                "A troop unit may not change to a new formation if the new formation is square and the unit is not in"
-                " good order."
-            ),
-        ),
+        "steady ranks": ("9.2", "steady ranks", "A troop unit may not change to square unless it is in good order."),
         "moving in square": (
             "9.4",
             "moving in square",
@@ -3027,13 +3015,11 @@ class Game(_Timers, _Limits, _Questions):
         return grounds
 
     def _infantry_squares_forbids_change_formation(self, unit: TroopUnit, new_formation: Formation) -> bool:
-        """9.1 Infantry squares. A troop unit may not change to a new formation if the new formation is square and the
-        unit is not an infantry unit."""
+        """9.1 Infantry squares. A troop unit may not change to square unless it is an infantry unit."""
         return new_formation == "square" and not isinstance(unit, InfantryUnit)
 
     def _steady_ranks_forbids_change_formation(self, unit: TroopUnit, new_formation: Formation) -> bool:
-        """9.2 Steady ranks. A troop unit may not change to a new formation if the new formation is square and the unit
-        is not in good order."""
+        """9.2 Steady ranks. A troop unit may not change to square unless it is in good order."""
         return new_formation == "square" and unit.disorder != "in good order"
 
     def _grounds_against_limber_or_deploy(self, unit: ArtilleryUnit) -> list[_Ground]:
