@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from attrs import evolve
 
 from ruledsl import english
 from ruledsl.classes import frozen
 from ruledsl.prose import words
-from ruledsl.prose.draft import Distraction, Draft, Line, Noun, Part, Referent, length, say, series
+from ruledsl.prose.draft import Distraction, Draft, Line, Noun, Part, Referent, led, length, say, series
 
 _LONGEST_INLINE = 30
+_LONGEST_ALTERNATIVES = 16
 
 
 @frozen
@@ -91,6 +92,14 @@ class Clause:
             return say("{} {} {}", verb, self.subject, self.rest) if self.rest else say("{} {}", verb, self.subject)
         return say("{} {} {}", "do" if self.subject.plural else "does", self.subject, self.infinitive())
 
+    def echo(self) -> Draft:
+        """The opposite, for a reader who has just read the clause: `it is not`, `it does not`."""
+        if not (self.verb and self.subject.referent) or self.negated or self.verb == "cannot":
+            return ("this is not so",)
+        verb = self.verb if self._is_auxiliary() else "does"
+        subject = Noun((Referent(self.subject.referent.thing),), self.subject.plural)
+        return say("{} has not", subject) if verb == "has" else Clause(subject, verb, negated=True).words
+
     def extended(self, tail: Draft) -> Clause:
         """With `tail`, which starts with its own space or comma, at the end."""
         if self.verb and self.rest:
@@ -151,6 +160,11 @@ def members(condition: Condition, conjunction: str) -> tuple[Condition, ...]:
     return condition.parts if is_same and isinstance(condition, Group) else (condition,)
 
 
+def _is_shareable(subject: Noun, conjunction: str) -> bool:
+    """Whether a subject means the same when it is said once. "Some are red and some are big" needs it twice."""
+    return subject.quantifier in (None, "every" if conjunction == "and" else "some")
+
+
 def _described(parts: list[Condition]) -> list[Condition]:
     """`it is a tower and it is intact` gives `it is an intact tower`."""
     result: list[Condition] = []
@@ -158,7 +172,7 @@ def _described(parts: list[Condition]) -> list[Condition]:
         last = result[-1] if result else None
         if isinstance(last, Clause) and isinstance(part, Clause) and last.subject == part.subject:
             noun, adjective = re.fullmatch(r"an? ([\w -]+)", last.complement), part.complement
-            if noun and words.is_attributive(adjective):
+            if noun and words.is_attributive(adjective) and _is_shareable(part.subject, "and"):
                 result[-1] = evolve(last, rest=(english.with_article(f"{adjective} {noun[1]}"),))
                 continue
         result.append(part)
@@ -170,14 +184,16 @@ def _sameness(part: Condition) -> object:
         has_conjunction = any(isinstance(token, str) and re.search(r"\b(or|and|no)\b", token) for token in part.rest)
         if not has_conjunction:
             opening = str(part.rest[0]).split(" ")[0] if part.rest else ""
-            return part.subject, part.negated, opening in ("a", "an"), opening in words.PREPOSITIONS
+            # In "less than 2 or 5", the first words would seem to govern both.
+            governs = bool(part.rest[1:]) and isinstance(part.rest[0], str) and opening not in words.DETERMINERS
+            return part.subject, part.negated, opening in ("a", "an"), opening in words.PREPOSITIONS, governs
     return id(part)
 
 
 def _merge(run: list[Condition], conjunction: str) -> list[Condition]:
     """`it is red or it is blue` gives `it is red or blue`."""
     alike = [part for part in run if isinstance(part, Clause)]
-    if len(alike) < 2 or (alike[0].negated and conjunction == "or"):
+    if len(alike) < 2 or (alike[0].negated and conjunction == "or") or not _is_shareable(alike[0].subject, conjunction):
         return run
     return [among(alike[0], [part.rest for part in alike], "or" if alike[0].negated else conjunction)]
 
@@ -196,17 +212,30 @@ def chained(clauses: Sequence[Clause], conjunction: str = "and", *, comma: bool 
         return say("{}{} {}", series([each.subject for each in clauses]), Distraction(), first.predicate(plural=True))
     runs: list[list[Clause]] = []
     for each in clauses:
-        last = runs[-1][-1] if runs else None
-        can_share = last and last.verb and each.verb and last.subject == each.subject != Noun(("there",))
-        if last and can_share and (not last.negated or last.verb == "is"):
+        if runs and _can_follow(runs[-1][-1], each, conjunction):
             runs[-1].append(each)
         else:
             runs.append([each])
     comma = comma or any(each.inner or each.open or (each.negated and each.verb != "is") for each in clauses[:-1])
+    if conjunction == "or" and not first.subject.quantifier:
+        comma = comma or any(one[-1].subject == other[0].subject for one, other in pairwise(runs))
     parts = [
         say("{} {}", run[0].lead, predicates(run, conjunction, comma)) if run[1:] else run[0].words for run in runs
     ]
     return series(parts, conjunction, comma=comma or len(runs) < len(clauses))
+
+
+def _can_follow(last: Clause, following: Clause, conjunction: str) -> bool:
+    """Whether `following` can do without its subject."""
+    if not (last.verb and following.verb and last.subject == following.subject != Noun(("there",))):
+        return False
+    if conjunction == "or":
+        # A "not" would seem to reach both, and a following "is" to describe the piece just named.
+        end = last.rest[-1] if last.rest else None
+        is_after_piece = isinstance(end, Referent) and end.thing.is_piece and end.form == "the"
+        if (is_after_piece and following.verb == "is") or (last.negated and not following.negated):
+            return False
+    return (not last.negated or last.verb == "is") and _is_shareable(last.subject, conjunction)
 
 
 def _is_nameable(part: Clause) -> bool:
@@ -245,6 +274,9 @@ def inline(condition: Condition) -> Draft | None:
         return None
     if len(clauses) > 2 and any(each.inner for each in clauses):
         return None
+    is_varied = len(clauses) > 2 and condition.conjunction == "or" and len({each.subject for each in clauses}) > 1
+    if is_varied and sum(length(each.words) for each in clauses) > _LONGEST_ALTERNATIVES:
+        return None
     draft = chained(clauses, condition.conjunction, comma=any(e.inner or length(e.words) > 10 for e in clauses))
     return draft if length(draft) <= _LONGEST_INLINE else None
 
@@ -255,8 +287,7 @@ def stated(condition: Condition) -> Line:
         return Line(draft)
     assert isinstance(condition, Group)
     if condition.lead:
-        inner = stated(group(condition.conjunction, condition.parts))
-        return evolve(inner, words=say("{} {}", condition.lead, inner.words))
+        return led(say("{} ", condition.lead), stated(group(condition.conjunction, condition.parts)))
     two = len(condition.parts) == 2
     if condition.conjunction == "and":
         heading = "both of these are true" if two else "all of these are true"

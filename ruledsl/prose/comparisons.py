@@ -113,13 +113,22 @@ def _numbers(scope: Scope, left: ex.Expression, operator: str, right: ex.Express
         if attributes.template(feature) and number is not None:
             return attributes.having(scope, owner, feature, bound)
         is_tally = words.is_plural(feature.name) and not feature.notes.says and number is not None
-        if is_tally and (number == 0 or not amounts.unit_of(feature.type)):
+        if is_tally and _is_countable(ty.present(feature.type), operator, number):
             return clause(owner, "has", "{}", _so_many(scope, operator, right, feature.name))
     subject = scope.noun(left)
     if "," in "".join(token for token in subject.words if isinstance(token, str)):
         subject = evolve(subject, words=(*subject.words, ","))
     is_equation = operator == "is" and number is None
     return clause(subject, "equals" if is_equation else "is", "{}", bound)
+
+
+def _is_countable(type: ty.Type, operator: str, number: ty.Exact | None) -> bool:
+    """More than 0 is "at least one" only in whole numbers, and 0 or less is "none" only if there is nothing less."""
+    if not isinstance(type, ty.Number):
+        return False
+    if number == 0 and operator in ("is", "<="):
+        return operator == "is" or (type.low is not None and type.low >= 0)
+    return type.whole and (number == 0 or not type.unit)
 
 
 def _distance(scope: Scope, node: ex.Apply, operator: str, right: ex.Expression) -> Clause:
@@ -143,7 +152,12 @@ def _distance(scope: Scope, node: ex.Apply, operator: str, right: ex.Expression)
 
 def _same(scope: Scope, left: ex.Expression, right: ex.Expression, holds: bool) -> Clause:
     first, second = attributes.feature_of(scope, left), attributes.feature_of(scope, right)
-    if first and second and first[1].name == second[1].name:
+    if first and isinstance(right, ex.Constant) and isinstance(first[1].type, ty.Several):
+        owner, feature = scope.noun(first[0]), first[1]
+        if not right.value:
+            return _lacking(scope, owner, feature, holds)
+        found = clause(attributes.noun(scope, owner, feature), "is", "exactly {}", scope.noun(right))
+    elif first and second and first[1].name == second[1].name:
         owner, other, feature = scope.noun(first[0]), scope.noun(second[0]), first[1]
         if attributes.template(feature) or attributes.is_place(feature):
             found = attributes.having(
@@ -165,6 +179,13 @@ def _same(scope: Scope, left: ex.Expression, right: ex.Expression, holds: bool) 
     else:
         found = clause(scope.noun(left), "is", "{}", scope.noun(right))
     return found if holds else denied(found)
+
+
+def _lacking(scope: Scope, owner: Noun, feature: attributes.Feature, holds: bool) -> Clause:
+    """That a set is empty."""
+    if feature.notes.says or not words.is_plural(feature.name):
+        return Clause(attributes.noun(scope, owner, feature), "is", ("none",), negated=not holds)
+    return clause(owner, "has", "{}", f"no {feature.name}" if holds else f"at least one {words.one_of(feature.name)}")
 
 
 def contains(scope: Scope, node: ex.Contains, holds: bool) -> Condition:

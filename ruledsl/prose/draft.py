@@ -3,6 +3,7 @@ only marks who is meant, and `editing` chooses the words once the order of the s
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
@@ -10,6 +11,11 @@ from attrs import evolve, field
 
 from ruledsl.classes import frozen
 from ruledsl.prose.text import Inline
+
+_QUANTIFIER = re.compile(
+    r"(?i)(?:(?P<some>an?|some(?:one|body|thing)?|at least one)|(?P<every>every(?:one|body|thing)?|each|all)"
+    r"|no|none|nobody|nothing|neither|any(?:one|body|thing)?|one|another|at least|at most|exactly|only)(?: |$)"
+)
 
 
 @frozen
@@ -29,12 +35,13 @@ class Thing:
     proper: bool = False
 
 
-Form = Literal["the", "a", "bare", "plural"]
+Form = Literal["the", "a", "bare", "plural", "silent"]
 
 
 @frozen
 class Referent:
-    """Every form but `the` introduces the thing."""
+    """Every form but `the` introduces the thing. A `silent` one prints nothing: it marks a thing that the reader has
+    to keep in mind, so that no other may go by the same name."""
 
     thing: Thing
     form: Form = "the"
@@ -79,10 +86,17 @@ Draft = tuple[Token, ...]
 class Line:
     """A sentence without its capital and stop. It may lead into `items`, or a table whose first row is its head."""
 
-    words: Draft
+    opening: Draft
     items: tuple[tuple[Line, ...], ...] = ()
     ordered: bool = False
     rows: tuple[tuple[Draft, ...], ...] = ()
+
+    @property
+    def words(self) -> Draft:
+        """The whole line, for use within another. One that leads into something can only be `led`."""
+        if self.items or self.rows:
+            raise AssertionError("a list or a table would be lost")
+        return self.opening
 
 
 @frozen
@@ -97,6 +111,16 @@ class Noun:
     def referent(self) -> Referent | None:
         only = self.words[0] if len(self.words) == 1 else None
         return only if isinstance(only, Referent) else None
+
+    @property
+    def quantifier(self) -> str | None:
+        """`some`, `every` or `other`, if the same words could mean something else when they are said again. It is
+        read from the words, so that it also marks an author's own subject and whatever such a noun owns."""
+        first = self.words[0]
+        if isinstance(first, Referent):
+            return "some" if first.form == "a" and first.thing.local else None
+        found = _QUANTIFIER.match(first) if isinstance(first, str) else None
+        return (found.lastgroup or "other") if found else None
 
 
 Part = Token | Draft | Noun
@@ -155,4 +179,4 @@ def mentions(words: Draft, thing: Thing) -> int:
 
 def led(lead: Draft, line: Line) -> Line:
     """`line` with some words put before it."""
-    return evolve(line, words=(*lead, *line.words))
+    return evolve(line, opening=(*lead, *line.opening))

@@ -14,7 +14,7 @@ from ruledsl.model.ruleset import END_PHASE, END_TURN, Event, Parameter, Ruleset
 from ruledsl.model.text import Slot
 from ruledsl.prose import amounts, dice, wording, words
 from ruledsl.prose.clauses import Clause, clause
-from ruledsl.prose.draft import Draft, Noun, See, say, series
+from ruledsl.prose.draft import Draft, Noun, Referent, See, Token, say, series
 from ruledsl.prose.numbering import followers
 from ruledsl.prose.scope import Scope, introduced
 from ruledsl.prose.text import Blank, Emphasis, Numeral
@@ -101,13 +101,36 @@ def told(scope: Scope, event: Event) -> list[str]:
 
 def opening(scope: Scope, event: Event, used: Collection[str] | None = None) -> Clause:
     """The event in general: "a unit fires at a target". Of its arguments, it keeps those that are `used`, and even
-    of those only the ones that a reader could not place by their names alone."""
+    of those only the ones that a reader could not place by their names alone. One that is optional is never made to
+    seem a condition: it is left out, or else marked."""
+    optional = [each.name for each in event.parameters if isinstance(each.type, ty.Maybe)]
 
     def argument(index: int, parameter: Parameter) -> Noun | None:
-        is_kept = index == 0 or used is None or (parameter.name in used and not _speaks_for_itself(event, parameter))
+        is_kept = (
+            index == 0
+            or used is None
+            or (parameter.name in used and parameter.name not in optional and not _speaks_for_itself(event, parameter))
+        )
         return introduced(scope.names[parameter.name]) if is_kept and not (event.advances and index) else None
 
-    return happening(scope, event, [argument(*pair) for pair in enumerate(event.parameters)])
+    found = happening(scope, event, [argument(*pair) for pair in enumerate(event.parameters)])
+    if not optional:
+        return found
+    subject = evolve(found.subject, words=_marked(found.subject.words, optional))
+    return evolve(found, subject=subject, rest=_marked(found.rest, optional, is_general=used is None))
+
+
+def _marked(draft: Draft, optional: Collection[str], *, is_general: bool = False) -> Draft:
+    tokens: list[Token] = []
+    for token in draft:
+        before = tokens[-1] if tokens else None
+        if not (isinstance(token, Referent) and token.thing.key in optional) or token.possessive:
+            tokens.append(token)
+        elif is_general and isinstance(before, str) and before.split()[-1:] == ["with"]:
+            tokens[-1:] = (f"{before}or without ", token)
+        else:
+            tokens += (token, ", if any,")
+    return tuple(tokens)
 
 
 def _speaks_for_itself(event: Event, parameter: Parameter) -> bool:
@@ -119,8 +142,11 @@ def _speaks_for_itself(event: Event, parameter: Parameter) -> bool:
 def raised(scope: Scope, event: Event, arguments: Sequence[ex.Expression]) -> Clause:
     """A step that raises the event, with the number of the rule that says what follows."""
     given = [scope.noun(each) for each in arguments]
+    # An event's own entry gives its defaults, but not every event has one.
     defaults = [
-        each.name for each, argument in zip(event.parameters, arguments, strict=True) if argument == each.default
+        each.name
+        for each, argument in zip(event.parameters, arguments, strict=True)
+        if each.default and argument == each.default and (event.name in scope.numbers or each.default.value is None)
     ]
     if event.advances:
         found = advancing(scope, event, given[0], arguments[1])
@@ -167,16 +193,16 @@ def _about(scope: Scope, event: Event, arguments: Sequence[Noun], unsaid: Collec
 def _roles(scope: Scope, event: Event, arguments: Sequence[Noun], placed: Collection[str]) -> Draft:
     """`, with the attacker as the firer`, for each argument that is not yet placed."""
     parts = [
-        Noun(say("{} as {}", noun, role(scope, parameter)), heavy=noun.heavy)
+        Noun(say("{} as {}", noun, role(scope, event, parameter)), heavy=noun.heavy)
         for parameter, noun in zip(event.parameters, arguments, strict=True)
         if parameter.name not in placed
     ]
     return say(", with {}", series(parts)) if parts else ()
 
 
-def role(scope: Scope, parameter: Parameter) -> Draft:
+def role(scope: Scope, event: Event, parameter: Parameter) -> Draft:
     """What the event's own rules call an argument."""
     if parameter.type == ty.YES_NO:
         return say("the answer to {}", Emphasis((parameter.name,)))
-    thing = scope.argument(parameter)
+    thing = scope.argument(parameter, event.parameters)
     return (thing.role if thing.proper else f"the {thing.role}",)

@@ -18,7 +18,10 @@ from ruledsl.prose.draft import Draft, Form, Noun, Referent, See, Thing, say, se
 from ruledsl.prose.text import Emphasis, Link, Phrase
 from ruledsl.prose.voice import ENGLISH, Voice
 
-_PLACES = {"to": "destination", "from": "starting", "at": "chosen", "where": "chosen", "place": "chosen"}
+# Names that are no nouns, with what stands for each before one.
+_RELATIONS = {"to": "destination", "into": "destination", "from": "starting"} | dict.fromkeys(
+    ("at", "where", "by", "with", "on"), "chosen"
+)
 
 
 @frozen
@@ -45,7 +48,7 @@ class Book:
 class Scope:
     """`present` has what is known to be there. `focus` is the variable that a selection is describing, which its
     conditions should start with if they can. `rolls` is how many rolls the passage has, and `narrowed` has the
-    arguments that it wants of only one kind."""
+    arguments that it wants of only one kind. Steps are `simultaneous` if none sees what another changes."""
 
     book: Book
     names: Mapping[str, Noun] = field(factory=dict)
@@ -53,6 +56,7 @@ class Scope:
     focus: ex.Variable | None = None
     rolls: int = 0
     narrowed: Mapping[str, ty.Type] = field(factory=dict)
+    simultaneous: bool = False
 
     @property
     def ruleset(self) -> Ruleset:
@@ -89,12 +93,15 @@ class Scope:
         """Of the pieces, only the first may go by its kind: "a unit" fires at "a target". So may a lone hex."""
         types = [each.type for each in parameters]
         for index, parameter in enumerate(parameters):
-            thing = self.argument(parameter)
+            thing = self.argument(parameter, parameters)
             is_lone_hex = parameter.type == ty.Hex() and types.count(parameter.type) == 1
             yield parameter.name, mention(evolve(thing, kind="hex" if is_lone_hex else None if index else thing.kind))
 
-    def argument(self, parameter: Parameter) -> Thing:
-        thing = self.thing(parameter.variable)
+    def argument(self, parameter: Parameter, among: Sequence[Parameter]) -> Thing:
+        thing, first = self.thing(parameter.variable), among[0]
+        if thing.is_piece and parameter.name != first.name and thing.role == self.kind_noun(first.type):
+            # The first may go by that name too.
+            return evolve(thing, role=f"other {thing.role}")
         if isinstance(ty.present(parameter.type), ty.Number) and thing.plural:
             return evolve(thing, role=f"number of {thing.role}", plural=False)
         return thing
@@ -108,9 +115,11 @@ class Scope:
             return Thing(variable.name, label, is_piece=isinstance(type, ty.Piece), proper=True)
         if isinstance(type, ty.Point | ty.Hex):
             place = "point" if isinstance(type, ty.Point) else "hex"
-            role = _PLACES.get(role, role)
+            role = "chosen" if role == "place" else _RELATIONS.get(role, role)
             is_place = role.endswith((place, "position", "location", "spot"))
             role = role if is_place else f"{role} {place}"
+        elif role in _RELATIONS:
+            role = f"{_RELATIONS[role]} {self.kind_noun(type)}"
         elif kind and not kind.endswith(role) and (role in words.MODIFIERS or words.is_adjective(role)):
             role = f"{role} {kind}"
         kinds = self.kind_noun(type, many=True) if kind else ""

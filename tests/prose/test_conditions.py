@@ -16,11 +16,17 @@ OWN = {
     "unit's status >= wounded": "if it is wounded or killed",
     "unit is not wounded and unit is not killed": "if it is neither wounded nor killed",
     "unit is a veteran": "if it has the veteran trait",
+    "unit's traits is veteran": "if it has the veteran trait",
+    "unit's traits is (veteran, scout)": "if its traits are exactly veteran and scout",
+    "unit's traits is none": "if it has no traits",
+    "unit is fit and unit's traits is not none": "if it is fit and has at least one trait",
     "unit is column": "if it is in column",
     "unit is pinned and unit is not line": "if it is pinned and is not in line",
     "unit's weapon is one of (rifle, axe)": "if its weapon is a rifle or an axe",
     "unit's strength >= 4": "if its strength is 4 or more",
     "2 > unit's strength": "if its strength is less than 2",
+    "unit's strength < 2 or unit's strength is 5": "if its strength is less than 2 or is 5",
+    "unit's strength > 1 and unit's strength < 5": "if its strength is more than 1 and less than 5",
     "unit's shots is 0": "if it has no shots",
     "unit's shots > 1": "if it has more than 1 shot",
     "unit's purse <= 1 order": "if its purse is at most 1 order",
@@ -44,6 +50,10 @@ BETWEEN = {
     "not sees(firer, target)": "unless the squad sees the target",
     "blocked(firer, target)": "if an obstacle lies between the squad and the target",
     "distance(firer, target) > 10 cm": "if the squad is more than 10 cm from the target",
+    'target is not within 6" of firer or target is killed': (
+        "if the target is more than 6″ from the squad, or the target is killed"
+    ),
+    "target is not a tank or target is a scout": "if the target is not a tank, or it has the scout trait",
     "firer is pinned and target is fit": "if the squad is pinned and the target is fit",
     "firer is fit and not sees(firer, target)": "if the squad is fit, unless it sees the target",
 }
@@ -162,3 +172,60 @@ def test_the_english_has_the_truth_table_of_the_source(formula):
     for *weather, shelter in itertools.product(*[(True, False)] * len(WEATHER), (None, "intact", "ruined")):
         world = {**dict(zip(WEATHER, weather, strict=True)), "shelter": shelter}
         assert (read(text, items, meanings(world)) == (word == "if")) == eval(python, {}, world), world
+
+
+@pytest.mark.parametrize(
+    ("test", "words"),
+    [
+        ("some squad is pinned and some squad is fit", "at least one squad is pinned and at least one squad is fit"),
+        ("some unit is a tank and some unit is fit", "at least one unit is a tank and at least one unit is fit"),
+        ("every squad is pinned or every squad is fit", "every squad is pinned or every squad is fit"),
+        ("no squad is pinned and no squad is fit", "no squad is pinned and no squad is fit"),
+        ("no squad is pinned or no squad is fit", "no squad is pinned or no squad is fit"),
+        (
+            "some squad is a veteran and some squad is line",
+            "at least one squad has the veteran trait and at least one squad is in line",
+        ),
+        ("some squad is pinned or some squad is fit", "at least one squad is pinned or fit"),
+        ("every squad is pinned and every squad is fit", "every squad is pinned and fit"),
+    ],
+)
+def test_a_quantified_subject_is_said_once_only_if_that_keeps_the_sense(test, words):
+    assert rule(f"forbid rally if {test}") == f"A squad may not rally if {words}."
+
+
+def test_an_authors_indefinite_subject_may_be_two_things():
+    assert rule("forbid fire if blocked(firer, target) and blocked(target, firer)") == (
+        "A squad may not fire at a target if an obstacle lies between the squad and the target "
+        "and an obstacle lies between the target and the squad."
+    )
+
+
+@pytest.mark.parametrize(
+    ("type", "test", "words"),
+    [
+        ("number", "> 0", "its litres are more than 0"),
+        ("0..", "> 0", "it has at least one litre"),
+        ("-3..3", "<= 0", "its litres are 0 or less"),
+        ("0..3", "<= 0", "it has no litres"),
+        ("number", "is 0", "it has no litres"),
+    ],
+)
+def test_only_what_can_be_counted_is(type, test, words):
+    source = f"kind van:\n  litres: {type}\naction rest (van: van)\nrule test:\n  forbid rest if van's litres {test}"
+    assert entry(source) == f"A van may not rest if {words}."
+
+
+def test_two_tests_are_compared_case_by_case():
+    assert rule("forbid rally if unit's pinned is (turn number > 2)") == (
+        "A squad may not rally if at least one of these is true:\n\n"
+        "- It is pinned and the turn number is more than 2.\n"
+        "- The squad is not pinned and the turn number is 2 or less."
+    )
+
+
+def test_three_long_alternatives_are_a_list():
+    assert rule('forbid fire if target is within 2" of firer or firer is not line or firer is a scout') == (
+        "A squad may not fire at a target if at least one of these is true:\n\n"
+        "- The target is within 2″ of the squad.\n- The squad is not in line.\n- It has the scout trait."
+    )

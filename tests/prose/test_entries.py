@@ -1,9 +1,12 @@
 """Each form of declaration and of rule."""
 
+from textwrap import dedent
+
 import pytest
 
 from ruledsl.book.markdown import excerpt
-from tests.prose.reading import article, entry, rule, visible
+from ruledsl.prose.draft import Line
+from tests.prose.reading import WORLD, article, entry, rule, visible
 from tests.support import BUNKER, compiled
 
 GRENADES = """
@@ -94,6 +97,10 @@ def test_a_name_that_is_no_verb_is_not_used_as_one():
     [
         ("forbid fire, rally if turn number is 1", "A squad may not fire or rally if the turn number is 1."),
         ("forbid any action by squad if squad is killed", "A squad may not take any action if it is killed."),
+        (
+            "forbid end turn, rally if some tank",
+            "The turn may not end if there is a tank. A squad may not rally if there is a tank.",
+        ),
         ("forbid end turn if some tank", "The turn may not end if there is a tank."),
         (
             "must rally if unit is pinned",
@@ -115,6 +122,8 @@ def test_a_line_of_a_rule(line, words):
     [
         ("cover = 2 if unit is pinned", "2 if it is pinned"),
         ("cover += 1 unless unit is line", "increased by 1 unless it is in line"),
+        ("cover -= highest(unit's shots, 1)", "reduced by the higher of its shots and 1"),
+        ("cover *= lowest(2, unit's shots)", "multiplied by the lower of its shots and 2"),
         ("cover *= 2", "doubled"),
         ("cover at most 3", "never more than 3"),
         ("cover rounded down", "rounded down"),
@@ -258,3 +267,187 @@ def test_kinds_rosters_and_the_frame():
         "1.4 Ship profiles. Each of these is a kind of ship, and starts as shown:",
         *("Ship", "Hull", "Sloop", "3", "Argosy", "8"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("says", "words"),
+    [
+        ("is ready", "it is not"),
+        ("can charge", "it cannot"),
+        ("has rested", "it has not"),
+        ("holds firm", "it does not"),
+    ],
+)
+def test_a_rule_that_sets_a_yes_or_no_to_a_test_sets_it_both_ways(says, words):
+    source = f'value ready (unit: squad) = yes\n  says "{{unit}} {says}"\nrule test:\n  ready = unit is fit'
+    assert entry(source) == f"A squad {says} if it is fit, and otherwise {words}."
+
+
+def test_a_setting_keeps_its_list():
+    source = (
+        "value ready (unit: squad) = yes\nrule test:\n  ready = unit is fit and (unit is pinned or turn number > 2)"
+    )
+    assert entry(source) == (
+        "A squad is ready if both of these are true:\n\n- It is fit.\n- It is pinned or the turn number is more than 2."
+        "\n\nOtherwise, the squad is not."
+    )
+
+
+def test_a_line_cannot_be_quoted_without_its_list():
+    with pytest.raises(AssertionError):
+        _ = Line(("these",), ((Line(("one",)),),)).words
+
+
+HARM = "rule harm:\n  when blast -> victim wounded\n"
+
+
+def test_an_empty_reaction_does_not_stop_its_own_rule():
+    source = (
+        f"{HARM}rule test overrides harm:\n  when blast if victim is column -> victim killed\n"
+        "  when blast if victim is pinned -> nothing"
+    )
+    assert entry(source).startswith(
+        "When a squad is caught in a blast and it is in column, it is killed instead. "
+        "When a squad is caught in a blast and it is pinned, the *harm* rule (2.1) has no effect."
+    )
+    assert "| The *harm* rule (2.1) has no effect |" in entry(source + "\n  when blast if victim is fit -> victim line")
+
+
+def test_an_empty_reaction_that_beats_nothing_stops_nothing():
+    assert entry(f"{HARM}rule test:\n  when blast -> nothing") == (
+        "When a squad is caught in a blast, this has no effect of its own."
+    )
+
+
+@pytest.mark.parametrize("loser", ["forbid rally if unit is pinned", "when rally -> nothing"])
+def test_a_reaction_that_replaces_none_is_not_instead(loser):
+    lifted = "allow rally" if loser.startswith("forbid") else ""
+    source = f"rule loser:\n  {loser}\nrule test overrides loser:\n  when rally -> unit wounded\n  {lifted}"
+    assert entry(source).startswith("When a squad rallies, it is wounded. ")
+
+
+@pytest.mark.parametrize("body", ['  note "Rare."', "  victim wounded"])
+@pytest.mark.parametrize(
+    ("argument", "words"),
+    [
+        ("power: 0..6 = 3", "This involves a power. Unless stated otherwise, the power is 3."),
+        ("tank: optional tank = none", "This involves a tank. Unless stated otherwise, there is no tank."),
+    ],
+)
+def test_an_event_gives_its_defaults(argument, words, body):
+    assert words in entry(f'event test (victim: squad, {argument}):\n  says "{{victim}} is shelled"\n{body}')
+
+
+def test_the_default_of_an_event_with_no_entry_is_given_where_it_is_raised():
+    source = """
+        event shell (victim: squad, power: 0..6 = 3)
+          says "{victim} is shelled"
+        rule test:
+          when rally -> shell(unit)
+        """
+    assert entry(source) == "When a squad rallies, it is shelled, with 3 as the power."
+
+
+@pytest.mark.parametrize(
+    ("name", "opening"), [("lead", "A squad, the lead, may scout."), ("scouter", "A squad may scout.")]
+)
+def test_a_name_is_introduced_unless_the_verb_explains_it(name, opening):
+    source = f"action scout ({name}: squad):\n  for each squad that is pinned -> {name}'s shots += squad's shots"
+    assert entry(source, "scout") == (
+        f"{opening} For each pinned squad, the {name}'s shots are increased by that squad's shots."
+    )
+
+
+def test_an_argument_is_not_called_by_the_kind_of_the_first():
+    source = """
+        action carry (bearer: squad, squad: squad)
+          says "{bearer} carries {squad}"
+        rule test:
+          forbid carry if squad's strength > 2
+        """
+    assert entry(source) == "A squad may not carry another squad if the other squad's strength is more than 2."
+
+
+@pytest.mark.parametrize(
+    ("says", "line", "words"),
+    [
+        ("fires with {aide}", "forbid volley unless aide is fit", "A squad may not fire unless the aide is fit."),
+        (
+            "confers with {aide}",
+            "forbid volley unless aide is fit",
+            "A squad may not confer with an aide, if any, unless the aide is fit.",
+        ),
+        ("confers with {aide}", "forbid volley", "A squad may not confer with an aide, if any."),
+        (
+            "fires with {aide}",
+            "when volley -> aide wounded, firer killed",
+            "When a squad fires, the aide is wounded and the squad is killed.",
+        ),
+    ],
+)
+def test_an_optional_argument_is_no_condition_of_a_rule(says, line, words):
+    action = f'action volley (firer: squad, aide: optional tank = none)\n  says "{{firer}} {says}"'
+    assert entry(f"{action}\nrule test:\n  {line}") == words
+
+
+def test_an_action_may_be_taken_without_its_optional_argument():
+    source = 'action test (firer: squad, aide: optional tank = none)\n  says "{firer} fires with {aide}"'
+    assert entry(source) == "A squad may fire with or without an aide. Any aide must be a tank."
+
+
+@pytest.mark.parametrize(
+    ("name", "type", "words"),
+    [
+        ("to", "point", "to a destination point"),
+        ("at", "point", "at a chosen point"),
+        ("to", "fort", "to a destination fort"),
+    ],
+)
+def test_an_argument_named_by_a_preposition(name, type, words):
+    action = f'action march (unit: squad, {name}: {type})\n  says "{{unit}} marches {name} {{{name}}}"\n'
+    assert entry(action, "march") == f"A squad may march {words}."
+    assert entry(f"{action}rule test:\n  forbid march") == "A squad may not march."
+
+
+def test_a_banned_member_is_part_of_the_deed():
+    source = """
+        action rearm (unit: squad, new weapon: weapon)
+          says "{unit} changes to {new weapon}"
+        rule test:
+          forbid rearm if new weapon is axe unless unit is fit
+        """
+    assert entry(source) == "A squad may not change to an axe unless it is fit."
+
+
+def test_none_is_the_first_of_an_optional_status():
+    source = """
+        enumeration harm: grazed < maimed
+        kind scout car:
+          injury: optional harm
+        action rest (car: scout car):
+          restore car's injury = none
+        """
+    text = visible(compiled(WORLD + dedent(source)).markdown)
+    assert "2.2 Scout car. Each scout car has an injury: none, grazed or maimed, in that order." in text
+    assert entry(source, "rest") == "A scout car may rest. As a result, its injury is restored to none."
+
+
+def test_a_track_of_its_own_gives_a_kind_no_new_default():
+    source = "kind keep is a fort\nfort: reserve 2 hits; hit 3 -> ruined\nkeep: reserve 5 hits; hit 6 -> ruined"
+    assert "has no hits" not in compiled(WORLD + source).markdown
+
+
+def test_a_table_by_kind_that_is_named_by_its_purpose():
+    source = """
+        table to hit by target
+          | tank      | 4 |
+          | otherwise | 2 |
+        action test (target: squad or fort):
+          roll die = d6
+          if die >= to hit(target) -> remove target
+        """
+    assert entry(source, "to hit").startswith("To find the to-hit number, use the row for the target.")
+    assert entry(source) == (
+        "A squad or fort, the target, may take the *test* action. Roll a d6. "
+        "If the roll is at least the target's to-hit number (2.1), the target is removed from play."
+    )

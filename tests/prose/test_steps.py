@@ -13,6 +13,7 @@ CHANGES = {
     "victim's shelter = none": "it no longer has a shelter",
     "victim's weapon = axe": "its weapon becomes an axe",
     "victim's strength -= 1": "its strength is reduced by 1",
+    "victim's strength -= highest(victim's shots, 1)": "its strength is reduced by the higher of its shots and 1",
     "victim's shots += 2": "it gains 2 shots",
     'victim\'s position = (1", 2")': "it is placed at the point 1″ across and 2″ up",
     "restore victim fit": "its status is restored to fit",
@@ -22,6 +23,12 @@ CHANGES = {
     "create tank with position = victim": "a new tank comes into play at the squad's position",
     "victim's side wins": "its side wins the game",
     "nobody wins": "the game ends in a draw",
+    "(every squad that is pinned) not pinned, (every squad that is pinned) killed": (
+        "every pinned squad is no longer pinned, and then every pinned squad is killed"
+    ),
+    "victim's strength = 1, victim's shots = victim's strength": (
+        "its strength becomes 1, and then its shots become its strength"
+    ),
     "nothing": "nothing happens",
 }
 NUMBERS = {
@@ -160,3 +167,47 @@ def test_an_event_without_wording_is_resolved_with_its_roles():
     assert (
         text == "A squad may wait. As a result, resolve a volley, with the squad as the firer and 2 as the power (2.2)."
     )
+
+
+def test_simultaneous_steps_have_no_order():
+    swap = "    if victim is fit -> victim's strength = victim's shots, victim's shots = victim's strength"
+    assert rule("when blast:", "  simultaneously:", swap).endswith(
+        "its strength becomes its shots and its shots become its strength."
+    )
+
+
+def test_a_draw_may_find_nothing_and_is_not_mistaken_for_the_actor():
+    assert entry("action search (unit: squad):\n  draw squad that is pinned -> unit's strength -= 1", "search") == (
+        "A squad, the unit, may search. Draw at random a pinned squad. "
+        "If there is one, the unit's strength is reduced by 1."
+    )
+
+
+def test_there_is_always_a_member_to_choose():
+    assert entry("action wait (unit: squad):\n  unit chooses weapon -> unit's weapon = weapon", "wait").endswith(
+        "It chooses a weapon. Then the squad's weapon becomes that weapon."
+    )
+
+
+def test_the_piece_of_a_loop_is_not_mistaken_for_the_actor():
+    assert rule("when rally:", "  for each squad that is pinned -> unit's strength -= 1") == (
+        "When a squad, the unit, rallies, for each pinned squad, the unit's strength is reduced by 1."
+    )
+
+
+def test_a_name_for_what_may_be_absent():
+    steps = ["let haven = victim's shelter", "if haven is not none -> victim's shelter = haven"]
+    assert rule("when blast:", *(f"  {step}" for step in steps)).endswith(
+        "1. The haven is the squad's shelter, if any.\n2. If there is a haven, the squad's shelter becomes the haven."
+    )
+
+
+@pytest.mark.parametrize(("type", "words"), [("0..3", ""), ("-3..3", ", counting less than 0 as 0")])
+def test_a_counter_is_never_lowered_by_less_than_nothing(type, words):
+    source = f"""
+        fort: reserve 2 hits; hit 3 -> ruined
+        fact skill: {type}
+        action test (work: fort):
+          work's hits -= skill
+        """
+    assert entry(source).endswith(f"its hits are reduced by the skill (2.2){words}.")
