@@ -185,7 +185,7 @@ def test_a_book_with_no_odds_does_not_import_icepool():
 def test_the_shipped_variant_prints_its_odds():
     path = ROOT / "rulebooks/skirmish/to_hit.rules"
     book = compiled(path.read_text(encoding="utf-8"), path).markdown
-    assert "| 5″ across and 0″ up | 50.0% | 50.0% | 0% |" in book
+    assert "| 5″ mark | 50.0% | 50.0% | 0% |" in book
     assert "| 6 | 37.7% | 37.7% | 193/512 |" in book and "10: 62.3%; 11: 50.0%" in book
 
 
