@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NoReturn
 
 from attrs import evolve
 
@@ -11,7 +11,7 @@ from ruledsl import limits
 from ruledsl.classes import frozen
 from ruledsl.diagnostics import Problem, Source, Span
 from ruledsl.syntax import declarations as dc
-from ruledsl.syntax import lines, terms
+from ruledsl.syntax import doubts, lines, terms
 from ruledsl.syntax.automaton import Tree
 from ruledsl.syntax.terms import Expression, Name
 
@@ -97,6 +97,8 @@ _PLAIN: dict[str, Callable[..., object]] = {
     "track": dc.Track,
     "cell": dc.Cell,
     "heading": dc.Headings,
+    "loose_figure": lambda span, _, rest: (span, rest),
+    "loose_rest": lambda span, *_: span,
 }
 
 # The rules that stand for a word, a number or a tuple, and have no node of their own.
@@ -202,6 +204,10 @@ class Builder:
     ) -> terms.Handled:
         selector, operand = which if isinstance(which, tuple) else ("is", which)
         return terms.Handled(span, pool, handling, selector, operand, bool(once))
+
+    def _loose_handling(self, span: Span, *parts: Any) -> NoReturn:
+        figure, rest = parts[-2]
+        raise doubts.loose_arithmetic(span, figure, rest)
 
     def _sort(self, span: Span, pool: Expression) -> terms.Handled:
         return terms.Handled(span, pool, "sort", "highest", None, False)

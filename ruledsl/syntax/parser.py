@@ -18,7 +18,7 @@ from ruledsl.classes import frozen
 from ruledsl.diagnostics import Problem, Report, Span
 from ruledsl.english import plural
 from ruledsl.syntax import declarations as dc
-from ruledsl.syntax import lines
+from ruledsl.syntax import doubts, lines
 from ruledsl.syntax.builder import Builder
 from ruledsl.syntax.lexer import Lexer
 from ruledsl.syntax.scanner import Line, Token
@@ -142,6 +142,8 @@ class _Reader:
             return node
         children = [child for child in line.children if not role_of(child)]
         if notes := [child for child in line.children if role_of(child)]:
+            if notes[0] is line.children[0] and _may_go_on(node):
+                doubts.check_prose(notes[0], self.vocabulary)
             if not isinstance(node, dc.Annotated):
                 hint = "Put it directly under the rule, action or other declaration that it is about."
                 raise Problem("misplaced", "The author's words cannot go here.", notes[0].span, hint)
@@ -180,11 +182,23 @@ class _Reader:
             if gaps := [span for span, tokens in rest if not tokens]:
                 raise Problem("table-shape", "This column has no heading.", gaps[0], "Give it one, or remove it.")
             return [dc.Row(line.span, None, columns=tuple(self._node(line, tokens, "heading") for _, tokens in rest))]
+        for _, tokens in rest:
+            if len(tokens) > 2:
+                doubts.check_cell(line.source, tokens)
         values = (
             self._node(line, tokens, "cell") if any(not token.means("-") for token in tokens) else dc.Cell(span, ())
             for span, tokens in rest
         )
         return [dc.Row(line.span, self._node(line, first, start), tuple(values))]
+
+
+def _may_go_on(node: object) -> bool:
+    """Whether its line can end in an expression."""
+    if isinstance(node, dc.Attribute):
+        return node.value is not None
+    if isinstance(node, dc.Value):
+        return node.default is not None
+    return isinstance(node, dc.Track) or not isinstance(node, dc.Annotated)
 
 
 def _without_colon(tokens: Sequence[Token]) -> Sequence[Token]:

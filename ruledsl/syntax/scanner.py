@@ -1,7 +1,8 @@
 """Makes a tree of a source's lines, by their indentation.
 
 A line goes on over the next ones while a bracket or a quotation is open, after a comma, a semicolon or an
-operator, and where `and`, `or`, `if`, `unless` or `where` stands at the break.
+operator, and where `and`, `or`, `if`, `unless`, `where` or a comparison stands at the break. Only `>` cannot open the
+next line, since it marks the author's prose.
 """
 
 from __future__ import annotations
@@ -14,8 +15,8 @@ from ruledsl.syntax.tokens import Line, Token, physical_lines, width, words
 
 __all__ = ["Line", "Token", "scan", "words"]
 
-_JOINS_NEXT = {",", ";", "->", "=", "+", "-", "*", "/", "and", "or", "if", "unless", "where"}
-_JOINS_PREVIOUS = {"and", "or", "unless", "whose", "that", "with", "where", "->"}
+_JOINS_NEXT = {",", ";", "->", "=", "+", "-", "*", "/", "<", "<=", ">", ">=", "and", "or", "if", "unless", "where"}
+_JOINS_PREVIOUS = {"and", "or", "unless", "whose", "that", "with", "where", "->", "<", "<=", ">="}
 
 
 def scan(source: Source, report: Report) -> list[Line]:
@@ -39,17 +40,17 @@ def _join(physical: Iterable[Line]) -> list[Line]:
 
 
 def _continues(line: Line, following: Line, *, is_open: bool) -> bool:
-    first = following.tokens[0]
+    last, first = line.tokens[-1], following.tokens[0]
     if following.indent == line.indent:
         return first.means(")")
     if following.indent < line.indent or "prose" in (first.kind, line.tokens[0].kind):
         return False
-    if line.tokens[-1].means(":") or first.means("|"):
+    if last.means(":") or first.means("|"):
         return False
     return (
         is_open
-        or line.tokens[-1].means(*_JOINS_NEXT)
-        or first.means(*_JOINS_PREVIOUS)
+        or (last.text in _JOINS_NEXT and last.kind != "string")
+        or (first.text in _JOINS_PREVIOUS and first.kind != "string")
         or (first.means("if") and line.tokens[0].means("forbid", "allow", "must", "hide", "cancel"))
     )
 

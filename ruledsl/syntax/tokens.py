@@ -133,7 +133,7 @@ def physical_lines(source: Source, report: Report) -> Iterator[Line]:
 
 def _token(line: Line, match: re.Match[str], sort: str, report: Report) -> Token:
     text, (start, end) = match[sort], match.span(sort)
-    if text.startswith(">") and not line.tokens:
+    if text == ">" and not line.tokens:
         end = _line_end(match.string, start)
         return Token("prose", _CONTROL.sub("", line.source.text[start + 1 : end]).strip(), start, end)
     if len(text) > limits.DIGITS and _TOO_LONG.search(text):
