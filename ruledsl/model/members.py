@@ -6,6 +6,7 @@ calm < gale < storm     with     gale < squall     gives     calm < gale < squal
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 from attrs import evolve
 
@@ -15,6 +16,7 @@ from ruledsl.syntax import declarations as dc
 from ruledsl.syntax.terms import Members, Name, name_key
 
 Host = dc.Enumeration | dc.Kind | dc.Value | dc.Fact | dc.Table
+T = TypeVar("T", bound=dc.Attribute | dc.Value | dc.Fact | dc.Table)
 
 
 def inline(entries: Sequence[dc.Entry]) -> Iterator[tuple[Host, Name, str, Members]]:
@@ -32,18 +34,38 @@ def _label(name: Name, members: Members) -> Name:
     return evolve(name, text=singular(name.text)) if members.several else name
 
 
-def declarations(entries: Sequence[dc.Entry], name: Name) -> list[tuple[Host, Members]]:
-    """Lists that have the same name and the same members are one enumeration, and must stay so."""
-    lists = [
+def _lists(entries: Sequence[dc.Entry]) -> list[tuple[Host, Name, str, Members]]:
+    """Every list of members, in the order in which they take their names."""
+    declared = [
         (entry, entry.name, "", Members(entry.span, entry.members, ordered=entry.ordered))
         for entry in entries
         if isinstance(entry, dc.Enumeration)
     ]
-    found = [*lists, *sorted(inline(entries), key=lambda each: len(each[3].names) == 1)]
+    return [*declared, *sorted(inline(entries), key=lambda each: len(each[3].names) == 1)]
+
+
+def _is_named(name: Name, label: Name, prefix: str) -> bool:
+    return name.key in (label.key, name_key(f"{prefix} {label.text}"))
+
+
+def declarations(entries: Sequence[dc.Entry], name: Name) -> list[tuple[Host, Members]]:
+    """Lists that have the same name and the same members are one enumeration, and must stay so."""
+    found = _lists(entries)
     for _, label, prefix, first in found:
-        if name.key in (label.key, name_key(f"{prefix} {label.text}")):
+        if _is_named(name, label, prefix):
             return [(host, each) for host, other, _, each in found if (other, each.names) == (label, first.names)]
     return []
+
+
+def holding(entries: Sequence[dc.Entry], key: Name, names: Sequence[Name]) -> Members | None:
+    """The enumeration that has all of `names`. Of several, it is the one that `key` is named after."""
+    found = [(_is_named(key, label, prefix), each) for _, label, prefix, each in _lists(entries)]
+    for entry in entries:
+        if isinstance(entry, dc.Phases | dc.Sides):
+            is_turn = isinstance(entry, dc.Phases)
+            found.append((key.key == ("phase" if is_turn else "side"), Members(entry.span, entry.names, is_turn)))
+    fitting = [(is_named, each) for is_named, each in found if set(names) <= set(each.names)]
+    return max(fitting, key=lambda each: each[0])[1] if fitting else None
 
 
 def extended(entries: Sequence[dc.Entry], new: dc.Enumeration, report: Report) -> Iterator[tuple[Host, Host]]:
@@ -63,15 +85,22 @@ def extended(entries: Sequence[dc.Entry], new: dc.Enumeration, report: Report) -
     if new.ordered and not old.ordered:
         raise Problem("bad-extension", f"`{new.name.text}` has no order.", new.span, "Write commas in place of `<`.")
     names = woven(old.names, new.members, new.span, report)
-    for host, members in found:
+    lists = {id(members) for _, members in found}
+    for host in {id(host): host for host, _ in found}.values():
         if isinstance(host, dc.Enumeration):
             yield host, evolve(host, members=names)
         elif isinstance(host, dc.Kind):
-            longer = evolve(members, names=names)
-            body = tuple(evolve(line, type=longer) if line.type is members else line for line in host.body)
-            yield host, evolve(host, body=body)
+            yield (
+                host,
+                evolve(host, body=tuple(_with(line, names) if id(line.type) in lists else line for line in host.body)),
+            )
         else:
-            yield host, evolve(host, type=evolve(members, names=names))
+            yield host, _with(host, names)
+
+
+def _with(typed: T, names: tuple[Name, ...]) -> T:
+    assert isinstance(typed.type, Members)
+    return evolve(typed, type=evolve(typed.type, names=names))
 
 
 def woven(old: Sequence[Name], written: Sequence[Name], span: Span, report: Report) -> tuple[Name, ...]:

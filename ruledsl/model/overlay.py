@@ -1,4 +1,4 @@
-"""Makes one change of a variant to the declarations below it.
+"""Finds the declaration that a change of a variant is about, and makes the change.
 
 A faulty change is reported and then made as well as it can be. So where two variants both change one thing, both can
 be applied in silence, before the file that combines them has the last word.
@@ -6,24 +6,27 @@ be applied in silence, before the file that combines them has the last word.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeVar, assert_never
 
-from attrs import evolve
+from attrs import Factory, evolve
 
 from ruledsl.classes import define
 from ruledsl.diagnostics import Label, Problem, Report, Span, suggestion
 from ruledsl.english import plural, quoted
 from ruledsl.model import members, rows
+from ruledsl.model.walk import find
 from ruledsl.syntax import declarations as dc
-from ruledsl.syntax.terms import Name, Text, name_key
+from ruledsl.syntax.lines import Cost
+from ruledsl.syntax.terms import Call, Listing, Members, Name, Shifted, Text, name_key
 
 D = TypeVar("D", bound=dc.Entry)
+Path = tuple[object, ...]
 
 _SETTINGS = {dc.Phases: "turn", dc.Sides: "sides", dc.Lengths: "lengths", dc.Grid: "hexes"}
 # These are all consulted alike, so one may take the place of another.
 _CONSULTED = (dc.Value, dc.Fact, dc.Table)
-CITED = (*_CONSULTED, dc.Rule, dc.Track, dc.Always, dc.Event)
+_CITED = (*_CONSULTED, dc.Rule, dc.Always, dc.Event)
 
 
 def name_of(entry: dc.Entry) -> str:
@@ -38,18 +41,103 @@ def name_of(entry: dc.Entry) -> str:
     return name.text if isinstance(name, Name) else _SETTINGS.get(type(entry), "")
 
 
-def profiles_with(entries: Sequence[dc.Entry], kind: Name) -> dc.Profiles | None:
-    tables = (entry for entry in entries if isinstance(entry, dc.Profiles))
-    return next((table for table in tables if kind in rows.labels(table.body)), None)
+def path_of(entry: dc.Entry, paths: Mapping[dc.Entry, Path]) -> Path:
+    """What tells a declaration from the others, whatever replaces it.
+
+    A kind may have several tracks and several tables of profiles. Each goes by the action or the top row that it was
+    first declared with, so `paths` has those that variants have added or changed.
+    """
+    path = ("cited" if isinstance(entry, _CITED) else type(entry), name_key(name_of(entry)))
+    if isinstance(entry, dc.Track):
+        return paths.get(entry) or (*path, entry.steps[0].action)
+    if isinstance(entry, dc.Profiles):
+        return paths.get(entry) or (*path, next(iter(rows.labels(entry.body)), None))
+    return path
+
+
+@define
+class Targets:
+    """The declarations that the author of a variant can see. Where it has several bases, a path may have several."""
+
+    known: list[tuple[Path, dc.Entry]]
+
+    @property
+    def entries(self) -> list[dc.Entry]:
+        return [entry for _, entry in self.known]
+
+    def resolve(self, change: dc.Entry | dc.Change) -> Path | None:
+        """The path of the declaration that `change` adds, replaces or removes, if it is about a whole one."""
+        if isinstance(change, dc.Withdraw):
+            return self._withdrawn(change.target)
+        if isinstance(change, dc.Replace):
+            self.known.append((path := self._replaced(change.definition, change.span), change.definition))
+            return path
+        if not isinstance(change, dc.Definition):
+            return None
+        path = path_of(change, {})
+        while isinstance(change, dc.Track | dc.Profiles) and any(path == taken for taken, _ in self.known):
+            path = (*path[:-1], path[-1:])
+        self.known.append((path, change))
+        return path
+
+    def of_kind(self, kind: Name) -> Path:
+        """The path of a kind, which may be a row of profiles."""
+        found = (path for path, entry in reversed(self.known) if _has_row(entry, kind))
+        return (*table, kind) if (table := next(found, None)) else (dc.Kind, kind.key)
+
+    def _named(self, name: str, sorts: tuple[type[dc.Entry], ...], span: Span) -> list[tuple[Path, dc.Entry]]:
+        found = {id(entry) for entry in _named(self.entries, name, sorts, span)}
+        return [(path, entry) for path, entry in self.known if id(entry) in found]
+
+    def _replaced(self, new: dc.Definition, span: Span) -> Path:
+        found = self._named(name_of(new), _CONSULTED if isinstance(new, _CONSULTED) else (type(new),), span)
+        alike = [(path, old) for path, old in found if _is_alike(old, new)]
+        if len(candidates := dict(alike or found)) == 1:
+            return next(iter(candidates))
+        if isinstance(new, dc.Track):
+            sorts, way = "tracks", "Keep the counter and the action of the one that is meant"
+            otherwise = "or `remove` that one and declare this anew"
+        else:
+            sorts, way = "tables of profiles", "Keep a row of the one that is meant, and none of the others"
+            otherwise = "or leave out `replace` to add a table"
+        message = f"`{name_of(new)}` has several {sorts}, and this matches {'more than one' if alike else 'none'}."
+        labels = (Label(old.span, "one of them") for old in candidates.values())
+        raise Problem("unknown-target", message, span, f"{way}; {otherwise}.", *labels)
+
+    def _withdrawn(self, target: Name | Text) -> Path:
+        """A track goes by its kind, or by its kind and its counter, unless something else has that name."""
+        if isinstance(target, Text):
+            return self._named(target.text, (dc.Example,), target.span)[0][0]
+        if any(path == ("cited", target.key) for path, _ in self.known):
+            return "cited", target.key
+        tracks = [(path, each) for path, each in self.known if isinstance(each, dc.Track)]
+        found = {path: each for path, each in tracks if target.key in (each.kind.key, _full_name(each))}
+        if not found:
+            raise _unknown(
+                target.text, [each for each in self.entries if isinstance(each, (*_CITED, dc.Track))], target.span
+            )
+        if len(found) > 1:
+            hint = f"Write {quoted(map(_full_name, found.values()), 'or')}."
+            raise Problem("unknown-target", f"`{target.text}` has several tracks.", target.span, hint)
+        return next(iter(found))
 
 
 @define
 class Overlay:
+    """`missteps` has what the changes so far have done to the steps of each table's keys."""
+
     entries: list[dc.Entry]
     report: Report
+    paths: dict[dc.Entry, Path] = Factory(dict)
+    missteps: list[tuple[dc.Table, rows.Misstep]] = Factory(list)
 
-    def add(self, entry: dc.Entry, chapter: dc.Chapter | None) -> None:
+    def at(self, path: Path | None) -> dc.Entry | None:
+        return next((entry for entry in self.entries if path_of(entry, self.paths) == path), None)
+
+    def add(self, entry: dc.Entry, chapter: dc.Chapter | None, path: Path | None) -> None:
         """It goes at the end of the chapter, which is added if it is new. With none, it opens the book."""
+        if path and isinstance(entry, dc.Track | dc.Profiles):
+            self.paths[entry] = path
         if not chapter:
             same_file = (each.span.source == entry.span.source for each in self.entries)
             self.entries.insert(next((index for index, same in enumerate(same_file) if not same), 0), entry)
@@ -62,61 +150,62 @@ class Overlay:
                 return
         self.entries += [chapter, entry]
 
-    def change(self, change: dc.Change) -> None:
+    def change(self, change: dc.Change, target: Path | None) -> None:
+        """`target` is what `Targets` made of the change."""
         match change:
             case dc.Replace(definition=new):
-                self._put(self._replaced(new, change.span), new)
-            case dc.Withdraw(target=target):
-                old = self._withdrawn(target)
+                self._put(self._target(target, name_of(new), change.span), new)
+            case dc.Withdraw(target=name):
+                old = self._target(target, name.text, name.span)
                 self.entries = [entry for entry in self.entries if entry is not old]
             case dc.ReplaceAttribute():
                 self._replace_attribute(change.kind, change.definition)
             case dc.ReplaceCells(definition=new) | dc.Extend(definition=dc.Table() as new):
-                table = self._find(new.name.text, (dc.Table,), new.name.span)
-                body = rows.patched(table.body, new.body, self.report, extends=isinstance(change, dc.Extend))
-                self._put(table, evolve(table, body=body, notes=_with_notes(table.notes, new.notes)))
+                self._patch(new, extends=isinstance(change, dc.Extend))
             case dc.Extend(definition=new):
                 self._extend(evolve(new, span=change.span))
             case _:
                 assert_never(change)
 
+    def is_inherited(self, change: dc.ReplaceAttribute) -> bool:
+        """Whether the kind has this default, and would have it from the kind above if it did not say so itself."""
+        lines = self._attributes(change.kind).get(change.definition.name, [])
+        own = sum(kind.name == change.kind for kind, _ in lines)
+        is_same = all(line.value == change.definition.value for _, line in lines[: own + 1])
+        return is_same and len(lines) > own and not (change.definition.notes or self._profiles(change.kind))
+
+    def shifts(self, table: dc.Table, axis: int) -> Iterator[Span]:
+        """Where the rules shift this key of a table."""
+        purses = [cost.purse for cost in find(self.entries, Cost)]  # a walk does not enter them
+        for call in find([self.entries, purses], Call):
+            if call.name == table.name:
+                yield from (each.span for each in call.arguments[axis : axis + 1] if isinstance(each, Shifted))
+
     def _put(self, old: dc.Entry, new: dc.Entry) -> None:
+        if isinstance(old, dc.Track | dc.Profiles):
+            self.paths[new] = path_of(old, self.paths)
         self.entries = [new if entry is old else entry for entry in self.entries]
 
-    def _all(self, name: str, sorts: tuple[type[D], ...], span: Span) -> list[D]:
-        candidates: list[D] = [entry for entry in self.entries if isinstance(entry, sorts)]
-        if found := [entry for entry in candidates if name_key(name_of(entry)) == name_key(name)]:
+    def _target(self, path: Path | None, name: str, span: Span) -> dc.Entry:
+        if found := self.at(path):
             return found
-        hint = suggestion(name, map(name_of, candidates), "To add something new, just declare it.")
-        raise Problem("unknown-target", f"The base rules have no `{name}` of this sort.", span, hint)
+        raise Problem("unknown-target", f"`{name}` is already removed.", span, "To bring it back, just declare it.")
 
     def _find(self, name: str, sorts: tuple[type[D], ...], span: Span) -> D:
-        return self._all(name, sorts, span)[0]
+        return _named(self.entries, name, sorts, span)[0]
 
-    def _replaced(self, new: dc.Definition, span: Span) -> dc.Entry:
-        """A kind may have several tracks, and several tables of profiles."""
-        sorts: tuple[type[dc.Entry], ...] = _CONSULTED if isinstance(new, _CONSULTED) else (type(new),)
-        found = self._all(name_of(new), sorts, span)
+    def _profiles(self, kind: Name) -> dc.Profiles | None:
+        return next((each for each in self.entries if isinstance(each, dc.Profiles) and _has_row(each, kind)), None)
 
-        def is_alike(old: dc.Entry) -> bool:
-            if isinstance(old, dc.Profiles) and isinstance(new, dc.Profiles):
-                return bool(set(rows.labels(old.body)) & set(rows.labels(new.body)))
-            return isinstance(old, dc.Track) and isinstance(new, dc.Track) and _counter(old) == _counter(new)
+    def _patch(self, new: dc.Table, *, extends: bool) -> None:
+        table = self._find(new.name.text, (dc.Table,), new.name.span)
 
-        return next(filter(is_alike, found), found[0])
+        def order(axis: int, names: Sequence[Name]) -> Members | None:
+            return members.holding(self.entries, table.keys[axis].name, names) if axis < len(table.keys) else None
 
-    def _withdrawn(self, target: Name | Text) -> dc.Entry:
-        if isinstance(target, Text):
-            return self._find(target.text, (dc.Example,), target.span)
-        tracks = {f"{each.kind.key} {_counter(each)}": each for each in self.entries if isinstance(each, dc.Track)}
-        if target.key in tracks:
-            return tracks[target.key]
-        sorts: tuple[type[dc.Entry], ...] = CITED
-        found = self._all(target.text, sorts, target.span)
-        if len(named := [name for name, track in tracks.items() if track.kind == target]) > 1:
-            hint = f"Write {quoted(named, 'or')}."
-            raise Problem("unknown-target", f"`{target.text}` has several tracks.", target.span, hint)
-        return found[0]
+        body, missteps = rows.patched(table.body, new.body, order, self.report, extends=extends)
+        self.missteps += [(table, each) for each in missteps]
+        self._put(table, evolve(table, body=body, notes=_with_notes(table.notes, new.notes)))
 
     def _extend(self, new: dc.Definition) -> None:
         if isinstance(new, dc.Kind):
@@ -130,7 +219,7 @@ class Overlay:
                 self._put(host, extended if index else evolve(extended, notes=_with_notes(host.notes, new.notes)))
 
     def _extend_kind(self, new: dc.Kind) -> None:
-        if table := profiles_with(self.entries, new.name):
+        if table := self._profiles(new.name):
             message = f"`{new.name.text}` is a row of profiles, which has no attributes of its own."
             raise Problem("unknown-target", message, new.name.span, f"Extend `{table.parent.text}` instead.")
         kind = self._find(new.name.text, (dc.Kind,), new.name.span)
@@ -145,7 +234,7 @@ class Overlay:
 
     def _attributes(self, name: Name | None) -> dict[Name, list[tuple[dc.Kind, dc.Attribute]]]:
         """The lines about each attribute of a kind, from the kind itself upwards."""
-        kinds = {entry.name: entry for entry in self.entries if isinstance(entry, dc.Kind)}
+        kinds = {kind.name: kind for entry in self.entries for kind in _kinds(entry)}
         found: dict[Name, list[tuple[dc.Kind, dc.Attribute]]] = {}
         while name and (kind := kinds.pop(name, None)):
             for line in kind.body:
@@ -154,7 +243,7 @@ class Overlay:
         return found
 
     def _replace_attribute(self, name: Name, new: dc.Attribute) -> None:
-        table = profiles_with(self.entries, name)
+        table = self._profiles(name)
         host = table or self._find(name.text, (dc.Kind,), name.span)
         attributes = self._attributes(table.parent if table else name)
         if new.name not in attributes:
@@ -170,7 +259,7 @@ class Overlay:
             body = rows.with_default(host.body, name, new.name, new.value)
             self._put(host, evolve(host, body=body, notes=_with_notes(host.notes, new.notes)))
         elif nearest is not host:
-            lines = host.body if old.value == new.value else (*host.body, evolve(new, notes=()))
+            lines = (*host.body, evolve(new, notes=()))
             self._put(host, evolve(host, body=lines, notes=_with_notes(host.notes, new.notes)))
         else:
             # The base's remarks on a derived attribute explain a formula that is gone.
@@ -183,6 +272,49 @@ class Overlay:
             self._put(
                 host, evolve(host, body=tuple(line if each is old else each for each in host.body), notes=remarks)
             )
+
+
+def _named(entries: Sequence[dc.Entry], name: str, sorts: tuple[type[D], ...], span: Span) -> list[D]:
+    candidates: list[D] = [entry for entry in entries if isinstance(entry, sorts)]
+    if found := [entry for entry in candidates if name_key(name_of(entry)) == name_key(name)]:
+        return found
+    raise _unknown(name, candidates, span)
+
+
+def _unknown(name: str, candidates: Sequence[dc.Entry], span: Span) -> Problem:
+    hint = suggestion(name, map(name_of, candidates), "To add something new, just declare it.")
+    return Problem("unknown-target", f"The base rules have no `{name}` of this sort.", span, hint)
+
+
+def _is_alike(old: dc.Entry, new: dc.Entry) -> bool:
+    if isinstance(old, dc.Profiles) and isinstance(new, dc.Profiles):
+        return bool(set(rows.labels(old.body)) & set(rows.labels(new.body)))
+    if isinstance(old, dc.Track) and isinstance(new, dc.Track):
+        return _counter(old) == _counter(new) or old.steps[0].action == new.steps[0].action
+    return True
+
+
+def _has_row(entry: dc.Entry, kind: Name) -> bool:
+    return isinstance(entry, dc.Profiles) and kind in rows.labels(entry.body)
+
+
+def _kinds(entry: dc.Entry) -> Iterator[dc.Kind]:
+    """The kinds that `entry` declares. A row of profiles is one whose cells are new defaults."""
+    if isinstance(entry, dc.Kind):
+        yield entry
+    elif isinstance(entry, dc.Profiles):
+        for row in entry.body[1:]:
+            body = tuple(
+                dc.Attribute(cell.span, name, None, Listing(cell.span, cell.items) if cell.items[1:] else cell.items[0])
+                for (_, name), cell in rows.cells((entry.body[0], row))
+                if cell.items and isinstance(name, Name)
+            )
+            names = (name for name in rows.labels([row]) if isinstance(name, Name))
+            yield from (dc.Kind(row.span, False, name, entry.parent, body=body) for name in names)
+
+
+def _full_name(track: dc.Track) -> str:
+    return f"{track.kind.key} {_counter(track)}"
 
 
 def _counter(track: dc.Track) -> str:

@@ -83,6 +83,27 @@ def test_one_of_several_tracks_is_replaced_or_removed():
     assert [track.event for track in removed.values()] == ["hole"]
 
 
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_default_that_repeats_the_base_holds_when_the_kind_above_changes(step):
+    lines = ["replace attribute raider's hull = 4", "replace attribute ship's hull = 7"][::step]
+    assert holds("pirate's hull is 4", "prize's hull is 7", given=PIECES, one="\n".join(lines))
+
+
+def test_a_kind_under_a_profile_gets_a_new_default():
+    low, text = "kind snow is a brig", "replace attribute snow's hull = 8\nreplace attribute snow's state = sunk"
+    tests = ("packet's hull is 8", "packet is sunk", "tender's hull is 3")
+    assert holds(*tests, given=f"{PIECES}\ngiven packet: snow", low=low, one=("low", text))
+    _, (warning,) = attempt(low=low, one=("low", "replace attribute snow's hull = 3"))
+    assert warning.code == "no-change"
+
+
+def test_two_lists_of_one_kind_stay_one_enumeration():
+    low = "kind tower:\n  signal: one of red lamp, green lamp = red lamp\n  signals: any of red lamp, green lamp"
+    tower = built(low=low, one=("low", "extend enumeration signal: flare")).ruleset.kinds["tower"]
+    assert tower.attribute("signals").type.item == tower.attribute("signal").type
+    assert tower.attribute("signal").type.members == ("red lamp", "green lamp", "flare")
+
+
 def test_an_error_in_the_base_points_to_the_variant_that_caused_it():
     _, (error,) = attempt(one="remove speed")
     assert (error.span.source.path, error.related[-1].span.source.path) == ("base.rules", "one.rules")

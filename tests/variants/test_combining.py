@@ -21,6 +21,7 @@ CLASHES = [
         "replace table luck by x:\n  | 1 | 2 |",
         "luck(1) is 2",
     ),
+    (CELL.format(1, 11), "remove luck", "replace table luck by x:\n  | 1 | 2 |", "luck(1) is 2"),
     ("extend table luck:\n  | 3 | 1 |", "extend table luck:\n  | 3 | 2 |", CELL.format(3, 5), "luck(3) is 5"),
     (*(f"replace attribute ship's hull = {n}" for n in (5, 6, 7)), "prize's hull is 7"),
     (
@@ -45,6 +46,12 @@ def test_a_clash_shows_both_until_it_is_settled(one, two, verdict, result):
 def test_a_settlement_holds_for_what_is_built_on_it():
     one, two, verdict, result = CLASHES[0]
     assert holds(result, one=one, two=two, both=("one", "two", verdict), more=("both", ""))
+
+
+def test_a_settlement_that_cannot_be_made_is_an_error():
+    one, two = (f"extend enumeration state: sound < {member}" for member in ("holed", "burning"))
+    _, (error,) = attempt(one=one, two=two, both=("one", "two", "extend enumeration state: lost < gone"))
+    assert error.code == "bad-extension"
 
 
 def test_changes_to_different_parts_of_one_declaration_add_up():
