@@ -12,8 +12,8 @@ from ruledsl import limits
 from ruledsl.classes import define, frozen
 from ruledsl.diagnostics import Label, Problem, Report, Source, Span, suggestion
 from ruledsl.model import starter
+from ruledsl.model.editions import Edition
 from ruledsl.model.links import SHIPPED, Loader, Unreadable, beside, links, target
-from ruledsl.model.variants import Edition, variant
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import parser
 from ruledsl.syntax.scanner import Line, scan
@@ -139,6 +139,8 @@ class _Gatherer:
             return None
         changes = self._expand(declarations, file, file, vocabulary)
         if bases:
+            from ruledsl.model.variants import variant
+
             made = variant(title, span, bases, changes, self.report)
         else:
             entries = self._without_changes(changes)

@@ -43,9 +43,10 @@ def select(scope: Scope, query: ex.Query, *, many: bool = False) -> Selected:
     if not query.rank:
         return found
     extreme = _extreme(entered(scope, query), query, many=many)
-    link = " " if found.light else f", and of those the {'ones' if many else 'one'} "
-    after = (*found.after, link, *extreme)
-    return evolve(found, after=after, light=False)
+    if found.light:
+        return evolve(found, after=(*found.after, " ", *extreme), light=False)
+    rivals = several(scope, evolve(query, extreme=None, rank=None))
+    return Selected(thing, (), say(" {} among the {}", extreme, rivals), light=False)
 
 
 def _extreme(scope: Scope, query: ex.Query, *, many: bool) -> Draft:

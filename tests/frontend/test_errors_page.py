@@ -15,7 +15,7 @@ from tests.support import ROOT
 def codes(command, diff, sign, folder):
     for name, content in files_of(diff, sign).items():
         (folder / name).write_text(content, encoding="utf-8")
-    more = {"build": ["-o", str(folder / "built")], "test": ["--games", "5"]}.get(command[0], [])
+    more = {"build": ["-o", str(folder / "built")], "test": ["--games", "15"]}.get(command[0], [])
     result = CliRunner().invoke(
         ruledsl, [*command, str(folder / "game.rules"), "--json", *more], catch_exceptions=False
     )

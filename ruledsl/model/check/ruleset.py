@@ -23,10 +23,10 @@ from ruledsl.model.check.pictures import Fetcher, Gallery
 from ruledsl.model.check.properties import check_property
 from ruledsl.model.check.symbols import Symbols
 from ruledsl.model.checks import Example, Property, broken_by_variant
-from ruledsl.model.overlay import name_of
+from ruledsl.model.editions import Edition
 from ruledsl.model.ruleset import END_PHASE, END_TURN, GAME_OVER, Entry, Event, Origin, Rule, Ruleset
+from ruledsl.model.targets import name_of
 from ruledsl.model.text import Remark
-from ruledsl.model.variants import Edition
 from ruledsl.model.walk import walk
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import terms
