@@ -29,5 +29,5 @@ def kept(name: str, files: Iterable[Path | str], make: Callable[[], T]) -> T:
     made = make()
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(zlib.compress(marshal.dumps(cast(Any, made))))
+        path.write_bytes(zlib.compress(marshal.dumps(cast(Any, made)), level=0))
     return made

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
 import threading
 import time
 from collections.abc import Iterator
@@ -35,14 +34,16 @@ def run_example(harness: Harness, example: Example, fired: set[str] | None = Non
 def within(seconds: float) -> Iterator[None]:
     """The seconds are the processor's, so a busy machine does not fail. A signal would not do: Windows has no such
     timer, and only the main thread gets one."""
-    runner, end = ctypes.c_ulong(threading.get_ident()), time.process_time() + seconds
+    runner, end = threading.get_ident(), time.process_time() + seconds
     done, sent = threading.Event(), threading.Event()
 
     def watch() -> None:
         while not done.wait(max(0.05, end - time.process_time())):
+            import ctypes  # few examples last until the first look
+
             if time.process_time() >= end:
                 sent.set()
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(runner, ctypes.py_object(Late))
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(runner), ctypes.py_object(Late))
                 return
 
     watcher = threading.Thread(target=watch, daemon=True)

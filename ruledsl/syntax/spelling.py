@@ -16,6 +16,7 @@ _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
     for typed in alike
 }
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
+DECIMAL_COMMA = re.compile(r"(?<![\d,])(?<!\d\.)\d+,\d+(?![\d,]|\.\d)")
 
 
 def plain(text: str) -> str:

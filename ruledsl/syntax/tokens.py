@@ -25,7 +25,8 @@ _SIGNS = str.maketrans(
 # \w alone would cut a word at each combining mark, and at the joiners that Persian and Indian scripts need.
 _LETTER = r"(?:\w|[\u200c\u200d]|[^\x00-\xbf\s×÷\u2000-\u2bff\ue000-\ufe0f\ufeff])"
 # A group is repeated as `(?>(?:…)*)`. Before Python 3.11.5, `(?:…)*+` keeps what a failed last round had taken.
-_WORD = rf"(?>{_LETTER}++(?:[{INVISIBLE}]++{_LETTER}++)*)"
+# The class of letters is slow to compile, so it stands once: a word is runs of letters, with a joiner between each two.
+_WORD = rf"(?![-0-9'{INVISIBLE}])(?>(?:(?:[{INVISIBLE}]++|[-'](?![sS]\b))?{_LETTER}++)+)"
 _TOKEN = re.compile(
     rf"""
     \ *+(?:
@@ -37,7 +38,7 @@ _TOKEN = re.compile(
     | (?P<mark>(?<=[\d¼½¾])(?:["”“]|'')|(?<=\d[^\S\n])["”](?![^\s),:|])|″|[°%])
     | (?P<quote>["“”„«])
     | (?P<possessive>'[sS](?!\w)|(?<=[sS])'(?!\w))
-    | (?P<word>[0-9]*+[dD][0-9]++(?!\w)|(?![0-9]){_WORD}(?>(?:[-'](?![sS]\b){_WORD})*))
+    | (?P<word>[0-9]*+[dD][0-9]++(?!\w)|{_WORD})
     | (?P<number>[0-9]+(?:\.[0-9]+)?|(?<!\.)\.[0-9]+)
     | (?P<symbol>[-–—−]{{1,2}}>|[-–—−+*×<>=!]=|=[-–−+](?=\ )|(?<=\ )=\+|\.{{2,3}}|.)
     )

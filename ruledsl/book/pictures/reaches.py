@@ -8,7 +8,7 @@ A distance counts if it is a number, a fixed value, a column of a roster, a tabl
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from attrs import evolve, field
 
@@ -55,17 +55,18 @@ class Reach:
 
 def splashes(ruleset: rs.Ruleset) -> frozenset[str]:
     """The events that befall every piece within some distance."""
-    steps = (step for event in ruleset.events.values() for step, _ in _catches((event.body, event.reactions)))
+    steps = (step for event in ruleset.events.values() for step, _ in _catches(walk((event.body, event.reactions))))
     return frozenset(each.event for step in steps for each in find(step, st.Raise))
 
 
 def reaches(ruleset: rs.Ruleset, entry: Measuring, splashed: frozenset[str]) -> Iterator[Reach]:
     """Angles are among them. `splashed` is the ruleset's `splashes`."""
     own = _own(entry)
+    nodes = list(walk(own))
     lines = entry.clauses if isinstance(entry, rs.Rule) else ()
     subjects = tuple(name for line in lines for name in line.subjects) or (entry.name,)
-    catching = [test for _, tests in _catches(own) for test in tests]
-    named = {each.variable.name: each.value for each in find(own, st.Let)}
+    catching = [test for _, tests in _catches(nodes) for test in tests]
+    named = {each.variable.name: each.value for each in nodes if isinstance(each, st.Let)}
 
     def is_measured(expression: ex.Expression) -> bool:
         found = bare(named.get(variable(expression), expression))
@@ -73,7 +74,7 @@ def reaches(ruleset: rs.Ruleset, entry: Measuring, splashed: frozenset[str]) -> 
             found = bare(ruleset.values[found.name].default or found)
         return isinstance(found, ex.Apply) and found.function in ("distance", "angle between")
 
-    for node in walk(own):
+    for node in nodes:
         found: list[Reach] = []
         if isinstance(node, ex.Compare):
             is_blast = node in catching or (bool(_ends(node)) and not splashed.isdisjoint(subjects))
@@ -127,10 +128,10 @@ def _ends(test: object) -> set[str]:
     return {variable(end.subject if isinstance(end, ex.Read) else end) for end in ends}
 
 
-def _catches(root: object) -> Iterator[tuple[st.Statement, list[ex.Compare]]]:
+def _catches(nodes: Iterable[object]) -> Iterator[tuple[st.Statement, list[ex.Compare]]]:
     """The steps that affect every piece within some distance, each with its tests of that."""
-    for step in walk(root):
-        if isinstance(step, st.ForEach | st.Change | st.Remove):
+    for step in nodes:
+        if isinstance(step, (st.ForEach, st.Change, st.Remove)):
             query = step.query if isinstance(step, st.ForEach) else bare(step.subject)
             if isinstance(query, ex.Query):
                 tests = [each for each in find(query.condition, ex.Compare) if query.variable.name in _ends(each)]

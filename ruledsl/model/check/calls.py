@@ -15,7 +15,7 @@ from ruledsl.model.check.quantities import as_number, common_unit, number_type
 from ruledsl.model.check.scope import Scope
 from ruledsl.model.ruleset import Fact, Parameter, Value
 from ruledsl.syntax import terms
-from ruledsl.syntax.advice.sense import DECIMAL_COMMA
+from ruledsl.syntax.spelling import DECIMAL_COMMA
 
 FUNCTIONS = {
     "distance": ("from", "to"),

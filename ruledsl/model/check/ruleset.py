@@ -30,7 +30,6 @@ from ruledsl.model.text import Remark
 from ruledsl.model.walk import walk
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import terms
-from ruledsl.syntax.advice.sense import advised
 
 N = TypeVar("N")
 
@@ -62,6 +61,8 @@ def check(assembly: Assembly, report: Report, fetch: Fetcher | None = None) -> R
             ruleset, bases=bases, outdated=outdated, imprint=imprint, path=edition.span.source.path, origin=origin
         )
         for found in own.diagnostics:
+            from ruledsl.syntax.advice.sense import advised
+
             if not any(_echoes(found, faulty) for faulty in assembly.faulty):
                 report.add(_traced(advised(found), edition))
         assert report.failed or not (own.failed or checker.rejected), "a declaration was dropped without an error"

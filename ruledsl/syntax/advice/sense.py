@@ -11,12 +11,12 @@ from attrs import evolve
 
 from ruledsl.diagnostics import Diagnostic, Report, Source
 from ruledsl.syntax.advice.matching import Slip, advice_for
+from ruledsl.syntax.spelling import DECIMAL_COMMA
 from ruledsl.syntax.tokens import physical_lines
 
 _NAME = "unknown-name|unknown-attribute|wrong-sort"
 _AMOUNT = "arguments|table-shape|table-overlap|table-hole|unit-clash|wrong-type"
 _NUMBERS = "one|two|three|four|five|six|seven|eight|nine|ten"
-DECIMAL_COMMA = re.compile(r"(?<![\d,])(?<!\d\.)\d+,\d+(?![\d,]|\.\d)")
 _REACH = 1_000  # characters on each side of the fault
 
 _SLIPS = [
