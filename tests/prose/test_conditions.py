@@ -40,6 +40,9 @@ OWN = {
     "some tank that is wounded": "if there is a wounded tank",
     "every tank is killed": "if every tank is killed",
     "no tank whose side is red is fit": "if no tank whose side is red is fit",
+    "no squad whose side is red with lowest strength is fit": (
+        "if no squad that has the lowest strength among the squads whose side is red is fit"
+    ),
     "count(every tank that is wounded) >= 2": "if there are at least 2 wounded tanks",
     'some tank within 3" of unit': "if there is a tank within 3″ of the squad",
 }
