@@ -94,6 +94,7 @@ def becoming(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expre
         noun.referent
         and isinstance(value, ex.Variable)
         and isinstance(value.type, ty.Maybe)
+        and isinstance(attribute.type, ty.Maybe)
         and value not in scope.present
     ):
         either = Noun(say("{}, or none if there is no {}", noun, noun.referent.thing.role), heavy=True)

@@ -153,9 +153,11 @@ def _ban(frame: Frame, found: _Grounds, contest: Contest, index: int, over: ex.Q
     if context.asks(start):  # the range itself is not known without asking
         whole = f"lambda: self._some({source}, lambda {each}: {test})"
         return found.add(test, f'({frame.cited}, "", ())', doubt=whole)
-    if is_unsure := context.asks(over.condition) or context.may_fail(over.condition):
+    if is_unsure := not over.rank and (context.asks(over.condition) or context.may_fail(over.condition)):
         source, condition = queries.candidates(emit, frame, over)
         test = f"self._all(lambda: {value(inner, condition) if condition else True}, lambda: {test})"
+    if context.may_fail(start):
+        source, found.has_doubts = f'self._range(lambda: {source}, {found.doubts}, ({frame.cited}, "", ()))', True
     if is_unsure or contest.is_doubtful(index):
         doubt = f"partial(lambda {each}: {test}, {each})"
     return [f"for {each} in {source}:", *indented(found.add(test, f'({frame.cited}, "", ({each},))', doubt=doubt))]

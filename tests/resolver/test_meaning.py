@@ -163,15 +163,15 @@ def test_an_exception_names_the_arguments_of_its_own_action():
     rules = """
 kind unit:
   wounded: yes or no
-action carry (bearer: unit, unit: unit)
+action carry (bearer: unit, load: unit)
 rule heads down:
   forbid any action by unit
 rule stretcher overrides heads down:
-  allow carry if unit is wounded
+  allow carry if load is wounded and unit is not wounded
 """
     played = game(rules, a="unit", b=("unit", {"wounded": True}))
-    assert refusals(played, "carry", bearer="a", unit="b") == []
-    assert refusals(played, "carry", bearer="b", unit="a") == ["heads down"]
+    assert refusals(played, "carry", bearer="a", load="b") == []
+    assert refusals(played, "carry", bearer="b", load="a") == ["heads down"]
 
 
 def test_a_range_is_passed_along_a_chain_of_exceptions():
@@ -227,9 +227,51 @@ OUT_OF_RANGE = 'rule out of range:\n  forbid fire if distance(firer, target) > 1
 APART = {"a": ("squad", {"position": [0, 0]}), "b": ("squad", {"position": [20, 0]})}
 
 
-def test_a_refusal_outweighs_a_gap_in_another_ban():
-    assert refusals(game(RANGED + OUT_OF_RANGE, **APART), "fire", firer="a", target="b") == ["out of range"]
+@pytest.mark.parametrize("reach", ['12"', '24" / count(every squad)'])
+def test_a_refusal_outweighs_a_gap_in_another_ban(reach):
+    rules = RANGED + OUT_OF_RANGE.replace('12"', reach)
+    assert refusals(game(rules, **APART), "fire", firer="a", target="b") == ["out of range"]
+
+
+def test_a_gap_that_is_always_outweighed_is_no_finding():
     assert compiled(f'ruleset "Meaning"\n{RANGED}{OUT_OF_RANGE}').contradictions() == ()
+
+
+@pytest.mark.parametrize(
+    "ban",
+    [
+        "for each squad called it with highest to hit(distance(firer, it)) if it is firer",
+        "for each squad called it in (every squad called other where to hit(distance(firer, other)) > 6)",
+    ],
+)
+def test_a_refusal_outweighs_a_gap_in_the_range_of_a_ban(ban):
+    rules = RANGED.replace("if to hit(distance(firer, target)) > 6", ban)
+    assert refusals(game(rules + OUT_OF_RANGE, **APART), "fire", firer="a", target="b") == ["out of range"]
+    with pytest.raises(Exception, match="gives no result"):
+        refusals(game(rules, **APART), "fire", firer="a", target="b")
+
+
+def test_a_ban_keeps_its_rank_if_its_range_could_fail():
+    ban = """for each squad called it that is not firer with lowest distance(firer, it)
+    where to hit(distance(firer, it)) > 0 if it is not target"""
+    pieces = {id: ("squad", {"position": [x, 0]}) for id, x in (("a", 0), ("near", 2), ("far", 9))}
+    played = game(RANGED.replace("if to hit(distance(firer, target)) > 6", ban), **pieces)
+    assert refusals(played, "fire", firer="a", target="near") == []
+    assert [(each.rule, each.about) for each in played.fire("a", "far").reasons] == [
+        ("hopeless", (played.piece("near"),))
+    ]
+
+
+@pytest.mark.parametrize("action", ["end phase", "end turn"])
+def test_a_ban_on_the_clock_holds_if_it_could_fail(action):
+    rules = f"""
+turn: only phase
+kind army:
+  units: 1..9 = 4
+rule slow:
+  forbid {action} if some army where 1 / army's units < 50%
+"""
+    assert refusals(game(rules, a="army"), action) == ["slow"]
 
 
 def test_a_gap_that_nothing_outweighs_names_the_key():
@@ -293,7 +335,9 @@ action tax (ruler: count):
     assert changes(game(rules, k="count"), "tax", [1, 6], ruler="k") == {("k", "gold"): 2}
 
 
-@pytest.mark.parametrize(("test", "chosen"), [("veteran", "ab"), ("(veteran, sapper)", "b"), ("none", "c")])
+@pytest.mark.parametrize(
+    ("test", "chosen"), [("veteran", "ab"), ("(veteran)", "a"), ("(veteran, sapper)", "b"), ("none", "c")]
+)
 def test_a_set_is_a_member_that_it_holds(test, chosen):
     rules = f"""
 kind squad:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import assert_never
 
 import z3
@@ -32,7 +33,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.cases import Advance, Case, Forbid, React
-from ruledsl.model.ruleset import END_PHASE, END_TURN, Event, Track
+from ruledsl.model.ruleset import END_PHASE, END_TURN, Cost, Event, Track
 
 
 def anything(run: Run, type: ty.Type) -> Value:
@@ -76,30 +77,37 @@ class Taker:
             if action.during
             else []
         )
-        sure, found = list(grounds), run.hazards
-        run.hazards = {}
-        for index, case in enumerate(action.bans):
-            if isinstance(case.outcome, Forbid):
-                risks = sum(map(len, run.hazards.values()))
-                item, inner = run.variable(place, case.each.type) if case.each else ((), place)
-                holds = Weighing(run, inner.bind(case.each, One(item)) if case.each else inner, action.bans).holds(
-                    index
-                )
-                grounds.append(z3.Exists(list(item), holds) if item else holds)
-                sure += grounds[-1:] if risks == sum(map(len, run.hazards.values())) else []
-        # A ban or a cost that fails to work out is passed over if another refuses.
-        risked, run.hazards = run.hazards, found
-        for hazard, ways in risked.items():
+        tests = [
+            partial(self._banned, place, action, index)
+            for index, case in enumerate(action.bans)
+            if isinstance(case.outcome, Forbid)
+        ]
+        tests += [partial(self._too_dear, place, cost) for cost in action.costs]
+        sure, earlier, risked = list(grounds), run.hazards, list[tuple[Hazard, list[Term]]]()
+        for test in tests:
+            run.hazards = {}
+            grounds.append(test())
+            sure.append(every(grounds[-1], *(z3.Not(way) for ways in run.hazards.values() for way in ways)))
+            risked += run.hazards.items()
+        run.hazards = earlier
+        for hazard, ways in risked:  # a ban or a cost that fails to work out is passed over if another refuses
             run.risk(hazard, place.given(z3.Not(some(*sure))), some(*ways))
-        place = place.given(z3.Not(some(*grounds)))
-        for cost in action.costs:
-            assert isinstance(cost.purse.type, ty.Number)
-            if cost.remaining:
-                left = run.test(place, cost.remaining)
-            else:
-                left = run.read(cost.purse, run.test(place, cost.payer))[0] - number(cost.purse.type.low or 0)
-            grounds.append(left < run.test(place, cost.amount))
         return some(*grounds)
+
+    def _banned(self, place: Place, action: Event, index: int) -> Term:
+        each = action.bans[index].each
+        item, inner = self.run.variable(place, each.type) if each else ((), place)
+        holds = Weighing(self.run, inner.bind(each, One(item)) if each else inner, action.bans).holds(index)
+        return z3.Exists(list(item), holds) if item else holds
+
+    def _too_dear(self, place: Place, cost: Cost) -> Term:
+        run = self.run
+        assert isinstance(cost.purse.type, ty.Number)
+        if cost.remaining:
+            left = run.test(place, cost.remaining)
+        else:
+            left = run.read(cost.purse, run.test(place, cost.payer))[0] - number(cost.purse.type.low or 0)
+        return left < run.test(place, cost.amount)
 
     def _end_phase(self, place: Place) -> None:
         run, ruleset = self.run, self.run.world.ruleset

@@ -48,6 +48,15 @@ def place(scope: Scope, node: terms.Expression) -> tuple[ex.Expression, ex.Attri
     return _subject(subject, piece, found), found.attribute
 
 
+def own_place(scope: Scope, node: terms.Expression) -> tuple[ex.Expression, ex.Attribute]:
+    """As `place`, for the piece of an example, which is of just its kind: its counter has its own track's range."""
+    piece, attribute = place(scope, node)
+    own = (
+        scope.symbols.kinds[piece.type.kinds[0]].attribute(attribute.name) if isinstance(piece.type, ty.Piece) else None
+    )
+    return piece, own if own and isinstance(piece, ex.Variable) else attribute
+
+
 def _not_stored(scope: Scope, piece: ex.Expression, name: terms.Name, *, as_state: bool) -> Exception:
     if attributes.derived(scope, piece, name):
         message = f"`{name.text}` is worked out, not stored, so it cannot be changed."

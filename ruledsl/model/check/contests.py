@@ -90,8 +90,7 @@ class Contests:
         """The checked line, and the names that its exceptions inherit."""
         node, is_actor, over = line.node, None, None
         if losers and not (isinstance(node, lines.Forbid) and node.selection):
-            is_general = isinstance(node, lines.Cancel) or isinstance(getattr(node, "actions", ()), lines.AnyAction)
-            scope = _inheriting(scope, [inner for _, inner in losers], has_arguments=not is_general)
+            scope = _inheriting(scope, [inner for _, inner in losers], node)
         if isinstance(node, lines.Forbid | lines.Allow):
             scope, is_actor = with_actor(scope, self.symbols.events[subject[1]], node.actions)
         if isinstance(node, lines.Forbid) and node.selection:
@@ -115,7 +114,8 @@ class Contests:
                 return cs.Cancel()
             case lines.When():
                 return cs.React(
-                    statements.body(scope, node.body), tuple(self._earlier(node, name) for name in node.after)
+                    statements.body(scope.after_steps(), node.body),
+                    tuple(self._earlier(node, name) for name in node.after),
                 )
         assert type and isinstance(node, lines.Adjust)
         return _adjustment(scope, node, type)
@@ -152,14 +152,17 @@ class Contests:
         return cs.Clause(subjects, case, actor) if case else None
 
 
-def _inheriting(scope: Scope, losers: Sequence[Scope], *, has_arguments: bool) -> Scope:
-    """An exception has the names of the lines that it overrides. They do not hide an argument that it can name."""
+def _inheriting(scope: Scope, losers: Sequence[Scope], node: lines.Clause) -> Scope:
+    """An exception has the names of the lines that it overrides, and the arguments of any action that it names."""
     names = {key: meaning for inner in losers for key, meaning in inner.locals.items()}
-    for key, argument in scope.locals.items() if has_arguments else ():
-        used = [part.name for part in find(names.get(key), ex.Variable)]
-        if not isinstance(argument, ex.Variable) or used != [argument.name]:
-            names[key] = argument
-    return evolve(scope, locals=names)
+    if not isinstance(node, lines.Forbid | lines.Allow) or isinstance(node.actions, lines.AnyAction):
+        return evolve(scope, locals=names)
+    for name in find(node.condition, terms.Name):
+        argument, inherited = (find(among.get(name.key), ex.Variable) for among in (scope.locals, names))
+        if argument and inherited and argument[0].name != inherited[0].name:
+            message = f"`{name.text}` could be the action's argument, or what the overridden ban calls so."
+            raise Problem("two-readings", message, name.span, "Give one of them another name.")
+    return evolve(scope, locals={**scope.locals, **names})
 
 
 def _among(case: cs.Case, cases: Sequence[cs.Case]) -> cs.Case:

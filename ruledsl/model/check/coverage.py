@@ -25,8 +25,7 @@ def check_key(scope: Scope, table: str, axis: Axis, key: ex.Expression, span: Sp
     if isinstance(axis.key.type, ty.Piece):
         kinds, covered = scope.symbols.kinds, tuple(label for label in labels if isinstance(label, str))
         covered = axis.key.type.kinds if has_rest else covered
-        possible = kinds.concrete(scope.kinds_of(key))
-        missing = [with_article(kind.name) for kind in possible if not kinds.is_a(kind.name, covered)]
+        missing = [with_article(kind) for kind in scope.possible(key) if not kinds.is_a(kind, covered)]
     elif not has_rest and (found := ends(scope, key)):
         bands = [label for label in labels if isinstance(label, Band)]
         outside = [end for end in found if not any(_takes(band, end, axis.rounding) for band in bands)]

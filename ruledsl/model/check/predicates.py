@@ -109,7 +109,8 @@ def _comparison(scope: Scope, left: ex.Expression, node: terms.Comparison, span:
             raise Problem("wrong-type", "This can never be `none`.", span, "Declare it `optional`, or drop the test.")
         return ex.negation(ex.Present(ty.YES_NO, left))
     other = ty.present(right.type)
-    if isinstance(type, ty.Several) and type.item == other:  # as `ship is fast` has it, whatever else it is
+    is_listed = node.other.span.end < node.span.end  # it stands in brackets
+    if isinstance(type, ty.Several) and type.item == other and not is_listed:
         return ex.Contains(ty.YES_NO, left, right)
     if (
         isinstance(type, ty.Piece)

@@ -32,6 +32,7 @@ class Scope:
     locals: Mapping[str, ex.Expression | None] = field(factory=dict)
     subject: ex.Expression | None = None
     shown: frozenset[ex.Expression] = frozenset()
+    recent: frozenset[ex.Expression] = frozenset()  # those of them that no step can have outdated
     rolled: Mapping[ex.Expression, Ends] = field(factory=dict)
     may_roll: bool = False
     may_look_back: bool = False
@@ -79,7 +80,20 @@ class Scope:
         return ex.Variable(type, f"{name} (own)", name) if is_taken else ex.Variable(type, name)
 
     def assuming(self, test: ex.Expression | None) -> Scope:
-        return evolve(self, shown=self.shown | frozenset(self._shown_by(test)), rolled={}) if test else self
+        if not test:
+            return self
+        found = frozenset(self._shown_by(test))
+        return evolve(self, shown=self.shown | found, recent=self.recent | found, rolled={})
+
+    def after_steps(self) -> Scope:
+        return evolve(self, recent=frozenset()) if self.recent else self
+
+    def is_still_there(self, expression: ex.Expression) -> bool:
+        """Whether no step can have made `expression` absent since it was shown to be there."""
+        subject = expression
+        while isinstance(subject, ex.Narrow):
+            subject = subject.subject
+        return (self if isinstance(subject, ex.Variable) else evolve(self, shown=self.recent)).is_there(expression)
 
     def knowing(self, there: ex.Expression) -> Scope:
         return evolve(self, shown=self.shown | {there}) if isinstance(there.type, Maybe) else self
@@ -101,12 +115,16 @@ class Scope:
 
     def is_surely(self, piece: ex.Expression, kinds: tuple[str, ...]) -> bool:
         """Whether `piece`, if it is there, is of one of `kinds`. No piece is just of an abstract kind."""
+        return all(self.symbols.kinds.is_a(kind, kinds) for kind in self.possible(piece))
+
+    def possible(self, piece: ex.Expression) -> list[str]:
+        """Each kind that `piece` can be just one of, given the `is a` and `is not a` tests around it."""
+        tree, excluded = self.symbols.kinds, list[str]()
         for fact in self.shown:
             match fact:
                 case ex.Not(operand=ex.Present(subject=ex.Narrow(type=Maybe(Piece(others))) as test)):
-                    kinds += others if test.subject == piece else ()
-        tree = self.symbols.kinds
-        return all(tree.is_a(kind.name, kinds) for kind in tree.concrete(self.kinds_of(piece)))
+                    excluded += others if test.subject == piece else ()
+        return [kind.name for kind in tree.concrete(self.kinds_of(piece)) if not tree.is_a(kind.name, tuple(excluded))]
 
     def kinds_of(self, piece: ex.Expression) -> tuple[str, ...]:
         """The kinds that `piece` can be of, given the `is a` tests around it."""

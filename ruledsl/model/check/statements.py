@@ -43,6 +43,7 @@ def body(scope: Scope, nodes: Sequence[lines.Statement]) -> st.Body:
             scope = evolve(scope, rolled={**scope.rolled, statement.variable: ends})
         if isinstance(statement, st.Let) and scope.is_there(statement.value):
             scope = scope.knowing(statement.variable)
+        scope = scope if isinstance(node, lines.Let) else scope.after_steps()
         if name and name.key not in scope.locals:
             scope = scope.bind(name.text, statement.variable if isinstance(statement, st.Let | st.Create) else None)
     return tuple(checked)
@@ -77,12 +78,12 @@ def _statement(scope: Scope, node: lines.Statement, others: Sequence[lines.Other
             raise Problem("misplaced", "This `otherwise` has nothing to belong to.", node.span, hint)
         case lines.ForEach():
             query, inner = select(scope, node.selection, named=True)
-            return st.ForEach(query, body(inner, node.body))
+            return st.ForEach(query, body(inner.after_steps(), node.body))
         case lines.Repeat():
             times = required(scope, node.times, ty.WHOLE)
             hint = f"Steps can be repeated from 1 to {limits.ROUNDS:,} times."
             within_range(times, ty.Number(low=1, high=limits.ROUNDS), node.times.span, hint)
-            return st.Repeat(times, guard(scope, node.until), body(evolve(scope, rolled={}), node.body))
+            return st.Repeat(times, guard(scope, node.until), body(evolve(scope.after_steps(), rolled={}), node.body))
         case lines.Simultaneously():
             return st.Simultaneously(body(scope, node.body))
         case lines.Choose():
@@ -124,14 +125,9 @@ def _let(scope: Scope, node: lines.Let) -> st.Let:
         raise Problem("bad-dice", "No dice are rolled here.", node.value.span, "Write `let` in place of `roll`.")
     if isinstance(value.type, ty.Absent):
         raise Problem("wrong-type", "A name for `none` says nothing.", node.value.span, "Write `none` itself.")
-    if scope.is_there(value) and _is_fixed(value):
+    if isinstance(value.type, ty.Maybe) and scope.is_still_there(value):
         value = there(scope, value, node.value.span)
     return st.Let(scope.fresh(node.name, value.type), value, node.rolled)
-
-
-def _is_fixed(value: ex.Expression) -> bool:
-    """Whether no step can make it absent, once it has been shown to be there."""
-    return _is_fixed(value.subject) if isinstance(value, ex.Narrow) else isinstance(value, ex.Variable)
 
 
 def _branch(

@@ -130,6 +130,16 @@ class _Questions(_Exchange):
             self._get_past(stops[0])
             doubts = [(test, ground) for found, test, ground in tried if isinstance(found, Exception)]
 
+    def _range(
+        self, find: Callable[[], Sequence[_T]], doubts: list[tuple[_Test, _Ground]], ground: _Ground
+    ) -> Sequence[_T]:
+        """What a ban ranges over. If that fails, it fails again as a doubt, unless something else refuses."""
+        try:
+            return find()
+        except RuleError:
+            doubts.append((lambda: bool(find()), ground))
+            return ()
+
     def _owed(self, grounds: list[_Ground], doubts: Sequence[tuple[_Test, _Ground]]) -> list[_Ground]:
         """Weighs duties. The actions that it tries are never taken, so their reasoning is dropped."""
         start, duties = len(self._log), {ground[0] for _, ground in doubts}
