@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import gc
 import os
-from collections.abc import Iterable, Mapping, Sequence
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from types import ModuleType
 from typing import Any, Literal
@@ -19,6 +22,8 @@ from ruledsl.odds.budget import LIMIT
 from ruledsl.odds.results import DEPTH, Distribution
 from ruledsl.pipeline import Compiled, compile_source
 from ruledsl.resolver.loading import load
+
+_SOLVER = threading.Lock()
 
 
 @frozen(kw_only=True)
@@ -111,6 +116,9 @@ class Rules:
     @property
     def markdown(self) -> str:
         """The book, as `ruledsl build` writes it."""
+        failures = (run.failure for run in self._made.runs.values())
+        if late := [each for each in failures if each and each.code == "too-large"]:
+            raise CompileError(_public(late))
         return self._made.markdown
 
     def load(self) -> ModuleType:
@@ -119,7 +127,8 @@ class Rules:
 
     def check(self) -> tuple[Diagnostic, ...]:
         """The conflicts, gaps and dead rules that `ruledsl check` reports, and what it leaves undecided."""
-        return _public(each.diagnostic for each in self._made.contradictions())
+        with _alone():
+            return _public(each.diagnostic for each in self._made.contradictions())
 
     def odds(
         self,
@@ -183,6 +192,21 @@ def compile_text(text: str, *, name: str = "game.rules", files: Mapping[str, str
         raise Unreadable(f"There is no `{path}` among the files that were given.")
 
     return _rules(*compile_source(as_source(name, text), read))
+
+
+@contextmanager
+def _alone() -> Iterator[None]:
+    """z3's terms belong to one context, which only one thread may touch. Freeing a term touches it too, and Python's
+    collector would do that on whichever thread it happens to run."""
+    with _SOLVER:
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            yield
+        finally:
+            gc.collect()
+            if was_collecting:
+                gc.enable()
 
 
 def _rules(made: Compiled | None, found: Iterable[diagnostics.Diagnostic]) -> Rules:

@@ -25,7 +25,7 @@ _LOCK = RLock()
 def _record(cls: Any = None, *, is_hashed: bool, eq: bool = True, kw_only: bool = False) -> Any:
     if cls is None:
         return partial(_record, is_hashed=is_hashed, eq=eq, kw_only=kw_only)
-    for name in ("__init__", "__attrs_attrs__"):
+    for name in ("__init__", "__attrs_attrs__", "__setstate__"):
         setattr(cls, name, _Deferred(cls, name, partial(_complete, cls, is_hashed, eq, kw_only)))
     return cls
 
@@ -56,6 +56,7 @@ def _complete(cls: Any, is_hashed: bool, eq: bool, kw_only: bool) -> None:
         methods |= {"__eq__": equals, "__hash__": (lambda self: hash(key(self))) if is_hashed else None}
     for name in methods.keys() - vars(cls).keys():
         setattr(cls, name, methods[name])
+    cls.__setstate__ = _restore  # an unpickled instance has been through no `__init__`
     cls.__init__ = cls.__attrs_init__  # last, so that no other thread sees a class that is half made
 
 
@@ -65,6 +66,10 @@ def _key(fields: list[Any]) -> Callable[[Any], object]:
         readers = [(each.name, each.eq_key or (lambda value: value)) for each in fields]
         return lambda self: tuple(read(getattr(self, name)) for name, read in readers)
     return attrgetter("__class__.__name__", *(each.name for each in fields))
+
+
+def _restore(self: Any, state: dict[str, Any]) -> None:
+    vars(self).update(state)
 
 
 def _repr(self: Any) -> str:

@@ -23,6 +23,7 @@ from collections.abc import (
     Sequence,
 )
 from contextlib import contextmanager
+from contextlib import suppress as _suppress
 from copy import deepcopy as _deepcopy
 from fractions import Fraction
 from functools import partial
@@ -593,6 +594,7 @@ class Result:
     _grounds: tuple[_Ground, ...] = ()
     _shape: _Shape[Any] | None = None  # of a value that has been read
     _moment: Sequence[_Entry] = ()  # in a game with secrets, the step that was then the last
+    _pause: tuple[Any, Any, Any] | None = None  # and who is to choose, with what that player then saw
 
     def __repr__(self) -> str:
         return f"<Result {self.status}>"
@@ -1681,7 +1683,10 @@ class _Exchange(_Editing):
             case "undo":
                 self.undo()
             case "load":
-                self._become(self.from_dict(given["game"], given.get("seed"), history=given.get("history", True)))
+                other = self.from_dict(given["game"], given.get("seed"), history=given.get("history", True))
+                if given.get("seed") is None and _record(given["game"], "the game").get("dice") is None:
+                    other._seed, other._state["rolled"] = self._seed, self._state["rolled"]
+                self._become(other)
             case "replay":
                 self._become(self.replay(given["log"]))
         return None
@@ -1989,6 +1994,7 @@ class _Secrets(_Exchange):
     _VIEWERS: ClassVar[_Shape[Any]]
     # What cannot reach a secret unless an argument has one, with the secret attributes that it uses: the whole of an
     # action, as (action, ""); its own rolls, as (action, "<dice>"); or a ground against it, as (action, rule).
+    # Under "<arguments>" and "<rolled>" are the secret attributes in which those may end up.
     _CANDID: ClassVar[dict[tuple[str, str], tuple[str, ...]]]
     _latest: Sequence[_Entry] = ()  # the step that was last done, until it is undone
 
@@ -2077,10 +2083,12 @@ class _Secrets(_Exchange):
         if tag == "event" and all(self._is_candid(action, "", arguments, sights) for sights in (before, after)):
             return result.to_dict()
         log: list[_Entry] = []
-        if tag == "event" and all(each in before for each in arguments if isinstance(each, Piece)):
+        is_seen = tag == "event" and all(each in before for each in arguments if isinstance(each, Piece))
+        if is_seen and self._is_open(action, "<arguments>", arguments, before, after):
             log.append(("event", action, *(_masked(each, before) for each in arguments)))
         if result.status == "done":
-            if tag == "event" and self._is_candid(action, "<dice>", arguments, before):
+            is_open = tag == "event" and self._is_open(action, "<rolled>", arguments, before, after)
+            if is_open and self._is_candid(action, "<dice>", arguments, before):
                 log += [entry for entry in result._log if entry[0] in ("roll", "keep") and entry[1] == action]
             log += _differences(before, after)
             log += [entry for entry in result._log if entry[0] == "clock"]
@@ -2089,8 +2097,45 @@ class _Secrets(_Exchange):
             )
             log += [("win", "", name) for name in names if name or not self.winners]
         grounds = tuple(each for each in result._grounds if self._may_tell(each, action, arguments, before))
-        question = self._own_choice(result.question, viewer, before)
-        return self._result(log, status=result.status, _grounds=grounds, question=question).to_dict()
+        if not result.question or not result._pause or result._pause[0] != viewer:
+            return self._result(log, status=result.status, _grounds=grounds).to_dict()
+        _, sights, view = result._pause
+        given = result.question.options or ()
+        pieces = [sight.mask for piece, sight in sights.items() if piece in given]
+        options = (*pieces, *(each for each in given if not isinstance(each, Piece)))
+        question = result.question._replace(options=options)
+        log += _differences(before, sights)
+        return self._result(log, status=result.status, question=question).to_dict() | {"view": _deepcopy(view)}
+
+    def _abandon(self, stop: BaseException) -> Result:
+        """A choice is made in the position that the action has come to, which is about to be taken back."""
+        pause = None
+        if isinstance(stop, _Needs) and stop.question.kind == "choice":
+            with _suppress(RuleError):
+                if viewer := self._owner(stop.question.chooser):
+                    pause = viewer, self._sights(viewer), self.view(viewer)
+        result = super()._abandon(stop)
+        result._pause = pause
+        return result
+
+    def _owner(self, chooser: Any) -> Any:
+        """The player who makes a choice: the chooser, or the only player among a piece's attributes."""
+        held = [vars(chooser)[slot] for slot in chooser._fields] if isinstance(chooser, Piece) else []
+        for candidates in ([chooser], held):
+            if players := {each for each in candidates if self._is_viewer(each)}:
+                return players.pop() if len(players) == 1 else None
+        return None
+
+    def _is_viewer(self, value: object) -> bool:
+        try:
+            return isinstance(value, str | Piece) and self._viewer(value) == value
+        except InputError:
+            return False
+
+    def _is_open(self, action: str, part: str, arguments: Sequence[object], *moments: _Sights) -> bool:
+        """Whether the viewer sees every place in which the arguments, or the rolls, may end up."""
+        is_harmless = self._CANDID.get((action, part)) == ()
+        return is_harmless or all(self._is_candid(action, part, arguments, sights) for sights in moments)
 
     def _tell_sight(self, piece: Piece, is_seen: bool) -> _Told:
         """The viewer may not be able to tell whether a piece has left play or only hidden itself."""
@@ -2108,13 +2153,6 @@ class _Secrets(_Exchange):
     def _may_tell(self, ground: _Ground, action: str, arguments: Sequence[object], sights: _Sights) -> bool:
         rule, _, about = ground
         return rule == "game over" or self._is_candid(action, rule, [*arguments, *about], sights)
-
-    def _own_choice(self, question: Question | None, viewer: object, sights: _Sights) -> Question | None:
-        if not question or question.kind != "choice" or question.chooser != viewer:
-            return None
-        given = question.options or ()
-        pieces = [sight.mask for piece, sight in sights.items() if piece in given]
-        return question._replace(options=(*pieces, *(each for each in given if not isinstance(each, Piece))))
 
 
 def _differences(before: Mapping[Piece, _Sight], after: Mapping[Piece, _Sight]) -> list[_Entry]:
@@ -2527,6 +2565,8 @@ class Game(_Limits, _Removal, _Secrets, _Rolls, _Questions, _Checks):
     _HOLDERS: ClassVar[dict[str, tuple[_Shape[Any] | None, ...]]] = {"declare charge": (_CAVALRY_UNIT,)}
     _VIEWERS = _SIDE
     _CANDID: ClassVar[dict[tuple[str, str], tuple[str, ...]]] = {
+        ("move", "<arguments>"): ("mf_spent", "in_melee", "location", "objective"),
+        ("move", "<rolled>"): (),
         ("move", "move"): (),
         ("move", "one hex at a time"): (),
         ("move", "own phase"): (),
@@ -2534,11 +2574,15 @@ class Game(_Limits, _Removal, _Secrets, _Rolls, _Questions, _Checks):
         ("move", "no entry"): (),
         ("move", "end of the charge"): (),
         ("move", "melee"): (),
+        ("declare human wave", "<arguments>"): (),
+        ("declare human wave", "<rolled>"): (),
         ("declare human wave", ""): (),
         ("declare human wave", "declare human wave"): (),
         ("declare human wave", "own phase"): (),
         ("declare human wave", "prisoners"): (),
         ("declare human wave", "Soviets and Chinese"): (),
+        ("overrun", "<arguments>"): ("mf_spent", "in_melee", "location", "objective"),
+        ("overrun", "<rolled>"): ("mf_spent", "in_melee", "location", "objective"),
         ("overrun", "overrun"): (),
         ("overrun", "<dice>"): (),
         ("overrun", "one hex at a time"): (),
@@ -2546,43 +2590,60 @@ class Game(_Limits, _Removal, _Secrets, _Rolls, _Questions, _Checks):
         ("overrun", "prisoners"): (),
         ("overrun", "overrun reach"): (),
         ("overrun", "melee"): (),
+        ("declare charge", "<arguments>"): ("objective",),
+        ("declare charge", "<rolled>"): (),
         ("declare charge", "declare charge"): (),
         ("declare charge", "own phase"): (),
         ("declare charge", "prisoners"): (),
         ("declare charge", "fitness to charge"): (),
         ("declare charge", "charge distance"): (),
+        ("dismount", "<arguments>"): (),
+        ("dismount", "<rolled>"): (),
         ("dismount", "dismount"): (),
         ("dismount", "own phase"): (),
         ("dismount", "prisoners"): (),
         ("dismount", "men on foot"): (),
+        ("unload", "<arguments>"): (),
+        ("unload", "<rolled>"): (),
         ("unload", "unload"): (),
         ("unload", "own phase"): (),
         ("unload", "prisoners"): (),
         ("unload", "unloading at a halt"): (),
+        ("bail out", "<arguments>"): (),
+        ("bail out", "<rolled>"): (),
         ("bail out", "bail out"): (),
         ("bail out", "own phase"): (),
         ("bail out", "prisoners"): (),
+        ("defensive fire", "<arguments>"): ("condition", "fired_on"),
+        ("defensive fire", "<rolled>"): (),
         ("defensive fire", "defensive fire"): (),
         ("defensive fire", "own phase"): (),
         ("defensive fire", "prisoners"): (),
         ("defensive fire", "defenders only"): (),
         ("defensive fire", "empty hands"): (),
+        ("start", "<arguments>"): (),
+        ("start", "<rolled>"): (),
         ("start", ""): (),
         ("start", "start"): (),
         ("start", "own phase"): (),
         ("start", "prisoners"): (),
         ("start", "starting and stopping"): (),
+        ("drive", "<rolled>"): (),
         ("drive", "drive"): (),
         ("drive", "one hex at a time"): (),
         ("drive", "own phase"): (),
         ("drive", "prisoners"): (),
         ("drive", "melee"): (),
         ("drive", "starting and stopping"): (),
+        ("stop", "<arguments>"): (),
+        ("stop", "<rolled>"): (),
         ("stop", ""): (),
         ("stop", "stop"): (),
         ("stop", "own phase"): (),
         ("stop", "prisoners"): (),
         ("stop", "starting and stopping"): (),
+        ("delay", "<arguments>"): ("mp_spent",),
+        ("delay", "<rolled>"): (),
         ("delay", ""): (),
         ("delay", "delay"): (),
         ("delay", "own phase"): (),

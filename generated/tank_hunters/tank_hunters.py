@@ -582,6 +582,7 @@ class Result:
     _grounds: tuple[_Ground, ...] = ()
     _shape: _Shape[Any] | None = None  # of a value that has been read
     _moment: Sequence[_Entry] = ()  # in a game with secrets, the step that was then the last
+    _pause: tuple[Any, Any, Any] | None = None  # and who is to choose, with what that player then saw
 
     def __repr__(self) -> str:
         return f"<Result {self.status}>"
@@ -1664,7 +1665,10 @@ class _Exchange(_Editing):
             case "undo":
                 self.undo()
             case "load":
-                self._become(self.from_dict(given["game"], given.get("seed"), history=given.get("history", True)))
+                other = self.from_dict(given["game"], given.get("seed"), history=given.get("history", True))
+                if given.get("seed") is None and _record(given["game"], "the game").get("dice") is None:
+                    other._seed, other._state["rolled"] = self._seed, self._state["rolled"]
+                self._become(other)
             case "replay":
                 self._become(self.replay(given["log"]))
         return None

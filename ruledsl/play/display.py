@@ -22,7 +22,7 @@ def signature(name: str, parameters: Sequence[Parameter]) -> str:
 
 
 def roster(ruleset: Ruleset, pieces: Mapping[str, Mapping[str, Any]]) -> Iterator[str]:
-    """A line for each piece, without what is at its default."""
+    """A line for each piece, without what is at its default. What a view leaves out is marked."""
     for id, record in pieces.items():
         usual = {
             each.name: plain(ruleset, each.type, each.default.value)
@@ -30,6 +30,7 @@ def roster(ruleset: Ruleset, pieces: Mapping[str, Mapping[str, Any]]) -> Iterato
             if each.default
         }
         own = [f"{name} = {shown(value)}" for name, value in _attributes(record) if usual.get(name, ...) != value]
+        own += [f"{each.name} = ?" for each in ruleset.kinds[record["kind"]].attributes if each.name not in record]
         yield f"{id}: {record['kind']}" + (f" with {', '.join(own)}" if own else "")
 
 

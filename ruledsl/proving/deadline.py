@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from ruledsl import limits
 from ruledsl.diagnostics import Diagnostic
@@ -30,18 +31,25 @@ def run_example(harness: Harness, example: Example, fired: set[str] | None = Non
         return Run(example, (), Diagnostic("too-large", message, example.spans[0], hint))
 
 
+def _clock() -> Callable[[], float]:
+    """This thread's time on the processor, which another thread can read. Some systems have only the process's."""
+    own = getattr(time, "pthread_getcpuclockid", None)
+    return partial(time.clock_gettime, own(threading.get_ident())) if own else time.process_time
+
+
 @contextmanager
 def within(seconds: float) -> Iterator[None]:
     """The seconds are the processor's, so a busy machine does not fail. A signal would not do: Windows has no such
     timer, and only the main thread gets one."""
-    runner, end = threading.get_ident(), time.process_time() + seconds
+    runner, spent = threading.get_ident(), _clock()
+    end = spent() + seconds
     done, sent = threading.Event(), threading.Event()
 
     def watch() -> None:
-        while not done.wait(max(0.05, end - time.process_time())):
+        while not done.wait(max(0.05, end - spent())):
             import ctypes  # few examples last until the first look
 
-            if time.process_time() >= end:
+            if spent() >= end:
                 sent.set()
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(runner), ctypes.py_object(Late))
                 return

@@ -16,6 +16,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.cases import Advance, Case, Forbid, Hide
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Event
 from ruledsl.model.walk import walk
+from ruledsl.resolver import flows
 from ruledsl.resolver.contests import Contest
 from ruledsl.resolver.context import Context
 from ruledsl.resolver.events import variables_of
@@ -70,12 +71,27 @@ class Secrecy:
                 parts = {"": [own, action.body, action.reactions, action.bans], action.name: own}
                 if rolling := [place for place, step in enumerate(action.body) if _rolls(step)]:
                     parts["<dice>"] = [own, action.body[: rolling[-1] + 1]]
+                for part, trace in (("<arguments>", flows.of_arguments), ("<rolled>", flows.of_rolls)):
+                    if (written := self._secret(trace(self.context.ruleset, action))) is not None:
+                        yield (action.name, part), [self.context.slots[name] for name in written]
             for each in (action, *([events[END_PHASE]] if action.name == END_TURN and END_PHASE in events else [])):
                 for rule, nodes in self._bans(each):
                     parts.setdefault(rule, []).append(nodes)
             for rule, nodes in parts.items():
                 if (uses := self._uses(nodes, [cost.purse for cost in action.costs])) is not None:
                     yield (action.name, rule), [self.context.slots[name] for name in uses]
+
+    def _secret(self, writes: set[flows.Write]) -> list[str] | None:
+        """The attributes of arguments that may be hidden. None if any other piece's may be."""
+        secret = {
+            write
+            for _, hide in self.lines
+            for write in writes
+            if not (hide.attributes or hide.all_but)
+            or (write.attribute and (write.attribute in hide.attributes) != hide.all_but)
+            if self.context.ruleset.kinds.overlap(write.kinds, (hide.piece.name,))
+        }
+        return sorted({each.attribute for each in secret}) if all(each.is_given for each in secret) else None
 
     def _bans(self, action: Event) -> Iterator[tuple[str, list[object]]]:
         contest = Contest(self.context, "ban", action.name, variables_of(action), action.bans)
@@ -105,11 +121,12 @@ class Secrecy:
             match node:
                 case ex.Read() | st.Change():
                     used.add(node.attribute.name)
-                    found.update(_kinds(node.attribute.type))
+                    found.update(flows.kinds_in(node.attribute.type))
                 case ex.Query(source=None) | ex.Consult(source="fact"):
-                    found.update(_kinds(node.type))
+                    found.update(flows.kinds_in(node.type))
                 case st.Create():
                     found.add(node.kind)
+                    used.update(attribute.name for attribute, _ in node.settings)
                 case Case(outcome=Advance()):
                     used.add(self.context.ruleset.tracks[node.rule].counter.name)
                 case st.Remove():
@@ -145,8 +162,3 @@ def _rolls(step: st.Statement) -> bool:
     return any(
         isinstance(node, ex.Roll | ex.Handle) or (isinstance(node, st.Pick) and not node.chooser) for node in nodes
     )
-
-
-def _kinds(type: ty.Type) -> tuple[str, ...]:
-    inner = ty.single(type)
-    return inner.kinds if isinstance(inner, ty.Piece) else ()

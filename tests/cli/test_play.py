@@ -10,8 +10,9 @@ from pathlib import Path
 import pexpect
 import pytest
 
+from ruledsl.play.display import roster
 from tests.cli.test_terminal import start
-from tests.support import BUNKER
+from tests.support import BUNKER, compiled
 from tests.test_docs import fences
 
 RAID = """ruleset "Raid"
@@ -288,3 +289,8 @@ def test_a_saved_game_past_the_limit_is_refused(play, command, monkeypatch):
         Path("game.json").write_text("{}".ljust(size))
         found, said = command("play", "raid.rules", "--load", "game.json")
         assert found == status and ("larger than 1 MB" in said) == bool(status)
+
+
+def test_a_view_marks_what_it_leaves_out():
+    ruleset = compiled('ruleset "Fog"\nkind boat:\n  hull: 0..6 = 4\n  crew: 0..6 = 4').ruleset
+    assert list(roster(ruleset, {"gull": {"kind": "boat", "crew": 4}})) == ["gull: boat with hull = ?"]

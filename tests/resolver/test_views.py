@@ -188,3 +188,107 @@ def test_a_request_whose_view_fails_changes_nothing(spies):
     with pytest.raises(resolver(SPIES).RuleError, match="divides by zero"):
         spies.resolve({"call": "edit", "piece": "bo", "attributes": {"nerve": 0}, "views": ["west"]})
     assert spies.to_dict() == before
+
+
+FOG = """
+ruleset "Fog"
+sides: red, blue
+kind boat:
+  side: side
+  depth: 0..9 = 0
+  flag: 0..9 = 0
+  quarry: optional boat
+  flagged by: optional side
+kind mine:
+  side: side
+  power: 0..9 = 0
+event sink (diver: boat, fathoms: 0..9):
+  diver's depth = fathoms
+rule secrets:
+  hide depth, quarry, flagged by of boat from side that is not boat's side
+  hide power of mine from side that is not mine's side
+"""
+BOATS = {
+    "u": {"kind": "boat", "side": "red"},
+    "v": {"kind": "boat", "side": "blue"},
+    "w": {"kind": "boat", "side": "blue"},
+}
+
+
+def views(rules, request, pieces=BOATS, viewers=("red", "blue")):
+    return resolver(rules).Game.from_dict({"pieces": pieces}).resolve({**request, "views": list(viewers)})["views"]
+
+
+def either(key, *values):
+    return [{"args": {"boat": "u", key: each}} for each in values]
+
+
+DICE = [{"args": {"boat": "u"}, "dice": [face]} for face in (1, 6)]
+
+
+@pytest.mark.parametrize(
+    ("action", "requests"),
+    [
+        (", n: 0..9):\n  boat's depth = n", either("n", 2, 7)),
+        (", n: 0..9):\n  let more = n + 1\n  sink(boat, more)", either("n", 2, 7)),
+        (", n: 0..9):\n  if n > 4 -> boat's depth = 1", either("n", 2, 7)),
+        (", n: 0..9):\n  create mine with side = red, power = n", either("n", 2, 7)),
+        (", n: 0..9):\n  for each boat called other whose side is red -> sink(other, n)", either("n", 2, 7)),
+        (", other: boat):\n  boat's quarry = other", either("other", "v", "w")),
+        ("):\n  roll n = d6\n  boat's depth = n", DICE),
+        ("):\n  draw side -> boat's flagged by = side", [{"args": {"boat": "u"}, "dice": [face]} for face in (1, 2)]),
+        ("):\n  roll n = d6\n  if n > 3 -> sink(boat, 1)", DICE),
+        ("):\n  roll n = d6\n  create mine with side = red, power = n", DICE),
+        (
+            "):\n  boat chooses:\n    real -> create mine with side = red, power = 3\n"
+            "    dummy -> create mine with side = red",
+            [{"args": {"boat": "u"}, "answers": [each]} for each in ("real", "dummy")],
+        ),
+    ],
+)
+def test_what_is_put_in_a_hidden_place_is_not_told(action, requests):
+    first, second = (views(f"{FOG}action go (boat: boat{action}", {"action": "go", **each}) for each in requests)
+    assert first["blue"] == second["blue"] and first["blue"]["status"] == "done"
+
+
+def test_an_argument_that_ends_up_in_plain_sight_is_told():
+    rules = f"{FOG}action go (boat: boat, n: 0..9):\n  boat's flag = n\n  boat's depth += 1"
+    (step, *_) = views(rules, {"action": "go", "args": {"boat": "u", "n": 7}})["blue"]["steps"]
+    assert step["args"] == {"boat": "u", "n": 7}
+
+
+def test_a_piece_s_choice_goes_to_its_side_alone():
+    rules = f"{FOG}action go (boat: boat):\n  boat chooses:\n    stay -> nothing\n    dive -> (every boat)'s depth += 1"
+    found = views(rules, {"action": "go", "args": {"boat": "u"}})
+    assert found["red"]["question"]["options"] == ["stay", "dive"]
+    assert not {"question", "view"} & found["blue"].keys()
+
+
+def test_a_player_chooses_among_the_cards_just_drawn():
+    rules = """
+ruleset "Cards"
+kind player
+kind card:
+  holder: optional player
+  rank: 1..9
+action exchange (player: player):
+  draw card whose holder is none -> card's holder = player
+  player chooses card whose holder is player -> remove card
+rule hands:
+  hide card from player that is not card's holder
+"""
+    pieces = {"ann": {"kind": "player"}, "bob": {"kind": "player"}, "five": {"kind": "card", "rank": 5}}
+    pieces["two"] = {"kind": "card", "rank": 2, "holder": "ann"}
+    found = views(rules, {"action": "exchange", "args": {"player": "ann"}}, pieces, ("ann", "bob"))
+    assert (
+        found["ann"]["question"]["options"] == ["five", "two"] and found["ann"]["view"]["pieces"]["five"]["rank"] == 5
+    )
+    assert "five" not in json.dumps(found["bob"])
+
+
+def test_loading_a_position_without_dice_keeps_the_seed_that_the_aliases_rest_on(game):
+    name, position = alias(game, "J4"), {"pieces": game.to_dict()["pieces"]}
+    game.resolve({"call": "load", "game": position})
+    assert alias(game, "J4") == name
+    game.resolve({"call": "load", "game": position | {"dice": {"seed": 1}}})
+    assert alias(game, "J4") != name

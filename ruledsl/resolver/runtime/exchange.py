@@ -133,7 +133,10 @@ class _Exchange(_Editing):
             case "undo":
                 self.undo()
             case "load":
-                self._become(self.from_dict(given["game"], given.get("seed"), history=given.get("history", True)))
+                other = self.from_dict(given["game"], given.get("seed"), history=given.get("history", True))
+                if given.get("seed") is None and _record(given["game"], "the game").get("dice") is None:
+                    other._seed, other._state["rolled"] = self._seed, self._state["rolled"]
+                self._become(other)
             case "replay":
                 self._become(self.replay(given["log"]))
         return None

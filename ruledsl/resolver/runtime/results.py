@@ -67,6 +67,7 @@ class Result:
     _grounds: tuple[_Ground, ...] = ()
     _shape: _Shape[Any] | None = None  # of a value that has been read
     _moment: Sequence[_Entry] = ()  # in a game with secrets, the step that was then the last
+    _pause: tuple[Any, Any, Any] | None = None  # and who is to choose, with what that player then saw
 
     def __repr__(self) -> str:
         return f"<Result {self.status}>"
