@@ -791,7 +791,8 @@ class _Store(_Narrator):
         self._holders: dict[tuple[str, object], dict[Any, None]] = {}
         self._shuffled: set[tuple[str, object]] = set()  # the holders that are not in the order in which they joined
         self._joined = 0
-        self._trail: list[_Entry] = []
+        # The items of each entry, and then their number. Tuples that are kept would keep the collector busy.
+        self._trail: list[Any] = []
         self._log: list[_Entry] = []
 
     @property
@@ -839,11 +840,19 @@ class _Store(_Narrator):
         """Changes an attribute that has no index. `why` is the tick at which a temporary change ends, or the cause of
         one that the clock makes."""
         values = piece.__dict__
-        if values[slot] != value and values["_game"] is self:
-            entry = ("change", piece, slot, values[slot], value, rule, why)
-            self._log.append(entry)
-            self._trail.append(entry)
+        if (old := values[slot]) != value and values["_game"] is self:
+            self._log.append(("change", piece, slot, old, value, rule, why))
+            self._trail.extend(("change", piece, slot, old, value, 5))
             values[slot] = value
+
+    def _advance(self, piece: Piece, slot: str, rule: str) -> int:
+        """Adds one to the counter of a piece in play, and gives the count."""
+        values = piece.__dict__
+        old: int = values[slot]
+        values[slot] = new = old + 1
+        self._log.append(("change", piece, slot, old, new, rule, 0))
+        self._trail.extend(("change", piece, slot, old, new, 5))
+        return new
 
     def _move(self, piece: Piece, slot: str, value: object, rule: str, why: int | str = 0) -> None:
         """Changes any attribute."""
@@ -859,12 +868,12 @@ class _Store(_Narrator):
 
     def _put(self, table: dict[_K, _T], key: _K, value: _T | None) -> None:
         """Changes something that is no piece's attribute, undoably."""
-        self._trail.append(("state", table, key, table.get(key), value))
+        self._remember(("state", table, key, table.get(key), value))
         _assign(table, key, value)
 
     def _admit(self, piece: Piece, rule: str) -> None:
         self._log.append(("create", piece, rule))
-        self._trail.append(self._log[-1])
+        self._remember(self._log[-1])
         self._enter(piece)
 
     def _dismiss(self, piece: Piece, rule: str) -> None:
@@ -872,7 +881,7 @@ class _Store(_Narrator):
             if not holder._fields[slot].needed:
                 self._move(holder, slot, None, rule)
         self._log.append(("remove", piece, rule))
-        self._trail.append(self._log[-1])
+        self._remember(self._log[-1])
         self._leave(piece)
 
     def _tick(self) -> None:
@@ -884,11 +893,27 @@ class _Store(_Narrator):
         now: int = self._state["tick"]
         return (now // ticks + count) * ticks
 
+    def _remember(self, entry: _Entry) -> None:
+        self._trail.extend((*entry, len(entry)))
+
     def _rewind(self) -> None:
         """Takes back the last step of the trail."""
         trail = self._trail
-        while (entry := trail.pop())[0] not in _OPENINGS:
+        while True:
+            start = -1 - trail[-1]
+            entry = trail[start:]
+            del trail[start:]
+            if entry[0] in _OPENINGS:
+                return
             self._apply(entry, False)
+
+    def _backwards(self) -> Iterator[_Entry]:
+        """The entries of the trail, the latest first."""
+        trail, end = self._trail, len(self._trail)
+        while end:
+            start = end - 1 - trail[end - 1]
+            yield tuple(trail[start : end - 1])
+            end = start
 
     @contextmanager
     def _without(self, latest: Sequence[_Entry]) -> Iterator[None]:
@@ -901,7 +926,7 @@ class _Store(_Narrator):
             for entry in latest:
                 self._apply(entry, True)
 
-    def _apply(self, entry: _Entry, forwards: bool) -> None:
+    def _apply(self, entry: Sequence[Any], forwards: bool) -> None:
         tag = entry[0]
         if tag == "change":
             self._store(entry[1], entry[2], entry[4 if forwards else 3])
@@ -1054,7 +1079,7 @@ class _Engine(_Store):
         if self._dice is not None or self._answers is not None:
             rolls = (entry[3] for entry in self._log if entry[0] == "roll" and self._dice is not None)
             answers = [(entry[1].kind, entry[1].name, entry[2]) for entry in self._log if entry[0] == "answer"]
-            self._trail.append(("supplies", [face for faces in rolls for face in faces], answers))
+            self._remember(("supplies", [face for faces in rolls for face in faces], answers))
 
     def _abandon(self, stop: BaseException) -> Result:
         self._rewind()
@@ -1202,7 +1227,7 @@ class _Asking(_Engine):
         if self.over:
             raise _Refused([("game over", "", ())])
         if weigh := self._ACTIONS[name].grounds:
-            self._trail.append(self._log[0])  # to see whether a turn can end, its earlier phases must
+            self._remember(self._log[0])  # to see whether a turn can end, its earlier phases must
             try:
                 if grounds := getattr(self, weigh)(*arguments):
                     raise _Refused(grounds)
@@ -1419,7 +1444,7 @@ class _Editing(_Saving):
     ) -> Result:
         self._be_idle()
         self._log = [("call", request)]
-        self._trail.append(self._log[0])
+        self._remember(self._log[0])
         try:
             for arguments in each:
                 step(*arguments)
@@ -1562,7 +1587,8 @@ class _Exchange(_Editing):
             views = {_plain(viewer): self._view_of(result, viewer) for viewer in viewers}
         except RuleError:
             if result.status == "done":
-                self._trail = self._trail or [*result._moment]  # a game without history has dropped it already
+                for entry in () if self._trail else result._moment:  # a game without history has dropped them
+                    self._remember(entry)
                 self._rewind()
             raise
         return result.to_dict() | ({"views": views} if "views" in given else {})
@@ -1572,9 +1598,10 @@ class _Exchange(_Editing):
         end = self.to_dict()
         if self._forgetful:
             raise InputError("this game keeps no history")
-        with self._without(self._trail):
+        history = [*self._backwards()][::-1]
+        with self._without(history):
             start = self.to_dict()
-        return {"format": end["format"], "start": start, "requests": self._requests(), "end": end}
+        return {"format": end["format"], "start": start, "requests": self._requests(history), "end": end}
 
     @classmethod
     def replay(cls, log: Mapping[str, Any]) -> Self:
@@ -1685,9 +1712,9 @@ class _Exchange(_Editing):
         pairs = zip(self._SIGNATURES[action].fields, arguments, strict=True)
         return {"action": action, "args": {field.name: field.shape.plain(value) for field, value in pairs}}
 
-    def _requests(self) -> list[_Plain]:
+    def _requests(self, history: Sequence[_Entry]) -> list[_Plain]:
         requests = []
-        for tag, *rest in self._trail:
+        for tag, *rest in history:
             if tag == "event":
                 requests.append(self._asking_for(rest[0], rest[1:]))
             elif tag == "call":
@@ -3076,7 +3103,7 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "move", unit, exact_destination, new_shelter)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "move", unit, exact_destination, new_shelter, 5))
         try:
             if grounds := self._grounds_against_move(unit, exact_destination, new_shelter):
                 raise _Refused(grounds)
@@ -3109,7 +3136,7 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "change floor", soldier, new_floor)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "change floor", soldier, new_floor, 4))
         try:
             if grounds := self._grounds_against_change_floor(soldier, new_floor):
                 raise _Refused(grounds)
@@ -3130,7 +3157,7 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "exchange information", speaker, listener)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "exchange information", speaker, listener, 4))
         try:
             if grounds := self._grounds_against_exchange_information(speaker, listener):
                 raise _Refused(grounds)
@@ -3163,7 +3190,9 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "give order", sender, recipient, exact_new_observation_limit, exact_new_fire_limit)]
-        self._trail.append(self._log[0])
+        self._trail.extend(
+            ("event", "give order", sender, recipient, exact_new_observation_limit, exact_new_fire_limit, 6)
+        )
         try:
             if grounds := self._grounds_against_give_order(
                 sender, recipient, exact_new_observation_limit, exact_new_fire_limit
@@ -3186,7 +3215,7 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "observe", observer, target)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "observe", observer, target, 4))
         try:
             if grounds := self._grounds_against_observe(observer, target):
                 raise _Refused(grounds)
@@ -3216,7 +3245,7 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "direct fire", firer, target, point_of_fire, point_of_aim)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "direct fire", firer, target, point_of_fire, point_of_aim, 6))
         try:
             if grounds := self._grounds_against_direct_fire(firer, target, point_of_fire, point_of_aim):
                 raise _Refused(grounds)
@@ -3236,7 +3265,7 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "indirect fire", firer, target)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "indirect fire", firer, target, 4))
         try:
             if grounds := self._grounds_against_indirect_fire(firer, target):
                 raise _Refused(grounds)
@@ -3253,7 +3282,7 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "buy spotter trait", buyer)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "buy spotter trait", buyer, 3))
         try:
             if grounds := self._grounds_against_buy_spotter_trait(buyer):
                 raise _Refused(grounds)
@@ -3276,7 +3305,7 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "throw grenade", thrower, exact_impact_point)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "throw grenade", thrower, exact_impact_point, 4))
         try:
             if grounds := self._grounds_against_throw_grenade(thrower, exact_impact_point):
                 raise _Refused(grounds)
@@ -3393,7 +3422,7 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "end turn")]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "end turn", 2))
         try:
             self._end_one_phase()
             return self._commit()
@@ -3416,32 +3445,30 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
         elif isinstance(target, Bunker):
             self._bunker(target, count)
 
-    def _house(self, target: House | Bunker, count: int) -> None:
+    def _house(self, target: House, count: int) -> None:
         """7.5 House. A house withstands 2 hits. On the second hit its occupants are wounded. On the third hit it
         becomes light cover and its occupants are killed."""
-        assert isinstance(target, House)
         self._log.append(("rule", "house"))
         while count and target.hits < 3:
             count -= 1
-            self._set(target, "hits", target.hits + 1, "house")
-            if target.hits == 2:
+            reached = self._advance(target, "hits", "house")
+            if reached == 2:
                 for soldier in self._occupants(target):
                     if soldier.status == "fit":
                         self._set(soldier, "status", "wounded", "house")
-            elif target.hits == 3:
+            elif reached == 3:
                 self._set(target, "state", "light cover", "house")
                 for soldier_2 in self._occupants(target):
                     self._set(soldier_2, "status", "killed", "house")
 
-    def _bunker(self, target: House | Bunker, count: int) -> None:
+    def _bunker(self, target: Bunker, count: int) -> None:
         """7.6 Bunker. A bunker withstands 5 hits. On the sixth hit it becomes light cover and its occupants are
         killed."""
-        assert isinstance(target, Bunker)
         self._log.append(("rule", "bunker"))
         while count and target.hits < 6:
             count -= 1
-            self._set(target, "hits", target.hits + 1, "bunker")
-            if target.hits == 6:
+            reached = self._advance(target, "hits", "bunker")
+            if reached == 6:
                 self._set(target, "state", "light cover", "bunker")
                 for soldier in self._occupants(target):
                     self._set(soldier, "status", "killed", "bunker")
@@ -4221,10 +4248,9 @@ class Game(_Limits, _Rolls, _Questions, _Checks):
         self._log.append(("rule", "grenade underfoot"))
         self._set(victim, "status", "killed", "grenade underfoot")
 
-    def _grenade_against_armour(self, victim: Unit, impact_point: Point) -> None:
+    def _grenade_against_armour(self, victim: Vehicle, impact_point: Point) -> None:
         """6.11 Grenade against armour. When a vehicle is caught by a grenade: (a) If its class is 1, it is destroyed.
         (b) Otherwise, it is immobilised."""
-        assert isinstance(victim, Vehicle)
         self._log.append(("rule", "grenade against armour"))
         if victim.class_ == 1:
             self._set(victim, "condition", "destroyed", "grenade against armour")

@@ -803,7 +803,8 @@ class _Store(_Narrator):
         self._holders: dict[tuple[str, object], dict[Any, None]] = {}
         self._shuffled: set[tuple[str, object]] = set()  # the holders that are not in the order in which they joined
         self._joined = 0
-        self._trail: list[_Entry] = []
+        # The items of each entry, and then their number. Tuples that are kept would keep the collector busy.
+        self._trail: list[Any] = []
         self._log: list[_Entry] = []
 
     @property
@@ -851,10 +852,9 @@ class _Store(_Narrator):
         """Changes an attribute that has no index. `why` is the tick at which a temporary change ends, or the cause of
         one that the clock makes."""
         values = piece.__dict__
-        if values[slot] != value and values["_game"] is self:
-            entry = ("change", piece, slot, values[slot], value, rule, why)
-            self._log.append(entry)
-            self._trail.append(entry)
+        if (old := values[slot]) != value and values["_game"] is self:
+            self._log.append(("change", piece, slot, old, value, rule, why))
+            self._trail.extend(("change", piece, slot, old, value, 5))
             values[slot] = value
 
     def _move(self, piece: Piece, slot: str, value: object, rule: str, why: int | str = 0) -> None:
@@ -871,12 +871,12 @@ class _Store(_Narrator):
 
     def _put(self, table: dict[_K, _T], key: _K, value: _T | None) -> None:
         """Changes something that is no piece's attribute, undoably."""
-        self._trail.append(("state", table, key, table.get(key), value))
+        self._remember(("state", table, key, table.get(key), value))
         _assign(table, key, value)
 
     def _admit(self, piece: Piece, rule: str) -> None:
         self._log.append(("create", piece, rule))
-        self._trail.append(self._log[-1])
+        self._remember(self._log[-1])
         self._enter(piece)
 
     def _dismiss(self, piece: Piece, rule: str) -> None:
@@ -884,7 +884,7 @@ class _Store(_Narrator):
             if not holder._fields[slot].needed:
                 self._move(holder, slot, None, rule)
         self._log.append(("remove", piece, rule))
-        self._trail.append(self._log[-1])
+        self._remember(self._log[-1])
         self._leave(piece)
 
     def _tick(self) -> None:
@@ -896,17 +896,35 @@ class _Store(_Narrator):
         now: int = self._state["tick"]
         return (now // ticks + count) * ticks
 
+    def _remember(self, entry: _Entry) -> None:
+        self._trail.extend((*entry, len(entry)))
+
     def _rewind(self) -> None:
         """Takes back the last step of the trail."""
         trail = self._trail
-        while (entry := trail.pop())[0] not in _OPENINGS:
+        while True:
+            start = -1 - trail[-1]
+            entry = trail[start:]
+            del trail[start:]
+            if entry[0] in _OPENINGS:
+                return
             self._apply(entry, False)
 
+    def _backwards(self) -> Iterator[_Entry]:
+        """The entries of the trail, the latest first."""
+        trail, end = self._trail, len(self._trail)
+        while end:
+            start = end - 1 - trail[end - 1]
+            yield tuple(trail[start : end - 1])
+            end = start
+
     def _last_step(self) -> list[_Entry]:
-        start = len(self._trail) - 1
-        while self._trail[start][0] not in _OPENINGS:
-            start -= 1
-        return self._trail[start:]
+        step = []
+        for entry in self._backwards():
+            step.append(entry)
+            if entry[0] in _OPENINGS:
+                break
+        return step[::-1]
 
     @contextmanager
     def _without(self, latest: Sequence[_Entry]) -> Iterator[None]:
@@ -919,7 +937,7 @@ class _Store(_Narrator):
             for entry in latest:
                 self._apply(entry, True)
 
-    def _apply(self, entry: _Entry, forwards: bool) -> None:
+    def _apply(self, entry: Sequence[Any], forwards: bool) -> None:
         tag = entry[0]
         if tag == "change":
             self._store(entry[1], entry[2], entry[4 if forwards else 3])
@@ -1072,7 +1090,7 @@ class _Engine(_Store):
         if self._dice is not None or self._answers is not None:
             rolls = (entry[3] for entry in self._log if entry[0] == "roll" and self._dice is not None)
             answers = [(entry[1].kind, entry[1].name, entry[2]) for entry in self._log if entry[0] == "answer"]
-            self._trail.append(("supplies", [face for faces in rolls for face in faces], answers))
+            self._remember(("supplies", [face for faces in rolls for face in faces], answers))
 
     def _abandon(self, stop: BaseException) -> Result:
         self._rewind()
@@ -1220,7 +1238,7 @@ class _Asking(_Engine):
         if self.over:
             raise _Refused([("game over", "", ())])
         if weigh := self._ACTIONS[name].grounds:
-            self._trail.append(self._log[0])  # to see whether a turn can end, its earlier phases must
+            self._remember(self._log[0])  # to see whether a turn can end, its earlier phases must
             try:
                 if grounds := getattr(self, weigh)(*arguments):
                     raise _Refused(grounds)
@@ -1437,7 +1455,7 @@ class _Editing(_Saving):
     ) -> Result:
         self._be_idle()
         self._log = [("call", request)]
-        self._trail.append(self._log[0])
+        self._remember(self._log[0])
         try:
             for arguments in each:
                 step(*arguments)
@@ -1580,7 +1598,8 @@ class _Exchange(_Editing):
             views = {_plain(viewer): self._view_of(result, viewer) for viewer in viewers}
         except RuleError:
             if result.status == "done":
-                self._trail = self._trail or [*result._moment]  # a game without history has dropped it already
+                for entry in () if self._trail else result._moment:  # a game without history has dropped them
+                    self._remember(entry)
                 self._rewind()
             raise
         return result.to_dict() | ({"views": views} if "views" in given else {})
@@ -1590,9 +1609,10 @@ class _Exchange(_Editing):
         end = self.to_dict()
         if self._forgetful:
             raise InputError("this game keeps no history")
-        with self._without(self._trail):
+        history = [*self._backwards()][::-1]
+        with self._without(history):
             start = self.to_dict()
-        return {"format": end["format"], "start": start, "requests": self._requests(), "end": end}
+        return {"format": end["format"], "start": start, "requests": self._requests(history), "end": end}
 
     @classmethod
     def replay(cls, log: Mapping[str, Any]) -> Self:
@@ -1703,9 +1723,9 @@ class _Exchange(_Editing):
         pairs = zip(self._SIGNATURES[action].fields, arguments, strict=True)
         return {"action": action, "args": {field.name: field.shape.plain(value) for field, value in pairs}}
 
-    def _requests(self) -> list[_Plain]:
+    def _requests(self, history: Sequence[_Entry]) -> list[_Plain]:
         requests = []
-        for tag, *rest in self._trail:
+        for tag, *rest in history:
             if tag == "event":
                 requests.append(self._asking_for(rest[0], rest[1:]))
             elif tag == "call":
@@ -3277,7 +3297,7 @@ class Game(_Limits, _Removal, _Secrets, _Rolls, _Questions, _Checks):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "move", unit, destination)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "move", unit, destination, 4))
         try:
             if grounds := self._grounds_against_move(unit, destination):
                 raise _Refused(grounds)
@@ -3301,7 +3321,7 @@ class Game(_Limits, _Removal, _Secrets, _Rolls, _Questions, _Checks):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "declare human wave", unit)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "declare human wave", unit, 3))
         try:
             if grounds := self._grounds_against_declare_human_wave(unit):
                 raise _Refused(grounds)
@@ -3321,7 +3341,7 @@ class Game(_Limits, _Removal, _Secrets, _Rolls, _Questions, _Checks):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "overrun", unit, destination)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "overrun", unit, destination, 4))
         try:
             if grounds := self._grounds_against_overrun(unit, destination):
                 raise _Refused(grounds)
@@ -3346,7 +3366,7 @@ class Game(_Limits, _Removal, _Secrets, _Rolls, _Questions, _Checks):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "declare charge", unit, place)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "declare charge", unit, place, 4))
         try:
             if grounds := self._grounds_against_declare_charge(unit, place):
                 raise _Refused(grounds)
@@ -3363,7 +3383,7 @@ class Game(_Limits, _Removal, _Secrets, _Rolls, _Questions, _Checks):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "dismount", unit)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "dismount", unit, 3))
         try:
             if grounds := self._grounds_against_dismount(unit):
                 raise _Refused(grounds)
@@ -3380,7 +3400,7 @@ class Game(_Limits, _Removal, _Secrets, _Rolls, _Questions, _Checks):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "unload", unit)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "unload", unit, 3))
         try:
             if grounds := self._grounds_against_unload(unit):
                 raise _Refused(grounds)
@@ -3402,7 +3422,7 @@ class Game(_Limits, _Removal, _Secrets, _Rolls, _Questions, _Checks):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "bail out", unit)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "bail out", unit, 3))
         try:
             if grounds := self._grounds_against_bail_out(unit):
                 raise _Refused(grounds)
@@ -3421,7 +3441,7 @@ class Game(_Limits, _Removal, _Secrets, _Rolls, _Questions, _Checks):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "defensive fire", firer, target)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "defensive fire", firer, target, 4))
         try:
             if grounds := self._grounds_against_defensive_fire(firer, target):
                 raise _Refused(grounds)
@@ -3438,7 +3458,7 @@ class Game(_Limits, _Removal, _Secrets, _Rolls, _Questions, _Checks):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "start", unit)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "start", unit, 3))
         try:
             if grounds := self._grounds_against_start(unit):
                 raise _Refused(grounds)
@@ -3458,7 +3478,7 @@ class Game(_Limits, _Removal, _Secrets, _Rolls, _Questions, _Checks):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "drive", unit, destination)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "drive", unit, destination, 4))
         try:
             if grounds := self._grounds_against_drive(unit, destination):
                 raise _Refused(grounds)
@@ -3479,7 +3499,7 @@ class Game(_Limits, _Removal, _Secrets, _Rolls, _Questions, _Checks):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "stop", unit)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "stop", unit, 3))
         try:
             if grounds := self._grounds_against_stop(unit):
                 raise _Refused(grounds)
@@ -3498,7 +3518,7 @@ class Game(_Limits, _Removal, _Secrets, _Rolls, _Questions, _Checks):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "delay", unit, exact_pause)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "delay", unit, exact_pause, 4))
         try:
             if grounds := self._grounds_against_delay(unit, exact_pause):
                 raise _Refused(grounds)
@@ -3582,7 +3602,7 @@ class Game(_Limits, _Removal, _Secrets, _Rolls, _Questions, _Checks):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "end phase")]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "end phase", 2))
         try:
             self._end_one_phase()
             return self._commit()
@@ -3594,7 +3614,7 @@ class Game(_Limits, _Removal, _Secrets, _Rolls, _Questions, _Checks):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "end turn")]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "end turn", 2))
         try:
             while (self._state["tick"] + 1) % 4:
                 self._end_one_phase()

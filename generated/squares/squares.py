@@ -737,7 +737,8 @@ class _Store(_Narrator):
         self._holders: dict[tuple[str, object], dict[Any, None]] = {}
         self._shuffled: set[tuple[str, object]] = set()  # the holders that are not in the order in which they joined
         self._joined = 0
-        self._trail: list[_Entry] = []
+        # The items of each entry, and then their number. Tuples that are kept would keep the collector busy.
+        self._trail: list[Any] = []
         self._log: list[_Entry] = []
 
     @property
@@ -785,10 +786,9 @@ class _Store(_Narrator):
         """Changes an attribute that has no index. `why` is the tick at which a temporary change ends, or the cause of
         one that the clock makes."""
         values = piece.__dict__
-        if values[slot] != value and values["_game"] is self:
-            entry = ("change", piece, slot, values[slot], value, rule, why)
-            self._log.append(entry)
-            self._trail.append(entry)
+        if (old := values[slot]) != value and values["_game"] is self:
+            self._log.append(("change", piece, slot, old, value, rule, why))
+            self._trail.extend(("change", piece, slot, old, value, 5))
             values[slot] = value
 
     def _move(self, piece: Piece, slot: str, value: object, rule: str, why: int | str = 0) -> None:
@@ -805,12 +805,12 @@ class _Store(_Narrator):
 
     def _put(self, table: dict[_K, _T], key: _K, value: _T | None) -> None:
         """Changes something that is no piece's attribute, undoably."""
-        self._trail.append(("state", table, key, table.get(key), value))
+        self._remember(("state", table, key, table.get(key), value))
         _assign(table, key, value)
 
     def _admit(self, piece: Piece, rule: str) -> None:
         self._log.append(("create", piece, rule))
-        self._trail.append(self._log[-1])
+        self._remember(self._log[-1])
         self._enter(piece)
 
     def _dismiss(self, piece: Piece, rule: str) -> None:
@@ -818,7 +818,7 @@ class _Store(_Narrator):
             if not holder._fields[slot].needed:
                 self._move(holder, slot, None, rule)
         self._log.append(("remove", piece, rule))
-        self._trail.append(self._log[-1])
+        self._remember(self._log[-1])
         self._leave(piece)
 
     def _tick(self) -> None:
@@ -830,11 +830,27 @@ class _Store(_Narrator):
         now: int = self._state["tick"]
         return (now // ticks + count) * ticks
 
+    def _remember(self, entry: _Entry) -> None:
+        self._trail.extend((*entry, len(entry)))
+
     def _rewind(self) -> None:
         """Takes back the last step of the trail."""
         trail = self._trail
-        while (entry := trail.pop())[0] not in _OPENINGS:
+        while True:
+            start = -1 - trail[-1]
+            entry = trail[start:]
+            del trail[start:]
+            if entry[0] in _OPENINGS:
+                return
             self._apply(entry, False)
+
+    def _backwards(self) -> Iterator[_Entry]:
+        """The entries of the trail, the latest first."""
+        trail, end = self._trail, len(self._trail)
+        while end:
+            start = end - 1 - trail[end - 1]
+            yield tuple(trail[start : end - 1])
+            end = start
 
     @contextmanager
     def _without(self, latest: Sequence[_Entry]) -> Iterator[None]:
@@ -847,7 +863,7 @@ class _Store(_Narrator):
             for entry in latest:
                 self._apply(entry, True)
 
-    def _apply(self, entry: _Entry, forwards: bool) -> None:
+    def _apply(self, entry: Sequence[Any], forwards: bool) -> None:
         tag = entry[0]
         if tag == "change":
             self._store(entry[1], entry[2], entry[4 if forwards else 3])
@@ -1000,7 +1016,7 @@ class _Engine(_Store):
         if self._dice is not None or self._answers is not None:
             rolls = (entry[3] for entry in self._log if entry[0] == "roll" and self._dice is not None)
             answers = [(entry[1].kind, entry[1].name, entry[2]) for entry in self._log if entry[0] == "answer"]
-            self._trail.append(("supplies", [face for faces in rolls for face in faces], answers))
+            self._remember(("supplies", [face for faces in rolls for face in faces], answers))
 
     def _abandon(self, stop: BaseException) -> Result:
         self._rewind()
@@ -1148,7 +1164,7 @@ class _Asking(_Engine):
         if self.over:
             raise _Refused([("game over", "", ())])
         if weigh := self._ACTIONS[name].grounds:
-            self._trail.append(self._log[0])  # to see whether a turn can end, its earlier phases must
+            self._remember(self._log[0])  # to see whether a turn can end, its earlier phases must
             try:
                 if grounds := getattr(self, weigh)(*arguments):
                     raise _Refused(grounds)
@@ -1365,7 +1381,7 @@ class _Editing(_Saving):
     ) -> Result:
         self._be_idle()
         self._log = [("call", request)]
-        self._trail.append(self._log[0])
+        self._remember(self._log[0])
         try:
             for arguments in each:
                 step(*arguments)
@@ -1508,7 +1524,8 @@ class _Exchange(_Editing):
             views = {_plain(viewer): self._view_of(result, viewer) for viewer in viewers}
         except RuleError:
             if result.status == "done":
-                self._trail = self._trail or [*result._moment]  # a game without history has dropped it already
+                for entry in () if self._trail else result._moment:  # a game without history has dropped them
+                    self._remember(entry)
                 self._rewind()
             raise
         return result.to_dict() | ({"views": views} if "views" in given else {})
@@ -1518,9 +1535,10 @@ class _Exchange(_Editing):
         end = self.to_dict()
         if self._forgetful:
             raise InputError("this game keeps no history")
-        with self._without(self._trail):
+        history = [*self._backwards()][::-1]
+        with self._without(history):
             start = self.to_dict()
-        return {"format": end["format"], "start": start, "requests": self._requests(), "end": end}
+        return {"format": end["format"], "start": start, "requests": self._requests(history), "end": end}
 
     @classmethod
     def replay(cls, log: Mapping[str, Any]) -> Self:
@@ -1631,9 +1649,9 @@ class _Exchange(_Editing):
         pairs = zip(self._SIGNATURES[action].fields, arguments, strict=True)
         return {"action": action, "args": {field.name: field.shape.plain(value) for field, value in pairs}}
 
-    def _requests(self) -> list[_Plain]:
+    def _requests(self, history: Sequence[_Entry]) -> list[_Plain]:
         requests = []
-        for tag, *rest in self._trail:
+        for tag, *rest in history:
             if tag == "event":
                 requests.append(self._asking_for(rest[0], rest[1:]))
             elif tag == "call":
@@ -2641,7 +2659,7 @@ class Game(_Timers, _Limits, _Questions):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "move", unit, exact_distance)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "move", unit, exact_distance, 4))
         try:
             if grounds := self._grounds_against_move(unit, exact_distance):
                 raise _Refused(grounds)
@@ -2663,7 +2681,7 @@ class Game(_Timers, _Limits, _Questions):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "cross", unit, new_terrain, exact_share)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "cross", unit, new_terrain, exact_share, 5))
         try:
             if self._change_of_terrain_applies_to_cross(unit, new_terrain, exact_share):
                 self._change_of_terrain(unit, new_terrain, exact_share)
@@ -2683,7 +2701,7 @@ class Game(_Timers, _Limits, _Questions):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "change formation", unit, new_formation)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "change formation", unit, new_formation, 4))
         try:
             if grounds := self._grounds_against_change_formation(unit, new_formation):
                 raise _Refused(grounds)
@@ -2701,7 +2719,7 @@ class Game(_Timers, _Limits, _Questions):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "limber or deploy", unit)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "limber or deploy", unit, 3))
         try:
             if grounds := self._grounds_against_limber_or_deploy(unit):
                 raise _Refused(grounds)
@@ -2723,7 +2741,7 @@ class Game(_Timers, _Limits, _Questions):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "forced march", unit)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "forced march", unit, 3))
         try:
             if grounds := self._grounds_against_forced_march(unit):
                 raise _Refused(grounds)
@@ -2748,7 +2766,7 @@ class Game(_Timers, _Limits, _Questions):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "pass through", unit, obstacle, exact_distance)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "pass through", unit, obstacle, exact_distance, 5))
         try:
             if grounds := self._grounds_against_pass_through(unit, obstacle, exact_distance):
                 raise _Refused(grounds)
@@ -2772,7 +2790,7 @@ class Game(_Timers, _Limits, _Questions):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "recoil", unit, exact_heading)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "recoil", unit, exact_heading, 4))
         try:
             if grounds := self._grounds_against_recoil(unit, exact_heading):
                 raise _Refused(grounds)
@@ -2789,7 +2807,7 @@ class Game(_Timers, _Limits, _Questions):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "flee", unit, exact_heading)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "flee", unit, exact_heading, 4))
         try:
             if grounds := self._grounds_against_flee(unit, exact_heading):
                 raise _Refused(grounds)
@@ -2806,7 +2824,7 @@ class Game(_Timers, _Limits, _Questions):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "ride", officer, exact_distance)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "ride", officer, exact_distance, 4))
         try:
             if grounds := self._grounds_against_ride(officer, exact_distance):
                 raise _Refused(grounds)
@@ -2825,7 +2843,7 @@ class Game(_Timers, _Limits, _Questions):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "claim contiguity", unit, neighbour)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "claim contiguity", unit, neighbour, 4))
         try:
             if grounds := self._grounds_against_claim_contiguity(unit, neighbour):
                 raise _Refused(grounds)
@@ -2846,7 +2864,7 @@ class Game(_Timers, _Limits, _Questions):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "defend", unit, building, exact_bearing)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "defend", unit, building, exact_bearing, 5))
         try:
             if grounds := self._grounds_against_defend(unit, building, exact_bearing):
                 raise _Refused(grounds)
@@ -2863,7 +2881,7 @@ class Game(_Timers, _Limits, _Questions):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "leave building", unit)]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "leave building", unit, 3))
         try:
             if grounds := self._grounds_against_leave_building(unit):
                 raise _Refused(grounds)
@@ -2939,7 +2957,7 @@ class Game(_Timers, _Limits, _Questions):
         if dice is not None or answers is not None or self._busy:
             self._prepare(dice, answers)
         self._log = [("event", "end turn")]
-        self._trail.append(self._log[0])
+        self._trail.extend(("event", "end turn", 2))
         try:
             self._end_one_phase()
             return self._commit()

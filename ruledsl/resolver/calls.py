@@ -36,10 +36,14 @@ def action_call(context: Context, action: Event, steps: Callable[[Frame], list[s
         take = f"{context.shape(each.type)}.take({given}, {string(repr(each.name))}, self)"
         line, doubt = f"{frame.name(each.variable)} = {take}", _doubt(context, given, each.type)
         lines += [f"if {doubt}:", f"    {line}"] if doubt else [line]
-    opening, stop = tuple_of([string("event"), frame.cited, *map(frame.name, variables)]), frame.names.private("stop")
+    opening, stop = [string("event"), frame.cited, *map(frame.name, variables)], frame.names.private("stop")
     over = ["if self.over:", f'    raise _Refused([({string(GAME_OVER)}, "", ())])'] if context.does(st.Win) else []
     lines += ["if dice is not None or answers is not None or self._busy:", "    self._prepare(dice, answers)"]
-    lines += [f"self._log = [{opening}]", "self._trail.append(self._log[0])", "try:"]
+    lines += [
+        f"self._log = [{tuple_of(opening)}]",
+        f"self._trail.extend({tuple_of([*opening, str(len(opening))])})",
+        "try:",
+    ]
     own = context.method(f"take {action.name}") if context.apart else ""
     inside = [f"self.{own}({frame.arguments(variables)})"] if own else steps(frame)
     lines += indented([*over, *inside, "return self._commit()"])

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from attrs import evolve
+
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
-from ruledsl.model.cases import Advance, Cancel, Case, React
+from ruledsl.model import types as ty
+from ruledsl.model.cases import Advance, Cancel, React
 from ruledsl.model.ruleset import Event, Track
 from ruledsl.resolver.contests import Contest
 from ruledsl.resolver.context import Context
@@ -46,7 +49,7 @@ def event_methods(context: Context, event: Event) -> Iterator[str]:
     yield from contest.methods()
     for index, case in enumerate(event.reactions):
         if not isinstance(case.outcome, Cancel):
-            yield _reaction(context, event, index, case)
+            yield _reaction(contest, event, index)
 
 
 def _reaction_name(context: Context, event: Event, index: int) -> str:
@@ -84,13 +87,18 @@ def _under(test: str, line: str) -> list[str]:
     return [line] if test in ("", "True") else [f"if {test}:", f"    {line}"]
 
 
-def _reaction(context: Context, event: Event, index: int, case: Case) -> str:
-    variables = variables_of(event)
+def _reaction(contest: Contest, event: Event, index: int) -> str:
+    context, variables, case = contest.context, variables_of(event), event.reactions[index]
     frame = Frame.open(context, case.rule, variables)
     # An argument's kind cannot have changed since the condition was read. Saying so keeps the type checker informed.
     shown = emit(Frame.open(context, case.rule, variables), case.condition).shows if case.condition else ()
     lasting = [guard for guard in shown if "." not in guard and "_found" not in guard]
     lines = [f"assert {guard}" for guard in lasting]
+    match case.condition:
+        case ex.Present(subject=ex.Narrow(subject=ex.Variable() as tested) as narrowed) if contest.is_of_kinds(index):
+            # The test stands round the call, so the signature can say it.
+            own = evolve(tested, type=ty.present(narrowed.type))
+            variables, lines = tuple(own if each.name == own.name else each for each in variables), []
     if isinstance(case.outcome, React):
         lines += [f'self._log.append(("rule", {frame.cited}))', *block(frame.knowing(lasting), case.outcome.body)]
     else:
@@ -106,12 +114,10 @@ def _track(frame: Frame, track: Track, count: str) -> list[str]:
     piece, slot = frame.name(track.subject), context.slots[track.counter.name]
     test = f"{count} and {piece}.{slot} < {track.last}"
     test += f" and self._unless_removed({piece})" if context.does(st.Remove) else ""
-    lines = [
-        f"{count} -= 1",
-        f"self.{context.setter(slot)}({piece}, {string(slot)}, {piece}.{slot} + 1, {frame.cited})",
-    ]
+    reached = frame.names.private("reached")
+    lines = [f"{count} -= 1", f"{reached} = self._advance({piece}, {string(slot)}, {frame.cited})"]
     if any(name == track.counter.name for name, _ in context.footprints.of(track.steps).writes):
         lines.append(f"self._toil({frame.cited})")
     for position, (at, body) in enumerate(track.steps):
-        lines += [f"{'elif' if position else 'if'} {piece}.{slot} == {at}:", *indented(block(frame, body))]
+        lines += [f"{'elif' if position else 'if'} {reached} == {at}:", *indented(block(frame, body))]
     return [f'self._log.append(("rule", {frame.cited}))', f"while {test}:", *indented(lines)]

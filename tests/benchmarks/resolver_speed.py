@@ -21,7 +21,7 @@ from tests.benchmarks import resolver_rivals as rivals
 from tests.benchmarks import resolver_skirmish as skirmish
 from tests.support import resolver, rulebook
 
-ROUNDS = 11
+ROUNDS = 21
 SITES = 1000  # of 20 pieces each: two houses and two bunkers, with four soldiers in each
 STRIKES = 24  # at each site
 SLOW_SITES = 50  # for the contenders that would otherwise take minutes

@@ -91,7 +91,7 @@ def test_each_law_is_held(code, rules):
             "not done changed",
         ),
         ("saved[1] if seed is None else 0", "0", "saved game went on differently"),
-        ('to undo")\n        self._rewind()', 'to undo")\n        self._trail.pop()', "Undoing"),
+        ('to undo")\n        self._rewind()', 'to undo")\n        self._trail.clear()', "Undoing"),
     ],
 )
 def test_a_faulty_resolver_breaks_a_law(old, new, says):

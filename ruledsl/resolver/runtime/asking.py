@@ -132,7 +132,7 @@ class _Asking(_Engine):
         if self.over:
             raise _Refused([("game over", "", ())])
         if weigh := self._ACTIONS[name].grounds:
-            self._trail.append(self._log[0])  # to see whether a turn can end, its earlier phases must
+            self._remember(self._log[0])  # to see whether a turn can end, its earlier phases must
             try:
                 if grounds := getattr(self, weigh)(*arguments):
                     raise _Refused(grounds)

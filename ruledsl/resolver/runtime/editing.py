@@ -69,7 +69,7 @@ class _Editing(_Saving):
     ) -> Result:
         self._be_idle()
         self._log = [("call", request)]
-        self._trail.append(self._log[0])
+        self._remember(self._log[0])
         try:
             for arguments in each:
                 step(*arguments)

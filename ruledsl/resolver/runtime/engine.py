@@ -113,7 +113,7 @@ class _Engine(_Store):
         if self._dice is not None or self._answers is not None:
             rolls = (entry[3] for entry in self._log if entry[0] == "roll" and self._dice is not None)
             answers = [(entry[1].kind, entry[1].name, entry[2]) for entry in self._log if entry[0] == "answer"]
-            self._trail.append(("supplies", [face for faces in rolls for face in faces], answers))
+            self._remember(("supplies", [face for faces in rolls for face in faces], answers))
 
     def _abandon(self, stop: BaseException) -> Result:
         self._rewind()

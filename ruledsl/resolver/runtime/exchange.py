@@ -10,7 +10,7 @@ from ruledsl.resolver.runtime.editing import _Editing
 from ruledsl.resolver.runtime.errors import InputError, RuleError, _wrong
 from ruledsl.resolver.runtime.inputs import _among, _parts, _Plain, _record, _sequence, _spelled
 from ruledsl.resolver.runtime.pieces import Piece, _written
-from ruledsl.resolver.runtime.results import Result, _plain
+from ruledsl.resolver.runtime.results import Result, _Entry, _plain
 from ruledsl.resolver.runtime.schema import _CALLS, _schema
 
 
@@ -30,7 +30,8 @@ class _Exchange(_Editing):
             views = {_plain(viewer): self._view_of(result, viewer) for viewer in viewers}
         except RuleError:
             if result.status == "done":
-                self._trail = self._trail or [*result._moment]  # a game without history has dropped it already
+                for entry in () if self._trail else result._moment:  # a game without history has dropped them
+                    self._remember(entry)
                 self._rewind()
             raise
         return result.to_dict() | ({"views": views} if "views" in given else {})
@@ -40,9 +41,10 @@ class _Exchange(_Editing):
         end = self.to_dict()
         if self._forgetful:
             raise InputError("this game keeps no history")
-        with self._without(self._trail):
+        history = [*self._backwards()][::-1]
+        with self._without(history):
             start = self.to_dict()
-        return {"format": end["format"], "start": start, "requests": self._requests(), "end": end}
+        return {"format": end["format"], "start": start, "requests": self._requests(history), "end": end}
 
     @classmethod
     def replay(cls, log: Mapping[str, Any]) -> Self:
@@ -153,9 +155,9 @@ class _Exchange(_Editing):
         pairs = zip(self._SIGNATURES[action].fields, arguments, strict=True)
         return {"action": action, "args": {field.name: field.shape.plain(value) for field, value in pairs}}
 
-    def _requests(self) -> list[_Plain]:
+    def _requests(self, history: Sequence[_Entry]) -> list[_Plain]:
         requests = []
-        for tag, *rest in self._trail:
+        for tag, *rest in history:
             if tag == "event":
                 requests.append(self._asking_for(rest[0], rest[1:]))
             elif tag == "call":
