@@ -116,8 +116,7 @@ class Rules:
     @property
     def markdown(self) -> str:
         """The book, as `ruledsl build` writes it."""
-        failures = (run.failure for run in self._made.runs.values())
-        if late := [each for each in failures if each and each.code == "too-large"]:
+        if late := [run.timeout for run in self._made.runs.values() if run.timeout]:
             raise CompileError(_public(late))
         return self._made.markdown
 

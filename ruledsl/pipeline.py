@@ -116,10 +116,10 @@ class Compiled:
         """The odds that the book prints, or what is wrong with them."""
         if self.original:
             return self.original.answers
-        faults = {title: run.failure for title, run in self.runs.items()}
-        late = {title: fault for title, fault in faults.items() if fault and fault.code == "too-large"}
-        printed = (each for each in self.ruleset.odds if each.title in faults)
-        return {each.title: late.get(each.title) or self.counter.attempt(each, is_printed=True) for each in printed}
+        printed = (each for each in self.ruleset.odds if each.title in self.runs)
+        return {
+            each.title: self.runs[each.title].timeout or self.counter.attempt(each, is_printed=True) for each in printed
+        }
 
     @property
     def faults_in_odds(self) -> list[Diagnostic]:

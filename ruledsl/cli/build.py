@@ -192,10 +192,10 @@ class Build:
 
 
 def _of_examples(made: Compiled) -> Iterator[Diagnostic]:
-    """The book tells a failed example as far as it ran. One that runs out of time cannot be told at all."""
+    """The book tells a failed example as far as it ran."""
     for run in made.runs.values():
-        if run.failure and run.failure.code == "too-large":
-            yield run.failure
+        if run.timeout:
+            yield run.timeout
         elif run.failure:
             from ruledsl.proving.blame import Blame
 

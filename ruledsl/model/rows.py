@@ -18,14 +18,14 @@ from ruledsl.diagnostics import Label, Problem, Report, Span, suggestion
 from ruledsl.english import counted, quoted
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import terms
-from ruledsl.syntax.vocabulary import CENTIMETRES, INCHES
+from ruledsl.syntax.units import LENGTH_UNITS, MILLIMETRES_IN
 
 Place = tuple[terms.Heading, terms.Heading | None]  # a row's label, and a column's if there are columns
 # Gives the enumeration that has these names, which are the labels of the rows (0) or of the columns (1).
 Order = Callable[[int, Sequence[terms.Name]], terms.Members | None]
 _Extent = tuple[Fraction | float, Fraction | float]
 
-_SCALES = {"%": Fraction(1, 100)} | dict.fromkeys(CENTIMETRES, Fraction(10)) | dict.fromkeys(INCHES, Fraction(254, 10))
+_SCALES = {"%": Fraction(1, 100)} | {spelling: MILLIMETRES_IN[unit] for spelling, unit in LENGTH_UNITS.items()}
 
 
 @frozen

@@ -119,6 +119,12 @@ def single(type: Type) -> Type:
     return type.item if isinstance(type, Several) else present(type)
 
 
+def kinds_in(type: Type) -> tuple[str, ...]:
+    """The kinds of a piece, or of the pieces in a set. Anything else has none."""
+    inner = single(type)
+    return inner.kinds if isinstance(inner, Piece) else ()
+
+
 def unless_absent(type: Type, *operands: Type) -> Type:
     """The type of a result that needs `operands`. Without one, a test is false and a collection empty."""
     if isinstance(type, YesNo | Several | Maybe) or not any(isinstance(each, Maybe) for each in operands):

@@ -13,10 +13,10 @@ from ruledsl.prose import words
 from ruledsl.prose.draft import Draft, Noun, say, series
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import TIMES, Numeral
+from ruledsl.syntax.units import MILLIMETRES_IN
 
 # An enumeration with more members than this goes by its name, if it has an entry of its own.
 _MOST_LISTED = 5
-_MILLIMETRES = {"in": Fraction(254, 10), "cm": Fraction(10), "mm": Fraction(1)}
 _SIGNS = {"in": "″", "%": "%", ty.ANGLE: "°", "cm": " cm", "mm": " mm"}
 
 
@@ -131,8 +131,8 @@ def figure(scope: Scope, number: ty.Exact, type: ty.Type) -> Numeral:
         return quantity(scope, digits(number * 100), "%")
     if unit_of(type) == ty.LENGTH and "/" in digits(number):
         # It was probably written in another unit, in which it is a plain decimal.
-        millimetres = number * _MILLIMETRES[scope.ruleset.lengths.unit]
-        if "/" not in (figures := digits(millimetres / _MILLIMETRES["cm"])):
+        millimetres = number * MILLIMETRES_IN[scope.ruleset.lengths.unit]
+        if "/" not in (figures := digits(millimetres / MILLIMETRES_IN["cm"])):
             return quantity(scope, figures, "cm")
     return quantity(scope, digits(number), unit_of(type))
 

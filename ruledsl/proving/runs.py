@@ -28,3 +28,8 @@ class Run:
     example: Example
     played: tuple[Played, ...]
     failure: Diagnostic | None
+
+    @property
+    def timeout(self) -> Diagnostic | None:
+        """The failure, if it is that time ran out. Such a run cannot be told at all."""
+        return self.failure if self.failure and self.failure.code == "too-large" else None

@@ -103,8 +103,8 @@ def grounds_methods(context: Context, action: Event) -> Iterator[str]:
     for index, limit in enumerate(action.limits):
         holder = value(frame, limit.holder) if limit.holder else None
         test = f"len(self._used({frame.cited}, {index}, {holder})) >= {limit.times}"
-        is_doubt = context.asks(limit.holder) or context.may_fail(limit.holder)
-        lines += found.add(test, own("limit", index), doubt=f"lambda: {test}" if is_doubt else None)
+        doubt = f"lambda: {test}" if context.is_doubtful(limit.holder) else None
+        lines += found.add(test, own("limit", index), doubt=doubt)
     contest = Contest(context, "ban", action.name, variables, action.bans)
     for index, case in enumerate(action.bans):
         if isinstance(case.outcome, Forbid):
@@ -153,7 +153,7 @@ def _ban(frame: Frame, found: _Grounds, contest: Contest, index: int, over: ex.Q
     if context.asks(start):  # the range itself is not known without asking
         whole = f"lambda: self._some({source}, lambda {each}: {test})"
         return found.add(test, f'({frame.cited}, "", ())', doubt=whole)
-    if is_unsure := not over.rank and (context.asks(over.condition) or context.may_fail(over.condition)):
+    if is_unsure := not over.rank and context.is_doubtful(over.condition):
         source, condition = queries.candidates(emit, frame, over)
         test = f"self._all(lambda: {value(inner, condition) if condition else True}, lambda: {test})"
     if context.may_fail(start):

@@ -75,7 +75,7 @@ def _grounds(context: Context) -> list[str]:
             lines += _at_end_of(
                 ruleset, period, [actions.grounds_call(context, ruleset.events[name], "grounds, doubts")]
             )
-            weighing = "self._weigh(grounds, doubts)" if context.asks(bans) or context.may_fail(bans) else weighing
+            weighing = "self._weigh(grounds, doubts)" if context.is_doubtful(bans) else weighing
     if any(action.duties for action in ruleset.actions):
         lines.append(f"self.{context.method('duties')}(doubts)")
         weighing = "self._owed(grounds, doubts)"

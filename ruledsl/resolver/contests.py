@@ -57,8 +57,8 @@ class Contest:
     def is_doubtful(self, index: int) -> bool:
         """Whether it may ask, or fail."""
         if index not in self._doubtful:
-            rivals, is_frail = self.cases[index].beaten_by, self.context.may_fail(self.condition(index))
-            self._doubtful[index] = self.asks(index) or is_frail or any(map(self.is_doubtful, rivals))
+            condition, rivals = self.condition(index), self.cases[index].beaten_by
+            self._doubtful[index] = self.context.is_doubtful(condition) or any(map(self.is_doubtful, rivals))
         return self._doubtful[index]
 
     def always(self, index: int) -> bool:

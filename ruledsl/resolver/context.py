@@ -15,7 +15,6 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.cases import STAGES, Adjust
-from ruledsl.model.check.quantities import LENGTH_UNITS, MILLIMETRES_IN
 from ruledsl.model.constants import number_of
 from ruledsl.model.footprint import Footprint, Footprints
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Ruleset, Table
@@ -26,6 +25,7 @@ from ruledsl.resolver import linker, naming
 from ruledsl.resolver.identity import fingerprint
 from ruledsl.resolver.naming import Names, camel, snake, string, tuple_of
 from ruledsl.resolver.plain import unit_forms
+from ruledsl.syntax.units import LENGTH_UNITS, MILLIMETRES_IN
 
 if TYPE_CHECKING:
     from ruledsl.resolver.frames import Code, Frame
@@ -127,6 +127,9 @@ class Context:
     def may_fail(self, node: object) -> bool:
         """Whether working `node` out could meet a gap or a conflict, or divide by 0."""
         return any(map(self._fails, find(node, ex.Typed)))
+
+    def is_doubtful(self, node: object) -> bool:
+        return self.asks(node) or self.may_fail(node)
 
     def _fails(self, part: ex.Typed) -> bool:
         if isinstance(part, ex.Arithmetic):

@@ -63,7 +63,7 @@ def of_arguments(ruleset: Ruleset, action: Event) -> set[Write]:
     has_actor = bool(names) and isinstance(action.parameters[0].type, ty.Piece)
     place = _Place(frozenset(names[has_actor:]), frozenset(names))
     paid = (each for each in action.costs if place.holds((each.amount, each.payer)))
-    writes = {Write(kinds_in(each.payer.type), each.purse.name, place.is_given(each.payer)) for each in paid}
+    writes = {Write(ty.kinds_in(each.payer.type), each.purse.name, place.is_given(each.payer)) for each in paid}
     return writes | set(_Tracer(ruleset).event(action, place))
 
 
@@ -103,7 +103,7 @@ class _Tracer:
                 case st.Change():
                     is_given = place.is_given(step.subject)
                     if place.holds(step.value) or (is_given and (place.is_decided or place.holds(step.subject))):
-                        yield Write(kinds_in(step.subject.type), step.attribute.name, is_given)
+                        yield Write(ty.kinds_in(step.subject.type), step.attribute.name, is_given)
                 case st.Create():
                     names = [each.name for each, value in step.settings if place.is_decided or place.holds(value)]
                     yield from (Write((step.kind,), name, False) for name in ([*names, ""] if names else ()))
@@ -145,8 +145,3 @@ def _branches(
         case st.Simultaneously():
             return None, [step.body]
     assert_never(step)
-
-
-def kinds_in(type: ty.Type) -> tuple[str, ...]:
-    inner = ty.single(type)
-    return inner.kinds if isinstance(inner, ty.Piece) else ()

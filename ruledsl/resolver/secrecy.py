@@ -121,9 +121,9 @@ class Secrecy:
             match node:
                 case ex.Read() | st.Change():
                     used.add(node.attribute.name)
-                    found.update(flows.kinds_in(node.attribute.type))
+                    found.update(ty.kinds_in(node.attribute.type))
                 case ex.Query(source=None) | ex.Consult(source="fact"):
-                    found.update(flows.kinds_in(node.type))
+                    found.update(ty.kinds_in(node.type))
                 case st.Create():
                     found.add(node.kind)
                     used.update(attribute.name for attribute, _ in node.settings)

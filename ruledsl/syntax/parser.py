@@ -24,10 +24,10 @@ from ruledsl.syntax.lexer import Lexer
 from ruledsl.syntax.scanner import Line, Token
 from ruledsl.syntax.terms import Text
 from ruledsl.syntax.tokens import too_long
-from ruledsl.syntax.vocabulary import CENTIMETRES, INCHES, MILLIMETRES, Vocabulary
+from ruledsl.syntax.units import LENGTH_UNITS, MILLIMETRES_IN
+from ruledsl.syntax.vocabulary import Vocabulary
 
 ROLES = ("ruling", "note", "cite", "says", "plural", "subtitle", "edition", "credits")
-_MILLIMETRES = dict.fromkeys(MILLIMETRES, 1) | dict.fromkeys(CENTIMETRES, 10) | dict.fromkeys(INCHES, 25.4)
 
 # The start symbol for the lines under each node that has a body.
 _BODIES: dict[type, str] = {
@@ -263,8 +263,8 @@ def _picture(line: Line) -> dc.Picture:
     match rest:
         case []:
             width = None
-        case [Token(kind="number") as number, unit] if unit.means(*_MILLIMETRES) and float(number.text):
-            width = max(1, round(float(number.text) * _MILLIMETRES[unit.text]))
+        case [Token(kind="number") as number, unit] if unit.means(*LENGTH_UNITS) and float(number.text):
+            width = max(1, round(float(number.text) * MILLIMETRES_IN[LENGTH_UNITS[unit.text]]))
         case _:
             span = Span(line.source, rest[0].start, rest[-1].end)
             hint = 'Write `picture "map.png" "A caption" 80 mm`. The caption and the width may be left out.'

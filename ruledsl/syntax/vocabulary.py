@@ -10,12 +10,8 @@ from attrs import Factory
 from ruledsl.classes import define
 from ruledsl.syntax.scanner import Token, words
 from ruledsl.syntax.terms import name_key
+from ruledsl.syntax.units import BUILT_IN_UNITS
 
-INCHES = ("″", "in", "inch", "inches")
-CENTIMETRES = ("cm", "centimetre", "centimetres", "centimeter", "centimeters")
-MILLIMETRES = ("mm", "millimetre", "millimetres", "millimeter", "millimeters")
-DEGREES = ("°", "degree", "degrees")
-BUILT_IN_UNITS = (*INCHES, *CENTIMETRES, *MILLIMETRES, *DEGREES, "%", "hex", "hexes")
 BUILT_IN_NAMES = (
     *("this", "none", "in play", "turn number", "current phase", "active side", "end turn", "end phase"),
     *("distance", "angle between", "neighbours", "count", "total", "highest", "lowest", "before"),

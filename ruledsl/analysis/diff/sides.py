@@ -22,11 +22,10 @@ from ruledsl.model.pairing import Pairing
 from ruledsl.model.ruleset import Event, Kind, Parameter, Ruleset
 from ruledsl.prose.phrasebook import Phrasebook, phrasebook
 from ruledsl.proving.harness import Harness, harness
+from ruledsl.syntax.units import MILLIMETRES_IN
 
 Situation = tuple[ck.Step, ...]
 LUCK = 2**30
-
-_MILLIMETRES = {"in": Fraction(254, 10), "cm": Fraction(10), "mm": Fraction(1)}
 
 
 class Foreign(Exception):
@@ -147,7 +146,9 @@ class Side:
                 value = next((each for each in named if _sort(each.type) == _sort(attribute.type)), None)
             if not value and model and (theirs := model.attribute(attribute.name)) and theirs.default:
                 # A stand-in has the profile of the piece that it plays.
-                factor = _MILLIMETRES[self.other.lengths.unit] / _MILLIMETRES[self.ruleset.lengths.unit] * self.scale
+                factor = (
+                    MILLIMETRES_IN[self.other.lengths.unit] / MILLIMETRES_IN[self.ruleset.lengths.unit] * self.scale
+                )
                 value = ex.Constant(theirs.type, scaled(theirs.type, theirs.default.value, factor))
             if value and not (absent and _sort(attribute.type) is ty.Piece and value.value in absent):
                 yield attribute, self.own(attribute.type, value)
@@ -191,7 +192,7 @@ def sides(pairing: Pairing) -> tuple[Side, Side]:
         for action in old.actions
         if (name := pairing.new_name(action.name)) in new.events
     }
-    scale = _MILLIMETRES[old.lengths.unit] / _MILLIMETRES[new.lengths.unit]
+    scale = MILLIMETRES_IN[old.lengths.unit] / MILLIMETRES_IN[new.lengths.unit]
     return (
         Side(old, new, pairing.renamed, {name: each[0] for name, each in both.items()}, scale),
         Side(new, old, {}, {name: each[1] for name, each in both.items()}, Fraction(1)),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import math
 import re
 import unicodedata
@@ -21,7 +22,6 @@ MARGIN = 2.0
 
 _FONTS = "Libertinus Serif, Times New Roman, Liberation Serif, Times, serif"
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 # In ems, and no less than these letters take in any of the fonts above.
 _WIDTHS = {" \xa0.,:;'!|ijlt″": 0.32, "()fr-Iг": 0.42, "mwжмфшщыю%&": 0.85, "MWЖМФШЩЫЮЉЊÆŒæœљњ@—→…": 1.15}
 
@@ -85,7 +85,7 @@ class Canvas:
 
     def add(self, tag: str, content: str = "", **attributes: float | str) -> None:
         written = "".join(f' {name.replace("_", "-")}="{_figure(value)}"' for name, value in attributes.items())
-        text = _NOT_IN_XML.sub("", content).translate(_ENTITIES)
+        text = html.escape(_NOT_IN_XML.sub("", content), quote=False)
         self.elements.append(f"<{tag}{written}>{text}</{tag}>" if text else f"<{tag}{written}/>")
 
     def line(self, spots: Iterable[Spot], colour: str = INK, weight: float = 0.6, dashes: str = "none") -> None:

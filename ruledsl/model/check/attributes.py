@@ -56,7 +56,7 @@ def state(scope: Scope, piece: ex.Expression, name: Name) -> Found | None:
 
 def _search(scope: Scope, piece: ex.Expression, name: Name, fits: Callable[[ex.Attribute], bool]) -> Found | None:
     kinds = scope.symbols.kinds
-    own, shown = _kinds(piece), scope.kinds_of(piece)
+    own, shown = ty.kinds_in(piece.type), scope.kinds_of(piece)
     holders = _holders(kinds, shown, fits)
     attributes = [attribute for found in holders.values() for attribute in found]
     if not attributes:
@@ -73,12 +73,6 @@ def _search(scope: Scope, piece: ex.Expression, name: Name, fits: Callable[[ex.A
         counters = (kind.attribute(first.name) for kind in kinds.under(tuple(holders)))
         first = max((first, *filter(None, counters)), key=lambda each: getattr(each.type, "high", 0))
     return Found(narrow(scope, piece, tuple(holders)), first)
-
-
-def _kinds(piece: ex.Expression) -> tuple[str, ...]:
-    type = ty.present(piece.type)
-    assert isinstance(type, ty.Piece)
-    return type.kinds
 
 
 def _holders(

@@ -48,13 +48,13 @@ def place(scope: Scope, node: terms.Expression) -> tuple[ex.Expression, ex.Attri
     return _subject(subject, piece, found), found.attribute
 
 
-def own_place(scope: Scope, node: terms.Expression) -> tuple[ex.Expression, ex.Attribute]:
-    """As `place`, for the piece of an example, which is of just its kind: its counter has its own track's range."""
+def own_place(scope: Scope, node: terms.Expression, otherwise: str) -> tuple[ex.Variable, ex.Attribute]:
+    """As `place`, for the piece of an example, which is of just its kind: its counter has its own track's range.
+    `otherwise` is the message if `node` names no such piece."""
     piece, attribute = place(scope, node)
-    own = (
-        scope.symbols.kinds[piece.type.kinds[0]].attribute(attribute.name) if isinstance(piece.type, ty.Piece) else None
-    )
-    return piece, own if own and isinstance(piece, ex.Variable) else attribute
+    if not isinstance(piece, ex.Variable):
+        raise Problem("not-constant", otherwise, node.span, "Name the piece.")
+    return piece, scope.symbols.kinds[ty.kinds_in(piece.type)[0]].attribute(attribute.name) or attribute
 
 
 def _not_stored(scope: Scope, piece: ex.Expression, name: terms.Name, *, as_state: bool) -> Exception:

@@ -71,11 +71,10 @@ def _number(expression: ex.Expression, target: ty.Number, span: Span) -> ex.Expr
 
 
 def narrow(scope: Scope, piece: ex.Expression, kinds: tuple[str, ...]) -> ex.Expression:
-    type = ty.present(piece.type)
-    assert isinstance(type, ty.Piece)
-    if all(scope.symbols.kinds.is_a(kind, kinds) for kind in type.kinds):
+    own = ty.kinds_in(piece.type)
+    if all(scope.symbols.kinds.is_a(kind, kinds) for kind in own):
         return piece
-    return ex.Narrow(ty.Maybe(ty.Piece(scope.symbols.kinds.overlap(type.kinds, kinds))), piece)
+    return ex.Narrow(ty.Maybe(ty.Piece(scope.symbols.kinds.overlap(own, kinds))), piece)
 
 
 def location(scope: Scope, expression: ex.Expression) -> ex.Expression:

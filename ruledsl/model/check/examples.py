@@ -165,11 +165,7 @@ class _Script:
             fact = symbols.settle(found, name.span, symbols.facts)
             arguments = self._arguments(found, fact.parameters, node.target) if name is not node.target else None
             return ck.Suppose(found, arguments, self._constant(node.value, fact.type))
-        piece, attribute = changes.own_place(self.scope, node.target)
-        if not isinstance(piece, ex.Variable):
-            raise Problem(
-                "not-constant", "`given` sets one piece's own attribute.", node.target.span, "Name the piece."
-            )
+        piece, attribute = changes.own_place(self.scope, node.target, "`given` sets one piece's own attribute.")
         return ck.Edit(piece.name, attribute, self._constant(node.value, attribute.type))
 
     def _moment(self, node: lines.GivenMoment) -> ck.Step:

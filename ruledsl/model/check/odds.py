@@ -121,10 +121,7 @@ def _sweep(scope: Scope, line: lines.Vary) -> ck.Sweep:
     if name and name not in symbols.owners:
         varied = ex.Consult(symbols.settle(name, subject.span, symbols.values).type, "value", name, ())
     else:
-        piece, attribute = changes.own_place(scope, subject)
-        if not isinstance(piece, ex.Variable):
-            message = "`vary` takes a value, or one piece's own attribute."
-            raise Problem("not-constant", message, subject.span, "Name the piece.")
+        piece, attribute = changes.own_place(scope, subject, "`vary` takes a value, or one piece's own attribute.")
         varied = ex.Read(attribute.type, piece, attribute)
     points = (
         ck.Point(text, constant(scope, node, varied.type, pieces=True), node)

@@ -13,27 +13,22 @@ from ruledsl.model import types as ty
 from ruledsl.model.check.scope import Scope
 from ruledsl.model.check.symbols import Symbols
 from ruledsl.model.constants import fold, number_of
-from ruledsl.syntax import terms, vocabulary
+from ruledsl.syntax import terms
+from ruledsl.syntax.units import BUILT_IN_UNITS, DEGREES, LENGTH_UNITS, MILLIMETRES_IN
 
 _TOO_LONG = 10**limits.WORKED_OUT_DIGITS
-MILLIMETRES_IN = {"in": Fraction(254, 10), "cm": Fraction(10), "mm": Fraction(1)}
-LENGTH_UNITS = {
-    **dict.fromkeys(vocabulary.INCHES, "in"),
-    **dict.fromkeys(vocabulary.CENTIMETRES, "cm"),
-    **dict.fromkeys(vocabulary.MILLIMETRES, "mm"),
-}
 
 
 def unit_named(symbols: Symbols, name: terms.Name) -> str | ty.Die:
     """`in`, `cm`, `mm`, `%`, `degree`, `hex`, a measure's name, or a die."""
     if name.key in LENGTH_UNITS:
         return LENGTH_UNITS[name.key]
-    if name.key in vocabulary.DEGREES:
+    if name.key in DEGREES:
         return ty.ANGLE
     if name.key in ("hex", "hexes", "%"):
         return "%" if name.key == "%" else ty.HEXES
     if name.key not in symbols.units:
-        known = [*vocabulary.BUILT_IN_UNITS, *symbols.units]
+        known = [*BUILT_IN_UNITS, *symbols.units]
         advice = f"Lengths are in inches, `cm` or `mm`. For a unit of your own, declare `measure {name.text}`."
         symbols.unknown(name, "unit", known, advice)
     return symbols.units[name.key]

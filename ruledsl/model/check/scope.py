@@ -13,7 +13,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model.check import extent
 from ruledsl.model.check.symbols import Symbols
 from ruledsl.model.ruleset import Fact, Parameter, Table, Value
-from ruledsl.model.types import Exact, Maybe, Piece, Type, present
+from ruledsl.model.types import Exact, Maybe, Piece, Type, kinds_in
 from ruledsl.syntax import terms
 from ruledsl.syntax.terms import Name, name_key
 
@@ -128,14 +128,12 @@ class Scope:
 
     def kinds_of(self, piece: ex.Expression) -> tuple[str, ...]:
         """The kinds that `piece` can be of, given the `is a` tests around it."""
-        type = present(piece.type)
-        assert isinstance(type, Piece)
-        kinds = type.kinds
+        kinds = own = kinds_in(piece.type)
         for fact in self.shown:
             match fact:
                 case ex.Narrow(type=Maybe(Piece(narrower))) if fact.subject == piece:
                     kinds = self.symbols.kinds.overlap(kinds, narrower)
-        return kinds or type.kinds
+        return kinds or own
 
     def _declared(self, use: ex.Consult) -> Value | Fact | Table:
         symbols = self.symbols

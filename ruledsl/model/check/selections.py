@@ -18,17 +18,17 @@ def select(scope: Scope, node: terms.Selection, *, named: bool) -> tuple[ex.Quer
     """The query, and the scope in which its variable has a name. `named` says that a body will need the name."""
     noun, type = _item(scope, node.noun)
     if node.called:
-        variable = scope.fresh(node.called, type)
+        name, variable = node.called.text, scope.fresh(node.called, type)
     elif node.noun.key not in scope.locals:
-        variable = scope.variable(noun, type)
+        name, variable = noun, scope.variable(noun, type)
     elif named or node.where or not isinstance(node.rank, terms.Name | None):
         hint = f"Give these another name: `{node.noun.text} called other`."
         raise Problem("duplicate-name", f"`{node.noun.text}` already means something here.", node.noun.span, hint)
     else:
-        variable = ex.Variable(type, f"each {noun} {len(scope.locals)}", noun)
+        name = f"each {noun} {len(scope.locals)}"
+        variable = ex.Variable(type, name, noun)
     source = _source(scope, node.source, type) if node.source else None
-    is_seen = node.called or node.noun.key not in scope.locals
-    inner = evolve(scope.bind((is_seen and variable.noun) or variable.name, variable), may_roll=False)
+    inner = evolve(scope.bind(name, variable), may_roll=False)
     tests: list[ex.Expression] = []
     for filter in node.filters:
         subject = _whose(inner, variable, filter.attribute) if filter.attribute else variable

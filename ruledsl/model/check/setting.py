@@ -20,7 +20,8 @@ from ruledsl.model.constants import number_of
 from ruledsl.model.members import inline
 from ruledsl.model.ruleset import Glossary, Grid, Lengths
 from ruledsl.syntax import declarations as dc
-from ruledsl.syntax import terms, vocabulary
+from ruledsl.syntax import terms
+from ruledsl.syntax.units import BUILT_IN_UNITS, LENGTH_UNITS
 
 Setting = dc.Phases | dc.Sides | dc.Lengths | dc.Grid
 
@@ -39,9 +40,9 @@ def declare_setting(symbols: Symbols, node: Setting, earlier: Setting | None) ->
             clock = evolve(symbols.clock, notes=notes)
             symbols.clock = evolve(clock, phases=members) if name == "phase" else evolve(clock, sides=members)
         case dc.Lengths():
-            if node.unit.key not in quantities.LENGTH_UNITS:
-                symbols.unknown(node.unit, "unit", quantities.LENGTH_UNITS, "Use `inches`, `cm` or `mm`.")
-            symbols.lengths = Lengths(quantities.LENGTH_UNITS[node.unit.key], None, notes)
+            if node.unit.key not in LENGTH_UNITS:
+                symbols.unknown(node.unit, "unit", LENGTH_UNITS, "Use `inches`, `cm` or `mm`.")
+            symbols.lengths = Lengths(LENGTH_UNITS[node.unit.key], None, notes)
             if node.step:
                 step = quantities.rounding_step(outermost(symbols), node.step, ty.A_LENGTH, node.span)
                 symbols.lengths = evolve(symbols.lengths, step=step)
@@ -75,7 +76,7 @@ def declare_word(symbols: Symbols, node: dc.Measure | dc.Die | dc.Enumeration) -
     if isinstance(node, dc.Enumeration):
         symbols.plurals[name] = notes.plural or plural(name)
         return Glossary(_enumeration(symbols, node.name, node.members, ordered=node.ordered), notes)
-    if node.name.key in (*vocabulary.BUILT_IN_UNITS, ty.LENGTH):
+    if node.name.key in (*BUILT_IN_UNITS, ty.LENGTH):
         raise Problem("duplicate-name", f"`{name}` is a built-in unit.", node.name.span, "Use it without declaring it.")
     symbols.types.declare(node.name, "measure" if isinstance(node, dc.Measure) else "die")
     subject = name if isinstance(node, dc.Measure) else _die(symbols, node)
