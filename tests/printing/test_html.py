@@ -6,7 +6,9 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
+from ruledsl.book.document import Document, Inserted, Struck
 from ruledsl.book.html.page import write
+from ruledsl.prose.text import Paragraph
 from tests.printing.support import AWKWARD, Pdf, awkward_book, with_lookups
 from tests.support import rulebook
 
@@ -25,7 +27,10 @@ def browser():
 @pytest.fixture(scope="module")
 def addresses(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pages")
-    for name, document in {"skirmish": with_lookups(rulebook("skirmish")), "awkward": awkward_book()}.items():
+    words = (Struck(("So",)), " roll ", Struck(("4",)), " ", Inserted(("7",)), Struck(("s",)), " or ", Inserted(("8",)))
+    changes = Document("Game", (Paragraph((words,)),), (), sort="changes")
+    documents = {"skirmish": with_lookups(rulebook("skirmish")), "awkward": awkward_book(), "changes": changes}
+    for name, document in documents.items():
         (folder / f"{name}.html").write_text(write(document), encoding="utf-8")
     return lambda name: (folder / f"{name}.html").as_uri()
 
@@ -115,6 +120,11 @@ def test_print_has_the_whole_book_and_no_sidebar(visit):
     assert "Small actions" in first.extract_text() and "Wounded" in last.extract_text()
     page.emulate_media(media="print")
     assert not page.is_visible("nav") and len(shown(page)) > 80
+
+
+def test_only_a_struck_word_with_its_replacement_beside_it_gets_more_room(visit):
+    script = "all => all.map(each => parseFloat(getComputedStyle(each).marginRight) > 0)"
+    assert visit("changes").eval_on_selector_all("del", script) == [False, True, False]
 
 
 def test_it_reads_without_scripts(visit):

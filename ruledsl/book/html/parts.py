@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 from collections.abc import Iterable, Sequence
+from itertools import pairwise, starmap
 from typing import assert_never
 
 from markupsafe import Markup
@@ -112,9 +113,9 @@ class Writer:
         return _tag("li", Markup(", ").join([printable(lookup.term), *cited]))
 
     def phrase(self, phrase: Phrase) -> Markup:
-        return _NOTHING.join(map(self._inline, with_addresses(phrase)))
+        return _NOTHING.join(starmap(self._inline, pairwise((*with_addresses(phrase), ""))))
 
-    def _inline(self, node: Inline) -> str:
+    def _inline(self, node: Inline, following: Inline = "") -> str:
         match node:
             case str():
                 return printable(node)
@@ -130,7 +131,7 @@ class Writer:
             case doc.Inserted():
                 return _tag("ins", self.phrase(node.content))
             case doc.Struck():
-                return _tag("del", self.phrase(node.content))
+                return _tag("del", self.phrase(node.content), class_="replaced" if following == " " else None)
             case Emphasis():
                 return _tag("em", self.phrase(node.content))
             case Strong():
