@@ -119,6 +119,13 @@ def single(type: Type) -> Type:
     return type.item if isinstance(type, Several) else present(type)
 
 
+def as_piece(type: Type) -> Piece:
+    """For the type of what is known to be one piece, which may be absent."""
+    inner = present(type)
+    assert isinstance(inner, Piece)
+    return inner
+
+
 def kinds_in(type: Type) -> tuple[str, ...]:
     """The kinds of a piece, or of the pieces in a set. Anything else has none."""
     inner = single(type)

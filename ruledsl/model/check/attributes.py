@@ -56,7 +56,7 @@ def state(scope: Scope, piece: ex.Expression, name: Name) -> Found | None:
 
 def _search(scope: Scope, piece: ex.Expression, name: Name, fits: Callable[[ex.Attribute], bool]) -> Found | None:
     kinds = scope.symbols.kinds
-    own, shown = ty.kinds_in(piece.type), scope.kinds_of(piece)
+    own, shown = ty.as_piece(piece.type).kinds, scope.kinds_of(piece)
     holders = _holders(kinds, shown, fits)
     attributes = [attribute for found in holders.values() for attribute in found]
     if not attributes:

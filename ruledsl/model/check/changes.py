@@ -54,7 +54,7 @@ def own_place(scope: Scope, node: terms.Expression, otherwise: str) -> tuple[ex.
     piece, attribute = place(scope, node)
     if not isinstance(piece, ex.Variable):
         raise Problem("not-constant", otherwise, node.span, "Name the piece.")
-    return piece, scope.symbols.kinds[ty.kinds_in(piece.type)[0]].attribute(attribute.name) or attribute
+    return piece, scope.symbols.kinds[ty.as_piece(piece.type).kinds[0]].attribute(attribute.name) or attribute
 
 
 def _not_stored(scope: Scope, piece: ex.Expression, name: terms.Name, *, as_state: bool) -> Exception:

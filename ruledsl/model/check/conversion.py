@@ -71,7 +71,7 @@ def _number(expression: ex.Expression, target: ty.Number, span: Span) -> ex.Expr
 
 
 def narrow(scope: Scope, piece: ex.Expression, kinds: tuple[str, ...]) -> ex.Expression:
-    own = ty.kinds_in(piece.type)
+    own = ty.as_piece(piece.type).kinds
     if all(scope.symbols.kinds.is_a(kind, kinds) for kind in own):
         return piece
     return ex.Narrow(ty.Maybe(ty.Piece(scope.symbols.kinds.overlap(own, kinds))), piece)

@@ -13,7 +13,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model.check import extent
 from ruledsl.model.check.symbols import Symbols
 from ruledsl.model.ruleset import Fact, Parameter, Table, Value
-from ruledsl.model.types import Exact, Maybe, Piece, Type, kinds_in
+from ruledsl.model.types import Exact, Maybe, Piece, Type, as_piece
 from ruledsl.syntax import terms
 from ruledsl.syntax.terms import Name, name_key
 
@@ -128,7 +128,7 @@ class Scope:
 
     def kinds_of(self, piece: ex.Expression) -> tuple[str, ...]:
         """The kinds that `piece` can be of, given the `is a` tests around it."""
-        kinds = own = kinds_in(piece.type)
+        kinds = own = as_piece(piece.type).kinds
         for fact in self.shown:
             match fact:
                 case ex.Narrow(type=Maybe(Piece(narrower))) if fact.subject == piece:
