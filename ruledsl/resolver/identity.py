@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import hashlib
-from functools import cache
-
-import attrs
 
 from ruledsl.model import expressions as ex
+from ruledsl.model.canonical import Scalar, canonical
 from ruledsl.model.ruleset import Limit, Ruleset
 
 
@@ -53,27 +51,15 @@ def _digest(pending: list[object]) -> str:
     parts: list[object] = []
     while pending:
         node = pending.pop()
-        node_class: type = type(node)
-        if node is None or node_class is str:
+        if isinstance(node, Scalar):
             parts.append(str(node))
-        elif isinstance(node, (tuple, list)):
+        elif isinstance(node, tuple | list):
             parts.append(len(node))
             pending += node
         elif isinstance(node, ex.Attribute):
             parts.append(node.name)
-        elif (names := _counted(node_class)) is None:
-            parts.append(str(node))
         else:
-            parts.append(node_class.__name__)
-            pending += map(node.__getattribute__, names)
+            tag, fields = canonical(node)
+            parts.append(tag)
+            pending += (value for name, value in fields.items() if name != "notes")
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
-
-
-@cache
-def _counted(node_class: type) -> tuple[str, ...] | None:
-    """The type of an expression follows from its parts, unless it is what the expression says."""
-    if not attrs.has(node_class):
-        return None
-    is_derived = issubclass(node_class, ex.Typed) and node_class not in (ex.Narrow, ex.Fit, ex.Variable)
-    skipped = ("notes", "type") if is_derived else ("notes",)
-    return tuple(each.name for each in attrs.fields(node_class) if each.eq and each.name not in skipped)

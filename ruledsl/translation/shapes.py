@@ -1,14 +1,12 @@
 """Model nodes as plain data, with their numbers taken out. The digests in catalogs are made from this.
 
-It is made of the names of the model's classes and fields, leaving out the fields that are at their defaults. So a node
-may gain a field that has a default. Any other change to the model must be undone here, or translations go stale.
+It is each node's canonical form, without the fields in `_UNSAID` and those that are at their `_DEFAULTS`.
 """
 
 from __future__ import annotations
 
-from functools import cache
+from typing import assert_never
 
-import attrs
 from attrs import Factory
 
 from ruledsl.classes import define
@@ -17,14 +15,37 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
+from ruledsl.model.canonical import Scalar, canonical
 from ruledsl.model.constants import number_of
 from ruledsl.model.text import Figure, Notes
 from ruledsl.prose import amounts, dice, pieces
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import ORDINAL, Numeral, whole
 
-# What the checker works out or other entries bring, and what only says where a thing was written.
-_UNSAID = {"type", "span", "spans", "beaten_by", "clashes", "bans", "duties", "reactions", "cases", "cells", "headings"}
+# What the checker works out, or other entries bring.
+_UNSAID = {"type", "stated", "beaten_by", "clashes", "bans", "duties", "reactions", "cases", "cells", "headings"}
+_DEFAULTS: dict[str, dict[str, object]] = {
+    "Number": {"unit": None, "whole": True, "low": None, "high": None, "wraps": False},
+    "Enumeration": {"ordered": False},
+    "Consult": {"shifts": ()},
+    "Apply": {"arguments": ()},
+    "Query": {"extreme": None, "rank": None},
+    "Change": {"duration": None},
+    "Forbid": {"over": None},
+    "Hide": {"attributes": (), "all_but": False},
+    "React": {"after": ()},
+    "Case": {"each": None},
+    "Clause": {"actor": None},
+    "Clock": {"phases": (), "sides": (), "notes": Notes()},
+    "Value": {"owner": None, "notes": Notes()},
+    "Cost": {"remaining": None},
+    "Event": {"is_action": False, "advances": False, "notes": Notes()}
+    | dict.fromkeys(("parameters", "body", "during", "limits", "costs"), ()),
+    "Claim": {"after": None},
+    "Do": {"times": 1, "dice": (), "answers": ()},
+    **{tag: {"otherwise": ()} for tag in ("If", "Pick")},
+    **{tag: {"notes": Notes()} for tag in ("Fact", "Table", "Rule")},
+}
 
 
 @define
@@ -86,11 +107,12 @@ class Reader:
                 self.names.add(node.event)
             case cs.Clause():
                 self.names.update(node.subjects)
-        sort: type = type(node)
-        if not attrs.has(sort):
+        if isinstance(node, Scalar):
             return node
-        held = ((name, getattr(node, name), default) for name, default in fields(sort))
-        return [sort.__name__, *([name, self.read(value)] for name, value, default in held if value != default)]
+        tag, fields = canonical(node)
+        defaults = _DEFAULTS.get(tag, {}).items()
+        said = (field for field in fields.items() if field[0] not in _UNSAID and field not in defaults)
+        return [tag, *([name, self.read(value)] for name, value in said)]
 
     def _named(self, type: ty.Type) -> object:
         self.asides.append(sort_of(type))
@@ -110,15 +132,6 @@ class Reader:
         ]
 
 
-@cache
-def fields(sort: type) -> list[tuple[str, object]]:
-    def default(field: attrs.Attribute[object]) -> object:
-        made = getattr(field.default, "factory", None)
-        return made() if made else field.default
-
-    return [(each.name, default(each)) for each in attrs.fields(sort) if each.eq and each.name not in _UNSAID]
-
-
 def sort_of(type: ty.Type) -> object:
     """A type without its numbers, so one die is like several."""
     match type:
@@ -134,7 +147,9 @@ def sort_of(type: ty.Type) -> object:
             return ["optional", sort_of(type.inner)]
         case ty.Several():
             return ["several", sort_of(type.item)]
-    return type.__class__.__name__
+        case ty.Distance() | ty.YesNo() | ty.Point() | ty.Hex() | ty.Absent():
+            return canonical(type)[0]
+    assert_never(type)
 
 
 def says(notes: Notes) -> list[str]:

@@ -1,12 +1,9 @@
 """A translation is printed only while it says what the rules say, in this release or a later one."""
 
-import attrs
 import pytest
 from attrs import evolve
 
-from ruledsl.model import cases, expressions, ruleset, statements
-from ruledsl.translation import shapes
-from tests.translation.desk import DATA, MARK, RUSSIAN, rewritten
+from tests.translation.desk import MARK, RUSSIAN, rewritten
 
 LONG_SHOT, SHORT_HANDS = "Машина может стрелять, только если", "Для выстрела нужно"
 
@@ -68,17 +65,6 @@ def test_a_translation_outlives_better_english(desk, clean):
     desk.edit("crew < 2", "crew > 2")
     book = desk.book()
     assert "выдерживает 3 попадания. При 4-м" in book and SHORT_HANDS not in book
-
-
-def test_digests_are_made_from_the_names_of_the_first_release():
-    """A class may be added, or a field with a default. For any other change, `shapes` must keep the old names."""
-    classes = {
-        name: each for module in (cases, expressions, ruleset, statements) for name, each in vars(module).items()
-    }
-    for line in (DATA / "nodes.txt").read_text(encoding="utf-8").splitlines():
-        name, *stored = line.split()
-        now = shapes.fields(classes[name])
-        assert [field for field, default in now if field in stored or default is attrs.NOTHING] == stored
 
 
 def test_a_variant_inherits_all_that_it_leaves_alone(desk):

@@ -1,0 +1,113 @@
+"""The canonical form of each node, from which stored digests are made: saves' fingerprints, and translations' keys.
+
+`FORMS` is a file format: a tag for the node, and then one for each field that counts. The tags stay as they are when
+a class or a field is renamed; write `tag=attribute` for a field whose attribute has another name. A new field may count only
+where it differs from its default, or the digest of every stored ruleset with that node would change.
+"""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from ruledsl.model import cases as cs
+from ruledsl.model import checks as ck
+from ruledsl.model import expressions as ex
+from ruledsl.model import ruleset as rs
+from ruledsl.model import statements as st
+from ruledsl.model import types as ty
+
+Scalar = str | int | Fraction | None
+
+# An expression's type is left out where it follows from its parts.
+FORMS: dict[type, str] = {
+    ty.Number: "Number unit whole low high wraps",
+    ty.Distance: "Distance",
+    ty.YesNo: "YesNo",
+    ty.Point: "Point",
+    ty.Hex: "Hex",
+    ty.Enumeration: "Enumeration name members ordered",
+    ty.Piece: "Piece kinds",
+    ty.Die: "Die name faces face",
+    ty.Pool: "Pool die",
+    ty.Several: "Several item",
+    ty.Maybe: "Maybe inner",
+    ty.Absent: "Absent",
+    ex.Constant: "Constant value",
+    ex.Variable: "Variable type name",
+    ex.Read: "Read subject attribute",
+    ex.Narrow: "Narrow type subject",
+    ex.Require: "Require subject",
+    ex.Fit: "Fit type subject",
+    ex.Consult: "Consult source name arguments shifts",
+    ex.ByKind: "ByKind subject readings",
+    ex.Arithmetic: "Arithmetic left operator right",
+    ex.Round: "Round subject direction step stated",
+    ex.Compare: "Compare left operator right",
+    ex.Present: "Present subject",
+    ex.Contains: "Contains collection item",
+    ex.Not: "Not operand",
+    ex.Logic: "Logic operator operands",
+    ex.Apply: "Apply function arguments",
+    ex.Query: "Query variable source condition extreme rank",
+    ex.Quantified: "Quantified quantifier query test",
+    ex.Collect: "Collect source variable item",
+    ex.Roll: "Roll die count",
+    ex.Handle: "Handle pool handling selector operand once",
+    ex.CountDice: "CountDice pool operator other",
+    st.Duration: "Duration count period",
+    st.Change: "Change subject attribute operation value duration",
+    st.Raise: "Raise event arguments",
+    st.Let: "Let variable value rolled",
+    st.If: "If condition then otherwise",
+    st.ForEach: "ForEach query body",
+    st.Repeat: "Repeat times until body",
+    st.Simultaneously: "Simultaneously body",
+    st.Option: "Option name condition body",
+    st.Choose: "Choose chooser options",
+    st.Pick: "Pick chooser query body otherwise",
+    st.Create: "Create kind variable settings",
+    st.Remove: "Remove subject",
+    st.Win: "Win winner",
+    cs.Forbid: "Forbid over",
+    cs.Allow: "Allow",
+    cs.Must: "Must",
+    cs.Hide: "Hide piece viewers attributes all_but",
+    cs.Cancel: "Cancel",
+    cs.Adjust: "Adjust operator operand",
+    cs.React: "React body after",
+    cs.Advance: "Advance",
+    cs.Case: "Case rule condition outcome each beaten_by",
+    cs.Clause: "Clause subjects case actor",
+    rs.Glossary: "Glossary subject notes",
+    rs.Clock: "Clock phases sides notes",
+    rs.Lengths: "Lengths unit step notes",
+    rs.Grid: "Grid columns rows first_is_lower notes",
+    rs.Parameter: "Parameter variable default",
+    rs.Value: "Value name parameters type default cases owner notes",
+    rs.Fact: "Fact name parameters type notes",
+    rs.Band: "Band low high above",
+    rs.Heading: "Heading labels test",
+    rs.Axis: "Axis key rounding headings",
+    rs.Table: "Table name axes type cells notes",
+    rs.Limit: "Limit times span period holder",
+    rs.Cost: "Cost amount payer purse remaining",
+    rs.Event: "Event name parameters is_action body reactions clashes during limits costs bans duties advances notes",
+    rs.Track: "Track name kind counter event subject steps notes",
+    rs.Rule: "Rule name overrides clauses notes",
+    ck.Claim: "Claim condition after",
+    ck.Property: "Property name claims notes",
+    ck.Place: "Place piece kind settings",
+    ck.Edit: "Edit piece attribute value",
+    ck.SetClock: "SetClock part value",
+    ck.Suppose: "Suppose fact arguments answer",
+    ck.Do: "Do action arguments times dice answers",
+    ck.Expect: "Expect condition pieces",
+    ck.ExpectRefusal: "ExpectRefusal rules",
+    ck.ExpectQuestion: "ExpectQuestion subject is_fact",
+}
+
+
+def canonical(node: object) -> tuple[str, dict[str, object]]:
+    """The node's tag, and its fields by their tags."""
+    tag, *fields = FORMS[type(node)].split()
+    return tag, {field.partition("=")[0]: getattr(node, field.rpartition("=")[2]) for field in fields}
