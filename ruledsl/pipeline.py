@@ -13,9 +13,8 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
-from attrs import evolve
+from attrs import evolve, frozen
 
-from ruledsl.classes import frozen
 from ruledsl.diagnostics import Diagnostic, Report, Source, Span
 from ruledsl.model.assemble import assemble
 from ruledsl.model.check.pictures import Fetcher

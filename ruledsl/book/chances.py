@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from attrs import frozen
+
 from ruledsl.book.document import Figure, Part
 from ruledsl.book.pictures import bars
 from ruledsl.book.pictures import figures as pictures
-from ruledsl.classes import frozen
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty

@@ -8,10 +8,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from attrs import field
+from attrs import field, frozen
 
 from ruledsl.book.labels import Labels, labels
-from ruledsl.classes import frozen
 from ruledsl.diagnostics import Span
 from ruledsl.prose.text import Block, Emphasis, Phrase, Strong
 

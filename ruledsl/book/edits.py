@@ -16,9 +16,8 @@ from functools import cached_property
 from itertools import chain
 
 import attrs
-from attrs import Factory, evolve
+from attrs import Factory, define, evolve, frozen
 
-from ruledsl.classes import define, frozen
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs

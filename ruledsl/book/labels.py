@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ruledsl.classes import frozen
+from attrs import frozen
+
 from ruledsl.prose.voice import ENGLISH, Voice
 
 

@@ -7,13 +7,12 @@ from collections.abc import Iterable, Mapping
 from typing import assert_never
 from urllib.parse import quote
 
-from attrs import field
+from attrs import field, frozen
 
 from ruledsl.book import alphabet
 from ruledsl.book import document as doc
 from ruledsl.book.labels import Labels, labels
 from ruledsl.book.layout import anchor, description, figures, is_address, places, stopped, with_addresses
-from ruledsl.classes import frozen
 from ruledsl.prose.text import Blank, Chart, Emphasis, Inline, Items, Link, Numeral, Paragraph, Phrase, Strong
 
 # GitHub makes a link of whatever follows `://` or `www.`, backslashes and all, unless that is escaped too.

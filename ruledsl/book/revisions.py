@@ -12,14 +12,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from difflib import SequenceMatcher
 from typing import Literal, assert_never
 
-from attrs import evolve, field
+from attrs import evolve, field, frozen
 
 from ruledsl.book.changes.redline import phrases
 from ruledsl.book.compose import remarks
 from ruledsl.book.details import Details
 from ruledsl.book.document import Aside, Figure
 from ruledsl.book.edits import Edits, worded
-from ruledsl.classes import frozen
 from ruledsl.model import ruleset as rs
 from ruledsl.model.cases import React
 from ruledsl.model.checks import Example, Property

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
-from attrs import evolve
+from attrs import evolve, frozen
 
-from ruledsl.classes import frozen
 from ruledsl.cli import delivery, options
 from ruledsl.cli.output import Output
 from ruledsl.cli.publications import COMPARISONS, DOCUMENTS, FORMATS, PAPERS, Order, Press

@@ -10,9 +10,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from attrs import Factory, astuple
+from attrs import Factory, astuple, define, frozen
 
-from ruledsl.classes import define, frozen
 from ruledsl.diagnostics import Diagnostic, Span
 from ruledsl.disk import stamps
 from ruledsl.english import quoted

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Literal
 
-from attrs import field
+from attrs import define, field, frozen
 
 from ruledsl import limits
-from ruledsl.classes import define, frozen
 from ruledsl.diagnostics.alphabets import as_latin
 
 

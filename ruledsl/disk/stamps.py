@@ -12,7 +12,7 @@ import hashlib
 import re
 from collections.abc import Iterable
 
-from ruledsl.classes import frozen
+from attrs import frozen
 
 _FORMS = {"py": "# {}\n", "md": "\n<!-- {} -->\n", "html": "<!-- {} -->\n", "pdf": "% {}\n"}
 _STAMP = re.compile(

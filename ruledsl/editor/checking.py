@@ -6,9 +6,8 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
-from attrs import Factory
+from attrs import Factory, define, frozen
 
-from ruledsl.classes import define, frozen
 from ruledsl.diagnostics import Diagnostic, Label, Source
 from ruledsl.editor.lexemes import descend
 from ruledsl.editor.project import Project, identity, reach, skim

@@ -11,7 +11,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from ruledsl.classes import frozen
+from attrs import frozen
+
 from ruledsl.diagnostics import Problem, Source
 from ruledsl.editor.lexemes import Lexeme, descend, holds, lexemes, stack_after
 from ruledsl.editor.project import Project, skim

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import assert_never
 
+from attrs import frozen
+
 from ruledsl.book import document as doc
 from ruledsl.book import markdown
 from ruledsl.book.labels import labels
 from ruledsl.book.layout import stopped
-from ruledsl.classes import frozen
 from ruledsl.prose.text import Chart, Items, Paragraph, plain
 
 

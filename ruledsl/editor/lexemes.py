@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ruledsl.classes import frozen
+from attrs import frozen
+
 from ruledsl.diagnostics import Span
 from ruledsl.syntax.automaton import Stack, automaton
 from ruledsl.syntax.lexer import Lexer

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ruledsl.classes import frozen
+from attrs import frozen
+
 from ruledsl.diagnostics import Span
 from ruledsl.editor.lexemes import NAMES, descend, holds, lexemes
 from ruledsl.editor.project import Project, starter

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from attrs import evolve
+from attrs import evolve, frozen
 
-from ruledsl.classes import frozen
 from ruledsl.diagnostics import Span
 from ruledsl.editor.project import File
 from ruledsl.editor.symbols import Head, Symbol

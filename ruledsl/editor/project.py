@@ -9,7 +9,8 @@ from contextlib import suppress
 from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 
-from ruledsl.classes import frozen
+from attrs import frozen
+
 from ruledsl.diagnostics import Diagnostic, Problem, Report, Source, Span
 from ruledsl.editor.lexemes import holds
 from ruledsl.editor.symbols import Head, Symbol, declared, head

@@ -8,11 +8,10 @@ from difflib import SequenceMatcher
 from functools import reduce
 from typing import Any
 
-from attrs import Factory, evolve
+from attrs import Factory, evolve, frozen
 from lsprotocol import types as lsp
 from pygls.uris import from_fs_path
 
-from ruledsl.classes import frozen
 from ruledsl.diagnostics import Diagnostic, Source, Span
 from ruledsl.editor.completion import Offer
 from ruledsl.editor.excerpts import Excerpt

@@ -9,7 +9,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from ruledsl.classes import frozen
+from attrs import frozen
+
 from ruledsl.editor.lexemes import Lexeme, lexemes
 from ruledsl.editor.project import Project
 from ruledsl.editor.symbols import Head, Symbol, Words, declared

@@ -10,7 +10,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 
-from ruledsl.classes import frozen
+from attrs import frozen
+
 from ruledsl.editor.lexemes import Lexeme, lexemes
 from ruledsl.syntax.automaton import automaton
 from ruledsl.syntax.lexer import Lexer

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from ruledsl.classes import frozen
+from attrs import frozen
+
 from ruledsl.diagnostics import Span
 from ruledsl.editor.lexemes import NAMES, Lexeme, lexemes
 from ruledsl.syntax.lexer import Lexer

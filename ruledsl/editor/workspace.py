@@ -8,8 +8,9 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from itertools import accumulate
 
+from attrs import frozen
+
 from ruledsl import limits
-from ruledsl.classes import frozen
 from ruledsl.diagnostics import Source
 from ruledsl.editor.project import identity
 from ruledsl.model.check.pictures import Fetcher

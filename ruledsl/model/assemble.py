@@ -6,10 +6,9 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePath
 
-from attrs import Factory, evolve
+from attrs import Factory, define, evolve, frozen
 
 from ruledsl import limits
-from ruledsl.classes import define, frozen
 from ruledsl.diagnostics import Label, Problem, Report, Source, Span, suggestion
 from ruledsl.model import starter
 from ruledsl.model.editions import Edition

@@ -1,8 +1,8 @@
 """The canonical form of each node, from which stored digests are made: saves' fingerprints, and translations' keys.
 
 `FORMS` is a file format: a tag for the node, and then one for each field that counts. The tags stay as they are when
-a class or a field is renamed; write `tag=attribute` for a field whose attribute has another name. A new field may count only
-where it differs from its default, or the digest of every stored ruleset with that node would change.
+a class or a field is renamed; write `tag=attribute` for a field whose attribute has another name. A new field may
+count only where it differs from its default, or the digest of every stored ruleset with that node would change.
 """
 
 from __future__ import annotations

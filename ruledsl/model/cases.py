@@ -5,9 +5,8 @@ A case *holds* when its condition is true and none of the cases in its `beaten_b
 
 from __future__ import annotations
 
-from attrs import field
+from attrs import field, frozen
 
-from ruledsl.classes import frozen
 from ruledsl.diagnostics import Span
 from ruledsl.model.expressions import Expression, Query, Variable
 from ruledsl.model.statements import Body

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from attrs import field
+from attrs import field, frozen
 
-from ruledsl.classes import frozen
 from ruledsl.diagnostics import Diagnostic, Span
 from ruledsl.model.expressions import Attribute, Constant, Consult, Expression, Read, Variable
 from ruledsl.model.text import Notes

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from attrs import Factory
+from attrs import Factory, frozen
 
-from ruledsl.classes import frozen
 from ruledsl.diagnostics import Span
 from ruledsl.model.targets import Path
 from ruledsl.syntax import declarations as dc

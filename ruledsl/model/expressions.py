@@ -8,9 +8,8 @@ from __future__ import annotations
 
 from typing import Literal
 
-from attrs import field
+from attrs import field, frozen
 
-from ruledsl.classes import frozen
 from ruledsl.model.text import Notes
 from ruledsl.model.types import YES_NO, Die, Exact, Type
 

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from attrs import Factory
+from attrs import Factory, define
 
-from ruledsl.classes import define
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model.cases import Advance, Case

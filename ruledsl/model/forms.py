@@ -15,9 +15,8 @@ from functools import cached_property
 from itertools import combinations
 
 import attrs
-from attrs import Factory, evolve
+from attrs import Factory, evolve, frozen
 
-from ruledsl.classes import frozen
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs

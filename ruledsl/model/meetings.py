@@ -11,7 +11,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from itertools import combinations, permutations
 
-from ruledsl.classes import frozen
+from attrs import frozen
+
 from ruledsl.diagnostics import Label, Report, Span
 from ruledsl.model import rows
 from ruledsl.model.editions import Edit, Edition

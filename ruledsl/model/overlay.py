@@ -9,9 +9,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import assert_never
 
-from attrs import Factory, evolve
+from attrs import Factory, define, evolve
 
-from ruledsl.classes import define
 from ruledsl.diagnostics import Label, Problem, Report, Span, suggestion
 from ruledsl.model import members, rows
 from ruledsl.model.targets import D, Path, has_row, name_of, named, path_of

@@ -8,7 +8,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
-from ruledsl.classes import frozen
+from attrs import frozen
+
 from ruledsl.model import ruleset as rs
 from ruledsl.model.forms import Declared, Forms, declarations, moments
 

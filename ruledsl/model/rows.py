@@ -11,9 +11,8 @@ from fractions import Fraction
 from itertools import groupby, pairwise
 from math import inf
 
-from attrs import Factory, evolve
+from attrs import Factory, define, evolve, frozen
 
-from ruledsl.classes import define, frozen
 from ruledsl.diagnostics import Label, Problem, Report, Span, suggestion
 from ruledsl.english import counted, quoted
 from ruledsl.syntax import declarations as dc

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
-from ruledsl.classes import define
+from attrs import define
+
 from ruledsl.diagnostics import Label, Problem, Span, suggestion
 from ruledsl.english import plural, quoted
 from ruledsl.model import rows

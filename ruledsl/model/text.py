@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
-from attrs import field
-
-from ruledsl.classes import frozen
+from attrs import field, frozen
 
 if TYPE_CHECKING:
     from ruledsl.diagnostics import Span

@@ -5,9 +5,8 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import assert_never
 
-from attrs import evolve, field
+from attrs import evolve, field, frozen
 
-from ruledsl.classes import frozen
 from ruledsl.english import listed, plural, with_article
 
 Exact = int | Fraction

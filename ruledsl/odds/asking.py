@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from ruledsl.classes import frozen
+from attrs import frozen
+
 from ruledsl.diagnostics import Report, Source
 from ruledsl.model.amending import with_odds
 from ruledsl.model.checks import Odds

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ruledsl.classes import define
+from attrs import define
 
 # A step is one multiplication of chances. The other prices are set so that each step takes about as long.
 LIMIT = 5_000_000

@@ -13,10 +13,9 @@ from fractions import Fraction
 from functools import cached_property, partial
 from types import ModuleType
 
-from attrs import evolve, field, validators
+from attrs import evolve, field, frozen, validators
 
 from ruledsl import limits
-from ruledsl.classes import frozen
 from ruledsl.diagnostics import Diagnostic, Problem, Report
 from ruledsl.english import quoted
 from ruledsl.model import checks as ck

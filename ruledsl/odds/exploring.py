@@ -11,7 +11,8 @@ from collections.abc import Hashable, Iterator
 from functools import partial
 from typing import Any
 
-from ruledsl.classes import define
+from attrs import define
+
 from ruledsl.odds.budget import RUN, Budget
 from ruledsl.odds.chains import settle
 from ruledsl.odds.dice.pools import Pool, Reading

@@ -8,7 +8,8 @@ from fractions import Fraction
 from itertools import takewhile
 from math import floor
 
-from ruledsl.classes import frozen
+from attrs import frozen
+
 from ruledsl.model import types as ty
 from ruledsl.odds.results import Answer, Distribution, Outcome, ordered
 

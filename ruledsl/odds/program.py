@@ -12,7 +12,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from types import ModuleType
 from typing import Any, assert_never
 
-from ruledsl.classes import frozen
+from attrs import frozen
+
 from ruledsl.odds.blocks import Block, Call, Fork, Jump, Want, blocks_of, called
 from ruledsl.odds.emitting import TABLE
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
+from attrs import frozen
 from rich.cells import cell_len
 
-from ruledsl.classes import frozen
 from ruledsl.english import counted, quoted
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Ruleset

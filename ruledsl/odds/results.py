@@ -9,7 +9,8 @@ from math import lcm, sqrt
 from operator import mul
 from typing import cast
 
-from ruledsl.classes import frozen
+from attrs import frozen
+
 from ruledsl.model import checks as ck
 from ruledsl.model import types as ty
 from ruledsl.model.expressions import Datum

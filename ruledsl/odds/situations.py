@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ruledsl.classes import frozen
+from attrs import frozen
+
 from ruledsl.diagnostics import Label, Problem, Span
 from ruledsl.english import quoted
 from ruledsl.model import checks as ck

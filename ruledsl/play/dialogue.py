@@ -9,7 +9,8 @@ from random import Random
 from types import ModuleType
 from typing import Any, Protocol, TypeVar
 
-from ruledsl.classes import define
+from attrs import define
+
 from ruledsl.english import counted
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Glossary, Parameter, Ruleset

@@ -11,7 +11,8 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
-from ruledsl.classes import frozen
+from attrs import frozen
+
 from ruledsl.diagnostics import suggestion
 from ruledsl.english import quoted
 from ruledsl.model import types as ty

@@ -5,9 +5,8 @@ from __future__ import annotations
 import json
 from typing import Any, Protocol
 
-from attrs import Factory
+from attrs import Factory, define
 
-from ruledsl.classes import define
 from ruledsl.play.dialogue import Cancelled, Dialogue, Plain, Unanswered
 from ruledsl.play.entries import Slip, file_name
 

@@ -6,10 +6,9 @@ import re
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from ruledsl import english
-from ruledsl.classes import frozen
 from ruledsl.prose import words
 from ruledsl.prose.draft import Distraction, Draft, Line, Noun, Part, Referent, led, length, say, series
 

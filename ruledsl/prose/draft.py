@@ -7,9 +7,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from attrs import evolve, field
+from attrs import evolve, field, frozen
 
-from ruledsl.classes import frozen
 from ruledsl.prose.text import Inline
 
 _QUANTIFIER = re.compile(

@@ -7,9 +7,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
-from attrs import Factory, evolve
+from attrs import Factory, define, evolve
 
-from ruledsl.classes import define
 from ruledsl.english import listed, with_article
 from ruledsl.prose import words
 from ruledsl.prose.draft import Distraction, Draft, Line, Referent, See, Sentences, Term, Thing, Token

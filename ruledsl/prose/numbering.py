@@ -10,9 +10,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from math import inf
 
-from attrs import Factory
+from attrs import Factory, define, frozen
 
-from ruledsl.classes import define, frozen
 from ruledsl.model import ruleset as rs
 from ruledsl.model.cases import Cancel
 from ruledsl.model.checks import Example, Property

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import assert_never
 
-from attrs import field
+from attrs import field, frozen
 
-from ruledsl.classes import frozen
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
 from ruledsl.model.checks import Example, Property

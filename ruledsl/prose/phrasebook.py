@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from ruledsl.classes import frozen
+from attrs import frozen
+
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.checks import Property

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from attrs import evolve
+from attrs import evolve, frozen
 
-from ruledsl.classes import frozen
 from ruledsl.english import with_article
 from ruledsl.prose import words
 from ruledsl.prose.clauses import Clause, Condition, Group

@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
-from attrs import evolve, field
+from attrs import evolve, field, frozen
 
-from ruledsl.classes import frozen
 from ruledsl.english import listed, plural
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty

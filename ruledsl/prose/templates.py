@@ -12,7 +12,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from string import punctuation
 
-from ruledsl.classes import frozen
+from attrs import frozen
+
 from ruledsl.prose.text import Emphasis, Inline, Phrase, Strong, merged
 
 PLACEHOLDER = re.compile(r"(?<!\{)\{ *(#?\w[\w '’-]*?) *(?:\}|, *([a-zA-Z]+) *(?=[,}]))")

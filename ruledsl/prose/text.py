@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import assert_never
 
-from ruledsl.classes import frozen
+from attrs import frozen
+
 from ruledsl.model.text import Remark
 
 

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
-from attrs import evolve
+from attrs import evolve, frozen
 
-from ruledsl.classes import frozen
 from ruledsl.diagnostics import Diagnostic, Span
 from ruledsl.model import checks as ck
 from ruledsl.model.ruleset import Ruleset

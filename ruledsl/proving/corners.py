@@ -13,9 +13,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from random import Random
 
-from attrs import Factory
+from attrs import Factory, define, frozen
 
-from ruledsl.classes import define, frozen
 from ruledsl.model import types as ty
 from ruledsl.proving.dice import extremes, load_dice
 from ruledsl.proving.moves import Arguments, Mover, Tally

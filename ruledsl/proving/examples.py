@@ -6,9 +6,8 @@ from collections.abc import Callable, Sequence
 from itertools import groupby, takewhile
 from typing import Any, assert_never
 
-from attrs import Factory
+from attrs import Factory, define
 
-from ruledsl.classes import define
 from ruledsl.diagnostics import Diagnostic, Label
 from ruledsl.english import counted, quoted
 from ruledsl.model import checks as ck

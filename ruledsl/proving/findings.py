@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ruledsl.classes import frozen
+from attrs import frozen
+
 from ruledsl.diagnostics import Diagnostic, Label, Span
 from ruledsl.proving.harness import Harness
 from ruledsl.proving.moves import Fault

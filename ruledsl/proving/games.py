@@ -7,9 +7,9 @@ from contextlib import suppress
 from random import Random
 
 import hypothesis
+from attrs import frozen
 from hypothesis import strategies
 
-from ruledsl.classes import frozen
 from ruledsl.model import checks as ck
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Event
 from ruledsl.proving.corners import Corners

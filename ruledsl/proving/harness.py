@@ -6,7 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from types import ModuleType
 from typing import Any
 
-from ruledsl.classes import frozen
+from attrs import frozen
+
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty

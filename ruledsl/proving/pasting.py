@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import chain, count
 
-from ruledsl.classes import frozen
+from attrs import frozen
+
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty

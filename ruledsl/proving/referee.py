@@ -6,9 +6,8 @@ import json
 from typing import Any
 
 import attrs
-from attrs import Factory
+from attrs import Factory, define
 
-from ruledsl.classes import define
 from ruledsl.diagnostics import Span
 from ruledsl.prose.words import capitalised
 from ruledsl.proving.harness import Answerer, Check, Game, Harness, Unanswered

@@ -7,10 +7,9 @@ from fractions import Fraction
 from functools import cache
 from typing import TypeVar, assert_never
 
-from attrs import Factory
+from attrs import Factory, define
 from hypothesis import strategies
 
-from ruledsl.classes import define
 from ruledsl.model import types as ty
 from ruledsl.model.expressions import Datum
 from ruledsl.model.ruleset import Ruleset

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from attrs import evolve
+from attrs import evolve, frozen
 
-from ruledsl.classes import frozen
 from ruledsl.diagnostics import Diagnostic, Span
 from ruledsl.proving.blame import Blame
 from ruledsl.proving.deadline import run_example

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ruledsl.classes import frozen
+from attrs import frozen
 
 _STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"'
 _TEXT = "|".join((r'"{3}[^"\\]*(?:(?:\\.|"(?!""))[^"\\]*)*"{3}', _STRING, _STRING.replace('"', "'")))

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from ruledsl.classes import frozen
+from attrs import frozen
+
 from ruledsl.model import expressions as ex
 from ruledsl.model.cases import Allow, Cancel, Case, Forbid, Must
 from ruledsl.model.types import YES_NO

@@ -8,9 +8,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, assert_never
 
-from attrs import Factory, field
+from attrs import Factory, define, field
 
-from ruledsl.classes import define
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty

@@ -12,9 +12,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import assert_never
 
-from attrs import Factory, evolve
+from attrs import Factory, define, evolve, frozen
 
-from ruledsl.classes import define, frozen
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty

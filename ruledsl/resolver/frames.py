@@ -6,9 +6,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
 
-from attrs import evolve, field
+from attrs import evolve, field, frozen
 
-from ruledsl.classes import frozen
 from ruledsl.model import expressions as ex
 from ruledsl.resolver.context import Context
 from ruledsl.resolver.layout import wrap

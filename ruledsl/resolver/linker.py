@@ -13,10 +13,9 @@ from itertools import groupby, starmap
 from pathlib import Path
 from typing import Any
 
-from attrs import astuple
+from attrs import astuple, frozen
 
 from ruledsl.cache import kept
-from ruledsl.classes import frozen
 from ruledsl.resolver import chunks
 from ruledsl.resolver.chunks import Chunk
 

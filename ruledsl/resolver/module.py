@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from functools import partial
 
-from ruledsl.classes import frozen
+from attrs import frozen
+
 from ruledsl.model import expressions as ex
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Ruleset
 from ruledsl.prose.phrasebook import Phrasebook

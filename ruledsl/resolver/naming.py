@@ -8,9 +8,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-from attrs import Factory
-
-from ruledsl.classes import define
+from attrs import Factory, define
 
 WIDTH = 120
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from ruledsl.classes import frozen
+from attrs import frozen
+
 from ruledsl.resolver import chunks, linker
 from ruledsl.resolver.layout import wrap
 from ruledsl.resolver.naming import docstring, string

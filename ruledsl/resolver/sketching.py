@@ -11,7 +11,8 @@ from collections.abc import Sequence
 from types import ModuleType
 from typing import Any
 
-from ruledsl.classes import frozen
+from attrs import frozen
+
 from ruledsl.resolver import linker
 from ruledsl.resolver.page import Parts
 

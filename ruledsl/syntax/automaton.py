@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from ruledsl.classes import define, frozen
+from attrs import define, frozen
+
 from ruledsl.syntax.scanner import words
 from ruledsl.syntax.tables import Production, Tables, tables
 

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from ruledsl import limits
-from ruledsl.classes import frozen
 from ruledsl.diagnostics import Problem, Source, Span
 from ruledsl.english import possessive
 from ruledsl.syntax import declarations as dc

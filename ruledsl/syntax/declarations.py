@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import Literal, TypeVar
 
-from attrs import field
+from attrs import field, frozen
 
-from ruledsl.classes import frozen
 from ruledsl.syntax.lines import Block, Claim, Clause, Cost, During, Limit, Statement, Step
 from ruledsl.syntax.terms import Bound, Expression, Heading, Name, Node, Text, Type
 

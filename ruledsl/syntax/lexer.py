@@ -11,10 +11,9 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from attrs import Factory
+from attrs import Factory, define, frozen
 
 from ruledsl import limits
-from ruledsl.classes import define, frozen
 from ruledsl.diagnostics import Label, Problem, Source, Span
 from ruledsl.syntax.automaton import END, Shift, Stack, Tree, automaton, tree
 from ruledsl.syntax.scanner import Token

@@ -11,10 +11,9 @@ from contextlib import suppress
 from itertools import groupby
 from typing import Any
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from ruledsl import limits
-from ruledsl.classes import frozen
 from ruledsl.diagnostics import Problem, Report, Span
 from ruledsl.english import plural
 from ruledsl.syntax import declarations as dc

@@ -6,9 +6,8 @@ import unicodedata
 from fractions import Fraction
 from functools import lru_cache
 
-from attrs import field
+from attrs import field, frozen
 
-from ruledsl.classes import frozen
 from ruledsl.diagnostics import Span
 
 

@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal
 
-from attrs import Factory
+from attrs import Factory, define, frozen
 
 from ruledsl import limits
-from ruledsl.classes import define, frozen
 from ruledsl.diagnostics import Problem, Report, Source, Span
 from ruledsl.diagnostics.alphabets import stray_letter
 from ruledsl.syntax.spelling import INVISIBLE, plain, spelled, visible

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from attrs import Factory
+from attrs import Factory, define
 
-from ruledsl.classes import define
 from ruledsl.syntax.scanner import Token, words
 from ruledsl.syntax.terms import name_key
 from ruledsl.syntax.units import BUILT_IN_UNITS

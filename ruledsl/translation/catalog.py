@@ -10,9 +10,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from attrs import Factory, field
+from attrs import Factory, define, field, frozen
 
-from ruledsl.classes import define, frozen
 from ruledsl.diagnostics import Problem, Report, Source, Span
 from ruledsl.model.links import Unreadable
 from ruledsl.translation import strings

@@ -14,9 +14,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import assert_never
 
-from attrs import Factory
+from attrs import Factory, define
 
-from ruledsl.classes import define
 from ruledsl.model.text import Figure, Mention, Text
 from ruledsl.prose import wording
 from ruledsl.prose.editing import capital, edit_phrase

@@ -13,7 +13,8 @@ import hashlib
 import json
 from collections.abc import Iterator
 
-from ruledsl.classes import frozen
+from attrs import frozen
+
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs

@@ -17,9 +17,8 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import Literal, get_args
 
-from attrs import field
+from attrs import field, frozen
 
-from ruledsl.classes import frozen
 from ruledsl.prose.text import Numeral, Phrase
 from ruledsl.prose.voice import Sort
 from ruledsl.translation.meaning import Meaning

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from ruledsl.classes import frozen
+from attrs import frozen
+
 from ruledsl.model import expressions as ex
 from ruledsl.model.constants import fold, number_of
 from ruledsl.prose import amounts

@@ -7,9 +7,8 @@ from __future__ import annotations
 
 from typing import assert_never
 
-from attrs import Factory
+from attrs import Factory, define
 
-from ruledsl.classes import define
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs

@@ -14,7 +14,6 @@ from fractions import Fraction
 from functools import cache
 from statistics import median
 
-import attrs
 from icepool import Die, d6
 
 from ruledsl.odds.counting import Method
@@ -101,10 +100,6 @@ def ours(source):
     made = compiled(source)
     (odds,) = made.ruleset.odds
     assert made.counter.program
-    for module in [each for name, each in sys.modules.items() if name.startswith("ruledsl.")]:
-        for each in vars(module).values():
-            if isinstance(each, type):
-                attrs.has(each)  # makes the class, which is the part of an import that `ruledsl.classes` puts off
 
     def count():
         (found,) = made.counter.answer(odds, Method()).distributions

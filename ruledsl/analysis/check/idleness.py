@@ -9,6 +9,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property, partial
 
+from attrs import frozen
+
 from ruledsl.analysis.check import situations
 from ruledsl.analysis.check.inquiry import Inquiry
 from ruledsl.analysis.check.run import Place
@@ -16,7 +18,6 @@ from ruledsl.analysis.check.solving import solve
 from ruledsl.analysis.check.statements import with_ranges
 from ruledsl.analysis.check.values import Weighing
 from ruledsl.analysis.check.world import TRUE, Term, Unsupported, every, pack, some, unpack
-from ruledsl.classes import frozen
 from ruledsl.english import quoted
 from ruledsl.model import checks as ck
 from ruledsl.model.cases import Case, Hide

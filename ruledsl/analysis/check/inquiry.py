@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
-from attrs import Factory, evolve
+from attrs import Factory, define, evolve, frozen
 
 from ruledsl.analysis.check.expressions import evaluate
 from ruledsl.analysis.check.invariants import invariants_of
 from ruledsl.analysis.check.roots import WORK_OUT, harness_with, roots
 from ruledsl.analysis.check.run import Invariant, Run
 from ruledsl.analysis.check.world import World
-from ruledsl.classes import define, frozen
 from ruledsl.diagnostics import Diagnostic, Label, Span
 from ruledsl.english import quoted
 from ruledsl.model import statements as st

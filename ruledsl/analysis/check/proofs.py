@@ -13,6 +13,7 @@ from contextlib import suppress
 from functools import cache, partial
 
 import z3
+from attrs import frozen
 
 from ruledsl.analysis.check.inquiry import Inquiry
 from ruledsl.analysis.check.invariants import truth
@@ -20,7 +21,6 @@ from ruledsl.analysis.check.run import Hazard, Invariant, Place, Run, looping
 from ruledsl.analysis.check.solving import solve
 from ruledsl.analysis.check.statements import Taker, anything
 from ruledsl.analysis.check.world import TRUE, Term, Unsupported, Value, every, some, unpack
-from ruledsl.classes import frozen
 from ruledsl.model.ruleset import Event
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 import z3
-from attrs import Factory, evolve
+from attrs import Factory, define, evolve, frozen
 
 from ruledsl.analysis.check.world import (
     FALSE,
@@ -22,7 +22,6 @@ from ruledsl.analysis.check.world import (
     every,
     sorts,
 )
-from ruledsl.classes import define, frozen
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.footprint import Footprint, Footprints

@@ -8,12 +8,11 @@ from fractions import Fraction
 from typing import Any
 
 import z3
-from attrs import Factory
+from attrs import Factory, define
 
 from ruledsl.analysis.check.expressions import answer
 from ruledsl.analysis.check.run import Run
 from ruledsl.analysis.check.world import PIECE, One, Term, Terms, Value, World, pack
-from ruledsl.classes import define
 from ruledsl.limits import DICE
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex

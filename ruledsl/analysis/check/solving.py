@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import z3
+from attrs import frozen
 
 from ruledsl.analysis.check.world import Term, World
-from ruledsl.classes import frozen
 
 BUDGET = 2_000_000  # for each question
 # Once the questions about one world have used up so many budgets, each further one gets only a small share.

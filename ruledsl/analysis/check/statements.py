@@ -7,7 +7,7 @@ from functools import partial
 from typing import assert_never
 
 import z3
-from attrs import Factory, evolve
+from attrs import Factory, define, evolve
 
 from ruledsl.analysis.check import changes
 from ruledsl.analysis.check.expressions import evaluate, select, substituting
@@ -25,7 +25,6 @@ from ruledsl.analysis.check.world import (
     some,
     unpack,
 )
-from ruledsl.classes import define
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.cases import Advance, Case, React

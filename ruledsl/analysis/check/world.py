@@ -16,9 +16,8 @@ from functools import cached_property
 from typing import Any, assert_never
 
 import z3
-from attrs import Factory
+from attrs import Factory, define, frozen
 
-from ruledsl.classes import define, frozen
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Ruleset

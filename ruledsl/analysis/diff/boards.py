@@ -7,10 +7,9 @@ from fractions import Fraction
 from random import Random
 from typing import Any
 
-from attrs import Factory, evolve
+from attrs import Factory, define, evolve, frozen
 
 from ruledsl.analysis.diff.sides import LUCK, OMITTED, Foreign, Side, Situation
-from ruledsl.classes import define, frozen
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty

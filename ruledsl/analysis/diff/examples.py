@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from ruledsl import limits
 from ruledsl.book.cast import constant
-from ruledsl.classes import frozen
 from ruledsl.model import checks as ck
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.proving.deadline import Late, within

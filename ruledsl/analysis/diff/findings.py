@@ -5,8 +5,9 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import Literal
 
+from attrs import frozen
+
 from ruledsl.book.revisions import Revision, Text
-from ruledsl.classes import frozen
 
 
 @frozen

@@ -11,7 +11,7 @@ from contextlib import suppress
 from itertools import takewhile
 from random import Random
 
-from attrs import Factory, field
+from attrs import Factory, define, field
 
 from ruledsl.analysis.diff.aims import Aim
 from ruledsl.analysis.diff.boards import names_in
@@ -20,7 +20,6 @@ from ruledsl.analysis.diff.sides import LUCK, Foreign, Side, Situation
 from ruledsl.analysis.diff.situations import Lender
 from ruledsl.analysis.diff.thresholds import bisect
 from ruledsl.analysis.diff.trials import Symptom, Trial, attempt
-from ruledsl.classes import define
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty

@@ -14,10 +14,9 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Any
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from ruledsl.analysis.diff.examples import Rehearsal, rehearse
-from ruledsl.classes import frozen
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty

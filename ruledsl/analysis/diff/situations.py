@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import takewhile
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from ruledsl.analysis.diff.sides import OMITTED, Foreign, Side, Situation
-from ruledsl.classes import frozen
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty

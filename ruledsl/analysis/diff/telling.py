@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from ruledsl.analysis.diff.boards import IN_PLAY, Outcome, current
 from ruledsl.analysis.diff.contrast import divide, with_names
@@ -16,7 +16,6 @@ from ruledsl.analysis.diff.trials import Trial, attempt
 from ruledsl.book import effects, examples, outcomes
 from ruledsl.book.cast import Cast, cast
 from ruledsl.book.revisions import Text
-from ruledsl.classes import frozen
 from ruledsl.english import counted, with_article
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex

@@ -7,12 +7,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from ruledsl.analysis.diff import views
 from ruledsl.analysis.diff.boards import IN_PLAY, Board, Inventor, Outcome, luck_at
 from ruledsl.analysis.diff.sides import Foreign, Side, Situation
-from ruledsl.classes import frozen
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex
 from ruledsl.proving.harness import Game

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from ruledsl.book.changes.editions import comparison, subtitle
 from ruledsl.book.changes.redline import carried, is_marked, phrases, redlined
 from ruledsl.book.changes.sheet import removed, unprinted, unsaid
 from ruledsl.book.document import Article, Aside, Document, Marked, Part, Section, WorkedExample, within
 from ruledsl.book.revisions import Revision, compared
-from ruledsl.classes import frozen
 from ruledsl.model.pairing import pair
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.prose.numbering import printed_order

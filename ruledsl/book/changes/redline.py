@@ -13,10 +13,9 @@ from difflib import SequenceMatcher
 from itertools import repeat
 from typing import TypeVar, cast
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from ruledsl.book.document import Aside, Inserted, Part, Struck
-from ruledsl.classes import frozen
 from ruledsl.prose.text import Chart, Emphasis, Inline, Items, Link, Paragraph, Phrase, Strong, merged, plain
 
 T = TypeVar("T")

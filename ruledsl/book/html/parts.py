@@ -7,12 +7,12 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise, starmap
 from typing import assert_never
 
+from attrs import frozen
 from markupsafe import Markup
 
 from ruledsl.book import alphabet
 from ruledsl.book import document as doc
 from ruledsl.book.layout import anchor, description, is_address, is_figures, places, printable, stopped, with_addresses
-from ruledsl.classes import frozen
 from ruledsl.prose.text import Blank, Chart, Emphasis, Inline, Items, Link, Numeral, Paragraph, Phrase, Strong
 
 _MEDIA = {"svg": "image/svg+xml", "png": "image/png", "jpg": "image/jpeg"}

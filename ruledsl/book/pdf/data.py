@@ -9,12 +9,11 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, assert_never
 
-from attrs import asdict
+from attrs import asdict, frozen
 
 from ruledsl.book import alphabet, languages
 from ruledsl.book import document as doc
 from ruledsl.book.layout import anchor, description, is_address, is_figures, places, printable, stopped, with_addresses
-from ruledsl.classes import frozen
 from ruledsl.prose.text import Blank, Chart, Emphasis, Inline, Items, Link, Numeral, Paragraph, Phrase, Strong, plain
 
 Data = dict[str, Any]

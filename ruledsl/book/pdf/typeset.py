@@ -11,11 +11,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import typst
+from attrs import frozen
 
 from ruledsl.book import document as doc
 from ruledsl.book.layout import Paper, Unprintable, figures
 from ruledsl.book.pdf.data import document_data
-from ruledsl.classes import frozen
 
 # Width and height in millimetres.
 _PAGES = {"a4": (210.0, 297.0), "letter": (215.9, 279.4), "a5": (148.0, 210.0)}

@@ -9,9 +9,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from attrs import Factory
-
-from ruledsl.classes import define, frozen
+from attrs import Factory, define, frozen
 
 Spot = tuple[float, float]
 

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from ruledsl.book import examples
 from ruledsl.book.document import Figure
 from ruledsl.book.pictures import journeys, paths, rings, tracks
 from ruledsl.book.pictures.canvas import Drawing
 from ruledsl.book.pictures.reaches import Measuring, Reach, lands, reaches, splashes
-from ruledsl.classes import frozen
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty

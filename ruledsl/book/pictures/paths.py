@@ -7,9 +7,10 @@ from collections.abc import Mapping, Sequence
 from itertools import cycle
 from string import ascii_lowercase
 
+from attrs import frozen
+
 from ruledsl.book.pictures import hexes
 from ruledsl.book.pictures.canvas import ACCENT, GREY, INK, LEADING, MARGIN, PAPER, TINT, Canvas, Drawing, Spot, extent
-from ruledsl.classes import frozen
 from ruledsl.model.ruleset import Grid
 
 _LARGEST_SIDE, _SMALLEST_NAMED = 23.0, 11.0

@@ -10,10 +10,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from attrs import evolve, field
+from attrs import evolve, field, frozen
 
 from ruledsl.book.pictures.tracing import traced, variable
-from ruledsl.classes import frozen
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import statements as st

@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
+from attrs import frozen
+
 from ruledsl.book.pictures import hexes
 from ruledsl.book.pictures.canvas import ACCENT, GREY, INK, LEADING, MARGIN, PAPER, SHADE, TINT, Canvas, Drawing, Spot
-from ruledsl.classes import frozen
 
 MOST_HEXES = 7  # a longer reach is drawn as a circle
 

@@ -8,9 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from attrs import Factory
+from attrs import Factory, define, frozen
 
-from ruledsl.classes import define, frozen
 from ruledsl.model import cases as cs
 from ruledsl.model import ruleset as rs
 from ruledsl.model import statements as st

@@ -7,14 +7,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from ruledsl.book.document import Article, Document, Front, Part, Section
 from ruledsl.book.labels import labels
 from ruledsl.book.pictures import figures
 from ruledsl.book.reference import charts
 from ruledsl.book.reference.outline import Topic, outline
-from ruledsl.classes import frozen
 from ruledsl.model import cases as cs
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty

@@ -8,7 +8,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from ruledsl.classes import frozen
+from attrs import frozen
+
 from ruledsl.diagnostics import AlreadyReported, Problem, suggestion
 from ruledsl.english import listed, possessive, quoted, with_article
 from ruledsl.model import expressions as ex

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from attrs import Factory, evolve
+from attrs import Factory, define, evolve
 
-from ruledsl.classes import define
 from ruledsl.diagnostics import AlreadyReported, Label, Problem
 from ruledsl.english import with_article
 from ruledsl.model import cases as cs

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from typing import assert_never
 
-from attrs import Factory, evolve
+from attrs import Factory, define, evolve
 
 from ruledsl import limits
-from ruledsl.classes import define
 from ruledsl.diagnostics import AlreadyReported, Problem, Span, suggestion
 from ruledsl.model import checks as ck
 from ruledsl.model import expressions as ex

@@ -12,10 +12,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from attrs import Factory
+from attrs import Factory, define
 
 from ruledsl import limits
-from ruledsl.classes import define
 from ruledsl.diagnostics import Problem, Span
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st

@@ -10,10 +10,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from attrs import Factory
+from attrs import Factory, define, frozen
 
 from ruledsl import limits
-from ruledsl.classes import define, frozen
 from ruledsl.diagnostics import Problem
 from ruledsl.english import quoted
 from ruledsl.model import types as ty

@@ -6,9 +6,8 @@ import re
 from collections.abc import Callable, Mapping
 from pathlib import PureWindowsPath
 
-from attrs import Factory
+from attrs import Factory, define
 
-from ruledsl.classes import define
 from ruledsl.diagnostics import Problem, Source
 from ruledsl.model.text import Image
 from ruledsl.syntax import declarations as dc

@@ -7,9 +7,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
-from attrs import Factory, evolve
+from attrs import Factory, define, evolve
 
-from ruledsl.classes import define
 from ruledsl.diagnostics import Diagnostic, Label, Report, Span
 from ruledsl.model import expressions as ex
 from ruledsl.model.assemble import Assembly

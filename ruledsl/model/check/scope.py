@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
-from attrs import evolve, field
+from attrs import evolve, field, frozen
 
 from ruledsl import limits
-from ruledsl.classes import frozen
 from ruledsl.diagnostics import AlreadyReported, Problem
 from ruledsl.model import expressions as ex
 from ruledsl.model.check import extent

@@ -7,10 +7,9 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import NoReturn, TypeVar
 
-from attrs import Factory, field
+from attrs import Factory, define, field
 
 from ruledsl import limits
-from ruledsl.classes import define
 from ruledsl.diagnostics import AlreadyReported, Label, Problem, Report, Span, suggestion
 from ruledsl.english import with_article
 from ruledsl.model.check import extent

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import pairwise
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from ruledsl import limits
-from ruledsl.classes import frozen
 from ruledsl.diagnostics import Problem
 from ruledsl.english import plural, singular
 from ruledsl.model import expressions as ex

@@ -9,10 +9,9 @@ from collections.abc import Sequence
 from functools import partial
 from math import comb
 
-from attrs import Factory
+from attrs import Factory, define
 from icepool import Die
 
-from ruledsl.classes import define
 from ruledsl.odds.budget import Budget
 from ruledsl.odds.dice.pools import COMPARISONS, Pool, Reading, Step, family
 from ruledsl.odds.spreads import Spread, certain, evenly
