@@ -15,15 +15,15 @@ from attrs import asdict, field, frozen
 
 from ruledsl import diagnostics
 from ruledsl.book.layout import figures
+from ruledsl.checker.links import Unreadable
 from ruledsl.diagnostics import Report, Source, Span
 from ruledsl.disk import files as disk
 from ruledsl.disk import stamps
 from ruledsl.disk.reading import as_source
-from ruledsl.model.links import Unreadable
 from ruledsl.odds.budget import LIMIT
 from ruledsl.odds.results import DEPTH, Distribution
 from ruledsl.pipeline import Compiled, compile_source
-from ruledsl.resolver.loading import load
+from ruledsl.python.loading import load
 
 _SOLVER = threading.Lock()
 

@@ -1,6 +1,6 @@
 """How much a ruleset may hold. Each limit keeps some pass within its stack, memory or time; docs/limits.md lists them.
 
-Those of play are in `resolver/runtime`, since they are copied into each resolver.
+Those of play are in `runtime`, since they are copied into each resolver.
 """
 
 # Files

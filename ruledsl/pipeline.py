@@ -15,15 +15,15 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve, frozen
 
+from ruledsl.checker.assemble import assemble
+from ruledsl.checker.links import Loader
+from ruledsl.checker.pictures import Fetcher
+from ruledsl.checker.ruleset import check
 from ruledsl.diagnostics import Diagnostic, Report, Source, Span
-from ruledsl.model.assemble import assemble
-from ruledsl.model.check.pictures import Fetcher
-from ruledsl.model.check.ruleset import check
-from ruledsl.model.checks import Example
-from ruledsl.model.links import Loader
+from ruledsl.model.examples import Example
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.prose.voice import ENGLISH, Voice
-from ruledsl.resolver import stdlib
+from ruledsl.python import stdlib
 
 if TYPE_CHECKING:
     from ruledsl.book.document import Document
@@ -31,11 +31,11 @@ if TYPE_CHECKING:
     from ruledsl.odds.results import Answer
     from ruledsl.prose.passages import Writer
     from ruledsl.prose.phrasebook import Citation, Phrasebook
-    from ruledsl.proving.findings import Finding
-    from ruledsl.proving.harness import Harness
-    from ruledsl.proving.runs import Run
-    from ruledsl.proving.verdict import Verdict
-    from ruledsl.resolver.module import Draft
+    from ruledsl.python.module import Draft
+    from ruledsl.testing.findings import Finding
+    from ruledsl.testing.harness import Harness
+    from ruledsl.testing.runs import Run
+    from ruledsl.testing.verdict import Verdict
 
 GAMES = 40  # around each action, unless a test asks for another number
 
@@ -77,7 +77,7 @@ class Compiled:
 
     @cached_property
     def _draft(self) -> Draft:
-        from ruledsl.resolver.module import draft
+        from ruledsl.python.module import draft
 
         return draft(self.ruleset, self.phrases)
 
@@ -87,15 +87,15 @@ class Compiled:
 
     @cached_property
     def harness(self) -> Harness:
-        from ruledsl.proving.harness import harness
+        from ruledsl.testing.harness import harness
 
         return self.original.harness if self.original else harness(self.ruleset, self.phrases, self._draft)
 
     @cached_property
     def runs(self) -> Mapping[str, Run]:
         """The runs of the examples that the book prints."""
-        from ruledsl.proving.deadline import run_example
-        from ruledsl.proving.harness import harness
+        from ruledsl.testing.deadline import run_example
+        from ruledsl.testing.harness import harness
 
         if self.original:
             return self.original.runs
@@ -174,8 +174,8 @@ class Compiled:
         return contradictions(self.ruleset, self.phrases, self.first_line, progress)
 
     def test(self, games: int = GAMES, seed: int = 0, progress: Callable[[str], None] = lambda _: None) -> Verdict:
-        from ruledsl.proving.findings import Finding
-        from ruledsl.proving.verdict import prove
+        from ruledsl.testing.findings import Finding
+        from ruledsl.testing.verdict import prove
 
         verdict = prove(self.harness, self.first_line, games, seed, progress)
         odds = (self.answers.get(e.title) or self.counter.attempt(e, is_printed=False) for e in self.ruleset.odds)

@@ -11,11 +11,11 @@ from hypothesis.strategies import DrawFn, SearchStrategy, composite, integers, s
 
 from ruledsl.api import Rules
 from ruledsl.diagnostics import suggestion
-from ruledsl.proving.focus import Focus, focus_on
-from ruledsl.proving.moves import Mover, Tally
-from ruledsl.proving.positions import draw_position, position_of
-from ruledsl.proving.referee import Referee
-from ruledsl.proving.strategies import Drawer, hypothesis_source
+from ruledsl.testing.focus import Focus, focus_on
+from ruledsl.testing.moves import Mover, Tally
+from ruledsl.testing.positions import draw_position, position_of
+from ruledsl.testing.referee import Referee
+from ruledsl.testing.strategies import Drawer, hypothesis_source
 
 __all__ = ["positions", "requests"]
 

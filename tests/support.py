@@ -8,7 +8,7 @@ from ruledsl.diagnostics import Source
 from ruledsl.diagnostics.render import render
 from ruledsl.disk.files import picture, read
 from ruledsl.pipeline import compile_source
-from ruledsl.resolver.loading import load
+from ruledsl.python.loading import load
 
 ROOT = Path(__file__).parent.parent
 BUNKER = "bunker: reserve 5 hits; hit 6 -> light cover, occupants killed\n"

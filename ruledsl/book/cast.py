@@ -9,13 +9,13 @@ from typing import Any
 
 from attrs import frozen
 
-from ruledsl.model import checks as ck
+from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.prose import words
 from ruledsl.prose.draft import Noun, Thing
 from ruledsl.prose.scope import Scope
-from ruledsl.proving.runs import Run
+from ruledsl.testing.runs import Run
 
 
 @frozen

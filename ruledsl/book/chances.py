@@ -10,7 +10,7 @@ from attrs import frozen
 from ruledsl.book.document import Figure, Part
 from ruledsl.book.pictures import bars
 from ruledsl.book.pictures import figures as pictures
-from ruledsl.model import checks as ck
+from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.odds import figures
@@ -22,7 +22,7 @@ from ruledsl.prose.editing import capital, edit
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Chart, Numeral, Paragraph, Phrase, merged, plain, run_in, whole
 from ruledsl.prose.voice import Voice
-from ruledsl.proving.runs import Played, Run
+from ruledsl.testing.runs import Played, Run
 
 _LEAST = Fraction(1, 2000)  # what prints as less than 0.1%
 _LONGEST_FRACTION = 10**6

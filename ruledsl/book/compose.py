@@ -10,7 +10,7 @@ from ruledsl.book.document import Article, Aside, Document, Figure, Front, Part,
 from ruledsl.book.labels import labels
 from ruledsl.book.pictures import figures
 from ruledsl.diagnostics import Diagnostic
-from ruledsl.model.checks import Example, Odds
+from ruledsl.model.examples import Example, Odds
 from ruledsl.model.ruleset import Entry, Ruleset, Track
 from ruledsl.model.text import Picture, Remark
 from ruledsl.odds.results import Answer
@@ -18,7 +18,7 @@ from ruledsl.prose import wording
 from ruledsl.prose.numbering import Division
 from ruledsl.prose.passages import Writer, writer
 from ruledsl.prose.text import Emphasis, Paragraph, plain, run_in
-from ruledsl.proving.runs import Run
+from ruledsl.testing.runs import Run
 
 _Answers = Mapping[str, Answer | Diagnostic]
 

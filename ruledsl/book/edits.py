@@ -22,10 +22,10 @@ from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
-from ruledsl.model.checks import Property
-from ruledsl.model.pairing import Pairing
+from ruledsl.model.examples import Property
 from ruledsl.model.text import Figure, Mention, Notes
 from ruledsl.syntax.units import MILLIMETRES_IN
+from ruledsl.variants.renames import Pairing
 
 Signed = rs.Event | rs.Value | rs.Fact | rs.Table
 

@@ -15,7 +15,7 @@ from ruledsl.prose.clauses import Clause, chained, clause
 from ruledsl.prose.draft import Distraction, Draft, Line, See, joined, say, series
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import whole
-from ruledsl.proving.runs import Plain
+from ruledsl.testing.runs import Plain
 
 _MOST_CHANGES = 3  # in one sentence
 

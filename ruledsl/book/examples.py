@@ -12,7 +12,7 @@ from ruledsl.book import outcomes
 from ruledsl.book.cast import Cast, cast
 from ruledsl.book.effects import moment
 from ruledsl.english import with_article
-from ruledsl.model import checks as ck
+from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.walk import walk
@@ -22,7 +22,7 @@ from ruledsl.prose.draft import Draft, Line, Noun, Sentences, joined, led, say, 
 from ruledsl.prose.editing import edit
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Block, Emphasis, Numeral
-from ruledsl.proving.runs import Plain, Played, Run
+from ruledsl.testing.runs import Plain, Played, Run
 
 _SETUP = ck.Place | ck.Edit | ck.SetClock
 # So many actions that change one number are told as a table of its running total.

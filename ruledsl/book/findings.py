@@ -14,7 +14,7 @@ from ruledsl.prose import attributes, conditions, nouns, tables, words
 from ruledsl.prose.clauses import Clause, clause, denied
 from ruledsl.prose.draft import Draft, Line, Noun, say, series
 from ruledsl.prose.text import Emphasis
-from ruledsl.proving.runs import Plain
+from ruledsl.testing.runs import Plain
 
 
 def _arguments(cast: Cast, declared: Value | Fact | Table, given: Plain) -> list[Noun]:

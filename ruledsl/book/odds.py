@@ -8,7 +8,7 @@ from ruledsl.book import examples, outcomes
 from ruledsl.book.cast import Cast, cast
 from ruledsl.book.chances import Findings, about
 from ruledsl.book.document import Part
-from ruledsl.model import checks as ck
+from ruledsl.model import examples as ck
 from ruledsl.model import types as ty
 from ruledsl.odds.results import Answer
 from ruledsl.prose import amounts, conditions, nouns, terse
@@ -17,7 +17,7 @@ from ruledsl.prose.draft import Line, led, say
 from ruledsl.prose.editing import edit
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Block, Emphasis, Paragraph, Phrase, run_in
-from ruledsl.proving.runs import Run
+from ruledsl.testing.runs import Run
 
 
 def tell(scope: Scope, run: Run, answer: Answer, number: int, earlier: Sequence[Run]) -> tuple[Part, ...]:

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from ruledsl.book import effects, findings
 from ruledsl.book.cast import Cast, constant
-from ruledsl.model import checks as ck
+from ruledsl.model import examples as ck
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import GAME_OVER
 from ruledsl.prose import actions, attributes, events, words
@@ -15,7 +15,7 @@ from ruledsl.prose.clauses import clause
 from ruledsl.prose.draft import Distraction, Draft, Line, See, joined, say, series
 from ruledsl.prose.editing import edit_phrase
 from ruledsl.prose.text import Numeral, plain, whole
-from ruledsl.proving.runs import Plain
+from ruledsl.testing.runs import Plain
 
 # A piece's id and the name of one of its attributes.
 Tally = tuple[str, str]

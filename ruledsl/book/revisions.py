@@ -21,8 +21,7 @@ from ruledsl.book.document import Aside, Figure
 from ruledsl.book.edits import Edits, worded
 from ruledsl.model import ruleset as rs
 from ruledsl.model.cases import React
-from ruledsl.model.checks import Example, Property
-from ruledsl.model.pairing import Pairing
+from ruledsl.model.examples import Example, Property
 from ruledsl.model.text import Notes, Picture, Remark
 from ruledsl.model.walk import find
 from ruledsl.prose import words
@@ -31,6 +30,7 @@ from ruledsl.prose.editing import edit
 from ruledsl.prose.numbering import Division, is_printed
 from ruledsl.prose.passages import Writer, writer
 from ruledsl.prose.text import Block, Chart, Emphasis, Items, Link, Paragraph, Phrase, Strong, plain
+from ruledsl.variants.renames import Pairing
 
 _Key = tuple[str, str, int]  # the sort of an entry, its name, and how many before it have both
 _CITED = rs.Value | rs.Fact | rs.Table | rs.Event | rs.Track | rs.Rule | Property

@@ -190,7 +190,7 @@ def _of_examples(made: Compiled) -> Iterator[Diagnostic]:
         if run.timeout:
             yield run.timeout
         elif run.failure:
-            from ruledsl.proving.blame import Blame
+            from ruledsl.testing.blame import Blame
 
             yield evolve(Blame(made.ruleset).in_example(run.example, run.failure), severity="warning")
     yield from made.faults_in_odds

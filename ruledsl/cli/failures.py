@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 import click
 
-from ruledsl.model.links import Unreadable
+from ruledsl.checker.links import Unreadable
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from ruledsl.checker.links import Unreadable
 from ruledsl.cli import options, writing
 from ruledsl.cli.output import Output
 from ruledsl.diagnostics import Source
@@ -16,7 +17,6 @@ from ruledsl.disk.reading import decoded
 from ruledsl.editor.formatter import formatted
 from ruledsl.editor.retyping import retyped
 from ruledsl.english import counted
-from ruledsl.model.links import Unreadable
 
 _ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 

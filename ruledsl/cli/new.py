@@ -12,13 +12,13 @@ from pathlib import Path
 
 import click
 
+from ruledsl.checker.links import SHIPPED, link_to
 from ruledsl.cli import options, writing
 from ruledsl.cli.output import Output
 from ruledsl.diagnostics import Report, Span, suggestion
 from ruledsl.disk import files
 from ruledsl.english import quoted
 from ruledsl.model import expressions as ex
-from ruledsl.model.links import SHIPPED, link_to
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.prose.words import capitalised
 from ruledsl.syntax.scanner import scan

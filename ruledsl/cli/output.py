@@ -19,7 +19,7 @@ from ruledsl.english import counted
 from ruledsl.pipeline import Compiled, compile_source
 
 if TYPE_CHECKING:
-    from ruledsl.proving.findings import Finding
+    from ruledsl.testing.findings import Finding
 
 _SECONDS_BETWEEN_LINES = 2
 

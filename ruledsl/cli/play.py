@@ -11,17 +11,17 @@ from random import Random
 
 import click
 
+from ruledsl.checker.links import Unreadable
 from ruledsl.cli import options, situations, writing
 from ruledsl.cli.output import Output
 from ruledsl.diagnostics import Source
-from ruledsl.model.links import Unreadable
 from ruledsl.pipeline import Compiled
 from ruledsl.play import wire
 from ruledsl.play.completion import offers
 from ruledsl.play.dialogue import Dialogue, Plain
 from ruledsl.play.keeping import Keeper, bring_back
 from ruledsl.play.umpire import Umpire
-from ruledsl.resolver.loading import load
+from ruledsl.python.loading import load
 
 
 class _Disk:
@@ -84,7 +84,7 @@ def play(
         return
 
     from ruledsl.cli.terminal import Script, Terminal
-    from ruledsl.proving.referee import faults_in
+    from ruledsl.testing.referee import faults_in
 
     is_script = not sys.stdin.isatty()
     table = Dialogue(
@@ -110,7 +110,7 @@ def _speaking(made: Compiled, language: str, output: Output) -> Compiled | None:
 
 
 def _positions(made: Compiled, title: str, output: Output) -> list[Plain]:
-    from ruledsl.proving.examples import positions_in
+    from ruledsl.testing.examples import positions_in
 
     positions, run = positions_in(made.harness, situations.example(made.ruleset, title))
     output.diagnose([run.failure] if run.failure else [])

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from ruledsl import limits
+from ruledsl.checker.links import Unreadable
 from ruledsl.cli import options
 from ruledsl.diagnostics import suggestion
 from ruledsl.disk import files
-from ruledsl.model.checks import Example
-from ruledsl.model.links import Unreadable
+from ruledsl.model.examples import Example
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.play import wire
 from ruledsl.syntax.terms import name_key

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from ruledsl.checker.links import Unreadable
 from ruledsl.cli import ownership, writing
 from ruledsl.cli.output import Output
 from ruledsl.cli.publications import COMPARISONS, Order, Press, Publication, contents, errata_contents, in_full
 from ruledsl.disk import stamps
-from ruledsl.model.links import Unreadable
 from ruledsl.pipeline import Compiled
 
 

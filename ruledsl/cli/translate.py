@@ -8,11 +8,11 @@ from pathlib import Path
 import click
 from babel import Locale
 
+from ruledsl.checker.links import SHIPPED
 from ruledsl.cli import options, translations, writing
 from ruledsl.cli.output import Output
 from ruledsl.disk import files
 from ruledsl.english import counted
-from ruledsl.model.links import SHIPPED
 from ruledsl.pipeline import Compiled
 from ruledsl.translation import catalog, stock, update
 from ruledsl.translation.catalog import Catalog

@@ -8,10 +8,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ruledsl import limits
+from ruledsl.checker.links import SHIPPED, Unreadable, is_part
 from ruledsl.diagnostics import Source
 from ruledsl.disk.reading import as_source, data_of, decoded, located
 from ruledsl.english import quoted
-from ruledsl.model.links import SHIPPED, Unreadable, is_part
 
 
 def read(path: str, limit: int = limits.FILE_BYTES) -> Source:

@@ -8,8 +8,8 @@ import re
 import unicodedata
 from pathlib import Path
 
+from ruledsl.checker.links import Unreadable
 from ruledsl.diagnostics import Source
-from ruledsl.model.links import Unreadable
 from ruledsl.syntax.terms import name_key
 
 _MARKS = {

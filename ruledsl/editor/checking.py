@@ -8,13 +8,13 @@ from contextlib import suppress
 
 from attrs import Factory, define, frozen
 
+from ruledsl.checker.assemble import extent
+from ruledsl.checker.links import Unreadable, link_to
 from ruledsl.diagnostics import Diagnostic, Label, Source
 from ruledsl.editor.lexemes import descend
 from ruledsl.editor.project import Project, identity, reach, skim
 from ruledsl.editor.workspace import Workspace
 from ruledsl.english import counted
-from ruledsl.model.assemble import extent
-from ruledsl.model.links import Unreadable, link_to
 from ruledsl.pipeline import Compiled, compile_source
 from ruledsl.syntax.terms import quotation
 

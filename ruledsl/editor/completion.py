@@ -13,13 +13,13 @@ from contextlib import suppress
 
 from attrs import frozen
 
+from ruledsl.checker.typenames import BUILT_IN
 from ruledsl.diagnostics import Problem, Source
 from ruledsl.editor.lexemes import Lexeme, descend, holds, lexemes, stack_after
 from ruledsl.editor.project import Project, skim
 from ruledsl.editor.scope import Scope
 from ruledsl.editor.symbols import Symbol
 from ruledsl.english import plural
-from ruledsl.model.check.typenames import BUILT_IN
 from ruledsl.model.ruleset import END_PHASE, END_TURN
 from ruledsl.syntax.automaton import automaton
 from ruledsl.syntax.lexer import Lexer

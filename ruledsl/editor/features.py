@@ -9,6 +9,7 @@ from typing import Any
 
 from lsprotocol import types as lsp
 
+from ruledsl.checker.links import Unreadable
 from ruledsl.diagnostics import Span
 from ruledsl.editor import navigation
 from ruledsl.editor.completion import offers
@@ -17,7 +18,6 @@ from ruledsl.editor.hover import hover
 from ruledsl.editor.outline import outline
 from ruledsl.editor.server import Server
 from ruledsl.editor.workspace import Disk
-from ruledsl.model.links import Unreadable
 
 _log = logging.getLogger(__name__)
 

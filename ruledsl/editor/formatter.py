@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
+from ruledsl.checker.links import Loader, Unreadable
 from ruledsl.diagnostics import Diagnostic, Source
 from ruledsl.editor.layout import layout
 from ruledsl.editor.project import Parsed, Project, project
 from ruledsl.editor.spacing import Spacing
-from ruledsl.model.links import Loader, Unreadable
 from ruledsl.syntax.spelling import plain, visible
 
 # All that a layout may add or take away: space, the colon that opens a body, and the bars and dashes of a table.

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ruledsl.book.compose import compose
 from ruledsl.book.document import Article, Part, WorkedExample
+from ruledsl.checker.assemble import extent
 from ruledsl.diagnostics import Span
 from ruledsl.editor.checking import Checker, Outcome
 from ruledsl.editor.excerpts import Excerpt
@@ -15,7 +16,6 @@ from ruledsl.editor.symbols import Head, Symbol
 from ruledsl.editor.workspace import Workspace
 from ruledsl.english import possessive
 from ruledsl.model import ruleset as rs
-from ruledsl.model.assemble import extent
 from ruledsl.pipeline import Compiled
 from ruledsl.prose.numbering import number
 from ruledsl.syntax.terms import name_key

@@ -8,13 +8,13 @@ from contextlib import suppress
 
 from attrs import frozen
 
+from ruledsl.checker.links import Loader, Unreadable
 from ruledsl.diagnostics import Span
 from ruledsl.editor.lexemes import NAMES, descend, holds, lexemes
 from ruledsl.editor.project import Project, starter
 from ruledsl.editor.scope import Scope
 from ruledsl.editor.symbols import Symbol, Words
 from ruledsl.english import plural
-from ruledsl.model.links import Loader, Unreadable
 from ruledsl.syntax.scanner import Line, Token, words
 
 _PLACEHOLDER = re.compile(r"\{(?:an? )?([^{}]+)\}")

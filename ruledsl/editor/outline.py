@@ -6,10 +6,10 @@ from collections import defaultdict
 
 from attrs import evolve, frozen
 
+from ruledsl.checker.assemble import extent
 from ruledsl.diagnostics import Span
 from ruledsl.editor.project import File
 from ruledsl.editor.symbols import Head, Symbol
-from ruledsl.model.assemble import extent
 
 
 @frozen

@@ -11,12 +11,12 @@ from itertools import pairwise
 
 from attrs import frozen
 
+from ruledsl.checker.assemble import extent
+from ruledsl.checker.links import Loader, Unreadable, links, target
+from ruledsl.checker.starter import lines as starter_lines
 from ruledsl.diagnostics import Diagnostic, Problem, Report, Source, Span
 from ruledsl.editor.lexemes import holds
 from ruledsl.editor.symbols import Head, Symbol, declared, head
-from ruledsl.model.assemble import extent
-from ruledsl.model.links import Loader, Unreadable, links, target
-from ruledsl.model.starter import lines as starter_lines
 from ruledsl.syntax import parser
 from ruledsl.syntax.declarations import Declaration
 from ruledsl.syntax.lexer import Lexer

@@ -20,12 +20,12 @@ from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
+from ruledsl.checker.links import Unreadable
 from ruledsl.diagnostics import Diagnostic, Span
 from ruledsl.editor.checking import Checker
 from ruledsl.editor.project import Project, identity, project
 from ruledsl.editor.protocol import Translator
 from ruledsl.editor.workspace import Buffer, Disk, Workspace
-from ruledsl.model.links import Unreadable
 
 T = TypeVar("T")
 

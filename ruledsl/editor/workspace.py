@@ -11,10 +11,10 @@ from itertools import accumulate
 from attrs import frozen
 
 from ruledsl import limits
+from ruledsl.checker.links import Loader, Unreadable
+from ruledsl.checker.pictures import Fetcher
 from ruledsl.diagnostics import Source
 from ruledsl.editor.project import identity
-from ruledsl.model.check.pictures import Fetcher
-from ruledsl.model.links import Loader, Unreadable
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]*\Z")
 

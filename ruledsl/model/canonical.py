@@ -10,7 +10,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from ruledsl.model import cases as cs
-from ruledsl.model import checks as ck
+from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import statements as st

@@ -11,7 +11,7 @@ from ruledsl.diagnostics import Diagnostic, Span
 from ruledsl.english import possessive
 from ruledsl.model import types as ty
 from ruledsl.model.cases import Case, Clause
-from ruledsl.model.checks import Example, Odds, Property
+from ruledsl.model.examples import Example, Odds, Property
 from ruledsl.model.expressions import Attribute, Constant, Expression, Variable
 from ruledsl.model.statements import Body, Change
 from ruledsl.model.text import Imprint, Notes, Remark

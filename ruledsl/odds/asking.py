@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 
 from attrs import frozen
 
+from ruledsl.checker.amending import with_odds
 from ruledsl.diagnostics import Report, Source
-from ruledsl.model.amending import with_odds
-from ruledsl.model.checks import Odds
+from ruledsl.model.examples import Odds
 from ruledsl.model.ruleset import Ruleset
-from ruledsl.proving.runs import Plain
 from ruledsl.syntax.terms import name_key, quotation
+from ruledsl.testing.runs import Plain
 
 
 @frozen(kw_only=True)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ruledsl.proving.runs import Plain
-from ruledsl.resolver.plain import shown
+from ruledsl.python.plain_data import shown
+from ruledsl.testing.runs import Plain
 
 
 class Change(NamedTuple):

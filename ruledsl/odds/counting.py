@@ -16,11 +16,11 @@ from types import ModuleType
 from attrs import evolve, field, frozen, validators
 
 from ruledsl import limits
+from ruledsl.checker.amending import with_value
 from ruledsl.diagnostics import Diagnostic, Problem, Report
 from ruledsl.english import quoted
-from ruledsl.model import checks as ck
+from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
-from ruledsl.model.amending import with_value
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.odds import rounds, sampling
 from ruledsl.odds.budget import LIMIT, Budget, TooLarge
@@ -32,12 +32,12 @@ from ruledsl.odds.results import DEPTH, Answer, Distribution, ordered
 from ruledsl.odds.situations import Situation, breached, situation
 from ruledsl.odds.stage import Stage, Stop
 from ruledsl.prose.phrasebook import Phrasebook
-from ruledsl.proving import deadline
-from ruledsl.proving.harness import Harness, harness
-from ruledsl.proving.referee import Referee
-from ruledsl.proving.runs import Plain
-from ruledsl.resolver.loading import load
-from ruledsl.resolver.module import Probe, generate
+from ruledsl.python.loading import load
+from ruledsl.python.module import Probe, generate
+from ruledsl.testing import deadline
+from ruledsl.testing.harness import Harness, harness
+from ruledsl.testing.referee import Referee
+from ruledsl.testing.runs import Plain
 
 Progress = Callable[[str], None] | None
 _POSITIVE = validators.and_(validators.instance_of(int), validators.ge(1))

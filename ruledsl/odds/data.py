@@ -9,11 +9,11 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
-from ruledsl.model import checks as ck
+from ruledsl.model import examples as ck
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.odds.figures import fraction
 from ruledsl.odds.results import Answer, Distribution, Outcome
-from ruledsl.resolver.plain import plain, shown
+from ruledsl.python.plain_data import plain, shown
 
 _COLUMNS = ("odds", "varied", "at", "show", "row", "outcome", "value", "exact", "samples", "low", "high")
 

@@ -18,8 +18,8 @@ from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.model.walk import find, rewritten
-from ruledsl.resolver.expressions import value
-from ruledsl.resolver.frames import Code, Frame
+from ruledsl.python.expressions import value
+from ruledsl.python.frames import Code, Frame
 
 TABLE = "table__"  # no name from the rules has two underscores together
 _ONE = ex.Constant(ty.WHOLE, 1)

@@ -17,7 +17,7 @@ from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Cost, Ruleset, Track
 from ruledsl.model.walk import walk
-from ruledsl.proving.harness import Game
+from ruledsl.testing.harness import Game
 
 Position = int
 Piece = Any

@@ -14,7 +14,7 @@ from ruledsl.model.ruleset import END_PHASE, END_TURN, Ruleset
 from ruledsl.odds import figures
 from ruledsl.odds.data import outcome_text, point_text, subject_text, varied_text
 from ruledsl.odds.results import Answer, Distribution
-from ruledsl.resolver.plain import unit_forms
+from ruledsl.python.plain_data import unit_forms
 
 _BAR = 24
 _LONGEST_FRACTION = 10**15  # its denominator

@@ -11,7 +11,7 @@ from typing import cast
 
 from attrs import frozen
 
-from ruledsl.model import checks as ck
+from ruledsl.model import examples as ck
 from ruledsl.model import types as ty
 from ruledsl.model.expressions import Datum
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from ruledsl.model import checks as ck
+from ruledsl.model import examples as ck
 from ruledsl.odds.budget import Budget
 from ruledsl.odds.chains import Mark, settle
 from ruledsl.odds.exploring import Explorer

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from ruledsl import limits
 from ruledsl.diagnostics import Problem
-from ruledsl.model import checks as ck
+from ruledsl.model import examples as ck
 from ruledsl.odds.positions import Position
 from ruledsl.odds.rounds import End, Ending, unless_reached
 from ruledsl.odds.spreads import Spread

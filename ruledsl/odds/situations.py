@@ -9,13 +9,13 @@ from attrs import frozen
 
 from ruledsl.diagnostics import Label, Problem, Span
 from ruledsl.english import quoted
-from ruledsl.model import checks as ck
+from ruledsl.model import examples as ck
 from ruledsl.model.ruleset import Ruleset
-from ruledsl.proving.examples import Player
-from ruledsl.proving.harness import Game, Harness
-from ruledsl.proving.referee import Breach, Referee
-from ruledsl.proving.runs import Plain
-from ruledsl.resolver.plain import plain, shown
+from ruledsl.python.plain_data import plain, shown
+from ruledsl.testing.examples import Player
+from ruledsl.testing.harness import Game, Harness
+from ruledsl.testing.referee import Breach, Referee
+from ruledsl.testing.runs import Plain
 
 
 class Unstated(Problem):

@@ -7,13 +7,13 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from ruledsl.diagnostics import Problem, Span
-from ruledsl.model import checks as ck
+from ruledsl.model import examples as ck
 from ruledsl.model.expressions import Datum
 from ruledsl.model.ruleset import GAME_OVER
 from ruledsl.odds.changes import changes_between
 from ruledsl.odds.positions import Piece, Position, Positions, Relevance
 from ruledsl.odds.situations import Move, Situation, Unstated
-from ruledsl.proving.harness import Game, datum
+from ruledsl.testing.harness import Game, datum
 
 
 class Stop(NamedTuple):

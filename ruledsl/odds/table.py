@@ -10,8 +10,8 @@ from ruledsl.odds.dice.chances import Chances
 from ruledsl.odds.dice.pools import Pool, Reading, Step
 from ruledsl.odds.spreads import Spread, evenly
 from ruledsl.odds.stage import Stage
-from ruledsl.resolver.runtime.dice import _MAX_DICE
-from ruledsl.resolver.runtime.flow import _MAX_DEPTH
+from ruledsl.runtime.dice import _MAX_DICE
+from ruledsl.runtime.flow import _MAX_DEPTH
 
 T = TypeVar("T")
 Seen = tuple[tuple[Reading, int], ...]

@@ -16,7 +16,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Glossary, Parameter, Ruleset
 from ruledsl.play import entries
 from ruledsl.play.entries import Reader, Slip
-from ruledsl.resolver.plain import shown
+from ruledsl.python.plain_data import shown
 
 T = TypeVar("T")
 Plain = Mapping[str, Any]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ruledsl.model.ruleset import Parameter, Ruleset
-from ruledsl.resolver.plain import plain, shown
+from ruledsl.python.plain_data import plain, shown
 
 
 def moment(clock: Mapping[str, object]) -> str:

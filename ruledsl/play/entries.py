@@ -17,7 +17,7 @@ from ruledsl.diagnostics import suggestion
 from ruledsl.english import quoted
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Ruleset
-from ruledsl.resolver.plain import plain
+from ruledsl.python.plain_data import plain
 from ruledsl.syntax.terms import name_key
 
 _TYPOGRAPHY = str.maketrans("’‘”“″−", '\'\'"""-')

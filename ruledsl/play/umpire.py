@@ -7,18 +7,18 @@ from typing import Any, NamedTuple
 
 from attrs import Factory, define
 
+from ruledsl.checker.links import Unreadable
 from ruledsl.diagnostics import suggestion
 from ruledsl.english import listed
-from ruledsl.model.links import Unreadable
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Parameter, Table, Value
-from ruledsl.model.sharing import by_plain_name
+from ruledsl.model.shared_names import by_plain_name
 from ruledsl.play import display, entries
 from ruledsl.play.dialogue import Cancelled, Completer, Dialogue, Plain, Unanswered
 from ruledsl.play.entries import Slip
 from ruledsl.play.keeping import Keeper
 from ruledsl.prose.phrasebook import Citation
 from ruledsl.prose.words import capitalised
-from ruledsl.resolver.plain import shown
+from ruledsl.python.plain_data import shown
 
 _MOST_MOVES = 60
 

@@ -14,7 +14,7 @@ from attrs import Factory, define, frozen
 
 from ruledsl.model import ruleset as rs
 from ruledsl.model.cases import Cancel
-from ruledsl.model.checks import Example, Property
+from ruledsl.model.examples import Example, Property
 from ruledsl.model.text import Remark
 from ruledsl.syntax.terms import name_key
 

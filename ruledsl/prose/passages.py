@@ -9,7 +9,7 @@ from attrs import field, frozen
 
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
-from ruledsl.model.checks import Example, Property
+from ruledsl.model.examples import Example, Property
 from ruledsl.model.text import Remark, Slot
 from ruledsl.prose import actions, charts, conditions, nouns, pieces, pointers, rules, tables, values, words
 from ruledsl.prose.draft import Line

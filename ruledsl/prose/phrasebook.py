@@ -8,7 +8,7 @@ from attrs import frozen
 
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.model.checks import Property
+from ruledsl.model.examples import Property
 from ruledsl.model.ruleset import (
     END_PHASE,
     END_TURN,
@@ -23,14 +23,14 @@ from ruledsl.model.ruleset import (
     Value,
 )
 from ruledsl.model.walk import find
-from ruledsl.prose import actions, attributes, changes, conditions, events, nouns, terse, tongues, wording
+from ruledsl.prose import actions, attributes, changes, conditions, events, locale, nouns, terse, wording
 from ruledsl.prose.clauses import Clause, clause
 from ruledsl.prose.draft import Draft, Line, Noun, say
 from ruledsl.prose.editing import edit, edit_phrase, sentence
+from ruledsl.prose.locale import Tongue
 from ruledsl.prose.passages import Writer, writer
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Blank, Chart, Phrase, plain, run_in
-from ruledsl.prose.tongues import Tongue
 from ruledsl.prose.voice import ENGLISH, Voice
 
 _Cited = Rule | Track | Event | Value | Fact | Table | Property
@@ -99,10 +99,10 @@ def phrasebook(ruleset: Ruleset, author: Writer | None = None) -> Phrasebook:
             for name, fact in ruleset.facts.items()
         },
         {each.name: _told(scope, each, "result", edit_phrase(_value(scope, each), {})) for each in consulted},
-        {key: _changes(scope, each) if is_english else tongues.change(voice, each) for key, each in stored.items()},
-        _stock(voice) | (_shifts(voice) if headings else {}) | ({} if is_english else tongues.stock(voice)),
+        {key: _changes(scope, each) if is_english else locale.change(voice, each) for key, each in stored.items()},
+        _stock(voice) | (_shifts(voice) if headings else {}) | ({} if is_english else locale.stock(voice)),
         headings,
-        None if is_english else tongues.tongue(scope),
+        None if is_english else locale.tongue(scope),
     )
 
 
@@ -207,7 +207,7 @@ def _sentence(draft: Draft, stop: str = ".") -> Phrase:
 def _event(scope: Scope, event: Event) -> str:
     blanks = _blanks(event.parameters)
     if scope.voice is not ENGLISH and event.name not in scope.ruleset.places and not event.advances:
-        return tongues.moment(scope, event)
+        return locale.moment(scope, event)
     if event.advances and "count" not in wording.slots(event.notes.says or ()):
         # The count may be 1 or more, and the sentence must suit both.
         return _told(scope, event, "told", _sentence(say("{} on {}: {}", scope.plural(event.name), *blanks)))

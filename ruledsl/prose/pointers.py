@@ -8,7 +8,7 @@ from attrs import evolve
 
 from ruledsl.model import cases as cs
 from ruledsl.model import ruleset as rs
-from ruledsl.model.checks import Example
+from ruledsl.model.examples import Example
 from ruledsl.model.text import Remark
 from ruledsl.prose import pieces
 from ruledsl.prose.numbering import followers, printed_order

@@ -11,7 +11,7 @@ from attrs import evolve
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.model.checks import Property
+from ruledsl.model.examples import Property
 from ruledsl.model.ruleset import Event, Rule, Track
 from ruledsl.prose import bans, conditions, events, secrets, steps, values, wording, words
 from ruledsl.prose.clauses import Clause, Condition, chained, inline, members, narrowed, stated

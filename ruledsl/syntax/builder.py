@@ -10,8 +10,8 @@ from attrs import evolve, frozen
 from ruledsl import limits
 from ruledsl.diagnostics import Problem, Source, Span
 from ruledsl.english import possessive
+from ruledsl.syntax import ambiguities, lines, terms
 from ruledsl.syntax import declarations as dc
-from ruledsl.syntax import doubts, lines, terms
 from ruledsl.syntax.automaton import Tree
 from ruledsl.syntax.terms import Expression, Name
 
@@ -209,7 +209,7 @@ class Builder:
 
     def _loose_handling(self, span: Span, *parts: Any) -> NoReturn:
         figure, rest = parts[-2]
-        raise doubts.loose_arithmetic(span, figure, rest)
+        raise ambiguities.loose_arithmetic(span, figure, rest)
 
     def _sort(self, span: Span, pool: Expression) -> terms.Handled:
         return terms.Handled(span, pool, "sort", "highest", None, False)

@@ -16,8 +16,8 @@ from attrs import evolve, frozen
 from ruledsl import limits
 from ruledsl.diagnostics import Problem, Report, Span
 from ruledsl.english import plural
+from ruledsl.syntax import ambiguities, lines
 from ruledsl.syntax import declarations as dc
-from ruledsl.syntax import doubts, lines
 from ruledsl.syntax.builder import Builder
 from ruledsl.syntax.lexer import Lexer
 from ruledsl.syntax.scanner import Line, Token
@@ -143,7 +143,7 @@ class _Reader:
         children = [child for child in line.children if not role_of(child)]
         if notes := [child for child in line.children if role_of(child)]:
             if notes[0] is line.children[0] and _may_go_on(node):
-                doubts.check_prose(notes[0], self.vocabulary)
+                ambiguities.check_prose(notes[0], self.vocabulary)
             if not isinstance(node, dc.Annotated):
                 hint = "Put it directly under the rule, action or other declaration that it is about."
                 raise Problem("misplaced", "The author's words cannot go here.", notes[0].span, hint)
@@ -184,7 +184,7 @@ class _Reader:
             return [dc.Row(line.span, None, columns=tuple(self._node(line, tokens, "heading") for _, tokens in rest))]
         for _, tokens in rest:
             if len(tokens) > 2:
-                doubts.check_cell(line.source, tokens)
+                ambiguities.check_cell(line.source, tokens)
         heading = self._node(line, first, start)
         return [dc.Row(line.span, heading, tuple(self._cell(line, span, tokens, start) for span, tokens in rest))]
 

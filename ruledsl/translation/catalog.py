@@ -12,8 +12,8 @@ from collections.abc import Iterable, Iterator
 
 from attrs import Factory, define, field, frozen
 
+from ruledsl.checker.links import Unreadable
 from ruledsl.diagnostics import Problem, Report, Source, Span
-from ruledsl.model.links import Unreadable
 from ruledsl.translation import strings
 
 # Two strings need a space between them, or the doubled quotes of a rules file would vanish without a word.

@@ -18,14 +18,14 @@ from attrs import frozen
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
-from ruledsl.model.checks import Do, Edit, Odds, Place, Property, Step
 from ruledsl.model.constants import fold, number_of
+from ruledsl.model.examples import Do, Edit, Odds, Place, Property, Step
 from ruledsl.model.walk import find
 from ruledsl.prose import pieces
 from ruledsl.prose.numbering import followers, is_printed
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Numeral
-from ruledsl.proving.runs import Run
+from ruledsl.testing.runs import Run
 from ruledsl.translation.shapes import Reader, says, sort_of
 
 _STEPS = {"event", "override", "value", "change", "roll", "answer", "draw", "create", "remove", "clock", "win"}

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from ruledsl.proving.games import play_around
-from ruledsl.proving.moves import Tally
+from ruledsl.testing.games import play_around
+from ruledsl.testing.moves import Tally
 from tests.oracle.effort import batch, scaled
 
 # What `check` leaves to `test`.

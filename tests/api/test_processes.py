@@ -12,7 +12,7 @@ import pytest
 
 import ruledsl
 from ruledsl import limits
-from ruledsl.proving.deadline import within
+from ruledsl.testing.deadline import within
 from tests.support import BUNKER
 
 

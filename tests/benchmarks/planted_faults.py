@@ -1,6 +1,6 @@
 """How many planted faults one default run finds: `python -m tests.benchmarks.planted_faults`."""
 
-from tests.proving.test_planted_faults import FAULTS, is_found
+from tests.testing.test_planted_faults import FAULTS, is_found
 
 if __name__ == "__main__":
     for seed in range(3):

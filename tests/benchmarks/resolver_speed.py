@@ -16,7 +16,7 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
-from ruledsl.resolver.loading import load
+from ruledsl.python.loading import load
 from tests.benchmarks import resolver_rivals as rivals
 from tests.benchmarks import resolver_skirmish as skirmish
 from tests.support import resolver, rulebook

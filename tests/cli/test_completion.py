@@ -5,7 +5,7 @@ import pytest
 from ruledsl.play.completion import offers
 from ruledsl.play.dialogue import Dialogue
 from ruledsl.play.umpire import COMMANDS, Umpire
-from ruledsl.resolver.loading import load
+from ruledsl.python.loading import load
 from tests.cli.test_play import RAID
 from tests.support import compiled
 from tests.test_docs import PAGES

@@ -9,8 +9,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from ruledsl.checker import links
 from ruledsl.cli import new
-from ruledsl.model import links
 from tests.cli.test_outputs import STRONGER, snapshot
 from tests.printing.support import svg
 from tests.support import BUNKER

@@ -6,7 +6,7 @@ from attrs import evolve
 
 from ruledsl.analysis.diff import report
 from ruledsl.analysis.diff.compare import compare
-from ruledsl.proving.examples import run_example
+from ruledsl.testing.examples import run_example
 from tests.support import compiled
 
 GAME = """\

@@ -4,7 +4,7 @@ import hashlib
 from contextlib import suppress
 from functools import cache, partial
 
-from ruledsl.resolver.loading import load
+from ruledsl.python.loading import load
 from tests.oracle import plain, positions
 
 _STEPS = 8

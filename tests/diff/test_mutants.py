@@ -15,8 +15,8 @@ from ruledsl.book.document import Marked
 from ruledsl.book.edits import signed
 from ruledsl.diagnostics.render import render
 from ruledsl.model import cases, expressions, statements
-from ruledsl.model.pairing import pair
 from ruledsl.model.walk import walk
+from ruledsl.variants.renames import pair
 from tests.diff.judge import differ
 from tests.diff.mutants import WRITTEN, built, mutated, worded
 from tests.oracle.effort import SEED, batch, scaled

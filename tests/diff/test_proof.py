@@ -3,7 +3,7 @@
 import pytest
 
 from ruledsl.analysis.diff.proof import conduct
-from ruledsl.model.pairing import pair
+from ruledsl.variants.renames import pair
 from tests.diff.games import GAME, after, edited, verdicts
 from tests.support import compiled
 

@@ -15,10 +15,10 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from ruledsl.checker.assemble import assemble
+from ruledsl.checker.links import Unreadable
+from ruledsl.checker.ruleset import check
 from ruledsl.diagnostics import Report, Source
-from ruledsl.model.assemble import assemble
-from ruledsl.model.check.ruleset import check
-from ruledsl.model.links import Unreadable
 from ruledsl.syntax.automaton import automaton
 
 MAIN = "main.rules"

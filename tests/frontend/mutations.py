@@ -5,11 +5,11 @@ import random
 import re
 import sys
 
+from ruledsl.checker.links import Unreadable
 from ruledsl.diagnostics.render import render
 from ruledsl.disk.reading import as_source
-from ruledsl.model.links import Unreadable
 from ruledsl.pipeline import compile_source
-from ruledsl.resolver.loading import load
+from ruledsl.python.loading import load
 from tests.frontend.cases import CASES, MAIN, parser_words
 from tests.frontend.errors_page import EXAMPLES, files_of
 from tests.support import ROOT

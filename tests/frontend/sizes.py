@@ -8,10 +8,10 @@ import zlib
 from pathlib import Path
 
 from ruledsl import limits
+from ruledsl.checker.links import Unreadable
 from ruledsl.disk import files
-from ruledsl.model.links import Unreadable
 from ruledsl.pipeline import compile_source
-from ruledsl.resolver.loading import load
+from ruledsl.python.loading import load
 
 SHIP = 'ruleset "Sizes"\nkind ship:\n  hull: 0.. = 1\n  sunk: yes or no\n'
 GO = SHIP + "action go (ship: ship):\n"

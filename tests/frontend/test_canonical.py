@@ -2,9 +2,9 @@
 
 import attrs
 
-from ruledsl.model import canonical, cases, checks, expressions, ruleset, statements, types
+from ruledsl.model import canonical, cases, examples, expressions, ruleset, statements, types
 from ruledsl.model.canonical import FORMS
-from ruledsl.resolver.identity import fingerprint
+from ruledsl.python.identity import fingerprint
 from tests.support import BUNKER, compiled
 
 # Digests never meet these, or read them in a way of their own.
@@ -13,10 +13,10 @@ UNTAGGED |= {"Example", "Odds", "Asked", "Sweep"}
 
 
 def test_every_node_and_every_field_that_it_is_compared_by_has_a_tag():
-    modules = (types, expressions, statements, cases, ruleset, checks)
+    modules = (types, expressions, statements, cases, ruleset, examples)
     classes = {each for module in modules for each in vars(module).values() if isinstance(each, type)}
     own = {each for each in classes if attrs.has(each) and each.__module__ in [m.__name__ for m in modules]}
-    assert {each.__name__ for each in own - FORMS.keys() - {checks.Point}} == UNTAGGED
+    assert {each.__name__ for each in own - FORMS.keys() - {examples.Point}} == UNTAGGED
     for node_class, form in FORMS.items():
         tagged = {field.rpartition("=")[2] for field in form.split()[1:]}
         derived = {"type"} if issubclass(node_class, expressions.Typed) else set()

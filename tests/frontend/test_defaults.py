@@ -4,7 +4,7 @@ import pytest
 
 from ruledsl.diagnostics import Source
 from ruledsl.pipeline import compile_source
-from ruledsl.resolver.loading import load
+from ruledsl.python.loading import load
 from tests.support import resolver
 
 DASHES = ["-", "--", "---", "- -", *"‐‑‒–—―−－﹣﹘⸺─"]

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from ruledsl import limits
-from ruledsl.resolver.runtime import dice, engine, flow
+from ruledsl.runtime import dice, engine, flow
 from tests.frontend.sizes import MONSTERS, SHAPES
 from tests.support import ROOT, compiled
 

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import pytest
 
-from ruledsl.model.forms import Forms
+from ruledsl.variants.equivalence import Forms
 from tests.frontend.cases import checked
 
 GAME = """\

@@ -5,7 +5,7 @@ import pytest
 from ruledsl.diagnostics import Source
 from ruledsl.pipeline import compile_source
 from ruledsl.prose.numbering import number
-from ruledsl.resolver.loading import load
+from ruledsl.python.loading import load
 from tests.support import compiled
 
 LISTS = """\

@@ -9,7 +9,7 @@ from functools import cache
 from ruledsl.book.compose import compose
 from ruledsl.book.document import Article
 from ruledsl.book.markdown import excerpt
-from ruledsl.resolver.loading import load
+from ruledsl.python.loading import load
 from tests.support import ROOT, compiled
 
 PAGE = ROOT / "docs/cookbook.md"

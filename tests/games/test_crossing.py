@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from ruledsl.resolver.loading import load
+from ruledsl.python.loading import load
 from tests.support import compiled
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ruledsl.proving.examples import run_example
+from ruledsl.testing.examples import run_example
 from tests.support import rulebook
 
 GAMES = {"S": "skirmish", "H": "hex_entry", "N": "napoleonic"}

@@ -10,12 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ruledsl.diagnostics import Problem
-from ruledsl.model.checks import Odds
+from ruledsl.model.examples import Odds
 from ruledsl.model.footprint import Footprints
 from ruledsl.odds.changes import changes_between
 from ruledsl.odds.counting import Method
 from ruledsl.odds.situations import Move, Situation
-from ruledsl.resolver.loading import load
+from ruledsl.python.loading import load
 from tests.odds.support import brute_force
 from tests.odds.writer import written
 from tests.oracle import plain, positions

@@ -13,7 +13,7 @@ from ruledsl.odds.dice import listing, ranks, sums
 from ruledsl.odds.dice.chances import Chances
 from ruledsl.odds.dice.pools import COMPARISONS, Pool, Reading, Step
 from ruledsl.odds.table import bearing
-from ruledsl.resolver.runtime import dice as runtime
+from ruledsl.runtime import dice as runtime
 
 DEPTH = 2
 comparisons = st.sampled_from(["is", "<", "<=", ">", ">="])

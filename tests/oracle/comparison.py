@@ -7,7 +7,7 @@ from random import Random
 from attrs import Factory, define
 
 from ruledsl.model.types import Piece, present
-from ruledsl.resolver.loading import load
+from ruledsl.python.loading import load
 from tests.oracle import plain, positions
 from tests.oracle.interpreter.actions import attempt
 from tests.oracle.interpreter.state import Broken, Needs, Refused, Told

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from itertools import count
 
-from ruledsl.model import checks
+from ruledsl.model import examples
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import END_PHASE, END_TURN
 from tests.oracle.interpreter.state import State, clock, fit, phases_in
@@ -70,15 +70,15 @@ def from_example(ruleset, example):
     state, requests = State(), []
     for step in example.steps:
         match step:
-            case checks.Do():
+            case examples.Do():
                 requests += [(ruleset.events[step.action], [each.value for each in step.arguments])] * step.times
-            case checks.Place():
+            case examples.Place():
                 defaults = {each.name: each.default for each in ruleset.kinds[step.kind].attributes}
                 given = defaults | {attribute.name: value for attribute, value in step.settings}
                 state.pieces[step.piece] = {"kind": step.kind} | {name: each.value for name, each in given.items()}
-            case checks.Edit() if not requests:
+            case examples.Edit() if not requests:
                 state.pieces[step.piece][step.attribute.name] = step.value.value
-            case checks.SetClock() if not requests:
+            case examples.SetClock() if not requests:
                 wanted = clock(ruleset, state.tick) | {step.part: step.value}
                 state.tick = next(tick for tick in count() if clock(ruleset, tick) == wanted)
     return state, requests

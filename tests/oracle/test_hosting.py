@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from jsonschema import Draft202012Validator
 
-from ruledsl.resolver.loading import load
+from ruledsl.python.loading import load
 from tests.oracle import positions
 from tests.oracle.comparison import Tally
 from tests.oracle.effort import SEED, batch, scaled

@@ -3,7 +3,7 @@
 from collections import Counter
 from random import Random
 
-from ruledsl.resolver.loading import load
+from ruledsl.python.loading import load
 from tests.oracle import plain, positions
 from tests.oracle.comparison import MOST_PIECES, MOST_QUESTIONS
 from tests.oracle.effort import built, for_drafts, scaled

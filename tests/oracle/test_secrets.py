@@ -11,7 +11,7 @@ from contextlib import suppress
 from random import Random
 from typing import NamedTuple
 
-from ruledsl.resolver.loading import load
+from ruledsl.python.loading import load
 from tests.oracle import plain, positions
 from tests.oracle.effort import SEED, batch, scaled
 from tests.oracle.writer.orders import orders

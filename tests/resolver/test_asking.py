@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from ruledsl.resolver.loading import load
+from ruledsl.python.loading import load
 from tests.support import resolver, rulebook
 
 

@@ -7,11 +7,11 @@ import re
 
 import pytest
 
-from ruledsl.resolver import chunks, naming
-from ruledsl.resolver.loading import load
+from ruledsl.python import chunks, naming
+from ruledsl.python.loading import load
 from tests.support import ROOT, compiled, rulebook
 
-RUNTIME = {path.name: path.read_text(encoding="utf-8") for path in (ROOT / "ruledsl/resolver/runtime").glob("*.py")}
+RUNTIME = {path.name: path.read_text(encoding="utf-8") for path in (ROOT / "ruledsl/runtime").glob("*.py")}
 KEPT = naming.OF_MODULE | naming.OF_GAME | naming.OF_PIECE | naming.OF_ANNOTATIONS | naming.OF_FUNCTIONS
 INTERNAL = "sides, kinds, words, actions, values, log, state, set, store, take, method, secrets, stop, actor, grounds"
 OTHERS = "place, probe, re, math, super, vars, next, row, shifts, result, ﬁle, Straße, İl, 戦車, танк, خندق, x²"

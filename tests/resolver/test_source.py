@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from ruledsl.resolver.loading import load
+from ruledsl.python.loading import load
 from tests.support import BUNKER, ROOT, compiled, resolver, rulebook
 
 SHIPPED = sorted(path.name for path in (ROOT / "rulebooks").iterdir())

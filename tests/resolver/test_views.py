@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from ruledsl.resolver.loading import load
+from ruledsl.python.loading import load
 from tests.support import resolver, rulebook
 
 SEED = 0x5EED5EED5EED5EED

@@ -5,8 +5,8 @@ import unicodedata
 
 import pytest
 
-from ruledsl.model.links import Unreadable
-from ruledsl.resolver.loading import load
+from ruledsl.checker.links import Unreadable
+from ruledsl.python.loading import load
 from ruledsl.translation import catalog
 from tests.support import ROOT
 from tests.translation.desk import MARK, RUSSIAN, parsed, run, saying

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from ruledsl.resolver.loading import load
+from ruledsl.python.loading import load
 from tests.translation.desk import RULES, Desk, run
 
 PIECES = {

@@ -8,7 +8,7 @@ import pytest
 from ruledsl.diagnostics import Source
 from ruledsl.disk.files import read
 from ruledsl.pipeline import compile_source
-from ruledsl.resolver.loading import load
+from ruledsl.python.loading import load
 from tests.support import ROOT, compiled, rulebook
 from tests.variants.fleet import numbers
 

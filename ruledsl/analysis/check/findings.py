@@ -15,7 +15,7 @@ from ruledsl.analysis.check.world import TooLarge
 from ruledsl.diagnostics import Span
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.prose.phrasebook import Phrasebook
-from ruledsl.proving.findings import Finding, no_position
+from ruledsl.testing.findings import Finding, no_position
 
 
 def contradictions(

@@ -18,9 +18,9 @@ from ruledsl.analysis.check.solving import solve
 from ruledsl.analysis.check.world import Term, Unsupported, every, some
 from ruledsl.english import quoted
 from ruledsl.model.cases import Forbid
-from ruledsl.model.checks import Do
+from ruledsl.model.examples import Do
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Event
-from ruledsl.proving.moves import Fault, Tally
+from ruledsl.testing.moves import Fault, Tally
 
 
 class Hazards:

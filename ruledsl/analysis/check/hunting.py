@@ -7,9 +7,9 @@ from random import Random
 
 from ruledsl.analysis.check.inquiry import Inquiry
 from ruledsl.model.ruleset import Event
-from ruledsl.proving.corners import Corners
-from ruledsl.proving.focus import focus_on
-from ruledsl.proving.games import Search
+from ruledsl.testing.corners import Corners
+from ruledsl.testing.focus import focus_on
+from ruledsl.testing.games import Search
 
 _GAMES = 3  # in a round
 _ROUNDS = 4  # the most around one action

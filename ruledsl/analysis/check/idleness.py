@@ -19,11 +19,11 @@ from ruledsl.analysis.check.statements import with_ranges
 from ruledsl.analysis.check.values import Weighing
 from ruledsl.analysis.check.world import TRUE, Term, Unsupported, every, pack, some, unpack
 from ruledsl.english import quoted
-from ruledsl.model import checks as ck
+from ruledsl.model import examples as ck
 from ruledsl.model.cases import Case, Hide
 from ruledsl.model.ruleset import Parameter, Ruleset
-from ruledsl.proving.focus import rules_reached
-from ruledsl.proving.pasting import example_source
+from ruledsl.testing.focus import rules_reached
+from ruledsl.testing.pasting import example_source
 
 _Question = Callable[[Weighing], Term]
 

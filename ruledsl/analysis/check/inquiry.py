@@ -20,9 +20,9 @@ from ruledsl.model.footprint import Footprint, Footprints
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Event, Ruleset
 from ruledsl.model.walk import find
 from ruledsl.prose.phrasebook import Phrasebook
-from ruledsl.proving.findings import Finding, finding_of
-from ruledsl.proving.harness import Harness
-from ruledsl.proving.moves import Fault, Tally
+from ruledsl.testing.findings import Finding, finding_of
+from ruledsl.testing.harness import Harness
+from ruledsl.testing.moves import Fault, Tally
 
 _NAMED = 5  # the most actions that a hint lists
 

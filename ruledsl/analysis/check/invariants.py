@@ -18,7 +18,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.footprint import Footprint, Footprints
 from ruledsl.model.ruleset import Ruleset
-from ruledsl.proving.harness import standing_claims
+from ruledsl.testing.harness import standing_claims
 
 
 def invariants_of(ruleset: Ruleset, footprints: Footprints) -> list[Invariant]:

@@ -15,7 +15,7 @@ from ruledsl.model.constants import number_of
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Event, Parameter, Ruleset
 from ruledsl.model.walk import find
 from ruledsl.prose.phrasebook import Citation, Phrasebook
-from ruledsl.proving.harness import Harness, harness
+from ruledsl.testing.harness import Harness, harness
 
 WORK_OUT = "work out "
 

@@ -25,7 +25,7 @@ from ruledsl.analysis.check.world import (
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.footprint import Footprint, Footprints
-from ruledsl.proving.referee import Breach
+from ruledsl.testing.referee import Breach
 
 # Whether a piece is in play is kept as if it were an attribute.
 IN_PLAY = ex.Attribute("in play", "", ty.YES_NO)

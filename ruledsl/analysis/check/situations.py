@@ -14,16 +14,16 @@ from ruledsl.analysis.check.expressions import answer
 from ruledsl.analysis.check.run import Run
 from ruledsl.analysis.check.world import PIECE, One, Term, Terms, Value, World, pack
 from ruledsl.limits import DICE
-from ruledsl.model import checks as ck
+from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Event, Kind, Parameter
-from ruledsl.proving.dice import Loading, load_dice
-from ruledsl.proving.examples import Player
-from ruledsl.proving.harness import Harness, arguments_of, datum
-from ruledsl.proving.moves import Fault, Tally
-from ruledsl.proving.referee import Referee
-from ruledsl.resolver.plain import plain
+from ruledsl.python.plain_data import plain
+from ruledsl.testing.dice import Loading, load_dice
+from ruledsl.testing.examples import Player
+from ruledsl.testing.harness import Harness, arguments_of, datum
+from ruledsl.testing.moves import Fault, Tally
+from ruledsl.testing.referee import Referee
 
 
 def mentions(world: World, start: Term, arguments: Sequence[Value]) -> list[Term]:

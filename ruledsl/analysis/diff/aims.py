@@ -11,10 +11,10 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.cases import Case
-from ruledsl.model.forms import CLOCK_ACTIONS, declarations, moments, reach
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.model.walk import walk
-from ruledsl.proving.focus import Focus, focus_on
+from ruledsl.testing.focus import Focus, focus_on
+from ruledsl.variants.equivalence import CLOCK_ACTIONS, declarations, moments, reach
 
 _LONGEST = 40  # the most turns that a situation waits, and the most times that it repeats its action
 _WEIGHT = 3  # how much likelier a number is for being in only one ruleset

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from ruledsl.analysis.diff.pieces import default_of, shown, type_changes
 from ruledsl.analysis.diff.sides import Side
 from ruledsl.english import listed
-from ruledsl.model.pairing import Pairing
 from ruledsl.prose.words import capitalised
+from ruledsl.variants.renames import Pairing
 
 
 def argument_changes(pairing: Pairing, old: Side, new: Side) -> tuple[str, ...]:

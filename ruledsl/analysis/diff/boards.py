@@ -10,12 +10,12 @@ from typing import Any
 from attrs import Factory, define, evolve, frozen
 
 from ruledsl.analysis.diff.sides import LUCK, OMITTED, Foreign, Side, Situation
-from ruledsl.model import checks as ck
+from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.proving.harness import Game, arguments_of, datum
-from ruledsl.proving.runs import Plain
-from ruledsl.resolver.plain import plain
+from ruledsl.python.plain_data import plain
+from ruledsl.testing.harness import Game, arguments_of, datum
+from ruledsl.testing.runs import Plain
 
 IN_PLAY = "in play"
 

@@ -31,9 +31,9 @@ from ruledsl.analysis.diff.telling import witness
 from ruledsl.analysis.diff.trials import Symptom, Trial
 from ruledsl.book.revisions import revisions
 from ruledsl.english import counted
-from ruledsl.model.pairing import Pairing, pair
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.prose.words import capitalised
+from ruledsl.variants.renames import Pairing, pair
 
 _MOST_SHRUNK = 10  # for each action
 _MOST_OF_A_CAUSE = 3

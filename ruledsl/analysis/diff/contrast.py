@@ -10,11 +10,11 @@ from attrs import evolve
 from ruledsl.analysis.diff.boards import Outcome
 from ruledsl.analysis.diff.shrinking import edited
 from ruledsl.analysis.diff.sides import Side, Situation
-from ruledsl.model import checks as ck
+from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.proving.pasting import ORDINALS
-from ruledsl.proving.runs import Plain
+from ruledsl.testing.pasting import ORDINALS
+from ruledsl.testing.runs import Plain
 
 _CHANCE = ("roll", "draw", "answer")  # the steps that a reader cannot work out from the rules
 

@@ -9,15 +9,15 @@ from attrs import evolve, frozen
 
 from ruledsl import limits
 from ruledsl.book.cast import constant
-from ruledsl.model import checks as ck
+from ruledsl.model import examples as ck
 from ruledsl.model.ruleset import Ruleset
-from ruledsl.proving.deadline import Late, within
-from ruledsl.proving.examples import Player
-from ruledsl.proving.harness import Game, Harness
-from ruledsl.proving.positions import Position, position_of
-from ruledsl.proving.referee import Referee
-from ruledsl.proving.runs import Plain, Played
-from ruledsl.proving.strategies import Drawer
+from ruledsl.testing.deadline import Late, within
+from ruledsl.testing.examples import Player
+from ruledsl.testing.harness import Game, Harness
+from ruledsl.testing.positions import Position, position_of
+from ruledsl.testing.referee import Referee
+from ruledsl.testing.runs import Plain, Played
+from ruledsl.testing.strategies import Drawer
 
 
 @frozen

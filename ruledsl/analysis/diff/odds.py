@@ -16,15 +16,15 @@ from attrs import evolve
 from ruledsl.analysis.diff.findings import Chance, Gamble
 from ruledsl.analysis.diff.sides import Side
 from ruledsl.diagnostics import Problem
-from ruledsl.model import checks as ck
+from ruledsl.model import examples as ck
 from ruledsl.model.footprint import Footprints
 from ruledsl.model.ruleset import END_PHASE, END_TURN
 from ruledsl.odds.changes import Change
 from ruledsl.odds.results import Distribution
 from ruledsl.odds.situations import situation
-from ruledsl.proving.deadline import run_example
-from ruledsl.proving.runs import Plain
-from ruledsl.resolver.plain import shown
+from ruledsl.python.plain_data import shown
+from ruledsl.testing.deadline import run_example
+from ruledsl.testing.runs import Plain
 
 if TYPE_CHECKING:
     from ruledsl.odds.counting import Counter

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ruledsl.model import ruleset as rs
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
-from ruledsl.model.forms import CLOCK_ACTIONS, Forms, declarations, digest, moments, reach
+from ruledsl.variants.equivalence import CLOCK_ACTIONS, Forms, declarations, digest, moments, reach
 
 
 def conduct(forms: Forms, action: rs.Event) -> str:

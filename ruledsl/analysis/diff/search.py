@@ -20,17 +20,17 @@ from ruledsl.analysis.diff.sides import LUCK, Foreign, Side, Situation
 from ruledsl.analysis.diff.situations import Lender
 from ruledsl.analysis.diff.thresholds import bisect
 from ruledsl.analysis.diff.trials import Symptom, Trial, attempt
-from ruledsl.model import checks as ck
+from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import END_PHASE, END_TURN
-from ruledsl.proving.corners import Corners
-from ruledsl.proving.harness import Game, kinds_in
-from ruledsl.proving.moves import Arguments, Mover, Tally
-from ruledsl.proving.positions import Position, draw_position
-from ruledsl.proving.referee import Referee
-from ruledsl.proving.runs import Plain
-from ruledsl.proving.strategies import Drawer, NoSuchPiece
+from ruledsl.testing.corners import Corners
+from ruledsl.testing.harness import Game, kinds_in
+from ruledsl.testing.moves import Arguments, Mover, Tally
+from ruledsl.testing.positions import Position, draw_position
+from ruledsl.testing.referee import Referee
+from ruledsl.testing.runs import Plain
+from ruledsl.testing.strategies import Drawer, NoSuchPiece
 
 _FRESH = 4  # one situation in so many starts from nothing
 _BORROWED = 4  # and one in so many of those from the position of an example

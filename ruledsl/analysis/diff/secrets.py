@@ -18,12 +18,12 @@ from ruledsl.analysis.diff.trials import Trial, attempt
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.cases import Hide
-from ruledsl.model.forms import secrets
 from ruledsl.model.ruleset import Event, Parameter
 from ruledsl.model.walk import find
-from ruledsl.proving.focus import Focus, focus_on
-from ruledsl.proving.positions import draw_position
-from ruledsl.proving.strategies import Drawer, NoSuchPiece
+from ruledsl.testing.focus import Focus, focus_on
+from ruledsl.testing.positions import draw_position
+from ruledsl.testing.strategies import Drawer, NoSuchPiece
+from ruledsl.variants.equivalence import secrets
 
 _PATIENCE = 50  # further positions after the first difference, in case one of them is smaller
 

@@ -11,10 +11,10 @@ from attrs import evolve
 
 from ruledsl.analysis.diff.sides import LUCK, OMITTED, Side, Situation
 from ruledsl.analysis.diff.trials import Trial, attempt
-from ruledsl.model import checks as ck
+from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.proving.shrinking import simpler_steps as simpler_steps
+from ruledsl.testing.shrinking import simpler_steps as simpler_steps
 
 _LEVELS = 12  # of luck, from low to high
 _Edit = Callable[[ex.Constant], ex.Constant]

@@ -17,19 +17,19 @@ from typing import Any
 from attrs import evolve, frozen
 
 from ruledsl.analysis.diff.examples import Rehearsal, rehearse
-from ruledsl.model import checks as ck
+from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.cases import Hide
-from ruledsl.model.forms import secrets
-from ruledsl.model.pairing import Pairing
 from ruledsl.model.ruleset import Event, Kind, Parameter, Ruleset
 from ruledsl.model.walk import find
 from ruledsl.prose.phrasebook import Phrasebook, phrasebook
-from ruledsl.proving.harness import Harness, harness
-from ruledsl.resolver.context import Context
-from ruledsl.resolver.secrecy import Secrecy
+from ruledsl.python.context import Context
+from ruledsl.python.secrecy import Secrecy
 from ruledsl.syntax.units import MILLIMETRES_IN
+from ruledsl.testing.harness import Harness, harness
+from ruledsl.variants.equivalence import secrets
+from ruledsl.variants.renames import Pairing
 
 Situation = tuple[ck.Step, ...]
 LUCK = 2**30

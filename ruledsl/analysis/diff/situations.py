@@ -8,10 +8,10 @@ from itertools import takewhile
 from attrs import evolve, frozen
 
 from ruledsl.analysis.diff.sides import OMITTED, Foreign, Side, Situation
-from ruledsl.model import checks as ck
+from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.proving.strategies import Drawer, NoSuchPiece
+from ruledsl.testing.strategies import Drawer, NoSuchPiece
 
 
 @frozen

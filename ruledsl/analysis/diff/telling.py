@@ -17,7 +17,7 @@ from ruledsl.book import effects, examples, outcomes
 from ruledsl.book.cast import Cast, cast
 from ruledsl.book.revisions import Text
 from ruledsl.english import counted, with_article
-from ruledsl.model import checks as ck
+from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.prose import amounts, attributes, comparisons
 from ruledsl.prose.clauses import Clause, chained, clause
@@ -25,12 +25,12 @@ from ruledsl.prose.draft import Draft, Line, Thing, say
 from ruledsl.prose.editing import edit
 from ruledsl.prose.passages import writer
 from ruledsl.prose.text import Paragraph
-from ruledsl.proving.examples import Player
-from ruledsl.proving.harness import Game
-from ruledsl.proving.pasting import ORDINALS, StepWriter
-from ruledsl.proving.referee import Referee
-from ruledsl.proving.runs import Plain, Played, Run
 from ruledsl.syntax.terms import quotation
+from ruledsl.testing.examples import Player
+from ruledsl.testing.harness import Game
+from ruledsl.testing.pasting import ORDINALS, StepWriter
+from ruledsl.testing.referee import Referee
+from ruledsl.testing.runs import Plain, Played, Run
 
 _MOST_STATES = 3  # that are said to stay as they were
 

@@ -15,7 +15,7 @@ from attrs import evolve
 from ruledsl.analysis.diff.shrinking import edited
 from ruledsl.analysis.diff.sides import Situation
 from ruledsl.analysis.diff.trials import Trial
-from ruledsl.model import checks as ck
+from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 

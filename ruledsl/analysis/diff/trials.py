@@ -12,9 +12,9 @@ from attrs import evolve, frozen
 from ruledsl.analysis.diff import views
 from ruledsl.analysis.diff.boards import IN_PLAY, Board, Inventor, Outcome, luck_at
 from ruledsl.analysis.diff.sides import Foreign, Side, Situation
-from ruledsl.model import checks as ck
+from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
-from ruledsl.proving.harness import Game
+from ruledsl.testing.harness import Game
 
 
 @frozen

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from ruledsl.analysis.diff.boards import IN_PLAY, Board, Outcome
-from ruledsl.model.forms import CLOCK_ACTIONS
-from ruledsl.proving.runs import Plain
+from ruledsl.testing.runs import Plain
+from ruledsl.variants.equivalence import CLOCK_ACTIONS
 
 Aspect = Literal["view", "piece", "attribute", "change", "action", "dice", "reasons", "rules"]
 ALL, SOME, NONE = "all", "some", "none"

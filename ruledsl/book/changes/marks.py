@@ -12,11 +12,11 @@ from ruledsl.book.changes.redline import carried, is_marked, phrases, redlined
 from ruledsl.book.changes.sheet import removed, unprinted, unsaid
 from ruledsl.book.document import Article, Aside, Document, Marked, Part, Section, WorkedExample, within
 from ruledsl.book.revisions import Revision, compared
-from ruledsl.model.pairing import pair
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.prose.numbering import printed_order
 from ruledsl.prose.text import Items, Paragraph
 from ruledsl.prose.voice import ENGLISH, Voice
+from ruledsl.variants.renames import pair
 
 
 @frozen

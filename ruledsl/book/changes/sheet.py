@@ -14,12 +14,12 @@ from ruledsl.book.labels import labels
 from ruledsl.book.pictures import figures
 from ruledsl.book.revisions import Printed, Revision, compared, printed
 from ruledsl.model import ruleset as rs
-from ruledsl.model.pairing import pair
 from ruledsl.prose.numbering import Division, printed_order
 from ruledsl.prose.passages import Writer, writer
 from ruledsl.prose.text import Chart, Emphasis, Items, Link, Paragraph, Phrase
 from ruledsl.prose.voice import ENGLISH, Voice
 from ruledsl.prose.words import capitalised
+from ruledsl.variants.renames import pair
 
 _MOST_REPEATED = 3  # a longer table is given by the rows that differ
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from ruledsl.book.revisions import compared
 from ruledsl.diagnostics import Diagnostic, Label
-from ruledsl.model.pairing import pair
 from ruledsl.model.ruleset import Rule, Ruleset
+from ruledsl.variants.renames import pair
 
 
 def stale_says(old: Ruleset, new: Ruleset) -> Iterator[Diagnostic]:

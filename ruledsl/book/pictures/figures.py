@@ -19,7 +19,7 @@ from ruledsl.prose.passages import Writer
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Chart, Phrase, plain
 from ruledsl.prose.words import capitalised
-from ruledsl.proving.runs import Run
+from ruledsl.testing.runs import Run
 
 WIDTH = 228  # in points; it fits a column of the book
 

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from ruledsl.book.pictures.paths import Leg, Route
 from ruledsl.book.pictures.tracing import traced, variable
-from ruledsl.model import checks as ck
+from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Ruleset
-from ruledsl.proving.runs import Plain, Run
+from ruledsl.testing.runs import Plain, Run
 
 
 def routes(ruleset: Ruleset, run: Run, skipped: int = 0) -> list[Route]:

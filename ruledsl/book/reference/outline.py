@@ -13,9 +13,9 @@ from attrs import Factory, define, frozen
 from ruledsl.model import cases as cs
 from ruledsl.model import ruleset as rs
 from ruledsl.model import statements as st
-from ruledsl.model.forms import moments
 from ruledsl.model.walk import find
 from ruledsl.prose.numbering import printed_order
+from ruledsl.variants.equivalence import moments
 
 
 @frozen

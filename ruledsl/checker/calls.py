@@ -1,0 +1,154 @@
+"""Uses of values, facts, tables and the built-in functions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from ruledsl.checker import coverage, dice, predicates
+from ruledsl.checker.conversion import convert, fitted, required
+from ruledsl.checker.quantities import as_number, common_unit, number_type
+from ruledsl.checker.scope import Scope
+from ruledsl.diagnostics import Problem, Span
+from ruledsl.english import counted
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.ruleset import Fact, Parameter, Value
+from ruledsl.syntax import terms
+from ruledsl.syntax.spelling import DECIMAL_COMMA
+
+FUNCTIONS = {
+    "distance": ("from", "to"),
+    "angle between": ("first", "second"),
+    "neighbours": ("hex",),
+    "count": ("set",),
+    "total": ("numbers",),
+    "highest": ("numbers",),
+    "lowest": ("numbers",),
+    "before": ("value",),
+}
+
+
+def check_count(name: str, wanted: Sequence[str], least: int, given: int, span: Span) -> None:
+    if not least <= given <= len(wanted):
+        message = f"`{name}` takes {counted(len(wanted), 'argument')}, but has {given} here."
+        raise Problem(
+            "arguments",
+            message,
+            span,
+            f"Write `{name}({', '.join(wanted)})`." if wanted else f"Write `{name}`.",
+        )
+
+
+def check_commas(items: Sequence[terms.Node]) -> None:
+    """Where a list may be of any length, nothing else would show that `1,5` was meant as one number."""
+    for first, second in pairwise(items):
+        span = first.span.to(second.span)
+        if second.span.start == first.span.end + 1 and (comma := DECIMAL_COMMA.search(span.text)):
+            hint = f"Write `{comma[0].replace(',', '.')}` for one number, or `{comma[0].replace(',', ', ')}` for two."
+            raise Problem("two-readings", f"`{comma[0]}` could be one number or two.", span, hint)
+
+
+def paired(
+    name: str, parameters: Sequence[Parameter], arguments: Sequence[terms.Expression], span: Span
+) -> list[tuple[Parameter, terms.Expression | None]]:
+    """Each parameter with its argument, or with None where its default serves."""
+    least = sum(parameter.default is None for parameter in parameters)
+    check_count(name, [parameter.name for parameter in parameters], least, len(arguments), span)
+    return list(zip(parameters, [*arguments, *[None] * len(parameters)], strict=False))
+
+
+def consult(scope: Scope, name: terms.Name, arguments: Sequence[terms.Expression], span: Span) -> ex.Expression | None:
+    """The use of a declared value, fact or table, or None if `name` is none of them."""
+    symbols = scope.symbols
+    found = symbols.cited.get(name, "value", "fact", "table")
+    if not found or found in symbols.owners:
+        return None
+    if symbols.cited.get(name, "table"):
+        result = _look_up(scope, found, arguments, span)
+    else:
+        is_fact = bool(symbols.cited.get(name, "fact"))
+        declared: Fact | Value = (
+            symbols.settle(found, span, symbols.facts) if is_fact else symbols.settle(found, span, symbols.values)
+        )
+        given, needed = [], []
+        for parameter, node in paired(found, declared.parameters, arguments, span):
+            if node is None:
+                assert parameter.default
+                argument: ex.Expression = parameter.default
+            else:
+                converted = convert(scope, scope.check(node, parameter.type), parameter.type, node.span)
+                argument = fitted(converted, parameter.type, node.span)
+            given.append(argument)
+            needed += [] if isinstance(parameter.type, ty.Maybe) else [argument.type]
+        result = ex.Consult(
+            ty.unless_absent(declared.type, *needed), "fact" if is_fact else "value", found, tuple(given)
+        )
+    return dice.permitted(scope, result, span)
+
+
+def _look_up(scope: Scope, name: str, arguments: Sequence[terms.Expression], span: Span) -> ex.Expression:
+    table = scope.symbols.settle(name, span, scope.symbols.tables)
+    paired(name, table.parameters, arguments, span)
+    keys, shifts = [], []
+    for axis, node in zip(table.axes, arguments, strict=True):
+        shift = None
+        if isinstance(node, terms.Shifted):
+            shift = required(scope, node.shift, ty.WHOLE)
+            node = node.key
+        key = given = scope.check(node, axis.key.type)
+        if not (isinstance(ty.present(key.type), ty.Distance) and axis.key.type == ty.A_LENGTH):
+            key = convert(scope, key, axis.key.type, node.span)
+        coverage.check_key(scope, name, axis, given if isinstance(key, ex.Narrow) else key, node.span)
+        keys.append(key)
+        shifts.append(shift)
+    type = ty.unless_absent(table.type, *(key.type for key in keys))
+    return ex.Consult(type, "table", name, tuple(keys), tuple(shifts))
+
+
+def built_in(scope: Scope, node: terms.Call) -> ex.Expression:
+    name, arguments = node.name.key, node.arguments
+    if name in ("highest", "lowest") and len(arguments) > 1:
+        check_commas(arguments)
+        numbers = tuple(as_number(scope, scope.check(each), each.span) for each in arguments)
+        units = [common_unit(numbers[0], other, node.span) for other in numbers[1:]]
+        type = ty.Number(next(filter(None, units), None), all(number_type(each).whole for each in numbers))
+        lifted = ty.unless_absent(type, *(each.type for each in numbers))
+        return ex.Apply(lifted, "highest" if name == "highest" else "lowest", numbers)
+    check_count(name, FUNCTIONS[name], len(FUNCTIONS[name]), len(arguments), node.span)
+    first = arguments[0]
+    match name:
+        case "distance":
+            hint = ty.Hex() if scope.symbols.grid else None
+            return predicates.distance(scope, scope.check(first, hint), arguments[1], first.span)
+        case "angle between":
+            angles = tuple(convert(scope, scope.check(each), ty.AN_ANGLE, each.span) for each in arguments)
+            return ex.Apply(ty.unless_absent(ty.AN_ANGLE, *(each.type for each in angles)), "angle between", angles)
+        case "neighbours":
+            centre = convert(scope, scope.check(first, ty.Hex()), ty.Hex(), first.span)
+            return ex.Apply(ty.Several(ty.Hex()), "neighbours", (centre,))
+        case "before":
+            if not scope.may_look_back:
+                hint_text = "Use it in an `always`, under a line such as `after move:`."
+                raise Problem("misplaced", "There is no `before` here.", node.span, hint_text)
+            earlier = scope.check(first)
+            return ex.Apply(earlier.type, "before", (earlier,))
+        case "count" if isinstance(first, terms.Test) and isinstance(
+            (pool := scope.check(first.subject)).type, ty.Pool
+        ):
+            return dice.count(scope, pool, first.predicate)
+    return _aggregate(name, scope.check(first), first.span)
+
+
+def _aggregate(name: str, collection: ex.Expression, span: Span) -> ex.Expression:
+    match name, collection.type:
+        case "count", ty.Several() | ty.Pool():
+            return ex.Apply(ty.WHOLE, "count", (collection,))
+        case "total" | "highest" | "lowest", ty.Several(ty.Number() as item) | ty.Pool(
+            ty.Die(face=ty.Number() as item)
+        ):
+            function: ex.Function = "total" if name == "total" else "highest" if name == "highest" else "lowest"
+            return ex.Apply(item.unbounded, function, (collection,))
+    sample = "every ship that is sound" if name == "count" else "ships' hull"
+    message = f"`{name}` needs several things, but this is {ty.describe(collection.type)}."
+    raise Problem("wrong-type", message, span, f"Give it dice, or a set as in `{name}({sample})`.")

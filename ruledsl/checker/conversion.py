@@ -1,0 +1,172 @@
+"""Makes an expression fit the type that its place needs, or says why it does not."""
+
+from __future__ import annotations
+
+from attrs import evolve
+
+from ruledsl.checker.quantities import as_number, number_type, unit_clash
+from ruledsl.checker.scope import Scope
+from ruledsl.diagnostics import Problem, Span
+from ruledsl.english import listed, quoted, with_article
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.constants import fold, number_of
+from ruledsl.syntax import terms
+
+
+def convert(scope: Scope, expression: ex.Expression, wanted: ty.Type, span: Span) -> ex.Expression:
+    """`expression` as a `wanted`. The result may still be absent, and a piece of the wrong kind counts as absent."""
+    actual, target = ty.present(expression.type), ty.present(wanted)
+    match target, actual:
+        case _, ty.Absent() if isinstance(wanted, ty.Maybe):
+            return ex.Constant(wanted, None)
+        case ty.Several(), ty.Absent():
+            return ex.Constant(target, ())
+        case ty.Number(), ty.Number() | ty.Distance() | ty.Pool():
+            return _number(as_number(scope, expression, span), target, span)
+        case ty.Piece(), ty.Piece() if scope.symbols.kinds.overlap(actual.kinds, target.kinds):
+            return narrow(scope, expression, target.kinds)
+        case ty.Point() | ty.Hex(), ty.Piece() if (place := location(scope, expression)).type != expression.type:
+            return convert(scope, place, wanted, span)
+        case ty.Several(ty.Enumeration() as item), ty.Enumeration() if item == actual:
+            listing = ex.Apply(target, "set", (expression,))
+            return fold(listing, {}) or listing
+        case ty.Several(ty.Piece(kinds)), ty.Several(ty.Piece(own)):
+            if all(scope.symbols.kinds.is_a(kind, kinds) for kind in own):
+                return expression
+        case _ if actual == target:
+            return expression
+    found = f"a member of `{actual.name}`" if isinstance(actual, ty.Enumeration) else ty.describe(actual)
+    message = f"This is {found}, but {ty.describe(target)} is needed."
+    raise Problem("wrong-type", message, span, _advice(target, actual))
+
+
+def _advice(target: ty.Type, actual: ty.Type) -> str:
+    match target:
+        case _ if isinstance(actual, ty.Absent):
+            return "Only something that is declared `optional` can be `none`."
+        case ty.YesNo() if isinstance(actual, ty.Enumeration):
+            return "Say what is tested each time: `x is a or x is b`, or `x is one of (a, b)`."
+        case ty.YesNo() if isinstance(actual, ty.Several):
+            return "Say what holds of them, as in `every ship is sound`, or ask for `some ship`."
+        case ty.YesNo():
+            return "Make it a test, with `is` or a comparison such as `> 0`."
+        case ty.Enumeration(members=members) | ty.Several(ty.Enumeration(members=members)):
+            return f"Use {quoted(members, 'or')}."
+        case ty.Point():
+            return 'Write a point as two lengths: `(2", 3")`.'
+    return f"Put {ty.describe(target)} here."
+
+
+def meant_by_a_dash(type: ty.Type) -> str:
+    """What to write in its place, where there cannot be none."""
+    match type:
+        case ty.YesNo():
+            return "`no` or `yes`"
+        case ty.Enumeration():
+            return quoted(type.members[:12], "or")
+        case ty.Number() if (type.low or 0) <= 0 <= (type.high or 0):
+            return "`0` or another number"
+    return ty.describe(type)
+
+
+def _number(expression: ex.Expression, target: ty.Number, span: Span) -> ex.Expression:
+    actual, number = number_type(expression), number_of(expression)
+    if actual.unit != target.unit and not (actual.unit is None and number == 0):
+        raise unit_clash(target, actual, span)
+    if target.whole and not actual.whole:
+        hint = "Say how it is rounded: `rounded up`, `rounded down` or `rounded to nearest`."
+        raise Problem("unrounded", "This may not be a whole number, but a whole one is needed.", span, hint)
+    if isinstance(expression, ex.Constant) and actual.unit != target.unit:
+        return ex.Constant(target.unbounded, 0)
+    return expression
+
+
+def narrow(scope: Scope, piece: ex.Expression, kinds: tuple[str, ...]) -> ex.Expression:
+    own = ty.as_piece(piece.type).kinds
+    if all(scope.symbols.kinds.is_a(kind, kinds) for kind in own):
+        return piece
+    return ex.Narrow(ty.Maybe(ty.Piece(scope.symbols.kinds.overlap(own, kinds))), piece)
+
+
+def location(scope: Scope, expression: ex.Expression) -> ex.Expression:
+    """A piece that has exactly one point or hex stands for it. Anything else is returned as it is."""
+    type = ty.present(expression.type)
+    if not isinstance(type, ty.Piece):
+        return expression
+    places = [_places(scope.symbols.kinds[kind].attributes) for kind in type.kinds]
+    if any(len(own) != 1 for own in places) or len({(own[0].name, own[0].type) for own in places}) > 1:
+        return expression
+    return ex.Read(ty.unless_absent(places[0][0].type, expression.type), expression, places[0][0])
+
+
+def _places(attributes: tuple[ex.Attribute, ...]) -> list[ex.Attribute]:
+    """An optional place, such as an aim or a goal, does not rival the one where the piece always is."""
+    places = [each for each in attributes if isinstance(ty.present(each.type), ty.Point | ty.Hex)]
+    return [each for each in places if not isinstance(each.type, ty.Maybe)] or places
+
+
+def within_range(expression: ex.Expression, wanted: ty.Type, span: Span, hint: str = "") -> None:
+    target, number = ty.present(wanted), number_of(expression)
+    if number is None or not isinstance(target, ty.Number):
+        return
+    for end, word in ((target.low, "least"), (target.high, "most")):
+        if end is not None and (number < end if word == "least" else number > end):
+            message = f"`{span.text}` is out of range: the {word} that fits is {float(end):g}."
+            raise Problem("out-of-range", message, span, hint or "Change the number, or widen the declared range.")
+
+
+def fitted(expression: ex.Expression, wanted: ty.Type, span: Span) -> ex.Expression:
+    """`expression`, stopped at the ends of the wanted range if it could pass them."""
+    target = ty.present(wanted)
+    if not isinstance(target, ty.Number) or target in (target.unbounded, ty.present(expression.type)):
+        return expression
+    within_range(expression, wanted, span)
+    if isinstance(expression, ex.Constant):
+        number = number_of(expression)
+        wrapped = target.wraps and number is not None and not 0 <= number < 360
+        return ex.Constant(target, number % 360) if wrapped and number is not None else expression
+    return ex.Fit(ty.unless_absent(target, expression.type), expression)
+
+
+def required(scope: Scope, node: terms.Expression, wanted: ty.Type) -> ex.Expression:
+    """`node` as a `wanted` that is certain to be there, for a statement to store or to pass on."""
+    checked = scope.check(node, wanted)
+    converted = convert(scope, checked, wanted, node.span)
+    if isinstance(converted, ex.Narrow) and converted != checked:
+        target = ty.present(converted.type)
+        assert isinstance(target, ty.Piece)
+        if not scope.is_surely(checked, target.kinds):
+            needed = with_article(listed(target.kinds, "or"))
+            tests = " or ".join(f"{node.span.text} is {with_article(kind)}" for kind in target.kinds)
+            message = f"This is {ty.describe(checked.type)}, which may not be {needed}."
+            raise Problem("maybe-absent", message, node.span, f"Put it under `if {tests}`.")
+    return converted if isinstance(wanted, ty.Maybe) else there(scope, converted, node.span)
+
+
+def there(scope: Scope, expression: ex.Expression, span: Span) -> ex.Expression:
+    if not isinstance(expression.type, ty.Maybe):
+        return expression
+    if not scope.is_there(expression):
+        hint = f"Put it under `if {span.text} is not none`."
+        raise Problem("maybe-absent", "This may be absent, but it is needed here.", span, hint)
+    return ex.Require(expression.type.inner, expression)
+
+
+def condition(scope: Scope, node: terms.Expression) -> ex.Expression:
+    steady = evolve(scope, may_roll=False) if scope.may_roll else scope
+    return convert(scope, steady.check(node, ty.YES_NO), ty.YES_NO, node.span)
+
+
+def guard(scope: Scope, node: terms.Expression | None) -> ex.Expression | None:
+    return None if node is None else condition(scope, node)
+
+
+def constant(scope: Scope, node: terms.Expression, wanted: ty.Type, *, pieces: bool = False) -> ex.Constant:
+    folded = fold(required(scope, node, wanted), scope.symbols.values, pieces=pieces)
+    if not folded:
+        hint = "Write the value itself, or name a `value` that no rule changes."
+        raise Problem("not-constant", "This must be fixed before the game starts.", node.span, hint)
+    result = fitted(folded, wanted, node.span)
+    assert isinstance(result, ex.Constant)
+    return result

@@ -1,0 +1,139 @@
+"""Checks actions and events: their signatures first, since every rule needs those, and their bodies later."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from ruledsl import limits
+from ruledsl.checker import changes, statements, typenames, wording
+from ruledsl.checker.contests import Contests
+from ruledsl.checker.conversion import required, there, within_range
+from ruledsl.checker.expressions import check_period, outermost
+from ruledsl.checker.scope import Scope
+from ruledsl.checker.symbols import Symbols, member_of
+from ruledsl.diagnostics import Problem
+from ruledsl.english import quoted
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.cases import Case, Must
+from ruledsl.model.constants import number_of
+from ruledsl.model.ruleset import END_PHASE, END_TURN, Cost, Event, Limit
+from ruledsl.syntax import declarations as dc
+from ruledsl.syntax import lines, terms
+
+
+def declare_event(symbols: Symbols, node: dc.Event) -> None:
+    name = node.name.text
+    stage, _, edge = node.name.key.rpartition(" ")
+    stages = ("turn", "side's turn", "phase", *map(terms.name_key, symbols.clock.phases))
+    if edge in ("starts", "ends") and stage in stages:
+        hint = f"React to it with `when {name}`, or give this another name."
+        raise Problem("duplicate-name", f"`{name}` is already a moment of the clock.", node.name.span, hint)
+    event = symbols.events.get(name)
+    if event and node.parameters:
+        hint = f"Leave out the brackets: its arguments are `{'`, `'.join(each.name for each in event.parameters)}`."
+        raise Problem("arguments", f"A track declares the arguments of `{name}`.", node.parameters[0].span, hint)
+    event = event or Event(name, typenames.parameters(symbols, node.parameters, is_input=node.is_action))
+    notes = wording.notes(symbols, node.notes, slots=[parameter.name for parameter in event.parameters])
+    symbols.events[name] = evolve(event, is_action=node.is_action, notes=notes)
+
+
+def complete_event(contests: Contests, event: Event, node: dc.Event | None, tracks: Sequence[Case]) -> None:
+    symbols = contests.symbols
+    scope = outermost(symbols).with_parameters(event.parameters)
+    steps = []
+    for line in node.body if node else ():
+        with symbols.report.recover():
+            if not isinstance(line, lines.During | lines.Limit | lines.Cost):
+                steps.append(line)
+            elif not event.is_action:
+                hint = "Put it under the action that leads to this event."
+                raise Problem("misplaced", "Only an action has a phase, a limit or a cost.", line.span, hint)
+            elif isinstance(line, lines.During):
+                event = evolve(event, during=tuple(dict.fromkeys((*event.during, *_phases(symbols, line)))))
+            elif isinstance(line, lines.Limit):
+                event = evolve(event, limits=(*event.limits, _limit(scope, line)))
+            else:
+                event = evolve(event, costs=(*event.costs, _cost(scope, line, event.costs)))
+    event = evolve(
+        event,
+        body=statements.body(scope, steps),
+        bans=contests.cases(("ban", event.name), scope),
+        duties=contests.cases(("duty", event.name), scope),
+    )
+    symbols.events[event.name] = evolve(event, reactions=contests.cases(("when", event.name), scope, given=tracks))
+    _check_duties(event)
+
+
+def _phases(symbols: Symbols, node: lines.During) -> list[str]:
+    check_period(symbols, "phase", node)
+    return [
+        member_of(symbols.enumerations["phase"], name)
+        or symbols.unknown(name, "phase", symbols.clock.phases, f"Use {quoted(symbols.clock.phases, 'or')}.")
+        for name in node.phases
+    ]
+
+
+def _limit(scope: Scope, node: lines.Limit) -> Limit:
+    span = 1
+    if node.window:
+        check_period(scope.symbols, node.window.period, node.window)
+        if node.window.count:
+            count = required(scope, node.window.count, ty.WHOLE)
+            within_range(count, ty.Number(low=1), node.window.count.span)
+            span = int(number_of(count) or 1)
+    if node.times < 1:
+        raise Problem("out-of-range", "A limit is at least once.", node.span, "To rule it out, use `forbid`.")
+    holder = there(scope, scope.check(node.holder), node.holder.span) if node.holder else None
+    if node.holder and holder and not isinstance(holder.type, ty.Piece | ty.Enumeration | ty.Hex):
+        message = f"A limit cannot be kept for {ty.describe(holder.type)}."
+        raise Problem("wrong-type", message, node.holder.span, "Name a piece, a side or a hex.")
+    return Limit(node.times, span, node.window.period if node.window else None, holder)
+
+
+def _cost(scope: Scope, node: lines.Cost, earlier: Sequence[Cost]) -> Cost:
+    payer, purse, remaining = _tally(scope, node.purse) or (*changes.place(scope, node.purse), None)
+    payer = there(scope, payer, node.purse.span)
+    if not isinstance(purse.type, ty.Number) or not isinstance(payer.type, ty.Piece) or purse.is_counter:
+        hint = "Pay from one piece's stored number, such as `ship's fleet's supplies`."
+        raise Problem("wrong-type", "Nothing can be paid from this.", node.purse.span, hint)
+    if any(cost.purse == purse for cost in earlier):
+        raise Problem(
+            "duplicate-name",
+            f"This pays from `{purse.name}` again.",
+            node.span,
+            "Add the two costs into one. If another piece pays, use `forbid` and `-=` for that one.",
+        )
+    return Cost(required(scope, node.amount, purse.type), payer, purse, remaining)
+
+
+def _tally(scope: Scope, node: terms.Expression) -> tuple[ex.Expression, ex.Attribute, ex.Expression] | None:
+    """Paying from `fuel left = capacity - fuel used` adds to `fuel used`. None if `node` is no derived attribute."""
+    remaining = scope.check(node)
+    value = scope.symbols.values.get(remaining.name) if isinstance(remaining, ex.Consult) else None
+    if not isinstance(remaining, ex.Consult) or not value or not value.owner:
+        return None
+    match value.default:
+        case ex.Arithmetic(operator="-", right=ex.Read(subject=ex.Variable(), attribute=tally)) if not value.cases:
+            return remaining.arguments[0], tally, remaining
+    hint = f"Define it as `{value.name} = allowance - amount spent`, and let rules adjust the allowance."
+    raise Problem("not-stored", f"Nothing keeps count of what is paid from `{value.name}`.", node.span, hint)
+
+
+def _check_duties(event: Event) -> None:
+    """A duty lapses when the action is no longer possible, so every way of taking it must be tried."""
+    duty = next((case for case in event.duties if isinstance(case.outcome, Must)), None)
+    endless = next((each for each in event.parameters if not is_finite(each.type)), None)
+    if duty and (endless or event.name in (END_TURN, END_PHASE)):
+        hint = "Forbid `end phase` or `end turn` under a condition of your own."
+        hint += f" Or give it a range of at most {limits.CHOICES:,} whole numbers." if endless else ""
+        reason = f"its `{endless.name}` has endless choices" if endless else "it moves the clock"
+        raise Problem("endless-duty", f"`{event.name}` cannot be made a duty: {reason}.", duty.span, hint)
+
+
+def is_finite(type: ty.Type) -> bool:
+    if isinstance(type, ty.Number):
+        return type.whole and type.low is not None and type.high is not None and type.high - type.low < limits.CHOICES
+    return isinstance(type, ty.Piece | ty.Enumeration | ty.Hex | ty.YesNo)

@@ -1,0 +1,145 @@
+"""Tests: `is`, `is a`, `is one of`, `is within` and the comparisons."""
+
+from __future__ import annotations
+
+from typing import assert_never
+
+from ruledsl.checker import attributes
+from ruledsl.checker.conversion import convert, location
+from ruledsl.checker.quantities import as_number, common_unit
+from ruledsl.checker.scope import Scope
+from ruledsl.diagnostics import Problem, Span
+from ruledsl.english import with_article
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.syntax import terms
+
+
+def test(scope: Scope, subject: ex.Expression, predicate: terms.Predicate, span: Span) -> ex.Expression:
+    """`span` covers the subject and the predicate."""
+    match predicate:
+        case terms.Comparison():
+            result = _comparison(scope, subject, predicate, span)
+        case terms.IsA():
+            result = _is_a(scope, subject, predicate.kind, span)
+        case terms.IsAmong():
+            result = _is_among(scope, subject, predicate.collection)
+        case terms.IsWithin():
+            gap = distance(scope, subject, predicate.centre, span)
+            result = _compare_numbers(scope, gap, "<=", scope.check(predicate.reach), span)
+        case _:
+            assert_never(predicate)
+    return ex.negation(result) if predicate.negated else result
+
+
+def distance(scope: Scope, start: ex.Expression, end: terms.Expression, span: Span) -> ex.Expression:
+    first = location(scope, start)
+    type = ty.present(first.type)
+    if not isinstance(type, ty.Point | ty.Hex):
+        hint = "Use a point, a hex, or a piece that has exactly one of them."
+        raise Problem("wrong-type", f"No distance can be measured from {ty.describe(type)}.", span, hint)
+    second = convert(scope, scope.check(end, type), type, end.span)
+    result = ty.Distance() if isinstance(type, ty.Point) else ty.Number(ty.HEXES)
+    return ex.Apply(ty.unless_absent(result, first.type, second.type), "distance", (first, second))
+
+
+def _is_a(scope: Scope, subject: ex.Expression, name: terms.Name, span: Span) -> ex.Expression:
+    type = ty.present(subject.type)
+    # `ship is a wreck` and `sail is a jib` are good English for a state and a member.
+    if not scope.symbols.types.get(name, "kind") and (
+        scope.symbols.members(name) or (isinstance(type, ty.Piece) and _state(scope, subject, name))
+    ):
+        return _comparison(scope, subject, terms.Comparison(name.span, "is", name), span)
+    kind = scope.symbols.kind(name)
+    kinds = scope.symbols.kinds.overlap(type.kinds, (kind.name,)) if isinstance(type, ty.Piece) else ()
+    if not kinds:
+        message = f"This is {ty.describe(type)}, which can never be {with_article(kind.name)}."
+        raise Problem("wrong-type", message, span, "Test for a kind that lies under it.")
+    return ex.Present(ty.YES_NO, ex.Narrow(ty.Maybe(ty.Piece(kinds)), subject))
+
+
+def _is_among(scope: Scope, subject: ex.Expression, node: terms.Expression) -> ex.Expression:
+    item = ty.present(subject.type)
+    collection = scope.check(node, ty.Several(item))
+    match collection.type:
+        case ty.Several(ty.Piece() | ty.Hex() | ty.Enumeration() as wanted):
+            return ex.Contains(ty.YES_NO, collection, convert(scope, subject, wanted, node.span))
+        case ty.Several(ty.Number()):
+            return ex.Contains(ty.YES_NO, collection, convert(scope, subject, collection.type.item, node.span))
+    hint = "List them in brackets, as in `is one of (red, blue)`. For just one, write `is`."
+    raise Problem("wrong-type", f"This is {ty.describe(collection.type)}, but a set is needed.", node.span, hint)
+
+
+def _state(scope: Scope, piece: ex.Expression, name: terms.Name) -> ex.Expression | None:
+    if found := attributes.state(scope, piece, name):
+        enumeration = attributes.members_type(found.attribute.type)
+        if not enumeration:  # another kind may work out what this one stores
+            shared = attributes.is_derived(scope, piece, name) and attributes.attribute(scope, piece, name)
+            return shared if shared and shared.type == ty.YES_NO else found.read
+        member = ex.Constant(enumeration, found.member)
+        if isinstance(found.attribute.type, ty.Several):
+            return ex.Contains(ty.YES_NO, found.read, member)
+        return ex.Compare(ty.YES_NO, found.read, "is", member)
+    if name.key in ("in play", "victorious"):
+        return ex.Apply(ty.YES_NO, "in play" if name.key == "in play" else "victorious", (piece,))
+    worked_out = attributes.worked_out(scope, piece, name)
+    return worked_out if worked_out and worked_out.type == ty.YES_NO else None
+
+
+def _comparison(scope: Scope, left: ex.Expression, node: terms.Comparison, span: Span) -> ex.Expression:
+    type = ty.present(left.type)
+    name = node.other if isinstance(node.other, terms.Name) else None
+    if name and (local := scope.local(name)):
+        # After `let pinned = ...`, `unit is pinned` is still about the state, since a piece is no yes or no.
+        is_mismatch = isinstance(type, ty.Piece) and not isinstance(ty.present(local.type), ty.Piece)
+        if is_mismatch and node.operator == "is" and (found := _state(scope, left, name)):
+            return found
+        name = None
+    if isinstance(type, ty.Several) and not isinstance(type.item, ty.Enumeration):
+        hint = "Say how many of them: `every ship in ... is sound`, `some ship in ...` or `no ship in ...`."
+        raise Problem("wrong-type", f"This is {ty.describe(type)}, and a test is about one thing.", span, hint)
+    if name and node.operator == "is":
+        if isinstance(type, ty.Piece) and (found := _state(scope, left, name)):
+            return found
+        if isinstance(type, ty.Enumeration) and name.key == "victorious":
+            return ex.Apply(ty.YES_NO, "victorious", (left,))
+        if isinstance(type, ty.Piece) and name.key != "none" and not _names_a_piece(scope, name):
+            raise attributes.missing(scope, left, name, as_state=True)
+    right = scope.check(node.other, type)
+    if isinstance(type, ty.Number | ty.Distance | ty.Pool) and not isinstance(right.type, ty.Absent):
+        return _compare_numbers(scope, left, node.operator, right, span)
+    if node.operator != "is" and not (isinstance(type, ty.Enumeration) and type.ordered):
+        hint = "Use `is` or `is not`. Only numbers, and statuses declared with `<`, have an order."
+        raise Problem("wrong-type", f"One cannot say that {ty.describe(type)} is more or less.", span, hint)
+    if isinstance(right.type, ty.Absent) and not isinstance(type, ty.Several):
+        if not isinstance(left.type, ty.Maybe):
+            raise Problem("wrong-type", "This can never be `none`.", span, "Declare it `optional`, or drop the test.")
+        return ex.negation(ex.Present(ty.YES_NO, left))
+    other = ty.present(right.type)
+    is_listed = node.other.span.end < node.span.end  # it stands in brackets
+    if isinstance(type, ty.Several) and type.item == other and not is_listed:
+        return ex.Contains(ty.YES_NO, left, right)
+    if (
+        isinstance(type, ty.Piece)
+        and isinstance(other, ty.Piece)
+        and scope.symbols.kinds.overlap(type.kinds, other.kinds)
+    ):
+        return ex.Compare(ty.YES_NO, left, "is", right)
+    if isinstance(right, ex.Constant) and type == other == ty.YES_NO:
+        return left if right.value else ex.negation(left)
+    return ex.Compare(ty.YES_NO, left, node.operator, convert(scope, right, type, node.other.span))
+
+
+def _names_a_piece(scope: Scope, name: terms.Name) -> bool:
+    if scope.subject and attributes.attribute(scope, scope.subject, name):
+        return True
+    found = scope.symbols.cited.get(name, "value", "fact")
+    return found is not None and found not in scope.symbols.owners
+
+
+def _compare_numbers(
+    scope: Scope, left: ex.Expression, operator: str, right: ex.Expression, span: Span
+) -> ex.Expression:
+    left, right = (as_number(scope, side, span, exact=True) for side in (left, right))
+    common_unit(left, right, span)
+    return ex.Compare(ty.YES_NO, left, operator, right)

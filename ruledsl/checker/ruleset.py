@@ -1,0 +1,291 @@
+"""Checks a whole ruleset, in passes that each rely on those before."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeVar
+
+from attrs import Factory, define, evolve
+
+from ruledsl.checker import chapters, derived, events, kinds, precedence, setting, tables, tracks, values, wording
+from ruledsl.checker.assemble import Assembly
+from ruledsl.checker.contests import Contests
+from ruledsl.checker.examples import Examples
+from ruledsl.checker.expressions import outermost
+from ruledsl.checker.filing import Filing
+from ruledsl.checker.pictures import Fetcher, Gallery
+from ruledsl.checker.properties import check_property
+from ruledsl.checker.symbols import Symbols
+from ruledsl.diagnostics import Diagnostic, Label, Report, Span
+from ruledsl.model import expressions as ex
+from ruledsl.model.cases import Case
+from ruledsl.model.examples import Example, Property, broken_by_variant
+from ruledsl.model.ruleset import END_PHASE, END_TURN, GAME_OVER, Entry, Event, Origin, Rule, Ruleset, Value
+from ruledsl.model.text import Remark
+from ruledsl.model.walk import walk
+from ruledsl.syntax import declarations as dc
+from ruledsl.syntax import terms
+from ruledsl.variants.editions import Edition
+from ruledsl.variants.targets import name_of
+
+N = TypeVar("N")
+
+_CITED = {
+    dc.Value: "value",
+    dc.Fact: "fact",
+    dc.Table: "table",
+    dc.Rule: "rule",
+    dc.Always: "property",
+}
+_ABOUT_ABSENCE = ("idle-override", "no-clock", "no-grid")
+_ABOUT_A_NAME = ("unknown-name", "unknown-attribute", "unknown-placeholder", "wrong-sort", "duplicate-name")
+
+
+def check(assembly: Assembly, report: Report, fetch: Fetcher | None = None) -> Ruleset | None:
+    """The checked ruleset, or None if `report` has any error. Errors that follow from a syntax error are dropped."""
+    checked: dict[Edition, Ruleset] = {}
+    gallery = Gallery(assembly.folders, fetch)
+    for edition in (*assembly.edition.below, assembly.edition):
+        own = Report()
+        inherited = {id(entry) for base in edition.below for entry in base.entries}
+        bases = tuple(checked[base] for base in edition.bases)
+        earlier = [value for base in bases for value in base.values.values()]
+        checker = _Checker(edition.entries, Contests(Filing(Symbols(own, gallery))), inherited, earlier)
+        ruleset = checker.run(edition.title)
+        imprint = wording.imprint(checker.symbols, assembly.imprints[edition], [base.imprint for base in bases])
+        outdated = tuple(dict.fromkeys(checker.outdated.values()))
+        origin = Origin(edition.entries, inherited, assembly.vocabularies[edition])
+        checked[edition] = evolve(
+            ruleset, bases=bases, outdated=outdated, imprint=imprint, path=edition.span.source.path, origin=origin
+        )
+        for found in own.diagnostics:
+            from ruledsl.syntax.advice.sense import advised
+
+            if not any(_echoes(found, faulty) for faulty in assembly.faulty):
+                report.add(_traced(advised(found), edition))
+        assert report.failed or not (own.failed or checker.rejected), "a declaration was dropped without an error"
+        if own.failed:
+            break  # every variant above would only repeat these errors
+    return None if report.failed else checked[assembly.edition]
+
+
+def recheck(ruleset: Ruleset, entries: tuple[dc.Entry, ...], report: Report) -> Ruleset | None:
+    """`ruleset` with other entries, and without its pictures."""
+    assert ruleset.origin
+    contests, earlier = Contests(Filing(Symbols(report))), list(ruleset.values.values())
+    checked = _Checker(entries, contests, ruleset.origin.inherited, earlier).run(ruleset.title)
+    return None if report.failed else evolve(checked, origin=evolve(ruleset.origin, entries=entries))
+
+
+def _traced(found: Diagnostic, edition: Edition) -> Diagnostic:
+    """An error in a sound base is the doing of the variant."""
+    sources = {entry.span.source for base in edition.below for entry in base.entries}
+    if found.severity == "warning" or found.span.source not in sources:
+        return found
+    cause = Label(edition.span, "this variant changes what the line relies on; it can `replace` or `remove` that too")
+    return evolve(found, related=(*found.related, cause))
+
+
+def _echoes(found: Diagnostic, faulty: Span) -> bool:
+    """Whether `found` may only be there because the parser left out a part of `faulty`."""
+    span = found.span
+    if found.code in _ABOUT_ABSENCE or (span.source == faulty.source and faulty.start <= span.start <= faulty.end):
+        return True
+    name = re.escape(terms.name_key(span.text).strip('{}"'))
+    return found.code in _ABOUT_A_NAME and bool(re.search(rf"(?<!\w){name}(?!\w)", terms.name_key(faulty.text)))
+
+
+@define
+class _Checker:
+    """`results` has the checked form of each declaration that is not kept in the symbols, by the node's identity.
+    `inherited` has the nodes that come from a base, and `outdated` the faults of such checks, by title or name.
+    `earlier` has the values that have their names already."""
+
+    entries: Sequence[dc.Entry]
+    contests: Contests
+    inherited: set[int]
+    earlier: Sequence[Value]
+    outdated: dict[tuple[bool, str], Diagnostic] = Factory(dict)
+    results: dict[int, Entry] = Factory(dict)
+    rejected: set[int] = Factory(set)
+
+    @property
+    def symbols(self) -> Symbols:
+        return self.contests.symbols
+
+    def nodes(self, *sorts: type[N]) -> list[N]:
+        return [entry for entry in self.entries if isinstance(entry, sorts) and id(entry) not in self.rejected]
+
+    def attempt(self, node: object, step: Callable[[], Entry | None]) -> None:
+        """Runs one step of checking `node`. If it fails, later passes leave the node alone."""
+        self.rejected.add(id(node))
+        with self.symbols.report.recover():
+            if result := step():
+                self.results[id(node)] = result
+            self.rejected.discard(id(node))
+        if id(node) in self.rejected and isinstance(name := getattr(node, "name", None), terms.Name):
+            self.symbols.broken.add(name.key)
+
+    def run(self, title: str) -> Ruleset:
+        kind_nodes, rosters = self._declare_names()
+        plans = self._plan_tracks()
+        profiles = {row.name.text for _, rows in rosters for row in rows}  # their cells only give defaults
+        formulas = [(owner, line) for owner, line in self._declare_types(kind_nodes, plans) if owner not in profiles]
+        self._declare_signatures(formulas, plans := [plan for plan in plans if plan.kind in self.symbols.kinds_by_name])
+        sound = [k for k in kind_nodes if k.name.text in self.symbols.kinds_by_name and id(k) not in self.rejected]
+        for kind in sound:
+            kinds.settle_defaults(self.symbols, kind)
+        for kind in sound:
+            kinds.check_resets(self.symbols, kind)
+        self._check_bodies(plans)
+        for node, rows in rosters:
+            self.attempt(node, partial(kinds.roster, self.symbols, node, rows))
+        self._check_the_rest()
+        return chapters.ruleset(title, self.symbols, self.entries, self.results)
+
+    def _declare_names(self) -> tuple[list[dc.Kind], list[tuple[dc.Profiles, list[dc.Kind]]]]:
+        symbols = self.symbols
+        symbols.cited.built_in("action", END_TURN, END_PHASE)
+        symbols.cited.built_in("reason", GAME_OVER)
+        kind_nodes: list[dc.Kind] = []
+        rosters = []
+        for entry in self.entries:
+            if isinstance(entry, dc.Profiles):
+                rosters.append((entry, list(kinds.profile_kinds(symbols, entry))))
+                kind_nodes += rosters[-1][1]
+            elif isinstance(entry, dc.Kind):
+                kind_nodes.append(entry)
+            elif isinstance(entry, dc.Event):
+                self.attempt(
+                    entry,
+                    partial(symbols.cited.declare, entry.name, "action" if entry.is_action else "event"),
+                )
+            elif isinstance(entry, dc.Value | dc.Fact | dc.Table | dc.Rule | dc.Always):
+                self.attempt(entry, partial(symbols.cited.declare, entry.name, _CITED[type(entry)]))
+        for kind in kind_nodes:
+            self.attempt(kind, partial(symbols.types.declare, kind.name, "kind"))
+        return kinds.in_order(symbols, [kind for kind in kind_nodes if id(kind) not in self.rejected]), rosters
+
+    def _plan_tracks(self) -> list[tracks.Plan]:
+        plans: list[tracks.Plan] = []
+        nodes = self.nodes(dc.Track)
+        for node in nodes:
+            with self.symbols.report.recover():
+                plans.append(tracks.plan(self.symbols, node, nodes))
+        return plans
+
+    def _declare_types(self, nodes: list[dc.Kind], plans: list[tracks.Plan]) -> list[derived.Line]:
+        symbols = self.symbols
+        seen: dict[type, setting.Setting] = {}
+        for entry in self.entries:
+            if isinstance(entry, setting.Setting):
+                self.attempt(entry, partial(setting.declare_setting, symbols, entry, seen.get(type(entry))))
+                seen[type(entry)] = entry
+            elif isinstance(entry, dc.Measure | dc.Die | dc.Enumeration):
+                self.attempt(entry, partial(setting.declare_word, symbols, entry))
+        setting.declare_inline(symbols, self.entries)
+        formulas: list[derived.Line] = []
+        for node in nodes:
+            with symbols.report.recover():
+                counters = [plan.counter for plan in plans if plan.kind == node.name.text]
+                formulas += [(node.name.text, line) for line in kinds.declare_kind(symbols, node, counters)]
+        return formulas
+
+    def _declare_signatures(self, formulas: list[derived.Line], plans: list[tracks.Plan]) -> None:
+        symbols, contests = self.symbols, self.contests
+        for name, (owner, line) in derived.declare(symbols, formulas, self.earlier).items():
+            symbols.pending[name] = partial(values.check_derived, contests, name, owner, line)
+        for value in self.nodes(dc.Value):
+            symbols.pending[value.name.text] = partial(values.check_value, contests, value)
+        for fact in self.nodes(dc.Fact):
+            symbols.pending[fact.name.text] = partial(values.check_fact, symbols, fact)
+        for table in self.nodes(dc.Table):
+            symbols.pending[table.name.text] = partial(tables.check_table, symbols, table)
+        tracks.declare_events(symbols, plans)
+        for event in self.nodes(dc.Event):
+            self.attempt(event, partial(events.declare_event, symbols, event))
+        for name in [END_PHASE, END_TURN] if symbols.clock.phases or symbols.clock.sides else [END_TURN]:
+            symbols.events[name] = Event(name, is_action=True)
+        contests.filing.sort(self.nodes(dc.Rule), {plan.name: plan.event for plan in plans}, self.inherited)
+
+    def _check_bodies(self, plans: list[tracks.Plan]) -> None:
+        symbols = self.symbols
+        symbols.settle_all()
+        reactions: dict[str, list[Case]] = {}
+        for plan in plans:
+            reactions.setdefault(plan.event, []).append(tracks.check_track(symbols, plan, plans))
+        nodes = {node.name.text: node for node in self.nodes(dc.Event)}
+        for name, event in list(symbols.events.items()):
+            with symbols.report.recover():
+                events.complete_event(self.contests, event, nodes.get(name), reactions.get(name, ()))
+        symbols.footprints.forget()
+        with symbols.report.recover():
+            for name, event in symbols.events.items():
+                symbols.measure(name)
+                symbols.events[name] = evolve(event, clashes=precedence.clashes(symbols, event.reactions))
+
+    def _check_the_rest(self) -> None:
+        symbols = self.symbols
+        examples = Examples(symbols)
+        printed = True
+        for node in self.entries:
+            if id(node) in self.rejected:
+                continue
+            if isinstance(node, dc.Chapter):
+                printed = node.printed
+            elif not printed and not isinstance(node, dc.Always | dc.Example | dc.Note):
+                hint = "An unprinted chapter holds only examples and `always` properties."
+                symbols.report.error("misplaced", "Players would never see this.", node.span, hint)
+            match node:
+                case dc.Rule():
+                    self.attempt(node, partial(self._rule, node))
+                case dc.Always():
+                    self._check(node, partial(check_property, symbols, node))
+                case dc.Example():
+                    self._check(node, partial(examples.check, node))
+                case dc.Note():
+                    self.attempt(node, partial(self._remark, node))
+
+    def _check(self, node: dc.Always | dc.Example, step: Callable[[], Property | Example]) -> None:
+        """A variant may leave an inherited check without meaning. That fails its tests, but not its build."""
+        is_example = isinstance(node, dc.Example)
+        start = node.base if isinstance(node, dc.Example) else None
+        key = (is_example, terms.name_key(name_of(node)))
+        fault = self.outdated.get((True, terms.name_key(start.text))) if start else None
+        if id(node) not in self.inherited:
+            if fault:
+                self.symbols.report.add(fault)
+            self.attempt(node, step)
+            return
+        report, self.symbols.report = self.symbols.report, Report()
+        with self.symbols.report.recover():
+            self.results[id(node)] = evolve(step(), inherited=True)
+        errors = [found for found in self.symbols.report.diagnostics if found.severity == "error"]
+        self.symbols.report = report
+        if fault or errors:
+            self.outdated[key] = fault or broken_by_variant(errors[0], name_of(node), is_example=is_example)
+            self.results.pop(id(node), None)
+
+    def _rule(self, node: dc.Rule) -> Rule:
+        clauses = tuple(clause for line in node.body if (clause := self.contests.clause(line)))
+        worded = any("{" in note.text.text or note.role == "says" for note in node.notes)
+        notes = wording.notes(self.symbols, node.notes, figures=_figures(self.symbols, node) if worded else ())
+        return Rule(node.name.text, self.contests.filing.overrides[node.name.text], clauses, notes)
+
+    def _remark(self, node: dc.Note) -> Remark | None:
+        if node.role == "cite":
+            hint = "Indent it under the rule that it cites for."
+            self.symbols.report.error("misplaced", "This citation belongs to nothing.", node.span, hint)
+        return next(iter(wording.notes(self.symbols, [node]).remarks), None)
+
+
+def _figures(symbols: Symbols, node: dc.Rule) -> list[ex.Expression]:
+    """The numbers and rolls that are written in a rule, in order."""
+    scope = evolve(outermost(symbols), may_roll=True)
+    parts = list(walk(node.body))
+    rolls = [part for part in parts if isinstance(part, terms.Dice) and isinstance(part.count, terms.Quantity | None)]
+    numbers = [part for part in parts if isinstance(part, terms.Quantity) and all(part is not r.count for r in rolls)]
+    written: list[terms.Dice | terms.Quantity] = [*rolls, *numbers]
+    return [scope.check(part) for part in sorted(written, key=lambda part: part.span.start)]

@@ -1,0 +1,129 @@
+"""The declarations that all others build on: clock, lengths, grid, measures, dice and enumerations."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import count, islice
+from string import ascii_uppercase
+
+from attrs import evolve
+
+from ruledsl import limits
+from ruledsl.checker import quantities, wording
+from ruledsl.checker.expressions import outermost
+from ruledsl.checker.symbols import Namespace, Symbols
+from ruledsl.diagnostics import Label, Problem
+from ruledsl.english import plural
+from ruledsl.model import types as ty
+from ruledsl.model.constants import number_of
+from ruledsl.model.ruleset import Glossary, Grid, Lengths
+from ruledsl.syntax import declarations as dc
+from ruledsl.syntax import terms
+from ruledsl.syntax.units import BUILT_IN_UNITS, LENGTH_UNITS
+from ruledsl.variants.members import inline
+
+Setting = dc.Phases | dc.Sides | dc.Lengths | dc.Grid
+
+
+def declare_setting(symbols: Symbols, node: Setting, earlier: Setting | None) -> None:
+    if earlier:
+        first = Label(earlier.span, "first declared here")
+        raise Problem("duplicate-name", "A ruleset has only one such line.", node.span, "Remove one of them.", first)
+    notes = wording.notes(symbols, node.notes)
+    match node:
+        case dc.Phases() | dc.Sides():
+            name = "phase" if isinstance(node, dc.Phases) else "side"
+            members = _enumeration(symbols, terms.Name(node.span, name), node.names, ordered=False).members
+            old = symbols.clock.notes
+            notes = evolve(notes, remarks=old.remarks + notes.remarks, cites=old.cites + notes.cites)
+            clock = evolve(symbols.clock, notes=notes)
+            symbols.clock = evolve(clock, phases=members) if name == "phase" else evolve(clock, sides=members)
+        case dc.Lengths():
+            if node.unit.key not in LENGTH_UNITS:
+                symbols.unknown(node.unit, "unit", LENGTH_UNITS, "Use `inches`, `cm` or `mm`.")
+            symbols.lengths = Lengths(LENGTH_UNITS[node.unit.key], None, notes)
+            if node.step:
+                step = quantities.rounding_step(outermost(symbols), node.step, ty.A_LENGTH, node.span)
+                symbols.lengths = evolve(symbols.lengths, step=step)
+        case dc.Grid():
+            symbols.grid = evolve(_grid(node), notes=notes)
+
+
+def _grid(node: dc.Grid) -> Grid:
+    corners = [re.fullmatch(r"([A-Z]+|\d\d)(\d{1,2})", corner.span.text.upper()) for corner in (node.first, node.last)]
+    if corners[0] and corners[1]:
+        (left, top), (right, bottom) = corners[0].groups(), corners[1].groups()
+        if left.isdecimal():
+            names = [f"{number:02}" for number in range(limits.GRID + 1)]
+        else:
+            names = [
+                "",
+                *islice((letter * times for times in count(1) for letter in ascii_uppercase), limits.GRID),
+            ]
+        rows = tuple(f"{row:0{len(top) if top[0] == '0' else 1}}" for row in range(int(top), int(bottom) + 1))
+        if left in names and right in names[names.index(left) :] and rows:
+            first = names.index(left)
+            return Grid(tuple(names[first : names.index(right) + 1]), rows, (first % 2 == 0) == (node.lower == "even"))
+    hint = "Give the top left hex and then the bottom right one, as in `A1 to GG10` or `0101 to 3020`."
+    hint += f" There can be {limits.GRID} columns and {limits.GRID} rows."
+    raise Problem("bad-grid", "These are not the corners of a grid.", node.first.span.to(node.last.span), hint)
+
+
+def declare_word(symbols: Symbols, node: dc.Measure | dc.Die | dc.Enumeration) -> Glossary:
+    notes = wording.notes(symbols, node.notes, has_plural=True)
+    name = node.name.text
+    if isinstance(node, dc.Enumeration):
+        symbols.plurals[name] = notes.plural or plural(name)
+        return Glossary(_enumeration(symbols, node.name, node.members, ordered=node.ordered), notes)
+    if node.name.key in (*BUILT_IN_UNITS, ty.LENGTH):
+        raise Problem("duplicate-name", f"`{name}` is a built-in unit.", node.name.span, "Use it without declaring it.")
+    symbols.types.declare(node.name, "measure" if isinstance(node, dc.Measure) else "die")
+    subject = name if isinstance(node, dc.Measure) else _die(symbols, node)
+    symbols.plurals[name] = notes.plural or plural(name)
+    symbols.units.update({terms.name_key(form): subject for form in (name, plural(name), symbols.plurals[name])})
+    return Glossary(subject, notes)
+
+
+def _die(symbols: Symbols, node: dc.Die) -> ty.Die:
+    spellings: dict[str, str] = {}
+    names = tuple(spellings.setdefault(face.key, face.text) for face in node.faces if isinstance(face, terms.Name))
+    numbers = [quantities.bound(symbols, face) for face in node.faces if not isinstance(face, terms.Name)]
+    faces = tuple(int(number_of(number) or 0) for number in numbers if number.type == ty.WHOLE)
+    if len(node.faces) < 2 or len(node.faces) not in (len(names), len(faces)):
+        hint = "List two or more: all symbols, or all whole numbers."
+        raise Problem("bad-dice", "These are not the faces of a die.", node.span, hint)
+    if faces:
+        return ty.Die(node.name.text, faces, ty.Number(low=min(faces), high=max(faces)))
+    symbols.enumerations[node.name.text] = ty.Enumeration(node.name.text, tuple(spellings.values()))
+    return ty.Die(node.name.text, names, symbols.enumerations[node.name.text])
+
+
+def _enumeration(symbols: Symbols, name: terms.Name, members: Sequence[terms.Name], *, ordered: bool) -> ty.Enumeration:
+    # `hit and run` is a fine name, but seldom that of a side, and never the only one in a list.
+    link = " (?:and|or) " if len(members) == 1 or name.key == "side" else " or "
+    if re.search(link, last := members[-1].text):
+        hint = f"If they are several, put a comma between them: `{re.sub(link, ', ', last)}`."
+        symbols.report.warn("one-name", f"`{last}` is read as one name.", members[-1].span, hint)
+    distinct = Namespace()
+    for member in members:
+        with symbols.report.recover():
+            distinct.declare(member, "member")
+    symbols.types.declare(name, "enumeration")
+    symbols.enumerations[name.text] = ty.Enumeration(name.text, tuple(distinct.names("member")), ordered)
+    return symbols.enumerations[name.text]
+
+
+def declare_inline(symbols: Symbols, entries: Sequence[dc.Entry]) -> None:
+    """`flag: one of red, blue` also declares an enumeration, named after its attribute."""
+    for _, label, host, node in sorted(inline(entries), key=lambda found: len(found[3].names) == 1):
+        if node.several and len(node.names) == 1 and (node.names[0].key in (*symbols.types.entries, "hex")):
+            continue  # `any of colour` names a type
+        twin = symbols.enumerations.get(symbols.types.get(label, "enumeration") or "")
+        if twin and (twin.members, twin.ordered) == (tuple(each.text for each in node.names), node.ordered):
+            symbols.inline[node.span] = twin
+            continue
+        if label.key in symbols.types.entries:
+            label = evolve(label, text=f"{host} {label.text}")
+        with symbols.report.recover():
+            symbols.inline[node.span] = _enumeration(symbols, label, node.names, ordered=node.ordered)

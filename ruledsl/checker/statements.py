@@ -1,0 +1,172 @@
+"""Checks a body, line by line. A faulty line is reported, and the next is checked all the same."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import islice, takewhile
+from typing import assert_never
+
+from attrs import evolve
+
+from ruledsl import limits
+from ruledsl.checker import changes, coverage
+from ruledsl.checker.calls import paired
+from ruledsl.checker.conversion import condition, fitted, guard, required, there, within_range
+from ruledsl.checker.expressions import one_of_them
+from ruledsl.checker.scope import Scope
+from ruledsl.checker.selections import select
+from ruledsl.checker.symbols import Namespace
+from ruledsl.diagnostics import Problem, Span
+from ruledsl.model import expressions as ex
+from ruledsl.model import statements as st
+from ruledsl.model import types as ty
+from ruledsl.syntax import lines, terms
+
+
+def body(scope: Scope, nodes: Sequence[lines.Statement]) -> st.Body:
+    checked: list[st.Statement] = []
+    index = 0
+    while index < len(nodes):
+        node = nodes[index]
+        following = takewhile(lambda line: isinstance(line, lines.Otherwise), islice(nodes, index + 1, None))
+        others = [line for line in following if isinstance(line, lines.Otherwise)]
+        others = others if isinstance(node, lines.Branch | lines.Pick | lines.Otherwise) else []
+        index += 1 + len(others)
+        statement = None
+        with scope.symbols.report.recover():
+            statement = _statement(scope, node, others)
+        checked += [statement] if statement else []
+        name = node.name if isinstance(node, lines.Let) else node.called if isinstance(node, lines.Create) else None
+        if not statement and isinstance(node, lines.Assign) and isinstance(node.target, terms.Name):
+            scope.symbols.broken.add(node.target.key)  # it may have been meant as a `let`
+        if isinstance(statement, st.Let) and (ends := coverage.ends(scope, statement.value)):
+            scope = evolve(scope, rolled={**scope.rolled, statement.variable: ends})
+        if isinstance(statement, st.Let) and scope.is_there(statement.value):
+            scope = scope.knowing(statement.variable)
+        scope = scope if isinstance(node, lines.Let) else scope.after_steps()
+        if name and name.key not in scope.locals:
+            scope = scope.bind(name.text, statement.variable if isinstance(statement, st.Let | st.Create) else None)
+    return tuple(checked)
+
+
+def _statement(scope: Scope, node: lines.Statement, others: Sequence[lines.Otherwise]) -> st.Statement | None:
+    match node:
+        case lines.Assign():
+            return changes.assign(scope, node)
+        case lines.Become(subject=None, negated=False, duration=None) if _is_event(scope, node.state):
+            return _raise(scope, node.state, (), node.span)
+        case lines.Become() if whole := changes.as_one_name(scope, node):
+            return _statement(scope, evolve(node, subject=None, state=whole), others)
+        case lines.Become():
+            return changes.become(scope, node)
+        case lines.Invoke():
+            assert isinstance(node.call, terms.Call)
+            return _raise(scope, node.call.name, node.call.arguments, node.span)
+        case lines.Create():
+            return changes.create(scope, node)
+        case lines.Remove():
+            one_of_them(subject := scope.check(node.subject), node.subject)
+            return st.Remove(subject)
+        case lines.Win():
+            return st.Win(_player(scope, node.winner) if node.winner else None)
+        case lines.Nothing():
+            return None
+        case lines.Let():
+            return _let(scope, node)
+        case lines.Branch():
+            return _branch(scope, node.condition, node.body, others)
+        case lines.Otherwise():
+            hint = "It must come straight after an `if`, a `draw` or a `chooses`, and level with it."
+            raise Problem("misplaced", "This `otherwise` has nothing to belong to.", node.span, hint)
+        case lines.ForEach():
+            query, inner = select(scope, node.selection, named=True)
+            return st.ForEach(query, body(inner.after_steps(), node.body))
+        case lines.Repeat():
+            times = required(scope, node.times, ty.WHOLE)
+            hint = f"Steps can be repeated from 1 to {limits.ROUNDS:,} times."
+            within_range(times, ty.Number(low=1, high=limits.ROUNDS), node.times.span, hint)
+            return st.Repeat(times, guard(scope, node.until), body(evolve(scope.after_steps(), rolled={}), node.body))
+        case lines.Simultaneously():
+            return st.Simultaneously(body(scope, node.body))
+        case lines.Choose():
+            return _choose(scope, node)
+        case lines.Pick():
+            chooser = _player(scope, node.chooser) if node.chooser else None
+            query, inner = select(scope, node.selection, named=True)
+            return st.Pick(chooser, query, body(inner, node.body), _otherwise(evolve(scope, rolled={}), others))
+    assert_never(node)
+
+
+def _is_event(scope: Scope, name: terms.Name) -> bool:
+    return scope.symbols.cited.get(name, "event", "action") is not None
+
+
+def _raise(scope: Scope, name: terms.Name, arguments: Sequence[terms.Expression], span: Span) -> st.Raise:
+    symbols = scope.symbols
+    found = symbols.cited.get(name, "event", "action")
+    if not found:
+        symbols.unknown(name, "event", symbols.cited.names("event"), f"Declare it with `event {name.text} (...)`.")
+    event = symbols.settle(found, span, symbols.events)
+    if event.is_action and not event.advances:
+        hint = "Move what it does into an `event`, and raise that from both places."
+        raise Problem("wrong-sort", f"`{found}` is an action, and only a player can take one.", name.span, hint)
+    given: list[ex.Expression] = []
+    for parameter, node in paired(found, event.parameters, arguments, span):
+        if node is None:
+            assert parameter.default
+            given.append(parameter.default)
+        else:
+            argument = required(scope, node, parameter.type)
+            given.append(argument if event.advances else fitted(argument, parameter.type, node.span))
+    return st.Raise(found, tuple(given))
+
+
+def _let(scope: Scope, node: lines.Let) -> st.Let:
+    value = evolve(scope, may_roll=node.rolled).check(node.value)
+    if node.rolled and not scope.symbols.footprints.of(value).rolls:
+        raise Problem("bad-dice", "No dice are rolled here.", node.value.span, "Write `let` in place of `roll`.")
+    if isinstance(value.type, ty.Absent):
+        raise Problem("wrong-type", "A name for `none` says nothing.", node.value.span, "Write `none` itself.")
+    if isinstance(value.type, ty.Maybe) and scope.is_still_there(value):
+        value = there(scope, value, node.value.span)
+    return st.Let(scope.fresh(node.name, value.type), value, node.rolled)
+
+
+def _branch(
+    scope: Scope, test: terms.Expression, then: Sequence[lines.Statement], others: Sequence[lines.Otherwise]
+) -> st.If:
+    checked = condition(scope, test)
+    return st.If(checked, body(scope.assuming(checked), then), _otherwise(scope.assuming(ex.negation(checked)), others))
+
+
+def _otherwise(scope: Scope, others: Sequence[lines.Otherwise]) -> st.Body:
+    if not others:
+        return ()
+    first, *rest = others
+    if scope.branches >= limits.BRANCHES:
+        message = f"More than {limits.BRANCHES} `otherwise` lines lead here."
+        raise Problem("too-large", message, first.span, "Put the cases in a `table`.")
+    scope = evolve(scope, branches=scope.branches + 1)
+    if first.condition:
+        return (_branch(scope, first.condition, first.body, rest),)
+    return body(scope, first.body) + body(scope, rest)  # any that remain are reported as strays
+
+
+def _player(scope: Scope, node: terms.Expression) -> ex.Expression:
+    """Whoever chooses or wins: a piece, or a member such as a side."""
+    player = there(scope, scope.check(node), node.span)
+    if not isinstance(player.type, ty.Piece | ty.Enumeration):
+        message = f"This is {ty.describe(player.type)}, which no player controls."
+        raise Problem("wrong-type", message, node.span, "Name a piece or a side.")
+    return player
+
+
+def _choose(scope: Scope, node: lines.Choose) -> st.Choose:
+    names, options = Namespace(), []
+    for option in node.body:
+        with scope.symbols.report.recover():
+            names.declare(option.name, "option")
+            name = scope.symbols.options.setdefault(option.name.key, option.name.text)
+            test = guard(scope, option.condition)
+            options.append(st.Option(name, test, body(scope.assuming(test), option.body)))
+    return st.Choose(_player(scope, node.chooser), tuple(options))

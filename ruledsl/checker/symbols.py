@@ -1,0 +1,203 @@
+"""What the checker knows about the declared names."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import NoReturn, TypeVar
+
+from attrs import Factory, define, field
+
+from ruledsl import limits
+from ruledsl.checker import extent
+from ruledsl.checker.pictures import Gallery
+from ruledsl.diagnostics import AlreadyReported, Label, Problem, Report, Span, suggestion
+from ruledsl.english import with_article
+from ruledsl.model.footprint import Footprints
+from ruledsl.model.ruleset import Clock, Event, Fact, Grid, Kind, Kinds, Lengths, Table, Track, Value
+from ruledsl.model.types import Die, Enumeration
+from ruledsl.syntax.terms import Name, name_key
+
+T = TypeVar("T")
+
+
+@define
+class Declared:
+    """`sort` is the word that declares it: `rule`, `value`, `kind` and so on."""
+
+    name: str
+    sort: str
+    span: Span | None
+
+
+@define
+class Namespace:
+    """Names that must all differ, by key."""
+
+    entries: dict[str, Declared] = Factory(dict)
+
+    def declare(self, name: Name, sort: str) -> None:
+        self.check_free(name)
+        self.entries[name.key] = Declared(name.text, sort, name.span)
+
+    def check_free(self, name: Name) -> None:
+        if first := self.entries.get(name.key):
+            place = (Label(first.span, "first declared here"),) if first.span else ()
+            message = f"`{name.text}` is already the name of {with_article(first.sort)}."
+            hint = "Give one of them another name. In a variant, write `replace` before it to change the first."
+            raise Problem("duplicate-name", message, name.span, hint, *place)
+
+    def built_in(self, sort: str, *names: str) -> None:
+        self.entries.update({name: Declared(name, sort, None) for name in names})
+
+    def get(self, name: Name, *sorts: str) -> str | None:
+        found = self.entries.get(name.key)
+        return found.name if found and found.sort in sorts else None
+
+    def names(self, *sorts: str) -> list[str]:
+        return [entry.name for entry in self.entries.values() if entry.sort in sorts]
+
+
+@define
+class Symbols:
+    """`cited` holds everything that has a number in the book; `types` holds kinds, enumerations, units and dice.
+
+    A value or table is checked when it is first used, by its entry in `pending`, so that its type is known.
+    `owners` has the kind of each derived attribute, and `derived` those attributes by the key of their own name.
+    `inline` has the enumerations that are declared in passing, by place.
+    `broken` has the keys of names whose declaration failed.
+    `depth` counts the expressions that are being checked, one within another.
+    """
+
+    report: Report
+    gallery: Gallery = Factory(Gallery)
+    cited: Namespace = Factory(Namespace)
+    types: Namespace = Factory(Namespace)
+    broken: set[str] = Factory(set)
+    clock: Clock = Factory(Clock)
+    lengths: Lengths = Factory(Lengths)
+    grid: Grid | None = None
+    plurals: dict[str, str] = Factory(dict)
+    units: dict[str, str | Die] = Factory(dict)
+    enumerations: dict[str, Enumeration] = Factory(dict)
+    inline: dict[Span, Enumeration] = Factory(dict)
+    options: dict[str, str] = Factory(dict)
+    kinds_by_name: dict[str, Kind] = Factory(dict)
+    owners: dict[str, str] = Factory(dict)
+    derived: dict[str, list[str]] = Factory(dict)
+    values: dict[str, Value] = Factory(dict)
+    tables: dict[str, Table] = Factory(dict)
+    facts: dict[str, Fact] = Factory(dict)
+    events: dict[str, Event] = Factory(dict)
+    tracks: dict[str, Track] = Factory(dict)
+    pending: dict[str, Callable[[], None]] = Factory(dict)
+    depth: int = 0
+    _settling: list[str] = Factory(list)
+    _extents: extent.Extents = Factory(lambda self: extent.Extents(self._declared), takes_self=True)
+    kinds: Kinds = field(init=False, default=Factory(lambda self: Kinds(self.kinds_by_name), takes_self=True))
+    footprints: Footprints = field(
+        init=False,
+        default=Factory(lambda self: Footprints(self.values, self.tables, self.events, self.tracks), takes_self=True),
+    )
+
+    @contextmanager
+    def declaring(self, *names: str) -> Iterator[None]:
+        """If the block fails, these names are broken, and their uses are not reported."""
+        try:
+            yield
+        except (Problem, AlreadyReported):
+            self.broken.update(map(name_key, names))
+            raise
+
+    def settle(self, name: str, use: Span, among: Mapping[str, T]) -> T:
+        """The checked declaration of `name`."""
+        if name in self._settling:
+            loop = " → ".join([*self._settling[self._settling.index(name) :], name])
+            hint = "Work one of them out from attributes, or from another value."
+            raise Problem("circular-value", f"`{name}` is defined by way of itself: {loop}.", use, hint)
+        if name in self.pending and len(self._settling) >= limits.CHAIN:
+            raise extent.long_chain(self._settling[0], use)
+        if name in self.pending:
+            self._run(name, self.pending.pop(name))
+        if name not in among:
+            raise AlreadyReported
+        return among[name]
+
+    def is_settling(self, name: str) -> bool:
+        return name in self._settling
+
+    def settle_all(self) -> None:
+        # One that may be worked out from the stored attribute of its name goes first: see `attributes.attribute`.
+        stored = {name_key(each.name) for kind in self.kinds for each in kind.attributes}
+        for name in [name for key, names in self.derived.items() if key in stored for name in names]:
+            if name in self.pending:
+                self._run(name, self.pending.pop(name))
+        while self.pending:
+            name = next(iter(self.pending))
+            self._run(name, self.pending.pop(name))
+
+    def _run(self, name: str, check: Callable[[], None]) -> None:
+        self._settling.append(name)
+        with self.report.recover():
+            check()
+            self.measure(name)
+        self._settling.pop()
+
+    def measure(self, name: str) -> None:
+        """A value or table that reaches too far is dropped, so that nothing follows it."""
+        declared = self.cited.entries.get(name_key(name))
+        cases = self.events[name].reactions if name in self.events else ()
+        try:
+            if span := (declared and declared.span) or (cases[0].span if cases else None):
+                self._extents.check(name, span)
+        except Problem:
+            self.values.pop(name, None)
+            self.tables.pop(name, None)
+            raise
+
+    def _declared(self, name: str) -> object:
+        return self.values.get(name) or self.tables.get(name) or self.events.get(name) or self.tracks.get(name)
+
+    def kind(self, name: Name) -> Kind:
+        found = self.types.get(name, "kind")
+        if found not in self.kinds_by_name:
+            self.unknown(name, "kind", self.types.names("kind"), f"Declare it with `kind {name.text}`.")
+        return self.kinds_by_name[found]
+
+    def members(self, name: Name) -> list[tuple[Enumeration, str]]:
+        return [
+            (enumeration, member)
+            for enumeration in self.enumerations.values()
+            if (member := member_of(enumeration, name))
+        ]
+
+    def unknown(self, name: Name, sought: str, candidates: Iterable[str], advice: str) -> NoReturn:
+        """Fails because `name` is no `sought`, and says what it is instead if it is anything."""
+        if name.key in self.broken or self.report.is_full:
+            raise AlreadyReported
+        other = self.cited.entries.get(name.key)
+        if not other or (other.sort == "track" and sought != "track"):  # the author thinks of the track's kind
+            other = self.types.entries.get(name.key, other)
+        if name.key in self.derived and sought == "value":  # it only lacks its piece
+            other = None
+        if other and other.sort == sought and self.report.failed:
+            raise AlreadyReported
+        # An enumeration's name is an attribute's too.
+        if other and other.sort != sought and not (sought == "value" and other.sort == "enumeration"):
+            message = f"`{name.text}` is {with_article(other.sort)}, not {with_article(sought)}."
+            raise Problem("wrong-sort", message, name.span, suggestion(name.text, candidates, advice))
+        advice = suggestion(name.text, candidates, advice)
+        message = (
+            f"Nothing is called `{name.text}` here." if sought == "value" else f"No {sought} is called `{name.text}`."
+        )
+        raise Problem("unknown-name", message, name.span, advice)
+
+
+def member_of(enumeration: Enumeration, name: Name) -> str | None:
+    return _by_key(enumeration.members).get(name.key)
+
+
+@lru_cache(maxsize=1 << 10)
+def _by_key(members: tuple[str, ...]) -> dict[str, str]:
+    return {name_key(member): member for member in reversed(members)}

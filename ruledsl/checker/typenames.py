@@ -1,0 +1,106 @@
+"""Resolves written types, and the parameters that have them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from ruledsl.checker import quantities
+from ruledsl.checker.conversion import constant
+from ruledsl.checker.expressions import outermost
+from ruledsl.checker.symbols import Namespace, Symbols
+from ruledsl.diagnostics import AlreadyReported, Problem
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.constants import number_of
+from ruledsl.model.ruleset import Parameter
+from ruledsl.syntax import declarations as dc
+from ruledsl.syntax import terms
+
+BUILT_IN: dict[str, ty.Type] = {
+    "number": ty.FRACTION,
+    "whole number": ty.WHOLE,
+    "length": ty.A_LENGTH,
+    "angle": ty.AN_ANGLE,
+    "direction": evolve(ty.AN_ANGLE, wraps=True),
+    "point": ty.Point(),
+    "hex": ty.Hex(),
+    "hexes": ty.Number(ty.HEXES),
+}
+
+
+def resolve(symbols: Symbols, node: terms.Type, *, is_input: bool) -> ty.Type:
+    """What a player or host puts in (`is_input`) has no negative lengths or measures, unless its range says so."""
+    type: ty.Type
+    match node:
+        case terms.RangeType():
+            type = _range(symbols, node.band)
+        case terms.Members() if node.span in symbols.inline:
+            type = symbols.inline[node.span]
+        case terms.Members() if node.several and len(node.names) == 1:
+            type = _named(symbols, node.names)
+            if not isinstance(type, ty.Enumeration) and (is_input or not isinstance(type, ty.Piece | ty.Hex)):
+                hint = "Let each refer to this piece. Derive the set, as in `ships = every ship whose fleet is this`."
+                raise Problem("wrong-type", "Only members of an enumeration can be held as a set.", node.span, hint)
+        case terms.Members():
+            raise AlreadyReported
+        case terms.NamedType():
+            type = _named(symbols, node.names)
+            if is_input and isinstance(type, ty.Number) and type.unit not in (None, ty.ANGLE):
+                type = evolve(type, low=0)
+    if isinstance(node, terms.Members) and node.several:
+        return ty.Several(type)
+    if node.optional and type == ty.YES_NO:
+        raise Problem("wrong-type", "A yes or no cannot be optional.", node.span, "List three answers with `one of`.")
+    return ty.Maybe(type) if node.optional else type
+
+
+def _range(symbols: Symbols, node: terms.Band) -> ty.Number:
+    low, high = quantities.band(symbols, node)
+    ends = [quantities.number_type(end) for end in (low, high) if end]
+    unit = next((end.unit for end in ends if end.unit), None)
+    whole, percent = all(end.whole for end in ends), any(end.percent for end in ends)
+    return ty.Number(unit, whole, number_of(low), number_of(high), percent=percent)
+
+
+def _named(symbols: Symbols, names: Sequence[terms.Name]) -> ty.Type:
+    if [name.key for name in names] == ["yes", "no"]:
+        return ty.YES_NO
+    name = names[0]
+    if len(names) > 1 or symbols.types.get(name, "kind"):
+        kinds = [symbols.types.get(each, "kind") or symbols.kind(each).name for each in names]
+        return ty.Piece(tuple(dict.fromkeys(kinds)))
+    if (found := symbols.types.get(name, "enumeration", "die")) in symbols.enumerations:
+        return symbols.enumerations[found]
+    if isinstance(measure := symbols.units.get(name.key), str):
+        return ty.Number(measure)
+    if name.key in ("hex", "hexes") and not symbols.grid:
+        raise Problem(
+            "no-grid",
+            "This game has no hexes.",
+            name.span,
+            "Declare them: `hexes: A1 to Z10, even columns lower`.",
+        )
+    if name.key in BUILT_IN:
+        return BUILT_IN[name.key]
+    known = [*BUILT_IN, "yes or no", *symbols.types.names("kind", "enumeration", "measure")]
+    advice = "Use a kind, a range such as `0..6`, `one of a, b`, `yes or no`, `length` or `point`."
+    symbols.unknown(name, "type", known, advice)
+
+
+def parameters(symbols: Symbols, nodes: Sequence[dc.Parameter], *, is_input: bool) -> tuple[Parameter, ...]:
+    names = Namespace()
+    checked: list[Parameter] = []
+    for node in nodes:
+        with symbols.report.recover():
+            names.declare(node.name, "argument")
+            type = resolve(symbols, node.type, is_input=is_input)
+            default = constant(outermost(symbols), node.default, type) if node.default else None
+            if not default and checked and checked[-1].default:
+                hint = "Move those with defaults to the end."
+                raise Problem("arguments", "This has no default, but one before it has.", node.span, hint)
+            checked.append(Parameter(ex.Variable(type, node.name.text), default))
+    if len(checked) < len(nodes):
+        raise AlreadyReported
+    return tuple(checked)

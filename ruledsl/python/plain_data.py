@@ -1,0 +1,35 @@
+"""The plain-data form of a constant, as a resolver's `from_dict` and `resolve` take it."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from ruledsl.model import types as ty
+from ruledsl.model.expressions import Datum
+from ruledsl.model.ruleset import Ruleset
+from ruledsl.runtime.numbers import Number, _Numbers
+
+
+def unit_forms(ruleset: Ruleset, unit: str | None) -> tuple[str, str]:
+    """How one and several of a unit are written in plain data."""
+    if unit is None:
+        return "", ""
+    built_in = {ty.LENGTH: (ruleset.lengths.unit,) * 2, ty.ANGLE: ("degree", "degrees"), ty.HEXES: ("hex", "hexes")}
+    return built_in.get(unit) or (unit, ruleset.plurals[unit])
+
+
+def plain(ruleset: Ruleset, type: ty.Type, value: Datum) -> object:
+    type = ty.present(type)
+    if isinstance(value, tuple):
+        item = type.item if isinstance(type, ty.Several) else ty.A_LENGTH
+        return [plain(ruleset, item, each) for each in value]
+    if isinstance(type, ty.Number) and isinstance(value, int | Fraction):
+        return _Numbers[Number](unit=unit_forms(ruleset, type.unit)).plain(value)
+    return value
+
+
+def shown(value: object) -> str:
+    """Plain data as the rules would write it."""
+    if isinstance(value, list):
+        return f"({', '.join(map(shown, value))})"
+    return ("yes" if value else "no") if isinstance(value, bool) else "none" if value is None else str(value)

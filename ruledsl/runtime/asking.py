@@ -1,0 +1,171 @@
+"""What a host can find out without changing the game."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, ClassVar, NamedTuple, ParamSpec
+
+from ruledsl.runtime.engine import Answers, Dice, _Engine
+from ruledsl.runtime.errors import InputError, _wrong
+from ruledsl.runtime.inputs import _among, _record
+from ruledsl.runtime.pieces import _P, Piece, _Pieces
+from ruledsl.runtime.results import Question, Result, _Needs, _Refused
+
+_Arguments = ParamSpec("_Arguments")
+
+
+class Move(NamedTuple):
+    """An action that no rule is known to refuse. It is not `certain` if that depends on an answer."""
+
+    action: str
+    arguments: Mapping[str, object]
+    certain: bool = True
+
+
+class _Action(NamedTuple):
+    """The methods that take an action, give the grounds against it, and list the arguments that are worth trying."""
+
+    method: str
+    grounds: str = ""
+    ways: str = ""
+
+
+class _Asking(_Engine):
+    _ACTIONS: ClassVar[dict[str, _Action]]
+    _VALUES: ClassVar[dict[str, str]]  # the method that works out each value and table
+
+    def check(
+        self, action: Callable[_Arguments, Result], /, *args: _Arguments.args, **kwargs: _Arguments.kwargs
+    ) -> Result:
+        """Whether the action is `allowed` with these arguments, and if not why not. It is not taken."""
+        method = getattr(action, "__name__", None)
+        name = next((name for name, each in self._ACTIONS.items() if each.method == method), None)
+        if name is None:
+            raise _wrong("check", "the method of an action, such as game.end_turn", action)
+        named: dict[str, Any] = dict(kwargs)
+        dice, answers = named.pop("dice", None), named.pop("answers", None)
+        return self._check(name, self._in_order(name, args, named), dice, answers)
+
+    def legal(
+        self,
+        piece: Piece | None = None,
+        *,
+        action: str | None = None,
+        answers: Callable[[Question], object] | None = None,
+    ) -> list[Move]:
+        """The moves of one piece or of all, for one action or for all, where the arguments are finite."""
+        self._be_idle()
+        actor = None if piece is None else self._own(piece, "piece")
+        names = list(self._ACTIONS) if action is None else [_among(action, "action", self._ACTIONS)]
+        if answers is not None and not callable(answers):
+            raise _wrong("answers", "a function", answers)
+        moves = []
+        with self._aside(None, answers):
+            for name in () if self.over else names:
+                ways, keys = self._ACTIONS[name].ways, [field.name for field in self._SIGNATURES[name].fields]
+                for arguments in getattr(self, ways)(actor) if ways else ():
+                    try:
+                        self._try(name, arguments)
+                        moves.append(Move(name, dict(zip(keys, arguments, strict=True))))
+                    except _Needs:
+                        moves.append(Move(name, dict(zip(keys, arguments, strict=True)), False))
+                    except _Refused:
+                        continue
+        return moves
+
+    def perform(self, move: Move, *, dice: Dice = None, answers: Answers = None) -> Result:
+        """Takes a move, which may come from another copy of this game."""
+        if not isinstance(move, Move):
+            raise _wrong("perform", "a Move", move)
+        given = _record(move.arguments, "a move's arguments")
+        by_id = {name: value.id if isinstance(value, Piece) else value for name, value in given.items()}
+        return self._take(_among(move.action, "action", self._ACTIONS), by_id, dice, answers)
+
+    def read(self, name: str, /, *args: object, dice: Dice = None, answers: Answers = None) -> Result:
+        """Works out a value, a derived attribute or a table. It rolls no dice but those that it is given."""
+        name = _among(name, "name", self._VALUES)
+        return self._read(name, self._in_order(name, args, {}), dice, answers)
+
+    def _own(self, piece: object, where: str) -> Piece:
+        return _Pieces[Piece]().take(piece, where, self)
+
+    def _actors(self, kind: type[_P], actor: Piece | None) -> list[_P]:
+        return self._every(kind) if actor is None else [actor] if isinstance(actor, kind) else []
+
+    def _in_order(self, name: str, args: Sequence[object], named: Mapping[str, object]) -> dict[str, object]:
+        """Arguments as Python passes them, by their names in the rules."""
+        fields = self._SIGNATURES[name].fields
+        later = {field.slot: field.name for field in fields[len(args) :]}
+        if len(args) > len(fields) or not named.keys() <= later.keys():
+            raise InputError(f"{name!r} takes each of the arguments {[field.slot for field in fields]} once")
+        given = {field.name: value for field, value in zip(fields, args, strict=False)}
+        return given | {later[slot]: value for slot, value in named.items()}
+
+    def _arguments(self, name: str, given: object) -> list[object]:
+        fields = self._SIGNATURES[name].fields
+        needed = [field.name for field in fields if field.needed]
+        record = _record(given, f"args of {name!r}", [field.name for field in fields], needed)
+        return [field.shape.take(record.get(field.name, field.default), repr(field.name), self) for field in fields]
+
+    def _take(self, name: str, given: object, dice: Dice, answers: Answers) -> Result:
+        return self._method(name)(*self._arguments(name, given), dice=dice, answers=answers)
+
+    def _method(self, action: str) -> Callable[..., Result]:
+        method: Callable[..., Result] = getattr(self, self._ACTIONS[action].method)
+        return method
+
+    @contextmanager
+    def _aside(self, dice: Dice, answers: Answers) -> Iterator[None]:
+        """Work that is no part of any action, though one may be waiting for an answer."""
+        kept = self._log, self._scratch, self._dice, self._answers
+        self._supply(dice, answers)
+        self._log = []
+        try:
+            yield
+        finally:
+            self._log, self._scratch, self._dice, self._answers = kept
+
+    def _try(self, name: str, arguments: Sequence[object]) -> None:
+        """Raises what would stop the action before its own steps."""
+        self._log = [("event", name, *arguments)]
+        if self.over:
+            raise _Refused([("game over", "", ())])
+        if weigh := self._ACTIONS[name].grounds:
+            self._remember(self._log[0])  # to see whether a turn can end, its earlier phases must
+            try:
+                if grounds := getattr(self, weigh)(*arguments):
+                    raise _Refused(grounds)
+            finally:
+                self._rewind()
+
+    def _check(self, name: str, given: object, dice: Dice, answers: Answers) -> Result:
+        self._be_idle()
+        arguments = self._arguments(name, given)
+        with self._aside(dice, answers):
+            try:
+                self._try(name, arguments)
+            except (_Refused, _Needs) as stop:
+                self._log = self._reasoning()
+                return self._unfinished(stop)
+            return self._result(self._reasoning(), status="allowed")
+
+    def _read(self, name: str, given: object, dice: Dice, answers: Answers) -> Result:
+        arguments = self._arguments(name, given)
+        with self._aside(() if dice is None else dice, answers):
+            try:
+                value = getattr(self, self._VALUES[name])(*arguments)
+            except _Needs as stop:
+                return self._unfinished(stop)
+            self._use_up()
+            shape = self._SIGNATURES[name].shape
+            if not self._log or self._log[-1][:2] != ("value", name):
+                self._log.append(("value", name, (), value, *arguments))
+            return self._result(self._log, value=shape.give(value), _shape=shape)
+
+    def _value(self, name: str, *args: object, dice: Dice = None, answers: Answers = None) -> object:
+        result = self.read(name, *args, dice=dice, answers=answers)
+        if result.question:
+            lack = "dice" if result.question.kind == "dice" else "answers"
+            raise InputError(f"{name!r} needs more {lack}: {result.question.text}")
+        return result.value

@@ -1,0 +1,117 @@
+"""Dice, from the seed or from the table."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, Generic
+
+from ruledsl.runtime.errors import _T, RuleError, _wrong
+from ruledsl.runtime.exchange import _Exchange
+from ruledsl.runtime.inputs import _spelled
+from ruledsl.runtime.results import Question, _Needs, _plain, _Told
+
+_MAX_DICE = 10_000
+_Comparison = Callable[[Any, Any], Any]
+_Picker = Callable[[Sequence[Any]], list[int]]  # gives the positions of the dice that a step is about
+
+
+class _Die(Generic[_T]):
+    def __init__(self, name: str, faces: Sequence[_T]) -> None:
+        self.name, self.faces = name, faces
+
+
+def _scramble(number: int) -> int:
+    """SplitMix64's output function. With it the nth die depends only on the seed and n, so the dice are one integer."""
+    number = (number ^ number >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+    number = (number ^ number >> 27) * 0x94D049BB133111EB % 2**64
+    return number ^ number >> 31
+
+
+def _matching(compare: _Comparison, other: object) -> _Picker:
+    return lambda pool: [place for place, face in enumerate(pool) if compare(face, other)]
+
+
+def _ranking(count: int, *, highest: bool) -> _Picker:
+    return lambda pool: sorted(sorted(range(len(pool)), key=pool.__getitem__, reverse=highest)[: max(count, 0)])
+
+
+def _count(pool: Sequence[object], compare: _Comparison, other: object) -> int:
+    """`other` is a face, or a second pool that is taken pair by pair."""
+    others = other if isinstance(other, list) else [other] * len(pool)
+    return sum(1 for face, against in zip(pool, others, strict=False) if compare(face, against))
+
+
+class _Rolls(_Exchange):
+    def _faces(self, die: _Die[_T], count: int, rule: str) -> list[_T]:
+        self._scratch["dice"] = self._scratch.get("dice", 0) + count
+        if self._scratch["dice"] > _MAX_DICE:
+            raise RuleError("cascade", (rule,), f"{rule!r} rolls more than {_MAX_DICE:,} dice in one action")
+        if self._dice is None:
+            rolled, start = self._state["rolled"], _scramble(self._seed % 2**64)
+            self._put(self._state, "rolled", rolled + count)
+            draws = (_scramble((start + (rolled + n + 1) * 0x9E3779B97F4A7C15) % 2**64) for n in range(count))
+            return [die.faces[draw * len(die.faces) >> 64] for draw in draws]
+        faces = [self._dice.pop() for _ in range(min(count, len(self._dice)))]
+        if isinstance(die.faces[0], str):
+            faces = [_spelled(face, list(map(str, die.faces))) or face for face in faces]
+        for face in faces:
+            if type(face) is not type(die.faces[0]) or face not in die.faces:
+                shows = ", ".join(map(str, list(dict.fromkeys(die.faces))[:20])) + ", ..." * (len(set(die.faces)) > 20)
+                raise _wrong("dice", f"each die by itself, and next a face of a {die.name} ({shows})", face)
+        if missing := count - len(faces):
+            wanted = self._handful(missing, die.name)
+            options = tuple(dict.fromkeys(die.faces))
+            raise _Needs(Question("dice", die.name, self._WORDS["dice"].format(wanted), None, options, {}, missing))
+        return faces
+
+    def _roll(self, die: _Die[_T], count: int, rule: str, why: str = "roll") -> list[_T]:
+        if count < 1:
+            return []
+        faces = self._faces(die, count, rule)
+        self._log.append(("roll", rule, die.name, tuple(faces), why))
+        return faces
+
+    def _reroll(self, pool: list[_T], die: _Die[_T], picker: _Picker, rule: str, *, once: bool) -> list[_T]:
+        pool = list(pool)
+        while places := picker(pool):
+            for place, face in zip(places, self._roll(die, len(places), rule, "reroll"), strict=True):
+                pool[place] = face
+            if once:
+                break
+        return pool
+
+    def _explode(self, pool: list[_T], die: _Die[_T], picker: _Picker, rule: str, *, once: bool) -> list[_T]:
+        pool, latest = list(pool), pool
+        while latest := self._roll(die, len(picker(latest)), rule, "explode"):
+            pool += latest
+            if once:
+                break
+        return pool
+
+    def _keep(self, pool: list[_T], picker: _Picker, rule: str) -> list[_T]:
+        kept = [pool[place] for place in picker(pool)]
+        if pool:
+            self._log.append(("keep", rule, tuple(kept)))
+        return kept
+
+    def _draw(self, among: Sequence[_T], rule: str) -> _T:
+        die = _Die(f"d{len(among)}", range(1, len(among) + 1))
+        drawn = among[self._roll(die, 1, rule)[0] - 1 if len(among) > 1 else 0]
+        self._log.append(("draw", rule, drawn))
+        return drawn
+
+    def _handful(self, count: int, die: str) -> str:
+        return self._term(die) if count == 1 else f"{count} × {self._term(die)}"
+
+    def _tell_roll(self, rule: str, die: str, faces: tuple[object, ...], why: str) -> _Told:
+        sentence = self._WORDS[why].format(die=self._handful(len(faces), die), faces=", ".join(map(self._term, faces)))
+        return {"rule": rule, "die": die, "faces": list(faces), "why": why}, self._under(rule, sentence)
+
+    def _tell_keep(self, rule: str, faces: tuple[object, ...]) -> _Told:
+        sentence = self._WORDS["keep"].format(
+            faces=", ".join(map(self._term, faces)) or self._WORDS.get("none", "none")
+        )
+        return {"rule": rule, "faces": list(faces)}, self._under(rule, sentence)
+
+    def _tell_draw(self, rule: str, drawn: object) -> _Told:
+        return {"rule": rule, "drawn": _plain(drawn)}, self._under(rule, self._WORDS["draw"].format(self._term(drawn)))

@@ -1,0 +1,147 @@
+"""Actions as transactions: each is done whole, or changes nothing.
+
+An action starts a new log and a step of the trail. It ends in `_commit`, or if anything is raised in `_abandon`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from os import urandom as _urandom
+from typing import Any, Self
+
+from ruledsl.runtime.errors import InputError, RuleError, _wrong
+from ruledsl.runtime.inputs import _integer, _sequence, _whole
+from ruledsl.runtime.pieces import Piece
+from ruledsl.runtime.results import _WEIGHINGS, Question, Result, _Entry, _Needs, _Refused
+from ruledsl.runtime.store import _Store
+
+Dice = Sequence[int | str] | None
+Answers = Sequence[object] | Callable[[Question], object] | None
+_MAX_WORK = 100_000
+
+
+class _Engine(_Store):
+    def __init__(self, seed: int | None = None, *, history: bool = True) -> None:
+        super().__init__()
+        if not isinstance(history, bool):
+            raise _wrong("history", "true or false", history)
+        self._seed = int.from_bytes(_urandom(8)) if seed is None else _integer(seed, "seed")
+        self._forgetful = not history
+        # The rest belongs to the action under way.
+        self._busy = False  # while the host's callback is asked
+        self._dice: list[Any] | None = None
+        self._answers: list[Any] | Callable[[Question], object] | None = None
+        self._scratch: dict[Any, Any] = {}  # empty if there is nothing to clear up afterwards
+
+    def undo(self) -> None:
+        """Takes back the last action that was done, or the last `add`, `edit` or `remove`."""
+        if self._busy or self._forgetful or not self._trail:
+            self._be_idle()
+            raise InputError("this game keeps no history" if self._forgetful else "there is nothing to undo")
+        self._rewind()
+
+    def copy(self, seed: int | None = None, *, history: bool = True) -> Self:
+        """An independent game in the same position, whose history starts here. A `seed` starts its dice afresh."""
+        self._be_idle()
+        twin = type(self)(self._seed if seed is None else seed, history=history)
+        twin._state.update(self._state, rolled=self._state["rolled"] if seed is None else 0)
+        twin._take_after(self, {piece: object.__new__(type(piece)) for piece in self._pieces.values()})
+        return twin
+
+    def _take_after(self, original: Self, twins: Mapping[Any, Any]) -> None:
+        """Fills a new game in. `twins` has a blank piece for each of the original's."""
+        for piece, twin in twins.items():
+            twin.__dict__.update(piece.__dict__, _game=self)
+            self._pieces[piece.id] = twin
+        self._joined = original._joined
+        self._shuffled.update((slot, twins.get(value, value)) for slot, value in original._shuffled)
+        for kind, pieces in original._by_kind.items():
+            self._by_kind[kind] = dict.fromkeys(map(twins.__getitem__, pieces))
+        for (slot, value), pieces in original._holders.items():
+            holders = self._holders[slot, twins.get(value, value)] = dict.fromkeys(map(twins.__getitem__, pieces))
+            for holder in holders if isinstance(value, Piece) else ():
+                holder.__dict__[slot] = twins[value]
+
+    def __copy__(self) -> Self:
+        return self.copy(history=not self._forgetful)
+
+    def __getstate__(self) -> object:
+        """The pieces' attributes are pickled side by side, since a long chain of references would nest too deeply."""
+        self._be_idle()
+        own: dict[str, Any] = vars(self) | {"_log": []}
+        return own, [(piece, dict(vars(piece))) for piece in self._pieces.values()]
+
+    def __setstate__(self, state: Any) -> None:
+        vars(self).update(state[0])
+        for piece, attributes in state[1]:
+            vars(piece).update(attributes)
+
+    def _be_idle(self) -> None:
+        if self._busy:
+            raise InputError("the game can only be read while one of its actions waits for an answer")
+
+    def _prepare(self, dice: Dice, answers: Answers) -> None:
+        self._be_idle()
+        self._supply(dice, answers)
+
+    def _supply(self, dice: Dice, answers: Answers) -> None:
+        """Both lists are reversed, so that taking the next is a `pop`."""
+        self._dice, self._answers = (
+            None if dice is None else [_whole(face) for face in reversed(_sequence(dice, "dice"))],
+            answers if answers is None or callable(answers) else _sequence(answers, "answers")[::-1],
+        )
+        self._scratch = {"supplied": True}
+
+    def _commit(self) -> Result:
+        if self._scratch:
+            self._use_up()
+            self._note_supplies()
+            self._scratch, self._dice, self._answers = {}, None, None
+        if self._forgetful:
+            self._trail.clear()
+        result = Result()
+        result._game = self
+        result._log = self._log
+        return result
+
+    def _use_up(self) -> None:
+        for where, left in (("dice", self._dice), ("answers", self._answers)):
+            if left and isinstance(left, list):
+                raise InputError(f"{where} has {len(left)} more than the action needs")
+
+    def _note_supplies(self) -> None:
+        """Keeps what a replay cannot work out: the real dice, and the answers."""
+        if self._dice is not None or self._answers is not None:
+            rolls = (entry[3] for entry in self._log if entry[0] == "roll" and self._dice is not None)
+            answers = [(entry[1].kind, entry[1].name, entry[2]) for entry in self._log if entry[0] == "answer"]
+            self._remember(("supplies", [face for faces in rolls for face in faces], answers))
+
+    def _abandon(self, stop: BaseException) -> Result:
+        self._rewind()
+        self._scratch, self._dice, self._answers = {}, None, None
+        return self._unfinished(stop)
+
+    def _unfinished(self, stop: BaseException) -> Result:
+        if isinstance(stop, _Refused):
+            return self._result(self._reasoning(), status="refused", _grounds=stop.grounds)
+        if isinstance(stop, _Needs):
+            return self._result(self._log, status="needs", question=stop.question)
+        raise stop
+
+    def _result(self, log: list[_Entry], **parts: object) -> Result:
+        result = Result()
+        vars(result).update(_game=self, _log=log, **parts)
+        return result
+
+    def _reasoning(self) -> list[_Entry]:
+        return [self._log[0], *(entry for entry in self._log[1:] if entry[0] in ("answer", *_WEIGHINGS))]
+
+    def _toil(self, rule: str) -> None:
+        self._scratch["work"] = self._scratch.get("work", 0) + 1
+        if self._scratch["work"] > _MAX_WORK:
+            raise RuleError("cascade", (rule,), f"{rule!r} is still going after {_MAX_WORK:,} steps")
+
+    def _overridden(self, rule: str, winner: str) -> bool:
+        """Notes why `rule` does not hold."""
+        self._log.append(("override", rule, winner))
+        return False

@@ -1,0 +1,219 @@
+"""The plain-data interface: requests, logs and views."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from copy import deepcopy as _deepcopy
+from typing import Any, Self
+from warnings import warn as _warn
+
+from ruledsl.runtime.editing import _Editing
+from ruledsl.runtime.errors import InputError, RuleError, _wrong
+from ruledsl.runtime.inputs import _among, _integer, _parts, _Plain, _record, _sequence, _spelled
+from ruledsl.runtime.pieces import Piece, _written
+from ruledsl.runtime.results import Result, _Entry, _plain
+from ruledsl.runtime.schema import _CALLS, _schema
+from ruledsl.runtime.store import _OPENINGS
+
+_AT_ITS_END = "The game is at the log's stored end, and its history starts there."
+
+
+def _has_seed(game: object) -> bool:
+    """Of a saved game that has loaded."""
+    dice = (part for key, part in _record(game, "the game").items() if _spelled(key, ("dice",)) and part)
+    return "seed" in _parts(next(dice, {}), "dice", ("seed", "rolled"))
+
+
+class _Exchange(_Editing):
+    def resolve(self, request: Mapping[str, Any]) -> dict[str, Any]:
+        """Takes the action, or makes the call, that a plain-data request names. The reply is plain data too."""
+        call, given = self._request(request)
+        if call == "read":
+            name = _among(given["name"], "name", self._VALUES)
+            return self._read(name, given.get("args", {}), given.get("dice"), given.get("answers")).to_dict()
+        if call == "replay":
+            other, difference = self._replayed(given["log"])
+            self._become(other)
+            return {"status": "done"} | ({"differs": difference} if difference else {})
+        if "views" not in _CALLS[call][1]:
+            value = self._reply(call, given)
+            return {"status": "done"} if value is None else {"status": "done", "value": value}
+        viewers = [self._viewer(each) for each in _sequence(given.get("views", ()), "views")]
+        result = self._outcome(call, given)
+        try:
+            views = {_plain(viewer): self._view_of(result, viewer) for viewer in viewers}
+        except RuleError:
+            if result.status == "done":
+                for entry in () if self._trail else result._moment:  # a game without history has dropped them
+                    self._remember(entry)
+                self._rewind()
+            raise
+        return result.to_dict() | ({"views": views} if "views" in given else {})
+
+    def log(self) -> dict[str, Any]:
+        """The game's history as plain data, which `replay` turns into the same game."""
+        end = self.to_dict()
+        if self._forgetful:
+            raise InputError("this game keeps no history")
+        history = [*self._backwards()][::-1]
+        with self._without(history):
+            start = self.to_dict()
+        return {"format": end["format"], "start": start, "requests": self._requests(history), "end": end}
+
+    @classmethod
+    def replay(cls, log: Mapping[str, Any]) -> Self:
+        """The game that a log leads to, with all its history. A log of an earlier format that now plays out
+        differently gives the game at its stored end, and a warning that says from which step."""
+        game, difference = cls._replayed(log)
+        if difference:
+            _warn(difference["text"], stacklevel=2)
+        return game
+
+    def view(self, viewer: str | Piece) -> dict[str, Any]:
+        """What a side, or the player that a piece stands for, may know of the game."""
+        self._viewer(viewer)
+        pieces = {id: _written(piece) for id, piece in self.pieces.items()}
+        winners = list(self.winners) if self.over else None
+        return {"pieces": pieces, "clock": self._when(self._state["tick"])[0], "winners": winners}
+
+    @classmethod
+    def schema(cls) -> dict[str, Any]:
+        """A JSON Schema of saved games, requests, logs, results and views."""
+        return _schema(cls)
+
+    @classmethod
+    def _replayed(cls, log: Mapping[str, Any]) -> tuple[Self, _Plain | None]:
+        log = cls._of_a_known_format(log, "the log", ("start", "requests", "end"), ("start", "requests"))
+        game, requests = cls.from_dict(log["start"]), _sequence(log["requests"], "requests")
+        end = cls.from_dict(log["end"]) if "end" in log else None
+        is_old, is_of_these_rules = _integer(log.get("format", 0), "format") == 1, cls._is_of_these_rules(log["start"])
+        if end and not _has_seed(log["start"]):
+            game._seed = end._seed
+        try:
+            game._follow(requests)
+            if end:
+                game._be_at(end, ignoring=("timers",) if is_old else ())
+        except InputError as error:
+            if end and is_old:
+                is_explained = not is_of_these_rules or isinstance(error.__context__, RuleError)
+                if difference := game._difference(len(requests), error if is_explained else None):
+                    return end, difference
+            if is_of_these_rules:
+                raise
+            advice = ". Its 'end' is a saved game, which still loads" if end else ""
+            raise InputError(f"the log was made under other rules, and here {error}{advice}") from None
+        return game, None
+
+    def _follow(self, requests: list[Any]) -> None:
+        for index, request in enumerate(requests):
+            try:
+                call, given = self._request(request)
+                result = self._outcome(call and _among(call, "call", ("add", "edit", "remove")), given)
+            except (InputError, RuleError) as error:
+                raise InputError(f"requests[{index}] fails: {error}") from None
+            if result.status != "done":
+                raise InputError(f"requests[{index}] is not done: {result.explain().splitlines()[-1]}")
+
+    def _be_at(self, end: Self, ignoring: tuple[str, ...]) -> None:
+        reached = self.to_dict()
+        if others := [part for part, data in end.to_dict().items() if data != reached[part] and part not in ignoring]:
+            raise InputError(f"the requests do not lead to the log's end: the game differs in {others}")
+
+    def _difference(self, length: int, failure: InputError | None) -> _Plain | None:
+        """Where this game, a replay that has failed, left a log of format 1 with so many steps. A log holds no
+        position between its start and its end, so under other rules the step is known only if it was not done."""
+        step = 0
+        for entry in [*self._backwards()][::-1]:
+            step += entry[0] in _OPENINGS
+            if self._differs_from_format_1(entry):
+                cause = "a change now takes effect at once, also while a temporary one runs"
+                break
+        else:
+            if not failure:
+                return None
+            step, cause = step + 1 if step < length else 0, str(failure).rstrip(".")
+        where = f" from step {step} on" if step else ""
+        return {"step": step or None, "text": f"This log now plays out differently{where}: {cause}. {_AT_ITS_END}"}
+
+    def _differs_from_format_1(self, entry: _Entry) -> bool:
+        """Whether this entry of the trail gives an attribute another value than it did in a log of that format."""
+        return False
+
+    def _viewer(self, viewer: object) -> object:
+        if isinstance(viewer, Piece) or (isinstance(viewer, str) and viewer not in self._SIDES and self._find(viewer)):
+            return self._own(viewer, "viewer")
+        if side := _spelled(viewer, self._SIDES):
+            return side
+        raise _wrong("viewer", f"one of {list(self._SIDES)}, or a piece" if self._SIDES else "a piece", viewer)
+
+    def _view_of(self, result: Result, viewer: object) -> _Plain:
+        if not isinstance(viewer, Piece):  # the action may have removed it
+            self._viewer(viewer)
+        return result.to_dict()
+
+    def _request(self, request: object) -> tuple[str, _Plain]:
+        """The call, which is empty for an action, and its keys."""
+        name = _record(request, "the request").get("call")
+        call = "" if name is None else _among(name, "call", [each for each in _CALLS if each])
+        needed, optional = _CALLS[call]
+        return call, _parts(request, "the request", (*needed, *optional, "call"), needed)
+
+    def _outcome(self, call: str, given: _Plain) -> Result:
+        if call == "add":
+            self._be_idle()
+            return self._add(self._read_pieces(given))
+        if call == "edit":
+            return self._edit(self._own(given["piece"], "piece"), given["attributes"])
+        if call == "remove":
+            return self.remove(given["piece"])
+        name = _among(given["action"], "action", self._ACTIONS)
+        act = self._check if call else self._take
+        return act(name, given.get("args", {}), given.get("dice"), given.get("answers"))
+
+    def _reply(self, call: str, given: _Plain) -> object:
+        match call:
+            case "legal":
+                return [
+                    {"request": self._asking_for(move.action, [*move.arguments.values()]), "certain": move.certain}
+                    for move in self.legal(given.get("piece"), action=given.get("action"))
+                ]
+            case "view":
+                return self.view(given["viewer"])
+            case "save":
+                return self.to_dict()
+            case "log":
+                return self.log()
+            case "schema":
+                return self.schema()
+            case "undo":
+                self.undo()
+            case "load":
+                other = self.from_dict(given["game"], given.get("seed"), history=given.get("history", True))
+                if given.get("seed") is None and not _has_seed(given["game"]):
+                    other._seed, other._state["rolled"] = self._seed, self._state["rolled"]
+                self._become(other)
+        return None
+
+    def _become(self, other: Self) -> None:
+        self._be_idle()
+        for piece in self._pieces.values():
+            vars(piece)["_game"] = None
+        vars(self).update(vars(other))
+        for piece in self._pieces.values():
+            vars(piece)["_game"] = self
+
+    def _asking_for(self, action: str, arguments: Sequence[object]) -> _Plain:
+        pairs = zip(self._SIGNATURES[action].fields, arguments, strict=True)
+        return {"action": action, "args": {field.name: field.shape.plain(value) for field, value in pairs}}
+
+    def _requests(self, history: Sequence[_Entry]) -> list[_Plain]:
+        requests = []
+        for tag, *rest in history:
+            if tag == "event":
+                requests.append(self._asking_for(rest[0], rest[1:]))
+            elif tag == "call":
+                requests.append(_deepcopy(rest[0]))
+            elif tag == "supplies":
+                supplies = {"dice": list(rest[0]), "answers": [self._plain_answer(*each) for each in rest[1]]}
+                requests[-1].update({key: items for key, items in supplies.items() if items})
+        return requests

@@ -1,0 +1,129 @@
+"""Tells each entry of an action's log, as plain data and as a sentence.
+
+The linker keeps a `_tell_` method only if some code that it keeps spells the method's tag.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from ruledsl.runtime.pieces import Piece
+from ruledsl.runtime.results import Effect, Question, _plain, _plain_effect, _Told
+from ruledsl.runtime.shapes import _Field, _Shape
+
+_WAYS = (("row", "up", "down"), ("column", "left", "right"))
+
+
+class _Signature(NamedTuple):
+    """The words and arguments of an event, fact or value, and the shape of its result."""
+
+    words: str
+    fields: tuple[_Field, ...] = ()
+    shape: _Shape[Any] = _Shape()
+
+
+class _Narrator:
+    _CITATIONS: ClassVar[dict[str, tuple[str, str, str]]]  # number, title and text
+    _SIGNATURES: ClassVar[dict[str, _Signature]]
+    _WORDS: ClassVar[dict[str, str]]
+    _HEADINGS: ClassVar[dict[str, tuple[tuple[str, ...], ...]]]  # of each table that rules shift
+    _PHASES: ClassVar[tuple[str, ...]] = ()
+    _SIDES: ClassVar[tuple[str, ...]] = ()
+
+    def _moment(self, tick: int) -> tuple[int, str | None, str | None]:
+        """The turn, side and phase once `tick` phases have ended."""
+        rest, phase = divmod(tick, len(self._PHASES) or 1)
+        turns, side = divmod(rest, len(self._SIDES) or 1)
+        return turns + 1, self._SIDES[side] if self._SIDES else None, self._PHASES[phase] if self._PHASES else None
+
+    def _term(self, name: object) -> str:
+        """A piece, or a name from the rules, as an explanation calls it."""
+        return str(_plain(name))
+
+    def _show(self, shape: _Shape[Any], value: Any) -> str:
+        return shape.show(value)
+
+    def _worded(self, name: str, arguments: Sequence[object]) -> _Told:
+        signature = self._SIGNATURES[name]
+        pairs = list(zip(signature.fields, arguments, strict=True))
+        shown = (self._show(field.shape, value) for field, value in pairs)
+        return {field.name: field.shape.plain(value) for field, value in pairs}, signature.words.format(*shown)
+
+    def _cite(self, rule: str) -> str:
+        number, title, _ = self._CITATIONS[rule]
+        return f"{number} {title[:1].upper()}{title[1:]}".strip()
+
+    def _under(self, rule: str, sentence: str) -> str:
+        return f"{sentence} ({self._cite(rule)})" if rule else sentence
+
+    def _tell_event(self, name: str, *arguments: object) -> _Told:
+        given, sentence = self._worded(name, arguments)
+        return {"event": name, "args": given}, sentence
+
+    def _tell_rule(self, rule: str) -> _Told:
+        return {"rule": rule}, f"{self._cite(rule)}. {self._CITATIONS[rule][2]}"
+
+    def _tell_override(self, rule: str, winner: str) -> _Told:
+        return {"rule": rule, "by": winner}, self._WORDS["override"].format(
+            by=self._cite(winner), rule=self._cite(rule)
+        )
+
+    def _tell_value(
+        self, name: str, rules: Sequence[str], result: object, *arguments: object, aside: str = ""
+    ) -> _Told:
+        signature, rules = self._SIGNATURES[name], list(dict.fromkeys(rules))
+        given, phrase = self._worded(name, arguments)
+        phrase = (phrase if signature.words.startswith("{") else phrase[:1].upper() + phrase[1:]) + aside
+        sentence = self._WORDS["value"].format(value=phrase, result=self._show(signature.shape, result))
+        data = {"value": name, "args": given, "result": signature.shape.plain(result), "rules": rules}
+        return data, f"{sentence} ({'; '.join(map(self._cite, rules or [name]))})"
+
+    def _tell_shifted(self, name: str, places: Sequence[tuple[int, int]], result: object, *keys: object) -> _Told:
+        """`places` has, for the row and then the column, the shift and the index of the heading that was read."""
+        shifts, asides = [], []
+        for (line, *ways), (by, place), headings in zip(_WAYS, places, self._HEADINGS[name], strict=False):
+            if by:
+                shifts.append({"of": line, "by": by, "to": place + 1})
+                asides.append(self._WORDS[ways[by > 0]].format(by=abs(by), heading=headings[place]))
+        data, sentence = self._tell_value(name, (), result, *keys, aside=f" ({'; '.join(asides)})")
+        return {"step": "value", **data, "shifts": shifts}, sentence
+
+    def _tell_change(self, piece: Piece, slot: str, old: object, new: object, rule: str, why: int | str) -> _Told:
+        field = piece._fields[slot]
+        shape, words = field.shape, field.words[-1 if new is None or new is False else 0]
+        data = _plain_effect(Effect(piece, field.name, old, new, rule), shape)
+        sentence = words.format(piece=piece.id, old=self._show(shape, old), new=self._show(shape, new))
+        if isinstance(why, str):
+            data["cause"] = why
+            sentence += f" {self._WORDS[why]}"
+        elif why:
+            data["until"], moment = self._when(why - 1)
+            sentence += " " + self._WORDS["until"].format(moment)
+        return data, self._under(rule, sentence)
+
+    def _tell_create(self, piece: Piece, rule: str) -> _Told:
+        sentence = self._WORDS["create"].format(piece.id)
+        return {"piece": piece.id, "kind": piece.kind, "rule": rule}, self._under(rule, sentence)
+
+    def _tell_remove(self, piece: Piece, rule: str) -> _Told:
+        sentence = self._WORDS["remove"].format(piece.id)
+        return {"piece": piece.id, "kind": piece.kind, "rule": rule}, self._under(rule, sentence)
+
+    def _when(self, tick: int) -> _Told:
+        turn, side, phase = self._moment(tick)
+        named = {key: value for key, value in (("side", side), ("phase", phase)) if value}
+        return {"turn": turn, **named}, ", ".join([self._WORDS["turn"].format(turn), *map(self._term, named.values())])
+
+    def _tell_clock(self, tick: int) -> _Told:
+        data, moment = self._when(tick)
+        return data, self._WORDS["clock"].format(moment)
+
+    def _plain_answer(self, kind: str, name: str, answer: object) -> object:
+        return self._SIGNATURES[name].shape.plain(answer) if kind == "fact" else _plain(answer)
+
+    def _plain_question(self, question: Question) -> dict[str, Any]:
+        arguments = self._worded(question.name, [*question.arguments.values()])[0] if question.arguments else {}
+        options = None if question.options is None else list(map(_plain, question.options))
+        named = {"kind": question.kind, "name": question.name, "text": question.text, "for": _plain(question.chooser)}
+        return {**named, "options": options, "args": arguments, "dice": question.dice}

@@ -1,0 +1,119 @@
+"""Lets `ruledsl test` set up positions and weigh conditions. It is never linked into a resolver that is shipped."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar
+
+from ruledsl.runtime.engine import Answers
+from ruledsl.runtime.errors import _T, RuleError
+from ruledsl.runtime.exchange import _Exchange
+from ruledsl.runtime.pieces import Piece
+from ruledsl.runtime.results import Question, Result
+
+
+class _Probes(_Exchange):
+    _STEPS: ClassVar[dict[str, str]]  # the method with each action's steps, in a resolver that has them apart
+    _known: Mapping[Any, Any] = {}
+    _consulted: frozenset[str] = frozenset()
+
+    def __init__(self, seed: int | None = None, *, history: bool = True) -> None:
+        """What a test finds must repeat, so its dice are never left to the system."""
+        super().__init__(seed or 0, history=history)
+
+    def _change(
+        self, piece: Piece, slot: str, operation: str, operand: Any, rule: str, why: int | str = 0, joins: bool = False
+    ) -> None:
+        """Notes a change that does not take effect at once. A reset need not, nor one that is held back."""
+        shape = piece._fields[slot].shape
+        is_due = why not in ("reset", -1) and piece._game is self and getattr(self, "_held", None) is None
+        old = vars(piece)[slot]
+        super()._change(piece, slot, operation, operand, rule, why, joins)
+        if is_due and vars(piece)[slot] != shape.fit(shape.apply(old, operation, operand)):
+            self._scratch.setdefault("missed change", (rule, piece._fields[slot].name))
+
+    def missed_change(self) -> tuple[str, str] | None:
+        """The rule and attribute of a change that the last action should have made at once, and did not."""
+        missed: tuple[str, str] | None = self._known.get("missed change")
+        return missed
+
+    def has_timers(self) -> bool:
+        return bool(getattr(self, "_timers", ()))  # a resolver with no temporary changes keeps none
+
+    def _commit(self) -> Result:
+        self._known = self._scratch
+        return super()._commit()
+
+    def steps_for(self, request: Mapping[str, Any]) -> tuple[str, tuple[object, ...]]:
+        """The method that takes a request's action, outside any transaction, and its checked arguments."""
+        return self._STEPS[request["action"]], tuple(self._arguments(request["action"], request.get("args", {})))
+
+    def run_steps(self, action: str, answers: Answers, *arguments: object) -> Result:
+        return self._method(action)(*arguments, answers=answers)
+
+    def _method(self, action: str) -> Callable[..., Result]:
+        """This class comes before `Game`, and so hides any action that has the name of one of its methods."""
+        method: Callable[..., Result] = getattr(super(), self._ACTIONS[action].method)
+        return method
+
+    def probe(self, method: str, answers: Callable[[Question], object], *arguments: object, recall: bool) -> bool:
+        """Weighs a condition. With `recall`, it knows the facts that the last action was told."""
+        log, known = self._log, self._scratch
+        self._log, self._answers, self._scratch = [], answers, dict(self._known) if recall else {}
+        try:
+            return bool(getattr(self, method)(*arguments))
+        finally:
+            for entry in self._log:
+                if entry[0] in ("value", "override"):
+                    self._consulted |= {entry[2]} if entry[0] == "override" else {*(entry[2] or [entry[1]])}
+            self._log, self._answers, self._scratch = log, None, known
+
+    def consulted_rules(self) -> frozenset[str]:
+        """The rules and tables that have taken part in any condition that was weighed."""
+        return self._consulted
+
+    def last_arguments(self) -> tuple[object, ...]:
+        return self._last_step()[0][2:]
+
+    def last_faces(self) -> tuple[object, ...]:
+        """The dice of the last action, also if it failed."""
+        return tuple(face for entry in self._log if entry[0] == "roll" for face in entry[3])
+
+    def obstacles(self, action: str, arguments: dict[str, object]) -> int:
+        """How many grounds against an action are known without asking. The game is left as it was."""
+        try:
+            result = self._take(action, arguments, None, None)
+        except RuleError:
+            return 0
+        if result.status == "done":
+            self.undo()
+        return len(result._grounds)
+
+    def place(self, records: dict[str, Any]) -> None:
+        for piece in self._read_pieces({"pieces": records}):
+            self._enter(piece)
+
+    def suppose(self, id: str, attribute: str, value: object) -> None:
+        """Sets an attribute as a rule would."""
+        piece = self.piece(id)
+        (field,) = (field for field in piece._fields.values() if field.name == attribute)
+        self._by_hand({}, self._change, [(piece, field.slot, "set", field.shape.take(value, attribute, self), "")])
+
+    def set_clock(self, part: str, value: object) -> None:
+        now, _ = self._when(self._state["tick"])
+        self._state["tick"] = self._read_moment(now | {part: value}, "clock") - 1
+        self._by_hand({}, self._tick, [()])
+
+    def plain_question(self, question: Question) -> dict[str, Any]:
+        return self._plain_question(question)
+
+    def _before(self, look: Callable[[], _T]) -> _T:
+        """What `look` sees with the last action taken back."""
+        if self._scratch.get("looking back"):
+            return look()
+        self._scratch["looking back"] = True
+        try:
+            with self._without(self._last_step()):
+                return look()
+        finally:
+            self._scratch["looking back"] = False

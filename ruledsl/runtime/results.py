@@ -1,0 +1,159 @@
+"""What an action gives back. A result keeps the action's log, and works out the rest only when asked."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
+from ruledsl.runtime.pieces import Piece
+from ruledsl.runtime.shapes import _Shape
+
+_Entry = tuple[Any, ...]  # a tag, and what the engine's `_tell_` method for that tag takes
+_Ground = tuple[str, str, tuple[object, ...]]  # a refusing rule, its sentence if not its whole text, and its objects
+_Told = tuple[dict[str, Any], str]  # a step as plain data, and as a sentence
+_WEIGHINGS = ("override", "value", "shifted")  # the tags of what rules work out, and change nothing by
+
+
+def _plain(value: object) -> Any:
+    return value.id if isinstance(value, Piece) else value
+
+
+class Effect(NamedTuple):
+    """One change to one piece. A piece that is created or removed changes its attribute `in play`. The `rule`
+    is empty if the host made the change."""
+
+    piece: Piece
+    attribute: str
+    old: Any
+    new: Any
+    rule: str
+
+
+def _plain_effect(effect: Effect, shape: _Shape[Any]) -> dict[str, Any]:
+    piece, attribute, old, new, rule = effect
+    return {"piece": piece.id, "attribute": attribute, "from": shape.plain(old), "to": shape.plain(new), "rule": rule}
+
+
+class Reason(NamedTuple):
+    """A rule that refuses an action. `about` has the pieces for which it does so, if it ranges over some."""
+
+    rule: str
+    number: str
+    text: str
+    about: tuple[object, ...]
+
+
+class Question(NamedTuple):
+    """What an action needs to know. `name` is the fact, the rule that offers the choice, or the die, of which
+    `dice` more are needed."""
+
+    kind: Literal["fact", "choice", "dice"]
+    name: str
+    text: str
+    chooser: object
+    options: tuple[object, ...] | None
+    arguments: Mapping[str, object]
+    dice: int
+
+
+class Result:
+    """The outcome of one action. Unless it is `done`, the game is unchanged, and the effects are those so far."""
+
+    # A game sets only what differs from these, since it makes a result for every action.
+    status: Literal["done", "allowed", "refused", "needs"] = "done"
+    question: Question | None = None
+    value: Any = None
+    _game: Any
+    _log: list[_Entry]
+    _grounds: tuple[_Ground, ...] = ()
+    _shape: _Shape[Any] | None = None  # of a value that has been read
+    _moment: Sequence[_Entry] = ()  # in a game with secrets, the step that was then the last
+    _pause: tuple[Any, Any, Any] | None = None  # and who is to choose, with what that player then saw
+
+    def __repr__(self) -> str:
+        return f"<Result {self.status}>"
+
+    @property
+    def effects(self) -> list[Effect]:
+        return [effect for effect, _ in self._effects()]
+
+    def _effects(self) -> Iterator[tuple[Effect, _Shape[Any]]]:
+        for entry in self._log:
+            if entry[0] == "change":
+                _, piece, slot, old, new, rule, _ = entry
+                yield Effect(piece, piece._fields[slot].name, old, new, rule), piece._fields[slot].shape
+            elif entry[0] in ("create", "remove"):
+                yield Effect(entry[1], "in play", entry[0] == "remove", entry[0] == "create", entry[2]), _Shape()
+            elif entry[0] == "sight":
+                yield Effect(entry[1], "in sight", not entry[2], entry[2], ""), _Shape()
+
+    @property
+    def reasons(self) -> list[Reason]:
+        merged: dict[tuple[str, str], dict[object, None]] = {}
+        for rule, text, about in self._grounds:
+            merged.setdefault((rule, text), {}).update(dict.fromkeys(about))
+        cited = self._game._CITATIONS
+        return [
+            Reason(rule, cited[rule][0], text or cited[rule][2], tuple(about)) for (rule, text), about in merged.items()
+        ]
+
+    def _told(self) -> list[_Told]:
+        """A rule may weigh the same value or exception several times. That is told once, until something changes."""
+        told: list[_Told] = []
+        weighed: list[_Entry] = []
+        for entry in self._log:
+            if entry[0] != "call" and entry not in weighed:
+                data, sentence = getattr(self._game, f"_tell_{entry[0]}")(*entry[1:])
+                told.append(({"step": entry[0], **data}, sentence))
+                weighed = [*weighed, entry] if entry[0] in _WEIGHINGS else weighed if entry[0] == "answer" else []
+        return told
+
+    def explain(self) -> str:
+        """What happened and why, in the book's words and with its rule numbers."""
+        return self._explained(self._told())
+
+    def _explained(self, told: list[_Told]) -> str:
+        words, lines, quoted = self._game._WORDS, [], set()
+        for step, sentence in told:
+            if sentence and sentence not in quoted:
+                lines.append(sentence)
+            if step["step"] == "rule":
+                quoted.add(sentence)
+        if self.status == "refused":
+            lines.append(words["refused"])
+        for reason in self.reasons:
+            about = words["regarding"].format(", ".join(map(self._game._term, reason.about)))
+            lines.append(f"{self._game._cite(reason.rule)}. {reason.text}{f' {about}' if reason.about else ''}")
+        return "\n".join([*lines, self.question.text] if self.question else lines)
+
+    def view(self, viewer: str | Piece) -> dict[str, Any]:
+        """What a side, or the player that a piece stands for, may know of this result, as plain data."""
+        view: dict[str, Any] = self._game._view_of(self, viewer)
+        return view
+
+    def to_dict(self) -> dict[str, Any]:
+        told = self._told()
+        steps = [step for step, _ in told]
+        effects = [_plain_effect(*each) for each in self._effects()]
+        rolls = [
+            {key: step[key] for key in ("rule", "die", "faces", "why")} for step in steps if step["step"] == "roll"
+        ]
+        data: dict[str, Any] = {"status": self.status, "effects": effects, "rolls": rolls, "steps": steps}
+        data["explanation"] = self._explained(told)
+        if self._shape:
+            data["value"] = self._shape.plain(self.value)
+        if self.status == "refused":
+            data["reasons"] = [{**each._asdict(), "about": list(map(_plain, each.about))} for each in self.reasons]
+        if self.question:
+            data["question"] = self._game._plain_question(self.question)
+        return data
+
+
+class _Refused(Exception):
+    def __init__(self, grounds: list[_Ground]) -> None:
+        self.grounds = tuple(grounds)
+
+
+class _Needs(Exception):
+    def __init__(self, question: Question) -> None:
+        self.question = question

@@ -1,0 +1,202 @@
+"""Temporary changes.
+
+An attribute's value is the result of all changes still in force, in the order in which they were made:
+
+    strength 1;  += 2 for this turn;  -= 1;  -= 1          is 1 now, and 0 once the bonus drops out
+
+So while a temporary change runs, a *timer* keeps the value from before it, and the changes since.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import groupby as _groupby
+from typing import Any, ClassVar, NamedTuple, Self
+
+from ruledsl.runtime.errors import InputError, _wrong
+from ruledsl.runtime.exchange import _Exchange
+from ruledsl.runtime.inputs import _among, _Plain, _record, _sequence
+from ruledsl.runtime.pieces import Piece
+from ruledsl.runtime.results import _Entry
+from ruledsl.runtime.shapes import _Shape, _YesNo
+
+
+class _Change(NamedTuple):
+    """`until` is the tick at which it ends, or 0 if it is permanent."""
+
+    operation: str
+    operand: Any
+    rule: str = ""
+    until: int = 0
+
+
+# Changes that landed together, and so stop at an end of the range only as a whole. Only the last can be permanent.
+_Batch = tuple[_Change, ...]
+_Timer = tuple[Any, tuple[_Batch, ...]]
+
+
+def _after(shape: _Shape[Any], value: Any, batches: Iterable[_Batch]) -> Any:
+    for batch in batches:
+        for change in batch:
+            value = shape.apply(value, change.operation, change.operand)
+        value = shape.fit(value)
+    return value
+
+
+def _keeping(batches: Iterable[_Batch], test: Callable[[_Change], object]) -> list[_Batch]:
+    return [kept for batch in batches if (kept := tuple(filter(test, batch)))]
+
+
+def _permanent(batches: Iterable[_Batch]) -> list[_Batch]:
+    return _keeping(batches, lambda change: not change.until)
+
+
+def _temporary(batches: Iterable[_Batch]) -> _Batch:
+    return tuple(change for batch in batches for change in batch if change.until)
+
+
+def _compact(shape: _Shape[Any], start: Any, batches: Iterable[_Batch]) -> _Timer:
+    """The same outcome now and later, with at most three permanent changes after each temporary one."""
+    kept: list[_Batch] = []
+    for is_temporary, run in _groupby(batches, lambda batch: batch[0].until > 0):
+        if is_temporary:
+            kept += run
+        elif kept:
+            kept += [(_Change(*each),) for each in shape.merged([batch[0][:2] for batch in run])]
+        else:
+            start = _after(shape, start, run)
+    return start, tuple(kept)
+
+
+def _over_reset(shape: _Shape[Any], default: Any, batches: Sequence[_Batch]) -> list[_Batch]:
+    """What stays on top of a reset: the temporary changes, but for a state that a permanent one has taken away.
+    One that agrees with the default brings no state back."""
+    kept = []
+    for place, batch in enumerate(batches):
+        own = _temporary([batch])
+        left = _after(shape, default, [own, *_permanent(batches[place + 1 :])])
+        if own and (shape.is_number or any(_after(shape, each, [own]) == each for each in (left, default))):
+            kept.append(own)
+    return kept
+
+
+class _Timers(_Exchange):
+    _LASTING: ClassVar[tuple[str, ...]]  # the attributes that rules change for a time
+
+    def __init__(self, seed: int | None = None, *, history: bool = True) -> None:
+        super().__init__(seed, history=history)
+        self._timers: dict[tuple[Piece, str], _Timer] = {}
+
+    def _take_after(self, original: Self, twins: Mapping[Any, Any]) -> None:
+        super()._take_after(original, twins)
+        self._timers.update(((twins[piece], slot), timer) for (piece, slot), timer in original._timers.items())
+
+    def _dismiss(self, piece: Piece, rule: str) -> None:
+        super()._dismiss(piece, rule)
+        for slot in self._LASTING:
+            if (piece, slot) in self._timers:
+                self._put(self._timers, (piece, slot), None)
+
+    def _overwrite(self, piece: Piece, slot: str, value: object) -> None:
+        self._put(self._timers, (piece, slot), None)
+        super()._overwrite(piece, slot, value)
+
+    def _change(
+        self, piece: Piece, slot: str, operation: str, operand: Any, rule: str, why: int | str = 0, joins: bool = False
+    ) -> None:
+        until = why if isinstance(why, int) else 0
+        if until < 0 or piece._game is not self:
+            return
+        if not until and (piece, slot) not in self._timers:
+            super()._change(piece, slot, operation, operand, rule, why)
+            return
+        start, batches = self._timers.get((piece, slot), (vars(piece)[slot], ()))
+        change = _Change(operation, tuple(operand) if isinstance(operand, list) else operand, rule, until)
+        if why == "reset":
+            self._settle(piece, slot, operand, _over_reset(piece._fields[slot].shape, operand, batches), rule, why)
+        elif joins:
+            self._settle(piece, slot, start, (*batches[:-1], (*batches[-1], change)), rule, why)
+        else:
+            self._settle(piece, slot, start, (*batches, (change,)), rule, why)
+
+    def _settle(self, piece: Piece, slot: str, start: Any, batches: Iterable[_Batch], rule: str, why: Any) -> None:
+        shape = piece._fields[slot].shape
+        timer = _compact(shape, start, batches)
+        self._put(self._timers, (piece, slot), timer if timer[1] else None)
+        self._move(piece, slot, _after(shape, *timer), rule, why)
+
+    def _lasting(self, count: int, ticks: int) -> int:
+        """When a change for `count` periods ends. One for no period at all has ended already."""
+        return self._until(count, ticks) if count > 0 else -1
+
+    def _running(self) -> list[tuple[Piece, str]]:
+        return sorted(self._timers, key=lambda key: (key[0]._order, key[1]))
+
+    def _tick(self) -> None:
+        super()._tick()
+        now = self._state["tick"]
+        for piece, slot in self._running():
+            start, batches = self._timers[piece, slot]
+            if ended := [change for change in _temporary(batches) if change.until <= now]:
+                left = _keeping(batches, lambda change: not change.until or change.until > now)
+                self._settle(piece, slot, start, left, ended[-1].rule, "expiry")
+
+    def _differs_from_format_1(self, entry: _Entry) -> bool:
+        """In format 1 all permanent changes went under the temporary ones, and those stopped only as a whole."""
+        if entry[0] != "state" or entry[1] is not self._timers or entry[4] is None:
+            return False
+        (piece, slot), (start, batches) = entry[2], entry[4]
+        shape = piece._fields[slot].shape
+        return bool(_after(shape, start, batches) != _after(shape, start, [*_permanent(batches), _temporary(batches)]))
+
+    def _save_timers(self) -> _Plain:
+        saved = []
+        for piece, slot in self._running():
+            field, (start, batches) = piece._fields[slot], self._timers[piece, slot]
+            changes = [
+                {"operation": operation, "operand": field.shape.plain(operand)}
+                | ({"rule": rule, "until": self._when(until - 1)[0]} if until else {})
+                | ({"together": True} if place else {})
+                for batch in batches
+                for place, (operation, operand, rule, until) in enumerate(batch)
+            ]
+            timer = {"piece": piece.id, "attribute": field.name, "permanent": field.shape.plain(start)}
+            saved.append(timer | {"changes": changes})
+        return {"timers": saved}
+
+    def _load_timers(self, game: _Plain) -> None:
+        for index, item in enumerate(_sequence(game["timers"], "timers")):
+            where, keys = f"timers[{index}]", ("piece", "attribute", "permanent", "changes")
+            timer = _record(item, where, keys, ("piece", "attribute", "changes"))
+            piece = self._own(timer["piece"], f"{where}.piece")
+            fields = {field.name: field for slot, field in piece._fields.items() if slot in self._LASTING}
+            field = fields[_among(timer["attribute"], f"{where}.attribute", fields)]
+            start = field.shape.take(timer.get("permanent"), f"{where}.permanent", self)
+            batches = self._read_changes(timer["changes"], f"{where}.changes", field.shape)
+            if not _temporary(batches) or (piece, field.slot) in self._timers:
+                raise InputError(f"{where} needs at least one temporary change, and an attribute that no other has")
+            value = vars(piece)[field.slot]
+            if _after(field.shape, start, batches) != value and not _permanent(batches):
+                batches = [_temporary(batches)]  # format 1 took them all as made together
+            if _after(field.shape, start, batches) != value:
+                raise InputError(f"{field.name!r} of {piece.id!r} is not what the changes in {where} make it")
+            self._timers[piece, field.slot] = _compact(field.shape, start, batches)
+
+    def _read_changes(self, data: object, where: str, shape: _Shape[Any]) -> list[_Batch]:
+        batches: list[_Batch] = []
+        for item in _sequence(data, where):
+            given = _record(item, where, (*_Change._fields, "together"), ("operation",))
+            operation = _among(given["operation"], f"{where}.operation", shape.operations)
+            change = _Change(operation, shape.operand(given.get("operand"), f"{where}.operand"))
+            if given.get("until") is not None:
+                rule = _among(given.get("rule"), f"{where}.rule", self._CITATIONS)
+                change = change._replace(rule=rule, until=self._read_moment(given["until"], f"{where}.until") + 1)
+                if change.until <= self._state["tick"]:
+                    raise _wrong(f"{where}.until", "a moment that has not passed", given["until"])
+            if not _YesNo().take(given.get("together") or False, f"{where}.together"):
+                batches.append((change,))
+            elif batches and batches[-1][-1].until:
+                batches[-1] += (change,)
+            else:
+                raise InputError(f"in {where}, a change can be 'together' only with a temporary one before it")
+        return batches

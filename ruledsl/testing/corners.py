@@ -1,0 +1,178 @@
+"""Searches the corners of one action's rules, by varying the openings of games.
+
+A deep case needs many things at once: the right piece, allowed to act, at just the right distance from another that
+is one step from falling. A fresh position seldom has them all. So each opening is filed under everything that happened
+in it, and a variation starts from the openings of *one such thing*, picked evenly. What is rare then gets as much
+attention as what is common, and each new thing that is reached is a foothold for the next.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from random import Random
+
+from attrs import Factory, define, frozen
+
+from ruledsl.model import types as ty
+from ruledsl.testing.dice import extremes, load_dice
+from ruledsl.testing.moves import Arguments, Mover, Tally
+from ruledsl.testing.positions import Position
+from ruledsl.testing.referee import Referee
+from ruledsl.testing.runs import Plain
+from ruledsl.testing.strategies import NoSuchPiece
+
+_KEPT = 6  # the latest openings for each thing that happened
+_MOST_PIECES = 9
+_FAVOUR = 2  # how much more often than others the pieces that were involved are changed, or measured from
+
+
+@frozen
+class _Opening:
+    """`involved` are the pieces that the action was about or came to."""
+
+    position: Position
+    arguments: Arguments
+    involved: tuple[str, ...]
+
+
+@define
+class Corners:
+    """`_openings` is by the rule, value or event concerned, and then by what it did. While `is_loaded`, the dice
+    fall at their extremes."""
+
+    tally: Tally
+    random: Random
+    has_rolled: bool = False
+    is_loaded: bool = False
+    _openings: dict[str, dict[object, deque[_Opening]]] = Factory(dict)
+
+    def note(self, position: Position, arguments: Arguments, result: Plain) -> None:
+        named = (*arguments, *(each for step in result["steps"] for each in (step.get("piece"), *_arguments(step))))
+        involved = dict.fromkeys(each for each in named if isinstance(each, str) and each in position.settings)
+        opening = _Opening(position, arguments, tuple(involved))
+        self.has_rolled |= any(step["step"] == "roll" for step in result["steps"])
+        for name, detail in dict.fromkeys(_features(position, result)):
+            self._openings.setdefault(name, {}).setdefault(detail, deque(maxlen=_KEPT)).append(opening)
+
+    def try_opening(self, position: Position, arguments: Arguments, *, ease: bool = False) -> None:
+        action = position.drawer.focus.action
+        game = position.game(position.settings, self.random.getrandbits(32))
+        mover = Mover(Referee(position.harness, game, self.tally.fired), position.drawer, self.tally)
+        # A streak can drive a sound loop past the limits of play.
+        with suppress(NoSuchPiece), mover.noting_faults(position.steps, "rule-cascade" if self.is_loaded else None):
+            arguments = mover.eased(action, arguments) if ease else arguments
+            if self.is_loaded:
+                load_dice(game, extremes(self.random))
+            self.note(position, arguments, mover.move(action, arguments))
+
+    def vary(self) -> None:
+        if not self._openings:
+            return
+        choice = self.random.choice
+        opening = choice(choice(list(choice(list(self._openings.values())).values())))
+        position, arguments = opening.position.copy(self.random.randrange), opening.arguments
+        drawer = position.drawer
+        for _ in range(_FAVOUR):
+            for id in opening.involved:
+                for attribute, value in position.settings[id].items():
+                    drawer.remember(attribute.type, value)
+            for parameter, value in zip(drawer.focus.action.parameters, arguments, strict=True):
+                drawer.remember(parameter.type, value)
+        with suppress(NoSuchPiece):
+            for _ in range(choice((1, 1, 2, 3))):
+                arguments = _changed(position, arguments, opening.involved)
+        self.try_opening(position, arguments, ease=drawer.one_in(6))
+
+
+def _changed(position: Position, arguments: Arguments, involved: tuple[str, ...]) -> Arguments:
+    """Makes one change to the position, or returns the arguments with one."""
+    drawer, kinds = position.drawer, position.harness.ruleset.kinds
+    focus, choice = drawer.focus, drawer.below(10)
+    has_room = len(position.settings) < _MOST_PIECES
+    if choice < 2 and arguments:
+        at = drawer.below(len(arguments))
+        type = focus.action.parameters[at].type
+        options = kinds.concrete(type.kinds) if isinstance(type, ty.Piece) and has_room and drawer.one_in(3) else []
+        value = (position.add(drawer.one_of(options)) if options else None) or drawer.value(type)
+        return (*arguments[:at], value, *arguments[at + 1 :])
+    if choice == 2 and focus.groups and has_room:
+        position.add(drawer.one_of(kinds.concrete(drawer.one_of(focus.groups))))
+    elif choice == 4 and involved and has_room:
+        _link(position, drawer.one_of(involved))
+    elif choice in (2, 3, 4) and (idle := [id for id in position.settings if id not in (*involved, *arguments)]):
+        position.drop(drawer.one_of(idle))
+    elif slots := [
+        (id, attribute)
+        for id in (*position.settings, *involved * _FAVOUR)
+        for attribute in kinds[position.kinds[id]].attributes
+        if attribute.name in focus.attributes
+        for _ in range(_ways(attribute.type))
+    ]:
+        id, attribute = drawer.one_of(slots)
+        position.alter(id, attribute, drawer.value(attribute.type))
+    return arguments
+
+
+def _link(position: Position, id: str) -> None:
+    """Adds a piece that refers to `id`, or that `id` refers to. Rules reach most pieces through such links."""
+    drawer, kinds = position.drawer, position.harness.ruleset.kinds
+    links = [
+        (kind, attribute, target.kinds)
+        for kind in kinds
+        for attribute in kind.attributes
+        if not kind.abstract and attribute.name in drawer.focus.attributes
+        if isinstance(target := ty.present(attribute.type), ty.Piece) and kinds.concrete(target.kinds)
+        if kind.name == position.kinds[id] or kinds.is_a(position.kinds[id], target.kinds)
+    ]
+    if not links:
+        return
+    kind, attribute, targets = drawer.one_of(links)
+    if kinds.is_a(position.kinds[id], targets):
+        if holder := position.add(kind):
+            position.alter(holder, attribute, id)
+    elif referent := position.add(drawer.one_of(kinds.concrete(targets))):
+        position.alter(id, attribute, referent)
+
+
+def _ways(type: ty.Type) -> int:
+    """Roughly how many ways an attribute has of mattering."""
+    type = ty.present(type)
+    if isinstance(type, ty.Enumeration):
+        return min(1 + len(type.members) // 3, 5)
+    return 5 if isinstance(type, ty.Point | ty.Hex) else 2 if isinstance(type, ty.Piece) else 1
+
+
+def _arguments(step: Plain) -> Iterable[object]:
+    given: Plain = step.get("args", {})
+    return given.values()
+
+
+def _features(position: Position, result: Plain) -> Iterator[tuple[str, object]]:
+    """What happened, without the ids, places and large numbers that would make every opening differ."""
+
+    def rough(value: object) -> object:
+        if isinstance(value, str):
+            return position.kinds.get(value) or (None if any(letter.isdigit() for letter in value) else value)
+        return min(value, 12) if isinstance(value, int) else None
+
+    if result["status"] != "done":
+        rules = {reason["rule"] for reason in result["reasons"]}
+        yield "", min(rules) if len(rules) == 1 else None
+        return
+    for step in result["steps"]:
+        match step["step"]:
+            case "event":
+                yield from (
+                    (step["event"], (name, position.kinds.get(str(each)))) for name, each in step["args"].items()
+                )
+                yield step["event"], None
+            case "rule" | "create" | "remove" | "win":
+                yield step["rule"], step["step"]
+            case "override":
+                yield step["by"], step["rule"]
+            case "change":
+                yield step["rule"], (step["attribute"], rough(step["to"]))
+            case "value":
+                yield step["value"], (rough(step["result"]), *step["rules"], *map(rough, _arguments(step)))

@@ -1,0 +1,217 @@
+"""Runs an example against the generated resolver, through its plain-data interface."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from itertools import groupby, takewhile
+from typing import Any, assert_never
+
+from attrs import Factory, define
+
+from ruledsl.diagnostics import Diagnostic, Label
+from ruledsl.english import counted, quoted
+from ruledsl.model import examples as ck
+from ruledsl.model import expressions as ex
+from ruledsl.model.walk import find
+from ruledsl.python.plain_data import plain, shown
+from ruledsl.testing.harness import Game, Harness, Unanswered
+from ruledsl.testing.referee import Breach, Referee
+from ruledsl.testing.runs import Plain, Played, Run
+
+_MEND = "Either the rules or the example must change."
+
+
+def run_example(harness: Harness, example: ck.Example, fired: set[str] | None = None) -> Run:
+    """Adds to `fired` the rules that take part."""
+    referee = Referee(harness, harness.new_game(), set() if fired is None else fired)
+    run = _run(Player(referee), example)
+    referee.fired |= referee.game.consulted_rules()
+    return run
+
+
+def positions_in(harness: Harness, example: ck.Example) -> tuple[list[Plain], Run]:
+    """The saved game before each action that changes it, and at the end."""
+    game, positions = harness.new_game(), list[Plain]()
+    run = _run(Player(Referee(harness, game), lambda *_: positions.append(game.to_dict())), example)
+    return [position for position, _ in groupby([*positions, game.to_dict()])], run
+
+
+def _run(player: Player, example: ck.Example) -> Run:
+    failure = None
+    if breach := player.play(example.steps):
+        related = (Label(breach.span, "declared here"),) if breach.span else ()
+        message = f'In "{example.title}": {breach.message}'
+        failure = Diagnostic(breach.code, message, example.spans[player.position], breach.hint, related)
+    return Run(example, tuple(player.played), failure)
+
+
+def _failed(message: str, hint: str = _MEND) -> Breach:
+    return Breach("failed-example", message, message, hint)
+
+
+@define
+class Player:
+    """Plays steps one after another. `position` is the index of the one that it has come to, and
+    `before_each` is shown the game before each action."""
+
+    referee: Referee
+    before_each: Callable[[Game, ck.Do], None] | None = None
+    played: list[Played] = Factory(list)
+    position: int = 0
+    _pieces: dict[str, Any] = Factory(dict)
+    _supposed: list[ck.Suppose] = Factory(list)
+    _is_checked: bool = False
+
+    def play(self, steps: Sequence[ck.Step]) -> Breach | None:
+        module = self.referee.harness.module
+        try:
+            for self.position, step in enumerate(steps):
+                self._step(step, steps[self.position + 1 :])
+        except Breach as breach:
+            return breach
+        except module.RuleError as error:
+            return self.referee.rule_error(error)
+        except module.InputError as error:
+            return _failed(f"The resolver cannot take this: {error}.", "Check the pieces, dice and answers.")
+        return None
+
+    def _plain(self, constant: ex.Constant) -> object:
+        return plain(self.referee.harness.ruleset, constant.type, constant.value)
+
+    def _step(self, step: ck.Step, later: Sequence[ck.Step]) -> None:
+        game = self.referee.game
+        self._is_checked &= not isinstance(step, ck.Place | ck.Edit | ck.SetClock)
+        match step:
+            case ck.Place():
+                if step.piece not in self._pieces:
+                    self._place([step, *takewhile(lambda each: isinstance(each, ck.Place), later)])
+            case ck.Edit():
+                game.suppose(step.piece, step.attribute.name, self._plain(step.value))
+            case ck.SetClock():
+                game.set_clock(step.part, step.value)
+            case ck.Suppose():
+                self._supposed.append(step)
+            case ck.Do():
+                self._do(step, bool(later) and isinstance(later[0], ck.ExpectRefusal | ck.ExpectQuestion))
+                return
+            case ck.Expect():
+                self._expect(step)
+            case ck.ExpectRefusal():
+                result = self.played[-1].results[-1]
+                if {reason["rule"] for reason in result.get("reasons", ())} != set(step.rules):
+                    raise _failed(f"The action {_outcome(result)}")
+            case ck.ExpectQuestion():
+                result = self.played[-1].results[-1]
+                question = result.get("question", {})
+                if step.subject != (question.get("name") if step.is_fact else question.get("for")):
+                    raise _failed(f"The action {_outcome(result)}")
+            case _:
+                assert_never(step)
+        self.played.append(Played(step))
+
+    def _place(self, steps: Sequence[ck.Step]) -> None:
+        """Pieces that are given one after another arrive together, since they may refer to each other."""
+        records = {
+            step.piece: {"kind": step.kind} | {attribute.name: self._plain(value) for attribute, value in step.settings}
+            for step in steps
+            if isinstance(step, ck.Place)
+        }
+        if taken := [id for id in records if id in self.referee.game.pieces]:
+            raise _failed(f"A rule has already created a piece called `{taken[0]}`.", "Give this one another name.")
+        self.referee.game.place(records)
+        self._pieces |= {id: self.referee.game.piece(id) for id in records}
+
+    def _supposition(self, question: Plain) -> ex.Constant | None:
+        for each in reversed(self._supposed) if question["kind"] == "fact" else ():
+            if each.fact == question["name"] and (
+                each.arguments is None or list(map(self._plain, each.arguments)) == list(question["args"].values())
+            ):
+                return each.answer
+        return None
+
+    def _fact(self, question: Any) -> object:
+        if answer := self._supposition(self.referee.game.plain_question(question)):
+            return self._plain(answer)
+        raise Unanswered(question.text)
+
+    def _do(self, step: ck.Do, may_stop: bool) -> None:
+        if not self._is_checked:
+            self.referee.check_start()
+            self._is_checked = True
+        parameters = self.referee.harness.ruleset.events[step.action].parameters
+        arguments = {each.name: self._plain(value) for each, value in zip(parameters, step.arguments, strict=True)}
+        dice, answers, results = list(step.dice), list(step.answers), []
+        self.played.append(Played(step))
+        for time in range(1, step.times + 1):
+            if self.before_each:
+                self.before_each(self.referee.game, step)
+            before = None if self.referee.harness.is_brief else self.referee.game.to_dict()
+            request, result = self._converse({"action": step.action, "args": arguments}, dice, answers)
+            results.append(result)
+            self.played[-1] = Played(step, tuple(results))
+            self.referee.judge(request, result, self._fact)
+            if before:
+                self.referee.check_laws(before, request, result)
+            if result["status"] != "done" and not (may_stop and time == step.times):
+                raise _failed(f"The action {_outcome(result)}", _advice(result))
+        if results[-1]["status"] == "done" and (dice or answers):
+            left = counted(len(dice), "die") if dice else counted(len(answers), "answer")
+            raise _failed(f"The action is done, with {left} left over.")
+
+    def _converse(self, bare: Plain, dice: list[int | str], answers: list[ex.Constant]) -> tuple[Plain, Plain]:
+        """Sends the action again with each answer that it asks for, while there are any. Takes out what it uses."""
+        request: dict[str, Any] = {**bare, "dice": list(dice), "answers": []}
+        while (result := self._resolve(request))["status"] == "needs" and result["question"]["kind"] != "dice":
+            if not (answer := self._supposition(result["question"]) or (answers and answers.pop(0))):
+                break
+            request["answers"].append(self._plain(answer))
+        del dice[: sum(len(roll["faces"]) for roll in result["rolls"])]
+        return request, result
+
+    def _resolve(self, request: dict[str, Any]) -> Plain:
+        """The dice may be meant for several actions. If some are left over, it sends only those that were used."""
+        try:
+            return self.referee.resolve(request)
+        except self.referee.harness.module.InputError:
+            request["dice"] = list(self.referee.game.last_faces())
+            if (result := self.referee.resolve(request))["status"] == "done":
+                return result
+            raise
+
+    def _expect(self, step: ck.Expect) -> None:
+        referee = self.referee
+        pieces = [self._pieces[each.name] for each in step.pieces]
+        try:
+            holds = referee.game.probe(referee.harness.expectations[step], self._fact, *pieces, recall=False)
+        except Unanswered as question:
+            raise _failed(f"This needs to know: {question}", "Answer it above, with `given`.") from None
+        if not holds:
+            state, read = (
+                referee.game.to_dict()["pieces"],
+                {each.attribute.name for each in find(step.condition, ex.Read)},
+            )
+            found = [
+                f"{piece.name}'s {name} is {shown(value)}"
+                for piece in step.pieces
+                for name, value in state.get(piece.name, {}).items()
+                if name in read
+            ]
+            raise _failed("This does not hold.", f"Here {'; '.join(found)}. {_MEND}" if found else _MEND)
+
+
+def _outcome(result: Plain) -> str:
+    if result["status"] == "refused":
+        return f"is refused by {quoted(dict.fromkeys(reason['rule'] for reason in result['reasons']))}."
+    return "is done." if result["status"] == "done" else f"stops to ask: {result['question']['text']}"
+
+
+def _advice(result: Plain) -> str:
+    if result["status"] == "refused":
+        return f"{result['reasons'][0]['text']} If that is right, add `expect refused by ...` on the next line."
+    if result["question"]["kind"] == "fact":
+        return f"Answer it above, with `given {result['question']['name']} = ...`."
+    return (
+        f"List {counted(result['question']['dice'], 'more die')} after `rolling`."
+        if result["question"]["kind"] == "dice"
+        else "List the choices after `answering`."
+    )

@@ -1,0 +1,129 @@
+"""A ruleset's resolver, loaded together with the conditions of its examples and properties."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from types import ModuleType
+from typing import Any
+
+from attrs import frozen
+
+from ruledsl.model import examples as ck
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.ruleset import Fact, Ruleset, Track
+from ruledsl.prose.phrasebook import Phrasebook
+from ruledsl.python.loading import load
+from ruledsl.python.module import Draft, Probe, draft
+from ruledsl.python.page import source
+from ruledsl.python.sketching import sketch
+
+Game = Any  # an instance of a generated class
+Answerer = Callable[[Any], object]
+
+
+class Unanswered(Exception):
+    """A condition asks a fact that nobody has answered."""
+
+
+def no_answers(question: Any) -> object:
+    raise Unanswered(question.text)
+
+
+@frozen
+class Check:
+    """A claim of the property `owner`, or that the track `owner` is in step. `method` weighs it."""
+
+    owner: str
+    claim: ck.Claim
+    method: str
+    is_track: bool = False
+
+
+@frozen
+class Harness:
+    ruleset: Ruleset
+    module: ModuleType
+    checks: tuple[Check, ...]
+    expectations: Mapping[ck.Expect, str]
+    is_brief: bool = False  # it only plays a book's examples, and leaves the laws of every resolver to `ruledsl test`
+
+    def new_game(self) -> Game:
+        """An empty game, with the same dice every time."""
+        return self.module.Proving(seed=0)
+
+    def broken(self, game: Game) -> list[Check]:
+        """The claims about every position that `game` does not meet."""
+        standing = (check for check in self.checks if check.claim.after is None)
+        return [check for check in standing if not game.probe(check.method, no_answers, recall=False)]
+
+
+def harness(
+    ruleset: Ruleset, phrases: Phrasebook, drafted: Draft | None = None, only: Sequence[ck.Example] | None = None
+) -> Harness:
+    """`drafted` saves generating these rules again. With `only`, it is quick to load, and serves just to run those."""
+    probes: dict[str, Probe] = {}
+
+    def probe(rule: str, parameters: tuple[ex.Variable, ...], condition: ex.Expression) -> str:
+        name = f"_probe__{len(probes)}"
+        probes[name] = Probe(rule, parameters, condition)
+        return name
+
+    examples = ruleset.examples if only is None else only
+    taken = {step.action for example in examples for step in example.steps if isinstance(step, ck.Do)}
+    checks = [
+        Check(name, claim, probe(name, (), claim.condition), name in ruleset.tracks)
+        for name, claim in standing_claims(ruleset)
+    ]
+    for declared in ruleset.properties:
+        for claim in declared.claims:
+            if claim.after and (only is None or claim.after in taken):
+                given = tuple(each.variable for each in ruleset.events[claim.after].parameters)
+                checks.append(Check(declared.name, claim, probe(declared.name, given, claim.condition)))
+    expects = dict.fromkeys(step for example in examples for step in example.steps if isinstance(step, ck.Expect))
+    expectations = {step: probe("expect", step.pieces, step.condition) for step in expects}
+    parts = (drafted or draft(ruleset, phrases)).parts(probes)
+    module = load(source(parts)) if only is None else sketch(parts)
+    return Harness(ruleset, module, tuple(checks), expectations, is_brief=only is not None)
+
+
+def standing_claims(ruleset: Ruleset) -> list[tuple[str, ck.Claim]]:
+    """What is true of every legal position, each with the name of its property or track."""
+    claims = [(each.name, claim) for each in ruleset.properties for claim in each.claims if not claim.after]
+    for track in ruleset.tracks.values():
+        if in_step := _in_step(ruleset, track):
+            claims.append((track.name, ck.Claim(in_step, ruleset.places[track.name])))
+    return claims
+
+
+def datum(value: Any) -> ex.Datum:
+    """A value from the resolver, as the model would hold it."""
+    return tuple(map(datum, value)) if isinstance(value, tuple | list) else getattr(value, "id", value)
+
+
+def arguments_of(fact: Fact, question: Any) -> tuple[ex.Constant, ...]:
+    """What the resolver's question is about."""
+    return tuple(ex.Constant(each.type, datum(question.arguments[each.name])) for each in fact.parameters)
+
+
+def kinds_in(game: Game) -> dict[str, str]:
+    """The kind of each piece in play, by id."""
+    return {id: piece.kind for id, piece in game.pieces.items()}
+
+
+def _in_step(ruleset: Ruleset, track: Track) -> ex.Expression | None:
+    piece = track.subject
+
+    def compare(attribute: ex.Attribute, operator: str, value: ex.Constant) -> ex.Expression:
+        return ex.Compare(ty.YES_NO, ex.Read(attribute.type, piece, attribute), operator, value)
+
+    tests = (
+        ex.joined("or", compare(track.counter, "<", ex.Constant(ty.WHOLE, count)), compare(attribute, ">=", status))
+        for count, attribute, status in track.marks
+    )
+    test = ex.joined("and", *tests)
+    others = tuple(
+        kind.name for kind in ruleset.kinds.under((track.kind,)) if kind.attribute(track.counter.name) != track.counter
+    )
+    own = ex.negation(ex.Present(ty.YES_NO, ex.Narrow(ty.Maybe(ty.Piece(others)), piece))) if others else None
+    return ex.Quantified(ty.YES_NO, "every", ex.Query(ty.Several(piece.type), piece, None, own), test) if test else None

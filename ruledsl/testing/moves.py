@@ -1,0 +1,149 @@
+"""Makes generated moves in a game, and keeps them as the steps of an example."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from attrs import Factory, define, frozen
+
+from ruledsl.model import examples as ck
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.ruleset import Event
+from ruledsl.python.plain_data import plain
+from ruledsl.testing.harness import arguments_of, datum, kinds_in
+from ruledsl.testing.referee import Breach, Referee
+from ruledsl.testing.runs import Plain
+from ruledsl.testing.strategies import Drawer
+
+_TRIES = 40  # other arguments to try for an action that is refused
+
+Arguments = tuple[ex.Datum, ...]
+
+
+@frozen
+class Fault:
+    """`steps` lead to the breach."""
+
+    breach: Breach
+    steps: tuple[ck.Step, ...]
+
+
+@define
+class Tally:
+    """What generated games have met. It keeps the shortest way to each fault. `overrides` pairs each rule that
+    has overridden another with that other."""
+
+    games: int = 0
+    without_position: int = 0
+    done: int = 0
+    refused: int = 0
+    fired: set[str] = Factory(set)
+    overrides: set[tuple[str, str]] = Factory(set)
+    faults: dict[tuple[str, object], Fault] = Factory(dict)
+
+
+@define
+class Mover:
+    """`steps` is the game so far as an example would give it, and `requests` as a host would."""
+
+    referee: Referee
+    drawer: Drawer
+    tally: Tally
+    steps: list[ck.Step] = Factory(list)
+    requests: list[Plain] = Factory(list)
+    _answers: list[object] = Factory(list)
+    _choices: list[ex.Constant] = Factory(list)
+    _facts: list[ck.Suppose] = Factory(list)
+
+    @contextmanager
+    def noting_faults(self, start: Callable[[], list[ck.Step]], ignoring: str | None = None) -> Iterator[None]:
+        """`start` gives the steps that set the game up. `ignoring` is the code of a breach that does not count."""
+        try:
+            yield
+        except Breach as breach:
+            if breach.code == ignoring:
+                return
+            known, steps = self.tally.faults.get((breach.code, breach.key)), (*start(), *self.steps)
+            if not known or len(steps) < len(known.steps):
+                self.tally.faults[breach.code, breach.key] = Fault(breach, steps)
+
+    def _plain(self, action: Event, arguments: Arguments) -> dict[str, object]:
+        pairs = zip(action.parameters, arguments, strict=True)
+        return {each.name: plain(self.drawer.ruleset, each.type, value) for each, value in pairs}
+
+    def drawn(self, action: Event) -> Arguments:
+        """Arguments that are mostly, but not always, eased."""
+        arguments = tuple(self.drawer.value(each.type) for each in action.parameters)
+        return arguments if self.drawer.one_in(5) else self.eased(action, arguments)
+
+    def eased(self, action: Event, arguments: Arguments) -> Arguments:
+        """Arguments drawn blindly are mostly refused. This changes them, one by one, towards fewer refusals."""
+
+        def obstacles(given: Arguments) -> int:
+            return int(self.referee.game.obstacles(action.name, self._plain(action, given)))
+
+        if not arguments or not (fewest := obstacles(arguments)):
+            return arguments
+        drawer = self.drawer
+        changes = [(at, value) for at, each in enumerate(action.parameters) for value in drawer.candidates(each.type)]
+        first = drawer.one_of(range(len(changes) or 1))
+        for at, value in (changes[first:] + changes[:first])[:_TRIES]:
+            other = (*arguments[:at], value, *arguments[at + 1 :])
+            if fewest and (count := obstacles(other)) < fewest:
+                arguments, fewest = other, count
+        return arguments
+
+    def rehearsed(self, action: Event, arguments: Arguments) -> tuple[dict[str, Any], bool]:
+        """Takes the action to learn what it asks. Gives the whole request, and whether it was refused."""
+        self._answers, is_refused = [], False
+        request = {"action": action.name, "args": self._plain(action, arguments)}
+        with suppress(Breach):
+            is_refused = self.referee.resolve(request | {"answers": self._answer})["status"] == "refused"
+        return request | {"answers": self._answers}, is_refused
+
+    def move(self, action: Event, arguments: Arguments, before: Plain | None = None) -> Plain:
+        """Takes the action and holds it to the properties, and to the laws if it is given the state `before`."""
+        self._answers, self._choices, self._facts = [], [], []
+        request = {"action": action.name, "args": self._plain(action, arguments)}
+        try:
+            result = self.referee.resolve(request | {"answers": self._answer})
+            self.requests.append(request | {"answers": list(self._answers)})
+            self.referee.judge(request, result, self._answer)
+            if before:
+                self.referee.check_laws(before, self.requests[-1], result)
+        except Breach:
+            self._record(action, arguments)
+            raise
+        self.tally.fired |= self.referee.game.consulted_rules()
+        self.tally.overrides.update(
+            (step["by"], step["rule"]) for step in result["steps"] if step["step"] == "override"
+        )
+        if result["status"] == "done":
+            self.tally.done += 1
+            self._record(action, arguments)
+        else:
+            self.tally.refused += 1
+        return result
+
+    def _record(self, action: Event, arguments: Arguments) -> None:
+        given = tuple(ex.Constant(each.type, value) for each, value in zip(action.parameters, arguments, strict=True))
+        self.steps += [*self._facts, ck.Do(action.name, given, 1, self.referee.game.last_faces(), tuple(self._choices))]
+
+    def _answer(self, question: Any) -> object:
+        ruleset = self.drawer.ruleset
+        if question.kind == "choice":
+            answer = str(datum(self.drawer.one_of(question.options)))
+            is_piece = any(getattr(option, "id", None) == answer for option in question.options)
+            self._choices.append(ex.Constant(ty.Piece(()) if is_piece else ty.Enumeration("answer", ()), answer))
+            self._answers.append(answer)
+            return answer
+        fact = ruleset.facts[question.name]
+        self.drawer.pieces = kinds_in(self.referee.game)
+        value = not self.drawer.one_in(3) if fact.type == ty.YES_NO else self.drawer.value(fact.type)
+        given = arguments_of(fact, question)
+        self._facts.append(ck.Suppose(fact.name, given or None, ex.Constant(fact.type, value)))
+        self._answers.append(plain(ruleset, fact.type, value))
+        return self._answers[-1]

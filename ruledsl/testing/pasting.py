@@ -1,0 +1,88 @@
+"""Writes the steps of a generated game as an `example` that an author can paste into the rules."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import chain, count
+
+from attrs import frozen
+
+from ruledsl.model import examples as ck
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.ruleset import Ruleset
+from ruledsl.python.plain_data import plain, unit_forms
+from ruledsl.syntax.terms import quotation
+
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+MOST_DICE = 200  # more would not fit on a line of the language
+
+
+def _names(steps: Sequence[ck.Step]) -> dict[str, str]:
+    seen: Counter[str] = Counter()
+    names = {}
+    for step in steps:
+        if isinstance(step, ck.Place):
+            earlier = seen[step.kind]
+            seen[step.kind] += 1
+            is_early = earlier < len(ORDINALS)
+            names[step.piece] = f"{ORDINALS[earlier]} {step.kind}" if is_early else f"{step.kind} no{earlier + 1}"
+    return names
+
+
+def renamed(message: str, steps: Sequence[ck.Step]) -> str:
+    """A resolver's message, with its pieces called what the example calls them."""
+    names = {repr(id): f"`{name}`" for id, name in _names(steps).items()}
+    return re.sub("|".join(map(re.escape, names)), lambda found: names[found[0]], message) if names else message
+
+
+def example_source(ruleset: Ruleset, title: str, steps: Sequence[ck.Step]) -> str:
+    writer, title = StepWriter(ruleset, _names(steps)), renamed(title, steps).replace("`", "")
+    taken = {example.title for example in ruleset.examples}
+    title = next(each for each in chain([title], (f"{title} ({number})" for number in count(2))) if each not in taken)
+    return "\n".join([f"example {quotation(title)}:", *(f"  {writer.step(step)}" for step in steps)])
+
+
+@frozen
+class StepWriter:
+    ruleset: Ruleset
+    names: dict[str, str]
+
+    def step(self, step: ck.Step) -> str:
+        match step:
+            case ck.Place():
+                settings = ", ".join(f"{attribute.name} = {self.value(value)}" for attribute, value in step.settings)
+                return f"given {self.names[step.piece]}: {step.kind}" + (f" with {settings}" if settings else "")
+            case ck.SetClock():
+                return f"given turn {step.value}" if step.part == "turn" else f"given {step.value}"
+            case ck.Suppose():
+                return f"given {self.call(step.fact, step.arguments or ())} = {self.value(step.answer)}"
+            case ck.Do():
+                dice = f" rolling {', '.join(map(str, step.dice[:MOST_DICE]))}" if step.dice else ""
+                answers = f" answering {', '.join(map(self.value, step.answers))}" if step.answers else ""
+                more = f"  # and {len(step.dice) - MOST_DICE:,} more dice" if step.dice[MOST_DICE:] else ""
+                return f"do {self.call(step.action, step.arguments)}{dice}{answers}{more}"
+        raise AssertionError(f"games are not made of {step}")
+
+    def call(self, name: str, arguments: Sequence[ex.Constant]) -> str:
+        return f"{name}({', '.join(map(self.value, arguments))})" if arguments else name
+
+    def value(self, constant: ex.Constant) -> str:
+        value, type = constant.value, ty.present(constant.type)
+        if value is None or value == ():
+            return "none"
+        if isinstance(value, tuple):
+            item = type.item if isinstance(type, ty.Several) else ty.A_LENGTH
+            return f"({', '.join(self.value(ex.Constant(item, each)) for each in value)})"
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        if isinstance(value, str):
+            return self.names.get(value, quotation(value)) if isinstance(type, ty.Piece) else value
+        assert isinstance(type, ty.Number)
+        digits, _, denominator = str(plain(self.ruleset, ty.FRACTION, Fraction(value))).partition("/")
+        unit = unit_forms(self.ruleset, type.unit)[digits != "1"]
+        written = digits + {"in": '"', "": ""}.get(unit, "°" if type.unit == ty.ANGLE else f" {unit}")
+        return f"{written} / {denominator}" if denominator else written

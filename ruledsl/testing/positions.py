@@ -1,0 +1,220 @@
+"""Draws legal positions.
+
+Pieces are added one at a time. If one breaks a property, the attributes that the property reads are changed until
+it holds again, and only if that fails is the piece left out. So positions are built legal, not filtered.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from itertools import islice
+
+from attrs import Factory, define, evolve
+
+from ruledsl.model import examples as ck
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.footprint import Footprints
+from ruledsl.model.ruleset import Kind
+from ruledsl.testing.harness import Check, Game, Harness, datum
+from ruledsl.testing.strategies import Drawer, NoSuchPiece
+
+_Settings = dict[ex.Attribute, ex.Datum]
+_REPAIRS = 24
+_ROOM = 3  # for further attempts at a position that some property says is too small
+
+
+def draw_position(harness: Harness, drawer: Drawer) -> Position | None:
+    """A legal position, or None if none was found."""
+    position = Position(harness, drawer, is_wide=drawer.one_in(4))
+    kinds, focus, clock = harness.ruleset.kinds, drawer.focus, harness.ruleset.clock
+    if clock.phases:
+        position.clock["phase"] = drawer.one_of(focus.action.during or clock.phases)
+    if clock.sides:
+        position.clock["side"] = drawer.one_of(clock.sides)
+    if focus.numbers.get(None) and drawer.one_in(4):
+        position.clock["turn"] = max(1, int(drawer.one_of(focus.numbers[None])))
+    position.failing = position.broken(position.settings)
+    needed = [each.type.kinds for each in focus.action.parameters if isinstance(each.type, ty.Piece)]
+    groups = [*focus.groups, *needed] or [(kind.name,) for kind in kinds]
+    if position.is_wide:
+        groups += [(kind.name,) for kind in kinds]
+    extras = [drawer.one_of(groups) for _ in range(drawer.one_of((2, 1, 3, 4, 6)) if groups else 0)]
+    wanted = [drawer.one_of(options) for group in (*needed, *extras) if (options := kinds.concrete(group))]
+    for kind in sorted(wanted, key=_references):
+        position.add(kind)
+    for kind in [kind for kind in kinds if not kind.abstract] * _ROOM:
+        if position.failing:
+            position.add(kind)
+    return None if position.failing else position
+
+
+def position_of(harness: Harness, drawer: Drawer, game: Game) -> Position:
+    """The pieces and clock of a game under way, without its timers and limits."""
+    position = Position(harness, drawer, is_wide=False, clock=game.to_dict()["clock"])
+    for id, piece in game.pieces.items():
+        position.kinds[id] = drawer.pieces[id] = piece.kind
+        values = {field.name: datum(getattr(piece, slot)) for slot, field in piece._fields.items()}
+        position.settings[id] = {each: values[each.name] for each in harness.ruleset.kinds[piece.kind].attributes}
+    return position
+
+
+def _references(kind: Kind) -> int:
+    """A piece can only refer to those before it, so the kinds that refer to least come first."""
+    return sum(isinstance(ty.present(each.type), ty.Piece) for each in kind.attributes)
+
+
+@define
+class Position:
+    """A position that can be added to and changed. A wide one varies every attribute, not only those in focus."""
+
+    harness: Harness
+    drawer: Drawer
+    is_wide: bool
+    clock: dict[str, int | str] = Factory(dict)
+    kinds: dict[str, str] = Factory(dict)
+    settings: dict[str, _Settings] = Factory(dict)
+    failing: list[Check] = Factory(list)
+    _made: int = 0
+
+    def steps(self) -> list[ck.Step]:
+        places = (
+            ck.Place(id, self.kinds[id], tuple((each, ex.Constant(each.type, value)) for each, value in own.items()))
+            for id, own in self.settings.items()
+        )
+        return [*places, *(ck.SetClock(part, value) for part, value in self.clock.items())]
+
+    def copy(self, below: Callable[[int], int]) -> Position:
+        """The same position, to be changed with numbers from another source."""
+        drawer = Drawer(below, self.drawer.ruleset, self.drawer.focus, {id: self.kinds[id] for id in self.settings})
+        for own in self.settings.values():
+            for attribute, value in own.items():
+                drawer.remember(attribute.type, value)
+        return evolve(self, drawer=drawer, kinds=dict(self.kinds), settings=dict(self.settings))
+
+    def game(self, settings: Mapping[str, _Settings], seed: int = 0) -> Game:
+        pieces = {
+            id: {"kind": self.kinds[id], **{each.name: value for each, value in own.items()}}
+            for id, own in settings.items()
+        }
+        return self.harness.module.Proving.from_dict({"pieces": pieces, "clock": self.clock}, seed)
+
+    def broken(self, settings: Mapping[str, _Settings]) -> list[Check]:
+        if all(check.claim.after for check in self.harness.checks):
+            return []
+        try:
+            return self.harness.broken(self.game(settings))
+        except self.harness.module.RuleError:
+            return []  # the referee will meet it again, and report it
+
+    def add(self, kind: Kind) -> str | None:
+        """The new piece's id, or None if no legal place was found for it."""
+        batch: dict[str, _Settings] = {}
+        with suppress(NoSuchPiece):
+            id = self._make(kind, batch)
+            if self._admit(batch):
+                return id
+        for id in batch:
+            del self.drawer.pieces[id]
+        return None
+
+    def alter(self, id: str, attribute: ex.Attribute, value: ex.Datum) -> bool:
+        """False if no legal position came of it."""
+        own = self.settings[id] | {attribute: value}
+        self._bring_into_step(own)
+        return self._admit({id: own}, attribute)
+
+    def drop(self, id: str) -> bool:
+        rest = {other: own for other, own in self.settings.items() if other != id}
+        if any(id in own.values() for own in rest.values()) or self.broken(rest):
+            return False
+        self.settings = rest
+        del self.drawer.pieces[id]
+        return True
+
+    def _admit(self, batch: dict[str, _Settings], fixed: ex.Attribute | None = None) -> bool:
+        failing = self.broken(self.settings | batch)
+        worse = [check for check in failing if check not in self.failing]
+        for attempt in islice(self._repairs(batch, worse, fixed), _REPAIRS) if worse else [batch]:
+            failing = self.broken(self.settings | attempt) if worse else failing
+            if all(check in self.failing for check in failing):
+                self.settings, self.failing = self.settings | attempt, failing
+                return True
+        return False
+
+    def _make(self, kind: Kind, batch: dict[str, _Settings]) -> str:
+        """Adds a piece to `batch`, with any others that it must refer to."""
+        drawer = self.drawer
+        self._made += 1
+        id = f"{kind.name} #{self._made}"
+        drawer.pieces[id] = self.kinds[id] = kind.name
+        own = batch[id] = {}
+        for attribute in kind.attributes:
+            type = attribute.type
+            if isinstance(type, ty.Piece):
+                own[attribute] = self._referent(type, batch)
+            elif attribute.is_counter and attribute.name in drawer.focus.attributes and drawer.one_in(2):
+                tracks = (track for track in self.harness.ruleset.tracks.values() if track.counter == attribute)
+                own[attribute] = drawer.one_of([count - 1 for track in tracks for count, _ in track.steps])
+            elif attribute.default is None or self._varies(attribute):
+                own[attribute] = drawer.value(type)
+        self._bring_into_step(own)
+        batch[id] = batch.pop(id)
+        return id
+
+    def _varies(self, attribute: ex.Attribute) -> bool:
+        if attribute.name not in self.drawer.focus.attributes:
+            return self.is_wide and self.drawer.one_in(3)
+        # A status, a flag or an allowance that is off its default mostly stops a piece from acting at all.
+        is_handicap = attribute.reset or attribute.type == ty.YES_NO or getattr(attribute.type, "ordered", False)
+        return self.drawer.one_in(3) if is_handicap else not self.drawer.one_in(4)
+
+    def _referent(self, type: ty.Piece, batch: dict[str, _Settings]) -> str:
+        existing, kinds = self.drawer.ids(type), self.harness.ruleset.kinds.concrete(type.kinds)
+        if existing and (len(existing) > 1 or len(batch) > 2 or not self.drawer.one_in(2)):
+            return self.drawer.one_of(existing)
+        if not kinds:
+            raise NoSuchPiece
+        return self._make(self.drawer.one_of(kinds), batch)
+
+    def _bring_into_step(self, own: _Settings) -> None:
+        for track in self.harness.ruleset.tracks.values():
+            if track.counter in own:
+                reached = own[track.counter]
+                for count, attribute, status in track.marks:
+                    if isinstance(reached, int) and reached >= count:
+                        own[attribute] = status.value
+
+    def _repairs(
+        self, batch: dict[str, _Settings], broken: list[Check], fixed: ex.Attribute | None
+    ) -> Iterator[dict[str, _Settings]]:
+        """The batch with changes to what the properties read, but for `fixed`. Those that keep most come first."""
+        read = Footprints.within(self.harness.ruleset).of([check.claim for check in broken]).reads
+        read -= {fixed.name} if fixed else set()
+        slots = [
+            (id, attribute)
+            for id in reversed(batch)
+            for attribute in self.harness.ruleset.kinds[self.kinds[id]].attributes
+            if attribute.name in read
+        ]
+        plainest = {
+            id: {each: value for each, value in own.items() if not each.default or each.name not in read}
+            for id, own in batch.items()
+        }
+        for id, attribute in slots:
+            # A piece that must be where another is, or share its side, is mended by copying from that one.
+            models = [
+                self.settings[other]
+                for other in batch[id].values()
+                if isinstance(other, str) and other in self.settings
+            ]
+            for value in (model[attribute] for model in models if attribute in model):
+                yield from (start | {id: start[id] | {attribute: value}} for start in (batch, plainest))
+        for id, attribute in slots:
+            if attribute.default and batch[id].get(attribute, attribute.default.value) != attribute.default.value:
+                yield batch | {id: batch[id] | {attribute: attribute.default.value}}
+        yield plainest
+        for id, attribute in slots:
+            for value in self.drawer.candidates(attribute.type)[:8]:
+                yield batch | {id: batch[id] | {attribute: value}}

@@ -1,0 +1,160 @@
+"""Takes actions in a game, and holds each to the author's properties and to the laws of every resolver."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+import attrs
+from attrs import Factory, define
+
+from ruledsl.diagnostics import Span
+from ruledsl.prose.words import capitalised
+from ruledsl.testing.harness import Answerer, Check, Game, Harness, Unanswered
+from ruledsl.testing.runs import Plain
+
+_COMPILER_BUG = "This is a fault in ruledsl, not in your rules. Please report it, with the example."
+_RULE_HINTS = {
+    "conflict": "Let one rule override the other or come `after` it, or keep their conditions apart.",
+    "gap": "Add a rule or a heading for this case, or forbid the action that leads to it.",
+    "cascade": "Give the reaction, reroll or loop a way to stop.",
+}
+
+
+@attrs.frozen(auto_exc=False, str=False)
+class Breach(Exception):
+    """Two breaches are the same fault if their `code` and `key` are. `span` is the rule or claim concerned."""
+
+    code: str
+    key: object
+    message: str
+    hint: str
+    span: Span | None = None
+    rules: tuple[str, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return self.message.replace("`", "").rstrip(".").partition(":")[0]
+
+
+def broken(check: Check, *, at_start: bool = False) -> Breach:
+    what = (
+        f"The track `{check.owner}` is out of step with its counter"
+        if check.is_track
+        else f"`{check.owner}` does not hold"
+    )
+    if at_start:
+        hint = "Change the `given` lines so that the position is one that play could reach."
+        return Breach("illegal-position", check.method, f"{what} before the action.", hint, check.claim.span)
+    hint = "Either a rule lets this happen by mistake, or the property asks too much."
+    if check.is_track:
+        hint = "A rule that restores the piece must lower its counter too, and one that overrides the track must not."
+    return Breach("broken-property", check.owner, f"{what}.", hint, check.claim.span)
+
+
+def faults_in(harness: Harness, state: Plain) -> list[str]:
+    """A sentence for each property or track by which a saved game is not a legal position."""
+    try:
+        checks = harness.broken(harness.module.Proving.from_dict(state))
+    except harness.module.RuleError as error:
+        return [f"The rules fail in this position: {error}."]
+    return list(dict.fromkeys(broken(check).message for check in checks))
+
+
+@define
+class Referee:
+    """`fired` gathers the rules, tracks and actions that have taken part."""
+
+    harness: Harness
+    game: Game
+    fired: set[str] = Factory(set)
+
+    def rule_error(self, error: Any) -> Breach:
+        span = next(filter(None, map(self.harness.ruleset.places.get, error.rules)), None)
+        message = f"{capitalised(str(error))}."
+        return Breach(f"rule-{error.kind}", frozenset(error.rules), message, _RULE_HINTS[error.kind], span, error.rules)
+
+    def resolve(self, request: Plain) -> Plain:
+        try:
+            result: Plain = self.game.resolve(request)
+        except self.harness.module.RuleError as error:
+            raise self.rule_error(error) from None
+        return result
+
+    def check_start(self) -> None:
+        try:
+            for check in self.harness.broken(self.game):
+                raise broken(check, at_start=True)
+        except self.harness.module.RuleError as error:
+            raise self.rule_error(error) from None
+
+    def judge(self, request: Plain, result: Plain, facts: Answerer) -> None:
+        """Holds an action that has just been resolved to the properties. `facts` answers those that only they ask."""
+        self._note(request, result)
+        try:
+            if result["status"] == "done":
+                self._changes_took_effect()
+                self._properties(request["action"], facts)
+        except self.harness.module.RuleError as error:
+            raise self.rule_error(error) from None
+
+    def check_laws(self, before: Plain, request: Plain, result: Plain) -> Plain:
+        """Returns the state after the action. `request` must list all its answers."""
+        after: Plain = self.game.to_dict()
+        if result["status"] != "done":
+            self._law(after == before, "An action that was not done changed the game.")
+            return after
+        twin = self._load(before)
+        self._law(twin.resolve(request) == result and twin.to_dict() == after, "A saved game went on differently.")
+        twin.undo()
+        self._law(twin.to_dict() == before, "Undoing an action did not bring the game back.")
+        self._load(after)
+        return after
+
+    def _load(self, state: Plain) -> Game:
+        """Loading checks every attribute against its type."""
+        try:
+            return self.harness.module.Game.from_dict(json.loads(json.dumps(state)))
+        except self.harness.module.InputError as error:
+            raise Breach("broken-law", "types", f"An attribute left its type: {error}.", _COMPILER_BUG) from None
+
+    def _properties(self, action: str, facts: Answerer) -> None:
+        for check in self.harness.broken(self.game):
+            raise broken(check)
+        for check in self.harness.checks:
+            try:
+                if check.claim.after == action and not self.game.probe(
+                    check.method, facts, *self.game.last_arguments(), recall=True
+                ):
+                    raise broken(check)
+            except Unanswered:
+                continue
+
+    def _changes_took_effect(self) -> None:
+        if missed := self.game.missed_change():
+            self._law(False, "A change by `{}` to `{}` did not take effect at once.".format(*missed))
+
+    def _law(self, holds: bool, message: str) -> None:
+        if not holds:
+            raise Breach("broken-law", message, message, _COMPILER_BUG)
+
+    def same_again(self, start: Plain, requests: list[Plain]) -> None:
+        again = self._load(start)
+        for request in requests:
+            again.resolve(request)
+        self._law(again.to_dict() == self.game.to_dict(), "The same seed and actions gave another game.")
+
+    def _note(self, request: Plain, result: Plain) -> None:
+        if result["status"] == "needs":
+            return
+        self.fired.update(reason["rule"] for reason in result.get("reasons", ()) if reason["rule"] != request["action"])
+        for step in result["steps"]:
+            match step["step"]:
+                case "rule":
+                    self.fired.add(step["rule"])
+                case "override":
+                    self.fired.add(step["by"])
+                case "value":
+                    self.fired.update(step["rules"] or [step["value"]])
+                case "event" if result["status"] == "done":
+                    self.fired.add(step["event"])

@@ -1,0 +1,36 @@
+"""What happened when an example was run."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from attrs import frozen
+
+from ruledsl.diagnostics import Diagnostic
+from ruledsl.model.examples import Example, Step
+
+Plain = Mapping[str, Any]
+
+
+@frozen
+class Played:
+    """A step that ran. A `do` has the plain-data result of each time that it was taken."""
+
+    step: Step
+    results: tuple[Plain, ...] = ()
+
+
+@frozen
+class Run:
+    """`played` stops at the `failure`, if there is one: it includes a `do` that went wrong, and never an
+    expectation that did not hold."""
+
+    example: Example
+    played: tuple[Played, ...]
+    failure: Diagnostic | None
+
+    @property
+    def timeout(self) -> Diagnostic | None:
+        """The failure, if it is that time ran out. Such a run cannot be told at all."""
+        return self.failure if self.failure and self.failure.code == "too-large" else None

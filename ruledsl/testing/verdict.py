@@ -1,0 +1,71 @@
+"""Tests a ruleset: its examples, and then generated games."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from attrs import evolve, frozen
+
+from ruledsl.diagnostics import Diagnostic, Span
+from ruledsl.testing.blame import Blame
+from ruledsl.testing.deadline import run_example
+from ruledsl.testing.findings import Finding, finding_of, no_position
+from ruledsl.testing.games import play_around
+from ruledsl.testing.harness import Harness
+from ruledsl.testing.moves import Tally
+
+
+@frozen
+class Verdict:
+    examples: int
+    games: int
+    done: int
+    refused: int
+    findings: tuple[Finding, ...]
+    never_fired: tuple[str, ...]
+
+
+def prove(
+    harness: Harness, whole: Span, games: int, seed: int, progress: Callable[[str], None] = lambda _: None
+) -> Verdict:
+    """`whole` is where to report a fault that belongs to no one rule. `games` is the number around each action."""
+    ruleset, tally, blame = harness.ruleset, Tally(), Blame(harness.ruleset)
+    runs = []
+    for number, example in enumerate(ruleset.examples, 1):
+        progress(f"example {number} of {len(ruleset.examples)}")
+        runs.append(run_example(harness, example, tally.fired))
+    failures: dict[Span, Diagnostic] = {}  # once for a shared start
+    for run in runs:
+        if run.failure and run.failure.span not in failures:
+            failures[run.failure.span] = blame.in_example(run.example, run.failure)
+    findings = [Finding(failure) for failure in (*ruleset.outdated, *failures.values())]
+    for number, action in enumerate(ruleset.actions if games else (), 1):
+        play_around(
+            harness,
+            action,
+            tally,
+            games,
+            seed,
+            partial(progress, f"{action.name} ({number} of {len(ruleset.actions)})"),
+        )
+    for fault in tally.faults.values():
+        progress("shrinking a fault")
+        found = finding_of(harness, fault, whole)
+        findings.append(evolve(found, diagnostic=blame.in_game(fault, found.diagnostic, games, seed)))
+    if tally.games and tally.without_position == tally.games:
+        findings.append(no_position(whole))
+    declared = (name for name in ruleset.events if name in ruleset.places)
+    rules = (name for name, rule in ruleset.rules.items() if any(line.subjects for line in rule.clauses))  # not secrets
+    silent = (name for name in (*rules, *ruleset.tracks, *declared, *ruleset.tables) if name not in tally.fired)
+    played = tally.games - tally.without_position
+    return Verdict(len(runs), played, tally.done, tally.refused, _once_each(findings), tuple(silent))
+
+
+def _once_each(findings: Sequence[Finding]) -> tuple[Finding, ...]:
+    """A check that a variant breaks is restated once, however it came to light. A shrunk game shows it best."""
+    kept = {
+        each.diagnostic.hint if each.diagnostic.code == "broken-by-variant" else index: each
+        for index, each in enumerate(findings)
+    }
+    return tuple(kept.values())

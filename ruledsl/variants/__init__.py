@@ -1,0 +1,1 @@
+"""Lays variants over their bases, and matches the declarations of two rulesets."""

@@ -1,0 +1,42 @@
+"""A ruleset or a variant as written, with the changes that lead to it from its bases."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from attrs import Factory, frozen
+
+from ruledsl.diagnostics import Span
+from ruledsl.syntax import declarations as dc
+from ruledsl.variants.targets import Path
+
+
+@frozen(eq=False)
+class Edit:
+    """`touches` has what the change puts at each path. `chapter` is where an addition goes, and `target` is the
+    declaration that it adds, replaces or removes as a whole."""
+
+    change: dc.Entry | dc.Change
+    chapter: dc.Chapter | None
+    target: Path | None
+    touches: Mapping[Path, object]
+
+    @property
+    def patch(self) -> dc.Table | None:
+        """The rows that it writes into a table."""
+        new = self.change.definition if isinstance(self.change, dc.ReplaceCells | dc.Extend) else None
+        return new if isinstance(new, dc.Table) else None
+
+
+@frozen(eq=False)
+class Edition:
+    """A ruleset with all its declarations. `below` has every edition that it stands on, each after its own bases,
+    and `span` is its first line. `paths` is for `path_of`."""
+
+    title: str
+    span: Span
+    entries: tuple[dc.Entry, ...]
+    bases: tuple[Edition, ...] = ()
+    below: tuple[Edition, ...] = ()
+    edits: tuple[Edit, ...] = ()
+    paths: Mapping[dc.Entry, Path] = Factory(dict)

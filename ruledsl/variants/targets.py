@@ -1,0 +1,151 @@
+"""Finds the declaration that a change of a variant is about."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
+from attrs import define
+
+from ruledsl.diagnostics import Label, Problem, Span, suggestion
+from ruledsl.english import plural, quoted
+from ruledsl.syntax import declarations as dc
+from ruledsl.syntax.terms import Name, Text, name_key
+from ruledsl.variants import rows
+
+D = TypeVar("D", bound=dc.Entry)
+
+Path = tuple[object, ...]
+
+_SETTINGS = {dc.Phases: "turn", dc.Sides: "sides", dc.Lengths: "lengths", dc.Grid: "hexes"}
+
+# These are all consulted alike, so one may take the place of another.
+_CONSULTED = (dc.Value, dc.Fact, dc.Table)
+
+_CITED = (*_CONSULTED, dc.Rule, dc.Always, dc.Event)
+
+
+def name_of(entry: dc.Entry) -> str:
+    match entry:
+        case dc.Example() | dc.Chapter():
+            return entry.title.text
+        case dc.Track():
+            return entry.kind.text
+        case dc.Profiles():
+            return entry.parent.text
+    name = getattr(entry, "name", None)
+    return name.text if isinstance(name, Name) else _SETTINGS.get(type(entry), "")
+
+
+def path_of(entry: dc.Entry, paths: Mapping[dc.Entry, Path]) -> Path:
+    """What tells a declaration from the others, whatever replaces it.
+
+    A kind may have several tracks and several tables of profiles. Each goes by the action or the top row that it was
+    first declared with, so `paths` has those that variants have added or changed.
+    """
+    path = ("cited" if isinstance(entry, _CITED) else type(entry), name_key(name_of(entry)))
+    if isinstance(entry, dc.Track):
+        return paths.get(entry) or (*path, entry.steps[0].action)
+    if isinstance(entry, dc.Profiles):
+        return paths.get(entry) or (*path, next(iter(rows.labels(entry.body)), None))
+    return path
+
+
+@define
+class Targets:
+    """The declarations that the author of a variant can see. Where it has several bases, a path may have several."""
+
+    known: list[tuple[Path, dc.Entry]]
+
+    @property
+    def entries(self) -> list[dc.Entry]:
+        return [entry for _, entry in self.known]
+
+    def resolve(self, change: dc.Entry | dc.Change) -> Path | None:
+        """The path of the declaration that `change` adds, replaces or removes, if it is about a whole one."""
+        if isinstance(change, dc.Withdraw):
+            return self._withdrawn(change.target)
+        if isinstance(change, dc.Replace):
+            self.known.append((path := self._replaced(change.definition, change.span), change.definition))
+            return path
+        if not isinstance(change, dc.Definition):
+            return None
+        path = path_of(change, {})
+        while isinstance(change, dc.Track | dc.Profiles) and any(path == taken for taken, _ in self.known):
+            path = (*path[:-1], path[-1:])
+        self.known.append((path, change))
+        return path
+
+    def of_kind(self, kind: Name) -> Path:
+        """The path of a kind, which may be a row of profiles."""
+        found = (path for path, entry in reversed(self.known) if has_row(entry, kind))
+        return (*table, kind) if (table := next(found, None)) else (dc.Kind, kind.key)
+
+    def _named(self, name: str, sorts: tuple[type[dc.Entry], ...], span: Span) -> list[tuple[Path, dc.Entry]]:
+        found = {id(entry) for entry in named(self.entries, name, sorts, span)}
+        return [(path, entry) for path, entry in self.known if id(entry) in found]
+
+    def _replaced(self, new: dc.Definition, span: Span) -> Path:
+        found = self._named(name_of(new), _CONSULTED if isinstance(new, _CONSULTED) else (type(new),), span)
+        alike = [(path, old) for path, old in found if _is_alike(old, new)]
+        if len(candidates := dict(alike or found)) == 1:
+            return next(iter(candidates))
+        if isinstance(new, dc.Track):
+            sorts, way = "tracks", "Keep the counter and the action of the one that is meant"
+            otherwise = "or `remove` that one and declare this anew"
+        else:
+            sorts, way = "tables of profiles", "Keep a row of the one that is meant, and none of the others"
+            otherwise = "or leave out `replace` to add a table"
+        message = f"`{name_of(new)}` has several {sorts}, and this matches {'more than one' if alike else 'none'}."
+        labels = (Label(old.span, "one of them") for old in candidates.values())
+        raise Problem("unknown-target", message, span, f"{way}; {otherwise}.", *labels)
+
+    def _withdrawn(self, target: Name | Text) -> Path:
+        """A track goes by its kind, or by its kind and its counter, unless something else has that name."""
+        if isinstance(target, Text):
+            return self._named(target.text, (dc.Example,), target.span)[0][0]
+        if any(path == ("cited", target.key) for path, _ in self.known):
+            return "cited", target.key
+        tracks = [(path, each) for path, each in self.known if isinstance(each, dc.Track)]
+        found = {path: each for path, each in tracks if target.key in (each.kind.key, _full_name(each))}
+        if not found:
+            raise _unknown(
+                target.text, [each for each in self.entries if isinstance(each, (*_CITED, dc.Track))], target.span
+            )
+        if len(found) > 1:
+            hint = f"Write {quoted(map(_full_name, found.values()), 'or')}."
+            raise Problem("unknown-target", f"`{target.text}` has several tracks.", target.span, hint)
+        return next(iter(found))
+
+
+def named(entries: Sequence[dc.Entry], name: str, sorts: tuple[type[D], ...], span: Span) -> list[D]:
+    candidates: list[D] = [entry for entry in entries if isinstance(entry, sorts)]
+    if found := [entry for entry in candidates if name_key(name_of(entry)) == name_key(name)]:
+        return found
+    raise _unknown(name, candidates, span)
+
+
+def _unknown(name: str, candidates: Sequence[dc.Entry], span: Span) -> Problem:
+    hint = suggestion(name, map(name_of, candidates), "To add something new, just declare it.")
+    return Problem("unknown-target", f"The base rules have no `{name}` of this sort.", span, hint)
+
+
+def _is_alike(old: dc.Entry, new: dc.Entry) -> bool:
+    if isinstance(old, dc.Profiles) and isinstance(new, dc.Profiles):
+        return bool(set(rows.labels(old.body)) & set(rows.labels(new.body)))
+    if isinstance(old, dc.Track) and isinstance(new, dc.Track):
+        return _counter(old) == _counter(new) or old.steps[0].action == new.steps[0].action
+    return True
+
+
+def has_row(entry: dc.Entry, kind: Name) -> bool:
+    return isinstance(entry, dc.Profiles) and kind in rows.labels(entry.body)
+
+
+def _counter(track: dc.Track) -> str:
+    action = track.steps[0].action
+    return name_key(plural(action.text)) if track.counter == action else track.counter.key
+
+
+def _full_name(track: dc.Track) -> str:
+    return f"{track.kind.key} {_counter(track)}"
