@@ -20,6 +20,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.cases import Case, Must
 from ruledsl.model.constants import number_of
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Cost, Event, Limit
+from ruledsl.model.types import is_finite as is_finite
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import lines, terms
 
@@ -131,9 +132,3 @@ def _check_duties(event: Event) -> None:
         hint += f" Or give it a range of at most {limits.CHOICES:,} whole numbers." if endless else ""
         reason = f"its `{endless.name}` has endless choices" if endless else "it moves the clock"
         raise Problem("endless-duty", f"`{event.name}` cannot be made a duty: {reason}.", duty.span, hint)
-
-
-def is_finite(type: ty.Type) -> bool:
-    if isinstance(type, ty.Number):
-        return type.whole and type.low is not None and type.high is not None and type.high - type.low < limits.CHOICES
-    return isinstance(type, ty.Piece | ty.Enumeration | ty.Hex | ty.YesNo)

@@ -7,6 +7,7 @@ from typing import assert_never
 
 from attrs import evolve, field, frozen
 
+from ruledsl import limits
 from ruledsl.english import listed, plural, with_article
 
 Exact = int | Fraction
@@ -142,6 +143,13 @@ def without_bounds(type: Type) -> Type:
     if isinstance(type, Maybe):
         return evolve(type, inner=without_bounds(type.inner))
     return type.unbounded if isinstance(type, Number) else type
+
+
+def is_finite(type: Type) -> bool:
+    """Whether the type has few enough values for each to be tried."""
+    if isinstance(type, Number):
+        return type.whole and type.low is not None and type.high is not None and type.high - type.low < limits.CHOICES
+    return isinstance(type, Piece | Enumeration | Hex | YesNo)
 
 
 def exact(number: Exact) -> Exact:
