@@ -18,6 +18,7 @@ from ruledsl.syntax.scanner import Line, scan
 from ruledsl.syntax.terms import name_key
 from ruledsl.syntax.vocabulary import Vocabulary
 from ruledsl.variants.editions import Edition
+from ruledsl.variants.layering import variant
 
 
 @frozen
@@ -138,8 +139,6 @@ class _Gatherer:
             return None
         changes = self._expand(declarations, file, file, vocabulary)
         if bases:
-            from ruledsl.variants.layering import variant
-
             made = variant(title, span, bases, changes, self.report)
         else:
             entries = self._without_changes(changes)

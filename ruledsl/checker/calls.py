@@ -6,27 +6,17 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ruledsl.checker import coverage, dice, predicates
-from ruledsl.checker.conversion import convert, fitted, required
+from ruledsl.checker.conversion import apply, convert, fitted, required
 from ruledsl.checker.quantities import as_number, common_unit, number_type
 from ruledsl.checker.scope import Scope
 from ruledsl.diagnostics import Problem, Span
 from ruledsl.english import counted
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.model.builtins import BUILT_INS
 from ruledsl.model.ruleset import Fact, Parameter, Value
 from ruledsl.syntax import terms
 from ruledsl.syntax.spelling import DECIMAL_COMMA
-
-FUNCTIONS = {
-    "distance": ("from", "to"),
-    "angle between": ("first", "second"),
-    "neighbours": ("hex",),
-    "count": ("set",),
-    "total": ("numbers",),
-    "highest": ("numbers",),
-    "lowest": ("numbers",),
-    "before": ("value",),
-}
 
 
 def check_count(name: str, wanted: Sequence[str], least: int, given: int, span: Span) -> None:
@@ -106,27 +96,20 @@ def _look_up(scope: Scope, name: str, arguments: Sequence[terms.Expression], spa
     return ex.Consult(type, "table", name, tuple(keys), tuple(shifts))
 
 
-def built_in(scope: Scope, node: terms.Call) -> ex.Expression:
-    name, arguments = node.name.key, node.arguments
+def built_in(scope: Scope, name: ex.Function, node: terms.Call) -> ex.Expression:
+    row, arguments = BUILT_INS[name], node.arguments
     if name in ("highest", "lowest") and len(arguments) > 1:
         check_commas(arguments)
         numbers = tuple(as_number(scope, scope.check(each), each.span) for each in arguments)
         units = [common_unit(numbers[0], other, node.span) for other in numbers[1:]]
         type = ty.Number(next(filter(None, units), None), all(number_type(each).whole for each in numbers))
         lifted = ty.unless_absent(type, *(each.type for each in numbers))
-        return ex.Apply(lifted, "highest" if name == "highest" else "lowest", numbers)
-    check_count(name, FUNCTIONS[name], len(FUNCTIONS[name]), len(arguments), node.span)
+        return ex.Apply(lifted, name, numbers)
+    check_count(name, row.parameters, len(row.parameters), len(arguments), node.span)
     first = arguments[0]
     match name:
         case "distance":
-            hint = ty.Hex() if scope.symbols.grid else None
-            return predicates.distance(scope, scope.check(first, hint), arguments[1], first.span)
-        case "angle between":
-            angles = tuple(convert(scope, scope.check(each), ty.AN_ANGLE, each.span) for each in arguments)
-            return ex.Apply(ty.unless_absent(ty.AN_ANGLE, *(each.type for each in angles)), "angle between", angles)
-        case "neighbours":
-            centre = convert(scope, scope.check(first, ty.Hex()), ty.Hex(), first.span)
-            return ex.Apply(ty.Several(ty.Hex()), "neighbours", (centre,))
+            return predicates.distance(scope, scope.check(first, ty.Hex()), arguments[1], first.span)
         case "before":
             if not scope.may_look_back:
                 hint_text = "Use it in an `always`, under a line such as `after move:`."
@@ -137,18 +120,19 @@ def built_in(scope: Scope, node: terms.Call) -> ex.Expression:
             (pool := scope.check(first.subject)).type, ty.Pool
         ):
             return dice.count(scope, pool, first.predicate)
-    return _aggregate(name, scope.check(first), first.span)
+        case "count" | "total" | "highest" | "lowest":
+            return _aggregate(name, scope.check(first), first.span)
+    return apply(scope, name, scope.check(first, row.signatures[0].parameters[0]), first.span, arguments[1:])
 
 
-def _aggregate(name: str, collection: ex.Expression, span: Span) -> ex.Expression:
+def _aggregate(name: ex.Function, collection: ex.Expression, span: Span) -> ex.Expression:
     match name, collection.type:
         case "count", ty.Several() | ty.Pool():
             return ex.Apply(ty.WHOLE, "count", (collection,))
         case "total" | "highest" | "lowest", ty.Several(ty.Number() as item) | ty.Pool(
             ty.Die(face=ty.Number() as item)
         ):
-            function: ex.Function = "total" if name == "total" else "highest" if name == "highest" else "lowest"
-            return ex.Apply(item.unbounded, function, (collection,))
+            return ex.Apply(item.unbounded, name, (collection,))
     sample = "every ship that is sound" if name == "count" else "ships' hull"
     message = f"`{name}` needs several things, but this is {ty.describe(collection.type)}."
     raise Problem("wrong-type", message, span, f"Give it dice, or a set as in `{name}({sample})`.")

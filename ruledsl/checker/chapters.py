@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import assert_never
 
 from ruledsl.checker.symbols import Symbols
 from ruledsl.model.examples import Example, Odds, Property
@@ -74,3 +75,9 @@ def _entries(node: dc.Entry, symbols: Symbols, nodes: Sequence[dc.Entry]) -> Ite
         case dc.Track():
             cases = (case for event in symbols.events.values() if event.advances for case in event.reactions)
             yield next((symbols.tracks.get(case.rule) for case in cases if case.span == node.span), None)
+        case dc.Chapter() | dc.Note() | dc.Measure() | dc.Die() | dc.Enumeration() | dc.Profiles():
+            pass
+        case dc.Rule() | dc.Always() | dc.Example():
+            pass
+        case _:
+            assert_never(node)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import assert_never
 
 from attrs import Factory, define, evolve
 
@@ -116,8 +117,12 @@ class Contests:
                     statements.body(scope.after_steps(), node.body),
                     tuple(self._earlier(node, name) for name in node.after),
                 )
-        assert type and isinstance(node, lines.Adjust)
-        return _adjustment(scope, node, type)
+            case lines.Adjust():
+                assert type
+                return _adjustment(scope, node, type)
+            case lines.Hide():
+                raise AssertionError("a `hide` line has no subject")
+        assert_never(node)
 
     def _earlier(self, node: lines.When, name: terms.Name) -> str:
         rule = self.filing.rule_named(name)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from contextlib import suppress
+
 from attrs import evolve
 
 from ruledsl.checker.quantities import as_number, number_type, unit_clash
@@ -10,6 +13,7 @@ from ruledsl.diagnostics import Problem, Span
 from ruledsl.english import listed, quoted, with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.model.builtins import BUILT_INS
 from ruledsl.model.constants import fold, number_of
 from ruledsl.syntax import terms
 
@@ -39,6 +43,21 @@ def convert(scope: Scope, expression: ex.Expression, wanted: ty.Type, span: Span
     found = f"a member of `{actual.name}`" if isinstance(actual, ty.Enumeration) else ty.describe(actual)
     message = f"This is {found}, but {ty.describe(target)} is needed."
     raise Problem("wrong-type", message, span, _advice(target, actual))
+
+
+def apply(
+    scope: Scope, function: ex.Function, first: ex.Expression, span: Span, rest: Sequence[terms.Expression]
+) -> ex.Apply:
+    """A call of a built-in, typed by its signatures. `first` is the first argument, already checked, at `span`."""
+    *overloads, signature = BUILT_INS[function].signatures
+    for overload in reversed(overloads):
+        with suppress(Problem):
+            convert(scope, first, overload.parameters[0], span)
+            signature = overload
+    arguments = [convert(scope, first, signature.parameters[0], span)]
+    for node, type in zip(rest, signature.parameters[1:], strict=True):
+        arguments.append(convert(scope, scope.check(node, type), type, node.span))
+    return ex.Apply(ty.unless_absent(signature.result, *(each.type for each in arguments)), function, tuple(arguments))
 
 
 def _advice(target: ty.Type, actual: ty.Type) -> str:

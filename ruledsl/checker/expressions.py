@@ -16,6 +16,7 @@ from ruledsl.diagnostics.alphabets import as_latin
 from ruledsl.english import quoted
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.model.builtins import BUILT_INS, CALLS, NAMES
 from ruledsl.model.constants import fold
 from ruledsl.syntax import terms
 
@@ -147,15 +148,14 @@ def _built_in(symbols: Symbols, name: terms.Name) -> ex.Expression | None:
     match name.key:
         case "none":
             return ex.Constant(ty.Absent(), None)
-        case "turn number":
-            return ex.Apply(ty.WHOLE, "turn number")
         case "current phase":
             check_period(symbols, "phase", name)
             return ex.Apply(symbols.enumerations["phase"], "current phase")
         case "active side":
             check_period(symbols, "side's turn", name)
             return ex.Apply(symbols.enumerations["side"], "active side")
-    return None
+    function = NAMES.get(name.key)
+    return ex.Apply(BUILT_INS[function].signatures[0].result, function) if function else None
 
 
 def check_period(symbols: Symbols, period: str, use: terms.Node) -> None:
@@ -178,12 +178,12 @@ def check_period(symbols: Symbols, period: str, use: terms.Node) -> None:
 def _call(scope: Scope, node: terms.Call) -> ex.Expression:
     if found := calls.consult(scope, node.name, node.arguments, node.span):
         return found
-    if node.name.key in calls.FUNCTIONS:
-        return calls.built_in(scope, node)
+    if node.name.key in CALLS:
+        return calls.built_in(scope, CALLS[node.name.key], node)
     if node.name.key in scope.symbols.derived:
         hint = f"Write `{node.arguments[0].span.text}'s {node.name.text}`."
         raise Problem("wrong-sort", f"`{node.name.text}` is an attribute.", node.name.span, hint)
-    candidates = [*calls.FUNCTIONS, *scope.symbols.cited.names("value", "fact", "table")]
+    candidates = [*CALLS, *scope.symbols.cited.names("value", "fact", "table")]
     scope.symbols.unknown(node.name, "value", candidates, "Only a value, a fact or a table gives a result.")
 
 
@@ -215,7 +215,7 @@ def _listing(scope: Scope, node: terms.Listing, expected: ty.Type | None) -> ex.
     first = scope.check(node.items[0], _item(expected))
     item = ty.present(first.type)
     if _item(expected) == ty.Point() or getattr(item, "unit", None) == ty.LENGTH:
-        calls.check_count("point", ("across", "up"), 2, len(node.items), node.span)
+        calls.check_count("point", BUILT_INS["point"].parameters, 2, len(node.items), node.span)
         return ex.Apply(ty.Point(), "point", tuple(required(scope, each, ty.A_LENGTH) for each in node.items))
     return set_of(scope, node.items, ty.without_bounds(item), node)
 

@@ -17,8 +17,7 @@ from attrs import Factory, define
 from ruledsl import limits
 from ruledsl.diagnostics import Problem, Span
 from ruledsl.model import expressions as ex
-from ruledsl.model import statements as st
-from ruledsl.model.cases import Advance, Case
+from ruledsl.model.nodes import callee, is_node
 from ruledsl.model.ruleset import Table
 from ruledsl.model.walk import children
 
@@ -82,11 +81,8 @@ class Extents:
             raise _Past(_DEEP)
         above = Extent(above.chain, above.depth + 1)
         parts = [self._of(child, above) for child in children(node)]
-        match node:
-            case ex.Consult(source="value" | "table", name=name) | st.Raise(event=name):
-                parts.append(self._named(name, above))
-            case Case(outcome=Advance()):
-                parts.append(self._named(node.rule, above))
+        if is_node(node) and (used := callee(node)) and used[0] != "fact":
+            parts.append(self._named(used[1], above))
         chains, depths, uses = zip(Extent(), *parts, strict=True)
         # Only one cell of a table is read.
         return Extent(max(chains), max(depths) + 1, max(uses) if isinstance(node, Table) else sum(uses))

@@ -9,6 +9,7 @@ is a line about the subject ("ban", "enter port"), where it meets the `forbid` o
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import assert_never
 
 from attrs import Factory, define, frozen
 
@@ -148,6 +149,8 @@ class Filing:
                 yield from (("when", self._event(trigger)) for trigger in node.triggers)
             case lines.Adjust():
                 yield "value", self._adjusted(rule, node.value)
+            case _:
+                assert_never(node)
 
     def _adjusted(self, rule: dc.Rule, name: terms.Name) -> str:
         """A line of a base keeps its meaning when a variant gives another kind an attribute of the same name."""

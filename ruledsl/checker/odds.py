@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from typing import TypeVar, assert_never
 
 from attrs import evolve
 
@@ -92,7 +92,7 @@ def _only(line: L, body: Sequence[terms.Node], word: str) -> None:
 
 
 def _asked(scope: Scope, expression: ex.Expression, node: terms.Node) -> ck.Asked:
-    if not any(isinstance(each, ex.Read | ex.Consult | ex.Query | ex.Apply) for each in walk(expression)):
+    if not any(_can_vary(each) for each in walk(expression) if isinstance(each, ex.Expression)):
         piece = next((each.name for each in scope.locals.values() if isinstance(each, ex.Variable)), "ship")
         is_state = isinstance(expression.type, ty.Enumeration)
         hint = f"Say whose it is: `{piece} is {node.span.text}`." if is_state else "Ask about an attribute of a piece."
@@ -100,6 +100,20 @@ def _asked(scope: Scope, expression: ex.Expression, node: terms.Node) -> ck.Aske
     used = find(expression, ex.Variable)
     pieces = tuple(each for each in scope.locals.values() if isinstance(each, ex.Variable) and each in used)
     return ck.Asked(expression, pieces, node.span)
+
+
+def _can_vary(node: ex.Expression) -> bool:
+    """Whether `node` itself, apart from its operands, can depend on the position."""
+    match node:
+        case ex.Read() | ex.Consult() | ex.Query() | ex.Apply():
+            return True
+        case ex.Constant() | ex.Variable() | ex.Narrow() | ex.Require() | ex.Fit() | ex.ByKind() | ex.Arithmetic():
+            return False
+        case ex.Round() | ex.Compare() | ex.Present() | ex.Contains() | ex.Not() | ex.Logic() | ex.Quantified():
+            return False
+        case ex.Collect() | ex.Roll() | ex.Handle() | ex.CountDice():
+            return False
+    assert_never(node)
 
 
 def _showable(scope: Scope, node: terms.Expression) -> ex.Expression:

@@ -8,6 +8,7 @@ from pathlib import PureWindowsPath
 
 from attrs import Factory, define
 
+from ruledsl.checker import images
 from ruledsl.diagnostics import Problem, Source
 from ruledsl.model.text import Image
 from ruledsl.syntax import declarations as dc
@@ -34,8 +35,6 @@ class Gallery:
             raise Problem("bad-picture", f"`{written}` is not under the ruleset's folder.", span, _WHERE)
         if not self.fetch:
             return None
-        from ruledsl.checker import images
-
         if (key := (self.folders[span.source], path.as_posix())) not in self._seen:
             try:
                 self._seen[key] = images.image(self.fetch(*key))

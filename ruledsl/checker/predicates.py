@@ -5,13 +5,14 @@ from __future__ import annotations
 from typing import assert_never
 
 from ruledsl.checker import attributes
-from ruledsl.checker.conversion import convert, location
+from ruledsl.checker.conversion import apply, convert, location
 from ruledsl.checker.quantities import as_number, common_unit
 from ruledsl.checker.scope import Scope
 from ruledsl.diagnostics import Problem, Span
 from ruledsl.english import with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.model.builtins import STATES
 from ruledsl.syntax import terms
 
 
@@ -38,9 +39,7 @@ def distance(scope: Scope, start: ex.Expression, end: terms.Expression, span: Sp
     if not isinstance(type, ty.Point | ty.Hex):
         hint = "Use a point, a hex, or a piece that has exactly one of them."
         raise Problem("wrong-type", f"No distance can be measured from {ty.describe(type)}.", span, hint)
-    second = convert(scope, scope.check(end, type), type, end.span)
-    result = ty.Distance() if isinstance(type, ty.Point) else ty.Number(ty.HEXES)
-    return ex.Apply(ty.unless_absent(result, first.type, second.type), "distance", (first, second))
+    return apply(scope, "distance", first, span, (end,))
 
 
 def _is_a(scope: Scope, subject: ex.Expression, name: terms.Name, span: Span) -> ex.Expression:
@@ -80,8 +79,8 @@ def _state(scope: Scope, piece: ex.Expression, name: terms.Name) -> ex.Expressio
         if isinstance(found.attribute.type, ty.Several):
             return ex.Contains(ty.YES_NO, found.read, member)
         return ex.Compare(ty.YES_NO, found.read, "is", member)
-    if name.key in ("in play", "victorious"):
-        return ex.Apply(ty.YES_NO, "in play" if name.key == "in play" else "victorious", (piece,))
+    if name.key in STATES:
+        return ex.Apply(ty.YES_NO, STATES[name.key], (piece,))
     worked_out = attributes.worked_out(scope, piece, name)
     return worked_out if worked_out and worked_out.type == ty.YES_NO else None
 

@@ -27,6 +27,7 @@ from ruledsl.model.text import Remark
 from ruledsl.model.walk import walk
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import terms
+from ruledsl.syntax.advice.sense import advised
 from ruledsl.variants.editions import Edition
 from ruledsl.variants.targets import name_of
 
@@ -61,8 +62,6 @@ def check(assembly: Assembly, report: Report, fetch: Fetcher | None = None) -> R
             ruleset, bases=bases, outdated=outdated, imprint=imprint, path=edition.span.source.path, origin=origin
         )
         for found in own.diagnostics:
-            from ruledsl.syntax.advice.sense import advised
-
             if not any(_echoes(found, faulty) for faulty in assembly.faulty):
                 report.add(_traced(advised(found), edition))
         assert report.failed or not (own.failed or checker.rejected), "a declaration was dropped without an error"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import assert_never
 
 from attrs import evolve, field, frozen
 
@@ -11,6 +12,7 @@ from ruledsl.checker import extent
 from ruledsl.checker.symbols import Symbols
 from ruledsl.diagnostics import AlreadyReported, Problem
 from ruledsl.model import expressions as ex
+from ruledsl.model.builtins import BUILT_INS
 from ruledsl.model.ruleset import Fact, Parameter, Table, Value
 from ruledsl.model.types import Exact, Maybe, Piece, Type, as_piece
 from ruledsl.syntax import terms
@@ -104,15 +106,25 @@ class Scope:
         match expression:
             case ex.Narrow(type=Maybe(Piece(kinds))):
                 return self.is_there(expression.subject) and self.is_surely(expression.subject, kinds)
-            case ex.Read() if isinstance(expression.attribute.type, Maybe):
-                return False
-            case ex.Consult() if isinstance(self._declared(expression).type, Maybe):
-                return False
-            case ex.ByKind() if any(isinstance(reading.type, Maybe) for _, reading in expression.readings):
-                return False
-            case ex.Variable() | ex.Constant() | ex.Apply(function="before"):
-                return False
-        return all(self.is_there(operand) for operand in self._needed(expression))
+            case ex.Read():
+                is_optional = isinstance(expression.attribute.type, Maybe)
+            case ex.Consult():
+                is_optional = isinstance(self._declared(expression).type, Maybe)
+            case ex.ByKind():
+                is_optional = any(isinstance(reading.type, Maybe) for _, reading in expression.readings)
+            case ex.Apply():
+                is_optional = BUILT_INS[expression.function].can_be_absent
+            case ex.Variable() | ex.Constant():
+                is_optional = True
+            case ex.Narrow() | ex.Require() | ex.Fit() | ex.Round() | ex.Arithmetic() | ex.Compare() | ex.Present():
+                is_optional = False
+            case ex.Contains() | ex.Not() | ex.Logic() | ex.Query() | ex.Quantified() | ex.Collect():
+                is_optional = False
+            case ex.Roll() | ex.Handle() | ex.CountDice():
+                is_optional = False
+            case _:
+                assert_never(expression)
+        return not is_optional and all(map(self.is_there, self._needed(expression)))
 
     def is_surely(self, piece: ex.Expression, kinds: tuple[str, ...]) -> bool:
         """Whether `piece`, if it is there, is of one of `kinds`. No piece is just of an abstract kind."""
@@ -142,19 +154,12 @@ class Scope:
 
     def _needed(self, expression: ex.Expression) -> tuple[ex.Expression, ...]:
         """The operands without which `expression` is absent, false or empty."""
-        match expression:
-            case ex.Read() | ex.ByKind() | ex.Narrow() | ex.Round() | ex.Fit() | ex.Present():
-                return (expression.subject,)
-            case ex.Arithmetic() | ex.Compare():
-                return (expression.left, expression.right)
-            case ex.Contains():
-                return (expression.collection, expression.item)
-            case ex.Apply() if expression.function != "before":
-                return expression.arguments
-            case ex.Consult():
-                pairs = zip(expression.arguments, self._declared(expression).parameters, strict=True)
-                return tuple(argument for argument, parameter in pairs if not isinstance(parameter.type, Maybe))
-        return ()
+        if isinstance(expression, ex.Apply) and "past" in BUILT_INS[expression.function].reads:
+            return ()
+        if isinstance(expression, ex.Consult):
+            pairs = zip(expression.arguments, self._declared(expression).parameters, strict=True)
+            return tuple(argument for argument, parameter in pairs if not isinstance(parameter.type, Maybe))
+        return ex.strict_operands(expression)
 
     def _shown_by(self, test: ex.Expression) -> Iterator[ex.Expression]:
         match test:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from itertools import count, islice
 from string import ascii_uppercase
+from typing import assert_never
 
 from attrs import evolve
 
@@ -48,6 +49,8 @@ def declare_setting(symbols: Symbols, node: Setting, earlier: Setting | None) ->
                 symbols.lengths = evolve(symbols.lengths, step=step)
         case dc.Grid():
             symbols.grid = evolve(_grid(node), notes=notes)
+        case _:
+            assert_never(node)
 
 
 def _grid(node: dc.Grid) -> Grid:

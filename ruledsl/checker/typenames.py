@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import assert_never
 
 from attrs import evolve
 
@@ -49,6 +50,8 @@ def resolve(symbols: Symbols, node: terms.Type, *, is_input: bool) -> ty.Type:
             type = _named(symbols, node.names)
             if is_input and isinstance(type, ty.Number) and type.unit not in (None, ty.ANGLE):
                 type = evolve(type, low=0)
+        case _:
+            assert_never(node)
     if isinstance(node, terms.Members) and node.several:
         return ty.Several(type)
     if node.optional and type == ty.YES_NO:

@@ -10,6 +10,7 @@ from fractions import Fraction
 from attrs import evolve
 
 from ruledsl.model import expressions as ex
+from ruledsl.model.builtins import BUILT_INS
 from ruledsl.model.ruleset import Value
 from ruledsl.model.types import Exact, Number, Piece, Type, exact, present
 
@@ -57,9 +58,10 @@ def _fold(
             return known[name]
         case ex.Fit() if folded := inner(expression.subject):
             return evolve(_within(folded, expression.type), type=expression.type)
-        case ex.Apply(function="point" | "set"):
+        case ex.Apply() if compute := BUILT_INS[expression.function].fold:
             items = [inner(argument) for argument in expression.arguments]
-            return ex.Constant(expression.type, tuple(item.value for item in items if item)) if all(items) else None
+            if all(items):
+                return ex.Constant(expression.type, compute(*(item.value for item in items if item)))
         case ex.Arithmetic():
             left, right = number_of(inner(expression.left)), number_of(inner(expression.right))
             if left is None or right is None or (expression.operator == "/" and right == 0):

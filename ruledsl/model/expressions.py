@@ -6,15 +6,57 @@ test, or empty if it is a collection. `Present`, `Not`, `Logic` and optional par
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Literal, assert_never
 
 from attrs import field, frozen
 
-from ruledsl.model.text import Notes
 from ruledsl.model.types import YES_NO, Die, Exact, Type
+from ruledsl.syntax.vocabulary import FunctionName
 
 # A member, a hex and a piece's id are strings; a point and a set are tuples.
 Datum = Exact | bool | str | tuple["Datum", ...] | None
+
+
+# An attribute has notes, and a note can hold an expression, so the two are defined together. Import these from `text`.
+@frozen
+class Slot:
+    """`{captain}` or `{a flag}` in a `says` line."""
+
+    name: str
+    indefinite: bool = False
+
+
+@frozen
+class Figure:
+    """`{1}` in the wording of a rule: its first number or roll."""
+
+    expression: Expression
+
+
+@frozen
+class Mention:
+    """`{top speed}`, which prints as its value if that is fixed, or `{rough seas}`, a cross-reference."""
+
+    name: str
+
+
+Text = tuple[str | Slot | Figure | Mention, ...]
+
+
+@frozen
+class Remark:
+    """The role is `prose`, `ruling` or `note`."""
+
+    role: str
+    text: Text
+
+
+@frozen
+class Notes:
+    remarks: tuple[Remark, ...] = ()
+    cites: tuple[str, ...] = ()
+    says: Text | None = None
+    plural: str | None = None
 
 
 @frozen
@@ -149,28 +191,12 @@ class Logic(Typed):
     operands: tuple[Expression, ...]
 
 
-Function = Literal[
-    "distance",
-    "angle between",
-    "neighbours",
-    "count",
-    "total",
-    "highest",
-    "lowest",
-    "before",
-    "in play",
-    "victorious",
-    "point",
-    "set",
-    "turn number",
-    "current phase",
-    "active side",
-]
+Function = Literal[FunctionName, "point", "set"]
 
 
 @frozen
 class Apply(Typed):
-    """A built-in function. `highest` and `lowest` take several numbers or one collection, and give 0 for none."""
+    """A call of a built-in function, which `builtins.py` describes."""
 
     function: Function
     arguments: tuple[Expression, ...] = ()
@@ -257,6 +283,24 @@ Expression = (
     | Handle
     | CountDice
 )
+
+
+def strict_operands(node: Expression) -> tuple[Expression, ...]:
+    """The operands whose absence can make `node` absent, false or empty."""
+    match node:
+        case Read() | ByKind() | Narrow() | Fit() | Round() | Present():
+            return (node.subject,)
+        case Compare() | Arithmetic():
+            return node.left, node.right
+        case Contains():
+            return node.collection, node.item
+        case Consult() | Apply():
+            return node.arguments
+        case Constant() | Variable() | Require() | Not() | Logic():
+            return ()
+        case Query() | Quantified() | Collect() | Roll() | Handle() | CountDice():
+            return ()
+    assert_never(node)
 
 
 def negation(test: Expression) -> Expression:

@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from typing import assert_never, cast
 
 from attrs import Factory, define
 
+from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
-from ruledsl.model.cases import Advance, Case
+from ruledsl.model.builtins import BUILT_INS, State
 from ruledsl.model.constants import fold, number_of
+from ruledsl.model.nodes import NODE_CLASSES, Node
 from ruledsl.model.ruleset import Event, Ruleset, Table, Track, Value
 from ruledsl.model.types import Number, Piece, Pool, present
 from ruledsl.model.walk import walk
 
 _PIECES = "which pieces are in play"
 _WINNERS = "who has won"
-_NO_TRACE = {ex.Variable, ex.Constant, ex.Compare, ex.Logic, ex.Not, ex.Narrow, ex.Present}  # most nodes
+# For speed, the commonest nodes, which have no effect, skip the match.
+_MATCHED = NODE_CLASSES - {ex.Variable, ex.Constant, ex.Compare, ex.Logic, ex.Not, ex.Narrow, ex.Present}
 
 
 @define
@@ -44,6 +48,18 @@ class Footprint:
             or any(name == theirs and (manner is None or manner != way) for theirs, way in other.writes)
             for name, manner in self.writes
         )
+
+
+def _location(state: State) -> str | None:
+    """The name of `state` among reads and writes, or None if no statement can write it."""
+    match state:
+        case "pieces":
+            return _PIECES
+        case "winners":
+            return _WINNERS
+        case "clock" | "turn" | "past":
+            return None
+    assert_never(state)
 
 
 @define
@@ -82,7 +98,7 @@ class Footprints:
     def _direct(self, root: object) -> Footprint:
         found = Footprint()
         named: dict[ex.Expression, bool] = {}
-        for node in (each for each in walk(root) if type(each) not in _NO_TRACE):
+        for node in cast("list[Node]", [each for each in walk(root) if type(each) in _MATCHED]):
             match node:
                 case ex.Read():
                     found.reads.add(node.attribute.name)
@@ -90,10 +106,10 @@ class Footprints:
                     found.asks = True
                 case ex.Consult():
                     found.absorb(self._named(node.name))
-                case ex.Query(variable=ex.Variable(type=Piece())) | ex.Apply(function="in play"):
+                case ex.Query(variable=ex.Variable(type=Piece())):
                     found.reads.add(_PIECES)
-                case ex.Apply(function="victorious"):
-                    found.reads.add(_WINNERS)
+                case ex.Apply():
+                    found.reads.update(filter(None, map(_location, BUILT_INS[node.function].reads)))
                 case st.Win():
                     found.writes.add((_WINNERS, "add"))
                 case st.Let():
@@ -109,10 +125,30 @@ class Footprints:
                 case st.Remove():
                     found.writes.add((_PIECES, "remove"))
                     found.writes.update((name, "remove") for name in self._references())
-                case Case(outcome=Advance()) if track := self.tracks.get(node.rule):
+                case cs.Case():
+                    self._add_outcome(node, found)
+                case ex.Constant() | ex.Variable() | ex.Narrow() | ex.Require() | ex.Fit() | ex.ByKind() | ex.Round():
+                    pass
+                case ex.Arithmetic() | ex.Compare() | ex.Present() | ex.Contains() | ex.Not() | ex.Logic():
+                    pass
+                case ex.Query() | ex.Quantified() | ex.Collect() | ex.CountDice():
+                    pass
+                case st.If() | st.ForEach() | st.Repeat() | st.Simultaneously() | st.Choose() | st.Pick():
+                    pass
+                case _:
+                    assert_never(node)
+        return found
+
+    def _add_outcome(self, case: cs.Case, found: Footprint) -> None:
+        match case.outcome:
+            case cs.Advance():
+                if track := self.tracks.get(case.rule):
                     found.writes.add((track.counter.name, "advance"))
                     found.absorb(self._direct(track.steps))
-        return found
+            case cs.Forbid() | cs.Allow() | cs.Must() | cs.Hide() | cs.Cancel() | cs.Adjust() | cs.React():
+                pass
+            case _:
+                assert_never(case.outcome)
 
     def _references(self) -> Iterator[str]:
         """Removing a piece clears the references to it, so it counts as writing each that is read anywhere."""
@@ -136,12 +172,11 @@ class Footprints:
         if (number := number_of(fold(amount, self.values))) is not None:
             return number >= 0
         match amount:
-            case ex.CountDice() | ex.Apply(function="count" | "distance" | "angle between" | "turn number"):
+            case ex.CountDice():
                 return True
-            case ex.Apply(function="highest"):
-                return any(self._never_negative(each, named) for each in amount.arguments)
-            case ex.Apply(function="total" | "lowest"):
-                return all(self._never_negative(each, named) for each in amount.arguments)
+            case ex.Apply() if when := BUILT_INS[amount.function].non_negative:
+                arguments = (self._never_negative(each, named) for each in amount.arguments)
+                return when == "always" or (any if when == "if any argument is" else all)(arguments)
             case ex.Arithmetic(operator="+" | "*" | "/"):
                 return self._never_negative(amount.left, named) and self._never_negative(amount.right, named)
             case ex.Round() | ex.Require():

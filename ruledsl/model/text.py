@@ -2,46 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from attrs import field, frozen
 
-if TYPE_CHECKING:
-    from ruledsl.diagnostics import Span
-    from ruledsl.model.expressions import Expression
+from ruledsl.diagnostics import Span
+from ruledsl.model.expressions import Figure, Mention, Notes, Remark, Slot, Text
 
-
-@frozen
-class Slot:
-    """`{captain}` or `{a flag}` in a `says` line."""
-
-    name: str
-    indefinite: bool = False
-
-
-@frozen
-class Figure:
-    """`{1}` in the wording of a rule: its first number or roll."""
-
-    expression: Expression
-
-
-@frozen
-class Mention:
-    """`{top speed}`, which prints as its value if that is fixed, or `{rough seas}`, a cross-reference."""
-
-    name: str
-
-
-Text = tuple[str | Slot | Figure | Mention, ...]
-
-
-@frozen
-class Remark:
-    """The role is `prose`, `ruling` or `note`."""
-
-    role: str
-    text: Text
+__all__ = ["Figure", "Image", "Imprint", "Mention", "Notes", "Picture", "Remark", "Slot", "Text"]
 
 
 @frozen
@@ -71,11 +39,3 @@ class Imprint:
     edition: str = ""
     credits: tuple[str, ...] = ()
     cover: Picture | None = None
-
-
-@frozen
-class Notes:
-    remarks: tuple[Remark, ...] = ()
-    cites: tuple[str, ...] = ()
-    says: Text | None = None
-    plural: str | None = None

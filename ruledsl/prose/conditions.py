@@ -9,9 +9,10 @@ from attrs import evolve
 from ruledsl.english import with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.model.builtins import BUILT_INS
 from ruledsl.model.ruleset import Fact, Table, Value
 from ruledsl.model.walk import find
-from ruledsl.prose import attributes, comparisons, selections, sums, wording, words
+from ruledsl.prose import attributes, comparisons, nouns, selections, sums, wording, words
 from ruledsl.prose.clauses import Clause, Condition, Group, among, clause, denied, group, inline
 from ruledsl.prose.draft import Noun, Referent, See, mentions, say, series
 from ruledsl.prose.scope import Scope, bare, mention
@@ -53,12 +54,12 @@ def _absences(node: ex.Expression) -> Iterator[ex.Expression]:
     def under(part: ex.Expression, *, is_measured: bool, is_outer: bool) -> Iterator[ex.Expression]:
         if not isinstance(part.type, ty.Maybe) or isinstance(part, ex.Constant):
             return
-        inner = _operands(part)
+        inner = ex.strict_operands(part)
         is_optional = isinstance(part.attribute.type, ty.Maybe) if isinstance(part, ex.Read) else True
         for each in inner:
             # "It has no such attribute" is also true of a kind that never has one.
             is_covered = isinstance(part, ex.Read) and is_optional and isinstance(each, ex.Narrow)
-            for operand in _operands(each) if is_covered else (each,):
+            for operand in ex.strict_operands(each) if is_covered else (each,):
                 yield from under(operand, is_measured=is_measured, is_outer=False)
         is_source = isinstance(part, ex.Read) or not any(isinstance(each.type, ty.Maybe) for each in inner)
         if isinstance(part, ex.Narrow):
@@ -69,24 +70,11 @@ def _absences(node: ex.Expression) -> Iterator[ex.Expression]:
     is_measured = isinstance(node, ex.Compare) and (
         node.operator != "is" or isinstance(ty.present(node.left.type), ty.Distance)
     )
-    for operand in _operands(node):
+    for operand in ex.strict_operands(node):
         yield from under(operand, is_measured=is_measured, is_outer=isinstance(node, ex.Compare | ex.Present))
         if isinstance(node, ex.Contains) and isinstance(operand.type, ty.Several):
-            for owner in _operands(operand):
+            for owner in ex.strict_operands(operand):
                 yield from under(owner, is_measured=False, is_outer=False)
-
-
-def _operands(node: ex.Expression) -> tuple[ex.Expression, ...]:
-    match node:
-        case ex.Read() | ex.ByKind() | ex.Narrow() | ex.Fit() | ex.Round() | ex.Present():
-            return (node.subject,)
-        case ex.Compare() | ex.Arithmetic():
-            return node.left, node.right
-        case ex.Contains():
-            return node.collection, node.item
-        case ex.Consult() | ex.Apply():
-            return node.arguments
-    return ()
 
 
 def _logic(scope: Scope, node: ex.Logic, holds: bool) -> Condition:
@@ -126,8 +114,9 @@ def _simple(scope: Scope, node: ex.Expression, holds: bool) -> Condition:
     if found := attributes.feature_of(scope, node):
         result = attributes.flag(scope, scope.noun(found[0]), found[1])
     elif isinstance(node, ex.Apply):
-        owner = scope.noun(node.arguments[0])
-        result = clause(owner, "is", "in play") if node.function == "in play" else clause(owner, "has", "won")
+        _, verb, *rest = BUILT_INS[node.function].wording.split(" ", 2)
+        subject, *others = nouns.arguments_of(scope, node)
+        result = clause(subject, verb, "".join(rest), *others)
     elif isinstance(node, ex.Consult) and (node.source != "table" or _is_worded(scope, node)):
         ruleset = scope.ruleset
         declared = ruleset.values.get(node.name) or ruleset.facts.get(node.name) or ruleset.tables[node.name]

@@ -8,6 +8,7 @@ from attrs import evolve
 
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.model.builtins import BUILT_INS
 from ruledsl.model.constants import fold, number_of
 from ruledsl.model.ruleset import Fact, Table, Value
 from ruledsl.model.walk import find
@@ -161,20 +162,14 @@ def shifted(scope: Scope, line: str, by: int) -> Draft:
 
 
 def _apply(scope: Scope, node: ex.Apply) -> Noun:
-    arguments = node.arguments
+    """The built-in's own wording, unless there is an idiom for these arguments."""
+    arguments, template = node.arguments, BUILT_INS[node.function].wording
     match node.function:
-        case "distance":
-            return Noun(say("the distance from {} to {}", *(place(scope, each) for each in arguments)), heavy=True)
-        case "angle between":
-            return Noun(say("the angle between {}", series([sums.operand(scope, e) for e in arguments])), heavy=True)
-        case "neighbours":
-            return Noun(say("the hexes adjacent to {}", place(scope, arguments[0])), plural=True, heavy=True)
+        case "count" if isinstance(counted := bare(arguments[0]), ex.Query):
+            return Noun(say(template, selections.several(scope, counted)), heavy=True)
         case "count":
-            counted = bare(arguments[0])
-            if isinstance(counted, ex.Query):
-                return Noun(say("the number of {}", selections.several(scope, counted)), heavy=True)
-            among = "dice in " if isinstance(counted, ex.Roll | ex.Handle) else ""
-            return Noun(say("the number of {}{}", among, scope.noun(counted)), heavy=True)
+            among = "dice in " if isinstance(counted := bare(arguments[0]), ex.Roll | ex.Handle) else ""
+            return Noun(say(template, say("{}{}", among, scope.noun(counted))), heavy=True)
         case "total" | "highest" | "lowest":
             return _aggregate(scope, node)
         case "before":
@@ -182,31 +177,35 @@ def _apply(scope: Scope, node: ex.Apply) -> Noun:
                 return owned(scope.noun(found[0]), f"previous {found[1].name}", plural=words.is_plural(found[1].name))
             earlier = scope.noun(arguments[0])
             return Noun(say("what {} {} beforehand", earlier, "were" if earlier.plural else "was"), heavy=True)
-        case "in play" | "victorious":
-            return _whether(scope, node)
-        case "point":
-            if fixed := fold(node, scope.ruleset.values):
-                return amounts.constant(scope, fixed)
-            return Noun(say("the point {} across and {} up", *(sums.operand(scope, e) for e in arguments)), heavy=True)
+        case "point" if fixed := fold(node, scope.ruleset.values):
+            return amounts.constant(scope, fixed)
         case "set":
             return Noun(series([scope.noun(each) for each in arguments]), plural=len(arguments) > 1)
-        case "turn number" | "current phase" | "active side":
-            return Noun((f"the {node.function}",))
-    assert_never(node.function)
+    if node.type == ty.YES_NO:
+        return _whether(scope, node)
+    given = arguments_of(scope, node)
+    draft = say(template, *given) if template.count("{}") == len(given) else say(template, series(given))
+    return Noun(draft, plural=isinstance(node.type, ty.Several), heavy=bool(given))
+
+
+def arguments_of(scope: Scope, node: ex.Apply) -> list[Noun]:
+    return [
+        (place if isinstance(ty.present(each.type), ty.Point | ty.Hex) else sums.operand)(scope, each)
+        for each in node.arguments
+    ]
 
 
 def _aggregate(scope: Scope, node: ex.Apply) -> Noun:
-    word, first = node.function, bare(node.arguments[0])
+    word, first, template = node.function, bare(node.arguments[0]), BUILT_INS[node.function].wording
     if sums.is_capped(node):
         return sums.capped(scope, node)
+    if len(node.arguments) == 2:
+        template = "the higher of {}" if word == "highest" else "the lower of {}"
     if len(node.arguments) > 1:
-        word_for_two = {"highest": "higher", "lowest": "lower"}[word] if len(node.arguments) == 2 else word
-        return Noun(
-            say("the {} of {}", word_for_two, series([sums.operand(scope, e) for e in node.arguments])), heavy=True
-        )
+        return Noun(say(template, series(arguments_of(scope, node))), heavy=True)
     if isinstance(ty.present(first.type), ty.Pool):
-        return dice.total(scope, first) if word == "total" else Noun(say("the {} of {}", word, scope.noun(first)))
+        return dice.total(scope, first) if word == "total" else Noun(say(template, scope.noun(first)))
     if isinstance(first, ex.Collect) and (found := attributes.feature_of(scope, first.item)):
         among = "of" if word == "total" else "among"
         return Noun(say("the {} {} {} {}", word, found[1].name, among, scope.noun(first.source)), heavy=True)
-    return Noun(say("the {} of {}", word, scope.noun(first)), heavy=True)
+    return Noun(say(template, scope.noun(first)), heavy=True)

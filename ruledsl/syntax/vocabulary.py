@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from typing import Literal, get_args
 
 from attrs import Factory, define
 
@@ -11,10 +12,25 @@ from ruledsl.syntax.scanner import Token, words
 from ruledsl.syntax.terms import name_key
 from ruledsl.syntax.units import BUILT_IN_UNITS
 
-BUILT_IN_NAMES = (
-    *("this", "none", "in play", "turn number", "current phase", "active side", "end turn", "end phase"),
-    *("distance", "angle between", "neighbours", "count", "total", "highest", "lowest", "before"),
-    *("hex", "side", "phase", "victorious"),
+# The built-in functions that an author can name. Each has a row in `model/builtins.py`.
+FunctionName = Literal[
+    "in play",
+    "turn number",
+    "current phase",
+    "active side",
+    "distance",
+    "angle between",
+    "neighbours",
+    "count",
+    "total",
+    "highest",
+    "lowest",
+    "before",
+    "victorious",
+]
+BUILT_IN_NAMES: tuple[str, ...] = (
+    *("this", "none", "end turn", "end phase", "hex", "side", "phase"),
+    *get_args(FunctionName),
 )
 
 

@@ -13,6 +13,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
+from typing import assert_never
 
 import attrs
 from attrs import Factory, evolve, frozen
@@ -23,6 +24,7 @@ from ruledsl.model import ruleset as rs
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.footprint import Footprints
+from ruledsl.model.nodes import Node, callee, is_node
 from ruledsl.model.walk import find, walk
 
 Declared = rs.Event | rs.Value | rs.Table | rs.Fact | rs.Rule | rs.Track
@@ -67,12 +69,25 @@ def reach(ruleset: rs.Ruleset, root: object) -> Iterator[object]:
     while pending:
         for node in walk(pending.pop()):
             yield node
-            if isinstance(node, st.Raise) and node.event not in seen:
-                seen.add(node.event)
-                pending.append((ruleset.events[node.event].body, ruleset.events[node.event].reactions))
-            elif isinstance(node, cs.Case) and isinstance(node.outcome, cs.Advance) and (node.rule,) not in seen:
-                seen.add((node.rule,))
-                pending.append(ruleset.tracks[node.rule].steps)
+            if is_node(node) and (used := callee(node)) and used not in seen:
+                seen.add(used)
+                category, name = used
+                if category == "event":
+                    pending.append((ruleset.events[name].body, ruleset.events[name].reactions))
+                elif category == "track":
+                    pending.append(ruleset.tracks[name].steps)
+
+
+def _choosers(node: st.Statement) -> list[ex.Expression | None]:
+    """Who makes the choice in `node` itself, if it has one. None is a random draw."""
+    match node:
+        case st.Pick() | st.Choose():
+            return [node.chooser]
+        case st.Change() | st.Raise() | st.Let() | st.If() | st.ForEach() | st.Repeat() | st.Simultaneously():
+            return []
+        case st.Create() | st.Remove() | st.Win():
+            return []
+    assert_never(node)
 
 
 @frozen
@@ -143,6 +158,7 @@ class Forms:
                     (sorted(map(self.alias, each.subjects)), self._case((), each.case)) for each in declared.clauses
                 ]
                 return sorted(lines), sorted(map(self.alias, declared.overrides))
+        assert_never(declared)
 
     def cases(
         self, parameters: Sequence[rs.Parameter], cases: Sequence[cs.Case], clashes: Sequence[tuple[int, int]] = ()
@@ -167,7 +183,7 @@ class Forms:
         bare = {at: evolve(cases[at], condition=None) for at in acting if acting[1:]}
         prints = {at: self._footprints.of(case) for at, case in bare.items()}
         picks = {
-            at: [node.chooser for node in reach(self.ruleset, case) if isinstance(node, st.Pick | st.Choose)]
+            at: [who for node in reach(self.ruleset, case) if isinstance(node, st.Statement) for who in _choosers(node)]
             for at, case in bare.items()
         }
         for first, second in combinations(acting, 2):
@@ -221,7 +237,7 @@ class Forms:
         if not attrs.has(node_class):
             return node
         own = [self._node(getattr(node, each.name), numbered) for each in attrs.fields(node_class) if each.eq]
-        return node_class.__name__, own, self._setting(node)
+        return node_class.__name__, own, self._context(node) if is_node(node) or isinstance(node, ty.Type) else None
 
     def _attribute(self, attribute: ex.Attribute) -> str:
         """A piece that is not given a value has its kind's default, so the defaults count."""
@@ -234,8 +250,9 @@ class Forms:
             self._known[attribute] = digest(attribute.name, self._node(attribute.type, {}), defaults)
         return self._known[attribute]
 
-    def _setting(self, node: object) -> object:
-        """What the node's meaning depends on, though it does not name it."""
+    def _context(self, node: Node | ty.Type) -> object:
+        """What the node's meaning depends on besides its own fields, and besides the declarations that `_node` puts
+        in place of names."""
         ruleset = self.ruleset
         match node:
             case ty.Number(unit=ty.LENGTH) | ty.Point():
@@ -250,4 +267,16 @@ class Forms:
             case st.Remove():
                 stored = (each for kind in self.kinds for each in ruleset.kinds[kind].attributes)
                 return sorted({self._attribute(each) for each in stored if find(each.type, ty.Piece)})
-        return None
+            case ty.Number() | ty.YesNo() | ty.Hex() | ty.Enumeration() | ty.Piece() | ty.Pool() | ty.Several():
+                return None
+            case ty.Maybe() | ty.Absent() | cs.Case() | ex.Constant() | ex.Variable() | ex.Read() | ex.Narrow():
+                return None
+            case ex.Require() | ex.Fit() | ex.Consult() | ex.ByKind() | ex.Arithmetic() | ex.Round() | ex.Compare():
+                return None
+            case ex.Present() | ex.Contains() | ex.Not() | ex.Logic() | ex.Apply() | ex.Query() | ex.Quantified():
+                return None
+            case ex.Collect() | ex.Roll() | ex.Handle() | ex.CountDice() | st.Change() | st.Raise() | st.Let():
+                return None
+            case st.If() | st.ForEach() | st.Repeat() | st.Simultaneously() | st.Choose() | st.Pick() | st.Win():
+                return None
+        assert_never(node)

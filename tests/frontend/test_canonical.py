@@ -9,7 +9,7 @@ from tests.support import BUNKER, compiled
 
 # Digests never meet these, or read them in a way of their own.
 UNTAGGED = {"Typed", "Attribute", "Kind", "Kinds", "Roster", "Chapter", "Origin", "Ruleset"}
-UNTAGGED |= {"Example", "Odds", "Asked", "Sweep"}
+UNTAGGED |= {"Example", "Odds", "Asked", "Sweep", "Notes", "Remark", "Slot", "Figure", "Mention"}
 
 
 def test_every_node_and_every_field_that_it_is_compared_by_has_a_tag():

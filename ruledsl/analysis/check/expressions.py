@@ -25,11 +25,13 @@ from ruledsl.analysis.check.world import (
     pack,
     same,
     some,
+    sorts,
     unpack,
 )
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
+from ruledsl.model.builtins import BUILT_INS
 
 _SIZE = z3.Probe("num-exprs")
 _NODES_IN_A_STEP = 200  # z3 copies so many in about the time that one expression takes here
@@ -187,6 +189,8 @@ def answer(run: Run, fact: rs.Fact, arguments: Sequence[Value]) -> Terms:
 def _apply(run: Run, place: Place, node: ex.Apply, values: list[Value]) -> Value:
     given = [value.parts for value in values if isinstance(value, One)]
     clock = run.world.ruleset.clock
+    if BUILT_INS[node.function].can_fail:
+        run.risk(Hazard("gap", (place.rule,), f"fail in `{node.function}`"), place, *run.unknown(place, ty.YES_NO))
     match node.function:
         case "distance":
             return One((amounts.distance(run, ty.present(node.arguments[0].type), *given),))
@@ -199,13 +203,8 @@ def _apply(run: Run, place: Place, node: ex.Apply, values: list[Value]) -> Value
             turn = amounts.fitted(ty.Number(wraps=True), given[0][0] - given[1][0])
             return One((amounts.smaller(turn, 360 - turn),))
         case "highest" | "lowest" if len(values) > 1:
-            return One(
-                (
-                    reduce(
-                        amounts.larger if node.function == "highest" else amounts.smaller, (each[0] for each in given)
-                    ),
-                )
-            )
+            extreme = amounts.larger if node.function == "highest" else amounts.smaller
+            return One((reduce(extreme, (each[0] for each in given)),))
         case "count" | "total" | "highest" | "lowest":
             return One((amounts.aggregate(run, place, node, values[0]),))
         case "in play":
@@ -225,7 +224,27 @@ def _apply(run: Run, place: Place, node: ex.Apply, values: list[Value]) -> Value
             return One((run.tick / clock.ticks("side's turn") % len(clock.sides),))
         case "before":
             raise AssertionError("only a property looks back")
-    assert_never(node.function)
+    return _uninterpreted(run, place, node, values)
+
+
+def _uninterpreted(run: Run, place: Place, node: ex.Apply, values: list[Value]) -> Value:
+    """Over-approximates a built-in that has no encoding: its result is any value that its row allows. If it reads no
+    state, equal arguments give equal results."""
+    row, world = BUILT_INS[node.function], run.world
+    world.has_uninterpreted = True
+    type = node.type if row.can_be_absent else ty.present(node.type)
+    is_pure = not row.reads and all(isinstance(value, One) for value in values)
+    inputs = [part for value in values for part in one(value).parts] if is_pure else list(place.bound)
+    domain = [each.sort() for each in inputs]
+    key = (node.function, type, str(domain)) if is_pure else object()
+    if isinstance(type, ty.Pool) or (isinstance(type, ty.Several) and isinstance(type.item, ty.Number)):
+        raise Unsupported(f"`{node.function}`")
+    if isinstance(type, ty.Several):
+        item_type, has = type.item, world.function(key, ty.YES_NO, [*domain, *sorts(type.item)])
+        return Many(item_type, lambda item: every(world.fits(item_type, item), *has(*inputs, *item)))
+    if isinstance(type, ty.Number) and type.low is None and row.non_negative == "always":
+        type = evolve(type, low=0)
+    return unpack(type, world.function(key, type, domain)(*inputs))
 
 
 def substituting(run: Run, variables: Terms, term: Term) -> Callable[[Terms], Term]:

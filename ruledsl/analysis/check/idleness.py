@@ -17,7 +17,7 @@ from ruledsl.analysis.check.run import Place
 from ruledsl.analysis.check.solving import solve
 from ruledsl.analysis.check.statements import with_ranges
 from ruledsl.analysis.check.values import Weighing
-from ruledsl.analysis.check.world import TRUE, Term, Unsupported, every, pack, some, unpack
+from ruledsl.analysis.check.world import TRUE, Term, Unsupported, World, every, pack, some, unpack
 from ruledsl.english import quoted
 from ruledsl.model import examples as ck
 from ruledsl.model.cases import Case, Hide
@@ -55,6 +55,10 @@ def _any_case(ask: Callable[[Weighing, int], Term], cases: list[int], weighing: 
     return some(*(ask(weighing, index) for index in cases))
 
 
+def _has_witness(world: World, test: Term) -> bool:
+    return test is TRUE or (not world.has_uninterpreted and bool(solve(world, [test]).model))
+
+
 class Idleness:
     def __init__(self, inquiry: Inquiry) -> None:
         self.inquiry, self.subjects = inquiry, subjects_by_rule(inquiry.ruleset)
@@ -74,7 +78,7 @@ class Idleness:
             for is_exact in (True, False):
                 weighings = ((self._weighing(subject, is_exact), question) for subject, question in questions)
                 tests = ((weighing.run.world, question(weighing)) for weighing, question in weighings)
-                if is_exact and any(test is TRUE or solve(world, [test]).model for world, test in tests):
+                if is_exact and any(_has_witness(world, test) for world, test in tests):
                     return True
                 if not is_exact and all(solve(world, [test]).is_impossible for world, test in tests):
                     return False
@@ -172,7 +176,8 @@ class Idleness:
             )
             applies = _any_case(Weighing.met, subject.by_rule[rule], weighing)
             tests = [applies, *in_play, *situations.mentions(run.world, run.tick, arguments)]
-            if (model := solve(run.world, tests, wants_model=True).model) is not None:
+            model = None if run.world.has_uninterpreted else solve(run.world, tests, wants_model=True).model
+            if model is not None:
                 steps, given, _ = situations.set_up(run, run.tick, model, subject.parameters, arguments)
                 source = example_source(
                     self.inquiry.ruleset, f"Here {rule} {what}", [*steps, ck.Do(subject.name, given)]

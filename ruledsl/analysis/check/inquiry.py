@@ -83,7 +83,8 @@ class Inquiry:
 
     @cached_property
     def _removes(self) -> bool:
-        return bool(find([*self.ruleset.events.values(), *self.ruleset.tracks.values()], st.Remove))
+        writes = self.footprints.of([*self.ruleset.events.values(), *self.ruleset.tracks.values()]).writes
+        return any(manner == "remove" for _, manner in writes)
 
     def footprint(self, action: Event) -> Footprint:
         """That of taking the action, its costs included."""

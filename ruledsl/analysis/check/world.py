@@ -150,6 +150,7 @@ class World:
     ruleset: Ruleset
     is_exact: bool
     has_removed: bool = False
+    has_uninterpreted: bool = False  # a built-in was over-approximated, so even an exact model may be impossible
     steps: int = 0
     effort: int = 0
     axioms: dict[str, list[Term]] = Factory(dict)
@@ -243,7 +244,9 @@ class World:
                 return every(self.is_a(terms[0], type.kinds), self.in_play(terms[0]) if in_play else TRUE)
             case ty.Maybe():
                 return z3.Implies(terms[-1], self.fits(type.inner, terms[:-1], in_play=in_play))
-        return TRUE
+            case ty.Point() | ty.Distance() | ty.YesNo() | ty.Several() | ty.Pool() | ty.Absent():
+                return TRUE
+        assert_never(type)
 
     def constant(self, type: ty.Type, value: ex.Datum) -> Value:
         inner = ty.present(type)
