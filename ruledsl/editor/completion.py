@@ -15,13 +15,13 @@ from attrs import frozen
 
 from ruledsl.checker.typenames import BUILT_IN
 from ruledsl.diagnostics import Problem, Source
-from ruledsl.editor.lexemes import Lexeme, descend, holds, lexemes, stack_after
+from ruledsl.editor.lexemes import Lexeme, descend, holds, lexemes, state_after
 from ruledsl.editor.project import Project, skim
 from ruledsl.editor.scope import Scope
 from ruledsl.editor.symbols import Symbol
 from ruledsl.english import plural
 from ruledsl.model.ruleset import END_PHASE, END_TURN
-from ruledsl.syntax.automaton import automaton
+from ruledsl.syntax.grammar import spellings
 from ruledsl.syntax.lexer import Lexer
 from ruledsl.syntax.parser import ROLES
 from ruledsl.syntax.scanner import Line, Token
@@ -122,10 +122,10 @@ def _read(lexer: Lexer, count: int) -> list[Lexeme] | None:
 
 def _after(scope: Scope, earlier: Sequence[Lexeme], place: str, start: int) -> Iterator[Offer]:
     """`place` is the line's start symbol. A line more often opens with a keyword, and goes on with a name."""
-    stack = stack_after(earlier, place)
-    spellings = (automaton().spellings.get(terminal, "") for terminal in stack.expected())
-    keywords = [Offer(each, "keyword", start) for each in sorted(spellings) if each[:1].isalpha()]
-    terminals = (terminal for terminal in ("UNIT", "NAME", "REF") if stack.after(terminal))
+    state = state_after(earlier, place)
+    expected = (spellings().get(terminal, "") for terminal in state.expected())
+    keywords = [Offer(each, "keyword", start) for each in sorted(expected) if each[:1].isalpha()]
+    terminals = (terminal for terminal in ("UNIT", "NAME", "REF") if state.after(terminal))
     names = [offer for terminal in terminals for offer in _names(scope, earlier, terminal, start)]
     yield from (*names, *keywords) if earlier else (*keywords, *names)
 

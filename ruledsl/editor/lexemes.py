@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from attrs import frozen
 
 from ruledsl.diagnostics import Span
-from ruledsl.syntax.automaton import Stack, automaton
+from ruledsl.syntax.grammar import State, spellings
 from ruledsl.syntax.lexer import Lexer
 from ruledsl.syntax.scanner import Line, Token
 
@@ -16,12 +16,12 @@ NAMES = ("NEW", "REF", "NAME", "UNIT")
 
 @frozen
 class Lexeme:
-    """`sort` is a keyword's spelling, or a terminal such as `NAME`. `stack` is the parser's, once it has it."""
+    """`sort` is a keyword's spelling, or a terminal such as `NAME`. `state` is the parser's, once it has it."""
 
     sort: str
     span: Span
     tokens: Sequence[Token]
-    stack: Stack
+    state: State
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -30,18 +30,18 @@ class Lexeme:
 
 def lexemes(lexer: Lexer) -> list[Lexeme]:
     """All that `lexer` has read. In a faulty line, that ends at the fault."""
-    found, position, stack = [], 0, Stack.of(lexer.start)
+    found, position, state = [], 0, State.initial(lexer.start)
     for reading in lexer.readings:
         tokens = lexer.tokens[position : reading.end]
-        sort = automaton().spellings.get(reading.terminal, reading.terminal)
-        position, stack = reading.end, stack.after(reading.terminal) or stack
-        found.append(Lexeme(sort, Span(lexer.source, tokens[0].start, tokens[-1].end), tokens, stack))
+        sort = spellings().get(reading.terminal, reading.terminal)
+        position, state = reading.end, state.after(reading.terminal) or state
+        found.append(Lexeme(sort, Span(lexer.source, tokens[0].start, tokens[-1].end), tokens, state))
     return found
 
 
-def stack_after(read: Sequence[Lexeme], start: str) -> Stack:
-    """The parser's stack once it has taken `read`, the opening of a line with this start symbol."""
-    return read[-1].stack if read else Stack.of(start)
+def state_after(read: Sequence[Lexeme], start: str) -> State:
+    """The parser's state once it has taken `read`, the opening of a line with this start symbol."""
+    return read[-1].state if read else State.initial(start)
 
 
 def descend(lines: Sequence[Line], depth: int = 0) -> Iterator[tuple[Line, int]]:

@@ -13,7 +13,6 @@ from collections.abc import Iterable, Mapping
 from attrs import frozen
 
 from ruledsl.editor.lexemes import Lexeme, lexemes
-from ruledsl.syntax.automaton import automaton
 from ruledsl.syntax.lexer import Lexer
 from ruledsl.syntax.scanner import Line, Token
 
@@ -61,4 +60,4 @@ class Spacing:
     def _ends_a_number(self, token: Token) -> bool:
         """Wherever a sum can go on with a minus, it could also go on with a times."""
         lexeme = self.read.get(token.start)
-        return bool(lexeme and lexeme.stack.after(automaton().terminals["*",]))
+        return bool(lexeme and lexeme.state.after("STAR"))

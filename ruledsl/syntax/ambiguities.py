@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ruledsl import limits
 from ruledsl.diagnostics import Problem, Report, Source, Span
-from ruledsl.syntax.automaton import END
+from ruledsl.syntax.grammar import END
 from ruledsl.syntax.lexer import Lexer
 from ruledsl.syntax.tokens import Line, Token, physical_lines
 from ruledsl.syntax.vocabulary import Vocabulary
@@ -44,12 +44,12 @@ def _is_operand(text: str, vocabulary: Vocabulary) -> bool:
         return False
     lexer = Lexer(source, tokens, vocabulary)
     try:
-        stack, position, _ = lexer.advance("claim")
+        state, position, _ = lexer.advance("claim")
     except Problem:
         return False
     known = {"NAME": vocabulary.names, "UNIT": vocabulary.units}
     starts = [0, *(reading.end for reading in lexer.readings)]
-    return bool(position == len(tokens) and stack.step(END)) and all(
+    return bool(position == len(tokens) and state.after(END)) and all(
         reading.terminal not in known or reading.end in known[reading.terminal].ends(tokens, start)
         for reading, start in zip(lexer.readings, starts, strict=False)
     )

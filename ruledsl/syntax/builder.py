@@ -6,13 +6,13 @@ from collections.abc import Callable
 from typing import Any, NoReturn
 
 from attrs import evolve, frozen
+from lark import ParseTree, Tree
 
 from ruledsl import limits
 from ruledsl.diagnostics import Problem, Source, Span
 from ruledsl.english import possessive
 from ruledsl.syntax import ambiguities, lines, terms
 from ruledsl.syntax import declarations as dc
-from ruledsl.syntax.automaton import Tree
 from ruledsl.syntax.terms import Expression, Name
 
 # The rules whose children are their node's fields, in order.
@@ -124,17 +124,17 @@ _Body = tuple[lines.Statement, ...] | None
 class Builder:
     source: Source
 
-    def build(self, tree: Tree, depth: int = 0) -> Any:
+    def build(self, tree: ParseTree, depth: int = 0) -> Any:
+        span = Span(self.source, 0, 0) if tree.meta.empty else Span(self.source, tree.meta.start_pos, tree.meta.end_pos)
         if depth > limits.NESTING:
             message = f"This lies within more than {limits.NESTING} operations."
             hint = "Name a part of the line with `let` or `value`."
-            raise Problem("too-large", message, Span(self.source, tree.start, tree.end), hint)
-        rule, children = tree.rule, []
-        for child in tree.children:
-            children.append(self.build(child, depth + 1) if isinstance(child, Tree) else child)
+            raise Problem("too-large", message, span, hint)
+        rule, children = str(tree.data), []
+        for child in tree.children:  # a tree, a token, or None for an `[optional]` part that is absent
+            children.append(self.build(child, depth + 1) if isinstance(child, Tree) else getattr(child, "value", None))
         if rule in _BARE:
             return _BARE[rule](*children)
-        span = Span(self.source, tree.start, tree.end)
         if rule in _PLAIN:
             return _PLAIN[rule](span, *children)
         if method := getattr(self, f"_{rule}", None):

@@ -11,12 +11,14 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+import lark
 from attrs import Factory, define, frozen
 
 from ruledsl import limits
 from ruledsl.diagnostics import Label, Problem, Source, Span
-from ruledsl.syntax.automaton import END, Shift, Stack, Tree, automaton, tree
+from ruledsl.syntax.grammar import END, State, keywords, parse, spellings
 from ruledsl.syntax.scanner import Token
+from ruledsl.syntax.slips import syntax_error
 from ruledsl.syntax.spelling import spelled
 from ruledsl.syntax.vocabulary import Vocabulary, spells
 
@@ -47,27 +49,25 @@ class Lexer:
     start: str = ""
     readings: list[Reading] = Factory(list)
 
-    def parse(self, start: str) -> Tree:
-        stack, position, shifts = self.advance(start)
-        if position < len(self.tokens) or not (last := stack.step(END)):
-            from ruledsl.syntax.slips import syntax_error
+    def parse(self, start: str) -> lark.ParseTree:
+        state, position, lexed = self.advance(start)
+        if position < len(self.tokens) or not state.after(END):
+            raise syntax_error(self.source, self.tokens, position, start, state.expected(), self.vocabulary.names)
+        return parse(start, lexed)
 
-            raise syntax_error(self.source, self.tokens, position, start, stack.expected(), self.vocabulary.names)
-        return tree([*shifts, (last, "", 0, 0)])
-
-    def advance(self, start: str) -> tuple[Stack, int, list[Shift]]:
-        """Reads as far as the grammar allows, and gives the position that it came to."""
-        self.start, stack, position = start, Stack.of(start), 0
-        shifts: list[Shift] = []
-        tokens, spellings = self.tokens, automaton().spellings
-        while position < len(tokens) and (reading := self._read(stack, position)):
-            step = stack.step(reading.terminal)
-            assert step
-            text = spellings.get(reading.terminal) or self._text(reading, position)
-            shifts.append((step, text, tokens[position].start, tokens[reading.end - 1].end))
+    def advance(self, start: str) -> tuple[State, int, list[lark.Token]]:
+        """Reads as far as the grammar allows. Gives the state and position that it reached, and the parser's tokens."""
+        self.start, state, position = start, State.initial(start), 0
+        lexed: list[lark.Token] = []
+        while position < len(self.tokens) and (reading := self._read(state, position)):
+            text = spellings().get(reading.terminal) or self._text(reading, position)
+            first, last = self.tokens[position], self.tokens[reading.end - 1]
+            lexed.append(lark.Token(reading.terminal, text, start_pos=first.start, end_pos=last.end))
             self.readings.append(reading)
-            stack, position = step[0], reading.end
-        return stack, position, shifts
+            following = state.after(reading.terminal)
+            assert following
+            state, position = following, reading.end
+        return state, position, lexed
 
     def _span(self, start: int, end: int) -> Span:
         return Span(self.source, self.tokens[start].start, self.tokens[end - 1].end)
@@ -89,41 +89,39 @@ class Lexer:
             self.vocabulary.names.add(text)
         return text
 
-    def _read(self, stack: Stack, position: int) -> Reading | None:
+    def _read(self, state: State, position: int) -> Reading | None:
         token = self.tokens[position]
         if token.kind == "string":
-            return Reading("STRING", position + 1) if stack.step("STRING") else None
-        keyword = self._keyword(stack, position)
+            return Reading("STRING", position + 1) if state.after("STRING") else None
+        keyword = self._keyword(state, position)
         if token.kind == "symbol":
             return keyword
         known = self.vocabulary.names.ends(self.tokens, position)
-        if token.kind == "number" and stack.step("NUMBER") and not (known and stack.step("NAME")):
+        if token.kind == "number" and state.after("NUMBER") and not (known and state.after("NAME")):
             return Reading("NUMBER", position + 1)
-        if ("NEW" in stack.actions or "REF" in stack.actions) and (
-            free := self._free_name(stack, position, keyword, known)
-        ):
+        if free := self._free_name(state, position, keyword, known):
             return free
-        if (following := stack.after("UNIT")) and (unit := self._unit(stack, following, position, keyword, known)):
+        if (following := state.after("UNIT")) and (unit := self._unit(state, following, position, keyword, known)):
             return unit
-        if known and stack.step("NAME") and (not keyword or self._name_wins(position, known[0], keyword)):
-            return self._known_name(stack, position, known)
+        if known and state.after("NAME") and (not keyword or self._name_wins(position, known[0], keyword)):
+            return self._known_name(state, position, known)
         if keyword:
             return keyword
-        if _DICE.fullmatch(token.text) and stack.step("DICE"):
+        if _DICE.fullmatch(token.text) and state.after("DICE"):
             return Reading("DICE", position + 1)
-        if token.kind == "word" and token.text not in RESERVED and stack.step("NAME"):
-            return self._unknown_name(stack, position)
+        if token.kind == "word" and token.text not in RESERVED and state.after("NAME"):
+            return self._unknown_name(state, position)
         return None
 
-    def _keyword(self, stack: Stack, position: int) -> Reading | None:
+    def _keyword(self, state: State, position: int) -> Reading | None:
         """The longest that the parser would take. The token at `position` is no string."""
-        for phrase, terminal in automaton().keywords.get(self.tokens[position].text, ()):
+        for phrase, terminal in keywords().get(self.tokens[position].text, ()):
             end = position + len(phrase)
-            if terminal not in stack.actions or (end > position + 1 and not spells(self.tokens, position, phrase)):
+            if end > position + 1 and not spells(self.tokens, position, phrase):
                 continue
             if phrase[-1] in ("a", "an") and not self._is_word(end):
                 continue  # `x is a` compares with a piece that is called `a`
-            if stack.step(terminal):
+            if state.after(terminal):
                 return Reading(terminal, end)
         return None
 
@@ -136,23 +134,23 @@ class Lexer:
     def _followed_by(self, position: int, *texts: str) -> bool:
         return position < len(self.tokens) and self.tokens[position].means(*texts)
 
-    def _run_end(self, stack: Stack, position: int) -> int:
-        """Where a name that starts at `position` stops, given the parser's stack after it."""
+    def _run_end(self, state: State, position: int) -> int:
+        """Where a name that starts at `position` stops, given the parser's state after it."""
         end = position + 1
         while end < len(self.tokens):
             token = self.tokens[end]
             in_name = token.kind == "word" or token.means("'s") or token.kind == "number"
-            if not in_name or self._keyword(stack, end) or (token.kind == "number" and stack.step("NUMBER")):
+            if not in_name or self._keyword(state, end) or (token.kind == "number" and state.after("NUMBER")):
                 break
             end += 1
         return end
 
-    def _free_name(self, stack: Stack, position: int, keyword: Reading | None, known: list[int]) -> Reading | None:
+    def _free_name(self, state: State, position: int, keyword: Reading | None, known: list[int]) -> Reading | None:
         """A NEW or a REF, neither of which needs the vocabulary."""
         readings = {
             terminal: Reading(terminal, self._run_end(following, position))
             for terminal in ("NEW", "REF")
-            if (following := stack.after(terminal))
+            if (following := state.after(terminal))
         }
         if not readings:
             return None
@@ -162,17 +160,17 @@ class Lexer:
         if keyword:
             is_track = self._followed_by(reading.end, ":") and self._followed_by(reading.end + 1, "reserve")
             return reading if is_track and not self._followed_by(position, "replace") else None
-        if stack.step("NAME") and not self._followed_by(reading.end, ":"):
+        if state.after("NAME") and not self._followed_by(reading.end, ":"):
             return None
         if reading.terminal == "REF" and known and known[0] > reading.end:
             return Reading("REF", known[0])
         return reading
 
     def _unit(
-        self, stack: Stack, following: Stack, position: int, keyword: Reading | None, known: list[int]
+        self, state: State, following: State, position: int, keyword: Reading | None, known: list[int]
     ) -> Reading | None:
         if ends := self.vocabulary.units.ends(self.tokens, position):
-            is_name = known and known[0] >= ends[0] and stack.step("NAME")
+            is_name = known and known[0] >= ends[0] and state.after("NAME")
             return None if is_name else Reading("UNIT", ends[0])
         kinds = [token.kind for token in self.tokens[position - 1 : position + 1]]
         if not keyword and kinds == ["number", "word"] and self._is_word(position):
@@ -186,12 +184,12 @@ class Lexer:
             return False  # `keep highest 3` is not the function `highest(...)`
         return position > 0 or self._followed_by(end, *_AFTER_A_NAME)
 
-    def _known_name(self, stack: Stack, position: int, ends: list[int]) -> Reading:
+    def _known_name(self, state: State, position: int, ends: list[int]) -> Reading:
         """The longest declared name, unless the words after it show that it is not meant."""
-        following = stack.after("NAME")
+        following = state.after("NAME")
         assert following
         longest = ends[0]
-        if not following.step("NAME"):
+        if not following.after("NAME"):
             return Reading("NAME", self._plain_end(following, longest))
         pairs = [
             (middle, seconds[0]) for middle in ends if (seconds := self.vocabulary.names.ends(self.tokens, middle))
@@ -216,23 +214,23 @@ class Lexer:
             )
         return Reading("NAME", middles[0] if middles else longest)
 
-    def _goes_on(self, stack: Stack, position: int) -> bool:
+    def _goes_on(self, state: State, position: int) -> bool:
         """Whether the line can end at `position`, or go on there with a keyword or a sign."""
         if position == len(self.tokens):
-            return bool(stack.step(END))
-        return self.tokens[position].kind != "string" and bool(self._keyword(stack, position))
+            return bool(state.after(END))
+        return self.tokens[position].kind != "string" and bool(self._keyword(state, position))
 
-    def _plain_end(self, stack: Stack, position: int) -> int:
-        while self._is_word(position) and not self._keyword(stack, position):
+    def _plain_end(self, state: State, position: int) -> int:
+        while self._is_word(position) and not self._keyword(state, position):
             position += 1
         return position
 
-    def _unknown_name(self, stack: Stack, position: int) -> Reading:
+    def _unknown_name(self, state: State, position: int) -> Reading:
         """Takes the whole run of words, so that the checker can suggest what was meant."""
-        following = stack.after("NAME")
+        following = state.after("NAME")
         assert following
         end = self._plain_end(following, position + 1)
-        if following.step("NAME") and not self._followed_by(end, *_AFTER_A_NAME):
+        if following.after("NAME") and not self._followed_by(end, *_AFTER_A_NAME):
             for middle in range(position + 1, end):
                 if end in self.vocabulary.names.ends(self.tokens, middle):
                     return Reading("NAME", middle)

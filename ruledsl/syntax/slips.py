@@ -8,7 +8,7 @@ from ruledsl.diagnostics import Problem, Source, Span, suggestion
 from ruledsl.english import listed
 from ruledsl.syntax.advice import form
 from ruledsl.syntax.advice.matching import advice_for
-from ruledsl.syntax.automaton import END, Stack, automaton
+from ruledsl.syntax.grammar import END, State, spellings
 from ruledsl.syntax.tokens import Token
 from ruledsl.syntax.vocabulary import Phrases
 
@@ -93,7 +93,7 @@ def syntax_error(
     if is_stray and not is_track:
         span, message = first, f"A declaration cannot start with `{first.text}`."
         hint = f"{_LINES[start]} If it belongs to the line above, indent it."
-        hint = suggestion(first.text, _spellings(Stack.of(start).expected()), hint)
+        hint = suggestion(first.text, _spellings(State.initial(start).expected()), hint)
     elif not is_over and token.kind == "word":
         hint = suggestion(span.text, _spellings(wanted), hint)
     if sum(each.means("(") - each.means(")") for each in tokens) > 0:
@@ -117,15 +117,15 @@ def _misspelt(tokens: Sequence[Token], position: int, names: Phrases) -> str | N
 
 
 def _general(sample: str | None, start: str, wanted: list[str]) -> str:
-    shown = dict.fromkeys(_DESCRIPTIONS.get(terminal) or f"`{automaton().spellings[terminal]}`" for terminal in wanted)
+    shown = dict.fromkeys(_DESCRIPTIONS.get(terminal) or f"`{spellings()[terminal]}`" for terminal in wanted)
     sort = f"Such a line looks like `{sample}`." if sample else "" if start == "declaration" else _LINES[start]
     following = f"Next should come {listed(shown, 'or')}." if len(shown) <= 5 else ""
     return f"{following} {sort}".strip() or _LINES[start]
 
 
 def _opens(tokens: Sequence[Token]) -> bool:
-    return any(tokens[0].text == each.split()[0] for each in _spellings(Stack.of("declaration").expected()))
+    return any(tokens[0].text == each.split()[0] for each in _spellings(State.initial("declaration").expected()))
 
 
 def _spellings(terminals: list[str]) -> list[str]:
-    return [automaton().spellings[terminal] for terminal in terminals if terminal in automaton().spellings]
+    return [spellings()[terminal] for terminal in terminals if terminal in spellings()]

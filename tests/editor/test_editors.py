@@ -5,13 +5,13 @@ import re
 import tomllib
 from importlib.metadata import version
 
-from ruledsl.syntax.automaton import automaton
+from ruledsl.syntax.grammar import spellings
 from ruledsl.syntax.parser import ROLES
 from tests.support import ROOT
 
 VSCODE = ROOT / "editors" / "vscode"
 RULES = json.loads((VSCODE / "ruledsl.tmLanguage.json").read_text(encoding="utf-8"))["repository"]
-KEYWORDS = {spelling for spelling in automaton().spellings.values() if spelling[0].isalpha()}
+KEYWORDS = {spelling for spelling in spellings().values() if spelling[0].isalpha()}
 
 # These are as often part of a name (`line of sight`, `dug in`, `fire phase`), which only the parser could tell.
 UNCOLOURED = {
@@ -35,7 +35,7 @@ def test_the_coloured_keywords_are_those_of_the_grammar():
 
 
 def test_every_sign_of_the_grammar_is_coloured_whole():
-    signs = set(automaton().spellings.values()) - KEYWORDS - {"(", ")", ",", ":", ";", "'s"}
+    signs = set(spellings().values()) - KEYWORDS - {"(", ")", ",", ":", ";", "'s"}
     assert {sign: re.findall(RULES["sign"]["match"], sign) for sign in signs} == {sign: [sign] for sign in signs}
 
 

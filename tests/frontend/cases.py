@@ -19,7 +19,7 @@ from ruledsl.checker.assemble import assemble
 from ruledsl.checker.links import Unreadable
 from ruledsl.checker.ruleset import check
 from ruledsl.diagnostics import Report, Source
-from ruledsl.syntax.automaton import automaton
+from ruledsl.syntax.grammar import parser, spellings
 
 MAIN = "main.rules"
 _MARK = re.compile(r"⟦([a-z-]+)\|(.*?)⟧", re.DOTALL)
@@ -55,8 +55,8 @@ def front_end(files):
 
 @cache
 def _grammar_names():
-    names = {*automaton().spellings, "NEW", "REF", "NAME", "UNIT", "NUMBER", "DICE", "STRING", "$END", "Token", "Tree"}
-    return names | {symbol for symbol, *_ in automaton().tables.productions if "_" in symbol}
+    names = {*spellings(), "NEW", "REF", "NAME", "UNIT", "NUMBER", "DICE", "STRING", "$END", "Token", "Tree"}
+    return names | {str(rule.origin.name) for rule in parser().rules if "_" in rule.origin.name}
 
 
 def parser_words(diagnostic):

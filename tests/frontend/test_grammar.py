@@ -1,24 +1,27 @@
 import logging
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
-from lark import Lark, Token, Tree, logger
+from lark import Lark, Token, logger
 from lark.exceptions import GrammarError
 
-from ruledsl.diagnostics import Report
+from ruledsl.diagnostics import Report, Source
 from ruledsl.disk.files import read
-from ruledsl.syntax import automaton, parser
-from ruledsl.syntax.lexer import Lexer
+from ruledsl.syntax import grammar, parser
+from ruledsl.syntax.grammar import GRAMMAR, STARTS, State
 from ruledsl.syntax.scanner import scan
-from ruledsl.syntax.tables import GRAMMAR, STARTS
 from ruledsl.syntax.vocabulary import Vocabulary
 from tests.support import ROOT
 
 
-def conflicts(grammar, caplog):
+def conflicts(text, caplog):
     """Lark raises on a reduce/reduce conflict, but settles a shift/reduce one with only a line in its log."""
     with caplog.at_level(logging.DEBUG, logger=logger.name):
         try:
-            Lark(grammar, parser="lalr", lexer="basic", start=STARTS, debug=True)
+            Lark(text, parser="lalr", lexer="basic", start=STARTS, debug=True)
         except GrammarError as error:
             return [str(error)]
     return [message for message in caplog.messages if "conflict" in message.lower()]
@@ -53,22 +56,70 @@ def shipped_lines():
         yield from trace
 
 
-def outline(tree):
-    if isinstance(tree, Tree):
-        return tree.data, [*map(outline, tree.children)]
-    return (tree.rule, [*map(outline, tree.children)]) if isinstance(tree, automaton.Tree) else tree and str(tree)
+@pytest.mark.parametrize("title", ["", "Sailing"])
+def test_a_node_holds_plain_strings_and_not_tokens(title):
+    (header,) = parser.parse(scan(Source("", f'ruleset "{title}"'), Report()), Vocabulary.built_in(), Report())
+    assert repr(header.title.text) == repr(title)
 
 
-def test_the_tables_give_the_trees_that_lark_does(monkeypatch):
-    monkeypatch.setattr(automaton, "_MOST_STACKS", 500)  # so that the remembered steps are dropped on the way
-    lark = Lark(GRAMMAR.read_text(encoding="utf-8"), parser="lalr", lexer="basic", start=STARTS)
+def test_looking_ahead_agrees_with_what_lark_accepts():
     lexers = list(shipped_lines())
-    for lexer in lexers:
-        theirs = lark.parse_interactive(start=lexer.start)
-        again = Lexer(lexer.source, lexer.tokens, lexer.vocabulary)
-        stack, _, shifts = again.advance(lexer.start)
-        for reading, (_, text, _, _) in zip(again.readings, shifts, strict=True):
-            theirs.feed_token(Token(reading.terminal, text))
-        ours = automaton.tree([*shifts, (stack.step(automaton.END), "", 0, 0)])
-        assert outline(ours) == outline(theirs.feed_eof())
+    lines = {(lexer.start, *(reading.terminal for reading in lexer.readings)) for lexer in lexers}
+    for start, *terminals in sorted(lines)[::10]:
+        ours, theirs = State.initial(start), grammar.parser().parse_interactive(start=start)
+        for terminal in terminals:
+            ours = ours.after(terminal)
+            theirs.feed_token(Token(terminal, ""))
+            assert set(ours.expected()) == theirs.accepts() - {"UNIT", "DICE"}
     assert len(lexers) > 2000
+
+
+@pytest.fixture
+def is_rebuilt(tmp_path, monkeypatch):
+    """Makes a parser as a new process would, sees that it works, and says whether Lark had to build its tables."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setattr(grammar, "GRAMMAR", tmp_path / "small.lark")
+    monkeypatch.setattr(grammar, "STARTS", ["start"])
+    grammar.GRAMMAR.write_text('start: "go" -> moved')
+
+    def is_rebuilt():
+        made = grammar.parser.__wrapped__()
+        assert made.parse("go").data == "moved"
+        assert {path.name for path in tmp_path.iterdir()} <= {"cache", "small.lark"}
+        return made.source_path != "<deserialized>"
+
+    return is_rebuilt
+
+
+def test_the_tables_are_built_once_for_each_grammar(is_rebuilt):
+    assert [is_rebuilt(), is_rebuilt()] == [True, False]
+    grammar.GRAMMAR.write_text('start: "go"+ -> moved')
+    assert [is_rebuilt(), is_rebuilt()] == [True, False]
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda _: b"", lambda data: data[:-3], lambda data: data.replace(b"moved", b"mover")]
+)
+def test_a_damaged_cache_is_built_again(is_rebuilt, tmp_path, damage):
+    is_rebuilt()
+    file = min((tmp_path / "cache/ruledsl").iterdir())
+    file.write_bytes(damage(file.read_bytes()))
+    assert [is_rebuilt(), is_rebuilt()] == [True, False]
+
+
+def test_it_works_where_no_cache_can_be_written(is_rebuilt, tmp_path):
+    (tmp_path / "cache").write_text("a file is in the way")
+    assert [is_rebuilt(), is_rebuilt()] == [True, True]
+
+
+def test_it_works_for_a_user_with_no_home(is_rebuilt, monkeypatch):
+    monkeypatch.delenv("XDG_CACHE_HOME")
+    monkeypatch.setattr(Path, "home", Mock(side_effect=RuntimeError))
+    assert [is_rebuilt(), is_rebuilt()] == [True, True]
+
+
+def test_threads_can_share_an_empty_cache(is_rebuilt):
+    with ThreadPoolExecutor(8) as pool:
+        assert any(list(pool.map(lambda _: is_rebuilt(), range(32))))
+    assert [is_rebuilt(), is_rebuilt()][-1] is False

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from ruledsl.syntax.automaton import automaton
+from ruledsl.syntax.grammar import spellings
 from tests.frontend.cases import checked
 
 PAGE = (Path(__file__).parents[2] / "docs/language.md").read_text(encoding="utf-8")
@@ -20,5 +20,5 @@ def test_a_sample_compiles(text):
 
 def test_every_word_of_the_grammar_is_shown():
     code = " ".join(re.findall(r"```.*?```|`[^`]+`", PAGE, re.DOTALL))
-    words = {word for spelling in automaton().spellings.values() for word in re.findall(r"[a-z']+", spelling)}
+    words = {word for spelling in spellings().values() for word in re.findall(r"[a-z']+", spelling)}
     assert sorted(word for word in words if not re.search(rf"{word.removesuffix('s')}s?\b", code)) == []
