@@ -20,7 +20,9 @@ from ruledsl.diagnostics import Report, Source, Span
 from ruledsl.disk import files as disk
 from ruledsl.disk import stamps
 from ruledsl.disk.reading import as_source
+from ruledsl.odds.asking import Question, asked
 from ruledsl.odds.budget import LIMIT
+from ruledsl.odds.data import point_text, subject_text
 from ruledsl.odds.results import DEPTH, Distribution
 from ruledsl.pipeline import Compiled, compile_source
 from ruledsl.python.loading import load
@@ -50,7 +52,7 @@ class Diagnostic(Place):
     _record: diagnostics.Diagnostic = field(repr=False, eq=False)
 
     def __str__(self) -> str:
-        from ruledsl.diagnostics.render import render
+        from ruledsl.diagnostics.render import render  # slow to import: rich
 
         return render(self._record).plain.rstrip()
 
@@ -83,7 +85,6 @@ class Odds:
 
 
 def _odds(found: Distribution) -> Odds:
-    from ruledsl.odds.data import point_text, subject_text
 
     outcomes = (each[0] if found.type else each if found.shown else tuple(map(str, each)) for each in found.chances)
     chances = dict(zip(outcomes, found.chances.values(), strict=True))
@@ -149,8 +150,7 @@ class Rules:
         depth: int = DEPTH,
     ) -> tuple[Odds, ...]:
         """What `ruledsl odds` finds with these options: for each row of a table, the odds of each `show`."""
-        from ruledsl.odds.asking import Question, asked
-        from ruledsl.odds.counting import Method
+        from ruledsl.odds.counting import Method  # slow to import: icepool
 
         if example and game is not None:
             raise ValueError("give either `example` or `game`")

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 from attrs import evolve, frozen
 
+from ruledsl.book.changes.editions import original
+from ruledsl.book.changes.wording import stale_says
+from ruledsl.book.layout import Paper
 from ruledsl.cli import delivery, options
 from ruledsl.cli.output import Output
 from ruledsl.cli.publications import COMPARISONS, DOCUMENTS, FORMATS, PAPERS, Order, Press
@@ -17,9 +19,6 @@ from ruledsl.disk import files
 from ruledsl.english import quoted
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.pipeline import Compiled, module_name
-
-if TYPE_CHECKING:
-    from ruledsl.book.layout import Paper
 
 _Chosen = tuple[str, ...] | None
 
@@ -39,7 +38,7 @@ def _some_of(noun: str, known: Sequence[str]) -> Callable[[click.Context, click.
 def _languages(context: click.Context, parameter: click.Parameter, text: str | None) -> _Chosen:
     if text is None:
         return ("en",)
-    from ruledsl.cli.translations import language
+    from ruledsl.cli.translations import language  # slow to import: Babel
 
     codes = [part.strip() for part in text.split(",")]
     return None if "all" in codes else tuple(dict.fromkeys(map(language, codes)))
@@ -114,7 +113,7 @@ def build(
     if keeps_on:
         if only_check or as_json:
             raise options.Refusal(f"`--watch` does not go with `--{'json' if as_json else 'check'}`.")
-        from ruledsl.cli.watch import watch
+        from ruledsl.cli.watch import watch  # slow to import: watchfiles
 
         watch(work.run, (*paths, since) if since else paths, folder)
         return
@@ -164,7 +163,6 @@ class Build:
             raise options.Refusal(f"`{made.source.path}` is not a variant, so it has no changes to show. {advice}")
         if not wanted:
             return None
-        from ruledsl.book.changes.editions import original
 
         return original(made.ruleset)
 
@@ -172,7 +170,7 @@ class Build:
         if self.order.languages == ("en",):
             press.print(made, "en")
             return
-        from ruledsl.cli import translations
+        from ruledsl.cli import translations  # slow to import: Babel
 
         for code in self.order.languages or ("en", *translations.languages(made, output)):
             if code == "en":
@@ -190,7 +188,7 @@ def _of_examples(made: Compiled) -> Iterator[Diagnostic]:
         if run.timeout:
             yield run.timeout
         elif run.failure:
-            from ruledsl.testing.blame import Blame
+            from ruledsl.testing.blame import Blame  # slow to import: Hypothesis
 
             yield evolve(Blame(made.ruleset).in_example(run.example, run.failure), severity="warning")
     yield from made.faults_in_odds
@@ -199,9 +197,6 @@ def _of_examples(made: Compiled) -> Iterator[Diagnostic]:
 def _of_wording(made: Compiled, old: Compiled | None) -> Iterator[Diagnostic]:
     """A `says` that has outlived its rule is false in every document, so a variant is always held against its base."""
     if old or made.ruleset.bases:
-        from ruledsl.book.changes.editions import original
-        from ruledsl.book.changes.wording import stale_says
-
         if earlier := old.ruleset if old else original(made.ruleset):
             yield from stale_says(earlier, made.ruleset)
 

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import click
 
+from ruledsl.analysis.diff import report
+from ruledsl.book.changes.wording import stale_says
 from ruledsl.cli import options
 from ruledsl.cli.output import Output
 from ruledsl.diagnostics import Source
@@ -36,9 +38,7 @@ def diff(old: Source, new: Source, form: str | None, tries: int, seed: int, as_j
     if output.failed:
         output.finish()
 
-    from ruledsl.analysis.diff import report
-    from ruledsl.analysis.diff.compare import compare
-    from ruledsl.book.changes.wording import stale_says
+    from ruledsl.analysis.diff.compare import compare  # slow to import: Hypothesis
 
     output.diagnose(stale_says(*rulesets))
     with output.progress("Comparing") as progress:

@@ -25,7 +25,7 @@ def lsp() -> None:
 
     The editor starts this command itself, and talks to it in the Language Server Protocol.
     """
-    from ruledsl.editor.features import serve
+    from ruledsl.editor.features import serve  # slow to import: pygls
 
     if sys.stdin.isatty():
         click.echo("Waiting for an editor. This command is for the editor to start; Ctrl-C ends it.", err=True)

@@ -12,13 +12,14 @@ import click
 from ruledsl.cli import options, situations
 from ruledsl.cli.output import Output
 from ruledsl.diagnostics import Problem, Report, Source
+from ruledsl.odds import data
+from ruledsl.odds.asking import Question, asked
 from ruledsl.odds.budget import LIMIT
 from ruledsl.odds.results import DEPTH, Answer
 from ruledsl.pipeline import Compiled
 
 if TYPE_CHECKING:
-    from ruledsl.odds.asking import Question
-    from ruledsl.odds.counting import Method
+    from ruledsl.odds.counting import Method  # slow to import: icepool
 
 _EXAMPLE = 'Example: ruledsl odds my_game.rules --example "A volley" --times 1..6 --show "convoy is sunk"'
 
@@ -78,9 +79,9 @@ def odds(
     if is_asked and not (lines["example"] or lines["do"]):
         raise click.UsageError("Say which action to count, with --do or --example.")
 
-    from ruledsl.odds import asking, counting, data, report
+    from ruledsl.odds import counting, report  # slow to import: icepool and rich
 
-    question = asking.Question(saved=situations.saved_game(load) if load else None, **lines) if is_asked else None
+    question = Question(saved=situations.saved_game(load) if load else None, **lines) if is_asked else None
     output = Output(as_json)
     for made in output.compiled([source]):
         answers = list(_answers(made, question, counting.Method(sample, seed or 0, limit, depth), output))
@@ -98,7 +99,6 @@ def odds(
 
 
 def _answers(made: Compiled, question: Question | None, method: Method, output: Output) -> Iterator[Answer]:
-    from ruledsl.odds.asking import asked
 
     blocks = made.ruleset.odds
     if question:

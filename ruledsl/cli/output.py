@@ -19,7 +19,7 @@ from ruledsl.english import counted
 from ruledsl.pipeline import Compiled, compile_source
 
 if TYPE_CHECKING:
-    from ruledsl.testing.findings import Finding
+    from ruledsl.testing.findings import Finding  # slow to import: Hypothesis
 
 _SECONDS_BETWEEN_LINES = 2
 
@@ -67,7 +67,7 @@ class Output:
 
     def diagnose(self, diagnostics: Iterable[Diagnostic], **more: object) -> None:
         for diagnostic in diagnostics:
-            from rich.console import Console
+            from rich.console import Console  # slow to import
 
             from ruledsl.diagnostics.render import as_data, render
 
@@ -88,7 +88,7 @@ class Output:
         if self.as_json or not sys.stderr.isatty():
             yield None
             return
-        from rich.console import Console
+        from rich.console import Console  # slow to import
         from rich.text import Text
 
         with Console(stderr=True).status(Text(title)) as status:
@@ -97,7 +97,7 @@ class Output:
     @contextmanager
     def logged_progress(self, title: str) -> Iterator[Callable[[str], None]]:
         """Progress that also shows in a log: the first report is a line of its own, and then one every few seconds."""
-        from rich.console import Console
+        from rich.console import Console  # slow to import
         from rich.text import Text
 
         from ruledsl.diagnostics.render import printable

@@ -22,6 +22,8 @@ from ruledsl.play.dialogue import Dialogue, Plain
 from ruledsl.play.keeping import Keeper, bring_back
 from ruledsl.play.umpire import Umpire
 from ruledsl.python.loading import load
+from ruledsl.testing.examples import positions_in
+from ruledsl.testing.referee import faults_in
 
 
 class _Disk:
@@ -83,8 +85,7 @@ def play(
             click.echo(wire.reply(module, game, line))
         return
 
-    from ruledsl.cli.terminal import Script, Terminal
-    from ruledsl.testing.referee import faults_in
+    from ruledsl.cli.terminal import Script, Terminal  # slow to import: prompt_toolkit
 
     is_script = not sys.stdin.isatty()
     table = Dialogue(
@@ -100,7 +101,7 @@ def play(
 
 
 def _speaking(made: Compiled, language: str, output: Output) -> Compiled | None:
-    from ruledsl.cli import translations
+    from ruledsl.cli import translations  # slow to import: Babel
 
     if (code := translations.language(language)) == "en":
         return made
@@ -110,7 +111,6 @@ def _speaking(made: Compiled, language: str, output: Output) -> Compiled | None:
 
 
 def _positions(made: Compiled, title: str, output: Output) -> list[Plain]:
-    from ruledsl.testing.examples import positions_in
 
     positions, run = positions_in(made.harness, situations.example(made.ruleset, title))
     output.diagnose([run.failure] if run.failure else [])

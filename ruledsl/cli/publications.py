@@ -8,19 +8,17 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from attrs import Factory, astuple, define, frozen
 
+from ruledsl.book.document import Document
+from ruledsl.book.layout import Paper, Unprintable, figures
+from ruledsl.book.markdown import write
 from ruledsl.diagnostics import Diagnostic, Span
 from ruledsl.disk import stamps
 from ruledsl.english import quoted
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.pipeline import Compiled
-
-if TYPE_CHECKING:
-    from ruledsl.book.document import Document
-    from ruledsl.book.layout import Paper
 
 FORMATS = ("py", "md", "html", "pdf")
 DOCUMENTS = ("book", "reference", "marked", "changes")
@@ -65,7 +63,7 @@ class Publication:
             return None
         codes = ["en"]
         if found[2]:
-            from ruledsl.cli.translations import canonical
+            from ruledsl.cli.translations import canonical  # slow to import: Babel
 
             codes = [each for each in (found[2], "@".join(found[2].rsplit("_", 1))) if canonical(each) == each]
         candidates = (Publication(found[4], found[1] or "book", code, bool(found[3])) for code in codes)
@@ -101,7 +99,7 @@ class Press:
                 continue
             document = in_full(made, document)
             if "html" in formats:
-                from ruledsl.book.html.page import write
+                from ruledsl.book.html.page import write  # slow to import: Babel
 
                 self._add(made, Publication("html", sort, language), write(document).encode(), contents(document))
             if "pdf" in formats:
@@ -127,8 +125,6 @@ class Press:
         self.files[wanted.path(self.folder)] = stamped
 
     def _markdown(self, made: Compiled, document: Document, wanted: Publication) -> None:
-        from ruledsl.book.layout import figures
-        from ruledsl.book.markdown import write
 
         beside = f"figures/{wanted.path(self.folder).stem}"
         pictures = {self.folder / beside / name: figure.data for name, figure in figures(document).items()}
@@ -136,8 +132,7 @@ class Press:
         self.files |= pictures
 
     def _pdf(self, made: Compiled, document: Document, wanted: Publication) -> None:
-        from ruledsl.book.layout import Unprintable
-        from ruledsl.book.pdf.typeset import write
+        from ruledsl.book.pdf.typeset import write  # slow to import: Typst
 
         try:
             printed = write(document, self.order.paper, booklet=wanted.booklet)
@@ -161,8 +156,6 @@ def in_full(made: Compiled, document: Document) -> Document:
 
 def contents(document: Document) -> str:
     """A checksum of all that it prints, which takes far less time to work out than a PDF."""
-    from ruledsl.book.layout import figures
-    from ruledsl.book.markdown import write
 
     pictures = [(stamps.checksum(each.data), each.width) for each in figures(document).values()]
     return stamps.checksum(repr((write(document), pictures, astuple(document.labels))).encode())

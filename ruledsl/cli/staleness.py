@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from ruledsl.book.changes.editions import original
 from ruledsl.checker.links import Unreadable
 from ruledsl.cli import ownership, writing
 from ruledsl.cli.output import Output
@@ -29,7 +30,7 @@ def left_behind(made: Compiled, folder: Path, built: Collection[Path]) -> Iterat
 
 def _translated(made: Compiled, code: str) -> Compiled | None:
     """The faults of a translation are reported only by a build that asks for it."""
-    from ruledsl.cli import translations
+    from ruledsl.cli import translations  # slow to import: Babel
 
     unheard = Output(as_json=True)
     unheard.begin(made.source.path)
@@ -41,7 +42,6 @@ def _translated(made: Compiled, code: str) -> Compiled | None:
 
 
 def _is_current(path: Path, wanted: Publication, made: Compiled) -> bool:
-    from ruledsl.book.changes.editions import original
 
     if not (stamp := stamps.read(path.read_bytes())):
         return False

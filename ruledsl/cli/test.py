@@ -29,7 +29,7 @@ from ruledsl.pipeline import GAMES
 @ending_at_interrupt()
 def test(paths: tuple[Path, ...], games: int, seed: int, as_json: bool) -> None:
     """Run the examples, then hunt for faults in generated games."""
-    from hypothesis.configuration import set_hypothesis_home_dir
+    from hypothesis.configuration import set_hypothesis_home_dir  # slow to import
 
     output = Output(as_json)
     set_hypothesis_home_dir(os.devnull)  # it then keeps nothing, and leaves no folder among the author's files

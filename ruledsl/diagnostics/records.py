@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 from typing import Literal
 
 from attrs import define, field, frozen
@@ -138,7 +139,6 @@ class _Recovery:
 
 def suggestion(wrong: str, names: Iterable[str], otherwise: str) -> str:
     """A hint that offers the nearest of `names`, or `otherwise` if none is near."""
-    from difflib import get_close_matches
 
     spellings = {name.casefold(): name for name in names}
     spellings.pop(wrong.casefold(), None)

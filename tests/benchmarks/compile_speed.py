@@ -1,4 +1,7 @@
-"""How long `ruledsl build` takes, and how that grows with the rules: `python -m tests.benchmarks.compile_speed`."""
+"""How long `ruledsl build` takes, and how that grows with the rules.
+
+python -m tests.benchmarks.compile_speed [ANOTHER CHECKOUT, to build its own skirmish in turn with ours]
+"""
 
 import os
 import subprocess
@@ -14,7 +17,7 @@ from tests.support import ROOT
 
 PAIRS = 31
 ROUNDS = 5
-SKIRMISH = ROOT / "rulebooks/skirmish/skirmish.rules"
+SKIRMISH = "rulebooks/skirmish/skirmish.rules"
 
 
 class Cost(NamedTuple):
@@ -23,30 +26,38 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def cost(*arguments, status=0, **variables):
+def cost(*arguments, status=0, cwd=None, **variables):
     """That of a fresh Python, with bytecode cached as it is in an installed package."""
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"} | variables
     start = perf_counter()
-    process = subprocess.Popen([sys.executable, *map(str, arguments)], env=environment, stdout=subprocess.DEVNULL)
+    command = [sys.executable, *map(str, arguments)]
+    process = subprocess.Popen(command, env=environment, cwd=cwd, stdout=subprocess.DEVNULL)
     _, ending, usage = os.wait4(process.pid, 0)
     assert os.waitstatus_to_exitcode(ending) == status
     return Cost(usage.ru_utime + usage.ru_stime, perf_counter() - start, usage.ru_maxrss / 1024)
 
 
-def build(path, **variables):
+def build(path, checkout=ROOT, **variables):
+    """`python -m` takes the package from the folder that it runs in."""
     with tempfile.TemporaryDirectory() as folder:
-        return cost("-m", "ruledsl", "build", path, "-o", folder, **variables)
+        return cost("-m", "ruledsl", "build", path, "-o", folder, cwd=checkout, **variables)
 
 
-def against_imports(folder):
-    build(SKIRMISH)
+def skirmish(folder, other):
+    checkouts = [ROOT, other] if other else [ROOT]
+
+    def each_in_turn():
+        return [build(SKIRMISH, each) for each in checkouts]
+
+    each_in_turn()
     print(f"the first build, with an empty cache: {build(SKIRMISH, XDG_CACHE_HOME=str(folder)).cpu:.2f} s")
-    pairs = [(cost("-c", "import lark, attrs, jinja2, click"), build(SKIRMISH)) for _ in range(PAIRS)]
+    rounds = [each_in_turn() for _ in range(PAIRS)]
     for part, name in enumerate(("CPU time", "wall time")):
-        imports, skirmish = (median(pair[side][part] for pair in pairs) for side in (0, 1))
-        low, ratio, high = quantiles(built[part] / imported[part] for imported, built in pairs)
-        print(f"{name} of the imports {imports:.2f} s, of the skirmish {skirmish:.2f} s: ", end="")
-        print(f"{ratio:.1f} times (target: at most 4); half of the pairs lie from {low:.1f} to {high:.1f}")
+        print(f"{name} of the skirmish {median(costs[0][part] for costs in rounds):.2f} s")
+        if other:
+            low, ratio, high = quantiles(ours[part] / theirs[part] for ours, theirs in rounds)
+            print(f"  against {median(costs[1][part] for costs in rounds):.2f} s in {other}: ", end="")
+            print(f"{ratio:.1f} times (target: at most 2.5); half of the pairs lie from {low:.1f} to {high:.1f}")
 
 
 def growth(folder):
@@ -63,5 +74,5 @@ def growth(folder):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        against_imports(Path(scratch))
+        skirmish(Path(scratch), sys.argv[1] if sys.argv[1:] else None)
         growth(Path(scratch))
