@@ -196,9 +196,8 @@ def _of_examples(made: Compiled) -> Iterator[Diagnostic]:
 
 def _of_wording(made: Compiled, old: Compiled | None) -> Iterator[Diagnostic]:
     """A `says` that has outlived its rule is false in every document, so a variant is always held against its base."""
-    if old or made.ruleset.bases:
-        if earlier := old.ruleset if old else original(made.ruleset):
-            yield from stale_says(earlier, made.ruleset)
+    if earlier := old.ruleset if old else original(made.ruleset):
+        yield from stale_says(earlier, made.ruleset)
 
 
 def _refuse_namesakes(sources: Sequence[Source]) -> None:

@@ -65,7 +65,7 @@ def _sources(paths: Iterable[Path]) -> Iterator[Source]:
 def _saved_like(path: Path, text: str) -> bytes:
     """In the encoding, with or without a byte order mark, that gives the old text its old bytes."""
     old = path.read_bytes()
-    typed = decoded(str(path), old).removeprefix("\ufeff")
+    typed = decoded(str(path), old)
     ways = ((mark, encoding) for encoding in _ENCODINGS for mark in ("", "\ufeff"))
     mark, encoding = next((mark, encoding) for mark, encoding in ways if (mark + typed).encode(encoding) == old)
     return (mark + retyped(text, typed)).encode(encoding)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import codecs
+import json
 import os
 import re
 import unicodedata
@@ -12,10 +12,6 @@ from ruledsl.checker.links import Unreadable
 from ruledsl.diagnostics import Source
 from ruledsl.syntax.terms import name_key
 
-_MARKS = {
-    (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE): "utf-32",
-    (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "utf-16",
-}
 _DOCUMENTS = (b"{\\rtf", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-")
 _BREAK = re.compile("\r\n|[\r\v\x85\u2028\u2029]")
 
@@ -60,16 +56,19 @@ def _absence(path: str) -> str:
 def decoded(path: str, data: bytes) -> str:
     if data.startswith(_DOCUMENTS):
         raise Unreadable(f"`{path}` is a word processor's document. Save it again as plain text, in UTF-8.")
-    encoding = next((name for marks, name in _MARKS.items() if data.startswith(marks)), "utf-8")
-    if encoding == "utf-8" and data.count(0) > len(data) / 20:
-        # Without a mark, UTF-16 shows by the zero that goes with each space and each Latin letter.
-        encoding = "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
+    encoding = json.detect_encoding(data)
+    unicode_cause = "it may be damaged, or be UTF-16 with no byte order mark"
     try:
-        return data.decode(encoding)
+        text = data.decode(encoding)
     except UnicodeDecodeError as error:
-        line = len(_BREAK.sub("\n", data[: error.start].decode(encoding, "replace")).split("\n"))
-        cause = "it may be in an older encoding, such as Windows-1252 or Windows-1251"
-        raise Unreadable(f"{path}:{line}: this is not UTF-8 text; {cause}. Save it again as UTF-8.") from None
+        line = len(_BREAK.sub("\n", error.object[: error.start].decode(encoding, "replace")).split("\n"))
+        cause = unicode_cause if 0 in data else "it may be in an older encoding, such as Windows-1252 or Windows-1251"
+    else:
+        # UTF-16 in the wrong encoding often decodes all the same: full of NULs, or with U+0A00 for each line break.
+        if text.count("\0") <= len(text) / 20 and "\u0a00" not in text:
+            return text
+        line, cause = 1, unicode_cause
+    raise Unreadable(f"{path}:{line}: this is not UTF-8 text; {cause}. Save it again as UTF-8.")
 
 
 def as_source(path: str, text: str) -> Source:

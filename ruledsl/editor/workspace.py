@@ -94,6 +94,6 @@ class Workspace:
         if opened := self.buffers.get(identity(source.path)):
             return opened
         try:
-            return Buffer(uri, source.path, self.disk.text_of(source.path).removeprefix("\ufeff"), self.disk)
+            return Buffer(uri, source.path, self.disk.text_of(source.path), self.disk)
         except Unreadable:
             return Buffer(uri, source.path, source.text, self.disk)

@@ -122,6 +122,13 @@ def test_a_name_in_any_script_is_a_kind_in_play(name):
     [
         ("# A game\r\nkind élite".encode("cp1252"), r"game.rules:2: this is not UTF-8 text.*older encoding"),
         ("# Бой".encode("cp1251"), r"game.rules:1: this is not UTF-8 text.*older encoding"),
+        (b"\xef\xbb\xbf#\n\n\xe9", r"game.rules:3: this is not UTF-8 text.*older encoding"),
+        ("# A game\nkind squad".encode("utf-16")[:-1], r"game.rules:2: this is not UTF-8 text.*damaged"),
+        *(
+            (f"{name}: reserve 1 hits; hit 2 -> lost\n".encode(encoding), r"game.rules:1: .*no byte order mark")
+            for name in ("дот", "騎兵", "一隊")
+            for encoding in ("utf-16-le", "utf-16-be")
+        ),
         (rb"{\rtf1\ansi kind squad}", "a word processor's document"),
         (b"PK\x03\x04", "a word processor's document"),
     ],
