@@ -1,4 +1,4 @@
-"""Tells a fault that a variant has brought about from one that its base already had."""
+"""Decides whether a fault was introduced by a variant or was already in its base."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from ruledsl.testing.moves import Fault, Tally
 
 @frozen
 class Blame:
-    """The bases are only built and tried once an inherited check has failed."""
+    """The bases are built and tested only once an inherited check has failed."""
 
     ruleset: Ruleset
 
@@ -32,20 +32,18 @@ class Blame:
             if any(each.spans == example.spans and run_example(base, each).failure for each in base.ruleset.examples):
                 return failure
         # An example stops at a property that does not hold, but it is the property that needs restating.
-        if failure.code == "broken-property" and (name := self._property([each.span for each in failure.related])):
-            return (
-                ck.broken_by_variant(failure, name, is_example=False)
-                if example.inherited
-                else self._hinted(failure, name)
-            )
+        if failure.code == "broken-property" and (name := self._property_at([each.span for each in failure.related])):
+            blamed = ck.broken_by_variant(failure, name, is_example=False)
+            # The variant's own example cannot be run on the base, so it only gets the hint.
+            return blamed if example.inherited else evolve(failure, hint=blamed.hint)
         if not example.inherited:
             return failure
         bare = evolve(failure, message=failure.message.removeprefix(f'In "{example.title}": '))
         return ck.broken_by_variant(bare, example.title, is_example=True)
 
     def in_game(self, fault: Fault, found: Diagnostic, games: int, seed: int) -> Diagnostic:
-        """The base is cleared by as many games around the same action."""
-        if not (name := self._property([found.span])):
+        """The variant is blamed if the same number of games around the same action finds no such fault in a base."""
+        if not (name := self._property_at([found.span])):
             return found
         actions = [step.action for step in fault.steps if isinstance(step, ck.Do)]
         for base in self._bases:
@@ -56,10 +54,6 @@ class Blame:
                 return found
         return ck.broken_by_variant(evolve(found, message="This does not always hold."), name, is_example=False)
 
-    def _hinted(self, failure: Diagnostic, name: str) -> Diagnostic:
-        """The variant's own example cannot be tried on the base, so who is at fault stays open."""
-        return evolve(failure, hint=ck.broken_by_variant(failure, name, is_example=False).hint)
-
-    def _property(self, spans: Sequence[Span]) -> str | None:
+    def _property_at(self, spans: Sequence[Span]) -> str | None:
         inherited = (each for each in self.ruleset.properties if each.inherited)
         return next((each.name for each in inherited if any(claim.span in spans for claim in each.claims)), None)

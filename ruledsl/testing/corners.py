@@ -1,9 +1,9 @@
-"""Searches the corners of one action's rules, by varying the openings of games.
+"""Coverage-guided search for the corner cases of one action, by mutating openings (a position with a first move).
 
 A deep case needs many things at once: the right piece, allowed to act, at just the right distance from another that
-is one step from falling. A fresh position seldom has them all. So each opening is filed under everything that happened
-in it, and a variation starts from the openings of *one such thing*, picked evenly. What is rare then gets as much
-attention as what is common, and each new thing that is reached is a foothold for the next.
+is one step from falling. A fresh position seldom has them all. So each opening is indexed by every feature of its
+result, and a mutation starts from the openings of *one feature*, picked uniformly. Rare features then get as much
+attention as common ones, and each new feature is a starting point for reaching the next.
 """
 
 from __future__ import annotations
@@ -23,14 +23,14 @@ from ruledsl.testing.referee import Referee
 from ruledsl.testing.runs import Plain
 from ruledsl.testing.strategies import NoSuchPiece
 
-_KEPT = 6  # the latest openings for each thing that happened
-_MOST_PIECES = 9
-_FAVOUR = 2  # how much more often than others the pieces that were involved are changed, or measured from
+_KEPT_PER_FEATURE = 6  # how many of the latest openings are kept for each feature
+_MAX_PIECES = 9
+_INVOLVED_WEIGHT = 2  # extra weight of the pieces involved, when choosing one to change or to measure from
 
 
 @frozen
 class _Opening:
-    """`involved` are the pieces that the action was about or came to."""
+    """`involved` are the pieces that appear in the action's arguments or in its result."""
 
     position: Position
     arguments: Arguments
@@ -39,8 +39,8 @@ class _Opening:
 
 @define
 class Corners:
-    """`_openings` is by the rule, value or event concerned, and then by what it did. While `is_loaded`, the dice
-    fall at their extremes."""
+    """`_openings` is indexed by rule, value or event, and then by what that did. While `is_loaded`, dice show their
+    extreme faces."""
 
     tally: Tally
     random: Random
@@ -48,24 +48,24 @@ class Corners:
     is_loaded: bool = False
     _openings: dict[str, dict[object, deque[_Opening]]] = Factory(dict)
 
-    def note(self, position: Position, arguments: Arguments, result: Plain) -> None:
+    def record_opening(self, position: Position, arguments: Arguments, result: Plain) -> None:
         named = (*arguments, *(each for step in result["steps"] for each in (step.get("piece"), *_arguments(step))))
         involved = dict.fromkeys(each for each in named if isinstance(each, str) and each in position.settings)
         opening = _Opening(position, arguments, tuple(involved))
         self.has_rolled |= any(step["step"] == "roll" for step in result["steps"])
         for name, detail in dict.fromkeys(_features(position, result)):
-            self._openings.setdefault(name, {}).setdefault(detail, deque(maxlen=_KEPT)).append(opening)
+            self._openings.setdefault(name, {}).setdefault(detail, deque(maxlen=_KEPT_PER_FEATURE)).append(opening)
 
-    def try_opening(self, position: Position, arguments: Arguments, *, ease: bool = False) -> None:
+    def try_opening(self, position: Position, arguments: Arguments, *, legalise: bool = False) -> None:
         action = position.drawer.focus.action
         game = position.game(position.settings, self.random.getrandbits(32))
         mover = Mover(Referee(position.harness, game, self.tally.fired), position.drawer, self.tally)
-        # A streak can drive a sound loop past the limits of play.
-        with suppress(NoSuchPiece), mover.noting_faults(position.steps, "rule-cascade" if self.is_loaded else None):
-            arguments = mover.eased(action, arguments) if ease else arguments
+        # Loaded dice can drive a correct loop past the resolver's limits.
+        with suppress(NoSuchPiece), mover.recording_faults(position.steps, "rule-cascade" if self.is_loaded else None):
+            arguments = mover.towards_legal(action, arguments) if legalise else arguments
             if self.is_loaded:
                 load_dice(game, extremes(self.random))
-            self.note(position, arguments, mover.move(action, arguments))
+            self.record_opening(position, arguments, mover.move(action, arguments))
 
     def vary(self) -> None:
         if not self._openings:
@@ -74,7 +74,7 @@ class Corners:
         opening = choice(choice(list(choice(list(self._openings.values())).values())))
         position, arguments = opening.position.copy(self.random.randrange), opening.arguments
         drawer = position.drawer
-        for _ in range(_FAVOUR):
+        for _ in range(_INVOLVED_WEIGHT):
             for id in opening.involved:
                 for attribute, value in position.settings[id].items():
                     drawer.remember(attribute.type, value)
@@ -82,15 +82,15 @@ class Corners:
                 drawer.remember(parameter.type, value)
         with suppress(NoSuchPiece):
             for _ in range(choice((1, 1, 2, 3))):
-                arguments = _changed(position, arguments, opening.involved)
-        self.try_opening(position, arguments, ease=drawer.one_in(6))
+                arguments = _mutate(position, arguments, opening.involved)
+        self.try_opening(position, arguments, legalise=drawer.one_in(6))
 
 
-def _changed(position: Position, arguments: Arguments, involved: tuple[str, ...]) -> Arguments:
-    """Makes one change to the position, or returns the arguments with one."""
+def _mutate(position: Position, arguments: Arguments, involved: tuple[str, ...]) -> Arguments:
+    """Makes one mutation, either to the position in place or to the arguments. Returns the arguments."""
     drawer, kinds = position.drawer, position.harness.ruleset.kinds
     focus, choice = drawer.focus, drawer.below(10)
-    has_room = len(position.settings) < _MOST_PIECES
+    has_room = len(position.settings) < _MAX_PIECES
     if choice < 2 and arguments:
         at = drawer.below(len(arguments))
         type = focus.action.parameters[at].type
@@ -100,22 +100,22 @@ def _changed(position: Position, arguments: Arguments, involved: tuple[str, ...]
     if choice == 2 and focus.groups and has_room:
         position.add(drawer.one_of(kinds.concrete(drawer.one_of(focus.groups))))
     elif choice == 4 and involved and has_room:
-        _link(position, drawer.one_of(involved))
-    elif choice in (2, 3, 4) and (idle := [id for id in position.settings if id not in (*involved, *arguments)]):
-        position.drop(drawer.one_of(idle))
+        _add_linked_piece(position, drawer.one_of(involved))
+    elif choice in (2, 3, 4) and (uninvolved := [id for id in position.settings if id not in (*involved, *arguments)]):
+        position.drop(drawer.one_of(uninvolved))
     elif slots := [
         (id, attribute)
-        for id in (*position.settings, *involved * _FAVOUR)
+        for id in (*position.settings, *involved * _INVOLVED_WEIGHT)
         for attribute in kinds[position.kinds[id]].attributes
         if attribute.name in focus.attributes
-        for _ in range(_ways(attribute.type))
+        for _ in range(_mutation_weight(attribute.type))
     ]:
         id, attribute = drawer.one_of(slots)
         position.alter(id, attribute, drawer.value(attribute.type))
     return arguments
 
 
-def _link(position: Position, id: str) -> None:
+def _add_linked_piece(position: Position, id: str) -> None:
     """Adds a piece that refers to `id`, or that `id` refers to. Rules reach most pieces through such links."""
     drawer, kinds = position.drawer, position.harness.ruleset.kinds
     links = [
@@ -136,8 +136,8 @@ def _link(position: Position, id: str) -> None:
         position.alter(id, attribute, referent)
 
 
-def _ways(type: ty.Type) -> int:
-    """Roughly how many ways an attribute has of mattering."""
+def _mutation_weight(type: ty.Type) -> int:
+    """How often to mutate an attribute of this type: roughly its number of significantly different values."""
     type = ty.present(type)
     if isinstance(type, ty.Enumeration):
         return min(1 + len(type.members) // 3, 5)
@@ -150,9 +150,9 @@ def _arguments(step: Plain) -> Iterable[object]:
 
 
 def _features(position: Position, result: Plain) -> Iterator[tuple[str, object]]:
-    """What happened, without the ids, places and large numbers that would make every opening differ."""
+    """A result's coverage features, without the ids, places and large numbers that would make each opening unique."""
 
-    def rough(value: object) -> object:
+    def bucket(value: object) -> object:
         if isinstance(value, str):
             return position.kinds.get(value) or (None if any(letter.isdigit() for letter in value) else value)
         return min(value, 12) if isinstance(value, int) else None
@@ -164,15 +164,14 @@ def _features(position: Position, result: Plain) -> Iterator[tuple[str, object]]
     for step in result["steps"]:
         match step["step"]:
             case "event":
-                yield from (
-                    (step["event"], (name, position.kinds.get(str(each)))) for name, each in step["args"].items()
-                )
+                for name, each in step["args"].items():
+                    yield step["event"], (name, position.kinds.get(str(each)))
                 yield step["event"], None
             case "rule" | "create" | "remove" | "win":
                 yield step["rule"], step["step"]
             case "override":
                 yield step["by"], step["rule"]
             case "change":
-                yield step["rule"], (step["attribute"], rough(step["to"]))
+                yield step["rule"], (step["attribute"], bucket(step["to"]))
             case "value":
-                yield step["value"], (rough(step["result"]), *step["rules"], *map(rough, _arguments(step)))
+                yield step["value"], (bucket(step["result"]), *step["rules"], *map(bucket, _arguments(step)))

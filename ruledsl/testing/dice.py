@@ -9,14 +9,14 @@ from typing import Any
 
 from ruledsl.testing.harness import Game
 
-# Given a die's name, its faces, and what a fair roll shows: what the roll is to show.
+# Maps a die's name, its faces and the result of a fair roll to the result to use instead.
 Loading = Callable[[str, Sequence[Any], list[Any]], list[Any]]
 
 _STREAKS = (1, 2, 4, 8, 16, 32)  # how many rolls are loaded. The later ones are fair, so that rerolls end.
 
 
 def load_dice(game: Game, loading: Loading) -> None:
-    """A list of dice would not do, since which dice an action rolls depends on what the earlier ones show."""
+    """A fixed list of faces would not work, since which dice an action rolls depends on the earlier results."""
     fair = getattr(game, "_faces", None)  # a resolver that rolls nothing has no dice
     if fair:
         game._faces = lambda die, number, rule: loading(die.name, die.faces, fair(die, number, rule))

@@ -1,4 +1,4 @@
-"""A fault as it is reported."""
+"""Turns a fault into a diagnostic, with an example that reproduces it."""
 
 from __future__ import annotations
 
@@ -7,28 +7,26 @@ from attrs import frozen
 from ruledsl.diagnostics import Diagnostic, Label, Span
 from ruledsl.testing.harness import Harness
 from ruledsl.testing.moves import Fault
-from ruledsl.testing.pasting import example_source, renamed
+from ruledsl.testing.pasting import example_source, with_piece_names
 from ruledsl.testing.shrinking import shrink
 
 
 @frozen
 class Finding:
-    """A fault that a generated game met comes with an `example` that meets it again."""
+    """A fault found in a generated game comes with the source of an `example` that reproduces it."""
 
     diagnostic: Diagnostic
     example: str | None = None
 
 
 def finding_of(harness: Harness, fault: Fault, whole: Span) -> Finding:
-    """The fault, shrunk. `whole` is where to report one that belongs to no one rule."""
+    """Shrinks the fault. `whole` is where to report one that belongs to no single rule."""
     fault = shrink(harness, fault)
     breach, places = fault.breach, harness.ruleset.places
-    others = tuple(
-        Label(places[rule], "and this") for rule in breach.rules if places.get(rule, breach.span) != breach.span
-    )
-    diagnostic = Diagnostic(
-        breach.code, renamed(breach.message, fault.steps), breach.span or whole, breach.hint, others
-    )
+    rules = (rule for rule in breach.rules if places.get(rule, breach.span) != breach.span)
+    others = tuple(Label(places[rule], "and this") for rule in rules)
+    message = with_piece_names(breach.message, fault.steps)
+    diagnostic = Diagnostic(breach.code, message, breach.span or whole, breach.hint, others)
     return Finding(diagnostic, example_source(harness.ruleset, breach.title, fault.steps))
 
 

@@ -1,28 +1,39 @@
-"""What matters to one action: the kinds, attributes and numbers that its rules and properties can meet.
+"""Collects the kinds, attributes and numbers that one action's rules and properties can reach.
 
-Games are generated one focus at a time. A position made of just these things, with its numbers at the boundaries
-that these rules draw, reaches their corners far sooner than one made of everything.
+Games are generated for one focus at a time. A position made of just these things, with its numbers at the rules'
+boundary values, reaches their corner cases far sooner than one made of everything.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import assert_never
 
 from attrs import field, frozen
 
+from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
-from ruledsl.model.cases import Advance, Case
 from ruledsl.model.constants import number_of
-from ruledsl.model.ruleset import END_PHASE, END_TURN, Event, Ruleset
+from ruledsl.model.ruleset import Event, Ruleset
 from ruledsl.model.walk import walk
+from ruledsl.variants.equivalence import CLOCK_ACTIONS, moments
+
+_Node = ex.Expression | ex.Attribute | st.Statement | cs.Case | cs.Outcome
+# These add nothing to a focus and name no declaration: only their children matter. The matches below cover the rest.
+_Transparent = (
+    (ex.Variable | ex.Require | ex.Fit | ex.ByKind | ex.Arithmetic | ex.Round | ex.Not | ex.Logic | ex.Apply)
+    | (ex.Quantified | ex.Collect | ex.Roll | ex.Handle | ex.CountDice)
+    | (st.Let | st.If | st.ForEach | st.Repeat | st.Simultaneously | st.Choose | st.Pick | st.Create | st.Remove)
+    | (st.Win | cs.Forbid | cs.Allow | cs.Must | cs.Hide | cs.Cancel | cs.Adjust | cs.React | cs.Advance)
+)
 
 
 @frozen
 class Focus:
-    """`groups` are the sorts of piece that its rules look for. `numbers` are by unit. `tests` counts the
-    comparisons in its rules, as a measure of how many corners they have. `boundaries` is a cache."""
+    """`groups` are the sets of kinds that the action's rules look for. `numbers` are by unit. `tests` counts the
+    comparisons in the rules, as an estimate of how many corner cases they have. `boundaries` is a cache."""
 
     action: Event
     groups: tuple[tuple[str, ...], ...]
@@ -44,8 +55,11 @@ def focus_on(ruleset: Ruleset, action: Event) -> Focus:
     numbers: dict[str | None, set[ty.Exact]] = {}
     tests = 0
     for node in _reach(ruleset, action):
-        tests += isinstance(node, ex.Compare | ex.Contains | ex.Present)
+        if not isinstance(node, _Node) or isinstance(node, _Transparent):
+            continue
         match node:
+            case ex.Compare() | ex.Contains() | ex.Present():
+                tests += 1
             case ex.Query(variable=ex.Variable(type=ty.Piece(kinds))) | ex.Narrow(type=ty.Maybe(ty.Piece(kinds))):
                 groups[kinds] = None
             case ex.Read() | st.Change():
@@ -60,31 +74,48 @@ def focus_on(ruleset: Ruleset, action: Event) -> Focus:
                 members.add(member)
             case ex.Constant(value=tuple(several)):
                 members.update(each for each in several if isinstance(each, str))
+            case ex.Query() | ex.Narrow() | ex.Constant() | ex.Consult() | st.Raise() | cs.Case():
+                pass
+            case _:
+                assert_never(node)
     usable = tuple(group for group in groups if ruleset.kinds.concrete(group))
     by_unit = {unit: tuple(sorted(found)) for unit, found in numbers.items()}
     return Focus(action, usable, frozenset(attributes), frozenset(members), by_unit, tests)
 
 
 def rules_reached(ruleset: Ruleset, action: Event) -> set[str]:
-    return {node.rule for node in _reach(ruleset, action) if isinstance(node, Case)}
+    return {node.rule for node in _reach(ruleset, action) if isinstance(node, cs.Case)}
+
+
+def referenced_name(node: object) -> str | None:
+    """The value, fact, table, event, rule or track that `node` itself refers to."""
+    if not isinstance(node, _Node) or isinstance(node, _Transparent):
+        return None
+    match node:
+        case ex.Consult(name=name) | st.Raise(event=name) | cs.Case(rule=name):
+            return name
+        case ex.Constant() | ex.Attribute() | ex.Read() | st.Change() | ex.Query() | ex.Narrow():
+            return None
+        case ex.Compare() | ex.Contains() | ex.Present():
+            return None
+    assert_never(node)
 
 
 def _reach(ruleset: Ruleset, action: Event) -> Iterator[object]:
-    """Every node that taking `action` can come to, with the properties that are about it."""
+    """Every node reachable from `action`, and from the properties that are checked after it."""
     pending: list[object] = [action, *(cost.purse for cost in action.costs)]
     pending += [claim for each in ruleset.properties for claim in each.claims if claim.after == action.name]
-    if action.name in (END_TURN, END_PHASE):
-        moments = (event for name, event in ruleset.events.items() if name not in ruleset.places and not event.advances)
-        pending += [*moments, *((each.duties, each.bans) for each in ruleset.actions if each.duties)]
+    if action.name in CLOCK_ACTIONS:
+        pending += [*moments(ruleset), *((each.duties, each.bans) for each in ruleset.actions if each.duties)]
     seen = {action.name}
     while pending:
         for node in walk(pending.pop()):
             yield node
-            is_track = isinstance(node, Case) and isinstance(node.outcome, Advance)
-            name = node.event if isinstance(node, st.Raise) else node.name if isinstance(node, ex.Consult) else None
-            if isinstance(node, Case) and is_track and node.rule not in seen:
-                seen.add(node.rule)
-                pending += [ruleset.tracks[node.rule], ruleset.tracks[node.rule].counter]
-            elif name and name not in seen:
+            if not (name := referenced_name(node)) or name in seen:
+                continue
+            if not isinstance(node, cs.Case):
                 seen.add(name)
                 pending.append(ruleset.events.get(name) or ruleset.values.get(name) or ruleset.tables.get(name))
+            elif isinstance(node.outcome, cs.Advance):
+                seen.add(name)
+                pending += [ruleset.tracks[name], ruleset.tracks[name].counter]

@@ -22,20 +22,20 @@ from ruledsl.testing.referee import Referee
 from ruledsl.testing.strategies import Drawer, NoSuchPiece, hypothesis_source
 
 MOVES = 12
-_MOST_VARIATIONS = 100  # for each game
-_TURNS_AHEAD = 3  # the most that are ended to see temporary changes run out
-_LOADED = 6  # further variations for each game, with the dice at their extremes
+_MAX_MUTATIONS = 100  # for each game
+_TURNS_AHEAD = 3  # the most turns that are ended to let temporary changes expire
+_LOADED_MUTATIONS = 6  # further mutations for each game, with loaded dice
 
 
 def play_around(
     harness: Harness, action: Event, tally: Tally, games: int, seed: int, progress: Callable[[], None] = lambda: None
 ) -> None:
-    """Plays games that start with `action` and keep coming back to it, and then varies their openings,
-    together with the positions in which the examples take it. `progress` is called often."""
+    """Plays games that start with `action` and keep returning to it. Then mutates their openings, and the positions in
+    which the examples take the action. `progress` is called often."""
     search = Search(harness, focus_on(harness.ruleset, action), Corners(tally, Random(seed)), progress)
 
-    # A fault is noted and not raised, so that one run finds them all. It is then shrunk as a script, since a move
-    # here depends on the answers to those before it, and that makes shrinking the draws slow and poor.
+    # A fault is recorded, not raised, so that one run finds them all. It is then shrunk as a list of steps: each move
+    # depends on the results of earlier ones, which makes Hypothesis's own shrinking slow and poor.
     @hypothesis.seed(seed)
     @hypothesis.settings(
         max_examples=games,
@@ -56,7 +56,7 @@ def play_around(
 
 @frozen
 class Search:
-    """The games around one action."""
+    """Generates and plays the games around one action."""
 
     harness: Harness
     focus: Focus
@@ -65,24 +65,21 @@ class Search:
 
     def play_game(self, below: Callable[[int], int]) -> None:
         self.progress()
-        position, tally = (
-            draw_position(self.harness, Drawer(below, self.harness.ruleset, self.focus)),
-            self.corners.tally,
-        )
+        tally = self.corners.tally
+        position = draw_position(self.harness, Drawer(below, self.harness.ruleset, self.focus))
         tally.games += 1
         tally.without_position += position is None
         if position:
             _play(position, tally, self.corners)
 
     def open_examples(self) -> None:
-        """Takes the positions in which the examples take the action as openings."""
+        """Adds as openings the positions in which the examples take the action."""
         harness, name = self.harness, self.focus.action.name
 
         def from_example(game: Game, step: ck.Do) -> None:
             if step.action == name:
-                position = position_of(
-                    harness, Drawer(self.corners.random.randrange, harness.ruleset, self.focus), game
-                )
+                drawer = Drawer(self.corners.random.randrange, harness.ruleset, self.focus)
+                position = position_of(harness, drawer, game)
                 if not position.broken(position.settings):
                     self.corners.try_opening(position, tuple(each.value for each in step.arguments))
 
@@ -91,10 +88,10 @@ class Search:
                 Player(Referee(harness, harness.new_game()), from_example).play(example.steps)
 
     def vary(self, games: int) -> None:
-        """Varies the openings as often as so many games call for: with fair dice, and then with loaded ones."""
+        """Mutates the openings, in proportion to `games`: first with fair dice, and then with loaded ones."""
         corners = self.corners
-        fair = games * min(2 * self.focus.tests, _MOST_VARIATIONS)
-        for number in range(fair + games * _LOADED):
+        fair = games * min(2 * self.focus.tests, _MAX_MUTATIONS)
+        for number in range(fair + games * _LOADED_MUTATIONS):
             corners.is_loaded = number >= fair
             if corners.has_rolled or not corners.is_loaded:
                 self.progress()
@@ -110,7 +107,7 @@ def _play(position: Position, tally: Tally, corners: Corners) -> None:
     mover = Mover(referee, drawer, tally)
     clock = [action for action in actions if action.name in (END_TURN, END_PHASE)]
     partner, start = drawer.one_of(actions), referee.game.to_dict()
-    with mover.noting_faults(position.steps):
+    with mover.recording_faults(position.steps):
         for move in range(MOVES):
             action = drawer.focus.action
             if move and drawer.one_in(2):
@@ -120,20 +117,20 @@ def _play(position: Position, tally: Tally, corners: Corners) -> None:
                 arguments = mover.drawn(action)
                 result = mover.move(action, arguments, referee.game.to_dict())
                 if not move:
-                    corners.note(position, arguments, result)
+                    corners.record_opening(position, arguments, result)
                 if result["status"] == "done" and action not in clock:
-                    _run_out(position, mover)
+                    _expire_timers(position, mover)
         referee.same_again(start, mover.requests)
 
 
-def _run_out(position: Position, mover: Mover) -> None:
-    """Lets the temporary changes end, in a copy of the game. In the game itself, later moves mostly cover up what
-    their ending would have done."""
+def _expire_timers(position: Position, mover: Mover) -> None:
+    """Lets the temporary changes expire in a copy of the game. In the game itself, later moves would usually mask the
+    effects of their expiry."""
     if not mover.referee.game.has_timers():
         return
     game = mover.referee.game.copy()
     ahead = Mover(Referee(position.harness, game, mover.tally.fired), mover.drawer, mover.tally, list(mover.steps))
-    with ahead.noting_faults(position.steps):
+    with ahead.recording_faults(position.steps):
         for _ in range(_TURNS_AHEAD):
             if game.has_timers():
                 ahead.move(position.harness.ruleset.events[END_TURN], ())

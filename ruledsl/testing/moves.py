@@ -1,4 +1,4 @@
-"""Makes generated moves in a game, and keeps them as the steps of an example."""
+"""Makes generated moves in a game, and records them as the steps of an example."""
 
 from __future__ import annotations
 
@@ -33,8 +33,8 @@ class Fault:
 
 @define
 class Tally:
-    """What generated games have met. It keeps the shortest way to each fault. `overrides` pairs each rule that
-    has overridden another with that other."""
+    """Statistics and faults from generated games, with the shortest steps to each fault. `overrides` has the pairs of
+    an overriding rule and the rule that it overrode."""
 
     games: int = 0
     without_position: int = 0
@@ -47,7 +47,7 @@ class Tally:
 
 @define
 class Mover:
-    """`steps` is the game so far as an example would give it, and `requests` as a host would."""
+    """`steps` records the game so far as an example, and `requests` as a host's requests."""
 
     referee: Referee
     drawer: Drawer
@@ -59,8 +59,8 @@ class Mover:
     _facts: list[ck.Suppose] = Factory(list)
 
     @contextmanager
-    def noting_faults(self, start: Callable[[], list[ck.Step]], ignoring: str | None = None) -> Iterator[None]:
-        """`start` gives the steps that set the game up. `ignoring` is the code of a breach that does not count."""
+    def recording_faults(self, start: Callable[[], list[ck.Step]], ignoring: str | None = None) -> Iterator[None]:
+        """Records a breach in the tally. `start` gives the setup steps, and `ignoring` is a breach code to discard."""
         try:
             yield
         except Breach as breach:
@@ -75,12 +75,12 @@ class Mover:
         return {each.name: plain(self.drawer.ruleset, each.type, value) for each, value in pairs}
 
     def drawn(self, action: Event) -> Arguments:
-        """Arguments that are mostly, but not always, eased."""
+        """Random arguments, usually adjusted by `towards_legal`."""
         arguments = tuple(self.drawer.value(each.type) for each in action.parameters)
-        return arguments if self.drawer.one_in(5) else self.eased(action, arguments)
+        return arguments if self.drawer.one_in(5) else self.towards_legal(action, arguments)
 
-    def eased(self, action: Event, arguments: Arguments) -> Arguments:
-        """Arguments drawn blindly are mostly refused. This changes them, one by one, towards fewer refusals."""
+    def towards_legal(self, action: Event, arguments: Arguments) -> Arguments:
+        """Random arguments are usually refused. This changes them one at a time, to reduce the number of refusals."""
 
         def obstacles(given: Arguments) -> int:
             return int(self.referee.game.obstacles(action.name, self._plain(action, given)))
@@ -97,7 +97,7 @@ class Mover:
         return arguments
 
     def rehearsed(self, action: Event, arguments: Arguments) -> tuple[dict[str, Any], bool]:
-        """Takes the action to learn what it asks. Gives the whole request, and whether it was refused."""
+        """Takes the action to learn what it asks. Returns the request with its answers, and whether it was refused."""
         self._answers, is_refused = [], False
         request = {"action": action.name, "args": self._plain(action, arguments)}
         with suppress(Breach):
@@ -105,7 +105,7 @@ class Mover:
         return request | {"answers": self._answers}, is_refused
 
     def move(self, action: Event, arguments: Arguments, before: Plain | None = None) -> Plain:
-        """Takes the action and holds it to the properties, and to the laws if it is given the state `before`."""
+        """Takes the action and checks the properties. Given the state `before`, it also checks the resolver's laws."""
         self._answers, self._choices, self._facts = [], [], []
         request = {"action": action.name, "args": self._plain(action, arguments)}
         try:
@@ -118,9 +118,7 @@ class Mover:
             self._record(action, arguments)
             raise
         self.tally.fired |= self.referee.game.consulted_rules()
-        self.tally.overrides.update(
-            (step["by"], step["rule"]) for step in result["steps"] if step["step"] == "override"
-        )
+        self.tally.overrides |= {(step["by"], step["rule"]) for step in result["steps"] if step["step"] == "override"}
         if result["status"] == "done":
             self.tally.done += 1
             self._record(action, arguments)

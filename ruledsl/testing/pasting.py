@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import chain, count
+from typing import assert_never
 
 from attrs import frozen
 
@@ -18,7 +19,7 @@ from ruledsl.python.plain_data import plain, unit_forms
 from ruledsl.syntax.terms import quotation
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-MOST_DICE = 200  # more would not fit on a line of the language
+MAX_DICE = 200  # more would not fit on a line of the language
 
 
 def _names(steps: Sequence[ck.Step]) -> dict[str, str]:
@@ -33,14 +34,14 @@ def _names(steps: Sequence[ck.Step]) -> dict[str, str]:
     return names
 
 
-def renamed(message: str, steps: Sequence[ck.Step]) -> str:
-    """A resolver's message, with its pieces called what the example calls them."""
+def with_piece_names(message: str, steps: Sequence[ck.Step]) -> str:
+    """A resolver's message, with piece ids replaced by their names in the example."""
     names = {repr(id): f"`{name}`" for id, name in _names(steps).items()}
     return re.sub("|".join(map(re.escape, names)), lambda found: names[found[0]], message) if names else message
 
 
 def example_source(ruleset: Ruleset, title: str, steps: Sequence[ck.Step]) -> str:
-    writer, title = StepWriter(ruleset, _names(steps)), renamed(title, steps).replace("`", "")
+    writer, title = StepWriter(ruleset, _names(steps)), with_piece_names(title, steps).replace("`", "")
     taken = {example.title for example in ruleset.examples}
     title = next(each for each in chain([title], (f"{title} ({number})" for number in count(2))) if each not in taken)
     return "\n".join([f"example {quotation(title)}:", *(f"  {writer.step(step)}" for step in steps)])
@@ -61,11 +62,13 @@ class StepWriter:
             case ck.Suppose():
                 return f"given {self.call(step.fact, step.arguments or ())} = {self.value(step.answer)}"
             case ck.Do():
-                dice = f" rolling {', '.join(map(str, step.dice[:MOST_DICE]))}" if step.dice else ""
+                dice = f" rolling {', '.join(map(str, step.dice[:MAX_DICE]))}" if step.dice else ""
                 answers = f" answering {', '.join(map(self.value, step.answers))}" if step.answers else ""
-                more = f"  # and {len(step.dice) - MOST_DICE:,} more dice" if step.dice[MOST_DICE:] else ""
+                more = f"  # and {len(step.dice) - MAX_DICE:,} more dice" if step.dice[MAX_DICE:] else ""
                 return f"do {self.call(step.action, step.arguments)}{dice}{answers}{more}"
-        raise AssertionError(f"games are not made of {step}")
+            case ck.Edit() | ck.Expect() | ck.ExpectRefusal() | ck.ExpectQuestion():
+                raise AssertionError(f"games are not made of {step}")
+        assert_never(step)
 
     def call(self, name: str, arguments: Sequence[ex.Constant]) -> str:
         return f"{name}({', '.join(map(self.value, arguments))})" if arguments else name

@@ -1,7 +1,7 @@
-"""Draws legal positions.
+"""Generates legal positions.
 
-Pieces are added one at a time. If one breaks a property, the attributes that the property reads are changed until
-it holds again, and only if that fails is the piece left out. So positions are built legal, not filtered.
+Pieces are added one at a time. If one breaks a property, the attributes that the property reads are changed until it
+holds again, and only if that fails is the piece left out. So positions are legal by construction, not by filtering.
 """
 
 from __future__ import annotations
@@ -21,8 +21,8 @@ from ruledsl.testing.harness import Check, Game, Harness, datum
 from ruledsl.testing.strategies import Drawer, NoSuchPiece
 
 _Settings = dict[ex.Attribute, ex.Datum]
-_REPAIRS = 24
-_ROOM = 3  # for further attempts at a position that some property says is too small
+_MAX_REPAIRS = 24
+_EXTRA_ROUNDS = 3  # rounds of adding a piece of each kind, while a property still fails
 
 
 def draw_position(harness: Harness, drawer: Drawer) -> Position | None:
@@ -42,16 +42,16 @@ def draw_position(harness: Harness, drawer: Drawer) -> Position | None:
         groups += [(kind.name,) for kind in kinds]
     extras = [drawer.one_of(groups) for _ in range(drawer.one_of((2, 1, 3, 4, 6)) if groups else 0)]
     wanted = [drawer.one_of(options) for group in (*needed, *extras) if (options := kinds.concrete(group))]
-    for kind in sorted(wanted, key=_references):
+    for kind in sorted(wanted, key=_reference_count):
         position.add(kind)
-    for kind in [kind for kind in kinds if not kind.abstract] * _ROOM:
+    for kind in [kind for kind in kinds if not kind.abstract] * _EXTRA_ROUNDS:
         if position.failing:
             position.add(kind)
     return None if position.failing else position
 
 
 def position_of(harness: Harness, drawer: Drawer, game: Game) -> Position:
-    """The pieces and clock of a game under way, without its timers and limits."""
+    """The pieces and clock of a game in progress, without its timers and limits."""
     position = Position(harness, drawer, is_wide=False, clock=game.to_dict()["clock"])
     for id, piece in game.pieces.items():
         position.kinds[id] = drawer.pieces[id] = piece.kind
@@ -60,14 +60,14 @@ def position_of(harness: Harness, drawer: Drawer, game: Game) -> Position:
     return position
 
 
-def _references(kind: Kind) -> int:
-    """A piece can only refer to those before it, so the kinds that refer to least come first."""
+def _reference_count(kind: Kind) -> int:
+    """A sort key. A piece can refer only to earlier ones, so the kinds with the fewest references come first."""
     return sum(isinstance(ty.present(each.type), ty.Piece) for each in kind.attributes)
 
 
 @define
 class Position:
-    """A position that can be added to and changed. A wide one varies every attribute, not only those in focus."""
+    """A mutable position. With `is_wide`, every attribute is varied, not only those in the focus."""
 
     harness: Harness
     drawer: Drawer
@@ -86,12 +86,17 @@ class Position:
         return [*places, *(ck.SetClock(part, value) for part, value in self.clock.items())]
 
     def copy(self, below: Callable[[int], int]) -> Position:
-        """The same position, to be changed with numbers from another source."""
+        """A copy that draws its random numbers from `below`."""
         drawer = Drawer(below, self.drawer.ruleset, self.drawer.focus, {id: self.kinds[id] for id in self.settings})
+        copy = evolve(self, drawer=drawer, kinds=dict(self.kinds), settings=dict(self.settings))
+        copy.remember_places()
+        return copy
+
+    def remember_places(self) -> None:
+        """Tells the drawer which points and hexes are in use."""
         for own in self.settings.values():
             for attribute, value in own.items():
-                drawer.remember(attribute.type, value)
-        return evolve(self, drawer=drawer, kinds=dict(self.kinds), settings=dict(self.settings))
+                self.drawer.remember(attribute.type, value)
 
     def game(self, settings: Mapping[str, _Settings], seed: int = 0) -> Game:
         pieces = {
@@ -106,24 +111,24 @@ class Position:
         try:
             return self.harness.broken(self.game(settings))
         except self.harness.module.RuleError:
-            return []  # the referee will meet it again, and report it
+            return []  # the referee will hit the same error, and report it
 
     def add(self, kind: Kind) -> str | None:
-        """The new piece's id, or None if no legal place was found for it."""
+        """The new piece's id, or None if it could not be added legally."""
         batch: dict[str, _Settings] = {}
         with suppress(NoSuchPiece):
             id = self._make(kind, batch)
-            if self._admit(batch):
+            if self._try_commit(batch):
                 return id
         for id in batch:
             del self.drawer.pieces[id]
         return None
 
     def alter(self, id: str, attribute: ex.Attribute, value: ex.Datum) -> bool:
-        """False if no legal position came of it."""
+        """Sets an attribute, unless no legal position can be found with that value."""
         own = self.settings[id] | {attribute: value}
-        self._bring_into_step(own)
-        return self._admit({id: own}, attribute)
+        self._apply_track_statuses(own)
+        return self._try_commit({id: own}, attribute)
 
     def drop(self, id: str) -> bool:
         rest = {other: own for other, own in self.settings.items() if other != id}
@@ -133,10 +138,10 @@ class Position:
         del self.drawer.pieces[id]
         return True
 
-    def _admit(self, batch: dict[str, _Settings], fixed: ex.Attribute | None = None) -> bool:
+    def _try_commit(self, batch: dict[str, _Settings], fixed: ex.Attribute | None = None) -> bool:
         failing = self.broken(self.settings | batch)
         worse = [check for check in failing if check not in self.failing]
-        for attempt in islice(self._repairs(batch, worse, fixed), _REPAIRS) if worse else [batch]:
+        for attempt in islice(self._repairs(batch, worse, fixed), _MAX_REPAIRS) if worse else [batch]:
             failing = self.broken(self.settings | attempt) if worse else failing
             if all(check in self.failing for check in failing):
                 self.settings, self.failing = self.settings | attempt, failing
@@ -159,7 +164,7 @@ class Position:
                 own[attribute] = drawer.one_of([count - 1 for track in tracks for count, _ in track.steps])
             elif attribute.default is None or self._varies(attribute):
                 own[attribute] = drawer.value(type)
-        self._bring_into_step(own)
+        self._apply_track_statuses(own)
         batch[id] = batch.pop(id)
         return id
 
@@ -167,8 +172,8 @@ class Position:
         if attribute.name not in self.drawer.focus.attributes:
             return self.is_wide and self.drawer.one_in(3)
         # A status, a flag or an allowance that is off its default mostly stops a piece from acting at all.
-        is_handicap = attribute.reset or attribute.type == ty.YES_NO or getattr(attribute.type, "ordered", False)
-        return self.drawer.one_in(3) if is_handicap else not self.drawer.one_in(4)
+        is_restrictive = attribute.reset or attribute.type == ty.YES_NO or getattr(attribute.type, "ordered", False)
+        return self.drawer.one_in(3) if is_restrictive else not self.drawer.one_in(4)
 
     def _referent(self, type: ty.Piece, batch: dict[str, _Settings]) -> str:
         existing, kinds = self.drawer.ids(type), self.harness.ruleset.kinds.concrete(type.kinds)
@@ -178,7 +183,7 @@ class Position:
             raise NoSuchPiece
         return self._make(self.drawer.one_of(kinds), batch)
 
-    def _bring_into_step(self, own: _Settings) -> None:
+    def _apply_track_statuses(self, own: _Settings) -> None:
         for track in self.harness.ruleset.tracks.values():
             if track.counter in own:
                 reached = own[track.counter]
@@ -189,7 +194,7 @@ class Position:
     def _repairs(
         self, batch: dict[str, _Settings], broken: list[Check], fixed: ex.Attribute | None
     ) -> Iterator[dict[str, _Settings]]:
-        """The batch with changes to what the properties read, but for `fixed`. Those that keep most come first."""
+        """Variations of `batch` in what the `broken` checks read, except `fixed`. Smaller changes come first."""
         read = Footprints.within(self.harness.ruleset).of([check.claim for check in broken]).reads
         read -= {fixed.name} if fixed else set()
         slots = [
@@ -198,23 +203,19 @@ class Position:
             for attribute in self.harness.ruleset.kinds[self.kinds[id]].attributes
             if attribute.name in read
         ]
-        plainest = {
+        with_defaults = {
             id: {each: value for each, value in own.items() if not each.default or each.name not in read}
             for id, own in batch.items()
         }
         for id, attribute in slots:
-            # A piece that must be where another is, or share its side, is mended by copying from that one.
-            models = [
-                self.settings[other]
-                for other in batch[id].values()
-                if isinstance(other, str) and other in self.settings
-            ]
-            for value in (model[attribute] for model in models if attribute in model):
-                yield from (start | {id: start[id] | {attribute: value}} for start in (batch, plainest))
+            # A piece that must share another's place or side is repaired by copying from that piece.
+            referents = [self.settings[to] for to in batch[id].values() if isinstance(to, str) and to in self.settings]
+            for value in (referent[attribute] for referent in referents if attribute in referent):
+                yield from (start | {id: start[id] | {attribute: value}} for start in (batch, with_defaults))
         for id, attribute in slots:
             if attribute.default and batch[id].get(attribute, attribute.default.value) != attribute.default.value:
                 yield batch | {id: batch[id] | {attribute: attribute.default.value}}
-        yield plainest
+        yield with_defaults
         for id, attribute in slots:
             for value in self.drawer.candidates(attribute.type)[:8]:
                 yield batch | {id: batch[id] | {attribute: value}}

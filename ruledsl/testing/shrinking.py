@@ -1,9 +1,10 @@
-"""Shrinks the steps that lead to a fault, by playing simpler ones and keeping those that still lead to it."""
+"""Shrinks the steps that lead to a fault, by replaying simpler ones and keeping those that still reproduce it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
+from typing import assert_never
 
 from attrs import evolve
 
@@ -13,7 +14,7 @@ from ruledsl.model import types as ty
 from ruledsl.testing.examples import Player
 from ruledsl.testing.harness import Harness
 from ruledsl.testing.moves import Fault
-from ruledsl.testing.pasting import MOST_DICE
+from ruledsl.testing.pasting import MAX_DICE
 from ruledsl.testing.referee import Referee
 
 _FEW_DICE = 20
@@ -21,16 +22,15 @@ _Steps = tuple[ck.Step, ...]
 
 
 def shrink(harness: Harness, fault: Fault) -> Fault:
-    """Every change makes the steps fewer or a value plainer, so this ends."""
+    """Terminates because every change removes a step or simplifies a value."""
     improved = True
     while improved:
         improved = False
         for index in reversed(range(len(fault.steps))):
-            while index < len(fault.steps) and (
-                simpler := next(
-                    filter(None, (_replay(harness, fault, steps) for steps in simpler_steps(fault.steps, index))), None
-                )
-            ):
+            while index < len(fault.steps):
+                replays = (_replay(harness, fault, steps) for steps in simpler_steps(fault.steps, index))
+                if not (simpler := next(filter(None, replays), None)):
+                    break
                 fault, improved = simpler, True
     return fault
 
@@ -51,65 +51,82 @@ def simpler_steps(steps: _Steps, index: int) -> Iterator[_Steps]:
     if not isinstance(step, ck.Place):
         yield before + after
     else:
-        twins = [
-            each.piece for each in steps if isinstance(each, ck.Place) and each.kind == step.kind and each is not step
-        ]
-        for heir in (None, *twins):
-            if rest := _without(before + after, step.piece, heir):
+        others = (each for each in steps if isinstance(each, ck.Place) and each is not step)
+        for substitute in (None, *(each.piece for each in others if each.kind == step.kind)):
+            if rest := _without(before + after, step.piece, substitute):
                 yield rest
     if isinstance(step, ck.Do):
-        yield from (
-            before + after[skipped:] for skipped in range(1, len(after)) if isinstance(after[skipped - 1], ck.Do)
-        )
-    for plainer in _plainer_steps(step):
-        yield (*before, plainer, *after)
+        yield from (before + after[at:] for at in range(1, len(after)) if isinstance(after[at - 1], ck.Do))
+    for simplified in _simplified(step):
+        yield (*before, simplified, *after)
 
 
-def _without(steps: _Steps, piece: str, heir: str | None) -> _Steps:
-    """`steps` with each mention of `piece` given to `heir`. With no heir, what mentions it is dropped."""
+def map_constants(step: ck.Step, change: Callable[[ex.Constant], ex.Constant]) -> ck.Step:
+    match step:
+        case ck.Place():
+            return evolve(step, settings=tuple((each, change(value)) for each, value in step.settings))
+        case ck.Edit():
+            return evolve(step, value=change(step.value))
+        case ck.Do():
+            return evolve(step, arguments=tuple(map(change, step.arguments)), answers=tuple(map(change, step.answers)))
+        case ck.Suppose():
+            arguments = step.arguments and tuple(map(change, step.arguments))
+            return evolve(step, arguments=arguments, answer=change(step.answer))
+        case ck.SetClock() | ck.Expect() | ck.ExpectRefusal() | ck.ExpectQuestion():
+            return step
+    assert_never(step)
 
-    def moved(values: tuple[ex.Constant, ...]) -> tuple[ex.Constant, ...]:
-        return tuple(evolve(each, value=heir) if each.value == piece else each for each in values)
 
-    kept: list[ck.Step] = []
-    for step in steps:
+def constants_in(step: ck.Step) -> list[ex.Constant]:
+    found: list[ex.Constant] = []
+
+    def collect(constant: ex.Constant) -> ex.Constant:
+        found.append(constant)
+        return constant
+
+    map_constants(step, collect)
+    return found
+
+
+def _without(steps: _Steps, piece: str, substitute: str | None) -> _Steps:
+    """Replaces `piece` with `substitute`. With None, the actions and facts that mention the piece are dropped."""
+
+    def is_kept(step: ck.Step) -> bool:
         match step:
-            case ck.Place():
-                pairs = zip(
-                    (each for each, _ in step.settings), moved(tuple(value for _, value in step.settings)), strict=True
-                )
-                kept.append(evolve(step, settings=tuple(pairs)))
-            case ck.Do() if heir or all(each.value != piece for each in (*step.arguments, *step.answers)):
-                kept.append(evolve(step, arguments=moved(step.arguments), answers=moved(step.answers)))
-            case ck.Suppose() if heir or all(each.value != piece for each in (*(step.arguments or ()), step.answer)):
-                kept.append(
-                    evolve(step, arguments=step.arguments and moved(step.arguments), answer=moved((step.answer,))[0])
-                )
-            case ck.SetClock():
-                kept.append(step)
-    return tuple(kept)
+            case ck.Place() | ck.SetClock():
+                return True
+            case ck.Do() | ck.Suppose():
+                return bool(substitute) or all(each.value != piece for each in constants_in(step))
+            case ck.Edit() | ck.Expect() | ck.ExpectRefusal() | ck.ExpectQuestion():
+                return False
+        assert_never(step)
+
+    def replace(constant: ex.Constant) -> ex.Constant:
+        return evolve(constant, value=substitute) if constant.value == piece else constant
+
+    return tuple(map_constants(step, replace) for step in steps if is_kept(step))
 
 
-def _plainer_steps(step: ck.Step) -> Iterator[ck.Step]:
+def _simplified(step: ck.Step) -> Iterator[ck.Step]:
     match step:
         case ck.Place():
             for at, (attribute, value) in enumerate(step.settings):
                 before, after = step.settings[:at], step.settings[at + 1 :]
                 if attribute.default:
                     yield evolve(step, settings=before + after)
-                yield from (evolve(step, settings=(*before, (attribute, each), *after)) for each in _plainer(value))
+                yield from (evolve(step, settings=(*before, (attribute, each), *after)) for each in _simpler(value))
         case ck.Do():
             for at, value in enumerate(step.arguments):
                 before_it, after_it = step.arguments[:at], step.arguments[at + 1 :]
-                yield from (evolve(step, arguments=(*before_it, each, *after_it)) for each in _plainer(value))
-            yield from (evolve(step, dice=dice) for dice in _lower(step.dice))
+                yield from (evolve(step, arguments=(*before_it, each, *after_it)) for each in _simpler(value))
+            yield from (evolve(step, dice=dice) for dice in _lower_dice(step.dice))
         case ck.Suppose() if step.arguments:
             yield evolve(step, arguments=None)
 
 
-def _lower(dice: tuple[int | str, ...]) -> Iterator[tuple[int | str, ...]]:
-    """Many dice are first lowered together from some die on, which cuts a long streak short."""
-    for at in range(len(dice)) if _FEW_DICE < len(dice) <= MOST_DICE else ():
+def _lower_dice(dice: tuple[int | str, ...]) -> Iterator[tuple[int | str, ...]]:
+    """Lower faces for the dice. With many dice, a whole suffix is lowered at once, which cuts a long streak short."""
+    for at in range(len(dice)) if _FEW_DICE < len(dice) <= MAX_DICE else ():
         if (ones := tuple(min(face, 1) if isinstance(face, int) else face for face in dice[at:])) != dice[at:]:
             yield dice[:at] + ones
     for at, face in enumerate(dice if len(dice) <= _FEW_DICE else ()):
@@ -117,7 +134,7 @@ def _lower(dice: tuple[int | str, ...]) -> Iterator[tuple[int | str, ...]]:
         yield from ((*dice[:at], each, *dice[at + 1 :]) for each in lower)
 
 
-def _plainer(constant: ex.Constant) -> Iterator[ex.Constant]:
+def _simpler(constant: ex.Constant) -> Iterator[ex.Constant]:
     value, type = constant.value, ty.present(constant.type)
     options: list[ex.Datum] = []
     if isinstance(type, ty.Number) and isinstance(value, int | Fraction):
@@ -128,11 +145,8 @@ def _plainer(constant: ex.Constant) -> Iterator[ex.Constant]:
         options += [value[:at] + value[at + 1 :] for at in range(len(value))]
     elif isinstance(value, tuple):
         x, y = (each for each in value if isinstance(each, int | Fraction))
-        options += [
-            *([(0, 0)] if x or y else []),
-            *((each, y) for each in _rounder(x)),
-            *((x, each) for each in _rounder(y)),
-        ]
+        options += [(0, 0)] if x or y else []
+        options += [*((each, y) for each in _rounder(x)), *((x, each) for each in _rounder(y))]
     return (evolve(constant, value=each) for each in options)
 
 

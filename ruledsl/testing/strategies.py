@@ -1,4 +1,4 @@
-"""Hypothesis strategies for every type of the language, drawn towards the boundaries in a focus's rules."""
+"""Draws random values of every type in the language, biased towards the boundary values in a focus's rules."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from ruledsl.testing.focus import Focus
 
 T = TypeVar("T")
 
-_HAIR = Fraction(1, 100)
+_EPSILON = Fraction(1, 100)
 _HEADINGS: tuple[tuple[ty.Exact, ty.Exact], ...] = (
     (1, 0),
     (0, 1),
@@ -42,7 +42,7 @@ def hypothesis_source(draw: Callable[[strategies.SearchStrategy[int]], int]) -> 
 
 @define
 class Drawer:
-    """Draws values for one game, each by way of `below`, which gives a number under its argument.
+    """Draws values for one game. All randomness comes from `below`, which returns a number less than its argument.
 
     `pieces` has each piece's kind by id, and `places` the points and hexes that are in use.
     """
@@ -105,7 +105,9 @@ class Drawer:
                 return list(dict.fromkeys(self.places[type]))
             case ty.Hex():
                 return list(dict.fromkeys(near for label in self.places[type] for near in self._around(str(label), 1)))
-        return [()]
+            case ty.Several() | ty.Distance() | ty.Pool() | ty.Absent():
+                return [()]
+        assert_never(type)
 
     def remember(self, type: ty.Type, value: Datum) -> Datum:
         """Notes a point or hex, so that later ones can be drawn near it."""
@@ -120,25 +122,21 @@ class Drawer:
 
     def _find_boundaries(self, type: ty.Number) -> list[ty.Exact]:
         """Each number in the rules and each end of the range, with its neighbours on both sides."""
-        marks = {
-            0,
-            1,
-            *self.focus.numbers.get(type.unit, ()),
-            *(end for end in (type.low, type.high) if end is not None),
-        }
+        ends = (end for end in (type.low, type.high) if end is not None)
+        anchors = {0, 1, *self.focus.numbers.get(type.unit, ()), *ends}
         if type.unit == ty.ANGLE:
-            marks = {base + side * mark for base in (0, 90, 180) for mark in marks for side in (1, -1)}
+            anchors = {base + side * anchor for base in (0, 90, 180) for anchor in anchors for side in (1, -1)}
         elif type.high is None:
-            marks |= {2 * max(marks), 10, 20}
-        step = 1 if type.whole else _HAIR
-        near = {mark + offset for mark in marks for offset in (-step, 0, step)}
+            anchors |= {2 * max(anchors), 10, 20}
+        step = 1 if type.whole else _EPSILON
+        near = {anchor + offset for anchor in anchors for offset in (-step, 0, step)}
         fitting = {
             ty.exact(number % 360 if type.wraps else number)
             for number in near
             if (type.low is None or number >= type.low) and (type.high is None or number <= type.high)
             if not type.whole or number.denominator == 1
         }
-        return sorted([*fitting, *(fitting & marks)], key=lambda number: (abs(number), number))
+        return sorted([*fitting, *(fitting & anchors)], key=lambda number: (abs(number), number))
 
     def _any_number(self, type: ty.Number) -> ty.Exact:
         boundaries = self._boundaries(type)
@@ -148,31 +146,28 @@ class Drawer:
         return ty.exact(low + (high - low) * Fraction(self.below(101), 100))
 
     def _point(self) -> Datum:
-        """A point that lies one of the rules' lengths from another, give or take a hair."""
+        """A point whose distance from an earlier one is a length from the rules, slightly more, or half of it."""
         anchor = self.one_of(self.places[ty.Point()][::-1] or [(0, 0)])
         assert isinstance(anchor, tuple)
-        reach: ty.Exact = self.one_of([0, *(self.focus.numbers.get(ty.LENGTH) or (1,))])
-        reach = self.one_of((reach, reach, reach + _HAIR, Fraction(reach, 2)))
+        radius: ty.Exact = self.one_of([0, *(self.focus.numbers.get(ty.LENGTH) or (1,))])
+        radius = self.one_of((radius, radius, radius + _EPSILON, Fraction(radius, 2)))
         steps = zip(anchor, self.one_of(_HEADINGS), strict=True)
-        return tuple(ty.exact(start + reach * share) for start, share in steps if isinstance(start, int | Fraction))
+        return tuple(ty.exact(start + radius * share) for start, share in steps if isinstance(start, int | Fraction))
 
     def _hex(self) -> Datum:
         grid = self.ruleset.grid
         assert grid
         middle = grid.columns[len(grid.columns) // 2] + grid.rows[len(grid.rows) // 2]
         anchor = self.one_of(self.places[ty.Hex()][::-1] or [middle, middle, grid.labels[0]])
-        reach = self.one_of(
-            [1, 0, 1, *(int(each) + more for each in self.focus.numbers.get(ty.HEXES, ()) for more in (0, 1))]
-        )
-        return self.one_of(self._around(str(anchor), max(reach, 0)))
+        radii = (int(each) + more for each in self.focus.numbers.get(ty.HEXES, ()) for more in (0, 1))
+        radius = self.one_of([1, 0, 1, *radii])
+        return self.one_of(self._around(str(anchor), max(radius, 0)))
 
-    def _around(self, label: str, reach: int) -> list[str]:
+    def _around(self, label: str, radius: int) -> list[str]:
         """The hexes that are at most `reach` columns and rows from `label`."""
         grid = self.ruleset.grid
         assert grid
         column, row = divmod(grid.labels.index(label), len(grid.rows))
-        columns, rows = (
-            grid.columns[max(column - reach, 0) : column + reach + 1],
-            grid.rows[max(row - reach, 0) : row + reach + 1],
-        )
+        columns = grid.columns[max(column - radius, 0) : column + radius + 1]
+        rows = grid.rows[max(row - radius, 0) : row + radius + 1]
         return [each + number for each in columns for number in rows]

@@ -29,26 +29,20 @@ class Verdict:
 def prove(
     harness: Harness, whole: Span, games: int, seed: int, progress: Callable[[str], None] = lambda _: None
 ) -> Verdict:
-    """`whole` is where to report a fault that belongs to no one rule. `games` is the number around each action."""
+    """`whole` is where to report a fault that belongs to no single rule. `games` is the number for each action."""
     ruleset, tally, blame = harness.ruleset, Tally(), Blame(harness.ruleset)
     runs = []
     for number, example in enumerate(ruleset.examples, 1):
         progress(f"example {number} of {len(ruleset.examples)}")
         runs.append(run_example(harness, example, tally.fired))
-    failures: dict[Span, Diagnostic] = {}  # once for a shared start
+    failures: dict[Span, Diagnostic] = {}  # by span, so that a failure in shared opening steps is reported once
     for run in runs:
         if run.failure and run.failure.span not in failures:
             failures[run.failure.span] = blame.in_example(run.example, run.failure)
     findings = [Finding(failure) for failure in (*ruleset.outdated, *failures.values())]
     for number, action in enumerate(ruleset.actions if games else (), 1):
-        play_around(
-            harness,
-            action,
-            tally,
-            games,
-            seed,
-            partial(progress, f"{action.name} ({number} of {len(ruleset.actions)})"),
-        )
+        report = partial(progress, f"{action.name} ({number} of {len(ruleset.actions)})")
+        play_around(harness, action, tally, games, seed, report)
     for fault in tally.faults.values():
         progress("shrinking a fault")
         found = finding_of(harness, fault, whole)
@@ -57,13 +51,13 @@ def prove(
         findings.append(no_position(whole))
     declared = (name for name in ruleset.events if name in ruleset.places)
     rules = (name for name, rule in ruleset.rules.items() if any(line.subjects for line in rule.clauses))  # not secrets
-    silent = (name for name in (*rules, *ruleset.tracks, *declared, *ruleset.tables) if name not in tally.fired)
+    never_fired = (name for name in (*rules, *ruleset.tracks, *declared, *ruleset.tables) if name not in tally.fired)
     played = tally.games - tally.without_position
-    return Verdict(len(runs), played, tally.done, tally.refused, _once_each(findings), tuple(silent))
+    return Verdict(len(runs), played, tally.done, tally.refused, _deduplicated(findings), tuple(never_fired))
 
 
-def _once_each(findings: Sequence[Finding]) -> tuple[Finding, ...]:
-    """A check that a variant breaks is restated once, however it came to light. A shrunk game shows it best."""
+def _deduplicated(findings: Sequence[Finding]) -> tuple[Finding, ...]:
+    """Keeps one finding for each check that a variant breaks: the last, since a shrunk game shows it best."""
     kept = {
         each.diagnostic.hint if each.diagnostic.code == "broken-by-variant" else index: each
         for index, each in enumerate(findings)

@@ -1,1 +1,1 @@
-"""Lays variants over their bases, and matches the declarations of two rulesets."""
+"""Applies variants to their bases, and matches the declarations of two rulesets."""

@@ -1,8 +1,8 @@
-"""Finds where two changes of variants disagree.
+"""Finds conflicts between the changes that variants make.
 
-Every change touches some paths, such as a table, or one cell of that table. Two changes meet if a path of one begins
-a path of the other. A variant that stands on both settles the matter by touching the shorter path itself.
-Within one variant, a change that sweeps away an earlier one is an error.
+Every change touches some paths, such as a table, or one cell of that table. Two changes overlap if a path of one is a
+prefix of a path of the other. A variant that is based on both resolves the conflict by touching the shorter path
+itself. Within one variant, a change that overwrites an earlier one is an error.
 """
 
 from __future__ import annotations
@@ -35,8 +35,8 @@ class _Touch:
         return self.path == other.path and self.edit.touches[self.path] == other.edit.touches[other.path]
 
 
-def meetings(whole: Edition, report: Report) -> tuple[set[Edit], set[Edit]]:
-    """The edits that meet another or settle a meeting, and the removals that must wait for the settlement."""
+def find_conflicts(whole: Edition, report: Report) -> tuple[set[Edit], set[Edit]]:
+    """The edits that overlap another or resolve a conflict, and the conflicting removals, which must not be applied."""
     by_declaration: dict[Path, list[_Touch]] = defaultdict(list)
     for edition in (*whole.below, whole):
         for edit in edition.edits:
@@ -44,36 +44,36 @@ def meetings(whole: Edition, report: Report) -> tuple[set[Edit], set[Edit]]:
                 by_declaration[path[:2]].append(_Touch(edition, edit, path))
     contested: set[Edit] = set()
     dropped: set[Edit] = set()
-    lost: set[tuple[Edit, Edit]] = set()
+    overwritten: set[tuple[Edit, Edit]] = set()
     for touches in by_declaration.values():
         for first, second in combinations(touches, 2):
             if not (first.covers(second) or second.covers(first)) or first.edition in second.edition.below:
                 continue
             pair = (first.edit, second.edit)
             if first.edition is second.edition:
-                if pair not in lost and (words := _loss(first, second)):
-                    lost.add(pair)
+                if pair not in overwritten and (words := _overwrite_error(first, second)):
+                    overwritten.add(pair)
                     _report(report, first, second, *words)
                 continue
             contested.update(pair)
             if first.agrees(second):
                 continue
             dropped.update(each for each in pair if isinstance(each.change, dc.Withdraw))
-            verdicts = [
+            resolutions = [
                 touch.edit
                 for touch in touches
                 if all(side.edition in touch.edition.below and touch.covers(side) for side in (first, second))
             ]
-            contested.update(verdicts)
-            if not verdicts:
+            contested.update(resolutions)
+            if not resolutions:
                 message = f'"{first.edition.title}" and "{second.edition.title}" both change this.'
                 hint = f'Settle it in "{whole.title}": say there, with {_remedy(first, second)}, what is to hold.'
                 _report(report, first, second, message, hint)
     return contested, dropped
 
 
-def _loss(first: _Touch, second: _Touch) -> tuple[str, str] | None:
-    """The message and the hint, if the second of two changes in one variant leaves nothing of the first."""
+def _overwrite_error(first: _Touch, second: _Touch) -> tuple[str, str] | None:
+    """The message and the hint, if the second of two changes in one variant completely overwrites the first."""
     earlier, later = first.edit.change, second.edit.change
     if not second.covers(first) or isinstance(earlier, dc.Withdraw):
         return None
@@ -105,17 +105,17 @@ def _report(report: Report, first: _Touch, second: _Touch, message: str, hint: s
     report.error("variant-clash", message, place(second), hint, Label(place(first), "the other change"))
 
 
-def crossings(table: dc.Table, patches: Mapping[Edit, Edition], whole: Edition, report: Report) -> set[Edit]:
-    """Reports each cell that is copied from `otherwise`, if the order of two edits decides what it holds.
+def find_order_conflicts(table: dc.Table, patches: Mapping[Edit, Edition], whole: Edition, report: Report) -> set[Edit]:
+    """Reports each cell copied from `otherwise` whose content depends on the order of two edits.
 
-    No order decides a cell that any edit writes. Those that settle one so, knowing of both, are returned.
+    A cell that some edit writes explicitly is not in doubt. Returns the edits that do so and can see both of the two.
     """
-    verdicts: set[Edit] = set()
+    resolutions: set[Edit] = set()
     for first, second in combinations(patches, 2):
         one, other = patches[first], patches[second]
-        for place in _undecided(table, patches, first, second) if one not in other.below else ():
+        for place in _order_dependent_cells(table, patches, first, second) if one not in other.below else ():
             writers = [edit for edit in patches if (*path_of(table, {}), place) in edit.touches]
-            verdicts.update(edit for edit in writers if {one, other} <= {patches[edit], *patches[edit].below})
+            resolutions.update(edit for edit in writers if {one, other} <= {patches[edit], *patches[edit].below})
             if not writers:
                 cell = " and ".join(f"`{label.span.text}`" for label in place if label)
                 rivals = "these two changes" if one is other else f'"{one.title}" and "{other.title}"'
@@ -123,11 +123,11 @@ def crossings(table: dc.Table, patches: Mapping[Edit, Edition], whole: Edition, 
                 hint = f'Settle it in "{whole.title}": say there, with `replace cells of`, what is to hold.'
                 label = Label(first.change.span, "the other change")
                 report.error("variant-clash", message, second.change.span, hint, label)
-    return verdicts
+    return resolutions
 
 
-def _undecided(table: dc.Table, patches: Mapping[Edit, Edition], *pair: Edit) -> list[rows.Place]:
-    """The cells that differ by the order of two edits, at once or when the rest have copied from them in turn."""
+def _order_dependent_cells(table: dc.Table, patches: Mapping[Edit, Edition], *pair: Edit) -> list[rows.Place]:
+    """The cells that depend on the order of two edits, either directly or after the remaining edits copy from them."""
     orders = list(permutations(edit.patch.body for edit in pair if edit.patch))
     if not any(rows.may_copy(table.body, *order) for order in orders):
         return []
@@ -137,6 +137,6 @@ def _undecided(table: dc.Table, patches: Mapping[Edit, Edition], *pair: Edit) ->
     earlier = [body for edit, body in others.items() if edit in seen]
     found: list[rows.Place] = []
     for later in ([], [body for edit, body in others.items() if edit not in seen]):
-        forth, back = (rows.outcome(table.body, [*earlier, *order, *later]) for order in orders)
-        found += (place for place in forth if forth[place] != back[place])
+        forward, backward = (rows.cells_after(table.body, [*earlier, *order, *later]) for order in orders)
+        found += (place for place in forward if forward[place] != backward[place])
     return found

@@ -13,8 +13,8 @@ from ruledsl.variants.targets import Path
 
 @frozen(eq=False)
 class Edit:
-    """`touches` has what the change puts at each path. `chapter` is where an addition goes, and `target` is the
-    declaration that it adds, replaces or removes as a whole."""
+    """One change of a variant. `touches` has what it puts at each path. `chapter` is where an addition goes, and
+    `target` is the declaration that it adds, replaces or removes as a whole."""
 
     change: dc.Entry | dc.Change
     chapter: dc.Chapter | None
@@ -30,8 +30,8 @@ class Edit:
 
 @frozen(eq=False)
 class Edition:
-    """A ruleset with all its declarations. `below` has every edition that it stands on, each after its own bases,
-    and `span` is its first line. `paths` is for `path_of`."""
+    """A ruleset with all its declarations. `below` has its direct and indirect bases, each after its own bases. `span`
+    is its first line, and `paths` is for `path_of`."""
 
     title: str
     span: Span

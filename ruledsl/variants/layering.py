@@ -1,15 +1,16 @@
-"""Lays variants over their base, each once."""
+"""Builds a variant by applying its edits, and those of each variant below it once, to the root ruleset."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import assert_never
 
 from ruledsl.diagnostics import Label, Report, Span
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax.terms import Text
 from ruledsl.variants import members, rows
-from ruledsl.variants.conflicts import crossings, meetings
+from ruledsl.variants.conflicts import find_conflicts, find_order_conflicts
 from ruledsl.variants.editions import Edit, Edition
 from ruledsl.variants.overlay import Overlay
 from ruledsl.variants.targets import Path, Targets, path_of
@@ -18,16 +19,16 @@ from ruledsl.variants.targets import Path, Targets, path_of
 def variant(
     title: str, span: Span, bases: Sequence[Edition], changes: Sequence[dc.Entry | dc.Change], report: Report
 ) -> Edition:
-    """`bases` must all go back to one ruleset."""
+    """All of `bases` must derive from the same root ruleset."""
     below = tuple(dict.fromkeys(each for base in bases for each in (*base.below, base)))
-    edits = tuple(_edits(changes, Targets(list(_known(bases))), report))
+    edits = tuple(_edits(changes, Targets(list(_visible_entries(bases))), report))
     draft = Edition(title, span, (), tuple(bases), below, edits)
-    contested, dropped = meetings(draft, report)
+    contested, dropped = find_conflicts(draft, report)
     owners = {edit: edition for edition in (*below, draft) for edit in edition.edits if edit not in dropped}
     overlay = Overlay(list(below[0].entries), report)
 
     def apply(chosen: Iterable[Edit], contested: set[Edit]) -> None:
-        # A change that settles a matter may repeat or reorder what is there, but must still be one that can be made.
+        # An edit that resolves a conflict may repeat or reorder what is there, but must still be applicable.
         for edit in chosen:
             is_own, is_contested = owners[edit] is draft, edit in contested
             overlay.report = Report() if is_contested else report
@@ -39,12 +40,12 @@ def variant(
     repeated = [each for each in defaults if isinstance(each, dc.ReplaceAttribute) and overlay.is_inherited(each)]
     apply((edit for edit in edits if not edit.patch), contested)
     for change in filter(overlay.is_inherited, repeated):
-        _warn_idle(report, change.span)
+        _warn_no_change(report, change.span)
     # Cells come last, since a new row takes its place from the final order of its enumeration.
     for path, patches in _patches(owners).items():
         table = overlay.at(path)
-        verdicts = crossings(table, patches, draft, report) if isinstance(table, dc.Table) else set()
-        apply(patches, contested | verdicts)
+        resolutions = find_order_conflicts(table, patches, draft, report) if isinstance(table, dc.Table) else set()
+        apply(patches, contested | resolutions)
     _check_shifts(overlay, owners, report)
     return Edition(title, span, tuple(overlay.entries), tuple(bases), below, edits, overlay.paths)
 
@@ -54,20 +55,20 @@ def _apply(overlay: Overlay, edit: Edit, *, is_own: bool, is_contested: bool) ->
     if isinstance(change, dc.Change):
         overlay.change(change, edit.target)
         if is_own and overlay.entries == before and overlay.report.diagnostics == reported:
-            _warn_idle(overlay.report, change.span)
+            _warn_no_change(overlay.report, change.span)
     elif is_contested and isinstance(change, dc.Definition) and overlay.at(edit.target):
         overlay.change(dc.Replace(change.span, change), edit.target)
     else:
         overlay.add(change, edit.chapter, edit.target)
 
 
-def _warn_idle(report: Report, span: Span) -> None:
+def _warn_no_change(report: Report, span: Span) -> None:
     hint = "Leave it out, or check that it says what you meant."
     report.warn("no-change", "This changes nothing: the base says the same.", span, hint)
 
 
-def _known(bases: Sequence[Edition]) -> Iterator[tuple[Path, dc.Entry]]:
-    """The declarations of the bases, but for those that another base has gone on to change or remove."""
+def _visible_entries(bases: Sequence[Edition]) -> Iterator[tuple[Path, dc.Entry]]:
+    """The declarations of the bases, except those that another base has changed further or removed."""
     histories: list[dict[Path, set[Edit]]] = [defaultdict(set) for _ in bases]
     for base, history in zip(bases, histories, strict=True):
         for edit in (edit for edition in (*base.below, base) for edit in edition.edits):
@@ -82,7 +83,7 @@ def _known(bases: Sequence[Edition]) -> Iterator[tuple[Path, dc.Entry]]:
 
 
 def _edits(changes: Sequence[dc.Entry | dc.Change], targets: Targets, report: Report) -> Iterator[Edit]:
-    """Words above every chapter and addition are a preface. Other additions with no chapter get one of their own."""
+    """Text before any chapter or definition is a preface. Other additions outside a chapter get a default one."""
     chapter: dc.Chapter | None = None
     for change in changes:
         if isinstance(change, dc.Chapter):
@@ -109,17 +110,21 @@ def _touches(change: dc.Entry | dc.Change, target: Path | None, targets: Targets
             case dc.Kind():
                 yield from (((*path, line.name), line) for line in new.body)
             case dc.Enumeration():
-                # Where order counts, no two can add members without saying which come first.
+                # All extensions of an ordered enumeration share a path, so they conflict until one gives the order.
                 for host, _ in members.declarations(targets.entries, new.name):
                     yield (*path_of(host, {}), (new.name, None if new.ordered else new.members)), new.members
-            case _:
+            case dc.Phases() | dc.Sides():
                 yield (*path, "order"), new.names
+            case _:
+                assert_never(new)
         if not new.body and isinstance(new, dc.Table | dc.Kind):
             yield from (((*path, note), note) for note in new.notes)
+    elif not isinstance(change, dc.Entry | dc.Replace | dc.Withdraw):  # these have a target, or are only text
+        assert_never(change)
 
 
 def _patches(owners: Mapping[Edit, Edition]) -> dict[Path, dict[Edit, Edition]]:
-    """The edits that write into each table, and that nothing later sweeps away with the whole of it."""
+    """The edits that write into each table, except those lost when the whole table is later replaced or removed."""
     found: dict[Path, dict[Edit, Edition]] = defaultdict(dict)
     for edit, edition in owners.items():
         if edit.patch:
@@ -133,12 +138,12 @@ def _patches(owners: Mapping[Edit, Edition]) -> dict[Path, dict[Edit, Edition]]:
 
 
 def _check_shifts(overlay: Overlay, owners: Mapping[Edit, Edition], report: Report) -> None:
-    """A shift counts headings. Only one that is written above the variant that changes them knows the new count."""
-    editions = {edit.change.span.source: edition for edit, edition in owners.items()} if overlay.missteps else {}
-    for table, misstep in overlay.missteps:
-        for shift in overlay.shifts(table, misstep.axis):
-            if shift.source not in editions or editions[misstep.span.source] not in editions[shift.source].below:
-                message = f"{misstep.message}, and the rules shift this key of `{table.name.text}`."
+    """A shift counts headings. If a variant makes that count ambiguous, only variants based on it may shift there."""
+    editions = {edit.change.span.source: edition for edit, edition in owners.items()} if overlay.unclear_shifts else {}
+    for table, unclear in overlay.unclear_shifts:
+        for shift in overlay.shifts(table, unclear.axis):
+            if shift.source not in editions or editions[unclear.span.source] not in editions[shift.source].below:
+                message = f"{unclear.message}, and the rules shift this key of `{table.name.text}`."
                 hint = "Write `replace table` with the whole table, so that it shows each step of a shift."
-                report.error("unclear-shift", message, misstep.span, hint, Label(shift, "shifted here"))
+                report.error("unclear-shift", message, unclear.span, hint, Label(shift, "shifted here"))
                 break

@@ -20,7 +20,7 @@ T = TypeVar("T", bound=dc.Attribute | dc.Value | dc.Fact | dc.Table)
 
 
 def inline(entries: Sequence[dc.Entry]) -> Iterator[tuple[Host, Name, str, Members]]:
-    """Each list of members in a type: its declaration, its name, and a word to add if that name is taken."""
+    """Each member list written inline in a type, with its declaration, its name, and a prefix for if that is taken."""
     for entry in entries:
         if isinstance(entry, dc.Kind):
             for line in entry.body:
@@ -34,8 +34,8 @@ def _label(name: Name, members: Members) -> Name:
     return evolve(name, text=singular(name.text)) if members.several else name
 
 
-def _lists(entries: Sequence[dc.Entry]) -> list[tuple[Host, Name, str, Members]]:
-    """Every list of members, in the order in which they take their names."""
+def _member_lists(entries: Sequence[dc.Entry]) -> list[tuple[Host, Name, str, Members]]:
+    """Every member list, in the order in which names are assigned to them."""
     declared = [
         (entry, entry.name, "", Members(entry.span, entry.members, ordered=entry.ordered))
         for entry in entries
@@ -49,17 +49,17 @@ def _is_named(name: Name, label: Name, prefix: str) -> bool:
 
 
 def declarations(entries: Sequence[dc.Entry], name: Name) -> list[tuple[Host, Members]]:
-    """Lists that have the same name and the same members are one enumeration, and must stay so."""
-    found = _lists(entries)
+    """The lists that declare the enumeration `name`. Lists with the same name and members are one enumeration."""
+    found = _member_lists(entries)
     for _, label, prefix, first in found:
         if _is_named(name, label, prefix):
             return [(host, each) for host, other, _, each in found if (other, each.names) == (label, first.names)]
     return []
 
 
-def holding(entries: Sequence[dc.Entry], key: Name, names: Sequence[Name]) -> Members | None:
+def containing(entries: Sequence[dc.Entry], key: Name, names: Sequence[Name]) -> Members | None:
     """The enumeration that has all of `names`. Of several, it is the one that `key` is named after."""
-    found = [(_is_named(key, label, prefix), each) for _, label, prefix, each in _lists(entries)]
+    found = [(_is_named(key, label, prefix), each) for _, label, prefix, each in _member_lists(entries)]
     for entry in entries:
         if isinstance(entry, dc.Phases | dc.Sides):
             is_turn = isinstance(entry, dc.Phases)
@@ -69,7 +69,7 @@ def holding(entries: Sequence[dc.Entry], key: Name, names: Sequence[Name]) -> Me
 
 
 def extended(entries: Sequence[dc.Entry], new: dc.Enumeration, report: Report) -> Iterator[tuple[Host, Host]]:
-    """Each declaration that lists the members, as it was and as it is now."""
+    """Each declaration that lists the members, before and after the extension."""
     if not (found := declarations(entries, new.name)):
         known = [each.name.text for each in entries if isinstance(each, dc.Enumeration)]
         known += [label.text for _, label, _, _ in inline(entries)]
@@ -84,27 +84,26 @@ def extended(entries: Sequence[dc.Entry], new: dc.Enumeration, report: Report) -
         raise Problem("bad-extension", f"`{new.name.text}` is ordered, so a new member needs a place.", new.span, hint)
     if new.ordered and not old.ordered:
         raise Problem("bad-extension", f"`{new.name.text}` has no order.", new.span, "Write commas in place of `<`.")
-    names = woven(old.names, new.members, new.span, report)
+    names = merge_names(old.names, new.members, new.span, report)
     lists = {id(members) for _, members in found}
     for host in {id(host): host for host, _ in found}.values():
         if isinstance(host, dc.Enumeration):
             yield host, evolve(host, members=names)
         elif isinstance(host, dc.Kind):
-            yield (
-                host,
-                evolve(host, body=tuple(_with(line, names) if id(line.type) in lists else line for line in host.body)),
-            )
+            body = tuple(_with_members(line, names) if id(line.type) in lists else line for line in host.body)
+            yield host, evolve(host, body=body)
         else:
-            yield host, _with(host, names)
+            yield host, _with_members(host, names)
 
 
-def _with(typed: T, names: tuple[Name, ...]) -> T:
+def _with_members(typed: T, names: tuple[Name, ...]) -> T:
     assert isinstance(typed.type, Members)
     return evolve(typed, type=evolve(typed.type, names=names))
 
 
-def woven(old: Sequence[Name], written: Sequence[Name], span: Span, report: Report) -> tuple[Name, ...]:
-    """A new name goes straight after the one written before it, or else before the next old one, or else last."""
+def merge_names(old: Sequence[Name], written: Sequence[Name], span: Span, report: Report) -> tuple[Name, ...]:
+    """Merges `written` into `old`. A new name goes right after the one written before it, or else before the next old
+    one, or else last."""
     old = list(dict.fromkeys(old))  # a member that the base lists twice is reported when the base is checked
     anchors = [old[old.index(name)] for name in dict.fromkeys(written) if name in old]
     if anchors != [name for name in old if name in anchors]:

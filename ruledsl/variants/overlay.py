@@ -1,7 +1,7 @@
-"""Makes the changes of a variant in a list of declarations.
+"""Applies a variant's changes to a list of declarations.
 
-A faulty change is reported and then made as well as it can be. So where two variants both change one thing, both can
-be applied in silence, before the file that combines them has the last word.
+A faulty change is reported and then applied as far as possible. So when two variants change the same thing, both can be
+applied with their errors suppressed, before the variant that combines them overrides the result.
 """
 
 from __future__ import annotations
@@ -22,18 +22,18 @@ from ruledsl.variants.targets import D, Path, has_row, name_of, named, path_of
 
 @define
 class Overlay:
-    """`missteps` has what the changes so far have done to the steps of each table's keys."""
+    """`unclear_shifts` has the changes so far that make a shift along a table's headings ambiguous."""
 
     entries: list[dc.Entry]
     report: Report
     paths: dict[dc.Entry, Path] = Factory(dict)
-    missteps: list[tuple[dc.Table, rows.Misstep]] = Factory(list)
+    unclear_shifts: list[tuple[dc.Table, rows.UnclearShift]] = Factory(list)
 
     def at(self, path: Path | None) -> dc.Entry | None:
         return next((entry for entry in self.entries if path_of(entry, self.paths) == path), None)
 
     def add(self, entry: dc.Entry, chapter: dc.Chapter | None, path: Path | None) -> None:
-        """It goes at the end of the chapter, which is added if it is new. With none, it opens the book."""
+        """Appends `entry` to its chapter, which is added if it is new. With no chapter, it starts the book."""
         if path and isinstance(entry, dc.Track | dc.Profiles):
             self.paths[entry] = path
         if not chapter:
@@ -49,24 +49,24 @@ class Overlay:
         self.entries += [chapter, entry]
 
     def change(self, change: dc.Change, target: Path | None) -> None:
-        """`target` is what `Targets` made of the change."""
+        """`target` is the path that `Targets.resolve` gave for the change."""
         match change:
             case dc.Replace(definition=new):
-                self._put(self._target(target, name_of(new), change.span), new)
+                self._swap(self._target(target, name_of(new), change.span), new)
             case dc.Withdraw(target=name):
                 old = self._target(target, name.text, name.span)
                 self.entries = [entry for entry in self.entries if entry is not old]
             case dc.ReplaceAttribute():
                 self._replace_attribute(change.kind, change.definition)
-            case dc.ReplaceCells(definition=new) | dc.Extend(definition=dc.Table() as new):
-                self._patch(new, extends=isinstance(change, dc.Extend))
+            case dc.ReplaceCells(definition=new):
+                self._patch(new, extends=False)
             case dc.Extend(definition=new):
                 self._extend(evolve(new, span=change.span))
             case _:
                 assert_never(change)
 
     def is_inherited(self, change: dc.ReplaceAttribute) -> bool:
-        """Whether the kind has this default, and would have it from the kind above if it did not say so itself."""
+        """Whether the kind has this default, and would inherit the same one from its parent anyway."""
         lines = self._attributes(change.kind).get(change.definition.name, [])
         own = sum(kind.name == change.kind for kind, _ in lines)
         is_same = all(line.value == change.definition.value for _, line in lines[: own + 1])
@@ -74,12 +74,12 @@ class Overlay:
 
     def shifts(self, table: dc.Table, axis: int) -> Iterator[Span]:
         """Where the rules shift this key of a table."""
-        purses = [cost.purse for cost in find(self.entries, Cost)]  # a walk does not enter them
+        purses = [cost.purse for cost in find(self.entries, Cost)]  # `walk` skips them
         for call in find([self.entries, purses], Call):
             if call.name == table.name:
                 yield from (each.span for each in call.arguments[axis : axis + 1] if isinstance(each, Shifted))
 
-    def _put(self, old: dc.Entry, new: dc.Entry) -> None:
+    def _swap(self, old: dc.Entry, new: dc.Entry) -> None:
         if isinstance(old, dc.Track | dc.Profiles):
             self.paths[new] = path_of(old, self.paths)
         self.entries = [new if entry is old else entry for entry in self.entries]
@@ -89,8 +89,8 @@ class Overlay:
             return found
         raise Problem("unknown-target", f"`{name}` is already removed.", span, "To bring it back, just declare it.")
 
-    def _find(self, name: str, sorts: tuple[type[D], ...], span: Span) -> D:
-        return named(self.entries, name, sorts, span)[0]
+    def _find(self, name: str, classes: tuple[type[D], ...], span: Span) -> D:
+        return named(self.entries, name, classes, span)[0]
 
     def _profiles(self, kind: Name) -> dc.Profiles | None:
         return next((each for each in self.entries if isinstance(each, dc.Profiles) and has_row(each, kind)), None)
@@ -99,22 +99,26 @@ class Overlay:
         table = self._find(new.name.text, (dc.Table,), new.name.span)
 
         def order(axis: int, names: Sequence[Name]) -> Members | None:
-            return members.holding(self.entries, table.keys[axis].name, names) if axis < len(table.keys) else None
+            return members.containing(self.entries, table.keys[axis].name, names) if axis < len(table.keys) else None
 
-        body, missteps = rows.patched(table.body, new.body, order, self.report, extends=extends)
-        self.missteps += [(table, each) for each in missteps]
-        self._put(table, evolve(table, body=body, notes=_with_notes(table.notes, new.notes)))
+        body, unclear_shifts = rows.patched(table.body, new.body, order, self.report, extends=extends)
+        self.unclear_shifts += [(table, each) for each in unclear_shifts]
+        self._swap(table, evolve(table, body=body, notes=_with_notes(table.notes, new.notes)))
 
-    def _extend(self, new: dc.Definition) -> None:
-        if isinstance(new, dc.Kind):
+    def _extend(self, new: dc.Table | dc.Kind | dc.Phases | dc.Sides | dc.Enumeration) -> None:
+        if isinstance(new, dc.Table):
+            self._patch(new, extends=True)
+        elif isinstance(new, dc.Kind):
             self._extend_kind(new)
         elif isinstance(new, dc.Phases | dc.Sides):
             old: dc.Phases | dc.Sides = self._find(name_of(new), (type(new),), new.span)
-            names = members.woven(old.names, new.names, new.span, self.report)
-            self._put(old, evolve(old, names=names, notes=_with_notes(old.notes, new.notes)))
+            names = members.merge_names(old.names, new.names, new.span, self.report)
+            self._swap(old, evolve(old, names=names, notes=_with_notes(old.notes, new.notes)))
         elif isinstance(new, dc.Enumeration):
             for index, (host, extended) in enumerate(members.extended(self.entries, new, self.report)):
-                self._put(host, extended if index else evolve(extended, notes=_with_notes(host.notes, new.notes)))
+                self._swap(host, extended if index else evolve(extended, notes=_with_notes(host.notes, new.notes)))
+        else:
+            assert_never(new)
 
     def _extend_kind(self, new: dc.Kind) -> None:
         if table := self._profiles(new.name):
@@ -128,10 +132,10 @@ class Overlay:
                 hint = f"To change it, write `replace attribute {kind.name.text}'s {line.name.text} = ...`."
                 self.report.error("duplicate-name", message, line.name.span, hint, Label(found[0][1].span, "here"))
         kept = (line for line in kind.body if all(line.name != each.name for each in new.body))
-        self._put(kind, evolve(kind, body=(*kept, *new.body), notes=_with_notes(kind.notes, new.notes)))
+        self._swap(kind, evolve(kind, body=(*kept, *new.body), notes=_with_notes(kind.notes, new.notes)))
 
     def _attributes(self, name: Name | None) -> dict[Name, list[tuple[dc.Kind, dc.Attribute]]]:
-        """The lines about each attribute of a kind, from the kind itself upwards."""
+        """The lines that declare or set each attribute of a kind, from the kind itself up through its ancestors."""
         kinds = {kind.name: kind for entry in self.entries for kind in _kinds(entry)}
         found: dict[Name, list[tuple[dc.Kind, dc.Attribute]]] = {}
         while name and (kind := kinds.pop(name, None)):
@@ -155,25 +159,24 @@ class Overlay:
         assert new.value
         if isinstance(host, dc.Profiles):
             body = rows.with_default(host.body, name, new.name, new.value)
-            self._put(host, evolve(host, body=body, notes=_with_notes(host.notes, new.notes)))
+            self._swap(host, evolve(host, body=body, notes=_with_notes(host.notes, new.notes)))
         elif nearest is not host:
             lines = (*host.body, evolve(new, notes=()))
-            self._put(host, evolve(host, body=lines, notes=_with_notes(host.notes, new.notes)))
+            self._swap(host, evolve(host, body=lines, notes=_with_notes(host.notes, new.notes)))
         else:
-            # The base's remarks on a derived attribute explain a formula that is gone.
-            is_gone = not declared.type and old.value != new.value
-            notes = tuple(note for note in old.notes if note.role == "says" or not is_gone)
+            # The base's notes on a derived attribute explain the formula that is being replaced.
+            is_new_formula = not declared.type and old.value != new.value
+            notes = tuple(note for note in old.notes if note.role == "says" or not is_new_formula)
             line = evolve(old, span=new.span, value=new.value, notes=_with_notes(notes, new.notes))
             if old is not declared:  # a line that only gives a default has no text of its own
                 line = evolve(line, notes=old.notes)
             remarks = host.notes if old is declared else _with_notes(host.notes, new.notes)
-            self._put(
-                host, evolve(host, body=tuple(line if each is old else each for each in host.body), notes=remarks)
-            )
+            lines = tuple(line if each is old else each for each in host.body)
+            self._swap(host, evolve(host, body=lines, notes=remarks))
 
 
 def _kinds(entry: dc.Entry) -> Iterator[dc.Kind]:
-    """The kinds that `entry` declares. A row of profiles is one whose cells are new defaults."""
+    """The kinds that `entry` declares. Each row of a table of profiles is a kind, whose cells are its defaults."""
     if isinstance(entry, dc.Kind):
         yield entry
     elif isinstance(entry, dc.Profiles):
@@ -188,7 +191,7 @@ def _kinds(entry: dc.Entry) -> Iterator[dc.Kind]:
 
 
 def _with_notes(old: Sequence[dc.Note], new: Sequence[dc.Note]) -> tuple[dc.Note, ...]:
-    """Remarks add up, but there is only one wording."""
+    """Notes accumulate, except that a new `says` or `plural` replaces the old one."""
     reworded = {note.role for note in new} & {"says", "plural"}
     return (
         *(note for note in old if note.role not in reworded),

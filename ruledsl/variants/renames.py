@@ -1,6 +1,6 @@
-"""Guesses which declarations have only been given another name.
+"""Guesses which declarations have only been renamed.
 
-A wrong guess cannot make a proof wrong: a proof holds the two that were paired to the same form again.
+A wrong guess cannot make a proof unsound, since the proof compares the forms of the paired declarations again.
 """
 
 from __future__ import annotations
@@ -23,15 +23,15 @@ class Pairing:
     renamed: Mapping[str, str]
 
     def forms(self, *, deep: bool) -> tuple[Forms, Forms]:
-        """Both go by the new names. In a proof, what has had its arguments shuffled is not what it was."""
+        """Both use the new names. In deep forms, a declaration with reordered arguments differs from its old self."""
         kinds = _shared_kinds(self.old, self.new)
-        apart = {before.name: f"\0{before.name}" for before, _ in self.shuffled if deep}
-        return Forms(self.old, kinds, {**self.renamed, **apart}, deep), Forms(self.new, kinds, {}, deep)
+        distinct = {before.name: f"\0{before.name}" for before, _ in self.shuffled if deep}
+        return Forms(self.old, kinds, {**self.renamed, **distinct}, deep), Forms(self.new, kinds, {}, deep)
 
     @cached_property
     def shuffled(self) -> list[tuple[rs.Event | rs.Fact, rs.Event | rs.Fact]]:
-        """The actions and facts in which an argument's name has moved to another place. A host goes by either."""
-        old, new = (_put_to_players(each) for each in (self.old, self.new))
+        """The actions and facts in which an argument's name has changed position. A host may use either."""
+        old, new = (_actions_and_facts(each) for each in (self.old, self.new))
         pairs = ((each, new[now]) for name, each in old.items() if (now := self.new_name(name)) in new)
         return [(before, after) for before, after in pairs if _is_shuffled(before.parameters, after.parameters)]
 
@@ -49,7 +49,7 @@ class Pairing:
         return frozenset(found | {name for name, now in self.renamed.items() if now in found})
 
 
-def _put_to_players(ruleset: rs.Ruleset) -> dict[str, rs.Event | rs.Fact]:
+def _actions_and_facts(ruleset: rs.Ruleset) -> dict[str, rs.Event | rs.Fact]:
     return {**{each.name: each for each in ruleset.actions}, **ruleset.facts}
 
 
@@ -65,18 +65,18 @@ def _shared_kinds(old: rs.Ruleset, new: rs.Ruleset) -> frozenset[str]:
     return frozenset(before & after)
 
 
-def _whole(forms: Forms, declared: Declared) -> object:
+def _full_key(forms: Forms, declared: Declared) -> object:
     terms = (declared.is_action, forms.terms(declared)) if isinstance(declared, rs.Event) else None
     return forms.of(declared), terms
 
 
-def _with_wording(forms: Forms, declared: Declared) -> object:
+def _key_with_wording(forms: Forms, declared: Declared) -> object:
     names = tuple(each.name for each in getattr(declared, "parameters", ()))
-    return _whole(forms, declared), declared.notes, names
+    return _full_key(forms, declared), declared.notes, names
 
 
-def _core(forms: Forms, declared: Declared) -> object:
-    """What is enough to know an event or value by, though the rules about it have changed too."""
+def _loose_key(forms: Forms, declared: Declared) -> object:
+    """A key that still identifies an event or value when the rules about it have changed too."""
     if isinstance(declared, rs.Event) and declared.body:
         return declared.is_action, forms.within(declared.parameters, declared.body)
     cases = declared.cases if isinstance(declared, rs.Value) else getattr(declared, "reactions", ())
@@ -84,33 +84,33 @@ def _core(forms: Forms, declared: Declared) -> object:
 
 
 def pair(old: rs.Ruleset, new: rs.Ruleset) -> Pairing:
-    """Each pair that is found can tell apart those that use it, so the surest are made first."""
+    """Each pair found helps to distinguish the declarations that use it, so the most certain pairs are made first."""
     kinds, renamed = _shared_kinds(old, new), dict[str, str]()
-    gone, come = _only_in(old, new), _only_in(new, old)
+    removed, added = _only_in(old, new), _only_in(new, old)
 
     def matches(key: Callable[[Forms, Declared], object], *, ties: bool) -> list[tuple[str, str]]:
         groups: dict[object, tuple[list[str], list[str]]] = {}
-        for at, (ruleset, left, known) in enumerate(((old, gone, renamed), (new, come, {}))):
+        for at, (ruleset, left, known) in enumerate(((old, removed, renamed), (new, added, {}))):
             forms = Forms(ruleset, kinds, known | dict.fromkeys(left, ""), deep=False)
             for name, declared in left.items():
                 groups.setdefault(key(forms, declared), ([], []))[at].append(name)
         groups.pop(None, None)
-        sure = (group for group in groups.values() if ties or len(group[0]) == len(group[1]) == 1)
-        return [each for group in sure for each in zip(*group, strict=False)]
+        accepted = (group for group in groups.values() if ties or len(group[0]) == len(group[1]) == 1)
+        return [each for group in accepted for each in zip(*group, strict=False)]
 
     while found := (
-        matches(_whole, ties=False)
-        or matches(_with_wording, ties=False)
-        or matches(_whole, ties=True)[:1]
-        or matches(_core, ties=False)
+        matches(_full_key, ties=False)
+        or matches(_key_with_wording, ties=False)
+        or matches(_full_key, ties=True)[:1]
+        or matches(_loose_key, ties=False)
     ):
         for before, after in found:
             renamed[before] = after
-            del gone[before], come[after]
+            del removed[before], added[after]
     return Pairing(old, new, renamed)
 
 
 def _only_in(ruleset: rs.Ruleset, other: rs.Ruleset) -> dict[str, Declared]:
-    """A track has its kind's name, and a moment the clock's, so neither can be renamed by itself."""
+    """Tracks are named after their kinds and clock events after the clock, so neither can be renamed by itself."""
     fixed = {*declarations(other), *ruleset.tracks, *(event.name for event in moments(ruleset))}
     return {name: each for name, each in declarations(ruleset).items() if name not in fixed}

@@ -20,7 +20,7 @@ from ruledsl.syntax import terms
 from ruledsl.syntax.units import LENGTH_UNITS, MILLIMETRES_IN
 
 Place = tuple[terms.Heading, terms.Heading | None]  # a row's label, and a column's if there are columns
-# Gives the enumeration that has these names, which are the labels of the rows (0) or of the columns (1).
+# Finds the enumeration that has these names, which are the labels of the rows (0) or of the columns (1).
 Order = Callable[[int, Sequence[terms.Name]], terms.Members | None]
 _Extent = tuple[Fraction | float, Fraction | float]
 
@@ -28,8 +28,8 @@ _SCALES = {"%": Fraction(1, 100)} | {spelling: MILLIMETRES_IN[unit] for spelling
 
 
 @frozen
-class Misstep:
-    """A change to the headings of the rows (0) or columns (1) that leaves in doubt where a shift along them lands."""
+class UnclearShift:
+    """A change to the headings of the rows (0) or columns (1) that makes it unclear where a shift along them lands."""
 
     axis: int
     span: Span
@@ -49,18 +49,18 @@ def cells(rows: Sequence[dc.Row]) -> Iterator[tuple[Place, dc.Cell]]:
 
 def patched(
     rows: Sequence[dc.Row], patch: Sequence[dc.Row], order: Order, report: Report, *, extends: bool
-) -> tuple[tuple[dc.Row, ...], list[Misstep]]:
-    """To extend is to write only under new headings, and to replace is to write only under old ones."""
-    if not (rows and patch and _is_whole(rows, bool(rows[0].columns))):
+) -> tuple[tuple[dc.Row, ...], list[UnclearShift]]:
+    """With `extends` the patch may write only new cells, and otherwise only under existing headings."""
+    if not (rows and patch and _is_well_formed(rows, bool(rows[0].columns))):
         return tuple(rows), []  # its faults are reported with the rest of the base's
-    if not _is_whole(patch, bool(rows[0].columns)):
+    if not _is_well_formed(patch, bool(rows[0].columns)):
         form = "Start with `| | heading |`, and give" if rows[0].columns else "Give"
         hint = f"{form} each row a heading and {counted(len(patch[0].columns) or 1, 'cell')}."
         raise Problem("table-shape", "These rows do not fit the table.", patch[0].span.to(patch[-1].span), hint)
     for known, wanted in zip(_axes(rows), _axes(patch), strict=True):
-        _require_once(_flat(wanted))
+        _require_unique(_flat(wanted))
         if not extends:
-            _require(_flat(known), _flat(wanted))
+            _require_known(_flat(known), _flat(wanted))
     grid = _Grid.of(rows, order)
     for place, cell in cells(patch):
         if extends and place in grid.cells:
@@ -68,14 +68,14 @@ def patched(
             first = Label(grid.cells[place].span, "here")
             report.error("bad-extension", "The table already has this cell.", cell.span, hint, first)
     grid.write(patch)
-    return grid.rows(), grid.missteps
+    return grid.rows(), grid.unclear_shifts
 
 
 def with_default(
     rows: Sequence[dc.Row], kind: terms.Name, name: terms.Name, to: terms.Expression
 ) -> tuple[dc.Row, ...]:
     """A table of profiles in which `kind` has another default."""
-    if not _is_whole(rows, True):
+    if not _is_well_formed(rows, True):
         return tuple(rows)
     grid = _Grid.of(rows)
     cell = dc.Cell(to.span, to.items if isinstance(to, terms.Listing) else (to,))
@@ -92,9 +92,9 @@ def may_copy(rows: Sequence[dc.Row], patch: Sequence[dc.Row], other: Sequence[dc
     )
 
 
-def outcome(rows: Sequence[dc.Row], patches: Sequence[Sequence[dc.Row]]) -> dict[Place, dc.Cell]:
-    """The cells of a table once these patches are written in turn. There are none if any does not fit."""
-    if not all(each and _is_whole(each, bool(rows[0].columns)) for each in (rows, *patches)):
+def cells_after(rows: Sequence[dc.Row], patches: Sequence[Sequence[dc.Row]]) -> dict[Place, dc.Cell]:
+    """The cells of a table after these patches are applied in order. Empty if any of them has the wrong shape."""
+    if not all(each and _is_well_formed(each, bool(rows[0].columns)) for each in (rows, *patches)):
         return {}
     grid = _Grid.of(rows)
     for patch in patches:
@@ -106,7 +106,7 @@ def _axes(rows: Sequence[dc.Row]) -> tuple[list[dc.Headings], list[dc.Headings]]
     return [row.heading for row in rows if row.heading], list(rows[0].columns) if rows else []
 
 
-def _is_whole(rows: Sequence[dc.Row], has_columns: bool) -> bool:
+def _is_well_formed(rows: Sequence[dc.Row], has_columns: bool) -> bool:
     body = rows[has_columns:]
     fits = all(row.heading and len(row.cells) == (len(rows[0].columns) or 1) for row in body)
     return bool(body) and fits and bool(rows[0].columns) == has_columns
@@ -116,7 +116,7 @@ def _flat(headings: Sequence[dc.Headings]) -> list[terms.Heading]:
     return [label for heading in headings for label in heading.labels]
 
 
-def _require(known: Sequence[terms.Heading], wanted: Sequence[terms.Heading]) -> None:
+def _require_known(known: Sequence[terms.Heading], wanted: Sequence[terms.Heading]) -> None:
     for label in wanted:
         if label not in known:
             texts = [each.span.text for each in known]
@@ -124,7 +124,7 @@ def _require(known: Sequence[terms.Heading], wanted: Sequence[terms.Heading]) ->
             raise Problem("unknown-target", f"The table has no heading `{label.span.text}` here.", label.span, hint)
 
 
-def _require_once(written: Sequence[terms.Heading]) -> None:
+def _require_unique(written: Sequence[terms.Heading]) -> None:
     seen: dict[terms.Heading, terms.Heading] = {}
     for label in written:
         if (first := seen.setdefault(label, label)) is not label:
@@ -140,7 +140,7 @@ class _Grid:
     axes: tuple[list[dc.Headings], list[dc.Headings]]
     cells: dict[Place, dc.Cell]
     order: Order | None
-    missteps: list[Misstep] = Factory(list)
+    unclear_shifts: list[UnclearShift] = Factory(list)
 
     @classmethod
     def of(cls, rows: Sequence[dc.Row], order: Order | None = None) -> _Grid:
@@ -156,7 +156,7 @@ class _Grid:
         return (*([evolve(self.head, columns=tuple(across))] if self.head else []), *body)
 
     def write(self, patch: Sequence[dc.Row]) -> None:
-        """A new row or column takes the cells that `patch` leaves out from `otherwise`, as that was before."""
+        """In a new row or column, cells that `patch` omits are copied from `otherwise` as it was before the patch."""
         before, written = dict(self.cells), _axes(patch)
         self.cells |= {place: cell for place, cell in cells(patch) if before.get(place) != cell}
         for axis, wanted in enumerate(written):
@@ -179,18 +179,18 @@ class _Grid:
         return [(label, other) for other in others] or [(label, None)]
 
     def _split(self, axis: int, heading: dc.Headings, written: Sequence[terms.Heading]) -> list[dc.Headings]:
-        """Labels stay in their order, and together for as long as their cells are alike."""
+        """Splits a heading into runs of consecutive labels whose cells are equal."""
         if not (cause := next((label for label in written if label in heading.labels), None)):
             return [heading]
         runs = groupby(heading.labels, lambda label: [self.cells[place] for place in self._line(axis, label)])
         parts = [evolve(heading, labels=tuple(run)) for _, run in runs]
         if len(parts) > 1:
-            message = f"This splits the heading `{_shown(heading)}` into {len(parts)} steps"
-            self.missteps.append(Misstep(axis, cause.span, message))
+            message = f"This splits the heading `{_heading_text(heading)}` into {len(parts)} steps"
+            self.unclear_shifts.append(UnclearShift(axis, cause.span, message))
         return parts
 
     def _insert(self, axis: int, new: dc.Headings) -> None:
-        """It keeps to the order of the other headings, if they have one. Or else it goes last, before `otherwise`."""
+        """Inserts a heading in order, if the others are ordered. Otherwise it goes last, before `otherwise`."""
         headings = self.axes[axis]
         if any(isinstance(label, terms.Rest) for label in new.labels):
             headings.append(new)
@@ -200,17 +200,17 @@ class _Grid:
         members = self.order(axis, names) if names and self.order else None
         index = _index(ranked, new, members)
         if index is None or len(ranked) < 2 or (members and not members.ordered):
-            message = f"Nothing says where `{_shown(new)}` goes among the steps"
-            self.missteps.append(Misstep(axis, new.span, message))
+            message = f"Nothing says where `{_heading_text(new)}` goes among the steps"
+            self.unclear_shifts.append(UnclearShift(axis, new.span, message))
         headings.insert(len(ranked) if index is None else index, new)
 
 
-def _shown(heading: dc.Headings) -> str:
+def _heading_text(heading: dc.Headings) -> str:
     return ", ".join(label.span.text for label in heading.labels)
 
 
 def _index(headings: Sequence[dc.Headings], new: dc.Headings, members: terms.Members | None) -> int | None:
-    """Where `new` must go for the headings to run upwards, or else downwards. None if there is no such place."""
+    """Where `new` must go to keep the headings ascending, or else descending. None if there is no such place."""
     extents = []
     for heading in (*headings, new):
         found = [extent for label in heading.labels if (extent := _extent(label, members))]

@@ -1,4 +1,4 @@
-"""Finds the declaration that a change of a variant is about."""
+"""Finds the declaration that a variant's change applies to."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ Path = tuple[object, ...]
 
 _SETTINGS = {dc.Phases: "turn", dc.Sides: "sides", dc.Lengths: "lengths", dc.Grid: "hexes"}
 
-# These are all consulted alike, so one may take the place of another.
+# These are all used with the same syntax, so one may replace another.
 _CONSULTED = (dc.Value, dc.Fact, dc.Table)
 
 _CITED = (*_CONSULTED, dc.Rule, dc.Always, dc.Event)
@@ -38,10 +38,10 @@ def name_of(entry: dc.Entry) -> str:
 
 
 def path_of(entry: dc.Entry, paths: Mapping[dc.Entry, Path]) -> Path:
-    """What tells a declaration from the others, whatever replaces it.
+    """The identity of a declaration, which stays the same when it is replaced.
 
-    A kind may have several tracks and several tables of profiles. Each goes by the action or the top row that it was
-    first declared with, so `paths` has those that variants have added or changed.
+    A kind may have several tracks and several tables of profiles. Each is identified by the action or the top row that
+    it was first declared with, so `paths` remembers those that variants have added or changed.
     """
     path = ("cited" if isinstance(entry, _CITED) else type(entry), name_key(name_of(entry)))
     if isinstance(entry, dc.Track):
@@ -53,7 +53,7 @@ def path_of(entry: dc.Entry, paths: Mapping[dc.Entry, Path]) -> Path:
 
 @define
 class Targets:
-    """The declarations that the author of a variant can see. Where it has several bases, a path may have several."""
+    """The declarations that a variant can refer to. With several bases, one path may have several declarations."""
 
     known: list[tuple[Path, dc.Entry]]
 
@@ -81,8 +81,8 @@ class Targets:
         found = (path for path, entry in reversed(self.known) if has_row(entry, kind))
         return (*table, kind) if (table := next(found, None)) else (dc.Kind, kind.key)
 
-    def _named(self, name: str, sorts: tuple[type[dc.Entry], ...], span: Span) -> list[tuple[Path, dc.Entry]]:
-        found = {id(entry) for entry in named(self.entries, name, sorts, span)}
+    def _named(self, name: str, classes: tuple[type[dc.Entry], ...], span: Span) -> list[tuple[Path, dc.Entry]]:
+        found = {id(entry) for entry in named(self.entries, name, classes, span)}
         return [(path, entry) for path, entry in self.known if id(entry) in found]
 
     def _replaced(self, new: dc.Definition, span: Span) -> Path:
@@ -91,17 +91,17 @@ class Targets:
         if len(candidates := dict(alike or found)) == 1:
             return next(iter(candidates))
         if isinstance(new, dc.Track):
-            sorts, way = "tracks", "Keep the counter and the action of the one that is meant"
+            what, advice = "tracks", "Keep the counter and the action of the one that is meant"
             otherwise = "or `remove` that one and declare this anew"
         else:
-            sorts, way = "tables of profiles", "Keep a row of the one that is meant, and none of the others"
+            what, advice = "tables of profiles", "Keep a row of the one that is meant, and none of the others"
             otherwise = "or leave out `replace` to add a table"
-        message = f"`{name_of(new)}` has several {sorts}, and this matches {'more than one' if alike else 'none'}."
+        message = f"`{name_of(new)}` has several {what}, and this matches {'more than one' if alike else 'none'}."
         labels = (Label(old.span, "one of them") for old in candidates.values())
-        raise Problem("unknown-target", message, span, f"{way}; {otherwise}.", *labels)
+        raise Problem("unknown-target", message, span, f"{advice}; {otherwise}.", *labels)
 
     def _withdrawn(self, target: Name | Text) -> Path:
-        """A track goes by its kind, or by its kind and its counter, unless something else has that name."""
+        """A track is named by its kind, or by its kind and its counter, unless another declaration has that name."""
         if isinstance(target, Text):
             return self._named(target.text, (dc.Example,), target.span)[0][0]
         if any(path == ("cited", target.key) for path, _ in self.known):
@@ -109,17 +109,16 @@ class Targets:
         tracks = [(path, each) for path, each in self.known if isinstance(each, dc.Track)]
         found = {path: each for path, each in tracks if target.key in (each.kind.key, _full_name(each))}
         if not found:
-            raise _unknown(
-                target.text, [each for each in self.entries if isinstance(each, (*_CITED, dc.Track))], target.span
-            )
+            removable = [each for each in self.entries if isinstance(each, (*_CITED, dc.Track))]
+            raise _unknown(target.text, removable, target.span)
         if len(found) > 1:
             hint = f"Write {quoted(map(_full_name, found.values()), 'or')}."
             raise Problem("unknown-target", f"`{target.text}` has several tracks.", target.span, hint)
         return next(iter(found))
 
 
-def named(entries: Sequence[dc.Entry], name: str, sorts: tuple[type[D], ...], span: Span) -> list[D]:
-    candidates: list[D] = [entry for entry in entries if isinstance(entry, sorts)]
+def named(entries: Sequence[dc.Entry], name: str, classes: tuple[type[D], ...], span: Span) -> list[D]:
+    candidates: list[D] = [entry for entry in entries if isinstance(entry, classes)]
     if found := [entry for entry in candidates if name_key(name_of(entry)) == name_key(name)]:
         return found
     raise _unknown(name, candidates, span)

@@ -10,7 +10,7 @@ from typing import get_args
 
 import pytest
 
-from ruledsl.analysis.diff.compare import without_playing
+from ruledsl.analysis.diff.compare import compare_statically
 from ruledsl.book.document import Marked
 from ruledsl.book.edits import signed
 from ruledsl.diagnostics.render import render
@@ -58,7 +58,7 @@ def test_each_node_of_the_model_has_a_mutant():
 @pytest.mark.parametrize("mutant", WRITTEN, ids=lambda each: each.construct)
 def test_a_construct(mutant):
     old, new = both(mutant)
-    found = without_playing(pair(old.ruleset, new.ruleset))
+    found = compare_statically(pair(old.ruleset, new.ruleset))
     assert (found.verdict == "proved") == (mutant.sign != "!")
     assert bool(found.revisions) == is_listed(old, new) == (mutant.sign != "=")
 
@@ -102,8 +102,8 @@ def test_random_mutants():
     large = [with_a_secret(each, random) if at % 2 else each.source.text for at, each in enumerate(batch(scaled(2)))]
     texts = [*((each, 1) for each in random.choices(small, k=scaled(16))), *((each, 2) for each in large)]
     for old, new in (each for text, count in texts for each in mutants_of(worded(text), count, random)):
-        found = without_playing(pair(old.ruleset, new.ruleset))
-        proved = [each.action for each in found.plays if each.verdict == "proved" and each.action == each.old_name]
+        found = compare_statically(pair(old.ruleset, new.ruleset))
+        proved = [each.action for each in found.actions if each.verdict == "proved" and each.action == each.old_name]
         edit = set(old.source.text.splitlines()) ^ set(new.source.text.splitlines())
         if is_renamed(old, new, found):
             counts["renamings, not played"] += 1

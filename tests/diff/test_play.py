@@ -147,7 +147,7 @@ def test_each_cause_is_told_alone_and_further_ones_are_owned_up_to(bans, told, m
     old = f'ruleset "R"\nkind boat:\n{flags}action sail (boat: boat)\n'
     new = old + "".join(f"rule ban {x}:\n  forbid sail if boat is flag {x}\n" for x in "bcdefgh"[:bans])
     found = compare(compiled(old).ruleset, compiled(new).ruleset, 300)
-    (sail,) = (each for each in found.plays if each.action == "sail")
+    (sail,) = (each for each in found.actions if each.action == "sail")
     assert (len(sail.witnesses), sail.has_more) == (told, more)
     assert [each.now.example.count("= yes") for each in sail.witnesses] == [1] * told
     assert ("more differences than are shown: sail" in report.as_text(found)) == more

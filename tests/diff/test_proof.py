@@ -2,7 +2,7 @@
 
 import pytest
 
-from ruledsl.analysis.diff.proof import conduct
+from ruledsl.analysis.diff.proof import behaviour_digest
 from ruledsl.variants.renames import pair
 from tests.diff.games import GAME, after, edited, verdicts
 from tests.support import compiled
@@ -54,7 +54,7 @@ def unproved(source, *edits):
     return {
         each.name
         for each in old.actions
-        if conduct(before, each) != conduct(now, new.events[pairing.new_name(each.name)])
+        if behaviour_digest(before, each) != behaviour_digest(now, new.events[pairing.new_name(each.name)])
     }
 
 

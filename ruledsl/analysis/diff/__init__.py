@@ -1,1 +1,1 @@
-"""What changes between two rulesets: in print, and in play."""
+"""Compares two rulesets: their printed rules, and how they play."""

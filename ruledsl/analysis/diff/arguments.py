@@ -1,10 +1,10 @@
-"""Says what players can put in under one ruleset and not the other: arguments of actions, and answers to facts."""
+"""Describes changes to what players supply: the arguments of actions, and the answers to facts."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ruledsl.analysis.diff.pieces import default_of, shown, type_changes
+from ruledsl.analysis.diff.pieces import default_of, type_changes, value_text
 from ruledsl.analysis.diff.sides import Side
 from ruledsl.english import listed
 from ruledsl.prose.words import capitalised
@@ -12,7 +12,7 @@ from ruledsl.variants.renames import Pairing
 
 
 def argument_changes(pairing: Pairing, old: Side, new: Side) -> tuple[str, ...]:
-    sentences = [each for name in new.actions if name in old.actions for each in _action(old, new, name)]
+    sentences = [each for name in new.actions if name in old.actions for each in _action_changes(old, new, name)]
     for name, fact in old.ruleset.facts.items():
         if now := new.ruleset.facts.get(old.name(name)):
             sentences += [f"the answer to “{now.name}” {each}" for each in type_changes(old, fact.type, new, now.type)]
@@ -22,16 +22,16 @@ def argument_changes(pairing: Pairing, old: Side, new: Side) -> tuple[str, ...]:
     return tuple(f"{capitalised(each)}." for each in sentences)
 
 
-def _action(old: Side, new: Side, name: str) -> Iterator[str]:
+def _action_changes(old: Side, new: Side, name: str) -> Iterator[str]:
     before, after = (dict(zip(side.slots[name], side.actions[name].parameters, strict=True)) for side in (old, new))
     yield from (f"“{name}” no longer takes the argument “{before[at].name}”" for at in before if at not in after)
     for at, now in after.items():
         if not (was := before.get(at)):
             yield f"“{name}” takes a new argument, “{now.name}”"
             continue
-        own = f"in “{name}”, the {now.name}"
+        subject = f"in “{name}”, the {now.name}"
         if default_of(old, was) != default_of(new, now):
-            earlier = f"before, {shown(old, was.default) if was.default else 'it had to be given'}"
-            later = f"is {shown(new, now.default)} unless given" if now.default else "must be given"
-            yield f"{own} {later} ({earlier})"
-        yield from (f"{own} {each}" for each in type_changes(old, was.type, new, now.type))
+            earlier = f"before, {value_text(old, was.default) if was.default else 'it had to be given'}"
+            later = f"is {value_text(new, now.default)} unless given" if now.default else "must be given"
+            yield f"{subject} {later} ({earlier})"
+        yield from (f"{subject} {each}" for each in type_changes(old, was.type, new, now.type))

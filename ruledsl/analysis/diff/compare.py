@@ -1,9 +1,9 @@
 """Compares two rulesets.
 
 pair what was renamed ─┬→ compare the entries of the two books
-                       ├→ prove that the same is hidden, or else search for a position that is seen otherwise
-                       ├→ for each example that rolls dice: count its odds under both
-                       └→ for each action: prove it the same, or else search → shrink → confirm and tell
+                       ├→ prove that the same is hidden, or else search for a position whose views differ
+                       ├→ for each example that rolls dice: compute its odds under both
+                       └→ for each action: prove it equivalent, or else search → shrink → confirm and describe
 """
 
 from __future__ import annotations
@@ -15,85 +15,85 @@ from random import Random
 
 from attrs import evolve
 
-from ruledsl.analysis.diff.aims import aim_at
 from ruledsl.analysis.diff.arguments import argument_changes
-from ruledsl.analysis.diff.boards import names_in
-from ruledsl.analysis.diff.findings import Comparison, Play, Views
-from ruledsl.analysis.diff.odds import gambles
+from ruledsl.analysis.diff.findings import ActionComparison, Comparison, Verdict, ViewComparison
+from ruledsl.analysis.diff.odds import compare_odds
 from ruledsl.analysis.diff.pieces import piece_changes
-from ruledsl.analysis.diff.proof import conduct, unused_changes
-from ruledsl.analysis.diff.respelling import respelled
-from ruledsl.analysis.diff.search import Search, is_about
-from ruledsl.analysis.diff.secrets import search_views
+from ruledsl.analysis.diff.planning import plan_search
+from ruledsl.analysis.diff.proof import behaviour_digest, unused_changes
+from ruledsl.analysis.diff.runner import names_in
+from ruledsl.analysis.diff.search import ActionSearch, is_about
 from ruledsl.analysis.diff.shrinking import shrink, size
 from ruledsl.analysis.diff.sides import Side, sides
-from ruledsl.analysis.diff.telling import witness
 from ruledsl.analysis.diff.trials import Symptom, Trial
+from ruledsl.analysis.diff.view_search import search_views
+from ruledsl.analysis.diff.vocabulary import rename_vocabulary
+from ruledsl.analysis.diff.witnesses import witness
 from ruledsl.book.revisions import revisions
 from ruledsl.english import counted
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.prose.words import capitalised
 from ruledsl.variants.renames import Pairing, pair
 
-_MOST_SHRUNK = 10  # for each action
-_MOST_OF_A_CAUSE = 3
-_MOST_TOLD = 5
+_MAX_SHRUNK = 10  # for each action
+_MAX_PER_CAUSE = 3
+_MAX_REPORTED = 5
 
 
 def compare(
     old: Ruleset, new: Ruleset, tries: int, seed: int = 0, progress: Callable[[str], None] | None = None
 ) -> Comparison:
-    """`tries` is how many situations to draw for each action that is not proved the same."""
+    """`tries` is how many situations to generate for each action that is not proved equivalent."""
     pairing = pair(old, new)
-    found, both = without_playing(pairing), sides(pairing)
-    plays = list(found.plays)
-    for at, play in enumerate(plays):
-        if play.verdict == "searched":
-            name = play.action
-            search = Search(both, name, aim_at(both, name, pairing.changed), Random(f"{seed} {name}"))
-            search.run(tries, partial(_report, progress, name))
-            plays[at] = _searched(search, pairing)
+    found, both = compare_statically(pairing), sides(pairing)
+    actions = list(found.actions)
+    for at, compared in enumerate(actions):
+        if compared.verdict == "searched":
+            name = compared.action
+            search = ActionSearch(both, name, plan_search(both, name, pairing.changed), Random(f"{seed} {name}"))
+            search.run(tries, partial(_report_progress, progress, name))
+            actions[at] = _summarise_search(search, pairing)
     if found.views.verdict == "searched":
-        views = search_views(both, tries, Random(seed), partial(_report, progress, "what is seen"))
+        views = search_views(both, tries, Random(seed), partial(_report_progress, progress, "what is seen"))
         found = evolve(found, views=views)
     is_same = found.verdict == "proved" or found.unused
-    return found if is_same else evolve(found, plays=tuple(plays), gambles=gambles(both, progress))
+    return found if is_same else evolve(found, actions=tuple(actions), odds=compare_odds(both, progress))
 
 
-def without_playing(pairing: Pairing) -> Comparison:
-    """All that can be told from the two models. What is still to be searched has that verdict.
+def compare_statically(pairing: Pairing) -> Comparison:
+    """Compares the two models without running them. What is left to search has the verdict `searched`.
 
-    That one attribute is another's new name is too bold a guess, unless it leaves nothing else to explain.
+    A guess that kinds, attributes or members were renamed is accepted only if everything is then proved equivalent.
     """
-    if guess := respelled(pairing.old, pairing.new):
+    if guess := rename_vocabulary(pairing.old, pairing.new):
         other = pair(guess[0], pairing.new)
-        if (found := _proved(other)).verdict == "proved":
+        if (found := _try_proofs(other)).verdict == "proved":
             return evolve(found, revisions=revisions(evolve(pairing, renamed={**other.renamed, **guess[1]})))
-    return evolve(_proved(pairing), revisions=revisions(pairing))
+    return evolve(_try_proofs(pairing), revisions=revisions(pairing))
 
 
-def _proved(pairing: Pairing) -> Comparison:
-    forms, both, plays = pairing.forms(deep=True), sides(pairing), []
+def _try_proofs(pairing: Pairing) -> Comparison:
+    forms, both, actions = pairing.forms(deep=True), sides(pairing), []
     before, after = (side.actions for side in both)
     for name, action in (after | before).items():
         if name not in before or name not in after:
-            plays.append(Play(name, name, "added" if name in after else "removed"))
+            actions.append(ActionComparison(name, name, "added" if name in after else "removed"))
         else:
-            is_same = conduct(forms[0], action) == conduct(forms[1], after[name])
+            is_same = behaviour_digest(forms[0], action) == behaviour_digest(forms[1], after[name])
             is_same = is_same and both[0].disclosures.get(name) == both[1].disclosures.get(name)
-            plays.append(Play(name, action.name, "proved" if is_same else "searched"))
-    views = Views("proved" if forms[0].secrecy == forms[1].secrecy else "searched")
+            actions.append(ActionComparison(name, action.name, "proved" if is_same else "searched"))
+    views = ViewComparison("proved" if forms[0].secrecy == forms[1].secrecy else "searched")
     changes = piece_changes(*both), argument_changes(pairing, *both)
-    found = Comparison(pairing.old.title, pairing.new.title, (), *changes, tuple(plays), views)
+    found = Comparison(pairing.old.title, pairing.new.title, (), *changes, tuple(actions), views)
     return evolve(found, unused=tuple(unused_changes(*forms))) if found.verdict == "proved" else found
 
 
-def _report(progress: Callable[[str], None] | None, action: str, tried: int) -> None:
+def _report_progress(progress: Callable[[str], None] | None, action: str, tried: int) -> None:
     if progress:
         progress(f"{action}, {counted(tried, 'situation')}")
 
 
-def _searched(search: Search, pairing: Pairing) -> Play:
+def _summarise_search(search: ActionSearch, pairing: Pairing) -> ActionComparison:
     both, action = search.both, search.action
 
     def shows(symptom: Symptom, trial: Trial) -> bool:
@@ -102,28 +102,22 @@ def _searched(search: Search, pairing: Pairing) -> Play:
     by_cause: dict[object, list[tuple[Symptom, Trial]]] = {}
     for symptom, trial in sorted(search.found.items(), key=lambda each: size(both, each[1])):
         by_cause.setdefault(_cause(both, pairing, trial), []).append((symptom, trial))
-    # Each cause gets its first turn before any gets a second.
-    turns = islice(zip_longest(*by_cause.values()), _MOST_OF_A_CAUSE)
-    chosen = [each for turn in turns for each in turn if each][:_MOST_SHRUNK]
+    # Round robin: one trial of every cause comes before a second of any.
+    rounds = islice(zip_longest(*by_cause.values()), _MAX_PER_CAUSE)
+    chosen = [each for batch in rounds for each in batch if each][:_MAX_SHRUNK]
     shrunk = [shrink(both, trial, partial(shows, symptom)) for symptom, trial in chosen]
     distinct = _distinct(both, pairing, sorted(shrunk, key=partial(size, both)))
-    told = distinct[:_MOST_TOLD]
-    titles = [f"{capitalised(action)}{f', case {at}' if told[1:] else ''}" for at in range(1, len(told) + 1)]
-    return Play(
-        action,
-        both[0].actions[action].name,
-        "differs" if told else "searched" if search.tried else "incomparable",
-        len(search.tried),
-        tuple(
-            witness(both, trial, title, search.aim.foci[0].attributes)
-            for trial, title in zip(told, titles, strict=True)
-        ),
-        has_more=len(distinct) > len(told),
-    )
+    reported = distinct[:_MAX_REPORTED]
+    titles = [f"{capitalised(action)}{f', case {at}' if reported[1:] else ''}" for at in range(1, len(reported) + 1)]
+    relevant = search.plan.foci[0].attributes
+    witnesses = tuple(witness(both, trial, title, relevant) for trial, title in zip(reported, titles, strict=True))
+    verdict: Verdict = "differs" if reported else "searched" if search.tried else "incomparable"
+    old_name, has_more = both[0].actions[action].name, len(distinct) > len(reported)
+    return ActionComparison(action, old_name, verdict, len(search.tried), witnesses, has_more)
 
 
 def _distinct(both: tuple[Side, Side], pairing: Pairing, trials: list[Trial]) -> list[Trial]:
-    """The smallest for each cause. One more piece is worth it, if it shows more of what those rules alone do."""
+    """The smallest trial for each cause. One more piece is allowed if that shows more symptoms of the cause."""
     caused = [(_cause(both, pairing, trial), trial) for trial in trials]
     kept: dict[tuple[str, str, frozenset[str]], Trial] = {}
     for cause, trial in caused:
@@ -135,7 +129,7 @@ def _distinct(both: tuple[Side, Side], pairing: Pairing, trials: list[Trial]) ->
         if is_near and more and set(trial.symptoms) > set(first.symptoms) and ours == theirs:
             kept[cause] = trial
     causes = {rules for _, _, rules in kept}
-    # One that only brings several others together shows nothing new.
+    # A cause that is just the union of smaller ones adds nothing.
     return [
         trial
         for (_, _, rules), trial in kept.items()
@@ -144,11 +138,11 @@ def _distinct(both: tuple[Side, Side], pairing: Pairing, trials: list[Trial]) ->
 
 
 def _cause(both: tuple[Side, Side], pairing: Pairing, trial: Trial) -> tuple[str, str, frozenset[str]]:
-    """The statuses, and the rules that refuse, or else the changed ones that took a step in only one outcome."""
+    """The two statuses, with the rules that refuse, or else the changed rules that took a step in only one outcome."""
     before, after = trial.outcomes[-1]
-    if trial.sights:
+    if trial.view_diffs:
         return "view", before.status, frozenset()
-    refusing = {rule for each in trial.symptoms if each.sort == "status" for rule in each.rules}
+    refusing = {rule for each in trial.symptoms if each.category == "status" for rule in each.rules}
     acting = {
         side.name(name)
         for side, own, other in ((both[0], before, after), (both[1], after, before))

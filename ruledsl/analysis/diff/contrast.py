@@ -1,4 +1,4 @@
-"""Gets a difference ready to be told: names its pieces, and sets aside what happens under both rulesets."""
+"""Prepares a difference for the report: names its pieces, and separates common steps from differing ones."""
 
 from __future__ import annotations
 
@@ -7,20 +7,20 @@ from difflib import SequenceMatcher
 
 from attrs import evolve
 
-from ruledsl.analysis.diff.boards import Outcome
-from ruledsl.analysis.diff.shrinking import edited
+from ruledsl.analysis.diff.runner import Outcome
 from ruledsl.analysis.diff.sides import Side, Situation
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.testing.pasting import ORDINALS
 from ruledsl.testing.runs import Plain
+from ruledsl.testing.shrinking import map_constants
 
-_CHANCE = ("roll", "draw", "answer")  # the steps that a reader cannot work out from the rules
+_INPUT_STEPS = ("roll", "draw", "answer")  # the steps that a reader cannot work out from the rules
 
 
-def with_names(both: tuple[Side, Side], situation: Situation) -> Situation:
-    """`ship`, or `first ship` and `second ship`. Those that act come first."""
+def name_pieces(both: tuple[Side, Side], situation: Situation) -> Situation:
+    """Names the pieces `ship`, or `first ship` and `second ship`. Those that act are numbered first."""
     kinds = {step.piece: step.kind for step in situation if isinstance(step, ck.Place)}
     acting = (each.value for step in situation if isinstance(step, ck.Do) for each in step.arguments)
     taken = {name for side in both for name in (*side.ruleset.places, *side.ruleset.clock.sides)}
@@ -37,36 +37,36 @@ def with_names(both: tuple[Side, Side], situation: Situation) -> Situation:
         is_piece = isinstance(ty.present(constant.type), ty.Piece)
         return evolve(constant, value=names.get(constant.value, constant.value)) if is_piece else constant
 
-    def moved(step: ck.Step) -> ck.Step:
+    def with_piece_renamed(step: ck.Step) -> ck.Step:
         return evolve(step, piece=names.get(step.piece, step.piece)) if isinstance(step, ck.Place | ck.Edit) else step
 
-    return tuple(edited(moved(step), renamed) for step in situation)
+    return tuple(map_constants(with_piece_renamed(step), renamed) for step in situation)
 
 
-def divide(old: Side, before: Outcome, after: Outcome) -> tuple[list[Plain], list[Plain], list[Plain]]:
-    """The steps that set the scene for both outcomes, and those that tell each apart from there on."""
+def split_traces(old: Side, before: Outcome, after: Outcome) -> tuple[list[Plain], list[Plain], list[Plain]]:
+    """Splits two traces into the steps that they start with in common, and the rest of the old one and of the new."""
     ours, theirs = (list(each.result["steps"][1:]) for each in (before, after))
     if before.status != after.status:
-        deeds = [[step for step in steps if step["step"] not in ("value", "event")] for steps in (ours, theirs)]
-        return [], deeds[0], deeds[1]
+        actions = [[step for step in steps if step["step"] not in ("value", "event")] for steps in (ours, theirs)]
+        return [], actions[0], actions[1]
     keys = [_key(step, old) for step in ours], [_key(step, None) for step in theirs]
-    scene: list[Plain] = []
+    common: list[Plain] = []
     own: tuple[list[Plain], list[Plain]] = [], []
     runs = SequenceMatcher(None, *keys, autojunk=False).get_opcodes()
     for at, (tag, start, end, other_start, other_end) in enumerate(runs):
         parts = [ours[start:end], theirs[other_start:other_end]]
         if tag == "equal":
-            parts = [_bearing(steps, leads_on=at + 1 < len(runs)) for steps in parts]
+            parts = [_worth_reporting(steps, precedes_difference=at + 1 < len(runs)) for steps in parts]
         if tag == "equal" and at == 0:
-            scene = parts[1]
+            common = parts[1]
         else:
             own[0].extend(parts[0])
             own[1].extend(parts[1])
-    return scene, *own
+    return common, *own
 
 
 def _key(step: Plain, old: Side | None) -> str:
-    """What the step does, whichever rule does it."""
+    """Identifies a step by what it does, ignoring which rule does it."""
     names = {key: old.name(step[key]) if old else step[key] for key in ("event", "value", "by") if key in step}
     question = step.get("question")
     asked = question and (question["kind"], question["for"], list(question["args"].values()))
@@ -75,7 +75,7 @@ def _key(step: Plain, old: Side | None) -> str:
     )
 
 
-def _bearing(steps: list[Plain], *, leads_on: bool) -> list[Plain]:
-    """Of steps that are the same: the dice and answers, and the event in which the two go on to part."""
-    events = [step for step in steps if step["step"] == "event" and leads_on]
-    return [step for step in steps if step["step"] in _CHANCE or any(step is last for last in events[-1:])]
+def _worth_reporting(steps: list[Plain], *, precedes_difference: bool) -> list[Plain]:
+    """The common steps worth reporting: dice and answers, and the last event if a difference follows."""
+    events = [step for step in steps if step["step"] == "event" and precedes_difference]
+    return [step for step in steps if step["step"] in _INPUT_STEPS or any(step is last for last in events[-1:])]

@@ -1,4 +1,4 @@
-"""What a comparison finds. Its text is made of the book's nodes, and knows no output format."""
+"""The results of a comparison. Their text is made of the book's nodes, and is independent of the output format."""
 
 from __future__ import annotations
 
@@ -11,8 +11,8 @@ from ruledsl.book.revisions import Revision, Text
 
 
 @frozen
-class Account:
-    """What one ruleset makes of a situation. The status is `done`, `refused` or `failed`, and the example is source."""
+class Description:
+    """What happens in a situation under one ruleset. `status` is `done`, `refused` or `failed`. `example` is source."""
 
     status: str
     text: Text
@@ -21,21 +21,21 @@ class Account:
 
 @frozen
 class Witness:
-    """With `is_of_views`, the two rulesets do the same, and differ in what a player is shown."""
+    """A situation that shows a difference. With `is_view_difference`, only what a player is shown differs."""
 
     situation: Text
-    before: Account
-    now: Account
-    is_of_views: bool = False
+    before: Description
+    now: Description
+    is_view_difference: bool = False
 
 
 Verdict = Literal["differs", "proved", "searched", "incomparable", "added", "removed"]
 
 
 @frozen
-class Play:
-    """`situations` is how many different ones were played under both rulesets. `has_more` says that differences
-    with other causes were found, beyond the `witnesses`."""
+class ActionComparison:
+    """`situations` counts the distinct ones played under both rulesets. `has_more` says that differences with other
+    causes were found besides the `witnesses`."""
 
     action: str
     old_name: str
@@ -46,8 +46,8 @@ class Play:
 
 
 @frozen
-class Views:
-    """What the players are shown of a position. `situations` is how many positions were compared."""
+class ViewComparison:
+    """Compares what players are shown of a position. `situations` counts the positions tried."""
 
     verdict: Literal["differs", "proved", "searched"]
     situations: int = 0
@@ -63,34 +63,34 @@ class Chance:
 
 
 @frozen
-class Gamble:
-    """An action of an example that rolls dice. `chances` has what differs, and `fault` why it could not be counted."""
+class OddsComparison:
+    """One action of an example. `chances` has the odds that differ, and `error` why they could not be computed."""
 
     example: str
     action: str
     chances: tuple[Chance, ...] = ()
-    fault: str | None = None
+    error: str | None = None
 
 
 @frozen
 class Comparison:
-    """`pieces` says what only one ruleset's positions can hold, or what they start with, and `arguments` the same of
-    what players put in. If all else is proved, `unused` names what has changed that no action uses."""
+    """`pieces` describes changes to what a position can hold or starts with, and `arguments` changes to what players
+    supply. If everything else is proved equivalent, `unused` names the changed declarations that no action uses."""
 
     old_title: str
     new_title: str
     revisions: tuple[Revision, ...]
     pieces: tuple[str, ...]
     arguments: tuple[str, ...]
-    plays: tuple[Play, ...]
-    views: Views
+    actions: tuple[ActionComparison, ...]
+    views: ViewComparison
     unused: tuple[str, ...] = ()
-    gambles: tuple[Gamble, ...] = ()
+    odds: tuple[OddsComparison, ...] = ()
 
     @property
     def verdict(self) -> Literal["differs", "proved", "searched"]:
-        verdicts = {self.views.verdict, *(play.verdict for play in self.plays)}
-        has_other_odds = any(each.chances for each in self.gambles)
+        verdicts = {self.views.verdict, *(each.verdict for each in self.actions)}
+        has_other_odds = any(each.chances for each in self.odds)
         if self.pieces or self.arguments or verdicts - {"proved", "searched"} or has_other_odds:
             return "differs"
         return "searched" if "searched" in verdicts or self.unused else "proved"

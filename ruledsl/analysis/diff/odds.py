@@ -1,11 +1,11 @@
-"""The odds of each example's rolls, under both rulesets.
+"""Compares the odds of each example's rolls under the two rulesets.
 
-Each ruleset plays the example up to the action itself, so a changed default counts too. From there the dice are open.
+Each ruleset plays the example up to the action, so a changed default counts too. The action's own dice are left open.
 """
 
 from __future__ import annotations
 
-from collections import Counter as Tally
+from collections import Counter as Multiset
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from functools import cache
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from attrs import evolve
 
-from ruledsl.analysis.diff.findings import Chance, Gamble
+from ruledsl.analysis.diff.findings import Chance, OddsComparison
 from ruledsl.analysis.diff.sides import Side
 from ruledsl.diagnostics import Problem
 from ruledsl.model import examples as ck
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from ruledsl.odds.counting import Counter
 
 _LIMIT = 1_000_000
-_MOST_VALUES = 7  # of one number; more are told as their mean
+_MAX_VALUES = 7  # a number with more possible values is reported as its mean
 
 
 class _Count(NamedTuple):
@@ -38,52 +38,51 @@ class _Count(NamedTuple):
     found: Distribution
 
 
-def gambles(both: tuple[Side, Side], progress: Callable[[str], None] | None) -> tuple[Gamble, ...]:
-    """An action that comes to the same twice in one example is told once."""
+def compare_odds(both: tuple[Side, Side], progress: Callable[[str], None] | None) -> tuple[OddsComparison, ...]:
+    """An action that gives the same result twice in one example is reported once."""
 
     @cache
     def counter(at: int) -> Counter:
-        from ruledsl.odds.counting import Counter
+        from ruledsl.odds.counting import Counter  # icepool is needed only if an example rolls dice
 
         return Counter(both[at].harness, both[at].phrases)
 
     found, seen = [], set()
     for versions in _examples(both):
-        for place in _rolls(both, versions):
-            if (shared := tuple(versions[1].steps[: place + 1])) in seen:
+        for index in _rolling_steps(both, versions):
+            if (shared := tuple(versions[1].steps[: index + 1])) in seen:
                 continue
             seen.add(shared)
             if progress:
                 progress(f'the odds of "{versions[1].title}"')
-            found.append(
-                _gamble([_count(counter(at), each, place) for at, each in enumerate(versions)], versions, place)
-            )
+            counts = [_count(counter(at), each, index) for at, each in enumerate(versions)]
+            found.append(_compare_counts(counts, versions, index))
     return tuple(dict.fromkeys(found))
 
 
 def _examples(both: tuple[Side, Side]) -> Iterator[tuple[ck.Example, ck.Example]]:
-    """Each example as either ruleset reads it. One that a ruleset lacks, or words otherwise, is borrowed."""
+    """Each example in its old and new form. One that a ruleset lacks, or words differently, is taken from the other."""
     written = [{tuple(span.text for span in each.spans): each for each in side.ruleset.examples} for side in both]
     for text, example in (written[0] | written[1]).items():
         old, new = (own.get(text) for own in written)
         if old and new and len(old.steps) == len(new.steps):
             yield old, new
         elif both[0].scale == 1:
-            home = both[bool(new)]
-            yield _borrowed(example, home, both[0]), _borrowed(example, home, both[1])
+            source = both[bool(new)]
+            yield _translated(example, source, both[0]), _translated(example, source, both[1])
 
 
-def _borrowed(example: ck.Example, home: Side, side: Side) -> ck.Example:
+def _translated(example: ck.Example, source: Side, side: Side) -> ck.Example:
     def own(step: ck.Step) -> ck.Step:
-        action = side.actions.get(home.name(step.action)) if isinstance(step, ck.Do) else None
+        action = side.actions.get(source.name(step.action)) if isinstance(step, ck.Do) else None
         return evolve(step, action=action.name) if action and isinstance(step, ck.Do) else step
 
     return evolve(example, steps=tuple(map(own, example.steps)))
 
 
-def _rolls(both: tuple[Side, Side], versions: tuple[ck.Example, ck.Example]) -> list[int]:
-    """The steps that list dice, and any at which a ruleset now stops to ask for some."""
-    places = {at for at, step in enumerate(versions[1].steps) if isinstance(step, ck.Do) and step.dice}
+def _rolling_steps(both: tuple[Side, Side], versions: tuple[ck.Example, ck.Example]) -> list[int]:
+    """The indexes of the steps that list dice, and of any at which a ruleset stops to ask for dice."""
+    indexes = {at for at, step in enumerate(versions[1].steps) if isinstance(step, ck.Do) and step.dice}
     for side, example in zip(both, versions, strict=True):
         events, footprints = side.ruleset.events, Footprints.within(side.ruleset)
         actions = {step.action for step in example.steps if isinstance(step, ck.Do)}
@@ -93,8 +92,8 @@ def _rolls(both: tuple[Side, Side], versions: tuple[ck.Example, ck.Example]) -> 
         if example in side.ruleset.examples and footprints.of(reached).rolls:
             played = run_example(side.harness, example).played
             if played and played[-1].results and played[-1].results[-1].get("question", {}).get("kind") == "dice":
-                places.add(len(played) - 1)
-    return sorted(places)
+                indexes.add(len(played) - 1)
+    return sorted(indexes)
 
 
 def _fits(side: Side, step: ck.Step) -> bool:
@@ -106,13 +105,13 @@ def _fits(side: Side, step: ck.Step) -> bool:
     return True
 
 
-def _count(counter: Counter, example: ck.Example, place: int) -> _Count | str:
-    """Or why there is none."""
-    from ruledsl.odds.counting import Method
+def _count(counter: Counter, example: ck.Example, index: int) -> _Count | str:
+    """The distribution of the action at `index`, or the reason that it cannot be computed."""
+    from ruledsl.odds.counting import Method  # icepool is needed only if an example rolls dice
 
-    step, span = example.steps[place], example.spans[place]
+    step, span = example.steps[index], example.spans[index]
     assert isinstance(step, ck.Do)
-    odds = ck.Odds(example.title, example.steps[:place], example.spans[:place], actions=((step, span),), span=span)
+    odds = ck.Odds(example.title, example.steps[:index], example.spans[:index], actions=((step, span),), span=span)
     try:
         start = situation(counter.harness, odds)
         return _Count(start.game, *counter.count(odds, start, Method(limit=_LIMIT)))
@@ -120,17 +119,17 @@ def _count(counter: Counter, example: ck.Example, place: int) -> _Count | str:
         return problem.diagnostic.message
 
 
-def _gamble(counts: list[_Count | str], versions: tuple[ck.Example, ck.Example], place: int) -> Gamble:
-    step = versions[1].steps[place]
+def _compare_counts(counts: list[_Count | str], versions: tuple[ck.Example, ck.Example], index: int) -> OddsComparison:
+    step = versions[1].steps[index]
     assert isinstance(step, ck.Do)
-    bare = Gamble(versions[1].title, step.action)
+    bare = OddsComparison(versions[1].title, step.action)
     old, new = counts
     if isinstance(old, str) or isinstance(new, str):
-        return evolve(bare, fault=f"Before: {old}" if isinstance(old, str) else f"Now: {new}")
-    rows = [row for subject in _subjects(old, new) for row in _rows(subject, _ends(old, subject), _ends(new, subject))]
-    outcomes = [Tally({frozenset(key): chance for key, chance in each.found.chances.items()}) for each in (old, new)]
+        return evolve(bare, error=f"Before: {old}" if isinstance(old, str) else f"Now: {new}")
+    rows = [row for each in _subjects(old, new) for row in _rows(each, _marginal(old, each), _marginal(new, each))]
+    outcomes = [Multiset({frozenset(key): chance for key, chance in each.found.chances.items()}) for each in (old, new)]
     if not rows and old.start["pieces"] == new.start["pieces"] and outcomes[0] != outcomes[1]:
-        # Each thing alone has the same odds, but they go together in another way.
+        # The marginal distributions are equal, but the joint ones differ.
         for key in old.found.chances | new.found.chances:  # type: ignore[operator]
             label = "; ".join(map(str, key)) or "nothing changes"
             rows.append(Chance(label, Fraction(outcomes[0][frozenset(key)]), Fraction(outcomes[1][frozenset(key)])))
@@ -141,12 +140,12 @@ def _gamble(counts: list[_Count | str], versions: tuple[ck.Example, ck.Example],
 
 
 def _subjects(*counts: _Count) -> list[Change]:
-    """Each attribute that either changes, without its value, and each other change whole."""
+    """Each attribute that changes in either distribution, with its value blanked, and each other change as it is."""
     changes = (each for count in counts for key in count.found.chances for each in key if isinstance(each, Change))
     return list(dict.fromkeys(each._replace(value="") if each.attribute else each for each in changes))
 
 
-def _ends(count: _Count, subject: Change) -> dict[str, Fraction]:
+def _marginal(count: _Count, subject: Change) -> dict[str, Fraction]:
     """The chance of each value that the subject can end with."""
     first = shown(count.start["pieces"].get(subject.owner, {}).get(subject.attribute))
     found: dict[str, Fraction] = {}
@@ -165,7 +164,7 @@ def _rows(subject: Change, old: Mapping[str, Fraction], new: Mapping[str, Fracti
         numbers = {value: Fraction(value.partition(" ")[0]) for value in values}
     except ValueError:
         numbers = {}
-    if len(numbers) > _MOST_VALUES:
+    if len(numbers) > _MAX_VALUES:
         means = (sum(numbers[each] * own[each] for each in own) / sum(own.values(), Fraction(0)) for own in (old, new))
         return [Chance(f"{subject.subject}, on average", next(means), next(means), is_mean=True)]
     return [

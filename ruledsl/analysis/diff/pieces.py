@@ -1,4 +1,4 @@
-"""Says what the positions of one ruleset can hold, or start with, that those of the other cannot."""
+"""Describes changes to what a position can hold or starts with: kinds, attributes, the clock and the map."""
 
 from __future__ import annotations
 
@@ -16,11 +16,11 @@ from ruledsl.prose.words import capitalised
 
 
 def piece_changes(old: Side, new: Side) -> tuple[str, ...]:
-    sentences = dict.fromkeys((*_kinds(old, new), *_frame(old, new)))
+    sentences = dict.fromkeys((*_kind_changes(old, new), *_clock_and_map_changes(old, new)))
     return tuple(f"{capitalised(each)}." for each in sentences)
 
 
-def _kinds(old: Side, new: Side) -> Iterator[str]:
+def _kind_changes(old: Side, new: Side) -> Iterator[str]:
     before, after = old.ruleset.kinds, new.ruleset.kinds
     for kind in after:
         if kind.name not in before.by_name and not kind.abstract:
@@ -28,12 +28,12 @@ def _kinds(old: Side, new: Side) -> Iterator[str]:
     for kind in before:
         if kind.name not in after.by_name and not kind.abstract:
             yield f"{with_article(kind.name)} is no longer a kind of piece"
-    told: dict[str, set[tuple[str, str]]] = {}
+    changes: dict[str, set[tuple[str, str]]] = {}
     for kind in (each for each in after if each.name in before.by_name):
-        # What is said of a kind is not said again of those below it.
-        told[kind.name] = set(_attributes(old, new, before[kind.name], kind))
-        inherited = {each for above in after.lineage(kind.name)[1:] for each in told.get(above, ())}
-        for opening, rest in sorted(told[kind.name] - inherited):
+        # A change to a kind is not repeated for its subkinds.
+        changes[kind.name] = set(_attribute_changes(old, new, before[kind.name], kind))
+        inherited = {each for above in after.lineage(kind.name)[1:] for each in changes.get(above, ())}
+        for opening, rest in sorted(changes[kind.name] - inherited):
             yield f"{with_article(kind.name)}{opening} {rest}"
         if (was := before[kind.name].parent) != kind.parent:
             now, then = (f"a kind of {each}" if each else "a kind by itself" for each in (kind.parent, was))
@@ -42,8 +42,8 @@ def _kinds(old: Side, new: Side) -> Iterator[str]:
             yield f"a piece can {'no longer' if kind.abstract else 'now'} be just {with_article(kind.name)}"
 
 
-def _attributes(old: Side, new: Side, before: Kind, after: Kind) -> Iterator[tuple[str, str]]:
-    """Each is what follows the kind's name, in two parts."""
+def _attribute_changes(old: Side, new: Side, before: Kind, after: Kind) -> Iterator[tuple[str, str]]:
+    """Yields the rest of a sentence that starts with the kind's name, in two parts."""
     for gone in (each for each in before.attributes if not after.attribute(each.name)):
         yield "", f"no longer has the attribute “{gone.name}”"
     for now in after.attributes:
@@ -52,7 +52,7 @@ def _attributes(old: Side, new: Side, before: Kind, after: Kind) -> Iterator[tup
             continue
         own = f"'s {now.name}"
         if (earlier := default_of(old, was)) != (later := default_of(new, now)) and (earlier or later):
-            yield own, f"starts as {shown(new, now.default)} (before, {shown(old, was.default)})"
+            yield own, f"starts as {value_text(new, now.default)} (before, {value_text(old, was.default)})"
         if was.reset != now.reset:
             resets = (f"reset each {each.reset}" if each.reset else "never reset" for each in (now, was))
             yield own, "is {} (before, {})".format(*resets)
@@ -61,7 +61,7 @@ def _attributes(old: Side, new: Side, before: Kind, after: Kind) -> Iterator[tup
 
 
 def type_changes(old: Side, was: ty.Type, new: Side, now: ty.Type) -> Iterator[str]:
-    """Each is what follows the name of the thing that has the type."""
+    """Yields the rest of a sentence that starts with the name of whatever has the type."""
     theirs, ours = _members(was), _members(now)
     verb = "include" if isinstance(now, ty.Several) else "be"
     if added := [each for each in ours if theirs and each not in theirs]:
@@ -71,7 +71,7 @@ def type_changes(old: Side, was: ty.Type, new: Side, now: ty.Type) -> Iterator[s
     if theirs and ours and _order(was, ours) != _order(now, theirs):
         yield f"has the members {_in_order(now)} (before, {_in_order(was)})"
     if _range(old, was) != _range(new, now):
-        yield f"is {_span(new, now)} (before, {_span(old, was)})"
+        yield f"is {_describe_range(new, now)} (before, {_describe_range(old, was)})"
 
 
 def _order(type: ty.Type, among: tuple[str, ...]) -> object:
@@ -89,7 +89,7 @@ def default_of(side: Side, attribute: ex.Attribute | Parameter) -> object:
     return (frozenset(value) if isinstance(attribute.type, ty.Several) and isinstance(value, tuple) else value,)
 
 
-def shown(side: Side, value: ex.Constant | None) -> str:
+def value_text(side: Side, value: ex.Constant | None) -> str:
     if not value:
         return "whatever it is given"
     if value.value == () or value.value is None:
@@ -110,17 +110,17 @@ def _range(side: Side, type: ty.Type) -> object:
     return inner.__class__, inner is type, frozenset(inner.kinds) if isinstance(inner, ty.Piece) else None
 
 
-def _span(side: Side, type: ty.Type) -> str:
+def _describe_range(side: Side, type: ty.Type) -> str:
     inner, text = ty.present(type), ty.describe(type)
     if isinstance(inner, ty.Number) and inner.wraps:
         text = "a direction"
     elif isinstance(inner, ty.Number):
         ends = (("from", inner.low), ("up to", inner.high))
-        text += "".join(f" {word} {shown(side, ex.Constant(inner, end))}" for word, end in ends if end is not None)
+        text += "".join(f" {word} {value_text(side, ex.Constant(inner, end))}" for word, end in ends if end is not None)
     return text if inner is type else f"{text} or none"
 
 
-def _frame(old: Side, new: Side) -> Iterator[str]:
+def _clock_and_map_changes(old: Side, new: Side) -> Iterator[str]:
     before, after = old.ruleset, new.ruleset
     for part, was, now in (
         ("phase", before.clock.phases, after.clock.phases),

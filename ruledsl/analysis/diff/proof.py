@@ -1,4 +1,4 @@
-"""Proves that an action plays the same, by showing that all it can reach has the same form in both rulesets."""
+"""Proves an action equivalent in two rulesets, by showing that everything it can reach has the same canonical form."""
 
 from __future__ import annotations
 
@@ -8,11 +8,11 @@ from ruledsl.model import types as ty
 from ruledsl.variants.equivalence import CLOCK_ACTIONS, Forms, declarations, digest, moments, reach
 
 
-def conduct(forms: Forms, action: rs.Event) -> str:
-    """Two actions whose conduct is equal do the same in every position that both rulesets have, and show each player
-    the same of it.
+def behaviour_digest(forms: Forms, action: rs.Event) -> str:
+    """Two actions with equal digests have the same effect in every position that both rulesets allow, and show each
+    player the same of it.
 
-    The forms must be deep. What a later `end turn` makes of an action's limits and durations is the clock's conduct.
+    `forms` must be deep. The effect of a later `end turn` on an action's limits and durations is in the clock's digest.
     """
     ruleset, is_clock = forms.ruleset, action.name in CLOCK_ACTIONS
     roots = moments(ruleset) if is_clock else [action]
@@ -20,13 +20,13 @@ def conduct(forms: Forms, action: rs.Event) -> str:
     return digest(
         sorted((forms.alias(each.name), forms.of(each), forms.terms(each)) for each in roots),
         sorted((forms.alias(name), forms.of(ruleset.events[name])) for name in raised),
-        _clockwork(forms) if is_clock else None,
-        forms.secrecy and (forms.secrecy, sorted(_grounds(forms, each) for each in roots)),
+        _clock_behaviour(forms) if is_clock else None,
+        forms.secrecy and (forms.secrecy, sorted(_bans_by_rule(forms, each) for each in roots)),
     )
 
 
-def _grounds(forms: Forms, action: rs.Event) -> list[list[str]]:
-    """A player is told a reason only if none of that rule's bans rests on a secret, so it counts which share a rule."""
+def _bans_by_rule(forms: Forms, action: rs.Event) -> list[list[str]]:
+    """The grouping counts: a player is told a refusal reason only if none of that rule's bans depends on a secret."""
     by_rule: dict[str, list[str]] = {}
     for case in action.bans:
         by_rule.setdefault(case.rule, []).append(forms.within(action.parameters, (case.condition, case.outcome)))
@@ -34,12 +34,12 @@ def _grounds(forms: Forms, action: rs.Event) -> list[list[str]]:
 
 
 def unused_changes(old: Forms, new: Forms) -> list[str]:
-    """For two rulesets whose actions are all the same: what else differs that a player can look up or be shown."""
+    """For two rulesets whose actions are all equivalent: the other differences that a player can look up or see."""
     before, after = (
         {
             forms.alias(name): forms.of(each)
             for name, each in declarations(forms.ruleset).items()
-            if isinstance(each, rs.Value | rs.Table)
+            if not isinstance(each, rs.Event | rs.Fact | rs.Rule | rs.Track)  # these only matter through actions
         }
         for forms in (old, new)
     )
@@ -49,8 +49,8 @@ def unused_changes(old: Forms, new: Forms) -> list[str]:
     return found + ["the unit of length"] * (has_lengths and old.ruleset.lengths.unit != new.ruleset.lengths.unit)
 
 
-def _clockwork(forms: Forms) -> object:
-    """What the clock does beside raising its moments: it resets attributes, and waits for what must be done."""
+def _clock_behaviour(forms: Forms) -> object:
+    """What the clock does besides raising its events: it resets attributes, and waits for mandatory actions."""
     ruleset = forms.ruleset
     resets = [
         (kind, each.reset, forms.within((), each))

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any, assert_never
 
-from ruledsl.analysis.diff.findings import Account, Chance, Comparison, Play, Witness
+from ruledsl.analysis.diff.findings import ActionComparison, Chance, Comparison, Description, Witness
 from ruledsl.book.document import Aside
 from ruledsl.book.markdown import escape, excerpt
 from ruledsl.book.revisions import Printed, Revision, Text
@@ -19,8 +19,8 @@ from ruledsl.prose.words import capitalised
 
 WIDTH = 100
 _NO_REVISIONS = "The printed rules say the same."
-_UNSAID = "This rule has been edited in a way that its words may not show."
-_LABEL = len("Before: ")
+_HIDDEN_EDIT = "This rule has been edited in a way that its words may not show."
+_LABEL_WIDTH = len("Before: ")
 
 
 def _title(found: Comparison) -> str:
@@ -33,38 +33,38 @@ def _summary(found: Comparison) -> str:
     if found.unused:
         return f"Every action is proved to play the same, but none uses what has changed: {listed(found.unused)}."
     if found.verdict == "searched":
-        tried = counted(found.views.situations + sum(play.situations for play in found.plays), "situation")
+        tried = counted(found.views.situations + sum(action.situations for action in found.actions), "situation")
         return f"No change in play was found in {tried}. This is not a proof."
-    differing = sum(not all(each.is_of_views for each in play.witnesses) for play in found.plays)
+    differing = sum(not all(each.is_view_difference for each in action.witnesses) for action in found.actions)
     parts = [f"{counted(differing, 'action')} {'plays' if differing == 1 else 'play'} differently"] * bool(differing)
     for verdict, ending in (("added", "new"), ("removed", "gone"), ("incomparable", "beyond comparing")):
-        if count := sum(play.verdict == verdict for play in found.plays):
+        if count := sum(action.verdict == verdict for action in found.actions):
             parts.append(f"{counted(count, 'action')} {'is' if count == 1 else 'are'} {ending}")
     parts += ["the pieces or their setting have changed"] * bool(found.pieces)
     parts += ["what players can put in has changed"] * bool(found.arguments)
-    parts += ["what players see has changed"] * any(each.is_of_views for _, each in _witnesses(found))
+    parts += ["what players see has changed"] * any(each.is_view_difference for _, each in _witnesses(found))
     return f"{capitalised(listed(parts or ['the odds have changed']))}."
 
 
-def _action(play: Play) -> str:
-    return play.action if play.action == play.old_name else f"{play.action} (before, {play.old_name})"
+def _name(action: ActionComparison) -> str:
+    return action.action if action.action == action.old_name else f"{action.action} (before, {action.old_name})"
 
 
 def _witnesses(found: Comparison) -> Iterator[tuple[str, Witness]]:
-    """Each with its heading."""
+    """Each witness with its heading."""
     yield from (("What is seen", each) for each in found.views.witnesses)
-    for play in found.plays:
-        title = capitalised(_action(play))
-        yield from ((f"{title}: what is seen" if each.is_of_views else title, each) for each in play.witnesses)
+    for action in found.actions:
+        title = capitalised(_name(action))
+        yield from ((f"{title}: what is seen" if each.is_view_difference else title, each) for each in action.witnesses)
 
 
-def _sentences(found: Comparison) -> list[tuple[str, tuple[str, ...]]]:
+def _change_lists(found: Comparison) -> list[tuple[str, tuple[str, ...]]]:
     return [(title, some) for title, some in (("Pieces", found.pieces), ("Arguments", found.arguments)) if some]
 
 
-def _others(found: Comparison) -> Iterator[str]:
-    """A sentence about each action that its situations do not speak for."""
-    if names := [_action(play) for play in found.plays if play.has_more]:
+def _verdict_notes(found: Comparison) -> Iterator[str]:
+    """Sentences about the actions and views that the witnesses do not cover."""
+    if names := [_name(action) for action in found.actions if action.has_more]:
         yield f"There are more differences than are shown: {', '.join(names)}."
     leads = {
         "added": "New",
@@ -73,31 +73,31 @@ def _others(found: Comparison) -> Iterator[str]:
         "proved": "Proved to play the same",
     }
     for verdict, lead in leads.items():
-        if names := [_action(play) for play in found.plays if play.verdict == verdict]:
+        if names := [_name(action) for action in found.actions if action.verdict == verdict]:
             yield f"{lead}: {', '.join(names)}."
-    for play in found.plays:
-        if play.verdict == "searched":
-            yield f"No difference found in {counted(play.situations, 'situation')}, but not proved: {_action(play)}."
+    for action in found.actions:
+        if action.verdict == "searched":
+            yield f"No difference found in {counted(action.situations, 'situation')}, but not proved: {_name(action)}."
     if found.views.verdict == "searched":
         yield f"No difference found in {counted(found.views.situations, 'position')}, but not proved: what is seen."
 
 
-def _odds(found: Comparison) -> Iterator[tuple[str, Chart]]:
+def _odds_charts(found: Comparison) -> Iterator[tuple[str, Chart]]:
     def figure(chance: Chance, number: Fraction) -> Phrase:
         exact = figures.fraction(number) if 1 < number.denominator < 10**6 else ""
         rounded = figures.decimal(number, 2) if chance.is_mean else "{}{}%".format(*figures.percentage(number, 2))
         return (f"{rounded} ({exact})" if exact else rounded,)
 
-    for gamble in found.gambles:
-        if rows := tuple(((e.outcome,), figure(e, e.before), figure(e, e.now)) for e in gamble.chances):
-            yield f"{gamble.example}: {gamble.action}", Chart((("Outcome",), ("Before",), ("Now",)), rows)
+    for compared in found.odds:
+        if rows := tuple(((e.outcome,), figure(e, e.before), figure(e, e.now)) for e in compared.chances):
+            yield f"{compared.example}: {compared.action}", Chart((("Outcome",), ("Before",), ("Now",)), rows)
 
 
-def _other_odds(found: Comparison) -> Iterator[str]:
-    told = {each.example for each in found.gambles if each.chances or each.fault}
-    if same := dict.fromkeys(f'"{each.example}"' for each in found.gambles if each.example not in told):
+def _odds_notes(found: Comparison) -> Iterator[str]:
+    reported = {each.example for each in found.odds if each.chances or each.error}
+    if same := dict.fromkeys(f'"{each.example}"' for each in found.odds if each.example not in reported):
         yield f"The same odds: {', '.join(same)}."
-    yield from (f'Not counted: {e.action} in "{e.example}". {e.fault}' for e in found.gambles if e.fault)
+    yield from (f'Not counted: {e.action} in "{e.example}". {e.error}' for e in found.odds if e.error)
 
 
 def _heading(revision: Revision) -> str:
@@ -113,10 +113,10 @@ def _versions(revision: Revision) -> list[tuple[str, Text]]:
         return []
     if revision.old and revision.new:
         old, new = revision.old, revision.new
-        notice = [("", (Paragraph(((_UNSAID,),)),))] * revision.is_unsaid
+        notice = [("", (Paragraph(((_HIDDEN_EDIT,),)),))] * revision.is_unsaid
         if revision.change == "changed":
-            told = [("Before:", old.detail), ("Now:", new.detail)]
-            return [pair for pair in (("", new.body), *notice, *told) if pair[1]]
+            parts = [("Before:", old.detail), ("Now:", new.detail)]
+            return [pair for pair in (("", new.body), *notice, *parts) if pair[1]]
         return [*notice, ("Before:", (*old.body, *old.detail)), ("Now:", (*new.body, *new.detail))]
     return [("", each.body) for each in (revision.old, revision.new) if each]
 
@@ -127,16 +127,16 @@ def as_text(found: Comparison) -> str:
         versions = (_labelled(label, text) for label, text in _versions(revision))
         chunks.append("\n".join([_heading(revision), *filter(None, versions)]))
     chunks += [] if found.revisions else [_NO_REVISIONS]
-    for title, sentences in _sentences(found):
+    for title, sentences in _change_lists(found):
         chunks += [title.upper(), "\n".join(_wrapped(each, "", "  ") for each in sentences)]
     chunks.append("PLAY")
     for title, each in _witnesses(found):
-        told = [_labelled("", each.situation), _labelled("Before:", each.before.text), _labelled("Now:", each.now.text)]
-        chunks += ["\n".join([title, *told]), textwrap.indent(each.now.example, "    ")]
-    chunks.append("\n".join(_wrapped(each, "", "  ") for each in _others(found)))
-    chunks += ["ODDS"] * bool(found.gambles)
-    chunks += [f"{title}\n{_labelled('', (chart,))}" for title, chart in _odds(found)]
-    chunks.append("\n".join(_wrapped(each, "", "  ") for each in _other_odds(found)))
+        body = [_labelled("", each.situation), _labelled("Before:", each.before.text), _labelled("Now:", each.now.text)]
+        chunks += ["\n".join([title, *body]), textwrap.indent(each.now.example, "    ")]
+    chunks.append("\n".join(_wrapped(each, "", "  ") for each in _verdict_notes(found)))
+    chunks += ["ODDS"] * bool(found.odds)
+    chunks += [f"{title}\n{_labelled('', (chart,))}" for title, chart in _odds_charts(found)]
+    chunks.append("\n".join(_wrapped(each, "", "  ") for each in _odds_notes(found)))
     return "\n\n".join(filter(None, chunks)) + "\n"
 
 
@@ -146,7 +146,7 @@ def _wrapped(text: str, first: str, rest: str) -> str:
 
 
 def _labelled(label: str, text: Text) -> str:
-    margin = " " * (2 + _LABEL * bool(label))
+    margin = " " * (2 + _LABEL_WIDTH * bool(label))
     lines = "\n".join(line for block in text for line in _lines(block, margin))
     return f"  {label:{len(margin) - 2}}{lines[len(margin) :]}".rstrip()
 
@@ -179,18 +179,18 @@ def as_markdown(found: Comparison) -> str:
         chunks.append(f"### {escape(_heading(revision))}")
         chunks += [part for label, text in _versions(revision) for part in _quoted(label, text)]
     chunks += [] if found.revisions else [_NO_REVISIONS]
-    for title, sentences in _sentences(found):
+    for title, sentences in _change_lists(found):
         chunks += [f"## {title}", "\n".join(f"- {escape(each)}" for each in sentences)]
     chunks.append("## Play")
-    chunks.append("\n".join(f"- {escape(each)}" for each in _others(found)))
+    chunks.append("\n".join(f"- {escape(each)}" for each in _verdict_notes(found)))
     for title, each in _witnesses(found):
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", each.now.example))])
         chunks += [f"### {escape(title)}", *_quoted("", each.situation)]
         chunks += [*_quoted("Before:", each.before.text), *_quoted("Now:", each.now.text)]
         chunks.append(f"{fence}rules\n{each.now.example}\n{fence}")
-    chunks += ["## Odds"] * bool(found.gambles)
-    chunks.append("\n".join(f"- {escape(each)}" for each in _other_odds(found)))
-    chunks += [part for title, chart in _odds(found) for part in (f"### {escape(title)}", excerpt(chart))]
+    chunks += ["## Odds"] * bool(found.odds)
+    chunks.append("\n".join(f"- {escape(each)}" for each in _odds_notes(found)))
+    chunks += [part for title, chart in _odds_charts(found) for part in (f"### {escape(title)}", excerpt(chart))]
     return "\n\n".join(filter(None, chunks)) + "\n"
 
 
@@ -209,12 +209,12 @@ def as_data(found: Comparison) -> dict[str, Any]:
         texts = {"text": _flat(printed.body), "detail": _flat(printed.detail)}
         return {"number": printed.number, "title": printed.title, **texts}
 
-    def account(one: Account) -> dict[str, str]:
+    def description(one: Description) -> dict[str, str]:
         return {"status": one.status, "text": _flat(one.text), "example": one.example}
 
     def difference(one: Witness) -> dict[str, object]:
-        told = {"situation": _flat(one.situation), "before": account(one.before), "now": account(one.now)}
-        return {**told, "in": "view" if one.is_of_views else "play"}
+        parts = {"situation": _flat(one.situation), "before": description(one.before), "now": description(one.now)}
+        return {**parts, "in": "view" if one.is_view_difference else "play"}
 
     def chance(one: Chance) -> dict[str, object]:
         before, now = map(figures.fraction, (one.before, one.now))
@@ -234,17 +234,17 @@ def as_data(found: Comparison) -> dict[str, Any]:
         },
         "actions": [
             {
-                "action": play.action,
-                "old_name": play.old_name,
-                "verdict": play.verdict,
-                "situations": play.situations,
-                "more": play.has_more,
-                "differences": list(map(difference, play.witnesses)),
+                "action": action.action,
+                "old_name": action.old_name,
+                "verdict": action.verdict,
+                "situations": action.situations,
+                "more": action.has_more,
+                "differences": list(map(difference, action.witnesses)),
             }
-            for play in found.plays
+            for action in found.actions
         ],
         "odds": [
-            {"example": e.example, "action": e.action, "fault": e.fault, "differences": list(map(chance, e.chances))}
-            for e in found.gambles
+            {"example": e.example, "action": e.action, "fault": e.error, "differences": list(map(chance, e.chances))}
+            for e in found.odds
         ],
     }

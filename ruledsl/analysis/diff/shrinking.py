@@ -1,4 +1,4 @@
-"""Makes a situation as small and plain as it can be while it still shows its difference."""
+"""Shrinks a situation to the smallest and simplest that still shows its difference."""
 
 from __future__ import annotations
 
@@ -9,32 +9,31 @@ from functools import partial
 
 from attrs import evolve
 
-from ruledsl.analysis.diff.sides import LUCK, OMITTED, Side, Situation
-from ruledsl.analysis.diff.trials import Trial, attempt
+from ruledsl.analysis.diff.sides import OMITTED, QUANTILES, Side, Situation
+from ruledsl.analysis.diff.trials import Trial, run_trial
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.testing.shrinking import simpler_steps as simpler_steps
+from ruledsl.testing.shrinking import constants_in, map_constants, simpler_steps
 
-_LEVELS = 12  # of luck, from low to high
-_Edit = Callable[[ex.Constant], ex.Constant]
+_DICE_LEVELS = 12  # evenly spaced quantiles to try, ex.Constant]
 
 
 def size(both: tuple[Side, Side], trial: Trial) -> tuple[int, ...]:
-    """Actions count most, then odd arguments, then pieces, then their settings."""
-    deeds = [step for step in trial.situation if isinstance(step, ck.Do)]
+    """A sort key: the number of actions, then of unusual arguments, then of pieces, then of their settings."""
+    actions = [step for step in trial.situation if isinstance(step, ck.Do)]
     places = [step for step in trial.situation if isinstance(step, ck.Place)]
     unusual = sum(
         each.default is not None and each.default.value != value.value and value != OMITTED
-        for step in deeds
+        for step in actions
         for each, value in zip(both[1].actions[step.action].parameters, step.arguments, strict=False)
     )
     settings = sum(each.default != value for step in places for each, value in step.settings if each.default)
-    return len(deeds), unusual + _doubles(trial), len(places), settings
+    return len(actions), unusual + _repeated_pieces(trial), len(places), settings
 
 
 def shrink(both: tuple[Side, Side], trial: Trial, holds: Callable[[Trial], bool]) -> Trial:
-    """No situation is tried twice, and each is shorter, rounder or nearer to 0 than the one that it comes from."""
+    """Terminates because no situation is tried twice, and each is shorter, rounder or nearer to 0 than the last."""
     seen = {trial.situation}
 
     def improved(options: Iterator[Situation]) -> bool:
@@ -42,15 +41,15 @@ def shrink(both: tuple[Side, Side], trial: Trial, holds: Callable[[Trial], bool]
         for situation in options:
             if situation not in seen:
                 seen.add(situation)
-                found = attempt(both, situation)
-                if found and holds(found) and _doubles(found) <= _doubles(trial):
+                found = run_trial(both, situation)
+                if found and holds(found) and _repeated_pieces(found) <= _repeated_pieces(trial):
                     trial = found
                     return True
         return False
 
     while True:
         start = trial
-        improved(_gathered(trial.situation))
+        improved(_moved_to_origin(trial.situation))
         for index in reversed(range(len(trial.situation))):
             while index < len(trial.situation) and improved(_smaller(trial.situation, index)):
                 pass
@@ -59,62 +58,38 @@ def shrink(both: tuple[Side, Side], trial: Trial, holds: Callable[[Trial], bool]
 
 
 def _with_other_dice(both: tuple[Side, Side], trial: Trial) -> Iterator[Situation]:
-    """A piece or a setting may only be making up for the dice, so each is dropped again with other dice."""
+    """A piece or a setting may only be compensating for the dice, so dropping each is retried with other dice."""
     if not any(outcome.result.get("rolls") for pair in trial.outcomes[-1:] for outcome in pair):
         return
     for index, step in enumerate(trial.situation):
         for *start, last in simpler_steps(trial.situation, index) if isinstance(step, ck.Place) else ():
             if isinstance(last, ck.Do) and size(both, evolve(trial, situation=(*start, last))) < size(both, trial):
-                for level in range(_LEVELS):
-                    yield (*start, evolve(last, dice=(LUCK * (2 * level + 1) // (2 * _LEVELS),) * len(last.dice)))
+                for level in range(_DICE_LEVELS):
+                    quantile = QUANTILES * (2 * level + 1) // (2 * _DICE_LEVELS)
+                    yield (*start, evolve(last, dice=(quantile,) * len(last.dice)))
 
 
-def _doubles(trial: Trial) -> int:
-    """A piece that acts on itself saves a piece, but makes a puzzle of the example."""
-    deeds = (step for step in trial.situation if isinstance(step, ck.Do))
-    named = ([each.value for each in step.arguments if isinstance(each.type, ty.Piece)] for step in deeds)
+def _repeated_pieces(trial: Trial) -> int:
+    """How often a piece is passed twice to one action. That saves a piece, but makes the example confusing."""
+    actions = (step for step in trial.situation if isinstance(step, ck.Do))
+    named = ([each.value for each in step.arguments if isinstance(each.type, ty.Piece)] for step in actions)
     return max((len(each) - len(set(each)) for each in named), default=0)
 
 
 def _smaller(situation: Situation, index: int) -> Iterator[Situation]:
     step = situation[index]
-    luck = {each.dice for each in situation if isinstance(each, ck.Do)}
+    dice = {each.dice for each in situation if isinstance(each, ck.Do)}
     for simpler in simpler_steps(situation, index):
-        if all(each.dice in luck for each in simpler if isinstance(each, ck.Do)):  # luck is no plainer for being low
+        if all(each.dice in dice for each in simpler if isinstance(each, ck.Do)):  # a lower quantile is no simpler
             yield simpler
-    for value in dict.fromkeys(_constants(step)):
-        for plainer in _plainer(value):
+    for value in dict.fromkeys(constants_in(step)):
+        for replacement in _simpler_values(value):
 
-            def edit(each: ex.Constant, value: ex.Constant = value, plainer: ex.Datum = plainer) -> ex.Constant:
-                return evolve(each, value=plainer) if each == value else each
+            def edit(each: ex.Constant, value: ex.Constant = value, replacement: ex.Datum = replacement) -> ex.Constant:
+                return evolve(each, value=replacement) if each == value else each
 
-            yield (*situation[:index], edited(step, edit), *situation[index + 1 :])
-            yield tuple(edited(each, edit) for each in situation)
-
-
-def _constants(step: ck.Step) -> list[ex.Constant]:
-    found: list[ex.Constant] = []
-
-    def note(constant: ex.Constant) -> ex.Constant:
-        found.append(constant)
-        return constant
-
-    edited(step, note)
-    return found
-
-
-def edited(step: ck.Step, edit: _Edit) -> ck.Step:
-    """`step` with each of its constants put through `edit`."""
-    match step:
-        case ck.Place():
-            return evolve(step, settings=tuple((each, edit(value)) for each, value in step.settings))
-        case ck.Edit():
-            return evolve(step, value=edit(step.value))
-        case ck.Do():
-            return evolve(step, arguments=tuple(map(edit, step.arguments)), answers=tuple(map(edit, step.answers)))
-        case ck.Suppose():
-            return evolve(step, arguments=step.arguments and tuple(map(edit, step.arguments)), answer=edit(step.answer))
-    return step
+            yield (*situation[:index], map_constants(step, edit), *situation[index + 1 :])
+            yield tuple(map_constants(each, edit) for each in situation)
 
 
 def _point(constant: ex.Constant) -> list[ty.Exact]:
@@ -123,8 +98,8 @@ def _point(constant: ex.Constant) -> list[ty.Exact]:
     return [each for each in parts if isinstance(each, int | Fraction)]
 
 
-def _plainer(constant: ex.Constant) -> Iterator[ex.Datum]:
-    """Just past a boundary, the plainest number may be a larger one: 5 in place of 4.01."""
+def _simpler_values(constant: ex.Constant) -> Iterator[ex.Datum]:
+    """Just past a boundary, the simplest number may be a larger one: 5 instead of 4.01."""
     if point := _point(constant):
         x, y = point
         if y or x < 0:
@@ -144,12 +119,12 @@ def _rounded(number: ty.Exact) -> Iterator[ty.Exact]:
     for parts in (1, 2, 10, 100):
         if (number * parts).denominator == 1:
             return
-        yield from (ty.exact(Fraction(way(number * parts), parts)) for way in (math.floor, math.ceil))
+        yield from (ty.exact(Fraction(rounding(number * parts), parts)) for rounding in (math.floor, math.ceil))
 
 
-def _gathered(situation: Situation) -> Iterator[Situation]:
-    """Moves the first point to the origin with all the others, or a later one with those that are near it."""
-    points = [point for step in situation for each in _constants(step) if (point := _point(each))]
+def _moved_to_origin(situation: Situation) -> Iterator[Situation]:
+    """Translates the first point to the origin along with all the others, or a later one along with those near it."""
+    points = [point for step in situation for each in constants_in(step) if (point := _point(each))]
 
     def moved(centre: list[ty.Exact], is_all: bool, constant: ex.Constant) -> ex.Constant:
         point = _point(constant)
@@ -159,4 +134,4 @@ def _gathered(situation: Situation) -> Iterator[Situation]:
 
     for at, centre in enumerate(points):
         if any(centre):
-            yield tuple(edited(step, partial(moved, centre, at == 0)) for step in situation)
+            yield tuple(map_constants(step, partial(moved, centre, at == 0)) for step in situation)

@@ -1,9 +1,9 @@
-"""One of the two rulesets, and how it reads a situation that is put to both.
+"""One side of a comparison: a ruleset, and how it reads a situation that is given to both.
 
-A *situation* is the steps of an example, in the terms of both rulesets at once. It goes by the new names and the new
-unit of length. Its pieces have the settings of either ruleset, its action has the arguments of either, and in place of
-dice it has *luck*: numbers below `LUCK`, each of which picks a face of whatever die is rolled next. An
-example's own dice are strings, which any die with such a face shows.
+A *situation* is a sequence of example steps that either ruleset can play. It uses the new names and the new unit of
+length. Its pieces have the settings of both rulesets, and its actions the arguments of both. Its dice are *quantiles*:
+numbers below `QUANTILES`, each of which picks a face of whichever die is rolled next. Dice from a written example are
+strings instead, and any die that has that face shows it.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from ruledsl.analysis.diff.examples import Rehearsal, rehearse
+from ruledsl.analysis.diff.recording import Recording, record_example
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
@@ -32,12 +32,12 @@ from ruledsl.variants.equivalence import secrets
 from ruledsl.variants.renames import Pairing
 
 Situation = tuple[ck.Step, ...]
-LUCK = 2**30
+QUANTILES = 2**30
 OMITTED = ex.Constant(ty.Absent(), None)  # an argument for which each ruleset takes its own default
 
 
-class Foreign(Exception):
-    """One of the rulesets has no such situation."""
+class Unrepresentable(Exception):
+    """One of the rulesets cannot represent the situation."""
 
 
 def scaled(type: ty.Type, value: ex.Datum, factor: Fraction) -> ex.Datum:
@@ -52,31 +52,31 @@ def scaled(type: ty.Type, value: ex.Datum, factor: Fraction) -> ex.Datum:
     return ty.exact(value * factor) if is_length and isinstance(value, int | Fraction) else value
 
 
-def _sort(type: ty.Type) -> object:
-    """Values can only pass between types of one sort."""
+def _category(type: ty.Type) -> object:
+    """A value can be converted only between types of the same category."""
     inner = ty.present(type)
     return inner.unit if isinstance(inner, ty.Number) else inner.__class__
 
 
 def slots(old: Sequence[Parameter], new: Sequence[Parameter]) -> tuple[list[int], list[int]]:
-    """Where each ruleset's arguments are among a situation's. They go by place if that can be, and else by name."""
-    before, after = ([(each.name, _sort(each.type)) for each in own] for own in (old, new))
+    """The index of each old and new parameter among a situation's arguments, matched by position or else by name."""
+    before, after = ([(each.name, _category(each.type)) for each in own] for own in (old, new))
     is_shuffled = sorted(before, key=str) == sorted(after, key=str)
-    if [sort for _, sort in before] == [sort for _, sort in after] and not (
+    if [category for _, category in before] == [category for _, category in after] and not (
         is_shuffled and [each.type for each in old] != [each.type for each in new]
     ):
         return list(range(len(old))), list(range(len(new)))
     if len(old) != len(new) and all(one.type == other.type for one, other in zip(old, new, strict=False)):
         before = [one if one in after or other in before else other for one, other in zip(before, after, strict=False)]
-        before += [(each.name, _sort(each.type)) for each in old[len(before) :]]
+        before += [(each.name, _category(each.type)) for each in old[len(before) :]]
     every = list(dict.fromkeys([*after, *before]))
     return [every.index(each) for each in before], list(range(len(new)))
 
 
 @frozen
 class Side:
-    """`names` gives a situation's name for each of this ruleset's that is another, and `slots` has the places of
-    each action's arguments. One of its lengths is `scale` of a situation's."""
+    """`names` maps this ruleset's renamed declarations to their names in a situation, and `slots` has the indexes of
+    each action's arguments. A length here, multiplied by `scale`, is a length in a situation."""
 
     ruleset: Ruleset
     other: Ruleset
@@ -97,18 +97,18 @@ class Side:
         return {self.name(each.name): each for each in self.ruleset.actions}
 
     @cached_property
-    def examples(self) -> list[Rehearsal]:
-        return [rehearse(self.harness, each) for each in self.ruleset.examples]
+    def examples(self) -> list[Recording]:
+        return [record_example(self.harness, each) for each in self.ruleset.examples]
 
     @cached_property
     def players(self) -> ty.Type | None:
-        """The sides, or the family of pieces, from which anything is hidden."""
+        """The type of the players from whom anything is hidden: the sides, or a root kind of piece."""
         type = next((each.viewers.variable.type for each in find(secrets(self.ruleset), Hide)), None)
         return ty.Piece(self.ruleset.kinds.lineage(type.kinds[0])[-1:]) if isinstance(type, ty.Piece) else type
 
     @cached_property
     def disclosures(self) -> dict[str, list[tuple[str, list[str]]]]:
-        """The resolver's own account of which parts of each action's results may be shown. Other actions bear on it."""
+        """Which parts of each action's results the resolver may show. This depends on the other actions too."""
         found: dict[str, list[tuple[str, list[str]]]] = {}
         for (action, part), uses in Secrecy(Context(self.ruleset, self.phrases)).candid() if self.players else ():
             found.setdefault(self.name(action), []).append((self.name(part), uses))
@@ -122,7 +122,7 @@ class Side:
         return self.names.get(own, own)
 
     def shared(self, type: ty.Type, value: ex.Datum) -> ex.Constant:
-        """One of this ruleset's values, as a situation holds it."""
+        """Converts one of this ruleset's values to a situation's units."""
         return ex.Constant(type, scaled(type, value, self.scale))
 
     def own(self, type: ty.Type, constant: ex.Constant) -> ex.Constant:
@@ -130,22 +130,22 @@ class Side:
         if constant.type is type and self.scale == 1:
             return constant
         value, inner = scaled(constant.type, constant.value, self._inverse), ty.present(type)
-        if _sort(type) != _sort(constant.type):
-            raise Foreign
+        if _category(type) != _category(constant.type):
+            raise Unrepresentable
         if isinstance(inner, ty.Several) and isinstance(inner.item, ty.Enumeration) and isinstance(value, tuple):
             value = tuple(each for each in inner.item.members if each in value)
         return ex.Constant(type, value)
 
     def kind(self, name: str) -> Kind | None:
-        """What a piece of that kind is here. One that only the other ruleset has is played by the nearest kind above
-        it, and is left out if it is like nothing here."""
+        """The kind that represents `name` here. One that only the other ruleset has is represented by its nearest
+        concrete ancestor. With no ancestor here at all the result is None, and the piece is left out."""
         kinds = self.ruleset.kinds.by_name
         lineage = [name] if name in kinds else self.other.kinds.lineage(name)
         known = [kinds[each] for each in lineage if each in kinds]
         if found := next((kind for kind in known if not kind.abstract), None):
             return found
         if known:
-            raise Foreign
+            raise Unrepresentable
         return None
 
     def setup(self, situation: Situation) -> list[ck.Place | ck.SetClock]:
@@ -155,42 +155,34 @@ class Side:
         has = {"turn": True, "phase": clock.phases, "side": clock.sides}
         places = [(step, self.kind(step.kind)) for step in situation if isinstance(step, ck.Place)]
         absent = {step.piece for step, kind in places if not kind}
-        return [
-            *(
-                ck.Place(step.piece, kind.name, tuple(self._settings(step, kind, absent)))
-                for step, kind in places
-                if kind
-            ),
-            *(step for step in situation if isinstance(step, ck.SetClock) and has[step.part]),
-        ]
+        own = [ck.Place(e.piece, kind.name, tuple(self._settings(e, kind, absent))) for e, kind in places if kind]
+        return [*own, *(step for step in situation if isinstance(step, ck.SetClock) and has[step.part])]
 
     def _settings(self, step: ck.Place, kind: Kind, absent: set[str]) -> Iterator[tuple[ex.Attribute, ex.Constant]]:
         given = {each.name: value for each, value in step.settings}
-        model = self.other.kinds[step.kind] if kind.name != step.kind else None
+        real_kind = self.other.kinds[step.kind] if kind.name != step.kind else None
         for attribute in kind.attributes:
             value = given.get(attribute.name)
-            if value and value.type is not attribute.type and _sort(value.type) != _sort(attribute.type):
+            if value and value.type is not attribute.type and _category(value.type) != _category(attribute.type):
                 named = (each for other, each in step.settings if other.name == attribute.name)
-                value = next((each for each in named if _sort(each.type) == _sort(attribute.type)), None)
-            if not value and model and (theirs := model.attribute(attribute.name)) and theirs.default:
-                # A stand-in has the profile of the piece that it plays.
-                factor = (
-                    MILLIMETRES_IN[self.other.lengths.unit] / MILLIMETRES_IN[self.ruleset.lengths.unit] * self.scale
-                )
-                value = ex.Constant(theirs.type, scaled(theirs.type, theirs.default.value, factor))
-            if value and not (absent and _sort(attribute.type) is ty.Piece and value.value in absent):
+                value = next((each for each in named if _category(each.type) == _category(attribute.type)), None)
+            if not value and real_kind and (theirs := real_kind.attribute(attribute.name)) and theirs.default:
+                # A piece represented by an ancestor keeps the defaults of its real kind.
+                ratio = MILLIMETRES_IN[self.other.lengths.unit] / MILLIMETRES_IN[self.ruleset.lengths.unit]
+                value = ex.Constant(theirs.type, scaled(theirs.type, theirs.default.value, ratio * self.scale))
+            if value and not (absent and _category(attribute.type) is ty.Piece and value.value in absent):
                 yield attribute, self.own(attribute.type, value)
 
-    def lacks(self, step: ck.Place) -> list[ex.Attribute]:
+    def missing_attributes(self, step: ck.Place) -> list[ex.Attribute]:
         """The attributes that the piece must still be given."""
-        kind, given = self.kind(step.kind), {(each.name, _sort(each.type)) for each, _ in step.settings}
+        kind, given = self.kind(step.kind), {(each.name, _category(each.type)) for each, _ in step.settings}
         own = kind.attributes if kind else ()
-        return [each for each in own if not each.default and (each.name, _sort(each.type)) not in given]
+        return [each for each in own if not each.default and (each.name, _category(each.type)) not in given]
 
-    def deed(self, step: ck.Do) -> ck.Do:
-        """The action in this ruleset's terms, without its luck and answers."""
+    def own_action(self, step: ck.Do) -> ck.Do:
+        """The action in this ruleset's names and units, without its dice and answers."""
         if not (action := self.actions.get(step.action)):
-            raise Foreign
+            raise Unrepresentable
         arguments = tuple(
             each.default if each.default and given == OMITTED else self.own(each.type, given)
             for each, given in self.arguments(step)
@@ -203,7 +195,7 @@ class Side:
 
     @cached_property
     def game_class(self) -> Any:
-        """The ruleset's game, but that it gets the faces of its dice from its `roller`."""
+        """A subclass of the ruleset's game that gets the faces of its dice from its `roller`."""
 
         def faces(game: Any, die: Any, count: int, rule: str) -> list[object]:
             # The seeded dice are rolled too, so that the resolver's limit on their number holds.

@@ -1,13 +1,14 @@
-"""Turns what one ruleset has drawn, or one of its examples, into a situation that both can be given."""
+"""Converts steps from one ruleset, generated or from an example, into a situation that both can play."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import takewhile
+from typing import assert_never
 
 from attrs import evolve, frozen
 
-from ruledsl.analysis.diff.sides import OMITTED, Foreign, Side, Situation
+from ruledsl.analysis.diff.sides import OMITTED, Side, Situation, Unrepresentable
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
@@ -15,15 +16,15 @@ from ruledsl.testing.strategies import Drawer, NoSuchPiece
 
 
 @frozen
-class Lender:
-    """Reads the steps of `side`. `drawer` makes up whatever else the `other` needs."""
+class SituationBuilder:
+    """Converts the steps of `side`. `drawer` generates any further values that `other` needs."""
 
     side: Side
     other: Side
     drawer: Drawer
 
     def situation(self, steps: Sequence[ck.Step]) -> Situation:
-        """Raises `Foreign` if the other ruleset lacks one of the actions."""
+        """Raises `Unrepresentable` if the other ruleset lacks one of the actions."""
         places = (step for step in steps if isinstance(step, ck.Place))
         self.drawer.pieces.update((step.piece, kind.name) for step in places if (kind := self.other.kind(step.kind)))
         extras: list[ck.Place] = []
@@ -46,27 +47,29 @@ class Lender:
                 return ck.Suppose(side.name(step.fact), given, answer)
             case ck.Do():
                 return evolve(step, action=side.name(step.action), arguments=self._arguments(step, extras))
-        return step
+            case ck.SetClock() | ck.Expect() | ck.ExpectRefusal() | ck.ExpectQuestion():
+                return step
+        assert_never(step)
 
     def _completed(self, step: ck.Place, extras: list[ck.Place]) -> ck.Place:
-        more = ((each, self._drawn(each.type, extras)) for each in self.other.lacks(step))
+        more = ((each, self._drawn(each.type, extras)) for each in self.other.missing_attributes(step))
         return evolve(step, settings=(*step.settings, *more))
 
     def _arguments(self, step: ck.Do, extras: list[ck.Place]) -> tuple[ex.Constant, ...]:
-        """An argument that was left to its default stays so, if the other ruleset has another."""
+        """An omitted argument stays omitted if the other ruleset has a different default."""
         side, other, action = self.side, self.other, self.side.name(step.action)
         if action not in other.actions:
-            raise Foreign
+            raise Unrepresentable
         own = list(zip(side.slots[action], side.actions[action].parameters, step.arguments, strict=True))
-        given = {place: side.shared(each.type, value.value) for place, each, value in own}
-        omitted = {place for place, each, value in own if value is each.default}
-        for place, each in zip(other.slots[action], other.actions[action].parameters, strict=True):
+        given = {slot: side.shared(each.type, value.value) for slot, each, value in own}
+        omitted = {slot for slot, each, value in own if value is each.default}
+        for slot, each in zip(other.slots[action], other.actions[action].parameters, strict=True):
             default = each.default and other.shared(each.type, each.default.value)
-            if place not in given:
-                given[place] = default or self._drawn(each.type, extras)
-            elif place in omitted and default and default.value != given[place].value:
-                given[place] = OMITTED
-        return tuple(given[place] for place in sorted(given))
+            if slot not in given:
+                given[slot] = default or self._drawn(each.type, extras)
+            elif slot in omitted and default and default.value != given[slot].value:
+                given[slot] = OMITTED
+        return tuple(given[slot] for slot in sorted(given))
 
     def _drawn(self, type: ty.Type, extras: list[ck.Place]) -> ex.Constant:
         if isinstance(type, ty.Piece) and not self.drawer.ids(type):

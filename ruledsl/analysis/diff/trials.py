@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from attrs import evolve, frozen
 
 from ruledsl.analysis.diff import views
-from ruledsl.analysis.diff.boards import IN_PLAY, Board, Inventor, Outcome, luck_at
-from ruledsl.analysis.diff.sides import Foreign, Side, Situation
+from ruledsl.analysis.diff.runner import IN_PLAY, AnswerGenerator, Outcome, Runner, quantile_at
+from ruledsl.analysis.diff.sides import Side, Situation, Unrepresentable
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.testing.harness import Game
@@ -19,38 +19,38 @@ from ruledsl.testing.harness import Game
 
 @frozen
 class Symptom:
-    """How two outcomes differ. The sort is `status`, `attribute`, `clock`, `winners`, `chooser` or `view`."""
+    """How two outcomes differ. `category` is `status`, `attribute`, `clock`, `winners`, `chooser` or `view`."""
 
-    sort: str
+    category: str
     name: str = ""
     rules: frozenset[str] = frozenset()
 
 
 @frozen
 class Trial:
-    """`situation` ends with the action that differs, if one does, and has every answer that was asked for.
-    `outcomes` has the old and the new of each action, and `apart` the pieces and attributes that they leave unlike.
-    If they leave none, `sights` has what a player is shown otherwise."""
+    """`situation` ends with the action that differs, if any, and includes every answer that was asked for. `outcomes`
+    has the old and new outcome of each action, and `differing` the pieces and attributes that end up unequal. If play
+    is the same, `view_diffs` has what a player is shown differently."""
 
     situation: Situation
     outcomes: tuple[tuple[Outcome, Outcome], ...]
     symptoms: tuple[Symptom, ...]
-    apart: tuple[tuple[str, str], ...]
+    differing: tuple[tuple[str, str], ...]
     games: tuple[Game, Game]
-    sights: tuple[views.Sight, ...] = ()
+    view_diffs: tuple[views.ViewDiff, ...] = ()
 
 
-def attempt(both: tuple[Side, Side], situation: Situation, invent: Inventor | None = None) -> Trial | None:
-    """None if it is no situation of both rulesets, or if it asks for a fact and there is nobody to `invent` it."""
+def run_trial(both: tuple[Side, Side], situation: Situation, generate: AnswerGenerator | None = None) -> Trial | None:
+    """None if a ruleset cannot represent the situation, or if it asks for a fact and `generate` is not given."""
     try:
-        boards = Board.set_up(both[0], situation, invent), Board.set_up(both[1], situation, invent)
-        return _play(boards, situation)
-    except (Foreign, both[0].harness.module.InputError, both[1].harness.module.InputError):
+        runners = Runner.set_up(both[0], situation, generate), Runner.set_up(both[1], situation, generate)
+        return _play(runners, situation)
+    except (Unrepresentable, both[0].harness.module.InputError, both[1].harness.module.InputError):
         return None
 
 
-def _play(boards: tuple[Board, Board], situation: Situation) -> Trial:
-    old, new = boards
+def _play(runners: tuple[Runner, Runner], situation: Situation) -> Trial:
+    old, new = runners
     games, steps, outcomes = (old.game, new.game), list[ck.Step](), list[tuple[Outcome, Outcome]]()
     givens: list[ck.Step] = []
     for step in situation:
@@ -58,50 +58,52 @@ def _play(boards: tuple[Board, Board], situation: Situation) -> Trial:
             steps.append(step)
             givens += [step] * bool(outcomes or isinstance(step, ck.Edit))
             continue
-        for board in boards:
-            board.give(tuple(givens))
+        for runner in runners:
+            runner.apply_givens(tuple(givens))
         givens = []
-        old.viewers = new.viewers = views.viewers(boards)
-        # The first to choose may take an option that the other lacks, so neither is always first.
-        choices, is_new_first = list(step.answers), luck_at(step.dice, 0) % 2
-        taken = {id(each): each.take(step, steps, choices) for each in (boards[::-1] if is_new_first else boards)}
+        old.viewers = new.viewers = views.viewers(runners)
+        # Whichever ruleset runs first may choose an option that the other lacks, so the order varies.
+        choices, is_new_first = list(step.answers), quantile_at(step.dice, 0) % 2
+        taken = {id(each): each.take(step, steps, choices) for each in (runners[::-1] if is_new_first else runners)}
         before, after = taken[id(old)], taken[id(new)]
-        if before.misfit and after.misfit:
-            raise Foreign
-        symptoms, apart = _differences(boards, before, after)
-        sights: tuple[views.Sight, ...] = ()
-        if symptoms and _is_only_the_order_of_dice(boards, step, steps, choices, before, after):
-            symptoms, apart = (), ()
+        if before.bad_arg and after.bad_arg:
+            raise Unrepresentable
+        symptoms, differing = _differences(runners, before, after)
+        view_diffs: tuple[views.ViewDiff, ...] = ()
+        if symptoms and _is_only_the_order_of_dice(runners, step, steps, choices, before, after):
+            symptoms, differing = (), ()
         elif not (symptoms or before.failure or after.failure):
-            sights = views.of_results(boards, (before, after), old.viewers)
+            view_diffs = views.of_results(runners, (before, after), old.viewers)
         steps.append(evolve(step, answers=tuple(choices)))
         outcomes.append((before, after))
-        if symptoms or sights or before.failure or after.failure:
-            return Trial(tuple(steps), tuple(outcomes), symptoms or _seen(sights), apart, games, sights)
-    sights = () if outcomes else views.of_position(boards)
-    return Trial(tuple(steps), tuple(outcomes), _seen(sights), (), games, sights)
+        if symptoms or view_diffs or before.failure or after.failure:
+            return Trial(
+                tuple(steps), tuple(outcomes), symptoms or _view_symptoms(view_diffs), differing, games, view_diffs
+            )
+    view_diffs = () if outcomes else views.of_position(runners)
+    return Trial(tuple(steps), tuple(outcomes), _view_symptoms(view_diffs), (), games, view_diffs)
 
 
-def _seen(sights: tuple[views.Sight, ...]) -> tuple[Symptom, ...]:
-    return tuple(dict.fromkeys(Symptom("view", each.subject.aspect) for each in sights))
+def _view_symptoms(view_diffs: tuple[views.ViewDiff, ...]) -> tuple[Symptom, ...]:
+    return tuple(dict.fromkeys(Symptom("view", each.subject.aspect) for each in view_diffs))
 
 
 def _is_only_the_order_of_dice(
-    boards: tuple[Board, Board],
+    runners: tuple[Runner, Runner],
     step: ck.Do,
     steps: list[ck.Step],
     choices: list[ex.Constant],
     before: Outcome,
     after: Outcome,
 ) -> bool:
-    """Whether the difference goes when each rule gets the dice that it had under the old rules."""
-    old, new = boards
+    """Whether the difference disappears when each rule gets the dice that it had under the old rules."""
+    old, new = runners
     if (before.status, after.status) != ("done", "done") or all(map(str.__eq__, old.rollers, new.rollers)):
         return False
     new.game.undo()
-    lent = {rule: [at for at, each in enumerate(old.rollers) if each == rule] for rule in old.rollers}
-    again = new.take(step, steps, choices, lent)
-    if not _differences(boards, before, again)[0]:
+    reserved = {rule: [at for at, each in enumerate(old.rollers) if each == rule] for rule in old.rollers}
+    again = new.take(step, steps, choices, reserved)
+    if not _differences(runners, before, again)[0]:
         return True
     if again.status == "done":
         new.game.undo()
@@ -110,10 +112,10 @@ def _is_only_the_order_of_dice(
 
 
 def _differences(
-    boards: tuple[Board, Board], before: Outcome, after: Outcome
+    runners: tuple[Runner, Runner], before: Outcome, after: Outcome
 ) -> tuple[tuple[Symptom, ...], tuple[tuple[str, str], ...]]:
-    """Only what one of them has changed is compared, since the two may have begun with other defaults."""
-    old, new = boards
+    """Compares only what either outcome changed, since the two games may have started from different defaults."""
+    old, new = runners
     both = ((old.side, before), (new.side, after))
     if before.status != after.status:
         rules = {side.name(each["rule"]) for side, one in both for each in one.result.get("reasons", ())}
@@ -124,9 +126,9 @@ def _differences(
     for side, outcome in both:
         for piece, name, rule in _changes(side, outcome):
             touched.setdefault((piece, name), set()).add(side.name(rule))
-    apart = [key for key in touched if _are_apart(old, new, *key)]
-    found = [Symptom("attribute", name, frozenset(touched[piece, name])) for piece, name in apart]
-    clocks = [(each.game.turn, each.game.side, each.game.phase) for each in boards]
+    differing = [key for key in touched if _differs(old, new, *key)]
+    found = [Symptom("attribute", name, frozenset(touched[piece, name])) for piece, name in differing]
+    clocks = [(each.game.turn, each.game.side, each.game.phase) for each in runners]
     if any(one != other for one, other in zip(*clocks, strict=True) if one and other):
         found.append(Symptom("clock"))
     if _ending(old.game) != _ending(new.game):
@@ -134,7 +136,7 @@ def _differences(
     choosers = [sorted(_choosers(outcome)) for outcome in (before, after)]
     if len(choosers[0]) == len(choosers[1]) and choosers[0] != choosers[1]:
         found.append(Symptom("chooser"))
-    return tuple(dict.fromkeys(found)), tuple(apart)
+    return tuple(dict.fromkeys(found)), tuple(differing)
 
 
 def _ending(game: Game) -> object:
@@ -152,12 +154,12 @@ def _changes(side: Side, outcome: Outcome) -> Iterator[tuple[str, str, str]]:
                     yield step["piece"], each.name, step["rule"]
 
 
-def _are_apart(old: Board, new: Board, piece: str, name: str) -> bool:
+def _differs(old: Runner, new: Runner, piece: str, name: str) -> bool:
     if name == IN_PLAY:
         return (piece in old.game.pieces) != (piece in new.game.pieces)
     holders = [each.game.pieces.get(piece) for each in (old, new)]
     if not all(holders):
-        # A piece that only one ruleset has still counts. One that only one has removed is apart already.
+        # A piece of a kind that only one ruleset has counts. A removal is reported under `IN_PLAY`.
         return any(
             holder and holder.kind not in each.side.other.kinds.by_name
             for holder, each in zip(holders, (old, new), strict=True)

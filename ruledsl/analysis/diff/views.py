@@ -1,14 +1,14 @@
-"""What each player is shown of a position or of a result, in terms that can be compared between two rulesets.
+"""Computes what each player is shown of a position or a result, in a form that two rulesets can compare.
 
-Only whether a thing is shown counts here. What it is, is a matter of play.
+Only visibility is compared here. Differences in the values themselves are differences in play.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from ruledsl.analysis.diff.boards import IN_PLAY, Board, Outcome
+from ruledsl.analysis.diff.runner import IN_PLAY, Outcome, Runner
 from ruledsl.testing.runs import Plain
 from ruledsl.variants.equivalence import CLOCK_ACTIONS
 
@@ -17,7 +17,7 @@ ALL, SOME, NONE = "all", "some", "none"
 
 
 class Subject(NamedTuple):
-    """Something that a player may be shown. Of a disguised `piece`, that is `SOME` and the kind that it shows as."""
+    """Something that a player may be shown. A disguised `piece` is shown as `SOME`, followed by its apparent kind."""
 
     viewer: str
     aspect: Aspect
@@ -25,41 +25,41 @@ class Subject(NamedTuple):
     attribute: str = ""
 
 
-class Sight(NamedTuple):
+class ViewDiff(NamedTuple):
     """How much of the subject is shown under each ruleset."""
 
     subject: Subject
     shown: tuple[str, str]
 
 
-def viewers(boards: tuple[Board, Board]) -> list[str]:
-    """The players of either ruleset's secrets that both games have."""
-    players = dict.fromkeys(each for board in boards for each in board.players())
-    return [each for each in players if all(each in (*b.game.pieces, *b.side.ruleset.clock.sides) for b in boards)]
+def viewers(runners: tuple[Runner, Runner]) -> list[str]:
+    """The players that exist in both games, and from whom either ruleset may hide something."""
+    players = dict.fromkeys(each for runner in runners for each in runner.players())
+    return [each for each in players if all(each in (*b.game.pieces, *b.side.ruleset.clock.sides) for b in runners)]
 
 
-def of_position(boards: tuple[Board, Board]) -> tuple[Sight, ...]:
-    return _unlike(*(dict(pair for viewer in viewers(boards) for pair in _position(b, viewer)) for b in boards))
+def of_position(runners: tuple[Runner, Runner]) -> tuple[ViewDiff, ...]:
+    return _differences(*(dict(pair for one in viewers(runners) for pair in _of_position(r, one)) for r in runners))
 
 
-def of_results(boards: tuple[Board, Board], outcomes: tuple[Outcome, Outcome], players: list[str]) -> tuple[Sight, ...]:
+def of_results(runners: Sequence[Runner], outcomes: Sequence[Outcome], players: list[str]) -> tuple[ViewDiff, ...]:
     shown = (
-        dict(pair for viewer in players for pair in _result(board, outcome, viewer))
-        for board, outcome in zip(boards, outcomes, strict=True)
+        dict(pair for viewer in players for pair in _of_result(runner, outcome, viewer))
+        for runner, outcome in zip(runners, outcomes, strict=True)
     )
-    return _unlike(*shown)
+    return _differences(*shown)
 
 
-def _unlike(old: dict[Subject, str], new: dict[Subject, str]) -> tuple[Sight, ...]:
-    return tuple(Sight(each, (was, new[each])) for each, was in old.items() if new.get(each, was) != was)
+def _differences(old: dict[Subject, str], new: dict[Subject, str]) -> tuple[ViewDiff, ...]:
+    return tuple(ViewDiff(each, (was, new[each])) for each, was in old.items() if new.get(each, was) != was)
 
 
-def _position(board: Board, viewer: str) -> Iterator[tuple[Subject, str]]:
-    """Nothing is hidden from one who is no player of this ruleset's secrets."""
-    game = board.game
+def _of_position(runner: Runner, viewer: str) -> Iterator[tuple[Subject, str]]:
+    """Nothing is hidden from a viewer who is not one of this ruleset's players."""
+    game = runner.game
     try:
-        view = game.view(viewer) if viewer in board.players() else game.to_dict()
-    except board.side.harness.module.RuleError:
+        view = game.view(viewer) if viewer in runner.players() else game.to_dict()
+    except runner.side.harness.module.RuleError:
         yield Subject(viewer, "view"), NONE
         return
     yield Subject(viewer, "view"), ALL
@@ -67,16 +67,16 @@ def _position(board: Board, viewer: str) -> Iterator[tuple[Subject, str]]:
     for id, piece in game.pieces.items():
         name, record = known.get(id, ("", {}))
         yield Subject(viewer, "piece", id), ALL if name == id else f"{SOME} {record['kind']}" if name else NONE
-        for each in board.side.ruleset.kinds[piece.kind].attributes if name else ():
+        for each in runner.side.ruleset.kinds[piece.kind].attributes if name else ():
             yield Subject(viewer, "attribute", id, each.name), ALL if each.name in record else NONE
 
 
-def _result(board: Board, outcome: Outcome, viewer: str) -> Iterator[tuple[Subject, str]]:
+def _of_result(runner: Runner, outcome: Outcome, viewer: str) -> Iterator[tuple[Subject, str]]:
     whole = outcome.result
     view = whole.get("views", {}).get(viewer, whole)
-    shown = {(_own_id(board, each["piece"]), _changed(each)) for each in view["effects"]}
+    shown = {(_own_id(runner, each["piece"]), _changed(each)) for each in view["effects"]}
     for piece, name in _net_changes(whole):
-        is_shown = (piece, name) in shown or (piece not in board.game.pieces and (None, name) in shown)
+        is_shown = (piece, name) in shown or (piece not in runner.game.pieces and (None, name) in shown)
         yield Subject(viewer, "change", piece, name), ALL if is_shown else NONE
     if whole["steps"][0]["event"] not in CLOCK_ACTIONS:  # everyone sees the clock move
         yield Subject(viewer, "action"), ALL if any(step["step"] == "event" for step in view["steps"]) else NONE
@@ -91,16 +91,16 @@ def _changed(effect: Plain) -> str:
     return IN_PLAY if effect["attribute"] == "in sight" else str(effect["attribute"])
 
 
-def _own_id(board: Board, name: str) -> str | None:
+def _own_id(runner: Runner, name: str) -> str | None:
     """None for a piece that has left play, whose alias can no longer be looked up."""
     try:
-        return str(board.game.piece(name).id)
-    except board.side.harness.module.InputError:
+        return str(runner.game.piece(name).id)
+    except runner.side.harness.module.InputError:
         return None
 
 
 def _net_changes(result: Plain) -> list[tuple[str, str]]:
-    """Of a piece that comes or goes, only that."""
+    """The attributes that end up changed. For a piece that enters or leaves play, only `IN_PLAY`."""
     ends: dict[tuple[str, str], tuple[object, object]] = {}
     for each in result["effects"] if result["status"] == "done" else ():
         key = each["piece"], each["attribute"]

@@ -1,4 +1,4 @@
-"""The chances of one reading, given what has already been read from the same dice."""
+"""Computes the distribution of one reading, conditional on earlier readings of the same dice."""
 
 from __future__ import annotations
 
@@ -17,29 +17,29 @@ class Chances:
     def __init__(self, depth: int, budget: Budget) -> None:
         self._depth, self._budget = depth, budget
         self._sums = sums.Sums(depth, budget)
-        self._joint: dict[tuple[Reading, ...], Spread[_Values]] = {}
-        self._next: dict[tuple[Reading, ...], dict[_Values, Spread[int]]] = {}
+        self._joints: dict[tuple[Reading, ...], Spread[_Values]] = {}
+        self._conditionals: dict[tuple[Reading, ...], dict[_Values, Spread[int]]] = {}
 
     def given(self, seen: Sequence[tuple[Reading, int]], reading: Reading) -> Spread[int]:
         readings = (*[each for each, _ in seen], reading)
-        table = self._next.get(readings)
+        table = self._conditionals.get(readings)
         if table is None:
-            table = self._next[readings] = self._last_of(readings)
+            table = self._conditionals[readings] = self._conditional(readings)
         return table.get(tuple([value for _, value in seen])) or Spread({}, 1)
 
-    def _last_of(self, readings: tuple[Reading, ...]) -> dict[_Values, Spread[int]]:
-        """The spread of the last reading, for each way that the others can come out."""
+    def _conditional(self, readings: tuple[Reading, ...]) -> dict[_Values, Spread[int]]:
+        """The distribution of the last reading, for each combination of values of the others."""
         if len(readings) == 1 and sums.fits(readings):
             return {(): self._sums.of_one(readings[0])}
-        joint, earlier = self._together(readings), self._together(readings[:-1])
+        joint, earlier = self._joint(readings), self._joint(readings[:-1])
         self._budget.spend(2 * len(joint.weights), joint.whole * earlier.whole)
         rows: dict[_Values, dict[int, int]] = defaultdict(dict)
         for values, weight in joint.weights.items():
             rows[values[:-1]][values[-1]] = weight * earlier.whole
         return {values: Spread(row, joint.whole * earlier.weights[values]).reduced() for values, row in rows.items()}
 
-    def _together(self, readings: tuple[Reading, ...]) -> Spread[_Values]:
-        if readings not in self._joint:
+    def _joint(self, readings: tuple[Reading, ...]) -> Spread[_Values]:
+        if readings not in self._joints:
             if not readings:
                 found: Spread[_Values] = Spread({(): 1}, 1)
             elif sums.fits(readings):
@@ -48,5 +48,5 @@ class Chances:
                 found = ranks.spread(readings, self._budget)
             else:
                 found = listing.spread(readings, self._depth, self._budget)
-            self._joint[readings] = found
-        return self._joint[readings]
+            self._joints[readings] = found
+        return self._joints[readings]

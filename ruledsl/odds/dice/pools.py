@@ -1,9 +1,9 @@
-"""Dice that have been rolled but not looked at, and the ways of reading them.
+"""Symbolic dice pools, which are rolled but not yet evaluated, and the readings that rules take from them.
 
     roll shots = 6d6, reroll 1 once          Pool(throw, faces, 6, (Step("reroll", "is", 1, once, throw),))
     count(shots >= 4)                        Reading("count", pool, ">=", 4)
 
-Faces are whole numbers: a symbol stands as its place in its enumeration.
+Faces are whole numbers: a symbol is represented by its index in its enumeration.
 """
 
 from __future__ import annotations
@@ -26,7 +26,7 @@ COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
 
 
 class Step(NamedTuple):
-    """`throw` tells two rerolls of the same dice apart. It is 0 for a step that rolls nothing."""
+    """A reroll, explode, keep or sort. `throw` identifies the dice that it rolls, and is 0 if it rolls none."""
 
     handling: str
     selector: str
@@ -43,7 +43,7 @@ class Step(NamedTuple):
 
 
 class Pool(NamedTuple):
-    """Pools with the same `throw` come from the same dice, and are the same for as long as their steps are."""
+    """Pools with the same `throw` come from the same dice, and are identical up to their first differing step."""
 
     throw: int
     faces: Sequence[int]
@@ -51,7 +51,7 @@ class Pool(NamedTuple):
     steps: tuple[Step, ...] = ()
 
     def one_die(self) -> Spread[int]:
-        """What each die shows, in a pool whose steps are all rerolls by face."""
+        """The distribution of each die, in a pool whose steps are all rerolls by face."""
         die = evenly(self.faces)
         for step in self.steps:
             again = evenly([face for face in self.faces if step.once or not step.matches(face)])
@@ -64,7 +64,8 @@ class Pool(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """The `total` of a pool, the `count` of its dice that compare so with a face, or of its `pairs` with a pool."""
+    """A pool's `total`, the `count` of its dice that pass a comparison with a face, or the number of `pairs` with
+    another pool that pass one."""
 
     sort: Literal["total", "count", "pairs"]
     pool: Pool
@@ -75,13 +76,13 @@ class Reading(NamedTuple):
     def pools(self) -> tuple[Pool, ...]:
         return (self.pool, self.other) if self.sort == "pairs" else (self.pool,)
 
-    def share(self, face: int) -> int:
+    def contribution(self, face: int) -> int:
         """What one die adds to a total or a count."""
         return face if self.sort == "total" else int(COMPARISONS[self.comparison](face, self.other))
 
 
-def family(readings: Iterable[Reading]) -> dict[Pool, list[Pool]]:
-    """The pools that are read and those that they come from, parents first, each with its children."""
+def pool_tree(readings: Iterable[Reading]) -> dict[Pool, list[Pool]]:
+    """The pools that are read and their ancestors, parents first, each with its children."""
     children: dict[Pool, list[Pool]] = {}
     for pool in (pool for reading in readings for pool in reading.pools):
         line = pool.lineage()

@@ -1,6 +1,6 @@
-"""Readings of dice that are kept or paired by rank. icepool deals them out from the highest face down.
+"""Computes readings of dice that are kept or paired by rank, with an icepool evaluator that goes from high to low.
 
-Its own `sort_pair` is not used: in 2.1.3, `d6.pool(1).sort_pair(">", d6.pool(2))` gives 125/216 for 55/216.
+icepool's `sort_pair` is not used: in 2.1.3, `d6.pool(1).sort_pair(">", d6.pool(2))` gives 125/216 instead of 55/216.
 """
 
 from __future__ import annotations
@@ -16,11 +16,11 @@ from ruledsl.odds.budget import Budget
 from ruledsl.odds.dice.pools import COMPARISONS, Pool, Reading, Step
 from ruledsl.odds.spreads import Spread, certain
 
-_DEAL = 30  # the price of one of icepool's transitions
+_TRANSITION_COST = 30  # the budget cost of one of icepool's state transitions
 
 
 class _Window(NamedTuple):
-    """The dice of `root` from one rank up to another, 0 being the highest, that pass `filters`."""
+    """The dice of `root` that pass `filters` and whose rank is in `range(start, stop)`. Rank 0 is the highest."""
 
     root: Pool
     start: int
@@ -58,32 +58,32 @@ def fits(readings: Sequence[Reading]) -> bool:
 
 
 def spread(readings: Sequence[Reading], budget: Budget) -> Spread[tuple[int, ...]]:
-    dealer = _Dealer(readings, budget)
-    if not any(dealer.needed):
+    evaluator = _RankEvaluator(readings, budget)
+    if not any(evaluator.needed):
         return certain((0,) * len(readings))
-    # Each face meets every way of splitting what is needed of each pool, in at least one state.
-    splits = prod((size + 1) ** 2 // 2 + 1 for size in dealer.needed)
-    budget.foresee(_DEAL * len(set(dealer.roots[0].faces)) * splits // 2)
+    # A lower bound: for each face, every split of each pool's needed dice is visited in at least one state.
+    splits = prod((size + 1) ** 2 // 2 + 1 for size in evaluator.needed)
+    budget.foresee(_TRANSITION_COST * len(set(evaluator.roots[0].faces)) * splits // 2)
     budget.spend(
-        sum(root.size * size * len(root.faces) for root, size in zip(dealer.roots, dealer.needed, strict=True))
+        sum(root.size * size * len(root.faces) for root, size in zip(evaluator.roots, evaluator.needed, strict=True))
     )
-    pools = (Die(root.one_die().weights).pool(root.size) for root in dealer.roots)
-    found = dealer.evaluate(*(pool.highest(size) for pool, size in zip(pools, dealer.needed, strict=True)))
+    pools = (Die(root.one_die().weights).pool(root.size) for root in evaluator.roots)
+    found = evaluator.evaluate(*(pool.highest(size) for pool, size in zip(pools, evaluator.needed, strict=True)))
     return Spread({tuple(values): weight for values, weight in found.items()}, found.denominator()).reduced()
 
 
 _State = tuple[tuple[int, ...], tuple[tuple[int, int], ...]]
 
 
-class _Dealer(MultisetEvaluator):  # type: ignore[misc]
-    """A state is how many dice of each root have been dealt, and for each reading its value and its lead: how many
-    more dice the first pool of a pairing has shown than the second."""
+class _RankEvaluator(MultisetEvaluator):  # type: ignore[misc]
+    """A state has the number of dice of each root seen so far, and each reading's value and lead. The lead is how many
+    more dice have been seen in the first pool of a pairing than in the second."""
 
     def __init__(self, readings: Sequence[Reading], budget: Budget) -> None:
         self.readings, self.budget = readings, budget
         self.windows = [[window for window in map(_window, each.pools) if window] for each in readings]
         self.roots = list(dict.fromkeys(window.root for own in self.windows for window in own))
-        self.places = {root.throw: place for place, root in enumerate(self.roots)}
+        self.indexes = {root.throw: index for index, root in enumerate(self.roots)}
         every = [window for own in self.windows for window in own]
         self.needed = [max(each.stop for each in every if each.root == root) for root in self.roots]
 
@@ -93,30 +93,30 @@ class _Dealer(MultisetEvaluator):  # type: ignore[misc]
         return (0,) * len(self.roots), ((0, 0),) * len(self.readings)
 
     def next_state(self, state: _State, order: Order, face: int, *counts: int) -> _State:
-        self.budget.spend(_DEAL)
-        dealt, tallies = state
+        self.budget.spend(_TRANSITION_COST)
+        seen, tallies = state
 
         def showing(window: _Window) -> int:
-            place = self.places[window.root.throw]
-            within = min(window.stop, dealt[place] + counts[place]) - max(window.start, dealt[place])
+            index = self.indexes[window.root.throw]
+            within = min(window.stop, seen[index] + counts[index]) - max(window.start, seen[index])
             return within if within > 0 and all(step.matches(face) for step in window.filters) else 0
 
         after = []
         for reading, windows, (value, lead) in zip(self.readings, self.windows, tallies, strict=True):
             if reading.sort == "pairs":
                 own, other = map(showing, windows)
-                after.append((value + _won(COMPARISONS[reading.comparison], own, other, lead), lead + own - other))
+                after.append((value + _passed(COMPARISONS[reading.comparison], own, other, lead), lead + own - other))
             else:
-                after.append((value + reading.share(face) * showing(windows[0]), 0))
-        return tuple(map(int.__add__, dealt, counts)), tuple(after)
+                after.append((value + reading.contribution(face) * showing(windows[0]), 0))
+        return tuple(map(int.__add__, seen, counts)), tuple(after)
 
     def final_outcome(self, state: _State, *_: object) -> tuple[int, ...]:
         return tuple(value for value, _ in state[1])
 
 
-def _won(compare: Any, own: int, other: int, lead: int) -> int:
-    """How many of the pairs that this face completes pass the comparison. Dice that wait for a partner are higher."""
+def _passed(compare: Any, own: int, other: int, lead: int) -> int:
+    """How many of the pairs completed by this face pass the comparison. Dice still unpaired show higher faces."""
     higher, lower = min(other, max(lead, 0)), min(own, max(-lead, 0))
-    level = min(own - lower, other - higher)
-    won: int = higher * compare(1, 0) + lower * compare(0, 1) + level * compare(0, 0)
-    return won
+    tied = min(own - lower, other - higher)
+    passed: int = higher * compare(1, 0) + lower * compare(0, 1) + tied * compare(0, 0)
+    return passed

@@ -1,6 +1,6 @@
-"""Readings to which each die adds its share alone: counts, totals and unsorted pairs, after steps that go by face.
+"""Computes readings that are sums over independent dice: counts, totals and unsorted pairs, after steps by face.
 
-One die is worked out, and then added up. Several readings are added at once, as the digits of one number.
+One die's distribution is computed and then convolved. Several readings are summed at once, as the digits of one number.
 """
 
 from __future__ import annotations
@@ -13,22 +13,22 @@ from attrs import Factory, define
 from icepool import Die
 
 from ruledsl.odds.budget import Budget
-from ruledsl.odds.dice.pools import COMPARISONS, Pool, Reading, Step, family
+from ruledsl.odds.dice.pools import COMPARISONS, Pool, Reading, Step, pool_tree
 from ruledsl.odds.spreads import Spread, certain, evenly
 
-_MOST_SORTS = 5  # of result for one die, for which listing how many dice give each is the quicker way
+_MAX_MULTINOMIAL = 5  # with at most this many results for one die, the multinomial formula beats convolution
 
 
 def fits(readings: Sequence[Reading]) -> bool:
     if any(reading.sort == "pairs" for reading in readings):
-        return _are_columns(readings)
+        return _are_independent_pairs(readings)
     if len({reading.pool.throw for reading in readings}) > 1:
         return False
     return all(step.is_by_face or step.handling == "sort" for reading in readings for step in reading.pool.steps)
 
 
-def _are_columns(readings: Sequence[Reading]) -> bool:
-    """Whether all of them pair the same two pools, whose dice stay where they fell. Then each pair is as one die."""
+def _are_independent_pairs(readings: Sequence[Reading]) -> bool:
+    """Whether all readings pair the same two pools in their rolled order, so that each pair acts as one die."""
     first, last = readings[0].pools[0], readings[0].pools[-1]
     return (
         first.throw != last.throw
@@ -44,10 +44,10 @@ class Sums:
     depth: int
     budget: Budget
     _dice: dict[tuple[int, tuple[Reading, ...]], Spread[int]] = Factory(dict)
-    _piles: dict[tuple[tuple[int, int], ...], list[Die[int]]] = Factory(dict)
+    _partial_sums: dict[tuple[tuple[int, int], ...], list[Die[int]]] = Factory(dict)
 
     def of_one(self, reading: Reading) -> Spread[int]:
-        return self._added(self._one_die((reading,), 1), min(pool.size for pool in reading.pools))
+        return self._sum_of(self._one_die((reading,), 1), min(pool.size for pool in reading.pools))
 
     def of_several(self, readings: Sequence[Reading]) -> Spread[tuple[int, ...]]:
         pool = readings[0].pool
@@ -63,66 +63,66 @@ class Sums:
             return tuple(found)
 
         die, count = self._one_die(readings, base), min(each.size for each in readings[0].pools)
-        if len(die.weights) <= _MOST_SORTS and all(each.sort != "total" for each in readings):
+        if len(die.weights) <= _MAX_MULTINOMIAL and all(each.sort != "total" for each in readings):
             return self._multinomial(die, count).mapped(digits)
-        return self._added(die, count).mapped(digits)
+        return self._sum_of(die, count).mapped(digits)
 
     def _one_die(self, readings: Sequence[Reading], base: int) -> Spread[int]:
         if readings[0].sort == "pairs":
             return self._one_pair(readings, base)
         alone = tuple([each._replace(pool=each.pool._replace(size=1)) for each in readings])
         if (base, alone) not in self._dice:
-            children = family(alone)
+            children = pool_tree(alone)
             root = next(iter(children))
-            shares = _Shares(alone, base, children, evenly(root.faces), self.depth, self.budget)
-            self._dice[base, alone] = shares.fresh.then(lambda face: shares.of(root, face)).reduced()
+            contributions = _Contributions(alone, base, children, evenly(root.faces), self.depth, self.budget)
+            self._dice[base, alone] = contributions.fresh.then(lambda face: contributions.of(root, face)).reduced()
         return self._dice[base, alone]
 
     def _one_pair(self, readings: Sequence[Reading], base: int) -> Spread[int]:
         first, second = readings[0].pools
         self.budget.spend(10 * len(first.faces) * len(second.faces))
 
-        def share(own: int, other: int) -> int:
+        def contribution(own: int, other: int) -> int:
             faces = {first: own, second: other}
             passed = (COMPARISONS[each.comparison](faces[each.pool], faces[each.other]) for each in readings)
             return sum(base**place for place, does in enumerate(passed) if does)
 
         others = second.one_die()
-        return first.one_die().then(lambda own: others.mapped(partial(share, own))).reduced()
+        return first.one_die().then(lambda own: others.mapped(partial(contribution, own))).reduced()
 
-    def _added(self, die: Spread[int], count: int) -> Spread[int]:
+    def _sum_of(self, die: Spread[int], count: int) -> Spread[int]:
         sides = len(die.weights)
         if count < 2 or sides <= 2:
             return self._multinomial(die, count)
         self.budget.foresee(count * count // 2 * (sides - 1) * (sides + 2))
-        piles = self._piles.setdefault(tuple(die.weights.items()), [])
-        piles += [] if piles else [Die(die.weights)]
-        while len(piles) < count:
-            self.budget.spend(len(piles[-1]) * (sides + 2), piles[-1].denominator())
-            piles.append(piles[-1] + piles[0])
-        return Spread(dict(piles[count - 1].items()), die.whole**count)
+        partial_sums = self._partial_sums.setdefault(tuple(die.weights.items()), [])
+        partial_sums += [] if partial_sums else [Die(die.weights)]
+        while len(partial_sums) < count:
+            self.budget.spend(len(partial_sums[-1]) * (sides + 2), partial_sums[-1].denominator())
+            partial_sums.append(partial_sums[-1] + partial_sums[0])
+        return Spread(dict(partial_sums[count - 1].items()), die.whole**count)
 
     def _multinomial(self, die: Spread[int], count: int) -> Spread[int]:
-        """Goes by how many dice give each result. Adding the dice one by one would take `count` times as long."""
+        """Sums `count` dice by counting how many give each result. Convolution would take `count` times as long."""
         if count < 2 or not die.weights:
             return die if count else certain(0)
         whole, ((usual, miss), *others) = die.whole**count, die.weights.items()
         self.budget.spend(comb(count + len(others), count), whole)
-        ways = [(usual * count, count, miss**count)]  # the sum, the dice that give the usual result, and the weight
+        terms = [(usual * count, count, miss**count)]  # the sum, the dice that give the usual result, and the weight
         for value, hit in others:
-            for total, left, weight in list(ways):
+            for total, left, weight in list(terms):
                 for hits in range(1, left + 1):
                     weight = weight * ((left - hits + 1) * hit) // (hits * miss)
-                    ways.append((total + (value - usual) * hits, left - hits, weight))
+                    terms.append((total + (value - usual) * hits, left - hits, weight))
         weights: dict[int, int] = {}
-        for total, _, weight in ways:
+        for total, _, weight in terms:
             weights[total] = weights.get(total, 0) + weight
         return Spread(weights, whole)
 
 
 @define
-class _Shares:
-    """What one die adds to the readings, with the dice that replace it or that it brings."""
+class _Contributions:
+    """Computes what one die contributes to the readings, including its rerolls and the extra dice if it explodes."""
 
     readings: Sequence[Reading]
     base: int
@@ -133,15 +133,15 @@ class _Shares:
     _rolled: dict[Pool, Spread[int]] = Factory(dict)
 
     def of(self, pool: Pool, face: int) -> Spread[int]:
-        """The share of a die that shows `face` in `pool`."""
+        """The contribution of a die that shows `face` in `pool`."""
         self.budget.spend(10)
-        own = (each.share(face) * self.base**place for place, each in enumerate(self.readings) if each.pool == pool)
+        own = (each.contribution(face) * self.base**at for at, each in enumerate(self.readings) if each.pool == pool)
         total = certain(sum(own))
         for child in self.children[pool]:
-            total = self._plus(total, self._handled(child, child.steps[-1], face))
+            total = self._plus(total, self._after_step(child, child.steps[-1], face))
         return total
 
-    def _handled(self, pool: Pool, step: Step, face: int) -> Spread[int]:
+    def _after_step(self, pool: Pool, step: Step, face: int) -> Spread[int]:
         if step.handling == "sort":
             return self.of(pool, face)
         if step.handling == "keep":

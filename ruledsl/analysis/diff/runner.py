@@ -1,4 +1,4 @@
-"""A game under one of the two rulesets, which takes its dice and answers from a situation."""
+"""Runs a game under one of the two rulesets, taking its dice and answers from a situation."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import Any
 
 from attrs import Factory, define, evolve, frozen
 
-from ruledsl.analysis.diff.sides import LUCK, OMITTED, Foreign, Side, Situation
+from ruledsl.analysis.diff.sides import OMITTED, QUANTILES, Side, Situation, Unrepresentable
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
@@ -19,15 +19,15 @@ from ruledsl.testing.runs import Plain
 
 IN_PLAY = "in play"
 
-# Makes up an answer of the type, for a game under way.
-Inventor = Callable[[Side, Game, ty.Type], ex.Datum]
+# Generates an answer of the given type, for a game in progress.
+AnswerGenerator = Callable[[Side, Game, ty.Type], ex.Datum]
 
 
 @frozen
 class Outcome:
-    """`status` is `done`, `refused` or `failed`, and `steps` would bring it about in an example. An action that is
-    refused with a `failure` does not take what it was given for the argument of that name. `omitted` names the
-    arguments that were left to their defaults."""
+    """`status` is `done`, `refused` or `failed`, and `steps` reproduce it in an example. If it is refused and has a
+    `failure`, that names an argument whose value the action does not accept. `omitted` names the arguments that were
+    left to their defaults."""
 
     status: str
     result: Plain
@@ -36,11 +36,11 @@ class Outcome:
     omitted: tuple[str, ...] = ()
 
     @property
-    def misfit(self) -> str:
+    def bad_arg(self) -> str:
         return self.failure if self.status == "refused" else ""
 
     def rules(self) -> set[str]:
-        """The names of all that took part."""
+        """The names of the rules, values and events that took part."""
         refusing = {reason["rule"] for reason in self.result.get("reasons", ())}
         return refusing.union(*map(names_in, self.result["steps"]))
 
@@ -49,92 +49,92 @@ def names_in(step: Plain) -> list[str]:
     return [*(step[key] for key in ("rule", "by", "value", "event") if key in step), *step.get("rules", ())]
 
 
-def luck_at(given: Sequence[int | str], index: int) -> int:
-    luck = given[index] if index < len(given) else None
-    return luck if isinstance(luck, int) else Random(f"{index} {given}").randrange(LUCK)
+def quantile_at(given: Sequence[int | str], index: int) -> int:
+    quantile = given[index] if index < len(given) else None
+    return quantile if isinstance(quantile, int) else Random(f"{index} {given}").randrange(QUANTILES)
 
 
 def face_at(given: Sequence[int | str], index: int, faces: Sequence[int | str]) -> int | str:
     listed = given[index] if index < len(given) else None
     if isinstance(listed, str) and (same := [face for face in faces if str(face) == listed]):
         return same[0]
-    return faces[luck_at(given, index) * len(faces) // LUCK]
+    return faces[quantile_at(given, index) * len(faces) // QUANTILES]
 
 
 @define
-class Board:
-    """A game of one side. `rollers` has the rule that rolled each die of the last action, and `givens` the changes that
-    were made before it. A result has the views of the `viewers`."""
+class Runner:
+    """One side's game. `rollers` has the rule that rolled each die of the last action, and `givens` the edits made
+    before that action. Each result includes the views of the `viewers`."""
 
     side: Side
     game: Game
-    invent: Inventor | None
+    generate: AnswerGenerator | None
     rollers: list[str] = Factory(list)
     givens: list[ck.Step] = Factory(list)
     viewers: list[str] = Factory(list)
 
     @classmethod
-    def set_up(cls, side: Side, situation: Situation, invent: Inventor | None) -> Board:
+    def set_up(cls, side: Side, situation: Situation, generate: AnswerGenerator | None) -> Runner:
         steps, ruleset = side.setup(situation), side.ruleset
-        game = side.game_class.from_dict({"pieces": _records(steps), "clock": _clock(steps)}, seed=0)
+        game = side.game_class.from_dict({"pieces": _piece_records(steps), "clock": _clock_settings(steps)}, seed=0)
         try:
             if (ruleset.properties or ruleset.tracks) and side.harness.broken(game):
-                raise Foreign
+                raise Unrepresentable
         except side.harness.module.RuleError:
-            raise Foreign from None
-        return cls(side, game, invent)
+            raise Unrepresentable from None
+        return cls(side, game, generate)
 
     def take(
-        self, step: ck.Do, earlier: list[ck.Step], choices: list[ex.Constant], lent: Mapping[str, list[int]] = {}
+        self, step: ck.Do, earlier: list[ck.Step], choices: list[ex.Constant], reserved: Mapping[str, list[int]] = {}
     ) -> Outcome:
-        """Adds the facts that it makes up to `earlier`, and the choices to `choices`. `lent` has the places in the
-        luck that are kept for each rule."""
-        side, deed = self.side, self.side.deed(step)
+        """Takes the action. Generated answers to facts are appended to `earlier`, and choices to `choices`. `reserved`
+        gives, for each rule, the indexes of the quantiles that its dice must use."""
+        side, own = self.side, self.side.own_action(step)
         faces: list[int | str] = []
         chosen: list[int] = []
-        told: list[ck.Step] = []
-        kept = {rule: iter(places) for rule, places in lent.items()}
-        spare = sum(map(len, lent.values()))
+        facts: list[ck.Step] = []
+        indexes = {rule: iter(places) for rule, places in reserved.items()}
+        first_free = sum(map(len, reserved.values()))
 
         def roll(options: Sequence[int | str], rule: str) -> int | str:
-            at = next(kept.get(side.name(rule), iter(())), spare + len(faces))
+            at = next(indexes.get(side.name(rule), iter(())), first_free + len(faces))
             self.rollers.append(side.name(rule))
             faces.append(face_at(step.dice, at, options))
             return faces[-1]
 
         def answer(question: Any) -> object:
             if question.kind == "fact":
-                told.append(supposed := self._fact(question, earlier))
+                facts.append(supposed := self._answer_fact(question, earlier))
                 return plain(side.ruleset, supposed.answer.type, supposed.answer.value)
             options = [str(datum(each)) for each in question.options]
             if not any(at not in chosen and each.value in options for at, each in enumerate(choices)):
-                # The same luck takes the same place among the options, so one that is only renamed is taken by both.
-                pick = options[luck_at(step.dice, len(chosen)) // 2 % len(options)]
+                # The same quantile picks the same index, so both rulesets take an option that is only renamed.
+                pick = options[quantile_at(step.dice, len(chosen)) // 2 % len(options)]
                 choices.append(ex.Constant(ty.Piece(()) if pick in self.game.pieces else ty.Enumeration("", ()), pick))
             chosen.append(next(at for at, each in enumerate(choices) if at not in chosen and each.value in options))
             return choices[chosen[-1]].value
 
         self.game.roller, self.rollers = roll, []
-        pairs = zip(side.ruleset.events[deed.action].parameters, deed.arguments, strict=True)
-        request = {"action": deed.action, "args": {each.name: value.value for each, value in pairs}, "answers": answer}
+        pairs = zip(side.ruleset.events[own.action].parameters, own.arguments, strict=True)
+        request = {"action": own.action, "args": {each.name: value.value for each, value in pairs}, "answers": answer}
         omitted = tuple(each.name for each, given in side.arguments(step) if given == OMITTED)
         module, viewers = side.harness.module, [each for each in self.viewers if each in self.players()]
         try:
             result, failure = self.game.resolve(request | ({"views": viewers} if viewers else {})), ""
         except module.RuleError as error:
-            if viewers:  # it may be only a view that fails
-                return evolve(self, viewers=[]).take(step, earlier, choices, lent)
+            if viewers:  # the error may come from a view alone
+                return evolve(self, viewers=[]).take(step, earlier, choices, reserved)
             result, failure = {"status": "failed", "steps": (), "effects": ()}, str(error)
         except module.InputError:
-            if not (misfit := self._misfit(deed)):
+            if not (bad_arg := self._find_bad_arg(own)):
                 raise
-            result, failure = {"status": "refused", "steps": (), "effects": (), "reasons": ()}, misfit
-        done = evolve(deed, dice=tuple(faces), answers=tuple(choices[at] for at in chosen))
-        return Outcome(result["status"], result, (*self.givens, *told, done), failure, omitted)
+            result, failure = {"status": "refused", "steps": (), "effects": (), "reasons": ()}, bad_arg
+        played = evolve(own, dice=tuple(faces), answers=tuple(choices[at] for at in chosen))
+        return Outcome(result["status"], result, (*self.givens, *facts, played), failure, omitted)
 
-    def _misfit(self, deed: ck.Do) -> str:
-        """The name of an argument that the action does not take. One that is no piece here is no such thing."""
-        for each, given in zip(self.side.ruleset.events[deed.action].parameters, deed.arguments, strict=True):
+    def _find_bad_arg(self, action: ck.Do) -> str:
+        """The name of an argument whose value the action does not accept, or "". Unknown pieces are not checked."""
+        for each, given in zip(self.side.ruleset.events[action.action].parameters, action.arguments, strict=True):
             type, value = ty.present(each.type), given.value
             if value is None:
                 fits = type is not each.type
@@ -151,49 +151,49 @@ class Board:
         return ""
 
     def players(self) -> list[str]:
-        """Those from whom this ruleset may hide something."""
+        """The players from whom this ruleset may hide something."""
         type = self.side.players
         if isinstance(type, ty.Piece):
             return [id for id, each in self.game.pieces.items() if self.side.ruleset.kinds.is_a(each.kind, type.kinds)]
         return list(self.side.ruleset.clock.sides) if type else []
 
-    def give(self, steps: Situation) -> None:
-        """Makes the changes that an example makes between two actions."""
+    def apply_givens(self, steps: Situation) -> None:
+        """Applies the `given` lines that an example has between two actions."""
         own = self.side.setup(steps)
         self.givens = [*own]
-        if pieces := _records(own):
+        if pieces := _piece_records(own):
             self.game.place(pieces)
-        for part, value in _clock(own).items():
+        for part, value in _clock_settings(own).items():
             self.game.set_clock(part, value)
         for step in (each for each in steps if isinstance(each, ck.Edit) and each.piece in self.game.pieces):
             if attribute := self.side.ruleset.kinds[self.game.pieces[step.piece].kind].attribute(step.attribute.name):
                 self.givens.append(edit := ck.Edit(step.piece, attribute, self.side.own(attribute.type, step.value)))
                 self.game.suppose(step.piece, attribute.name, edit.value.value)
 
-    def _fact(self, question: Any, earlier: list[ck.Step]) -> ck.Suppose:
-        """The answer in this side's terms."""
+    def _answer_fact(self, question: Any, earlier: list[ck.Step]) -> ck.Suppose:
+        """The answer to a fact, in this side's names and units."""
         side, fact = self.side, self.side.ruleset.facts[question.name]
         own = arguments_of(fact, question)
         name, given = side.name(fact.name), tuple(side.shared(each.type, each.value) for each in own)
         for step in reversed(earlier):
             if isinstance(step, ck.Suppose) and step.fact == name and _covers(step, given):
                 return ck.Suppose(fact.name, (step.arguments and own) or None, side.own(fact.type, step.answer))
-        if not self.invent:
-            raise Foreign
-        value = self.invent(side, self.game, fact.type)
+        if not self.generate:
+            raise Unrepresentable
+        value = self.generate(side, self.game, fact.type)
         earlier.append(ck.Suppose(name, given or None, side.shared(fact.type, value)))
         return ck.Suppose(fact.name, own or None, ex.Constant(fact.type, value))
 
     def value(self, id: str, name: str) -> object:
-        """An attribute as a situation would hold it, or `NotImplemented` if there is no such thing here."""
+        """An attribute's value in a situation's units, or `NotImplemented` if the piece or attribute is missing."""
         piece = self.game.pieces.get(id)
         if not piece or not (attribute := self.side.ruleset.kinds[piece.kind].attribute(name)):
             return NotImplemented
-        value = self.side.shared(attribute.type, current(piece, name)).value
+        value = self.side.shared(attribute.type, attribute_value(piece, name)).value
         return frozenset(value) if isinstance(attribute.type, ty.Several) and isinstance(value, tuple) else value
 
 
-def _records(steps: Sequence[ck.Step]) -> dict[str, Plain]:
+def _piece_records(steps: Sequence[ck.Step]) -> dict[str, Plain]:
     return {
         step.piece: {"kind": step.kind, **{each.name: value.value for each, value in step.settings}}
         for step in steps
@@ -201,16 +201,16 @@ def _records(steps: Sequence[ck.Step]) -> dict[str, Plain]:
     }
 
 
-def _clock(steps: Sequence[ck.Step]) -> dict[str, int | str]:
+def _clock_settings(steps: Sequence[ck.Step]) -> dict[str, int | str]:
     return {step.part: step.value for step in steps if isinstance(step, ck.SetClock)}
 
 
-def current(piece: Any, name: str) -> ex.Datum:
+def attribute_value(piece: Any, name: str) -> ex.Datum:
     return next(datum(getattr(piece, slot)) for slot, field in piece._fields.items() if field.name == name)
 
 
 def _covers(step: ck.Suppose, given: Sequence[ex.Constant]) -> bool:
-    """A fact that has gained, lost or shuffled its arguments keeps its answer for those that are left."""
+    """Whether `step` answers for these arguments, ignoring any that the fact has gained, lost or reordered."""
     if step.arguments is None:
         return True
     if [each.type.__class__ for each in step.arguments] == [each.type.__class__ for each in given]:

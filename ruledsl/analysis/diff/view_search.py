@@ -1,4 +1,4 @@
-"""Hunts for a position of which a player is shown more, or less, than before."""
+"""Searches for a position of which a player is shown more, or less, under the new rules."""
 
 from __future__ import annotations
 
@@ -8,13 +8,13 @@ from random import Random
 
 from attrs import evolve
 
-from ruledsl.analysis.diff.aims import widened
-from ruledsl.analysis.diff.findings import Views
+from ruledsl.analysis.diff.findings import ViewComparison
+from ruledsl.analysis.diff.planning import merge_foci
 from ruledsl.analysis.diff.shrinking import shrink, size
-from ruledsl.analysis.diff.sides import Foreign, Side, Situation
-from ruledsl.analysis.diff.situations import Lender
-from ruledsl.analysis.diff.telling import witness
-from ruledsl.analysis.diff.trials import Trial, attempt
+from ruledsl.analysis.diff.sides import Side, Situation, Unrepresentable
+from ruledsl.analysis.diff.situations import SituationBuilder
+from ruledsl.analysis.diff.trials import Trial, run_trial
+from ruledsl.analysis.diff.witnesses import witness
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.cases import Hide
@@ -28,27 +28,27 @@ from ruledsl.variants.equivalence import secrets
 _PATIENCE = 50  # further positions after the first difference, in case one of them is smaller
 
 
-def search_views(both: tuple[Side, Side], budget: int, random: Random, progress: Callable[[int], None]) -> Views:
+def search_views(both: tuple[Side, Side], tries: int, random: Random, report: Callable[[int], None]) -> ViewComparison:
     own = [_focus(side) for side in both]
-    foci = [widened(both[at], own[at], both[1 - at], own[1 - at]) for at in range(2)]
+    foci = [merge_foci(both[at], own[at], both[1 - at], own[1 - at]) for at in range(2)]
     tried, found, waited = set[Situation](), list[Trial](), 0
-    for count, situation in enumerate(_positions(both, foci, budget, random)):
+    for count, situation in enumerate(_positions(both, foci, tries, random)):
         if count % 50 == 0:
-            progress(len(tried))
-        if situation not in tried and (trial := attempt(both, situation)):
+            report(len(tried))
+        if situation not in tried and (trial := run_trial(both, situation)):
             tried.add(situation)
-            found += [trial] * bool(trial.sights)
+            found += [trial] * bool(trial.view_diffs)
         waited += bool(found)
         if waited > _PATIENCE:
             break
     if not found:
-        return Views("searched", len(tried))
-    smallest = shrink(both, min(found, key=lambda each: size(both, each)), lambda each: bool(each.sights))
-    return Views("differs", len(tried), (witness(both, smallest, "What is seen", foci[0].attributes),))
+        return ViewComparison("searched", len(tried))
+    smallest = shrink(both, min(found, key=lambda each: size(both, each)), lambda each: bool(each.view_diffs))
+    return ViewComparison("differs", len(tried), (witness(both, smallest, "What is seen", foci[0].attributes),))
 
 
 def _focus(side: Side) -> Focus:
-    """That of an action which the `hide` lines would be about."""
+    """The focus of a dummy action that has the `hide` lines as its bans."""
     cases = tuple(secrets(side.ruleset))
     pieces = {each.piece.type: None for each in find(cases, Hide)}
     players = [each.viewers.variable.type for each in find(cases, Hide)]
@@ -59,7 +59,7 @@ def _focus(side: Side) -> Focus:
 
 
 def _positions(both: tuple[Side, Side], foci: list[Focus], budget: int, random: Random) -> Iterator[Situation]:
-    """Those of the examples, and then drawn ones."""
+    """The positions of the examples, and then generated ones."""
 
     def drawer(at: int) -> Drawer:
         return Drawer(random.randrange, both[at].ruleset, foci[at])
@@ -67,9 +67,9 @@ def _positions(both: tuple[Side, Side], foci: list[Focus], budget: int, random: 
     for count in range(2 + budget):
         at = count % 2
         if count < 2:
-            positions = [each.position(drawer(at)) for example in both[at].examples for each in example.moments]
+            positions = [each.position(drawer(at)) for example in both[at].examples for each in example.snapshots]
         else:
             positions = [position] if (position := draw_position(both[at].harness, drawer(at))) else []
         for position in positions:
-            with suppress(NoSuchPiece, Foreign):
-                yield Lender(both[at], both[1 - at], drawer(1 - at)).situation(position.steps())
+            with suppress(NoSuchPiece, Unrepresentable):
+                yield SituationBuilder(both[at], both[1 - at], drawer(1 - at)).situation(position.steps())

@@ -1,8 +1,6 @@
-"""Where to look for a difference in one action: at which numbers, down which rules, and for how long."""
+"""Plans the search for a difference in one action: which numbers to try, which rules to head for, how many turns."""
 
 from __future__ import annotations
-
-from collections.abc import Iterator
 
 from attrs import evolve, frozen
 
@@ -10,45 +8,44 @@ from ruledsl.analysis.diff.sides import Side
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
-from ruledsl.model.cases import Case
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.model.walk import walk
-from ruledsl.testing.focus import Focus, focus_on
+from ruledsl.testing.focus import Focus, focus_on, referenced_name
 from ruledsl.variants.equivalence import CLOCK_ACTIONS, declarations, moments, reach
 
-_LONGEST = 40  # the most turns that a situation waits, and the most times that it repeats its action
-_WEIGHT = 3  # how much likelier a number is for being in only one ruleset
+_MAX_HORIZON = 40  # the most turns that a situation waits, and the most times that it repeats its action
+_UNSHARED_WEIGHT = 3  # a number that only one ruleset has is drawn this many times as often
 
 
 @frozen
-class Aim:
-    """`foci` has the old ruleset's and the new one's. `leads` are the declarations from which a changed one can be
-    reached, and `changes` is how many of those the action can reach. `horizon` is how many turns or repeats it may take
-    for its limits and durations to show, or 0 if it has none."""
+class SearchPlan:
+    """`foci` has the old ruleset's focus and the new one's. `leading_to_changes` names the declarations from which a
+    changed one is reachable, and `change_count` counts the changed ones that the action can reach. `horizon` is how
+    many turns or repeats its limits and durations may need to take effect, or 0 if it has none."""
 
     foci: tuple[Focus, Focus]
-    leads: frozenset[str]
-    changes: int
+    leading_to_changes: frozenset[str]
+    change_count: int
     horizon: int
 
 
-def aim_at(both: tuple[Side, Side], action: str, changed: frozenset[str]) -> Aim:
+def plan_search(both: tuple[Side, Side], action: str, changed: frozenset[str]) -> SearchPlan:
     old, new = both
     before, after = (focus_on(side.ruleset, side.actions[action]) for side in both)
     leads, reached = set(changed), set[str]()
     for side, focus in ((old, before), (new, after)):
-        uses = {name: set(_names(each)) for name, each in declarations(side.ruleset).items()}
+        uses = {name: _referenced_names(each) for name, each in declarations(side.ruleset).items()}
         users: dict[str, set[str]] = {}
         for name, used in uses.items():
             for each in used:
                 users.setdefault(each, set()).add(name)
-        leads |= _closure(set(changed), users)
-        reached |= _closure(set(_names(_root(side.ruleset, focus))), uses)
-    return Aim(
-        (widened(old, before, new, after), widened(new, after, old, before)),
+        leads |= _reachable(set(changed), users)
+        reached |= _reachable(_referenced_names(_root(side.ruleset, focus)), uses)
+    return SearchPlan(
+        (merge_foci(old, before, new, after), merge_foci(new, after, old, before)),
         frozenset(leads - {old.actions[action].name, action}),
         len({old.name(name) for name in reached & changed}),
-        min(max(_horizon(old.ruleset, before), _horizon(new.ruleset, after)), _LONGEST),
+        min(max(_horizon(old.ruleset, before), _horizon(new.ruleset, after)), _MAX_HORIZON),
     )
 
 
@@ -56,14 +53,11 @@ def _root(ruleset: Ruleset, focus: Focus) -> object:
     return moments(ruleset) if focus.action.name in CLOCK_ACTIONS else focus.action
 
 
-def _names(root: object) -> Iterator[str]:
-    for node in walk(root):
-        match node:
-            case ex.Consult(name=name) | st.Raise(event=name) | Case(rule=name):
-                yield name
+def _referenced_names(root: object) -> set[str]:
+    return {name for node in walk(root) if (name := referenced_name(node))}
 
 
-def _closure(start: set[str], edges: dict[str, set[str]]) -> set[str]:
+def _reachable(start: set[str], edges: dict[str, set[str]]) -> set[str]:
     found, pending = set(start), list(start)
     while pending:
         fresh = edges.get(pending.pop(), set()) - found
@@ -72,20 +66,18 @@ def _closure(start: set[str], edges: dict[str, set[str]]) -> set[str]:
     return found
 
 
-def widened(side: Side, own: Focus, other: Side, theirs: Focus) -> Focus:
-    """One ruleset's focus, with the other's added."""
+def merge_foci(side: Side, own: Focus, other: Side, theirs: Focus) -> Focus:
+    """One ruleset's focus, merged with the other's."""
     numbers = {}
     for unit in dict.fromkeys([*own.numbers, *theirs.numbers]):
         factor = other.scale / side.scale if unit == ty.LENGTH else 1
         ours, others = set(own.numbers.get(unit, ())), {ty.exact(n * factor) for n in theirs.numbers.get(unit, ())}
-        numbers[unit] = tuple(sorted([*(ours & others), *[*(ours ^ others)] * _WEIGHT]))
+        numbers[unit] = tuple(sorted([*(ours & others), *[*(ours ^ others)] * _UNSHARED_WEIGHT]))
     kinds = side.ruleset.kinds
     groups = [group for group in theirs.groups if set(group) <= set(kinds.by_name) and kinds.concrete(group)]
     resets = set[str]()
     if own.action.name in CLOCK_ACTIONS:
-        stored = (
-            each for ruleset in (side.ruleset, other.ruleset) for kind in ruleset.kinds for each in kind.attributes
-        )
+        stored = (each for one in (side, other) for kind in one.ruleset.kinds for each in kind.attributes)
         resets = {each.name for each in stored if each.reset}
         groups += [(kind.name,) for kind in kinds if not kind.abstract and any(map(kind.attribute, resets))]
     return evolve(

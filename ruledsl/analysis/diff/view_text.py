@@ -1,11 +1,11 @@
-"""Tells what a player is shown under one ruleset, where the other shows something else."""
+"""Describes what a player is shown under one ruleset, where the other shows something else."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ruledsl.analysis.diff.boards import IN_PLAY
-from ruledsl.analysis.diff.views import ALL, NONE, SOME, Sight, Subject
+from ruledsl.analysis.diff.runner import IN_PLAY
+from ruledsl.analysis.diff.views import ALL, NONE, SOME, Subject, ViewDiff
 from ruledsl.book.cast import Cast
 from ruledsl.english import with_article
 from ruledsl.model.types import YES_NO
@@ -13,8 +13,8 @@ from ruledsl.prose import attributes
 from ruledsl.prose.clauses import clause, denied
 from ruledsl.prose.draft import Draft, Line, say
 
-_MOST_TOLD = 4
-_THINGS = {
+_MAX_REPORTED = 4
+_ASPECT_NAMES = {
     "action": "which action was taken, and with what",
     "dice": "the dice",
     "reasons": "the reasons for the refusal",
@@ -22,18 +22,17 @@ _THINGS = {
 }
 
 
-def shown(players: Cast, sights: Sequence[Sight], at: int) -> list[Line]:
-    """`at` is 0 for the old rules. That a result is cut down is told only if nothing else shows it."""
-    told = [each for each in sights if each.subject.aspect != "rules"] or sights
-    return [Line(_sentence(players, each.subject, each.shown[at])) for each in told[:_MOST_TOLD]]
+def describe_views(players: Cast, view_diffs: Sequence[ViewDiff], at: int) -> list[Line]:
+    """`at` is 0 for the old rules. A shortened trace is mentioned only if no other view differs."""
+    reported = [each for each in view_diffs if each.subject.aspect != "rules"] or view_diffs
+    return [Line(_sentence(players, each.subject, each.shown[at])) for each in reported[:_MAX_REPORTED]]
 
 
 def _sentence(players: Cast, subject: Subject, how_much: str) -> Draft:
-    viewer, thing = players.named(subject.viewer), _thing(players, subject)
+    viewer, thing = players.named(subject.viewer), _describe_subject(players, subject)
     if subject.aspect == "view":
-        return say(
-            "the view for {} {}", viewer, "can be worked out" if how_much == ALL else "meets a fault in the rules"
-        )
+        ending = "can be worked out" if how_much == ALL else "meets a fault in the rules"
+        return say("the view for {} {}", viewer, ending)
     if how_much in (ALL, NONE):
         sees = clause(viewer, "sees", "{}", thing)
         return (sees if how_much == ALL else denied(sees)).words
@@ -42,9 +41,9 @@ def _sentence(players: Cast, subject: Subject, how_much: str) -> Draft:
     return clause(viewer, "sees", "only some of {}", thing).words
 
 
-def _thing(players: Cast, subject: Subject) -> Draft:
+def _describe_subject(players: Cast, subject: Subject) -> Draft:
     if not subject.piece:
-        return (_THINGS.get(subject.aspect, ""),)
+        return (_ASPECT_NAMES.get(subject.aspect, ""),)
     piece, attribute = players.named(subject.piece), players.attribute(subject.piece, subject.attribute)
     if not attribute:
         return say("{} come or go", piece) if subject.attribute == IN_PLAY else piece.words

@@ -1,6 +1,6 @@
-"""Gives the old ruleset the new one's words for kinds, attributes and members, where only those may have changed.
+"""Renames the old ruleset's kinds, attributes and members to the new one's, in case only their names have changed.
 
-Each word is replaced wherever it stands, by one that the ruleset nowhere uses, so the result plays as before.
+Each name is replaced everywhere, by one that the ruleset does not use, so the result plays as before.
 """
 
 from __future__ import annotations
@@ -17,23 +17,23 @@ _VOCABULARIES: tuple[Callable[[Ruleset], list[str]], ...] = (
 )
 
 
-def respelled(old: Ruleset, new: Ruleset) -> tuple[Ruleset, dict[str, str]] | None:
-    """With the new word for each old one, which is guessed from the order in which they are declared."""
+def rename_vocabulary(old: Ruleset, new: Ruleset) -> tuple[Ruleset, dict[str, str]] | None:
+    """The renamed ruleset, and the new name for each old one. Names are paired in order of declaration."""
     words: dict[str, str] = {}
     for vocabulary in _VOCABULARIES:
         before, after = (dict.fromkeys(vocabulary(each)) for each in (old, new))
-        gone, come = [each for each in before if each not in after], [each for each in after if each not in before]
-        if len(gone) != len(come):
+        removed, added = [each for each in before if each not in after], [each for each in after if each not in before]
+        if len(removed) != len(added):
             return None
-        words |= zip(gone, come, strict=True)
+        words |= zip(removed, added, strict=True)
     if not words:
         return None
     used: set[str] = set()
 
-    def respell(word: str) -> str:
+    def rename(word: str) -> str:
         used.add(word)
         return words.get(word, word)
 
-    result = replacing(old, str, respell)
+    result = replacing(old, str, rename)
     fresh = set(words.values()) - used
     return (result, words) if len(fresh) == len(words) else None

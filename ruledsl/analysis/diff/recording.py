@@ -1,4 +1,4 @@
-"""Plays an example under its own ruleset, to get it ready to be played under the other."""
+"""Records an example as played under its own ruleset, so that it can be replayed under the other."""
 
 from __future__ import annotations
 
@@ -21,16 +21,16 @@ from ruledsl.testing.strategies import Drawer
 
 
 @frozen
-class Moment:
-    """The game as an example has it before one of its actions, or at its end. `given` has each piece and attribute
-    that the example has set by then."""
+class Snapshot:
+    """An example's game before one of its actions, or at its end. `given` has each piece and attribute that the example
+    has set explicitly by then."""
 
     harness: Harness
     game: Game
     given: frozenset[tuple[str, str]]
 
     def position(self, drawer: Drawer) -> Position:
-        """What has been left at its default stays unset, so that the other ruleset starts from its own."""
+        """Attributes left at their defaults stay unset, so that the other ruleset uses its own defaults."""
         position = position_of(self.harness, drawer, self.game)
         position.settings = {
             id: {
@@ -40,36 +40,34 @@ class Moment:
             }
             for id, own in position.settings.items()
         }
-        for own in position.settings.values():
-            for attribute, value in own.items():
-                drawer.remember(attribute.type, value)
+        position.remember_places()
         return position
 
 
 @frozen
-class Rehearsal:
-    """`steps` are the example's without its expectations, and with one for each time that an action is taken. That has
-    the dice and the choices of that time, and follows the facts that it was told. `moments` has one for each action
-    that the example comes to, and then its end."""
+class Recording:
+    """`steps` are the example's, without expectations and with repeated actions unrolled. Each action has the dice and
+    choices that it used, and comes after the facts that it asked. `snapshots` has one for each action that the example
+    reaches, and one for its end."""
 
     steps: tuple[ck.Step, ...]
-    moments: tuple[Moment, ...]
+    snapshots: tuple[Snapshot, ...]
 
 
-def rehearse(harness: Harness, example: ck.Example) -> Rehearsal:
-    """An expectation that fails does not stop it, since a variant may mean to break one."""
-    moments: list[Moment] = []
+def record_example(harness: Harness, example: ck.Example) -> Recording:
+    """Expectations are skipped, since a variant may break one on purpose."""
+    snapshots: list[Snapshot] = []
     steps = [step for step in example.steps if not isinstance(step, ck.Expect)]
 
     def note(game: Game, _: ck.Do | None = None) -> None:
-        moments.append(Moment(harness, game.copy(history=False), frozenset(_given(steps[: player.position + 1]))))
+        snapshots.append(Snapshot(harness, game.copy(history=False), frozenset(_given(steps[: player.position + 1]))))
 
     player = Player(Referee(evolve(harness, checks=(), is_brief=True), harness.module.Proving(seed=0)), note)
     with suppress(Late), within(limits.EXAMPLE_SECONDS):
         player.play(steps)
         note(player.referee.game)
-        return Rehearsal(tuple(_script(harness.ruleset, steps, player.played)), tuple(moments))
-    return Rehearsal((), ())
+        return Recording(tuple(_replay_steps(harness.ruleset, steps, player.played)), tuple(snapshots))
+    return Recording((), ())
 
 
 def _given(steps: Sequence[ck.Step]) -> Iterator[tuple[str, str]]:
@@ -80,7 +78,7 @@ def _given(steps: Sequence[ck.Step]) -> Iterator[tuple[str, str]]:
             yield step.piece, step.attribute.name
 
 
-def _script(ruleset: Ruleset, written: Sequence[ck.Step], played: Sequence[Played]) -> list[ck.Step]:
+def _replay_steps(ruleset: Ruleset, written: Sequence[ck.Step], played: Sequence[Played]) -> list[ck.Step]:
     steps: list[ck.Step] = []
     for at, step in enumerate(written):
         if isinstance(step, ck.Do):
@@ -89,13 +87,13 @@ def _script(ruleset: Ruleset, written: Sequence[ck.Step], played: Sequence[Playe
             if not results:  # the example has failed by now
                 steps.append(evolve(step, times=1, dice=tuple(map(str, step.dice))))
         elif isinstance(step, ck.Edit) and not any(isinstance(each, ck.Do) for each in steps):
-            steps = [_with(each, step) for each in steps]
+            steps = [_with_edit(each, step) for each in steps]
         elif not isinstance(step, ck.ExpectRefusal | ck.ExpectQuestion):
             steps.append(step)
     return steps
 
 
-def _with(step: ck.Step, edit: ck.Edit) -> ck.Step:
+def _with_edit(step: ck.Step, edit: ck.Edit) -> ck.Step:
     if not isinstance(step, ck.Place) or step.piece != edit.piece:
         return step
     others = (pair for pair in step.settings if pair[0].name != edit.attribute.name)
