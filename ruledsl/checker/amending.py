@@ -1,4 +1,4 @@
-"""Checks a ruleset again with one thing changed: a question added, or a value given another figure.
+"""Checks a ruleset again with one thing changed: a question added, or a value given another default.
 
 A value can be folded into defaults, headings and examples, so only checking anew changes it everywhere.
 """

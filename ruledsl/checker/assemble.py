@@ -43,25 +43,25 @@ class _File:
 
 
 def assemble(source: Source, load: Loader, report: Report) -> Assembly | None:
-    """None if a file that the ruleset needs cannot be had, since its every name would be an error."""
-    gatherer = _Gatherer(load, report)
-    root = gatherer.read(source, ())
-    if not gatherer.complete:
+    """None if a file that the ruleset needs cannot be read, since its every name would be an error."""
+    assembler = _Assembler(load, report)
+    root = assembler.read(source, ())
+    if not assembler.complete:
         return None
-    edition = gatherer.edition(root)
+    edition = assembler.edition(root)
     if not edition or report.is_full:
         return None
     starts = {(found.span.source.path, found.span.start) for found in report.diagnostics if found.severity == "error"}
     faulty = [
         part
-        for part in (each for file in gatherer.files.values() for line in file.lines for each in _parts(line))
+        for part in (each for file in assembler.files.values() for line in file.lines for each in _parts(line))
         if any(path == part.source.path and part.start <= start <= part.end for path, start in starts)
     ]
-    return Assembly(edition, tuple(faulty), gatherer.imprints, gatherer.folders, dict(gatherer.editions.values()))
+    return Assembly(edition, tuple(faulty), assembler.imprints, assembler.folders, dict(assembler.editions.values()))
 
 
 @define
-class _Gatherer:
+class _Assembler:
     """`files` is by absolute path. `editions` has each ruleset read so far, so that a shared base is read once."""
 
     load: Loader
@@ -199,7 +199,7 @@ def _with_parts(file: _File) -> Iterator[list[Line]]:
 
 
 def _parts(line: Line) -> list[Span]:
-    """The stretches of a declaration that a slip spoils as a whole. In a table or example, each line needs the rest."""
+    """The parts of a declaration that a syntax error invalidates as a whole. A table or an example is one part."""
     if not line.tokens[0].means("kind", "abstract", "rule", "action", "event"):
         return [extent(line)]
     parts = [line.span]

@@ -107,10 +107,10 @@ def attribute(scope: Scope, piece: ex.Expression, name: Name) -> ex.Expression |
             symbols.kinds.is_a(k, tuple(holders)) for k in symbols.kinds.overlap(kinds, (symbols.owners[value],))
         )
         # In a platoon's `price = total(units' price)`, a platoon may be a unit. What is stored is meant.
-        if not (stores and symbols.is_settling(value))
+        if not (stores and symbols.is_resolving(value))
     ]
     if not stores and not formulas[1:]:
-        return worked_out(scope, piece, name)
+        return derived_attribute(scope, piece, name)
     if formulas or not all(_is_alike(each, stores[0]) for each in stores):
         readings: list[tuple[ex.Variable, ex.Read | ex.Consult]] = [
             *((each := _one_of(kind), ex.Read(found[0].type, each, found[0])) for kind, found in holders.items()),
@@ -126,7 +126,7 @@ def attribute(scope: Scope, piece: ex.Expression, name: Name) -> ex.Expression |
     return found.read if found else None
 
 
-def worked_out(scope: Scope, piece: ex.Expression, name: Name) -> ex.Expression | None:
+def derived_attribute(scope: Scope, piece: ex.Expression, name: Name) -> ex.Expression | None:
     """The derived attribute, whatever other kinds store under its name."""
     formulas = _formulas(scope, piece, name)
     if formulas[1:]:
@@ -139,7 +139,7 @@ def is_derived(scope: Scope, piece: ex.Expression, name: Name) -> bool:
 
 
 def has(scope: Scope, piece: ex.Expression, name: Name) -> bool:
-    """Whether `piece` may store it or work it out."""
+    """Whether `piece` may have it, stored or derived."""
     kinds = scope.symbols.kinds.under(scope.kinds_of(piece))
     return is_derived(scope, piece, name) or any(name_key(e.name) == name.key for k in kinds for e in k.attributes)
 
@@ -157,7 +157,7 @@ def _one_of(kind: str) -> ex.Variable:
 def _consult(scope: Scope, piece: ex.Expression, value: str, name: Name) -> ex.Consult:
     symbols = scope.symbols
     subject = narrow(scope, piece, (symbols.owners[value],))
-    type = symbols.settle(value, name.span, symbols.values).type
+    type = symbols.resolve(value, name.span, symbols.values).type
     consult = ex.Consult(ty.unless_absent(type, subject.type), "value", value, (subject,))
     dice.permitted(scope, consult, name.span)
     return consult
@@ -172,7 +172,7 @@ def _two_readings(name: Name, readings: Sequence[tuple[str, str]]) -> Problem:
     return Problem("two-readings", f"`{name.text}` could be about {shown}.", name.span, hint)
 
 
-def pieces_at_hand(scope: Scope) -> dict[str, ex.Expression]:
+def named_pieces(scope: Scope) -> dict[str, ex.Expression]:
     """The pieces that have a name here, the last named first. Those that the author never named are left out."""
     return {
         key: each
@@ -182,9 +182,9 @@ def pieces_at_hand(scope: Scope) -> dict[str, ex.Expression]:
     }
 
 
-def say_whose(scope: Scope, name: Name, link: str) -> str:
+def owner_hint(scope: Scope, name: Name, link: str) -> str:
     """Advice for an attribute that is named with no piece. It offers only pieces that have it."""
-    pieces = pieces_at_hand(scope)
+    pieces = named_pieces(scope)
     if owners := [key for key, each in pieces.items() if has(scope, each, name)]:
         return f"Say whose it is, as in {quoted((f'{key}{link} {name.text}' for key in owners[:3]), 'or')}."
     for key, piece in pieces.items():

@@ -23,10 +23,7 @@ def check_count(name: str, wanted: Sequence[str], least: int, given: int, span: 
     if not least <= given <= len(wanted):
         message = f"`{name}` takes {counted(len(wanted), 'argument')}, but has {given} here."
         raise Problem(
-            "arguments",
-            message,
-            span,
-            f"Write `{name}({', '.join(wanted)})`." if wanted else f"Write `{name}`.",
+            "arguments", message, span, f"Write `{name}({', '.join(wanted)})`." if wanted else f"Write `{name}`."
         )
 
 
@@ -59,7 +56,7 @@ def consult(scope: Scope, name: terms.Name, arguments: Sequence[terms.Expression
     else:
         is_fact = bool(symbols.cited.get(name, "fact"))
         declared: Fact | Value = (
-            symbols.settle(found, span, symbols.facts) if is_fact else symbols.settle(found, span, symbols.values)
+            symbols.resolve(found, span, symbols.facts) if is_fact else symbols.resolve(found, span, symbols.values)
         )
         given, needed = [], []
         for parameter, node in paired(found, declared.parameters, arguments, span):
@@ -78,7 +75,7 @@ def consult(scope: Scope, name: terms.Name, arguments: Sequence[terms.Expression
 
 
 def _look_up(scope: Scope, name: str, arguments: Sequence[terms.Expression], span: Span) -> ex.Expression:
-    table = scope.symbols.settle(name, span, scope.symbols.tables)
+    table = scope.symbols.resolve(name, span, scope.symbols.tables)
     paired(name, table.parameters, arguments, span)
     keys, shifts = [], []
     for axis, node in zip(table.axes, arguments, strict=True):

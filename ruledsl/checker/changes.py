@@ -34,7 +34,7 @@ def place(scope: Scope, node: terms.Expression) -> tuple[ex.Expression, ex.Attri
         case terms.Name() if node.key not in (*scope.locals, *scope.symbols.cited.entries):
             hint = "To name a result, start with `let` or `roll`."
             if any(terms.name_key(each.name) == node.key for kind in scope.symbols.kinds for each in kind.attributes):
-                hint = attributes.say_whose(scope, node, "'s")
+                hint = attributes.owner_hint(scope, node, "'s")
             if (first := node.key.partition(" "))[0].removesuffix("s") in scope.locals and first[2]:
                 hint = f"Write `{first[0].removesuffix('s')}'s {first[2]}`."
             scope.symbols.unknown(node, "value", (), hint)
@@ -91,11 +91,11 @@ def assign(scope: Scope, node: lines.Assign) -> st.Change:
 
 def as_one_name(scope: Scope, node: lines.Become) -> terms.Name | None:
     """`morale check` is read as a piece and a state if both words are names. Unless they are a piece and its state
-    here, they may be one name: an event's, or that of a state of the piece that goes without saying."""
+    here, they may be one name: an event's, or that of a state of the implicit subject."""
     if not isinstance(first := node.subject, terms.Name) or node.negated:
         return None
     whole = terms.Name(first.span.to(node.state.span), f"{first.text} {node.state.text}")
-    if not _is_verb(scope, whole) and not (scope.subject and attributes.has_state(scope, scope.subject, whole)):
+    if not _is_event(scope, whole) and not (scope.subject and attributes.has_state(scope, scope.subject, whole)):
         return None
     with suppress(Problem):
         if attributes.has_state(scope, one_of_them(scope.check(first), first), node.state):
@@ -104,10 +104,10 @@ def as_one_name(scope: Scope, node: lines.Become) -> terms.Name | None:
 
 
 def become(scope: Scope, node: lines.Become) -> st.Change:
-    if isinstance(node.subject, terms.Name) and not scope.local(node.subject) and _is_verb(scope, node.subject):
+    if isinstance(node.subject, terms.Name) and not scope.local(node.subject) and _is_event(scope, node.subject):
         hint = "Change an attribute, as in `ship's position = goal`, or raise an event, as in `collision(ship)`."
         raise Problem("wrong-sort", f"`{node.subject.text}` is not a piece.", node.subject.span, hint)
-    if isinstance(node.subject, terms.Name) and _is_order(scope, node.subject, node.state):
+    if isinstance(node.subject, terms.Name) and _is_imperative(scope, node.subject, node.state):
         states = (member for each in scope.symbols.enumerations.values() for member in each.members)
         state = next((each for each in states if each.startswith(node.subject.key[:4])), "damaged")
         hint = f"Name the piece first, and then its new state: `{node.state.text} {state}`."
@@ -117,7 +117,7 @@ def become(scope: Scope, node: lines.Become) -> st.Change:
     elif scope.subject:
         subject = scope.subject
     elif scope.symbols.members(node.state) or any(kind.attribute(node.state.text) for kind in scope.symbols.kinds):
-        pieces = attributes.pieces_at_hand(scope).items()
+        pieces = attributes.named_pieces(scope).items()
         able = [f"{key} {node.state.text}" for key, each in pieces if attributes.has_state(scope, each, node.state)]
         hint = f"Say which piece, as in {quoted(able[:3] or [f'ship {node.state.text}'], 'or')}."
         raise Problem("no-subject", f"This does not say what becomes `{node.state.text}`.", node.span, hint)
@@ -139,12 +139,12 @@ def become(scope: Scope, node: lines.Become) -> st.Change:
     return _change(scope, node, subject, attribute, "set", value)
 
 
-def _is_verb(scope: Scope, name: terms.Name) -> bool:
+def _is_event(scope: Scope, name: terms.Name) -> bool:
     return scope.symbols.cited.get(name, "action", "event") is not None
 
 
-def _is_order(scope: Scope, verb: terms.Name, noun: terms.Name) -> bool:
-    """As in `sink ship`."""
+def _is_imperative(scope: Scope, verb: terms.Name, noun: terms.Name) -> bool:
+    """Whether it reads as a verb and its object, as in `sink ship`."""
 
     def is_known(name: terms.Name) -> bool:
         symbols = scope.symbols
@@ -176,7 +176,7 @@ def _change(
         hint = "Raise it with the track's action, so that its steps happen. `-=` can lower it for good."
         raise Problem("not-stored", f"`{attribute.name}` belongs to a track.", node.span, hint)
     if attribute.is_counter and not isinstance(value, ex.Constant):
-        value = fitted(value, ty.Number(low=0), node.span)  # or taking away less than nothing would raise it
+        value = fitted(value, ty.Number(low=0), node.span)  # or subtracting a negative number would raise it
     if node.duration and isinstance(type, ty.Piece):
         hint = "Change it for good, and change it back with `when turn ends`."
         raise Problem("misplaced", "A reference to a piece cannot be changed for a time.", node.duration.span, hint)

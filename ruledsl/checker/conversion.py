@@ -78,7 +78,7 @@ def _advice(target: ty.Type, actual: ty.Type) -> str:
 
 
 def meant_by_a_dash(type: ty.Type) -> str:
-    """What to write in its place, where there cannot be none."""
+    """What to write in its place, where the type has no `none`."""
     match type:
         case ty.YesNo():
             return "`no` or `yes`"
@@ -120,7 +120,7 @@ def location(scope: Scope, expression: ex.Expression) -> ex.Expression:
 
 
 def _places(attributes: tuple[ex.Attribute, ...]) -> list[ex.Attribute]:
-    """An optional place, such as an aim or a goal, does not rival the one where the piece always is."""
+    """An optional place, such as an aim or a goal, gives way to the one where the piece always is."""
     places = [each for each in attributes if isinstance(ty.present(each.type), ty.Point | ty.Hex)]
     return [each for each in places if not isinstance(each.type, ty.Maybe)] or places
 
@@ -136,7 +136,7 @@ def within_range(expression: ex.Expression, wanted: ty.Type, span: Span, hint: s
 
 
 def fitted(expression: ex.Expression, wanted: ty.Type, span: Span) -> ex.Expression:
-    """`expression`, stopped at the ends of the wanted range if it could pass them."""
+    """`expression`, clamped to the wanted range if it could leave it."""
     target = ty.present(wanted)
     if not isinstance(target, ty.Number) or target in (target.unbounded, ty.present(expression.type)):
         return expression
@@ -149,32 +149,32 @@ def fitted(expression: ex.Expression, wanted: ty.Type, span: Span) -> ex.Express
 
 
 def required(scope: Scope, node: terms.Expression, wanted: ty.Type) -> ex.Expression:
-    """`node` as a `wanted` that is certain to be there, for a statement to store or to pass on."""
+    """`node` as a `wanted` that is certain to be present, for a statement to store or to pass on."""
     checked = scope.check(node, wanted)
     converted = convert(scope, checked, wanted, node.span)
     if isinstance(converted, ex.Narrow) and converted != checked:
         target = ty.present(converted.type)
         assert isinstance(target, ty.Piece)
-        if not scope.is_surely(checked, target.kinds):
+        if not scope.is_certainly(checked, target.kinds):
             needed = with_article(listed(target.kinds, "or"))
             tests = " or ".join(f"{node.span.text} is {with_article(kind)}" for kind in target.kinds)
             message = f"This is {ty.describe(checked.type)}, which may not be {needed}."
             raise Problem("maybe-absent", message, node.span, f"Put it under `if {tests}`.")
-    return converted if isinstance(wanted, ty.Maybe) else there(scope, converted, node.span)
+    return converted if isinstance(wanted, ty.Maybe) else require_present(scope, converted, node.span)
 
 
-def there(scope: Scope, expression: ex.Expression, span: Span) -> ex.Expression:
+def require_present(scope: Scope, expression: ex.Expression, span: Span) -> ex.Expression:
     if not isinstance(expression.type, ty.Maybe):
         return expression
-    if not scope.is_there(expression):
+    if not scope.is_present(expression):
         hint = f"Put it under `if {span.text} is not none`."
         raise Problem("maybe-absent", "This may be absent, but it is needed here.", span, hint)
     return ex.Require(expression.type.inner, expression)
 
 
 def condition(scope: Scope, node: terms.Expression) -> ex.Expression:
-    steady = evolve(scope, may_roll=False) if scope.may_roll else scope
-    return convert(scope, steady.check(node, ty.YES_NO), ty.YES_NO, node.span)
+    without_dice = evolve(scope, may_roll=False) if scope.may_roll else scope
+    return convert(scope, without_dice.check(node, ty.YES_NO), ty.YES_NO, node.span)
 
 
 def guard(scope: Scope, node: terms.Expression | None) -> ex.Expression | None:

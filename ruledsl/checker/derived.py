@@ -24,7 +24,7 @@ Line = tuple[str, dc.Attribute]  # with the kind that it stands under
 
 
 def declare(symbols: Symbols, lines: Sequence[Line], earlier: Iterable[Value]) -> dict[str, Line]:
-    """The sound `lines`, by the names that they are cited by. `earlier` has the values of the bases."""
+    """The valid `lines`, by the names that they are cited by. `earlier` has the values of the bases."""
     was_plain = {(each.owner, name_key(each.own_name)): each.name == each.own_name for each in earlier}
     owners: dict[str, list[str]] = {}
     for owner, line in lines:

@@ -50,10 +50,7 @@ def handle(scope: Scope, node: terms.Handled) -> ex.Expression:
     if not isinstance(pool.type, ty.Pool):
         hint = "Handle the dice in one `roll`, and add to them afterwards with `let`. For one die, roll `1d6`."
         raise Problem(
-            "bad-dice",
-            f"Only dice can be handled, and this is {ty.describe(pool.type)}.",
-            node.pool.span,
-            hint,
+            "bad-dice", f"Only dice can be handled, and this is {ty.describe(pool.type)}.", node.pool.span, hint
         )
     face = pool.type.die.face
     if node.selector != "is" and isinstance(face, ty.Enumeration):
@@ -63,10 +60,7 @@ def handle(scope: Scope, node: terms.Handled) -> ex.Expression:
         raise Problem("bad-dice", "`once` goes with `reroll` and `explode`.", node.span, "Leave it out.")
     if by_rank and node.handling in ("reroll", "explode") and not node.once:
         raise Problem(
-            "bad-dice",
-            f"There is always a {node.selector} die, so this never ends.",
-            node.span,
-            "Add `once`.",
+            "bad-dice", f"There is always a {node.selector} die, so this never ends.", node.span, "Add `once`."
         )
     wanted = ty.WHOLE if by_rank else ty.without_bounds(face)
     operand = required(evolve(scope, may_roll=False), node.operand, wanted) if node.operand else None

@@ -8,8 +8,8 @@ from attrs import evolve
 
 from ruledsl import limits
 from ruledsl.checker import changes, statements, typenames, wording
-from ruledsl.checker.contests import Contests
-from ruledsl.checker.conversion import required, there, within_range
+from ruledsl.checker.cases import CaseChecker
+from ruledsl.checker.conversion import require_present, required, within_range
 from ruledsl.checker.expressions import check_period, outermost
 from ruledsl.checker.scope import Scope
 from ruledsl.checker.symbols import Symbols, member_of
@@ -41,8 +41,8 @@ def declare_event(symbols: Symbols, node: dc.Event) -> None:
     symbols.events[name] = evolve(event, is_action=node.is_action, notes=notes)
 
 
-def complete_event(contests: Contests, event: Event, node: dc.Event | None, tracks: Sequence[Case]) -> None:
-    symbols = contests.symbols
+def complete_event(case_checker: CaseChecker, event: Event, node: dc.Event | None, tracks: Sequence[Case]) -> None:
+    symbols = case_checker.symbols
     scope = outermost(symbols).with_parameters(event.parameters)
     steps = []
     for line in node.body if node else ():
@@ -61,10 +61,10 @@ def complete_event(contests: Contests, event: Event, node: dc.Event | None, trac
     event = evolve(
         event,
         body=statements.body(scope, steps),
-        bans=contests.cases(("ban", event.name), scope),
-        duties=contests.cases(("duty", event.name), scope),
+        bans=case_checker.cases(("ban", event.name), scope),
+        duties=case_checker.cases(("duty", event.name), scope),
     )
-    symbols.events[event.name] = evolve(event, reactions=contests.cases(("when", event.name), scope, given=tracks))
+    symbols.events[event.name] = evolve(event, reactions=case_checker.cases(("when", event.name), scope, given=tracks))
     _check_duties(event)
 
 
@@ -87,7 +87,7 @@ def _limit(scope: Scope, node: lines.Limit) -> Limit:
             span = int(number_of(count) or 1)
     if node.times < 1:
         raise Problem("out-of-range", "A limit is at least once.", node.span, "To rule it out, use `forbid`.")
-    holder = there(scope, scope.check(node.holder), node.holder.span) if node.holder else None
+    holder = require_present(scope, scope.check(node.holder), node.holder.span) if node.holder else None
     if node.holder and holder and not isinstance(holder.type, ty.Piece | ty.Enumeration | ty.Hex):
         message = f"A limit cannot be kept for {ty.describe(holder.type)}."
         raise Problem("wrong-type", message, node.holder.span, "Name a piece, a side or a hex.")
@@ -96,7 +96,7 @@ def _limit(scope: Scope, node: lines.Limit) -> Limit:
 
 def _cost(scope: Scope, node: lines.Cost, earlier: Sequence[Cost]) -> Cost:
     payer, purse, remaining = _tally(scope, node.purse) or (*changes.place(scope, node.purse), None)
-    payer = there(scope, payer, node.purse.span)
+    payer = require_present(scope, payer, node.purse.span)
     if not isinstance(purse.type, ty.Number) or not isinstance(payer.type, ty.Piece) or purse.is_counter:
         hint = "Pay from one piece's stored number, such as `ship's fleet's supplies`."
         raise Problem("wrong-type", "Nothing can be paid from this.", node.purse.span, hint)

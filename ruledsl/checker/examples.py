@@ -11,7 +11,7 @@ from ruledsl.checker import changes, odds, wording
 from ruledsl.checker.calls import paired
 from ruledsl.checker.conversion import condition, constant
 from ruledsl.checker.expressions import outermost
-from ruledsl.checker.filing import actions_named
+from ruledsl.checker.rule_index import actions_named
 from ruledsl.checker.scope import Scope
 from ruledsl.checker.symbols import Symbols, member_of
 from ruledsl.diagnostics import AlreadyReported, Problem, Span, suggestion
@@ -120,9 +120,7 @@ class _Script:
                 scope.local(node.name)
                 kind = symbols.kind(node.kind)
                 return ck.Place(
-                    node.name.text,
-                    kind.name,
-                    changes.settings(scope, kind, node.settings, node, self._constant),
+                    node.name.text, kind.name, changes.settings(scope, kind, node.settings, node, self._constant)
                 )
             case lines.GivenValue():
                 return self._given(node)
@@ -138,12 +136,12 @@ class _Script:
                     tuple(each for each in scope.locals.values() if isinstance(each, ex.Variable) and each in used),
                 )
             case lines.ExpectRefusal():
-                sorts = ("rule", "action", "reason")
+                categories = ("rule", "action", "reason")
                 advice = "Name the rule that forbids it, or the action itself for its phase, limit or cost."
                 return ck.ExpectRefusal(
                     tuple(
-                        symbols.cited.get(name, *sorts)
-                        or symbols.unknown(name, "rule", symbols.cited.names(*sorts), advice)
+                        symbols.cited.get(name, *categories)
+                        or symbols.unknown(name, "rule", symbols.cited.names(*categories), advice)
                         for name in node.rules
                     )
                 )
@@ -161,7 +159,7 @@ class _Script:
         symbols = self.scope.symbols
         name = _head(node.target)
         if name and (found := symbols.cited.get(name, "fact")):
-            fact = symbols.settle(found, name.span, symbols.facts)
+            fact = symbols.resolve(found, name.span, symbols.facts)
             arguments = self._arguments(found, fact.parameters, node.target) if name is not node.target else None
             return ck.Suppose(found, arguments, self._constant(node.value, fact.type))
         piece, attribute = changes.own_place(self.scope, node.target, "`given` sets one piece's own attribute.")

@@ -121,7 +121,7 @@ def _advice(scope: Scope, name: terms.Name, wanted: ty.Type | None) -> str:
     symbols = scope.symbols
     stored = {terms.name_key(each.name) for kind in symbols.kinds for each in kind.attributes}
     if name.key in stored or name.key in symbols.derived:
-        return attributes.say_whose(scope, name, " is" if wanted == ty.YES_NO else "'s")
+        return attributes.owner_hint(scope, name, " is" if wanted == ty.YES_NO else "'s")
     attribute, _, owner = name.key.rpartition(" of ")
     if attribute and owner.removeprefix("the ") in scope.locals:
         return f"Write `{owner.removeprefix('the ')}'s {attribute.removeprefix('the ')}`."
@@ -161,17 +161,11 @@ def _built_in(symbols: Symbols, name: terms.Name) -> ex.Expression | None:
 def check_period(symbols: Symbols, period: str, use: terms.Node) -> None:
     if period == "phase" and not symbols.clock.phases:
         raise Problem(
-            "no-clock",
-            "This game has no phases.",
-            use.span,
-            "Declare them: `turn: move phase, battle phase`.",
+            "no-clock", "This game has no phases.", use.span, "Declare them: `turn: move phase, battle phase`."
         )
     if period == "side's turn" and not symbols.clock.sides:
         raise Problem(
-            "no-clock",
-            "This game has no sides that take turns.",
-            use.span,
-            "Declare them: `sides: red, blue`.",
+            "no-clock", "This game has no sides that take turns.", use.span, "Declare them: `sides: red, blue`."
         )
 
 
@@ -236,7 +230,7 @@ def set_of(scope: Scope, items: tuple[terms.Expression, ...], item: ty.Type, nod
 def _logic(scope: Scope, node: terms.Logic) -> ex.Expression:
     tests = []
     for before, operand in zip((None, *node.operands), node.operands, strict=False):
-        with selections.advising(scope, before, node.operator):
+        with selections.continuation_hint(scope, before, node.operator):
             tests.append(test := condition(scope, operand))
         scope = scope.assuming(test if node.operator == "and" else ex.negation(test))
     result = ex.joined(node.operator, *tests)

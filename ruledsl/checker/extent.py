@@ -1,4 +1,4 @@
-"""Measures how far a value, a table or an event reaches through those that it uses.
+"""Limits the chain length, nesting depth and number of uses of a value, table or event, with all that it uses.
 
     value a = 1
     value b = a + a
@@ -28,8 +28,8 @@ class Extent(NamedTuple):
     uses: int = 0
 
 
-class _Past(Exception):
-    """The message goes on from the name."""
+class _LimitExceeded(Exception):
+    """The message continues a sentence that opens with the name."""
 
 
 _HINT = "Join some of the steps, or keep a result in an attribute or a table."
@@ -60,17 +60,17 @@ class Extents:
     def check(self, name: str, span: Span) -> None:
         try:
             self._named(name, Extent())
-        except _Past as past:
-            raise _problem(name, str(past), span) from None
+        except _LimitExceeded as exceeded:
+            raise _problem(name, str(exceeded), span) from None
 
     def _named(self, name: str, above: Extent) -> Extent:
         if name not in self._known:
             if above.chain >= limits.CHAIN:
-                raise _Past(_LONG)
+                raise _LimitExceeded(_LONG)
             self._known[name] = Extent()  # an event that leads back to itself is stopped in play
             chain, depth, uses = self._of(self.declared(name), above._replace(chain=above.chain + 1))
             if chain >= limits.CHAIN or depth > limits.DEPTH or uses > limits.USES:
-                raise _Past(_LONG if chain >= limits.CHAIN else _DEEP if depth > limits.DEPTH else _WIDE)
+                raise _LimitExceeded(_LONG if chain >= limits.CHAIN else _DEEP if depth > limits.DEPTH else _WIDE)
             self._known[name] = Extent(chain + 1, depth, uses + 1)
         return self._known[name]
 
@@ -78,7 +78,7 @@ class Extents:
         if node is None or isinstance(node, ex.Constant | ex.Variable):
             return Extent()
         if above.depth > limits.DEPTH:
-            raise _Past(_DEEP)
+            raise _LimitExceeded(_DEEP)
         above = Extent(above.chain, above.depth + 1)
         parts = [self._of(child, above) for child in children(node)]
         if is_node(node) and (used := callee(node)) and used[0] != "fact":

@@ -1,4 +1,4 @@
-"""Makes sure that an author's picture is a whole picture and nothing more: it runs nothing and fetches nothing."""
+"""Validates an author's picture: it must be undamaged, and have no scripts or external references."""
 
 from __future__ import annotations
 
@@ -20,8 +20,8 @@ _INSIDE = re.compile(r"\s*(#|data:(image/(png|jpe?g|gif)|font/\w+|application/(x
 _STYLE_REFERENCE = re.compile(r"url\(\s*['\"]?|@import|image-set\(|\\", re.IGNORECASE)
 
 
-class Unfit(Exception):
-    """The message goes on from the file's name."""
+class InvalidImage(Exception):
+    """The message continues a sentence that opens with the file's name."""
 
 
 def image(data: bytes) -> Image:
@@ -32,16 +32,18 @@ def image(data: bytes) -> Image:
         if data.startswith(b"\xff\xd8\xff"):
             return Image("jpg", data, _printed_width(*_jpeg(data)))
     except (struct.error, IndexError):
-        raise Unfit("is cut short or damaged") from None
+        raise InvalidImage("is cut short or damaged") from None
     if b"<svg" in data or b":svg" in data:
         # XML takes all line ends alike, and a checkout's must not change the book's bytes.
         return Image("svg", re.sub(rb"\r\n?", b"\n", data), _svg(data))
-    raise Unfit("is not a PNG, JPEG or SVG picture")
+    raise InvalidImage("is not a PNG, JPEG or SVG picture")
 
 
 def _printed_width(across: int, down: int) -> int:
     if not 0 < across * down <= limits.PIXELS:
-        raise Unfit(f"has {across} by {down} pixels, and the limit is {limits.PIXELS // 1_000_000} million in all")
+        raise InvalidImage(
+            f"has {across} by {down} pixels, and the limit is {limits.PIXELS // 1_000_000} million in all"
+        )
     return max(1, round(across * 25.4 / _DOTS_PER_INCH))
 
 
@@ -51,10 +53,10 @@ def _png(data: bytes) -> tuple[int, int]:
         (length,) = struct.unpack_from(">I", data, at)
         chunk, at = data[at + 4 : at + 8 + length], at + 12 + length
         if struct.unpack_from(">I", data, at - 4) != (zlib.crc32(chunk),):
-            raise Unfit("is damaged")
+            raise InvalidImage("is damaged")
         names.append(chunk[:4])
     if names[0] != b"IHDR" or b"IDAT" not in names:
-        raise Unfit("is damaged")
+        raise InvalidImage("is damaged")
     across, down = struct.unpack_from(">II", data, 16)
     return across, down
 
@@ -63,10 +65,10 @@ def _jpeg(data: bytes) -> tuple[int, int]:
     at = 2
     while (marker := data[at + 1]) not in (0xC0, 0xC1, 0xC2):
         if data[at] != 0xFF:
-            raise Unfit("is damaged")
+            raise InvalidImage("is damaged")
         at += 1 if marker == 0xFF else 2 + struct.unpack_from(">H", data, at + 2)[0]
     if b"\xff\xd9" not in data[at:]:
-        raise Unfit("is cut short")
+        raise InvalidImage("is cut short")
     down, across = struct.unpack_from(">HH", data, at + 5)
     return across, down
 
@@ -79,7 +81,7 @@ def _svg(data: bytes) -> int | None:
 
     def start(name: str, attributes: dict[str, str]) -> None:
         if not opened and name != f"{_SVG} svg":
-            raise Unfit(f'does not open with `<svg xmlns="{_SVG}">`')
+            raise InvalidImage(f'does not open with `<svg xmlns="{_SVG}">`')
         roots.extend([] if opened else [attributes])
         opened.append(_local(name))
         if opened[-1] in _ACTIVE or name.startswith("http://www.w3.org/1999/xhtml "):
@@ -101,7 +103,7 @@ def _svg(data: bytes) -> int | None:
     try:
         parser.Parse(data.decode("utf-8-sig"), True)
     except (expat.ExpatError, UnicodeDecodeError) as error:
-        raise Unfit(f"is not well-formed SVG in UTF-8 ({error})") from None
+        raise InvalidImage(f"is not well-formed SVG in UTF-8 ({error})") from None
     _check_style("".join(styles))
     found = re.fullmatch(r"\s*(\d{1,9}(?:\.\d*)?)\s*([a-z]*)\s*", roots[0].get("width", ""))
     return max(1, round(float(found[1]) * _MILLIMETRES[found[2]])) if found and found[2] in _MILLIMETRES else None
@@ -129,4 +131,4 @@ def _local(name: str) -> str:
 
 
 def _refuse(what: str) -> NoReturn:
-    raise Unfit(f"is more than a drawing: it has {what}")
+    raise InvalidImage(f"is more than a drawing: it has {what}")

@@ -36,10 +36,7 @@ def profile_kinds(symbols: Symbols, node: dc.Profiles) -> Iterator[dc.Kind]:
             assert isinstance(name, terms.Name)
             body = tuple(
                 dc.Attribute(
-                    cell.span,
-                    column,
-                    None,
-                    terms.Listing(cell.span, cell.items) if cell.items[1:] else cell.items[0],
+                    cell.span, column, None, terms.Listing(cell.span, cell.items) if cell.items[1:] else cell.items[0]
                 )
                 for column, cell in zip(columns, row.cells, strict=True)
                 if cell.items and isinstance(column, terms.Name)
@@ -147,7 +144,7 @@ def _natural_default(type: ty.Type) -> ex.Constant | None:
     return None
 
 
-def settle_defaults(symbols: Symbols, node: dc.Kind) -> None:
+def resolve_defaults(symbols: Symbols, node: dc.Kind) -> None:
     kind = symbols.kinds_by_name[node.name.text]
     inherited: Mapping[ex.Attribute, ex.Attribute] = (
         {each: each for each in symbols.kinds_by_name[kind.parent].attributes} if kind.parent else {}
@@ -155,12 +152,12 @@ def settle_defaults(symbols: Symbols, node: dc.Kind) -> None:
     written = {line.name.key: line.value for line in node.body}
     attributes = []
     for attribute in kind.attributes:
-        settled = inherited.get(attribute, attribute)
+        resolved = inherited.get(attribute, attribute)
         key = terms.name_key(attribute.name)
         if value := written.get(key):
             with symbols.report.recover(), symbols.declaring(key):
-                settled = evolve(settled, default=_default(symbols, settled, value))
-        attributes.append(settled)
+                resolved = evolve(resolved, default=_default(symbols, resolved, value))
+        attributes.append(resolved)
     symbols.kinds_by_name[kind.name] = evolve(kind, attributes=tuple(attributes))
 
 

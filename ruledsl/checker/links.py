@@ -1,4 +1,4 @@
-"""How one rules file names another, and what the compiler asks of whoever reads them for it."""
+"""Resolves the paths by which one rules file names another, and defines the `Loader` that reads them."""
 
 from __future__ import annotations
 

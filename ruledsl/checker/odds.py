@@ -133,7 +133,7 @@ def _sweep(scope: Scope, line: lines.Vary) -> ck.Sweep:
     name = symbols.cited.get(subject, "value") if isinstance(subject, terms.Name) else None
     varied: ex.Consult | ex.Read
     if name and name not in symbols.owners:
-        varied = ex.Consult(symbols.settle(name, subject.span, symbols.values).type, "value", name, ())
+        varied = ex.Consult(symbols.resolve(name, subject.span, symbols.values).type, "value", name, ())
     else:
         piece, attribute = changes.own_place(scope, subject, "`vary` takes a value, or one piece's own attribute.")
         varied = ex.Read(attribute.type, piece, attribute)
@@ -144,10 +144,10 @@ def _sweep(scope: Scope, line: lines.Vary) -> ck.Sweep:
     return ck.Sweep(varied, tuple(points), subject.span)
 
 
-def _points(stretches: Sequence[lines.Stretch], span: Span) -> list[tuple[str, terms.Expression]]:
+def _points(ranges: Sequence[lines.Stretch], span: Span) -> list[tuple[str, terms.Expression]]:
     """Each as it is written, or would be. A range goes up by one of its unit."""
     points: list[tuple[str, terms.Expression]] = []
-    for each in stretches:
+    for each in ranges:
         if not each.last:
             points.append((each.first.span.text, each.first))
             continue

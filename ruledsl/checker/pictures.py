@@ -20,7 +20,7 @@ _WHERE = "Keep it in the folder of the ruleset's main file or below, and write i
 
 
 @define
-class Gallery:
+class PictureLoader:
     """`folders` has the folder of the ruleset that each file belongs to. With no `fetch`, no picture is read."""
 
     folders: Mapping[Source, str] = Factory(dict)
@@ -40,7 +40,7 @@ class Gallery:
                 self._seen[key] = images.image(self.fetch(*key))
             except OSError as error:
                 raise Problem("bad-picture", f"`{written}` cannot be used: {error.strerror}.", span, _WHERE) from None
-            except images.Unfit as error:
+            except images.InvalidImage as error:
                 hint = "Export it again as PNG, JPEG or plain SVG, with any pictures in it embedded."
                 raise Problem("bad-picture", f"`{written}` {error}.", span, hint) from None
         return self._seen[key]

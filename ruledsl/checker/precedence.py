@@ -1,4 +1,4 @@
-"""Who overrides whom. Only names decide: never the order of the file, nor how specific a rule is."""
+"""Orders rules by `overrides` and `after`. Only names decide: never file order, nor how specific a rule is."""
 
 from __future__ import annotations
 
@@ -86,7 +86,7 @@ def clashes(symbols: Symbols, cases: Sequence[Case]) -> tuple[tuple[int, int], .
     """The pairs of reactions whose order matters and is not stated."""
     edges = _afters(cases)
     earlier = {rule: reachable(rule, edges, edges) for rule in edges}
-    prints = {
+    footprints = {
         index: symbols.footprints.of(evolve(case, condition=None))
         for index, case in enumerate(cases)
         if not isinstance(case.outcome, Cancel)
@@ -100,9 +100,9 @@ def clashes(symbols: Symbols, cases: Sequence[Case]) -> tuple[tuple[int, int], .
             return False
         if isinstance(one.outcome, Advance) and isinstance(other.outcome, Advance):
             return False  # a piece has only one of the tracks that share an action
-        return prints[first].disturbs(prints[second]) or prints[second].disturbs(prints[first])
+        return footprints[first].disturbs(footprints[second]) or footprints[second].disturbs(footprints[first])
 
-    found = tuple(pair for pair in combinations(prints, 2) if clash(*pair))
+    found = tuple(pair for pair in combinations(footprints, 2) if clash(*pair))
     _check_pairs(len(found), cases, "could clash")
     return found
 

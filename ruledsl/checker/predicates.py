@@ -81,8 +81,8 @@ def _state(scope: Scope, piece: ex.Expression, name: terms.Name) -> ex.Expressio
         return ex.Compare(ty.YES_NO, found.read, "is", member)
     if name.key in STATES:
         return ex.Apply(ty.YES_NO, STATES[name.key], (piece,))
-    worked_out = attributes.worked_out(scope, piece, name)
-    return worked_out if worked_out and worked_out.type == ty.YES_NO else None
+    derived_attribute = attributes.derived_attribute(scope, piece, name)
+    return derived_attribute if derived_attribute and derived_attribute.type == ty.YES_NO else None
 
 
 def _comparison(scope: Scope, left: ex.Expression, node: terms.Comparison, span: Span) -> ex.Expression:

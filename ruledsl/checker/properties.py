@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from attrs import evolve
 
 from ruledsl.checker import wording
-from ruledsl.checker.contests import with_actor
+from ruledsl.checker.cases import with_actor
 from ruledsl.checker.conversion import condition
 from ruledsl.checker.expressions import outermost
-from ruledsl.checker.filing import actions_named
+from ruledsl.checker.rule_index import actions_named
 from ruledsl.checker.scope import Scope
 from ruledsl.checker.selections import select
 from ruledsl.checker.symbols import Symbols

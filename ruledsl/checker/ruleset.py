@@ -11,12 +11,12 @@ from attrs import Factory, define, evolve
 
 from ruledsl.checker import chapters, derived, events, kinds, precedence, setting, tables, tracks, values, wording
 from ruledsl.checker.assemble import Assembly
-from ruledsl.checker.contests import Contests
+from ruledsl.checker.cases import CaseChecker
 from ruledsl.checker.examples import Examples
 from ruledsl.checker.expressions import outermost
-from ruledsl.checker.filing import Filing
-from ruledsl.checker.pictures import Fetcher, Gallery
+from ruledsl.checker.pictures import Fetcher, PictureLoader
 from ruledsl.checker.properties import check_property
+from ruledsl.checker.rule_index import RuleIndex
 from ruledsl.checker.symbols import Symbols
 from ruledsl.diagnostics import Diagnostic, Label, Report, Span
 from ruledsl.model import expressions as ex
@@ -33,13 +33,7 @@ from ruledsl.variants.targets import name_of
 
 N = TypeVar("N")
 
-_CITED = {
-    dc.Value: "value",
-    dc.Fact: "fact",
-    dc.Table: "table",
-    dc.Rule: "rule",
-    dc.Always: "property",
-}
+_CITED = {dc.Value: "value", dc.Fact: "fact", dc.Table: "table", dc.Rule: "rule", dc.Always: "property"}
 _ABOUT_ABSENCE = ("idle-override", "no-clock", "no-grid")
 _ABOUT_A_NAME = ("unknown-name", "unknown-attribute", "unknown-placeholder", "wrong-sort", "duplicate-name")
 
@@ -47,13 +41,13 @@ _ABOUT_A_NAME = ("unknown-name", "unknown-attribute", "unknown-placeholder", "wr
 def check(assembly: Assembly, report: Report, fetch: Fetcher | None = None) -> Ruleset | None:
     """The checked ruleset, or None if `report` has any error. Errors that follow from a syntax error are dropped."""
     checked: dict[Edition, Ruleset] = {}
-    gallery = Gallery(assembly.folders, fetch)
+    pictures = PictureLoader(assembly.folders, fetch)
     for edition in (*assembly.edition.below, assembly.edition):
         own = Report()
         inherited = {id(entry) for base in edition.below for entry in base.entries}
         bases = tuple(checked[base] for base in edition.bases)
         earlier = [value for base in bases for value in base.values.values()]
-        checker = _Checker(edition.entries, Contests(Filing(Symbols(own, gallery))), inherited, earlier)
+        checker = _Checker(edition.entries, CaseChecker(RuleIndex(Symbols(own, pictures))), inherited, earlier)
         ruleset = checker.run(edition.title)
         imprint = wording.imprint(checker.symbols, assembly.imprints[edition], [base.imprint for base in bases])
         outdated = tuple(dict.fromkeys(checker.outdated.values()))
@@ -62,8 +56,8 @@ def check(assembly: Assembly, report: Report, fetch: Fetcher | None = None) -> R
             ruleset, bases=bases, outdated=outdated, imprint=imprint, path=edition.span.source.path, origin=origin
         )
         for found in own.diagnostics:
-            if not any(_echoes(found, faulty) for faulty in assembly.faulty):
-                report.add(_traced(advised(found), edition))
+            if not any(_is_cascaded(found, faulty) for faulty in assembly.faulty):
+                report.add(_blaming_variant(advised(found), edition))
         assert report.failed or not (own.failed or checker.rejected), "a declaration was dropped without an error"
         if own.failed:
             break  # every variant above would only repeat these errors
@@ -73,13 +67,13 @@ def check(assembly: Assembly, report: Report, fetch: Fetcher | None = None) -> R
 def recheck(ruleset: Ruleset, entries: tuple[dc.Entry, ...], report: Report) -> Ruleset | None:
     """`ruleset` with other entries, and without its pictures."""
     assert ruleset.origin
-    contests, earlier = Contests(Filing(Symbols(report))), list(ruleset.values.values())
-    checked = _Checker(entries, contests, ruleset.origin.inherited, earlier).run(ruleset.title)
+    case_checker, earlier = CaseChecker(RuleIndex(Symbols(report))), list(ruleset.values.values())
+    checked = _Checker(entries, case_checker, ruleset.origin.inherited, earlier).run(ruleset.title)
     return None if report.failed else evolve(checked, origin=evolve(ruleset.origin, entries=entries))
 
 
-def _traced(found: Diagnostic, edition: Edition) -> Diagnostic:
-    """An error in a sound base is the doing of the variant."""
+def _blaming_variant(found: Diagnostic, edition: Edition) -> Diagnostic:
+    """Points to the variant for an error in a base, since the base had none by itself."""
     sources = {entry.span.source for base in edition.below for entry in base.entries}
     if found.severity == "warning" or found.span.source not in sources:
         return found
@@ -87,7 +81,7 @@ def _traced(found: Diagnostic, edition: Edition) -> Diagnostic:
     return evolve(found, related=(*found.related, cause))
 
 
-def _echoes(found: Diagnostic, faulty: Span) -> bool:
+def _is_cascaded(found: Diagnostic, faulty: Span) -> bool:
     """Whether `found` may only be there because the parser left out a part of `faulty`."""
     span = found.span
     if found.code in _ABOUT_ABSENCE or (span.source == faulty.source and faulty.start <= span.start <= faulty.end):
@@ -99,11 +93,11 @@ def _echoes(found: Diagnostic, faulty: Span) -> bool:
 @define
 class _Checker:
     """`results` has the checked form of each declaration that is not kept in the symbols, by the node's identity.
-    `inherited` has the nodes that come from a base, and `outdated` the faults of such checks, by title or name.
-    `earlier` has the values that have their names already."""
+    `inherited` has the nodes that come from a base, and `outdated` the errors in its examples and properties, by title
+    or name. `earlier` has the values that have their names already."""
 
     entries: Sequence[dc.Entry]
-    contests: Contests
+    case_checker: CaseChecker
     inherited: set[int]
     earlier: Sequence[Value]
     outdated: dict[tuple[bool, str], Diagnostic] = Factory(dict)
@@ -112,10 +106,10 @@ class _Checker:
 
     @property
     def symbols(self) -> Symbols:
-        return self.contests.symbols
+        return self.case_checker.symbols
 
-    def nodes(self, *sorts: type[N]) -> list[N]:
-        return [entry for entry in self.entries if isinstance(entry, sorts) and id(entry) not in self.rejected]
+    def nodes(self, *node_classes: type[N]) -> list[N]:
+        return [entry for entry in self.entries if isinstance(entry, node_classes) and id(entry) not in self.rejected]
 
     def attempt(self, node: object, step: Callable[[], Entry | None]) -> None:
         """Runs one step of checking `node`. If it fails, later passes leave the node alone."""
@@ -133,10 +127,10 @@ class _Checker:
         profiles = {row.name.text for _, rows in rosters for row in rows}  # their cells only give defaults
         formulas = [(owner, line) for owner, line in self._declare_types(kind_nodes, plans) if owner not in profiles]
         self._declare_signatures(formulas, plans := [plan for plan in plans if plan.kind in self.symbols.kinds_by_name])
-        sound = [k for k in kind_nodes if k.name.text in self.symbols.kinds_by_name and id(k) not in self.rejected]
-        for kind in sound:
-            kinds.settle_defaults(self.symbols, kind)
-        for kind in sound:
+        valid = [k for k in kind_nodes if k.name.text in self.symbols.kinds_by_name and id(k) not in self.rejected]
+        for kind in valid:
+            kinds.resolve_defaults(self.symbols, kind)
+        for kind in valid:
             kinds.check_resets(self.symbols, kind)
         self._check_bodies(plans)
         for node, rows in rosters:
@@ -158,8 +152,7 @@ class _Checker:
                 kind_nodes.append(entry)
             elif isinstance(entry, dc.Event):
                 self.attempt(
-                    entry,
-                    partial(symbols.cited.declare, entry.name, "action" if entry.is_action else "event"),
+                    entry, partial(symbols.cited.declare, entry.name, "action" if entry.is_action else "event")
                 )
             elif isinstance(entry, dc.Value | dc.Fact | dc.Table | dc.Rule | dc.Always):
                 self.attempt(entry, partial(symbols.cited.declare, entry.name, _CITED[type(entry)]))
@@ -183,7 +176,7 @@ class _Checker:
                 self.attempt(entry, partial(setting.declare_setting, symbols, entry, seen.get(type(entry))))
                 seen[type(entry)] = entry
             elif isinstance(entry, dc.Measure | dc.Die | dc.Enumeration):
-                self.attempt(entry, partial(setting.declare_word, symbols, entry))
+                self.attempt(entry, partial(setting.declare_term, symbols, entry))
         setting.declare_inline(symbols, self.entries)
         formulas: list[derived.Line] = []
         for node in nodes:
@@ -193,11 +186,11 @@ class _Checker:
         return formulas
 
     def _declare_signatures(self, formulas: list[derived.Line], plans: list[tracks.Plan]) -> None:
-        symbols, contests = self.symbols, self.contests
+        symbols, case_checker = self.symbols, self.case_checker
         for name, (owner, line) in derived.declare(symbols, formulas, self.earlier).items():
-            symbols.pending[name] = partial(values.check_derived, contests, name, owner, line)
+            symbols.pending[name] = partial(values.check_derived, case_checker, name, owner, line)
         for value in self.nodes(dc.Value):
-            symbols.pending[value.name.text] = partial(values.check_value, contests, value)
+            symbols.pending[value.name.text] = partial(values.check_value, case_checker, value)
         for fact in self.nodes(dc.Fact):
             symbols.pending[fact.name.text] = partial(values.check_fact, symbols, fact)
         for table in self.nodes(dc.Table):
@@ -207,18 +200,18 @@ class _Checker:
             self.attempt(event, partial(events.declare_event, symbols, event))
         for name in [END_PHASE, END_TURN] if symbols.clock.phases or symbols.clock.sides else [END_TURN]:
             symbols.events[name] = Event(name, is_action=True)
-        contests.filing.sort(self.nodes(dc.Rule), {plan.name: plan.event for plan in plans}, self.inherited)
+        case_checker.rule_index.build(self.nodes(dc.Rule), {plan.name: plan.event for plan in plans}, self.inherited)
 
     def _check_bodies(self, plans: list[tracks.Plan]) -> None:
         symbols = self.symbols
-        symbols.settle_all()
+        symbols.resolve_all()
         reactions: dict[str, list[Case]] = {}
         for plan in plans:
             reactions.setdefault(plan.event, []).append(tracks.check_track(symbols, plan, plans))
         nodes = {node.name.text: node for node in self.nodes(dc.Event)}
         for name, event in list(symbols.events.items()):
             with symbols.report.recover():
-                events.complete_event(self.contests, event, nodes.get(name), reactions.get(name, ()))
+                events.complete_event(self.case_checker, event, nodes.get(name), reactions.get(name, ()))
         symbols.footprints.forget()
         with symbols.report.recover():
             for name, event in symbols.events.items():
@@ -248,7 +241,7 @@ class _Checker:
                     self.attempt(node, partial(self._remark, node))
 
     def _check(self, node: dc.Always | dc.Example, step: Callable[[], Property | Example]) -> None:
-        """A variant may leave an inherited check without meaning. That fails its tests, but not its build."""
+        """A variant may invalidate an inherited example or property. That fails its tests, but not its build."""
         is_example = isinstance(node, dc.Example)
         start = node.base if isinstance(node, dc.Example) else None
         key = (is_example, terms.name_key(name_of(node)))
@@ -268,10 +261,10 @@ class _Checker:
             self.results.pop(id(node), None)
 
     def _rule(self, node: dc.Rule) -> Rule:
-        clauses = tuple(clause for line in node.body if (clause := self.contests.clause(line)))
+        clauses = tuple(clause for line in node.body if (clause := self.case_checker.clause(line)))
         worded = any("{" in note.text.text or note.role == "says" for note in node.notes)
         notes = wording.notes(self.symbols, node.notes, figures=_figures(self.symbols, node) if worded else ())
-        return Rule(node.name.text, self.contests.filing.overrides[node.name.text], clauses, notes)
+        return Rule(node.name.text, self.case_checker.rule_index.overrides[node.name.text], clauses, notes)
 
     def _remark(self, node: dc.Note) -> Remark | None:
         if node.role == "cite":

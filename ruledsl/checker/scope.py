@@ -1,4 +1,4 @@
-"""The names in force at one place in a rule, and what the conditions around it have shown."""
+"""The names in scope at one place in a rule, and what the conditions around it have established."""
 
 from __future__ import annotations
 
@@ -24,15 +24,15 @@ Ends = tuple[Exact, Exact]
 @frozen
 class Scope:
     """`subject` is the piece whose attributes can be named bare. A local that failed its check is None.
-    `shown` holds the expressions that were there when a condition was read; a `Narrow` among them gives a piece's
-    kind, and a `Not` a kind that it is not. A step may have changed that since, so it only ever licenses a `Require`.
+    `known` holds the expressions that were present when a condition was tested; a `Narrow` among them gives a piece's
+    kind, and a `Not` a kind that it is not. A step may have changed that since, so it only ever permits a `Require`.
     `rolled` has the ends of each named roll, until a condition stands between the roll and its use."""
 
     symbols: Symbols
     checker: Callable[[Scope, terms.Expression, Type | None], ex.Expression]
     locals: Mapping[str, ex.Expression | None] = field(factory=dict)
     subject: ex.Expression | None = None
-    shown: frozenset[ex.Expression] = frozenset()
+    known: frozenset[ex.Expression] = frozenset()
     recent: frozenset[ex.Expression] = frozenset()  # those of them that no step can have outdated
     rolled: Mapping[ex.Expression, Ends] = field(factory=dict)
     may_roll: bool = False
@@ -68,10 +68,7 @@ class Scope:
     def fresh(self, name: Name, type: Type) -> ex.Variable:
         if name.key in self.locals:
             raise Problem(
-                "duplicate-name",
-                f"`{name.text}` already means something here.",
-                name.span,
-                "Use another name.",
+                "duplicate-name", f"`{name.text}` already means something here.", name.span, "Use another name."
             )
         return self.variable(name.text, type)
 
@@ -83,29 +80,29 @@ class Scope:
     def assuming(self, test: ex.Expression | None) -> Scope:
         if not test:
             return self
-        found = frozenset(self._shown_by(test))
-        return evolve(self, shown=self.shown | found, recent=self.recent | found, rolled={})
+        found = frozenset(self._implied_by(test))
+        return evolve(self, known=self.known | found, recent=self.recent | found, rolled={})
 
     def after_steps(self) -> Scope:
         return evolve(self, recent=frozenset()) if self.recent else self
 
-    def is_still_there(self, expression: ex.Expression) -> bool:
-        """Whether no step can have made `expression` absent since it was shown to be there."""
+    def is_still_present(self, expression: ex.Expression) -> bool:
+        """Whether no step can have made `expression` absent since it was known to be present."""
         subject = expression
         while isinstance(subject, ex.Narrow):
             subject = subject.subject
-        return (self if isinstance(subject, ex.Variable) else evolve(self, shown=self.recent)).is_there(expression)
+        return (self if isinstance(subject, ex.Variable) else evolve(self, known=self.recent)).is_present(expression)
 
-    def knowing(self, there: ex.Expression) -> Scope:
-        return evolve(self, shown=self.shown | {there}) if isinstance(there.type, Maybe) else self
+    def with_present(self, expression: ex.Expression) -> Scope:
+        return evolve(self, known=self.known | {expression}) if isinstance(expression.type, Maybe) else self
 
-    def is_there(self, expression: ex.Expression) -> bool:
+    def is_present(self, expression: ex.Expression) -> bool:
         """Whether `expression` is certain not to be absent."""
-        if not isinstance(expression.type, Maybe) or expression in self.shown:
+        if not isinstance(expression.type, Maybe) or expression in self.known:
             return True
         match expression:
             case ex.Narrow(type=Maybe(Piece(kinds))):
-                return self.is_there(expression.subject) and self.is_surely(expression.subject, kinds)
+                return self.is_present(expression.subject) and self.is_certainly(expression.subject, kinds)
             case ex.Read():
                 is_optional = isinstance(expression.attribute.type, Maybe)
             case ex.Consult():
@@ -124,16 +121,16 @@ class Scope:
                 is_optional = False
             case _:
                 assert_never(expression)
-        return not is_optional and all(map(self.is_there, self._needed(expression)))
+        return not is_optional and all(map(self.is_present, self._needed(expression)))
 
-    def is_surely(self, piece: ex.Expression, kinds: tuple[str, ...]) -> bool:
-        """Whether `piece`, if it is there, is of one of `kinds`. No piece is just of an abstract kind."""
+    def is_certainly(self, piece: ex.Expression, kinds: tuple[str, ...]) -> bool:
+        """Whether `piece`, if it is present, is of one of `kinds`. No piece is just of an abstract kind."""
         return all(self.symbols.kinds.is_a(kind, kinds) for kind in self.possible(piece))
 
     def possible(self, piece: ex.Expression) -> list[str]:
-        """Each kind that `piece` can be just one of, given the `is a` and `is not a` tests around it."""
+        """Each kind that `piece` can have as its own, given the `is a` and `is not a` tests around it."""
         tree, excluded = self.symbols.kinds, list[str]()
-        for fact in self.shown:
+        for fact in self.known:
             match fact:
                 case ex.Not(operand=ex.Present(subject=ex.Narrow(type=Maybe(Piece(others))) as test)):
                     excluded += others if test.subject == piece else ()
@@ -142,7 +139,7 @@ class Scope:
     def kinds_of(self, piece: ex.Expression) -> tuple[str, ...]:
         """The kinds that `piece` can be of, given the `is a` tests around it."""
         kinds = own = as_piece(piece.type).kinds
-        for fact in self.shown:
+        for fact in self.known:
             match fact:
                 case ex.Narrow(type=Maybe(Piece(narrower))) if fact.subject == piece:
                     kinds = self.symbols.kinds.overlap(kinds, narrower)
@@ -161,14 +158,14 @@ class Scope:
             return tuple(argument for argument, parameter in pairs if not isinstance(parameter.type, Maybe))
         return ex.strict_operands(expression)
 
-    def _shown_by(self, test: ex.Expression) -> Iterator[ex.Expression]:
+    def _implied_by(self, test: ex.Expression) -> Iterator[ex.Expression]:
         match test:
             case ex.Logic(operator="and"):
                 for operand in test.operands:
-                    yield from self._shown_by(operand)
+                    yield from self._implied_by(operand)
             case ex.Not(operand=ex.Logic(operator="or") as either):
                 for operand in either.operands:
-                    yield from self._shown_by(ex.negation(operand))
+                    yield from self._implied_by(ex.negation(operand))
             case ex.Not(operand=ex.Present(subject=ex.Narrow())):
                 yield test
             case ex.Logic(operator="or"):
@@ -176,19 +173,19 @@ class Scope:
             case ex.Consult() | ex.ByKind():
                 return
             case _:
-                yield from self._held_by(test)
+                yield from self._present_if(test)
 
-    def _held_by(self, whole: ex.Expression) -> Iterator[ex.Expression]:
-        """What is there, if `whole` is. A count, a set or a yes or no is there whatever it is made of."""
+    def _present_if(self, whole: ex.Expression) -> Iterator[ex.Expression]:
+        """What is present if `whole` is. A count, a set or a yes or no is present whatever its operands are."""
         for operand in self._needed(whole):
             if isinstance(operand.type, Maybe):
                 yield operand
             if isinstance(operand.type, Maybe) or (isinstance(whole, ex.Contains) and operand is whole.collection):
-                yield from self._held_by(operand)
+                yield from self._present_if(operand)
 
 
 def _of_either_kind(tests: tuple[ex.Expression, ...]) -> Iterator[ex.Expression]:
-    """`x is a ship or x is a raft` shows that `x` is there, and is one of the two."""
+    """`x is a ship or x is a raft` shows that `x` is present, and is one of the two."""
     pieces: set[ex.Expression] = set()
     kinds: list[str] = []
     for test in tests:

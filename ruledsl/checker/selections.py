@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from attrs import evolve
 
 from ruledsl.checker import attributes, predicates
-from ruledsl.checker.conversion import condition, there
+from ruledsl.checker.conversion import condition, require_present
 from ruledsl.checker.quantities import as_number
 from ruledsl.checker.scope import Scope
 from ruledsl.diagnostics import Problem
@@ -51,7 +51,7 @@ def _rank(scope: Scope, variable: ex.Variable, node: terms.Expression) -> ex.Exp
     own = None
     if isinstance(node, terms.Name) and isinstance(variable.type, ty.Piece):
         own = attributes.attribute(scope, variable, node)
-    return there(scope, as_number(scope, own or scope.check(node), node.span, exact=True), node.span)
+    return require_present(scope, as_number(scope, own or scope.check(node), node.span, exact=True), node.span)
 
 
 def quantified(scope: Scope, node: terms.Quantified) -> ex.Expression:
@@ -63,7 +63,7 @@ def quantified(scope: Scope, node: terms.Quantified) -> ex.Expression:
 
 
 @contextmanager
-def advising(scope: Scope, before: terms.Expression | None, operator: str) -> Iterator[None]:
+def continuation_hint(scope: Scope, before: terms.Expression | None, operator: str) -> Iterator[None]:
     """Around the test that follows `before`. In `some ship whose port is this and hull > 0`, the description ends at
     the `and`, which the author seldom means."""
     try:
@@ -74,11 +74,11 @@ def advising(scope: Scope, before: terms.Expression | None, operator: str) -> It
         found = problem.diagnostic
         if found.code not in ("unknown-name", "wrong-sort") or not isinstance(before, terms.Quantified):
             raise
-        hint = _going_on(scope, before, operator, terms.Name(found.span, found.span.text))
+        hint = _continuation(scope, before, operator, terms.Name(found.span, found.span.text))
         raise Problem(found.code, found.message, found.span, hint or found.hint) from None
 
 
-def _going_on(scope: Scope, node: terms.Quantified, operator: str, name: terms.Name) -> str | None:
+def _continuation(scope: Scope, node: terms.Quantified, operator: str, name: terms.Name) -> str | None:
     selection = node.selection
     noun, type = _item(scope, selection.noun)
     own = selection.called or selection.noun

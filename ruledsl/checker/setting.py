@@ -1,4 +1,4 @@
-"""The declarations that all others build on: clock, lengths, grid, measures, dice and enumerations."""
+"""Checks the declarations that all others build on: clock, lengths, grid, measures, dice and enumerations."""
 
 from __future__ import annotations
 
@@ -60,10 +60,7 @@ def _grid(node: dc.Grid) -> Grid:
         if left.isdecimal():
             names = [f"{number:02}" for number in range(limits.GRID + 1)]
         else:
-            names = [
-                "",
-                *islice((letter * times for times in count(1) for letter in ascii_uppercase), limits.GRID),
-            ]
+            names = ["", *islice((letter * times for times in count(1) for letter in ascii_uppercase), limits.GRID)]
         rows = tuple(f"{row:0{len(top) if top[0] == '0' else 1}}" for row in range(int(top), int(bottom) + 1))
         if left in names and right in names[names.index(left) :] and rows:
             first = names.index(left)
@@ -73,7 +70,7 @@ def _grid(node: dc.Grid) -> Grid:
     raise Problem("bad-grid", "These are not the corners of a grid.", node.first.span.to(node.last.span), hint)
 
 
-def declare_word(symbols: Symbols, node: dc.Measure | dc.Die | dc.Enumeration) -> Glossary:
+def declare_term(symbols: Symbols, node: dc.Measure | dc.Die | dc.Enumeration) -> Glossary:
     notes = wording.notes(symbols, node.notes, has_plural=True)
     name = node.name.text
     if isinstance(node, dc.Enumeration):

@@ -11,7 +11,7 @@ from attrs import evolve
 from ruledsl import limits
 from ruledsl.checker import changes, coverage
 from ruledsl.checker.calls import paired
-from ruledsl.checker.conversion import condition, fitted, guard, required, there, within_range
+from ruledsl.checker.conversion import condition, fitted, guard, require_present, required, within_range
 from ruledsl.checker.expressions import one_of_them
 from ruledsl.checker.scope import Scope
 from ruledsl.checker.selections import select
@@ -41,8 +41,8 @@ def body(scope: Scope, nodes: Sequence[lines.Statement]) -> st.Body:
             scope.symbols.broken.add(node.target.key)  # it may have been meant as a `let`
         if isinstance(statement, st.Let) and (ends := coverage.ends(scope, statement.value)):
             scope = evolve(scope, rolled={**scope.rolled, statement.variable: ends})
-        if isinstance(statement, st.Let) and scope.is_there(statement.value):
-            scope = scope.knowing(statement.variable)
+        if isinstance(statement, st.Let) and scope.is_present(statement.value):
+            scope = scope.with_present(statement.variable)
         scope = scope if isinstance(node, lines.Let) else scope.after_steps()
         if name and name.key not in scope.locals:
             scope = scope.bind(name.text, statement.variable if isinstance(statement, st.Let | st.Create) else None)
@@ -106,7 +106,7 @@ def _raise(scope: Scope, name: terms.Name, arguments: Sequence[terms.Expression]
     found = symbols.cited.get(name, "event", "action")
     if not found:
         symbols.unknown(name, "event", symbols.cited.names("event"), f"Declare it with `event {name.text} (...)`.")
-    event = symbols.settle(found, span, symbols.events)
+    event = symbols.resolve(found, span, symbols.events)
     if event.is_action and not event.advances:
         hint = "Move what it does into an `event`, and raise that from both places."
         raise Problem("wrong-sort", f"`{found}` is an action, and only a player can take one.", name.span, hint)
@@ -127,8 +127,8 @@ def _let(scope: Scope, node: lines.Let) -> st.Let:
         raise Problem("bad-dice", "No dice are rolled here.", node.value.span, "Write `let` in place of `roll`.")
     if isinstance(value.type, ty.Absent):
         raise Problem("wrong-type", "A name for `none` says nothing.", node.value.span, "Write `none` itself.")
-    if isinstance(value.type, ty.Maybe) and scope.is_still_there(value):
-        value = there(scope, value, node.value.span)
+    if isinstance(value.type, ty.Maybe) and scope.is_still_present(value):
+        value = require_present(scope, value, node.value.span)
     return st.Let(scope.fresh(node.name, value.type), value, node.rolled)
 
 
@@ -149,12 +149,12 @@ def _otherwise(scope: Scope, others: Sequence[lines.Otherwise]) -> st.Body:
     scope = evolve(scope, branches=scope.branches + 1)
     if first.condition:
         return (_branch(scope, first.condition, first.body, rest),)
-    return body(scope, first.body) + body(scope, rest)  # any that remain are reported as strays
+    return body(scope, first.body) + body(scope, rest)  # any that remain are reported as misplaced
 
 
 def _player(scope: Scope, node: terms.Expression) -> ex.Expression:
     """Whoever chooses or wins: a piece, or a member such as a side."""
-    player = there(scope, scope.check(node), node.span)
+    player = require_present(scope, scope.check(node), node.span)
     if not isinstance(player.type, ty.Piece | ty.Enumeration):
         message = f"This is {ty.describe(player.type)}, which no player controls."
         raise Problem("wrong-type", message, node.span, "Name a piece or a side.")

@@ -1,4 +1,4 @@
-"""What the checker knows about the declared names."""
+"""The symbol table: what the checker knows about the declared names."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from attrs import Factory, define, field
 
 from ruledsl import limits
 from ruledsl.checker import extent
-from ruledsl.checker.pictures import Gallery
+from ruledsl.checker.pictures import PictureLoader
 from ruledsl.diagnostics import AlreadyReported, Label, Problem, Report, Span, suggestion
 from ruledsl.english import with_article
 from ruledsl.model.footprint import Footprints
@@ -24,10 +24,10 @@ T = TypeVar("T")
 
 @define
 class Declared:
-    """`sort` is the word that declares it: `rule`, `value`, `kind` and so on."""
+    """`category` is the word that declares it: `rule`, `value`, `kind` and so on."""
 
     name: str
-    sort: str
+    category: str
     span: Span | None
 
 
@@ -37,26 +37,26 @@ class Namespace:
 
     entries: dict[str, Declared] = Factory(dict)
 
-    def declare(self, name: Name, sort: str) -> None:
+    def declare(self, name: Name, category: str) -> None:
         self.check_free(name)
-        self.entries[name.key] = Declared(name.text, sort, name.span)
+        self.entries[name.key] = Declared(name.text, category, name.span)
 
     def check_free(self, name: Name) -> None:
         if first := self.entries.get(name.key):
             place = (Label(first.span, "first declared here"),) if first.span else ()
-            message = f"`{name.text}` is already the name of {with_article(first.sort)}."
+            message = f"`{name.text}` is already the name of {with_article(first.category)}."
             hint = "Give one of them another name. In a variant, write `replace` before it to change the first."
             raise Problem("duplicate-name", message, name.span, hint, *place)
 
-    def built_in(self, sort: str, *names: str) -> None:
-        self.entries.update({name: Declared(name, sort, None) for name in names})
+    def built_in(self, category: str, *names: str) -> None:
+        self.entries.update({name: Declared(name, category, None) for name in names})
 
-    def get(self, name: Name, *sorts: str) -> str | None:
+    def get(self, name: Name, *categories: str) -> str | None:
         found = self.entries.get(name.key)
-        return found.name if found and found.sort in sorts else None
+        return found.name if found and found.category in categories else None
 
-    def names(self, *sorts: str) -> list[str]:
-        return [entry.name for entry in self.entries.values() if entry.sort in sorts]
+    def names(self, *categories: str) -> list[str]:
+        return [entry.name for entry in self.entries.values() if entry.category in categories]
 
 
 @define
@@ -65,13 +65,13 @@ class Symbols:
 
     A value or table is checked when it is first used, by its entry in `pending`, so that its type is known.
     `owners` has the kind of each derived attribute, and `derived` those attributes by the key of their own name.
-    `inline` has the enumerations that are declared in passing, by place.
+    `inline` has the enumerations that are declared within an attribute's type, by span.
     `broken` has the keys of names whose declaration failed.
     `depth` counts the expressions that are being checked, one within another.
     """
 
     report: Report
-    gallery: Gallery = Factory(Gallery)
+    pictures: PictureLoader = Factory(PictureLoader)
     cited: Namespace = Factory(Namespace)
     types: Namespace = Factory(Namespace)
     broken: set[str] = Factory(set)
@@ -93,7 +93,7 @@ class Symbols:
     tracks: dict[str, Track] = Factory(dict)
     pending: dict[str, Callable[[], None]] = Factory(dict)
     depth: int = 0
-    _settling: list[str] = Factory(list)
+    _resolving: list[str] = Factory(list)
     _extents: extent.Extents = Factory(lambda self: extent.Extents(self._declared), takes_self=True)
     kinds: Kinds = field(init=False, default=Factory(lambda self: Kinds(self.kinds_by_name), takes_self=True))
     footprints: Footprints = field(
@@ -110,24 +110,24 @@ class Symbols:
             self.broken.update(map(name_key, names))
             raise
 
-    def settle(self, name: str, use: Span, among: Mapping[str, T]) -> T:
+    def resolve(self, name: str, use: Span, among: Mapping[str, T]) -> T:
         """The checked declaration of `name`."""
-        if name in self._settling:
-            loop = " → ".join([*self._settling[self._settling.index(name) :], name])
+        if name in self._resolving:
+            loop = " → ".join([*self._resolving[self._resolving.index(name) :], name])
             hint = "Work one of them out from attributes, or from another value."
             raise Problem("circular-value", f"`{name}` is defined by way of itself: {loop}.", use, hint)
-        if name in self.pending and len(self._settling) >= limits.CHAIN:
-            raise extent.long_chain(self._settling[0], use)
+        if name in self.pending and len(self._resolving) >= limits.CHAIN:
+            raise extent.long_chain(self._resolving[0], use)
         if name in self.pending:
             self._run(name, self.pending.pop(name))
         if name not in among:
             raise AlreadyReported
         return among[name]
 
-    def is_settling(self, name: str) -> bool:
-        return name in self._settling
+    def is_resolving(self, name: str) -> bool:
+        return name in self._resolving
 
-    def settle_all(self) -> None:
+    def resolve_all(self) -> None:
         # One that may be worked out from the stored attribute of its name goes first: see `attributes.attribute`.
         stored = {name_key(each.name) for kind in self.kinds for each in kind.attributes}
         for name in [name for key, names in self.derived.items() if key in stored for name in names]:
@@ -138,14 +138,14 @@ class Symbols:
             self._run(name, self.pending.pop(name))
 
     def _run(self, name: str, check: Callable[[], None]) -> None:
-        self._settling.append(name)
+        self._resolving.append(name)
         with self.report.recover():
             check()
             self.measure(name)
-        self._settling.pop()
+        self._resolving.pop()
 
     def measure(self, name: str) -> None:
-        """A value or table that reaches too far is dropped, so that nothing follows it."""
+        """A value or table that exceeds the limits is dropped, so that no pass recurses into it."""
         declared = self.cited.entries.get(name_key(name))
         cases = self.events[name].reactions if name in self.events else ()
         try:
@@ -177,15 +177,15 @@ class Symbols:
         if name.key in self.broken or self.report.is_full:
             raise AlreadyReported
         other = self.cited.entries.get(name.key)
-        if not other or (other.sort == "track" and sought != "track"):  # the author thinks of the track's kind
+        if not other or (other.category == "track" and sought != "track"):  # the author thinks of the track's kind
             other = self.types.entries.get(name.key, other)
         if name.key in self.derived and sought == "value":  # it only lacks its piece
             other = None
-        if other and other.sort == sought and self.report.failed:
+        if other and other.category == sought and self.report.failed:
             raise AlreadyReported
         # An enumeration's name is an attribute's too.
-        if other and other.sort != sought and not (sought == "value" and other.sort == "enumeration"):
-            message = f"`{name.text}` is {with_article(other.sort)}, not {with_article(sought)}."
+        if other and other.category != sought and not (sought == "value" and other.category == "enumeration"):
+            message = f"`{name.text}` is {with_article(other.category)}, not {with_article(sought)}."
             raise Problem("wrong-sort", message, name.span, suggestion(name.text, candidates, advice))
         advice = suggestion(name.text, candidates, advice)
         message = (

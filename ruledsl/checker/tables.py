@@ -45,9 +45,7 @@ def check_table(symbols: Symbols, node: dc.Table) -> None:
         type = typenames.resolve(symbols, node.type, is_input=False)
     else:
         type = widest(
-            scope,
-            [(scope.check(item), item.span) for row in rows for cell in row.cells for item in cell.items],
-            node,
+            scope, [(scope.check(item), item.span) for row in rows for cell in row.cells for item in cell.items], node
         )
     cells = tuple(tuple(_cell(scope, cell, type) for cell in row.cells) for row in rows)
     notes = wording.notes(symbols, node.notes, slots=[key.name.text for key in node.keys])
@@ -122,8 +120,7 @@ def _named(symbols: Symbols, key: dc.Key, labels: _Labels, has_rest: bool) -> _F
             raise _overlap(labels[position][1].span.text, labels[position][1].span, labels[values.index(value)][1].span)
     if not has_rest and (missing := [value for value in domain if value not in values]):
         raise _hole(
-            quoted((each if isinstance(each, str) else "yes" if each else "no" for each in missing), "or"),
-            key.span,
+            quoted((each if isinstance(each, str) else "yes" if each else "no" for each in missing), "or"), key.span
         )
     variable = ex.Variable(type, key.name.text)
     constants = [ex.Constant(type, value) for value in values]
@@ -182,11 +179,7 @@ def _banded(symbols: Symbols, key: dc.Key, labels: _Labels, has_rest: bool) -> _
     assert isinstance(type, ty.Number)
     type = evolve(type, whole=type.whole and not key.rounding)
     bands.sort(
-        key=lambda found: (
-            found[1].low is not None,
-            number_of(found[1].low) or 0,
-            found[1].low != found[1].high,
-        )
+        key=lambda found: (found[1].low is not None, number_of(found[1].low) or 0, found[1].low != found[1].high)
     )
     for position, ((_, lower, lower_span), (index, upper, span)) in enumerate(pairwise(bands), 1):
         end, start = number_of(lower.high), number_of(upper.low)

@@ -32,7 +32,7 @@ BUILT_IN: dict[str, ty.Type] = {
 
 
 def resolve(symbols: Symbols, node: terms.Type, *, is_input: bool) -> ty.Type:
-    """What a player or host puts in (`is_input`) has no negative lengths or measures, unless its range says so."""
+    """What a player or host gives (`is_input`) has no negative lengths or measures, unless its range says so."""
     type: ty.Type
     match node:
         case terms.RangeType():
@@ -80,10 +80,7 @@ def _named(symbols: Symbols, names: Sequence[terms.Name]) -> ty.Type:
         return ty.Number(measure)
     if name.key in ("hex", "hexes") and not symbols.grid:
         raise Problem(
-            "no-grid",
-            "This game has no hexes.",
-            name.span,
-            "Declare them: `hexes: A1 to Z10, even columns lower`.",
+            "no-grid", "This game has no hexes.", name.span, "Declare them: `hexes: A1 to Z10, even columns lower`."
         )
     if name.key in BUILT_IN:
         return BUILT_IN[name.key]

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from ruledsl.checker import typenames, wording
-from ruledsl.checker.contests import Contests
-from ruledsl.checker.conversion import convert, fitted, there
+from ruledsl.checker.cases import CaseChecker
+from ruledsl.checker.conversion import convert, fitted, require_present
 from ruledsl.checker.expressions import outermost
 from ruledsl.checker.quantities import as_number, number_type
 from ruledsl.checker.scope import Scope
@@ -29,26 +29,28 @@ def check_fact(symbols: Symbols, node: dc.Fact) -> None:
     symbols.facts[node.name.text] = Fact(node.name.text, parameters, type, notes)
 
 
-def check_value(contests: Contests, node: dc.Value) -> None:
-    symbols = contests.symbols
+def check_value(case_checker: CaseChecker, node: dc.Value) -> None:
+    symbols = case_checker.symbols
     parameters = typenames.parameters(symbols, node.parameters, is_input=False)
     declared = typenames.resolve(symbols, node.type, is_input=False) if node.type else None
-    value = _value(contests, node, outermost(symbols).with_parameters(parameters), parameters, declared, node.default)
+    value = _value(
+        case_checker, node, outermost(symbols).with_parameters(parameters), parameters, declared, node.default
+    )
     notes = wording.notes(symbols, node.notes, slots=[parameter.name for parameter in parameters])
     symbols.values[value.name] = evolve(value, notes=notes)
 
 
-def check_derived(contests: Contests, name: str, owner: str, node: dc.Attribute) -> None:
-    symbols = contests.symbols
+def check_derived(case_checker: CaseChecker, name: str, owner: str, node: dc.Attribute) -> None:
+    symbols = case_checker.symbols
     this = ex.Variable(ty.Piece((owner,)), "this", owner)
     cited = evolve(node, name=evolve(node.name, text=name))
-    value = _value(contests, cited, outermost(symbols).about(this), (Parameter(this),), None, node.value)
+    value = _value(case_checker, cited, outermost(symbols).about(this), (Parameter(this),), None, node.value)
     notes = wording.notes(symbols, node.notes, slots=("it", node.name.text))
     symbols.values[value.name] = evolve(value, owner=owner, notes=notes)
 
 
 def _value(
-    contests: Contests,
+    case_checker: CaseChecker,
     node: dc.Value | dc.Attribute,
     scope: Scope,
     parameters: tuple[Parameter, ...],
@@ -61,23 +63,23 @@ def _value(
         type = declared
     elif default and written:
         type = widest(scope, [(default, written.span)], node)
-        if isinstance(ty.present(default.type), ty.Distance) and ("value", name) not in contests.filing.by_subject:
+        if (
+            isinstance(ty.present(default.type), ty.Distance)
+            and ("value", name) not in case_checker.rule_index.by_subject
+        ):
             type = default.type
     else:
         raise Problem(
-            "no-type",
-            f"`{name}` has neither a type nor a value.",
-            node.span,
-            "Add `= 0`, or a type after a colon.",
+            "no-type", f"`{name}` has neither a type nor a value.", node.span, "Add `= 0`, or a type after a colon."
         )
     number = ty.present(type)
     working = ty.Number(number.unit, whole=False) if isinstance(number, ty.Number) else number
     working = ty.Maybe(working) if isinstance(type, ty.Maybe) else working
     if default and written:
         default = convert(scope, default, working, written.span)
-        default = default if isinstance(type, ty.Maybe) else there(scope, default, written.span)
+        default = default if isinstance(type, ty.Maybe) else require_present(scope, default, written.span)
         fitted(default, type, written.span)
-    cases = contests.cases(("value", name), scope, working)
+    cases = case_checker.cases(("value", name), scope, working)
     if isinstance(number, ty.Number):
         whole = _is_whole(default, cases)
         if declared and number.whole and not whole:

@@ -80,7 +80,7 @@ def _remark(symbols: Symbols, node: dc.Note, figures: Sequence[Expression]) -> R
 
 def _picture(symbols: Symbols, node: dc.Picture, figures: Sequence[Expression]) -> Picture:
     caption = tuple(_parts(symbols, node.text, (), figures))
-    return Picture(node.role, caption, node.path.text, node.millimetres, symbols.gallery.image(node), node.path.span)
+    return Picture(node.role, caption, node.path.text, node.millimetres, symbols.pictures.image(node), node.path.span)
 
 
 def _says(symbols: Symbols, node: terms.Text, slots: Sequence[str], figures: Sequence[Expression] | None) -> Text:

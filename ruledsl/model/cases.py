@@ -26,7 +26,7 @@ STAGES = {
 
 @frozen
 class Forbid:
-    """With `over`, the ban is weighed once for each result of that query."""
+    """With `over`, the ban is evaluated once for each result of that query."""
 
     over: Query | None = None
 
@@ -81,8 +81,8 @@ Outcome = Forbid | Allow | Must | Hide | Cancel | Adjust | React | Advance
 
 @frozen
 class Case:
-    """`beaten_by` indexes the same tuple of cases, strongest first. `each` is the variable of a ranging ban,
-    for the ban itself and for each exception that uses it."""
+    """`beaten_by` indexes the same tuple of cases, strongest first. `each` is the variable of a ban with a
+    `for each`, for the ban itself and for each exception that uses it."""
 
     rule: str
     condition: Expression | None
@@ -94,7 +94,7 @@ class Case:
 
 @frozen
 class Clause:
-    """One line of a rule, as the book tells it. `subjects` are the actions, events or value that it is about;
+    """One line of a rule, as the book prints it. `subjects` are the actions, events or value that it is about;
     `actor` stands in for them in `any action by`."""
 
     subjects: tuple[str, ...]

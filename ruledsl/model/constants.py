@@ -1,4 +1,4 @@
-"""Works out the expressions that need no game."""
+"""Folds constant expressions."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ def fold(expression: ex.Expression, values: Mapping[str, Value], *, pieces: bool
 
 
 def _within(constant: ex.Constant, type: Type) -> ex.Constant:
-    """`constant`, stopped at the ends of a range, or wrapped if it is a direction."""
+    """`constant`, clamped to a range, or wrapped if it is a direction."""
     number, ends = number_of(constant), present(type)
     if number is None or not isinstance(ends, Number):
         return constant
@@ -72,10 +72,6 @@ def _fold(
             if number is None or step is None:
                 return None
             steps = Fraction(number, step)
-            whole = {
-                "up": math.ceil(steps),
-                "down": math.floor(steps),
-                "nearest": math.floor(steps + Fraction(1, 2)),
-            }
+            whole = {"up": math.ceil(steps), "down": math.floor(steps), "nearest": math.floor(steps + Fraction(1, 2))}
             return ex.Constant(expression.type, exact(whole[expression.direction] * step))
     return None

@@ -144,10 +144,10 @@ class Odds(Example):
 
 
 def broken_by_variant(fault: Diagnostic, name: str, *, is_example: bool) -> Diagnostic:
-    """Says that `fault`, in an inherited example or property, is the variant's doing."""
-    sort, named = ("example", f'"{name}"') if is_example else ("always", name)
+    """Says that `fault`, in an inherited example or property, is caused by the variant."""
+    keyword, named = ("example", f'"{name}"') if is_example else ("always", name)
     what = f"the example {named}" if is_example else f"the property `{name}`"
     removal = f"remove example {named}" if is_example else f"remove {name}"
-    hint = f"If that is meant, restate it in the variant with `replace {sort} {named}:`, or write `{removal}`."
+    hint = f"If that is meant, restate it in the variant with `replace {keyword} {named}:`, or write `{removal}`."
     message = f"The variant breaks {what} of its base. {fault.message}"
     return Diagnostic("broken-by-variant", message, fault.span, hint, fault.related)

@@ -108,14 +108,14 @@ class Narrow(Typed):
 
 @frozen
 class Require(Typed):
-    """`subject`, which an enclosing condition has shown to be there. If it has gone since, that is a gap."""
+    """`subject`, which an enclosing condition has shown to be present. If it has gone since, that is a gap."""
 
     subject: Expression
 
 
 @frozen
 class Fit(Typed):
-    """`subject`, stopped at the ends of this node's range, or wrapped if it is a direction."""
+    """`subject`, clamped to this node's range, or wrapped if it is a direction."""
 
     subject: Expression
 
@@ -132,9 +132,9 @@ class Consult(Typed):
 
 @frozen
 class ByKind(Typed):
-    """An attribute that the kinds of `subject` store or work out each in its own way.
+    """An attribute that each kind of `subject` stores or derives in its own way.
 
-    Each reading has a variable for the piece. The first whose variable is of the piece's kind is taken, and one is."""
+    Each reading has a variable for the piece. The first whose variable fits the piece is taken; one always does."""
 
     subject: Expression
     readings: tuple[tuple[Variable, Read | Consult], ...]
@@ -169,7 +169,7 @@ class Compare(Typed):
 
 @frozen
 class Present(Typed):
-    """Whether `subject` is there. Over a `Narrow`, this is the test `is a`."""
+    """Whether `subject` is present. Over a `Narrow`, this is the test `is a`."""
 
     subject: Expression
 
@@ -204,7 +204,7 @@ class Apply(Typed):
 
 @frozen
 class Query(Typed):
-    """The things of the variable's type, or those in `source`, that meet `condition` and tie for `extreme`."""
+    """The values of the variable's type, or those in `source`, that meet `condition` and tie for `extreme`."""
 
     variable: Variable
     source: Expression | None

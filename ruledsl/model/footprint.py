@@ -1,4 +1,4 @@
-"""What a piece of a ruleset may read, write, ask and raise, followed through the names that it uses."""
+"""Effect analysis: what a part of a ruleset may read, write, ask and raise, through all the names that it uses."""
 
 from __future__ import annotations
 
@@ -45,7 +45,9 @@ class Footprint:
     def disturbs(self, other: Footprint) -> bool:
         return any(
             name in other.reads
-            or any(name == theirs and (manner is None or manner != way) for theirs, way in other.writes)
+            or any(
+                name == theirs and (manner is None or manner != their_manner) for theirs, their_manner in other.writes
+            )
             for name, manner in self.writes
         )
 
@@ -85,7 +87,7 @@ class Footprints:
         return total
 
     def forget(self) -> None:
-        """Drops what was worked out, since declarations have changed."""
+        """Clears the cache, since declarations have changed."""
         self._declared.clear()
 
     def _named(self, name: str) -> Footprint:
@@ -157,7 +159,7 @@ class Footprints:
                 yield node.attribute.name
 
     def _manner(self, change: st.Change, named: Mapping[ex.Expression, bool]) -> object:
-        """Changes to a number that stops at an end commute only if they all go the same way."""
+        """Changes to a number that is clamped commute only if they all go the same way."""
         type, fixed = change.attribute.type, fold(change.value, self.values)
         if change.operation in ("set", "worsen"):
             return (change.operation, fixed, change.duration) if fixed else None

@@ -1,4 +1,4 @@
-"""Copies a whole ruleset with some of its parts replaced, down to the types and notes that `walk` passes over."""
+"""Copies a whole ruleset with some of its parts replaced, down to the types and notes that `walk` skips."""
 
 from __future__ import annotations
 
@@ -13,11 +13,11 @@ from ruledsl.model.ruleset import Origin, Ruleset
 T = TypeVar("T")
 
 
-def replacing(ruleset: Ruleset, sort: type[T], change: Callable[[T], T]) -> Ruleset:
-    """`ruleset` with `change` applied to each thing of that `sort`. Its bases stay as they are."""
+def replacing(ruleset: Ruleset, wanted: type[T], change: Callable[[T], T]) -> Ruleset:
+    """`ruleset` with `change` applied to each instance of `wanted`. Its bases stay as they are."""
 
     def copy(node: Any) -> Any:
-        if isinstance(node, sort):
+        if isinstance(node, wanted):
             return change(node)
         if isinstance(node, tuple):
             return tuple(map(copy, node))

@@ -113,7 +113,7 @@ class Roster:
 
 @frozen
 class Glossary:
-    """A declaration that only brings in a word: an enumeration, a die, or a measure by its name."""
+    """A declaration that only introduces a word: an enumeration, a die, or a measure by its name."""
 
     subject: Enumeration | Die | str
     notes: Notes
@@ -184,7 +184,7 @@ class Value:
 
     @property
     def own_name(self) -> str:
-        """What its piece calls it. Where several kinds work out a `price`, the `name` is such as `unit's price`."""
+        """What its piece calls it. Where several kinds derive a `price`, the `name` is such as `unit's price`."""
         return self.name.removeprefix(f"{possessive(self.owner)} ") if self.owner else self.name
 
 
@@ -297,7 +297,7 @@ class Track:
 
     @property
     def marks(self) -> list[tuple[int, Attribute, Constant]]:
-        """What each step leaves on the piece itself for good: a status that it has then at least reached."""
+        """Each step's permanent changes to the piece itself: a status that it has then at least reached."""
         return [
             (count, step.attribute, step.value)
             for count, body in self.steps
@@ -358,7 +358,7 @@ class Ruleset:
     """`events` also has the clock's actions, and those of its moments that rules react to, such as `turn ends`.
     `places` has the declaration of everything that can be cited.
 
-    A variant has the `bases` that it names. Their examples and properties that cannot even be read under its rules
+    A variant has the `bases` that it names. Their examples and properties that do not type-check under its rules
     are left out, and `outdated` says why.
     """
 

@@ -1,4 +1,4 @@
-"""One way in, for hosts, to the derived attributes that share a name: `game.price(piece)` for any kind with a price."""
+"""Gives hosts one accessor for derived attributes that share a name: `game.price(piece)` for any kind with a price."""
 
 from __future__ import annotations
 

@@ -49,7 +49,7 @@ class If:
 
 @frozen
 class ForEach:
-    """The query is answered first. A piece that leaves play before its turn comes is passed over."""
+    """The query is evaluated first. A piece that leaves play before its iteration is skipped."""
 
     query: Query
     body: Body

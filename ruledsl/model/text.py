@@ -14,7 +14,7 @@ __all__ = ["Figure", "Image", "Imprint", "Mention", "Notes", "Picture", "Remark"
 
 @frozen
 class Image:
-    """`width` is the one that it would have of itself, in millimetres."""
+    """`width` is its natural width, in millimetres."""
 
     format: Literal["svg", "png", "jpg"]
     data: bytes = field(repr=False)
@@ -33,7 +33,7 @@ class Picture(Remark):
 
 @frozen
 class Imprint:
-    """What stands under the ruleset's first line."""
+    """The title page: the lines under the ruleset's header."""
 
     subtitle: str = ""
     edition: str = ""

@@ -78,7 +78,7 @@ class Die:
 
 @frozen
 class Pool:
-    """Dice on the table. Where a number is wanted, they stand for their total."""
+    """Rolled dice. Where a number is wanted, they stand for their total."""
 
     die: Die
 
@@ -110,12 +110,12 @@ YES_NO = YesNo()
 
 
 def present(type: Type) -> Type:
-    """`type` without the chance of absence."""
+    """`type` without `Maybe`."""
     return type.inner if isinstance(type, Maybe) else type
 
 
 def single(type: Type) -> Type:
-    """The type of one item of a set, or of a value that is there."""
+    """The type of one item of a set, or of a value that is present."""
     return type.item if isinstance(type, Several) else present(type)
 
 
@@ -157,7 +157,7 @@ def exact(number: Exact) -> Exact:
 
 
 def describe(type: Type) -> str:
-    """How a message speaks of a thing of this type."""
+    """The words for a value of this type in a message."""
     match type:
         case Number(unit=None):
             return "a whole number" if type.whole else "a number"

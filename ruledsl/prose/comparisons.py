@@ -1,4 +1,4 @@
-"""Comparisons and membership, each in the idiom that suits what is compared."""
+"""Renders comparisons and membership, each in the idiom that suits what is compared."""
 
 from __future__ import annotations
 
@@ -77,20 +77,20 @@ def _size(scope: Scope, count: ex.Expression, operator: str, right: ex.Expressio
     assert isinstance(count, ex.Apply)
     things, found = scope.noun(count.arguments[0]), attributes.feature_of(scope, count.arguments[0])
     if found and words.is_plural(found[1].name) and not found[1].notes.says:
-        return clause(scope.noun(found[0]), "has", "{}", _so_many(scope, operator, right, found[1].name))
+        return clause(scope.noun(found[0]), "has", "{}", _counted(scope, operator, right, found[1].name))
     if things.referent and words.is_plural(role := things.referent.thing.role):
         return clause(
-            Noun(("there",), plural=number_of(right) != 1), "is", "{}", _so_many(scope, operator, right, role)
+            Noun(("there",), plural=number_of(right) != 1), "is", "{}", _counted(scope, operator, right, role)
         )
     first = things.words[0]
     head = re.fullmatch(r"the (.+s)( (?:of|in|at|on|for|with) )", first) if isinstance(first, str) else None
     if head and words.is_plural(head[1]):
-        rest = (*_so_many(scope, operator, right, head[1]), head[2], *things.words[1:])
+        rest = (*_counted(scope, operator, right, head[1]), head[2], *things.words[1:])
         return Clause(Noun(("there",), plural=number_of(right) != 1), "is", rest)
     return clause(things, "numbers", "{} {}", _HOW_MANY[operator], scope.noun(right))
 
 
-def _so_many(scope: Scope, operator: str, count: ex.Expression, things: str) -> Draft:
+def _counted(scope: Scope, operator: str, count: ex.Expression, things: str) -> Draft:
     number = number_of(count)
     if number == 0 and operator in ("is", "<="):
         return (f"no {things}",)
@@ -104,9 +104,9 @@ def _numbers(scope: Scope, left: ex.Expression, operator: str, right: ex.Express
         if not (isinstance(right, ex.Apply) and right.function == "distance"):
             return _distance(scope, left, operator, right)
         if left.arguments[1] == right.arguments[1] and operator != "is":
-            ways = {"<": "nearer to", "<=": "no farther from", ">": "farther from", ">=": "no nearer to"}
+            phrases = {"<": "nearer to", "<=": "no farther from", ">": "farther from", ">=": "no nearer to"}
             start, end, other = (nouns.place(scope, each) for each in (*left.arguments, right.arguments[0]))
-            return clause(start, "is", "{} {} than {} is", ways[operator], end, other)
+            return clause(start, "is", "{} {} than {} is", phrases[operator], end, other)
     bound, number = sums.bound(scope, operator, right), number_of(right)
     if found := attributes.feature_of(scope, left):
         owner, feature = scope.noun(found[0]), found[1]
@@ -114,7 +114,7 @@ def _numbers(scope: Scope, left: ex.Expression, operator: str, right: ex.Express
             return attributes.having(scope, owner, feature, bound)
         is_tally = words.is_plural(feature.name) and not feature.notes.says and number is not None
         if is_tally and _is_countable(ty.present(feature.type), operator, number):
-            return clause(owner, "has", "{}", _so_many(scope, operator, right, feature.name))
+            return clause(owner, "has", "{}", _counted(scope, operator, right, feature.name))
     subject = scope.noun(left)
     if "," in "".join(token for token in subject.words if isinstance(token, str)):
         subject = evolve(subject, words=(*subject.words, ","))

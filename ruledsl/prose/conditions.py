@@ -1,4 +1,4 @@
-"""A test as a clause, or as a group of them. Each "not" is moved inwards until it meets a verb."""
+"""Renders a test as a clause, or as a group of them. Each "not" is moved inwards until it meets a verb."""
 
 from __future__ import annotations
 
@@ -37,8 +37,8 @@ def test(scope: Scope, node: ex.Expression, holds: bool) -> Condition:
 
 
 def _agreement(node: ex.Compare, holds: bool) -> ex.Expression | None:
-    """Two tests that are compared, as the two ways in which they can agree, or differ. That says each of them twice,
-    so it is not done to one that holds another such pair."""
+    """Rewrites a comparison of two tests as the two ways in which they can agree, or differ. That repeats each of
+    them, so it is not done if one contains another such comparison."""
     first, second = node.left, node.right
     if first.type != ty.YES_NO or second.type != ty.YES_NO or isinstance(second, ex.Constant):
         return None
@@ -49,7 +49,7 @@ def _agreement(node: ex.Compare, holds: bool) -> ex.Expression | None:
 
 
 def _absences(node: ex.Expression) -> Iterator[ex.Expression]:
-    """What may be missing from a test, where the plain denial would seem to take it for granted."""
+    """The operands of a test that may be absent, where its plain negation would imply that they are present."""
 
     def under(part: ex.Expression, *, is_measured: bool, is_outer: bool) -> Iterator[ex.Expression]:
         if not isinstance(part.type, ty.Maybe) or isinstance(part, ex.Constant):

@@ -1,4 +1,4 @@
-"""An expression as a noun phrase."""
+"""Renders an expression as a noun phrase."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from ruledsl.prose.draft import Draft, Noun, See, Term, led, owned, say, series
 from ruledsl.prose.scope import Scope, bare, mention
 from ruledsl.prose.text import Emphasis, Link, Numeral
 
-_WAYS = {"row": ("down", "up"), "column": ("to the right", "to the left")}
+_DIRECTIONS = {"row": ("down", "up"), "column": ("to the right", "to the left")}
 
 
 def noun(scope: Scope, node: ex.Expression) -> Noun:
@@ -89,7 +89,7 @@ def _consult(scope: Scope, node: ex.Consult) -> Noun:
     if (found := attributes.feature_of(scope, node)) and node.type != ty.YES_NO:
         return attributes.noun(scope, scope.noun(found[0]), found[1])
     if fixed := fold(node, ruleset.values):
-        # A player wants the number itself, and its name is one step away.
+        # A player wants the number itself, and a link leads to its name.
         shown = amounts.constant(scope, fixed)
         inlines = tuple(token for token in shown.words if isinstance(token, str | Numeral))
         return evolve(shown, words=(Link(scope.numbers[node.name], inlines),))
@@ -149,7 +149,7 @@ def keys(scope: Scope, node: ex.Consult) -> Draft:
         draft = say("the {} for {}", line, given)
         if shift is not None:
             if (number := number_of(shift)) is None:
-                draft = say("{}, shifted {} by {}", draft, _WAYS[line][0], sums.operand(scope, shift))
+                draft = say("{}, shifted {} by {}", draft, _DIRECTIONS[line][0], sums.operand(scope, shift))
             else:
                 draft = say("{}, {}", draft, shifted(scope, line, int(number)))
         found.append(Noun(draft, heavy=given.heavy or shift is not None))
@@ -158,7 +158,7 @@ def keys(scope: Scope, node: ex.Consult) -> Draft:
 
 def shifted(scope: Scope, line: str, by: int) -> Draft:
     """`shifted 1 column to the left`"""
-    return say("shifted {} {}", amounts.quantity(scope, str(abs(by)), line), _WAYS[line][by < 0])
+    return say("shifted {} {}", amounts.quantity(scope, str(abs(by)), line), _DIRECTIONS[line][by < 0])
 
 
 def _apply(scope: Scope, node: ex.Apply) -> Noun:

@@ -1,6 +1,6 @@
-"""A selection as a noun, or as a claim that there is one.
+"""Renders a selection as a noun, or as a claim that there is one.
 
-Conditions that will not hang on the noun are set out after the sentence, which then speaks of a "qualifying unit".
+Conditions that do not fit in the noun phrase are listed after the sentence, which then speaks of a "qualifying unit".
 """
 
 from __future__ import annotations
@@ -55,8 +55,8 @@ def _extreme(scope: Scope, query: ex.Query, *, many: bool) -> Draft:
     if isinstance(rank, ex.Apply) and rank.function == "distance":
         ends = [_holder(scope, each) for each in rank.arguments]
         if query.variable in ends:
-            way = "nearest to" if query.extreme == "lowest" else "farthest from"
-            return say("that {} {} {}", verb, way, scope.noun(ends[ends[0] == query.variable]))
+            relation = "nearest to" if query.extreme == "lowest" else "farthest from"
+            return say("that {} {} {}", verb, relation, scope.noun(ends[ends[0] == query.variable]))
     if find(rank, ex.Roll):
         return say("that {} {} when each rolls {}", "score" if many else "scores", str(query.extreme), scope.noun(rank))
     if (found := attributes.feature_of(scope, rank)) and bare(found[0]) == query.variable:
@@ -91,7 +91,7 @@ def each_alone(scope: Scope, query: ex.Query) -> Draft:
 
 
 def _whole_set(scope: Scope, query: ex.Query) -> Noun | None:
-    """The set that the query draws on, if all of it is of the query's own kind, which then goes without saying."""
+    """The set that the query draws on, if all of it is of the query's own kind, which then need not be named."""
     return scope.noun(query.source) if query.source and query.source.type == query.type else None
 
 

@@ -1,4 +1,4 @@
-"""Arithmetic without brackets. It reads from left to right, and a comma closes all that stands before it:
+"""Renders arithmetic without brackets. It reads from left to right, and a comma closes all that stands before it:
 
     (a + b) * 2 - c        a plus b, all multiplied by 2, minus c
     a - (b + c)            a minus the sum of b and c
@@ -32,7 +32,7 @@ def is_compound(node: ex.Expression) -> bool:
 
 
 def is_capped(node: ex.Expression) -> bool:
-    """`highest(x, 0)` is told as a minimum for `x`."""
+    """`highest(x, 0)` is worded as a minimum for `x`."""
     is_pair = isinstance(node, ex.Apply) and node.function in ("highest", "lowest") and len(node.arguments) == 2
     return is_pair and isinstance(node, ex.Apply) and sum(isinstance(each, ex.Constant) for each in node.arguments) == 1
 

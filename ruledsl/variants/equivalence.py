@@ -1,4 +1,4 @@
-"""Digests of what declarations do, without what they are called or the order that makes no difference.
+"""Digests of what declarations do, which ignore their names and any order that makes no difference.
 
     rule leaks: forbid sail if ship is holed      rule unfit: forbid sail if vessel is holed
 
@@ -64,7 +64,7 @@ def _may_name(kind: rs.Kind, player: ty.Type) -> list[str]:
 
 
 def reach(ruleset: rs.Ruleset, root: object) -> Iterator[object]:
-    """Every node under `root`, and under the events and tracks that it sets off."""
+    """Every node under `root`, and under the events and tracks that it triggers."""
     pending, seen = [root], set[object]()
     while pending:
         for node in walk(pending.pop()):
@@ -124,7 +124,7 @@ class Forms:
         return self.aliases.get(name, name)
 
     def of(self, declared: Declared) -> str:
-        """An event's is what happens in it. Whether it is allowed is in its `terms`."""
+        """An event's digest covers what happens in it. Whether it is allowed is in its `terms`."""
         key = (type(declared), declared.name)
         if key not in self._known:
             self._known[key] = digest(type(declared).__name__, self._declared(declared))
@@ -169,31 +169,33 @@ class Forms:
         links += [("precedes", *pair) for pair in self.in_sequence(cases) if pair not in clashes]
         # Cases that read alike are told apart by their neighbours. A tie that is left can only cost a proof.
         around: list[list[tuple[str, bool, str]]] = [[] for _ in cases]
-        for sort, first, second in links:
-            around[first].append((sort, True, labels[second]))
-            around[second].append((sort, False, labels[first]))
+        for relation, first, second in links:
+            around[first].append((relation, True, labels[second]))
+            around[second].append((relation, False, labels[first]))
         order = sorted(range(len(cases)), key=lambda at: (labels[at], sorted(around[at])))
         place = {at: rank for rank, at in enumerate(order)}
-        return digest(sorted(labels), sorted((sort, place[first], place[second]) for sort, first, second in links))
+        return digest(
+            sorted(labels), sorted((relation, place[first], place[second]) for relation, first, second in links)
+        )
 
     def in_sequence(self, cases: Sequence[cs.Case]) -> Iterator[tuple[int, int]]:
         """The pairs of reactions that can both run, and whose order matters. It does to a player who has a choice
         to make, whether dice, a draw or another choice come before it; and among secrets, whatever does."""
         acting = [at for at, case in enumerate(cases) if isinstance(case.outcome, cs.React | cs.Advance)]
         bare = {at: evolve(cases[at], condition=None) for at in acting if acting[1:]}
-        prints = {at: self._footprints.of(case) for at, case in bare.items()}
+        footprints = {at: self._footprints.of(case) for at, case in bare.items()}
         picks = {
             at: [who for node in reach(self.ruleset, case) if isinstance(node, st.Statement) for who in _choosers(node)]
             for at, case in bare.items()
         }
         for first, second in combinations(acting, 2):
-            one, other = prints[first], prints[second]
+            one, other = footprints[first], footprints[second]
             if first in cases[second].beaten_by or second in cases[first].beaten_by:
                 continue
             if isinstance(cases[first].outcome, cs.Advance) and isinstance(cases[second].outcome, cs.Advance):
                 continue  # a piece has only one of the tracks that share an action
             informs = any((*picks[first], *picks[second])) and (
-                self.secrecy or all(picks[at] or prints[at].rolls for at in (first, second))
+                self.secrecy or all(picks[at] or footprints[at].rolls for at in (first, second))
             )
             if informs or one.disturbs(other) or other.disturbs(one):
                 yield first, second

@@ -5,10 +5,10 @@ from typing import get_args
 import pytest
 import z3
 
+from ruledsl.analysis.check.context import Context
+from ruledsl.analysis.check.dead_rules import DeadRules
 from ruledsl.analysis.check.expressions import evaluate
-from ruledsl.analysis.check.idleness import Idleness
-from ruledsl.analysis.check.inquiry import Inquiry
-from ruledsl.analysis.check.run import Place
+from ruledsl.analysis.check.run import Frame
 from ruledsl.analysis.check.solving import solve
 from ruledsl.model import builtins
 from ruledsl.model import expressions as ex
@@ -81,7 +81,7 @@ def ban(condition):
 
 
 def analysis(made):
-    return Inquiry(made.ruleset, made.phrases, made.first_line, lambda _: None)
+    return Context(made.ruleset, made.phrases, made.first_line, lambda _: None)
 
 
 def test_the_first_argument_picks_the_overload(extended):
@@ -132,15 +132,15 @@ def test_a_footprint_has_what_the_row_reads(extended):
     ],
 )
 def test_the_solver_proves_what_the_row_says_and_leaves_the_rest_open(extended, condition, is_dead):
-    inquiry = analysis(extended(ban(condition)))
-    Idleness(inquiry).check("calm")
-    assert [each.diagnostic.code for each in inquiry.findings] == ["dead-rule"] * is_dead
-    assert [each.text for each in inquiry.open_questions()] == ["`calm` can ever apply"] * (not is_dead)
+    context = analysis(extended(ban(condition)))
+    DeadRules(context).check("calm")
+    assert [each.diagnostic.code for each in context.findings] == ["dead-rule"] * is_dead
+    assert [each.text for each in context.open_questions()] == ["`calm` can ever apply"] * (not is_dead)
 
 
 def test_the_solver_assumes_that_a_built_in_which_can_fail_does(extended):
     made = extended("value far = route length(A1, C3)")
     run = analysis(made).run(is_exact=False)
-    evaluate(run, Place("far"), made.ruleset.values["far"].default)
+    evaluate(run, Frame("far"), made.ruleset.values["far"].default)
     (conditions,) = run.hazards.values()
     assert not solve(run.world, [z3.Or(conditions)]).is_impossible

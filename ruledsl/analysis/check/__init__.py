@@ -1,1 +1,1 @@
-"""Finds contradictions in rules with z3, without playing. `findings.py` has the whole procedure."""
+"""Finds contradictions in rules with z3, without playing. `findings.py` is the entry point."""

@@ -7,13 +7,13 @@ from functools import reduce
 
 import z3
 
-from ruledsl.analysis.check.run import Hazard, Place, Run, one
-from ruledsl.analysis.check.world import Handful, Many, One, Term, Terms, Value, every, number, same, some, sorts
+from ruledsl.analysis.check.run import Frame, Hazard, Run, one
+from ruledsl.analysis.check.world import DicePool, Many, One, Term, Terms, Value, every, number, same, some, sorts
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 
-_FEW = 4  # the most things in a set that an exact world counts
-_FEW_DICE = 12  # the most dice that are followed one by one
+_MAX_ITEMS = 4  # the most items in a set that an exact world counts
+_MAX_DICE = 12  # the most dice that are modelled one by one
 
 COMPARISONS = {
     "is": lambda a, b: a == b,
@@ -65,16 +65,16 @@ def distance(run: Run, type: ty.Type, start: Terms, end: Terms) -> Term:
     return larger(larger(across, up), smaller(guess, across + up))
 
 
-def aggregate(run: Run, place: Place, node: ex.Apply, of: Value) -> Term:
+def aggregate(run: Run, frame: Frame, node: ex.Apply, of: Value) -> Term:
     """`count`, `total`, `highest` or `lowest` of a collection."""
-    if isinstance(of, Handful):
+    if isinstance(of, DicePool):
         if node.function in ("count", "total"):
             return of.size if node.function == "count" else of.total
         if of.faces:
             return reduce(larger if node.function == "highest" else smaller, of.faces)
-        return run.unknown(place, node.type, (of.total,), node.function)[0]
+        return run.unknown(frame, node.type, (of.total,), node.function)[0]
     assert isinstance(of, Many)
-    item, inner = run.variable(place, of.type)
+    item, inner = run.variable(frame, of.type)
     amount = of.amount or (lambda terms: terms[0])
     like = (of.has(item), *(() if node.function == "count" else (amount(item),)))
     if not run.world.is_exact:
@@ -82,11 +82,11 @@ def aggregate(run: Run, place: Place, node: ex.Apply, of: Value) -> Term:
         never_negative = node.function == "count" or (
             isinstance(held, ty.Number) and (held.low or 0) >= 0 and held.low is not None
         )
-        (guess,) = run.unknown(place, node.type, like, node.function)
+        (guess,) = run.unknown(frame, node.type, like, node.function)
         least = larger(guess, int(node.function == "count")) if never_negative else guess
         return z3.If(z3.Exists(list(item), of.has(item)), least, 0)
-    (size,) = run.unknown(place, ty.Number(low=0, high=_FEW), like[:1], "size")
-    found = [run.unknown(place, of.type, like[:1], ("member", at)) for at in range(_FEW)]
+    (size,) = run.unknown(frame, ty.Number(low=0, high=_MAX_ITEMS), like[:1], "size")
+    found = [run.unknown(frame, of.type, like[:1], ("member", at)) for at in range(_MAX_ITEMS)]
     listed = some(*(every(size > at, same(item, each)) for at, each in enumerate(found)))
     apart = (z3.Implies(size > at, z3.Not(same(each, other))) for at, each in enumerate(found) for other in found[:at])
     run.world.assume((size,), inner.bound, every(of.has(item) == listed, *apart))
@@ -99,55 +99,57 @@ def aggregate(run: Run, place: Place, node: ex.Apply, of: Value) -> Term:
     return z3.If(size > 0, result, 0)
 
 
-def _face(run: Run, place: Place, die: ty.Die) -> Term:
-    (face,) = run.unknown(place, die.face)
+def _face(run: Run, frame: Frame, die: ty.Die) -> Term:
+    (face,) = run.unknown(frame, die.face)
     numbers = [each for each in die.faces if isinstance(each, int)]
     if numbers and len(set(numbers)) <= max(numbers) - min(numbers):
-        run.world.assume((face,), place.bound, some(*(face == each for each in set(numbers))))
+        run.world.assume((face,), frame.bound, some(*(face == each for each in set(numbers))))
     return face
 
 
-def roll(run: Run, place: Place, die: ty.Die, count: Term | None) -> Value:
+def roll(run: Run, frame: Frame, die: ty.Die, count: Term | None) -> Value:
     fixed = 1 if count is None else z3.simplify(count).as_long() if z3.is_int_value(z3.simplify(count)) else None
-    if fixed is not None and fixed <= _FEW_DICE:
-        faces = tuple(_face(run, place, die) for _ in range(fixed))
-        run.rolls.append((place.path, die, z3.IntVal(len(faces)), faces))
-        return One(faces) if count is None else Handful(z3.IntVal(len(faces)), sum(faces, z3.IntVal(0)), faces)
+    if fixed is not None and fixed <= _MAX_DICE:
+        faces = tuple(_face(run, frame, die) for _ in range(fixed))
+        run.rolls.append((frame.path, die, z3.IntVal(len(faces)), faces))
+        return One(faces) if count is None else DicePool(z3.IntVal(len(faces)), sum(faces, z3.IntVal(0)), faces)
     size = larger(count, z3.IntVal(0))
     if not run.world.is_exact:
-        return handful(run, place, die, size)
-    face = _face(run, place, die)  # all the dice show the same
-    run.rolls.append((place.path, die, size, (face,)))
-    return Handful(size, size * face, None)
+        return dice_pool(run, frame, die, size)
+    face = _face(run, frame, die)  # all the dice show the same
+    run.rolls.append((frame.path, die, size, (face,)))
+    return DicePool(size, size * face, None)
 
 
-def handful(run: Run, place: Place, die: ty.Die, size: Term) -> Handful:
-    """So many dice, of which only the least and greatest total are known."""
-    (guess,) = run.unknown(place, ty.WHOLE)
+def dice_pool(run: Run, frame: Frame, die: ty.Die, size: Term) -> DicePool:
+    """`size` dice, of which only the least and greatest total are known."""
+    (guess,) = run.unknown(frame, ty.WHOLE)
     if isinstance(die.face, ty.Number) and die.face.low is not None and die.face.high is not None:
         guess = larger(size * number(die.face.low), smaller(guess, size * number(die.face.high)))
-    return Handful(size, guess, None)
+    return DicePool(size, guess, None)
 
 
-def handle(run: Run, place: Place, node: ex.Handle, pool: Handful, operand: Term | None) -> Handful:
+def handle(run: Run, frame: Frame, node: ex.Handle, pool: DicePool, operand: Term | None) -> DicePool:
     assert isinstance(node.type, ty.Pool)
     size, die = pool.size, node.type.die
     if node.handling in ("reroll", "explode") and not node.once:
         shown: Sequence[ex.Datum] = die.faces
         faces = (one(run.world.constant(die.face, face)).term for face in dict.fromkeys(shown))
         always_again = every(size > 0, *(COMPARISONS[node.selector](face, operand) for face in faces))
-        run.risk(Hazard("cascade", (place.rule,), f"{node.handling} dice without end"), place, always_again)
+        run.add_hazard(Hazard("cascade", (frame.rule,), f"{node.handling} dice without end"), frame, always_again)
     if node.handling == "keep" and node.selector in ("highest", "lowest"):
         size = smaller(size, larger(operand, z3.IntVal(0)))
     elif node.handling in ("keep", "explode"):
-        (more,) = run.unknown(place, ty.Number(low=0))
+        (more,) = run.unknown(frame, ty.Number(low=0))
         size = smaller(size, more) if node.handling == "keep" else size + more
-    return handful(run, place, die, size)
+    return dice_pool(run, frame, die, size)
 
 
-def count_dice(run: Run, place: Place, operator: str, pool: Handful, other: Value) -> Term:
-    against = other.faces if isinstance(other, Handful) else other.parts * _FEW_DICE if isinstance(other, One) else None
+def count_dice(run: Run, frame: Frame, operator: str, pool: DicePool, other: Value) -> Term:
+    against = (
+        other.faces if isinstance(other, DicePool) else other.parts * _MAX_DICE if isinstance(other, One) else None
+    )
     if pool.faces is None or against is None:
-        return smaller(run.unknown(place, ty.Number(low=0))[0], pool.size)
+        return smaller(run.unknown(frame, ty.Number(low=0))[0], pool.size)
     tests = (COMPARISONS[operator](face, each) for face, each in zip(pool.faces, against, strict=False))
     return sum((z3.If(test, 1, 0) for test in tests), z3.IntVal(0))

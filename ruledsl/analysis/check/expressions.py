@@ -1,4 +1,4 @@
-"""Expressions as terms. Values and tables are unfolded where they are used, so each use has its own conditions."""
+"""Encodes expressions as terms. Values and tables are inlined where they are used, each with its own conditions."""
 
 from __future__ import annotations
 
@@ -10,11 +10,11 @@ import z3
 from attrs import evolve
 
 from ruledsl.analysis.check import amounts
-from ruledsl.analysis.check.run import IN_PLAY, Hazard, Place, Run, one
-from ruledsl.analysis.check.values import choose, equal, look_up, work_out
+from ruledsl.analysis.check.run import IN_PLAY, Frame, Hazard, Run, one
+from ruledsl.analysis.check.values import choose, equal, evaluate_value, look_up
 from ruledsl.analysis.check.world import (
     TRUE,
-    Handful,
+    DicePool,
     Many,
     One,
     Term,
@@ -37,58 +37,58 @@ _SIZE = z3.Probe("num-exprs")
 _NODES_IN_A_STEP = 200  # z3 copies so many in about the time that one expression takes here
 
 
-def evaluate(run: Run, place: Place, node: ex.Expression) -> Value:
-    run.world.spend()
+def evaluate(run: Run, frame: Frame, node: ex.Expression) -> Value:
+    run.world.count_steps()
     match node:
         case ex.Constant():
             return run.world.constant(node.type, node.value)
         case ex.Variable():
-            return place.variables[node.name]
+            return frame.variables[node.name]
         case ex.Present():
-            return One((_there(evaluate(run, place, node.subject)),))
+            return One((_presence(evaluate(run, frame, node.subject)),))
         case ex.Not():
-            return One((z3.Not(run.test(place, node.operand)),))
+            return One((z3.Not(run.test(frame, node.operand)),))
         case ex.Logic():
             tests = []
             for operand in node.operands:
-                tests.append(found := run.test(place, operand))
-                place = place.given(found if node.operator == "and" else z3.Not(found))
+                tests.append(found := run.test(frame, operand))
+                frame = frame.given(found if node.operator == "and" else z3.Not(found))
             return One(((every if node.operator == "and" else some)(*tests),))
         case ex.Query():
-            return select(run, place, node)
+            return select(run, frame, node)
         case ex.Quantified():
-            group = select(run, place, node.query)
-            item, inner = run.variable(place, group.type)
+            group = select(run, frame, node.query)
+            item, inner = run.variable(frame, group.type)
             passes = run.test(inner.given(group.has(item)).bind(node.query.variable, One(item)), node.test)
             found = z3.Exists(
                 list(item), every(group.has(item), z3.Not(passes) if node.quantifier == "every" else passes)
             )
             return One((found if node.quantifier == "some" else z3.Not(found),))
         case ex.Collect():
-            return _collect(run, place, node)
+            return _collect(run, frame, node)
         case ex.Require():
-            return One(one(evaluate(run, place, node.subject)).parts)
+            return One(one(evaluate(run, frame, node.subject)).parts)
         case ex.Read() | ex.ByKind() | ex.Narrow() | ex.Fit() | ex.Round():
-            return _needing(run, place, node, [node.subject])
+            return _strict(run, frame, node, [node.subject])
         case ex.Arithmetic() | ex.Compare():
-            return _needing(run, place, node, [node.left, node.right])
+            return _strict(run, frame, node, [node.left, node.right])
         case ex.Contains():
-            return _needing(run, place, node, [node.collection, node.item])
+            return _strict(run, frame, node, [node.collection, node.item])
         case ex.Apply() | ex.Consult():
-            return _needing(run, place, node, node.arguments)
+            return _strict(run, frame, node, node.arguments)
         case ex.Roll():
-            return amounts.roll(run, place, node.die, run.test(place, node.count) if node.count else None)
+            return amounts.roll(run, frame, node.die, run.test(frame, node.count) if node.count else None)
         case ex.Handle() | ex.CountDice():
-            pool = evaluate(run, place, node.pool)
-            assert isinstance(pool, Handful)
+            pool = evaluate(run, frame, node.pool)
+            assert isinstance(pool, DicePool)
             if isinstance(node, ex.Handle):
-                return amounts.handle(run, place, node, pool, run.test(place, node.operand) if node.operand else None)
-            return One((amounts.count_dice(run, place, node.operator, pool, evaluate(run, place, node.other)),))
+                return amounts.handle(run, frame, node, pool, run.test(frame, node.operand) if node.operand else None)
+            return One((amounts.count_dice(run, frame, node.operator, pool, evaluate(run, frame, node.other)),))
     assert_never(node)
 
 
-def _there(value: Value) -> Term:
-    return value.there if isinstance(value, One) else TRUE
+def _presence(value: Value) -> Term:
+    return value.present if isinstance(value, One) else TRUE
 
 
 _Strict = (
@@ -105,21 +105,23 @@ _Strict = (
 )
 
 
-def _needing(run: Run, place: Place, node: _Strict, operands: Sequence[ex.Expression]) -> Value:
-    """A node that is absent, false or empty unless its operands are there."""
-    values = [evaluate(run, place, operand) for operand in operands]
+def _strict(run: Run, frame: Frame, node: _Strict, operands: Sequence[ex.Expression]) -> Value:
+    """A node that is absent, false or empty unless its operands are present."""
+    values = [evaluate(run, frame, operand) for operand in operands]
     needed = values
     if isinstance(node, ex.Consult):
         pairs = zip(values, _declared(run, node).parameters, strict=True)
         needed = [value for value, parameter in pairs if not isinstance(parameter.type, ty.Maybe)]
-    there = every(*map(_there, needed))
-    result = _result(run, place.given(there), node, values)
-    if there is TRUE or isinstance(result, Handful):
+    present = every(*map(_presence, needed))
+    result = _result(run, frame.given(present), node, values)
+    if present is TRUE or isinstance(result, DicePool):
         return result
     if isinstance(result, Many):
-        return evolve(result, has=lambda item: every(there, result.has(item)))
+        return evolve(result, has=lambda item: every(present, result.has(item)))
     return (
-        One((every(there, result.term),)) if node.type == ty.YES_NO else One(result.parts, every(there, result.there))
+        One((every(present, result.term),))
+        if node.type == ty.YES_NO
+        else One(result.parts, every(present, result.present))
     )
 
 
@@ -128,7 +130,7 @@ def _declared(run: Run, node: ex.Consult) -> rs.Value | rs.Fact | rs.Table:
     return ruleset.values.get(node.name) or ruleset.facts.get(node.name) or ruleset.tables[node.name]
 
 
-def _result(run: Run, place: Place, node: _Strict, values: list[Value]) -> Value:
+def _result(run: Run, frame: Frame, node: _Strict, values: list[Value]) -> Value:
     terms = [value.term for value in values if isinstance(value, One)]
     match node:
         case ex.Read():
@@ -138,15 +140,15 @@ def _result(run: Run, place: Place, node: _Strict, values: list[Value]) -> Value
             assert isinstance(kinds, ty.Piece)
             return One((terms[0],), run.world.is_a(terms[0], kinds.kinds))
         case ex.ByKind():
-            return _by_kind(run, place, node, terms[0])
+            return _by_kind(run, frame, node, terms[0])
         case ex.Fit():
             return One((amounts.fitted(ty.present(node.type), terms[0]),))
         case ex.Round():
-            return One((amounts.rounded(terms[0], node.direction, run.test(place, node.step)),))
+            return One((amounts.rounded(terms[0], node.direction, run.test(frame, node.step)),))
         case ex.Arithmetic():
             left, right = terms
             if node.operator == "/" and not isinstance(node.right, ex.Constant):
-                run.risk(Hazard("gap", (place.rule,), "divide by zero"), place, right == 0)
+                run.add_hazard(Hazard("gap", (frame.rule,), "divide by zero"), frame, right == 0)
             operations = {"+": lambda: left + right, "-": lambda: left - right, "*": lambda: left * right}
             return One((operations.get(node.operator, lambda: amounts.real(left) / amounts.real(right))(),))
         case ex.Compare() if node.operator == "is":
@@ -159,24 +161,24 @@ def _result(run: Run, place: Place, node: _Strict, values: list[Value]) -> Value
                 raise Unsupported("a search among several pieces' numbers")
             return One((values[0].has(one(values[1]).parts),))
         case ex.Apply():
-            return _apply(run, place, node, values)
+            return _apply(run, frame, node, values)
         case ex.Consult():
             declared = _declared(run, node)
             if isinstance(declared, rs.Fact):
                 return unpack(declared.type, answer(run, declared, values))
-            inner = place.enter(node.name, (each.variable for each in declared.parameters), values)
+            inner = frame.enter(node.name, (each.variable for each in declared.parameters), values)
             if isinstance(declared, rs.Value):
-                return work_out(run, inner, declared)
-            return look_up(run, inner, declared, [run.test(place, shift) if shift else None for shift in node.shifts])
+                return evaluate_value(run, inner, declared)
+            return look_up(run, inner, declared, [run.test(frame, shift) if shift else None for shift in node.shifts])
     assert_never(node)
 
 
-def _by_kind(run: Run, place: Place, node: ex.ByKind, piece: Term) -> Value:
+def _by_kind(run: Run, frame: Frame, node: ex.ByKind, piece: Term) -> Value:
     found = []
     for variable, reading in node.readings:
         fits = run.world.is_a(piece, ty.as_piece(variable.type).kinds)
-        found.append((fits, evaluate(run, place.given(fits).bind(variable, One((piece,))), reading)))
-        place = place.given(z3.Not(fits))
+        found.append((fits, evaluate(run, frame.given(fits).bind(variable, One((piece,))), reading)))
+        frame = frame.given(z3.Not(fits))
     return reduce(lambda rest, each: choose(node.type, each[0], each[1], rest), reversed(found[:-1]), found[-1][1])
 
 
@@ -186,11 +188,13 @@ def answer(run: Run, fact: rs.Fact, arguments: Sequence[Value]) -> Terms:
     return run.world.function(("fact", fact.name), fact.type, [term.sort() for term in terms])(*terms)
 
 
-def _apply(run: Run, place: Place, node: ex.Apply, values: list[Value]) -> Value:
+def _apply(run: Run, frame: Frame, node: ex.Apply, values: list[Value]) -> Value:
     given = [value.parts for value in values if isinstance(value, One)]
     clock = run.world.ruleset.clock
     if BUILT_INS[node.function].can_fail:
-        run.risk(Hazard("gap", (place.rule,), f"fail in `{node.function}`"), place, *run.unknown(place, ty.YES_NO))
+        run.add_hazard(
+            Hazard("gap", (frame.rule,), f"fail in `{node.function}`"), frame, *run.unknown(frame, ty.YES_NO)
+        )
     match node.function:
         case "distance":
             return One((amounts.distance(run, ty.present(node.arguments[0].type), *given),))
@@ -206,11 +210,11 @@ def _apply(run: Run, place: Place, node: ex.Apply, values: list[Value]) -> Value
             extreme = amounts.larger if node.function == "highest" else amounts.smaller
             return One((reduce(extreme, (each[0] for each in given)),))
         case "count" | "total" | "highest" | "lowest":
-            return One((amounts.aggregate(run, place, node, values[0]),))
+            return One((amounts.aggregate(run, frame, node, values[0]),))
         case "in play":
             return One(run.read(IN_PLAY, given[0][0]))
         case "victorious":
-            return One(run.unknown(place, ty.YES_NO))
+            return One(run.unknown(frame, ty.YES_NO))
         case "point":
             return One(tuple(amounts.real(each[0]) for each in given))
         case "set":
@@ -224,17 +228,17 @@ def _apply(run: Run, place: Place, node: ex.Apply, values: list[Value]) -> Value
             return One((run.tick / clock.ticks("side's turn") % len(clock.sides),))
         case "before":
             raise AssertionError("only a property looks back")
-    return _uninterpreted(run, place, node, values)
+    return _uninterpreted(run, frame, node, values)
 
 
-def _uninterpreted(run: Run, place: Place, node: ex.Apply, values: list[Value]) -> Value:
+def _uninterpreted(run: Run, frame: Frame, node: ex.Apply, values: list[Value]) -> Value:
     """Over-approximates a built-in that has no encoding: its result is any value that its row allows. If it reads no
     state, equal arguments give equal results."""
     row, world = BUILT_INS[node.function], run.world
     world.has_uninterpreted = True
     type = node.type if row.can_be_absent else ty.present(node.type)
     is_pure = not row.reads and all(isinstance(value, One) for value in values)
-    inputs = [part for value in values for part in one(value).parts] if is_pure else list(place.bound)
+    inputs = [part for value in values for part in one(value).parts] if is_pure else list(frame.bound)
     domain = [each.sort() for each in inputs]
     key = (node.function, type, str(domain)) if is_pure else object()
     if isinstance(type, ty.Pool) or (isinstance(type, ty.Several) and isinstance(type.item, ty.Number)):
@@ -254,16 +258,16 @@ def substituting(run: Run, variables: Terms, term: Term) -> Callable[[Terms], Te
     cost = 1 + int(_SIZE(goal)) // _NODES_IN_A_STEP
 
     def substituted(item: Terms) -> Term:
-        run.world.spend(cost)
+        run.world.count_steps(cost)
         return z3.substitute(term, *zip(variables, item, strict=True))
 
     return substituted
 
 
-def select(run: Run, place: Place, query: ex.Query) -> Many:
+def select(run: Run, frame: Frame, query: ex.Query) -> Many:
     type = query.variable.type
-    source = evaluate(run, place, query.source) if query.source else None
-    item, inner = run.variable(place, type)
+    source = evaluate(run, frame, query.source) if query.source else None
+    item, inner = run.variable(frame, type)
     is_candidate = (
         every(source.has(item), run.world.fits(type, item)) if isinstance(source, Many) else run.exists(type, item)
     )
@@ -279,13 +283,13 @@ def select(run: Run, place: Place, query: ex.Query) -> Many:
     return Many(type, substituting(run, item, meets))
 
 
-def _collect(run: Run, place: Place, node: ex.Collect) -> Many:
-    source = evaluate(run, place, node.source)
+def _collect(run: Run, frame: Frame, node: ex.Collect) -> Many:
+    source = evaluate(run, frame, node.source)
     assert isinstance(source, Many)
-    item, inner = run.variable(place, source.type)
+    item, inner = run.variable(frame, source.type)
     amount = one(evaluate(run, inner.bind(node.variable, One(item)).given(source.has(item)), node.item))
     return Many(
         source.type,
-        substituting(run, item, every(source.has(item), amount.there)),
+        substituting(run, item, every(source.has(item), amount.present)),
         substituting(run, item, amount.term),
     )

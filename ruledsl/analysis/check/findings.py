@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 
+from ruledsl.analysis.check.context import Context
+from ruledsl.analysis.check.dead_rules import DeadRules
 from ruledsl.analysis.check.hazards import Hazards
-from ruledsl.analysis.check.hunting import hunt
-from ruledsl.analysis.check.idleness import Idleness
-from ruledsl.analysis.check.inquiry import Inquiry
-from ruledsl.analysis.check.invariants import truth
+from ruledsl.analysis.check.invariants import invariant_holds
+from ruledsl.analysis.check.search import search_by_play
 from ruledsl.analysis.check.solving import solve
 from ruledsl.analysis.check.world import TooLarge
 from ruledsl.diagnostics import Span
@@ -22,23 +22,23 @@ def contradictions(
     ruleset: Ruleset, phrases: Phrasebook, whole: Span, progress: Callable[[str], None]
 ) -> tuple[Finding, ...]:
     """The findings, which are errors, and then what is undecided, as warnings."""
-    inquiry = Inquiry(ruleset, phrases, whole, progress)
-    if _has_no_position(inquiry):
+    context = Context(ruleset, phrases, whole, progress)
+    if _has_no_position(context):
         return (no_position(whole),)
-    hazards, idleness, actions = Hazards(inquiry), Idleness(inquiry), inquiry.actions
+    hazards, dead_rules, actions = Hazards(context), DeadRules(context), context.actions
     for number, name in enumerate([*actions, *ruleset.rules], 1):
         progress(f"{name} ({number} of {len(actions) + len(ruleset.rules)})")
         if name in actions:
             hazards.check(actions[name])
         else:
-            idleness.check(name)
-    hunt(inquiry)
-    return (*inquiry.findings, *map(inquiry.warning, inquiry.open_questions()))
+            dead_rules.check(name)
+    search_by_play(context)
+    return (*context.findings, *map(context.warning, context.open_questions()))
 
 
-def _has_no_position(inquiry: Inquiry) -> bool:
-    """From properties that contradict each other, anything could be proved."""
-    run = inquiry.run(is_exact=False)
+def _has_no_position(context: Context) -> bool:
+    """Whether the properties contradict each other, in which case anything could be proved from them."""
+    run = context.run(is_exact=False)
     with suppress(TooLarge):
-        return solve(run.world, [truth(run, each) for each in inquiry.invariants]).is_impossible
+        return solve(run.world, [invariant_holds(run, each) for each in context.invariants]).is_impossible
     return False

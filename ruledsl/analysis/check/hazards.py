@@ -1,7 +1,7 @@
-"""Conflicts, gaps, divisions by zero, loops, broken properties, and actions that can never be done.
+"""Finds conflicts, gaps, divisions by zero, loops, broken properties, and actions that can never be done.
 
 Each action is run in a loose world, which rules most hazards out. For any that is left, an exact world is asked for a
-situation, and only one that fails on the real resolver is reported. The rest are left open.
+counter-example, and only one that fails on the real resolver is reported. The rest are left open.
 """
 
 from __future__ import annotations
@@ -9,10 +9,10 @@ from __future__ import annotations
 from contextlib import suppress
 from functools import partial
 
-from ruledsl.analysis.check import situations
-from ruledsl.analysis.check.inquiry import Inquiry
-from ruledsl.analysis.check.proofs import ALL, NONE, Prover, Taken
-from ruledsl.analysis.check.roots import WORK_OUT
+from ruledsl.analysis.check import counterexamples
+from ruledsl.analysis.check.context import Context
+from ruledsl.analysis.check.proofs import ALL, NONE, Execution, Prover
+from ruledsl.analysis.check.roots import EVALUATE_PREFIX
 from ruledsl.analysis.check.run import Hazard, Invariant
 from ruledsl.analysis.check.solving import solve
 from ruledsl.analysis.check.world import Term, Unsupported, every, some
@@ -26,57 +26,57 @@ from ruledsl.testing.moves import Fault, Tally
 class Hazards:
     """`kept` are the invariants that every action is proved to keep. No other is assumed in any proof."""
 
-    def __init__(self, inquiry: Inquiry) -> None:
-        self.inquiry, self.prover = inquiry, Prover(inquiry)
+    def __init__(self, context: Context) -> None:
+        self.context, self.prover = context, Prover(context)
         self.shown: set[Hazard] = set()
         self.kept = self._prove_kept()
 
     def _prove_kept(self) -> list[Invariant]:
         """Invariants may support each other. So all are assumed at first, and one that some action is not proved to
-        keep is given up, until the rest stand without it."""
-        kept = self.inquiry.invariants
+        keep is dropped, until the rest are inductive."""
+        kept = self.context.invariants
         while True:
             before = len(kept)
-            for action in self.inquiry.actions.values():
-                if at_stake := [each.hazard for each in self.inquiry.at_stake(action) if each in kept]:
-                    self.inquiry.progress(f"the properties, after {action.name}")
+            for action in self.context.actions.values():
+                if affected := [each.hazard for each in self.context.affected(action) if each in kept]:
+                    self.context.progress(f"the properties, after {action.name}")
                     with suppress(Unsupported):
-                        at_stake, _ = self.prover.left(action, kept, at_stake)
-                    kept = [each for each in kept if each.hazard not in at_stake]
+                        affected, _ = self.prover.left(action, kept, affected)
+                    kept = [each for each in kept if each.hazard not in affected]
             if len(kept) == before:
                 return kept
 
     def check(self, action: Event) -> None:
         try:
             settled = {*self.shown, *(each.hazard for each in self.kept)}
-            hazards = self.prover.taken(action, NONE).run.hazards
-            left, taken = self.prover.left(action, self.kept, hazards.keys() - settled)
+            hazards = self.prover.execution(action, NONE).run.hazards
+            left, execution = self.prover.left(action, self.kept, hazards.keys() - settled)
         except Unsupported as what:
-            name = action.name.removeprefix(WORK_OUT)
-            self.inquiry.leave_open(f"`{name}` always has one result, since it uses {what}", (name,), [action.name])
-            for invariant in self.inquiry.at_stake(action):
+            name = action.name.removeprefix(EVALUATE_PREFIX)
+            self.context.leave_open(f"`{name}` always has one result, since it uses {what}", (name,), [action.name])
+            for invariant in self.context.affected(action):
                 self._leave_open(invariant.hazard, action)
         else:
             for hazard in left:
-                self._settle(hazard, action, taken)
-            self._check_possible(action, taken)
+                self._confirm(hazard, action, execution)
+            self._check_possible(action, execution)
         self.prover.release(action)
 
-    def _settle(self, hazard: Hazard, action: Event, loose: Taken) -> None:
+    def _confirm(self, hazard: Hazard, action: Event, loose: Execution) -> None:
         if premises := self._premises(hazard, loose):
             hint = f"It is ruled out only by {quoted(premises)}, which the actions are not proved to keep."
             self._leave_open(hazard, action, hint)
             return
         with suppress(Unsupported):
-            exact = self.prover.taken(action, ALL, is_exact=True)
+            exact = self.prover.execution(action, ALL, is_exact=True)
             fault = self._play(action, exact, some(*exact.run.hazards.get(hazard, ())))
             if fault and hazard.is_shown_by(fault.breach):
                 self.shown.add(hazard)
         self._leave_open(hazard, action)
 
-    def _premises(self, hazard: Hazard, loose: Taken) -> list[str]:
+    def _premises(self, hazard: Hazard, loose: Execution) -> list[str]:
         """Invariants that are not proved, but would rule the hazard out."""
-        needed = [each for each in self.inquiry.invariants if each not in self.kept and each.hazard != hazard]
+        needed = [each for each in self.context.invariants if each not in self.kept and each.hazard != hazard]
         if not needed or not loose.rules_out([hazard], [*self.kept, *needed]):
             return []
         for each in list(needed):
@@ -87,46 +87,50 @@ class Hazards:
     def _leave_open(self, hazard: Hazard, action: Event, hint: str | None = None) -> None:
         text = f"{quoted(hazard.rules)} can {hazard.what}"
         actions = [] if hint else self._leading_to(hazard, action)
-        self.inquiry.leave_open(text, hazard.rules, actions, partial(_has_met, hazard), hint)
+        self.context.leave_open(text, hazard.rules, actions, partial(_has_met, hazard), hint)
 
     def _leading_to(self, hazard: Hazard, action: Event) -> list[str]:
         """The clock breaks a property by ending a temporary change, which some other action must have made."""
-        inquiry = self.inquiry
+        context = self.context
         if action.name not in (END_PHASE, END_TURN):
             return [action.name]
-        earlier = (each for each in inquiry.actions.values() if hazard in (i.hazard for i in inquiry.at_stake(each)))
+        earlier = (each for each in context.actions.values() if hazard in (i.hazard for i in context.affected(each)))
         return [action.name, *(each.name for each in earlier)]
 
-    def _play(self, action: Event, exact: Taken, test: Term) -> Fault | None:
-        """Plays a legal situation that passes `test`, and reports the fault that it meets."""
-        inquiry, world = self.inquiry, exact.run.world
-        tests = [*exact.held.values(), *situations.mentions(world, exact.start, exact.arguments), test]
+    def _play(self, action: Event, exact: Execution, test: Term) -> Fault | None:
+        """Plays a legal counter-example that passes `test`, and reports the fault that it meets."""
+        context, world = self.context, exact.run.world
+        tests = [*exact.held.values(), *counterexamples.axiom_anchors(world, exact.start, exact.arguments), test]
         if (model := solve(world, tests, wants_model=True).model) is None:
             return None
-        fault = situations.play(inquiry.harness, exact.run, exact.start, model, action, exact.arguments, inquiry.tally)
+        fault = counterexamples.play(
+            context.harness, exact.run, exact.start, model, action, exact.arguments, context.tally
+        )
         if fault:
-            inquiry.report(fault)
+            context.report(fault)
         return fault
 
-    def _check_possible(self, action: Event, loose: Taken) -> None:
-        """Has the action done once. That also meets any fault that stops it every time, such as a limit of play."""
-        inquiry, name = self.inquiry, action.name
-        if name in (END_PHASE, END_TURN) or name not in inquiry.ruleset.events or name in inquiry.raised:
+    def _check_possible(self, action: Event, loose: Execution) -> None:
+        """Does the action once, which also finds any fault that stops it every time, such as a runtime limit."""
+        context, name = self.context, action.name
+        if name in (END_PHASE, END_TURN) or name not in context.ruleset.events or name in context.raised:
             return
         if loose.is_impossible(_can_start(loose), self.kept):
             bans = dict.fromkeys(case.rule for case in action.bans if isinstance(case.outcome, Forbid))
             hint = "Whatever the position and the arguments, it is refused. Narrow a ban, lower a cost, or remove it."
-            inquiry.error("dead-action", f"`{name}` can never be done.", (name, *bans), hint)
+            context.error("dead-action", f"`{name}` can never be done.", (name, *bans), hint)
             return
         with suppress(Unsupported):
-            exact = self.prover.taken(action, NONE, is_exact=True)
+            exact = self.prover.execution(action, NONE, is_exact=True)
             if self._play(action, exact, exact.allowed):
                 return
-        inquiry.leave_open(f"`{name}` can ever be done", (name,), [name], partial(_has_begun, name))
+        context.leave_open(f"`{name}` can ever be done", (name,), [name], partial(_has_begun, name))
 
 
-def _can_start(taken: Taken) -> Term:
-    return every(taken.allowed, *situations.mentions(taken.run.world, taken.start, taken.arguments))
+def _can_start(execution: Execution) -> Term:
+    return every(
+        execution.allowed, *counterexamples.axiom_anchors(execution.run.world, execution.start, execution.arguments)
+    )
 
 
 def _has_met(hazard: Hazard, tally: Tally) -> bool:

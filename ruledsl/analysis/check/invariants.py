@@ -1,7 +1,7 @@
-"""The standing `always` properties, and the tracks' being in step, through changes that are not followed.
+"""Carries the invariants (`always` properties, and tracks matching their counters) across a havoc.
 
-A loop is run for one round, and what it changes is forgotten before and after. That would lose every property that
-reads any of it. So the round is asked whether it keeps the property; if it does, all the rounds together do too.
+A loop is run for one iteration, and what it changes is havocked before and after. That would lose every invariant that
+reads any of it. So the solver is asked whether one iteration preserves the invariant; if so, the whole loop does too.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ from contextlib import contextmanager
 
 import z3
 
-from ruledsl.analysis.check.run import Hazard, Invariant, Place, Run
+from ruledsl.analysis.check.run import Frame, Hazard, Invariant, Run
 from ruledsl.analysis.check.solving import solve
 from ruledsl.analysis.check.world import Term, TooLarge, Unsupported, every
 from ruledsl.model import expressions as ex
@@ -31,12 +31,12 @@ def invariants_of(ruleset: Ruleset, footprints: Footprints) -> list[Invariant]:
     ]
 
 
-def truth(run: Run, invariant: Invariant) -> Term:
-    """Whether it holds now, counting any changes that `simultaneously` holds back. The ways in which it can itself
-    fail to be worked out are not the action's."""
+def invariant_holds(run: Run, invariant: Invariant) -> Term:
+    """Whether it holds now, counting any changes that `simultaneously` holds back. Hazards in evaluating it
+    are dropped, since they are not the action's."""
     hazards, frozen, run.hazards, run.frozen = run.hazards, run.frozen, {}, None
     try:
-        return every(*(run.test(Place(invariant.name), condition) for condition in invariant.conditions))
+        return every(*(run.test(Frame(invariant.name), condition) for condition in invariant.conditions))
     except TooLarge:
         raise
     except Unsupported:
@@ -45,33 +45,33 @@ def truth(run: Run, invariant: Invariant) -> Term:
         run.hazards, run.frozen = hazards, frozen
 
 
-def _truths(run: Run, invariants: Collection[Invariant]) -> dict[Invariant, Term]:
-    return {each: truth(run, each) for each in invariants}
+def _invariants_hold(run: Run, invariants: Collection[Invariant]) -> dict[Invariant, Term]:
+    return {each: invariant_holds(run, each) for each in invariants}
 
 
-def _at_stake(run: Run, footprint: Footprint) -> list[Invariant]:
-    """An exact world forgets nothing, and so has nothing to carry."""
+def _affected(run: Run, footprint: Footprint) -> list[Invariant]:
+    """An exact world havocs nothing, and so has nothing to carry."""
     return [] if run.world.is_exact else [each for each in run.invariants if each.is_touched_by(footprint)]
 
 
 @contextmanager
-def any_round(run: Run, place: Place, steps: object) -> Iterator[None]:
-    """What is run inside stands for any one round of `steps`, from any state that earlier rounds could leave."""
+def any_iteration(run: Run, frame: Frame, steps: object) -> Iterator[None]:
+    """What is run inside models any one iteration of `steps`, from any state that earlier ones could leave."""
     footprint = run.footprints.of(steps)
-    at_stake = _at_stake(run, footprint)
-    before = _truths(run, at_stake)
-    run.forget_changes(place, footprint)
-    start = _truths(run, at_stake)
+    affected = _affected(run, footprint)
+    before = _invariants_hold(run, affected)
+    run.havoc_writes(frame, footprint)
+    start = _invariants_hold(run, affected)
     yield
-    end = _truths(run, at_stake)
-    run.forget_changes(place, footprint)
-    for each in at_stake:
+    end = _invariants_hold(run, affected)
+    run.havoc_writes(frame, footprint)
+    for each in affected:
         if solve(run.world, [*run.facts, start[each], z3.Not(end[each])]).is_impossible:
-            run.facts.append(z3.Implies(before[each], every(start[each], truth(run, each))))
+            run.facts.append(z3.Implies(before[each], every(start[each], invariant_holds(run, each))))
 
 
-def pass_over(run: Run, place: Place, footprint: Footprint, left: Collection[Hazard]) -> None:
-    """Stands for an event that is not followed, of whose hazards only those `left` are not ruled out."""
-    before = _truths(run, [each for each in _at_stake(run, footprint) if each.hazard not in left])
-    run.forget_changes(place, footprint)
-    run.facts += [z3.Implies(held, truth(run, each)) for each, held in before.items()]
+def apply_summary(run: Run, frame: Frame, footprint: Footprint, left: Collection[Hazard]) -> None:
+    """Models an event that is not inlined. `left` are those of its hazards that are not ruled out."""
+    before = _invariants_hold(run, [each for each in _affected(run, footprint) if each.hazard not in left])
+    run.havoc_writes(frame, footprint)
+    run.facts += [z3.Implies(held, invariant_holds(run, each)) for each, held in before.items()]

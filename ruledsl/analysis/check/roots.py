@@ -1,4 +1,4 @@
-"""Where play can enter the rules: the actions, and the values and tables that no rule uses."""
+"""The entry points of the analysis: the actions, and the values and tables that no rule uses."""
 
 from __future__ import annotations
 
@@ -17,11 +17,11 @@ from ruledsl.model.walk import find
 from ruledsl.prose.phrasebook import Citation, Phrasebook
 from ruledsl.testing.harness import Harness, harness
 
-WORK_OUT = "work out "
+EVALUATE_PREFIX = "work out "
 
 
 def roots(ruleset: Ruleset) -> dict[str, Event]:
-    """The actions, and a made-up one for each value or table that no rule uses, since a host or player still may."""
+    """The actions, and a synthetic one for each value or table that no rule uses, since a host or player still may."""
     held = [*ruleset.events.values(), *ruleset.values.values(), *ruleset.tracks.values(), *ruleset.tables.values()]
     used = {use.name for use in find(held, ex.Consult)}
     actions = {each.name: each for each in ruleset.actions if each.name != END_TURN or END_PHASE not in ruleset.events}
@@ -29,11 +29,11 @@ def roots(ruleset: Ruleset) -> dict[str, Event]:
     for declared in declarations:
         is_fixed = isinstance(declared, rs.Value) and not declared.cases and isinstance(declared.default, ex.Constant)
         if declared.name not in used and not is_fixed:
-            actions[WORK_OUT + declared.name] = _working_out(declared)
+            actions[EVALUATE_PREFIX + declared.name] = _evaluating_action(declared)
     return actions
 
 
-def _working_out(declared: rs.Value | rs.Table) -> Event:
+def _evaluating_action(declared: rs.Value | rs.Table) -> Event:
     axes = declared.axes if isinstance(declared, rs.Table) else ()
     signed = {axis.key for axis in axes if any(map(_goes_below_zero, find(axis.headings, rs.Band)))}
     variables = tuple(
@@ -43,7 +43,7 @@ def _working_out(declared: rs.Value | rs.Table) -> Event:
     source: Literal["value", "table"] = "table" if axes else "value"
     use = ex.Consult(declared.type, source, declared.name, variables, (None,) * len(variables))
     body = (st.Let(ex.Variable(declared.type, "the result"), use, rolled=True),)
-    return Event(WORK_OUT + declared.name, tuple(map(Parameter, variables)), is_action=True, body=body)
+    return Event(EVALUATE_PREFIX + declared.name, tuple(map(Parameter, variables)), is_action=True, body=body)
 
 
 def _goes_below_zero(band: rs.Band) -> bool:
@@ -51,7 +51,7 @@ def _goes_below_zero(band: rs.Band) -> bool:
 
 
 def _as_input(type: ty.Type) -> ty.Type:
-    """A length, a number of hexes or a measure that a player puts in is not below 0, unless its range says so."""
+    """A length, a number of hexes or a measure that a player gives is not below 0, unless its range says so."""
     if isinstance(type, ty.Maybe):
         return ty.Maybe(_as_input(type.inner))
     is_quantity = isinstance(type, ty.Number) and type.unit not in (None, ty.ANGLE)
@@ -59,7 +59,7 @@ def _as_input(type: ty.Type) -> ty.Type:
 
 
 def harness_with(ruleset: Ruleset, phrases: Phrasebook, actions: Mapping[str, Event]) -> Harness:
-    """A harness that also has the made-up actions."""
+    """A harness that also has the synthetic actions."""
     new = [name for name in actions if name not in ruleset.events]
     citations = {**phrases.citations, **{name: Citation("", name, "") for name in new}}
     words = evolve(phrases, citations=citations, events={**phrases.events, **dict.fromkeys(new, "")})

@@ -1,4 +1,4 @@
-"""One action, taken symbolically: the state as it changes, and the faults that are met on the way."""
+"""The state of one symbolic execution: the writes so far, and the conditions under which it fails."""
 
 from __future__ import annotations
 
@@ -55,7 +55,7 @@ def looping(event: str) -> Hazard:
 
 @frozen(eq=False)
 class Invariant:
-    """What an `always` says of every position, or that a track is in step with its counter."""
+    """What an `always` says of every position, or that a track's effects match its counter."""
 
     name: str
     conditions: tuple[ex.Expression, ...]
@@ -72,21 +72,21 @@ class Invariant:
 
 
 @frozen
-class Place:
-    """Where in the rules the run is. `path` is the condition for getting there; `bound` are quantifiers' variables."""
+class Frame:
+    """The current rule and its variables. `path` is the path condition; `bound` are quantifiers' variables."""
 
     rule: str
     path: Term = TRUE
     variables: Mapping[str, Value] = Factory(dict)
     bound: Terms = ()
 
-    def given(self, *tests: Term) -> Place:
+    def given(self, *tests: Term) -> Frame:
         return evolve(self, path=every(self.path, *tests))
 
-    def bind(self, variable: ex.Variable, value: Value) -> Place:
+    def bind(self, variable: ex.Variable, value: Value) -> Frame:
         return evolve(self, variables={**self.variables, variable.name: value})
 
-    def enter(self, rule: str, variables: Iterable[ex.Variable], values: Iterable[Value]) -> Place:
+    def enter(self, rule: str, variables: Iterable[ex.Variable], values: Iterable[Value]) -> Frame:
         return evolve(
             self, rule=rule, variables={each.name: value for each, value in zip(variables, values, strict=True)}
         )
@@ -94,14 +94,14 @@ class Place:
 
 @define
 class Run:
-    """`lasting` are the attributes that can be changed for a time. `rolls` and `choices` are in running
-    order, each with its path. `frozen` is what `simultaneously` reads. `facts` are what is known of the invariants
-    in states that have been forgotten."""
+    """`temporary` are the attributes that can be changed temporarily. `rolls` and `choices` are in running order,
+    each with its path condition. `frozen` are the writes that `simultaneously` reads. `facts` are what is known of the
+    invariants after a havoc."""
 
     world: World
-    evaluator: Callable[[Run, Place, ex.Expression], Value]
+    evaluator: Callable[[Run, Frame, ex.Expression], Value]
     footprints: Footprints
-    lasting: frozenset[str]
+    temporary: frozenset[str]
     invariants: Sequence[Invariant]
     tick: Term
     has_removed: bool
@@ -115,15 +115,15 @@ class Run:
     _read: dict[tuple[Write, int], tuple[Term, Terms]] = Factory(dict)
     _opaque: dict[object, tuple[Any, Terms]] = Factory(dict)
 
-    def evaluate(self, place: Place, node: ex.Expression) -> Value:
-        return self.evaluator(self, place, node)
+    def evaluate(self, frame: Frame, node: ex.Expression) -> Value:
+        return self.evaluator(self, frame, node)
 
-    def test(self, place: Place, node: ex.Expression | None) -> Term:
-        """The term of a test or a number that is sure to be there. No test at all is true."""
-        return TRUE if node is None else one(self.evaluate(place, node)).term
+    def test(self, frame: Frame, node: ex.Expression | None) -> Term:
+        """The term of a test or a number that cannot be absent. None counts as true."""
+        return TRUE if node is None else one(self.evaluate(frame, node)).term
 
-    def risk(self, hazard: Hazard, place: Place, test: Term) -> None:
-        self.hazards.setdefault(hazard, []).append(every(place.path, test))
+    def add_hazard(self, hazard: Hazard, frame: Frame, test: Term) -> None:
+        self.hazards.setdefault(hazard, []).append(every(frame.path, test))
 
     def read(self, attribute: ex.Attribute, piece: Term) -> Terms:
         return self._through(self._seen(attribute), attribute, piece)
@@ -132,85 +132,83 @@ class Run:
         return (self.writes if self.frozen is None else self.frozen).get(attribute_key(attribute), ())
 
     def _through(self, writes: tuple[Write, ...], attribute: ex.Attribute, piece: Term) -> Terms:
-        """The value after each write is remembered, with the piece's term so that its id stays its own."""
+        """The value after each write is cached. The piece's term is kept too, or z3 could reuse its id."""
         value: Terms = (self.world.in_play(piece),) if attribute is IN_PLAY else self.world.attribute(attribute)(piece)
         identity = piece.get_id()
         for write in writes:
             if (write, identity) not in self._read:
-                self.world.spend(2)
+                self.world.count_steps(2)
                 test, new = write(piece, value)
                 self._read[write, identity] = piece, either(test, new, value)
             _, value = self._read[write, identity]
         return value
 
     def in_play_now(self) -> Callable[[Term], Term]:
-        """Whether a piece is in play at this point, whenever that is asked."""
+        """Whether a piece is in play at this point of the run, even if it is called after later writes."""
         writes = self._seen(IN_PLAY)
         return lambda piece: self._through(writes, IN_PLAY, piece)[0]
 
-    def is_still_there(self) -> Callable[[Term], Term]:
-        """The same for a piece that the rules have come by, which is in play unless something has been removed."""
+    def still_in_play(self) -> Callable[[Term], Term]:
+        """The same for a piece that the rules refer to, which is in play unless something has been removed."""
         return self.in_play_now() if self.has_removed else lambda _: TRUE
 
     def write(self, attribute: ex.Attribute, write: Write) -> None:
-        self.world.spend()
+        self.world.count_steps()
         key = attribute_key(attribute)
         self.writes[key] = (*self.writes.get(key, ()), write)
 
-    def forget(self, place: Place, names: Collection[str], of: Callable[[Term], Term] = lambda _: TRUE) -> None:
-        """In a loose world, these attributes `of` some pieces may now be anything. An exact one goes on as it is."""
+    def havoc(self, frame: Frame, names: Collection[str], of: Callable[[Term], Term] = lambda _: TRUE) -> None:
+        """Gives these attributes `of` some pieces arbitrary values. It does nothing in an exact world."""
         attributes = (each for each in self.world.attributes if each.name in names)
         for attribute in () if self.world.is_exact else {attribute_key(each): each for each in attributes}.values():
-            self._overwrite(place, attribute, of)
+            self._overwrite(frame, attribute, of)
 
-    def _overwrite(self, place: Place, attribute: ex.Attribute, of: Callable[[Term], Term]) -> None:
+    def _overwrite(self, frame: Frame, attribute: ex.Attribute, of: Callable[[Term], Term]) -> None:
         epoch = object()
         self.write(
-            attribute, lambda piece, _: (every(place.path, of(piece)), self.world.attribute(attribute, epoch)(piece))
+            attribute, lambda piece, _: (every(frame.path, of(piece)), self.world.attribute(attribute, epoch)(piece))
         )
 
-    def forget_changes(self, place: Place, footprint: Footprint) -> None:
-        """Forgets whatever the steps with this footprint can change."""
+    def havoc_writes(self, frame: Frame, footprint: Footprint) -> None:
+        """Havocs whatever the statements with this footprint can change."""
         declared = {each.name for each in self.world.attributes}
         manners = {manner for name, manner in footprint.writes if name not in declared}  # of changing what is in play
-        self._forget(
-            place, {name for name, _ in footprint.writes}, creates=None in manners, removes="remove" in manners
-        )
+        self._havoc(frame, {name for name, _ in footprint.writes}, creates=None in manners, removes="remove" in manners)
 
-    def forget_everything(self, place: Place) -> None:
-        self._forget(place, {each.name for each in self.world.attributes}, creates=True, removes=True)
+    def havoc_all(self, frame: Frame) -> None:
+        self._havoc(frame, {each.name for each in self.world.attributes}, creates=True, removes=True)
 
-    def _forget(self, place: Place, names: set[str], *, creates: bool, removes: bool) -> None:
+    def _havoc(self, frame: Frame, names: set[str], *, creates: bool, removes: bool) -> None:
         world = self.world
         if world.is_exact:
             return
         if creates:  # the new pieces can have any attributes
             was_in_play, arrives = self.in_play_now(), world.function(object(), ty.YES_NO, [PIECE])
             others = {each.name for each in world.attributes} - names
-            self.forget(place, others, lambda piece: z3.Not(was_in_play(piece)))
-            self.write(IN_PLAY, lambda piece, _: (every(place.path, *arrives(piece)), (TRUE,)))
+            self.havoc(frame, others, lambda piece: z3.Not(was_in_play(piece)))
+            self.write(IN_PLAY, lambda piece, _: (every(frame.path, *arrives(piece)), (TRUE,)))
         if removes:
             self.has_removed, leaves = True, world.function(object(), ty.YES_NO, [PIECE])
-            self.write(IN_PLAY, lambda piece, _: (every(place.path, *leaves(piece)), (FALSE,)))
+            self.write(IN_PLAY, lambda piece, _: (every(frame.path, *leaves(piece)), (FALSE,)))
             names = names | {each.name for each in world.attributes if is_optional_piece(each.type)}
-        self.forget(place, names)
+        self.havoc(frame, names)
 
-    def unknown(self, place: Place, type: ty.Type, like: Terms = (), key: object = None) -> Terms:
-        """Some value of `type`, which may differ for each value of the bound variables. Two that have the same `key`
-        and are `like` the same terms are one."""
-        identity = (key or object(), *(term.get_id() for term in (*like, *place.bound)))
+    def unknown(self, frame: Frame, type: ty.Type, like: Terms = (), key: object = None) -> Terms:
+        """An arbitrary value of `type`, which may differ for each value of the bound variables. Calls with the same
+        `key` and the same `like` terms give the same value."""
+        identity = (key or object(), *(term.get_id() for term in (*like, *frame.bound)))
         if identity not in self._opaque:
-            function = self.world.function(object(), type, [variable.sort() for variable in place.bound])
-            self._opaque[identity] = (like, function(*place.bound))  # the terms are kept, so that their ids are too
+            function = self.world.function(object(), type, [variable.sort() for variable in frame.bound])
+            self._opaque[identity] = (like, function(*frame.bound))  # the terms are kept, so that their ids are too
         return self._opaque[identity][1]
 
-    def variable(self, place: Place, type: ty.Type) -> tuple[Terms, Place]:
+    def variable(self, frame: Frame, type: ty.Type) -> tuple[Terms, Frame]:
         """A new bound variable. It is named by its depth, so that equal selections give equal terms."""
-        terms = tuple(z3.Const(f"b{len(place.bound) + at}", sort) for at, sort in enumerate(sorts(type)))
-        return terms, evolve(place, bound=(*place.bound, *terms))
+        terms = tuple(z3.Const(f"b{len(frame.bound) + at}", sort) for at, sort in enumerate(sorts(type)))
+        return terms, evolve(frame, bound=(*frame.bound, *terms))
 
     def exists(self, type: ty.Type, terms: Terms) -> Term:
-        """Whether `terms` are a thing of `type` that a selection can find."""
+        """Whether `terms` are a value of `type` that a selection can find."""
         is_in_play = self.read(IN_PLAY, terms[0])[0] if isinstance(type, ty.Piece) else TRUE
         return every(self.world.fits(type, terms), is_in_play)
 

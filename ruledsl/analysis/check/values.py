@@ -1,4 +1,4 @@
-"""Contests of cases, and the values and tables that rules consult, as terms."""
+"""Encodes which cases hold, and the values and tables that rules consult, as terms."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import z3
 from attrs import evolve
 
 from ruledsl.analysis.check import amounts
-from ruledsl.analysis.check.run import Hazard, Place, Run, one
+from ruledsl.analysis.check.run import Frame, Hazard, Run, one
 from ruledsl.analysis.check.world import (
     FALSE,
     TRUE,
@@ -34,40 +34,42 @@ def equal(type: ty.Type, first: Value, second: Value) -> Term:
     if isinstance(first, One) and isinstance(second, One):
         alike = same(first.parts, second.parts)
         return (
-            every(first.there == second.there, z3.Implies(first.there, alike)) if isinstance(type, ty.Maybe) else alike
+            every(first.present == second.present, z3.Implies(first.present, alike))
+            if isinstance(type, ty.Maybe)
+            else alike
         )
     return same(pack(type, first), pack(type, second))
 
 
-def _in_range(run: Run, place: Place, query: ex.Query) -> Term:
-    group = run.evaluate(place, query)
+def _in_range(run: Run, frame: Frame, query: ex.Query) -> Term:
+    group = run.evaluate(frame, query)
     assert isinstance(group, Many)
-    return group.has(one(place.variables[query.variable.name]).parts)
+    return group.has(one(frame.variables[query.variable.name]).parts)
 
 
-class Weighing:
+class CaseEvaluator:
     """For the cases about one subject: whose condition is met, and which hold."""
 
-    def __init__(self, run: Run, place: Place, cases: Sequence[Case]) -> None:
-        self.run, self.place, self.cases = run, place, cases
+    def __init__(self, run: Run, frame: Frame, cases: Sequence[Case]) -> None:
+        self.run, self.frame, self.cases = run, frame, cases
         self._met: dict[int, Term] = {}
         self._holds: dict[int, Term] = {}
 
-    def met(self, index: int, place: Place | None = None) -> Term:
-        """An exception that gives no result is only weighed at a `place` where something it beats is met."""
+    def met(self, index: int, frame: Frame | None = None) -> Term:
+        """An exception that gives no result is only evaluated in a `frame` where a case that it beats is met."""
         case = self.cases[index]
-        if index not in self._met or (place and isinstance(case.outcome, Allow | Cancel)):
-            inner = evolve(place if place and isinstance(case.outcome, Allow | Cancel) else self.place, rule=case.rule)
+        if index not in self._met or (frame and isinstance(case.outcome, Allow | Cancel)):
+            inner = evolve(frame if frame and isinstance(case.outcome, Allow | Cancel) else self.frame, rule=case.rule)
             over = case.outcome.over if isinstance(case.outcome, Forbid) else None
             in_range = _in_range(self.run, inner, over) if over else TRUE
             self._met[index] = every(in_range, self.run.test(inner.given(in_range), case.condition))
         return self._met[index]
 
-    def holds(self, index: int, place: Place | None = None) -> Term:
-        self.run.world.spend()
-        met = self.met(index, place)
-        if index not in self._holds or (place and isinstance(self.cases[index].outcome, Allow | Cancel)):
-            inner = (place or self.place).given(met)
+    def holds(self, index: int, frame: Frame | None = None) -> Term:
+        self.run.world.count_steps()
+        met = self.met(index, frame)
+        if index not in self._holds or (frame and isinstance(self.cases[index].outcome, Allow | Cancel)):
+            inner = (frame or self.frame).given(met)
             rivals = some(*(self.holds(rival, inner) for rival in self.cases[index].beaten_by))
             self._holds[index] = met if rivals is FALSE else every(met, z3.Not(rivals))
         return self._holds[index]
@@ -78,28 +80,28 @@ def choose(type: ty.Type, test: Term, first: Value, second: Value) -> Value:
         if first.amount or second.amount:
             raise Unsupported("a rule that sets several pieces' numbers")
         return Many(first.type, lambda item: z3.If(test, first.has(item), second.has(item)))
-    *parts, there = either(test, (*one(first).parts, one(first).there), (*one(second).parts, one(second).there))
-    return One(tuple(parts), there if isinstance(type, ty.Maybe) else TRUE)
+    *parts, present = either(test, (*one(first).parts, one(first).present), (*one(second).parts, one(second).present))
+    return One(tuple(parts), present if isinstance(type, ty.Maybe) else TRUE)
 
 
-def work_out(run: Run, place: Place, value: rs.Value) -> Value:
-    weighing = Weighing(run, place, value.cases)
+def evaluate_value(run: Run, frame: Frame, value: rs.Value) -> Value:
+    evaluator = CaseEvaluator(run, frame, value.cases)
     staged: dict[str, list[tuple[str, Term, str, Value]]] = {}
     for index, case in enumerate(value.cases):
         if isinstance(case.outcome, Adjust):
-            holds = weighing.holds(index)
-            operand = run.evaluate(evolve(place, rule=case.rule).given(holds), case.outcome.operand)
+            holds = evaluator.holds(index)
+            operand = run.evaluate(evolve(frame, rule=case.rule).given(holds), case.outcome.operand)
             staged.setdefault(STAGES[case.outcome.operator], []).append(
                 (case.rule, holds, case.outcome.operator, operand)
             )
     bases = [(rule, holds, operand) for rule, holds, _, operand in staged.get("base", [])]
     unset = z3.Not(some(*(holds for _, holds, _ in bases)))
     if value.default:
-        result = run.evaluate(place.given(unset), value.default)
+        result = run.evaluate(frame.given(unset), value.default)
     else:
-        run.risk(Hazard("gap", (value.name,), "leave a case undefined"), place, unset)
-        result = bases[0][2] if bases else unpack(value.type, run.unknown(place, value.type))
-    result = _agreed(run, place, value, bases, result)
+        run.add_hazard(Hazard("gap", (value.name,), "leave a case undefined"), frame, unset)
+        result = bases[0][2] if bases else unpack(value.type, run.unknown(frame, value.type))
+    result = _first_result(run, frame, value, bases, result)
     if not isinstance(ty.present(value.type), ty.Number):
         return result
     term = one(result).term
@@ -112,28 +114,30 @@ def work_out(run: Run, place: Place, value: rs.Value) -> Value:
         (rule, holds, One((amounts.rounded(term, direction, one(step).term),)))
         for rule, holds, direction, step in staged.get("round", [])
     ]
-    term = one(_agreed(run, place, value, roundings, One((term,)))).term
-    return One((amounts.fitted(ty.present(value.type), term),), one(result).there)
+    term = one(_first_result(run, frame, value, roundings, One((term,)))).term
+    return One((amounts.fitted(ty.present(value.type), term),), one(result).present)
 
 
-def _agreed(run: Run, place: Place, value: rs.Value, results: list[tuple[str, Term, Value]], otherwise: Value) -> Value:
+def _first_result(
+    run: Run, frame: Frame, value: rs.Value, results: list[tuple[str, Term, Value]], otherwise: Value
+) -> Value:
     """The first result that holds. Any later one that holds and differs is a conflict."""
     for _, holds, result in reversed(results):
         otherwise = choose(value.type, holds, result, otherwise)
     for rule, holds, result in results[1:]:
         differs = z3.Not(equal(value.type, result, otherwise))
-        run.risk(
-            Hazard("conflict", (rule,), f"differ from another rule on `{value.name}`"), place, every(holds, differs)
+        run.add_hazard(
+            Hazard("conflict", (rule,), f"differ from another rule on `{value.name}`"), frame, every(holds, differs)
         )
     return otherwise
 
 
-def look_up(run: Run, place: Place, table: rs.Table, shifts: Sequence[Term | None]) -> Value:
+def look_up(run: Run, frame: Frame, table: rs.Table, shifts: Sequence[Term | None]) -> Value:
     positions = []
     for axis, shift in zip(table.axes, shifts, strict=True):
-        tests = [run.test(place, heading.test) for heading in axis.headings]
+        tests = [run.test(frame, heading.test) for heading in axis.headings]
         if tests[-1] is not TRUE:
-            run.risk(Hazard("gap", (table.name,), "leave a case undefined"), place, z3.Not(some(*tests)))
+            run.add_hazard(Hazard("gap", (table.name,), "leave a case undefined"), frame, z3.Not(some(*tests)))
         position = z3.IntVal(len(tests) - 1)
         for index in reversed(range(len(tests) - 1)):
             position = z3.If(tests[index], index, position)
@@ -144,7 +148,7 @@ def look_up(run: Run, place: Place, table: rs.Table, shifts: Sequence[Term | Non
     for row, cells in enumerate(table.cells):
         for column, cell in enumerate(cells):
             is_here = every(*(position == index for position, index in zip(positions, (row, column), strict=False)))
-            found = run.evaluate(place.given(is_here), cell)
+            found = run.evaluate(frame.given(is_here), cell)
             result = found if result is None else choose(table.type, is_here, found, result)
     assert result
     return result

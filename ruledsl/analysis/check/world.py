@@ -1,10 +1,10 @@
-"""Every position at once, as z3 terms.
+"""Encodes an arbitrary game position as z3 terms.
 
 Pieces are an uninterpreted sort and attributes are functions on it, so a proof covers any number of pieces, and a
 counter-example has only those that it needs.
 
-A world is *loose* or *exact*. A loose one allows more than the rules do wherever they are hard to encode, so what it
-rules out is proved. An exact one allows less (points on a line, small sets), so what it finds can be played.
+A world is *loose* or *exact*. A loose one over-approximates the rules wherever they are hard to encode, so what it
+rules out is proved. An exact one under-approximates them (points on a line, small sets), so its models can be played.
 """
 
 from __future__ import annotations
@@ -55,10 +55,10 @@ def number(value: ty.Exact) -> Term:
 
 @frozen(eq=False)
 class One:
-    """A value: one term, or two for a point or hex. They mean something only if it is `there`."""
+    """A value: one term, or two for a point or hex. They mean something only if it is `present`."""
 
     parts: Terms
-    there: Term = TRUE
+    present: Term = TRUE
 
     @property
     def term(self) -> Term:
@@ -67,7 +67,7 @@ class One:
 
 @frozen(eq=False)
 class Many:
-    """A collection, by what it `has`. A collection of numbers has things of `type`, and an `amount` for each."""
+    """A collection, as its membership test `has`. One of numbers has items of `type`, and an `amount` for each."""
 
     type: ty.Type
     has: Callable[[Terms], Term]
@@ -75,19 +75,19 @@ class Many:
 
 
 @frozen(eq=False)
-class Handful:
-    """Dice on the table. `faces` is None where they are not followed one by one."""
+class DicePool:
+    """Rolled dice. `faces` is None where they are not modelled one by one."""
 
     size: Term
     total: Term
     faces: Terms | None
 
 
-Value = One | Many | Handful
+Value = One | Many | DicePool
 
 
 def sorts(type: ty.Type) -> list[Any]:
-    """The sorts of the terms that hold a value. An optional one ends with whether it is there."""
+    """The sorts of the terms that hold a value. An optional one ends with a flag for its presence."""
     match type:
         case ty.Number() | ty.Distance():
             return [z3.IntSort() if isinstance(type, ty.Number) and type.whole else z3.RealSort()]
@@ -115,7 +115,7 @@ class Unsupported(Exception):
 
 
 class TooLarge(Unsupported):
-    """Building the formulas has taken all its steps."""
+    """Building the formulas has used up its step budget."""
 
 
 def pack(type: ty.Type, value: Value) -> Terms:
@@ -124,7 +124,7 @@ def pack(type: ty.Type, value: Value) -> Terms:
         return tuple(value.has((z3.IntVal(index),)) for index in range(len(type.item.members)))
     if not isinstance(value, One):
         raise Unsupported(f"{ty.describe(type)} that is kept or passed to a fact")
-    parts = (*value.parts, value.there) if isinstance(type, ty.Maybe) else value.parts
+    parts = (*value.parts, value.present) if isinstance(type, ty.Maybe) else value.parts
     return tuple(
         part if part.sort() == sort else z3.ToReal(part) if sort == z3.RealSort() else z3.ToInt(part)
         for part, sort in zip(parts, sorts(type), strict=True)
@@ -141,7 +141,7 @@ def unpack(type: ty.Type, terms: Terms) -> Value:
 
 @define
 class World:
-    """`axioms` says what each symbol can be. A question takes only those of the symbols that it mentions.
+    """`axioms` constrains each symbol. A solver query gets only those of the symbols that it mentions.
 
     With `has_removed`, pieces may have left play before the start. `steps` counts the work of building formulas, and
     `effort` that of the solver.
@@ -156,14 +156,14 @@ class World:
     axioms: dict[str, list[Term]] = Factory(dict)
     _functions: dict[object, Callable[..., Terms]] = Factory(dict)
 
-    def spend(self, steps: int = 1) -> None:
+    def count_steps(self, steps: int = 1) -> None:
         self.steps += steps
         if self.steps > STEPS:
             raise TooLarge("more than can be reasoned about")
 
     def symbols(self, type: ty.Type, inputs: Sequence[Any] = ()) -> Callable[..., Terms]:
-        """A new function from terms of the `inputs` sorts to a value of `type`. Nothing is said of it yet."""
-        self.spend()
+        """A new function from terms of the `inputs` sorts to a value of `type`. It has no axioms yet."""
+        self.count_steps()
         functions = []
         for sort in sorts(type):
             functions.append(z3.Function(name := f"s{len(self.axioms)}", *inputs, sort))
@@ -171,7 +171,7 @@ class World:
         return lambda *arguments: tuple(function(*arguments) for function in functions)
 
     def assume(self, about: Terms, over: Sequence[Term], test: Term) -> None:
-        """Says that `test` holds for all values of the variables `over`, wherever a term of `about` is mentioned."""
+        """Adds the axiom that `test` holds for all values of `over`, to each query that mentions a term of `about`."""
         if test is not TRUE:
             axiom = z3.ForAll(list(over), test) if over else test
             for term in about:
@@ -208,7 +208,7 @@ class World:
         return self.function("in play", ty.YES_NO, [PIECE])(piece)[0]
 
     def attribute(self, attribute: ex.Attribute, epoch: object = None) -> Callable[..., Terms]:
-        """The attribute at the start, or with an `epoch` after changes that are not followed."""
+        """The attribute's function at the start, or with an `epoch` its unconstrained function after a havoc."""
         key = (attribute_key(attribute), epoch)
         if key not in self._functions:
             self._functions[key] = function = self.symbols(attribute.type, [PIECE])
@@ -269,7 +269,7 @@ class World:
         return One(tuple(map(z3.IntVal, divmod(self.ruleset.grid.labels.index(value), len(self.ruleset.grid.rows)))))
 
     def with_axioms(self, *tests: Term) -> list[Term]:
-        """`tests`, and the axioms of every symbol that they lead to."""
+        """`tests`, and the axioms of every symbol that they mention, transitively."""
         found, seen = {test.get_id(): test for test in tests}, set()
         pending = list(tests)
         while pending:
@@ -283,7 +283,7 @@ class World:
 
 
 def _symbols_in(term: Term) -> list[str]:
-    """They are read from a listing that has each shared part once. z3's usual print can be exponentially longer."""
+    """Reads them from z3's low-level dump, which prints shared subterms once. The usual one can be exponential."""
     z3.Z3_set_ast_print_mode(term.ctx_ref(), z3.Z3_PRINT_LOW_LEVEL)
     try:
         return _SYMBOL.findall(term.sexpr())
@@ -292,5 +292,5 @@ def _symbols_in(term: Term) -> list[str]:
 
 
 def attribute_key(attribute: ex.Attribute) -> tuple[str, ty.Type]:
-    """Kinds that have a like attribute share its function, since one rule can read it from any of them."""
+    """Attributes of one name and type share a function, since one rule can read it from any of their kinds."""
     return attribute.name, ty.without_bounds(attribute.type)

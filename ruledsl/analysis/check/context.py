@@ -1,4 +1,4 @@
-"""What the checks of one ruleset share, and what they come back with."""
+"""The state that the checks of one ruleset share, and their findings."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from attrs import Factory, define, evolve, frozen
 
 from ruledsl.analysis.check.expressions import evaluate
 from ruledsl.analysis.check.invariants import invariants_of
-from ruledsl.analysis.check.roots import WORK_OUT, harness_with, roots
+from ruledsl.analysis.check.roots import EVALUATE_PREFIX, harness_with, roots
 from ruledsl.analysis.check.run import Invariant, Run
 from ruledsl.analysis.check.world import World
 from ruledsl.diagnostics import Diagnostic, Label, Span
@@ -24,12 +24,12 @@ from ruledsl.testing.findings import Finding, finding_of
 from ruledsl.testing.harness import Harness
 from ruledsl.testing.moves import Fault, Tally
 
-_NAMED = 5  # the most actions that a hint lists
+_MAX_LISTED = 5  # the most actions that a hint lists
 
 
 @frozen
 class Question:
-    """What reasoning has not settled. Games around its `actions` may. `why` it is open, if more can be said."""
+    """What the solver has not decided. Games that use its `actions` may. `why` is a hint on why it is open."""
 
     text: str
     rules: tuple[str, ...]
@@ -39,8 +39,8 @@ class Question:
 
 
 @define
-class Inquiry:
-    """`tally` has all that has been met in play, be it in the solver's situations or in generated games."""
+class Context:
+    """`tally` records all that has happened in play, in the solver's counter-examples and in generated games."""
 
     ruleset: Ruleset
     phrases: Phrasebook
@@ -77,7 +77,7 @@ class Inquiry:
         return [each for each in self.ruleset.events.values() if each.name not in self.ruleset.places]
 
     @cached_property
-    def _lasting(self) -> frozenset[str]:
+    def _temporary(self) -> frozenset[str]:
         changes = find([*self.ruleset.events.values(), *self.ruleset.tracks.values()], st.Change)
         return frozenset(change.attribute.name for change in changes if change.duration)
 
@@ -87,12 +87,12 @@ class Inquiry:
         return any(manner == "remove" for _, manner in writes)
 
     def footprint(self, action: Event) -> Footprint:
-        """That of taking the action, its costs included."""
+        """The action's footprint, including its costs."""
         found = self.footprints.of(self._moments if action.name in (END_PHASE, END_TURN) else action)
         found.writes |= {(cost.purse.name, None) for cost in action.costs}
         return found
 
-    def at_stake(self, action: Event) -> list[Invariant]:
+    def affected(self, action: Event) -> list[Invariant]:
         """The invariants that taking the action could break. Any may read the clock, or what the clock resets."""
         footprint, is_clock = self.footprint(action), action.name in (END_PHASE, END_TURN)
         return [each for each in self.invariants if is_clock or each.is_touched_by(footprint)]
@@ -101,7 +101,7 @@ class Inquiry:
         """One that `is_midway` starts in the middle of an action, when pieces that are named may have left play."""
         world = World(self.ruleset, is_exact, has_removed=is_midway and self._removes)
         tick = world.fresh(ty.Number(low=0))[0]
-        return Run(world, evaluate, self.footprints, self._lasting, self.invariants, tick, world.has_removed)
+        return Run(world, evaluate, self.footprints, self._temporary, self.invariants, tick, world.has_removed)
 
     def error(self, code: str, message: str, rules: tuple[str, ...], hint: str, example: str | None = None) -> None:
         self.findings.append(Finding(self.diagnostic(code, message, rules, hint), example))
@@ -113,7 +113,7 @@ class Inquiry:
         if key not in self._reported:
             self._reported.add(key)
             found = finding_of(self.harness, fault, self.whole)
-            example = (found.example or "").replace(f"\n  do {WORK_OUT}", f"\n  # now {WORK_OUT}")
+            example = (found.example or "").replace(f"\n  do {EVALUATE_PREFIX}", f"\n  # now {EVALUATE_PREFIX}")
             self.findings.append(evolve(found, example=example))
 
     def diagnostic(self, code: str, message: str, rules: tuple[str, ...], hint: str) -> Diagnostic:
@@ -133,7 +133,7 @@ class Inquiry:
 
     def warning(self, question: Question) -> Finding:
         actions = [name for name in self.ruleset.events if name in question.actions]
-        around = f" around {quoted(actions)}" if 0 < len(actions) <= _NAMED else ""
+        around = f" around {quoted(actions)}" if 0 < len(actions) <= _MAX_LISTED else ""
         hint = (
             question.why or f"Neither reasoning nor a short search{around} settled it. `ruledsl test` plays more games."
         )

@@ -1,11 +1,11 @@
-"""Hunts by play for what reasoning has left open, with the games of `ruledsl test` but fewer of them."""
+"""Plays random games, like `ruledsl test` but fewer, to answer the questions that the solver left open."""
 
 from __future__ import annotations
 
 from functools import partial
 from random import Random
 
-from ruledsl.analysis.check.inquiry import Inquiry
+from ruledsl.analysis.check.context import Context
 from ruledsl.model.ruleset import Event
 from ruledsl.testing.corners import Corners
 from ruledsl.testing.focus import focus_on
@@ -16,20 +16,20 @@ _ROUNDS = 4  # the most around one action
 _ALL_ROUNDS = 16  # shared among the actions, of which each gets at least one
 
 
-def hunt(inquiry: Inquiry) -> None:
+def search_by_play(context: Context) -> None:
     def is_wanted(action: Event) -> bool:
-        return any(action.name in question.actions for question in inquiry.open_questions())
+        return any(action.name in question.actions for question in context.open_questions())
 
-    actions = [action for action in inquiry.actions.values() if is_wanted(action)]
+    actions = [action for action in context.actions.values() if is_wanted(action)]
     for number, action in enumerate(actions, 1):
-        random, harness = Random(0), inquiry.harness
-        progress = partial(inquiry.progress, f"playing {action.name} ({number} of {len(actions)})")
-        search = Search(harness, focus_on(harness.ruleset, action), Corners(inquiry.tally, random), progress)
+        random, harness = Random(0), context.harness
+        progress = partial(context.progress, f"playing {action.name} ({number} of {len(actions)})")
+        search = Search(harness, focus_on(harness.ruleset, action), Corners(context.tally, random), progress)
         search.open_examples()
         for _ in range(max(1, min(_ROUNDS, _ALL_ROUNDS // len(actions)))):
             if is_wanted(action):
                 for _ in range(_GAMES):
                     search.play_game(random.randrange)
                 search.vary(_GAMES)
-    for fault in list(inquiry.tally.faults.values()):
-        inquiry.report(fault)
+    for fault in list(context.tally.faults.values()):
+        context.report(fault)

@@ -1,7 +1,7 @@
-"""Rules that do nothing: those that never apply or always lose, and overrides that never meet their target.
+"""Finds dead rules: those that never apply or always lose, and overrides that never apply with their target.
 
-These are judged for any arguments and any attributes of the right types, since a rule may be weighed in the middle of
-an action, when the `always` properties need not hold.
+These are judged for any arguments and any attributes of the right types, since a rule may be evaluated in the middle
+of an action, when the `always` properties need not hold.
 """
 
 from __future__ import annotations
@@ -11,12 +11,12 @@ from functools import cache, cached_property, partial
 
 from attrs import frozen
 
-from ruledsl.analysis.check import situations
-from ruledsl.analysis.check.inquiry import Inquiry
-from ruledsl.analysis.check.run import Place
+from ruledsl.analysis.check import counterexamples
+from ruledsl.analysis.check.context import Context
+from ruledsl.analysis.check.run import Frame
 from ruledsl.analysis.check.solving import solve
 from ruledsl.analysis.check.statements import with_ranges
-from ruledsl.analysis.check.values import Weighing
+from ruledsl.analysis.check.values import CaseEvaluator
 from ruledsl.analysis.check.world import TRUE, Term, Unsupported, World, every, pack, some, unpack
 from ruledsl.english import quoted
 from ruledsl.model import examples as ck
@@ -25,7 +25,7 @@ from ruledsl.model.ruleset import Parameter, Ruleset
 from ruledsl.testing.focus import rules_reached
 from ruledsl.testing.pasting import example_source
 
-_Question = Callable[[Weighing], Term]
+_Question = Callable[[CaseEvaluator], Term]
 
 
 @frozen(eq=False)
@@ -38,9 +38,9 @@ class Subject:
 
 def subjects_by_rule(ruleset: Ruleset) -> dict[str, list[Subject]]:
     found: dict[str, list[Subject]] = {}
-    contests = [(each, cases) for each in ruleset.events.values() for cases in (each.bans, each.duties, each.reactions)]
+    groups = [(each, cases) for each in ruleset.events.values() for cases in (each.bans, each.duties, each.reactions)]
     for name, parameters, cases in (
-        *((event.name, event.parameters, cases) for event, cases in contests),
+        *((event.name, event.parameters, cases) for event, cases in groups),
         *((value.name, value.parameters, value.cases) for value in ruleset.values.values()),
     ):
         subject = Subject(name, parameters, cases, {})
@@ -51,33 +51,33 @@ def subjects_by_rule(ruleset: Ruleset) -> dict[str, list[Subject]]:
     return found
 
 
-def _any_case(ask: Callable[[Weighing, int], Term], cases: list[int], weighing: Weighing) -> Term:
-    return some(*(ask(weighing, index) for index in cases))
+def _any_case(ask: Callable[[CaseEvaluator, int], Term], cases: list[int], evaluator: CaseEvaluator) -> Term:
+    return some(*(ask(evaluator, index) for index in cases))
 
 
 def _has_witness(world: World, test: Term) -> bool:
     return test is TRUE or (not world.has_uninterpreted and bool(solve(world, [test]).model))
 
 
-class Idleness:
-    def __init__(self, inquiry: Inquiry) -> None:
-        self.inquiry, self.subjects = inquiry, subjects_by_rule(inquiry.ruleset)
-        self._weighing = cache(self._weigh)
+class DeadRules:
+    def __init__(self, context: Context) -> None:
+        self.context, self.subjects = context, subjects_by_rule(context.ruleset)
+        self._evaluator = cache(self._new_evaluator)
 
-    def _weigh(self, subject: Subject, is_exact: bool) -> Weighing:
-        run = self.inquiry.run(is_exact=is_exact, is_midway=not is_exact)
+    def _new_evaluator(self, subject: Subject, is_exact: bool) -> CaseEvaluator:
+        run = self.context.run(is_exact=is_exact, is_midway=not is_exact)
         variables = [each.variable for each in subject.parameters]
-        place = Place("").enter(
+        frame = Frame("").enter(
             subject.name, variables, (unpack(each.type, run.world.fresh(each.type)) for each in variables)
         )
-        return Weighing(run, with_ranges(run, place, subject.cases), subject.cases)
+        return CaseEvaluator(run, with_ranges(run, frame, subject.cases), subject.cases)
 
     def _can(self, questions: Sequence[tuple[Subject, _Question]]) -> bool | None:
         """Whether any of the questions can come out true. None if that is undecided."""
         try:
             for is_exact in (True, False):
-                weighings = ((self._weighing(subject, is_exact), question) for subject, question in questions)
-                tests = ((weighing.run.world, question(weighing)) for weighing, question in weighings)
+                evaluators = ((self._evaluator(subject, is_exact), question) for subject, question in questions)
+                tests = ((evaluator.run.world, question(evaluator)) for evaluator, question in evaluators)
                 if is_exact and any(_has_witness(world, test) for world, test in tests):
                     return True
                 if not is_exact and all(solve(world, [test]).is_impossible for world, test in tests):
@@ -87,14 +87,14 @@ class Idleness:
         return None
 
     def _is_dead(self, subject: Subject) -> bool:
-        ruleset = self.inquiry.ruleset
+        ruleset = self.context.ruleset
         event = ruleset.events.get(subject.name)
         return bool(
-            event and not event.is_action and subject.name in ruleset.places and subject.name not in self.inquiry.raised
+            event and not event.is_action and subject.name in ruleset.places and subject.name not in self.context.raised
         )
 
     def check(self, rule: str) -> None:
-        declared = self.inquiry.ruleset.rules.get(rule)
+        declared = self.context.ruleset.rules.get(rule)
         if declared and any(isinstance(line.case.outcome, Hide) for line in declared.clauses):
             return  # a secret does its work outside play
         subjects = self.subjects.get(rule, [])
@@ -102,20 +102,20 @@ class Idleness:
             message = (
                 f"`{rule}` never applies, since nothing leads to {quoted((each.name for each in subjects), 'or')}."
             )
-            self.inquiry.error("dead-rule", message, (rule,), "Raise the event in an action, or remove the rule.")
+            self.context.error("dead-rule", message, (rule,), "Raise the event in an action, or remove the rule.")
             return
 
-        def asking(ask: Callable[[Weighing, int], Term]) -> list[tuple[Subject, _Question]]:
+        def asking(ask: Callable[[CaseEvaluator, int], Term]) -> list[tuple[Subject, _Question]]:
             return [(subject, partial(_any_case, ask, subject.by_rule[rule])) for subject in subjects]
 
-        wins = self._can(asking(Weighing.holds))
+        wins = self._can(asking(CaseEvaluator.holds))
         if wins is None:
-            self.inquiry.leave_open(
+            self.context.leave_open(
                 f"`{rule}` can ever apply", (rule,), self._reaching(rule), lambda met: rule in met.fired
             )
-        if wins is False and self._can(asking(Weighing.met)) is False:
+        if wins is False and self._can(asking(CaseEvaluator.met)) is False:
             hint = "Its conditions contradict each other, or the types of what they test."
-            self.inquiry.error("dead-rule", f"`{rule}` can never apply.", (rule,), hint)
+            self.context.error("dead-rule", f"`{rule}` can never apply.", (rule,), hint)
         elif wins is False:
             rivals = dict.fromkeys(
                 each.cases[at].rule
@@ -125,22 +125,22 @@ class Idleness:
             )
             message = f"`{rule}` always loses: whenever it applies, {quoted(rivals, 'or')} overrides it."
             hint = "Narrow the exception, or remove the rule."
-            self.inquiry.error("losing-rule", message, (rule, *rivals), hint, self._example(rule, "applies, and loses"))
+            self.context.error("losing-rule", message, (rule, *rivals), hint, self._example(rule, "applies, and loses"))
         else:
-            for loser in self.inquiry.ruleset.rules[rule].overrides:
-                self._check_meeting(rule, loser, subjects)
+            for loser in self.context.ruleset.rules[rule].overrides:
+                self._check_override(rule, loser, subjects)
 
     def _reaching(self, rule: str) -> list[str]:
         return [name for name, rules in self._reached.items() if rule in rules]
 
     @cached_property
     def _reached(self) -> dict[str, set[str]]:
-        return {name: rules_reached(self.inquiry.ruleset, action) for name, action in self.inquiry.actions.items()}
+        return {name: rules_reached(self.context.ruleset, action) for name, action in self.context.actions.items()}
 
-    def _check_meeting(self, rule: str, loser: str, subjects: list[Subject]) -> None:
-        """An override also counts as meeting its target if it meets a rule under that one, which it then beats too."""
+    def _check_override(self, rule: str, loser: str, subjects: list[Subject]) -> None:
+        """An override is also live if it applies with a rule that its target overrides, which it then beats too."""
 
-        def meeting(subject: Subject) -> _Question:
+        def overlap(subject: Subject) -> _Question:
             own = subject.by_rule[rule]
             under = set(subject.by_rule[loser])
             under |= {
@@ -148,11 +148,11 @@ class Idleness:
                 for at, case in enumerate(subject.cases)
                 if under & set(case.beaten_by) and set(own) & set(case.beaten_by)
             }
-            return lambda weighing: every(some(*map(weighing.met, own)), some(*map(weighing.met, sorted(under))))
+            return lambda evaluator: every(some(*map(evaluator.met, own)), some(*map(evaluator.met, sorted(under))))
 
-        meets = self._can([(subject, meeting(subject)) for subject in subjects if loser in subject.by_rule])
+        meets = self._can([(subject, overlap(subject)) for subject in subjects if loser in subject.by_rule])
         if meets is None:
-            self.inquiry.leave_open(
+            self.context.leave_open(
                 f"`{rule}` and `{loser}` can ever apply together",
                 (rule, loser),
                 self._reaching(rule),
@@ -161,26 +161,26 @@ class Idleness:
         elif not meets:
             message = f"`{rule}` overrides `{loser}`, but the two never apply together."
             example = self._example(rule, f"applies, and {loser} does not")
-            self.inquiry.error(
+            self.context.error(
                 "unmet-override", message, (rule, loser), "Check both conditions, or drop the override.", example
             )
 
     def _example(self, rule: str, what: str) -> str | None:
         """A position in which the rule applies. Nothing fails there, so there is nothing to confirm by playing."""
         for subject in self.subjects[rule]:
-            weighing = self._weighing(subject, True)
-            run, arguments = weighing.run, [weighing.place.variables[each.name] for each in subject.parameters]
+            evaluator = self._evaluator(subject, True)
+            run, arguments = evaluator.run, [evaluator.frame.variables[each.name] for each in subject.parameters]
             in_play = (
                 run.world.fits(each.type, pack(each.type, value), in_play=True)
                 for each, value in zip(subject.parameters, arguments, strict=True)
             )
-            applies = _any_case(Weighing.met, subject.by_rule[rule], weighing)
-            tests = [applies, *in_play, *situations.mentions(run.world, run.tick, arguments)]
+            applies = _any_case(CaseEvaluator.met, subject.by_rule[rule], evaluator)
+            tests = [applies, *in_play, *counterexamples.axiom_anchors(run.world, run.tick, arguments)]
             model = None if run.world.has_uninterpreted else solve(run.world, tests, wants_model=True).model
             if model is not None:
-                steps, given, _ = situations.set_up(run, run.tick, model, subject.parameters, arguments)
+                steps, given, _ = counterexamples.set_up(run, run.tick, model, subject.parameters, arguments)
                 source = example_source(
-                    self.inquiry.ruleset, f"Here {rule} {what}", [*steps, ck.Do(subject.name, given)]
+                    self.context.ruleset, f"Here {rule} {what}", [*steps, ck.Do(subject.name, given)]
                 )
                 return "\n  # now ".join(source.rsplit("\n  do ", 1))
         return None

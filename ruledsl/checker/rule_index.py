@@ -1,4 +1,4 @@
-"""Sorts the lines of all rules by what they are about.
+"""Indexes the lines of all rules by what they are about.
 
     rule pilots overrides shallows:
       allow enter port if ship is piloted
@@ -51,12 +51,12 @@ def actions_named(symbols: Symbols, node: lines.Actions) -> list[Event]:
             symbols.unknown(name, "action", symbols.cited.names("action"), advice)
         if found == END_PHASE and not symbols.clock.sides:
             check_period(symbols, "phase", name)
-        actions.append(symbols.settle(found, name.span, symbols.events))
+        actions.append(symbols.resolve(found, name.span, symbols.events))
     return actions
 
 
 @define
-class Filing:
+class RuleIndex:
     """`overrides` and `strength` have every rule and track. `subjects` goes by the identity of a line's node."""
 
     symbols: Symbols
@@ -68,8 +68,8 @@ class Filing:
     _of_rule: dict[str, list[Subject]] = Factory(dict)
     _inherited: set[int] = Factory(set)
 
-    def sort(self, rules: Sequence[dc.Rule], tracks: dict[str, str], inherited: set[int]) -> None:
-        """Files every line under its subjects. `tracks` gives each track's event, and `inherited` a base's nodes."""
+    def build(self, rules: Sequence[dc.Rule], tracks: dict[str, str], inherited: set[int]) -> None:
+        """Indexes every line under its subjects. `tracks` gives each track's event, and `inherited` a base's nodes."""
         symbols, self._inherited = self.symbols, inherited
         for track, event in tracks.items():
             self.overrides[track], self._of_rule[track] = (), [("when", event)]
@@ -88,7 +88,7 @@ class Filing:
         self.strength = {name: position for position, name in enumerate(order or self.overrides)}
         for name in self.strength:
             if name in by_name:
-                self._file(by_name[name])
+                self._add_rule(by_name[name])
         printed = {rule.name.text: position for position, rule in enumerate(rules)}
         for (_, subject), found in self.by_subject.items():
             found.sort(key=lambda line: printed[line.rule])
@@ -105,11 +105,11 @@ class Filing:
         advice = "Only a rule or a track can be overridden. A value's own `=` gives way to any rule."
         self.symbols.unknown(name, "rule", self.symbols.cited.names("rule", "track"), advice)
 
-    def misses(self, rule: str, subjects: Sequence[Subject]) -> bool:
-        """Whether `rule` is about none of `subjects`. One with a faulty line has the benefit of the doubt."""
+    def is_unrelated(self, rule: str, subjects: Sequence[Subject]) -> bool:
+        """Whether `rule` is about none of `subjects`. False if it has a faulty line, since that is then unknown."""
         return rule in self._of_rule and not set(subjects) & set(self._of_rule[rule])
 
-    def _file(self, rule: dc.Rule) -> None:
+    def _add_rule(self, rule: dc.Rule) -> None:
         name = rule.name.text
         own = self._of_rule[name] = []
         complete = len(self.overrides[name]) == len(set(rule.overrides))
@@ -123,7 +123,7 @@ class Filing:
         if not complete:
             del self._of_rule[name]
         for written, loser in zip(dict.fromkeys(rule.overrides), self.overrides[name], strict=False):
-            if complete and self.misses(loser, own):
+            if complete and self.is_unrelated(loser, own):
                 message = f"`{name}` and `{loser}` are not about the same action, event or value."
                 hint = "An exception has a line about the same thing as the rule that it overrides."
                 if loser in self.hiding.values():
@@ -174,11 +174,7 @@ class Filing:
                 advice = "Declare it with `event`, or use a moment such as `turn ends`."
                 symbols.unknown(trigger, "event", symbols.cited.names("event", "action"), advice)
             return found
-        if isinstance(trigger.stage, terms.Name) and trigger.stage.key not in (
-            "phase",
-            "turn",
-            "side's turn",
-        ):
+        if isinstance(trigger.stage, terms.Name) and trigger.stage.key not in ("phase", "turn", "side's turn"):
             check_period(symbols, "phase", trigger)
             if not (stage := member_of(symbols.enumerations["phase"], trigger.stage)):
                 symbols.unknown(trigger.stage, "phase", symbols.clock.phases, "Use one from the `turn:` line.")

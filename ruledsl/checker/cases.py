@@ -10,8 +10,8 @@ from attrs import Factory, define, evolve
 from ruledsl.checker import precedence, secrets, statements
 from ruledsl.checker.conversion import guard, narrow, required
 from ruledsl.checker.expressions import outermost
-from ruledsl.checker.filing import Filing, RuleLine, Subject
 from ruledsl.checker.quantities import rounding_step
+from ruledsl.checker.rule_index import RuleIndex, RuleLine, Subject
 from ruledsl.checker.scope import Scope
 from ruledsl.checker.selections import select
 from ruledsl.checker.symbols import Symbols
@@ -48,27 +48,27 @@ def _is_argument(meaning: ex.Expression | None, action: Event) -> bool:
 
 
 @define
-class Contests:
+class CaseChecker:
     """`checked` has the case that each line of a rule became, for the book."""
 
-    filing: Filing
+    rule_index: RuleIndex
     checked: dict[int, cs.Case] = Factory(dict)
     _secrets: list[cs.Case] = Factory(list)
 
     @property
     def symbols(self) -> Symbols:
-        return self.filing.symbols
+        return self.rule_index.symbols
 
     def cases(
         self, subject: Subject, scope: Scope, type: ty.Type | None = None, given: Sequence[cs.Case] = ()
     ) -> tuple[cs.Case, ...]:
         """The subject's cases, after those `given`. `type` is a value's."""
-        found = self.filing.by_subject.get(subject, [])
+        found = self.rule_index.by_subject.get(subject, [])
         rules = {line.rule for line in found}
         done: dict[int, tuple[cs.Case, Scope]] = {}
-        for index, line in sorted(enumerate(found), key=lambda pair: self.filing.strength[pair[1].rule]):
+        for index, line in sorted(enumerate(found), key=lambda pair: self.rule_index.strength[pair[1].rule]):
             with self.symbols.report.recover():
-                below = precedence.reachable(line.rule, self.filing.overrides, rules)
+                below = precedence.reachable(line.rule, self.rule_index.overrides, rules)
                 if any(other.rule in below and at not in done for at, other in enumerate(found)):
                     raise AlreadyReported
                 losers = [done[at] for at, other in enumerate(found) if other.rule in below] if below else []
@@ -76,16 +76,11 @@ class Contests:
                 self.checked.setdefault(id(line.node), done[index][0])
         cases = [*given, *(done[index][0] for index in sorted(done))]
         if subject[0] == "when":
-            cases = precedence.in_running_order(self.symbols, [_among(case, cases) for case in cases])
-        return precedence.with_winners(cases, self.filing.overrides)
+            cases = precedence.in_running_order(self.symbols, [_with_local_afters(case, cases) for case in cases])
+        return precedence.with_winners(cases, self.rule_index.overrides)
 
     def _case(
-        self,
-        line: RuleLine,
-        subject: Subject,
-        scope: Scope,
-        type: ty.Type | None,
-        losers: list[tuple[cs.Case, Scope]],
+        self, line: RuleLine, subject: Subject, scope: Scope, type: ty.Type | None, losers: list[tuple[cs.Case, Scope]]
     ) -> tuple[cs.Case, Scope]:
         """The checked line, and the names that its exceptions inherit."""
         node, is_actor, over = line.node, None, None
@@ -97,7 +92,7 @@ class Contests:
             over, scope = select(scope, node.selection, named=True)
         test = ex.joined("and", is_actor, guard(scope, node.condition))
         each = None
-        if inherited := _ranging(test, over, [case for case, _ in losers], node):
+        if inherited := _range_of(test, over, [case for case, _ in losers], node):
             over, each = inherited, inherited.variable
         outcome = self._outcome(node, scope.assuming(test), type, over)
         return cs.Case(line.rule, test, outcome, node.span, each), scope
@@ -125,20 +120,20 @@ class Contests:
         assert_never(node)
 
     def _earlier(self, node: lines.When, name: terms.Name) -> str:
-        rule = self.filing.rule_named(name)
-        if self.filing.misses(rule, self.filing.subjects[id(node)]):
+        rule = self.rule_index.rule_named(name)
+        if self.rule_index.is_unrelated(rule, self.rule_index.subjects[id(node)]):
             hint = "`after` names another rule that reacts to the same event."
             raise Problem("idle-override", f"`{rule}` reacts to nothing that this line does.", name.span, hint)
         return rule
 
     def clause(self, node: lines.Clause) -> cs.Clause | None:
-        """A line as the book tells it. One about `any action by` is told of that kind, and of no action."""
+        """A line as the book prints it. One about `any action by` is typed for that kind, not for one action."""
         if isinstance(node, lines.Hide):
-            secret = secrets.secret(self.symbols, self.filing.hiding[id(node)], node, self._secrets[:1])
+            secret = secrets.secret(self.symbols, self.rule_index.hiding[id(node)], node, self._secrets[:1])
             self._secrets.append(secret)
             return cs.Clause((), secret)
         case, actor = self.checked.get(id(node)), None
-        subjects = tuple(name for _, name in self.filing.subjects.get(id(node), ()))
+        subjects = tuple(name for _, name in self.rule_index.subjects.get(id(node), ()))
         if isinstance(node, lines.Forbid | lines.Allow) and isinstance(node.actions, lines.AnyAction):
             kind = self.symbols.kind(node.actions.kind).name
             if not subjects:
@@ -169,7 +164,7 @@ def _inheriting(scope: Scope, losers: Sequence[Scope], node: lines.Clause) -> Sc
     return evolve(scope, locals={**scope.locals, **names})
 
 
-def _among(case: cs.Case, cases: Sequence[cs.Case]) -> cs.Case:
+def _with_local_afters(case: cs.Case, cases: Sequence[cs.Case]) -> cs.Case:
     """A line that reacts to several events waits, at each, for those of its `after` rules that react there too."""
     if not isinstance(case.outcome, cs.React):
         return case
@@ -177,7 +172,7 @@ def _among(case: cs.Case, cases: Sequence[cs.Case]) -> cs.Case:
     return evolve(case, outcome=evolve(case.outcome, after=after))
 
 
-def _ranging(
+def _range_of(
     test: ex.Expression | None, own: ex.Query | None, losers: Sequence[cs.Case], node: lines.Clause
 ) -> ex.Query | None:
     """The line's own range, or that of the overridden ban whose variable it uses. All that it beats must share it."""

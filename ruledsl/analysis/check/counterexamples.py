@@ -26,8 +26,8 @@ from ruledsl.testing.moves import Fault, Tally
 from ruledsl.testing.referee import Referee
 
 
-def mentions(world: World, start: Term, arguments: Sequence[Value]) -> list[Term]:
-    """Truths that bring in the axioms which a model needs if its pieces are to be set up."""
+def axiom_anchors(world: World, start: Term, arguments: Sequence[Value]) -> list[Term]:
+    """Tautologies that bring in the axioms which a model needs if its pieces are to be set up."""
     piece = z3.Const("x0", PIECE)
     references = (each for kind in world.ruleset.kinds for each in kind.attributes if isinstance(each.type, ty.Piece))
     terms = [term for each in dict.fromkeys(references) for term in world.attribute(each)(piece)]
@@ -37,37 +37,40 @@ def mentions(world: World, start: Term, arguments: Sequence[Value]) -> list[Term
 
 def set_up(
     run: Run, start: Term, model: Any, parameters: Sequence[Parameter], arguments: Sequence[Value]
-) -> tuple[list[ck.Step], tuple[ex.Constant, ...], _Situation]:
+) -> tuple[list[ck.Step], tuple[ex.Constant, ...], _Counterexample]:
     """The model's position and arguments. `start` is the tick at which it stands."""
-    situation = _Situation(run, model)
-    steps = situation.position(start)
+    counterexample = _Counterexample(run, model)
+    steps = counterexample.position(start)
     pairs = zip(parameters, arguments, strict=True)
-    given = (ex.Constant(each.type, situation.read(each.type, pack(each.type, value))) for each, value in pairs)
-    return steps, tuple(given), situation
+    given = (ex.Constant(each.type, counterexample.read(each.type, pack(each.type, value))) for each, value in pairs)
+    return steps, tuple(given), counterexample
 
 
 def play(
     harness: Harness, run: Run, start: Term, model: Any, action: Event, arguments: Sequence[Value], tally: Tally
 ) -> Fault | None:
-    """The fault that the model's situation meets, if it meets any. What takes part is added to `tally.fired`."""
-    steps, given, situation = set_up(run, start, model, action.parameters, arguments)
-    rehearsal = Referee(harness, harness.new_game())
-    if Player(rehearsal).play(steps):
+    """The fault that the model's position meets, if it meets any. What takes part is added to `tally.fired`."""
+    steps, given, counterexample = set_up(run, start, model, action.parameters, arguments)
+    dry_run = Referee(harness, harness.new_game())
+    if Player(dry_run).play(steps):
         return None
     named = {
         each.name: plain(harness.ruleset, each.type, value.value)
         for each, value in zip(action.parameters, given, strict=True)
     }
-    load_dice(rehearsal.game, situation.dice())
+    load_dice(dry_run.game, counterexample.dice())
     with suppress(harness.module.RuleError, harness.module.InputError):
-        rehearsal.game.resolve({"action": action.name, "args": named, "answers": situation.answer})
-    steps += [*situation.facts, ck.Do(action.name, given, 1, rehearsal.game.last_faces(), tuple(situation.choices))]
+        dry_run.game.resolve({"action": action.name, "args": named, "answers": counterexample.answer})
+    steps += [
+        *counterexample.facts,
+        ck.Do(action.name, given, 1, dry_run.game.last_faces(), tuple(counterexample.choices)),
+    ]
     breach = Player(Referee(harness, harness.new_game(), tally.fired)).play(steps)
     return Fault(breach, tuple(steps)) if breach and breach.code not in ("failed-example", "illegal-position") else None
 
 
 @define
-class _Situation:
+class _Counterexample:
     run: Run
     model: Any
     pieces: dict[str, Term] = Factory(dict)
@@ -126,7 +129,7 @@ class _Situation:
         return [*steps, ck.SetClock("turn", rest + 1)] if rest else steps
 
     def dice(self) -> Loading:
-        """The dice that were followed. Rerolls and later rounds get fair ones."""
+        """The dice that were modelled. Rerolls and later rounds get fair ones."""
         faces: dict[str, list[ex.Datum]] = {}
         for path, die, count, terms in self.run.rolls:
             if self.value(path) and terms:
