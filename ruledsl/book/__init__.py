@@ -1,1 +1,1 @@
-"""The rulebook: one document tree, and a writer for each format."""
+"""Builds the rulebook as one document tree, with a writer for each output format."""

@@ -1,4 +1,4 @@
-"""What an example's pieces are called, and its plain data as constants."""
+"""Names the pieces of an example, and converts the resolver's plain data to model constants."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from ruledsl.testing.runs import Run
 
 @frozen
 class Cast:
-    """`scope` has a name for each piece, and `kinds` its kind, by its id."""
+    """The pieces of one example. By piece id, `scope` has the noun for each and `kinds` has its kind."""
 
     scope: Scope
     kinds: dict[str, str]
@@ -32,7 +32,7 @@ class Cast:
         return self.scope.noun(constant(type, datum))
 
     def named(self, word: object) -> Noun:
-        """A piece, or else an option, a side or a hex."""
+        """The noun for a piece id, an option, a side or a hex."""
         name = str(word)
         if name in self.scope.ruleset.clock.sides and name.istitle():
             return Noun((f"the {name}",), plural=True) if words.is_plural(name) else Noun((f"the {name} side",))
@@ -58,9 +58,9 @@ def _thing(piece: str, kind: str) -> Thing:
         return Thing(piece, f"{piece} {kind}", is_piece=True)
     if re.fullmatch(r"\w\d*", piece):
         return Thing(piece, piece.upper(), is_piece=True, proper=True)
-    many = words.is_plural(piece)
-    is_proper = piece.split()[-1].isdecimal() or (piece.istitle() and piece.isalpha() and not many)
-    return Thing(piece, piece, is_piece=True, plural=many, proper=is_proper)
+    is_plural = words.is_plural(piece)
+    is_proper = piece.split()[-1].isdecimal() or (piece.istitle() and piece.isalpha() and not is_plural)
+    return Thing(piece, piece, is_piece=True, plural=is_plural, proper=is_proper)
 
 
 def constant(type: ty.Type, datum: Any) -> ex.Constant:

@@ -1,4 +1,4 @@
-"""What the language takes for granted and a player cannot. Each point is printed only if the rules depend on it."""
+"""States the language's implicit semantics for players. Each convention is printed only if the rules rely on it."""
 
 from __future__ import annotations
 
@@ -17,16 +17,16 @@ from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Block, Items, Numeral, Paragraph, Phrase, Strong, whole
 from ruledsl.prose.voice import Voice
 
-# A title, and then sentences.
-_Point = list[Phrase]
+# A title followed by sentences.
+_Convention = list[Phrase]
 
 
 def conventions(scope: Scope) -> tuple[Block, ...]:
     ruleset, voice = scope.ruleset, scope.voice
     declared = (ruleset.events, ruleset.values, ruleset.tables, ruleset.tracks)
     nodes = list(walk([list(each.values()) for each in declared]))
-    points = (point for topic in (_precedence, _pieces, _numbers, _play) for point in topic(voice, ruleset, nodes))
-    items = tuple((Paragraph(((Strong(title),), *filter(None, text))),) for title, *text in points)
+    found = (point for topic in (_precedence, _pieces, _numbers, _play) for point in topic(voice, ruleset, nodes))
+    items = tuple((Paragraph(((Strong(title),), *filter(None, text))),) for title, *text in found)
     return (Items(items),) if items else ()
 
 
@@ -34,9 +34,9 @@ def _names(voice: Voice, names: Iterable[str], conjunction: Literal["and", "or"]
     return voice.listed([(each,) for each in dict.fromkeys(map(voice.name, names))], conjunction)
 
 
-def _precedence(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_Point]:
-    if losers := {name for rule in ruleset.rules.values() for name in rule.overrides}:
-        is_nested = any(rule.overrides for rule in ruleset.rules.values() if rule.name in losers)
+def _precedence(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_Convention]:
+    if overridden := {name for rule in ruleset.rules.values() for name in rule.overrides}:
+        is_nested = any(rule.overrides for rule in ruleset.rules.values() if rule.name in overridden)
         yield [
             voice.stock("on exceptions", "Exceptions."),
             voice.stock(
@@ -61,7 +61,7 @@ def _precedence(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator
         ]
 
 
-def _pieces(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_Point]:
+def _pieces(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_Convention]:
     changes = [node for node in nodes if isinstance(node, st.Change)]
     if worsened := [change for change in changes if change.operation == "worsen"]:
         yield [
@@ -123,7 +123,7 @@ def _pieces(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_Po
         ]
 
 
-def _numbers(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_Point]:
+def _numbers(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_Convention]:
     if sides := min((len(n.die.faces) for n in nodes if isinstance(n, ex.Roll) and dice.is_numbered(n.die)), default=0):
         one, two = Numeral(f"d{sides}", "1", f"d{sides}"), Numeral(f"2d{sides}", "2", f"d{sides}")
         yield [
@@ -188,7 +188,7 @@ def _numbers(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_P
 
 
 def _stages(voice: Voice, used: set[str]) -> Phrase:
-    told = voice.stock("stage base", "start from its base")
+    text = voice.stock("stage base", "start from its base")
     for stage, words in (
         ("add", voice.stock("stage add", "add and subtract")),
         ("multiply", voice.stock("stage multiply", "multiply")),
@@ -196,11 +196,11 @@ def _stages(voice: Voice, used: set[str]) -> Phrase:
         ("ceiling", voice.stock("stage ceiling", "apply any maximum")),
         ("round", voice.stock("stage round", "round")),
     ):
-        told = voice.stock("and then", "{first}, then {next}", first=told, next=words) if stage in used else told
-    return told
+        text = voice.stock("and then", "{first}, then {next}", first=text, next=words) if stage in used else text
+    return text
 
 
-def _play(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_Point]:
+def _play(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_Convention]:
     if costs := [cost for action in ruleset.actions for cost in action.costs]:
         tallies = _names(voice, (cost.purse.name for cost in costs if cost.remaining), "or")
         yield [
@@ -216,7 +216,7 @@ def _play(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_Poin
     if durations := [each.duration for each in temporary if each.duration]:
         yield [
             voice.stock("on durations", "Durations."),
-            _counting(voice, next((each.period for each in durations if number_of(each.count) != 1), None)),
+            _duration_counting(voice, next((each.period for each in durations if number_of(each.count) != 1), None)),
             voice.stock(
                 "durations drop out",
                 "Every change takes effect at once, on top of any temporary ones. When a temporary change ends, work "
@@ -246,7 +246,7 @@ def _play(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_Poin
         ]
 
 
-def _counting(voice: Voice, period: str | None) -> Phrase:
+def _duration_counting(voice: Voice, period: str | None) -> Phrase:
     if period == "turn":
         return voice.stock(
             "counting turns", "The current turn counts as the first, so a change for two ends with the next turn."

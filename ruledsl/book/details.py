@@ -1,17 +1,19 @@
-"""Spells out what the printed words of an entry leave unsaid, for a reader who must be shown how it has changed."""
+"""Describes what an entry's printed text omits, so that a list of changes can show an edit that the text hides."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import assert_never
 
 from attrs import evolve, frozen
 
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
+from ruledsl.model.examples import Example, Property
 from ruledsl.model.rewriting import replacing
-from ruledsl.model.text import Notes
+from ruledsl.model.text import Notes, Remark
 from ruledsl.prose import amounts
 from ruledsl.prose.draft import Draft, Line, say, series
 from ruledsl.prose.editing import edit
@@ -21,33 +23,33 @@ from ruledsl.prose.text import Block
 
 @frozen
 class Details:
-    """All of it is in English: no translation has these sentences."""
+    """The output is always in English: no translation has these sentences."""
 
-    author: Writer
+    writer: Writer
 
     @cached_property
-    def _plain(self) -> Writer:
-        return writer(replacing(self.author.scope.ruleset, Notes, lambda notes: evolve(notes, says=None)))
+    def _without_says(self) -> Writer:
+        return writer(replacing(self.writer.scope.ruleset, Notes, lambda notes: evolve(notes, says=None)))
 
     def without_says(self, number: str) -> tuple[Block, ...]:
         """How the entry would read if the ruleset had no `says` lines."""
-        entries = (pair for division in self._plain.numbering.divisions for pair in division.entries)
-        return next((self._plain.text(*pair)[1] for pair in entries if pair[0] == number != ""), ())
+        entries = (pair for division in self._without_says.numbering.divisions for pair in division.entries)
+        return next((self._without_says.text(*pair)[1] for pair in entries if pair[0] == number != ""), ())
 
-    def particulars(self, entry: rs.Entry) -> list[Block]:
-        """A paragraph for each type and default that it declares."""
-        return [block for draft in self._particulars(entry) for block in edit([Line(draft)], {})]
+    def declarations(self, entry: rs.Entry) -> list[Block]:
+        """A paragraph for each type and default that the entry declares."""
+        return [block for draft in self._declarations(entry) for block in edit([Line(draft)], {})]
 
-    def _particulars(self, entry: rs.Entry) -> Iterator[Draft]:
-        ruleset = self.author.scope.ruleset
+    def _declarations(self, entry: rs.Entry) -> Iterator[Draft]:
+        ruleset = self.writer.scope.ruleset
         match entry:
             case rs.Event() | rs.Value() | rs.Fact() | rs.Table():
                 if not isinstance(entry, rs.Table):
-                    yield from (self._slot(each.name, each.type, each.default) for each in entry.parameters)
+                    yield from (self._typed(each.name, each.type, each.default) for each in entry.parameters)
                 if entry.parameters[1:]:
                     yield say("in order, it takes {}", series([f"the {each.name}" for each in entry.parameters]))
                 if not isinstance(entry, rs.Event):
-                    yield self._slot("the result", entry.type, None)
+                    yield self._typed("the result", entry.type, None)
             case rs.Track():
                 is_action = ruleset.events[entry.event].is_action
                 yield (f"{entry.event} is {'an action that players take' if is_action else 'only caused by rules'}",)
@@ -56,14 +58,18 @@ class Details:
                 yield (f"a piece {'cannot' if entry.abstract else 'can'} be of just this kind",)
                 for each in (each for each in entry.attributes if not each.is_counter):
                     reset = f"; reset each {each.reset}" if each.reset else ""
-                    yield say("{}{}", self._slot(each.name, each.type, each.default), reset)
+                    yield say("{}{}", self._typed(each.name, each.type, each.default), reset)
             case rs.Roster():
                 for name in entry.kinds:
-                    yield from (say("{}, {}", name, each) for each in self._particulars(ruleset.kinds[name]))
+                    yield from (say("{}, {}", name, each) for each in self._declarations(ruleset.kinds[name]))
             case rs.Glossary(subject=ty.Enumeration() as subject):
                 yield (", ".join(subject.members) + ", in that order" * subject.ordered,)
+            case rs.Glossary() | rs.Rule() | rs.Clock() | rs.Lengths() | rs.Grid() | Property() | Remark() | Example():
+                pass
+            case _:
+                assert_never(entry)
 
-    def _slot(self, name: str, type: ty.Type, default: ex.Constant | None) -> Draft:
-        scope = self.author.scope
+    def _typed(self, name: str, type: ty.Type, default: ex.Constant | None) -> Draft:
+        scope = self.writer.scope
         draft = say("{}: {}", name, amounts.described(scope, type, order=True))
         return say("{}; unless stated otherwise, {}", draft, amounts.cell(scope, default)) if default else draft

@@ -1,4 +1,4 @@
-"""The book as a tree that knows no output format. Its text is made of the nodes in `ruledsl.prose.text`.
+"""The document tree, which is independent of the output format. Its text is made of `ruledsl.prose.text` nodes.
 
 A `Link` whose target is not in the document prints as plain text, so any part can be quoted in another document.
 """
@@ -15,7 +15,7 @@ from ruledsl.diagnostics import Span
 from ruledsl.prose.text import Block, Emphasis, Phrase, Strong
 
 Mark = Literal["added", "changed", "removed"]
-Sort = Literal["book", "reference", "changes"]
+DocumentKind = Literal["book", "reference", "changes"]
 PictureFormat = Literal["svg", "png", "jpg"]
 
 
@@ -39,7 +39,7 @@ class Aside:
 
 @frozen
 class Figure:
-    """A drawing of ours or an author's picture. `name` is a stem for its file, should a format need one.
+    """A generated drawing or an author's picture. `name` is the stem of its file name, if a format needs one.
 
     It is printed `width` millimetres wide, or as wide as the text if that is less or there is no `width`.
     """
@@ -64,7 +64,7 @@ class Article:
 
 @frozen
 class WorkedExample:
-    """`label` has a place for `{title}`, and stands for the document's own."""
+    """`label` is a template with `{title}`. If set, it replaces the document's `example` label."""
 
     title: str
     body: tuple[Part, ...]
@@ -81,7 +81,7 @@ class Marked:
 
 @frozen
 class Definition:
-    """`target` is the number of the rule that says it all."""
+    """`target` is the number of the rule with the full definition."""
 
     term: str
     text: Phrase
@@ -96,7 +96,7 @@ class Glossary:
 
 
 @frozen
-class Lookup:
+class IndexEntry:
     """A line of the index: the numbers of the rules that define `term`, and of the others that use it."""
 
     term: str
@@ -106,9 +106,9 @@ class Lookup:
 
 @frozen
 class Index:
-    """A writer puts the lines in order, and gives pages for rule numbers if it has pages."""
+    """A writer sorts the entries and, in a paged format, turns rule numbers into page numbers."""
 
-    lookups: tuple[Lookup, ...]
+    lookups: tuple[IndexEntry, ...]
 
 
 Part = Block | Aside | Figure | Article | WorkedExample | Marked | Glossary | Index
@@ -116,7 +116,7 @@ Part = Block | Aside | Figure | Article | WorkedExample | Marked | Glossary | In
 
 @frozen
 class Section:
-    """A link reaches it by its `anchor`. Only a chapter has a `number`."""
+    """Links refer to it by its `anchor`. Only a chapter has a `number`."""
 
     anchor: str
     number: str
@@ -126,7 +126,7 @@ class Section:
 
 @frozen
 class Front:
-    """What stands around the title. `notices` are small print, such as how the book was translated."""
+    """The front matter. `notices` are small print, such as how the book was translated."""
 
     subtitle: str = ""
     edition: str = ""
@@ -146,23 +146,23 @@ class Document:
     preface: tuple[Part, ...]
     sections: tuple[Section, ...]
     front: Front = field(factory=Front)
-    sort: Sort = "book"
+    sort: DocumentKind = "book"
     language: str = "en"
     labels: Labels = field(factory=labels)
 
     def parts(self) -> Iterator[Part]:
         """Every part at any depth, in printed order."""
         cover = (self.front.cover,) if self.front.cover else ()
-        return within((*cover, *self.preface, *(part for section in self.sections for part in section.parts)))
+        return walk_parts((*cover, *self.preface, *(part for section in self.sections for part in section.parts)))
 
     def targets(self) -> frozenset[str]:
-        """All that a link can reach."""
+        """Every valid link target."""
         numbers = (part.number for part in self.parts() if isinstance(part, Article) and part.number)
         return frozenset((*numbers, *(section.anchor for section in self.sections)))
 
 
-def within(parts: Iterable[Part]) -> Iterator[Part]:
+def walk_parts(parts: Iterable[Part]) -> Iterator[Part]:
     for part in parts:
         yield part
         if isinstance(part, Article | WorkedExample | Marked):
-            yield from within(part.body)
+            yield from walk_parts(part.body)

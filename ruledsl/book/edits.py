@@ -1,11 +1,11 @@
-"""Tells whether an entry has been edited, from the model and not from its printed words.
+"""Detects whether an entry has been edited, by comparing the models and not the printed text.
 
     rule pinned units:                        rule pinned units:
       says "Pinned units may not move."         says "Pinned units may not move."
       forbid move if unit is pinned             forbid move unless unit is pinned
 
-print alike, and differ here. An edit counts only at the entry that holds it: unlike the forms of a proof, the tokens of
-a rule stay the same when an attribute that it reads gets another range or default.
+print the same, but differ here. An edit counts only at the entry that contains it: unlike the normal forms used in
+proofs, a rule's tokens stay the same when an attribute that it reads gets another range or default.
 """
 
 from __future__ import annotations
@@ -14,6 +14,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain
+from typing import assert_never
 
 import attrs
 from attrs import Factory, define, evolve, frozen
@@ -22,8 +23,8 @@ from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
-from ruledsl.model.examples import Property
-from ruledsl.model.text import Figure, Mention, Notes
+from ruledsl.model.examples import Example, Property
+from ruledsl.model.text import Figure, Mention, Notes, Remark
 from ruledsl.syntax.units import MILLIMETRES_IN
 from ruledsl.variants.renames import Pairing
 
@@ -31,7 +32,7 @@ Signed = rs.Event | rs.Value | rs.Fact | rs.Table
 
 
 def signed(ruleset: rs.Ruleset) -> dict[str, Signed]:
-    """All that takes arguments."""
+    """Every declaration that takes arguments, by name."""
     return {**ruleset.events, **ruleset.values, **ruleset.facts, **ruleset.tables}
 
 
@@ -41,35 +42,36 @@ class Edits:
 
     @cached_property
     def _arguments(self) -> tuple[dict[str, dict[str, object]], ...]:
-        """For each ruleset and declaration, what its arguments go by: a name that both have, or else their place."""
+        """For each ruleset and declaration, a key for each argument: its name if both have it, else its position."""
         old, new = (
-            {self.pairing.new_name(name): [each.name for each in one.parameters] for name, one in signed(own).items()}
-            for own in (self.pairing.old, self.pairing.new)
+            {self.pairing.new_name(name): [each.name for each in one.parameters] for name, one in signed(side).items()}
+            for side in (self.pairing.old, self.pairing.new)
         )
         return tuple(
             {
                 name: {each: each if each in other.get(name, names) else at for at, each in enumerate(names)}
-                for name, names in own.items()
+                for name, names in side.items()
             }
-            for own, other in ((old, new), (new, old))
+            for side, other in ((old, new), (new, old))
         )
 
-    def _readers(self) -> list[_Reader]:
+    def _flatteners(self) -> list[_Flattener]:
         pairing = self.pairing
         return [
-            _Reader(own, pairing.renamed, arguments)
-            for own, arguments in zip((pairing.old, pairing.new), self._arguments, strict=True)
+            _Flattener(side, pairing.renamed, arguments)
+            for side, arguments in zip((pairing.old, pairing.new), self._arguments, strict=True)
         ]
 
     def _tokens(self, old: object, new: object) -> list[list[object]]:
-        return [list(reader.tokens(node)) for reader, node in zip(self._readers(), (old, new), strict=True)]
+        return [list(flattener.tokens(node)) for flattener, node in zip(self._flatteners(), (old, new), strict=True)]
 
     def is_edited(self, old: rs.Entry, new: rs.Entry) -> bool:
-        """The order of a rule's lines counts only among its reactions."""
-        before, after = (list(each.entry(entry)) for each, entry in zip(self._readers(), (old, new), strict=True))
+        """The order of a rule's lines matters only among its reactions."""
+        before, after = (list(each.entry(entry)) for each, entry in zip(self._flatteners(), (old, new), strict=True))
         if isinstance(old, rs.Rule) and isinstance(new, rs.Rule):
             before, after = (
-                sorted(own, key=lambda line: "" if "React" in line else repr(line)) for own in (before, after)
+                sorted(lines, key=lambda line: "" if cs.React.__name__ in line else repr(line))
+                for lines in (before, after)
             )
         return before != after
 
@@ -84,27 +86,29 @@ class Edits:
         )
         return bool(before) and before == after
 
-    def outgrows_says(self, old: rs.Rule, new: rs.Rule) -> bool:
-        """Whether a rule keeps its `says`, and differs in more than the numbers that this shows."""
+    def has_stale_says(self, old: rs.Rule, new: rs.Rule) -> bool:
+        """Whether a rule keeps its `says` but has changed in more than the numbers that the `says` quotes."""
         if not (self.keeps_says(old.notes, new.notes) and self.is_edited(old, new)):
             return False
         figures = ([part for part in each.notes.says or () if isinstance(part, Figure)] for each in (old, new))
         shown = {pair for both in zip(*figures, strict=False) for pair in zip(*self._tokens(*both), strict=False)}
-        before, after = (list(chain(*each.entry(rule))) for each, rule in zip(self._readers(), (old, new), strict=True))
+        before, after = (
+            list(chain(*each.entry(rule))) for each, rule in zip(self._flatteners(), (old, new), strict=True)
+        )
         return len(before) != len(after) or any(
             one != other and (one, other) not in shown for one, other in zip(before, after, strict=True)
         )
 
     def is_retyped(self, old: rs.Entry, new: rs.Entry) -> bool:
-        """Whether an argument that both have takes other values, or has another default."""
+        """Whether an argument that both versions have has a different type or default."""
         if not (isinstance(old, rs.Event | rs.Value | rs.Fact) and isinstance(new, rs.Event | rs.Value | rs.Fact)):
             return False
-        before, after = (each.signature(entry) for each, entry in zip(self._readers(), (old, new), strict=True))
+        before, after = (each.signature(entry) for each, entry in zip(self._flatteners(), (old, new), strict=True))
         return any(before[name] != after[name] for name in before.keys() & after.keys())
 
     @cached_property
-    def overtakers(self) -> Mapping[str, list[str]]:
-        """For each rule, those that it used to come before and now follows, where that order matters."""
+    def reordered(self) -> Mapping[str, list[str]]:
+        """For each rule, the rules that it precedes in the old ruleset and follows in the new, if order matters."""
         old, new = (
             [
                 (forms.alias(name), *(forms.alias(event.reactions[at].rule) for at in pair))
@@ -123,8 +127,8 @@ class Edits:
 
 
 @define
-class _Reader:
-    """Flattens one entry of a ruleset. Both rulesets go by the new names, and by millimetres."""
+class _Flattener:
+    """Flattens one entry into tokens. Names are mapped to the new ruleset's, and lengths to millimetres."""
 
     ruleset: rs.Ruleset
     renamed: Mapping[str, str]
@@ -140,68 +144,68 @@ class _Reader:
 
     def signature(self, entry: Signed) -> dict[object, tuple[object, ...]]:
         keys = self.arguments[self.renamed.get(entry.name, entry.name)]
-        given = () if isinstance(entry, rs.Event) and entry.advances else entry.parameters
-        return {keys[each.name]: tuple(self.tokens((each.type, each.default))) for each in given}
+        parameters = () if isinstance(entry, rs.Event) and entry.advances else entry.parameters
+        return {keys[each.name]: tuple(self.tokens((each.type, each.default))) for each in parameters}
 
     def _lines(self, entry: rs.Entry) -> Iterator[tuple[Sequence[str], object]]:
-        """Each with the declarations whose arguments it can use."""
+        """The contents of each line, with the names of the declarations whose arguments are in scope there."""
         ruleset = self.ruleset
         match entry:
             case rs.Rule():
                 yield (), self._sorted(entry.overrides)
                 for line in entry.clauses:
-                    about = line.actor.type if line.actor else self._sorted(line.subjects)
-                    yield (
-                        line.subjects * (not line.actor),
-                        (about, line.case.each, line.case.condition, line.case.outcome),
-                    )
+                    subjects = line.actor.type if line.actor else self._sorted(line.subjects)
+                    parts = subjects, line.case.each, line.case.condition, line.case.outcome
+                    yield () if line.actor else line.subjects, parts
             case rs.Event():
-                own = entry.is_action, self._sorted(entry.during), entry.limits, entry.costs, entry.body
-                yield (entry.name,), (tuple(self.signature(entry).items()), own)
+                terms = entry.is_action, self._sorted(entry.during), entry.limits, entry.costs, entry.body
+                yield (entry.name,), (tuple(self.signature(entry).items()), terms)
             case rs.Value():
-                yield (entry.name,), (tuple(self.signature(entry).items()), _bounds(entry.type), entry.default)
+                yield (entry.name,), (tuple(self.signature(entry).items()), _declared_bounds(entry.type), entry.default)
             case rs.Fact():
                 yield (entry.name,), (tuple(self.signature(entry).items()), entry.type)
             case rs.Table():
                 axes = tuple((e.key, e.rounding, tuple(heading.labels for heading in e.headings)) for e in entry.axes)
-                yield (entry.name,), (axes, _bounds(entry.type), entry.cells)
+                yield (entry.name,), (axes, _declared_bounds(entry.type), entry.cells)
             case rs.Track():
-                yield (
-                    (),
-                    (entry.subject, entry.counter, entry.event, ruleset.events[entry.event].is_action, entry.steps),
-                )
+                is_action = ruleset.events[entry.event].is_action
+                yield (), (entry.subject, entry.counter, entry.event, is_action, entry.steps)
             case rs.Kind():
                 yield (), self._kind(entry, ())
             case rs.Roster():
                 yield from (((), (name, self._kind(ruleset.kinds[name], entry.columns))) for name in entry.kinds)
-            case rs.Glossary(subject=ty.Enumeration() as subject):
-                yield (), (subject.members, subject.ordered)
-            case rs.Glossary(subject=ty.Die() as subject):
-                yield (), subject.faces
+            case rs.Glossary(subject=subject):
+                if not isinstance(subject, str):  # a measure declares only its name
+                    yield (), subject.faces if isinstance(subject, ty.Die) else (subject.members, subject.ordered)
             case Property():
                 yield from (([each.after] if each.after else (), each) for each in entry.claims)
             case rs.Clock() | rs.Lengths() | rs.Grid():
                 yield (), entry
+            case Remark() | Example():
+                pass
+            case _:
+                assert_never(entry)
 
     def _sorted(self, names: Iterable[str]) -> tuple[str, ...]:
         return tuple(sorted(self.renamed.get(name, name) for name in names))
 
     def _kind(self, kind: rs.Kind, columns: Sequence[str]) -> object:
-        """What it declares itself, and the defaults that it does not take from its parent."""
+        """What the kind declares itself, and the defaults that differ from its parent's."""
         parts: dict[str, object] = {}
         for each in (each for each in kind.attributes if not each.is_counter):
-            above = self.ruleset.kinds[kind.parent].attribute(each.name) if kind.parent else None
-            if not above:
+            inherited = self.ruleset.kinds[kind.parent].attribute(each.name) if kind.parent else None
+            if not inherited:
                 inner = ty.single(each.type)
-                is_declared = isinstance(inner, ty.Enumeration) and inner.name == each.name not in worded(self.ruleset)
-                members = (inner.members, inner.ordered) if is_declared and isinstance(inner, ty.Enumeration) else ()
+                members: object = ()
+                if isinstance(inner, ty.Enumeration) and inner.name == each.name:
+                    members = () if each.name in listed_enumerations(self.ruleset) else (inner.members, inner.ordered)
                 parts[self.renamed.get(each.name, each.name)] = each.type, members, each.default, each.reset
-            elif each.default != above.default or each.name in columns:
+            elif each.default != inherited.default or each.name in columns:
                 parts[self.renamed.get(each.name, each.name)] = each.default
         return kind.parent, kind.abstract, tuple(sorted(parts.items()))
 
     def tokens(self, node: object) -> Iterator[object]:
-        """A node's type follows from its parts, so it counts only where the author writes it."""
+        """Inferred types are skipped. A node without a case of its own yields its class and all its other fields."""
         match node:
             case str():
                 yield self.renamed.get(node, node)
@@ -241,7 +245,7 @@ class _Reader:
                 yield node
 
     def _datum(self, type: ty.Type, value: ex.Datum) -> Iterator[object]:
-        """The sign is a token of its own, since a `says` shows a number without it."""
+        """The sign is a separate token, since a `says` quotes a number without it."""
         if isinstance(value, tuple):
             yield len(value)
             for each in value:
@@ -253,14 +257,14 @@ class _Reader:
             yield from self.tokens(value)
 
 
-def worded(ruleset: rs.Ruleset) -> set[str]:
+def listed_enumerations(ruleset: rs.Ruleset) -> set[str]:
     """The enumerations that have an entry of their own."""
     entries = (entry for chapter in ruleset.chapters for entry in chapter.entries if isinstance(entry, rs.Glossary))
     clock = [name for name, members in (("side", ruleset.clock.sides), ("phase", ruleset.clock.phases)) if members]
     return {*clock, *(each.subject.name for each in entries if isinstance(each.subject, ty.Enumeration))}
 
 
-def _bounds(type: ty.Type) -> object:
-    """The part of a result's type that its formula does not settle."""
+def _declared_bounds(type: ty.Type) -> object:
+    """The part of a result's type that is not inferred from its formula."""
     inner = ty.present(type)
     return evolve(inner, whole=False) if isinstance(inner, ty.Number) and inner != inner.unbounded else None

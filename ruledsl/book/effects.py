@@ -1,4 +1,4 @@
-"""The changes that an action makes to pieces, and the moments until which they last, as an example tells them."""
+"""Describes, for an example, the changes that an action makes to pieces and how long they last."""
 
 from __future__ import annotations
 
@@ -17,18 +17,18 @@ from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import whole
 from ruledsl.testing.runs import Plain
 
-_MOST_CHANGES = 3  # in one sentence
+_MAX_CHANGES = 3  # in one sentence
 
 
-def told(cast: Cast, steps: list[Plain]) -> Iterator[Line]:
-    """The changes that one rule made, or that one passing of time brought."""
+def describe_changes(cast: Cast, steps: list[Plain]) -> Iterator[Line]:
+    """The changes made by one rule, or by one advance of the clock."""
     clauses, cause = [_change(cast, step) for step in steps], steps[0].get("cause")
     if cause == "expiry":
         yield Line(("temporary changes end" if steps[1:] else "a temporary change ends", Distraction()))
     sentences: list[list[Clause]] = []
     for step, found in zip(steps, clauses, strict=True):
         attribute = cast.attribute(step["piece"], step["attribute"])
-        if not sentences or len(sentences[-1]) == _MOST_CHANGES or (attribute and attribute.is_counter):
+        if not sentences or len(sentences[-1]) == _MAX_CHANGES or (attribute and attribute.is_counter):
             sentences.append([])
         sentences[-1].append(found)
     for some in sentences:
@@ -42,23 +42,19 @@ def _change(cast: Cast, step: Plain) -> Clause:
     old, new = constant(attribute.type, step["from"]), constant(attribute.type, step["to"])
     before, after = number_of(old), number_of(new)
     unit = amounts.unit_of(attribute.type)
-    is_counted = unit not in (None, ty.LENGTH, ty.ANGLE)
+    has_measure_unit = unit not in (None, ty.LENGTH, ty.ANGLE)
     # "Its shots left fall from 2 to 1" has named the unit already.
-    if unit and is_counted and attribute.name.startswith(f"{scope.plural(unit)} "):
+    if unit and has_measure_unit and attribute.name.startswith(f"{scope.plural(unit)} "):
         new = ex.Constant(ty.FRACTION, after) if after is not None else new
     if attribute.is_counter:
-        found = clause(
-            piece,
-            "has",
-            "now taken {}",
-            say("{} {}", scope.noun(new), words.one_of(attribute.name) if after == 1 else attribute.name),
-        )
+        name = words.one_of(attribute.name) if after == 1 else attribute.name
+        found = clause(piece, "has", "now taken {} {}", scope.noun(new), name)
     elif step.get("cause") == "reset" and after is not None:
         found = clause(attributes.noun(scope, piece, attribute), "is", "reset to {}", scope.noun(new))
     elif before is not None and after is not None:
-        start = amounts.quantity(scope, amounts.digits(before), None) if is_counted else scope.noun(old)
-        is_turn = isinstance(attribute.type, ty.Number) and attribute.type.wraps
-        verb = "changes" if is_turn else "rises" if after > before else "falls"
+        start = amounts.quantity(scope, amounts.digits(before), None) if has_measure_unit else scope.noun(old)
+        is_direction = isinstance(attribute.type, ty.Number) and attribute.type.wraps
+        verb = "changes" if is_direction else "rises" if after > before else "falls"
         found = clause(attributes.noun(scope, piece, attribute), verb, "from {} to {}", start, scope.noun(new))
     else:
         found = changes.becoming(scope, piece, attribute, new)

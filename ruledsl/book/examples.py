@@ -1,4 +1,4 @@
-"""Tells an example from its run: the position, then each action and what came of it."""
+"""Describes a worked example from its run: the starting position, then each action and its result."""
 
 from __future__ import annotations
 
@@ -25,33 +25,32 @@ from ruledsl.prose.text import Block, Emphasis, Numeral
 from ruledsl.testing.runs import Plain, Played, Run
 
 _SETUP = ck.Place | ck.Edit | ck.SetClock
-# So many actions that change one number are told as a table of its running total.
-_LEAST_FOR_A_TABLE = 5
+# With this many actions that change one number, the example is shown as a table of its running total.
+_MIN_TABLE_ROWS = 5
 
 
 def tell(scope: Scope, run: Run, earlier: Sequence[Run]) -> tuple[Block, ...]:
-    players = cast(scope, run)
+    pieces = cast(scope, run)
     played, lines = run.played, []
-    if base := continued(run, earlier):
+    if base := base_example(run, earlier):
         played = played[len(base.played) :]
         lines = [Line(say("this follows on from the example {}", Emphasis((base.example.title,))))]
     paragraphs: list[list[Line]] = []
-    # A fact is told when an action asks for it.
-    told = (each for each in _without_repeats(played, scope.ruleset.tables) if not isinstance(each.step, ck.Suppose))
-    for is_setup, group in groupby(told, lambda each: isinstance(each.step, _SETUP)):
+    # A fact is described when an action asks for it.
+    shown = (each for each in _without_repeats(played, scope.ruleset.tables) if not isinstance(each.step, ck.Suppose))
+    for is_setup, group in groupby(shown, lambda each: isinstance(each.step, _SETUP)):
         steps = list(group)
-        paragraphs += [_position(players.scope, steps)] if is_setup else _play(players, steps)
+        paragraphs += [_describe_setup(pieces.scope, steps)] if is_setup else _describe_play(pieces, steps)
     if run.failure:
-        paragraphs.append(
-            [Line((Emphasis(("The example stops here, because the rules do not give what its author expected.",)),))]
-        )
+        notice = "The example stops here, because the rules do not give what its author expected."
+        paragraphs.append([Line((Emphasis((notice,)),))])
     paragraphs[:1] = [[*lines, *(paragraphs[0] if paragraphs else [])]]
     english = tuple(block for each in paragraphs for block in edit(each, scope.numbers))
-    return scope.voice.generated(scope, run, "", english) if english else ()
+    return scope.translator.generated(scope, run, "", english) if english else ()
 
 
-def continued(run: Run, earlier: Sequence[Run]) -> Run | None:
-    """The example that `run` follows on from, whose steps it does not tell again."""
+def base_example(run: Run, earlier: Sequence[Run]) -> Run | None:
+    """The earlier example that `run` continues, whose steps are not repeated."""
     return max((each for each in earlier if _continues(run, each)), key=lambda each: len(each.played), default=None)
 
 
@@ -61,7 +60,7 @@ def _continues(run: Run, base: Run) -> bool:
 
 
 def _without_repeats(played: Sequence[Played], tables: Container[str]) -> Iterator[Played]:
-    """What a table gives is told once in an example."""
+    """Keeps only the first of several identical table lookups in an example."""
     seen: list[Plain] = []
     for each in played:
         results = []
@@ -72,26 +71,22 @@ def _without_repeats(played: Sequence[Played], tables: Container[str]) -> Iterat
         yield evolve(each, results=tuple(results))
 
 
-def _position(scope: Scope, steps: list[Played]) -> list[Line]:
+def _describe_setup(scope: Scope, steps: list[Played]) -> list[Line]:
     placed = [each.step for each in steps if isinstance(each.step, ck.Place)]
-    # One that is named after its kind, and has nothing else to it, is clear enough where it is mentioned.
-    placed = [each for each in placed if each.settings or not _is_eponymous(scope.names[each.piece], each.kind)]
-    pieces = [_piece(scope, each) for each in placed]
+    # A piece that is named after its kind and has no settings needs no introduction.
+    placed = [each for each in placed if each.settings or not _is_named_after_kind(scope.names[each.piece], each.kind)]
+    pieces = [_describe_piece(scope, each) for each in placed]
     clock = {step.part: step.value for each in steps if isinstance(step := each.step, ck.SetClock)}
     lines = [Line(say("it is {}", moment(scope, clock)))] if clock else []
     for step in (each.step for each in steps if isinstance(each.step, ck.Edit)):
         found = comparisons.state(scope, scope.names[step.piece], step.attribute, step.value)
         lines.append(Line(say("suppose that {}", found.words)))
-    if len(pieces) > 2:
-        return [
-            *lines[: bool(clock)],
-            Line(("these pieces are in play",), tuple(map(tuple, pieces))),
-            *lines[bool(clock) :],
-        ]
-    return [*lines[: bool(clock)], *(line for piece in pieces for line in piece), *lines[bool(clock) :]]
+    listing = Line(("these pieces are in play",), tuple(map(tuple, pieces)))
+    placing = [listing] if len(pieces) > 2 else [line for piece in pieces for line in piece]
+    return [*lines[: bool(clock)], *placing, *lines[bool(clock) :]]
 
 
-def _piece(scope: Scope, step: ck.Place) -> list[Line]:
+def _describe_piece(scope: Scope, step: ck.Place) -> list[Line]:
     """Numbers and places follow the kind in one sentence, and states come in a second."""
     piece, has, states = scope.names[step.piece], [], []
     where: Draft = ()
@@ -104,7 +99,7 @@ def _piece(scope: Scope, step: ck.Place) -> list[Line]:
         else:
             states.append(comparisons.state(scope, piece, attribute, value))
     states.sort(key=lambda each: each.subject != piece)
-    if _is_eponymous(piece, step.kind):
+    if _is_named_after_kind(piece, step.kind):
         placed = [clause(piece, "is", "{}", where)] if where else []
         return [Line(chained([*placed, *([clause(piece, "has", "{}", series(has))] if has else []), *states]))]
     rest = joined(filter(None, [(words.indefinite(step.kind),), where]), " ")
@@ -112,7 +107,7 @@ def _piece(scope: Scope, step: ck.Place) -> list[Line]:
     return [Line(opening.words), *([Line(chained(states))] if states else [])]
 
 
-def _is_eponymous(piece: Noun, kind: str) -> bool:
+def _is_named_after_kind(piece: Noun, kind: str) -> bool:
     return piece.referent is not None and piece.referent.thing.role.lower().endswith(kind.lower())
 
 
@@ -125,44 +120,42 @@ def _amount(attribute: ex.Attribute, value: ex.Constant, noun: Noun) -> Draft:
     return say("{} of {}", name if words.is_plural(name) else with_article(name), noun)
 
 
-def _play(players: Cast, steps: list[Played]) -> list[list[Line]]:
+def _describe_play(pieces: Cast, steps: list[Played]) -> list[list[Line]]:
     """A paragraph for each action, or one table for many that all change one number."""
-    tally = _tally(players, [result for each in steps for result in each.results])
-    turns: list[tuple[Plain | None, list[Line]]] = [(None, [])]
-    changed: set[outcomes.Tally] = set()
+    key = _running_total_key(pieces, [result for each in steps for result in each.results])
+    actions: list[tuple[Plain | None, list[Line]]] = [(None, [])]
+    changed: set[outcomes.AttributeKey] = set()
     for is_action, run in groupby(steps, lambda each: isinstance(each.step, ck.Do)):
         if not is_action:
             tests = [each.step.condition for each in run if isinstance(each.step, ck.Expect)]
-            turns[-1][1].extend(_expected(players.scope, ex.joined("and", *tests), changed))
+            actions[-1][1].extend(_expectations(pieces.scope, ex.joined("and", *tests), changed))
             changed = set()
             continue
         for each in run:
             assert isinstance(each.step, ck.Do)
             for result in each.results:
-                changed |= {
-                    (str(a), s["value"]) for s in result["steps"] if s["step"] == "value" for a in s["args"].values()
-                }
+                consulted = (step for step in result["steps"] if step["step"] == "value")
+                changed |= {(str(arg), step["value"]) for step in consulted for arg in step["args"].values()}
                 changed |= {(effect["piece"], effect["attribute"]) for effect in result["effects"]}
-                turns.append(
-                    (result, [*outcomes.deed(players, each.step, result), *outcomes.outcome(players, result, tally)])
-                )
-    if not tally:
-        return [lines for _, lines in turns if lines]
-    return [*filter(None, [turns[0][1]]), [_totals(players, tally, [(r, lines) for r, lines in turns if r])]]
+                lines = [*outcomes.deed(pieces, each.step, result), *outcomes.outcome(pieces, result, key)]
+                actions.append((result, lines))
+    if not key:
+        return [lines for _, lines in actions if lines]
+    return [*filter(None, [actions[0][1]]), [_running_totals(pieces, key, [(r, lines) for r, lines in actions if r])]]
 
 
-def _expected(scope: Scope, condition: ex.Expression | None, changed: set[outcomes.Tally]) -> Iterator[Line]:
-    """What the author points out, unless the changes have just shown it."""
+def _expectations(scope: Scope, condition: ex.Expression | None, changed: set[outcomes.AttributeKey]) -> Iterator[Line]:
+    """The author's expectations, except those that the changes just described already show."""
 
     def is_shown(test: ex.Expression) -> bool:
-        reads = [_read(node) for node in walk(test) if isinstance(node, ex.Read | ex.Consult | ex.Query | ex.Apply)]
+        reads = [_key_read(node) for node in walk(test) if isinstance(node, ex.Read | ex.Consult | ex.Query | ex.Apply)]
         return bool(reads) and all(each in changed for each in reads)
 
-    if fresh := ex.joined("and", *(each for each in ex.parts("and", condition) if not is_shown(each))):
-        yield led(("at this point ",), stated(scope.test(fresh)))
+    if remaining := ex.joined("and", *(each for each in ex.parts("and", condition) if not is_shown(each))):
+        yield led(("at this point ",), stated(scope.test(remaining)))
 
 
-def _read(node: ex.Expression) -> outcomes.Tally | None:
+def _key_read(node: ex.Expression) -> outcomes.AttributeKey | None:
     if isinstance(node, ex.Read) and isinstance(node.subject, ex.Variable):
         return node.subject.name, node.attribute.name
     if isinstance(node, ex.Consult) and len(node.arguments) == 1 and isinstance(node.arguments[0], ex.Variable):
@@ -170,28 +163,28 @@ def _read(node: ex.Expression) -> outcomes.Tally | None:
     return None
 
 
-def _tally(players: Cast, results: list[Plain]) -> outcomes.Tally | None:
-    counts: Counter[outcomes.Tally] = Counter()
+def _running_total_key(pieces: Cast, results: list[Plain]) -> outcomes.AttributeKey | None:
+    counts: Counter[outcomes.AttributeKey] = Counter()
     for result in (each for each in results if each["status"] == "done"):
         for piece, name in dict.fromkeys((effect["piece"], effect["attribute"]) for effect in result["effects"]):
-            attribute = players.attribute(piece, name)
+            attribute = pieces.attribute(piece, name)
             counts[piece, name] += bool(attribute and isinstance(attribute.type, ty.Number))
-    return next((tally for tally, count in counts.most_common(1) if count >= _LEAST_FOR_A_TABLE), None)
+    return next((key for key, count in counts.most_common(1) if count >= _MIN_TABLE_ROWS), None)
 
 
-def _totals(players: Cast, tally: outcomes.Tally, turns: list[tuple[Plain, list[Line]]]) -> Line:
-    attribute = players.attribute(*tally)
+def _running_totals(pieces: Cast, key: outcomes.AttributeKey, actions: list[tuple[Plain, list[Line]]]) -> Line:
+    attribute = pieces.attribute(*key)
     assert attribute
 
     def changes(result: Plain) -> list[Plain]:
         effects = result["effects"] if result["status"] == "done" else ()
-        return [effect for effect in effects if (effect["piece"], effect["attribute"]) == tally]
+        return [effect for effect in effects if (effect["piece"], effect["attribute"]) == key]
 
-    total = start = next(effect for result, _ in turns for effect in changes(result))["from"]
+    total = start = next(effect for result, _ in actions for effect in changes(result))["from"]
     rows: list[tuple[Draft, ...]] = [(("step",), ("what happens",), (attribute.name,))]
-    for number, (result, lines) in enumerate(turns, 1):
+    for number, (result, lines) in enumerate(actions, 1):
         total = changes(result)[-1]["to"] if changes(result) else total
-        rows.append(((Numeral(str(number)),), (Sentences(tuple(lines)),), players.noun(attribute.type, total).words))
-    subject = attributes.noun(players.scope, players.named(tally[0]), attribute)
-    lead = say("the last column follows {}, starting from {}", subject, players.noun(attribute.type, start))
+        rows.append(((Numeral(str(number)),), (Sentences(tuple(lines)),), pieces.noun(attribute.type, total).words))
+    subject = attributes.noun(pieces.scope, pieces.named(key[0]), attribute)
+    lead = say("the last column follows {}, starting from {}", subject, pieces.noun(attribute.type, start))
     return Line(lead, rows=tuple(rows))

@@ -1,4 +1,4 @@
-"""Every word that a writer prints of its own accord."""
+"""The fixed words that the format writers print, such as "Contents"."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from ruledsl.prose.voice import ENGLISH, Voice
 
 @frozen
 class Labels:
-    """`example` has a place for `{title}`, and `table_page` for `{page}`."""
+    """`example` is a template with `{title}`, and `table_page` one with `{page}`."""
 
     contents: str
     glossary: str

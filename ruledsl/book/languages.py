@@ -1,4 +1,4 @@
-"""What a browser and Typst must be told about a book's language, whose code is gettext's."""
+"""Converts a gettext language code to the language tag and text direction that browsers and Typst need."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ SCRIPTS = {"latin": "Latn", "cyrillic": "Cyrl", "devanagari": "Deva"}
 
 
 def tag(code: str) -> str:
-    """As BCP 47 has it: `pt_BR` gives `pt-BR`, and `sr@latin` gives `sr-Latn`."""
+    """The BCP 47 tag: `pt_BR` gives `pt-BR`, and `sr@latin` gives `sr-Latn`."""
     code, _, modifier = code.partition("@")
     language, territory, script, variant = parse_locale(code)[:4]
     return "-".join(filter(None, (language, SCRIPTS.get(modifier, script), territory, variant)))

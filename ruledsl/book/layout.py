@@ -1,4 +1,4 @@
-"""What the writers agree on."""
+"""Layout helpers shared by the Markdown, HTML and PDF writers."""
 
 from __future__ import annotations
 
@@ -13,12 +13,12 @@ from ruledsl.prose.text import Inline, Link, Numeral, Phrase, plain
 
 Paper = Literal["a4", "letter", "a5"]
 
-# Closing punctuation belongs to the sentence.
-_ADDRESS = re.compile(r"\b(https?://[^\s<>\"«»“”]{0,1000}[\w/=#])")
+# Trailing punctuation belongs to the sentence, not to the URL.
+_URL = re.compile(r"\b(https?://[^\s<>\"«»“”]{0,1000}[\w/=#])")
 
 
 class Unprintable(Exception):
-    """A picture that only proves to be faulty when it is drawn."""
+    """Raised for a picture that is found to be invalid only when it is typeset."""
 
     def __init__(self, figure: doc.Figure, reason: str) -> None:
         super().__init__(reason)
@@ -26,23 +26,23 @@ class Unprintable(Exception):
 
 
 def anchor(target: str) -> str:
-    """The name in an address of a rule, a chapter or another section."""
+    """The URL fragment for a rule, a chapter or another section."""
     if re.fullmatch(r"\d+(\.\d+)+", target):
         return f"rule-{target.replace('.', '-')}"
     return f"chapter-{target}" if target.isdecimal() else re.sub(r"[^\w-]", "-", target)
 
 
-def is_address(target: str) -> bool:
-    """Whether a link leads out of the book."""
+def is_url(target: str) -> bool:
+    """Whether a link target is outside the book."""
     return target.startswith(("https://", "http://"))
 
 
-def with_addresses(phrase: Phrase) -> Iterator[Inline]:
-    """A web address prints as typed, so that it serves on paper too, and becomes a link."""
+def linkify(phrase: Phrase) -> Iterator[Inline]:
+    """Turns each URL into a link. Its text stays as typed, so that it is usable on paper too."""
     for is_text, group in groupby(phrase, lambda node: isinstance(node, str | Numeral)):
         nodes = tuple(group)
         if is_text and "://" in (text := plain(nodes)):
-            yield from (Link(each, (each,)) if at % 2 else each for at, each in enumerate(_ADDRESS.split(text)))
+            yield from (Link(each, (each,)) if at % 2 else each for at, each in enumerate(_URL.split(text)))
         else:
             yield from nodes
 
@@ -52,7 +52,7 @@ def printable(text: str) -> str:
     return re.sub(r"[\0- \x7f-\x9f\u2028\u2029]+", " ", text)
 
 
-def is_figures(cells: Sequence[Phrase]) -> bool:
+def is_numeric(cells: Sequence[Phrase]) -> bool:
     """Whether a column holds only numbers or short codes, which are centred."""
     texts = [plain(cell) for cell in cells]
     codes = [text for text in texts if len(text) <= 3 or (len(text) <= 9 and re.search(r"\d", text))]
@@ -60,22 +60,22 @@ def is_figures(cells: Sequence[Phrase]) -> bool:
 
 
 def stopped(title: str) -> str:
-    """A title that runs into its text."""
+    """A run-in title, with closing punctuation."""
     return title if title.endswith((".", "?", "!", "…", ":")) else f"{title}."
 
 
-def places(lookup: doc.Lookup) -> list[tuple[str, bool]]:
-    """The rule numbers of a line of the index in order, each with whether it defines the term."""
+def citations(lookup: doc.IndexEntry) -> list[tuple[str, bool]]:
+    """The rule numbers of an index entry in order, each with whether that rule defines the term."""
     return [(each, each in lookup.defined) for each in sorted({*lookup.defined, *lookup.used}, key=printed_order)]
 
 
-def description(figure: doc.Figure, document: doc.Document) -> str:
-    """For a reader who cannot see it. With no caption, a cover goes by the book's title and another by its name."""
+def alt_text(figure: doc.Figure, document: doc.Document) -> str:
+    """Without a caption, a cover is described by the book's title and any other figure by its name."""
     return figure.alt or (document.title if figure == document.front.cover else re.sub(r"[_-]+", " ", figure.name))
 
 
 def figures(document: doc.Document) -> dict[str, doc.Figure]:
-    """By the name of its file, which differs from the others even where case is ignored."""
+    """The figures by file name. The names are distinct even where case is ignored."""
     named: dict[str, doc.Figure] = {}
     for figure in dict.fromkeys(part for part in document.parts() if isinstance(part, doc.Figure)):
         stem = re.sub(r"\W+", "-", figure.name.lower()).strip("-")[:60] or "figure"

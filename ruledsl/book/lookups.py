@@ -1,13 +1,14 @@
-"""The glossary and the index.
+"""Builds the glossary and the index.
 
-Which rule defines or uses a term is read from the model, and the wording from the finished book. So both come out the
-same in every language, with no guessing at the forms of a word.
+Which rule defines or uses a term comes from the model, and the wording from the finished book. So both are the same in
+every language, and no word's inflections have to be guessed.
 """
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from typing import assert_never
 
 from attrs import evolve
 
@@ -16,14 +17,16 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
+from ruledsl.model.examples import Example, Property
+from ruledsl.model.text import Remark
 from ruledsl.model.walk import walk
 from ruledsl.prose import numbering
 from ruledsl.prose.text import Emphasis, Items, Paragraph, Phrase, plain, run_in
 from ruledsl.prose.words import capitalised
 
-# A term that more rules use is everywhere, and only its definition is worth listing.
-_MOST_USES = 12
-_LONGEST_DEFINITION = 320
+# For a term that is used by more rules than this, the index lists only the definition.
+_MAX_USES = 12
+_MAX_DEFINITION_LENGTH = 320
 
 _Defining = rs.Kind | rs.Glossary | rs.Value | rs.Fact | rs.Track
 _Named = rs.Kind | rs.Value | rs.Fact | rs.Table | rs.Event
@@ -38,9 +41,9 @@ def with_lookups(book: doc.Document, ruleset: rs.Ruleset, translated: Callable[[
         doc.Definition(articles[number].title, text, number)
         for number, entry in entries.items()
         if isinstance(entry, _Defining) and (text := _definition(articles[number]))
-        if not (isinstance(entry, rs.Kind) and entry.name in ruleset.tracks)  # the track speaks for it
+        if not (isinstance(entry, rs.Kind) and entry.name in ruleset.tracks)  # the track's entry defines it
     )
-    lookups = _lookups(ruleset, entries, articles, translated)
+    lookups = _index_entries(ruleset, entries, articles, translated)
     sections = [
         *([doc.Section("glossary", "", book.labels.glossary, (doc.Glossary(definitions),))] if definitions else []),
         *([doc.Section("index", "", book.labels.index, (doc.Index(lookups),))] if lookups else []),
@@ -49,7 +52,7 @@ def with_lookups(book: doc.Document, ruleset: rs.Ruleset, translated: Callable[[
 
 
 def _definition(article: doc.Article) -> Phrase:
-    """The opening sentences. One that leads into a list is given with its list or not at all."""
+    """The opening sentences. One that introduces a list is included with its list or not at all."""
     first, *rest = article.body or [None]
     if not isinstance(first, Paragraph):
         return ()
@@ -57,38 +60,38 @@ def _definition(article: doc.Article) -> Phrase:
     if sentences and plain(sentences[-1]).endswith(":"):
         lead = sentences.pop()
         sentences += [run_in([Paragraph((lead,)), rest[0]])] if rest and isinstance(rest[0], Items) else []
-    while len(plain(text := run_in([Paragraph(tuple(sentences))]))) > _LONGEST_DEFINITION:
+    while len(plain(text := run_in([Paragraph(tuple(sentences))]))) > _MAX_DEFINITION_LENGTH:
         sentences.pop()
     return text
 
 
-def _lookups(
+def _index_entries(
     ruleset: rs.Ruleset,
     entries: Mapping[str, rs.Entry],
     articles: Mapping[str, doc.Article],
     translated: Callable[[str], str],
-) -> tuple[doc.Lookup, ...]:
+) -> tuple[doc.IndexEntry, ...]:
     users: dict[str, dict[str, None]] = defaultdict(dict)
     for number, entry in entries.items():
-        for name in _used(entry):
+        for name in _used_names(entry):
             users[name][number] = None
     titled = {entry.name for entry in entries.values() if isinstance(entry, _Named)}
     numbers = {entry.name: number for number, entry in entries.items() if isinstance(entry, rs.Track)}
-    lines: dict[str, doc.Lookup] = {}
+    lines: dict[str, doc.IndexEntry] = {}
     for number, entry in entries.items():
-        own = entry.name if isinstance(entry, _Named) else ""
+        own_name = entry.name if isinstance(entry, _Named) else ""
         # A kind shares a line with the track that is named after it.
-        terms = [(articles[numbers.get(own, number)].title, own)]
-        terms += [(translated(name), name) for name in _brought_in(ruleset, entry) if name not in titled]
+        terms = [(articles[numbers.get(own_name, number)].title, own_name)]
+        terms += [(translated(name), name) for name in _introduced_names(ruleset, entry) if name not in titled]
         for term, name in terms:
-            line = lines.get(term.casefold(), doc.Lookup(capitalised(term), ()))
+            line = lines.get(term.casefold(), doc.IndexEntry(capitalised(term), ()))
             defined = tuple(dict.fromkeys((*line.defined, number)))
             used = tuple(each for each in dict.fromkeys((*line.used, *users[name])) if each not in defined)
-            lines[term.casefold()] = doc.Lookup(line.term, defined, used)
-    return tuple(evolve(line, used=()) if len(line.used) > _MOST_USES else line for line in lines.values())
+            lines[term.casefold()] = doc.IndexEntry(line.term, defined, used)
+    return tuple(evolve(line, used=()) if len(line.used) > _MAX_USES else line for line in lines.values())
 
 
-def _brought_in(ruleset: rs.Ruleset, entry: rs.Entry) -> Iterator[str]:
+def _introduced_names(ruleset: rs.Ruleset, entry: rs.Entry) -> Iterator[str]:
     """The names that an entry introduces, besides its own."""
     match entry:
         case rs.Kind():
@@ -103,6 +106,12 @@ def _brought_in(ruleset: rs.Ruleset, entry: rs.Entry) -> Iterator[str]:
             yield from subject.members
         case rs.Clock():
             yield from entry.phases
+        case rs.Glossary() | rs.Lengths() | rs.Grid() | rs.Value() | rs.Fact() | rs.Table() | rs.Event() | rs.Track():
+            pass
+        case rs.Rule() | Property() | Remark() | Example():
+            pass
+        case _:
+            assert_never(entry)
 
 
 def _has_entry(ruleset: rs.Ruleset, enumeration: ty.Enumeration) -> bool:
@@ -110,7 +119,7 @@ def _has_entry(ruleset: rs.Ruleset, enumeration: ty.Enumeration) -> bool:
     return any(isinstance(entry, rs.Glossary) and entry.subject == enumeration for entry in entries)
 
 
-def _used(entry: rs.Entry) -> Iterator[str]:
+def _used_names(entry: rs.Entry) -> Iterator[str]:
     if isinstance(entry, rs.Event):
         yield from entry.during
         yield from (cost.purse.name for cost in entry.costs)

@@ -9,10 +9,10 @@ from urllib.parse import quote
 
 from attrs import field, frozen
 
-from ruledsl.book import alphabet
+from ruledsl.book import collation
 from ruledsl.book import document as doc
 from ruledsl.book.labels import Labels, labels
-from ruledsl.book.layout import anchor, description, figures, is_address, places, stopped, with_addresses
+from ruledsl.book.layout import alt_text, anchor, citations, figures, is_url, linkify, stopped
 from ruledsl.prose.text import Blank, Chart, Emphasis, Inline, Items, Link, Numeral, Paragraph, Phrase, Strong
 
 # GitHub makes a link of whatever follows `://` or `www.`, backslashes and all, unless that is escaped too.
@@ -20,14 +20,14 @@ _SPECIAL = re.compile(r"[\\`*_\[\]<>|#&~{}$]|:(?=//)|(?<=www)\.")
 # Between `<` and `>` these would end a table's cell, be read as an entity, or spoil the link.
 _NOT_IN_AUTOLINK = re.compile(r"[|\0- \x7f]|&#?\w+;")
 _SPACING = re.compile(r"[^\S\xa0]{2,}|[^\S\xa0 ]")
-# What would open a list or underline a heading, were it to start a line.
+# What would start a list or underline a heading if it began a line.
 _LEADING = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[-+=]))")
 
 
 def write(document: doc.Document, folder: str = "figures") -> str:
-    """`folder` is where the files of `figures` will lie, seen from the page."""
+    """`folder` is the directory of the figures' files, relative to the page."""
     images = {
-        figure: f"![{escape(description(figure, document))}]({quote(f'{folder}/{name}')})"
+        figure: f"![{escape(alt_text(figure, document))}]({quote(f'{folder}/{name}')})"
         for name, figure in figures(document).items()
     }
     out, front = _Writer(document.targets(), images, document.labels, document.language), document.front
@@ -55,11 +55,11 @@ def escape(text: str) -> str:
     return _SPECIAL.sub(lambda sign: f"\\{sign[0]}", _SPACING.sub(" ", text))
 
 
-def _address(address: str) -> str:
-    if not _NOT_IN_AUTOLINK.search(address):
-        return f"<{address}>"
-    destination = address.replace("\\", "\\\\").replace("|", "\\|").replace("&", "&amp;")
-    return f"[{escape(address)}](<{destination}>)"
+def _url_link(url: str) -> str:
+    if not _NOT_IN_AUTOLINK.search(url):
+        return f"<{url}>"
+    destination = url.replace("\\", "\\\\").replace("|", "\\|").replace("&", "&amp;")
+    return f"[{escape(url)}](<{destination}>)"
 
 
 def _heading(section: doc.Section) -> str:
@@ -92,7 +92,7 @@ class _Writer:
         chunks: list[str] = []
         for part in parts:
             text = self._part(part)
-            # Markdown joins two lists of one sort that only a blank line divides.
+            # Markdown merges two lists of the same type that are separated only by a blank line.
             follows_list = bool(chunks) and isinstance(part, Items) and re.match(r"- |1\. ", chunks[-1])
             chunks += ["<!-- -->", text] if follows_list else [text]
         return "\n\n".join(filter(None, chunks))
@@ -125,11 +125,13 @@ class _Writer:
             case doc.Glossary():
                 return self.parts(
                     line
-                    for each in alphabet.ordered(part.definitions, lambda each: each.term, self.language)
-                    for line in _titled(each.term, (Paragraph((each.text, ("(", self._cite(each.target), ")"))),))
+                    for each in collation.ordered(part.definitions, lambda each: each.term, self.language)
+                    for line in _titled(
+                        each.term, (Paragraph((each.text, ("(", Link(each.target, (each.target,)), ")"))),)
+                    )
                 )
             case doc.Index():
-                lookups = alphabet.ordered(part.lookups, lambda each: each.term, self.language)
+                lookups = collation.ordered(part.lookups, lambda each: each.term, self.language)
                 lines = Items(tuple((Paragraph((self._lookup(each),)),) for each in lookups))
                 return self.parts([Paragraph(((self.labels.rule_numbers,),)), lines])
         assert_never(part)
@@ -139,11 +141,9 @@ class _Writer:
         runs_in = bool(part.body) and isinstance(part.body[0], Paragraph | doc.Article)
         return flag + (" " if runs_in else "\n\n") + text if text else ""
 
-    def _cite(self, number: str) -> Link:
-        return Link(number, (number,))
-
-    def _lookup(self, lookup: doc.Lookup) -> Phrase:
-        cited = (Strong((self._cite(each),)) if defines else self._cite(each) for each, defines in places(lookup))
+    def _lookup(self, lookup: doc.IndexEntry) -> Phrase:
+        links = ((Link(number, (number,)), defines) for number, defines in citations(lookup))
+        cited = (Strong((link,)) if defines else link for link, defines in links)
         return (lookup.term, *(node for each in cited for node in (", ", each)))
 
     def _items(self, items: Items) -> str:
@@ -157,7 +157,7 @@ class _Writer:
 
     def _phrase(self, phrase: Phrase, *, is_link: bool = False) -> str:
         text = ""
-        for node in phrase if is_link else with_addresses(phrase):
+        for node in phrase if is_link else linkify(phrase):
             piece = self._inline(node)
             # Before a link, `!` would make it an image.
             text = (text[:-1] + "\\!" if text.endswith("!") and piece.startswith("[") else text) + piece
@@ -171,8 +171,8 @@ class _Writer:
                 return escape(node.text)
             case Blank():
                 return escape(node.name)
-            case Link() if is_address(node.target):
-                return _address(node.target)
+            case Link() if is_url(node.target):
+                return _url_link(node.target)
             case Link():
                 text = self._phrase(node.content, is_link=True)
                 return f"[{text}](#{anchor(node.target)})" if node.target in self.targets else text

@@ -1,4 +1,4 @@
-"""The odds that an author asks for: what is done, and then a table or a chart."""
+"""Describes an `odds` declaration: the position and the actions, followed by a table or a chart."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from ruledsl.book import examples, outcomes
 from ruledsl.book.cast import Cast, cast
-from ruledsl.book.chances import Findings, about
+from ruledsl.book.chances import OddsReport, as_run
 from ruledsl.book.document import Part
 from ruledsl.model import examples as ck
 from ruledsl.model import types as ty
@@ -20,15 +20,15 @@ from ruledsl.prose.text import Block, Emphasis, Paragraph, Phrase, run_in
 from ruledsl.testing.runs import Run
 
 
-def tell(scope: Scope, run: Run, answer: Answer, number: int, earlier: Sequence[Run]) -> tuple[Part, ...]:
-    """`run` leads to the position. `number` tells its pictures from those of other odds."""
-    players = cast(scope, run)
-    findings = Findings(players.scope, answer, f"odds-{number}")
-    return (*_position(scope, run, answer.odds, earlier), *_question(players, answer.odds), *findings.parts())
+def describe(scope: Scope, run: Run, answer: Answer, number: int, earlier: Sequence[Run]) -> tuple[Part, ...]:
+    """`run` sets up the position. `number` distinguishes its figures' names from those of other odds."""
+    pieces = cast(scope, run)
+    report = OddsReport(pieces.scope, answer, f"odds-{number}")
+    return (*_position(scope, run, answer.odds, earlier), *_question(pieces, answer.odds), *report.parts())
 
 
 def _position(scope: Scope, run: Run, odds: ck.Odds, earlier: Sequence[Run]) -> tuple[Block, ...]:
-    """One that an example has shown already is not told again."""
+    """A position that an earlier example has shown is referred to, not repeated."""
     spans = (*odds.spans, odds.actions[0][1])
     for example in (each.example for each in earlier if each.example.spans[: len(spans)] == spans):
         title = (Emphasis((scope.voice.name(example.title, "heading"),)),)
@@ -39,11 +39,11 @@ def _position(scope: Scope, run: Run, odds: ck.Odds, earlier: Sequence[Run]) -> 
     return examples.tell(scope, run, earlier)
 
 
-def _question(players: Cast, odds: ck.Odds) -> tuple[Block, ...]:
-    scope, lines = players.scope, list[Line]()
+def _question(pieces: Cast, odds: ck.Odds) -> tuple[Block, ...]:
+    scope, lines = pieces.scope, list[Line]()
     steps: list[ck.Step] = [step for step, _ in odds.actions]
     for step, _ in odds.actions:
-        (line,) = outcomes.deed(players, step, {"status": "done"})
+        (line,) = outcomes.deed(pieces, step, {"status": "done"})
         line = Line(say("{}, {}", line.words, amounts.times(step.times))) if step.times > 1 else line
         lines.append(led(("then ",), line) if lines else line)
     this = "all this" if lines[1:] else "this"
@@ -57,11 +57,11 @@ def _question(players: Cast, odds: ck.Odds) -> tuple[Block, ...]:
             Line(say("{} is done {}", this, times) if times else say("{} is done as many times as shown", this))
         )
     part = "round" if len(odds.times) != 1 else "once" if odds.times == (1,) else "rounds"
-    told = scope.voice.generated(scope, about(odds, *steps), part, edit(lines, scope.numbers))
-    return (*told, Paragraph(assumed)) if (assumed := tuple(_assumptions(scope, odds))) else told
+    blocks = scope.translator.generated(scope, as_run(odds, *steps), part, edit(lines, scope.numbers))
+    return (*blocks, Paragraph(assumed)) if (assumed := tuple(_assumptions(scope, odds))) else blocks
 
 
-def _supposed(scope: Scope, step: ck.Suppose) -> Line:
+def _describe_assumption(scope: Scope, step: ck.Suppose) -> Line:
     fact = scope.ruleset.facts[step.fact]
     if step.arguments is None:
         scope = scope.with_parameters(fact.parameters)
@@ -75,11 +75,11 @@ def _supposed(scope: Scope, step: ck.Suppose) -> Line:
 
 
 def _assumptions(scope: Scope, odds: ck.Odds) -> Iterator[Phrase]:
-    """Each fact is a sentence of its own, since one that holds of any pieces must not seem to mean the last."""
+    """Each fact gets its own sentence, so that one about any piece does not seem to be about the last one named."""
     voice = scope.voice
     facts = {(step.fact, step.arguments): step for step in odds.steps if isinstance(step, ck.Suppose)}
     for place, step in enumerate(facts.values(), 1):
-        english = run_in(edit([_supposed(scope, step)], {}))
-        yield voice.phrase(scope, about(odds, step), f"fact {place}", english)
+        english = run_in(edit([_describe_assumption(scope, step)], {}))
+        yield scope.translator.phrase(scope, as_run(odds, step), f"fact {place}", english)
     if choices := [terse.constant(scope, each) for step, _ in odds.actions for each in step.answers]:
         yield voice.stock("odds choices", "The players answer: {answers}.", answers=voice.listed(choices))

@@ -1,11 +1,11 @@
-"""What came of one action in an example, told from the steps of its result."""
+"""Describes one action of an example and its outcome, from the steps of the resolver's result."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import groupby
 
-from ruledsl.book import effects, findings
+from ruledsl.book import effects, questions
 from ruledsl.book.cast import Cast, constant
 from ruledsl.model import examples as ck
 from ruledsl.model import types as ty
@@ -18,7 +18,7 @@ from ruledsl.prose.text import Numeral, plain, whole
 from ruledsl.testing.runs import Plain
 
 # A piece's id and the name of one of its attributes.
-Tally = tuple[str, str]
+AttributeKey = tuple[str, str]
 
 
 def deed(cast: Cast, step: ck.Do, result: Plain) -> list[Line]:
@@ -26,49 +26,49 @@ def deed(cast: Cast, step: ck.Do, result: Plain) -> list[Line]:
     given = [scope.noun(each) for each in step.arguments]
     defaults = [each.name for each, used in zip(event.parameters, step.arguments, strict=True) if used == each.default]
     if event.advances:
-        found = events.advancing(scope, event, given[0], step.arguments[1])
+        found = events.advance_clause(scope, event, given[0], step.arguments[1])
     else:
-        found = events.in_full(scope, event, given, defaults)
+        found = events.full_clause(scope, event, given, defaults)
     if result["status"] != "refused":
         return [Line((*found.words, See((event.name,))))]
     attempt = found.modal("may not") if found.verb else say("it is not allowed that {}", found.words)
-    return _refusal(cast, attempt, step.action, result["reasons"])
+    return _describe_refusal(cast, attempt, step.action, result["reasons"])
 
 
-def _refusal(cast: Cast, attempt: Draft, action: str, reasons: Sequence[Plain]) -> list[Line]:
+def _describe_refusal(cast: Cast, attempt: Draft, action: str, reasons: Sequence[Plain]) -> list[Line]:
     if any(reason["rule"] == GAME_OVER for reason in reasons):
         return [Line(say("{}, because the game is over", attempt))]
-    # A reason is plain text, and its numbers are wanted as numbers.
+    # A reason is plain text, so it is matched to its phrase to recover the numerals for translation.
     required = actions.requirements(cast.scope, cast.scope.ruleset.events[action]).values()
-    worded = {plain(each): each for each in (edit_phrase(line.words, {}) for line in required)}
-    wanted = [reason["text"].removesuffix(".") for reason in reasons if reason["rule"] == action]
-    phrases = {words.capitalised(text): phrase for text, phrase in worded.items()}
-    terms = [Line((*phrases.get(text, (text,)), See((action,)))) for text in wanted]
+    by_text = {plain(each): each for each in (edit_phrase(line.words, {}) for line in required)}
+    unmet = [reason["text"].removesuffix(".") for reason in reasons if reason["rule"] == action]
+    phrases = {words.capitalised(text): phrase for text, phrase in by_text.items()}
+    terms = [Line((*phrases.get(text, (text,)), See((action,)))) for text in unmet]
     rules = list(dict.fromkeys(reason["rule"] for reason in reasons if reason["rule"] != action))
     lines = [Line(say("{}, because of {}", attempt, cast.scope.rules(rules)) if rules else attempt)]
-    about = dict.fromkeys(str(each) for reason in reasons for each in reason.get("about") or ())
-    if pieces := [cast.named(each) for each in about if each in cast.kinds]:
+    involved = dict.fromkeys(str(each) for reason in reasons for each in reason.get("about") or ())
+    if pieces := [cast.named(each) for each in involved if each in cast.kinds]:
         lines.append(Line(say("this concerns {}", series(pieces))))
     return [*lines, *terms]
 
 
-def outcome(cast: Cast, result: Plain, hidden: Tally | None = None) -> list[Line]:
-    """All that the result shows after the action itself, but for changes to the `hidden` number."""
+def outcome(cast: Cast, result: Plain, hidden: AttributeKey | None = None) -> list[Line]:
+    """Everything that follows the action itself, except changes to the `hidden` attribute."""
     if result["status"] == "refused":
         return []
     lines: list[Line] = []
-    for key, run in groupby(_worth_telling(cast, result["steps"], hidden), _sentence_key):
-        alike = list(run)
+    for key, run in groupby(_relevant_steps(cast, result["steps"], hidden), _sentence_key):
+        similar = list(run)
         if key[0] == "change":
-            lines += effects.told(cast, alike)
+            lines += effects.describe_changes(cast, similar)
         elif key[0] == "roll":
-            lines.append(_roll(alike))
+            lines.append(_describe_rolls(similar))
         elif key[0] == "answer":
-            lines += findings.answers(cast, alike)
+            lines += questions.describe_answers(cast, similar)
         else:
-            lines += [Line(draft) for step in alike if (draft := _step(cast, step))]
+            lines += [Line(draft) for step in similar if (draft := _describe_step(cast, step))]
     if result["status"] == "needs":
-        lines.append(Line(say("the action now waits {}", findings.waiting(cast, result["question"]))))
+        lines.append(Line(say("the action now waits {}", questions.describe_pending(cast, result["question"]))))
     return lines
 
 
@@ -76,54 +76,55 @@ def _sentence_key(step: Plain) -> tuple[str, object]:
     return step["step"], step.get("why") or step.get("cause") or step.get("rule")
 
 
-def _worth_telling(cast: Cast, steps: Sequence[Plain], hidden: Tally | None) -> list[Plain]:
+def _relevant_steps(cast: Cast, steps: Sequence[Plain], hidden: AttributeKey | None) -> list[Plain]:
     kept: list[Plain] = []
-    occasion = steps[0]
+    last_event = steps[0]
     for step in steps[1:]:
-        last, sort = kept[-1] if kept else {}, step["step"]
-        if sort == "change":
+        last, step_kind = kept[-1] if kept else {}, step["step"]
+        if step_kind == "change":
             subject, attribute = (step["piece"], step["attribute"]), cast.attribute(step["piece"], step["attribute"])
-            is_told = all(each in occasion["args"].values() for each in (step["piece"], step["to"]))
-            is_echo = last is occasion and list(occasion["args"].values()) == list(steps[0]["args"].values())
-            if attribute and is_told and attributes.is_place(attribute):
-                # The event has said where it goes, and the action may have said so already.
-                kept = kept[:-1] if is_echo and not any(each["step"] == "roll" for each in kept) else kept
+            is_implied = all(each in last_event["args"].values() for each in (step["piece"], step["to"]))
+            repeats_action = last is last_event and list(last_event["args"].values()) == list(steps[0]["args"].values())
+            if attribute and is_implied and attributes.is_place(attribute):
+                # The event's sentence already says where the piece goes, and may itself repeat the action's.
+                kept = kept[:-1] if repeats_action and not any(each["step"] == "roll" for each in kept) else kept
                 continue
             if not attribute or subject == hidden:
                 continue
-            if attribute.is_counter and step["from"] == 0 and occasion["args"].get("count") == step["to"] == 1:
+            if attribute.is_counter and step["from"] == 0 and last_event["args"].get("count") == step["to"] == 1:
                 continue
             if attribute.is_counter and (last.get("piece"), last.get("attribute")) == subject:
                 kept.pop()
-        elif sort == "event":
+        elif step_kind == "event":
             event = cast.scope.ruleset.events[step["event"]]
             if not (event.notes.says or event.advances):
                 continue
-            occasion = step
-        elif sort == "rule" or (sort in ("override", "value") and step in kept):
+            last_event = step
+        elif step_kind == "rule" or (step_kind in ("override", "value") and step in kept):
             continue
         kept.append(step)
     return kept
 
 
-def _step(cast: Cast, step: Plain) -> Draft | None:
+def _describe_step(cast: Cast, step: Plain) -> Draft | None:
     scope, see = cast.scope, See((step.get("rule") or "",))
     match step["step"]:
         case "event":
             event = scope.ruleset.events[step["event"]]
             given = [cast.noun(each.type, step["args"][each.name]) for each in event.parameters]
             if event.advances:
-                return events.advancing(scope, event, given[0], constant(ty.WHOLE, step["args"]["count"])).words
-            return events.happening(scope, event, given).words
+                return events.advance_clause(scope, event, given[0], constant(ty.WHOLE, step["args"]["count"])).words
+            return events.event_clause(scope, event, given).words
         case "override":
             return say(
                 "{}{} applies, so {} does not", Distraction(), scope.rules([step["by"]]), scope.rules([step["rule"]])
             )
         case "value":
             declared = scope.ruleset.values.get(step["value"]) or scope.ruleset.tables[step["value"]]
-            found = findings.finding(cast, declared, step["args"], step["result"]).words
+            found = questions.describe_result(cast, declared, step["args"], step["result"]).words
             if "shifts" in step:
-                found = say("{}, {}", findings.shifts(cast, scope.ruleset.tables[declared.name], step["shifts"]), found)
+                shifts = questions.describe_shifts(cast, scope.ruleset.tables[declared.name], step["shifts"])
+                found = say("{}, {}", shifts, found)
             return (*found, See(tuple(step["rules"]) or (declared.name,)))
         case "draw":
             return say("the random draw gives {}{}", cast.named(step["drawn"]), see)
@@ -139,15 +140,15 @@ def _step(cast: Cast, step: Plain) -> Draft | None:
     return None
 
 
-def _roll(steps: list[Plain]) -> Line:
-    handfuls = [[_face(face) for face in step["faces"]] for step in steps if step["faces"]]
-    if not handfuls:
+def _describe_rolls(steps: list[Plain]) -> Line:
+    rolls = [[_face(face) for face in step["faces"]] for step in steps if step["faces"]]
+    if not rolls:
         return Line(("there are no dice to roll", Distraction()))
-    if all(len(each) == 1 for each in handfuls):
-        handfuls = [[face for each in handfuls for face in each]]
+    if all(len(each) == 1 for each in rolls):
+        rolls = [[face for each in rolls for face in each]]
     kind = {"roll": "", "reroll": "rerolled ", "explode": "extra "}[steps[0]["why"]]
-    subject = "dice show" if handfuls[1:] or handfuls[0][1:] else "die shows"
-    return Line(say("the {}{} {}{}", kind, subject, joined(map(series, handfuls), ", then "), Distraction()))
+    subject = "dice show" if rolls[1:] or rolls[0][1:] else "die shows"
+    return Line(say("the {}{} {}{}", kind, subject, joined(map(series, rolls), ", then "), Distraction()))
 
 
 def _face(face: int | str) -> Numeral | str:

@@ -1,1 +1,1 @@
-"""Each rule's number and sentences."""
+"""Numbers the entries of a ruleset, and generates their English sentences."""

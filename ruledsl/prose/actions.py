@@ -1,4 +1,4 @@
-"""The entry of an action or an event: who takes it and when, what it costs, and what it does."""
+"""Writes the entry of an action or an event: who takes it and when, what it costs, and what it does."""
 
 from __future__ import annotations
 
@@ -16,31 +16,31 @@ from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Emphasis, whole
 
 # With more steps than this, a body is a numbered list.
-_MOST_IN_A_PARAGRAPH = 3
+_MAX_INLINE_STEPS = 3
 
 
 def entry(scope: Scope, event: Event) -> list[Line]:
-    scope = steps.counting_rolls(scope, event.body).with_parameters(event.parameters)
+    scope = steps.with_roll_count(scope, event.body).with_parameters(event.parameters)
     return _action(scope, event) if event.is_action else _event(scope, event)
 
 
 def _action(scope: Scope, event: Event) -> list[Line]:
-    own = [each for each in event.limits if _is_own(event, each)]
+    per_actor = [each for each in event.limits if _is_per_actor(event, each)]
     leads = [
-        *([series([how_often(each) for each in own])] if own else []),
+        *([series([how_often(each) for each in per_actor])] if per_actor else []),
         *([phases(scope, event)] if event.during else []),
     ]
-    opening = events.opening(scope, event).modal("may")
+    opening = events.generic_clause(scope, event).modal("may")
     lines = [Line((*(token for lead in leads for token in (*lead, ", ")), *opening))]
     for verb, is_optional in (("also chooses", False), ("may also choose", True)):
-        if some := [each for each in _untold(scope, event) if isinstance(each.type, ty.Maybe) == is_optional]:
-            lines.append(Line(say("the player {} {}", verb, series([_chosen(scope, event, each) for each in some]))))
+        if extra := [each for each in _unmentioned(scope, event) if isinstance(each.type, ty.Maybe) == is_optional]:
+            lines.append(Line(say("the player {} {}", verb, series([_choice(scope, event, each) for each in extra]))))
     descriptions = _descriptions(scope, event)
     last, first = opening[-1], descriptions[0].words if descriptions else ()
     if isinstance(last, Referent) and first[:2] == (f"the {last.thing.role}", " must be "):
         lines[:1] = [Line(say("{}, which{}", lines[0].words, descriptions.pop(0).words[1:]))]
     lines += descriptions
-    if others := [limitation(scope, each) for each in event.limits if each not in own]:
+    if others := [limitation(scope, each) for each in event.limits if each not in per_actor]:
         lines.append(Line(say("this may be done only {}", series(others, comma=len(others) > 2))))
     if event.costs:
         has_actor = bool(event.parameters) and events.is_actor(event.parameters[0])
@@ -48,35 +48,34 @@ def _action(scope: Scope, event: Event) -> list[Line]:
         payment = clause(payer, "pays", "{}", series([_cost(scope, each) for each in event.costs]))
         lines.append(Line(say("to do so, {}", payment.words)))
     body = steps.numbered(scope, event.body)
-    if len(body) > _MOST_IN_A_PARAGRAPH:
+    if len(body) > _MAX_INLINE_STEPS:
         return [*lines, Line(("then go through these steps",), tuple(body), ordered=True)]
     sentences = [line for step in body for line in step]
     if sentences and isinstance(event.body[0], st.Change | st.Remove | st.Win | st.Create | st.Raise):
-        says_now = any(
-            isinstance(token, str) and re.search(r"\b(now|no longer)\b", token) for token in sentences[0].opening
-        )
+        texts = (token for token in sentences[0].opening if isinstance(token, str))
+        says_now = any(re.search(r"\b(now|no longer)\b", text) for text in texts)
         sentences[0] = sentences[0] if says_now else led(("as a result, ",), sentences[0])
     return [*lines, *sentences]
 
 
 def _event(scope: Scope, event: Event) -> list[Line]:
-    opening, body = events.opening(scope, event), steps.numbered(scope, event.body)
-    lead, about = say("when {}", opening.words), []
-    if untold := _untold(scope, event):
-        parts = series([_chosen(scope, event, each) for each in untold])
-        about = [Line(say("{} involves {}", "this" if event.notes.says else events.title(event), parts))]
-        about += [_default(scope, event, each, each.default) for each in untold if each.default]
+    opening, body = events.generic_clause(scope, event), steps.numbered(scope, event.body)
+    lead, details = say("when {}", opening.words), []
+    if unmentioned := _unmentioned(scope, event):
+        parts = series([_choice(scope, event, each) for each in unmentioned])
+        details = [Line(say("{} involves {}", "this" if event.notes.says else events.title(event), parts))]
+        details += [_default(scope, event, each, each.default) for each in unmentioned if each.default]
     if not event.body:
         rules = Line(say("other rules say what happens {}" if event.reactions else "no rule applies {}", lead))
-        return [rules, *about] if about[1:] else [rules]
-    if about and not event.notes.says:
+        return [rules, *details] if details[1:] else [rules]
+    if details and not event.notes.says:
         if len(body) > 1:
-            return [*about, Line(("to resolve it",), tuple(body), ordered=True)]
-        return [*about, steps.under(scope, ("when it is resolved",), event.body)]
-    if 1 < len(body) <= _MOST_IN_A_PARAGRAPH and not isinstance(event.body[0], st.If):
+            return [*details, Line(("to resolve it",), tuple(body), ordered=True)]
+        return [*details, steps.with_lead(scope, ("when it is resolved",), event.body)]
+    if 1 < len(body) <= _MAX_INLINE_STEPS and not isinstance(event.body[0], st.If):
         first, *rest = (line for step in body for line in step)
-        return [led(say("{}, ", lead), first), *rest, *about]
-    return [steps.under(scope, lead, event.body), *about]
+        return [led(say("{}, ", lead), first), *rest, *details]
+    return [steps.with_lead(scope, lead, event.body), *details]
 
 
 def _default(scope: Scope, event: Event, parameter: Parameter, default: ex.Constant) -> Line:
@@ -86,23 +85,23 @@ def _default(scope: Scope, event: Event, parameter: Parameter, default: ex.Const
     return Line(say("unless stated otherwise, {} is {}", events.role(scope, event, parameter), scope.noun(default)))
 
 
-def _untold(scope: Scope, event: Event) -> list[Parameter]:
-    told = events.told(scope, event)
-    return [] if event.advances else [each for each in event.parameters if each.name not in told]
+def _unmentioned(scope: Scope, event: Event) -> list[Parameter]:
+    mentioned = events.mentioned_names(scope, event)
+    return [] if event.advances else [each for each in event.parameters if each.name not in mentioned]
 
 
-def _chosen(scope: Scope, event: Event, parameter: Parameter) -> Noun:
+def _choice(scope: Scope, event: Event, parameter: Parameter) -> Noun:
     if parameter.type == ty.YES_NO:
         return Noun(say("an answer of yes or no to {}", Emphasis((parameter.name,))))
     type = ty.present(parameter.type)
-    if _is_cast(scope, event, parameter):
-        sort = (with_article(type.name),) if isinstance(type, ty.Enumeration) else amounts.described(scope, type)
-        return Noun(say("{} as {}{}", sort, events.role(scope, event, parameter), Distraction()))
+    if _needs_type_named(scope, event, parameter):
+        type_name = (with_article(type.name),) if isinstance(type, ty.Enumeration) else amounts.described(scope, type)
+        return Noun(say("{} as {}{}", type_name, events.role(scope, event, parameter), Distraction()))
     return Noun((words.indefinite(scope.argument(parameter, event.parameters).role), Distraction()))
 
 
-def _is_cast(scope: Scope, event: Event, parameter: Parameter) -> bool:
-    """Whether its name leaves the reader wondering what sort of thing it is."""
+def _needs_type_named(scope: Scope, event: Event, parameter: Parameter) -> bool:
+    """Whether the parameter's name does not show its type."""
     type = ty.present(parameter.type)
     if isinstance(type, ty.Piece | ty.Enumeration):
         return not scope.argument(parameter, event.parameters).role.endswith(scope.kind_noun(type))
@@ -117,12 +116,12 @@ def _descriptions(scope: Scope, event: Event) -> list[Line]:
         role = scope.argument(parameter, event.parameters).role
         is_evident = (
             (index == 0 and events.is_actor(parameter))
-            or (_is_cast(scope, event, parameter) and parameter in _untold(scope, event))
+            or (_needs_type_named(scope, event, parameter) and parameter in _unmentioned(scope, event))
             or isinstance(type, ty.Point | ty.Hex | ty.YesNo)
             or (isinstance(type, ty.Piece | ty.Enumeration) and role.endswith(scope.kind_noun(type)))
             or (isinstance(type, ty.Number) and type.high is None and not type.low)
         )
-        if isinstance(type, ty.Maybe) and parameter not in _untold(scope, event):
+        if isinstance(type, ty.Maybe) and parameter not in _unmentioned(scope, event):
             lines.append(Line(say("any {} must be {}", role, amounts.described(scope, type.inner))))
         elif not (is_evident or isinstance(type, ty.Maybe)):
             lines.append(Line((*say("{} must be {}", noun, amounts.described(scope, type)), Distraction())))
@@ -131,11 +130,9 @@ def _descriptions(scope: Scope, event: Event) -> list[Line]:
     return lines
 
 
-def _is_own(event: Event, limit: Limit) -> bool:
-    """Whether the limit is kept for the one who acts."""
-    return (
-        bool(event.parameters) and events.is_actor(event.parameters[0]) and limit.holder == event.parameters[0].variable
-    )
+def _is_per_actor(event: Event, limit: Limit) -> bool:
+    """Whether the limit is counted separately for each actor."""
+    return any(events.is_actor(first) and limit.holder == first.variable for first in event.parameters[:1])
 
 
 def how_often(limit: Limit) -> Draft:
@@ -160,24 +157,24 @@ def phases(scope: Scope, event: Event) -> Draft:
     return say("during {}", series(names, "or"))
 
 
-def _purse(scope: Scope, cost: Cost) -> Noun:
+def _cost_source(scope: Scope, cost: Cost) -> Noun:
     return scope.noun(cost.remaining) if cost.remaining else attributes.noun(scope, scope.noun(cost.payer), cost.purse)
 
 
 def _cost(scope: Scope, cost: Cost) -> Noun:
     amount = scope.noun(cost.amount)
-    return Noun(say("{}{} from {}", amount, "," * sums.is_compound(cost.amount), _purse(scope, cost)), heavy=True)
+    return Noun(say("{}{} from {}", amount, "," * sums.is_compound(cost.amount), _cost_source(scope, cost)), heavy=True)
 
 
 def requirements(scope: Scope, event: Event) -> dict[tuple[str, int], Line]:
     """Why the action may be refused, apart from the rules that forbid it."""
     scope = scope.with_parameters(event.parameters)
-    deed = events.opening(scope, event, ()).modal("may")
-    found = {("during", 0): Line(say("{} only {}", deed, phases(scope, event)))} if event.during else {}
+    permission = events.generic_clause(scope, event, ()).modal("may")
+    found = {("during", 0): Line(say("{} only {}", permission, phases(scope, event)))} if event.during else {}
     for index, limit in enumerate(event.limits):
-        often = how_often(limit) if _is_own(event, limit) else limitation(scope, limit)
-        found["limit", index] = Line(say("{} only {}", deed, often))
+        frequency = how_often(limit) if _is_per_actor(event, limit) else limitation(scope, limit)
+        found["limit", index] = Line(say("{} only {}", permission, frequency))
     for index, cost in enumerate(event.costs):
-        main = events.opening(scope, event, steps.variables([cost])).modal("may not")
+        main = events.generic_clause(scope, event, steps.variables([cost])).modal("may not")
         found["cost", index] = Line(say("{} without paying {}", main, _cost(scope, cost)))
     return found

@@ -1,4 +1,4 @@
-"""Constants and types in words."""
+"""Describes constants and types in English."""
 
 from __future__ import annotations
 
@@ -15,9 +15,9 @@ from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import TIMES, Numeral
 from ruledsl.syntax.units import MILLIMETRES_IN
 
-# An enumeration with more members than this goes by its name, if it has an entry of its own.
-_MOST_LISTED = 5
-_SIGNS = {"in": "″", "%": "%", ty.ANGLE: "°", "cm": " cm", "mm": " mm"}
+# An enumeration with more members than this is named, not listed, if it has an entry of its own.
+_MAX_LISTED = 5
+_UNIT_SYMBOLS = {"in": "″", "%": "%", ty.ANGLE: "°", "cm": " cm", "mm": " mm"}
 
 
 def digits(number: ty.Exact) -> str:
@@ -32,23 +32,23 @@ def digits(number: ty.Exact) -> str:
 def quantity(scope: Scope, figures: str, unit: str | None) -> Numeral:
     unit = scope.ruleset.lengths.unit if unit == ty.LENGTH else unit
     shown = figures.replace("-", "−")
-    if unit is None or unit in _SIGNS:
-        return Numeral(shown + _SIGNS.get(unit or "", ""), figures, unit)
+    if unit is None or unit in _UNIT_SYMBOLS:
+        return Numeral(shown + _UNIT_SYMBOLS.get(unit or "", ""), figures, unit)
     return Numeral(f"{shown} {unit if figures.lstrip('-') == '1' else scope.plural(unit)}", figures, unit)
 
 
 def numeral(scope: Scope, node: ex.Constant) -> Numeral:
     """A constant that is a number."""
     assert isinstance(node.value, int | Fraction)
-    return quantity(scope, *node.written) if node.written else figure(scope, node.value, ty.present(node.type))
+    return quantity(scope, *node.written) if node.written else typed_numeral(scope, node.value, ty.present(node.type))
 
 
 def times(count: int) -> Numeral:
     return Numeral({1: "once", 2: "twice"}.get(count, f"{count} times"), str(count), TIMES)
 
 
-def goes_by_name(scope: Scope, type: ty.Enumeration) -> bool:
-    return len(type.members) > _MOST_LISTED and type.name in scope.book.glossary
+def is_named_only(scope: Scope, type: ty.Enumeration) -> bool:
+    return len(type.members) > _MAX_LISTED and type.name in scope.shared.glossary
 
 
 def unit_of(type: ty.Type) -> str | None:
@@ -65,7 +65,8 @@ def unit_name(scope: Scope, unit: str) -> str:
 def member(scope: Scope, enumeration: ty.Enumeration, name: str) -> str:
     if enumeration.name == "phase" and scope.ruleset.clock.phases:
         return f"the {name}" if name.lower().endswith(("phase", "step", "segment")) else f"the {name} phase"
-    return words.indefinite(name) if enumeration.name in scope.book.countable and not words.is_adjective(name) else name
+    takes_article = enumeration.name in scope.shared.countable and not words.is_adjective(name)
+    return words.indefinite(name) if takes_article else name
 
 
 def constant(scope: Scope, node: ex.Constant, conjunction: str = "and") -> Noun:
@@ -96,11 +97,11 @@ def cell(scope: Scope, node: ex.Constant) -> Draft:
 
 
 def described(scope: Scope, type: ty.Type, *, order: bool = False) -> Draft:
-    """What a thing of this type can be."""
+    """A description of the values of this type."""
     match type:
         case ty.Number():
             return _range(scope, type)
-        case ty.Enumeration() if goes_by_name(scope, type):
+        case ty.Enumeration() if is_named_only(scope, type):
             return (with_article(type.name),)
         case ty.Enumeration():
             names = [member(scope, type, name) for name in type.members]
@@ -111,7 +112,7 @@ def described(scope: Scope, type: ty.Type, *, order: bool = False) -> Draft:
             return say("any of {}" if len(names) > 1 else "{} or none", series(names))
         case ty.Several():
             return say("any number of {}", scope.kind_noun(type.item, many=True))
-        case ty.Maybe(ty.Enumeration(ordered=True) as status) if order and not goes_by_name(scope, status):
+        case ty.Maybe(ty.Enumeration(ordered=True) as status) if order and not is_named_only(scope, status):
             return say("none, {}" if status.members[1:] else "none or {}", described(scope, status, order=True))
         case ty.Maybe():
             return say("{}, or none", described(scope, type.inner, order=order))
@@ -126,7 +127,7 @@ def described(scope: Scope, type: ty.Type, *, order: bool = False) -> Draft:
     assert_never(type)
 
 
-def figure(scope: Scope, number: ty.Exact, type: ty.Type) -> Numeral:
+def typed_numeral(scope: Scope, number: ty.Exact, type: ty.Type) -> Numeral:
     if isinstance(type, ty.Number) and type.percent:
         return quantity(scope, digits(number * 100), "%")
     if unit_of(type) == ty.LENGTH and "/" in digits(number):
@@ -138,14 +139,14 @@ def figure(scope: Scope, number: ty.Exact, type: ty.Type) -> Numeral:
 
 
 def _range(scope: Scope, type: ty.Number) -> Draft:
-    low, high = (None if end is None else figure(scope, end, type) for end in (type.low, type.high))
+    low, high = (None if end is None else typed_numeral(scope, end, type) for end in (type.low, type.high))
     if type.wraps:
         return ("a direction, in degrees",)
     if low and high:
-        is_counted = type.unit not in (None, ty.LENGTH, ty.ANGLE)
-        return say("from {} to {}", quantity(scope, digits(type.low or 0), None) if is_counted else low, high)
-    is_measure = type.unit not in (None, ty.LENGTH, ty.ANGLE)
-    sort = f"a number of {scope.plural(type.unit or '')}" if is_measure else ty.describe(type)
+        has_measure_unit = type.unit not in (None, ty.LENGTH, ty.ANGLE)
+        return say("from {} to {}", quantity(scope, digits(type.low or 0), None) if has_measure_unit else low, high)
+    has_measure_unit = type.unit not in (None, ty.LENGTH, ty.ANGLE)
+    type_name = f"a number of {scope.plural(type.unit or '')}" if has_measure_unit else ty.describe(type)
     if low and not (type.unit and type.low == 0):
         return say("{} or more", low)
-    return say("{} or less", high) if high else (sort,)
+    return say("{} or less", high) if high else (type_name,)

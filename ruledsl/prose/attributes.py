@@ -1,4 +1,4 @@
-"""How an attribute is spoken of: as a noun, as a state that a piece is in, and as something that it has or lacks."""
+"""Words an attribute in three ways: as a noun, as a state that a piece is in, and as something it has or lacks."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from ruledsl.prose.clauses import Clause, among, clause, denied
 from ruledsl.prose.draft import Distraction, Noun, owned, say, series
 from ruledsl.prose.scope import Scope, bare
 
-# A derived attribute reads like a stored one.
+# A stored or a derived attribute. Both are worded the same way.
 Feature = ex.Attribute | Value
 
 _STATES = ("status", "state", "condition")
@@ -39,12 +39,12 @@ def feature_of(scope: Scope, expression: ex.Expression) -> tuple[ex.Expression, 
 
 
 def as_feature(derived: Value) -> Value:
-    """It is spoken of with its piece, so it needs no kind in its name."""
+    """Drops the kind from a derived attribute's name, since its piece is always mentioned with it."""
     return evolve(derived, name=derived.own_name)
 
 
 def is_place(feature: Feature) -> bool:
-    """Whether this is where the piece stands, so that the piece can stand for it."""
+    """Whether this attribute is the piece's position, so that naming the piece is enough."""
     return isinstance(ty.present(feature.type), ty.Point | ty.Hex) and feature.name in _PLACES
 
 
@@ -62,28 +62,28 @@ def template(feature: Feature) -> Text | None:
 
 def noun(scope: Scope, owner: Noun, feature: Feature) -> Noun:
     type, name, text = ty.present(feature.type), feature.name, template(feature)
-    many = words.is_plural(name)
+    is_plural = words.is_plural(name)
     if feature.notes.says and not text:
         result = wording.as_noun(scope, feature.notes.says, {"it": owner})
-    elif text and _is_no_noun(name) and text[0] == Slot("it") and text[-1] in (Slot(name), Slot(name, True)):
+    elif text and _is_not_a_noun(name) and text[0] == Slot("it") and text[-1] in (Slot(name), Slot(name, True)):
         unit = amounts.unit_of(type)
         head = scope.kind_noun(type.item, many=True) if isinstance(type, ty.Several) else scope.kind_noun(type)
-        many = isinstance(type, ty.Several) or unit not in (None, ty.LENGTH, ty.ANGLE)
+        is_plural = isinstance(type, ty.Several) or unit not in (None, ty.LENGTH, ty.ANGLE)
         if unit:
-            head = scope.plural(unit) if many else "distance" if unit == ty.LENGTH else "angle"
-        *most, last = wording.filled(scope, text[:-1], {"it": owner})
-        result = Noun(say("the {} that {}{}", head, tuple(most), str(last).rstrip()), many, heavy=True)
+            head = scope.plural(unit) if is_plural else "distance" if unit == ty.LENGTH else "angle"
+        *most, last = wording.fill(scope, text[:-1], {"it": owner})
+        result = Noun(say("the {} that {}{}", head, tuple(most), str(last).rstrip()), is_plural, heavy=True)
     else:
-        result = owned(owner, name, plural=many)
+        result = owned(owner, name, plural=is_plural)
     return evolve(result, words=(*result.words, Distraction())) if isinstance(type, ty.Piece) else result
 
 
-def _is_no_noun(name: str) -> bool:
+def _is_not_a_noun(name: str) -> bool:
     return name.split()[-1] in words.PREPOSITIONS or words.is_adjective(name)
 
 
 def flag(scope: Scope, owner: Noun, feature: Feature) -> Clause:
-    """That a yes-or-no attribute holds."""
+    """The clause that says that a yes-or-no attribute is true."""
     if feature.notes.says:
         return wording.as_clause(scope, feature.notes.says, {"it": owner, feature.name: Noun((feature.name,))})
     first, _, rest = feature.name.partition(" ")
@@ -101,7 +101,7 @@ def is_state(feature: Feature, names: Sequence[str]) -> bool:
 
 
 def having(scope: Scope, owner: Noun, feature: Feature, value: Noun) -> Clause:
-    """That the attribute is `value`."""
+    """The clause that says that the attribute is `value`."""
     if text := template(feature):
         return evolve(wording.as_clause(scope, text, {"it": owner, feature.name: value}), open=value.heavy)
     if is_place(feature):
@@ -110,7 +110,7 @@ def having(scope: Scope, owner: Noun, feature: Feature, value: Noun) -> Clause:
 
 
 def in_state(scope: Scope, owner: Noun, feature: Feature, names: Sequence[str], holds: bool = True) -> Clause:
-    """That the attribute is, or as a set includes, one of the members `names`."""
+    """The clause that says that the attribute is, or as a set includes, one of the members `names`."""
     type = ty.present(feature.type)
     enumeration = type.item if isinstance(type, ty.Several) else type
     assert isinstance(enumeration, ty.Enumeration)
@@ -123,13 +123,13 @@ def in_state(scope: Scope, owner: Noun, feature: Feature, names: Sequence[str], 
     elif isinstance(type, ty.Several):
         result = clause(owner, "has", "the {} {}", series(names, "or"), words.one_of(feature.name))
     else:
-        model = Clause(noun(scope, owner, feature), "is", negated=not holds)
-        return among(model, [(amounts.member(scope, enumeration, name),) for name in names], "or")
+        pattern = Clause(noun(scope, owner, feature), "is", negated=not holds)
+        return among(pattern, [(amounts.member(scope, enumeration, name),) for name in names], "or")
     return evolve(result if holds else denied(result), inner="or" if len(names) > 1 else "")
 
 
 def present(scope: Scope, owner: Noun, feature: Feature, holds: bool) -> Clause:
-    """That an optional attribute is there."""
+    """The clause that says that an optional attribute is present, or absent."""
     type = ty.present(feature.type)
     if (template(feature) or is_place(feature)) and not isinstance(type, ty.Number):
         found = having(scope, owner, feature, Noun((with_article(scope.kind_noun(type)),)))

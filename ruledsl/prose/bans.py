@@ -1,4 +1,4 @@
-"""The lines of a rule that forbid, allow or demand an action."""
+"""Writes the lines of a rule that forbid, allow or require an action."""
 
 from __future__ import annotations
 
@@ -11,18 +11,18 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Event
 from ruledsl.prose import events, qualifiers, selections, steps
-from ruledsl.prose.clauses import Condition, inline, members, narrowed, stated
+from ruledsl.prose.clauses import Condition, inline, members, relativised, stated
 from ruledsl.prose.draft import Draft, Line, Noun, led, length, say, series
 from ruledsl.prose.scope import Scope, introduced, mention
 
-# One who acts, with what they do as infinitives. Each has a sentence, or a condition would seem to be only the last's.
-Deeds = tuple[Draft, list[Draft]]
+# An actor with its actions as infinitives. Each actor gets a sentence, so that a condition clearly covers them all.
+ActorVerbs = tuple[Draft, list[Draft]]
 
-_LONGEST_SERIES = 18
+_MAX_SERIES_WORDS = 18
 
 
 def shared_scope(scope: Scope, subjects: Sequence[Event]) -> Scope:
-    """Arguments of the same name are one thing. So are all who act, of any of the kinds that the events give."""
+    """Binds same-named arguments of several events to one thing, and all their actors to one of a common kind."""
     for event in reversed(subjects):
         scope = scope.with_parameters(event.parameters)
     firsts = [event.parameters[0] for event in subjects if event.parameters]
@@ -37,8 +37,8 @@ def shared_scope(scope: Scope, subjects: Sequence[Event]) -> Scope:
     return scope
 
 
-def specialised(scope: Scope, line: cs.Clause) -> tuple[Scope, cs.Clause]:
-    """A test of the actor's kind goes into the subject: "a ship may not move if it is ashore"."""
+def inline_kind_test(scope: Scope, line: cs.Clause) -> tuple[Scope, cs.Clause]:
+    """Moves a test of the actor's kind into the subject: "a ship may not move if it is ashore"."""
     subjects = [scope.ruleset.events.get(name) for name in line.subjects]
     if line.actor or not all(event and event.parameters and _names_its_actor(scope, event) for event in subjects):
         return scope, line
@@ -54,33 +54,33 @@ def specialised(scope: Scope, line: cs.Clause) -> tuple[Scope, cs.Clause]:
 
 def _names_its_actor(scope: Scope, event: Event) -> bool:
     first = event.parameters[0]
-    return first.name in events.told(scope, event) and not scope.thing(first.variable).proper
+    return first.name in events.mentioned_names(scope, event) and not scope.thing(first.variable).proper
 
 
-def _deeds(
+def _actor_verbs(
     scope: Scope, line: cs.Clause, used: set[str], given: Mapping[str, Noun] | None = None
-) -> tuple[Scope, list[Deeds]]:
+) -> tuple[Scope, list[ActorVerbs]]:
     if line.actor:
         scope = scope.bind(line.actor.name, scope.thing(line.actor))
         return scope, [(introduced(scope.names[line.actor.name]).words, [("take any action",)])]
     subjects = [scope.ruleset.events[name] for name in line.subjects]
     scope = shared_scope(scope, subjects)
     scope = evolve(scope, names={**scope.names, **given}) if given else scope
-    deeds: dict[Draft, list[Draft]] = {}
+    by_actor: dict[Draft, list[Draft]] = {}
     for event in subjects:
-        found = events.opening(scope, event, used)
-        deeds.setdefault(found.lead, []).append(found.infinitive())
-    return scope, list(deeds.items())
+        found = events.generic_clause(scope, event, used)
+        by_actor.setdefault(found.lead, []).append(found.infinitive())
+    return scope, list(by_actor.items())
 
 
-def _alternatives(deeds: list[Draft]) -> Draft:
-    """`walk into, leap over or drive into a hex`: an object that they all end in is said once."""
-    last = deeds[-1][-1]
-    if len(deeds) == 1 or not all(each[-1] == last and len(each) > 1 for each in deeds) or isinstance(last, str):
-        return series(deeds, "or")
-    if not all(isinstance(token, str) for each in deeds for token in each[:-1]):
-        return series(deeds, "or")
-    verbs = ["".join(map(str, each[:-1])).split() for each in deeds]
+def _alternatives(phrases: list[Draft]) -> Draft:
+    """`walk into, leap over or drive into a hex`: a final object that they share is written once."""
+    last = phrases[-1][-1]
+    if len(phrases) == 1 or not all(each[-1] == last and len(each) > 1 for each in phrases) or isinstance(last, str):
+        return series(phrases, "or")
+    if not all(isinstance(token, str) for each in phrases for token in each[:-1]):
+        return series(phrases, "or")
+    verbs = ["".join(map(str, each[:-1])).split() for each in phrases]
     if all(len(each) == 3 and each[::2] == verbs[0][::2] for each in verbs):
         return say("{} {} {} {}", verbs[0][0], series([each[1] for each in verbs], "or"), verbs[0][2], last)
     if all(len(each) == 2 and each[1] == verbs[0][1] for each in verbs):
@@ -88,22 +88,22 @@ def _alternatives(deeds: list[Draft]) -> Draft:
     return say("{} {}", series([" ".join(each) for each in verbs], "or"), last)
 
 
-def _sentence(deeds: Deeds, modal: str) -> Draft:
-    return say("{} {} {}", deeds[0], modal, _alternatives(deeds[1]))
+def _sentence(verbs: ActorVerbs, modal: str) -> Draft:
+    return say("{} {} {}", verbs[0], modal, _alternatives(verbs[1]))
 
 
 def conditional(scope: Scope, main: Draft, test: ex.Expression | None) -> Line:
-    """`main`, with "if" or "unless": whichever needs fewer denials."""
+    """`main` with "if" or "unless", whichever needs fewer negations."""
     if test is None:
         return Line(main)
     if isinstance(test, ex.Not):
         return led(say("{} unless ", main), stated(scope.test(test.operand)))
     condition = scope.test(test)
-    return Line(short) if (short := narrowed(main, condition)) else led(say("{} if ", main), stated(condition))
+    return Line(short) if (short := relativised(main, condition)) else led(say("{} if ", main), stated(condition))
 
 
-def has_proviso(test: ex.Expression | None) -> bool:
-    """Whether a ban reads best as "if this, unless that": it ends in a denial that is more than a plain "not"."""
+def ends_in_unless(test: ex.Expression | None) -> bool:
+    """Whether a ban reads best as "if this, unless that": its last conjunct is the negation of a complex test."""
     *others, last = ex.parts("and", test) or (None,)
     if not (others and isinstance(last, ex.Not)):
         return False
@@ -118,25 +118,25 @@ def forbid(scope: Scope, line: cs.Clause, *, has_exceptions: bool) -> list[Line]
     assert isinstance(case.outcome, cs.Forbid)
     over = case.outcome.over
     used = steps.variables([case.condition, over])
-    given, case = ({}, case) if over else _given(scope, line)
-    scope, everyone = _deeds(scope, line, used, given)
-    return [each for deeds in everyone for each in _ban(scope, deeds, case, over, has_exceptions)]
+    given, case = ({}, case) if over else _inline_member_test(scope, line)
+    scope, actors = _actor_verbs(scope, line, used, given)
+    return [each for verbs in actors for each in _ban(scope, verbs, case, over, has_exceptions)]
 
 
-def _given(scope: Scope, line: cs.Clause) -> tuple[dict[str, Noun], cs.Case]:
-    """A test that an argument is one member goes into the deed: "a ship may not change to full sail"."""
+def _inline_member_test(scope: Scope, line: cs.Clause) -> tuple[dict[str, Noun], cs.Case]:
+    """Moves a test that an argument is one member into the verb phrase: "a ship may not change to full sail"."""
     tests = ex.parts("and", line.case.condition)
     for test in () if line.actor or line.subjects[1:] else tests:
         match test:
             case ex.Compare(left=ex.Variable(type=ty.Enumeration()) as left, operator="is", right=ex.Constant()):
                 event, others = scope.ruleset.events[line.subjects[0]], [each for each in tests if each is not test]
-                if left.name in events.told(scope, event)[1:] and left.name not in steps.variables(others):
+                if left.name in events.mentioned_names(scope, event)[1:] and left.name not in steps.variables(others):
                     return {left.name: scope.noun(test.right)}, evolve(line.case, condition=ex.joined("and", *others))
     return {}, line.case
 
 
-def _ban(scope: Scope, deeds: Deeds, case: cs.Case, over: ex.Query | None, has_exceptions: bool) -> list[Line]:
-    main = _sentence(deeds, "may not")
+def _ban(scope: Scope, verbs: ActorVerbs, case: cs.Case, over: ex.Query | None, has_exceptions: bool) -> list[Line]:
+    main = _sentence(verbs, "may not")
     if over:
         inner = evolve(selections.entered(scope, over), focus=over.variable)
         also = [inner.test(case.condition)] if case.condition else []
@@ -149,13 +149,13 @@ def _ban(scope: Scope, deeds: Deeds, case: cs.Case, over: ex.Query | None, has_e
         return [led(say("{} if ", main), stated(test)), *([each] if has_exceptions else [])]
     if case.condition is None and has_exceptions:
         return [Line(say("{}, except where a rule allows it", main))]
-    actor, some = deeds
-    if len(some) > 2 and length(main) > _LONGEST_SERIES and len(steps.variables([case.condition])) <= 1:
+    actor, phrases = verbs
+    if len(phrases) > 2 and length(main) > _MAX_SERIES_WORDS and len(steps.variables([case.condition])) <= 1:
         lead = conditional(scope, say("{} may not do any of the following", actor), case.condition)
         if not lead.items:
-            return [Line(lead.words, tuple((Line(deed),) for deed in some))]
+            return [Line(lead.words, tuple((Line(infinitive),) for infinitive in phrases))]
     parts = ex.parts("and", case.condition)
-    if has_proviso(case.condition):
+    if ends_in_unless(case.condition):
         premise = stated(scope.test(ex.joined("and", *parts[:-1]) or parts[0]))
         if not premise.items:
             rest = scope.assuming(ex.joined("and", *parts[:-1]))
@@ -164,23 +164,25 @@ def _ban(scope: Scope, deeds: Deeds, case: cs.Case, over: ex.Query | None, has_e
 
 
 def allow(scope: Scope, line: cs.Clause) -> list[Line]:
-    case, excused = line.case, _excused(scope, line)
-    scope, everyone = _deeds(scope, line, steps.variables([case.condition, excused]))
-    return [_leave(scope, (actor, [("act",)] if line.actor else some), case, excused) for actor, some in everyone]
+    case, lifted = line.case, _lifted_condition(scope, line)
+    scope, actors = _actor_verbs(scope, line, steps.variables([case.condition, lifted]))
+    return [
+        _permission(scope, (actor, [("act",)] if line.actor else phrases), case, lifted) for actor, phrases in actors
+    ]
 
 
-def _leave(scope: Scope, deeds: Deeds, case: cs.Case, excused: ex.Expression | None) -> Line:
+def _permission(scope: Scope, verbs: ActorVerbs, case: cs.Case, lifted: ex.Expression | None) -> Line:
     if case.each:
-        return despite(scope, _sentence(deeds, "may still"), case.each, case.condition, "{} despite {}")
-    own = ex.joined("and", *(each for each in ex.parts("and", case.condition) if each not in ex.parts("and", excused)))
-    main = conditional(scope, _sentence(deeds, "may"), own)
-    echo = inline(scope.test(excused)) if excused else None
-    if echo and length(echo) <= _LONGEST_SERIES and not main.items:
-        return Line(say("{}{} even if {}", main.words, "," * (own is not None), echo))
-    return conditional(scope, _sentence(deeds, "may still"), case.condition)
+        return per_piece(scope, _sentence(verbs, "may still"), case.each, case.condition, "{} despite {}")
+    own = ex.joined("and", *(each for each in ex.parts("and", case.condition) if each not in ex.parts("and", lifted)))
+    main = conditional(scope, _sentence(verbs, "may"), own)
+    lifted_words = inline(scope.test(lifted)) if lifted else None
+    if lifted_words and length(lifted_words) <= _MAX_SERIES_WORDS and not main.items:
+        return Line(say("{}{} even if {}", main.words, "," * (own is not None), lifted_words))
+    return conditional(scope, _sentence(verbs, "may still"), case.condition)
 
 
-def _excused(scope: Scope, line: cs.Clause) -> ex.Expression | None:
+def _lifted_condition(scope: Scope, line: cs.Clause) -> ex.Expression | None:
     """The condition of the one ban that this line lifts, if it is the same for each of its actions."""
     found: list[ex.Expression | None] = []
     for name in () if line.actor or line.case.each else line.subjects:
@@ -192,7 +194,7 @@ def _excused(scope: Scope, line: cs.Clause) -> ex.Expression | None:
     return found[0] if found and all(each == found[0] for each in found) else None
 
 
-def despite(scope: Scope, main: Draft, each: ex.Variable, test: ex.Expression | None, template: str) -> Line:
+def per_piece(scope: Scope, main: Draft, each: ex.Variable, test: ex.Expression | None, template: str) -> Line:
     """An exception that lifts a ban piece by piece."""
     thing = scope.thing(each, local=True)
     scope = evolve(scope.bind(each.name, thing), focus=each)
@@ -204,7 +206,7 @@ def despite(scope: Scope, main: Draft, each: ex.Variable, test: ex.Expression | 
 
 
 def must(scope: Scope, line: cs.Clause) -> list[Line]:
-    scope, everyone = _deeds(scope, line, steps.variables([line.case.condition]))
+    scope, actors = _actor_verbs(scope, line, steps.variables([line.case.condition]))
     period = "phase" if scope.ruleset.clock.phases else "turn"
-    duties = [conditional(scope, _sentence(deeds, "must"), line.case.condition) for deeds in everyone]
+    duties = [conditional(scope, _sentence(verbs, "must"), line.case.condition) for verbs in actors]
     return [*duties, Line((f"the {period} cannot end while this is still possible",))]

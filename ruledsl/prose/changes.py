@@ -1,4 +1,4 @@
-"""A change to a piece, as a clause: "it is damaged", "the target loses 1 life until the end of the turn"."""
+"""Words a change to a piece as a clause: "it is damaged", "the target loses 1 life until the end of the turn"."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ def _membership(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Ex
         return clause(attributes.noun(scope, owner, attribute), verb, "{}", scope.noun(value))
     names = [str(each) for each in value.value]
     if len(names) == 1 and (attributes.template(attribute) or attributes.is_state(attribute, names)):
-        return _now(attributes.in_state(scope, owner, attribute, names), holds=gains)
+        return _as_new_state(attributes.in_state(scope, owner, attribute, names), holds=gains)
     return clause(
         owner, verb, "the {} {}", series(names), attribute.name if names[1:] else words.one_of(attribute.name)
     )
@@ -77,41 +77,35 @@ def _may_be_negative(amount: ex.Expression) -> bool:
 
 
 def becoming(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expression) -> Clause:
-    """That the attribute takes this value."""
+    """The clause that says that the attribute takes this value."""
     type, fixed = ty.present(attribute.type), value.value if isinstance(value, ex.Constant) else ()
     if isinstance(fixed, bool):
-        return _now(attributes.flag(scope, owner, attribute), holds=fixed)
+        return _as_new_state(attributes.flag(scope, owner, attribute), holds=fixed)
     if fixed is None:
-        return _now(attributes.present(scope, owner, attribute, holds=True), holds=False)
+        return _as_new_state(attributes.present(scope, owner, attribute, holds=True), holds=False)
     if isinstance(fixed, str) and isinstance(type, ty.Enumeration):
         found = attributes.in_state(scope, owner, attribute, [fixed])
-        is_fate = type.ordered and words.is_participle(fixed) and fixed.endswith("ed")
-        if attributes.template(attribute) or is_fate or fixed.split()[0] in words.PREPOSITIONS:
-            return _now(found, holds=True)
+        is_final_status = type.ordered and words.is_participle(fixed) and fixed.endswith("ed")
+        if attributes.template(attribute) or is_final_status or fixed.split()[0] in words.PREPOSITIONS:
+            return _as_new_state(found, holds=True)
         return evolve(found, verb="becomes")
     noun = scope.noun(value)
-    if (
-        noun.referent
-        and isinstance(value, ex.Variable)
-        and isinstance(value.type, ty.Maybe)
-        and isinstance(attribute.type, ty.Maybe)
-        and value not in scope.present
-    ):
-        either = Noun(say("{}, or none if there is no {}", noun, noun.referent.thing.role), heavy=True)
-        return clause(attributes.noun(scope, owner, attribute), "becomes", "{}", either)
+    is_optional = isinstance(value.type, ty.Maybe) and isinstance(attribute.type, ty.Maybe)
+    if noun.referent and isinstance(value, ex.Variable) and is_optional and value not in scope.present:
+        or_none = Noun(say("{}, or none if there is no {}", noun, noun.referent.thing.role), heavy=True)
+        return clause(attributes.noun(scope, owner, attribute), "becomes", "{}", or_none)
     if type == ty.YES_NO:
-        return clause(
-            Noun(say("whether {}", attributes.flag(scope, owner, attribute).words)), "is", "now decided by {}", noun
-        )
+        whether = Noun(say("whether {}", attributes.flag(scope, owner, attribute).words))
+        return clause(whether, "is", "now decided by {}", noun)
     if attributes.template(attribute):
-        return _now(attributes.having(scope, owner, attribute, noun), holds=True)
+        return _as_new_state(attributes.having(scope, owner, attribute, noun), holds=True)
     if attributes.is_place(attribute):
         return clause(owner, "is", "placed {} {}", "in" if isinstance(type, ty.Hex) else "at", noun)
     return clause(attributes.noun(scope, owner, attribute), "becomes", "{}", noun)
 
 
-def _now(state: Clause, *, holds: bool) -> Clause:
-    """A state as the outcome of a change. A participle is one already: "it is damaged"."""
+def _as_new_state(state: Clause, *, holds: bool) -> Clause:
+    """Adds "now" or "no longer" to a state. A participle needs no "now": "it is damaged"."""
     opening = state.rest[0].split() if state.rest and isinstance(state.rest[0], str) else [""]
     is_participle = bool(opening) and words.is_participle(opening[0])
     if not state.verb or "not" in opening or "no" in opening or state.verb == "cannot":

@@ -1,4 +1,4 @@
-"""The tables of a translated book. They come straight from the rules, so only their names need translating."""
+"""Builds the tables of a translated book directly from the model, so that only their names need translating."""
 
 from __future__ import annotations
 
@@ -13,10 +13,10 @@ from ruledsl.prose.editing import capital, edit_phrase
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Block, Chart, Numeral, Phrase, whole
 
-Charted = rs.Kind | rs.Roster | rs.Table
+Tabular = rs.Kind | rs.Roster | rs.Table
 
 
-def chart(scope: Scope, entry: Charted) -> Chart:
+def chart(scope: Scope, entry: Tabular) -> Chart:
     if isinstance(entry, rs.Table):
         return _table(scope, entry)
     return _attributes(scope, entry) if isinstance(entry, rs.Kind) else _roster(scope, entry)
@@ -34,7 +34,7 @@ def _attributes(scope: Scope, kind: rs.Kind) -> Chart:
         voice.stock("starts as", "starts as"),
     )
     own = pieces.own_attributes(kind)
-    return _chart(head, (((voice.name(each.name),), _values(scope, each), _start(scope, each)) for each in own))
+    return _chart(head, (((voice.name(each.name),), _values(scope, each), _initial_value(scope, each)) for each in own))
 
 
 def _values(scope: Scope, attribute: ex.Attribute) -> Phrase:
@@ -42,11 +42,11 @@ def _values(scope: Scope, attribute: ex.Attribute) -> Phrase:
     if attribute.type != ty.YES_NO or not attribute.notes.says:
         return described
     english = edit_phrase(say("whether {}", attributes.flag(scope, Noun(("it",)), attribute).words), {})
-    gloss = scope.voice.phrase(scope, attribute, "meaning", english)
+    gloss = scope.translator.phrase(scope, attribute, "meaning", english)
     return scope.voice.stock("glossed", "{first}: {second}", first=described, second=gloss)
 
 
-def _start(scope: Scope, attribute: ex.Attribute) -> Phrase:
+def _initial_value(scope: Scope, attribute: ex.Attribute) -> Phrase:
     if not attribute.default and pieces.depends_on_kind(scope, attribute):
         return scope.voice.stock("depends on its kind", "depends on its kind")
     default = _default(scope, attribute)
@@ -72,17 +72,17 @@ def _roster(scope: Scope, roster: rs.Roster) -> Chart:
 
 
 def _table(scope: Scope, table: rs.Table) -> Chart:
-    voice, (down, *across) = scope.voice, table.axes
+    voice, (row_axis, *column_axes) = scope.voice, table.axes
     head: list[Phrase] = [(voice.name(table.name, "title"),)]
-    for axis in across:
+    for axis in column_axes:
         key = voice.name(axis.key.name)
         labels = (terse.heading(scope, each) for each in axis.headings)
         head = [voice.stock("glossed", "{first}: {second}", first=key, second=each) for each in labels]
     rows = (
         (terse.heading(scope, heading), *(_cell(scope, table, cell) for cell in cells))
-        for heading, cells in zip(down.headings, table.cells, strict=True)
+        for heading, cells in zip(row_axis.headings, table.cells, strict=True)
     )
-    return _chart(((voice.name(down.key.name),), *head), rows)
+    return _chart(((voice.name(row_axis.key.name),), *head), rows)
 
 
 def _cell(scope: Scope, table: rs.Table, node: ex.Expression) -> Phrase:
@@ -91,21 +91,21 @@ def _cell(scope: Scope, table: rs.Table, node: ex.Expression) -> Phrase:
     english = edit_phrase(scope.noun(node).words, scope.numbers)
     if len(english) <= 2 and english[:-1] in ((), ("a ",)) and isinstance(english[-1], Numeral):
         return (scope.voice.amount(english[-1]),)
-    place = [cell for row in table.cells for cell in row].index(node)
-    return scope.voice.phrase(scope, (table, node), f"cell {place + 1}", english)
+    position = [cell for row in table.cells for cell in row].index(node)
+    return scope.translator.phrase(scope, (table, node), f"cell {position + 1}", english)
 
 
 def track(scope: Scope, node: rs.Track, english: Block) -> Chart:
-    """In `english`, a row that tells of a step follows each row that has no effect."""
+    """`english` has a row for each step, and before it a "no effect" row if there is a gap since the last step."""
     assert isinstance(english, Chart)
     voice, effects, reached = scope.voice, iter(english.rows), 0
     rows: list[tuple[Phrase, Phrase]] = []
-    for place, (count, body) in enumerate(node.steps, 1):
+    for position, (count, body) in enumerate(node.steps, 1):
         if count > reached + 1:
             next(effects)
-            rows.append(
-                (terse.span(scope, whole(reached + 1), whole(count - 1)), voice.stock("no effect", "no effect"))
-            )
-        rows.append(((whole(count),), voice.phrase(scope, (node, body), f"step {place}", next(effects)[1])))
+            gap = terse.span(scope, whole(reached + 1), whole(count - 1))
+            rows.append((gap, voice.stock("no effect", "no effect")))
+        effect = scope.translator.phrase(scope, (node, body), f"step {position}", next(effects)[1])
+        rows.append(((whole(count),), effect))
         reached = count
     return _chart(((voice.name(node.counter.name),), voice.stock("effect", "effect")), rows)

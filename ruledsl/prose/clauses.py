@@ -1,4 +1,4 @@
-"""A subject with its verb, kept apart so that the clause can still be negated, made plural or joined to another."""
+"""Clauses with subject and verb held separately, so that they can be negated, made plural or joined."""
 
 from __future__ import annotations
 
@@ -12,15 +12,15 @@ from ruledsl import english
 from ruledsl.prose import words
 from ruledsl.prose.draft import Distraction, Draft, Line, Noun, Part, Referent, led, length, say, series
 
-_LONGEST_INLINE = 30
-_LONGEST_ALTERNATIVES = 16
+_MAX_INLINE_WORDS = 30
+_MAX_ALTERNATIVES_WORDS = 16
 
 
 @frozen
 class Clause:
     """`verb` is in the third person singular, or empty if the subject is the whole clause.
 
-    An `open` clause ends in a phrase that would swallow a following "and". `inner` is a conjunction in `rest`.
+    An `open` clause ends in a phrase that a following "and" would seem to extend. `inner` is a conjunction in `rest`.
     """
 
     subject: Noun
@@ -33,33 +33,31 @@ class Clause:
     def predicate(self, *, plural: bool | None = None) -> Draft:
         many = self.subject.plural if plural is None else plural
         verb = words.plural_form(self.verb) if many else self.verb
-        rest = _theirs(self._bare_rest()) if many else self.rest
+        rest = _plural_possessives(self._base_form_rest()) if many else self.rest
         if plural and self.verb == "is" and rest and isinstance(rest[0], str):
             rest = (re.sub(r"^an? (.+?)(?= of | $|$)", lambda found: english.plural(found[1]), rest[0]), *rest[1:])
         if self.negated and self._is_auxiliary():
             verb = "cannot" if verb == "can" else f"{verb} not"
         elif self.negated:
-            verb, rest = (
-                f"{'do' if many else 'does'} not {words.base_form(self.verb)}",
-                rest if many else self._bare_rest(),
-            )
+            verb = f"{'do' if many else 'does'} not {words.base_form(self.verb)}"
+            rest = rest if many else self._base_form_rest()
         return say("{} {}", verb, rest) if rest else say("{}", verb)
 
     def infinitive(self) -> Draft:
         verb = words.base_form(self.verb)
-        rest = _theirs(self._bare_rest()) if self.subject.plural else self._bare_rest()
+        rest = _plural_possessives(self._base_form_rest()) if self.subject.plural else self._base_form_rest()
         return say("{} {}", verb, rest) if rest else (verb,)
 
-    def _bare_rest(self) -> Draft:
-        """A second verb follows the first: `stops and fires` gives `stop and fire`."""
+    def _base_form_rest(self) -> Draft:
+        """`rest` with any coordinated verb in its base form: `stops and fires` gives `stop and fire`."""
 
-        def bare(found: re.Match[str]) -> str:
+        def to_base(found: re.Match[str]) -> str:
             verb = words.base_form(found[2])
             return f"{found[1]} {verb}" if verb in words.INTRANSITIVE | words.TRANSITIVE else found[0]
 
         if self.verb in words.AUXILIARIES:
             return self.rest
-        return tuple(re.sub(r"\b(and|or) (\w+s)\b", bare, t) if isinstance(t, str) else t for t in self.rest)
+        return tuple(re.sub(r"\b(and|or) (\w+s)\b", to_base, t) if isinstance(t, str) else t for t in self.rest)
 
     def _is_auxiliary(self) -> bool:
         following = self.rest[0].split() if self.rest and isinstance(self.rest[0], str) else []
@@ -70,8 +68,8 @@ class Clause:
     @property
     def lead(self) -> Draft:
         is_about_piece = any(isinstance(token, Referent) and token.thing.is_piece for token in self.subject.words[:1])
-        is_empty = self.subject.words == ("it",)
-        return self.subject.words if is_about_piece or is_empty else (*self.subject.words, Distraction())
+        is_dummy = self.subject.words == ("it",)
+        return self.subject.words if is_about_piece or is_dummy else (*self.subject.words, Distraction())
 
     @property
     def words(self) -> Draft:
@@ -79,7 +77,7 @@ class Clause:
 
     @property
     def complement(self) -> str:
-        """What the subject is, if the clause says no more than that."""
+        """The predicate of a simple "X is Y" clause, and otherwise ""."""
         is_plain = self.verb == "is" and len(self.rest) == 1 and not (self.negated or self.inner)
         return self.rest[0] if is_plain and isinstance(self.rest[0], str) else ""
 
@@ -91,8 +89,8 @@ class Clause:
             return say("{} {} {}", verb, self.subject, self.rest) if self.rest else say("{} {}", verb, self.subject)
         return say("{} {} {}", "do" if self.subject.plural else "does", self.subject, self.infinitive())
 
-    def echo(self) -> Draft:
-        """The opposite, for a reader who has just read the clause: `it is not`, `it does not`."""
+    def short_negation(self) -> Draft:
+        """An elliptical negation, to follow the clause itself: `it is not`, `it does not`."""
         if not (self.verb and self.subject.referent) or self.negated or self.verb == "cannot":
             return ("this is not so",)
         verb = self.verb if self._is_auxiliary() else "does"
@@ -109,8 +107,8 @@ class Clause:
         return say("{} {} {}", self.lead, modal, self.infinitive())
 
 
-def _theirs(rest: Draft) -> Draft:
-    """An author words a sentence for one piece: `unloads its cargo`."""
+def _plural_possessives(rest: Draft) -> Draft:
+    """Authors word a sentence for one piece, as in `unloads its cargo`, so a plural subject needs "their"."""
     return tuple(re.sub(r"\bits\b", "their", token) if isinstance(token, str) else token for token in rest)
 
 
@@ -120,7 +118,7 @@ def clause(subject: Noun, verb: str, template: str = "", *parts: Part) -> Clause
 
 
 def denied(positive: Clause) -> Clause:
-    """The exact opposite. Where a plain "not" could be read two ways, the denial is spelled out."""
+    """The logical negation. Where a plain "not" would be ambiguous, it uses "it is not true that"."""
     subject, rest = positive.subject.words, positive.rest
     opening = subject[0] if subject and isinstance(subject[0], str) else ""
     text = " ".join(token for token in (*subject, *rest) if isinstance(token, str))
@@ -129,8 +127,8 @@ def denied(positive: Clause) -> Clause:
         if subject == ("there",) and rest and isinstance(rest[0], str):
             return evolve(positive, rest=("no " + re.sub(r"^an? ", "", rest[0]), *rest[1:]))
         if re.match(r"an? ", opening):
-            nobody = (re.sub(r"^an? ", "no ", opening), *subject[1:])
-            return evolve(positive, subject=evolve(positive.subject, words=nobody))
+            negated_subject = (re.sub(r"^an? ", "no ", opening), *subject[1:])
+            return evolve(positive, subject=evolve(positive.subject, words=negated_subject))
         return evolve(positive, negated=not positive.negated)
     return Clause(Noun(say("it is not true that {}", positive.words)), open=True)
 
@@ -149,8 +147,8 @@ Condition = Clause | Group
 
 def group(conjunction: str, parts: Sequence[Condition]) -> Condition:
     flat = [each for part in parts for each in members(part, conjunction)]
-    flat = _described(flat) if conjunction == "and" else flat
-    merged = [each for _, run in groupby(flat, _sameness) for each in _merge(list(run), conjunction)]
+    flat = _merge_adjectives(flat) if conjunction == "and" else flat
+    merged = [each for _, run in groupby(flat, _merge_key) for each in _merge(list(run), conjunction)]
     return merged[0] if len(merged) == 1 else Group(conjunction, tuple(merged))
 
 
@@ -160,11 +158,11 @@ def members(condition: Condition, conjunction: str) -> tuple[Condition, ...]:
 
 
 def _is_shareable(subject: Noun, conjunction: str) -> bool:
-    """Whether a subject means the same when it is said once. "Some are red and some are big" needs it twice."""
+    """Whether two clauses can share this subject. "Some are red and some are big" needs it twice."""
     return subject.quantifier in (None, "every" if conjunction == "and" else "some")
 
 
-def _described(parts: list[Condition]) -> list[Condition]:
+def _merge_adjectives(parts: list[Condition]) -> list[Condition]:
     """`it is a tower and it is intact` gives `it is an intact tower`."""
     result: list[Condition] = []
     for part in parts:
@@ -178,7 +176,7 @@ def _described(parts: list[Condition]) -> list[Condition]:
     return result
 
 
-def _sameness(part: Condition) -> object:
+def _merge_key(part: Condition) -> object:
     if isinstance(part, Clause) and part.verb == "is" and not (part.open or part.inner) and length(part.rest) <= 4:
         has_conjunction = any(isinstance(token, str) and re.search(r"\b(or|and|no)\b", token) for token in part.rest)
         if not has_conjunction:
@@ -191,23 +189,23 @@ def _sameness(part: Condition) -> object:
 
 def _merge(run: list[Condition], conjunction: str) -> list[Condition]:
     """`it is red or it is blue` gives `it is red or blue`."""
-    alike = [part for part in run if isinstance(part, Clause)]
-    if len(alike) < 2 or (alike[0].negated and conjunction == "or") or not _is_shareable(alike[0].subject, conjunction):
+    same = [part for part in run if isinstance(part, Clause)]
+    if len(same) < 2 or (same[0].negated and conjunction == "or") or not _is_shareable(same[0].subject, conjunction):
         return run
-    return [among(alike[0], [part.rest for part in alike], "or" if alike[0].negated else conjunction)]
+    return [among(same[0], [part.rest for part in same], "or" if same[0].negated else conjunction)]
 
 
-def among(model: Clause, rests: Sequence[Draft], conjunction: str) -> Clause:
-    if model.negated and len(rests) == 2 and model.verb == "is":
-        return evolve(model, rest=say("neither {} nor {}", *rests), negated=False, inner="nor")
-    return evolve(model, rest=series(rests, conjunction), inner=conjunction if len(rests) > 1 else "")
+def among(pattern: Clause, rests: Sequence[Draft], conjunction: str) -> Clause:
+    if pattern.negated and len(rests) == 2 and pattern.verb == "is":
+        return evolve(pattern, rest=say("neither {} nor {}", *rests), negated=False, inner="nor")
+    return evolve(pattern, rest=series(rests, conjunction), inner=conjunction if len(rests) > 1 else "")
 
 
 def chained(clauses: Sequence[Clause], conjunction: str = "and", *, comma: bool = False) -> Draft:
-    """The clauses in one sentence. A subject or a predicate that neighbours share is said once."""
+    """The clauses in one sentence. A subject or a predicate that neighbours share is written once."""
     first = clauses[0]
     is_shared = all((each.verb, each.rest) == (first.verb, first.rest) and not each.negated for each in clauses)
-    if len(clauses) > 1 and conjunction == "and" and is_shared and all(_is_nameable(each) for each in clauses):
+    if len(clauses) > 1 and conjunction == "and" and is_shared and all(_has_listable_subject(each) for each in clauses):
         return say("{}{} {}", series([each.subject for each in clauses]), Distraction(), first.predicate(plural=True))
     runs: list[list[Clause]] = []
     for each in clauses:
@@ -225,11 +223,11 @@ def chained(clauses: Sequence[Clause], conjunction: str = "and", *, comma: bool 
 
 
 def _can_follow(last: Clause, following: Clause, conjunction: str) -> bool:
-    """Whether `following` can do without its subject."""
+    """Whether `following` can omit its subject."""
     if not (last.verb and following.verb and last.subject == following.subject != Noun(("there",))):
         return False
     if conjunction == "or":
-        # A "not" would seem to reach both, and a following "is" to describe the piece just named.
+        # A "not" would seem to cover both clauses, and a following "is" to describe the piece just named.
         end = last.rest[-1] if last.rest else None
         is_after_piece = isinstance(end, Referent) and end.thing.is_piece and end.form == "the"
         if (is_after_piece and following.verb == "is") or (last.negated and not following.negated):
@@ -237,8 +235,8 @@ def _can_follow(last: Clause, following: Clause, conjunction: str) -> bool:
     return (not last.negated or last.verb == "is") and _is_shareable(last.subject, conjunction)
 
 
-def _is_nameable(part: Clause) -> bool:
-    """Whether its subject can stand in a list of subjects."""
+def _has_listable_subject(part: Clause) -> bool:
+    """Whether its subject can be part of a list of subjects."""
     return bool(part.verb) and not part.subject.heavy and isinstance(part.subject.words[0], Referent)
 
 
@@ -246,7 +244,7 @@ def predicates(clauses: Sequence[Clause], conjunction: str, comma: bool = False)
     return series([each.predicate() for each in clauses], conjunction, comma=comma)
 
 
-def narrowed(draft: Draft, condition: Condition) -> Draft | None:
+def relativised(draft: Draft, condition: Condition) -> Draft | None:
     """`fires at a target that is hidden`, if `draft` ends by introducing the one piece that `condition` is about."""
     last, tests = draft[-1], members(condition, "and")
     if not (isinstance(last, Referent) and last.form == "a" and last.thing.is_piece) or len(tests) > 2:
@@ -274,14 +272,14 @@ def inline(condition: Condition) -> Draft | None:
     if len(clauses) > 2 and any(each.inner for each in clauses):
         return None
     is_varied = len(clauses) > 2 and condition.conjunction == "or" and len({each.subject for each in clauses}) > 1
-    if is_varied and sum(length(each.words) for each in clauses) > _LONGEST_ALTERNATIVES:
+    if is_varied and sum(length(each.words) for each in clauses) > _MAX_ALTERNATIVES_WORDS:
         return None
     draft = chained(clauses, condition.conjunction, comma=any(e.inner or length(e.words) > 10 for e in clauses))
-    return draft if length(draft) <= _LONGEST_INLINE else None
+    return draft if length(draft) <= _MAX_INLINE_WORDS else None
 
 
 def stated(condition: Condition) -> Line:
-    """The condition as the end of a sentence, which leads into a list if need be."""
+    """The condition as the end of a sentence, which introduces a list if it cannot be written inline."""
     if draft := inline(condition):
         return Line(draft)
     assert isinstance(condition, Group)

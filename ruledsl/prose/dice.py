@@ -1,4 +1,4 @@
-"""Dice: as something that was rolled, and as an instruction to roll them."""
+"""Words dice, both as a rolled result and as an instruction to roll."""
 
 from __future__ import annotations
 
@@ -31,12 +31,10 @@ def _dice(scope: Scope, roll: ex.Roll) -> Noun:
     if count == 1:
         return Noun(say("a {}", Numeral(name, "1", name)) if is_numbered(roll.die) else (with_article(name),))
     many = Numeral(name) if is_numbered(roll.die) else scope.plural(name)
+    if count is not None and is_numbered(roll.die):
+        return Noun((Numeral(f"{count}{name}", str(count), name),))
     if count is not None:
-        return Noun(
-            (Numeral(f"{count}{name}", str(count), name),)
-            if is_numbered(roll.die)
-            else say("{} {}", whole(int(count)), many)
-        )
+        return Noun(say("{} {}", whole(int(count)), many))
     assert roll.count
     if each := each_counted(scope, roll.count):
         return Noun(say("{} for {}", _dice(scope, evolve(roll, count=None)), each), heavy=True)
@@ -142,9 +140,8 @@ def roll(scope: Scope, node: st.Let, *, is_alone: bool) -> tuple[list[Line], Thi
     if modified := _modified(scope, node.value):
         template = "{}, to get {}" if len(modified) > 2 else "{} to get {}"
         return [Line((*say(template, series(modified), mention(thing)), Distraction()))], thing
-    return [
-        Line(say("roll for {}, which {} {}", mention(thing), "are" if thing.plural else "is", scope.noun(node.value)))
-    ], thing
+    verb = "are" if thing.plural else "is"
+    return [Line(say("roll for {}, which {} {}", mention(thing), verb, scope.noun(node.value)))], thing
 
 
 def _modified(scope: Scope, node: ex.Expression) -> list[Noun] | None:

@@ -1,5 +1,5 @@
-"""Text before editing. Whether a piece is "a unit", "the unit" or "it" depends on what is said before it, so a draft
-only marks who is meant, and `editing` chooses the words once the order of the sentences is settled."""
+"""Draft text, before articles and pronouns are chosen. Whether a piece is "a unit", "the unit" or "it" depends on what
+precedes it, so a draft only marks the referent, and `editing` picks the words once the order is fixed."""
 
 from __future__ import annotations
 
@@ -19,9 +19,9 @@ _QUANTIFIER = re.compile(
 
 @frozen
 class Thing:
-    """Something with a name in the rules. It goes by its `role`, unless it is introduced by its `kind`.
+    """A discourse entity: something that the rules name. It is called by its `role`, or introduced by its `kind`.
 
-    `kinds` is the plural of `kind`. A `local` thing is one of a selection; a `proper` one takes no article.
+    `kinds` is the plural of `kind`. A `local` thing is the variable of a selection; a `proper` one takes no article.
     """
 
     key: str
@@ -39,8 +39,8 @@ Form = Literal["the", "a", "bare", "plural", "silent"]
 
 @frozen
 class Referent:
-    """Every form but `the` introduces the thing. A `silent` one prints nothing: it marks a thing that the reader has
-    to keep in mind, so that no other may go by the same name."""
+    """A mention of a thing. Every form but `the` introduces it. A `silent` mention prints nothing, but reserves the
+    thing's name so that no other thing is called the same."""
 
     thing: Thing
     form: Form = "the"
@@ -49,12 +49,12 @@ class Referent:
 
 @frozen
 class Distraction:
-    """Marks a noun that a following "it" could be taken for."""
+    """Marks a noun that a following "it" could be mistaken for, and so blocks the pronoun."""
 
 
 @frozen
 class See:
-    """The named rules' numbers, in brackets, unless the passage has given them and they are not `always` due."""
+    """Prints the named rules' numbers in brackets. Unless `always`, it skips those already cited in the passage."""
 
     names: tuple[str, ...]
     always: bool = False
@@ -62,7 +62,7 @@ class See:
 
 @frozen
 class Term:
-    """A word coined for what would not fit into its sentence. The `definition` follows that sentence."""
+    """A term coined for something too complex to fit in its sentence. The `definition` follows that sentence."""
 
     sort: Literal["selection", "subtotal"]
     key: object
@@ -83,7 +83,7 @@ Draft = tuple[Token, ...]
 
 @frozen
 class Line:
-    """A sentence without its capital and stop. It may lead into `items`, or a table whose first row is its head."""
+    """A sentence without its capital and full stop. It may introduce `items`, or table `rows` with the head first."""
 
     opening: Draft
     items: tuple[tuple[Line, ...], ...] = ()
@@ -92,7 +92,7 @@ class Line:
 
     @property
     def words(self) -> Draft:
-        """The whole line, for use within another. One that leads into something can only be `led`."""
+        """The whole line, for use within another. A line with a list or a table can only be prefixed, by `led`."""
         if self.items or self.rows:
             raise AssertionError("a list or a table would be lost")
         return self.opening
@@ -100,7 +100,7 @@ class Line:
 
 @frozen
 class Noun:
-    """A `heavy` noun ends in a phrase of its own, so that nothing can be hung on its end."""
+    """A noun phrase. A `heavy` one ends in a subordinate phrase, so nothing more can be attached to its end."""
 
     words: Draft
     plural: bool = False
@@ -113,8 +113,8 @@ class Noun:
 
     @property
     def quantifier(self) -> str | None:
-        """`some`, `every` or `other`, if the same words could mean something else when they are said again. It is
-        read from the words, so that it also marks an author's own subject and whatever such a noun owns."""
+        """`some`, `every` or `other` if the noun is quantified, so that repeating it may change the referent. This is
+        read from the words, so that it also covers an author's own subject and a quantified possessor."""
         first = self.words[0]
         if isinstance(first, Referent):
             return "some" if first.form == "a" and first.thing.local else None
@@ -126,7 +126,7 @@ Part = Token | Draft | Noun
 
 
 def say(template: str, *parts: Part) -> Draft:
-    """`template` with each `{}` replaced by the next part. Names go in as parts, so they are never read as one."""
+    """`template` with each `{}` replaced by the next part. Pass names as parts, since they may contain braces."""
     first, *gaps = template.split("{}")
     tokens: list[Token] = [first]
     for part, gap in zip(parts, gaps, strict=True):
@@ -145,7 +145,7 @@ def joined(parts: Iterable[Part], separator: str) -> Draft:
 
 
 def series(parts: Sequence[Part], conjunction: str = "and", *, comma: bool = False) -> Draft:
-    """`a, b and c`. With `comma`, one stands before the conjunction too."""
+    """`a, b and c`. With `comma`, there is a serial comma before the conjunction."""
     if len(parts) < 2:
         return joined(parts, "")
     comma = comma or any(isinstance(part, Noun) and part.heavy for part in parts[:-1])

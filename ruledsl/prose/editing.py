@@ -1,4 +1,4 @@
-"""Turns the draft of one passage into finished text: articles, pronouns, rule numbers, capitals and stops."""
+"""Turns the draft of one passage into finished text: articles, pronouns, rule numbers, capitals and full stops."""
 
 from __future__ import annotations
 
@@ -26,10 +26,11 @@ from ruledsl.prose.text import (
     Strong,
     merged,
     plain,
+    rule_link,
     run_in,
 )
 
-_SELECTIONS = ("qualifying", "eligible", "matching", "relevant")
+_QUALIFIERS = ("qualifying", "eligible", "matching", "relevant")
 _NO_PRONOUN_AFTER = words.PREPOSITIONS | {"is", "not", "than"}
 _BEFORE_SUBJECT = re.compile(r"(^|, |\b(if|unless|and|or|when|whether|that|then|after|what) )$")
 
@@ -38,9 +39,9 @@ def edit(lines: Sequence[Line], numbers: Mapping[str, str], own: str = "") -> tu
     """`own` is the passage's number, which it never refers to."""
     editor = _Editor(numbers, list(_tokens(lines)), cited={own})
     blocks = editor.blocks(lines)
-    # Only now is it known which things needed more than a pronoun.
-    if strangers := editor.strangers():
-        return _Editor(numbers, editor.tokens, cited={own}, labelled=strangers).blocks(lines)
+    # Only the first pass shows which things are mentioned again by name, and so need a label.
+    if labelled := editor.needing_labels():
+        return _Editor(numbers, editor.tokens, cited={own}, labelled=labelled).blocks(lines)
     return blocks
 
 
@@ -49,7 +50,7 @@ def edit_phrase(draft: Draft, numbers: Mapping[str, str]) -> Phrase:
 
 
 def _tokens(lines: Iterable[Line]) -> Iterator[Token]:
-    """All but the plain words."""
+    """Every token that is not a plain string, at any depth."""
     for line in lines:
         for token in (*line.opening, *(token for row in line.rows for cell in row for token in cell)):
             if isinstance(token, str):
@@ -78,19 +79,19 @@ def sentence(phrase: Phrase, stop: str = ".") -> Phrase:
     return merged((*capital(phrase), "" if re.search(r"[.!?][\"”’)]?$", plain(phrase)) else stop))
 
 
-def _names(referents: list[Referent]) -> dict[Thing, str]:
+def _choose_names(referents: list[Referent]) -> dict[Thing, str]:
     """What each thing is called. One that was introduced by its kind keeps that name, unless another shares it."""
     uses = Counter(each.thing for each in referents)
     by_kind = {each.thing for each in referents if each.thing.kind and (each.form != "the" or each.thing.local)}
-    # One of a selection that is named only once cannot be mistaken for another.
-    rivals = [thing for thing in uses if not (thing.local and uses[thing] == 1)]
+    # A selection's variable that is mentioned only once cannot be confused with another.
+    competitors = [thing for thing in uses if not (thing.local and uses[thing] == 1)]
     names = {}
     for thing in uses:
-        kind, others = thing.kind or "", [each for each in rivals if each != thing]
+        kind, others = thing.kind or "", [each for each in competitors if each != thing]
         if thing not in by_kind:
             names[thing] = thing.role
         elif thing.local:
-            is_shared = thing in rivals and any(kind in (each.kind, each.role) for each in others)
+            is_shared = thing in competitors and any(kind in (each.kind, each.role) for each in others)
             names[thing] = f"{thing.role} {kind}" if is_shared and not thing.role.endswith(kind) else kind
         else:
             roles = {each.role for each in others}
@@ -99,20 +100,20 @@ def _names(referents: list[Referent]) -> dict[Thing, str]:
                 thing.role in (each.role, each.kind) for each in uses if each != thing
             )
             is_agent = thing.is_piece and thing.role.endswith(("er", "or"))
-            is_crowded = any(each.kind == kind for each in uses if each != thing)
-            is_telling = (
-                (is_agent and is_crowded)
+            shares_kind = any(each.kind == kind for each in uses if each != thing)
+            is_distinctive = (
+                (is_agent and shares_kind)
                 or (thing.is_piece and " or " in kind)
                 or (thing.role.endswith(f" {kind}") and thing.is_piece and len(uses) > 1)
             )
-            names[thing] = thing.role if is_taken or is_short or is_telling else kind
+            names[thing] = thing.role if is_taken or is_short or is_distinctive else kind
     return names
 
 
 @define
 class _Editor:
-    """`topic` is the one thing that "it" would now be taken to mean. What is `labelled` is introduced by its name as
-    well as its kind."""
+    """`topic` is the thing that "it" would currently refer to. A `labelled` thing is introduced by its name as well as
+    its kind."""
 
     numbers: Mapping[str, str]
     tokens: list[Token]
@@ -127,10 +128,10 @@ class _Editor:
     latest: Thing | None = None
 
     def __attrs_post_init__(self) -> None:
-        self.names = _names([token for token in self.tokens if isinstance(token, Referent)])
+        self.names = _choose_names([token for token in self.tokens if isinstance(token, Referent)])
 
-    def strangers(self) -> frozenset[Thing]:
-        """What came in by its kind, and was then called something that the reader could not connect with it."""
+    def needing_labels(self) -> frozenset[Thing]:
+        """The things that were introduced by their kind, and later called by a name with no obvious link to it."""
         return frozenset(
             thing
             for thing, opening in self.openings.items()
@@ -159,16 +160,16 @@ class _Editor:
 
     def _items(self, line: Line) -> Iterator[tuple[Block, ...]]:
         """In one list, "it" never changes its meaning from item to item."""
-        meant = self.topic
+        list_topic = self.topic
         for item in line.items:
-            meant = meant or self.topic
-            self.topic = self.topic if self.topic == meant else None
+            list_topic = list_topic or self.topic
+            self.topic = self.topic if self.topic == list_topic else None
             yield self.blocks(item)
 
     def _sentence(self, draft: Draft) -> Phrase:
-        """A pronoun reaches into the next sentence only for the piece that this one was about from the start."""
+        """The topic carries into the next sentence only if it is the first piece that this one mentions."""
         nodes = list(self.phrase(draft))
-        _close(nodes)
+        _drop_trailing_comma(nodes)
         pieces = (t for t in draft if isinstance(t, Distraction) or (isinstance(t, Referent) and t.thing.is_piece))
         first = next(pieces, None)
         if not (isinstance(first, Referent) and first.thing == self.topic):
@@ -182,10 +183,10 @@ class _Editor:
 
     def phrase(self, draft: Draft) -> Phrase:
         nodes: list[Inline] = []
-        for token in _with_pointers_joined(draft):
+        for token in _merge_citations(draft):
             if isinstance(token, str):
                 if token.startswith((",", ";", ":")):
-                    _close(nodes)
+                    _drop_trailing_comma(nodes)
                 nodes.append(token)
             elif isinstance(token, Referent):
                 if token.form == "a" and token.thing.kind and not token.thing.local:
@@ -195,7 +196,7 @@ class _Editor:
             elif isinstance(token, Distraction):
                 self.topic = None
             elif isinstance(token, See):
-                nodes += self._see(token)
+                nodes += self._citation(token)
             elif isinstance(token, Term):
                 nodes.append(self._term(token))
             elif isinstance(token, Sentences):
@@ -205,14 +206,14 @@ class _Editor:
         return merged(nodes)
 
     def _referent(self, referent: Referent, before: str) -> str:
-        """Only a subject becomes the topic, and any other piece that the pronoun would fit puts an end to it."""
+        """Only a subject becomes the topic. Mentioning any other piece that the pronoun would fit clears it."""
         thing, name = referent.thing, self.names[referent.thing]
         is_topic, is_subject = thing == self.topic, _BEFORE_SUBJECT.search(before) is not None
-        is_unlike = self.topic is not None and self.topic.plural != thing.plural and referent.form != "plural"
+        differs_in_number = self.topic is not None and self.topic.plural != thing.plural and referent.form != "plural"
         if before.endswith("such that ") and thing.local and thing == self.latest:
             is_topic, self.topic = True, thing
         self.latest = thing
-        if thing.is_piece and not is_topic and (is_subject or not is_unlike):
+        if thing.is_piece and not is_topic and (is_subject or not differs_in_number):
             self.topic = thing if is_subject and referent.form != "plural" else None
         if referent.form == "the" and is_topic:
             if referent.possessive:
@@ -226,9 +227,9 @@ class _Editor:
         elif referent.form == "a" and thing.kind and thing in self.labelled:
             text = _with_label(thing.kind, name, possessive=referent.possessive)
         elif referent.form == "a" and thing.kind:
-            text = with_article(thing.kind) if not thing.local else _one(name)
+            text = with_article(thing.kind) if not thing.local else _indefinite(name)
         elif referent.form == "a":
-            text = _one(name) if thing.is_piece else words.indefinite(name)
+            text = _indefinite(name) if thing.is_piece else words.indefinite(name)
         elif referent.form == "bare":
             text = name
         else:
@@ -236,13 +237,13 @@ class _Editor:
             self.named.add(thing)
         return text + ("" if not referent.possessive else "'" if thing.plural and text.endswith("s") else "'s")
 
-    def _see(self, see: See) -> Iterator[Inline]:
+    def _citation(self, see: See) -> Iterator[Inline]:
         known = (number for name in see.names if (number := self.numbers.get(name)))
         numbers = [number for number in known if see.always or number not in self.cited]
         self.cited.update(numbers)
         if numbers := list(dict.fromkeys(numbers if see.always else sorted(numbers, key=printed_order))):
             for gap, number in zip(f" ({listed(['|'] * len(numbers))}".split("|"), numbers, strict=False):
-                yield from (gap, Link(number, (number,)))
+                yield from (gap, rule_link(number))
             yield ")"
 
     def _term(self, term: Term) -> str:
@@ -251,24 +252,24 @@ class _Editor:
             self.pending += term.definition
         position = [each for each in self.terms if each.sort == term.sort].index(term)
         if term.sort == "selection":
-            word = _SELECTIONS[position] if position < len(_SELECTIONS) else f"{words.ordinal(position + 1)}-group"
+            word = _QUALIFIERS[position] if position < len(_QUALIFIERS) else f"{words.ordinal(position + 1)}-group"
             return with_article(word) if term.article else word
         is_alone = all(each == term for each in self.tokens if isinstance(each, Term) and each.sort == term.sort)
         return "subtotal" if is_alone else f"{words.ordinal(position + 1)} subtotal"
 
 
-def _with_pointers_joined(draft: Draft) -> Iterator[Token]:
+def _merge_citations(draft: Draft) -> Iterator[Token]:
     if See not in map(type, draft):
         yield from draft
         return
-    for is_pointer, run in groupby(draft, lambda token: isinstance(token, See)):
+    for is_citation, run in groupby(draft, lambda token: isinstance(token, See)):
         tokens = list(run)
         names = tuple(name for token in tokens if isinstance(token, See) for name in token.names)
-        yield from [See(names)] if is_pointer and tokens[1:] else tokens
+        yield from [See(names)] if is_citation and tokens[1:] else tokens
 
 
-def _close(nodes: list[Inline]) -> None:
-    """The comma that ends an aside gives way to other punctuation."""
+def _drop_trailing_comma(nodes: list[Inline]) -> None:
+    """Other punctuation replaces the comma that ends a parenthetical phrase."""
     if nodes and isinstance(last := nodes[-1], str) and last.endswith(","):
         nodes[-1] = last[:-1]
 
@@ -277,15 +278,15 @@ def _is_evident(name: str, kind: str, opening: Draft) -> bool:
     """A "troop unit" is plainly "the unit", and one that "fires" is "the firer"."""
     if f" {kind}".endswith(f" {name}"):
         return True
-    doer = re.fullmatch(rf"(\w{{3,}}?)(?:(?<=(\w))\2)?(?:er|or|ing {re.escape(kind)})", name)
-    return doer is not None and any(isinstance(token, str) and f" {doer[1]}" in f" {token}" for token in opening)
+    agent = re.fullmatch(rf"(\w{{3,}}?)(?:(?<=(\w))\2)?(?:er|or|ing {re.escape(kind)})", name)
+    return agent is not None and any(isinstance(token, str) and f" {agent[1]}" in f" {token}" for token in opening)
 
 
 def _with_label(kind: str, name: str, *, possessive: bool) -> str:
     if name.endswith(f" {kind}"):
-        return _one(name)
+        return _indefinite(name)
     return with_article(f"{name} {kind}") if possessive else f"{with_article(kind)}, the {name},"
 
 
-def _one(noun: str) -> str:
+def _indefinite(noun: str) -> str:
     return f"an{noun}" if noun.startswith("other ") else with_article(noun)

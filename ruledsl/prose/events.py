@@ -1,4 +1,4 @@
-"""How an action or an event is spoken of: by its `says` line, by its name as a verb, or by its name as a noun."""
+"""Words an action or an event: by its `says` line, by its name as a verb, or by its name as a noun."""
 
 from __future__ import annotations
 
@@ -15,12 +15,12 @@ from ruledsl.model.text import Slot
 from ruledsl.prose import amounts, dice, wording, words
 from ruledsl.prose.clauses import Clause, clause
 from ruledsl.prose.draft import Draft, Noun, Referent, See, Token, say, series
-from ruledsl.prose.numbering import followers
+from ruledsl.prose.numbering import reacting_rules
 from ruledsl.prose.scope import Scope, introduced
 from ruledsl.prose.text import Blank, Emphasis, Numeral
 
 
-def is_moment(ruleset: Ruleset, event: Event) -> bool:
+def is_clock_event(ruleset: Ruleset, event: Event) -> bool:
     return event.name not in ruleset.places and not event.is_action
 
 
@@ -33,44 +33,45 @@ def title(event: Event) -> Draft:
     return (words.indefinite(event.name),) if words.is_noun(event.name) else (Emphasis((event.name,)),)
 
 
-def pointer(scope: Scope, event: Event) -> See:
-    return See((event.name,) if event.name in scope.numbers else tuple(followers(event)))
+def citation(scope: Scope, event: Event) -> See:
+    return See((event.name,) if event.name in scope.numbers else tuple(reacting_rules(event)))
 
 
-def happening(scope: Scope, event: Event, arguments: Sequence[Noun | None]) -> Clause:
-    """That the event happens to these arguments. One that is None is left out if the wording allows."""
-    unwanted = [each.name for each, given in zip(event.parameters, arguments, strict=True) if given is None]
-    own = scope.with_parameters(event.parameters) if unwanted else scope
-    filling = {each.name: given or _unknown(own, each) for each, given in zip(event.parameters, arguments, strict=True)}
+def event_clause(scope: Scope, event: Event, arguments: Sequence[Noun | None]) -> Clause:
+    """The clause for the event with these arguments. An argument that is None is omitted if the wording allows."""
+    omitted = [each.name for each, given in zip(event.parameters, arguments, strict=True) if given is None]
+    own = scope.with_parameters(event.parameters) if omitted else scope
+    by_name = {
+        each.name: given or _unspecified(own, each) for each, given in zip(event.parameters, arguments, strict=True)
+    }
     if event.name in (END_TURN, END_PHASE):
         return clause(Noun((f"the {period_ended(scope.ruleset, event)}",)), "ends")
-    if is_moment(scope.ruleset, event):
+    if is_clock_event(scope.ruleset, event):
         period, _, edge = event.name.rpartition(" ")
         phases = scope.ruleset.enumerations.get("phase")
         is_named = phases is not None and period in phases.members
         return clause(Noun((amounts.member(scope, phases, period) if phases and is_named else f"a {period}",)), edge)
     if event.notes.says:
-        lengths = [each.name for each in event.parameters if each.name in unwanted and amounts.unit_of(each.type)]
-        said = wording.as_clause(
-            scope, wording.without_amount(wording.without(event.notes.says, unwanted), lengths), filling
-        )
-        if said.verb or not event.is_action:
-            return said
+        lengths = [each.name for each in event.parameters if each.name in omitted and amounts.unit_of(each.type)]
+        text = wording.without_amount(wording.without_slots(event.notes.says, omitted), lengths)
+        worded = wording.as_clause(scope, text, by_name)
+        if worded.verb or not event.is_action:
+            return worded
     if event.advances:
-        return clause(filling["target"], "takes", "{}", arguments[1] or _so_many(event, 1))
+        return clause(by_name["target"], "takes", "{}", arguments[1] or _step_count(event, 1))
     if not event.is_action:
         found = clause(Noun(title(event)), "is", "resolved")
-        is_told = len(arguments) == 1 and arguments[0] and isinstance(event.parameters[0].type, ty.Piece)
-        return evolve(found, rest=say("resolved for {}", *filling.values())) if is_told else found
+        names_piece = len(arguments) == 1 and arguments[0] and isinstance(event.parameters[0].type, ty.Piece)
+        return evolve(found, rest=say("resolved for {}", *by_name.values())) if names_piece else found
     has_actor = bool(event.parameters) and is_actor(event.parameters[0])
-    actor = filling[event.parameters[0].name] if has_actor else Noun(("a player",))
+    actor = by_name[event.parameters[0].name] if has_actor else Noun(("a player",))
     if verb := words.as_verb(event.name):
         return clause(actor, verb[0], "{}", verb[1])
     return clause(actor, "takes", "the {} action", Emphasis((event.name,)))
 
 
-def _unknown(scope: Scope, parameter: Parameter) -> Noun:
-    """An argument that is not singled out. An amount goes by its sort, since its name would mean nothing here."""
+def _unspecified(scope: Scope, parameter: Parameter) -> Noun:
+    """An indefinite noun for an argument. An amount is named by its unit, since its name would mean nothing here."""
     unit = amounts.unit_of(parameter.type)
     if unit and unit != ty.ANGLE:
         return Noun(("any distance" if unit in (ty.LENGTH, ty.HEXES) else scope.plural(unit),))
@@ -86,41 +87,41 @@ def step_name(event: Event) -> str:
     return f"point of {event.name}" if words.is_mass(event.name) else event.name
 
 
-def _so_many(event: Event, count: int) -> Noun:
+def _step_count(event: Event, count: int) -> Noun:
     name = step_name(event)
     return Noun((Numeral(with_article(name) if count == 1 else counted(count, name), str(count), name),))
 
 
-def told(scope: Scope, event: Event) -> list[str]:
+def mentioned_names(scope: Scope, event: Event) -> list[str]:
     """The parameters that the event's wording names."""
-    if event.name not in scope.book.told:
-        said = happening(scope, event, [Noun((Blank(each.name),)) for each in event.parameters]).words
-        scope.book.told[event.name] = [token.name for token in said if isinstance(token, Blank)]
-    return scope.book.told[event.name]
+    if event.name not in scope.shared.mentioned:
+        worded = event_clause(scope, event, [Noun((Blank(each.name),)) for each in event.parameters]).words
+        scope.shared.mentioned[event.name] = [token.name for token in worded if isinstance(token, Blank)]
+    return scope.shared.mentioned[event.name]
 
 
-def opening(scope: Scope, event: Event, used: Collection[str] | None = None) -> Clause:
-    """The event in general: "a unit fires at a target". Of its arguments, it keeps those that are `used`, and even
-    of those only the ones that a reader could not place by their names alone. One that is optional is never made to
-    seem a condition: it is left out, or else marked."""
+def generic_clause(scope: Scope, event: Event, used: Collection[str] | None = None) -> Clause:
+    """The event with indefinite arguments: "a unit fires at a target". It keeps only the arguments that are `used` and
+    whose names are not self-explanatory. An optional argument must not read as a condition, so it is either omitted or
+    marked "if any"."""
     optional = [each.name for each in event.parameters if isinstance(each.type, ty.Maybe)]
 
     def argument(index: int, parameter: Parameter) -> Noun | None:
         is_kept = (
             index == 0
             or used is None
-            or (parameter.name in used and parameter.name not in optional and not _speaks_for_itself(event, parameter))
+            or (parameter.name in used and parameter.name not in optional and not _is_obvious(event, parameter))
         )
         return introduced(scope.names[parameter.name]) if is_kept and not (event.advances and index) else None
 
-    found = happening(scope, event, [argument(*pair) for pair in enumerate(event.parameters)])
+    found = event_clause(scope, event, [argument(*pair) for pair in enumerate(event.parameters)])
     if not optional:
         return found
-    subject = evolve(found.subject, words=_marked(found.subject.words, optional))
-    return evolve(found, subject=subject, rest=_marked(found.rest, optional, is_general=used is None))
+    subject = evolve(found.subject, words=_mark_optional(found.subject.words, optional))
+    return evolve(found, subject=subject, rest=_mark_optional(found.rest, optional, is_general=used is None))
 
 
-def _marked(draft: Draft, optional: Collection[str], *, is_general: bool = False) -> Draft:
+def _mark_optional(draft: Draft, optional: Collection[str], *, is_general: bool = False) -> Draft:
     tokens: list[Token] = []
     for token in draft:
         before = tokens[-1] if tokens else None
@@ -133,13 +134,13 @@ def _marked(draft: Draft, optional: Collection[str], *, is_general: bool = False
     return tuple(tokens)
 
 
-def _speaks_for_itself(event: Event, parameter: Parameter) -> bool:
+def _is_obvious(event: Event, parameter: Parameter) -> bool:
     says = event.notes.says or ()
-    is_droppable = Slot(parameter.name) not in wording.without(says, [parameter.name])
+    is_droppable = Slot(parameter.name) not in wording.without_slots(says, [parameter.name])
     return is_droppable and ty.present(parameter.type) == ty.Point()
 
 
-def raised(scope: Scope, event: Event, arguments: Sequence[ex.Expression]) -> Clause:
+def raise_clause(scope: Scope, event: Event, arguments: Sequence[ex.Expression]) -> Clause:
     """A step that raises the event, with the number of the rule that says what follows."""
     given = [scope.noun(each) for each in arguments]
     # An event's own entry gives its defaults, but not every event has one.
@@ -149,49 +150,47 @@ def raised(scope: Scope, event: Event, arguments: Sequence[ex.Expression]) -> Cl
         if each.default and argument == each.default and (event.name in scope.numbers or each.default.value is None)
     ]
     if event.advances:
-        found = advancing(scope, event, given[0], arguments[1])
+        found = advance_clause(scope, event, given[0], arguments[1])
     elif event.notes.says:
-        found = in_full(scope, event, given, defaults)
+        found = full_clause(scope, event, given, defaults)
     else:
-        found = Clause(
-            Noun(say("resolve {}{}", title(event), _about(scope, event, given, defaults))), open=len(given) > 1
-        )
-    return found.extended((pointer(scope, event),))
+        complement = _complement(scope, event, given, defaults)
+        found = Clause(Noun(say("resolve {}{}", title(event), complement)), open=len(given) > 1)
+    return found.extended((citation(scope, event),))
 
 
-def advancing(scope: Scope, event: Event, target: Noun, count: ex.Expression) -> Clause:
-    """That a track moves on. The author's wording is for one step, unless it has a place for the count."""
+def advance_clause(scope: Scope, event: Event, target: Noun, count: ex.Expression) -> Clause:
+    """The clause for advancing a track. The author's wording is for one step, unless it has a `count` slot."""
     number, says = number_of(count), event.notes.says
     if says and (number == 1 or "count" in wording.slots(says)):
-        return happening(scope, event, [target, scope.noun(count)])
+        return event_clause(scope, event, [target, scope.noun(count)])
     if number is not None:
-        return clause(target, "takes", "{}", _so_many(event, int(number)))
+        return clause(target, "takes", "{}", _step_count(event, int(number)))
     if each := dice.each_counted(scope, count):
-        return clause(
-            target, "takes", "{}", Noun(say("{}{} for {}", _so_many(event, 1), pointer(scope, event), each), heavy=True)
-        )
+        steps = Noun(say("{}{} for {}", _step_count(event, 1), citation(scope, event), each), heavy=True)
+        return clause(target, "takes", "{}", steps)
     many = Noun(say("as many {} as {}", scope.plural(step_name(event)), scope.noun(count)), heavy=True)
     return clause(target, "takes", "{}", many)
 
 
-def in_full(scope: Scope, event: Event, arguments: Sequence[Noun], unsaid: Collection[str] = ()) -> Clause:
-    """That the event happens, with every argument that is not to be left `unsaid`."""
-    if not (event.notes.says or event.is_action or event.advances or is_moment(scope.ruleset, event)):
-        return clause(Noun(title(event)), "is", "resolved{}", _about(scope, event, arguments, unsaid))
-    rest = _roles(scope, event, arguments, [*told(scope, event), *unsaid])
-    found = happening(scope, event, arguments).extended(rest)
+def full_clause(scope: Scope, event: Event, arguments: Sequence[Noun], omitted: Collection[str] = ()) -> Clause:
+    """The clause for the event, naming every argument that is not `omitted`."""
+    if not (event.notes.says or event.is_action or event.advances or is_clock_event(scope.ruleset, event)):
+        return clause(Noun(title(event)), "is", "resolved{}", _complement(scope, event, arguments, omitted))
+    rest = _roles(scope, event, arguments, [*mentioned_names(scope, event), *omitted])
+    found = event_clause(scope, event, arguments).extended(rest)
     return evolve(found, open=True) if rest else found
 
 
-def _about(scope: Scope, event: Event, arguments: Sequence[Noun], unsaid: Collection[str]) -> Draft:
+def _complement(scope: Scope, event: Event, arguments: Sequence[Noun], omitted: Collection[str]) -> Draft:
     type = ty.present(event.parameters[0].type) if len(arguments) == 1 else None
     if isinstance(type, ty.Piece | ty.Point | ty.Hex):
         return say(" {} {}", {ty.Point: "at", ty.Hex: "in"}.get(type.__class__, "for"), arguments[0])
-    return _roles(scope, event, arguments, unsaid)
+    return _roles(scope, event, arguments, omitted)
 
 
 def _roles(scope: Scope, event: Event, arguments: Sequence[Noun], placed: Collection[str]) -> Draft:
-    """`, with the attacker as the firer`, for each argument that is not yet placed."""
+    """`, with the attacker as the firer`, for each argument that is not already `placed` in the sentence."""
     parts = [
         Noun(say("{} as {}", noun, role(scope, event, parameter)), heavy=noun.heavy)
         for parameter, noun in zip(event.parameters, arguments, strict=True)

@@ -1,4 +1,4 @@
-"""What a translated resolver needs beyond its sentences. It must word values and amounts by itself, as it runs."""
+"""Builds the locale data of a translated resolver, which has to format values and amounts at run time."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Blank, Numeral, plain
 from ruledsl.prose.voice import Voice
 
-# Every language's plural forms depend on no more than these tell apart, short of a million.
+# Below a million, these samples distinguish the plural forms of every language.
 _SAMPLES = (*map(str, (*range(100), *range(1100, 1200))), "0.5", "1.5", "2.5")
 
 
@@ -53,9 +53,9 @@ def _forms(scope: Scope, unit: str) -> tuple[tuple[str, ...], str]:
         shown = plain([scope.voice.amount(amounts.quantity(scope, figures, unit))], template=True)
         return shown.replace(figures.replace(".", scope.voice.decimal), "{0}", 1)
 
-    every = list(map(form, _SAMPLES))
-    forms = tuple(dict.fromkeys(every))
-    return forms, "".join(chr(ord("a") + forms.index(each)) for each in every)
+    sample_forms = list(map(form, _SAMPLES))
+    forms = tuple(dict.fromkeys(sample_forms))
+    return forms, "".join(chr(ord("a") + forms.index(each)) for each in sample_forms)
 
 
 def stock(voice: Voice) -> dict[str, str]:
@@ -69,19 +69,19 @@ def stock(voice: Voice) -> dict[str, str]:
 
 
 def change(voice: Voice, attribute: ex.Attribute) -> tuple[str]:
-    """One sentence serves every attribute, since nothing can be known of a piece's id that it might agree with."""
+    """One sentence serves every attribute, since a piece's id has no known gender or number to agree with."""
     blanks = {name: (Blank(name),) for name in ("piece", "old", "new")}
-    told = voice.stock(
+    sentence = voice.stock(
         "explain change",
         "{piece}: {attribute} was {old}, and is now {new}.",
         attribute=voice.name(attribute.name),
         **blanks,
     )
-    return (plain(told, template=True),)
+    return (plain(sentence, template=True),)
 
 
 def moment(scope: Scope, event: Event) -> str:
-    """That a period starts or ends."""
+    """The sentence that says that a period starts or ends."""
     voice, (period, _, edge) = scope.voice, event.name.rpartition(" ")
     if event.is_action:
         period, edge = events.period_ended(scope.ruleset, event), "ends"

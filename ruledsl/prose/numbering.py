@@ -1,4 +1,4 @@
-"""Which entries the book prints, and under what numbers.
+"""Decides which entries the book prints, and numbers them.
 
 In a variant, every entry of a base keeps its number. The number of one that is removed stays unused, and a new one
 takes the next that its chapter has never had.
@@ -15,13 +15,14 @@ from attrs import Factory, define, frozen
 from ruledsl.model import ruleset as rs
 from ruledsl.model.cases import Cancel
 from ruledsl.model.examples import Example, Property
+from ruledsl.model.expressions import Constant
 from ruledsl.model.text import Remark
 from ruledsl.syntax.terms import name_key
 
-# An event that only passes on to this many rules needs no entry: the text points straight at them.
-_MOST_POINTERS = 3
+# An event with no body and at most this many reacting rules gets no entry: the text cites those rules directly.
+_MAX_CITED = 3
 
-_Cited = rs.Value | rs.Fact | rs.Table | rs.Event | rs.Track | rs.Rule | Property
+Citable = rs.Value | rs.Fact | rs.Table | rs.Event | rs.Track | rs.Rule | Property
 
 
 @frozen
@@ -42,8 +43,8 @@ class Numbering:
 
 
 @define
-class _Ledger:
-    """The numbers that have been given out: of chapters, or of the entries of one chapter."""
+class _Allocator:
+    """Allocates stable numbers: to chapters, or to the entries of one chapter."""
 
     given: dict[Hashable, int] = Factory(dict)
     last: int = 0
@@ -55,28 +56,28 @@ class _Ledger:
 
 
 def number(ruleset: rs.Ruleset) -> Numbering:
-    # Going through the editions in order gives each number once. Of two that are combined, the first keeps its own.
-    chapters, ledgers = _Ledger(), dict[int, _Ledger]()
-    for base in _below(ruleset, {}).values():
-        list(_divisions(base, chapters, ledgers))
-    divisions = tuple(_divisions(ruleset, chapters, ledgers))
+    # Numbering the bases first, in order, allocates each number once. Of two combined bases, the first keeps its own.
+    chapters, allocators = _Allocator(), dict[int, _Allocator]()
+    for base in _ancestors(ruleset, {}).values():
+        list(_divisions(base, chapters, allocators))
+    divisions = tuple(_divisions(ruleset, chapters, allocators))
     numbers: dict[str, str] = {}
     for given, entry in (pair for division in divisions for pair in division.entries):
-        if isinstance(entry, _Cited):
+        if isinstance(entry, Citable):
             numbers[entry.name] = given
         elif isinstance(entry, rs.Clock):
             numbers[rs.END_TURN] = numbers[rs.END_PHASE] = given
     return Numbering(divisions, numbers)
 
 
-def _below(ruleset: rs.Ruleset, found: dict[int, rs.Ruleset]) -> dict[int, rs.Ruleset]:
+def _ancestors(ruleset: rs.Ruleset, found: dict[int, rs.Ruleset]) -> dict[int, rs.Ruleset]:
     for base in ruleset.bases:
         if id(base) not in found:
-            _below(base, found)[id(base)] = base
+            _ancestors(base, found)[id(base)] = base
     return found
 
 
-def _divisions(ruleset: rs.Ruleset, chapters: _Ledger, ledgers: dict[int, _Ledger]) -> Iterator[Division]:
+def _divisions(ruleset: rs.Ruleset, chapters: _Allocator, allocators: dict[int, _Allocator]) -> Iterator[Division]:
     titles: Counter[str] = Counter()
     for chapter in (each for each in ruleset.chapters if each.printed):
         title = chapter.title or ("General" if any(each.title for each in ruleset.chapters) else "Rules")
@@ -84,20 +85,20 @@ def _divisions(ruleset: rs.Ruleset, chapters: _Ledger, ledgers: dict[int, _Ledge
             yield Division("", title, tuple(("", entry) for entry in chapter.entries))
             continue
         titles[key := name_key(chapter.title or "")] += 1
-        place = chapters.number((key, titles[key]))
-        ledger = ledgers.setdefault(place, _Ledger())
+        chapter_number = chapters.number((key, titles[key]))
+        allocator = allocators.setdefault(chapter_number, _Allocator())
         seen: Counter[Hashable] = Counter()
         counted: list[tuple[int | None, rs.Entry]] = []
         for entry in (each for each in chapter.entries if is_printed(each, ruleset)):
             seen[identity := _identity(entry)] += 1
             is_numbered = not isinstance(entry, Remark | Example)
-            counted.append((ledger.number((identity, seen[identity])) if is_numbered else None, entry))
-        entries = ((f"{place}.{count}" if count else "", entry) for count, entry in _in_order(counted))
-        yield Division(str(place), title, tuple(entries))
+            counted.append((allocator.number((identity, seen[identity])) if is_numbered else None, entry))
+        entries = ((f"{chapter_number}.{count}" if count else "", entry) for count, entry in _in_order(counted))
+        yield Division(str(chapter_number), title, tuple(entries))
 
 
 def _identity(entry: rs.Entry) -> object:
-    """What an entry has in common with the one that replaces it."""
+    """A key that an entry shares with the one that replaces it in a variant."""
     match entry:
         case rs.Kind():
             return rs.Kind, name_key(entry.name)
@@ -107,11 +108,11 @@ def _identity(entry: rs.Entry) -> object:
             return rs.Glossary, name_key(subject if isinstance(subject, str) else subject.name)
         case rs.Roster():
             return rs.Roster, name_key(entry.parent)
-    return name_key(entry.name) if isinstance(entry, _Cited) else type(entry)
+    return name_key(entry.name) if isinstance(entry, Citable) else type(entry)
 
 
 def _in_order(counted: Sequence[tuple[int | None, rs.Entry]]) -> list[tuple[int | None, rs.Entry]]:
-    """By number. An entry that has none stays before all that came after it."""
+    """Sorts by number. An unnumbered entry stays before everything that followed it."""
     ranks: list[float] = []
     lowest = inf
     for count, _ in reversed(counted):
@@ -124,21 +125,24 @@ def printed_order(number: str) -> list[int]:
     return [int(part) for part in number.split(".")]
 
 
+def inherited_defaults(kind: rs.Kind, ruleset: rs.Ruleset) -> dict[str, Constant | None]:
+    return {each.name: each.default for each in ruleset.kinds[kind.parent].attributes} if kind.parent else {}
+
+
 def is_printed(entry: rs.Entry, ruleset: rs.Ruleset) -> bool:
     if isinstance(entry, rs.Event) and not entry.is_action:
-        return bool(entry.body or entry.notes.remarks or entry.notes.cites) or len(followers(entry)) > _MOST_POINTERS
+        return bool(entry.body or entry.notes.remarks or entry.notes.cites) or len(reacting_rules(entry)) > _MAX_CITED
     if isinstance(entry, rs.Glossary) and isinstance(entry.subject, str):
         return bool(entry.notes.remarks or entry.notes.cites)
     if isinstance(entry, rs.Kind) and not (entry.notes.remarks or entry.notes.cites):
-        # If it adds nothing, its name in its parent's entry, or in the rules, is all that there is to say.
-        above = ruleset.kinds[entry.parent].attributes if entry.parent else ()
-        inherited = {each.name: each.default for each in above}
+        # A kind that adds nothing needs no entry: its parent's entry, or the rules, already name it.
+        inherited = inherited_defaults(entry, ruleset)
         own = {each.name: each.default for each in entry.attributes if not each.is_counter or each.name in inherited}
         return own != inherited or any(kind.parent == entry.name for kind in ruleset.kinds)
     return True
 
 
-def followers(event: rs.Event) -> list[str]:
+def reacting_rules(event: rs.Event) -> list[str]:
     """The rules that react to `event`, without those that are only exceptions to them."""
     exceptions = {index for case in event.reactions for index in case.beaten_by}
     cases = (case for index, case in enumerate(event.reactions) if index not in exceptions)

@@ -1,4 +1,4 @@
-"""Each numbered entry of a ruleset as a finished passage, with pointers to the rules that bear on it."""
+"""Writes each numbered entry of a ruleset as a finished passage, with cross-references to related rules."""
 
 from __future__ import annotations
 
@@ -11,11 +11,11 @@ from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
 from ruledsl.model.examples import Example, Property
 from ruledsl.model.text import Remark, Slot
-from ruledsl.prose import actions, charts, conditions, nouns, pieces, pointers, rules, tables, values, words
+from ruledsl.prose import actions, charts, conditions, nouns, pieces, references, rules, tables, values, words
 from ruledsl.prose.draft import Line
 from ruledsl.prose.editing import edit
 from ruledsl.prose.numbering import Division, Numbering, number
-from ruledsl.prose.scope import Book, Scope
+from ruledsl.prose.scope import Scope, Shared
 from ruledsl.prose.text import Block, Chart, Passage
 from ruledsl.prose.voice import ENGLISH, Voice
 
@@ -36,16 +36,16 @@ class Writer:
         title, body = self.text(number, entry)
         if isinstance(entry, rs.Kind):
             remarks += tuple(each for attribute in pieces.own_attributes(entry) for each in attribute.notes.remarks)
-        drawn = edit([rules.track(scope, entry)[1]], scope.numbers, number) if isinstance(entry, rs.Track) else ()
+        tabular = edit([rules.track(scope, entry)[1]], scope.numbers, number) if isinstance(entry, rs.Track) else ()
         if isinstance(entry, rs.Track) and scope.voice is not ENGLISH:
-            drawn = (charts.track(scope, entry, drawn[0]),)
-        first, last = pointers.overriding(scope, entry, self.overridden), pointers.sources(scope, entry)
-        every = (*first, *pointers.incoming(scope, entry, self.exceptions), *last)
-        return Passage(number, words.capitalised(title), body, every, drawn, remarks, (*first, *last))
+            tabular = (charts.track(scope, entry, tabular[0]),)
+        first, last = references.overriding(scope, entry, self.overridden), references.sources(scope, entry)
+        all_references = (*first, *references.incoming(scope, entry, self.exceptions), *last)
+        return Passage(number, words.capitalised(title), body, all_references, tabular, remarks, (*first, *last))
 
     def text(self, number: str, entry: rs.Entry) -> tuple[str, tuple[Block, ...]]:
-        """The entry's title, and what it lays down."""
-        if id(entry) not in self._texts:  # the book and the resolver both ask. Holding the entry keeps its id its own.
+        """The entry's title and body."""
+        if id(entry) not in self._texts:  # the book and the resolver both ask; holding the entry stops reuse of its id
             self._texts[id(entry)] = entry, self._text(number, entry)
         return self.title(entry), self._texts[id(entry)][1]
 
@@ -53,10 +53,10 @@ class Writer:
         scope, voice = self.scope, self.scope.voice
         blocks = edit(self._lines(entry), scope.numbers, number)
         if voice is not ENGLISH and blocks and not isinstance(entry, rs.Lengths | rs.Grid):
-            sentences, drawn = blocks, []
-            if isinstance(entry, charts.Charted) and any(isinstance(each, Chart) for each in blocks):
-                sentences, drawn = tuple(e for e in blocks if not isinstance(e, Chart)), [charts.chart(scope, entry)]
-            blocks = (*voice.generated(scope, entry, "", sentences), *drawn)
+            tabular = []
+            if isinstance(entry, charts.Tabular) and any(isinstance(each, Chart) for each in blocks):
+                blocks, tabular = tuple(e for e in blocks if not isinstance(e, Chart)), [charts.chart(scope, entry)]
+            blocks = (*scope.translator.generated(scope, entry, "", blocks), *tabular)
         return blocks
 
     def heading(self, division: Division) -> str:
@@ -132,40 +132,28 @@ def writer(ruleset: rs.Ruleset, voice: Voice = ENGLISH) -> Writer:
     numbering = number(ruleset)
     exceptions: dict[str, list[str]] = {}
     for rule in ruleset.rules.values():
-        for loser in rule.overrides:
-            exceptions.setdefault(loser, []).append(rule.name)
+        for beaten in rule.overrides:
+            exceptions.setdefault(beaten, []).append(rule.name)
     # An exception to an exception can beat the first rule too.
-    contests = [cases for event in ruleset.events.values() for cases in (event.bans, event.duties, event.reactions)]
-    for cases in (*contests, *(value.cases for value in ruleset.values.values())):
+    case_lists = [cases for event in ruleset.events.values() for cases in (event.bans, event.duties, event.reactions)]
+    for cases in (*case_lists, *(value.cases for value in ruleset.values.values())):
         for case in cases:
             exceptions.setdefault(case.rule, []).extend(cases[at].rule for at in case.beaten_by)
-    exceptions = {loser: list(dict.fromkeys(winners)) for loser, winners in exceptions.items() if winners}
-    losers: dict[str, list[str]] = {}
-    for loser, winners in exceptions.items():
-        for winner in winners:
-            losers.setdefault(winner, []).append(loser)
-    book = Book(
-        ruleset,
-        numbering.numbers,
-        frozenset(_countable(ruleset)),
-        frozenset(_glossary(ruleset)),
-        nouns.noun,
-        conditions.test,
-        voice,
-    )
-    return Writer(Scope(book), numbering, exceptions, losers)
+    exceptions = {beaten: list(dict.fromkeys(overriders)) for beaten, overriders in exceptions.items() if overriders}
+    overridden: dict[str, list[str]] = {}
+    for beaten, overriders in exceptions.items():
+        for overrider in overriders:
+            overridden.setdefault(overrider, []).append(beaten)
+    countable, glossary = frozenset(_countable(ruleset)), frozenset(_glossary(ruleset))
+    shared = Shared(ruleset, numbering.numbers, countable, glossary, nouns.noun, conditions.test, voice)
+    return Writer(Scope(shared), numbering, exceptions, overridden)
 
 
 def _countable(ruleset: rs.Ruleset) -> Iterator[str]:
     """The enumerations whose members are nouns: the author has given one an article somewhere, or a plural."""
     slots: list[tuple[ty.Type, bool]] = []
-    for declared in (
-        *ruleset.events.values(),
-        *ruleset.values.values(),
-        *ruleset.facts.values(),
-        *ruleset.tables.values(),
-    ):
-        assert isinstance(declared, rs.Event | rs.Value | rs.Fact | rs.Table)
+    declarations = (ruleset.events, ruleset.values, ruleset.facts, ruleset.tables)
+    for declared in (each for by_name in declarations for each in by_name.values()):
         slots += [(each.type, Slot(each.name, True) in (declared.notes.says or ())) for each in declared.parameters]
     for kind in ruleset.kinds:
         slots += [(each.type, Slot(each.name, True) in (each.notes.says or ())) for each in kind.attributes]

@@ -1,4 +1,4 @@
-"""The plain text that a resolver needs to explain itself."""
+"""Collects the plain text that a resolver needs to explain its results."""
 
 from __future__ import annotations
 
@@ -8,32 +8,18 @@ from attrs import frozen
 
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.model.examples import Property
-from ruledsl.model.ruleset import (
-    END_PHASE,
-    END_TURN,
-    GAME_OVER,
-    Event,
-    Fact,
-    Parameter,
-    Rule,
-    Ruleset,
-    Table,
-    Track,
-    Value,
-)
+from ruledsl.model.ruleset import END_PHASE, END_TURN, GAME_OVER, Event, Fact, Parameter, Ruleset, Table, Value
 from ruledsl.model.walk import find
-from ruledsl.prose import actions, attributes, changes, conditions, events, locale, nouns, terse, wording
+from ruledsl.prose import actions, attributes, changes, conditions, events, locale, nouns, passages, terse, wording
 from ruledsl.prose.clauses import Clause, clause
 from ruledsl.prose.draft import Draft, Line, Noun, say
 from ruledsl.prose.editing import edit, edit_phrase, sentence
 from ruledsl.prose.locale import Tongue
-from ruledsl.prose.passages import Writer, writer
+from ruledsl.prose.numbering import Citable
+from ruledsl.prose.passages import Writer
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Blank, Chart, Phrase, plain, run_in
 from ruledsl.prose.voice import ENGLISH, Voice
-
-_Cited = Rule | Track | Event | Value | Fact | Table | Property
 
 
 @frozen
@@ -47,8 +33,8 @@ class Citation:
 
 @frozen
 class Phrasebook:
-    """The templates are for `str.format`, with the author's own braces doubled. The resolver fills them with ids
-    and values, and capitalises no id.
+    """The templates are for `str.format`, with the author's own braces doubled. The resolver fills them with ids and
+    values, and never capitalises an id.
 
     `citations`: every rule, track, action, event, value, fact and table, the clock's actions and `game over`.
     `requirements`: why an action is refused, by (action, "during" | "limit" | "cost", index).
@@ -72,11 +58,11 @@ class Phrasebook:
     tongue: Tongue | None = None
 
 
-def phrasebook(ruleset: Ruleset, author: Writer | None = None) -> Phrasebook:
-    """It is in English unless an `author` with another voice is given."""
-    author = author or writer(ruleset)
-    voice = author.scope.voice
-    scope, is_english = author.scope, voice is ENGLISH
+def phrasebook(ruleset: Ruleset, writer: Writer | None = None) -> Phrasebook:
+    """The text is in English unless a `writer` with another voice is given."""
+    writer = writer or passages.writer(ruleset)
+    voice = writer.scope.voice
+    scope, is_english = writer.scope, voice is ENGLISH
     consulted: list[Value | Table] = [
         *(e for e in ruleset.values.values() if e.cases or is_english),
         *ruleset.tables.values(),
@@ -84,10 +70,10 @@ def phrasebook(ruleset: Ruleset, author: Writer | None = None) -> Phrasebook:
     stored = {(each.owner, each.name): each for kind in ruleset.kinds for each in kind.attributes}
     headings = {
         table.name: tuple(tuple(plain(terse.heading(scope, each)) for each in axis.headings) for axis in table.axes)
-        for table in _shifted(ruleset)
+        for table in _shifted_tables(ruleset)
     }
     return Phrasebook(
-        dict(_citations(author)),
+        dict(_citations(writer)),
         {
             (action.name, *place): _requirement(scope, action, place, line)
             for action in ruleset.actions
@@ -95,12 +81,12 @@ def phrasebook(ruleset: Ruleset, author: Writer | None = None) -> Phrasebook:
         },
         {name: _event(scope, event) for name, event in ruleset.events.items()},
         {
-            name: _told(scope, fact, "question", _sentence(_question(scope, fact), "?"))
+            name: _template(scope, fact, "question", _sentence(_question(scope, fact), "?"))
             for name, fact in ruleset.facts.items()
         },
-        {each.name: _told(scope, each, "result", edit_phrase(_value(scope, each), {})) for each in consulted},
+        {each.name: _template(scope, each, "result", edit_phrase(_value(scope, each), {})) for each in consulted},
         {key: _changes(scope, each) if is_english else locale.change(voice, each) for key, each in stored.items()},
-        _stock(voice) | (_shifts(voice) if headings else {}) | ({} if is_english else locale.stock(voice)),
+        _stock(voice) | (_shift_phrases(voice) if headings else {}) | ({} if is_english else locale.stock(voice)),
         headings,
         None if is_english else locale.tongue(scope),
     )
@@ -135,13 +121,13 @@ def _stock(voice: Voice) -> dict[str, str]:
     }
 
 
-def _shifted(ruleset: Ruleset) -> list[Table]:
+def _shifted_tables(ruleset: Ruleset) -> list[Table]:
     declared = (ruleset.events, ruleset.values, ruleset.tables, ruleset.tracks) if ruleset.tables else ()
     names = {each.name for each in find([list(some.values()) for some in declared], ex.Consult) if any(each.shifts)}
     return [table for name, table in ruleset.tables.items() if name in names]
 
 
-def _shifts(voice: Voice) -> dict[str, str]:
+def _shift_phrases(voice: Voice) -> dict[str, str]:
     return {
         "up": voice.pattern("explain shift up", "shifted {by} up, to the row for {heading}"),
         "down": voice.pattern("explain shift down", "shifted {by} down, to the row for {heading}"),
@@ -150,19 +136,19 @@ def _shifts(voice: Voice) -> dict[str, str]:
     }
 
 
-def citation(author: Writer, entry: _Cited) -> Citation:
-    number = author.scope.numbers.get(entry.name, "")
-    if author.scope.voice is not ENGLISH and not number:
-        # No explanation quotes what the book does not print, so nobody need translate it.
+def citation(writer: Writer, entry: Citable) -> Citation:
+    number = writer.scope.numbers.get(entry.name, "")
+    if writer.scope.voice is not ENGLISH and not number:
+        # Explanations quote only what the book prints, so this needs no translation.
         return Citation("", entry.name, "")
-    title, blocks = author.text(number, entry)
+    title, blocks = writer.text(number, entry)
     body = (block for block in blocks if not (isinstance(entry, Table) and isinstance(block, Chart)))
     return Citation(number, title, plain(run_in(body)))
 
 
-def _citations(author: Writer) -> Iterator[tuple[str, Citation]]:
-    ruleset, numbers, voice = author.scope.ruleset, author.scope.numbers, author.scope.voice
-    declared: list[_Cited] = [
+def _citations(writer: Writer) -> Iterator[tuple[str, Citation]]:
+    ruleset, numbers, voice = writer.scope.ruleset, writer.scope.numbers, writer.scope.voice
+    declared: list[Citable] = [
         *ruleset.rules.values(),
         *ruleset.tracks.values(),
         *(event for name, event in ruleset.events.items() if name in ruleset.places),
@@ -170,7 +156,7 @@ def _citations(author: Writer) -> Iterator[tuple[str, Citation]]:
         *ruleset.facts.values(),
         *ruleset.tables.values(),
     ]
-    yield from ((entry.name, citation(author, entry)) for entry in declared)
+    yield from ((entry.name, citation(writer, entry)) for entry in declared)
     ending = voice.label("end turn text", "The players end the turn.")
     yield END_TURN, Citation(numbers.get(END_TURN, ""), voice.label("end turn", "end turn"), ending)
     if ruleset.clock.phases:
@@ -183,21 +169,22 @@ def _citations(author: Writer) -> Iterator[tuple[str, Citation]]:
 
 
 def _requirement(scope: Scope, action: Event, place: tuple[str, int], line: Line) -> str:
-    voice, (sort, index) = scope.voice, place
-    if sort == "during" and voice is not ENGLISH:
+    voice, (category, index) = scope.voice, place
+    if category == "during" and voice is not ENGLISH:
         return voice.label("only during", "This is allowed only during: {phases}.", phases=terse.phases(scope, action))
-    about = (action.during, action.limits, action.costs)[("during", "limit", "cost").index(sort)][index]
-    return plain(voice.phrase(scope, (action, about), f"{sort} {index + 1}", run_in(edit([line], {}))))
+    declaration = (action.during, action.limits, action.costs)[("during", "limit", "cost").index(category)][index]
+    english = run_in(edit([line], {}))
+    return plain(scope.translator.phrase(scope, (action, declaration), f"{category} {index + 1}", english))
 
 
 def _blanks(parameters: Sequence[Parameter]) -> list[Noun]:
     return [Noun((Blank(each.name),)) for each in parameters]
 
 
-def _told(scope: Scope, declared: Event | Fact | Value | Table, part: str, english: Phrase) -> str:
-    """A template that takes the arguments by their places."""
+def _template(scope: Scope, declared: Event | Fact | Value | Table, part: str, english: Phrase) -> str:
+    """A template with positional fields for the arguments."""
     places = {each.name: str(index) for index, each in enumerate(declared.parameters)}
-    return plain(scope.voice.phrase(scope, (declared, ()), part, english), template=True, blanks=places)
+    return plain(scope.translator.phrase(scope, (declared, ()), part, english), template=True, blanks=places)
 
 
 def _sentence(draft: Draft, stop: str = ".") -> Phrase:
@@ -210,8 +197,8 @@ def _event(scope: Scope, event: Event) -> str:
         return locale.moment(scope, event)
     if event.advances and "count" not in wording.slots(event.notes.says or ()):
         # The count may be 1 or more, and the sentence must suit both.
-        return _told(scope, event, "told", _sentence(say("{} on {}: {}", scope.plural(event.name), *blanks)))
-    return _told(scope, event, "told", _sentence(events.in_full(scope, event, blanks).words))
+        return _template(scope, event, "told", _sentence(say("{} on {}: {}", scope.plural(event.name), *blanks)))
+    return _template(scope, event, "told", _sentence(events.full_clause(scope, event, blanks).words))
 
 
 def _question(scope: Scope, fact: Fact) -> Draft:

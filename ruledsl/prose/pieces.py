@@ -1,4 +1,4 @@
-"""The entries that describe things and not play: kinds, rosters, tables, and the frame of the game."""
+"""Writes the entries that define components, not play: kinds, rosters, enumerations, the turn, lengths, the map."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from ruledsl.model import types as ty
 from ruledsl.prose import amounts, attributes, comparisons, words
 from ruledsl.prose.clauses import clause
 from ruledsl.prose.draft import Draft, Line, Noun, say, series
-from ruledsl.prose.numbering import is_printed
+from ruledsl.prose.numbering import inherited_defaults, is_printed
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import whole
 
@@ -20,65 +20,51 @@ def own_attributes(node: rs.Kind) -> list[ex.Attribute]:
 
 def kind(scope: Scope, node: rs.Kind) -> list[Line]:
     kinds, one = scope.ruleset.kinds, words.indefinite(node.name)
-    own, below = own_attributes(node), [each.name for each in kinds if each.parent == node.name]
+    own, subkinds = own_attributes(node), [each.name for each in kinds if each.parent == node.name]
     lines = [Line((f"{one} is a kind of {node.parent}",))] if node.parent else []
-    entries = (entry for chapter in scope.ruleset.chapters for entry in chapter.entries) if below else ()
+    entries = (entry for chapter in scope.ruleset.chapters for entry in chapter.entries) if subkinds else ()
     rostered = {name for entry in entries if isinstance(entry, rs.Roster) for name in entry.kinds}
     ending = []
-    if below and node.abstract:
-        lines.append(Line(say("every {} is {}", node.name, series([with_article(name) for name in below], "or"))))
-    elif below := [name for name in below if name not in rostered and not is_printed(kinds[name], scope.ruleset)]:
-        template = "{} are kinds of {}" if below[1:] else "{} is a kind of {}"
-        names = [scope.plural(name) if below[1:] else with_article(name) for name in below]
+    if subkinds and node.abstract:
+        lines.append(Line(say("every {} is {}", node.name, series([with_article(name) for name in subkinds], "or"))))
+    elif subkinds := [name for name in subkinds if name not in rostered and not is_printed(kinds[name], scope.ruleset)]:
+        template = "{} are kinds of {}" if subkinds[1:] else "{} is a kind of {}"
+        names = [scope.plural(name) if subkinds[1:] else with_article(name) for name in subkinds]
         ending = [Line(say(template, series(names), node.name))]
-    inherited = {each.name: each.default for each in kinds[node.parent].attributes} if node.parent else {}
+    inherited = inherited_defaults(node, scope.ruleset)
     for attribute in node.attributes:
         is_changed = attribute.name in inherited and attribute.default != inherited[attribute.name]
         if is_changed and attribute.default and not attribute.is_counter:
-            lines.append(
-                Line(
-                    say(
-                        "unless stated otherwise, {}",
-                        comparisons.state(scope, Noun((one,)), attribute, attribute.default).words,
-                    )
-                )
-            )
+            state = comparisons.state(scope, Noun((one,)), attribute, attribute.default)
+            lines.append(Line(say("unless stated otherwise, {}", state.words)))
     if len(own) == 1 and own[0].type != ty.YES_NO and not attributes.template(own[0]):
         return [*lines, *_only_attribute(scope, node, own[0]), *ending]
     if own:
-        rows = [((each.name,), _values(scope, each), _start(scope, each)) for each in own]
+        rows = [((each.name,), _values(scope, each), _initial_value(scope, each)) for each in own]
         lead = say("keep track of the following for each {}", node.name)
         lines.append(Line(lead, rows=((("attribute",), ("possible values",), ("starts as",)), *rows)))
     return [*lines, *ending] or [Line((f"{one} is one of the pieces of the game",))]
 
 
 def _only_attribute(scope: Scope, node: rs.Kind, attribute: ex.Attribute) -> list[Line]:
-    name, type, many = attribute.name, attribute.type, words.is_plural(attribute.name)
-    described, one = amounts.described(scope, type, order=True), name if many else words.indefinite(name)
+    name, type, is_plural = attribute.name, attribute.type, words.is_plural(attribute.name)
+    described, one = amounts.described(scope, type, order=True), name if is_plural else words.indefinite(name)
     if not isinstance(type, ty.Number) or type.wraps:
         draft = say("each {} has {}: {}", node.name, one, described)
     elif type.high is None and not type.low:
         units = f", in {amounts.unit_name(scope, type.unit)}" if type.unit else ""
         draft = say("keep track of each {}'s {}{}", node.name, name, units)
-    elif many and not type.unit:
+    elif is_plural and not type.unit:
         draft = say("each {} has {} {}", node.name, described, name)
     else:
         verb = "is" if type.low is None or type.high is None else "ranges"
-        draft = clause(Noun((f"each {node.name}'s {name}",), many), verb, "{}", described).words
+        draft = clause(Noun((f"each {node.name}'s {name}",), is_plural), verb, "{}", described).words
     lines = [Line(draft)]
     if attribute.default and attribute.default.value not in (None, ()):
         is_phrase = str(attribute.default.value).split()[0] in words.PREPOSITIONS
         link = "at " if isinstance(type, ty.Number) else "" if is_phrase else "as "
-        lines.append(
-            Line(
-                say(
-                    "unless stated otherwise, {} {}{}",
-                    "these start" if many else "this starts",
-                    link,
-                    _start(scope, attribute),
-                )
-            )
-        )
+        starts = "these start" if is_plural else "this starts"
+        lines.append(Line(say("unless stated otherwise, {} {}{}", starts, link, _initial_value(scope, attribute))))
     elif attribute.reset:
         lines.append(Line((f"this is cleared at the end of each {attribute.reset}",)))
     return lines
@@ -93,11 +79,11 @@ def _values(scope: Scope, attribute: ex.Attribute) -> Draft:
 
 def depends_on_kind(scope: Scope, attribute: ex.Attribute) -> bool:
     """Whether every kind below its owner gives it a default."""
-    below = [kind.attribute(attribute.name) for kind in scope.ruleset.kinds.concrete((attribute.owner,))]
-    return bool(below) and all(each and each.default for each in below)
+    subkinds = [kind.attribute(attribute.name) for kind in scope.ruleset.kinds.concrete((attribute.owner,))]
+    return bool(subkinds) and all(each and each.default for each in subkinds)
 
 
-def _start(scope: Scope, attribute: ex.Attribute) -> Draft:
+def _initial_value(scope: Scope, attribute: ex.Attribute) -> Draft:
     if not attribute.default:
         return ("depends on its kind" if depends_on_kind(scope, attribute) else "set by the players",)
     default = amounts.cell(scope, attribute.default)

@@ -1,4 +1,4 @@
-"""Hangs conditions on a noun: `hidden unit within 3″ of the impact point whose army is red`."""
+"""Attaches conditions to a noun as modifiers: `hidden unit within 3″ of the impact point whose army is red`."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from ruledsl.prose.clauses import Clause, Condition, Group
 from ruledsl.prose.draft import Draft, Noun, Referent, See, Term, Thing, length, mentions, say, series
 from ruledsl.prose.scope import mention
 
-_LONGEST = 26
+_MAX_WORDS = 26
 _SUCH_THAT = "such that"
 
 
@@ -24,7 +24,7 @@ class _Relative:
 
 @frozen
 class Selected:
-    """`before` stands ahead of the noun. It is `light` if a verb can follow it without confusion."""
+    """A noun with modifiers `before` and `after` it. It is `light` if a verb can follow it unambiguously."""
 
     thing: Thing
     before: Draft
@@ -47,7 +47,7 @@ class Selected:
 
 
 def qualified(thing: Thing, tests: list[Condition], *, many: bool = False, more: bool = False) -> Selected | None:
-    """`thing` with `tests` hung on it, if they all read well there. With `more`, another will follow."""
+    """`thing` with `tests` as modifiers, or None if any would read badly. With `more`, another modifier follows."""
     adjectives = [word for test in tests if (word := _adjective(thing, test))]
     others = [test for test in tests if not _adjective(thing, test)]
     phrase = next((test for test in others if isinstance(test, Clause) and _is_phrase(thing, test)), None)
@@ -59,11 +59,8 @@ def qualified(thing: Thing, tests: list[Condition], *, many: bool = False, more:
         found, phrase = [*found, _relative(thing, phrase, many=many)], None
     relatives = sorted(filter(None, found), key=lambda each: (each.word == _SUCH_THAT, each.open))
     is_series = all(each.word == "that" and each.is_subject for each in relatives)
-    if (
-        len(relatives) < len(found)
-        or len(relatives) > (3 if is_series else 2)
-        or any(each.open for each in relatives[:-1])
-    ):
+    has_too_many = len(relatives) > (3 if is_series else 2)
+    if len(relatives) < len(found) or has_too_many or any(each.open for each in relatives[:-1]):
         return None
     parts = [say("{} {}", each.word, each.rest) for each in relatives]
     if len(relatives) == 2 and relatives[1].word == _SUCH_THAT:
@@ -71,7 +68,7 @@ def qualified(thing: Thing, tests: list[Condition], *, many: bool = False, more:
     if is_series:
         parts[1:] = [each.rest for each in relatives[1:]]
     after = tuple(token for part in (phrase.rest if phrase else (), series(parts)) if part for token in (" ", *part))
-    if length(after) > _LONGEST:
+    if length(after) > _MAX_WORDS:
         return None
     return Selected(thing, (", ".join(adjectives), " ") if adjectives else (), after, light=not relatives)
 

@@ -1,4 +1,4 @@
-"""A rule's sentences, a track's, and a property's."""
+"""Writes the sentences of a rule, a track or a property."""
 
 from __future__ import annotations
 
@@ -14,12 +14,12 @@ from ruledsl.model import types as ty
 from ruledsl.model.examples import Property
 from ruledsl.model.ruleset import Event, Rule, Track
 from ruledsl.prose import bans, conditions, events, secrets, steps, values, wording, words
-from ruledsl.prose.clauses import Clause, Condition, chained, inline, members, narrowed, stated
+from ruledsl.prose.clauses import Clause, Condition, chained, inline, members, relativised, stated
 from ruledsl.prose.draft import Distraction, Draft, Line, led, length, say
 from ruledsl.prose.scope import Scope, introduced
 from ruledsl.prose.text import ORDINAL, Numeral, whole
 
-_LONGEST_OCCASION = 20
+_MAX_TRIGGER_WORDS = 20
 
 
 def rule(scope: Scope, node: Rule, *, has_exceptions: bool) -> list[Line]:
@@ -27,44 +27,44 @@ def rule(scope: Scope, node: Rule, *, has_exceptions: bool) -> list[Line]:
         return [Line(wording.as_written(scope, node.notes.says))]
     lines: list[Line] = []
     for _, run in groupby(node.clauses, lambda line: (line.subjects, line.actor, type(line.case.outcome))):
-        alike = list(run)
-        lines += _together(scope, alike) or [
-            sentence for line in _merged(alike) for sentence in _line(scope, node, line, has_exceptions)
+        similar = list(run)
+        lines += _as_table(scope, similar) or [
+            sentence for line in _merged(similar) for sentence in _line(scope, node, line, has_exceptions)
         ]
     return lines
 
 
-def _together(scope: Scope, alike: list[cs.Clause]) -> list[Line]:
-    """Many lines of one sort as a table, if they make one."""
-    outcome = alike[0].case.outcome
+def _as_table(scope: Scope, similar: list[cs.Clause]) -> list[Line]:
+    """Several lines with the same subject and kind of outcome as one table, or [] if they do not fit one."""
+    outcome = similar[0].case.outcome
     if isinstance(outcome, cs.Adjust):
-        return list(filter(None, [values.modifiers(scope, alike)]))
-    reactions = [(line, found) for line in alike if isinstance(found := line.case.outcome, cs.React)]
+        return list(filter(None, [values.modifiers(scope, similar)]))
+    reactions = [(line, found) for line in similar if isinstance(found := line.case.outcome, cs.React)]
     if len(reactions) < 3 or any(found.after for _, found in reactions):
         return []
-    scope, when = _when(scope, alike)
+    scope, when = _when(scope, similar)
     pairs = [
         (
             inline(scope.test(line.case.condition)) if line.case.condition else ("always",),
-            steps.brief(scope, found.body) if found.body else _silenced(scope, line),
+            steps.inline_body(scope, found.body) if found.body else _empty_reaction(scope, line),
         )
         for line, found in reactions
     ]
     rows = [(test, body) for test, body in pairs if test and body]
-    lead = say("when {}, apply every row that fits{}", when, _instead(scope, alike[0]))
+    lead = say("when {}, apply every row that fits{}", when, _instead(scope, similar[0]))
     return [Line(lead, rows=((("if",), ("then",)), *rows))] if len(rows) == len(pairs) else []
 
 
-def _merged(alike: list[cs.Clause]) -> list[cs.Clause]:
-    """Several bans on the same actions are one ban, for any of several reasons. So are several permissions."""
-    first, tests = alike[0], [line.case.condition for line in alike]
-    is_plain = all(line.case.outcome in (cs.Forbid(), cs.Allow()) and not line.case.each for line in alike)
-    if len(alike) == 1 or not is_plain or None in tests:
-        return alike
-    if any(map(bans.has_proviso, tests)):
+def _merged(similar: list[cs.Clause]) -> list[cs.Clause]:
+    """Merges several bans on the same actions into one with alternative conditions. Likewise for permissions."""
+    first, tests = similar[0], [line.case.condition for line in similar]
+    is_plain = all(line.case.outcome in (cs.Forbid(), cs.Allow()) and not line.case.each for line in similar)
+    if len(similar) == 1 or not is_plain or None in tests:
+        return similar
+    if any(map(bans.ends_in_unless, tests)):
         split = [ex.parts("and", test) for test in tests]
         if not all(parts[:-1] and parts[-1] == split[0][-1] for parts in split):
-            return alike
+            return similar
         either = ex.joined("or", *(ex.joined("and", *parts[:-1]) for parts in split))
         return [evolve(first, case=evolve(first.case, condition=ex.joined("and", either, split[0][-1])))]
     if all(isinstance(test, ex.Not) for test in tests):
@@ -76,7 +76,7 @@ def _merged(alike: list[cs.Clause]) -> list[cs.Clause]:
 def _line(scope: Scope, node: Rule, line: cs.Clause, has_exceptions: bool) -> list[Line]:
     outcome = line.case.outcome
     if isinstance(outcome, cs.Forbid | cs.Allow | cs.Must | cs.React):
-        scope, line = bans.specialised(scope, line)
+        scope, line = bans.inline_kind_test(scope, line)
     match outcome:
         case cs.Forbid():
             return bans.forbid(scope, line, has_exceptions=has_exceptions and _is_beaten(scope, line))
@@ -109,19 +109,19 @@ def _cancel(scope: Scope, node: Rule, line: cs.Clause) -> Line:
         scope = scope.with_parameters(declared.parameters)
     main = say("{} {} not apply", scope.rules(node.overrides), "do" if node.overrides[1:] else "does")
     if case.each:
-        return bans.despite(scope, main, case.each, case.condition, "{} to {}")
+        return bans.per_piece(scope, main, case.each, case.condition, "{} to {}")
     return bans.conditional(scope, main, case.condition)
 
 
 def _when(scope: Scope, lines: Sequence[cs.Clause]) -> tuple[Scope, Draft]:
     subjects = [scope.ruleset.events[name] for name in lines[0].subjects]
-    scope = bans.shared_scope(steps.counting_rolls(scope, [line.case for line in lines]), subjects)
+    scope = bans.shared_scope(steps.with_roll_count(scope, [line.case for line in lines]), subjects)
     used = steps.variables([line.case for line in lines])
-    found = [events.opening(scope, event, _kept(event, used)) for event in subjects]
+    found = [events.generic_clause(scope, event, _kept_arguments(event, used)) for event in subjects]
     return scope, chained(found, "or")
 
 
-def _kept(event: Event, used: set[str]) -> set[str] | None:
+def _kept_arguments(event: Event, used: set[str]) -> set[str] | None:
     is_whole = all(each.name in used and not isinstance(each.type, ty.Maybe) for each in event.parameters[1:])
     return None if is_whole else used
 
@@ -133,14 +133,14 @@ def _reaction(scope: Scope, line: cs.Clause, outcome: cs.React) -> list[Line]:
 
     def result(opening: Draft) -> Line:
         if not outcome.body:
-            return Line(say("{}, {}", opening, _silenced(scope, line)))
-        return steps.under(inner, opening, outcome.body, ending, is_branch=test is not None)
+            return Line(say("{}, {}", opening, _empty_reaction(scope, line)))
+        return steps.with_lead(inner, opening, outcome.body, ending, is_branch=test is not None)
 
     if condition is None:
         lines = [result(lead)]
-    elif opening := _occasion(lead, condition, is_single=len(line.subjects) == 1):
+    elif opening := _short_trigger(lead, condition, is_single=len(line.subjects) == 1):
         lines = [result(opening)]
-    elif len(outcome.body) <= 1 and steps.brief(inner, outcome.body):
+    elif len(outcome.body) <= 1 and steps.inline_body(inner, outcome.body):
         lines = [led(say("{} if ", result(lead).words), stated(condition))]
     else:
         lines = [led(say("{}, check whether ", lead), stated(condition)), result(("if so",))]
@@ -149,16 +149,16 @@ def _reaction(scope: Scope, line: cs.Clause, outcome: cs.React) -> list[Line]:
     return lines
 
 
-def _occasion(lead: Draft, condition: Condition, *, is_single: bool) -> Draft | None:
+def _short_trigger(lead: Draft, condition: Condition, *, is_single: bool) -> Draft | None:
     """The event and a short condition as the opening of one sentence."""
     draft = inline(condition)
-    if not (draft and is_single) or len(members(condition, "or")) > 1 or length(draft) > _LONGEST_OCCASION:
+    if not (draft and is_single) or len(members(condition, "or")) > 1 or length(draft) > _MAX_TRIGGER_WORDS:
         return None
     is_simple = isinstance(condition, Clause) and not condition.inner
-    return narrowed(lead, condition) or say("{} and {}" if is_simple else "{}, if {}", lead, draft)
+    return relativised(lead, condition) or say("{} and {}" if is_simple else "{}, if {}", lead, draft)
 
 
-def _acts(case: cs.Case) -> bool:
+def _has_effect(case: cs.Case) -> bool:
     return isinstance(case.outcome, cs.Advance) or (isinstance(case.outcome, cs.React) and bool(case.outcome.body))
 
 
@@ -167,19 +167,21 @@ def _beats(line: cs.Clause, event: Event, case: cs.Case) -> bool:
 
 
 def _instead(scope: Scope, line: cs.Clause) -> str:
-    """A rule may override another for the sake of a different line. This one replaces only reactions that it beats."""
+    """The word "instead", if this line itself beats a reaction. Its rule's `overrides` may be for another line."""
     subjects = (scope.ruleset.events[name] for name in line.subjects)
     replaces = scope.ruleset.rules[line.case.rule].overrides and all(
-        any(_acts(case) and _beats(line, event, case) for case in event.reactions) for event in subjects
+        any(_has_effect(case) and _beats(line, event, case) for case in event.reactions) for event in subjects
     )
     return " instead" if replaces else ""
 
 
-def _silenced(scope: Scope, line: cs.Clause) -> Draft:
-    """An empty reaction stops only those that it beats, and never another line of its own rule. So "nothing happens"
-    is true only if no other is left."""
+def _empty_reaction(scope: Scope, line: cs.Clause) -> Draft:
+    """An empty reaction suppresses only the reactions that it beats, and never another line of its own rule. So
+    "nothing happens" is true only if no other reaction is left."""
     subjects = [scope.ruleset.events[name] for name in line.subjects]
-    acting = [(case.rule, _beats(line, event, case)) for event in subjects for case in event.reactions if _acts(case)]
+    acting = [
+        (case.rule, _beats(line, event, case)) for event in subjects for case in event.reactions if _has_effect(case)
+    ]
     if all(is_beaten for _, is_beaten in acting):
         return ("nothing more happens" if any(event.body for event in subjects) else "nothing happens",)
     if names := list(dict.fromkeys(rule for rule, is_beaten in acting if is_beaten)):
@@ -190,19 +192,17 @@ def _silenced(scope: Scope, line: cs.Clause) -> Draft:
 def track(scope: Scope, node: Track) -> tuple[list[Line], Line]:
     """Its sentences, and the track itself as a table."""
     event = scope.ruleset.events[node.event]
-    scope = steps.counting_rolls(scope, node.steps).bind(node.subject.name, scope.thing(node.subject))
-    piece, reserve = introduced(scope.names[node.subject.name]), node.last - 1
-    counter = node.counter.name if reserve != 1 else words.one_of(node.counter.name)
-    lines = [Line(say("{} withstands {} {}", piece, whole(reserve) if reserve else "no", counter))]
+    scope = steps.with_roll_count(scope, node.steps).bind(node.subject.name, scope.thing(node.subject))
+    piece, capacity = introduced(scope.names[node.subject.name]), node.last - 1
+    counter = node.counter.name if capacity != 1 else words.one_of(node.counter.name)
+    lines = [Line(say("{} withstands {} {}", piece, whole(capacity) if capacity else "no", counter))]
     noun = events.step_name(event)
     rows: list[tuple[Draft, ...]] = [((node.counter.name,), ("effect",))]
     reached = 0
     for count, body in node.steps:
-        lead, draft = (
-            say("on the {} {}", Numeral(words.ordinal(count), str(count), ORDINAL), noun),
-            steps.brief(scope, body),
-        )
-        lines.append(Line(say("{} {}", lead, draft)) if draft else steps.under(scope, lead, body))
+        lead = say("on the {} {}", Numeral(words.ordinal(count), str(count), ORDINAL), noun)
+        draft = steps.inline_body(scope, body)
+        lines.append(Line(say("{} {}", lead, draft)) if draft else steps.with_lead(scope, lead, body))
         if count > reached + 1:
             span = str(reached + 1) if count == reached + 2 else f"{reached + 1}–{count - 1}"
             rows.append(((Numeral(span),), ("no effect",)))
@@ -218,7 +218,7 @@ def claims(scope: Scope, node: Property) -> Iterator[Line]:
     for (_, condition), run in groupby(node.claims, lambda claim: (claim.span, claim.condition)):
         actions = [scope.ruleset.events[claim.after] for claim in run if claim.after]
         inner = bans.shared_scope(scope, actions)
-        found = [events.opening(inner, each, _kept(each, used)) for each in actions]
+        found = [events.generic_clause(inner, each, _kept_arguments(each, used)) for each in actions]
         lead = say("after {}", chained(found, "or")) if actions else ("at all times",)
         drafts.setdefault(lead, []).append(stated(conditions.implication(inner, condition)))
     for lead, lines in drafts.items():

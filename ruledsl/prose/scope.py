@@ -1,4 +1,4 @@
-"""What the names in an expression stand for, and what the reader has already been told."""
+"""The context for wording an expression: what its names refer to, and what the reader already knows."""
 
 from __future__ import annotations
 
@@ -11,25 +11,43 @@ from ruledsl.english import listed, plural
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Parameter, Ruleset
+from ruledsl.model.text import Text
 from ruledsl.prose import words
 from ruledsl.prose.clauses import Condition
 from ruledsl.prose.draft import Draft, Form, Noun, Referent, See, Thing, say, series
-from ruledsl.prose.text import Emphasis, Link, Phrase
+from ruledsl.prose.text import Block, Emphasis, Phrase, rule_link
 from ruledsl.prose.voice import ENGLISH, Voice
 
-# Names that are no nouns, with what stands for each before one.
-_RELATIONS = {"to": "destination", "into": "destination", "from": "starting"} | dict.fromkeys(
+# Parameter names that are not nouns, with the adjective that replaces each: `to` gives "destination hex".
+_PREPOSITION_ADJECTIVES = {"to": "destination", "into": "destination", "from": "starting"} | dict.fromkeys(
     ("at", "where", "by", "with", "on"), "chosen"
 )
 
 
-@frozen
-class Book:
-    """What is the same in every passage.
+class PassageTranslator(Voice):
+    """A voice that also translates whole passages, for which it needs their scope. The defaults keep the English."""
 
-    `countable` has the enumerations whose members take an article, and `glossary` those with an entry. Nouns and
-    conditions hold each other, so each reaches the other through here. The last two fields save working out again
-    what each list of parameters is called, and which of an event's its wording names.
+    def authored(self, scope: Scope, text: Text, english: Phrase) -> Phrase:
+        """The translation of a paragraph that the author wrote."""
+        return english
+
+    def generated(self, scope: Scope, subject: object, part: str, english: tuple[Block, ...]) -> tuple[Block, ...]:
+        """The translation of text about `subject`: an entry, an attribute, an example's run, or a pair of an entry and
+        the node in it that is described. `part` distinguishes the texts about one subject, and must never change."""
+        return english
+
+    def phrase(self, scope: Scope, subject: object, part: str, english: Phrase) -> Phrase:
+        """`generated`, for one line."""
+        return english
+
+
+@frozen
+class Shared:
+    """The state that all passages share.
+
+    `countable` has the enumerations whose members take an article, and `glossary` those with an entry. Wording nouns
+    and conditions is mutually recursive, so it goes through the `noun` and `test` callbacks. The last two fields cache
+    the nouns for each parameter list, and the parameters that each event's wording mentions.
     """
 
     ruleset: Ruleset
@@ -40,17 +58,17 @@ class Book:
     test: Callable[[Scope, ex.Expression, bool], Condition]
     voice: Voice = ENGLISH
     arguments: dict[tuple[Parameter, ...], Mapping[str, Noun]] = field(factory=dict)
-    told: dict[str, list[str]] = field(factory=dict)
+    mentioned: dict[str, list[str]] = field(factory=dict)
 
 
 @frozen
 class Scope:
-    """`present` has what is known to be there. `focus` is the variable that a selection is describing, which its
-    conditions should start with if they can. `rolls` is how many rolls the passage has, and `narrowed` has the
-    arguments that it wants of only one kind. Steps are `simultaneous` if none sees what another changes.
-    Arithmetic `is_enclosed` if it is part of a phrase for a number, such as a count, which more could follow."""
+    """`present` has the optional expressions known to be present. `focus` is the variable that a selection describes,
+    which its conditions should have as their subject. `rolls` counts the passage's rolls, and `narrowed` has the
+    arguments restricted to one kind. Steps are `simultaneous` if none sees another's changes. Arithmetic `is_enclosed`
+    if it is inside a phrase for a number, such as a count, which more arithmetic could follow."""
 
-    book: Book
+    shared: Shared
     names: Mapping[str, Noun] = field(factory=dict)
     present: tuple[ex.Expression, ...] = ()
     focus: ex.Variable | None = None
@@ -61,21 +79,25 @@ class Scope:
 
     @property
     def ruleset(self) -> Ruleset:
-        return self.book.ruleset
+        return self.shared.ruleset
 
     @property
     def numbers(self) -> Mapping[str, str]:
-        return self.book.numbers
+        return self.shared.numbers
 
     @property
     def voice(self) -> Voice:
-        return self.book.voice
+        return self.shared.voice
+
+    @property
+    def translator(self) -> PassageTranslator:
+        return self.voice if isinstance(self.voice, PassageTranslator) else PassageTranslator()
 
     def noun(self, expression: ex.Expression) -> Noun:
-        return self.book.noun(self, expression)
+        return self.shared.noun(self, expression)
 
     def test(self, expression: ex.Expression, holds: bool = True) -> Condition:
-        return self.book.test(self, expression, holds)
+        return self.shared.test(self, expression, holds)
 
     def bind(self, name: str, meaning: Noun | Thing) -> Scope:
         return evolve(self, names={**self.names, name: meaning if isinstance(meaning, Noun) else mention(meaning)})
@@ -85,13 +107,13 @@ class Scope:
         return evolve(self, present=(*self.present, *found)) if found else self
 
     def with_parameters(self, parameters: tuple[Parameter, ...]) -> Scope:
-        known = {} if self.narrowed else self.book.arguments
+        known = {} if self.narrowed else self.shared.arguments
         if (names := known.get(parameters)) is None:
             names = known[parameters] = dict(self._arguments(parameters))
         return evolve(self, names={**self.names, **names})
 
     def _arguments(self, parameters: tuple[Parameter, ...]) -> Iterator[tuple[str, Noun]]:
-        """Of the pieces, only the first may go by its kind: "a unit" fires at "a target". So may a lone hex."""
+        """Only the first piece is introduced by its kind: "a unit" fires at "a target". So is a sole hex."""
         types = [each.type for each in parameters]
         for index, parameter in enumerate(parameters):
             thing = self.argument(parameter, parameters)
@@ -101,7 +123,7 @@ class Scope:
     def argument(self, parameter: Parameter, among: Sequence[Parameter]) -> Thing:
         thing, first = self.thing(parameter.variable), among[0]
         if thing.is_piece and parameter.name != first.name and thing.role == self.kind_noun(first.type):
-            # The first may go by that name too.
+            # The first parameter may be called that too.
             return evolve(thing, role=f"other {thing.role}")
         if isinstance(ty.present(parameter.type), ty.Number) and thing.plural:
             return evolve(thing, role=f"number of {thing.role}", plural=False)
@@ -116,11 +138,11 @@ class Scope:
             return Thing(variable.name, label, is_piece=isinstance(type, ty.Piece), proper=True)
         if isinstance(type, ty.Point | ty.Hex):
             place = "point" if isinstance(type, ty.Point) else "hex"
-            role = "chosen" if role == "place" else _RELATIONS.get(role, role)
+            role = "chosen" if role == "place" else _PREPOSITION_ADJECTIVES.get(role, role)
             is_place = role.endswith((place, "position", "location", "spot"))
             role = role if is_place else f"{role} {place}"
-        elif role in _RELATIONS:
-            role = f"{_RELATIONS[role]} {self.kind_noun(type)}"
+        elif role in _PREPOSITION_ADJECTIVES:
+            role = f"{_PREPOSITION_ADJECTIVES[role]} {self.kind_noun(type)}"
         elif kind and not kind.endswith(role) and (role in words.MODIFIERS or words.is_adjective(role)):
             role = f"{role} {kind}"
         kinds = self.kind_noun(type, many=True) if kind else ""
@@ -153,10 +175,10 @@ class Scope:
     def cite(self, name: str) -> Phrase:
         """`long shot (3.4)`"""
         number = self.numbers.get(name)
-        return (f"{name} (", Link(number, (number,)), ")") if number else (name,)
+        return (f"{name} (", rule_link(number), ")") if number else (name,)
 
     def rules(self, names: Sequence[str]) -> Draft:
-        """`the *long shot* rule (3.4)`. The name is marked, since it may be any sort of phrase."""
+        """`the *long shot* rule (3.4)`. The name is emphasised, since it may be any kind of phrase."""
         marked = series([Emphasis((name,)) for name in names])
         return say("the {} {}{}", marked, "rules" if names[1:] else "rule", See(tuple(names), always=True))
 
@@ -171,7 +193,7 @@ def introduced(noun: Noun) -> Noun:
 
 
 def bare(expression: ex.Expression) -> ex.Expression:
-    """`expression` without the checker's own wrappers, which a reader takes for granted."""
+    """`expression` without the wrappers that the checker inserts, which are never worded."""
     while isinstance(expression, ex.Narrow | ex.Require | ex.Fit) or (
         isinstance(expression, ex.Round) and not expression.stated
     ):

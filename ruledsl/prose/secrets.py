@@ -1,4 +1,4 @@
-"""The lines of a rule that keep something from a player."""
+"""Writes the lines of a rule that hide information from a player."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A body as sentences. A few plain steps make one sentence; anything that nests becomes a list."""
+"""Writes a body of statements as sentences. A few simple steps make one sentence; nested ones become a list."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from ruledsl.prose.draft import Distraction, Draft, Line, Noun, Referent, joined
 from ruledsl.prose.scope import Scope, bare, mention
 from ruledsl.prose.text import Emphasis
 
-_LONGEST = 36
+_MAX_INLINE_WORDS = 36
 _NOTHING: Draft = ("nothing happens",)
 
 
@@ -30,9 +30,9 @@ def sentences(scope: Scope, body: st.Body) -> list[Line]:
 def numbered(scope: Scope, body: st.Body) -> list[tuple[Line, ...]]:
     """The sentences, grouped into the steps of a list."""
     steps: list[tuple[Line, ...]] = []
-    for is_plain, run in groupby(body, _is_plain):
+    for is_simple, run in groupby(body, _is_simple):
         statements = tuple(run)
-        if is_plain and (draft := brief(scope, statements)):
+        if is_simple and (draft := inline_body(scope, statements)):
             steps.append((Line(draft),))
             continue
         for statement in statements:
@@ -41,31 +41,31 @@ def numbered(scope: Scope, body: st.Body) -> list[tuple[Line, ...]]:
     return steps
 
 
-def _is_plain(node: st.Statement) -> bool:
+def _is_simple(node: st.Statement) -> bool:
     return isinstance(node, st.Change | st.Raise | st.Remove | st.Win) or (
         isinstance(node, st.Create) and not node.variable
     )
 
 
-def brief(scope: Scope, body: st.Body) -> Draft | None:
-    """The body as part of a sentence, if it is only a few plain steps."""
+def inline_body(scope: Scope, body: st.Body) -> Draft | None:
+    """The body as part of a sentence, if it is only a few simple steps."""
     if not body:
         return _NOTHING
-    if len(body) == 1 and isinstance(body[0], st.ForEach) and (found := _collective(scope, body[0])):
+    if len(body) == 1 and isinstance(body[0], st.ForEach) and (found := _for_each_clause(scope, body[0])):
         return found.words
-    if len(body) > 3 or not all(map(_is_plain, body)):
+    if len(body) > 3 or not all(map(_is_simple, body)):
         return None
-    clauses = [_plain(scope, each) for each in body]
-    if len(body) > 1 and not scope.simultaneous and _is_sequence(body):
+    clauses = [_simple_clause(scope, each) for each in body]
+    if len(body) > 1 and not scope.simultaneous and _is_order_dependent(body):
         draft = say("{}, and then {}", joined([each.words for each in clauses[:-1]], ", then "), clauses[-1].words)
     elif any(each.inner for each in clauses) and len(body) > 1:
         draft = series([each.words for each in clauses], comma=True)
     else:
         draft = chained(clauses)
-    return draft if len(body) == 1 or length(draft) <= _LONGEST else None
+    return draft if len(body) == 1 or length(draft) <= _MAX_INLINE_WORDS else None
 
 
-def _is_sequence(body: st.Body) -> bool:
+def _is_order_dependent(body: st.Body) -> bool:
     """Whether a step reads what an earlier one changes, so that a plain "and" would hide the order."""
     changed: set[str] = set()
     for step in body:
@@ -76,12 +76,12 @@ def _is_sequence(body: st.Body) -> bool:
     return False
 
 
-def under(scope: Scope, lead: Draft, body: st.Body, ending: str = "", *, is_branch: bool = False) -> Line:
-    """`lead`, and the body that it governs. `ending` goes after a brief body, or else after the lead.
+def with_lead(scope: Scope, lead: Draft, body: st.Body, ending: str = "", *, is_branch: bool = False) -> Line:
+    """`lead` followed by the body that it governs. `ending` goes after an inline body, or else after the lead.
 
-    A branch never runs into a second "if", since a reader could not tell which of them an "otherwise" answers.
+    A branch is never run together with a nested "if", since it would be unclear which an "otherwise" belongs to.
     """
-    if draft := brief(scope, body):
+    if draft := inline_body(scope, body):
         return Line(say("{}, {}{}", lead, draft, ending if body else ""))
     steps = numbered(scope, body)
     if len(steps) == 1 and len(steps[0]) == 1 and not ending and not (is_branch and find(body, st.If)):
@@ -91,25 +91,20 @@ def under(scope: Scope, lead: Draft, body: st.Body, ending: str = "", *, is_bran
     return Line(say("{}{}", lead, f", do this{ending}" if ending else ""), items, ordered=is_sequence)
 
 
-def _plain(scope: Scope, node: st.Statement) -> Clause:
+def _simple_clause(scope: Scope, node: st.Statement) -> Clause:
     if isinstance(node, st.Change):
         return changes.change(scope, node)
     if isinstance(node, st.Raise):
-        return events.raised(scope, scope.ruleset.events[node.event], node.arguments)
+        return events.raise_clause(scope, scope.ruleset.events[node.event], node.arguments)
     if isinstance(node, st.Remove):
         return clause(changes.subject(scope, node.subject), "is", "removed from play")
     if isinstance(node, st.Win):
-        return (
-            clause(scope.noun(node.winner), "wins", "the game")
-            if node.winner
-            else clause(Noun(("the game",)), "ends", "in a draw")
-        )
+        if node.winner:
+            return clause(scope.noun(node.winner), "wins", "the game")
+        return clause(Noun(("the game",)), "ends", "in a draw")
     assert isinstance(node, st.Create)
-    return _created(
-        scope,
-        node,
-        Noun((words.indefinite(node.kind) if words.is_mass(node.kind) else with_article(f"new {node.kind}"),)),
-    )
+    piece = words.indefinite(node.kind) if words.is_mass(node.kind) else with_article(f"new {node.kind}")
+    return _created(scope, node, Noun((piece,)))
 
 
 def _created(scope: Scope, node: st.Create, piece: Noun) -> Clause:
@@ -132,18 +127,18 @@ def _statement(scope: Scope, node: st.Statement) -> tuple[list[Line], Scope]:
         case st.Create(variable=ex.Variable() as variable):
             thing = evolve(scope.thing(variable), kind=None)
             named = () if variable.name == node.kind else (Line(say("this is {}", (Distraction(), Referent(thing)))),)
-            return [Line(_plain(scope, node).words), *named], scope.bind(variable.name, thing)
+            return [Line(_simple_clause(scope, node).words), *named], scope.bind(variable.name, thing)
         case st.Change() | st.Raise() | st.Remove() | st.Win() | st.Create():
-            return [Line(_plain(scope, node).words)], scope
+            return [Line(_simple_clause(scope, node).words)], scope
         case st.Let():
             return _let(scope, node)
         case st.If():
             return _if(scope, node), scope
         case st.ForEach():
-            found = _collective(scope, node)
-            lead = say("for {}{}", selections.each(scope, node.query), _in_mind(scope, node.query))
+            found = _for_each_clause(scope, node)
+            lead = say("for {}{}", selections.each(scope, node.query), _reserve_name(scope, node.query))
             inner = selections.entered(scope, node.query).assuming(node.query.condition)
-            return [Line(found.words) if found else under(inner, lead, node.body)], scope
+            return [Line(found.words) if found else with_lead(inner, lead, node.body)], scope
         case st.Repeat():
             return [_repeat(scope, node)], scope
         case st.Simultaneously():
@@ -158,15 +153,15 @@ def _statement(scope: Scope, node: st.Statement) -> tuple[list[Line], Scope]:
 
 
 def _independent(body: st.Body) -> list[st.Body]:
-    return [(each,) for each in body] if all(map(_is_plain, body)) else [body]
+    return [(each,) for each in body] if all(map(_is_simple, body)) else [body]
 
 
-def _collective(scope: Scope, node: st.ForEach) -> Clause | None:
-    """`each unit within 1″ is damaged`, where one step is about each of them."""
+def _for_each_clause(scope: Scope, node: st.ForEach) -> Clause | None:
+    """`each unit within 1″ is damaged`, if the loop is one simple step that mentions its variable once."""
     inner, selected = selections.entered(scope, node.query), selections.select(scope, node.query)
-    if len(node.body) != 1 or not _is_plain(node.body[0]) or not selected.light:
+    if len(node.body) != 1 or not _is_simple(node.body[0]) or not selected.light:
         return None
-    draft = _plain(inner, node.body[0]).words
+    draft = _simple_clause(inner, node.body[0]).words
     uses = [at for at, token in enumerate(draft) if isinstance(token, Referent) and token.thing == selected.thing]
     if len(uses) != 1 or draft[uses[0]] != Referent(selected.thing):
         return None
@@ -193,39 +188,38 @@ def _let(scope: Scope, node: st.Let) -> tuple[list[Line], Scope]:
         counted = (first.replace("the number of ", "the ", 1), *noun.words[1:])
         return [Line(say("count {} to get {}{}", counted, mention(thing), Distraction()))], after
     if node.rolled and isinstance(value, ex.Consult):
-        return [
-            Line(say("{} {} to get {}", "make" if value.name.endswith("roll") else "roll for", noun, mention(thing)))
-        ], after
+        verb = "make" if value.name.endswith("roll") else "roll for"
+        return [Line(say("{} {} to get {}", verb, noun, mention(thing)))], after
     if isinstance(noun.words[0], str) and f"{noun.words[0]} ".startswith(f"the {name} "):
         return [Line((*say("find {}", noun), Distraction()))], after
-    doubt = ", if any" if isinstance(node.variable.type, ty.Maybe) and value not in scope.present else ""
-    return [Line(clause(mention(thing), "is", "{}{}", noun, doubt).words)], after
+    if_any = ", if any" if isinstance(node.variable.type, ty.Maybe) and value not in scope.present else ""
+    return [Line(clause(mention(thing), "is", "{}{}", noun, if_any).words)], after
 
 
 def _if(scope: Scope, node: st.If) -> list[Line]:
-    if rows := _cases(scope, node):
+    if rows := _if_chain_rows(scope, node):
         return [Line(("apply the first row that fits",), rows=((("if",), ("then",)), *rows))]
     condition, inner = scope.test(node.condition), scope.assuming(node.condition)
     if draft := inline(condition):
-        lines = [under(inner, say("if {}", draft), node.then, is_branch=True)]
+        lines = [with_lead(inner, say("if {}", draft), node.then, is_branch=True)]
     else:
-        lines = [led(("check whether ",), stated(condition)), under(inner, ("if so",), node.then, is_branch=True)]
+        lines = [led(("check whether ",), stated(condition)), with_lead(inner, ("if so",), node.then, is_branch=True)]
     scope = scope.assuming(ex.negation(node.condition))
     if len(node.otherwise) == 1 and isinstance(node.otherwise[0], st.If):
         first, *rest = _if(scope, node.otherwise[0])
         return [*lines, led(("otherwise, ",), first), *rest]
-    return [*lines, under(scope, ("otherwise",), node.otherwise)] if node.otherwise else lines
+    return [*lines, with_lead(scope, ("otherwise",), node.otherwise)] if node.otherwise else lines
 
 
-def _cases(scope: Scope, node: st.If) -> list[tuple[Draft, Draft]] | None:
-    """A chain of four or more brief alternatives, as the rows of a table."""
+def _if_chain_rows(scope: Scope, node: st.If) -> list[tuple[Draft, Draft]] | None:
+    """A chain of four or more short alternatives, as the rows of a table."""
     chain = [node]
     while len(chain[-1].otherwise) == 1 and isinstance(following := chain[-1].otherwise[0], st.If):
         chain.append(following)
     if len(chain) + bool(chain[-1].otherwise) < 4:
         return None
-    pairs = [(inline(scope.test(each.condition)), brief(scope, each.then)) for each in chain]
-    pairs += [(("in any other case",), brief(scope, chain[-1].otherwise))] if chain[-1].otherwise else []
+    pairs = [(inline(scope.test(each.condition)), inline_body(scope, each.then)) for each in chain]
+    pairs += [(("in any other case",), inline_body(scope, chain[-1].otherwise))] if chain[-1].otherwise else []
     rows = [(test, outcome) for test, outcome in pairs if test and outcome]
     return rows if len(rows) == len(pairs) else None
 
@@ -259,27 +253,26 @@ def _pick(scope: Scope, node: st.Pick) -> list[Line]:
         clause(scope.noun(node.chooser), "chooses", "{}", one).words if node.chooser else say("draw at random {}", one)
     )
     inner = selections.entered(scope, node.query).assuming(node.query.condition)
-    lines = [Line((*draft, _in_mind(scope, node.query), Distraction()))]
+    lines = [Line((*draft, _reserve_name(scope, node.query), Distraction()))]
     if node.body:
         query = node.query
         may_be_none = query.condition or query.source or isinstance(query.variable.type, ty.Piece) or node.otherwise
-        lines.append(
-            under(inner, ("if there is one",), node.body, is_branch=True) if may_be_none else _then(inner, node.body)
-        )
-    return [*lines, under(scope, ("if there is none",), node.otherwise)] if node.otherwise else lines
+        lead = ("if there is one",)
+        lines.append(with_lead(inner, lead, node.body, is_branch=True) if may_be_none else _then(inner, node.body))
+    return [*lines, with_lead(scope, ("if there is none",), node.otherwise)] if node.otherwise else lines
 
 
-def _in_mind(scope: Scope, query: ex.Query) -> Referent:
+def _reserve_name(scope: Scope, query: ex.Query) -> Referent:
     return Referent(scope.thing(query.variable, local=True), "silent")
 
 
 def _then(scope: Scope, body: st.Body) -> Line:
-    draft = brief(scope, body)
-    return Line(say("then {}", draft)) if draft else under(scope, ("then",), body)
+    draft = inline_body(scope, body)
+    return Line(say("then {}", draft)) if draft else with_lead(scope, ("then",), body)
 
 
-def counting_rolls(scope: Scope, root: object) -> Scope:
-    """The scope for a passage about `root`, which knows whether "the roll" can mean only one thing there."""
+def with_roll_count(scope: Scope, root: object) -> Scope:
+    """The scope with the number of rolls in `root`, which decides whether "the roll" is unambiguous."""
     return evolve(scope, rolls=sum(each.rolled for each in find(root, st.Let)))
 
 

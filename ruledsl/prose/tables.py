@@ -1,4 +1,4 @@
-"""A table of results, with a sentence on how to read it."""
+"""Writes a table of results, with a sentence on how to read it."""
 
 from __future__ import annotations
 
@@ -14,24 +14,22 @@ from ruledsl.prose.text import Numeral
 def table(scope: Scope, node: Table) -> list[Line]:
     rows, *others = node.axes
     inner = scope.with_parameters(node.parameters)
-    general = [introduced(inner.names[each.name]) for each in node.parameters]
+    arguments = [introduced(inner.names[each.name]) for each in node.parameters]
     subject: Draft = (f"the {nouns.figure_name(node).removesuffix(' table')}",)
     if node.notes.says and node.type == YES_NO:
-        subject = say("whether {}", conditions.proposition(inner, node, general).words)
+        subject = say("whether {}", conditions.proposition(inner, node, arguments).words)
     elif node.notes.says:
-        subject = nouns.named(inner, node, general).words
+        subject = nouns.named(inner, node, arguments).words
     places = [f"the {line} for the {axis.key.name}" for line, axis in zip(("row", "column"), node.axes, strict=False)]
     lines = [Line(say("to find {}, use {}", subject, " and ".join(places)))]
     for axis in node.axes:
         if axis.rounding:
-            way = {"down": "lower", "up": "higher"}.get(axis.rounding, "nearer")
-            lines.append(Line((f"between two headings for the {axis.key.name}, use the {way}",)))
+            choice = {"down": "lower", "up": "higher"}.get(axis.rounding, "nearer")
+            lines.append(Line((f"between two headings for the {axis.key.name}, use the {choice}",)))
     head: list[Draft] = [(node.name,)]
     if others:
-        head = [
-            say("{}{} {}", others[0].key.name, ":" * _is_named(each), heading(scope, each))
-            for each in others[0].headings
-        ]
+        key = others[0].key.name
+        head = [say("{}{} {}", key, ":" * _is_named(each), heading(scope, each)) for each in others[0].headings]
     body = [
         (heading(scope, row), *(_cell(scope, cell) for cell in cells))
         for row, cells in zip(rows.headings, node.cells, strict=True)

@@ -1,7 +1,7 @@
-"""Constants, types and headings as the cells of a table, in any language.
+"""Formats constants, types and headings as table cells, in any language.
 
-They are put together from names and stock words, none of which needs to inflect. So a translator does not meet
-them, and a new row costs no more than its names.
+They are composed of names and stock phrases that need no inflection. So they are not messages for a translator, and a
+new row needs only its names translated.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Band, Event, Heading, Limit
 from ruledsl.prose import amounts
 from ruledsl.prose.scope import Scope
-from ruledsl.prose.text import Numeral, Phrase, merged, whole
+from ruledsl.prose.text import Numeral, Phrase, join_phrases, whole
 
 
 def constant(scope: Scope, node: ex.Constant) -> Phrase:
@@ -28,19 +28,19 @@ def constant(scope: Scope, node: ex.Constant) -> Phrase:
         return (voice.amount(amounts.numeral(scope, node)),)
     parts = [constant(scope, ex.Constant(type.item if isinstance(type, ty.Several) else ty.A_LENGTH, e)) for e in value]
     if isinstance(type, ty.Several):
-        return merged([node for part in parts for node in (", ", *part)][1:])
+        return join_phrases(parts, ", ")
     if value[1] == 0:
         return voice.stock("point on the edge", "{across} mark", across=parts[0])
     return voice.stock("point", "{across} across and {up} up", across=parts[0], up=parts[1])
 
 
 def described(scope: Scope, type: ty.Type) -> Phrase:
-    """What a thing of this type can be."""
+    """A description of the values of this type."""
     voice = scope.voice
     match type:
         case ty.Number():
             return _range(scope, type)
-        case ty.Enumeration() if amounts.goes_by_name(scope, type):
+        case ty.Enumeration() if amounts.is_named_only(scope, type):
             return (voice.name(type.name),)
         case ty.Enumeration():
             members = voice.listed([(voice.name(each),) for each in type.members], "or")
@@ -51,7 +51,7 @@ def described(scope: Scope, type: ty.Type) -> Phrase:
             return voice.stock("any of", "any of: {members}", members=voice.listed([(voice.name(e),) for e in names]))
         case ty.Several():
             return voice.stock("several", "any number of these: {sort}", sort=described(scope, type.item))
-        case ty.Maybe(ty.Enumeration(ordered=True) as status) if not amounts.goes_by_name(scope, status):
+        case ty.Maybe(ty.Enumeration(ordered=True) as status) if not amounts.is_named_only(scope, status):
             members = voice.listed([voice.stock("none", "none"), *((voice.name(e),) for e in status.members)], "or")
             return voice.stock("ordered", "{members}, in that order", members=members)
         case ty.Maybe():
@@ -86,14 +86,12 @@ def _range(scope: Scope, type: ty.Number) -> Phrase:
 
 
 def heading(scope: Scope, node: Heading) -> Phrase:
-    labels = [
-        _band(scope, label)
-        if isinstance(label, Band)
-        else (scope.voice.name(label),)
-        if isinstance(label, str)
-        else constant(scope, label)
-        for label in node.labels
-    ]
+    def label(each: Band | ex.Constant | str) -> Phrase:
+        if isinstance(each, Band):
+            return _band(scope, each)
+        return (scope.voice.name(each),) if isinstance(each, str) else constant(scope, each)
+
+    labels = list(map(label, node.labels))
     return scope.voice.listed(labels, "or") if labels else scope.voice.stock("otherwise", "any other")
 
 

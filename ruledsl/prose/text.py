@@ -1,8 +1,8 @@
-"""Finished text, which knows no output format. A number is always a node of its own within a whole sentence."""
+"""Nodes for finished text, independent of the output format. A number is always a separate node in its sentence."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import assert_never
 
@@ -15,8 +15,8 @@ from ruledsl.model.text import Remark
 class Numeral:
     """A number, with its unit if it has one, or a roll such as `2d6`.
 
-    Another language words it anew from `figures`, such as `-1.5`, `1 1/3` or `3:1`, and `unit`: a measure, `in`,
-    `cm`, `mm`, `%`, `degree`, `hex`, a numbered die, `TIMES` or `ORDINAL`. With no figures, `text` always serves.
+    A translation reformats it from `figures`, such as `-1.5`, `1 1/3` or `3:1`, and `unit`: a measure, `in`, `cm`,
+    `mm`, `%`, `degree`, `hex`, a numbered die, `TIMES` or `ORDINAL`. Without figures, `text` is used as it is.
     """
 
     text: str
@@ -30,7 +30,7 @@ class Numeral:
         return -size if self.figures.startswith("-") else size
 
 
-# Units that no measure can be called. Catalogs store them.
+# Pseudo-units that cannot clash with a measure's name. Catalogs store them.
 TIMES = "(times)"
 ORDINAL = "(ordinal)"
 
@@ -47,6 +47,10 @@ class Link:
     content: Phrase
 
 
+def rule_link(number: str) -> Link:
+    return Link(number, (number,))
+
+
 @frozen
 class Emphasis:
     content: Phrase
@@ -59,7 +63,7 @@ class Strong:
 
 @frozen
 class Blank:
-    """A place that the resolver fills in."""
+    """A placeholder that the resolver fills in."""
 
     name: str
 
@@ -90,20 +94,20 @@ Block = Paragraph | Items | Chart
 
 @frozen
 class Passage:
-    """One numbered entry of the book. `body` is what it lays down, and `pointers` lead to the rules that bear on it.
-    Those that its own lines give are also in `stated`."""
+    """One numbered entry of the book. `references` are its cross-references to related rules. Those that come from the
+    entry's own lines are also in `own_references`."""
 
     number: str
     title: str
     body: tuple[Block, ...]
-    pointers: tuple[Phrase, ...] = ()
+    references: tuple[Phrase, ...] = ()
     charts: tuple[Block, ...] = ()
     remarks: tuple[Remark, ...] = ()
-    stated: tuple[Phrase, ...] = ()
+    own_references: tuple[Phrase, ...] = ()
 
 
 def merged(nodes: Iterable[Inline]) -> Phrase:
-    """`nodes` with no two strings together, and none empty."""
+    """`nodes` with adjacent strings joined and empty ones dropped."""
     found: list[Inline] = []
     for node in nodes:
         if not isinstance(node, str):
@@ -115,26 +119,38 @@ def merged(nodes: Iterable[Inline]) -> Phrase:
     return tuple(found)
 
 
-def plain(phrase: Iterable[Inline], *, template: bool = False, blanks: Mapping[str, str] | None = None) -> str:
-    """As a `template` for `str.format`, it has its own braces doubled. `blanks` gives other names to those."""
+def join_phrases(phrases: Iterable[Phrase], separator: str) -> Phrase:
+    return merged([node for phrase in phrases for node in (separator, *phrase)][1:])
 
-    def one(node: Inline) -> str:
+
+def plain(phrase: Iterable[Inline], *, template: bool = False, blanks: Mapping[str, str] | None = None) -> str:
+    """Plain text. With `template`, literal braces are doubled for `str.format`. `blanks` renames the blanks."""
+
+    def text_of(node: Inline) -> str:
         match node:
             case str():
                 return node.replace("{", "{{").replace("}", "}}") if template else node
             case Numeral():
-                return one(node.text)
+                return text_of(node.text)
             case Link() | Emphasis() | Strong():
                 return plain(node.content, template=template, blanks=blanks)
             case Blank():
                 return f"{{{blanks[node.name] if blanks else node.name}}}"
         assert_never(node)
 
-    return "".join(map(one, phrase))
+    return "".join(map(text_of, phrase))
+
+
+def with_closing(body: Sequence[Block], sentences: Sequence[Phrase], references: Sequence[Phrase]) -> list[Block]:
+    """`body` with `sentences` and then the emphasised `references` added to its last paragraph, or to a new one."""
+    closing = (*sentences, *([(Emphasis(run_in([Paragraph(tuple(references))])),)] if references else ()))
+    if body and isinstance(last := body[-1], Paragraph):
+        return [*body[:-1], Paragraph((*last.sentences, *closing))]
+    return [*body, Paragraph(closing)] if closing else [*body]
 
 
 def run_in(blocks: Iterable[Block], depth: int = 0) -> Phrase:
-    """`blocks` on one line. Items are labelled, by letters and numbers in turn, so that their nesting survives."""
+    """`blocks` on one line. Items are labelled with letters and numbers alternately, to preserve their nesting."""
 
     def pieces(block: Block) -> Iterator[Phrase]:
         match block:

@@ -1,4 +1,4 @@
-"""Values and facts, and the lines of rules that adjust values."""
+"""Writes the entries of values and facts, and the lines of rules that adjust values."""
 
 from __future__ import annotations
 
@@ -19,22 +19,22 @@ from ruledsl.prose.text import Numeral
 _FACTORS: dict[ty.Exact | None, str] = {2: "doubled", 3: "tripled", Fraction(1, 2): "halved"}
 
 
-def _general(scope: Scope, declared: Value | Fact) -> list[Noun]:
+def _generic_arguments(scope: Scope, declared: Value | Fact) -> list[Noun]:
     return [introduced(scope.names[each.name]) for each in declared.parameters]
 
 
 def _noun(scope: Scope, declared: Value | Fact) -> Noun:
-    arguments, see = _general(scope, declared), See((declared.name,))
+    arguments, see = _generic_arguments(scope, declared), See((declared.name,))
     if isinstance(declared, Value) and declared.owner:
         found = attributes.noun(scope, arguments[0], attributes.as_feature(declared))
         return Noun((*found.words, see), found.plural, found.heavy)
     return nouns.named(scope, declared, arguments, see)
 
 
-def _holds(scope: Scope, declared: Value | Fact) -> Clause:
+def _proposition(scope: Scope, declared: Value | Fact) -> Clause:
     if isinstance(declared, Value) and declared.owner:
-        return attributes.flag(scope, _general(scope, declared)[0], attributes.as_feature(declared))
-    return conditions.proposition(scope, declared, _general(scope, declared))
+        return attributes.flag(scope, _generic_arguments(scope, declared)[0], attributes.as_feature(declared))
+    return conditions.proposition(scope, declared, _generic_arguments(scope, declared))
 
 
 def value(scope: Scope, declared: Value) -> list[Line]:
@@ -43,7 +43,7 @@ def value(scope: Scope, declared: Value) -> list[Line]:
     lead = "unless a rule says otherwise, " if "base" in stages else "before modifiers, " if stages else ""
     if default is None:
         if declared.type == ty.YES_NO:
-            return [Line(say("other rules say whether {}", _holds(scope, declared).words))]
+            return [Line(say("other rules say whether {}", _proposition(scope, declared).words))]
         return [Line(clause(_noun(scope, declared), "is", "set by other rules").words)]
     lines = [led(say(lead), _setting(scope, declared, default))]
     type = ty.present(declared.type)
@@ -56,16 +56,16 @@ def value(scope: Scope, declared: Value) -> list[Line]:
 def _setting(scope: Scope, declared: Value, operand: ex.Expression) -> Line:
     if declared.type != ty.YES_NO:
         return Line(clause(_noun(scope, declared), "is", "{}", scope.noun(operand)).words)
-    holds = _holds(scope, declared)
+    proposition = _proposition(scope, declared)
     if isinstance(operand, ex.Constant):
-        return Line((holds if operand.value else denied(holds)).words)
-    return led(say("{} if ", holds.words), stated(scope.test(operand)))
+        return Line((proposition if operand.value else denied(proposition)).words)
+    return led(say("{} if ", proposition.words), stated(scope.test(operand)))
 
 
 def fact(scope: Scope, declared: Fact) -> list[Line]:
     scope = scope.with_parameters(declared.parameters)
     if declared.type == ty.YES_NO:
-        return [Line(say("the players determine whether {}", _holds(scope, declared).words))]
+        return [Line(say("the players determine whether {}", _proposition(scope, declared).words))]
     type, line = declared.type, Line(say("the players determine {}", _noun(scope, declared)))
     if isinstance(type, ty.Number) and type.high is None and not type.low:
         return [Line(say("{}, in {}", line.words, amounts.unit_name(scope, type.unit)))] if type.unit else [line]
@@ -84,12 +84,12 @@ def adjustment(scope: Scope, line: cs.Clause) -> list[Line]:
     if declared.type != ty.YES_NO or isinstance(outcome.operand, ex.Constant):
         return [bans.conditional(scope, setting.words, test)]
     if test is None:
-        # The rule also sets it to no, whatever it would have been.
-        otherwise = _holds(scope, declared).echo()
+        # The rule also sets it to no when the operand is false.
+        otherwise = _proposition(scope, declared).short_negation()
         if setting.items:
             return [setting, Line(say("otherwise, {}", otherwise))]
         return [Line(say("{}, and otherwise {}", setting.words, otherwise))]
-    whether = say("whether {} is decided by {}", _holds(scope, declared).words, scope.noun(outcome.operand))
+    whether = say("whether {} is decided by {}", _proposition(scope, declared).words, scope.noun(outcome.operand))
     return [bans.conditional(scope, say("{}, but only", whether), test)]
 
 
@@ -124,7 +124,7 @@ def modifiers(scope: Scope, lines: Sequence[cs.Clause]) -> Line | None:
 
 
 def _whether(scope: Scope, declared: Value) -> Noun:
-    return Noun(say("whether {}", _holds(scope, declared).words))
+    return Noun(say("whether {}", _proposition(scope, declared).words))
 
 
 def _modifier(scope: Scope, outcome: cs.Adjust) -> Draft:

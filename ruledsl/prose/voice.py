@@ -1,66 +1,49 @@
-"""The language in which a book speaks. This one is English, and a translation overrides it.
+"""The interface through which all printed text is localised. `Voice` is English, and a translation subclasses it.
 
-All that is printed goes through one of these methods, and that is also how `ruledsl translate` finds it.
+All printed text passes through a voice, which is also how `ruledsl translate` finds the messages.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from attrs import evolve
 
-from ruledsl.prose.templates import Place, Template, Verbatim, emphasised, parse
-from ruledsl.prose.text import Block, Inline, Link, Numeral, Phrase, plain
+from ruledsl.prose.templates import Placeholder, Template, Verbatim, emphasised, parse
+from ruledsl.prose.text import Inline, Link, Numeral, Phrase, plain
 
-if TYPE_CHECKING:
-    from ruledsl.model.text import Text
-    from ruledsl.prose.scope import Scope
-
-Sort = Literal["term", "plural", "title", "heading"]
-Filling = str | Numeral | Phrase
+NameKind = Literal["term", "plural", "title", "heading"]
+Argument = str | Numeral | Phrase
 
 
 class Voice:
     code = "en"
     decimal = "."
 
-    def stock(self, key: str, english: str, /, **filling: Filling) -> Phrase:
-        """Words of the compiler's own. Both strings are literals at the call, and `key` must never change."""
-        return self.fill(parse(english), filling)
+    def stock(self, key: str, english: str, /, **arguments: Argument) -> Phrase:
+        """One of the compiler's fixed phrases. Both strings must be literals, and `key` must never change."""
+        return self.fill(parse(english), arguments)
 
-    def label(self, key: str, english: str, /, **filling: Filling) -> str:
+    def label(self, key: str, english: str, /, **arguments: Argument) -> str:
         """`stock`, as plain text."""
-        return plain(self.stock(key, english, **filling))
+        return plain(self.stock(key, english, **arguments))
 
     def pattern(self, key: str, english: str, /) -> str:
         """`stock`, with its placeholders left for `str.format`."""
         return english
 
-    def name(self, english: str, sort: Sort = "term") -> str:
-        """A `title` is the name of something that can be cited, and a `heading` is written in quotes. The names of
-        kinds, attributes, members and pieces are terms. Only a translation is asked for the `plural` of one."""
+    def name(self, english: str, kind: NameKind = "term") -> str:
+        """A `title` names something that can be cited, and a `heading` is a name written in quotes. The names of kinds,
+        attributes, members and pieces are terms. Only a translation is asked for a term's `plural`."""
         return english
 
     def amount(self, numeral: Numeral) -> Numeral:
         return numeral
 
-    def authored(self, scope: Scope, text: Text, english: Phrase) -> Phrase:
-        """An author's paragraph."""
-        return english
-
-    def generated(self, scope: Scope, subject: object, part: str, english: tuple[Block, ...]) -> tuple[Block, ...]:
-        """What is said of `subject`: an entry, an attribute or the run of an example, or a pair of an entry and the
-        piece of it that is meant. `part` tells apart the things that are said of one subject, and must never change."""
-        return english
-
-    def phrase(self, scope: Scope, subject: object, part: str, english: Phrase) -> Phrase:
-        """`generated`, for one line."""
-        return english
-
     def notices(self) -> tuple[Phrase, ...]:
-        """What a reader must be told of the translation. Ask last, since it depends on what has been translated."""
+        """Notices about the translation. Call this last, since it depends on what has been translated."""
         return ()
 
     def listed(self, items: Sequence[Phrase], conjunction: Literal["and", "or"] = "and") -> Phrase:
@@ -78,30 +61,30 @@ class Voice:
             return "other" if number % 100 in (11, 12, 13) else _ORDINALS.get(number % 10, "other")
         return "one" if abs(number) == 1 else "other"
 
-    def fill(self, template: Template, filling: Mapping[str, Filling]) -> Phrase:
-        phrases = {name: each if isinstance(each, tuple) else (each,) for name, each in filling.items()}
-        return emphasised(self._pieces(template, phrases))
+    def fill(self, template: Template, arguments: Mapping[str, Argument]) -> Phrase:
+        phrases = {name: each if isinstance(each, tuple) else (each,) for name, each in arguments.items()}
+        return emphasised(self._expand(template, phrases))
 
-    def _pieces(self, template: Template, filling: Mapping[str, Phrase]) -> Iterator[Inline | Verbatim]:
+    def _expand(self, template: Template, arguments: Mapping[str, Phrase]) -> Iterator[Inline | Verbatim]:
         for part in template:
-            if not isinstance(part, Place):
+            if not isinstance(part, Placeholder):
                 yield part
             elif part.forms:
-                numeral = number_in(filling[part.name])
+                numeral = number_in(arguments[part.name])
                 assert numeral
-                yield from self._pieces(self._form(part, numeral.value), filling)
+                yield from self._expand(self._form(part, numeral.value), arguments)
             else:
-                nodes = (self._shown(node, bare=part.style == "number") for node in filling[part.name])
+                nodes = (self._localise(node, bare=part.style == "number") for node in arguments[part.name])
                 yield from (Verbatim(node) if isinstance(node, str) else node for node in nodes)
 
-    def _form(self, place: Place, number: Fraction) -> Template:
-        forms = dict(place.forms)
-        exact = (form for selector, form in place.forms if selector[0] == "=" and Fraction(selector[1:]) == number)
-        return next(exact, forms.get(self.category(number, ordinal=place.style != "plural"), forms["other"]))
+    def _form(self, field: Placeholder, number: Fraction) -> Template:
+        forms = dict(field.forms)
+        exact = (form for selector, form in field.forms if selector[0] == "=" and Fraction(selector[1:]) == number)
+        return next(exact, forms.get(self.category(number, ordinal=field.style != "plural"), forms["other"]))
 
-    def _shown(self, node: Inline, *, bare: bool) -> Inline:
+    def _localise(self, node: Inline, *, bare: bool) -> Inline:
         if isinstance(node, Link):
-            return evolve(node, content=tuple(self._shown(each, bare=bare) for each in node.content))
+            return evolve(node, content=tuple(self._localise(each, bare=bare) for each in node.content))
         if isinstance(node, Numeral):
             return self.amount(Numeral(node.figures.replace("-", "−"), node.figures) if bare else node)
         return node
@@ -112,7 +95,7 @@ ENGLISH = Voice()
 
 
 def number_in(phrase: Phrase) -> Numeral | None:
-    """The amount that `phrase` is, linked or not."""
+    """The numeral that `phrase` consists of, possibly inside a link."""
     only = phrase[0] if len(phrase) == 1 else None
     if isinstance(only, Link):
         return number_in(only.content)

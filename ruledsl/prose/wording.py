@@ -1,4 +1,4 @@
-"""The author's own words: prose with its emphasis, and `says` lines taken apart into subject, verb and the rest."""
+"""Handles the author's own text: prose with emphasis, and `says` lines split into subject, verb and the rest."""
 
 from __future__ import annotations
 
@@ -21,24 +21,24 @@ from ruledsl.prose.text import Phrase
 
 _ADJUNCT = re.compile(r",? (at|to|with|by|from|using|for|towards?|as|against|on|in)( the)? $")
 
-Filling = Mapping[str, Noun]
+Slots = Mapping[str, Noun]
 
 
 def prose(scope: Scope, text: Text) -> Phrase:
     """An author's paragraph, in the book's language."""
-    return scope.voice.authored(scope, text, as_written(scope, text))
+    return scope.translator.authored(scope, text, as_written(scope, text))
 
 
 def as_written(scope: Scope, text: Text) -> Phrase:
     """A paragraph, in which stars mark emphasis."""
-    return emphasised(edit_phrase(filled(scope, text, {}), scope.numbers))
+    return emphasised(edit_phrase(fill(scope, text, {}), scope.numbers))
 
 
-def filled(scope: Scope, text: Text, filling: Filling) -> Draft:
+def fill(scope: Scope, text: Text, nouns: Slots) -> Draft:
     tokens: list[Token] = []
-    for part in _refitted(text, filling):
+    for part in _adapt_to_slots(text, nouns):
         if isinstance(part, Slot):
-            tokens += _with_article(filling[part.name]) if part.indefinite else filling[part.name].words
+            tokens += _with_article(nouns[part.name]) if part.indefinite else nouns[part.name].words
         elif isinstance(part, Figure):
             tokens += scope.noun(part.expression).words
         elif isinstance(part, Mention):
@@ -50,36 +50,36 @@ def filled(scope: Scope, text: Text, filling: Filling) -> Draft:
     return tuple(tokens)
 
 
-def _refitted(text: Text, filling: Filling) -> Text:
-    """`at speed {speed}` suits a figure. Where a phrase stands for the figure, the words around it must give way."""
+def _adapt_to_slots(text: Text, nouns: Slots) -> Text:
+    """`at speed {speed}` suits a number. If a noun phrase fills the slot, the words around it are adjusted."""
     parts: list[str | Slot | Figure | Mention] = ["", *text, ""]
     for index, slot in enumerate(parts):
         before, after = parts[index - 1], parts[(index + 1) % len(parts)]
-        if not (isinstance(slot, Slot) and isinstance(before, str) and isinstance(after, str)) or "it" in filling:
+        if not (isinstance(slot, Slot) and isinstance(before, str) and isinstance(after, str)) or "it" in nouns:
             continue
-        noun, name = filling[slot.name], slot.name.split()[-1]
+        noun, name = nouns[slot.name], slot.name.split()[-1]
         if name not in before + after or name in words.PREPOSITIONS:
             continue
         if noun.referent.thing.is_piece if noun.referent else not str(noun.words[0]).startswith("the "):
             continue
-        is_general, word = noun.referent is not None and noun.referent.form == "a", re.escape(name)
+        is_indefinite, word = noun.referent is not None and noun.referent.form == "a", re.escape(name)
         is_named = noun.referent is not None and noun.referent.thing.role.endswith(name)
         if found := re.match(rf" {word}\b", after):
             parts[index + 1] = after[found.end() :]
         elif (found := re.search(rf"\ban? {word} $", before)) and (head := re.match(r" (\w+)", after)):
             parts[index - 1] = f"{before[: found.start()]}{with_article(head[1])} of "
             parts[index : index + 2] = (
-                f"a given {name}" if is_general else f"that {name}" if is_named else slot,
+                f"a given {name}" if is_indefinite else f"that {name}" if is_named else slot,
                 after[head.end() :],
             )
         elif found := re.search(rf"\b(an? {word} of|{word}) $", before):
             parts[index - 1] = before[: found.start()] + ("" if is_named else f"{with_article(name)} of ")
-            parts[index] = f"a given {name}" if is_general and slot.name == name else slot
+            parts[index] = f"a given {name}" if is_indefinite and slot.name == name else slot
     return tuple(part for part in parts if part != "")
 
 
 def _with_article(noun: Noun) -> Draft:
-    """Only a bare name needs one: a variable or a piece has its own."""
+    """Only a bare name needs an article: a variable or a piece has its own."""
     first = noun.words[0]
     if isinstance(first, str) and len(noun.words) == 1 and first.split()[0] not in words.DETERMINERS:
         return (words.indefinite(first),)
@@ -88,11 +88,8 @@ def _with_article(noun: Noun) -> Draft:
 
 def _mention(scope: Scope, name: str) -> Draft:
     value = scope.ruleset.values.get(name)
-    if (
-        value
-        and not value.parameters
-        and (fixed := fold(ex.Consult(value.type, "value", name, ()), scope.ruleset.values))
-    ):
+    consult = ex.Consult(value.type, "value", name, ()) if value and not value.parameters else None
+    if consult and (fixed := fold(consult, scope.ruleset.values)):
         return scope.noun(fixed).words
     return scope.cite(name)
 
@@ -101,35 +98,35 @@ def slots(text: Text) -> list[str]:
     return [part.name for part in text if isinstance(part, Slot)]
 
 
-def as_noun(scope: Scope, text: Text, filling: Filling) -> Noun:
+def as_noun(scope: Scope, text: Text, nouns: Slots) -> Noun:
     opening = text[0].split() if text and isinstance(text[0], str) else []
     head = re.split(r" (?:that|which) ", " ".join(opening))[0]
-    return Noun(filled(scope, _unstopped(text), filling), bool(head) and words.is_plural(head), heavy=bool(slots(text)))
+    return Noun(fill(scope, _no_full_stop(text), nouns), bool(head) and words.is_plural(head), heavy=bool(slots(text)))
 
 
-def as_clause(scope: Scope, text: Text, filling: Filling) -> Clause:
-    """Where no verb can be made out, the clause is kept whole."""
-    text = _unstopped(text)
-    if not (found := _verb(text)):
-        return Clause(Noun(filled(scope, text, filling)))
+def as_clause(scope: Scope, text: Text, nouns: Slots) -> Clause:
+    """If no verb is found, the whole text becomes the subject of a verbless clause."""
+    text = _no_full_stop(text)
+    if not (found := _find_verb(text)):
+        return Clause(Noun(fill(scope, text, nouns)))
     index, start, end = found
     part = text[index]
     assert isinstance(part, str)
     before = tuple(each for each in (*text[:index], part[:start].rstrip()) if each != "")
     after = tuple(each for each in (part[end:].lstrip(" "), *text[index + 1 :]) if each != "")
-    subject = Noun(filled(scope, before, filling))
+    subject = Noun(fill(scope, before, nouns))
     if len(before) == 1 and isinstance(before[0], Slot):
-        subject = filling[before[0].name]
-    return Clause(subject, part[start:end], filled(scope, after, filling))
+        subject = nouns[before[0].name]
+    return Clause(subject, part[start:end], fill(scope, after, nouns))
 
 
-def _unstopped(text: Text) -> Text:
+def _no_full_stop(text: Text) -> Text:
     last = text[-1] if text else None
     return (*text[:-1], last.removesuffix(".")) if isinstance(last, str) and text != (".",) else text
 
 
-def _verb(text: Text) -> tuple[int, int, int] | None:
-    """The part that has the main verb, and its place there. Straight after a placeholder, it needs no guessing."""
+def _find_verb(text: Text) -> tuple[int, int, int] | None:
+    """The index of the part with the main verb, and the verb's span. Right after a slot, it cannot be a noun."""
     found = [
         (index, word)
         for index, part in enumerate(text)
@@ -147,18 +144,15 @@ def _verb(text: Text) -> tuple[int, int, int] | None:
         is_subject = not follows_slot and next_word in words.AUXILIARIES
         if is_auxiliary or (words.is_finite_verb(word[0]) and not is_noun and not is_subject):
             has_subject = index > 0 or word.start() > 1
-            return (
-                None
-                if not has_subject or previous in words.ADVERBS or previous.endswith("ly")
-                else (index, *word.span())
-            )
+            follows_adverb = previous in words.ADVERBS or previous.endswith("ly")
+            return (index, *word.span()) if has_subject and not follows_adverb else None
         previous = word[0]
     return None
 
 
-def without(text: Text, unwanted: Collection[str]) -> Text:
-    """`{a} throws a stone at {b}` without `b` is `{a} throws a stone`. Only such phrases as that can be left out."""
-    parts = list(_unstopped(text))
+def without_slots(text: Text, unwanted: Collection[str]) -> Text:
+    """`{a} throws a stone at {b}` without `b` is `{a} throws a stone`. Only trailing adjuncts can be dropped."""
+    parts = list(_no_full_stop(text))
     parts = parts[:-1] if parts and parts[-1] == "" else parts
     for index in range(len(parts) - 1, 1, -1):
         if index >= len(parts):
@@ -185,7 +179,7 @@ def _stands_alone(kept: str, *, is_verb: bool) -> bool:
 
 
 def without_amount(text: Text, unwanted: Collection[str]) -> Text:
-    """`{a} moves {far} through {b}` without `far`: a verb that needs no object does without it."""
+    """`{a} moves {far} through {b}` without `far`: the amount after an intransitive verb is dropped."""
     if len(text) < 3 or not isinstance(verb := text[1], str) or text[2] not in [Slot(name) for name in unwanted]:
         return text
     rest = text[3] if text[3:] else ""

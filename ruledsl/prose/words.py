@@ -1,4 +1,4 @@
-"""What the shape of a name says about its grammar. Every guess here can be overruled by a `says` line."""
+"""Guesses the grammar of an English name from its spelling. A `says` line overrules every guess."""
 
 import re
 
@@ -76,7 +76,7 @@ def _ends_in_s(word: str) -> bool:
     return bool(re.search(r"[^\Wsui]s$", word)) and word[-2:].islower()
 
 
-def _head(name: str) -> tuple[str, str]:
+def _split_head(name: str) -> tuple[str, str]:
     """`shots left` is `shots` and ` left`."""
     parts = name.split(" ")
     following = [*parts[1:], "this"]
@@ -94,7 +94,7 @@ def _is_trailing(word: str) -> bool:
 
 
 def is_plural(name: str) -> bool:
-    head = _head(name)[0]
+    head = _split_head(name)[0]
     return _ends_in_s(head) or head.endswith(("men", "dice", "people"))
 
 
@@ -104,7 +104,7 @@ def is_mass(name: str) -> bool:
 
 def one_of(name: str) -> str:
     """`shots left` gives `shot left`."""
-    head, tail = _head(name)
+    head, tail = _split_head(name)
     return (head.removesuffix("dice") + "die" if head.endswith("dice") else singular(head)) + tail
 
 
@@ -128,7 +128,7 @@ def plural_form(verb: str) -> str:
 
 
 def as_verb(name: str) -> tuple[str, str] | None:
-    """An action's name as a verb in the third person and what follows it, if it plainly is one."""
+    """An action's name as a third-person verb and its complement, if the name is clearly a verb phrase."""
     first, _, rest = name.partition(" ")
     third = first + "es" if first.endswith("o") else plural(first)
     if first in INTRANSITIVE | TRANSITIVE and rest in _PARTICLES | _MASS:

@@ -1,1 +1,1 @@
-"""Translations: gettext catalogs, and the voice that speaks from them."""
+"""Translations: gettext catalogs, and the `Voice` that looks text up in them."""

@@ -16,7 +16,7 @@ from ruledsl.checker.links import Unreadable
 from ruledsl.diagnostics import Problem, Report, Source, Span
 from ruledsl.translation import strings
 
-# Two strings need a space between them, or the doubled quotes of a rules file would vanish without a word.
+# Adjacent strings need a space between them; otherwise the doubled quotes of a rules file would be silently lost.
 _TOKEN = re.compile(rf'\s*(?:(msgctxt|msgid_plural|msgid|msgstr\[\d+\]|msgstr)(?!\w)|({strings.LITERAL})(?!")|(#.*))')
 _PREVIOUS = re.compile(rf"#(?:~\s*)?\|\s*(msgctxt|msgid)?\s*({strings.LITERAL})")
 _NEXT = {"": ("msgctxt", "msgid"), "msgctxt": ("msgid",), "msgid": ("msgstr",), "msgstr": ("msgctxt", "msgid")}
@@ -27,7 +27,7 @@ _CHARSET = re.compile(r'Content-Type:[^"]*charset=\s*([\w.:-]+)', re.IGNORECASE 
 class Entry:
     """`comments` are whole lines, as they were typed, and `notes` the text of `#.` lines.
 
-    `previous` is the English that a fuzzy `text` translates. `typed` is `text` before its accents were joined.
+    `previous` is the English that a fuzzy `text` translates. `typed` is `text` before NFC normalisation.
     """
 
     context: str
@@ -60,32 +60,32 @@ class Catalog:
 
 
 def decode(path: str, data: bytes) -> Source:
-    """Editors convert a file to Unicode without mending its header, so that is believed last."""
+    """Editors convert a file to Unicode without updating its header, so the declared charset is tried last."""
     declared = found[1] if (found := _CHARSET.search(data.decode("latin-1"))) else "utf-8"
     encodings = ["utf-8-sig", declared]
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encodings = ["utf-16"]
     elif b"\0" in data[:2]:
         encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    faults = []
+    error_offsets = []
     for encoding in encodings:
         try:
             text = data.decode(encoding)
         except (UnicodeError, LookupError) as error:
-            faults.append(getattr(error, "start", 0))
+            error_offsets.append(getattr(error, "start", 0))
             continue
         return Source(path, text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a"))
-    line = len(re.findall(rb"\r\n?|\n", data[: faults[0]])) + 1
-    said = f"its header says `{declared}`" if found else "it has no header to name its encoding"
-    raise Unreadable(f"{path}:{line}: this is not UTF-8 text, and {said}. Save it again as UTF-8.")
+    line = len(re.findall(rb"\r\n?|\n", data[: error_offsets[0]])) + 1
+    detail = f"its header says `{declared}`" if found else "it has no header to name its encoding"
+    raise Unreadable(f"{path}:{line}: this is not UTF-8 text, and {detail}. Save it again as UTF-8.")
 
 
 def parse(source: Source, report: Report) -> Catalog | None:
-    """None if the file has an error of syntax."""
+    """None if the file has a syntax error."""
     charset = found[1] if (found := _CHARSET.search(source.text)) else "utf-8"
     try:
-        *drafts, rest = _drafts(source)
-        entries = [each.entry(charset) for each in drafts]
+        *partials, rest = _partial_entries(source)
+        entries = [each.entry(charset) for each in partials]
     except Problem as problem:
         report.add(problem.diagnostic)
         return None
@@ -94,7 +94,7 @@ def parse(source: Source, report: Report) -> Catalog | None:
 
 
 @define
-class _Draft:
+class _PartialEntry:
     """An entry as far as it has been read. `parts` has the strings after each keyword, each with its line."""
 
     comments: list[str] = Factory(list)
@@ -131,58 +131,58 @@ class _Draft:
         typed = text("msgstr")
         places = [span for each, span in self.parts["msgstr"] if each != '""'] or [self.parts["msgstr"][0][1]]
         return Entry(
-            _joined(text("msgctxt")),
-            _joined(text("msgid")),
-            _joined(typed),
+            _normalised(text("msgctxt")),
+            _normalised(text("msgid")),
+            _normalised(typed),
             frozenset(flags),
             tuple(comments),
             tuple(notes),
-            _joined(strings.read(previous.get("msgid", ()), "utf-8", errors="replace")),
+            _normalised(strings.read(previous.get("msgid", ()), "utf-8", errors="replace")),
             self.obsolete,
             places[0],
             typed,
         )
 
 
-def _joined(text: str) -> str:
+def _normalised(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
 def _flags(line: str) -> set[str]:
-    """gettext also takes flags from `#=` and `#!`. Such a line may as well be a banner, so it stays as it is unless it
-    has `fuzzy`, the one flag that matters here. A space divides flags as a comma does."""
+    """gettext also takes flags from `#=` and `#!`. Such a line may just be a banner, so it stays a comment unless it
+    has `fuzzy`, the one flag that matters here. Spaces separate flags as commas do."""
     others, fuzzy = re.subn(r"(?<![^\s,])fuzzy(?![^\s,])", ",", line[2:])
     if not (line.startswith("#,") or (fuzzy and line.startswith(("#=", "#!")))):
         return set()
     return {each.strip() for each in (*others.split(","), "fuzzy" * bool(fuzzy))} - {""}
 
 
-def _drafts(source: Source) -> Iterator[_Draft]:
-    """The last has only the comments that follow every entry."""
-    draft, last = _Draft(), source.first_line
+def _partial_entries(source: Source) -> Iterator[_PartialEntry]:
+    """The last one has only the comments at the end of the file."""
+    partial, last = _PartialEntry(), source.first_line
     for keyword, string, comment, span in _tokens(source):
-        lacks_string = bool(draft.keyword) and not draft.parts[draft.keyword]
+        lacks_string = bool(partial.keyword) and not partial.parts[partial.keyword]
         if lacks_string and not string:
-            raise Problem("bad-po", f"This `{draft.keyword}` has no text.", last, 'Write `""` for an empty one.')
-        if draft.keyword == "msgstr" and (comment or keyword in _NEXT["msgstr"]):
-            yield draft
-            draft = _Draft()
+            raise Problem("bad-po", f"This `{partial.keyword}` has no text.", last, 'Write `""` for an empty one.')
+        if partial.keyword == "msgstr" and (comment or keyword in _NEXT["msgstr"]):
+            yield partial
+            partial = _PartialEntry()
         if keyword == "msgid_plural" or "[" in keyword:
             hint = "Keep one `msgstr`, and write the forms in it: `{1, plural, one {# day} other {# days}}`."
             raise Problem("bad-po", "A sentence may have several numbers, so `msgid_plural` is not used.", span, hint)
-        if comment and not draft.keyword:
-            draft.comments.append(comment)
-        elif string and draft.keyword:
-            draft.parts[draft.keyword].append((string, span))
-        elif keyword in _NEXT[draft.keyword]:
-            draft.parts[keyword], last = [], span
-            draft.obsolete |= span.text.lstrip().startswith("#~")
+        if comment and not partial.keyword:
+            partial.comments.append(comment)
+        elif string and partial.keyword:
+            partial.parts[partial.keyword].append((string, span))
+        elif keyword in _NEXT[partial.keyword]:
+            partial.parts[keyword], last = [], span
+            partial.obsolete |= span.text.lstrip().startswith("#~")
         else:
             hint = "An entry is its comments, then `msgctxt`, `msgid` and `msgstr`."
-            raise Problem("bad-po", f"A `{_NEXT[draft.keyword][-1]}` is missing before this line.", span, hint)
-    if draft.keyword and not draft.parts.get("msgstr"):
+            raise Problem("bad-po", f"A `{_NEXT[partial.keyword][-1]}` is missing before this line.", span, hint)
+    if partial.keyword and not partial.parts.get("msgstr"):
         raise Problem("bad-po", "The file ends in the middle of an entry.", last, "Add its `msgstr`.")
-    yield from [draft, _Draft()] if draft.keyword else [draft]
+    yield from [partial, _PartialEntry()] if partial.keyword else [partial]
 
 
 def _tokens(source: Source) -> Iterator[tuple[str, str, str, Span]]:
@@ -214,4 +214,4 @@ def _lines(entry: Entry) -> Iterable[str]:
     yield from part("#~| " if entry.obsolete else "#| ", "msgid", entry.previous) if entry.previous else []
     yield from part(mark, "msgctxt", entry.context) if entry.context else []
     yield from part(mark, "msgid", entry.english)
-    yield from part(mark, "msgstr", entry.typed if _joined(entry.typed) == entry.text else entry.text)
+    yield from part(mark, "msgstr", entry.typed if _normalised(entry.typed) == entry.text else entry.text)

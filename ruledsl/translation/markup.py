@@ -1,4 +1,4 @@
-"""A passage as the text of one message, and back. Each paragraph, item and row has a line, much as in Markdown.
+"""Converts a passage to a message's text and back. Each paragraph, item and row is a line, much as in Markdown.
 
     When a ship is struck:
     - If it is *burning*, it takes {1}.
@@ -28,19 +28,19 @@ _ITEM = re.compile(r"(-|\d+\.) +")
 _CELL_EDGE = re.compile(r"(?<!\\)\|")
 _SENTENCE_GAP = re.compile(r"(?<=[.!?]) (?=\S|$)")
 _BACKSLASH = r"\\(?=[!-/:-@\[-`{-~]|$)"
-_DEEPEST = 20
+_MAX_DEPTH = 20
 
 
-def placeholder(name: str) -> str:
+def placeholder_name(name: str) -> str:
     return re.sub(r"[^\w '’-]", "-", name)
 
 
 @define
-class Writing:
-    """Gathers what the placeholders of one message stand for. `shown` has those that are numbered."""
+class MessageWriter:
+    """Writes one message. `arguments` collects its placeholders' values, and `shown` those of the numbered ones."""
 
     scope: Scope
-    filling: dict[str, Phrase] = Factory(dict)
+    arguments: dict[str, Phrase] = Factory(dict)
     shown: list[Numeral] = Factory(list)
 
     def blocks(self, blocks: Iterable[Block]) -> str:
@@ -71,35 +71,36 @@ class Writing:
                 return _escaped(node).replace("*", "\\*")
             case Numeral() if node.figures:
                 self.shown.append(node)
-                return self._place(str(len(self.shown)), node)
+                return self._add_placeholder(str(len(self.shown)), node)
             case Numeral():
                 return self._inline(node.text)
             case Link():
-                name = placeholder(next(name for name, number in self.scope.numbers.items() if number == node.target))
+                rule = next(name for name, number in self.scope.numbers.items() if number == node.target)
+                name = placeholder_name(rule)
                 if node.content == (node.target,):
-                    return self._place(f"#{name}", node)
-                return self._place(name, node) if number_in(node.content) else self.phrase(node.content)
+                    return self._add_placeholder(f"#{name}", node)
+                return self._add_placeholder(name, node) if number_in(node.content) else self.phrase(node.content)
             case Blank():
-                return self._place(placeholder(node.name), node)
+                return self._add_placeholder(placeholder_name(node.name), node)
             case Emphasis():
                 return f"*{self.phrase(node.content)}*"
             case Strong():
                 return f"**{self.phrase(node.content)}**"
         assert_never(node)
 
-    def _place(self, name: str, node: Inline) -> str:
-        self.filling[name] = (node,)
+    def _add_placeholder(self, name: str, node: Inline) -> str:
+        self.arguments[name] = (node,)
         return f"{{{name}}}"
 
     def authored(self, text: Text) -> str:
         """An author's paragraph as it was typed, so that no change to the compiler can alter it."""
         parts = []
         for part in text:
-            nodes = edit_phrase(wording.filled(self.scope, (part,), {}), self.scope.numbers)
+            nodes = edit_phrase(wording.fill(self.scope, (part,), {}), self.scope.numbers)
             if isinstance(part, str):
                 parts.append(_escaped(part))
             elif isinstance(part, Mention) and (numeral := number_in(nodes)):
-                parts.append(self._place(placeholder(part.name), numeral))
+                parts.append(self._add_placeholder(placeholder_name(part.name), numeral))
             else:
                 parts.append(self.phrase(nodes[-1:] if isinstance(part, Figure) else nodes))
         return "".join(parts)
@@ -120,8 +121,8 @@ def read(text: str, fill: Callable[[str], Phrase]) -> tuple[Block, ...]:
 
 
 def _blocks(lines: Sequence[str], fill: Callable[[str], Phrase], depth: int) -> Iterator[Block]:
-    if depth > _DEEPEST:
-        raise Malformed(f"Lists lie more than {_DEEPEST} deep in one another.")
+    if depth > _MAX_DEPTH:
+        raise Malformed(f"Lists lie more than {_MAX_DEPTH} deep in one another.")
     rest = list(reversed(lines))
     while rest:
         first = rest[-1].lstrip()
@@ -150,7 +151,7 @@ def _indent(line: str) -> int:
 
 
 def _sentences(phrase: Phrase) -> Iterator[Phrase]:
-    """A stop that a small letter follows belongs to an abbreviation."""
+    """Splits into sentences. A full stop followed by a lower-case letter is taken to end an abbreviation."""
     sentence: list[Inline] = []
     for node in phrase:
         start = 0

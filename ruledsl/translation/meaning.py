@@ -1,10 +1,10 @@
-"""What a piece of generated text is about, in terms that do not depend on its English.
+"""Identifies the subject of generated text by a key and a digest that do not depend on its English wording.
 
     rule long shot:                                key      rule long shot
       forbid shoot if distance(a, b) > 12"   →     digest   of all the rest, with a gap for the number
                                                    figures  12 in
 
-Catalogs store all three, so they are a file format, and what goes into a digest must stay as it is.
+Catalogs store all three, so they are a file format: what goes into a digest must not change.
 """
 
 from __future__ import annotations
@@ -12,57 +12,63 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Iterator
+from typing import assert_never
 
 from attrs import frozen
 
 from ruledsl.model import cases as cs
+from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model.constants import fold, number_of
-from ruledsl.model.examples import Do, Edit, Odds, Place, Property, Step
+from ruledsl.model.text import Remark
 from ruledsl.model.walk import find
 from ruledsl.prose import pieces
-from ruledsl.prose.numbering import followers, is_printed
+from ruledsl.prose.numbering import is_printed, reacting_rules
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Numeral
 from ruledsl.testing.runs import Run
-from ruledsl.translation.shapes import Reader, says, sort_of
+from ruledsl.translation.shapes import Encoder, says_shape, type_shape
 
-_STEPS = {"event", "override", "value", "change", "roll", "answer", "draw", "create", "remove", "clock", "win"}
-_OF_A_STEP = {"step", "event", "args", "piece", "attribute", "from", "to", "until", "rule", "by", "value", "result"}
-_OF_A_STEP |= {"faces", "answer", "drawn", "winner", "turn", "side", "phase", "shifts"}
-_SORTS = {rs.Kind: "kind", rs.Value: "value", rs.Fact: "fact", rs.Table: "table", rs.Track: "track", rs.Rule: "rule"}
+# The steps of a resolver's result, and their fields, that go into the digest of an example.
+_STEP_KINDS = {"event", "override", "value", "change", "roll", "answer", "draw", "create", "remove", "clock", "win"}
+_STEP_FIELDS = {"step", "event", "args", "piece", "attribute", "from", "to", "until", "rule", "by", "value", "result"}
+_STEP_FIELDS |= {"faces", "answer", "drawn", "winner", "turn", "side", "phase", "shifts"}
+_PREFIXES = {rs.Kind: "kind", rs.Value: "value", rs.Fact: "fact", rs.Table: "table", rs.Track: "track", rs.Rule: "rule"}
+
+_Subject = rs.Entry | ex.Attribute | Run
 
 
 @frozen
 class Meaning:
-    """If the author has `worded` it, the same English is no sign of the same meaning."""
+    """With `has_says`, the author wrote the text, so unchanged English does not imply an unchanged meaning."""
 
     key: str
     digest: str
     figures: tuple[Numeral, ...]
-    worded: bool = False
+    has_says: bool = False
 
 
 def meaning(scope: Scope, subject: object, part: str) -> Meaning:
-    """`subject` and `part` are those of `Voice.generated`."""
+    """`subject` and `part` are as for `PassageTranslator.generated`."""
     entry, node = subject if isinstance(subject, tuple) else (subject, subject)
-    reader = Reader(scope)
-    is_worded = isinstance(entry, rs.Rule) and entry.notes.says is not None and node is entry
-    shape = [_run(scope, node) if isinstance(node, Run) else reader.entry(node)]
+    assert isinstance(entry, _Subject), entry
+    encoder = Encoder(scope)
+    has_says = isinstance(entry, rs.Rule) and entry.notes.says is not None and node is entry
+    shape = [_run_shape(scope, node) if isinstance(node, Run) else encoder.encode_entry(node)]
     if node is not entry:
         shape.append(_signature(entry))
-    if not is_worded:
+    if not has_says:
         shape += [
-            reader.asides,
-            *_surroundings(scope, node),
-            *(_mentioned(scope, name) for name in sorted(reader.names)),
+            encoder.wording,
+            *(_outside_influences(scope, entry) if node is entry else ()),
+            *(_referenced_entry(scope, name) for name in sorted(encoder.names)),
         ]
     digest = hashlib.sha256(json.dumps(shape, sort_keys=True, default=str).encode()).hexdigest()[:10]
-    return Meaning(_key(entry) + (f", {part}" if part else ""), digest, tuple(reader.figures), is_worded)
+    return Meaning(_key(entry) + (f", {part}" if part else ""), digest, tuple(encoder.figures), has_says)
 
 
-def _key(entry: object) -> str:
+def _key(entry: _Subject) -> str:
     match entry:
         case Run():
             return f"example {entry.example.title}"
@@ -76,79 +82,93 @@ def _key(entry: object) -> str:
             return f"profiles of {entry.parent}"
         case rs.Clock():
             return "turn"
-        case Property():
+        case ck.Property():
             return f"always {entry.name}"
-    assert isinstance(entry, rs.Kind | rs.Value | rs.Fact | rs.Table | rs.Track | rs.Rule), entry
-    return f"{_SORTS[type(entry)]} {entry.name}"
+        case rs.Kind() | rs.Value() | rs.Fact() | rs.Table() | rs.Track() | rs.Rule():
+            return f"{_PREFIXES[type(entry)]} {entry.name}"
+        case rs.Lengths() | rs.Grid() | Remark() | ck.Example():
+            raise AssertionError("these have no generated text to translate")
+    assert_never(entry)
 
 
 def _signature(entry: object) -> object:
     if not isinstance(entry, rs.Event | rs.Value | rs.Fact | rs.Table):
         return None
-    result = None if isinstance(entry, rs.Event) else sort_of(entry.type)
-    return [entry.name, [[each.name, sort_of(each.type)] for each in entry.parameters], result, says(entry.notes)]
+    result = None if isinstance(entry, rs.Event) else type_shape(entry.type)
+    parameters = [[each.name, type_shape(each.type)] for each in entry.parameters]
+    return [entry.name, parameters, result, says_shape(entry.notes)]
 
 
-def _mentioned(scope: Scope, name: str) -> object:
-    """What a sentence can take from another entry that it names."""
+def _referenced_entry(scope: Scope, name: str) -> object:
+    """The parts of another entry that can affect a sentence that names it."""
     ruleset = scope.ruleset
     if event := ruleset.events.get(name):
-        return [_signature(event), name in scope.numbers or followers(event)]
+        return [_signature(event), name in scope.numbers or reacting_rules(event)]
     value = ruleset.values.get(name)
     fixed = value and fold(ex.Consult(value.type, "value", name, ()), ruleset.values)
     shown = fixed and (number_of(fixed) is not None or fixed.value)
     return [_signature(value or ruleset.facts.get(name) or ruleset.tables[name]), shown]
 
 
-def _surroundings(scope: Scope, entry: object) -> Iterator[object]:
+def _outside_influences(scope: Scope, entry: _Subject) -> Iterator[object]:
     """What other entries add to the text of this one."""
     ruleset = scope.ruleset
-    if isinstance(entry, rs.Kind):
-        yield [[each.name, is_printed(each, ruleset)] for each in ruleset.kinds if each.parent == entry.name]
-    elif isinstance(entry, rs.Value):
-        yield sorted({cs.STAGES[c.outcome.operator] == "base" for c in entry.cases if isinstance(c.outcome, cs.Adjust)})
-    elif isinstance(entry, rs.Event) and not entry.is_action:
-        yield bool(entry.reactions)
-    elif isinstance(entry, rs.Rule):
-        for clause in entry.clauses:
-            events = [ruleset.events[name] for name in clause.subjects if name in ruleset.events]
-            yield any(case.beaten_by for event in events for case in event.bans if case.rule == entry.name)
-            if isinstance(clause.case.outcome, cs.React) and not clause.case.outcome.body:
-                yield [[bool(e.body), sorted([c.rule, len(c.beaten_by)] for c in e.reactions)] for e in events]
+    match entry:
+        case rs.Kind():
+            yield [[each.name, is_printed(each, ruleset)] for each in ruleset.kinds if each.parent == entry.name]
+        case rs.Value():
+            stages = (cs.STAGES[c.outcome.operator] for c in entry.cases if isinstance(c.outcome, cs.Adjust))
+            yield sorted({stage == "base" for stage in stages})
+        case rs.Event():
+            yield from () if entry.is_action else [bool(entry.reactions)]
+        case rs.Rule():
+            for clause in entry.clauses:
+                events = [ruleset.events[name] for name in clause.subjects if name in ruleset.events]
+                yield any(case.beaten_by for event in events for case in event.bans if case.rule == entry.name)
+                if isinstance(clause.case.outcome, cs.React) and not clause.case.outcome.body:
+                    yield [[bool(e.body), sorted([c.rule, len(c.beaten_by)] for c in e.reactions)] for e in events]
+        case rs.Roster() | rs.Glossary() | rs.Clock() | rs.Lengths() | rs.Grid() | rs.Fact() | rs.Table() | rs.Track():
+            pass
+        case ck.Property() | Remark() | ck.Example() | ex.Attribute() | Run():
+            pass
+        case _:
+            assert_never(entry)
 
 
-def _run(scope: Scope, run: Run) -> object:
-    """An example is told from all that happened in it, numbers included, in the words of the entries that took part."""
-    ruleset, reader, example = scope.ruleset, Reader(scope), run.example
+def _run_shape(scope: Scope, run: Run) -> object:
+    """An example's text depends on all that happened, numbers included, and on the wording of the entries used."""
+    ruleset, encoder, example = scope.ruleset, Encoder(scope), run.example
     results = [result for each in run.played for result in each.results]
-    steps = [step for result in results for step in result["steps"] if step["step"] in _STEPS]
+    steps = [step for result in results for step in result["steps"] if step["step"] in _STEP_KINDS]
     happened = [
-        [reader.read(each.step) for each in run.played],
-        [{key: step[key] for key in _OF_A_STEP.intersection(step)} for step in steps],
+        [encoder.encode(each.step) for each in run.played],
+        [{key: step[key] for key in _STEP_FIELDS.intersection(step)} for step in steps],
         [[result["status"], [reason["rule"] for reason in result.get("reasons", ())]] for result in results],
-        example.times if isinstance(example, Odds) else bool(run.failure),
+        example.times if isinstance(example, ck.Odds) else bool(run.failure),
     ]
-    named = {step.get("event") or step.get("value") or step.get("attribute") for step in steps} | reader.names
+    named = {step.get("event") or step.get("value") or step.get("attribute") for step in steps} | encoder.names
     named |= {each["question"]["name"] for each in (*steps, *results) if each.get("question")}
-    named |= {name for each in run.played for name in _names(each.step)}
+    named |= {name for each in run.played for name in _step_names(each.step)}
     declared = [
         each for some in (ruleset.events, ruleset.values, ruleset.facts, ruleset.tables) for each in some.values()
     ]
     attributes = [each for kind in ruleset.kinds for each in pieces.own_attributes(kind)]
-    wording = sorted([each.name, *says(each.notes)] for each in (*declared, *attributes) if each.name in named)
+    wording = sorted([each.name, *says_shape(each.notes)] for each in (*declared, *attributes) if each.name in named)
     refused = {result["steps"][0]["event"] for result in results if result["status"] == "refused"}
-    terms = [reader.read((each.during, each.limits, each.costs)) for each in ruleset.actions if each.name in refused]
+    terms = [encoder.encode((each.during, each.limits, each.costs)) for each in ruleset.actions if each.name in refused]
     bases = [each.title for each in ruleset.examples if each.spans == example.spans[: len(each.spans)]]
-    return [happened, wording, terms, bases, [[each.figures, each.unit] for each in reader.figures]]
+    return [happened, wording, terms, bases, [[each.figures, each.unit] for each in encoder.figures]]
 
 
-def _names(step: Step) -> list[str]:
-    """Those of its action or attributes."""
+def _step_names(step: ck.Step) -> list[str]:
+    """The names of the action or the attributes that the step uses."""
     match step:
-        case Do():
+        case ck.Do():
             return [step.action]
-        case Place():
+        case ck.Place():
             return [attribute.name for attribute, _ in step.settings]
-        case Edit():
+        case ck.Edit():
             return [step.attribute.name]
-    return [each.attribute.name for each in find(step, ex.Read)]
+        case ck.SetClock() | ck.Suppose() | ck.Expect() | ck.ExpectRefusal() | ck.ExpectQuestion():
+            return [each.attribute.name for each in find(step, ex.Read)]
+    assert_never(step)

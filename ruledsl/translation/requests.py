@@ -1,4 +1,4 @@
-"""One thing that a book asked of its translator, and what a stored translation of it would be filled with."""
+"""Records one lookup of a message, and works out the arguments for a stored translation of it."""
 
 from __future__ import annotations
 
@@ -10,48 +10,49 @@ from ruledsl.model import expressions as ex
 from ruledsl.model.constants import fold, number_of
 from ruledsl.prose import amounts
 from ruledsl.prose.scope import Scope
-from ruledsl.prose.templates import Place
-from ruledsl.prose.text import Blank, Link, Phrase
+from ruledsl.prose.templates import Placeholder
+from ruledsl.prose.text import Blank, Link, Phrase, rule_link
 from ruledsl.prose.voice import number_in
 from ruledsl.translation import faults, markup, messages
 from ruledsl.translation.catalog import Entry
-from ruledsl.translation.messages import Stamp, Wanted
+from ruledsl.translation.messages import Context, Message
 
 
 @frozen
 class Request:
-    """`entry` answers `wanted`. If nothing does, `nearest` is an entry for the same thing that no longer holds."""
+    """`entry` is the current translation of `wanted`. If there is none, `nearest` is a stale or fuzzy one."""
 
-    wanted: Wanted
+    wanted: Message
     scope: Scope | None
     parameters: tuple[str, ...]
     entry: Entry | None = None
     nearest: Entry | None = None
 
-    def filling(self, entry: Entry) -> Mapping[str, Phrase] | None:
-        """What the placeholders of `entry` stand for now, or None if it is stale."""
-        wanted, used = self.wanted, faults.used(entry, entry.text)
-        found = dict(wanted.filling)
+    def arguments(self, entry: Entry) -> Mapping[str, Phrase] | None:
+        """The current values of the placeholders of `entry`, or None if it is stale."""
+        wanted, used = self.wanted, faults.placeholders_in(entry, entry.text)
+        found = dict(wanted.arguments)
         if wanted.sort == "generated":
-            numbers = messages.numbers(wanted, Stamp.of(entry.context), entry.english, {each.name for each in used})
+            names = {each.name for each in used}
+            numbers = messages.current_numerals(wanted, Context.of(entry.context), entry.english, names)
             if numbers is None:
                 return None
-            found = self._named() if entry.english != wanted.english else {}
-            found |= {**wanted.filling, **{name: (each,) for name, each in numbers.items()}}
+            found = self._named_arguments() if entry.english != wanted.english else {}
+            found |= {**wanted.arguments, **{name: (each,) for name, each in numbers.items()}}
         return found if all(_fits(each, found) for each in used) else None
 
-    def _named(self) -> dict[str, Phrase]:
-        """All that an earlier English could have named."""
+    def _named_arguments(self) -> dict[str, Phrase]:
+        """A value for every named placeholder that an earlier version of the English could have had."""
         assert self.scope
         found: dict[str, Phrase] = {}
         values = self.scope.ruleset.values
         for name, number in self.scope.numbers.items():
-            found[f"#{markup.placeholder(name)}"] = (Link(number, (number,)),)
+            found[f"#{markup.placeholder_name(name)}"] = (rule_link(number),)
             fixed = name in values and fold(ex.Consult(values[name].type, "value", name, ()), values)
             if fixed and number_of(fixed) is not None:
-                found[markup.placeholder(name)] = (Link(number, (amounts.numeral(self.scope, fixed),)),)
-        return found | {markup.placeholder(name): (Blank(name),) for name in self.parameters}
+                found[markup.placeholder_name(name)] = (Link(number, (amounts.numeral(self.scope, fixed),)),)
+        return found | {markup.placeholder_name(name): (Blank(name),) for name in self.parameters}
 
 
-def _fits(place: Place, filling: Mapping[str, Phrase]) -> bool:
-    return place.name in filling and (not place.style or number_in(filling[place.name]) is not None)
+def _fits(field: Placeholder, arguments: Mapping[str, Phrase]) -> bool:
+    return field.name in arguments and (not field.style or number_in(arguments[field.name]) is not None)

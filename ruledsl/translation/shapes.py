@@ -1,6 +1,6 @@
-"""Model nodes as plain data, with their numbers taken out. The digests in catalogs are made from this.
+"""Encodes model nodes as plain data with their numbers taken out. The digests in catalogs are hashes of this.
 
-It is each node's canonical form, without the fields in `_UNSAID` and those that are at their `_DEFAULTS`.
+A node is encoded as its canonical form, without the fields that are `_IGNORED` or equal their `_DEFAULTS`.
 """
 
 from __future__ import annotations
@@ -18,11 +18,12 @@ from ruledsl.model.canonical import Scalar, canonical
 from ruledsl.model.constants import number_of
 from ruledsl.model.text import Figure, Notes
 from ruledsl.prose import amounts, dice, pieces
+from ruledsl.prose.numbering import inherited_defaults
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import ORDINAL, Numeral, whole
 
-# What the checker works out, or other entries bring.
-_UNSAID = {"type", "stated", "beaten_by", "clashes", "bans", "duties", "reactions", "cases", "cells", "headings"}
+# Fields that the checker infers, or that come from other entries.
+_IGNORED = {"type", "stated", "beaten_by", "clashes", "bans", "duties", "reactions", "cases", "cells", "headings"}
 _DEFAULTS: dict[str, dict[str, object]] = {
     "Number": {"unit": None, "whole": True, "low": None, "high": None, "wraps": False},
     "Enumeration": {"ordered": False},
@@ -45,61 +46,63 @@ _DEFAULTS: dict[str, dict[str, object]] = {
     **{tag: {"otherwise": ()} for tag in ("If", "Pick")},
     **{tag: {"notes": Notes()} for tag in ("Fact", "Table", "Rule")},
 }
+_WithResult = rs.Value | rs.Fact | rs.Table
 
 
 @define
-class Reader:
-    """Turns nodes into plain data, gathering their numbers and the names that they use. `asides` has what bears on
-    their English but not on what they do: an attribute's wording, or the members that a type has besides."""
+class Encoder:
+    """Encodes nodes, and collects their numbers and the names that they use. `wording` collects what affects their
+    English but not their behaviour: an attribute's `says`, or the other members of a type."""
 
     scope: Scope
     figures: list[Numeral] = Factory(list)
     names: set[str] = Factory(set)
-    asides: list[object] = Factory(list)
+    wording: list[object] = Factory(list)
 
-    def entry(self, node: object) -> object:
-        """The tables of a translated book are made afresh, so what only they show does not count."""
+    def encode_entry(self, node: object) -> object:
+        """A translated book's tables are rebuilt from the model, so data that only they show is left out."""
         if isinstance(node, rs.Kind):
-            own, kinds = pieces.own_attributes(node), self.scope.ruleset.kinds
-            above = {each.name: each.default for each in kinds[node.parent].attributes} if node.parent else {}
-            told = [each for each in node.attributes if each.default != above.get(each.name, each.default)]
-            declared = [[self.read(e), self._type(e.type), self.read(e.default), e.reset] for e in own if not own[1:]]
-            return [node.parent, node.abstract, bool(own), declared, [[e.name, self.read(e.default)] for e in told]]
+            own, inherited = pieces.own_attributes(node), inherited_defaults(node, self.scope.ruleset)
+            sole = () if own[1:] else own
+            declared = [[self.encode(e), self._declared(e.type), self.encode(e.default), e.reset] for e in sole]
+            changed = [each for each in node.attributes if each.default != inherited.get(each.name, each.default)]
+            defaults = [[each.name, self.encode(each.default)] for each in changed]
+            return [node.parent, node.abstract, bool(own), declared, defaults]
         if isinstance(node, rs.Roster):
             return node.parent
         if isinstance(node, rs.Track):
             self.figures.append(whole(node.last - 1))
-            steps = [[self._figure(Numeral(f"{n}", f"{n}", ORDINAL)), self.read(body)] for n, body in node.steps]
+            steps = [[self._extract(Numeral(f"{n}", f"{n}", ORDINAL)), self.encode(body)] for n, body in node.steps]
             return [node.kind, node.counter.name, node.event, steps]
-        return [self.read(node), self._type(node.type) if isinstance(node, rs.Value | rs.Fact | rs.Table) else None]
+        return [self.encode(node), self._declared(node.type) if isinstance(node, _WithResult) else None]
 
-    def read(self, node: object) -> object:
+    def encode(self, node: object) -> object:
         match node:
             case tuple() | list():
-                return [self.read(each) for each in node]
+                return [self.encode(each) for each in node]
             case ex.Present(subject=ex.Narrow() as test):
-                return ["is a", sort_of(test.type), self.read(test.subject)]
-            case ex.Require() | ex.Narrow() | ex.Fit() | ex.Round(stated=False):  # the checker's, not the author's
-                return self.read(node.subject)
+                return ["is a", type_shape(test.type), self.encode(test.subject)]
+            case ex.Require() | ex.Narrow() | ex.Fit() | ex.Round(stated=False):  # inserted by the checker
+                return self.encode(node.subject)
             case ex.Constant() if number_of(node) is not None:
-                return self._figure(amounts.numeral(self.scope, node))
+                return self._extract(amounts.numeral(self.scope, node))
             case ex.Apply(function="total", arguments=(pool,)) if isinstance(pool.type, ty.Pool):
-                return self.read(pool)
+                return self.encode(pool)
             case ex.Roll() if dice.is_numbered(node.die) and (count := number_of(node.count) if node.count else 1):
-                self._figure(Numeral(f"{count}{node.die.name}", str(count), node.die.name))
+                self._extract(Numeral(f"{count}{node.die.name}", str(count), node.die.name))
                 return "dice"
             case ex.Variable():
-                return [node.noun or node.name, self._named(ty.present(node.type))]
+                return [node.noun or node.name, self._use_type(ty.present(node.type))]
             case ex.Attribute():
-                self.asides.append(says(node.notes))
-                return [node.name, self._named(node.type)]
+                self.wording.append(says_shape(node.notes))
+                return [node.name, self._use_type(node.type)]
             case Notes():
-                return says(node)
+                return says_shape(node)
             case rs.Parameter():
-                return [node.name, self._type(node.type), self.read(node.default)]
+                return [node.name, self._declared(node.type), self.encode(node.default)]
             case rs.Limit():
-                times, span = self._figure(amounts.times(node.times)), self._figure(whole(node.span))
-                return [times, span, node.period, self.read(node.holder)]
+                times, span = self._extract(amounts.times(node.times)), self._extract(whole(node.span))
+                return [times, span, node.period, self.encode(node.holder)]
             case ex.Consult():
                 self.names.add(node.name)
             case st.Raise():
@@ -108,50 +111,48 @@ class Reader:
                 self.names.update(node.subjects)
         if isinstance(node, Scalar):
             return node
-        tag, fields = canonical(node)
+        tag, fields = canonical(node)  # raises for an unknown class, so no node is left out of a digest
         defaults = _DEFAULTS.get(tag, {}).items()
-        said = (field for field in fields.items() if field[0] not in _UNSAID and field not in defaults)
-        return [tag, *([name, self.read(value)] for name, value in said)]
+        kept = (field for field in fields.items() if field[0] not in _IGNORED and field not in defaults)
+        return [tag, *([name, self.encode(value)] for name, value in kept)]
 
-    def _named(self, type: ty.Type) -> object:
-        self.asides.append(sort_of(type))
+    def _use_type(self, type: ty.Type) -> object:
+        self.wording.append(type_shape(type))
         return piece.kinds if isinstance(piece := ty.present(type), ty.Piece) else None
 
-    def _figure(self, numeral: Numeral) -> str:
+    def _extract(self, numeral: Numeral) -> str:
         self.figures.append(numeral)
         return "-#" if numeral.figures.startswith("-") else "#"
 
-    def _type(self, type: ty.Type) -> object:
+    def _declared(self, type: ty.Type) -> object:
         """A type where it is declared, with the ends of its range."""
         inner = ty.present(type)
         ends = (inner.low, inner.high) if isinstance(inner, ty.Number) else ()
-        return [
-            sort_of(type),
-            *(end is not None and self._figure(amounts.figure(self.scope, end, inner)) for end in ends),
-        ]
+        bounds = (end is not None and self._extract(amounts.typed_numeral(self.scope, end, inner)) for end in ends)
+        return [type_shape(type), *bounds]
 
 
-def sort_of(type: ty.Type) -> object:
-    """A type without its numbers, so one die is like several."""
+def type_shape(type: ty.Type) -> object:
+    """A type without its numbers. A pool of dice has the same shape as one die."""
     match type:
         case ty.Number():
             return [type.unit, type.wraps]
         case ty.Pool():
-            return sort_of(type.die.face)
+            return type_shape(type.die.face)
         case ty.Enumeration():
             return [type.name, type.members, type.ordered]
         case ty.Piece():
             return type.kinds
         case ty.Maybe():
-            return ["optional", sort_of(type.inner)]
+            return ["optional", type_shape(type.inner)]
         case ty.Several():
-            return ["several", sort_of(type.item)]
+            return ["several", type_shape(type.item)]
         case ty.Distance() | ty.YesNo() | ty.Point() | ty.Hex() | ty.Absent():
             return canonical(type)[0]
     assert_never(type)
 
 
-def says(notes: Notes) -> list[str]:
+def says_shape(notes: Notes) -> list[str]:
     parts = notes.says or ()
     return [
         each if isinstance(each, str) else "#" if isinstance(each, Figure) else f"{{{each.name}}}" for each in parts

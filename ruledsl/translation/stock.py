@@ -1,4 +1,4 @@
-"""The compiler's own phrases, which are the same in every game. Their translations ship with it."""
+"""Extracts the compiler's own phrases, which are the same in every game, and loads their bundled translations."""
 
 from __future__ import annotations
 

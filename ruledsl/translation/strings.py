@@ -1,4 +1,4 @@
-"""The quoted strings of a `.po` file, whose escapes are those of C."""
+"""Reads and writes the quoted strings of a `.po` file, which use C escapes."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ LITERAL = r'"(?:[^"\\]|\\.)*"'
 _LETTERS = dict(zip('abfnrtv\\"', '\a\b\f\n\r\t\v\\"', strict=True))
 _ESCAPED = str.maketrans({letter: f"\\{name}" for name, letter in _LETTERS.items()})
 _ESCAPE = re.compile(r"\\(?:([0-7]{1,3})|x([0-9a-fA-F]+)|(.))")
-# A line may break round spaces, and after the hyphen within a word.
+# A line may break around spaces, and after a hyphen within a word.
 _BREAKS = re.compile(r"(\s+|[^\s\w]*\w+[a-zA-Z]-(?=\w+[a-zA-Z]))")
 _WIDTH = 100
 

@@ -1,4 +1,4 @@
-"""The voice of a translated book. It keeps a list of all that it is asked for, and of what it could not give."""
+"""The voice of a translated book. It records every message that is requested, and which had no translation."""
 
 from __future__ import annotations
 
@@ -14,92 +14,92 @@ from babel.numbers import get_decimal_symbol
 from ruledsl.english import plural
 from ruledsl.model import types as ty
 from ruledsl.model.text import Text
-from ruledsl.prose.scope import Scope
-from ruledsl.prose.templates import Place, parse, places
+from ruledsl.prose.scope import PassageTranslator, Scope
+from ruledsl.prose.templates import Placeholder, parse, placeholders
 from ruledsl.prose.text import ORDINAL, TIMES, Blank, Block, Numeral, Paragraph, Phrase, Strong, plain, whole
-from ruledsl.prose.voice import Filling, Sort, Voice, number_in
+from ruledsl.prose.voice import Argument, NameKind, number_in
 from ruledsl.translation import markup, messages
 from ruledsl.translation.catalog import Catalog, Entry
 from ruledsl.translation.meaning import meaning
-from ruledsl.translation.messages import Stamp, Wanted
+from ruledsl.translation.messages import Context, Message
 from ruledsl.translation.requests import Request
 
-# These stand within translated sentences, where English would garble them.
-_WORDLESS = {"ordinal": "{n}.", "unit times": "{n}×"}
+# These appear inside translated sentences, so they fall back on symbols and not on English words.
+_NEUTRAL_FALLBACKS = {"ordinal": "{n}.", "unit times": "{n}×"}
 
 
-class Translator(Voice):
-    """Of the `catalogs`, the first that has a current translation gives it."""
+class Translator(PassageTranslator):
+    """The first of the `catalogs` that has a current translation of a message is used."""
 
     def __init__(self, locale: Locale, catalogs: Sequence[Catalog]) -> None:
         self.locale, self.code, self.decimal = locale, str(locale), get_decimal_symbol(locale)
-        self.requests: dict[Wanted, Request] = {}
-        self._is_by_model = False
+        self.requests: dict[Message, Request] = {}
+        self._is_model_translated = False
         self._entries: dict[tuple[str, str], list[tuple[Entry, bool]]] = {}
         for catalog in catalogs:
-            is_by_model = catalog.field("X-Model-Translated").lower() in ("yes", "true")
+            is_model_translated = catalog.field("X-Model-Translated").lower() in ("yes", "true")
             for entry in (each for each in catalog.entries if each.text.strip() and not each.obsolete):
-                key = messages.identity(Stamp.of(entry.context), entry.english)
-                self._entries.setdefault(key, []).append((entry, is_by_model))
+                key = messages.identity(Context.of(entry.context), entry.english)
+                self._entries.setdefault(key, []).append((entry, is_model_translated))
 
     def _find(
-        self, wanted: Wanted, scope: Scope | None = None, parameters: tuple[str, ...] = ()
+        self, wanted: Message, scope: Scope | None = None, parameters: tuple[str, ...] = ()
     ) -> tuple[str, Mapping[str, Phrase]] | None:
         request, known = Request(wanted, scope, parameters), self._entries.get(wanted.identity, [])
-        for entry, is_by_model in known:
-            if entry.is_done and (filling := request.filling(entry)) is not None:
+        for entry, is_model_translated in known:
+            if entry.is_done and (arguments := request.arguments(entry)) is not None:
                 self.requests.setdefault(wanted, evolve(request, entry=entry))
-                self._is_by_model |= is_by_model and wanted.sort != "stock"
-                return entry.text, filling
+                self._is_model_translated |= is_model_translated and wanted.sort != "stock"
+                return entry.text, arguments
         self.requests.setdefault(wanted, evolve(request, nearest=known[0][0] if known else None))
-        # Its translation will need the words for its units.
-        for numeral in filter(None, (*map(number_in, wanted.filling.values()), *wanted.stamp.places.values())):
+        # Request its units too, since its translation will need them.
+        for numeral in filter(None, (*map(number_in, wanted.arguments.values()), *wanted.context.numerals.values())):
             self.amount(numeral)
         return None
 
-    def _line(self, wanted: Wanted) -> Phrase | None:
+    def _line(self, wanted: Message) -> Phrase | None:
         found = self._find(wanted)
         return self.fill(parse(markup.one_line(found[0])), found[1]) if found else None
 
-    def _mark(self) -> Strong:
+    def _marker(self) -> Strong:
         return Strong(self.stock("untranslated", "[not translated]"))
 
-    def stock(self, key: str, english: str, /, **filling: Filling) -> Phrase:
-        phrases = {name: each if isinstance(each, tuple) else (each,) for name, each in filling.items()}
-        return self._line(Wanted("stock", Stamp(f"stock {key}"), english, phrases)) or self.fill(
-            parse(_WORDLESS.get(key, english)), filling
+    def stock(self, key: str, english: str, /, **arguments: Argument) -> Phrase:
+        phrases = {name: each if isinstance(each, tuple) else (each,) for name, each in arguments.items()}
+        return self._line(Message("stock", Context(f"stock {key}"), english, phrases)) or self.fill(
+            parse(_NEUTRAL_FALLBACKS.get(key, english)), arguments
         )
 
     def stock_requests(self, phrases: Iterable[tuple[str, str]]) -> Iterator[Request]:
-        """For each of the compiler's phrases, whether this book uses it or not."""
+        """A request for each of the compiler's phrases, whether this book uses it or not."""
         for context, english in dict(phrases).items():
-            blanks = {each.name: (whole(1),) for each in places(parse(english))}
-            wanted = Wanted("stock", Stamp(context), english, blanks)
+            blanks = {each.name: (whole(1),) for each in placeholders(parse(english))}
+            wanted = Message("stock", Context(context), english, blanks)
             self.requests.pop(wanted, None)
             self._find(wanted)
             yield self.requests[wanted]
 
     def pattern(self, key: str, english: str, /) -> str:
-        blanks = {each.name: (Blank(each.name),) for each in parse(english) if isinstance(each, Place)}
+        blanks = {each.name: (Blank(each.name),) for each in parse(english) if isinstance(each, Placeholder)}
         return plain(self.stock(key, english, **blanks), template=True)
 
-    def name(self, english: str, sort: Sort = "term") -> str:
+    def name(self, english: str, kind: NameKind = "term") -> str:
         if not any(map(str.isalpha, english)):
             return english
-        found = self._find(Wanted("name", Stamp(sort), english))
+        found = self._find(Message("name", Context(kind), english))
         return markup.one_line(found[0]) if found else f"{english} [en]"
 
     def authored(self, scope: Scope, text: Text, english: Phrase) -> Phrase:
-        writing = markup.Writing(scope)
-        if not (typed := writing.authored(text).strip()):
+        writer = markup.MessageWriter(scope)
+        if not (typed := writer.authored(text).strip()):
             return english
-        return self._line(Wanted("text", Stamp("text"), typed, writing.filling)) or (self._mark(), " ", *english)
+        return self._line(Message("text", Context("text"), typed, writer.arguments)) or (self._marker(), " ", *english)
 
     def generated(self, scope: Scope, subject: object, part: str, english: tuple[Block, ...]) -> tuple[Block, ...]:
         if found := self._generated(scope, subject, part, english):
             return markup.read(found[0], lambda line: self.fill(parse(line), found[1]))
         opening = english[0].sentences if isinstance(english[0], Paragraph) else ()
-        marked = (self._mark(), " ", *opening[0]) if opening else (self._mark(),)
+        marked = (self._marker(), " ", *opening[0]) if opening else (self._marker(),)
         return Paragraph((marked, *opening[1:])), *english[bool(opening) :]
 
     def phrase(self, scope: Scope, subject: object, part: str, english: Phrase) -> Phrase:
@@ -107,20 +107,20 @@ class Translator(Voice):
             return ()
         if found := self._generated(scope, subject, part, (Paragraph((english,)),)):
             return self.fill(parse(markup.one_line(found[0])), found[1])
-        return (self._mark(), " ", *english)
+        return (self._marker(), " ", *english)
 
     def _generated(
         self, scope: Scope, subject: object, part: str, english: tuple[Block, ...]
     ) -> tuple[str, Mapping[str, Phrase]] | None:
-        writing = markup.Writing(scope)
-        wanted = Wanted.generated(
-            meaning(scope, subject, part), writing.blocks(english), writing.shown, writing.filling
+        writer = markup.MessageWriter(scope)
+        wanted = Message.generated(
+            meaning(scope, subject, part), writer.blocks(english), writer.shown, writer.arguments
         )
         declared = subject[0] if isinstance(subject, tuple) and subject[1] == () else None
         return self._find(wanted, scope, tuple(each.name for each in getattr(declared, "parameters", ())))
 
     def notices(self) -> tuple[Phrase, ...]:
-        if not self._is_by_model:
+        if not self._is_model_translated:
             return ()
         return (
             self.stock(
@@ -130,7 +130,7 @@ class Translator(Voice):
         )
 
     def category(self, number: Fraction, *, ordinal: bool = False) -> str:
-        """A fraction that has no decimal takes the form of one that is near it."""
+        """A fraction with no exact decimal takes the plural form of its decimal approximation."""
         decimal = Decimal(number.numerator) / number.denominator
         return (self.locale.ordinal_form if ordinal else self.locale.plural_form)(decimal)
 
@@ -140,13 +140,13 @@ class Translator(Voice):
         if numeral.unit is None:
             return evolve(numeral, text=numeral.figures.replace("-", "−").replace(".", self.decimal))
         number = Numeral(numeral.figures, numeral.figures)
-        worded = self._built_in(numeral.unit, number) or self._measure(numeral.unit, number) or (numeral.text, " [en]")
-        return evolve(numeral, text=plain(worded))
+        text = self._built_in(numeral.unit, number) or self._measure(numeral.unit, number) or (numeral.text, " [en]")
+        return evolve(numeral, text=plain(text))
 
     def _built_in(self, unit: str, n: Numeral) -> Phrase:
         if re.fullmatch(r"d\d+", unit):
             return self.stock("unit dice", "{n, plural, =1 {} other {#}}d{sides}", n=n, sides=unit[1:])
-        worded = {
+        text = {
             "in": lambda: self.stock("unit inch", "{n}″", n=n),
             "cm": lambda: self.stock("unit centimetre", "{n} cm", n=n),
             "mm": lambda: self.stock("unit millimetre", "{n} mm", n=n),
@@ -158,8 +158,8 @@ class Translator(Voice):
                 "ordinal", "{n, selectordinal, one {#st} two {#nd} few {#rd} other {#th}}", n=n
             ),
         }
-        return worded[unit]() if unit in worded else ()
+        return text[unit]() if unit in text else ()
 
     def _measure(self, unit: str, n: Numeral) -> Phrase | None:
         english = f"{{n, plural, one {{# {unit}}} other {{# {plural(unit)}}}}}"
-        return self._line(Wanted("unit", Stamp(f"unit {unit}"), english, {"n": (n,)}))
+        return self._line(Message("unit", Context(f"unit {unit}"), english, {"n": (n,)}))

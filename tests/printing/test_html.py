@@ -160,7 +160,7 @@ def test_a_page_runs_in_the_direction_of_its_language(visit, code, tag, directio
 def test_a_legend_fits_its_picture_in_a_wide_font(browser, font):
     effects = {2: "It becomes light cover, and everyone among its occupants is killed", 3: "Весь гарнизон дома ранен"}
     page = browser.new_page(offline=True)
-    for drawing in (tracks.keyed(effects, 228), tracks.keyed({3: effects[3]}, 228)):
+    for drawing in (tracks.with_key(effects, 228), tracks.with_key({3: effects[3]}, 228)):
         page.set_content(re.sub(r'font-family="[^"]*"', f'font-family="{font}"', drawing.svg))
         ends = page.eval_on_selector_all("text", "all => all.map(each => each.getBBox().x + each.getBBox().width)")
         assert drawing.width * 0.7 < max(ends) <= drawing.width

@@ -1,6 +1,6 @@
 import pytest
 
-from ruledsl.book.alphabet import by_initial, ordered
+from ruledsl.book.collation import by_initial, ordered
 from ruledsl.book.document import Glossary, Index
 from ruledsl.prose.text import plain
 from tests.printing.support import with_lookups

@@ -5,8 +5,8 @@ from itertools import groupby
 
 import pytest
 
-from ruledsl.book.document import Article, Document, Front, Index, Inserted, Lookup, Section, Struck, WorkedExample
-from ruledsl.book.pdf.typeset import imposed, write
+from ruledsl.book.document import Article, Document, Front, Index, IndexEntry, Inserted, Section, Struck, WorkedExample
+from ruledsl.book.pdf.typeset import imposition, write
 from ruledsl.prose.text import Chart, Items, Paragraph
 from tests.printing.support import AWKWARD, MILLIMETRE, Pdf, awkward_book, shipped, squeezed, with_lookups
 from tests.support import BUNKER, compiled, rulebook
@@ -223,7 +223,7 @@ def test_no_heading_is_stranded_wherever_the_page_ends():
 
 
 def test_the_index_does_not_start_at_the_very_foot_of_a_page():
-    index = Index(tuple(Lookup(f"term {n}", ("1.1",)) for n in range(12)))
+    index = Index(tuple(IndexEntry(f"term {n}", ("1.1",)) for n in range(12)))
     sections = [Section("1", "1", "Rules", (Article("1.1", "Rule", ()),))]
     for n in range(5):
         filler = (Paragraph((("filler",),)),) * (35 + n)
@@ -235,9 +235,9 @@ def test_the_index_does_not_start_at_the_very_foot_of_a_page():
 
 
 def test_the_order_for_folding():
-    assert imposed(8) == [(8, 1), (2, 7), (6, 3), (4, 5)]
-    assert imposed(5) == [(None, 1), (2, None), (None, 3), (4, 5)]
-    assert imposed(1) == [(None, 1), (None, None)]
+    assert imposition(8) == [(8, 1), (2, 7), (6, 3), (4, 5)]
+    assert imposition(5) == [(None, 1), (2, None), (None, 3), (4, 5)]
+    assert imposition(1) == [(None, 1), (None, None)]
 
 
 @pytest.mark.parametrize(("paper", "sheet"), [("a4", (297, 210)), ("letter", (279, 216))])

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from xml.etree import ElementTree
 
-from ruledsl.book.document import Article, Aside, Figure, Inserted, Struck, WorkedExample, within
+from ruledsl.book.document import Article, Aside, Figure, Inserted, Struck, WorkedExample, walk_parts
 from ruledsl.disk.files import read
 from ruledsl.prose.text import Chart, Emphasis, Items, Paragraph, Strong, plain
 from tests.support import ROOT, compiled
@@ -59,7 +59,7 @@ def shown(phrase):
 def lines(parts):
     """A line for each title, paragraph and row."""
     found = []
-    for part in within(parts):
+    for part in walk_parts(parts):
         match part:
             case Article():
                 found.append(f"{part.number} {part.title}".strip())

@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ruledsl.book.changes.editions import original
-from ruledsl.book.changes.redline import carried, redlined
+from ruledsl.book.changes.redline import redlined, transfer_marks
 from ruledsl.book.document import Article, Marked, WorkedExample
 from ruledsl.cli.main import ruledsl
+from ruledsl.prose.scope import PassageTranslator
 from ruledsl.prose.text import Chart, Emphasis, Items, Paragraph, plain
-from ruledsl.prose.voice import Voice
 from tests.sheets.games import SIEGE, lines, shipped, siege
 from tests.support import ROOT, compiled
 
@@ -134,7 +134,7 @@ def test_no_change_is_said_to_be_none():
     assert text(errata(("# An invented", "# A made-up"))) == ["The printed rules say the same."]
 
 
-class Shouting(Voice):
+class Shouting(PassageTranslator):
     code = "de"
 
     def generated(self, scope, subject, part, english):
@@ -163,7 +163,7 @@ def test_a_translation_gives_the_whole_table_when_a_row_has_gone():
 def test_a_paragraph_that_a_translator_has_divided_otherwise_is_underlined_whole():
     old, new = ([Paragraph((("Roll.",), (ending,))), Paragraph((("Stop.",),))] for ending in ("Add one.", "Add two."))
     local = [Paragraph((("Würfle und addiere zwei.",),)), Paragraph((("Halt.",),))]
-    assert lines(carried(redlined(old, new, strike=False), local)) == ["[+Würfle und addiere zwei.+]", "Halt."]
+    assert lines(transfer_marks(redlined(old, new, strike=False), local)) == ["[+Würfle und addiere zwei.+]", "Halt."]
 
 
 @pytest.mark.parametrize(

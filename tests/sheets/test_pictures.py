@@ -113,7 +113,7 @@ def drawings(label):
     close = [rings.Ring(size, f"{size}″", label) for size in (12, 11.9, 11.8, 1)]
     grid = siege().ruleset.grid
     return [
-        tracks.keyed({1: label, 2: label, 100: label}, 190),
+        tracks.with_key({1: label, 2: label, 100: label}, 190),
         rings.circles(close, close[-1:], 190, cropped=True),
         rings.hexagons([rings.Ring(size, label, label) for size in (1, 2, 7)], 190, cropped=True),
         paths.draw(grid, [paths.Route(label, "0505", (paths.Leg("0505", "0604"),))] * 4, 250),
@@ -145,12 +145,12 @@ def test_a_label_prints_as_typed_inside_its_picture_and_clear_of_the_others(labe
 
 
 def test_a_character_that_xml_forbids_does_not_spoil_a_picture():
-    assert "".join(ElementTree.fromstring(tracks.keyed({1: "a\x07b"}, 190).svg).itertext()).split()[-1] == "ab"
+    assert "".join(ElementTree.fromstring(tracks.with_key({1: "a\x07b"}, 190).svg).itertext()).split()[-1] == "ab"
 
 
 def test_a_picture_is_the_same_whichever_python_adds_up_its_widths():
     """From 3.12 on, `sum` makes up for rounding, and so no longer depends on the order."""
-    assert len({canvas.extent("".join(letters)) for letters in permutations("Range 5")}) == 1
+    assert len({canvas.width_of("".join(letters)) for letters in permutations("Range 5")}) == 1
 
 
 def test_the_last_bit_of_a_sine_does_not_show_in_a_picture():

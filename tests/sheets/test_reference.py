@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from ruledsl import limits
-from ruledsl.book.document import Article, within
+from ruledsl.book.document import Article, walk_parts
 from ruledsl.book.pdf.typeset import write
 from ruledsl.cli.main import ruledsl
 from ruledsl.prose.passages import writer
@@ -128,7 +128,7 @@ def test_the_order_of_modifiers_is_given_only_if_it_can_matter():
 
 def test_a_changed_number_reaches_the_tables_the_text_and_the_pictures():
     sheet = siege(("> 2 hexes", "> 5 hexes"), ("reserve 22", "reserve 6"), ("hit 23", "hit 7")).reference
-    text = "\n".join(lines(within(part for each in sheet.sections for part in each.parts)))
+    text = "\n".join(lines(walk_parts(part for each in sheet.sections for part in each.parts)))
     assert "Short steps | 5 hexes or less" in text and "more than 5 hexes" in text and "2 hexes" not in text
     assert "7: The wall is breached" in figures(sheet)["track-2-5"].alt
 

@@ -31,7 +31,7 @@ def copied(made):
     """`made` in a language whose every message is a copy of the English, by way of a file."""
     locale = Locale.parse("en_GB")
     made.speaking(asking := Translator(locale, [])).everything()
-    entries = [Entry(str(each.stamp), each.english, each.english) for each in asking.requests]
+    entries = [Entry(str(each.context), each.english, each.english) for each in asking.requests]
     catalog = parsed(write(Catalog(Entry("", ""), tuple(entries))))
     assert [fault for entry in catalog.entries for fault in faults.errors(entry)] == []
     return made.speaking(Translator(locale, [catalog]))

@@ -1,4 +1,4 @@
-"""What a ruleset changes from an earlier one: as `marks` in its book, and as a `sheet` of its own.
+"""Shows what a ruleset changes from an earlier one: as `marks` in its book, or as a separate `sheet`.
 
-The comparison is always of the English. In another language, the sentences that stand where it differs are marked.
+The English texts are always the ones compared. A translation is marked at the sentences in the same positions.
 """

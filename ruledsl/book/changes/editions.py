@@ -1,4 +1,4 @@
-"""The two rulesets that are compared."""
+"""Chooses and names the earlier ruleset of a comparison."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from ruledsl.prose.voice import Voice
 
 
 def original(variant: Ruleset) -> Ruleset | None:
-    """Its base; or, if it combines several, the latest ruleset that they all go back to."""
+    """The variant's base or, if it has several, their nearest common ancestor."""
 
     def lineage(ruleset: Ruleset) -> list[Ruleset]:
         return [ruleset, *(lineage(base) if (base := original(ruleset)) else ())]
@@ -20,19 +20,19 @@ def original(variant: Ruleset) -> Ruleset | None:
 
 
 def subtitle(old: Ruleset, new: Ruleset, voice: Voice) -> str:
-    """It names the earlier book: by its title if that differs, or else by its edition, or else by its file."""
+    """Names the earlier book: by its title if that differs, or else by its edition, or else by its file."""
     if old.title != new.title:
         return voice.label("changes to", "Changes to “{title}”", title=voice.name(old.title, "heading"))
     return voice.label("errata for", "Errata: {edition}", edition=_version(old, new, voice))
 
 
 def comparison(old: Ruleset, new: Ruleset, voice: Voice) -> Phrase:
-    """For a book that keeps its own subtitle."""
+    """A notice that names the earlier book, for a book that keeps its own subtitle."""
     return voice.stock("marks since", "Compared with: {edition}.", edition=_version(old, new, voice))
 
 
 def _version(old: Ruleset, new: Ruleset, voice: Voice) -> str:
-    """A translation knows only the later edition's name. A file gets its folder if the two have one name."""
+    """Only the later edition's name has a translation. If the two files have the same name, the folder is added."""
     if edition := old.imprint.edition:
         return voice.name(edition, "heading") if edition == new.imprint.edition else edition
     path = PurePath(old.path)

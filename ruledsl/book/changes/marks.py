@@ -1,4 +1,4 @@
-"""The whole book, with what has changed flagged in the margin and its new words underlined."""
+"""Marks up the whole book: changed entries are flagged in the margin, and their new words are underlined."""
 
 from __future__ import annotations
 
@@ -8,10 +8,10 @@ from functools import cached_property
 from attrs import evolve, frozen
 
 from ruledsl.book.changes.editions import comparison, subtitle
-from ruledsl.book.changes.redline import carried, is_marked, phrases, redlined
-from ruledsl.book.changes.sheet import removed, unprinted, unsaid
-from ruledsl.book.document import Article, Aside, Document, Marked, Part, Section, WorkedExample, within
-from ruledsl.book.revisions import Revision, compared
+from ruledsl.book.changes.redline import is_marked, phrases, redlined, transfer_marks
+from ruledsl.book.changes.sheet import edit_notice, removed_entry, unprinted_section
+from ruledsl.book.document import Article, Aside, Document, Marked, Part, Section, WorkedExample, walk_parts
+from ruledsl.book.revisions import Revision, compare_entries
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.prose.numbering import printed_order
 from ruledsl.prose.text import Items, Paragraph
@@ -29,16 +29,16 @@ class Edition:
 
 def marked(old: Edition, new: Edition, book: Document, voice: Voice) -> Document:
     """`book` is that of `new`, in the language of `voice`."""
-    marker = _Marker(tuple(compared(pair(old.ruleset, new.ruleset))), old.book, voice)
+    marker = _Marker(tuple(compare_entries(pair(old.ruleset, new.ruleset))), old.book, voice)
     english = {section.anchor: section for section in new.book.sections}
     sections = [
         evolve(each, parts=marker.section(english[each.anchor], each)) if each.anchor in english else each
         for each in book.sections
     ]
     at = sum(bool(each.number) for each in sections)
-    sections[at:at] = unprinted(voice, marker.revisions, strike=False)
-    if gone := marker.lost({each.title for each in new.book.sections}):
-        sections.insert(at, Section("removed", "", voice.label("changes removed", "Removed rules"), gone))
+    sections[at:at] = unprinted_section(voice, marker.revisions, strike=False)
+    if stubs := marker.removed_chapters({each.title for each in new.book.sections}):
+        sections.insert(at, Section("removed", "", voice.label("changes removed", "Removed rules"), stubs))
     key = voice.stock("marks key", "Changed rules are flagged in the margin, and their new words are underlined.")
     front = book.front
     if old.ruleset.title == new.ruleset.title:
@@ -72,7 +72,7 @@ class _Marker:
         return {each.title: each for each in self.earlier.parts() if isinstance(each, WorkedExample)}
 
     def section(self, english: Section, local: Section) -> tuple[Part, ...]:
-        """A rule that is gone leaves its title where it would have stood."""
+        """A removed rule leaves its title where it would have been."""
         if not english.number:
             before = [part for each in self.earlier.sections if each.anchor == english.anchor for part in each.parts]
             is_list = all(isinstance(part, Items) for part in english.parts)
@@ -83,35 +83,35 @@ class _Marker:
             parts.insert(next(later, len(parts)), stub)
         return tuple(parts)
 
-    def lost(self, kept: set[str]) -> tuple[Part, ...]:
-        """The rules of the chapters that are gone."""
+    def removed_chapters(self, kept: set[str]) -> tuple[Part, ...]:
+        """Stubs for the rules of the chapters that are not among `kept`."""
         titles = dict.fromkeys(each.title for each in self.earlier.sections if each.title not in kept)
         return tuple(stub for title in titles for _, stub in self._stubs(title))
 
     def parts(self, english: Sequence[Part], local: Sequence[Part]) -> Iterator[Part]:
-        for part, shown in zip(english, local, strict=True):
-            if isinstance(part, Article) and isinstance(shown, Article):
-                yield self._article(part, shown)
-            elif isinstance(part, WorkedExample) and isinstance(shown, WorkedExample):
-                yield self._example(part, shown)
+        for part, counterpart in zip(english, local, strict=True):
+            if isinstance(part, Article) and isinstance(counterpart, Article):
+                yield self._article(part, counterpart)
+            elif isinstance(part, WorkedExample) and isinstance(counterpart, WorkedExample):
+                yield self._example(part, counterpart)
             elif isinstance(part, Paragraph | Aside):
-                yield self._remark(part, shown)
+                yield self._remark(part, counterpart)
             else:
-                yield shown
+                yield counterpart
 
     def _stubs(self, chapter: str) -> Iterator[tuple[str, Marked]]:
         for old in (each.old for each in self._differing if each.change == "removed"):
             if old and old.chapter and old.chapter.title == chapter:
-                yield from ((old.number, stub) for stub in removed(self.voice, old, quoted=False))
+                yield from ((old.number, stub) for stub in removed_entry(self.voice, old, quoted=False))
 
     def _article(self, english: Article, local: Article) -> Part:
-        """One that only quotes a new number, or points to a new rule, is underlined there but not flagged."""
+        """An entry that only quotes a changed number, or refers to a new rule, is underlined but not flagged."""
         revision = self._by_number[english.number]
         if not revision.old:
             return Marked("added", (local,))
         before = self._articles[revision.old.number]
         body = self._underlined(before.body, english.body, local.body)
-        article = evolve(local, body=(*body, *unsaid(self.voice, revision, strike=False)))
+        article = evolve(local, body=(*body, *edit_notice(self.voice, revision, strike=False)))
         return article if revision.change == "kept" else Marked("changed", (article,))
 
     def _example(self, english: WorkedExample, local: WorkedExample) -> Part:
@@ -131,9 +131,9 @@ class _Marker:
 
     def _underlined(self, before: Sequence[Part], english: Sequence[Part], local: Sequence[Part]) -> tuple[Part, ...]:
         marks = redlined(before, english, strike=False)
-        return marks if self.voice is ENGLISH else carried(marks, local)
+        return marks if self.voice is ENGLISH else transfer_marks(marks, local)
 
 
 def _number(part: Part) -> list[int]:
-    numbers = (each.number for each in within([part]) if isinstance(each, Article) and each.number)
+    numbers = (each.number for each in walk_parts([part]) if isinstance(each, Article) and each.number)
     return printed_order(next(numbers, "0.0"))

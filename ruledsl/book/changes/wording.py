@@ -1,17 +1,17 @@
-"""Warns of a `says` line that has stayed as it was while what it words has changed."""
+"""Warns of a `says` line that is unchanged although the declaration that it describes has changed."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ruledsl.book.revisions import compared
+from ruledsl.book.revisions import compare_entries
 from ruledsl.diagnostics import Diagnostic, Label
 from ruledsl.model.ruleset import Rule, Ruleset
 from ruledsl.variants.renames import pair
 
 
 def stale_says(old: Ruleset, new: Ruleset) -> Iterator[Diagnostic]:
-    for revision in compared(pair(old, new)):
+    for revision in compare_entries(pair(old, new)):
         if not (revision.is_behind_says and revision.old and revision.new):
             continue
         before, name = (getattr(each.entry, "name", "") for each in (revision.old, revision.new))

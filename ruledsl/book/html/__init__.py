@@ -1,1 +1,1 @@
-"""The book as one web page that needs nothing else."""
+"""Writes the book as one self-contained web page."""

@@ -1,4 +1,4 @@
-"""Puts the parts, the style and the script in one file. Its policy lets a browser fetch nothing and run only ours."""
+"""Bundles the content, style and script in one file, with a policy that blocks all fetches and other scripts."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The parts of a document as HTML. Only `_tag` makes markup, and it escapes every plain string."""
+"""Renders the parts of a document as HTML. Only `_tag` creates markup, and it escapes every plain string."""
 
 from __future__ import annotations
 
@@ -10,13 +10,13 @@ from typing import assert_never
 from attrs import frozen
 from markupsafe import Markup
 
-from ruledsl.book import alphabet
+from ruledsl.book import collation
 from ruledsl.book import document as doc
-from ruledsl.book.layout import anchor, description, is_address, is_figures, places, printable, stopped, with_addresses
+from ruledsl.book.layout import alt_text, anchor, citations, is_numeric, is_url, linkify, printable, stopped
 from ruledsl.prose.text import Blank, Chart, Emphasis, Inline, Items, Link, Numeral, Paragraph, Phrase, Strong
 
 _MEDIA = {"svg": "image/svg+xml", "png": "image/png", "jpg": "image/jpeg"}
-_PIXELS_PER_MILLIMETRE = 4.8  # the page's type is larger than the printed book's, and pictures keep in step
+_PIXELS_PER_MILLIMETRE = 4.8  # the page's font is larger than the printed book's, so pictures are scaled to match
 _NOTHING = Markup()
 
 
@@ -34,7 +34,7 @@ def _lines(lines: Iterable[Markup]) -> Markup:
 
 @frozen
 class Writer:
-    """`anchored` has the numbers printed so far. Only the first rule with a number is the one that links reach."""
+    """`anchored` has the rule numbers printed so far. Only the first rule with a given number gets an anchor."""
 
     document: doc.Document
     targets: frozenset[str]
@@ -62,7 +62,7 @@ class Writer:
                 source = f"data:{_MEDIA[part.format]};base64,{base64.b64encode(part.data).decode()}"
                 width = str(round(part.width * _PIXELS_PER_MILLIMETRE)) if part.width else None
                 caption = _tag("figcaption", self.phrase(part.caption)) if part.caption else ""
-                alt = printable(description(part, self.document))
+                alt = printable(alt_text(part, self.document))
                 return _tag("figure", _tag("img", src=source, alt=alt, width=width), caption)
             case doc.Article():
                 return self._article(part, lead)
@@ -73,10 +73,10 @@ class Writer:
                 badge = _tag("span", getattr(labels, part.mark), class_="badge")
                 return _tag("div", self.parts(part.body, lead + badge), class_=f"marked {part.mark}")
             case doc.Glossary():
-                ordered = alphabet.ordered(part.definitions, lambda each: each.term, self.document.language)
+                ordered = collation.ordered(part.definitions, lambda each: each.term, self.document.language)
                 return _tag("dl", _lines(map(self._definition, ordered)), class_="glossary")
             case doc.Index():
-                groups = alphabet.by_initial(part.lookups, lambda each: each.term, self.document.language)
+                groups = collation.by_initial(part.lookups, lambda each: each.term, self.document.language)
                 lists = (_tag("h3", letter) + _tag("ul", _lines(map(self._lookup, each))) for letter, each in groups)
                 return _tag("div", _tag("p", labels.rule_numbers), _lines(lists), class_="index")
         assert_never(part)
@@ -91,13 +91,11 @@ class Writer:
 
     def _chart(self, chart: Chart) -> Markup:
         columns = enumerate(zip(*chart.rows, strict=True))
-        centred = {index for index, cells in columns if index and is_figures(cells)}
+        centred = {index for index, cells in columns if index and is_numeric(cells)}
 
         def row(cells: Sequence[Phrase], name: str) -> Markup:
-            sorts = ("figures" if index in centred else None for index in range(len(cells)))
-            return _tag(
-                "tr", *(_tag(name, self.phrase(cell), class_=sort) for cell, sort in zip(cells, sorts, strict=True))
-            )
+            classes = ["figures" if index in centred else None for index in range(len(cells))]
+            return _tag("tr", *(_tag(name, self.phrase(cell), class_=classes[at]) for at, cell in enumerate(cells)))
 
         head = _tag("thead", row(chart.head, "th")) if chart.head else ""
         table = _tag("table", head, _tag("tbody", _lines(row(cells, "td") for cells in chart.rows)))
@@ -107,13 +105,13 @@ class Writer:
         text = self.phrase((*definition.text, " (", Link(definition.target, (definition.target,)), ")"))
         return _tag("div", _tag("dt", printable(stopped(definition.term))), " ", _tag("dd", text))
 
-    def _lookup(self, lookup: doc.Lookup) -> Markup:
-        links = ((Link(number, (number,)), defines) for number, defines in places(lookup))
+    def _lookup(self, lookup: doc.IndexEntry) -> Markup:
+        links = ((Link(number, (number,)), defines) for number, defines in citations(lookup))
         cited = (self._inline(Strong((link,)) if defines else link) for link, defines in links)
         return _tag("li", Markup(", ").join([printable(lookup.term), *cited]))
 
     def phrase(self, phrase: Phrase) -> Markup:
-        return _NOTHING.join(starmap(self._inline, pairwise((*with_addresses(phrase), ""))))
+        return _NOTHING.join(starmap(self._inline, pairwise((*linkify(phrase), ""))))
 
     def _inline(self, node: Inline, following: Inline = "") -> str:
         match node:
@@ -125,7 +123,7 @@ class Writer:
                 return printable(node.name)
             case Link():
                 text = _NOTHING.join(map(self._inline, node.content))
-                if is_address(node.target):
+                if is_url(node.target):
                     return _tag("a", text, href=node.target, rel="noreferrer")
                 return _tag("a", text, href=f"#{anchor(node.target)}") if node.target in self.targets else text
             case doc.Inserted():

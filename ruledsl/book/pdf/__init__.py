@@ -1,1 +1,1 @@
-"""The book as PDF, set by Typst. The `.typ` files hold the design, and get the text only as data."""
+"""Writes the book as PDF with Typst. The `.typ` files hold the design, and receive the text only as data."""

@@ -48,7 +48,7 @@
 
 #let chapter-name(number, title) = if number == "" { title } else { number + ". " + title }
 
-// A head has one line. What does not fit is cut, between words if a whole one is left.
+// A running head has one line. Longer text is truncated, at a word boundary if a whole word fits.
 #let clipped(words, room) = {
   let letters = words.clusters().slice(0, calc.min(150, words.clusters().len()))
   let shown = letters.join()
@@ -65,7 +65,7 @@
 #let in-a-row(..parts) = stack(dir: text.dir, ..parts)
 #let facing(outer, inner) = if calc.odd(here().page()) { in-a-row(inner, 1fr, outer) } else { in-a-row(outer, 1fr, inner) }
 
-// The chapter of the first rule that begins on the page, as a dictionary's guide words go.
+// The chapter of the first rule that begins on the page, like a dictionary's guide word.
 #let running-head = context {
   let page = here().page()
   let rules = query(<rule>).filter(each => each.location().page() == page)
@@ -109,7 +109,7 @@
   par(justify: false, leading: 0.4em, text(size: 15.5pt, weight: "bold", fill: accent, hyphenate: false, it.body)),
 )
 
-// A section starts only where there is `room` for some of it. Columns within a column would not move on by themselves.
+// A section starts only if there is `room` for some of it. Nested columns would not move to the next page themselves.
 #let opening(title, anchor, room: 26mm) = {
   block(breakable: false, height: room, above: 21pt, below: 0pt)
   v(-room)
@@ -135,8 +135,8 @@
   }
 }
 
-// A table that is too wide for a column goes across the foot of the page, under its rule's name, unless it is long too.
-// That may be the next page, so the rule says which.
+// A table too wide for a column floats across the foot of the page, under its rule's name, unless it is also long.
+// It may land on the next page, so the rule gives the page number.
 #let spread(node) = {
   let is-marked = node.is == "marked" and node.body.len() == 1
   let rule = if is-marked { node.body.first() } else { node }

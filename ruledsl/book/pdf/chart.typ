@@ -10,7 +10,7 @@
   phrase(cell)
 })
 
-// For each column, the width of each cell on one line, the greatest of those, and the least that it can do with.
+// For each column: the unwrapped width of each cell, the largest of those, and the minimum usable width.
 #let needs(node, size) = node.columns.enumerate().map(((at, column)) => {
   let width(body) = measure(text(size: size, body)).width + 2 * inset.x.em * size + 0.5pt
   let head = if node.head == () { () } else { (heading-cell(node.head.at(at)),) }
@@ -20,7 +20,7 @@
   (cells: cells, most: cells.last(), least: least)
 })
 
-// Room goes first to columns of running text, then to wherever it keeps most cells from wrapping.
+// Spare width goes first to columns of running text, then to wherever it keeps most cells from wrapping.
 #let widths(needs, room) = {
   let total(key) = needs.map(each => each.at(key)).sum()
   if total("most") <= room { return needs.map(each => each.most * (room / total("most"))) }

@@ -1,4 +1,4 @@
-"""The document as the JSON that the templates read. Text reaches Typst only as strings, so none of it is markup.
+"""Converts the document to the JSON that the templates read. Text reaches Typst only as strings, never as markup.
 
 A phrase is a list of strings and of `{"is": "strong", "text": phrase}` and the like. A part is `{"is": "aside", …}`.
 """
@@ -11,9 +11,9 @@ from typing import Any, assert_never
 
 from attrs import asdict, frozen
 
-from ruledsl.book import alphabet, languages
+from ruledsl.book import collation, languages
 from ruledsl.book import document as doc
-from ruledsl.book.layout import anchor, description, is_address, is_figures, places, printable, stopped, with_addresses
+from ruledsl.book.layout import alt_text, anchor, citations, is_numeric, is_url, linkify, printable, stopped
 from ruledsl.prose.text import Blank, Chart, Emphasis, Inline, Items, Link, Numeral, Paragraph, Phrase, Strong, plain
 
 Data = dict[str, Any]
@@ -49,7 +49,7 @@ def document_data(document: doc.Document, files: Mapping[doc.Figure, str]) -> Da
 
 @frozen
 class _Writer:
-    """`anchored` has the numbers printed so far. Only the first rule with a number is the one that links reach."""
+    """`anchored` has the rule numbers printed so far. Only the first rule with a given number gets an anchor."""
 
     document: doc.Document
     targets: frozenset[str]
@@ -72,7 +72,7 @@ class _Writer:
             case doc.Aside():
                 return {"is": "aside", "label": printable(stopped(part.label)), "text": self.phrase(part.text)}
             case doc.Figure():
-                words = {"alt": printable(description(part, self.document)), "caption": self.phrase(part.caption)}
+                words = {"alt": printable(alt_text(part, self.document)), "caption": self.phrase(part.caption)}
                 return {"is": "figure", "file": self.files[part], "width": part.width, **words}
             case doc.Article():
                 name = anchor(part.number) if part.number and part.number not in self.anchored else None
@@ -91,16 +91,16 @@ class _Writer:
                         "term": printable(stopped(each.term)),
                         "text": self.phrase((*each.text, " (", Link(each.target, (each.target,)), ")")),
                     }
-                    for each in alphabet.ordered(part.definitions, lambda each: each.term, language)
+                    for each in collation.ordered(part.definitions, lambda each: each.term, language)
                 ]
                 return {"is": "glossary", "definitions": definitions}
             case doc.Index():
-                groups = alphabet.by_initial(part.lookups, lambda each: each.term, language)
+                groups = collation.by_initial(part.lookups, lambda each: each.term, language)
                 return {"is": "index", "groups": [(letter, list(map(self._lookup, group))) for letter, group in groups]}
         assert_never(part)
 
-    def _lookup(self, lookup: doc.Lookup) -> Data:
-        found = [(anchor(number), defines) for number, defines in places(lookup) if number in self.targets]
+    def _lookup(self, lookup: doc.IndexEntry) -> Data:
+        found = [(anchor(number), defines) for number, defines in citations(lookup) if number in self.targets]
         return {"term": printable(lookup.term), "rules": ", ".join(lookup.defined), "places": found}
 
     def _chart(self, chart: Chart) -> Data:
@@ -110,13 +110,13 @@ class _Writer:
             cells = [row[index] for row in chart.rows]
             words = {word for cell in (*chart.head[index : index + 1], *cells) for word in plain(cell).split(" ")}
             longest = sorted(map(printable, words), key=lambda word: (-len(word), word))[:4]
-            columns.append({"words": longest, "centred": index > 0 and is_figures(cells)})
+            columns.append({"words": longest, "centred": index > 0 and is_numeric(cells)})
         rows = [[self.phrase(cell) for cell in row] for row in chart.rows]
         return {"is": "chart", "columns": columns, "head": list(map(self.phrase, chart.head)), "rows": rows}
 
     def phrase(self, phrase: Phrase, *, is_link: bool = False) -> list[str | Data]:
         nodes: list[str | Data] = []
-        for node in (each for part in (phrase if is_link else with_addresses(phrase)) for each in self._inline(part)):
+        for node in (each for part in (phrase if is_link else linkify(phrase)) for each in self._inline(part)):
             if isinstance(node, str) and nodes and isinstance(last := nodes[-1], str):
                 nodes[-1] = last + node
             else:
@@ -134,7 +134,7 @@ class _Writer:
                 return [printable(node.name)]
             case Link():
                 text = self.phrase(node.content, is_link=True)
-                if is_address(node.target):
+                if is_url(node.target):
                     return [{"is": "address", "to": node.target, "text": text}]
                 return (
                     [{"is": "link", "to": anchor(node.target), "text": text}] if node.target in self.targets else text

@@ -1,4 +1,4 @@
-// The contents and the index: lines in groups, set in columns that end level.
+// The contents and the index: lines in groups, set in balanced columns.
 #import "style.typ": *
 
 #let line-gap = 0.5em
@@ -33,7 +33,7 @@
   (before: before, start: at)
 }
 
-// Typst fills one column before it starts the next, so the last set is broken by hand.
+// Typst fills one column before it starts the next, so the last set is balanced with explicit breaks.
 // The second of the two `sizes` is taken if that saves a set.
 #let level-columns(count, sizes, groups, room, full) = layout(space => {
   let width = (space.width - (count - 1) * columns.gutter.length) / count

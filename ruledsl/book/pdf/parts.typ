@@ -15,7 +15,7 @@
   if node.caption.len() > 0 { block(above: 0.55em, text(size: 0.88em, style: "italic", phrase(node.caption))) }
 })
 
-// A short block stays in one piece. `framed` takes whether it may break.
+// A short block is not split across columns or pages. `framed` takes whether it may break.
 #let together(framed, most: 0.14 * page-height) = layout(space => {
   framed(measure(framed(false), width: space.width).height > most)
 })
@@ -62,7 +62,7 @@
     let forms = (
       paragraph: () => {
         let words = par(opening + phrase(node.text))
-        // A few lines go with the table, picture or ruling that follows them, and any lines with their list.
+        // A short paragraph stays with the table, picture or ruling after it, and any paragraph with its list.
         let is-brief = repr(node.text).len() < 200 and next in ("chart", "figure", "aside")
         block(sticky: node.leads or is-brief, width: 100%, spacing: 0.68 * gap, words)
       },

@@ -37,10 +37,10 @@
   text(size: 0.8em, weight: "bold", fill: white, hyphenate: false, it.body),
 )
 
-// Typst sets only so many blocks within one another, so rules that lie deeper than this are indented no further.
+// Typst limits the nesting of blocks, so rules that are deeper than this are not indented further.
 #let deepest = 8
 
-// A rule of the reference, and below it those that bear on it. A line runs beside the exceptions to one of these.
+// A rule of the reference, followed by the rules that affect it. Exceptions to those get a line beside them.
 #let topic(node, barred: false, depth: 0) = {
   let own = node.body.filter(each => each.is != "article")
   if barred {
@@ -77,7 +77,7 @@
   body
 }
 
-// What is set in turn. A `solid` piece moves to the next column whole, and a `wide` one stands across the page.
+// The blocks to set, in order. A `solid` one moves to the next column whole, and a `wide` one spans the page.
 #let pieces(count) = {
   let piece(node, anchor: none) = {
     let body = if is-reference and node.is == "article" {
@@ -101,7 +101,7 @@
   }
 }
 
-// Typst cannot be asked how many pages a text would take, so this fills the columns as it would, with room to spare.
+// Typst cannot report how many pages a text would take, so this simulates filling the columns, with a margin.
 #let pages(count, size) = {
   let height(body, width) = measure(sized(size, body), width: width).height + size
   let (all, whole) = (pieces(count), page-height - 2 * margin - foot())
@@ -118,7 +118,7 @@
   calc.quo(column, count) + 1
 }
 
-// Columns, size of type and sides of paper, best first. The last serves if none fits. A narrow page is half a side.
+// Layouts as columns, font size and sides of paper, best first. The last is the fallback. A narrow page is half a side.
 #let choices = if is-reference {
   let count = if is-narrow { 2 } else { 3 }
   ((2, 10.5pt, 1), (2, 9.5pt, 1))

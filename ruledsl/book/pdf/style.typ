@@ -14,11 +14,11 @@
 #let is-rtl = data.direction == "rtl"
 #let at-start(value) = if is-rtl { (right: value) } else { (left: value) }
 
-// No column of a table or an index is narrower than the first, and none of running text than the second.
+// Minimum column widths: the first for tables and indexes, and the second for running text.
 #let widest-word = 10em
 #let widest-hyphenated = 16em
 
-// Lets a word that is too wide break after its signs, and within its letters only if those are too wide themselves.
+// Lets an overlong word break after punctuation, and between letters only if a run of them is itself too wide.
 #let broken(it) = {
   let fits(words, width) = measure(words).width <= width.to-absolute()
   if fits(it.text, widest-word) { return it }
@@ -56,7 +56,7 @@
     folio: () => link(label(node.to), context counter(page).at(label(node.to)).first()),
     address: () => link(node.to, text(fill: accent, hyphenate: false, body)),
     inserted: () => highlight(fill: rgb("#dcefdc"), underline(stroke: mark-colours.added, offset: 0.15em, body)),
-    // The line juts out, or the bar of a 4 would hide it. A wider space keeps two numbers from reading as one.
+    // The line overhangs, or the bar of a 4 would hide it. A wider space keeps two numbers from reading as one.
     struck: () => {
       h(0.1em)
       strike(stroke: 0.6pt + mark-colours.removed, extent: 0.1em, text(fill: grey, body))

@@ -20,44 +20,44 @@ from ruledsl.book.pdf.data import document_data
 # Width and height in millimetres.
 _PAGES = {"a4": (210.0, 297.0), "letter": (215.9, 279.4), "a5": (148.0, 210.0)}
 _FOLDED = {"a4": (148.5, 210.0), "letter": (139.7, 215.9), "a5": (148.5, 210.0)}
-_SURELY_IN_THE_FONT = re.compile("[ -~\xa0-\u017f\u0400-\u045f–—‘’“”„…′″−→]")
+_KNOWN_GLYPHS = re.compile("[ -~\xa0-\u017f\u0400-\u045f–—‘’“”„…′″−→]")
 
 
 @frozen
-class Printed:
-    """No font has the characters that are `missing`."""
+class Pdf:
+    """`missing` has the characters that no font can print."""
 
     data: bytes
     missing: str
 
 
-def write(document: doc.Document, paper: Paper = "a4", *, booklet: bool = False) -> Printed:
+def write(document: doc.Document, paper: Paper = "a4", *, booklet: bool = False) -> Pdf:
     """A `booklet` has its pages in pairs, in the order for folding. Raises `Unprintable` for a faulty picture."""
     pictures = {f"{index}.{figure.format}": figure for index, figure in enumerate(figures(document).values())}
     data = document_data(document, {figure: name for name, figure in pictures.items()})
     data["page"] = (_FOLDED if booklet else _PAGES)[paper]
-    drawn = "".join(figure.data.decode() for figure in pictures.values() if figure.format == "svg")
+    svg_text = "".join(figure.data.decode() for figure in pictures.values() if figure.format == "svg")
     # The machine's fonts are a last resort, for a script that Typst's own do not have.
-    missing = _missing(json.dumps(data, ensure_ascii=False) + drawn, with_system=False)
+    missing = _missing(json.dumps(data, ensure_ascii=False) + svg_text, with_system=False)
     fonts = _fonts(with_system=bool(missing))
     template = "book.typ" if document.sort == "book" else "sheet.typ"
     try:
         pdf = _compile(template, data, {name: figure.data for name, figure in pictures.items()}, fonts)
     except typst.TypstError:
         for name, figure in pictures.items():
-            _try_alone(name, figure)
+            _check_picture(name, figure)
         raise
     if booklet:
-        # No text of the author's can pass for this, since none holds a line break.
+        # The author's text cannot match this pattern, since it never contains a line break.
         pages = int(re.findall(rb"\n<<\s*/Type\s*/Pages\s*/Count (\d+)", pdf)[0])
-        # A book that is read from the right is bound on the right.
-        sides = [side[::-1] if data["direction"] == "rtl" else side for side in imposed(pages)]
-        facts = {key: data[key] for key in ("title", "page", "language")} | {"sides": sides}
-        pdf = _compile("booklet.typ", facts, {"pages.pdf": pdf}, fonts)
-    return Printed(pdf, _missing(missing, with_system=True))
+        # A right-to-left book is bound on the right.
+        sides = [side[::-1] if data["direction"] == "rtl" else side for side in imposition(pages)]
+        booklet_data = {key: data[key] for key in ("title", "page", "language")} | {"sides": sides}
+        pdf = _compile("booklet.typ", booklet_data, {"pages.pdf": pdf}, fonts)
+    return Pdf(pdf, _missing(missing, with_system=True))
 
 
-def imposed(pages: int) -> list[tuple[int | None, int | None]]:
+def imposition(pages: int) -> list[tuple[int | None, int | None]]:
     """The left and right page of each side of each sheet, outermost first. None is a blank that pads the end."""
     total = -(-pages // 4) * 4
     sides = ((total - side, side + 1) if side % 2 == 0 else (side + 1, total - side) for side in range(total // 2))
@@ -71,14 +71,14 @@ def _compile(template: str, data: object, files: Mapping[str, bytes], fonts: typ
 
 
 def _run(project: Mapping[str, bytes], fonts: typst.Fonts) -> bytes:
-    """Typst takes pictures only from files. It can reach none outside the folder that is made for it."""
+    """Typst reads pictures only from files. It cannot access any outside the temporary folder."""
     with TemporaryDirectory() as folder:
         for name, data in project.items():
             Path(folder, name).write_bytes(data)
         return typst.compile(Path(folder, "main.typ"), root=Path(folder), font_paths=fonts, format="pdf")
 
 
-def _try_alone(name: str, figure: doc.Figure) -> None:
+def _check_picture(name: str, figure: doc.Figure) -> None:
     try:
         _run({"main.typ": f'#image("{name}")'.encode(), name: figure.data}, _fonts(with_system=False))
     except typst.TypstError as error:
@@ -91,13 +91,13 @@ def _fonts(*, with_system: bool) -> typst.Fonts:
 
 
 def _missing(text: str, *, with_system: bool) -> str:
-    """Typst prints a box for a character that it cannot find, but names each if the file is to be fit for archives."""
-    doubtful = sorted(each for each in set(_SURELY_IN_THE_FONT.sub("", text)) if each.isprintable())
-    if not doubtful:
+    """The characters with no glyph. Typst normally prints a box for them, but names each in PDF/A mode."""
+    unknown = sorted(each for each in set(_KNOWN_GLYPHS.sub("", text)) if each.isprintable())
+    if not unknown:
         return ""
     try:
-        fonts, inputs = _fonts(with_system=with_system), {"text": " ".join(doubtful)}
+        fonts, inputs = _fonts(with_system=with_system), {"text": " ".join(unknown)}
         typst.compile(b"#sys.inputs.text", font_paths=fonts, sys_inputs=inputs, pdf_standards="a-2b", timestamp=0)
     except typst.TypstError as error:
-        return "".join(each for each in doubtful if each in "".join(re.findall('the text `"(.*)"`', error.diagnostic)))
+        return "".join(each for each in unknown if each in "".join(re.findall('the text `"(.*)"`', error.diagnostic)))
     return ""

@@ -1,1 +1,1 @@
-"""Pictures drawn from the rules. `figures` decides what to draw and in what words; the other modules only draw."""
+"""Generates pictures from the rules. `figures` chooses and labels them; the other modules find data or draw."""

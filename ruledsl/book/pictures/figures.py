@@ -1,4 +1,4 @@
-"""Chooses the pictures for a ruleset, and words them in the book's language."""
+"""Chooses the pictures for a ruleset, and labels them in the book's language."""
 
 from __future__ import annotations
 
@@ -8,9 +8,9 @@ from attrs import evolve, frozen
 
 from ruledsl.book import examples
 from ruledsl.book.document import Figure
-from ruledsl.book.pictures import journeys, paths, rings, tracks
+from ruledsl.book.pictures import movement, paths, rings, tracks
 from ruledsl.book.pictures.canvas import Drawing
-from ruledsl.book.pictures.reaches import Measuring, Reach, lands, reaches, splashes
+from ruledsl.book.pictures.thresholds import Measuring, Threshold, find_area_events, is_aimed_within, thresholds
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
@@ -23,93 +23,93 @@ from ruledsl.testing.runs import Run
 
 WIDTH = 228  # in points; it fits a column of the book
 
-_MOST_RINGS = 8
-_MOST_TIMES = 6  # beside a range that is more times as long, a blast is too small to see
-_POINTS_IN_A_MILLIMETRE = 72 / 25.4
+_MAX_RINGS = 8
+_MAX_RANGE_TO_BLAST = 6  # a blast is too small to see beside a range that is more than this many times as long
+_POINTS_PER_MILLIMETRE = 72 / 25.4
 
 
 @frozen
-class Target:
-    """Rings that are drawn together, after the rule that `number` names."""
+class RingGroup:
+    """Rings that are drawn in one figure, after the rule with this `number`."""
 
     number: str
-    ranges: tuple[Reach, ...]
-    blasts: tuple[Reach, ...]
+    ranges: tuple[Threshold, ...]
+    blasts: tuple[Threshold, ...]
 
 
-def of_rules(author: Writer) -> dict[str, list[Figure]]:
-    """The rings for each rule that they follow, by its number."""
+def rings_by_rule(writer: Writer) -> dict[str, list[Figure]]:
+    """The ring figures that follow each rule, by rule number."""
     found: dict[str, list[Figure]] = {}
-    for each in targets(author):
-        found.setdefault(each.number, []).append(distances(author.scope, each))
+    for each in ring_groups(writer):
+        found.setdefault(each.number, []).append(rings_figure(writer.scope, each))
     return found
 
 
-def track(author: Writer, number: str, entry: rs.Track, width: float = WIDTH, copies: int = 0) -> Figure | None:
-    """It says all that the track's table does, or else is only the boxes for so many `copies`.
+def track(writer: Writer, number: str, entry: rs.Track, width: float = WIDTH, copies: int = 0) -> Figure | None:
+    """A figure with the same information as the track's table, or with `copies` only that many rows of boxes.
 
-    A track that is too long to tick has none.
+    A track with too many boxes has no figure.
     """
-    passage, voice = author.passage(number, entry), author.scope.voice
+    passage, voice = writer.passage(number, entry), writer.scope.voice
     (chart,) = (each for each in passage.charts if isinstance(each, Chart))
-    if entry.last > tracks.MOST_BOXES:
+    if entry.last > tracks.MAX_BOXES:
         return None
-    # The table has a row for each step, and one for each stretch between steps.
+    # The table has a row for each step, and one for each gap between steps.
     counts, reached = list[int | None](), 0
     for count, _ in entry.steps:
         counts += [None, count] if count > reached + 1 else [count]
         reached = count
     effects = {count: plain(row[-1]) for count, row in zip(counts, chart.rows, strict=True) if count}
     caption = voice.stock("track caption", "{counter}: tick one box for each.", counter=chart.head[0])
-    told = [f"{count}: {effect}" for count, effect in effects.items()]
-    drawing = tracks.blanks(effects, width, copies) if copies else tracks.keyed(effects, width)
-    return as_figure(f"track-{number}", drawing, caption, told)
+    alt = [f"{count}: {effect}" for count, effect in effects.items()]
+    drawing = tracks.blank_rows(effects, width, copies) if copies else tracks.with_key(effects, width)
+    return as_figure(f"track-{number}", drawing, caption, alt)
 
 
-def targets(author: Writer) -> Iterator[Target]:
-    for found in measured(author):
+def ring_groups(writer: Writer) -> Iterator[RingGroup]:
+    for found in thresholds_by_chapter(writer):
         for unit in (ty.LENGTH, ty.HEXES):
-            some = [each for each in found if each.unit == unit and not each.is_adjacency]
-            ranges, blasts = (tuple(each for each in some if each.is_blast == wanted) for wanted in (False, True))
+            candidates = [each for each in found if each.unit == unit and not each.is_adjacency]
+            ranges, blasts = (tuple(each for each in candidates if each.is_blast == wanted) for wanted in (False, True))
             longest = max(ranges, key=lambda each: each.size, default=None)
-            is_aimed = longest and all(
-                each.size * _MOST_TIMES >= longest.size and lands(author.scope.ruleset, each, longest)
+            is_combined = longest and all(
+                each.size * _MAX_RANGE_TO_BLAST >= longest.size and is_aimed_within(writer.scope.ruleset, each, longest)
                 for each in blasts
             )
-            for group in [(ranges, blasts)] if is_aimed and unit == ty.LENGTH else [(ranges, ()), ((), blasts)]:
-                drawn = [each for each in some if each in (*group[0], *group[1])]
-                if 0 < len({each.size for each in drawn}) <= _MOST_RINGS:
-                    yield Target(found[drawn[-1]], *group)
+            for group in [(ranges, blasts)] if is_combined and unit == ty.LENGTH else [(ranges, ()), ((), blasts)]:
+                drawn = [each for each in candidates if each in (*group[0], *group[1])]
+                if 0 < len({each.size for each in drawn}) <= _MAX_RINGS:
+                    yield RingGroup(found[drawn[-1]], *group)
 
 
-def measured(author: Writer) -> Iterator[dict[Reach, str]]:
+def thresholds_by_chapter(writer: Writer) -> Iterator[dict[Threshold, str]]:
     """Each chapter's distances and angles, with the number of the first rule that measures each."""
-    ruleset = author.scope.ruleset
-    splashed = splashes(ruleset)
-    for division in author.numbering.divisions:
-        found: dict[Reach, str] = {}
+    ruleset = writer.scope.ruleset
+    area_events = find_area_events(ruleset)
+    for division in writer.numbering.divisions:
+        found: dict[Threshold, str] = {}
         for number, entry in division.entries:
-            for reach in reaches(ruleset, entry, splashed) if isinstance(entry, Measuring) else ():
-                found.setdefault(reach, number)
+            for threshold in thresholds(ruleset, entry, area_events) if isinstance(entry, Measuring) else ():
+                found.setdefault(threshold, number)
         yield found
 
 
-def distances(scope: Scope, target: Target, width: float | None = None) -> Figure:
-    """Pictures that are given one `width` line up."""
-    ranges, blasts = list(_rings(scope, target.ranges)), list(_rings(scope, target.blasts))
-    every, unit = [*ranges, *blasts], (*target.ranges, *target.blasts)[0].unit
-    if unit == ty.HEXES and all(each.radius in range(rings.MOST_HEXES + 1) for each in every):
-        drawing = rings.hexagons(every, width or WIDTH, cropped=not width)
+def rings_figure(scope: Scope, group: RingGroup, width: float | None = None) -> Figure:
+    """Figures that are given the same `width` are not cropped, so they line up."""
+    ranges, blasts = list(_rings(scope, group.ranges)), list(_rings(scope, group.blasts))
+    all_rings, unit = [*ranges, *blasts], (*group.ranges, *group.blasts)[0].unit
+    if unit == ty.HEXES and all(each.radius in range(rings.MAX_HEXES + 1) for each in all_rings):
+        drawing = rings.hexagons(all_rings, width or WIDTH, cropped=not width)
         caption = scope.voice.stock("hex rings caption", "The shaded hexes lie at exactly this distance.")
     else:
         drawing = rings.circles(ranges, blasts, width or WIDTH, cropped=not width)
         caption = scope.voice.stock("rings caption", "Distances, to scale.")
-    name = f"{'hex-' * (unit == ty.HEXES)}{'ranges' if ranges else 'blasts'}-{target.number}"
-    return as_figure(name, drawing, caption, [f"{each.length}: {each.label}" for each in every])
+    name = f"{'hex-' * (unit == ty.HEXES)}{'ranges' if ranges else 'blasts'}-{group.number}"
+    return as_figure(name, drawing, caption, [f"{each.length}: {each.label}" for each in all_rings])
 
 
-def named(scope: Scope, same: Sequence[Reach]) -> str:
-    """Those that differ only in their holders."""
+def threshold_label(scope: Scope, same: Sequence[Threshold]) -> str:
+    """One label for thresholds that differ only in their holders."""
     voice, first = scope.voice, same[0]
     title = capitalised(voice.name(first.attribute) if first.attribute else voice.name(first.name, "title"))
     if holders := [_holder(scope, each.holder) for each in same if each.holder is not None]:
@@ -117,11 +117,11 @@ def named(scope: Scope, same: Sequence[Reach]) -> str:
     return title
 
 
-def alike(some: Iterable[Reach]) -> list[list[Reach]]:
-    """Grouped for `named`."""
-    groups: dict[Reach, list[Reach]] = {}
-    for reach in some:
-        groups.setdefault(evolve(reach, holder=None), []).append(reach)
+def group_by_name(candidates: Iterable[Threshold]) -> list[list[Threshold]]:
+    """Groups the thresholds that differ only in their holders."""
+    groups: dict[Threshold, list[Threshold]] = {}
+    for threshold in candidates:
+        groups.setdefault(evolve(threshold, holder=None), []).append(threshold)
     return list(groups.values())
 
 
@@ -131,19 +131,19 @@ def _holder(scope: Scope, holder: str | rs.Heading | ex.Constant) -> Phrase:
     return terse.heading(scope, holder) if isinstance(holder, rs.Heading) else terse.constant(scope, holder)
 
 
-def _rings(scope: Scope, some: Sequence[Reach]) -> Iterator[rings.Ring]:
+def _rings(scope: Scope, candidates: Sequence[Threshold]) -> Iterator[rings.Ring]:
     """Equal distances share a ring."""
-    for size in sorted({each.size for each in some}, reverse=True):
-        groups = alike(each for each in some if each.size == size)
-        cited = ((named(scope, same), scope.numbers.get(same[0].name)) for same in groups)
+    for size in sorted({each.size for each in candidates}, reverse=True):
+        groups = group_by_name(each for each in candidates if each.size == size)
+        cited = ((threshold_label(scope, same), scope.numbers.get(same[0].name)) for same in groups)
         label = "; ".join(f"{name}\xa0({number})" if number else name for name, number in cited)
         yield rings.Ring(size, plain(terse.constant(scope, groups[0][0].amount)), label)
 
 
 def path(scope: Scope, run: Run, earlier: Sequence[Run]) -> Figure | None:
-    """None unless a piece moves, or tries to. `earlier` is the examples that the book has told."""
-    base, grid, voice = examples.continued(run, earlier), scope.ruleset.grid, scope.voice
-    routes = journeys.routes(scope.ruleset, run, len(base.played) if base else 0) if grid else []
+    """None unless a piece moves or tries to. `earlier` has the examples that the book has already printed."""
+    base, grid, voice = examples.base_example(run, earlier), scope.ruleset.grid, scope.voice
+    routes = movement.routes(scope.ruleset, run, len(base.played) if base else 0) if grid else []
     if not (grid and any(each.legs for each in routes)):
         return None
     routes = [evolve(each, name=capitalised(voice.name(each.name))) for each in routes]
@@ -152,10 +152,10 @@ def path(scope: Scope, run: Run, earlier: Sequence[Run]) -> Figure | None:
         caption = voice.stock(
             "barred path caption", "Where the pieces start. A barred line is a move that is not made."
         )
-    told = [each.told for each in routes]
-    return as_figure(f"path-{len(earlier) + 1}", paths.draw(grid, routes, WIDTH), caption, told)
+    alt = [each.description for each in routes]
+    return as_figure(f"path-{len(earlier) + 1}", paths.draw(grid, routes, WIDTH), caption, alt)
 
 
-def as_figure(name: str, drawing: Drawing, caption: Phrase, told: Sequence[str]) -> Figure:
-    millimetres = round(drawing.width / _POINTS_IN_A_MILLIMETRE)
-    return Figure(name.replace(".", "-"), "svg", drawing.svg.encode(), "; ".join(told), caption, millimetres)
+def as_figure(name: str, drawing: Drawing, caption: Phrase, alt: Sequence[str]) -> Figure:
+    millimetres = round(drawing.width / _POINTS_PER_MILLIMETRE)
+    return Figure(name.replace(".", "-"), "svg", drawing.svg.encode(), "; ".join(alt), caption, millimetres)

@@ -1,4 +1,4 @@
-"""Follows an action's arguments through the events that it sets off."""
+"""Follows an action's arguments through the events that it raises."""
 
 from __future__ import annotations
 
@@ -13,8 +13,8 @@ from ruledsl.prose.scope import bare
 Aliases = Mapping[str, str]
 
 
-def traced(ruleset: Ruleset, action: Event) -> Iterator[tuple[object, Aliases]]:
-    """Each node of what the action does, with the action's own name for each variable there that is its argument."""
+def trace(ruleset: Ruleset, action: Event) -> Iterator[tuple[object, Aliases]]:
+    """Each node that the action can run, with a map from the variables there to the action's parameter names."""
     pending = [(action, {each.name: each.name for each in action.parameters})]
     seen = {action.name}
     while pending:
@@ -24,10 +24,10 @@ def traced(ruleset: Ruleset, action: Event) -> Iterator[tuple[object, Aliases]]:
             if isinstance(node, st.Raise) and node.event not in seen:
                 seen.add(node.event)
                 raised = ruleset.events[node.event]
-                passed = zip(raised.parameters, map(variable, node.arguments), strict=False)
+                passed = zip(raised.parameters, map(variable_name, node.arguments), strict=False)
                 pending.append((raised, {each.name: aliases[name] for each, name in passed if name in aliases}))
 
 
-def variable(expression: ex.Expression) -> str:
-    """The name of the variable that `expression` is, if it is one."""
+def variable_name(expression: ex.Expression) -> str:
+    """The variable's name if `expression` is a variable, and otherwise ""."""
     return found.name if isinstance(found := bare(expression), ex.Variable) else ""

@@ -1,19 +1,19 @@
-"""A track as boxes to tick, with a key to those at which something happens."""
+"""Draws a track as boxes to tick, with a key to the boxes that have an effect."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 
-from ruledsl.book.pictures.canvas import ACCENT, GREY, INK, LEADING, MARGIN, PAPER, SHADE, Canvas, Drawing, Spot
+from ruledsl.book.pictures.canvas import ACCENT, GREY, INK, LEADING, MARGIN, PAPER, SHADE, XY, Canvas, Drawing
 
-MOST_BOXES = 100
+MAX_BOXES = 100
 
 _SIDE, _GAP, _KEY_SIDE = 15.0, 2.5, 11.0
 _PITCH = _SIDE + _GAP
-_LEAST_FOR_A_NAME = 45.0
+_MIN_NAME_WIDTH = 45.0
 
 
-def keyed(effects: Mapping[int, str], width: float) -> Drawing:
+def with_key(effects: Mapping[int, str], width: float) -> Drawing:
     canvas = Canvas(width)
     top = _boxes(canvas, MARGIN, effects) + _GAP
     for count, effect in effects.items():
@@ -23,24 +23,24 @@ def keyed(effects: Mapping[int, str], width: float) -> Drawing:
     return canvas.finished(top)
 
 
-def blanks(effects: Mapping[int, str], width: float, copies: int) -> Drawing:
+def blank_rows(effects: Mapping[int, str], width: float, copies: int) -> Drawing:
     """The boxes for several pieces, each with a line for its name if there is room. A long track has one copy."""
     canvas, top = Canvas(width), MARGIN
     end = MARGIN + max(effects) * _PITCH + _GAP
-    for _ in range(copies if max(effects) <= _fitting(width) else 1):
-        if width - end >= _LEAST_FOR_A_NAME:
+    for _ in range(copies if max(effects) <= _boxes_per_row(width) else 1):
+        if width - end >= _MIN_NAME_WIDTH:
             canvas.line([(end, top + _SIDE), (width - MARGIN, top + _SIDE)], GREY)
         top = _boxes(canvas, top, effects)
     return canvas.finished(top, cropped=False)
 
 
-def _fitting(width: float) -> int:
+def _boxes_per_row(width: float) -> int:
     return int((width - 2 * MARGIN + _GAP) // _PITCH)
 
 
 def _boxes(canvas: Canvas, top: float, effects: Mapping[int, str]) -> float:
-    """Several rows go by fives. Gives the foot of the last."""
-    last, fitting = max(effects), _fitting(canvas.width)
+    """A track that wraps has a multiple of five boxes in each row. Returns the bottom of the last row."""
+    last, fitting = max(effects), _boxes_per_row(canvas.width)
     in_a_row = last if last <= fitting else fitting // 5 * 5
     for index in range(last):
         row, column = divmod(index, in_a_row)
@@ -50,6 +50,6 @@ def _boxes(canvas: Canvas, top: float, effects: Mapping[int, str]) -> float:
     return top + -(-last // in_a_row) * _PITCH
 
 
-def _box(canvas: Canvas, at: Spot, side: float, count: int, effects: Mapping[int, str]) -> None:
+def _box(canvas: Canvas, at: XY, side: float, count: int, effects: Mapping[int, str]) -> None:
     is_last = count == max(effects)
     canvas.box(at, side, SHADE if count in effects else PAPER, ACCENT if is_last else INK, 1.4 if is_last else 0.6)

@@ -1,11 +1,11 @@
-"""The tables that sum up the rules: the phases, the actions' costs and limits, and the fixed numbers."""
+"""Builds the reference sheet's summary tables: the phases, the actions' costs and limits, and the constants."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
 from ruledsl.book.pictures import figures
-from ruledsl.book.pictures.reaches import Reach
+from ruledsl.book.pictures.thresholds import Threshold
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
@@ -15,16 +15,16 @@ from ruledsl.model.constants import fold
 from ruledsl.model.walk import find
 from ruledsl.prose import amounts, terse
 from ruledsl.prose.editing import capital, edit_phrase
-from ruledsl.prose.numbering import printed_order
+from ruledsl.prose.numbering import inherited_defaults, printed_order
 from ruledsl.prose.passages import Writer
 from ruledsl.prose.scope import Scope
-from ruledsl.prose.text import Block, Chart, Items, Link, Paragraph, Phrase, Strong, merged
+from ruledsl.prose.text import Block, Chart, Items, Paragraph, Phrase, Strong, join_phrases, rule_link
 
 Row = tuple[Phrase, ...]
 
 
 def link(number: str) -> Phrase:
-    return (Link(number, (number,)),)
+    return (rule_link(number),)
 
 
 def sequence(scope: Scope) -> Iterator[Block]:
@@ -34,43 +34,42 @@ def sequence(scope: Scope) -> Iterator[Block]:
         yield Paragraph((voice.stock("sheet no phases", "A turn has no phases: take the actions in any order."),))
         return
 
-    def line(moment: Phrase, some: Sequence[rs.Event]) -> Paragraph:
+    def line(moment: Phrase, events: Sequence[rs.Event]) -> Paragraph:
         lead = (Strong(capital(moment)),)
-        cited = [(f"{voice.name(each.name, 'title')}\xa0(", *link(scope.numbers[each.name]), ")") for each in some]
+        cited = [(f"{voice.name(each.name, 'title')}\xa0(", *link(scope.numbers[each.name]), ")") for each in events]
         listed = voice.listed(cited)
         return Paragraph(
-            (voice.stock("sheet phase", "{phase}: {actions}.", phase=lead, actions=listed) if some else lead,)
+            (voice.stock("sheet phase", "{phase}: {actions}.", phase=lead, actions=listed) if events else lead,)
         )
 
     phases = (line((voice.name(phase),), [each for each in actions if phase in each.during]) for phase in clock.phases)
     yield Items(tuple((each,) for each in phases), ordered=True)
-    if free := [each for each in actions if not each.during]:
-        yield line(voice.stock("sheet any phase", "In any phase"), free)
+    if unrestricted := [each for each in actions if not each.during]:
+        yield line(voice.stock("sheet any phase", "In any phase"), unrestricted)
 
 
-def resets(author: Writer) -> Iterator[Chart]:
+def resets(writer: Writer) -> Iterator[Chart]:
     """A table for each period at whose end something is reset."""
-    scope, voice = author.scope, author.scope.voice
+    scope, voice = writer.scope, writer.scope.voice
     heads = {
         "phase": voice.stock("sheet reset phase", "Reset after each phase"),
         "side's turn": voice.stock("sheet reset side", "Reset after each side's turn"),
         "turn": voice.stock("sheet reset turn", "Reset after each turn"),
     }
     kinds = [
-        (n, entry) for each in author.numbering.divisions for n, entry in each.entries if isinstance(entry, rs.Kind)
+        (n, entry) for each in writer.numbering.divisions for n, entry in each.entries if isinstance(entry, rs.Kind)
     ]
     for period, head in heads.items():
         rows: list[Row] = []
         for number, kind in kinds:
-            above = scope.ruleset.kinds[kind.parent].attributes if kind.parent else ()
-            inherited = {each.name: each.default for each in above}
+            inherited = inherited_defaults(kind, scope.ruleset)
             for each in kind.attributes:
                 if each.reset == period and each.default and inherited.get(each.name) != each.default:
                     name = voice.name(each.name)
                     name += f" ({voice.name(kind.name)})" if each.name in inherited else ""
                     rows.append((capital((name,)), capital(terse.constant(scope, each.default)), link(number)))
         if rows:
-            yield Chart((head, voice.stock("sheet value", "Value"), _rule(scope)), tuple(rows))
+            yield Chart((head, voice.stock("sheet value", "Value"), _rule_heading(scope)), tuple(rows))
 
 
 def actions(scope: Scope) -> Iterator[Chart]:
@@ -78,23 +77,23 @@ def actions(scope: Scope) -> Iterator[Chart]:
     voice = scope.voice
     costs = (cost for each in scope.ruleset.actions for cost in each.costs)
     spending = {(cost.purse, "add" if cost.remaining else "subtract") for cost in costs}
-    terms = {each.name: list(_terms(scope, each, spending)) for each in _actions(scope)}
+    terms = {each.name: list(_costs_and_limits(scope, each, spending)) for each in _actions(scope)}
     rows = tuple(
         (
             (Strong(capital((voice.name(name, "title"),))),),
-            capital(merged([node for term in some for node in ("; ", *term)][1:])) or ("–",),
+            capital(join_phrases(action_terms, "; ")) or ("–",),
             link(scope.numbers[name]),
         )
-        for name, some in terms.items()
+        for name, action_terms in terms.items()
     )
     if any(terms.values()):
-        head = voice.stock("sheet action", "Action"), voice.stock("sheet cost", "Cost and limit"), _rule(scope)
+        head = voice.stock("sheet action", "Action"), voice.stock("sheet cost", "Cost and limit"), _rule_heading(scope)
         yield Chart(head, rows)
 
 
-def numbers(author: Writer) -> Iterator[Chart]:
+def numbers(writer: Writer) -> Iterator[Chart]:
     """Distances and angles, and then the other values that never change."""
-    scope, voice, ruleset = author.scope, author.scope.voice, author.scope.ruleset
+    scope, voice, ruleset = writer.scope, writer.scope.voice, writer.scope.ruleset
     distances: dict[Row, str] = {}
     others: dict[Row, str] = {}
     for value in filter(lambda each: is_fixed(scope, each), ruleset.values.values()):
@@ -104,17 +103,17 @@ def numbers(author: Writer) -> Iterator[Chart]:
         is_distance = isinstance(value.type, ty.Number) and value.type.unit in (ty.LENGTH, ty.HEXES, ty.ANGLE)
         row = capital((voice.name(value.name, "title"),)), (Strong(terse.constant(scope, amount)),)
         (distances if is_distance else others)[row] = scope.numbers[value.name]
-    for measured in figures.measured(author):
-        for reach, *same in figures.alike(measured):
-            is_named = reach.name in ruleset.values and is_fixed(scope, ruleset.values[reach.name])
-            if not (is_named or reach.is_adjacency or reach.name in ruleset.tables):
-                row = (figures.named(scope, [reach, *same]),), (Strong(_allowed(scope, reach)),)
-                distances.setdefault(row, measured[reach])
+    for measured in figures.thresholds_by_chapter(writer):
+        for threshold, *same in figures.group_by_name(measured):
+            is_named = threshold.name in ruleset.values and is_fixed(scope, ruleset.values[threshold.name])
+            if not (is_named or threshold.is_adjacency or threshold.name in ruleset.tables):
+                row = (figures.threshold_label(scope, [threshold, *same]),), (Strong(_allowed_range(scope, threshold)),)
+                distances.setdefault(row, measured[threshold])
     heads = voice.stock("sheet distance", "Distance or angle"), voice.stock("sheet number", "Number")
     for head, rows in zip(heads, (distances, others), strict=True):
         if ordered := sorted(rows, key=lambda row: printed_order(rows[row])):
             body = tuple((*row, link(rows[row])) for row in ordered)
-            yield Chart((head, voice.stock("sheet value", "Value"), _rule(scope)), body)
+            yield Chart((head, voice.stock("sheet value", "Value"), _rule_heading(scope)), body)
 
 
 def is_fixed(scope: Scope, value: rs.Value) -> bool:
@@ -122,30 +121,30 @@ def is_fixed(scope: Scope, value: rs.Value) -> bool:
     return is_plain and value.default is not None and fold(value.default, scope.ruleset.values) is not None
 
 
-def _allowed(scope: Scope, reach: Reach) -> Phrase:
-    """The distance, with the side of it on which a plain ban allows the action."""
-    test, rule = reach.test, scope.ruleset.rules.get(reach.name)
-    if rule and not reach.attribute and isinstance(test, ex.Compare) and find(test.left, ex.Apply):
+def _allowed_range(scope: Scope, threshold: Threshold) -> Phrase:
+    """The distance, with "or less" or "or more" if a simple ban shows on which side the action is allowed."""
+    test, rule = threshold.test, scope.ruleset.rules.get(threshold.name)
+    if rule and not threshold.attribute and isinstance(test, ex.Compare) and find(test.left, ex.Apply):
         bans = [line.case.condition for line in rule.clauses if line.case.outcome == cs.Forbid()]
         is_strict = test.operator in ("<", ">")
         if test.operator != "is" and (test if is_strict else ex.negation(test)) in bans:
-            band = rs.Band(None, reach.amount) if test.operator in (">", "<=") else rs.Band(reach.amount, None)
+            band = rs.Band(None, threshold.amount) if test.operator in (">", "<=") else rs.Band(threshold.amount, None)
             return terse.heading(scope, rs.Heading((band,), None))
-    return terse.constant(scope, reach.amount)
+    return terse.constant(scope, threshold.amount)
 
 
-def _rule(scope: Scope) -> Phrase:
+def _rule_heading(scope: Scope) -> Phrase:
     return scope.voice.stock("sheet rule", "Rule")
 
 
 def _actions(scope: Scope) -> list[rs.Event]:
     ruleset = scope.ruleset
-    own = (each for each in ruleset.actions if each.name in ruleset.places and each.name in scope.numbers)
-    return sorted(own, key=lambda each: printed_order(scope.numbers[each.name]))
+    printed = (each for each in ruleset.actions if each.name in ruleset.places and each.name in scope.numbers)
+    return sorted(printed, key=lambda each: printed_order(scope.numbers[each.name]))
 
 
-def _terms(scope: Scope, action: rs.Event, spending: set[tuple[ex.Attribute, str]]) -> Iterator[Phrase]:
-    """An action may also spend in one of its steps, and then it must not pass for free."""
+def _costs_and_limits(scope: Scope, action: rs.Event, spending: set[tuple[ex.Attribute, str]]) -> Iterator[Phrase]:
+    """An action that spends a resource in one of its steps gets a note, so that it does not look free."""
     voice, ruleset = scope.voice, scope.ruleset
     for index, cost in enumerate(action.costs, 1):
         if fixed := fold(cost.amount, ruleset.values):
@@ -155,7 +154,7 @@ def _terms(scope: Scope, action: rs.Event, spending: set[tuple[ex.Attribute, str
             yield amount if amounts.unit_of(cost.purse.type) else (*amount, f" ({name})")
         else:
             english = edit_phrase(scope.with_parameters(action.parameters).noun(cost.amount).words, scope.numbers)
-            yield voice.phrase(scope, action, f"sheet cost {index}", english)
+            yield scope.translator.phrase(scope, action, f"sheet cost {index}", english)
     if any((step.attribute, step.operation) in spending for step in find(action.body, st.Change)):
         yield voice.stock("sheet cost within", "see the rule")
     for limit in action.limits:

@@ -1,7 +1,7 @@
-"""Files every rule once, under the moment of play at which it is needed.
+"""Arranges the rules for the reference sheet: each appears once, at the point of play where it is needed.
 
-The book follows its author's chapters. Here a ban stands under the first action that it restricts, a reaction under
-what sets it off, a modifier under its value, and an exception under the rule that it overrides.
+The book follows its author's chapters. Here a ban goes under the first action that it restricts, a reaction under the
+event that triggers it, a modifier under its value, and an exception under the rule that it overrides.
 """
 
 from __future__ import annotations
@@ -20,12 +20,12 @@ from ruledsl.variants.equivalence import moments
 
 @frozen
 class Topic:
-    """The last three name the rules that bear on it but stand elsewhere."""
+    """The last three fields name related rules that are placed under other topics."""
 
     name: str
-    below: tuple[Topic, ...] = ()
+    children: tuple[Topic, ...] = ()
     restrictions: tuple[str, ...] = ()
-    sequels: tuple[str, ...] = ()
+    consequences: tuple[str, ...] = ()
     exceptions: tuple[str, ...] = ()
 
 
@@ -42,32 +42,32 @@ class Outline:
 
 
 def outline(ruleset: rs.Ruleset, numbers: Mapping[str, str], exceptions: Mapping[str, list[str]]) -> Outline:
-    """What the book does not print has no place here either."""
-    filer = _Filer(ruleset, numbers, exceptions)
-    values = (ruleset.values[name] for name in filer.in_order(ruleset.values))
-    modifiers = tuple(filer.value(each) for each in values if each.cases)
-    general = filer.rules(filer.in_order(filter(filer.is_general, ruleset.rules)))
+    """Declarations that the book does not print are left out here too."""
+    outliner = _Outliner(ruleset, numbers, exceptions)
+    values = (ruleset.values[name] for name in outliner.in_order(ruleset.values))
+    modifiers = tuple(outliner.value(each) for each in values if each.cases)
+    general = outliner.rules(outliner.in_order(filter(outliner.is_general, ruleset.rules)))
     clock = (case for event in moments(ruleset) for case in (*event.bans, *event.reactions))
-    turn = filer.rules(filer.in_order(_leading(clock, ruleset)))
-    actions = [ruleset.events[name] for name in filer.in_order(each.name for each in ruleset.actions)]
+    turn = outliner.rules(outliner.in_order(_primary_rules(clock, ruleset)))
+    actions = [ruleset.events[name] for name in outliner.in_order(each.name for each in ruleset.actions)]
     actions = [each for each in actions if each.name in ruleset.places]
-    taken = tuple(map(filer.event, actions))
-    following = [topic for event in (*actions, *ruleset.events.values()) for topic in filer.following(event)]
-    return Outline(modifiers, general, turn, taken, tuple(following), filer.rules(filer.in_order(ruleset.rules)))
+    topics = tuple(map(outliner.event, actions))
+    following = [topic for event in (*actions, *ruleset.events.values()) for topic in outliner.following(event)]
+    return Outline(modifiers, general, turn, topics, tuple(following), outliner.rules(outliner.in_order(ruleset.rules)))
 
 
-def _leading(cases: Iterable[cs.Case], ruleset: rs.Ruleset) -> list[str]:
+def _primary_rules(cases: Iterable[cs.Case], ruleset: rs.Ruleset) -> list[str]:
     """The rules of `cases`, without those that are exceptions to others among them."""
     names = list(dict.fromkeys(case.rule for case in cases if not isinstance(case.outcome, cs.Allow | cs.Cancel)))
     return [name for name in names if name in ruleset.rules and not set(ruleset.rules[name].overrides) & set(names)]
 
 
 @define
-class _Filer:
+class _Outliner:
     ruleset: rs.Ruleset
     numbers: Mapping[str, str]
     exceptions: Mapping[str, list[str]]
-    filed: set[str] = Factory(set)
+    placed: set[str] = Factory(set)
     followed: set[str] = Factory(set)
 
     def in_order(self, names: Iterable[str]) -> list[str]:
@@ -79,45 +79,45 @@ class _Filer:
         return not rule.overrides and any(line.actor for line in rule.clauses)
 
     def rules(self, names: Iterable[str]) -> tuple[Topic, ...]:
-        """Those that are not filed yet, each with its exceptions."""
-        return tuple(self._rule(name) for name in names if name in self.numbers and name not in self.filed)
+        """Topics for the rules that are not placed yet, each with its exceptions."""
+        return tuple(self._rule(name) for name in names if name in self.numbers and name not in self.placed)
 
     def _rule(self, name: str) -> Topic:
-        self.filed.add(name)
+        self.placed.add(name)
         exceptions = self.in_order(self.exceptions.get(name, ()))
-        below = self.rules(each for each in exceptions if name in self.ruleset.rules[each].overrides)
-        return Topic(name, below, exceptions=_elsewhere(exceptions, below))
+        children = self.rules(each for each in exceptions if name in self.ruleset.rules[each].overrides)
+        return Topic(name, children, exceptions=_elsewhere(exceptions, children))
 
     def value(self, value: rs.Value) -> Topic:
-        names = self.in_order(_leading(value.cases, self.ruleset))
-        below = self.rules(names)
-        return Topic(value.name, below, sequels=_elsewhere(names, below))
+        names = self.in_order(_primary_rules(value.cases, self.ruleset))
+        children = self.rules(names)
+        return Topic(value.name, children, consequences=_elsewhere(names, children))
 
     def event(self, event: rs.Event) -> Topic:
-        """Its reactions stand in running order."""
-        self.filed.add(event.name)
-        bans = self.in_order(_leading((*event.bans, *event.duties), self.ruleset))
+        """Its reactions are listed in execution order."""
+        self.placed.add(event.name)
+        bans = self.in_order(_primary_rules((*event.bans, *event.duties), self.ruleset))
         bans = [name for name in bans if not self.is_general(name)]
-        reactions = [name for name in _leading(event.reactions, self.ruleset) if name in self.numbers]
-        below = self.rules((*bans, *reactions))
-        return Topic(event.name, below, _elsewhere(bans, below), _elsewhere(reactions, below))
+        reactions = [name for name in _primary_rules(event.reactions, self.ruleset) if name in self.numbers]
+        children = self.rules((*bans, *reactions))
+        return Topic(event.name, children, _elsewhere(bans, children), _elsewhere(reactions, children))
 
     def following(self, event: rs.Event) -> Iterator[Topic]:
-        """The event unless it is filed, and then each that it sets off. One with no entry is known by its rules."""
+        """The event, unless placed, and then each that it raises. One with no entry is replaced by its rules."""
         if event.name in self.followed:
             return
         self.followed.add(event.name)
-        if event.name not in self.filed:
+        if event.name not in self.placed:
             topic = self.event(event)
             has_entry = event.name in self.numbers and event.name in self.ruleset.places
-            yield from [topic] if has_entry else topic.below
+            yield from [topic] if has_entry else topic.children
         for step in find((event.body, event.reactions), st.Raise):
             yield from self.following(self.ruleset.events[step.event])
 
 
-def _elsewhere(names: Iterable[str], below: Iterable[Topic]) -> tuple[str, ...]:
-    def within(topics: Iterable[Topic]) -> set[str]:
-        return {name for topic in topics for name in (topic.name, *within(topic.below))}
+def _elsewhere(names: Iterable[str], children: Iterable[Topic]) -> tuple[str, ...]:
+    def names_in(topics: Iterable[Topic]) -> set[str]:
+        return {name for topic in topics for name in (topic.name, *names_in(topic.children))}
 
-    here = within(below)
+    here = names_in(children)
     return tuple(name for name in names if name not in here)

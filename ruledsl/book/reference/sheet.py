@@ -1,6 +1,6 @@
-"""The quick reference sheet: tables and pictures first, and then every rule in the book's own sentences.
+"""Builds the quick reference sheet: tables and pictures first, and then every rule in the book's own sentences.
 
-It leaves out what play does not need at hand: the pieces' attributes, rulings, notes, examples and properties.
+It omits what is not needed during play: the pieces' attributes, rulings, notes, examples and properties.
 """
 
 from __future__ import annotations
@@ -21,24 +21,25 @@ from ruledsl.model.walk import find
 from ruledsl.prose import wording
 from ruledsl.prose.passages import Writer
 from ruledsl.prose.scope import Scope
-from ruledsl.prose.text import Block, Emphasis, Paragraph, Passage, Phrase, run_in
+from ruledsl.prose.text import Emphasis, Paragraph, Passage, Phrase, with_closing
 
 _WIDTH = 190  # of a picture, in points
-_COPIES = 4  # of each track, for as many pieces
+_COPIES = 4  # of each track, one for each piece
 
 
-def reference(author: Writer) -> Document:
-    scope, voice = author.scope, author.scope.voice
-    plan = outline(scope.ruleset, scope.numbers, author.exceptions)
-    entries = {number: entry for each in author.numbering.divisions for number, entry in each.entries if number}
-    sheet = _Sheet(author, entries, {number: author.passage(number, entry) for number, entry in entries.items()})
+def reference(writer: Writer) -> Document:
+    scope, voice = writer.scope, writer.scope.voice
+    plan = outline(scope.ruleset, scope.numbers, writer.exceptions)
+    entries = {number: entry for each in writer.numbering.divisions for number, entry in each.entries if number}
+    sheet = _Sheet(writer, entries, {number: writer.passage(number, entry) for number, entry in entries.items()})
     clock = sheet.entries_of(rs.Clock)
-    turn: tuple[Part, ...] = (*clock, *charts.sequence(scope), *sheet.topics(plan.turn), *charts.resets(author))
+    turn: tuple[Part, ...] = (*clock, *charts.sequence(scope), *sheet.topics(plan.turn), *charts.resets(writer))
+    modifiers: tuple[Part, ...] = (*_stage_order(scope), *sheet.topics(plan.modifiers))
     sections: dict[str, tuple[str, tuple[Part, ...]]] = {
         "turn": (voice.label("sheet turn", "The turn"), turn),
         "actions": (voice.label("sheet actions", "Actions"), (*charts.actions(scope), *sheet.topics(plan.general))),
-        "numbers": (voice.label("sheet numbers", "Distances and numbers"), (*charts.numbers(author), *sheet.rings())),
-        "modifiers": (voice.label("sheet modifiers", "Modifiers"), (*_stacking(scope), *sheet.topics(plan.modifiers))),
+        "numbers": (voice.label("sheet numbers", "Distances and numbers"), (*charts.numbers(writer), *sheet.rings())),
+        "modifiers": (voice.label("sheet modifiers", "Modifiers"), modifiers),
         "tables": (voice.label("sheet tables", "Tables"), tuple(sheet.tables())),
         "tracks": (voice.label("sheet tracks", "Tracks"), tuple(sheet.tracks())),
         "taking": (voice.label("sheet taking", "Taking an action"), sheet.topics(plan.actions)),
@@ -62,7 +63,7 @@ def reference(author: Writer) -> Document:
     )
 
 
-def _stacking(scope: Scope) -> Iterator[Paragraph]:
+def _stage_order(scope: Scope) -> Iterator[Paragraph]:
     """The order of modifiers, if it can matter."""
     for value in scope.ruleset.values.values():
         if len({cs.STAGES[each.operator] for each in find(value.cases, cs.Adjust)} - {"base"}) > 1:
@@ -75,21 +76,21 @@ def _stacking(scope: Scope) -> Iterator[Paragraph]:
 
 @frozen
 class _Sheet:
-    author: Writer
+    writer: Writer
     entries: dict[str, rs.Entry]
     passages: dict[str, Passage]
 
     def topics(self, topics: Sequence[Topic]) -> tuple[Article, ...]:
         return tuple(map(self._topic, topics))
 
-    def entries_of(self, sort: type[rs.Entry]) -> list[Article]:
-        return [self._article(number) for number, entry in self.entries.items() if isinstance(entry, sort)]
+    def entries_of(self, entry_class: type[rs.Entry]) -> list[Article]:
+        return [self._article(number) for number, entry in self.entries.items() if isinstance(entry, entry_class)]
 
     def rings(self) -> Iterator[Part]:
-        """A lone range adds nothing to its row of the table."""
-        for each in figures.targets(self.author):
+        """A single range is not drawn, since its row in the table says as much."""
+        for each in figures.ring_groups(self.writer):
             if each.blasts or each.ranges[1:]:
-                yield evolve(figures.distances(self.author.scope, each, _WIDTH), caption=())
+                yield evolve(figures.rings_figure(self.writer.scope, each, _WIDTH), caption=())
         yield from self.entries_of(rs.Lengths)
 
     def tables(self) -> Iterator[Article]:
@@ -103,17 +104,17 @@ class _Sheet:
     def tracks(self) -> Iterator[Article]:
         for number, entry in self.entries.items():
             if isinstance(entry, rs.Track):
-                exceptions = tuple(self.author.exceptions.get(entry.name, ()))
-                article = self._article(number, self._pointers(Topic(entry.name, exceptions=exceptions)))
-                figure = figures.track(self.author, number, entry, _WIDTH, _COPIES)
+                exceptions = tuple(self.writer.exceptions.get(entry.name, ()))
+                article = self._article(number, self._cross_references(Topic(entry.name, exceptions=exceptions)))
+                figure = figures.track(self.writer, number, entry, _WIDTH, _COPIES)
                 yield evolve(article, body=(*article.body, *([evolve(figure, caption=())] if figure else [])))
 
     def terms(self) -> Iterator[Article]:
-        """What the rules lean on. Of a kind or a list of names, that is only what the author says of it."""
+        """The definitions that the rules use. For a kind or an enumeration, only the author's prose is given."""
         for number, entry in self.entries.items():
             prose = self._prose(number)
             match entry:
-                case rs.Value() if not entry.cases and (prose or not charts.is_fixed(self.author.scope, entry)):
+                case rs.Value() if not entry.cases and (prose or not charts.is_fixed(self.writer.scope, entry)):
                     yield self._article(number)
                 case rs.Fact() if prose or entry.type != ty.YES_NO:
                     yield self._article(number)
@@ -123,11 +124,11 @@ class _Sheet:
                     yield Article(number, self.passages[number].title, (Paragraph(prose),))
 
     def _topic(self, topic: Topic) -> Article:
-        article = self._article(self.author.scope.numbers[topic.name], self._pointers(topic))
-        return evolve(article, body=(*article.body, *self.topics(topic.below)))
+        article = self._article(self.writer.scope.numbers[topic.name], self._cross_references(topic))
+        return evolve(article, body=(*article.body, *self.topics(topic.children)))
 
-    def _pointers(self, topic: Topic) -> list[Phrase]:
-        voice, numbers = self.author.scope.voice, self.author.scope.numbers
+    def _cross_references(self, topic: Topic) -> list[Phrase]:
+        voice, numbers = self.writer.scope.voice, self.writer.scope.numbers
 
         def listed(names: Sequence[str]) -> Phrase:
             return voice.listed([charts.link(numbers[name]) for name in names if name in numbers])
@@ -135,7 +136,7 @@ class _Sheet:
         found = []
         if rules := listed(topic.restrictions):
             found.append(voice.stock("sheet restrictions", "Restricted by {rules}.", rules=rules))
-        if rules := listed(topic.sequels):
+        if rules := listed(topic.consequences):
             found.append(voice.stock("sheet sequels", "Also apply {rules}.", rules=rules))
         if rules := listed(topic.exceptions):
             found.append(voice.stock("sheet exceptions", "But see {rules}.", rules=rules))
@@ -143,14 +144,8 @@ class _Sheet:
 
     def _prose(self, number: str) -> tuple[Phrase, ...]:
         remarks = self.passages[number].remarks
-        return tuple(wording.prose(self.author.scope, each.text) for each in remarks if each.role == "prose")
+        return tuple(wording.prose(self.writer.scope, each.text) for each in remarks if each.role == "prose")
 
-    def _article(self, number: str, pointers: Sequence[Phrase] = ()) -> Article:
+    def _article(self, number: str, references: Sequence[Phrase] = ()) -> Article:
         passage = self.passages[number]
-        body: list[Block] = [*passage.body]
-        closing = (*self._prose(number), *([(Emphasis(run_in([Paragraph(tuple(pointers))])),)] if pointers else []))
-        if body and isinstance(last := body[-1], Paragraph):
-            body[-1] = Paragraph((*last.sentences, *closing))
-        elif closing:
-            body.append(Paragraph(closing))
-        return Article(number, passage.title, tuple(body))
+        return Article(number, passage.title, tuple(with_closing(passage.body, self._prose(number), references)))

@@ -1,4 +1,4 @@
-"""The sentences that close an entry, and lead to the rules that bear on it."""
+"""Writes the cross-references that end an entry: exceptions, restrictions, consequences and sources."""
 
 from __future__ import annotations
 
@@ -11,18 +11,18 @@ from ruledsl.model import ruleset as rs
 from ruledsl.model.examples import Example
 from ruledsl.model.text import Remark
 from ruledsl.prose import pieces
-from ruledsl.prose.numbering import followers, printed_order
+from ruledsl.prose.numbering import printed_order, reacting_rules
 from ruledsl.prose.scope import Scope
-from ruledsl.prose.text import Link, Phrase
+from ruledsl.prose.text import Phrase, rule_link
 
 
 def overriding(scope: Scope, entry: rs.Entry, overridden: Mapping[str, list[str]]) -> list[Phrase]:
-    """A rule that only cancels names its losers in its own sentence."""
-    if not isinstance(entry, rs.Rule) or not (losers := overridden.get(entry.name)):
+    """A rule that only cancels others gets none, since its own sentence names them."""
+    if not isinstance(entry, rs.Rule) or not (beaten := overridden.get(entry.name)):
         return []
     if not entry.notes.says and all(isinstance(each.case.outcome, cs.Cancel) for each in entry.clauses):
         return []
-    return [scope.voice.stock("exception to", "Exception to {rules}.", rules=_cited(scope, losers))]
+    return [scope.voice.stock("exception to", "Exception to {rules}.", rules=_cited(scope, beaten))]
 
 
 def sources(scope: Scope, entry: rs.Entry) -> list[Phrase]:
@@ -30,16 +30,16 @@ def sources(scope: Scope, entry: rs.Entry) -> list[Phrase]:
     own = pieces.own_attributes(entry) if isinstance(entry, rs.Kind) else []
     cites = [(cite,) for notes in (entry.notes, *(each.notes for each in own)) for cite in notes.cites]
     if cites[1:]:
-        return [scope.voice.stock("sources", "Sources: {sources}.", sources=_unstopped(scope.voice.listed(cites)))]
-    return [scope.voice.stock("source", "Source: {source}.", source=_unstopped(each)) for each in cites]
+        return [scope.voice.stock("sources", "Sources: {sources}.", sources=_no_full_stop(scope.voice.listed(cites)))]
+    return [scope.voice.stock("source", "Source: {source}.", source=_no_full_stop(each)) for each in cites]
 
 
-def _unstopped(phrase: Phrase) -> Phrase:
+def _no_full_stop(phrase: Phrase) -> Phrase:
     return (*phrase[:-1], last.removesuffix(".")) if isinstance(last := phrase[-1], str) else phrase
 
 
 def incoming(scope: Scope, entry: rs.Entry, exceptions: Mapping[str, list[str]]) -> Iterator[Phrase]:
-    """The pointers that other rules bring."""
+    """References to the other rules that affect this entry."""
     voice, ruleset = scope.voice, scope.ruleset
     if isinstance(entry, rs.Rule | rs.Track) and (found := exceptions.get(entry.name)):
         if found[1:]:
@@ -49,36 +49,27 @@ def incoming(scope: Scope, entry: rs.Entry, exceptions: Mapping[str, list[str]])
     if isinstance(entry, rs.Value) and (found := [e.rule for e in entry.cases if isinstance(e.outcome, cs.Adjust)]):
         yield voice.stock("modified by", "Modified by {rules}.", rules=_cited(scope, found))
     if isinstance(entry, rs.Event):
-        yield from _about(scope, [entry])
+        yield from _for_events(scope, [entry])
     if isinstance(entry, rs.Track) and entry.event not in scope.numbers:
         event = ruleset.events[entry.event]
-        others = (case for case in event.reactions if case.rule in followers(event) and case.rule in ruleset.rules)
-        yield from _about(scope, [evolve(event, reactions=tuple(evolve(case, beaten_by=()) for case in others))])
+        others = (case for case in event.reactions if case.rule in reacting_rules(event) and case.rule in ruleset.rules)
+        yield from _for_events(scope, [evolve(event, reactions=tuple(evolve(case, beaten_by=()) for case in others))])
     if isinstance(entry, rs.Clock):
-        yield from _about(scope, [event for name, event in ruleset.events.items() if name not in ruleset.places])
+        yield from _for_events(scope, [event for name, event in ruleset.events.items() if name not in ruleset.places])
 
 
-def _about(scope: Scope, subjects: list[rs.Event]) -> Iterator[Phrase]:
+def _for_events(scope: Scope, subjects: list[rs.Event]) -> Iterator[Phrase]:
     voice = scope.voice
     if bans := [case.rule for event in subjects for case in event.bans if isinstance(case.outcome, cs.Forbid)]:
         yield voice.stock("restricted by", "Restricted by {rules}.", rules=_cited(scope, bans))
     if duties := [case.rule for event in subjects for case in event.duties if isinstance(case.outcome, cs.Must)]:
         yield voice.stock("required by", "Required by {rules}.", rules=_cited(scope, duties))
-    if sequels := [name for event in subjects for name in followers(event)]:
-        yield voice.stock("what follows", "For what follows, see {rules}.", rules=_cited(scope, sequels))
+    if reactions := [name for event in subjects for name in reacting_rules(event)]:
+        yield voice.stock("what follows", "For what follows, see {rules}.", rules=_cited(scope, reactions))
 
 
 def _cited(scope: Scope, names: Iterable[str]) -> Phrase:
     voice, numbers = scope.voice, scope.numbers
     ordered = sorted(dict.fromkeys(names), key=lambda name: printed_order(numbers[name]))
-    return voice.listed(
-        [
-            voice.stock(
-                "cited",
-                "{title} ({number})",
-                title=voice.name(name, "title"),
-                number=(Link(numbers[name], (numbers[name],)),),
-            )
-            for name in ordered
-        ]
-    )
+    pairs = ((voice.name(name, "title"), (rule_link(numbers[name]),)) for name in ordered)
+    return voice.listed([voice.stock("cited", "{title} ({number})", title=title, number=link) for title, link in pairs])

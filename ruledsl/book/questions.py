@@ -1,4 +1,4 @@
-"""What an action looks up, is told or waits to be told, as an example tells it."""
+"""Describes, for an example, the values that an action looks up and the questions that it asks."""
 
 from __future__ import annotations
 
@@ -17,12 +17,12 @@ from ruledsl.prose.text import Emphasis
 from ruledsl.testing.runs import Plain
 
 
-def _arguments(cast: Cast, declared: Value | Fact | Table, given: Plain) -> list[Noun]:
-    return [cast.noun(each.type, given[each.name]) for each in declared.parameters]
+def _arguments(cast: Cast, declared: Value | Fact | Table, raw: Plain) -> list[Noun]:
+    return [cast.noun(each.type, raw[each.name]) for each in declared.parameters]
 
 
-def finding(cast: Cast, declared: Value | Fact | Table, given: Plain, result: object) -> Clause:
-    scope, arguments = cast.scope, _arguments(cast, declared, given)
+def describe_result(cast: Cast, declared: Value | Fact | Table, raw: Plain, result: object) -> Clause:
+    scope, arguments = cast.scope, _arguments(cast, declared, raw)
     is_derived = isinstance(declared, Value) and declared.owner is not None
     declared = attributes.as_feature(declared) if isinstance(declared, Value) else declared
     if declared.type == ty.YES_NO and (declared.notes.says or not isinstance(declared, Table)):
@@ -51,35 +51,35 @@ def finding(cast: Cast, declared: Value | Fact | Table, given: Plain, result: ob
     return clause(subject, "is", "{}", cast.noun(declared.type, result))
 
 
-def shifts(cast: Cast, table: Table, given: list[Plain]) -> Draft:
+def describe_shifts(cast: Cast, table: Table, raw: list[Plain]) -> Draft:
     """`shifted 1 column to the left, to the column for 2:1`"""
-    told = []
-    for shift in given:
+    parts = []
+    for shift in raw:
         heading = table.axes[shift["of"] == "column"].headings[shift["to"] - 1]
         moved = nouns.shifted(cast.scope, shift["of"], shift["by"])
-        told.append(say("{}, to the {} for {}", moved, shift["of"], tables.heading(cast.scope, heading)))
-    return series(told, comma=True)
+        parts.append(say("{}, to the {} for {}", moved, shift["of"], tables.heading(cast.scope, heading)))
+    return series(parts, comma=True)
 
 
-def answers(cast: Cast, steps: list[Plain]) -> Iterator[Line]:
-    """Answers that say the same of several things make one sentence."""
+def describe_answers(cast: Cast, steps: list[Plain]) -> Iterator[Line]:
+    """Consecutive answers with the same predicate are merged into one sentence."""
     clauses = [_answer(cast, step["question"], step["answer"]) for step in steps]
     for _, run in groupby(clauses, lambda each: (each.verb, each.rest, each.negated) if each.verb else id(each)):
-        first, *others = alike = list(run)
-        subjects = Noun(series([each.subject for each in alike]), plural=True)
+        first, *others = same_predicate = list(run)
+        subjects = Noun(series([each.subject for each in same_predicate]), plural=True)
         yield Line((evolve(first, subject=subjects) if others else first).words)
 
 
 def _answer(cast: Cast, question: Plain, answer: object) -> Clause:
     if question["kind"] == "fact":
-        return finding(cast, cast.scope.ruleset.facts[question["name"]], question["args"], answer)
+        return describe_result(cast, cast.scope.ruleset.facts[question["name"]], question["args"], answer)
     grid = cast.scope.ruleset.grid
     is_option = answer not in cast.kinds and not (grid and answer in grid.labels)
     choice = Noun((Emphasis((str(answer),)),)) if is_option else cast.named(answer)
     return clause(cast.named(question["for"]), "chooses", "{}", choice)
 
 
-def waiting(cast: Cast, question: Plain) -> Draft:
+def describe_pending(cast: Cast, question: Plain) -> Draft:
     if question["kind"] == "choice":
         return say("for {} to choose", cast.named(question["for"]))
     if question["kind"] == "dice":
