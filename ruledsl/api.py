@@ -101,7 +101,7 @@ def _odds(found: Distribution) -> Odds:
 class Rules:
     """A ruleset that has no errors, from `compile_text` or `compile_file`."""
 
-    _made: Compiled
+    _compiled: Compiled
     warnings: tuple[Diagnostic, ...]
 
     def __repr__(self) -> str:
@@ -109,20 +109,20 @@ class Rules:
 
     @property
     def title(self) -> str:
-        return self._made.ruleset.title
+        return self._compiled.ruleset.title
 
     @property
     def python(self) -> str:
         """The resolver's source, as `ruledsl build` writes it."""
-        return stamps.stamped(self._made.resolver.encode(), "py").decode()
+        return stamps.stamped(self._compiled.resolver.encode(), "py").decode()
 
     @property
     def markdown(self) -> str:
         """The book, as `ruledsl build` writes it."""
-        if late := [run.timeout for run in self._made.runs.values() if run.timeout]:
+        if late := [run.timeout for run in self._compiled.runs.values() if run.timeout]:
             raise CompileError(_public(late))
-        pictures = (each.data for each in figures(self._made.book).values())
-        return stamps.stamped(self._made.markdown.encode(), "md", pictures=pictures).decode()
+        pictures = (each.data for each in figures(self._compiled.book).values())
+        return stamps.stamped(self._compiled.markdown.encode(), "md", pictures=pictures).decode()
 
     def load(self) -> ModuleType:
         """The resolver as a module. The same rules give the same module, for the life of the process."""
@@ -130,8 +130,8 @@ class Rules:
 
     def check(self) -> tuple[Diagnostic, ...]:
         """The conflicts, gaps and dead rules that `ruledsl check` reports, and what it leaves undecided."""
-        with _alone():
-            return _public(each.diagnostic for each in self._made.contradictions())
+        with _solver_lock():
+            return _public(each.diagnostic for each in self._compiled.contradictions())
 
     def odds(
         self,
@@ -161,8 +161,8 @@ class Rules:
             example=example, saved=game, given=given, do=do, then=then, times=rounds, until=until, show=show, vary=vary
         )
         with report.recover():
-            if found := asked(self._made.ruleset, question, "odds", report):
-                answer = Compiled(self._made.source, found[0]).counter.answer(found[1], method, game)
+            if found := asked(self._compiled.ruleset, question, "odds", report):
+                answer = Compiled(self._compiled.source, found[0]).counter.answer(found[1], method, game)
                 return tuple(map(_odds, answer.distributions))
         raise CompileError(_public(report.diagnostics))
 
@@ -197,7 +197,7 @@ def compile_text(text: str, *, name: str = "game.rules", files: Mapping[str, str
 
 
 @contextmanager
-def _alone() -> Iterator[None]:
+def _solver_lock() -> Iterator[None]:
     """z3's terms belong to one context, which only one thread may touch. Freeing a term touches it too, and Python's
     collector would do that on whichever thread it happens to run."""
     with _SOLVER:
@@ -211,10 +211,10 @@ def _alone() -> Iterator[None]:
                 gc.enable()
 
 
-def _rules(made: Compiled | None, found: Iterable[diagnostics.Diagnostic]) -> Rules:
-    if not made:
+def _rules(compiled: Compiled | None, found: Iterable[diagnostics.Diagnostic]) -> Rules:
+    if not compiled:
         raise CompileError(_public(found))
-    return Rules(made, _public(found))
+    return Rules(compiled, _public(found))
 
 
 def _public(records: Iterable[diagnostics.Diagnostic]) -> tuple[Diagnostic, ...]:

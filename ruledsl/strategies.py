@@ -23,12 +23,12 @@ _TRIES = 4  # for a request that is allowed
 
 
 def positions(rules: Rules, *, action: str | None = None) -> SearchStrategy[dict[str, Any]]:
-    """Legal positions, for `Game.from_dict`. Each is made around one action, at the boundaries that its rules draw."""
-    harness, foci = rules._made.harness, _foci(rules, action)
+    """Legal positions, for `Game.from_dict`. Each is made around one action, at the boundary values of its rules."""
+    harness, focuses = rules._compiled.harness, _focuses(rules, action)
 
     @composite
     def positions(draw: DrawFn) -> dict[str, Any]:
-        position = draw_position(harness, Drawer(hypothesis_source(draw), harness.ruleset, draw(sampled_from(foci))))
+        position = draw_position(harness, Drawer(hypothesis_source(draw), harness.ruleset, draw(sampled_from(focuses))))
         if not position:
             reject()
         return dict(position.game(position.settings, draw(integers(0, 9999))).to_dict())
@@ -38,10 +38,10 @@ def positions(rules: Rules, *, action: str | None = None) -> SearchStrategy[dict
 
 def requests(rules: Rules, state: Mapping[str, Any], *, action: str | None = None) -> SearchStrategy[dict[str, Any]]:
     """Requests for `game.resolve` in the saved game `state`. Each has every answer that it needs."""
-    harness, foci, saved = rules._made.harness, _foci(rules, action), json.dumps(state)
+    harness, focuses, saved = rules._compiled.harness, _focuses(rules, action), json.dumps(state)
     ruleset, kinds = harness.ruleset, [each.kind for each in rules.load().Game.from_dict(state).pieces.values()]
     is_unseeded = (state.get("dice") or {}).get("seed") is None
-    possible = [focus for focus in foci if focus.has_cast(ruleset, kinds)]
+    possible = [focus for focus in focuses if focus.has_cast(ruleset, kinds)]
 
     @composite
     def requests(draw: DrawFn) -> dict[str, Any]:
@@ -64,8 +64,8 @@ def requests(rules: Rules, state: Mapping[str, Any], *, action: str | None = Non
     return requests()
 
 
-def _foci(rules: Rules, action: str | None) -> list[Focus]:
-    ruleset = rules._made.ruleset
+def _focuses(rules: Rules, action: str | None) -> list[Focus]:
+    ruleset = rules._compiled.ruleset
     names = [each.name for each in ruleset.actions]
     if action is not None and action not in names:
         raise ValueError(f"There is no action {action!r}. {suggestion(action, names, f'The actions are {names}.')}")

@@ -11,9 +11,9 @@ from attrs import evolve, frozen
 from ruledsl.book.changes.editions import original
 from ruledsl.book.changes.wording import stale_says
 from ruledsl.book.layout import Paper
-from ruledsl.cli import delivery, options
+from ruledsl.cli import options, output_folder
 from ruledsl.cli.output import Output
-from ruledsl.cli.publications import COMPARISONS, DOCUMENTS, FORMATS, PAPERS, Order, Press
+from ruledsl.cli.publications import COMPARISONS, DOCUMENTS, FORMATS, PAPERS, Order, Renderer
 from ruledsl.diagnostics import Diagnostic, Source
 from ruledsl.disk import files
 from ruledsl.english import quoted
@@ -84,7 +84,7 @@ def _languages(context: click.Context, parameter: click.Parameter, text: str | N
 @click.option("--booklet", is_flag=True, help="Set the PDF book two pages to a side, in the order for folding.")
 @click.option("--check", "only_check", is_flag=True, help="Write nothing, and fail if the files are stale.")
 @click.option("--force", is_flag=True, help="Also replace files that were edited, or that ruledsl did not write.")
-@click.option("--watch", "keeps_on", is_flag=True, help="Build again whenever a file is saved.")
+@click.option("--watch", "watching", is_flag=True, help="Build again whenever a file is saved.")
 @options.as_json
 def build(
     paths: tuple[Path, ...],
@@ -97,22 +97,22 @@ def build(
     booklet: bool,
     only_check: bool,
     force: bool,
-    keeps_on: bool,
+    watching: bool,
     as_json: bool,
 ) -> None:
     """Write each ruleset's resolver and rulebook."""
     if (paper or booklet) and "pdf" not in formats:
-        raise options.Refusal(f"`--{'booklet' if booklet else 'paper'}` is for PDF. Add `--format pdf`.")
+        raise options.CliError(f"`--{'booklet' if booklet else 'paper'}` is for PDF. Add `--format pdf`.")
     if (documents or since) and formats == ("py",):
-        raise options.Refusal("A document needs a format to be printed in: `md`, `html` or `pdf`.")
+        raise options.CliError("A document needs a format to be printed in: `md`, `html` or `pdf`.")
     if since and documents and not set(documents) & set(COMPARISONS):
-        raise options.Refusal("`--since` is for the documents `marked` and `changes`. Ask for one of them.")
+        raise options.CliError("`--since` is for the documents `marked` and `changes`. Ask for one of them.")
     documents = documents or (("book", *COMPARISONS) if since else ("book",))
     order = Order(formats, documents, languages, paper or "a4", booklet)
     work = Build(paths, folder, order, since, only_check, force)
-    if keeps_on:
+    if watching:
         if only_check or as_json:
-            raise options.Refusal(f"`--watch` does not go with `--{'json' if as_json else 'check'}`.")
+            raise options.CliError(f"`--watch` does not go with `--{'json' if as_json else 'check'}`.")
         from ruledsl.cli.watch import watch  # slow to import: watchfiles
 
         watch(work.run, (*paths, since) if since else paths, folder)
@@ -135,74 +135,73 @@ class Build:
 
     def run(self, output: Output) -> None:
         sources = files.rulesets(self.paths)
-        _refuse_namesakes(sources)
+        _check_unique_names(sources)
         old = None
         if self.since:
             if len(sources) > 1:
-                raise options.Refusal(f"`--since` is for one ruleset, and there are {len(sources)}. Name one file.")
+                raise options.CliError(f"`--since` is for one ruleset, and there are {len(sources)}. Name one file.")
             if not (old := next(output.compiled(files.rulesets([self.since]), pictures=False), None)):
                 return
-        for made in output.compiled(sources):
-            folder = self.folder / module_name(made.source.path)
-            earlier = old.ruleset if old else self._base(made, is_alone=len(sources) == 1)
-            press = Press(self.order, folder, earlier, is_errata=bool(old))
-            self._print(made, press, output)
+        for compiled in output.compiled(sources):
+            folder = self.folder / module_name(compiled.source.path)
+            earlier = old.ruleset if old else self._base(compiled, is_alone=len(sources) == 1)
+            renderer = Renderer(self.order, folder, earlier, is_errata=bool(old))
+            self._render(compiled, renderer, output)
             if self.order.formats != ("py",):
-                output.diagnose(_of_examples(made))
-                output.diagnose(_of_wording(made, old))
-            output.diagnose(dict.fromkeys(press.diagnostics))
+                output.diagnose(_example_diagnostics(compiled))
+                output.diagnose(_wording_diagnostics(compiled, old))
+            output.diagnose(dict.fromkeys(renderer.diagnostics))
             if output.entries[-1]["ok"]:
-                delivery.deliver(press, output, only_check=self.only_check, force=self.force)
-                delivery.name_the_rest(made, press, output, only_check=self.only_check)
+                output_folder.update(renderer, output, only_check=self.only_check, force=self.force)
+                output_folder.report_other_stale(compiled, renderer, output, only_check=self.only_check)
 
-    def _base(self, made: Compiled, *, is_alone: bool) -> Ruleset | None:
-        """In a folder, or for `all`, a ruleset that is no variant just goes without the comparisons."""
+    def _base(self, compiled: Compiled, *, is_alone: bool) -> Ruleset | None:
+        """In a folder, or for `all`, a ruleset that is no variant simply gets no comparison documents."""
         wanted = [each for each in self.order.documents if each in COMPARISONS]
-        if wanted and is_alone and not made.ruleset.bases and self.order.documents != DOCUMENTS:
+        if wanted and is_alone and not compiled.ruleset.bases and self.order.documents != DOCUMENTS:
             advice = "Name an earlier version of it with `--since`."
-            raise options.Refusal(f"`{made.source.path}` is not a variant, so it has no changes to show. {advice}")
-        if not wanted:
-            return None
+            raise options.CliError(f"`{compiled.source.path}` is not a variant, so it has no changes to show. {advice}")
+        return original(compiled.ruleset) if wanted else None
 
-        return original(made.ruleset)
-
-    def _print(self, made: Compiled, press: Press, output: Output) -> None:
+    def _render(self, compiled: Compiled, renderer: Renderer, output: Output) -> None:
         if self.order.languages == ("en",):
-            press.print(made, "en")
+            renderer.render(compiled, "en")
             return
         from ruledsl.cli import translations  # slow to import: Babel
 
-        for code in self.order.languages or ("en", *translations.languages(made, output)):
+        for code in self.order.languages or ("en", *translations.languages(compiled, output)):
             if code == "en":
-                press.print(made, code)
+                renderer.render(compiled, code)
                 continue
-            output.read.update(map(Path, translations.paths(made, code)))
-            with translations.translated(made, code, output) as local:
-                if local:
-                    press.print(local, code)
+            output.read.update(map(Path, translations.paths(compiled, code)))
+            with translations.translated(compiled, code, output) as localised:
+                if localised:
+                    renderer.render(localised, code)
 
 
-def _of_examples(made: Compiled) -> Iterator[Diagnostic]:
-    """The book tells a failed example as far as it ran."""
-    for run in made.runs.values():
+def _example_diagnostics(compiled: Compiled) -> Iterator[Diagnostic]:
+    """A failed example is only a warning, since the book prints it as far as it ran."""
+    for run in compiled.runs.values():
         if run.timeout:
             yield run.timeout
         elif run.failure:
             from ruledsl.testing.blame import Blame  # slow to import: Hypothesis
 
-            yield evolve(Blame(made.ruleset).in_example(run.example, run.failure), severity="warning")
-    yield from made.faults_in_odds
+            yield evolve(Blame(compiled.ruleset).in_example(run.example, run.failure), severity="warning")
+    yield from compiled.faults_in_odds
 
 
-def _of_wording(made: Compiled, old: Compiled | None) -> Iterator[Diagnostic]:
-    """A `says` that has outlived its rule is false in every document, so a variant is always held against its base."""
-    if earlier := old.ruleset if old else original(made.ruleset):
-        yield from stale_says(earlier, made.ruleset)
+def _wording_diagnostics(compiled: Compiled, old: Compiled | None) -> Iterator[Diagnostic]:
+    """A `says` whose rule has changed is wrong in every document, so a variant is always compared with its base."""
+    if earlier := old.ruleset if old else original(compiled.ruleset):
+        yield from stale_says(earlier, compiled.ruleset)
 
 
-def _refuse_namesakes(sources: Sequence[Source]) -> None:
+def _check_unique_names(sources: Sequence[Source]) -> None:
     claimed: dict[str, str] = {}
     for source in sources:
         name = module_name(source.path)
         if (other := claimed.setdefault(name.casefold(), source.path)) != source.path:
-            raise options.Refusal(f"`{other}` and `{source.path}` would both be built as `{name}`. Rename one of them.")
+            raise options.CliError(
+                f"`{other}` and `{source.path}` would both be built as `{name}`. Rename one of them."
+            )

@@ -20,12 +20,12 @@ from ruledsl.english import counted
 def check(paths: tuple[Path, ...], as_json: bool) -> None:
     """Report errors, and then look for conflicts, gaps, dead rules and broken properties."""
     output = Output(as_json)
-    for made in output.compiled(files.rulesets(paths)):
-        with output.logged_progress(f"Checking {made.source.path}") as progress:
-            findings = made.contradictions(progress)
+    for compiled in output.compiled(files.rulesets(paths)):
+        with output.logged_progress(f"Checking {compiled.source.path}") as progress:
+            findings = compiled.contradictions(progress)
         output.show(findings)
         undecided = sum(each.diagnostic.code == "undecided" for each in findings)
         output.entries[-1]["undecided"] = undecided
         outcome = counted(len(findings) - undecided, "finding") if len(findings) > undecided else "no findings"
-        output.say(f"{made.source.path}: {outcome}" + (f", {undecided} undecided" if undecided else ""))
+        output.say(f"{compiled.source.path}: {outcome}" + (f", {undecided} undecided" if undecided else ""))
     output.finish()

@@ -34,7 +34,7 @@ def diff(old: Source, new: Source, form: str | None, tries: int, seed: int, as_j
     if form and as_json:
         raise click.UsageError("Give either --format or --json.")
     output = Output(as_json)
-    rulesets = [made.ruleset for made in output.compiled([old, new], pictures=False)]
+    rulesets = [compiled.ruleset for compiled in output.compiled([old, new], pictures=False)]
     if output.failed:
         output.finish()
 

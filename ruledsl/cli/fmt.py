@@ -14,8 +14,8 @@ from ruledsl.cli.output import Output
 from ruledsl.diagnostics import Source
 from ruledsl.disk import files
 from ruledsl.disk.reading import decoded
+from ruledsl.editor.denormalising import denormalised
 from ruledsl.editor.formatter import formatted
-from ruledsl.editor.retyping import retyped
 from ruledsl.english import counted
 
 _ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
@@ -66,6 +66,6 @@ def _saved_like(path: Path, text: str) -> bytes:
     """In the encoding, with or without a byte order mark, that gives the old text its old bytes."""
     old = path.read_bytes()
     typed = decoded(str(path), old)
-    ways = ((mark, encoding) for encoding in _ENCODINGS for mark in ("", "\ufeff"))
-    mark, encoding = next((mark, encoding) for mark, encoding in ways if (mark + typed).encode(encoding) == old)
-    return (mark + retyped(text, typed)).encode(encoding)
+    candidates = ((mark, encoding) for encoding in _ENCODINGS for mark in ("", "\ufeff"))
+    mark, encoding = next((mark, encoding) for mark, encoding in candidates if (mark + typed).encode(encoding) == old)
+    return (mark + denormalised(text, typed)).encode(encoding)

@@ -12,7 +12,7 @@ from ruledsl.editor.workspace import Disk
 
 
 def _text_of(path: str) -> str:
-    return reading.decoded(path, reading.data_of(path, limits.FILE_BYTES))
+    return reading.decoded(path, reading.read_bytes(path, limits.FILE_BYTES))
 
 
 DISK = Disk(files.read, files.picture, reading.as_source, _text_of)

@@ -24,7 +24,7 @@ from ruledsl.prose.words import capitalised
 from ruledsl.syntax.scanner import scan
 from ruledsl.syntax.terms import quotation
 
-_MOST_OFFERED = 3
+_MAX_OFFERED = 3
 
 
 @click.command(epilog='Example: ruledsl new "Club rules" --of my_game.rules')
@@ -39,16 +39,16 @@ def new(name: str, base: str | None) -> None:
     path, title = _path_and_title(name)
     file = _argument(str(path))
     if os.path.lexists(path):
-        raise options.Refusal(f"`{path}` is there already. Choose another name.")
+        raise options.CliError(f"`{path}` is there already. Choose another name.")
     if base is None:
         text = packaged(__package__).joinpath("first_game.rules").read_text(encoding="utf-8")
         text = text.replace('"Duel"', quotation(title), 1)
         steps = [f"check {file}", f"test {file}", f"build {file} --format pdf"]
     else:
         base, output = _base(base), Output(as_json=False)
-        made = next(output.compiled(files.rulesets([Path(base)])), None) or output.finish()
+        compiled = next(output.compiled(files.rulesets([Path(base)])), None) or output.finish()
         link = base if base.startswith(SHIPPED) else _link(base, path)
-        text = "\n".join(_variant(title, link, made.ruleset)) + "\n"
+        text = "\n".join(_variant(title, link, compiled.ruleset)) + "\n"
         steps = [f"check {file}", f"diff {_argument(base)} {file}", f"build {file} --format pdf --document changes"]
     writing.write_all({path: text.encode()})
     click.echo(f"Wrote {path}. Open it in a text editor, make it yours, and then try:")
@@ -68,7 +68,7 @@ def _argument(path: str) -> str:
 def _link(base: str, variant: Path) -> str:
     if os.path.isabs(link := link_to(base, str(variant))):
         cause = f"`{base}` is on another drive than `{variant}`, and a variant names its base by a relative path."
-        raise options.Refusal(f"{cause} Start the variant on that drive, or copy the base to this one.")
+        raise options.CliError(f"{cause} Start the variant on that drive, or copy the base to this one.")
     return link
 
 
@@ -92,7 +92,7 @@ def _base(written: str) -> str:
         return f"{written}.rules"
     if written.lower() not in shipped:
         advice = f"Name a `.rules` file, or one of {quoted(shipped, 'or')}."
-        raise options.Refusal(f"There is no rulebook `{written}`. {suggestion(written, shipped, advice)}")
+        raise options.CliError(f"There is no rulebook `{written}`. {suggestion(written, shipped, advice)}")
     return shipped[written.lower()]
 
 
@@ -101,10 +101,10 @@ def _variant(title: str, link: str, base: Ruleset) -> Iterator[str]:
     yield f"variant {quotation(title)} of {quotation(link)}"
     yield "\n# Write here only what differs from the base. A line that starts with # is a comment."
     yield "\n> These are our house rules."
-    fixed = [
+    constants = [
         each.name for each in base.values.values() if isinstance(each.default, ex.Constant) and not each.parameters
     ]
-    names = [*fixed[:_MOST_OFFERED], *list(base.tracks)[:_MOST_OFFERED]]
+    names = [*constants[:_MAX_OFFERED], *list(base.tracks)[:_MAX_OFFERED]]
     if lines := [line for name in names for line in _replacement(base.places[name]).split("\n")]:
         yield "\n# To change something, take the # from its lines and change the numbers:"
         yield from (f"# {line}" for line in lines)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ruledsl.cli import options, situations
+from ruledsl.cli import options, positions
 from ruledsl.cli.output import Output
 from ruledsl.diagnostics import Problem, Report, Source
 from ruledsl.odds import data
@@ -81,41 +81,42 @@ def odds(
 
     from ruledsl.odds import counting, report  # slow to import: icepool and rich
 
-    question = Question(saved=situations.saved_game(load) if load else None, **lines) if is_asked else None
+    question = Question(saved=positions.saved_game(load) if load else None, **lines) if is_asked else None
     output = Output(as_json)
-    for made in output.compiled([source]):
-        answers = list(_answers(made, question, counting.Method(sample, seed or 0, limit, depth), output))
-        output.entries[-1]["odds"] = [data.as_data(each, made.ruleset) for each in answers] if as_json else None
+    for compiled in output.compiled([source]):
+        answers = list(_answers(compiled, question, counting.Method(sample, seed or 0, limit, depth), output))
+        output.entries[-1]["odds"] = [data.as_data(each, compiled.ruleset) for each in answers] if as_json else None
         if form == "csv" and not output.failed:
-            click.echo(data.as_csv((each, made.ruleset) for each in answers), nl=False)
+            click.echo(data.as_csv((each, compiled.ruleset) for each in answers), nl=False)
         elif form != "csv" and not as_json:
             blocks = "utf" in (sys.stdout.encoding or "").lower()
             texts = (
-                f"{each.odds.title}\n\n" * (not question) + report.as_text(each, made.ruleset, full=full, blocks=blocks)
+                f"{each.odds.title}\n\n" * (not question)
+                + report.as_text(each, compiled.ruleset, full=full, blocks=blocks)
                 for each in answers
             )
             click.echo("\n".join(texts), nl=False)
     output.finish()
 
 
-def _answers(made: Compiled, question: Question | None, method: Method, output: Output) -> Iterator[Answer]:
+def _answers(compiled: Compiled, question: Question | None, method: Method, output: Output) -> Iterator[Answer]:
 
-    blocks = made.ruleset.odds
+    blocks = compiled.ruleset.odds
     if question:
         if question.example:
-            situations.example(made.ruleset, question.example)
+            positions.example(compiled.ruleset, question.example)
         report = Report()
-        if not (found := asked(made.ruleset, question, "command line", report)):
+        if not (found := asked(compiled.ruleset, question, "command line", report)):
             output.diagnose(each for each in report.diagnostics if each.severity == "error")
             return
-        made, blocks = Compiled(made.source, found[0]), (found[1],)
+        compiled, blocks = Compiled(compiled.source, found[0]), (found[1],)
     elif not blocks:
         advice = "Name an example with --example, or an action with --do."
-        raise options.Refusal(f"`{made.source.path}` has no `odds` of its own. {advice}")
+        raise options.CliError(f"`{compiled.source.path}` has no `odds` of its own. {advice}")
     for block in blocks:
         try:
             with output.progress("Sampling" if method.samples else "Counting") as progress:
-                answer = made.counter.answer(block, method, question.saved if question else None, progress)
+                answer = compiled.counter.answer(block, method, question.saved if question else None, progress)
         except Problem as problem:
             output.diagnose([problem.diagnostic])
         else:

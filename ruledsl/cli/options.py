@@ -1,4 +1,4 @@
-"""What the commands share in how they are called."""
+"""Arguments, options and errors that the commands share."""
 
 from __future__ import annotations
 
@@ -13,8 +13,8 @@ paths = click.argument("paths", nargs=-1, required=True, type=click.Path(path_ty
 as_json = click.option("--json", "as_json", is_flag=True, help="Report as one JSON document.")
 
 
-class Refusal(click.ClickException):
-    """A wrong call that needs no usage line."""
+class CliError(click.ClickException):
+    """An error in how a command was called, shown without the usage line."""
 
     exit_code = 2
 

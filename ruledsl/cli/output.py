@@ -1,4 +1,4 @@
-"""What a command has to say: on the terminal as it goes, or as one JSON document at its end."""
+"""A command's output: on the terminal as it runs, or as one JSON document at its end."""
 
 from __future__ import annotations
 
@@ -41,10 +41,10 @@ class Output:
         for source in sources:
             self.begin(source.path)
             self.read.add(Path(source.path))
-            made, diagnostics = compile_source(source, self._load, self._fetch if pictures else None)
+            compiled, diagnostics = compile_source(source, self._load, self._fetch if pictures else None)
             self.diagnose(diagnostics)
-            if made:
-                yield made
+            if compiled:
+                yield compiled
             else:
                 self.say(f"{source.path}: {counted(sum(each.severity == 'error' for each in diagnostics), 'error')}")
 

@@ -1,6 +1,6 @@
-"""Tells the files in an output folder that a build may replace from those that are the user's.
+"""Distinguishes the files in an output folder that a build may replace from those that are the user's.
 
-An output is ours if its stamp still fits it, and a picture if the stamp of its Markdown file lists it. The first
+An output is ours if its stamp still matches it, and a picture if the stamp of its Markdown file lists it. The first
 release wrote no stamps. Its files are known by their form, which cannot show an edit, so a copy of each is kept.
 """
 
@@ -37,14 +37,14 @@ def origin(path: Path, folder: Path) -> Origin:
         return "foreign"
     data = path.read_bytes()
     if path.parent != folder:
-        return _of_picture(path, data, folder)
+        return _picture_origin(path, data, folder)
     if stamp := stamps.read(data):
         return "edited" if stamp.is_edited else "ours"
     is_sheet = path.suffix == ".md" and not {".reference", ".changes"}.isdisjoint(path.suffixes)
     return "unstamped" if _has_form(".sheet" if is_sheet else path.suffix, data) else "foreign"
 
 
-def _of_picture(path: Path, data: bytes, folder: Path) -> Origin:
+def _picture_origin(path: Path, data: bytes, folder: Path) -> Origin:
     page = folder / f"{path.parent.name}.md"
     text = page.read_bytes() if page.is_file() else b""
     is_linked = f"]({quote(path.relative_to(folder).as_posix())})".encode() in text
@@ -54,12 +54,12 @@ def _of_picture(path: Path, data: bytes, folder: Path) -> Origin:
     return "unstamped" if is_old else "foreign"
 
 
-def _has_form(sort: str, data: bytes) -> bool:
-    return sort in _UNSTAMPED and bool(re.search(_UNSTAMPED[sort], data, re.DOTALL | re.MULTILINE))
+def _has_form(suffix: str, data: bytes) -> bool:
+    return suffix in _UNSTAMPED and bool(re.search(_UNSTAMPED[suffix], data, re.DOTALL | re.MULTILINE))
 
 
 def unused_pictures(outputs: Mapping[Path, bytes], folder: Path) -> Iterator[Path]:
-    """Those of ours that the Markdown files among `outputs` have stopped using."""
+    """The generated pictures that the Markdown files among `outputs` have stopped using."""
     for page in (each for each in outputs if each.suffix == ".md"):
         for path in sorted((folder / "figures" / page.stem).glob("*")):
             if path not in outputs and origin(path, folder) in ("ours", "unstamped"):
@@ -67,7 +67,7 @@ def unused_pictures(outputs: Mapping[Path, bytes], folder: Path) -> Iterator[Pat
 
 
 def backups(paths: Iterable[Path], folder: Path) -> dict[Path, bytes]:
-    """A copy of each file, in a folder that git ignores. Its checksum in the name keeps it from any earlier copy."""
+    """A copy of each file, in a folder that git ignores. The checksum in its name keeps earlier copies safe."""
     copies = {}
     for path in paths:
         data = path.read_bytes()

@@ -12,14 +12,14 @@ from random import Random
 import click
 
 from ruledsl.checker.links import Unreadable
-from ruledsl.cli import options, situations, writing
+from ruledsl.cli import options, positions, writing
 from ruledsl.cli.output import Output
 from ruledsl.diagnostics import Source
 from ruledsl.pipeline import Compiled
 from ruledsl.play import wire
-from ruledsl.play.completion import offers
+from ruledsl.play.completion import completions
 from ruledsl.play.dialogue import Dialogue, Plain
-from ruledsl.play.keeping import Keeper, bring_back
+from ruledsl.play.saving import Saver, restore
 from ruledsl.play.umpire import Umpire
 from ruledsl.python.loading import load
 from ruledsl.testing.examples import positions_in
@@ -33,7 +33,7 @@ class _Disk:
         return os.path.exists(os.path.expanduser(path))
 
     def read(self, path: str) -> Plain:
-        return situations.saved_game(os.path.expanduser(path))
+        return positions.saved_game(os.path.expanduser(path))
 
     def write(self, path: str, text: str) -> None:
         try:
@@ -64,18 +64,18 @@ def play(
     if title is not None and path is not None:
         raise click.UsageError("Give either --example or --load.")
     output = Output(as_json)
-    made = next(output.compiled([rules]), None)
-    positions = _positions(made, title, output) if made and title is not None else []
-    made = _speaking(made, language, output) if made and language else made
-    if not made or output.failed:
+    compiled = next(output.compiled([rules]), None)
+    history = _example_positions(compiled, title, output) if compiled and title is not None else []
+    compiled = _translated(compiled, language, output) if compiled and language else compiled
+    if not compiled or output.failed:
         if as_json:
             click.echo(wire.failure("rules", "the rules have errors", diagnostics=output.entries[-1]["diagnostics"]))
         sys.exit(1)
-    module, chance = load(made.resolver), secrets.randbits(64) if seed is None else seed
-    game = module.Game(chance)
-    start = positions.pop() if positions else situations.saved_game(path) if path is not None else {}
+    module, dice_seed = load(compiled.resolver), secrets.randbits(64) if seed is None else seed
+    game = module.Game(dice_seed)
+    start = history.pop() if history else positions.saved_game(path) if path is not None else {}
     try:
-        warnings = bring_back(game, start, seed)
+        warnings = restore(game, start, seed)
     except module.InputError as error:
         raise Unreadable(f"{path}: {error}.") from None
     if as_json:
@@ -88,30 +88,30 @@ def play(
     from ruledsl.cli.terminal import Script, Terminal  # slow to import: prompt_toolkit
 
     is_script = not sys.stdin.isatty()
-    table = Dialogue(
-        Script() if is_script else Terminal(), made.ruleset, module, game, rolls, Random(chance), is_script
+    dialogue = Dialogue(
+        Script() if is_script else Terminal(), compiled.ruleset, module, game, rolls, Random(dice_seed), is_script
     )
-    keeper = Keeper(table, _Disk(), None if "requests" in start else path)
-    umpire = Umpire(table, made.citations, keeper, partial(faults_in, made.harness), positions)
-    table.console.say(f"{made.ruleset.title}. Type `help` for the actions and commands; Tab completes.")
+    saver = Saver(dialogue, _Disk(), None if "requests" in start else path)
+    umpire = Umpire(dialogue, compiled.citations, saver, partial(faults_in, compiled.harness), history)
+    dialogue.console.say(f"{compiled.ruleset.title}. Type `help` for the actions and commands; Tab completes.")
     umpire.introduce(warnings)
-    umpire.run(partial(offers, umpire))
+    umpire.run(partial(completions, umpire))
     if is_script and umpire.has_failed:
-        raise options.Refusal("Not every line was carried out: a file could not be used, or a question had no answer.")
+        raise options.CliError("Not every line was carried out: a file could not be used, or a question had no answer.")
 
 
-def _speaking(made: Compiled, language: str, output: Output) -> Compiled | None:
+def _translated(compiled: Compiled, language: str, output: Output) -> Compiled | None:
     from ruledsl.cli import translations  # slow to import: Babel
 
     if (code := translations.language(language)) == "en":
-        return made
-    with translations.translated(made, code, output) as local:
-        # Its words are made here, so that whatever is not translated is reported before play begins.
-        return local if local and local.phrases else None
+        return compiled
+    with translations.translated(compiled, code, output) as localised:
+        # The phrases are built here, so that whatever is not translated is reported before play begins.
+        return localised if localised and localised.phrases else None
 
 
-def _positions(made: Compiled, title: str, output: Output) -> list[Plain]:
+def _example_positions(compiled: Compiled, title: str, output: Output) -> list[Plain]:
 
-    positions, run = positions_in(made.harness, situations.example(made.ruleset, title))
+    history, run = positions_in(compiled.harness, positions.example(compiled.ruleset, title))
     output.diagnose([run.failure] if run.failure else [])
-    return [{key: value for key, value in each.items() if key != "dice"} for each in positions]
+    return [{key: value for key, value in each.items() if key != "dice"} for each in history]

@@ -1,4 +1,4 @@
-"""The files that one ruleset gives in one language, and what they are called.
+"""Renders and names the output files of one ruleset in one language.
 
 NAME[.reference|.marked|.changes][.LANGUAGE][.booklet].FORMAT        NAME[_LANGUAGE].py
 """
@@ -25,13 +25,13 @@ DOCUMENTS = ("book", "reference", "marked", "changes")
 COMPARISONS = ("marked", "changes")
 PAPERS = ("a4", "letter", "a5")
 
-_MOST_SHOWN = 12
+_MAX_SHOWN = 12
 _ENDING = re.compile(rf"(?:\.({'|'.join(DOCUMENTS)}))?(?:[._]([\w@]+))??(\.booklet)?\.({'|'.join(FORMATS)})")
 
 
 @frozen
 class Order:
-    """What is wanted of each ruleset. `languages` is None for all that it has, and `en` is that of its source."""
+    """What to build for each ruleset. `languages` is None for all that it has, and `en` is that of its source."""
 
     formats: tuple[str, ...] = ("py", "md")
     documents: tuple[str, ...] = ("book",)
@@ -41,7 +41,7 @@ class Order:
 
 
 @frozen
-class Publication:
+class OutputFile:
     """One file. The `document` of a resolver is the book."""
 
     format: str
@@ -57,7 +57,7 @@ class Publication:
         return folder / ".".join([folder.name, *document, *language, *booklet, self.format])
 
     @staticmethod
-    def named(path: Path) -> Publication | None:
+    def named(path: Path) -> OutputFile | None:
         """None if no build writes a file of that name."""
         if not (found := _ENDING.fullmatch(path.name.removeprefix(path.parent.name))):
             return None
@@ -66,19 +66,19 @@ class Publication:
             from ruledsl.cli.translations import canonical  # slow to import: Babel
 
             codes = [each for each in (found[2], "@".join(found[2].rsplit("_", 1))) if canonical(each) == each]
-        candidates = (Publication(found[4], found[1] or "book", code, bool(found[3])) for code in codes)
+        candidates = (OutputFile(found[4], found[1] or "book", code, bool(found[3])) for code in codes)
         return next((each for each in candidates if each.path(path.parent) == path), None)
 
     @property
     def options(self) -> str:
-        """Those of `build` that ask for it."""
+        """The options of `build` that produce this file."""
         document = f" --document {self.document}" * (self.document != "book")
         language = f" --lang {self.language}" * (self.language != "en")
         return f"--format {self.format}{document}{language}{' --booklet' * self.booklet}"
 
 
 @define
-class Press:
+class Renderer:
     """Makes files in memory. `old` is what the ruleset is compared with: its base, or for errata an earlier version."""
 
     order: Order
@@ -88,50 +88,52 @@ class Press:
     files: dict[Path, bytes] = Factory(dict)
     diagnostics: list[Diagnostic] = Factory(list)
 
-    def print(self, made: Compiled, language: str) -> None:
+    def render(self, compiled: Compiled, language: str) -> None:
         formats = self.order.formats
         if "py" in formats:
-            self._add(made, Publication("py", language=language), made.resolver.encode())
-        for sort, document in self.documents(made) if formats != ("py",) else ():
+            self._add(compiled, OutputFile("py", language=language), compiled.resolver.encode())
+        for name, document in self.documents(compiled) if formats != ("py",) else ():
             if "md" in formats:
-                self._markdown(made, document, Publication("md", sort, language))
+                self._markdown(compiled, document, OutputFile("md", name, language))
             if {"html", "pdf"}.isdisjoint(formats):
                 continue
-            document = in_full(made, document)
+            document = with_lookups(compiled, document)
             if "html" in formats:
                 from ruledsl.book.html.page import write  # slow to import: Babel
 
-                self._add(made, Publication("html", sort, language), write(document).encode(), contents(document))
+                self._add(compiled, OutputFile("html", name, language), write(document).encode(), contents(document))
             if "pdf" in formats:
                 self._pdf(
-                    made, document, Publication("pdf", sort, language, self.order.booklet and document.sort == "book")
+                    compiled,
+                    document,
+                    OutputFile("pdf", name, language, self.order.booklet and document.sort == "book"),
                 )
 
-    def documents(self, made: Compiled) -> Iterator[tuple[str, Document]]:
-        for sort in self.order.documents:
-            if sort == "book":
-                yield sort, made.book
-            elif sort == "reference":
-                yield sort, made.reference
+    def documents(self, compiled: Compiled) -> Iterator[tuple[str, Document]]:
+        for name in self.order.documents:
+            if name == "book":
+                yield name, compiled.book
+            elif name == "reference":
+                yield name, compiled.reference
             elif self.old:
-                yield sort, made.marked(self.old) if sort == "marked" else made.changes(self.old)
+                yield name, compiled.marked(self.old) if name == "marked" else compiled.changes(self.old)
 
     def _add(
-        self, made: Compiled, wanted: Publication, data: bytes, contents: str = "", pictures: Iterable[bytes] = ()
+        self, compiled: Compiled, wanted: OutputFile, data: bytes, contents: str = "", pictures: Iterable[bytes] = ()
     ) -> None:
         if is_errata := self.is_errata and wanted.document in COMPARISONS:
-            contents = errata_contents(made)
+            contents = errata_contents(compiled)
         stamped = stamps.stamped(data, wanted.format, contents=contents, is_errata=is_errata, pictures=pictures)
         self.files[wanted.path(self.folder)] = stamped
 
-    def _markdown(self, made: Compiled, document: Document, wanted: Publication) -> None:
+    def _markdown(self, compiled: Compiled, document: Document, wanted: OutputFile) -> None:
 
         beside = f"figures/{wanted.path(self.folder).stem}"
         pictures = {self.folder / beside / name: figure.data for name, figure in figures(document).items()}
-        self._add(made, wanted, write(document, beside).encode(), pictures=pictures.values())
+        self._add(compiled, wanted, write(document, beside).encode(), pictures=pictures.values())
         self.files |= pictures
 
-    def _pdf(self, made: Compiled, document: Document, wanted: Publication) -> None:
+    def _pdf(self, compiled: Compiled, document: Document, wanted: OutputFile) -> None:
         from ruledsl.book.pdf.typeset import write  # slow to import: Typst
 
         try:
@@ -142,16 +144,18 @@ class Press:
             message, hint = f"This picture cannot be drawn: {error}.", "Export it again as PNG, JPEG or plain SVG."
             self.diagnostics.append(Diagnostic("bad-picture", message, span, hint))
             return
-        self._add(made, wanted, printed.data, contents(document))
+        self._add(compiled, wanted, printed.data, contents(document))
         if printed.missing:
-            message = f"No font has {quoted(printed.missing[:_MOST_SHOWN], 'or')}, so the PDF prints boxes."
+            message = f"No font has {quoted(printed.missing[:_MAX_SHOWN], 'or')}, so the PDF prints boxes."
             hint = "Install a font for this script, and build again."
-            self.diagnostics.append(Diagnostic("no-font", message, _place(made, printed.missing), hint, (), "warning"))
+            self.diagnostics.append(
+                Diagnostic("no-font", message, _place(compiled, printed.missing), hint, (), "warning")
+            )
 
 
-def in_full(made: Compiled, document: Document) -> Document:
+def with_lookups(compiled: Compiled, document: Document) -> Document:
     """As HTML and PDF print it: a book has its glossary and index there."""
-    return made.with_lookups(document) if document.sort == "book" else document
+    return compiled.with_lookups(document) if document.sort == "book" else document
 
 
 def contents(document: Document) -> str:
@@ -161,14 +165,14 @@ def contents(document: Document) -> str:
     return stamps.checksum(repr((write(document), pictures, astuple(document.labels))).encode())
 
 
-def errata_contents(made: Compiled) -> str:
+def errata_contents(compiled: Compiled) -> str:
     """A later build does not have the earlier version, so errata go by what the rules say and do."""
-    return stamps.checksum((contents(made.book) + made.resolver).encode())
+    return stamps.checksum((contents(compiled.book) + compiled.resolver).encode())
 
 
-def _place(made: Compiled, letters: str) -> Span:
+def _place(compiled: Compiled, letters: str) -> Span:
     """The first of `letters` in the files that declare anything, or else the first line."""
-    for source in dict.fromkeys((made.source, *(span.source for span in made.ruleset.places.values()))):
+    for source in dict.fromkeys((compiled.source, *(span.source for span in compiled.ruleset.places.values()))):
         if found := [at for letter in letters if (at := source.text.find(letter)) >= 0]:
             return Span(source, min(found), min(found) + 1)
-    return made.first_line
+    return compiled.first_line

@@ -41,17 +41,17 @@ class Terminal:
 
     def ask(self, prompt: str, complete: dialogue.Completer) -> str:
         try:
-            return self._session.prompt(printable(prompt), completer=_Offers(complete))
+            return self._session.prompt(printable(prompt), completer=_Completer(complete))
         except KeyboardInterrupt:
             raise dialogue.Cancelled from None
 
 
-class _Offers(Completer):
+class _Completer(Completer):
     def __init__(self, complete: dialogue.Completer) -> None:
         self._complete = complete
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterable[Completion]:
         typed = document.text_before_cursor
-        offers = [each for each in dict.fromkeys(self._complete(typed)) if each.lower().startswith(typed.lower())]
+        completions = [each for each in dict.fromkeys(self._complete(typed)) if each.lower().startswith(typed.lower())]
         start = typed.rfind(" ") + 1
-        return [Completion(each[start:], start - len(typed)) for each in offers]
+        return [Completion(each[start:], start - len(typed)) for each in completions]

@@ -34,9 +34,9 @@ def test(paths: tuple[Path, ...], games: int, seed: int, as_json: bool) -> None:
     output = Output(as_json)
     set_hypothesis_home_dir(os.devnull)  # it then keeps nothing, and leaves no folder among the author's files
     click.get_current_context().call_on_close(lambda: set_hypothesis_home_dir(None))
-    for made in output.compiled(files.rulesets(paths)):
-        with output.logged_progress(f"Testing {made.source.path}") as progress:
-            verdict = made.test(games, seed, progress)
+    for compiled in output.compiled(files.rulesets(paths)):
+        with output.logged_progress(f"Testing {compiled.source.path}") as progress:
+            verdict = compiled.test(games, seed, progress)
         output.show(verdict.findings)
         counts = {
             "examples": verdict.examples,
@@ -47,7 +47,9 @@ def test(paths: tuple[Path, ...], games: int, seed: int, as_json: bool) -> None:
         output.entries[-1] |= {**counts, "never_fired": list(verdict.never_fired)}
         outcome = counted(len(verdict.findings), "fault") if verdict.findings else "passed"
         tried = f"{counted(verdict.examples, 'example')}, {counted(verdict.games, 'game')}"
-        output.say(f"{made.source.path}: {outcome} ({tried}, {verdict.done} actions done, {verdict.refused} refused)")
+        output.say(
+            f"{compiled.source.path}: {outcome} ({tried}, {verdict.done} actions done, {verdict.refused} refused)"
+        )
         if not verdict.findings:  # an example that fails stops early, and fires less than it should
             never = ", ".join(verdict.never_fired)
             output.say(f"  Never fired: {never}." if never else "  Every rule fired.")

@@ -37,36 +37,36 @@ def _codes(context: click.Context, parameter: click.Parameter, text: str | None)
 def translate(paths: tuple[Path, ...], codes: list[str], only_check: bool, as_json: bool) -> None:
     """Create or update the .po files beside each ruleset."""
     if shipped := next((str(path) for path in paths if str(path).startswith(SHIPPED)), None):
-        raise options.Refusal(f"`{shipped}` is part of the compiler. Translate a copy of it, or a variant.")
+        raise options.CliError(f"`{shipped}` is part of the compiler. Translate a copy of it, or a variant.")
     output, has_work = Output(as_json), False
-    for made in output.compiled(files.rulesets(paths)):
+    for compiled in output.compiled(files.rulesets(paths)):
         output.entries[-1]["catalogs"] = []
-        for code in codes or translations.languages(made, output, inherited=False):
+        for code in codes or translations.languages(compiled, output, inherited=False):
             has_work = True
-            if (found := translations.catalogs(made, code, output)) is not None:
-                _deliver(_updated(made, code, found), output, only_check)
+            if (found := translations.catalogs(compiled, code, output)) is not None:
+                _write_and_report(_updated(compiled, code, found), output, only_check)
     if not (has_work or output.failed):
-        raise options.Refusal("There is no translation to update. To start one, name its language: `--lang de`.")
+        raise options.CliError("There is no translation to update. To start one, name its language: `--lang de`.")
     output.finish()
 
 
-def _updated(made: Compiled, code: str, found: Mapping[str, Catalog]) -> dict[Path, Catalog]:
+def _updated(compiled: Compiled, code: str, found: Mapping[str, Catalog]) -> dict[Path, Catalog]:
     """The ruleset's own catalog, and one of the compiler's phrases if any lack a translation."""
     locale = Locale.parse(code)
-    own, common = (translations.beside(made.ruleset.path, code, stem) for stem in ("", translations.STOCK))
+    own, common = (translations.beside(compiled.ruleset.path, code, stem) for stem in ("", translations.STOCK))
     inherited = [each for path, each in found.items() if Path(path) not in (own, common)]
     translator = Translator(locale, [*inherited, *stock.shipped(locale)])
-    made.speaking(translator).everything()
-    of_the_game = [each for each in translator.requests.values() if each.wanted.sort != "stock"]
+    compiled.speaking(translator).everything()
+    game_requests = [each for each in translator.requests.values() if each.wanted.sort != "stock"]
 
-    def brought_up(path: Path, title: str, requests: Iterable[Request]) -> Catalog:
+    def updated(path: Path, title: str, requests: Iterable[Request]) -> Catalog:
         return update.updated(found.get(str(path)) or update.started(title, locale), requests)
 
-    of_the_compiler = translator.stock_requests(stock.phrases())
+    stock_requests = translator.stock_requests(stock.phrases())
     if own == common:  # the rules are called `ruledsl.rules`
-        return {own: brought_up(own, made.ruleset.title, [*of_the_game, *of_the_compiler])}
-    phrases = brought_up(common, "The phrases of ruledsl", of_the_compiler)
-    return {own: brought_up(own, made.ruleset.title, of_the_game)} | ({common: phrases} if phrases.entries else {})
+        return {own: updated(own, compiled.ruleset.title, [*game_requests, *stock_requests])}
+    phrases = updated(common, "The phrases of ruledsl", stock_requests)
+    return {own: updated(own, compiled.ruleset.title, game_requests)} | ({common: phrases} if phrases.entries else {})
 
 
 def _line_end(path: Path) -> str:
@@ -74,7 +74,7 @@ def _line_end(path: Path) -> str:
     return "\r\n" if path.exists() and b"\r\n" in path.read_bytes().replace(b"\0", b"") else "\n"
 
 
-def _deliver(catalogs: Mapping[Path, Catalog], output: Output, only_check: bool) -> None:
+def _write_and_report(catalogs: Mapping[Path, Catalog], output: Output, only_check: bool) -> None:
     texts = {path: catalog.write(each).replace("\n", _line_end(path)).encode() for path, each in catalogs.items()}
     stale = writing.stale(texts)
     if not only_check:
@@ -85,7 +85,7 @@ def _deliver(catalogs: Mapping[Path, Catalog], output: Output, only_check: bool)
         tally = {"translated": done, "fuzzy": len(live) - done - empty, "empty": empty}
         output.entries[-1]["catalogs"].append({"file": str(path), **tally, "written": path in stale and not only_check})
         left = ", ".join(f"{count} {state}" for state, count in tally.items() if count)
-        news = "" if only_check else "written; " if path in stale else "up to date; "
-        output.say(f"{path}: {news}{counted(len(live), 'message')}{f' ({left})' if left else ''}")
+        status = "" if only_check else "written; " if path in stale else "up to date; "
+        output.say(f"{path}: {status}{counted(len(live), 'message')}{f' ({left})' if left else ''}")
         if only_check and done < len(live):
             output.fail()

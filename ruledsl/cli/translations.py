@@ -13,7 +13,7 @@ from ruledsl import limits
 from ruledsl.book.languages import SCRIPTS
 from ruledsl.cli.output import Output
 from ruledsl.diagnostics import Diagnostic, Report
-from ruledsl.disk.reading import data_of
+from ruledsl.disk.reading import read_bytes
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.pipeline import Compiled
 from ruledsl.syntax.terms import name_key
@@ -64,35 +64,35 @@ def beside(path: str, code: str, stem: str = "") -> Path:
     return _of_language(path, code, stem)[0]
 
 
-def _lineage(ruleset: Ruleset) -> list[str]:
-    """Its file and those of its bases, each before those that it stands on."""
-    below = [path for base in ruleset.bases for path in _lineage(base)]
+def _with_bases(ruleset: Ruleset) -> list[str]:
+    """Its file and those of its bases, each variant before its bases."""
+    below = [path for base in ruleset.bases for path in _with_bases(base)]
     return list(reversed(dict.fromkeys(reversed([ruleset.path, *below]))))
 
 
-def paths(made: Compiled, code: str) -> list[str]:
-    """Every file that may hold some of the translation, in the order in which they are asked."""
-    codes, lineage = stock.spellings(Locale.parse(code)), _lineage(made.ruleset)
+def paths(compiled: Compiled, code: str) -> list[str]:
+    """Every file that may hold some of the translation, in lookup order."""
+    codes, lineage = stock.spellings(Locale.parse(code)), _with_bases(compiled.ruleset)
     found = (_of_language(path, each, stem) for stem in ("", STOCK) for path in lineage for each in codes)
     return list(dict.fromkeys(str(file) for files in found for file in files))
 
 
-def languages(made: Compiled, output: Output, *, inherited: bool = True) -> list[str]:
-    """Those that it has a file for. A file that names no language gets a warning."""
-    lineage = _lineage(made.ruleset) if inherited else [made.ruleset.path]
+def languages(compiled: Compiled, output: Output, *, inherited: bool = True) -> list[str]:
+    """The languages that it has a file for. A file that names no language gets a warning."""
+    lineage = _with_bases(compiled.ruleset) if inherited else [compiled.ruleset.path]
     found = {file: code for path in lineage for file, code in _beside(path).items()}
     for file in (file for file, code in found.items() if not code):
         message = f"`{file}` is not read, because `{file.stem.rpartition('.')[2]}` is no known language."
         hint = "Name it with a code such as `de` or `pt_BR`."
-        output.diagnose([Diagnostic("bad-po", message, made.first_line, hint, severity="warning")])
+        output.diagnose([Diagnostic("bad-po", message, compiled.first_line, hint, severity="warning")])
     return sorted({code for code in found.values() if code and code != "en"})
 
 
-def catalogs(made: Compiled, code: str, output: Output) -> dict[str, Catalog] | None:
-    """Those of `paths` that exist. None if one has errors, which are reported."""
+def catalogs(compiled: Compiled, code: str, output: Output) -> dict[str, Catalog] | None:
+    """The catalogs among `paths` that exist. None if one has errors, which are reported."""
     found, report = {}, Report()
-    for path in (each for each in paths(made, code) if Path(each).exists()):
-        if parsed := catalog.parse(catalog.decode(path, data_of(path, limits.TRANSLATION_BYTES)), report):
+    for path in (each for each in paths(compiled, code) if Path(each).exists()):
+        if parsed := catalog.parse(catalog.decode(path, read_bytes(path, limits.TRANSLATION_BYTES)), report):
             faults.check(parsed, Locale.parse(code), report)
             found[path] = parsed
     output.diagnose(report.diagnostics)
@@ -100,12 +100,12 @@ def catalogs(made: Compiled, code: str, output: Output) -> dict[str, Catalog] | 
 
 
 @contextmanager
-def translated(made: Compiled, code: str, output: Output) -> Iterator[Compiled | None]:
-    """`made` in a language, or None if its files have errors. Afterwards, it warns of what stayed in English."""
-    if (found := catalogs(made, code, output)) is None:
+def translated(compiled: Compiled, code: str, output: Output) -> Iterator[Compiled | None]:
+    """`compiled` in a language, or None if its files have errors. Afterwards, it warns of what stayed in English."""
+    if (found := catalogs(compiled, code, output)) is None:
         yield None
         return
     locale = Locale.parse(code)
     translator = Translator(locale, [*found.values(), *stock.shipped(locale)])
-    yield made.speaking(translator)
-    output.diagnose(dict.fromkeys(gaps(translator, made.first_line)))
+    yield compiled.speaking(translator)
+    output.diagnose(dict.fromkeys(gaps(translator, compiled.first_line)))

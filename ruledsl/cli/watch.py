@@ -1,4 +1,4 @@
-"""Does something again whenever a file that it read is saved."""
+"""Reruns a command whenever a file that it read is saved."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Writes a set of files whole, or leaves them all as they were."""
+"""Writes a set of files atomically: all of them, or none."""
 
 from __future__ import annotations
 
@@ -31,43 +31,43 @@ def write_all(outputs: Mapping[Path, bytes]) -> None:
     If one cannot be replaced, as on Windows while a viewer has it open, those before it are put back.
     """
     with ExitStack() as cleanup, ExitStack() as rollback:
-        # Being told to stop then unwinds both stacks, as Ctrl-C does.
+        # SIGTERM then unwinds both stacks, as Ctrl-C does.
         cleanup.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, signal.default_int_handler))
         for path, data in outputs.items():
             path.parent.mkdir(parents=True, exist_ok=True)
-            cleanup.callback(_draft(path).unlink, missing_ok=True)
-            with _blaming(path):
-                _write_draft(path, data)
+            cleanup.callback(_temporary(path).unlink, missing_ok=True)
+            with _errors_naming(path):
+                _write_temporary(path, data)
         for path in outputs:
-            with _blaming(path):
+            with _errors_naming(path):
                 old = path.read_bytes() if path.is_file() else None
                 _replace(path)
             rollback.callback(_restore, path, old)
         rollback.pop_all()
 
 
-def _draft(path: Path) -> Path:
-    """The name is always the same, so the next run clears away the draft of one that was killed outright."""
+def _temporary(path: Path) -> Path:
+    """The name is always the same, so the next run removes what a killed run left behind."""
     return path.with_name(f".ruledsl-{checksum(os.fsencode(path.name))}")
 
 
-def _write_draft(path: Path, data: bytes) -> None:
+def _write_temporary(path: Path, data: bytes) -> None:
     if path.is_dir():
         raise OSError(errno.EISDIR, "a folder is in the way")
     mode = stat.S_IMODE(path.stat().st_mode) if path.exists() else None
     if mode is not None and not mode & stat.S_IWUSR:
         raise OSError(errno.EACCES, "it is read-only")
-    draft = _draft(path)
-    draft.unlink(missing_ok=True)
-    with draft.open("xb") as file:
+    temporary = _temporary(path)
+    temporary.unlink(missing_ok=True)
+    with temporary.open("xb") as file:
         if mode is not None:
-            draft.chmod(mode)
+            temporary.chmod(mode)
         file.write(data)
 
 
 def _replace(path: Path) -> None:
     try:
-        os.replace(_draft(path), path)
+        os.replace(_temporary(path), path)
     except PermissionError as error:
         raise OSError(error.errno, "it is locked; close it in any program that has it open, and try again") from None
 
@@ -77,13 +77,13 @@ def _restore(path: Path, old: bytes | None) -> None:
         if old is None:
             path.unlink()
         else:
-            _write_draft(path, old)
+            _write_temporary(path, old)
             _replace(path)
 
 
 @contextmanager
-def _blaming(path: Path) -> Iterator[None]:
-    """An error names the user's file, and not its draft."""
+def _errors_naming(path: Path) -> Iterator[None]:
+    """An error names the user's file, and not the temporary one."""
     try:
         yield
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Places in the source, and what the compiler has to say about them."""
+"""Source locations, errors and warnings."""
 
 from ruledsl.diagnostics.records import (
     AlreadyReported,

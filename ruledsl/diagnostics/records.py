@@ -27,7 +27,7 @@ class Source:
 
 @frozen
 class Span:
-    """A stretch of a source, as character offsets."""
+    """A range of a source, as character offsets."""
 
     source: Source
     start: int
@@ -62,7 +62,7 @@ class Label:
 
 @frozen
 class Diagnostic:
-    """A fault, where it is, and what to do about it."""
+    """An error or a warning, where it is, and what to do about it."""
 
     code: str
     message: str
@@ -86,7 +86,7 @@ class AlreadyReported(Exception):
 
 @define
 class Report:
-    """Collects the diagnostics of one compilation. Once it `is_full` it takes no more, so none need be sought."""
+    """Collects the diagnostics of one compilation. Once it `is_full` it takes no more, so checking can stop."""
 
     _found: dict[Diagnostic, None] = field(factory=dict)
     _errors: int = 0
@@ -131,7 +131,7 @@ class _Recovery:
     def __enter__(self) -> None:
         pass
 
-    def __exit__(self, sort: object, error: BaseException | None, trace: object) -> bool:
+    def __exit__(self, type: object, error: BaseException | None, trace: object) -> bool:
         if isinstance(error, Problem):
             self.report.add(error.diagnostic)
         return isinstance(error, Problem | AlreadyReported)
@@ -142,7 +142,7 @@ def suggestion(wrong: str, names: Iterable[str], otherwise: str) -> str:
 
     spellings = {name.casefold(): name for name in names}
     spellings.pop(wrong.casefold(), None)
-    if twin := next((name for name in spellings.values() if as_latin(name) == as_latin(wrong)), None):
-        return f"Did you mean `{twin}`? It looks the same, but one is typed in Latin letters and one in Cyrillic."
+    if lookalike := next((name for name in spellings.values() if as_latin(name) == as_latin(wrong)), None):
+        return f"Did you mean `{lookalike}`? It looks the same, but one is typed in Latin letters and one in Cyrillic."
     nearest = get_close_matches(wrong.casefold(), spellings, n=1, cutoff=0.7)
     return f"Did you mean `{spellings[nearest[0]]}`?" if nearest else otherwise

@@ -1,1 +1,1 @@
-"""Finds and reads users' files, for the command line and for the Python interface. Nothing below it does."""
+"""Finds and reads users' files, for the command line and for the Python interface. No lower layer does."""

@@ -10,18 +10,18 @@ from pathlib import Path
 from ruledsl import limits
 from ruledsl.checker.links import SHIPPED, Unreadable, is_part
 from ruledsl.diagnostics import Source
-from ruledsl.disk.reading import as_source, data_of, decoded, located
+from ruledsl.disk.reading import actual_path, as_source, decoded, read_bytes
 from ruledsl.english import quoted
 
 
 def read(path: str, limit: int = limits.FILE_BYTES) -> Source:
-    """The file as its author sees it, however the editor saved it."""
-    path = _shipped(path) if path.startswith(SHIPPED) else located(path)
-    return as_source(path, decoded(path, data_of(path, limit)))
+    """The file's text, decoded and normalised."""
+    path = _shipped(path) if path.startswith(SHIPPED) else actual_path(path)
+    return as_source(path, decoded(path, read_bytes(path, limit)))
 
 
 def picture(folder: str, name: str) -> bytes:
-    path = Path(os.path.realpath(located(os.path.join(folder, name))))
+    path = Path(os.path.realpath(actual_path(os.path.join(folder, name))))
     if not path.is_relative_to(os.path.realpath(folder)):
         raise OSError(errno.EACCES, "a link leads out of the ruleset's folder")
     if not path.is_file():
@@ -31,18 +31,18 @@ def picture(folder: str, name: str) -> bytes:
     return path.read_bytes()
 
 
-def _shelf() -> Path:
+def _rulebook_folder() -> Path:
     """A wheel has the rulebooks inside the package, and a clone has them beside it."""
     package = Path(__file__).parents[1]
     return package / "rulebooks" if (package / "rulebooks").is_dir() else package.parent / "rulebooks"
 
 
 def is_shipped(path: str) -> bool:
-    return path.startswith(SHIPPED) or Path(os.path.normpath(path)).is_relative_to(_shelf())
+    return path.startswith(SHIPPED) or Path(os.path.normpath(path)).is_relative_to(_rulebook_folder())
 
 
 def _shipped_files() -> dict[str, str]:
-    folder = _shelf()
+    folder = _rulebook_folder()
     return {f"{SHIPPED}{each.relative_to(folder).as_posix()}": str(each) for each in sorted(folder.glob("*/*.rules"))}
 
 

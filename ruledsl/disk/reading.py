@@ -1,4 +1,4 @@
-"""Reads a file as its author sees it, however it was saved, and nothing that only pretends to be such a file."""
+"""Reads and decodes a text file, however it was saved. Rejects pipes, devices and links to other types of file."""
 
 from __future__ import annotations
 
@@ -12,16 +12,16 @@ from ruledsl.checker.links import Unreadable
 from ruledsl.diagnostics import Source
 from ruledsl.syntax.terms import name_key
 
-_DOCUMENTS = (b"{\\rtf", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-")
+_DOCUMENT_SIGNATURES = (b"{\\rtf", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-")
 _BREAK = re.compile("\r\n|[\r\v\x85\u2028\u2029]")
 
 
-def located(path: str) -> str:
-    """The file that `path` means. Windows and macOS ignore letter case, and macOS may store an accent apart."""
+def actual_path(path: str) -> str:
+    """The file that `path` means. Windows and macOS ignore letter case, and macOS may decompose accents."""
     folder, name = os.path.split(path)
     if os.path.lexists(path) or not name:
         return path
-    folder = located(folder)
+    folder = actual_path(folder)
     try:
         alike = [each for each in os.listdir(folder or ".") if name_key(each) == name_key(name)]
     except (OSError, ValueError):
@@ -29,11 +29,11 @@ def located(path: str) -> str:
     return os.path.join(folder, name if len(alike) != 1 else alike[0])
 
 
-def data_of(path: str, limit: int) -> bytes:
-    """Messages quote a file, so a link must not lead to one of another sort, nor a name to a pipe or a device."""
+def read_bytes(path: str, limit: int) -> bytes:
+    """Messages quote a file, so a link must not lead to one of another type, nor a name to a pipe or a device."""
     try:
         if not os.path.isfile(path):
-            raise Unreadable(_absence(path))
+            raise Unreadable(_why_missing(path))
         if Path(os.path.realpath(path)).suffix.lower() != (suffix := Path(path).suffix.lower()) and suffix:
             raise Unreadable(f"`{path}` is a link to something that is not a `{suffix}` file.")
         with open(path, "rb") as file:
@@ -45,7 +45,7 @@ def data_of(path: str, limit: int) -> bytes:
     return data
 
 
-def _absence(path: str) -> str:
+def _why_missing(path: str) -> str:
     if os.path.exists(path):
         return f"`{path}` is not an ordinary file."
     if os.path.isfile(f"{path}.txt"):
@@ -54,7 +54,7 @@ def _absence(path: str) -> str:
 
 
 def decoded(path: str, data: bytes) -> str:
-    if data.startswith(_DOCUMENTS):
+    if data.startswith(_DOCUMENT_SIGNATURES):
         raise Unreadable(f"`{path}` is a word processor's document. Save it again as plain text, in UTF-8.")
     encoding = json.detect_encoding(data)
     unicode_cause = "it may be damaged, or be UTF-16 with no byte order mark"

@@ -1,4 +1,4 @@
-"""The comment at the end of each output, by which a later build knows the file for its own.
+"""The checksum comment at the end of each output, by which a later build recognises the file as generated.
 
     <!-- Written by ruledsl: checksum 5f0c…, pictures 91ab… 07de… -->
 
@@ -55,6 +55,6 @@ def read(data: bytes) -> Stamp | None:
     if not (every := list(_STAMP.finditer(data))):
         return None
     last = every[-1]
-    own, sort, contents, pictures = (each.decode() for each in last.groups(b""))
+    own, label, contents, pictures = (each.decode() for each in last.groups(b""))
     is_edited = checksum(data[: last.start(1)] + data[last.end(1) :]) != own
-    return Stamp(contents, sort == "errata", tuple(pictures.split()), is_edited)
+    return Stamp(contents, label == "errata", tuple(pictures.split()), is_edited)

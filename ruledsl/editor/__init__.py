@@ -1,1 +1,1 @@
-"""The formatter, and the language server. Like the compiler, they are handed their files."""
+"""The formatter, and the language server. Like the compiler, they read no file themselves."""

@@ -1,4 +1,4 @@
-"""Compiles the ruleset of an open file, and says where its faults should show."""
+"""Compiles the ruleset of an open file, and decides where its diagnostics are shown."""
 
 from __future__ import annotations
 
@@ -11,24 +11,24 @@ from attrs import Factory, define, frozen
 from ruledsl.checker.assemble import extent
 from ruledsl.checker.links import Unreadable, link_to
 from ruledsl.diagnostics import Diagnostic, Label, Source
-from ruledsl.editor.lexemes import descend
-from ruledsl.editor.project import Project, identity, reach, skim
+from ruledsl.editor.lexemes import walk
+from ruledsl.editor.project import Project, canonical_path, index_file, reachable
 from ruledsl.editor.workspace import Workspace
 from ruledsl.english import counted
 from ruledsl.pipeline import Compiled, compile_source
 from ruledsl.syntax.terms import quotation
 
-_MOST_ROUNDS = 6  # of leaving out faulty lines; each may spoil the lines that relied on them
-_MOST_KEPT = 16
+_MAX_ROUNDS = 6  # of leaving out faulty lines; each round may break the lines that relied on them
+_MAX_CACHED = 16
 
 
 @frozen(eq=False)
-class Outcome:
+class CheckResult:
     """`inputs` has the text of every file that was asked for, or None if it could not be read."""
 
     root: Source
     inputs: Mapping[str, Source | None]
-    made: Compiled | None
+    compiled: Compiled | None
     diagnostics: tuple[Diagnostic, ...]
 
 
@@ -36,44 +36,44 @@ class Outcome:
 class Checker:
     """By the path of each ruleset, it keeps the latest outcome, and the latest that had no errors."""
 
-    _latest: dict[str, Outcome] = Factory(dict)
-    _sound: dict[str, Outcome] = Factory(dict)
-    _salvaged: tuple[Outcome, Compiled | None] | None = None
+    _latest: dict[str, CheckResult] = Factory(dict)
+    _valid: dict[str, CheckResult] = Factory(dict)
+    _salvaged: tuple[CheckResult, Compiled | None] | None = None
 
     def forget(self) -> None:
         """For when a picture may have changed. A change to a rules file is noticed anyway."""
         self._latest.clear()
 
-    def outcome(self, project: Project, workspace: Workspace) -> Outcome:
+    def outcome(self, project: Project, workspace: Workspace) -> CheckResult:
         root = _root(project)
         known = self._latest.pop(root.path, None)
         if not known or known.root != root or any(_load(workspace, path) != was for path, was in known.inputs.items()):
             known = _compile(root, workspace, {})
         self._latest[root.path] = known
-        if known.made:
-            self._sound[root.path] = known
-        for path in list(self._latest)[:-_MOST_KEPT]:
+        if known.compiled:
+            self._valid[root.path] = known
+        for path in list(self._latest)[:-_MAX_CACHED]:
             del self._latest[path]
-            self._sound.pop(path, None)
+            self._valid.pop(path, None)
         return known
 
-    def last_sound(self, project: Project) -> Outcome | None:
-        return self._sound.get(project.root.source.path)
+    def last_valid(self, project: Project) -> CheckResult | None:
+        return self._valid.get(project.root.source.path)
 
-    def salvaged(self, outcome: Outcome, workspace: Workspace) -> Compiled | None:
+    def salvaged(self, outcome: CheckResult, workspace: Workspace) -> Compiled | None:
         """The ruleset without its faulty lines, if enough of it is left."""
         if not self._salvaged or self._salvaged[0] is not outcome:
             self._salvaged = outcome, _salvage(outcome, workspace)
         return self._salvaged[1]
 
     def diagnostics(self, project: Project, workspace: Workspace) -> list[Diagnostic]:
-        """Those of the whole ruleset, in whichever of its files."""
-        if project.lost:
-            return [project.lost, *project.file.faults]
+        """The diagnostics of the whole ruleset, in all its files."""
+        if project.root_error:
+            return [project.root_error, *project.file.errors]
         found = self.outcome(project, workspace).diagnostics
         root = project.root.source
         added = (each for each in found if each.span.source.path != root.path or each.span.start <= len(root.text))
-        return [*added, *_not_included(project), *_signposts(project, found, workspace)]
+        return [*added, *_not_included(project), *_linked_errors(project, found, workspace)]
 
 
 def _load(workspace: Workspace, path: str) -> Source | None:
@@ -83,32 +83,34 @@ def _load(workspace: Workspace, path: str) -> Source | None:
         return None
 
 
-def _compile(root: Source, workspace: Workspace, instead: Mapping[str, str]) -> Outcome:
-    """`instead` has texts that stand in for files, by path."""
+def _compile(root: Source, workspace: Workspace, texts: Mapping[str, str]) -> CheckResult:
+    """`texts` has texts to use in place of files, by path."""
     inputs: dict[str, Source | None] = {}
 
     def load(path: str) -> Source:
         inputs[path] = None
         source = inputs[path] = workspace.load(path)
-        return Source(source.path, instead.get(source.path, source.text))
+        return Source(source.path, texts.get(source.path, source.text))
 
-    made, diagnostics = compile_source(Source(root.path, instead.get(root.path, root.text)), load, workspace.disk.fetch)
-    return Outcome(root, inputs, made, diagnostics)
+    compiled, diagnostics = compile_source(
+        Source(root.path, texts.get(root.path, root.text)), load, workspace.disk.fetch
+    )
+    return CheckResult(root, inputs, compiled, diagnostics)
 
 
-def _salvage(outcome: Outcome, workspace: Workspace) -> Compiled | None:
-    """Faulty lines are overwritten with spaces, so that all else keeps its place."""
+def _salvage(outcome: CheckResult, workspace: Workspace) -> Compiled | None:
+    """Faulty lines are overwritten with spaces, so that all other offsets stay the same."""
     texts: dict[str, str] = {}
-    for _ in range(_MOST_ROUNDS):
-        for fault in (each.span for each in outcome.diagnostics if each.severity == "error"):
-            lines = [line for line, _ in descend(skim(fault.source).lines) if line.span.start <= fault.start]
+    for _ in range(_MAX_ROUNDS):
+        for span in (each.span for each in outcome.diagnostics if each.severity == "error"):
+            lines = [line for line, _ in walk(index_file(span.source).lines) if line.span.start <= span.start]
             if not lines or lines[-1].tokens[0].means("ruleset", "variant", "part"):
                 return None
-            gone, text = extent(lines[-1]), texts.get(fault.source.path, fault.source.text)
-            texts[fault.source.path] = text[: gone.start] + " " * len(gone.text) + text[gone.end :]
-        if (outcome := _compile(outcome.root, workspace, texts)).made:
+            removed, text = extent(lines[-1]), texts.get(span.source.path, span.source.text)
+            texts[span.source.path] = text[: removed.start] + " " * len(removed.text) + text[removed.end :]
+        if (outcome := _compile(outcome.root, workspace, texts)).compiled:
             break
-    return outcome.made
+    return outcome.compiled
 
 
 def _root(project: Project) -> Source:
@@ -129,14 +131,14 @@ def _not_included(project: Project) -> Iterator[Diagnostic]:
         yield Diagnostic("part-of", message, project.file.span(link), hint, severity="warning")
 
 
-def _signposts(project: Project, found: tuple[Diagnostic, ...], workspace: Workspace) -> Iterator[Diagnostic]:
+def _linked_errors(project: Project, found: tuple[Diagnostic, ...], workspace: Workspace) -> Iterator[Diagnostic]:
     """An error in a file that is not on the screen would go unseen, so the line that leads there is marked too."""
-    errors = [(identity(each.span.source.path), each) for each in found if each.severity == "error"]
+    errors = [(canonical_path(each.span.source.path), each) for each in found if each.severity == "error"]
     file = project.file
     for link in file.links if errors else ():
         with suppress(Unreadable):
-            start, seen = skim(file.follow(link, workspace.load)), {identity(file.source.path)}
-            beyond = {identity(each.source.path) for each in reach(start, workspace.load, seen)}
+            start, seen = index_file(file.follow(link, workspace.load)), {canonical_path(file.source.path)}
+            beyond = {canonical_path(each.source.path) for each in reachable(start, workspace.load, seen)}
             if there := [each for path, each in errors if path in beyond]:
                 message = f"There {'are' if there[1:] else 'is'} {counted(len(there), 'error')} in `{link.text}`."
                 labels = tuple(Label(each.span, each.message) for each in there[:5])

@@ -1,7 +1,7 @@
-"""What could be typed at the cursor.
+"""Finds the completions at the cursor.
 
-The text up to the cursor is parsed with a stand-in word after it. Any of the last few words may be the start of a
-longer name, so the parser is asked at each of them what it would take:
+The text up to the cursor is parsed with a placeholder word after it. Any of the last few words may be the start of a
+longer name, so the parser is asked at each of them what it would accept:
 
     forbid fire unless line of si‸      offers `line of sight`, in place of `line of si`
 """
@@ -15,8 +15,8 @@ from attrs import frozen
 
 from ruledsl.checker.typenames import BUILT_IN
 from ruledsl.diagnostics import Problem, Source
-from ruledsl.editor.lexemes import Lexeme, descend, holds, lexemes, state_after
-from ruledsl.editor.project import Project, skim
+from ruledsl.editor.lexemes import Lexeme, contains, lexemes, state_after, walk
+from ruledsl.editor.project import Project, index_file
 from ruledsl.editor.scope import Scope
 from ruledsl.editor.symbols import Symbol
 from ruledsl.english import plural
@@ -28,33 +28,33 @@ from ruledsl.syntax.scanner import Line, Token
 from ruledsl.syntax.terms import name_key
 from ruledsl.syntax.vocabulary import BUILT_IN_NAMES
 
-_STAND_IN = "x"
-_MOST_WORDS = 8
+_PLACEHOLDER = "x"
+_MAX_WORDS = 8
 _UNITS = ("inches", "cm", "mm", "degrees", "hexes")
 
 
 @frozen
-class Offer:
-    """`text` takes the place of all from `start` to the cursor. `sort` is a symbol's, `keyword` or `built in`."""
+class Completion:
+    """`text` replaces everything from `start` to the cursor. `category` is a symbol's, `keyword` or `built in`."""
 
     text: str
-    sort: str
+    category: str
     start: int
     symbol: Symbol | None = None
 
 
-def offers(project: Project, offset: int) -> list[Offer]:
-    """The best first: those that go on from the most words, and among them the likeliest."""
+def completions(project: Project, offset: int) -> list[Completion]:
+    """The best first: those that continue the most words, and among them the likeliest."""
     source = project.file.source
-    typed = skim(Source(source.path, _only_declaration(project, offset) + _STAND_IN))
-    line = next((line for line, _ in descend(typed.lines[-1:]) if line.tokens[-1].end > offset), None)
+    typed = index_file(Source(source.path, _only_declaration(project, offset) + _PLACEHOLDER))
+    line = next((line for line, _ in walk(typed.lines[-1:]) if line.tokens[-1].end > offset), None)
     if not line:
         return []  # in a comment
     scope, last = Scope(project, typed.head_at(offset), offset), line.tokens[-1]
-    fitting: dict[str, Offer] = {}
-    for offer in _in_text(scope, last) if last.kind in ("string", "prose") else _in_line(scope, line):
-        if _goes_on(source.text[offer.start : offset], offer.text) and not _is_being_declared(offer.symbol, scope):
-            fitting.setdefault(name_key(offer.text), offer)
+    fitting: dict[str, Completion] = {}
+    for each in _in_text(scope, last) if last.kind in ("string", "prose") else _in_line(scope, line):
+        if _continues(source.text[each.start : offset], each.text) and not _is_being_declared(each.symbol, scope):
+            fitting.setdefault(name_key(each.text), each)
     return list(fitting.values())
 
 
@@ -69,29 +69,31 @@ def _only_declaration(project: Project, offset: int) -> str:
 def _is_being_declared(symbol: Symbol | None, scope: Scope) -> bool:
     if not symbol or symbol.span.source.path != scope.project.file.source.path:
         return False
-    overrides_itself = symbol.sort == "rule" and scope.head and symbol.span.start == scope.head.span.start
-    return bool(overrides_itself) or holds(symbol.span, scope.offset)
+    overrides_itself = symbol.category == "rule" and scope.head and symbol.span.start == scope.head.span.start
+    return bool(overrides_itself) or contains(symbol.span, scope.offset)
 
 
-def _goes_on(typed: str, text: str) -> bool:
+def _continues(typed: str, text: str) -> bool:
     start = name_key(typed) + (" " if typed[-1:].isspace() else "")
     return name_key(text).startswith(start.replace("’", "'"))
 
 
-def _in_text(scope: Scope, token: Token) -> Iterator[Offer]:
+def _in_text(scope: Scope, token: Token) -> Iterator[Completion]:
     """Inside the author's words, only `{` opens a name."""
     text = scope.project.file.source.text[token.start : scope.offset]
     if text.rfind("{") > text.rfind("}"):
-        yield from (Offer(each.name, each.sort, token.start + text.rfind("{") + 1, each) for each in scope.symbols)
+        yield from (
+            Completion(each.name, each.category, token.start + text.rfind("{") + 1, each) for each in scope.symbols
+        )
 
 
-def _in_line(scope: Scope, line: Line) -> Iterator[Offer]:
+def _in_line(scope: Scope, line: Line) -> Iterator[Completion]:
     last = line.tokens[-1]
     trace = scope.trace if scope.head else scope.project.parse([line]).trace
     lexer = next((each for each in reversed(trace) if each.tokens and each.tokens[-1] is last), None)
     tokens = lexer.tokens if lexer else line.tokens
     starts = [len(tokens) - 1]
-    while starts[0] and len(starts) < _MOST_WORDS and _could_be_in_a_name(tokens[starts[0] - 1]):
+    while starts[0] and len(starts) < _MAX_WORDS and _could_be_in_a_name(tokens[starts[0] - 1]):
         starts.insert(0, starts[0] - 1)
     read = [(index, earlier) for index in starts if lexer and (earlier := _read(lexer, index)) is not None]
     if lexer and read:
@@ -99,9 +101,9 @@ def _in_line(scope: Scope, line: Line) -> Iterator[Offer]:
             each for index, earlier in read for each in _after(scope, earlier, lexer.start, tokens[index].start)
         )
     else:  # the line, or one that it stands under, has a fault further back
-        yield from (offer for index in starts for offer in _names(scope, (), "NAME", tokens[index].start))
+        yield from (each for index in starts for each in _names(scope, (), "NAME", tokens[index].start))
     if len(line.tokens) == 1:
-        yield from (Offer(role, "keyword", last.start) for role in (*ROLES, "picture"))
+        yield from (Completion(role, "keyword", last.start) for role in (*ROLES, "picture"))
 
 
 def _could_be_in_a_name(token: Token) -> bool:
@@ -110,7 +112,7 @@ def _could_be_in_a_name(token: Token) -> bool:
 
 def _read(lexer: Lexer, count: int) -> list[Lexeme] | None:
     """The first `count` tokens, if they can stand before a new word. `is a` is a keyword only when one follows."""
-    for following in ([Token("word", _STAND_IN, lexer.tokens[count].start, lexer.tokens[count].end)], []):
+    for following in ([Token("word", _PLACEHOLDER, lexer.tokens[count].start, lexer.tokens[count].end)], []):
         shorter = Lexer(lexer.source, [*lexer.tokens[:count], *following], lexer.vocabulary)
         with suppress(Problem):
             shorter.advance(lexer.start)
@@ -120,29 +122,29 @@ def _read(lexer: Lexer, count: int) -> list[Lexeme] | None:
     return None
 
 
-def _after(scope: Scope, earlier: Sequence[Lexeme], place: str, start: int) -> Iterator[Offer]:
-    """`place` is the line's start symbol. A line more often opens with a keyword, and goes on with a name."""
+def _after(scope: Scope, earlier: Sequence[Lexeme], place: str, start: int) -> Iterator[Completion]:
+    """`place` is the line's start symbol. A line more often opens with a keyword, and continues with a name."""
     state = state_after(earlier, place)
     expected = (spellings().get(terminal, "") for terminal in state.expected())
-    keywords = [Offer(each, "keyword", start) for each in sorted(expected) if each[:1].isalpha()]
+    keywords = [Completion(each, "keyword", start) for each in sorted(expected) if each[:1].isalpha()]
     terminals = (terminal for terminal in ("UNIT", "NAME", "REF") if state.after(terminal))
-    names = [offer for terminal in terminals for offer in _names(scope, earlier, terminal, start)]
+    names = [each for terminal in terminals for each in _names(scope, earlier, terminal, start)]
     yield from (*names, *keywords) if earlier else (*keywords, *names)
 
 
-def _names(scope: Scope, earlier: Sequence[Lexeme], terminal: str, start: int) -> Iterator[Offer]:
+def _names(scope: Scope, earlier: Sequence[Lexeme], terminal: str, start: int) -> Iterator[Completion]:
     wanted = scope.wanted(earlier, terminal)
     for symbol in scope.symbols if wanted is None else wanted:
-        if wanted is not None or symbol.sort not in ("rule", "track", "always", "measure", "die"):
-            is_plural = symbol.sort in ("measure", "die") and earlier and earlier[-1].words != ("1",)
-            yield Offer(plural(symbol.name) if is_plural else symbol.name, symbol.sort, start, symbol)
+        if wanted is not None or symbol.category not in ("rule", "track", "always", "measure", "die"):
+            is_plural = symbol.category in ("measure", "die") and earlier and earlier[-1].words != ("1",)
+            yield Completion(plural(symbol.name) if is_plural else symbol.name, symbol.category, start, symbol)
     if terminal == "UNIT":
-        yield from (Offer(unit, "built in", start) for unit in _UNITS)
+        yield from (Completion(unit, "built in", start) for unit in _UNITS)
     elif wanted is None:
-        yield from (Offer(name, "built in", start) for name in BUILT_IN_NAMES)
-    elif any(symbol.sort == "action" for symbol in wanted):
-        yield from (Offer(name, "built in", start) for name in (END_TURN, END_PHASE))
-    elif terminal == "REF" and earlier and earlier[-1].sort in (":", "optional"):
-        yield from (Offer(name, "built in", start) for name in (*BUILT_IN, "yes or no"))
-    elif any(symbol.sort == "kind" for symbol in wanted):
-        yield from (Offer(name, "built in", start) for name in ("hex", "side", "phase"))
+        yield from (Completion(name, "built in", start) for name in BUILT_IN_NAMES)
+    elif any(symbol.category == "action" for symbol in wanted):
+        yield from (Completion(name, "built in", start) for name in (END_TURN, END_PHASE))
+    elif terminal == "REF" and earlier and earlier[-1].terminal in (":", "optional"):
+        yield from (Completion(name, "built in", start) for name in (*BUILT_IN, "yes or no"))
+    elif any(symbol.category == "kind" for symbol in wanted):
+        yield from (Completion(name, "built in", start) for name in ("hex", "side", "phase"))

@@ -1,4 +1,4 @@
-"""What a hover shows, in either of the protocol's two forms."""
+"""The contents of a hover, as Markdown or as plain text."""
 
 from __future__ import annotations
 

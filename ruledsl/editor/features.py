@@ -1,4 +1,4 @@
-"""What the server does with each message from the editor."""
+"""The language server's handlers for requests and notifications."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from lsprotocol import types as lsp
 from ruledsl.checker.links import Unreadable
 from ruledsl.diagnostics import Span
 from ruledsl.editor import navigation
-from ruledsl.editor.completion import offers
+from ruledsl.editor.completion import completions
 from ruledsl.editor.formatter import formatted
 from ruledsl.editor.hover import hover
 from ruledsl.editor.outline import outline
@@ -23,7 +23,7 @@ _log = logging.getLogger(__name__)
 
 
 def serve(disk: Disk) -> None:
-    """Talks to an editor over standard input and output, until it says goodbye."""
+    """Serves an editor over standard input and output, until it exits."""
     server = Server(disk)
     for method, handler in _NOTIFICATIONS.items():
         server.feature(method)(_bound(handler, server))
@@ -53,12 +53,12 @@ def _guarded(request: Callable[[Server, Any], Any], server: Server) -> Callable[
 
 
 def _initialized(server: Server, params: lsp.InitializedParams) -> None:
-    """Asks to hear of files that change on the disk, such as a chapter that another program saves."""
+    """Registers for notifications of files that change on the disk, such as a chapter that another program saves."""
     workspace = server.client_capabilities.workspace
     if workspace and (watching := workspace.did_change_watched_files) and watching.dynamic_registration:
         options = {"watchers": [{"globPattern": "**/*.{rules,png,jpg,jpeg,svg}"}]}
-        wish = lsp.Registration("rules", lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
-        server.client_register_capability(lsp.RegistrationParams([wish]))
+        registration = lsp.Registration("rules", lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+        server.client_register_capability(lsp.RegistrationParams([registration]))
 
 
 def _opened(server: Server, params: lsp.DidOpenTextDocumentParams) -> None:
@@ -75,51 +75,51 @@ def _closed(server: Server, params: lsp.DidCloseTextDocumentParams) -> None:
 
 
 def _saved(server: Server, params: object) -> None:
-    server.check_soon(afresh=True)
+    server.check_soon(forget_cached=True)
 
 
 def _completion(server: Server, params: lsp.CompletionParams) -> lsp.CompletionList:
-    uri, translator = params.text_document.uri, server.translator
+    uri, converter = params.text_document.uri, server.converter
     within, offset = server.project(uri), server.offset(uri, params.position)
-    found = offers(within, offset)
+    found = completions(within, offset)
     if params.context and params.context.trigger_character == " ":
-        # Unasked, a list after every space would be in the way. It comes only inside a name, or after `'s`.
+        # An automatic list after every space would be in the way. It comes only inside a name, or after `'s`.
         is_owned = within.file.source.text[:offset].endswith(("'s ", "’s ", "s' ", "s’ "))
         found = [each for each in found if is_owned or (each.start < offset and each.symbol)]
     starts = {each.start for each in found}
-    ranges = {start: translator.range(Span(within.file.source, start, offset)) for start in starts}
-    items = [translator.completion(each, rank, ranges[each.start]) for rank, each in enumerate(found)]
+    ranges = {start: converter.range(Span(within.file.source, start, offset)) for start in starts}
+    items = [converter.completion(each, rank, ranges[each.start]) for rank, each in enumerate(found)]
     return lsp.CompletionList(is_incomplete=True, items=items)
 
 
 def _definition(server: Server, params: lsp.DefinitionParams) -> lsp.Location | None:
     uri = params.text_document.uri
     found = navigation.definition(server.project(uri), server.offset(uri, params.position), server.files.load)
-    return server.translator.location(found) if found else None
+    return server.converter.location(found) if found else None
 
 
 def _outline(
     server: Server, params: lsp.DocumentSymbolParams
 ) -> list[lsp.DocumentSymbol] | list[lsp.SymbolInformation]:
-    return server.translator.outline(outline(server.project(params.text_document.uri).file))
+    return server.converter.outline(outline(server.project(params.text_document.uri).file))
 
 
 async def _hover(server: Server, params: lsp.HoverParams) -> lsp.Hover | None:
-    uri, translator = params.text_document.uri, server.translator
+    uri, converter = params.text_document.uri, server.converter
     within, offset = server.project(uri), server.offset(uri, params.position)
     if not (found := await server.in_background(hover, within, offset, server.checker, server.files)):
         return None
-    return translator.hover(*found)
+    return converter.hover(*found)
 
 
 def _formatting(server: Server, params: lsp.DocumentFormattingParams) -> list[lsp.TextEdit] | None:
     buffer = server.buffer(params.text_document.uri)
-    text, faults = formatted(server.files.load(buffer.path), server.files.load)
+    text, errors = formatted(server.files.load(buffer.path), server.files.load)
     if text is None:
-        message = f"Not formatted. Line {faults[0].span.line}: {faults[0].message}"
+        message = f"Not formatted. Line {errors[0].span.line}: {errors[0].message}"
         server.window_log_message(lsp.LogMessageParams(lsp.MessageType.Info, message))
         return None
-    return server.translator.edits(buffer, text)
+    return server.converter.edits(buffer, text)
 
 
 _NOTIFICATIONS: dict[str, Callable[[Server, Any], None]] = {

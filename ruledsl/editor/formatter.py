@@ -1,4 +1,4 @@
-"""Formats a file, and makes sure that it still says the same."""
+"""Formats a file, and verifies that its meaning is unchanged."""
 
 from __future__ import annotations
 
@@ -16,30 +16,30 @@ _LAYOUT = re.compile(r"[\s:|\-–—−]+")
 
 
 def formatted(source: Source, load: Loader) -> tuple[str | None, tuple[Diagnostic, ...]]:
-    """The text in the one layout, or None and the reasons. Only errors of syntax stand in the way.
+    """The formatted text, or None and the reasons. Only syntax errors prevent formatting.
 
     `load` is needed because a line cannot be parsed without the names that the rest of its ruleset declares.
     """
     before = project(source, load)
     parsed = before.parse(before.file.lines)
-    if faults := _faults(before, parsed):
-        return None, _missing_files(before, load) or faults
+    if errors := _errors(before, parsed):
+        return None, _missing_files(before, load) or errors
     text = layout(source, before.file.lines, Spacing.of(parsed.trace))
-    if text != source.text and not _says_the_same(before, parsed, project(Source(source.path, text), load)):
+    if text != source.text and not _means_the_same(before, parsed, project(Source(source.path, text), load)):
         message = "The formatter could not lay this file out without changing it, and has left it alone."
         hint = "This is a bug in ruledsl, not in your rules. Please report it, with the file."
         return None, (Diagnostic("format", message, source.first_line, hint),)
     return text, ()
 
 
-def _faults(within: Project, parsed: Parsed) -> tuple[Diagnostic, ...]:
-    errors = (each for each in (*within.file.faults, *parsed.faults) if each.severity == "error")
-    return tuple(sorted(errors, key=lambda each: each.span.start))
+def _errors(within: Project, parsed: Parsed) -> tuple[Diagnostic, ...]:
+    found = (each for each in (*within.file.errors, *parsed.errors) if each.severity == "error")
+    return tuple(sorted(found, key=lambda each: each.span.start))
 
 
 def _missing_files(within: Project, load: Loader) -> tuple[Diagnostic, ...]:
     """A line may fail to parse only because its names are in one of these."""
-    missing = [within.lost] if within.lost else []
+    missing = [within.root_error] if within.root_error else []
     for file in within.reached:
         for link in file.links:
             try:
@@ -50,15 +50,15 @@ def _missing_files(within: Project, load: Loader) -> tuple[Diagnostic, ...]:
     return tuple(missing)
 
 
-def _says_the_same(before: Project, parsed: Parsed, after: Project) -> bool:
-    """Nodes are compared by `repr`, which leaves out places but, unlike `==`, minds how a name is spelled."""
+def _means_the_same(before: Project, parsed: Parsed, after: Project) -> bool:
+    """Nodes are compared by `repr`, which leaves out spans but, unlike `==`, depends on how a name is spelled."""
     again = after.parse(after.file.lines)
     return (
-        not _faults(after, again)
+        not _errors(after, again)
         and repr(again.declarations) == repr(parsed.declarations)
-        and _bare(after.file.source) == _bare(before.file.source)
+        and _without_layout(after.file.source) == _without_layout(before.file.source)
     )
 
 
-def _bare(source: Source) -> str:
+def _without_layout(source: Source) -> str:
     return _LAYOUT.sub("", visible(plain(source.text)))

@@ -1,4 +1,4 @@
-"""The book's entry for the name under the cursor, or for the declaration around it."""
+"""Finds the book's entry for the name under the cursor, or for the declaration around it."""
 
 from __future__ import annotations
 
@@ -8,10 +8,10 @@ from ruledsl.book.compose import compose
 from ruledsl.book.document import Article, Part, WorkedExample
 from ruledsl.checker.assemble import extent
 from ruledsl.diagnostics import Span
-from ruledsl.editor.checking import Checker, Outcome
+from ruledsl.editor.checking import Checker, CheckResult
 from ruledsl.editor.excerpts import Excerpt
 from ruledsl.editor.navigation import mention
-from ruledsl.editor.project import Project, skim
+from ruledsl.editor.project import Project, index_file
 from ruledsl.editor.symbols import Head, Symbol
 from ruledsl.editor.workspace import Workspace
 from ruledsl.english import possessive
@@ -20,9 +20,9 @@ from ruledsl.pipeline import Compiled
 from ruledsl.prose.numbering import number
 from ruledsl.syntax.terms import name_key
 
-_Key = tuple[str, str]  # the sort of an entry, and its name
+_Key = tuple[str, str]  # the category of an entry, and its name
 
-_MOST_LINES = 12
+_MAX_LINES = 12
 _UNPRINTED = "The book has no entry for this."
 _FAULTY = "The book's wording will show here once the errors are put right."
 _EARLIER = "As the book stood before the present errors."
@@ -37,59 +37,61 @@ def hover(project: Project, offset: int, checker: Checker, workspace: Workspace)
     if not head or {"include", "part", "chapter", "ruleset", "variant", "remove"}.intersection(head.opening):
         return None
     span, note = found.span if found else None, _FAULTY
-    for made, caveat in _books(project, head, checker, workspace):
-        if part := _entry(made, head, list(_sought(project, head, symbol))):
+    for compiled, caveat in _versions(project, head, checker, workspace):
+        if part := _entry(compiled, head, list(_entry_keys(project, head, symbol))):
             return Excerpt(part, caveat), span
         note = note if caveat else _UNPRINTED
     lines = extent(head.line).text.split("\n")
-    return Excerpt(None, note, (*lines[:_MOST_LINES], *["…"] * bool(lines[_MOST_LINES:]))), span
+    return Excerpt(None, note, (*lines[:_MAX_LINES], *["…"] * bool(lines[_MAX_LINES:]))), span
 
 
-def _books(project: Project, head: Head, checker: Checker, workspace: Workspace) -> Iterator[tuple[Compiled, str]]:
-    """The rules as they are or, while they have errors, the next best things."""
-    if project.lost:
+def _versions(project: Project, head: Head, checker: Checker, workspace: Workspace) -> Iterator[tuple[Compiled, str]]:
+    """The compiled rules or, while they have errors, the fallbacks, best first. Each comes with its caveat."""
+    if project.root_error:
         return
     outcome = checker.outcome(project, workspace)
-    if outcome.made:
-        yield outcome.made, ""
+    if outcome.compiled:
+        yield outcome.compiled, ""
         return
-    sound = checker.last_sound(project)
-    is_unchanged = sound and _has(sound, head)
-    if sound and sound.made and is_unchanged:
-        yield sound.made, _EARLIER
+    valid = checker.last_valid(project)
+    is_unchanged = valid and _has_declaration(valid, head)
+    if valid and valid.compiled and is_unchanged:
+        yield valid.compiled, _EARLIER
     if salvaged := checker.salvaged(outcome, workspace):
         yield salvaged, _PARTIAL
-    if sound and sound.made and not is_unchanged:
-        yield sound.made, _EARLIER
+    if valid and valid.compiled and not is_unchanged:
+        yield valid.compiled, _EARLIER
 
 
-def _has(outcome: Outcome, head: Head) -> bool:
-    """Whether the declaration stood just so."""
+def _has_declaration(outcome: CheckResult, head: Head) -> bool:
+    """Whether `outcome` was compiled with exactly this text for the declaration."""
     written = extent(head.line).text
-    files = (skim(source) for source in (outcome.root, *outcome.inputs.values()) if source)
+    files = (index_file(source) for source in (outcome.root, *outcome.inputs.values()) if source)
     return any(extent(each.line).text == written for file in files for each in file.heads if each.name == head.name)
 
 
-def _entry(made: Compiled, head: Head, keys: list[_Key]) -> Part | None:
+def _entry(compiled: Compiled, head: Head, keys: list[_Key]) -> Part | None:
     if head.is_example:
-        examples = (part for part in made.book.parts() if isinstance(part, WorkedExample))
+        examples = (part for part in compiled.book.parts() if isinstance(part, WorkedExample))
         return next((each for each in examples if name_key(each.title) == name_key(head.name)), None)
-    entries = (pair for division in number(made.ruleset).divisions for pair in division.entries)
-    numbers = {(sort, name_key(name)): given for given, entry in entries for sort, name in _keys(entry) if given}
-    if not (given := next(filter(None, (numbers.get((sort, name_key(name))) for sort, name in keys)), None)):
+    entries = (pair for division in number(compiled.ruleset).divisions for pair in division.entries)
+    numbers = {
+        (category, name_key(name)): given for given, entry in entries for category, name in _keys(entry) if given
+    }
+    if not (given := next(filter(None, (numbers.get((category, name_key(name))) for category, name in keys)), None)):
         return None
-    articles = (part for part in compose(made.ruleset, {}).parts() if isinstance(part, Article))
+    articles = (part for part in compose(compiled.ruleset, {}).parts() if isinstance(part, Article))
     return next(each for each in articles if each.number == given)
 
 
-def _sought(project: Project, head: Head, symbol: Symbol | None) -> Iterator[_Key]:
+def _entry_keys(project: Project, head: Head, symbol: Symbol | None) -> Iterator[_Key]:
     """The entries that could print `head`, the best first. A kind may have several tracks, and several rosters."""
-    if symbol and symbol.sort == "attribute":
+    if symbol and symbol.category == "attribute":
         yield "derived", f"{possessive(head.name)} {symbol.name}"
     held = [each for each in project.symbols if each.head is head]
     match next((word for word in head.opening if word not in ("replace", "extend", "abstract")), ""):
         case "track":
-            yield from (("track", f"{head.name} {each.name}") for each in held if each.sort == "action")
+            yield from (("track", f"{head.name} {each.name}") for each in held if each.category == "action")
         case "profiles":
             yield from (("profile", each.name) for each in held)
         case "kind" | "attribute":

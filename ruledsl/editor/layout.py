@@ -52,8 +52,8 @@ class _Page:
             self.between(start, depth)
             if depth and not index:
                 self.rows[first:] = [row for row in self.rows[first:] if row.comment]
-            elif not depth and index and (_stands_apart(line) or _stands_apart(lines[index - 1])):
-                self._set_off(first)
+            elif not depth and index and (_needs_blank_lines(line) or _needs_blank_lines(lines[index - 1])):
+                self._ensure_blank_line(first)
             self.margins[depth:] = [line.indent]
             if id(line) in table:
                 self.rows.append(_Row(depth * INDENT, table[id(line)]))
@@ -74,8 +74,8 @@ class _Page:
             elif self.rows and self.rows[-1] != _Row():
                 self.rows.append(_Row())
 
-    def _set_off(self, first: int) -> None:
-        """Makes sure of a blank line among the rows from `first` on, above the comments that go with what follows."""
+    def _ensure_blank_line(self, first: int) -> None:
+        """Ensures a blank line among the rows from `first` on, above the comments that go with what follows."""
         if _Row() not in self.rows[first:]:
             above = next((at for at in range(first, len(self.rows)) if not self.rows[at].indent), len(self.rows))
             self.rows.insert(above, _Row())
@@ -109,7 +109,7 @@ def _has_body(line: Line) -> bool:
     return not all(map(role_of, line.children))
 
 
-def _stands_apart(line: Line) -> bool:
+def _needs_blank_lines(line: Line) -> bool:
     """A file's first line, a chapter, and a declaration with a body have blank lines around them."""
     opens = line.tokens[0].means("ruleset", "variant", "part", "chapter", "unprinted")
     return _has_body(line) or (opens and any(token.kind == "string" for token in line.tokens))

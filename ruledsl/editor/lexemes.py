@@ -16,9 +16,9 @@ NAMES = ("NEW", "REF", "NAME", "UNIT")
 
 @frozen
 class Lexeme:
-    """`sort` is a keyword's spelling, or a terminal such as `NAME`. `state` is the parser's, once it has it."""
+    """`terminal` is a keyword's spelling, or a name such as `NAME`. `state` is the parser's state after it."""
 
-    sort: str
+    terminal: str
     span: Span
     tokens: Sequence[Token]
     state: State
@@ -33,24 +33,24 @@ def lexemes(lexer: Lexer) -> list[Lexeme]:
     found, position, state = [], 0, State.initial(lexer.start)
     for reading in lexer.readings:
         tokens = lexer.tokens[position : reading.end]
-        sort = spellings().get(reading.terminal, reading.terminal)
+        terminal = spellings().get(reading.terminal, reading.terminal)
         position, state = reading.end, state.after(reading.terminal) or state
-        found.append(Lexeme(sort, Span(lexer.source, tokens[0].start, tokens[-1].end), tokens, state))
+        found.append(Lexeme(terminal, Span(lexer.source, tokens[0].start, tokens[-1].end), tokens, state))
     return found
 
 
 def state_after(read: Sequence[Lexeme], start: str) -> State:
-    """The parser's state once it has taken `read`, the opening of a line with this start symbol."""
+    """The parser's state after `read`, the beginning of a line with this start symbol."""
     return read[-1].state if read else State.initial(start)
 
 
-def descend(lines: Sequence[Line], depth: int = 0) -> Iterator[tuple[Line, int]]:
-    """Each line in written order, with how deep it lies."""
+def walk(lines: Sequence[Line], depth: int = 0) -> Iterator[tuple[Line, int]]:
+    """Each line in written order, with its depth."""
     for line in lines:
         yield line, depth
-        yield from descend(line.children, depth + 1)
+        yield from walk(line.children, depth + 1)
 
 
-def holds(span: Span, offset: int) -> bool:
+def contains(span: Span, offset: int) -> bool:
     """A cursor just after the last letter still counts as being in a word."""
     return span.start <= offset <= span.end

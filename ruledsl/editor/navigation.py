@@ -1,4 +1,4 @@
-"""What the words under the cursor refer to."""
+"""Resolves the words under the cursor to their declaration."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from attrs import frozen
 
 from ruledsl.checker.links import Loader, Unreadable
 from ruledsl.diagnostics import Span
-from ruledsl.editor.lexemes import NAMES, descend, holds, lexemes
+from ruledsl.editor.lexemes import NAMES, contains, lexemes, walk
 from ruledsl.editor.project import Project, starter
 from ruledsl.editor.scope import Scope
 from ruledsl.editor.symbols import Symbol, Words
@@ -18,7 +18,7 @@ from ruledsl.english import plural
 from ruledsl.syntax.scanner import Line, Token, words
 
 _PLACEHOLDER = re.compile(r"\{(?:an? )?([^{}]+)\}")
-_MOST_WORDS = 12  # in a name that is looked for past a line's fault
+_MAX_WORDS = 12  # in a name that is looked for past a line's fault
 
 
 @frozen
@@ -55,10 +55,10 @@ def mention(project: Project, offset: int) -> Mention | None:
         for at, lexeme in enumerate(read):
             if token not in lexeme.tokens:
                 continue
-            if lexeme.sort not in NAMES:
+            if lexeme.terminal not in NAMES:
                 return None
             own = [each for each in (*scope.symbols, *project.file.symbols) if each.span == lexeme.span]
-            among = [*own, *(scope.wanted(read[:at], lexeme.sort) or ()), *scope.symbols]
+            among = [*own, *(scope.wanted(read[:at], lexeme.terminal) or ()), *scope.symbols]
             if symbol := _named(lexeme.words, among):
                 return Mention(lexeme.span, _replaced(project, symbol) if own else symbol)
     return next(_longest(scope, line, index), None)
@@ -66,8 +66,8 @@ def mention(project: Project, offset: int) -> Mention | None:
 
 def _token_at(project: Project, offset: int) -> tuple[Line, int] | None:
     """Between two tokens that touch, a word is meant rather than a sign. The space inside a name counts as a word."""
-    for line, _ in descend(project.file.lines):
-        if holds(line.span, offset):
+    for line, _ in walk(project.file.lines):
+        if contains(line.span, offset):
             near = [index for index, token in enumerate(line.tokens) if token.start <= offset][-2:]
             touching = [index for index in reversed(near) if offset <= line.tokens[index].end] or near[-1:]
             return line, min(touching, key=lambda index: line.tokens[index].kind == "symbol")
@@ -75,31 +75,33 @@ def _token_at(project: Project, offset: int) -> tuple[Line, int] | None:
 
 
 def _named(name: Words, among: list[Symbol]) -> Symbol | None:
-    units = (each for each in among if each.sort in ("measure", "die") and words(plural(each.name)) == name)
+    units = (each for each in among if each.category in ("measure", "die") and words(plural(each.name)) == name)
     return next((each for each in among if each.words == name), None) or next(units, None)
 
 
 def _replaced(project: Project, symbol: Symbol) -> Symbol:
-    """From a variant's `replace` line, the way leads to what it replaces."""
+    """A name on a variant's `replace` line resolves to the declaration that it replaces."""
     if "replace" not in symbol.head.opening or symbol.span != symbol.head.span:
         return symbol
     others = (each for each in project.symbols if each.head is not symbol.head and each.span == each.head.span)
-    alike = sorted((each for each in others if each.words == symbol.words), key=lambda each: each.sort != symbol.sort)
+    alike = sorted(
+        (each for each in others if each.words == symbol.words), key=lambda each: each.category != symbol.category
+    )
     return alike[0] if alike else symbol
 
 
 def _placeholder(scope: Scope, text: Span) -> Mention | None:
     for found in _PLACEHOLDER.finditer(text.source.text, text.start, text.end):
         span = Span(text.source, *found.span(1))
-        if holds(span, scope.offset) and (symbol := _named(words(found[1]), scope.symbols)):
+        if contains(span, scope.offset) and (symbol := _named(words(found[1]), scope.symbols)):
             return Mention(span, symbol)
     return None
 
 
 def _longest(scope: Scope, line: Line, index: int) -> Iterator[Mention]:
-    """Where the parser never came, or read several words as one unknown name, any declared name will do."""
+    """Where the parser stopped earlier, or read several words as one unknown name, any declared name will do."""
     by_words = {symbol.words: symbol for symbol in reversed(scope.symbols)}
-    for size in range(_MOST_WORDS, 0, -1):
+    for size in range(_MAX_WORDS, 0, -1):
         for start in range(max(0, index - size + 1), min(index, len(line.tokens) - size) + 1):
             run: list[Token] = line.tokens[start : start + size]
             if symbol := by_words.get(tuple(token.text for token in run)):

@@ -17,7 +17,7 @@ class Item:
     """`span` is the name, and `extent` all that belongs to it."""
 
     name: str
-    sorts: tuple[str, ...]
+    categories: tuple[str, ...]
     span: Span
     extent: Span
     children: tuple[Item, ...] = ()
@@ -30,7 +30,7 @@ def outline(file: File) -> list[Item]:
         held[symbol.head].append(symbol)
     for head in file.heads:
         item = Item(head.name, head.opening, head.span, extent(head.line), _members(head, held[head]))
-        if items and "chapter" in items[-1].sorts and "chapter" not in item.sorts:
+        if items and "chapter" in items[-1].categories and "chapter" not in item.categories:
             chapter = items.pop()
             item = evolve(chapter, extent=chapter.extent.to(item.extent), children=(*chapter.children, item))
         items.append(item)
@@ -40,5 +40,5 @@ def outline(file: File) -> list[Item]:
 def _members(head: Head, symbols: list[Symbol]) -> tuple[Item, ...]:
     inner = [each for each in symbols if each.span != head.span and not each.is_local]
     if "kind" in head.opening:
-        inner = [each for each in inner if each.sort == "attribute"]
-    return tuple(Item(each.name, (each.sort,), each.span, each.span) for each in inner)
+        inner = [each for each in inner if each.category == "attribute"]
+    return tuple(Item(each.name, (each.category,), each.span, each.span) for each in inner)

@@ -1,4 +1,4 @@
-"""One file with all the others of its ruleset. Unlike the compiler, it makes do with whatever can be read."""
+"""Indexes a file and the others of its ruleset. Unlike the compiler, it tolerates files that cannot be read."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from ruledsl.checker.assemble import extent
 from ruledsl.checker.links import Loader, Unreadable, links, target
 from ruledsl.checker.starter import lines as starter_lines
 from ruledsl.diagnostics import Diagnostic, Problem, Report, Source, Span
-from ruledsl.editor.lexemes import holds
+from ruledsl.editor.lexemes import contains
 from ruledsl.editor.symbols import Head, Symbol, declared, head
 from ruledsl.syntax import parser
 from ruledsl.syntax.declarations import Declaration
@@ -27,11 +27,11 @@ from ruledsl.syntax.vocabulary import Vocabulary
 
 @frozen(eq=False)
 class File:
-    """What a file holds, as far as that can be told without the others. `faults` are the scanner's."""
+    """What can be known of a file without the others. `errors` are the scanner's."""
 
     source: Source
     lines: list[Line]
-    faults: tuple[Diagnostic, ...]
+    errors: tuple[Diagnostic, ...]
     vocabulary: Vocabulary
     heads: tuple[Head, ...]
     symbols: tuple[Symbol, ...]
@@ -59,14 +59,14 @@ class File:
         return Span(self.source, token.start, token.end)
 
     def head_at(self, offset: int) -> Head | None:
-        """That of the declaration which `offset` lies in."""
+        """The head of the declaration that contains `offset`."""
         index = bisect(self.heads, offset, key=lambda each: each.line.tokens[0].start)
-        return self.heads[index - 1] if index and holds(extent(self.heads[index - 1].line), offset) else None
+        return self.heads[index - 1] if index and contains(extent(self.heads[index - 1].line), offset) else None
 
 
 @lru_cache(maxsize=64)
-def skim(source: Source) -> File:
-    """Remembered, so that a keystroke costs only the file that it changes."""
+def index_file(source: Source) -> File:
+    """Cached, so that a keystroke costs only the file that it changes."""
     report, vocabulary, heads, symbols = Report(), Vocabulary.built_in(), list[Head](), list[Symbol]()
     lines = scan(source, report)
     for line in lines:
@@ -80,33 +80,33 @@ def skim(source: Source) -> File:
 
 @cache
 def starter() -> File:
-    return skim(starter_lines()[0].source)
+    return index_file(starter_lines()[0].source)
 
 
 @frozen
 class Parsed:
-    """`trace` has the lexer of each line, or each cell of a table, that the parser came to."""
+    """`trace` has the lexer of each line, or each cell of a table, that the parser reached."""
 
     declarations: tuple[Declaration, ...]
-    faults: tuple[Diagnostic, ...]
+    errors: tuple[Diagnostic, ...]
     trace: list[Lexer]
 
 
 @frozen
 class Project:
-    """`root` opens the ruleset, and `reached` is all that it leads to, its own parts before its bases.
+    """`root` is the ruleset's main file, and `reached` has every file that it links to, its parts before its bases.
 
-    For a part whose ruleset cannot be read, `root` is the part itself, and `lost` says why.
+    For a part whose ruleset cannot be read, `root` is the part itself, and `root_error` says why.
     """
 
     file: File
     root: File
     reached: tuple[File, ...]
-    lost: Diagnostic | None = None
+    root_error: Diagnostic | None = None
 
     @cached_property
     def files(self) -> tuple[File, ...]:
-        """All whose names `file` may use. That includes itself, even if the ruleset does not include it yet."""
+        """The files whose names `file` may use. That includes itself, even if the ruleset does not include it yet."""
         openings = ("ruleset", "variant", "part")
         is_bare = any(not any(line.tokens[0].means(*openings) for line in file.lines) for file in self.reached)
         return (*self.reached, *([] if self.file in self.reached else [self.file]), *([starter()] if is_bare else []))
@@ -146,32 +146,32 @@ class Project:
 
 
 def project(source: Source, load: Loader) -> Project:
-    file = root = skim(source)
-    lost = None
+    file = root = index_file(source)
+    root_error = None
     if link := file.part_of:
         try:
-            root = skim(file.follow(link, load))
+            root = index_file(file.follow(link, load))
         except Unreadable as error:
             hint = "Name the file that includes this one. The path starts from the folder of this file."
-            lost = Diagnostic("bad-file", str(error), file.span(link), hint)
-    reached = (file if same_file(each.source.path, source.path) else each for each in reach(root, load, set()))
-    return Project(file, root, tuple(reached), lost)
+            root_error = Diagnostic("bad-file", str(error), file.span(link), hint)
+    reached = (file if same_file(each.source.path, source.path) else each for each in reachable(root, load, set()))
+    return Project(file, root, tuple(reached), root_error)
 
 
-def reach(file: File, load: Loader, seen: set[str]) -> Iterator[File]:
-    """`file` and all that it leads to, but for the files in `seen`."""
-    if (path := identity(file.source.path)) not in seen:
+def reachable(file: File, load: Loader, seen: set[str]) -> Iterator[File]:
+    """`file` and every file that it links to, directly or not, except those in `seen`."""
+    if (path := canonical_path(file.source.path)) not in seen:
         seen.add(path)
         yield file
         for link in reversed(file.links):  # a variant names its bases first
             with suppress(Unreadable):
-                yield from reach(skim(file.follow(link, load)), load, seen)
+                yield from reachable(index_file(file.follow(link, load)), load, seen)
 
 
-def identity(path: str) -> str:
-    """What all the paths to one file have in common."""
+def canonical_path(path: str) -> str:
+    """The same string for every path to one file."""
     return path if "\0" in path else os.path.normcase(os.path.realpath(path))
 
 
 def same_file(first: str, second: str) -> bool:
-    return identity(first) == identity(second)
+    return canonical_path(first) == canonical_path(second)

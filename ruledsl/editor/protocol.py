@@ -1,4 +1,4 @@
-"""The compiler's records as the Language Server Protocol has them."""
+"""Converts the compiler's records to those of the Language Server Protocol."""
 
 from __future__ import annotations
 
@@ -13,10 +13,10 @@ from lsprotocol import types as lsp
 from pygls.uris import from_fs_path
 
 from ruledsl.diagnostics import Diagnostic, Source, Span
-from ruledsl.editor.completion import Offer
+from ruledsl.editor.completion import Completion
+from ruledsl.editor.denormalising import denormalised
 from ruledsl.editor.excerpts import Excerpt
 from ruledsl.editor.outline import Item
-from ruledsl.editor.retyping import retyped
 from ruledsl.editor.workspace import Buffer, Workspace
 
 # The protocol has icons only for the things of programming languages. Both of its lists have these names.
@@ -36,7 +36,7 @@ _FIRST_ICONS = {"EnumMember": "Property", "Struct": "Class", "Event": "Method"}
 
 
 @frozen
-class Translator:
+class Converter:
     """`units` measures a text in the units that were agreed with the editor, which are UTF-16's unless it chose.
 
     The editor gets only the forms that it has declared among its `capabilities`.
@@ -83,15 +83,15 @@ class Translator:
             related_information=related or None,
         )
 
-    def completion(self, offer: Offer, rank: int, replaced: lsp.Range) -> lsp.CompletionItem:
-        owner = offer.symbol.head.name if offer.symbol and offer.sort in ("attribute", "argument") else ""
-        icon = _ICONS.get(offer.sort, "Keyword" if offer.sort == "keyword" else "Unit")
+    def completion(self, item: Completion, rank: int, replaced: lsp.Range) -> lsp.CompletionItem:
+        owner = item.symbol.head.name if item.symbol and item.category in ("attribute", "argument") else ""
+        icon = _ICONS.get(item.category, "Keyword" if item.category == "keyword" else "Unit")
         return lsp.CompletionItem(
-            label=offer.text,
+            label=item.text,
             kind=lsp.CompletionItemKind[self._icon(icon, "completion.completion_item_kind")],
-            detail=f"{offer.sort} of {owner}" if owner else offer.sort,
+            detail=f"{item.category} of {owner}" if owner else item.category,
             sort_text=f"{rank:05}",
-            text_edit=lsp.TextEdit(replaced, offer.text),
+            text_edit=lsp.TextEdit(replaced, item.text),
         )
 
     def hover(self, excerpt: Excerpt, span: Span | None) -> lsp.Hover:
@@ -108,7 +108,7 @@ class Translator:
     def _nested(self, item: Item) -> lsp.DocumentSymbol:
         return lsp.DocumentSymbol(
             name=_name(item),
-            detail=" ".join(item.sorts),
+            detail=" ".join(item.categories),
             kind=self._kind(item),
             range=self.range(item.extent),
             selection_range=self.range(item.span),
@@ -124,7 +124,7 @@ class Translator:
             yield from self._flat(item.children, _name(item))
 
     def _kind(self, item: Item) -> lsp.SymbolKind:
-        icon = next((_ICONS[sort] for sort in item.sorts if sort in _ICONS), "Constant")
+        icon = next((_ICONS[category] for category in item.categories if category in _ICONS), "Constant")
         return lsp.SymbolKind[self._icon(icon, "document_symbol.symbol_kind")]
 
     def edits(self, buffer: Buffer, text: str) -> list[lsp.TextEdit]:
@@ -132,7 +132,7 @@ class Translator:
         if text == buffer.source.text:
             return []
         old = [line for line in buffer.lines if line]
-        new = [line for line in evolve(buffer, text=retyped(text, buffer.text)).lines if line]
+        new = [line for line in evolve(buffer, text=denormalised(text, buffer.text)).lines if line]
         last = lsp.Position(len(buffer.lines) - 1, self.units(buffer.lines[-1]))
 
         def start(line: int) -> lsp.Position:

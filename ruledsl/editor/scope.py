@@ -1,6 +1,6 @@
-"""The names that can be used at one place, and which of them the words before it call for.
+"""Finds the names in scope at an offset, and which of them can follow the words before it.
 
-The checker knows this exactly, but only for sound lines. Here it is judged from the text, so that it holds while the
+The checker knows this exactly, but only for valid lines. Here it is guessed from the text, so that it works while the
 author types. A wrong guess costs no more than the order of a list.
 """
 
@@ -20,7 +20,7 @@ _TYPES = ("kind", "enumeration", "measure", "die")
 _CALLED = ("action", "event", "value", "fact", "table")
 _CITED = ("rule", "track", "always", *_CALLED)
 
-# The sorts of name that can follow each keyword, or a list that the keyword opens.
+# The categories of name that can follow each keyword, or a list that the keyword opens.
 _AFTER = {
     **dict.fromkeys(("'s", "whose", "and whose"), ("attribute",)),
     **dict.fromkeys(("is a", "is an", "is not a", "is not an"), ("kind", "member", "attribute")),
@@ -51,24 +51,24 @@ class Scope:
 
     @cached_property
     def symbols(self) -> list[Symbol]:
-        """The likeliest first: the declaration's own, from the nearest back; those that it borrows; the ruleset's."""
+        """The likeliest first: the declaration's own, from the nearest back; inherited ones; the ruleset's."""
         shared = [symbol for symbol in self.project.symbols if not symbol.is_local]
         if not self.head:
             return shared
         own = [each for each in _locals(self.head, self.trace) if each.span.start <= self.offset]
-        borrowed = list(self._borrowed(self.head, self.trace, {self.head}))
+        inherited = list(self._inherited(self.head, self.trace, {self.head}))
         bare = self._attributes(self.head.words) if {"kind", "track"}.intersection(self.head.opening) else []
-        return [*reversed(own), *borrowed, *bare, *sorted(shared, key=lambda symbol: symbol.sort == "attribute")]
+        return [*reversed(own), *inherited, *bare, *sorted(shared, key=lambda symbol: symbol.category == "attribute")]
 
     def wanted(self, earlier: Sequence[Lexeme], terminal: str) -> list[Symbol] | None:
         """The only names that can follow `earlier`, or None if it could be any."""
-        if not (sorts := _sorts(earlier, terminal)):
+        if not (categories := _categories(earlier, terminal)):
             return None
-        if sorts == ("attribute",) and (attributes := self._attributes(self._owner(earlier))):
+        if categories == ("attribute",) and (attributes := self._attributes(self._owner(earlier))):
             return attributes
-        return [symbol for sort in sorts for symbol in self.symbols if symbol.sort == sort]
+        return [symbol for category in categories for symbol in self.symbols if symbol.category == category]
 
-    def _borrowed(self, head: Head, trace: list[Lexer], seen: set[Head]) -> Iterator[Symbol]:
+    def _inherited(self, head: Head, trace: list[Lexer], seen: set[Head]) -> Iterator[Symbol]:
         """A rule uses the arguments of what it is about, and an example the pieces of the one that it starts from."""
         for base in self.project.examples_before(head.line):
             yield from _locals(base, self.project.parse([base.line]).trace)
@@ -77,11 +77,11 @@ class Scope:
         for subject in self._subjects(trace):
             if subject.head not in seen:
                 seen.add(subject.head)
-                if subject.sort == "rule":
+                if subject.category == "rule":
                     read = self.project.parse([subject.head.line]).trace
-                    yield from (*_locals(subject.head, read), *self._borrowed(subject.head, read, seen))
+                    yield from (*_locals(subject.head, read), *self._inherited(subject.head, read, seen))
                 else:
-                    arguments = (each for each in self.project.symbols if each.sort == "argument")
+                    arguments = (each for each in self.project.symbols if each.category == "argument")
                     yield from (each for each in arguments if each.head is subject.head)
 
     def _subjects(self, trace: list[Lexer]) -> Iterator[Symbol]:
@@ -91,26 +91,26 @@ class Scope:
             for index, lexeme in enumerate(read):
                 is_listed = _opener(read[:index]) in (*_IN_A_LIST, "must")
                 if is_listed or (not index and lexer.start == "clause"):
-                    cited = (each for each in self.project.symbols if each.sort in _CITED)
+                    cited = (each for each in self.project.symbols if each.category in _CITED)
                     yield from (each for each in cited if each.words == lexeme.words)
 
     def _owner(self, earlier: Sequence[Lexeme]) -> Words:
         """The kind whose attribute comes next, as far as names tell it."""
-        if earlier[-1].sort != "'s":
+        if earlier[-1].terminal != "'s":
             selects = (index for index in reversed(range(1, len(earlier))) if _selects(earlier, index))
             return earlier[index].words if (index := next(selects, 0)) else ()
-        if len(earlier) < 2 or earlier[-2].sort not in ("NAME", "REF"):
+        if len(earlier) < 2 or earlier[-2].terminal not in ("NAME", "REF"):
             return ()
         name = earlier[-2].words
         if name == ("this",) and self.head:
             return self.head.words
         among = self.wanted(earlier[:-2], "NAME") or self.symbols
         meant = next((symbol for symbol in among if symbol.words == name), None)
-        return (meant.words if meant.sort == "kind" else meant.type) if meant else ()
+        return (meant.words if meant.category == "kind" else meant.type) if meant else ()
 
     def _attributes(self, kind: Words) -> list[Symbol]:
         """Those of the kind and the kinds above it, nearest first, and then those that only kinds below it have."""
-        parents = {each.words: each.type for each in reversed(self.project.symbols) if each.sort == "kind"}
+        parents = {each.words: each.type for each in reversed(self.project.symbols) if each.category == "kind"}
 
         def lineage(name: Words) -> list[Words]:
             names: list[Words] = []
@@ -120,7 +120,7 @@ class Scope:
             return names
 
         related = dict.fromkeys([*lineage(kind), *(name for name in parents if kind in lineage(name))])
-        attributes = [each for each in self.project.symbols if each.sort == "attribute"]
+        attributes = [each for each in self.project.symbols if each.category == "attribute"]
         return [each for name in related for each in attributes if each.head.words == name]
 
 
@@ -131,26 +131,28 @@ def _locals(head: Head, trace: list[Lexer]) -> list[Symbol]:
 def _opener(earlier: Sequence[Lexeme]) -> str:
     """The keyword before the list of names that `earlier` ends in."""
     index = len(earlier) - 1
-    while index > 1 and earlier[index].sort == "," and earlier[index - 1].sort in ("NAME", "REF"):
+    while index > 1 and earlier[index].terminal == "," and earlier[index - 1].terminal in ("NAME", "REF"):
         index -= 2
-    return earlier[index].sort if earlier else ""
+    return earlier[index].terminal if earlier else ""
 
 
 def _selects(read: Sequence[Lexeme], index: int) -> bool:
     """Whether the lexeme at `index` is the kind of a selection, or of a new piece."""
-    return read[index].sort == "REF" or (read[index].sort == "NAME" and "kind" in _AFTER.get(read[index - 1].sort, ()))
+    return read[index].terminal == "REF" or (
+        read[index].terminal == "NAME" and "kind" in _AFTER.get(read[index - 1].terminal, ())
+    )
 
 
-def _sorts(earlier: Sequence[Lexeme], terminal: str) -> tuple[str, ...]:
-    sorts = [lexeme.sort for lexeme in earlier]
+def _categories(earlier: Sequence[Lexeme], terminal: str) -> tuple[str, ...]:
+    before = [lexeme.terminal for lexeme in earlier]
     if terminal == "UNIT":
         return ("measure", "die")
-    if not sorts:
+    if not before:
         return ("kind",) if terminal == "REF" else ()
-    if sorts == ["remove"] and terminal == "REF":
+    if before == ["remove"] and terminal == "REF":
         return _CITED
-    if sorts[-1] == "with" or (sorts[-1] == "," and "with" in sorts and sorts.count("(") == sorts.count(")")):
-        return ("attribute",) if {"given", "create"}.intersection(sorts) else ()
-    if terminal == "REF" and sorts[-1] in ("is a", "is an"):
+    if before[-1] == "with" or (before[-1] == "," and "with" in before and before.count("(") == before.count(")")):
+        return ("attribute",) if {"given", "create"}.intersection(before) else ()
+    if terminal == "REF" and before[-1] in ("is a", "is an"):
         return ("kind",)
-    return _AFTER.get(sorts[-1]) or _IN_A_LIST.get(_opener(earlier)) or (_TYPES if terminal == "REF" else ())
+    return _AFTER.get(before[-1]) or _IN_A_LIST.get(_opener(earlier)) or (_TYPES if terminal == "REF" else ())

@@ -23,8 +23,8 @@ from pygls.uris import to_fs_path
 from ruledsl.checker.links import Unreadable
 from ruledsl.diagnostics import Diagnostic, Span
 from ruledsl.editor.checking import Checker
-from ruledsl.editor.project import Project, identity, project
-from ruledsl.editor.protocol import Translator
+from ruledsl.editor.project import Project, canonical_path, project
+from ruledsl.editor.protocol import Converter
 from ruledsl.editor.workspace import Buffer, Disk, Workspace
 
 T = TypeVar("T")
@@ -47,23 +47,23 @@ class Server(LanguageServer):
         self._published: set[str] = set()  # the files that show diagnostics
 
     def report_server_error(self, error: Exception, source: object) -> None:
-        """To the editor's log, and not in the author's face: Helix, for one, can send a change before the file."""
+        """To the editor's log, and not in a pop-up: Helix, for one, can send a change before the file."""
         self.window_log_message(lsp.LogMessageParams(lsp.MessageType.Warning, str(error)))
 
     @property
-    def translator(self) -> Translator:
-        return Translator(self.files, self.workspace.position_codec.client_num_units, self.client_capabilities)
+    def converter(self) -> Converter:
+        return Converter(self.files, self.workspace.position_codec.client_num_units, self.client_capabilities)
 
     def buffer(self, uri: str) -> Buffer:
         """A file that is not open is read from the disk."""
         path = _path(uri)
-        return self.files.buffers.get(identity(path)) or self.translator.buffer(self.files.load(path))
+        return self.files.buffers.get(canonical_path(path)) or self.converter.buffer(self.files.load(path))
 
     def project(self, uri: str) -> Project:
         return project(self.files.load(_path(uri)), self.files.load)
 
     def offset(self, uri: str, position: lsp.Position) -> int:
-        return self.buffer(uri).offset(position.line, position.character, self.translator.units)
+        return self.buffer(uri).offset(position.line, position.character, self.converter.units)
 
     async def in_background(self, work: Callable[..., T], *arguments: Any) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._worker, work, *arguments)
@@ -71,21 +71,21 @@ class Server(LanguageServer):
     def update(self, uri: str, text: str | None) -> None:
         """`text` is None for a file that has been closed. The latest to change goes last, and is checked first."""
         path = _path(uri)
-        buffers = {key: buffer for key, buffer in self.files.buffers.items() if key != identity(path)}
+        buffers = {key: buffer for key, buffer in self.files.buffers.items() if key != canonical_path(path)}
         if text is not None:
-            buffers[identity(path)] = Buffer(uri, path, text, self.files.disk)
+            buffers[canonical_path(path)] = Buffer(uri, path, text, self.files.disk)
         self.files = evolve(self.files, buffers=buffers)
         self.check_soon()
 
-    def check_soon(self, *, afresh: bool = False) -> None:
-        if afresh:
+    def check_soon(self, *, forget_cached: bool = False) -> None:
+        if forget_cached:
             self._worker.submit(self.checker.forget)
         if self._checking:
             self._checking.cancel()
-        self._checking = asyncio.create_task(self._check(self.files, self.translator))
+        self._checking = asyncio.create_task(self._check(self.files, self.converter))
 
-    async def _check(self, files: Workspace, translator: Translator) -> None:
-        """Any open file may rest on the one that changed. The checker knows which rulesets it has seen just so."""
+    async def _check(self, files: Workspace, converter: Converter) -> None:
+        """Any open file may depend on the one that changed. The checker skips rulesets whose inputs are unchanged."""
         await asyncio.sleep(PAUSE)
         found: dict[str, dict[tuple[object, ...], lsp.Diagnostic]] = {}
         for buffer in reversed(list(files.buffers.values())):
@@ -94,9 +94,7 @@ class Server(LanguageServer):
             for each in await self.in_background(self._diagnose, buffer, files):
                 # A base's error comes up again in each variant, and a ruleset's in each of its parts.
                 key = (each.span.start, each.span.end, each.message)
-                found.setdefault(translator.buffer(each.span.source).uri, {}).setdefault(
-                    key, translator.diagnostic(each)
-                )
+                found.setdefault(converter.buffer(each.span.source).uri, {}).setdefault(key, converter.diagnostic(each))
             if is_first and found[buffer.uri]:
                 self._publish(buffer.uri, list(found[buffer.uri].values()))
         for uri in {*found, *self._published}:

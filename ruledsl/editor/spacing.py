@@ -1,4 +1,4 @@
-"""The spaces between the tokens of a line.
+"""Decides the spaces between the tokens of a line.
 
     value cover(unit :ship)=pace (unit)* - 2      becomes      value cover (unit: ship) = pace(unit) * -2
 
@@ -21,9 +21,9 @@ _SIGNS = ("+", "-")
 
 @frozen
 class Spacing:
-    """`read` has the lexeme of each token, by its offset. The author's own words, and a table's bars, have none."""
+    """`by_offset` has the lexeme of each token. The author's own words, and a table's bars, have none."""
 
-    read: Mapping[int, Lexeme]
+    by_offset: Mapping[int, Lexeme]
 
     @classmethod
     def of(cls, trace: Iterable[Lexer]) -> Spacing:
@@ -34,10 +34,10 @@ class Spacing:
         left, right = line.tokens[index - 1 : index + 1]
         text = line.source.text
         written = text[left.end : right.start]
-        if left.start in self.read and self.read[left.start] is self.read.get(right.start):
+        if left.start in self.by_offset and self.by_offset[left.start] is self.by_offset.get(right.start):
             return re.sub(r"\s+", " ", written)  # `88mm gun` and `88 mm gun` are different names
-        earlier = self._sort(line.tokens[index - 2]) if index > 1 else ""
-        match self._sort(left), self._sort(right):
+        earlier = self._terminal(line.tokens[index - 2]) if index > 1 else ""
+        match self._terminal(left), self._terminal(right):
             case (_, "," | ";" | ":" | ")" | "'s") | ("(", _) | ("NAME", "("):
                 is_tight = True
             case ("NUMBER" | "UNIT" | "NAME" | ")", "..") | ("..", "+" | "-" | "NAME" | "("):
@@ -52,12 +52,12 @@ class Spacing:
                 is_tight = sign in _SIGNS and not (index > 1 and self._ends_a_number(line.tokens[index - 2]))
         return "" if is_tight else " "
 
-    def _sort(self, token: Token) -> str:
-        if lexeme := self.read.get(token.start):
-            return lexeme.sort
+    def _terminal(self, token: Token) -> str:
+        if lexeme := self.by_offset.get(token.start):
+            return lexeme.terminal
         return {"symbol": token.text, "number": "NUMBER"}.get(token.kind, token.kind)
 
     def _ends_a_number(self, token: Token) -> bool:
-        """Wherever a sum can go on with a minus, it could also go on with a times."""
-        lexeme = self.read.get(token.start)
+        """A minus is binary exactly where a `*` could stand too."""
+        lexeme = self.by_offset.get(token.start)
         return bool(lexeme and lexeme.state.after("STAR"))

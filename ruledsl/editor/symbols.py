@@ -1,4 +1,4 @@
-"""What each declared name is, judged by the words around it. It needs no checker, so errors do not spoil it."""
+"""Classifies each declared name by the words around it. It needs no checker, so it works despite errors."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from ruledsl.syntax.spelling import spelled
 
 Words = tuple[str, ...]
 
-# The sort of a name that opens its line, by the line's start symbol.
+# The category of a name that opens its line, by the line's start symbol.
 _OPENING = {"attribute": "attribute", "profile": "kind", "option": "option"}
 
 
@@ -40,13 +40,13 @@ class Head:
 
 @frozen
 class Symbol:
-    """`sort` is the word that declares it, such as `rule`, or else `attribute`, `member`, `argument` or `local`.
+    """`category` is the word that declares it, such as `rule`, or else `attribute`, `member`, `argument` or `local`.
 
     `head` is the line that it stands in or under. `type` names what it holds, or a kind's parent.
     """
 
     name: str
-    sort: str
+    category: str
     span: Span
     head: Head
     type: Words = ()
@@ -57,42 +57,42 @@ class Symbol:
 
     @property
     def is_local(self) -> bool:
-        return self.sort in ("argument", "local")
+        return self.category in ("argument", "local")
 
 
 def head(line: Line, lexer: Lexer) -> Head | None:
-    """None if not even the start of the line makes sense."""
+    """None if not even the start of the line parses."""
     read = lexemes(lexer)
     if _is_track(read, 0):
         return Head(line, ("track",), spelled(read[0].span.text), read[0].span)
-    keywords = list(takewhile(lambda lexeme: lexeme.sort not in (*NAMES, "STRING", ":"), read))
+    keywords = list(takewhile(lambda lexeme: lexeme.terminal not in (*NAMES, "STRING", ":"), read))
     if not keywords:
         return None
-    opening, rest = words(" ".join(lexeme.sort for lexeme in keywords)), read[len(keywords) :]
-    named = rest[0] if rest and rest[0].sort != ":" else keywords[-1]  # `turn: ...` has no name but `turn`
-    name = named.tokens[0].text if named.sort == "STRING" else spelled(named.span.text)
+    opening, rest = words(" ".join(lexeme.terminal for lexeme in keywords)), read[len(keywords) :]
+    named = rest[0] if rest and rest[0].terminal != ":" else keywords[-1]  # `turn: ...` has no name but `turn`
+    name = named.tokens[0].text if named.terminal == "STRING" else spelled(named.span.text)
     return Head(line, (*opening, "track") if _is_track(rest, 0) else opening, name, named.span)
 
 
 def declared(lexer: Lexer, under: Head) -> Iterator[Symbol]:
-    """The names that one line brings in."""
+    """The names that one line declares."""
     read = lexemes(lexer)
     for index, lexeme in enumerate(read):
-        if sort := _sort(read, index, lexer.start):
+        if category := _category(read, index, lexer.start):
             type = under.words if lexer.start == "profile" else _type(read, index)
-            yield Symbol(spelled(lexeme.span.text), sort, lexeme.span, under, type)
+            yield Symbol(spelled(lexeme.span.text), category, lexeme.span, under, type)
 
 
 def _is_track(read: Sequence[Lexeme], index: int) -> bool:
-    return [lexeme.sort for lexeme in read[index : index + 3]] == ["REF", ":", "reserve"]
+    return [lexeme.terminal for lexeme in read[index : index + 3]] == ["REF", ":", "reserve"]
 
 
-def _sort(read: Sequence[Lexeme], index: int, start: str) -> str | None:
-    if read[index].sort != "NEW":
+def _category(read: Sequence[Lexeme], index: int, start: str) -> str | None:
+    if read[index].terminal != "NEW":
         return "track" if _is_track(read, index) else None
     if not index:
         return _OPENING.get(start, "local")
-    earlier = [lexeme.sort for lexeme in read[:index]]
+    earlier = [lexeme.terminal for lexeme in read[:index]]
     if earlier[-1] == "called" or start not in ("declaration", "attribute"):
         return "local"
     if "reserve" in earlier:
@@ -104,9 +104,9 @@ def _sort(read: Sequence[Lexeme], index: int, start: str) -> str | None:
 
 
 def _type(read: Sequence[Lexeme], index: int) -> Words:
-    if index > 1 and read[index - 1].sort == "called":
+    if index > 1 and read[index - 1].terminal == "called":
         return read[index - 2].words
-    following = [lexeme for lexeme in read[index + 1 : index + 4] if lexeme.sort != "optional"]
-    if following[1:] and following[0].sort in (":", "is a", "is an") and following[1].sort == "REF":
+    following = [lexeme for lexeme in read[index + 1 : index + 4] if lexeme.terminal != "optional"]
+    if following[1:] and following[0].terminal in (":", "is a", "is an") and following[1].terminal == "REF":
         return following[1].words
     return ()

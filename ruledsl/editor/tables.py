@@ -10,16 +10,16 @@ from wcwidth import wcswidth
 from ruledsl.editor.spacing import Spacing
 from ruledsl.syntax.scanner import Line
 
-_LEAST_DASHES = 3
+_MIN_DASHES = 3
 
 
 def aligned(lines: Sequence[Line], spacing: Spacing) -> dict[int, str]:
-    """The text of each of `lines` that is a row, by the line's identity. One that runs over is left as it is."""
+    """The text of each of `lines` that is a row, by the line's identity. A row over several lines is left out."""
     rows = {
         id(line): _cells(line, spacing) for line in lines if line.tokens[0].means("|") and "\n" not in line.span.text
     }
     rules = {id(line) for line in lines if id(line) in rows and _is_rule(line, spacing)}
-    rows |= {key: ["-" * _LEAST_DASHES] * len(rows[key]) for key in rules}
+    rows |= {key: ["-" * _MIN_DASHES] * len(rows[key]) for key in rules}
     widths = [max(map(width, column)) for column in zip_longest(*rows.values(), fillvalue="")]
     return {key: _row(cells, widths, "-" if key in rules else " ") for key, cells in rows.items()}
 
@@ -46,4 +46,4 @@ def _cells(line: Line, spacing: Spacing) -> list[str]:
 
 def _is_rule(line: Line, spacing: Spacing) -> bool:
     """Whether it is Markdown's line under the headings, which is the one row that the parser does not read."""
-    return not line.tokens[1].means("|") and all(token.start not in spacing.read for token in line.tokens)
+    return not line.tokens[1].means("|") and all(token.start not in spacing.by_offset for token in line.tokens)

@@ -1,4 +1,4 @@
-"""The files as the author has them at one moment: open ones as typed, and the rest as saved."""
+"""A snapshot of the author's files: open ones as typed, and the rest as saved."""
 
 from __future__ import annotations
 
@@ -14,14 +14,14 @@ from ruledsl import limits
 from ruledsl.checker.links import Loader, Unreadable
 from ruledsl.checker.pictures import Fetcher
 from ruledsl.diagnostics import Source
-from ruledsl.editor.project import identity
+from ruledsl.editor.project import canonical_path
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]*\Z")
 
 
 @frozen
 class Disk:
-    """`as_source` tidies a text as `read` does: one sort of line end, and accents joined to their letters.
+    """`as_source` normalises a text as `read` does: one line end, and composed accents.
     `text_of` reads a file without that."""
 
     read: Loader
@@ -32,7 +32,7 @@ class Disk:
 
 @frozen
 class Buffer:
-    """A text as an editor has it. Editors count in this text, and the compiler in the tidied `source`."""
+    """A text as an editor has it. Editors count in this text, and the compiler in the normalised `source`."""
 
     uri: str
     path: str
@@ -51,17 +51,19 @@ class Buffer:
 
     @cached_property
     def _starts(self) -> list[int]:
-        is_tidy = self.source.text == self.text
-        return [0, *accumulate(map(len if is_tidy else self._tidied, self.lines[:-1]))]
+        is_normalised = self.source.text == self.text
+        return [0, *accumulate(map(len if is_normalised else self._source_length, self.lines[:-1]))]
 
-    def _tidied(self, text: str) -> int:
+    def _source_length(self, text: str) -> int:
         return len(self.disk.as_source(self.path, text).text)
 
     def place(self, offset: int, units: Callable[[str], int]) -> tuple[int, int]:
         """The line and column of an offset in `source`. `units` measures a text as the editor does."""
         number = bisect(self._starts, offset) - 1
         line = self.lines[number].rstrip("\r\n")
-        count = bisect(range(len(line) + 1), offset - self._starts[number], key=lambda end: self._tidied(line[:end]))
+        count = bisect(
+            range(len(line) + 1), offset - self._starts[number], key=lambda end: self._source_length(line[:end])
+        )
         return number, units(line[: count - 1])
 
     def offset(self, number: int, column: int, units: Callable[[str], int]) -> int:
@@ -69,29 +71,29 @@ class Buffer:
             return len(self.source.text)
         line = self.lines[number].rstrip("\r\n")
         count = bisect_left(range(len(line)), column, key=lambda end: units(line[:end]))
-        return self._starts[number] + self._tidied(line[:count])
+        return self._starts[number] + self._source_length(line[:count])
 
 
 @frozen
 class Workspace:
-    """`buffers` is by each file's identity. It never changes, so one thread can check it while the author types on."""
+    """`buffers` is keyed by canonical path. It never changes, so one thread can check it while the author types on."""
 
     disk: Disk
     buffers: Mapping[str, Buffer]
 
     def load(self, path: str) -> Source:
-        if identity(path) not in self.buffers:
+        if canonical_path(path) not in self.buffers:
             saved = self.disk.read(path)  # which may find it under another path, as with a shipped rulebook
-            if identity(path := saved.path) not in self.buffers:
+            if canonical_path(path := saved.path) not in self.buffers:
                 return saved
-        buffer = self.buffers[identity(path)]
+        buffer = self.buffers[canonical_path(path)]
         if len(buffer.text) > limits.FILE_BYTES:
             raise Unreadable(f"`{path}` is larger than {limits.FILE_BYTES // 1_000_000} MB, the limit for one file.")
         return Source(path, buffer.source.text)
 
     def buffer(self, source: Source, uri: str) -> Buffer:
         """The open file, or else the text that an editor would show if it opened it."""
-        if opened := self.buffers.get(identity(source.path)):
+        if opened := self.buffers.get(canonical_path(source.path)):
             return opened
         try:
             return Buffer(uri, source.path, self.disk.text_of(source.path), self.disk)

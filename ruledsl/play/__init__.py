@@ -1,1 +1,1 @@
-"""An umpire for the table, and one for programs."""
+"""`ruledsl play`: an interactive umpire for players, and a JSON-lines interface for programs."""

@@ -1,4 +1,4 @@
-"""Puts plain data into lines for a player to read, in the notation that the umpire reads."""
+"""Formats the resolver's plain data for a player, in the notation that the umpire reads."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from ruledsl.model.ruleset import Parameter, Ruleset
 from ruledsl.python.plain_data import plain, shown
 
 
-def moment(clock: Mapping[str, object]) -> str:
+def clock_text(clock: Mapping[str, object]) -> str:
     return ", ".join([f"turn {clock['turn']}", *(str(clock[part]) for part in ("side", "phase") if part in clock)])
 
 
@@ -34,7 +34,7 @@ def roster(ruleset: Ruleset, pieces: Mapping[str, Mapping[str, Any]]) -> Iterato
         yield f"{id}: {record['kind']}" + (f" with {', '.join(own)}" if own else "")
 
 
-def card(id: str, record: Mapping[str, Any]) -> Iterator[str]:
+def details(id: str, record: Mapping[str, Any]) -> Iterator[str]:
     yield f"{id}: {record['kind']}"
     yield from (f"  {name} = {shown(value)}" for name, value in _attributes(record))
 

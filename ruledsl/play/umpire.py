@@ -12,53 +12,53 @@ from ruledsl.diagnostics import suggestion
 from ruledsl.english import listed
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Parameter, Table, Value
 from ruledsl.model.shared_names import by_plain_name
-from ruledsl.play import display, entries
+from ruledsl.play import display, parsing
 from ruledsl.play.dialogue import Cancelled, Completer, Dialogue, Plain, Unanswered
-from ruledsl.play.entries import Slip
-from ruledsl.play.keeping import Keeper
+from ruledsl.play.parsing import BadInput
+from ruledsl.play.saving import Saver
 from ruledsl.prose.phrasebook import Citation
 from ruledsl.prose.words import capitalised
 from ruledsl.python.plain_data import shown
 
-_MOST_MOVES = 60
+_MAX_MOVES = 60
 
 
 @define
 class Umpire:
-    """`earlier` has the positions before each action of the example that the game began from, for `undo`.
-    `faults` tells what is illegal in one. It `has_failed` once a file or a question has come to nothing."""
+    """`history` has the positions before each action of the example that the game began from, for `undo`.
+    `faults` lists what is illegal in a position. `has_failed` is set by an unusable file or an unanswered question."""
 
-    table: Dialogue
+    dialogue: Dialogue
     citations: Mapping[str, Citation]
-    keeper: Keeper
+    saver: Saver
     faults: Callable[[Plain], list[str]]
-    earlier: list[Plain] = Factory(list)
+    history: list[Plain] = Factory(list)
     is_over: bool = False
     has_failed: bool = False
 
     def run(self, complete: Completer) -> None:
-        """The end of a script is the end, and nobody is asked about saving."""
-        self.table.is_command = self._is_command
+        """The end of a script ends the game without offering to save."""
+        self.dialogue.is_command = self._is_command
         while not self.is_over:
             try:
-                self.obey(self.table.next_line(f"{display.moment(self._state['clock'])}> ", complete))
+                self.execute(self.dialogue.next_line(f"{display.clock_text(self._state['clock'])}> ", complete))
             except Cancelled:
                 self._say("Type `quit` to leave.")
             except EOFError:
-                self.is_over = self.table.is_script
+                self.is_over = self.dialogue.is_script
                 if not self.is_over:
-                    self.obey("/quit")
+                    self.execute("/quit")
 
-    def obey(self, line: str) -> None:
-        module = self.table.module
+    def execute(self, line: str) -> None:
+        module = self.dialogue.module
         try:
-            self._obey(line)
+            self._execute(line)
         except Unanswered as question:
             self.has_failed = True
             self._say(f"This has no answer, so nothing was done: {question}")
         except Cancelled:
             self._say("Nothing has changed.")
-        except (Slip, Unreadable) as error:
+        except (BadInput, Unreadable) as error:
             self.has_failed |= isinstance(error, Unreadable)
             self._say(str(error))
         except module.InputError as error:
@@ -67,34 +67,34 @@ class Umpire:
             self._say(f"The rules fail here, and nothing has changed: {error}.")
 
     def _is_command(self, typed: str) -> bool:
-        return bool(entries.leading(entries.tidy(typed).removeprefix("/"), [*self.actions, *COMMANDS]))
+        return bool(parsing.leading(parsing.normalised(typed).removeprefix("/"), [*self.actions, *COMMANDS]))
 
-    def _obey(self, typed: str) -> None:
-        line = entries.tidy(typed)
-        action = entries.leading(line, self.actions)
-        command = entries.leading(line.removeprefix("/"), COMMANDS)
+    def _execute(self, typed: str) -> None:
+        line = parsing.normalised(typed)
+        action = parsing.leading(line, self.actions)
+        command = parsing.leading(line.removeprefix("/"), COMMANDS)
         if action and not (command and len(command[0]) > len(action[0])):
             if action[0] != END_TURN or self._may_end_turn():
-                self.table.settle(self._request(line))
+                self.dialogue.resolve(self._request(line))
         elif command:
             rest = command[1]
             if "FILE" in COMMANDS[command[0]].usage:
-                rest = entries.file_name(typed.strip().lstrip("/")[len(command[0]) :])
+                rest = parsing.file_name(typed.strip().lstrip("/")[len(command[0]) :])
             COMMANDS[command[0]].run(self, rest)
             if command[0] in ("add", "set", "remove"):
-                self._doubt()
+                self._warn_if_illegal()
         elif line and not line.startswith("#"):
             starts = (" ".join(line.split()[:count]) for count in (3, 2, 1))
             guesses = (suggestion(start, [*self.actions, *COMMANDS], "") for start in starts)
-            raise Slip(f"`{line}` starts with no action or command. {next(filter(None, guesses), 'Type `help`.')}")
+            raise BadInput(f"`{line}` starts with no action or command. {next(filter(None, guesses), 'Type `help`.')}")
 
     def _may_end_turn(self) -> bool:
-        sides, side = self.table.ruleset.clock.sides, self.table.game.side
+        sides, side = self.dialogue.ruleset.clock.sides, self.dialogue.game.side
         if not (later := sides[sides.index(side) + 1 :] if side else ()):
             return True
-        return self.table.is_so(f"That skips the turn of {listed(later)}; `{END_PHASE}` would not. Skip it?")
+        return self.dialogue.confirm(f"That skips the turn of {listed(later)}; `{END_PHASE}` would not. Skip it?")
 
-    def _doubt(self) -> None:
+    def _warn_if_illegal(self) -> None:
         for fault in self.faults(self._state):
             self._say(f"Warning: {fault}")
 
@@ -103,15 +103,15 @@ class Umpire:
         self.show("")
         for warning in warnings:
             self._say(warning)
-        self._doubt()
+        self._warn_if_illegal()
 
     @property
     def actions(self) -> dict[str, tuple[Parameter, ...]]:
-        return {each.name: each.parameters for each in self.table.ruleset.actions}
+        return {each.name: each.parameters for each in self.dialogue.ruleset.actions}
 
     @property
     def values(self) -> dict[str, tuple[Parameter, ...]]:
-        ruleset = self.table.ruleset
+        ruleset = self.dialogue.ruleset
         declared: list[Value | Table] = [
             *ruleset.values.values(),
             *by_plain_name(ruleset).values(),
@@ -121,17 +121,17 @@ class Umpire:
 
     @property
     def _state(self) -> Plain:
-        return dict(self.table.game.to_dict())
+        return dict(self.dialogue.game.to_dict())
 
     def _say(self, *lines: str) -> None:
-        self.table.console.say("\n".join(lines))
+        self.dialogue.console.say("\n".join(lines))
 
     def _call(self, name: str, **more: object) -> Any:
-        return self.table.game.resolve({"call": name, **more})
+        return self.dialogue.game.resolve({"call": name, **more})
 
     def _named(self, text: str, among: Mapping[str, tuple[Parameter, ...]], what: str) -> tuple[str, dict[str, object]]:
-        name, rest = entries.leading(text, among) or (entries.one_of(text, list(among), what), "")
-        return name, self.table.arguments(name, among[name], rest)
+        name, rest = parsing.leading(text, among) or (parsing.one_of(text, list(among), what), "")
+        return name, self.dialogue.arguments(name, among[name], rest)
 
     def _request(self, text: str) -> Plain:
         action, arguments = self._named(text, self.actions, "an action")
@@ -145,96 +145,100 @@ class Umpire:
     def show(self, text: str) -> None:
         pieces = self._state["pieces"]
         if text:
-            id = self.table.reader.piece(text)
-            self._say(*display.card(id, pieces[id]))
+            id = self.dialogue.parser.piece(text)
+            self._say(*display.details(id, pieces[id]))
         else:
-            self._say(*display.roster(self.table.ruleset, pieces) if pieces else ["No piece is in play. Use `add`."])
+            self._say(*display.roster(self.dialogue.ruleset, pieces) if pieces else ["No piece is in play. Use `add`."])
 
     def view(self, text: str) -> None:
-        viewer = entries.one_of(text, [*self.table.ruleset.clock.sides, *self.table.reader.pieces], "a side or a piece")
-        self._say(*display.roster(self.table.ruleset, self._call("view", viewer=viewer)["value"]["pieces"]))
+        viewer = parsing.one_of(
+            text, [*self.dialogue.ruleset.clock.sides, *self.dialogue.parser.pieces], "a side or a piece"
+        )
+        self._say(*display.roster(self.dialogue.ruleset, self._call("view", viewer=viewer)["value"]["pieces"]))
 
     def moves(self, text: str) -> None:
-        moves = self._call("legal", **({"piece": self.table.reader.piece(text)} if text else {}))["value"]
+        moves = self._call("legal", **({"piece": self.dialogue.parser.piece(text)} if text else {}))["value"]
         lines = [
             display.call(each["request"]["action"], list(map(shown, each["request"]["args"].values())))
             + ("" if each["certain"] else "   (depends on the table)")
-            for each in moves[:_MOST_MOVES]
+            for each in moves[:_MAX_MOVES]
         ]
-        more = [f"…and {len(moves) - _MOST_MOVES} more."] if moves[_MOST_MOVES:] else []
+        more = [f"…and {len(moves) - _MAX_MOVES} more."] if moves[_MAX_MOVES:] else []
         self._say(*lines or ["None."], *more, "Actions that need a point or a free number are not listed.")
 
     def check(self, text: str) -> None:
-        if self.table.settle({"call": "check", **self._request(text)})["status"] == "allowed":
+        if self.dialogue.resolve({"call": "check", **self._request(text)})["status"] == "allowed":
             self._say("This is allowed. It has not been done.")
 
     def read(self, text: str) -> None:
         name, arguments = self._named(text, self.values, "a value or a table")
-        result = self.table.settle({"call": "read", "name": name, "args": arguments})
+        result = self.dialogue.resolve({"call": "read", "name": name, "args": arguments})
         self._say(f"{name} = {shown(result['value'])}")
 
     def rule(self, text: str) -> None:
         numbered = {each.number: name for name, each in self.citations.items() if each.number}
-        cited = self.citations[numbered.get(text) or entries.one_of(text, list(self.citations), "a rule")]
+        cited = self.citations[numbered.get(text) or parsing.one_of(text, list(self.citations), "a rule")]
         self._say(f"{cited.number} {capitalised(cited.title)}. {cited.text}".strip())
 
     def add(self, text: str) -> None:
         id, _, rest = (part.strip() for part in text.partition(":"))
-        kinds = [kind.name for kind in self.table.ruleset.kinds if not kind.abstract]
+        kinds = [kind.name for kind in self.dialogue.ruleset.kinds if not kind.abstract]
         if not id or not rest:
-            raise Slip(f"Write a name for the piece and its kind, as in `add first: {kinds[0] if kinds else 'kind'}`.")
-        kind, rest = entries.leading(rest, kinds) or (entries.one_of(rest.partition(" with ")[0], kinds, "a kind"), "")
+            raise BadInput(
+                f"Write a name for the piece and its kind, as in `add first: {kinds[0] if kinds else 'kind'}`."
+            )
+        kind, rest = parsing.leading(rest, kinds) or (parsing.one_of(rest.partition(" with ")[0], kinds, "a kind"), "")
         given = self._settings(kind, rest.removeprefix("with "))
-        for each in self.table.ruleset.kinds[kind].attributes:
+        for each in self.dialogue.ruleset.kinds[kind].attributes:
             if each.name not in given and not each.default:
-                given[each.name] = self.table.value(each.name, each.type)
+                given[each.name] = self.dialogue.value(each.name, each.type)
         self._say(self._call("add", pieces={id.strip('"'): {"kind": kind, **given}})["explanation"])
 
     def set(self, text: str) -> None:
-        pieces = self.table.reader.pieces
-        id, rest = entries.leading(text, pieces) or (self.table.reader.piece(text.partition("'")[0]), "")
+        pieces = self.dialogue.parser.pieces
+        id, rest = parsing.leading(text, pieces) or (self.dialogue.parser.piece(text.partition("'")[0]), "")
         if not (given := self._settings(pieces[id], rest.removeprefix("'s ").removeprefix("' "))):
-            raise Slip(f"Write `set {id}'s ATTRIBUTE = VALUE`.")
+            raise BadInput(f"Write `set {id}'s ATTRIBUTE = VALUE`.")
         self._say(self._call("edit", piece=id, attributes=given)["explanation"] or "It was so already.")
 
     def _settings(self, kind: str, text: str) -> dict[str, object]:
-        types = {each.name: each.type for each in self.table.ruleset.kinds[kind].attributes}
+        types = {each.name: each.type for each in self.dialogue.ruleset.kinds[kind].attributes}
         given = {}
-        for name, sign, value in (each.partition("=") for each in entries.items(text)):
+        for name, sign, value in (each.partition("=") for each in parsing.items(text)):
             if not sign:
-                raise Slip(f"`{name}` sets nothing. Write `ATTRIBUTE = VALUE`, with brackets round a list.")
-            name = entries.one_of(name.strip(), list(types), f"an attribute of `{kind}`")
-            given[name] = self.table.reader.value(types[name], value.strip())
+                raise BadInput(f"`{name}` sets nothing. Write `ATTRIBUTE = VALUE`, with brackets round a list.")
+            name = parsing.one_of(name.strip(), list(types), f"an attribute of `{kind}`")
+            given[name] = self.dialogue.parser.value(types[name], value.strip())
         return given
 
     def remove(self, text: str) -> None:
-        self._say(self._call("remove", piece=self.table.reader.piece(text))["explanation"])
+        self._say(self._call("remove", piece=self.dialogue.parser.piece(text))["explanation"])
 
     def undo(self, _: str) -> None:
         try:
             self._call("undo")
-        except self.table.module.InputError:
-            if not self.earlier:
-                raise Slip("There is nothing to undo.") from None
-            self._call("load", game=self.earlier.pop())
+        except self.dialogue.module.InputError:
+            if not self.history:
+                raise BadInput("There is nothing to undo.") from None
+            self._call("load", game=self.history.pop())
         self._say("Taken back.")
 
     def save(self, text: str) -> None:
-        self.keeper.save(text)
+        self.saver.save(text)
 
     def log(self, text: str) -> None:
-        self.keeper.log(text)
+        self.saver.log(text)
 
     def load(self, text: str) -> None:
         try:
-            warnings, self.earlier = self.keeper.load(text), []
-        except self.table.module.InputError:
+            warnings, self.history = self.saver.load(text), []
+        except self.dialogue.module.InputError:
             self.has_failed = True
             raise
         self.introduce(warnings)
 
     def quit(self, _: str) -> None:
-        self.keeper.offer_to_save()
+        self.saver.offer_to_save()
         self.is_over = True
 
 

@@ -1,4 +1,4 @@
-"""JSON as text: strict where Python's reader is lax, and one reply for each line."""
+"""Strict JSON parsing, and the JSON-lines protocol: one reply for each request."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ class BadJson(Exception):
 
 def parse(text: str) -> dict[str, Any]:
     try:
-        data = json.loads(text, object_pairs_hook=_without_twins, parse_constant=_no_number)
+        data = json.loads(text, object_pairs_hook=_without_duplicates, parse_constant=_reject_constant)
     except json.JSONDecodeError as error:
         raise BadJson(f"this is not JSON ({_cause(text, error)})", error.lineno, error.colno) from None
     except (ValueError, RecursionError):
@@ -42,8 +42,8 @@ def _cause(text: str, error: json.JSONDecodeError) -> str:
     return error.msg[0].lower() + error.msg[1:]
 
 
-def _without_twins(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Python would keep the last of two equal keys, and so drop a piece without a word."""
+def _without_duplicates(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Python would keep the last of two equal keys, and so silently drop a piece."""
     data: dict[str, Any] = {}
     for key, value in pairs:
         if key in data:
@@ -52,7 +52,7 @@ def _without_twins(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return data
 
 
-def _no_number(word: str) -> NoReturn:
+def _reject_constant(word: str) -> NoReturn:
     raise BadJson(f"{word} is not a number")
 
 

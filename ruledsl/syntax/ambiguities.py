@@ -1,4 +1,4 @@
-"""Refuses what would parse, but most likely not as its author means it."""
+"""Rejects lines that would parse, but most likely not as their author means them."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ def check_cell(source: Source, tokens: Sequence[Token]) -> None:
 
 
 def check_prose(line: Line, vocabulary: Vocabulary) -> None:
-    """`line` stands directly under an expression, where `> 3` could go on with it."""
+    """`line` stands directly under an expression, which `> 3` could continue."""
     token = line.tokens[0]
     if token.kind == "prose" and not token.text.endswith(".") and _is_operand(token.text, vocabulary):
         message = f"`{line.span.text.strip()}` could be a paragraph of your own, or go on with the line above."

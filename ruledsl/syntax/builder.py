@@ -16,7 +16,7 @@ from ruledsl.syntax import declarations as dc
 from ruledsl.syntax.terms import Expression, Name
 
 # The rules whose children are their node's fields, in order.
-_PLAIN: dict[str, Callable[..., object]] = {
+_NODES: dict[str, Callable[..., object]] = {
     "name": Name,
     "owned_name": lambda span, kind, name: Name(span, f"{possessive(kind.text)} {name.text}"),
     "text": terms.Text,
@@ -103,8 +103,8 @@ _PLAIN: dict[str, Callable[..., object]] = {
     "loose_rest": lambda span, *_: span,
 }
 
-# The rules that stand for a word, a number or a tuple, and have no node of their own.
-_BARE: dict[str, Callable[..., object]] = {
+# The rules that yield a word, a number or a tuple, and have no node of their own.
+_VALUES: dict[str, Callable[..., object]] = {
     "several": lambda *items: items,
     "no_bound": lambda: None,
     "forever": lambda: None,
@@ -133,10 +133,10 @@ class Builder:
         rule, children = str(tree.data), []
         for child in tree.children:  # a tree, a token, or None for an `[optional]` part that is absent
             children.append(self.build(child, depth + 1) if isinstance(child, Tree) else getattr(child, "value", None))
-        if rule in _BARE:
-            return _BARE[rule](*children)
-        if rule in _PLAIN:
-            return _PLAIN[rule](span, *children)
+        if rule in _VALUES:
+            return _VALUES[rule](*children)
+        if rule in _NODES:
+            return _NODES[rule](span, *children)
         if method := getattr(self, f"_{rule}", None):
             return method(span, *children)
         (word,) = children
@@ -217,8 +217,8 @@ class Builder:
     def _guard(self, span: Span, condition: Expression | None, exception: Expression | None) -> Expression | None:
         if exception is None:
             return condition
-        denial = terms.Not(exception.span, exception)
-        return denial if condition is None else _logic(span, "and", condition, denial)
+        negation = terms.Not(exception.span, exception)
+        return negation if condition is None else _logic(span, "and", condition, negation)
 
     # Types
 

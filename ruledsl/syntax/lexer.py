@@ -16,9 +16,9 @@ from attrs import Factory, define, frozen
 
 from ruledsl import limits
 from ruledsl.diagnostics import Label, Problem, Source, Span
+from ruledsl.syntax.errors import syntax_error
 from ruledsl.syntax.grammar import END, State, keywords, parse, spellings
 from ruledsl.syntax.scanner import Token
-from ruledsl.syntax.slips import syntax_error
 from ruledsl.syntax.spelling import spelled
 from ruledsl.syntax.vocabulary import Vocabulary, spells
 
@@ -114,7 +114,7 @@ class Lexer:
         return None
 
     def _keyword(self, state: State, position: int) -> Reading | None:
-        """The longest that the parser would take. The token at `position` is no string."""
+        """The longest keyword that the parser would accept. The token at `position` is no string."""
         for phrase, terminal in keywords().get(self.tokens[position].text, ()):
             end = position + len(phrase)
             if end > position + 1 and not spells(self.tokens, position, phrase):
@@ -194,10 +194,10 @@ class Lexer:
         pairs = [
             (middle, seconds[0]) for middle in ends if (seconds := self.vocabulary.names.ends(self.tokens, middle))
         ]
-        if self._goes_on(following, longest):  # `wounds taken += 1` is no piece `wounds` that becomes `taken`
+        if self._can_continue(following, longest):  # `wounds taken += 1` is no piece `wounds` that becomes `taken`
             stated = following.after("NAME")
             assert stated
-            pairs = [(middle, end) for middle, end in pairs if end > longest or self._goes_on(stated, end)]
+            pairs = [(middle, end) for middle, end in pairs if end > longest or self._can_continue(stated, end)]
         furthest = max((end for _, end in pairs), default=0)
         middles = [middle for middle, end in pairs if end == furthest]
         if len(middles) > 1:
@@ -214,8 +214,8 @@ class Lexer:
             )
         return Reading("NAME", middles[0] if middles else longest)
 
-    def _goes_on(self, state: State, position: int) -> bool:
-        """Whether the line can end at `position`, or go on there with a keyword or a sign."""
+    def _can_continue(self, state: State, position: int) -> bool:
+        """Whether the line can end at `position`, or continue there with a keyword or a sign."""
         if position == len(self.tokens):
             return bool(state.after(END))
         return self.tokens[position].kind != "string" and bool(self._keyword(state, position))

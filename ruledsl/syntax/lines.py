@@ -315,7 +315,7 @@ class ExpectQuestion(Node):
 
 @frozen
 class Stretch(Node):
-    """One figure, or each from `first` to `last`."""
+    """One number, or each from `first` to `last`."""
 
     first: Expression
     last: Expression | None

@@ -1,6 +1,6 @@
 """Parses a tree of lines into declarations.
 
-Every file of a ruleset is first skimmed for the names that it declares (`collect`). Only then is it parsed
+Every file of a ruleset is first searched for the names that it declares (`collect`). Only then is it parsed
 (`parse`), since a name may be used before its declaration, or in another file.
 """
 
@@ -45,13 +45,13 @@ _BODIES: dict[type, str] = {
 }
 _MAY_BE_EMPTY = (dc.Kind, dc.Event)
 
-Trace = list[Lexer] | None  # gathers the lexer of each line, for an editor
+Trace = list[Lexer] | None  # collects the lexer of each line, for an editor
 
 
 def collect(file: Sequence[Line], vocabulary: Vocabulary, trace: Trace = None) -> None:
-    """Adds the names that `file` declares for the whole ruleset. Faults are left for `parse` to report."""
+    """Adds the names that `file` declares for the whole ruleset. Errors are left for `parse` to report."""
     for line in file:
-        names = _skim(line, line.tokens, "declaration", vocabulary, trace)
+        names = _declared_names(line, line.tokens, "declaration", vocabulary, trace)
         opening = [token.text for token in line.tokens[:3] if not token.means("replace", "extend", "abstract")] or [""]
         if opening[0] in ("measure", "die") and names:
             forms = [note.tokens[1].text for note in line.children if role_of(note) == "plural"]
@@ -60,9 +60,9 @@ def collect(file: Sequence[Line], vocabulary: Vocabulary, trace: Trace = None) -
             vocabulary.names.add(plural(names[0]), "target", _track_subject(line))
         for child in line.children:
             if opening[0] == "kind" and not role_of(child):
-                _skim(child, child.tokens, "attribute", vocabulary, trace)
+                _declared_names(child, child.tokens, "attribute", vocabulary, trace)
             elif opening[0] == "profiles" and (cells := _cells(child)):
-                _skim(child, cells[0][1], "profile", vocabulary, trace)
+                _declared_names(child, cells[0][1], "profile", vocabulary, trace)
         _collect_options(line, vocabulary, trace)
 
 
@@ -77,11 +77,11 @@ def _collect_options(line: Line, vocabulary: Vocabulary, trace: Trace) -> None:
     offers_options = _without_colon(line.tokens)[-1].means("chooses")
     for child in line.children:
         if offers_options:
-            _skim(child, child.tokens, "option", vocabulary, trace)
+            _declared_names(child, child.tokens, "option", vocabulary, trace)
         _collect_options(child, vocabulary, trace)
 
 
-def _skim(line: Line, tokens: Sequence[Token], start: str, vocabulary: Vocabulary, trace: Trace) -> list[str]:
+def _declared_names(line: Line, tokens: Sequence[Token], start: str, vocabulary: Vocabulary, trace: Trace) -> list[str]:
     if not 0 < len(tokens) <= limits.LINE_WORDS or tokens[0].kind == "prose":
         return []
     lexer = _traced(Lexer(line.source, _without_colon(tokens), Vocabulary.built_in()), trace)
@@ -107,12 +107,12 @@ def parse(
             declarations += _notes(list(run), report)
         else:
             for line in run:
-                declarations += _Reader(vocabulary.local(line.tokens), report, trace).read([line], "declaration")
+                declarations += _BlockParser(vocabulary.local(line.tokens), report, trace).read([line], "declaration")
     return tuple(declarations)
 
 
 @frozen
-class _Reader:
+class _BlockParser:
     vocabulary: Vocabulary
     report: Report
     trace: Trace
@@ -142,7 +142,7 @@ class _Reader:
             return node
         children = [child for child in line.children if not role_of(child)]
         if notes := [child for child in line.children if role_of(child)]:
-            if notes[0] is line.children[0] and _may_go_on(node):
+            if notes[0] is line.children[0] and _can_end_in_expression(node):
                 ambiguities.check_prose(notes[0], self.vocabulary)
             if not isinstance(node, dc.Annotated):
                 hint = "Put it directly under the rule, action or other declaration that it is about."
@@ -196,7 +196,7 @@ class _Reader:
         return dc.Cell(span, ())  # a table has no defaults, so there a dash and a blank both mean nothing
 
 
-def _may_go_on(node: object) -> bool:
+def _can_end_in_expression(node: object) -> bool:
     """Whether its line can end in an expression."""
     if isinstance(node, dc.Attribute):
         return node.value is not None

@@ -1,6 +1,6 @@
 """Makes a tree of a source's lines, by their indentation.
 
-A line goes on over the next ones while a bracket or a quotation is open, after a comma, a semicolon or an
+A line continues over the next ones while a bracket or a quotation is open, after a comma, a semicolon or an
 operator, and where `and`, `or`, `if`, `unless`, `where` or a comparison stands at the break. Only `>` cannot open the
 next line, since it marks the author's prose.
 """
@@ -70,7 +70,7 @@ def _nest(lines: list[Line], report: Report) -> list[Line]:
         elif enclosing and siblings and siblings[-1].indent > line.indent <= siblings[0].indent - 1:
             hint = "Indent it exactly as far as the line that it belongs with."
             report.error("indentation", "This line is not level with any line above it.", line.span, hint)
-        for message in _excesses(line, len(enclosing)):
+        for message in _exceeded_limits(line, len(enclosing)):
             report.error("too-large", message, line.span, "Move a part of it into an event or a value of its own.")
             line.broken = True
         siblings.append(line)
@@ -87,7 +87,7 @@ def _depends_on_tabs(*lines: Line) -> bool:
     return (narrow > 0, narrow < 0) != (wide > 0, wide < 0)
 
 
-def _excesses(line: Line, depth: int) -> Iterator[str]:
+def _exceeded_limits(line: Line, depth: int) -> Iterator[str]:
     if depth >= limits.INDENTS:
         yield f"This line is more than {limits.INDENTS} levels deep."
     if len(line.tokens) > limits.LINE_WORDS:

@@ -1,4 +1,4 @@
-"""The characters that keyboards and word processors put in place of the language's own."""
+"""Normalises the characters that keyboards and word processors put in place of the language's own."""
 
 from __future__ import annotations
 

@@ -106,22 +106,22 @@ def physical_lines(source: Source, report: Report) -> Iterator[Line]:
     line = Line(source, 0, [])
     position = line_start = 0
     while match := _TOKEN.match(text, position):
-        sort = match.lastgroup or ""
-        start, position = match.span(sort)
-        if sort == "newline":
+        group = match.lastgroup or ""
+        start, position = match.span(group)
+        if group == "newline":
             if line.tokens:
                 yield line
                 line = Line(source, 0, [])
             line_start = position
-        elif sort == "plain":
+        elif group == "plain":
             line.indent = line.indent if line.tokens else width(text[line_start:start])
-            line.tokens.append(Token("word", match[sort].lower(), start, position))
-        elif sort == "sign" and line.tokens:
-            line.tokens.append(Token("symbol", match[sort], start, position))
-        elif sort not in ("space", "comment"):
+            line.tokens.append(Token("word", match[group].lower(), start, position))
+        elif group == "sign" and line.tokens:
+            line.tokens.append(Token("symbol", match[group], start, position))
+        elif group not in ("space", "comment"):
             line.indent = line.indent if line.tokens else width(text[line_start:start])
             try:
-                line.tokens.append(token := _token(line, match, sort, report))
+                line.tokens.append(token := _token(line, match, group, report))
                 position = token.end
             except Problem as problem:
                 report.add(problem.diagnostic)
@@ -131,15 +131,15 @@ def physical_lines(source: Source, report: Report) -> Iterator[Line]:
         yield line
 
 
-def _token(line: Line, match: re.Match[str], sort: str, report: Report) -> Token:
-    text, (start, end) = match[sort], match.span(sort)
+def _token(line: Line, match: re.Match[str], group: str, report: Report) -> Token:
+    text, (start, end) = match[group], match.span(group)
     if text == ">" and not line.tokens:
         end = _line_end(match.string, start)
         return Token("prose", _CONTROL.sub("", line.source.text[start + 1 : end]).strip(), start, end)
     if len(text) > limits.DIGITS and _TOO_LONG.search(text):
         hint = f"Use at most {limits.DIGITS} digits."
         raise Problem("too-large", "This number is too long.", Span(line.source, start, end), hint)
-    match sort:
+    match group:
         case "quote":
             return _string(line, text, start)
         case "mark":

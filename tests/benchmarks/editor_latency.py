@@ -8,12 +8,12 @@ from time import process_time
 
 from ruledsl.cli.lsp import DISK
 from ruledsl.editor.checking import Checker
-from ruledsl.editor.completion import offers
+from ruledsl.editor.completion import completions
 from ruledsl.editor.formatter import formatted
 from ruledsl.editor.hover import hover
 from ruledsl.editor.navigation import definition
 from ruledsl.editor.outline import outline
-from ruledsl.editor.project import identity, project
+from ruledsl.editor.project import canonical_path, project
 from ruledsl.editor.workspace import Buffer, Workspace
 from tests.support import ROOT
 
@@ -26,7 +26,7 @@ def main():
     cursor = text.rindex("\n  do ") + len("\n  do ") + 2
     requests = {
         "errors": lambda within, files: checker.diagnostics(within, files),
-        "completion": lambda within, files: offers(within, cursor),
+        "completion": lambda within, files: completions(within, cursor),
         "definition": lambda within, files: definition(within, cursor, files.load),
         "outline": lambda within, files: outline(within.file),
         "formatting": lambda within, files: formatted(within.file.source, files.load),
@@ -38,7 +38,7 @@ def main():
         for _ in range(KEYSTROKES):
             typed += 1  # a text that has never been seen, so that nothing about it is remembered
             buffer = Buffer(path, path, text[: cursor - 2] + " " * typed + text[cursor - 2 :], DISK)
-            files, cursor = Workspace(DISK, {identity(path): buffer}), cursor + typed
+            files, cursor = Workspace(DISK, {canonical_path(path): buffer}), cursor + typed
             if name.startswith("hover"):
                 checker.diagnostics(project(buffer.source, files.load), files)
             start = process_time()

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from ruledsl.play.completion import offers
+from ruledsl.play.completion import completions
 from ruledsl.play.dialogue import Dialogue
 from ruledsl.play.umpire import COMMANDS, Umpire
 from ruledsl.python.loading import load
@@ -41,7 +41,7 @@ def umpire():
     ],
 )
 def test_what_is_offered(umpire, typed, endings):
-    found = [each[len(typed) :] for each in offers(umpire, typed) if each.lower().startswith(typed.lower())]
+    found = [each[len(typed) :] for each in completions(umpire, typed) if each.lower().startswith(typed.lower())]
     assert found == endings
 
 

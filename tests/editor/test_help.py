@@ -8,13 +8,13 @@ import pytest
 from ruledsl.book.document import Article, Aside
 from ruledsl.cli.lsp import DISK
 from ruledsl.editor.checking import Checker
-from ruledsl.editor.completion import offers
+from ruledsl.editor.completion import completions
 from ruledsl.editor.excerpts import Excerpt
 from ruledsl.editor.formatter import formatted
 from ruledsl.editor.hover import hover
 from ruledsl.editor.navigation import definition
 from ruledsl.editor.outline import outline
-from ruledsl.editor.project import identity, project
+from ruledsl.editor.project import canonical_path, project
 from ruledsl.editor.workspace import Buffer, Workspace
 from ruledsl.prose.text import Chart, Items, Paragraph, Strong
 from tests.editor.sea import FILES, SEA, STORM, WIND
@@ -23,14 +23,14 @@ from tests.editor.sea import FILES, SEA, STORM, WIND
 def opened(name, text, **others):
     """No file is ever saved, so all that is found is found in the buffers."""
     texts = FILES | {f"{key}.rules": each for key, each in others.items()} | {f"{name}.rules": text.replace("‸", "")}
-    workspace = Workspace(DISK, {identity(path): Buffer(path, path, each, DISK) for path, each in texts.items()})
+    workspace = Workspace(DISK, {canonical_path(path): Buffer(path, path, each, DISK) for path, each in texts.items()})
     return project(workspace.load(f"{name}.rules"), workspace.load), text.find("‸"), workspace
 
 
 def completed(typed, before=WIND):
     """Each offer, as the text that it replaces and the text that it puts there."""
     within, offset, _ = opened("wind", before + typed)
-    return [(within.file.source.text[each.start : offset], each.text) for each in offers(within, offset)]
+    return [(within.file.source.text[each.start : offset], each.text) for each in completions(within, offset)]
 
 
 @pytest.mark.parametrize(
@@ -213,7 +213,7 @@ def test_no_half_typed_file_makes_anything_fail():
         typed = random.choice(["", "", *'"(|:#>{\n\t騎🎲\0', "'s ", "\n  ", " called ", '\ninclude "storm.rules"\n'])
         rest = random.choice([at, at + 1, at + 30, text.find("\n", at), len(text)])
         within, offset, workspace = opened(name, f"{text[:at]}{typed}‸{text[rest:]}")
-        assert all(each.start <= offset for each in offers(within, offset))
+        assert all(each.start <= offset for each in completions(within, offset))
         definition(within, offset, workspace.load)
         assert all(each.extent.start <= each.span.start for each in outline(within.file))
         if turn % 5 == 0:

@@ -205,7 +205,7 @@ def test_a_change_that_comes_before_its_file_troubles_nobody(editor, game):
 def test_a_bug_in_the_compiler_does_not_stop_the_server(game):
     planted = (
         "from ruledsl.editor import checking, features; from ruledsl.cli.lsp import DISK\n"
-        "checking.compile_source = features.offers = None; features.serve(DISK)"
+        "checking.compile_source = features.completions = None; features.serve(DISK)"
     )
     editor = Editor(command=(sys.executable, "-c", planted))
     editor.type(game.wind, WIND)

@@ -1,1 +1,1 @@
-"""What to write instead, for the slips that authors often make."""
+"""Hints for the mistakes that authors often make."""

@@ -1,4 +1,4 @@
-"""Finds the slip that a faulty line is an instance of.
+"""Matches a faulty line against patterns of common mistakes.
 
 A pattern is tried on the line's tokens in their plain form, each followed by a space, with `‸` at the fault:
 
@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 from ruledsl.syntax.tokens import Token
 
-_NEAR = 20  # tokens on each side of the fault; the patterns would be slow on a very long line
+_CONTEXT = 20  # tokens on each side of the fault; the patterns would be slow on a very long line
 
 
-class Slip(NamedTuple):
-    """`places` is a pattern for where it can be made. `advice` may repeat the pattern's groups, as `\\1`.
+class Hint(NamedTuple):
+    """`places` is a pattern for where the mistake can occur. `advice` may repeat the pattern's groups, as `\\1`.
     It is given only if the parser could have taken the keyword that it `needs`."""
 
     places: str
@@ -27,13 +27,13 @@ class Slip(NamedTuple):
 
 
 def advice_for(
-    slips: Iterable[Slip], place: str, before: Sequence[Token], after: Sequence[Token], wanted: Collection[str] = ()
+    hints: Iterable[Hint], place: str, before: Sequence[Token], after: Sequence[Token], wanted: Collection[str] = ()
 ) -> str | None:
-    marked = f"{_shown(before[-_NEAR:])}‸{_shown(after[:_NEAR])}"
-    for slip in slips:
-        is_possible = re.fullmatch(slip.places, place) and (not slip.needs or slip.needs in wanted)
-        if is_possible and (found := re.search(slip.pattern, marked)):
-            return re.sub(r"`[^`]*`", lambda code: _tidy(code[0]), found.expand(slip.advice))
+    marked = f"{_shown(before[-_CONTEXT:])}‸{_shown(after[:_CONTEXT])}"
+    for hint in hints:
+        is_possible = re.fullmatch(hint.places, place) and (not hint.needs or hint.needs in wanted)
+        if is_possible and (found := re.search(hint.pattern, marked)):
+            return re.sub(r"`[^`]*`", lambda code: _tidy(code[0]), found.expand(hint.advice))
     return None
 
 

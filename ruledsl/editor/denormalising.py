@@ -1,4 +1,4 @@
-"""Gives a formatted text back what reading took from it: its line ends, and accents that were typed apart."""
+"""Undoes the normalisation of a formatted text: restores its original line ends and decomposed accents."""
 
 from __future__ import annotations
 
@@ -9,31 +9,31 @@ from collections.abc import Iterator
 
 
 def line_end(typed: str) -> str:
-    """The one that most of its lines have."""
+    """The most common line end in `typed`."""
     ends = Counter[str](re.findall("\r\n|[\r\n]", typed))
     return max(ends, key=ends.__getitem__, default="\n")
 
 
-def retyped(text: str, typed: str) -> str:
+def denormalised(text: str, typed: str) -> str:
     """`text` has the letters of `typed`, normalised and in the same order."""
     if not unicodedata.is_normalized("NFC", typed):
         spellings = defaultdict[str, deque[str]](deque)
         for letter in _letters(typed):
-            spellings[_joined(letter)].append(letter)
+            spellings[_nfc(letter)].append(letter)
         text = "".join(spellings[each].popleft() if spellings[each] else each for each in _letters(text))
     return text.replace("\n", line_end(typed)) + typed[len(typed.rstrip("\x1a")) :]
 
 
 def _letters(text: str) -> Iterator[str]:
-    """Each with its accents, or with the other parts of its Korean syllable."""
+    """Each letter with its accents, or with the other parts of its Korean syllable."""
     letter = ""
     for each in text:
-        if letter and not unicodedata.combining(each) and _joined(letter + each) == _joined(letter) + _joined(each):
+        if letter and not unicodedata.combining(each) and _nfc(letter + each) == _nfc(letter) + _nfc(each):
             yield letter
             letter = ""
         letter += each
     yield letter
 
 
-def _joined(text: str) -> str:
+def _nfc(text: str) -> str:
     return unicodedata.normalize("NFC", text)

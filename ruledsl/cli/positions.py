@@ -28,5 +28,5 @@ def example(ruleset: Ruleset, title: str) -> Example:
     if name_key(title) not in examples:
         titles = [each.title for each in ruleset.examples]
         advice = "The examples are:\n  " + "\n  ".join(titles) if titles else "These rules have no examples."
-        raise options.Refusal(f'There is no example "{title}". {suggestion(title, titles, advice)}')
+        raise options.CliError(f'There is no example "{title}". {suggestion(title, titles, advice)}')
     return examples[name_key(title)]

@@ -1,4 +1,4 @@
-"""Reads what a player types as the resolver's plain data. The resolver then checks ranges, units and kinds.
+"""Parses what a player types into the resolver's plain data. The resolver then checks ranges, units and kinds.
 
 direct fire Gun, pillbox  →  ("direct fire", ["Gun", "pillbox"])
 (2", 3.5)                 →  ['2"', "3.5 in"]
@@ -23,14 +23,14 @@ from ruledsl.syntax.terms import name_key
 _TYPOGRAPHY = str.maketrans("’‘”“″−", '\'\'"""-')
 _BARE = re.compile(r"([-+]?(?:\d{1,50}/[1-9]\d{0,50}|\d{0,50}\.?\d{1,50}))\s*(%?)")
 _TRUTH = {"yes": True, "y": True, "no": False, "n": False}
-_MOST_LISTED = 12
+_MAX_LISTED = 12
 
 
-class Slip(Exception):
+class BadInput(Exception):
     """A line that cannot be used. The message is for the player."""
 
 
-def tidy(line: str) -> str:
+def normalised(line: str) -> str:
     return " ".join(unicodedata.normalize("NFC", line).translate(_TYPOGRAPHY).split())
 
 
@@ -41,7 +41,7 @@ def file_name(text: str) -> str:
 
 def leading(text: str, names: Iterable[str]) -> tuple[str, str] | None:
     """The longest of `names` that `text` starts with, and the rest."""
-    known = {name_key(tidy(name)): name for name in names}
+    known = {name_key(normalised(name)): name for name in names}
     ends = [match.start() for match in re.finditer(r"[ (,:'=]|$", text)]
     return next(
         ((known[key], text[end:].strip()) for end in ends[::-1] if (key := name_key(text[:end])) in known), None
@@ -72,10 +72,10 @@ def unwrapped(text: str) -> str:
 def one_of(text: str, options: Sequence[str], what: str) -> str:
     if text.strip('"') in options:
         return text.strip('"')
-    if found := [each for each in options if name_key(tidy(each)) == name_key(text.strip('"'))]:
+    if found := [each for each in options if name_key(normalised(each)) == name_key(text.strip('"'))]:
         return found[0]
-    advice = f"Use {quoted(options, 'or')}." if 0 < len(options) <= _MOST_LISTED else ""
-    raise Slip(f"`{text}` is not {what}. {suggestion(text, options, advice)}".rstrip())
+    advice = f"Use {quoted(options, 'or')}." if 0 < len(options) <= _MAX_LISTED else ""
+    raise BadInput(f"`{text}` is not {what}. {suggestion(text, options, advice)}".rstrip())
 
 
 def truth(text: str) -> bool:
@@ -83,7 +83,7 @@ def truth(text: str) -> bool:
 
 
 @frozen
-class Reader:
+class ValueParser:
     """`pieces` has the kind of each piece in play, by id."""
 
     ruleset: Ruleset
@@ -119,7 +119,7 @@ class Reader:
                 return truth(text)
             case ty.Point():
                 if len(both := items(unwrapped(text))) != 2:
-                    raise Slip(f"`{text}` is not a point. Write two lengths in brackets, as in `(2, 3.5)`.")
+                    raise BadInput(f"`{text}` is not a point. Write two lengths in brackets, as in `(2, 3.5)`.")
                 return [self.value(ty.A_LENGTH, each) for each in both]
             case ty.Number():
                 if not (bare := _BARE.fullmatch(text)):

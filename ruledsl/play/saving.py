@@ -8,11 +8,11 @@ from typing import Any, Protocol
 from attrs import Factory, define
 
 from ruledsl.play.dialogue import Cancelled, Dialogue, Plain, Unanswered
-from ruledsl.play.entries import Slip, file_name
+from ruledsl.play.parsing import BadInput, file_name
 
 
-class Shelf(Protocol):
-    """Where games are kept."""
+class Storage(Protocol):
+    """Where saved games are stored."""
 
     def has(self, path: str) -> bool: ...
 
@@ -21,8 +21,8 @@ class Shelf(Protocol):
     def write(self, path: str, text: str) -> None: ...
 
 
-def bring_back(game: Any, data: Plain, seed: int | None = None) -> list[str]:
-    """Replaces the game by a saved one or a log's, and gives what its players are to be warned of."""
+def restore(game: Any, data: Plain, seed: int | None = None) -> list[str]:
+    """Loads a saved game, or replays a log, into `game`. Returns any warnings."""
     if "requests" in data:
         reply = game.resolve({"call": "replay", "log": data})
         return [f"Warning: {reply['differs']['text']}"] if "differs" in reply else []
@@ -34,34 +34,34 @@ def bring_back(game: Any, data: Plain, seed: int | None = None) -> list[str]:
 
 
 @define
-class Keeper:
-    """`path` is the file that the game was last in, and `kept` what it held."""
+class Saver:
+    """`path` is the file that the game was last saved in or loaded from, and `saved` the state at that time."""
 
-    table: Dialogue
-    shelf: Shelf
+    dialogue: Dialogue
+    storage: Storage
     path: str | None = None
-    kept: Plain = Factory(lambda self: self.table.game.to_dict(), takes_self=True)
+    saved: Plain = Factory(lambda self: self.dialogue.game.to_dict(), takes_self=True)
 
     def save(self, text: str) -> None:
-        state = self.table.game.to_dict()
-        self.path, self.kept = self._write(text or self.path, state, self.path), state
+        state = self.dialogue.game.to_dict()
+        self.path, self.saved = self._write(text or self.path, state, self.path), state
 
     def log(self, text: str) -> None:
-        if self._write(text, self.table.game.resolve({"call": "log"})["value"]) == self.path:
+        if self._write(text, self.dialogue.game.resolve({"call": "log"})["value"]) == self.path:
             self.path = None
 
     def load(self, text: str) -> list[str]:
-        """Gives the warnings."""
-        data = self.shelf.read(path := text or self._ask("From which file?"))
+        """Returns any warnings."""
+        data = self.storage.read(path := text or self._ask("From which file?"))
         self.offer_to_save()
-        warnings = bring_back(self.table.game, data)
-        self.path, self.kept = None if "requests" in data else path, self.table.game.to_dict()
+        warnings = restore(self.dialogue.game, data)
+        self.path, self.saved = None if "requests" in data else path, self.dialogue.game.to_dict()
         return warnings
 
     def offer_to_save(self) -> None:
         """A script need not answer, since it has not asked for a save."""
         try:
-            is_wanted = self.table.game.to_dict() != self.kept and self.table.is_so("Save the game first?")
+            is_wanted = self.dialogue.game.to_dict() != self.saved and self.dialogue.confirm("Save the game first?")
         except Unanswered:
             return
         if is_wanted:
@@ -70,17 +70,17 @@ class Keeper:
     def _ask(self, question: str) -> str:
         def read(text: str) -> str:
             # Any line could be a file's name, but `quit` in a script is not meant as one.
-            if self.table.is_script and self.table.is_command(text) and not text.lower().endswith(".json"):
-                raise Slip(f"`{text}` is a command.")
+            if self.dialogue.is_script and self.dialogue.is_command(text) and not text.lower().endswith(".json"):
+                raise BadInput(f"`{text}` is a command.")
             return text
 
-        return self.table.until(question, [], read, file_name)
+        return self.dialogue.ask(question, [], read, file_name)
 
     def _write(self, path: str | None, data: Plain, own: str | None = None) -> str:
         """It asks before it writes over any file but `own`."""
         path = path or self._ask("In which file?")
-        if not path or (path != own and self.shelf.has(path) and not self.table.is_so(f"Write over `{path}`?")):
+        if not path or (path != own and self.storage.has(path) and not self.dialogue.confirm(f"Write over `{path}`?")):
             raise Cancelled
-        self.shelf.write(path, json.dumps(data, indent=2, ensure_ascii=False) + "\n")
-        self.table.console.say(f"Saved in `{path}`.")
+        self.storage.write(path, json.dumps(data, indent=2, ensure_ascii=False) + "\n")
+        self.dialogue.console.say(f"Saved in `{path}`.")
         return path

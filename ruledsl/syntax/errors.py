@@ -1,4 +1,4 @@
-"""Says what is wrong with a line that does not parse, in a designer's words."""
+"""Builds the error for a line that does not parse, in a game designer's terms."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ruledsl.diagnostics import Problem, Source, Span, suggestion
 from ruledsl.english import listed
-from ruledsl.syntax.advice import form
+from ruledsl.syntax.advice import syntactic
 from ruledsl.syntax.advice.matching import advice_for
 from ruledsl.syntax.grammar import END, State, spellings
 from ruledsl.syntax.tokens import Token
@@ -26,8 +26,8 @@ _LINES = {
 }
 _LINES["action_line"] = _LINES["statement"]
 
-# How a line goes on, by its first word.
-_FORMS = {
+# A sample of each form of line, by its first word.
+_SAMPLES = {
     "variant": 'variant "Rough seas" of "sailing.rules"',
     "turn": "turn: move phase, battle phase",
     "sides": "sides: red, blue",
@@ -75,7 +75,7 @@ def syntax_error(
 ) -> Problem:
     """The parser stopped at `position`, where it would have taken one of the terminals in `wanted`.
 
-    `names` are those that are declared.
+    `names` are the declared names.
     """
     first = Span(source, tokens[0].start, tokens[0].end)
     if tokens[0].means("else", "elif"):
@@ -86,10 +86,14 @@ def syntax_error(
     token = tokens[min(position, len(tokens) - 1)]
     span, is_over = Span(source, token.start, token.end), position == len(tokens)
     message = f"The line stops too soon, after `{span.text}`." if is_over else f"`{span.text}` does not fit here."
-    # Any unknown words read as the kind of a track, so unless it is one the real slip is the first word.
-    is_stray = start == "declaration" and position and not _opens(tokens)
+    # Any unknown words read as the kind of a track, so unless it is one the real mistake is the first word.
+    is_stray = start == "declaration" and position and not _starts_a_declaration(tokens)
     is_track = is_stray and any(each.means("reserve", ";") for each in tokens)
-    hint = _general(_TRACK if is_track else _FORMS.get(tokens[0].text), start, wanted) if position else _LINES[start]
+    hint = (
+        _general_hint(_TRACK if is_track else _SAMPLES.get(tokens[0].text), start, wanted)
+        if position
+        else _LINES[start]
+    )
     if is_stray and not is_track:
         span, message = first, f"A declaration cannot start with `{first.text}`."
         hint = f"{_LINES[start]} If it belongs to the line above, indent it."
@@ -99,7 +103,7 @@ def syntax_error(
     if sum(each.means("(") - each.means(")") for each in tokens) > 0:
         hint = "A bracket on this line is never closed. Add `)`."
     place = "stray" if is_stray and not is_track else "track" if is_track else start
-    advice = advice_for(form.SLIPS, place, tokens[:position], tokens[position:], _spellings(wanted))
+    advice = advice_for(syntactic.HINTS, place, tokens[:position], tokens[position:], _spellings(wanted))
     return Problem("syntax", message, span, _misspelt(tokens, position, names) or advice or hint)
 
 
@@ -116,14 +120,14 @@ def _misspelt(tokens: Sequence[Token], position: int, names: Phrases) -> str | N
     return None
 
 
-def _general(sample: str | None, start: str, wanted: list[str]) -> str:
+def _general_hint(sample: str | None, start: str, wanted: list[str]) -> str:
     shown = dict.fromkeys(_DESCRIPTIONS.get(terminal) or f"`{spellings()[terminal]}`" for terminal in wanted)
-    sort = f"Such a line looks like `{sample}`." if sample else "" if start == "declaration" else _LINES[start]
+    example = f"Such a line looks like `{sample}`." if sample else "" if start == "declaration" else _LINES[start]
     following = f"Next should come {listed(shown, 'or')}." if len(shown) <= 5 else ""
-    return f"{following} {sort}".strip() or _LINES[start]
+    return f"{following} {example}".strip() or _LINES[start]
 
 
-def _opens(tokens: Sequence[Token]) -> bool:
+def _starts_a_declaration(tokens: Sequence[Token]) -> bool:
     return any(tokens[0].text == each.split()[0] for each in _spellings(State.initial("declaration").expected()))
 
 
