@@ -1,7 +1,9 @@
 """The whole compiler in one place. It reads no file and prints nothing.
 
-text → syntax → model → prose → resolver ─┬→ proving → analysis
-                                          └→ book → Markdown, HTML, PDF
+text → syntax → checker → model ─┬→ prose → book → Markdown, HTML, PDF
+                                 └→ ir → python → resolver → testing, odds, analysis
+
+icepool, z3 and Hypothesis are slow to import, so each is imported by the method that needs it.
 """
 
 from __future__ import annotations
@@ -15,26 +17,33 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve, frozen
 
+from ruledsl.book.changes.marks import Edition, marked
+from ruledsl.book.changes.sheet import sheet
+from ruledsl.book.compose import compose
+from ruledsl.book.document import Document
+from ruledsl.book.lookups import with_lookups
+from ruledsl.book.markdown import write
+from ruledsl.book.reference.sheet import reference
 from ruledsl.checker.assemble import assemble
 from ruledsl.checker.links import Loader
 from ruledsl.checker.pictures import Fetcher
 from ruledsl.checker.ruleset import check
 from ruledsl.diagnostics import Diagnostic, Report, Source, Span
+from ruledsl.ir.program import Program, lower
 from ruledsl.model.examples import Example
 from ruledsl.model.ruleset import Ruleset
+from ruledsl.odds.results import Answer
+from ruledsl.prose.passages import Writer, writer
+from ruledsl.prose.phrasebook import Citation, Phrasebook, citation, phrasebook
 from ruledsl.prose.voice import ENGLISH, Voice
-from ruledsl.python import stdlib
+from ruledsl.python import module, stdlib
+from ruledsl.testing.examples import run_example
+from ruledsl.testing.findings import Finding
+from ruledsl.testing.harness import Harness, harness
+from ruledsl.testing.runs import Run
 
 if TYPE_CHECKING:
-    from ruledsl.book.document import Document
     from ruledsl.odds.counting import Counter
-    from ruledsl.odds.results import Answer
-    from ruledsl.prose.passages import Writer
-    from ruledsl.prose.phrasebook import Citation, Phrasebook
-    from ruledsl.python.module import Draft
-    from ruledsl.testing.findings import Finding
-    from ruledsl.testing.harness import Harness
-    from ruledsl.testing.runs import Run
     from ruledsl.testing.verdict import Verdict
 
 GAMES = 40  # around each action, unless a test asks for another number
@@ -42,7 +51,7 @@ GAMES = 40  # around each action, unless a test asks for another number
 
 @frozen
 class Compiled:
-    """A checked ruleset. Each thing that is made from it is made when first asked for, and imports what it needs."""
+    """A checked ruleset. Each thing that is made from it is made when first asked for."""
 
     source: Source
     ruleset: Ruleset
@@ -58,51 +67,38 @@ class Compiled:
 
     @cached_property
     def _writer(self) -> Writer:
-        from ruledsl.prose.passages import writer
-
         return writer(self.ruleset, self.voice)
 
     @cached_property
     def phrases(self) -> Phrasebook:
-        from ruledsl.prose.phrasebook import phrasebook
-
         return phrasebook(self.ruleset, self._writer)
 
     @cached_property
     def citations(self) -> Mapping[str, Citation]:
         """The resolver's, and those of the properties, which it never cites."""
-        from ruledsl.prose.phrasebook import citation
-
         return {**self.phrases.citations, **{e.name: citation(self._writer, e) for e in self.ruleset.properties}}
 
     @cached_property
-    def _draft(self) -> Draft:
-        from ruledsl.python.module import draft
-
-        return draft(self.ruleset, self.phrases)
+    def program(self) -> Program:
+        return lower(self.ruleset, self.phrases)
 
     @cached_property
     def resolver(self) -> str:
-        return self._draft.source()
+        return module.source(self.program)
 
     @cached_property
     def harness(self) -> Harness:
-        from ruledsl.testing.harness import harness
-
-        return self.original.harness if self.original else harness(self.ruleset, self.phrases, self._draft)
+        return self.original.harness if self.original else harness(self.ruleset, self.phrases, self.program)
 
     @cached_property
     def runs(self) -> Mapping[str, Run]:
         """The runs of the examples that the book prints."""
-        from ruledsl.testing.deadline import run_example
-        from ruledsl.testing.harness import harness
-
         if self.original:
             return self.original.runs
         entries = (entry for chapter in self.ruleset.chapters if chapter.printed for entry in chapter.entries)
         if not (printed := [entry for entry in entries if isinstance(entry, Example)]):
             return {}
-        brief = harness(self.ruleset, self.phrases, self._draft, only=printed)
+        brief = harness(self.ruleset, self.phrases, self.program, only=printed)
         return {example.title: run_example(brief, example) for example in printed}
 
     @cached_property
@@ -129,39 +125,27 @@ class Compiled:
 
     @cached_property
     def book(self) -> Document:
-        from ruledsl.book.compose import compose
-
         return compose(self.ruleset, self.runs, self._writer, self.answers)
 
     @cached_property
     def reference(self) -> Document:
-        from ruledsl.book.reference.sheet import reference
-
         return reference(self._writer)
 
     def changes(self, old: Ruleset) -> Document:
         """A sheet of only what differs from `old`."""
-        from ruledsl.book.changes.sheet import sheet
-
         return sheet(old, self._writer)
 
     def marked(self, old: Ruleset) -> Document:
         """The book, with what differs from `old` marked."""
-        from ruledsl.book.changes.marks import Edition, marked
-
         editions = Edition(old, Compiled(self.source, old).book), Edition(self.ruleset, (self.original or self).book)
         return marked(*editions, self.book, self.voice)
 
     def with_lookups(self, book: Document) -> Document:
         """`book` with its glossary and index."""
-        from ruledsl.book.lookups import with_lookups
-
         return with_lookups(book, self.ruleset, self.voice.name)
 
     @cached_property
     def markdown(self) -> str:
-        from ruledsl.book.markdown import write
-
         return write(self.book, f"figures/{module_name(self.source.path)}")
 
     @property
@@ -174,7 +158,6 @@ class Compiled:
         return contradictions(self.ruleset, self.phrases, self.first_line, progress)
 
     def test(self, games: int = GAMES, seed: int = 0, progress: Callable[[str], None] = lambda _: None) -> Verdict:
-        from ruledsl.testing.findings import Finding
         from ruledsl.testing.verdict import prove
 
         verdict = prove(self.harness, self.first_line, games, seed, progress)

@@ -1,23 +1,27 @@
-"""Cuts a generated method into blocks, at whose edges a count can pause, compare and resume the work.
+"""Cuts a function into blocks, at whose edges a count can pause, compare and resume the work.
 
 A reading of dice ends its block, and the next takes the value:
 
-    hits = throw(20); damage = read(hits) * 2      →      hits = throw(20); WANT hits  ⇒  damage = read__0 * 2
+    hits = throw(20); damage = read(hits) * 2      →      hits = throw(20); WANT hits  ⇒  damage = reading * 2
 
 A reading that is only made on some condition, or inside a value, stays where it is. The count then runs that block
-again for each thing that the dice may show.
+again for each thing that the dice may show. A statement in which no dice are rolled is never cut.
 """
 
 from __future__ import annotations
 
-import ast
-from collections.abc import Collection, Iterator, Sequence
-from itertools import count
-from typing import NamedTuple
+from collections.abc import Collection
+from typing import Any, NamedTuple, TypeVar, assert_never
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
-from ruledsl.odds.emitting import TABLE
+from ruledsl.ir import nodes as ir
+from ruledsl.ir.traversal import callees, map_children, walk
+from ruledsl.odds.lazy_dice import on_table
+from ruledsl.odds.table import Table
+from ruledsl.runtime.control import _Control
+
+N = TypeVar("N", bound=ir.Node)
 
 
 class Jump(NamedTuple):
@@ -25,57 +29,24 @@ class Jump(NamedTuple):
 
 
 class Fork(NamedTuple):
-    test: ast.expr
+    test: ir.Expression
     then: Block
     otherwise: Block
 
 
-class Call(NamedTuple):
-    method: str
-    arguments: list[ast.expr]
-    then: Block
-
-
-class Want(NamedTuple):
-    """`then` gets the value of the reading that `arguments` describe, under `name`."""
-
-    arguments: list[ast.expr]
-    name: str
+class Invoke(NamedTuple):
+    function: ir.Key
+    arguments: ir.Tuple
     then: Block
 
 
 @define(eq=False)
 class Block:
-    """A block with no `end` returns."""
+    """A block with no `end` returns. `reading` gets the value of the dice that the block before has asked for."""
 
-    lines: list[ast.stmt] = Factory(list)
-    end: Jump | Fork | Call | Want | None = None
-
-
-def called(node: ast.AST) -> str | None:
-    """The method of the game that `node` calls."""
-    match node:
-        case ast.Call(func=ast.Attribute(value=ast.Name(id="self"), attr=name)):
-            return name
-    return None
-
-
-def is_reading(node: ast.AST) -> bool:
-    match node:
-        case ast.Call(func=ast.Attribute(value=ast.Attribute(attr=owner), attr="read")):
-            return owner == TABLE
-    return False
-
-
-def blocks_of(method: ast.FunctionDef, cut: Collection[str]) -> list[Block]:
-    """The first is the entry. `cut` names the methods that are cut too."""
-    cutter = _Cutter(cut)
-    cutter.body(method.body, cutter.new(), None)
-    return cutter.blocks
-
-
-def _parsed(code: str) -> list[ast.stmt]:
-    return ast.parse(code).body
+    lines: list[ir.Statement] = Factory(list)
+    end: Jump | Fork | Invoke | None = None
+    reading: ir.Local | None = None
 
 
 class _Loop(NamedTuple):
@@ -83,104 +54,106 @@ class _Loop(NamedTuple):
     after: Block
 
 
+def blocks_of(body: ir.Body, rolling: Collection[object], cut: Collection[object]) -> list[Block]:
+    """The first is the entry. `rolling` has every function that can come to dice, and `cut` those that are cut too."""
+    cutter = _Cutter(rolling, cut)
+    cutter.body(body, cutter.new(), None)
+    return cutter.blocks
+
+
 @define
 class _Cutter:
-    cut: Collection[str]
+    rolling: Collection[object]
+    cut: Collection[object]
     blocks: list[Block] = Factory(list)
-    _numbers: Iterator[int] = Factory(count)
 
     def new(self) -> Block:
         self.blocks.append(Block())
         return self.blocks[-1]
 
-    def _name(self, purpose: str) -> str:
-        return f"{purpose}__{next(self._numbers)}"
-
-    def body(self, lines: Sequence[ast.stmt], block: Block, loop: _Loop | None) -> Block:
-        """Adds `lines` to `block`, and gives the block in which they end."""
-        for line in lines:
-            block = self._line(line, block, loop)
+    def body(self, body: ir.Body, block: Block, loop: _Loop | None) -> Block:
+        """Adds `body` to `block`, and gives the block in which it ends."""
+        for statement in body:
+            jumps = any(isinstance(node, ir.Exit) and node.manner != "raise" for node in walk(statement))
+            if jumps or any(each in self.rolling for each in callees(statement)):
+                block = self._statement(statement, block, loop)
+            else:
+                block.lines.append(statement)
         return block
 
-    def _line(self, line: ast.stmt, block: Block, loop: _Loop | None) -> Block:
-        match line:
-            case ast.If():
-                block, test = self._hoisted(line.test, block)
-                block.end, after = Fork(test, self.new(), self.new()), self.new()
-                for lines, start in ((line.body, block.end.then), (line.orelse, block.end.otherwise)):
-                    self.body(lines, start, loop).end = Jump(after)
+    def _statement(self, node: ir.Statement, block: Block, loop: _Loop | None) -> Block:
+        match node:
+            case ir.If():
+                after = self.new()
+                for test, body in node.branches:
+                    block, test = self._hoisted(test, block)
+                    block.end = fork = Fork(test, self.new(), self.new())
+                    self.body(body, fork.then, loop).end, block = Jump(after), fork.otherwise
+                self.body(node.otherwise, block, loop).end = Jump(after)
                 return after
-            case ast.For():
-                return self._for(line, block)
-            case ast.While():
-                inner = _Loop(self.new(), self.new())
-                block.end, inner.start.end = Jump(inner.start), Fork(line.test, first := self.new(), inner.after)
-                self.body(line.body, first, inner).end = Jump(inner.start)
-                return inner.after
-            case ast.With(items=[ast.withitem(context_expr=ast.Call() as manager)]):
-                name, given = self._name("within"), ", ".join(map(ast.unparse, manager.args))
-                opening, closing = _WITH[called(manager)]
-                block.lines += _parsed(f"{name} = self.{TABLE}.{opening}({given})")
-                return self.body([*line.body, *_parsed(f"self.{TABLE}.{closing}({name})")], block, loop)
-            case ast.Break() | ast.Continue() if loop:
-                block.end = Jump(loop.after if isinstance(line, ast.Break) else loop.start)
+            case ir.For():
+                return self._each(node.variable, ir.call(tuple, node.source), node.body, block)
+            case ir.Repeat():
+                return self._each(ir.Local("round", "any"), ir.call(range, node.times), node.body, block)
+            case ir.While():
+                return self._while(node.test, node.body, block)
+            case ir.Within():
+                is_nested, token = node.manager.function is _Control._nested, ir.Local("within", "any")
+                opening, closing = (Table.descend, Table.ascend) if is_nested else (Table.hold, Table.release)
+                start, end = (
+                    ir.Assign(token, on_table(opening, *node.manager.arguments)),
+                    ir.Do(on_table(closing, token)),
+                )
+                return self.body((start, *node.body, end), block, loop)
+            case ir.Exit(manner="break" | "continue" | "return"):
+                if loop and node.manner != "return":
+                    block.end = Jump(loop.after if node.manner == "break" else loop.start)
                 return self.new()
-            case ast.Return(value=None):
-                return self.new()
-            case ast.Expr(value=ast.Call() as call) if (method := called(call)) and method in self.cut:
-                block, _ = self._hoisted(call, block)
-                block.end = Call(method, call.args, self.new())
+            case ir.Do(call=ir.Call(function=ir.Key() as key)) if key in self.cut:
+                block, call = self._hoisted(node.call, block)
+                block.end = Invoke(key, ir.Tuple(call.arguments), self.new())
                 return block.end.then
-            case ast.Expr() | ast.Assign() | ast.AnnAssign() | ast.AugAssign() if line.value:
-                block, line.value = self._hoisted(line.value, block)
-            case ast.Raise() | ast.Assert() | ast.Pass():
-                pass
-            case _:
-                raise AssertionError(f"odds cannot pause within `{ast.unparse(line)}`")
-        block.lines.append(line)
-        if not any(is_reading(node) or called(node) for node in ast.walk(line)):
-            return block
-        block.end = Jump(self.new())  # it may have branched, and the branches may meet again
-        return block.end.then
+            case ir.Assign() | ir.Write() | ir.Log() | ir.Do() | ir.Assume() | ir.Exit():
+                block, node = self._hoisted(node, block)
+                block.lines.append(node)
+                if not any(each in self.rolling and each is not Table.throw for each in callees(node)):
+                    return block
+                block.end = Jump(self.new())  # it may have branched, and the branches may meet again
+                return block.end.then
+        assert_never(node)
 
-    def _for(self, line: ast.For, block: Block) -> Block:
-        """What is left to go through is held in a name, where it can be compared."""
-        block, source = self._hoisted(line.iter, block)
-        rest, target = self._name("rest"), ast.unparse(line.target)
-        is_counted = isinstance(source, ast.Call) and called(source) == "_rounds"
-        items = f"range({ast.unparse(source.args[0])})" if is_counted else f"tuple({ast.unparse(source)})"  # type: ignore[attr-defined]
-        block.lines += _parsed(f"{rest} = {items}")
-        step = _parsed(f"{target} = {rest}[0]; {rest} = {rest}[1:]")
-        return self._line(ast.While(ast.Name(rest, ast.Load()), [*step, *line.body], []), block, None)
+    def _while(self, test: ir.Expression, body: ir.Body, block: Block) -> Block:
+        loop, first = _Loop(self.new(), self.new()), self.new()
+        block.end, loop.start.end = Jump(loop.start), Fork(test, first, loop.after)
+        self.body(body, first, loop).end = Jump(loop.start)
+        return loop.after
 
-    def _hoisted(self, expression: ast.expr, block: Block) -> tuple[Block, ast.expr]:
-        """Takes out the readings that `expression` is sure to make."""
-        if any(isinstance(node, ast.NamedExpr) for node in ast.walk(expression)):
-            return block, expression  # a reading might use the name
+    def _each(self, variable: ir.Local, items: ir.Expression, body: ir.Body, block: Block) -> Block:
+        """What is left to go through is held in a local, where it can be compared."""
+        rest = ir.Local("rest", "any")
+        step = ir.Assign(variable, ir.Index(rest, ir.Const(0))), ir.Assign(rest, on_table(Table.tail, rest))
+        return self._while(rest, (*step, *body), self.body((ir.Assign(rest, items),), block, None))
 
-        def lifted(node: ast.expr) -> ast.expr:
+    def _hoisted(self, root: N, block: Block) -> tuple[Block, N]:
+        """Takes out the readings that `root` is sure to make."""
+        if any(isinstance(node, ir.Bind) for node in walk(root)):
+            return block, root  # a reading might use the name
+
+        def lifted(node: Any) -> Any:
             nonlocal block
-            match node:
-                case ast.Call():
-                    node.args = list(map(lifted, node.args))
-                case ast.BinOp():
-                    node.left, node.right = lifted(node.left), lifted(node.right)
-                case ast.Compare():
-                    node.left, node.comparators[0] = lifted(node.left), lifted(node.comparators[0])
-                case ast.UnaryOp():
-                    node.operand = lifted(node.operand)
-                case ast.Subscript():
-                    node.slice = lifted(node.slice)
-                case ast.BoolOp():
-                    node.values[0] = lifted(node.values[0])
-            if not isinstance(node, ast.Call) or not is_reading(node):
+            if isinstance(node, ir.Logic):
+                return evolve(node, operands=(lifted(node.operands[0]), *node.operands[1:]))
+            if isinstance(
+                node, ir.Call | ir.Arithmetic | ir.Compare | ir.Not | ir.Index | ir.Assign | ir.Write | ir.Do
+            ):
+                node = map_children(node, lifted)
+            if not isinstance(node, ir.Call) or node.function is not Table.read:
                 return node
-            want = block.end = Want(node.args, self._name("read"), self.new())
-            block = want.then
-            return ast.Name(want.name, ast.Load())
+            block.lines.append(ir.Do(evolve(node, function=Table.want)))
+            block.end = Jump(self.new())
+            block = block.end.then
+            block.reading = ir.Local("reading", "any")
+            return block.reading
 
-        expression = lifted(expression)
-        return block, expression
-
-
-_WITH: dict[str | None, tuple[str, str]] = {"_simultaneously": ("hold", "release"), "_nested": ("descend", "ascend")}
+        result: N = lifted(root)
+        return block, result

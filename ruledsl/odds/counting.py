@@ -1,7 +1,7 @@
 """Answers an `odds` block. The rules that are counted are the generated resolver's own methods.
 
 situations   the position that it starts from, and the stated answers
-emitting     a resolver whose dice are read lazily; `blocks` and `program` let it pause
+lazy_dice    rules whose dice are read lazily; `blocks` and `program` let them pause
 exploring    where one action leads, with `dice` for the chances and `positions` to merge equal states
 rounds       repetition, solved by `chains`
 """
@@ -19,25 +19,26 @@ from ruledsl import limits
 from ruledsl.checker.amending import with_value
 from ruledsl.diagnostics import Diagnostic, Problem, Report
 from ruledsl.english import quoted
+from ruledsl.ir.program import Probe, lower
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.odds import rounds, sampling
 from ruledsl.odds.budget import LIMIT, Budget, TooLarge
-from ruledsl.odds.emitting import unread_dice, with_compared_dice
 from ruledsl.odds.exploring import Explorer
+from ruledsl.odds.lazy_dice import with_compared_dice
 from ruledsl.odds.positions import relevance
-from ruledsl.odds.program import Program, program
+from ruledsl.odds.program import Pausable, pausable
 from ruledsl.odds.results import DEPTH, Answer, Distribution, ordered
 from ruledsl.odds.situations import Situation, breached, situation
 from ruledsl.odds.stage import Stage, Stop
 from ruledsl.prose.phrasebook import Phrasebook
 from ruledsl.python.loading import load
-from ruledsl.python.module import Probe, generate
-from ruledsl.testing import deadline
+from ruledsl.python.module import source
 from ruledsl.testing.harness import Harness, harness
 from ruledsl.testing.referee import Referee
 from ruledsl.testing.runs import Plain
+from ruledsl.testing.steps import StepCounter, TooManySteps
 
 Progress = Callable[[str], None] | None
 _POSITIVE = validators.and_(validators.instance_of(int), validators.ge(1))
@@ -45,12 +46,14 @@ _POSITIVE = validators.and_(validators.instance_of(int), validators.ge(1))
 
 @frozen
 class Method:
-    """With `samples`, games are played and not counted. `limit` is the steps that each row of a table may take."""
+    """With `samples`, games are played and not counted. `limit` is the steps that each row of a table may take,
+    and `total` counts those of all the rows, with the rules' own loops."""
 
     samples: int | None = field(default=None, validator=validators.optional(_POSITIVE))
     seed: int = field(default=0, validator=validators.instance_of(int))
     limit: int = field(default=LIMIT, validator=_POSITIVE)
     depth: int = field(default=DEPTH, validator=_POSITIVE)
+    total: StepCounter | None = None
 
 
 @frozen
@@ -70,13 +73,14 @@ class Counter:
         return {name: Probe("odds", each.pieces, each.expression) for each, name in self._methods.items()}
 
     @cached_property
-    def program(self) -> Program:
-        ruleset = with_compared_dice(self.harness.ruleset)
-        return program(generate(ruleset, self.phrases, self._probes, unread_dice, apart=True))
+    def program(self) -> Pausable:
+        program = lower(with_compared_dice(self.harness.ruleset), self.phrases)
+        return pausable(program, program.probes(self._probes))
 
     @cached_property
     def _ordinary(self) -> ModuleType:
-        return load(generate(self.harness.ruleset, self.phrases, self._probes, apart=True))
+        program = lower(self.harness.ruleset, self.phrases)
+        return load(source(program, program.probes(self._probes)))
 
     def answer(self, odds: ck.Odds, method: Method, saved: Plain | None = None, progress: Progress = None) -> Answer:
         """Raises `Problem` if there is none."""
@@ -100,10 +104,9 @@ class Counter:
         if is_printed and not odds.shown:
             return Diagnostic("no-odds", "Printed odds must say what they are of.", odds.span, "Add a `show` line.")
         try:
-            with deadline.within(limits.ODDS_SECONDS):
-                return self.answer(odds, Method())
-        except deadline.Late:
-            message = f'"{odds.title}" is still being counted after {limits.ODDS_SECONDS} seconds.'
+            return self.answer(odds, Method(total=StepCounter(limits.ODDS_STEPS)))
+        except TooManySteps:
+            message = f'"{odds.title}" is still being counted after {limits.ODDS_STEPS:,} steps.'
             return Diagnostic("too-large", message, odds.span, "Give it fewer pieces, rounds or rows.")
         except Problem as problem:
             fault = problem.diagnostic
@@ -116,12 +119,15 @@ class Counter:
         asked = (each.expression for each in _asked(odds))
         relevant = relevance(self.harness.ruleset, asked, everything=not odds.shown)
         stage = Stage(module, self._methods, start, relevant, method.seed)
+        stage.game.on_steps = method.total and method.total.spend
         try:
             if method.samples:
                 endings = sampling.endings(odds, stage, method.samples, progress)
             else:
                 budget = Budget(method.limit, progress)
                 endings = list(rounds.endings(odds, stage, Explorer(self.program, stage, method.depth, budget), budget))
+                if method.total:
+                    method.total.spend(budget.spent)
             points: list[ck.Point | int | None] = [*odds.times] if odds.times[1:] else [point]
             return [
                 found

@@ -16,9 +16,9 @@ from attrs import define
 from ruledsl.odds.budget import RUN, Budget
 from ruledsl.odds.chains import settle
 from ruledsl.odds.dice.pools import Pool, Reading
-from ruledsl.odds.emitting import TABLE
+from ruledsl.odds.lazy_dice import TABLE
 from ruledsl.odds.positions import Position
-from ruledsl.odds.program import Program, Rest
+from ruledsl.odds.program import Pausable, Rest
 from ruledsl.odds.spreads import Spread, certain, mixture
 from ruledsl.odds.stage import Call, Stage, Stop
 from ruledsl.odds.table import CutOff, Script, Seen, Table, bearing
@@ -41,7 +41,7 @@ class _Moment:
 
 
 class Explorer:
-    def __init__(self, program: Program, stage: Stage, depth: int, budget: Budget) -> None:
+    def __init__(self, program: Pausable, stage: Stage, depth: int, budget: Budget) -> None:
         self._program, self._stage, self._budget = program, stage, budget
         self._game, self._positions = stage.game, stage.positions
         self._table = Table(stage, depth, budget)
@@ -55,7 +55,9 @@ class Explorer:
             return certain(stop)
         self._call, self._start = call, position
         self._moments.clear()
-        first = _Moment(self._program.start(call.method, call.arguments), position)
+        first = _Moment(
+            (getattr(self._game, self._program.entries[call.move.request["action"]]), call.arguments, None), position
+        )
         return settle((first, None), self._follow, self._budget)
 
     def _follow(self, state: Any) -> Spread[Any] | None:
@@ -85,7 +87,7 @@ class Explorer:
             while rest and not table.taken:
                 self._budget.spend(1)
                 block, values, below = rest
-                rest = block(game, below, *values)
+                rest = block(below, *values)
                 if reading := table.wanted:
                     spread, table.wanted = table.spread(reading), None
                     if not spread.is_certain():

@@ -55,7 +55,7 @@ def _round(stage: Stage, position: Position, rolled: int) -> tuple[End, int]:
         rolled, game._state["rolled"] = game._state["rolled"], 0
         if result.status != "done":
             stage.positions.disown()
-            return stage.refusal(position, result._grounds), rolled
+            return stage.refusal(position, result._refusals), rolled
         stage.positions.forget_the_past()
         position = stage.positions.capture()
     return position, rolled

@@ -25,10 +25,9 @@ class Stop(NamedTuple):
 
 
 class Call(NamedTuple):
-    """A move, as the method that takes it."""
+    """A move, with its checked arguments."""
 
     move: Move
-    method: str
     arguments: tuple[object, ...]
 
 
@@ -86,7 +85,7 @@ class Stage:
 
     def _call(self, move: Move) -> Call:
         try:
-            return Call(move, *self.game.steps_for(move.request))
+            return Call(move, self.game.arguments_for(move.request))
         except self.module.InputError as error:
             hint = "Name pieces that are in play when the count starts."
             raise Problem("no-odds", f"The resolver cannot take this: {error}.", move.span, hint) from None
@@ -99,7 +98,7 @@ class Stage:
         self.positions.load(position)
         self.span, self._answers = span, answers
         game = self.game
-        game._log, game._trail, game._scratch, game._answers = [], [], {}, self.answer
+        game._log, game._trail, game._scratch, game._answers, game._steps = [], [], {}, self.answer, 0
 
     def obstacle(self, call: Call, position: Position) -> Stop | None:
         """What stops `call` before its rules are consulted."""

@@ -10,8 +10,8 @@ from ruledsl.odds.dice.chances import Chances
 from ruledsl.odds.dice.pools import Pool, Reading, Step
 from ruledsl.odds.spreads import Spread, evenly
 from ruledsl.odds.stage import Stage
+from ruledsl.runtime.control import _MAX_DEPTH
 from ruledsl.runtime.dice import _MAX_DICE
-from ruledsl.runtime.flow import _MAX_DEPTH
 
 T = TypeVar("T")
 Seen = tuple[tuple[Reading, int], ...]
@@ -124,6 +124,9 @@ class Table:
 
     def ascend(self, _: None) -> None:
         self.chain = self.chain[:-1]
+
+    def tail(self, items: Sequence[T]) -> Sequence[T]:
+        return items[1:]
 
     def shared(self, piece: Any) -> object:
         """The first piece that was made with this id and these attributes."""

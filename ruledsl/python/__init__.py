@@ -1,1 +1,1 @@
-"""Turns a checked ruleset into one standalone Python module."""
+"""Prints the intermediate form as Python, and lays it out as one module with the runtime."""

@@ -1,83 +1,137 @@
-"""Breaks a long line of generated Python at its loosest joints, the way a formatter would."""
+"""Python source as a tree that knows where it may break, so that a long line is laid out as a formatter would."""
 
 from __future__ import annotations
 
-import re
 import textwrap
-from functools import lru_cache
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import Literal, NamedTuple
 
-from ruledsl.python.naming import WIDTH
-
-_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[()\[\]{}]|, | (?:for|if|else|or|and) ')
-_STRING = re.compile(r'"([^"\\]*(?:\\.[^"\\]*)*)"(,?)')
-_STATEMENT = re.compile(r"(if |elif |while |return |for \w+ in |[^=(\"]+ [-+*]?= )(.*?)(:?)")
-_JOINTS = ((", ",), (" for ", " if ", " else "), (" or ",), (" and ",))
+WIDTH = 120
+INDENT = "    "
+_SHORT = 14  # brackets with less in them are never opened
 
 
-def wrap(line: str) -> list[str]:
-    """`line` is a whole statement, with its indentation."""
-    if len(line) <= WIDTH:
+class Level(IntEnum):
+    """Python's precedence, loosest first."""
+
+    ANY = 0
+    OR = 1
+    AND = 2
+    NOT = 3
+    COMPARISON = 4
+    SUM = 5
+    PRODUCT = 6
+    ATOM = 7
+
+
+class Code(NamedTuple):
+    """`text` is all of it on one line. The `parts` of a `list` or a `group` are its brackets and what is between."""
+
+    text: str
+    level: Level = Level.ATOM
+    style: Literal["word", "string", "row", "chain", "list", "group"] = "word"
+    parts: tuple[Code, ...] = ()
+
+    def at(self, level: Level) -> Code:
+        """In parentheses, if it binds less tightly than `level`."""
+        return self if self.level >= level else group("(", self, ")")
+
+
+def _codes(parts: Iterable[Code | str]) -> tuple[Code, ...]:
+    return tuple([Code(part) if isinstance(part, str) else part for part in parts])
+
+
+def row(*parts: Code | str, level: Level = Level.ATOM) -> Code:
+    """One after another. A row breaks only inside one of its parts."""
+    codes = _codes(parts)
+    return Code("".join([each.text for each in codes]), level, "row", codes)
+
+
+def chain(parts: Iterable[Code], level: Level) -> Code:
+    """With spaces between them, or else on a line each."""
+    codes = tuple(parts)
+    return Code(" ".join([each.text for each in codes]), level, "chain", codes)
+
+
+def group(opening: str, inside: Code, closing: str) -> Code:
+    return Code(opening + inside.text + closing, Level.ATOM, "group", _codes([opening, inside, closing]))
+
+
+def listed(opening: str, items: Iterable[Code | str], closing: str) -> Code:
+    codes = _codes([opening, *items, closing])
+    return Code(opening + ", ".join([each.text for each in codes[1:-1]]) + closing, Level.ATOM, "list", codes)
+
+
+def call(function: Code | str, *arguments: Code | str) -> Code:
+    return row(function, listed("(", arguments, ")"))
+
+
+def tuple_of(items: Iterable[Code | str]) -> Code:
+    codes = _codes(items)
+    return group("(", row(codes[0], ","), ")") if len(codes) == 1 else listed("(", codes, ")")
+
+
+def dict_of(pairs: Iterable[tuple[Code | str, Code | str]]) -> Code:
+    """A key that is a `str` is quoted."""
+    return listed("{", (row(string(key) if isinstance(key, str) else key, ": ", value) for key, value in pairs), "}")
+
+
+def _escaped(text: str) -> str:
+    text = text.replace("\\", "\\\\").replace('"', '\\"')
+    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def string(text: str) -> Code:
+    return Code(f'"{_escaped(text)}"', style="string")
+
+
+def strings(texts: Iterable[str]) -> Code:
+    return tuple_of(map(string, texts))
+
+
+def docstring(text: str, depth: int) -> list[str]:
+    whole, indent = f'"""{_escaped(" ".join(text.split()))}"""', INDENT * depth
+    if len(indent + whole) <= WIDTH:
+        return [indent + whole]
+    return [
+        indent + line
+        for line in textwrap.wrap(whole, WIDTH - len(indent), break_long_words=False, break_on_hyphens=False)
+    ]
+
+
+def lines(statement: Code, depth: int) -> list[str]:
+    return _lines(statement, INDENT * depth, "", "", False)
+
+
+def _lines(code: Code, indent: str, before: str, after: str, is_enclosed: bool) -> list[str]:
+    """`before` and `after` share its first and last lines. Within brackets, a line may break anywhere."""
+    line, parts, inner = indent + before + code.text + after, code.parts, indent + INDENT
+    if len(line) <= WIDTH or not _can_break(code):
         return [line]
-    text = line.lstrip()
-    indent = line[: len(line) - len(text)]
-    if (match := _STATEMENT.fullmatch(text)) and _outline(match[2])[0]:
-        return [f"{indent}{match[1]}(", *_inside(match[2], indent + "    "), f"{indent}){match[3]}"]
-    return _open_bracket(text, indent)
+    if code.style == "row":
+        at = max(range(len(parts)), key=lambda place: _can_break(parts[place]) * len(parts[place].text))
+        left, right = ("".join(each.text for each in side) for side in (parts[:at], parts[at + 1 :]))
+        return _lines(parts[at], indent, before + left, right + after, is_enclosed)
+    if code.style == "string":  # it is cut at spaces, which no escape sequence contains
+        width = max(WIDTH - len(inner) - 2, 40)
+        pieces = textwrap.wrap(
+            code.text[1:-1], width, break_long_words=False, break_on_hyphens=False, drop_whitespace=False
+        )
+        return [f"{indent}{before}(", *(f'{inner}"{piece}"' for piece in pieces), f"{indent}){after}"]
+    if code.style == "chain" and not is_enclosed:
+        return _lines(group("(", code, ")"), indent, before, after, True)
+    if code.style == "chain":
+        ends = [(before * (place == 0), after * (place == len(parts) - 1)) for place in range(len(parts))]
+        return [line for part, end in zip(parts, ends, strict=True) for line in _lines(part, indent, *end, True)]
+    opening, *items, closing = parts
+    inside = [inner + ", ".join(each.text for each in items)]
+    if len(inside[0]) > WIDTH:
+        inside = [line for item in items for line in _lines(item, inner, "", "," * (code.style == "list"), True)]
+    return [indent + before + opening.text, *inside, indent + closing.text + after]
 
 
-def _inside(text: str, indent: str) -> list[str]:
-    """Lays out the contents of a bracket, where a line may break anywhere."""
-    if len(indent + text) <= WIDTH:
-        return [indent + text]
-    found = _outline(text)[0]
-    for joints in _JOINTS if found else ():
-        if (parts := _split(text, [joint for joint in found if joint[0] in joints]))[1:]:
-            if joints == (", ",):
-                parts[-1] += "" if parts[-1].endswith(",") else ","
-            return [line for part in parts for line in _inside(part, indent)]
-    if match := _STRING.fullmatch(text):
-        return [
-            f"{indent}(",
-            *(f'{indent}    "{piece}"' for piece in _pieces(match[1], indent)),
-            f"{indent}){match[2]}",
-        ]
-    return _open_bracket(text, indent)
-
-
-def _pieces(contents: str, indent: str) -> list[str]:
-    """Cuts a string's contents at spaces, which no escape sequence contains."""
-    width = max(WIDTH - len(indent) - 8, 40)
-    return textwrap.wrap(contents, width, break_long_words=False, break_on_hyphens=False, drop_whitespace=False) or [""]
-
-
-@lru_cache(maxsize=4)
-def _outline(text: str) -> tuple[list[re.Match[str]], list[tuple[int, int]]]:
-    """The joints that are inside no bracket, and where the contents of each outermost bracket start and end."""
-    joints, brackets, start, depth = [], [], 0, 0
-    for token in _TOKEN.finditer(text):
-        first = text[token.start()]
-        if first in "([{":
-            start, depth = token.end() if depth == 0 else start, depth + 1
-        elif first in ")]}":
-            if (depth := depth - 1) == 0:
-                brackets.append((start, token.start()))
-        elif depth == 0 and first != '"':
-            joints.append(token)
-    return joints, brackets
-
-
-def _split(text: str, joints: list[re.Match[str]]) -> list[str]:
-    """A comma stays with the part before, and a word goes with the next."""
-    parts, start = [], 0
-    for joint in joints:
-        parts.append(text[start : joint.start() + (joint[0] == ", ")])
-        start = joint.start() + 1 + (joint[0] == ", ")
-    return [*parts, text[start:]]
-
-
-def _open_bracket(text: str, indent: str) -> list[str]:
-    """Puts the contents of the longest outermost bracket on lines of their own."""
-    start, end = max(_outline(text)[1], key=lambda pair: pair[1] - pair[0], default=(0, 0))
-    if end - start < 12:
-        return [indent + text]
-    return [indent + text[:start], *_inside(text[start:end], indent + "    "), indent + text[end:]]
+def _can_break(code: Code) -> bool:
+    if code.style == "row":
+        return any(map(_can_break, code.parts))
+    return code.style != "word" and len(code.text) >= (WIDTH // 2 if code.style == "string" else _SHORT)

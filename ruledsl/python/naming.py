@@ -1,16 +1,12 @@
-"""Python names for the rules' names, and Python literals for authors' text."""
+"""Python names for the rules' names."""
 
 from __future__ import annotations
 
 import keyword
-import textwrap
 import unicodedata
-from collections.abc import Iterable
 from functools import lru_cache
 
 from attrs import Factory, define
-
-WIDTH = 120
 
 # The names that a resolver keeps for itself. A name from the rules that meets one gains an underscore, and hosts rely
 # on that, so these sets can never change. Anything new in the runtime starts with an underscore, or gives way.
@@ -79,25 +75,3 @@ class Names:
 
     def _is_taken(self, name: str) -> bool:
         return name in self.taken or name in self.outer or keyword.iskeyword(name)
-
-
-def _escaped(text: str) -> str:
-    text = text.replace("\\", "\\\\").replace('"', '\\"')
-    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
-
-
-def string(text: str) -> str:
-    return f'"{_escaped(text)}"'
-
-
-def tuple_of(items: Iterable[str]) -> str:
-    parts = list(items)
-    return f"({parts[0]},)" if len(parts) == 1 else f"({', '.join(parts)})"
-
-
-def docstring(text: str, indent: int) -> list[str]:
-    """The lines of a docstring that will stand `indent` columns in."""
-    whole = f'"""{_escaped(" ".join(text.split()))}"""'
-    if len(whole) <= WIDTH - indent:
-        return [whole]
-    return textwrap.wrap(whole, WIDTH - indent, break_long_words=False, break_on_hyphens=False)

@@ -24,11 +24,11 @@ class Move(NamedTuple):
 
 
 class _Action(NamedTuple):
-    """The methods that take an action, give the grounds against it, and list the arguments that are worth trying."""
+    """The methods that take an action, give its refusals, and list the arguments that are worth trying."""
 
     method: str
-    grounds: str = ""
-    ways: str = ""
+    refusals: str = ""
+    candidates: str = ""
 
 
 class _Asking(_Engine):
@@ -63,8 +63,11 @@ class _Asking(_Engine):
         moves = []
         with self._aside(None, answers):
             for name in () if self.over else names:
-                ways, keys = self._ACTIONS[name].ways, [field.name for field in self._SIGNATURES[name].fields]
-                for arguments in getattr(self, ways)(actor) if ways else ():
+                candidates, keys = (
+                    self._ACTIONS[name].candidates,
+                    [field.name for field in self._SIGNATURES[name].fields],
+                )
+                for arguments in getattr(self, candidates)(actor) if candidates else ():
                     try:
                         self._try(name, arguments)
                         moves.append(Move(name, dict(zip(keys, arguments, strict=True))))
@@ -106,7 +109,7 @@ class _Asking(_Engine):
         fields = self._SIGNATURES[name].fields
         needed = [field.name for field in fields if field.needed]
         record = _record(given, f"args of {name!r}", [field.name for field in fields], needed)
-        return [field.shape.take(record.get(field.name, field.default), repr(field.name), self) for field in fields]
+        return [field.domain.take(record.get(field.name, field.default), repr(field.name), self) for field in fields]
 
     def _take(self, name: str, given: object, dice: Dice, answers: Answers) -> Result:
         return self._method(name)(*self._arguments(name, given), dice=dice, answers=answers)
@@ -118,24 +121,24 @@ class _Asking(_Engine):
     @contextmanager
     def _aside(self, dice: Dice, answers: Answers) -> Iterator[None]:
         """Work that is no part of any action, though one may be waiting for an answer."""
-        kept = self._log, self._scratch, self._dice, self._answers
+        kept = self._log, self._scratch, self._dice, self._answers, self._steps
         self._supply(dice, answers)
-        self._log = []
+        self._log, self._steps = [], 0
         try:
             yield
         finally:
-            self._log, self._scratch, self._dice, self._answers = kept
+            self._log, self._scratch, self._dice, self._answers, self._steps = kept
 
     def _try(self, name: str, arguments: Sequence[object]) -> None:
         """Raises what would stop the action before its own steps."""
         self._log = [("event", name, *arguments)]
         if self.over:
             raise _Refused([("game over", "", ())])
-        if weigh := self._ACTIONS[name].grounds:
-            self._remember(self._log[0])  # to see whether a turn can end, its earlier phases must
+        if method := self._ACTIONS[name].refusals:
+            self._trail.append(self._log[0])  # to see whether a turn can end, its earlier phases must
             try:
-                if grounds := getattr(self, weigh)(*arguments):
-                    raise _Refused(grounds)
+                if refusals := getattr(self, method)(*arguments):
+                    raise _Refused(refusals)
             finally:
                 self._rewind()
 
@@ -158,10 +161,10 @@ class _Asking(_Engine):
             except _Needs as stop:
                 return self._unfinished(stop)
             self._use_up()
-            shape = self._SIGNATURES[name].shape
+            domain = self._SIGNATURES[name].domain
             if not self._log or self._log[-1][:2] != ("value", name):
                 self._log.append(("value", name, (), value, *arguments))
-            return self._result(self._log, value=shape.give(value), _shape=shape)
+            return self._result(self._log, value=domain.give(value), _domain=domain)
 
     def _value(self, name: str, *args: object, dice: Dice = None, answers: Answers = None) -> object:
         result = self.read(name, *args, dice=dice, answers=answers)

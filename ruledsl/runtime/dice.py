@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Sequence
 from typing import Any, Generic
 
@@ -11,7 +12,14 @@ from ruledsl.runtime.inputs import _spelled
 from ruledsl.runtime.results import Question, _Needs, _plain, _Told
 
 _MAX_DICE = 10_000
-_Comparison = Callable[[Any, Any], Any]
+_COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
+    "is": operator.eq,
+    "is not": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
 _Picker = Callable[[Sequence[Any]], list[int]]  # gives the positions of the dice that a step is about
 
 
@@ -27,7 +35,8 @@ def _scramble(number: int) -> int:
     return number ^ number >> 31
 
 
-def _matching(compare: _Comparison, other: object) -> _Picker:
+def _matching(comparison: str, other: object) -> _Picker:
+    compare = _COMPARISONS[comparison]
     return lambda pool: [place for place, face in enumerate(pool) if compare(face, other)]
 
 
@@ -35,8 +44,9 @@ def _ranking(count: int, *, highest: bool) -> _Picker:
     return lambda pool: sorted(sorted(range(len(pool)), key=pool.__getitem__, reverse=highest)[: max(count, 0)])
 
 
-def _count(pool: Sequence[object], compare: _Comparison, other: object) -> int:
+def _count(pool: Sequence[object], comparison: str, other: object) -> int:
     """`other` is a face, or a second pool that is taken pair by pair."""
+    compare = _COMPARISONS[comparison]
     others = other if isinstance(other, list) else [other] * len(pool)
     return sum(1 for face, against in zip(pool, others, strict=False) if compare(face, against))
 

@@ -23,7 +23,7 @@ class _Editing(_Saving):
             )
         for slot, field in piece._fields.items():
             if isinstance(value := vars(piece)[slot], Piece):
-                field.shape.take(value, f"{field.name!r} of {piece.id!r}", self)
+                field.domain.take(value, f"{field.name!r} of {piece.id!r}", self)
         self._add([piece])
         return piece
 
@@ -53,11 +53,11 @@ class _Editing(_Saving):
         given = _record(attributes, f"an edit of {piece.id!r}", fields)
         # In the kind's own order, since a store may reorder the keys of a log.
         values = {
-            name: field.shape.take(given[name], f"{name!r} of {piece.id!r}", self)
+            name: field.domain.take(given[name], f"{name!r} of {piece.id!r}", self)
             for name, field in fields.items()
             if name in given
         }
-        written = {name: fields[name].shape.plain(value) for name, value in values.items()}
+        written = {name: fields[name].domain.plain(value) for name, value in values.items()}
         changes = [(piece, fields[name].slot, value) for name, value in values.items()]
         return self._by_hand({"call": "edit", "piece": piece.id, "attributes": written}, self._overwrite, changes)
 
@@ -69,10 +69,10 @@ class _Editing(_Saving):
     ) -> Result:
         self._be_idle()
         self._log = [("call", request)]
-        self._remember(self._log[0])
+        self._trail.append(self._log[0])
         try:
             for arguments in each:
                 step(*arguments)
             return self._commit()
         except BaseException as stop:
-            return self._abandon(stop)
+            return self._roll_back(stop)

@@ -1,13 +1,13 @@
 """Actions as transactions: each is done whole, or changes nothing.
 
-An action starts a new log and a step of the trail. It ends in `_commit`, or if anything is raised in `_abandon`.
+An action starts a new log and a step of the trail. It ends in `_commit`, or if anything is raised in `_roll_back`.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from os import urandom as _urandom
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from ruledsl.runtime.errors import InputError, RuleError, _wrong
 from ruledsl.runtime.inputs import _integer, _sequence, _whole
@@ -17,7 +17,10 @@ from ruledsl.runtime.store import _Store
 
 Dice = Sequence[int | str] | None
 Answers = Sequence[object] | Callable[[Question], object] | None
-_MAX_WORK = 100_000
+_Items = TypeVar("_Items", bound=Collection[Any])
+_MAX_REPETITIONS = 100_000
+_MAX_STEPS = 100_000_000
+_STEPS_PER_ENTRY = 10  # of the log, which takes memory
 
 
 class _Engine(_Store):
@@ -29,6 +32,7 @@ class _Engine(_Store):
         self._forgetful = not history
         # The rest belongs to the action under way.
         self._busy = False  # while the host's callback is asked
+        self._steps = 0
         self._dice: list[Any] | None = None
         self._answers: list[Any] | Callable[[Question], object] | None = None
         self._scratch: dict[Any, Any] = {}  # empty if there is nothing to clear up afterwards
@@ -99,6 +103,7 @@ class _Engine(_Store):
             self._scratch, self._dice, self._answers = {}, None, None
         if self._forgetful:
             self._trail.clear()
+        self._steps = 0
         result = Result()
         result._game = self
         result._log = self._log
@@ -114,16 +119,16 @@ class _Engine(_Store):
         if self._dice is not None or self._answers is not None:
             rolls = (entry[3] for entry in self._log if entry[0] == "roll" and self._dice is not None)
             answers = [(entry[1].kind, entry[1].name, entry[2]) for entry in self._log if entry[0] == "answer"]
-            self._remember(("supplies", [face for faces in rolls for face in faces], answers))
+            self._trail.append(("supplies", [face for faces in rolls for face in faces], answers))
 
-    def _abandon(self, stop: BaseException) -> Result:
+    def _roll_back(self, stop: BaseException) -> Result:
         self._rewind()
-        self._scratch, self._dice, self._answers = {}, None, None
+        self._scratch, self._dice, self._answers, self._steps = {}, None, None, 0
         return self._unfinished(stop)
 
     def _unfinished(self, stop: BaseException) -> Result:
         if isinstance(stop, _Refused):
-            return self._result(self._reasoning(), status="refused", _grounds=stop.grounds)
+            return self._result(self._reasoning(), status="refused", _refusals=stop.refusals)
         if isinstance(stop, _Needs):
             return self._result(self._log, status="needs", question=stop.question)
         raise stop
@@ -136,10 +141,22 @@ class _Engine(_Store):
     def _reasoning(self) -> list[_Entry]:
         return [self._log[0], *(entry for entry in self._log[1:] if entry[0] in ("answer", *_WEIGHINGS))]
 
-    def _toil(self, rule: str) -> None:
-        self._scratch["work"] = self._scratch.get("work", 0) + 1
-        if self._scratch["work"] > _MAX_WORK:
-            raise RuleError("cascade", (rule,), f"{rule!r} is still going after {_MAX_WORK:,} steps")
+    def _counted(self, items: _Items, rule: str, weight: int = 1) -> _Items:
+        """Counts the steps of a loop over `items` before it starts. Each round is `weight` steps."""
+        self._steps += len(items) * weight
+        if self._steps + len(self._log) * _STEPS_PER_ENTRY > _MAX_STEPS:
+            raise RuleError("cascade", (rule,), f"{rule!r} is still going after {_MAX_STEPS:,} steps")
+        return items
+
+    def _count_steps(self, count: int, rule: str) -> None:
+        self._counted(range(count), rule)
+
+    def _count_repetition(self, rule: str) -> None:
+        """Counts one round of something that might never end by itself."""
+        self._count_steps(1, rule)
+        self._scratch["repetitions"] = self._scratch.get("repetitions", 0) + 1
+        if self._scratch["repetitions"] > _MAX_REPETITIONS:
+            raise RuleError("cascade", (rule,), f"{rule!r} is still going after {_MAX_REPETITIONS:,} steps")
 
     def _overridden(self, rule: str, winner: str) -> bool:
         """Notes why `rule` does not hold."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from typing import Literal, TypeVar
+from typing import NoReturn as _NoReturn
 
 _T = TypeVar("_T")
 
@@ -31,7 +32,5 @@ def _wrong(where: str, takes: str, value: object) -> InputError:
     return InputError(f"{where} takes {takes}, not {shown if len(shown) <= 60 else shown[:57] + '...'}")
 
 
-def _need(value: _T | None, rule: str) -> _T:
-    if value is None:
-        raise RuleError("gap", (rule,), f"{rule!r} needs something that is no longer there")
-    return value
+def _missing(rule: str) -> _NoReturn:
+    raise RuleError("gap", (rule,), f"{rule!r} needs something that is no longer there")

@@ -44,8 +44,7 @@ class _Exchange(_Editing):
             views = {_plain(viewer): self._view_of(result, viewer) for viewer in viewers}
         except RuleError:
             if result.status == "done":
-                for entry in () if self._trail else result._moment:  # a game without history has dropped them
-                    self._remember(entry)
+                self._trail = self._trail or [*result._moment]  # a game without history has dropped them
                 self._rewind()
             raise
         return result.to_dict() | ({"views": views} if "views" in given else {})
@@ -55,10 +54,9 @@ class _Exchange(_Editing):
         end = self.to_dict()
         if self._forgetful:
             raise InputError("this game keeps no history")
-        history = [*self._backwards()][::-1]
-        with self._without(history):
+        with self._without(self._trail):
             start = self.to_dict()
-        return {"format": end["format"], "start": start, "requests": self._requests(history), "end": end}
+        return {"format": end["format"], "start": start, "requests": self._requests(), "end": end}
 
     @classmethod
     def replay(cls, log: Mapping[str, Any]) -> Self:
@@ -123,7 +121,7 @@ class _Exchange(_Editing):
         """Where this game, a replay that has failed, left a log of format 1 with so many steps. A log holds no
         position between its start and its end, so under other rules the step is known only if it was not done."""
         step = 0
-        for entry in [*self._backwards()][::-1]:
+        for entry in self._trail:
             step += entry[0] in _OPENINGS
             if self._differs_from_format_1(entry):
                 cause = "a change now takes effect at once, also while a temporary one runs"
@@ -204,11 +202,11 @@ class _Exchange(_Editing):
 
     def _asking_for(self, action: str, arguments: Sequence[object]) -> _Plain:
         pairs = zip(self._SIGNATURES[action].fields, arguments, strict=True)
-        return {"action": action, "args": {field.name: field.shape.plain(value) for field, value in pairs}}
+        return {"action": action, "args": {field.name: field.domain.plain(value) for field, value in pairs}}
 
-    def _requests(self, history: Sequence[_Entry]) -> list[_Plain]:
+    def _requests(self) -> list[_Plain]:
         requests = []
-        for tag, *rest in history:
+        for tag, *rest in self._trail:
             if tag == "event":
                 requests.append(self._asking_for(rest[0], rest[1:]))
             elif tag == "call":

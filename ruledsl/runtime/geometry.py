@@ -1,30 +1,27 @@
-"""Points with exact distances, and hex grids."""
+"""Points, with exact distances."""
 
 from __future__ import annotations
 
 import math
 from fractions import Fraction
 from functools import total_ordering
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from ruledsl.runtime.domains import _Domain, _PieceSource
 from ruledsl.runtime.errors import _wrong
-from ruledsl.runtime.inputs import _Plain, _spelled
+from ruledsl.runtime.inputs import _Plain
 from ruledsl.runtime.numbers import Number, _tidy
-from ruledsl.runtime.shapes import _Shape
-
-if TYPE_CHECKING:
-    from ruledsl.runtime.store import _Store
 
 Point = tuple[Number, Number]
 
 
-class _Points(_Shape[Point]):
+class _Points(_Domain[Point]):
     takes = "a point: a list of two lengths"
 
-    def __init__(self, length: _Shape[Number]) -> None:
+    def __init__(self, length: _Domain[Number]) -> None:
         self.length = length
 
-    def take(self, value: object, where: str, game: _Store | None = None) -> Point:
+    def take(self, value: object, where: str, game: _PieceSource | None = None) -> Point:
         if not isinstance(value, list | tuple) or len(value) != 2:
             raise _wrong(where, self.takes, value)
         return self.length.take(value[0], f"{where}[0]"), self.length.take(value[1], f"{where}[1]")
@@ -84,13 +81,13 @@ class _Distance:
         return _tidy(steps * step)
 
 
-class _Distances(_Shape[Any]):
+class _Distances(_Domain[Any]):
     """Tells of a length that may be a distance, which is shown to the nearest hundredth."""
 
-    def __init__(self, length: _Shape[Number]) -> None:
+    def __init__(self, length: _Domain[Number]) -> None:
         self.length = length
 
-    def take(self, value: object, where: str, game: _Store | None = None) -> Number:
+    def take(self, value: object, where: str, game: _PieceSource | None = None) -> Number:
         return self.length.take(value, where)
 
     def schema(self) -> _Plain:
@@ -101,44 +98,3 @@ class _Distances(_Shape[Any]):
 
     def plain(self, value: _Distance | Number) -> object:
         return self.length.plain(self.give(value))
-
-
-class _Grid(_Shape[str]):
-    """A hex is its label. Its place is its column, and its height in half hexes."""
-
-    def __init__(self, column_names: str, row_names: str, *, first_is_lower: bool) -> None:
-        columns, rows = column_names.split(), row_names.split()
-        self.places = {
-            column + row: (x, 2 * y + (x + first_is_lower) % 2)
-            for x, column in enumerate(columns)
-            for y, row in enumerate(rows)
-        }
-        self.labels = {place: label for label, place in self.places.items()}
-        self.pattern = f"^({'|'.join(columns)})({'|'.join(rows)})$"
-        self.takes = f"a hex from {columns[0]}{rows[0]} to {columns[-1]}{rows[-1]}"
-
-    def take(self, value: object, where: str, game: _Store | None = None) -> str:
-        if (label := _spelled(value, self.places)) is None:
-            raise _wrong(where, self.takes, value)
-        return label
-
-    def schema(self) -> _Plain:
-        return {"type": "string", "pattern": self.pattern, "description": self.takes}
-
-    def distance(self, start: str, end: str) -> int:
-        (x, y), (other_x, other_y) = self.places[start], self.places[end]
-        return max(abs(x - other_x), (abs(x - other_x) + abs(y - other_y)) // 2)
-
-    def neighbours(self, label: str) -> list[str]:
-        x, y = self.places[label]
-        around = ((x - 1, y - 1), (x - 1, y + 1), (x, y - 2), (x, y + 2), (x + 1, y - 1), (x + 1, y + 1))
-        return [self.labels[place] for place in around if place in self.labels]
-
-    def around(self, label: str, reach: int) -> list[str]:
-        """The hexes that are at most `reach` away, in the grid's order."""
-        if reach * reach > len(self.places):
-            return [other for other in self.places if self.distance(label, other) <= reach]
-        x, y = self.places[label]
-        columns = ((x + across, 2 * reach - abs(across)) for across in range(-reach, reach + 1))
-        around = ((column, y + up) for column, height in columns for up in range(-height, height + 1, 2))
-        return [self.labels[place] for place in around if place in self.labels]

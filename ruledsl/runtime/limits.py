@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, ClassVar, NamedTuple, Self
 
+from ruledsl.runtime.domains import _Domain
 from ruledsl.runtime.errors import InputError, _wrong
 from ruledsl.runtime.exchange import _Exchange
 from ruledsl.runtime.inputs import _among, _integer, _Plain, _record, _sequence, _spelled
 from ruledsl.runtime.pieces import Piece
 from ruledsl.runtime.results import _plain
-from ruledsl.runtime.shapes import _Shape
 
 
 class _Limit(NamedTuple):
@@ -20,7 +20,7 @@ class _Limit(NamedTuple):
     name: str
     span: int
     ticks: int
-    holder: _Shape[Any] | None
+    holder: _Domain[Any] | None
 
 
 class _SavedUses(NamedTuple):
@@ -80,10 +80,10 @@ class _Limits(_Exchange):
             else:
                 places = self._limits_inferred(uses, saved, game, where)
             for place in places:
-                shape = self._LIMITS[uses.action][place].holder
-                if not shape and uses.holder is not None:
+                domain = self._LIMITS[uses.action][place].holder
+                if not domain and uses.holder is not None:
                     raise _wrong(f"{where}.for", "nothing", uses.holder)
-                key = uses.action, place, shape.take(uses.holder, f"{where}.for", self) if shape else None
+                key = uses.action, place, domain.take(uses.holder, f"{where}.for", self) if domain else None
                 if (first := sources.setdefault(key, uses)).place == uses.place:
                     self._uses[key] = (*self._uses.get(key, ()), *uses.ends)
                 elif first.ends != uses.ends:

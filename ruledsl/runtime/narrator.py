@@ -1,26 +1,23 @@
-"""Tells each entry of an action's log, as plain data and as a sentence.
-
-The linker keeps a `_tell_` method only if some code that it keeps spells the method's tag.
-"""
+"""Tells each entry of an action's log, as plain data and as a sentence."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import Any, ClassVar, NamedTuple
 
+from ruledsl.runtime.domains import _Domain, _Field
 from ruledsl.runtime.pieces import Piece
 from ruledsl.runtime.results import Effect, Question, _plain, _plain_effect, _Told
-from ruledsl.runtime.shapes import _Field, _Shape
 
 _WAYS = (("row", "up", "down"), ("column", "left", "right"))
 
 
 class _Signature(NamedTuple):
-    """The words and arguments of an event, fact or value, and the shape of its result."""
+    """The words and arguments of an event, fact or value, and the domain of its result."""
 
     words: str
     fields: tuple[_Field, ...] = ()
-    shape: _Shape[Any] = _Shape()
+    domain: _Domain[Any] = _Domain()
 
 
 class _Narrator:
@@ -41,14 +38,14 @@ class _Narrator:
         """A piece, or a name from the rules, as an explanation calls it."""
         return str(_plain(name))
 
-    def _show(self, shape: _Shape[Any], value: Any) -> str:
-        return shape.show(value)
+    def _show(self, domain: _Domain[Any], value: Any) -> str:
+        return domain.show(value)
 
     def _worded(self, name: str, arguments: Sequence[object]) -> _Told:
         signature = self._SIGNATURES[name]
         pairs = list(zip(signature.fields, arguments, strict=True))
-        shown = (self._show(field.shape, value) for field, value in pairs)
-        return {field.name: field.shape.plain(value) for field, value in pairs}, signature.words.format(*shown)
+        shown = (self._show(field.domain, value) for field, value in pairs)
+        return {field.name: field.domain.plain(value) for field, value in pairs}, signature.words.format(*shown)
 
     def _cite(self, rule: str) -> str:
         number, title, _ = self._CITATIONS[rule]
@@ -75,8 +72,8 @@ class _Narrator:
         signature, rules = self._SIGNATURES[name], list(dict.fromkeys(rules))
         given, phrase = self._worded(name, arguments)
         phrase = (phrase if signature.words.startswith("{") else phrase[:1].upper() + phrase[1:]) + aside
-        sentence = self._WORDS["value"].format(value=phrase, result=self._show(signature.shape, result))
-        data = {"value": name, "args": given, "result": signature.shape.plain(result), "rules": rules}
+        sentence = self._WORDS["value"].format(value=phrase, result=self._show(signature.domain, result))
+        data = {"value": name, "args": given, "result": signature.domain.plain(result), "rules": rules}
         return data, f"{sentence} ({'; '.join(map(self._cite, rules or [name]))})"
 
     def _tell_shifted(self, name: str, places: Sequence[tuple[int, int]], result: object, *keys: object) -> _Told:
@@ -91,9 +88,9 @@ class _Narrator:
 
     def _tell_change(self, piece: Piece, slot: str, old: object, new: object, rule: str, why: int | str) -> _Told:
         field = piece._fields[slot]
-        shape, words = field.shape, field.words[-1 if new is None or new is False else 0]
-        data = _plain_effect(Effect(piece, field.name, old, new, rule), shape)
-        sentence = words.format(piece=piece.id, old=self._show(shape, old), new=self._show(shape, new))
+        domain, words = field.domain, field.words[-1 if new is None or new is False else 0]
+        data = _plain_effect(Effect(piece, field.name, old, new, rule), domain)
+        sentence = words.format(piece=piece.id, old=self._show(domain, old), new=self._show(domain, new))
         if isinstance(why, str):
             data["cause"] = why
             sentence += f" {self._WORDS[why]}"
@@ -120,7 +117,7 @@ class _Narrator:
         return data, self._WORDS["clock"].format(moment)
 
     def _plain_answer(self, kind: str, name: str, answer: object) -> object:
-        return self._SIGNATURES[name].shape.plain(answer) if kind == "fact" else _plain(answer)
+        return self._SIGNATURES[name].domain.plain(answer) if kind == "fact" else _plain(answer)
 
     def _plain_question(self, question: Question) -> dict[str, Any]:
         arguments = self._worded(question.name, [*question.arguments.values()])[0] if question.arguments else {}

@@ -1,4 +1,4 @@
-"""Exact numbers, and the shape of an attribute or argument that holds one."""
+"""Exact numbers, and the domain of an attribute or argument that holds one."""
 
 from __future__ import annotations
 
@@ -7,14 +7,11 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate as _accumulate
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, TypeVar, cast
 
+from ruledsl.runtime.domains import _Domain, _PieceSource
 from ruledsl.runtime.errors import RuleError, _wrong
 from ruledsl.runtime.inputs import _folded, _Plain, _portable
-from ruledsl.runtime.shapes import _Shape
-
-if TYPE_CHECKING:
-    from ruledsl.runtime.store import _Store
 
 Number = int | Fraction
 Amount = int | float | Fraction | str
@@ -66,11 +63,11 @@ def _round_nearest(number: Number, step: _N) -> _N:
     return _round_down(number + Fraction(step, 2), step)
 
 
-def _highest(*numbers: Number) -> Number:
+def _highest(numbers: Sequence[Number]) -> Number:
     return max(numbers, default=0)
 
 
-def _lowest(*numbers: Number) -> Number:
+def _lowest(numbers: Sequence[Number]) -> Number:
     return min(numbers, default=0)
 
 
@@ -79,7 +76,7 @@ def _angle_between(first: Number, second: Number) -> Number:
     return min(turn, 360 - turn)
 
 
-class _Numbers(_Shape[_N]):
+class _Numbers(_Domain[_N]):
     """`unit` is how one and several are written; `units` gives the size of each spelling that is accepted."""
 
     operations = ("set", "add", "subtract")
@@ -104,7 +101,7 @@ class _Numbers(_Shape[_N]):
         self.takes += f" to {_digits(high)}" if high is not None else " up" if low is not None else ""
         self.takes = self.takes.rstrip(",")
 
-    def take(self, value: object, where: str, game: _Store | None = None) -> _N:
+    def take(self, value: object, where: str, game: _PieceSource | None = None) -> _N:
         number = value if type(value) is int else self._read(value)
         if (
             number is None

@@ -4,14 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import attrgetter as _attrgetter
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
+from typing import Any, ClassVar, TypeVar, cast
 
+from ruledsl.runtime.domains import _Domain, _Field, _PieceSource
 from ruledsl.runtime.errors import _T, InputError, _wrong
 from ruledsl.runtime.inputs import _Plain
-from ruledsl.runtime.shapes import _Field, _Shape
-
-if TYPE_CHECKING:
-    from ruledsl.runtime.store import _Store
 
 
 class Piece:
@@ -21,7 +18,7 @@ class Piece:
     id: str
     _lineage: ClassVar[tuple[str, ...]] = ()
     _fields: ClassVar[dict[str, _Field]] = {}
-    _game: _Store | None
+    _game: _PieceSource | None
     _order: int  # its place among the pieces that have joined its game, or 0 until it joins one
 
     def __init__(self, id: str, /, **values: object) -> None:
@@ -30,7 +27,7 @@ class Piece:
         vars(self).update(id=id, _game=None, _order=0)
         for slot, value in values.items():
             field = self._fields[slot]
-            vars(self)[slot] = field.shape.take(value, f"{field.name!r} of {id!r}")
+            vars(self)[slot] = field.domain.take(value, f"{field.name!r} of {id!r}")
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"{name!r} cannot be set directly: a piece changes only through its game")
@@ -57,15 +54,15 @@ def _written(piece: Piece, values: Mapping[str, object] | None = None) -> _Plain
     """A piece as plain data: all of it, or some `values`."""
     values = vars(piece) if values is None else values
     fields = (field for slot, field in piece._fields.items() if slot in values)
-    return {"kind": piece.kind} | {field.name: field.shape.plain(values[field.slot]) for field in fields}
+    return {"kind": piece.kind} | {field.name: field.domain.plain(values[field.slot]) for field in fields}
 
 
-class _Pieces(_Shape[_P]):
+class _Pieces(_Domain[_P]):
     def __init__(self, *kinds: str) -> None:
         self.kinds = frozenset(kinds)
         self.takes = f"a piece of the kind {' or '.join(map(repr, kinds))}" if kinds else "a piece"
 
-    def take(self, value: object, where: str, game: _Store | None = None) -> _P:
+    def take(self, value: object, where: str, game: _PieceSource | None = None) -> _P:
         if game and isinstance(value, str):
             if not (found := game._find(value)):
                 raise InputError(f"{where} takes {self.takes}, but no piece has the id {value!r}")
@@ -94,7 +91,7 @@ def _gather(pieces: Iterable[_P], number: Callable[[_P], _T | None]) -> list[_T]
     return [found for found in map(number, pieces) if found is not None]
 
 
-def _tying(best: Callable[[list[Any]], Any], items: Sequence[_T], rank: Callable[[_T], object]) -> list[_T]:
+def _extremes(best: Callable[[list[Any]], Any], items: Sequence[_T], rank: Callable[[_T], object]) -> list[_T]:
     """All the items whose rank is the `max`, or the `min`."""
     ranks = [rank(item) for item in items]
     wanted = best(ranks) if ranks else None

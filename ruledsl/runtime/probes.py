@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar
+from typing import Any
 
-from ruledsl.runtime.engine import Answers
+from ruledsl.runtime.engine import Answers, _Items
 from ruledsl.runtime.errors import _T, RuleError
 from ruledsl.runtime.exchange import _Exchange
 from ruledsl.runtime.pieces import Piece
@@ -13,7 +13,7 @@ from ruledsl.runtime.results import Question, Result
 
 
 class _Probes(_Exchange):
-    _STEPS: ClassVar[dict[str, str]]  # the method with each action's steps, in a resolver that has them apart
+    on_steps: Callable[[int], None] | None = None  # told of the steps of each loop, and may raise to stop it
     _known: Mapping[Any, Any] = {}
     _consulted: frozenset[str] = frozenset()
 
@@ -25,11 +25,11 @@ class _Probes(_Exchange):
         self, piece: Piece, slot: str, operation: str, operand: Any, rule: str, why: int | str = 0, joins: bool = False
     ) -> None:
         """Notes a change that does not take effect at once. A reset need not, nor one that is held back."""
-        shape = piece._fields[slot].shape
+        domain = piece._fields[slot].domain
         is_due = why not in ("reset", -1) and piece._game is self and getattr(self, "_held", None) is None
         old = vars(piece)[slot]
         super()._change(piece, slot, operation, operand, rule, why, joins)
-        if is_due and vars(piece)[slot] != shape.fit(shape.apply(old, operation, operand)):
+        if is_due and vars(piece)[slot] != domain.fit(domain.apply(old, operation, operand)):
             self._scratch.setdefault("missed change", (rule, piece._fields[slot].name))
 
     def missed_change(self) -> tuple[str, str] | None:
@@ -44,9 +44,14 @@ class _Probes(_Exchange):
         self._known = self._scratch
         return super()._commit()
 
-    def steps_for(self, request: Mapping[str, Any]) -> tuple[str, tuple[object, ...]]:
-        """The method that takes a request's action, outside any transaction, and its checked arguments."""
-        return self._STEPS[request["action"]], tuple(self._arguments(request["action"], request.get("args", {})))
+    def _counted(self, items: _Items, rule: str, weight: int = 1) -> _Items:
+        if self.on_steps:
+            self.on_steps(len(items) * weight)
+        return super()._counted(items, rule, weight)
+
+    def arguments_for(self, request: Mapping[str, Any]) -> tuple[object, ...]:
+        """The checked arguments of a request's action."""
+        return tuple(self._arguments(request["action"], request.get("args", {})))
 
     def run_steps(self, action: str, answers: Answers, *arguments: object) -> Result:
         return self._method(action)(*arguments, answers=answers)
@@ -66,7 +71,7 @@ class _Probes(_Exchange):
             for entry in self._log:
                 if entry[0] in ("value", "override"):
                     self._consulted |= {entry[2]} if entry[0] == "override" else {*(entry[2] or [entry[1]])}
-            self._log, self._answers, self._scratch = log, None, known
+            self._log, self._answers, self._scratch, self._steps = log, None, known, 0
 
     def consulted_rules(self) -> frozenset[str]:
         """The rules and tables that have taken part in any condition that was weighed."""
@@ -80,14 +85,14 @@ class _Probes(_Exchange):
         return tuple(face for entry in self._log if entry[0] == "roll" for face in entry[3])
 
     def obstacles(self, action: str, arguments: dict[str, object]) -> int:
-        """How many grounds against an action are known without asking. The game is left as it was."""
+        """How many refusals against an action are known without asking. The game is left as it was."""
         try:
             result = self._take(action, arguments, None, None)
         except RuleError:
             return 0
         if result.status == "done":
             self.undo()
-        return len(result._grounds)
+        return len(result._refusals)
 
     def place(self, records: dict[str, Any]) -> None:
         for piece in self._read_pieces({"pieces": records}):
@@ -97,7 +102,7 @@ class _Probes(_Exchange):
         """Sets an attribute as a rule would."""
         piece = self.piece(id)
         (field,) = (field for field in piece._fields.values() if field.name == attribute)
-        self._by_hand({}, self._change, [(piece, field.slot, "set", field.shape.take(value, attribute, self), "")])
+        self._by_hand({}, self._change, [(piece, field.slot, "set", field.domain.take(value, attribute, self), "")])
 
     def set_clock(self, part: str, value: object) -> None:
         now, _ = self._when(self._state["tick"])

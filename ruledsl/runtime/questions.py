@@ -11,13 +11,14 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
+from ruledsl.runtime.domains import _Domain
 from ruledsl.runtime.errors import _T, RuleError, _wrong
 from ruledsl.runtime.exchange import _Exchange
 from ruledsl.runtime.inputs import _spelled
-from ruledsl.runtime.results import Question, _Ground, _Needs, _plain, _Told
-from ruledsl.runtime.shapes import _Shape
+from ruledsl.runtime.results import Question, _Needs, _plain, _Refusal, _Told
 
 _Test = Callable[[], bool]
+_Deferred = tuple[_Test, _Refusal]  # a test that may ask or fail, and the refusal that follows if it holds
 
 
 class _Unknown(Exception):
@@ -27,18 +28,22 @@ class _Unknown(Exception):
         self.ask = ask
 
 
+def _available(*options: tuple[str, bool]) -> list[str]:
+    return [name for name, is_open in options if is_open]
+
+
 class _Questions(_Exchange):
     _quiet = False
 
-    def _ask(self, shape: _Shape[_T], fact: str, *arguments: object) -> _T:
+    def _ask(self, domain: _Domain[_T], fact: str, *arguments: object) -> _T:
         key = (fact, *(tuple(each) if isinstance(each, list) else each for each in arguments))
         if key not in self._scratch:
             if self._quiet:
-                raise _Unknown(partial(self._ask, shape, fact, *arguments))
+                raise _Unknown(partial(self._ask, domain, fact, *arguments))
             signature = self._SIGNATURES[fact]
             named = {field.name: value for field, value in zip(signature.fields, arguments, strict=True)}
-            question = Question("fact", fact, self._worded(fact, arguments)[1], None, shape.options, named, 0)
-            self._scratch[key] = shape.take(self._answer(question), f"the answer to {fact!r}", self)
+            question = Question("fact", fact, self._worded(fact, arguments)[1], None, domain.options, named, 0)
+            self._scratch[key] = domain.take(self._answer(question), f"the answer to {fact!r}", self)
             self._log.append(("answer", question, self._scratch[key]))
         answer: _T = self._scratch[key]
         return answer
@@ -70,9 +75,9 @@ class _Questions(_Exchange):
         return self._answers.pop()
 
     def _tell_answer(self, question: Question, answer: Any) -> _Told:
-        shape = self._SIGNATURES[question.name].shape if question.kind == "fact" else None
+        domain = self._SIGNATURES[question.name].domain if question.kind == "fact" else None
         plain = self._plain_answer(question.kind, question.name, answer)
-        shown = self._show(shape, answer) if shape else self._term(answer)
+        shown = self._show(domain, answer) if domain else self._term(answer)
         shown = shown.capitalize() if isinstance(answer, bool) else shown
         sentence = self._WORDS["answer"].format(question=question.text, answer=shown)
         return {"question": self._plain_question(question), "answer": plain}, sentence
@@ -119,31 +124,31 @@ class _Questions(_Exchange):
 
         return self._all(test, lambda: not self._some(rivals, wins))
 
-    def _weigh(self, grounds: list[_Ground], doubts: Sequence[tuple[_Test, _Ground]]) -> list[_Ground]:
+    def _resolve_deferred(self, refusals: list[_Refusal], deferred: Sequence[_Deferred]) -> list[_Refusal]:
         """Adds each doubt that is known to hold. It asks about the others only while nothing refuses."""
         while True:
-            tried = [(self._quietly(test), test, ground) for test, ground in doubts]
-            grounds += [ground for found, _, ground in tried if found is True]
+            tried = [(self._quietly(test), test, refusal) for test, refusal in deferred]
+            refusals += [refusal for found, _, refusal in tried if found is True]
             stops = [found for found, _, _ in tried if isinstance(found, Exception)]
-            if grounds or not stops:
-                return grounds
+            if refusals or not stops:
+                return refusals
             self._get_past(stops[0])
-            doubts = [(test, ground) for found, test, ground in tried if isinstance(found, Exception)]
+            deferred = [(test, refusal) for found, test, refusal in tried if isinstance(found, Exception)]
 
-    def _range(
-        self, find: Callable[[], Sequence[_T]], doubts: list[tuple[_Test, _Ground]], ground: _Ground
+    def _ban_range(
+        self, find: Callable[[], Sequence[_T]], deferred: list[_Deferred], refusal: _Refusal
     ) -> Sequence[_T]:
         """What a ban ranges over. If that fails, it fails again as a doubt, unless something else refuses."""
         try:
             return find()
         except RuleError:
-            doubts.append((lambda: bool(find()), ground))
+            deferred.append((lambda: bool(find()), refusal))
             return ()
 
-    def _owed(self, grounds: list[_Ground], doubts: Sequence[tuple[_Test, _Ground]]) -> list[_Ground]:
+    def _unmet_duties(self, refusals: list[_Refusal], deferred: Sequence[_Deferred]) -> list[_Refusal]:
         """Weighs duties. The actions that it tries are never taken, so their reasoning is dropped."""
-        start, duties = len(self._log), {ground[0] for _, ground in doubts}
+        start, duties = len(self._log), {refusal[0] for _, refusal in deferred}
         try:
-            return self._weigh(grounds, doubts)
+            return self._resolve_deferred(refusals, deferred)
         finally:
             self._log[start:] = [entry for entry in self._log[start:] if entry[0] == "answer" or entry[1] in duties]

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
+from ruledsl.runtime.domains import _Domain
 from ruledsl.runtime.pieces import Piece
-from ruledsl.runtime.shapes import _Shape
 
 _Entry = tuple[Any, ...]  # a tag, and what the engine's `_tell_` method for that tag takes
-_Ground = tuple[str, str, tuple[object, ...]]  # a refusing rule, its sentence if not its whole text, and its objects
+_Refusal = tuple[str, str, tuple[object, ...]]  # a refusing rule, its sentence if not its whole text, and its objects
 _Told = tuple[dict[str, Any], str]  # a step as plain data, and as a sentence
 _WEIGHINGS = ("override", "value", "shifted")  # the tags of what rules work out, and change nothing by
 
@@ -29,9 +29,9 @@ class Effect(NamedTuple):
     rule: str
 
 
-def _plain_effect(effect: Effect, shape: _Shape[Any]) -> dict[str, Any]:
+def _plain_effect(effect: Effect, domain: _Domain[Any]) -> dict[str, Any]:
     piece, attribute, old, new, rule = effect
-    return {"piece": piece.id, "attribute": attribute, "from": shape.plain(old), "to": shape.plain(new), "rule": rule}
+    return {"piece": piece.id, "attribute": attribute, "from": domain.plain(old), "to": domain.plain(new), "rule": rule}
 
 
 class Reason(NamedTuple):
@@ -65,8 +65,8 @@ class Result:
     value: Any = None
     _game: Any
     _log: list[_Entry]
-    _grounds: tuple[_Ground, ...] = ()
-    _shape: _Shape[Any] | None = None  # of a value that has been read
+    _refusals: tuple[_Refusal, ...] = ()
+    _domain: _Domain[Any] | None = None  # of a value that has been read
     _moment: Sequence[_Entry] = ()  # in a game with secrets, the step that was then the last
     _pause: tuple[Any, Any, Any] | None = None  # and who is to choose, with what that player then saw
 
@@ -77,20 +77,20 @@ class Result:
     def effects(self) -> list[Effect]:
         return [effect for effect, _ in self._effects()]
 
-    def _effects(self) -> Iterator[tuple[Effect, _Shape[Any]]]:
+    def _effects(self) -> Iterator[tuple[Effect, _Domain[Any]]]:
         for entry in self._log:
             if entry[0] == "change":
                 _, piece, slot, old, new, rule, _ = entry
-                yield Effect(piece, piece._fields[slot].name, old, new, rule), piece._fields[slot].shape
+                yield Effect(piece, piece._fields[slot].name, old, new, rule), piece._fields[slot].domain
             elif entry[0] in ("create", "remove"):
-                yield Effect(entry[1], "in play", entry[0] == "remove", entry[0] == "create", entry[2]), _Shape()
+                yield Effect(entry[1], "in play", entry[0] == "remove", entry[0] == "create", entry[2]), _Domain()
             elif entry[0] == "sight":
-                yield Effect(entry[1], "in sight", not entry[2], entry[2], ""), _Shape()
+                yield Effect(entry[1], "in sight", not entry[2], entry[2], ""), _Domain()
 
     @property
     def reasons(self) -> list[Reason]:
         merged: dict[tuple[str, str], dict[object, None]] = {}
-        for rule, text, about in self._grounds:
+        for rule, text, about in self._refusals:
             merged.setdefault((rule, text), {}).update(dict.fromkeys(about))
         cited = self._game._CITATIONS
         return [
@@ -140,8 +140,8 @@ class Result:
         ]
         data: dict[str, Any] = {"status": self.status, "effects": effects, "rolls": rolls, "steps": steps}
         data["explanation"] = self._explained(told)
-        if self._shape:
-            data["value"] = self._shape.plain(self.value)
+        if self._domain:
+            data["value"] = self._domain.plain(self.value)
         if self.status == "refused":
             data["reasons"] = [{**each._asdict(), "about": list(map(_plain, each.about))} for each in self.reasons]
         if self.question:
@@ -150,8 +150,8 @@ class Result:
 
 
 class _Refused(Exception):
-    def __init__(self, grounds: list[_Ground]) -> None:
-        self.grounds = tuple(grounds)
+    def __init__(self, refusals: list[_Refusal]) -> None:
+        self.refusals = tuple(refusals)
 
 
 class _Needs(Exception):

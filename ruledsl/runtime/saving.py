@@ -9,8 +9,8 @@ from ruledsl.runtime.asking import _Asking
 from ruledsl.runtime.errors import InputError, _wrong
 from ruledsl.runtime.inputs import _among, _integer, _parts, _Plain, _portable, _record, _sequence
 from ruledsl.runtime.pieces import Piece, _written
-from ruledsl.runtime.schema import _FORMATS
 
+_FORMATS = (1, 2)  # of the saved games and logs that a resolver reads. It writes the last.
 _PARTS = ("timers", "limits", "created", "winners")  # of a saved game, for the rulesets that need them
 
 
@@ -132,4 +132,4 @@ class _Saving(_Asking):
             if name not in record and field.needed:
                 raise InputError(f"the piece {piece.id!r} needs {name!r}")
             value = record[name] if name in record else defaults[field.slot]
-            vars(piece)[field.slot] = field.shape.take(value, f"{name!r} of {piece.id!r}", self)
+            vars(piece)[field.slot] = field.domain.take(value, f"{name!r} of {piece.id!r}", self)

@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
-from typing import TYPE_CHECKING
 
+from ruledsl.runtime.domains import _Field
 from ruledsl.runtime.inputs import _Plain
-from ruledsl.runtime.shapes import _Field
+from ruledsl.runtime.saving import _FORMATS, _Saving
 
-if TYPE_CHECKING:
-    from ruledsl.runtime.exchange import _Exchange
-
-_FORMATS = (1, 2)  # of the saved games and logs that a resolver reads. It writes the last.
 # The keys that each call needs, and those that it may have. An action is a request with no call.
 _CALLS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "": (("action",), ("args", "dice", "answers", "views")),
@@ -44,7 +40,7 @@ def _ref(name: str) -> _Plain:
 
 
 def _filled(fields: Iterable[_Field], **fixed: str) -> _Plain:
-    own = {field.name: field.shape.schema() for field in fields}
+    own = {field.name: field.domain.schema() for field in fields}
     needed = [field.name for field in fields if field.needed]
     return _object({key: {"const": value} for key, value in fixed.items()} | own, [*fixed, *needed])
 
@@ -70,7 +66,7 @@ def _replies(winners: object) -> _Plain:
     return {"result": result, "view": having(pieces=pieces, clock=_ref("moment"), winners=winners)}
 
 
-def _schema(game: type[_Exchange]) -> _Plain:
+def _schema(game: type[_Saving]) -> _Plain:
     text, whole = {"type": "string"}, {"type": ["integer", "string"], "pattern": "^-?[0-9]+$"}
     cycles = {part: {"enum": list(names)} for part, names in (("side", game._SIDES), ("phase", game._PHASES)) if names}
     kinds = [_filled(kind._fields.values(), kind=name) for name, kind in game._KINDS.items()]

@@ -12,12 +12,12 @@ from copy import deepcopy as _deepcopy
 from hashlib import blake2b as _blake2b
 from typing import Any, ClassVar, NamedTuple
 
+from ruledsl.runtime.domains import _Domain
 from ruledsl.runtime.errors import InputError, RuleError
 from ruledsl.runtime.exchange import _Exchange
 from ruledsl.runtime.inputs import _Plain
 from ruledsl.runtime.pieces import Piece, _written
 from ruledsl.runtime.results import Result, _Entry, _Needs, _plain, _Told
-from ruledsl.runtime.shapes import _Shape
 
 
 class _Secret(NamedTuple):
@@ -43,14 +43,14 @@ def _masked(value: object, sights: _Sights) -> Any:
 
 
 class _Secrets(_Exchange):
-    _VIEWERS: ClassVar[_Shape[Any]]
+    _VIEWERS: ClassVar[_Domain[Any]]
     # What cannot reach a secret unless an argument has one, with the secret attributes that it uses: the whole of an
-    # action, as (action, ""); its own rolls, as (action, "<dice>"); or a ground against it, as (action, rule).
+    # action, as (action, ""); its own rolls, as (action, "<dice>"); or a refusal against it, as (action, rule).
     # Under "<request>" are the secret attributes that the action can change, and under "<arguments>" and "<rolled>"
     # those that its later arguments and its dice steer. A change to one of its "<signs>" shows who has taken it.
-    _CANDID: ClassVar[dict[tuple[str, str], tuple[str, ...]]]
+    _DISCLOSABLE: ClassVar[dict[tuple[str, str], tuple[str, ...]]]
     # The kinds that rules create and that can be hidden. The number in such an id would tell how many others there are.
-    _UNCOUNTED: ClassVar[tuple[str, ...]] = ()
+    _ALIASED: ClassVar[tuple[str, ...]] = ()
     _latest: Sequence[_Entry] = ()  # the step that was last done, until it is undone
 
     def view(self, viewer: str | Piece) -> dict[str, Any]:
@@ -99,7 +99,7 @@ class _Secrets(_Exchange):
                 if kinds := [each.disguise for each in secrets if each.disguise]:
                     disguised[piece] = _Sight(self._mask(piece, max(kinds, key=piece._lineage.index)), values, True)
                 else:
-                    is_numbered = piece.kind in self._UNCOUNTED and piece.id.removeprefix(f"{piece.kind} ").isdigit()
+                    is_numbered = piece.kind in self._ALIASED and piece.id.removeprefix(f"{piece.kind} ").isdigit()
                     plain[piece] = _Sight(self._mask(piece) if is_numbered else piece, values)
         sights = plain | dict(sorted(disguised.items(), key=lambda pair: pair[1].mask.id))
         for sight in sights.values():
@@ -126,7 +126,7 @@ class _Secrets(_Exchange):
 
     def _view_of(self, result: Result, viewer: object) -> _Plain:
         self._be_idle()
-        if result._shape:
+        if result._domain:
             raise InputError("a value that has been read has no views")
         if result._moment is not self._latest:
             raise InputError("the game has changed since this result, so its views can no longer be worked out")
@@ -138,14 +138,14 @@ class _Secrets(_Exchange):
             before = self._sights(viewer) if result.status == "done" else after
             is_own = bool(arguments) and self._players_behind(arguments[0], before) == {viewer}
         is_named = tag == "event" and all(_masked(each, before) is each for each in arguments)
-        if is_named and all(self._is_candid(action, "", arguments, sights) for sights in (before, after)):
+        if is_named and all(self._is_disclosable(action, "", arguments, sights) for sights in (before, after)):
             return result.to_dict()
         is_seen = tag == "event" and all(each in before for each in arguments if isinstance(each, Piece))
         is_told = is_seen and (is_own or self._is_public(action, arguments, before, after))
         log: list[_Entry] = [("event", action, *(_masked(each, before) for each in arguments))] if is_told else []
         if result.status == "done":
             is_open = is_told and self._is_open(action, "<rolled>", arguments, before, after)
-            if is_open and self._is_candid(action, "<dice>", arguments, before):
+            if is_open and self._is_disclosable(action, "<dice>", arguments, before):
                 log += [entry for entry in result._log if entry[0] in ("roll", "keep") and entry[1] == action]
             log += _differences(before, after)
             log += [entry for entry in result._log if entry[0] == "clock"]
@@ -153,13 +153,13 @@ class _Secrets(_Exchange):
                 self._known_as(entry[2], after) if entry[2] else None for entry in result._log if entry[0] == "win"
             )
             log += [("win", "", name) for name in names if name or not self.winners]
-        grounds = tuple(
+        refusals = tuple(
             (rule, text, tuple(_masked(each, before) for each in about))
-            for rule, text, about in result._grounds
-            if rule == "game over" or (is_told and self._is_candid(action, rule, [*arguments, *about], before))
+            for rule, text, about in result._refusals
+            if rule == "game over" or (is_told and self._is_disclosable(action, rule, [*arguments, *about], before))
         )
         if not result.question or not result._pause or result._pause[0] != viewer:
-            return self._result(log, status=result.status, _grounds=grounds).to_dict()
+            return self._result(log, status=result.status, _refusals=refusals).to_dict()
         _, sights, view = result._pause
         given = result.question.options or ()
         pieces = [sight.mask for piece, sight in sights.items() if piece in given]
@@ -170,14 +170,14 @@ class _Secrets(_Exchange):
         log += _differences(before, sights)
         return self._result(log, status=result.status, question=question).to_dict() | {"view": _deepcopy(view)}
 
-    def _abandon(self, stop: BaseException) -> Result:
+    def _roll_back(self, stop: BaseException) -> Result:
         """A choice is made in the position that the action has come to, which is about to be taken back."""
         pause = None
         if isinstance(stop, _Needs) and stop.question.kind == "choice":
             with _suppress(RuleError):
                 if viewer := self._owner(stop.question.chooser):
                     pause = viewer, self._sights(viewer), self.view(viewer)
-        result = super()._abandon(stop)
+        result = super()._roll_back(stop)
         result._pause = pause
         return result
 
@@ -199,7 +199,7 @@ class _Secrets(_Exchange):
             elif isinstance(each, Piece):
                 if each not in sights or len(sights[each].values) < len(each._fields):
                     return set()
-                held = (vars(each)[slot] for slot, field in each._fields.items() if not hasattr(field.shape, "inner"))
+                held = (vars(each)[slot] for slot, field in each._fields.items() if not hasattr(field.domain, "inner"))
                 pending += [value for value in held if value not in pending]
         return players
 
@@ -213,7 +213,7 @@ class _Secrets(_Exchange):
         """An action that can change a secret is itself one, unless the viewer can see anyway who has taken it."""
         if action in ("end phase", "end turn") or self._is_open(action, "<request>", arguments, before, after):
             return True
-        signs = self._CANDID.get((action, "<signs>"), ())
+        signs = self._DISCLOSABLE.get((action, "<signs>"), ())
         if not signs or arguments[0] not in before or arguments[0] not in after:
             return False
         old, new = before[arguments[0]].values, after[arguments[0]].values
@@ -222,16 +222,16 @@ class _Secrets(_Exchange):
 
     def _is_open(self, action: str, part: str, arguments: Sequence[object], *moments: _Sights) -> bool:
         """Whether the viewer sees all that this part of the action can steer."""
-        is_harmless = self._CANDID.get((action, part)) == ()
-        return is_harmless or all(self._is_candid(action, part, arguments, sights) for sights in moments)
+        is_harmless = self._DISCLOSABLE.get((action, part)) == ()
+        return is_harmless or all(self._is_disclosable(action, part, arguments, sights) for sights in moments)
 
     def _tell_sight(self, piece: Piece, is_seen: bool) -> _Told:
         """The viewer may not be able to tell whether a piece has left play or only hidden itself."""
         sentence = self._WORDS["seen" if is_seen else "unseen"].format(piece.id)
         return {"piece": piece.id, "kind": piece.kind, "seen": is_seen}, sentence
 
-    def _is_candid(self, action: str, rule: str, arguments: Sequence[object], sights: _Sights) -> bool:
-        uses = self._CANDID.get((action, rule))
+    def _is_disclosable(self, action: str, rule: str, arguments: Sequence[object], sights: _Sights) -> bool:
+        uses = self._DISCLOSABLE.get((action, rule))
         return uses is not None and all(
             piece in sights
             and not sights[piece].is_disguised

@@ -31,8 +31,7 @@ class _Store(_Narrator):
         self._holders: dict[tuple[str, object], dict[Any, None]] = {}
         self._shuffled: set[tuple[str, object]] = set()  # the holders that are not in the order in which they joined
         self._joined = 0
-        # The items of each entry, and then their number. Tuples that are kept would keep the collector busy.
-        self._trail: list[Any] = []
+        self._trail: list[_Entry] = []
         self._log: list[_Entry] = []
 
     @property
@@ -81,8 +80,8 @@ class _Store(_Narrator):
         one that the clock makes."""
         values = piece.__dict__
         if (old := values[slot]) != value and values["_game"] is self:
-            self._log.append(("change", piece, slot, old, value, rule, why))
-            self._trail.extend(("change", piece, slot, old, value, 5))
+            self._log.append(entry := ("change", piece, slot, old, value, rule, why))
+            self._trail.append(entry)
             values[slot] = value
 
     def _advance(self, piece: Piece, slot: str, rule: str) -> int:
@@ -90,8 +89,8 @@ class _Store(_Narrator):
         values = piece.__dict__
         old: int = values[slot]
         values[slot] = new = old + 1
-        self._log.append(("change", piece, slot, old, new, rule, 0))
-        self._trail.extend(("change", piece, slot, old, new, 5))
+        self._log.append(entry := ("change", piece, slot, old, new, rule, 0))
+        self._trail.append(entry)
         return new
 
     def _move(self, piece: Piece, slot: str, value: object, rule: str, why: int | str = 0) -> None:
@@ -106,17 +105,17 @@ class _Store(_Narrator):
     ) -> None:
         """The way to change an attribute that can also be changed for a time, or simultaneously. One that `joins`
         lands together with the temporary change just before it."""
-        shape = piece._fields[slot].shape
-        self._move(piece, slot, shape.fit(shape.apply(vars(piece)[slot], operation, operand)), rule, why)
+        domain = piece._fields[slot].domain
+        self._move(piece, slot, domain.fit(domain.apply(vars(piece)[slot], operation, operand)), rule, why)
 
     def _put(self, table: dict[_K, _T], key: _K, value: _T | None) -> None:
         """Changes something that is no piece's attribute, undoably."""
-        self._remember(("state", table, key, table.get(key), value))
+        self._trail.append(("state", table, key, table.get(key), value))
         _assign(table, key, value)
 
     def _admit(self, piece: Piece, rule: str) -> None:
         self._log.append(("create", piece, rule))
-        self._remember(self._log[-1])
+        self._trail.append(self._log[-1])
         self._enter(piece)
 
     def _dismiss(self, piece: Piece, rule: str) -> None:
@@ -124,50 +123,35 @@ class _Store(_Narrator):
             if not holder._fields[slot].needed:
                 self._move(holder, slot, None, rule)
         self._log.append(("remove", piece, rule))
-        self._remember(self._log[-1])
+        self._trail.append(self._log[-1])
         self._leave(piece)
 
     def _tick(self) -> None:
         self._put(self._state, "tick", self._state["tick"] + 1)
         self._log.append(("clock", self._state["tick"]))
 
+    def _ticks(self) -> int:
+        """How many phases have ended."""
+        ticks: int = self._state["tick"]
+        return ticks
+
     def _until(self, count: int, ticks: int) -> int:
         """The tick that follows `count` periods of so many `ticks`, of which the current one is the first."""
-        now: int = self._state["tick"]
-        return (now // ticks + count) * ticks
+        return (self._ticks() // ticks + count) * ticks
 
     def _has_won(self, player: object) -> bool:
         return _plain(player) in self.winners
 
-    def _remember(self, entry: _Entry) -> None:
-        self._trail.extend((*entry, len(entry)))
-
     def _rewind(self) -> None:
         """Takes back the last step of the trail."""
-        trail = self._trail
-        while True:
-            start = -1 - trail[-1]
-            entry = trail[start:]
-            del trail[start:]
-            if entry[0] in _OPENINGS:
-                return
+        while (entry := self._trail.pop())[0] not in _OPENINGS:
             self._apply(entry, False)
 
-    def _backwards(self) -> Iterator[_Entry]:
-        """The entries of the trail, the latest first."""
-        trail, end = self._trail, len(self._trail)
-        while end:
-            start = end - 1 - trail[end - 1]
-            yield tuple(trail[start : end - 1])
-            end = start
-
     def _last_step(self) -> list[_Entry]:
-        step = []
-        for entry in self._backwards():
-            step.append(entry)
-            if entry[0] in _OPENINGS:
-                break
-        return step[::-1]
+        start = len(self._trail) - 1
+        while start > 0 and self._trail[start][0] not in _OPENINGS:
+            start -= 1
+        return self._trail[start:]
 
     @contextmanager
     def _without(self, latest: Sequence[_Entry]) -> Iterator[None]:
@@ -180,7 +164,7 @@ class _Store(_Narrator):
             for entry in latest:
                 self._apply(entry, True)
 
-    def _apply(self, entry: Sequence[Any], forwards: bool) -> None:
+    def _apply(self, entry: _Entry, forwards: bool) -> None:
         tag = entry[0]
         if tag == "change":
             self._store(entry[1], entry[2], entry[4 if forwards else 3])

@@ -13,12 +13,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby as _groupby
 from typing import Any, ClassVar, NamedTuple, Self
 
+from ruledsl.runtime.domains import _Domain, _YesNo
 from ruledsl.runtime.errors import InputError, _wrong
 from ruledsl.runtime.exchange import _Exchange
 from ruledsl.runtime.inputs import _among, _Plain, _record, _sequence
 from ruledsl.runtime.pieces import Piece
 from ruledsl.runtime.results import _Entry
-from ruledsl.runtime.shapes import _Shape, _YesNo
 
 
 class _Change(NamedTuple):
@@ -35,11 +35,11 @@ _Batch = tuple[_Change, ...]
 _Timer = tuple[Any, tuple[_Batch, ...]]
 
 
-def _after(shape: _Shape[Any], value: Any, batches: Iterable[_Batch]) -> Any:
+def _after(domain: _Domain[Any], value: Any, batches: Iterable[_Batch]) -> Any:
     for batch in batches:
         for change in batch:
-            value = shape.apply(value, change.operation, change.operand)
-        value = shape.fit(value)
+            value = domain.apply(value, change.operation, change.operand)
+        value = domain.fit(value)
     return value
 
 
@@ -55,33 +55,33 @@ def _temporary(batches: Iterable[_Batch]) -> _Batch:
     return tuple(change for batch in batches for change in batch if change.until)
 
 
-def _compact(shape: _Shape[Any], start: Any, batches: Iterable[_Batch]) -> _Timer:
+def _compact(domain: _Domain[Any], start: Any, batches: Iterable[_Batch]) -> _Timer:
     """The same outcome now and later, with at most three permanent changes after each temporary one."""
     kept: list[_Batch] = []
     for is_temporary, run in _groupby(batches, lambda batch: batch[0].until > 0):
         if is_temporary:
             kept += run
         elif kept:
-            kept += [(_Change(*each),) for each in shape.merged([batch[0][:2] for batch in run])]
+            kept += [(_Change(*each),) for each in domain.merged([batch[0][:2] for batch in run])]
         else:
-            start = _after(shape, start, run)
+            start = _after(domain, start, run)
     return start, tuple(kept)
 
 
-def _over_reset(shape: _Shape[Any], default: Any, batches: Sequence[_Batch]) -> list[_Batch]:
+def _over_reset(domain: _Domain[Any], default: Any, batches: Sequence[_Batch]) -> list[_Batch]:
     """What stays on top of a reset: the temporary changes, but for a state that a permanent one has taken away.
     One that agrees with the default brings no state back."""
     kept = []
     for place, batch in enumerate(batches):
         own = _temporary([batch])
-        left = _after(shape, default, [own, *_permanent(batches[place + 1 :])])
-        if own and (shape.is_number or any(_after(shape, each, [own]) == each for each in (left, default))):
+        left = _after(domain, default, [own, *_permanent(batches[place + 1 :])])
+        if own and (domain.is_number or any(_after(domain, each, [own]) == each for each in (left, default))):
             kept.append(own)
     return kept
 
 
 class _Timers(_Exchange):
-    _LASTING: ClassVar[tuple[str, ...]]  # the attributes that rules change for a time
+    _TEMPORARY: ClassVar[tuple[str, ...]]  # the attributes that rules change for a time
 
     def __init__(self, seed: int | None = None, *, history: bool = True) -> None:
         super().__init__(seed, history=history)
@@ -93,7 +93,7 @@ class _Timers(_Exchange):
 
     def _dismiss(self, piece: Piece, rule: str) -> None:
         super()._dismiss(piece, rule)
-        for slot in self._LASTING:
+        for slot in self._TEMPORARY:
             if (piece, slot) in self._timers:
                 self._put(self._timers, (piece, slot), None)
 
@@ -113,19 +113,19 @@ class _Timers(_Exchange):
         start, batches = self._timers.get((piece, slot), (vars(piece)[slot], ()))
         change = _Change(operation, tuple(operand) if isinstance(operand, list) else operand, rule, until)
         if why == "reset":
-            self._settle(piece, slot, operand, _over_reset(piece._fields[slot].shape, operand, batches), rule, why)
+            self._settle(piece, slot, operand, _over_reset(piece._fields[slot].domain, operand, batches), rule, why)
         elif joins:
             self._settle(piece, slot, start, (*batches[:-1], (*batches[-1], change)), rule, why)
         else:
             self._settle(piece, slot, start, (*batches, (change,)), rule, why)
 
     def _settle(self, piece: Piece, slot: str, start: Any, batches: Iterable[_Batch], rule: str, why: Any) -> None:
-        shape = piece._fields[slot].shape
-        timer = _compact(shape, start, batches)
+        domain = piece._fields[slot].domain
+        timer = _compact(domain, start, batches)
         self._put(self._timers, (piece, slot), timer if timer[1] else None)
-        self._move(piece, slot, _after(shape, *timer), rule, why)
+        self._move(piece, slot, _after(domain, *timer), rule, why)
 
-    def _lasting(self, count: int, ticks: int) -> int:
+    def _expiry(self, count: int, ticks: int) -> int:
         """When a change for `count` periods ends. One for no period at all has ended already."""
         return self._until(count, ticks) if count > 0 else -1
 
@@ -146,21 +146,23 @@ class _Timers(_Exchange):
         if entry[0] != "state" or entry[1] is not self._timers or entry[4] is None:
             return False
         (piece, slot), (start, batches) = entry[2], entry[4]
-        shape = piece._fields[slot].shape
-        return bool(_after(shape, start, batches) != _after(shape, start, [*_permanent(batches), _temporary(batches)]))
+        domain = piece._fields[slot].domain
+        return bool(
+            _after(domain, start, batches) != _after(domain, start, [*_permanent(batches), _temporary(batches)])
+        )
 
     def _save_timers(self) -> _Plain:
         saved = []
         for piece, slot in self._running():
             field, (start, batches) = piece._fields[slot], self._timers[piece, slot]
             changes = [
-                {"operation": operation, "operand": field.shape.plain(operand)}
+                {"operation": operation, "operand": field.domain.plain(operand)}
                 | ({"rule": rule, "until": self._when(until - 1)[0]} if until else {})
                 | ({"together": True} if place else {})
                 for batch in batches
                 for place, (operation, operand, rule, until) in enumerate(batch)
             ]
-            timer = {"piece": piece.id, "attribute": field.name, "permanent": field.shape.plain(start)}
+            timer = {"piece": piece.id, "attribute": field.name, "permanent": field.domain.plain(start)}
             saved.append(timer | {"changes": changes})
         return {"timers": saved}
 
@@ -169,25 +171,25 @@ class _Timers(_Exchange):
             where, keys = f"timers[{index}]", ("piece", "attribute", "permanent", "changes")
             timer = _record(item, where, keys, ("piece", "attribute", "changes"))
             piece = self._own(timer["piece"], f"{where}.piece")
-            fields = {field.name: field for slot, field in piece._fields.items() if slot in self._LASTING}
+            fields = {field.name: field for slot, field in piece._fields.items() if slot in self._TEMPORARY}
             field = fields[_among(timer["attribute"], f"{where}.attribute", fields)]
-            start = field.shape.take(timer.get("permanent"), f"{where}.permanent", self)
-            batches = self._read_changes(timer["changes"], f"{where}.changes", field.shape)
+            start = field.domain.take(timer.get("permanent"), f"{where}.permanent", self)
+            batches = self._read_changes(timer["changes"], f"{where}.changes", field.domain)
             if not _temporary(batches) or (piece, field.slot) in self._timers:
                 raise InputError(f"{where} needs at least one temporary change, and an attribute that no other has")
             value = vars(piece)[field.slot]
-            if _after(field.shape, start, batches) != value and not _permanent(batches):
+            if _after(field.domain, start, batches) != value and not _permanent(batches):
                 batches = [_temporary(batches)]  # format 1 took them all as made together
-            if _after(field.shape, start, batches) != value:
+            if _after(field.domain, start, batches) != value:
                 raise InputError(f"{field.name!r} of {piece.id!r} is not what the changes in {where} make it")
-            self._timers[piece, field.slot] = _compact(field.shape, start, batches)
+            self._timers[piece, field.slot] = _compact(field.domain, start, batches)
 
-    def _read_changes(self, data: object, where: str, shape: _Shape[Any]) -> list[_Batch]:
+    def _read_changes(self, data: object, where: str, domain: _Domain[Any]) -> list[_Batch]:
         batches: list[_Batch] = []
         for item in _sequence(data, where):
             given = _record(item, where, (*_Change._fields, "together"), ("operation",))
-            operation = _among(given["operation"], f"{where}.operation", shape.operations)
-            change = _Change(operation, shape.operand(given.get("operand"), f"{where}.operand"))
+            operation = _among(given["operation"], f"{where}.operation", domain.operations)
+            change = _Change(operation, domain.operand(given.get("operand"), f"{where}.operand"))
             if given.get("until") is not None:
                 rule = _among(given.get("rule"), f"{where}.rule", self._CITATIONS)
                 change = change._replace(rule=rule, until=self._read_moment(given["until"], f"{where}.until") + 1)

@@ -11,7 +11,7 @@ from ruledsl.diagnostics import Diagnostic, Span
 from ruledsl.model import examples as ck
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.prose.phrasebook import phrasebook
-from ruledsl.testing.deadline import run_example
+from ruledsl.testing.examples import run_example
 from ruledsl.testing.games import play_around
 from ruledsl.testing.harness import Harness, harness
 from ruledsl.testing.moves import Fault, Tally

@@ -8,6 +8,7 @@ from typing import Any, assert_never
 
 from attrs import Factory, define
 
+from ruledsl import limits
 from ruledsl.diagnostics import Diagnostic, Label
 from ruledsl.english import counted, quoted
 from ruledsl.model import examples as ck
@@ -17,8 +18,10 @@ from ruledsl.python.plain_data import plain, shown
 from ruledsl.testing.harness import Game, Harness, Unanswered
 from ruledsl.testing.referee import Breach, Referee
 from ruledsl.testing.runs import Plain, Played, Run
+from ruledsl.testing.steps import StepCounter, TooManySteps
 
 _MEND = "Either the rules or the example must change."
+_STEPS_PER_ITEM = 50  # for each step of a result that is written out, and each piece that is saved
 
 
 def run_example(harness: Harness, example: ck.Example, fired: set[str] | None = None) -> Run:
@@ -38,7 +41,11 @@ def positions_in(harness: Harness, example: ck.Example) -> tuple[list[Plain], Ru
 
 def _run(player: Player, example: ck.Example) -> Run:
     failure = None
-    if breach := player.play(example.steps):
+    breach = player.play(example.steps)
+    if breach and breach.code == "too-large":
+        message = f'"{example.title}" is still going after {limits.EXAMPLE_STEPS:,} steps.'
+        return Run(example, (), Diagnostic(breach.code, message, example.spans[0], breach.hint))
+    if breach:
         related = (Label(breach.span, "declared here"),) if breach.span else ()
         message = f'In "{example.title}": {breach.message}'
         failure = Diagnostic(breach.code, message, example.spans[player.position], breach.hint, related)
@@ -61,9 +68,11 @@ class Player:
     _pieces: dict[str, Any] = Factory(dict)
     _supposed: list[ck.Suppose] = Factory(list)
     _is_checked: bool = False
+    _steps: StepCounter = Factory(lambda: StepCounter(limits.EXAMPLE_STEPS))
 
     def play(self, steps: Sequence[ck.Step]) -> Breach | None:
-        module = self.referee.harness.module
+        module, game = self.referee.harness.module, self.referee.game
+        game.on_steps = self._steps.spend
         try:
             for self.position, step in enumerate(steps):
                 self._step(step, steps[self.position + 1 :])
@@ -73,6 +82,11 @@ class Player:
             return self.referee.rule_error(error)
         except module.InputError as error:
             return _failed(f"The resolver cannot take this: {error}.", "Check the pieces, dice and answers.")
+        except TooManySteps:
+            hint = "Give it fewer pieces or actions, or look for loops within loops in the rules that it uses."
+            return Breach("too-large", "steps", f"This is still going after {self._steps.limit:,} steps.", hint)
+        finally:
+            game.on_steps = None
         return None
 
     def _plain(self, constant: ex.Constant) -> object:
@@ -151,6 +165,7 @@ class Player:
             self.played[-1] = Played(step, tuple(results))
             self.referee.judge(request, result, self._fact)
             if before:
+                self._steps.spend(_STEPS_PER_ITEM * len(before["pieces"]))
                 self.referee.check_laws(before, request, result)
             if result["status"] != "done" and not (may_stop and time == step.times):
                 raise _failed(f"The action {_outcome(result)}", _advice(result))
@@ -161,7 +176,11 @@ class Player:
     def _converse(self, bare: Plain, dice: list[int | str], answers: list[ex.Constant]) -> tuple[Plain, Plain]:
         """Sends the action again with each answer that it asks for, while there are any. Takes out what it uses."""
         request: dict[str, Any] = {**bare, "dice": list(dice), "answers": []}
-        while (result := self._resolve(request))["status"] == "needs" and result["question"]["kind"] != "dice":
+        while True:
+            result = self._resolve(request)
+            self._steps.spend(_STEPS_PER_ITEM * len(result["steps"]))
+            if result["status"] != "needs" or result["question"]["kind"] == "dice":
+                break
             if not (answer := self._supposition(result["question"]) or (answers and answers.pop(0))):
                 break
             request["answers"].append(self._plain(answer))

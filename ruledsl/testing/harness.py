@@ -8,15 +8,14 @@ from typing import Any
 
 from attrs import frozen
 
+from ruledsl.ir.program import Probe, Program, lower
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Fact, Ruleset, Track
 from ruledsl.prose.phrasebook import Phrasebook
 from ruledsl.python.loading import load
-from ruledsl.python.module import Draft, Probe, draft
-from ruledsl.python.page import source
-from ruledsl.python.sketching import sketch
+from ruledsl.python.module import source
 
 Game = Any  # an instance of a generated class
 Answerer = Callable[[Any], object]
@@ -59,9 +58,9 @@ class Harness:
 
 
 def harness(
-    ruleset: Ruleset, phrases: Phrasebook, drafted: Draft | None = None, only: Sequence[ck.Example] | None = None
+    ruleset: Ruleset, phrases: Phrasebook, program: Program | None = None, only: Sequence[ck.Example] | None = None
 ) -> Harness:
-    """`drafted` saves generating these rules again. With `only`, it is quick to load, and serves just to run those."""
+    """`program` saves lowering these rules again. With `only`, it serves just to run those examples."""
     probes: dict[str, Probe] = {}
 
     def probe(rule: str, parameters: tuple[ex.Variable, ...], condition: ex.Expression) -> str:
@@ -82,8 +81,8 @@ def harness(
                 checks.append(Check(declared.name, claim, probe(declared.name, given, claim.condition)))
     expects = dict.fromkeys(step for example in examples for step in example.steps if isinstance(step, ck.Expect))
     expectations = {step: probe("expect", step.pieces, step.condition) for step in expects}
-    parts = (drafted or draft(ruleset, phrases)).parts(probes)
-    module = load(source(parts)) if only is None else sketch(parts)
+    program = program or lower(ruleset, phrases)
+    module = load(source(program, program.probes(probes)))
     return Harness(ruleset, module, tuple(checks), expectations, is_brief=only is not None)
 
 

@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 
 from ruledsl.diagnostics import Diagnostic, Span
 from ruledsl.testing.blame import Blame
-from ruledsl.testing.deadline import run_example
+from ruledsl.testing.examples import run_example
 from ruledsl.testing.findings import Finding, finding_of, no_position
 from ruledsl.testing.games import play_around
 from ruledsl.testing.harness import Harness

@@ -4,15 +4,12 @@ import gc
 import pickle
 import subprocess
 import sys
-import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import ruledsl
 from ruledsl import limits
-from ruledsl.testing.deadline import within
 from tests.support import BUNKER
 
 
@@ -42,22 +39,10 @@ def test_rules_can_be_sent_to_a_fresh_process():
     assert "A bunker withstands 5 hits." in run.stdout.decode()
 
 
-@pytest.mark.skipif(not hasattr(time, "pthread_getcpuclockid"), reason="this system has no clock for a thread")
-def test_the_work_of_other_threads_does_not_count_against_an_example():
-    def work():
-        while time.thread_time() < 0.3:
-            pass
-
-    with within(0.1):
-        (other := threading.Thread(target=work)).start()
-        other.join()
-    assert not other.is_alive()
-
-
-def test_a_book_whose_example_runs_out_of_time_is_an_error(monkeypatch):
-    monkeypatch.setattr(limits, "EXAMPLE_SECONDS", 0.01)
+def test_a_book_whose_example_takes_too_many_steps_is_an_error(monkeypatch):
+    monkeypatch.setattr(limits, "EXAMPLE_STEPS", 10_000)
     pieces = "".join(f"  given man {number}: figure\n" for number in range(40))
     loops = "".join(f"{'  ' * depth}for each figure called other {depth}:\n" for depth in range(1, 6))
     rules = f'action search:\n{loops}{"  " * 6}other 1 wounded\nexample "Long":\n{pieces}  do search\n'
-    with pytest.raises(ruledsl.CompileError, match="still going"):
+    with pytest.raises(ruledsl.CompileError, match="still going after 10,000 steps"):
         _ = ruledsl.compile_text(rules).markdown

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from ruledsl import limits
-from ruledsl.runtime import dice, engine, flow
+from ruledsl.runtime import control, dice, engine
 from tests.frontend.sizes import MONSTERS, SHAPES
 from tests.support import ROOT, compiled
 
@@ -42,7 +42,7 @@ def test_a_monster_is_refused(outcomes, name):
 
 
 def test_odds_that_take_too_long_are_refused(monkeypatch):
-    monkeypatch.setattr(limits, "ODDS_SECONDS", 0.2)
+    monkeypatch.setattr(limits, "ODDS_STEPS", 100_000)
     rules = MONSTERS["loops in loops"].replace("for each ship called s1:", "roll die = d6\n if die > 1:")
     made = compiled(rules.replace('example "', 'odds "') + "  show s1 is sunk")
     assert made.counter.attempt(made.ruleset.odds[0], is_printed=True).code == "too-large"
@@ -50,7 +50,7 @@ def test_odds_that_take_too_long_are_refused(monkeypatch):
 
 def test_the_page_states_every_limit():
     figures = [value for name, value in vars(limits).items() if name.isupper()]
-    figures += [dice._MAX_DICE, flow._MAX_DEPTH, engine._MAX_WORK]
+    figures += [dice._MAX_DICE, control._MAX_DEPTH, engine._MAX_REPETITIONS, engine._MAX_STEPS]
     page = (ROOT / "docs/limits.md").read_text(encoding="utf-8")
     stated = " ".join(re.findall(r"^\|[^|]*\|([^|]*)\|", page, re.MULTILINE))
     assert [figure for figure in figures if not states(stated, figure)] == []

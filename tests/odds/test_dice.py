@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from ruledsl.odds.budget import Budget
 from ruledsl.odds.dice import listing, ranks, sums
 from ruledsl.odds.dice.chances import Chances
-from ruledsl.odds.dice.pools import COMPARISONS, Pool, Reading, Step
+from ruledsl.odds.dice.pools import Pool, Reading, Step
 from ruledsl.odds.table import bearing
 from ruledsl.runtime import dice as runtime
 
@@ -49,7 +49,7 @@ class Table:
         if step.handling == "sort":
             return sorted(faces, reverse=True)
         if step.is_by_face:
-            picker = runtime._matching(COMPARISONS[step.selector], step.operand)
+            picker = runtime._matching(step.selector, step.operand)
         else:
             picker = runtime._ranking(step.operand, highest=step.selector == "highest")
         if step.handling == "keep":
@@ -78,7 +78,7 @@ def rolled(readings, most_paths=100_000):
         values = (
             sum(own)
             if each.sort == "total"
-            else runtime._count(own, COMPARISONS[each.comparison], *other or [each.other])
+            else runtime._count(own, each.comparison, *other or [each.other])
             for each, (own, *other) in zip(readings, pools, strict=True)
         )
         found[tuple(values)] += chance

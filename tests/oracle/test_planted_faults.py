@@ -14,7 +14,7 @@ FAULTS = {
     "the wrong dice are picked": (r"highest=True", "highest=False"),
     "a repeat has a round too many": (r"in range\(times\)", "in range(times + 1)"),
     "a track stops a hit early": (r"(while count and target\.hits < \d)", r"\1 - 1"),
-    "the highest is the lowest": (r"_tying\(max,", "_tying(min,"),
+    "the highest is the lowest": (r"_extremes\(max,", "_extremes(min,"),
 }
 
 

@@ -82,8 +82,8 @@ def test_only_the_hexes_within_reach_are_tried():
     game = rules.Game()
     squad = game.add(rules.Squad("s", side="Allies", location="I5", allowance=4, morale=7, condition="berserk"))
     game.add(rules.Squad("foe", side="Axis", location="I2", allowance=4, morale=7))
-    weighed, weigh = [], game._grounds_against_move
-    game._grounds_against_move = lambda unit, place: weighed.append(place) or weigh(unit, place)
+    weighed, weigh = [], game._refusals_of_move
+    game._refusals_of_move = lambda unit, place: weighed.append(place) or weigh(unit, place)
     assert [move.arguments["destination"] for move in game.legal(squad, action="move")] == ["I4"]
     assert [reason.rule for reason in game.end_phase(answers=lambda question: 1).reasons] == ["berserk charge"]
     assert set(weighed) == {"I4"}

@@ -7,7 +7,7 @@ import re
 
 import pytest
 
-from ruledsl.python import chunks, naming
+from ruledsl.python import linker, naming
 from ruledsl.python.loading import load
 from tests.support import ROOT, compiled, rulebook
 
@@ -72,25 +72,12 @@ def test_the_runtime_takes_no_name_that_rules_may_have():
     assert (len(naming.OF_MODULE), len(KEPT)) == (38, 93)
 
 
-@pytest.mark.parametrize("name", RUNTIME)
-def test_the_linker_cuts_the_runtime_as_python_does(name):
-    def uses(tree):
-        names = (
-            getattr(node, "id", None) or f".{node.attr}"
-            for node in ast.walk(tree)
-            if isinstance(node, ast.Name | ast.Attribute)
-        )
-        return set(names)
-
-    parsed = [
-        node for node in ast.parse(RUNTIME[name]).body[1:] if not isinstance(node, ast.Import | ast.ImportFrom | ast.If)
-    ]
-    for node, chunk in zip(parsed, chunks.definitions(RUNTIME[name]), strict=True):
-        assert ast.dump(ast.parse(chunk.text + "".join(each.text for each in chunk.methods)).body[0]) == ast.dump(node)
-        assert uses(node) <= chunk.uses.union([chunk.name], *(each.uses for each in chunk.methods))
-        methods = (
-            [each.name for each in node.body if isinstance(each, ast.FunctionDef)]
-            if isinstance(node, ast.ClassDef)
-            else []
-        )
-        assert [each.name for each in chunk.methods] == methods
+def test_the_runtime_is_linked_whole_and_no_module_takes_a_name_of_another():
+    units = linker.link(f"ruledsl.runtime.{name.removesuffix('.py')}" for name in RUNTIME)
+    defined = [name for unit in units for name in unit.defines]
+    assert len(defined) == len(set(defined))
+    header = ast.Import | ast.ImportFrom
+    own = [node for text in RUNTIME.values() for node in ast.parse(text).body[1:] if not isinstance(node, header)]
+    linked = ast.parse(joined := "\n".join(unit.body for unit in units)).body
+    assert sorted(map(ast.dump, linked)) == sorted(map(ast.dump, own))
+    load("\n".join(["from __future__ import annotations", *linker.import_lines(units), joined]))

@@ -5,8 +5,8 @@ from textwrap import dedent
 import pytest
 from attrs import evolve
 
+from ruledsl.python import module
 from ruledsl.python.loading import load
-from ruledsl.python.module import generate
 from ruledsl.testing.pasting import example_source
 from ruledsl.testing.verdict import prove
 from tests.support import compiled
@@ -96,7 +96,7 @@ def test_each_law_is_held(code, rules):
 )
 def test_a_faulty_resolver_breaks_a_law(old, new, says):
     made = compiled(TANKS + "rule a:\n  forbid drive if tank is burning\n  when jolt:\n    roll r = d20\n")
-    source = generate(made.ruleset, made.phrases, {})
+    source = module.source(made.program, [])
     assert source.count(old) == 1
     faulty = evolve(made.harness, module=load(source.replace(old, new)))
     verdict = prove(faulty, made.ruleset.places["drive"], games=20, seed=0)
@@ -105,7 +105,7 @@ def test_a_faulty_resolver_breaks_a_law(old, new, says):
 
 def test_a_change_that_a_temporary_one_masks_breaks_a_law():
     made = compiled(TANKS + "action refuel (tank: tank):\n  tank's fuel += 2 for 2 turns\n")
-    source, old = generate(made.ruleset, made.phrases, {}), "(*batches, (change,))"
+    source, old = module.source(made.program, []), "(*batches, (change,))"
     assert source.count(old) == 1 and not made.test(games=20).findings
     faulty = evolve(made.harness, module=load(source.replace(old, "((change,), *batches)")))
     findings = prove(faulty, made.ruleset.places["drive"], games=20, seed=0).findings

@@ -23,7 +23,7 @@ from ruledsl.odds.changes import Change
 from ruledsl.odds.results import Distribution
 from ruledsl.odds.situations import situation
 from ruledsl.python.plain_data import shown
-from ruledsl.testing.deadline import run_example
+from ruledsl.testing.examples import run_example
 from ruledsl.testing.runs import Plain
 
 if TYPE_CHECKING:

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
 from attrs import evolve, frozen
 
-from ruledsl import limits
 from ruledsl.book.cast import constant
 from ruledsl.model import examples as ck
 from ruledsl.model.ruleset import Ruleset
-from ruledsl.testing.deadline import Late, within
 from ruledsl.testing.examples import Player
 from ruledsl.testing.harness import Game, Harness
 from ruledsl.testing.positions import Position, position_of
@@ -63,11 +60,10 @@ def record_example(harness: Harness, example: ck.Example) -> Recording:
         snapshots.append(Snapshot(harness, game.copy(history=False), frozenset(_given(steps[: player.position + 1]))))
 
     player = Player(Referee(evolve(harness, checks=(), is_brief=True), harness.module.Proving(seed=0)), note)
-    with suppress(Late), within(limits.EXAMPLE_SECONDS):
-        player.play(steps)
-        note(player.referee.game)
-        return Recording(tuple(_replay_steps(harness.ruleset, steps, player.played)), tuple(snapshots))
-    return Recording((), ())
+    if (breach := player.play(steps)) and breach.code == "too-large":
+        return Recording((), ())
+    note(player.referee.game)
+    return Recording(tuple(_replay_steps(harness.ruleset, steps, player.played)), tuple(snapshots))
 
 
 def _given(steps: Sequence[ck.Step]) -> Iterator[tuple[str, str]]:

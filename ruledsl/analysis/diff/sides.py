@@ -17,6 +17,8 @@ from typing import Any
 from attrs import evolve, frozen
 
 from ruledsl.analysis.diff.recording import Recording, record_example
+from ruledsl.ir.disclosure import Disclosure
+from ruledsl.ir.effects import Effects
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
@@ -24,8 +26,6 @@ from ruledsl.model.cases import Hide
 from ruledsl.model.ruleset import Event, Kind, Parameter, Ruleset
 from ruledsl.model.walk import find
 from ruledsl.prose.phrasebook import Phrasebook, phrasebook
-from ruledsl.python.context import Context
-from ruledsl.python.secrecy import Secrecy
 from ruledsl.syntax.units import MILLIMETRES_IN
 from ruledsl.testing.harness import Harness, harness
 from ruledsl.variants.equivalence import secrets
@@ -110,7 +110,7 @@ class Side:
     def disclosures(self) -> dict[str, list[tuple[str, list[str]]]]:
         """Which parts of each action's results the resolver may show. This depends on the other actions too."""
         found: dict[str, list[tuple[str, list[str]]]] = {}
-        for (action, part), uses in Secrecy(Context(self.ruleset, self.phrases)).candid() if self.players else ():
+        for (action, part), uses in Disclosure(Effects(self.ruleset)).disclosable() if self.players else ():
             found.setdefault(self.name(action), []).append((self.name(part), uses))
         return {action: sorted(parts) for action, parts in found.items()}
 

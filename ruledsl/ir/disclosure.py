@@ -1,0 +1,187 @@
+"""Works out which parts of an action's result can be shown to a player, in a ruleset that hides things.
+
+Code is *disclosable* if it can reach a secret only through the pieces that it is given. The viewer can see whether
+those have one, so showing such a result, or cutting it down, tells the viewer nothing new.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from attrs import frozen
+
+from ruledsl.ir import taint
+from ruledsl.ir.effects import Effects
+from ruledsl.ir.lowering.cases import condition_of
+from ruledsl.model import expressions as ex
+from ruledsl.model import statements as st
+from ruledsl.model import types as ty
+from ruledsl.model.cases import Advance, Case, Forbid, Hide
+from ruledsl.model.ruleset import END_PHASE, END_TURN, Event
+from ruledsl.model.walk import walk
+
+
+@frozen
+class Disclosure:
+    effects: Effects
+
+    @cached_property
+    def lines(self) -> list[tuple[Case, Hide]]:
+        cases = (clause.case for rule in self.effects.ruleset.rules.values() for clause in rule.clauses)
+        return [(case, case.outcome) for case in cases if isinstance(case.outcome, Hide)]
+
+    def viewers(self) -> ty.Type:
+        """Every piece of the same family is a player, though nothing may be hidden from it."""
+        type = self.lines[0][1].viewers.variable.type
+        return (
+            ty.Piece((self.effects.ruleset.kinds.lineage(type.kinds[0])[-1],)) if isinstance(type, ty.Piece) else type
+        )
+
+    def aliased(self) -> list[str]:
+        """The kinds of which rules create pieces that a viewer may not see, or not recognise."""
+        masked = tuple(hide.piece.name for _, hide in self.lines if hide.all_but or not hide.attributes)
+        created = dict.fromkeys(each.kind for each in self.effects.statements if isinstance(each, st.Create))
+        return [kind for kind in created if self.effects.ruleset.kinds.is_a(kind, masked)]
+
+    def disclosable(self) -> Iterator[tuple[tuple[str, str], list[str]]]:
+        """Each whole action, and each refusing rule, that is disclosable, with the secret attributes that it uses."""
+        events = self.effects.ruleset.events
+        for action in self.effects.ruleset.actions:
+            parts: dict[str, list[object]] = {}
+            if action.name not in (END_PHASE, END_TURN):
+                own: list[object] = [action.limits, action.costs]
+                parts = {"": [own, action.body, action.reactions, action.bans], action.name: own}
+                if steps := _rolling(action):
+                    parts["<dice>"] = [own, action.body[:steps]]
+                for part, names in self._steering(action):
+                    yield (action.name, part), names
+            for each in (action, *([events[END_PHASE]] if action.name == END_TURN and END_PHASE in events else [])):
+                for rule, nodes in self._bans(each):
+                    parts.setdefault(rule, []).append(nodes)
+            for rule, nodes in parts.items():
+                if (uses := self._uses(nodes, [cost.purse for cost in action.costs])) is not None:
+                    yield (action.name, rule), uses
+
+    @cached_property
+    def _writes(self) -> dict[str, set[taint.Write]]:
+        ruleset, footprints = self.effects.ruleset, self.effects.footprints
+        own = (each for each in ruleset.actions if each.name not in (END_PHASE, END_TURN))
+        return {each.name: taint.of_request(ruleset, footprints, each) for each in own}
+
+    @cached_property
+    def _steering_actions(self) -> list[str]:
+        return [name for name, writes in self._writes.items() if self._secret(writes) != []]
+
+    def _steering(self, action: Event) -> Iterator[tuple[str, list[str]]]:
+        """The parts of `_Secrets._DISCLOSABLE` that say whether an action and its dice may be told."""
+        ruleset, footprints = self.effects.ruleset, self.effects.footprints
+        steered = {"<request>": self._writes[action.name]}
+        if steps := _rolling(action):
+            steered["<rolled>"] = taint.of_rolls(ruleset, footprints, action, steps)
+        if action.name in self._steering_actions and (signs := self._signs(action.name)):
+            steered["<arguments>"] = taint.of_arguments(ruleset, footprints, action)
+            yield "<signs>", signs
+        yield from ((part, names) for part, writes in steered.items() if (names := self._secret(writes)) is not None)
+
+    def _signs(self, action: str) -> list[str]:
+        """The attributes that, among the actions that steer a secret, only this one changes, and only on who acts.
+        A reference is none of them, since any removal may clear it."""
+        stored = (each for kind in self.effects.ruleset.kinds for each in kind.attributes)
+        others = {each.name for each in stored if ty.kinds_in(each.type)}
+        for name in self._steering_actions:
+            others.update(each.attribute for each in self._writes[name] if name != action or each.argument != 0)
+        return sorted({each.attribute for each in self._writes[action]} - others)
+
+    def _secret(self, writes: set[taint.Write]) -> list[str] | None:
+        """The attributes that may be hidden, of arguments or referring to them. None if any other may be."""
+        references = set(filter(self._may_refer_to_hidden, writes))
+        secret = {
+            write
+            for _, hide in self.lines
+            for write in writes
+            if not (hide.attributes or hide.all_but) or (write.attribute in hide.attributes) != hide.all_but
+            if self.effects.ruleset.kinds.overlap(write.kinds, (hide.piece.name,))
+        }
+        places = [*(each.argument for each in secret), *(each.referent for each in references)]
+        return None if None in places else sorted({each.attribute for each in secret | references})
+
+    def _may_refer_to_hidden(self, write: taint.Write) -> bool:
+        """A reference to a hidden piece reads as none, so it can hold a secret while it is in plain sight."""
+        kinds = self.effects.ruleset.kinds
+        hidden = tuple(hide.piece.name for _, hide in self.lines if not (hide.attributes or hide.all_but))
+        attributes = (kind.attribute(write.attribute) for kind in kinds.under(write.kinds))
+        return any(kinds.overlap(ty.kinds_in(each.type), hidden) for each in attributes if each)
+
+    def _bans(self, action: Event) -> Iterator[tuple[str, list[object]]]:
+        def tests(index: int) -> list[object]:
+            return [condition_of(action.bans, index), *map(tests, action.bans[index].beaten_by)]
+
+        for index, case in enumerate(action.bans):
+            if isinstance(case.outcome, Forbid):
+                over = case.outcome.over
+                yield case.rule, [tests(index), over if self.effects.may_ask(over) else self._membership(over)]
+
+    def _membership(self, among: ex.Expression | None) -> object:
+        """What it takes to tell whether a given piece is `among` some. A reason names that piece."""
+        match among:
+            case ex.Query(rank=None):
+                return [among.condition, self._membership(among.source)]
+            case ex.Consult(source="value") if not (declared := self.effects.ruleset.values[among.name]).cases:
+                return [among.arguments, self._membership(declared.default)]
+        return among
+
+    def _uses(self, root: object, paid: Sequence[ex.Attribute]) -> list[str] | None:
+        """The secret attributes that `root` uses. None if it may come upon a secret by itself."""
+        kinds = self.effects.ruleset.kinds
+        used, found = {each.name for each in paid}, set[str]()
+        for node in self._reach(root):
+            match node:
+                case ex.Read() | st.Change():
+                    used.add(node.attribute.name)
+                    found.update(ty.kinds_in(node.attribute.type))
+                case ex.Query(source=None) | ex.Consult(source="fact"):
+                    found.update(ty.kinds_in(node.type))
+                case st.Create():
+                    found.add(node.kind)
+                    used.update(attribute.name for attribute, _ in node.settings)
+                case Case(outcome=Advance()):
+                    used.add(self.effects.ruleset.tracks[node.rule].counter.name)
+                case st.Remove():
+                    return None  # every reference to the piece changes, whoever holds it
+        secret = set[str]()
+        for _, hide in self.lines:
+            is_masking = hide.all_but or not hide.attributes
+            own = set() if is_masking else used.intersection(hide.attributes)
+            if (is_masking or own) and kinds.overlap(tuple(found), (hide.piece.name,)):
+                return None
+            secret |= own
+        return sorted(secret)
+
+    def _reach(self, root: object) -> Iterator[object]:
+        ruleset, pending, seen = self.effects.ruleset, [root], set[str]()
+        while pending:
+            for node in walk(pending.pop()):
+                yield node
+                match node:
+                    case ex.Consult(name=name) if name not in seen:
+                        pending.append(ruleset.values.get(name) or ruleset.tables.get(name))
+                    case st.Raise(event=name) if name not in seen:
+                        pending.append((ruleset.events[name].body, ruleset.events[name].reactions))
+                    case Case(outcome=Advance(), rule=name) if name not in seen:
+                        pending.append(ruleset.tracks[name].steps)
+                    case _:
+                        continue
+                seen.add(name)
+
+
+def _rolling(action: Event) -> int:
+    """How many of its steps there are up to the last that rolls."""
+    return max((place for place, step in enumerate(action.body, 1) if _rolls(step)), default=0)
+
+
+def _rolls(step: st.Statement) -> bool:
+    nodes = walk(step)
+    return any(
+        isinstance(node, ex.Roll | ex.Handle) or (isinstance(node, st.Pick) and not node.chooser) for node in nodes
+    )

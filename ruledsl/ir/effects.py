@@ -1,0 +1,127 @@
+"""What the rules of one ruleset can do: which expressions may ask or fail, and which changes are ever made."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import assert_never
+
+from attrs import Factory, frozen
+
+from ruledsl.model import expressions as ex
+from ruledsl.model import statements as st
+from ruledsl.model import types as ty
+from ruledsl.model.builtins import BUILT_INS
+from ruledsl.model.cases import STAGES, Adjust
+from ruledsl.model.constants import number_of
+from ruledsl.model.footprint import Footprints
+from ruledsl.model.ruleset import Ruleset, Table
+from ruledsl.model.walk import walk
+
+
+def is_indexed(attribute: ex.Attribute) -> bool:
+    return isinstance(ty.present(attribute.type), ty.Piece | ty.Hex)
+
+
+def _has_ends(table: Table) -> bool:
+    """Whether a number may lie past its outer bands."""
+    return any(isinstance(axis.key.type, ty.Number) and axis.headings[-1].test for axis in table.axes)
+
+
+def _expressions(root: object) -> list[ex.Expression]:
+    return [node for node in walk(root) if isinstance(node, ex.Expression)]
+
+
+@frozen(eq=False)
+class Effects:
+    ruleset: Ruleset
+    _can_fail: dict[str, bool] = Factory(dict)
+
+    @cached_property
+    def footprints(self) -> Footprints:
+        return Footprints.within(self.ruleset)
+
+    def may_ask(self, node: object) -> bool:
+        return bool(self.ruleset.facts) and self.footprints.of(node).asks
+
+    def may_fail(self, node: object) -> bool:
+        """Whether evaluating `node` could meet a gap or a conflict, or divide by 0."""
+        return any(map(self._fails, _expressions(node)))
+
+    def may_stop(self, node: object) -> bool:
+        return self.may_ask(node) or self.may_fail(node)
+
+    def is_pure(self, node: object, *, may_explain: bool = False) -> bool:
+        """Whether `node` can be evaluated at any time: it cannot ask, roll, fail or add to an explanation."""
+        return all(self._is_pure(part, may_explain) for part in _expressions(node))
+
+    def _is_pure(self, node: ex.Expression, may_explain: bool) -> bool:
+        match node:
+            case ex.Consult(source="value"):
+                value = self.ruleset.values[node.name]
+                return bool(value.default and not value.cases and self.is_pure(value.default, may_explain=may_explain))
+            case ex.Consult(source="table"):
+                table = self.ruleset.tables[node.name]
+                return may_explain and not _has_ends(table) and self.is_pure(table.cells, may_explain=True)
+            case ex.Consult() | ex.Require() | ex.Roll() | ex.Handle() | ex.CountDice():
+                return False
+            case ex.Arithmetic():
+                return node.operator != "/"
+            case ex.Apply():
+                return not BUILT_INS[node.function].can_fail
+            case ex.Constant() | ex.Variable() | ex.Read() | ex.Narrow() | ex.Fit() | ex.ByKind() | ex.Round():
+                return True
+            case ex.Compare() | ex.Present() | ex.Contains() | ex.Not() | ex.Logic():
+                return True
+            case ex.Query() | ex.Quantified() | ex.Collect():
+                return True
+        assert_never(node)
+
+    def _fails(self, node: ex.Expression) -> bool:
+        match node:
+            case ex.Consult():
+                return node.source != "fact" and self._declaration_fails(node.name)
+            case ex.Arithmetic():
+                return node.operator == "/" and not number_of(node.right)
+            case ex.Apply():
+                return BUILT_INS[node.function].can_fail
+            case ex.Require():  # only after a change, which no condition makes
+                return False
+            case ex.Constant() | ex.Variable() | ex.Read() | ex.Narrow() | ex.Fit() | ex.ByKind() | ex.Round():
+                return False
+            case ex.Compare() | ex.Present() | ex.Contains() | ex.Not() | ex.Logic():
+                return False
+            case ex.Query() | ex.Quantified() | ex.Collect() | ex.Roll() | ex.Handle() | ex.CountDice():
+                return False
+        assert_never(node)
+
+    def _declaration_fails(self, name: str) -> bool:
+        if name not in self._can_fail:
+            if table := self.ruleset.tables.get(name):
+                self._can_fail[name] = _has_ends(table) or self.may_fail(table.cells)
+            else:
+                value = self.ruleset.values[name]
+                stages = [STAGES[case.outcome.operator] for case in value.cases if isinstance(case.outcome, Adjust)]
+                is_open = not value.default or stages.count("base") > 1 or stages.count("round") > 1
+                self._can_fail[name] = is_open or self.may_fail((value.default, value.cases))
+        return self._can_fail[name]
+
+    @cached_property
+    def statements(self) -> list[st.Statement]:
+        bodies = [(event.body, event.reactions) for event in self.ruleset.events.values()]
+        return [node for node in walk([bodies, list(self.ruleset.tracks.values())]) if isinstance(node, st.Statement)]
+
+    @cached_property
+    def statement_classes(self) -> set[type]:
+        return {type(node) for node in self.statements}
+
+    @cached_property
+    def temporary(self) -> list[str]:
+        """The attributes that are changed for a time."""
+        changes = (node for node in self.statements if isinstance(node, st.Change) and node.duration)
+        return list(dict.fromkeys(change.attribute.name for change in changes))
+
+    @cached_property
+    def indirect(self) -> set[str]:
+        """The attributes whose changes may meet a timer or be held back, and so cannot be plain assignments."""
+        together = self.footprints.of([node for node in self.statements if isinstance(node, st.Simultaneously)])
+        return {*self.temporary, *(name for name, _ in together.writes)}

@@ -1,0 +1,1 @@
+"""Turns the model into the intermediate form. `ir/program.py` puts the parts together."""

@@ -1,0 +1,161 @@
+"""Lowers what an action adds to an event: the rules that can refuse it, and what it pays."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from ruledsl.ir import logic
+from ruledsl.ir import nodes as ir
+from ruledsl.ir.lowering import queries
+from ruledsl.ir.lowering.cases import Cases
+from ruledsl.ir.lowering.events import happening
+from ruledsl.ir.lowering.expressions import condition, value
+from ruledsl.ir.lowering.scope import Scope, variables_of
+from ruledsl.ir.lowering.statements import change, is_among
+from ruledsl.model import expressions as ex
+from ruledsl.model import statements as st
+from ruledsl.model import types as ty
+from ruledsl.model.cases import Forbid
+from ruledsl.model.ruleset import Cost, Event, Limit
+from ruledsl.model.walk import find
+from ruledsl.runtime.limits import _Limits
+from ruledsl.runtime.questions import _Questions
+from ruledsl.runtime.results import _Refused
+from ruledsl.runtime.store import _Store
+
+REFUSALS = ir.Of("list", "refusal")
+
+
+def can_be_refused(action: Event) -> bool:
+    return bool(action.during or action.limits or action.costs or action.bans)
+
+
+def refusal(rule: str, *about: ir.Expression, text: str = "") -> ir.Tuple:
+    return ir.tuple_of(ir.Const(rule), ir.Const(text), ir.tuple_of(*about))
+
+
+def refuse_if_any(key: ir.Key, *arguments: ir.Expression) -> ir.Body:
+    found = ir.Local("refusals", REFUSALS)
+    return logic.when(ir.Bind(found, ir.call(key, *arguments)), ir.Exit("raise", ir.call(_Refused, found)))
+
+
+def in_its_phase(action: Event) -> ir.Expression:
+    return is_among(ir.Member(ir.GAME, "phase"), action.during) if action.during else ir.TRUE
+
+
+def too_dear(cost: Cost) -> ex.Expression:
+    if cost.remaining:
+        return ex.Compare(ty.YES_NO, cost.remaining, "<", cost.amount)
+    type = cost.purse.type
+    assert isinstance(type, ty.Number)
+    purse: ex.Expression = ex.Read(type, cost.payer, cost.purse)
+    if type.low:
+        purse = ex.Arithmetic(type, purse, "-", ex.Constant(type, type.low))
+    return ex.Compare(ty.YES_NO, purse, "<", cost.amount)
+
+
+def action_functions(outer: Scope, action: Event) -> Iterator[ir.Function]:
+    name, variables = action.name, variables_of(action.parameters)
+    scope, parameters = outer.enter(name, variables)
+    check = refuse_if_any(ir.Key("refusals", name), *parameters) if can_be_refused(action) else ()
+    body = (*check, *_paying(scope, action), *happening(scope, action))
+    yield ir.Function(ir.Key("action", name), name, name, parameters, None, body, quotes_rule=True)
+    if can_be_refused(action):
+        scope, parameters = outer.enter(name, variables)
+        found = Refusals()
+        body = found.returned(found.of(scope, action))
+        yield ir.Function(ir.Key("refusals", name), f"refusals of {name}", name, parameters, REFUSALS, body)
+        yield from bans(outer, action).functions()
+
+
+def bans(scope: Scope, action: Event) -> Cases:
+    return Cases(scope, "ban", action.name, variables_of(action.parameters), action.bans)
+
+
+def _limit_key(scope: Scope, index: int, limit: Limit) -> tuple[ir.Expression, ...]:
+    return scope.cited, ir.Const(index), value(scope, limit.holder) if limit.holder else ir.NONE
+
+
+def _paying(scope: Scope, action: Event) -> ir.Body:
+    """Every amount and holder is evaluated before anything is paid."""
+    body: list[ir.Statement] = []
+    payments: list[ir.Statement] = []
+    for index, cost in enumerate(action.costs):
+        amount = cost.amount
+        if not isinstance(amount, ex.Constant):
+            amount = ex.Variable(amount.type, f"cost {index + 1} to pay", "cost")
+            scope, local = scope.bind(amount)
+            body.append(ir.Assign(local, value(scope, cost.amount)))
+        payments += change(scope, st.Change(cost.payer, cost.purse, "add" if cost.remaining else "subtract", amount))
+    for index, limit in enumerate(action.limits):
+        until: ir.Expression = ir.Const(0)
+        if limit.period:
+            until = ir.call(_Store._until, ir.Const(limit.span), ir.Const(scope.ruleset.clock.ticks(limit.period)))
+        body.append(ir.do(_Limits._use, *_limit_key(scope, index, limit), until))
+    return (*body, *payments)
+
+
+class Refusals:
+    """Gathers the rules that refuse an action. A test that may ask, or fail, is deferred: it counts only if no other
+    rule refuses."""
+
+    def __init__(self) -> None:
+        self.found, self.deferred = ir.Local("refusals", REFUSALS), ir.Local("deferred", ir.Of("list", "deferred"))
+        self.defers = False
+
+    def returned(self, body: ir.Body, resolve: ir.Callee = _Questions._resolve_deferred) -> ir.Body:
+        lists = (self.found, self.deferred) if self.defers else (self.found,)
+        result = ir.call(resolve, *lists) if self.defers else self.found
+        return (
+            *(ir.Assign(each, ir.Concatenation(), declares=True) for each in lists),
+            *body,
+            ir.Exit("return", result),
+        )
+
+    def of(self, scope: Scope, action: Event) -> ir.Body:
+        def own(part: str, index: int) -> ir.Tuple:
+            return refusal(action.name, text=scope.phrases.requirements[action.name, part, index])
+
+        body = list(self._add(logic.negate(in_its_phase(action)), own("during", 0)) if action.during else ())
+        for index, limit in enumerate(action.limits):
+            uses = ir.call(len, ir.call(_Limits._used, *_limit_key(scope, index, limit)))
+            is_spent = ir.Compare(uses, ">=", ir.Const(limit.times))
+            body += self._add(is_spent, own("limit", index), may_stop=scope.effects.may_stop(limit.holder))
+        cases = bans(scope, action)
+        for index, case in enumerate(action.bans):
+            if isinstance(case.outcome, Forbid) and case.outcome.over:
+                body += self._ranging(scope.citing(case.rule), cases, index, case.outcome.over)
+            elif isinstance(case.outcome, Forbid):
+                body += self._add(cases.holds(scope, index), refusal(case.rule), may_stop=cases.may_stop(index))
+        for index, test in enumerate(map(too_dear, action.costs)):
+            is_plain = all(
+                isinstance(e, ex.Constant | ex.Variable | ex.Read | ex.Compare) for e in find(test, ex.Typed)
+            )
+            body += self._add(value(scope, test), own("cost", index), may_stop=not is_plain)
+        return tuple(body)
+
+    def defer(self, test: ir.Expression, reason: ir.Tuple) -> ir.Body:
+        self.defers = True
+        return (ir.append(self.deferred, ir.tuple_of(test, reason)),)
+
+    def _add(self, test: ir.Expression, reason: ir.Tuple, *, may_stop: bool = False) -> ir.Body:
+        return self.defer(ir.Lambda(test), reason) if may_stop else logic.when(test, ir.append(self.found, reason))
+
+    def _ranging(self, scope: Scope, cases: Cases, index: int, over: ex.Query) -> ir.Body:
+        effects, (inner, each) = scope.effects, scope.bind(over.variable)
+        source, test = value(scope, over), cases.holds(inner, index)
+        start = over if over.rank else over.source
+        if effects.may_ask(start):  # the range itself is not known without asking
+            return self.defer(ir.Lambda(ir.Exists(each, source, test, may_ask=True)), refusal(scope.rule))
+        if is_unsure := not over.rank and effects.may_stop(over.condition):
+            source, rest = queries.candidates(value, scope, over)
+            test = ir.call(_Questions._all, ir.Lambda(condition(inner, rest)), ir.Lambda(test))
+        if effects.may_fail(start):
+            source = ir.call(_Questions._ban_range, ir.Lambda(source), self.deferred, refusal(scope.rule))
+            self.defers = True
+        if is_unsure or cases.may_stop(index):
+            body = self.defer(ir.call(partial, ir.Lambda(test, each), each), refusal(scope.rule, each))
+        else:
+            body = self._add(test, refusal(scope.rule, each))
+        return (ir.For(each, source, body),)

@@ -1,0 +1,153 @@
+"""Lowers values and tables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from ruledsl.ir import logic
+from ruledsl.ir import nodes as ir
+from ruledsl.ir.lowering.cases import Cases
+from ruledsl.ir.lowering.expressions import ROUNDINGS, fit, value
+from ruledsl.ir.lowering.scope import Scope, variables_of
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.cases import STAGES, Adjust
+from ruledsl.model.ruleset import Axis, Table, Value
+from ruledsl.runtime.control import _Control
+
+
+def value_functions(outer: Scope, declared: Value) -> Iterator[ir.Function]:
+    name, variables = declared.name, variables_of(declared.parameters)
+    cases = Cases(outer, "adjustment", name, variables, declared.cases)
+    scope, parameters = outer.enter(name, variables)
+    if declared.cases:
+        body = _Stages(scope, declared, cases).body(parameters)
+    elif declared.default:
+        body = (ir.Exit("return", fit(value(scope, declared.default), declared.type)),)
+    else:
+        body = (ir.Exit("raise", ir.call(_Control._gap, scope.cited)),)
+    yield ir.Function(ir.Key("value", name), name, name, parameters, declared.type, body, quotes_rule=True)
+    yield from cases.functions()
+
+
+class _Stages:
+    """The body of a value that rules adjust: base, add, multiply, floor, ceiling, round."""
+
+    def __init__(self, scope: Scope, declared: Value, cases: Cases) -> None:
+        self.scope, self.declared, self.cases, type = scope, declared, cases, declared.type
+        parts = [
+            declared.default,
+            *(each.outcome.operand for each in declared.cases if isinstance(each.outcome, Adjust)),
+        ]
+        if isinstance(type, ty.Number) and any(isinstance(e.type, ty.Number) and not e.type.whole for e in parts if e):
+            type = evolve(type, whole=False)  # until it is rounded
+        self.result, self.rules = ir.Local("result", type), ir.Local("rules", ir.Of("list", "rule"))
+
+    def body(self, parameters: tuple[ir.Local, ...]) -> ir.Body:
+        result, rules, type = self.result, self.rules, self.declared.type
+        body = [ir.Assign(rules, ir.Concatenation(), declares=True), *self._base()]
+        for stage in ("add", "multiply", "floor", "ceiling"):
+            for holds, rule, operator, operand in self._at(stage):
+                cap = {"floor": max, "ceiling": min}.get(stage)
+                adjusted = ir.call(cap, result, operand) if cap else ir.Arithmetic(result, operator[0], operand)
+                body += logic.when(holds, ir.Assign(result, adjusted), ir.append(rules, rule))
+        body += self._rounding()
+        if (fitted := fit(result, type)) is not result:
+            body.append(ir.Assign(result, fitted))
+        body += logic.when(rules, ir.Log("value", (self.scope.cited, rules, result, *parameters)))
+        return (*body, ir.Exit("return", result if result.type == type else ir.call(int, result)))
+
+    def _at(self, stage: str) -> Iterator[tuple[ir.Expression, ir.Const, str, ir.Expression]]:
+        """For each case of that stage: whether it holds, its rule, its operator and its operand."""
+        for index, case in enumerate(self.declared.cases):
+            if isinstance(case.outcome, Adjust) and STAGES[case.outcome.operator] == stage:
+                own = self.scope.citing(case.rule)
+                yield self.cases.holds(own, index), own.cited, case.outcome.operator, value(own, case.outcome.operand)
+
+    def _gathered(
+        self, name: str, results: list[tuple[ir.Expression, ir.Const, ir.Expression]]
+    ) -> tuple[ir.Body, ir.Local]:
+        """Lists the result of each case that holds, with its rule."""
+        found = ir.Local(name, ir.Of("list", ir.Of("cited", self.result.type)))
+        steps = (logic.when(holds, ir.append(found, ir.tuple_of(rule, result))) for holds, rule, result in results)
+        return (ir.Assign(found, ir.Concatenation(), declares=True), *(each for step in steps for each in step)), found
+
+    def _agreed(self, results: ir.Expression) -> ir.Call:
+        return ir.call(_Control._agreed, self.scope.cited, results, self.rules)
+
+    def _base(self) -> ir.Body:
+        default = self.declared.default and value(self.scope, self.declared.default)
+        is_set = isinstance(self.declared.type, ty.Several)  # only two lists can be compared
+        bases = [(holds, rule, ir.Concatenation((e,)) if is_set else e) for holds, rule, _, e in self._at("base")]
+        if not bases:
+            return (ir.Assign(self.result, default or self._agreed(ir.Const(())), declares=True),)
+        body, found = self._gathered("bases", bases)
+        base = ir.Conditional(found, self._agreed(found), default) if default else self._agreed(found)
+        return (*body, ir.Assign(self.result, base, declares=True))
+
+    def _rounding(self) -> ir.Body:
+        results: list[tuple[ir.Expression, ir.Const, ir.Expression]] = [
+            (holds, rule, ir.call(ROUNDINGS[way], self.result, step)) for holds, rule, way, step in self._at("round")
+        ]
+        if not results[1:]:
+            return tuple(
+                each
+                for holds, rule, rounded in results
+                for each in logic.when(holds, ir.Assign(self.result, rounded), ir.append(self.rules, rule))
+            )
+        body, found = self._gathered("rounded", results)
+        return (*body, *logic.when(found, ir.Assign(self.result, self._agreed(found))))
+
+
+def table_function(outer: Scope, table: Table) -> ir.Function:
+    keys = tuple(ir.Local(e.key.noun or e.key.name, _key_type(e.key.type)) for e in table.axes)
+    scope = evolve(outer, rule=table.name, variables={e.key.name: key for e, key in zip(table.axes, keys, strict=True)})
+    shifts, result = ir.Local("shifts", ir.Of("sequence", ty.WHOLE)), ir.Local("result", table.type)
+    places = [ir.Local(name, ty.WHOLE) for name in ("row", "column")[: len(keys)]]
+    body: list[ir.Statement] = []
+    shifting, read = [], []
+    for position, (axis, place) in enumerate(zip(table.axes, places, strict=True)):
+        shift, ends = ir.Index(shifts, ir.Const(position)), ty.Number(low=0, high=len(axis.headings) - 1)
+        body += _find_heading(scope, axis, place, keys)
+        shifting.append(ir.Assign(place, fit(ir.Arithmetic(place, "+", shift), ends)))
+        read.append(ir.tuple_of(shift, place))
+    is_fixed = all(isinstance(cell, ex.Constant) for row in table.cells for cell in row)
+    rows = ([value(scope, cell) for cell in row] for row in table.cells)
+    grid = ir.tuple_of(*(ir.tuple_of(*(row if is_fixed else map(ir.Lambda, row))) for row in rows))
+    cells = ir.Local(
+        "cells", ir.Of("sequence", ir.Of("sequence", table.type if is_fixed else ir.Of("thunk", table.type)))
+    )
+    cell = ir.Index(ir.Index(cells, places[0]), places[1] if places[1:] else ir.Const(0))
+    log: ir.Body = (ir.Log("value", (scope.cited, ir.Const(()), result, *keys)),)
+    if table.name in scope.phrases.headings:
+        shifted = ir.Log("shifted", (scope.cited, ir.tuple_of(*read), result, *keys))
+        log = logic.first_of([(ir.call(any, shifts), (shifted,))], log)
+    body += [*logic.when(shifts, *shifting), ir.Assign(cells, grid, declares=True)]
+    body += [ir.Assign(result, cell if is_fixed else ir.Call(cell)), *log, ir.Exit("return", result)]
+    key, name = ir.Key("value", table.name), table.name
+    return ir.Function(key, name, name, (*keys, shifts), table.type, tuple(body), (ir.Const(()),), quotes_rule=True)
+
+
+def _key_type(type: ty.Type) -> ir.Type:
+    return "length or distance" if type == ty.A_LENGTH else type
+
+
+def _find_heading(scope: Scope, axis: Axis, place: ir.Local, keys: tuple[ir.Local, ...]) -> ir.Body:
+    """Sets `place` to the position of the key's heading."""
+    type, rest = axis.key.type, None if axis.headings[-1].test else len(axis.headings) - 1
+    if isinstance(type, ty.Enumeration):
+        labels = ((label, index) for index, heading in enumerate(axis.headings) for label in heading.labels)
+        places = {label.value: index for label, index in labels if isinstance(label, ex.Constant)}
+        if rest is not None or places.keys() >= set(type.members):
+            pairs = tuple((member, places.get(member, rest or 0)) for member in type.members)
+            lookup = ir.Lookup(f"{place.name}s of {scope.rule}", pairs)
+            return (ir.Assign(place, ir.Index(lookup, *scope.arguments([axis.key]))),)
+    branches: list[tuple[ir.Expression, ir.Body]] = [
+        (value(scope, heading.test), (ir.Assign(place, ir.Const(index)),))
+        for index, heading in enumerate(axis.headings)
+        if heading.test
+    ]
+    gap = ir.Exit("raise", ir.call(_Control._gap, scope.cited, *keys))
+    return logic.first_of(branches, (gap if rest is None else ir.Assign(place, ir.Const(rest)),))

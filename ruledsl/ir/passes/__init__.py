@@ -1,0 +1,1 @@
+"""Each pass takes functions of the intermediate form and returns new ones."""

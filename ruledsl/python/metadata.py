@@ -1,0 +1,126 @@
+"""The class attributes of `Game`, by which the runtime knows a ruleset's kinds, actions and words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from ruledsl.ir import nodes as ir
+from ruledsl.ir.program import Program
+from ruledsl.model import statements as st
+from ruledsl.model import types as ty
+from ruledsl.model.ruleset import Kind, Limit, Parameter
+from ruledsl.python.identity import fingerprint, limit_name
+from ruledsl.python.interface import parameter_names
+from ruledsl.python.layout import Code, call, dict_of, row, string, strings, tuple_of
+from ruledsl.python.plain_data import unit_forms
+from ruledsl.python.symbols import Symbols
+from ruledsl.runtime.lifecycle import _Creation, _Victory
+from ruledsl.runtime.limits import _Limits
+from ruledsl.runtime.timers import _Timers
+
+_SAVED = {_Timers: "timers", _Limits: "limits", _Creation: "created", _Victory: "winners"}
+
+
+def _table(name: str, type: str, pairs: Iterable[tuple[Code | str, Code | str]], key: str = "str") -> Code:
+    return row(f"{name}: ClassVar[dict[{key}, {type}]] = ", dict_of(pairs))
+
+
+def metadata(program: Program, symbols: Symbols, bases: Sequence[type]) -> Iterator[Code]:
+    ruleset, slots, disclosure = program.ruleset, symbols.slots, program.disclosure
+    yield _table("_RULESET", "str", (("title", string(ruleset.title)), ("fingerprint", string(fingerprint(ruleset)))))
+    yield _table("_KINDS", "type[Piece]", ((e.name, symbols.classes[e.name]) for e in ruleset.kinds if not e.abstract))
+    for name, items in (
+        ("_INDEXED", [slots[name] for name in symbols.indexed]),
+        ("_PHASES", ruleset.clock.phases),
+        ("_SIDES", ruleset.clock.sides),
+        ("_TEMPORARY", [slots[name] for name in program.effects.temporary]),
+        ("_ALIASED", disclosure.aliased()),
+        ("_SAVED", [part for base, part in _SAVED.items() if base in bases]),
+    ):
+        if items:
+            yield row(f"{name} = ", strings(items))
+    if tracked := [(kind.name, tuple_of(found)) for kind in ruleset.kinds if (found := list(_marks(symbols, kind)))]:
+        yield _table("_MARKS", "tuple[tuple[str, int, str, tuple[str, ...]], ...]", tracked)
+    if limits := [
+        (e.name, tuple_of(_limit(symbols, limit) for limit in e.limits)) for e in ruleset.actions if e.limits
+    ]:
+        yield _table("_LIMITS", "tuple[_Limit, ...]", limits)
+    if disclosure.lines:
+        yield Code(f"_VIEWERS = {symbols.domain(disclosure.viewers())}")
+        parts = ((strings(key), strings(map(slots.__getitem__, uses))) for key, uses in disclosure.disclosable())
+        yield _table("_DISCLOSABLE", "tuple[str, ...]", parts, key="tuple[str, str]")
+    yield _table(
+        "_ACTIONS", "_Action", ((name, _action(symbols, name, each)) for name, each in program.actions.items())
+    )
+    consulted = (*program.values, *ruleset.tables)
+    yield _table("_VALUES", "str", ((name, string(symbols.name(ir.Key("value", name)))) for name in consulted))
+    yield _table("_SIGNATURES", "_Signature", _signatures(program, symbols))
+    yield from _words(program, symbols)
+
+
+def _words(program: Program, symbols: Symbols) -> Iterator[Code]:
+    phrases = program.phrases
+    cited = ((name, strings((each.number, each.title, each.text))) for name, each in symbols.citations.items())
+    yield _table("_CITATIONS", "tuple[str, str, str]", cited)
+    yield _table("_WORDS", "str", ((key, string(words)) for key, words in phrases.stock.items()))
+    if headings := [(name, tuple_of(map(strings, axes))) for name, axes in phrases.headings.items()]:
+        yield _table("_HEADINGS", "tuple[tuple[str, ...], ...]", headings)
+    if locale := phrases.tongue:
+        yield _table("_TERMS", "str", ((name, string(term)) for name, term in locale.terms.items()))
+        units = (
+            (spelling, tuple_of([strings(forms), string(picks)]))
+            for unit, (forms, picks) in locale.units.items()
+            for spelling in dict.fromkeys(unit_forms(program.ruleset, unit))
+        )
+        yield _table("_UNITS", "tuple[tuple[str, ...], str]", units)
+
+
+def _marks(symbols: Symbols, kind: Kind) -> Iterator[Code]:
+    for track in () if kind.abstract else symbols.ruleset.tracks.values():
+        if kind.attribute(track.counter.name) == track.counter:
+            counter = symbols.slots[track.counter.name]
+            for count, attribute, status in track.marks:
+                members = attribute.type.members if isinstance(attribute.type, ty.Enumeration) else ()
+                reached = members[members.index(str(status.value)) :]
+                yield symbols.literal((counter, count, symbols.slots[attribute.name], reached))
+            gone = (count for count, body in track.steps if st.Remove(track.subject) in body)
+            yield from (symbols.literal((counter, count, "", ())) for count in gone)
+
+
+def _limit(symbols: Symbols, limit: Limit) -> Code:
+    ticks = symbols.ruleset.clock.ticks(limit.period) if limit.period else 0
+    holder = symbols.domain(limit.holder.type) if limit.holder else "None"
+    return call("_Limit", string(limit_name(limit)), str(limit.span), str(ticks), holder)
+
+
+def _action(symbols: Symbols, name: str, action: ir.Action) -> Code:
+    private = (symbols.name(key) if key else "" for key in (action.refusals, action.candidates))
+    return call("_Action", *map(string, (symbols.public[name], *private)))
+
+
+def _signatures(program: Program, symbols: Symbols) -> Iterator[tuple[str, Code]]:
+    ruleset, phrases = program.ruleset, program.phrases
+
+    def field(parameter: Parameter, slot: str, lengths: ty.Type) -> Code:
+        domain = symbols.domain(lengths if parameter.type == ty.A_LENGTH else parameter.type)
+        default = (
+            [Code("False"), row("default=", symbols.literal(parameter.default.value))] if parameter.default else []
+        )
+        return call("_Field", string(parameter.name), string(slot), domain, *default)
+
+    def signature(
+        words: str, parameters: Sequence[Parameter], *result: ty.Type, lengths: ty.Type = ty.A_LENGTH
+    ) -> Code:
+        fields = (field(*pair, lengths) for pair in zip(parameters, parameter_names(symbols, parameters), strict=True))
+        return call("_Signature", string(words), tuple_of(fields), *map(symbols.domain, result))
+
+    for name, event in ruleset.events.items():
+        yield name, signature(phrases.events[name], event.parameters)
+    for name, fact in ruleset.facts.items():
+        yield name, signature(phrases.questions[name], fact.parameters, fact.type)
+    for name, declared in program.values.items():
+        # A translation words only the values that rules adjust. Any other goes by its title.
+        words = phrases.values.get(name) or symbols.citations[name].title.replace("{", "{{").replace("}", "}}")
+        yield name, signature(words, declared.parameters, declared.type)
+    for name, table in ruleset.tables.items():
+        yield name, signature(phrases.values[name], table.parameters, table.type, lengths=ty.Distance())
