@@ -20,7 +20,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.cases import Case, Must
 from ruledsl.model.constants import number_of
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Cost, Event, Limit
-from ruledsl.model.types import is_finite as is_finite
+from ruledsl.model.types import is_finite
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import lines, terms
 

@@ -98,7 +98,7 @@ class Explorer:
             return certain((self._pause(rest, None), None) if rest else self._finish())
         except self._refused as refusal:
             self._positions.capture()
-            return certain(self._stage.refusal(self._start, refusal.grounds))
+            return certain(self._stage.refusal(self._start, refusal.refusals))
         except CutOff:
             self._positions.capture()
             return Spread({}, 1)

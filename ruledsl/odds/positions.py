@@ -15,6 +15,7 @@ from attrs import frozen
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
+from ruledsl.model.builtins import BUILT_INS
 from ruledsl.model.ruleset import Cost, Ruleset, Track
 from ruledsl.model.walk import walk
 from ruledsl.testing.harness import Game
@@ -43,8 +44,8 @@ def relevance(ruleset: Ruleset, asked: Iterable[ex.Expression], *, everything: b
                 read.add(attribute.name)
             case st.Change() if node.duration or isinstance(ty.present(node.attribute.type), ty.Piece):
                 read.add(node.attribute.name)  # a timer reads it, or a removal
-            case ex.Apply(function="turn number"):
-                counts_turns = True
+            case ex.Apply():
+                counts_turns |= "turn" in BUILT_INS[node.function].reads
     every = (each for kind in ruleset.kinds for each in kind.attributes)
     read.update(each.name for each in every if isinstance(ty.present(each.type), ty.Piece | ty.Hex))
     return Relevance(None if everything else frozenset(read), None if counts_turns else ruleset.clock.ticks("turn"))

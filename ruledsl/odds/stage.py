@@ -110,8 +110,8 @@ class Stage:
                 return Stop(position, (f"{piece.id} is not in play",), f"`{piece.id}` is not in play.")
         return None
 
-    def refusal(self, position: Position, grounds: Any) -> Stop:
-        reasons = self.game._result([], status="refused", _grounds=tuple(grounds)).reasons
+    def refusal(self, position: Position, refusals: Any) -> Stop:
+        reasons = self.game._result([], status="refused", _refusals=tuple(refusals)).reasons
         return Stop(position, tuple(dict.fromkeys(each.rule for each in reasons)), reasons[0].text)
 
     def value(self, asked: ck.Asked, position: Position) -> Datum:

@@ -58,14 +58,7 @@ def compare(seed, most_paths=800):
 
 
 def test_generated_rulesets():
-    whole = []
-
-    @settings(max_examples=RULESETS, derandomize=True, deadline=None, database=None)
-    @given(st.integers(0, 2**32))
-    def check(seed):
-        whole.append(compare(seed))
-
-    check()
+    whole = [compare(seed) for seed in range(RULESETS)]
     assert sum(whole) >= len(whole) / 4
 
 
