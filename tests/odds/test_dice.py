@@ -76,9 +76,7 @@ def rolled(readings, most_paths=100_000):
             pending += [(faces + more, chance / len(die) ** count) for more in product(die, repeat=count) if more]
             continue
         values = (
-            sum(own)
-            if each.sort == "total"
-            else runtime._count(own, each.comparison, *other or [each.other])
+            sum(own) if each.sort == "total" else runtime._count(own, each.comparison, *other or [each.other])
             for each, (own, *other) in zip(readings, pools, strict=True)
         )
         found[tuple(values)] += chance
