@@ -5,10 +5,8 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cache, lru_cache, partial
 from pathlib import Path
-from zlib import crc32
 
 import lark
 from attrs import frozen
@@ -33,20 +31,9 @@ def parser() -> lark.Lark:
         # Lark's cache is a pickle, so it must not lie in the shared temporary folder, where anyone could plant one.
         folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "ruledsl")
         folder.mkdir(0o700, parents=True, exist_ok=True)
-        file = folder / f"lark-{lark.__version__}-{sys.implementation.cache_tag}-{crc32(text.encode()):08x}"
-        if file.exists() and not _checksum_file(file).exists():
-            file.unlink()
     except (OSError, RuntimeError):  # the latter for a user with no home
         return build()
-    built = build(cache=str(file))
-    with suppress(OSError):
-        _checksum_file(file).touch()
-    return built
-
-
-def _checksum_file(file: Path) -> Path:
-    """An empty file that is named after the cache's checksum. Lark notices a cache cut short, but not a wrong byte."""
-    return file.with_name(f"{file.name}.{crc32(file.read_bytes()):08x}")
+    return build(cache=str(folder / f"lark-{lark.__version__}-{sys.implementation.cache_tag}"))
 
 
 @cache

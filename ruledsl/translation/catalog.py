@@ -5,7 +5,7 @@ Babel and polib each drop some comments, misread `#=` lines and octal escapes, a
 
 from __future__ import annotations
 
-import codecs
+import json
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -62,13 +62,8 @@ class Catalog:
 def decode(path: str, data: bytes) -> Source:
     """Editors convert a file to Unicode without updating its header, so the declared charset is tried last."""
     declared = found[1] if (found := _CHARSET.search(data.decode("latin-1"))) else "utf-8"
-    encodings = ["utf-8-sig", declared]
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
     error_offsets = []
-    for encoding in encodings:
+    for encoding in (json.detect_encoding(data), declared):
         try:
             text = data.decode(encoding)
         except (UnicodeError, LookupError) as error:

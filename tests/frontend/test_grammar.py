@@ -98,9 +98,7 @@ def test_the_tables_are_built_once_for_each_grammar(is_rebuilt):
     assert [is_rebuilt(), is_rebuilt()] == [True, False]
 
 
-@pytest.mark.parametrize(
-    "damage", [lambda _: b"", lambda data: data[:-3], lambda data: data.replace(b"moved", b"mover")]
-)
+@pytest.mark.parametrize("damage", [lambda _: b"", lambda data: data[:-3]])
 def test_a_damaged_cache_is_built_again(is_rebuilt, tmp_path, damage):
     is_rebuilt()
     file = min((tmp_path / "cache/ruledsl").iterdir())
