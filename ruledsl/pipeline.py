@@ -44,7 +44,7 @@ from ruledsl.testing.runs import Run
 
 if TYPE_CHECKING:
     from ruledsl.odds.counting import Counter
-    from ruledsl.testing.verdict import Verdict
+    from ruledsl.testing.suite import Verdict
 
 GAMES = 40  # around each action, unless a test asks for another number
 
@@ -158,9 +158,9 @@ class Compiled:
         return contradictions(self.ruleset, self.phrases, self.first_line, progress)
 
     def test(self, games: int = GAMES, seed: int = 0, progress: Callable[[str], None] = lambda _: None) -> Verdict:
-        from ruledsl.testing.verdict import prove
+        from ruledsl.testing.suite import run_tests
 
-        verdict = prove(self.harness, self.first_line, games, seed, progress)
+        verdict = run_tests(self.harness, self.first_line, games, seed, progress)
         odds = (self.answers.get(e.title) or self.counter.attempt(e, is_printed=False) for e in self.ruleset.odds)
         return evolve(verdict, findings=(*verdict.findings, *(Finding(e) for e in odds if isinstance(e, Diagnostic))))
 

@@ -41,20 +41,20 @@ def requests(rules: Rules, state: Mapping[str, Any], *, action: str | None = Non
     harness, focuses, saved = rules._compiled.harness, _focuses(rules, action), json.dumps(state)
     ruleset, kinds = harness.ruleset, [each.kind for each in rules.load().Game.from_dict(state).pieces.values()]
     is_unseeded = (state.get("dice") or {}).get("seed") is None
-    possible = [focus for focus in focuses if focus.has_cast(ruleset, kinds)]
+    possible = [focus for focus in focuses if focus.can_fill_arguments(ruleset, kinds)]
 
     @composite
     def requests(draw: DrawFn) -> dict[str, Any]:
         if not possible:
             reject()
-        game = harness.module.Proving.from_dict(json.loads(saved))
+        game = harness.module._TestGame.from_dict(json.loads(saved))
         drawer = Drawer(hypothesis_source(draw), ruleset, draw(sampled_from(possible)))
         for own in position_of(harness, drawer, game).settings.values():
             for attribute, value in own.items():
                 drawer.remember(attribute.type, value)
         mover = Mover(Referee(harness, game), drawer, Tally())
         for _ in range(1 if drawer.one_in(5) else _TRIES):
-            request, is_refused = mover.rehearsed(drawer.focus.action, mover.drawn(drawer.focus.action))
+            request, is_refused = mover.complete_request(drawer.focus.action, mover.drawn(drawer.focus.action))
             if not is_refused:
                 break
             drawer.focus = draw(sampled_from(possible))

@@ -13,7 +13,7 @@ from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.prose import words
-from ruledsl.prose.draft import Noun, Thing
+from ruledsl.prose.draft import Entity, Noun
 from ruledsl.prose.scope import Scope
 from ruledsl.testing.runs import Run
 
@@ -52,15 +52,15 @@ def _pieces(run: Run) -> Iterator[tuple[str, str]]:
     yield from ((step["piece"], step["kind"]) for step in steps if step["step"] == "create")
 
 
-def _thing(piece: str, kind: str) -> Thing:
+def _thing(piece: str, kind: str) -> Entity:
     """`scouts` are "the scouts", `red` is "the red army", `Ivan` is "Ivan", and `b` is "B"."""
     if piece.lower() in words.MODIFIERS or words.is_adjective(piece) or words.is_nationality(piece):
-        return Thing(piece, f"{piece} {kind}", is_piece=True)
+        return Entity(piece, f"{piece} {kind}", is_piece=True)
     if re.fullmatch(r"\w\d*", piece):
-        return Thing(piece, piece.upper(), is_piece=True, proper=True)
+        return Entity(piece, piece.upper(), is_piece=True, proper=True)
     is_plural = words.is_plural(piece)
     is_proper = piece.split()[-1].isdecimal() or (piece.istitle() and piece.isalpha() and not is_plural)
-    return Thing(piece, piece, is_piece=True, plural=is_plural, proper=is_proper)
+    return Entity(piece, piece, is_piece=True, plural=is_plural, proper=is_proper)
 
 
 def constant(type: ty.Type, datum: Any) -> ex.Constant:

@@ -17,7 +17,7 @@ from ruledsl.odds import figures
 from ruledsl.odds.results import Answer, Distribution, Outcome
 from ruledsl.prose import amounts, terse
 from ruledsl.prose.clauses import stated
-from ruledsl.prose.draft import Line, led
+from ruledsl.prose.draft import Line, prefixed
 from ruledsl.prose.editing import capital, edit
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Chart, Numeral, Paragraph, Phrase, join_phrases, merged, plain, run_in, whole
@@ -115,7 +115,7 @@ class OddsReport:
     def _describe(self, expression: ex.Expression, part: str, lead: str = "") -> Phrase:
         is_test = expression.type == ty.YES_NO
         line = stated(self.scope.test(expression)) if is_test else Line(self.scope.noun(expression).words)
-        *words, last = run_in(edit([led((lead,), line) if lead else line], {}))
+        *words, last = run_in(edit([prefixed((lead,), line) if lead else line], {}))
         english = merged([*words, last.removesuffix(".") if isinstance(last, str) else last])
         subject = as_run(self.answer.odds, ck.Expect(expression, ()))
         return self.scope.translator.phrase(self.scope, subject, part, english)

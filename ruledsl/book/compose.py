@@ -15,7 +15,7 @@ from ruledsl.model.ruleset import Entry, Ruleset, Track
 from ruledsl.model.text import Picture, Remark
 from ruledsl.odds.results import Answer
 from ruledsl.prose import passages, wording
-from ruledsl.prose.numbering import Division
+from ruledsl.prose.numbering import NumberedChapter
 from ruledsl.prose.passages import Writer
 from ruledsl.prose.text import Paragraph, plain, with_closing
 from ruledsl.testing.runs import Run
@@ -47,7 +47,7 @@ def compose(
 
 def _parts(
     writer: Writer,
-    division: Division,
+    division: NumberedChapter,
     runs: Mapping[str, Run],
     answers: _Answers,
     earlier: list[Run],

@@ -31,7 +31,7 @@ from ruledsl.variants.renames import Pairing
 Signed = rs.Event | rs.Value | rs.Fact | rs.Table
 
 
-def signed(ruleset: rs.Ruleset) -> dict[str, Signed]:
+def with_parameters(ruleset: rs.Ruleset) -> dict[str, Signed]:
     """Every declaration that takes arguments, by name."""
     return {**ruleset.events, **ruleset.values, **ruleset.facts, **ruleset.tables}
 
@@ -44,7 +44,10 @@ class Edits:
     def _arguments(self) -> tuple[dict[str, dict[str, object]], ...]:
         """For each ruleset and declaration, a key for each argument: its name if both have it, else its position."""
         old, new = (
-            {self.pairing.new_name(name): [each.name for each in one.parameters] for name, one in signed(side).items()}
+            {
+                self.pairing.new_name(name): [each.name for each in one.parameters]
+                for name, one in with_parameters(side).items()
+            }
             for side in (self.pairing.old, self.pairing.new)
         )
         return tuple(

@@ -12,7 +12,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.constants import number_of
 from ruledsl.prose import amounts, attributes, changes, words
 from ruledsl.prose.clauses import Clause, chained, clause
-from ruledsl.prose.draft import Distraction, Draft, Line, See, joined, say, series
+from ruledsl.prose.draft import Cite, Draft, Line, PronounBarrier, joined, say, series
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import whole
 from ruledsl.testing.runs import Plain
@@ -24,7 +24,7 @@ def describe_changes(cast: Cast, steps: list[Plain]) -> Iterator[Line]:
     """The changes made by one rule, or by one advance of the clock."""
     clauses, cause = [_change(cast, step) for step in steps], steps[0].get("cause")
     if cause == "expiry":
-        yield Line(("temporary changes end" if steps[1:] else "a temporary change ends", Distraction()))
+        yield Line(("temporary changes end" if steps[1:] else "a temporary change ends", PronounBarrier()))
     sentences: list[list[Clause]] = []
     for step, found in zip(steps, clauses, strict=True):
         attribute = cast.attribute(step["piece"], step["attribute"])
@@ -33,7 +33,7 @@ def describe_changes(cast: Cast, steps: list[Plain]) -> Iterator[Line]:
         sentences[-1].append(found)
     for some in sentences:
         draft = series([each.words for each in some], comma=True) if any(e.inner for e in some) else chained(some)
-        yield Line((*draft, See(() if cause else (steps[0]["rule"],))))
+        yield Line((*draft, Cite(() if cause else (steps[0]["rule"],))))
 
 
 def _change(cast: Cast, step: Plain) -> Clause:

@@ -18,7 +18,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.walk import walk
 from ruledsl.prose import amounts, attributes, comparisons, words
 from ruledsl.prose.clauses import chained, clause, stated
-from ruledsl.prose.draft import Draft, Line, Noun, Sentences, joined, led, say, series
+from ruledsl.prose.draft import Draft, Line, Noun, Sentences, joined, prefixed, say, series
 from ruledsl.prose.editing import edit
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Block, Emphasis, Numeral
@@ -137,7 +137,7 @@ def _describe_play(pieces: Cast, steps: list[Played]) -> list[list[Line]]:
                 consulted = (step for step in result["steps"] if step["step"] == "value")
                 changed |= {(str(arg), step["value"]) for step in consulted for arg in step["args"].values()}
                 changed |= {(effect["piece"], effect["attribute"]) for effect in result["effects"]}
-                lines = [*outcomes.deed(pieces, each.step, result), *outcomes.outcome(pieces, result, key)]
+                lines = [*outcomes.describe_action(pieces, each.step, result), *outcomes.outcome(pieces, result, key)]
                 actions.append((result, lines))
     if not key:
         return [lines for _, lines in actions if lines]
@@ -152,7 +152,7 @@ def _expectations(scope: Scope, condition: ex.Expression | None, changed: set[ou
         return bool(reads) and all(each in changed for each in reads)
 
     if remaining := ex.joined("and", *(each for each in ex.parts("and", condition) if not is_shown(each))):
-        yield led(("at this point ",), stated(scope.test(remaining)))
+        yield prefixed(("at this point ",), stated(scope.test(remaining)))
 
 
 def _key_read(node: ex.Expression) -> outcomes.AttributeKey | None:

@@ -12,8 +12,8 @@ from ruledsl.model import examples as ck
 from ruledsl.model import types as ty
 from ruledsl.odds.results import Answer
 from ruledsl.prose import amounts, conditions, nouns, terse
-from ruledsl.prose.clauses import clause, denied, stated
-from ruledsl.prose.draft import Line, led, say
+from ruledsl.prose.clauses import clause, denial, stated
+from ruledsl.prose.draft import Line, prefixed, say
 from ruledsl.prose.editing import edit
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Block, Emphasis, Paragraph, Phrase, run_in
@@ -43,15 +43,15 @@ def _question(pieces: Cast, odds: ck.Odds) -> tuple[Block, ...]:
     scope, lines = pieces.scope, list[Line]()
     steps: list[ck.Step] = [step for step, _ in odds.actions]
     for step, _ in odds.actions:
-        (line,) = outcomes.deed(pieces, step, {"status": "done"})
+        (line,) = outcomes.describe_action(pieces, step, {"status": "done"})
         line = Line(say("{}, {}", line.words, amounts.times(step.times))) if step.times > 1 else line
-        lines.append(led(("then ",), line) if lines else line)
+        lines.append(prefixed(("then ",), line) if lines else line)
     this = "all this" if lines[1:] else "this"
     times = amounts.times(odds.times[0]) if len(odds.times) == 1 else None
     if odds.until:
         steps.append(ck.Expect(odds.until.expression, ()))
         lead = say("{} is done up to {}, until ", this, times) if times else say("{} is repeated until ", this)
-        lines.append(led(lead, stated(scope.test(odds.until.expression))))
+        lines.append(prefixed(lead, stated(scope.test(odds.until.expression))))
     elif odds.times != (1,):
         lines.append(
             Line(say("{} is done {}", this, times) if times else say("{} is done as many times as shown", this))
@@ -68,7 +68,7 @@ def _describe_assumption(scope: Scope, step: ck.Suppose) -> Line:
     given = [scope.noun(each) for each in step.arguments or (each.variable for each in fact.parameters)]
     if fact.type == ty.YES_NO:
         found = conditions.proposition(scope, fact, given)
-        found = found if step.answer.value else denied(found)
+        found = found if step.answer.value else denial(found)
     else:
         found = clause(nouns.named(scope, fact, given), "is", "{}", scope.noun(step.answer))
     return Line(say("suppose throughout that {}", found.words))

@@ -12,7 +12,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.ruleset import GAME_OVER
 from ruledsl.prose import actions, attributes, events, words
 from ruledsl.prose.clauses import clause
-from ruledsl.prose.draft import Distraction, Draft, Line, See, joined, say, series
+from ruledsl.prose.draft import Cite, Draft, Line, PronounBarrier, joined, say, series
 from ruledsl.prose.editing import edit_phrase
 from ruledsl.prose.text import Numeral, plain, whole
 from ruledsl.testing.runs import Plain
@@ -21,7 +21,7 @@ from ruledsl.testing.runs import Plain
 AttributeKey = tuple[str, str]
 
 
-def deed(cast: Cast, step: ck.Do, result: Plain) -> list[Line]:
+def describe_action(cast: Cast, step: ck.Do, result: Plain) -> list[Line]:
     scope, event = cast.scope, cast.scope.ruleset.events[step.action]
     given = [scope.noun(each) for each in step.arguments]
     defaults = [each.name for each, used in zip(event.parameters, step.arguments, strict=True) if used == each.default]
@@ -30,7 +30,7 @@ def deed(cast: Cast, step: ck.Do, result: Plain) -> list[Line]:
     else:
         found = events.full_clause(scope, event, given, defaults)
     if result["status"] != "refused":
-        return [Line((*found.words, See((event.name,))))]
+        return [Line((*found.words, Cite((event.name,))))]
     attempt = found.modal("may not") if found.verb else say("it is not allowed that {}", found.words)
     return _describe_refusal(cast, attempt, step.action, result["reasons"])
 
@@ -43,7 +43,7 @@ def _describe_refusal(cast: Cast, attempt: Draft, action: str, reasons: Sequence
     by_text = {plain(each): each for each in (edit_phrase(line.words, {}) for line in required)}
     unmet = [reason["text"].removesuffix(".") for reason in reasons if reason["rule"] == action]
     phrases = {words.capitalised(text): phrase for text, phrase in by_text.items()}
-    terms = [Line((*phrases.get(text, (text,)), See((action,)))) for text in unmet]
+    terms = [Line((*phrases.get(text, (text,)), Cite((action,)))) for text in unmet]
     rules = list(dict.fromkeys(reason["rule"] for reason in reasons if reason["rule"] != action))
     lines = [Line(say("{}, because of {}", attempt, cast.scope.rules(rules)) if rules else attempt)]
     involved = dict.fromkeys(str(each) for reason in reasons for each in reason.get("about") or ())
@@ -107,7 +107,7 @@ def _relevant_steps(cast: Cast, steps: Sequence[Plain], hidden: AttributeKey | N
 
 
 def _describe_step(cast: Cast, step: Plain) -> Draft | None:
-    scope, see = cast.scope, See((step.get("rule") or "",))
+    scope, see = cast.scope, Cite((step.get("rule") or "",))
     match step["step"]:
         case "event":
             event = scope.ruleset.events[step["event"]]
@@ -117,7 +117,7 @@ def _describe_step(cast: Cast, step: Plain) -> Draft | None:
             return events.event_clause(scope, event, given).words
         case "override":
             return say(
-                "{}{} applies, so {} does not", Distraction(), scope.rules([step["by"]]), scope.rules([step["rule"]])
+                "{}{} applies, so {} does not", PronounBarrier(), scope.rules([step["by"]]), scope.rules([step["rule"]])
             )
         case "value":
             declared = scope.ruleset.values.get(step["value"]) or scope.ruleset.tables[step["value"]]
@@ -125,7 +125,7 @@ def _describe_step(cast: Cast, step: Plain) -> Draft | None:
             if "shifts" in step:
                 shifts = questions.describe_shifts(cast, scope.ruleset.tables[declared.name], step["shifts"])
                 found = say("{}, {}", shifts, found)
-            return (*found, See(tuple(step["rules"]) or (declared.name,)))
+            return (*found, Cite(tuple(step["rules"]) or (declared.name,)))
         case "draw":
             return say("the random draw gives {}{}", cast.named(step["drawn"]), see)
         case "create":
@@ -133,7 +133,7 @@ def _describe_step(cast: Cast, step: Plain) -> Draft | None:
         case "remove":
             return say("{}{}", clause(cast.named(step["piece"]), "is", "removed from play").words, see)
         case "clock":
-            return say("{}it is now {}", Distraction(), effects.moment(scope, step))
+            return say("{}it is now {}", PronounBarrier(), effects.moment(scope, step))
         case "win":
             winner = step["winner"]
             return say("{}{}", clause(cast.named(winner), "wins").words if winner else "the game ends in a draw", see)
@@ -143,12 +143,12 @@ def _describe_step(cast: Cast, step: Plain) -> Draft | None:
 def _describe_rolls(steps: list[Plain]) -> Line:
     rolls = [[_face(face) for face in step["faces"]] for step in steps if step["faces"]]
     if not rolls:
-        return Line(("there are no dice to roll", Distraction()))
+        return Line(("there are no dice to roll", PronounBarrier()))
     if all(len(each) == 1 for each in rolls):
         rolls = [[face for each in rolls for face in each]]
     kind = {"roll": "", "reroll": "rerolled ", "explode": "extra "}[steps[0]["why"]]
     subject = "dice show" if rolls[1:] or rolls[0][1:] else "die shows"
-    return Line(say("the {}{} {}{}", kind, subject, joined(map(series, rolls), ", then "), Distraction()))
+    return Line(say("the {}{} {}{}", kind, subject, joined(map(series, rolls), ", then "), PronounBarrier()))
 
 
 def _face(face: int | str) -> Numeral | str:

@@ -11,7 +11,7 @@ from ruledsl.book.cast import Cast
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Fact, Table, Value
 from ruledsl.prose import attributes, conditions, nouns, tables, words
-from ruledsl.prose.clauses import Clause, clause, denied
+from ruledsl.prose.clauses import Clause, clause, denial
 from ruledsl.prose.draft import Draft, Line, Noun, say, series
 from ruledsl.prose.text import Emphasis
 from ruledsl.testing.runs import Plain
@@ -30,7 +30,7 @@ def describe_result(cast: Cast, declared: Value | Fact | Table, raw: Plain, resu
             found = attributes.flag(scope, arguments[0], declared)
         else:
             found = conditions.proposition(scope, declared, arguments)
-        return found if result else denied(found)
+        return found if result else denial(found)
     if is_derived and isinstance(declared, Value):
         return clause(attributes.noun(scope, arguments[0], declared), "is", "{}", cast.noun(declared.type, result))
     if isinstance(declared, Table) and not declared.notes.says:

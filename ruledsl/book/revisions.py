@@ -27,7 +27,7 @@ from ruledsl.model.walk import find
 from ruledsl.prose import passages, words
 from ruledsl.prose.draft import Line, say
 from ruledsl.prose.editing import edit
-from ruledsl.prose.numbering import Citable, Division, is_printed
+from ruledsl.prose.numbering import Citable, NumberedChapter, is_printed
 from ruledsl.prose.passages import Writer
 from ruledsl.prose.text import Block, Chart, Emphasis, Items, Link, Paragraph, Phrase, Strong, plain
 from ruledsl.variants.renames import Pairing
@@ -49,7 +49,7 @@ class Printed:
     title: str
     body: Text
     entry: rs.Entry | None = field(default=None, eq=False, repr=False)
-    chapter: Division | None = field(default=None, eq=False, repr=False)
+    chapter: NumberedChapter | None = field(default=None, eq=False, repr=False)
     detail: Text = ()
 
 

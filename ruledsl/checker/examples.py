@@ -79,7 +79,7 @@ class _Script:
                 index and isinstance(example.body[index - 1], lines.GivenPiece)
             ):
                 self._introduce(example.body[index:])
-            if isinstance(node, lines.Asking) and example.form != "example":
+            if isinstance(node, lines.OddsStep) and example.form != "example":
                 continue
             with self.scope.symbols.report.recover():
                 if isinstance(node, lines.Do) and node.follows and example.form == "example":

@@ -44,7 +44,7 @@ def _check(scope: Scope, node: terms.Expression, expected: ty.Type | None) -> ex
             if isinstance(unit, ty.Die):
                 return dice.roll(scope, unit, evolve(node, unit=None), node.span)
             return quantities.amount(scope.symbols, node.digits, unit)
-        case terms.SoMany():
+        case terms.CountedUnit():
             unit = quantities.unit_named(scope.symbols, node.unit)
             if isinstance(unit, ty.Die):
                 return dice.roll(scope, unit, node.count, node.span)

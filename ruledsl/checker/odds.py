@@ -144,7 +144,7 @@ def _sweep(scope: Scope, line: lines.Vary) -> ck.Sweep:
     return ck.Sweep(varied, tuple(points), subject.span)
 
 
-def _points(ranges: Sequence[lines.Stretch], span: Span) -> list[tuple[str, terms.Expression]]:
+def _points(ranges: Sequence[lines.Range], span: Span) -> list[tuple[str, terms.Expression]]:
     """Each as it is written, or would be. A range goes up by one of its unit."""
     points: list[tuple[str, terms.Expression]] = []
     for each in ranges:

@@ -100,7 +100,9 @@ def clashes(symbols: Symbols, cases: Sequence[Case]) -> tuple[tuple[int, int], .
             return False
         if isinstance(one.outcome, Advance) and isinstance(other.outcome, Advance):
             return False  # a piece has only one of the tracks that share an action
-        return footprints[first].disturbs(footprints[second]) or footprints[second].disturbs(footprints[first])
+        return footprints[first].conflicts_with(footprints[second]) or footprints[second].conflicts_with(
+            footprints[first]
+        )
 
     found = tuple(pair for pair in combinations(footprints, 2) if clash(*pair))
     _check_pairs(len(found), cases, "could clash")

@@ -27,7 +27,7 @@ from ruledsl.model.text import Remark
 from ruledsl.model.walk import walk
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import terms
-from ruledsl.syntax.advice.sense import advised
+from ruledsl.syntax.advice.semantic import with_hint
 from ruledsl.variants.editions import Edition
 from ruledsl.variants.targets import name_of
 
@@ -57,7 +57,7 @@ def check(assembly: Assembly, report: Report, fetch: Fetcher | None = None) -> R
         )
         for found in own.diagnostics:
             if not any(_is_cascaded(found, faulty) for faulty in assembly.faulty):
-                report.add(_blaming_variant(advised(found), edition))
+                report.add(_blaming_variant(with_hint(found), edition))
         assert report.failed or not (own.failed or checker.rejected), "a declaration was dropped without an error"
         if own.failed:
             break  # every variant above would only repeat these errors

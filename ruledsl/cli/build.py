@@ -13,7 +13,7 @@ from ruledsl.book.changes.wording import stale_says
 from ruledsl.book.layout import Paper
 from ruledsl.cli import options, output_folder
 from ruledsl.cli.output import Output
-from ruledsl.cli.publications import COMPARISONS, DOCUMENTS, FORMATS, PAPERS, Order, Renderer
+from ruledsl.cli.rendering import COMPARISONS, DOCUMENTS, FORMATS, PAPERS, BuildOptions, Renderer
 from ruledsl.diagnostics import Diagnostic, Source
 from ruledsl.disk import files
 from ruledsl.english import quoted
@@ -108,7 +108,7 @@ def build(
     if since and documents and not set(documents) & set(COMPARISONS):
         raise options.CliError("`--since` is for the documents `marked` and `changes`. Ask for one of them.")
     documents = documents or (("book", *COMPARISONS) if since else ("book",))
-    order = Order(formats, documents, languages, paper or "a4", booklet)
+    order = BuildOptions(formats, documents, languages, paper or "a4", booklet)
     work = Build(paths, folder, order, since, only_check, force)
     if watching:
         if only_check or as_json:
@@ -128,7 +128,7 @@ class Build:
 
     paths: tuple[Path, ...]
     folder: Path
-    order: Order
+    order: BuildOptions
     since: Path | None = None
     only_check: bool = False
     force: bool = False

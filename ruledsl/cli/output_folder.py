@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ruledsl.cli import options, ownership, staleness, writing
 from ruledsl.cli.output import Output
-from ruledsl.cli.publications import Renderer
+from ruledsl.cli.rendering import Renderer
 from ruledsl.english import counted
 from ruledsl.pipeline import Compiled
 

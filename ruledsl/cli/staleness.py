@@ -9,7 +9,15 @@ from ruledsl.book.changes.editions import original
 from ruledsl.checker.links import Unreadable
 from ruledsl.cli import ownership, writing
 from ruledsl.cli.output import Output
-from ruledsl.cli.publications import COMPARISONS, Order, OutputFile, Renderer, contents, errata_contents, with_lookups
+from ruledsl.cli.rendering import (
+    COMPARISONS,
+    BuildOptions,
+    OutputFile,
+    Renderer,
+    contents,
+    errata_contents,
+    with_lookups,
+)
 from ruledsl.disk import stamps
 from ruledsl.pipeline import Compiled
 
@@ -48,7 +56,7 @@ def _is_current(path: Path, wanted: OutputFile, compiled: Compiled) -> bool:
     if stamp.is_errata:
         return stamp.contents == errata_contents(compiled)
     base = original(compiled.ruleset) if wanted.document in COMPARISONS else None
-    renderer = Renderer(Order((wanted.format,), (wanted.document,)), path.parent, base)
+    renderer = Renderer(BuildOptions((wanted.format,), (wanted.document,)), path.parent, base)
     if wanted.format in ("html", "pdf"):
         return any(stamp.contents == contents(with_lookups(compiled, each)) for _, each in renderer.documents(compiled))
     renderer.render(compiled, wanted.language)

@@ -17,10 +17,10 @@ from ruledsl.disk.reading import read_bytes
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.pipeline import Compiled
 from ruledsl.syntax.terms import name_key
-from ruledsl.translation import catalog, faults, stock
+from ruledsl.translation import catalog, stock, validation
 from ruledsl.translation.catalog import Catalog
-from ruledsl.translation.gaps import gaps
 from ruledsl.translation.translator import Translator
+from ruledsl.translation.untranslated import gaps
 
 # The stem of the file with the compiler's own phrases, for a language that they do not ship in.
 STOCK = "ruledsl"
@@ -93,7 +93,7 @@ def catalogs(compiled: Compiled, code: str, output: Output) -> dict[str, Catalog
     found, report = {}, Report()
     for path in (each for each in paths(compiled, code) if Path(each).exists()):
         if parsed := catalog.parse(catalog.decode(path, read_bytes(path, limits.TRANSLATION_BYTES)), report):
-            faults.check(parsed, Locale.parse(code), report)
+            validation.check(parsed, Locale.parse(code), report)
             found[path] = parsed
     output.diagnose(report.diagnostics)
     return None if report.failed else found

@@ -35,14 +35,14 @@ class Footprint:
     asks: bool = False
     rolls: bool = False
 
-    def absorb(self, other: Footprint) -> None:
+    def merge(self, other: Footprint) -> None:
         self.reads |= other.reads
         self.writes |= other.writes
         self.raises |= other.raises
         self.asks |= other.asks
         self.rolls |= other.rolls
 
-    def disturbs(self, other: Footprint) -> bool:
+    def conflicts_with(self, other: Footprint) -> bool:
         return any(
             name in other.reads
             or any(
@@ -81,7 +81,7 @@ class Footprints:
         total = self._direct(root)
         pending, seen = list(total.raises), set(total.raises)
         while pending:
-            total.absorb(own := self._named(pending.pop()))
+            total.merge(own := self._named(pending.pop()))
             pending += own.raises - seen
             seen |= own.raises
         return total
@@ -107,7 +107,7 @@ class Footprints:
                 case ex.Consult(source="fact"):
                     found.asks = True
                 case ex.Consult():
-                    found.absorb(self._named(node.name))
+                    found.merge(self._named(node.name))
                 case ex.Query(variable=ex.Variable(type=Piece())):
                     found.reads.add(_PIECES)
                 case ex.Apply():
@@ -146,7 +146,7 @@ class Footprints:
             case cs.Advance():
                 if track := self.tracks.get(case.rule):
                     found.writes.add((track.counter.name, "advance"))
-                    found.absorb(self._direct(track.steps))
+                    found.merge(self._direct(track.steps))
             case cs.Forbid() | cs.Allow() | cs.Must() | cs.Hide() | cs.Cancel() | cs.Adjust() | cs.React():
                 pass
             case _:

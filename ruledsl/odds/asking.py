@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from attrs import frozen
 
-from ruledsl.checker.amending import with_odds
+from ruledsl.checker.recheck import with_odds
 from ruledsl.diagnostics import Report, Source
 from ruledsl.model.examples import Odds
 from ruledsl.model.ruleset import Ruleset

@@ -16,7 +16,7 @@ from types import ModuleType
 from attrs import evolve, field, frozen, validators
 
 from ruledsl import limits
-from ruledsl.checker.amending import with_value
+from ruledsl.checker.recheck import with_value
 from ruledsl.diagnostics import Diagnostic, Problem, Report
 from ruledsl.english import quoted
 from ruledsl.ir.program import Probe, lower

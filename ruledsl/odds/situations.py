@@ -98,7 +98,7 @@ def breached(breach: Breach, span: Span) -> Problem:
 
 def _game(harness: Harness, saved: Plain | None, span: Span) -> Game:
     try:
-        return harness.module.Proving.from_dict(saved or {})
+        return harness.module._TestGame.from_dict(saved or {})
     except harness.module.InputError as error:
         hint = "It must come from these rules, or from a version that had the same kinds."
         raise Problem("no-odds", f"The saved game cannot be loaded: {error}.", span, hint) from None

@@ -75,7 +75,7 @@ class Stage:
         seed: int = 0,
     ) -> None:
         self.module, self._probes, self._situation = module, probes, situation
-        staged: Game = type("Staged", (_Hooks, module.Proving), {"stage__": self})
+        staged: Game = type("Staged", (_Hooks, module._TestGame), {"stage__": self})
         self.game: Game = staged.from_dict(situation.game, seed, history=False)
         self._pieces = dict(self.game.pieces)
         self.positions = Positions(self.game, relevant)

@@ -11,7 +11,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Cost, Event, Limit, Parameter
 from ruledsl.prose import amounts, attributes, events, steps, sums, words
 from ruledsl.prose.clauses import clause
-from ruledsl.prose.draft import Distraction, Draft, Line, Noun, Referent, led, say, series
+from ruledsl.prose.draft import Draft, Line, Noun, PronounBarrier, Referent, prefixed, say, series
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Emphasis, whole
 
@@ -54,7 +54,7 @@ def _action(scope: Scope, event: Event) -> list[Line]:
     if sentences and isinstance(event.body[0], st.Change | st.Remove | st.Win | st.Create | st.Raise):
         texts = (token for token in sentences[0].opening if isinstance(token, str))
         says_now = any(re.search(r"\b(now|no longer)\b", text) for text in texts)
-        sentences[0] = sentences[0] if says_now else led(("as a result, ",), sentences[0])
+        sentences[0] = sentences[0] if says_now else prefixed(("as a result, ",), sentences[0])
     return [*lines, *sentences]
 
 
@@ -74,7 +74,7 @@ def _event(scope: Scope, event: Event) -> list[Line]:
         return [*details, steps.with_lead(scope, ("when it is resolved",), event.body)]
     if 1 < len(body) <= _MAX_INLINE_STEPS and not isinstance(event.body[0], st.If):
         first, *rest = (line for step in body for line in step)
-        return [led(say("{}, ", lead), first), *rest, *details]
+        return [prefixed(say("{}, ", lead), first), *rest, *details]
     return [steps.with_lead(scope, lead, event.body), *details]
 
 
@@ -96,8 +96,8 @@ def _choice(scope: Scope, event: Event, parameter: Parameter) -> Noun:
     type = ty.present(parameter.type)
     if _needs_type_named(scope, event, parameter):
         type_name = (with_article(type.name),) if isinstance(type, ty.Enumeration) else amounts.described(scope, type)
-        return Noun(say("{} as {}{}", type_name, events.role(scope, event, parameter), Distraction()))
-    return Noun((words.indefinite(scope.argument(parameter, event.parameters).role), Distraction()))
+        return Noun(say("{} as {}{}", type_name, events.role(scope, event, parameter), PronounBarrier()))
+    return Noun((words.indefinite(scope.argument(parameter, event.parameters).role), PronounBarrier()))
 
 
 def _needs_type_named(scope: Scope, event: Event, parameter: Parameter) -> bool:
@@ -124,7 +124,7 @@ def _descriptions(scope: Scope, event: Event) -> list[Line]:
         if isinstance(type, ty.Maybe) and parameter not in _unmentioned(scope, event):
             lines.append(Line(say("any {} must be {}", role, amounts.described(scope, type.inner))))
         elif not (is_evident or isinstance(type, ty.Maybe)):
-            lines.append(Line((*say("{} must be {}", noun, amounts.described(scope, type)), Distraction())))
+            lines.append(Line((*say("{} must be {}", noun, amounts.described(scope, type)), PronounBarrier())))
         if parameter.default and parameter.default.value is not None:
             lines.append(Line(say("unless the player says otherwise, {} is {}", noun, scope.noun(parameter.default))))
     return lines

@@ -12,9 +12,9 @@ from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Value
 from ruledsl.model.text import Notes, Slot, Text
 from ruledsl.prose import amounts, wording, words
-from ruledsl.prose.clauses import Clause, among, clause, denied
-from ruledsl.prose.draft import Distraction, Noun, owned, say, series
-from ruledsl.prose.scope import Scope, bare
+from ruledsl.prose.clauses import Clause, among, clause, denial
+from ruledsl.prose.draft import Noun, PronounBarrier, owned, say, series
+from ruledsl.prose.scope import Scope, unwrapped
 
 # A stored or a derived attribute. Both are worded the same way.
 Feature = ex.Attribute | Value
@@ -26,7 +26,7 @@ _PLACES = ("position", "location", "hex", "place")
 
 def feature_of(scope: Scope, expression: ex.Expression) -> tuple[ex.Expression, Feature] | None:
     """The piece and the attribute that `expression` reads."""
-    node = bare(expression)
+    node = unwrapped(expression)
     if isinstance(node, ex.Read):
         return node.subject, node.attribute
     if isinstance(node, ex.Consult) and node.source == "value" and scope.ruleset.values[node.name].owner:
@@ -75,7 +75,7 @@ def noun(scope: Scope, owner: Noun, feature: Feature) -> Noun:
         result = Noun(say("the {} that {}{}", head, tuple(most), str(last).rstrip()), is_plural, heavy=True)
     else:
         result = owned(owner, name, plural=is_plural)
-    return evolve(result, words=(*result.words, Distraction())) if isinstance(type, ty.Piece) else result
+    return evolve(result, words=(*result.words, PronounBarrier())) if isinstance(type, ty.Piece) else result
 
 
 def _is_not_a_noun(name: str) -> bool:
@@ -125,7 +125,7 @@ def in_state(scope: Scope, owner: Noun, feature: Feature, names: Sequence[str], 
     else:
         pattern = Clause(noun(scope, owner, feature), "is", negated=not holds)
         return among(pattern, [(amounts.member(scope, enumeration, name),) for name in names], "or")
-    return evolve(result if holds else denied(result), inner="or" if len(names) > 1 else "")
+    return evolve(result if holds else denial(result), inner="or" if len(names) > 1 else "")
 
 
 def present(scope: Scope, owner: Noun, feature: Feature, holds: bool) -> Clause:
@@ -133,7 +133,7 @@ def present(scope: Scope, owner: Noun, feature: Feature, holds: bool) -> Clause:
     type = ty.present(feature.type)
     if (template(feature) or is_place(feature)) and not isinstance(type, ty.Number):
         found = having(scope, owner, feature, Noun((with_article(scope.kind_noun(type)),)))
-        return found if holds else denied(found)
+        return found if holds else denial(found)
     if feature.notes.says and not template(feature):
         return Clause(noun(scope, owner, feature), "is", ("set",), negated=not holds)
     return clause(owner, "has", "{}", words.indefinite(feature.name) if holds else f"no {feature.name}")

@@ -12,7 +12,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Event
 from ruledsl.prose import events, qualifiers, selections, steps
 from ruledsl.prose.clauses import Condition, inline, members, relativised, stated
-from ruledsl.prose.draft import Draft, Line, Noun, led, length, say, series
+from ruledsl.prose.draft import Draft, Line, Noun, length, prefixed, say, series
 from ruledsl.prose.scope import Scope, introduced, mention
 
 # An actor with its actions as infinitives. Each actor gets a sentence, so that a condition clearly covers them all.
@@ -97,9 +97,9 @@ def conditional(scope: Scope, main: Draft, test: ex.Expression | None) -> Line:
     if test is None:
         return Line(main)
     if isinstance(test, ex.Not):
-        return led(say("{} unless ", main), stated(scope.test(test.operand)))
+        return prefixed(say("{} unless ", main), stated(scope.test(test.operand)))
     condition = scope.test(test)
-    return Line(short) if (short := relativised(main, condition)) else led(say("{} if ", main), stated(condition))
+    return Line(short) if (short := relativised(main, condition)) else prefixed(say("{} if ", main), stated(condition))
 
 
 def ends_in_unless(test: ex.Expression | None) -> bool:
@@ -146,7 +146,7 @@ def _ban(scope: Scope, verbs: ActorVerbs, case: cs.Case, over: ex.Query | None, 
             test = selections.existence(scope, over, True, *also, by_name=has_exceptions)
         noun = scope.thing(over.variable, local=True)
         each = Line(say("an exception has to cover every such {}", mention(noun, "bare")))
-        return [led(say("{} if ", main), stated(test)), *([each] if has_exceptions else [])]
+        return [prefixed(say("{} if ", main), stated(test)), *([each] if has_exceptions else [])]
     if case.condition is None and has_exceptions:
         return [Line(say("{}, except where a rule allows it", main))]
     actor, phrases = verbs
@@ -159,7 +159,7 @@ def _ban(scope: Scope, verbs: ActorVerbs, case: cs.Case, over: ex.Query | None, 
         premise = stated(scope.test(ex.joined("and", *parts[:-1]) or parts[0]))
         if not premise.items:
             rest = scope.assuming(ex.joined("and", *parts[:-1]))
-            return [led(say("{} if {}, unless ", main, premise.words), stated(rest.test(ex.negation(parts[-1]))))]
+            return [prefixed(say("{} if {}, unless ", main, premise.words), stated(rest.test(ex.negation(parts[-1]))))]
     return [conditional(scope, main, case.condition)]
 
 

@@ -9,19 +9,19 @@ from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.constants import fold, number_of
 from ruledsl.prose import amounts, attributes, selections, sums, words
-from ruledsl.prose.clauses import Clause, clause, denied
+from ruledsl.prose.clauses import Clause, clause, denial
 from ruledsl.prose.draft import Draft, Noun, say, series
-from ruledsl.prose.scope import Scope, bare
+from ruledsl.prose.scope import Scope, unwrapped
 from ruledsl.prose.text import Numeral
 
 
 def subject(scope: Scope, node: ex.Expression) -> Noun:
-    query = bare(node)
+    query = unwrapped(node)
     return selections.select(scope, query).noun("every") if isinstance(query, ex.Query) else scope.noun(node)
 
 
 def change(scope: Scope, node: st.Change) -> Clause:
-    owner, attribute, value = subject(scope, node.subject), node.attribute, bare(node.value)
+    owner, attribute, value = subject(scope, node.subject), node.attribute, unwrapped(node.value)
     if isinstance(attribute.type, ty.Several) and node.operation != "set":
         found = _membership(scope, owner, attribute, value, gains=node.operation == "add")
     elif node.operation in ("add", "subtract"):
@@ -109,7 +109,7 @@ def _as_new_state(state: Clause, *, holds: bool) -> Clause:
     opening = state.rest[0].split() if state.rest and isinstance(state.rest[0], str) else [""]
     is_participle = bool(opening) and words.is_participle(opening[0])
     if not state.verb or "not" in opening or "no" in opening or state.verb == "cannot":
-        return Clause(Noun(say("it now counts as true that {}", (state if holds else denied(state)).words)))
+        return Clause(Noun(say("it now counts as true that {}", (state if holds else denial(state)).words)))
     if holds and is_participle and state.verb == "is" and opening[0].endswith("ed"):
         return state
     adverb = "now" if holds else "no longer"

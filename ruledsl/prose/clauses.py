@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 
 from ruledsl import english
 from ruledsl.prose import words
-from ruledsl.prose.draft import Distraction, Draft, Line, Noun, Part, Referent, led, length, say, series
+from ruledsl.prose.draft import Draft, Line, Noun, Part, PronounBarrier, Referent, length, prefixed, say, series
 
 _MAX_INLINE_WORDS = 30
 _MAX_ALTERNATIVES_WORDS = 16
@@ -69,7 +69,7 @@ class Clause:
     def lead(self) -> Draft:
         is_about_piece = any(isinstance(token, Referent) and token.thing.is_piece for token in self.subject.words[:1])
         is_dummy = self.subject.words == ("it",)
-        return self.subject.words if is_about_piece or is_dummy else (*self.subject.words, Distraction())
+        return self.subject.words if is_about_piece or is_dummy else (*self.subject.words, PronounBarrier())
 
     @property
     def words(self) -> Draft:
@@ -117,7 +117,7 @@ def clause(subject: Noun, verb: str, template: str = "", *parts: Part) -> Clause
     return Clause(subject, verb, say(template, *parts), open=is_open)
 
 
-def denied(positive: Clause) -> Clause:
+def denial(positive: Clause) -> Clause:
     """The logical negation. Where a plain "not" would be ambiguous, it uses "it is not true that"."""
     subject, rest = positive.subject.words, positive.rest
     opening = subject[0] if subject and isinstance(subject[0], str) else ""
@@ -206,7 +206,9 @@ def chained(clauses: Sequence[Clause], conjunction: str = "and", *, comma: bool 
     first = clauses[0]
     is_shared = all((each.verb, each.rest) == (first.verb, first.rest) and not each.negated for each in clauses)
     if len(clauses) > 1 and conjunction == "and" and is_shared and all(_has_listable_subject(each) for each in clauses):
-        return say("{}{} {}", series([each.subject for each in clauses]), Distraction(), first.predicate(plural=True))
+        return say(
+            "{}{} {}", series([each.subject for each in clauses]), PronounBarrier(), first.predicate(plural=True)
+        )
     runs: list[list[Clause]] = []
     for each in clauses:
         if runs and _can_follow(runs[-1][-1], each, conjunction):
@@ -284,7 +286,7 @@ def stated(condition: Condition) -> Line:
         return Line(draft)
     assert isinstance(condition, Group)
     if condition.lead:
-        return led(say("{} ", condition.lead), stated(group(condition.conjunction, condition.parts)))
+        return prefixed(say("{} ", condition.lead), stated(group(condition.conjunction, condition.parts)))
     two = len(condition.parts) == 2
     if condition.conjunction == "and":
         heading = "both of these are true" if two else "all of these are true"

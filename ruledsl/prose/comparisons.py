@@ -11,9 +11,9 @@ from ruledsl.model import types as ty
 from ruledsl.model.constants import number_of
 from ruledsl.model.walk import walk
 from ruledsl.prose import amounts, attributes, nouns, selections, sums, words
-from ruledsl.prose.clauses import Clause, Condition, among, clause, denied
+from ruledsl.prose.clauses import Clause, Condition, among, clause, denial
 from ruledsl.prose.draft import Draft, Noun, say, series
-from ruledsl.prose.scope import Scope, bare
+from ruledsl.prose.scope import Scope, unwrapped
 
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "is": "is"}
@@ -22,7 +22,7 @@ _HOW_MANY = {"is": "exactly", "<": "fewer than", "<=": "at most", ">": "more tha
 
 def compare(scope: Scope, node: ex.Compare, holds: bool) -> Condition:
     """The caller has dealt with absence, so the opposite of "less than" is "at least"."""
-    left, operator, right = bare(node.left), node.operator, bare(node.right)
+    left, operator, right = unwrapped(node.left), node.operator, unwrapped(node.right)
     if (isinstance(left, ex.Constant) and not isinstance(right, ex.Constant)) or _prefers(scope, right, left):
         left, operator, right = right, _MIRRORED[operator], left
     if not holds and operator != "is":
@@ -44,7 +44,7 @@ def compare(scope: Scope, node: ex.Compare, holds: bool) -> Condition:
         result = _size(scope, left, operator, right) if is_tally else _numbers(scope, left, operator, right)
     else:
         return _same(scope, left, right, holds)
-    return result if holds else denied(result)
+    return result if holds else denial(result)
 
 
 def _prefers(scope: Scope, first: ex.Expression, second: ex.Expression) -> bool:
@@ -178,7 +178,7 @@ def _same(scope: Scope, left: ex.Expression, right: ex.Expression, holds: bool) 
         found = attributes.having(scope, scope.noun(first[0]), first[1], scope.noun(right))
     else:
         found = clause(scope.noun(left), "is", "{}", scope.noun(right))
-    return found if holds else denied(found)
+    return found if holds else denial(found)
 
 
 def _lacking(scope: Scope, owner: Noun, feature: attributes.Feature, holds: bool) -> Clause:
@@ -189,7 +189,7 @@ def _lacking(scope: Scope, owner: Noun, feature: attributes.Feature, holds: bool
 
 
 def contains(scope: Scope, node: ex.Contains, holds: bool) -> Condition:
-    collection, item = bare(node.collection), bare(node.item)
+    collection, item = unwrapped(node.collection), unwrapped(node.item)
     type, found = ty.present(item.type), attributes.feature_of(scope, collection)
     if isinstance(collection, ex.Constant) and isinstance(collection.value, tuple) and collection.value:
         if isinstance(type, ty.Enumeration):
@@ -206,14 +206,14 @@ def contains(scope: Scope, node: ex.Contains, holds: bool) -> Condition:
         result = clause(scope.noun(item), "is", "{}", selections.select(scope, collection).noun("a"))
     else:
         result = clause(scope.noun(item), "is", "among {}", scope.noun(collection))
-    return result if holds else denied(result)
+    return result if holds else denial(result)
 
 
 def state(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Constant) -> Clause:
     """That an attribute has this value."""
     if isinstance(value.value, bool):
         found = attributes.flag(scope, owner, attribute)
-        return found if value.value else denied(found)
+        return found if value.value else denial(found)
     if value.value is None:
         return attributes.present(scope, owner, attribute, holds=False)
     if isinstance(attribute.type, ty.Several) and isinstance(value.value, tuple):

@@ -13,9 +13,9 @@ from ruledsl.model.builtins import BUILT_INS
 from ruledsl.model.ruleset import Fact, Table, Value
 from ruledsl.model.walk import find
 from ruledsl.prose import attributes, comparisons, nouns, selections, sums, wording, words
-from ruledsl.prose.clauses import Clause, Condition, Group, among, clause, denied, group, inline
-from ruledsl.prose.draft import Noun, Referent, See, mentions, say, series
-from ruledsl.prose.scope import Scope, bare, mention
+from ruledsl.prose.clauses import Clause, Condition, Group, among, clause, denial, group, inline
+from ruledsl.prose.draft import Cite, Noun, Referent, mentions, say, series
+from ruledsl.prose.scope import Scope, mention, unwrapped
 from ruledsl.prose.text import Emphasis
 
 
@@ -100,7 +100,7 @@ def _alternatives(node: ex.Logic) -> ex.Contains | None:
 
 
 def _simple(scope: Scope, node: ex.Expression, holds: bool) -> Condition:
-    node = bare(node)
+    node = unwrapped(node)
     if isinstance(node, ex.Compare):
         return comparisons.compare(scope, node, holds)
     if isinstance(node, ex.Contains):
@@ -121,11 +121,11 @@ def _simple(scope: Scope, node: ex.Expression, holds: bool) -> Condition:
         ruleset = scope.ruleset
         declared = ruleset.values.get(node.name) or ruleset.facts.get(node.name) or ruleset.tables[node.name]
         result = proposition(scope, declared, [sums.operand(scope, each) for each in node.arguments])
-        result = result if holds else denied(result)
-        return result.extended((See((node.name,)),)) if node.source != "fact" else result
+        result = result if holds else denial(result)
+        return result.extended((Cite((node.name,)),)) if node.source != "fact" else result
     else:
         return clause(scope.noun(node), "is", "yes" if holds else "no")
-    return result if holds else denied(result)
+    return result if holds else denial(result)
 
 
 def _is_worded(scope: Scope, table: ex.Consult) -> bool:

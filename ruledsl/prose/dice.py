@@ -13,8 +13,8 @@ from ruledsl.model import types as ty
 from ruledsl.model.constants import number_of
 from ruledsl.model.walk import find
 from ruledsl.prose import sums, words
-from ruledsl.prose.draft import Distraction, Draft, Line, Noun, Thing, say, series
-from ruledsl.prose.scope import Scope, bare, mention
+from ruledsl.prose.draft import Draft, Entity, Line, Noun, PronounBarrier, say, series
+from ruledsl.prose.scope import Scope, mention, unwrapped
 from ruledsl.prose.text import Numeral, whole
 
 _PAIRS = {"is": "equals", "is not": "differs from", "<": "is lower than", ">": "is higher than"}
@@ -103,7 +103,7 @@ def _one_die(scope: Scope, pool: ex.Expression) -> Draft:
 
 def each_counted(scope: Scope, count: ex.Expression) -> Draft | None:
     """`each die that shows a 6`, if that is what `count` counts."""
-    node = bare(count)
+    node = unwrapped(count)
     if not isinstance(node, ex.CountDice) or isinstance(node.other.type, ty.Pool):
         return None
     return say("each {} that shows {}", _one_die(scope, node.pool), _face(scope, node.operator, node.other))
@@ -119,10 +119,10 @@ def counted(scope: Scope, node: ex.CountDice) -> Noun:
     return Noun(say("the number of {} that show {}", dice, _face(scope, node.operator, node.other)), heavy=True)
 
 
-def roll(scope: Scope, node: st.Let, *, is_alone: bool) -> tuple[list[Line], Thing]:
+def roll(scope: Scope, node: st.Let, *, is_alone: bool) -> tuple[list[Line], Entity]:
     """The instruction, and what the result is called from then on. A roll that `is_alone` needs no name."""
     thing = evolve(scope.thing(node.variable), kind=None)
-    source, handlings = _unwound(bare(node.value))
+    source, handlings = _unwound(unwrapped(node.value))
     if isinstance(node.value.type, ty.Pool):
         role = thing.role if words.is_plural(thing.role) else f"{thing.role} dice"
         thing = evolve(thing, role=role, plural=True)
@@ -136,17 +136,17 @@ def roll(scope: Scope, node: st.Let, *, is_alone: bool) -> tuple[list[Line], Thi
             first = say("for the {}, {}", node.variable.name, first)
         steps = [first, *(_handling(scope, each) for each in handlings)]
         comma = dice.heavy or len(steps) > 2
-        return [Line((*series(steps, "and" if len(steps) < 3 else "then", comma=comma), Distraction()))], thing
+        return [Line((*series(steps, "and" if len(steps) < 3 else "then", comma=comma), PronounBarrier()))], thing
     if modified := _modified(scope, node.value):
         template = "{}, to get {}" if len(modified) > 2 else "{} to get {}"
-        return [Line((*say(template, series(modified), mention(thing)), Distraction()))], thing
+        return [Line((*say(template, series(modified), mention(thing)), PronounBarrier()))], thing
     verb = "are" if thing.plural else "is"
     return [Line(say("roll for {}, which {} {}", mention(thing), verb, scope.noun(node.value)))], thing
 
 
 def _modified(scope: Scope, node: ex.Expression) -> list[Noun] | None:
     """`d6 + a - b` as `roll a d6`, `add a` and `subtract b`."""
-    node = bare(node)
+    node = unwrapped(node)
     if isinstance(node, ex.Apply) and node.function == "total" and isinstance(node.arguments[0].type, ty.Pool):
         node = node.arguments[0]
     source, handlings = _unwound(node)

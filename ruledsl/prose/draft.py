@@ -18,7 +18,7 @@ _QUANTIFIER = re.compile(
 
 
 @frozen
-class Thing:
+class Entity:
     """A discourse entity: something that the rules name. It is called by its `role`, or introduced by its `kind`.
 
     `kinds` is the plural of `kind`. A `local` thing is the variable of a selection; a `proper` one takes no article.
@@ -42,18 +42,18 @@ class Referent:
     """A mention of a thing. Every form but `the` introduces it. A `silent` mention prints nothing, but reserves the
     thing's name so that no other thing is called the same."""
 
-    thing: Thing
+    thing: Entity
     form: Form = "the"
     possessive: bool = False
 
 
 @frozen
-class Distraction:
+class PronounBarrier:
     """Marks a noun that a following "it" could be mistaken for, and so blocks the pronoun."""
 
 
 @frozen
-class See:
+class Cite:
     """Prints the named rules' numbers in brackets. Unless `always`, it skips those already cited in the passage."""
 
     names: tuple[str, ...]
@@ -77,7 +77,7 @@ class Sentences:
     lines: tuple[Line, ...]
 
 
-Token = Inline | Referent | Distraction | See | Term | Sentences
+Token = Inline | Referent | PronounBarrier | Cite | Term | Sentences
 Draft = tuple[Token, ...]
 
 
@@ -160,7 +160,7 @@ def possessive(owner: Noun) -> Draft:
 
 def owned(owner: Noun, name: Part, *, plural: bool = False) -> Noun:
     """`its strength`, or `the strength of ...` where an apostrophe would be hard to follow."""
-    if owner.heavy or "'s " in owner.words or any(isinstance(token, See) for token in owner.words):
+    if owner.heavy or "'s " in owner.words or any(isinstance(token, Cite) for token in owner.words):
         return Noun(say("the {} of {}", name, owner), plural, heavy=True)
     if owner.referent or owner.plural:
         return Noun(say("{} {}", possessive(owner), name), plural)
@@ -172,10 +172,10 @@ def length(words: Draft) -> int:
     return sum(token.count(" ") if isinstance(token, str) else isinstance(token, Referent) for token in words) + 1
 
 
-def mentions(words: Draft, thing: Thing) -> int:
+def mentions(words: Draft, thing: Entity) -> int:
     return sum(isinstance(token, Referent) and token.thing == thing for token in words)
 
 
-def led(lead: Draft, line: Line) -> Line:
+def prefixed(lead: Draft, line: Line) -> Line:
     """`line` with some words put before it."""
     return evolve(line, opening=(*lead, *line.opening))

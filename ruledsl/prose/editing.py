@@ -11,7 +11,7 @@ from attrs import Factory, define, evolve
 
 from ruledsl.english import listed, with_article
 from ruledsl.prose import words
-from ruledsl.prose.draft import Distraction, Draft, Line, Referent, See, Sentences, Term, Thing, Token
+from ruledsl.prose.draft import Cite, Draft, Entity, Line, PronounBarrier, Referent, Sentences, Term, Token
 from ruledsl.prose.numbering import printed_order
 from ruledsl.prose.text import (
     Block,
@@ -79,7 +79,7 @@ def sentence(phrase: Phrase, stop: str = ".") -> Phrase:
     return merged((*capital(phrase), "" if re.search(r"[.!?][\"”’)]?$", plain(phrase)) else stop))
 
 
-def _choose_names(referents: list[Referent]) -> dict[Thing, str]:
+def _choose_names(referents: list[Referent]) -> dict[Entity, str]:
     """What each thing is called. One that was introduced by its kind keeps that name, unless another shares it."""
     uses = Counter(each.thing for each in referents)
     by_kind = {each.thing for each in referents if each.thing.kind and (each.form != "the" or each.thing.local)}
@@ -118,19 +118,19 @@ class _Editor:
     numbers: Mapping[str, str]
     tokens: list[Token]
     cited: set[str] = Factory(set)
-    labelled: frozenset[Thing] = frozenset()
-    names: dict[Thing, str] = Factory(dict)
-    openings: dict[Thing, Draft] = Factory(dict)
-    named: set[Thing] = Factory(set)
+    labelled: frozenset[Entity] = frozenset()
+    names: dict[Entity, str] = Factory(dict)
+    openings: dict[Entity, Draft] = Factory(dict)
+    named: set[Entity] = Factory(set)
     terms: list[Term] = Factory(list)
     pending: list[Line] = Factory(list)
-    topic: Thing | None = None
-    latest: Thing | None = None
+    topic: Entity | None = None
+    latest: Entity | None = None
 
     def __attrs_post_init__(self) -> None:
         self.names = _choose_names([token for token in self.tokens if isinstance(token, Referent)])
 
-    def needing_labels(self) -> frozenset[Thing]:
+    def needing_labels(self) -> frozenset[Entity]:
         """The things that were introduced by their kind, and later called by a name with no obvious link to it."""
         return frozenset(
             thing
@@ -170,7 +170,7 @@ class _Editor:
         """The topic carries into the next sentence only if it is the first piece that this one mentions."""
         nodes = list(self.phrase(draft))
         _drop_trailing_comma(nodes)
-        pieces = (t for t in draft if isinstance(t, Distraction) or (isinstance(t, Referent) and t.thing.is_piece))
+        pieces = (t for t in draft if isinstance(t, PronounBarrier) or (isinstance(t, Referent) and t.thing.is_piece))
         first = next(pieces, None)
         if not (isinstance(first, Referent) and first.thing == self.topic):
             self.topic = None
@@ -193,9 +193,9 @@ class _Editor:
                     self.openings.setdefault(token.thing, draft)
                 if token.form != "silent":
                     nodes.append(self._referent(token, plain(nodes[-2:])))
-            elif isinstance(token, Distraction):
+            elif isinstance(token, PronounBarrier):
                 self.topic = None
-            elif isinstance(token, See):
+            elif isinstance(token, Cite):
                 nodes += self._citation(token)
             elif isinstance(token, Term):
                 nodes.append(self._term(token))
@@ -237,7 +237,7 @@ class _Editor:
             self.named.add(thing)
         return text + ("" if not referent.possessive else "'" if thing.plural and text.endswith("s") else "'s")
 
-    def _citation(self, see: See) -> Iterator[Inline]:
+    def _citation(self, see: Cite) -> Iterator[Inline]:
         known = (number for name in see.names if (number := self.numbers.get(name)))
         numbers = [number for number in known if see.always or number not in self.cited]
         self.cited.update(numbers)
@@ -259,13 +259,13 @@ class _Editor:
 
 
 def _merge_citations(draft: Draft) -> Iterator[Token]:
-    if See not in map(type, draft):
+    if Cite not in map(type, draft):
         yield from draft
         return
-    for is_citation, run in groupby(draft, lambda token: isinstance(token, See)):
+    for is_citation, run in groupby(draft, lambda token: isinstance(token, Cite)):
         tokens = list(run)
-        names = tuple(name for token in tokens if isinstance(token, See) for name in token.names)
-        yield from [See(names)] if is_citation and tokens[1:] else tokens
+        names = tuple(name for token in tokens if isinstance(token, Cite) for name in token.names)
+        yield from [Cite(names)] if is_citation and tokens[1:] else tokens
 
 
 def _drop_trailing_comma(nodes: list[Inline]) -> None:

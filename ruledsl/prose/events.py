@@ -14,7 +14,7 @@ from ruledsl.model.ruleset import END_PHASE, END_TURN, Event, Parameter, Ruleset
 from ruledsl.model.text import Slot
 from ruledsl.prose import amounts, dice, wording, words
 from ruledsl.prose.clauses import Clause, clause
-from ruledsl.prose.draft import Draft, Noun, Referent, See, Token, say, series
+from ruledsl.prose.draft import Cite, Draft, Noun, Referent, Token, say, series
 from ruledsl.prose.numbering import reacting_rules
 from ruledsl.prose.scope import Scope, introduced
 from ruledsl.prose.text import Blank, Emphasis, Numeral
@@ -33,8 +33,8 @@ def title(event: Event) -> Draft:
     return (words.indefinite(event.name),) if words.is_noun(event.name) else (Emphasis((event.name,)),)
 
 
-def citation(scope: Scope, event: Event) -> See:
-    return See((event.name,) if event.name in scope.numbers else tuple(reacting_rules(event)))
+def citation(scope: Scope, event: Event) -> Cite:
+    return Cite((event.name,) if event.name in scope.numbers else tuple(reacting_rules(event)))
 
 
 def event_clause(scope: Scope, event: Event, arguments: Sequence[Noun | None]) -> Clause:

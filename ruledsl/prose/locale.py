@@ -21,7 +21,7 @@ _SAMPLES = (*map(str, (*range(100), *range(1100, 1200))), "0.5", "1.5", "2.5")
 
 
 @frozen
-class Tongue:
+class LocaleData:
     """`terms` has the members, options and dice. `units` has the forms of each unit, with `{0}` for the number, and
     a letter for each sample number that picks its form."""
 
@@ -29,7 +29,7 @@ class Tongue:
     units: Mapping[str, tuple[tuple[str, ...], str]]
 
 
-def tongue(scope: Scope) -> Tongue:
+def locale_data(scope: Scope) -> LocaleData:
     ruleset, voice = scope.ruleset, scope.voice
     declared = [*ruleset.events.values(), *ruleset.values.values(), *ruleset.facts.values(), *ruleset.tables.values()]
     nodes = list(walk([declared, list(ruleset.tracks.values())]))
@@ -45,7 +45,7 @@ def tongue(scope: Scope) -> Tongue:
     types += [type for node in nodes if (type := getattr(node, "type", None))]
     inner = (each.item if isinstance(each, ty.Several) else each for each in types)
     units = (ty.LENGTH if ty.present(each) == ty.Point() else amounts.unit_of(each) for each in inner)
-    return Tongue(terms, {unit: _forms(scope, unit) for unit in dict.fromkeys(units) if unit})
+    return LocaleData(terms, {unit: _forms(scope, unit) for unit in dict.fromkeys(units) if unit})
 
 
 def _forms(scope: Scope, unit: str) -> tuple[tuple[str, ...], str]:

@@ -14,8 +14,8 @@ from ruledsl.model.ruleset import Fact, Table, Value
 from ruledsl.model.walk import find
 from ruledsl.prose import amounts, attributes, dice, selections, sums, wording, words
 from ruledsl.prose.clauses import inline, stated
-from ruledsl.prose.draft import Draft, Noun, See, Term, led, owned, say, series
-from ruledsl.prose.scope import Scope, bare, mention
+from ruledsl.prose.draft import Cite, Draft, Noun, Term, owned, prefixed, say, series
+from ruledsl.prose.scope import Scope, mention, unwrapped
 from ruledsl.prose.text import Emphasis, Link, Numeral
 
 _DIRECTIONS = {"row": ("down", "up"), "column": ("to the right", "to the left")}
@@ -56,7 +56,7 @@ def noun(scope: Scope, node: ex.Expression) -> Noun:
         case ex.Query():
             return selections.all_of(scope, node)
         case ex.Collect():
-            source = bare(node.source)
+            source = unwrapped(node.source)
             if isinstance(source, ex.Query):
                 return scope.bind(node.variable.name, selections.each(scope, source)).noun(node.item)
             each = Noun(say("each of {}", scope.noun(source)), heavy=True)
@@ -74,7 +74,7 @@ def _whether(scope: Scope, node: ex.Expression) -> Noun:
     condition = scope.test(node)
     if draft := inline(condition):
         return Noun(say("whether {}", draft), heavy=True)
-    definition = led(say("the {} condition is met if ", Term("selection", node)), stated(condition))
+    definition = prefixed(say("the {} condition is met if ", Term("selection", node)), stated(condition))
     return Noun(say("whether the {} condition is met", Term("selection", node, (definition,))), heavy=True)
 
 
@@ -98,10 +98,10 @@ def _consult(scope: Scope, node: ex.Consult) -> Noun:
     if node.source == "table":
         return _entry(scope, ruleset.tables[node.name], node)
     declared: Value | Fact = ruleset.values[node.name] if node.source == "value" else ruleset.facts[node.name]
-    return named(scope, declared, [sums.operand(scope, each) for each in node.arguments], See((node.name,)))
+    return named(scope, declared, [sums.operand(scope, each) for each in node.arguments], Cite((node.name,)))
 
 
-def named(scope: Scope, declared: Value | Fact | Table, arguments: list[Noun], see: See | None = None) -> Noun:
+def named(scope: Scope, declared: Value | Fact | Table, arguments: list[Noun], see: Cite | None = None) -> Noun:
     """A value, fact or table for these arguments."""
     name = figure_name(declared)
     many, pointer = words.is_plural(name), (see,) if see else ()
@@ -125,9 +125,9 @@ def figure_name(declared: Value | Fact | Table) -> str:
 
 def _entry(scope: Scope, table: Table, node: ex.Consult) -> Noun:
     if table.notes.says and not any(node.shifts) and table.type != ty.YES_NO:
-        return named(scope, table, [sums.operand(scope, each) for each in node.arguments], See((table.name,)))
+        return named(scope, table, [sums.operand(scope, each) for each in node.arguments], Cite((table.name,)))
     if len(table.axes) == 1 and not any(node.shifts):
-        return named(scope, table, [_key(scope, node.arguments[0], closed=True)], See((table.name,)))
+        return named(scope, table, [_key(scope, node.arguments[0], closed=True)], Cite((table.name,)))
     return Noun(say("the entry in {}, {}", table_name(table), keys(scope, node)), heavy=True)
 
 
@@ -138,7 +138,7 @@ def _key(scope: Scope, node: ex.Expression, *, closed: bool = False) -> Noun:
 
 def table_name(table: Table) -> Draft:
     suffix = "" if table.name.lower().endswith(("table", "chart")) else " table"
-    return say("the {}{}{}", table.name, suffix, See((table.name,)))
+    return say("the {}{}{}", table.name, suffix, Cite((table.name,)))
 
 
 def keys(scope: Scope, node: ex.Consult) -> Draft:
@@ -165,10 +165,10 @@ def _apply(scope: Scope, node: ex.Apply) -> Noun:
     """The built-in's own wording, unless there is an idiom for these arguments."""
     arguments, template = node.arguments, BUILT_INS[node.function].wording
     match node.function:
-        case "count" if isinstance(counted := bare(arguments[0]), ex.Query):
+        case "count" if isinstance(counted := unwrapped(arguments[0]), ex.Query):
             return Noun(say(template, selections.several(scope, counted)), heavy=True)
         case "count":
-            among = "dice in " if isinstance(counted := bare(arguments[0]), ex.Roll | ex.Handle) else ""
+            among = "dice in " if isinstance(counted := unwrapped(arguments[0]), ex.Roll | ex.Handle) else ""
             return Noun(say(template, say("{}{}", among, scope.noun(counted))), heavy=True)
         case "total" | "highest" | "lowest":
             return _aggregate(scope, node)
@@ -196,7 +196,7 @@ def arguments_of(scope: Scope, node: ex.Apply) -> list[Noun]:
 
 
 def _aggregate(scope: Scope, node: ex.Apply) -> Noun:
-    word, first, template = node.function, bare(node.arguments[0]), BUILT_INS[node.function].wording
+    word, first, template = node.function, unwrapped(node.arguments[0]), BUILT_INS[node.function].wording
     if sums.is_capped(node):
         return sums.capped(scope, node)
     if len(node.arguments) == 2:

@@ -26,7 +26,7 @@ Citable = rs.Value | rs.Fact | rs.Table | rs.Event | rs.Track | rs.Rule | Proper
 
 
 @frozen
-class Division:
+class NumberedChapter:
     """A printed chapter, with the number of each entry. One that is only a preface has no number."""
 
     number: str
@@ -38,7 +38,7 @@ class Division:
 class Numbering:
     """`numbers` has everything that can be cited by name."""
 
-    divisions: tuple[Division, ...]
+    divisions: tuple[NumberedChapter, ...]
     numbers: Mapping[str, str]
 
 
@@ -77,12 +77,14 @@ def _ancestors(ruleset: rs.Ruleset, found: dict[int, rs.Ruleset]) -> dict[int, r
     return found
 
 
-def _divisions(ruleset: rs.Ruleset, chapters: _Allocator, allocators: dict[int, _Allocator]) -> Iterator[Division]:
+def _divisions(
+    ruleset: rs.Ruleset, chapters: _Allocator, allocators: dict[int, _Allocator]
+) -> Iterator[NumberedChapter]:
     titles: Counter[str] = Counter()
     for chapter in (each for each in ruleset.chapters if each.printed):
         title = chapter.title or ("General" if any(each.title for each in ruleset.chapters) else "Rules")
         if chapter.title is None and all(isinstance(entry, Remark) for entry in chapter.entries):
-            yield Division("", title, tuple(("", entry) for entry in chapter.entries))
+            yield NumberedChapter("", title, tuple(("", entry) for entry in chapter.entries))
             continue
         titles[key := name_key(chapter.title or "")] += 1
         chapter_number = chapters.number((key, titles[key]))
@@ -94,7 +96,7 @@ def _divisions(ruleset: rs.Ruleset, chapters: _Allocator, allocators: dict[int, 
             is_numbered = not isinstance(entry, Remark | Example)
             counted.append((allocator.number((identity, seen[identity])) if is_numbered else None, entry))
         entries = ((f"{chapter_number}.{count}" if count else "", entry) for count, entry in _in_order(counted))
-        yield Division(str(chapter_number), title, tuple(entries))
+        yield NumberedChapter(str(chapter_number), title, tuple(entries))
 
 
 def _identity(entry: rs.Entry) -> object:

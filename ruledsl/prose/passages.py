@@ -14,7 +14,7 @@ from ruledsl.model.text import Remark, Slot
 from ruledsl.prose import actions, charts, conditions, nouns, pieces, references, rules, tables, values, words
 from ruledsl.prose.draft import Line
 from ruledsl.prose.editing import edit
-from ruledsl.prose.numbering import Division, Numbering, number
+from ruledsl.prose.numbering import NumberedChapter, Numbering, number
 from ruledsl.prose.scope import Scope, Shared
 from ruledsl.prose.text import Block, Chart, Passage
 from ruledsl.prose.voice import ENGLISH, Voice
@@ -59,7 +59,7 @@ class Writer:
             blocks = (*scope.translator.generated(scope, entry, "", blocks), *tabular)
         return blocks
 
-    def heading(self, division: Division) -> str:
+    def heading(self, division: NumberedChapter) -> str:
         """A chapter's title."""
         voice = self.scope.voice
         if any(each.title == division.title for each in self.scope.ruleset.chapters):

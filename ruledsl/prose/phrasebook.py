@@ -14,7 +14,7 @@ from ruledsl.prose import actions, attributes, changes, conditions, events, loca
 from ruledsl.prose.clauses import Clause, clause
 from ruledsl.prose.draft import Draft, Line, Noun, say
 from ruledsl.prose.editing import edit, edit_phrase, sentence
-from ruledsl.prose.locale import Tongue
+from ruledsl.prose.locale import LocaleData
 from ruledsl.prose.numbering import Citable
 from ruledsl.prose.passages import Writer
 from ruledsl.prose.scope import Scope
@@ -44,7 +44,7 @@ class Phrasebook:
     `changes`: sentences for each (owner, attribute), with `{piece}`, `{old}` and `{new}`. The second, if there is
         one, is for a change to no or to none.
     `headings`: those of the rows, and then of the columns, of each table that the rules shift.
-    `tongue`: the words for values, if the language is not English.
+    `locale`: the words for values, if the language is not English.
     """
 
     citations: Mapping[str, Citation]
@@ -55,7 +55,7 @@ class Phrasebook:
     changes: Mapping[tuple[str, str], tuple[str, ...]]
     stock: Mapping[str, str]
     headings: Mapping[str, tuple[tuple[str, ...], ...]]
-    tongue: Tongue | None = None
+    locale: LocaleData | None = None
 
 
 def phrasebook(ruleset: Ruleset, writer: Writer | None = None) -> Phrasebook:
@@ -88,7 +88,7 @@ def phrasebook(ruleset: Ruleset, writer: Writer | None = None) -> Phrasebook:
         {key: _changes(scope, each) if is_english else locale.change(voice, each) for key, each in stored.items()},
         _stock(voice) | (_shift_phrases(voice) if headings else {}) | ({} if is_english else locale.stock(voice)),
         headings,
-        None if is_english else locale.tongue(scope),
+        None if is_english else locale.locale_data(scope),
     )
 
 

@@ -7,7 +7,7 @@ from attrs import evolve, frozen
 from ruledsl.english import with_article
 from ruledsl.prose import words
 from ruledsl.prose.clauses import Clause, Condition, Group
-from ruledsl.prose.draft import Draft, Noun, Referent, See, Term, Thing, length, mentions, say, series
+from ruledsl.prose.draft import Cite, Draft, Entity, Noun, Referent, Term, length, mentions, say, series
 from ruledsl.prose.scope import mention
 
 _MAX_WORDS = 26
@@ -26,7 +26,7 @@ class _Relative:
 class Selected:
     """A noun with modifiers `before` and `after` it. It is `light` if a verb can follow it unambiguously."""
 
-    thing: Thing
+    thing: Entity
     before: Draft
     after: Draft
     light: bool
@@ -46,7 +46,7 @@ class Selected:
         return Noun(self.words(determiner), heavy=True)
 
 
-def qualified(thing: Thing, tests: list[Condition], *, many: bool = False, more: bool = False) -> Selected | None:
+def qualified(thing: Entity, tests: list[Condition], *, many: bool = False, more: bool = False) -> Selected | None:
     """`thing` with `tests` as modifiers, or None if any would read badly. With `more`, another modifier follows."""
     adjectives = [word for test in tests if (word := _adjective(thing, test))]
     others = [test for test in tests if not _adjective(thing, test)]
@@ -73,23 +73,23 @@ def qualified(thing: Thing, tests: list[Condition], *, many: bool = False, more:
     return Selected(thing, (", ".join(adjectives), " ") if adjectives else (), after, light=not relatives)
 
 
-def _is_plain(thing: Thing, test: Clause) -> bool:
+def _is_plain(thing: Entity, test: Clause) -> bool:
     return test.subject == mention(thing) and test.verb == "is" and bool(test.rest) and not (test.negated or test.inner)
 
 
-def _adjective(thing: Thing, test: Condition) -> str | None:
+def _adjective(thing: Entity, test: Condition) -> str | None:
     is_own = isinstance(test, Clause) and test.subject == mention(thing)
     return test.complement if is_own and isinstance(test, Clause) and words.is_attributive(test.complement) else None
 
 
-def _is_phrase(thing: Thing, test: Clause) -> bool:
+def _is_phrase(thing: Entity, test: Clause) -> bool:
     """Whether "that is" can be left out: `within 3″ of the target`."""
     if not _is_plain(thing, test) or mentions(test.rest, thing):
         return False
     return str(test.rest[0]).split(" ")[0] in (*words.PREPOSITIONS, "adjacent")
 
 
-def _relative(thing: Thing, test: Condition, *, many: bool) -> _Relative | None:
+def _relative(thing: Entity, test: Condition, *, many: bool) -> _Relative | None:
     if isinstance(test, Group):
         own = [each for each in test.parts if isinstance(each, Clause) and each.subject == mention(thing)]
         if test.lead or len(own) != len(test.parts) or len(own) > 2 or own[0].open or own[0].inner:
@@ -102,8 +102,8 @@ def _relative(thing: Thing, test: Condition, *, many: bool) -> _Relative | None:
             return _Relative("that", test.predicate(plural=many), is_open)
         if subject[0] == Referent(thing, possessive=True):
             return _Relative("whose", say("{}{} {}", str(subject[1]).lstrip(), subject[2:], test.predicate()), is_open)
-        *most, last = (token for token in test.words if not isinstance(token, See))
+        *most, last = (token for token in test.words if not isinstance(token, Cite))
         if last == Referent(thing) and test.subject.referent and not is_open and isinstance(most[-1], str):
-            gapped = (*most[:-1], most[-1].rstrip(), *(t for t in test.rest if isinstance(t, See)))
+            gapped = (*most[:-1], most[-1].rstrip(), *(t for t in test.rest if isinstance(t, Cite)))
             return _Relative("that", gapped, open=False, is_subject=False)
     return None if many or not uses else _Relative(_SUCH_THAT, test.words, open=True)

@@ -15,7 +15,7 @@ from ruledsl.model.examples import Property
 from ruledsl.model.ruleset import Event, Rule, Track
 from ruledsl.prose import bans, conditions, events, secrets, steps, values, wording, words
 from ruledsl.prose.clauses import Clause, Condition, chained, inline, members, relativised, stated
-from ruledsl.prose.draft import Distraction, Draft, Line, led, length, say
+from ruledsl.prose.draft import Draft, Line, PronounBarrier, length, prefixed, say
 from ruledsl.prose.scope import Scope, introduced
 from ruledsl.prose.text import ORDINAL, Numeral, whole
 
@@ -141,9 +141,9 @@ def _reaction(scope: Scope, line: cs.Clause, outcome: cs.React) -> list[Line]:
     elif opening := _short_trigger(lead, condition, is_single=len(line.subjects) == 1):
         lines = [result(opening)]
     elif len(outcome.body) <= 1 and steps.inline_body(inner, outcome.body):
-        lines = [led(say("{} if ", result(lead).words), stated(condition))]
+        lines = [prefixed(say("{} if ", result(lead).words), stated(condition))]
     else:
-        lines = [led(say("{}, check whether ", lead), stated(condition)), result(("if so",))]
+        lines = [prefixed(say("{}, check whether ", lead), stated(condition)), result(("if so",))]
     if outcome.after:
         lines.append(Line(say("apply this after {}", scope.rules(outcome.after))))
     return lines
@@ -185,7 +185,7 @@ def _empty_reaction(scope: Scope, line: cs.Clause) -> Draft:
     if all(is_beaten for _, is_beaten in acting):
         return ("nothing more happens" if any(event.body for event in subjects) else "nothing happens",)
     if names := list(dict.fromkeys(rule for rule, is_beaten in acting if is_beaten)):
-        return say("{}{} {} no effect", scope.rules(names), Distraction(), "have" if names[1:] else "has")
+        return say("{}{} {} no effect", scope.rules(names), PronounBarrier(), "have" if names[1:] else "has")
     return ("this has no effect of its own",)
 
 
@@ -223,6 +223,6 @@ def claims(scope: Scope, node: Property) -> Iterator[Line]:
         drafts.setdefault(lead, []).append(stated(conditions.implication(inner, condition)))
     for lead, lines in drafts.items():
         if len(lines) == 1:
-            yield led(say("{}, ", lead), lines[0])
+            yield prefixed(say("{}, ", lead), lines[0])
         else:
             yield Line(say("{}, the following hold", lead), tuple((line,) for line in lines))

@@ -14,7 +14,7 @@ from ruledsl.model.ruleset import Parameter, Ruleset
 from ruledsl.model.text import Text
 from ruledsl.prose import words
 from ruledsl.prose.clauses import Condition
-from ruledsl.prose.draft import Draft, Form, Noun, Referent, See, Thing, say, series
+from ruledsl.prose.draft import Cite, Draft, Entity, Form, Noun, Referent, say, series
 from ruledsl.prose.text import Block, Emphasis, Phrase, rule_link
 from ruledsl.prose.voice import ENGLISH, Voice
 
@@ -99,7 +99,7 @@ class Scope:
     def test(self, expression: ex.Expression, holds: bool = True) -> Condition:
         return self.shared.test(self, expression, holds)
 
-    def bind(self, name: str, meaning: Noun | Thing) -> Scope:
+    def bind(self, name: str, meaning: Noun | Entity) -> Scope:
         return evolve(self, names={**self.names, name: meaning if isinstance(meaning, Noun) else mention(meaning)})
 
     def assuming(self, test: ex.Expression | None) -> Scope:
@@ -120,7 +120,7 @@ class Scope:
             is_lone_hex = parameter.type == ty.Hex() and types.count(parameter.type) == 1
             yield parameter.name, mention(evolve(thing, kind="hex" if is_lone_hex else None if index else thing.kind))
 
-    def argument(self, parameter: Parameter, among: Sequence[Parameter]) -> Thing:
+    def argument(self, parameter: Parameter, among: Sequence[Parameter]) -> Entity:
         thing, first = self.thing(parameter.variable), among[0]
         if thing.is_piece and parameter.name != first.name and thing.role == self.kind_noun(first.type):
             # The first parameter may be called that too.
@@ -129,13 +129,13 @@ class Scope:
             return evolve(thing, role=f"number of {thing.role}", plural=False)
         return thing
 
-    def thing(self, variable: ex.Variable, *, local: bool = False) -> Thing:
+    def thing(self, variable: ex.Variable, *, local: bool = False) -> Entity:
         type, role = self.narrowed.get(variable.name) or ty.present(variable.type), variable.noun or variable.name
         role = re.sub(r"^(the|an?) ", "", role)
         kind = self.kind_noun(type) if local or isinstance(type, ty.Piece) else None
         if len(role) == 1 and not local and isinstance(type, ty.Piece | ty.Point | ty.Hex | ty.Number):
             label = f"{self.kind_noun(type)} {role.upper()}"
-            return Thing(variable.name, label, is_piece=isinstance(type, ty.Piece), proper=True)
+            return Entity(variable.name, label, is_piece=isinstance(type, ty.Piece), proper=True)
         if isinstance(type, ty.Point | ty.Hex):
             place = "point" if isinstance(type, ty.Point) else "hex"
             role = "chosen" if role == "place" else _PREPOSITION_ADJECTIVES.get(role, role)
@@ -150,7 +150,7 @@ class Scope:
             kind, kinds = role, role.removesuffix(kind) + kinds
         is_piece = isinstance(type, ty.Piece)
         many = isinstance(type, ty.Several) or (not is_piece and not local and words.is_plural(role))
-        return Thing(variable.name, role, kind, kinds, is_piece, many, local)
+        return Entity(variable.name, role, kind, kinds, is_piece, many, local)
 
     def kind_noun(self, type: ty.Type, *, many: bool = False) -> str:
         match ty.present(type):
@@ -180,10 +180,10 @@ class Scope:
     def rules(self, names: Sequence[str]) -> Draft:
         """`the *long shot* rule (3.4)`. The name is emphasised, since it may be any kind of phrase."""
         marked = series([Emphasis((name,)) for name in names])
-        return say("the {} {}{}", marked, "rules" if names[1:] else "rule", See(tuple(names), always=True))
+        return say("the {} {}{}", marked, "rules" if names[1:] else "rule", Cite(tuple(names), always=True))
 
 
-def mention(thing: Thing, form: Form = "the") -> Noun:
+def mention(thing: Entity, form: Form = "the") -> Noun:
     return Noun((Referent(thing, form),), thing.plural)
 
 
@@ -192,7 +192,7 @@ def introduced(noun: Noun) -> Noun:
     return mention(noun.referent.thing, "a") if noun.referent else noun
 
 
-def bare(expression: ex.Expression) -> ex.Expression:
+def unwrapped(expression: ex.Expression) -> ex.Expression:
     """`expression` without the wrappers that the checker inserts, which are never worded."""
     while isinstance(expression, ex.Narrow | ex.Require | ex.Fit) or (
         isinstance(expression, ex.Round) and not expression.stated

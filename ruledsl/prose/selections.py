@@ -14,9 +14,9 @@ from ruledsl.model import types as ty
 from ruledsl.model.walk import find
 from ruledsl.prose import attributes, words
 from ruledsl.prose.clauses import Clause, Condition, Group, clause, group, members, stated
-from ruledsl.prose.draft import Draft, Noun, Term, led, mentions, say, series
+from ruledsl.prose.draft import Draft, Noun, Term, mentions, prefixed, say, series
 from ruledsl.prose.qualifiers import Selected, qualified
-from ruledsl.prose.scope import Scope, bare, introduced, mention
+from ruledsl.prose.scope import Scope, introduced, mention, unwrapped
 
 
 def entered(scope: Scope, query: ex.Query) -> Scope:
@@ -38,7 +38,7 @@ def select(scope: Scope, query: ex.Query, *, many: bool = False) -> Selected:
     found = qualified(thing, tests, many=many, more=query.rank is not None)
     if not found:
         lead = say("{} counts as {} if ", mention(thing, "a"), Term("selection", query))
-        definition = led(lead, stated(group("and", tests)))
+        definition = prefixed(lead, stated(group("and", tests)))
         found = Selected(thing, (Term("selection", query, (definition,)), " "), (), light=True)
     if not query.rank:
         return found
@@ -51,7 +51,7 @@ def select(scope: Scope, query: ex.Query, *, many: bool = False) -> Selected:
 
 def _extreme(scope: Scope, query: ex.Query, *, many: bool) -> Draft:
     assert query.rank
-    rank, verb = bare(query.rank), "are" if many else "is"
+    rank, verb = unwrapped(query.rank), "are" if many else "is"
     if isinstance(rank, ex.Apply) and rank.function == "distance":
         ends = [_holder(scope, each) for each in rank.arguments]
         if query.variable in ends:
@@ -59,14 +59,14 @@ def _extreme(scope: Scope, query: ex.Query, *, many: bool) -> Draft:
             return say("that {} {} {}", verb, relation, scope.noun(ends[ends[0] == query.variable]))
     if find(rank, ex.Roll):
         return say("that {} {} when each rolls {}", "score" if many else "scores", str(query.extreme), scope.noun(rank))
-    if (found := attributes.feature_of(scope, rank)) and bare(found[0]) == query.variable:
+    if (found := attributes.feature_of(scope, rank)) and unwrapped(found[0]) == query.variable:
         return say("that {} the {} {}", "have" if many else "has", str(query.extreme), found[1].name)
     return say("for which {} is {}", scope.noun(rank), str(query.extreme))
 
 
 def _holder(scope: Scope, place: ex.Expression) -> ex.Expression:
     found = attributes.feature_of(scope, place)
-    return bare(found[0] if found and attributes.is_place(found[1]) else place)
+    return unwrapped(found[0] if found and attributes.is_place(found[1]) else place)
 
 
 def several(scope: Scope, query: ex.Query) -> Draft:

@@ -15,8 +15,8 @@ from ruledsl.model import types as ty
 from ruledsl.model.walk import find, walk
 from ruledsl.prose import attributes, changes, dice, events, nouns, selections, sums, words
 from ruledsl.prose.clauses import Clause, chained, clause, inline, stated
-from ruledsl.prose.draft import Distraction, Draft, Line, Noun, Referent, joined, led, length, say, series
-from ruledsl.prose.scope import Scope, bare, mention
+from ruledsl.prose.draft import Draft, Line, Noun, PronounBarrier, Referent, joined, length, prefixed, say, series
+from ruledsl.prose.scope import Scope, mention, unwrapped
 from ruledsl.prose.text import Emphasis
 
 _MAX_INLINE_WORDS = 36
@@ -85,7 +85,7 @@ def with_lead(scope: Scope, lead: Draft, body: st.Body, ending: str = "", *, is_
         return Line(say("{}, {}{}", lead, draft, ending if body else ""))
     steps = numbered(scope, body)
     if len(steps) == 1 and len(steps[0]) == 1 and not ending and not (is_branch and find(body, st.If)):
-        return led(say("{}, ", lead), steps[0][0])
+        return prefixed(say("{}, ", lead), steps[0][0])
     items = tuple(steps) if steps[1:] else tuple((line,) for line in steps[0])
     is_sequence = len(steps) > 1 or (len(items) > 1 and not isinstance(body[0], st.If))
     return Line(say("{}{}", lead, f", do this{ending}" if ending else ""), items, ordered=is_sequence)
@@ -126,7 +126,9 @@ def _statement(scope: Scope, node: st.Statement) -> tuple[list[Line], Scope]:
     match node:
         case st.Create(variable=ex.Variable() as variable):
             thing = evolve(scope.thing(variable), kind=None)
-            named = () if variable.name == node.kind else (Line(say("this is {}", (Distraction(), Referent(thing)))),)
+            named = (
+                () if variable.name == node.kind else (Line(say("this is {}", (PronounBarrier(), Referent(thing)))),)
+            )
             return [Line(_simple_clause(scope, node).words), *named], scope.bind(variable.name, thing)
         case st.Change() | st.Raise() | st.Remove() | st.Win() | st.Create():
             return [Line(_simple_clause(scope, node).words)], scope
@@ -169,7 +171,7 @@ def _for_each_clause(scope: Scope, node: st.ForEach) -> Clause | None:
 
 
 def _let(scope: Scope, node: st.Let) -> tuple[list[Line], Scope]:
-    name, value = node.variable.name, bare(node.value)
+    name, value = node.variable.name, unwrapped(node.value)
     is_named_set = isinstance(value.type, ty.Several)
     if node.rolled and not is_named_set and value.type != ty.YES_NO and not isinstance(value, ex.Consult):
         lines, thing = dice.roll(scope, node, is_alone=scope.rolls == 1)
@@ -177,21 +179,21 @@ def _let(scope: Scope, node: st.Let) -> tuple[list[Line], Scope]:
     thing = evolve(scope.thing(node.variable), kind=None)
     after = scope.bind(name, thing)
     if value.type == ty.YES_NO:
-        return [led(say("the answer to {} is yes if ", Emphasis((name,))), stated(scope.test(value)))], after
+        return [prefixed(say("the answer to {} is yes if ", Emphasis((name,))), stated(scope.test(value)))], after
     if isinstance(value, ex.Consult) and value.source == "table":
         table = scope.ruleset.tables[value.name]
         draft = say("look up {} in {}, {}", mention(thing), nouns.table_name(table), nouns.keys(scope, value))
-        return [Line((*draft, Distraction()))], after
+        return [Line((*draft, PronounBarrier()))], after
     noun = scope.noun(value)
     is_count = thing.plural and not sums.is_compound(value)
     if is_count and isinstance(first := noun.words[0], str) and first.startswith("the number of "):
         counted = (first.replace("the number of ", "the ", 1), *noun.words[1:])
-        return [Line(say("count {} to get {}{}", counted, mention(thing), Distraction()))], after
+        return [Line(say("count {} to get {}{}", counted, mention(thing), PronounBarrier()))], after
     if node.rolled and isinstance(value, ex.Consult):
         verb = "make" if value.name.endswith("roll") else "roll for"
         return [Line(say("{} {} to get {}", verb, noun, mention(thing)))], after
     if isinstance(noun.words[0], str) and f"{noun.words[0]} ".startswith(f"the {name} "):
-        return [Line((*say("find {}", noun), Distraction()))], after
+        return [Line((*say("find {}", noun), PronounBarrier()))], after
     if_any = ", if any" if isinstance(node.variable.type, ty.Maybe) and value not in scope.present else ""
     return [Line(clause(mention(thing), "is", "{}{}", noun, if_any).words)], after
 
@@ -203,11 +205,14 @@ def _if(scope: Scope, node: st.If) -> list[Line]:
     if draft := inline(condition):
         lines = [with_lead(inner, say("if {}", draft), node.then, is_branch=True)]
     else:
-        lines = [led(("check whether ",), stated(condition)), with_lead(inner, ("if so",), node.then, is_branch=True)]
+        lines = [
+            prefixed(("check whether ",), stated(condition)),
+            with_lead(inner, ("if so",), node.then, is_branch=True),
+        ]
     scope = scope.assuming(ex.negation(node.condition))
     if len(node.otherwise) == 1 and isinstance(node.otherwise[0], st.If):
         first, *rest = _if(scope, node.otherwise[0])
-        return [*lines, led(("otherwise, ",), first), *rest]
+        return [*lines, prefixed(("otherwise, ",), first), *rest]
     return [*lines, with_lead(scope, ("otherwise",), node.otherwise)] if node.otherwise else lines
 
 
@@ -226,12 +231,12 @@ def _if_chain_rows(scope: Scope, node: st.If) -> list[tuple[Draft, Draft]] | Non
 
 def _repeat(scope: Scope, node: st.Repeat) -> Line:
     count = scope.noun(node.times)
-    is_fixed = isinstance(bare(node.times), ex.Constant)
+    is_fixed = isinstance(unwrapped(node.times), ex.Constant)
     times = say("{} times", count) if is_fixed else say("as many times as {}", count)
     times = ("once",) if node.times == ex.Constant(node.times.type, 1) else times
     steps = numbered(scope, node.body) or [(Line(_NOTHING),)]
     if node.until:
-        steps.insert(0, (led(("stop if ",), stated(scope.test(node.until))),))
+        steps.insert(0, (prefixed(("stop if ",), stated(scope.test(node.until))),))
     return Line(
         say("do the following {}{}", "up to " if node.until else "", times), tuple(steps), ordered=len(steps) > 1
     )
@@ -240,9 +245,9 @@ def _repeat(scope: Scope, node: st.Repeat) -> Line:
 def _choose(scope: Scope, node: st.Choose) -> Line:
     items: list[tuple[Line, ...]] = []
     for option in node.options:
-        lines = [Line((Emphasis((f"{option.name}",)), Distraction()))]
+        lines = [Line((Emphasis((f"{option.name}",)), PronounBarrier()))]
         if option.condition:
-            lines.append(led(("this may be chosen only if ",), stated(scope.test(option.condition))))
+            lines.append(prefixed(("this may be chosen only if ",), stated(scope.test(option.condition))))
         items.append((*lines, *sentences(scope.assuming(option.condition), option.body)))
     return Line(clause(scope.noun(node.chooser), "chooses", "one of the following").words, tuple(items))
 
@@ -253,7 +258,7 @@ def _pick(scope: Scope, node: st.Pick) -> list[Line]:
         clause(scope.noun(node.chooser), "chooses", "{}", one).words if node.chooser else say("draw at random {}", one)
     )
     inner = selections.entered(scope, node.query).assuming(node.query.condition)
-    lines = [Line((*draft, _reserve_name(scope, node.query), Distraction()))]
+    lines = [Line((*draft, _reserve_name(scope, node.query), PronounBarrier()))]
     if node.body:
         query = node.query
         may_be_none = query.condition or query.source or isinstance(query.variable.type, ty.Piece) or node.otherwise

@@ -20,15 +20,15 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.constants import fold, number_of
 from ruledsl.prose import amounts
-from ruledsl.prose.draft import Distraction, Draft, Line, Noun, Term, say
-from ruledsl.prose.scope import Scope, bare
+from ruledsl.prose.draft import Draft, Line, Noun, PronounBarrier, Term, say
+from ruledsl.prose.scope import Scope, unwrapped
 
 _OPERATORS = {"+": "plus", "-": "minus", "*": "multiplied by", "/": "divided by"}
 _PARTS = {2: "half", 3: "a third of", 4: "a quarter of"}
 
 
 def is_compound(node: ex.Expression) -> bool:
-    return isinstance(bare(node), ex.Arithmetic | ex.Round) or is_capped(bare(node))
+    return isinstance(unwrapped(node), ex.Arithmetic | ex.Round) or is_capped(unwrapped(node))
 
 
 def is_capped(node: ex.Expression) -> bool:
@@ -44,7 +44,7 @@ def encloses(node: ex.Expression) -> bool:
 
 
 def enclosed(scope: Scope, node: ex.Expression) -> Noun:
-    inner = bare(node)
+    inner = unwrapped(node)
     if (
         isinstance(inner, ex.Arithmetic)
         and inner.operator == "-"
@@ -65,7 +65,7 @@ def capped(scope: Scope, node: ex.Apply) -> Noun:
 def change(scope: Scope, node: ex.Expression) -> Noun:
     """How much something is changed by. In "reduced by this, to a minimum of 1", the limit would seem to be on the
     result."""
-    return operand(scope, node) if is_capped(bare(node)) else scope.noun(node)
+    return operand(scope, node) if is_capped(unwrapped(node)) else scope.noun(node)
 
 
 def arithmetic(scope: Scope, node: ex.Arithmetic) -> Noun:
@@ -73,7 +73,7 @@ def arithmetic(scope: Scope, node: ex.Arithmetic) -> Noun:
         return scaled
     if node.operator == "-" and node.left == ex.Constant(node.left.type, 0):
         return Noun(say("minus {}", operand(scope, node.right)), heavy=True)
-    left, first = bare(node.left), scope.noun(node.left)
+    left, first = unwrapped(node.left), scope.noun(node.left)
     is_sum = isinstance(left, ex.Arithmetic) and left.operator in "+-"
     if is_sum and node.operator in "*/":
         link = ", all "
@@ -116,7 +116,7 @@ def _scaled(scope: Scope, node: ex.Arithmetic) -> Noun | None:
 def operand(scope: Scope, node: ex.Expression) -> Noun:
     """`node` as one closed thing, whatever stands before it."""
     scope = evolve(scope, is_enclosed=False) if is_compound(node) else scope
-    inner, result = bare(node), scope.noun(node)
+    inner, result = unwrapped(node), scope.noun(node)
     if not is_compound(inner) or (isinstance(inner, ex.Arithmetic) and _scaled(scope, inner)):
         return result
     if isinstance(inner, ex.Arithmetic) and not (is_compound(inner.left) or is_compound(inner.right)):
@@ -129,7 +129,7 @@ def operand(scope: Scope, node: ex.Expression) -> Noun:
         if not first.heavy:
             word = "higher" if inner.function == "highest" else "lower"
             return Noun(say("the {} of {} and {}", word, first, end), heavy=True)
-    definition = Line(say("the {}{} is {}", Term("subtotal", inner), Distraction(), result))
+    definition = Line(say("the {}{} is {}", Term("subtotal", inner), PronounBarrier(), result))
     return Noun(say("the {}", Term("subtotal", inner, (definition,))))
 
 
@@ -143,7 +143,7 @@ def rounding(scope: Scope, direction: str, step: ex.Expression) -> Draft:
 
 
 def rounded(scope: Scope, node: ex.Round) -> Noun:
-    subject = bare(node.subject)
+    subject = unwrapped(node.subject)
     link = ", all " if isinstance(subject, ex.Arithmetic) and subject.operator in "+-" else ", "
     return Noun(say("{}{}{}", scope.noun(subject), link, rounding(scope, node.direction, node.step)), heavy=True)
 

@@ -11,9 +11,9 @@ from ruledsl.model import types as ty
 from ruledsl.model.constants import number_of
 from ruledsl.model.ruleset import Fact, Value
 from ruledsl.prose import amounts, attributes, bans, conditions, nouns, sums
-from ruledsl.prose.clauses import Clause, clause, denied, inline, stated
-from ruledsl.prose.draft import Draft, Line, Noun, See, led, say
-from ruledsl.prose.scope import Scope, bare, introduced
+from ruledsl.prose.clauses import Clause, clause, denial, inline, stated
+from ruledsl.prose.draft import Cite, Draft, Line, Noun, prefixed, say
+from ruledsl.prose.scope import Scope, introduced, unwrapped
 from ruledsl.prose.text import Numeral
 
 _FACTORS: dict[ty.Exact | None, str] = {2: "doubled", 3: "tripled", Fraction(1, 2): "halved"}
@@ -24,7 +24,7 @@ def _generic_arguments(scope: Scope, declared: Value | Fact) -> list[Noun]:
 
 
 def _noun(scope: Scope, declared: Value | Fact) -> Noun:
-    arguments, see = _generic_arguments(scope, declared), See((declared.name,))
+    arguments, see = _generic_arguments(scope, declared), Cite((declared.name,))
     if isinstance(declared, Value) and declared.owner:
         found = attributes.noun(scope, arguments[0], attributes.as_feature(declared))
         return Noun((*found.words, see), found.plural, found.heavy)
@@ -45,10 +45,10 @@ def value(scope: Scope, declared: Value) -> list[Line]:
         if declared.type == ty.YES_NO:
             return [Line(say("other rules say whether {}", _proposition(scope, declared).words))]
         return [Line(clause(_noun(scope, declared), "is", "set by other rules").words)]
-    lines = [led(say(lead), _setting(scope, declared, default))]
+    lines = [prefixed(say(lead), _setting(scope, declared, default))]
     type = ty.present(declared.type)
     is_bounded = isinstance(type, ty.Number) and type != type.unbounded and not type.wraps
-    if is_bounded and (stages or not isinstance(bare(default), ex.Constant)):
+    if is_bounded and (stages or not isinstance(unwrapped(default), ex.Constant)):
         lines.append(Line(say("the final figure is always {}", amounts.described(scope, type))))
     return lines
 
@@ -58,8 +58,8 @@ def _setting(scope: Scope, declared: Value, operand: ex.Expression) -> Line:
         return Line(clause(_noun(scope, declared), "is", "{}", scope.noun(operand)).words)
     proposition = _proposition(scope, declared)
     if isinstance(operand, ex.Constant):
-        return Line((proposition if operand.value else denied(proposition)).words)
-    return led(say("{} if ", proposition.words), stated(scope.test(operand)))
+        return Line((proposition if operand.value else denial(proposition)).words)
+    return prefixed(say("{} if ", proposition.words), stated(scope.test(operand)))
 
 
 def fact(scope: Scope, declared: Fact) -> list[Line]:

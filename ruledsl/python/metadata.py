@@ -65,7 +65,7 @@ def _words(program: Program, symbols: Symbols) -> Iterator[Code]:
     yield _table("_WORDS", "str", ((key, string(words)) for key, words in phrases.stock.items()))
     if headings := [(name, tuple_of(map(strings, axes))) for name, axes in phrases.headings.items()]:
         yield _table("_HEADINGS", "tuple[tuple[str, ...], ...]", headings)
-    if locale := phrases.tongue:
+    if locale := phrases.locale:
         yield _table("_TERMS", "str", ((name, string(term)) for name, term in locale.terms.items()))
         units = (
             (spelling, tuple_of([strings(forms), string(picks)]))

@@ -52,7 +52,7 @@ def _template() -> Any:
 
 
 def source(program: Program, extra: Sequence[ir.Function] | None = None) -> str:
-    """With `extra` functions, the module also has a subclass `Proving` that holds them, each under its own name."""
+    """With `extra` functions, the module also has a subclass `_TestGame` that holds them, each under its own name."""
     macros, ruleset, symbols = _template(), program.ruleset, Symbols(program)
     symbols.declare(program.functions)
     symbols.declare(extra or (), exact=True)
@@ -112,4 +112,4 @@ def _bases(program: Program, symbols: Symbols) -> list[type]:
     """The mixins whose methods the code calls, but for those that another brings with it."""
     chosen = [each for each in _MIXINS if not symbols.used.keys().isdisjoint(filter(callable, vars(each).values()))]
     own = [each for each in chosen if not any(other is not each and issubclass(other, each) for other in chosen)]
-    return [*[locale._Translated] * bool(program.phrases.tongue), *(own or [exchange._Exchange])]
+    return [*[locale._Translated] * bool(program.phrases.locale), *(own or [exchange._Exchange])]

@@ -66,7 +66,7 @@ _NODES: dict[str, Callable[..., object]] = {
     "expect": lines.Expect,
     "expect_refusal": lines.ExpectRefusal,
     "expect_question": lines.ExpectQuestion,
-    "stretch": lines.Stretch,
+    "stretch": lines.Range,
     "show": lines.Show,
     "vary": lines.Vary,
     "header": dc.Header,
@@ -77,7 +77,7 @@ _NODES: dict[str, Callable[..., object]] = {
     "extend": dc.Extend,
     "some_kind": lambda span, name: dc.Kind(span, False, name, None),
     "some_table": lambda span, name: dc.Table(span, name, (), None),
-    "withdraw": dc.Withdraw,
+    "withdraw": dc.RemoveDeclaration,
     "phases": dc.Phases,
     "sides": dc.Sides,
     "lengths": dc.Lengths,
@@ -167,7 +167,7 @@ class Builder:
     def _so_many(self, span: Span, count: Expression, unit: str) -> Expression:
         if unit[0] in "dD" and unit[1:].isdecimal():
             return terms.Dice(span, count, int(unit[1:]))
-        return terms.SoMany(span, count, Name(span, unit))
+        return terms.CountedUnit(span, count, Name(span, unit))
 
     def _either(self, span: Span, left: Expression, right: Expression) -> terms.Logic:
         return _logic(span, "or", left, right)
@@ -349,7 +349,7 @@ class Builder:
     ) -> lines.Do:
         return evolve(self._do(span, call, times, None, answers), follows=True)
 
-    def _rounds(self, span: Span, times: tuple[lines.Stretch, ...] | None, until: Expression | None) -> lines.Rounds:
+    def _rounds(self, span: Span, times: tuple[lines.Range, ...] | None, until: Expression | None) -> lines.Rounds:
         if not times and not until:
             raise Problem("syntax", "This does not say how often.", span, "Add `10 times`, or `until` and a condition.")
         return lines.Rounds(span, times or (), until)

@@ -268,12 +268,12 @@ class Extend(Node):
 
 
 @frozen
-class Withdraw(Node):
+class RemoveDeclaration(Node):
     """`remove rough seas`, or `remove example "Too far"`."""
 
     target: Name | Text
 
 
 Entry = Chapter | Note | Definition
-Change = Replace | ReplaceAttribute | ReplaceCells | Extend | Withdraw
+Change = Replace | ReplaceAttribute | ReplaceCells | Extend | RemoveDeclaration
 Declaration = Header | PartOf | Include | Change | Entry

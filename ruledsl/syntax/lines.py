@@ -314,7 +314,7 @@ class ExpectQuestion(Node):
 
 
 @frozen
-class Stretch(Node):
+class Range(Node):
     """One number, or each from `first` to `last`."""
 
     first: Expression
@@ -323,7 +323,7 @@ class Stretch(Node):
 
 @frozen
 class Rounds(Node):
-    times: tuple[Stretch, ...]
+    times: tuple[Range, ...]
     until: Expression | None
 
 
@@ -335,8 +335,8 @@ class Show(Node):
 @frozen
 class Vary(Node):
     subject: Expression
-    points: tuple[Stretch, ...]
+    points: tuple[Range, ...]
 
 
-Asking = Rounds | Show | Vary
-Step = GivenPiece | GivenValue | GivenMoment | Do | Expect | ExpectRefusal | ExpectQuestion | Asking
+OddsStep = Rounds | Show | Vary
+Step = GivenPiece | GivenValue | GivenMoment | Do | Expect | ExpectRefusal | ExpectQuestion | OddsStep

@@ -72,7 +72,7 @@ class Dice(Node):
 
 
 @frozen
-class SoMany(Node):
+class CountedUnit(Node):
     """`(size) combat dice` or `(steps) credits`."""
 
     count: Expression
@@ -221,7 +221,7 @@ Expression = (
     | Quantity
     | Truth
     | Dice
-    | SoMany
+    | CountedUnit
     | Listing
     | Call
     | Shifted

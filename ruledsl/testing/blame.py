@@ -12,7 +12,7 @@ from ruledsl.model import examples as ck
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.prose.phrasebook import phrasebook
 from ruledsl.testing.examples import run_example
-from ruledsl.testing.games import play_around
+from ruledsl.testing.games import play_games
 from ruledsl.testing.harness import Harness, harness
 from ruledsl.testing.moves import Fault, Tally
 
@@ -49,7 +49,7 @@ class Blame:
         for base in self._bases:
             tally = Tally()
             for action in (each for each in base.ruleset.actions if each.name in actions[-1:]):
-                play_around(base, action, tally, games, seed)
+                play_games(base, action, tally, games, seed)
             if any(each.breach.span == found.span for each in tally.faults.values()):
                 return found
         return ck.broken_by_variant(evolve(found, message="This does not always hold."), name, is_example=False)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from attrs import frozen
 
 from ruledsl.diagnostics import Diagnostic, Label, Span
+from ruledsl.testing.example_source import example_source, with_piece_names
 from ruledsl.testing.harness import Harness
 from ruledsl.testing.moves import Fault
-from ruledsl.testing.pasting import example_source, with_piece_names
 from ruledsl.testing.shrinking import shrink
 
 

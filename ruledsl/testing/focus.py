@@ -43,7 +43,7 @@ class Focus:
     tests: int
     boundaries: dict[ty.Number, list[ty.Exact]] = field(factory=dict)
 
-    def has_cast(self, ruleset: Ruleset, kinds: Sequence[str]) -> bool:
+    def can_fill_arguments(self, ruleset: Ruleset, kinds: Sequence[str]) -> bool:
         """Whether pieces of these kinds are enough to fill the action's arguments."""
         needed = (each.type.kinds for each in self.action.parameters if isinstance(each.type, ty.Piece))
         return all(any(ruleset.kinds.is_a(kind, group) for kind in kinds) for group in needed)

@@ -12,7 +12,7 @@ from hypothesis import strategies
 
 from ruledsl.model import examples as ck
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Event
-from ruledsl.testing.corners import Corners
+from ruledsl.testing.corpus import Corpus
 from ruledsl.testing.examples import Player
 from ruledsl.testing.focus import Focus, focus_on
 from ruledsl.testing.harness import Game, Harness, kinds_in
@@ -27,12 +27,12 @@ _TURNS_AHEAD = 3  # the most turns that are ended to let temporary changes expir
 _LOADED_MUTATIONS = 6  # further mutations for each game, with loaded dice
 
 
-def play_around(
+def play_games(
     harness: Harness, action: Event, tally: Tally, games: int, seed: int, progress: Callable[[], None] = lambda: None
 ) -> None:
     """Plays games that start with `action` and keep returning to it. Then mutates their openings, and the positions in
     which the examples take the action. `progress` is called often."""
-    search = Search(harness, focus_on(harness.ruleset, action), Corners(tally, Random(seed)), progress)
+    search = Search(harness, focus_on(harness.ruleset, action), Corpus(tally, Random(seed)), progress)
 
     # A fault is recorded, not raised, so that one run finds them all. It is then shrunk as a list of steps: each move
     # depends on the results of earlier ones, which makes Hypothesis's own shrinking slow and poor.
@@ -50,7 +50,7 @@ def play_around(
         search.play_game(hypothesis_source(data.draw))
 
     run()
-    search.open_examples()
+    search.seed_from_examples()
     search.vary(games)
 
 
@@ -60,7 +60,7 @@ class Search:
 
     harness: Harness
     focus: Focus
-    corners: Corners
+    corners: Corpus
     progress: Callable[[], None]
 
     def play_game(self, below: Callable[[int], int]) -> None:
@@ -72,7 +72,7 @@ class Search:
         if position:
             _play(position, tally, self.corners)
 
-    def open_examples(self) -> None:
+    def seed_from_examples(self) -> None:
         """Adds as openings the positions in which the examples take the action."""
         harness, name = self.harness, self.focus.action.name
 
@@ -99,7 +99,7 @@ class Search:
         corners.is_loaded = False
 
 
-def _play(position: Position, tally: Tally, corners: Corners) -> None:
+def _play(position: Position, tally: Tally, corners: Corpus) -> None:
     drawer, actions = position.drawer, position.harness.ruleset.actions
     # Small draws only: Hypothesis seeds large ones with constants from whichever modules happen to be loaded.
     dice = drawer.below(100) * 100 + drawer.below(100)

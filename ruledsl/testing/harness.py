@@ -49,7 +49,7 @@ class Harness:
 
     def new_game(self) -> Game:
         """An empty game, with the same dice every time."""
-        return self.module.Proving(seed=0)
+        return self.module._TestGame(seed=0)
 
     def broken(self, game: Game) -> list[Check]:
         """The claims about every position that `game` does not meet."""

@@ -96,7 +96,7 @@ class Mover:
                 arguments, fewest = other, count
         return arguments
 
-    def rehearsed(self, action: Event, arguments: Arguments) -> tuple[dict[str, Any], bool]:
+    def complete_request(self, action: Event, arguments: Arguments) -> tuple[dict[str, Any], bool]:
         """Takes the action to learn what it asks. Returns the request with its answers, and whether it was refused."""
         self._answers, is_refused = [], False
         request = {"action": action.name, "args": self._plain(action, arguments)}

@@ -103,7 +103,7 @@ class Position:
             id: {"kind": self.kinds[id], **{each.name: value for each, value in own.items()}}
             for id, own in settings.items()
         }
-        return self.harness.module.Proving.from_dict({"pieces": pieces, "clock": self.clock}, seed)
+        return self.harness.module._TestGame.from_dict({"pieces": pieces, "clock": self.clock}, seed)
 
     def broken(self, settings: Mapping[str, _Settings]) -> list[Check]:
         if all(check.claim.after for check in self.harness.checks):

@@ -55,7 +55,7 @@ def broken(check: Check, *, at_start: bool = False) -> Breach:
 def faults_in(harness: Harness, state: Plain) -> list[str]:
     """A sentence for each property or track by which a saved game is not a legal position."""
     try:
-        checks = harness.broken(harness.module.Proving.from_dict(state))
+        checks = harness.broken(harness.module._TestGame.from_dict(state))
     except harness.module.RuleError as error:
         return [f"The rules fail in this position: {error}."]
     return list(dict.fromkeys(broken(check).message for check in checks))

@@ -11,10 +11,10 @@ from attrs import evolve
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.testing.example_source import MAX_DICE
 from ruledsl.testing.examples import Player
 from ruledsl.testing.harness import Harness
 from ruledsl.testing.moves import Fault
-from ruledsl.testing.pasting import MAX_DICE
 from ruledsl.testing.referee import Referee
 
 _FEW_DICE = 20

@@ -13,7 +13,7 @@ from ruledsl.prose.scope import Scope
 from ruledsl.prose.templates import Placeholder
 from ruledsl.prose.text import Blank, Link, Phrase, rule_link
 from ruledsl.prose.voice import number_in
-from ruledsl.translation import faults, markup, messages
+from ruledsl.translation import markup, messages, validation
 from ruledsl.translation.catalog import Entry
 from ruledsl.translation.messages import Context, Message
 
@@ -30,7 +30,7 @@ class Request:
 
     def arguments(self, entry: Entry) -> Mapping[str, Phrase] | None:
         """The current values of the placeholders of `entry`, or None if it is stale."""
-        wanted, used = self.wanted, faults.placeholders_in(entry, entry.text)
+        wanted, used = self.wanted, validation.placeholders_in(entry, entry.text)
         found = dict(wanted.arguments)
         if wanted.sort == "generated":
             names = {each.name for each in used}

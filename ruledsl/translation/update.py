@@ -17,7 +17,7 @@ from babel.messages.plurals import get_plural
 
 from ruledsl.prose.text import Phrase
 from ruledsl.prose.voice import number_in
-from ruledsl.translation import faults, messages
+from ruledsl.translation import messages, validation
 from ruledsl.translation.catalog import Catalog, Entry
 from ruledsl.translation.messages import Context
 from ruledsl.translation.requests import Request
@@ -42,7 +42,7 @@ def started(title: str, locale: Locale) -> Catalog:
         f"{title}, in {locale.english_name}. Fill in each msgstr, and leave the rest as it is.",
         "Keep every placeholder: {1} is a number with its unit, and {#name} the number of a rule.",
         "{1, number} is the number alone, and {1, plural, one {# day} other {# days}} picks a form.",
-        f"The forms are {faults.list_forms(locale)}.",
+        f"The forms are {validation.list_forms(locale)}.",
     )
     header = "".join(f"{key}: {text}\n" for key, text in fields.items())
     return Catalog(Entry("", "", header, comments=tuple(f"# {each}" for each in comments)), ())
@@ -86,7 +86,7 @@ def _identity(entry: Entry) -> tuple[str, str]:
 
 
 def _is_current(request: Request, entry: Entry) -> bool:
-    return entry.is_done and not any(faults.errors(entry)) and request.arguments(entry) is not None
+    return entry.is_done and not any(validation.errors(entry)) and request.arguments(entry) is not None
 
 
 def _is_superseded(entry: Entry, stored: Sequence[Entry]) -> bool:
@@ -98,7 +98,7 @@ def _refreshed(request: Request, entry: Entry) -> Entry:
     """The entry gets the current context only if its placeholders have the same values under it."""
     wanted, kept = request.wanted, evolve(entry, obsolete=False, previous="")
     fresh = evolve(kept, context=str(wanted.context), english=wanted.english)
-    names = dict.fromkeys(each.name for each in faults.placeholders_in(entry, entry.text))
+    names = dict.fromkeys(each.name for each in validation.placeholders_in(entry, entry.text))
     before = request.arguments(entry) or {}
     fits = entry.english == wanted.english and _is_current(request, fresh)
     after = (request.arguments(fresh) or {}) if fits else None

@@ -58,7 +58,7 @@ def find_conflicts(whole: Edition, report: Report) -> tuple[set[Edit], set[Edit]
             contested.update(pair)
             if first.agrees(second):
                 continue
-            dropped.update(each for each in pair if isinstance(each.change, dc.Withdraw))
+            dropped.update(each for each in pair if isinstance(each.change, dc.RemoveDeclaration))
             resolutions = [
                 touch.edit
                 for touch in touches
@@ -75,9 +75,9 @@ def find_conflicts(whole: Edition, report: Report) -> tuple[set[Edit], set[Edit]
 def _overwrite_error(first: _Touch, second: _Touch) -> tuple[str, str] | None:
     """The message and the hint, if the second of two changes in one variant completely overwrites the first."""
     earlier, later = first.edit.change, second.edit.change
-    if not second.covers(first) or isinstance(earlier, dc.Withdraw):
+    if not second.covers(first) or isinstance(earlier, dc.RemoveDeclaration):
         return None
-    if isinstance(later, dc.Withdraw):
+    if isinstance(later, dc.RemoveDeclaration):
         return "This removes what the same variant has just written.", "Keep one of them, or put `remove` first."
     if not isinstance(later, _REPLACEMENTS):
         return None

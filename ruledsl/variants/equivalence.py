@@ -91,7 +91,7 @@ def _choosers(node: st.Statement) -> list[ex.Expression | None]:
 
 
 @frozen
-class Forms:
+class Digests:
     """`kinds` are those that both rulesets have pieces of, and `aliases` what to call a declaration instead of its
     name. A `deep` form has the forms of the values and tables that it uses in place of their names."""
 
@@ -197,7 +197,7 @@ class Forms:
             informs = any((*picks[first], *picks[second])) and (
                 self.secrecy or all(picks[at] or footprints[at].rolls for at in (first, second))
             )
-            if informs or one.disturbs(other) or other.disturbs(one):
+            if informs or one.conflicts_with(other) or other.conflicts_with(one):
                 yield first, second
 
     def _case(self, parameters: Sequence[rs.Parameter], case: cs.Case) -> str:

@@ -99,7 +99,7 @@ def _edits(changes: Sequence[dc.Entry | dc.Change], targets: Targets, report: Re
 def _touches(change: dc.Entry | dc.Change, target: Path | None, targets: Targets) -> Iterator[tuple[Path, object]]:
     if target:
         whole = change.definition if isinstance(change, dc.Replace) else change
-        yield target, None if isinstance(change, dc.Withdraw) else whole
+        yield target, None if isinstance(change, dc.RemoveDeclaration) else whole
     elif isinstance(change, dc.ReplaceAttribute):
         yield (*targets.of_kind(change.kind), change.definition.name), change.definition.value
     elif isinstance(change, dc.ReplaceCells | dc.Extend):
@@ -119,7 +119,7 @@ def _touches(change: dc.Entry | dc.Change, target: Path | None, targets: Targets
                 assert_never(new)
         if not new.body and isinstance(new, dc.Table | dc.Kind):
             yield from (((*path, note), note) for note in new.notes)
-    elif not isinstance(change, dc.Entry | dc.Replace | dc.Withdraw):  # these have a target, or are only text
+    elif not isinstance(change, dc.Entry | dc.Replace | dc.RemoveDeclaration):  # these have a target, or are only text
         assert_never(change)
 
 

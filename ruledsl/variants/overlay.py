@@ -53,7 +53,7 @@ class Overlay:
         match change:
             case dc.Replace(definition=new):
                 self._swap(self._target(target, name_of(new), change.span), new)
-            case dc.Withdraw(target=name):
+            case dc.RemoveDeclaration(target=name):
                 old = self._target(target, name.text, name.span)
                 self.entries = [entry for entry in self.entries if entry is not old]
             case dc.ReplaceAttribute():

@@ -11,7 +11,7 @@ from functools import cached_property
 from attrs import frozen
 
 from ruledsl.model import ruleset as rs
-from ruledsl.variants.equivalence import Declared, Forms, declarations, moments
+from ruledsl.variants.equivalence import Declared, Digests, declarations, moments
 
 
 @frozen
@@ -22,11 +22,11 @@ class Pairing:
     new: rs.Ruleset
     renamed: Mapping[str, str]
 
-    def forms(self, *, deep: bool) -> tuple[Forms, Forms]:
+    def forms(self, *, deep: bool) -> tuple[Digests, Digests]:
         """Both use the new names. In deep forms, a declaration with reordered arguments differs from its old self."""
         kinds = _shared_kinds(self.old, self.new)
         distinct = {before.name: f"\0{before.name}" for before, _ in self.shuffled if deep}
-        return Forms(self.old, kinds, {**self.renamed, **distinct}, deep), Forms(self.new, kinds, {}, deep)
+        return Digests(self.old, kinds, {**self.renamed, **distinct}, deep), Digests(self.new, kinds, {}, deep)
 
     @cached_property
     def shuffled(self) -> list[tuple[rs.Event | rs.Fact, rs.Event | rs.Fact]]:
@@ -65,17 +65,17 @@ def _shared_kinds(old: rs.Ruleset, new: rs.Ruleset) -> frozenset[str]:
     return frozenset(before & after)
 
 
-def _full_key(forms: Forms, declared: Declared) -> object:
+def _full_key(forms: Digests, declared: Declared) -> object:
     terms = (declared.is_action, forms.terms(declared)) if isinstance(declared, rs.Event) else None
     return forms.of(declared), terms
 
 
-def _key_with_wording(forms: Forms, declared: Declared) -> object:
+def _key_with_wording(forms: Digests, declared: Declared) -> object:
     names = tuple(each.name for each in getattr(declared, "parameters", ()))
     return _full_key(forms, declared), declared.notes, names
 
 
-def _loose_key(forms: Forms, declared: Declared) -> object:
+def _loose_key(forms: Digests, declared: Declared) -> object:
     """A key that still identifies an event or value when the rules about it have changed too."""
     if isinstance(declared, rs.Event) and declared.body:
         return declared.is_action, forms.within(declared.parameters, declared.body)
@@ -88,10 +88,10 @@ def pair(old: rs.Ruleset, new: rs.Ruleset) -> Pairing:
     kinds, renamed = _shared_kinds(old, new), dict[str, str]()
     removed, added = _only_in(old, new), _only_in(new, old)
 
-    def matches(key: Callable[[Forms, Declared], object], *, ties: bool) -> list[tuple[str, str]]:
+    def matches(key: Callable[[Digests, Declared], object], *, ties: bool) -> list[tuple[str, str]]:
         groups: dict[object, tuple[list[str], list[str]]] = {}
         for at, (ruleset, left, known) in enumerate(((old, removed, renamed), (new, added, {}))):
-            forms = Forms(ruleset, kinds, known | dict.fromkeys(left, ""), deep=False)
+            forms = Digests(ruleset, kinds, known | dict.fromkeys(left, ""), deep=False)
             for name, declared in left.items():
                 groups.setdefault(key(forms, declared), ([], []))[at].append(name)
         groups.pop(None, None)

@@ -63,7 +63,7 @@ class Targets:
 
     def resolve(self, change: dc.Entry | dc.Change) -> Path | None:
         """The path of the declaration that `change` adds, replaces or removes, if it is about a whole one."""
-        if isinstance(change, dc.Withdraw):
+        if isinstance(change, dc.RemoveDeclaration):
             return self._withdrawn(change.target)
         if isinstance(change, dc.Replace):
             self.known.append((path := self._replaced(change.definition, change.span), change.definition))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from ruledsl.testing.games import play_around
+from ruledsl.testing.games import play_games
 from ruledsl.testing.moves import Tally
 from tests.oracle.effort import batch, scaled
 
@@ -14,7 +14,7 @@ def compare(made, seen):
     tally = Tally()
     findings = [each.diagnostic for each in made.contradictions()]
     for action in made.ruleset.actions:
-        play_around(made.harness, action, tally, games=2, seed=0)
+        play_games(made.harness, action, tally, games=2, seed=0)
     seen.update(each.code for each in findings)
     for each in findings:
         is_idle = each.code in ("dead-rule", "losing-rule", "dead-action")

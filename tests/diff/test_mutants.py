@@ -12,7 +12,7 @@ import pytest
 
 from ruledsl.analysis.diff.compare import compare_statically
 from ruledsl.book.document import Marked
-from ruledsl.book.edits import signed
+from ruledsl.book.edits import with_parameters
 from ruledsl.diagnostics.render import render
 from ruledsl.model import cases, expressions, statements
 from ruledsl.model.walk import walk
@@ -86,7 +86,7 @@ def mutants_of(text, count, random):
 def is_renamed(old, new, found):
     """A proof passes over new names, but the judge's requests go by them."""
     before, after = (
-        {name: [each.name for each in own.parameters] for name, own in signed(made.ruleset).items()}
+        {name: [each.name for each in own.parameters] for name, own in with_parameters(made.ruleset).items()}
         for made in (old, new)
     )
     pairs = ((names, after.get(name, names)) for name, names in before.items())

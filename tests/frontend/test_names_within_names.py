@@ -4,7 +4,7 @@ from itertools import combinations
 
 import pytest
 
-from ruledsl.variants.equivalence import Forms
+from ruledsl.variants.equivalence import Digests
 from tests.frontend.cases import checked
 
 GAME = """\
@@ -57,7 +57,7 @@ WAYS = {
 def meaning(way, names):
     argument, opening, number = (part.format(*names) for part in WAYS[way])
     ruleset = checked(GAME.format(argument=argument, opening=opening, number=number))
-    forms, action = Forms(ruleset, frozenset(), {}, deep=False), ruleset.events["open fire"]
+    forms, action = Digests(ruleset, frozenset(), {}, deep=False), ruleset.events["open fire"]
     return forms.of(action), forms.terms(action)
 
 

@@ -88,7 +88,7 @@ def compare_in_play(source, seed, tries=4):
         state = positions.position(random, ruleset)
         action, arguments = positions.request(random, ruleset, state, action)
         given = {e.name: plain.write(ruleset, v, e.type) for e, v in zip(action.parameters, arguments, strict=True)}
-        game = made.harness.module.Proving.from_dict(plain.opening(ruleset, state))
+        game = made.harness.module._TestGame.from_dict(plain.opening(ruleset, state))
         requests = [{"action": action.name, "args": given}, {"action": "end turn", "args": {}}]
         start = Arbitrary(game.to_dict(), (), tuple(Move(each, (), span) for each in requests), ruleset, state)
         yield _compared(made, game, start)

@@ -8,7 +8,7 @@ import pytest
 
 from ruledsl.cli.build import Build
 from ruledsl.cli.output import Output
-from ruledsl.cli.publications import Order
+from ruledsl.cli.rendering import BuildOptions
 from tests.printing.support import Pdf, png
 from tests.support import BUNKER
 
@@ -92,7 +92,7 @@ def test_a_plain_build_loads_no_other_writer():
 
 def test_a_build_can_run_again_and_knows_what_it_looked_for():
     Path("thin.rules").write_text(THIN + 'picture "map.png"')
-    build = Build((Path("thin.rules"),), Path("out"), Order(formats=("md",)))
+    build = Build((Path("thin.rules"),), Path("out"), BuildOptions(formats=("md",)))
     build.run(first := Output(as_json=True))
     assert first.failed and first.read == {Path("thin.rules"), Path("bunker.rules"), Path("map.png")}
     Path("map.png").write_bytes(png())

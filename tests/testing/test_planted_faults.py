@@ -11,7 +11,7 @@ from attrs import evolve
 
 from ruledsl.disk.files import read
 from ruledsl.pipeline import GAMES, compile_source
-from ruledsl.testing.games import play_around
+from ruledsl.testing.games import play_games
 from ruledsl.testing.moves import Tally
 from tests.support import ROOT
 
@@ -114,7 +114,7 @@ def is_found(fault, seed=0):
 
     made = planted(old, new)
     try:
-        play_around(made.harness, made.ruleset.events[action], Tally(faults=Watch()), GAMES, seed)
+        play_games(made.harness, made.ruleset.events[action], Tally(faults=Watch()), GAMES, seed)
     except Found:
         return True
     return False

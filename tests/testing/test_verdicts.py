@@ -7,8 +7,8 @@ from attrs import evolve
 
 from ruledsl.python import module
 from ruledsl.python.loading import load
-from ruledsl.testing.pasting import example_source
-from ruledsl.testing.verdict import prove
+from ruledsl.testing.example_source import example_source
+from ruledsl.testing.suite import run_tests
 from tests.support import compiled
 
 TANKS = dedent("""
@@ -99,7 +99,7 @@ def test_a_faulty_resolver_breaks_a_law(old, new, says):
     source = module.source(made.program, [])
     assert source.count(old) == 1
     faulty = evolve(made.harness, module=load(source.replace(old, new)))
-    verdict = prove(faulty, made.ruleset.places["drive"], games=20, seed=0)
+    verdict = run_tests(faulty, made.ruleset.places["drive"], games=20, seed=0)
     assert any(says in finding.diagnostic.message for finding in verdict.findings)
 
 
@@ -108,7 +108,7 @@ def test_a_change_that_a_temporary_one_masks_breaks_a_law():
     source, old = module.source(made.program, []), "(*batches, (change,))"
     assert source.count(old) == 1 and not made.test(games=20).findings
     faulty = evolve(made.harness, module=load(source.replace(old, "((change,), *batches)")))
-    findings = prove(faulty, made.ruleset.places["drive"], games=20, seed=0).findings
+    findings = run_tests(faulty, made.ruleset.places["drive"], games=20, seed=0).findings
     assert "A change by `drive` to `fuel` did not take effect at once." in [
         each.diagnostic.message for each in findings
     ]

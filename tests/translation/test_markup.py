@@ -5,7 +5,7 @@ from babel import Locale
 
 from ruledsl.book.document import Article
 from ruledsl.prose.text import Paragraph, plain, run_in
-from ruledsl.translation import faults
+from ruledsl.translation import validation
 from ruledsl.translation.catalog import Catalog, Entry, write
 from ruledsl.translation.translator import Translator
 from tests.games.recipes import RECIPES, built
@@ -33,7 +33,7 @@ def copied(made):
     made.speaking(asking := Translator(locale, [])).everything()
     entries = [Entry(str(each.context), each.english, each.english) for each in asking.requests]
     catalog = parsed(write(Catalog(Entry("", ""), tuple(entries))))
-    assert [fault for entry in catalog.entries for fault in faults.errors(entry)] == []
+    assert [fault for entry in catalog.entries for fault in validation.errors(entry)] == []
     return made.speaking(Translator(locale, [catalog]))
 
 

@@ -9,7 +9,7 @@ import pytest
 from babel import Locale
 
 from ruledsl.diagnostics import Report
-from ruledsl.translation import faults, stock
+from ruledsl.translation import stock, validation
 from tests.support import ROOT
 from tests.translation.desk import parsed, run, visible
 
@@ -37,7 +37,7 @@ def test_nothing_is_left_to_translate():
 def test_every_phrase_of_the_compiler_is_translated(code):
     (catalog,) = stock.shipped(locale := Locale.parse(code))
     assert {(each.context, each.english) for each in catalog.entries if each.is_done} == set(stock.phrases())
-    faults.check(catalog, locale, report := Report())
+    validation.check(catalog, locale, report := Report())
     assert report.diagnostics == ()
 
 

@@ -22,8 +22,8 @@ from ruledsl.english import quoted
 from ruledsl.model import examples as ck
 from ruledsl.model.cases import Case, Hide
 from ruledsl.model.ruleset import Parameter, Ruleset
+from ruledsl.testing.example_source import example_source
 from ruledsl.testing.focus import rules_reached
-from ruledsl.testing.pasting import example_source
 
 _Question = Callable[[CaseEvaluator], Term]
 

@@ -7,7 +7,7 @@ from random import Random
 
 from ruledsl.analysis.check.context import Context
 from ruledsl.model.ruleset import Event
-from ruledsl.testing.corners import Corners
+from ruledsl.testing.corpus import Corpus
 from ruledsl.testing.focus import focus_on
 from ruledsl.testing.games import Search
 
@@ -24,8 +24,8 @@ def search_by_play(context: Context) -> None:
     for number, action in enumerate(actions, 1):
         random, harness = Random(0), context.harness
         progress = partial(context.progress, f"playing {action.name} ({number} of {len(actions)})")
-        search = Search(harness, focus_on(harness.ruleset, action), Corners(context.tally, random), progress)
-        search.open_examples()
+        search = Search(harness, focus_on(harness.ruleset, action), Corpus(context.tally, random), progress)
+        search.seed_from_examples()
         for _ in range(max(1, min(_ROUNDS, _ALL_ROUNDS // len(actions)))):
             if is_wanted(action):
                 for _ in range(_GAMES):

@@ -12,7 +12,7 @@ from ruledsl.analysis.diff.sides import Side, Situation
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.testing.pasting import ORDINALS
+from ruledsl.testing.example_source import ORDINALS
 from ruledsl.testing.runs import Plain
 from ruledsl.testing.shrinking import map_constants
 

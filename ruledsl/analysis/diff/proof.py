@@ -5,10 +5,10 @@ from __future__ import annotations
 from ruledsl.model import ruleset as rs
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
-from ruledsl.variants.equivalence import CLOCK_ACTIONS, Forms, declarations, digest, moments, reach
+from ruledsl.variants.equivalence import CLOCK_ACTIONS, Digests, declarations, digest, moments, reach
 
 
-def behaviour_digest(forms: Forms, action: rs.Event) -> str:
+def behaviour_digest(forms: Digests, action: rs.Event) -> str:
     """Two actions with equal digests have the same effect in every position that both rulesets allow, and show each
     player the same of it.
 
@@ -25,7 +25,7 @@ def behaviour_digest(forms: Forms, action: rs.Event) -> str:
     )
 
 
-def _bans_by_rule(forms: Forms, action: rs.Event) -> list[list[str]]:
+def _bans_by_rule(forms: Digests, action: rs.Event) -> list[list[str]]:
     """The grouping counts: a player is told a refusal reason only if none of that rule's bans depends on a secret."""
     by_rule: dict[str, list[str]] = {}
     for case in action.bans:
@@ -33,7 +33,7 @@ def _bans_by_rule(forms: Forms, action: rs.Event) -> list[list[str]]:
     return sorted(map(sorted, by_rule.values()))
 
 
-def unused_changes(old: Forms, new: Forms) -> list[str]:
+def unused_changes(old: Digests, new: Digests) -> list[str]:
     """For two rulesets whose actions are all equivalent: the other differences that a player can look up or see."""
     before, after = (
         {
@@ -49,7 +49,7 @@ def unused_changes(old: Forms, new: Forms) -> list[str]:
     return found + ["the unit of length"] * (has_lengths and old.ruleset.lengths.unit != new.ruleset.lengths.unit)
 
 
-def _clock_behaviour(forms: Forms) -> object:
+def _clock_behaviour(forms: Digests) -> object:
     """What the clock does besides raising its events: it resets attributes, and waits for mandatory actions."""
     ruleset = forms.ruleset
     resets = [

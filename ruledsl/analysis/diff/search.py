@@ -24,7 +24,7 @@ from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import END_PHASE, END_TURN
-from ruledsl.testing.corners import Corners
+from ruledsl.testing.corpus import Corpus
 from ruledsl.testing.harness import Game, kinds_in
 from ruledsl.testing.moves import Arguments, Mover, Tally
 from ruledsl.testing.positions import Position, draw_position
@@ -41,7 +41,7 @@ _DICE = 8
 
 
 @define
-class _Corpus(Corners):
+class _Corpus(Corpus):
     """A corpus of openings whose mutations are played by the search."""
 
     play: Callable[[Position, Arguments, bool], None] = field(kw_only=True)

@@ -202,7 +202,7 @@ class Side:
             rolled = base._faces(game, die, count, rule)
             return [game.roller(die.faces, rule) for _ in rolled]
 
-        base = self.harness.module.Proving
+        base = self.harness.module._TestGame
         return type("Loaded", (base,), {"_faces": faces})
 
 

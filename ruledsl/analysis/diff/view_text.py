@@ -10,7 +10,7 @@ from ruledsl.book.cast import Cast
 from ruledsl.english import with_article
 from ruledsl.model.types import YES_NO
 from ruledsl.prose import attributes
-from ruledsl.prose.clauses import clause, denied
+from ruledsl.prose.clauses import clause, denial
 from ruledsl.prose.draft import Draft, Line, say
 
 _MAX_REPORTED = 4
@@ -35,7 +35,7 @@ def _sentence(players: Cast, subject: Subject, how_much: str) -> Draft:
         return say("the view for {} {}", viewer, ending)
     if how_much in (ALL, NONE):
         sees = clause(viewer, "sees", "{}", thing)
-        return (sees if how_much == ALL else denied(sees)).words
+        return (sees if how_much == ALL else denial(sees)).words
     if kind := how_much.removeprefix(SOME).strip():
         return clause(viewer, "sees", "{} only as {}", thing, with_article(kind)).words
     return clause(viewer, "sees", "only some of {}", thing).words

@@ -21,14 +21,14 @@ from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.prose import amounts, attributes, comparisons
 from ruledsl.prose.clauses import Clause, chained, clause
-from ruledsl.prose.draft import Draft, Line, Thing, say
+from ruledsl.prose.draft import Draft, Entity, Line, say
 from ruledsl.prose.editing import edit
 from ruledsl.prose.passages import writer
 from ruledsl.prose.text import Paragraph
 from ruledsl.syntax.terms import quotation
+from ruledsl.testing.example_source import ORDINALS, StepWriter
 from ruledsl.testing.examples import Player
 from ruledsl.testing.harness import Game
-from ruledsl.testing.pasting import ORDINALS, StepWriter
 from ruledsl.testing.referee import Referee
 from ruledsl.testing.runs import Plain, Played, Run
 
@@ -73,7 +73,7 @@ class _Replay:
         players = cast(writer(side.ruleset).scope, Run(ck.Example("", steps, ()), played, None))
         for step in (each for each in steps if isinstance(each, ck.Place) and each.piece == each.kind):
             # A piece named after its kind is always a common noun.
-            noun = Thing(step.piece, step.piece, is_piece=True)
+            noun = Entity(step.piece, step.piece, is_piece=True)
             players = evolve(players, scope=players.scope.bind(step.piece, noun))
         replay = cls(side, at, setup, own, trial.games[at], players)
         replay._confirm()
@@ -89,7 +89,7 @@ class _Replay:
     def _confirm(self) -> None:
         """The search injects dice into the resolver. This replay lists them in the request, as a host would."""
         harness = evolve(self.side.harness, checks=())
-        player = Player(Referee(harness, harness.module.Proving(seed=0)))
+        player = Player(Referee(harness, harness.module._TestGame(seed=0)))
         breach = player.play(list(self._steps()))
         has_failed = any(each.status == "failed" for each in self.outcomes)
         assert bool(breach) == has_failed, f"a difference was not confirmed: {breach and breach.message}"
@@ -138,7 +138,7 @@ class _Replay:
             lines += [
                 Line(say("suppose that {}", each)) for step in _givens(alike[0]) for each in self._given_text(step)
             ]
-            (line,) = outcomes.deed(self.players, _do_step(alike[0]), {"status": "done"})
+            (line,) = outcomes.describe_action(self.players, _do_step(alike[0]), {"status": "done"})
             times = {1: "", 2: " twice"}.get(len(alike), f" {counted(len(alike), 'time')}")
             lines.append(Line(say("{}{}{}", "then " * bool(lines), line.words, times)))
             lines += [Line((f"no {name} is given",)) for name in alike[0].omitted]
@@ -175,7 +175,7 @@ class _Replay:
         elif last.status == "failed":
             lines = [Line((f"the rules fail: {last.failure}",))]
         elif last.status == "refused":
-            lines = outcomes.deed(self.players, _do_step(last), last.result)
+            lines = outcomes.describe_action(self.players, _do_step(last), last.result)
         else:
             lines = self._steps_text(steps)
             if states := list(self._unchanged(differing))[:_MAX_UNCHANGED]:

@@ -15,7 +15,7 @@ from ruledsl.book.pictures import figures
 from ruledsl.book.revisions import Printed, Revision, compare_entries, printed_entry
 from ruledsl.model import ruleset as rs
 from ruledsl.prose import passages
-from ruledsl.prose.numbering import Division, printed_order
+from ruledsl.prose.numbering import NumberedChapter, printed_order
 from ruledsl.prose.passages import Writer
 from ruledsl.prose.text import Chart, Emphasis, Items, Link, Paragraph, Phrase, rule_link
 from ruledsl.prose.voice import ENGLISH, Voice
@@ -52,7 +52,7 @@ def sheet(old: rs.Ruleset, writer: Writer) -> Document:
     )
 
 
-def _by_chapter(writer: Writer, revisions: Sequence[Revision]) -> list[tuple[Division, list[Revision]]]:
+def _by_chapter(writer: Writer, revisions: Sequence[Revision]) -> list[tuple[NumberedChapter, list[Revision]]]:
     """A removed rule stays with its chapter, which is matched by title. Removed chapters come last."""
     chapters = [(each, list[Revision]()) for each in writer.numbering.divisions]
     for revision in (each for each in revisions if each.change != "kept"):

@@ -19,7 +19,7 @@ from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.constants import fold, number_of
 from ruledsl.model.walk import find, walk
-from ruledsl.prose.scope import bare
+from ruledsl.prose.scope import unwrapped
 
 Measuring = rs.Rule | rs.Event | rs.Value | rs.Track
 
@@ -68,9 +68,9 @@ def thresholds(ruleset: rs.Ruleset, entry: Measuring, area_events: frozenset[str
     named = {each.variable.name: each.value for each in nodes if isinstance(each, st.Let)}
 
     def is_measured(expression: ex.Expression) -> bool:
-        found = bare(named.get(variable_name(expression), expression))
+        found = unwrapped(named.get(variable_name(expression), expression))
         if isinstance(found, ex.Consult) and found.source == "value":
-            found = bare(ruleset.values[found.name].default or found)
+            found = unwrapped(ruleset.values[found.name].default or found)
         return isinstance(found, ex.Apply) and found.function in ("distance", "angle between")
 
     for node in nodes:
@@ -79,7 +79,7 @@ def thresholds(ruleset: rs.Ruleset, entry: Measuring, area_events: frozenset[str
             is_blast = node in area_tests or (bool(_endpoints(node)) and not area_events.isdisjoint(subjects))
             for measured, bound in ((node.left, node.right), (node.right, node.left)):
                 if is_measured(measured):
-                    amounts = _amounts(ruleset, entry.name, bare(bound))
+                    amounts = _amounts(ruleset, entry.name, unwrapped(bound))
                     found += (evolve(each, is_blast=is_blast, test=node, subjects=subjects) for each in amounts)
         elif isinstance(node, ex.Consult) and node.source == "table":
             table = ruleset.tables[node.name]
@@ -123,7 +123,7 @@ def _amounts(ruleset: rs.Ruleset, name: str, bound: ex.Expression) -> list[Thres
 
 def _endpoints(test: object) -> set[str]:
     """The variables between which `test` measures."""
-    ends = (bare(end) for each in find(test, ex.Apply) if each.function == "distance" for end in each.arguments)
+    ends = (unwrapped(end) for each in find(test, ex.Apply) if each.function == "distance" for end in each.arguments)
     return {variable_name(end.subject if isinstance(end, ex.Read) else end) for end in ends}
 
 
@@ -131,7 +131,7 @@ def _area_steps(nodes: Iterable[object]) -> Iterator[tuple[st.Statement, list[ex
     """The steps that affect every piece within some distance, each with its distance tests."""
     for step in nodes:
         if isinstance(step, (st.ForEach, st.Change, st.Remove)):
-            query = step.query if isinstance(step, st.ForEach) else bare(step.subject)
+            query = step.query if isinstance(step, st.ForEach) else unwrapped(step.subject)
             if isinstance(query, ex.Query):
                 tests = [each for each in find(query.condition, ex.Compare) if query.variable.name in _endpoints(each)]
                 yield from [(step, tests)] if tests else []

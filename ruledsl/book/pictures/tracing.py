@@ -8,7 +8,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model.ruleset import Event, Ruleset
 from ruledsl.model.walk import walk
-from ruledsl.prose.scope import bare
+from ruledsl.prose.scope import unwrapped
 
 Aliases = Mapping[str, str]
 
@@ -30,4 +30,4 @@ def trace(ruleset: Ruleset, action: Event) -> Iterator[tuple[object, Aliases]]:
 
 def variable_name(expression: ex.Expression) -> str:
     """The variable's name if `expression` is a variable, and otherwise ""."""
-    return found.name if isinstance(found := bare(expression), ex.Variable) else ""
+    return found.name if isinstance(found := unwrapped(expression), ex.Variable) else ""

@@ -11,7 +11,7 @@ from ruledsl.diagnostics import Diagnostic, Span
 from ruledsl.testing.blame import Blame
 from ruledsl.testing.examples import run_example
 from ruledsl.testing.findings import Finding, finding_of, no_position
-from ruledsl.testing.games import play_around
+from ruledsl.testing.games import play_games
 from ruledsl.testing.harness import Harness
 from ruledsl.testing.moves import Tally
 
@@ -26,7 +26,7 @@ class Verdict:
     never_fired: tuple[str, ...]
 
 
-def prove(
+def run_tests(
     harness: Harness, whole: Span, games: int, seed: int, progress: Callable[[str], None] = lambda _: None
 ) -> Verdict:
     """`whole` is where to report a fault that belongs to no single rule. `games` is the number for each action."""
@@ -42,7 +42,7 @@ def prove(
     findings = [Finding(failure) for failure in (*ruleset.outdated, *failures.values())]
     for number, action in enumerate(ruleset.actions if games else (), 1):
         report = partial(progress, f"{action.name} ({number} of {len(ruleset.actions)})")
-        play_around(harness, action, tally, games, seed, report)
+        play_games(harness, action, tally, games, seed, report)
     for fault in tally.faults.values():
         progress("shrinking a fault")
         found = finding_of(harness, fault, whole)

@@ -38,7 +38,7 @@ class _Opening:
 
 
 @define
-class Corners:
+class Corpus:
     """`_openings` is indexed by rule, value or event, and then by what that did. While `is_loaded`, dice show their
     extreme faces."""
 

@@ -30,7 +30,7 @@ _ENDING = re.compile(rf"(?:\.({'|'.join(DOCUMENTS)}))?(?:[._]([\w@]+))??(\.bookl
 
 
 @frozen
-class Order:
+class BuildOptions:
     """What to build for each ruleset. `languages` is None for all that it has, and `en` is that of its source."""
 
     formats: tuple[str, ...] = ("py", "md")
@@ -81,7 +81,7 @@ class OutputFile:
 class Renderer:
     """Makes files in memory. `old` is what the ruleset is compared with: its base, or for errata an earlier version."""
 
-    order: Order
+    order: BuildOptions
     folder: Path
     old: Ruleset | None
     is_errata: bool = False

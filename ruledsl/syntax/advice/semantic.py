@@ -85,7 +85,7 @@ _HINTS = [
 ]
 
 
-def advised(found: Diagnostic) -> Diagnostic:
+def with_hint(found: Diagnostic) -> Diagnostic:
     """`found`, with better advice if it comes of a known slip."""
     source, start = found.span.source, found.span.start
     before = source.text[max(0, start - _CONTEXT) : start].rpartition("\n")[2]
