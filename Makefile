@@ -7,11 +7,12 @@ GAMES := $(foreach name,skirmish hex_entry napoleonic,rulebooks/$(name)/$(name).
 
 build: text
 	$(BIN)/ruledsl build $(GAMES) --format html,pdf --document book,reference --lang all
-	$(BIN)/ruledsl build rulebooks --format html,pdf --document all
+	$(BIN)/ruledsl build rulebooks --format py,html,pdf --document all
 
-# The outputs that are committed. `make text CHECK=--check` fails if they are stale.
+# What is committed: every book, and the base games' resolvers. `make text CHECK=--check` fails if they are stale.
 text: $(VENV)/installed
-	$(BIN)/ruledsl build rulebooks $(CHECK)
+	$(BIN)/ruledsl build rulebooks --format md $(CHECK)
+	$(BIN)/ruledsl build $(GAMES) --format py $(CHECK)
 	$(BIN)/ruledsl build $(GAMES) --format md --lang all $(CHECK)
 
 test: $(VENV)/installed

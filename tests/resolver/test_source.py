@@ -74,10 +74,15 @@ def test_a_resolver_holds_only_the_helpers_that_it_needs():
     assert not hasattr(module.Game, "_tell_roll") and not hasattr(module, "_Probes")
 
 
-def test_the_committed_outputs_are_what_the_source_gives():
+@pytest.mark.parametrize(
+    "what",
+    [["rulebooks", "--format", "md"], [f"rulebooks/{name}/{name}.rules" for name in SHIPPED]],
+    ids=["books", "games"],
+)
+def test_the_committed_outputs_are_what_the_source_gives(what):
     """They were built under a random hash seed, so this also shows that the bytes do not depend on it."""
     run = subprocess.run(
-        [sys.executable, "-m", "ruledsl", "build", "rulebooks", "--check"],
+        [sys.executable, "-m", "ruledsl", "build", *what, "--check"],
         cwd=ROOT,
         env=os.environ | {"PYTHONHASHSEED": "1"},
         capture_output=True,
