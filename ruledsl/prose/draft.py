@@ -92,7 +92,7 @@ class Line:
 
     @property
     def words(self) -> Draft:
-        """The whole line, for use within another. A line with a list or a table can only be prefixed, by `led`."""
+        """The whole line, for use within another. A line with a list or a table can only be `prefixed`."""
         if self.items or self.rows:
             raise AssertionError("a list or a table would be lost")
         return self.opening

@@ -21,7 +21,7 @@ from ruledsl.syntax.units import LENGTH_UNITS, MILLIMETRES_IN
 
 Place = tuple[terms.Heading, terms.Heading | None]  # a row's label, and a column's if there are columns
 # Finds the enumeration that has these names, which are the labels of the rows (0) or of the columns (1).
-BuildOptions = Callable[[int, Sequence[terms.Name]], terms.Members | None]
+Order = Callable[[int, Sequence[terms.Name]], terms.Members | None]
 _Extent = tuple[Fraction | float, Fraction | float]
 
 _SCALES = {"%": Fraction(1, 100)} | {spelling: MILLIMETRES_IN[unit] for spelling, unit in LENGTH_UNITS.items()}
@@ -48,7 +48,7 @@ def cells(rows: Sequence[dc.Row]) -> Iterator[tuple[Place, dc.Cell]]:
 
 
 def patched(
-    rows: Sequence[dc.Row], patch: Sequence[dc.Row], order: BuildOptions, report: Report, *, extends: bool
+    rows: Sequence[dc.Row], patch: Sequence[dc.Row], order: Order, report: Report, *, extends: bool
 ) -> tuple[tuple[dc.Row, ...], list[UnclearShift]]:
     """With `extends` the patch may write only new cells, and otherwise only under existing headings."""
     if not (rows and patch and _is_well_formed(rows, bool(rows[0].columns))):
@@ -139,11 +139,11 @@ class _Grid:
     head: dc.Row | None
     axes: tuple[list[dc.Headings], list[dc.Headings]]
     cells: dict[Place, dc.Cell]
-    order: BuildOptions | None
+    order: Order | None
     unclear_shifts: list[UnclearShift] = Factory(list)
 
     @classmethod
-    def of(cls, rows: Sequence[dc.Row], order: BuildOptions | None = None) -> _Grid:
+    def of(cls, rows: Sequence[dc.Row], order: Order | None = None) -> _Grid:
         return cls(rows[0] if rows[0].columns else None, _axes(rows), dict(cells(rows)), order)
 
     def rows(self) -> tuple[dc.Row, ...]:

@@ -10,7 +10,7 @@ from itertools import takewhile
 from math import prod
 from typing import Any, NamedTuple
 
-from icepool import BuildOptions, Die, MultisetEvaluator, UnsupportedOrder
+from icepool import Die, MultisetEvaluator, Order, UnsupportedOrder
 
 from ruledsl.odds.budget import Budget
 from ruledsl.odds.dice.pools import COMPARISONS, Pool, Reading, Step
@@ -87,12 +87,12 @@ class _RankEvaluator(MultisetEvaluator):  # type: ignore[misc]
         every = [window for own in self.windows for window in own]
         self.needed = [max(each.stop for each in every if each.root == root) for root in self.roots]
 
-    def initial_state(self, order: BuildOptions, *_: object) -> _State:
-        if order != BuildOptions.Descending:
+    def initial_state(self, order: Order, *_: object) -> _State:
+        if order != Order.Descending:
             raise UnsupportedOrder
         return (0,) * len(self.roots), ((0, 0),) * len(self.readings)
 
-    def next_state(self, state: _State, order: BuildOptions, face: int, *counts: int) -> _State:
+    def next_state(self, state: _State, order: Order, face: int, *counts: int) -> _State:
         self.budget.spend(_TRANSITION_COST)
         seen, tallies = state
 
