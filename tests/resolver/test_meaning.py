@@ -378,3 +378,18 @@ value nearest = lowest((every squad)'s gap)
 def test_a_move_is_listed_once_for_a_piece_of_two_named_kinds():
     played = game("abstract kind unit\nkind scout is a unit\naction move (mover: unit or scout)", a="scout")
     assert len(played.legal(action="move")) == 1
+
+
+@pytest.mark.parametrize("condition", ["yes", "it is a scout", "it's mate is not none"])
+def test_a_hex_can_be_drawn_on_a_condition_that_is_known_to_hold(condition):
+    rules = f"""
+hexes: 0101 to 0303, even columns lower
+kind scout:
+  mate: optional scout
+  location: optional hex
+action land (it: scout):
+  if it's mate is not none:
+    draw hex called spot where {condition} -> it's location = spot
+"""
+    played = game(rules, a=("scout", {"mate": "a"}))
+    assert changes(played, "land", dice=[7], it="a") == {("a", "location"): "0301"}

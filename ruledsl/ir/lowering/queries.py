@@ -87,7 +87,7 @@ def _depends(node: ex.Expression, variable: ex.Variable) -> bool:
 
 def select(lower: Lower, scope: Scope, query: ex.Query) -> ir.Expression:
     source, test = candidates(lower, scope, query)
-    if not test and source == all_of(ty.Hex()):  # a mapping
+    if source == all_of(ty.Hex()):  # a mapping, and a selection gives its source itself if its test always holds
         source = ir.Concatenation((source,))
     inner, each = scope.bind(query.variable)
     found = ir.Select(each, source, lower(inner, test) if test else ir.TRUE)
