@@ -4,15 +4,15 @@ file."""
 # The rules are the methods of `Game`, each with its number and sentence from the book.
 #
 #     96  The engine, which has nothing of these rules
-#   2744  Types and constants
-#   2792  Kinds of piece
-#   3171  class Game
-#   3182  Actions
-#   4226  The clock
-#   4350  Events
-#   4541  Values
-#   4739  Secrets
-#   4762  Names and sentences
+#   2737  Types and constants
+#   2785  Kinds of piece
+#   3164  class Game
+#   3175  Actions
+#   4219  The clock
+#   4343  Events
+#   4534  Values
+#   4732  Secrets
+#   4755  Names and sentences
 
 # A type checker cannot see that `_set` changes a piece, and would call a second test of its attribute pointless.
 # It may also know a piece's kind where the rules do not.
@@ -115,7 +115,7 @@ class RuleError(Exception):
         return str(self.args[2])
 
 
-def _wrong(where: str, takes: str, value: object) -> InputError:
+def _invalid(where: str, takes: str, value: object) -> InputError:
     try:
         shown = repr(value)
     except (ValueError, RecursionError):
@@ -128,7 +128,7 @@ def _missing(rule: str) -> _NoReturn:
 
 
 # ----------------------------------------------------------------------------------------------------------------------
-# Reads plain data as other programs, and people, write it.
+# Validates plain data, allowing for the ways in which other programs, and people, write it.
 
 _Plain = dict[str, Any]
 _LARGEST_EXACT = 2**53 - 1  # many readers of JSON round any larger number, so one is written as a string
@@ -138,7 +138,7 @@ def _folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name.casefold()).replace("’", "'").split())
 
 
-def _spelled(name: object, known: Collection[str]) -> str | None:
+def _lookup(name: object, known: Collection[str]) -> str | None:
     """The one of `known` that `name` stands for. As in the rules, case and spacing do not count."""
     if not isinstance(name, str):
         return None
@@ -146,9 +146,9 @@ def _spelled(name: object, known: Collection[str]) -> str | None:
     return wanted if wanted in known else next((each for each in known if _folded(each) == wanted), None)
 
 
-def _among(name: object, where: str, known: Collection[str]) -> str:
-    if (found := _spelled(name, known)) is None:
-        raise _wrong(where, f"one of {list(known)}", name)
+def _one_of(name: object, where: str, known: Collection[str]) -> str:
+    if (found := _lookup(name, known)) is None:
+        raise _invalid(where, f"one of {list(known)}", name)
     return found
 
 
@@ -156,13 +156,13 @@ def _record(value: object, where: str, known: Collection[str] | None = None, nee
     """`value` as a mapping that has the `needed` keys, and none that is not `known`."""
     if not isinstance(value, (dict, Mapping)):  # the first test is much the quicker
         if value != []:  # some languages cannot tell an empty mapping from an empty list
-            raise _wrong(where, "a mapping", value)
+            raise _invalid(where, "a mapping", value)
         value = {}
     record: _Plain = {}
     for key, item in value.items():
-        name = key if known is None or (type(key) is str and key in known) else _spelled(key, known)
+        name = key if known is None or (type(key) is str and key in known) else _lookup(key, known)
         if not isinstance(name, str):
-            raise _wrong(where, "names as keys" if known is None else f"the keys {list(known)}", key)
+            raise _invalid(where, "names as keys" if known is None else f"the keys {list(known)}", key)
         if name in record:
             raise InputError(f"{where} has {name!r} twice")
         record[name] = item
@@ -173,14 +173,14 @@ def _record(value: object, where: str, known: Collection[str] | None = None, nee
 
 
 def _parts(value: object, where: str, known: Collection[str], needed: Collection[str] = ()) -> _Plain:
-    """A record in which an optional key that holds nothing is as good as left out."""
+    """A record in which an optional key that holds None counts as left out."""
     record = _record(value, where, known, needed)
     return {key: item for key, item in record.items() if item is not None or key in needed}
 
 
 def _sequence(value: object, where: str) -> list[Any]:
     if not isinstance(value, list | tuple) and value != {}:
-        raise _wrong(where, "a list", value)
+        raise _invalid(where, "a list", value)
     return [*value] if isinstance(value, list | tuple) else []
 
 
@@ -192,9 +192,9 @@ def _whole(value: object) -> object:
 def _integer(value: object, where: str, least: int | None = None) -> int:
     number = int(value) if isinstance(value, str) and re.fullmatch("-?[0-9]{1,300}", value) else _whole(value)
     if isinstance(number, bool) or not isinstance(number, int) or abs(number) >= 10**300:
-        raise _wrong(where, "a whole number", value)
+        raise _invalid(where, "a whole number", value)
     if least is not None and number < least:
-        raise _wrong(where, f"a whole number from {least} up", value)
+        raise _invalid(where, f"a whole number from {least} up", value)
     return number
 
 
@@ -203,10 +203,10 @@ def _portable(number: int) -> int | str:
 
 
 # ----------------------------------------------------------------------------------------------------------------------
-# Domains check what a host puts in, and turn values into plain data and text.
+# A domain stands for a type at run time. It checks a host's input, and turns values into plain data and text.
 
 class _PieceSource(_Protocol):
-    """A game, as far as a domain needs one."""
+    """The part of a game's interface that a domain uses."""
 
     def _find(self, id: str) -> Any: ...
 
@@ -235,7 +235,7 @@ class _Domain(Generic[_T]):
         return {"enum": list(self.options)} if self.options else {"type": "string", "description": self.takes}
 
     def fit(self, value: _T) -> _T:
-        """`value`, stopped at the ends of the range."""
+        """`value`, clamped to the range."""
         return value
 
     def apply(self, value: _T, operation: str, operand: Any) -> _T:
@@ -254,8 +254,8 @@ class _Domain(Generic[_T]):
 
 
 class _Field(NamedTuple):
-    """An attribute or argument: its name in the rules, its name in Python, and how its changes are told. Only an
-    argument has its `default` here: a kind may give an attribute another."""
+    """An attribute or argument: its name in the rules, its name in Python, and the words for its changes. Only an
+    argument has its `default` here: an attribute's may differ from kind to kind."""
 
     name: str
     slot: str
@@ -271,7 +271,7 @@ class _YesNo(_Domain[bool]):
 
     def take(self, value: object, where: str, game: _PieceSource | None = None) -> bool:
         if not isinstance(value, bool):
-            raise _wrong(where, self.takes, value)
+            raise _invalid(where, self.takes, value)
         return value
 
     def show(self, value: bool) -> str:
@@ -287,7 +287,7 @@ class _Members(_Domain[_T]):
         self.takes = f"one of {list(members)}"
 
     def take(self, value: object, where: str, game: _PieceSource | None = None) -> _T:
-        return self.members[self.rank[_among(value, where, self.rank)]]
+        return self.members[self.rank[_one_of(value, where, self.rank)]]
 
     def apply(self, value: _T, operation: str, operand: Any) -> _T:
         return value if operation == "worsen" and self.rank[operand] < self.rank[value] else cast(_T, operand)
@@ -303,7 +303,7 @@ class _Several(_Domain[Sequence[_T]]):
     def take(self, value: object, where: str, game: _PieceSource | None = None) -> tuple[_T, ...]:
         if not isinstance(value, list | tuple | set | frozenset):
             if value != {}:
-                raise _wrong(where, self.takes, value)
+                raise _invalid(where, self.takes, value)
             return ()
         return self.fit([self.item.take(each, f"each of {where}", game) for each in value])
 
@@ -360,7 +360,7 @@ class _Optional(_Domain[_T | None]):
         return None if value is None else self.inner.fit(value)
 
     def apply(self, value: _T | None, operation: str, operand: Any) -> _T | None:
-        """None lies to the left of every status."""
+        """None ranks below every status."""
         if operand is None:
             return value if operation == "worsen" else None
         return cast(_T, operand) if value is None else self.inner.apply(value, operation, operand)
@@ -384,7 +384,7 @@ class Piece:
 
     def __init__(self, id: str, /, **values: object) -> None:
         if not isinstance(id, str) or not id:
-            raise _wrong("a piece's id", "a string that is not empty", id)
+            raise _invalid("a piece's id", "a string that is not empty", id)
         vars(self).update(id=id, _game=None, _order=0)
         for slot, value in values.items():
             field = self._fields[slot]
@@ -411,7 +411,7 @@ def _attributes(inherited: dict[str, _Field], *own: _Field) -> dict[str, _Field]
     return inherited | {field.slot: field for field in own}
 
 
-def _written(piece: Piece, values: Mapping[str, object] | None = None) -> _Plain:
+def _plain_piece(piece: Piece, values: Mapping[str, object] | None = None) -> _Plain:
     """A piece as plain data: all of it, or some `values`."""
     values = vars(piece) if values is None else values
     fields = (field for slot, field in piece._fields.items() if slot in values)
@@ -428,12 +428,12 @@ class _Pieces(_Domain[_P]):
             if not (found := game._find(value)):
                 raise InputError(f"{where} takes {self.takes}, but no piece has the id {value!r}")
             if found.id != value and self.kinds and self.kinds.isdisjoint(found._lineage):
-                raise _wrong(where, self.takes, value)  # an alias, whose piece is not to be named
+                raise _invalid(where, self.takes, value)  # an alias, whose piece is not to be named
             value = found
         if not isinstance(value, Piece) or (self.kinds and self.kinds.isdisjoint(value._lineage)):
-            raise _wrong(where, self.takes, value)
+            raise _invalid(where, self.takes, value)
         if game and value._game is not game:
-            raise _wrong(where, "a piece that is in play in this game", value)
+            raise _invalid(where, "a piece that is in play in this game", value)
         return cast(_P, value)
 
     def plain(self, value: _P) -> object:
@@ -464,12 +464,12 @@ def _has(items: Iterable[_T], test: Callable[[_T], bool]) -> bool:
 
 
 # ----------------------------------------------------------------------------------------------------------------------
-# What an action gives back. A result keeps the action's log, and works out the rest only when asked.
+# What an action gives back. A result keeps the action's log, and computes the rest only when asked.
 
-_Entry = tuple[Any, ...]  # a tag, and what the engine's `_tell_` method for that tag takes
+_Entry = tuple[Any, ...]  # a tag, and what the `_describe_` method for that tag takes
 _Refusal = tuple[str, str, tuple[object, ...]]  # a refusing rule, its sentence if not its whole text, and its objects
-_Told = tuple[dict[str, Any], str]  # a step as plain data, and as a sentence
-_WEIGHINGS = ("override", "value", "shifted")  # the tags of what rules work out, and change nothing by
+_Report = tuple[dict[str, Any], str]  # a step as plain data, and as a sentence
+_EVALUATIONS = ("override", "value", "shifted")  # the tags of entries that record no change
 
 
 def _plain(value: object) -> Any:
@@ -525,8 +525,8 @@ class Result:
     _log: list[_Entry]
     _refusals: tuple[_Refusal, ...] = ()
     _domain: _Domain[Any] | None = None  # of a value that has been read
-    _moment: Sequence[_Entry] = ()  # in a game with secrets, the step that was then the last
-    _pause: tuple[Any, Any, Any] | None = None  # and who is to choose, with what that player then saw
+    _trail_step: Sequence[_Entry] = ()  # in a game with secrets, the last step of the trail when the result was made
+    _pause: tuple[Any, Any, Any] | None = None  # and for a choice: the player, with their sights and view then
 
     def __repr__(self) -> str:
         return f"<Result {self.status}>"
@@ -555,24 +555,24 @@ class Result:
             Reason(rule, cited[rule][0], text or cited[rule][2], tuple(about)) for (rule, text), about in merged.items()
         ]
 
-    def _told(self) -> list[_Told]:
-        """A rule may weigh the same value or exception several times. That is told once, until something changes."""
-        told: list[_Told] = []
-        weighed: list[_Entry] = []
+    def _descriptions(self) -> list[_Report]:
+        """A value or an override that is evaluated repeatedly is described once, until something changes."""
+        described: list[_Report] = []
+        seen: list[_Entry] = []
         for entry in self._log:
-            if entry[0] != "call" and entry not in weighed:
-                data, sentence = getattr(self._game, f"_tell_{entry[0]}")(*entry[1:])
-                told.append(({"step": entry[0], **data}, sentence))
-                weighed = [*weighed, entry] if entry[0] in _WEIGHINGS else weighed if entry[0] == "answer" else []
-        return told
+            if entry[0] != "call" and entry not in seen:
+                data, sentence = getattr(self._game, f"_describe_{entry[0]}")(*entry[1:])
+                described.append(({"step": entry[0], **data}, sentence))
+                seen = [*seen, entry] if entry[0] in _EVALUATIONS else seen if entry[0] == "answer" else []
+        return described
 
     def explain(self) -> str:
         """What happened and why, in the book's words and with its rule numbers."""
-        return self._explained(self._told())
+        return self._explained(self._descriptions())
 
-    def _explained(self, told: list[_Told]) -> str:
+    def _explained(self, described: list[_Report]) -> str:
         words, lines, quoted = self._game._WORDS, [], set()
-        for step, sentence in told:
+        for step, sentence in described:
             if sentence and sentence not in quoted:
                 lines.append(sentence)
             if step["step"] == "rule":
@@ -590,14 +590,14 @@ class Result:
         return view
 
     def to_dict(self) -> dict[str, Any]:
-        told = self._told()
-        steps = [step for step, _ in told]
+        described = self._descriptions()
+        steps = [step for step, _ in described]
         effects = [_plain_effect(*each) for each in self._effects()]
         rolls = [
             {key: step[key] for key in ("rule", "die", "faces", "why")} for step in steps if step["step"] == "roll"
         ]
         data: dict[str, Any] = {"status": self.status, "effects": effects, "rolls": rolls, "steps": steps}
-        data["explanation"] = self._explained(told)
+        data["explanation"] = self._explained(described)
         if self._domain:
             data["value"] = self._domain.plain(self.value)
         if self.status == "refused":
@@ -618,9 +618,9 @@ class _Needs(Exception):
 
 
 # ----------------------------------------------------------------------------------------------------------------------
-# Tells each entry of an action's log, as plain data and as a sentence.
+# Describes each entry of an action's log, as plain data and as a sentence.
 
-_WAYS = (("row", "up", "down"), ("column", "left", "right"))
+_DIRECTIONS = (("row", "up", "down"), ("column", "left", "right"))
 
 
 class _Signature(NamedTuple):
@@ -631,7 +631,7 @@ class _Signature(NamedTuple):
     domain: _Domain[Any] = _Domain()
 
 
-class _Narrator:
+class _Explainer:
     _CITATIONS: ClassVar[dict[str, tuple[str, str, str]]]  # number, title and text
     _SIGNATURES: ClassVar[dict[str, _Signature]]
     _WORDS: ClassVar[dict[str, str]]
@@ -639,7 +639,7 @@ class _Narrator:
     _PHASES: ClassVar[tuple[str, ...]] = ()
     _SIDES: ClassVar[tuple[str, ...]] = ()
 
-    def _moment(self, tick: int) -> tuple[int, str | None, str | None]:
+    def _clock_at(self, tick: int) -> tuple[int, str | None, str | None]:
         """The turn, side and phase once `tick` phases have ended."""
         rest, phase = divmod(tick, len(self._PHASES) or 1)
         turns, side = divmod(rest, len(self._SIDES) or 1)
@@ -652,7 +652,7 @@ class _Narrator:
     def _show(self, domain: _Domain[Any], value: Any) -> str:
         return domain.show(value)
 
-    def _worded(self, name: str, arguments: Sequence[object]) -> _Told:
+    def _phrase(self, name: str, arguments: Sequence[object]) -> _Report:
         signature = self._SIGNATURES[name]
         pairs = list(zip(signature.fields, arguments, strict=True))
         shown = (self._show(field.domain, value) for field, value in pairs)
@@ -662,42 +662,41 @@ class _Narrator:
         number, title, _ = self._CITATIONS[rule]
         return f"{number} {title[:1].upper()}{title[1:]}".strip()
 
-    def _under(self, rule: str, sentence: str) -> str:
+    def _cited(self, rule: str, sentence: str) -> str:
         return f"{sentence} ({self._cite(rule)})" if rule else sentence
 
-    def _tell_event(self, name: str, *arguments: object) -> _Told:
-        given, sentence = self._worded(name, arguments)
+    def _describe_event(self, name: str, *arguments: object) -> _Report:
+        given, sentence = self._phrase(name, arguments)
         return {"event": name, "args": given}, sentence
 
-    def _tell_rule(self, rule: str) -> _Told:
+    def _describe_rule(self, rule: str) -> _Report:
         return {"rule": rule}, f"{self._cite(rule)}. {self._CITATIONS[rule][2]}"
 
-    def _tell_override(self, rule: str, winner: str) -> _Told:
-        return {"rule": rule, "by": winner}, self._WORDS["override"].format(
-            by=self._cite(winner), rule=self._cite(rule)
-        )
+    def _describe_override(self, rule: str, winner: str) -> _Report:
+        sentence = self._WORDS["override"].format(by=self._cite(winner), rule=self._cite(rule))
+        return {"rule": rule, "by": winner}, sentence
 
-    def _tell_value(
-        self, name: str, rules: Sequence[str], result: object, *arguments: object, aside: str = ""
-    ) -> _Told:
+    def _describe_value(
+        self, name: str, rules: Sequence[str], result: object, *arguments: object, note: str = ""
+    ) -> _Report:
         signature, rules = self._SIGNATURES[name], list(dict.fromkeys(rules))
-        given, phrase = self._worded(name, arguments)
-        phrase = (phrase if signature.words.startswith("{") else phrase[:1].upper() + phrase[1:]) + aside
+        given, phrase = self._phrase(name, arguments)
+        phrase = (phrase if signature.words.startswith("{") else phrase[:1].upper() + phrase[1:]) + note
         sentence = self._WORDS["value"].format(value=phrase, result=self._show(signature.domain, result))
         data = {"value": name, "args": given, "result": signature.domain.plain(result), "rules": rules}
         return data, f"{sentence} ({'; '.join(map(self._cite, rules or [name]))})"
 
-    def _tell_shifted(self, name: str, places: Sequence[tuple[int, int]], result: object, *keys: object) -> _Told:
+    def _describe_shifted(self, name: str, places: Sequence[tuple[int, int]], result: object, *keys: object) -> _Report:
         """`places` has, for the row and then the column, the shift and the index of the heading that was read."""
-        shifts, asides = [], []
-        for (line, *ways), (by, place), headings in zip(_WAYS, places, self._HEADINGS[name], strict=False):
+        shifts, notes = [], []
+        for (line, *directions), (by, place), headings in zip(_DIRECTIONS, places, self._HEADINGS[name], strict=False):
             if by:
                 shifts.append({"of": line, "by": by, "to": place + 1})
-                asides.append(self._WORDS[ways[by > 0]].format(by=abs(by), heading=headings[place]))
-        data, sentence = self._tell_value(name, (), result, *keys, aside=f" ({'; '.join(asides)})")
+                notes.append(self._WORDS[directions[by > 0]].format(by=abs(by), heading=headings[place]))
+        data, sentence = self._describe_value(name, (), result, *keys, note=f" ({'; '.join(notes)})")
         return {"step": "value", **data, "shifts": shifts}, sentence
 
-    def _tell_change(self, piece: Piece, slot: str, old: object, new: object, rule: str, why: int | str) -> _Told:
+    def _describe_change(self, piece: Piece, slot: str, old: object, new: object, rule: str, why: int | str) -> _Report:
         field = piece._fields[slot]
         domain, words = field.domain, field.words[-1 if new is None or new is False else 0]
         data = _plain_effect(Effect(piece, field.name, old, new, rule), domain)
@@ -706,32 +705,32 @@ class _Narrator:
             data["cause"] = why
             sentence += f" {self._WORDS[why]}"
         elif why:
-            data["until"], moment = self._when(why - 1)
+            data["until"], moment = self._time_at(why - 1)
             sentence += " " + self._WORDS["until"].format(moment)
-        return data, self._under(rule, sentence)
+        return data, self._cited(rule, sentence)
 
-    def _tell_create(self, piece: Piece, rule: str) -> _Told:
+    def _describe_create(self, piece: Piece, rule: str) -> _Report:
         sentence = self._WORDS["create"].format(piece.id)
-        return {"piece": piece.id, "kind": piece.kind, "rule": rule}, self._under(rule, sentence)
+        return {"piece": piece.id, "kind": piece.kind, "rule": rule}, self._cited(rule, sentence)
 
-    def _tell_remove(self, piece: Piece, rule: str) -> _Told:
+    def _describe_remove(self, piece: Piece, rule: str) -> _Report:
         sentence = self._WORDS["remove"].format(piece.id)
-        return {"piece": piece.id, "kind": piece.kind, "rule": rule}, self._under(rule, sentence)
+        return {"piece": piece.id, "kind": piece.kind, "rule": rule}, self._cited(rule, sentence)
 
-    def _when(self, tick: int) -> _Told:
-        turn, side, phase = self._moment(tick)
+    def _time_at(self, tick: int) -> _Report:
+        turn, side, phase = self._clock_at(tick)
         named = {key: value for key, value in (("side", side), ("phase", phase)) if value}
         return {"turn": turn, **named}, ", ".join([self._WORDS["turn"].format(turn), *map(self._term, named.values())])
 
-    def _tell_clock(self, tick: int) -> _Told:
-        data, moment = self._when(tick)
+    def _describe_clock(self, tick: int) -> _Report:
+        data, moment = self._time_at(tick)
         return data, self._WORDS["clock"].format(moment)
 
     def _plain_answer(self, kind: str, name: str, answer: object) -> object:
         return self._SIGNATURES[name].domain.plain(answer) if kind == "fact" else _plain(answer)
 
     def _plain_question(self, question: Question) -> dict[str, Any]:
-        arguments = self._worded(question.name, [*question.arguments.values()])[0] if question.arguments else {}
+        arguments = self._phrase(question.name, [*question.arguments.values()])[0] if question.arguments else {}
         options = None if question.options is None else list(map(_plain, question.options))
         named = {"kind": question.kind, "name": question.name, "text": question.text, "for": _plain(question.chooser)}
         return {**named, "options": options, "args": arguments, "dice": question.dice}
@@ -740,15 +739,15 @@ class _Narrator:
 # ----------------------------------------------------------------------------------------------------------------------
 # The state of a game, and the one way to change it.
 #
-# A change is written down before it is made. The game's *trail* has what it takes to undo and to replay each action, and
+# A change is recorded before it is made. The game's *trail* has what it takes to undo and to replay each action, and
 # is read backwards. The *log* of one action has what it takes to explain it, and lives only as long as its result. So an
 # action costs what it touches, and the game is never copied.
 
 _K = TypeVar("_K")
-_OPENINGS = ("event", "call")  # each step of the trail starts with an action, or with a call of the host's
+_STEP_STARTS = ("event", "call")  # each step of the trail starts with an action, or with a call of the host's
 
 
-class _Store(_Narrator):
+class _Store(_Explainer):
     _KINDS: ClassVar[dict[str, type[Piece]]]
     _INDEXED: ClassVar[tuple[str, ...]] = ()  # the attributes that hold a piece or a hex
 
@@ -757,7 +756,7 @@ class _Store(_Narrator):
         self._pieces: dict[str, Piece] = {}
         self._by_kind: dict[str, dict[Any, None]] = {}
         self._holders: dict[tuple[str, object], dict[Any, None]] = {}
-        self._shuffled: set[tuple[str, object]] = set()  # the holders that are not in the order in which they joined
+        self._unsorted: set[tuple[str, object]] = set()  # the holders that are not in the order in which they joined
         self._joined = 0
         self._trail: list[_Entry] = []
         self._log: list[_Entry] = []
@@ -774,7 +773,7 @@ class _Store(_Narrator):
 
     @property
     def turn(self) -> int:
-        return self._moment(self._state["tick"])[0]
+        return self._clock_at(self._state["tick"])[0]
 
     @property
     def over(self) -> bool:
@@ -795,8 +794,8 @@ class _Store(_Narrator):
     def _holding(self, kind: type[_P], slot: str, value: object) -> list[_P]:
         """The pieces whose attribute is `value`, found without a scan. Only this `kind` may have that attribute."""
         key = slot, value
-        if self._shuffled and key in self._shuffled:
-            self._shuffled.remove(key)
+        if self._unsorted and key in self._unsorted:
+            self._unsorted.remove(key)
             self._holders[key] = dict.fromkeys(sorted(self._holders[key], key=_joining_order))
         return [*self._holders.get(key, ())]
 
@@ -832,21 +831,21 @@ class _Store(_Narrator):
         self, piece: Piece, slot: str, operation: str, operand: Any, rule: str, why: int | str = 0, joins: bool = False
     ) -> None:
         """The way to change an attribute that can also be changed for a time, or simultaneously. One that `joins`
-        lands together with the temporary change just before it."""
+        is applied together with the temporary change just before it."""
         domain = piece._fields[slot].domain
         self._move(piece, slot, domain.fit(domain.apply(vars(piece)[slot], operation, operand)), rule, why)
 
     def _put(self, table: dict[_K, _T], key: _K, value: _T | None) -> None:
-        """Changes something that is no piece's attribute, undoably."""
+        """Changes state other than a piece's attribute, so that it can be undone."""
         self._trail.append(("state", table, key, table.get(key), value))
         _assign(table, key, value)
 
-    def _admit(self, piece: Piece, rule: str) -> None:
+    def _add_piece(self, piece: Piece, rule: str) -> None:
         self._log.append(("create", piece, rule))
         self._trail.append(self._log[-1])
         self._enter(piece)
 
-    def _dismiss(self, piece: Piece, rule: str) -> None:
+    def _remove_piece(self, piece: Piece, rule: str) -> None:
         for holder, slot in self._references(piece):
             if not holder._fields[slot].needed:
                 self._move(holder, slot, None, rule)
@@ -864,7 +863,7 @@ class _Store(_Narrator):
         return ticks
 
     def _until(self, count: int, ticks: int) -> int:
-        """The tick that follows `count` periods of so many `ticks`, of which the current one is the first."""
+        """The tick that follows `count` periods of `ticks` ticks each, of which the current one is the first."""
         return (self._ticks() // ticks + count) * ticks
 
     def _has_won(self, player: object) -> bool:
@@ -872,18 +871,18 @@ class _Store(_Narrator):
 
     def _rewind(self) -> None:
         """Takes back the last step of the trail."""
-        while (entry := self._trail.pop())[0] not in _OPENINGS:
+        while (entry := self._trail.pop())[0] not in _STEP_STARTS:
             self._apply(entry, False)
 
     def _last_step(self) -> list[_Entry]:
         start = len(self._trail) - 1
-        while start > 0 and self._trail[start][0] not in _OPENINGS:
+        while start > 0 and self._trail[start][0] not in _STEP_STARTS:
             start -= 1
         return self._trail[start:]
 
     @contextmanager
-    def _without(self, latest: Sequence[_Entry]) -> Iterator[None]:
-        """A look at the game as it was before the `latest` entries of its trail."""
+    def _rewound(self, latest: Sequence[_Entry]) -> Iterator[None]:
+        """Temporarily undoes the `latest` entries of the trail."""
         for entry in reversed(latest):
             self._apply(entry, False)
         try:
@@ -915,11 +914,11 @@ class _Store(_Narrator):
             del self._holders[slot, old][piece]
             if not self._holders[slot, old]:
                 del self._holders[slot, old]
-                self._shuffled.discard((slot, old))
+                self._unsorted.discard((slot, old))
         if new is not None:
             holders = self._holders.setdefault((slot, new), {})
             if holders and next(reversed(holders))._order > piece._order:
-                self._shuffled.add((slot, new))
+                self._unsorted.add((slot, new))
             holders[piece] = None
 
     def _enter(self, piece: Piece) -> None:
@@ -948,7 +947,7 @@ def _assign(table: dict[_K, _T], key: _K, value: _T | None) -> None:
 
 
 # ----------------------------------------------------------------------------------------------------------------------
-# Actions as transactions: each is done whole, or changes nothing.
+# Actions as transactions: each is done completely, or changes nothing.
 #
 # An action starts a new log and a step of the trail. It ends in `_commit`, or if anything is raised in `_roll_back`.
 
@@ -957,58 +956,58 @@ Answers = Sequence[object] | Callable[[Question], object] | None
 _Items = TypeVar("_Items", bound=Collection[Any])
 _MAX_REPETITIONS = 100_000
 _MAX_STEPS = 100_000_000
-_STEPS_PER_ENTRY = 10  # of the log, which takes memory
+_STEPS_PER_ENTRY = 10  # what an entry of the log counts as, since it takes memory
 
 
 class _Engine(_Store):
     def __init__(self, seed: int | None = None, *, history: bool = True) -> None:
         super().__init__()
         if not isinstance(history, bool):
-            raise _wrong("history", "true or false", history)
+            raise _invalid("history", "true or false", history)
         self._seed = int.from_bytes(_urandom(8)) if seed is None else _integer(seed, "seed")
-        self._forgetful = not history
+        self._no_history = not history
         # The rest belongs to the action under way.
-        self._busy = False  # while the host's callback is asked
+        self._busy = False  # while the host's callback is running
         self._steps = 0
         self._dice: list[Any] | None = None
         self._answers: list[Any] | Callable[[Question], object] | None = None
-        self._scratch: dict[Any, Any] = {}  # empty if there is nothing to clear up afterwards
+        self._scratch: dict[Any, Any] = {}  # empty if there is nothing to reset afterwards
 
     def undo(self) -> None:
         """Takes back the last action that was done, or the last `add`, `edit` or `remove`."""
-        if self._busy or self._forgetful or not self._trail:
-            self._be_idle()
-            raise InputError("this game keeps no history" if self._forgetful else "there is nothing to undo")
+        if self._busy or self._no_history or not self._trail:
+            self._require_idle()
+            raise InputError("this game keeps no history" if self._no_history else "there is nothing to undo")
         self._rewind()
 
     def copy(self, seed: int | None = None, *, history: bool = True) -> Self:
         """An independent game in the same position, whose history starts here. A `seed` starts its dice afresh."""
-        self._be_idle()
-        twin = type(self)(self._seed if seed is None else seed, history=history)
-        twin._state.update(self._state, rolled=self._state["rolled"] if seed is None else 0)
-        twin._take_after(self, {piece: object.__new__(type(piece)) for piece in self._pieces.values()})
-        return twin
+        self._require_idle()
+        clone = type(self)(self._seed if seed is None else seed, history=history)
+        clone._state.update(self._state, rolled=self._state["rolled"] if seed is None else 0)
+        clone._copy_from(self, {piece: object.__new__(type(piece)) for piece in self._pieces.values()})
+        return clone
 
-    def _take_after(self, original: Self, twins: Mapping[Any, Any]) -> None:
-        """Fills a new game in. `twins` has a blank piece for each of the original's."""
-        for piece, twin in twins.items():
-            twin.__dict__.update(piece.__dict__, _game=self)
-            self._pieces[piece.id] = twin
+    def _copy_from(self, original: Self, clones: Mapping[Any, Any]) -> None:
+        """Copies the state into this new game. `clones` maps each of the original's pieces to a blank one."""
+        for piece, clone in clones.items():
+            clone.__dict__.update(piece.__dict__, _game=self)
+            self._pieces[piece.id] = clone
         self._joined = original._joined
-        self._shuffled.update((slot, twins.get(value, value)) for slot, value in original._shuffled)
+        self._unsorted.update((slot, clones.get(value, value)) for slot, value in original._unsorted)
         for kind, pieces in original._by_kind.items():
-            self._by_kind[kind] = dict.fromkeys(map(twins.__getitem__, pieces))
+            self._by_kind[kind] = dict.fromkeys(map(clones.__getitem__, pieces))
         for (slot, value), pieces in original._holders.items():
-            holders = self._holders[slot, twins.get(value, value)] = dict.fromkeys(map(twins.__getitem__, pieces))
+            holders = self._holders[slot, clones.get(value, value)] = dict.fromkeys(map(clones.__getitem__, pieces))
             for holder in holders if isinstance(value, Piece) else ():
-                holder.__dict__[slot] = twins[value]
+                holder.__dict__[slot] = clones[value]
 
     def __copy__(self) -> Self:
-        return self.copy(history=not self._forgetful)
+        return self.copy(history=not self._no_history)
 
     def __getstate__(self) -> object:
         """The pieces' attributes are pickled side by side, since a long chain of references would nest too deeply."""
-        self._be_idle()
+        self._require_idle()
         own: dict[str, Any] = vars(self) | {"_log": []}
         return own, [(piece, dict(vars(piece))) for piece in self._pieces.values()]
 
@@ -1017,15 +1016,15 @@ class _Engine(_Store):
         for piece, attributes in state[1]:
             vars(piece).update(attributes)
 
-    def _be_idle(self) -> None:
+    def _require_idle(self) -> None:
         if self._busy:
             raise InputError("the game can only be read while one of its actions waits for an answer")
 
     def _prepare(self, dice: Dice, answers: Answers) -> None:
-        self._be_idle()
-        self._supply(dice, answers)
+        self._require_idle()
+        self._set_inputs(dice, answers)
 
-    def _supply(self, dice: Dice, answers: Answers) -> None:
+    def _set_inputs(self, dice: Dice, answers: Answers) -> None:
         """Both lists are reversed, so that taking the next is a `pop`."""
         self._dice, self._answers = (
             None if dice is None else [_whole(face) for face in reversed(_sequence(dice, "dice"))],
@@ -1035,10 +1034,10 @@ class _Engine(_Store):
 
     def _commit(self) -> Result:
         if self._scratch:
-            self._use_up()
-            self._note_supplies()
+            self._require_all_used()
+            self._record_inputs()
             self._scratch, self._dice, self._answers = {}, None, None
-        if self._forgetful:
+        if self._no_history:
             self._trail.clear()
         self._steps = 0
         result = Result()
@@ -1046,13 +1045,13 @@ class _Engine(_Store):
         result._log = self._log
         return result
 
-    def _use_up(self) -> None:
+    def _require_all_used(self) -> None:
         for where, left in (("dice", self._dice), ("answers", self._answers)):
             if left and isinstance(left, list):
                 raise InputError(f"{where} has {len(left)} more than the action needs")
 
-    def _note_supplies(self) -> None:
-        """Keeps what a replay cannot work out: the real dice, and the answers."""
+    def _record_inputs(self) -> None:
+        """Records what a replay cannot recompute: the real dice, and the answers."""
         if self._dice is not None or self._answers is not None:
             rolls = (entry[3] for entry in self._log if entry[0] == "roll" and self._dice is not None)
             answers = [(entry[1].kind, entry[1].name, entry[2]) for entry in self._log if entry[0] == "answer"]
@@ -1065,7 +1064,7 @@ class _Engine(_Store):
 
     def _unfinished(self, stop: BaseException) -> Result:
         if isinstance(stop, _Refused):
-            return self._result(self._reasoning(), status="refused", _refusals=stop.refusals)
+            return self._result(self._evaluation_log(), status="refused", _refusals=stop.refusals)
         if isinstance(stop, _Needs):
             return self._result(self._log, status="needs", question=stop.question)
         raise stop
@@ -1075,8 +1074,8 @@ class _Engine(_Store):
         vars(result).update(_game=self, _log=log, **parts)
         return result
 
-    def _reasoning(self) -> list[_Entry]:
-        return [self._log[0], *(entry for entry in self._log[1:] if entry[0] in ("answer", *_WEIGHINGS))]
+    def _evaluation_log(self) -> list[_Entry]:
+        return [self._log[0], *(entry for entry in self._log[1:] if entry[0] in ("answer", *_EVALUATIONS))]
 
     def _counted(self, items: _Items, rule: str, weight: int = 1) -> _Items:
         """Counts the steps of a loop over `items` before it starts. Each round is `weight` steps."""
@@ -1096,13 +1095,13 @@ class _Engine(_Store):
             raise RuleError("cascade", (rule,), f"{rule!r} is still going after {_MAX_REPETITIONS:,} steps")
 
     def _overridden(self, rule: str, winner: str) -> bool:
-        """Notes why `rule` does not hold."""
+        """Logs why `rule` does not hold."""
         self._log.append(("override", rule, winner))
         return False
 
 
 # ----------------------------------------------------------------------------------------------------------------------
-# What a host can find out without changing the game.
+# Queries, which leave the game unchanged: `check`, `legal` and `read`. `perform` takes a move that `legal` lists.
 
 _Arguments = ParamSpec("_Arguments")
 
@@ -1123,9 +1122,9 @@ class _Action(NamedTuple):
     candidates: str = ""
 
 
-class _Asking(_Engine):
+class _Queries(_Engine):
     _ACTIONS: ClassVar[dict[str, _Action]]
-    _VALUES: ClassVar[dict[str, str]]  # the method that works out each value and table
+    _VALUES: ClassVar[dict[str, str]]  # the method that evaluates each value and table
 
     def check(
         self, action: Callable[_Arguments, Result], /, *args: _Arguments.args, **kwargs: _Arguments.kwargs
@@ -1134,10 +1133,10 @@ class _Asking(_Engine):
         method = getattr(action, "__name__", None)
         name = next((name for name, each in self._ACTIONS.items() if each.method == method), None)
         if name is None:
-            raise _wrong("check", "the method of an action, such as game.end_turn", action)
+            raise _invalid("check", "the method of an action, such as game.end_turn", action)
         named: dict[str, Any] = dict(kwargs)
         dice, answers = named.pop("dice", None), named.pop("answers", None)
-        return self._check(name, self._in_order(name, args, named), dice, answers)
+        return self._check(name, self._bind_arguments(name, args, named), dice, answers)
 
     def legal(
         self,
@@ -1147,21 +1146,19 @@ class _Asking(_Engine):
         answers: Callable[[Question], object] | None = None,
     ) -> list[Move]:
         """The moves of one piece or of all, for one action or for all, where the arguments are finite."""
-        self._be_idle()
-        actor = None if piece is None else self._own(piece, "piece")
-        names = list(self._ACTIONS) if action is None else [_among(action, "action", self._ACTIONS)]
+        self._require_idle()
+        actor = None if piece is None else self._own_piece(piece, "piece")
+        names = list(self._ACTIONS) if action is None else [_one_of(action, "action", self._ACTIONS)]
         if answers is not None and not callable(answers):
-            raise _wrong("answers", "a function", answers)
+            raise _invalid("answers", "a function", answers)
         moves = []
-        with self._aside(None, answers):
+        with self._querying(None, answers):
             for name in () if self.over else names:
-                candidates, keys = (
-                    self._ACTIONS[name].candidates,
-                    [field.name for field in self._SIGNATURES[name].fields],
-                )
+                candidates = self._ACTIONS[name].candidates
+                keys = [field.name for field in self._SIGNATURES[name].fields]
                 for arguments in getattr(self, candidates)(actor) if candidates else ():
                     try:
-                        self._try(name, arguments)
+                        self._check_allowed(name, arguments)
                         moves.append(Move(name, dict(zip(keys, arguments, strict=True))))
                     except _Needs:
                         moves.append(Move(name, dict(zip(keys, arguments, strict=True)), False))
@@ -1172,23 +1169,23 @@ class _Asking(_Engine):
     def perform(self, move: Move, *, dice: Dice = None, answers: Answers = None) -> Result:
         """Takes a move, which may come from another copy of this game."""
         if not isinstance(move, Move):
-            raise _wrong("perform", "a Move", move)
+            raise _invalid("perform", "a Move", move)
         given = _record(move.arguments, "a move's arguments")
         by_id = {name: value.id if isinstance(value, Piece) else value for name, value in given.items()}
-        return self._take(_among(move.action, "action", self._ACTIONS), by_id, dice, answers)
+        return self._take(_one_of(move.action, "action", self._ACTIONS), by_id, dice, answers)
 
     def read(self, name: str, /, *args: object, dice: Dice = None, answers: Answers = None) -> Result:
-        """Works out a value, a derived attribute or a table. It rolls no dice but those that it is given."""
-        name = _among(name, "name", self._VALUES)
-        return self._read(name, self._in_order(name, args, {}), dice, answers)
+        """Evaluates a value, a derived attribute or a table. It rolls no dice but those that it is given."""
+        name = _one_of(name, "name", self._VALUES)
+        return self._read(name, self._bind_arguments(name, args, {}), dice, answers)
 
-    def _own(self, piece: object, where: str) -> Piece:
+    def _own_piece(self, piece: object, where: str) -> Piece:
         return _Pieces[Piece]().take(piece, where, self)
 
     def _actors(self, kind: type[_P], actor: Piece | None) -> list[_P]:
         return self._every(kind) if actor is None else [actor] if isinstance(actor, kind) else []
 
-    def _in_order(self, name: str, args: Sequence[object], named: Mapping[str, object]) -> dict[str, object]:
+    def _bind_arguments(self, name: str, args: Sequence[object], named: Mapping[str, object]) -> dict[str, object]:
         """Arguments as Python passes them, by their names in the rules."""
         fields = self._SIGNATURES[name].fields
         later = {field.slot: field.name for field in fields[len(args) :]}
@@ -1211,17 +1208,17 @@ class _Asking(_Engine):
         return method
 
     @contextmanager
-    def _aside(self, dice: Dice, answers: Answers) -> Iterator[None]:
-        """Work that is no part of any action, though one may be waiting for an answer."""
-        kept = self._log, self._scratch, self._dice, self._answers, self._steps
-        self._supply(dice, answers)
+    def _querying(self, dice: Dice, answers: Answers) -> Iterator[None]:
+        """Gives a query its own log, inputs and step count, since an action may be waiting for an answer."""
+        saved = self._log, self._scratch, self._dice, self._answers, self._steps
+        self._set_inputs(dice, answers)
         self._log, self._steps = [], 0
         try:
             yield
         finally:
-            self._log, self._scratch, self._dice, self._answers, self._steps = kept
+            self._log, self._scratch, self._dice, self._answers, self._steps = saved
 
-    def _try(self, name: str, arguments: Sequence[object]) -> None:
+    def _check_allowed(self, name: str, arguments: Sequence[object]) -> None:
         """Raises what would stop the action before its own steps."""
         self._log = [("event", name, *arguments)]
         if self.over:
@@ -1235,24 +1232,24 @@ class _Asking(_Engine):
                 self._rewind()
 
     def _check(self, name: str, given: object, dice: Dice, answers: Answers) -> Result:
-        self._be_idle()
+        self._require_idle()
         arguments = self._arguments(name, given)
-        with self._aside(dice, answers):
+        with self._querying(dice, answers):
             try:
-                self._try(name, arguments)
+                self._check_allowed(name, arguments)
             except (_Refused, _Needs) as stop:
-                self._log = self._reasoning()
+                self._log = self._evaluation_log()
                 return self._unfinished(stop)
-            return self._result(self._reasoning(), status="allowed")
+            return self._result(self._evaluation_log(), status="allowed")
 
     def _read(self, name: str, given: object, dice: Dice, answers: Answers) -> Result:
         arguments = self._arguments(name, given)
-        with self._aside(() if dice is None else dice, answers):
+        with self._querying(() if dice is None else dice, answers):
             try:
                 value = getattr(self, self._VALUES[name])(*arguments)
             except _Needs as stop:
                 return self._unfinished(stop)
-            self._use_up()
+            self._require_all_used()
             domain = self._SIGNATURES[name].domain
             if not self._log or self._log[-1][:2] != ("value", name):
                 self._log.append(("value", name, (), value, *arguments))
@@ -1261,8 +1258,8 @@ class _Asking(_Engine):
     def _value(self, name: str, *args: object, dice: Dice = None, answers: Answers = None) -> object:
         result = self.read(name, *args, dice=dice, answers=answers)
         if result.question:
-            lack = "dice" if result.question.kind == "dice" else "answers"
-            raise InputError(f"{name!r} needs more {lack}: {result.question.text}")
+            missing = "dice" if result.question.kind == "dice" else "answers"
+            raise InputError(f"{name!r} needs more {missing}: {result.question.text}")
         return result.value
 
 
@@ -1273,18 +1270,18 @@ _FORMATS = (1, 2)  # of the saved games and logs that a resolver reads. It write
 _PARTS = ("timers", "limits", "created", "winners")  # of a saved game, for the rulesets that need them
 
 
-class _Saving(_Asking):
+class _Saving(_Queries):
     _RULESET: ClassVar[dict[str, str]]  # its title and fingerprint
     _SAVED: ClassVar[tuple[str, ...]] = ()
-    # What its tracks leave on a piece of each kind: from this count of this counter on, one of these statuses.
+    # What tracks imply for each kind, as (counter, count, slot, statuses): from that count on, one of those statuses.
     _MARKS: ClassVar[dict[str, tuple[tuple[str, int, str, tuple[str, ...]], ...]]] = {}
 
     def to_dict(self) -> dict[str, Any]:
         """The game as plain data, from which `from_dict` goes on exactly as this one would."""
-        self._be_idle()
-        pieces = {id: _written(piece) for id, piece in self.pieces.items()}
+        self._require_idle()
+        pieces = {id: _plain_piece(piece) for id, piece in self.pieces.items()}
         data = {"format": _FORMATS[-1], "ruleset": dict(self._RULESET), "pieces": pieces, "order": list(pieces)}
-        data["clock"] = self._when(self._state["tick"])[0]
+        data["clock"] = self._time_at(self._state["tick"])[0]
         data["dice"] = {"seed": _portable(self._seed), "rolled": _portable(self._state["rolled"])}
         for part in self._SAVED:
             data |= getattr(self, f"_save_{part}")()
@@ -1294,22 +1291,22 @@ class _Saving(_Asking):
     def from_dict(cls, data: Mapping[str, Any], seed: int | None = None, *, history: bool = True) -> Self:
         """A game from plain data. A `seed` starts the dice afresh, in place of the saved ones."""
         keys = ("ruleset", "pieces", "order", "clock", "dice", *_PARTS, "limit names")
-        data = cls._of_a_known_format(data, "the game", keys)
+        data = cls._check_format(data, "the game", keys)
         ruleset = cls._RULESET | _parts(data.get("ruleset", {}), "ruleset", cls._RULESET)
         if ruleset["title"] != cls._RULESET["title"]:
             takes = f"{cls._RULESET['title']!r} (leave 'ruleset' out to load a game of other rules)"
-            raise _wrong("ruleset.title", takes, ruleset["title"])
+            raise _invalid("ruleset.title", takes, ruleset["title"])
         if not isinstance(ruleset["fingerprint"], str):
-            raise _wrong("ruleset.fingerprint", "a string", ruleset["fingerprint"])
+            raise _invalid("ruleset.fingerprint", "a string", ruleset["fingerprint"])
         dice = _parts(data.get("dice", {}), "dice", ("seed", "rolled"))
         own = _integer(dice["seed"], "dice.seed") if "seed" in dice else None
         saved = own, _integer(dice.get("rolled", 0), "dice.rolled", 0)
         game = cls(saved[0] if seed is None else seed, history=history)
         game._state["rolled"] = saved[1] if seed is None else 0
         try:
-            game._fill_in(data)
+            game._restore(data)
             if not cls._is_of_these_rules(data):
-                game._be_in_step()
+                game._check_tracks()
         except InputError as error:
             if cls._is_of_these_rules(data):
                 raise
@@ -1318,29 +1315,29 @@ class _Saving(_Asking):
 
     @classmethod
     def _is_of_these_rules(cls, game: object) -> bool:
-        """A game that does not name its rules has the benefit of the doubt."""
+        """A game that does not name its rules is assumed to be of these."""
         ruleset = _record(game, "the game").get("ruleset") or {}
         return cls._RULESET | _parts(ruleset, "ruleset", cls._RULESET) == cls._RULESET
 
-    def _be_in_step(self) -> None:
+    def _check_tracks(self) -> None:
         """If a track has changed, a piece may be past a step that it has never taken, and never would."""
         for piece in self.pieces.values():
             for counter, count, slot, statuses in self._MARKS.get(piece.kind, ()):
                 if vars(piece)[counter] >= count and vars(piece).get(slot) not in statuses:
-                    fate = repr(statuses[0]) if statuses else "out of play"
-                    tally = f"{piece._fields[counter].name!r} of {piece.id!r} is {vars(piece)[counter]}"
-                    raise InputError(f"{tally}, but from {count} on it must be {fate}")
+                    required = repr(statuses[0]) if statuses else "out of play"
+                    state = f"{piece._fields[counter].name!r} of {piece.id!r} is {vars(piece)[counter]}"
+                    raise InputError(f"{state}, but from {count} on it must be {required}")
 
     @staticmethod
-    def _of_a_known_format(data: object, where: str, keys: Iterable[str], needed: tuple[str, ...] = ()) -> _Plain:
+    def _check_format(data: object, where: str, keys: Iterable[str], needed: tuple[str, ...] = ()) -> _Plain:
         """The format is read first, since a later one may have other keys."""
         format = _record(data, where).get("format")
         if format is not None and _integer(format, "format") not in _FORMATS:
-            raise _wrong("format", f"one of {list(_FORMATS)}, which are all that this resolver reads", format)
+            raise _invalid("format", f"one of {list(_FORMATS)}, which are all that this resolver reads", format)
         return _parts(data, where, ("format", *keys, "$schema"), needed)
 
-    def _fill_in(self, data: Mapping[str, Any]) -> None:
-        self._state["tick"] = self._read_moment(data.get("clock", {}), "clock")
+    def _restore(self, data: Mapping[str, Any]) -> None:
+        self._state["tick"] = self._read_clock(data.get("clock", {}), "clock")
         for piece in self._read_pieces(data):
             self._enter(piece)
         for part in _PARTS:
@@ -1349,14 +1346,14 @@ class _Saving(_Asking):
             elif part in data and (part == "winners" or data[part] not in ([], {})):
                 raise InputError(f"the game has {part!r}, for which these rules have no place")
 
-    def _read_moment(self, data: object, where: str) -> int:
+    def _read_clock(self, data: object, where: str) -> int:
         cycles = {part: names for part, names in (("side", self._SIDES), ("phase", self._PHASES)) if names}
         moment = _parts(data, where, ("turn", "side", "phase"))
-        if strays := [part for part in moment if part != "turn" and part not in cycles]:
-            raise InputError(f"{where} has a {strays[0]!r}, but these rules have none")
+        if extra := [part for part in moment if part != "turn" and part not in cycles]:
+            raise InputError(f"{where} has a {extra[0]!r}, but these rules have none")
         tick = _integer(moment.get("turn", 1), f"{where}.turn", 1) - 1
         for part, names in cycles.items():
-            tick = tick * len(names) + names.index(_among(moment.get(part, names[0]), f"{where}.{part}", names))
+            tick = tick * len(names) + names.index(_one_of(moment.get(part, names[0]), f"{where}.{part}", names))
         return tick
 
     def _read_pieces(self, data: Mapping[str, Any]) -> list[Piece]:
@@ -1364,7 +1361,7 @@ class _Saving(_Asking):
         records, ordered = _record(data.get("pieces", {}), "pieces"), {}
         for id in _sequence(data.get("order", ()), "order"):
             if not isinstance(id, str) or id not in records or id in ordered:
-                raise _wrong("order", "the id of each piece at most once", id)
+                raise _invalid("order", "the id of each piece at most once", id)
             ordered[id] = records[id]
         made: list[Piece] = []
         try:
@@ -1372,7 +1369,7 @@ class _Saving(_Asking):
                 if id in self._pieces:
                     raise InputError(f"the id {id!r} is taken")
                 name = _record(record, f"the piece {id!r}", needed=("kind",))["kind"]
-                piece = object.__new__(self._KINDS[_among(name, f"'kind' of {id!r}", self._KINDS)])
+                piece = object.__new__(self._KINDS[_one_of(name, f"'kind' of {id!r}", self._KINDS)])
                 Piece.__init__(piece, id)
                 made.append(self._pieces.setdefault(id, piece))
                 vars(piece)["_game"] = self
@@ -1395,13 +1392,13 @@ class _Saving(_Asking):
 
 
 # ----------------------------------------------------------------------------------------------------------------------
-# The changes that a host makes by hand. Each is checked first, and is a step of the trail like an action.
+# The changes that a host makes directly. Each is checked first, and is a step of the trail like an action.
 
 class _Editing(_Saving):
     def add(self, piece: _P) -> _P:
         """Puts a new piece in play, and returns it."""
         if not isinstance(piece, Piece) or self._KINDS.get(piece.kind) not in type(piece).__mro__:
-            raise _wrong("add", f"a piece of one of the kinds {list(self._KINDS)}", piece)
+            raise _invalid("add", f"a piece of one of the kinds {list(self._KINDS)}", piece)
         if piece._order or piece.id in self._pieces:
             raise InputError(
                 f"{piece.id!r} has already joined a game" if piece._order else f"the id {piece.id!r} is taken"
@@ -1414,24 +1411,24 @@ class _Editing(_Saving):
 
     def edit(self, piece: Piece, /, **attributes: object) -> Result:
         """Sets attributes, and ends any temporary changes to them. No rule reacts."""
-        piece = self._own(piece, "edit")
+        piece = self._own_piece(piece, "edit")
         given = _record(attributes, f"an edit of {piece.id!r}", piece._fields)
         return self._edit(piece, {piece._fields[slot].name: value for slot, value in given.items()})
 
     def remove(self, piece: Piece) -> Result:
         """Takes a piece out of play. Optional references to it become None. No rule reacts."""
-        piece = self._own(piece, "piece")
+        piece = self._own_piece(piece, "piece")
         for holder, slot in self._references(piece):
             if holder._fields[slot].needed and holder is not piece:
                 need = f"{holder.id!r} needs it as its {holder._fields[slot].name}"
                 raise InputError(f"{piece.id!r} cannot be removed: {need}")
-        return self._by_hand({"call": "remove", "piece": piece.id}, self._dismiss, [(piece, "")])
+        return self._transact({"call": "remove", "piece": piece.id}, self._remove_piece, [(piece, "")])
 
     def _add(self, pieces: list[Piece]) -> Result:
-        request = {"call": "add", "pieces": {piece.id: _written(piece) for piece in pieces}}
+        request = {"call": "add", "pieces": {piece.id: _plain_piece(piece) for piece in pieces}}
         if len(pieces) > 1:
             request["order"] = [piece.id for piece in pieces]
-        return self._by_hand(request, self._admit, [(piece, "") for piece in pieces])
+        return self._transact(request, self._add_piece, [(piece, "") for piece in pieces])
 
     def _edit(self, piece: Piece, attributes: object) -> Result:
         fields = {field.name: field for field in piece._fields.values()}
@@ -1444,15 +1441,15 @@ class _Editing(_Saving):
         }
         written = {name: fields[name].domain.plain(value) for name, value in values.items()}
         changes = [(piece, fields[name].slot, value) for name, value in values.items()]
-        return self._by_hand({"call": "edit", "piece": piece.id, "attributes": written}, self._overwrite, changes)
+        return self._transact({"call": "edit", "piece": piece.id, "attributes": written}, self._overwrite, changes)
 
     def _overwrite(self, piece: Piece, slot: str, value: object) -> None:
         self._move(piece, slot, value, "")
 
-    def _by_hand(
+    def _transact(
         self, request: Mapping[str, Any], step: Callable[..., None], each: Iterable[tuple[Any, ...]]
     ) -> Result:
-        self._be_idle()
+        self._require_idle()
         self._log = [("call", request)]
         self._trail.append(self._log[0])
         try:
@@ -1497,7 +1494,7 @@ def _ref(name: str) -> _Plain:
     return {"$ref": f"#/$defs/{name}"}
 
 
-def _filled(fields: Iterable[_Field], **fixed: str) -> _Plain:
+def _object_of(fields: Iterable[_Field], **fixed: str) -> _Plain:
     own = {field.name: field.domain.schema() for field in fields}
     needed = [field.name for field in fields if field.needed]
     return _object({key: {"const": value} for key, value in fixed.items()} | own, [*fixed, *needed])
@@ -1527,7 +1524,7 @@ def _replies(winners: object) -> _Plain:
 def _schema(game: type[_Saving]) -> _Plain:
     text, whole = {"type": "string"}, {"type": ["integer", "string"], "pattern": "^-?[0-9]+$"}
     cycles = {part: {"enum": list(names)} for part, names in (("side", game._SIDES), ("phase", game._PHASES)) if names}
-    kinds = [_filled(kind._fields.values(), kind=name) for name, kind in game._KINDS.items()]
+    kinds = [_object_of(kind._fields.values(), kind=name) for name, kind in game._KINDS.items()]
     change = {"operation": text, "operand": {}, "rule": text, "until": _ref("moment"), "together": {"type": "boolean"}}
     changes = _array(_object(change, ("operation", "operand")))
     timer = {"piece": text, "attribute": text, "permanent": {}, "changes": changes}
@@ -1565,7 +1562,7 @@ def _schema(game: type[_Saving]) -> _Plain:
             requests.append(_object(own, (*fixed, *needed)))
             continue
         for name in game._VALUES if call == "read" else game._ACTIONS:
-            args = _filled(game._SIGNATURES[name].fields)
+            args = _object_of(game._SIGNATURES[name].fields)
             required = (*fixed, *needed, *(["args"] if args["required"] else []))
             requests.append(_object(own | {needed[0]: {"const": name}, "args": args}, required))
     saved = {key: keys[key] for key in ("$schema", "format", "ruleset", "order", "clock", *game._SAVED)}
@@ -1593,21 +1590,21 @@ _AT_ITS_END = "The game is at the log's stored end, and its history starts there
 
 
 def _has_seed(game: object) -> bool:
-    """Of a saved game that has loaded."""
-    dice = (part for key, part in _record(game, "the game").items() if _spelled(key, ("dice",)) and part)
+    """`game` is a saved game that is known to load."""
+    dice = (part for key, part in _record(game, "the game").items() if _lookup(key, ("dice",)) and part)
     return "seed" in _parts(next(dice, {}), "dice", ("seed", "rolled"))
 
 
-class _Exchange(_Editing):
+class _PlainInterface(_Editing):
     def resolve(self, request: Mapping[str, Any]) -> dict[str, Any]:
         """Takes the action, or makes the call, that a plain-data request names. The reply is plain data too."""
         call, given = self._request(request)
         if call == "read":
-            name = _among(given["name"], "name", self._VALUES)
+            name = _one_of(given["name"], "name", self._VALUES)
             return self._read(name, given.get("args", {}), given.get("dice"), given.get("answers")).to_dict()
         if call == "replay":
             other, difference = self._replayed(given["log"])
-            self._become(other)
+            self._replace_with(other)
             return {"status": "done"} | ({"differs": difference} if difference else {})
         if "views" not in _CALLS[call][1]:
             value = self._reply(call, given)
@@ -1618,7 +1615,7 @@ class _Exchange(_Editing):
             views = {_plain(viewer): self._view_of(result, viewer) for viewer in viewers}
         except RuleError:
             if result.status == "done":
-                self._trail = self._trail or [*result._moment]  # a game without history has dropped them
+                self._trail = self._trail or [*result._trail_step]  # a game without history has dropped them
                 self._rewind()
             raise
         return result.to_dict() | ({"views": views} if "views" in given else {})
@@ -1626,9 +1623,9 @@ class _Exchange(_Editing):
     def log(self) -> dict[str, Any]:
         """The game's history as plain data, which `replay` turns into the same game."""
         end = self.to_dict()
-        if self._forgetful:
+        if self._no_history:
             raise InputError("this game keeps no history")
-        with self._without(self._trail):
+        with self._rewound(self._trail):
             start = self.to_dict()
         return {"format": end["format"], "start": start, "requests": self._requests(), "end": end}
 
@@ -1644,9 +1641,9 @@ class _Exchange(_Editing):
     def view(self, viewer: str | Piece) -> dict[str, Any]:
         """What a side, or the player that a piece stands for, may know of the game."""
         self._viewer(viewer)
-        pieces = {id: _written(piece) for id, piece in self.pieces.items()}
+        pieces = {id: _plain_piece(piece) for id, piece in self.pieces.items()}
         winners = list(self.winners) if self.over else None
-        return {"pieces": pieces, "clock": self._when(self._state["tick"])[0], "winners": winners}
+        return {"pieces": pieces, "clock": self._time_at(self._state["tick"])[0], "winners": winners}
 
     @classmethod
     def schema(cls) -> dict[str, Any]:
@@ -1655,16 +1652,16 @@ class _Exchange(_Editing):
 
     @classmethod
     def _replayed(cls, log: Mapping[str, Any]) -> tuple[Self, _Plain | None]:
-        log = cls._of_a_known_format(log, "the log", ("start", "requests", "end"), ("start", "requests"))
+        log = cls._check_format(log, "the log", ("start", "requests", "end"), ("start", "requests"))
         game, requests = cls.from_dict(log["start"]), _sequence(log["requests"], "requests")
         end = cls.from_dict(log["end"]) if "end" in log else None
         is_old, is_of_these_rules = _integer(log.get("format", 0), "format") == 1, cls._is_of_these_rules(log["start"])
         if end and not _has_seed(log["start"]):
             game._seed = end._seed
         try:
-            game._follow(requests)
+            game._replay_requests(requests)
             if end:
-                game._be_at(end, ignoring=("timers",) if is_old else ())
+                game._require_state(end, ignoring=("timers",) if is_old else ())
         except InputError as error:
             if end and is_old:
                 is_explained = not is_of_these_rules or isinstance(error.__context__, RuleError)
@@ -1676,27 +1673,27 @@ class _Exchange(_Editing):
             raise InputError(f"the log was made under other rules, and here {error}{advice}") from None
         return game, None
 
-    def _follow(self, requests: list[Any]) -> None:
+    def _replay_requests(self, requests: list[Any]) -> None:
         for index, request in enumerate(requests):
             try:
                 call, given = self._request(request)
-                result = self._outcome(call and _among(call, "call", ("add", "edit", "remove")), given)
+                result = self._outcome(call and _one_of(call, "call", ("add", "edit", "remove")), given)
             except (InputError, RuleError) as error:
                 raise InputError(f"requests[{index}] fails: {error}") from None
             if result.status != "done":
                 raise InputError(f"requests[{index}] is not done: {result.explain().splitlines()[-1]}")
 
-    def _be_at(self, end: Self, ignoring: tuple[str, ...]) -> None:
+    def _require_state(self, end: Self, ignoring: tuple[str, ...]) -> None:
         reached = self.to_dict()
         if others := [part for part, data in end.to_dict().items() if data != reached[part] and part not in ignoring]:
             raise InputError(f"the requests do not lead to the log's end: the game differs in {others}")
 
     def _difference(self, length: int, failure: InputError | None) -> _Plain | None:
-        """Where this game, a replay that has failed, left a log of format 1 with so many steps. A log holds no
-        position between its start and its end, so under other rules the step is known only if it was not done."""
+        """Where this failed replay diverged from a format 1 log of `length` steps. A log holds no state between its
+        start and its end, so under changed rules the step is known only if it was not done."""
         step = 0
         for entry in self._trail:
-            step += entry[0] in _OPENINGS
+            step += entry[0] in _STEP_STARTS
             if self._differs_from_format_1(entry):
                 cause = "a change now takes effect at once, also while a temporary one runs"
                 break
@@ -1713,10 +1710,10 @@ class _Exchange(_Editing):
 
     def _viewer(self, viewer: object) -> object:
         if isinstance(viewer, Piece) or (isinstance(viewer, str) and viewer not in self._SIDES and self._find(viewer)):
-            return self._own(viewer, "viewer")
-        if side := _spelled(viewer, self._SIDES):
+            return self._own_piece(viewer, "viewer")
+        if side := _lookup(viewer, self._SIDES):
             return side
-        raise _wrong("viewer", f"one of {list(self._SIDES)}, or a piece" if self._SIDES else "a piece", viewer)
+        raise _invalid("viewer", f"one of {list(self._SIDES)}, or a piece" if self._SIDES else "a piece", viewer)
 
     def _view_of(self, result: Result, viewer: object) -> _Plain:
         if not isinstance(viewer, Piece):  # the action may have removed it
@@ -1726,19 +1723,19 @@ class _Exchange(_Editing):
     def _request(self, request: object) -> tuple[str, _Plain]:
         """The call, which is empty for an action, and its keys."""
         name = _record(request, "the request").get("call")
-        call = "" if name is None else _among(name, "call", [each for each in _CALLS if each])
+        call = "" if name is None else _one_of(name, "call", [each for each in _CALLS if each])
         needed, optional = _CALLS[call]
         return call, _parts(request, "the request", (*needed, *optional, "call"), needed)
 
     def _outcome(self, call: str, given: _Plain) -> Result:
         if call == "add":
-            self._be_idle()
+            self._require_idle()
             return self._add(self._read_pieces(given))
         if call == "edit":
-            return self._edit(self._own(given["piece"], "piece"), given["attributes"])
+            return self._edit(self._own_piece(given["piece"], "piece"), given["attributes"])
         if call == "remove":
             return self.remove(given["piece"])
-        name = _among(given["action"], "action", self._ACTIONS)
+        name = _one_of(given["action"], "action", self._ACTIONS)
         act = self._check if call else self._take
         return act(name, given.get("args", {}), given.get("dice"), given.get("answers"))
 
@@ -1746,7 +1743,7 @@ class _Exchange(_Editing):
         match call:
             case "legal":
                 return [
-                    {"request": self._asking_for(move.action, [*move.arguments.values()]), "certain": move.certain}
+                    {"request": self._request_for(move.action, [*move.arguments.values()]), "certain": move.certain}
                     for move in self.legal(given.get("piece"), action=given.get("action"))
                 ]
             case "view":
@@ -1763,18 +1760,18 @@ class _Exchange(_Editing):
                 other = self.from_dict(given["game"], given.get("seed"), history=given.get("history", True))
                 if given.get("seed") is None and not _has_seed(given["game"]):
                     other._seed, other._state["rolled"] = self._seed, self._state["rolled"]
-                self._become(other)
+                self._replace_with(other)
         return None
 
-    def _become(self, other: Self) -> None:
-        self._be_idle()
+    def _replace_with(self, other: Self) -> None:
+        self._require_idle()
         for piece in self._pieces.values():
             vars(piece)["_game"] = None
         vars(self).update(vars(other))
         for piece in self._pieces.values():
             vars(piece)["_game"] = self
 
-    def _asking_for(self, action: str, arguments: Sequence[object]) -> _Plain:
+    def _request_for(self, action: str, arguments: Sequence[object]) -> _Plain:
         pairs = zip(self._SIGNATURES[action].fields, arguments, strict=True)
         return {"action": action, "args": {field.name: field.domain.plain(value) for field, value in pairs}}
 
@@ -1782,7 +1779,7 @@ class _Exchange(_Editing):
         requests = []
         for tag, *rest in self._trail:
             if tag == "event":
-                requests.append(self._asking_for(rest[0], rest[1:]))
+                requests.append(self._request_for(rest[0], rest[1:]))
             elif tag == "call":
                 requests.append(_deepcopy(rest[0]))
             elif tag == "supplies":
@@ -1802,7 +1799,7 @@ _AMOUNT = re.compile(
 )
 
 
-def _tidy(number: Number) -> Number:
+def _simplify(number: Number) -> Number:
     return number.numerator if number.denominator == 1 else number
 
 
@@ -1829,7 +1826,7 @@ def _digits(number: Number) -> str:
 def _divide(dividend: Number, divisor: Number, rule: str) -> Number:
     if not divisor:
         raise RuleError("gap", (rule,), f"{rule!r} divides by zero")
-    return _bounded(_tidy(Fraction(dividend, divisor)))
+    return _bounded(_simplify(Fraction(dividend, divisor)))
 
 
 def _round_down(number: Number, step: _N) -> _N:
@@ -1891,17 +1888,17 @@ class _Numbers(_Domain[_N]):
             or (self.low is not None and number < self.low)
             or (self.high is not None and number > self.high)
         ):
-            raise _wrong(where, self.takes, value)
+            raise _invalid(where, self.takes, value)
         return cast(_N, number % 360 if self.wraps else number)
 
     def _read(self, value: object) -> Number | None:
         if isinstance(value, Fraction):
-            return _tidy(value)
+            return _simplify(value)
         if isinstance(value, float) and math.isfinite(value):
-            return _tidy(Fraction(str(value)))
+            return _simplify(Fraction(str(value)))
         if isinstance(value, str) and (match := _AMOUNT.fullmatch(value.strip().replace("−", "-"))):
             size = self.units.get(_folded(match[2].replace("”", '"')))
-            return None if size is None else _tidy(Fraction(match[1]) * size)
+            return None if size is None else _simplify(Fraction(match[1]) * size)
         return None
 
     def plain(self, value: _N) -> object:
@@ -1911,7 +1908,7 @@ class _Numbers(_Domain[_N]):
         return f"{_digits(value)} {self.unit[value != 1]}".rstrip()
 
     def schema(self) -> _Plain:
-        """The ends of the range bind only a bare number: a pattern cannot weigh a string."""
+        """The bounds apply only to a bare number: a pattern cannot compare the amount in a string."""
         ends = {"minimum": self.low, "maximum": self.high}
         units = "|".join(re.sub(r"[][\\^$.*+?(){}|/]", r"\\\g<0>", unit) for unit in dict.fromkeys(self.spellings))
         return {
@@ -1932,8 +1929,8 @@ class _Numbers(_Domain[_N]):
         return cast(_N, operand if operation == "set" else value + (operand if operation == "add" else -operand))
 
     def merged(self, changes: Sequence[tuple[str, Any]]) -> list[tuple[str, Any]]:
-        """The ends of the range tell only how far below and above its start a run of sums has gone. So one step to
-        each of those extremes, and one to the total, does the same."""
+        """Clamping depends only on how far below and above its start a run of additions goes. So one step to each of
+        those extremes, and one to the total, has the same effect."""
         if any(operation == "set" for operation, _ in changes):
             return super().merged([("set", self.fit(cast(_N, 0))), *changes])
         sums = list(_accumulate((by if operation == "add" else -by for operation, by in changes), initial=0))
@@ -1944,13 +1941,13 @@ class _Numbers(_Domain[_N]):
             _, end = super().merged([("set", self.low), *changes])[0]  # every start ends here
             steps = [self.low - self.high, end - self.low]
         else:
-            steps = max([down, up - down, total - up], [up, down - up, total - down], key=lambda way: way.count(0))
+            steps = max([down, up - down, total - up], [up, down - up, total - down], key=lambda each: each.count(0))
         return [("add", _bounded(step)) if step > 0 else ("subtract", _bounded(-step)) for step in steps if step]
 
     def operand(self, value: object, where: str) -> _N:
         number = value if type(value) is int else self._read(value)
         if number is None or (self.whole and number.denominator != 1):
-            raise _wrong(where, "an amount of the attribute's own sort", value)
+            raise _invalid(where, "an amount of the attribute's own sort", value)
         return cast(_N, number)
 
 
@@ -1960,9 +1957,9 @@ class _Numbers(_Domain[_N]):
 _MAX_DEPTH = 50
 
 
-class _Control(_Exchange):
-    def _conflict(self, matter: str, *rules: str) -> RuleError:
-        return RuleError("conflict", rules, f"{' and '.join(map(self._cite, rules))} conflict: {matter}")
+class _Control(_PlainInterface):
+    def _conflict(self, detail: str, *rules: str) -> RuleError:
+        return RuleError("conflict", rules, f"{' and '.join(map(self._cite, rules))} conflict: {detail}")
 
     def _order_conflict(self, event: str, first: str, second: str) -> RuleError:
         return self._conflict(
@@ -1970,7 +1967,7 @@ class _Control(_Exchange):
         )
 
     def _agreed(self, value: str, results: Sequence[tuple[str, _T]], rules: list[str]) -> _T:
-        """The one result that the rules which hold all give. They are added to `rules`."""
+        """The result on which all the applicable rules agree. Their names are added to `rules`."""
         if not results:
             raise self._gap(value)
         for rule, result in results:
@@ -2003,7 +2000,7 @@ class _Control(_Exchange):
 
 
 # ----------------------------------------------------------------------------------------------------------------------
-# Dice, from the seed or from the table.
+# Dice, which come from the seed or are rolled by the players and passed in.
 
 _MAX_DICE = 10_000
 _COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
@@ -2022,7 +2019,7 @@ class _Die(Generic[_T]):
         self.name, self.faces = name, faces
 
 
-def _scramble(number: int) -> int:
+def _mix(number: int) -> int:
     """SplitMix64's output function. With it the nth die depends only on the seed and n, so the dice are one integer."""
     number = (number ^ number >> 30) * 0xBF58476D1CE4E5B9 % 2**64
     number = (number ^ number >> 27) * 0x94D049BB133111EB % 2**64
@@ -2045,25 +2042,25 @@ def _count(pool: Sequence[object], comparison: str, other: object) -> int:
     return sum(1 for face, against in zip(pool, others, strict=False) if compare(face, against))
 
 
-class _Rolls(_Exchange):
+class _Rolls(_PlainInterface):
     def _faces(self, die: _Die[_T], count: int, rule: str) -> list[_T]:
         self._scratch["dice"] = self._scratch.get("dice", 0) + count
         if self._scratch["dice"] > _MAX_DICE:
             raise RuleError("cascade", (rule,), f"{rule!r} rolls more than {_MAX_DICE:,} dice in one action")
         if self._dice is None:
-            rolled, start = self._state["rolled"], _scramble(self._seed % 2**64)
+            rolled, start = self._state["rolled"], _mix(self._seed % 2**64)
             self._put(self._state, "rolled", rolled + count)
-            draws = (_scramble((start + (rolled + n + 1) * 0x9E3779B97F4A7C15) % 2**64) for n in range(count))
+            draws = (_mix((start + (rolled + n + 1) * 0x9E3779B97F4A7C15) % 2**64) for n in range(count))
             return [die.faces[draw * len(die.faces) >> 64] for draw in draws]
         faces = [self._dice.pop() for _ in range(min(count, len(self._dice)))]
         if isinstance(die.faces[0], str):
-            faces = [_spelled(face, list(map(str, die.faces))) or face for face in faces]
+            faces = [_lookup(face, list(map(str, die.faces))) or face for face in faces]
         for face in faces:
             if type(face) is not type(die.faces[0]) or face not in die.faces:
                 shows = ", ".join(map(str, list(dict.fromkeys(die.faces))[:20])) + ", ..." * (len(set(die.faces)) > 20)
-                raise _wrong("dice", f"each die by itself, and next a face of a {die.name} ({shows})", face)
+                raise _invalid("dice", f"each die by itself, and next a face of a {die.name} ({shows})", face)
         if missing := count - len(faces):
-            wanted = self._handful(missing, die.name)
+            wanted = self._dice_phrase(missing, die.name)
             options = tuple(dict.fromkeys(die.faces))
             raise _Needs(Question("dice", die.name, self._WORDS["dice"].format(wanted), None, options, {}, missing))
         return faces
@@ -2104,21 +2101,21 @@ class _Rolls(_Exchange):
         self._log.append(("draw", rule, drawn))
         return drawn
 
-    def _handful(self, count: int, die: str) -> str:
+    def _dice_phrase(self, count: int, die: str) -> str:
         return self._term(die) if count == 1 else f"{count} × {self._term(die)}"
 
-    def _tell_roll(self, rule: str, die: str, faces: tuple[object, ...], why: str) -> _Told:
-        sentence = self._WORDS[why].format(die=self._handful(len(faces), die), faces=", ".join(map(self._term, faces)))
-        return {"rule": rule, "die": die, "faces": list(faces), "why": why}, self._under(rule, sentence)
+    def _describe_roll(self, rule: str, die: str, faces: tuple[object, ...], why: str) -> _Report:
+        shown = ", ".join(map(self._term, faces))
+        sentence = self._WORDS[why].format(die=self._dice_phrase(len(faces), die), faces=shown)
+        return {"rule": rule, "die": die, "faces": list(faces), "why": why}, self._cited(rule, sentence)
 
-    def _tell_keep(self, rule: str, faces: tuple[object, ...]) -> _Told:
-        sentence = self._WORDS["keep"].format(
-            faces=", ".join(map(self._term, faces)) or self._WORDS.get("none", "none")
-        )
-        return {"rule": rule, "faces": list(faces)}, self._under(rule, sentence)
+    def _describe_keep(self, rule: str, faces: tuple[object, ...]) -> _Report:
+        shown = ", ".join(map(self._term, faces)) or self._WORDS.get("none", "none")
+        sentence = self._WORDS["keep"].format(faces=shown)
+        return {"rule": rule, "faces": list(faces)}, self._cited(rule, sentence)
 
-    def _tell_draw(self, rule: str, drawn: object) -> _Told:
-        return {"rule": rule, "drawn": _plain(drawn)}, self._under(rule, self._WORDS["draw"].format(self._term(drawn)))
+    def _describe_draw(self, rule: str, drawn: object) -> _Report:
+        return {"rule": rule, "drawn": _plain(drawn)}, self._cited(rule, self._WORDS["draw"].format(self._term(drawn)))
 
 
 # ----------------------------------------------------------------------------------------------------------------------
@@ -2139,8 +2136,8 @@ class _Grid(_Domain[str]):
         self.takes = f"a hex from {columns[0]}{rows[0]} to {columns[-1]}{rows[-1]}"
 
     def take(self, value: object, where: str, game: _PieceSource | None = None) -> str:
-        if (label := _spelled(value, self.places)) is None:
-            raise _wrong(where, self.takes, value)
+        if (label := _lookup(value, self.places)) is None:
+            raise _invalid(where, self.takes, value)
         return label
 
     def schema(self) -> _Plain:
@@ -2168,13 +2165,13 @@ class _Grid(_Domain[str]):
 # ----------------------------------------------------------------------------------------------------------------------
 # Pieces that rules create and remove, and the end of the game.
 
-class _Creation(_Exchange):
+class _Creation(_PlainInterface):
     def __init__(self, seed: int | None = None, *, history: bool = True) -> None:
         super().__init__(seed, history=history)
         self._created: dict[str, int] = {}
 
-    def _take_after(self, original: Self, twins: Mapping[Any, Any]) -> None:
-        super()._take_after(original, twins)
+    def _copy_from(self, original: Self, clones: Mapping[Any, Any]) -> None:
+        super()._copy_from(original, clones)
         self._created.update(original._created)
 
     def _new_id(self, kind: str) -> str:
@@ -2186,7 +2183,7 @@ class _Creation(_Exchange):
 
     def _create(self, piece: Piece, rule: str) -> None:
         self._count_repetition(rule)
-        self._admit(piece, rule)
+        self._add_piece(piece, rule)
 
     def _save_created(self) -> _Plain:
         return {"created": dict(sorted(self._created.items()))}
@@ -2196,9 +2193,9 @@ class _Creation(_Exchange):
         self._created = {kind: _integer(count, f"created[{kind!r}]", 0) for kind, count in counts.items()}
 
 
-class _Removal(_Exchange):
+class _Removal(_PlainInterface):
     def _commit(self) -> Result:
-        """A required reference may outlive its piece within an action, whose later steps can still mend it."""
+        """A required reference may outlive its piece within an action, whose later steps can still reassign it."""
         for _, piece, rule in (entry for entry in self._log if entry[0] == "remove"):
             for holder, slot in self._references(piece):
                 need = f"which {holder.id!r} needs as its {holder._fields[slot].name}"
@@ -2207,25 +2204,22 @@ class _Removal(_Exchange):
 
     def _remove(self, piece: Piece, rule: str) -> None:
         if piece._game is self:
-            self._dismiss(piece, rule)
+            self._remove_piece(piece, rule)
 
     def _unless_removed(self, piece: _P | None) -> _P | None:
         return None if piece is None or (piece._game is None and piece._order) else piece
 
 
-class _Victory(_Exchange):
+class _Victory(_PlainInterface):
     def _win(self, winner: object, rule: str) -> None:
         names = self.winners if winner is None else dict.fromkeys((*self.winners, _plain(winner)))
         self._put(self._state, "winners", tuple(names))
         self._log.append(("win", rule, _plain(winner)))
 
-    def _tell_win(self, rule: str, winner: str | None) -> _Told:
-        sentence = (
-            self._WORDS["win"].format(self._term(winner) if winner in self._SIDES else winner)
-            if winner
-            else self._WORDS["tie"]
-        )
-        return {"rule": rule, "winner": winner}, self._under(rule, sentence)
+    def _describe_win(self, rule: str, winner: str | None) -> _Report:
+        name = self._term(winner) if winner in self._SIDES else winner
+        sentence = self._WORDS["win"].format(name) if winner else self._WORDS["tie"]
+        return {"rule": rule, "winner": winner}, self._cited(rule, sentence)
 
     def _save_winners(self) -> _Plain:
         return {"winners": list(self.winners) if self.over else None}
@@ -2233,7 +2227,7 @@ class _Victory(_Exchange):
     def _load_winners(self, game: _Plain) -> None:
         names = _sequence(game["winners"], "winners")
         if not all(isinstance(name, str) for name in names):
-            raise _wrong("winners", "a list of ids and sides, or none while the game goes on", game["winners"])
+            raise _invalid("winners", "a list of ids and sides, or none while the game goes on", game["winners"])
         self._state["winners"] = tuple(names)
 
 
@@ -2242,7 +2236,7 @@ class _Victory(_Exchange):
 
 class _Limit(NamedTuple):
     """`name` says what it counts, such as `per turn for firer`, and not how many it allows. A use counts for `span`
-    periods of so many `ticks`, or with no ticks for good."""
+    periods of `ticks` ticks each, or for the whole game if `ticks` is 0."""
 
     name: str
     span: int
@@ -2251,7 +2245,7 @@ class _Limit(NamedTuple):
 
 
 class _SavedUses(NamedTuple):
-    """`place` is that of the limit in the rules under which the game was saved."""
+    """`place` is the index of the limit in the rules under which the game was saved."""
 
     action: str
     place: int
@@ -2259,8 +2253,8 @@ class _SavedUses(NamedTuple):
     ends: tuple[int, ...]
 
 
-class _Limits(_Exchange):
-    """Keeps, for each limit and holder, the ticks at which its uses stop counting. One of 0 counts for good."""
+class _Limits(_PlainInterface):
+    """Keeps, for each limit and holder, the ticks at which its uses stop counting. A tick of 0 means never."""
 
     _LIMITS: ClassVar[dict[str, tuple[_Limit, ...]]]
 
@@ -2268,13 +2262,13 @@ class _Limits(_Exchange):
         super().__init__(seed, history=history)
         self._uses: dict[tuple[str, int, object], tuple[int, ...]] = {}
 
-    def _take_after(self, original: Self, twins: Mapping[Any, Any]) -> None:
-        super()._take_after(original, twins)
+    def _copy_from(self, original: Self, clones: Mapping[Any, Any]) -> None:
+        super()._copy_from(original, clones)
         for (action, limit, holder), ends in original._uses.items():
-            self._uses[action, limit, twins.get(holder, holder)] = ends
+            self._uses[action, limit, clones.get(holder, holder)] = ends
 
-    def _dismiss(self, piece: Piece, rule: str) -> None:
-        super()._dismiss(piece, rule)
+    def _remove_piece(self, piece: Piece, rule: str) -> None:
+        super()._remove_piece(piece, rule)
         for key in [(action, n, piece) for action, limits in self._LIMITS.items() for n in range(len(limits))]:
             if key in self._uses:
                 self._put(self._uses, key, None)
@@ -2289,7 +2283,7 @@ class _Limits(_Exchange):
     def _save_limits(self) -> _Plain:
         saved: list[_Plain] = []
         for action, limit, holder in sorted(self._uses, key=lambda key: (key[0], key[1], _plain(key[2]) or "")):
-            ends = [self._when(until - 1)[0] if until else None for until in self._used(action, limit, holder)]
+            ends = [self._time_at(until - 1)[0] if until else None for until in self._used(action, limit, holder)]
             if ends:
                 saved.append({"action": action, "limit": limit, "for": _plain(holder), "until": ends})
         names = {each["action"]: [limit.name for limit in self._LIMITS[each["action"]]] for each in saved}
@@ -2298,7 +2292,7 @@ class _Limits(_Exchange):
     def _load_limits(self, game: _Plain) -> None:
         saved = [self._read_uses(item, f"limits[{n}]") for n, item in enumerate(_sequence(game["limits"], "limits"))]
         names = _record(game.get("limit names", {}), "'limit names'")
-        names = {_spelled(action, self._LIMITS) or action: each for action, each in names.items()}
+        names = {_lookup(action, self._LIMITS) or action: each for action, each in names.items()}
         sources: dict[tuple[str, int, object], _SavedUses] = {}
         for index, uses in enumerate(saved):
             where = f"limits[{index}]"
@@ -2309,7 +2303,7 @@ class _Limits(_Exchange):
             for place in places:
                 domain = self._LIMITS[uses.action][place].holder
                 if not domain and uses.holder is not None:
-                    raise _wrong(f"{where}.for", "nothing", uses.holder)
+                    raise _invalid(f"{where}.for", "nothing", uses.holder)
                 key = uses.action, place, domain.take(uses.holder, f"{where}.for", self) if domain else None
                 if (first := sources.setdefault(key, uses)).place == uses.place:
                     self._uses[key] = (*self._uses.get(key, ()), *uses.ends)
@@ -2320,21 +2314,21 @@ class _Limits(_Exchange):
         given = _record(data, where, ("action", "limit", "for", "until"), ("action", "limit", "until"))
         ends = _sequence(given["until"], f"{where}.until")
         return _SavedUses(
-            _among(given["action"], f"{where}.action", self._LIMITS),
+            _one_of(given["action"], f"{where}.action", self._LIMITS),
             _integer(given["limit"], f"{where}.limit", 0),
             given.get("for"),
-            tuple(0 if end is None else self._read_moment(end, f"{where}.until") + 1 for end in ends),
+            tuple(0 if end is None else self._read_clock(end, f"{where}.until") + 1 for end in ends),
         )
 
     def _limits_named(self, uses: _SavedUses, names: list[object], where: str) -> list[int]:
         if uses.place >= len(names):
             raise InputError(f"{where} is not one of the limits of {uses.action!r} in 'limit names'")
         own = [limit.name for limit in self._LIMITS[uses.action]]
-        name = _among(names[uses.place], f"{where}, a limit of {uses.action!r},", own)
+        name = _one_of(names[uses.place], f"{where}, a limit of {uses.action!r},", own)
         return [place for place, each in enumerate(own) if each == name]
 
     def _limits_inferred(self, uses: _SavedUses, saved: list[_SavedUses], game: _Plain, where: str) -> list[int]:
-        """Format 1 has no names. Under other rules a place means nothing, so this goes by the holder and the ends."""
+        """Format 1 has no names. Under other rules an index means nothing, so this goes by the holder and the ends."""
         limits = self._LIMITS[uses.action]
         fitting = [place for place, limit in enumerate(limits) if self._could_be(limit, uses)]
         if self._is_of_these_rules(game) and uses.place < len(limits) and (uses.place in fitting or not fitting):
@@ -2362,16 +2356,16 @@ class _Limits(_Exchange):
 # ----------------------------------------------------------------------------------------------------------------------
 # Facts and choices.
 #
-# A fact is asked only when the result depends on it. So tests that might ask are first tried *quietly*, when a
-# fact that is not yet known leaves the test open. If the others do not settle the matter, the first such fact is
-# asked, and the open tests are tried again.
+# A fact is asked only when the result depends on it. So tests that might ask are first run speculatively, with asking
+# switched off: an unknown fact leaves the test undecided. If the other tests do not decide the result, the first such
+# fact is asked, and the undecided tests are run again.
 
 _Test = Callable[[], bool]
 _Deferred = tuple[_Test, _Refusal]  # a test that may ask or fail, and the refusal that follows if it holds
 
 
 class _Unknown(Exception):
-    """A quiet test needs a fact. `ask` asks for it."""
+    """A speculative test needs a fact. `ask` asks for it."""
 
     def __init__(self, ask: Callable[[], object]) -> None:
         self.ask = ask
@@ -2381,17 +2375,17 @@ def _available(*options: tuple[str, bool]) -> list[str]:
     return [name for name, is_open in options if is_open]
 
 
-class _Questions(_Exchange):
-    _quiet = False
+class _Questions(_PlainInterface):
+    _speculating = False
 
     def _ask(self, domain: _Domain[_T], fact: str, *arguments: object) -> _T:
         key = (fact, *(tuple(each) if isinstance(each, list) else each for each in arguments))
         if key not in self._scratch:
-            if self._quiet:
+            if self._speculating:
                 raise _Unknown(partial(self._ask, domain, fact, *arguments))
             signature = self._SIGNATURES[fact]
             named = {field.name: value for field, value in zip(signature.fields, arguments, strict=True)}
-            question = Question("fact", fact, self._worded(fact, arguments)[1], None, domain.options, named, 0)
+            question = Question("fact", fact, self._phrase(fact, arguments)[1], None, domain.options, named, 0)
             self._scratch[key] = domain.take(self._answer(question), f"the answer to {fact!r}", self)
             self._log.append(("answer", question, self._scratch[key]))
         answer: _T = self._scratch[key]
@@ -2400,17 +2394,16 @@ class _Questions(_Exchange):
     def _choose(self, chooser: object, options: Sequence[_T], rule: str) -> _T:
         if len(options) == 1:
             return options[0]
-        question = Question(
-            "choice", rule, self._WORDS["choice"].format(self._term(chooser)), chooser, tuple(options), {}, 0
-        )
+        text = self._WORDS["choice"].format(self._term(chooser))
+        question = Question("choice", rule, text, chooser, tuple(options), {}, 0)
         answer = self._answer(question)
         names = [option for option in options if isinstance(option, str)]
-        meant = (_spelled(answer, names) or self._find(answer) or answer) if isinstance(answer, str) else answer
+        meant = (_lookup(answer, names) or self._find(answer) or answer) if isinstance(answer, str) else answer
         for option in options:
             if option is meant or (isinstance(meant, str) and _plain(option) == meant):
                 self._log.append(("answer", question, option))
                 return option
-        raise _wrong(f"the choice in {rule!r}", f"one of {list(map(_plain, options))}", answer)
+        raise _invalid(f"the choice in {rule!r}", f"one of {list(map(_plain, options))}", answer)
 
     def _answer(self, question: Question) -> object:
         if callable(self._answers):
@@ -2423,7 +2416,7 @@ class _Questions(_Exchange):
             raise _Needs(question)
         return self._answers.pop()
 
-    def _tell_answer(self, question: Question, answer: Any) -> _Told:
+    def _describe_answer(self, question: Question, answer: Any) -> _Report:
         domain = self._SIGNATURES[question.name].domain if question.kind == "fact" else None
         plain = self._plain_answer(question.kind, question.name, answer)
         shown = self._show(domain, answer) if domain else self._term(answer)
@@ -2431,18 +2424,18 @@ class _Questions(_Exchange):
         sentence = self._WORDS["answer"].format(question=question.text, answer=shown)
         return {"question": self._plain_question(question), "answer": plain}, sentence
 
-    def _quietly(self, test: _Test) -> bool | _Unknown | RuleError:
-        """The test's result, or what stopped it. A failure does not count yet: another test may settle the matter."""
-        quiet, self._quiet = self._quiet, True
+    def _speculate(self, test: _Test) -> bool | _Unknown | RuleError:
+        """The test's result, or what stopped it. A failure does not count yet: another test may decide the result."""
+        outer, self._speculating = self._speculating, True
         try:
             return test()
         except (_Unknown, RuleError) as stop:
             return stop
         finally:
-            self._quiet = quiet
+            self._speculating = outer
 
-    def _get_past(self, stop: _Unknown | RuleError) -> None:
-        if self._quiet or isinstance(stop, RuleError):
+    def _ask_or_raise(self, stop: _Unknown | RuleError) -> None:
+        if self._speculating or isinstance(stop, RuleError):
             raise stop
         stop.ask()
 
@@ -2450,13 +2443,13 @@ class _Questions(_Exchange):
         while True:
             stopped = []
             for test in tests:
-                if isinstance(found := self._quietly(test), Exception):
+                if isinstance(found := self._speculate(test), Exception):
                     stopped.append((test, found))
                 elif found:
                     return True
             if not stopped:
                 return False
-            self._get_past(stopped[0][1])
+            self._ask_or_raise(stopped[0][1])
             tests = tuple(test for test, _ in stopped)
 
     def _all(self, *tests: _Test) -> bool:
@@ -2474,20 +2467,20 @@ class _Questions(_Exchange):
         return self._all(test, lambda: not self._some(rivals, wins))
 
     def _resolve_deferred(self, refusals: list[_Refusal], deferred: Sequence[_Deferred]) -> list[_Refusal]:
-        """Adds each doubt that is known to hold. It asks about the others only while nothing refuses."""
+        """Adds the refusal of each deferred test that holds. Facts are asked only while nothing refuses."""
         while True:
-            tried = [(self._quietly(test), test, refusal) for test, refusal in deferred]
+            tried = [(self._speculate(test), test, refusal) for test, refusal in deferred]
             refusals += [refusal for found, _, refusal in tried if found is True]
             stops = [found for found, _, _ in tried if isinstance(found, Exception)]
             if refusals or not stops:
                 return refusals
-            self._get_past(stops[0])
+            self._ask_or_raise(stops[0])
             deferred = [(test, refusal) for found, test, refusal in tried if isinstance(found, Exception)]
 
     def _ban_range(
         self, find: Callable[[], Sequence[_T]], deferred: list[_Deferred], refusal: _Refusal
     ) -> Sequence[_T]:
-        """What a ban ranges over. If that fails, it fails again as a doubt, unless something else refuses."""
+        """What a ban ranges over. An error is deferred, so that it is raised only if no other rule refuses."""
         try:
             return find()
         except RuleError:
@@ -2495,7 +2488,7 @@ class _Questions(_Exchange):
             return ()
 
     def _unmet_duties(self, refusals: list[_Refusal], deferred: Sequence[_Deferred]) -> list[_Refusal]:
-        """Weighs duties. The actions that it tries are never taken, so their reasoning is dropped."""
+        """Resolves duties. The actions that it tries are never taken, so their log entries are dropped."""
         start, duties = len(self._log), {refusal[0] for _, refusal in deferred}
         try:
             return self._resolve_deferred(refusals, deferred)
@@ -2506,8 +2499,8 @@ class _Questions(_Exchange):
 # ----------------------------------------------------------------------------------------------------------------------
 # What one player may know, in a ruleset that hides things.
 #
-# A view of the game is made of *sights*. A view of a result is either the whole of it, or is made only from the sights
-# before and after. Which it is depends on the rules, and on nothing that the viewer cannot see.
+# A *sight* is what a viewer sees of one piece. A view of a result is either the whole result, or is made only from the
+# sights before and after the action. Which it is depends on the rules, and on nothing that the viewer cannot see.
 
 class _Secret(NamedTuple):
     """Hides these `slots`, or with none the whole piece. With a `disguise`, it shows only that kind and the slots."""
@@ -2517,7 +2510,7 @@ class _Secret(NamedTuple):
 
 
 class _Sight(NamedTuple):
-    """`mask` stands for the piece in what is told. It is the piece itself, unless that goes by an alias."""
+    """`mask` stands for the piece in a view. It is the piece itself, unless that goes by an alias."""
 
     mask: Piece
     values: dict[str, Any]
@@ -2531,7 +2524,7 @@ def _masked(value: object, sights: _Sights) -> Any:
     return (sights[value].mask if value in sights else None) if isinstance(value, Piece) else value
 
 
-class _Secrets(_Exchange):
+class _Secrets(_PlainInterface):
     _VIEWERS: ClassVar[_Domain[Any]]
     # What cannot reach a secret unless an argument has one, with the secret attributes that it uses: the whole of an
     # action, as (action, ""); its own rolls, as (action, "<dice>"); or a refusal against it, as (action, rule).
@@ -2545,9 +2538,9 @@ class _Secrets(_Exchange):
     def view(self, viewer: str | Piece) -> dict[str, Any]:
         """What a side, or the player that a piece stands for, may know of the game."""
         sights = self._sights(self._viewer(viewer))
-        pieces = {mask.id: _written(mask, values) for mask, values, _ in sights.values()}
+        pieces = {mask.id: _plain_piece(mask, values) for mask, values, _ in sights.values()}
         winners = [name for each in self.winners if (name := self._known_as(each, sights))] if self.over else None
-        return {"pieces": pieces, "clock": self._when(self._state["tick"])[0], "winners": winners}
+        return {"pieces": pieces, "clock": self._time_at(self._state["tick"])[0], "winners": winners}
 
     def _secrets(self, piece: Piece, viewer: Any) -> Iterator[_Secret]:
         raise NotImplementedError
@@ -2578,7 +2571,7 @@ class _Secrets(_Exchange):
         """Disguised pieces come last, by their aliases: the order in which they joined may tell what they are."""
         plain: _Sights = {}
         disguised: _Sights = {}
-        with self._aside(None, None):
+        with self._querying(None, None):
             for piece in self.pieces.values():
                 secrets = list(self._secrets(piece, viewer))
                 if _Secret() in secrets:
@@ -2598,42 +2591,42 @@ class _Secrets(_Exchange):
     def _commit(self) -> Result:
         step = self._last_step()
         result = super()._commit()
-        result._moment = self._latest = step
+        result._trail_step = self._latest = step
         return result
 
     def _result(self, log: list[_Entry], **parts: object) -> Result:
-        return super()._result(log, _moment=self._latest, **parts)
+        return super()._result(log, _trail_step=self._latest, **parts)
 
     def undo(self) -> None:
         """Takes back the last action that was done, or the last `add`, `edit` or `remove`."""
         super().undo()
         self._latest = []
 
-    def _become(self, other: Any) -> None:
-        super()._become(other)
+    def _replace_with(self, other: Any) -> None:
+        super()._replace_with(other)
         self._latest = []
 
     def _view_of(self, result: Result, viewer: object) -> _Plain:
-        self._be_idle()
+        self._require_idle()
         if result._domain:
             raise InputError("a value that has been read has no views")
-        if result._moment is not self._latest:
+        if result._trail_step is not self._latest:
             raise InputError("the game has changed since this result, so its views can no longer be worked out")
         has_left = isinstance(viewer, Piece) and any(entry[:2] == ("remove", viewer) for entry in result._log)
         viewer = viewer if has_left else self._viewer(viewer)
         tag, action, *arguments = result._log[0]
         after = self._sights(viewer)
-        with self._without(self._latest if result.status == "done" else ()):
+        with self._rewound(self._latest if result.status == "done" else ()):
             before = self._sights(viewer) if result.status == "done" else after
             is_own = bool(arguments) and self._players_behind(arguments[0], before) == {viewer}
         is_named = tag == "event" and all(_masked(each, before) is each for each in arguments)
         if is_named and all(self._is_disclosable(action, "", arguments, sights) for sights in (before, after)):
             return result.to_dict()
         is_seen = tag == "event" and all(each in before for each in arguments if isinstance(each, Piece))
-        is_told = is_seen and (is_own or self._is_public(action, arguments, before, after))
-        log: list[_Entry] = [("event", action, *(_masked(each, before) for each in arguments))] if is_told else []
+        is_reported = is_seen and (is_own or self._is_public(action, arguments, before, after))
+        log: list[_Entry] = [("event", action, *(_masked(each, before) for each in arguments))] if is_reported else []
         if result.status == "done":
-            is_open = is_told and self._is_open(action, "<rolled>", arguments, before, after)
+            is_open = is_reported and self._is_open(action, "<rolled>", arguments, before, after)
             if is_open and self._is_disclosable(action, "<dice>", arguments, before):
                 log += [entry for entry in result._log if entry[0] in ("roll", "keep") and entry[1] == action]
             log += _differences(before, after)
@@ -2645,7 +2638,7 @@ class _Secrets(_Exchange):
         refusals = tuple(
             (rule, text, tuple(_masked(each, before) for each in about))
             for rule, text, about in result._refusals
-            if rule == "game over" or (is_told and self._is_disclosable(action, rule, [*arguments, *about], before))
+            if rule == "game over" or (is_reported and self._is_disclosable(action, rule, [*arguments, *about], before))
         )
         if not result.question or not result._pause or result._pause[0] != viewer:
             return self._result(log, status=result.status, _refusals=refusals).to_dict()
@@ -2711,10 +2704,10 @@ class _Secrets(_Exchange):
 
     def _is_open(self, action: str, part: str, arguments: Sequence[object], *moments: _Sights) -> bool:
         """Whether the viewer sees all that this part of the action can steer."""
-        is_harmless = self._DISCLOSABLE.get((action, part)) == ()
-        return is_harmless or all(self._is_disclosable(action, part, arguments, sights) for sights in moments)
+        uses_no_secret = self._DISCLOSABLE.get((action, part)) == ()
+        return uses_no_secret or all(self._is_disclosable(action, part, arguments, sights) for sights in moments)
 
-    def _tell_sight(self, piece: Piece, is_seen: bool) -> _Told:
+    def _describe_sight(self, piece: Piece, is_seen: bool) -> _Report:
         """The viewer may not be able to tell whether a piece has left play or only hidden itself."""
         sentence = self._WORDS["seen" if is_seen else "unseen"].format(piece.id)
         return {"piece": piece.id, "kind": piece.kind, "seen": is_seen}, sentence
@@ -3173,11 +3166,11 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
 
     @property
     def phase(self) -> Phase:
-        return cast(Phase, self._moment(self._state["tick"])[2])
+        return cast(Phase, self._clock_at(self._state["tick"])[2])
 
     @property
     def side(self) -> Side:
-        return cast(Side, self._moment(self._state["tick"])[1])
+        return cast(Side, self._clock_at(self._state["tick"])[1])
 
     # Actions ==========================================================================================================
 
@@ -5472,4 +5465,4 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         "choice": "What does {0} choose?",
         "dice": "Roll {0}.",
     }
-# Written by ruledsl: checksum 099cc2d5b68f7a74
+# Written by ruledsl: checksum 3f0571a121cb0979

@@ -18,36 +18,39 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.cases import Advance, Case, Forbid, Hide
-from ruledsl.model.ruleset import END_PHASE, END_TURN, Event
+from ruledsl.model.ruleset import END_PHASE, END_TURN, Event, Ruleset
 from ruledsl.model.walk import walk
+from ruledsl.variants.equivalence import reach
 
 
 @frozen
 class Disclosure:
     effects: Effects
 
+    @property
+    def ruleset(self) -> Ruleset:
+        return self.effects.ruleset
+
     @cached_property
     def lines(self) -> list[tuple[Case, Hide]]:
-        cases = (clause.case for rule in self.effects.ruleset.rules.values() for clause in rule.clauses)
+        cases = (clause.case for rule in self.ruleset.rules.values() for clause in rule.clauses)
         return [(case, case.outcome) for case in cases if isinstance(case.outcome, Hide)]
 
     def viewers(self) -> ty.Type:
-        """Every piece of the same family is a player, though nothing may be hidden from it."""
+        """The type of the players. Any piece of the same root kind is one, even if nothing is hidden from it."""
         type = self.lines[0][1].viewers.variable.type
-        return (
-            ty.Piece((self.effects.ruleset.kinds.lineage(type.kinds[0])[-1],)) if isinstance(type, ty.Piece) else type
-        )
+        return ty.Piece((self.ruleset.kinds.lineage(type.kinds[0])[-1],)) if isinstance(type, ty.Piece) else type
 
     def aliased(self) -> list[str]:
         """The kinds of which rules create pieces that a viewer may not see, or not recognise."""
         masked = tuple(hide.piece.name for _, hide in self.lines if hide.all_but or not hide.attributes)
         created = dict.fromkeys(each.kind for each in self.effects.statements if isinstance(each, st.Create))
-        return [kind for kind in created if self.effects.ruleset.kinds.is_a(kind, masked)]
+        return [kind for kind in created if self.ruleset.kinds.is_a(kind, masked)]
 
     def disclosable(self) -> Iterator[tuple[tuple[str, str], list[str]]]:
         """Each whole action, and each refusing rule, that is disclosable, with the secret attributes that it uses."""
-        events = self.effects.ruleset.events
-        for action in self.effects.ruleset.actions:
+        events = self.ruleset.events
+        for action in self.ruleset.actions:
             parts: dict[str, list[object]] = {}
             if action.name not in (END_PHASE, END_TURN):
                 own: list[object] = [action.limits, action.costs]
@@ -65,50 +68,48 @@ class Disclosure:
 
     @cached_property
     def _writes(self) -> dict[str, set[taint.Write]]:
-        ruleset, footprints = self.effects.ruleset, self.effects.footprints
-        own = (each for each in ruleset.actions if each.name not in (END_PHASE, END_TURN))
-        return {each.name: taint.of_request(ruleset, footprints, each) for each in own}
+        own = (each for each in self.ruleset.actions if each.name not in (END_PHASE, END_TURN))
+        return {each.name: taint.of_request(self.effects, each) for each in own}
 
     @cached_property
     def _steering_actions(self) -> list[str]:
         return [name for name, writes in self._writes.items() if self._secret(writes) != []]
 
     def _steering(self, action: Event) -> Iterator[tuple[str, list[str]]]:
-        """The parts of `_Secrets._DISCLOSABLE` that say whether an action and its dice may be told."""
-        ruleset, footprints = self.effects.ruleset, self.effects.footprints
+        """The parts of `_Secrets._DISCLOSABLE` that say whether an action and its dice may be shown."""
         steered = {"<request>": self._writes[action.name]}
         if steps := _rolling(action):
-            steered["<rolled>"] = taint.of_rolls(ruleset, footprints, action, steps)
+            steered["<rolled>"] = taint.of_rolls(self.effects, action, steps)
         if action.name in self._steering_actions and (signs := self._signs(action.name)):
-            steered["<arguments>"] = taint.of_arguments(ruleset, footprints, action)
+            steered["<arguments>"] = taint.of_arguments(self.effects, action)
             yield "<signs>", signs
         yield from ((part, names) for part, writes in steered.items() if (names := self._secret(writes)) is not None)
 
     def _signs(self, action: str) -> list[str]:
-        """The attributes that, among the actions that steer a secret, only this one changes, and only on who acts.
-        A reference is none of them, since any removal may clear it."""
-        stored = (each for kind in self.effects.ruleset.kinds for each in kind.attributes)
+        """The attributes that, among the actions that steer a secret, only this one changes, and only on the actor.
+        A reference is never one, since any removal may clear it."""
+        stored = (each for kind in self.ruleset.kinds for each in kind.attributes)
         others = {each.name for each in stored if ty.kinds_in(each.type)}
         for name in self._steering_actions:
             others.update(each.attribute for each in self._writes[name] if name != action or each.argument != 0)
         return sorted({each.attribute for each in self._writes[action]} - others)
 
     def _secret(self, writes: set[taint.Write]) -> list[str] | None:
-        """The attributes that may be hidden, of arguments or referring to them. None if any other may be."""
+        """The written attributes that may be hidden. None if one neither belongs nor refers to an argument."""
         references = set(filter(self._may_refer_to_hidden, writes))
         secret = {
             write
             for _, hide in self.lines
             for write in writes
             if not (hide.attributes or hide.all_but) or (write.attribute in hide.attributes) != hide.all_but
-            if self.effects.ruleset.kinds.overlap(write.kinds, (hide.piece.name,))
+            if self.ruleset.kinds.overlap(write.kinds, (hide.piece.name,))
         }
         places = [*(each.argument for each in secret), *(each.referent for each in references)]
         return None if None in places else sorted({each.attribute for each in secret | references})
 
     def _may_refer_to_hidden(self, write: taint.Write) -> bool:
-        """A reference to a hidden piece reads as none, so it can hold a secret while it is in plain sight."""
-        kinds = self.effects.ruleset.kinds
+        """A reference to a hidden piece reads as none, so it can hold a secret even if it is not itself hidden."""
+        kinds = self.ruleset.kinds
         hidden = tuple(hide.piece.name for _, hide in self.lines if not (hide.attributes or hide.all_but))
         attributes = (kind.attribute(write.attribute) for kind in kinds.under(write.kinds))
         return any(kinds.overlap(ty.kinds_in(each.type), hidden) for each in attributes if each)
@@ -123,17 +124,17 @@ class Disclosure:
                 yield case.rule, [tests(index), over if self.effects.may_ask(over) else self._membership(over)]
 
     def _membership(self, among: ex.Expression | None) -> object:
-        """What it takes to tell whether a given piece is `among` some. A reason names that piece."""
+        """The nodes that decide whether a given piece is `among` some. A refusal's reason names that piece."""
         match among:
             case ex.Query(rank=None):
                 return [among.condition, self._membership(among.source)]
-            case ex.Consult(source="value") if not (declared := self.effects.ruleset.values[among.name]).cases:
+            case ex.Consult(source="value") if not (declared := self.ruleset.values[among.name]).cases:
                 return [among.arguments, self._membership(declared.default)]
         return among
 
     def _uses(self, root: object, paid: Sequence[ex.Attribute]) -> list[str] | None:
-        """The secret attributes that `root` uses. None if it may come upon a secret by itself."""
-        kinds = self.effects.ruleset.kinds
+        """The secret attributes that `root` uses. None if it may reach a secret other than through its arguments."""
+        kinds = self.ruleset.kinds
         used, found = {each.name for each in paid}, set[str]()
         for node in self._reach(root):
             match node:
@@ -146,7 +147,7 @@ class Disclosure:
                     found.add(node.kind)
                     used.update(attribute.name for attribute, _ in node.settings)
                 case Case(outcome=Advance()):
-                    used.add(self.effects.ruleset.tracks[node.rule].counter.name)
+                    used.add(self.ruleset.tracks[node.rule].counter.name)
                 case st.Remove():
                     return None  # every reference to the piece changes, whoever holds it
         secret = set[str]()
@@ -159,29 +160,20 @@ class Disclosure:
         return sorted(secret)
 
     def _reach(self, root: object) -> Iterator[object]:
-        ruleset, pending, seen = self.effects.ruleset, [root], set[str]()
+        """Every node under `root`, and under the events, tracks, values and tables that it uses."""
+        pending, seen = [root], set[str]()
         while pending:
-            for node in walk(pending.pop()):
+            for node in reach(self.ruleset, pending.pop()):
                 yield node
-                match node:
-                    case ex.Consult(name=name) if name not in seen:
-                        pending.append(ruleset.values.get(name) or ruleset.tables.get(name))
-                    case st.Raise(event=name) if name not in seen:
-                        pending.append((ruleset.events[name].body, ruleset.events[name].reactions))
-                    case Case(outcome=Advance(), rule=name) if name not in seen:
-                        pending.append(ruleset.tracks[name].steps)
-                    case _:
-                        continue
-                seen.add(name)
+                if isinstance(node, ex.Consult) and node.name not in seen:
+                    seen.add(node.name)
+                    pending.append(self.ruleset.values.get(node.name) or self.ruleset.tables.get(node.name))
 
 
 def _rolling(action: Event) -> int:
-    """How many of its steps there are up to the last that rolls."""
+    """The number of its steps up to and including the last that rolls."""
     return max((place for place, step in enumerate(action.body, 1) if _rolls(step)), default=0)
 
 
 def _rolls(step: st.Statement) -> bool:
-    nodes = walk(step)
-    return any(
-        isinstance(node, ex.Roll | ex.Handle) or (isinstance(node, st.Pick) and not node.chooser) for node in nodes
-    )
+    return any(isinstance(e, ex.Roll | ex.Handle) or (isinstance(e, st.Pick) and not e.chooser) for e in walk(step))

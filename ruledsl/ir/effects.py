@@ -62,19 +62,9 @@ class Effects:
             case ex.Consult(source="table"):
                 table = self.ruleset.tables[node.name]
                 return may_explain and not _has_ends(table) and self.is_pure(table.cells, may_explain=True)
-            case ex.Consult() | ex.Require() | ex.Roll() | ex.Handle() | ex.CountDice():
+            case ex.Consult() | ex.Require() | ex.Roll() | ex.Handle() | ex.CountDice() | ex.Arithmetic(operator="/"):
                 return False
-            case ex.Arithmetic():
-                return node.operator != "/"
-            case ex.Apply():
-                return not BUILT_INS[node.function].can_fail
-            case ex.Constant() | ex.Variable() | ex.Read() | ex.Narrow() | ex.Fit() | ex.ByKind() | ex.Round():
-                return True
-            case ex.Compare() | ex.Present() | ex.Contains() | ex.Not() | ex.Logic():
-                return True
-            case ex.Query() | ex.Quantified() | ex.Collect():
-                return True
-        assert_never(node)
+        return not self._fails(node)
 
     def _fails(self, node: ex.Expression) -> bool:
         match node:

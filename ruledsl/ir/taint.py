@@ -1,10 +1,10 @@
-"""Which changes a request, its arguments or its dice can steer.
+"""Taint analysis: which changes depend on a request, its arguments or its dice. These are said to *steer* them.
 
     action plot (general: general, bold: yes or no):
       if bold -> general's army's plan = attack            `bold` steers the `plan` of a piece that is no argument
 
-Something steers a change if it has a say in whether it is made, to which piece, by how much or for how long. That is
-followed through `let`, the arguments of events, conditions, and attributes that the action both changes and reads.
+Something steers a change if it affects whether it is made, to which piece, by how much or for how long. That is
+tracked through `let`, the arguments of events, conditions, and attributes that the action both changes and reads.
 """
 
 from __future__ import annotations
@@ -14,18 +14,18 @@ from typing import assert_never
 
 from attrs import Factory, define, evolve, frozen
 
+from ruledsl.ir.effects import Effects
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.cases import Advance, Case, React
-from ruledsl.model.footprint import Footprints
-from ruledsl.model.ruleset import Event, Ruleset
+from ruledsl.model.ruleset import Event
 from ruledsl.model.walk import find
 
 
 @frozen
 class Write:
-    """`attribute` is empty for a piece's coming into play or leaving it, or for its winning. `argument` is the place
+    """`attribute` is empty if a piece is created, is removed or wins. `argument` is the index
     of the piece among the action's arguments, if it is one, and `referent` that of the value that is written."""
 
     kinds: tuple[str, ...]
@@ -40,7 +40,7 @@ class _Context:
 
     tainted: frozenset[str]
     arguments: frozenset[tuple[str, int]]
-    is_steered: bool = False  # whether the source has had a say in getting here
+    is_steered: bool = False  # whether reaching this point depends on the source
     taints_inputs: bool = False  # whether dice, facts and choices are the source
 
     def argument(self, piece: ex.Expression) -> int | None:
@@ -48,7 +48,7 @@ class _Context:
             piece = piece.subject
         return dict(self.arguments).get(piece.name) if isinstance(piece, ex.Variable) else None
 
-    def naming(self, name: str, place: int | None, *, is_tainted: bool) -> _Context:
+    def binding(self, name: str, place: int | None, *, is_tainted: bool) -> _Context:
         others = {each for each in self.arguments if each[0] != name}
         return evolve(
             self,
@@ -57,44 +57,43 @@ class _Context:
         )
 
 
-def _opening(action: Event, tainted: list[str]) -> _Context:
+def _entry(action: Event, tainted: list[str]) -> _Context:
     places = frozenset((each.name, place) for place, each in enumerate(action.parameters))
     return _Context(frozenset(tainted), places)
 
 
-def of_request(ruleset: Ruleset, footprints: Footprints, action: Event) -> set[Write]:
-    """All that the action can change."""
-    context = evolve(_opening(action, []), is_steered=True)
-    return _Tracer(ruleset, footprints).run(lambda tracer: tracer.action(action, context))
+def of_request(effects: Effects, action: Event) -> set[Write]:
+    """Every change that the action can make."""
+    context = evolve(_entry(action, []), is_steered=True)
+    return _Tracer(effects).run(lambda tracer: tracer.action(action, context))
 
 
-def of_arguments(ruleset: Ruleset, footprints: Footprints, action: Event) -> set[Write]:
-    """What its arguments steer, but for the first, which is who acts."""
-    context = _opening(action, [each.name for each in action.parameters[1:]])
-    return _Tracer(ruleset, footprints).run(lambda tracer: tracer.action(action, context))
+def of_arguments(effects: Effects, action: Event) -> set[Write]:
+    """What its arguments steer, except the first, which is the actor."""
+    context = _entry(action, [each.name for each in action.parameters[1:]])
+    return _Tracer(effects).run(lambda tracer: tracer.action(action, context))
 
 
-def of_rolls(ruleset: Ruleset, footprints: Footprints, action: Event, steps: int) -> set[Write]:
-    """What is steered by the dice of its first `steps`, or by the answers among them, which those dice could betray."""
+def of_rolls(effects: Effects, action: Event, steps: int) -> set[Write]:
+    """What is steered by the dice of its first `steps`, or by the answers among them, which those dice could reveal."""
 
     def trace(tracer: _Tracer) -> None:
-        context = tracer.steps(action.body[:steps], evolve(_opening(action, []), taints_inputs=True))
+        context = tracer.steps(action.body[:steps], evolve(_entry(action, []), taints_inputs=True))
         tracer.steps(action.body[steps:], evolve(context, taints_inputs=False))
-        tracer.reactions(action, _opening(action, []))
+        tracer.reactions(action, _entry(action, []))
 
-    return _Tracer(ruleset, footprints).run(trace)
+    return _Tracer(effects).run(trace)
 
 
 @define
 class _Tracer:
-    ruleset: Ruleset
-    footprints: Footprints
+    effects: Effects
     _writes: set[Write] = Factory(set)
     _tainted: set[str] = Factory(set)  # what footprints read: attributes, and which pieces are in play
     _seen: set[tuple[str, _Context]] = Factory(set)
 
     def run(self, trace: Callable[[_Tracer], None]) -> set[Write]:
-        """A step may read what a later one taints, in a loop, so this goes round until nothing more is tainted."""
+        """A step may read what a later one taints, in a loop, so this iterates to a fixed point."""
         known = -1
         while len(self._tainted) > known:
             known = len(self._tainted)
@@ -104,22 +103,22 @@ class _Tracer:
 
     def action(self, action: Event, context: _Context) -> None:
         for cost in action.costs:
-            if context.is_steered or _names(context, (cost.amount, cost.payer)):
+            if context.is_steered or _mentions_taint(context, (cost.amount, cost.payer)):
                 self._write(cost.payer, cost.purse.name, context)
         self._event(action, context)
 
     def reactions(self, event: Event, context: _Context) -> None:
         for case in event.reactions:
-            inner = self._under(context, _conditions(event, case))
+            inner = self._guarded(context, _conditions(event, case))
             if isinstance(case.outcome, React):
                 self.steps(case.outcome.body, inner)
             elif isinstance(case.outcome, Advance):
-                track, target = self.ruleset.tracks[case.rule], event.parameters[0].variable
+                track, target = self.effects.ruleset.tracks[case.rule], event.parameters[0].variable
                 counter = ex.Read(track.counter.type, target, track.counter)
-                inner = self._under(inner, (counter, event.parameters[1].variable))
+                inner = self._guarded(inner, (counter, event.parameters[1].variable))
                 if inner.is_steered:
                     self._write(evolve(target, type=track.subject.type), track.counter.name, inner)
-                inner = inner.naming(track.subject.name, inner.argument(target), is_tainted=False)
+                inner = inner.binding(track.subject.name, inner.argument(target), is_tainted=False)
                 for _, body in track.steps:
                     self.steps(body, inner)
 
@@ -128,28 +127,28 @@ class _Tracer:
             match step:
                 case st.Let():
                     is_tainted = self._depends(context, step.value)
-                    context = context.naming(step.variable.name, context.argument(step.value), is_tainted=is_tainted)
+                    context = context.binding(step.variable.name, context.argument(step.value), is_tainted=is_tainted)
                 case st.Change():
-                    if self._under(context, step).is_steered:
+                    if self._guarded(context, step).is_steered:
                         self._write(step.subject, step.attribute.name, context, context.argument(step.value))
                 case st.Create():
-                    if self._under(context, step).is_steered:
+                    if self._guarded(context, step).is_steered:
                         self._pieces_change(step, (step.kind,))
                         for each, value in step.settings:
                             self._writes.add(Write((step.kind,), each.name, None, context.argument(value)))
                 case st.Remove(subject=piece) | st.Win(winner=piece):
-                    if self._under(context, step).is_steered:
+                    if self._guarded(context, step).is_steered:
                         # A viewer who is told of the action sees its arguments, and so sees them go, or win.
-                        is_found = piece and context.argument(piece) is None
-                        self._pieces_change(step, ty.kinds_in(piece.type) if piece and is_found else ())
+                        is_not_argument = piece and context.argument(piece) is None
+                        self._pieces_change(step, ty.kinds_in(piece.type) if piece and is_not_argument else ())
                 case st.Raise():
                     self._raised(step, context)
                 case _:
                     test, bodies = _branches(step)
                     is_input = context.taints_inputs and isinstance(step, st.Pick | st.Choose)
-                    inner = evolve(context, is_steered=True) if is_input else self._under(context, test)
+                    inner = evolve(context, is_steered=True) if is_input else self._guarded(context, test)
                     if isinstance(step, st.ForEach | st.Pick):
-                        inner = inner.naming(step.query.variable.name, None, is_tainted=False)
+                        inner = inner.binding(step.query.variable.name, None, is_tainted=False)
                     for nested in bodies:
                         self.steps(nested, inner)
         return context
@@ -161,19 +160,22 @@ class _Tracer:
             self.reactions(event, context)
 
     def _raised(self, step: st.Raise, context: _Context) -> None:
-        event, inner = self.ruleset.events[step.event], evolve(context, tainted=frozenset(), arguments=frozenset())
+        event, inner = (
+            self.effects.ruleset.events[step.event],
+            evolve(context, tainted=frozenset(), arguments=frozenset()),
+        )
         for parameter, value in zip(event.parameters, step.arguments, strict=True):
-            inner = inner.naming(parameter.name, context.argument(value), is_tainted=self._depends(context, value))
+            inner = inner.binding(parameter.name, context.argument(value), is_tainted=self._depends(context, value))
         self._event(event, inner)
 
     def _depends(self, context: _Context, node: object) -> bool:
         if context.is_steered:
-            return False  # all that is done here counts already
-        footprint = self.footprints.of(node)
+            return False  # every change here is steered already
+        footprint = self.effects.footprints.of(node)
         is_input = context.taints_inputs and (footprint.rolls or footprint.asks)
-        return is_input or _names(context, node) or not self._tainted.isdisjoint(footprint.reads)
+        return is_input or _mentions_taint(context, node) or not self._tainted.isdisjoint(footprint.reads)
 
-    def _under(self, context: _Context, test: object) -> _Context:
+    def _guarded(self, context: _Context, test: object) -> _Context:
         return evolve(context, is_steered=True) if self._depends(context, test) else context
 
     def _write(self, piece: ex.Expression, attribute: str, context: _Context, referent: int | None = None) -> None:
@@ -182,16 +184,16 @@ class _Tracer:
 
     def _pieces_change(self, step: st.Create | st.Remove | st.Win, kinds: tuple[str, ...]) -> None:
         self._writes.add(Write(kinds, ""))
-        self._tainted.update(name for name, _ in self.footprints.of(step).writes)
+        self._tainted.update(name for name, _ in self.effects.footprints.of(step).writes)
         self._tainted.update(each.name for each, _ in (step.settings if isinstance(step, st.Create) else ()))
 
 
-def _names(context: _Context, node: object) -> bool:
+def _mentions_taint(context: _Context, node: object) -> bool:
     return any(each.name in context.tainted for each in find(node, ex.Variable))
 
 
 def _conditions(event: Event, case: Case) -> list[ex.Expression | None]:
-    """All that decide whether a reaction holds."""
+    """The conditions that decide whether a reaction holds: its own and its rivals'."""
     rivals = list(case.beaten_by)
     for index in rivals:
         rivals += [each for each in event.reactions[index].beaten_by if each not in rivals]
@@ -201,7 +203,7 @@ def _conditions(event: Event, case: Case) -> list[ex.Expression | None]:
 def _branches(
     step: st.If | st.ForEach | st.Pick | st.Repeat | st.Choose | st.Simultaneously,
 ) -> tuple[object, list[st.Body]]:
-    """What decides which of its bodies run, and those."""
+    """The expressions that decide which of its bodies run, and the bodies."""
     match step:
         case st.If():
             return step.condition, [step.then, step.otherwise]

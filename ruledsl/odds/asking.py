@@ -48,7 +48,7 @@ def asked(ruleset: Ruleset, question: Question, origin: str, report: Report) -> 
 
 
 def _kinds(ruleset: Ruleset, saved: Plain) -> dict[str, str]:
-    """Whatever is wrong with the game is left for the resolver to say."""
+    """The kind of each piece, by id. Errors in the saved game are left for the resolver to report."""
     pieces = saved.get("pieces")
     kinds = {name_key(kind.name): kind.name for kind in ruleset.kinds}
     records = pieces.items() if isinstance(pieces, Mapping) else ()

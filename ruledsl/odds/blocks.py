@@ -5,7 +5,7 @@ A reading of dice ends its block, and the next takes the value:
     hits = throw(20); damage = read(hits) * 2      →      hits = throw(20); WANT hits  ⇒  damage = reading * 2
 
 A reading that is only made on some condition, or inside a value, stays where it is. The count then runs that block
-again for each thing that the dice may show. A statement in which no dice are rolled is never cut.
+again for each thing that the dice may show. A statement that neither rolls dice nor jumps is never cut.
 """
 
 from __future__ import annotations
@@ -18,10 +18,12 @@ from attrs import Factory, define, evolve
 from ruledsl.ir import nodes as ir
 from ruledsl.ir.traversal import callees, map_children, walk
 from ruledsl.odds.lazy_dice import on_table
-from ruledsl.odds.table import Table
+from ruledsl.odds.table import DiceTable
 from ruledsl.runtime.control import _Control
 
 N = TypeVar("N", bound=ir.Node)
+# These always evaluate all their operands.
+_STRICT = ir.Call | ir.Arithmetic | ir.Compare | ir.Not | ir.Index | ir.Assign | ir.Write | ir.Do
 
 
 class Jump(NamedTuple):
@@ -55,7 +57,7 @@ class _Loop(NamedTuple):
 
 
 def blocks_of(body: ir.Body, rolling: Collection[object], cut: Collection[object]) -> list[Block]:
-    """The first is the entry. `rolling` has every function that can come to dice, and `cut` those that are cut too."""
+    """The first is the entry. `rolling` has every function that can reach dice, and `cut` those that are cut too."""
     cutter = _Cutter(rolling, cut)
     cutter.body(body, cutter.new(), None)
     return cutter.blocks
@@ -99,12 +101,11 @@ class _Cutter:
                 return self._while(node.test, node.body, block)
             case ir.Within():
                 is_nested, token = node.manager.function is _Control._nested, ir.Local("within", "any")
-                opening, closing = (Table.descend, Table.ascend) if is_nested else (Table.hold, Table.release)
-                start, end = (
-                    ir.Assign(token, on_table(opening, *node.manager.arguments)),
-                    ir.Do(on_table(closing, token)),
+                opening, closing = (
+                    (DiceTable.enter_event, DiceTable.leave_event) if is_nested else (DiceTable.hold, DiceTable.release)
                 )
-                return self.body((start, *node.body, end), block, loop)
+                start = ir.Assign(token, on_table(opening, *node.manager.arguments))
+                return self.body((start, *node.body, ir.Do(on_table(closing, token))), block, loop)
             case ir.Exit(manner="break" | "continue" | "return"):
                 if loop and node.manner != "return":
                     block.end = Jump(loop.after if node.manner == "break" else loop.start)
@@ -116,7 +117,7 @@ class _Cutter:
             case ir.Assign() | ir.Write() | ir.Log() | ir.Do() | ir.Assume() | ir.Exit():
                 block, node = self._hoisted(node, block)
                 block.lines.append(node)
-                if not any(each in self.rolling and each is not Table.throw for each in callees(node)):
+                if not any(each in self.rolling and each is not DiceTable.throw for each in callees(node)):
                     return block
                 block.end = Jump(self.new())  # it may have branched, and the branches may meet again
                 return block.end.then
@@ -129,13 +130,13 @@ class _Cutter:
         return loop.after
 
     def _each(self, variable: ir.Local, items: ir.Expression, body: ir.Body, block: Block) -> Block:
-        """What is left to go through is held in a local, where it can be compared."""
+        """The remaining items are held in a local, where it can be compared."""
         rest = ir.Local("rest", "any")
-        step = ir.Assign(variable, ir.Index(rest, ir.Const(0))), ir.Assign(rest, on_table(Table.tail, rest))
+        step = ir.Assign(variable, ir.Index(rest, ir.Const(0))), ir.Assign(rest, on_table(DiceTable.tail, rest))
         return self._while(rest, (*step, *body), self.body((ir.Assign(rest, items),), block, None))
 
     def _hoisted(self, root: N, block: Block) -> tuple[Block, N]:
-        """Takes out the readings that `root` is sure to make."""
+        """Hoists the readings that `root` is sure to make."""
         if any(isinstance(node, ir.Bind) for node in walk(root)):
             return block, root  # a reading might use the name
 
@@ -143,13 +144,11 @@ class _Cutter:
             nonlocal block
             if isinstance(node, ir.Logic):
                 return evolve(node, operands=(lifted(node.operands[0]), *node.operands[1:]))
-            if isinstance(
-                node, ir.Call | ir.Arithmetic | ir.Compare | ir.Not | ir.Index | ir.Assign | ir.Write | ir.Do
-            ):
+            if isinstance(node, _STRICT):
                 node = map_children(node, lifted)
-            if not isinstance(node, ir.Call) or node.function is not Table.read:
+            if not isinstance(node, ir.Call) or node.function is not DiceTable.read:
                 return node
-            block.lines.append(ir.Do(evolve(node, function=Table.want)))
+            block.lines.append(ir.Do(evolve(node, function=DiceTable.want)))
             block.end = Jump(self.new())
             block = block.end.then
             block.reading = ir.Local("reading", "any")

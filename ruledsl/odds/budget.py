@@ -1,4 +1,4 @@
-"""How much work a count may take. Work is paid for before it is done, so what is far too large is refused at once."""
+"""How much work a count may take. Work is charged before it is done, so a count that is far too large fails at once."""
 
 from __future__ import annotations
 
@@ -6,9 +6,9 @@ from collections.abc import Callable
 
 from attrs import define
 
-# A step is one multiplication of chances. The other prices are set so that each step takes about as long.
+# A step is one multiplication of chances. The other costs are set so that each step takes about as long.
 LIMIT = 5_000_000
-RUN = 50  # the price of running the rules from one roll to the next
+RUN = 50  # the cost of running the rules from one roll to the next
 _REPORT_EVERY = 250_000
 _BITS_IN_A_STEP = 1500
 
@@ -24,8 +24,8 @@ class Budget:
     spent: int = 0
     _next_check: int = 0
 
-    def foresee(self, steps: int) -> None:
-        """Refuses now, if work that is about to be paid for bit by bit will take at least `steps`."""
+    def require_room(self, steps: int) -> None:
+        """Fails early if there is no room for `steps`, a lower bound on work that will be charged bit by bit."""
         if self.spent + steps > self.limit:
             raise TooLarge
 

@@ -1,8 +1,8 @@
-"""Where a random walk ends, exactly.
+"""Solves an absorbing Markov chain: the exact probability that a random walk ends in each final state.
 
-Chance flows from the start through the states in topological order, so each state is left once however many ways lead
-to it. States that lead back to each other are eliminated one at a time: what a state would send back to itself is
-shared among its other ways out, and whatever still leads to it is sent on to those.
+Probability flows from the start through the states in topological order, so each state is processed once however many
+paths lead to it. States in a cycle are eliminated one at a time: a state's self-loop is shared among its other
+transitions, and the transitions into it are redirected to those.
 """
 
 from __future__ import annotations
@@ -17,38 +17,38 @@ from typing import Any
 from ruledsl.odds.budget import Budget
 from ruledsl.odds.spreads import Spread
 
-_FRACTION = 8  # the price of multiplying and adding fractions
+_FRACTION = 8  # the cost of multiplying and adding fractions
 _BITS_IN_A_GCD_STEP = 400  # reducing a fraction takes the square of its length
 
 
 class Mark(Enum):
     ENDLESS = "the walk never ends"
-    TALLY = "listed beside a state's ways out, with the whole weight, to count the visits to it"
+    TALLY = "listed beside a state's transitions, with the whole weight, to count the visits to it"
 
 
 _Follow = Callable[[Any], Spread[Any] | None]
 _Inflow = defaultdict[Hashable, list[tuple[int, int]]]  # the numerator and denominator of each chance of arriving
 
 
-def settle(start: Hashable, follow: _Follow, budget: Budget) -> Spread[Any]:
-    """`follow` gives the ways out of a state, or None for an end. It is asked once for each."""
-    ways: dict[Hashable, Spread[Any]] = {}
+def solve(start: Hashable, follow: _Follow, budget: Budget) -> Spread[Any]:
+    """`follow` gives a state's transitions, or None for a final state. It is called once for each."""
+    edges: dict[Hashable, Spread[Any]] = {}
     inflow: _Inflow = defaultdict(list, {start: [(1, 1)]})
-    for group in reversed(_groups(start, follow, ways)):
-        if len(group) > 1:
-            _eliminate(group, ways, inflow, budget)
-        elif group[0] in ways:
-            _pass_on(group[0], ways[group[0]], inflow, budget)
+    for component in reversed(_components(start, follow, edges)):
+        if len(component) > 1:
+            _eliminate(component, edges, inflow, budget)
+        elif component[0] in edges:
+            _propagate(component[0], edges[component[0]], inflow, budget)
     ends = {end: _total(parts) for end, parts in inflow.items()}
     whole = lcm(*{denominator for _, denominator in ends.values()})
     budget.spend(_FRACTION * len(ends), whole)
     return Spread({end: numerator * (whole // denominator) for end, (numerator, denominator) in ends.items()}, whole)
 
 
-def _groups(start: Hashable, follow: _Follow, ways: dict[Hashable, Spread[Any]]) -> list[list[Hashable]]:
+def _components(start: Hashable, follow: _Follow, edges: dict[Hashable, Spread[Any]]) -> list[list[Hashable]]:
     """The strongly connected components, each after those that it leads to, by Gabow's path-based search."""
-    groups: list[list[Hashable]] = []
-    places: dict[Hashable, int] = {}  # in `open_states`, or -1 once its group is closed
+    components: list[list[Hashable]] = []
+    places: dict[Hashable, int] = {}  # in `open_states`, or -1 once its component is closed
     open_states: list[Hashable] = []
     bounds: list[int] = []
     path: list[tuple[int, Iterator[Hashable]]] = [(-1, iter([start]))]
@@ -58,7 +58,7 @@ def _groups(start: Hashable, follow: _Follow, ways: dict[Hashable, Spread[Any]])
             if place is None:
                 places[state] = -1
                 if not isinstance(state, Mark) and (spread := follow(state)) is not None:
-                    ways[state], places[state] = spread, len(open_states)
+                    edges[state], places[state] = spread, len(open_states)
                     bounds.append(len(open_states))
                     path.append((len(open_states), iter(spread.weights)))
                     open_states.append(state)
@@ -69,10 +69,10 @@ def _groups(start: Hashable, follow: _Follow, ways: dict[Hashable, Spread[Any]])
         else:
             place, _ = path.pop()
             if bounds and bounds[-1] == place:
-                groups.append(open_states[bounds.pop() :])
+                components.append(open_states[bounds.pop() :])
                 del open_states[place:]
-                places.update(dict.fromkeys(groups[-1], -1))
-    return groups
+                places.update(dict.fromkeys(components[-1], -1))
+    return components
 
 
 def _total(parts: list[tuple[int, int]]) -> tuple[int, int]:
@@ -84,7 +84,7 @@ def _total(parts: list[tuple[int, int]]) -> tuple[int, int]:
     return weight // common, whole // common
 
 
-def _pass_on(state: Hashable, spread: Spread[Any], inflow: _Inflow, budget: Budget) -> None:
+def _propagate(state: Hashable, spread: Spread[Any], inflow: _Inflow, budget: Budget) -> None:
     numerator, denominator = _total(inflow.pop(state))
     leaving = spread.whole - spread.weights.get(state, 0)
     if not leaving:
@@ -97,14 +97,14 @@ def _pass_on(state: Hashable, spread: Spread[Any], inflow: _Inflow, budget: Budg
     inflow.pop(state, None)
 
 
-def _eliminate(group: list[Hashable], ways: dict[Hashable, Spread[Any]], inflow: _Inflow, budget: Budget) -> None:
-    rows = {state: ways[state].chances() for state in group}
-    entry = {state: Fraction(*_total(inflow.pop(state))) for state in group if state in inflow}
-    sources: dict[Hashable, dict[Hashable, dict[Hashable, Fraction]]] = {state: {} for state in group}
+def _eliminate(component: list[Hashable], edges: dict[Hashable, Spread[Any]], inflow: _Inflow, budget: Budget) -> None:
+    rows = {state: edges[state].chances() for state in component}
+    entry = {state: Fraction(*_total(inflow.pop(state))) for state in component if state in inflow}
+    sources: dict[Hashable, dict[Hashable, dict[Hashable, Fraction]]] = {state: {} for state in component}
     for source, row in (*rows.items(), (None, entry)):
         for state in row.keys() & sources.keys():
             sources[state][source] = row
-    for state in reversed(group):
+    for state in reversed(component):
         row, leading = rows[state], sources.pop(state)
         leading.pop(state, None)
         leaving = 1 - row.pop(state, 0)

@@ -1,4 +1,4 @@
-"""The outcome of play, when nothing else is asked: how the end differs from the start."""
+"""The default outcome of an `odds` block: how the final position differs from the start."""
 
 from __future__ import annotations
 

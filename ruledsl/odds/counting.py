@@ -30,8 +30,8 @@ from ruledsl.odds.lazy_dice import with_compared_dice
 from ruledsl.odds.positions import relevance
 from ruledsl.odds.program import Pausable, pausable
 from ruledsl.odds.results import DEPTH, Answer, Distribution, ordered
-from ruledsl.odds.situations import Situation, breached, situation
-from ruledsl.odds.stage import Stage, Stop
+from ruledsl.odds.runner import Runner, Stop
+from ruledsl.odds.situations import Situation, problem_from, situation
 from ruledsl.prose.phrasebook import Phrasebook
 from ruledsl.python.loading import load
 from ruledsl.python.module import source
@@ -46,7 +46,7 @@ _POSITIVE = validators.and_(validators.instance_of(int), validators.ge(1))
 
 @frozen
 class Method:
-    """With `samples`, games are played and not counted. `limit` is the steps that each row of a table may take,
+    """With `samples`, games are sampled, not counted. `limit` is the steps that each row of a table may take,
     and `total` counts those of all the rows, with the rules' own loops."""
 
     samples: int | None = field(default=None, validator=validators.optional(_POSITIVE))
@@ -92,7 +92,7 @@ class Counter:
                     progress(f"{odds.sweep.span.text} = {point.text}")
                 match odds.sweep.subject:
                     case ex.Consult(name=name):
-                        ruleset = _revalued(self.harness.ruleset, odds, name, point)
+                        ruleset = _varied(self.harness.ruleset, odds, name, point)
                         counter, (own,) = Counter(harness(ruleset, self.phrases), self.phrases), ruleset.odds
                     case ex.Read(subject=ex.Variable(name=piece), attribute=attribute):
                         edit = ck.Edit(piece, attribute, point.figure)
@@ -118,28 +118,29 @@ class Counter:
         module = self._ordinary if method.samples else self.program.module
         asked = (each.expression for each in _asked(odds))
         relevant = relevance(self.harness.ruleset, asked, everything=not odds.shown)
-        stage = Stage(module, self._methods, start, relevant, method.seed)
-        stage.game.on_steps = method.total and method.total.spend
+        runner = Runner(module, self._methods, start, relevant, method.seed)
+        runner.game.on_steps = method.total and method.total.spend
         try:
             if method.samples:
-                endings = sampling.endings(odds, stage, method.samples, progress)
+                endings = sampling.endings(odds, runner, method.samples, progress)
             else:
                 budget = Budget(method.limit, progress)
-                endings = list(rounds.endings(odds, stage, Explorer(self.program, stage, method.depth, budget), budget))
+                endings = list(
+                    rounds.endings(odds, runner, Explorer(self.program, runner, method.depth, budget), budget)
+                )
                 if method.total:
                     method.total.spend(budget.spent)
             points: list[ck.Point | int | None] = [*odds.times] if odds.times[1:] else [point]
             return [
                 found
                 for at, ending in zip(points, endings, strict=True)
-                for found in _distributions(odds, stage, ending, at, method.samples)
+                for found in _distributions(odds, runner, ending, at, method.samples)
             ]
         except module.RuleError as error:
-            raise breached(Referee(self.harness, None).rule_error(error), stage.span) from None
+            raise problem_from(Referee(self.harness, None).rule_error(error), runner.span) from None
         except module.InputError as error:
-            raise Problem(
-                "no-odds", f"The resolver cannot take this: {error}.", stage.span, "Check the answers."
-            ) from None
+            message = f"The resolver cannot take this: {error}."
+            raise Problem("no-odds", message, runner.span, "Check the answers.") from None
         except TooLarge:
             message = f"These odds take more than {method.limit:,} steps to count exactly."
             hint = "`ruledsl odds` gives an estimate with `--sample 10000`, or goes on with a higher `--limit`."
@@ -150,8 +151,8 @@ def _asked(odds: ck.Odds) -> list[ck.Asked]:
     return [*(each for group in odds.shown for each in group), *([odds.until] if odds.until else [])]
 
 
-def _revalued(ruleset: Ruleset, odds: ck.Odds, name: str, point: ck.Point) -> Ruleset:
-    """It has no checks but these `odds`."""
+def _varied(ruleset: Ruleset, odds: ck.Odds, name: str, point: ck.Point) -> Ruleset:
+    """The ruleset with the value `name` set to `point`, and with no examples or odds but these."""
     report = Report()
     changed = with_value(ruleset, name, point.written, report)
     own = next((each for each in changed.odds if each.title == odds.title), None) if changed else None
@@ -163,19 +164,19 @@ def _revalued(ruleset: Ruleset, odds: ck.Odds, name: str, point: ck.Point) -> Ru
 
 
 def _distributions(
-    odds: ck.Odds, stage: Stage, ending: rounds.Ending, point: ck.Point | int | None, samples: int | None
+    odds: ck.Odds, runner: Runner, ending: rounds.Ending, point: ck.Point | int | None, samples: int | None
 ) -> Iterator[Distribution]:
     ends = ending.ends
     first = next(iter(ends.weights), None)
     if point is None and ends.is_certain() and isinstance(first, Stop) and first.position == 0:
-        raise Problem("no-odds", f"The action is refused by {quoted(first.rules)}.", stage.span, first.text)
+        raise Problem("no-odds", f"The action is refused by {quoted(first.rules)}.", runner.span, first.text)
     remainder = 1 - Fraction(sum(ends.weights.values()), ends.whole) - ending.endless
     stops = ends.mapped(lambda end: end.rules if isinstance(end, Stop) else ()).chances()
     stops.pop((), None)
     reasons = {end.rules: end.text for end in ends.weights if isinstance(end, Stop)}
     positions = ends.mapped(lambda end: end.position if isinstance(end, Stop) else end)
     for group in odds.shown or [()]:
-        chances = positions.mapped(partial(stage.outcome, group)).chances()
+        chances = positions.mapped(partial(runner.outcome, group)).chances()
         yield Distribution(
             group, point, ordered(group, chances), remainder, ending.endless, stops, ending.rounds, samples, reasons
         )

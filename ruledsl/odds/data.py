@@ -93,7 +93,7 @@ def as_csv(answers: Iterable[tuple[Answer, Ruleset]]) -> str:
                 words = (answer.odds.title, varied_text(answer), point_text(found), subject_text(found), row, label)
                 interval = figure.get("interval") or ("", "")
                 exact = _signed(figure.get("exact", ""))
-                writer.writerow([*map(_inert, words), figure["value"], exact, found.samples, *interval])
+                writer.writerow([*map(_escaped, words), figure["value"], exact, found.samples, *interval])
     return text.getvalue()
 
 
@@ -102,7 +102,7 @@ def _signed(number: str) -> str:
     return f"+{number}" if re.fullmatch(r"\d+/\d+", number) else number
 
 
-def _inert(text: str) -> str:
+def _escaped(text: str) -> str:
     """A spreadsheet would run an author's text that starts like a formula, and take `3:1` for a time."""
     if re.fullmatch(r"-?\d+([./]\d+)?", text):
         return _signed(text)

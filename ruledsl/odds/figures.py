@@ -1,4 +1,4 @@
-"""Chances as figures, and a sweep as columns: what the terminal, the book and `diff` print alike."""
+"""Formats chances as numbers, and a sweep as columns, for the terminal, the book and `diff`."""
 
 from __future__ import annotations
 

@@ -20,11 +20,11 @@ from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.model.walk import find, rewritten
-from ruledsl.odds.table import Table
+from ruledsl.odds.table import DiceTable
 
 TABLE = "table__"  # no name from the rules has two underscores together
 _ONE = ex.Constant(ty.WHOLE, 1)
-_TURNED = {"is": "is", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_MIRRORED = {"is": "is", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 def on_table(method: Callable[..., object], *arguments: ir.Expression) -> ir.Call:
@@ -36,11 +36,11 @@ def with_lazy_dice(function: ir.Function) -> ir.Function:
 
 
 def _lazy(node: ir.Node) -> ir.Node:
-    """On the table, a face that is a symbol goes by its place among the die's symbols."""
+    """A face that is a symbol is represented by its index among the die's symbols."""
     match node:
         case ir.Roll(die=die):
-            pool = on_table(Table.throw, _faces(die), node.count or ir.Const(1), ir.Const(node.rule))
-            face = on_table(Table.read, ir.Const("total"), pool)
+            pool = on_table(DiceTable.throw, _faces(die), node.count or ir.Const(1), ir.Const(node.rule))
+            face = on_table(DiceTable.read, ir.Const("total"), pool)
             if node.count or not isinstance(die.face, ty.Enumeration):
                 return pool if node.count else face
             return ir.Index(ir.Const(die.face.members), face)
@@ -48,17 +48,17 @@ def _lazy(node: ir.Node) -> ir.Node:
             operand = node.operand or ir.NONE
             operand = operand if node.selector in ("highest", "lowest") else _face(node.die, operand)
             step = ir.Const(node.handling), ir.Const(node.selector), operand, ir.Const(node.once)
-            return on_table(Table.handle, node.pool, *step, ir.Const(node.rule))
+            return on_table(DiceTable.handle, node.pool, *step, ir.Const(node.rule))
         case ir.ReadDice():
             return _reading(node)
-        case ir.New():  # paths can only meet if a piece that both create is one object
-            return on_table(Table.shared, node)
+        case ir.New():  # paths can only be merged if a piece that both create is one object
+            return on_table(DiceTable.shared, node)
     return node
 
 
 def _reading(node: ir.ReadDice) -> ir.Call:
-    def read(sort: str, pool: ir.Expression, *comparison: ir.Expression) -> ir.Call:
-        return on_table(Table.read, ir.Const(sort), pool, *comparison)
+    def read(category: str, pool: ir.Expression, *comparison: ir.Expression) -> ir.Call:
+        return on_table(DiceTable.read, ir.Const(category), pool, *comparison)
 
     match node.reading:
         case "count":
@@ -66,9 +66,8 @@ def _reading(node: ir.ReadDice) -> ir.Call:
         case "total":
             return read("total", node.pool)
         case "highest" | "lowest":
-            return read(
-                "total", on_table(Table.handle, node.pool, *map(ir.Const, ("keep", node.reading, 1, False, "")))
-            )
+            step = map(ir.Const, ("keep", node.reading, 1, False, ""))
+            return read("total", on_table(DiceTable.handle, node.pool, *step))
         case "matches":
             return read("count", node.pool, ir.Const(node.operator), _face(node.die, node.other or ir.NONE))
         case "pairs":
@@ -110,7 +109,7 @@ def _in_body(node: Any) -> Any:
 def _counting(die: ex.Variable, pool: ex.Variable) -> Callable[[Any], Any]:
     def count(node: Any) -> Any:
         if isinstance(node, ex.Compare) and die in (node.left, node.right):
-            operator, other = (node.operator, node.right) if node.left == die else (_TURNED[node.operator], node.left)
+            operator, other = (node.operator, node.right) if node.left == die else (_MIRRORED[node.operator], node.left)
             if isinstance(other.type, ty.Number) or (isinstance(other.type, ty.Enumeration) and operator == "is"):
                 return ex.Compare(ty.YES_NO, ex.CountDice(ty.WHOLE, pool, operator, other), "is", _ONE)
         return node

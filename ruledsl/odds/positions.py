@@ -1,7 +1,7 @@
 """Numbers the positions that a game passes through, and puts the game back into any of them.
 
 Positions that no rule and no question can tell apart get the same number. So an attribute that nothing reads is left
-out, and so are whole turns if nothing reads the turn number. Otherwise no round would ever be without effect.
+out, and so are whole turns if nothing reads the turn number. Otherwise no round would ever return to a position.
 """
 
 from __future__ import annotations
@@ -80,25 +80,25 @@ class Positions:
         self._known: list[_Difference] = []
         self._numbers: dict[_Difference, Position] = {}
         for piece in self._first:
-            self._note(piece)
+            self._snapshot(piece)
         self.size = len(self._first)
         self.current = self.capture()
 
-    def _note(self, piece: Piece) -> None:
+    def _snapshot(self, piece: Piece) -> None:
         counted: Collection[str] | None = self._relevant.attributes
         own = (slot for slot, field in piece._fields.items() if counted is None or field.name in counted)
         slots = ("id", "id", *own)
         read = itemgetter(*slots)  # the id is there twice so that this always gives a tuple
         self._originals[piece] = _Original(dict(vars(piece)), slots, read, read(vars(piece)))
 
-    def welcome(self, piece: Piece) -> None:
-        """Takes in a piece that a rule has just created."""
+    def add_created(self, piece: Piece) -> None:
+        """Registers a piece that a rule has just created."""
         self._created += (piece,)
         if piece not in self._originals:
-            self._note(piece)
+            self._snapshot(piece)
 
-    def disown(self) -> None:
-        """Follows an action that the resolver has taken back."""
+    def drop_created(self) -> None:
+        """Forgets the pieces created by an action that the resolver has rolled back."""
         self._created = self._known[self.current].created
 
     def capture(self) -> Position:
@@ -149,7 +149,7 @@ class Positions:
     def removed(self) -> tuple[Piece, ...]:
         return self._known[self.current].removed
 
-    def forget_the_past(self) -> None:
+    def normalise_time(self) -> None:
         """Between actions, drops the uses that no longer count, and sets the clock back by whole turns."""
         game, cycle = self._game, self._relevant.cycle
         now = game._state["tick"]

@@ -1,8 +1,8 @@
-"""The rules in a form that can be paused.
+"""Compiles the rules to continuation-passing style, so that a count can pause them.
 
 Each block of an action, or of an event that can roll dice, becomes a method. It takes the locals that are still needed,
-and returns what is left to do: the next method, the values for it, and in the same form what is left to do once that
-function returns. Two paths that leave the same to do, in the same position, are one.
+and returns a continuation: the next method, the values for it, and the continuation to follow once that function
+returns. Two paths with the same continuation, in the same position, are merged.
 """
 
 from __future__ import annotations
@@ -19,12 +19,12 @@ from ruledsl.ir.program import Program
 from ruledsl.ir.traversal import bound, callees, reads, walk
 from ruledsl.odds.blocks import Block, Fork, Invoke, Jump, blocks_of
 from ruledsl.odds.lazy_dice import with_lazy_dice
-from ruledsl.odds.table import Table
+from ruledsl.odds.table import DiceTable
 from ruledsl.python.loading import load
 from ruledsl.python.module import source
 from ruledsl.runtime.dice import _Rolls
 
-Rest = tuple[Callable[..., Any], tuple[Any, ...], "Rest"] | None
+Continuation = tuple[Callable[..., Any], tuple[Any, ...], "Continuation"] | None
 
 
 @frozen
@@ -47,9 +47,9 @@ def pausable(program: Program, probes: Sequence[ir.Function]) -> Pausable:
 
 
 def _rolling(functions: Sequence[ir.Function]) -> set[object]:
-    """All that can come to dice. The end of `simultaneously` runs what has waited for it, which may."""
+    """The functions that can reach dice. The end of `simultaneously` can, since it runs the deferred calls."""
     calls = {each.key: set(callees(each.body)) for each in functions}
-    found: set[object] = {Table.throw, Table.handle, Table.read, Table.release, _Rolls._draw}
+    found: set[object] = {DiceTable.throw, DiceTable.handle, DiceTable.read, DiceTable.release, _Rolls._draw}
     while more := {key for key, called in calls.items() if key not in found and called & found}:
         found |= more
     return found

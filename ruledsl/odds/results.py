@@ -1,4 +1,4 @@
-"""What a count finds."""
+"""The result of a count: a distribution for each thing that is shown."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ Outcome = tuple[Datum, ...]
 class Distribution:
     """`chances`, `remainder` and `endless` add up to 1. `refused` has the share of the chances in which play stopped
     early, by the rules that stopped it, whose words are in `reasons`.
-    `point` is what the varied thing, or the number of times, is here."""
+    `point` is the value of the varied thing here, or the number of times."""
 
     shown: tuple[ck.Asked, ...]
     point: ck.Point | int | None
@@ -40,12 +40,12 @@ class Distribution:
 
     @property
     def type(self) -> ty.Type | None:
-        """That of the one expression that is shown."""
+        """The type of the expression that is shown, if there is exactly one."""
         return self.shown[0].expression.type if len(self.shown) == 1 else None
 
     @cached_property
     def mean(self) -> Fraction | None:
-        """Of all that was counted, if it is all numbers. Directions have none."""
+        """The mean of the counted outcomes, if they are all numbers. Directions have none."""
         type = self.type and ty.present(self.type)
         if not isinstance(type, ty.Number) or type.wraps or not self.chances or (None,) in self.chances:
             return None
@@ -62,9 +62,8 @@ class Distribution:
         assert self.samples
         share, slack = float(chance), _Z * _Z / self.samples
         middle, reach = share + slack / 2, sqrt(slack * share * (1 - share) + slack * slack / 4)
-        return 0.0 if chance == 0 else (middle - reach) / (1 + slack), 1.0 if chance == 1 else (middle + reach) / (
-            1 + slack
-        )
+        low, high = (middle - reach) / (1 + slack), (middle + reach) / (1 + slack)
+        return 0.0 if chance == 0 else low, 1.0 if chance == 1 else high
 
     def mean_interval(self) -> tuple[float, float] | None:
         """The normal 95% interval for a sampled mean."""

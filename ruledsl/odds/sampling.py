@@ -11,14 +11,14 @@ from ruledsl.diagnostics import Problem
 from ruledsl.model import examples as ck
 from ruledsl.odds.positions import Position
 from ruledsl.odds.rounds import End, Ending, unless_reached
+from ruledsl.odds.runner import Runner, Stop
 from ruledsl.odds.spreads import Spread
-from ruledsl.odds.stage import Stage, Stop
 
 _REPORT_EVERY = 200
 
 
-def endings(odds: ck.Odds, stage: Stage, samples: int, progress: Callable[[str], None] | None) -> list[Ending]:
-    """One for each number of times. The same games serve for all of them."""
+def endings(odds: ck.Odds, runner: Runner, samples: int, progress: Callable[[str], None] | None) -> list[Ending]:
+    """An ending for each number of times. The same games serve for all of them."""
     bounds = odds.times or (limits.ROUNDS,)
     tallies = [Counter[End]() for _ in bounds]
     rolled = rounds = 0
@@ -29,10 +29,10 @@ def endings(odds: ck.Odds, stage: Stage, samples: int, progress: Callable[[str],
         played = 0
         for times, tally in zip(bounds, tallies, strict=True):
             while (
-                played < times and not isinstance(state, Stop) and not (odds.until and stage.value(odds.until, state))
+                played < times and not isinstance(state, Stop) and not (odds.until and runner.value(odds.until, state))
             ):
-                state, rolled = _round(stage, state, rolled)
-                state, played = unless_reached(odds, stage, state), played + 1
+                state, rolled = _round(runner, state, rolled)
+                state, played = unless_reached(odds, runner, state), played + 1
             tally[state] += 1
         if not odds.times and played == limits.ROUNDS:
             assert odds.until
@@ -43,19 +43,19 @@ def endings(odds: ck.Odds, stage: Stage, samples: int, progress: Callable[[str],
     return [Ending(Spread(dict(tally), samples), rounds=mean) for tally in tallies]
 
 
-def _round(stage: Stage, position: Position, rolled: int) -> tuple[End, int]:
-    """The dice go on from `rolled`, which is kept out of the position so that equal ones are seen to be."""
-    game = stage.game
-    for call in stage.calls:
-        if stop := stage.obstacle(call, position):
+def _round(runner: Runner, position: Position, rolled: int) -> tuple[End, int]:
+    """The dice go on from `rolled`, which is kept out of the position so that equal positions are merged."""
+    game = runner.game
+    for call in runner.calls:
+        if stop := runner.early_stop(call, position):
             return stop, rolled
-        stage.enter(position, call.move.span, call.move.answers)
+        runner.enter(position, call.move.span, call.move.answers)
         game._state["rolled"] = rolled
-        result = game.run_steps(call.move.request["action"], stage.answer, *call.arguments)
+        result = game.run_steps(call.move.request["action"], runner.answer, *call.arguments)
         rolled, game._state["rolled"] = game._state["rolled"], 0
         if result.status != "done":
-            stage.positions.disown()
-            return stage.refusal(position, result._refusals), rolled
-        stage.positions.forget_the_past()
-        position = stage.positions.capture()
+            runner.positions.drop_created()
+            return runner.refusal(position, result._refusals), rolled
+        runner.positions.normalise_time()
+        position = runner.positions.capture()
     return position, rolled

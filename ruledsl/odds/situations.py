@@ -1,4 +1,4 @@
-"""Where a count starts, and the answers that stand for the players while it runs."""
+"""The position from which a count starts, and the stated answers to the questions that the rules ask in it."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ class Move:
 
 @frozen
 class Situation:
-    """`game` is a saved one. Of the `facts`, the last that fits holds."""
+    """`game` is a saved one. Of the `facts`, the last that matches is used."""
 
     game: Plain
     facts: tuple[Fact, ...]
@@ -80,18 +80,18 @@ def situation(harness: Harness, odds: ck.Odds, saved: Plain | None = None, edit:
     steps = [step for step, _ in placed]
     player = Player(Referee(harness, _game(harness, saved, odds.span)))
     if breach := player.play(steps):
-        raise breached(breach, placed[player.position][1])
+        raise problem_from(breach, placed[player.position][1])
     try:
         player.referee.check_start()
     except Breach as illegal:
-        raise breached(illegal, odds.span) from None
+        raise problem_from(illegal, odds.span) from None
     facts = [_fact(ruleset, step) for step in steps if isinstance(step, ck.Suppose)]
     game = player.referee.game.to_dict()
     moves = tuple(_move(ruleset, step, span) for step, span in odds.actions for _ in range(step.times))
-    return Situation(game, (*_rehearsed(player, odds), *facts), moves)
+    return Situation(game, (*_example_facts(player, odds), *facts), moves)
 
 
-def breached(breach: Breach, span: Span) -> Problem:
+def problem_from(breach: Breach, span: Span) -> Problem:
     related = [Label(breach.span, "declared here")] if breach.span else []
     return Problem(breach.code, breach.message, span, breach.hint, *related)
 
@@ -104,18 +104,18 @@ def _game(harness: Harness, saved: Plain | None, span: Span) -> Game:
         raise Problem("no-odds", f"The saved game cannot be loaded: {error}.", span, hint) from None
 
 
-def _rehearsed(player: Player, odds: ck.Odds) -> list[Fact]:
-    """An example's own action may answer facts in the order asked. Playing it once shows which answer is whose."""
+def _example_facts(player: Player, odds: ck.Odds) -> list[Fact]:
+    """An example's own action may answer facts in the order asked. Playing it once shows which fact each answers."""
     step, span = odds.actions[0]
-    is_borrowed = span.source != odds.span.source or span.start <= odds.span.start
-    if not (is_borrowed and step.answers):
+    is_inherited = span.source != odds.span.source or span.start <= odds.span.start
+    if not (is_inherited and step.answers):
         return []
     earlier = len(player.played)
     player.play([step])
-    told = (each for played in player.played[earlier:] for result in played.results for each in result["steps"])
+    steps = (each for played in player.played[earlier:] for result in played.results for each in result["steps"])
     return [
         Fact(each["question"]["name"], list(each["question"]["args"].values()), each["answer"])
-        for each in told
+        for each in steps
         if each["step"] == "answer" and each["question"]["kind"] == "fact"
     ]
 

@@ -1,4 +1,4 @@
-"""What a paused resolver calls in place of dice. It takes one branch at each reading, and notes the others."""
+"""What the pausable rules call in place of dice. It takes one branch at each reading, and records the others."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 from ruledsl.odds.budget import RUN, Budget
 from ruledsl.odds.dice.chances import Chances
 from ruledsl.odds.dice.pools import Pool, Reading, Step
+from ruledsl.odds.runner import Runner
 from ruledsl.odds.spreads import Spread, evenly
-from ruledsl.odds.stage import Stage
 from ruledsl.runtime.control import _MAX_DEPTH
 from ruledsl.runtime.dice import _MAX_DICE
 
@@ -22,12 +22,12 @@ class CutOff(Exception):
     """This path belongs to the remainder."""
 
 
-class Table:
+class DiceTable:
     """During a run, `taken` has the branches so far, `chance` their numerator and denominator, and `others` the
     scripts that lead to the branches passed over. `wanted` is a reading that the run has paused for."""
 
-    def __init__(self, stage: Stage, depth: int, budget: Budget) -> None:
-        self._game, self._error, self._budget = stage.game, stage.module.RuleError, budget
+    def __init__(self, runner: Runner, depth: int, budget: Budget) -> None:
+        self._game, self._error, self._budget = runner.game, runner.module.RuleError, budget
         self._chances = Chances(depth, budget)
         self._shared: dict[object, object] = {}
         self.begin((), (), 0, ())
@@ -44,7 +44,7 @@ class Table:
 
     def throw(self, faces: Sequence[int], size: int, rule: str) -> Pool:
         if size > _MAX_DICE:
-            raise self._endless(rule)
+            raise self._too_many_dice(rule)
         self._throws += 1
         return Pool(self._throws, faces, max(size, 0))
 
@@ -54,11 +54,11 @@ class Table:
         step = Step(handling, selector, operand, once, self._throws * rolls)
         if rolls and not once and all(map(step.matches, pool.faces)):
             if self.read("count", pool, "any"):
-                raise self._endless(rule)
+                raise self._too_many_dice(rule)
             return pool
         return Pool(pool.throw, pool.faces, pool.size, (*pool.steps, step))
 
-    def _endless(self, rule: str) -> Exception:
+    def _too_many_dice(self, rule: str) -> Exception:
         error: Exception = self._error("cascade", (rule,), f"{rule!r} rolls more than {_MAX_DICE:,} dice in one action")
         return error
 
@@ -75,7 +75,7 @@ class Table:
         for earlier, value in self.seen:
             if earlier == reading:
                 return Spread({value: 1}, 1)
-        return self._chances.given(bearing(self.seen, reading.pools), reading)
+        return self._chances.given(relevant_to(self.seen, reading.pools), reading)
 
     def note(self, reading: Reading, value: int) -> None:
         if (reading, value) not in self.seen:
@@ -114,15 +114,15 @@ class Table:
             held, later, game._held, game._later = game._held, game._later, None, ()
             with game._simultaneously():
                 game._held.update(held)
-                for stage, steps in zip(game._later, later, strict=True):
-                    stage += steps
+                for deferred, steps in zip(game._later, later, strict=True):
+                    deferred += steps
 
-    def descend(self, event: str) -> None:
+    def enter_event(self, event: str) -> None:
         if len(self.chain) >= _MAX_DEPTH and event in self.chain:
             raise CutOff
         self.chain += (event,)
 
-    def ascend(self, _: None) -> None:
+    def leave_event(self, _: None) -> None:
         self.chain = self.chain[:-1]
 
     def tail(self, items: Sequence[T]) -> Sequence[T]:
@@ -133,12 +133,12 @@ class Table:
         return self._shared.setdefault((type(piece), *vars(piece).values()), piece)
 
 
-def bearing(seen: Seen, pools: Iterable[Pool]) -> Seen:
+def relevant_to(seen: Seen, pools: Iterable[Pool]) -> Seen:
     """What has been seen of `pools`, and of any dice that they have been paired with."""
     if not seen:
         return seen
     throws, count = {pool.throw for pool in pools}, 0
-    pairs = [(each.pool.throw, each.other.throw) for each, _ in seen if each.sort == "pairs"]
+    pairs = [(each.pool.throw, each.other.throw) for each, _ in seen if each.category == "pairs"]
     while count < (count := len(throws)):
         throws.update(throw for pair in pairs if not throws.isdisjoint(pair) for throw in pair)
     return tuple([each for each in seen if each[0].pool.throw in throws])

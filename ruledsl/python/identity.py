@@ -33,12 +33,7 @@ def _holder_name(node: ex.Expression) -> str:
 def fingerprint(ruleset: Ruleset) -> str:
     """Wording, chapters, examples and properties are no part of it."""
     stored = [
-        (
-            kind.name,
-            kind.parent,
-            kind.abstract,
-            [(each.name, each.type, each.default, each.reset) for each in kind.attributes],
-        )
+        (kind.name, kind.parent, kind.abstract, [(e.name, e.type, e.default, e.reset) for e in kind.attributes])
         for kind in ruleset.kinds
     ]
     declared = (ruleset.values, ruleset.facts, ruleset.tables, ruleset.events, ruleset.tracks)

@@ -5,11 +5,13 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterable
 from enum import IntEnum
+from functools import partial
 from typing import Literal, NamedTuple
 
 WIDTH = 120
 INDENT = "    "
 _SHORT = 14  # brackets with less in them are never opened
+_wrap = partial(textwrap.wrap, break_long_words=False, break_on_hyphens=False)
 
 
 class Level(IntEnum):
@@ -94,10 +96,7 @@ def docstring(text: str, depth: int) -> list[str]:
     whole, indent = f'"""{_escaped(" ".join(text.split()))}"""', INDENT * depth
     if len(indent + whole) <= WIDTH:
         return [indent + whole]
-    return [
-        indent + line
-        for line in textwrap.wrap(whole, WIDTH - len(indent), break_long_words=False, break_on_hyphens=False)
-    ]
+    return [indent + line for line in _wrap(whole, WIDTH - len(indent))]
 
 
 def lines(statement: Code, depth: int) -> list[str]:
@@ -114,10 +113,7 @@ def _lines(code: Code, indent: str, before: str, after: str, is_enclosed: bool) 
         left, right = ("".join(each.text for each in side) for side in (parts[:at], parts[at + 1 :]))
         return _lines(parts[at], indent, before + left, right + after, is_enclosed)
     if code.style == "string":  # it is cut at spaces, which no escape sequence contains
-        width = max(WIDTH - len(inner) - 2, 40)
-        pieces = textwrap.wrap(
-            code.text[1:-1], width, break_long_words=False, break_on_hyphens=False, drop_whitespace=False
-        )
+        pieces = _wrap(code.text[1:-1], max(WIDTH - len(inner) - 2, 40), drop_whitespace=False)
         return [f"{indent}{before}(", *(f'{inner}"{piece}"' for piece in pieces), f"{indent}){after}"]
     if code.style == "chain" and not is_enclosed:
         return _lines(group("(", code, ")"), indent, before, after, True)

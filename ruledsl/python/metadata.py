@@ -41,17 +41,15 @@ def metadata(program: Program, symbols: Symbols, bases: Sequence[type]) -> Itera
             yield row(f"{name} = ", strings(items))
     if tracked := [(kind.name, tuple_of(found)) for kind in ruleset.kinds if (found := list(_marks(symbols, kind)))]:
         yield _table("_MARKS", "tuple[tuple[str, int, str, tuple[str, ...]], ...]", tracked)
-    if limits := [
-        (e.name, tuple_of(_limit(symbols, limit) for limit in e.limits)) for e in ruleset.actions if e.limits
-    ]:
+    if limited := [each for each in ruleset.actions if each.limits]:
+        limits = ((action.name, tuple_of(_limit(symbols, each) for each in action.limits)) for action in limited)
         yield _table("_LIMITS", "tuple[_Limit, ...]", limits)
     if disclosure.lines:
         yield Code(f"_VIEWERS = {symbols.domain(disclosure.viewers())}")
         parts = ((strings(key), strings(map(slots.__getitem__, uses))) for key, uses in disclosure.disclosable())
         yield _table("_DISCLOSABLE", "tuple[str, ...]", parts, key="tuple[str, str]")
-    yield _table(
-        "_ACTIONS", "_Action", ((name, _action(symbols, name, each)) for name, each in program.actions.items())
-    )
+    actions = ((name, _action(symbols, name, each)) for name, each in program.actions.items())
+    yield _table("_ACTIONS", "_Action", actions)
     consulted = (*program.values, *ruleset.tables)
     yield _table("_VALUES", "str", ((name, string(symbols.name(ir.Key("value", name)))) for name in consulted))
     yield _table("_SIGNATURES", "_Signature", _signatures(program, symbols))

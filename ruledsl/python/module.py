@@ -20,11 +20,11 @@ from ruledsl.python.symbols import Symbols
 from ruledsl.runtime import (
     control,
     dice,
-    exchange,
     lifecycle,
     limits,
     locale,
     numbers,
+    plain_interface,
     probes,
     questions,
     secrets,
@@ -63,7 +63,7 @@ def source(program: Program, extra: Sequence[ir.Function] | None = None) -> str:
     tables = macros.metadata(list(metadata(program, symbols, bases)))
     needed = {getattr(each, "__module__", "") for each in (*symbols.used, *bases)}
     units = linker.link(
-        [exchange.__name__, numbers.__name__, *sorted(needed), *[probes.__name__] * (tests is not None)]
+        [plain_interface.__name__, numbers.__name__, *sorted(needed), *[probes.__name__] * (tests is not None)]
     )
     enumerations = ruleset.enumerations.items()
     aliases = [
@@ -84,10 +84,8 @@ def source(program: Program, extra: Sequence[ir.Function] | None = None) -> str:
 
     def head(first_line: int) -> str:
         starts = accumulate((text.count("\n") for text in parts.values()), initial=first_line)
-        doc, names = (
-            layout.docstring(f"{ruleset.title}: {_NOTICE}", 0),
-            listed("__all__ = [", map(string, exports), "]"),
-        )
+        doc = layout.docstring(f"{ruleset.title}: {_NOTICE}", 0)
+        names = listed("__all__ = [", map(string, exports), "]")
         return str(macros.head(doc, zip(starts, parts, strict=False), linker.import_lines(units), names))
 
     ending = "" if tests is None else macros.test_game(tests)
@@ -98,9 +96,8 @@ def _methods(program: Program, symbols: Symbols, functions: Sequence[ir.Function
     for function in functions:
         role = function.key.role if isinstance(function.key, ir.Key) else ""
         if role == "action":
-            yield _template().action(
-                interface.action_method(symbols, function), st.Win in program.effects.statement_classes
-            )
+            can_end = st.Win in program.effects.statement_classes
+            yield _template().action(interface.action_method(symbols, function), can_end)
             continue
         if role == "value":
             declared = program.values.get(function.rule) or program.ruleset.tables[function.rule]
@@ -112,4 +109,4 @@ def _bases(program: Program, symbols: Symbols) -> list[type]:
     """The mixins whose methods the code calls, but for those that another brings with it."""
     chosen = [each for each in _MIXINS if not symbols.used.keys().isdisjoint(filter(callable, vars(each).values()))]
     own = [each for each in chosen if not any(other is not each and issubclass(other, each) for other in chosen)]
-    return [*[locale._Translated] * bool(program.phrases.locale), *(own or [exchange._Exchange])]
+    return [*[locale._Translated] * bool(program.phrases.locale), *(own or [plain_interface._PlainInterface])]

@@ -30,10 +30,9 @@ class Printer:
 
     def __init__(self, symbols: Symbols, function: ir.Function) -> None:
         self.symbols, self.function, self._read = symbols, function, set(reads(function.body))
-        self.locals = dict(
-            zip(function.parameters, symbols.parameters(e.name for e in function.parameters), strict=True)
-        )
-        self._names = Names(set(self.locals.values()), symbols.reserved)
+        names = symbols.parameters(each.name for each in function.parameters)
+        self.locals = dict(zip(function.parameters, names, strict=True))
+        self._names = Names(set(names), symbols.reserved)
 
     def method(self) -> str:
         function, symbols = self.function, self.symbols
@@ -100,9 +99,8 @@ class Printer:
                 source = code(node.source)
                 return clause(f"for {self._target(node.variable)} in ", source, body=node.body)
             case ir.Repeat():
-                return clause(
-                    "for _ in ", code(ir.call(_Control._rounds, node.times, ir.Const(node.rule))), body=node.body
-                )
+                rounds = ir.call(_Control._rounds, node.times, ir.Const(node.rule))
+                return clause("for _ in ", code(rounds), body=node.body)
             case ir.While():
                 return clause("while ", code(node.test), body=node.body)
             case ir.Within():
@@ -168,9 +166,8 @@ class Printer:
                 return self._loop(node)
             case ir.New():
                 settings = (row(f"{symbols.slots[name]}=", code(value)) for name, value in node.settings)
-                return call(
-                    symbols.classes[node.kind], code(ir.call(_Creation._new_id, ir.Const(node.kind))), *settings
-                )
+                id = code(ir.call(_Creation._new_id, ir.Const(node.kind)))
+                return call(symbols.classes[node.kind], id, *settings)
             case ir.Roll() | ir.Handle() | ir.ReadDice():
                 return dice.printed(node, code, symbols)
         assert_never(node)

@@ -138,11 +138,9 @@ class Symbols:
         if isinstance(value, Fraction):
             name = f"fraction {value}".replace("-", "minus ")
             return Code(self.constant(name, call("Fraction", *map(str, value.as_integer_ratio()))))
-        return (
-            string(value)
-            if isinstance(value, str)
-            else Code(repr(value), Level.SUM if (value or 0) < 0 else Level.ATOM)
-        )
+        if isinstance(value, str):
+            return string(value)
+        return Code(repr(value), Level.SUM if (value or 0) < 0 else Level.ATOM)
 
     def domain(self, type: ty.Type) -> str:
         """The constant that checks and shows values of `type`."""
@@ -191,13 +189,11 @@ class Symbols:
         elif type.unit == ty.ANGLE:
             arguments.append('units={"°": 1}')
         name = "direction" if type.wraps else type.unit or ("whole" if type.whole else "number")
-        return name + "".join(f" {word} {at}" for _, word, at in ends), call(
-            f"_Numbers[{self.annotation(type)}]", *arguments
-        )
+        name += "".join(f" {word} {at}" for _, word, at in ends)
+        return name, call(f"_Numbers[{self.annotation(type)}]", *arguments)
 
     def die(self, die: ty.Die) -> str:
         is_plain = die.faces == tuple(range(1, len(die.faces) + 1))
         faces = f"range(1, {len(die.faces) + 1})" if is_plain else self.literal(die.faces)
-        return self.constant(
-            die.name, call(f"{self.name(dice._Die)}[{self.annotation(die.face)}]", string(die.name), faces)
-        )
+        generic = f"{self.name(dice._Die)}[{self.annotation(die.face)}]"
+        return self.constant(die.name, call(generic, string(die.name), faces))

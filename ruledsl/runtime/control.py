@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from ruledsl.runtime.errors import _T, RuleError
-from ruledsl.runtime.exchange import _Exchange
+from ruledsl.runtime.plain_interface import _PlainInterface
 
 _MAX_DEPTH = 50
 
 
-class _Control(_Exchange):
-    def _conflict(self, matter: str, *rules: str) -> RuleError:
-        return RuleError("conflict", rules, f"{' and '.join(map(self._cite, rules))} conflict: {matter}")
+class _Control(_PlainInterface):
+    def _conflict(self, detail: str, *rules: str) -> RuleError:
+        return RuleError("conflict", rules, f"{' and '.join(map(self._cite, rules))} conflict: {detail}")
 
     def _order_conflict(self, event: str, first: str, second: str) -> RuleError:
         return self._conflict(
@@ -21,7 +21,7 @@ class _Control(_Exchange):
         )
 
     def _agreed(self, value: str, results: Sequence[tuple[str, _T]], rules: list[str]) -> _T:
-        """The one result that the rules which hold all give. They are added to `rules`."""
+        """The result on which all the applicable rules agree. Their names are added to `rules`."""
         if not results:
             raise self._gap(value)
         for rule, result in results:

@@ -1,4 +1,4 @@
-"""Dice, from the seed or from the table."""
+"""Dice, which come from the seed or are rolled by the players and passed in."""
 
 from __future__ import annotations
 
@@ -6,10 +6,10 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any, Generic
 
-from ruledsl.runtime.errors import _T, RuleError, _wrong
-from ruledsl.runtime.exchange import _Exchange
-from ruledsl.runtime.inputs import _spelled
-from ruledsl.runtime.results import Question, _Needs, _plain, _Told
+from ruledsl.runtime.errors import _T, RuleError, _invalid
+from ruledsl.runtime.inputs import _lookup
+from ruledsl.runtime.plain_interface import _PlainInterface
+from ruledsl.runtime.results import Question, _Needs, _plain, _Report
 
 _MAX_DICE = 10_000
 _COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
@@ -28,7 +28,7 @@ class _Die(Generic[_T]):
         self.name, self.faces = name, faces
 
 
-def _scramble(number: int) -> int:
+def _mix(number: int) -> int:
     """SplitMix64's output function. With it the nth die depends only on the seed and n, so the dice are one integer."""
     number = (number ^ number >> 30) * 0xBF58476D1CE4E5B9 % 2**64
     number = (number ^ number >> 27) * 0x94D049BB133111EB % 2**64
@@ -51,25 +51,25 @@ def _count(pool: Sequence[object], comparison: str, other: object) -> int:
     return sum(1 for face, against in zip(pool, others, strict=False) if compare(face, against))
 
 
-class _Rolls(_Exchange):
+class _Rolls(_PlainInterface):
     def _faces(self, die: _Die[_T], count: int, rule: str) -> list[_T]:
         self._scratch["dice"] = self._scratch.get("dice", 0) + count
         if self._scratch["dice"] > _MAX_DICE:
             raise RuleError("cascade", (rule,), f"{rule!r} rolls more than {_MAX_DICE:,} dice in one action")
         if self._dice is None:
-            rolled, start = self._state["rolled"], _scramble(self._seed % 2**64)
+            rolled, start = self._state["rolled"], _mix(self._seed % 2**64)
             self._put(self._state, "rolled", rolled + count)
-            draws = (_scramble((start + (rolled + n + 1) * 0x9E3779B97F4A7C15) % 2**64) for n in range(count))
+            draws = (_mix((start + (rolled + n + 1) * 0x9E3779B97F4A7C15) % 2**64) for n in range(count))
             return [die.faces[draw * len(die.faces) >> 64] for draw in draws]
         faces = [self._dice.pop() for _ in range(min(count, len(self._dice)))]
         if isinstance(die.faces[0], str):
-            faces = [_spelled(face, list(map(str, die.faces))) or face for face in faces]
+            faces = [_lookup(face, list(map(str, die.faces))) or face for face in faces]
         for face in faces:
             if type(face) is not type(die.faces[0]) or face not in die.faces:
                 shows = ", ".join(map(str, list(dict.fromkeys(die.faces))[:20])) + ", ..." * (len(set(die.faces)) > 20)
-                raise _wrong("dice", f"each die by itself, and next a face of a {die.name} ({shows})", face)
+                raise _invalid("dice", f"each die by itself, and next a face of a {die.name} ({shows})", face)
         if missing := count - len(faces):
-            wanted = self._handful(missing, die.name)
+            wanted = self._dice_phrase(missing, die.name)
             options = tuple(dict.fromkeys(die.faces))
             raise _Needs(Question("dice", die.name, self._WORDS["dice"].format(wanted), None, options, {}, missing))
         return faces
@@ -110,18 +110,18 @@ class _Rolls(_Exchange):
         self._log.append(("draw", rule, drawn))
         return drawn
 
-    def _handful(self, count: int, die: str) -> str:
+    def _dice_phrase(self, count: int, die: str) -> str:
         return self._term(die) if count == 1 else f"{count} × {self._term(die)}"
 
-    def _tell_roll(self, rule: str, die: str, faces: tuple[object, ...], why: str) -> _Told:
-        sentence = self._WORDS[why].format(die=self._handful(len(faces), die), faces=", ".join(map(self._term, faces)))
-        return {"rule": rule, "die": die, "faces": list(faces), "why": why}, self._under(rule, sentence)
+    def _describe_roll(self, rule: str, die: str, faces: tuple[object, ...], why: str) -> _Report:
+        shown = ", ".join(map(self._term, faces))
+        sentence = self._WORDS[why].format(die=self._dice_phrase(len(faces), die), faces=shown)
+        return {"rule": rule, "die": die, "faces": list(faces), "why": why}, self._cited(rule, sentence)
 
-    def _tell_keep(self, rule: str, faces: tuple[object, ...]) -> _Told:
-        sentence = self._WORDS["keep"].format(
-            faces=", ".join(map(self._term, faces)) or self._WORDS.get("none", "none")
-        )
-        return {"rule": rule, "faces": list(faces)}, self._under(rule, sentence)
+    def _describe_keep(self, rule: str, faces: tuple[object, ...]) -> _Report:
+        shown = ", ".join(map(self._term, faces)) or self._WORDS.get("none", "none")
+        sentence = self._WORDS["keep"].format(faces=shown)
+        return {"rule": rule, "faces": list(faces)}, self._cited(rule, sentence)
 
-    def _tell_draw(self, rule: str, drawn: object) -> _Told:
-        return {"rule": rule, "drawn": _plain(drawn)}, self._under(rule, self._WORDS["draw"].format(self._term(drawn)))
+    def _describe_draw(self, rule: str, drawn: object) -> _Report:
+        return {"rule": rule, "drawn": _plain(drawn)}, self._cited(rule, self._WORDS["draw"].format(self._term(drawn)))

@@ -1,4 +1,4 @@
-"""Domains check what a host puts in, and turn values into plain data and text."""
+"""A domain stands for a type at run time. It checks a host's input, and turns values into plain data and text."""
 
 from __future__ import annotations
 
@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from typing import Any, Generic, NamedTuple, cast
 from typing import Protocol as _Protocol
 
-from ruledsl.runtime.errors import _T, _wrong
-from ruledsl.runtime.inputs import _among, _Plain
+from ruledsl.runtime.errors import _T, _invalid
+from ruledsl.runtime.inputs import _one_of, _Plain
 
 
 class _PieceSource(_Protocol):
-    """A game, as far as a domain needs one."""
+    """The part of a game's interface that a domain uses."""
 
     def _find(self, id: str) -> Any: ...
 
@@ -40,7 +40,7 @@ class _Domain(Generic[_T]):
         return {"enum": list(self.options)} if self.options else {"type": "string", "description": self.takes}
 
     def fit(self, value: _T) -> _T:
-        """`value`, stopped at the ends of the range."""
+        """`value`, clamped to the range."""
         return value
 
     def apply(self, value: _T, operation: str, operand: Any) -> _T:
@@ -59,8 +59,8 @@ class _Domain(Generic[_T]):
 
 
 class _Field(NamedTuple):
-    """An attribute or argument: its name in the rules, its name in Python, and how its changes are told. Only an
-    argument has its `default` here: a kind may give an attribute another."""
+    """An attribute or argument: its name in the rules, its name in Python, and the words for its changes. Only an
+    argument has its `default` here: an attribute's may differ from kind to kind."""
 
     name: str
     slot: str
@@ -76,7 +76,7 @@ class _YesNo(_Domain[bool]):
 
     def take(self, value: object, where: str, game: _PieceSource | None = None) -> bool:
         if not isinstance(value, bool):
-            raise _wrong(where, self.takes, value)
+            raise _invalid(where, self.takes, value)
         return value
 
     def show(self, value: bool) -> str:
@@ -92,7 +92,7 @@ class _Members(_Domain[_T]):
         self.takes = f"one of {list(members)}"
 
     def take(self, value: object, where: str, game: _PieceSource | None = None) -> _T:
-        return self.members[self.rank[_among(value, where, self.rank)]]
+        return self.members[self.rank[_one_of(value, where, self.rank)]]
 
     def apply(self, value: _T, operation: str, operand: Any) -> _T:
         return value if operation == "worsen" and self.rank[operand] < self.rank[value] else cast(_T, operand)
@@ -108,7 +108,7 @@ class _Several(_Domain[Sequence[_T]]):
     def take(self, value: object, where: str, game: _PieceSource | None = None) -> tuple[_T, ...]:
         if not isinstance(value, list | tuple | set | frozenset):
             if value != {}:
-                raise _wrong(where, self.takes, value)
+                raise _invalid(where, self.takes, value)
             return ()
         return self.fit([self.item.take(each, f"each of {where}", game) for each in value])
 
@@ -165,7 +165,7 @@ class _Optional(_Domain[_T | None]):
         return None if value is None else self.inner.fit(value)
 
     def apply(self, value: _T | None, operation: str, operand: Any) -> _T | None:
-        """None lies to the left of every status."""
+        """None ranks below every status."""
         if operand is None:
             return value if operation == "worsen" else None
         return cast(_T, operand) if value is None else self.inner.apply(value, operation, operand)

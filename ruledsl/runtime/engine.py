@@ -1,4 +1,4 @@
-"""Actions as transactions: each is done whole, or changes nothing.
+"""Actions as transactions: each is done completely, or changes nothing.
 
 An action starts a new log and a step of the trail. It ends in `_commit`, or if anything is raised in `_roll_back`.
 """
@@ -9,10 +9,10 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from os import urandom as _urandom
 from typing import Any, Self, TypeVar
 
-from ruledsl.runtime.errors import InputError, RuleError, _wrong
+from ruledsl.runtime.errors import InputError, RuleError, _invalid
 from ruledsl.runtime.inputs import _integer, _sequence, _whole
 from ruledsl.runtime.pieces import Piece
-from ruledsl.runtime.results import _WEIGHINGS, Question, Result, _Entry, _Needs, _Refused
+from ruledsl.runtime.results import _EVALUATIONS, Question, Result, _Entry, _Needs, _Refused
 from ruledsl.runtime.store import _Store
 
 Dice = Sequence[int | str] | None
@@ -20,58 +20,58 @@ Answers = Sequence[object] | Callable[[Question], object] | None
 _Items = TypeVar("_Items", bound=Collection[Any])
 _MAX_REPETITIONS = 100_000
 _MAX_STEPS = 100_000_000
-_STEPS_PER_ENTRY = 10  # of the log, which takes memory
+_STEPS_PER_ENTRY = 10  # what an entry of the log counts as, since it takes memory
 
 
 class _Engine(_Store):
     def __init__(self, seed: int | None = None, *, history: bool = True) -> None:
         super().__init__()
         if not isinstance(history, bool):
-            raise _wrong("history", "true or false", history)
+            raise _invalid("history", "true or false", history)
         self._seed = int.from_bytes(_urandom(8)) if seed is None else _integer(seed, "seed")
-        self._forgetful = not history
+        self._no_history = not history
         # The rest belongs to the action under way.
-        self._busy = False  # while the host's callback is asked
+        self._busy = False  # while the host's callback is running
         self._steps = 0
         self._dice: list[Any] | None = None
         self._answers: list[Any] | Callable[[Question], object] | None = None
-        self._scratch: dict[Any, Any] = {}  # empty if there is nothing to clear up afterwards
+        self._scratch: dict[Any, Any] = {}  # empty if there is nothing to reset afterwards
 
     def undo(self) -> None:
         """Takes back the last action that was done, or the last `add`, `edit` or `remove`."""
-        if self._busy or self._forgetful or not self._trail:
-            self._be_idle()
-            raise InputError("this game keeps no history" if self._forgetful else "there is nothing to undo")
+        if self._busy or self._no_history or not self._trail:
+            self._require_idle()
+            raise InputError("this game keeps no history" if self._no_history else "there is nothing to undo")
         self._rewind()
 
     def copy(self, seed: int | None = None, *, history: bool = True) -> Self:
         """An independent game in the same position, whose history starts here. A `seed` starts its dice afresh."""
-        self._be_idle()
-        twin = type(self)(self._seed if seed is None else seed, history=history)
-        twin._state.update(self._state, rolled=self._state["rolled"] if seed is None else 0)
-        twin._take_after(self, {piece: object.__new__(type(piece)) for piece in self._pieces.values()})
-        return twin
+        self._require_idle()
+        clone = type(self)(self._seed if seed is None else seed, history=history)
+        clone._state.update(self._state, rolled=self._state["rolled"] if seed is None else 0)
+        clone._copy_from(self, {piece: object.__new__(type(piece)) for piece in self._pieces.values()})
+        return clone
 
-    def _take_after(self, original: Self, twins: Mapping[Any, Any]) -> None:
-        """Fills a new game in. `twins` has a blank piece for each of the original's."""
-        for piece, twin in twins.items():
-            twin.__dict__.update(piece.__dict__, _game=self)
-            self._pieces[piece.id] = twin
+    def _copy_from(self, original: Self, clones: Mapping[Any, Any]) -> None:
+        """Copies the state into this new game. `clones` maps each of the original's pieces to a blank one."""
+        for piece, clone in clones.items():
+            clone.__dict__.update(piece.__dict__, _game=self)
+            self._pieces[piece.id] = clone
         self._joined = original._joined
-        self._shuffled.update((slot, twins.get(value, value)) for slot, value in original._shuffled)
+        self._unsorted.update((slot, clones.get(value, value)) for slot, value in original._unsorted)
         for kind, pieces in original._by_kind.items():
-            self._by_kind[kind] = dict.fromkeys(map(twins.__getitem__, pieces))
+            self._by_kind[kind] = dict.fromkeys(map(clones.__getitem__, pieces))
         for (slot, value), pieces in original._holders.items():
-            holders = self._holders[slot, twins.get(value, value)] = dict.fromkeys(map(twins.__getitem__, pieces))
+            holders = self._holders[slot, clones.get(value, value)] = dict.fromkeys(map(clones.__getitem__, pieces))
             for holder in holders if isinstance(value, Piece) else ():
-                holder.__dict__[slot] = twins[value]
+                holder.__dict__[slot] = clones[value]
 
     def __copy__(self) -> Self:
-        return self.copy(history=not self._forgetful)
+        return self.copy(history=not self._no_history)
 
     def __getstate__(self) -> object:
         """The pieces' attributes are pickled side by side, since a long chain of references would nest too deeply."""
-        self._be_idle()
+        self._require_idle()
         own: dict[str, Any] = vars(self) | {"_log": []}
         return own, [(piece, dict(vars(piece))) for piece in self._pieces.values()]
 
@@ -80,15 +80,15 @@ class _Engine(_Store):
         for piece, attributes in state[1]:
             vars(piece).update(attributes)
 
-    def _be_idle(self) -> None:
+    def _require_idle(self) -> None:
         if self._busy:
             raise InputError("the game can only be read while one of its actions waits for an answer")
 
     def _prepare(self, dice: Dice, answers: Answers) -> None:
-        self._be_idle()
-        self._supply(dice, answers)
+        self._require_idle()
+        self._set_inputs(dice, answers)
 
-    def _supply(self, dice: Dice, answers: Answers) -> None:
+    def _set_inputs(self, dice: Dice, answers: Answers) -> None:
         """Both lists are reversed, so that taking the next is a `pop`."""
         self._dice, self._answers = (
             None if dice is None else [_whole(face) for face in reversed(_sequence(dice, "dice"))],
@@ -98,10 +98,10 @@ class _Engine(_Store):
 
     def _commit(self) -> Result:
         if self._scratch:
-            self._use_up()
-            self._note_supplies()
+            self._require_all_used()
+            self._record_inputs()
             self._scratch, self._dice, self._answers = {}, None, None
-        if self._forgetful:
+        if self._no_history:
             self._trail.clear()
         self._steps = 0
         result = Result()
@@ -109,13 +109,13 @@ class _Engine(_Store):
         result._log = self._log
         return result
 
-    def _use_up(self) -> None:
+    def _require_all_used(self) -> None:
         for where, left in (("dice", self._dice), ("answers", self._answers)):
             if left and isinstance(left, list):
                 raise InputError(f"{where} has {len(left)} more than the action needs")
 
-    def _note_supplies(self) -> None:
-        """Keeps what a replay cannot work out: the real dice, and the answers."""
+    def _record_inputs(self) -> None:
+        """Records what a replay cannot recompute: the real dice, and the answers."""
         if self._dice is not None or self._answers is not None:
             rolls = (entry[3] for entry in self._log if entry[0] == "roll" and self._dice is not None)
             answers = [(entry[1].kind, entry[1].name, entry[2]) for entry in self._log if entry[0] == "answer"]
@@ -128,7 +128,7 @@ class _Engine(_Store):
 
     def _unfinished(self, stop: BaseException) -> Result:
         if isinstance(stop, _Refused):
-            return self._result(self._reasoning(), status="refused", _refusals=stop.refusals)
+            return self._result(self._evaluation_log(), status="refused", _refusals=stop.refusals)
         if isinstance(stop, _Needs):
             return self._result(self._log, status="needs", question=stop.question)
         raise stop
@@ -138,8 +138,8 @@ class _Engine(_Store):
         vars(result).update(_game=self, _log=log, **parts)
         return result
 
-    def _reasoning(self) -> list[_Entry]:
-        return [self._log[0], *(entry for entry in self._log[1:] if entry[0] in ("answer", *_WEIGHINGS))]
+    def _evaluation_log(self) -> list[_Entry]:
+        return [self._log[0], *(entry for entry in self._log[1:] if entry[0] in ("answer", *_EVALUATIONS))]
 
     def _counted(self, items: _Items, rule: str, weight: int = 1) -> _Items:
         """Counts the steps of a loop over `items` before it starts. Each round is `weight` steps."""
@@ -159,6 +159,6 @@ class _Engine(_Store):
             raise RuleError("cascade", (rule,), f"{rule!r} is still going after {_MAX_REPETITIONS:,} steps")
 
     def _overridden(self, rule: str, winner: str) -> bool:
-        """Notes why `rule` does not hold."""
+        """Logs why `rule` does not hold."""
         self._log.append(("override", rule, winner))
         return False

@@ -24,7 +24,7 @@ class RuleError(Exception):
         return str(self.args[2])
 
 
-def _wrong(where: str, takes: str, value: object) -> InputError:
+def _invalid(where: str, takes: str, value: object) -> InputError:
     try:
         shown = repr(value)
     except (ValueError, RecursionError):

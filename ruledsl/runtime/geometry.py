@@ -8,9 +8,9 @@ from functools import total_ordering
 from typing import Any
 
 from ruledsl.runtime.domains import _Domain, _PieceSource
-from ruledsl.runtime.errors import _wrong
+from ruledsl.runtime.errors import _invalid
 from ruledsl.runtime.inputs import _Plain
-from ruledsl.runtime.numbers import Number, _tidy
+from ruledsl.runtime.numbers import Number, _simplify
 
 Point = tuple[Number, Number]
 
@@ -23,7 +23,7 @@ class _Points(_Domain[Point]):
 
     def take(self, value: object, where: str, game: _PieceSource | None = None) -> Point:
         if not isinstance(value, list | tuple) or len(value) != 2:
-            raise _wrong(where, self.takes, value)
+            raise _invalid(where, self.takes, value)
         return self.length.take(value[0], f"{where}[0]"), self.length.take(value[1], f"{where}[1]")
 
     def plain(self, value: Point) -> object:
@@ -78,11 +78,11 @@ class _Distance:
             steps += steps * steps < ratio
         elif direction == "nearest":
             steps = (math.isqrt(math.floor(4 * ratio)) + 1) // 2
-        return _tidy(steps * step)
+        return _simplify(steps * step)
 
 
 class _Distances(_Domain[Any]):
-    """Tells of a length that may be a distance, which is shown to the nearest hundredth."""
+    """The domain of a length that may be a distance. A distance is shown to the nearest hundredth."""
 
     def __init__(self, length: _Domain[Number]) -> None:
         self.length = length

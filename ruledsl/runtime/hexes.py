@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ruledsl.runtime.domains import _Domain, _PieceSource
-from ruledsl.runtime.errors import _wrong
-from ruledsl.runtime.inputs import _Plain, _spelled
+from ruledsl.runtime.errors import _invalid
+from ruledsl.runtime.inputs import _lookup, _Plain
 
 
 class _Grid(_Domain[str]):
@@ -22,8 +22,8 @@ class _Grid(_Domain[str]):
         self.takes = f"a hex from {columns[0]}{rows[0]} to {columns[-1]}{rows[-1]}"
 
     def take(self, value: object, where: str, game: _PieceSource | None = None) -> str:
-        if (label := _spelled(value, self.places)) is None:
-            raise _wrong(where, self.takes, value)
+        if (label := _lookup(value, self.places)) is None:
+            raise _invalid(where, self.takes, value)
         return label
 
     def schema(self) -> _Plain:

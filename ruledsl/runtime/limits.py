@@ -6,16 +6,16 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, NamedTuple, Self
 
 from ruledsl.runtime.domains import _Domain
-from ruledsl.runtime.errors import InputError, _wrong
-from ruledsl.runtime.exchange import _Exchange
-from ruledsl.runtime.inputs import _among, _integer, _Plain, _record, _sequence, _spelled
+from ruledsl.runtime.errors import InputError, _invalid
+from ruledsl.runtime.inputs import _integer, _lookup, _one_of, _Plain, _record, _sequence
 from ruledsl.runtime.pieces import Piece
+from ruledsl.runtime.plain_interface import _PlainInterface
 from ruledsl.runtime.results import _plain
 
 
 class _Limit(NamedTuple):
     """`name` says what it counts, such as `per turn for firer`, and not how many it allows. A use counts for `span`
-    periods of so many `ticks`, or with no ticks for good."""
+    periods of `ticks` ticks each, or for the whole game if `ticks` is 0."""
 
     name: str
     span: int
@@ -24,7 +24,7 @@ class _Limit(NamedTuple):
 
 
 class _SavedUses(NamedTuple):
-    """`place` is that of the limit in the rules under which the game was saved."""
+    """`place` is the index of the limit in the rules under which the game was saved."""
 
     action: str
     place: int
@@ -32,8 +32,8 @@ class _SavedUses(NamedTuple):
     ends: tuple[int, ...]
 
 
-class _Limits(_Exchange):
-    """Keeps, for each limit and holder, the ticks at which its uses stop counting. One of 0 counts for good."""
+class _Limits(_PlainInterface):
+    """Keeps, for each limit and holder, the ticks at which its uses stop counting. A tick of 0 means never."""
 
     _LIMITS: ClassVar[dict[str, tuple[_Limit, ...]]]
 
@@ -41,13 +41,13 @@ class _Limits(_Exchange):
         super().__init__(seed, history=history)
         self._uses: dict[tuple[str, int, object], tuple[int, ...]] = {}
 
-    def _take_after(self, original: Self, twins: Mapping[Any, Any]) -> None:
-        super()._take_after(original, twins)
+    def _copy_from(self, original: Self, clones: Mapping[Any, Any]) -> None:
+        super()._copy_from(original, clones)
         for (action, limit, holder), ends in original._uses.items():
-            self._uses[action, limit, twins.get(holder, holder)] = ends
+            self._uses[action, limit, clones.get(holder, holder)] = ends
 
-    def _dismiss(self, piece: Piece, rule: str) -> None:
-        super()._dismiss(piece, rule)
+    def _remove_piece(self, piece: Piece, rule: str) -> None:
+        super()._remove_piece(piece, rule)
         for key in [(action, n, piece) for action, limits in self._LIMITS.items() for n in range(len(limits))]:
             if key in self._uses:
                 self._put(self._uses, key, None)
@@ -62,7 +62,7 @@ class _Limits(_Exchange):
     def _save_limits(self) -> _Plain:
         saved: list[_Plain] = []
         for action, limit, holder in sorted(self._uses, key=lambda key: (key[0], key[1], _plain(key[2]) or "")):
-            ends = [self._when(until - 1)[0] if until else None for until in self._used(action, limit, holder)]
+            ends = [self._time_at(until - 1)[0] if until else None for until in self._used(action, limit, holder)]
             if ends:
                 saved.append({"action": action, "limit": limit, "for": _plain(holder), "until": ends})
         names = {each["action"]: [limit.name for limit in self._LIMITS[each["action"]]] for each in saved}
@@ -71,7 +71,7 @@ class _Limits(_Exchange):
     def _load_limits(self, game: _Plain) -> None:
         saved = [self._read_uses(item, f"limits[{n}]") for n, item in enumerate(_sequence(game["limits"], "limits"))]
         names = _record(game.get("limit names", {}), "'limit names'")
-        names = {_spelled(action, self._LIMITS) or action: each for action, each in names.items()}
+        names = {_lookup(action, self._LIMITS) or action: each for action, each in names.items()}
         sources: dict[tuple[str, int, object], _SavedUses] = {}
         for index, uses in enumerate(saved):
             where = f"limits[{index}]"
@@ -82,7 +82,7 @@ class _Limits(_Exchange):
             for place in places:
                 domain = self._LIMITS[uses.action][place].holder
                 if not domain and uses.holder is not None:
-                    raise _wrong(f"{where}.for", "nothing", uses.holder)
+                    raise _invalid(f"{where}.for", "nothing", uses.holder)
                 key = uses.action, place, domain.take(uses.holder, f"{where}.for", self) if domain else None
                 if (first := sources.setdefault(key, uses)).place == uses.place:
                     self._uses[key] = (*self._uses.get(key, ()), *uses.ends)
@@ -93,21 +93,21 @@ class _Limits(_Exchange):
         given = _record(data, where, ("action", "limit", "for", "until"), ("action", "limit", "until"))
         ends = _sequence(given["until"], f"{where}.until")
         return _SavedUses(
-            _among(given["action"], f"{where}.action", self._LIMITS),
+            _one_of(given["action"], f"{where}.action", self._LIMITS),
             _integer(given["limit"], f"{where}.limit", 0),
             given.get("for"),
-            tuple(0 if end is None else self._read_moment(end, f"{where}.until") + 1 for end in ends),
+            tuple(0 if end is None else self._read_clock(end, f"{where}.until") + 1 for end in ends),
         )
 
     def _limits_named(self, uses: _SavedUses, names: list[object], where: str) -> list[int]:
         if uses.place >= len(names):
             raise InputError(f"{where} is not one of the limits of {uses.action!r} in 'limit names'")
         own = [limit.name for limit in self._LIMITS[uses.action]]
-        name = _among(names[uses.place], f"{where}, a limit of {uses.action!r},", own)
+        name = _one_of(names[uses.place], f"{where}, a limit of {uses.action!r},", own)
         return [place for place, each in enumerate(own) if each == name]
 
     def _limits_inferred(self, uses: _SavedUses, saved: list[_SavedUses], game: _Plain, where: str) -> list[int]:
-        """Format 1 has no names. Under other rules a place means nothing, so this goes by the holder and the ends."""
+        """Format 1 has no names. Under other rules an index means nothing, so this goes by the holder and the ends."""
         limits = self._LIMITS[uses.action]
         fitting = [place for place, limit in enumerate(limits) if self._could_be(limit, uses)]
         if self._is_of_these_rules(game) and uses.place < len(limits) and (uses.place in fitting or not fitting):

@@ -6,11 +6,11 @@ from fractions import Fraction
 from typing import Any, ClassVar
 
 from ruledsl.runtime.domains import _Domain
-from ruledsl.runtime.narrator import _Narrator
+from ruledsl.runtime.explainer import _Explainer
 from ruledsl.runtime.pieces import Piece
 
 
-class _Translated(_Narrator):
+class _Translated(_Explainer):
     _TERMS: ClassVar[dict[str, str]]
     # By a unit's plain spelling: its forms, and a letter (a for the first) to pick the form for each of 0 to 99,
     # then for larger numbers by their last two digits, then for fractions below 1, below 2 and above.

@@ -10,7 +10,7 @@ from itertools import accumulate as _accumulate
 from typing import Any, TypeVar, cast
 
 from ruledsl.runtime.domains import _Domain, _PieceSource
-from ruledsl.runtime.errors import RuleError, _wrong
+from ruledsl.runtime.errors import RuleError, _invalid
 from ruledsl.runtime.inputs import _folded, _Plain, _portable
 
 Number = int | Fraction
@@ -21,7 +21,7 @@ _AMOUNT = re.compile(
 )
 
 
-def _tidy(number: Number) -> Number:
+def _simplify(number: Number) -> Number:
     return number.numerator if number.denominator == 1 else number
 
 
@@ -48,7 +48,7 @@ def _digits(number: Number) -> str:
 def _divide(dividend: Number, divisor: Number, rule: str) -> Number:
     if not divisor:
         raise RuleError("gap", (rule,), f"{rule!r} divides by zero")
-    return _bounded(_tidy(Fraction(dividend, divisor)))
+    return _bounded(_simplify(Fraction(dividend, divisor)))
 
 
 def _round_down(number: Number, step: _N) -> _N:
@@ -110,17 +110,17 @@ class _Numbers(_Domain[_N]):
             or (self.low is not None and number < self.low)
             or (self.high is not None and number > self.high)
         ):
-            raise _wrong(where, self.takes, value)
+            raise _invalid(where, self.takes, value)
         return cast(_N, number % 360 if self.wraps else number)
 
     def _read(self, value: object) -> Number | None:
         if isinstance(value, Fraction):
-            return _tidy(value)
+            return _simplify(value)
         if isinstance(value, float) and math.isfinite(value):
-            return _tidy(Fraction(str(value)))
+            return _simplify(Fraction(str(value)))
         if isinstance(value, str) and (match := _AMOUNT.fullmatch(value.strip().replace("−", "-"))):
             size = self.units.get(_folded(match[2].replace("”", '"')))
-            return None if size is None else _tidy(Fraction(match[1]) * size)
+            return None if size is None else _simplify(Fraction(match[1]) * size)
         return None
 
     def plain(self, value: _N) -> object:
@@ -130,7 +130,7 @@ class _Numbers(_Domain[_N]):
         return f"{_digits(value)} {self.unit[value != 1]}".rstrip()
 
     def schema(self) -> _Plain:
-        """The ends of the range bind only a bare number: a pattern cannot weigh a string."""
+        """The bounds apply only to a bare number: a pattern cannot compare the amount in a string."""
         ends = {"minimum": self.low, "maximum": self.high}
         units = "|".join(re.sub(r"[][\\^$.*+?(){}|/]", r"\\\g<0>", unit) for unit in dict.fromkeys(self.spellings))
         return {
@@ -151,8 +151,8 @@ class _Numbers(_Domain[_N]):
         return cast(_N, operand if operation == "set" else value + (operand if operation == "add" else -operand))
 
     def merged(self, changes: Sequence[tuple[str, Any]]) -> list[tuple[str, Any]]:
-        """The ends of the range tell only how far below and above its start a run of sums has gone. So one step to
-        each of those extremes, and one to the total, does the same."""
+        """Clamping depends only on how far below and above its start a run of additions goes. So one step to each of
+        those extremes, and one to the total, has the same effect."""
         if any(operation == "set" for operation, _ in changes):
             return super().merged([("set", self.fit(cast(_N, 0))), *changes])
         sums = list(_accumulate((by if operation == "add" else -by for operation, by in changes), initial=0))
@@ -163,11 +163,11 @@ class _Numbers(_Domain[_N]):
             _, end = super().merged([("set", self.low), *changes])[0]  # every start ends here
             steps = [self.low - self.high, end - self.low]
         else:
-            steps = max([down, up - down, total - up], [up, down - up, total - down], key=lambda way: way.count(0))
+            steps = max([down, up - down, total - up], [up, down - up, total - down], key=lambda each: each.count(0))
         return [("add", _bounded(step)) if step > 0 else ("subtract", _bounded(-step)) for step in steps if step]
 
     def operand(self, value: object, where: str) -> _N:
         number = value if type(value) is int else self._read(value)
         if number is None or (self.whole and number.denominator != 1):
-            raise _wrong(where, "an amount of the attribute's own sort", value)
+            raise _invalid(where, "an amount of the attribute's own sort", value)
         return cast(_N, number)

@@ -7,7 +7,7 @@ from operator import attrgetter as _attrgetter
 from typing import Any, ClassVar, TypeVar, cast
 
 from ruledsl.runtime.domains import _Domain, _Field, _PieceSource
-from ruledsl.runtime.errors import _T, InputError, _wrong
+from ruledsl.runtime.errors import _T, InputError, _invalid
 from ruledsl.runtime.inputs import _Plain
 
 
@@ -23,7 +23,7 @@ class Piece:
 
     def __init__(self, id: str, /, **values: object) -> None:
         if not isinstance(id, str) or not id:
-            raise _wrong("a piece's id", "a string that is not empty", id)
+            raise _invalid("a piece's id", "a string that is not empty", id)
         vars(self).update(id=id, _game=None, _order=0)
         for slot, value in values.items():
             field = self._fields[slot]
@@ -50,7 +50,7 @@ def _attributes(inherited: dict[str, _Field], *own: _Field) -> dict[str, _Field]
     return inherited | {field.slot: field for field in own}
 
 
-def _written(piece: Piece, values: Mapping[str, object] | None = None) -> _Plain:
+def _plain_piece(piece: Piece, values: Mapping[str, object] | None = None) -> _Plain:
     """A piece as plain data: all of it, or some `values`."""
     values = vars(piece) if values is None else values
     fields = (field for slot, field in piece._fields.items() if slot in values)
@@ -67,12 +67,12 @@ class _Pieces(_Domain[_P]):
             if not (found := game._find(value)):
                 raise InputError(f"{where} takes {self.takes}, but no piece has the id {value!r}")
             if found.id != value and self.kinds and self.kinds.isdisjoint(found._lineage):
-                raise _wrong(where, self.takes, value)  # an alias, whose piece is not to be named
+                raise _invalid(where, self.takes, value)  # an alias, whose piece is not to be named
             value = found
         if not isinstance(value, Piece) or (self.kinds and self.kinds.isdisjoint(value._lineage)):
-            raise _wrong(where, self.takes, value)
+            raise _invalid(where, self.takes, value)
         if game and value._game is not game:
-            raise _wrong(where, "a piece that is in play in this game", value)
+            raise _invalid(where, "a piece that is in play in this game", value)
         return cast(_P, value)
 
     def plain(self, value: _P) -> object:

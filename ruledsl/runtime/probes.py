@@ -1,4 +1,4 @@
-"""Lets `ruledsl test` set up positions and weigh conditions. It is never linked into a resolver that is shipped."""
+"""Lets `ruledsl test` set up positions and evaluate conditions. It is never linked into a resolver that is shipped."""
 
 from __future__ import annotations
 
@@ -7,18 +7,18 @@ from typing import Any
 
 from ruledsl.runtime.engine import Answers, _Items
 from ruledsl.runtime.errors import _T, RuleError
-from ruledsl.runtime.exchange import _Exchange
 from ruledsl.runtime.pieces import Piece
+from ruledsl.runtime.plain_interface import _PlainInterface
 from ruledsl.runtime.results import Question, Result
 
 
-class _Probes(_Exchange):
-    on_steps: Callable[[int], None] | None = None  # told of the steps of each loop, and may raise to stop it
-    _known: Mapping[Any, Any] = {}
+class _Probes(_PlainInterface):
+    on_steps: Callable[[int], None] | None = None  # called with the steps of each loop, and may raise to stop it
+    _last_scratch: Mapping[Any, Any] = {}
     _consulted: frozenset[str] = frozenset()
 
     def __init__(self, seed: int | None = None, *, history: bool = True) -> None:
-        """What a test finds must repeat, so its dice are never left to the system."""
+        """A test must be repeatable, so the seed is never random."""
         super().__init__(seed or 0, history=history)
 
     def _change(
@@ -34,14 +34,14 @@ class _Probes(_Exchange):
 
     def missed_change(self) -> tuple[str, str] | None:
         """The rule and attribute of a change that the last action should have made at once, and did not."""
-        missed: tuple[str, str] | None = self._known.get("missed change")
+        missed: tuple[str, str] | None = self._last_scratch.get("missed change")
         return missed
 
     def has_timers(self) -> bool:
         return bool(getattr(self, "_timers", ()))  # a resolver with no temporary changes keeps none
 
     def _commit(self) -> Result:
-        self._known = self._scratch
+        self._last_scratch = self._scratch
         return super()._commit()
 
     def _counted(self, items: _Items, rule: str, weight: int = 1) -> _Items:
@@ -62,9 +62,9 @@ class _Probes(_Exchange):
         return method
 
     def probe(self, method: str, answers: Callable[[Question], object], *arguments: object, recall: bool) -> bool:
-        """Weighs a condition. With `recall`, it knows the facts that the last action was told."""
+        """Evaluates a condition. With `recall`, it reuses the answers that the last action was given."""
         log, known = self._log, self._scratch
-        self._log, self._answers, self._scratch = [], answers, dict(self._known) if recall else {}
+        self._log, self._answers, self._scratch = [], answers, dict(self._last_scratch) if recall else {}
         try:
             return bool(getattr(self, method)(*arguments))
         finally:
@@ -74,7 +74,7 @@ class _Probes(_Exchange):
             self._log, self._answers, self._scratch, self._steps = log, None, known, 0
 
     def consulted_rules(self) -> frozenset[str]:
-        """The rules and tables that have taken part in any condition that was weighed."""
+        """The rules and tables that have taken part in any condition that was evaluated."""
         return self._consulted
 
     def last_arguments(self) -> tuple[object, ...]:
@@ -84,7 +84,7 @@ class _Probes(_Exchange):
         """The dice of the last action, also if it failed."""
         return tuple(face for entry in self._log if entry[0] == "roll" for face in entry[3])
 
-    def obstacles(self, action: str, arguments: dict[str, object]) -> int:
+    def count_refusals(self, action: str, arguments: dict[str, object]) -> int:
         """How many refusals against an action are known without asking. The game is left as it was."""
         try:
             result = self._take(action, arguments, None, None)
@@ -102,23 +102,20 @@ class _Probes(_Exchange):
         """Sets an attribute as a rule would."""
         piece = self.piece(id)
         (field,) = (field for field in piece._fields.values() if field.name == attribute)
-        self._by_hand({}, self._change, [(piece, field.slot, "set", field.domain.take(value, attribute, self), "")])
+        self._transact({}, self._change, [(piece, field.slot, "set", field.domain.take(value, attribute, self), "")])
 
     def set_clock(self, part: str, value: object) -> None:
-        now, _ = self._when(self._state["tick"])
-        self._state["tick"] = self._read_moment(now | {part: value}, "clock") - 1
-        self._by_hand({}, self._tick, [()])
+        now, _ = self._time_at(self._state["tick"])
+        self._state["tick"] = self._read_clock(now | {part: value}, "clock") - 1
+        self._transact({}, self._tick, [()])
 
-    def plain_question(self, question: Question) -> dict[str, Any]:
-        return self._plain_question(question)
-
-    def _before(self, look: Callable[[], _T]) -> _T:
-        """What `look` sees with the last action taken back."""
+    def _before(self, evaluate: Callable[[], _T]) -> _T:
+        """The result of `evaluate` with the last action undone."""
         if self._scratch.get("looking back"):
-            return look()
+            return evaluate()
         self._scratch["looking back"] = True
         try:
-            with self._without(self._last_step()):
-                return look()
+            with self._rewound(self._last_step()):
+                return evaluate()
         finally:
             self._scratch["looking back"] = False

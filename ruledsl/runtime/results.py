@@ -1,4 +1,4 @@
-"""What an action gives back. A result keeps the action's log, and works out the rest only when asked."""
+"""What an action gives back. A result keeps the action's log, and computes the rest only when asked."""
 
 from __future__ import annotations
 
@@ -8,10 +8,10 @@ from typing import Any, Literal, NamedTuple
 from ruledsl.runtime.domains import _Domain
 from ruledsl.runtime.pieces import Piece
 
-_Entry = tuple[Any, ...]  # a tag, and what the engine's `_tell_` method for that tag takes
+_Entry = tuple[Any, ...]  # a tag, and what the `_describe_` method for that tag takes
 _Refusal = tuple[str, str, tuple[object, ...]]  # a refusing rule, its sentence if not its whole text, and its objects
-_Told = tuple[dict[str, Any], str]  # a step as plain data, and as a sentence
-_WEIGHINGS = ("override", "value", "shifted")  # the tags of what rules work out, and change nothing by
+_Report = tuple[dict[str, Any], str]  # a step as plain data, and as a sentence
+_EVALUATIONS = ("override", "value", "shifted")  # the tags of entries that record no change
 
 
 def _plain(value: object) -> Any:
@@ -67,8 +67,8 @@ class Result:
     _log: list[_Entry]
     _refusals: tuple[_Refusal, ...] = ()
     _domain: _Domain[Any] | None = None  # of a value that has been read
-    _moment: Sequence[_Entry] = ()  # in a game with secrets, the step that was then the last
-    _pause: tuple[Any, Any, Any] | None = None  # and who is to choose, with what that player then saw
+    _trail_step: Sequence[_Entry] = ()  # in a game with secrets, the last step of the trail when the result was made
+    _pause: tuple[Any, Any, Any] | None = None  # and for a choice: the player, with their sights and view then
 
     def __repr__(self) -> str:
         return f"<Result {self.status}>"
@@ -97,24 +97,24 @@ class Result:
             Reason(rule, cited[rule][0], text or cited[rule][2], tuple(about)) for (rule, text), about in merged.items()
         ]
 
-    def _told(self) -> list[_Told]:
-        """A rule may weigh the same value or exception several times. That is told once, until something changes."""
-        told: list[_Told] = []
-        weighed: list[_Entry] = []
+    def _descriptions(self) -> list[_Report]:
+        """A value or an override that is evaluated repeatedly is described once, until something changes."""
+        described: list[_Report] = []
+        seen: list[_Entry] = []
         for entry in self._log:
-            if entry[0] != "call" and entry not in weighed:
-                data, sentence = getattr(self._game, f"_tell_{entry[0]}")(*entry[1:])
-                told.append(({"step": entry[0], **data}, sentence))
-                weighed = [*weighed, entry] if entry[0] in _WEIGHINGS else weighed if entry[0] == "answer" else []
-        return told
+            if entry[0] != "call" and entry not in seen:
+                data, sentence = getattr(self._game, f"_describe_{entry[0]}")(*entry[1:])
+                described.append(({"step": entry[0], **data}, sentence))
+                seen = [*seen, entry] if entry[0] in _EVALUATIONS else seen if entry[0] == "answer" else []
+        return described
 
     def explain(self) -> str:
         """What happened and why, in the book's words and with its rule numbers."""
-        return self._explained(self._told())
+        return self._explained(self._descriptions())
 
-    def _explained(self, told: list[_Told]) -> str:
+    def _explained(self, described: list[_Report]) -> str:
         words, lines, quoted = self._game._WORDS, [], set()
-        for step, sentence in told:
+        for step, sentence in described:
             if sentence and sentence not in quoted:
                 lines.append(sentence)
             if step["step"] == "rule":
@@ -132,14 +132,14 @@ class Result:
         return view
 
     def to_dict(self) -> dict[str, Any]:
-        told = self._told()
-        steps = [step for step, _ in told]
+        described = self._descriptions()
+        steps = [step for step, _ in described]
         effects = [_plain_effect(*each) for each in self._effects()]
         rolls = [
             {key: step[key] for key in ("rule", "die", "faces", "why")} for step in steps if step["step"] == "roll"
         ]
         data: dict[str, Any] = {"status": self.status, "effects": effects, "rolls": rolls, "steps": steps}
-        data["explanation"] = self._explained(told)
+        data["explanation"] = self._explained(described)
         if self._domain:
             data["value"] = self._domain.plain(self.value)
         if self.status == "refused":

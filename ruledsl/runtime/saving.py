@@ -5,27 +5,27 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, Self
 
-from ruledsl.runtime.asking import _Asking
-from ruledsl.runtime.errors import InputError, _wrong
-from ruledsl.runtime.inputs import _among, _integer, _parts, _Plain, _portable, _record, _sequence
-from ruledsl.runtime.pieces import Piece, _written
+from ruledsl.runtime.errors import InputError, _invalid
+from ruledsl.runtime.inputs import _integer, _one_of, _parts, _Plain, _portable, _record, _sequence
+from ruledsl.runtime.pieces import Piece, _plain_piece
+from ruledsl.runtime.queries import _Queries
 
 _FORMATS = (1, 2)  # of the saved games and logs that a resolver reads. It writes the last.
 _PARTS = ("timers", "limits", "created", "winners")  # of a saved game, for the rulesets that need them
 
 
-class _Saving(_Asking):
+class _Saving(_Queries):
     _RULESET: ClassVar[dict[str, str]]  # its title and fingerprint
     _SAVED: ClassVar[tuple[str, ...]] = ()
-    # What its tracks leave on a piece of each kind: from this count of this counter on, one of these statuses.
+    # What tracks imply for each kind, as (counter, count, slot, statuses): from that count on, one of those statuses.
     _MARKS: ClassVar[dict[str, tuple[tuple[str, int, str, tuple[str, ...]], ...]]] = {}
 
     def to_dict(self) -> dict[str, Any]:
         """The game as plain data, from which `from_dict` goes on exactly as this one would."""
-        self._be_idle()
-        pieces = {id: _written(piece) for id, piece in self.pieces.items()}
+        self._require_idle()
+        pieces = {id: _plain_piece(piece) for id, piece in self.pieces.items()}
         data = {"format": _FORMATS[-1], "ruleset": dict(self._RULESET), "pieces": pieces, "order": list(pieces)}
-        data["clock"] = self._when(self._state["tick"])[0]
+        data["clock"] = self._time_at(self._state["tick"])[0]
         data["dice"] = {"seed": _portable(self._seed), "rolled": _portable(self._state["rolled"])}
         for part in self._SAVED:
             data |= getattr(self, f"_save_{part}")()
@@ -35,22 +35,22 @@ class _Saving(_Asking):
     def from_dict(cls, data: Mapping[str, Any], seed: int | None = None, *, history: bool = True) -> Self:
         """A game from plain data. A `seed` starts the dice afresh, in place of the saved ones."""
         keys = ("ruleset", "pieces", "order", "clock", "dice", *_PARTS, "limit names")
-        data = cls._of_a_known_format(data, "the game", keys)
+        data = cls._check_format(data, "the game", keys)
         ruleset = cls._RULESET | _parts(data.get("ruleset", {}), "ruleset", cls._RULESET)
         if ruleset["title"] != cls._RULESET["title"]:
             takes = f"{cls._RULESET['title']!r} (leave 'ruleset' out to load a game of other rules)"
-            raise _wrong("ruleset.title", takes, ruleset["title"])
+            raise _invalid("ruleset.title", takes, ruleset["title"])
         if not isinstance(ruleset["fingerprint"], str):
-            raise _wrong("ruleset.fingerprint", "a string", ruleset["fingerprint"])
+            raise _invalid("ruleset.fingerprint", "a string", ruleset["fingerprint"])
         dice = _parts(data.get("dice", {}), "dice", ("seed", "rolled"))
         own = _integer(dice["seed"], "dice.seed") if "seed" in dice else None
         saved = own, _integer(dice.get("rolled", 0), "dice.rolled", 0)
         game = cls(saved[0] if seed is None else seed, history=history)
         game._state["rolled"] = saved[1] if seed is None else 0
         try:
-            game._fill_in(data)
+            game._restore(data)
             if not cls._is_of_these_rules(data):
-                game._be_in_step()
+                game._check_tracks()
         except InputError as error:
             if cls._is_of_these_rules(data):
                 raise
@@ -59,29 +59,29 @@ class _Saving(_Asking):
 
     @classmethod
     def _is_of_these_rules(cls, game: object) -> bool:
-        """A game that does not name its rules has the benefit of the doubt."""
+        """A game that does not name its rules is assumed to be of these."""
         ruleset = _record(game, "the game").get("ruleset") or {}
         return cls._RULESET | _parts(ruleset, "ruleset", cls._RULESET) == cls._RULESET
 
-    def _be_in_step(self) -> None:
+    def _check_tracks(self) -> None:
         """If a track has changed, a piece may be past a step that it has never taken, and never would."""
         for piece in self.pieces.values():
             for counter, count, slot, statuses in self._MARKS.get(piece.kind, ()):
                 if vars(piece)[counter] >= count and vars(piece).get(slot) not in statuses:
-                    fate = repr(statuses[0]) if statuses else "out of play"
-                    tally = f"{piece._fields[counter].name!r} of {piece.id!r} is {vars(piece)[counter]}"
-                    raise InputError(f"{tally}, but from {count} on it must be {fate}")
+                    required = repr(statuses[0]) if statuses else "out of play"
+                    state = f"{piece._fields[counter].name!r} of {piece.id!r} is {vars(piece)[counter]}"
+                    raise InputError(f"{state}, but from {count} on it must be {required}")
 
     @staticmethod
-    def _of_a_known_format(data: object, where: str, keys: Iterable[str], needed: tuple[str, ...] = ()) -> _Plain:
+    def _check_format(data: object, where: str, keys: Iterable[str], needed: tuple[str, ...] = ()) -> _Plain:
         """The format is read first, since a later one may have other keys."""
         format = _record(data, where).get("format")
         if format is not None and _integer(format, "format") not in _FORMATS:
-            raise _wrong("format", f"one of {list(_FORMATS)}, which are all that this resolver reads", format)
+            raise _invalid("format", f"one of {list(_FORMATS)}, which are all that this resolver reads", format)
         return _parts(data, where, ("format", *keys, "$schema"), needed)
 
-    def _fill_in(self, data: Mapping[str, Any]) -> None:
-        self._state["tick"] = self._read_moment(data.get("clock", {}), "clock")
+    def _restore(self, data: Mapping[str, Any]) -> None:
+        self._state["tick"] = self._read_clock(data.get("clock", {}), "clock")
         for piece in self._read_pieces(data):
             self._enter(piece)
         for part in _PARTS:
@@ -90,14 +90,14 @@ class _Saving(_Asking):
             elif part in data and (part == "winners" or data[part] not in ([], {})):
                 raise InputError(f"the game has {part!r}, for which these rules have no place")
 
-    def _read_moment(self, data: object, where: str) -> int:
+    def _read_clock(self, data: object, where: str) -> int:
         cycles = {part: names for part, names in (("side", self._SIDES), ("phase", self._PHASES)) if names}
         moment = _parts(data, where, ("turn", "side", "phase"))
-        if strays := [part for part in moment if part != "turn" and part not in cycles]:
-            raise InputError(f"{where} has a {strays[0]!r}, but these rules have none")
+        if extra := [part for part in moment if part != "turn" and part not in cycles]:
+            raise InputError(f"{where} has a {extra[0]!r}, but these rules have none")
         tick = _integer(moment.get("turn", 1), f"{where}.turn", 1) - 1
         for part, names in cycles.items():
-            tick = tick * len(names) + names.index(_among(moment.get(part, names[0]), f"{where}.{part}", names))
+            tick = tick * len(names) + names.index(_one_of(moment.get(part, names[0]), f"{where}.{part}", names))
         return tick
 
     def _read_pieces(self, data: Mapping[str, Any]) -> list[Piece]:
@@ -105,7 +105,7 @@ class _Saving(_Asking):
         records, ordered = _record(data.get("pieces", {}), "pieces"), {}
         for id in _sequence(data.get("order", ()), "order"):
             if not isinstance(id, str) or id not in records or id in ordered:
-                raise _wrong("order", "the id of each piece at most once", id)
+                raise _invalid("order", "the id of each piece at most once", id)
             ordered[id] = records[id]
         made: list[Piece] = []
         try:
@@ -113,7 +113,7 @@ class _Saving(_Asking):
                 if id in self._pieces:
                     raise InputError(f"the id {id!r} is taken")
                 name = _record(record, f"the piece {id!r}", needed=("kind",))["kind"]
-                piece = object.__new__(self._KINDS[_among(name, f"'kind' of {id!r}", self._KINDS)])
+                piece = object.__new__(self._KINDS[_one_of(name, f"'kind' of {id!r}", self._KINDS)])
                 Piece.__init__(piece, id)
                 made.append(self._pieces.setdefault(id, piece))
                 vars(piece)["_game"] = self

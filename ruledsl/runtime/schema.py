@@ -39,7 +39,7 @@ def _ref(name: str) -> _Plain:
     return {"$ref": f"#/$defs/{name}"}
 
 
-def _filled(fields: Iterable[_Field], **fixed: str) -> _Plain:
+def _object_of(fields: Iterable[_Field], **fixed: str) -> _Plain:
     own = {field.name: field.domain.schema() for field in fields}
     needed = [field.name for field in fields if field.needed]
     return _object({key: {"const": value} for key, value in fixed.items()} | own, [*fixed, *needed])
@@ -69,7 +69,7 @@ def _replies(winners: object) -> _Plain:
 def _schema(game: type[_Saving]) -> _Plain:
     text, whole = {"type": "string"}, {"type": ["integer", "string"], "pattern": "^-?[0-9]+$"}
     cycles = {part: {"enum": list(names)} for part, names in (("side", game._SIDES), ("phase", game._PHASES)) if names}
-    kinds = [_filled(kind._fields.values(), kind=name) for name, kind in game._KINDS.items()]
+    kinds = [_object_of(kind._fields.values(), kind=name) for name, kind in game._KINDS.items()]
     change = {"operation": text, "operand": {}, "rule": text, "until": _ref("moment"), "together": {"type": "boolean"}}
     changes = _array(_object(change, ("operation", "operand")))
     timer = {"piece": text, "attribute": text, "permanent": {}, "changes": changes}
@@ -107,7 +107,7 @@ def _schema(game: type[_Saving]) -> _Plain:
             requests.append(_object(own, (*fixed, *needed)))
             continue
         for name in game._VALUES if call == "read" else game._ACTIONS:
-            args = _filled(game._SIGNATURES[name].fields)
+            args = _object_of(game._SIGNATURES[name].fields)
             required = (*fixed, *needed, *(["args"] if args["required"] else []))
             requests.append(_object(own | {needed[0]: {"const": name}, "args": args}, required))
     saved = {key: keys[key] for key in ("$schema", "format", "ruleset", "order", "clock", *game._SAVED)}

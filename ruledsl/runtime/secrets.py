@@ -1,7 +1,7 @@
 """What one player may know, in a ruleset that hides things.
 
-A view of the game is made of *sights*. A view of a result is either the whole of it, or is made only from the sights
-before and after. Which it is depends on the rules, and on nothing that the viewer cannot see.
+A *sight* is what a viewer sees of one piece. A view of a result is either the whole result, or is made only from the
+sights before and after the action. Which it is depends on the rules, and on nothing that the viewer cannot see.
 """
 
 from __future__ import annotations
@@ -14,10 +14,10 @@ from typing import Any, ClassVar, NamedTuple
 
 from ruledsl.runtime.domains import _Domain
 from ruledsl.runtime.errors import InputError, RuleError
-from ruledsl.runtime.exchange import _Exchange
 from ruledsl.runtime.inputs import _Plain
-from ruledsl.runtime.pieces import Piece, _written
-from ruledsl.runtime.results import Result, _Entry, _Needs, _plain, _Told
+from ruledsl.runtime.pieces import Piece, _plain_piece
+from ruledsl.runtime.plain_interface import _PlainInterface
+from ruledsl.runtime.results import Result, _Entry, _Needs, _plain, _Report
 
 
 class _Secret(NamedTuple):
@@ -28,7 +28,7 @@ class _Secret(NamedTuple):
 
 
 class _Sight(NamedTuple):
-    """`mask` stands for the piece in what is told. It is the piece itself, unless that goes by an alias."""
+    """`mask` stands for the piece in a view. It is the piece itself, unless that goes by an alias."""
 
     mask: Piece
     values: dict[str, Any]
@@ -42,7 +42,7 @@ def _masked(value: object, sights: _Sights) -> Any:
     return (sights[value].mask if value in sights else None) if isinstance(value, Piece) else value
 
 
-class _Secrets(_Exchange):
+class _Secrets(_PlainInterface):
     _VIEWERS: ClassVar[_Domain[Any]]
     # What cannot reach a secret unless an argument has one, with the secret attributes that it uses: the whole of an
     # action, as (action, ""); its own rolls, as (action, "<dice>"); or a refusal against it, as (action, rule).
@@ -56,9 +56,9 @@ class _Secrets(_Exchange):
     def view(self, viewer: str | Piece) -> dict[str, Any]:
         """What a side, or the player that a piece stands for, may know of the game."""
         sights = self._sights(self._viewer(viewer))
-        pieces = {mask.id: _written(mask, values) for mask, values, _ in sights.values()}
+        pieces = {mask.id: _plain_piece(mask, values) for mask, values, _ in sights.values()}
         winners = [name for each in self.winners if (name := self._known_as(each, sights))] if self.over else None
-        return {"pieces": pieces, "clock": self._when(self._state["tick"])[0], "winners": winners}
+        return {"pieces": pieces, "clock": self._time_at(self._state["tick"])[0], "winners": winners}
 
     def _secrets(self, piece: Piece, viewer: Any) -> Iterator[_Secret]:
         raise NotImplementedError
@@ -89,7 +89,7 @@ class _Secrets(_Exchange):
         """Disguised pieces come last, by their aliases: the order in which they joined may tell what they are."""
         plain: _Sights = {}
         disguised: _Sights = {}
-        with self._aside(None, None):
+        with self._querying(None, None):
             for piece in self.pieces.values():
                 secrets = list(self._secrets(piece, viewer))
                 if _Secret() in secrets:
@@ -109,42 +109,42 @@ class _Secrets(_Exchange):
     def _commit(self) -> Result:
         step = self._last_step()
         result = super()._commit()
-        result._moment = self._latest = step
+        result._trail_step = self._latest = step
         return result
 
     def _result(self, log: list[_Entry], **parts: object) -> Result:
-        return super()._result(log, _moment=self._latest, **parts)
+        return super()._result(log, _trail_step=self._latest, **parts)
 
     def undo(self) -> None:
         """Takes back the last action that was done, or the last `add`, `edit` or `remove`."""
         super().undo()
         self._latest = []
 
-    def _become(self, other: Any) -> None:
-        super()._become(other)
+    def _replace_with(self, other: Any) -> None:
+        super()._replace_with(other)
         self._latest = []
 
     def _view_of(self, result: Result, viewer: object) -> _Plain:
-        self._be_idle()
+        self._require_idle()
         if result._domain:
             raise InputError("a value that has been read has no views")
-        if result._moment is not self._latest:
+        if result._trail_step is not self._latest:
             raise InputError("the game has changed since this result, so its views can no longer be worked out")
         has_left = isinstance(viewer, Piece) and any(entry[:2] == ("remove", viewer) for entry in result._log)
         viewer = viewer if has_left else self._viewer(viewer)
         tag, action, *arguments = result._log[0]
         after = self._sights(viewer)
-        with self._without(self._latest if result.status == "done" else ()):
+        with self._rewound(self._latest if result.status == "done" else ()):
             before = self._sights(viewer) if result.status == "done" else after
             is_own = bool(arguments) and self._players_behind(arguments[0], before) == {viewer}
         is_named = tag == "event" and all(_masked(each, before) is each for each in arguments)
         if is_named and all(self._is_disclosable(action, "", arguments, sights) for sights in (before, after)):
             return result.to_dict()
         is_seen = tag == "event" and all(each in before for each in arguments if isinstance(each, Piece))
-        is_told = is_seen and (is_own or self._is_public(action, arguments, before, after))
-        log: list[_Entry] = [("event", action, *(_masked(each, before) for each in arguments))] if is_told else []
+        is_reported = is_seen and (is_own or self._is_public(action, arguments, before, after))
+        log: list[_Entry] = [("event", action, *(_masked(each, before) for each in arguments))] if is_reported else []
         if result.status == "done":
-            is_open = is_told and self._is_open(action, "<rolled>", arguments, before, after)
+            is_open = is_reported and self._is_open(action, "<rolled>", arguments, before, after)
             if is_open and self._is_disclosable(action, "<dice>", arguments, before):
                 log += [entry for entry in result._log if entry[0] in ("roll", "keep") and entry[1] == action]
             log += _differences(before, after)
@@ -156,7 +156,7 @@ class _Secrets(_Exchange):
         refusals = tuple(
             (rule, text, tuple(_masked(each, before) for each in about))
             for rule, text, about in result._refusals
-            if rule == "game over" or (is_told and self._is_disclosable(action, rule, [*arguments, *about], before))
+            if rule == "game over" or (is_reported and self._is_disclosable(action, rule, [*arguments, *about], before))
         )
         if not result.question or not result._pause or result._pause[0] != viewer:
             return self._result(log, status=result.status, _refusals=refusals).to_dict()
@@ -222,10 +222,10 @@ class _Secrets(_Exchange):
 
     def _is_open(self, action: str, part: str, arguments: Sequence[object], *moments: _Sights) -> bool:
         """Whether the viewer sees all that this part of the action can steer."""
-        is_harmless = self._DISCLOSABLE.get((action, part)) == ()
-        return is_harmless or all(self._is_disclosable(action, part, arguments, sights) for sights in moments)
+        uses_no_secret = self._DISCLOSABLE.get((action, part)) == ()
+        return uses_no_secret or all(self._is_disclosable(action, part, arguments, sights) for sights in moments)
 
-    def _tell_sight(self, piece: Piece, is_seen: bool) -> _Told:
+    def _describe_sight(self, piece: Piece, is_seen: bool) -> _Report:
         """The viewer may not be able to tell whether a piece has left play or only hidden itself."""
         sentence = self._WORDS["seen" if is_seen else "unseen"].format(piece.id)
         return {"piece": piece.id, "kind": piece.kind, "seen": is_seen}, sentence

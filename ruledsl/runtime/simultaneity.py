@@ -20,7 +20,7 @@ class _Pending(NamedTuple):
 
 class _Simultaneity(_Control):
     """Holds back the changes that are made under `simultaneously`. The first of the `_later` lists runs before
-    they land, and the others after."""
+    they are applied, and the others after."""
 
     _held: dict[tuple[Piece, str], list[_Pending]] | None = None
     _later: tuple[list[Callable[[], None]], ...] = ()
@@ -37,10 +37,10 @@ class _Simultaneity(_Control):
             yield
         finally:
             self._held, self._later = None, ()
-        landings: list[Callable[[], None]] = [
-            partial(self._land, piece, slot, changes) for (piece, slot), changes in held.items()
+        writes: list[Callable[[], None]] = [
+            partial(self._apply_held, piece, slot, changes) for (piece, slot), changes in held.items()
         ]
-        for step in later[0] + landings + later[1] + later[2]:
+        for step in later[0] + writes + later[1] + later[2]:
             step()
 
     def _defer(self, stage: int, step: Callable[..., None], *arguments: object) -> None:
@@ -58,14 +58,14 @@ class _Simultaneity(_Control):
         elif why != -1:  # a change for no time at all is none
             self._held.setdefault((piece, slot), []).append(_Pending(operation, operand, rule, why))
 
-    def _land(self, piece: Piece, slot: str, changes: list[_Pending]) -> None:
-        manners: dict[object, _Pending] = {}
+    def _apply_held(self, piece: Piece, slot: str, changes: list[_Pending]) -> None:
+        classes: dict[object, _Pending] = {}
         for change in changes:
-            manners.setdefault(_manner(change), change)
-            for other in manners.values():
-                if _at_odds(other, change):
-                    matter = f"they change {piece._fields[slot].name!r} of {piece.id!r} differently at the same time"
-                    raise self._conflict(matter, *dict.fromkeys((other.rule, change.rule)))
+            classes.setdefault(_conflict_class(change), change)
+            for other in classes.values():
+                if _conflicts(other, change):
+                    detail = f"they change {piece._fields[slot].name!r} of {piece.id!r} differently at the same time"
+                    raise self._conflict(detail, *dict.fromkeys((other.rule, change.rule)))
         is_sum = piece._fields[slot].domain.is_number and changes[0].operation != "set"
         if is_sum and (permanent := [each for each in changes if not each.why]):
             total = sum(each.operand if each.operation == "add" else -each.operand for each in permanent)
@@ -74,14 +74,14 @@ class _Simultaneity(_Control):
             super()._change(piece, slot, *change, is_sum and place > 0)
 
 
-def _manner(change: _Pending) -> object:
-    """Changes of one manner are at odds with the same others, so only the first of them need be compared."""
+def _conflict_class(change: _Pending) -> object:
+    """Changes of one class conflict with the same others, so only the first of them need be compared."""
     operand = tuple(change.operand) if isinstance(change.operand, list) else change.operand
-    matters = change.operation == "set" or isinstance(operand, tuple)
-    return change.operation, operand if matters else None
+    is_compared = change.operation == "set" or isinstance(operand, tuple)
+    return change.operation, operand if is_compared else None
 
 
-def _at_odds(first: _Pending, second: _Pending) -> bool:
+def _conflicts(first: _Pending, second: _Pending) -> bool:
     if "set" in (first.operation, second.operation):
         return (first.operation, first.operand) != (second.operation, second.operand)
     is_set = isinstance(first.operand, tuple | list)

@@ -1,6 +1,6 @@
 """The state of a game, and the one way to change it.
 
-A change is written down before it is made. The game's *trail* has what it takes to undo and to replay each action, and
+A change is recorded before it is made. The game's *trail* has what it takes to undo and to replay each action, and
 is read backwards. The *log* of one action has what it takes to explain it, and lives only as long as its result. So an
 action costs what it touches, and the game is never copied.
 """
@@ -12,15 +12,15 @@ from contextlib import contextmanager
 from typing import Any, ClassVar, TypeVar
 
 from ruledsl.runtime.errors import _T, InputError
-from ruledsl.runtime.narrator import _Narrator
+from ruledsl.runtime.explainer import _Explainer
 from ruledsl.runtime.pieces import _P, Piece, _joining_order
 from ruledsl.runtime.results import _Entry, _plain
 
 _K = TypeVar("_K")
-_OPENINGS = ("event", "call")  # each step of the trail starts with an action, or with a call of the host's
+_STEP_STARTS = ("event", "call")  # each step of the trail starts with an action, or with a call of the host's
 
 
-class _Store(_Narrator):
+class _Store(_Explainer):
     _KINDS: ClassVar[dict[str, type[Piece]]]
     _INDEXED: ClassVar[tuple[str, ...]] = ()  # the attributes that hold a piece or a hex
 
@@ -29,7 +29,7 @@ class _Store(_Narrator):
         self._pieces: dict[str, Piece] = {}
         self._by_kind: dict[str, dict[Any, None]] = {}
         self._holders: dict[tuple[str, object], dict[Any, None]] = {}
-        self._shuffled: set[tuple[str, object]] = set()  # the holders that are not in the order in which they joined
+        self._unsorted: set[tuple[str, object]] = set()  # the holders that are not in the order in which they joined
         self._joined = 0
         self._trail: list[_Entry] = []
         self._log: list[_Entry] = []
@@ -46,7 +46,7 @@ class _Store(_Narrator):
 
     @property
     def turn(self) -> int:
-        return self._moment(self._state["tick"])[0]
+        return self._clock_at(self._state["tick"])[0]
 
     @property
     def over(self) -> bool:
@@ -67,8 +67,8 @@ class _Store(_Narrator):
     def _holding(self, kind: type[_P], slot: str, value: object) -> list[_P]:
         """The pieces whose attribute is `value`, found without a scan. Only this `kind` may have that attribute."""
         key = slot, value
-        if self._shuffled and key in self._shuffled:
-            self._shuffled.remove(key)
+        if self._unsorted and key in self._unsorted:
+            self._unsorted.remove(key)
             self._holders[key] = dict.fromkeys(sorted(self._holders[key], key=_joining_order))
         return [*self._holders.get(key, ())]
 
@@ -104,21 +104,21 @@ class _Store(_Narrator):
         self, piece: Piece, slot: str, operation: str, operand: Any, rule: str, why: int | str = 0, joins: bool = False
     ) -> None:
         """The way to change an attribute that can also be changed for a time, or simultaneously. One that `joins`
-        lands together with the temporary change just before it."""
+        is applied together with the temporary change just before it."""
         domain = piece._fields[slot].domain
         self._move(piece, slot, domain.fit(domain.apply(vars(piece)[slot], operation, operand)), rule, why)
 
     def _put(self, table: dict[_K, _T], key: _K, value: _T | None) -> None:
-        """Changes something that is no piece's attribute, undoably."""
+        """Changes state other than a piece's attribute, so that it can be undone."""
         self._trail.append(("state", table, key, table.get(key), value))
         _assign(table, key, value)
 
-    def _admit(self, piece: Piece, rule: str) -> None:
+    def _add_piece(self, piece: Piece, rule: str) -> None:
         self._log.append(("create", piece, rule))
         self._trail.append(self._log[-1])
         self._enter(piece)
 
-    def _dismiss(self, piece: Piece, rule: str) -> None:
+    def _remove_piece(self, piece: Piece, rule: str) -> None:
         for holder, slot in self._references(piece):
             if not holder._fields[slot].needed:
                 self._move(holder, slot, None, rule)
@@ -136,7 +136,7 @@ class _Store(_Narrator):
         return ticks
 
     def _until(self, count: int, ticks: int) -> int:
-        """The tick that follows `count` periods of so many `ticks`, of which the current one is the first."""
+        """The tick that follows `count` periods of `ticks` ticks each, of which the current one is the first."""
         return (self._ticks() // ticks + count) * ticks
 
     def _has_won(self, player: object) -> bool:
@@ -144,18 +144,18 @@ class _Store(_Narrator):
 
     def _rewind(self) -> None:
         """Takes back the last step of the trail."""
-        while (entry := self._trail.pop())[0] not in _OPENINGS:
+        while (entry := self._trail.pop())[0] not in _STEP_STARTS:
             self._apply(entry, False)
 
     def _last_step(self) -> list[_Entry]:
         start = len(self._trail) - 1
-        while start > 0 and self._trail[start][0] not in _OPENINGS:
+        while start > 0 and self._trail[start][0] not in _STEP_STARTS:
             start -= 1
         return self._trail[start:]
 
     @contextmanager
-    def _without(self, latest: Sequence[_Entry]) -> Iterator[None]:
-        """A look at the game as it was before the `latest` entries of its trail."""
+    def _rewound(self, latest: Sequence[_Entry]) -> Iterator[None]:
+        """Temporarily undoes the `latest` entries of the trail."""
         for entry in reversed(latest):
             self._apply(entry, False)
         try:
@@ -187,11 +187,11 @@ class _Store(_Narrator):
             del self._holders[slot, old][piece]
             if not self._holders[slot, old]:
                 del self._holders[slot, old]
-                self._shuffled.discard((slot, old))
+                self._unsorted.discard((slot, old))
         if new is not None:
             holders = self._holders.setdefault((slot, new), {})
             if holders and next(reversed(holders))._order > piece._order:
-                self._shuffled.add((slot, new))
+                self._unsorted.add((slot, new))
             holders[piece] = None
 
     def _enter(self, piece: Piece) -> None:

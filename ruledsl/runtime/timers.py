@@ -14,10 +14,10 @@ from itertools import groupby as _groupby
 from typing import Any, ClassVar, NamedTuple, Self
 
 from ruledsl.runtime.domains import _Domain, _YesNo
-from ruledsl.runtime.errors import InputError, _wrong
-from ruledsl.runtime.exchange import _Exchange
-from ruledsl.runtime.inputs import _among, _Plain, _record, _sequence
+from ruledsl.runtime.errors import InputError, _invalid
+from ruledsl.runtime.inputs import _one_of, _Plain, _record, _sequence
 from ruledsl.runtime.pieces import Piece
+from ruledsl.runtime.plain_interface import _PlainInterface
 from ruledsl.runtime.results import _Entry
 
 
@@ -30,7 +30,7 @@ class _Change(NamedTuple):
     until: int = 0
 
 
-# Changes that landed together, and so stop at an end of the range only as a whole. Only the last can be permanent.
+# Changes that were applied together, and so are clamped to the range only as a whole. Only the last can be permanent.
 _Batch = tuple[_Change, ...]
 _Timer = tuple[Any, tuple[_Batch, ...]]
 
@@ -80,19 +80,19 @@ def _over_reset(domain: _Domain[Any], default: Any, batches: Sequence[_Batch]) -
     return kept
 
 
-class _Timers(_Exchange):
+class _Timers(_PlainInterface):
     _TEMPORARY: ClassVar[tuple[str, ...]]  # the attributes that rules change for a time
 
     def __init__(self, seed: int | None = None, *, history: bool = True) -> None:
         super().__init__(seed, history=history)
         self._timers: dict[tuple[Piece, str], _Timer] = {}
 
-    def _take_after(self, original: Self, twins: Mapping[Any, Any]) -> None:
-        super()._take_after(original, twins)
-        self._timers.update(((twins[piece], slot), timer) for (piece, slot), timer in original._timers.items())
+    def _copy_from(self, original: Self, clones: Mapping[Any, Any]) -> None:
+        super()._copy_from(original, clones)
+        self._timers.update(((clones[piece], slot), timer) for (piece, slot), timer in original._timers.items())
 
-    def _dismiss(self, piece: Piece, rule: str) -> None:
-        super()._dismiss(piece, rule)
+    def _remove_piece(self, piece: Piece, rule: str) -> None:
+        super()._remove_piece(piece, rule)
         for slot in self._TEMPORARY:
             if (piece, slot) in self._timers:
                 self._put(self._timers, (piece, slot), None)
@@ -113,13 +113,13 @@ class _Timers(_Exchange):
         start, batches = self._timers.get((piece, slot), (vars(piece)[slot], ()))
         change = _Change(operation, tuple(operand) if isinstance(operand, list) else operand, rule, until)
         if why == "reset":
-            self._settle(piece, slot, operand, _over_reset(piece._fields[slot].domain, operand, batches), rule, why)
+            self._set_timer(piece, slot, operand, _over_reset(piece._fields[slot].domain, operand, batches), rule, why)
         elif joins:
-            self._settle(piece, slot, start, (*batches[:-1], (*batches[-1], change)), rule, why)
+            self._set_timer(piece, slot, start, (*batches[:-1], (*batches[-1], change)), rule, why)
         else:
-            self._settle(piece, slot, start, (*batches, (change,)), rule, why)
+            self._set_timer(piece, slot, start, (*batches, (change,)), rule, why)
 
-    def _settle(self, piece: Piece, slot: str, start: Any, batches: Iterable[_Batch], rule: str, why: Any) -> None:
+    def _set_timer(self, piece: Piece, slot: str, start: Any, batches: Iterable[_Batch], rule: str, why: Any) -> None:
         domain = piece._fields[slot].domain
         timer = _compact(domain, start, batches)
         self._put(self._timers, (piece, slot), timer if timer[1] else None)
@@ -139,10 +139,10 @@ class _Timers(_Exchange):
             start, batches = self._timers[piece, slot]
             if ended := [change for change in _temporary(batches) if change.until <= now]:
                 left = _keeping(batches, lambda change: not change.until or change.until > now)
-                self._settle(piece, slot, start, left, ended[-1].rule, "expiry")
+                self._set_timer(piece, slot, start, left, ended[-1].rule, "expiry")
 
     def _differs_from_format_1(self, entry: _Entry) -> bool:
-        """In format 1 all permanent changes went under the temporary ones, and those stopped only as a whole."""
+        """In format 1 all permanent changes went under the temporary ones, which were clamped only as a whole."""
         if entry[0] != "state" or entry[1] is not self._timers or entry[4] is None:
             return False
         (piece, slot), (start, batches) = entry[2], entry[4]
@@ -157,7 +157,7 @@ class _Timers(_Exchange):
             field, (start, batches) = piece._fields[slot], self._timers[piece, slot]
             changes = [
                 {"operation": operation, "operand": field.domain.plain(operand)}
-                | ({"rule": rule, "until": self._when(until - 1)[0]} if until else {})
+                | ({"rule": rule, "until": self._time_at(until - 1)[0]} if until else {})
                 | ({"together": True} if place else {})
                 for batch in batches
                 for place, (operation, operand, rule, until) in enumerate(batch)
@@ -170,9 +170,9 @@ class _Timers(_Exchange):
         for index, item in enumerate(_sequence(game["timers"], "timers")):
             where, keys = f"timers[{index}]", ("piece", "attribute", "permanent", "changes")
             timer = _record(item, where, keys, ("piece", "attribute", "changes"))
-            piece = self._own(timer["piece"], f"{where}.piece")
+            piece = self._own_piece(timer["piece"], f"{where}.piece")
             fields = {field.name: field for slot, field in piece._fields.items() if slot in self._TEMPORARY}
-            field = fields[_among(timer["attribute"], f"{where}.attribute", fields)]
+            field = fields[_one_of(timer["attribute"], f"{where}.attribute", fields)]
             start = field.domain.take(timer.get("permanent"), f"{where}.permanent", self)
             batches = self._read_changes(timer["changes"], f"{where}.changes", field.domain)
             if not _temporary(batches) or (piece, field.slot) in self._timers:
@@ -188,13 +188,13 @@ class _Timers(_Exchange):
         batches: list[_Batch] = []
         for item in _sequence(data, where):
             given = _record(item, where, (*_Change._fields, "together"), ("operation",))
-            operation = _among(given["operation"], f"{where}.operation", domain.operations)
+            operation = _one_of(given["operation"], f"{where}.operation", domain.operations)
             change = _Change(operation, domain.operand(given.get("operand"), f"{where}.operand"))
             if given.get("until") is not None:
-                rule = _among(given.get("rule"), f"{where}.rule", self._CITATIONS)
-                change = change._replace(rule=rule, until=self._read_moment(given["until"], f"{where}.until") + 1)
+                rule = _one_of(given.get("rule"), f"{where}.rule", self._CITATIONS)
+                change = change._replace(rule=rule, until=self._read_clock(given["until"], f"{where}.until") + 1)
                 if change.until <= self._state["tick"]:
-                    raise _wrong(f"{where}.until", "a moment that has not passed", given["until"])
+                    raise _invalid(f"{where}.until", "a moment that has not passed", given["until"])
             if not _YesNo().take(given.get("together") or False, f"{where}.together"):
                 batches.append((change,))
             elif batches and batches[-1][-1].until:

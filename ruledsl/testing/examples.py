@@ -20,7 +20,7 @@ from ruledsl.testing.referee import Breach, Referee
 from ruledsl.testing.runs import Plain, Played, Run
 from ruledsl.testing.steps import StepCounter, TooManySteps
 
-_MEND = "Either the rules or the example must change."
+_DEFAULT_HINT = "Either the rules or the example must change."
 _STEPS_PER_ITEM = 50  # for each step of a result that is written out, and each piece that is saved
 
 
@@ -52,21 +52,21 @@ def _run(player: Player, example: ck.Example) -> Run:
     return Run(example, tuple(player.played), failure)
 
 
-def _failed(message: str, hint: str = _MEND) -> Breach:
+def _failed(message: str, hint: str = _DEFAULT_HINT) -> Breach:
     return Breach("failed-example", message, message, hint)
 
 
 @define
 class Player:
     """Plays steps one after another. `position` is the index of the one that it has come to, and
-    `before_each` is shown the game before each action."""
+    `before_each` is called with the game before each action."""
 
     referee: Referee
     before_each: Callable[[Game, ck.Do], None] | None = None
     played: list[Played] = Factory(list)
     position: int = 0
     _pieces: dict[str, Any] = Factory(dict)
-    _supposed: list[ck.Suppose] = Factory(list)
+    _given_facts: list[ck.Suppose] = Factory(list)
     _is_checked: bool = False
     _steps: StepCounter = Factory(lambda: StepCounter(limits.EXAMPLE_STEPS))
 
@@ -104,7 +104,7 @@ class Player:
             case ck.SetClock():
                 game.set_clock(step.part, step.value)
             case ck.Suppose():
-                self._supposed.append(step)
+                self._given_facts.append(step)
             case ck.Do():
                 self._do(step, bool(later) and isinstance(later[0], ck.ExpectRefusal | ck.ExpectQuestion))
                 return
@@ -135,8 +135,8 @@ class Player:
         self.referee.game.place(records)
         self._pieces |= {id: self.referee.game.piece(id) for id in records}
 
-    def _supposition(self, question: Plain) -> ex.Constant | None:
-        for each in reversed(self._supposed) if question["kind"] == "fact" else ():
+    def _given_answer(self, question: Plain) -> ex.Constant | None:
+        for each in reversed(self._given_facts) if question["kind"] == "fact" else ():
             if each.fact == question["name"] and (
                 each.arguments is None or list(map(self._plain, each.arguments)) == list(question["args"].values())
             ):
@@ -144,7 +144,7 @@ class Player:
         return None
 
     def _fact(self, question: Any) -> object:
-        if answer := self._supposition(self.referee.game.plain_question(question)):
+        if answer := self._given_answer(self.referee.game._plain_question(question)):
             return self._plain(answer)
         raise Unanswered(question.text)
 
@@ -160,28 +160,28 @@ class Player:
             if self.before_each:
                 self.before_each(self.referee.game, step)
             before = None if self.referee.harness.is_brief else self.referee.game.to_dict()
-            request, result = self._converse({"action": step.action, "args": arguments}, dice, answers)
+            request, result = self._send({"action": step.action, "args": arguments}, dice, answers)
             results.append(result)
             self.played[-1] = Played(step, tuple(results))
-            self.referee.judge(request, result, self._fact)
+            self.referee.check_properties(request, result, self._fact)
             if before:
                 self._steps.spend(_STEPS_PER_ITEM * len(before["pieces"]))
-                self.referee.check_laws(before, request, result)
+                self.referee.check_invariants(before, request, result)
             if result["status"] != "done" and not (may_stop and time == step.times):
                 raise _failed(f"The action {_outcome(result)}", _advice(result))
         if results[-1]["status"] == "done" and (dice or answers):
             left = counted(len(dice), "die") if dice else counted(len(answers), "answer")
             raise _failed(f"The action is done, with {left} left over.")
 
-    def _converse(self, bare: Plain, dice: list[int | str], answers: list[ex.Constant]) -> tuple[Plain, Plain]:
-        """Sends the action again with each answer that it asks for, while there are any. Takes out what it uses."""
+    def _send(self, bare: Plain, dice: list[int | str], answers: list[ex.Constant]) -> tuple[Plain, Plain]:
+        """Resends the action with one more answer each time it asks. Consumes the `dice` and `answers` that it uses."""
         request: dict[str, Any] = {**bare, "dice": list(dice), "answers": []}
         while True:
             result = self._resolve(request)
             self._steps.spend(_STEPS_PER_ITEM * len(result["steps"]))
             if result["status"] != "needs" or result["question"]["kind"] == "dice":
                 break
-            if not (answer := self._supposition(result["question"]) or (answers and answers.pop(0))):
+            if not (answer := self._given_answer(result["question"]) or (answers and answers.pop(0))):
                 break
             request["answers"].append(self._plain(answer))
         del dice[: sum(len(roll["faces"]) for roll in result["rolls"])]
@@ -205,17 +205,17 @@ class Player:
         except Unanswered as question:
             raise _failed(f"This needs to know: {question}", "Answer it above, with `given`.") from None
         if not holds:
-            state, read = (
-                referee.game.to_dict()["pieces"],
-                {each.attribute.name for each in find(step.condition, ex.Read)},
-            )
+            state = referee.game.to_dict()["pieces"]
+            read = {each.attribute.name for each in find(step.condition, ex.Read)}
             found = [
                 f"{piece.name}'s {name} is {shown(value)}"
                 for piece in step.pieces
                 for name, value in state.get(piece.name, {}).items()
                 if name in read
             ]
-            raise _failed("This does not hold.", f"Here {'; '.join(found)}. {_MEND}" if found else _MEND)
+            raise _failed(
+                "This does not hold.", f"Here {'; '.join(found)}. {_DEFAULT_HINT}" if found else _DEFAULT_HINT
+            )
 
 
 def _outcome(result: Plain) -> str:
@@ -229,8 +229,6 @@ def _advice(result: Plain) -> str:
         return f"{result['reasons'][0]['text']} If that is right, add `expect refused by ...` on the next line."
     if result["question"]["kind"] == "fact":
         return f"Answer it above, with `given {result['question']['name']} = ...`."
-    return (
-        f"List {counted(result['question']['dice'], 'more die')} after `rolling`."
-        if result["question"]["kind"] == "dice"
-        else "List the choices after `answering`."
-    )
+    if result["question"]["kind"] == "dice":
+        return f"List {counted(result['question']['dice'], 'more die')} after `rolling`."
+    return "List the choices after `answering`."

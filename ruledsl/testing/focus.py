@@ -16,12 +16,13 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.constants import number_of
+from ruledsl.model.nodes import callee, is_node
 from ruledsl.model.ruleset import Event, Ruleset
 from ruledsl.model.walk import walk
 from ruledsl.variants.equivalence import CLOCK_ACTIONS, moments
 
 _Node = ex.Expression | ex.Attribute | st.Statement | cs.Case | cs.Outcome
-# These add nothing to a focus and name no declaration: only their children matter. The matches below cover the rest.
+# These add nothing to a focus: only their children matter. The match below covers the rest.
 _Transparent = (
     (ex.Variable | ex.Require | ex.Fit | ex.ByKind | ex.Arithmetic | ex.Round | ex.Not | ex.Logic | ex.Apply)
     | (ex.Quantified | ex.Collect | ex.Roll | ex.Handle | ex.CountDice)
@@ -89,16 +90,9 @@ def rules_reached(ruleset: Ruleset, action: Event) -> set[str]:
 
 def referenced_name(node: object) -> str | None:
     """The value, fact, table, event, rule or track that `node` itself refers to."""
-    if not isinstance(node, _Node) or isinstance(node, _Transparent):
-        return None
-    match node:
-        case ex.Consult(name=name) | st.Raise(event=name) | cs.Case(rule=name):
-            return name
-        case ex.Constant() | ex.Attribute() | ex.Read() | st.Change() | ex.Query() | ex.Narrow():
-            return None
-        case ex.Compare() | ex.Contains() | ex.Present():
-            return None
-    assert_never(node)
+    if isinstance(node, cs.Case):
+        return node.rule
+    return used[1] if is_node(node) and (used := callee(node)) else None
 
 
 def _reach(ruleset: Ruleset, action: Event) -> Iterator[object]:
@@ -111,11 +105,9 @@ def _reach(ruleset: Ruleset, action: Event) -> Iterator[object]:
     while pending:
         for node in walk(pending.pop()):
             yield node
-            if not (name := referenced_name(node)) or name in seen:
-                continue
-            if not isinstance(node, cs.Case):
+            if is_node(node) and (used := callee(node)) and (name := used[1]) not in seen:
                 seen.add(name)
-                pending.append(ruleset.events.get(name) or ruleset.values.get(name) or ruleset.tables.get(name))
-            elif isinstance(node.outcome, cs.Advance):
-                seen.add(name)
-                pending += [ruleset.tracks[name], ruleset.tracks[name].counter]
+                if used[0] == "track":
+                    pending += [ruleset.tracks[name], ruleset.tracks[name].counter]
+                else:
+                    pending.append(ruleset.events.get(name) or ruleset.values.get(name) or ruleset.tables.get(name))

@@ -120,7 +120,7 @@ def _play(position: Position, tally: Tally, corners: Corpus) -> None:
                     corners.record_opening(position, arguments, result)
                 if result["status"] == "done" and action not in clock:
                     _expire_timers(position, mover)
-        referee.same_again(start, mover.requests)
+        referee.check_determinism(start, mover.requests)
 
 
 def _expire_timers(position: Position, mover: Mover) -> None:

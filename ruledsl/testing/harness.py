@@ -31,7 +31,7 @@ def no_answers(question: Any) -> object:
 
 @frozen
 class Check:
-    """A claim of the property `owner`, or that the track `owner` is in step. `method` weighs it."""
+    """A claim of the property `owner`, or that the track `owner` agrees with its counter. `method` evaluates it."""
 
     owner: str
     claim: ck.Claim
@@ -45,16 +45,16 @@ class Harness:
     module: ModuleType
     checks: tuple[Check, ...]
     expectations: Mapping[ck.Expect, str]
-    is_brief: bool = False  # it only plays a book's examples, and leaves the laws of every resolver to `ruledsl test`
+    is_brief: bool = False  # it only plays a book's examples, and skips the resolver's own invariants
 
     def new_game(self) -> Game:
         """An empty game, with the same dice every time."""
         return self.module._TestGame(seed=0)
 
     def broken(self, game: Game) -> list[Check]:
-        """The claims about every position that `game` does not meet."""
-        standing = (check for check in self.checks if check.claim.after is None)
-        return [check for check in standing if not game.probe(check.method, no_answers, recall=False)]
+        """The invariants that `game` violates."""
+        invariants = (check for check in self.checks if check.claim.after is None)
+        return [check for check in invariants if not game.probe(check.method, no_answers, recall=False)]
 
 
 def harness(
@@ -87,11 +87,11 @@ def harness(
 
 
 def standing_claims(ruleset: Ruleset) -> list[tuple[str, ck.Claim]]:
-    """What is true of every legal position, each with the name of its property or track."""
+    """The invariants of a legal position, each with the name of its property or track."""
     claims = [(each.name, claim) for each in ruleset.properties for claim in each.claims if not claim.after]
     for track in ruleset.tracks.values():
-        if in_step := _in_step(ruleset, track):
-            claims.append((track.name, ck.Claim(in_step, ruleset.places[track.name])))
+        if invariant := _track_invariant(ruleset, track):
+            claims.append((track.name, ck.Claim(invariant, ruleset.places[track.name])))
     return claims
 
 
@@ -101,7 +101,7 @@ def datum(value: Any) -> ex.Datum:
 
 
 def arguments_of(fact: Fact, question: Any) -> tuple[ex.Constant, ...]:
-    """What the resolver's question is about."""
+    """The arguments of the resolver's question, as constants."""
     return tuple(ex.Constant(each.type, datum(question.arguments[each.name])) for each in fact.parameters)
 
 
@@ -110,7 +110,7 @@ def kinds_in(game: Game) -> dict[str, str]:
     return {id: piece.kind for id, piece in game.pieces.items()}
 
 
-def _in_step(ruleset: Ruleset, track: Track) -> ex.Expression | None:
+def _track_invariant(ruleset: Ruleset, track: Track) -> ex.Expression | None:
     piece = track.subject
 
     def compare(attribute: ex.Attribute, operator: str, value: ex.Constant) -> ex.Expression:

@@ -82,17 +82,17 @@ class Mover:
     def towards_legal(self, action: Event, arguments: Arguments) -> Arguments:
         """Random arguments are usually refused. This changes them one at a time, to reduce the number of refusals."""
 
-        def obstacles(given: Arguments) -> int:
-            return int(self.referee.game.obstacles(action.name, self._plain(action, given)))
+        def refusals(given: Arguments) -> int:
+            return int(self.referee.game.count_refusals(action.name, self._plain(action, given)))
 
-        if not arguments or not (fewest := obstacles(arguments)):
+        if not arguments or not (fewest := refusals(arguments)):
             return arguments
         drawer = self.drawer
         changes = [(at, value) for at, each in enumerate(action.parameters) for value in drawer.candidates(each.type)]
         first = drawer.one_of(range(len(changes) or 1))
         for at, value in (changes[first:] + changes[:first])[:_TRIES]:
             other = (*arguments[:at], value, *arguments[at + 1 :])
-            if fewest and (count := obstacles(other)) < fewest:
+            if fewest and (count := refusals(other)) < fewest:
                 arguments, fewest = other, count
         return arguments
 
@@ -105,15 +105,15 @@ class Mover:
         return request | {"answers": self._answers}, is_refused
 
     def move(self, action: Event, arguments: Arguments, before: Plain | None = None) -> Plain:
-        """Takes the action and checks the properties. Given the state `before`, it also checks the resolver's laws."""
+        """Takes the action and checks the properties. Given the state `before`, also the resolver's invariants."""
         self._answers, self._choices, self._facts = [], [], []
         request = {"action": action.name, "args": self._plain(action, arguments)}
         try:
             result = self.referee.resolve(request | {"answers": self._answer})
             self.requests.append(request | {"answers": list(self._answers)})
-            self.referee.judge(request, result, self._answer)
+            self.referee.check_properties(request, result, self._answer)
             if before:
-                self.referee.check_laws(before, self.requests[-1], result)
+                self.referee.check_invariants(before, self.requests[-1], result)
         except Breach:
             self._record(action, arguments)
             raise

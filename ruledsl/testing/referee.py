@@ -1,4 +1,4 @@
-"""Takes actions in a game, and holds each to the author's properties and to the laws of every resolver."""
+"""Takes actions in a game, and checks each against the author's properties and the invariants of every resolver."""
 
 from __future__ import annotations
 
@@ -37,12 +37,9 @@ class Breach(Exception):
         return self.message.replace("`", "").rstrip(".").partition(":")[0]
 
 
-def broken(check: Check, *, at_start: bool = False) -> Breach:
-    what = (
-        f"The track `{check.owner}` is out of step with its counter"
-        if check.is_track
-        else f"`{check.owner}` does not hold"
-    )
+def _breach_of(check: Check, *, at_start: bool = False) -> Breach:
+    name = f"`{check.owner}`"
+    what = f"The track {name} is out of step with its counter" if check.is_track else f"{name} does not hold"
     if at_start:
         hint = "Change the `given` lines so that the position is one that play could reach."
         return Breach("illegal-position", check.method, f"{what} before the action.", hint, check.claim.span)
@@ -58,7 +55,7 @@ def faults_in(harness: Harness, state: Plain) -> list[str]:
         checks = harness.broken(harness.module._TestGame.from_dict(state))
     except harness.module.RuleError as error:
         return [f"The rules fail in this position: {error}."]
-    return list(dict.fromkeys(broken(check).message for check in checks))
+    return list(dict.fromkeys(_breach_of(check).message for check in checks))
 
 
 @define
@@ -84,30 +81,32 @@ class Referee:
     def check_start(self) -> None:
         try:
             for check in self.harness.broken(self.game):
-                raise broken(check, at_start=True)
+                raise _breach_of(check, at_start=True)
         except self.harness.module.RuleError as error:
             raise self.rule_error(error) from None
 
-    def judge(self, request: Plain, result: Plain, facts: Answerer) -> None:
-        """Holds an action that has just been resolved to the properties. `facts` answers those that only they ask."""
-        self._note(request, result)
+    def check_properties(self, request: Plain, result: Plain, facts: Answerer) -> None:
+        """Checks the properties after an action has been resolved. `facts` answers what only the properties ask."""
+        self._record_fired(request, result)
         try:
             if result["status"] == "done":
-                self._changes_took_effect()
-                self._properties(request["action"], facts)
+                self._check_changes()
+                self._check_claims(request["action"], facts)
         except self.harness.module.RuleError as error:
             raise self.rule_error(error) from None
 
-    def check_laws(self, before: Plain, request: Plain, result: Plain) -> Plain:
-        """Returns the state after the action. `request` must list all its answers."""
+    def check_invariants(self, before: Plain, request: Plain, result: Plain) -> Plain:
+        """Checks rollback, saving and undo, and returns the state after the action. `request` must list its answers."""
         after: Plain = self.game.to_dict()
         if result["status"] != "done":
-            self._law(after == before, "An action that was not done changed the game.")
+            self._require(after == before, "An action that was not done changed the game.")
             return after
-        twin = self._load(before)
-        self._law(twin.resolve(request) == result and twin.to_dict() == after, "A saved game went on differently.")
-        twin.undo()
-        self._law(twin.to_dict() == before, "Undoing an action did not bring the game back.")
+        reloaded = self._load(before)
+        self._require(
+            reloaded.resolve(request) == result and reloaded.to_dict() == after, "A saved game went on differently."
+        )
+        reloaded.undo()
+        self._require(reloaded.to_dict() == before, "Undoing an action did not bring the game back.")
         self._load(after)
         return after
 
@@ -118,33 +117,33 @@ class Referee:
         except self.harness.module.InputError as error:
             raise Breach("broken-law", "types", f"An attribute left its type: {error}.", _COMPILER_BUG) from None
 
-    def _properties(self, action: str, facts: Answerer) -> None:
+    def _check_claims(self, action: str, facts: Answerer) -> None:
         for check in self.harness.broken(self.game):
-            raise broken(check)
+            raise _breach_of(check)
         for check in self.harness.checks:
             try:
                 if check.claim.after == action and not self.game.probe(
                     check.method, facts, *self.game.last_arguments(), recall=True
                 ):
-                    raise broken(check)
+                    raise _breach_of(check)
             except Unanswered:
                 continue
 
-    def _changes_took_effect(self) -> None:
+    def _check_changes(self) -> None:
         if missed := self.game.missed_change():
-            self._law(False, "A change by `{}` to `{}` did not take effect at once.".format(*missed))
+            self._require(False, "A change by `{}` to `{}` did not take effect at once.".format(*missed))
 
-    def _law(self, holds: bool, message: str) -> None:
+    def _require(self, holds: bool, message: str) -> None:
         if not holds:
             raise Breach("broken-law", message, message, _COMPILER_BUG)
 
-    def same_again(self, start: Plain, requests: list[Plain]) -> None:
+    def check_determinism(self, start: Plain, requests: list[Plain]) -> None:
         again = self._load(start)
         for request in requests:
             again.resolve(request)
-        self._law(again.to_dict() == self.game.to_dict(), "The same seed and actions gave another game.")
+        self._require(again.to_dict() == self.game.to_dict(), "The same seed and actions gave another game.")
 
-    def _note(self, request: Plain, result: Plain) -> None:
+    def _record_fired(self, request: Plain, result: Plain) -> None:
         if result["status"] == "needs":
             return
         self.fired.update(reason["rule"] for reason in result.get("reasons", ()) if reason["rule"] != request["action"])

@@ -32,5 +32,5 @@ class Run:
 
     @property
     def timeout(self) -> Diagnostic | None:
-        """The failure, if it is that it took too many steps. Such a run cannot be told at all."""
+        """The failure, if it is that it took too many steps. Such a run cannot be printed in the book."""
         return self.failure if self.failure and self.failure.code == "too-large" else None

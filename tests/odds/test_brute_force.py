@@ -96,7 +96,7 @@ def compare_in_play(source, seed, tries=4):
 
 def _compared(made, game, start):
     def take(request, dice):
-        return game._take(request["action"], request["args"], dice, lambda e: start.answer(game.plain_question(e)))
+        return game._take(request["action"], request["args"], dice, lambda e: start.answer(game._plain_question(e)))
 
     takes = [partial(take, move.request) for move in start.moves]
     odds = Odds("Drawn", (), (), actions=(), span=made.first_line)

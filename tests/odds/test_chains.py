@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ruledsl.odds.budget import Budget
-from ruledsl.odds.chains import Mark, settle
+from ruledsl.odds.chains import Mark, solve
 from ruledsl.odds.spreads import Spread
 
 ENDS = ("won", "lost")
@@ -14,7 +14,7 @@ ways = st.dictionaries(st.sampled_from([*range(6), *ENDS]), st.integers(1, 5), m
 
 
 def test_the_gamblers_ruin():
-    ends = settle(4, lambda at: Spread({at + 1: 2, at - 1: 1, at: 4}, 7) if 0 < at < 10 else None, Budget())
+    ends = solve(4, lambda at: Spread({at + 1: 2, at - 1: 1, at: 4}, 7) if 0 < at < 10 else None, Budget())
     assert ends.chances()[10] == (1 - Fraction(1, 2) ** 4) / (1 - Fraction(1, 2) ** 10)
 
 
@@ -26,7 +26,7 @@ def test_the_chances_from_each_state_are_those_of_its_next_steps(graph):
     def follow(state):
         return None if state in ENDS else Spread(graph[state], sum(graph[state].values()))
 
-    ends = {state: settle(state, follow, Budget()).chances() for state in (*range(6), *ENDS)}
+    ends = {state: solve(state, follow, Budget()).chances() for state in (*range(6), *ENDS)}
     for state in range(6):
         reached = {state}
         for _ in graph:

@@ -12,7 +12,7 @@ from ruledsl.odds.budget import Budget
 from ruledsl.odds.dice import listing, ranks, sums
 from ruledsl.odds.dice.chances import Chances
 from ruledsl.odds.dice.pools import Pool, Reading, Step
-from ruledsl.odds.table import bearing
+from ruledsl.odds.table import relevant_to
 from ruledsl.runtime import dice as runtime
 
 DEPTH = 2
@@ -76,7 +76,7 @@ def rolled(readings, most_paths=100_000):
             pending += [(faces + more, chance / len(die) ** count) for more in product(die, repeat=count) if more]
             continue
         values = (
-            sum(own) if each.sort == "total" else runtime._count(own, each.comparison, *other or [each.other])
+            sum(own) if each.category == "total" else runtime._count(own, each.comparison, *other or [each.other])
             for each, (own, *other) in zip(readings, pools, strict=True)
         )
         found[tuple(values)] += chance
@@ -90,7 +90,7 @@ def one_by_one(readings):
         found = {
             (*values, value): chance * share
             for values, chance in found.items()
-            for seen in [bearing(tuple(zip(readings, values, strict=False)), reading.pools)]
+            for seen in [relevant_to(tuple(zip(readings, values, strict=False)), reading.pools)]
             for value, share in chances.given(seen, reading).chances().items()
         }
     return found

@@ -71,7 +71,7 @@ def test_a_resolver_uses_only_the_standard_library_and_runs_no_text(name):
 def test_a_resolver_holds_only_the_helpers_that_it_needs():
     module = resolver(BUNKER)
     assert not {"_Rolls", "_Questions", "_Timers", "_Grid", "_Distance", "_Together", "_Secrets"} & set(vars(module))
-    assert not hasattr(module.Game, "_tell_roll") and not hasattr(module, "_Probes")
+    assert not hasattr(module.Game, "_describe_roll") and not hasattr(module, "_Probes")
 
 
 @pytest.mark.parametrize(

@@ -107,11 +107,8 @@ class Refusals:
     def returned(self, body: ir.Body, resolve: ir.Callee = _Questions._resolve_deferred) -> ir.Body:
         lists = (self.found, self.deferred) if self.defers else (self.found,)
         result = ir.call(resolve, *lists) if self.defers else self.found
-        return (
-            *(ir.Assign(each, ir.Concatenation(), declares=True) for each in lists),
-            *body,
-            ir.Exit("return", result),
-        )
+        declarations = (ir.Assign(each, ir.Concatenation(), declares=True) for each in lists)
+        return (*declarations, *body, ir.Exit("return", result))
 
     def of(self, scope: Scope, action: Event) -> ir.Body:
         def own(part: str, index: int) -> ir.Tuple:
@@ -129,9 +126,8 @@ class Refusals:
             elif isinstance(case.outcome, Forbid):
                 body += self._add(cases.holds(scope, index), refusal(case.rule), may_stop=cases.may_stop(index))
         for index, test in enumerate(map(too_dear, action.costs)):
-            is_plain = all(
-                isinstance(e, ex.Constant | ex.Variable | ex.Read | ex.Compare) for e in find(test, ex.Typed)
-            )
+            parts = find(test, ex.Typed)
+            is_plain = all(isinstance(part, ex.Constant | ex.Variable | ex.Read | ex.Compare) for part in parts)
             body += self._add(value(scope, test), own("cost", index), may_stop=not is_plain)
         return tuple(body)
 

@@ -26,7 +26,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.cases import Forbid, Must
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Event
 from ruledsl.model.walk import find
-from ruledsl.runtime.asking import _Asking
+from ruledsl.runtime.queries import _Queries
 from ruledsl.runtime.questions import _Questions
 from ruledsl.runtime.store import _Store
 
@@ -136,7 +136,7 @@ def _domain(scope: Scope, type: ty.Type, actor: ir.Local | None) -> ir.Expressio
             topmost = scope.ruleset.kinds.topmost(type.kinds)
             kinds = (ir.Symbol("class", kind) for kind in type.kinds if kind in topmost)
             lists: list[ir.Expression] = [
-                ir.call(_Asking._actors, kind, actor) if actor else ir.call(_Store._every, kind) for kind in kinds
+                ir.call(_Queries._actors, kind, actor) if actor else ir.call(_Store._every, kind) for kind in kinds
             ]
             return reduce(lambda left, right: ir.Arithmetic(left, "+", right), lists)
         case ty.Number():

@@ -37,10 +37,8 @@ class _Stages:
 
     def __init__(self, scope: Scope, declared: Value, cases: Cases) -> None:
         self.scope, self.declared, self.cases, type = scope, declared, cases, declared.type
-        parts = [
-            declared.default,
-            *(each.outcome.operand for each in declared.cases if isinstance(each.outcome, Adjust)),
-        ]
+        operands = (each.outcome.operand for each in declared.cases if isinstance(each.outcome, Adjust))
+        parts = [declared.default, *operands]
         if isinstance(type, ty.Number) and any(isinstance(e.type, ty.Number) and not e.type.whole for e in parts if e):
             type = evolve(type, whole=False)  # until it is rounded
         self.result, self.rules = ir.Local("result", type), ir.Local("rules", ir.Of("list", "rule"))
@@ -91,12 +89,11 @@ class _Stages:
         results: list[tuple[ir.Expression, ir.Const, ir.Expression]] = [
             (holds, rule, ir.call(ROUNDINGS[way], self.result, step)) for holds, rule, way, step in self._at("round")
         ]
-        if not results[1:]:
-            return tuple(
-                each
-                for holds, rule, rounded in results
-                for each in logic.when(holds, ir.Assign(self.result, rounded), ir.append(self.rules, rule))
-            )
+        if not results:
+            return ()
+        if len(results) == 1:
+            ((holds, rule, rounded),) = results
+            return logic.when(holds, ir.Assign(self.result, rounded), ir.append(self.rules, rule))
         body, found = self._gathered("rounded", results)
         return (*body, *logic.when(found, ir.Assign(self.result, self._agreed(found))))
 
@@ -116,9 +113,8 @@ def table_function(outer: Scope, table: Table) -> ir.Function:
     is_fixed = all(isinstance(cell, ex.Constant) for row in table.cells for cell in row)
     rows = ([value(scope, cell) for cell in row] for row in table.cells)
     grid = ir.tuple_of(*(ir.tuple_of(*(row if is_fixed else map(ir.Lambda, row))) for row in rows))
-    cells = ir.Local(
-        "cells", ir.Of("sequence", ir.Of("sequence", table.type if is_fixed else ir.Of("thunk", table.type)))
-    )
+    cell_type = table.type if is_fixed else ir.Of("thunk", table.type)
+    cells = ir.Local("cells", ir.Of("sequence", ir.Of("sequence", cell_type)))
     cell = ir.Index(ir.Index(cells, places[0]), places[1] if places[1:] else ir.Const(0))
     log: ir.Body = (ir.Log("value", (scope.cited, ir.Const(()), result, *keys)),)
     if table.name in scope.phrases.headings:

@@ -35,7 +35,7 @@ def spread(readings: Sequence[Reading], depth: int, budget: Budget) -> Spread[tu
 
 
 def _value(reading: Reading, faces: _Faces, others: _Faces = ()) -> int:
-    if reading.sort == "pairs":
+    if reading.category == "pairs":
         return sum(map(COMPARISONS[reading.comparison], faces, others))
     return sum(map(reading.contribution, faces))
 
@@ -79,7 +79,7 @@ class _Enumerator:
         return table.then(rows)
 
     def _is_ordered(self, pool: Pool) -> bool:
-        return any(each.sort == "pairs" and pool in each.pools for each in self.readings) or any(
+        return any(each.category == "pairs" and pool in each.pools for each in self.readings) or any(
             child.steps[-1].handling != "sort" and self._is_ordered(child) for child in self.children[pool]
         )
 
@@ -127,7 +127,7 @@ class _Enumerator:
 
     def _merged_faces(self, pool: Pool) -> _Faces:
         """The pool's faces, with each run of indistinguishable ones replaced by its lowest."""
-        if any(each.sort != "count" for each in self.readings):
+        if any(each.category != "count" for each in self.readings):
             return tuple(pool.faces)
         steps = [each.steps[-1] for each in self.children if each.steps and each.steps[-1].is_by_face]
         lowest: dict[int, int] = {}

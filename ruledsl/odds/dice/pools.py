@@ -8,21 +8,13 @@ Faces are whole numbers: a symbol is represented by its index in its enumeration
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
 from ruledsl.odds.spreads import Spread, certain, evenly
+from ruledsl.runtime.dice import _COMPARISONS
 
-COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
-    "is": operator.eq,
-    "is not": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "any": lambda face, other: True,
-}
+COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {**_COMPARISONS, "any": lambda face, other: True}
 
 
 class Step(NamedTuple):
@@ -67,18 +59,18 @@ class Reading(NamedTuple):
     """A pool's `total`, the `count` of its dice that pass a comparison with a face, or the number of `pairs` with
     another pool that pass one."""
 
-    sort: Literal["total", "count", "pairs"]
+    category: Literal["total", "count", "pairs"]
     pool: Pool
     comparison: str = ""
     other: Any = None
 
     @property
     def pools(self) -> tuple[Pool, ...]:
-        return (self.pool, self.other) if self.sort == "pairs" else (self.pool,)
+        return (self.pool, self.other) if self.category == "pairs" else (self.pool,)
 
     def contribution(self, face: int) -> int:
         """What one die adds to a total or a count."""
-        return face if self.sort == "total" else int(COMPARISONS[self.comparison](face, self.other))
+        return face if self.category == "total" else int(COMPARISONS[self.comparison](face, self.other))
 
 
 def pool_tree(readings: Iterable[Reading]) -> dict[Pool, list[Pool]]:

@@ -52,7 +52,7 @@ def fits(readings: Sequence[Reading]) -> bool:
         for window in map(_window, reading.pools):
             if not window or roots.setdefault(window.root.throw, window.root) != window.root:
                 return False
-            if reading.sort == "pairs" and not window.is_sorted:
+            if reading.category == "pairs" and not window.is_sorted:
                 return False
     return True
 
@@ -63,7 +63,7 @@ def spread(readings: Sequence[Reading], budget: Budget) -> Spread[tuple[int, ...
         return certain((0,) * len(readings))
     # A lower bound: for each face, every split of each pool's needed dice is visited in at least one state.
     splits = prod((size + 1) ** 2 // 2 + 1 for size in evaluator.needed)
-    budget.foresee(_TRANSITION_COST * len(set(evaluator.roots[0].faces)) * splits // 2)
+    budget.require_room(_TRANSITION_COST * len(set(evaluator.roots[0].faces)) * splits // 2)
     budget.spend(
         sum(root.size * size * len(root.faces) for root, size in zip(evaluator.roots, evaluator.needed, strict=True))
     )
@@ -103,7 +103,7 @@ class _RankEvaluator(MultisetEvaluator):  # type: ignore[misc]
 
         after = []
         for reading, windows, (value, lead) in zip(self.readings, self.windows, tallies, strict=True):
-            if reading.sort == "pairs":
+            if reading.category == "pairs":
                 own, other = map(showing, windows)
                 after.append((value + _passed(COMPARISONS[reading.comparison], own, other, lead), lead + own - other))
             else:

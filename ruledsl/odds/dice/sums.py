@@ -20,7 +20,7 @@ _MAX_MULTINOMIAL = 5  # with at most this many results for one die, the multinom
 
 
 def fits(readings: Sequence[Reading]) -> bool:
-    if any(reading.sort == "pairs" for reading in readings):
+    if any(reading.category == "pairs" for reading in readings):
         return _are_independent_pairs(readings)
     if len({reading.pool.throw for reading in readings}) > 1:
         return False
@@ -63,12 +63,12 @@ class Sums:
             return tuple(found)
 
         die, count = self._one_die(readings, base), min(each.size for each in readings[0].pools)
-        if len(die.weights) <= _MAX_MULTINOMIAL and all(each.sort != "total" for each in readings):
+        if len(die.weights) <= _MAX_MULTINOMIAL and all(each.category != "total" for each in readings):
             return self._multinomial(die, count).mapped(digits)
         return self._sum_of(die, count).mapped(digits)
 
     def _one_die(self, readings: Sequence[Reading], base: int) -> Spread[int]:
-        if readings[0].sort == "pairs":
+        if readings[0].category == "pairs":
             return self._one_pair(readings, base)
         alone = tuple([each._replace(pool=each.pool._replace(size=1)) for each in readings])
         if (base, alone) not in self._dice:
@@ -94,7 +94,7 @@ class Sums:
         sides = len(die.weights)
         if count < 2 or sides <= 2:
             return self._multinomial(die, count)
-        self.budget.foresee(count * count // 2 * (sides - 1) * (sides + 2))
+        self.budget.require_room(count * count // 2 * (sides - 1) * (sides + 2))
         partial_sums = self._partial_sums.setdefault(tuple(die.weights.items()), [])
         partial_sums += [] if partial_sums else [Die(die.weights)]
         while len(partial_sums) < count:

@@ -8,32 +8,32 @@ from typing import Any, Self
 from warnings import warn as _warn
 
 from ruledsl.runtime.editing import _Editing
-from ruledsl.runtime.errors import InputError, RuleError, _wrong
-from ruledsl.runtime.inputs import _among, _integer, _parts, _Plain, _record, _sequence, _spelled
-from ruledsl.runtime.pieces import Piece, _written
+from ruledsl.runtime.errors import InputError, RuleError, _invalid
+from ruledsl.runtime.inputs import _integer, _lookup, _one_of, _parts, _Plain, _record, _sequence
+from ruledsl.runtime.pieces import Piece, _plain_piece
 from ruledsl.runtime.results import Result, _Entry, _plain
 from ruledsl.runtime.schema import _CALLS, _schema
-from ruledsl.runtime.store import _OPENINGS
+from ruledsl.runtime.store import _STEP_STARTS
 
 _AT_ITS_END = "The game is at the log's stored end, and its history starts there."
 
 
 def _has_seed(game: object) -> bool:
-    """Of a saved game that has loaded."""
-    dice = (part for key, part in _record(game, "the game").items() if _spelled(key, ("dice",)) and part)
+    """`game` is a saved game that is known to load."""
+    dice = (part for key, part in _record(game, "the game").items() if _lookup(key, ("dice",)) and part)
     return "seed" in _parts(next(dice, {}), "dice", ("seed", "rolled"))
 
 
-class _Exchange(_Editing):
+class _PlainInterface(_Editing):
     def resolve(self, request: Mapping[str, Any]) -> dict[str, Any]:
         """Takes the action, or makes the call, that a plain-data request names. The reply is plain data too."""
         call, given = self._request(request)
         if call == "read":
-            name = _among(given["name"], "name", self._VALUES)
+            name = _one_of(given["name"], "name", self._VALUES)
             return self._read(name, given.get("args", {}), given.get("dice"), given.get("answers")).to_dict()
         if call == "replay":
             other, difference = self._replayed(given["log"])
-            self._become(other)
+            self._replace_with(other)
             return {"status": "done"} | ({"differs": difference} if difference else {})
         if "views" not in _CALLS[call][1]:
             value = self._reply(call, given)
@@ -44,7 +44,7 @@ class _Exchange(_Editing):
             views = {_plain(viewer): self._view_of(result, viewer) for viewer in viewers}
         except RuleError:
             if result.status == "done":
-                self._trail = self._trail or [*result._moment]  # a game without history has dropped them
+                self._trail = self._trail or [*result._trail_step]  # a game without history has dropped them
                 self._rewind()
             raise
         return result.to_dict() | ({"views": views} if "views" in given else {})
@@ -52,9 +52,9 @@ class _Exchange(_Editing):
     def log(self) -> dict[str, Any]:
         """The game's history as plain data, which `replay` turns into the same game."""
         end = self.to_dict()
-        if self._forgetful:
+        if self._no_history:
             raise InputError("this game keeps no history")
-        with self._without(self._trail):
+        with self._rewound(self._trail):
             start = self.to_dict()
         return {"format": end["format"], "start": start, "requests": self._requests(), "end": end}
 
@@ -70,9 +70,9 @@ class _Exchange(_Editing):
     def view(self, viewer: str | Piece) -> dict[str, Any]:
         """What a side, or the player that a piece stands for, may know of the game."""
         self._viewer(viewer)
-        pieces = {id: _written(piece) for id, piece in self.pieces.items()}
+        pieces = {id: _plain_piece(piece) for id, piece in self.pieces.items()}
         winners = list(self.winners) if self.over else None
-        return {"pieces": pieces, "clock": self._when(self._state["tick"])[0], "winners": winners}
+        return {"pieces": pieces, "clock": self._time_at(self._state["tick"])[0], "winners": winners}
 
     @classmethod
     def schema(cls) -> dict[str, Any]:
@@ -81,16 +81,16 @@ class _Exchange(_Editing):
 
     @classmethod
     def _replayed(cls, log: Mapping[str, Any]) -> tuple[Self, _Plain | None]:
-        log = cls._of_a_known_format(log, "the log", ("start", "requests", "end"), ("start", "requests"))
+        log = cls._check_format(log, "the log", ("start", "requests", "end"), ("start", "requests"))
         game, requests = cls.from_dict(log["start"]), _sequence(log["requests"], "requests")
         end = cls.from_dict(log["end"]) if "end" in log else None
         is_old, is_of_these_rules = _integer(log.get("format", 0), "format") == 1, cls._is_of_these_rules(log["start"])
         if end and not _has_seed(log["start"]):
             game._seed = end._seed
         try:
-            game._follow(requests)
+            game._replay_requests(requests)
             if end:
-                game._be_at(end, ignoring=("timers",) if is_old else ())
+                game._require_state(end, ignoring=("timers",) if is_old else ())
         except InputError as error:
             if end and is_old:
                 is_explained = not is_of_these_rules or isinstance(error.__context__, RuleError)
@@ -102,27 +102,27 @@ class _Exchange(_Editing):
             raise InputError(f"the log was made under other rules, and here {error}{advice}") from None
         return game, None
 
-    def _follow(self, requests: list[Any]) -> None:
+    def _replay_requests(self, requests: list[Any]) -> None:
         for index, request in enumerate(requests):
             try:
                 call, given = self._request(request)
-                result = self._outcome(call and _among(call, "call", ("add", "edit", "remove")), given)
+                result = self._outcome(call and _one_of(call, "call", ("add", "edit", "remove")), given)
             except (InputError, RuleError) as error:
                 raise InputError(f"requests[{index}] fails: {error}") from None
             if result.status != "done":
                 raise InputError(f"requests[{index}] is not done: {result.explain().splitlines()[-1]}")
 
-    def _be_at(self, end: Self, ignoring: tuple[str, ...]) -> None:
+    def _require_state(self, end: Self, ignoring: tuple[str, ...]) -> None:
         reached = self.to_dict()
         if others := [part for part, data in end.to_dict().items() if data != reached[part] and part not in ignoring]:
             raise InputError(f"the requests do not lead to the log's end: the game differs in {others}")
 
     def _difference(self, length: int, failure: InputError | None) -> _Plain | None:
-        """Where this game, a replay that has failed, left a log of format 1 with so many steps. A log holds no
-        position between its start and its end, so under other rules the step is known only if it was not done."""
+        """Where this failed replay diverged from a format 1 log of `length` steps. A log holds no state between its
+        start and its end, so under changed rules the step is known only if it was not done."""
         step = 0
         for entry in self._trail:
-            step += entry[0] in _OPENINGS
+            step += entry[0] in _STEP_STARTS
             if self._differs_from_format_1(entry):
                 cause = "a change now takes effect at once, also while a temporary one runs"
                 break
@@ -139,10 +139,10 @@ class _Exchange(_Editing):
 
     def _viewer(self, viewer: object) -> object:
         if isinstance(viewer, Piece) or (isinstance(viewer, str) and viewer not in self._SIDES and self._find(viewer)):
-            return self._own(viewer, "viewer")
-        if side := _spelled(viewer, self._SIDES):
+            return self._own_piece(viewer, "viewer")
+        if side := _lookup(viewer, self._SIDES):
             return side
-        raise _wrong("viewer", f"one of {list(self._SIDES)}, or a piece" if self._SIDES else "a piece", viewer)
+        raise _invalid("viewer", f"one of {list(self._SIDES)}, or a piece" if self._SIDES else "a piece", viewer)
 
     def _view_of(self, result: Result, viewer: object) -> _Plain:
         if not isinstance(viewer, Piece):  # the action may have removed it
@@ -152,19 +152,19 @@ class _Exchange(_Editing):
     def _request(self, request: object) -> tuple[str, _Plain]:
         """The call, which is empty for an action, and its keys."""
         name = _record(request, "the request").get("call")
-        call = "" if name is None else _among(name, "call", [each for each in _CALLS if each])
+        call = "" if name is None else _one_of(name, "call", [each for each in _CALLS if each])
         needed, optional = _CALLS[call]
         return call, _parts(request, "the request", (*needed, *optional, "call"), needed)
 
     def _outcome(self, call: str, given: _Plain) -> Result:
         if call == "add":
-            self._be_idle()
+            self._require_idle()
             return self._add(self._read_pieces(given))
         if call == "edit":
-            return self._edit(self._own(given["piece"], "piece"), given["attributes"])
+            return self._edit(self._own_piece(given["piece"], "piece"), given["attributes"])
         if call == "remove":
             return self.remove(given["piece"])
-        name = _among(given["action"], "action", self._ACTIONS)
+        name = _one_of(given["action"], "action", self._ACTIONS)
         act = self._check if call else self._take
         return act(name, given.get("args", {}), given.get("dice"), given.get("answers"))
 
@@ -172,7 +172,7 @@ class _Exchange(_Editing):
         match call:
             case "legal":
                 return [
-                    {"request": self._asking_for(move.action, [*move.arguments.values()]), "certain": move.certain}
+                    {"request": self._request_for(move.action, [*move.arguments.values()]), "certain": move.certain}
                     for move in self.legal(given.get("piece"), action=given.get("action"))
                 ]
             case "view":
@@ -189,18 +189,18 @@ class _Exchange(_Editing):
                 other = self.from_dict(given["game"], given.get("seed"), history=given.get("history", True))
                 if given.get("seed") is None and not _has_seed(given["game"]):
                     other._seed, other._state["rolled"] = self._seed, self._state["rolled"]
-                self._become(other)
+                self._replace_with(other)
         return None
 
-    def _become(self, other: Self) -> None:
-        self._be_idle()
+    def _replace_with(self, other: Self) -> None:
+        self._require_idle()
         for piece in self._pieces.values():
             vars(piece)["_game"] = None
         vars(self).update(vars(other))
         for piece in self._pieces.values():
             vars(piece)["_game"] = self
 
-    def _asking_for(self, action: str, arguments: Sequence[object]) -> _Plain:
+    def _request_for(self, action: str, arguments: Sequence[object]) -> _Plain:
         pairs = zip(self._SIGNATURES[action].fields, arguments, strict=True)
         return {"action": action, "args": {field.name: field.domain.plain(value) for field, value in pairs}}
 
@@ -208,7 +208,7 @@ class _Exchange(_Editing):
         requests = []
         for tag, *rest in self._trail:
             if tag == "event":
-                requests.append(self._asking_for(rest[0], rest[1:]))
+                requests.append(self._request_for(rest[0], rest[1:]))
             elif tag == "call":
                 requests.append(_deepcopy(rest[0]))
             elif tag == "supplies":

@@ -1,4 +1,4 @@
-"""What a host can find out without changing the game."""
+"""Queries, which leave the game unchanged: `check`, `legal` and `read`. `perform` takes a move that `legal` lists."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from typing import Any, ClassVar, NamedTuple, ParamSpec
 
 from ruledsl.runtime.engine import Answers, Dice, _Engine
-from ruledsl.runtime.errors import InputError, _wrong
-from ruledsl.runtime.inputs import _among, _record
+from ruledsl.runtime.errors import InputError, _invalid
+from ruledsl.runtime.inputs import _one_of, _record
 from ruledsl.runtime.pieces import _P, Piece, _Pieces
 from ruledsl.runtime.results import Question, Result, _Needs, _Refused
 
@@ -31,9 +31,9 @@ class _Action(NamedTuple):
     candidates: str = ""
 
 
-class _Asking(_Engine):
+class _Queries(_Engine):
     _ACTIONS: ClassVar[dict[str, _Action]]
-    _VALUES: ClassVar[dict[str, str]]  # the method that works out each value and table
+    _VALUES: ClassVar[dict[str, str]]  # the method that evaluates each value and table
 
     def check(
         self, action: Callable[_Arguments, Result], /, *args: _Arguments.args, **kwargs: _Arguments.kwargs
@@ -42,10 +42,10 @@ class _Asking(_Engine):
         method = getattr(action, "__name__", None)
         name = next((name for name, each in self._ACTIONS.items() if each.method == method), None)
         if name is None:
-            raise _wrong("check", "the method of an action, such as game.end_turn", action)
+            raise _invalid("check", "the method of an action, such as game.end_turn", action)
         named: dict[str, Any] = dict(kwargs)
         dice, answers = named.pop("dice", None), named.pop("answers", None)
-        return self._check(name, self._in_order(name, args, named), dice, answers)
+        return self._check(name, self._bind_arguments(name, args, named), dice, answers)
 
     def legal(
         self,
@@ -55,21 +55,19 @@ class _Asking(_Engine):
         answers: Callable[[Question], object] | None = None,
     ) -> list[Move]:
         """The moves of one piece or of all, for one action or for all, where the arguments are finite."""
-        self._be_idle()
-        actor = None if piece is None else self._own(piece, "piece")
-        names = list(self._ACTIONS) if action is None else [_among(action, "action", self._ACTIONS)]
+        self._require_idle()
+        actor = None if piece is None else self._own_piece(piece, "piece")
+        names = list(self._ACTIONS) if action is None else [_one_of(action, "action", self._ACTIONS)]
         if answers is not None and not callable(answers):
-            raise _wrong("answers", "a function", answers)
+            raise _invalid("answers", "a function", answers)
         moves = []
-        with self._aside(None, answers):
+        with self._querying(None, answers):
             for name in () if self.over else names:
-                candidates, keys = (
-                    self._ACTIONS[name].candidates,
-                    [field.name for field in self._SIGNATURES[name].fields],
-                )
+                candidates = self._ACTIONS[name].candidates
+                keys = [field.name for field in self._SIGNATURES[name].fields]
                 for arguments in getattr(self, candidates)(actor) if candidates else ():
                     try:
-                        self._try(name, arguments)
+                        self._check_allowed(name, arguments)
                         moves.append(Move(name, dict(zip(keys, arguments, strict=True))))
                     except _Needs:
                         moves.append(Move(name, dict(zip(keys, arguments, strict=True)), False))
@@ -80,23 +78,23 @@ class _Asking(_Engine):
     def perform(self, move: Move, *, dice: Dice = None, answers: Answers = None) -> Result:
         """Takes a move, which may come from another copy of this game."""
         if not isinstance(move, Move):
-            raise _wrong("perform", "a Move", move)
+            raise _invalid("perform", "a Move", move)
         given = _record(move.arguments, "a move's arguments")
         by_id = {name: value.id if isinstance(value, Piece) else value for name, value in given.items()}
-        return self._take(_among(move.action, "action", self._ACTIONS), by_id, dice, answers)
+        return self._take(_one_of(move.action, "action", self._ACTIONS), by_id, dice, answers)
 
     def read(self, name: str, /, *args: object, dice: Dice = None, answers: Answers = None) -> Result:
-        """Works out a value, a derived attribute or a table. It rolls no dice but those that it is given."""
-        name = _among(name, "name", self._VALUES)
-        return self._read(name, self._in_order(name, args, {}), dice, answers)
+        """Evaluates a value, a derived attribute or a table. It rolls no dice but those that it is given."""
+        name = _one_of(name, "name", self._VALUES)
+        return self._read(name, self._bind_arguments(name, args, {}), dice, answers)
 
-    def _own(self, piece: object, where: str) -> Piece:
+    def _own_piece(self, piece: object, where: str) -> Piece:
         return _Pieces[Piece]().take(piece, where, self)
 
     def _actors(self, kind: type[_P], actor: Piece | None) -> list[_P]:
         return self._every(kind) if actor is None else [actor] if isinstance(actor, kind) else []
 
-    def _in_order(self, name: str, args: Sequence[object], named: Mapping[str, object]) -> dict[str, object]:
+    def _bind_arguments(self, name: str, args: Sequence[object], named: Mapping[str, object]) -> dict[str, object]:
         """Arguments as Python passes them, by their names in the rules."""
         fields = self._SIGNATURES[name].fields
         later = {field.slot: field.name for field in fields[len(args) :]}
@@ -119,17 +117,17 @@ class _Asking(_Engine):
         return method
 
     @contextmanager
-    def _aside(self, dice: Dice, answers: Answers) -> Iterator[None]:
-        """Work that is no part of any action, though one may be waiting for an answer."""
-        kept = self._log, self._scratch, self._dice, self._answers, self._steps
-        self._supply(dice, answers)
+    def _querying(self, dice: Dice, answers: Answers) -> Iterator[None]:
+        """Gives a query its own log, inputs and step count, since an action may be waiting for an answer."""
+        saved = self._log, self._scratch, self._dice, self._answers, self._steps
+        self._set_inputs(dice, answers)
         self._log, self._steps = [], 0
         try:
             yield
         finally:
-            self._log, self._scratch, self._dice, self._answers, self._steps = kept
+            self._log, self._scratch, self._dice, self._answers, self._steps = saved
 
-    def _try(self, name: str, arguments: Sequence[object]) -> None:
+    def _check_allowed(self, name: str, arguments: Sequence[object]) -> None:
         """Raises what would stop the action before its own steps."""
         self._log = [("event", name, *arguments)]
         if self.over:
@@ -143,24 +141,24 @@ class _Asking(_Engine):
                 self._rewind()
 
     def _check(self, name: str, given: object, dice: Dice, answers: Answers) -> Result:
-        self._be_idle()
+        self._require_idle()
         arguments = self._arguments(name, given)
-        with self._aside(dice, answers):
+        with self._querying(dice, answers):
             try:
-                self._try(name, arguments)
+                self._check_allowed(name, arguments)
             except (_Refused, _Needs) as stop:
-                self._log = self._reasoning()
+                self._log = self._evaluation_log()
                 return self._unfinished(stop)
-            return self._result(self._reasoning(), status="allowed")
+            return self._result(self._evaluation_log(), status="allowed")
 
     def _read(self, name: str, given: object, dice: Dice, answers: Answers) -> Result:
         arguments = self._arguments(name, given)
-        with self._aside(() if dice is None else dice, answers):
+        with self._querying(() if dice is None else dice, answers):
             try:
                 value = getattr(self, self._VALUES[name])(*arguments)
             except _Needs as stop:
                 return self._unfinished(stop)
-            self._use_up()
+            self._require_all_used()
             domain = self._SIGNATURES[name].domain
             if not self._log or self._log[-1][:2] != ("value", name):
                 self._log.append(("value", name, (), value, *arguments))
@@ -169,6 +167,6 @@ class _Asking(_Engine):
     def _value(self, name: str, *args: object, dice: Dice = None, answers: Answers = None) -> object:
         result = self.read(name, *args, dice=dice, answers=answers)
         if result.question:
-            lack = "dice" if result.question.kind == "dice" else "answers"
-            raise InputError(f"{name!r} needs more {lack}: {result.question.text}")
+            missing = "dice" if result.question.kind == "dice" else "answers"
+            raise InputError(f"{name!r} needs more {missing}: {result.question.text}")
         return result.value

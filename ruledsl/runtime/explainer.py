@@ -1,4 +1,4 @@
-"""Tells each entry of an action's log, as plain data and as a sentence."""
+"""Describes each entry of an action's log, as plain data and as a sentence."""
 
 from __future__ import annotations
 
@@ -7,9 +7,9 @@ from typing import Any, ClassVar, NamedTuple
 
 from ruledsl.runtime.domains import _Domain, _Field
 from ruledsl.runtime.pieces import Piece
-from ruledsl.runtime.results import Effect, Question, _plain, _plain_effect, _Told
+from ruledsl.runtime.results import Effect, Question, _plain, _plain_effect, _Report
 
-_WAYS = (("row", "up", "down"), ("column", "left", "right"))
+_DIRECTIONS = (("row", "up", "down"), ("column", "left", "right"))
 
 
 class _Signature(NamedTuple):
@@ -20,7 +20,7 @@ class _Signature(NamedTuple):
     domain: _Domain[Any] = _Domain()
 
 
-class _Narrator:
+class _Explainer:
     _CITATIONS: ClassVar[dict[str, tuple[str, str, str]]]  # number, title and text
     _SIGNATURES: ClassVar[dict[str, _Signature]]
     _WORDS: ClassVar[dict[str, str]]
@@ -28,7 +28,7 @@ class _Narrator:
     _PHASES: ClassVar[tuple[str, ...]] = ()
     _SIDES: ClassVar[tuple[str, ...]] = ()
 
-    def _moment(self, tick: int) -> tuple[int, str | None, str | None]:
+    def _clock_at(self, tick: int) -> tuple[int, str | None, str | None]:
         """The turn, side and phase once `tick` phases have ended."""
         rest, phase = divmod(tick, len(self._PHASES) or 1)
         turns, side = divmod(rest, len(self._SIDES) or 1)
@@ -41,7 +41,7 @@ class _Narrator:
     def _show(self, domain: _Domain[Any], value: Any) -> str:
         return domain.show(value)
 
-    def _worded(self, name: str, arguments: Sequence[object]) -> _Told:
+    def _phrase(self, name: str, arguments: Sequence[object]) -> _Report:
         signature = self._SIGNATURES[name]
         pairs = list(zip(signature.fields, arguments, strict=True))
         shown = (self._show(field.domain, value) for field, value in pairs)
@@ -51,42 +51,41 @@ class _Narrator:
         number, title, _ = self._CITATIONS[rule]
         return f"{number} {title[:1].upper()}{title[1:]}".strip()
 
-    def _under(self, rule: str, sentence: str) -> str:
+    def _cited(self, rule: str, sentence: str) -> str:
         return f"{sentence} ({self._cite(rule)})" if rule else sentence
 
-    def _tell_event(self, name: str, *arguments: object) -> _Told:
-        given, sentence = self._worded(name, arguments)
+    def _describe_event(self, name: str, *arguments: object) -> _Report:
+        given, sentence = self._phrase(name, arguments)
         return {"event": name, "args": given}, sentence
 
-    def _tell_rule(self, rule: str) -> _Told:
+    def _describe_rule(self, rule: str) -> _Report:
         return {"rule": rule}, f"{self._cite(rule)}. {self._CITATIONS[rule][2]}"
 
-    def _tell_override(self, rule: str, winner: str) -> _Told:
-        return {"rule": rule, "by": winner}, self._WORDS["override"].format(
-            by=self._cite(winner), rule=self._cite(rule)
-        )
+    def _describe_override(self, rule: str, winner: str) -> _Report:
+        sentence = self._WORDS["override"].format(by=self._cite(winner), rule=self._cite(rule))
+        return {"rule": rule, "by": winner}, sentence
 
-    def _tell_value(
-        self, name: str, rules: Sequence[str], result: object, *arguments: object, aside: str = ""
-    ) -> _Told:
+    def _describe_value(
+        self, name: str, rules: Sequence[str], result: object, *arguments: object, note: str = ""
+    ) -> _Report:
         signature, rules = self._SIGNATURES[name], list(dict.fromkeys(rules))
-        given, phrase = self._worded(name, arguments)
-        phrase = (phrase if signature.words.startswith("{") else phrase[:1].upper() + phrase[1:]) + aside
+        given, phrase = self._phrase(name, arguments)
+        phrase = (phrase if signature.words.startswith("{") else phrase[:1].upper() + phrase[1:]) + note
         sentence = self._WORDS["value"].format(value=phrase, result=self._show(signature.domain, result))
         data = {"value": name, "args": given, "result": signature.domain.plain(result), "rules": rules}
         return data, f"{sentence} ({'; '.join(map(self._cite, rules or [name]))})"
 
-    def _tell_shifted(self, name: str, places: Sequence[tuple[int, int]], result: object, *keys: object) -> _Told:
+    def _describe_shifted(self, name: str, places: Sequence[tuple[int, int]], result: object, *keys: object) -> _Report:
         """`places` has, for the row and then the column, the shift and the index of the heading that was read."""
-        shifts, asides = [], []
-        for (line, *ways), (by, place), headings in zip(_WAYS, places, self._HEADINGS[name], strict=False):
+        shifts, notes = [], []
+        for (line, *directions), (by, place), headings in zip(_DIRECTIONS, places, self._HEADINGS[name], strict=False):
             if by:
                 shifts.append({"of": line, "by": by, "to": place + 1})
-                asides.append(self._WORDS[ways[by > 0]].format(by=abs(by), heading=headings[place]))
-        data, sentence = self._tell_value(name, (), result, *keys, aside=f" ({'; '.join(asides)})")
+                notes.append(self._WORDS[directions[by > 0]].format(by=abs(by), heading=headings[place]))
+        data, sentence = self._describe_value(name, (), result, *keys, note=f" ({'; '.join(notes)})")
         return {"step": "value", **data, "shifts": shifts}, sentence
 
-    def _tell_change(self, piece: Piece, slot: str, old: object, new: object, rule: str, why: int | str) -> _Told:
+    def _describe_change(self, piece: Piece, slot: str, old: object, new: object, rule: str, why: int | str) -> _Report:
         field = piece._fields[slot]
         domain, words = field.domain, field.words[-1 if new is None or new is False else 0]
         data = _plain_effect(Effect(piece, field.name, old, new, rule), domain)
@@ -95,32 +94,32 @@ class _Narrator:
             data["cause"] = why
             sentence += f" {self._WORDS[why]}"
         elif why:
-            data["until"], moment = self._when(why - 1)
+            data["until"], moment = self._time_at(why - 1)
             sentence += " " + self._WORDS["until"].format(moment)
-        return data, self._under(rule, sentence)
+        return data, self._cited(rule, sentence)
 
-    def _tell_create(self, piece: Piece, rule: str) -> _Told:
+    def _describe_create(self, piece: Piece, rule: str) -> _Report:
         sentence = self._WORDS["create"].format(piece.id)
-        return {"piece": piece.id, "kind": piece.kind, "rule": rule}, self._under(rule, sentence)
+        return {"piece": piece.id, "kind": piece.kind, "rule": rule}, self._cited(rule, sentence)
 
-    def _tell_remove(self, piece: Piece, rule: str) -> _Told:
+    def _describe_remove(self, piece: Piece, rule: str) -> _Report:
         sentence = self._WORDS["remove"].format(piece.id)
-        return {"piece": piece.id, "kind": piece.kind, "rule": rule}, self._under(rule, sentence)
+        return {"piece": piece.id, "kind": piece.kind, "rule": rule}, self._cited(rule, sentence)
 
-    def _when(self, tick: int) -> _Told:
-        turn, side, phase = self._moment(tick)
+    def _time_at(self, tick: int) -> _Report:
+        turn, side, phase = self._clock_at(tick)
         named = {key: value for key, value in (("side", side), ("phase", phase)) if value}
         return {"turn": turn, **named}, ", ".join([self._WORDS["turn"].format(turn), *map(self._term, named.values())])
 
-    def _tell_clock(self, tick: int) -> _Told:
-        data, moment = self._when(tick)
+    def _describe_clock(self, tick: int) -> _Report:
+        data, moment = self._time_at(tick)
         return data, self._WORDS["clock"].format(moment)
 
     def _plain_answer(self, kind: str, name: str, answer: object) -> object:
         return self._SIGNATURES[name].domain.plain(answer) if kind == "fact" else _plain(answer)
 
     def _plain_question(self, question: Question) -> dict[str, Any]:
-        arguments = self._worded(question.name, [*question.arguments.values()])[0] if question.arguments else {}
+        arguments = self._phrase(question.name, [*question.arguments.values()])[0] if question.arguments else {}
         options = None if question.options is None else list(map(_plain, question.options))
         named = {"kind": question.kind, "name": question.name, "text": question.text, "for": _plain(question.chooser)}
         return {**named, "options": options, "args": arguments, "dice": question.dice}

@@ -1,4 +1,4 @@
-"""A game set up for a count or for sampling: it takes the stated answers, and can be asked about any position."""
+"""A game set up for a count or for sampling. It gives the stated answers, and evaluates expressions in any position."""
 
 from __future__ import annotations
 
@@ -32,51 +32,46 @@ class Call(NamedTuple):
 
 
 class _Hooks:
-    """Comes before the generated class."""
+    """A mixin that overrides methods of the generated class."""
 
-    stage__: Stage
-    _quiet: bool
+    runner__: Runner
+    _speculating: bool
 
     def _ask(self, *question: object) -> object:
-        """A stated fact is known from the start, so it settles a test before one that is not stated is asked."""
-        quiet, self._quiet = self._quiet, False
+        """A stated fact is known from the start, so it decides a test before one that is not stated is asked."""
+        speculating, self._speculating = self._speculating, False
         try:
             return super()._ask(*question)  # type: ignore[misc]
         except Unstated:
-            if not quiet:
+            if not speculating:
                 raise
         finally:
-            self._quiet = quiet
+            self._speculating = speculating
         return super()._ask(*question)  # type: ignore[misc]
 
     def _create(self, piece: Piece, rule: str) -> None:
         super()._create(piece, rule)  # type: ignore[misc]
-        self.stage__.positions.welcome(piece)
+        self.runner__.positions.add_created(piece)
 
-    def _before(self, look: Callable[[], object]) -> object:
-        positions = self.stage__.positions
+    def _before(self, evaluate: Callable[[], object]) -> object:
+        positions = self.runner__.positions
         now = positions.current
         positions.load(0)
         try:
-            return look()
+            return evaluate()
         finally:
             positions.load(now)
 
 
-class Stage:
-    """`probes` names the method that works out each expression."""
+class Runner:
+    """`probes` names the method that evaluates each expression."""
 
     def __init__(
-        self,
-        module: ModuleType,
-        probes: Mapping[ck.Asked, str],
-        situation: Situation,
-        relevant: Relevance,
-        seed: int = 0,
+        self, module: ModuleType, probes: Mapping[ck.Asked, str], situation: Situation, relevant: Relevance, seed: int
     ) -> None:
         self.module, self._probes, self._situation = module, probes, situation
-        staged: Game = type("Staged", (_Hooks, module._TestGame), {"stage__": self})
-        self.game: Game = staged.from_dict(situation.game, seed, history=False)
+        hooked: Game = type("Hooked", (_Hooks, module._TestGame), {"runner__": self})
+        self.game: Game = hooked.from_dict(situation.game, seed, history=False)
         self._pieces = dict(self.game.pieces)
         self.positions = Positions(self.game, relevant)
         self.calls = list(map(self._call, situation.moves))
@@ -91,16 +86,16 @@ class Stage:
             raise Problem("no-odds", f"The resolver cannot take this: {error}.", move.span, hint) from None
 
     def answer(self, question: object) -> object:
-        return self._situation.answer(self.game.plain_question(question), self._answers, self.span)
+        return self._situation.answer(self.game._plain_question(question), self._answers, self.span)
 
     def enter(self, position: Position, span: Span, answers: tuple[object, ...] = ()) -> None:
-        """Makes ready to run some of the rules."""
+        """Loads `position`, and resets the state of the action under way."""
         self.positions.load(position)
         self.span, self._answers = span, answers
         game = self.game
         game._log, game._trail, game._scratch, game._answers, game._steps = [], [], {}, self.answer, 0
 
-    def obstacle(self, call: Call, position: Position) -> Stop | None:
+    def early_stop(self, call: Call, position: Position) -> Stop | None:
         """What stops `call` before its rules are consulted."""
         self.positions.load(position)
         if self.game.over:
