@@ -23,7 +23,7 @@ LOOPS = {
     "hexes": ("for each hex called a:\n    for each hex called b:\n      if a is b -> ship's hull = 1", 650),
     "members": ("for each flag called a:\n    if a is red -> ship's hull = 1", 3),
     "a count": ("for each hex called a:\n    ship's hull = count(every ship)", 275),
-    "a search": ("for each hex called a:\n    if there is a ship whose hull > 5 -> ship's hull = 1", 275),
+    "a search": ("for each hex called a:\n    if some ship whose hull > 5 -> ship's hull = 1", 275),
     "a named set": ("let all = fleet\n  for each hex called a:\n    all's hull = 0", 285),
     "rounds": ("repeat 40 times:\n    ship's hull = 0", 40),
 }
