@@ -38,12 +38,12 @@ from ruledsl.prose.phrasebook import Citation, Phrasebook, citation, phrasebook
 from ruledsl.prose.voice import ENGLISH, Voice
 from ruledsl.python import module, stdlib
 from ruledsl.testing.examples import run_example
-from ruledsl.testing.findings import Finding
 from ruledsl.testing.harness import Harness, harness
 from ruledsl.testing.runs import Run
 
 if TYPE_CHECKING:
     from ruledsl.odds.counting import Counter
+    from ruledsl.testing.findings import Finding
     from ruledsl.testing.suite import Verdict
 
 GAMES = 40  # around each action, unless a test asks for another number
@@ -158,6 +158,7 @@ class Compiled:
         return contradictions(self.ruleset, self.phrases, self.first_line, progress)
 
     def test(self, games: int = GAMES, seed: int = 0, progress: Callable[[str], None] = lambda _: None) -> Verdict:
+        from ruledsl.testing.findings import Finding
         from ruledsl.testing.suite import run_tests
 
         verdict = run_tests(self.harness, self.first_line, games, seed, progress)
