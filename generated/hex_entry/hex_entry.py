@@ -8,11 +8,11 @@ file."""
 #   2785  Kinds of piece
 #   3164  class Game
 #   3175  Actions
-#   4219  The clock
-#   4343  Events
-#   4534  Values
-#   4732  Secrets
-#   4755  Names and sentences
+#   4139  The clock
+#   4263  Events
+#   4454  Values
+#   4652  Secrets
+#   4675  Names and sentences
 
 # A type checker cannot see that `_set` changes a piece, and would call a second test of its attribute pointless.
 # It may also know a piece's kind where the rules do not.
@@ -3205,22 +3205,22 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         deferred: list[_Deferred] = []
         if self.phase != "movement phase":
             refusals.append(("move", "A personnel unit may move into a hex only during the movement phase.", ()))
-        if self._one_hex_at_a_time_forbids_move(unit, destination):
+        if self._one_hex_at_a_time_forbids(unit, destination):
             refusals.append(("one hex at a time", "", ()))
         if self._own_phase_forbids(unit):
             refusals.append(("own phase", "", ()))
         if self._prisoners_forbids(unit):
             refusals.append(("prisoners", "", ()))
         for enemy in self._counted(self._defenders(destination), "move"):
-            if self._no_entry_forbids_move(enemy, unit, destination):
+            if self._no_entry_forbids_move(unit, destination, enemy):
                 refusals.append(("no entry", "", (enemy,)))
-        if self._no_turning_aside_forbids_move(unit, destination):
+        if self._no_turning_aside_forbids(unit, destination):
             refusals.append(("no turning aside", "", ()))
         if self._end_of_the_charge_forbids_move(unit):
             refusals.append(("end of the charge", "", ()))
-        if self._melee_forbids_move(unit):
+        if self._melee_forbids(unit):
             refusals.append(("melee", "", ()))
-        if self._staying_aboard_forbids_move(unit):
+        if self._staying_aboard_forbids(unit):
             refusals.append(("staying aboard", "", ()))
         deferred.append(
             (
@@ -3237,20 +3237,20 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         )
         return self._resolve_deferred(refusals, deferred)
 
-    def _one_hex_at_a_time_forbids_move(self, unit: PersonnelUnit, destination: str) -> bool:
+    def _one_hex_at_a_time_forbids(self, piece: PersonnelUnit | Vehicle, destination: str) -> bool:
         """2.5 One hex at a time. A unit may not move into, overrun or drive into a hex unless it is adjacent to the
         hex."""
-        return _GRID.distance(unit.location, destination) != 1
+        return _GRID.distance(piece.location, destination) != 1
 
-    def _own_phase_forbids(self, unit: PersonnelUnit) -> bool:
+    def _own_phase_forbids(self, piece: PersonnelUnit | Vehicle) -> bool:
         """2.6 Own phase. A unit may not take any action unless its side is the active side."""
-        return unit.side != self.side
+        return piece.side != self.side
 
-    def _prisoners_forbids(self, unit: PersonnelUnit) -> bool:
+    def _prisoners_forbids(self, unit: Unit) -> bool:
         """2.7 Prisoners. A unit may not take any action if it is captured."""
         return unit.captured
 
-    def _no_entry_forbids_move(self, enemy: Counter, unit: PersonnelUnit, destination: str) -> bool:
+    def _no_entry_forbids_move(self, unit: PersonnelUnit, destination: str, enemy: Counter) -> bool:
         """2.8 No entry. A personnel unit may not move into or overrun an enemy-held hex. Nor may any unit unload, bail
         out or dismount in a hex that it shares with an enemy unit."""
         if self._detection_allows_move(enemy):
@@ -3276,14 +3276,14 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         """4.2 Berserk entry. A berserk unit may move into an enemy-held hex."""
         return unit.condition == "berserk"
 
-    def _no_turning_aside_forbids_move(self, unit: PersonnelUnit, destination: str) -> bool:
+    def _no_turning_aside_forbids(self, personnel_unit: PersonnelUnit, destination: str) -> bool:
         """4.5 No turning aside. Each hex that a berserk unit moves into or overruns must bring it nearer to one of its
         nearest enemies (4.1)."""
         return (
-            unit.condition == "berserk"
+            personnel_unit.condition == "berserk"
             and not any(
-                _GRID.distance(destination, enemy.location) < _GRID.distance(unit.location, enemy.location)
-                for enemy in self._counted(self._nearest_enemies(unit), "no turning aside")
+                _GRID.distance(destination, enemy.location) < _GRID.distance(personnel_unit.location, enemy.location)
+                for enemy in self._counted(self._nearest_enemies(personnel_unit), "no turning aside")
             )
         )
 
@@ -3313,14 +3313,14 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         """9.9 End of the charge. A personnel unit may not move into a hex if it is in its objective."""
         return isinstance(unit, CavalryUnit) and unit.objective is not None and unit.location == unit.objective
 
-    def _melee_forbids_move(self, unit: PersonnelUnit) -> bool:
+    def _melee_forbids(self, piece: PersonnelUnit | Vehicle) -> bool:
         """11.15 Melee. A unit may not move into, overrun or drive into a hex if it is in melee."""
-        return unit.in_melee
+        return piece.in_melee
 
-    def _staying_aboard_forbids_move(self, unit: PersonnelUnit) -> bool:
+    def _staying_aboard_forbids(self, personnel_unit: PersonnelUnit) -> bool:
         """12.7 Staying aboard. A personnel unit may not move into a hex, overrun a hex or declare a charge if it is
         aboard a vehicle."""
-        return unit.carrier is not None
+        return personnel_unit.carrier is not None
 
     def _arrival_applies_to_move(self, destination: str) -> bool:
         """2.4 Arrival. When a personnel unit moves into a hex, it enters the hex (2.3)."""
@@ -3420,21 +3420,13 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
             refusals.append(
                 ("declare human wave", "An infantry unit may declare a human wave only during the movement phase.", ())
             )
-        if self._own_phase_forbids_2(unit):
+        if self._own_phase_forbids(unit):
             refusals.append(("own phase", "", ()))
-        if self._prisoners_forbids_2(unit):
+        if self._prisoners_forbids(unit):
             refusals.append(("prisoners", "", ()))
         if self._soviets_and_chinese_forbids_declare_human_wave(unit):
             refusals.append(("Soviets and Chinese", "", ()))
         return refusals
-
-    def _own_phase_forbids_2(self, unit: InfantryUnit) -> bool:
-        """2.6 Own phase. A unit may not take any action unless its side is the active side."""
-        return unit.side != self.side
-
-    def _prisoners_forbids_2(self, unit: InfantryUnit) -> bool:
-        """2.7 Prisoners. A unit may not take any action if it is captured."""
-        return unit.captured
 
     def _soviets_and_chinese_forbids_declare_human_wave(self, unit: InfantryUnit) -> bool:
         """5.2 Soviets and Chinese. An infantry unit may not declare a human wave unless its nationality is Soviet or
@@ -3500,52 +3492,36 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         deferred: list[_Deferred] = []
         if self.phase != "movement phase":
             refusals.append(("overrun", "An infantry unit may overrun a hex only during the movement phase.", ()))
-        if self._one_hex_at_a_time_forbids_overrun(unit, destination):
+        if self._one_hex_at_a_time_forbids(unit, destination):
             refusals.append(("one hex at a time", "", ()))
-        if self._own_phase_forbids_2(unit):
+        if self._own_phase_forbids(unit):
             refusals.append(("own phase", "", ()))
-        if self._prisoners_forbids_2(unit):
+        if self._prisoners_forbids(unit):
             refusals.append(("prisoners", "", ()))
         for enemy in self._counted(self._defenders(destination), "overrun"):
-            if self._no_entry_forbids_overrun(enemy, destination):
+            if self._no_entry_forbids_overrun(destination, enemy):
                 refusals.append(("no entry", "", (enemy,)))
-        if self._no_turning_aside_forbids_overrun(unit, destination):
+        if self._no_turning_aside_forbids(unit, destination):
             refusals.append(("no turning aside", "", ()))
         if self._overrun_target_forbids_overrun(destination):
             refusals.append(("overrun target", "", ()))
         deferred.append((lambda: self._overrun_reach_forbids_overrun(unit, destination), ("overrun reach", "", ())))
         if self._no_second_try_forbids_overrun(unit):
             refusals.append(("no second try", "", ()))
-        if self._melee_forbids_overrun(unit):
+        if self._melee_forbids(unit):
             refusals.append(("melee", "", ()))
-        if self._staying_aboard_forbids_overrun(unit):
+        if self._staying_aboard_forbids(unit):
             refusals.append(("staying aboard", "", ()))
         return self._resolve_deferred(refusals, deferred)
 
-    def _one_hex_at_a_time_forbids_overrun(self, unit: InfantryUnit, destination: str) -> bool:
-        """2.5 One hex at a time. A unit may not move into, overrun or drive into a hex unless it is adjacent to the
-        hex."""
-        return _GRID.distance(unit.location, destination) != 1
-
-    def _no_entry_forbids_overrun(self, enemy: Counter, destination: str) -> bool:
+    def _no_entry_forbids_overrun(self, destination: str, enemy: Counter) -> bool:
         """2.8 No entry. A personnel unit may not move into or overrun an enemy-held hex. Nor may any unit unload, bail
         out or dismount in a hex that it shares with an enemy unit."""
-        if self._infantry_overrun_allows_overrun(enemy, destination):
+        if self._infantry_overrun_allows_overrun(destination, enemy):
             return self._overridden("no entry", "infantry overrun")
         return True
 
-    def _no_turning_aside_forbids_overrun(self, unit: InfantryUnit, destination: str) -> bool:
-        """4.5 No turning aside. Each hex that a berserk unit moves into or overruns must bring it nearer to one of its
-        nearest enemies (4.1)."""
-        return (
-            unit.condition == "berserk"
-            and not any(
-                _GRID.distance(destination, enemy.location) < _GRID.distance(unit.location, enemy.location)
-                for enemy in self._counted(self._nearest_enemies(unit), "no turning aside")
-            )
-        )
-
-    def _infantry_overrun_allows_overrun(self, enemy: Counter, destination: str) -> bool:
+    def _infantry_overrun_allows_overrun(self, destination: str, enemy: Counter) -> bool:
         """6.3 Infantry overrun. An infantry unit may overrun a hex whose only defender is a single-man counter."""
         return (
             isinstance(enemy, SingleManCounter)
@@ -3572,15 +3548,6 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
     def _no_second_try_forbids_overrun(self, unit: InfantryUnit) -> bool:
         """6.6 No second try. An infantry unit may not overrun a hex if it has failed a task check in this phase."""
         return unit.balked
-
-    def _melee_forbids_overrun(self, unit: InfantryUnit) -> bool:
-        """11.15 Melee. A unit may not move into, overrun or drive into a hex if it is in melee."""
-        return unit.in_melee
-
-    def _staying_aboard_forbids_overrun(self, unit: InfantryUnit) -> bool:
-        """12.7 Staying aboard. A personnel unit may not move into a hex, overrun a hex or declare a charge if it is
-        aboard a vehicle."""
-        return unit.carrier is not None
 
     def _candidates_for_overrun(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
         if self.phase == "movement phase":
@@ -3641,26 +3608,18 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
             )
         if len(self._used("declare charge", 0, unit)) >= 1:
             refusals.append(("declare charge", "A cavalry unit may declare a charge only once per turn.", ()))
-        if self._own_phase_forbids_3(unit):
+        if self._own_phase_forbids(unit):
             refusals.append(("own phase", "", ()))
-        if self._prisoners_forbids_3(unit):
+        if self._prisoners_forbids(unit):
             refusals.append(("prisoners", "", ()))
         if self._fitness_to_charge_forbids_declare_charge(unit):
             refusals.append(("fitness to charge", "", ()))
         if self._charge_distance_forbids_declare_charge(unit, place):
             refusals.append(("charge distance", "", ()))
-        deferred.append((lambda: self._charge_target_forbids_declare_charge(place, unit), ("charge target", "", ())))
-        if self._staying_aboard_forbids_declare_charge(unit):
+        deferred.append((lambda: self._charge_target_forbids_declare_charge(unit, place), ("charge target", "", ())))
+        if self._staying_aboard_forbids(unit):
             refusals.append(("staying aboard", "", ()))
         return self._resolve_deferred(refusals, deferred)
-
-    def _own_phase_forbids_3(self, unit: CavalryUnit) -> bool:
-        """2.6 Own phase. A unit may not take any action unless its side is the active side."""
-        return unit.side != self.side
-
-    def _prisoners_forbids_3(self, unit: CavalryUnit) -> bool:
-        """2.7 Prisoners. A unit may not take any action if it is captured."""
-        return unit.captured
 
     def _fitness_to_charge_forbids_declare_charge(self, unit: CavalryUnit) -> bool:
         """9.4 Fitness to charge. A cavalry unit may not declare a charge unless it is mounted and is in good order."""
@@ -3671,7 +3630,7 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         hex."""
         return _GRID.distance(unit.location, place) < 3
 
-    def _charge_target_forbids_declare_charge(self, place: str, unit: CavalryUnit) -> bool:
+    def _charge_target_forbids_declare_charge(self, unit: CavalryUnit, place: str) -> bool:
         """9.6 Charge target. A cavalry unit may not declare a charge at a hex unless both of these are true: (a) There
         is a known unit among the defenders of the hex (1.19). (b) The cavalry unit has a line of sight to the hex."""
         return not (
@@ -3681,11 +3640,6 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
             )
             and self._ask(_YES_OR_NO, "line of sight", unit, place)
         )
-
-    def _staying_aboard_forbids_declare_charge(self, unit: CavalryUnit) -> bool:
-        """12.7 Staying aboard. A personnel unit may not move into a hex, overrun a hex or declare a charge if it is
-        aboard a vehicle."""
-        return unit.carrier is not None
 
     def _candidates_for_declare_charge(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
         if self.phase == "movement phase":
@@ -3727,9 +3681,9 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         refusals: list[_Refusal] = []
         if self.phase != "movement phase":
             refusals.append(("dismount", "A cavalry unit may dismount only during the movement phase.", ()))
-        if self._own_phase_forbids_3(unit):
+        if self._own_phase_forbids(unit):
             refusals.append(("own phase", "", ()))
-        if self._prisoners_forbids_3(unit):
+        if self._prisoners_forbids(unit):
             refusals.append(("prisoners", "", ()))
         if self._no_entry_forbids_dismount(unit):
             refusals.append(("no entry", "", ()))
@@ -3788,11 +3742,11 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         deferred: list[_Deferred] = []
         if self.phase != "movement phase":
             refusals.append(("unload", "A vehicle may unload its passengers only during the movement phase.", ()))
-        if self._own_phase_forbids_4(unit):
+        if self._own_phase_forbids(unit):
             refusals.append(("own phase", "", ()))
-        if self._prisoners_forbids_4(unit):
+        if self._prisoners_forbids(unit):
             refusals.append(("prisoners", "", ()))
-        if self._no_entry_forbids_unload(unit):
+        if self._no_entry_forbids(unit):
             refusals.append(("no entry", "", ()))
         if self._unloading_at_a_halt_forbids_unload(unit):
             refusals.append(("unloading at a halt", "", ()))
@@ -3813,26 +3767,18 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         )
         return self._resolve_deferred(refusals, deferred)
 
-    def _own_phase_forbids_4(self, unit: Vehicle) -> bool:
-        """2.6 Own phase. A unit may not take any action unless its side is the active side."""
-        return unit.side != self.side
-
-    def _prisoners_forbids_4(self, unit: Vehicle) -> bool:
-        """2.7 Prisoners. A unit may not take any action if it is captured."""
-        return unit.captured
-
-    def _no_entry_forbids_unload(self, unit: Vehicle) -> bool:
+    def _no_entry_forbids(self, piece: PersonnelUnit | Vehicle) -> bool:
         """2.8 No entry. A personnel unit may not move into or overrun an enemy-held hex. Nor may any unit unload, bail
         out or dismount in a hex that it shares with an enemy unit."""
-        if not self._engaged(unit):
+        if not self._engaged(piece):
             return False
-        if self._unloading_among_enemies_allows_unload(unit):
+        if self._unloading_among_enemies_allows(piece):
             return self._overridden("no entry", "unloading among enemies")
         return True
 
-    def _unloading_among_enemies_allows_unload(self, unit: Vehicle) -> bool:
+    def _unloading_among_enemies_allows(self, piece: PersonnelUnit | Vehicle) -> bool:
         """10.4 Unloading among enemies. A unit may still unload its passengers or bail out if it is engaged."""
-        return self._engaged(unit)
+        return self._engaged(piece)
 
     def _unloading_at_a_halt_forbids_unload(self, unit: Vehicle) -> bool:
         """10.6 Unloading at a halt. A vehicle may not unload its passengers if it is moving."""
@@ -3879,24 +3825,11 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
             refusals.append(("own phase", "", ()))
         if self._prisoners_forbids(unit):
             refusals.append(("prisoners", "", ()))
-        if self._no_entry_forbids_bail_out(unit):
+        if self._no_entry_forbids(unit):
             refusals.append(("no entry", "", ()))
         if self._empty_seats_forbids_bail_out(unit):
             refusals.append(("empty seats", "", ()))
         return refusals
-
-    def _no_entry_forbids_bail_out(self, unit: PersonnelUnit) -> bool:
-        """2.8 No entry. A personnel unit may not move into or overrun an enemy-held hex. Nor may any unit unload, bail
-        out or dismount in a hex that it shares with an enemy unit."""
-        if not self._engaged(unit):
-            return False
-        if self._unloading_among_enemies_allows_bail_out(unit):
-            return self._overridden("no entry", "unloading among enemies")
-        return True
-
-    def _unloading_among_enemies_allows_bail_out(self, unit: PersonnelUnit) -> bool:
-        """10.4 Unloading among enemies. A unit may still unload its passengers or bail out if it is engaged."""
-        return self._engaged(unit)
 
     def _empty_seats_forbids_bail_out(self, unit: PersonnelUnit) -> bool:
         """10.7 Empty seats. A vehicle may not unload its passengers if it has no passengers. A personnel unit may not
@@ -3936,7 +3869,7 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
             refusals.append(("defensive fire", "A unit may fire defensively only during the movement phase.", ()))
         if self._own_phase_forbids_defensive_fire(firer):
             refusals.append(("own phase", "", ()))
-        if self._prisoners_forbids_defensive_fire(firer):
+        if self._prisoners_forbids(firer):
             refusals.append(("prisoners", "", ()))
         if self._defenders_only_forbids_defensive_fire(firer, target):
             refusals.append(("defenders only", "", ()))
@@ -3951,10 +3884,6 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         if self._fire_out_of_turn_allows_defensive_fire(firer):
             return self._overridden("own phase", "fire out of turn")
         return True
-
-    def _prisoners_forbids_defensive_fire(self, firer: Unit) -> bool:
-        """2.7 Prisoners. A unit may not take any action if it is captured."""
-        return firer.captured
 
     def _fire_out_of_turn_allows_defensive_fire(self, firer: Unit) -> bool:
         """11.10 Fire out of turn. A unit may fire defensively even if its side is not the active side."""
@@ -3987,7 +3916,7 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
             "marking fire",
         )
 
-    def _fire_on_the_berserk_demands_defensive_fire(self, target: Unit, firer: Unit) -> bool:
+    def _fire_on_the_berserk_demands_defensive_fire(self, firer: Unit, target: Unit) -> bool:
         """4.6 Fire on the berserk. A unit must fire defensively at least once at each berserk enemy in its hex. A shot
         earlier in the phase counts. The phase cannot end while such a shot is owed and possible."""
         return (
@@ -4001,7 +3930,7 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
 
     def _fire_on_the_berserk_is_owed(self, firer: Unit, target: Unit) -> bool:
         return self._all(
-            lambda: self._fire_on_the_berserk_demands_defensive_fire(target, firer),
+            lambda: self._fire_on_the_berserk_demands_defensive_fire(firer, target),
             lambda: not self._refusals_of_defensive_fire(firer, target),
         )
 
@@ -4036,9 +3965,9 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         deferred: list[_Deferred] = []
         if self.phase != "movement phase":
             refusals.append(("start", "A vehicle may start only during the movement phase.", ()))
-        if self._own_phase_forbids_4(unit):
+        if self._own_phase_forbids(unit):
             refusals.append(("own phase", "", ()))
-        if self._prisoners_forbids_4(unit):
+        if self._prisoners_forbids(unit):
             refusals.append(("prisoners", "", ()))
         if self._starting_and_stopping_forbids_start(unit):
             refusals.append(("starting and stopping", "", ()))
@@ -4090,13 +4019,13 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         deferred: list[_Deferred] = []
         if self.phase != "movement phase":
             refusals.append(("drive", "A vehicle may drive into a hex only during the movement phase.", ()))
-        if self._one_hex_at_a_time_forbids_drive(unit, destination):
+        if self._one_hex_at_a_time_forbids(unit, destination):
             refusals.append(("one hex at a time", "", ()))
-        if self._own_phase_forbids_4(unit):
+        if self._own_phase_forbids(unit):
             refusals.append(("own phase", "", ()))
-        if self._prisoners_forbids_4(unit):
+        if self._prisoners_forbids(unit):
             refusals.append(("prisoners", "", ()))
-        if self._melee_forbids_drive(unit):
+        if self._melee_forbids(unit):
             refusals.append(("melee", "", ()))
         if self._starting_and_stopping_forbids(unit):
             refusals.append(("starting and stopping", "", ()))
@@ -4114,15 +4043,6 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
             ),
         )
         return self._resolve_deferred(refusals, deferred)
-
-    def _one_hex_at_a_time_forbids_drive(self, unit: Vehicle, destination: str) -> bool:
-        """2.5 One hex at a time. A unit may not move into, overrun or drive into a hex unless it is adjacent to the
-        hex."""
-        return _GRID.distance(unit.location, destination) != 1
-
-    def _melee_forbids_drive(self, unit: Vehicle) -> bool:
-        """11.15 Melee. A unit may not move into, overrun or drive into a hex if it is in melee."""
-        return unit.in_melee
 
     def _starting_and_stopping_forbids(self, unit: Vehicle) -> bool:
         """12.6 Starting and stopping. A vehicle may not drive into a hex or stop unless it is moving. A vehicle may not
@@ -4160,9 +4080,9 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         deferred: list[_Deferred] = []
         if self.phase != "movement phase":
             refusals.append(("stop", "A vehicle may stop only during the movement phase.", ()))
-        if self._own_phase_forbids_4(unit):
+        if self._own_phase_forbids(unit):
             refusals.append(("own phase", "", ()))
-        if self._prisoners_forbids_4(unit):
+        if self._prisoners_forbids(unit):
             refusals.append(("prisoners", "", ()))
         if self._starting_and_stopping_forbids(unit):
             refusals.append(("starting and stopping", "", ()))
@@ -4204,9 +4124,9 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         deferred: list[_Deferred] = []
         if self.phase != "movement phase":
             refusals.append(("delay", "A vehicle may spend MP in delay only during the movement phase.", ()))
-        if self._own_phase_forbids_4(unit):
+        if self._own_phase_forbids(unit):
             refusals.append(("own phase", "", ()))
-        if self._prisoners_forbids_4(unit):
+        if self._prisoners_forbids(unit):
             refusals.append(("prisoners", "", ()))
         deferred.append(
             (
@@ -5465,4 +5385,4 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         "choice": "What does {0} choose?",
         "dice": "Roll {0}.",
     }
-# Written by ruledsl: checksum 3f0571a121cb0979
+# Written by ruledsl: checksum 8ee72904c562bfcc

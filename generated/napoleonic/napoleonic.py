@@ -2971,8 +2971,8 @@ class Game(_Timers, _Limits, _Questions):
                 raise _Refused(refusals)
             cost = _divide(exact_distance, self._passage_speed(unit), "pass through")
             self._change(unit, "distance_used", "add", cost, "pass through")
-            complete_passage_holds = self._complete_passage_applies_to_pass_through(exact_distance, obstacle)
-            overlap_holds = self._overlap_applies_to_pass_through(exact_distance, obstacle)
+            complete_passage_holds = self._complete_passage_applies_to_pass_through(obstacle, exact_distance)
+            overlap_holds = self._overlap_applies_to_pass_through(obstacle, exact_distance)
             if complete_passage_holds:
                 self._complete_passage(unit, obstacle, exact_distance)
             if overlap_holds:
@@ -2984,13 +2984,13 @@ class Game(_Timers, _Limits, _Questions):
     def _refusals_of_pass_through(self, unit: Unit, obstacle: Unit, distance: Number) -> list[_Refusal]:
         refusals: list[_Refusal] = []
         deferred: list[_Deferred] = []
-        if self._solid_ranks_forbids_pass_through(obstacle, unit):
+        if self._solid_ranks_forbids_pass_through(unit, obstacle):
             refusals.append(("solid ranks", "", ()))
-        if self._friends_only_forbids_pass_through(obstacle, unit):
+        if self._friends_only_forbids_pass_through(unit, obstacle):
             refusals.append(("friends only", "", ()))
         deferred.append(
             (
-                lambda: self._length_of_a_passage_forbids_pass_through(distance, obstacle),
+                lambda: self._length_of_a_passage_forbids_pass_through(obstacle, distance),
                 ("length of a passage", "", ()),
             ),
         )
@@ -3013,24 +3013,24 @@ class Game(_Timers, _Limits, _Questions):
         )
         return self._resolve_deferred(refusals, deferred)
 
-    def _solid_ranks_forbids_pass_through(self, obstacle: Unit, unit: Unit) -> bool:
+    def _solid_ranks_forbids_pass_through(self, unit: Unit, obstacle: Unit) -> bool:
         """4.4 Solid ranks. A unit may not move through an obstacle, except where a rule allows it."""
-        if self._passing_artillery_allows_pass_through(obstacle, unit):
+        if self._passing_artillery_allows_pass_through(unit, obstacle):
             return self._overridden("solid ranks", "passing artillery")
-        if self._passing_infantry_allows_pass_through(obstacle, unit):
+        if self._passing_infantry_allows_pass_through(unit, obstacle):
             return self._overridden("solid ranks", "passing infantry")
         return True
 
-    def _friends_only_forbids_pass_through(self, obstacle: Unit, unit: Unit) -> bool:
+    def _friends_only_forbids_pass_through(self, unit: Unit, obstacle: Unit) -> bool:
         """4.5 Friends only. A unit may pass only through another unit of its own army."""
         return not (obstacle is not unit and obstacle.army is unit.army)
 
-    def _length_of_a_passage_forbids_pass_through(self, distance: Number, obstacle: Unit) -> bool:
+    def _length_of_a_passage_forbids_pass_through(self, obstacle: Unit, distance: Number) -> bool:
         """4.6 Length of a passage. A unit may not move a distance through an obstacle if the distance is 0 or is more
         than the depth of the obstacle (4.1)."""
         return distance == 0 or distance > self._ask(_LENGTH_FROM_0, "depth", obstacle)
 
-    def _passing_artillery_allows_pass_through(self, obstacle: Unit, unit: Unit) -> bool:
+    def _passing_artillery_allows_pass_through(self, unit: Unit, obstacle: Unit) -> bool:
         """4.9 Passing artillery. A unit may still move through an obstacle if all of these are true: (a) The obstacle
         is a deployed artillery unit. (b) The unit is in line or open order. (c) The unit is aligned with the obstacle
         (4.8)."""
@@ -3044,7 +3044,7 @@ class Game(_Timers, _Limits, _Questions):
             and self._aligned(unit, obstacle)
         )
 
-    def _passing_infantry_allows_pass_through(self, obstacle: Unit, unit: Unit) -> bool:
+    def _passing_infantry_allows_pass_through(self, unit: Unit, obstacle: Unit) -> bool:
         """4.10 Passing infantry. A unit that is in line or skirmishing may pass through infantry in line, if the two
         are aligned (4.8)."""
         return (
@@ -3057,15 +3057,15 @@ class Game(_Timers, _Limits, _Questions):
             and self._aligned(unit, obstacle)
         )
 
-    def _complete_passage_applies_to_pass_through(self, distance: Number, obstacle: Unit) -> bool:
+    def _complete_passage_applies_to_pass_through(self, obstacle: Unit, distance: Number) -> bool:
         """5.1 Complete passage. When a unit moves through an obstacle, the unit and the obstacle are jostled (5.4)."""
         return self._holds(
             "complete passage",
             lambda: True,
-            ("overlap", lambda: self._overlap_applies_to_pass_through(distance, obstacle)),
+            ("overlap", lambda: self._overlap_applies_to_pass_through(obstacle, distance)),
         )
 
-    def _overlap_applies_to_pass_through(self, distance: Number, obstacle: Unit) -> bool:
+    def _overlap_applies_to_pass_through(self, obstacle: Unit, distance: Number) -> bool:
         """5.2 Overlap. When a unit moves a distance through an obstacle and the distance is less than the depth of the
         obstacle (4.1), do this instead: (a) The unit is entangled (5.5). (b) The obstacle is entangled. (c) The unit
         loses 1 strength point. (d) It is halted until the end of the turn."""
@@ -3108,11 +3108,11 @@ class Game(_Timers, _Limits, _Questions):
 
     def _refusals_of_recoil(self, unit: Unit, heading: Number) -> list[_Refusal]:
         refusals: list[_Refusal] = []
-        if self._line_of_retreat_forbids(heading, unit):
+        if self._line_of_retreat_forbids(unit, heading):
             refusals.append(("line of retreat", "", ()))
         return refusals
 
-    def _line_of_retreat_forbids(self, heading: Number, unit: Unit) -> bool:
+    def _line_of_retreat_forbids(self, unit: Unit, heading: Number) -> bool:
         """6.3 Line of retreat. A unit may not recoil or flee towards a heading if the angle between the heading and its
         rear is more than 45°."""
         return _angle_between(heading, self._rear(unit)) > 45
@@ -3155,7 +3155,7 @@ class Game(_Timers, _Limits, _Questions):
 
     def _refusals_of_flee(self, unit: Unit, heading: Number) -> list[_Refusal]:
         refusals: list[_Refusal] = []
-        if self._line_of_retreat_forbids(heading, unit):
+        if self._line_of_retreat_forbids(unit, heading):
             refusals.append(("line of retreat", "", ()))
         return refusals
 
@@ -3219,10 +3219,10 @@ class Game(_Timers, _Limits, _Questions):
     def _refusals_of_claim_contiguity(self, unit: Unit, neighbour: Unit) -> list[_Refusal]:
         refusals: list[_Refusal] = []
         deferred: list[_Deferred] = []
-        deferred.append((lambda: self._contiguity_forbids_claim_contiguity(neighbour, unit), ("contiguity", "", ())))
+        deferred.append((lambda: self._contiguity_forbids_claim_contiguity(unit, neighbour), ("contiguity", "", ())))
         return self._resolve_deferred(refusals, deferred)
 
-    def _contiguity_forbids_claim_contiguity(self, neighbour: Unit, unit: Unit) -> bool:
+    def _contiguity_forbids_claim_contiguity(self, unit: Unit, neighbour: Unit) -> bool:
         """7.7 Contiguity. Two units are contiguous only if they are friends, and in base-to-base contact."""
         return not (
             neighbour is not unit
@@ -3918,4 +3918,4 @@ class Game(_Timers, _Limits, _Questions):
         "choice": "What does {0} choose?",
         "dice": "Roll {0}.",
     }
-# Written by ruledsl: checksum 35919d12635d933f
+# Written by ruledsl: checksum 44a78f304dd2ddb9

@@ -7,11 +7,11 @@
 #   2693  Kinds of piece
 #   3043  class Game
 #   3054  Actions
-#   3735  The clock
-#   3759  Events
-#   4243  Values
-#   4420  Tables
-#   4491  Names and sentences
+#   3722  The clock
+#   3746  Events
+#   4216  Values
+#   4393  Tables
+#   4464  Names and sentences
 
 # A type checker cannot see that `_set` changes a piece, and would call a second test of its attribute pointless.
 # It may also know a piece's kind where the rules do not.
@@ -3111,12 +3111,12 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
             refusals.append(("driver needed", "", ()))
         if self._broken_running_gear_forbids_move(unit):
             refusals.append(("broken running gear", "", ()))
-        if self._room_for_infantry_only_forbids_move(new_shelter, unit):
+        if self._room_for_infantry_only_forbids_move(unit, new_shelter):
             refusals.append(("room for infantry only", "", ()))
-        if self._within_the_walls_forbids_move(new_shelter, destination):
+        if self._within_the_walls_forbids_move(destination, new_shelter):
             refusals.append(("within the walls", "", ()))
         deferred.append((lambda: self._walls_forbids_move(unit, destination), ("walls", "", ())))
-        deferred.append((lambda: self._walls_forbids_move_2(new_shelter, unit, destination), ("walls", "", ())))
+        deferred.append((lambda: self._walls_forbids_move_2(unit, destination, new_shelter), ("walls", "", ())))
         return self._resolve_deferred(refusals, deferred)
 
     def _out_of_action_forbids(self, unit: Unit) -> bool:
@@ -3139,11 +3139,11 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
         """2.4 Broken running gear. A unit may not move if it is immobilised."""
         return isinstance(unit, Machine) and unit.condition == "immobilised"
 
-    def _room_for_infantry_only_forbids_move(self, new_shelter: Structure | None, unit: Unit) -> bool:
+    def _room_for_infantry_only_forbids_move(self, unit: Unit, new_shelter: Structure | None) -> bool:
         """2.5 Room for infantry only. A unit may not move if there is a new shelter and the unit is not a soldier."""
         return new_shelter is not None and not isinstance(unit, Soldier)
 
-    def _within_the_walls_forbids_move(self, new_shelter: Structure | None, destination: Point) -> bool:
+    def _within_the_walls_forbids_move(self, destination: Point, new_shelter: Structure | None) -> bool:
         """2.7 Within the walls. A soldier may end a move inside a house or bunker only within 3″ of its position."""
         return new_shelter is not None and not _within(destination, new_shelter.position, self._structure_size())
 
@@ -3156,7 +3156,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
             and not self._ask(_YES_OR_NO, "openings", unit, destination)
         )
 
-    def _walls_forbids_move_2(self, new_shelter: Structure | None, unit: Unit, destination: Point) -> bool:
+    def _walls_forbids_move_2(self, unit: Unit, destination: Point, new_shelter: Structure | None) -> bool:
         """2.9 Walls. A soldier may move into, out of or within an intact house only through the agreed openings."""
         return (
             isinstance(new_shelter, House)
@@ -3187,17 +3187,13 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
         refusals: list[_Refusal] = []
         if len(self._used("change floor", 0, soldier)) >= 1:
             refusals.append(("change floor", "A soldier may go to a new floor only once per turn.", ()))
-        if self._out_of_action_forbids_2(soldier):
+        if self._out_of_action_forbids(soldier):
             refusals.append(("out of action", "", ()))
         if self._stairs_forbids_change_floor(soldier, new_floor):
             refusals.append(("stairs", "", ()))
-        if self._stairs_forbids_change_floor_2(new_floor, soldier):
+        if self._stairs_forbids_change_floor_2(soldier, new_floor):
             refusals.append(("stairs", "", ()))
         return refusals
-
-    def _out_of_action_forbids_2(self, soldier: Soldier) -> bool:
-        """1.9 Out of action. A unit may not take any action if it is killed or destroyed."""
-        return soldier.status == "killed" or (isinstance(soldier, Machine) and soldier.condition == "destroyed")
 
     def _stairs_forbids_change_floor(self, soldier: Soldier, new_floor: int) -> bool:
         """2.11 Stairs. A soldier may change floor only in an intact house, going up 1 or down 1, and no higher than its
@@ -3209,7 +3205,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
             and new_floor <= soldier.shelter.storeys
         )
 
-    def _stairs_forbids_change_floor_2(self, new_floor: int, soldier: Soldier) -> bool:
+    def _stairs_forbids_change_floor_2(self, soldier: Soldier, new_floor: int) -> bool:
         """2.11 Stairs. A soldier may change floor only in an intact house, going up 1 or down 1, and no higher than its
         top floor."""
         return not (new_floor == soldier.floor + 1 or new_floor == soldier.floor - 1)
@@ -3235,15 +3231,15 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
 
     def _refusals_of_exchange_information(self, speaker: Soldier, listener: Soldier) -> list[_Refusal]:
         refusals: list[_Refusal] = []
-        if self._out_of_action_forbids_2(speaker):
+        if self._out_of_action_forbids(speaker):
             refusals.append(("out of action", "", ()))
-        if self._earshot_forbids_exchange_information(listener, speaker):
+        if self._earshot_forbids_exchange_information(speaker, listener):
             refusals.append(("earshot", "", ()))
         if self._earshot_forbids_exchange_information_2(listener):
             refusals.append(("earshot", "", ()))
         return refusals
 
-    def _earshot_forbids_exchange_information(self, listener: Soldier, speaker: Soldier) -> bool:
+    def _earshot_forbids_exchange_information(self, speaker: Soldier, listener: Soldier) -> bool:
         """3.4 Earshot. A soldier may not exchange information with a listener if the listener is more than 6″ from the
         soldier, or the listener is killed."""
         return not _within(listener.position, speaker.position, self._talking_distance())
@@ -3310,7 +3306,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
             refusals.append(("out of action", "", ()))
         if self._chain_of_command_forbids_give_order(sender, recipient):
             refusals.append(("chain of command", "", ()))
-        if self._reach_of_an_order_forbids_give_order(recipient, sender):
+        if self._reach_of_an_order_forbids_give_order(sender, recipient):
             refusals.append(("reach of an order", "", ()))
         return refusals
 
@@ -3319,7 +3315,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
         the recipient belongs to the same army as the unit."""
         return not ("commander" in sender.traits and recipient.army is sender.army)
 
-    def _reach_of_an_order_forbids_give_order(self, recipient: Unit, sender: Unit) -> bool:
+    def _reach_of_an_order_forbids_give_order(self, sender: Unit, recipient: Unit) -> bool:
         """3.7 Reach of an order. A unit may not give an order to a recipient unless the recipient is within 12″ of the
         unit."""
         return not _within(recipient.position, sender.position, self._command_distance())
@@ -3417,14 +3413,14 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
             refusals.append(("out of action", "", ()))
         if self._weapon_needed_forbids_direct_fire(firer):
             refusals.append(("weapon needed", "", ()))
-        if self._friendly_fire_forbids(target, firer):
+        if self._friendly_fire_forbids(firer, target):
             refusals.append(("friendly fire", "", ()))
         deferred.append((lambda: self._blind_fire_forbids_direct_fire(firer, target), ("blind fire", "", ())))
         if self._limited_fire_forbids(firer, target):
             refusals.append(("limited fire", "", ()))
-        if self._from_point_to_point_forbids_direct_fire(firer, point_of_fire):
+        if self._from_point_to_point_forbids(firer, point_of_fire):
             refusals.append(("from point to point", "", ()))
-        if self._from_point_to_point_forbids_direct_fire_2(target, point_of_aim):
+        if self._from_point_to_point_forbids(target, point_of_aim):
             refusals.append(("from point to point", "", ()))
         if self._lying_low_forbids(firer, target):
             refusals.append(("lying low", "", ()))
@@ -3438,7 +3434,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
         """4.3 Weapon needed. A unit may not fire directly unless it is armed with a weapon."""
         return firer.weapon is None
 
-    def _friendly_fire_forbids(self, target: Object, firer: Unit) -> bool:
+    def _friendly_fire_forbids(self, firer: Unit, target: Object) -> bool:
         """4.4 Friendly fire. A unit may not fire directly or indirectly at a target that belongs to the same army as
         the unit."""
         return isinstance(target, (Unit, Bunker)) and target.army is firer.army
@@ -3456,22 +3452,13 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
             and not _within(firer.position, target.position, firer.fire_limit)
         )
 
-    def _from_point_to_point_forbids_direct_fire(self, firer: Unit, point_of_fire: SightingPoint | None) -> bool:
+    def _from_point_to_point_forbids(self, object_: Object, point_of_fire: SightingPoint | None) -> bool:
         """4.8 From point to point. A unit may not fire directly if it has at least one agreed point, unless the point
         of fire is among the sighting points of the unit (4.7). A unit may not fire directly at a target if the target
         has at least one agreed point, unless the point of aim is among the sighting points of the target."""
         return (
-            bool(self._counted(self._agreed_points(firer), "from point to point"))
-            and not (point_of_fire is not None and point_of_fire in self._agreed_points(firer))
-        )
-
-    def _from_point_to_point_forbids_direct_fire_2(self, target: Object, point_of_aim: SightingPoint | None) -> bool:
-        """4.8 From point to point. A unit may not fire directly if it has at least one agreed point, unless the point
-        of fire is among the sighting points of the unit (4.7). A unit may not fire directly at a target if the target
-        has at least one agreed point, unless the point of aim is among the sighting points of the target."""
-        return (
-            bool(self._counted(self._agreed_points(target), "from point to point"))
-            and not (point_of_aim is not None and point_of_aim in self._agreed_points(target))
+            bool(self._counted(self._agreed_points(object_), "from point to point"))
+            and not (point_of_fire is not None and point_of_fire in self._agreed_points(object_))
         )
 
     def _lying_low_forbids(self, firer: Unit, target: Object) -> bool:
@@ -3539,7 +3526,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
         deferred: list[_Deferred] = []
         if self._out_of_action_forbids(firer):
             refusals.append(("out of action", "", ()))
-        if self._friendly_fire_forbids(target, firer):
+        if self._friendly_fire_forbids(firer, target):
             refusals.append(("friendly fire", "", ()))
         if self._limited_fire_forbids(firer, target):
             refusals.append(("limited fire", "", ()))
@@ -3690,11 +3677,11 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
     def _refusals_of_throw_grenade(self, thrower: Soldier, impact_point: Point) -> list[_Refusal]:
         refusals: list[_Refusal] = []
         deferred: list[_Deferred] = []
-        if self._out_of_action_forbids_2(thrower):
+        if self._out_of_action_forbids(thrower):
             refusals.append(("out of action", "", ()))
         if self._grenadiers_forbids_throw_grenade(thrower):
             refusals.append(("grenadiers", "", ()))
-        if self._out_of_reach_forbids_throw_grenade(impact_point, thrower):
+        if self._out_of_reach_forbids_throw_grenade(thrower, impact_point):
             refusals.append(("out of reach", "", ()))
         if self._blind_throw_forbids_throw_grenade(thrower, impact_point):
             refusals.append(("blind throw", "", ()))
@@ -3715,7 +3702,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
         """6.5 Grenadiers. A soldier may not throw a grenade unless it is armed with a rifle or a submachine gun."""
         return not (thrower.weapon is not None and thrower.weapon in ("rifle", "submachine gun"))
 
-    def _out_of_reach_forbids_throw_grenade(self, impact_point: Point, thrower: Soldier) -> bool:
+    def _out_of_reach_forbids_throw_grenade(self, thrower: Soldier, impact_point: Point) -> bool:
         """6.6 Out of reach. A soldier may not throw a grenade unless the impact point is within 4″ of the soldier."""
         return not _within(impact_point, thrower.position, self._throwing_range())
 
@@ -3835,15 +3822,15 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
         """4.9 Successful shot. Other rules say what happens when a unit hits a target."""
         self._count_steps(3, "successful shot")
         self._log.append(("event", "successful shot", firer, target))
-        hit_on_a_soldier_holds = self._hit_on_a_soldier_applies_to_successful_shot(target, firer)
-        drivers_under_cover_holds = self._drivers_under_cover_applies_to_successful_shot(target)
+        hit_on_a_soldier_holds = self._hit_on_a_soldier_applies_to_successful_shot(firer, target)
+        drivers_under_cover_holds = self._drivers_under_cover_applies_to(target)
         shell_burst_holds = self._shell_burst_applies_to_successful_shot(firer, target)
         hit_on_a_machine_holds = self._hit_on_a_machine_applies_to_successful_shot(target)
         fragments_on_a_structure_holds = self._fragments_on_a_structure_applies_to_successful_shot(firer, target)
-        hit_on_a_structure_holds = self._hit_on_a_structure_applies_to_successful_shot(target, firer)
+        hit_on_a_structure_holds = self._hit_on_a_structure_applies_to_successful_shot(firer, target)
         beside_a_house_holds = self._beside_a_house_applies_to_successful_shot(target)
         beside_a_house_holds_2 = self._beside_a_house_applies_to_successful_shot_2(firer, target)
-        bunker_immunity_holds = self._bunker_immunity_applies_to_successful_shot(target, firer)
+        bunker_immunity_holds = self._bunker_immunity_applies_to_successful_shot(firer, target)
         if hit_on_a_soldier_holds and shell_burst_holds:
             raise self._order_conflict("successful shot", "hit on a soldier", "shell burst")
         if hit_on_a_soldier_holds and fragments_on_a_structure_holds:
@@ -3873,24 +3860,24 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
         if bunker_immunity_holds:
             self._bunker_immunity(firer, target)
 
-    def _hit_on_a_soldier_applies_to_successful_shot(self, target: Object, firer: Unit) -> bool:
+    def _hit_on_a_soldier_applies_to_successful_shot(self, firer: Unit, target: Object) -> bool:
         """4.12 Hit on a soldier. When a unit hits a target, if the target is a soldier and is not killed, and the unit
         does not count as a howitzer (5.1), the target's status becomes the effect of a hit by the unit on the target
         (4.11)."""
         if not (isinstance(target, Soldier) and target.status != "killed" and not self._howitzer_fire(firer)):
             return False
-        if self._drivers_under_cover_applies_to_successful_shot(target):
+        if self._drivers_under_cover_applies_to(target):
             return self._overridden("hit on a soldier", "drivers under cover")
-        if self._bunker_immunity_applies_to_successful_shot(target, firer):
+        if self._bunker_immunity_applies_to_successful_shot(firer, target):
             return self._overridden("hit on a soldier", "bunker immunity")
         return True
 
-    def _drivers_under_cover_applies_to_successful_shot(self, target: Object) -> bool:
+    def _drivers_under_cover_applies_to(self, object_: Object) -> bool:
         """4.18 Drivers under cover. When a unit hits a target that is protected by a vehicle (4.17), the hit on a
         soldier rule (4.12) has no effect. When a unit, the victim, is hit by a fragment from a shell burst or is caught
         by a grenade, the fragment wounds, close burst, grenade wounds and grenade underfoot rules (5.12, 5.13, 6.9 and
         6.10) have no effect if the victim is protected by a vehicle."""
-        return self._vehicle_protection(target)
+        return self._vehicle_protection(object_)
 
     def _shell_burst_applies_to_successful_shot(self, firer: Unit, target: Object) -> bool:
         """5.11 Shell burst. When a unit hits a target and the unit counts as a howitzer (5.1), for each soldier that is
@@ -3925,7 +3912,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
             return self._overridden("fragments on a structure", "beside a house")
         return True
 
-    def _hit_on_a_structure_applies_to_successful_shot(self, target: Object, firer: Unit) -> bool:
+    def _hit_on_a_structure_applies_to_successful_shot(self, firer: Unit, target: Object) -> bool:
         """7.8 Hit on a structure. When a unit hits a target, if the target is a structure and the unit's weapon damages
         the target (7.7), the target takes a hit (7.5 and 7.6). Apply this after the shell burst and fragments on a
         structure rules (5.11 and 5.15)."""
@@ -3952,7 +3939,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
             and target.shelter.state == "intact"
         )
 
-    def _bunker_immunity_applies_to_successful_shot(self, target: Object, firer: Unit) -> bool:
+    def _bunker_immunity_applies_to_successful_shot(self, firer: Unit, target: Object) -> bool:
         """7.11 Bunker immunity. When a unit, the firer, hits a target, if the target is protected by a bunker (7.10)
         and the firer is not an aircraft, the hit on a soldier rule (4.12) has no effect. When a unit is caught by a
         grenade and it is protected by a bunker, the grenade wounds and grenade underfoot rules (6.9 and 6.10) have no
@@ -4066,7 +4053,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
     def _on_fragment(self, victim: Soldier, target: Object) -> None:
         """Fragment. Other rules say what happens when a soldier is hit by a fragment from a shell burst on a target."""
         self._log.append(("event", "fragment", victim, target))
-        drivers_under_cover_holds = self._drivers_under_cover_applies_to_fragment(victim)
+        drivers_under_cover_holds = self._drivers_under_cover_applies_to(victim)
         fragment_wounds_holds = self._fragment_wounds_applies_to_fragment(victim, target)
         close_burst_holds = self._close_burst_applies_to_fragment(victim, target)
         behind_walls_holds = self._behind_walls_applies_to_fragment(victim)
@@ -4079,16 +4066,9 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
         if behind_walls_holds:
             self._behind_walls(victim, target)
 
-    def _drivers_under_cover_applies_to_fragment(self, victim: Soldier) -> bool:
-        """4.18 Drivers under cover. When a unit hits a target that is protected by a vehicle (4.17), the hit on a
-        soldier rule (4.12) has no effect. When a unit, the victim, is hit by a fragment from a shell burst or is caught
-        by a grenade, the fragment wounds, close burst, grenade wounds and grenade underfoot rules (5.12, 5.13, 6.9 and
-        6.10) have no effect if the victim is protected by a vehicle."""
-        return self._vehicle_protection(victim)
-
     def _fragment_wounds_applies_to_fragment(self, victim: Soldier, target: Object) -> bool:
         """5.12 Fragment wounds. When a soldier is hit by a fragment from a shell burst, it is wounded."""
-        if self._drivers_under_cover_applies_to_fragment(victim):
+        if self._drivers_under_cover_applies_to(victim):
             return self._overridden("fragment wounds", "drivers under cover")
         if self._behind_walls_applies_to_fragment(victim):
             return self._overridden("fragment wounds", "behind walls")
@@ -4101,7 +4081,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
         within 1″ of the target, the soldier is killed instead."""
         if not _within(victim.position, target.position, self._killing_range()):
             return False
-        if self._drivers_under_cover_applies_to_fragment(victim):
+        if self._drivers_under_cover_applies_to(victim):
             return self._overridden("close burst", "drivers under cover")
         if self._behind_walls_applies_to_fragment(victim):
             return self._overridden("close burst", "behind walls")
@@ -4138,7 +4118,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
     def _on_blast(self, victim: Unit, impact_point: Point) -> None:
         """Blast. Other rules say what happens when a unit is caught by a grenade that lands at an impact point."""
         self._log.append(("event", "blast", victim, impact_point))
-        drivers_under_cover_holds = self._drivers_under_cover_applies_to_blast(victim)
+        drivers_under_cover_holds = self._drivers_under_cover_applies_to(victim)
         grenade_wounds_holds = self._grenade_wounds_applies_to_blast(victim, impact_point)
         grenade_underfoot_holds = self._grenade_underfoot_applies_to_blast(victim, impact_point)
         bunker_immunity_holds = self._bunker_immunity_applies_to_blast(victim)
@@ -4153,18 +4133,11 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
         if bunker_immunity_holds:
             self._bunker_immunity_2(victim, impact_point)
 
-    def _drivers_under_cover_applies_to_blast(self, victim: Unit) -> bool:
-        """4.18 Drivers under cover. When a unit hits a target that is protected by a vehicle (4.17), the hit on a
-        soldier rule (4.12) has no effect. When a unit, the victim, is hit by a fragment from a shell burst or is caught
-        by a grenade, the fragment wounds, close burst, grenade wounds and grenade underfoot rules (5.12, 5.13, 6.9 and
-        6.10) have no effect if the victim is protected by a vehicle."""
-        return self._vehicle_protection(victim)
-
     def _grenade_wounds_applies_to_blast(self, victim: Unit, impact_point: Point) -> bool:
         """6.9 Grenade wounds. When a soldier is caught by a grenade, it is wounded."""
         if not isinstance(victim, Soldier):
             return False
-        if self._drivers_under_cover_applies_to_blast(victim):
+        if self._drivers_under_cover_applies_to(victim):
             return self._overridden("grenade wounds", "drivers under cover")
         if self._bunker_immunity_applies_to_blast(victim):
             return self._overridden("grenade wounds", "bunker immunity")
@@ -4177,7 +4150,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
         impact point, it is killed instead."""
         if not (isinstance(victim, Soldier) and victim.position == impact_point):
             return False
-        if self._drivers_under_cover_applies_to_blast(victim):
+        if self._drivers_under_cover_applies_to(victim):
             return self._overridden("grenade underfoot", "drivers under cover")
         if self._bunker_immunity_applies_to_blast(victim):
             return self._overridden("grenade underfoot", "bunker immunity")
@@ -5159,4 +5132,4 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
         "choice": "What does {0} choose?",
         "dice": "Roll {0}.",
     }
-# Written by ruledsl: checksum 9a451d77f7ad3674
+# Written by ruledsl: checksum 536f4cde150bfafa

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 
 from attrs import frozen
 
@@ -60,11 +61,11 @@ class Program:
             scope, parameters = Scope(self.effects, self.phrases).enter(probe.rule, probe.parameters)
             body = (ir.Exit("return", value(scope, probe.expression)),)
             functions.append(ir.Function(ir.Key("probe", name), name, probe.rule, parameters, "any", body))
-        return _optimised(functions)
+        return _optimised(functions, self.ruleset)
 
 
-def _optimised(functions: Iterable[ir.Function]) -> list[ir.Function]:
-    return count_steps(share_cases([drop_known_guards(each) for each in functions]))
+def _optimised(functions: Sequence[ir.Function], ruleset: Ruleset) -> list[ir.Function]:
+    return count_steps([drop_known_guards(each) for each in share_cases(functions, ruleset.kinds)])
 
 
 def lower(ruleset: Ruleset, phrases: Phrasebook) -> Program:
@@ -82,7 +83,7 @@ def lower(ruleset: Ruleset, phrases: Phrasebook) -> Program:
         "Tables": [table_function(scope, each) for each in ruleset.tables.values()],
         "Secrets": list(secret_functions(scope, disclosure.lines)),
     }
-    final = {each.key: each for each in _optimised(each for section in lowered.values() for each in section)}
+    final = {each.key: each for each in _optimised(list(chain(*lowered.values())), ruleset)}
     sections = {title: [final[each.key] for each in found if each.key in final] for title, found in lowered.items()}
     actions = {each.name: _entry_points(ruleset, each) for each in ruleset.actions}
     return Program(scope.effects, phrases, disclosure, actions, values, sections)

@@ -72,8 +72,9 @@ def test_a_ban_on_several_actions_is_written_once_and_refuses_each():
     assert [each.status for each in results] == ["refused", "refused", "refused", "done"]
 
 
-def test_the_skirmish_has_its_ban_on_every_action_once():
-    assert rulebook("skirmish").resolver.count("def _out_of_action_forbids") == 1
+def test_the_skirmish_repeats_its_ban_on_every_action_only_where_the_actor_may_be_no_unit():
+    found = re.findall(r"def _out_of_action_forbids(\w*)", rulebook("skirmish").resolver)
+    assert found == ["", "_buy_spotter_trait"]
 
 
 def test_the_contents_give_the_line_of_each_part():
@@ -82,3 +83,11 @@ def test_the_contents_give_the_line_of_each_part():
     contents = {match[2]: lines[int(match[1]) - 1] for match in found if match}
     assert contents["class Game"].startswith("class Game(") and contents["Kinds of piece"].startswith("class ")
     assert all(contents[title].startswith(f"    # {title} =") for title in ("Actions", "Events", "Values", "Tables"))
+
+
+def test_a_table_of_thousands_of_rows_loads():
+    rows = "".join(f"  | {n} | {n * 3} |\n" for n in range(5000))
+    rules = load(compiled(f'ruleset "Long"\ntable triple by score: 0..\n{rows}').resolver)
+    assert [rules.Game().triple(n) for n in (0, 199, 200, 4999)] == [0, 597, 600, 14997]
+    with pytest.raises(rules.RuleError, match="no result for score 5000"):
+        rules.Game().triple(5000)

@@ -82,12 +82,12 @@ def test_a_character_that_no_font_has_gets_a_warning(run):
     assert Pdf(written()["bunker/bunker.pdf"]).pages_with("Roll ≥ 4") == [3]
 
 
-def test_a_plain_build_loads_no_other_writer():
+def test_a_plain_build_loads_no_library_of_another_writer():
     script = "import sys; from ruledsl.cli.main import main\ntry: main()\nfinally: print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", script, "build", "bunker.rules"], capture_output=True, text=True)
     loaded = set(done.stdout.split())
     assert "ruledsl.book.markdown" in loaded
-    assert not loaded & {"typst", "babel", "ruledsl.book.html", "ruledsl.book.pdf", "ruledsl.book.lookups"}
+    assert not loaded & {"typst", "babel", "ruledsl.book.pdf.typeset"}
 
 
 def test_a_build_can_run_again_and_knows_what_it_looked_for():

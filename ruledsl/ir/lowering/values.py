@@ -17,6 +17,8 @@ from ruledsl.model.cases import STAGES, Adjust
 from ruledsl.model.ruleset import Axis, Table, Value
 from ruledsl.runtime.control import _Control
 
+_LONGEST_CHAIN = 200  # Python compiles `elif` by recursion, and runs out of stack at a few thousand
+
 
 def value_functions(outer: Scope, declared: Value) -> Iterator[ir.Function]:
     name, variables = declared.name, variables_of(declared.parameters)
@@ -146,4 +148,9 @@ def _find_heading(scope: Scope, axis: Axis, place: ir.Local, keys: tuple[ir.Loca
         if heading.test
     ]
     gap = ir.Exit("raise", ir.call(_Control._gap, scope.cited, *keys))
-    return logic.first_of(branches, (gap if rest is None else ir.Assign(place, ir.Const(rest)),))
+    other = gap if rest is None else ir.Assign(place, ir.Const(rest))
+    if len(branches) <= _LONGEST_CHAIN:
+        return logic.first_of(branches, (other,))
+    is_unset = ir.Compare(place, "<", ir.Const(0))
+    chains = (logic.first_of(branches[at : at + _LONGEST_CHAIN]) for at in range(0, len(branches), _LONGEST_CHAIN))
+    return ir.Assign(place, ir.Const(-1)), *(ir.If(((is_unset, each),)) for each in (*chains, (other,)))
