@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import lru_cache
 from typing import NoReturn, TypeVar
 
 from attrs import Factory, define, field
@@ -195,9 +194,4 @@ class Symbols:
 
 
 def member_of(enumeration: Enumeration, name: Name) -> str | None:
-    return _by_key(enumeration.members).get(name.key)
-
-
-@lru_cache(maxsize=1 << 10)
-def _by_key(members: tuple[str, ...]) -> dict[str, str]:
-    return {name_key(member): member for member in reversed(members)}
+    return next((member for member in enumeration.members if name_key(member) == name.key), None)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Literal
 
@@ -106,8 +107,14 @@ class Report:
     def warn(self, code: str, message: str, span: Span, hint: str, *related: Label) -> None:
         self.add(Diagnostic(code, message, span, hint, related, "warning"))
 
-    def recover(self) -> _Recovery:
-        return _Recovery(self)
+    @contextmanager
+    def recover(self) -> Iterator[None]:
+        try:
+            yield
+        except Problem as problem:
+            self.add(problem.diagnostic)
+        except AlreadyReported:
+            pass
 
     @property
     def failed(self) -> bool:
@@ -120,21 +127,6 @@ class Report:
     @property
     def diagnostics(self) -> tuple[Diagnostic, ...]:
         return tuple(sorted(self._found, key=lambda found: (found.span.source.path, found.span.start)))
-
-
-@frozen
-class _Recovery:
-    """Nearly every line passes through one, and `contextmanager` takes three times as long."""
-
-    report: Report
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, type: object, error: BaseException | None, trace: object) -> bool:
-        if isinstance(error, Problem):
-            self.report.add(error.diagnostic)
-        return isinstance(error, Problem | AlreadyReported)
 
 
 def suggestion(wrong: str, names: Iterable[str], otherwise: str) -> str:

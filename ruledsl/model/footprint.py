@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import assert_never, cast
+from typing import assert_never
 
 from attrs import Factory, define
 
@@ -12,15 +12,13 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model.builtins import BUILT_INS, State
 from ruledsl.model.constants import fold, number_of
-from ruledsl.model.nodes import NODE_CLASSES, Node
+from ruledsl.model.nodes import is_node
 from ruledsl.model.ruleset import Event, Ruleset, Table, Track, Value
 from ruledsl.model.types import Number, Piece, Pool, present
 from ruledsl.model.walk import walk
 
 _PIECES = "which pieces are in play"
 _WINNERS = "who has won"
-# For speed, the commonest nodes, which have no effect, skip the match.
-_MATCHED = NODE_CLASSES - {ex.Variable, ex.Constant, ex.Compare, ex.Logic, ex.Not, ex.Narrow, ex.Present}
 
 
 @define
@@ -100,7 +98,7 @@ class Footprints:
     def _direct(self, root: object) -> Footprint:
         found = Footprint()
         named: dict[ex.Expression, bool] = {}
-        for node in cast("list[Node]", [each for each in walk(root) if type(each) in _MATCHED]):
+        for node in filter(is_node, walk(root)):
             match node:
                 case ex.Read():
                     found.reads.add(node.attribute.name)

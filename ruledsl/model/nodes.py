@@ -9,11 +9,11 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 
 Node = ex.Expression | st.Statement | cs.Case
-NODE_CLASSES = frozenset(get_args(Node))
+_NODE_CLASSES = frozenset(get_args(Node))
 
 
 def is_node(part: object) -> TypeGuard[Node]:
-    return type(part) in NODE_CLASSES
+    return type(part) in _NODE_CLASSES
 
 
 def callee(node: Node) -> tuple[Literal["value", "fact", "table", "event", "track"], str] | None:

@@ -43,8 +43,6 @@ class Kinds:
     """The tree of kinds, parents before their children."""
 
     by_name: Mapping[str, Kind]
-    _lineages: dict[str, tuple[str, ...]] = field(factory=dict, init=False, eq=False, repr=False)
-    _below: dict[tuple[object, ...], list[str]] = field(factory=dict, init=False, eq=False, repr=False)
 
     def __iter__(self) -> Iterator[Kind]:
         return iter(self.by_name.values())
@@ -54,25 +52,15 @@ class Kinds:
 
     def lineage(self, name: str) -> tuple[str, ...]:
         """The kind and those above it, nearest first."""
-        if name not in self._lineages:
-            names = [name]
-            while parent := self[names[-1]].parent:
-                names.append(parent)
-            self._lineages[name] = tuple(names)
-        return self._lineages[name]
+        parent = self.by_name[name].parent
+        return (name, *self.lineage(parent)) if parent else (name,)
 
     def is_a(self, name: str, kinds: tuple[str, ...]) -> bool:
         return name in kinds or any(map(kinds.__contains__, self.lineage(name)))
 
     def under(self, kinds: tuple[str, ...]) -> list[Kind]:
         """`kinds` and every kind below them."""
-        return [self.by_name[name] for name in self._names_under(kinds)]
-
-    def _names_under(self, kinds: tuple[str, ...]) -> list[str]:
-        key = (kinds, len(self.by_name))  # the checker asks while it is still adding kinds
-        if key not in self._below:
-            self._below[key] = [name for name in self.by_name if self.is_a(name, kinds)]
-        return self._below[key]
+        return [kind for kind in self if self.is_a(kind.name, kinds)]
 
     def concrete(self, kinds: tuple[str, ...]) -> list[Kind]:
         return [kind for kind in self.under(kinds) if not kind.abstract]
@@ -98,7 +86,7 @@ class Kinds:
         return ty.unless_absent(type, *types)
 
     def overlap(self, first: tuple[str, ...], second: tuple[str, ...]) -> tuple[str, ...]:
-        return self.topmost(set(self._names_under(first)).intersection(self._names_under(second)))
+        return self.topmost(kind.name for kind in self.under(first) if self.is_a(kind.name, second))
 
 
 @frozen

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
-from operator import attrgetter
 from typing import Any, TypeVar
 
 import attrs
@@ -14,20 +13,10 @@ T = TypeVar("T")
 _NOT_CHILDREN = ("type", "span", "spans", "notes", "attribute", "purse", "counter", "die")
 
 
-_is_node: Callable[[type], bool] = cache(attrs.has)
-
-
 @cache
 def _children(node_class: type) -> tuple[str, ...]:
     fields = attrs.fields(node_class) if attrs.has(node_class) else ()
     return tuple(field.name for field in reversed(fields) if field.name not in _NOT_CHILDREN)
-
-
-@cache
-def _opener(node_class: type) -> Callable[[Any], Iterable[object]] | None:
-    """What gives a node's children, last first. `attrgetter` gives a tuple only for several names."""
-    names = _children(node_class)
-    return (attrgetter(*names) if names[1:] else lambda node: (getattr(node, names[0]),)) if names else None
 
 
 def walk(root: object) -> Iterator[object]:
@@ -40,8 +29,8 @@ def walk(root: object) -> Iterator[object]:
             pending += node[::-1]
         else:
             yield node
-            if opener := _opener(node_class):
-                pending += opener(node)
+            for name in _children(node_class):
+                pending.append(getattr(node, name))
 
 
 def rewritten(root: Any, change: Callable[[Any], Any]) -> Any:
@@ -59,11 +48,11 @@ def rewritten(root: Any, change: Callable[[Any], Any]) -> Any:
 def children(node: object) -> Iterator[object]:
     """The nodes that `node` holds itself, in any order."""
     node_class: type = type(node)
-    pending = list(opener(node)) if (opener := _opener(node_class)) else []
+    pending = [getattr(node, name) for name in _children(node_class)]
     while pending:
         if isinstance(child := pending.pop(), tuple | list):
             pending += child
-        elif _is_node(child.__class__):
+        elif attrs.has(child.__class__):
             yield child
 
 

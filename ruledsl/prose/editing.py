@@ -50,11 +50,9 @@ def edit_phrase(draft: Draft, numbers: Mapping[str, str]) -> Phrase:
 
 
 def _tokens(lines: Iterable[Line]) -> Iterator[Token]:
-    """Every token that is not a plain string, at any depth."""
+    """Every token, at any depth."""
     for line in lines:
         for token in (*line.opening, *(token for row in line.rows for cell in row for token in cell)):
-            if isinstance(token, str):
-                continue
             yield token
             if isinstance(token, Term):
                 yield from _tokens(token.definition)
@@ -259,9 +257,6 @@ class _Editor:
 
 
 def _merge_citations(draft: Draft) -> Iterator[Token]:
-    if Cite not in map(type, draft):
-        yield from draft
-        return
     for is_citation, run in groupby(draft, lambda token: isinstance(token, Cite)):
         tokens = list(run)
         names = tuple(name for token in tokens if isinstance(token, Cite) for name in token.names)

@@ -94,10 +94,8 @@ def _step_count(event: Event, count: int) -> Noun:
 
 def mentioned_names(scope: Scope, event: Event) -> list[str]:
     """The parameters that the event's wording names."""
-    if event.name not in scope.shared.mentioned:
-        worded = event_clause(scope, event, [Noun((Blank(each.name),)) for each in event.parameters]).words
-        scope.shared.mentioned[event.name] = [token.name for token in worded if isinstance(token, Blank)]
-    return scope.shared.mentioned[event.name]
+    worded = event_clause(scope, event, [Noun((Blank(each.name),)) for each in event.parameters]).words
+    return [token.name for token in worded if isinstance(token, Blank)]
 
 
 def generic_clause(scope: Scope, event: Event, used: Collection[str] | None = None) -> Clause:

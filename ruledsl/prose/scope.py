@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from attrs import evolve, field, frozen
 
@@ -46,8 +46,7 @@ class Shared:
     """The state that all passages share.
 
     `countable` has the enumerations whose members take an article, and `glossary` those with an entry. Wording nouns
-    and conditions is mutually recursive, so it goes through the `noun` and `test` callbacks. The last two fields cache
-    the nouns for each parameter list, and the parameters that each event's wording mentions.
+    and conditions is mutually recursive, so it goes through the `noun` and `test` callbacks.
     """
 
     ruleset: Ruleset
@@ -57,8 +56,6 @@ class Shared:
     noun: Callable[[Scope, ex.Expression], Noun]
     test: Callable[[Scope, ex.Expression, bool], Condition]
     voice: Voice = ENGLISH
-    arguments: dict[tuple[Parameter, ...], Mapping[str, Noun]] = field(factory=dict)
-    mentioned: dict[str, list[str]] = field(factory=dict)
 
 
 @frozen
@@ -107,18 +104,13 @@ class Scope:
         return evolve(self, present=(*self.present, *found)) if found else self
 
     def with_parameters(self, parameters: tuple[Parameter, ...]) -> Scope:
-        known = {} if self.narrowed else self.shared.arguments
-        if (names := known.get(parameters)) is None:
-            names = known[parameters] = dict(self._arguments(parameters))
-        return evolve(self, names={**self.names, **names})
-
-    def _arguments(self, parameters: tuple[Parameter, ...]) -> Iterator[tuple[str, Noun]]:
         """Only the first piece is introduced by its kind: "a unit" fires at "a target". So is a sole hex."""
-        types = [each.type for each in parameters]
+        names, types = dict(self.names), [each.type for each in parameters]
         for index, parameter in enumerate(parameters):
             thing = self.argument(parameter, parameters)
             is_lone_hex = parameter.type == ty.Hex() and types.count(parameter.type) == 1
-            yield parameter.name, mention(evolve(thing, kind="hex" if is_lone_hex else None if index else thing.kind))
+            names[parameter.name] = mention(evolve(thing, kind="hex" if is_lone_hex else None if index else thing.kind))
+        return evolve(self, names=names)
 
     def argument(self, parameter: Parameter, among: Sequence[Parameter]) -> Entity:
         thing, first = self.thing(parameter.variable), among[0]

@@ -8,7 +8,7 @@ Braces around anything else are literal. A backslash escapes the punctuation cha
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache
 from string import punctuation
 
@@ -113,23 +113,13 @@ def placeholders(template: Template) -> Iterator[Placeholder]:
 
 def emphasised(pieces: Iterable[Inline | Verbatim]) -> Phrase:
     """The stars in the strings among `pieces` mark emphasis."""
-    pieces = list(pieces)
-    if not any(isinstance(each, str) and "*" in each for each in pieces):
-        return _as_phrase(pieces)
-    return _parse_emphasis([letter for each in pieces for letter in (each if isinstance(each, str) else [each])])
-
-
-def _parse_emphasis(letters: Sequence[Inline | Verbatim]) -> Phrase:
+    letters = [letter for each in pieces for letter in (each if isinstance(each, str) else [each])]
     masked = "".join(letter if isinstance(letter, str) else "\0" for letter in letters)
     nodes: list[Inline | Verbatim] = []
     end = 0
     for found in _EMPHASIS.finditer(masked):
-        inner, stars = _parse_emphasis(letters[found.start(2) : found.end(2)]), len(found[1])
+        inner, stars = emphasised(letters[found.start(2) : found.end(2)]), len(found[1])
         inner = (Strong(inner),) if stars > 1 else inner
         nodes += (*letters[end : found.start()], *((Emphasis(inner),) if stars != 2 else inner))
         end = found.end()
-    return _as_phrase((*nodes, *letters[end:]))
-
-
-def _as_phrase(pieces: Iterable[Inline | Verbatim]) -> Phrase:
-    return merged(each.text if isinstance(each, Verbatim) else each for each in pieces)
+    return merged(each.text if isinstance(each, Verbatim) else each for each in (*nodes, *letters[end:]))

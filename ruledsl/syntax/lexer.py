@@ -20,7 +20,7 @@ from ruledsl.syntax.errors import syntax_error
 from ruledsl.syntax.grammar import END, State, keywords, parse, spellings
 from ruledsl.syntax.scanner import Token
 from ruledsl.syntax.spelling import spelled
-from ruledsl.syntax.vocabulary import Vocabulary, spells
+from ruledsl.syntax.vocabulary import Vocabulary
 
 RESERVED = frozenset({"and", "or", "not", "is", "if", "unless", "every", "some", "no", "yes", "where", "this"})
 
@@ -117,7 +117,7 @@ class Lexer:
         """The longest keyword that the parser would accept. The token at `position` is no string."""
         for phrase, terminal in keywords().get(self.tokens[position].text, ()):
             end = position + len(phrase)
-            if end > position + 1 and not spells(self.tokens, position, phrase):
+            if tuple(token.text for token in self.tokens[position:end] if token.kind != "string") != phrase:
                 continue
             if phrase[-1] in ("a", "an") and not self._is_word(end):
                 continue  # `x is a` compares with a piece that is called `a`

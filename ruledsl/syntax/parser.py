@@ -138,8 +138,6 @@ class _BlockParser:
         """Gives `node` the notes and the body that are indented under its line."""
         if isinstance(node, dc.Replace | dc.ReplaceAttribute | dc.ReplaceCells | dc.Extend):
             return evolve(node, definition=self._complete(node.definition, line))
-        if not line.children and type(node) not in _BODIES:
-            return node
         children = [child for child in line.children if not role_of(child)]
         if notes := [child for child in line.children if role_of(child)]:
             if notes[0] is line.children[0] and _can_end_in_expression(node):
@@ -183,8 +181,7 @@ class _BlockParser:
                 raise Problem("table-shape", "This column has no heading.", gaps[0], "Give it one, or remove it.")
             return [dc.Row(line.span, None, columns=tuple(self._node(line, tokens, "heading") for _, tokens in rest))]
         for _, tokens in rest:
-            if len(tokens) > 2:
-                ambiguities.check_cell(line.source, tokens)
+            ambiguities.check_cell(line.source, tokens)
         heading = self._node(line, first, start)
         return [dc.Row(line.span, heading, tuple(self._cell(line, span, tokens, start) for span, tokens in rest))]
 

@@ -29,9 +29,7 @@ _WORD = rf"(?![-0-9'{INVISIBLE}])(?>(?:(?:[{INVISIBLE}]++|[-'](?![sS]\b))?{_LETT
 _TOKEN = re.compile(
     rf"""
     \ *+(?:
-      (?P<plain>[a-zA-Z]++(?=[ \n,:()]|'s\ )) # most words and signs, which need none of the care below
-    | (?P<sign>[,:()|])
-    | (?P<space>(?:[^\S\n]|[{INVISIBLE}])++)
+      (?P<space>(?:[^\S\n]|[{INVISIBLE}])++)
     | (?P<comment>\#[^\n]*)
     | (?P<newline>\n)
     | (?P<mark>(?<=[\d¼½¾])(?:["”“]|'')|(?<=\d[^\S\n])["”](?![^\s),:|])|″|[°%])
@@ -90,8 +88,6 @@ class Line:
 @lru_cache(maxsize=1 << 14)
 def words(text: str) -> tuple[str, ...]:
     """The tokens that spell a name or a keyword."""
-    if text.isascii() and text.replace(" ", "").isalpha():
-        return tuple(text.lower().split())
     found = (match for match in _TOKEN.finditer(spelled(text)) if match.lastgroup != "space")
     return tuple("'s" if match.lastgroup == "possessive" else name_key(match[0]) for match in found)
 
@@ -113,11 +109,6 @@ def physical_lines(source: Source, report: Report) -> Iterator[Line]:
                 yield line
                 line = Line(source, 0, [])
             line_start = position
-        elif group == "plain":
-            line.indent = line.indent if line.tokens else width(text[line_start:start])
-            line.tokens.append(Token("word", match[group].lower(), start, position))
-        elif group == "sign" and line.tokens:
-            line.tokens.append(Token("symbol", match[group], start, position))
         elif group not in ("space", "comment"):
             line.indent = line.indent if line.tokens else width(text[line_start:start])
             try:

@@ -78,13 +78,6 @@ class Phrases:
         return sorted(set(found), reverse=True) if len(found) > 1 else found
 
 
-def spells(tokens: Sequence[Token], start: int, phrase: tuple[str, ...]) -> bool:
-    for place, word in enumerate(phrase, start):
-        if place >= len(tokens) or tokens[place].text != word or tokens[place].kind == "string":
-            return False
-    return True
-
-
 @cache
 def _fixed(texts: tuple[str, ...]) -> Phrases:
     phrases = Phrases()

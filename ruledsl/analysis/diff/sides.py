@@ -114,10 +114,6 @@ class Side:
             found.setdefault(self.name(action), []).append((self.name(part), uses))
         return {action: sorted(parts) for action, parts in found.items()}
 
-    @cached_property
-    def _inverse(self) -> Fraction:
-        return 1 / self.scale
-
     def name(self, own: str) -> str:
         return self.names.get(own, own)
 
@@ -129,7 +125,7 @@ class Side:
         """The inverse of `shared`. A set loses the members that this ruleset lacks."""
         if constant.type is type and self.scale == 1:
             return constant
-        value, inner = scaled(constant.type, constant.value, self._inverse), ty.present(type)
+        value, inner = scaled(constant.type, constant.value, 1 / self.scale), ty.present(type)
         if _category(type) != _category(constant.type):
             raise Unrepresentable
         if isinstance(inner, ty.Several) and isinstance(inner.item, ty.Enumeration) and isinstance(value, tuple):
