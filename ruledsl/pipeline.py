@@ -140,9 +140,9 @@ class Compiled:
         editions = Edition(old, Compiled(self.source, old).book), Edition(self.ruleset, (self.original or self).book)
         return marked(*editions, self.book, self.voice)
 
-    def with_lookups(self, book: Document) -> Document:
-        """`book` with its glossary and index."""
-        return with_lookups(book, self.ruleset, self.voice.name)
+    def with_lookups(self, document: Document) -> Document:
+        """As HTML and PDF print it: a book has its glossary and index there."""
+        return with_lookups(document, self.ruleset, self.voice.name) if document.sort == "book" else document
 
     @cached_property
     def markdown(self) -> str:

@@ -33,8 +33,8 @@ class Details:
 
     def without_says(self, number: str) -> tuple[Block, ...]:
         """How the entry would read if the ruleset had no `says` lines."""
-        entries = (pair for division in self._without_says.numbering.divisions for pair in division.entries)
-        return next((self._without_says.text(*pair)[1] for pair in entries if pair[0] == number != ""), ())
+        entry = self._without_says.numbering.entries.get(number)
+        return self._without_says.text(number, entry)[1] if entry else ()
 
     def declarations(self, entry: rs.Entry) -> list[Block]:
         """A paragraph for each type and default that the entry declares."""

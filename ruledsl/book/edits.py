@@ -31,11 +31,6 @@ from ruledsl.variants.renames import Pairing
 Signed = rs.Event | rs.Value | rs.Fact | rs.Table
 
 
-def with_parameters(ruleset: rs.Ruleset) -> dict[str, Signed]:
-    """Every declaration that takes arguments, by name."""
-    return {**ruleset.events, **ruleset.values, **ruleset.facts, **ruleset.tables}
-
-
 @frozen
 class Edits:
     pairing: Pairing
@@ -44,10 +39,7 @@ class Edits:
     def _arguments(self) -> tuple[dict[str, dict[str, object]], ...]:
         """For each ruleset and declaration, a key for each argument: its name if both have it, else its position."""
         old, new = (
-            {
-                self.pairing.new_name(name): [each.name for each in one.parameters]
-                for name, one in with_parameters(side).items()
-            }
+            {self.pairing.new_name(one.name): [each.name for each in one.parameters] for one in side.with_parameters}
             for side in (self.pairing.old, self.pairing.new)
         )
         return tuple(
@@ -262,7 +254,7 @@ class _Flattener:
 
 def listed_enumerations(ruleset: rs.Ruleset) -> set[str]:
     """The enumerations that have an entry of their own."""
-    entries = (entry for chapter in ruleset.chapters for entry in chapter.entries if isinstance(entry, rs.Glossary))
+    entries = (entry for entry in ruleset.entries if isinstance(entry, rs.Glossary))
     clock = [name for name, members in (("side", ruleset.clock.sides), ("phase", ruleset.clock.phases)) if members]
     return {*clock, *(each.subject.name for each in entries if isinstance(each.subject, ty.Enumeration))}
 

@@ -35,8 +35,7 @@ _Named = rs.Kind | rs.Value | rs.Fact | rs.Table | rs.Event
 def with_lookups(book: doc.Document, ruleset: rs.Ruleset, translated: Callable[[str], str] = str) -> doc.Document:
     """`translated` gives the name of a kind, an attribute or a member in the book's language."""
     articles = {part.number: part for part in book.parts() if isinstance(part, doc.Article)}
-    divisions = numbering.number(ruleset).divisions
-    entries = {number: entry for each in divisions for number, entry in each.entries if number and number in articles}
+    entries = {number: entry for number, entry in numbering.number(ruleset).entries.items() if number in articles}
     definitions = tuple(
         doc.Definition(articles[number].title, text, number)
         for number, entry in entries.items()
@@ -115,8 +114,7 @@ def _introduced_names(ruleset: rs.Ruleset, entry: rs.Entry) -> Iterator[str]:
 
 
 def _has_entry(ruleset: rs.Ruleset, enumeration: ty.Enumeration) -> bool:
-    entries = (entry for chapter in ruleset.chapters for entry in chapter.entries)
-    return any(isinstance(entry, rs.Glossary) and entry.subject == enumeration for entry in entries)
+    return any(isinstance(entry, rs.Glossary) and entry.subject == enumeration for entry in ruleset.entries)
 
 
 def _used_names(entry: rs.Entry) -> Iterator[str]:

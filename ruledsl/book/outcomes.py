@@ -14,7 +14,7 @@ from ruledsl.prose import actions, attributes, events, words
 from ruledsl.prose.clauses import clause
 from ruledsl.prose.draft import Cite, Draft, Line, PronounBarrier, joined, say, series
 from ruledsl.prose.editing import edit_phrase
-from ruledsl.prose.text import Numeral, plain, whole
+from ruledsl.prose.text import plain, whole
 from ruledsl.testing.runs import Plain
 
 # A piece's id and the name of one of its attributes.
@@ -141,7 +141,8 @@ def _describe_step(cast: Cast, step: Plain) -> Draft | None:
 
 
 def _describe_rolls(steps: list[Plain]) -> Line:
-    rolls = [[_face(face) for face in step["faces"]] for step in steps if step["faces"]]
+    rolled = (step["faces"] for step in steps if step["faces"])
+    rolls = [[whole(face) if isinstance(face, int) else face for face in faces] for faces in rolled]
     if not rolls:
         return Line(("there are no dice to roll", PronounBarrier()))
     if all(len(each) == 1 for each in rolls):
@@ -149,7 +150,3 @@ def _describe_rolls(steps: list[Plain]) -> Line:
     kind = {"roll": "", "reroll": "rerolled ", "explode": "extra "}[steps[0]["why"]]
     subject = "dice show" if rolls[1:] or rolls[0][1:] else "die shows"
     return Line(say("the {}{} {}{}", kind, subject, joined(map(series, rolls), ", then "), PronounBarrier()))
-
-
-def _face(face: int | str) -> Numeral | str:
-    return whole(face) if isinstance(face, int) else face

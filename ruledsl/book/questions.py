@@ -10,7 +10,7 @@ from attrs import evolve
 from ruledsl.book.cast import Cast
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Fact, Table, Value
-from ruledsl.prose import attributes, conditions, nouns, tables, words
+from ruledsl.prose import conditions, nouns, tables, words
 from ruledsl.prose.clauses import Clause, clause, denial
 from ruledsl.prose.draft import Draft, Line, Noun, say, series
 from ruledsl.prose.text import Emphasis
@@ -24,22 +24,16 @@ def _arguments(cast: Cast, declared: Value | Fact | Table, raw: Plain) -> list[N
 def describe_result(cast: Cast, declared: Value | Fact | Table, raw: Plain, result: object) -> Clause:
     scope, arguments = cast.scope, _arguments(cast, declared, raw)
     is_derived = isinstance(declared, Value) and declared.owner is not None
-    declared = attributes.as_feature(declared) if isinstance(declared, Value) else declared
     if declared.type == ty.YES_NO and (declared.notes.says or not isinstance(declared, Table)):
-        if is_derived and isinstance(declared, Value):
-            found = attributes.flag(scope, arguments[0], declared)
-        else:
-            found = conditions.proposition(scope, declared, arguments)
+        found = conditions.proposition(scope, declared, arguments)
         return found if result else denial(found)
-    if is_derived and isinstance(declared, Value):
-        return clause(attributes.noun(scope, arguments[0], declared), "is", "{}", cast.noun(declared.type, result))
     if isinstance(declared, Table) and not declared.notes.says:
         arguments = [
             Noun(say("{} of {}", words.indefinite(each.name), noun)) if isinstance(each.type, ty.Number) else noun
             for each, noun in zip(declared.parameters, arguments, strict=True)
         ]
     subject = nouns.named(scope, declared, arguments)
-    if subject.plural and isinstance(result, list) and len(result) < 2:
+    if subject.plural and not is_derived and isinstance(result, list) and len(result) < 2:
         first, *rest = subject.words
         if not result and isinstance(first, str) and first.startswith("the "):
             things = first.removeprefix("the ")

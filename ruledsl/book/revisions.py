@@ -219,11 +219,10 @@ def _entries(writer: Writer) -> dict[_Key, Printed]:
 
 def _unprinted(ruleset: rs.Ruleset) -> dict[_Key, Printed]:
     """The declarations that affect play, but neither have an entry nor are part of one."""
-    entries = [entry for chapter in ruleset.chapters for entry in chapter.entries]
     listed = listed_enumerations(ruleset) | {each.name for kind in ruleset.kinds for each in kind.attributes}
     found: list[tuple[str, str, rs.Entry]] = [
         ("cited" if isinstance(each, rs.Event) else "Kind", each.name, each)
-        for each in entries
+        for each in ruleset.entries
         if isinstance(each, rs.Event | rs.Kind) and not is_printed(each, ruleset)
     ]
     found += [

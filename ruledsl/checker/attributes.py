@@ -107,7 +107,7 @@ def attribute(scope: Scope, piece: ex.Expression, name: Name) -> ex.Expression |
             symbols.kinds.is_a(k, tuple(holders)) for k in symbols.kinds.overlap(kinds, (symbols.owners[value],))
         )
         # In a platoon's `price = total(units' price)`, a platoon may be a unit. What is stored is meant.
-        if not (stores and symbols.is_resolving(value))
+        if not (stores and value in symbols.resolving)
     ]
     if not stores and not formulas[1:]:
         return derived_attribute(scope, piece, name)

@@ -68,7 +68,7 @@ class CaseChecker:
         done: dict[int, tuple[cs.Case, Scope]] = {}
         for index, line in sorted(enumerate(found), key=lambda pair: self.rule_index.strength[pair[1].rule]):
             with self.symbols.report.recover():
-                below = precedence.reachable(line.rule, self.rule_index.overrides, rules)
+                below = precedence.reachable({line.rule}, self.rule_index.overrides, rules)
                 if any(other.rule in below and at not in done for at, other in enumerate(found)):
                     raise AlreadyReported
                 losers = [done[at] for at, other in enumerate(found) if other.rule in below] if below else []

@@ -70,8 +70,7 @@ def _subject(subject: ex.Expression, piece: ex.Expression, found: attributes.Fou
         return found.subject
     if found.subject is piece:
         return subject
-    item = ty.present(found.subject.type)
-    assert isinstance(item, ty.Piece)
+    item = ty.as_piece(found.subject.type)
     return ex.Query(ty.Several(item), ex.Variable(item, "each one", item.kinds[0]), subject, None)
 
 
@@ -95,7 +94,7 @@ def as_one_name(scope: Scope, node: lines.Become) -> terms.Name | None:
     if not isinstance(first := node.subject, terms.Name) or node.negated:
         return None
     whole = terms.Name(first.span.to(node.state.span), f"{first.text} {node.state.text}")
-    if not _is_event(scope, whole) and not (scope.subject and attributes.has_state(scope, scope.subject, whole)):
+    if not is_event(scope, whole) and not (scope.subject and attributes.has_state(scope, scope.subject, whole)):
         return None
     with suppress(Problem):
         if attributes.has_state(scope, one_of_them(scope.check(first), first), node.state):
@@ -104,7 +103,7 @@ def as_one_name(scope: Scope, node: lines.Become) -> terms.Name | None:
 
 
 def become(scope: Scope, node: lines.Become) -> st.Change:
-    if isinstance(node.subject, terms.Name) and not scope.local(node.subject) and _is_event(scope, node.subject):
+    if isinstance(node.subject, terms.Name) and not scope.local(node.subject) and is_event(scope, node.subject):
         hint = "Change an attribute, as in `ship's position = goal`, or raise an event, as in `collision(ship)`."
         raise Problem("wrong-sort", f"`{node.subject.text}` is not a piece.", node.subject.span, hint)
     if isinstance(node.subject, terms.Name) and _is_imperative(scope, node.subject, node.state):
@@ -139,7 +138,7 @@ def become(scope: Scope, node: lines.Become) -> st.Change:
     return _change(scope, node, subject, attribute, "set", value)
 
 
-def _is_event(scope: Scope, name: terms.Name) -> bool:
+def is_event(scope: Scope, name: terms.Name) -> bool:
     return scope.symbols.cited.get(name, "action", "event") is not None
 
 

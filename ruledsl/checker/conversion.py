@@ -153,8 +153,7 @@ def required(scope: Scope, node: terms.Expression, wanted: ty.Type) -> ex.Expres
     checked = scope.check(node, wanted)
     converted = convert(scope, checked, wanted, node.span)
     if isinstance(converted, ex.Narrow) and converted != checked:
-        target = ty.present(converted.type)
-        assert isinstance(target, ty.Piece)
+        target = ty.as_piece(converted.type)
         if not scope.is_certainly(checked, target.kinds):
             needed = with_article(listed(target.kinds, "or"))
             tests = " or ".join(f"{node.span.text} is {with_article(kind)}" for kind in target.kinds)

@@ -20,7 +20,6 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.constants import fold
 from ruledsl.model.ruleset import Parameter
-from ruledsl.model.walk import find
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import lines, terms
 
@@ -130,11 +129,7 @@ class _Script:
                 return self._do(node)
             case lines.Expect():
                 test = condition(scope, node.condition)
-                used = find(test, ex.Variable)
-                return ck.Expect(
-                    test,
-                    tuple(each for each in scope.locals.values() if isinstance(each, ex.Variable) and each in used),
-                )
+                return ck.Expect(test, scope.variables_in(test))
             case lines.ExpectRefusal():
                 categories = ("rule", "action", "reason")
                 advice = "Name the rule that forbids it, or the action itself for its phase, limit or cost."

@@ -26,15 +26,12 @@ def outermost(symbols: Symbols) -> Scope:
 
 
 def _check(scope: Scope, node: terms.Expression, expected: ty.Type | None) -> ex.Expression:
-    if (
-        isinstance(_item(expected), ty.Hex)
-        and isinstance(node, terms.Dice | terms.Quantity)
-        and (hex := _hex(scope, node))
-    ):
+    wanted = expected and ty.single(expected)
+    if isinstance(wanted, ty.Hex) and isinstance(node, terms.Dice | terms.Quantity) and (hex := _hex(scope, node)):
         return hex  # `D6` and `0101` are hexes where one is wanted
     match node:
         case terms.Name():
-            return _name(scope, node, expected)
+            return _name(scope, node, wanted)
         case terms.Text():
             raise Problem("wrong-type", "A rule cannot work with text.", node.span, "Write the name without quotes.")
         case terms.Truth():
@@ -56,7 +53,7 @@ def _check(scope: Scope, node: terms.Expression, expected: ty.Type | None) -> ex
         case terms.Handled():
             return dice.handle(scope, node)
         case terms.Listing():
-            return _listing(scope, node, expected)
+            return _listing(scope, node, wanted)
         case terms.Call():
             return _call(scope, node)
         case terms.Shifted():
@@ -80,17 +77,13 @@ def _check(scope: Scope, node: terms.Expression, expected: ty.Type | None) -> ex
     assert_never(node)
 
 
-def _item(type: ty.Type | None) -> ty.Type | None:
-    return type.item if isinstance(type, ty.Several) else type and ty.present(type)
-
-
 def _hex(scope: Scope, node: terms.Node) -> ex.Constant | None:
     label, grid = node.span.text.upper(), scope.symbols.grid
     return ex.Constant(ty.Hex(), label) if grid and label in grid.labels else None
 
 
-def _name(scope: Scope, name: terms.Name, expected: ty.Type | None) -> ex.Expression:
-    symbols, wanted = scope.symbols, _item(expected)
+def _name(scope: Scope, name: terms.Name, wanted: ty.Type | None) -> ex.Expression:
+    symbols = scope.symbols
     if local := scope.local(name):
         return local
     if isinstance(wanted, ty.Enumeration) and (member := member_of(wanted, name)):
@@ -205,10 +198,10 @@ def one_of_them(pieces: ex.Expression, node: terms.Node) -> ex.Expression:
     raise Problem("wrong-type", message, node.span, "Only a piece has attributes and states.")
 
 
-def _listing(scope: Scope, node: terms.Listing, expected: ty.Type | None) -> ex.Expression:
-    first = scope.check(node.items[0], _item(expected))
+def _listing(scope: Scope, node: terms.Listing, wanted: ty.Type | None) -> ex.Expression:
+    first = scope.check(node.items[0], wanted)
     item = ty.present(first.type)
-    if _item(expected) == ty.Point() or getattr(item, "unit", None) == ty.LENGTH:
+    if wanted == ty.Point() or getattr(item, "unit", None) == ty.LENGTH:
         calls.check_count("point", BUILT_INS["point"].parameters, 2, len(node.items), node.span)
         return ex.Apply(ty.Point(), "point", tuple(required(scope, each, ty.A_LENGTH) for each in node.items))
     return set_of(scope, node.items, ty.without_bounds(item), node)

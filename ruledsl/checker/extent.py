@@ -33,20 +33,16 @@ class _LimitExceeded(Exception):
 
 
 _HINT = "Join some of the steps, or keep a result in an attribute or a table."
-_LONG = f"builds on a chain of more than {limits.CHAIN} values, tables and events"
+LONG = f"builds on a chain of more than {limits.CHAIN} values, tables and events"
 _DEEP = f"is nested more than {limits.DEPTH} deep, with all that it uses"
 _WIDE = f"leads to more than {limits.USES:,} uses of values, tables and events"
-
-
-def long_chain(name: str, span: Span) -> Problem:
-    return _problem(name, _LONG, span)
 
 
 def deep(span: Span) -> Problem:
     return Problem("too-large", f"This is nested more than {limits.DEPTH} deep, within all that uses it.", span, _HINT)
 
 
-def _problem(name: str, fault: str, span: Span) -> Problem:
+def problem(name: str, fault: str, span: Span) -> Problem:
     return Problem("too-large", f"`{name}` {fault}.", span, _HINT)
 
 
@@ -61,16 +57,16 @@ class Extents:
         try:
             self._named(name, Extent())
         except _LimitExceeded as exceeded:
-            raise _problem(name, str(exceeded), span) from None
+            raise problem(name, str(exceeded), span) from None
 
     def _named(self, name: str, above: Extent) -> Extent:
         if name not in self._known:
             if above.chain >= limits.CHAIN:
-                raise _LimitExceeded(_LONG)
+                raise _LimitExceeded(LONG)
             self._known[name] = Extent()  # an event that leads back to itself is stopped in play
             chain, depth, uses = self._of(self.declared(name), above._replace(chain=above.chain + 1))
             if chain >= limits.CHAIN or depth > limits.DEPTH or uses > limits.USES:
-                raise _LimitExceeded(_LONG if chain >= limits.CHAIN else _DEEP if depth > limits.DEPTH else _WIDE)
+                raise _LimitExceeded(LONG if chain >= limits.CHAIN else _DEEP if depth > limits.DEPTH else _WIDE)
             self._known[name] = Extent(chain + 1, depth, uses + 1)
         return self._known[name]
 

@@ -16,7 +16,7 @@ from ruledsl.diagnostics import AlreadyReported, Label, Problem, Span
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.model.walk import find, walk
+from ruledsl.model.walk import walk
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import lines, terms
 
@@ -97,9 +97,7 @@ def _asked(scope: Scope, expression: ex.Expression, node: terms.Node) -> ck.Aske
         is_state = isinstance(expression.type, ty.Enumeration)
         hint = f"Say whose it is: `{piece} is {node.span.text}`." if is_state else "Ask about an attribute of a piece."
         raise Problem("no-odds", f"`{node.span.text}` is always the same, whatever the dice show.", node.span, hint)
-    used = find(expression, ex.Variable)
-    pieces = tuple(each for each in scope.locals.values() if isinstance(each, ex.Variable) and each in used)
-    return ck.Asked(expression, pieces, node.span)
+    return ck.Asked(expression, scope.variables_in(expression), node.span)
 
 
 def _can_vary(node: ex.Expression) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from graphlib import CycleError, TopologicalSorter
 from itertools import combinations
 
@@ -15,11 +15,11 @@ from ruledsl.model.cases import Advance, Cancel, Case, React
 from ruledsl.syntax.terms import name_key
 
 
-def reachable(start: str, edges: Mapping[str, Sequence[str]], within: Collection[str]) -> set[str]:
+def reachable(start: Set[str], edges: Mapping[str, Iterable[str]], within: Set[str] | None = None) -> set[str]:
     found: set[str] = set()
-    pending = [start]
+    pending = list(start)
     while pending:
-        step = {name for name in edges.get(pending.pop(), ()) if name in within} - found
+        step = {name for name in edges.get(pending.pop(), ()) if within is None or name in within} - found
         found |= step
         pending += step
     return found
@@ -30,12 +30,7 @@ def weakest_first(symbols: Symbols, edges: Mapping[str, Sequence[str]], relation
         return list(TopologicalSorter(edges).static_order())
     except CycleError as error:
         loop = error.args[1][::-1]
-        spans = [
-            entry.span
-            for name in loop[:-1]
-            for entry in symbols.cited.entries.values()
-            if entry.name == name and entry.span
-        ]
+        spans = [span for name in loop[:-1] if (span := symbols.cited.entries[name_key(name)].span)]
         others = (Label(span, "part of the circle") for span in spans[1:])
         message = f"These rules go round in a circle: {f' {relation} '.join(f'`{name}`' for name in loop)}."
         raise Problem("circular-precedence", message, spans[0], f"Remove one `{relation}`.", *others) from None
@@ -54,7 +49,7 @@ def check_chains(symbols: Symbols, order: Sequence[str], overrides: Mapping[str,
 def with_winners(cases: Sequence[Case], overrides: Mapping[str, Sequence[str]]) -> tuple[Case, ...]:
     """A result beats every rule under its own, however far down. A `cancel` beats only those that it names."""
     rules = {case.rule for case in cases}
-    below = {rule: reachable(rule, overrides, rules) for rule in rules}
+    below = {rule: reachable({rule}, overrides, rules) for rule in rules}
     winners: dict[str, list[int]] = {}
     for index, case in sorted(enumerate(cases), key=lambda pair: -len(below[pair[1].rule])):
         for loser in overrides[case.rule] if isinstance(case.outcome, Cancel) else below[case.rule]:
@@ -85,7 +80,7 @@ def in_running_order(symbols: Symbols, cases: Sequence[Case]) -> list[Case]:
 def clashes(symbols: Symbols, cases: Sequence[Case]) -> tuple[tuple[int, int], ...]:
     """The pairs of reactions whose order matters and is not stated."""
     edges = _afters(cases)
-    earlier = {rule: reachable(rule, edges, edges) for rule in edges}
+    earlier = {rule: reachable({rule}, edges, edges.keys()) for rule in edges}
     footprints = {
         index: symbols.footprints.of(evolve(case, condition=None))
         for index, case in enumerate(cases)
@@ -100,9 +95,7 @@ def clashes(symbols: Symbols, cases: Sequence[Case]) -> tuple[tuple[int, int], .
             return False
         if isinstance(one.outcome, Advance) and isinstance(other.outcome, Advance):
             return False  # a piece has only one of the tracks that share an action
-        return footprints[first].conflicts_with(footprints[second]) or footprints[second].conflicts_with(
-            footprints[first]
-        )
+        return footprints[first].conflicts_with(footprints[second])
 
     found = tuple(pair for pair in combinations(footprints, 2) if clash(*pair))
     _check_pairs(len(found), cases, "could clash")

@@ -15,6 +15,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model.builtins import BUILT_INS
 from ruledsl.model.ruleset import Fact, Parameter, Table, Value
 from ruledsl.model.types import Exact, Maybe, Piece, Type, as_piece
+from ruledsl.model.walk import find
 from ruledsl.syntax import terms
 from ruledsl.syntax.terms import Name, name_key
 
@@ -57,6 +58,10 @@ class Scope:
 
     def bind(self, name: str, meaning: ex.Expression | None) -> Scope:
         return evolve(self, locals={**self.locals, name_key(name): meaning})
+
+    def variables_in(self, expression: ex.Expression) -> tuple[ex.Variable, ...]:
+        used = find(expression, ex.Variable)
+        return tuple(each for each in self.locals.values() if isinstance(each, ex.Variable) and each in used)
 
     def with_parameters(self, parameters: Iterable[Parameter]) -> Scope:
         given = {name_key(each.name): each.variable for each in parameters}

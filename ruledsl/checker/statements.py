@@ -53,7 +53,7 @@ def _statement(scope: Scope, node: lines.Statement, others: Sequence[lines.Other
     match node:
         case lines.Assign():
             return changes.assign(scope, node)
-        case lines.Become(subject=None, negated=False, duration=None) if _is_event(scope, node.state):
+        case lines.Become(subject=None, negated=False, duration=None) if changes.is_event(scope, node.state):
             return _raise(scope, node.state, (), node.span)
         case lines.Become() if whole := changes.as_one_name(scope, node):
             return _statement(scope, evolve(node, subject=None, state=whole), others)
@@ -95,10 +95,6 @@ def _statement(scope: Scope, node: lines.Statement, others: Sequence[lines.Other
             query, inner = select(scope, node.selection, named=True)
             return st.Pick(chooser, query, body(inner, node.body), _otherwise(evolve(scope, rolled={}), others))
     assert_never(node)
-
-
-def _is_event(scope: Scope, name: terms.Name) -> bool:
-    return scope.symbols.cited.get(name, "event", "action") is not None
 
 
 def _raise(scope: Scope, name: terms.Name, arguments: Sequence[terms.Expression], span: Span) -> st.Raise:

@@ -92,7 +92,7 @@ class Symbols:
     tracks: dict[str, Track] = Factory(dict)
     pending: dict[str, Callable[[], None]] = Factory(dict)
     depth: int = 0
-    _resolving: list[str] = Factory(list)
+    resolving: list[str] = Factory(list)
     _extents: extent.Extents = Factory(lambda self: extent.Extents(self._declared), takes_self=True)
     kinds: Kinds = field(init=False, default=Factory(lambda self: Kinds(self.kinds_by_name), takes_self=True))
     footprints: Footprints = field(
@@ -111,37 +111,32 @@ class Symbols:
 
     def resolve(self, name: str, use: Span, among: Mapping[str, T]) -> T:
         """The checked declaration of `name`."""
-        if name in self._resolving:
-            loop = " → ".join([*self._resolving[self._resolving.index(name) :], name])
+        if name in self.resolving:
+            loop = " → ".join([*self.resolving[self.resolving.index(name) :], name])
             hint = "Work one of them out from attributes, or from another value."
             raise Problem("circular-value", f"`{name}` is defined by way of itself: {loop}.", use, hint)
-        if name in self.pending and len(self._resolving) >= limits.CHAIN:
-            raise extent.long_chain(self._resolving[0], use)
+        if name in self.pending and len(self.resolving) >= limits.CHAIN:
+            raise extent.problem(self.resolving[0], extent.LONG, use)
         if name in self.pending:
-            self._run(name, self.pending.pop(name))
+            self._run(name)
         if name not in among:
             raise AlreadyReported
         return among[name]
 
-    def is_resolving(self, name: str) -> bool:
-        return name in self._resolving
-
     def resolve_all(self) -> None:
         # One that may be worked out from the stored attribute of its name goes first: see `attributes.attribute`.
         stored = {name_key(each.name) for kind in self.kinds for each in kind.attributes}
-        for name in [name for key, names in self.derived.items() if key in stored for name in names]:
+        first = [name for key, names in self.derived.items() if key in stored for name in names]
+        for name in (*first, *self.pending):
             if name in self.pending:
-                self._run(name, self.pending.pop(name))
-        while self.pending:
-            name = next(iter(self.pending))
-            self._run(name, self.pending.pop(name))
+                self._run(name)
 
-    def _run(self, name: str, check: Callable[[], None]) -> None:
-        self._resolving.append(name)
+    def _run(self, name: str) -> None:
+        self.resolving.append(name)
         with self.report.recover():
-            check()
+            self.pending.pop(name)()
             self.measure(name)
-        self._resolving.pop()
+        self.resolving.pop()
 
     def measure(self, name: str) -> None:
         """A value or table that exceeds the limits is dropped, so that no pass recurses into it."""

@@ -97,7 +97,7 @@ class Renderer:
                 self._markdown(compiled, document, OutputFile("md", name, language))
             if {"html", "pdf"}.isdisjoint(formats):
                 continue
-            document = with_lookups(compiled, document)
+            document = compiled.with_lookups(document)
             if "html" in formats:
                 from ruledsl.book.html.page import write  # slow to import: Babel
 
@@ -151,11 +151,6 @@ class Renderer:
             self.diagnostics.append(
                 Diagnostic("no-font", message, _place(compiled, printed.missing), hint, (), "warning")
             )
-
-
-def with_lookups(compiled: Compiled, document: Document) -> Document:
-    """As HTML and PDF print it: a book has its glossary and index there."""
-    return compiled.with_lookups(document) if document.sort == "book" else document
 
 
 def contents(document: Document) -> str:

@@ -16,7 +16,6 @@ from ruledsl.cli.rendering import (
     Renderer,
     contents,
     errata_contents,
-    with_lookups,
 )
 from ruledsl.disk import stamps
 from ruledsl.pipeline import Compiled
@@ -58,6 +57,6 @@ def _is_current(path: Path, wanted: OutputFile, compiled: Compiled) -> bool:
     base = original(compiled.ruleset) if wanted.document in COMPARISONS else None
     renderer = Renderer(BuildOptions((wanted.format,), (wanted.document,)), path.parent, base)
     if wanted.format in ("html", "pdf"):
-        return any(stamp.contents == contents(with_lookups(compiled, each)) for _, each in renderer.documents(compiled))
+        return any(stamp.contents == contents(compiled.with_lookups(each)) for _, each in renderer.documents(compiled))
     renderer.render(compiled, wanted.language)
     return path in renderer.files and not writing.stale(renderer.files)

@@ -74,10 +74,8 @@ def _entry(compiled: Compiled, head: Head, keys: list[_Key]) -> Part | None:
     if head.is_example:
         examples = (part for part in compiled.book.parts() if isinstance(part, WorkedExample))
         return next((each for each in examples if name_key(each.title) == name_key(head.name)), None)
-    entries = (pair for division in number(compiled.ruleset).divisions for pair in division.entries)
-    numbers = {
-        (category, name_key(name)): given for given, entry in entries for category, name in _keys(entry) if given
-    }
+    entries = number(compiled.ruleset).entries.items()
+    numbers = {(category, name_key(name)): given for given, entry in entries for category, name in _keys(entry)}
     if not (given := next(filter(None, (numbers.get((category, name_key(name))) for category, name in keys)), None)):
         return None
     articles = (part for part in compose(compiled.ruleset, {}).parts() if isinstance(part, Article))

@@ -154,7 +154,8 @@ def project(source: Source, load: Loader) -> Project:
         except Unreadable as error:
             hint = "Name the file that includes this one. The path starts from the folder of this file."
             root_error = Diagnostic("bad-file", str(error), file.span(link), hint)
-    reached = (file if same_file(each.source.path, source.path) else each for each in reachable(root, load, set()))
+    own = canonical_path(source.path)
+    reached = (file if canonical_path(each.source.path) == own else each for each in reachable(root, load, set()))
     return Project(file, root, tuple(reached), root_error)
 
 
@@ -171,7 +172,3 @@ def reachable(file: File, load: Loader, seen: set[str]) -> Iterator[File]:
 def canonical_path(path: str) -> str:
     """The same string for every path to one file."""
     return path if "\0" in path else os.path.normcase(os.path.realpath(path))
-
-
-def same_file(first: str, second: str) -> bool:
-    return canonical_path(first) == canonical_path(second)

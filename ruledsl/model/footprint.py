@@ -41,7 +41,7 @@ class Footprint:
         self.rolls |= other.rolls
 
     def conflicts_with(self, other: Footprint) -> bool:
-        return any(
+        return any(name in self.reads for name, _ in other.writes) or any(
             name in other.reads
             or any(
                 name == theirs and (manner is None or manner != their_manner) for theirs, their_manner in other.writes

@@ -377,3 +377,15 @@ class Ruleset:
     @property
     def actions(self) -> list[Event]:
         return [event for event in self.events.values() if event.is_action]
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for chapter in self.chapters for entry in chapter.entries]
+
+    @property
+    def with_parameters(self) -> list[Event | Value | Fact | Table]:
+        """Every declaration that takes arguments."""
+        return [*self.events.values(), *self.values.values(), *self.facts.values(), *self.tables.values()]
+
+    def consulted(self, name: str) -> Value | Fact | Table:
+        return self.values.get(name) or self.facts.get(name) or self.tables[name]

@@ -157,9 +157,7 @@ class Dialogue:
 
     def _faces(self, question: Plain, text: str) -> list[object]:
         if not text:
-            declared = (
-                each.subject for part in self.ruleset.chapters for each in part.entries if isinstance(each, Glossary)
-            )
+            declared = (each.subject for each in self.ruleset.entries if isinstance(each, Glossary))
             own = (die.faces for die in declared if isinstance(die, ty.Die) and die.name == question["name"])
             return list(self.random.choices(next(own, question["options"]), k=question["dice"]))
         faces = {str(face): face for face in question["options"]}

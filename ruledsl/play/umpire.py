@@ -223,12 +223,6 @@ class Umpire:
             self._call("load", game=self.history.pop())
         self._say("Taken back.")
 
-    def save(self, text: str) -> None:
-        self.saver.save(text)
-
-    def log(self, text: str) -> None:
-        self.saver.log(text)
-
     def load(self, text: str) -> None:
         try:
             warnings, self.history = self.saver.load(text), []
@@ -259,8 +253,8 @@ COMMANDS = {
     "set": Command(Umpire.set, "PIECE's NAME = VALUE", "Changes a piece, with no rule applied"),
     "remove": Command(Umpire.remove, "PIECE", "Takes a piece out of play"),
     "undo": Command(Umpire.undo, "", "Takes back the last change"),
-    "save": Command(Umpire.save, "[FILE]", "Saves the position"),
-    "log": Command(Umpire.log, "FILE", "Saves every move so far"),
+    "save": Command(lambda umpire, text: umpire.saver.save(text), "[FILE]", "Saves the position"),
+    "log": Command(lambda umpire, text: umpire.saver.log(text), "FILE", "Saves every move so far"),
     "load": Command(Umpire.load, "FILE", "Opens a position or a log"),
     "help": Command(Umpire.help, "", "This list"),
     "quit": Command(Umpire.quit, "", "Leaves"),

@@ -157,13 +157,10 @@ def phases(scope: Scope, event: Event) -> Draft:
     return say("during {}", series(names, "or"))
 
 
-def _cost_source(scope: Scope, cost: Cost) -> Noun:
-    return scope.noun(cost.remaining) if cost.remaining else attributes.noun(scope, scope.noun(cost.payer), cost.purse)
-
-
 def _cost(scope: Scope, cost: Cost) -> Noun:
     amount = scope.noun(cost.amount)
-    return Noun(say("{}{} from {}", amount, "," * sums.is_compound(cost.amount), _cost_source(scope, cost)), heavy=True)
+    purse = scope.noun(cost.remaining) if cost.remaining else attributes.noun(scope, scope.noun(cost.payer), cost.purse)
+    return Noun(say("{}{} from {}", amount, "," * sums.is_compound(cost.amount), purse), heavy=True)
 
 
 def requirements(scope: Scope, event: Event) -> dict[tuple[str, int], Line]:

@@ -142,10 +142,9 @@ def _range(scope: Scope, type: ty.Number) -> Draft:
     low, high = (None if end is None else typed_numeral(scope, end, type) for end in (type.low, type.high))
     if type.wraps:
         return ("a direction, in degrees",)
-    if low and high:
-        has_measure_unit = type.unit not in (None, ty.LENGTH, ty.ANGLE)
-        return say("from {} to {}", quantity(scope, digits(type.low or 0), None) if has_measure_unit else low, high)
     has_measure_unit = type.unit not in (None, ty.LENGTH, ty.ANGLE)
+    if low and high:
+        return say("from {} to {}", quantity(scope, digits(type.low or 0), None) if has_measure_unit else low, high)
     type_name = f"a number of {scope.plural(type.unit or '')}" if has_measure_unit else ty.describe(type)
     if low and not (type.unit and type.low == 0):
         return say("{} or more", low)

@@ -112,7 +112,7 @@ def having(scope: Scope, owner: Noun, feature: Feature, value: Noun) -> Clause:
 def in_state(scope: Scope, owner: Noun, feature: Feature, names: Sequence[str], holds: bool = True) -> Clause:
     """The clause that says that the attribute is, or as a set includes, one of the members `names`."""
     type = ty.present(feature.type)
-    enumeration = type.item if isinstance(type, ty.Several) else type
+    enumeration = ty.single(type)
     assert isinstance(enumeration, ty.Enumeration)
     if text := template(feature):
         article = Slot(feature.name, indefinite=True) in text

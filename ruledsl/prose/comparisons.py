@@ -42,9 +42,8 @@ def compare(scope: Scope, node: ex.Compare, holds: bool) -> Condition:
             return found
         is_tally = counted is not None and number_of(right) is not None
         result = _size(scope, left, operator, right) if is_tally else _numbers(scope, left, operator, right)
-    else:
-        return _same(scope, left, right, holds)
-    return result if holds else denial(result)
+        return result if holds else denial(result)
+    return _same(scope, left, right, holds)
 
 
 def _prefers(scope: Scope, first: ex.Expression, second: ex.Expression) -> bool:

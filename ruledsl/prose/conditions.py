@@ -118,8 +118,7 @@ def _simple(scope: Scope, node: ex.Expression, holds: bool) -> Condition:
         subject, *others = nouns.arguments_of(scope, node)
         result = clause(subject, verb, "".join(rest), *others)
     elif isinstance(node, ex.Consult) and (node.source != "table" or _is_worded(scope, node)):
-        ruleset = scope.ruleset
-        declared = ruleset.values.get(node.name) or ruleset.facts.get(node.name) or ruleset.tables[node.name]
+        declared = scope.ruleset.consulted(node.name)
         result = proposition(scope, declared, [sums.operand(scope, each) for each in node.arguments])
         result = result if holds else denial(result)
         return result.extended((Cite((node.name,)),)) if node.source != "fact" else result
@@ -134,6 +133,8 @@ def _is_worded(scope: Scope, table: ex.Consult) -> bool:
 
 def proposition(scope: Scope, declared: Value | Fact | Table, arguments: list[Noun]) -> Clause:
     """That a yes-or-no value or fact holds of these arguments."""
+    if isinstance(declared, Value) and declared.owner:
+        return attributes.flag(scope, arguments[0], attributes.as_feature(declared))
     name = declared.name
     if declared.notes.says:
         filling = {each.name: given for each, given in zip(declared.parameters, arguments, strict=True)}
@@ -157,9 +158,7 @@ def proposition(scope: Scope, declared: Value | Fact | Table, arguments: list[No
 
 def _presence(scope: Scope, node: ex.Expression, *, holds: bool) -> Clause:
     if isinstance(node, ex.Narrow):
-        kinds = ty.present(node.type)
-        assert isinstance(kinds, ty.Piece)
-        names = [(kind if words.is_mass(kind) else with_article(kind),) for kind in kinds.kinds]
+        names = [(kind if words.is_mass(kind) else with_article(kind),) for kind in ty.as_piece(node.type).kinds]
         return among(Clause(scope.noun(node.subject), "is", negated=not holds), names, "or")
     if found := attributes.feature_of(scope, node):
         return attributes.present(scope, scope.noun(found[0]), found[1], holds)

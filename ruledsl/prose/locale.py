@@ -31,8 +31,7 @@ class LocaleData:
 
 def locale_data(scope: Scope) -> LocaleData:
     ruleset, voice = scope.ruleset, scope.voice
-    declared = [*ruleset.events.values(), *ruleset.values.values(), *ruleset.facts.values(), *ruleset.tables.values()]
-    nodes = list(walk([declared, list(ruleset.tracks.values())]))
+    nodes = list(walk([*ruleset.with_parameters, *ruleset.tracks.values()]))
     names = [member for each in ruleset.enumerations.values() for member in each.members]
     terms = {name: voice.name(name) for name in (*names, *(n.name for n in nodes if isinstance(n, st.Option)))}
     for die in (node.die for node in nodes if isinstance(node, ex.Roll)):
@@ -43,8 +42,7 @@ def locale_data(scope: Scope) -> LocaleData:
         terms |= {face: voice.name(face) for face in die.faces if isinstance(face, str)}
     types = [each.type for kind in ruleset.kinds for each in kind.attributes]
     types += [type for node in nodes if (type := getattr(node, "type", None))]
-    inner = (each.item if isinstance(each, ty.Several) else each for each in types)
-    units = (ty.LENGTH if ty.present(each) == ty.Point() else amounts.unit_of(each) for each in inner)
+    units = (ty.LENGTH if ty.present(each) == ty.Point() else amounts.unit_of(each) for each in map(ty.single, types))
     return LocaleData(terms, {unit: _forms(scope, unit) for unit in dict.fromkeys(units) if unit})
 
 

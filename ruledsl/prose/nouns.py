@@ -97,7 +97,7 @@ def _consult(scope: Scope, node: ex.Consult) -> Noun:
         return _whether(scope, node)
     if node.source == "table":
         return _entry(scope, ruleset.tables[node.name], node)
-    declared: Value | Fact = ruleset.values[node.name] if node.source == "value" else ruleset.facts[node.name]
+    declared = ruleset.consulted(node.name)
     return named(scope, declared, [sums.operand(scope, each) for each in node.arguments], Cite((node.name,)))
 
 
@@ -105,6 +105,9 @@ def named(scope: Scope, declared: Value | Fact | Table, arguments: list[Noun], s
     """A value, fact or table for these arguments."""
     name = figure_name(declared)
     many, pointer = words.is_plural(name), (see,) if see else ()
+    if isinstance(declared, Value) and declared.owner:
+        found = attributes.noun(scope, arguments[0], attributes.as_feature(declared))
+        return evolve(found, words=(*found.words, *pointer))
     if declared.notes.says and declared.type != ty.YES_NO:
         filling = {each.name: given for each, given in zip(declared.parameters, arguments, strict=True)}
         result = wording.as_noun(scope, declared.notes.says, filling)

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from math import inf
 
-from attrs import Factory, define, frozen
+from attrs import frozen
 
 from ruledsl.model import ruleset as rs
 from ruledsl.model.cases import Cancel
@@ -36,38 +36,32 @@ class NumberedChapter:
 
 @frozen
 class Numbering:
-    """`numbers` has everything that can be cited by name."""
+    """`entries` has the numbered entries by number, and `numbers` everything that can be cited by name."""
 
     divisions: tuple[NumberedChapter, ...]
+    entries: Mapping[str, rs.Entry]
     numbers: Mapping[str, str]
 
 
-@define
-class _Allocator:
-    """Allocates stable numbers: to chapters, or to the entries of one chapter."""
-
-    given: dict[Hashable, int] = Factory(dict)
-    last: int = 0
-
-    def number(self, key: Hashable) -> int:
-        if key not in self.given:
-            self.last = self.given[key] = self.last + 1
-        return self.given[key]
+def _allocate(given: dict[Hashable, int], key: Hashable) -> int:
+    """A stable number for a chapter, or for an entry of one chapter."""
+    return given.setdefault(key, len(given) + 1)
 
 
 def number(ruleset: rs.Ruleset) -> Numbering:
     # Numbering the bases first, in order, allocates each number once. Of two combined bases, the first keeps its own.
-    chapters, allocators = _Allocator(), dict[int, _Allocator]()
+    chapters, by_chapter = dict[Hashable, int](), dict[int, dict[Hashable, int]]()
     for base in _ancestors(ruleset, {}).values():
-        list(_divisions(base, chapters, allocators))
-    divisions = tuple(_divisions(ruleset, chapters, allocators))
+        list(_divisions(base, chapters, by_chapter))
+    divisions = tuple(_divisions(ruleset, chapters, by_chapter))
+    entries = {given: entry for division in divisions for given, entry in division.entries if given}
     numbers: dict[str, str] = {}
-    for given, entry in (pair for division in divisions for pair in division.entries):
+    for given, entry in entries.items():
         if isinstance(entry, Citable):
             numbers[entry.name] = given
         elif isinstance(entry, rs.Clock):
             numbers[rs.END_TURN] = numbers[rs.END_PHASE] = given
-    return Numbering(divisions, numbers)
+    return Numbering(divisions, entries, numbers)
 
 
 def _ancestors(ruleset: rs.Ruleset, found: dict[int, rs.Ruleset]) -> dict[int, rs.Ruleset]:
@@ -78,7 +72,7 @@ def _ancestors(ruleset: rs.Ruleset, found: dict[int, rs.Ruleset]) -> dict[int, r
 
 
 def _divisions(
-    ruleset: rs.Ruleset, chapters: _Allocator, allocators: dict[int, _Allocator]
+    ruleset: rs.Ruleset, chapters: dict[Hashable, int], by_chapter: dict[int, dict[Hashable, int]]
 ) -> Iterator[NumberedChapter]:
     titles: Counter[str] = Counter()
     for chapter in (each for each in ruleset.chapters if each.printed):
@@ -87,14 +81,14 @@ def _divisions(
             yield NumberedChapter("", title, tuple(("", entry) for entry in chapter.entries))
             continue
         titles[key := name_key(chapter.title or "")] += 1
-        chapter_number = chapters.number((key, titles[key]))
-        allocator = allocators.setdefault(chapter_number, _Allocator())
+        chapter_number = _allocate(chapters, (key, titles[key]))
+        given = by_chapter.setdefault(chapter_number, {})
         seen: Counter[Hashable] = Counter()
         counted: list[tuple[int | None, rs.Entry]] = []
         for entry in (each for each in chapter.entries if is_printed(each, ruleset)):
             seen[identity := _identity(entry)] += 1
             is_numbered = not isinstance(entry, Remark | Example)
-            counted.append((allocator.number((identity, seen[identity])) if is_numbered else None, entry))
+            counted.append((_allocate(given, (identity, seen[identity])) if is_numbered else None, entry))
         entries = ((f"{chapter_number}.{count}" if count else "", entry) for count, entry in _in_order(counted))
         yield NumberedChapter(str(chapter_number), title, tuple(entries))
 

@@ -152,8 +152,7 @@ def writer(ruleset: rs.Ruleset, voice: Voice = ENGLISH) -> Writer:
 def _countable(ruleset: rs.Ruleset) -> Iterator[str]:
     """The enumerations whose members are nouns: the author has given one an article somewhere, or a plural."""
     slots: list[tuple[ty.Type, bool]] = []
-    declarations = (ruleset.events, ruleset.values, ruleset.facts, ruleset.tables)
-    for declared in (each for by_name in declarations for each in by_name.values()):
+    for declared in ruleset.with_parameters:
         slots += [(each.type, Slot(each.name, True) in (declared.notes.says or ())) for each in declared.parameters]
     for kind in ruleset.kinds:
         slots += [(each.type, Slot(each.name, True) in (each.notes.says or ())) for each in kind.attributes]
@@ -165,5 +164,5 @@ def _countable(ruleset: rs.Ruleset) -> Iterator[str]:
 
 
 def _glossary(ruleset: rs.Ruleset) -> dict[str, rs.Glossary]:
-    entries = (entry for chapter in ruleset.chapters for entry in chapter.entries if isinstance(entry, rs.Glossary))
+    entries = (entry for entry in ruleset.entries if isinstance(entry, rs.Glossary))
     return {entry.subject.name: entry for entry in entries if isinstance(entry.subject, ty.Enumeration)}

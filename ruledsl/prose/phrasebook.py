@@ -211,11 +211,6 @@ def _question(scope: Scope, fact: Fact) -> Draft:
 
 def _value(scope: Scope, declared: Value | Table) -> Draft:
     blanks = _blanks(declared.parameters)
-    if isinstance(declared, Value) and declared.owner:
-        declared = attributes.as_feature(declared)
-        if declared.type == ty.YES_NO:
-            return say("the answer to whether {}", attributes.flag(scope, blanks[0], declared).words)
-        return attributes.noun(scope, blanks[0], declared).words
     if declared.type == ty.YES_NO and (isinstance(declared, Value) or declared.notes.says):
         return say("the answer to whether {}", conditions.proposition(scope, declared, blanks).words)
     return nouns.named(scope, declared, blanks).words

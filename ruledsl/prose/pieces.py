@@ -22,8 +22,7 @@ def kind(scope: Scope, node: rs.Kind) -> list[Line]:
     kinds, one = scope.ruleset.kinds, words.indefinite(node.name)
     own, subkinds = own_attributes(node), [each.name for each in kinds if each.parent == node.name]
     lines = [Line((f"{one} is a kind of {node.parent}",))] if node.parent else []
-    entries = (entry for chapter in scope.ruleset.chapters for entry in chapter.entries) if subkinds else ()
-    rostered = {name for entry in entries if isinstance(entry, rs.Roster) for name in entry.kinds}
+    rostered = {name for entry in scope.ruleset.entries if isinstance(entry, rs.Roster) for name in entry.kinds}
     ending = []
     if subkinds and node.abstract:
         lines.append(Line(say("every {} is {}", node.name, series([with_article(name) for name in subkinds], "or"))))

@@ -145,17 +145,14 @@ def _statement(scope: Scope, node: st.Statement) -> tuple[list[Line], Scope]:
             return [_repeat(scope, node)], scope
         case st.Simultaneously():
             inner = evolve(scope, simultaneous=True)
-            items = tuple(step for each in _independent(node.body) for step in numbered(inner, each))
+            independent = [(each,) for each in node.body] if all(map(_is_simple, node.body)) else [node.body]
+            items = tuple(step for each in independent for step in numbered(inner, each))
             return [Line(("carry out the following simultaneously",), items)], scope
         case st.Choose():
             return [_choose(scope, node)], scope
         case st.Pick():
             return _pick(scope, node), scope
     assert_never(node)
-
-
-def _independent(body: st.Body) -> list[st.Body]:
-    return [(each,) for each in body] if all(map(_is_simple, body)) else [body]
 
 
 def _for_each_clause(scope: Scope, node: st.ForEach) -> Clause | None:

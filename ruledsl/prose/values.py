@@ -10,7 +10,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.constants import number_of
 from ruledsl.model.ruleset import Fact, Value
-from ruledsl.prose import amounts, attributes, bans, conditions, nouns, sums
+from ruledsl.prose import amounts, bans, conditions, nouns, sums
 from ruledsl.prose.clauses import Clause, clause, denial, inline, stated
 from ruledsl.prose.draft import Cite, Draft, Line, Noun, prefixed, say
 from ruledsl.prose.scope import Scope, introduced, unwrapped
@@ -24,16 +24,10 @@ def _generic_arguments(scope: Scope, declared: Value | Fact) -> list[Noun]:
 
 
 def _noun(scope: Scope, declared: Value | Fact) -> Noun:
-    arguments, see = _generic_arguments(scope, declared), Cite((declared.name,))
-    if isinstance(declared, Value) and declared.owner:
-        found = attributes.noun(scope, arguments[0], attributes.as_feature(declared))
-        return Noun((*found.words, see), found.plural, found.heavy)
-    return nouns.named(scope, declared, arguments, see)
+    return nouns.named(scope, declared, _generic_arguments(scope, declared), Cite((declared.name,)))
 
 
 def _proposition(scope: Scope, declared: Value | Fact) -> Clause:
-    if isinstance(declared, Value) and declared.owner:
-        return attributes.flag(scope, _generic_arguments(scope, declared)[0], attributes.as_feature(declared))
     return conditions.proposition(scope, declared, _generic_arguments(scope, declared))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NoReturn
 
 from attrs import evolve, frozen
@@ -15,11 +16,19 @@ from ruledsl.syntax import ambiguities, lines, terms
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax.terms import Expression, Name
 
+
+def _logic(operator: str, span: Span, left: Expression, right: Expression) -> terms.Logic:
+    earlier = left.operands if isinstance(left, terms.Logic) and left.operator == operator else (left,)
+    return terms.Logic(span, operator, (*earlier, right))
+
+
 # The rules whose children are their node's fields, in order.
 _NODES: dict[str, Callable[..., object]] = {
     "name": Name,
     "owned_name": lambda span, kind, name: Name(span, f"{possessive(kind.text)} {name.text}"),
     "text": terms.Text,
+    "yes": partial(terms.Truth, value=True),
+    "no": partial(terms.Truth, value=False),
     "listing": lambda span, *items: terms.Listing(span, items),
     "call": terms.Call,
     "shifted": terms.Shifted,
@@ -29,20 +38,29 @@ _NODES: dict[str, Callable[..., object]] = {
     "rounding": terms.Rounding,
     "rounded": terms.Rounded,
     "comparison": terms.Comparison,
+    "is_a": terms.IsA,
+    "is_among": terms.IsAmong,
+    "is_within": terms.IsWithin,
     "test": terms.Test,
     "negation": terms.Not,
+    "either": partial(_logic, "or"),
+    "both": partial(_logic, "and"),
+    "sort": partial(terms.Handled, handling="sort", selector="highest", operand=None, once=False),
     "whose": terms.Filter,
     "closed_selection": terms.Selection,
     "quantified": terms.Quantified,
     "ratio": terms.Ratio,
     "band": terms.Band,
     "rest": terms.Rest,
+    "plain_members": terms.Members,
     "duration": lines.Duration,
     "assign": lines.Assign,
     "setting": lines.Setting,
     "remove": lines.Remove,
     "win": lines.Win,
     "nothing": lines.Nothing,
+    "let": partial(lines.Let, rolled=False),
+    "roll": partial(lines.Let, rolled=True),
     "simultaneously": lines.Simultaneously,
     "choose": lines.Choose,
     "during": lines.During,
@@ -92,6 +110,8 @@ _NODES: dict[str, Callable[..., object]] = {
     "fact": dc.Fact,
     "key": dc.Key,
     "table": dc.Table,
+    "action": partial(dc.Event, is_action=True),
+    "event": partial(dc.Event, is_action=False),
     "always": dc.Always,
     "example": dc.Example,
     "odds": lambda span, chart, title, base: dc.Example(span, title, base, "chart" if chart else "table"),
@@ -101,6 +121,16 @@ _NODES: dict[str, Callable[..., object]] = {
     "heading": dc.Headings,
     "loose_figure": lambda span, _, rest: (span, rest),
     "loose_rest": lambda span, *_: span,
+}
+
+# Likewise, but the last child is the body, or None if that is on the lines below.
+_BLOCKS: dict[str, Callable[..., object]] = {
+    "branch": lines.Branch,
+    "otherwise": lines.Otherwise,
+    "for_each": lines.ForEach,
+    "repeat": lines.Repeat,
+    "pick": lines.Pick,
+    "option": lines.Option,
 }
 
 # The rules that yield a word, a number or a tuple, and have no node of their own.
@@ -137,6 +167,8 @@ class Builder:
             return _VALUES[rule](*children)
         if rule in _NODES:
             return _NODES[rule](span, *children)
+        if rule in _BLOCKS:
+            return _BLOCKS[rule](span, *children[:-1], body=children[-1] or ())
         if method := getattr(self, f"_{rule}", None):
             return method(span, *children)
         (word,) = children
@@ -154,12 +186,6 @@ class Builder:
             raise Problem("whole-number", f"`{digits}` is not a whole number.", span, "A count has no decimals.")
         return int(digits)
 
-    def _yes(self, span: Span) -> terms.Truth:
-        return terms.Truth(span, True)
-
-    def _no(self, span: Span) -> terms.Truth:
-        return terms.Truth(span, False)
-
     def _dice(self, span: Span, written: str) -> terms.Dice:
         count, _, sides = written.lower().partition("d")
         return terms.Dice(span, terms.Quantity(span, count, None) if count else None, int(sides))
@@ -169,29 +195,14 @@ class Builder:
             return terms.Dice(span, count, int(unit[1:]))
         return terms.CountedUnit(span, count, Name(span, unit))
 
-    def _either(self, span: Span, left: Expression, right: Expression) -> terms.Logic:
-        return _logic(span, "or", left, right)
-
-    def _both(self, span: Span, left: Expression, right: Expression) -> terms.Logic:
-        return _logic(span, "and", left, right)
-
     def _is_same(self, span: Span, negated: bool, other: Expression) -> terms.Comparison:
         return terms.Comparison(span, "is", other, negated)
-
-    def _is_a(self, span: Span, negated: bool, kind: Name) -> terms.IsA:
-        return terms.IsA(span, kind, negated)
-
-    def _is_among(self, span: Span, negated: bool, collection: Expression) -> terms.IsAmong:
-        return terms.IsAmong(span, collection, negated)
-
-    def _is_within(self, span: Span, negated: bool, reach: Expression, centre: Expression) -> terms.IsWithin:
-        return terms.IsWithin(span, reach, centre, negated)
 
     def _that(self, span: Span, predicate: terms.Predicate) -> terms.Filter:
         return terms.Filter(span, None, predicate)
 
     def _near(self, span: Span, reach: Expression, centre: Expression) -> terms.Filter:
-        return terms.Filter(span, None, terms.IsWithin(span, reach, centre, False))
+        return terms.Filter(span, None, terms.IsWithin(span, False, reach, centre))
 
     def _open_selection(self, span: Span, selection: terms.Selection, where: Expression) -> terms.Selection:
         return evolve(selection, span=span, where=where)
@@ -211,14 +222,11 @@ class Builder:
         figure, rest = parts[-2]
         raise ambiguities.loose_arithmetic(span, figure, rest)
 
-    def _sort(self, span: Span, pool: Expression) -> terms.Handled:
-        return terms.Handled(span, pool, "sort", "highest", None, False)
-
     def _guard(self, span: Span, condition: Expression | None, exception: Expression | None) -> Expression | None:
         if exception is None:
             return condition
         negation = terms.Not(exception.span, exception)
-        return negation if condition is None else _logic(span, "and", condition, negation)
+        return negation if condition is None else _logic("and", span, condition, negation)
 
     # Types
 
@@ -239,12 +247,6 @@ class Builder:
 
     def _any_of(self, span: Span, *names: Name) -> terms.Type:
         return terms.Members(span, names, several=True)
-
-    def _any_of_named(self, span: Span, name: Name) -> terms.Type:
-        return terms.Members(span, (name,), several=True)
-
-    def _plain_members(self, span: Span, names: tuple[Name, ...]) -> terms.Type:
-        return terms.Members(span, names)
 
     def _ladder(self, span: Span, *names: Name) -> terms.Type:
         return terms.Members(span, names, ordered=True)
@@ -285,32 +287,8 @@ class Builder:
     ) -> lines.Statement:
         return lines.Create(span, kind, called, settings or ())
 
-    def _let(self, span: Span, name: Name, value: Expression) -> lines.Statement:
-        return lines.Let(span, name, value, rolled=False)
-
-    def _roll(self, span: Span, name: Name, value: Expression) -> lines.Statement:
-        return lines.Let(span, name, value, rolled=True)
-
-    def _branch(self, span: Span, condition: Expression, body: _Body) -> lines.Statement:
-        return lines.Branch(span, condition, body=body or ())
-
-    def _otherwise(self, span: Span, condition: Expression | None, body: _Body) -> lines.Statement:
-        return lines.Otherwise(span, condition, body=body or ())
-
-    def _for_each(self, span: Span, selection: terms.Selection, body: _Body) -> lines.Statement:
-        return lines.ForEach(span, selection, body=body or ())
-
-    def _repeat(self, span: Span, times: Expression, until: Expression | None, body: _Body) -> lines.Statement:
-        return lines.Repeat(span, times, until, body=body or ())
-
-    def _pick(self, span: Span, chooser: Expression, selection: terms.Selection, body: _Body) -> lines.Statement:
-        return lines.Pick(span, chooser, selection, body=body or ())
-
     def _draw(self, span: Span, selection: terms.Selection, body: _Body) -> lines.Statement:
         return lines.Pick(span, None, selection, body=body or ())
-
-    def _option(self, span: Span, name: Name, condition: Expression | None, body: _Body) -> lines.Option:
-        return lines.Option(span, name, condition, body=body or ())
 
     # Clauses and steps
 
@@ -371,19 +349,8 @@ class Builder:
     def _replace_attribute(self, span: Span, kind: Name, name: Name, value: Expression) -> dc.ReplaceAttribute:
         return dc.ReplaceAttribute(span, kind, self._derived(span, name, value))
 
-    def _action(self, span: Span, name: Name, parameters: tuple[dc.Parameter, ...]) -> dc.Event:
-        return dc.Event(span, name, parameters, is_action=True)
-
-    def _event(self, span: Span, name: Name, parameters: tuple[dc.Parameter, ...]) -> dc.Event:
-        return dc.Event(span, name, parameters, is_action=False)
-
     def _rule(self, span: Span, name: Name, overrides: tuple[Name, ...] | None) -> dc.Rule:
         return dc.Rule(span, name, overrides or ())
 
     def _profile(self, span: Span, name: Name) -> dc.Headings:
         return dc.Headings(span, (name,))
-
-
-def _logic(span: Span, operator: str, left: Expression, right: Expression) -> terms.Logic:
-    earlier = left.operands if isinstance(left, terms.Logic) and left.operator == operator else (left,)
-    return terms.Logic(span, operator, (*earlier, right))

@@ -139,21 +139,21 @@ class Comparison(Node):
 
 @frozen
 class IsA(Node):
-    kind: Name
     negated: bool
+    kind: Name
 
 
 @frozen
 class IsAmong(Node):
-    collection: Expression
     negated: bool
+    collection: Expression
 
 
 @frozen
 class IsWithin(Node):
+    negated: bool
     reach: Expression
     centre: Expression
-    negated: bool
 
 
 Predicate = Comparison | IsA | IsAmong | IsWithin

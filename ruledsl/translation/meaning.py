@@ -107,7 +107,7 @@ def _referenced_entry(scope: Scope, name: str) -> object:
     value = ruleset.values.get(name)
     fixed = value and fold(ex.Consult(value.type, "value", name, ()), ruleset.values)
     shown = fixed and (number_of(fixed) is not None or fixed.value)
-    return [_signature(value or ruleset.facts.get(name) or ruleset.tables[name]), shown]
+    return [_signature(ruleset.consulted(name)), shown]
 
 
 def _outside_influences(scope: Scope, entry: _Subject) -> Iterator[object]:
@@ -149,9 +149,7 @@ def _run_shape(scope: Scope, run: Run) -> object:
     named = {step.get("event") or step.get("value") or step.get("attribute") for step in steps} | encoder.names
     named |= {each["question"]["name"] for each in (*steps, *results) if each.get("question")}
     named |= {name for each in run.played for name in _step_names(each.step)}
-    declared = [
-        each for some in (ruleset.events, ruleset.values, ruleset.facts, ruleset.tables) for each in some.values()
-    ]
+    declared = ruleset.with_parameters
     attributes = [each for kind in ruleset.kinds for each in pieces.own_attributes(kind)]
     wording = sorted([each.name, *says_shape(each.notes)] for each in (*declared, *attributes) if each.name in named)
     refused = {result["steps"][0]["event"] for result in results if result["status"] == "refused"}

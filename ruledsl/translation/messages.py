@@ -14,14 +14,13 @@ placeholder tracks the number in the rule that it stood for.
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from typing import Literal, get_args
 
 from attrs import field, frozen
 
 from ruledsl.prose.text import Numeral, Phrase
 from ruledsl.prose.voice import NameKind
-from ruledsl.translation.meaning import Meaning
 
 NAMES = get_args(NameKind)
 _CONTEXT = re.compile(r"(.*) @([0-9a-f]{10})(?: \[([^\[\]]*)\](?: \[([^\[\]]*)\])?)?", re.DOTALL)
@@ -79,13 +78,6 @@ class Message:
     english: str
     arguments: Mapping[str, Phrase] = field(factory=dict, eq=False)
     has_says: bool = False
-
-    @classmethod
-    def generated(
-        cls, meaning: Meaning, english: str, shown: Sequence[Numeral], arguments: Mapping[str, Phrase]
-    ) -> Message:
-        context = Context(meaning.key, meaning.digest, tuple(shown), meaning.figures)
-        return cls("generated", context, english, arguments, meaning.has_says)
 
     @property
     def identity(self) -> tuple[str, str]:

@@ -113,9 +113,9 @@ class Translator(PassageTranslator):
         self, scope: Scope, subject: object, part: str, english: tuple[Block, ...]
     ) -> tuple[str, Mapping[str, Phrase]] | None:
         writer = markup.MessageWriter(scope)
-        wanted = Message.generated(
-            meaning(scope, subject, part), writer.blocks(english), writer.shown, writer.arguments
-        )
+        meant, text = meaning(scope, subject, part), writer.blocks(english)
+        context = Context(meant.key, meant.digest, tuple(writer.shown), meant.figures)
+        wanted = Message("generated", context, text, writer.arguments, meant.has_says)
         declared = subject[0] if isinstance(subject, tuple) and subject[1] == () else None
         return self._find(wanted, scope, tuple(each.name for each in getattr(declared, "parameters", ())))
 

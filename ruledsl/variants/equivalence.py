@@ -197,7 +197,7 @@ class Digests:
             informs = any((*picks[first], *picks[second])) and (
                 self.secrecy or all(picks[at] or footprints[at].rolls for at in (first, second))
             )
-            if informs or one.conflicts_with(other) or other.conflicts_with(one):
+            if informs or one.conflicts_with(other):
                 yield first, second
 
     def _case(self, parameters: Sequence[rs.Parameter], case: cs.Case) -> str:

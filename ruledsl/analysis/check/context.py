@@ -17,12 +17,13 @@ from ruledsl.english import quoted
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.footprint import Footprint, Footprints
-from ruledsl.model.ruleset import END_PHASE, END_TURN, Event, Ruleset
+from ruledsl.model.ruleset import Event, Ruleset
 from ruledsl.model.walk import find
 from ruledsl.prose.phrasebook import Phrasebook
 from ruledsl.testing.findings import Finding, finding_of
 from ruledsl.testing.harness import Harness
 from ruledsl.testing.moves import Fault, Tally
+from ruledsl.variants.equivalence import CLOCK_ACTIONS, moments
 
 _MAX_LISTED = 5  # the most actions that a hint lists
 
@@ -70,11 +71,7 @@ class Context:
     @cached_property
     def raised(self) -> set[str]:
         """The events that some action or moment leads to."""
-        return self.footprints.of([*self.ruleset.actions, *self._moments]).raises
-
-    @cached_property
-    def _moments(self) -> list[Event]:
-        return [each for each in self.ruleset.events.values() if each.name not in self.ruleset.places]
+        return self.footprints.of([*self.ruleset.actions, *moments(self.ruleset)]).raises
 
     @cached_property
     def _temporary(self) -> frozenset[str]:
@@ -88,13 +85,13 @@ class Context:
 
     def footprint(self, action: Event) -> Footprint:
         """The action's footprint, including its costs."""
-        found = self.footprints.of(self._moments if action.name in (END_PHASE, END_TURN) else action)
+        found = self.footprints.of(moments(self.ruleset) if action.name in CLOCK_ACTIONS else action)
         found.writes |= {(cost.purse.name, None) for cost in action.costs}
         return found
 
     def affected(self, action: Event) -> list[Invariant]:
         """The invariants that taking the action could break. Any may read the clock, or what the clock resets."""
-        footprint, is_clock = self.footprint(action), action.name in (END_PHASE, END_TURN)
+        footprint, is_clock = self.footprint(action), action.name in CLOCK_ACTIONS
         return [each for each in self.invariants if is_clock or each.is_touched_by(footprint)]
 
     def run(self, *, is_exact: bool, is_midway: bool = False) -> Run:

@@ -66,10 +66,8 @@ class DeadRules:
 
     def _new_evaluator(self, subject: Subject, is_exact: bool) -> CaseEvaluator:
         run = self.context.run(is_exact=is_exact, is_midway=not is_exact)
-        variables = [each.variable for each in subject.parameters]
-        frame = Frame("").enter(
-            subject.name, variables, (unpack(each.type, run.world.fresh(each.type)) for each in variables)
-        )
+        arguments = [unpack(each.type, run.world.fresh(each.type)) for each in subject.parameters]
+        frame = Frame("").enter(subject.name, subject.parameters, arguments)
         return CaseEvaluator(run, with_ranges(run, frame, subject.cases), subject.cases)
 
     def _can(self, questions: Sequence[tuple[Subject, _Question]]) -> bool | None:

@@ -68,14 +68,8 @@ def evaluate(run: Run, frame: Frame, node: ex.Expression) -> Value:
             return _collect(run, frame, node)
         case ex.Require():
             return One(one(evaluate(run, frame, node.subject)).parts)
-        case ex.Read() | ex.ByKind() | ex.Narrow() | ex.Fit() | ex.Round():
-            return _strict(run, frame, node, [node.subject])
-        case ex.Arithmetic() | ex.Compare():
-            return _strict(run, frame, node, [node.left, node.right])
-        case ex.Contains():
-            return _strict(run, frame, node, [node.collection, node.item])
-        case ex.Apply() | ex.Consult():
-            return _strict(run, frame, node, node.arguments)
+        case _ if isinstance(node, _Strict):
+            return _strict(run, frame, node)
         case ex.Roll():
             return amounts.roll(run, frame, node.die, run.test(frame, node.count) if node.count else None)
         case ex.Handle() | ex.CountDice():
@@ -105,12 +99,12 @@ _Strict = (
 )
 
 
-def _strict(run: Run, frame: Frame, node: _Strict, operands: Sequence[ex.Expression]) -> Value:
+def _strict(run: Run, frame: Frame, node: _Strict) -> Value:
     """A node that is absent, false or empty unless its operands are present."""
-    values = [evaluate(run, frame, operand) for operand in operands]
+    values = [evaluate(run, frame, operand) for operand in ex.strict_operands(node)]
     needed = values
     if isinstance(node, ex.Consult):
-        pairs = zip(values, _declared(run, node).parameters, strict=True)
+        pairs = zip(values, run.world.ruleset.consulted(node.name).parameters, strict=True)
         needed = [value for value, parameter in pairs if not isinstance(parameter.type, ty.Maybe)]
     present = every(*map(_presence, needed))
     result = _result(run, frame.given(present), node, values)
@@ -125,20 +119,13 @@ def _strict(run: Run, frame: Frame, node: _Strict, operands: Sequence[ex.Express
     )
 
 
-def _declared(run: Run, node: ex.Consult) -> rs.Value | rs.Fact | rs.Table:
-    ruleset = run.world.ruleset
-    return ruleset.values.get(node.name) or ruleset.facts.get(node.name) or ruleset.tables[node.name]
-
-
 def _result(run: Run, frame: Frame, node: _Strict, values: list[Value]) -> Value:
     terms = [value.term for value in values if isinstance(value, One)]
     match node:
         case ex.Read():
             return unpack(node.attribute.type, run.read(node.attribute, terms[0]))
         case ex.Narrow():
-            kinds = ty.present(node.type)
-            assert isinstance(kinds, ty.Piece)
-            return One((terms[0],), run.world.is_a(terms[0], kinds.kinds))
+            return One((terms[0],), run.world.is_a(terms[0], ty.as_piece(node.type).kinds))
         case ex.ByKind():
             return _by_kind(run, frame, node, terms[0])
         case ex.Fit():
@@ -163,10 +150,10 @@ def _result(run: Run, frame: Frame, node: _Strict, values: list[Value]) -> Value
         case ex.Apply():
             return _apply(run, frame, node, values)
         case ex.Consult():
-            declared = _declared(run, node)
+            declared = run.world.ruleset.consulted(node.name)
             if isinstance(declared, rs.Fact):
                 return unpack(declared.type, answer(run, declared, values))
-            inner = frame.enter(node.name, (each.variable for each in declared.parameters), values)
+            inner = frame.enter(node.name, declared.parameters, values)
             if isinstance(declared, rs.Value):
                 return evaluate_value(run, inner, declared)
             return look_up(run, inner, declared, [run.test(frame, shift) if shift else None for shift in node.shifts])

@@ -115,7 +115,8 @@ class Hazards:
         context, name = self.context, action.name
         if name in (END_PHASE, END_TURN) or name not in context.ruleset.events or name in context.raised:
             return
-        if loose.is_impossible(_can_start(loose), self.kept):
+        anchors = counterexamples.axiom_anchors(loose.run.world, loose.start, loose.arguments)
+        if loose.is_impossible(every(loose.allowed, *anchors), self.kept):
             bans = dict.fromkeys(case.rule for case in action.bans if isinstance(case.outcome, Forbid))
             hint = "Whatever the position and the arguments, it is refused. Narrow a ban, lower a cost, or remove it."
             context.error("dead-action", f"`{name}` can never be done.", (name, *bans), hint)
@@ -125,12 +126,6 @@ class Hazards:
             if self._play(action, exact, exact.allowed):
                 return
         context.leave_open(f"`{name}` can ever be done", (name,), [name], partial(_has_begun, name))
-
-
-def _can_start(execution: Execution) -> Term:
-    return every(
-        execution.allowed, *counterexamples.axiom_anchors(execution.run.world, execution.start, execution.arguments)
-    )
 
 
 def _has_met(hazard: Hazard, tally: Tally) -> bool:

@@ -6,7 +6,7 @@ reads any of it. So the solver is asked whether one iteration preserves the inva
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
 import z3
@@ -45,7 +45,7 @@ def invariant_holds(run: Run, invariant: Invariant) -> Term:
         run.hazards, run.frozen = hazards, frozen
 
 
-def _invariants_hold(run: Run, invariants: Collection[Invariant]) -> dict[Invariant, Term]:
+def invariants_hold(run: Run, invariants: Iterable[Invariant]) -> dict[Invariant, Term]:
     return {each: invariant_holds(run, each) for each in invariants}
 
 
@@ -59,11 +59,11 @@ def any_iteration(run: Run, frame: Frame, steps: object) -> Iterator[None]:
     """What is run inside models any one iteration of `steps`, from any state that earlier ones could leave."""
     footprint = run.footprints.of(steps)
     affected = _affected(run, footprint)
-    before = _invariants_hold(run, affected)
+    before = invariants_hold(run, affected)
     run.havoc_writes(frame, footprint)
-    start = _invariants_hold(run, affected)
+    start = invariants_hold(run, affected)
     yield
-    end = _invariants_hold(run, affected)
+    end = invariants_hold(run, affected)
     run.havoc_writes(frame, footprint)
     for each in affected:
         if solve(run.world, [*run.facts, start[each], z3.Not(end[each])]).is_impossible:
@@ -72,6 +72,6 @@ def any_iteration(run: Run, frame: Frame, steps: object) -> Iterator[None]:
 
 def apply_summary(run: Run, frame: Frame, footprint: Footprint, left: Collection[Hazard]) -> None:
     """Models an event that is not inlined. `left` are those of its hazards that are not ruled out."""
-    before = _invariants_hold(run, [each for each in _affected(run, footprint) if each.hazard not in left])
+    before = invariants_hold(run, [each for each in _affected(run, footprint) if each.hazard not in left])
     run.havoc_writes(frame, footprint)
     run.facts += [z3.Implies(held, invariant_holds(run, each)) for each, held in before.items()]

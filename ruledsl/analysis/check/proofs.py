@@ -16,7 +16,7 @@ import z3
 from attrs import frozen
 
 from ruledsl.analysis.check.context import Context
-from ruledsl.analysis.check.invariants import invariant_holds
+from ruledsl.analysis.check.invariants import invariant_holds, invariants_hold
 from ruledsl.analysis.check.run import Frame, Hazard, Invariant, Run, looping
 from ruledsl.analysis.check.solving import solve
 from ruledsl.analysis.check.statements import Executor, fresh_input
@@ -124,11 +124,7 @@ class Prover:
         if is_deferred:  # any changes may be held back already
             run.frozen = {}
             run.havoc_all(Frame(event.name))
-        held = {
-            each: invariant_holds(run, each)
-            for each in run.invariants
-            if each.is_touched_by(self._footprint(event.name))
-        }
+        held = invariants_hold(run, (e for e in run.invariants if e.is_touched_by(self._footprint(event.name))))
         arguments = [unpack(each.type, run.world.fresh(each.type)) for each in event.parameters]
         executor = Executor(run, partial(self._summary, run, budget))
         executor.run_event(Frame(event.name), event, arguments)
@@ -137,7 +133,7 @@ class Prover:
 
     def _execute(self, action: Event, budget: InlineBudget, is_exact: bool) -> Execution:
         run = self.context.run(is_exact=is_exact)
-        start, held = run.tick, {each: invariant_holds(run, each) for each in run.invariants}
+        start, held = run.tick, invariants_hold(run, run.invariants)
         arguments = [fresh_input(run, each.type) for each in action.parameters]
         executor = Executor(run, partial(self._summary, run, budget))
         allowed = executor.run_action(action, arguments)

@@ -25,6 +25,7 @@ from ruledsl.analysis.check.world import (
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.footprint import Footprint, Footprints
+from ruledsl.model.ruleset import Parameter
 from ruledsl.testing.referee import Breach
 
 # Whether a piece is in play is kept as if it were an attribute.
@@ -86,10 +87,9 @@ class Frame:
     def bind(self, variable: ex.Variable, value: Value) -> Frame:
         return evolve(self, variables={**self.variables, variable.name: value})
 
-    def enter(self, rule: str, variables: Iterable[ex.Variable], values: Iterable[Value]) -> Frame:
-        return evolve(
-            self, rule=rule, variables={each.name: value for each, value in zip(variables, values, strict=True)}
-        )
+    def enter(self, rule: str, parameters: Iterable[Parameter], values: Iterable[Value]) -> Frame:
+        variables = {each.name: value for each, value in zip(parameters, values, strict=True)}
+        return evolve(self, rule=rule, variables=variables)
 
 
 @define

@@ -50,7 +50,7 @@ class Executor:
 
     def run_action(self, action: Event, arguments: Sequence[Value]) -> Term:
         """Gives the condition for the action not to be refused."""
-        frame = Frame(action.name).enter(action.name, (each.variable for each in action.parameters), arguments)
+        frame = Frame(action.name).enter(action.name, action.parameters, arguments)
         frame = frame.given(z3.Not(refused(self.run, frame, action)))
         if action.name in (END_PHASE, END_TURN):
             self._end_phase(frame)
@@ -66,11 +66,8 @@ class Executor:
         refused(run, frame, ruleset.events[END_TURN])
         for action in ruleset.actions:
             if action.duties:
-                tried = frame.enter(
-                    action.name,
-                    (each.variable for each in action.parameters),
-                    (fresh_input(run, each.type) for each in action.parameters),
-                )
+                arguments = [fresh_input(run, each.type) for each in action.parameters]
+                tried = frame.enter(action.name, action.parameters, arguments)
                 for index in range(len(action.duties)):
                     CaseEvaluator(run, tried, action.duties).holds(index)
 
@@ -107,14 +104,13 @@ class Executor:
 
     def run_event(self, frame: Frame, event: Event, arguments: Sequence[Value]) -> None:
         run, frame = self.run, _when_raised(frame, event, arguments)
-        variables = [each.variable for each in event.parameters]
         footprint = run.footprints.of((event.body, event.reactions))
         loops = not run.world.is_exact and event.name in footprint.raises
         if loops:  # one pass must also model every recursive one
             run.havoc_writes(frame, footprint)
-            arguments = [unpack(each.type, run.world.fresh(each.type)) for each in variables]
+            arguments = [unpack(each.type, run.world.fresh(each.type)) for each in event.parameters]
         self.chain.append(event.name)
-        frame = frame.enter(event.name, variables, arguments)
+        frame = frame.enter(event.name, event.parameters, arguments)
         self._block(frame, event.body)
         evaluator = CaseEvaluator(run, frame, event.reactions)
         holds = {

@@ -5,6 +5,7 @@ from __future__ import annotations
 from attrs import evolve, frozen
 
 from ruledsl.analysis.diff.sides import Side
+from ruledsl.checker.precedence import reachable
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
@@ -39,8 +40,9 @@ def plan_search(both: tuple[Side, Side], action: str, changed: frozenset[str]) -
         for name, used in uses.items():
             for each in used:
                 users.setdefault(each, set()).add(name)
-        leads |= _reachable(set(changed), users)
-        reached |= _reachable(_referenced_names(_root(side.ruleset, focus)), uses)
+        leads |= reachable(changed, users)
+        named = _referenced_names(_root(side.ruleset, focus))
+        reached |= named | reachable(named, uses)
     return SearchPlan(
         (merge_foci(old, before, new, after), merge_foci(new, after, old, before)),
         frozenset(leads - {old.actions[action].name, action}),
@@ -55,15 +57,6 @@ def _root(ruleset: Ruleset, focus: Focus) -> object:
 
 def _referenced_names(root: object) -> set[str]:
     return {name for node in walk(root) if (name := referenced_name(node))}
-
-
-def _reachable(start: set[str], edges: dict[str, set[str]]) -> set[str]:
-    found, pending = set(start), list(start)
-    while pending:
-        fresh = edges.get(pending.pop(), set()) - found
-        found |= fresh
-        pending += fresh
-    return found
 
 
 def merge_foci(side: Side, own: Focus, other: Side, theirs: Focus) -> Focus:

@@ -19,6 +19,7 @@ from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.constants import fold, number_of
 from ruledsl.model.walk import find, walk
+from ruledsl.prose.amounts import unit_of
 from ruledsl.prose.scope import unwrapped
 
 Measuring = rs.Rule | rs.Event | rs.Value | rs.Track
@@ -43,8 +44,7 @@ class Threshold:
 
     @property
     def unit(self) -> str | None:
-        type = ty.present(self.amount.type)
-        return type.unit if isinstance(type, ty.Number) else None
+        return unit_of(self.amount.type)
 
     @property
     def is_adjacency(self) -> bool:

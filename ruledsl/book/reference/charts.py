@@ -56,9 +56,7 @@ def resets(writer: Writer) -> Iterator[Chart]:
         "side's turn": voice.stock("sheet reset side", "Reset after each side's turn"),
         "turn": voice.stock("sheet reset turn", "Reset after each turn"),
     }
-    kinds = [
-        (n, entry) for each in writer.numbering.divisions for n, entry in each.entries if isinstance(entry, rs.Kind)
-    ]
+    kinds = [(number, entry) for number, entry in writer.numbering.entries.items() if isinstance(entry, rs.Kind)]
     for period, head in heads.items():
         rows: list[Row] = []
         for number, kind in kinds:

@@ -5,7 +5,7 @@ It omits what is not needed during play: the pieces' attributes, rulings, notes,
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from attrs import evolve, frozen
 
@@ -30,7 +30,7 @@ _COPIES = 4  # of each track, one for each piece
 def reference(writer: Writer) -> Document:
     scope, voice = writer.scope, writer.scope.voice
     plan = outline(scope.ruleset, scope.numbers, writer.exceptions)
-    entries = {number: entry for each in writer.numbering.divisions for number, entry in each.entries if number}
+    entries = writer.numbering.entries
     sheet = _Sheet(writer, entries, {number: writer.passage(number, entry) for number, entry in entries.items()})
     clock = sheet.entries_of(rs.Clock)
     turn: tuple[Part, ...] = (*clock, *charts.sequence(scope), *sheet.topics(plan.turn), *charts.resets(writer))
@@ -77,7 +77,7 @@ def _stage_order(scope: Scope) -> Iterator[Paragraph]:
 @frozen
 class _Sheet:
     writer: Writer
-    entries: dict[str, rs.Entry]
+    entries: Mapping[str, rs.Entry]
     passages: dict[str, Passage]
 
     def topics(self, topics: Sequence[Topic]) -> tuple[Article, ...]:
