@@ -20,9 +20,9 @@ from ruledsl.diagnostics import Report, Source, Span
 from ruledsl.disk import files as disk
 from ruledsl.disk import stamps
 from ruledsl.disk.reading import as_source
-from ruledsl.odds.asking import Question, asked
 from ruledsl.odds.budget import LIMIT
 from ruledsl.odds.data import point_text, subject_text
+from ruledsl.odds.question import Question, asked
 from ruledsl.odds.results import DEPTH, Distribution
 from ruledsl.pipeline import Compiled, compile_source
 from ruledsl.python.loading import load

@@ -13,8 +13,8 @@ from ruledsl.cli import options, positions
 from ruledsl.cli.output import Output
 from ruledsl.diagnostics import Problem, Report, Source
 from ruledsl.odds import data
-from ruledsl.odds.asking import Question, asked
 from ruledsl.odds.budget import LIMIT
+from ruledsl.odds.question import Question, asked
 from ruledsl.odds.results import DEPTH, Answer
 from ruledsl.pipeline import Compiled
 

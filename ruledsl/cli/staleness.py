@@ -9,14 +9,7 @@ from ruledsl.book.changes.editions import original
 from ruledsl.checker.links import Unreadable
 from ruledsl.cli import ownership, writing
 from ruledsl.cli.output import Output
-from ruledsl.cli.rendering import (
-    COMPARISONS,
-    BuildOptions,
-    OutputFile,
-    Renderer,
-    contents,
-    errata_contents,
-)
+from ruledsl.cli.rendering import COMPARISONS, BuildOptions, OutputFile, Renderer, contents, errata_contents
 from ruledsl.disk import stamps
 from ruledsl.pipeline import Compiled
 

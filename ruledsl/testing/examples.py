@@ -159,7 +159,7 @@ class Player:
         for time in range(1, step.times + 1):
             if self.before_each:
                 self.before_each(self.referee.game, step)
-            before = None if self.referee.harness.is_brief else self.referee.game.to_dict()
+            before = None if self.referee.harness.examples_only else self.referee.game.to_dict()
             request, result = self._send({"action": step.action, "args": arguments}, dice, answers)
             results.append(result)
             self.played[-1] = Played(step, tuple(results))

@@ -45,7 +45,7 @@ class Harness:
     module: ModuleType
     checks: tuple[Check, ...]
     expectations: Mapping[ck.Expect, str]
-    is_brief: bool = False  # it only plays a book's examples, and skips the resolver's own invariants
+    examples_only: bool = False  # it only plays a book's examples, and skips the resolver's own invariants
 
     def new_game(self) -> Game:
         """An empty game, with the same dice every time."""
@@ -83,7 +83,7 @@ def harness(
     expectations = {step: probe("expect", step.pieces, step.condition) for step in expects}
     program = program or lower(ruleset, phrases)
     module = load(source(program, program.probes(probes)))
-    return Harness(ruleset, module, tuple(checks), expectations, is_brief=only is not None)
+    return Harness(ruleset, module, tuple(checks), expectations, examples_only=only is not None)
 
 
 def standing_claims(ruleset: Ruleset) -> list[tuple[str, ck.Claim]]:

@@ -59,7 +59,7 @@ def record_example(harness: Harness, example: ck.Example) -> Recording:
     def note(game: Game, _: ck.Do | None = None) -> None:
         snapshots.append(Snapshot(harness, game.copy(history=False), frozenset(_given(steps[: player.position + 1]))))
 
-    player = Player(Referee(evolve(harness, checks=(), is_brief=True), harness.module._TestGame(seed=0)), note)
+    player = Player(Referee(evolve(harness, checks=(), examples_only=True), harness.module._TestGame(seed=0)), note)
     if (breach := player.play(steps)) and breach.code == "too-large":
         return Recording((), ())
     note(player.referee.game)
