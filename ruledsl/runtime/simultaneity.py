@@ -55,7 +55,7 @@ class _Simultaneity(_Control):
     ) -> None:
         if self._held is None:
             super()._change(piece, slot, operation, operand, rule, why, joins)
-        elif why != -1:  # a change for no time at all is none
+        elif why != -1 and (piece._game or not piece._order):  # none for no time at all, or to a piece that has left
             self._held.setdefault((piece, slot), []).append(_Pending(operation, operand, rule, why))
 
     def _apply_held(self, piece: Piece, slot: str, changes: list[_Pending]) -> None:

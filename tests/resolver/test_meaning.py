@@ -393,3 +393,39 @@ action land (it: scout):
 """
     played = game(rules, a=("scout", {"mate": "a"}))
     assert changes(played, "land", dice=[7], it="a") == {("a", "location"): "0301"}
+
+
+def test_changes_to_a_piece_that_has_left_play_do_not_conflict():
+    rules = resolver("""
+        ruleset "Wreck"
+        kind ship:
+          hull: 0..5 = 3
+        action scuttle (ship: ship):
+          remove ship
+          simultaneously:
+            ship's hull = 1
+            ship's hull = 2
+    """)
+    game = rules.Game.from_dict({"pieces": {"s": {"kind": "ship"}}})
+    assert game.scuttle("s").status == "done" and not game.pieces
+
+
+def test_a_ranging_ban_that_overrides_another_asks_nothing_about_pieces_outside_its_range():
+    rules = resolver("""
+        ruleset "Convoy"
+        kind ship:
+          hostile: yes or no
+          leader: optional ship
+          escorts = every ship whose leader is this
+        fact sighted (other: ship): yes or no
+        action sail (ship: ship)
+        rule blockade:
+          forbid sail for each ship called other if other is hostile
+        rule mutiny overrides blockade:
+          forbid sail for each ship called other in ship's escorts where sighted(other) if other is hostile
+    """)
+    pieces = {"flag": {"kind": "ship"}, "escort": {"kind": "ship", "leader": "flag"}}
+    game = rules.Game.from_dict({"pieces": pieces | {"raider": {"kind": "ship", "hostile": True}}})
+    result = game.sail("flag")
+    assert result.status == "refused"
+    assert [(each.rule, [piece.id for piece in each.about]) for each in result.reasons] == [("blockade", ["raider"])]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from attrs import Factory, frozen
+from attrs import Factory, evolve, frozen
 
 from ruledsl.ir import logic
 from ruledsl.ir import nodes as ir
@@ -26,8 +26,10 @@ def condition_of(cases: Sequence[Case], index: int) -> ex.Expression | None:
     over = case.outcome.over if isinstance(case.outcome, Forbid) else None
     if not over or not any(index in other.beaten_by for other in cases):
         return case.condition
-    in_range = ex.Contains(YES_NO, over, over.variable) if over.source or over.rank else over.condition
-    return ex.joined("and", in_range, case.condition)
+    if over.rank:
+        return ex.joined("and", ex.Contains(YES_NO, over, over.variable), case.condition)
+    in_source = ex.Contains(YES_NO, evolve(over, condition=None), over.variable) if over.source else None
+    return ex.joined("and", in_source, over.condition, case.condition)
 
 
 @frozen
