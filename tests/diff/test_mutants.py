@@ -12,7 +12,6 @@ import pytest
 
 from ruledsl.analysis.diff.compare import compare_statically
 from ruledsl.book.document import Marked
-from ruledsl.book.edits import with_parameters
 from ruledsl.diagnostics.render import render
 from ruledsl.model import cases, expressions, statements
 from ruledsl.model.walk import walk
@@ -86,7 +85,7 @@ def mutants_of(text, count, random):
 def is_renamed(old, new, found):
     """A proof passes over new names, but the judge's requests go by them."""
     before, after = (
-        {name: [each.name for each in own.parameters] for name, own in with_parameters(made.ruleset).items()}
+        {own.name: [each.name for each in own.parameters] for own in made.ruleset.with_parameters}
         for made in (old, new)
     )
     pairs = ((names, after.get(name, names)) for name, names in before.items())

@@ -16,7 +16,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.testing.shrinking import constants_in, map_constants, simpler_steps
 
-_DICE_LEVELS = 12  # evenly spaced quantiles to try, ex.Constant]
+_DICE_LEVELS = 12  # evenly spaced quantiles to try
 
 
 def size(both: tuple[Side, Side], trial: Trial) -> tuple[int, ...]:

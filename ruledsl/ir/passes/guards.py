@@ -4,7 +4,8 @@
         if ship.port is not None:                     →           write(ship.port, "berths", ...)
             write(ship.port, "berths", ...)
 
-What is known of an attribute is forgotten at any statement that may change one.
+What is known of an attribute is forgotten at any statement that may change one. What is known of a local stays, since
+lowering never guards one that it assigns twice.
 """
 
 from __future__ import annotations
