@@ -64,7 +64,13 @@ class Effects:
                 return may_explain and not _has_ends(table) and self.is_pure(table.cells, may_explain=True)
             case ex.Consult() | ex.Require() | ex.Roll() | ex.Handle() | ex.CountDice() | ex.Arithmetic(operator="/"):
                 return False
-        return not self._fails(node)
+            case ex.Constant() | ex.Variable() | ex.Read() | ex.Narrow() | ex.Fit() | ex.ByKind() | ex.Round():
+                return True
+            case ex.Compare() | ex.Present() | ex.Contains() | ex.Not() | ex.Logic():
+                return True
+            case ex.Query() | ex.Quantified() | ex.Collect() | ex.Arithmetic() | ex.Apply():
+                return not self._fails(node)
+        assert_never(node)
 
     def _fails(self, node: ex.Expression) -> bool:
         match node:
