@@ -54,7 +54,7 @@ def _is_a(scope: Scope, subject: ex.Expression, name: terms.Name, span: Span) ->
     if not kinds:
         message = f"This is {ty.describe(type)}, which can never be {with_article(kind.name)}."
         raise Problem("wrong-type", message, span, "Test for a kind that lies under it.")
-    return ex.Present(ty.YES_NO, ex.Narrow(ty.Maybe(ty.Piece(kinds)), subject))
+    return ex.is_kind(subject, kinds)
 
 
 def _is_among(scope: Scope, subject: ex.Expression, node: terms.Expression) -> ex.Expression:

@@ -160,10 +160,7 @@ def _by_kind(
     if has_rest and not symbols.types.get(key.name, "kind"):  # "by ship" says itself what `otherwise` covers
         roots = symbols.kinds.topmost(symbols.kinds.by_name)
     variable = ex.Variable(ty.Piece(roots), key.name.text)
-    return variable, [
-        (index, kind, ex.Present(ty.YES_NO, ex.Narrow(ty.Maybe(ty.Piece((kind,))), variable)))
-        for index, kind in zip(owners, kinds, strict=True)
-    ]
+    return variable, [(index, kind, ex.is_kind(variable, (kind,))) for index, kind in zip(owners, kinds, strict=True)]
 
 
 def _banded(symbols: Symbols, key: dc.Key, labels: _Labels, has_rest: bool) -> _Found:

@@ -87,7 +87,7 @@ def check_track(symbols: Symbols, track: Plan, plans: Sequence[Plan]) -> Case:
     rivals = [each.kind for each in plans if each.event == track.event and each is not track]
 
     def is_a(kind: str) -> ex.Expression:
-        return ex.Present(ty.YES_NO, ex.Narrow(ty.Maybe(ty.Piece((kind,))), target))
+        return ex.is_kind(target, (kind,))
 
     below = (ex.negation(is_a(kind)) for kind in rivals if symbols.kinds.is_a(kind, (track.kind,)))
     own = None if target.type == subject.type else is_a(track.kind)

@@ -10,7 +10,7 @@ from typing import Literal, assert_never
 
 from attrs import field, frozen
 
-from ruledsl.model.types import YES_NO, Die, Exact, Type
+from ruledsl.model.types import YES_NO, Die, Exact, Maybe, Piece, Type
 from ruledsl.syntax.vocabulary import FunctionName
 
 # A member, a hex and a piece's id are strings; a point and a set are tuples.
@@ -301,6 +301,10 @@ def strict_operands(node: Expression) -> tuple[Expression, ...]:
         case Query() | Quantified() | Collect() | Roll() | Handle() | CountDice():
             return ()
     assert_never(node)
+
+
+def is_kind(subject: Expression, kinds: tuple[str, ...]) -> Present:
+    return Present(YES_NO, Narrow(Maybe(Piece(kinds)), subject))
 
 
 def negation(test: Expression) -> Expression:

@@ -8,6 +8,7 @@ from typing import Any
 
 from attrs import frozen
 
+from ruledsl.ir.lowering.scope import variables_of
 from ruledsl.ir.program import Probe, Program, lower
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
@@ -77,7 +78,7 @@ def harness(
     for declared in ruleset.properties:
         for claim in declared.claims:
             if claim.after and (only is None or claim.after in taken):
-                given = tuple(each.variable for each in ruleset.events[claim.after].parameters)
+                given = variables_of(ruleset.events[claim.after].parameters)
                 checks.append(Check(declared.name, claim, probe(declared.name, given, claim.condition)))
     expects = dict.fromkeys(step for example in examples for step in example.steps if isinstance(step, ck.Expect))
     expectations = {step: probe("expect", step.pieces, step.condition) for step in expects}
@@ -124,5 +125,5 @@ def _track_invariant(ruleset: Ruleset, track: Track) -> ex.Expression | None:
     others = tuple(
         kind.name for kind in ruleset.kinds.under((track.kind,)) if kind.attribute(track.counter.name) != track.counter
     )
-    own = ex.negation(ex.Present(ty.YES_NO, ex.Narrow(ty.Maybe(ty.Piece(others)), piece))) if others else None
+    own = ex.negation(ex.is_kind(piece, others)) if others else None
     return ex.Quantified(ty.YES_NO, "every", ex.Query(ty.Several(piece.type), piece, None, own), test) if test else None

@@ -100,8 +100,8 @@ def _resets(outer: Scope, period: str) -> ir.Body:
             piece = ex.Variable(ty.Piece((kind.name,)), kind.name)
             below = (each.name for each in kinds.under((kind.name,)) if each is not kind)
             others = tuple(name for name in below if _has_own_default(outer.ruleset, name, attribute))
-            is_other = ex.Present(ty.YES_NO, ex.Narrow(ty.Maybe(ty.Piece(others)), piece))
-            pieces = ex.Query(ty.Several(piece.type), piece, None, ex.negation(is_other) if others else None)
+            is_own = ex.negation(ex.is_kind(piece, others)) if others else None
+            pieces = ex.Query(ty.Several(piece.type), piece, None, is_own)
             body += change(scope, st.Change(pieces, attribute, "set", attribute.default), "reset")
     return tuple(body)
 
