@@ -3,16 +3,16 @@ file."""
 
 # The rules are the methods of `Game`, each with its number and sentence from the book.
 #
-#     96  The engine, which has nothing of these rules
-#   2737  Types and constants
-#   2785  Kinds of piece
-#   3164  class Game
-#   3175  Actions
-#   4139  The clock
-#   4263  Events
-#   4454  Values
-#   4652  Secrets
-#   4675  Names and sentences
+#     98  The engine, which has nothing of these rules
+#   2906  Types and constants
+#   2952  Kinds of piece
+#   3331  class Game
+#   3342  Actions
+#   4306  The clock
+#   4430  Events
+#   4621  Values
+#   4819  Secrets
+#   4842  Names and sentences
 
 # A type checker cannot see that `_set` changes a piece, and would call a second test of its attribute pointless.
 # It may also know a piece's kind where the rules do not.
@@ -38,9 +38,11 @@ from collections.abc import (
 )
 from contextlib import contextmanager
 from contextlib import suppress as _suppress
+from copy import copy as _copy
 from copy import deepcopy as _deepcopy
 from fractions import Fraction
 from functools import partial
+from functools import cached_property as _cached_property
 from hashlib import blake2b as _blake2b
 from itertools import accumulate as _accumulate
 from operator import attrgetter as _attrgetter
@@ -2119,47 +2121,214 @@ class _Rolls(_PlainInterface):
 
 
 # ----------------------------------------------------------------------------------------------------------------------
-# Hex grids.
+# Spaces and the edges between them. A space is its label, and an edge is two of those: `0601/0701`.
 
-class _Grid(_Domain[str]):
-    """A hex is its label. Its place is its column, and its height in half hexes."""
+class _Graph(_Domain[str]):
+    """`spaces` has the place of each in the board's order. `names` has the label of each space that a map names."""
 
-    def __init__(self, column_names: str, row_names: str, *, first_is_lower: bool) -> None:
-        columns, rows = column_names.split(), row_names.split()
-        self.places = {
-            column + row: (x, 2 * y + (x + first_is_lower) % 2)
-            for x, column in enumerate(columns)
-            for y, row in enumerate(rows)
-        }
-        self.labels = {place: label for label, place in self.places.items()}
-        self.pattern = f"^({'|'.join(columns)})({'|'.join(rows)})$"
-        self.takes = f"a hex from {columns[0]}{rows[0]} to {columns[-1]}{rows[-1]}"
+    def __init__(self, labels: Iterable[str]) -> None:
+        self.spaces = {label: place for place, label in enumerate(labels)}
+        self.names: dict[str, str] = {}
+        self._adjacent: dict[str, tuple[str, ...]] = {}
 
     def take(self, value: object, where: str, game: _PieceSource | None = None) -> str:
-        if (label := _lookup(value, self.places)) is None:
+        """A game with a map takes only the spaces of that map."""
+        own: _Graph = getattr(game, "_graph", self)
+        label = _lookup(value, own.spaces) or own.names.get(_lookup(value, own.names) or "")
+        if label is None:
+            raise _invalid(where, own.takes, value)
+        return label
+
+    def neighbours(self, label: str) -> tuple[str, ...]:
+        """In the board's order."""
+        return self._adjacent.get(label, ())
+
+    def distance(self, start: str, end: str) -> int:
+        raise NotImplementedError
+
+    def around(self, label: str, reach: int) -> Sequence[str]:
+        """The spaces that are at most `reach` away, in the board's order."""
+        return [other for other in self.spaces if self.distance(label, other) <= reach]
+
+    def edge(self, first: str, second: str) -> str | None:
+        if second not in self.neighbours(first):
+            return None
+        return f"{first}/{second}" if self.spaces[first] < self.spaces[second] else f"{second}/{first}"
+
+    @_cached_property
+    def edges(self) -> dict[str, int]:
+        """The place of each in the board's order, which goes by its first space and then by its second."""
+        pairs = ((first, second) for first in self.spaces for second in self.neighbours(first))
+        labels = (f"{first}/{second}" for first, second in pairs if self.spaces[first] < self.spaces[second])
+        return {label: place for place, label in enumerate(labels)}
+
+
+def _either_side(edge: str) -> list[str]:
+    return edge.split("/")
+
+
+class _Edges(_Domain[str]):
+    takes = "two neighbours with a stroke between them, such as 'A1/A2'"
+
+    def __init__(self, spaces: _Graph) -> None:
+        self.spaces = spaces
+
+    def take(self, value: object, where: str, game: _PieceSource | None = None) -> str:
+        own: _Graph = getattr(game, "_graph", self.spaces)
+        ends = [own.take(each.strip(), where) for each in _either_side(value)] if isinstance(value, str) else []
+        if len(ends) != 2 or not (label := own.edge(*ends)):
             raise _invalid(where, self.takes, value)
         return label
 
-    def schema(self) -> _Plain:
-        return {"type": "string", "pattern": self.pattern, "description": self.takes}
+
+class _Areas(_Graph):
+    """Some border leads from each area to each other, so every distance is a number."""
+
+    def __init__(self, labels: Sequence[str], borders: Sequence[str]) -> None:
+        super().__init__(labels)
+        self.options, self.takes = tuple(labels), f"one of {list(labels)}"
+        adjacent: dict[str, list[str]] = {label: [] for label in labels}
+        for first, second in map(_either_side, borders):
+            adjacent[first].append(second)
+            adjacent[second].append(first)
+        self._adjacent = {label: tuple(sorted(own, key=self.spaces.__getitem__)) for label, own in adjacent.items()}
+        self._distances: dict[str, dict[str, int]] = {}
+
+    def distances(self, start: str) -> dict[str, int]:
+        if start not in self._distances:
+            found, queue = {start: 0}, [start]
+            for label in queue:
+                further = [each for each in self.neighbours(label) if each not in found]
+                found.update(dict.fromkeys(further, found[label] + 1))
+                queue += further
+            self._distances[start] = found
+        return self._distances[start]
 
     def distance(self, start: str, end: str) -> int:
-        (x, y), (other_x, other_y) = self.places[start], self.places[end]
-        return max(abs(x - other_x), (abs(x - other_x) + abs(y - other_y)) // 2)
+        return self.distances(start)[end]
 
-    def neighbours(self, label: str) -> list[str]:
-        x, y = self.places[label]
-        around = ((x - 1, y - 1), (x - 1, y + 1), (x, y - 2), (x, y + 2), (x + 1, y - 1), (x + 1, y + 1))
-        return [self.labels[place] for place in around if place in self.labels]
 
-    def around(self, label: str, reach: int) -> list[str]:
-        """The hexes that are at most `reach` away, in the grid's order."""
-        if reach * reach > len(self.places):
-            return [other for other in self.places if self.distance(label, other) <= reach]
-        x, y = self.places[label]
-        columns = ((x + across, 2 * reach - abs(across)) for across in range(-reach, reach + 1))
-        around = ((column, y + up) for column, height in columns for up in range(-height, height + 1, 2))
-        return [self.labels[place] for place in around if place in self.labels]
+# ----------------------------------------------------------------------------------------------------------------------
+# Grids of hexes and of squares.
+#
+# Each space has a *centre* in whole numbers, with y running down the page. The axes have different scales for hexes, so
+# that their corners are whole numbers too. That keeps straight lines straight, and every test of them exact.
+
+_Pair = tuple[int, int]
+
+
+class _Layout(NamedTuple):
+    """`steps` has the offset of the neighbour in each direction, and `corners` those of a space's own, in turn.
+    The square of a length is in proportion to that of its x and that of its y, each times its part of `scale`."""
+
+    steps: dict[Number, _Pair]
+    corners: tuple[_Pair, ...]
+    scale: _Pair
+
+
+_SQUARE = (1, -1), (1, 1), (-1, 1), (-1, -1)
+_SIDEWAYS: dict[Number, _Pair] = {0: (0, -2), 90: (2, 0), 180: (0, 2), 270: (-2, 0)}
+_LAYOUTS = {
+    "flat": _Layout(
+        {0: (0, -2), 60: (3, -1), 120: (3, 1), 180: (0, 2), 240: (-3, 1), 300: (-3, -1)},
+        ((1, -1), (2, 0), (1, 1), (-1, 1), (-2, 0), (-1, -1)),
+        (1, 3),
+    ),
+    "pointed": _Layout(
+        {30: (1, -3), 90: (2, 0), 150: (1, 3), 210: (-1, 3), 270: (-2, 0), 330: (-1, -3)},
+        ((0, -2), (1, -1), (1, 1), (0, 2), (-1, 1), (-1, -1)),
+        (3, 1),
+    ),
+    "4 neighbours": _Layout(_SIDEWAYS, _SQUARE, (1, 1)),
+    "8 neighbours": _Layout(_SIDEWAYS | {45: (2, -2), 135: (2, 2), 225: (-2, 2), 315: (-2, -2)}, _SQUARE, (1, 1)),
+}
+
+
+def _ordinal(name: str) -> int:
+    """The number of a row or a column. After Z come AA and BB."""
+    return int(name) if name.isdecimal() else ord(name[0]) - ord("A") + 1 + 26 * (len(name) - 1)
+
+
+class _Grid(_Graph):
+    """`cells` has the index of each space's column and row. It and `centres` are of the whole board, even where
+    `spaces` and `labels` are only those of one map."""
+
+    def __init__(self, column_names: str, row_names: str, layout: str, first_is_shifted: bool = False) -> None:
+        self.columns, self.rows = columns, rows = column_names.split(), row_names.split()
+        self.cells = {column + row: (x, y) for x, column in enumerate(columns) for y, row in enumerate(rows)}
+        super().__init__(self.cells)
+        self.name, self.layout, self.first_is_shifted = layout, _LAYOUTS[layout], first_is_shifted
+        self.centres = {label: self.centre(*cell) for label, cell in self.cells.items()}
+        self.labels = {centre: label for label, centre in self.centres.items()}
+        self.noun = "hex" if len(self.layout.corners) == 6 else "square"
+        self.takes = f"a {self.noun} from {columns[0]}{rows[0]} to {columns[-1]}{rows[-1]}"
+        self._near: dict[str, Sequence[str]] = {}
+
+    def centre(self, column: int, row: int) -> _Pair:
+        if self.name == "flat":
+            return 3 * column, 2 * row + (column + self.first_is_shifted) % 2
+        if self.name == "pointed":
+            return 2 * column + (row + self.first_is_shifted) % 2, 3 * row
+        return 2 * column, 2 * row
+
+    def only(self, spaces: Collection[str]) -> Self:
+        """The same grid with just these spaces, which are in the board's order."""
+        part = _copy(self)
+        _Graph.__init__(part, spaces)
+        vars(part).pop("edges", None)
+        part.labels, part._near = {self.centres[label]: label for label in spaces}, {}
+        part.takes = self.takes if len(spaces) == len(self.cells) else f"a {self.noun} of this map"
+        return part
+
+    def schema(self) -> _Plain:
+        pattern = f"^({'|'.join(self.columns)})({'|'.join(self.rows)})$"
+        return {"type": "string", "pattern": pattern, "description": self.takes}
+
+    def column(self, label: str) -> int:
+        return _ordinal(self.columns[self.cells[label][0]])
+
+    def row(self, label: str) -> int:
+        return _ordinal(self.rows[self.cells[label][1]])
+
+    def distance(self, start: str, end: str) -> int:
+        (x, y), (other_x, other_y) = self.centres[start], self.centres[end]
+        across, down = abs(x - other_x), abs(y - other_y)
+        if self.name == "flat":
+            return max(across // 3, (across // 3 + down) // 2)
+        if self.name == "pointed":
+            return max(down // 3, (down // 3 + across) // 2)
+        return (across + down if self.name == "4 neighbours" else max(across, down)) // 2
+
+    def neighbours(self, label: str) -> tuple[str, ...]:
+        if (found := self._adjacent.get(label)) is None:
+            beside = filter(None, (self.neighbour(label, direction) for direction in self.layout.steps))
+            found = self._adjacent[label] = tuple(sorted(beside, key=self.spaces.__getitem__))
+        return found
+
+    def neighbour(self, label: str, direction: Number) -> str | None:
+        """None off the map, and in a direction in which no space lies straight ahead."""
+        (x, y), step = self.centres[label], self.layout.steps.get(direction % 360)
+        return self.labels.get((x + step[0], y + step[1])) if step else None
+
+    def around(self, label: str, reach: int) -> Sequence[str]:
+        if reach == 1 and label in self._near:
+            return self._near[label]
+        if reach * reach > len(self.spaces):
+            return super().around(label, reach)
+        x, y = self.cells[label]
+        columns, rows = self.columns[max(x - reach, 0) : x + reach + 1], self.rows[max(y - reach, 0) : y + reach + 1]
+        block = (column + row for column in columns for row in rows)
+        found = tuple(each for each in block if each in self.spaces and self.distance(label, each) <= reach)
+        return self._near.setdefault(label, found) if reach == 1 else found
+
+    def rims(self) -> dict[str, tuple[str, ...]]:
+        """The spaces of the first and last rows and columns that the map has."""
+        columns, rows = zip(*map(self.cells.__getitem__, self.spaces), strict=True)
+        ends = {"north": (1, min(rows)), "east": (0, max(columns)), "south": (1, max(rows)), "west": (0, min(columns))}
+        return {
+            side: tuple(label for label in self.spaces if self.cells[label][axis] == end)
+            for side, (axis, end) in ends.items()
+        }
 
 
 # ----------------------------------------------------------------------------------------------------------------------
@@ -2746,9 +2915,7 @@ FireResult = Literal["unharmed", "broken", "eliminated"]
 CloseCombatResult = Literal["eliminated", "captured", "undecided"]
 _PERSONNEL_UNIT = _Pieces["PersonnelUnit"]("personnel unit")
 _GRID = _Grid(
-    "A B C D E F G H I J K L M N O P Q R S T U V W X Y Z AA BB CC DD EE FF GG",
-    "1 2 3 4 5 6 7 8 9 10",
-    first_is_lower=False,
+    "A B C D E F G H I J K L M N O P Q R S T U V W X Y Z AA BB CC DD EE FF GG", "1 2 3 4 5 6 7 8 9 10", "flat", False
 )
 _MF_FROM_1 = _Numbers[int](low=1, whole=True, unit=("MF", "MF"))
 _D6 = _Die[int]("d6", range(1, 7))
@@ -3651,7 +3818,7 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
                     and unit.condition == "in good order"
                     and unit.carrier is None
                 ):
-                    for place in self._counted(_GRID.places, "declare charge"):
+                    for place in self._counted(_GRID.spaces, "declare charge"):
                         if (
                             _GRID.distance(unit.location, place) >= 3
                             and any(
@@ -5385,4 +5552,4 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         "choice": "What does {0} choose?",
         "dice": "Roll {0}.",
     }
-# Written by ruledsl: checksum 8ee72904c562bfcc
+# Written by ruledsl: checksum 237e9745e7edcb12

@@ -3,15 +3,15 @@
 # The rules are the methods of `Game`, each with its number and sentence from the book.
 #
 #     96  The engine, which has nothing of these rules
-#   2557  Types and constants
-#   2693  Kinds of piece
-#   3043  class Game
-#   3054  Actions
-#   3722  The clock
-#   3746  Events
-#   4216  Values
-#   4393  Tables
-#   4464  Names and sentences
+#   2598  Types and constants
+#   2734  Kinds of piece
+#   3084  class Game
+#   3095  Actions
+#   3763  The clock
+#   3787  Events
+#   4257  Values
+#   4434  Tables
+#   4505  Names and sentences
 
 # A type checker cannot see that `_set` changes a piece, and would call a second test of its attribute pointless.
 # It may also know a piece's kind where the rules do not.
@@ -2157,37 +2157,78 @@ def _within(start: Point, end: Point, reach: Number) -> bool:
     return (across * up_scale) ** 2 + (up * across_scale) ** 2 <= (size * across_scale * up_scale) ** 2
 
 
+def _exact_root(square: Number) -> Number | None:
+    root = Fraction(math.isqrt(square.numerator), math.isqrt(square.denominator))
+    return root if root * root == square else None
+
+
 @total_ordering
 class _Distance:
-    """The distance between two points. It is held as its square, so that it compares exactly."""
+    """A measured length: `plus`, and a sum of square roots, each with its factor. It compares and rounds exactly.
 
-    def __init__(self, start: Point, end: Point) -> None:
-        across, up = start[0] - end[0], start[1] - end[1]
-        self.square = across * across + up * up
+    Roots that are no rational multiples of each other never cancel. So once the others are merged, a sum that has any
+    left is not rational, and enough digits tell it from any number that is.
+    """
+
+    def __init__(self, square: Number, plus: Number = 0, roots: Iterable[tuple[Number, Number]] = ()) -> None:
+        self.plus, self.roots = plus, [each for each in ((1, square), *roots) if each[1]]
+
+    def __add__(self, other: _Distance) -> _Distance:
+        return _Distance(0, self.plus + other.plus, [*self.roots, *other.roots])
+
+    def times(self, factor: Number, square: Number = 1) -> _Distance:
+        """Multiplied by `factor`, and by the root of `square`."""
+        return _Distance(0, 0, [(own * factor, root * square) for own, root in [(self.plus, 1), *self.roots]])
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Distance | int | Fraction) and self.square == self._square_of(other)
+        return isinstance(other, _Distance | int | Fraction) and self._beyond(other) == 0
 
     def __lt__(self, other: _Distance | Number) -> bool:
-        return self.square < self._square_of(other)
+        return self._beyond(other) < 0
 
     def __le__(self, other: _Distance | Number) -> bool:
-        return self.square <= self._square_of(other)
+        return self._beyond(other) <= 0
 
-    @staticmethod
-    def _square_of(other: _Distance | Number) -> Number:
-        if isinstance(other, _Distance):
-            return other.square
-        return other * other if other > 0 else other  # a negative length is below every distance
+    def _beyond(self, other: _Distance | Number) -> Number:
+        """A number with the sign of the difference. Most distances are one root, and compare by their squares."""
+        theirs = other if isinstance(other, _Distance) else _Distance(0, other)
+        length = theirs.plus - self.plus
+        match self.roots, theirs.roots:
+            case [(1, square)], []:
+                return square - length * length if length > 0 else 1
+            case [(1, square)], [(1, other_square)] if not length:
+                return square - other_square
+        low, high = (self + theirs.times(-1))._between(1)
+        return low + high
+
+    def _between(self, step: Number) -> tuple[int, int]:
+        """The whole steps that it rounds down and up to."""
+        exact, merged = Fraction(self.plus, step), dict[Number, Number]({1: 0})
+        for factor, square in self.roots:
+            ratios = ((own, _exact_root(Fraction(square, own))) for own in merged)
+            like, ratio = next(((own, ratio) for own, ratio in ratios if ratio is not None), (square, 1))
+            merged[like] = merged.get(like, 0) + Fraction(factor * ratio, step)
+        exact += merged.pop(1)
+        if not (roots := [(factor, square) for square, factor in merged.items() if factor]):
+            return math.floor(exact), math.ceil(exact)
+        scale = 1 << 32
+        while True:
+            below = (math.isqrt(math.floor(factor * factor * square * scale * scale)) for factor, square in roots)
+            least = sum(size if factor > 0 else -size - 1 for size, (factor, _) in zip(below, roots, strict=True))
+            low, high = (math.floor(exact + Fraction(each, scale)) for each in (least, least + len(roots)))
+            if low == high:
+                return low, low + 1
+            scale *= scale
 
     def rounded(self, direction: str, step: Number) -> Number:
-        ratio = Fraction(self.square, step * step)
-        steps = math.isqrt(math.floor(ratio))
-        if direction == "up":
-            steps += steps * steps < ratio
-        elif direction == "nearest":
-            steps = (math.isqrt(math.floor(4 * ratio)) + 1) // 2
-        return _simplify(steps * step)
+        if direction == "nearest":
+            return _Distance(0, self.plus + Fraction(step, 2), self.roots).rounded("down", step)
+        return _simplify(self._between(step)[direction == "up"] * step)
+
+
+def _distance(start: Point, end: Point) -> _Distance:
+    across, up = start[0] - end[0], start[1] - end[1]
+    return _Distance(across * across + up * up)
 
 
 class _Distances(_Domain[Any]):
@@ -5132,4 +5173,4 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
         "choice": "What does {0} choose?",
         "dice": "Roll {0}.",
     }
-# Written by ruledsl: checksum 032da3b34c6d87e9
+# Written by ruledsl: checksum 73416d604ddd1cc0

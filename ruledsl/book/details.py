@@ -8,6 +8,7 @@ from typing import assert_never
 
 from attrs import evolve, frozen
 
+from ruledsl.model import boards
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
@@ -64,7 +65,16 @@ class Details:
                     yield from (say("{}, {}", name, each) for each in self._declarations(ruleset.kinds[name]))
             case rs.Glossary(subject=ty.Enumeration() as subject):
                 yield (", ".join(subject.members) + ", in that order" * subject.ordered,)
-            case rs.Glossary() | rs.Rule() | rs.Clock() | rs.Lengths() | rs.Grid() | Property() | Remark() | Example():
+            case (
+                rs.Glossary()
+                | rs.Rule()
+                | rs.Clock()
+                | rs.Lengths()
+                | boards.Grid()
+                | Property()
+                | Remark()
+                | Example()
+            ):
                 pass
             case _:
                 assert_never(entry)

@@ -19,6 +19,7 @@ from typing import assert_never
 import attrs
 from attrs import Factory, define, evolve, frozen
 
+from ruledsl.model import boards
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
@@ -174,7 +175,7 @@ class _Flattener:
                     yield (), subject.faces if isinstance(subject, ty.Die) else (subject.members, subject.ordered)
             case Property():
                 yield from (([each.after] if each.after else (), each) for each in entry.claims)
-            case rs.Clock() | rs.Lengths() | rs.Grid():
+            case rs.Clock() | rs.Lengths() | boards.Grid():
                 yield (), entry
             case Remark() | Example():
                 pass

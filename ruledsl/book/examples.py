@@ -93,7 +93,7 @@ def _describe_piece(scope: Scope, step: ck.Place) -> list[Line]:
     for attribute, value in step.settings:
         type, noun = ty.present(attribute.type), scope.noun(value)
         if attributes.is_place(attribute) and value.value is not None and not attribute.notes.says:
-            where = say("{} {}", "in" if isinstance(type, ty.Hex) else "at", noun)
+            where = say("{} {}", "in" if isinstance(type, ty.Space) else "at", noun)
         elif isinstance(type, ty.Number) and value.value is not None and not attribute.notes.says:
             has.append(_amount(attribute, value, noun))
         else:

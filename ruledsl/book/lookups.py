@@ -13,6 +13,7 @@ from typing import assert_never
 from attrs import evolve
 
 from ruledsl.book import document as doc
+from ruledsl.model import boards
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import statements as st
@@ -105,7 +106,9 @@ def _introduced_names(ruleset: rs.Ruleset, entry: rs.Entry) -> Iterator[str]:
             yield from subject.members
         case rs.Clock():
             yield from entry.phases
-        case rs.Glossary() | rs.Lengths() | rs.Grid() | rs.Value() | rs.Fact() | rs.Table() | rs.Event() | rs.Track():
+        case (
+            rs.Glossary() | rs.Lengths() | boards.Grid() | rs.Value() | rs.Fact() | rs.Table() | rs.Event() | rs.Track()
+        ):
             pass
         case rs.Rule() | Property() | Remark() | Example():
             pass

@@ -67,7 +67,7 @@ def describe_answers(cast: Cast, steps: list[Plain]) -> Iterator[Line]:
 def _answer(cast: Cast, question: Plain, answer: object) -> Clause:
     if question["kind"] == "fact":
         return describe_result(cast, cast.scope.ruleset.facts[question["name"]], question["args"], answer)
-    grid = cast.scope.ruleset.grid
+    grid = cast.scope.ruleset.board
     is_option = answer not in cast.kinds and not (grid and answer in grid.labels)
     choice = Noun((Emphasis((str(answer),)),)) if is_option else cast.named(answer)
     return clause(cast.named(question["for"]), "chooses", "{}", choice)

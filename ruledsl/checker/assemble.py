@@ -200,7 +200,7 @@ def _with_parts(file: _File) -> Iterator[list[Line]]:
 
 def _parts(line: Line) -> list[Span]:
     """The parts of a declaration that a syntax error invalidates as a whole. A table or an example is one part."""
-    if not line.tokens[0].means("kind", "abstract", "rule", "action", "event"):
+    if not line.tokens[0].means("kind", "abstract", "rule", "action", "event", "way", "map"):
         return [extent(line)]
     parts = [line.span]
     for child in line.children:

@@ -1,6 +1,7 @@
 """Finds a piece's attribute by its own name (`ship's state`) or by one of its states (`ship is damaged`).
 
 An attribute that only some kinds under the piece's have can still be named. For the others it is absent.
+A space, an edge and a route have attributes too.
 """
 
 from __future__ import annotations
@@ -11,15 +12,19 @@ from functools import partial
 from attrs import frozen
 
 from ruledsl.checker import dice
+from ruledsl.checker.boards import on_board
 from ruledsl.checker.conversion import narrow
 from ruledsl.checker.scope import Scope
 from ruledsl.checker.symbols import member_of
 from ruledsl.diagnostics import AlreadyReported, Problem, suggestion
-from ruledsl.english import listed, possessive, quoted, with_article
+from ruledsl.english import listed, plural, possessive, quoted, with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.model.boards import Grid
+from ruledsl.model.builtins import BUILT_INS, spelling
 from ruledsl.model.ruleset import Kinds
 from ruledsl.syntax.terms import Name, name_key
+from ruledsl.syntax.vocabulary import cost_of
 
 
 @frozen
@@ -63,7 +68,7 @@ def state(scope: Scope, piece: ex.Expression, name: Name) -> Found | None:
 
 def _search(scope: Scope, piece: ex.Expression, name: Name, fits: Callable[[ex.Attribute], bool]) -> Found | None:
     kinds = scope.symbols.kinds
-    own, shown = ty.as_piece(piece.type).kinds, scope.kinds_of(piece)
+    own, shown = ty.kinds_in(piece.type) or scope.kinds_of(piece), scope.kinds_of(piece)
     holders = _holders(kinds, shown, fits)
     attributes = [attribute for found in holders.values() for attribute in found]
     if not attributes:
@@ -110,7 +115,7 @@ def attribute(scope: Scope, piece: ex.Expression, name: Name) -> ex.Expression |
         if not (stores and value in symbols.resolving)
     ]
     if not stores and not formulas[1:]:
-        return derived_attribute(scope, piece, name)
+        return derived_attribute(scope, piece, name) or _built_in(scope, piece, name)
     if formulas or not all(_is_alike(each, stores[0]) for each in stores):
         readings: list[tuple[ex.Variable, ex.Read | ex.Consult]] = [
             *((each := _one_of(kind), ex.Read(found[0].type, each, found[0])) for kind, found in holders.items()),
@@ -124,6 +129,26 @@ def attribute(scope: Scope, piece: ex.Expression, name: Name) -> ex.Expression |
             raise _two_readings(name, [(symbols.owners[value], name.text) for value in formulas])
     found = stored(scope, piece, name)
     return found.read if found else None
+
+
+def _built_ins(scope: Scope, owner: ex.Expression) -> dict[str, ex.Function]:
+    board, type = scope.symbols.board, ty.present(owner.type)
+    rows = ((function, row) for function, row in BUILT_INS.items() if row.form == "attribute")
+    return {
+        spelling(board, function): function
+        for function, row in rows
+        if isinstance(type, row.signatures[0].parameters[0].__class__)
+        and (row.needs != "grid" or isinstance(board, Grid))
+    }
+
+
+def _built_in(scope: Scope, owner: ex.Expression, name: Name) -> ex.Apply | None:
+    if isinstance(ty.present(owner.type), ty.Piece) or not (function := _built_ins(scope, owner).get(name.key)):
+        return None
+    type = on_board(scope.symbols, BUILT_INS[function].signatures[0].result)
+    if function == "cost of route" and isinstance(route := ty.present(owner.type), ty.Route):
+        type = scope.symbols.resolve(cost_of(route.way), name.span, scope.symbols.values).type
+    return ex.Apply(ty.unless_absent(type, owner.type), function, (owner,))
 
 
 def derived_attribute(scope: Scope, piece: ex.Expression, name: Name) -> ex.Expression | None:
@@ -177,7 +202,7 @@ def named_pieces(scope: Scope) -> dict[str, ex.Expression]:
     return {
         key: each
         for key, each in reversed(list(scope.locals.items()))
-        if each and isinstance(ty.present(each.type), ty.Piece)
+        if each and isinstance(ty.present(each.type), ty.Piece | ty.Site)
         if not (isinstance(each, ex.Variable) and each.noun and key == name_key(each.name) and key != "this")
     }
 
@@ -215,10 +240,12 @@ def missing(scope: Scope, piece: ex.Expression, name: Name, *, as_state: bool = 
     ]
     if as_state:
         names += [member for each in own if (among := members_type(each.type)) for member in among.members]
-    names = list(dict.fromkeys(names))
-    hint = f"It has {quoted(names[:12])}." if names else "Declare it under the `kind` line."
+    names = list(dict.fromkeys([*names, *(() if as_state else _built_ins(scope, piece))]))
+    site = ty.present(piece.type)
+    heading = f"{plural(site.noun)}:" if isinstance(site, ty.Site) else "kind"
+    hint = f"It has {quoted(names[:12])}." if names else f"Declare it under the `{heading}` line."
     if as_state and symbols.types.get(name, "kind"):
         hint = f"To test its kind, write `is a {name.text}`."
-    subject = ty.describe(ty.Piece(scope.kinds_of(piece)))
+    subject = ty.describe(ty.Piece(scope.kinds_of(piece)) if isinstance(site, ty.Piece) else site)
     message = f"{subject[0].upper()}{subject[1:]} {'cannot be' if as_state else 'has no'} `{name.text}`."
     return Problem("unknown-attribute", message, name.span, suggestion(name.text, names, hint))

@@ -6,25 +6,16 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ruledsl.checker import coverage, dice, predicates
-from ruledsl.checker.conversion import apply, convert, fitted, required
+from ruledsl.checker.conversion import apply, check_count, convert, fitted, required
 from ruledsl.checker.quantities import as_number, common_unit, number_type
 from ruledsl.checker.scope import Scope
 from ruledsl.diagnostics import Problem, Span
-from ruledsl.english import counted
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.builtins import BUILT_INS
 from ruledsl.model.ruleset import Fact, Parameter, Value
 from ruledsl.syntax import terms
 from ruledsl.syntax.spelling import DECIMAL_COMMA
-
-
-def check_count(name: str, wanted: Sequence[str], least: int, given: int, span: Span) -> None:
-    if not least <= given <= len(wanted):
-        message = f"`{name}` takes {counted(len(wanted), 'argument')}, but has {given} here."
-        raise Problem(
-            "arguments", message, span, f"Write `{name}({', '.join(wanted)})`." if wanted else f"Write `{name}`."
-        )
 
 
 def check_commas(items: Sequence[terms.Node]) -> None:
@@ -106,7 +97,7 @@ def built_in(scope: Scope, name: ex.Function, node: terms.Call) -> ex.Expression
     first = arguments[0]
     match name:
         case "distance":
-            return predicates.distance(scope, scope.check(first, ty.Hex()), arguments[1], first.span)
+            return predicates.distance(scope, scope.check(first, ty.Space()), arguments[1], first.span)
         case "before":
             if not scope.may_look_back:
                 hint_text = "Use it in an `always`, under a line such as `after move:`."

@@ -103,6 +103,8 @@ class CaseChecker:
                 return cs.Forbid(over)
             case lines.Allow():
                 return cs.Allow()
+            case lines.Stop():
+                return cs.Stop()
             case lines.Must():
                 return cs.Must()
             case lines.Cancel():

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
-from ruledsl.checker import attributes
+from ruledsl.checker import attributes, places
 from ruledsl.checker.conversion import fitted, required, within_range
 from ruledsl.checker.expressions import check_period, one_of_them
 from ruledsl.checker.scope import Scope
@@ -58,7 +58,7 @@ def own_place(scope: Scope, node: terms.Expression, otherwise: str) -> tuple[ex.
 
 
 def _not_stored(scope: Scope, piece: ex.Expression, name: terms.Name, *, as_state: bool) -> Exception:
-    if attributes.is_derived(scope, piece, name):
+    if attributes.is_derived(scope, piece, name) or (not as_state and attributes.attribute(scope, piece, name)):
         message = f"`{name.text}` is worked out, not stored, so it cannot be changed."
         return Problem("not-stored", message, name.span, "Change what it is worked out from.")
     return attributes.missing(scope, piece, name, as_state=as_state)
@@ -147,7 +147,8 @@ def _is_imperative(scope: Scope, verb: terms.Name, noun: terms.Name) -> bool:
 
     def is_known(name: terms.Name) -> bool:
         symbols = scope.symbols
-        own = scope.subject and attributes.attribute(scope, scope.subject, name)
+        own: object = scope.subject and attributes.attribute(scope, scope.subject, name)
+        own = own or places.label_of(symbols, name) or places.landmark(scope, name)
         return bool(own or name.key in (*scope.locals, *symbols.cited.entries, *symbols.types.entries, *symbols.broken))
 
     return not is_known(verb) and is_known(noun) and not scope.symbols.members(verb) and " " not in verb.key

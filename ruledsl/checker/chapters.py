@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import assert_never
 
 from ruledsl.checker.symbols import Symbols
+from ruledsl.model.boards import Legend, Terrain
 from ruledsl.model.examples import Example, Odds, Property
-from ruledsl.model.ruleset import Chapter, Entry, Rule, Ruleset
+from ruledsl.model.ruleset import Chapter, Entry, Kinds, Rule, Ruleset
 from ruledsl.syntax import declarations as dc
 
 
@@ -28,12 +29,16 @@ def ruleset(title: str, symbols: Symbols, nodes: Sequence[dc.Entry], results: Ma
     return Ruleset(
         title=title,
         chapters=chapters,
-        kinds=symbols.kinds,
+        kinds=Kinds({name: kind for name, kind in symbols.kinds_by_name.items() if name not in symbols.sites}),
         enumerations=symbols.enumerations,
         plurals=symbols.plurals,
         clock=symbols.clock,
         lengths=symbols.lengths,
-        grid=symbols.grid,
+        board=symbols.board,
+        tabletop=symbols.tabletop,
+        terrain={entry.name: entry for entry in everything if isinstance(entry, Terrain)},
+        maps=tuple(symbols.maps or ()),
+        legend=next((entry for entry in everything if isinstance(entry, Legend)), Legend()),
         values=symbols.values,
         facts=symbols.facts,
         tables=symbols.tables,
@@ -54,16 +59,18 @@ def _entries(node: dc.Entry, symbols: Symbols, nodes: Sequence[dc.Entry]) -> Ite
             yield symbols.clock if node is first else None
         case dc.Lengths():
             yield symbols.lengths
-        case dc.Grid():
-            yield symbols.grid
+        case dc.Tabletop():
+            yield symbols.tabletop
+        case dc.Terrain():
+            yield symbols.board if isinstance(node, dc.Grid | dc.Areas) else None
+            if (site := symbols.sites.get(node.noun.text)) and (kind := symbols.kinds_by_name.get(site.noun)):
+                yield Terrain(site, kind.attributes, kind.notes)
+                yield from _derived(symbols, site.noun, node.body)
         case dc.Kind():
             yield symbols.kinds_by_name.get(node.name.text)
-            yield from (
-                symbols.values.get(name)
-                for line in node.body
-                for name in symbols.derived.get(line.name.key, ())
-                if symbols.owners[name] == node.name.text
-            )
+            yield from _derived(symbols, node.name.text, node.body)
+        case dc.Way():
+            yield from (symbols.events.get(node.name.text), symbols.values.get(node.cost.text))
         case dc.Value() | dc.Fact() | dc.Table() | dc.Event():
             name = node.name.text
             yield (
@@ -77,7 +84,12 @@ def _entries(node: dc.Entry, symbols: Symbols, nodes: Sequence[dc.Entry]) -> Ite
             yield next((symbols.tracks.get(case.rule) for case in cases if case.span == node.span), None)
         case dc.Chapter() | dc.Note() | dc.Measure() | dc.Die() | dc.Enumeration() | dc.Profiles():
             pass
-        case dc.Rule() | dc.Always() | dc.Example():
+        case dc.Rule() | dc.Always() | dc.Example() | dc.Map() | dc.Legend():
             pass
         case _:
             assert_never(node)
+
+
+def _derived(symbols: Symbols, owner: str, lines: Sequence[dc.Attribute]) -> Iterator[Entry | None]:
+    names = (name for line in lines for name in symbols.derived.get(line.name.key, ()))
+    return (symbols.values.get(name) for name in names if symbols.owners[name] == owner)

@@ -7,14 +7,16 @@ from contextlib import suppress
 
 from attrs import evolve
 
+from ruledsl.checker.boards import on_board
+from ruledsl.checker.outlines import location, shape_of
 from ruledsl.checker.quantities import as_number, number_type, unit_clash
 from ruledsl.checker.scope import Scope
 from ruledsl.diagnostics import Problem, Span
-from ruledsl.english import listed, quoted, with_article
+from ruledsl.english import counted, listed, quoted, with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.builtins import BUILT_INS
-from ruledsl.model.constants import fold, number_of
+from ruledsl.model.constants import fold, number_of, wrapped
 from ruledsl.syntax import terms
 
 
@@ -30,8 +32,14 @@ def convert(scope: Scope, expression: ex.Expression, wanted: ty.Type, span: Span
             return _number(as_number(scope, expression, span), target, span)
         case ty.Piece(), ty.Piece() if scope.symbols.kinds.overlap(actual.kinds, target.kinds):
             return narrow(scope, expression, target.kinds)
-        case ty.Point() | ty.Hex(), ty.Piece() if (place := location(scope, expression)).type != expression.type:
+        case ty.Point() | ty.Space(), ty.Piece() if (place := location(scope, expression)).type != expression.type:
             return convert(scope, place, wanted, span)
+        case ty.Shape(), ty.Piece() if shape := shape_of(scope, expression, span):
+            return shape
+        case ty.Shape(), ty.Point():
+            return ex.Apply(ty.unless_absent(target, expression.type), "dot", (expression,))
+        case ty.Base(), ty.Number(unit=ty.LENGTH):
+            return base(scope, [expression], span)
         case ty.Several(ty.Enumeration() as item), ty.Enumeration() if item == actual:
             listing = ex.Apply(target, "set", (expression,))
             return fold(listing, {}) or listing
@@ -45,6 +53,27 @@ def convert(scope: Scope, expression: ex.Expression, wanted: ty.Type, span: Span
     raise Problem("wrong-type", message, span, _advice(target, actual))
 
 
+def check_count(name: str, wanted: Sequence[str], least: int, given: int, span: Span) -> None:
+    if not least <= given <= len(wanted):
+        message = f"`{name}` takes {counted(len(wanted), 'argument')}, but has {given} here."
+        raise Problem(
+            "arguments", message, span, f"Write `{name}({', '.join(wanted)})`." if wanted else f"Write `{name}`."
+        )
+
+
+def base(scope: Scope, sizes: Sequence[ex.Expression], span: Span) -> ex.Constant:
+    """A round base of one size, or a rectangular one of two. The book prints them as they are written."""
+    fixed = [found for each in sizes if (found := fold(each, scope.symbols.values))]
+    numbers = tuple(number_of(each) or 0 for each in fixed)
+    if len(numbers) != len(sizes) or numbers[2:] or min(numbers) < 0 or (numbers[1:] and not min(numbers)):
+        hint = "Write the diameter of a round one, `25 mm`, or a width and a depth, `(40 mm, 20 mm)`."
+        raise Problem("not-constant", "This is not the size of a base.", span, hint)
+    digits, units = zip(*(each.written or ("", None) for each in fixed), strict=True)
+    return ex.Constant(
+        ty.Base(), numbers, (" × ".join(digits), units[0]) if all(digits) and len({*units}) == 1 else None
+    )
+
+
 def apply(
     scope: Scope, function: ex.Function, first: ex.Expression, span: Span, rest: Sequence[terms.Expression]
 ) -> ex.Apply:
@@ -54,10 +83,16 @@ def apply(
         with suppress(Problem):
             convert(scope, first, overload.parameters[0], span)
             signature = overload
-    arguments = [convert(scope, first, signature.parameters[0], span)]
-    for node, type in zip(rest, signature.parameters[1:], strict=True):
-        arguments.append(convert(scope, scope.check(node, type), type, node.span))
-    return ex.Apply(ty.unless_absent(signature.result, *(each.type for each in arguments)), function, tuple(arguments))
+    result, own, *others = (on_board(scope.symbols, each) for each in (signature.result, *signature.parameters))
+    arguments = [convert(scope, first, own, span)]
+    for node, type in zip(rest, others, strict=True):
+        given = scope.check(node, type)
+        is_exact = function in ("towards", "away from") and (type, ty.present(given.type)) == (
+            ty.A_LENGTH,
+            ty.Distance(),
+        )
+        arguments.append(given if is_exact else convert(scope, given, type, node.span))
+    return ex.Apply(ty.unless_absent(result, *(each.type for each in arguments)), function, tuple(arguments))
 
 
 def _advice(target: ty.Type, actual: ty.Type) -> str:
@@ -74,6 +109,10 @@ def _advice(target: ty.Type, actual: ty.Type) -> str:
             return f"Use {quoted(members, 'or')}."
         case ty.Point():
             return 'Write a point as two lengths: `(2", 3")`.'
+        case ty.Shape():
+            return 'Name a piece with a place, a zone or a point, or write a shape such as `circle((2", 3"), 1")`.'
+        case ty.Route():
+            return "Name a route of this way. In an example, give its end, or its spaces in brackets."
     return f"Put {ty.describe(target)} here."
 
 
@@ -102,33 +141,19 @@ def _number(expression: ex.Expression, target: ty.Number, span: Span) -> ex.Expr
 
 
 def narrow(scope: Scope, piece: ex.Expression, kinds: tuple[str, ...]) -> ex.Expression:
-    own = ty.as_piece(piece.type).kinds
+    own = ty.kinds_in(piece.type)  # a space or an edge has none, and is never narrowed
     if all(scope.symbols.kinds.is_a(kind, kinds) for kind in own):
         return piece
     return ex.Narrow(ty.Maybe(ty.Piece(scope.symbols.kinds.overlap(own, kinds))), piece)
-
-
-def location(scope: Scope, expression: ex.Expression) -> ex.Expression:
-    """A piece that has exactly one point or hex stands for it. Anything else is returned as it is."""
-    type = ty.present(expression.type)
-    if not isinstance(type, ty.Piece):
-        return expression
-    places = [_places(scope.symbols.kinds[kind].attributes) for kind in type.kinds]
-    if any(len(own) != 1 for own in places) or len({(own[0].name, own[0].type) for own in places}) > 1:
-        return expression
-    return ex.Read(ty.unless_absent(places[0][0].type, expression.type), expression, places[0][0])
-
-
-def _places(attributes: tuple[ex.Attribute, ...]) -> list[ex.Attribute]:
-    """An optional place, such as an aim or a goal, gives way to the one where the piece always is."""
-    places = [each for each in attributes if isinstance(ty.present(each.type), ty.Point | ty.Hex)]
-    return [each for each in places if not isinstance(each.type, ty.Maybe)] or places
 
 
 def within_range(expression: ex.Expression, wanted: ty.Type, span: Span, hint: str = "") -> None:
     target, number = ty.present(wanted), number_of(expression)
     if number is None or not isinstance(target, ty.Number):
         return
+    if target.facings and number % 360 not in target.facings:
+        hint = f"Use {listed((f'{each}°' for each in target.facings), 'or')}."
+        raise Problem("out-of-range", f"`{span.text}` is not one of the directions that it can face.", span, hint)
     for end, word in ((target.low, "least"), (target.high, "most")):
         if end is not None and (number < end if word == "least" else number > end):
             message = f"`{span.text}` is out of range: the {word} that fits is {float(end):g}."
@@ -143,8 +168,9 @@ def fitted(expression: ex.Expression, wanted: ty.Type, span: Span) -> ex.Express
     within_range(expression, wanted, span)
     if isinstance(expression, ex.Constant):
         number = number_of(expression)
-        wrapped = target.wraps and number is not None and not 0 <= number < 360
-        return ex.Constant(target, number % 360) if wrapped and number is not None else expression
+        if number is None or not target.wraps or 0 <= number < 360:
+            return expression
+        return ex.Constant(target, wrapped(number, target))
     return ex.Fit(ty.unless_absent(target, expression.type), expression)
 
 

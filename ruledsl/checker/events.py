@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
 from ruledsl import limits
-from ruledsl.checker import changes, statements, typenames, wording
+from ruledsl.checker import changes, routes, statements, typenames, ways, wording
 from ruledsl.checker.cases import CaseChecker
 from ruledsl.checker.conversion import require_present, required, within_range
 from ruledsl.checker.expressions import check_period, outermost
@@ -19,7 +19,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.cases import Case, Must
 from ruledsl.model.constants import number_of
-from ruledsl.model.ruleset import END_PHASE, END_TURN, Cost, Event, Limit
+from ruledsl.model.ruleset import END_PHASE, END_TURN, Cost, Event, Limit, Parameter
 from ruledsl.model.types import is_finite
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import lines, terms
@@ -43,10 +43,14 @@ def declare_event(symbols: Symbols, node: dc.Event) -> None:
 
 def complete_event(case_checker: CaseChecker, event: Event, node: dc.Event | None, tracks: Sequence[Case]) -> None:
     symbols = case_checker.symbols
-    scope = outermost(symbols).with_parameters(event.parameters)
-    steps = []
+    scope = ways.scope_of(symbols, event)
+    if node and event.is_action and not event.advances:
+        event = evolve(event, parameters=tuple(_with_routes(symbols, event.parameters, node.parameters)))
+    steps: list[lines.Statement] = []
     for line in node.body if node else ():
         with symbols.report.recover():
+            if isinstance(line, lines.StepCost):
+                continue
             if not isinstance(line, lines.During | lines.Limit | lines.Cost):
                 steps.append(line)
             elif not event.is_action:
@@ -61,11 +65,23 @@ def complete_event(case_checker: CaseChecker, event: Event, node: dc.Event | Non
     event = evolve(
         event,
         body=statements.body(scope, steps),
-        bans=case_checker.cases(("ban", event.name), scope),
+        bans=event.bans if event.is_way else case_checker.cases(("ban", event.name), scope),
         duties=case_checker.cases(("duty", event.name), scope),
     )
     symbols.events[event.name] = evolve(event, reactions=case_checker.cases(("when", event.name), scope, given=tracks))
     _check_duties(event)
+
+
+def _with_routes(symbols: Symbols, own: Sequence[Parameter], nodes: Sequence[dc.Parameter]) -> Iterator[Parameter]:
+    """A route's start and budget can use the arguments before it."""
+    for place, (parameter, node) in enumerate(zip(own, nodes, strict=True)):
+        if isinstance(node.type, terms.Course):
+            scope = outermost(symbols).with_parameters(own[:place])
+            parameter = evolve(parameter, among=routes.routes(scope, node.type, own[0].variable if place else None))
+            if symbols.footprints.of(parameter).asks:
+                hint = "Leave it open here, and `forbid` the action by the route's `cost`."
+                raise Problem("misplaced", "Which routes can be taken cannot depend on a fact.", node.type.span, hint)
+        yield parameter
 
 
 def _phases(symbols: Symbols, node: lines.During) -> list[str]:
@@ -88,7 +104,7 @@ def _limit(scope: Scope, node: lines.Limit) -> Limit:
     if node.times < 1:
         raise Problem("out-of-range", "A limit is at least once.", node.span, "To rule it out, use `forbid`.")
     holder = require_present(scope, scope.check(node.holder), node.holder.span) if node.holder else None
-    if node.holder and holder and not isinstance(holder.type, ty.Piece | ty.Enumeration | ty.Hex):
+    if node.holder and holder and not isinstance(holder.type, ty.Piece | ty.Enumeration | ty.Site):
         message = f"A limit cannot be kept for {ty.describe(holder.type)}."
         raise Problem("wrong-type", message, node.holder.span, "Name a piece, a side or a hex.")
     return Limit(node.times, span, node.window.period if node.window else None, holder)

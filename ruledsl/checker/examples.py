@@ -31,11 +31,11 @@ class Examples:
     symbols: Symbols
     _scripts: dict[str, _Script] = Factory(dict)
 
-    def check(self, node: dc.Example) -> ck.Example:
+    def check(self, node: dc.Example, *, inherited: bool = False) -> ck.Example:
         key = terms.name_key(node.title.text)
         if key in self._scripts:
             raise Problem("duplicate-name", "Another example has this title.", node.title.span, "Give it its own.")
-        script = _Script(node.title.text, outermost(self.symbols))
+        script = _Script(node.title.text, self._on_its_map(node))
         if node.base:
             with self.symbols.declaring(node.title.text):
                 base = self._base(node.base)
@@ -43,13 +43,28 @@ class Examples:
         for name, kind in node.pieces:
             script.scope = script.scope.bind(name.text, ex.Variable(ty.Piece((kind,)), name.text))
         own = len(script.steps)
-        script.read(node)
+        script.read(node, inherited=inherited)
         notes = wording.notes(self.symbols, node.notes)
         example = ck.Example(node.title.text, tuple(script.steps), tuple(script.spans), notes)
+        example = evolve(example, map=script.scope.map.title if script.scope.map else None)
         if node.form != "example":
             example = odds.question(script.scope, node, example, own)
         self._scripts[key] = evolve(script, steps=list(example.steps), spans=list(example.spans))
         return example
+
+    def _on_its_map(self, node: dc.Example) -> Scope:
+        """The first map, unless it is given another. The pieces that stand on that map have their names."""
+        maps = self.symbols.maps or []
+        map = next(iter(maps), None)
+        if node.body and isinstance(given := node.body[0], lines.GivenMap) and not node.base:
+            title = terms.Name(given.title.span, given.title.text)
+            map = next((each for each in maps if terms.name_key(each.title) == title.key), None)
+            if not map:
+                self.symbols.unknown(title, "map", [each.title for each in maps], f'Declare it: `map "{title.text}"`.')
+        scope = evolve(outermost(self.symbols), map=map)
+        for piece in map.pieces if map and not node.pieces else ():
+            scope = scope.bind(piece.piece, ex.Variable(ty.Piece((piece.kind,)), piece.piece))
+        return scope
 
     def _base(self, title: terms.Text) -> _Script:
         key = terms.name_key(title.text)
@@ -72,8 +87,13 @@ class _Script:
     spans: list[Span] = Factory(list)
     chain: int = 1
 
-    def read(self, example: dc.Example) -> None:
+    def read(self, example: dc.Example, *, inherited: bool) -> None:
+        """Where a variant has given a fact a formula, the formula answers in its base's examples too."""
         for index, node in enumerate(example.body):
+            if isinstance(node, lines.GivenMap) and not index and not example.base:
+                continue
+            if inherited and isinstance(node, lines.GivenValue) and self._formula(node.target):
+                continue
             if isinstance(node, lines.GivenPiece) and not (
                 index and isinstance(example.body[index - 1], lines.GivenPiece)
             ):
@@ -96,9 +116,18 @@ class _Script:
                 variable = self.scope.fresh(node.name, ty.Piece((changes.concrete_kind(self.scope, node.kind).name,)))
             self.scope = self.scope.bind(node.name.text, variable)
 
+    def _formula(self, target: terms.Expression) -> bool:
+        name, symbols = _head(target), self.scope.symbols
+        value = symbols.values.get(symbols.cited.get(name, "value") or "") if name else None
+        return bool(value and value.answers)
+
     def _constant(self, node: terms.Expression, type: ty.Type) -> ex.Constant:
         if isinstance(node, terms.Text) and isinstance(ty.present(type), ty.Piece):
             return ex.Constant(type, node.text)  # the id of a piece that a rule has created
+        if isinstance(type, ty.Route) and (board := self.scope.symbols.board):
+            if isinstance(node, terms.Listing):
+                return ex.Constant(type, tuple(self._constant(each, board.space).value for each in node.items))
+            return ex.Constant(type, self._constant(node, board.space).value)
         return constant(self.scope, node, type, pieces=True)
 
     def _arguments(
@@ -125,6 +154,9 @@ class _Script:
                 return self._given(node)
             case lines.GivenMoment():
                 return self._moment(node)
+            case lines.GivenMap():
+                hint = "Make it the first line, of an example that does not start `from` another."
+                raise Problem("misplaced", "The map is settled by now.", node.span, hint)
             case lines.Do():
                 return self._do(node)
             case lines.Expect():
@@ -157,6 +189,12 @@ class _Script:
             fact = symbols.resolve(found, name.span, symbols.facts)
             arguments = self._arguments(found, fact.parameters, node.target) if name is not node.target else None
             return ck.Suppose(found, arguments, self._constant(node.value, fact.type))
+        if self._formula(node.target):
+            hint = "Leave this line out, or give what the formula is worked out from."
+            raise Problem("not-stored", "A formula answers this fact.", node.target.span, hint)
+        site, attribute = changes.place(self.scope, node.target)
+        if isinstance(site, ex.Constant):
+            return ck.EditTerrain(site, attribute, self._constant(node.value, attribute.type))
         piece, attribute = changes.own_place(self.scope, node.target, "`given` sets one piece's own attribute.")
         return ck.Edit(piece.name, attribute, self._constant(node.value, attribute.type))
 
@@ -208,8 +246,8 @@ class _Script:
                 return ex.Constant(ty.Enumeration("answer", (word,)), word)
         if isinstance(node, terms.Text):
             return ex.Constant(ty.Enumeration("answer", (node.text,)), node.text)
-        could_be_hex = symbols.grid and (not isinstance(node, terms.Quantity) or len(node.digits) == 4)
-        folded = fold(scope.check(node, ty.Hex() if could_be_hex else None), symbols.values, pieces=True)
+        could_be_hex = symbols.board and (not isinstance(node, terms.Quantity) or len(node.digits) == 4)
+        folded = fold(scope.check(node, ty.Space() if could_be_hex else None), symbols.values, pieces=True)
         if not folded:
             raise Problem("not-constant", "This must be a plain name or number.", node.span, "Write the answer itself.")
         return folded

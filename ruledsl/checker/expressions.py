@@ -7,15 +7,16 @@ from typing import assert_never
 
 from attrs import evolve
 
-from ruledsl.checker import attributes, calls, dice, predicates, quantities, selections
-from ruledsl.checker.conversion import condition, required
+from ruledsl.checker import attributes, calls, dice, geometry, places, predicates, quantities, selections
+from ruledsl.checker.conversion import base, check_count, condition, required
 from ruledsl.checker.scope import Scope
 from ruledsl.checker.symbols import Symbols, member_of
 from ruledsl.diagnostics import Problem
 from ruledsl.diagnostics.alphabets import as_latin
-from ruledsl.english import quoted
+from ruledsl.english import plural, quoted
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.model.boards import Areas, Grid
 from ruledsl.model.builtins import BUILT_INS, CALLS, NAMES
 from ruledsl.model.constants import fold
 from ruledsl.syntax import terms
@@ -27,8 +28,12 @@ def outermost(symbols: Symbols) -> Scope:
 
 def _check(scope: Scope, node: terms.Expression, expected: ty.Type | None) -> ex.Expression:
     wanted = expected and ty.single(expected)
-    if isinstance(wanted, ty.Hex) and isinstance(node, terms.Dice | terms.Quantity) and (hex := _hex(scope, node)):
-        return hex  # `D6` and `0101` are hexes where one is wanted
+    if (
+        isinstance(wanted, ty.Space)
+        and isinstance(node, terms.Dice | terms.Quantity)
+        and (space := places.space(scope, node))
+    ):
+        return space  # `D6` and `0101` are spaces where one is wanted
     match node:
         case terms.Name():
             return _name(scope, node, wanted)
@@ -67,7 +72,7 @@ def _check(scope: Scope, node: terms.Expression, expected: ty.Type | None) -> ex
         case terms.Rounded():
             return quantities.rounded(scope, node)
         case terms.Test():
-            return predicates.test(scope, scope.check(node.subject), node.predicate, node.span)
+            return predicates.test(scope, predicates.subject_of(scope, node), node.predicate, node.span)
         case terms.Not():
             return ex.negation(condition(scope, node.operand))
         case terms.Logic():
@@ -77,17 +82,14 @@ def _check(scope: Scope, node: terms.Expression, expected: ty.Type | None) -> ex
     assert_never(node)
 
 
-def _hex(scope: Scope, node: terms.Node) -> ex.Constant | None:
-    label, grid = node.span.text.upper(), scope.symbols.grid
-    return ex.Constant(ty.Hex(), label) if grid and label in grid.labels else None
-
-
 def _name(scope: Scope, name: terms.Name, wanted: ty.Type | None) -> ex.Expression:
     symbols = scope.symbols
     if local := scope.local(name):
         return local
     if isinstance(wanted, ty.Enumeration) and (member := member_of(wanted, name)):
         return ex.Constant(wanted, member)
+    if isinstance(wanted, ty.Space) and isinstance(symbols.board, Areas) and (area := places.space(scope, name)):
+        return area
     if scope.subject and (own := attributes.attribute(scope, scope.subject, name)):
         return own
     if found := calls.consult(scope, name, (), name.span) or _built_in(symbols, name):
@@ -100,9 +102,10 @@ def _name(scope: Scope, name: terms.Name, wanted: ty.Type | None) -> ex.Expressi
             hint = "Put it after the thing that it is compared with, or declare the type."
             raise Problem("two-readings", f"`{name.text}` could be a member of {among}.", name.span, hint)
         return ex.Constant(*members[0])
-    if hex := _hex(scope, name):
-        return hex
-    candidates = [*scope.locals, *symbols.cited.names("value", "fact", "table")]
+    if place := places.space(scope, name) or places.landmark(scope, name):
+        return place
+    candidates = [*scope.locals, *symbols.cited.names("value", "fact", "table"), *places.landmark_names(symbols)]
+    candidates += symbols.board.labels if isinstance(symbols.board, Areas) else ()
     if isinstance(wanted, ty.Enumeration):
         symbols.unknown(name, wanted.name, [*wanted.members, *scope.locals], f"Use {quoted(wanted.members, 'or')}.")
     if scope.subject:
@@ -118,10 +121,10 @@ def _advice(scope: Scope, name: terms.Name, wanted: ty.Type | None) -> str:
     attribute, _, owner = name.key.rpartition(" of ")
     if attribute and owner.removeprefix("the ") in scope.locals:
         return f"Write `{owner.removeprefix('the ')}'s {attribute.removeprefix('the ')}`."
-    if symbols.grid and as_latin(name.text).upper() in symbols.grid.labels:
+    if as_latin(name.text).casefold() in symbols.labels:
         return f"Its letter is Cyrillic. Type it again with a Latin one: `{as_latin(name.text)}`."
-    if wanted == ty.Hex() and symbols.grid:
-        return f"The hexes run from {symbols.grid.labels[0]} to {symbols.grid.labels[-1]}."
+    if wanted == ty.Space() and isinstance(grid := symbols.board, Grid):
+        return f"The {plural(grid.space.noun)} run from {grid.labels[0]} to {grid.labels[-1]}."
     if (bare := re.sub(r"^(the|an?) ", "", name.key)) in scope.locals:
         return f"Leave out the article: `{bare}`."
     if owner := next((each for each in scope.locals if name.key.startswith((f"{each} ", f"{each}s "))), ""):
@@ -167,10 +170,12 @@ def _call(scope: Scope, node: terms.Call) -> ex.Expression:
         return found
     if node.name.key in CALLS:
         return calls.built_in(scope, CALLS[node.name.key], node)
+    if found := geometry.call(scope, node):
+        return found
     if node.name.key in scope.symbols.derived:
         hint = f"Write `{node.arguments[0].span.text}'s {node.name.text}`."
         raise Problem("wrong-sort", f"`{node.name.text}` is an attribute.", node.name.span, hint)
-    candidates = [*CALLS, *scope.symbols.cited.names("value", "fact", "table")]
+    candidates = [*CALLS, *geometry.calls(scope.symbols), *scope.symbols.cited.names("value", "fact", "table")]
     scope.symbols.unknown(node.name, "value", candidates, "Only a value, a fact or a table gives a result.")
 
 
@@ -188,28 +193,34 @@ def _possessive(scope: Scope, node: terms.Possessive) -> ex.Expression:
 
 
 def one_of_them(pieces: ex.Expression, node: terms.Node) -> ex.Expression:
-    """`pieces` itself if it is one piece, or a variable for each of them if it is several."""
+    """`pieces` itself if it is one thing with attributes, or a variable for each of them if it is several."""
     match ty.present(pieces.type):
-        case ty.Piece():
+        case ty.Piece() | ty.Space() | ty.Edge() | ty.Route():
             return pieces
         case ty.Several(ty.Piece() as item):
             return ex.Variable(item, "each one", item.kinds[0])
+        case ty.Several(ty.Space() | ty.Edge() as site):
+            return ex.Variable(site, "each one", site.noun)
+        case ty.Several(ty.Route() as route):
+            return ex.Variable(route, "each one", "route")
     message = f"`{node.span.text}` is {ty.describe(pieces.type)}, not a piece."
-    raise Problem("wrong-type", message, node.span, "Only a piece has attributes and states.")
+    raise Problem("wrong-type", message, node.span, "Only a piece or a place on the board has attributes and states.")
 
 
 def _listing(scope: Scope, node: terms.Listing, wanted: ty.Type | None) -> ex.Expression:
+    if wanted == ty.Base():
+        return base(scope, [required(scope, each, ty.A_LENGTH) for each in node.items], node.span)
     first = scope.check(node.items[0], wanted)
     item = ty.present(first.type)
-    if wanted == ty.Point() or getattr(item, "unit", None) == ty.LENGTH:
-        calls.check_count("point", BUILT_INS["point"].parameters, 2, len(node.items), node.span)
+    if wanted in (ty.Point(), ty.Shape()) or getattr(item, "unit", None) == ty.LENGTH:
+        check_count("point", BUILT_INS["point"].parameters, 2, len(node.items), node.span)
         return ex.Apply(ty.Point(), "point", tuple(required(scope, each, ty.A_LENGTH) for each in node.items))
     return set_of(scope, node.items, ty.without_bounds(item), node)
 
 
 def set_of(scope: Scope, items: tuple[terms.Expression, ...], item: ty.Type, node: terms.Node) -> ex.Expression:
-    if not isinstance(item, ty.Enumeration | ty.Hex | ty.Number):
-        hint = "Only members of an enumeration, hexes and numbers can be listed."
+    if not isinstance(item, ty.Enumeration | ty.Site | ty.Number):
+        hint = "Only members of an enumeration, spaces and numbers can be listed."
         raise Problem("wrong-type", f"This lists {ty.describe(item)}.", node.span, hint)
     members = [fold(required(scope, each, item), scope.symbols.values) for each in items]
     if not all(members):

@@ -32,6 +32,7 @@ class _LimitExceeded(Exception):
     """The message continues a sentence that opens with the name."""
 
 
+OF_WAY = " (way)"  # after a way's name: its bans, stops and cost, as against its event
 _HINT = "Join some of the steps, or keep a result in an attribute or a table."
 LONG = f"builds on a chain of more than {limits.CHAIN} values, tables and events"
 _DEEP = f"is nested more than {limits.DEPTH} deep, with all that it uses"
@@ -43,7 +44,7 @@ def deep(span: Span) -> Problem:
 
 
 def problem(name: str, fault: str, span: Span) -> Problem:
-    return Problem("too-large", f"`{name}` {fault}.", span, _HINT)
+    return Problem("too-large", f"`{name.removesuffix(OF_WAY)}` {fault}.", span, _HINT)
 
 
 @define
@@ -78,7 +79,7 @@ class Extents:
         above = Extent(above.chain, above.depth + 1)
         parts = [self._of(child, above) for child in children(node)]
         if is_node(node) and (used := callee(node)) and used[0] != "fact":
-            parts.append(self._named(used[1], above))
+            parts.append(self._named(used[1] + OF_WAY * (used[0] == "way"), above))
         chains, depths, uses = zip(Extent(), *parts, strict=True)
         # Only one cell of a table is read.
         return Extent(max(chains), max(depths) + 1, max(uses) if isinstance(node, Table) else sum(uses))

@@ -177,10 +177,22 @@ def _default(symbols: Symbols, attribute: ex.Attribute, written: terms.Expressio
     raise Problem("two-readings", message, written.span, hint)
 
 
-def check_resets(symbols: Symbols, node: dc.Kind) -> None:
-    """Each kind that has pieces needs a default to go back to. It may be its own, as in a table of profiles."""
+def _check_terrain_default(symbols: Symbols, node: dc.Kind, line: dc.Attribute) -> None:
+    if (own := symbols.kinds[node.name.text].attribute(line.name.text)) and not own.default:
+        message = f"`{line.name.text}` has no default, for each {node.name.text} that a map says nothing of."
+        hint = "Make it `optional`." if ty.kinds_in(own.type) else "Add `=` and the commonest value."
+        symbols.report.error("no-default", message, line.span, hint)
+
+
+def check_defaults(symbols: Symbols, node: dc.Kind) -> None:
+    """The terrain needs them all. A kind with pieces needs one for a reset, which may be its own, as in profiles."""
     for line in node.body:
-        if not line.reset or line.name.key in symbols.broken:
+        if line.name.key in symbols.broken:
+            continue
+        if node.name.text in symbols.sites:
+            _check_terrain_default(symbols, node, line)
+            continue
+        if not line.reset:
             continue
         kinds = symbols.kinds.concrete((node.name.text,))
         lacking = [kind.name for kind in kinds if (own := kind.attribute(line.name.text)) and not own.default]

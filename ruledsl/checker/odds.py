@@ -37,6 +37,7 @@ def question(scope: Scope, node: dc.Example, example: ck.Example, own: int) -> c
         tuple(step for step, _ in setup),
         tuple(span for _, span in setup),
         example.notes,
+        map=example.map,
         actions=tuple((step, span) for step, span in actions if isinstance(step, ck.Do)),
         is_chart=node.form == "chart",
         span=node.span,
@@ -72,7 +73,7 @@ _Placed = list[tuple[ck.Step, Span]]
 def _own_actions(steps: _Placed, own: int) -> tuple[_Placed, _Placed]:
     first = next((at for at in range(own, len(steps)) if isinstance(steps[at][0], ck.Do)), len(steps))
     for step, span in steps[first:]:
-        if isinstance(step, ck.Place | ck.Edit | ck.SetClock | ck.Suppose):
+        if isinstance(step, ck.Place | ck.Edit | ck.EditTerrain | ck.SetClock | ck.Suppose):
             raise Problem("misplaced", "In odds, all that is given comes first.", span, "Move it above every `do`.")
     return steps[:first], steps[first:]
 
@@ -103,13 +104,13 @@ def _asked(scope: Scope, expression: ex.Expression, node: terms.Node) -> ck.Aske
 def _can_vary(node: ex.Expression) -> bool:
     """Whether `node` itself, apart from its operands, can depend on the position."""
     match node:
-        case ex.Read() | ex.Consult() | ex.Query() | ex.Apply():
+        case ex.Read() | ex.Consult() | ex.Query() | ex.Apply() | ex.Routes():
             return True
         case ex.Constant() | ex.Variable() | ex.Narrow() | ex.Require() | ex.Fit() | ex.ByKind() | ex.Arithmetic():
             return False
         case ex.Round() | ex.Compare() | ex.Present() | ex.Contains() | ex.Not() | ex.Logic() | ex.Quantified():
             return False
-        case ex.Collect() | ex.Roll() | ex.Handle() | ex.CountDice():
+        case ex.Collect() | ex.Roll() | ex.Handle() | ex.CountDice() | ex.Landmark():
             return False
     assert_never(node)
 

@@ -1,19 +1,32 @@
-"""Tests: `is`, `is a`, `is one of`, `is within` and the comparisons."""
+"""Tests: `is`, `is a`, `is one of`, `is in`, `is within` and the comparisons."""
 
 from __future__ import annotations
 
 from typing import assert_never
 
-from ruledsl.checker import attributes
-from ruledsl.checker.conversion import apply, convert, location
+from ruledsl.checker import attributes, geometry, places
+from ruledsl.checker.conversion import apply, convert
+from ruledsl.checker.outlines import has_extent, location
 from ruledsl.checker.quantities import as_number, common_unit
 from ruledsl.checker.scope import Scope
-from ruledsl.diagnostics import Problem, Span
+from ruledsl.diagnostics import Problem, Span, suggestion
 from ruledsl.english import with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.model.boards import Areas
 from ruledsl.model.builtins import STATES
 from ruledsl.syntax import terms
+
+
+def subject_of(scope: Scope, node: terms.Test) -> ex.Expression:
+    """In `0101 is reef`, only what is said of it shows that it is a space."""
+    said, board = node.predicate, scope.symbols.board
+    if board and isinstance(node.subject, terms.Quantity | terms.Dice) and places.label_of(scope.symbols, node.subject):
+        state = said.other if isinstance(said, terms.Comparison) else said.kind if isinstance(said, terms.IsA) else None
+        is_state = isinstance(state, terms.Name) and _state(scope, ex.Variable(board.space, ""), state)
+        if is_state or isinstance(said, terms.IsIn | terms.IsWithin):
+            return scope.check(node.subject, board.space)
+    return scope.check(node.subject)
 
 
 def test(scope: Scope, subject: ex.Expression, predicate: terms.Predicate, span: Span) -> ex.Expression:
@@ -26,18 +39,30 @@ def test(scope: Scope, subject: ex.Expression, predicate: terms.Predicate, span:
         case terms.IsAmong():
             result = _is_among(scope, subject, predicate.collection)
         case terms.IsWithin():
-            gap = distance(scope, subject, predicate.centre, span)
+            gap = _separation(scope, subject, predicate.centre, span)
             result = _compare_numbers(scope, gap, "<=", scope.check(predicate.reach), span)
+        case terms.IsIn():
+            result = _is_in(scope, subject, predicate, span)
+        case terms.Meets():
+            result = geometry.relation(scope, subject, predicate, span)
         case _:
             assert_never(predicate)
     return ex.negation(result) if predicate.negated else result
 
 
+def _separation(scope: Scope, start: ex.Expression, end: terms.Expression, span: Span) -> ex.Expression:
+    """What `within` measures: from edge to edge, if either has an edge."""
+    if scope.symbols.tabletop and (has_extent(scope, start) or has_extent(scope, scope.check(end, ty.Point()))):
+        return apply(scope, "gap", start, span, (end,))
+    return distance(scope, start, end, span)
+
+
 def distance(scope: Scope, start: ex.Expression, end: terms.Expression, span: Span) -> ex.Expression:
     first = location(scope, start)
     type = ty.present(first.type)
-    if not isinstance(type, ty.Point | ty.Hex):
+    if not isinstance(type, ty.Point | ty.Space):
         hint = "Use a point, a hex, or a piece that has exactly one of them."
+        hint = "To measure from its edge, use `gap`." if type == ty.Shape() else hint
         raise Problem("wrong-type", f"No distance can be measured from {ty.describe(type)}.", span, hint)
     return apply(scope, "distance", first, span, (end,))
 
@@ -46,7 +71,7 @@ def _is_a(scope: Scope, subject: ex.Expression, name: terms.Name, span: Span) ->
     type = ty.present(subject.type)
     # `ship is a wreck` and `sail is a jib` are good English for a state and a member.
     if not scope.symbols.types.get(name, "kind") and (
-        scope.symbols.members(name) or (isinstance(type, ty.Piece) and _state(scope, subject, name))
+        scope.symbols.members(name) or (isinstance(type, ty.Piece | ty.Site) and _state(scope, subject, name))
     ):
         return _comparison(scope, subject, terms.Comparison(name.span, "is", name), span)
     kind = scope.symbols.kind(name)
@@ -57,11 +82,36 @@ def _is_a(scope: Scope, subject: ex.Expression, name: terms.Name, span: Span) ->
     return ex.is_kind(subject, kinds)
 
 
+def _is_in(scope: Scope, subject: ex.Expression, node: terms.IsIn, span: Span) -> ex.Expression:
+    try:
+        return lies_in(scope, subject, node.collection)
+    except Problem as problem:
+        if problem.diagnostic.code != "unknown-name" or problem.diagnostic.span != node.collection.span:
+            raise
+        if scope.symbols.maps and isinstance(ty.present(location(scope, subject).type), ty.Space | ty.Point):
+            raise
+    start = node.span.start + node.span.text.lower().index("in")  # it is a misspelt state, such as `in reserve`
+    whole = Span(node.span.source, start, node.span.end)
+    return _comparison(scope, subject, terms.Comparison(node.span, "is", terms.Name(whole, whole.text)), span)
+
+
+def lies_in(scope: Scope, subject: ex.Expression, node: terms.Expression) -> ex.Expression:
+    """Whether `subject` is one of a set, or is at one space."""
+    is_placed = isinstance(type := ty.present(location(scope, subject).type), ty.Space)
+    other = scope.check(node, type)
+    if isinstance(ty.present(other.type), ty.Shape):
+        hint = "Write `is inside` if all of it must be, or `overlaps` if a part is enough."
+        raise Problem("two-readings", "It could be wholly in this, or partly.", node.span, hint)
+    if is_placed and not isinstance(other.type, ty.Several):
+        return ex.Compare(ty.YES_NO, location(scope, subject), "is", convert(scope, other, type, node.span))
+    return _is_among(scope, subject, node)
+
+
 def _is_among(scope: Scope, subject: ex.Expression, node: terms.Expression) -> ex.Expression:
-    item = ty.present(subject.type)
-    collection = scope.check(node, ty.Several(item))
+    is_listed = isinstance(node, terms.Listing) and ty.present(location(scope, subject).type) == ty.Space()
+    collection = scope.check(node, ty.Several(ty.Space() if is_listed else ty.present(subject.type)))
     match collection.type:
-        case ty.Several(ty.Piece() | ty.Hex() | ty.Enumeration() as wanted):
+        case ty.Several(ty.Piece() | ty.Space() | ty.Edge() | ty.Enumeration() as wanted):
             return ex.Contains(ty.YES_NO, collection, convert(scope, subject, wanted, node.span))
         case ty.Several(ty.Number()):
             return ex.Contains(ty.YES_NO, collection, convert(scope, subject, collection.type.item, node.span))
@@ -79,7 +129,7 @@ def _state(scope: Scope, piece: ex.Expression, name: terms.Name) -> ex.Expressio
         if isinstance(found.attribute.type, ty.Several):
             return ex.Contains(ty.YES_NO, found.read, member)
         return ex.Compare(ty.YES_NO, found.read, "is", member)
-    if name.key in STATES:
+    if name.key in STATES and isinstance(ty.present(piece.type), ty.Piece):
         return ex.Apply(ty.YES_NO, STATES[name.key], (piece,))
     derived_attribute = attributes.derived_attribute(scope, piece, name)
     return derived_attribute if derived_attribute and derived_attribute.type == ty.YES_NO else None
@@ -90,7 +140,9 @@ def _comparison(scope: Scope, left: ex.Expression, node: terms.Comparison, span:
     name = node.other if isinstance(node.other, terms.Name) else None
     if name and (local := scope.local(name)):
         # After `let pinned = ...`, `unit is pinned` is still about the state, since a piece is no yes or no.
-        is_mismatch = isinstance(type, ty.Piece) and not isinstance(ty.present(local.type), ty.Piece)
+        is_mismatch = isinstance(type, ty.Piece | ty.Site) and not isinstance(
+            ty.present(local.type), ty.Piece | ty.Site
+        )
         if is_mismatch and node.operator == "is" and (found := _state(scope, left, name)):
             return found
         name = None
@@ -98,12 +150,16 @@ def _comparison(scope: Scope, left: ex.Expression, node: terms.Comparison, span:
         hint = "Say how many of them: `every ship in ... is sound`, `some ship in ...` or `no ship in ...`."
         raise Problem("wrong-type", f"This is {ty.describe(type)}, and a test is about one thing.", span, hint)
     if name and node.operator == "is":
-        if isinstance(type, ty.Piece) and (found := _state(scope, left, name)):
+        if isinstance(type, ty.Piece | ty.Site) and (found := _state(scope, left, name)):
             return found
         if isinstance(type, ty.Enumeration) and name.key == "victorious":
             return ex.Apply(ty.YES_NO, "victorious", (left,))
         if isinstance(type, ty.Piece) and name.key != "none" and not _names_a_piece(scope, name):
             raise attributes.missing(scope, left, name, as_state=True)
+        if isinstance(type, ty.Site) and scope.kinds_of(left) and not _names_a_place(scope, name):
+            raise attributes.missing(scope, left, name, as_state=True)
+    if isinstance(type, ty.Route) and not (name and name.key == "none"):
+        raise Problem("wrong-type", "Routes cannot be compared.", span, "Ask about its `end` or its `cost`.")
     right = scope.check(node.other, type)
     if isinstance(type, ty.Number | ty.Distance | ty.Pool) and not isinstance(right.type, ty.Absent):
         return _compare_numbers(scope, left, node.operator, right, span)
@@ -134,6 +190,15 @@ def _names_a_piece(scope: Scope, name: terms.Name) -> bool:
         return True
     found = scope.symbols.cited.get(name, "value", "fact")
     return found is not None and found not in scope.symbols.owners
+
+
+def _names_a_place(scope: Scope, name: terms.Name) -> bool:
+    """Whether it does, or looks more like a misspelt one than like a state."""
+    if name.key == "none" or name.text[-1].isdecimal() or _names_a_piece(scope, name):
+        return True
+    board = scope.symbols.board
+    known = [*places.landmark_names(scope.symbols), *(board.labels if isinstance(board, Areas) else ())]
+    return bool(name.key in scope.symbols.labels or places.landmark(scope, name) or suggestion(name.text, known, ""))
 
 
 def _compare_numbers(

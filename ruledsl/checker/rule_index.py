@@ -14,17 +14,17 @@ from typing import assert_never
 from attrs import Factory, define, frozen
 
 from ruledsl import limits
-from ruledsl.checker import derived, precedence
+from ruledsl.checker import derived, precedence, routes
 from ruledsl.checker.expressions import check_period
 from ruledsl.checker.symbols import Symbols, member_of
-from ruledsl.diagnostics import Problem
+from ruledsl.diagnostics import AlreadyReported, Problem
 from ruledsl.english import quoted
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Event
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import lines, terms
 
-Subject = tuple[str, str]  # `ban`, `duty`, `when` or `value`, and a name
+Subject = tuple[str, str]  # `ban`, `stop`, `duty`, `when` or `value`, and a name
 
 
 @frozen
@@ -33,7 +33,7 @@ class RuleLine:
     node: lines.Clause
 
 
-def actions_named(symbols: Symbols, node: lines.Actions) -> list[Event]:
+def actions_named(symbols: Symbols, node: lines.Actions, *, or_ways: bool = False) -> list[Event]:
     if isinstance(node, lines.AnyAction):
         kind = symbols.kind(node.kind).name
         return [
@@ -44,14 +44,16 @@ def actions_named(symbols: Symbols, node: lines.Actions) -> list[Event]:
         ]
     actions = []
     for name in node:
-        if not (found := symbols.cited.get(name, "action")):
+        if not (found := symbols.cited.get(name, "action", "way" if or_ways else "")):
             advice = f"The actions are {quoted(symbols.cited.names('action')[:12])}."
             if symbols.cited.get(name, "event"):
                 advice = "Only a player takes an action. To stop an event, override its reactions."
-            symbols.unknown(name, "action", symbols.cited.names("action"), advice)
+            symbols.unknown(name, "action", symbols.cited.names("action", "way" if or_ways else ""), advice)
         if found == END_PHASE and not symbols.clock.sides:
             check_period(symbols, "phase", name)
-        actions.append(symbols.resolve(found, name.span, symbols.events))
+        if found not in symbols.events:
+            raise AlreadyReported
+        actions.append(symbols.events[found])
     return actions
 
 
@@ -137,7 +139,9 @@ class RuleIndex:
             raise Problem("idle-override", "This line lifts nothing, since its rule overrides none.", node.span, hint)
         match node:
             case lines.Forbid() | lines.Allow():
-                yield from (("ban", action.name) for action in actions_named(symbols, node.actions))
+                yield from (("ban", action.name) for action in actions_named(symbols, node.actions, or_ways=True))
+            case lines.Stop():
+                yield from (("stop", routes.way_named(symbols, name)) for name in node.ways)
             case lines.Must():
                 yield "duty", actions_named(symbols, (node.action,))[0].name
             case lines.Hide():
@@ -166,13 +170,13 @@ class RuleIndex:
     def _event(self, trigger: terms.Name | lines.Moment) -> str:
         symbols = self.symbols
         if isinstance(trigger, terms.Name):
-            found = symbols.cited.get(trigger, "event", "action")
+            found = symbols.cited.get(trigger, "event", "action", "way")
             if found in (END_TURN, END_PHASE):
                 hint = f"Write `when {found.split()[1]} ends`."
                 raise Problem("wrong-sort", "Rules react to the clock itself.", trigger.span, hint)
             if not found:
                 advice = "Declare it with `event`, or use a moment such as `turn ends`."
-                symbols.unknown(trigger, "event", symbols.cited.names("event", "action"), advice)
+                symbols.unknown(trigger, "event", symbols.cited.names("event", "action", "way"), advice)
             return found
         if isinstance(trigger.stage, terms.Name) and trigger.stage.key not in ("phase", "turn", "side's turn"):
             check_period(symbols, "phase", trigger)

@@ -9,17 +9,34 @@ from typing import TypeVar
 
 from attrs import Factory, define, evolve
 
-from ruledsl.checker import chapters, derived, events, kinds, precedence, setting, tables, tracks, values, wording
+from ruledsl.checker import (
+    boards,
+    chapters,
+    derived,
+    events,
+    kinds,
+    maps,
+    places,
+    precedence,
+    setting,
+    tables,
+    tracks,
+    values,
+    ways,
+    wording,
+)
 from ruledsl.checker.assemble import Assembly
 from ruledsl.checker.cases import CaseChecker
 from ruledsl.checker.examples import Examples
 from ruledsl.checker.expressions import outermost
+from ruledsl.checker.legend import check_legend
 from ruledsl.checker.pictures import Fetcher, PictureLoader
 from ruledsl.checker.properties import check_property
 from ruledsl.checker.rule_index import RuleIndex
 from ruledsl.checker.symbols import Symbols
 from ruledsl.diagnostics import Diagnostic, Label, Report, Span
 from ruledsl.model import expressions as ex
+from ruledsl.model.boards import Areas, Map
 from ruledsl.model.cases import Case
 from ruledsl.model.examples import Example, Property, broken_by_variant
 from ruledsl.model.ruleset import END_PHASE, END_TURN, GAME_OVER, Entry, Event, Origin, Rule, Ruleset, Value
@@ -125,17 +142,20 @@ class _Checker:
         kind_nodes, rosters = self._declare_names()
         plans = self._plan_tracks()
         profiles = {row.name.text for _, rows in rosters for row in rows}  # their cells only give defaults
-        formulas = [(owner, line) for owner, line in self._declare_types(kind_nodes, plans) if owner not in profiles]
+        kind_nodes += self._declare_setting()
+        formulas = [(owner, line) for owner, line in self._declare_kinds(kind_nodes, plans) if owner not in profiles]
         self._declare_signatures(formulas, plans := [plan for plan in plans if plan.kind in self.symbols.kinds_by_name])
         valid = [k for k in kind_nodes if k.name.text in self.symbols.kinds_by_name and id(k) not in self.rejected]
         for kind in valid:
             kinds.resolve_defaults(self.symbols, kind)
         for kind in valid:
-            kinds.check_resets(self.symbols, kind)
+            kinds.check_defaults(self.symbols, kind)
+        self._check_maps()
         self._check_bodies(plans)
         for node, rows in rosters:
             self.attempt(node, partial(kinds.roster, self.symbols, node, rows))
         self._check_the_rest()
+        ways.check_followed(self.symbols, self.nodes(dc.Way))
         return chapters.ruleset(title, self.symbols, self.entries, self.results)
 
     def _declare_names(self) -> tuple[list[dc.Kind], list[tuple[dc.Profiles, list[dc.Kind]]]]:
@@ -150,6 +170,8 @@ class _Checker:
                 kind_nodes += rosters[-1][1]
             elif isinstance(entry, dc.Kind):
                 kind_nodes.append(entry)
+            elif isinstance(entry, dc.Way):
+                self.attempt(entry, partial(ways.declare_names, symbols, entry))
             elif isinstance(entry, dc.Event):
                 self.attempt(
                     entry, partial(symbols.cited.declare, entry.name, "action" if entry.is_action else "event")
@@ -168,7 +190,8 @@ class _Checker:
                 plans.append(tracks.plan(self.symbols, node, nodes))
         return plans
 
-    def _declare_types(self, nodes: list[dc.Kind], plans: list[tracks.Plan]) -> list[derived.Line]:
+    def _declare_setting(self) -> list[dc.Kind]:
+        """Gives the terrain, as kinds."""
         symbols = self.symbols
         seen: dict[type, setting.Setting] = {}
         for entry in self.entries:
@@ -177,7 +200,20 @@ class _Checker:
                 seen[type(entry)] = entry
             elif isinstance(entry, dc.Measure | dc.Die | dc.Enumeration):
                 self.attempt(entry, partial(setting.declare_term, symbols, entry))
+        grounds = [entry for entry in self.entries if isinstance(entry, boards.Ground)]
+        for ground in grounds:  # after the lengths, in which a table is measured
+            self.attempt(
+                ground, partial(boards.declare, symbols, ground, grounds[0] if ground is not grounds[0] else None)
+            )
+        terrain, nodes = list[dc.Kind](), self.nodes(dc.Terrain)
+        for place, node in enumerate(nodes):
+            with symbols.report.recover():
+                terrain += [boards.terrain_kind(symbols, node, nodes[:place])] if node.body else []
         setting.declare_inline(symbols, self.entries)
+        return terrain
+
+    def _declare_kinds(self, nodes: list[dc.Kind], plans: list[tracks.Plan]) -> list[derived.Line]:
+        symbols = self.symbols
         formulas: list[derived.Line] = []
         for node in nodes:
             with symbols.report.recover():
@@ -198,9 +234,29 @@ class _Checker:
         tracks.declare_events(symbols, plans)
         for event in self.nodes(dc.Event):
             self.attempt(event, partial(events.declare_event, symbols, event))
+        for way in self.nodes(dc.Way):
+            self.attempt(way, partial(ways.declare, case_checker, way))
         for name in [END_PHASE, END_TURN] if symbols.clock.phases or symbols.clock.sides else [END_TURN]:
             symbols.events[name] = Event(name, is_action=True)
         case_checker.rule_index.build(self.nodes(dc.Rule), {plan.name: plan.event for plan in plans}, self.inherited)
+
+    def _check_maps(self) -> None:
+        symbols, checked, nodes = self.symbols, list[Map](), self.nodes(dc.Map)
+        for node in nodes:
+            self.attempt(node, partial(maps.check_map, symbols, node, checked))
+            if isinstance(map := self.results.get(id(node)), Map):
+                checked.append(map)
+            else:
+                symbols.broken.add(terms.name_key(node.title.text))
+        symbols.maps = checked
+        for label, span in symbols.unverified:
+            with symbols.report.recover():
+                places.verify(label, span, checked)
+        if isinstance(symbols.board, Areas) and not nodes:
+            hint = 'Add a `map "Title":` with lines such as `North Bay borders South Bay`.'
+            symbols.report.error(
+                "bad-map", "Nothing says which areas are neighbours.", self.nodes(dc.Areas)[0].span, hint
+            )
 
     def _check_bodies(self, plans: list[tracks.Plan]) -> None:
         symbols = self.symbols
@@ -236,7 +292,14 @@ class _Checker:
                 case dc.Always():
                     self._check(node, partial(check_property, symbols, node))
                 case dc.Example():
-                    self._check(node, partial(examples.check, node))
+                    self._check(node, partial(examples.check, node, inherited=id(node) in self.inherited))
+                case dc.Legend() if node is not (first := self.nodes(dc.Legend)[0]):
+                    place = Label(first.span, "first declared here")
+                    symbols.report.error(
+                        "duplicate-name", "A ruleset has only one legend.", node.span, "Join them.", place
+                    )
+                case dc.Legend():
+                    self.attempt(node, partial(check_legend, symbols, node))
                 case dc.Note():
                     self.attempt(node, partial(self._remark, node))
 

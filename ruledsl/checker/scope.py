@@ -12,9 +12,10 @@ from ruledsl.checker import extent
 from ruledsl.checker.symbols import Symbols
 from ruledsl.diagnostics import AlreadyReported, Problem
 from ruledsl.model import expressions as ex
+from ruledsl.model.boards import Map
 from ruledsl.model.builtins import BUILT_INS
 from ruledsl.model.ruleset import Fact, Parameter, Table, Value
-from ruledsl.model.types import Exact, Maybe, Piece, Type, as_piece
+from ruledsl.model.types import Exact, Maybe, Piece, Route, Site, Type, as_piece, present
 from ruledsl.model.walk import find
 from ruledsl.syntax import terms
 from ruledsl.syntax.terms import Name, name_key
@@ -40,6 +41,8 @@ class Scope:
     may_look_back: bool = False
     arguments: frozenset[str] = frozenset()  # of the action, which a line about any action does not see
     branches: int = 0  # the `otherwise` lines that lead here
+    map: Map | None = None  # in an example or a map, the one that it is about
+    way: str | None = None  # the one whose step is being taken
 
     def check(self, node: terms.Expression, expected: Type | None = None) -> ex.Expression:
         """Types `node`. `expected` only helps to read a name that could mean several things."""
@@ -116,13 +119,13 @@ class Scope:
                 is_optional = any(isinstance(reading.type, Maybe) for _, reading in expression.readings)
             case ex.Apply():
                 is_optional = BUILT_INS[expression.function].can_be_absent
-            case ex.Variable() | ex.Constant():
+            case ex.Variable() | ex.Constant() | ex.Landmark():
                 is_optional = True
             case ex.Narrow() | ex.Require() | ex.Fit() | ex.Round() | ex.Arithmetic() | ex.Compare() | ex.Present():
                 is_optional = False
             case ex.Contains() | ex.Not() | ex.Logic() | ex.Query() | ex.Quantified() | ex.Collect():
                 is_optional = False
-            case ex.Roll() | ex.Handle() | ex.CountDice():
+            case ex.Roll() | ex.Handle() | ex.CountDice() | ex.Routes():
                 is_optional = False
             case _:
                 assert_never(expression)
@@ -142,7 +145,9 @@ class Scope:
         return [kind.name for kind in tree.concrete(self.kinds_of(piece)) if not tree.is_a(kind.name, tuple(excluded))]
 
     def kinds_of(self, piece: ex.Expression) -> tuple[str, ...]:
-        """The kinds that `piece` can be of, given the `is a` tests around it."""
+        """The kinds that `piece` can be of, given the `is a` tests around it. A space or an edge has its terrain."""
+        if isinstance(site := present(piece.type), Site | Route):
+            return tuple(noun for noun, own in self.symbols.sites.items() if own == site)
         kinds = own = as_piece(piece.type).kinds
         for fact in self.known:
             match fact:

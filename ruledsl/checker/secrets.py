@@ -18,8 +18,12 @@ from ruledsl.syntax import lines, terms
 
 
 def secret(symbols: Symbols, rule: str, node: lines.Hide, earlier: Iterable[cs.Case]) -> cs.Case:
-    kind = symbols.kind(node.kind)
-    piece = ex.Variable(ty.Piece((kind.name,)), kind.name)
+    site = symbols.sites.get(node.kind.key)
+    kind = symbols.kinds[site.noun] if site else symbols.kind(node.kind)
+    piece = ex.Variable(site or ty.Piece((kind.name,)), kind.name)
+    if site and (node.all_but or not node.attributes):
+        hint = f"Name what is secret: `hide mines of {kind.name} from ...`."
+        raise Problem("wrong-sort", "The board is in plain sight.", node.span, hint)
     attributes = tuple(dict.fromkeys(_stored(kind, name) for name in node.attributes))
     _check_viewers(symbols, node.viewers.noun)
     viewers, scope = select(outermost(symbols).bind(kind.name, piece), node.viewers, named=True)

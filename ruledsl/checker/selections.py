@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 from attrs import evolve
 
-from ruledsl.checker import attributes, predicates
-from ruledsl.checker.conversion import condition, require_present
+from ruledsl.checker import attributes, predicates, routes
+from ruledsl.checker.conversion import condition, convert, require_present
 from ruledsl.checker.quantities import as_number
 from ruledsl.checker.scope import Scope
 from ruledsl.diagnostics import Problem
@@ -20,36 +20,66 @@ from ruledsl.syntax import terms
 
 def select(scope: Scope, node: terms.Selection, *, named: bool) -> tuple[ex.Query, Scope]:
     """The query, and the scope in which its variable has a name. `named` says that a body will need the name."""
-    noun, type = _item(scope, node.noun)
-    if node.called:
-        name, variable = node.called.text, scope.fresh(node.called, type)
-    elif node.noun.key not in scope.locals:
-        name, variable = noun, scope.variable(noun, type)
-    elif named or node.where or not isinstance(node.rank, terms.Name | None):
-        hint = f"Give these another name: `{node.noun.text} called other`."
-        raise Problem("duplicate-name", f"`{node.noun.text}` already means something here.", node.noun.span, hint)
-    else:
-        name = f"each {noun} {len(scope.locals)}"
-        variable = ex.Variable(type, name, noun)
-    source = _source(scope, node.source, type) if node.source else None
+    name, variable = _variable(scope, node, named=named)
+    source: ex.Expression | None = _source(scope, node.source, variable.type) if node.source else None
     inner = evolve(scope.bind(name, variable), may_roll=False)
-    tests: list[ex.Expression] = []
-    for filter in node.filters:
-        subject = _whose(inner, variable, filter.attribute) if filter.attribute else variable
-        tests.append(predicates.test(inner, subject, filter.predicate, filter.span))
-        inner = inner.assuming(tests[-1])
-    if node.where:
-        tests.append(condition(inner, node.where))
-        inner = inner.assuming(tests[-1])
+    if node.course:
+        source = evolve(routes.routes(scope, node.course), with_start=bool(node.goal))
+    tests, inner = _arriving(inner, variable, node) if node.goal else _described(inner, variable, node)
     inner = evolve(inner, may_roll=scope.may_roll)
     rank = _rank(inner, variable, node.rank) if node.rank else None
-    return ex.Query(ty.Several(type), variable, source, ex.joined("and", *tests), node.extreme, rank), inner
+    return ex.Query(ty.Several(variable.type), variable, source, ex.joined("and", *tests), node.extreme, rank), inner
+
+
+def _variable(scope: Scope, node: terms.Selection, *, named: bool) -> tuple[str, ex.Variable]:
+    noun, type = _item(scope, node)
+    if node.called:
+        return node.called.text, scope.fresh(node.called, type)
+    if node.noun.key not in scope.locals:
+        return noun, scope.variable(noun, type)
+    if named or node.where or not isinstance(node.rank, terms.Name | None):
+        hint = f"Give these another name: `{node.noun.text} called other`."
+        raise Problem("duplicate-name", f"`{node.noun.text}` already means something here.", node.noun.span, hint)
+    name = f"each {noun} {len(scope.locals)}"
+    return name, ex.Variable(type, name, noun)
+
+
+def _described(scope: Scope, item: ex.Expression, node: terms.Selection) -> tuple[list[ex.Expression], Scope]:
+    """The tests of its filters and its `where`, and the scope in which they are known to hold."""
+    tests: list[ex.Expression] = []
+    for filter in node.filters:
+        subject = _whose(scope, item, filter.attribute) if filter.attribute else item
+        tests.append(predicates.test(scope, subject, filter.predicate, filter.span))
+        scope = scope.assuming(tests[-1])
+    if node.where:
+        tests.append(condition(scope, node.where))
+        scope = scope.assuming(tests[-1])
+    return tests, scope
+
+
+def _arriving(scope: Scope, route: ex.Variable, node: terms.Selection) -> tuple[list[ex.Expression], Scope]:
+    """As `_described`, for routes that go `to` somewhere. Their `where` can use the name of what they go to."""
+    assert node.goal and scope.symbols.board
+    end = ex.Apply(scope.symbols.board.space, "end of route", (route,))
+    if not isinstance(node.goal, terms.Selection):
+        tests, inner = _described(scope, route, node)
+        return [predicates.lies_in(scope, end, node.goal), *tests], inner
+    goal = evolve(node.goal, where=node.where)
+    name, variable = _variable(scope, goal, named=False)
+    if variable.type == end.type:
+        tests, inner = _described(scope.bind(name, end), end, goal)
+        return [*([predicates.lies_in(scope, end, goal.source)] if goal.source else []), *tests], inner
+    pieces, _ = select(scope, goal, named=False)
+    is_there = ex.Compare(ty.YES_NO, convert(scope, pieces.variable, end.type, goal.noun.span), "is", end)
+    return [
+        ex.Quantified(ty.YES_NO, "some", evolve(pieces, condition=ex.joined("and", is_there, pieces.condition)), None)
+    ], scope
 
 
 def _rank(scope: Scope, variable: ex.Variable, node: terms.Expression) -> ex.Expression:
     """In `with lowest hull`, a bare attribute is each piece's own, as it is after `whose`."""
     own = None
-    if isinstance(node, terms.Name) and isinstance(variable.type, ty.Piece):
+    if isinstance(node, terms.Name) and isinstance(variable.type, ty.Piece | ty.Site | ty.Route):
         own = attributes.attribute(scope, variable, node)
     return require_present(scope, as_number(scope, own or scope.check(node), node.span, exact=True), node.span)
 
@@ -80,9 +110,9 @@ def continuation_hint(scope: Scope, before: terms.Expression | None, operator: s
 
 def _continuation(scope: Scope, node: terms.Quantified, operator: str, name: terms.Name) -> str | None:
     selection = node.selection
-    noun, type = _item(scope, selection.noun)
+    noun, type = _item(scope, selection)
     own = selection.called or selection.noun
-    is_attribute = isinstance(type, ty.Piece) and attributes.has(scope, ex.Variable(type, noun), name)
+    is_attribute = isinstance(type, ty.Piece | ty.Site) and attributes.has(scope, ex.Variable(type, noun), name)
     if is_attribute and operator == "and" and not (node.predicate or selection.rank or selection.where):
         words = "`and whose" if selection.filters else "`whose"
         return f"To go on describing `{own.text}`, write {words} {name.text}` in place of `and {name.text}`."
@@ -94,10 +124,14 @@ def _continuation(scope: Scope, node: terms.Quantified, operator: str, name: ter
     return None
 
 
-def _item(scope: Scope, noun: terms.Name) -> tuple[str, ty.Type]:
-    symbols = scope.symbols
-    if noun.key == "hex" and symbols.grid:
-        return "hex", ty.Hex()
+def _item(scope: Scope, node: terms.Selection) -> tuple[str, ty.Type]:
+    symbols, noun, board = scope.symbols, node.noun, scope.symbols.board
+    if node.course:
+        return "route", ty.Route(routes.way_named(symbols, node.course.way))
+    if board and noun.key == board.space.noun:
+        return noun.key, board.space
+    if board and noun.key == board.edge.noun and not symbols.types.get(noun, "kind", "enumeration"):
+        return noun.key, board.edge
     if (name := symbols.types.get(noun, "enumeration")) in symbols.enumerations:
         return name, symbols.enumerations[name]
     if not symbols.types.get(noun, "kind") and (symbols.cited.get(noun, "value") or noun.key in scope.locals):
@@ -118,9 +152,9 @@ def _source(scope: Scope, node: terms.Expression, item: ty.Type) -> ex.Expressio
     raise Problem("wrong-type", message, node.span, "To choose by an attribute, write `whose ... is ...`.")
 
 
-def _whose(scope: Scope, variable: ex.Variable, name: terms.Name) -> ex.Expression:
-    if not isinstance(variable.type, ty.Piece):
-        message = f"Only a piece has attributes, and this is {ty.describe(variable.type)}."
+def _whose(scope: Scope, variable: ex.Expression, name: terms.Name) -> ex.Expression:
+    if not isinstance(variable.type, ty.Piece | ty.Site):
+        message = f"Only a piece or a place has attributes, and this is {ty.describe(variable.type)}."
         raise Problem("wrong-type", message, name.span, "Describe it with `where` or `that`.")
     found = attributes.attribute(scope, variable, name)
     if not found:

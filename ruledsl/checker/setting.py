@@ -1,16 +1,13 @@
-"""Checks the declarations that all others build on: clock, lengths, grid, measures, dice and enumerations."""
+"""Checks the declarations that all others build on: clock, lengths, measures, dice and enumerations."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import count, islice
-from string import ascii_uppercase
 from typing import assert_never
 
 from attrs import evolve
 
-from ruledsl import limits
 from ruledsl.checker import quantities, wording
 from ruledsl.checker.expressions import outermost
 from ruledsl.checker.symbols import Namespace, Symbols
@@ -18,13 +15,13 @@ from ruledsl.diagnostics import Label, Problem
 from ruledsl.english import plural
 from ruledsl.model import types as ty
 from ruledsl.model.constants import number_of
-from ruledsl.model.ruleset import Glossary, Grid, Lengths
+from ruledsl.model.ruleset import Glossary, Lengths
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import terms
 from ruledsl.syntax.units import BUILT_IN_UNITS, LENGTH_UNITS
 from ruledsl.variants.members import inline
 
-Setting = dc.Phases | dc.Sides | dc.Lengths | dc.Grid
+Setting = dc.Phases | dc.Sides | dc.Lengths
 
 
 def declare_setting(symbols: Symbols, node: Setting, earlier: Setting | None) -> None:
@@ -47,27 +44,8 @@ def declare_setting(symbols: Symbols, node: Setting, earlier: Setting | None) ->
             if node.step:
                 step = quantities.rounding_step(outermost(symbols), node.step, ty.A_LENGTH, node.span)
                 symbols.lengths = evolve(symbols.lengths, step=step)
-        case dc.Grid():
-            symbols.grid = evolve(_grid(node), notes=notes)
         case _:
             assert_never(node)
-
-
-def _grid(node: dc.Grid) -> Grid:
-    corners = [re.fullmatch(r"([A-Z]+|\d\d)(\d{1,2})", corner.span.text.upper()) for corner in (node.first, node.last)]
-    if corners[0] and corners[1]:
-        (left, top), (right, bottom) = corners[0].groups(), corners[1].groups()
-        if left.isdecimal():
-            names = [f"{number:02}" for number in range(limits.GRID + 1)]
-        else:
-            names = ["", *islice((letter * times for times in count(1) for letter in ascii_uppercase), limits.GRID)]
-        rows = tuple(f"{row:0{len(top) if top[0] == '0' else 1}}" for row in range(int(top), int(bottom) + 1))
-        if left in names and right in names[names.index(left) :] and rows:
-            first = names.index(left)
-            return Grid(tuple(names[first : names.index(right) + 1]), rows, (first % 2 == 0) == (node.lower == "even"))
-    hint = "Give the top left hex and then the bottom right one, as in `A1 to GG10` or `0101 to 3020`."
-    hint += f" There can be {limits.GRID} columns and {limits.GRID} rows."
-    raise Problem("bad-grid", "These are not the corners of a grid.", node.first.span.to(node.last.span), hint)
 
 
 def declare_term(symbols: Symbols, node: dc.Measure | dc.Die | dc.Enumeration) -> Glossary:
@@ -116,8 +94,9 @@ def _enumeration(symbols: Symbols, name: terms.Name, members: Sequence[terms.Nam
 
 def declare_inline(symbols: Symbols, entries: Sequence[dc.Entry]) -> None:
     """`flag: one of red, blue` also declares an enumeration, named after its attribute."""
+    sites = (symbols.board.space.noun, symbols.board.edge.noun) if symbols.board else ("hex",)
     for _, label, host, node in sorted(inline(entries), key=lambda found: len(found[3].names) == 1):
-        if node.several and len(node.names) == 1 and (node.names[0].key in (*symbols.types.entries, "hex")):
+        if node.several and len(node.names) == 1 and (node.names[0].key in (*symbols.types.entries, *sites)):
             continue  # `any of colour` names a type
         twin = symbols.enumerations.get(symbols.types.get(label, "enumeration") or "")
         if twin and (twin.members, twin.ordered) == (tuple(each.text for each in node.names), node.ordered):

@@ -9,7 +9,7 @@ from typing import assert_never
 from attrs import evolve
 
 from ruledsl import limits
-from ruledsl.checker import changes, coverage
+from ruledsl.checker import changes, coverage, routes
 from ruledsl.checker.calls import paired
 from ruledsl.checker.conversion import condition, fitted, guard, require_present, required, within_range
 from ruledsl.checker.expressions import one_of_them
@@ -65,8 +65,21 @@ def _statement(scope: Scope, node: lines.Statement, others: Sequence[lines.Other
         case lines.Create():
             return changes.create(scope, node)
         case lines.Remove():
-            one_of_them(subject := scope.check(node.subject), node.subject)
+            if not ty.kinds_in(one_of_them(subject := scope.check(node.subject), node.subject).type):
+                hint = "Give it a state that rules test for, such as `sunk`."
+                raise Problem("wrong-type", "Only a piece can be removed.", node.subject.span, hint)
             return st.Remove(subject)
+        case lines.Follow():
+            route = require_present(scope, scope.check(node.route), node.route.span)
+            if not isinstance(route.type, ty.Route):
+                hint = "Name an action's route, or one that is chosen: `side chooses route by ... -> follow route`."
+                raise Problem("wrong-type", f"This is {ty.describe(route.type)}, not a route.", node.route.span, hint)
+            return st.Follow(route.type.way, route)
+        case lines.Halt():
+            if (way := routes.way_named(scope.symbols, node.way)) != scope.way:
+                hint = f"Put it under the way itself, or under `when {way}`."
+                raise Problem("misplaced", f"No route by `{way}` is being followed here.", node.span, hint)
+            return st.Halt(way)
         case lines.Win():
             return st.Win(_player(scope, node.winner) if node.winner else None)
         case lines.Nothing():

@@ -13,10 +13,12 @@ from ruledsl.checker import extent
 from ruledsl.checker.pictures import PictureLoader
 from ruledsl.diagnostics import AlreadyReported, Label, Problem, Report, Span, suggestion
 from ruledsl.english import with_article
+from ruledsl.model.boards import Board, Map, Tabletop
 from ruledsl.model.footprint import Footprints
-from ruledsl.model.ruleset import Clock, Event, Fact, Grid, Kind, Kinds, Lengths, Table, Track, Value
-from ruledsl.model.types import Die, Enumeration
+from ruledsl.model.ruleset import Clock, Event, Fact, Kind, Kinds, Lengths, Table, Track, Value
+from ruledsl.model.types import Die, Enumeration, Site
 from ruledsl.syntax.terms import Name, name_key
+from ruledsl.syntax.vocabulary import cost_of
 
 T = TypeVar("T")
 
@@ -64,6 +66,8 @@ class Symbols:
 
     A value or table is checked when it is first used, by its entry in `pending`, so that its type is known.
     `owners` has the kind of each derived attribute, and `derived` those attributes by the key of their own name.
+    While it is checked, the terrain of spaces or of edges is a kind, whose name `sites` has. `labels` has the board's
+    spaces by key. `maps` is None until they are all checked, and `unverified` has the labels that rules used till then.
     `inline` has the enumerations that are declared within an attribute's type, by span.
     `broken` has the keys of names whose declaration failed.
     `depth` counts the expressions that are being checked, one within another.
@@ -76,7 +80,12 @@ class Symbols:
     broken: set[str] = Factory(set)
     clock: Clock = Factory(Clock)
     lengths: Lengths = Factory(Lengths)
-    grid: Grid | None = None
+    board: Board | None = None
+    tabletop: Tabletop | None = None
+    labels: dict[str, str] = Factory(dict)
+    sites: dict[str, Site] = Factory(dict)
+    maps: list[Map] | None = None
+    unverified: list[tuple[str, Span]] = Factory(list)
     plurals: dict[str, str] = Factory(dict)
     units: dict[str, str | Die] = Factory(dict)
     enumerations: dict[str, Enumeration] = Factory(dict)
@@ -135,12 +144,12 @@ class Symbols:
         self.resolving.append(name)
         with self.report.recover():
             self.pending.pop(name)()
-            self.measure(name)
+            self.measure(name + extent.OF_WAY * (name in self.events))  # a way's own steps are checked later
         self.resolving.pop()
 
     def measure(self, name: str) -> None:
         """A value or table that exceeds the limits is dropped, so that no pass recurses into it."""
-        declared = self.cited.entries.get(name_key(name))
+        declared = self.cited.entries.get(name_key(name.removesuffix(extent.OF_WAY)))
         cases = self.events[name].reactions if name in self.events else ()
         try:
             if span := (declared and declared.span) or (cases[0].span if cases else None):
@@ -151,6 +160,8 @@ class Symbols:
             raise
 
     def _declared(self, name: str) -> object:
+        if name.endswith(extent.OF_WAY) and (way := self.events.get(name.removesuffix(extent.OF_WAY))):
+            return way.bans, way.stops, self.values.get(cost_of(way.name))
         return self.values.get(name) or self.tables.get(name) or self.events.get(name) or self.tracks.get(name)
 
     def kind(self, name: Name) -> Kind:

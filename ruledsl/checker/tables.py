@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from attrs import evolve
 
-from ruledsl.checker import quantities, typenames, wording
+from ruledsl.checker import places, quantities, typenames, wording
 from ruledsl.checker.calls import check_commas
 from ruledsl.checker.conversion import fitted, meant_by_a_dash, required
 from ruledsl.checker.expressions import outermost, set_of
@@ -77,8 +77,9 @@ def _axis(symbols: Symbols, key: dc.Key, nodes: Sequence[dc.Headings]) -> Axis:
         raise Problem("table-shape", "`otherwise` must be the last heading, alone.", rests[0].span, "Move it there.")
     labels = labels[: len(labels) - len(rests)]
     first = labels[0][1]
-    is_named = isinstance(first, terms.Name | terms.Truth)
-    for _, label in labels:
+    is_spaces = _are_spaces(symbols, key, [label for _, label in labels])
+    is_named = is_spaces or isinstance(first, terms.Name | terms.Truth)
+    for _, label in () if is_spaces else labels:
         if isinstance(label, terms.Name | terms.Truth) != is_named or (is_named and type(label) is not type(first)):
             raise Problem(
                 "wrong-type",
@@ -91,7 +92,7 @@ def _axis(symbols: Symbols, key: dc.Key, nodes: Sequence[dc.Headings]) -> Axis:
         raise Problem("table-shape", "These headings cannot be rounded to.", key.span, hint)
     for node in nodes if key.rounding else ():
         check_commas(node.labels)
-    variable, found = (_named if is_named else _banded)(symbols, key, labels, bool(rests))
+    variable, found = (_by_space if is_spaces else _named if is_named else _banded)(symbols, key, labels, bool(rests))
     headings = [
         Heading(
             tuple(label for owner, label, _ in found if owner == index),
@@ -115,13 +116,46 @@ def _named(symbols: Symbols, key: dc.Key, labels: _Labels, has_rest: bool) -> _F
     if names:
         type = enumeration = _enumeration(symbols, key, names)
         domain, values = enumeration.members, [member_of(enumeration, name) or "" for name in names]
-    for position, value in enumerate(values):
-        if value in values[:position]:
-            raise _overlap(labels[position][1].span.text, labels[position][1].span, labels[values.index(value)][1].span)
-    if not has_rest and (missing := [value for value in domain if value not in values]):
-        raise _hole(
-            quoted((each if isinstance(each, str) else "yes" if each else "no" for each in missing), "or"), key.span
-        )
+    return _listed(key, type, labels, values, () if has_rest else domain)
+
+
+def _are_spaces(symbols: Symbols, key: dc.Key, labels: Sequence[terms.Heading]) -> bool:
+    """`1012` could be a number and `A1` a member, so one heading must be neither, or the key be named after spaces."""
+    spaces = [label for label in labels if places.label_of(symbols, label)]
+    if not symbols.board or not spaces or key.rounding:
+        return False
+    return key.name.key == symbols.board.space.noun or any(
+        not (symbols.members(label) or symbols.types.get(label, "kind"))
+        if isinstance(label, terms.Name)
+        else label.span.text.startswith("0")
+        for label in spaces
+    )
+
+
+def _by_space(symbols: Symbols, key: dc.Key, labels: _Labels, has_rest: bool) -> _Found:
+    assert symbols.board
+    values: list[str | bool] = []
+    for _, label in labels:
+        if not (space := places.label_of(symbols, label)):
+            message = (
+                f"`{label.span.text}` is not {ty.describe(symbols.board.space)} of the board, as other headings are."
+            )
+            raise Problem("wrong-type", message, label.span, "List each one, and end with `otherwise`.")
+        values.append(space)
+    return _listed(key, symbols.board.space, labels, values, () if has_rest else symbols.board.labels)
+
+
+def _listed(
+    key: dc.Key, type: ty.Type, labels: _Labels, values: Sequence[str | bool], needed: Sequence[str | bool]
+) -> _Found:
+    """`values` has that of each label."""
+    spans: dict[str | bool, Span] = {}
+    for (_, label), value in zip(labels, values, strict=True):
+        if spans.setdefault(value, label.span) is not label.span:
+            raise _overlap(label.span.text, label.span, spans[value])
+    if missing := [each if isinstance(each, str) else "yes" if each else "no" for each in needed if each not in spans]:
+        is_long = type == ty.Space() and len(missing) > 6
+        raise _hole(f"`{missing[0]}` and {len(missing) - 1:,} more" if is_long else quoted(missing, "or"), key.span)
     variable = ex.Variable(type, key.name.text)
     constants = [ex.Constant(type, value) for value in values]
     return variable, [
@@ -158,7 +192,7 @@ def _by_kind(
                 raise _overlap(shared[0], names[later].span, names[earlier].span)
     roots = symbols.kinds.topmost(symbols.kinds.lineage(kind)[-1] for kind in kinds)
     if has_rest and not symbols.types.get(key.name, "kind"):  # "by ship" says itself what `otherwise` covers
-        roots = symbols.kinds.topmost(symbols.kinds.by_name)
+        roots = symbols.kinds.topmost(symbols.kinds.by_name.keys() - symbols.sites.keys())
     variable = ex.Variable(ty.Piece(roots), key.name.text)
     return variable, [(index, kind, ex.is_kind(variable, (kind,))) for index, kind in zip(owners, kinds, strict=True)]
 

@@ -7,7 +7,7 @@ from typing import assert_never
 
 from attrs import evolve
 
-from ruledsl.checker import quantities
+from ruledsl.checker import boards, quantities, routes
 from ruledsl.checker.conversion import constant
 from ruledsl.checker.expressions import outermost
 from ruledsl.checker.symbols import Namespace, Symbols
@@ -24,9 +24,9 @@ BUILT_IN: dict[str, ty.Type] = {
     "whole number": ty.WHOLE,
     "length": ty.A_LENGTH,
     "angle": ty.AN_ANGLE,
-    "direction": evolve(ty.AN_ANGLE, wraps=True),
+    "direction": ty.A_DIRECTION,
     "point": ty.Point(),
-    "hex": ty.Hex(),
+    "hex": ty.Space(),
     "hexes": ty.Number(ty.HEXES),
 }
 
@@ -35,13 +35,15 @@ def resolve(symbols: Symbols, node: terms.Type, *, is_input: bool) -> ty.Type:
     """What a player or host gives (`is_input`) has no negative lengths or measures, unless its range says so."""
     type: ty.Type
     match node:
+        case terms.Course():
+            raise Problem("misplaced", "Only an argument can be a route.", node.span, "Keep its `end` or its `cost`.")
         case terms.RangeType():
             type = _range(symbols, node.band)
         case terms.Members() if node.span in symbols.inline:
             type = symbols.inline[node.span]
         case terms.Members() if node.several and len(node.names) == 1:
             type = _named(symbols, node.names)
-            if not isinstance(type, ty.Enumeration) and (is_input or not isinstance(type, ty.Piece | ty.Hex)):
+            if not isinstance(type, ty.Enumeration) and (is_input or not isinstance(type, ty.Piece | ty.Site)):
                 hint = "Let each refer to this piece. Derive the set, as in `ships = every ship whose fleet is this`."
                 raise Problem("wrong-type", "Only members of an enumeration can be held as a set.", node.span, hint)
         case terms.Members():
@@ -56,6 +58,8 @@ def resolve(symbols: Symbols, node: terms.Type, *, is_input: bool) -> ty.Type:
         return ty.Several(type)
     if node.optional and type == ty.YES_NO:
         raise Problem("wrong-type", "A yes or no cannot be optional.", node.span, "List three answers with `one of`.")
+    if node.optional and type == ty.Base():
+        raise Problem("wrong-type", "A base cannot be optional.", node.span, "Give a piece that has none `0 mm`.")
     return ty.Maybe(type) if node.optional else type
 
 
@@ -71,6 +75,11 @@ def _named(symbols: Symbols, names: Sequence[terms.Name]) -> ty.Type:
     if [name.key for name in names] == ["yes", "no"]:
         return ty.YES_NO
     name = names[0]
+    is_own = symbols.types.get(names[-1], "kind", "enumeration", "die") or (
+        names[-1].key in symbols.units and not (symbols.board and names[-1].key == symbols.board.space.noun != ty.HEXES)
+    )
+    if not is_own and (of_board := boards.type_named(symbols, names)):
+        return of_board
     if len(names) > 1 or symbols.types.get(name, "kind"):
         kinds = [symbols.types.get(each, "kind") or symbols.kind(each).name for each in names]
         return ty.Piece(tuple(dict.fromkeys(kinds)))
@@ -78,10 +87,8 @@ def _named(symbols: Symbols, names: Sequence[terms.Name]) -> ty.Type:
         return symbols.enumerations[found]
     if isinstance(measure := symbols.units.get(name.key), str):
         return ty.Number(measure)
-    if name.key in ("hex", "hexes") and not symbols.grid:
-        raise Problem(
-            "no-grid", "This game has no hexes.", name.span, "Declare them: `hexes: A1 to Z10, even columns lower`."
-        )
+    if name.key in ("hex", "hexes", "hexside") and not (symbols.board and symbols.board.space.noun == ty.HEXES):
+        raise boards.lacking("hex", name)
     if name.key in BUILT_IN:
         return BUILT_IN[name.key]
     known = [*BUILT_IN, "yes or no", *symbols.types.names("kind", "enumeration", "measure")]
@@ -95,7 +102,10 @@ def parameters(symbols: Symbols, nodes: Sequence[dc.Parameter], *, is_input: boo
     for node in nodes:
         with symbols.report.recover():
             names.declare(node.name, "argument")
-            type = resolve(symbols, node.type, is_input=is_input)
+            if isinstance(node.type, terms.Course):
+                type: ty.Type = _route(symbols, node, node.type, is_input=is_input)
+            else:
+                type = resolve(symbols, node.type, is_input=is_input)
             default = constant(outermost(symbols), node.default, type) if node.default else None
             if not default and checked and checked[-1].default:
                 hint = "Move those with defaults to the end."
@@ -104,3 +114,11 @@ def parameters(symbols: Symbols, nodes: Sequence[dc.Parameter], *, is_input: boo
     if len(checked) < len(nodes):
         raise AlreadyReported
     return tuple(checked)
+
+
+def _route(symbols: Symbols, node: dc.Parameter, course: terms.Course, *, is_input: bool) -> ty.Route:
+    """Only a player's route has a start and a budget to keep to. Those are checked with the action's steps."""
+    if node.default or (not is_input and (course.arguments or course.start or course.budget)):
+        hint = f"Write just `route by {course.way.text}`." if not is_input else "Leave out the default."
+        raise Problem("arguments", "This route is given by whoever uses it.", node.span, hint)
+    return ty.Route(routes.way_named(symbols, course.way))

@@ -32,24 +32,27 @@ def check_fact(symbols: Symbols, node: dc.Fact) -> None:
 def check_value(case_checker: CaseChecker, node: dc.Value) -> None:
     symbols = case_checker.symbols
     parameters = typenames.parameters(symbols, node.parameters, is_input=False)
-    declared = typenames.resolve(symbols, node.type, is_input=False) if node.type else None
-    value = _value(
+    declared = typenames.resolve(symbols, node.type, is_input=node.answers) if node.type else None
+    value = staged(
         case_checker, node, outermost(symbols).with_parameters(parameters), parameters, declared, node.default
     )
     notes = wording.notes(symbols, node.notes, slots=[parameter.name for parameter in parameters])
-    symbols.values[value.name] = evolve(value, notes=notes)
+    if node.answers and node.default and symbols.footprints.of(value).rolls:
+        hint = "Replace the action or event that uses it, and `roll` there."
+        raise Problem("stray-dice", "The formula for a fact cannot roll dice.", node.default.span, hint)
+    symbols.values[value.name] = evolve(value, notes=notes, answers=node.answers)
 
 
 def check_derived(case_checker: CaseChecker, name: str, owner: str, node: dc.Attribute) -> None:
     symbols = case_checker.symbols
-    this = ex.Variable(ty.Piece((owner,)), "this", owner)
+    this = ex.Variable(symbols.sites.get(owner) or ty.Piece((owner,)), "this", owner)
     cited = evolve(node, name=evolve(node.name, text=name))
-    value = _value(case_checker, cited, outermost(symbols).about(this), (Parameter(this),), None, node.value)
+    value = staged(case_checker, cited, outermost(symbols).about(this), (Parameter(this),), None, node.value)
     notes = wording.notes(symbols, node.notes, slots=("it", node.name.text))
     symbols.values[value.name] = evolve(value, owner=owner, notes=notes)
 
 
-def _value(
+def staged(
     case_checker: CaseChecker,
     node: dc.Value | dc.Attribute,
     scope: Scope,
@@ -57,6 +60,7 @@ def _value(
     declared: ty.Type | None,
     written: terms.Expression | None,
 ) -> Value:
+    """The value that has `written` as its own formula, with the rules that adjust it."""
     name, scope = node.name.text, evolve(scope, may_roll=True)
     default = scope.check(written, declared) if written else None
     if declared:

@@ -15,6 +15,7 @@ from ruledsl.editor.project import Project, index_file
 from ruledsl.editor.symbols import Head, Symbol
 from ruledsl.editor.workspace import Workspace
 from ruledsl.english import possessive
+from ruledsl.model import boards
 from ruledsl.model import ruleset as rs
 from ruledsl.pipeline import Compiled
 from ruledsl.prose.numbering import number
@@ -118,6 +119,6 @@ def _keys(entry: rs.Entry) -> list[_Key]:
             return [("setting", "turn"), ("setting", "sides")]
         case rs.Lengths():
             return [("setting", "lengths")]
-        case rs.Grid():
+        case boards.Grid():
             return [("setting", "hexes")]
     return [("cited", getattr(entry, "name", ""))]

@@ -19,7 +19,7 @@ from ruledsl.model.walk import walk
 
 
 def is_indexed(attribute: ex.Attribute) -> bool:
-    return isinstance(ty.present(attribute.type), ty.Piece | ty.Hex)
+    return isinstance(ty.present(attribute.type), ty.Piece | ty.Space)
 
 
 def _has_ends(table: Table) -> bool:

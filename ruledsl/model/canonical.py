@@ -2,13 +2,17 @@
 
 `FORMS` is a file format: a tag for the node, and then one for each field that counts. The tags stay as they are when
 a class or a field is renamed; write `tag=attribute` for a field whose attribute has another name. A new field may
-count only where it differs from its default, or the digest of every stored ruleset with that node would change.
+count only where it differs from its default, or the digest of every stored ruleset with that node would change: end
+its tag with `?`.
 """
 
 from __future__ import annotations
 
 from fractions import Fraction
 
+import attrs
+
+from ruledsl.model import boards
 from ruledsl.model import cases as cs
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
@@ -20,11 +24,15 @@ Scalar = str | int | Fraction | None
 
 # An expression's type is left out where it follows from its parts.
 FORMS: dict[type, str] = {
-    ty.Number: "Number unit whole low high wraps",
+    ty.Number: "Number unit whole low high wraps facings?",
     ty.Distance: "Distance",
     ty.YesNo: "YesNo",
     ty.Point: "Point",
-    ty.Hex: "Hex",
+    ty.Shape: "Shape",
+    ty.Base: "Base",
+    ty.Space: "Hex",
+    ty.Edge: "Edge",
+    ty.Route: "Route way",
     ty.Enumeration: "Enumeration name members ordered",
     ty.Piece: "Piece kinds",
     ty.Die: "Die name faces face",
@@ -47,6 +55,8 @@ FORMS: dict[type, str] = {
     ex.Contains: "Contains collection item",
     ex.Not: "Not operand",
     ex.Logic: "Logic operator operands",
+    ex.Landmark: "Landmark name",
+    ex.Routes: "Routes way arguments start budget with_start",
     ex.Apply: "Apply function arguments",
     ex.Query: "Query variable source condition extreme rank",
     ex.Quantified: "Quantified quantifier query test",
@@ -68,8 +78,11 @@ FORMS: dict[type, str] = {
     st.Create: "Create kind variable settings",
     st.Remove: "Remove subject",
     st.Win: "Win winner",
+    st.Follow: "Follow way route",
+    st.Halt: "Halt way",
     cs.Forbid: "Forbid over",
     cs.Allow: "Allow",
+    cs.Stop: "Stop",
     cs.Must: "Must",
     cs.Hide: "Hide piece viewers attributes all_but",
     cs.Cancel: "Cancel",
@@ -81,8 +94,15 @@ FORMS: dict[type, str] = {
     rs.Glossary: "Glossary subject notes",
     rs.Clock: "Clock phases sides notes",
     rs.Lengths: "Lengths unit step notes",
-    rs.Grid: "Grid columns rows first_is_lower notes",
-    rs.Parameter: "Parameter variable default",
+    boards.Grid: "Grid columns rows first_is_lower=first_is_shifted notes layout?",
+    boards.Areas: "Areas labels notes",
+    boards.Tabletop: "Tabletop width depth notes",
+    boards.Terrain: "Terrain type attributes notes",
+    boards.Marking: "Marking attribute value sites",
+    boards.Map: "Map title spaces borders markings landmarks size pieces notes",
+    boards.Style: "Style subject colour symbol letters",
+    boards.Legend: "Legend styles notes",
+    rs.Parameter: "Parameter variable default among?",
     rs.Value: "Value name parameters type default cases owner notes",
     rs.Fact: "Fact name parameters type notes",
     rs.Band: "Band low high above",
@@ -91,13 +111,15 @@ FORMS: dict[type, str] = {
     rs.Table: "Table name axes type cells notes",
     rs.Limit: "Limit times span period holder",
     rs.Cost: "Cost amount payer purse remaining",
-    rs.Event: "Event name parameters is_action body reactions clashes during limits costs bans duties advances notes",
+    rs.Event: "Event name parameters is_action body reactions clashes during limits costs bans duties advances notes"
+    " is_way? stops?",
     rs.Track: "Track name kind counter event subject steps notes",
     rs.Rule: "Rule name overrides clauses notes",
     ck.Claim: "Claim condition after",
     ck.Property: "Property name claims notes",
     ck.Place: "Place piece kind settings",
     ck.Edit: "Edit piece attribute value",
+    ck.EditTerrain: "EditTerrain site attribute value",
     ck.SetClock: "SetClock part value",
     ck.Suppose: "Suppose fact arguments answer",
     ck.Do: "Do action arguments times dice answers",
@@ -110,4 +132,10 @@ FORMS: dict[type, str] = {
 def canonical(node: object) -> tuple[str, dict[str, object]]:
     """The node's tag, and its fields by their tags."""
     tag, *fields = FORMS[type(node)].split()
-    return tag, {field.partition("=")[0]: getattr(node, field.rpartition("=")[2]) for field in fields}
+    found = {}
+    for field in fields:
+        name = field.removesuffix("?")
+        value = getattr(node, attribute := name.rpartition("=")[2])
+        if name == field or value != attrs.fields_dict(type(node))[attribute].default:  # type: ignore[arg-type]
+            found[name.partition("=")[0]] = value
+    return tag, found

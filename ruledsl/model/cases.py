@@ -37,6 +37,11 @@ class Allow:
 
 
 @frozen
+class Stop:
+    """No step may follow this one in a route."""
+
+
+@frozen
 class Must:
     pass
 
@@ -76,7 +81,7 @@ class Advance:
     """Moves the track that has the name of the case's rule."""
 
 
-Outcome = Forbid | Allow | Must | Hide | Cancel | Adjust | React | Advance
+Outcome = Forbid | Allow | Stop | Must | Hide | Cancel | Adjust | React | Advance
 
 
 @frozen

@@ -13,6 +13,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model.builtins import BUILT_INS
 from ruledsl.model.ruleset import Value
 from ruledsl.model.types import Exact, Number, Piece, Type, exact, present
+from ruledsl.runtime.bearings import _nearest_facing
 
 _OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": Fraction}
 
@@ -29,12 +30,16 @@ def fold(expression: ex.Expression, values: Mapping[str, Value], *, pieces: bool
     return expression if isinstance(expression, ex.Constant) else _fold(expression, values, pieces, {})
 
 
+def wrapped(angle: Exact, direction: Number) -> Exact:
+    return _nearest_facing(angle, direction.facings) if direction.facings else angle % 360
+
+
 def _within(constant: ex.Constant, type: Type) -> ex.Constant:
     """`constant`, clamped to a range, or wrapped if it is a direction."""
     number, ends = number_of(constant), present(type)
     if number is None or not isinstance(ends, Number):
         return constant
-    kept = number % 360 if ends.wraps else number if ends.low is None else max(number, ends.low)
+    kept = wrapped(number, ends) if ends.wraps else number if ends.low is None else max(number, ends.low)
     kept = kept if ends.high is None else min(kept, ends.high)
     return constant if kept == number else ex.Constant(constant.type, kept)
 

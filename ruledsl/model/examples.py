@@ -44,6 +44,15 @@ class Edit:
 
 
 @frozen
+class EditTerrain:
+    """`site` is a space or an edge."""
+
+    site: Constant
+    attribute: Attribute
+    value: Constant
+
+
+@frozen
 class SetClock:
     """`part` is `turn`, `side` or `phase`."""
 
@@ -90,18 +99,20 @@ class ExpectQuestion:
     is_fact: bool
 
 
-Step = Place | Edit | SetClock | Suppose | Do | Expect | ExpectRefusal | ExpectQuestion
+Step = Place | Edit | EditTerrain | SetClock | Suppose | Do | Expect | ExpectRefusal | ExpectQuestion
 
 
 @frozen
 class Example:
-    """`steps` begins with those of the example that this one starts from. `spans` has one for each step."""
+    """`steps` begins with those of the example that this one starts from. `spans` has one for each step.
+    `map` is the title of the map that it is played on, if the ruleset has any."""
 
     title: str
     steps: tuple[Step, ...]
     spans: tuple[Span, ...] = field(eq=False, repr=False)
     notes: Notes = field(factory=Notes)
     inherited: bool = field(default=False, eq=False)
+    map: str | None = None
 
 
 @frozen

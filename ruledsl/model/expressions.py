@@ -13,7 +13,7 @@ from attrs import field, frozen
 from ruledsl.model.types import YES_NO, Die, Exact, Maybe, Piece, Type
 from ruledsl.syntax.vocabulary import FunctionName
 
-# A member, a hex and a piece's id are strings; a point and a set are tuples.
+# A member, a space, an edge and a piece's id are strings; a point, a shape, a base and a set are tuples.
 Datum = Exact | bool | str | tuple["Datum", ...] | None
 
 
@@ -82,7 +82,7 @@ class Variable(Typed):
 
 @frozen
 class Attribute:
-    """A stored attribute. `owner` is the kind that declares it."""
+    """A stored attribute. `owner` is the kind that declares it, or the noun for a space or an edge."""
 
     name: str
     owner: str
@@ -95,6 +95,8 @@ class Attribute:
 
 @frozen
 class Read(Typed):
+    """`subject` is a piece, a space or an edge."""
+
     subject: Expression
     attribute: Attribute
 
@@ -132,12 +134,12 @@ class Consult(Typed):
 
 @frozen
 class ByKind(Typed):
-    """An attribute that each kind of `subject` stores or derives in its own way.
+    """An attribute that each kind of `subject` stores or derives in its own way, or the shape that each stands for.
 
     Each reading has a variable for the piece. The first whose variable fits the piece is taken; one always does."""
 
     subject: Expression
-    readings: tuple[tuple[Variable, Read | Consult], ...]
+    readings: tuple[tuple[Variable, Read | Consult | Apply], ...]
 
 
 @frozen
@@ -191,7 +193,59 @@ class Logic(Typed):
     operands: tuple[Expression, ...]
 
 
-Function = Literal[FunctionName, "point", "set"]
+@frozen
+class Landmark(Typed):
+    """A named space, a region or a zone, as the game's map has it. On a map without it, it is absent or empty."""
+
+    name: str
+
+
+@frozen
+class Routes(Typed):
+    """The cheapest route by `way` to each space that one reaches from `start` within `budget`, in the order of their
+    ends. `arguments` are the way's, but for its last two. The route of no steps is one of them only `with_start`."""
+
+    way: str
+    arguments: tuple[Expression, ...]
+    start: Expression
+    budget: Expression | None
+    with_start: bool = False
+
+
+# Authors write these in their board's own words, such as `hexes between`, and only if they have a board or a table.
+BoardFunction = Literal[
+    "edge",
+    "neighbour",
+    "bearing",
+    "row",
+    "column",
+    "spaces of edge",
+    "spaces between",
+    "spaces alongside",
+    "spaces at corners",
+    "spaces left of",
+    "spaces right of",
+    "edges crossed",
+    "edges along",
+]
+RouteFunction = Literal["start of route", "end of route", "cost of route", "spaces of route", "edges of route"]
+TableFunction = Literal[
+    "circle",
+    "rectangle",
+    "polygon",
+    "line",
+    "dot",
+    "footprint",
+    "gap",
+    "inside",
+    "in contact with",
+    "overlaps",
+    "crosses",
+    "length inside",
+    "towards",
+    "away from",
+]
+Function = Literal[FunctionName, BoardFunction, RouteFunction, TableFunction, "point", "set"]
 
 
 @frozen
@@ -275,6 +329,8 @@ Expression = (
     | Contains
     | Not
     | Logic
+    | Landmark
+    | Routes
     | Apply
     | Query
     | Quantified
@@ -296,7 +352,9 @@ def strict_operands(node: Expression) -> tuple[Expression, ...]:
             return node.collection, node.item
         case Consult() | Apply():
             return node.arguments
-        case Constant() | Variable() | Require() | Not() | Logic():
+        case Routes():
+            return (*node.arguments, node.start, *([node.budget] if node.budget else []))
+        case Constant() | Variable() | Landmark() | Require() | Not() | Logic():
             return ()
         case Query() | Quantified() | Collect() | Roll() | Handle() | CountDice():
             return ()

@@ -16,9 +16,11 @@ from ruledsl.model.nodes import is_node
 from ruledsl.model.ruleset import Event, Ruleset, Table, Track, Value
 from ruledsl.model.types import Number, Piece, Pool, present
 from ruledsl.model.walk import walk
+from ruledsl.syntax.vocabulary import cost_of
 
 _PIECES = "which pieces are in play"
 _WINNERS = "who has won"
+_ROUTE = "whether a route goes on"
 
 
 @define
@@ -95,6 +97,13 @@ class Footprints:
             self._declared[name] = self._direct(held)
         return self._declared[name]
 
+    def _of_way(self, name: str) -> Footprint:
+        """What a search for routes reads. It raises no event."""
+        if (key := f"{name} (way)") not in self._declared:
+            way = self.events[name]
+            self._declared[key] = self._direct((way.bans, way.stops, self.values.get(cost_of(name))))
+        return self._declared[key]
+
     def _direct(self, root: object) -> Footprint:
         found = Footprint()
         named: dict[ex.Expression, bool] = {}
@@ -106,6 +115,8 @@ class Footprints:
                     found.asks = True
                 case ex.Consult():
                     found.merge(self._named(node.name))
+                case ex.Routes():
+                    found.merge(self._of_way(node.way))
                 case ex.Query(variable=ex.Variable(type=Piece())):
                     found.reads.add(_PIECES)
                 case ex.Apply():
@@ -118,6 +129,11 @@ class Footprints:
                     found.rolls = True
                 case st.Raise():
                     found.raises.add(node.event)
+                case st.Follow():
+                    found.raises.add(node.way)
+                    found.reads.add(_PIECES)
+                case st.Halt():
+                    found.writes.add((_ROUTE, "stop"))
                 case st.Change():
                     found.writes.add((node.attribute.name, self._manner(node, named)))
                 case st.Create():
@@ -131,7 +147,7 @@ class Footprints:
                     pass
                 case ex.Arithmetic() | ex.Compare() | ex.Present() | ex.Contains() | ex.Not() | ex.Logic():
                     pass
-                case ex.Query() | ex.Quantified() | ex.Collect() | ex.CountDice():
+                case ex.Query() | ex.Quantified() | ex.Collect() | ex.CountDice() | ex.Landmark():
                     pass
                 case st.If() | st.ForEach() | st.Repeat() | st.Simultaneously() | st.Choose() | st.Pick():
                     pass
@@ -145,7 +161,7 @@ class Footprints:
                 if track := self.tracks.get(case.rule):
                     found.writes.add((track.counter.name, "advance"))
                     found.merge(self._direct(track.steps))
-            case cs.Forbid() | cs.Allow() | cs.Must() | cs.Hide() | cs.Cancel() | cs.Adjust() | cs.React():
+            case cs.Forbid() | cs.Allow() | cs.Stop() | cs.Must() | cs.Hide() | cs.Cancel() | cs.Adjust() | cs.React():
                 pass
             case _:
                 assert_never(case.outcome)

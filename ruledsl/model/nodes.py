@@ -16,18 +16,31 @@ def is_node(part: object) -> TypeGuard[Node]:
     return type(part) in _NODE_CLASSES
 
 
-def callee(node: Node) -> tuple[Literal["value", "fact", "table", "event", "track"], str] | None:
-    """The declaration that `node` itself uses or runs, if there is one."""
+def callee(node: Node) -> tuple[Literal["value", "fact", "table", "event", "track", "way"], str] | None:
+    """The declaration that `node` itself uses or runs, if there is one. Of a `way` that is its bans, stops and cost."""
     match node:
         case ex.Consult():
             return node.source, node.name
         case st.Raise():
             return "event", node.event
+        case st.Follow():
+            return "event", node.way
+        case ex.Routes():
+            return "way", node.way
         case cs.Case(outcome=outcome):
             match outcome:
                 case cs.Advance():
                     return "track", node.rule
-                case cs.Forbid() | cs.Allow() | cs.Must() | cs.Hide() | cs.Cancel() | cs.Adjust() | cs.React():
+                case (
+                    cs.Forbid()
+                    | cs.Allow()
+                    | cs.Stop()
+                    | cs.Must()
+                    | cs.Hide()
+                    | cs.Cancel()
+                    | cs.Adjust()
+                    | cs.React()
+                ):
                     return None
             assert_never(outcome)
         case ex.Constant() | ex.Variable() | ex.Read() | ex.Narrow() | ex.Require() | ex.Fit() | ex.ByKind():
@@ -38,6 +51,6 @@ def callee(node: Node) -> tuple[Literal["value", "fact", "table", "event", "trac
             return None
         case st.Change() | st.Let() | st.If() | st.ForEach() | st.Repeat() | st.Simultaneously() | st.Choose():
             return None
-        case st.Pick() | st.Create() | st.Remove() | st.Win():
+        case st.Pick() | st.Create() | st.Remove() | st.Win() | st.Halt() | ex.Landmark():
             return None
     assert_never(node)

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
 
 from attrs import field, frozen
 
 from ruledsl.diagnostics import Diagnostic, Span
 from ruledsl.english import possessive
 from ruledsl.model import types as ty
+from ruledsl.model.boards import Areas, Board, Grid, Legend, Map, Tabletop, Terrain
 from ruledsl.model.cases import Case, Clause
 from ruledsl.model.examples import Example, Odds, Property
-from ruledsl.model.expressions import Attribute, Constant, Expression, Variable
+from ruledsl.model.expressions import Attribute, Constant, Expression, Routes, Variable
 from ruledsl.model.statements import Body, Change
 from ruledsl.model.text import Imprint, Notes, Remark
 from ruledsl.model.types import Die, Enumeration, Type
@@ -131,23 +131,12 @@ class Lengths:
 
 
 @frozen
-class Grid:
-    """A hex's label is its column's and then its row's. Every other column sits half a hex lower."""
-
-    columns: tuple[str, ...]
-    rows: tuple[str, ...]
-    first_is_lower: bool
-    notes: Notes = field(factory=Notes)
-
-    @cached_property
-    def labels(self) -> tuple[str, ...]:
-        return tuple(column + row for column in self.columns for row in self.rows)
-
-
-@frozen
 class Parameter:
+    """An action's route keeps to the way, start and budget of `among`, which may use the arguments before it."""
+
     variable: Variable
     default: Constant | None = None
+    among: Routes | None = None
 
     @property
     def name(self) -> str:
@@ -160,7 +149,8 @@ class Parameter:
 
 @frozen
 class Value:
-    """A derived attribute is a value of one piece, and has that piece's kind as its `owner`."""
+    """A derived attribute is a value of one piece, and has that piece's kind as its `owner`; or likewise of a space or
+    an edge. A value that `answers` is a variant's formula for what its base has as a fact."""
 
     name: str
     parameters: tuple[Parameter, ...]
@@ -169,6 +159,7 @@ class Value:
     cases: tuple[Case, ...]
     owner: str | None = None
     notes: Notes = field(factory=Notes)
+    answers: bool = field(default=False, eq=False)
 
     @property
     def own_name(self) -> str:
@@ -250,6 +241,9 @@ class Event:
 
     `clashes` are the pairs of reactions that may not hold together, since their order would matter.
     The event of a track `advances` it by its second argument, and is not raised for less than one.
+
+    A way is the event of one step, from its last argument but one to its last. Its `bans` and `stops` say which steps
+    a route may take, and the value that `cost_of` names says what each costs. None of these asks or rolls.
     """
 
     name: str
@@ -265,6 +259,8 @@ class Event:
     duties: tuple[Case, ...] = ()
     advances: bool = False
     notes: Notes = field(factory=Notes)
+    is_way: bool = False
+    stops: tuple[Case, ...] = ()
 
 
 @frozen
@@ -312,6 +308,11 @@ Entry = (
     | Clock
     | Lengths
     | Grid
+    | Areas
+    | Tabletop
+    | Terrain
+    | Map
+    | Legend
     | Value
     | Fact
     | Table
@@ -357,7 +358,7 @@ class Ruleset:
     plurals: Mapping[str, str]
     clock: Clock
     lengths: Lengths
-    grid: Grid | None
+    board: Board | None
     values: Mapping[str, Value]
     facts: Mapping[str, Fact]
     tables: Mapping[str, Table]
@@ -373,10 +374,28 @@ class Ruleset:
     path: str = field(default="", eq=False)  # of the file that opens it
     odds: tuple[Odds, ...] = ()
     origin: Origin | None = field(default=None, eq=False, repr=False)
+    tabletop: Tabletop | None = None
+    terrain: Mapping[str, Terrain] = field(factory=dict)  # by the noun for a space or an edge
+    maps: tuple[Map, ...] = ()
+    legend: Legend = field(factory=Legend)
 
     @property
     def actions(self) -> list[Event]:
         return [event for event in self.events.values() if event.is_action]
+
+    @property
+    def ways(self) -> list[Event]:
+        return [event for event in self.events.values() if event.is_way]
+
+    @property
+    def attributes(self) -> list[Attribute]:
+        """The stored attributes of each kind, the inherited ones again, and then those of the terrain."""
+        owners: list[Kind | Terrain] = [*self.kinds, *self.terrain.values()]
+        return [attribute for owner in owners for attribute in owner.attributes]
+
+    def map(self, title: str | None) -> Map | None:
+        """With no title, the one that a game is played on unless it is given another."""
+        return next((each for each in self.maps if title in (None, each.title)), None)
 
     @property
     def entries(self) -> list[Entry]:

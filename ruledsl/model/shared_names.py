@@ -12,7 +12,8 @@ def by_plain_name(ruleset: Ruleset) -> dict[str, Value]:
     """A value for each such name that is free, unless its attributes have no type in common. No rule uses these."""
     groups: dict[str, list[Value]] = {}
     for value in ruleset.values.values():
-        groups.setdefault(name_key(value.own_name), []).append(value)
+        if value.owner not in ruleset.terrain:
+            groups.setdefault(name_key(value.own_name), []).append(value)
     found = {}
     for group in groups.values():
         type = ruleset.kinds.common_type([each.type for each in group])

@@ -17,8 +17,8 @@ class Duration:
 
 @frozen
 class Change:
-    """`subject` is a piece or several. `operation` is `set`, `add`, `subtract`, or `worsen` for a status that
-    only moves right. Adding to a set of members, or subtracting from it, takes a set."""
+    """`subject` is a piece, a space or an edge, or several. `operation` is `set`, `add`, `subtract`, or `worsen` for
+    a status that only moves right. Adding to a set of members, or subtracting from it, takes a set."""
 
     subject: Expression
     attribute: Attribute
@@ -113,5 +113,36 @@ class Win:
     winner: Expression | None
 
 
-Statement = Change | Raise | Let | If | ForEach | Repeat | Simultaneously | Choose | Pick | Create | Remove | Win
+@frozen
+class Follow:
+    """Raises the event of `way` for each step of the route in turn. It ends early after a step in which a `Halt` ran,
+    and before one for which a piece among the way's arguments has left play."""
+
+    way: str
+    route: Expression
+
+
+@frozen
+class Halt:
+    """Makes this step the last of the route that is being followed. It stands only in the way's body or reactions."""
+
+    way: str
+
+
+Statement = (
+    Change
+    | Raise
+    | Let
+    | If
+    | ForEach
+    | Repeat
+    | Simultaneously
+    | Choose
+    | Pick
+    | Create
+    | Remove
+    | Win
+    | Follow
+    | Halt
+)
 Body = tuple[Statement, ...]

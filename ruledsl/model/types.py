@@ -21,6 +21,7 @@ HEXES = "hex"
 @frozen
 class Number:
     """Lengths are held in the ruleset's unit. A direction is an angle that `wraps` at 360.
+    One with `facings` is always one of those.
     `percent` only says how the author wrote it, so that the book can do the same."""
 
     unit: str | None = None
@@ -29,6 +30,7 @@ class Number:
     high: Exact | None = None
     wraps: bool = False
     percent: bool = field(default=False, eq=False)
+    facings: tuple[int, ...] = ()
 
     @property
     def unbounded(self) -> Number:
@@ -37,7 +39,7 @@ class Number:
 
 @frozen
 class Distance:
-    """The length between two points. It may be irrational: it compares exactly, and is rounded to be used."""
+    """A measured length. It may be irrational: it compares exactly, and is rounded to be used."""
 
 
 @frozen
@@ -51,8 +53,34 @@ class Point:
 
 
 @frozen
-class Hex:
-    pass
+class Shape:
+    """A circle, a polygon, a line or a point on a table. A value is its corners, and how far it reaches beyond them."""
+
+
+@frozen
+class Base:
+    """A value is the diameter of a round base alone, or the width and depth of a rectangular one."""
+
+
+@frozen
+class Space:
+    """A hex, a square or an area: a ruleset has only one sort. A value is its label."""
+
+    noun: str = field(default=HEXES, eq=False)
+
+
+@frozen
+class Edge:
+    """What lies between two neighbouring spaces. A value is their labels in the board's order: `0601/0701`."""
+
+    noun: str = field(default="hexside", eq=False)
+
+
+@frozen
+class Route:
+    """Steps by one way. In an example, a value is the label of its end, or those of all the spaces that it enters."""
+
+    way: str
 
 
 @frozen
@@ -85,7 +113,7 @@ class Pool:
 
 @frozen
 class Several:
-    """Pieces in the order they joined the game, members or hexes in declared order, or numbers."""
+    """Pieces in the order they joined the game, members or spaces in declared or travelled order, or numbers."""
 
     item: Type
 
@@ -100,12 +128,30 @@ class Absent:
     """The type of `none`."""
 
 
-Type = Number | Distance | YesNo | Point | Hex | Enumeration | Piece | Pool | Several | Maybe | Absent
+Site = Space | Edge  # these have the attributes of the terrain
+Type = (
+    Number
+    | Distance
+    | YesNo
+    | Point
+    | Shape
+    | Base
+    | Space
+    | Edge
+    | Route
+    | Enumeration
+    | Piece
+    | Pool
+    | Several
+    | Maybe
+    | Absent
+)
 
 WHOLE = Number()
 FRACTION = Number(whole=False)
 A_LENGTH = Number(LENGTH, whole=False)
 AN_ANGLE = Number(ANGLE, whole=False)
+A_DIRECTION = Number(ANGLE, whole=False, wraps=True)
 YES_NO = YesNo()
 
 
@@ -147,9 +193,9 @@ def without_bounds(type: Type) -> Type:
 
 def is_finite(type: Type) -> bool:
     """Whether the type has few enough values for each to be tried."""
-    if isinstance(type, Number):
+    if isinstance(type, Number) and not type.facings:
         return type.whole and type.low is not None and type.high is not None and type.high - type.low < limits.CHOICES
-    return isinstance(type, Piece | Enumeration | Hex | YesNo)
+    return isinstance(type, Number | Piece | Enumeration | Space | Edge | Route | YesNo)
 
 
 def exact(number: Exact) -> Exact:
@@ -170,14 +216,22 @@ def describe(type: Type) -> str:
             return "a yes or no"
         case Point():
             return "a point"
-        case Hex():
-            return "a hex"
+        case Shape():
+            return "a shape"
+        case Base():
+            return "a base"
+        case Space() | Edge():
+            return with_article(type.noun)
+        case Route():
+            return f"a route by {type.way}"
         case Enumeration():
             return with_article(type.name)
         case Piece():
             return with_article(listed(type.kinds, "or"))
         case Pool():
             return "a handful of dice"
+        case Several(Route()):
+            return "a set of routes"
         case Several():
             return f"a set of {plural(describe(type.item).partition(' ')[2])}"
         case Maybe():

@@ -10,7 +10,7 @@ import attrs
 
 T = TypeVar("T")
 
-_NOT_CHILDREN = ("type", "span", "spans", "notes", "attribute", "purse", "counter", "die")
+_NOT_CHILDREN = ("type", "span", "spans", "notes", "attribute", "purse", "counter", "die", "spaces", "sites")
 
 
 @cache
@@ -48,7 +48,7 @@ def rewritten(root: Any, change: Callable[[Any], Any]) -> Any:
 def children(node: object) -> Iterator[object]:
     """The nodes that `node` holds itself, in any order."""
     node_class: type = type(node)
-    pending = [getattr(node, name) for name in _children(node_class)]
+    pending = [*node] if isinstance(node, tuple) else [getattr(node, name) for name in _children(node_class)]
     while pending:
         if isinstance(child := pending.pop(), tuple | list):
             pending += child

@@ -47,7 +47,7 @@ def relevance(ruleset: Ruleset, asked: Iterable[ex.Expression], *, everything: b
             case ex.Apply():
                 counts_turns |= "turn" in BUILT_INS[node.function].reads
     every = (each for kind in ruleset.kinds for each in kind.attributes)
-    read.update(each.name for each in every if isinstance(ty.present(each.type), ty.Piece | ty.Hex))
+    read.update(each.name for each in every if isinstance(ty.present(each.type), ty.Piece | ty.Space))
     return Relevance(None if everything else frozenset(read), None if counts_turns else ruleset.clock.ticks("turn"))
 
 

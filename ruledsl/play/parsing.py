@@ -101,8 +101,8 @@ class ValueParser:
                 return list(type.members)
             case ty.YesNo():
                 return ["yes", "no"]
-            case ty.Hex() if self.ruleset.grid:
-                return list(self.ruleset.grid.labels)
+            case ty.Space() if self.ruleset.board:
+                return list(self.ruleset.board.labels)
             case ty.Maybe():
                 return [*self.options(type.inner), "none"]
             case ty.Several():

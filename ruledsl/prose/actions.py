@@ -117,7 +117,7 @@ def _descriptions(scope: Scope, event: Event) -> list[Line]:
         is_evident = (
             (index == 0 and events.is_actor(parameter))
             or (_needs_type_named(scope, event, parameter) and parameter in _unmentioned(scope, event))
-            or isinstance(type, ty.Point | ty.Hex | ty.YesNo)
+            or isinstance(type, ty.Point | ty.Space | ty.YesNo)
             or (isinstance(type, ty.Piece | ty.Enumeration) and role.endswith(scope.kind_noun(type)))
             or (isinstance(type, ty.Number) and type.high is None and not type.low)
         )

@@ -120,7 +120,7 @@ def described(scope: Scope, type: ty.Type, *, order: bool = False) -> Draft:
             return ("yes or no",)
         case ty.Point():
             return ("a point on the table",)
-        case ty.Hex() | ty.Distance() | ty.Pool():
+        case ty.Space() | ty.Distance() | ty.Pool():
             return (ty.describe(type),)
         case ty.Absent():
             return ("none",)

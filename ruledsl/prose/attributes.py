@@ -45,7 +45,7 @@ def as_feature(derived: Value) -> Value:
 
 def is_place(feature: Feature) -> bool:
     """Whether this attribute is the piece's position, so that naming the piece is enough."""
-    return isinstance(ty.present(feature.type), ty.Point | ty.Hex) and feature.name in _PLACES
+    return isinstance(ty.present(feature.type), ty.Point | ty.Space) and feature.name in _PLACES
 
 
 def template(feature: Feature) -> Text | None:
@@ -55,7 +55,7 @@ def template(feature: Feature) -> Text | None:
         return says if feature.type == ty.YES_NO or feature.name in wording.slots(says) else None
     if feature.name in _OWNERS and isinstance(ty.present(feature.type), ty.Piece):
         return (Slot("it"), " belongs to ", Slot(feature.name))
-    if parts[-1] in words.PREPOSITIONS and isinstance(ty.present(feature.type), ty.Piece | ty.Hex | ty.Point):
+    if parts[-1] in words.PREPOSITIONS and isinstance(ty.present(feature.type), ty.Piece | ty.Space | ty.Point):
         return (Slot("it"), f" is {feature.name} ", Slot(feature.name))
     return None
 
@@ -105,7 +105,7 @@ def having(scope: Scope, owner: Noun, feature: Feature, value: Noun) -> Clause:
     if text := template(feature):
         return evolve(wording.as_clause(scope, text, {"it": owner, feature.name: value}), open=value.heavy)
     if is_place(feature):
-        return clause(owner, "is", "in {}" if isinstance(ty.present(feature.type), ty.Hex) else "at {}", value)
+        return clause(owner, "is", "in {}" if isinstance(ty.present(feature.type), ty.Space) else "at {}", value)
     return clause(noun(scope, owner, feature), "is", "{}", value)
 
 

@@ -100,7 +100,7 @@ def becoming(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expre
     if attributes.template(attribute):
         return _as_new_state(attributes.having(scope, owner, attribute, noun), holds=True)
     if attributes.is_place(attribute):
-        return clause(owner, "is", "placed {} {}", "in" if isinstance(type, ty.Hex) else "at", noun)
+        return clause(owner, "is", "placed {} {}", "in" if isinstance(type, ty.Space) else "at", noun)
     return clause(attributes.noun(scope, owner, attribute), "becomes", "{}", noun)
 
 

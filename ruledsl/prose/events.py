@@ -182,8 +182,8 @@ def full_clause(scope: Scope, event: Event, arguments: Sequence[Noun], omitted: 
 
 def _complement(scope: Scope, event: Event, arguments: Sequence[Noun], omitted: Collection[str]) -> Draft:
     type = ty.present(event.parameters[0].type) if len(arguments) == 1 else None
-    if isinstance(type, ty.Piece | ty.Point | ty.Hex):
-        return say(" {} {}", {ty.Point: "at", ty.Hex: "in"}.get(type.__class__, "for"), arguments[0])
+    if isinstance(type, ty.Piece | ty.Point | ty.Space):
+        return say(" {} {}", {ty.Point: "at", ty.Space: "in"}.get(type.__class__, "for"), arguments[0])
     return _roles(scope, event, arguments, omitted)
 
 

@@ -193,7 +193,7 @@ def _apply(scope: Scope, node: ex.Apply) -> Noun:
 
 def arguments_of(scope: Scope, node: ex.Apply) -> list[Noun]:
     return [
-        (place if isinstance(ty.present(each.type), ty.Point | ty.Hex) else sums.operand)(scope, each)
+        (place if isinstance(ty.present(each.type), ty.Point | ty.Space) else sums.operand)(scope, each)
         for each in node.arguments
     ]
 

@@ -7,6 +7,7 @@ from typing import assert_never
 
 from attrs import field, frozen
 
+from ruledsl.model import boards
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
 from ruledsl.model.examples import Example, Property
@@ -52,7 +53,7 @@ class Writer:
     def _text(self, number: str, entry: rs.Entry) -> tuple[Block, ...]:
         scope, voice = self.scope, self.scope.voice
         blocks = edit(self._lines(entry), scope.numbers, number)
-        if voice is not ENGLISH and blocks and not isinstance(entry, rs.Lengths | rs.Grid):
+        if voice is not ENGLISH and blocks and not isinstance(entry, rs.Lengths | boards.Grid):
             tabular = []
             if isinstance(entry, charts.Tabular) and any(isinstance(each, Chart) for each in blocks):
                 blocks, tabular = tuple(e for e in blocks if not isinstance(e, Chart)), [charts.chart(scope, entry)]
@@ -84,7 +85,7 @@ class Writer:
                 return voice.label("the turn", "the turn")
             case rs.Lengths():
                 return voice.label("measuring", "measuring")
-            case rs.Grid():
+            case boards.Grid():
                 return voice.label("the map", "the map")
             case Remark() | Example():
                 raise AssertionError("these have no number")
@@ -107,7 +108,7 @@ class Writer:
                 return pieces.clock(scope, entry)
             case rs.Lengths():
                 return pieces.lengths(scope, entry)
-            case rs.Grid():
+            case boards.Grid():
                 return pieces.grid(scope, entry)
             case rs.Value():
                 return values.value(scope, entry)

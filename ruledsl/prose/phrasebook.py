@@ -67,7 +67,7 @@ def phrasebook(ruleset: Ruleset, writer: Writer | None = None) -> Phrasebook:
         *(e for e in ruleset.values.values() if e.cases or is_english),
         *ruleset.tables.values(),
     ]
-    stored = {(each.owner, each.name): each for kind in ruleset.kinds for each in kind.attributes}
+    stored = {(each.owner, each.name): each for each in ruleset.attributes}
     headings = {
         table.name: tuple(tuple(plain(terse.heading(scope, each)) for each in axis.headings) for axis in table.axes)
         for table in _shifted_tables(ruleset)
@@ -86,7 +86,10 @@ def phrasebook(ruleset: Ruleset, writer: Writer | None = None) -> Phrasebook:
         },
         {each.name: _template(scope, each, "result", edit_phrase(_value(scope, each), {})) for each in consulted},
         {key: _changes(scope, each) if is_english else locale.change(voice, each) for key, each in stored.items()},
-        _stock(voice) | (_shift_phrases(voice) if headings else {}) | ({} if is_english else locale.stock(voice)),
+        _stock(voice)
+        | (_shift_phrases(voice) if headings else {})
+        | (_route_phrases(voice) if ruleset.ways else {})
+        | ({} if is_english else locale.stock(voice)),
         headings,
         None if is_english else locale.locale_data(scope),
     )
@@ -133,6 +136,20 @@ def _shift_phrases(voice: Voice) -> dict[str, str]:
         "down": voice.pattern("explain shift down", "shifted {by} down, to the row for {heading}"),
         "left": voice.pattern("explain shift left", "shifted {by} left, to the column for {heading}"),
         "right": voice.pattern("explain shift right", "shifted {by} right, to the column for {heading}"),
+    }
+
+
+def _route_phrases(voice: Voice) -> dict[str, str]:
+    """`{legs}` lists the spaces that a route enters, each with its cost in brackets."""
+    return {
+        "route to": voice.pattern("explain route to", "a route to {0}"),
+        "route": voice.pattern("explain route", "The route from {start} enters {legs}: {cost} in all."),
+        "halt": voice.pattern("explain halt", "The route ends early, at {0}."),
+        "banned step": voice.pattern("explain banned step", "The step from {here} to {next} cannot be taken."),
+        "after stop": voice.pattern("explain after stop", "The route must end at {here}, and cannot go on to {next}."),
+        "too dear": voice.pattern("explain too dear", "The step from {here} to {next} goes past the limit of {limit}."),
+        "jump": voice.pattern("explain jump", "No step leads from {here} to {next}."),
+        "no route": voice.pattern("explain no route", "There is no route to {0}."),
     }
 
 

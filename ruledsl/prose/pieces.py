@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ruledsl.english import with_article
+from ruledsl.model import boards
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
@@ -143,8 +144,8 @@ def lengths(scope: Scope, node: rs.Lengths) -> list[Line]:
     return list(map(Line, lines))
 
 
-def grid(scope: Scope, node: rs.Grid) -> list[Line]:
-    voice, lower = scope.voice, node.columns[not node.first_is_lower :: 2]
+def grid(scope: Scope, node: boards.Grid) -> list[Line]:
+    voice, lower = scope.voice, node.columns[not node.first_is_shifted :: 2]
     lines = [
         voice.stock(
             "grid",

@@ -108,7 +108,7 @@ class Scope:
         names, types = dict(self.names), [each.type for each in parameters]
         for index, parameter in enumerate(parameters):
             thing = self.argument(parameter, parameters)
-            is_lone_hex = parameter.type == ty.Hex() and types.count(parameter.type) == 1
+            is_lone_hex = parameter.type == ty.Space() and types.count(parameter.type) == 1
             names[parameter.name] = mention(evolve(thing, kind="hex" if is_lone_hex else None if index else thing.kind))
         return evolve(self, names=names)
 
@@ -125,10 +125,10 @@ class Scope:
         type, role = self.narrowed.get(variable.name) or ty.present(variable.type), variable.noun or variable.name
         role = re.sub(r"^(the|an?) ", "", role)
         kind = self.kind_noun(type) if local or isinstance(type, ty.Piece) else None
-        if len(role) == 1 and not local and isinstance(type, ty.Piece | ty.Point | ty.Hex | ty.Number):
+        if len(role) == 1 and not local and isinstance(type, ty.Piece | ty.Point | ty.Space | ty.Number):
             label = f"{self.kind_noun(type)} {role.upper()}"
             return Entity(variable.name, label, is_piece=isinstance(type, ty.Piece), proper=True)
-        if isinstance(type, ty.Point | ty.Hex):
+        if isinstance(type, ty.Point | ty.Space):
             place = "point" if isinstance(type, ty.Point) else "hex"
             role = "chosen" if role == "place" else _PREPOSITION_ADJECTIVES.get(role, role)
             is_place = role.endswith((place, "position", "location", "spot"))
@@ -151,7 +151,7 @@ class Scope:
             case ty.Enumeration(name):
                 names = [name]
             case other:
-                names = [{ty.Hex: "hex", ty.Point: "point"}.get(other.__class__, "number")]
+                names = [{ty.Space: "hex", ty.Point: "point"}.get(other.__class__, "number")]
         return listed((self.plural(name) if many else name for name in names), "or")
 
     def common(self, types: Iterable[ty.Type]) -> ty.Piece:

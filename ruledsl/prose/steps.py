@@ -109,7 +109,7 @@ def _simple_clause(scope: Scope, node: st.Statement) -> Clause:
 
 def _created(scope: Scope, node: st.Create, piece: Noun) -> Clause:
     places = [value for attribute, value in node.settings if attributes.is_place(attribute)][:1]
-    where = [say(" {} {}", "in" if value.type == ty.Hex() else "at", scope.noun(value)) for value in places]
+    where = [say(" {} {}", "in" if value.type == ty.Space() else "at", scope.noun(value)) for value in places]
     others = [
         say("{} as its {}", scope.noun(value), attribute.name)
         for attribute, value in node.settings

@@ -21,7 +21,7 @@ def constant(scope: Scope, node: ex.Constant) -> Phrase:
     if isinstance(value, bool):
         return voice.stock("yes", "yes") if value else voice.stock("no", "no")
     if isinstance(value, str):
-        return (value if isinstance(type, ty.Hex) else voice.name(value),)
+        return (value if isinstance(type, ty.Space) else voice.name(value),)
     if value is None or value == ():
         return voice.stock("none", "none")
     if not isinstance(value, tuple):
@@ -60,7 +60,7 @@ def described(scope: Scope, type: ty.Type) -> Phrase:
             return voice.stock("yes or no", "yes or no")
         case ty.Point():
             return voice.stock("a point", "a point on the table")
-        case ty.Hex():
+        case ty.Space():
             return voice.stock("a hex", "a hex")
         case ty.Distance():
             return described(scope, ty.A_LENGTH)

@@ -39,7 +39,7 @@ def fingerprint(ruleset: Ruleset) -> str:
     declared = (ruleset.values, ruleset.facts, ruleset.tables, ruleset.events, ruleset.tracks)
     secrets = [line.case for rule in ruleset.rules.values() for line in rule.clauses if not line.subjects]
     named = (table[name] for table in declared for name in sorted(table))
-    return _digest([stored, ruleset.clock, ruleset.lengths, ruleset.grid, secrets, *named])
+    return _digest([stored, ruleset.clock, ruleset.lengths, ruleset.board, secrets, *named])
 
 
 def _digest(pending: list[object]) -> str:

@@ -18,7 +18,7 @@ from ruledsl.python import linker, naming
 from ruledsl.python.layout import Code, Level, call, dict_of, row, string, strings, tuple_of
 from ruledsl.python.naming import Names, camel, snake
 from ruledsl.python.plain_data import unit_forms
-from ruledsl.runtime import dice, geometry, hexes, questions
+from ruledsl.runtime import dice, geometry, grids, questions
 from ruledsl.syntax.units import LENGTH_UNITS, MILLIMETRES_IN
 
 _INTERNAL = {"rule": "str", "piece": "Piece", "refusal": "_Refusal", "secret": "_Secret", "any": "Any"}
@@ -102,7 +102,7 @@ class Symbols:
             case ty.Point():
                 self.name(geometry._Points)
                 return "Point"
-            case ty.Hex():
+            case ty.Space():
                 return "str"
             case ty.Enumeration():
                 return self.aliases[type.name]
@@ -158,11 +158,11 @@ class Symbols:
                 return "yes or no", call("_YesNo")
             case ty.Point():
                 return "point", call(self.name(geometry._Points), self.domain(ty.A_LENGTH))
-            case ty.Hex():
-                grid = self.ruleset.grid
+            case ty.Space():
+                grid = self.ruleset.board
                 assert grid
                 labels = (string(" ".join(each)) for each in (grid.columns, grid.rows))
-                return "grid", call(self.name(hexes._Grid), *labels, f"first_is_lower={grid.first_is_lower}")
+                return "grid", call(self.name(grids._Grid), *labels, string(grid.layout), str(grid.first_is_shifted))
             case ty.Enumeration():
                 return type.name, call(f"_Members[{self.aliases[type.name]}]", *map(string, type.members))
             case ty.Piece():

@@ -6,8 +6,11 @@ from typing import Literal, TypeVar
 
 from attrs import field, frozen
 
-from ruledsl.syntax.lines import Block, Claim, Clause, Cost, During, Limit, Statement, Step
-from ruledsl.syntax.terms import Bound, Expression, Heading, Name, Node, Text, Type
+from ruledsl.english import singular
+from ruledsl.syntax import maps
+from ruledsl.syntax.lines import Block, Claim, Clause, Cost, During, Limit, Statement, Step, StepCost
+from ruledsl.syntax.terms import Bound, Expression, Heading, Name, Node, Quantity, Text, Type
+from ruledsl.syntax.vocabulary import cost_of
 
 T = TypeVar("T")
 
@@ -74,13 +77,6 @@ class Lengths(Annotated[None]):
 
 
 @frozen
-class Grid(Annotated[None]):
-    first: Node
-    last: Node
-    lower: str
-
-
-@frozen
 class Measure(Annotated[None]):
     name: Name
 
@@ -116,6 +112,50 @@ class Kind(Annotated[Attribute]):
 
 
 @frozen
+class Terrain(Annotated[Attribute]):
+    """Its body has the attributes of every space, or of every edge. `word` opens its line: `hexes`, `borders`."""
+
+    word: str
+
+    @property
+    def noun(self) -> Name:
+        return Name(self.span, singular(self.word))
+
+
+@frozen
+class Grid(Terrain):
+    """Of hexes, the `even` or the `odd` lines are `shifted`: the columns, or if they are `pointed` the rows."""
+
+    first: maps.Space
+    last: maps.Space
+    shifted: str = ""
+    pointed: bool = False
+    neighbours: int = 6
+
+
+@frozen
+class Areas(Terrain):
+    names: tuple[Name, ...]
+
+
+@frozen
+class Tabletop(Annotated[None]):
+    width: Quantity
+    depth: Quantity
+
+
+@frozen
+class Map(Annotated[maps.Line]):
+    title: Text
+    file: maps.File | None
+
+
+@frozen
+class Legend(Annotated[maps.Style]):
+    pass
+
+
+@frozen
 class Cell(Node):
     items: tuple[Expression, ...]
 
@@ -148,10 +188,13 @@ class Parameter(Node):
 
 @frozen
 class Value(Annotated[None]):
+    """One that `answers` is a variant's formula for a fact of its base."""
+
     name: Name
     parameters: tuple[Parameter, ...]
     type: Type | None
     default: Expression | None
+    answers: bool = False
 
 
 @frozen
@@ -175,12 +218,22 @@ class Table(Annotated[Row]):
 
 
 @frozen
-class Event(Annotated[Statement | During | Limit | Cost]):
+class Event(Annotated[Statement | During | Limit | Cost | StepCost]):
     """An action is an event that players raise."""
 
     name: Name
     parameters: tuple[Parameter, ...]
     is_action: bool
+
+
+@frozen
+class Way(Event):
+    """One step between neighbours, which is an event when a route is followed."""
+
+    @property
+    def cost(self) -> Name:
+        """The name of the value that it declares."""
+        return Name(self.name.span, cost_of(self.name.text))
 
 
 @frozen
@@ -223,7 +276,10 @@ Definition = (
     Phases
     | Sides
     | Lengths
-    | Grid
+    | Terrain
+    | Tabletop
+    | Map
+    | Legend
     | Measure
     | Enumeration
     | Die
@@ -238,6 +294,7 @@ Definition = (
     | Example
     | Track
 )
+Extension = Phases | Sides | Enumeration | Kind | Table | Terrain | Map | Legend
 
 
 @frozen
@@ -264,14 +321,15 @@ class ReplaceCells(Node):
 class Extend(Node):
     """The definition has only its name, and what is added."""
 
-    definition: Phases | Sides | Enumeration | Kind | Table
+    definition: Extension
 
 
 @frozen
 class RemoveDeclaration(Node):
-    """`remove rough seas`, or `remove example "Too far"`."""
+    """`remove rough seas`, `remove example "Too far"` or `remove map "The straits"`."""
 
     target: Name | Text
+    is_map: bool = False
 
 
 Entry = Chapter | Note | Definition

@@ -23,8 +23,10 @@ _LINES = {
     "cell": "A cell holds one value, or several names with commas between them.",
     "heading": "A heading is a name, a number, or a band such as `3..5`, `..2` or `6..`.",
     "profile": "A row of profiles starts with the name of the new kind.",
+    "map_line": "A line of a map looks like `reef: 0203, 0303 to 0306` or `channel through 0105, 0205`.",
+    "style": 'A line of the legend looks like `reef: grey, dots` or `red: "#c00000"`.',
 }
-_LINES["action_line"] = _LINES["statement"]
+_LINES["action_line"] = _LINES["way_line"] = _LINES["statement"]
 
 # A sample of each form of line, by its first word.
 _SAMPLES = {
@@ -43,6 +45,11 @@ _SAMPLES = {
     "rule": "rule pilots overrides shallows",
     "extend": "extend enumeration rig: ketch, yawl",
     "hexes": "hexes: A1 to Z10, even columns lower",
+    "squares": "squares: A8 to H1, 8 neighbours",
+    "areas": "areas: North Bay, South Bay",
+    "map": 'map "The straits" from "straits.csv"',
+    "way": "way sailing (ship: ship, here: hex, next: hex)",
+    "stop": "stop sailing if next is reef",
     "forbid": "forbid ram if ship is damaged",
     "allow": "allow ram if ship is ironclad",
     "must": "must ram if ship is burning",

@@ -17,7 +17,7 @@ from ruledsl.syntax.scanner import words
 GRAMMAR = Path(__file__).with_name("grammar.lark")
 STARTS = [
     *("declaration", "attribute", "clause", "action_line", "statement", "option"),
-    *("claim", "step", "cell", "heading", "profile"),
+    *("claim", "step", "cell", "heading", "profile", "way_line", "map_line", "style"),
 ]
 END = "$END"
 

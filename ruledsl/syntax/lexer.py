@@ -20,7 +20,7 @@ from ruledsl.syntax.errors import syntax_error
 from ruledsl.syntax.grammar import END, State, keywords, parse, spellings
 from ruledsl.syntax.scanner import Token
 from ruledsl.syntax.spelling import spelled
-from ruledsl.syntax.vocabulary import Vocabulary
+from ruledsl.syntax.vocabulary import RESERVED_BY, Vocabulary
 
 RESERVED = frozenset({"and", "or", "not", "is", "if", "unless", "every", "some", "no", "yes", "where", "this"})
 
@@ -97,10 +97,13 @@ class Lexer:
         if token.kind == "symbol":
             return keyword
         known = self.vocabulary.names.ends(self.tokens, position)
-        if token.kind == "number" and state.after("NUMBER") and not (known and state.after("NAME")):
+        is_name = (known or self._followed_by(position + 1, "'s")) and state.after("NAME")
+        if token.kind == "number" and state.after("NUMBER") and not is_name:
             return Reading("NUMBER", position + 1)
         if free := self._free_name(state, position, keyword, known):
             return free
+        if not known and self._followed_by(position + 1, "'s") and not keyword and state.after("NAME"):
+            return Reading("NAME", position + 1)  # a label such as `D6`, too
         if (following := state.after("UNIT")) and (unit := self._unit(state, following, position, keyword, known)):
             return unit
         if known and state.after("NAME") and (not keyword or self._name_wins(position, known[0], keyword)):
@@ -121,6 +124,10 @@ class Lexer:
                 continue
             if phrase[-1] in ("a", "an") and not self._is_word(end):
                 continue  # `x is a` compares with a piece that is called `a`
+            if phrase[-1] == "map" and not any(token.kind == "string" for token in self.tokens[end : end + 1]):
+                continue  # `remove map reading` is about a rule
+            if (declaration := RESERVED_BY.get(" ".join(phrase))) and declaration not in self.vocabulary.declarations:
+                continue
             if state.after(terminal):
                 return Reading(terminal, end)
         return None
@@ -157,6 +164,8 @@ class Lexer:
         if len(readings) == 2:
             del readings["REF" if self._followed_by(readings["NEW"].end, "<") else "NEW"]
         (reading,) = readings.values()
+        if keyword and self.start == "map_line" and known and known[0] > keyword.end:
+            return Reading(reading.terminal, known[0])  # an area may be called `Zone Two`
         if keyword:
             is_track = self._followed_by(reading.end, ":") and self._followed_by(reading.end + 1, "reserve")
             return reading if is_track and not self._followed_by(position, "replace") else None

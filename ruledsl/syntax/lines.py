@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from attrs import field, frozen
 
-from ruledsl.syntax.terms import Expression, Name, Node, Selection
+from ruledsl.syntax.terms import Expression, Name, Node, Selection, Text
 
 T = TypeVar("T")
 
@@ -76,6 +76,18 @@ class Win(Node):
 
 
 @frozen
+class Follow(Node):
+    route: Expression
+
+
+@frozen
+class Halt(Node):
+    """`stop sailing`, as a step."""
+
+    way: Name
+
+
+@frozen
 class Nothing(Node):
     pass
 
@@ -139,6 +151,8 @@ Statement = (
     | Create
     | Remove
     | Win
+    | Follow
+    | Halt
     | Nothing
     | Let
     | Branch
@@ -174,6 +188,13 @@ class Cost(Node):
     purse: Expression
 
 
+@frozen
+class StepCost(Node):
+    """What one step of a way costs."""
+
+    amount: Expression
+
+
 # The clauses of a rule
 
 
@@ -203,6 +224,12 @@ class Forbid(Node):
 @frozen
 class Allow(Node):
     actions: Actions
+    condition: Expression | None
+
+
+@frozen
+class Stop(Node):
+    ways: tuple[Name, ...]
     condition: Expression | None
 
 
@@ -243,7 +270,7 @@ class Adjust(Node):
     condition: Expression | None
 
 
-Clause = Forbid | Allow | Must | Hide | Cancel | When | Adjust
+Clause = Forbid | Allow | Stop | Must | Hide | Cancel | When | Adjust
 
 
 # Properties and examples
@@ -285,6 +312,11 @@ class GivenMoment(Node):
     """A turn's number, or the name of a phase or side."""
 
     moment: int | Name
+
+
+@frozen
+class GivenMap(Node):
+    title: Text
 
 
 @frozen
@@ -339,4 +371,4 @@ class Vary(Node):
 
 
 OddsStep = Rounds | Show | Vary
-Step = GivenPiece | GivenValue | GivenMoment | Do | Expect | ExpectRefusal | ExpectQuestion | OddsStep
+Step = GivenPiece | GivenValue | GivenMoment | GivenMap | Do | Expect | ExpectRefusal | ExpectQuestion | OddsStep

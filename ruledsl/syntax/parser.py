@@ -8,14 +8,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 from attrs import evolve, frozen
 
 from ruledsl import limits
 from ruledsl.diagnostics import Problem, Report, Span
-from ruledsl.english import plural
+from ruledsl.english import plural, singular
 from ruledsl.syntax import ambiguities, lines
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax.builder import Builder
@@ -25,14 +25,18 @@ from ruledsl.syntax.spelling import DASHES
 from ruledsl.syntax.terms import Dash, Text
 from ruledsl.syntax.tokens import too_long
 from ruledsl.syntax.units import LENGTH_UNITS, MILLIMETRES_IN
-from ruledsl.syntax.vocabulary import Vocabulary
+from ruledsl.syntax.vocabulary import RESERVED_BY, Vocabulary, cost_of
 
 ROLES = ("ruling", "note", "cite", "says", "plural", "subtitle", "edition", "credits")
 
 # The start symbol for the lines under each node that has a body.
 _BODIES: dict[type, str] = {
     dc.Kind: "attribute",
+    **dict.fromkeys((dc.Grid, dc.Areas, dc.Terrain), "attribute"),
+    dc.Map: "map_line",
+    dc.Legend: "style",
     dc.Event: "action_line",
+    dc.Way: "way_line",
     dc.Rule: "clause",
     dc.Always: "claim",
     dc.Example: "step",
@@ -43,7 +47,8 @@ _BODIES: dict[type, str] = {
     **dict.fromkeys((lines.Branch, lines.Otherwise, lines.ForEach, lines.Repeat, lines.Pick), "statement"),
     **dict.fromkeys((lines.Simultaneously, lines.Option, lines.When), "statement"),
 }
-_MAY_BE_EMPTY = (dc.Kind, dc.Event)
+_MAY_BE_EMPTY = (dc.Kind, dc.Event, dc.Terrain, dc.Map)
+_WITH_ATTRIBUTES = ("kind", "hexes", "squares", "areas", "hexsides", "borders")
 
 Trace = list[Lexer] | None  # collects the lexer of each line, for an editor
 
@@ -56,14 +61,35 @@ def collect(file: Sequence[Line], vocabulary: Vocabulary, trace: Trace = None) -
         if opening[0] in ("measure", "die") and names:
             forms = [note.tokens[1].text for note in line.children if role_of(note) == "plural"]
             vocabulary.units.add(names[0], plural(names[0]), *filter(None, forms))
+        elif opening[0] == "way" and names and not any(map(_is_track_start, pairwise(line.tokens))):
+            vocabulary.names.add(cost_of(names[0]))
+            vocabulary.declarations.add("way")
         elif any(token.means("reserve") for token in line.tokens) and names:
             vocabulary.names.add(plural(names[0]), "target", _track_subject(line))
+        elif opening[:2] == ["table", ":"]:
+            vocabulary.declarations.add("table")
+        elif opening[0] in ("squares", "areas"):
+            vocabulary.units.add(opening[0], singular(opening[0]))
         for child in line.children:
-            if opening[0] == "kind" and not role_of(child):
+            if opening[0] in _WITH_ATTRIBUTES and not role_of(child):
                 _declared_names(child, child.tokens, "attribute", vocabulary, trace)
+            elif opening[0] == "map" and not role_of(child):
+                _collect_landmarks(child, vocabulary, trace)
             elif opening[0] == "profiles" and (cells := _cells(child)):
                 _declared_names(child, cells[0][1], "profile", vocabulary, trace)
         _collect_options(line, vocabulary, trace)
+
+
+def _is_track_start(pair: tuple[Token, Token]) -> bool:
+    return pair[0].means(":") and pair[1].means("reserve")
+
+
+def _collect_landmarks(line: Line, vocabulary: Vocabulary, trace: Trace) -> None:
+    """Only a few lines of a map declare a name, and the others may be very many."""
+    if line.tokens[0].means("region", "zone", "place"):
+        _declared_names(line, line.tokens, "map_line", vocabulary, trace)
+    named = (name.text for word, name in pairwise(line.tokens) if word.means("named") and name.kind == "string")
+    vocabulary.names.add(*filter(None, named))
 
 
 def _track_subject(line: Line) -> str:
@@ -84,7 +110,8 @@ def _collect_options(line: Line, vocabulary: Vocabulary, trace: Trace) -> None:
 def _declared_names(line: Line, tokens: Sequence[Token], start: str, vocabulary: Vocabulary, trace: Trace) -> list[str]:
     if not 0 < len(tokens) <= limits.LINE_WORDS or tokens[0].kind == "prose":
         return []
-    lexer = _traced(Lexer(line.source, _without_colon(tokens), Vocabulary.built_in()), trace)
+    every_keyword = evolve(Vocabulary.built_in(), declarations=set(RESERVED_BY.values()))
+    lexer = _traced(Lexer(line.source, _without_colon(tokens), every_keyword), trace)
     with suppress(Problem):
         lexer.advance(start)
     vocabulary.names.add(*lexer.declared)

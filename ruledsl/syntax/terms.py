@@ -156,7 +156,24 @@ class IsWithin(Node):
     centre: Expression
 
 
-Predicate = Comparison | IsA | IsAmong | IsWithin
+@frozen
+class IsIn(Node):
+    """`is in harbour`, where that is a set and not the rest of a state's name."""
+
+    negated: bool
+    collection: Expression
+
+
+@frozen
+class Meets(Node):
+    """How two things lie on a table: `is inside`, `is in contact with`, `overlaps` or `crosses`."""
+
+    negated: bool
+    relation: str
+    other: Expression
+
+
+Predicate = Comparison | IsA | IsAmong | IsWithin | IsIn | Meets
 
 
 @frozen
@@ -185,8 +202,21 @@ class Filter(Node):
 
 
 @frozen
+class Course(Node):
+    """`sailing(ship) from harbour within 6 knots`, after `route by`."""
+
+    way: Name
+    arguments: tuple[Expression, ...] | None
+    start: Expression | None
+    budget: Expression | None
+
+
+@frozen
 class Selection(Node):
-    """`ship called other in neighbours whose ... with lowest ... where ...`."""
+    """`ship called other in neighbours whose ... with lowest ... where ...`.
+
+    One of routes has a `course`, and may have a `goal`: a place, or the description of one.
+    """
 
     noun: Name
     called: Name | None
@@ -195,6 +225,8 @@ class Selection(Node):
     extreme: str | None
     rank: Expression | None
     where: Expression | None = None
+    course: Course | None = None
+    goal: Expression | Selection | None = None
 
 
 @frozen
@@ -282,4 +314,4 @@ class Members(Node):
     optional: bool = False
 
 
-Type = NamedType | RangeType | Members
+Type = NamedType | RangeType | Members | Course

@@ -33,6 +33,17 @@ BUILT_IN_NAMES: tuple[str, ...] = (
     *get_args(FunctionName),
 )
 
+# These are keywords only in a ruleset that has the declaration, so elsewhere an author's names may begin with them.
+RESERVED_BY = {
+    **dict.fromkeys(("route by", "route called", "follow", "stop"), "way"),
+    **dict.fromkeys(("inside", "in contact with", "overlaps", "crosses"), "table"),
+}
+
+
+def cost_of(way: str) -> str:
+    """The name of the value that a way declares."""
+    return f"cost of {way}"
+
 
 _Trie = dict[str | None, "_Trie"]  # by the next word; None marks the end of a phrase
 
@@ -87,11 +98,13 @@ def _fixed(texts: tuple[str, ...]) -> Phrases:
 
 @define
 class Vocabulary:
-    """`examples` has the names of each example, by the key of its title, for those that start from it."""
+    """`examples` has the names of each example, by the key of its title, for those that start from it.
+    `declarations` has those of `RESERVED_BY` that the ruleset makes."""
 
     names: Phrases
     units: Phrases
     examples: dict[str, Phrases] = Factory(dict)
+    declarations: set[str] = Factory(set)
 
     @classmethod
     def built_in(cls) -> Vocabulary:
@@ -101,6 +114,7 @@ class Vocabulary:
         """A variant knows the names of its base. The base never learns the variant's: they could change its sense."""
         self.names.include(base.names)
         self.units.include(base.units)
+        self.declarations |= base.declarations
         for title, names in base.examples.items():
             self.examples.setdefault(title, Phrases()).include(names)
 
@@ -112,4 +126,4 @@ class Vocabulary:
             if titles[1:] and titles[-1] in self.examples:
                 names.include(self.examples[titles[-1]])
             self.examples[titles[0]] = names
-        return Vocabulary(names, self.units)
+        return Vocabulary(names, self.units, declarations=self.declarations)

@@ -141,7 +141,7 @@ def _mutation_weight(type: ty.Type) -> int:
     type = ty.present(type)
     if isinstance(type, ty.Enumeration):
         return min(1 + len(type.members) // 3, 5)
-    return 5 if isinstance(type, ty.Point | ty.Hex) else 2 if isinstance(type, ty.Piece) else 1
+    return 5 if isinstance(type, ty.Point | ty.Space) else 2 if isinstance(type, ty.Piece) else 1
 
 
 def _arguments(step: Plain) -> Iterable[object]:

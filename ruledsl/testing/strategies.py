@@ -51,7 +51,7 @@ class Drawer:
     ruleset: Ruleset
     focus: Focus
     pieces: dict[str, str] = Factory(dict)
-    places: dict[ty.Type, list[Datum]] = Factory(lambda: {ty.Point(): [], ty.Hex(): []})
+    places: dict[ty.Type, list[Datum]] = Factory(lambda: {ty.Point(): [], ty.Space(): []})
 
     def one_of(self, options: Sequence[T]) -> T:
         return options[self.below(len(options)) if len(options) > 1 else 0]
@@ -69,7 +69,7 @@ class Drawer:
                 return None if is_empty or not self.one_in(2) else self.value(type.inner)
             case ty.Point():
                 return self.remember(type, self._point())
-            case ty.Hex():
+            case ty.Space():
                 return self.remember(type, self._hex())
             case ty.Several():
                 return tuple(each for each in self.candidates(type.item) if self.one_in(3))
@@ -103,7 +103,7 @@ class Drawer:
                 return [None, *self.candidates(type.inner)]
             case ty.Point():
                 return list(dict.fromkeys(self.places[type]))
-            case ty.Hex():
+            case ty.Space():
                 return list(dict.fromkeys(near for label in self.places[type] for near in self._around(str(label), 1)))
             case ty.Several() | ty.Distance() | ty.Pool() | ty.Absent():
                 return [()]
@@ -155,17 +155,17 @@ class Drawer:
         return tuple(ty.exact(start + radius * share) for start, share in steps if isinstance(start, int | Fraction))
 
     def _hex(self) -> Datum:
-        grid = self.ruleset.grid
+        grid = self.ruleset.board
         assert grid
         middle = grid.columns[len(grid.columns) // 2] + grid.rows[len(grid.rows) // 2]
-        anchor = self.one_of(self.places[ty.Hex()][::-1] or [middle, middle, grid.labels[0]])
+        anchor = self.one_of(self.places[ty.Space()][::-1] or [middle, middle, grid.labels[0]])
         radii = (int(each) + more for each in self.focus.numbers.get(ty.HEXES, ()) for more in (0, 1))
         radius = self.one_of([1, 0, 1, *radii])
         return self.one_of(self._around(str(anchor), max(radius, 0)))
 
     def _around(self, label: str, radius: int) -> list[str]:
         """The hexes that are at most `reach` columns and rows from `label`."""
-        grid = self.ruleset.grid
+        grid = self.ruleset.board
         assert grid
         column, row = divmod(grid.labels.index(label), len(grid.rows))
         columns = grid.columns[max(column - radius, 0) : column + radius + 1]

@@ -16,6 +16,7 @@ from typing import assert_never
 
 from attrs import frozen
 
+from ruledsl.model import boards
 from ruledsl.model import cases as cs
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
@@ -86,7 +87,7 @@ def _key(entry: _Subject) -> str:
             return f"always {entry.name}"
         case rs.Kind() | rs.Value() | rs.Fact() | rs.Table() | rs.Track() | rs.Rule():
             return f"{_PREFIXES[type(entry)]} {entry.name}"
-        case rs.Lengths() | rs.Grid() | Remark() | ck.Example():
+        case rs.Lengths() | boards.Grid() | Remark() | ck.Example():
             raise AssertionError("these have no generated text to translate")
     assert_never(entry)
 
@@ -127,7 +128,16 @@ def _outside_influences(scope: Scope, entry: _Subject) -> Iterator[object]:
                 yield any(case.beaten_by for event in events for case in event.bans if case.rule == entry.name)
                 if isinstance(clause.case.outcome, cs.React) and not clause.case.outcome.body:
                     yield [[bool(e.body), sorted([c.rule, len(c.beaten_by)] for c in e.reactions)] for e in events]
-        case rs.Roster() | rs.Glossary() | rs.Clock() | rs.Lengths() | rs.Grid() | rs.Fact() | rs.Table() | rs.Track():
+        case (
+            rs.Roster()
+            | rs.Glossary()
+            | rs.Clock()
+            | rs.Lengths()
+            | boards.Grid()
+            | rs.Fact()
+            | rs.Table()
+            | rs.Track()
+        ):
             pass
         case ck.Property() | Remark() | ck.Example() | ex.Attribute() | Run():
             pass

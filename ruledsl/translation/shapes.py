@@ -147,7 +147,7 @@ def type_shape(type: ty.Type) -> object:
             return ["optional", type_shape(type.inner)]
         case ty.Several():
             return ["several", type_shape(type.item)]
-        case ty.Distance() | ty.YesNo() | ty.Point() | ty.Hex() | ty.Absent():
+        case ty.Distance() | ty.YesNo() | ty.Point() | ty.Space() | ty.Absent():
             return canonical(type)[0]
     assert_never(type)
 

@@ -261,15 +261,15 @@ class Digests:
                 return ruleset.lengths.unit
             case ty.Distance():
                 return ruleset.lengths.unit, self._node(ruleset.lengths.step, {})
-            case ty.Hex() if grid := ruleset.grid:
-                return digest(grid.columns, grid.rows, grid.first_is_lower)
+            case ty.Space() if grid := ruleset.board:
+                return digest(grid.columns, grid.rows, grid.first_is_shifted)
             case st.Create():
                 own = ruleset.kinds[node.kind].attributes
                 return sorted(self.within((), (each.name, each.type, each.default)) for each in own)
             case st.Remove():
                 stored = (each for kind in self.kinds for each in ruleset.kinds[kind].attributes)
                 return sorted({self._attribute(each) for each in stored if find(each.type, ty.Piece)})
-            case ty.Number() | ty.YesNo() | ty.Hex() | ty.Enumeration() | ty.Piece() | ty.Pool() | ty.Several():
+            case ty.Number() | ty.YesNo() | ty.Space() | ty.Enumeration() | ty.Piece() | ty.Pool() | ty.Several():
                 return None
             case ty.Maybe() | ty.Absent() | cs.Case() | ex.Constant() | ex.Variable() | ex.Read() | ex.Narrow():
                 return None

@@ -107,8 +107,12 @@ def _touches(change: dc.Entry | dc.Change, target: Path | None, targets: Targets
         match new:
             case dc.Table():
                 yield from (((*path, place), cell) for place, cell in rows.cells(new.body))
-            case dc.Kind():
+            case dc.Kind() | dc.Terrain():
                 yield from (((*path, line.name), line) for line in new.body)
+            case dc.Map():
+                yield from (((*path, line), line) for line in new.body)
+            case dc.Legend():
+                yield from (((*path, line.subject), line) for line in new.body)
             case dc.Enumeration():
                 # All extensions of an ordered enumeration share a path, so they conflict until one gives the order.
                 for host, _ in members.declarations(targets.entries, new.name):

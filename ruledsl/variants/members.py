@@ -15,17 +15,18 @@ from ruledsl.english import singular
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax.terms import Members, Name, name_key
 
-Host = dc.Enumeration | dc.Kind | dc.Value | dc.Fact | dc.Table
+Host = dc.Enumeration | dc.Kind | dc.Terrain | dc.Value | dc.Fact | dc.Table
 T = TypeVar("T", bound=dc.Attribute | dc.Value | dc.Fact | dc.Table)
 
 
 def inline(entries: Sequence[dc.Entry]) -> Iterator[tuple[Host, Name, str, Members]]:
     """Each member list written inline in a type, with its declaration, its name, and a prefix for if that is taken."""
     for entry in entries:
-        if isinstance(entry, dc.Kind):
+        if isinstance(entry, dc.Kind | dc.Terrain):
+            owner = entry.name if isinstance(entry, dc.Kind) else entry.noun
             for line in entry.body:
                 if isinstance(line.type, Members):
-                    yield entry, _label(line.name, line.type), entry.name.text, line.type
+                    yield entry, _label(line.name, line.type), owner.text, line.type
         elif isinstance(entry, dc.Value | dc.Fact | dc.Table) and isinstance(entry.type, Members):
             yield entry, _label(entry.name, entry.type), "possible", entry.type
 
@@ -89,7 +90,7 @@ def extended(entries: Sequence[dc.Entry], new: dc.Enumeration, report: Report) -
     for host in {id(host): host for host, _ in found}.values():
         if isinstance(host, dc.Enumeration):
             yield host, evolve(host, members=names)
-        elif isinstance(host, dc.Kind):
+        elif isinstance(host, dc.Kind | dc.Terrain):
             body = tuple(_with_members(line, names) if id(line.type) in lists else line for line in host.body)
             yield host, evolve(host, body=body)
         else:

@@ -15,6 +15,7 @@ from ruledsl.diagnostics import Label, Problem, Report, Span, suggestion
 from ruledsl.model.walk import find
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax.lines import Cost
+from ruledsl.syntax.maps import Layer
 from ruledsl.syntax.terms import Call, Listing, Members, Name, Shifted, name_key
 from ruledsl.variants import members, rows
 from ruledsl.variants.targets import D, Path, has_row, name_of, named, path_of
@@ -52,7 +53,8 @@ class Overlay:
         """`target` is the path that `Targets.resolve` gave for the change."""
         match change:
             case dc.Replace(definition=new):
-                self._swap(self._target(target, name_of(new), change.span), new)
+                old = self._target(target, name_of(new), change.span)
+                self._swap(old, _answering(old, new) if isinstance(new, dc.Value) and new.answers else new)
             case dc.RemoveDeclaration(target=name):
                 old = self._target(target, name.text, name.span)
                 self.entries = [entry for entry in self.entries if entry is not old]
@@ -105,9 +107,19 @@ class Overlay:
         self.unclear_shifts += [(table, each) for each in unclear_shifts]
         self._swap(table, evolve(table, body=body, notes=_with_notes(table.notes, new.notes)))
 
-    def _extend(self, new: dc.Table | dc.Kind | dc.Phases | dc.Sides | dc.Enumeration) -> None:
+    def _extend(self, new: dc.Extension) -> None:
         if isinstance(new, dc.Table):
             self._patch(new, extends=True)
+        elif isinstance(new, dc.Terrain):
+            self._extend_terrain(new)
+        elif isinstance(new, dc.Map):
+            map = self._find(new.title.text, (dc.Map,), new.title.span)
+            layers = [Layer(new.file.span, None, new.file)] if new.file else []
+            self._swap(map, evolve(map, body=(*map.body, *layers, *new.body), notes=_with_notes(map.notes, new.notes)))
+        elif isinstance(new, dc.Legend):
+            legend = self._find(name_of(new), (dc.Legend,), new.span)
+            styles = {each.subject: each for each in (*legend.body, *new.body)}
+            self._swap(legend, evolve(legend, body=tuple(styles.values()), notes=_with_notes(legend.notes, new.notes)))
         elif isinstance(new, dc.Kind):
             self._extend_kind(new)
         elif isinstance(new, dc.Phases | dc.Sides):
@@ -119,6 +131,12 @@ class Overlay:
                 self._swap(host, extended if index else evolve(extended, notes=_with_notes(host.notes, new.notes)))
         else:
             assert_never(new)
+
+    def _extend_terrain(self, new: dc.Terrain) -> None:
+        old = extended = self._find(new.word, (dc.Terrain,), new.span)
+        if isinstance(old, dc.Areas) and isinstance(new, dc.Areas):
+            extended = evolve(old, names=members.merge_names(old.names, new.names, new.span, self.report))
+        self._swap(old, evolve(extended, body=(*old.body, *new.body), notes=_with_notes(old.notes, new.notes)))
 
     def _extend_kind(self, new: dc.Kind) -> None:
         if table := self._profiles(new.name):
@@ -173,6 +191,16 @@ class Overlay:
             remarks = host.notes if old is declared else _with_notes(host.notes, new.notes)
             lines = tuple(line if each is old else each for each in host.body)
             self._swap(host, evolve(host, body=lines, notes=remarks))
+
+
+def _answering(fact: dc.Entry, formula: dc.Value) -> dc.Value:
+    """The formula has the fact's arguments, type and wording."""
+    if not (isinstance(fact, dc.Fact) or (isinstance(fact, dc.Value) and fact.answers)):
+        hint = f"Write `replace value {formula.name.text}` with its arguments."
+        raise Problem("unknown-target", f"`{formula.name.text}` is not a fact.", formula.name.span, hint)
+    notes = _with_notes([note for note in fact.notes if note.role in ("says", "cite")], formula.notes)
+    name = evolve(formula.name, text=fact.name.text)
+    return evolve(formula, name=name, parameters=fact.parameters, type=fact.type, notes=notes)
 
 
 def _kinds(entry: dc.Entry) -> Iterator[dc.Kind]:

@@ -17,7 +17,7 @@ D = TypeVar("D", bound=dc.Entry)
 
 Path = tuple[object, ...]
 
-_SETTINGS = {dc.Phases: "turn", dc.Sides: "sides", dc.Lengths: "lengths", dc.Grid: "hexes"}
+_SETTINGS = {dc.Phases: "turn", dc.Sides: "sides", dc.Lengths: "lengths", dc.Tabletop: "table", dc.Legend: "legend"}
 
 # These are all used with the same syntax, so one may replace another.
 _CONSULTED = (dc.Value, dc.Fact, dc.Table)
@@ -27,8 +27,10 @@ _CITED = (*_CONSULTED, dc.Rule, dc.Always, dc.Event)
 
 def name_of(entry: dc.Entry) -> str:
     match entry:
-        case dc.Example() | dc.Chapter():
+        case dc.Example() | dc.Chapter() | dc.Map():
             return entry.title.text
+        case dc.Terrain():
+            return entry.word
         case dc.Track():
             return entry.kind.text
         case dc.Profiles():
@@ -43,7 +45,8 @@ def path_of(entry: dc.Entry, paths: Mapping[dc.Entry, Path]) -> Path:
     A kind may have several tracks and several tables of profiles. Each is identified by the action or the top row that
     it was first declared with, so `paths` remembers those that variants have added or changed.
     """
-    path = ("cited" if isinstance(entry, _CITED) else type(entry), name_key(name_of(entry)))
+    sort = "cited" if isinstance(entry, _CITED) else dc.Terrain if isinstance(entry, dc.Terrain) else type(entry)
+    path = (sort, name_key(name_of(entry)))
     if isinstance(entry, dc.Track):
         return paths.get(entry) or (*path, entry.steps[0].action)
     if isinstance(entry, dc.Profiles):
@@ -64,7 +67,7 @@ class Targets:
     def resolve(self, change: dc.Entry | dc.Change) -> Path | None:
         """The path of the declaration that `change` adds, replaces or removes, if it is about a whole one."""
         if isinstance(change, dc.RemoveDeclaration):
-            return self._withdrawn(change.target)
+            return self._withdrawn(change.target, dc.Map if change.is_map else dc.Example)
         if isinstance(change, dc.Replace):
             self.known.append((path := self._replaced(change.definition, change.span), change.definition))
             return path
@@ -100,10 +103,10 @@ class Targets:
         labels = (Label(old.span, "one of them") for old in candidates.values())
         raise Problem("unknown-target", message, span, f"{advice}; {otherwise}.", *labels)
 
-    def _withdrawn(self, target: Name | Text) -> Path:
+    def _withdrawn(self, target: Name | Text, titled: type[dc.Map | dc.Example]) -> Path:
         """A track is named by its kind, or by its kind and its counter, unless another declaration has that name."""
         if isinstance(target, Text):
-            return self._named(target.text, (dc.Example,), target.span)[0][0]
+            return self._named(target.text, (titled,), target.span)[0][0]
         if any(path == ("cited", target.key) for path, _ in self.known):
             return "cited", target.key
         tracks = [(path, each) for path, each in self.known if isinstance(each, dc.Track)]

@@ -18,7 +18,7 @@ from ruledsl.model.footprint import Footprints
 from ruledsl.syntax import vocabulary
 from tests.support import compiled
 
-HEX = ty.Hex()
+HEX = ty.Space()
 ROWS = {
     "absolute": BuiltIn(
         parameters=("number",),

@@ -2,7 +2,7 @@
 
 import attrs
 
-from ruledsl.model import canonical, cases, examples, expressions, ruleset, statements, types
+from ruledsl.model import boards, canonical, cases, examples, expressions, ruleset, statements, types
 from ruledsl.model.canonical import FORMS
 from ruledsl.python.identity import fingerprint
 from tests.support import BUNKER, compiled
@@ -13,12 +13,12 @@ UNTAGGED |= {"Example", "Odds", "Asked", "Sweep", "Notes", "Remark", "Slot", "Fi
 
 
 def test_every_node_and_every_field_that_it_is_compared_by_has_a_tag():
-    modules = (types, expressions, statements, cases, ruleset, examples)
+    modules = (types, expressions, statements, cases, ruleset, boards, examples)
     classes = {each for module in modules for each in vars(module).values() if isinstance(each, type)}
     own = {each for each in classes if attrs.has(each) and each.__module__ in [m.__name__ for m in modules]}
     assert {each.__name__ for each in own - FORMS.keys() - {examples.Point}} == UNTAGGED
     for node_class, form in FORMS.items():
-        tagged = {field.rpartition("=")[2] for field in form.split()[1:]}
+        tagged = {field.rpartition("=")[2].removesuffix("?") for field in form.split()[1:]}
         derived = {"type"} if issubclass(node_class, expressions.Typed) else set()
         assert {field.name for field in attrs.fields(node_class) if field.eq} - derived <= tagged, node_class
 

@@ -82,7 +82,7 @@ class HostedMatch(Match):
     def _domain(self, parameter):
         type = ty.present(parameter.type)
         is_range = isinstance(type, ty.Number) and type.whole and None not in (type.low, type.high)
-        if is_range or isinstance(type, ty.Piece | ty.Enumeration | ty.Hex | ty.YesNo):
+        if is_range or isinstance(type, ty.Piece | ty.Enumeration | ty.Space | ty.YesNo):
             return [*self._referee().everything(type), *[None] * (type != parameter.type)]
         return [parameter.default.value] if parameter.default else []
 

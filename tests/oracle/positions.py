@@ -34,8 +34,8 @@ def sample(random, ruleset, pieces, type):
             return random.random() < 0.5
         case ty.Point():
             return random.choice((0, 1, 3, Fraction(5, 2))), random.choice((0, 2, 4, -1))
-        case ty.Hex():
-            grid = ruleset.grid
+        case ty.Space():
+            grid = ruleset.board
             return random.choice(grid.columns[:4]) + random.choice(grid.rows[:3])
         case ty.Enumeration():
             return random.choice(type.members)

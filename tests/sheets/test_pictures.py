@@ -111,7 +111,7 @@ LABELS = [
 
 def drawings(label):
     close = [rings.Ring(size, f"{size}″", label) for size in (12, 11.9, 11.8, 1)]
-    grid = siege().ruleset.grid
+    grid = siege().ruleset.board
     return [
         tracks.with_key({1: label, 2: label, 100: label}, 190),
         rings.circles(close, close[-1:], 190, cropped=True),

@@ -54,8 +54,8 @@ def fitted(type: ty.Type, term: Term) -> Term:
 
 def distance(run: Run, type: ty.Type, start: Terms, end: Terms) -> Term:
     across = z3.Abs(start[0] - end[0])
-    if grid := run.world.ruleset.grid if type == ty.Hex() else None:
-        heights = [2 * row + (column + int(grid.first_is_lower)) % 2 for column, row in (start, end)]
+    if grid := run.world.ruleset.board if type == ty.Space() else None:
+        heights = [2 * row + (column + int(grid.first_is_shifted)) % 2 for column, row in (start, end)]
         return larger(across, (across + z3.Abs(heights[0] - heights[1])) / 2)
     if run.world.is_exact:
         return across

@@ -87,7 +87,7 @@ class _Counterexample:
 
     def read(self, type: ty.Type, terms: Terms) -> ex.Datum:
         values = [self.value(term) for term in terms]
-        grid = self.run.world.ruleset.grid
+        grid = self.run.world.ruleset.board
         match type:
             case ty.Maybe():
                 return self.read(type.inner, terms[:-1]) if values[-1] else None
@@ -97,7 +97,7 @@ class _Counterexample:
                 return type.members[int(values[0]) % len(type.members)]
             case ty.Several(ty.Enumeration(members=members)):
                 return tuple(member for member, is_held in zip(members, values, strict=True) if is_held)
-            case ty.Hex() if grid:
+            case ty.Space() if grid:
                 return grid.columns[int(values[0]) % len(grid.columns)] + grid.rows[int(values[1]) % len(grid.rows)]
             case ty.Number():
                 least: ty.Exact = values[0] if type.low is None else max(values[0], type.low)

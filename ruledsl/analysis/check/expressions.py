@@ -187,8 +187,8 @@ def _apply(run: Run, frame: Frame, node: ex.Apply, values: list[Value]) -> Value
             return One((amounts.distance(run, ty.present(node.arguments[0].type), *given),))
         case "neighbours":
             return Many(
-                ty.Hex(),
-                lambda hex: every(run.exists(ty.Hex(), hex), amounts.distance(run, ty.Hex(), given[0], hex) == 1),
+                ty.Space(),
+                lambda hex: every(run.exists(ty.Space(), hex), amounts.distance(run, ty.Space(), given[0], hex) == 1),
             )
         case "angle between":
             turn = amounts.fitted(ty.Number(wraps=True), given[0][0] - given[1][0])

@@ -95,7 +95,7 @@ def sorts(type: ty.Type) -> list[Any]:
             return [z3.BoolSort()]
         case ty.Point():
             return [z3.RealSort()] * 2
-        case ty.Hex():
+        case ty.Space():
             return [z3.IntSort()] * 2
         case ty.Enumeration():
             return [z3.IntSort()]
@@ -234,8 +234,8 @@ class World:
                 return every(low, high, *([terms[0] >= 0, terms[0] < 360] if type.wraps else []))
             case ty.Point() if self.is_exact:
                 return terms[1] == 0
-            case ty.Hex():
-                grid = self.ruleset.grid
+            case ty.Space():
+                grid = self.ruleset.board
                 assert grid
                 return every(terms[0] >= 0, terms[0] < len(grid.columns), terms[1] >= 0, terms[1] < len(grid.rows))
             case ty.Enumeration():
@@ -265,8 +265,8 @@ class World:
             return One((number(value),))
         if isinstance(inner, ty.Enumeration):
             return One((z3.IntVal(inner.members.index(value)),))
-        assert self.ruleset.grid
-        return One(tuple(map(z3.IntVal, divmod(self.ruleset.grid.labels.index(value), len(self.ruleset.grid.rows)))))
+        assert self.ruleset.board
+        return One(tuple(map(z3.IntVal, divmod(self.ruleset.board.labels.index(value), len(self.ruleset.board.rows)))))
 
     def with_axioms(self, *tests: Term) -> list[Term]:
         """`tests`, and the axioms of every symbol that they mention, transitively."""

@@ -128,8 +128,10 @@ def _clock_and_map_changes(old: Side, new: Side) -> Iterator[str]:
     ):
         if was != now:
             yield f"the {plural(part)} are {listed(now) or 'gone'} (before, {listed(was) or 'there were none'})"
-    maps = [f"from {grid.labels[0]} to {grid.labels[-1]}" if grid else "nowhere" for grid in (after.grid, before.grid)]
+    maps = [
+        f"from {grid.labels[0]} to {grid.labels[-1]}" if grid else "nowhere" for grid in (after.board, before.board)
+    ]
     if maps[0] != maps[1]:
         yield "the hexes run {} (before, {})".format(*maps)
-    elif before.grid and after.grid and before.grid.first_is_lower != after.grid.first_is_lower:
-        yield f"column {after.grid.columns[0]} {'now' if after.grid.first_is_lower else 'no longer'} sits lower"
+    elif before.board and after.board and before.board.first_is_shifted != after.board.first_is_shifted:
+        yield f"column {after.board.columns[0]} {'now' if after.board.first_is_shifted else 'no longer'} sits lower"

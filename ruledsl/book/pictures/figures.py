@@ -142,7 +142,7 @@ def _rings(scope: Scope, candidates: Sequence[Threshold]) -> Iterator[rings.Ring
 
 def path(scope: Scope, run: Run, earlier: Sequence[Run]) -> Figure | None:
     """None unless a piece moves or tries to. `earlier` has the examples that the book has already printed."""
-    base, grid, voice = examples.base_example(run, earlier), scope.ruleset.grid, scope.voice
+    base, grid, voice = examples.base_example(run, earlier), scope.ruleset.board, scope.voice
     routes = movement.routes(scope.ruleset, run, len(base.played) if base else 0) if grid else []
     if not (grid and any(each.legs for each in routes)):
         return None

@@ -57,7 +57,7 @@ def _effects(result: Plain) -> list[Plain]:
 
 def _position_attribute(ruleset: Ruleset, kind: str) -> ex.Attribute | None:
     """The kind's first hex attribute, preferring a required one to an optional one."""
-    hexes = [each for each in ruleset.kinds[kind].attributes if ty.present(each.type) == ty.Hex()]
+    hexes = [each for each in ruleset.kinds[kind].attributes if ty.present(each.type) == ty.Space()]
     return min(hexes, key=lambda each: isinstance(each.type, ty.Maybe), default=None)
 
 

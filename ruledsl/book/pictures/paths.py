@@ -11,7 +11,7 @@ from attrs import frozen
 
 from ruledsl.book.pictures import hexes
 from ruledsl.book.pictures.canvas import ACCENT, GREY, INK, LEADING, MARGIN, PAPER, TINT, XY, Canvas, Drawing, width_of
-from ruledsl.model.ruleset import Grid
+from ruledsl.model.boards import Grid
 
 _MAX_SIDE, _MIN_LABELLED_SIDE = 23.0, 11.0
 _COLOURS = (ACCENT, "#24486b", INK, "#4d5f25")
@@ -97,7 +97,7 @@ def _map(canvas: Canvas, grid: Grid, routes: Sequence[Route]) -> tuple[Mapping[s
 def _around(grid: Grid, visited: set[str]) -> Mapping[str, hexes.Cell]:
     """The hexes of the smallest rectangle that has `visited` and their neighbours."""
     cells = {
-        column + row: (x, 2 * y + (x + grid.first_is_lower) % 2)
+        column + row: (x, 2 * y + (x + grid.first_is_shifted) % 2)
         for x, column in enumerate(grid.columns)
         for y, row in enumerate(grid.rows)
     }

@@ -14,6 +14,7 @@ from ruledsl.book.labels import labels
 from ruledsl.book.pictures import figures
 from ruledsl.book.reference import charts
 from ruledsl.book.reference.outline import Topic, outline
+from ruledsl.model import boards
 from ruledsl.model import cases as cs
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
@@ -120,7 +121,7 @@ class _Sheet:
                     yield self._article(number)
                 case rs.Glossary(subject=ty.Die()):
                     yield self._article(number)
-                case rs.Kind() | rs.Glossary() | rs.Grid() if prose:
+                case rs.Kind() | rs.Glossary() | boards.Grid() if prose:
                     yield Article(number, self.passages[number].title, (Paragraph(prose),))
 
     def _topic(self, topic: Topic) -> Article:

@@ -9,10 +9,10 @@ from ruledsl.ir import nodes as ir
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.runtime import geometry, numbers
-from ruledsl.runtime.hexes import _Grid
+from ruledsl.runtime.grids import _Grid
 from ruledsl.runtime.store import _Store
 
-_GRID = ir.domain(ty.Hex())
+_GRID = ir.domain(ty.Space())
 
 
 def apply(node: ex.Apply, arguments: Sequence[ir.Expression]) -> ir.Expression:
@@ -33,10 +33,10 @@ def apply(node: ex.Apply, arguments: Sequence[ir.Expression]) -> ir.Expression:
             return ir.call(
                 max if is_highest else min, *arguments, **({} if arguments[1:] else {"default": ir.Const(0)})
             )
-        case "distance" if first == ty.Hex():
+        case "distance" if first == ty.Space():
             return ir.method(_GRID, _Grid.distance, *arguments)
         case "distance":
-            return ir.call(geometry._Distance, *arguments)
+            return ir.call(geometry._distance, *arguments)
         case "neighbours":
             return ir.method(_GRID, _Grid.neighbours, *arguments)
         case "angle between":

@@ -116,7 +116,7 @@ def _loops(
     ready = (test for test in tests if not _names(test) & unbound)
     test = ex.joined("and", *sorted(ready, key=lambda each: bool(find(each, ex.Consult) or find(each, ex.Query))))
     if not actor and (
-        variable.type == ty.Hex() or (isinstance(variable.type, ty.Piece) and not variable.type.kinds[1:])
+        variable.type == ty.Space() or (isinstance(variable.type, ty.Piece) and not variable.type.kinds[1:])
     ):
         source, test = queries.candidates(value, scope, ex.Query(ty.Several(variable.type), variable, None, test))
     else:

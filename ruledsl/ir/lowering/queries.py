@@ -13,7 +13,7 @@ from ruledsl.ir.lowering.scope import Scope
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.walk import walk
-from ruledsl.runtime.hexes import _Grid
+from ruledsl.runtime.grids import _Grid
 from ruledsl.runtime.pieces import _extremes, _only
 from ruledsl.runtime.store import _Store
 
@@ -22,7 +22,7 @@ Lower = Callable[[Scope, ex.Expression], ir.Expression]
 
 def all_of(type: ty.Type) -> ir.Expression:
     """Every hex, or every member of an enumeration."""
-    return ir.Member(ir.domain(type), "places" if type == ty.Hex() else "members")
+    return ir.Member(ir.domain(type), "spaces" if type == ty.Space() else "members")
 
 
 def candidates(lower: Lower, scope: Scope, query: ex.Query) -> tuple[ir.Expression, ex.Expression | None]:
@@ -87,7 +87,7 @@ def _depends(node: ex.Expression, variable: ex.Variable) -> bool:
 
 def select(lower: Lower, scope: Scope, query: ex.Query) -> ir.Expression:
     source, test = candidates(lower, scope, query)
-    if source == all_of(ty.Hex()):  # a mapping, and a selection gives its source itself if its test always holds
+    if source == all_of(ty.Space()):  # a mapping, and a selection gives its source itself if its test always holds
         source = ir.Concatenation((source,))
     inner, each = scope.bind(query.variable)
     found = ir.Select(each, source, lower(inner, test) if test else ir.TRUE)

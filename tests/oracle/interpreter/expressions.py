@@ -146,13 +146,13 @@ class Reader(Reasoner):
     def _apply(self, node, arguments):
         match node.function, arguments:
             case "distance", [str(), str()]:
-                return measuring.between_hexes(self.ruleset.grid, *arguments)
+                return measuring.between_hexes(self.ruleset.board, *arguments)
             case "distance", _:
                 return measuring.between_points(*arguments)
             case "angle between", _:
                 return measuring.between_angles(*arguments)
             case "neighbours", [centre]:
-                return measuring.neighbours(self.ruleset.grid, centre)
+                return measuring.neighbours(self.ruleset.board, centre)
             case "count", [things]:
                 return len(things)
             case "total", [numbers]:
@@ -177,8 +177,8 @@ class Reader(Reasoner):
                 return [piece for piece in self.state.pieces if self.is_a(piece, type.kinds)]
             case ty.Enumeration():
                 return type.members
-            case ty.Hex():
-                return self.ruleset.grid.labels
+            case ty.Space():
+                return self.ruleset.board.labels
             case ty.YesNo():
                 return (False, True)
         return range(type.low, type.high + 1)

@@ -56,7 +56,7 @@ def between_angles(first, second):
 def _centres(grid):
     """Each hex's column, and how far down it is in half hexes."""
     return {
-        column + row: (across, 2 * down + ((across % 2 == 0) == grid.first_is_lower))
+        column + row: (across, 2 * down + ((across % 2 == 0) == grid.first_is_shifted))
         for across, column in enumerate(grid.columns)
         for down, row in enumerate(grid.rows)
     }

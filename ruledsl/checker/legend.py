@@ -1,0 +1,59 @@
+"""Checks the legend: the colours and symbols in which maps are drawn."""
+
+from __future__ import annotations
+
+import re
+
+from attrs import evolve
+
+from ruledsl.checker import wording
+from ruledsl.checker.symbols import Namespace, Symbols
+from ruledsl.diagnostics import Problem
+from ruledsl.english import quoted
+from ruledsl.model import styles
+from ruledsl.model import types as ty
+from ruledsl.model.boards import Legend, Style
+from ruledsl.syntax import declarations as dc
+from ruledsl.syntax import maps, terms
+
+
+def check_legend(symbols: Symbols, node: dc.Legend) -> Legend:
+    seen, found = Namespace(), []
+    for line in node.body:
+        with symbols.report.recover():
+            seen.declare(line.subject, "style")
+            found.append(_style(symbols, line))
+    return Legend(tuple(found), wording.notes(symbols, node.notes))
+
+
+def _style(symbols: Symbols, node: maps.Style) -> Style:
+    states = (each.name for kind in symbols.kinds for each in kind.attributes if each.type == ty.YES_NO)
+    members = (member for each in symbols.enumerations.values() for member in each.members)
+    subjects = {terms.name_key(each): each for each in (*symbols.types.names("kind"), *states, *members)}
+    if node.subject.key not in subjects:
+        advice = "Name a state of the terrain, a side or a kind."
+        symbols.unknown(node.subject, "state", subjects.values(), advice)
+    style = Style(subjects[node.subject.key])
+    for look in node.looks:
+        part, value = _look(symbols, look)
+        if getattr(style, part):
+            raise Problem("duplicate-name", f"This gives a second {part.removesuffix('s')}.", look.span, "Keep one.")
+        style = evolve(style, **{part: value})
+    return style
+
+
+def _look(symbols: Symbols, node: terms.Name | terms.Text) -> tuple[str, str]:
+    """The field of a style, and its value."""
+    if isinstance(node, terms.Name):
+        if (key := node.key.replace("gray", "grey")) in styles.COLOURS:
+            return "colour", styles.COLOURS[key]
+        if key in styles.SYMBOLS:
+            return "symbol", key
+        advice = f"The colours are {quoted(styles.COLOURS)}. The symbols are {quoted(styles.SYMBOLS)}."
+        symbols.unknown(node, "colour or symbol", [*styles.COLOURS, *styles.SYMBOLS], advice)
+    if found := re.fullmatch("#([0-9a-f]{3}){1,2}", node.text.lower()):
+        return "colour", found[0] if len(found[0]) > 4 else "#" + "".join(digit * 2 for digit in found[1])
+    if not 0 < len(node.text) <= styles.LETTERS or node.text.startswith("#"):
+        hint = f'Write a colour as `"#4c9150"`, or a sign of up to {styles.LETTERS} letters.'
+        raise Problem("bad-map", "This is neither a colour nor a sign.", node.span, hint)
+    return "letters", node.text

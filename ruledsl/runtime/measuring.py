@@ -1,0 +1,165 @@
+"""How shapes lie to each other. Every test is exact, and so is every length until it is rounded."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import pairwise as _pairwise
+from itertools import product as _product
+
+from ruledsl.runtime.geometry import Point, _Distance, _within
+from ruledsl.runtime.numbers import Number, _simplify
+from ruledsl.runtime.shapes import _cut, _lies_on, _Segment, _Shape, _sides, _turn
+
+
+def _square(start: Point, end: Point) -> Number:
+    across, up = end[0] - start[0], end[1] - start[1]
+    return across * across + up * up
+
+
+def _share(side: _Segment, point: Point) -> Number:
+    """How far along the side's line `point` lies abreast: 0 at its start, and 1 at its end."""
+    (x, y), (end_x, end_y) = side
+    return Fraction((point[0] - x) * (end_x - x) + (point[1] - y) * (end_y - y), _square(*side) or 1)
+
+
+def _at(side: _Segment, share: Number) -> Point:
+    (x, y), (end_x, end_y) = side
+    return x + share * (end_x - x), y + share * (end_y - y)
+
+
+def _nearest(corners: Sequence[Point], point: Point) -> Point:
+    """The nearest point on the sides."""
+    nearest = (_at(side, min(max(_share(side, point), 0), 1)) for side in _sides(corners))
+    return min(nearest, key=lambda each: _square(each, point))
+
+
+def _depth(corners: Sequence[Point], point: Point) -> int:
+    """1 in the inside of a polygon, 0 on a side, and -1 anywhere else."""
+    sides = _sides(corners)
+    if any(_lies_on(point, side) for side in sides):
+        return 0
+    level = (
+        sorted(side, key=lambda end: end[1]) for side in sides if (side[0][1] > point[1]) != (side[1][1] > point[1])
+    )
+    return 1 if len(corners) > 2 and sum(_turn(low, high, point) > 0 for low, high in level) % 2 else -1
+
+
+def _stretches(side: _Segment, corners: Sequence[Point]) -> Iterator[tuple[Number, int]]:
+    """Cuts `side` wherever it meets those of `corners`. Gives the share of it that each part is, and its `_depth`."""
+    cuts: set[Number] = {0, 1, *(_share(side, corner) for corner in corners if _lies_on(corner, side))}
+    for other in _sides(corners):
+        if _cut(side, other):
+            before, after = _turn(*other, side[0]), _turn(*other, side[1])
+            cuts.add(Fraction(before, before - after))
+    for start, end in _pairwise(sorted(cuts)):
+        yield end - start, _depth(corners, _at(side, Fraction(start + end, 2)))
+
+
+def _apart(first: Sequence[Point], second: Sequence[Point]) -> Number:
+    """The square of the least distance between two sets of corners, with their sides and insides."""
+    if len(first) == len(second) == 1:
+        return _square(first[0], second[0])
+    if _depth(first, second[0]) > 0 or _depth(second, first[0]) > 0:
+        return 0
+    if any(_cut(one, other) for one in _sides(first) for other in _sides(second)):
+        return 0
+    pairs = ((first, second), (second, first))
+    return min(_square(corner, _nearest(other, corner)) for own, other in pairs for corner in own)
+
+
+def _are_clear(first: _Shape, second: _Shape, reach: Number) -> bool:
+    """A quick test that they are more than `reach` apart in one coordinate, as most are."""
+    margin = first[1] + second[1] + reach
+    for own, other in zip(zip(*first[0], strict=True), zip(*second[0], strict=True), strict=True):
+        if min(own) > max(other) + margin or min(other) > max(own) + margin:
+            return True
+    return False
+
+
+def _gap(first: _Shape, second: _Shape) -> _Distance:
+    square, reach = _apart(first[0], second[0]), first[1] + second[1]
+    return _Distance(square, -reach) if square > reach * reach else _Distance(0)
+
+
+def _gap_within(first: _Shape, second: _Shape, reach: Number) -> bool:
+    whole = reach + first[1] + second[1]
+    if reach >= 0 and len(first[0]) == len(second[0]) == 1:
+        return _within(first[0][0], second[0][0], whole)
+    return reach >= 0 and not _are_clear(first, second, reach) and _apart(first[0], second[0]) <= whole * whole
+
+
+def _in_contact(first: _Shape, second: _Shape, step: Number) -> bool:
+    """Moves are rounded to `step`, so it is enough that the gap, once rounded, is no more than one."""
+    return _gap_within(first, second, 2 * step) and _gap(first, second) < Fraction(3 * step, 2)
+
+
+def _overlaps(first: _Shape, second: _Shape) -> bool:
+    """Whether either reaches into the inside of the other. To touch is not enough. Two lines overlap if they cut."""
+    if _are_clear(first, second, 0):
+        return False
+    if reach := first[1] + second[1]:
+        return _apart(first[0], second[0]) < reach * reach
+    if len(first[0]) == len(second[0]) == 2:
+        return _cut(*_sides(first[0]), *_sides(second[0]))
+    depths = [_depths(first[0], second[0]), _depths(second[0], first[0])]
+    is_same = min(len(first[0]), len(second[0])) > 2 and depths[0] == {0}
+    return is_same or any(1 in each for each in depths)
+
+
+def _depths(own: Sequence[Point], other: Sequence[Point]) -> set[int]:
+    return {depth for side in _sides(own) for _, depth in _stretches(side, other)}
+
+
+def _is_inside(first: _Shape, second: _Shape) -> bool:
+    """Whether no part of the first lies outside the second."""
+    (corners, reach), (others, radius) = first, second
+    if radius:
+        return radius >= reach and all(_within(corner, others[0], radius - reach) for corner in corners)
+    if reach:
+        return _depth(others, corners[0]) > 0 and _square(corners[0], _nearest(others, corners[0])) >= reach * reach
+    return -1 not in _depths(corners, others)
+
+
+def _length_inside(line: _Shape, shape: _Shape) -> _Distance:
+    """What runs along the shape's side is not inside it. Anything but a line has no length."""
+    if len(line[0]) != 2:
+        return _Distance(0)
+    (side,), (corners, radius) = _sides(line[0]), shape
+    whole = _square(*side)
+    if not radius:
+        inside = sum(share for share, depth in _stretches(side, corners) if depth > 0)
+        return _Distance(inside * inside * whole)
+    if not _overlaps(line, shape):
+        return _Distance(0)
+    middle = _share(side, corners[0])
+    half_chord = radius * radius - _square(corners[0], _at(side, middle))
+    # From the middle of the chord, each way, to the circle or to the line's end if that is inside it.
+    ends = zip(side, (middle, 1 - middle), strict=True)
+    roots = [(share, whole) if _within(end, corners[0], radius) else (1, half_chord) for end, share in ends]
+    return _Distance(0, roots=roots)
+
+
+def _moved(start: Point, other: _Shape, length: _Distance | Number, step: Number, *, away: bool) -> Point:
+    """Goes along the line to the nearest point of `other`, or to its centre if it is round, and never past that.
+
+    The point moves by whole steps in each coordinate, to the nearest place that is not further than `length`.
+    """
+    goal = start if _depth(other[0], start) > 0 else _nearest(other[0], start)
+    if goal == start or length <= 0:
+        return start
+    whole, far = _square(start, goal), length if isinstance(length, _Distance) else _Distance(0, length)
+    if not away and far >= _Distance(whole):
+        if not other[0][1:]:
+            return goal
+        far = _Distance(whole)
+    parts = (Fraction(own - end if away else end - own, step) for own, end in zip(start, goal, strict=True))
+    east, north = (far.times(part, Fraction(1, whole)) for part in parts)
+
+    def miss(move: Point) -> _Distance:
+        """The square of its distance from the exact move, less a part that all share."""
+        return east.times(-2 * move[0]) + north.times(-2 * move[1]) + _Distance(0, _square((0, 0), move))
+
+    around = _product(*((each.rounded("down", 1), each.rounded("up", 1)) for each in (east, north)))
+    across, up = min(((x, y) for x, y in around if _Distance((x * x + y * y) * step * step) <= far), key=miss)
+    return _simplify(start[0] + across * step), _simplify(start[1] + up * step)
