@@ -15,6 +15,7 @@ from attrs import frozen
 
 from ruledsl.diagnostics import Label, Report, Span
 from ruledsl.syntax import declarations as dc
+from ruledsl.syntax.maps import Style
 from ruledsl.variants import rows
 from ruledsl.variants.editions import Edit, Edition
 from ruledsl.variants.targets import Path, path_of
@@ -90,8 +91,10 @@ def _remedy(first: _Touch, second: _Touch) -> str:
     match min(first, second, key=lambda touch: len(touch.path)).edit.change:
         case dc.ReplaceCells() | dc.Extend(definition=dc.Table()):
             return "`replace cells of`"
-        case dc.ReplaceAttribute() | dc.Extend(definition=dc.Kind()):
+        case dc.ReplaceAttribute() | dc.Extend(definition=dc.Kind() | dc.Terrain()):
             return "`replace attribute`"
+        case dc.Extend(definition=dc.Legend()):
+            return "`extend legend`"
         case dc.Extend():
             return "an `extend` line that has the members of both in order"
     return "`replace` or `remove`"
@@ -100,7 +103,7 @@ def _remedy(first: _Touch, second: _Touch) -> str:
 def _report(report: Report, first: _Touch, second: _Touch, message: str, hint: str) -> None:
     def place(touch: _Touch) -> Span:
         content = touch.edit.touches[touch.path]
-        return content.span if isinstance(content, dc.Cell | dc.Attribute) else touch.edit.change.span
+        return content.span if isinstance(content, dc.Cell | dc.Attribute | Style) else touch.edit.change.span
 
     report.error("variant-clash", message, place(second), hint, Label(place(first), "the other change"))
 

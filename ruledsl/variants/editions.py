@@ -27,6 +27,12 @@ class Edit:
         new = self.change.definition if isinstance(self.change, dc.ReplaceCells | dc.Extend) else None
         return new if isinstance(new, dc.Table) else None
 
+    @property
+    def map(self) -> dc.Map | None:
+        """The lines that it adds to a map."""
+        new = self.change.definition if isinstance(self.change, dc.Extend) else None
+        return new if isinstance(new, dc.Map) else None
+
 
 @frozen(eq=False)
 class Edition:

@@ -6,8 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import assert_never
 
+from attrs import evolve
+
 from ruledsl.diagnostics import Label, Report, Span
 from ruledsl.syntax import declarations as dc
+from ruledsl.syntax.maps import Layer
 from ruledsl.syntax.terms import Text
 from ruledsl.variants import members, rows
 from ruledsl.variants.conflicts import find_conflicts, find_order_conflicts
@@ -40,7 +43,7 @@ def variant(
     repeated = [each for each in defaults if isinstance(each, dc.ReplaceAttribute) and overlay.is_inherited(each)]
     apply((edit for edit in edits if not edit.patch), contested)
     for change in filter(overlay.is_inherited, repeated):
-        _warn_no_change(report, change.span)
+        warn_no_change(report, change.span)
     # Cells come last, since a new row takes its place from the final order of its enumeration.
     for path, patches in _patches(owners).items():
         table = overlay.at(path)
@@ -55,14 +58,14 @@ def _apply(overlay: Overlay, edit: Edit, *, is_own: bool, is_contested: bool) ->
     if isinstance(change, dc.Change):
         overlay.change(change, edit.target)
         if is_own and overlay.entries == before and overlay.report.diagnostics == reported:
-            _warn_no_change(overlay.report, change.span)
+            warn_no_change(overlay.report, change.span)
     elif is_contested and isinstance(change, dc.Definition) and overlay.at(edit.target):
         overlay.change(dc.Replace(change.span, change), edit.target)
     else:
         overlay.add(change, edit.chapter, edit.target)
 
 
-def _warn_no_change(report: Report, span: Span) -> None:
+def warn_no_change(report: Report, span: Span) -> None:
     hint = "Leave it out, or check that it says what you meant."
     report.warn("no-change", "This changes nothing: the base says the same.", span, hint)
 
@@ -85,7 +88,7 @@ def _visible_entries(bases: Sequence[Edition]) -> Iterator[tuple[Path, dc.Entry]
 def _edits(changes: Sequence[dc.Entry | dc.Change], targets: Targets, report: Report) -> Iterator[Edit]:
     """Text before any chapter or definition is a preface. Other additions outside a chapter get a default one."""
     chapter: dc.Chapter | None = None
-    for change in changes:
+    for change in map(_with_file_as_line, changes):
         if isinstance(change, dc.Chapter):
             chapter = change
             continue
@@ -94,6 +97,13 @@ def _edits(changes: Sequence[dc.Entry | dc.Change], targets: Targets, report: Re
         with report.recover():
             target = targets.resolve(change)
             yield Edit(change, chapter, target, dict(_touches(change, target, targets)))
+
+
+def _with_file_as_line(change: dc.Entry | dc.Change) -> dc.Entry | dc.Change:
+    """The file of `extend map "The straits" from "reefs.csv"` is read after the lines of the base."""
+    if isinstance(change, dc.Extend) and isinstance(new := change.definition, dc.Map) and new.file:
+        return evolve(change, definition=evolve(new, file=None, body=(Layer(new.file.span, None, new.file), *new.body)))
+    return change
 
 
 def _touches(change: dc.Entry | dc.Change, target: Path | None, targets: Targets) -> Iterator[tuple[Path, object]]:
@@ -109,7 +119,9 @@ def _touches(change: dc.Entry | dc.Change, target: Path | None, targets: Targets
                 yield from (((*path, place), cell) for place, cell in rows.cells(new.body))
             case dc.Kind() | dc.Terrain():
                 yield from (((*path, line.name), line) for line in new.body)
-            case dc.Map():
+                if isinstance(new, dc.Areas):
+                    yield (*path, new.names), new.names
+            case dc.Map():  # whether two lines are about one space is known only to the checker
                 yield from (((*path, line), line) for line in new.body)
             case dc.Legend():
                 yield from (((*path, line.subject), line) for line in new.body)
@@ -121,7 +133,7 @@ def _touches(change: dc.Entry | dc.Change, target: Path | None, targets: Targets
                 yield (*path, "order"), new.names
             case _:
                 assert_never(new)
-        if not new.body and isinstance(new, dc.Table | dc.Kind):
+        if not new.body and isinstance(new, dc.Table | dc.Kind | dc.Terrain | dc.Map | dc.Legend):
             yield from (((*path, note), note) for note in new.notes)
     elif not isinstance(change, dc.Entry | dc.Replace | dc.RemoveDeclaration):  # these have a target, or are only text
         assert_never(change)

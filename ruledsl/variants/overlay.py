@@ -7,7 +7,7 @@ applied with their errors suppressed, before the variant that combines them over
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import assert_never
+from typing import TypeVar, assert_never
 
 from attrs import Factory, define, evolve
 
@@ -15,10 +15,11 @@ from ruledsl.diagnostics import Label, Problem, Report, Span, suggestion
 from ruledsl.model.walk import find
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax.lines import Cost
-from ruledsl.syntax.maps import Layer
 from ruledsl.syntax.terms import Call, Listing, Members, Name, Shifted, name_key
 from ruledsl.variants import members, rows
-from ruledsl.variants.targets import D, Path, has_row, name_of, named, path_of
+from ruledsl.variants.targets import BOARD, EDGES, D, Path, has_row, name_of, named, path_of
+
+_Implied = TypeVar("_Implied", dc.Terrain, dc.Legend)
 
 
 @define
@@ -114,10 +115,9 @@ class Overlay:
             self._extend_terrain(new)
         elif isinstance(new, dc.Map):
             map = self._find(new.title.text, (dc.Map,), new.title.span)
-            layers = [Layer(new.file.span, None, new.file)] if new.file else []
-            self._swap(map, evolve(map, body=(*map.body, *layers, *new.body), notes=_with_notes(map.notes, new.notes)))
+            self._swap(map, evolve(map, body=(*map.body, *new.body), notes=_with_notes(map.notes, new.notes)))
         elif isinstance(new, dc.Legend):
-            legend = self._find(name_of(new), (dc.Legend,), new.span)
+            legend = self._beside_board(new)
             styles = {each.subject: each for each in (*legend.body, *new.body)}
             self._swap(legend, evolve(legend, body=tuple(styles.values()), notes=_with_notes(legend.notes, new.notes)))
         elif isinstance(new, dc.Kind):
@@ -133,24 +133,44 @@ class Overlay:
             assert_never(new)
 
     def _extend_terrain(self, new: dc.Terrain) -> None:
-        old = extended = self._find(new.word, (dc.Terrain,), new.span)
-        if isinstance(old, dc.Areas) and isinstance(new, dc.Areas):
-            extended = evolve(old, names=members.merge_names(old.names, new.names, new.span, self.report))
-        self._swap(old, evolve(extended, body=(*old.body, *new.body), notes=_with_notes(old.notes, new.notes)))
+        old = self._beside_board(new) if path_of(new, {}) == EDGES else self.at(BOARD)
+        if not isinstance(old, dc.Terrain) or old.word != new.word:
+            hint = f"They have `{name_of(old)}`." if old else "To add something new, just declare it."
+            raise Problem("unknown-target", f"The base rules have no `{new.word}`.", new.span, hint)
+        extended = evolve(old, body=self._with_attributes(old.noun, old.body, new.body))
+        if isinstance(extended, dc.Areas) and isinstance(new, dc.Areas):
+            extended = evolve(extended, names=members.merge_names(extended.names, new.names, new.span, self.report))
+        self._swap(old, evolve(extended, notes=_with_notes(old.notes, new.notes)))
+
+    def _beside_board(self, new: _Implied) -> _Implied:
+        """Every board has edges and a legend. If the base says nothing of them, they start empty in its chapter."""
+        if isinstance(old := self.at(path_of(new, {})), type(new)):
+            return old
+        if not (board := self.at(BOARD)):
+            raise Problem("unknown-target", "The base rules have no board.", new.span, "Declare one first.")
+        later = list(enumerate(self.entries))[self.entries.index(board) :]
+        end = next((index for index, entry in later if isinstance(entry, dc.Chapter)), len(self.entries))
+        self.entries.insert(end, empty := evolve(new, body=(), notes=()))
+        return empty
 
     def _extend_kind(self, new: dc.Kind) -> None:
         if table := self._profiles(new.name):
             message = f"`{new.name.text}` is a row of profiles, which has no attributes of its own."
             raise Problem("unknown-target", message, new.name.span, f"Extend `{table.parent.text}` instead.")
         kind = self._find(new.name.text, (dc.Kind,), new.name.span)
-        existing = self._attributes(kind.name)
-        for line in new.body:
+        body = self._with_attributes(kind.name, kind.body, new.body)
+        self._swap(kind, evolve(kind, body=body, notes=_with_notes(kind.notes, new.notes)))
+
+    def _with_attributes(
+        self, owner: Name, old: Sequence[dc.Attribute], new: Sequence[dc.Attribute]
+    ) -> tuple[dc.Attribute, ...]:
+        existing = self._attributes(owner)
+        for line in new:
             if found := existing.get(line.name):
-                message = f"`{kind.name.text}` already has `{line.name.text}`."
-                hint = f"To change it, write `replace attribute {kind.name.text}'s {line.name.text} = ...`."
+                message = f"`{owner.text}` already has `{line.name.text}`."
+                hint = f"To change it, write `replace attribute {owner.text}'s {line.name.text} = ...`."
                 self.report.error("duplicate-name", message, line.name.span, hint, Label(found[0][1].span, "here"))
-        kept = (line for line in kind.body if all(line.name != each.name for each in new.body))
-        self._swap(kind, evolve(kind, body=(*kept, *new.body), notes=_with_notes(kind.notes, new.notes)))
+        return (*(line for line in old if all(line.name != each.name for each in new)), *new)
 
     def _attributes(self, name: Name | None) -> dict[Name, list[tuple[dc.Kind, dc.Attribute]]]:
         """The lines that declare or set each attribute of a kind, from the kind itself up through its ancestors."""
@@ -164,13 +184,15 @@ class Overlay:
 
     def _replace_attribute(self, name: Name, new: dc.Attribute) -> None:
         table = self._profiles(name)
-        host = table or self._find(name.text, (dc.Kind,), name.span)
+        terrain = (each for each in self.entries if isinstance(each, dc.Terrain) and each.noun == name)
+        host = table or next(terrain, None) or self._find(name.text, (dc.Kind,), name.span)
         attributes = self._attributes(table.parent if table else name)
         if new.name not in attributes:
-            hint = suggestion(new.name.text, (each.text for each in attributes), "Add it with `extend kind`.")
+            advice = f"Add it with `extend {host.word if isinstance(host, dc.Terrain) else 'kind'}`."
+            hint = suggestion(new.name.text, (each.text for each in attributes), advice)
             raise Problem("unknown-target", f"`{name.text}` has no attribute `{new.name.text}`.", new.name.span, hint)
         (nearest, old), (owner, declared) = attributes[new.name][0], attributes[new.name][-1]
-        if not declared.type and owner is not host:
+        if not declared.type and owner.name != name:
             message = f"`{new.name.text}` is worked out for every `{owner.name.text}` alike."
             hint = f"Replace `{owner.name.text}'s {new.name.text}`, or adjust it in a rule with `if this is a ...`."
             raise Problem("unknown-target", message, new.name.span, hint)
@@ -178,7 +200,7 @@ class Overlay:
         if isinstance(host, dc.Profiles):
             body = rows.with_default(host.body, name, new.name, new.value)
             self._swap(host, evolve(host, body=body, notes=_with_notes(host.notes, new.notes)))
-        elif nearest is not host:
+        elif nearest.name != name:
             lines = (*host.body, evolve(new, notes=()))
             self._swap(host, evolve(host, body=lines, notes=_with_notes(host.notes, new.notes)))
         else:
@@ -204,9 +226,12 @@ def _answering(fact: dc.Entry, formula: dc.Value) -> dc.Value:
 
 
 def _kinds(entry: dc.Entry) -> Iterator[dc.Kind]:
-    """The kinds that `entry` declares. Each row of a table of profiles is a kind, whose cells are its defaults."""
+    """The kinds that `entry` declares. Each row of a table of profiles is a kind, whose cells are its defaults.
+    Spaces and edges count as kinds too."""
     if isinstance(entry, dc.Kind):
         yield entry
+    elif isinstance(entry, dc.Terrain):
+        yield dc.Kind(entry.span, False, entry.noun, None, body=entry.body)
     elif isinstance(entry, dc.Profiles):
         for row in entry.body[1:]:
             body = tuple(

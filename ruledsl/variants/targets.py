@@ -22,6 +22,10 @@ _SETTINGS = {dc.Phases: "turn", dc.Sides: "sides", dc.Lengths: "lengths", dc.Tab
 # These are all used with the same syntax, so one may replace another.
 _CONSULTED = (dc.Value, dc.Fact, dc.Table)
 
+# A ruleset has one board or table, so any of them may replace another. The same holds for the edges of a board.
+BOARD: Path = ("ground", "board")
+EDGES: Path = ("ground", "edges")
+
 _CITED = (*_CONSULTED, dc.Rule, dc.Always, dc.Event)
 
 
@@ -45,8 +49,9 @@ def path_of(entry: dc.Entry, paths: Mapping[dc.Entry, Path]) -> Path:
     A kind may have several tracks and several tables of profiles. Each is identified by the action or the top row that
     it was first declared with, so `paths` remembers those that variants have added or changed.
     """
-    sort = "cited" if isinstance(entry, _CITED) else dc.Terrain if isinstance(entry, dc.Terrain) else type(entry)
-    path = (sort, name_key(name_of(entry)))
+    if isinstance(entry, dc.Terrain | dc.Tabletop):
+        return EDGES if name_of(entry) in ("hexsides", "borders") else BOARD
+    path = ("cited" if isinstance(entry, _CITED) else type(entry), name_key(name_of(entry)))
     if isinstance(entry, dc.Track):
         return paths.get(entry) or (*path, entry.steps[0].action)
     if isinstance(entry, dc.Profiles):
@@ -71,6 +76,8 @@ class Targets:
         if isinstance(change, dc.Replace):
             self.known.append((path := self._replaced(change.definition, change.span), change.definition))
             return path
+        if isinstance(change, dc.Extend) and isinstance(change.definition, dc.Terrain | dc.Legend):
+            self.known.append((path_of(change.definition, {}), change.definition))  # the base may have none
         if not isinstance(change, dc.Definition):
             return None
         path = path_of(change, {})
@@ -80,7 +87,10 @@ class Targets:
         return path
 
     def of_kind(self, kind: Name) -> Path:
-        """The path of a kind, which may be a row of profiles."""
+        """The path of a kind, which may be a row of profiles, or the board's spaces or edges."""
+        terrain = (path for path, entry in self.known if isinstance(entry, dc.Terrain) and entry.noun == kind)
+        if sites := next(terrain, None):
+            return sites
         found = (path for path, entry in reversed(self.known) if has_row(entry, kind))
         return (*table, kind) if (table := next(found, None)) else (dc.Kind, kind.key)
 
@@ -89,6 +99,12 @@ class Targets:
         return [(path, entry) for path, entry in self.known if id(entry) in found]
 
     def _replaced(self, new: dc.Definition, span: Span) -> Path:
+        if isinstance(new, dc.Terrain | dc.Tabletop) and path_of(new, {}) in dict(self.known):
+            return path_of(new, {})
+        for way in self.entries if isinstance(new, _CONSULTED) else ():
+            if isinstance(way, dc.Way) and way.cost.key == name_key(name_of(new)):
+                hint = f"Write `replace way {way.name.text}` with another `costs`, or adjust it in a rule."
+                raise Problem("unknown-target", f"`{way.cost.text}` is a part of its way.", span, hint)
         found = self._named(name_of(new), _CONSULTED if isinstance(new, _CONSULTED) else (type(new),), span)
         alike = [(path, old) for path, old in found if _is_alike(old, new)]
         if len(candidates := dict(alike or found)) == 1:
@@ -112,6 +128,9 @@ class Targets:
         tracks = [(path, each) for path, each in self.known if isinstance(each, dc.Track)]
         found = {path: each for path, each in tracks if target.key in (each.kind.key, _full_name(each))}
         if not found:
+            optional = (pair for pair in self.known if pair[0] == EDGES or isinstance(pair[1], dc.Legend))
+            if named_by_word := next((path for path, each in optional if name_of(each) == target.key), None):
+                return named_by_word
             removable = [each for each in self.entries if isinstance(each, (*_CITED, dc.Track))]
             raise _unknown(target.text, removable, target.span)
         if len(found) > 1:
