@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import groupby
 from typing import assert_never
 
 from attrs import evolve, frozen
@@ -15,7 +16,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.examples import Example, Property
 from ruledsl.model.rewriting import replacing
 from ruledsl.model.text import Notes, Remark
-from ruledsl.prose import amounts
+from ruledsl.prose import amounts, maps
 from ruledsl.prose.draft import Draft, Line, say, series
 from ruledsl.prose.editing import edit
 from ruledsl.prose.passages import Writer, writer
@@ -57,9 +58,11 @@ class Details:
             case rs.Kind():
                 yield from [(f"it is a kind of {entry.parent}",)] if entry.parent else []
                 yield (f"a piece {'cannot' if entry.abstract else 'can'} be of just this kind",)
-                for each in (each for each in entry.attributes if not each.is_counter):
-                    reset = f"; reset each {each.reset}" if each.reset else ""
-                    yield say("{}{}", self._typed(each.name, each.type, each.default), reset)
+                yield from (self._attribute(each) for each in entry.attributes if not each.is_counter)
+            case boards.Terrain():
+                yield from (self._attribute(each) for each in entry.attributes)
+            case boards.Map():
+                yield from self._abridged(entry)
             case rs.Roster():
                 for name in entry.kinds:
                     yield from (say("{}, {}", name, each) for each in self._declarations(ruleset.kinds[name]))
@@ -71,6 +74,9 @@ class Details:
                 | rs.Clock()
                 | rs.Lengths()
                 | boards.Grid()
+                | boards.Areas()
+                | boards.Tabletop()
+                | boards.Legend()
                 | Property()
                 | Remark()
                 | Example()
@@ -78,6 +84,22 @@ class Details:
                 pass
             case _:
                 assert_never(entry)
+
+    def _abridged(self, map: boards.Map) -> Iterator[Draft]:
+        """What the map's passage leaves to its drawing, column by column, so that a small edit shows as a small one."""
+        scope = self.writer.scope
+        if not isinstance(grid := scope.ruleset.board, boards.Grid):
+            return
+        for what, sites in maps.features(scope, map):
+            for column, some in groupby(sites, lambda site: grid.graph.cells[site.partition("/")[0]][0]):
+                yield say("{}, in column {}: {}", what, grid.columns[column], ", ".join(maps.runs(grid, list(some))))
+
+    def is_abridged(self, entry: rs.Entry) -> bool:
+        return isinstance(entry, boards.Map) and maps.is_abridged(self.writer.scope, entry)
+
+    def _attribute(self, attribute: ex.Attribute) -> Draft:
+        reset = f"; reset each {attribute.reset}" if attribute.reset else ""
+        return say("{}{}", self._typed(attribute.name, attribute.type, attribute.default), reset)
 
     def _typed(self, name: str, type: ty.Type, default: ex.Constant | None) -> Draft:
         scope = self.writer.scope

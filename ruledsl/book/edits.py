@@ -27,6 +27,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.examples import Example, Property
 from ruledsl.model.text import Figure, Mention, Notes, Remark
 from ruledsl.syntax.units import MILLIMETRES_IN
+from ruledsl.syntax.vocabulary import cost_of
 from ruledsl.variants.renames import Pairing
 
 Signed = rs.Event | rs.Value | rs.Fact | rs.Table
@@ -156,6 +157,9 @@ class _Flattener:
             case rs.Event():
                 terms = entry.is_action, self._sorted(entry.during), entry.limits, entry.costs, entry.body
                 yield (entry.name,), (tuple(self.signature(entry).items()), terms)
+                yield from (((entry.name,), each.among) for each in entry.parameters if each.among)
+                if entry.is_way:
+                    yield (entry.name,), ruleset.values[cost_of(entry.name)].default
             case rs.Value():
                 yield (entry.name,), (tuple(self.signature(entry).items()), _declared_bounds(entry.type), entry.default)
             case rs.Fact():
@@ -175,9 +179,11 @@ class _Flattener:
                     yield (), subject.faces if isinstance(subject, ty.Die) else (subject.members, subject.ordered)
             case Property():
                 yield from (([each.after] if each.after else (), each) for each in entry.claims)
-            case rs.Clock() | rs.Lengths() | boards.Grid():
+            case boards.Terrain():
+                yield (), self._kind(rs.Kind(entry.name, None, False, entry.attributes), ())
+            case rs.Clock() | rs.Lengths() | boards.Grid() | boards.Areas() | boards.Tabletop() | boards.Map():
                 yield (), entry
-            case Remark() | Example():
+            case boards.Legend() | Remark() | Example():
                 pass
             case _:
                 assert_never(entry)
@@ -221,7 +227,7 @@ class _Flattener:
                 yield self._sorted(node.kinds)
             case ty.Number():
                 ends = tuple(None if end is None else ex.Constant(node, end) for end in (node.low, node.high))
-                yield from self.tokens((node.unit, node.whole, node.wraps, ends))
+                yield from self.tokens((node.unit, node.whole, node.wraps, node.facings, ends))
             case ex.Consult():  # a value, a fact and a table may replace each other
                 yield from self.tokens(("consult", node.name, node.arguments, node.shifts if any(node.shifts) else ()))
             case ex.Narrow():

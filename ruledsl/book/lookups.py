@@ -24,6 +24,7 @@ from ruledsl.model.walk import walk
 from ruledsl.prose import numbering
 from ruledsl.prose.text import Emphasis, Items, Paragraph, Phrase, plain, run_in
 from ruledsl.prose.words import capitalised
+from ruledsl.syntax.vocabulary import cost_of
 
 # For a term that is used by more rules than this, the index lists only the definition.
 _MAX_USES = 12
@@ -40,7 +41,8 @@ def with_lookups(book: doc.Document, ruleset: rs.Ruleset, translated: Callable[[
     definitions = tuple(
         doc.Definition(articles[number].title, text, number)
         for number, entry in entries.items()
-        if isinstance(entry, _Defining) and (text := _definition(articles[number]))
+        if isinstance(entry, _Defining) or (isinstance(entry, rs.Event) and entry.is_way)
+        if (text := _definition(articles[number]))
         if not (isinstance(entry, rs.Kind) and entry.name in ruleset.tracks)  # the track's entry defines it
     )
     lookups = _index_entries(ruleset, entries, articles, translated)
@@ -73,7 +75,7 @@ def _index_entries(
 ) -> tuple[doc.IndexEntry, ...]:
     users: dict[str, dict[str, None]] = defaultdict(dict)
     for number, entry in entries.items():
-        for name in _used_names(entry):
+        for name in _used_names(ruleset, entry):
             users[name][number] = None
     titled = {entry.name for entry in entries.values() if isinstance(entry, _Named)}
     numbers = {entry.name: number for number, entry in entries.items() if isinstance(entry, rs.Track)}
@@ -94,7 +96,7 @@ def _index_entries(
 def _introduced_names(ruleset: rs.Ruleset, entry: rs.Entry) -> Iterator[str]:
     """The names that an entry introduces, besides its own."""
     match entry:
-        case rs.Kind():
+        case rs.Kind() | boards.Terrain():
             yield from (kind.name for kind in ruleset.kinds if kind.parent == entry.name)
             for attribute in (each for each in entry.attributes if each.owner == entry.name):
                 yield attribute.name
@@ -106,9 +108,11 @@ def _introduced_names(ruleset: rs.Ruleset, entry: rs.Entry) -> Iterator[str]:
             yield from subject.members
         case rs.Clock():
             yield from entry.phases
-        case (
-            rs.Glossary() | rs.Lengths() | boards.Grid() | rs.Value() | rs.Fact() | rs.Table() | rs.Event() | rs.Track()
-        ):
+        case boards.Map():
+            yield from (name for name, _ in entry.landmarks)
+        case boards.Grid() | boards.Areas() | boards.Tabletop() | boards.Legend():
+            pass
+        case rs.Glossary() | rs.Lengths() | rs.Value() | rs.Fact() | rs.Table() | rs.Event() | rs.Track():
             pass
         case rs.Rule() | Property() | Remark() | Example():
             pass
@@ -120,11 +124,13 @@ def _has_entry(ruleset: rs.Ruleset, enumeration: ty.Enumeration) -> bool:
     return any(isinstance(entry, rs.Glossary) and entry.subject == enumeration for entry in ruleset.entries)
 
 
-def _used_names(entry: rs.Entry) -> Iterator[str]:
+def _used_names(ruleset: rs.Ruleset, entry: rs.Entry) -> Iterator[str]:
     if isinstance(entry, rs.Event):
+        if entry.is_way:
+            yield from _used_names(ruleset, ruleset.values[cost_of(entry.name)])
         yield from entry.during
         yield from (cost.purse.name for cost in entry.costs)
-        entry = evolve(entry, reactions=(), bans=(), duties=())  # those are printed under their own rules
+        entry = evolve(entry, reactions=(), bans=(), stops=(), duties=())  # those are printed under their own rules
     elif isinstance(entry, rs.Value):
         entry = evolve(entry, cases=())
     elif isinstance(entry, rs.Rule):
@@ -135,7 +141,9 @@ def _used_names(entry: rs.Entry) -> Iterator[str]:
                 yield node.attribute.name
             case st.Raise():
                 yield node.event
-            case ex.Consult():
+            case ex.Routes() | st.Follow():
+                yield node.way
+            case ex.Consult() | ex.Landmark():
                 yield node.name
             case ex.Narrow() | ex.Query() if isinstance(type := ty.single(node.type), ty.Piece):
                 yield from type.kinds

@@ -118,7 +118,8 @@ class _Comparer:
         is_hidden = is_edited and not is_reworded
         is_retyped = not (isinstance(after, rs.Event) and after.is_action) and edits.is_retyped(before, after)
         order = self._order_note(after)
-        if not (is_stale or is_hidden or is_retyped or order):
+        is_abridged = is_edited and (self.old.is_abridged(before) or self.new.is_abridged(after))
+        if not (is_stale or is_hidden or is_retyped or is_abridged or order):
             return Revision("reworded" if is_reworded else "renamed" if is_renamed else "kept", old, new)
         old_detail: Text = ()
         new_detail: Text = ()
@@ -128,8 +129,9 @@ class _Comparer:
             old_detail = new_detail = ()
         is_behind_says = is_stale or bool(new_detail)
         old_declared, new_declared = self.old.declarations(before), self.new.declarations(after)
-        old_detail += tuple(each for each in old_declared if each not in new_declared)
-        new_detail += (*(each for each in new_declared if each not in old_declared), *order)
+        shared = set(old_declared) & set(new_declared)
+        old_detail += tuple(each for each in old_declared if each not in shared)
+        new_detail += (*(each for each in new_declared if each not in shared), *order)
         versions = evolve(old, detail=old_detail), evolve(new, detail=new_detail)
         return Revision("reworded" if is_reworded else "changed", *versions, True, is_behind_says)
 
@@ -219,7 +221,7 @@ def _entries(writer: Writer) -> dict[_Key, Printed]:
 
 def _unprinted(ruleset: rs.Ruleset) -> dict[_Key, Printed]:
     """The declarations that affect play, but neither have an entry nor are part of one."""
-    listed = listed_enumerations(ruleset) | {each.name for kind in ruleset.kinds for each in kind.attributes}
+    listed = listed_enumerations(ruleset) | {each.name for each in ruleset.attributes}
     found: list[tuple[str, str, rs.Entry]] = [
         ("cited" if isinstance(each, rs.Event) else "Kind", each.name, each)
         for each in ruleset.entries

@@ -1,27 +1,47 @@
-"""Writes the entry of an action or an event: who takes it and when, what it costs, and what it does."""
+"""Writes the entry of an action, an event or a way: who takes it and when, what it costs, and what it does."""
 
 from __future__ import annotations
 
 import re
 
 from ruledsl.english import with_article
+from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Cost, Event, Limit, Parameter
-from ruledsl.prose import amounts, attributes, events, steps, sums, words
+from ruledsl.prose import amounts, attributes, events, routes, steps, sums, words
 from ruledsl.prose.clauses import clause
 from ruledsl.prose.draft import Draft, Line, Noun, PronounBarrier, Referent, prefixed, say, series
-from ruledsl.prose.scope import Scope
+from ruledsl.prose.scope import Scope, introduced
 from ruledsl.prose.text import Emphasis, whole
+from ruledsl.syntax.vocabulary import cost_of
 
 # With more steps than this, a body is a numbered list.
 _MAX_INLINE_STEPS = 3
 
 
 def entry(scope: Scope, event: Event) -> list[Line]:
-    scope = steps.with_roll_count(scope, event.body).with_parameters(event.parameters)
-    return _action(scope, event) if event.is_action else _event(scope, event)
+    scope = steps.with_roll_count(scope, event.body).within(event)
+    return (_action if event.is_action else _way if event.is_way else _event)(scope, event)
+
+
+def _way(scope: Scope, way: Event) -> list[Line]:
+    cost, route = scope.ruleset.values[cost_of(way.name)], with_article(words.route_name(way.name))
+    assert cost.default
+    step = events.generic_clause(scope, way).words
+    lines = [Line(say("{} is a chain of steps, each into an adjacent {}", route, scope.space))]
+    if way.notes.says or events.mentioned_names(scope, way)[2:]:
+        lines.append(Line(say("in each step, {}", step)))
+    if others := [each for each in _unmentioned(scope, way) if each not in way.parameters[-2:]]:
+        lines.append(Line(say("the route involves {}", series([_choice(scope, way, each) for each in others]))))
+    is_adjusted = any(isinstance(case.outcome, cs.Adjust) for case in cost.cases)
+    lead = "unless a rule says otherwise, " if is_adjusted else ""
+    entered = scope.names[way.parameters[-1].name]
+    is_new = len(lines) - bool(others) == 1
+    into = say(" into {}", introduced(entered)) if is_new else ()
+    lines.append(Line(say("{}a step{} costs {}{}", lead, into, PronounBarrier(), scope.noun(cost.default))))
+    return [*lines, steps.with_lead(scope, ("when a step is taken",), way.body)] if way.body else lines
 
 
 def _action(scope: Scope, event: Event) -> list[Line]:
@@ -94,10 +114,21 @@ def _choice(scope: Scope, event: Event, parameter: Parameter) -> Noun:
     if parameter.type == ty.YES_NO:
         return Noun(say("an answer of yes or no to {}", Emphasis((parameter.name,))))
     type = ty.present(parameter.type)
+    if parameter.among:
+        role = events.role(scope, event, parameter)
+        route = _route(scope, parameter.among)
+        return route if role == ("the route",) else Noun(say("as {}, {}", role, route), heavy=True)
     if _needs_type_named(scope, event, parameter):
         type_name = (with_article(type.name),) if isinstance(type, ty.Enumeration) else amounts.described(scope, type)
         return Noun(say("{} as {}{}", type_name, events.role(scope, event, parameter), PronounBarrier()))
     return Noun((words.indefinite(scope.argument(parameter, event.parameters).role), PronounBarrier()))
+
+
+def _route(scope: Scope, among: ex.Routes) -> Noun:
+    route = Noun(say("{}{}", with_article(words.route_name(among.way)), routes.course(scope, among)), heavy=True)
+    if not among.budget:
+        return route
+    return Noun(say("{} that {}", route, routes.affordable(scope, route, among.budget).predicate()), heavy=True)
 
 
 def _needs_type_named(scope: Scope, event: Event, parameter: Parameter) -> bool:
@@ -114,12 +145,16 @@ def _descriptions(scope: Scope, event: Event) -> list[Line]:
     for index, parameter in enumerate(() if event.advances else event.parameters):
         type, noun = parameter.type, Noun(events.role(scope, event, parameter))
         role = scope.argument(parameter, event.parameters).role
+        if parameter.among:
+            if parameter not in _unmentioned(scope, event):
+                lines.append(Line(say("{} must be {}", noun, _route(scope, parameter.among))))
+            continue
         is_evident = (
             (index == 0 and events.is_actor(parameter))
             or (_needs_type_named(scope, event, parameter) and parameter in _unmentioned(scope, event))
-            or isinstance(type, ty.Point | ty.Space | ty.YesNo)
+            or isinstance(type, ty.Point | ty.Site | ty.YesNo)
             or (isinstance(type, ty.Piece | ty.Enumeration) and role.endswith(scope.kind_noun(type)))
-            or (isinstance(type, ty.Number) and type.high is None and not type.low)
+            or (isinstance(type, ty.Number) and type.high is None and not type.low and not type.facings)
         )
         if isinstance(type, ty.Maybe) and parameter not in _unmentioned(scope, event):
             lines.append(Line(say("any {} must be {}", role, amounts.described(scope, type.inner))))

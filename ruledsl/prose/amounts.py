@@ -9,10 +9,11 @@ from typing import assert_never
 from ruledsl.english import with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.prose import words
+from ruledsl.prose import outlines, words
 from ruledsl.prose.draft import Draft, Noun, say, series
 from ruledsl.prose.scope import Scope
-from ruledsl.prose.text import TIMES, Numeral
+from ruledsl.prose.text import TIMES, Numeral, Phrase
+from ruledsl.prose.voice import ENGLISH, Voice
 from ruledsl.syntax.units import MILLIMETRES_IN
 
 # An enumeration with more members than this is named, not listed, if it has an entry of its own.
@@ -75,7 +76,12 @@ def constant(scope: Scope, node: ex.Constant, conjunction: str = "and") -> Noun:
         return Noun(("yes" if value else "no",))
     if isinstance(value, int | Fraction):
         return Noun((numeral(scope, node),))
+    if isinstance(type, ty.Route) and value:
+        *passed, end = map(str, value if isinstance(value, tuple) else (value,))
+        return Noun(say("the route through {} to {}", series(passed), end) if passed else (f"the route to {end}",))
     if isinstance(value, str):
+        if isinstance(type, ty.Edge):
+            return Noun((f"the {scope.kind_noun(type)} {value}",))
         if isinstance(type, ty.Piece) and value in scope.names:
             return scope.names[value]
         return Noun((member(scope, type, value) if isinstance(type, ty.Enumeration) else value,))
@@ -84,8 +90,20 @@ def constant(scope: Scope, node: ex.Constant, conjunction: str = "and") -> Noun:
     if isinstance(type, ty.Several):
         items = [constant(scope, ex.Constant(type.item, item)) for item in value]
         return Noun(series(items, conjunction), plural=len(items) > 1 and conjunction == "and")
+    if isinstance(type, ty.Shape | ty.Base):
+        return Noun(outline(scope, ENGLISH, node))
     across, up = (constant(scope, ex.Constant(ty.A_LENGTH, part)) for part in value)
     return Noun(say("the {} mark", across) if value[1] == 0 else say("the point {} across and {} up", across, up))
+
+
+def outline(scope: Scope, voice: Voice, node: ex.Constant) -> Phrase:
+    """A constant that is a shape or a base. A base is sold in millimetres, whatever the table is measured in."""
+
+    def measure(length: ty.Exact) -> Numeral:
+        return typed_numeral(scope, length, ty.A_LENGTH, "mm" if is_base else "cm")
+
+    is_base = ty.present(node.type) == ty.Base()
+    return (outlines.base if is_base else outlines.shape)(voice, measure, node.value)
 
 
 def cell(scope: Scope, node: ex.Constant) -> Draft:
@@ -120,26 +138,34 @@ def described(scope: Scope, type: ty.Type, *, order: bool = False) -> Draft:
             return ("yes or no",)
         case ty.Point():
             return ("a point on the table",)
-        case ty.Space() | ty.Distance() | ty.Pool():
+        case ty.Space() | ty.Edge() | ty.Route():
+            return (with_article(scope.kind_noun(type)),)
+        case ty.Shape():
+            return ("a shape on the table",)
+        case ty.Base():
+            return ("a round or rectangular base",)
+        case ty.Distance() | ty.Pool():
             return (ty.describe(type),)
         case ty.Absent():
             return ("none",)
     assert_never(type)
 
 
-def typed_numeral(scope: Scope, number: ty.Exact, type: ty.Type) -> Numeral:
+def typed_numeral(scope: Scope, number: ty.Exact, type: ty.Type, metric: str = "cm") -> Numeral:
     if isinstance(type, ty.Number) and type.percent:
         return quantity(scope, digits(number * 100), "%")
     if unit_of(type) == ty.LENGTH and "/" in digits(number):
         # It was probably written in another unit, in which it is a plain decimal.
         millimetres = number * MILLIMETRES_IN[scope.ruleset.lengths.unit]
-        if "/" not in (figures := digits(millimetres / MILLIMETRES_IN["cm"])):
-            return quantity(scope, figures, "cm")
+        if "/" not in (figures := digits(millimetres / MILLIMETRES_IN[metric])):
+            return quantity(scope, figures, metric)
     return quantity(scope, digits(number), unit_of(type))
 
 
 def _range(scope: Scope, type: ty.Number) -> Draft:
     low, high = (None if end is None else typed_numeral(scope, end, type) for end in (type.low, type.high))
+    if type.facings:
+        return series([typed_numeral(scope, each, type) for each in type.facings], "or")
     if type.wraps:
         return ("a direction, in degrees",)
     has_measure_unit = type.unit not in (None, ty.LENGTH, ty.ANGLE)

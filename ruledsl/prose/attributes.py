@@ -32,7 +32,10 @@ def feature_of(scope: Scope, expression: ex.Expression) -> tuple[ex.Expression, 
     if isinstance(node, ex.Consult) and node.source == "value" and scope.ruleset.values[node.name].owner:
         return node.arguments[0], as_feature(scope.ruleset.values[node.name])
     if isinstance(node, ex.ByKind):
-        first, *others = (found[1] for _, reading in node.readings if (found := feature_of(scope, reading)))
+        features = [found[1] for _, reading in node.readings if (found := feature_of(scope, reading))]
+        if len(features) < len(node.readings) or len({each.name for each in features}) > 1:
+            return None  # it is the outline of the piece
+        first, *others = features
         is_worded_alike = all(each.notes.says == first.notes.says for each in others)
         return node.subject, first if is_worded_alike else evolve(first, notes=Notes())
     return None
@@ -45,7 +48,9 @@ def as_feature(derived: Value) -> Value:
 
 def is_place(feature: Feature) -> bool:
     """Whether this attribute is the piece's position, so that naming the piece is enough."""
-    return isinstance(ty.present(feature.type), ty.Point | ty.Space) and feature.name in _PLACES
+    if isinstance(type := ty.present(feature.type), ty.Space):
+        return feature.name in (*_PLACES, type.noun)
+    return isinstance(type, ty.Point) and feature.name in _PLACES
 
 
 def template(feature: Feature) -> Text | None:
@@ -87,6 +92,8 @@ def flag(scope: Scope, owner: Noun, feature: Feature) -> Clause:
     if feature.notes.says:
         return wording.as_clause(scope, feature.notes.says, {"it": owner, feature.name: Noun((feature.name,))})
     first, _, rest = feature.name.partition(" ")
+    if feature.owner in scope.ruleset.terrain and first != "has" and (thing := words.landscape(feature.name)):
+        return clause(owner, "has", "{}", thing)
     is_verb = words.base_form(first) in words.INTRANSITIVE and words.is_finite_verb(first)
     if is_verb or first in words.AUXILIARIES or first == "has":
         return clause(owner, first, "{}", rest)
@@ -98,6 +105,15 @@ def is_state(feature: Feature, names: Sequence[str]) -> bool:
     if isinstance(feature.type, ty.Several) and isinstance(feature.type.item, ty.Enumeration):
         names = feature.type.item.members
     return feature.name in _STATES or all(map(words.is_adjective, names))
+
+
+def is_ground(scope: Scope, feature: Feature) -> bool:
+    """Whether its members can be said of a space or an edge itself, and then mean nothing else: "it is shallows"."""
+    type, terrain = ty.present(feature.type), scope.ruleset.terrain.get(feature.owner or "")
+    if not (terrain and isinstance(feature, ex.Attribute) and isinstance(type, ty.Enumeration)) or type.name == "side":
+        return False
+    others = (ty.single(each.type) for each in terrain.attributes if each != feature)
+    return not any(isinstance(each, ty.Enumeration) and set(each.members) & set(type.members) for each in others)
 
 
 def having(scope: Scope, owner: Noun, feature: Feature, value: Noun) -> Clause:
@@ -118,6 +134,10 @@ def in_state(scope: Scope, owner: Noun, feature: Feature, names: Sequence[str], 
         article = Slot(feature.name, indefinite=True) in text
         listing = series([words.indefinite(name) if article else name for name in names], "or")
         result = having(scope, owner, feature, Noun(listing))
+    elif is_ground(scope, feature):
+        members = [(amounts.member(scope, enumeration, name),) for name in names]
+        is_bare = members == [(names[0],)] and names[0].split()[0] not in words.PREPOSITIONS
+        return evolve(among(Clause(owner, "is", negated=not holds), members, "or"), is_modifier=is_bare)
     elif is_state(feature, names):
         return among(Clause(owner, "is", negated=not holds), [(name,) for name in names], "or")
     elif isinstance(type, ty.Several):

@@ -24,7 +24,7 @@ _MAX_SERIES_WORDS = 18
 def shared_scope(scope: Scope, subjects: Sequence[Event]) -> Scope:
     """Binds same-named arguments of several events to one thing, and all their actors to one of a common kind."""
     for event in reversed(subjects):
-        scope = scope.with_parameters(event.parameters)
+        scope = scope.within(event)
     firsts = [event.parameters[0] for event in subjects if event.parameters]
     later = {each.name for event in subjects for each in event.parameters[1:]}
     actors = [each for each in firsts if isinstance(each.type, ty.Piece) and each.name not in later]

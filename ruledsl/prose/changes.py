@@ -8,7 +8,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.constants import fold, number_of
-from ruledsl.prose import amounts, attributes, selections, sums, words
+from ruledsl.prose import amounts, attributes, places, selections, sums, words
 from ruledsl.prose.clauses import Clause, clause, denial
 from ruledsl.prose.draft import Draft, Noun, say, series
 from ruledsl.prose.scope import Scope, unwrapped
@@ -24,6 +24,8 @@ def change(scope: Scope, node: st.Change) -> Clause:
     owner, attribute, value = subject(scope, node.subject), node.attribute, unwrapped(node.value)
     if isinstance(attribute.type, ty.Several) and node.operation != "set":
         found = _membership(scope, owner, attribute, value, gains=node.operation == "add")
+    elif moved := _moved(scope, owner, node):
+        found = moved
     elif node.operation in ("add", "subtract"):
         found = _adjusted(scope, owner, attribute, value, gains=node.operation == "add")
     else:
@@ -32,6 +34,19 @@ def change(scope: Scope, node: st.Change) -> Clause:
         if isinstance(type, ty.Enumeration) and type.ordered and node.operation == "set":
             found = clause(attributes.noun(scope, owner, attribute), "is", "restored to {}", scope.noun(value))
     return evolve(found.extended(_duration(scope, node.duration, found.open)), inner="for") if node.duration else found
+
+
+def _moved(scope: Scope, owner: Noun, node: st.Change) -> Clause | None:
+    """A piece that goes from its own point towards something, or away from it."""
+    match unwrapped(node.value):
+        case ex.Apply(function="towards" | "away from" as how, arguments=(ex.Read() as start, other, length)):
+            is_own = (unwrapped(start.subject), start.attribute) == (unwrapped(node.subject), node.attribute)
+            if is_own and attributes.is_place(node.attribute):
+                way = "towards" if how == "towards" else "directly away from"
+                return clause(
+                    owner, "moves", "{} {} by {}", way, places.outline(scope, other), sums.change(scope, length)
+                )
+    return None
 
 
 def _duration(scope: Scope, duration: st.Duration, comma: bool) -> Draft:

@@ -19,21 +19,20 @@ Tabular = rs.Kind | rs.Roster | rs.Table
 def chart(scope: Scope, entry: Tabular) -> Chart:
     if isinstance(entry, rs.Table):
         return _table(scope, entry)
-    return _attributes(scope, entry) if isinstance(entry, rs.Kind) else _roster(scope, entry)
+    return attribute_chart(scope, pieces.own_attributes(entry)) if isinstance(entry, rs.Kind) else _roster(scope, entry)
 
 
 def _chart(head: Iterable[Phrase], rows: Iterable[Iterable[Phrase]]) -> Chart:
     return Chart(tuple(map(capital, head)), tuple(tuple(map(capital, row)) for row in rows))
 
 
-def _attributes(scope: Scope, kind: rs.Kind) -> Chart:
+def attribute_chart(scope: Scope, own: Iterable[ex.Attribute]) -> Chart:
     voice = scope.voice
     head = (
         voice.stock("attribute", "attribute"),
         voice.stock("possible values", "possible values"),
         voice.stock("starts as", "starts as"),
     )
-    own = pieces.own_attributes(kind)
     return _chart(head, (((voice.name(each.name),), _values(scope, each), _initial_value(scope, each)) for each in own))
 
 

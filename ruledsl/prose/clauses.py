@@ -21,6 +21,7 @@ class Clause:
     """`verb` is in the third person singular, or empty if the subject is the whole clause.
 
     An `open` clause ends in a phrase that a following "and" would seem to extend. `inner` is a conjunction in `rest`.
+    If it `is_modifier`, its complement can stand before its subject although it is no adjective: "a reef hex".
     """
 
     subject: Noun
@@ -29,6 +30,7 @@ class Clause:
     negated: bool = False
     open: bool = False
     inner: str = ""
+    is_modifier: bool = False
 
     def predicate(self, *, plural: bool | None = None) -> Draft:
         many = self.subject.plural if plural is None else plural
@@ -80,6 +82,11 @@ class Clause:
         """The predicate of a simple "X is Y" clause, and otherwise ""."""
         is_plain = self.verb == "is" and len(self.rest) == 1 and not (self.negated or self.inner)
         return self.rest[0] if is_plain and isinstance(self.rest[0], str) else ""
+
+    @property
+    def modifier(self) -> str:
+        """The complement, if it can stand before the subject."""
+        return self.complement if self.is_modifier or words.is_attributive(self.complement) else ""
 
     def question(self) -> Draft:
         if not self.verb or self.negated:
@@ -249,7 +256,9 @@ def predicates(clauses: Sequence[Clause], conjunction: str, comma: bool = False)
 def relativised(draft: Draft, condition: Condition) -> Draft | None:
     """`fires at a target that is hidden`, if `draft` ends by introducing the one piece that `condition` is about."""
     last, tests = draft[-1], members(condition, "and")
-    if not (isinstance(last, Referent) and last.form == "a" and last.thing.is_piece) or len(tests) > 2:
+    if not (isinstance(last, Referent) and last.form == "a") or len(tests) > 2:
+        return None
+    if not (last.thing.is_piece or last.thing.is_entered):
         return None
     own = [
         each
@@ -258,6 +267,8 @@ def relativised(draft: Draft, condition: Condition) -> Draft | None:
     ]
     if len(own) < len(tests) or (own[1:] and (own[0].open or own[0].inner or own[0].negated)):
         return None
+    if last.thing.is_entered and len(own) == 1 and (word := own[0].modifier):
+        return say("{}{} {}", draft[:-1], english.with_article(word), Referent(last.thing, "bare"))
     return say("{} that {}", draft, predicates(own, "and"))
 
 

@@ -10,7 +10,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.constants import number_of
 from ruledsl.model.walk import walk
-from ruledsl.prose import amounts, attributes, nouns, selections, sums, words
+from ruledsl.prose import amounts, attributes, places, selections, sums, words
 from ruledsl.prose.clauses import Clause, Condition, among, clause, denial
 from ruledsl.prose.draft import Draft, Noun, say, series
 from ruledsl.prose.scope import Scope, unwrapped
@@ -104,9 +104,13 @@ def _numbers(scope: Scope, left: ex.Expression, operator: str, right: ex.Express
             return _distance(scope, left, operator, right)
         if left.arguments[1] == right.arguments[1] and operator != "is":
             phrases = {"<": "nearer to", "<=": "no farther from", ">": "farther from", ">=": "no nearer to"}
-            start, end, other = (nouns.place(scope, each) for each in (*left.arguments, right.arguments[0]))
+            start, end, other = (places.place(scope, each) for each in (*left.arguments, right.arguments[0]))
             return clause(start, "is", "{} {} than {} is", phrases[operator], end, other)
     bound, number = sums.bound(scope, operator, right), number_of(right)
+    if isinstance(left, ex.Apply) and left.function == "gap" and number != 0 and not sums.is_compound(right):
+        return _distance(scope, left, operator, right)
+    if isinstance(left, ex.Apply) and left.function == "cost of route":
+        return clause(scope.noun(left.arguments[0]), "costs", "{}{}", "exactly " * (operator == "is"), bound)
     if found := attributes.feature_of(scope, left):
         owner, feature = scope.noun(found[0]), found[1]
         if attributes.template(feature) and number is not None:
@@ -132,13 +136,15 @@ def _is_countable(type: ty.Type, operator: str, number: ty.Exact | None) -> bool
 
 def _distance(scope: Scope, node: ex.Apply, operator: str, right: ex.Expression) -> Clause:
     ends = node.arguments[::-1] if _prefers(scope, *node.arguments[::-1]) else node.arguments
-    start, end = (nouns.place(scope, each) for each in ends)
-    number, in_hexes = number_of(right), amounts.unit_of(node.type) == ty.HEXES
+    start, end = ((places.outline if node.function == "gap" else places.point)(scope, each) for each in ends)
+    number, on_board = number_of(right), isinstance(ty.present(ends[0].type), ty.Space)
     if number == 0 and operator in ("is", "<="):
         if attributes.feature_of(scope, ends[1]) or not attributes.feature_of(scope, ends[0]):
-            return clause(start, "is", "in the same hex as {}" if in_hexes else "at the same point as {}", end)
-        return clause(start, "is", "in {}" if in_hexes else "at {}", end)
-    if in_hexes and (operator, number) == ("is", 1):
+            return clause(
+                start, "is", "{} as {}", f"in the same {scope.space}" if on_board else "at the same point", end
+            )
+        return clause(start, "is", "in {}" if on_board else "at {}", end)
+    if on_board and (operator, number) == ("is", 1):
         return clause(start, "is", "adjacent to {}", end)
     reach = scope.noun(right)
     if reach.heavy or (number is None and any(isinstance(token, str) for token in reach.words)):
@@ -200,7 +206,9 @@ def contains(scope: Scope, node: ex.Contains, holds: bool) -> Condition:
     if found and attributes.template(found[1]) and isinstance(type, ty.Enumeration):
         result = attributes.having(scope, scope.noun(found[0]), found[1], scope.noun(item))
     elif isinstance(collection, ex.Apply) and collection.function == "neighbours":
-        result = clause(nouns.place(scope, item), "is", "adjacent to {}", nouns.place(scope, collection.arguments[0]))
+        result = clause(places.place(scope, item), "is", "adjacent to {}", places.place(scope, collection.arguments[0]))
+    elif on_board := places.within(scope, item, collection):
+        result = on_board
     elif isinstance(collection, ex.Query):
         result = clause(scope.noun(item), "is", "{}", selections.select(scope, collection).noun("a"))
     else:

@@ -12,7 +12,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.builtins import BUILT_INS
 from ruledsl.model.ruleset import Fact, Table, Value
 from ruledsl.model.walk import find
-from ruledsl.prose import attributes, comparisons, nouns, selections, sums, wording, words
+from ruledsl.prose import attributes, comparisons, nouns, places, selections, sums, wording, words
 from ruledsl.prose.clauses import Clause, Condition, Group, among, clause, denial, group, inline
 from ruledsl.prose.draft import Cite, Noun, Referent, mentions, say, series
 from ruledsl.prose.scope import Scope, mention, unwrapped
@@ -162,6 +162,8 @@ def _presence(scope: Scope, node: ex.Expression, *, holds: bool) -> Clause:
         return among(Clause(scope.noun(node.subject), "is", negated=not holds), names, "or")
     if found := attributes.feature_of(scope, node):
         return attributes.present(scope, scope.noun(found[0]), found[1], holds)
+    if on_board := places.presence(scope, node, holds=holds):
+        return on_board
     subject = scope.noun(node)
     if subject.referent:
         role = subject.referent.thing.role

@@ -22,6 +22,7 @@ class Entity:
     """A discourse entity: something that the rules name. It is called by its `role`, or introduced by its `kind`.
 
     `kinds` is the plural of `kind`. A `local` thing is the variable of a selection; a `proper` one takes no article.
+    The space that a step of a way leads to `is_entered`.
     """
 
     key: str
@@ -32,6 +33,7 @@ class Entity:
     plural: bool = False
     local: bool = False
     proper: bool = False
+    is_entered: bool = False
 
 
 Form = Literal["the", "a", "bare", "plural", "silent"]

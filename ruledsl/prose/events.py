@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from attrs import evolve
 
@@ -14,7 +14,7 @@ from ruledsl.model.ruleset import END_PHASE, END_TURN, Event, Parameter, Ruleset
 from ruledsl.model.text import Slot
 from ruledsl.prose import amounts, dice, wording, words
 from ruledsl.prose.clauses import Clause, clause
-from ruledsl.prose.draft import Cite, Draft, Noun, Referent, Token, say, series
+from ruledsl.prose.draft import Cite, Draft, Noun, Referent, Token, owned, say, series
 from ruledsl.prose.numbering import reacting_rules
 from ruledsl.prose.scope import Scope, introduced
 from ruledsl.prose.text import Blank, Emphasis, Numeral
@@ -40,7 +40,7 @@ def citation(scope: Scope, event: Event) -> Cite:
 def event_clause(scope: Scope, event: Event, arguments: Sequence[Noun | None]) -> Clause:
     """The clause for the event with these arguments. An argument that is None is omitted if the wording allows."""
     omitted = [each.name for each, given in zip(event.parameters, arguments, strict=True) if given is None]
-    own = scope.with_parameters(event.parameters) if omitted else scope
+    own = scope.within(event) if omitted else scope
     by_name = {
         each.name: given or _unspecified(own, each) for each, given in zip(event.parameters, arguments, strict=True)
     }
@@ -51,6 +51,8 @@ def event_clause(scope: Scope, event: Event, arguments: Sequence[Noun | None]) -
         phases = scope.ruleset.enumerations.get("phase")
         is_named = phases is not None and period in phases.members
         return clause(Noun((amounts.member(scope, phases, period) if phases and is_named else f"a {period}",)), edge)
+    if event.is_way:
+        return _step(scope, event, by_name)
     if event.notes.says:
         lengths = [each.name for each in event.parameters if each.name in omitted and amounts.unit_of(each.type)]
         text = wording.without_amount(wording.without_slots(event.notes.says, omitted), lengths)
@@ -68,6 +70,36 @@ def event_clause(scope: Scope, event: Event, arguments: Sequence[Noun | None]) -
     if verb := words.as_verb(event.name):
         return clause(actor, verb[0], "{}", verb[1])
     return clause(actor, "takes", "the {} action", Emphasis((event.name,)))
+
+
+def _step(scope: Scope, way: Event, given: Mapping[str, Noun]) -> Clause:
+    """One step of a way. A rule about any step does not say which space is left."""
+    *leading, here, next = way.parameters
+    is_any = given[here.name] == scope.previous
+    if says := way.notes.says:
+        return wording.as_clause(scope, wording.without_origin(says, here.name) if is_any else says, given)
+    actor = given[leading[0].name] if leading and is_actor(leading[0]) else None
+    origin = () if is_any else say("from {} ", given[here.name])
+    if (
+        actor
+        and isinstance(leading[0].type, ty.Piece)
+        and way.name in words.INTRANSITIVE
+        and (verb := words.as_verb(way.name))
+    ):
+        return clause(actor, verb[0], "{}into {}", origin, given[next.name])
+    name = words.route_name(way.name)
+    route = owned(actor, name) if actor else Noun((with_article(name),))
+    return clause(route, "passes", "{}into {}", origin, given[next.name])
+
+
+def step_cost(scope: Scope, way: Event, arguments: Sequence[Noun]) -> Draft:
+    """`the cost for a ship to sail into a hex`"""
+    pairs = zip(way.parameters, arguments, strict=True)
+    vague = [each.name for each, noun in pairs if noun.referent and noun.referent.form == "a"]
+    step = full_clause(scope, way, arguments, vague + [way.parameters[-2].name] * (arguments[-2] == scope.previous))
+    if not step.verb or step.verb in words.AUXILIARIES:
+        return say("the cost of the step in which {}", step.words)
+    return say("the cost for {} to {}", step.lead, step.infinitive())
 
 
 def _unspecified(scope: Scope, parameter: Parameter) -> Noun:
@@ -108,6 +140,7 @@ def generic_clause(scope: Scope, event: Event, used: Collection[str] | None = No
         is_kept = (
             index == 0
             or used is None
+            or (event.is_way and index >= len(event.parameters) - 2)
             or (parameter.name in used and parameter.name not in optional and not _is_obvious(event, parameter))
         )
         return introduced(scope.names[parameter.name]) if is_kept and not (event.advances and index) else None
@@ -173,7 +206,9 @@ def advance_clause(scope: Scope, event: Event, target: Noun, count: ex.Expressio
 
 def full_clause(scope: Scope, event: Event, arguments: Sequence[Noun], omitted: Collection[str] = ()) -> Clause:
     """The clause for the event, naming every argument that is not `omitted`."""
-    if not (event.notes.says or event.is_action or event.advances or is_clock_event(scope.ruleset, event)):
+    if not (
+        event.notes.says or event.is_action or event.is_way or event.advances or is_clock_event(scope.ruleset, event)
+    ):
         return clause(Noun(title(event)), "is", "resolved{}", _complement(scope, event, arguments, omitted))
     rest = _roles(scope, event, arguments, [*mentioned_names(scope, event), *omitted])
     found = event_clause(scope, event, arguments).extended(rest)
@@ -189,12 +224,11 @@ def _complement(scope: Scope, event: Event, arguments: Sequence[Noun], omitted: 
 
 def _roles(scope: Scope, event: Event, arguments: Sequence[Noun], placed: Collection[str]) -> Draft:
     """`, with the attacker as the firer`, for each argument that is not already `placed` in the sentence."""
-    parts = [
-        Noun(say("{} as {}", noun, role(scope, event, parameter)), heavy=noun.heavy)
-        for parameter, noun in zip(event.parameters, arguments, strict=True)
-        if parameter.name not in placed
-    ]
-    return say(", with {}", series(parts)) if parts else ()
+    unplaced = {each: noun for each, noun in zip(event.parameters, arguments, strict=True) if each.name not in placed}
+    routes = [each for each in event.parameters if isinstance(each.type, ty.Route)]
+    along = say(" along {}", unplaced.pop(routes[0])) if len(routes) == 1 and routes[0] in unplaced else ()
+    parts = [Noun(say("{} as {}", noun, role(scope, event, each)), heavy=noun.heavy) for each, noun in unplaced.items()]
+    return say("{}, with {}", along, series(parts)) if parts else along
 
 
 def role(scope: Scope, event: Event, parameter: Parameter) -> Draft:

@@ -8,13 +8,14 @@ from attrs import evolve
 
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.model.builtins import BUILT_INS
+from ruledsl.model.builtins import BUILT_INS, in_words_of
 from ruledsl.model.constants import fold, number_of
 from ruledsl.model.ruleset import Fact, Table, Value
 from ruledsl.model.walk import find
-from ruledsl.prose import amounts, attributes, dice, selections, sums, wording, words
+from ruledsl.prose import amounts, attributes, dice, events, places, selections, sums, wording, words
 from ruledsl.prose.clauses import inline, stated
 from ruledsl.prose.draft import Cite, Draft, Noun, Term, owned, prefixed, say, series
+from ruledsl.prose.numbering import way_costing
 from ruledsl.prose.scope import Scope, mention, unwrapped
 from ruledsl.prose.text import Emphasis, Link, Numeral
 
@@ -45,8 +46,11 @@ def noun(scope: Scope, node: ex.Expression) -> Noun:
             return _whether(scope, node)
         case ex.ByKind():
             found = attributes.feature_of(scope, node)
-            assert found
-            return attributes.noun(scope, scope.noun(node.subject), found[1])
+            return attributes.noun(scope, scope.noun(node.subject), found[1]) if found else scope.noun(node.subject)
+        case ex.Landmark():
+            return places.landmark(node.name)
+        case ex.Routes():
+            raise AssertionError("routes are worded with the selection or the argument that draws on them")
         case ex.Arithmetic():
             return sums.arithmetic(scope, node)
         case ex.Round():
@@ -78,12 +82,6 @@ def _whether(scope: Scope, node: ex.Expression) -> Noun:
     return Noun(say("whether the {} condition is met", Term("selection", node, (definition,))), heavy=True)
 
 
-def place(scope: Scope, node: ex.Expression) -> Noun:
-    """A point or hex, named by the piece that stands there if it is one's position."""
-    found = attributes.feature_of(scope, node)
-    return scope.noun(found[0] if found and attributes.is_place(found[1]) else node)
-
-
 def _consult(scope: Scope, node: ex.Consult) -> Noun:
     ruleset = scope.ruleset
     if (found := attributes.feature_of(scope, node)) and node.type != ty.YES_NO:
@@ -108,6 +106,8 @@ def named(scope: Scope, declared: Value | Fact | Table, arguments: list[Noun], s
     if isinstance(declared, Value) and declared.owner:
         found = attributes.noun(scope, arguments[0], attributes.as_feature(declared))
         return evolve(found, words=(*found.words, *pointer))
+    if way := way_costing(declared, scope.ruleset):
+        return Noun((*events.step_cost(scope, way, arguments), *pointer), heavy=True)
     if declared.notes.says and declared.type != ty.YES_NO:
         filling = {each.name: given for each, given in zip(declared.parameters, arguments, strict=True)}
         result = wording.as_noun(scope, declared.notes.says, filling)
@@ -166,7 +166,9 @@ def shifted(scope: Scope, line: str, by: int) -> Draft:
 
 def _apply(scope: Scope, node: ex.Apply) -> Noun:
     """The built-in's own wording, unless there is an idiom for these arguments."""
-    arguments, template = node.arguments, BUILT_INS[node.function].wording
+    arguments, template = node.arguments, in_words_of(scope.ruleset.board, BUILT_INS[node.function].wording)
+    if arguments and (special := places.idiom(scope, node)):
+        return special
     match node.function:
         case "count" if isinstance(counted := unwrapped(arguments[0]), ex.Query):
             return Noun(say(template, selections.several(scope, counted)), heavy=True)
@@ -180,7 +182,7 @@ def _apply(scope: Scope, node: ex.Apply) -> Noun:
                 return owned(scope.noun(found[0]), f"previous {found[1].name}", plural=words.is_plural(found[1].name))
             earlier = scope.noun(arguments[0])
             return Noun(say("what {} {} beforehand", earlier, "were" if earlier.plural else "was"), heavy=True)
-        case "point" if fixed := fold(node, scope.ruleset.values):
+        case "point" | "circle" | "rectangle" | "polygon" | "line" if fixed := fold(node, scope.ruleset.values):
             return amounts.constant(scope, fixed)
         case "set":
             return Noun(series([scope.noun(each) for each in arguments]), plural=len(arguments) > 1)
@@ -192,10 +194,8 @@ def _apply(scope: Scope, node: ex.Apply) -> Noun:
 
 
 def arguments_of(scope: Scope, node: ex.Apply) -> list[Noun]:
-    return [
-        (place if isinstance(ty.present(each.type), ty.Point | ty.Space) else sums.operand)(scope, each)
-        for each in node.arguments
-    ]
+    words_for = {ty.Point: places.place, ty.Space: places.place, ty.Shape: places.outline}
+    return [words_for.get(type(ty.present(each.type)), sums.operand)(scope, each) for each in node.arguments]
 
 
 def _aggregate(scope: Scope, node: ex.Apply) -> Noun:

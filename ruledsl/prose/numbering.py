@@ -12,12 +12,14 @@ from math import inf
 
 from attrs import frozen
 
+from ruledsl.model import boards
 from ruledsl.model import ruleset as rs
 from ruledsl.model.cases import Cancel
 from ruledsl.model.examples import Example, Property
 from ruledsl.model.expressions import Constant
 from ruledsl.model.text import Remark
 from ruledsl.syntax.terms import name_key
+from ruledsl.syntax.vocabulary import cost_of
 
 # An event with no body and at most this many reacting rules gets no entry: the text cites those rules directly.
 _MAX_CITED = 3
@@ -59,6 +61,8 @@ def number(ruleset: rs.Ruleset) -> Numbering:
     for given, entry in entries.items():
         if isinstance(entry, Citable):
             numbers[entry.name] = given
+            if isinstance(entry, rs.Event) and entry.is_way:
+                numbers[cost_of(entry.name)] = given
         elif isinstance(entry, rs.Clock):
             numbers[rs.END_TURN] = numbers[rs.END_PHASE] = given
     return Numbering(divisions, entries, numbers)
@@ -104,6 +108,10 @@ def _identity(entry: rs.Entry) -> object:
             return rs.Glossary, name_key(subject if isinstance(subject, str) else subject.name)
         case rs.Roster():
             return rs.Roster, name_key(entry.parent)
+        case boards.Terrain():
+            return boards.Terrain, entry.name
+        case boards.Map():
+            return boards.Map, name_key(entry.title)
     return name_key(entry.name) if isinstance(entry, Citable) else type(entry)
 
 
@@ -125,8 +133,18 @@ def inherited_defaults(kind: rs.Kind, ruleset: rs.Ruleset) -> dict[str, Constant
     return {each.name: each.default for each in ruleset.kinds[kind.parent].attributes} if kind.parent else {}
 
 
+def way_costing(entry: object, ruleset: rs.Ruleset) -> rs.Event | None:
+    """The way of which `entry` is the cost. That is printed as part of the way's entry."""
+    ways = ruleset.ways if isinstance(entry, rs.Value) else ()
+    return next((way for way in ways if isinstance(entry, rs.Value) and entry.name == cost_of(way.name)), None)
+
+
 def is_printed(entry: rs.Entry, ruleset: rs.Ruleset) -> bool:
-    if isinstance(entry, rs.Event) and not entry.is_action:
+    if way_costing(entry, ruleset):
+        return False
+    if isinstance(entry, boards.Legend) or (isinstance(entry, boards.Terrain) and not entry.attributes):
+        return bool(entry.notes.remarks or entry.notes.cites)
+    if isinstance(entry, rs.Event) and not (entry.is_action or entry.is_way):
         return bool(entry.body or entry.notes.remarks or entry.notes.cites) or len(reacting_rules(entry)) > _MAX_CITED
     if isinstance(entry, rs.Glossary) and isinstance(entry.subject, str):
         return bool(entry.notes.remarks or entry.notes.cites)

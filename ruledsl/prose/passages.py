@@ -7,12 +7,11 @@ from typing import assert_never
 
 from attrs import field, frozen
 
-from ruledsl.model import boards
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
 from ruledsl.model.examples import Example, Property
 from ruledsl.model.text import Remark, Slot
-from ruledsl.prose import actions, charts, conditions, nouns, pieces, references, rules, tables, values, words
+from ruledsl.prose import actions, boards, charts, conditions, nouns, pieces, references, rules, tables, values, words
 from ruledsl.prose.draft import Line
 from ruledsl.prose.editing import edit
 from ruledsl.prose.numbering import NumberedChapter, Numbering, number
@@ -35,8 +34,7 @@ class Writer:
         assert not isinstance(entry, Remark | Example)
         scope, remarks = self.scope, entry.notes.remarks
         title, body = self.text(number, entry)
-        if isinstance(entry, rs.Kind):
-            remarks += tuple(each for attribute in pieces.own_attributes(entry) for each in attribute.notes.remarks)
+        remarks += tuple(each for attribute in pieces.own_attributes(entry) for each in attribute.notes.remarks)
         tabular = edit([rules.track(scope, entry)[1]], scope.numbers, number) if isinstance(entry, rs.Track) else ()
         if isinstance(entry, rs.Track) and scope.voice is not ENGLISH:
             tabular = (charts.track(scope, entry, tabular[0]),)
@@ -52,8 +50,10 @@ class Writer:
 
     def _text(self, number: str, entry: rs.Entry) -> tuple[Block, ...]:
         scope, voice = self.scope, self.scope.voice
+        if isinstance(entry, boards.Ground):
+            return boards.text(scope, entry)
         blocks = edit(self._lines(entry), scope.numbers, number)
-        if voice is not ENGLISH and blocks and not isinstance(entry, rs.Lengths | boards.Grid):
+        if voice is not ENGLISH and blocks and not isinstance(entry, rs.Lengths):
             tabular = []
             if isinstance(entry, charts.Tabular) and any(isinstance(each, Chart) for each in blocks):
                 blocks, tabular = tuple(e for e in blocks if not isinstance(e, Chart)), [charts.chart(scope, entry)]
@@ -69,6 +69,8 @@ class Writer:
 
     def title(self, entry: rs.Entry) -> str:
         scope, voice = self.scope, self.scope.voice
+        if isinstance(entry, boards.Ground):
+            return boards.title(voice, entry)
         match entry:
             case rs.Kind() if entry.name in scope.ruleset.tracks:
                 return self._plural(entry.name)
@@ -85,8 +87,6 @@ class Writer:
                 return voice.label("the turn", "the turn")
             case rs.Lengths():
                 return voice.label("measuring", "measuring")
-            case boards.Grid():
-                return voice.label("the map", "the map")
             case Remark() | Example():
                 raise AssertionError("these have no number")
         return voice.name(entry.name, "title")
@@ -95,6 +95,7 @@ class Writer:
         return self.scope.plural(name) if self.scope.voice is ENGLISH else self.scope.voice.name(name, "plural")
 
     def _lines(self, entry: rs.Entry) -> list[Line]:
+        assert not isinstance(entry, boards.Ground)
         scope = self.scope
         match entry:
             case rs.Kind():
@@ -108,8 +109,6 @@ class Writer:
                 return pieces.clock(scope, entry)
             case rs.Lengths():
                 return pieces.lengths(scope, entry)
-            case boards.Grid():
-                return pieces.grid(scope, entry)
             case rs.Value():
                 return values.value(scope, entry)
             case rs.Fact():
@@ -136,7 +135,7 @@ def writer(ruleset: rs.Ruleset, voice: Voice = ENGLISH) -> Writer:
         for beaten in rule.overrides:
             exceptions.setdefault(beaten, []).append(rule.name)
     # An exception to an exception can beat the first rule too.
-    case_lists = [cases for event in ruleset.events.values() for cases in (event.bans, event.duties, event.reactions)]
+    case_lists = [cases for e in ruleset.events.values() for cases in (e.bans, e.stops, e.duties, e.reactions)]
     for cases in (*case_lists, *(value.cases for value in ruleset.values.values())):
         for case in cases:
             exceptions.setdefault(case.rule, []).extend(cases[at].rule for at in case.beaten_by)
@@ -155,8 +154,7 @@ def _countable(ruleset: rs.Ruleset) -> Iterator[str]:
     slots: list[tuple[ty.Type, bool]] = []
     for declared in ruleset.with_parameters:
         slots += [(each.type, Slot(each.name, True) in (declared.notes.says or ())) for each in declared.parameters]
-    for kind in ruleset.kinds:
-        slots += [(each.type, Slot(each.name, True) in (each.notes.says or ())) for each in kind.attributes]
+    slots += [(each.type, Slot(each.name, True) in (each.notes.says or ())) for each in ruleset.attributes]
     for type, has_article in slots:
         inner = ty.single(type)
         if has_article and isinstance(inner, ty.Enumeration):

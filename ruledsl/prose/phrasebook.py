@@ -15,7 +15,7 @@ from ruledsl.prose.clauses import Clause, clause
 from ruledsl.prose.draft import Draft, Line, Noun, say
 from ruledsl.prose.editing import edit, edit_phrase, sentence
 from ruledsl.prose.locale import LocaleData
-from ruledsl.prose.numbering import Citable
+from ruledsl.prose.numbering import Citable, way_costing
 from ruledsl.prose.passages import Writer
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Blank, Chart, Phrase, plain, run_in
@@ -158,7 +158,7 @@ def citation(writer: Writer, entry: Citable) -> Citation:
     if writer.scope.voice is not ENGLISH and not number:
         # Explanations quote only what the book prints, so this needs no translation.
         return Citation("", entry.name, "")
-    title, blocks = writer.text(number, entry)
+    title, blocks = writer.text(number, way_costing(entry, writer.scope.ruleset) or entry)
     body = (block for block in blocks if not (isinstance(entry, Table) and isinstance(block, Chart)))
     return Citation(number, title, plain(run_in(body)))
 

@@ -1,12 +1,12 @@
-"""Writes the entries that define components, not play: kinds, rosters, enumerations, the turn, lengths, the map."""
+"""Writes the entries that define components, not play: kinds, rosters, enumerations, the turn, lengths."""
 
 from __future__ import annotations
 
 from ruledsl.english import with_article
-from ruledsl.model import boards
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
+from ruledsl.model.boards import Terrain
 from ruledsl.prose import amounts, attributes, comparisons, words
 from ruledsl.prose.clauses import clause
 from ruledsl.prose.draft import Draft, Line, Noun, say, series
@@ -15,7 +15,9 @@ from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import whole
 
 
-def own_attributes(node: rs.Kind) -> list[ex.Attribute]:
+def own_attributes(node: rs.Entry) -> list[ex.Attribute]:
+    if not isinstance(node, rs.Kind | Terrain):
+        return []
     return [each for each in node.attributes if each.owner == node.name and not each.is_counter]
 
 
@@ -141,43 +143,4 @@ def lengths(scope: Scope, node: rs.Lengths) -> list[Line]:
                 step=amounts.numeral(scope, node.step),
             )
         )
-    return list(map(Line, lines))
-
-
-def grid(scope: Scope, node: boards.Grid) -> list[Line]:
-    voice, lower = scope.voice, node.columns[not node.first_is_shifted :: 2]
-    lines = [
-        voice.stock(
-            "grid",
-            "The map is a grid of hexes, from {first} at the top left to {last} at the bottom right.",
-            first=node.columns[0] + node.rows[0],
-            last=node.columns[-1] + node.rows[-1],
-        ),
-        voice.stock("grid names", "A hex is named by its column and then its row."),
-    ]
-    if "AA" in node.columns:
-        lines.append(voice.stock("grid letters", "After column Z come AA, BB and so on."))
-    if lower[3:]:
-        lines.append(
-            voice.stock(
-                "grid lower and so on",
-                "Columns {columns} and so on sit half a hex lower than the others.",
-                columns=", ".join(lower[:3]),
-            )
-        )
-    elif lower[1:]:
-        lines.append(
-            voice.stock(
-                "grid lower columns",
-                "Columns {columns} sit half a hex lower than the others.",
-                columns=voice.listed([(each,) for each in lower]),
-            )
-        )
-    elif lower:
-        lines.append(
-            voice.stock("grid lower column", "Column {column} sits half a hex lower than the others.", column=lower[0])
-        )
-    lines.append(
-        voice.stock("grid distance", "The distance between two hexes is the fewest steps from one to the other.")
-    )
     return list(map(Line, lines))

@@ -78,8 +78,7 @@ def _is_plain(thing: Entity, test: Clause) -> bool:
 
 
 def _adjective(thing: Entity, test: Condition) -> str | None:
-    is_own = isinstance(test, Clause) and test.subject == mention(thing)
-    return test.complement if is_own and isinstance(test, Clause) and words.is_attributive(test.complement) else None
+    return test.modifier if isinstance(test, Clause) and test.subject == mention(thing) else None
 
 
 def _is_phrase(thing: Entity, test: Clause) -> bool:

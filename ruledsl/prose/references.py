@@ -14,6 +14,7 @@ from ruledsl.prose import pieces
 from ruledsl.prose.numbering import printed_order, reacting_rules
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Phrase, rule_link
+from ruledsl.syntax.vocabulary import cost_of
 
 
 def overriding(scope: Scope, entry: rs.Entry, overridden: Mapping[str, list[str]]) -> list[Phrase]:
@@ -27,7 +28,7 @@ def overriding(scope: Scope, entry: rs.Entry, overridden: Mapping[str, list[str]
 
 def sources(scope: Scope, entry: rs.Entry) -> list[Phrase]:
     assert not isinstance(entry, Remark | Example)
-    own = pieces.own_attributes(entry) if isinstance(entry, rs.Kind) else []
+    own = pieces.own_attributes(entry)
     cites = [(cite,) for notes in (entry.notes, *(each.notes for each in own)) for cite in notes.cites]
     if cites[1:]:
         return [scope.voice.stock("sources", "Sources: {sources}.", sources=_no_full_stop(scope.voice.listed(cites)))]
@@ -46,7 +47,8 @@ def incoming(scope: Scope, entry: rs.Entry, exceptions: Mapping[str, list[str]])
             yield voice.stock("exceptions", "Exceptions: {rules}.", rules=_cited(scope, found))
         else:
             yield voice.stock("exception", "Exception: {rule}.", rule=_cited(scope, found))
-    if isinstance(entry, rs.Value) and (found := [e.rule for e in entry.cases if isinstance(e.outcome, cs.Adjust)]):
+    value = ruleset.values[cost_of(entry.name)] if isinstance(entry, rs.Event) and entry.is_way else entry
+    if isinstance(value, rs.Value) and (found := [e.rule for e in value.cases if isinstance(e.outcome, cs.Adjust)]):
         yield voice.stock("modified by", "Modified by {rules}.", rules=_cited(scope, found))
     if isinstance(entry, rs.Event):
         yield from _for_events(scope, [entry])
@@ -60,7 +62,8 @@ def incoming(scope: Scope, entry: rs.Entry, exceptions: Mapping[str, list[str]])
 
 def _for_events(scope: Scope, subjects: list[rs.Event]) -> Iterator[Phrase]:
     voice = scope.voice
-    if bans := [case.rule for event in subjects for case in event.bans if isinstance(case.outcome, cs.Forbid)]:
+    cases = (case for event in subjects for case in (*event.bans, *event.stops))
+    if bans := [case.rule for case in cases if isinstance(case.outcome, cs.Forbid | cs.Stop)]:
         yield voice.stock("restricted by", "Restricted by {rules}.", rules=_cited(scope, bans))
     if duties := [case.rule for event in subjects for case in event.duties if isinstance(case.outcome, cs.Must)]:
         yield voice.stock("required by", "Required by {rules}.", rules=_cited(scope, duties))

@@ -58,7 +58,7 @@ def _as_table(scope: Scope, similar: list[cs.Clause]) -> list[Line]:
 def _merged(similar: list[cs.Clause]) -> list[cs.Clause]:
     """Merges several bans on the same actions into one with alternative conditions. Likewise for permissions."""
     first, tests = similar[0], [line.case.condition for line in similar]
-    is_plain = all(line.case.outcome in (cs.Forbid(), cs.Allow()) and not line.case.each for line in similar)
+    is_plain = all(line.case.outcome in (cs.Forbid(), cs.Allow(), cs.Stop()) and not line.case.each for line in similar)
     if len(similar) == 1 or not is_plain or None in tests:
         return similar
     if any(map(bans.ends_in_unless, tests)):
@@ -75,13 +75,16 @@ def _merged(similar: list[cs.Clause]) -> list[cs.Clause]:
 
 def _line(scope: Scope, node: Rule, line: cs.Clause, has_exceptions: bool) -> list[Line]:
     outcome = line.case.outcome
-    if isinstance(outcome, cs.Forbid | cs.Allow | cs.Must | cs.React):
+    if isinstance(outcome, cs.Forbid | cs.Allow | cs.Must | cs.React | cs.Stop):
         scope, line = bans.inline_kind_test(scope, line)
     match outcome:
         case cs.Forbid():
             return bans.forbid(scope, line, has_exceptions=has_exceptions and _is_beaten(scope, line))
         case cs.Allow():
             return bans.allow(scope, line)
+        case cs.Stop():
+            inner, when = _when(scope, [line])
+            return [bans.conditional(inner, say("when {}, the route must end there", when), line.case.condition)]
         case cs.Must():
             return bans.must(scope, line)
         case cs.Hide():
@@ -106,7 +109,7 @@ def _cancel(scope: Scope, node: Rule, line: cs.Clause) -> Line:
     ruleset, case = scope.ruleset, line.case
     for name in reversed(line.subjects):
         declared = ruleset.events.get(name) or ruleset.values[name]
-        scope = scope.with_parameters(declared.parameters)
+        scope = scope.within(declared)
     main = say("{} {} not apply", scope.rules(node.overrides), "do" if node.overrides[1:] else "does")
     if case.each:
         return bans.per_piece(scope, main, case.each, case.condition, "{} to {}")

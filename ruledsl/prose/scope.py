@@ -10,11 +10,12 @@ from attrs import evolve, field, frozen
 from ruledsl.english import listed, plural
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.model.ruleset import Parameter, Ruleset
+from ruledsl.model.ruleset import Event, Parameter, Ruleset, Value
 from ruledsl.model.text import Text
 from ruledsl.prose import words
 from ruledsl.prose.clauses import Condition
 from ruledsl.prose.draft import Cite, Draft, Entity, Form, Noun, Referent, say, series
+from ruledsl.prose.numbering import way_costing
 from ruledsl.prose.text import Block, Emphasis, Phrase, rule_link
 from ruledsl.prose.voice import ENGLISH, Voice
 
@@ -90,6 +91,16 @@ class Scope:
     def translator(self) -> PassageTranslator:
         return self.voice if isinstance(self.voice, PassageTranslator) else PassageTranslator()
 
+    @property
+    def space(self) -> str:
+        """`hex`, `square` or `area`"""
+        return self.ruleset.board.space.noun if self.ruleset.board else ty.HEXES
+
+    @property
+    def previous(self) -> Noun:
+        """The space that a step of a way leaves."""
+        return Noun((f"the previous {self.space}",))
+
     def noun(self, expression: ex.Expression) -> Noun:
         return self.shared.noun(self, expression)
 
@@ -109,8 +120,18 @@ class Scope:
         for index, parameter in enumerate(parameters):
             thing = self.argument(parameter, parameters)
             is_lone_hex = parameter.type == ty.Space() and types.count(parameter.type) == 1
-            names[parameter.name] = mention(evolve(thing, kind="hex" if is_lone_hex else None if index else thing.kind))
+            kind = self.space if is_lone_hex else None if index else thing.kind
+            names[parameter.name] = mention(evolve(thing, kind=kind))
         return evolve(self, names=names)
+
+    def within(self, declared: Event | Value) -> Scope:
+        """With its parameters. The two spaces of a way, or of its cost, are called the same in every way."""
+        scope = self.with_parameters(declared.parameters)
+        if not (declared.is_way if isinstance(declared, Event) else way_costing(declared, self.ruleset)):
+            return scope
+        here, next = (each.name for each in declared.parameters[-2:])
+        entered = Entity(next, f"next {self.space}", self.space, is_entered=True)
+        return scope.bind(here, self.previous).bind(next, entered)
 
     def argument(self, parameter: Parameter, among: Sequence[Parameter]) -> Entity:
         thing, first = self.thing(parameter.variable), among[0]
@@ -128,8 +149,8 @@ class Scope:
         if len(role) == 1 and not local and isinstance(type, ty.Piece | ty.Point | ty.Space | ty.Number):
             label = f"{self.kind_noun(type)} {role.upper()}"
             return Entity(variable.name, label, is_piece=isinstance(type, ty.Piece), proper=True)
-        if isinstance(type, ty.Point | ty.Space):
-            place = "point" if isinstance(type, ty.Point) else "hex"
+        if isinstance(type, ty.Point | ty.Site):
+            place = self.kind_noun(type)
             role = "chosen" if role == "place" else _PREPOSITION_ADJECTIVES.get(role, role)
             is_place = role.endswith((place, "position", "location", "spot"))
             role = role if is_place else f"{role} {place}"
@@ -150,8 +171,14 @@ class Scope:
                 names = list(kinds)
             case ty.Enumeration(name):
                 names = [name]
+            case ty.Space():
+                names = [self.space]
+            case ty.Edge():
+                names = ["hexside" if self.space == ty.HEXES else "border"]
+            case ty.Route(way):
+                names = [words.route_name(way)]
             case other:
-                names = [{ty.Space: "hex", ty.Point: "point"}.get(other.__class__, "number")]
+                names = [{ty.Point: "point", ty.Shape: "shape", ty.Base: "base"}.get(other.__class__, "number")]
         return listed((self.plural(name) if many else name for name in names), "or")
 
     def common(self, types: Iterable[ty.Type]) -> ty.Piece:

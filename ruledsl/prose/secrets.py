@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
-from ruledsl.prose import bans, selections
+from ruledsl.model import types as ty
+from ruledsl.prose import attributes, bans, selections
 from ruledsl.prose.draft import Draft, Line, owned, say, series
 from ruledsl.prose.scope import Scope, introduced
 
@@ -13,13 +14,30 @@ def hide(scope: Scope, outcome: cs.Hide, condition: ex.Expression | None) -> Lin
     scope = scope.bind(outcome.piece.name, scope.thing(outcome.piece))
     piece = introduced(scope.names[outcome.piece.name])
     names, viewers = series(outcome.attributes), _viewers(scope, outcome)
-    if not outcome.attributes:
+    if isinstance(outcome.piece.type, ty.Site):
+        main = _terrain(scope, outcome, viewers)
+    elif not outcome.attributes:
         main = say("{} is kept wholly secret from {}", piece, viewers)
     elif outcome.all_but:
         main = say("{} shows nothing but its {} to {}", piece, names, viewers)
     else:
         main = say("{} must be kept secret from {}", owned(piece, names), viewers)
     return bans.conditional(selections.entered(scope, outcome.viewers), main, condition)
+
+
+def _terrain(scope: Scope, outcome: cs.Hide, viewers: Draft) -> Draft:
+    """The map itself is no secret."""
+    site = scope.names[outcome.piece.name]
+    terrain = scope.ruleset.terrain[scope.kind_noun(outcome.piece.type)]
+    named = [each for each in terrain.attributes if (each.name in outcome.attributes) != outcome.all_but]
+    secrets = []
+    for index, attribute in enumerate(named if outcome.attributes else terrain.attributes):
+        owner = site if index else introduced(site)
+        if attribute.type == ty.YES_NO:
+            secrets.append(say("whether {}", attributes.flag(scope, owner, attribute).words))
+        else:
+            secrets.append(attributes.noun(scope, owner, attribute).words)
+    return say("{} must be kept secret from {}", series(secrets) or "nothing", viewers)
 
 
 def _viewers(scope: Scope, outcome: cs.Hide) -> Draft:

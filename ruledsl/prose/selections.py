@@ -12,7 +12,7 @@ from attrs import evolve
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.walk import find
-from ruledsl.prose import attributes, words
+from ruledsl.prose import attributes, routes, words
 from ruledsl.prose.clauses import Clause, Condition, Group, clause, group, members, stated
 from ruledsl.prose.draft import Draft, Noun, Term, mentions, prefixed, say, series
 from ruledsl.prose.qualifiers import Selected, qualified
@@ -26,20 +26,42 @@ def entered(scope: Scope, query: ex.Query) -> Scope:
 
 def conditions(scope: Scope, query: ex.Query) -> list[Condition]:
     inner = evolve(entered(scope, query), focus=query.variable)
-    found = [inner.test(ex.Contains(ty.YES_NO, query.source, query.variable))] if query.source else []
-    for test in ex.parts("and", query.condition):
+    found: list[Condition] = []
+    if isinstance(source := query.source, ex.Routes):
+        if source.budget and not source.with_start:
+            found.append(routes.affordable(scope, inner.noun(query.variable), source.budget))
+    elif source:
+        found.append(inner.test(ex.Contains(ty.YES_NO, source, query.variable)))
+    for test in routes.split(query)[1]:
         found += members(inner.test(test), "and")
         inner = inner.assuming(test)
     return found
 
 
+def _course(scope: Scope, query: ex.Query) -> Draft:
+    """For routes, where they run."""
+    if not isinstance(query.source, ex.Routes):
+        return ()
+    return routes.course(scope, query.source, routes.goal(scope, query, lambda *goal: select(*goal).noun("a")))
+
+
+def _qualified(scope: Scope, query: ex.Query, tests: list[Condition], *, many: bool = False) -> Selected | None:
+    found = qualified(scope.thing(query.variable, local=True), tests, many=many, more=query.rank is not None)
+    if not (found and isinstance(query.source, ex.Routes)):
+        return found
+    if query.source.with_start and found.after:  # that would seem to describe the goal
+        return None
+    return evolve(found, after=(*_course(scope, query), *found.after), light=False)
+
+
 def select(scope: Scope, query: ex.Query, *, many: bool = False) -> Selected:
     thing, tests = scope.thing(query.variable, local=True), conditions(scope, query)
-    found = qualified(thing, tests, many=many, more=query.rank is not None)
+    found = _qualified(scope, query, tests, many=many)
     if not found:
         lead = say("{} counts as {} if ", mention(thing, "a"), Term("selection", query))
         definition = prefixed(lead, stated(group("and", tests)))
-        found = Selected(thing, (Term("selection", query, (definition,)), " "), (), light=True)
+        course = _course(scope, query)
+        found = Selected(thing, (Term("selection", query, (definition,)), " "), course, light=not course)
     if not query.rank:
         return found
     extreme = _extreme(entered(scope, query), query, many=many)
@@ -57,6 +79,8 @@ def _extreme(scope: Scope, query: ex.Query, *, many: bool) -> Draft:
         if query.variable in ends:
             relation = "nearest to" if query.extreme == "lowest" else "farthest from"
             return say("that {} {} {}", verb, relation, scope.noun(ends[ends[0] == query.variable]))
+    if isinstance(rank, ex.Apply) and rank.function == "cost of route" and rank.arguments == (query.variable,):
+        return say("that {} the {}", "cost" if many else "costs", "least" if query.extreme == "lowest" else "most")
     if find(rank, ex.Roll):
         return say("that {} {} when each rolls {}", "score" if many else "scores", str(query.extreme), scope.noun(rank))
     if (found := attributes.feature_of(scope, rank)) and unwrapped(found[0]) == query.variable:
@@ -92,7 +116,9 @@ def each_alone(scope: Scope, query: ex.Query) -> Draft:
 
 def _whole_set(scope: Scope, query: ex.Query) -> Noun | None:
     """The set that the query draws on, if all of it is of the query's own kind, which then need not be named."""
-    return scope.noun(query.source) if query.source and query.source.type == query.type else None
+    source = query.source
+    is_on_board = isinstance(source, ex.Routes | ex.Landmark)
+    return scope.noun(source) if source and source.type == query.type and not is_on_board else None
 
 
 def _own_clauses(scope: Scope, query: ex.Query, also: Sequence[Condition]) -> list[Clause] | None:
@@ -126,7 +152,11 @@ def existence(scope: Scope, query: ex.Query, holds: bool, *also: Condition, by_n
     if source and own and len(own) == 1 and not by_name and (holds or not own[0].negated):
         return evolve(own[0], subject=Noun(say("{} of {}", "at least one" if holds else "none", source)), inner="of")
     tests = [*conditions(scope, query), *(part for test in also for part in members(test, "and"))]
-    if found := qualified(thing, tests):
+    if found := _qualified(scope, evolve(query, rank=None), tests):
         return evolve(clause(there, "is", "{}", found.words("a" if holds else "no")), open=bool(found.after))
     head = introduced(mention(thing)).words if holds else say("no {}", mention(thing, "bare"))
-    return Group("and", tuple(tests), say("there is {} such that", head))
+    return Group("and", tuple(tests), say("there is {}{} such that", head, _closed(_course(scope, query))))
+
+
+def _closed(course: Draft) -> Draft:
+    return (*course, ",") if course else ()

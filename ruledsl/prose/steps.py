@@ -15,7 +15,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.walk import find, walk
 from ruledsl.prose import attributes, changes, dice, events, nouns, selections, sums, words
 from ruledsl.prose.clauses import Clause, chained, clause, inline, stated
-from ruledsl.prose.draft import Draft, Line, Noun, PronounBarrier, Referent, joined, length, prefixed, say, series
+from ruledsl.prose.draft import Cite, Draft, Line, Noun, PronounBarrier, Referent, joined, length, prefixed, say, series
 from ruledsl.prose.scope import Scope, mention, unwrapped
 from ruledsl.prose.text import Emphasis
 
@@ -42,7 +42,7 @@ def numbered(scope: Scope, body: st.Body) -> list[tuple[Line, ...]]:
 
 
 def _is_simple(node: st.Statement) -> bool:
-    return isinstance(node, st.Change | st.Raise | st.Remove | st.Win) or (
+    return isinstance(node, st.Change | st.Raise | st.Remove | st.Win | st.Follow | st.Halt) or (
         isinstance(node, st.Create) and not node.variable
     )
 
@@ -69,6 +69,8 @@ def _is_order_dependent(body: st.Body) -> bool:
     """Whether a step reads what an earlier one changes, so that a plain "and" would hide the order."""
     changed: set[str] = set()
     for step in body:
+        if isinstance(step, st.Follow):  # anything may happen on the way
+            return True
         if changed and any(each.attribute.name in changed for each in find(step, ex.Read)):
             return True
         if isinstance(step, st.Change):
@@ -98,6 +100,10 @@ def _simple_clause(scope: Scope, node: st.Statement) -> Clause:
         return events.raise_clause(scope, scope.ruleset.events[node.event], node.arguments)
     if isinstance(node, st.Remove):
         return clause(changes.subject(scope, node.subject), "is", "removed from play")
+    if isinstance(node, st.Follow):
+        return clause(scope.noun(node.route), "is", "followed step by step{}", Cite((node.way,)))
+    if isinstance(node, st.Halt):
+        return clause(Noun(("the route",)), "is", "followed no further")
     if isinstance(node, st.Win):
         if node.winner:
             return clause(scope.noun(node.winner), "wins", "the game")
@@ -130,7 +136,7 @@ def _statement(scope: Scope, node: st.Statement) -> tuple[list[Line], Scope]:
                 () if variable.name == node.kind else (Line(say("this is {}", (PronounBarrier(), Referent(thing)))),)
             )
             return [Line(_simple_clause(scope, node).words), *named], scope.bind(variable.name, thing)
-        case st.Change() | st.Raise() | st.Remove() | st.Win() | st.Create():
+        case st.Change() | st.Raise() | st.Remove() | st.Win() | st.Create() | st.Follow() | st.Halt():
             return [Line(_simple_clause(scope, node).words)], scope
         case st.Let():
             return _let(scope, node)

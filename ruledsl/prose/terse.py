@@ -10,6 +10,7 @@ from typing import assert_never
 
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.model.boards import Areas
 from ruledsl.model.ruleset import Band, Event, Heading, Limit
 from ruledsl.prose import amounts
 from ruledsl.prose.scope import Scope
@@ -21,17 +22,25 @@ def constant(scope: Scope, node: ex.Constant) -> Phrase:
     if isinstance(value, bool):
         return voice.stock("yes", "yes") if value else voice.stock("no", "no")
     if isinstance(value, str):
-        return (value if isinstance(type, ty.Space) else voice.name(value),)
+        return (site(scope, value) if isinstance(type, ty.Site) else voice.name(value),)
     if value is None or value == ():
         return voice.stock("none", "none")
     if not isinstance(value, tuple):
         return (voice.amount(amounts.numeral(scope, node)),)
+    if isinstance(type, ty.Shape | ty.Base):
+        return amounts.outline(scope, voice, node)
     parts = [constant(scope, ex.Constant(type.item if isinstance(type, ty.Several) else ty.A_LENGTH, e)) for e in value]
     if isinstance(type, ty.Several):
         return join_phrases(parts, ", ")
     if value[1] == 0:
         return voice.stock("point on the edge", "{across} mark", across=parts[0])
     return voice.stock("point", "{across} across and {up} up", across=parts[0], up=parts[1])
+
+
+def site(scope: Scope, label: str) -> str:
+    """A space or an edge. Only areas have names to translate."""
+    is_named = isinstance(scope.ruleset.board, Areas)
+    return "/".join(map(scope.voice.name, label.split("/"))) if is_named else label
 
 
 def described(scope: Scope, type: ty.Type) -> Phrase:
@@ -60,8 +69,19 @@ def described(scope: Scope, type: ty.Type) -> Phrase:
             return voice.stock("yes or no", "yes or no")
         case ty.Point():
             return voice.stock("a point", "a point on the table")
-        case ty.Space():
+        case ty.Space() if scope.space == ty.HEXES:
             return voice.stock("a hex", "a hex")
+        case ty.Space():
+            return voice.stock("a square", "a square") if scope.space == "square" else voice.stock("an area", "an area")
+        case ty.Edge():
+            is_hexside = scope.space == ty.HEXES
+            return voice.stock("a hexside", "a hexside") if is_hexside else voice.stock("a border", "a border")
+        case ty.Route():
+            return voice.stock("a route", "a route")
+        case ty.Shape():
+            return voice.stock("a shape", "a shape on the table")
+        case ty.Base():
+            return voice.stock("a base", "a round or rectangular base")
         case ty.Distance():
             return described(scope, ty.A_LENGTH)
         case ty.Pool():
@@ -73,6 +93,8 @@ def described(scope: Scope, type: ty.Type) -> Phrase:
 
 def _range(scope: Scope, type: ty.Number) -> Phrase:
     voice = scope.voice
+    if type.facings:
+        return voice.listed([constant(scope, ex.Constant(type, each)) for each in type.facings], "or")
     if type.wraps:
         return voice.stock("a direction", "a direction, in degrees")
     if type.unit == ty.LENGTH and not type.low and type.high is None:

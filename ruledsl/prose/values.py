@@ -41,7 +41,7 @@ def value(scope: Scope, declared: Value) -> list[Line]:
         return [Line(clause(_noun(scope, declared), "is", "set by other rules").words)]
     lines = [prefixed(say(lead), _setting(scope, declared, default))]
     type = ty.present(declared.type)
-    is_bounded = isinstance(type, ty.Number) and type != type.unbounded and not type.wraps
+    is_bounded = isinstance(type, ty.Number) and type != type.unbounded and (bool(type.facings) or not type.wraps)
     if is_bounded and (stages or not isinstance(unwrapped(default), ex.Constant)):
         lines.append(Line(say("the final figure is always {}", amounts.described(scope, type))))
     return lines
@@ -61,7 +61,7 @@ def fact(scope: Scope, declared: Fact) -> list[Line]:
     if declared.type == ty.YES_NO:
         return [Line(say("the players determine whether {}", _proposition(scope, declared).words))]
     type, line = declared.type, Line(say("the players determine {}", _noun(scope, declared)))
-    if isinstance(type, ty.Number) and type.high is None and not type.low:
+    if isinstance(type, ty.Number) and type.high is None and not type.low and not type.facings:
         return [Line(say("{}, in {}", line.words, amounts.unit_name(scope, type.unit)))] if type.unit else [line]
     return [line, Line(say("the answer is {}", amounts.described(scope, type)))]
 
@@ -69,7 +69,7 @@ def fact(scope: Scope, declared: Fact) -> list[Line]:
 def adjustment(scope: Scope, line: cs.Clause) -> list[Line]:
     declared, outcome, test = scope.ruleset.values[line.subjects[0]], line.case.outcome, line.case.condition
     assert isinstance(outcome, cs.Adjust)
-    scope = scope.with_parameters(declared.parameters)
+    scope = scope.within(declared)
     if outcome.operator != "=":
         found = clause(_noun(scope, declared), "is", "{}", _effect(scope.assuming(test), outcome))
         is_open = test is not None and sums.change(scope, outcome.operand).heavy
@@ -100,7 +100,7 @@ def _effect(scope: Scope, outcome: cs.Adjust) -> Draft:
 def modifiers(scope: Scope, lines: Sequence[cs.Clause]) -> Line | None:
     """Many adjustments of one value, as a table."""
     declared = scope.ruleset.values[lines[0].subjects[0]]
-    scope = scope.with_parameters(declared.parameters)
+    scope = scope.within(declared)
     outcomes = [line.case.outcome for line in lines if isinstance(line.case.outcome, cs.Adjust)]
     tests = [inline(scope.test(line.case.condition)) if line.case.condition else ("always",) for line in lines]
     if len(lines) < 3 or not all(tests):

@@ -170,6 +170,16 @@ def without_slots(text: Text, unwanted: Collection[str]) -> Text:
     return tuple(parts)
 
 
+def without_origin(text: Text, origin: str) -> Text:
+    """`{a} sails from {here} into {b}` without `here` is `{a} sails into {b}`."""
+    at = text.index(Slot(origin)) if slots(text).count(origin) == 1 and Slot(origin) in text else 0
+    before, after = text[at - 1], text[at + 1] if text[at + 1 :] else ""
+    if not (at and isinstance(before, str) and isinstance(after, str) and re.match(r"$| (in|on)?to ", after)):
+        return text
+    kept, count = re.subn(r" (from|out of) $", "", before)
+    return tuple(filter(None, (*text[: at - 1], kept + after, *text[at + 2 :]))) if count else text
+
+
 def _stands_alone(kept: str, *, is_verb: bool) -> bool:
     """`fires` makes sense without `at {target}`, but `changes` needs its `to {colour}`."""
     *others, last = kept.split() or [""]

@@ -44,6 +44,11 @@ _ADJECTIVES = _set(
     "fit intact ready fresh alive dead active idle open empty full hot safe prone steady unsteady real visible "
     "adjacent afloat airborne elite calm weak sound whole free busy able light heavy"
 )
+# What a space or an edge has, where anything else is what it is.
+_LANDSCAPE = _set(
+    "bridge building castle city depot fence ford fort fortress gate harbour hedge minefield port railway river road "
+    "rubble smoke stream tower town track trench village wall wire wreck"
+)
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()  # noqa: SIM905
 
 
@@ -144,6 +149,18 @@ def is_noun(name: str) -> bool:
     """Whether an event's name can take an article."""
     first, *rest = name.split()
     return not is_participle(name.split()[-1]) and not (rest and (first in TRANSITIVE or rest[-1] in _PARTICLES))
+
+
+def landscape(name: str) -> str | None:
+    """`a wall`, if a yes-or-no attribute of the terrain is named after a thing."""
+    if is_adjective(name) or not (name.split()[-1] in _LANDSCAPE or is_plural(name)):
+        return None
+    return name if name.endswith(("rubble", "wire")) else indefinite(name)
+
+
+def route_name(way: str) -> str:
+    """`supply line` is a route already, and `retreat` gives `retreat route`."""
+    return way if re.search(r"\b(line|route|path|trail|chain)\b", way) else f"{way} route"
 
 
 def ordinal(number: int) -> str:

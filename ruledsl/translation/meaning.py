@@ -16,7 +16,6 @@ from typing import assert_never
 
 from attrs import frozen
 
-from ruledsl.model import boards
 from ruledsl.model import cases as cs
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
@@ -25,9 +24,11 @@ from ruledsl.model.constants import fold, number_of
 from ruledsl.model.text import Remark
 from ruledsl.model.walk import find
 from ruledsl.prose import pieces
+from ruledsl.prose.boards import Ground
 from ruledsl.prose.numbering import is_printed, reacting_rules
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Numeral
+from ruledsl.syntax.vocabulary import cost_of
 from ruledsl.testing.runs import Run
 from ruledsl.translation.shapes import Encoder, says_shape, type_shape
 
@@ -35,6 +36,8 @@ from ruledsl.translation.shapes import Encoder, says_shape, type_shape
 _STEP_KINDS = {"event", "override", "value", "change", "roll", "answer", "draw", "create", "remove", "clock", "win"}
 _STEP_FIELDS = {"step", "event", "args", "piece", "attribute", "from", "to", "until", "rule", "by", "value", "result"}
 _STEP_FIELDS |= {"faces", "answer", "drawn", "winner", "turn", "side", "phase", "shifts"}
+_STEP_KINDS |= {"route", "halt"}
+_STEP_FIELDS |= {"place", "way", "start", "spaces", "costs", "cost", "at"}
 _PREFIXES = {rs.Kind: "kind", rs.Value: "value", rs.Fact: "fact", rs.Table: "table", rs.Track: "track", rs.Rule: "rule"}
 
 _Subject = rs.Entry | ex.Attribute | Run
@@ -70,13 +73,14 @@ def meaning(scope: Scope, subject: object, part: str) -> Meaning:
 
 
 def _key(entry: _Subject) -> str:
+    assert not isinstance(entry, Ground), "these are made of stock phrases"
     match entry:
         case Run():
             return f"example {entry.example.title}"
         case ex.Attribute():
             return f"attribute {entry.owner}'s {entry.name}"
         case rs.Event():
-            return f"{'action' if entry.is_action else 'event'} {entry.name}"
+            return f"{'action' if entry.is_action else 'way' if entry.is_way else 'event'} {entry.name}"
         case rs.Glossary(subject=subject):
             return f"word {subject if isinstance(subject, str) else subject.name}"
         case rs.Roster():
@@ -87,7 +91,7 @@ def _key(entry: _Subject) -> str:
             return f"always {entry.name}"
         case rs.Kind() | rs.Value() | rs.Fact() | rs.Table() | rs.Track() | rs.Rule():
             return f"{_PREFIXES[type(entry)]} {entry.name}"
-        case rs.Lengths() | boards.Grid() | Remark() | ck.Example():
+        case rs.Lengths() | Remark() | ck.Example():
             raise AssertionError("these have no generated text to translate")
     assert_never(entry)
 
@@ -114,12 +118,15 @@ def _referenced_entry(scope: Scope, name: str) -> object:
 def _outside_influences(scope: Scope, entry: _Subject) -> Iterator[object]:
     """What other entries add to the text of this one."""
     ruleset = scope.ruleset
+    assert not isinstance(entry, Ground)
     match entry:
         case rs.Kind():
             yield [[each.name, is_printed(each, ruleset)] for each in ruleset.kinds if each.parent == entry.name]
         case rs.Value():
             stages = (cs.STAGES[c.outcome.operator] for c in entry.cases if isinstance(c.outcome, cs.Adjust))
             yield sorted({stage == "base" for stage in stages})
+        case rs.Event(is_way=True):
+            yield any(isinstance(case.outcome, cs.Adjust) for case in ruleset.values[cost_of(entry.name)].cases)
         case rs.Event():
             yield from () if entry.is_action else [bool(entry.reactions)]
         case rs.Rule():
@@ -128,16 +135,7 @@ def _outside_influences(scope: Scope, entry: _Subject) -> Iterator[object]:
                 yield any(case.beaten_by for event in events for case in event.bans if case.rule == entry.name)
                 if isinstance(clause.case.outcome, cs.React) and not clause.case.outcome.body:
                     yield [[bool(e.body), sorted([c.rule, len(c.beaten_by)] for c in e.reactions)] for e in events]
-        case (
-            rs.Roster()
-            | rs.Glossary()
-            | rs.Clock()
-            | rs.Lengths()
-            | boards.Grid()
-            | rs.Fact()
-            | rs.Table()
-            | rs.Track()
-        ):
+        case rs.Roster() | rs.Glossary() | rs.Clock() | rs.Lengths() | rs.Fact() | rs.Table() | rs.Track():
             pass
         case ck.Property() | Remark() | ck.Example() | ex.Attribute() | Run():
             pass
@@ -160,7 +158,8 @@ def _run_shape(scope: Scope, run: Run) -> object:
     named |= {each["question"]["name"] for each in (*steps, *results) if each.get("question")}
     named |= {name for each in run.played for name in _step_names(each.step)}
     declared = ruleset.with_parameters
-    attributes = [each for kind in ruleset.kinds for each in pieces.own_attributes(kind)]
+    owners: list[rs.Entry] = [*ruleset.kinds, *ruleset.terrain.values()]
+    attributes = [each for owner in owners for each in pieces.own_attributes(owner)]
     wording = sorted([each.name, *says_shape(each.notes)] for each in (*declared, *attributes) if each.name in named)
     refused = {result["steps"][0]["event"] for result in results if result["status"] == "refused"}
     terms = [encoder.encode((each.during, each.limits, each.costs)) for each in ruleset.actions if each.name in refused]
@@ -175,7 +174,7 @@ def _step_names(step: ck.Step) -> list[str]:
             return [step.action]
         case ck.Place():
             return [attribute.name for attribute, _ in step.settings]
-        case ck.Edit():
+        case ck.Edit() | ck.EditTerrain():
             return [step.attribute.name]
         case ck.SetClock() | ck.Suppose() | ck.Expect() | ck.ExpectRefusal() | ck.ExpectQuestion():
             return [each.attribute.name for each in find(step, ex.Read)]

@@ -21,9 +21,11 @@ from ruledsl.prose import amounts, dice, pieces
 from ruledsl.prose.numbering import inherited_defaults
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import ORDINAL, Numeral, whole
+from ruledsl.syntax.vocabulary import cost_of
 
 # Fields that the checker infers, or that come from other entries.
 _IGNORED = {"type", "stated", "beaten_by", "clashes", "bans", "duties", "reactions", "cases", "cells", "headings"}
+_IGNORED |= {"stops"}
 _DEFAULTS: dict[str, dict[str, object]] = {
     "Number": {"unit": None, "whole": True, "low": None, "high": None, "wraps": False},
     "Enumeration": {"ordered": False},
@@ -70,6 +72,8 @@ class Encoder:
             return [node.parent, node.abstract, bool(own), declared, defaults]
         if isinstance(node, rs.Roster):
             return node.parent
+        if isinstance(node, rs.Event) and node.is_way:  # its entry has its cost too
+            return [self.encode(node), self.encode(self.scope.ruleset.values[cost_of(node.name)].default)]
         if isinstance(node, rs.Track):
             self.figures.append(whole(node.last - 1))
             steps = [[self._extract(Numeral(f"{n}", f"{n}", ORDINAL)), self.encode(body)] for n, body in node.steps]
@@ -99,7 +103,8 @@ class Encoder:
             case Notes():
                 return says_shape(node)
             case rs.Parameter():
-                return [node.name, self._declared(node.type), self.encode(node.default)]
+                among = [self.encode(node.among)] if node.among else []
+                return [node.name, self._declared(node.type), self.encode(node.default), *among]
             case rs.Limit():
                 times, span = self._extract(amounts.times(node.times)), self._extract(whole(node.span))
                 return [times, span, node.period, self.encode(node.holder)]
@@ -107,6 +112,8 @@ class Encoder:
                 self.names.add(node.name)
             case st.Raise():
                 self.names.add(node.event)
+            case ex.Routes() | st.Follow():
+                self.names.add(node.way)
             case cs.Clause():
                 self.names.update(node.subjects)
         if isinstance(node, Scalar):
@@ -136,7 +143,7 @@ def type_shape(type: ty.Type) -> object:
     """A type without its numbers. A pool of dice has the same shape as one die."""
     match type:
         case ty.Number():
-            return [type.unit, type.wraps]
+            return [type.unit, type.wraps, *type.facings]
         case ty.Pool():
             return type_shape(type.die.face)
         case ty.Enumeration():
@@ -147,7 +154,11 @@ def type_shape(type: ty.Type) -> object:
             return ["optional", type_shape(type.inner)]
         case ty.Several():
             return ["several", type_shape(type.item)]
-        case ty.Distance() | ty.YesNo() | ty.Point() | ty.Space() | ty.Absent():
+        case ty.Route():
+            return ["route", type.way]
+        case ty.Space() | ty.Edge() if type.noun != ty.HEXES:
+            return type.noun
+        case ty.Distance() | ty.YesNo() | ty.Point() | ty.Space() | ty.Edge() | ty.Shape() | ty.Base() | ty.Absent():
             return canonical(type)[0]
     assert_never(type)
 
