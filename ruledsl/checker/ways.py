@@ -99,9 +99,7 @@ def _check_rules(case_checker: CaseChecker, node: dc.Way) -> None:
 def _require_settled(symbols: Symbols, part: object, span: Span) -> None:
     if (footprint := symbols.footprints.of(part)).asks or footprint.rolls:
         message = f"A step cannot depend on {'a fact' if footprint.asks else 'dice'}: routes are searched for."
-        hint = (
-            "Keep what is needed in an attribute. Or ask and roll as the route is followed, under `when`."
-        )
+        hint = "Keep what is needed in an attribute. Or ask and roll as the route is followed, under `when`."
         raise Problem("misplaced", message, span, hint)
 
 

@@ -53,15 +53,18 @@ class Disclosure:
         for action in self.ruleset.actions:
             parts: dict[str, list[object]] = {}
             if action.name not in (END_PHASE, END_TURN):
-                own: list[object] = [action.limits, action.costs]
+                routes = [each.among for each in action.parameters if each.among]
+                own: list[object] = [action.limits, action.costs, routes]
                 parts = {"": [own, action.body, action.reactions, action.bans], action.name: own}
+                ways = (events[each.way] for each in routes)
+                parts |= {case.rule: [routes] for way in ways for case in (*way.bans, *way.stops)}
                 if steps := _rolling(action):
                     parts["<dice>"] = [own, action.body[:steps]]
                 for part, names in self._steering(action):
                     yield (action.name, part), names
             for each in (action, *([events[END_PHASE]] if action.name == END_TURN and END_PHASE in events else [])):
                 for rule, nodes in self._bans(each):
-                    parts.setdefault(rule, []).append(nodes)
+                    parts.setdefault(rule, []).extend([nodes, [each.among for each in action.parameters]])
             for rule, nodes in parts.items():
                 if (uses := self._uses(nodes, [cost.purse for cost in action.costs])) is not None:
                     yield (action.name, rule), uses
@@ -102,7 +105,7 @@ class Disclosure:
             for _, hide in self.lines
             for write in writes
             if not (hide.attributes or hide.all_but) or (write.attribute in hide.attributes) != hide.all_but
-            if self.ruleset.kinds.overlap(write.kinds, (hide.piece.name,))
+            if hide.piece.name in write.kinds or self.ruleset.kinds.overlap(write.kinds, (hide.piece.name,))
         }
         places = [*(each.argument for each in secret), *(each.referent for each in references)]
         return None if None in places else sorted({each.attribute for each in secret | references})
@@ -111,7 +114,10 @@ class Disclosure:
         """A reference to a hidden piece reads as none, so it can hold a secret even if it is not itself hidden."""
         kinds = self.ruleset.kinds
         hidden = tuple(hide.piece.name for _, hide in self.lines if not (hide.attributes or hide.all_but))
-        attributes = (kind.attribute(write.attribute) for kind in kinds.under(write.kinds))
+        attributes = [kind.attribute(write.attribute) for kind in kinds.under(write.kinds)]
+        attributes += [
+            own.attribute(write.attribute) for own in self.ruleset.terrain.values() if own.name in write.kinds
+        ]
         return any(kinds.overlap(ty.kinds_in(each.type), hidden) for each in attributes if each)
 
     def _bans(self, action: Event) -> Iterator[tuple[str, list[object]]]:
@@ -154,6 +160,8 @@ class Disclosure:
         for _, hide in self.lines:
             is_masking = hide.all_but or not hide.attributes
             own = set() if is_masking else used.intersection(hide.attributes)
+            if own and isinstance(hide.piece.type, ty.Site):
+                return None
             if (is_masking or own) and kinds.overlap(tuple(found), (hide.piece.name,)):
                 return None
             secret |= own
@@ -168,6 +176,9 @@ class Disclosure:
                 if isinstance(node, ex.Consult) and node.name not in seen:
                     seen.add(node.name)
                     pending.append(self.ruleset.values.get(node.name) or self.ruleset.tables.get(node.name))
+                elif isinstance(node, ex.Routes) and node.way not in seen:
+                    seen.add(node.way)
+                    pending.append(self.effects.rules_of(self.ruleset.events[node.way]))
 
 
 def _rolling(action: Event) -> int:

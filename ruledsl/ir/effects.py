@@ -14,8 +14,9 @@ from ruledsl.model.builtins import BUILT_INS
 from ruledsl.model.cases import STAGES, Adjust
 from ruledsl.model.constants import number_of
 from ruledsl.model.footprint import Footprints
-from ruledsl.model.ruleset import Ruleset, Table
+from ruledsl.model.ruleset import Event, Ruleset, Table
 from ruledsl.model.walk import walk
+from ruledsl.syntax.vocabulary import cost_of
 
 
 def is_indexed(attribute: ex.Attribute) -> bool:
@@ -35,10 +36,19 @@ def _expressions(root: object) -> list[ex.Expression]:
 class Effects:
     ruleset: Ruleset
     _can_fail: dict[str, bool] = Factory(dict)
+    _numbers: dict[object, int] = Factory(dict)
 
     @cached_property
     def footprints(self) -> Footprints:
         return Footprints.within(self.ruleset)
+
+    def number_of(self, node: object) -> int:
+        """One that only equal nodes share."""
+        return self._numbers.setdefault(node, len(self._numbers) + 1)
+
+    def rules_of(self, way: Event) -> tuple[object, ...]:
+        """All that says which steps a route may take, and what they cost."""
+        return way.bans, way.stops, self.ruleset.values[cost_of(way.name)]
 
     def may_ask(self, node: object) -> bool:
         return bool(self.ruleset.facts) and self.footprints.of(node).asks
@@ -66,9 +76,9 @@ class Effects:
                 return False
             case ex.Constant() | ex.Variable() | ex.Read() | ex.Narrow() | ex.Fit() | ex.ByKind() | ex.Round():
                 return True
-            case ex.Compare() | ex.Present() | ex.Contains() | ex.Not() | ex.Logic():
+            case ex.Compare() | ex.Present() | ex.Contains() | ex.Not() | ex.Logic() | ex.Landmark():
                 return True
-            case ex.Query() | ex.Quantified() | ex.Collect() | ex.Arithmetic() | ex.Apply():
+            case ex.Query() | ex.Quantified() | ex.Collect() | ex.Arithmetic() | ex.Apply() | ex.Routes():
                 return not self._fails(node)
         assert_never(node)
 
@@ -76,6 +86,8 @@ class Effects:
         match node:
             case ex.Consult():
                 return node.source != "fact" and self._declaration_fails(node.name)
+            case ex.Routes():
+                return self._declaration_fails(node.way)
             case ex.Arithmetic():
                 return node.operator == "/" and not number_of(node.right)
             case ex.Apply():
@@ -84,7 +96,7 @@ class Effects:
                 return False
             case ex.Constant() | ex.Variable() | ex.Read() | ex.Narrow() | ex.Fit() | ex.ByKind() | ex.Round():
                 return False
-            case ex.Compare() | ex.Present() | ex.Contains() | ex.Not() | ex.Logic():
+            case ex.Compare() | ex.Present() | ex.Contains() | ex.Not() | ex.Logic() | ex.Landmark():
                 return False
             case ex.Query() | ex.Quantified() | ex.Collect() | ex.Roll() | ex.Handle() | ex.CountDice():
                 return False
@@ -94,12 +106,22 @@ class Effects:
         if name not in self._can_fail:
             if table := self.ruleset.tables.get(name):
                 self._can_fail[name] = _has_ends(table) or self.may_fail(table.cells)
+            elif way := self.ruleset.events.get(name):
+                self._can_fail[name] = self.may_fail((way.bans, way.stops)) or self._declaration_fails(cost_of(name))
             else:
                 value = self.ruleset.values[name]
                 stages = [STAGES[case.outcome.operator] for case in value.cases if isinstance(case.outcome, Adjust)]
                 is_open = not value.default or stages.count("base") > 1 or stages.count("round") > 1
                 self._can_fail[name] = is_open or self.may_fail((value.default, value.cases))
         return self._can_fail[name]
+
+    def has_one_type(self, attribute: str | None) -> bool:
+        """An index goes by the attribute's name, whichever kinds have it."""
+        return len({ty.present(each.type) for each in self.ruleset.attributes if each.name == attribute}) == 1
+
+    @cached_property
+    def bases(self) -> list[str]:
+        return list(dict.fromkeys(each.name for each in self.ruleset.attributes if each.type == ty.Base()))
 
     @cached_property
     def statements(self) -> list[st.Statement]:

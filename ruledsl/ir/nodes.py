@@ -23,7 +23,9 @@ class Of:
     item: Type
 
 
-Internal = Literal["rule", "piece", "refusal", "deferred", "secret", "arguments", "length or distance", "any"]
+Internal = Literal[
+    "rule", "piece", "refusal", "deferred", "secret", "arguments", "length or distance", "step", "steps", "any"
+]
 Type = ty.Type | Of | Internal
 
 
@@ -63,7 +65,7 @@ class Local(Node):
 
 @frozen
 class Symbol(Node):
-    """Something that the module defines: the game, a kind's class, an attribute's slot, or the domain of a type."""
+    """Something that the module defines: the game, a class, an attribute's slot, or the domain of a type."""
 
     role: Literal["game", "class", "slot", "domain"]
     subject: str | ty.Type | None = None
@@ -71,7 +73,7 @@ class Symbol(Node):
 
 @frozen
 class Get(Node):
-    """A stored attribute of a piece."""
+    """A stored attribute of a piece, or of the record of a space or an edge."""
 
     subject: Expression
     attribute: str
@@ -135,6 +137,14 @@ class Conditional(Node):
 
 @frozen
 class Tuple(Node):
+    items: tuple[Expression, ...]
+
+
+@frozen
+class Record(Node):
+    """A new mapping."""
+
+    keys: tuple[str, ...]
     items: tuple[Expression, ...]
 
 
@@ -243,7 +253,8 @@ class ReadDice(Node):
 
 _Atom = Const | Local | Symbol | Lookup | Reference
 _Operation = Get | Member | Bind | IsKind | Not | Logic | Compare | Arithmetic | Conditional | Index | Call
-Expression = _Atom | _Operation | Tuple | Concatenation | Lambda | Select | Exists | New | Roll | Handle | ReadDice
+_Collection = Tuple | Record | Concatenation | Select
+Expression = _Atom | _Operation | _Collection | Lambda | Exists | New | Roll | Handle | ReadDice
 
 
 # Statements
@@ -357,10 +368,12 @@ class Function(Node):
 
 @frozen
 class Action:
-    """The functions that give the rules which refuse an action, and list the arguments that are worth trying."""
+    """The functions that give the rules which refuse an action, and list the arguments that are worth trying. If that list
+    `is_exact`, no rule refuses any of them."""
 
     refusals: Key | None
     candidates: Key | None
+    is_exact: bool = False
 
 
 GAME = Symbol("game")

@@ -17,6 +17,7 @@ from ruledsl.ir.lowering.expressions import value
 from ruledsl.ir.lowering.scope import Scope
 from ruledsl.ir.lowering.secrets import secret_functions
 from ruledsl.ir.lowering.values import table_function, value_functions
+from ruledsl.ir.lowering.ways import way_functions
 from ruledsl.ir.passes.counting import count_steps
 from ruledsl.ir.passes.guards import drop_known_guards
 from ruledsl.ir.passes.sharing import share_cases
@@ -78,6 +79,7 @@ def lower(ruleset: Ruleset, phrases: Phrasebook) -> Program:
             *clock.clock_functions(scope),
             *(function for each in ruleset.actions if each.name in clock.ACTIONS for function in _moves(scope, each)),
         ],
+        "Ways": [function for each in ruleset.ways for function in way_functions(scope, each)],
         "Events": [function for each in own if not each.is_action for function in event_functions(scope, each)],
         "Values": [function for each in values.values() for function in value_functions(scope, each)],
         "Tables": [table_function(scope, each) for each in ruleset.tables.values()],
@@ -85,7 +87,7 @@ def lower(ruleset: Ruleset, phrases: Phrasebook) -> Program:
     }
     final = {each.key: each for each in _optimised(list(chain(*lowered.values())), ruleset)}
     sections = {title: [final[each.key] for each in found if each.key in final] for title, found in lowered.items()}
-    actions = {each.name: _entry_points(ruleset, each) for each in ruleset.actions}
+    actions = {each.name: _entry_points(scope.effects, each) for each in ruleset.actions}
     return Program(scope.effects, phrases, disclosure, actions, values, sections)
 
 
@@ -101,10 +103,11 @@ def _moves(scope: Scope, action: Event) -> Iterator[ir.Function]:
         yield legal_moves.candidates_function(scope, action)
 
 
-def _entry_points(ruleset: Ruleset, action: Event) -> ir.Action:
-    name = action.name
+def _entry_points(effects: Effects, action: Event) -> ir.Action:
+    name, ruleset = action.name, effects.ruleset
     refusals = ir.Key("refusals", name) if can_be_refused(action) else None
     return ir.Action(
         clock.refusals_key(ruleset, name) if name in clock.ACTIONS else refusals,
         ir.Key("candidates", name) if legal_moves.can_be_listed(action) else None,
+        legal_moves.is_listed_exactly(effects, action),
     )

@@ -143,6 +143,12 @@ class _Tracer:
                         self._pieces_change(step, ty.kinds_in(piece.type) if piece and is_not_argument else ())
                 case st.Raise():
                     self._raised(step, context)
+                case st.Follow():
+                    inner = evolve(self._guarded(context, step), tainted=frozenset(), arguments=frozenset())
+                    self._event(self.effects.ruleset.events[step.way], inner)
+                case st.Halt():
+                    if context.is_steered:  # it decides which steps are taken
+                        self._tainted.update(name for name, _ in self.effects.footprints.of(step).writes)
                 case _:
                     test, bodies = _branches(step)
                     is_input = context.taints_inputs and isinstance(step, st.Pick | st.Choose)
@@ -179,7 +185,10 @@ class _Tracer:
         return evolve(context, is_steered=True) if self._depends(context, test) else context
 
     def _write(self, piece: ex.Expression, attribute: str, context: _Context, referent: int | None = None) -> None:
-        self._writes.add(Write(ty.kinds_in(piece.type), attribute, context.argument(piece), referent))
+        if isinstance(site := ty.single(piece.type), ty.Site):  # a viewer has no sight of one that is an argument
+            self._writes.add(Write((site.noun,), attribute))
+        else:
+            self._writes.add(Write(ty.kinds_in(piece.type), attribute, context.argument(piece), referent))
         self._tainted.add(attribute)
 
     def _pieces_change(self, step: st.Create | st.Remove | st.Win, kinds: tuple[str, ...]) -> None:

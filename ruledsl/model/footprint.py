@@ -131,7 +131,7 @@ class Footprints:
                     found.raises.add(node.event)
                 case st.Follow():
                     found.raises.add(node.way)
-                    found.reads.add(_PIECES)
+                    found.reads.update((_PIECES, _ROUTE))
                 case st.Halt():
                     found.writes.add((_ROUTE, "stop"))
                 case st.Change():

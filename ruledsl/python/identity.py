@@ -39,7 +39,9 @@ def fingerprint(ruleset: Ruleset) -> str:
     declared = (ruleset.values, ruleset.facts, ruleset.tables, ruleset.events, ruleset.tracks)
     secrets = [line.case for rule in ruleset.rules.values() for line in rule.clauses if not line.subjects]
     named = (table[name] for table in declared for name in sorted(table))
-    return _digest([stored, ruleset.clock, ruleset.lengths, ruleset.board, secrets, *named])
+    terrain = [[(e.name, e.type, e.default, e.reset) for e in each.attributes] for each in ruleset.terrain.values()]
+    ground = [*terrain, *ruleset.maps, *filter(None, [ruleset.tabletop])]  # an earlier release knew none of these
+    return _digest([stored, ruleset.clock, ruleset.lengths, ruleset.board, secrets, *named, *ground])
 
 
 def _digest(pending: list[object]) -> str:

@@ -85,10 +85,10 @@ def kind_class(program: Program, symbols: Symbols, kind: Kind) -> Iterator[str]:
     doc = f"Any {kind.name}. Only the kinds under it have pieces." if kind.abstract else f"{with_article(kind.name)}."
     yield from (f"class {symbols.classes[kind.name]}({base}):", *docstring(doc[0].upper() + doc[1:], 1), "")
     members = [row("kind = ", string(kind.name))]
-    members += [Code(f"{slots[e.name]}: {_stored_as(symbols, e.type)}") for e in own if e.name not in needs]
+    members += [stored(symbols, each) for each in own if each.name not in needs]
     members.append(row("_lineage: ClassVar[tuple[str, ...]] = ", strings(kinds.lineage(kind.name))))
     if own:
-        members.append(call("_fields = _attributes", f"{base}._fields", *(_field(program, symbols, e) for e in own)))
+        members.append(call("_fields = _attributes", f"{base}._fields", *(field(program, symbols, e) for e in own)))
     yield from (line for member in members for line in lines(member, 1))
     if not kind.abstract:  # `from_dict` reads the defaults from this signature too
         parameters = [_input(symbols, slots[each.name], each) for each in kind.attributes]
@@ -97,11 +97,13 @@ def kind_class(program: Program, symbols: Symbols, kind: Kind) -> Iterator[str]:
         yield from lines(call("Piece.__init__", "self", "id", *settings), 2)
 
 
-def _stored_as(symbols: Symbols, type: ty.Type) -> str:
-    return f"tuple[{symbols.annotation(type.item)}, ...]" if isinstance(type, ty.Several) else symbols.annotation(type)
+def stored(symbols: Symbols, attribute: ex.Attribute) -> Code:
+    type = attribute.type
+    held = f"tuple[{symbols.annotation(type.item)}, ...]" if isinstance(type, ty.Several) else symbols.annotation(type)
+    return Code(f"{symbols.slots[attribute.name]}: {held}")
 
 
-def _field(program: Program, symbols: Symbols, attribute: ex.Attribute) -> Code:
+def field(program: Program, symbols: Symbols, attribute: ex.Attribute) -> Code:
     names = map(string, (attribute.name, symbols.slots[attribute.name]))
     words = strings(program.phrases.changes[attribute.owner, attribute.name])
     return call("_Field", *names, symbols.domain(attribute.type), str(attribute.default is None), words)

@@ -8,7 +8,8 @@ from ruledsl.ir import nodes as ir
 from ruledsl.ir.program import Program
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
-from ruledsl.model.ruleset import Kind, Limit, Parameter
+from ruledsl.model.ruleset import Event, Kind, Limit, Parameter
+from ruledsl.python import maps
 from ruledsl.python.identity import fingerprint, limit_name
 from ruledsl.python.interface import parameter_names
 from ruledsl.python.layout import Code, call, dict_of, row, string, strings, tuple_of
@@ -16,9 +17,12 @@ from ruledsl.python.plain_data import unit_forms
 from ruledsl.python.symbols import Symbols
 from ruledsl.runtime.lifecycle import _Creation, _Victory
 from ruledsl.runtime.limits import _Limits
+from ruledsl.runtime.maps import _Maps
 from ruledsl.runtime.timers import _Timers
+from ruledsl.syntax.vocabulary import cost_of
 
-_SAVED = {_Timers: "timers", _Limits: "limits", _Creation: "created", _Victory: "winners"}
+_SQUARES = {"in": 2, "cm": 5, "mm": 50}  # the side of those by which points are indexed, in each unit
+_SAVED = {_Maps: "places", _Timers: "timers", _Limits: "limits", _Creation: "created", _Victory: "winners"}
 
 
 def _table(name: str, type: str, pairs: Iterable[tuple[Code | str, Code | str]], key: str = "str") -> Code:
@@ -31,6 +35,8 @@ def metadata(program: Program, symbols: Symbols, bases: Sequence[type]) -> Itera
     yield _table("_KINDS", "type[Piece]", ((e.name, symbols.classes[e.name]) for e in ruleset.kinds if not e.abstract))
     for name, items in (
         ("_INDEXED", [slots[name] for name in symbols.indexed]),
+        ("_POINTS", [slots[name] for name in symbols.points]),
+        ("_BASES", [slots[name] for name in program.effects.bases if symbols.points]),
         ("_PHASES", ruleset.clock.phases),
         ("_SIDES", ruleset.clock.sides),
         ("_TEMPORARY", [slots[name] for name in program.effects.temporary]),
@@ -39,6 +45,12 @@ def metadata(program: Program, symbols: Symbols, bases: Sequence[type]) -> Itera
     ):
         if items:
             yield row(f"{name} = ", strings(items))
+    if symbols.points:
+        yield Code(f"_SQUARE = {_SQUARES[ruleset.lengths.unit]}")
+    if maps.has_map(ruleset):
+        yield from maps.declarations(symbols)
+    if ruleset.ways:
+        yield _table("_WAYS", "_Way", ((way.name, _way(symbols, way)) for way in ruleset.ways))
     if tracked := [(kind.name, tuple_of(found)) for kind in ruleset.kinds if (found := list(_marks(symbols, kind)))]:
         yield _table("_MARKS", "tuple[tuple[str, int, str, tuple[str, ...]], ...]", tracked)
     if limited := [each for each in ruleset.actions if each.limits]:
@@ -93,7 +105,13 @@ def _limit(symbols: Symbols, limit: Limit) -> Code:
 
 def _action(symbols: Symbols, name: str, action: ir.Action) -> Code:
     private = (symbols.name(key) if key else "" for key in (action.refusals, action.candidates))
-    return call("_Action", *map(string, (symbols.public[name], *private)))
+    return call("_Action", *map(string, (symbols.public[name], *private)), *["is_exact=True"] * action.is_exact)
+
+
+def _way(symbols: Symbols, way: Event) -> Code:
+    roles = {"steps": True, "refusals": way.bans, "stops": way.stops}
+    methods = [symbols.name(ir.Key(role, way.name)) if is_there else "" for role, is_there in roles.items()]
+    return call("_Way", *map(string, (*methods, symbols.name(ir.Key("value", cost_of(way.name))), cost_of(way.name))))
 
 
 def _signatures(program: Program, symbols: Symbols) -> Iterator[tuple[str, Code]]:

@@ -12,8 +12,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from ruledsl.ir import nodes as ir
 from ruledsl.ir.program import Program
 from ruledsl.model import statements as st
-from ruledsl.python import interface, layout, linker
-from ruledsl.python.layout import listed, row, string
+from ruledsl.python import interface, layout, linker, maps
+from ruledsl.python.layout import Code, listed, row, string
 from ruledsl.python.metadata import metadata
 from ruledsl.python.printer import Printer
 from ruledsl.python.symbols import Symbols
@@ -23,17 +23,22 @@ from ruledsl.runtime import (
     lifecycle,
     limits,
     locale,
+    nearby,
     numbers,
     plain_interface,
     probes,
     questions,
+    routes,
     secrets,
     simultaneity,
     timers,
 )
+from ruledsl.runtime.maps import _Maps
 
-# In the order of `Game`'s bases: a change is held back before a timer has it.
+# In the order of `Game`'s bases: a map's pieces enter a game that is ready, and a change is held back before a timer has
+# it.
 _MIXINS: tuple[type, ...] = (
+    *(_Maps, routes._Ways, nearby._Nearby),
     *(simultaneity._Simultaneity, timers._Timers, limits._Limits),
     *(lifecycle._Victory, lifecycle._Creation, lifecycle._Removal),
     *(secrets._Secrets, dice._Rolls, questions._Questions, control._Control),
@@ -53,12 +58,13 @@ def _template() -> Any:
 
 def source(program: Program, extra: Sequence[ir.Function] | None = None) -> str:
     """With `extra` functions, the module also has a subclass `_TestGame` that holds them, each under its own name."""
-    macros, ruleset, symbols = _template(), program.ruleset, Symbols(program)
+    macros, ruleset, symbols = _template(), program.ruleset, Symbols(program, [*program.functions, *(extra or ())])
     symbols.declare(program.functions)
     symbols.declare(extra or (), exact=True)
     sections = {title: list(_methods(program, symbols, found)) for title, found in program.sections.items() if found}
     tests = None if extra is None else [Printer(symbols, each).method() for each in extra]
     classes = [interface.kind_class(program, symbols, kind) for kind in ruleset.kinds]
+    classes += [maps.terrain_class(program, symbols, each) for each in ruleset.terrain.values()]
     kinds, bases = macros.kinds(list(map(list, classes))), _bases(program, symbols)
     tables = macros.metadata(list(metadata(program, symbols, bases)))
     needed = {getattr(each, "__module__", "") for each in (*symbols.used, *bases)}
@@ -69,18 +75,20 @@ def source(program: Program, extra: Sequence[ir.Function] | None = None) -> str:
     aliases = [
         (symbols.aliases[name], listed("Literal[", map(string, each.members), "]")) for name, each in enumerations
     ]
+    aliases += [(symbols.route, Code("_Route"))] if symbols.route else []
+    sorts = maps.sorts(symbols) if maps.has_map(ruleset) else None
     parts = {
         "The engine, which has nothing of these rules": macros.engine(units),
         "Types and constants": macros.constants(
             [row(f"{n} = ", e) for n, e in (*aliases, *symbols.constants.values())]
         ),
         "Kinds of piece": kinds,
-        "class Game": macros.game([each.__name__ for each in bases], symbols.aliases, ruleset.clock),
+        "class Game": macros.game([each.__name__ for each in bases], symbols, ruleset.clock, sorts),
         **{title: macros.section(title, methods) for title, methods in sections.items()},
         "Names and sentences": tables,
     }
     public = {name for unit in units for name in unit.defines if not name.startswith("_")}
-    exports = sorted({*public, *symbols.classes.values(), *symbols.aliases.values(), "Game"})
+    exports = sorted({*public, *symbols.classes.values(), *(name for name, _ in aliases), "Game"})
 
     def head(first_line: int) -> str:
         starts = accumulate((text.count("\n") for text in parts.values()), initial=first_line)
@@ -107,6 +115,8 @@ def _methods(program: Program, symbols: Symbols, functions: Sequence[ir.Function
 
 def _bases(program: Program, symbols: Symbols) -> list[type]:
     """The mixins whose methods the code calls, but for those that another brings with it."""
-    chosen = [each for each in _MIXINS if not symbols.used.keys().isdisjoint(filter(callable, vars(each).values()))]
+    needed = {_Maps: maps.has_map(program.ruleset), routes._Ways: bool(program.ruleset.ways)}
+    called = symbols.used.keys()
+    chosen = [e for e in _MIXINS if needed.get(e) or not called.isdisjoint(filter(callable, vars(e).values()))]
     own = [each for each in chosen if not any(other is not each and issubclass(other, each) for other in chosen)]
     return [*[locale._Translated] * bool(program.phrases.locale), *(own or [plain_interface._PlainInterface])]

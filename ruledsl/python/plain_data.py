@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from typing import Any
 
 from ruledsl.model import types as ty
 from ruledsl.model.expressions import Datum
 from ruledsl.model.ruleset import Ruleset
+from ruledsl.runtime.domains import _Domain
+from ruledsl.runtime.geometry import _Points
 from ruledsl.runtime.numbers import Number, _Numbers
+from ruledsl.runtime.shapes import _Bases, _Shapes
 
 
 def unit_forms(ruleset: Ruleset, unit: str | None) -> tuple[str, str]:
@@ -20,6 +24,10 @@ def unit_forms(ruleset: Ruleset, unit: str | None) -> tuple[str, str]:
 
 def plain(ruleset: Ruleset, type: ty.Type, value: Datum) -> object:
     type = ty.present(type)
+    if isinstance(value, tuple) and isinstance(type, ty.Shape | ty.Base):
+        length = _Numbers[Number](unit=unit_forms(ruleset, ty.LENGTH))
+        domain: _Domain[Any] = _Shapes(_Points(length)) if type == ty.Shape() else _Bases(length)
+        return domain.plain(value)
     if isinstance(value, tuple):
         item = type.item if isinstance(type, ty.Several) else ty.A_LENGTH
         return [plain(ruleset, item, each) for each in value]

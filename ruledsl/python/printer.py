@@ -153,6 +153,8 @@ class Printer:
                 return chain([code(node.then).at(Level.OR), condition, row("else ", code(node.otherwise))], Level.ANY)
             case ir.Tuple():
                 return tuple_of(map(code, node.items))
+            case ir.Record():
+                return layout.dict_of(zip(node.keys, map(code, node.items), strict=True))
             case ir.Concatenation():
                 return listed("[", (row("*", code(part).at(Level.ATOM)) for part in node.parts), "]")
             case ir.Index():

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any, assert_never
 
 from ruledsl.ir import nodes as ir
 from ruledsl.ir.effects import is_indexed
 from ruledsl.ir.program import Program
+from ruledsl.ir.traversal import walk
 from ruledsl.model import types as ty
+from ruledsl.model.boards import Areas
 from ruledsl.model.expressions import Datum
 from ruledsl.model.ruleset import END_PHASE, END_TURN
 from ruledsl.prose.phrasebook import Citation
@@ -18,32 +20,46 @@ from ruledsl.python import linker, naming
 from ruledsl.python.layout import Code, Level, call, dict_of, row, string, strings, tuple_of
 from ruledsl.python.naming import Names, camel, snake
 from ruledsl.python.plain_data import unit_forms
-from ruledsl.runtime import dice, geometry, grids, questions
+from ruledsl.runtime import bearings, dice, geometry, graphs, grids, questions, routes, searching, shapes
+from ruledsl.runtime.nearby import _Nearby
 from ruledsl.syntax.units import LENGTH_UNITS, MILLIMETRES_IN
 
 _INTERNAL = {"rule": "str", "piece": "Piece", "refusal": "_Refusal", "secret": "_Secret", "any": "Any"}
-_INTERNAL |= {"arguments": "tuple[object, ...]"}
+_INTERNAL |= {"arguments": "dict[str, object]"}
 _CONTAINERS = {"list": "list[{}]", "sequence": "Sequence[{}]", "iterator": "Iterator[{}]", "optional": "{} | None"}
 _CONTAINERS |= {"cited": "tuple[str, {}]", "thunk": "Callable[[], {}]"}
+
+
+def _searched_points(functions: Sequence[ir.Function]) -> list[str]:
+    """The attributes by which pieces are looked up on a table."""
+    searches = (_Nearby._near_points, _Nearby._near_shape)
+    calls = (node for node in walk(tuple(functions)) if isinstance(node, ir.Call) and node.function in searches)
+    return list(dict.fromkeys(str(slot.subject) for each in calls if isinstance(slot := each.arguments[1], ir.Symbol)))
 
 
 class Symbols:
     """`constants` has each module-level constant by its code, and `used` what has been taken from the runtime."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, functions: Sequence[ir.Function]) -> None:
         ruleset = self.ruleset = program.ruleset
         top = Names(set(naming.OF_MODULE))
         self.classes = {kind.name: top.public(camel(kind.name)) for kind in ruleset.kinds}
         self.aliases = {name: top.public(camel(name)) for name in ruleset.enumerations}
+        # What later releases have added gives way to the ruleset's own names.
+        self.classes |= {name: top.public(camel(name)) for name in ruleset.terrain}
+        self.route = top.public("Route") if ruleset.ways else ""
         self.reserved = frozenset({*top.taken, *naming.OF_ANNOTATIONS, *naming.OF_FUNCTIONS})
         in_class = frozenset({*self.classes.values(), *self.aliases.values(), *naming.OF_ANNOTATIONS})
         slots, members = Names(set(naming.OF_PIECE), in_class), Names(set(naming.OF_GAME), in_class)
-        stored = [attribute for kind in ruleset.kinds for attribute in kind.attributes]
+        stored = ruleset.attributes
         self.slots = {name: slots.public(snake(name)) for name in dict.fromkeys(each.name for each in stored)}
-        self.indexed = list(dict.fromkeys(each.name for each in stored if is_indexed(each)))
+        self.points = _searched_points(functions)
+        indexed = (each.name for each in stored if is_indexed(each))
+        self.indexed = list(dict.fromkeys([*indexed, *self.points, *(program.effects.bases if self.points else ())]))
         self.public = {END_TURN: "end_turn", END_PHASE: "end_phase"}
         for name in (*program.actions, *program.values, *ruleset.tables):
             self.public[name] = self.public.get(name) or members.public(snake(name))
+        self.accessors = {name: members.public(name) for name in ("space", "edge", "map")}
         # A name that several kinds' attributes share has no entry of its own in the book.
         shared = {name: Citation("", name, "") for name in program.values if name not in ruleset.values}
         self.citations = {**program.phrases.citations, **shared}
@@ -89,6 +105,9 @@ class Symbols:
                 return "_Deferred"
             case "length or distance":
                 return f"Number | {self.name(geometry._Distance)}"
+            case "step" | "steps":
+                self.name(searching._Steps)
+                return f"_{type.title()}"
             case str():
                 return _INTERNAL[type]
             case ir.Of():
@@ -102,8 +121,13 @@ class Symbols:
             case ty.Point():
                 self.name(geometry._Points)
                 return "Point"
-            case ty.Space():
+            case ty.Shape() | ty.Base():
+                self.name(shapes._Shapes)
+                return "_Shape" if type == ty.Shape() else "_Base"
+            case ty.Space() | ty.Edge():
                 return "str"
+            case ty.Route():
+                return self.route
             case ty.Enumeration():
                 return self.aliases[type.name]
             case ty.Piece():
@@ -123,6 +147,12 @@ class Symbols:
                 return "Amount" if not type.whole else "int | str" if type.unit else "int"
             case ty.Point():
                 return "tuple[Amount, Amount]"
+            case ty.Shape():
+                return f"{self.annotation(type)} | Mapping[str, Any]"
+            case ty.Base():
+                return "Amount | Sequence[Amount]"
+            case ty.Route():
+                return f"str | Sequence[str] | {self.route}"
             case ty.Maybe():
                 return f"{self.input_annotation(type.inner)} | None"
         return self.annotation(type)
@@ -158,11 +188,16 @@ class Symbols:
                 return "yes or no", call("_YesNo")
             case ty.Point():
                 return "point", call(self.name(geometry._Points), self.domain(ty.A_LENGTH))
+            case ty.Shape():
+                return "shape", call(self.name(shapes._Shapes), self.domain(ty.Point()))
+            case ty.Base():
+                return "base", call(self.name(shapes._Bases), self.domain(ty.A_LENGTH))
             case ty.Space():
-                grid = self.ruleset.board
-                assert grid
-                labels = (string(" ".join(each)) for each in (grid.columns, grid.rows))
-                return "grid", call(self.name(grids._Grid), *labels, string(grid.layout), str(grid.first_is_shifted))
+                return self._board()
+            case ty.Edge():
+                return "edge", call(self.name(graphs._Edges), self.domain(ty.Space()))
+            case ty.Route():
+                return "route", call(self.name(routes._Routes), self.domain(ty.Space()))
             case ty.Enumeration():
                 return type.name, call(f"_Members[{self.aliases[type.name]}]", *map(string, type.members))
             case ty.Piece():
@@ -176,7 +211,20 @@ class Symbols:
                 raise AssertionError("`none` alone has no domain")
         assert_never(type)
 
+    def _board(self) -> tuple[str, Code]:
+        """The whole of it. Areas have the borders of any map."""
+        board = self.ruleset.board
+        assert board
+        if isinstance(board, Areas):
+            borders = dict.fromkeys(border for map in self.ruleset.maps for border in map.borders)
+            return "areas", call(self.name(graphs._Areas), strings(board.labels), strings(borders))
+        labels = (string(" ".join(each)) for each in (board.columns, board.rows))
+        shifted = ["first_is_shifted=True"] * board.first_is_shifted
+        return "grid", call(self.name(grids._Grid), *labels, string(board.layout), *shifted)
+
     def _numbers(self, type: ty.Number) -> tuple[str, Code]:
+        if type.facings:
+            return "facing", call(self.name(bearings._Facings), *map(str, type.facings))
         ends = [end for end in (("low", "from", type.low), ("high", "to", type.high)) if end[2] is not None]
         arguments: list[Code | str] = [row(f"{key}=", self.literal(at)) for key, _, at in ends]
         arguments += ["whole=True"] * type.whole + ["wraps=True"] * type.wraps

@@ -30,6 +30,10 @@ class _Domain(Generic[_T]):
         """`value` as a host gets it."""
         return value
 
+    def told(self, value: _T) -> _T:
+        """An argument without anything that was worked out from the position, which may hold secrets."""
+        return value
+
     def plain(self, value: _T) -> object:
         return value
 

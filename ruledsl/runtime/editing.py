@@ -22,20 +22,21 @@ class _Editing(_Saving):
                 f"{piece.id!r} has already joined a game" if piece._order else f"the id {piece.id!r} is taken"
             )
         for slot, field in piece._fields.items():
-            if isinstance(value := vars(piece)[slot], Piece):
+            if isinstance(value := vars(piece)[slot], Piece | str):  # a space must be on this game's map
                 field.domain.take(value, f"{field.name!r} of {piece.id!r}", self)
         self._add([piece])
         return piece
 
     def edit(self, piece: Piece, /, **attributes: object) -> Result:
-        """Sets attributes, and ends any temporary changes to them. No rule reacts."""
+        """Sets attributes of a piece, a space or an edge, and ends any temporary changes to them. No rule reacts."""
         piece = self._own_piece(piece, "edit")
         given = _record(attributes, f"an edit of {piece.id!r}", piece._fields)
         return self._edit(piece, {piece._fields[slot].name: value for slot, value in given.items()})
 
     def remove(self, piece: Piece) -> Result:
         """Takes a piece out of play. Optional references to it become None. No rule reacts."""
-        piece = self._own_piece(piece, "piece")
+        if (piece := self._own_piece(piece, "piece"))._key != "piece":
+            raise _invalid("remove", "a piece", piece)
         for holder, slot in self._references(piece):
             if holder._fields[slot].needed and holder is not piece:
                 need = f"{holder.id!r} needs it as its {holder._fields[slot].name}"
@@ -59,7 +60,7 @@ class _Editing(_Saving):
         }
         written = {name: fields[name].domain.plain(value) for name, value in values.items()}
         changes = [(piece, fields[name].slot, value) for name, value in values.items()]
-        return self._transact({"call": "edit", "piece": piece.id, "attributes": written}, self._overwrite, changes)
+        return self._transact({"call": "edit", piece._key: piece.id, "attributes": written}, self._overwrite, changes)
 
     def _overwrite(self, piece: Piece, slot: str, value: object) -> None:
         self._move(piece, slot, value, "")

@@ -37,6 +37,15 @@ class _Engine(_Store):
         self._answers: list[Any] | Callable[[Question], object] | None = None
         self._scratch: dict[Any, Any] = {}  # empty if there is nothing to reset afterwards
 
+    @classmethod
+    def _blank(cls, seed: int | None, history: bool) -> Self:
+        """A game with nothing in it, to be filled in from another or from a save."""
+        return cls(seed, history=history)
+
+    def _records(self) -> list[Piece]:
+        """All that has attributes of this game's own."""
+        return [*self._pieces.values(), *self._sites()]
+
     def undo(self) -> None:
         """Takes back the last action that was done, or the last `add`, `edit` or `remove`."""
         if self._busy or self._no_history or not self._trail:
@@ -47,16 +56,16 @@ class _Engine(_Store):
     def copy(self, seed: int | None = None, *, history: bool = True) -> Self:
         """An independent game in the same position, whose history starts here. A `seed` starts its dice afresh."""
         self._require_idle()
-        clone = type(self)(self._seed if seed is None else seed, history=history)
+        clone = self._blank(self._seed if seed is None else seed, history)
         clone._state.update(self._state, rolled=self._state["rolled"] if seed is None else 0)
-        clone._copy_from(self, {piece: object.__new__(type(piece)) for piece in self._pieces.values()})
+        clone._copy_from(self, {piece: object.__new__(type(piece)) for piece in self._records()})
         return clone
 
     def _copy_from(self, original: Self, clones: Mapping[Any, Any]) -> None:
         """Copies the state into this new game. `clones` maps each of the original's pieces to a blank one."""
         for piece, clone in clones.items():
             clone.__dict__.update(piece.__dict__, _game=self)
-            self._pieces[piece.id] = clone
+        self._pieces.update((id, clones[piece]) for id, piece in original._pieces.items())
         self._joined = original._joined
         self._unsorted.update((slot, clones.get(value, value)) for slot, value in original._unsorted)
         for kind, pieces in original._by_kind.items():
@@ -69,11 +78,11 @@ class _Engine(_Store):
     def __copy__(self) -> Self:
         return self.copy(history=not self._no_history)
 
-    def __getstate__(self) -> object:
+    def __getstate__(self) -> tuple[dict[str, Any], object]:
         """The pieces' attributes are pickled side by side, since a long chain of references would nest too deeply."""
         self._require_idle()
         own: dict[str, Any] = vars(self) | {"_log": []}
-        return own, [(piece, dict(vars(piece))) for piece in self._pieces.values()]
+        return own, [(piece, dict(vars(piece))) for piece in self._records()]
 
     def __setstate__(self, state: Any) -> None:
         vars(self).update(state[0])

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property as _cached_property
 
 from ruledsl.runtime.domains import _Domain, _PieceSource
 from ruledsl.runtime.errors import _invalid
-from ruledsl.runtime.inputs import _lookup
+from ruledsl.runtime.inputs import _lookup, _Plain
 
 
 class _Graph(_Domain[str]):
@@ -15,7 +15,7 @@ class _Graph(_Domain[str]):
 
     def __init__(self, labels: Iterable[str]) -> None:
         self.spaces = {label: place for place, label in enumerate(labels)}
-        self.names: dict[str, str] = {}
+        self.names: Mapping[str, str] = {}
         self._adjacent: dict[str, tuple[str, ...]] = {}
 
     def take(self, value: object, where: str, game: _PieceSource | None = None) -> str:
@@ -29,6 +29,9 @@ class _Graph(_Domain[str]):
     def neighbours(self, label: str) -> tuple[str, ...]:
         """In the board's order."""
         return self._adjacent.get(label, ())
+
+    def describe(self, label: str) -> _Plain:
+        return {"neighbours": list(self.neighbours(label))}
 
     def distance(self, start: str, end: str) -> int:
         raise NotImplementedError

@@ -71,9 +71,9 @@ class _Grid(_Graph):
             return 2 * column + (row + self.first_is_shifted) % 2, 3 * row
         return 2 * column, 2 * row
 
-    def only(self, spaces: Collection[str]) -> Self:
-        """The same grid with just these spaces, which are in the board's order."""
-        part = _copy(self)
+    def only(self, spaces: Collection[str] | None = None) -> Self:
+        """A map's own copy of the grid, with all its spaces or just these, which are in the board's order."""
+        part, spaces = _copy(self), self.cells if spaces is None else spaces
         _Graph.__init__(part, spaces)
         vars(part).pop("edges", None)
         part.labels, part._near = {self.centres[label]: label for label in spaces}, {}
@@ -89,6 +89,9 @@ class _Grid(_Graph):
 
     def row(self, label: str) -> int:
         return _ordinal(self.rows[self.cells[label][1]])
+
+    def describe(self, label: str) -> _Plain:
+        return {"column": self.column(label), "row": self.row(label), **super().describe(label)}
 
     def distance(self, start: str, end: str) -> int:
         (x, y), (other_x, other_y) = self.centres[start], self.centres[end]

@@ -91,7 +91,7 @@ def _gap_within(first: _Shape, second: _Shape, reach: Number) -> bool:
 
 def _in_contact(first: _Shape, second: _Shape, step: Number) -> bool:
     """Moves are rounded to `step`, so it is enough that the gap, once rounded, is no more than one."""
-    return _gap_within(first, second, 2 * step) and _gap(first, second) < Fraction(3 * step, 2)
+    return _gap_within(first, second, 2 * step) and (not step or _gap(first, second) < Fraction(3 * step, 2))
 
 
 def _overlaps(first: _Shape, second: _Shape) -> bool:

@@ -11,11 +11,18 @@ from ruledsl.runtime.errors import _T, InputError, _invalid
 from ruledsl.runtime.inputs import _Plain
 
 
-class Piece:
+class _Named:
+    """Something that plain data and explanations call by its id."""
+
+    __slots__ = ()
+    id: str
+
+
+class Piece(_Named):
     """Anything on the table. Its attributes change only through its game."""
 
     kind: ClassVar[str] = ""
-    id: str
+    _key: ClassVar[str] = "piece"  # under which plain data gives its id
     _lineage: ClassVar[tuple[str, ...]] = ()
     _fields: ClassVar[dict[str, _Field]] = {}
     _game: _PieceSource | None

@@ -72,7 +72,8 @@ class _PlainInterface(_Editing):
         self._viewer(viewer)
         pieces = {id: _plain_piece(piece) for id, piece in self.pieces.items()}
         winners = list(self.winners) if self.over else None
-        return {"pieces": pieces, "clock": self._time_at(self._state["tick"])[0], "winners": winners}
+        clock = self._time_at(self._state["tick"])[0]
+        return {"pieces": pieces, "clock": clock, "winners": winners, **self._view_of_map()}
 
     @classmethod
     def schema(cls) -> dict[str, Any]:
@@ -137,8 +138,15 @@ class _PlainInterface(_Editing):
         """Whether this entry of the trail gives an attribute another value than it did in a log of that format."""
         return False
 
+    def _view_of_map(self, seen: Mapping[Piece, Mapping[str, Any]] | None = None) -> _Plain:
+        return {}
+
+    def _map_as_printed(self) -> _Plain:
+        raise InputError("these rules have no map")
+
     def _viewer(self, viewer: object) -> object:
-        if isinstance(viewer, Piece) or (isinstance(viewer, str) and viewer not in self._SIDES and self._find(viewer)):
+        is_piece = isinstance(viewer, Piece) and viewer._key == "piece"
+        if is_piece or (isinstance(viewer, str) and viewer not in self._SIDES and self._find(viewer)):
             return self._own_piece(viewer, "viewer")
         if side := _lookup(viewer, self._SIDES):
             return side
@@ -161,7 +169,7 @@ class _PlainInterface(_Editing):
             self._require_idle()
             return self._add(self._read_pieces(given))
         if call == "edit":
-            return self._edit(self._own_piece(given["piece"], "piece"), given["attributes"])
+            return self._edit(self._holder(given, ""), given["attributes"])
         if call == "remove":
             return self.remove(given["piece"])
         name = _one_of(given["action"], "action", self._ACTIONS)
@@ -177,6 +185,8 @@ class _PlainInterface(_Editing):
                 ]
             case "view":
                 return self.view(given["viewer"])
+            case "map":
+                return self._map_as_printed()
             case "save":
                 return self.to_dict()
             case "log":
@@ -194,10 +204,10 @@ class _PlainInterface(_Editing):
 
     def _replace_with(self, other: Self) -> None:
         self._require_idle()
-        for piece in self._pieces.values():
+        for piece in self._records():
             vars(piece)["_game"] = None
         vars(self).update(vars(other))
-        for piece in self._pieces.values():
+        for piece in self._records():
             vars(piece)["_game"] = self
 
     def _request_for(self, action: str, arguments: Sequence[object]) -> _Plain:

@@ -17,9 +17,9 @@ class _Probes(_PlainInterface):
     _last_scratch: Mapping[Any, Any] = {}
     _consulted: frozenset[str] = frozenset()
 
-    def __init__(self, seed: int | None = None, *, history: bool = True) -> None:
+    def __init__(self, seed: int | None = None, *, history: bool = True, **settings: Any) -> None:
         """A test must be repeatable, so the seed is never random."""
-        super().__init__(seed or 0, history=history)
+        super().__init__(seed or 0, history=history, **settings)
 
     def _change(
         self, piece: Piece, slot: str, operation: str, operand: Any, rule: str, why: int | str = 0, joins: bool = False

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, ClassVar, NamedTuple, ParamSpec
 
 from ruledsl.runtime.engine import Answers, Dice, _Engine
@@ -23,12 +24,17 @@ class Move(NamedTuple):
     certain: bool = True
 
 
+_new_move: Callable[[tuple[object, ...]], Move] = partial(tuple.__new__, Move)  # quicker than its constructor
+
+
 class _Action(NamedTuple):
-    """The methods that take an action, give its refusals, and list the arguments that are worth trying."""
+    """The methods that take an action, give its refusals, and list the arguments that are worth trying. If that list
+    `is_exact`, no rule refuses any of them."""
 
     method: str
     refusals: str = ""
     candidates: str = ""
+    is_exact: bool = False
 
 
 class _Queries(_Engine):
@@ -60,17 +66,20 @@ class _Queries(_Engine):
         names = list(self._ACTIONS) if action is None else [_one_of(action, "action", self._ACTIONS)]
         if answers is not None and not callable(answers):
             raise _invalid("answers", "a function", answers)
-        moves = []
+        moves: list[Move] = []
         with self._querying(None, answers):
             for name in () if self.over else names:
-                candidates = self._ACTIONS[name].candidates
-                keys = [field.name for field in self._SIGNATURES[name].fields]
-                for arguments in getattr(self, candidates)(actor) if candidates else ():
+                _, _, method, is_exact = self._ACTIONS[name]
+                candidates = getattr(self, method)(actor) if method else ()
+                if is_exact:
+                    moves += [_new_move((name, arguments, True)) for arguments in candidates]
+                    continue
+                for arguments in candidates:
                     try:
-                        self._check_allowed(name, arguments)
-                        moves.append(Move(name, dict(zip(keys, arguments, strict=True))))
+                        self._check_allowed(name, tuple(arguments.values()))
+                        moves.append(Move(name, arguments))
                     except _Needs:
-                        moves.append(Move(name, dict(zip(keys, arguments, strict=True)), False))
+                        moves.append(Move(name, arguments, False))
                     except _Refused:
                         continue
         return moves
@@ -90,6 +99,12 @@ class _Queries(_Engine):
 
     def _own_piece(self, piece: object, where: str) -> Piece:
         return _Pieces[Piece]().take(piece, where, self)
+
+    def _holder(self, record: Mapping[str, Any], where: str) -> Piece:
+        """Whose attributes a part of a request or a save is about."""
+        if "piece" not in record or "place" in record:
+            raise InputError(f"{where.rstrip('.') or 'the request'} needs 'piece', or on a map either that or 'place'")
+        return self._own_piece(record["piece"], f"{where}piece")
 
     def _actors(self, kind: type[_P], actor: Piece | None) -> list[_P]:
         return self._every(kind) if actor is None else [actor] if isinstance(actor, kind) else []

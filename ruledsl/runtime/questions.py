@@ -14,6 +14,7 @@ from typing import Any
 from ruledsl.runtime.domains import _Domain
 from ruledsl.runtime.errors import _T, RuleError, _invalid
 from ruledsl.runtime.inputs import _lookup
+from ruledsl.runtime.pieces import Piece
 from ruledsl.runtime.plain_interface import _PlainInterface
 from ruledsl.runtime.results import Question, _Needs, _plain, _Refusal, _Report
 
@@ -54,10 +55,10 @@ class _Questions(_PlainInterface):
         text = self._WORDS["choice"].format(self._term(chooser))
         question = Question("choice", rule, text, chooser, tuple(options), {}, 0)
         answer = self._answer(question)
-        names = [option for option in options if isinstance(option, str)]
+        names = [_plain(option) for option in options if not isinstance(option, Piece)]
         meant = (_lookup(answer, names) or self._find(answer) or answer) if isinstance(answer, str) else answer
         for option in options:
-            if option is meant or (isinstance(meant, str) and _plain(option) == meant):
+            if option == meant or (isinstance(meant, str) and _plain(option) == meant):
                 self._log.append(("answer", question, option))
                 return option
         raise _invalid(f"the choice in {rule!r}", f"one of {list(map(_plain, options))}", answer)

@@ -6,20 +6,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from ruledsl.runtime.domains import _Domain
-from ruledsl.runtime.pieces import Piece
+from ruledsl.runtime.pieces import Piece, _Named
 
 _Entry = tuple[Any, ...]  # a tag, and what the `_describe_` method for that tag takes
 _Refusal = tuple[str, str, tuple[object, ...]]  # a refusing rule, its sentence if not its whole text, and its objects
 _Report = tuple[dict[str, Any], str]  # a step as plain data, and as a sentence
-_EVALUATIONS = ("override", "value", "shifted")  # the tags of entries that record no change
+_EVALUATIONS = ("override", "value", "shifted", "route")  # the tags of entries that record no change
 
 
 def _plain(value: object) -> Any:
-    return value.id if isinstance(value, Piece) else value
+    return value.id if isinstance(value, _Named) else value
 
 
 class Effect(NamedTuple):
-    """One change to one piece. A piece that is created or removed changes its attribute `in play`. The `rule`
+    """One change to one piece, space or edge. A piece that is created or removed changes its attribute `in play`. The `rule`
     is empty if the host made the change."""
 
     piece: Piece
@@ -31,11 +31,13 @@ class Effect(NamedTuple):
 
 def _plain_effect(effect: Effect, domain: _Domain[Any]) -> dict[str, Any]:
     piece, attribute, old, new, rule = effect
-    return {"piece": piece.id, "attribute": attribute, "from": domain.plain(old), "to": domain.plain(new), "rule": rule}
+    change = {"attribute": attribute, "from": domain.plain(old), "to": domain.plain(new), "rule": rule}
+    return {piece._key: piece.id, **change}
 
 
 class Reason(NamedTuple):
-    """A rule that refuses an action. `about` has the pieces for which it does so, if it ranges over some."""
+    """A rule that refuses an action. `about` has the pieces for which it does so, if it ranges over some, or
+    the two spaces of a route's step."""
 
     rule: str
     number: str
@@ -123,7 +125,8 @@ class Result:
             lines.append(words["refused"])
         for reason in self.reasons:
             about = words["regarding"].format(", ".join(map(self._game._term, reason.about)))
-            lines.append(f"{self._game._cite(reason.rule)}. {reason.text}{f' {about}' if reason.about else ''}")
+            is_general = reason.about and reason.text == self._game._CITATIONS[reason.rule][2]  # else it names them
+            lines.append(f"{self._game._cite(reason.rule)}. {reason.text}{f' {about}' if is_general else ''}")
         return "\n".join([*lines, self.question.text] if self.question else lines)
 
     def view(self, viewer: str | Piece) -> dict[str, Any]:

@@ -11,7 +11,8 @@ from ruledsl.runtime.pieces import Piece, _plain_piece
 from ruledsl.runtime.queries import _Queries
 
 _FORMATS = (1, 2)  # of the saved games and logs that a resolver reads. It writes the last.
-_PARTS = ("timers", "limits", "created", "winners")  # of a saved game, for the rulesets that need them
+# Of a saved game, for the rulesets that need them.
+_PARTS = ("map", "cleared", "places", "timers", "limits", "created", "winners")
 
 
 class _Saving(_Queries):
@@ -45,7 +46,7 @@ class _Saving(_Queries):
         dice = _parts(data.get("dice", {}), "dice", ("seed", "rolled"))
         own = _integer(dice["seed"], "dice.seed") if "seed" in dice else None
         saved = own, _integer(dice.get("rolled", 0), "dice.rolled", 0)
-        game = cls(saved[0] if seed is None else seed, history=history)
+        game = cls._blank(saved[0] if seed is None else seed, history)
         game._state["rolled"] = saved[1] if seed is None else 0
         try:
             game._restore(data)

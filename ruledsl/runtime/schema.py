@@ -14,10 +14,11 @@ _CALLS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "check": (("action",), ("args", "dice", "answers", "views")),
     "read": (("name",), ("args", "dice", "answers")),
     "add": (("pieces",), ("order", "views")),
-    "edit": (("piece", "attributes"), ("views",)),
+    "edit": (("attributes",), ("piece", "place", "views")),
     "remove": (("piece",), ("views",)),
     "legal": ((), ("piece", "action")),
     "view": (("viewer",), ()),
+    "map": ((), ()),
     "save": ((), ()),
     "log": ((), ()),
     "schema": ((), ()),
@@ -45,6 +46,11 @@ def _object_of(fields: Iterable[_Field], **fixed: str) -> _Plain:
     return _object({key: {"const": value} for key, value in fixed.items()} | own, [*fixed, *needed])
 
 
+def _of_one(schema: _Plain) -> _Plain:
+    """What is about a piece, or else about a space or an edge."""
+    return schema | {"oneOf": [{"required": ["piece"]}, {"required": ["place"]}]}
+
+
 def _replies(winners: object) -> _Plain:
     """These are left open, since a later release may add keys."""
 
@@ -52,7 +58,8 @@ def _replies(winners: object) -> _Plain:
         return {"type": "object", "properties": properties, "required": list(properties)}
 
     text = {"type": "string"}
-    effect = having(piece=text, attribute=text, rule=text, **{"from": {}, "to": {}})
+    effect = _of_one(having(attribute=text, rule=text, **{"from": {}, "to": {}}))
+    effect["properties"] |= {"piece": text, "place": text}
     roll = having(rule=text, die=text, faces=_array({"type": ["integer", "string"]}), why=text)
     reason = having(rule=text, number=text, text=text, about=_array({}))
     asked = {"kind": {"enum": ["fact", "choice", "dice"]}, "for": {}, "options": {"type": ["array", "null"]}}
@@ -72,7 +79,8 @@ def _schema(game: type[_Saving]) -> _Plain:
     kinds = [_object_of(kind._fields.values(), kind=name) for name, kind in game._KINDS.items()]
     change = {"operation": text, "operand": {}, "rule": text, "until": _ref("moment"), "together": {"type": "boolean"}}
     changes = _array(_object(change, ("operation", "operand")))
-    timer = {"piece": text, "attribute": text, "permanent": {}, "changes": changes}
+    timer = {"attribute": text, "permanent": {}, "changes": changes}
+    sorts = [_object_of(sort._fields.values()) for sort in getattr(game, "_SORTS", ())]
     ends = _array({"anyOf": [_ref("moment"), {"type": "null"}]})
     limit = {"action": text, "limit": whole, "for": {"type": ["string", "null"]}, "until": ends}
     keys: _Plain = {
@@ -82,7 +90,11 @@ def _schema(game: type[_Saving]) -> _Plain:
         "pieces": {"type": "object", "additionalProperties": {"anyOf": kinds} if kinds else False},
         "order": _array(text) | {"uniqueItems": True},
         "clock": _ref("moment"),
-        "timers": _array(_object(timer, timer)),
+        "map": {"enum": list(getattr(game, "_MAPS", ()))},
+        "cleared": _array(text),
+        "places": {"type": "object", "additionalProperties": {"anyOf": sorts}},
+        "place": text,
+        "timers": _array(_of_one(_object(timer | {"piece": text, "place": text}, timer))),
         "limits": _array(_object(limit, limit)),
         "created": {"type": "object", "additionalProperties": whole},
         "winners": {"type": ["array", "null"], "items": text},
@@ -104,13 +116,15 @@ def _schema(game: type[_Saving]) -> _Plain:
         own = fixed | {key: _ref(key) if key == "pieces" else keys.get(key) for key in (*needed, *optional)}
         own |= {key: {"anyOf": [own[key], {"type": "null"}]} for key in optional if own[key]}
         if "args" not in optional:
-            requests.append(_object(own, (*fixed, *needed)))
+            request = _object(own, (*fixed, *needed))
+            requests.append(_of_one(request) if call == "edit" else request)
             continue
         for name in game._VALUES if call == "read" else game._ACTIONS:
             args = _object_of(game._SIGNATURES[name].fields)
             required = (*fixed, *needed, *(["args"] if args["required"] else []))
             requests.append(_object(own | {needed[0]: {"const": name}, "args": args}, required))
     saved = {key: keys[key] for key in ("$schema", "format", "ruleset", "order", "clock", *game._SAVED)}
+    saved |= {key: keys[key] for key in ("map", "cleared") if "places" in saved}
     saved |= {"limit names": {"type": "object", "additionalProperties": _array(text)}} if "limits" in saved else {}
     log = {"start": _ref("game"), "requests": _array(_ref("request")), "end": _ref("game")}
     return {

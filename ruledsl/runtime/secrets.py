@@ -56,9 +56,10 @@ class _Secrets(_PlainInterface):
     def view(self, viewer: str | Piece) -> dict[str, Any]:
         """What a side, or the player that a piece stands for, may know of the game."""
         sights = self._sights(self._viewer(viewer))
-        pieces = {mask.id: _plain_piece(mask, values) for mask, values, _ in sights.values()}
+        pieces = {mask.id: _plain_piece(mask, values) for mask, values, _ in sights.values() if mask._key == "piece"}
         winners = [name for each in self.winners if (name := self._known_as(each, sights))] if self.over else None
-        return {"pieces": pieces, "clock": self._time_at(self._state["tick"])[0], "winners": winners}
+        clock, seen = self._time_at(self._state["tick"])[0], {each: sight.values for each, sight in sights.items()}
+        return {"pieces": pieces, "clock": clock, "winners": winners, **self._view_of_map(seen)}
 
     def _secrets(self, piece: Piece, viewer: Any) -> Iterator[_Secret]:
         raise NotImplementedError
@@ -83,7 +84,9 @@ class _Secrets(_PlainInterface):
     def _known_as(self, winner: str, sights: _Sights) -> str | None:
         if winner in self._SIDES:
             return winner
-        return next((sight.mask.id for piece, sight in sights.items() if piece.id == winner), None)
+        return next(
+            (sight.mask.id for each, sight in sights.items() if (each._key, each.id) == ("piece", winner)), None
+        )
 
     def _sights(self, viewer: object) -> _Sights:
         """Disguised pieces come last, by their aliases: the order in which they joined may tell what they are."""
@@ -101,6 +104,10 @@ class _Secrets(_PlainInterface):
                 else:
                     is_numbered = piece.kind in self._ALIASED and piece.id.removeprefix(f"{piece.kind} ").isdigit()
                     plain[piece] = _Sight(self._mask(piece) if is_numbered else piece, values)
+            for site in self._sites():  # what is hidden of it shows as it is printed
+                hidden = {slot for each in self._secrets(site, viewer) for slot in each.slots}
+                values = {slot: (self._printed(site) if slot in hidden else vars(site))[slot] for slot in site._fields}
+                plain[site] = _Sight(site, values)
         sights = plain | dict(sorted(disguised.items(), key=lambda pair: pair[1].mask.id))
         for sight in sights.values():
             sight.values.update({slot: _masked(value, sights) for slot, value in sight.values.items()})
@@ -142,7 +149,10 @@ class _Secrets(_PlainInterface):
             return result.to_dict()
         is_seen = tag == "event" and all(each in before for each in arguments if isinstance(each, Piece))
         is_reported = is_seen and (is_own or self._is_public(action, arguments, before, after))
-        log: list[_Entry] = [("event", action, *(_masked(each, before) for each in arguments))] if is_reported else []
+        log: list[_Entry] = []
+        if is_reported:
+            pairs = zip(self._SIGNATURES[action].fields, arguments, strict=True)
+            log.append(("event", action, *(field.domain.told(_masked(each, before)) for field, each in pairs)))
         if result.status == "done":
             is_open = is_reported and self._is_open(action, "<rolled>", arguments, before, after)
             if is_open and self._is_disclosable(action, "<dice>", arguments, before):
@@ -242,7 +252,7 @@ class _Secrets(_PlainInterface):
 
 
 def _differences(before: Mapping[Piece, _Sight], after: Mapping[Piece, _Sight]) -> list[_Entry]:
-    old, new = ({sight.mask.id: sight for sight in sights.values()} for sights in (before, after))
+    old, new = ({(each.mask._key, each.mask.id): each for each in sights.values()} for sights in (before, after))
     log: list[_Entry] = [("sight", sight.mask, False) for name, sight in old.items() if name not in new]
     for name, (mask, values, _) in new.items():
         was = old[name].values if name in old else {}

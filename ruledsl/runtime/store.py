@@ -7,7 +7,7 @@ action costs what it touches, and the game is never copied.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, ClassVar, TypeVar
 
@@ -22,7 +22,9 @@ _STEP_STARTS = ("event", "call")  # each step of the trail starts with an action
 
 class _Store(_Explainer):
     _KINDS: ClassVar[dict[str, type[Piece]]]
-    _INDEXED: ClassVar[tuple[str, ...]] = ()  # the attributes that hold a piece or a hex
+    _INDEXED: ClassVar[
+        tuple[str, ...]
+    ] = ()  # the attributes that hold a piece or a space, and points that rules search
 
     def __init__(self) -> None:
         self._state: dict[str, Any] = {"tick": 0, "rolled": 0}  # the phases ended and the dice rolled so far
@@ -61,6 +63,14 @@ class _Store(_Explainer):
     def _find(self, id: str) -> Piece | None:
         return self._pieces.get(id)
 
+    def _sites(self) -> list[Piece]:
+        """The spaces and edges whose terrain has been changed at some time, in the board's order."""
+        return []
+
+    def _printed(self, site: Piece) -> Mapping[str, Any]:
+        """The attributes that the map gives it."""
+        raise NotImplementedError
+
     def _every(self, kind: type[_P]) -> list[_P]:
         return sorted(self._by_kind.get(kind.kind, ()), key=_joining_order)
 
@@ -71,6 +81,17 @@ class _Store(_Explainer):
             self._unsorted.remove(key)
             self._holders[key] = dict.fromkeys(sorted(self._holders[key], key=_joining_order))
         return [*self._holders.get(key, ())]
+
+    def _near(self, kind: type[_P], slot: str, graph: Any, centre: str, reach: int) -> list[_P]:
+        """The pieces whose attribute may be a space within `reach` of `centre`."""
+        if reach * reach > len(self._by_kind.get(kind.kind, ())):
+            return self._every(kind)
+        return self._holding_any(kind, slot, graph.around(centre, reach))
+
+    def _holding_any(self, kind: type[_P], slot: str, values: Iterable[object]) -> list[_P]:
+        holders = self._holders
+        found = [each for value in values for each in holders.get((slot, value), ()) if isinstance(each, kind)]
+        return sorted(found, key=_joining_order)
 
     def _references(self, piece: Piece) -> list[tuple[Piece, str]]:
         return [(holder, slot) for slot in self._INDEXED for holder in self._holding(Piece, slot, piece)]

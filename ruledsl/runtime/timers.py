@@ -162,15 +162,15 @@ class _Timers(_PlainInterface):
                 for batch in batches
                 for place, (operation, operand, rule, until) in enumerate(batch)
             ]
-            timer = {"piece": piece.id, "attribute": field.name, "permanent": field.domain.plain(start)}
+            timer = {piece._key: piece.id, "attribute": field.name, "permanent": field.domain.plain(start)}
             saved.append(timer | {"changes": changes})
         return {"timers": saved}
 
     def _load_timers(self, game: _Plain) -> None:
         for index, item in enumerate(_sequence(game["timers"], "timers")):
-            where, keys = f"timers[{index}]", ("piece", "attribute", "permanent", "changes")
-            timer = _record(item, where, keys, ("piece", "attribute", "changes"))
-            piece = self._own_piece(timer["piece"], f"{where}.piece")
+            where, keys = f"timers[{index}]", ("piece", "place", "attribute", "permanent", "changes")
+            timer = _record(item, where, keys, ("attribute", "changes"))
+            piece = self._holder(timer, f"{where}.")
             fields = {field.name: field for slot, field in piece._fields.items() if slot in self._TEMPORARY}
             field = fields[_one_of(timer["attribute"], f"{where}.attribute", fields)]
             start = field.domain.take(timer.get("permanent"), f"{where}.permanent", self)

@@ -9,8 +9,9 @@ from ruledsl.ir import logic
 from ruledsl.ir import nodes as ir
 from ruledsl.ir.lowering import queries
 from ruledsl.ir.lowering.cases import Cases
+from ruledsl.ir.lowering.dependence import free_names
 from ruledsl.ir.lowering.events import happening
-from ruledsl.ir.lowering.expressions import condition, value
+from ruledsl.ir.lowering.expressions import among, condition, value
 from ruledsl.ir.lowering.scope import Scope, variables_of
 from ruledsl.ir.lowering.statements import change, is_among
 from ruledsl.model import expressions as ex
@@ -22,13 +23,15 @@ from ruledsl.model.walk import find
 from ruledsl.runtime.limits import _Limits
 from ruledsl.runtime.questions import _Questions
 from ruledsl.runtime.results import _Refused
+from ruledsl.runtime.routes import _Ways
 from ruledsl.runtime.store import _Store
 
 REFUSALS = ir.Of("list", "refusal")
 
 
 def can_be_refused(action: Event) -> bool:
-    return bool(action.during or action.limits or action.costs or action.bans)
+    has_route = any(each.among for each in action.parameters)
+    return bool(action.during or action.limits or action.costs or action.bans or has_route)
 
 
 def refusal(rule: str, *about: ir.Expression, text: str = "") -> ir.Tuple:
@@ -62,11 +65,15 @@ def action_functions(outer: Scope, action: Event) -> Iterator[ir.Function]:
     body = (*check, *_paying(scope, action), *happening(scope, action))
     yield ir.Function(ir.Key("action", name), name, name, parameters, None, body, quotes_rule=True)
     if can_be_refused(action):
-        scope, parameters = outer.enter(name, variables)
-        found = Refusals()
-        body = found.returned(found.of(scope, action))
-        yield ir.Function(ir.Key("refusals", name), f"refusals of {name}", name, parameters, REFUSALS, body)
+        yield refusals_function(outer, action)
         yield from bans(outer, action).functions()
+
+
+def refusals_function(outer: Scope, action: Event) -> ir.Function:
+    name, found = action.name, Refusals()
+    scope, parameters = outer.enter(name, variables_of(action.parameters))
+    body = found.returned(found.of(scope, action))
+    return ir.Function(ir.Key("refusals", name), f"refusals of {name}", name, parameters, REFUSALS, body)
 
 
 def bans(scope: Scope, action: Event) -> Cases:
@@ -75,6 +82,12 @@ def bans(scope: Scope, action: Event) -> Cases:
 
 def _limit_key(scope: Scope, index: int, limit: Limit) -> tuple[ir.Expression, ...]:
     return scope.cited, ir.Const(index), value(scope, limit.holder) if limit.holder else ir.NONE
+
+
+def is_spent(scope: Scope, index: int, limit: Limit) -> ir.Expression:
+    return ir.Compare(
+        ir.call(len, ir.call(_Limits._used, *_limit_key(scope, index, limit))), ">=", ir.Const(limit.times)
+    )
 
 
 def _paying(scope: Scope, action: Event) -> ir.Body:
@@ -111,25 +124,46 @@ class Refusals:
         return (*declarations, *body, ir.Exit("return", result))
 
     def of(self, scope: Scope, action: Event) -> ir.Body:
+        """What is said of a route is weighed only once the route itself has been."""
+        routes = {each.name: each.among for each in action.parameters if each.among}
+        tests = [
+            (bool(routes) and not free_names(part).isdisjoint(routes), body)
+            for part, body in self._tests(scope, action)
+        ]
+        later = tuple(statement for needs_route, body in tests if needs_route for statement in body)
+        for name, routes_among in reversed(routes.items()):
+            later = self._planned(scope, scope.variables[name], routes_among, later)
+        return (*(statement for needs_route, body in tests if not needs_route for statement in body), *later)
+
+    def _tests(self, scope: Scope, action: Event) -> Iterator[tuple[object, ir.Body]]:
+        """Each with the part of the model that it evaluates."""
+
         def own(part: str, index: int) -> ir.Tuple:
             return refusal(action.name, text=scope.phrases.requirements[action.name, part, index])
 
-        body = list(self._add(logic.negate(in_its_phase(action)), own("during", 0)) if action.during else ())
+        if action.during:
+            yield None, self._add(logic.negate(in_its_phase(action)), own("during", 0))
         for index, limit in enumerate(action.limits):
-            uses = ir.call(len, ir.call(_Limits._used, *_limit_key(scope, index, limit)))
-            is_spent = ir.Compare(uses, ">=", ir.Const(limit.times))
-            body += self._add(is_spent, own("limit", index), may_stop=scope.effects.may_stop(limit.holder))
+            may_stop = scope.effects.may_stop(limit.holder)
+            yield limit, self._add(is_spent(scope, index, limit), own("limit", index), may_stop=may_stop)
         cases = bans(scope, action)
         for index, case in enumerate(action.bans):
             if isinstance(case.outcome, Forbid) and case.outcome.over:
-                body += self._ranging(scope.citing(case.rule), cases, index, case.outcome.over)
+                yield cases.family(index), self._ranging(scope.citing(case.rule), cases, index, case.outcome.over)
             elif isinstance(case.outcome, Forbid):
-                body += self._add(cases.holds(scope, index), refusal(case.rule), may_stop=cases.may_stop(index))
-        for index, test in enumerate(map(too_dear, action.costs)):
-            parts = find(test, ex.Typed)
+                test = cases.holds(scope, index)
+                yield cases.family(index), self._add(test, refusal(case.rule), may_stop=cases.may_stop(index))
+        for index, cost in enumerate(map(too_dear, action.costs)):
+            parts = find(cost, ex.Typed)
             is_plain = all(isinstance(part, ex.Constant | ex.Variable | ex.Read | ex.Compare) for part in parts)
-            body += self._add(value(scope, test), own("cost", index), may_stop=not is_plain)
-        return tuple(body)
+            yield cost, self._add(value(scope, cost), own("cost", index), may_stop=not is_plain)
+
+    def _planned(self, scope: Scope, route: ir.Expression, routes: ex.Routes, then: ir.Body) -> ir.Body:
+        plan = among(scope, routes, _Ways._plan, scope.cited, route)
+        stray = ir.Local("of route", REFUSALS)
+        refused = ir.Bind(stray, plan.otherwise(ir.call(_Ways._no_route, scope.cited, route)))
+        body = logic.first_of([(refused, (ir.Assign(self.found, ir.Arithmetic(self.found, "+", stray)),))], then)
+        return logic.when(ir.Not(self.found), *body) if scope.effects.may_fail(routes) else body
 
     def defer(self, test: ir.Expression, reason: ir.Tuple) -> ir.Body:
         self.defers = True

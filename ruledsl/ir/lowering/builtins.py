@@ -6,18 +6,20 @@ from collections.abc import Sequence
 from typing import assert_never
 
 from ruledsl.ir import nodes as ir
+from ruledsl.ir.lowering.scope import Scope
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.runtime import geometry, numbers
+from ruledsl.model.constants import number_of
+from ruledsl.runtime import bearings, geometry, graphs, measuring, numbers, shapes, sight
 from ruledsl.runtime.grids import _Grid
+from ruledsl.runtime.routes import _Route
 from ruledsl.runtime.store import _Store
 
-_GRID = ir.domain(ty.Space())
 
-
-def apply(node: ex.Apply, arguments: Sequence[ir.Expression]) -> ir.Expression:
+def apply(scope: Scope, node: ex.Apply, arguments: Sequence[ir.Expression]) -> ir.Expression:
     """The `arguments` are those of `node`, and are all present."""
     first = ty.present(node.arguments[0].type) if arguments else None
+    graph, step = scope.graph, ir.Const(number_of(scope.ruleset.lengths.step) or 0)
     match node.function:
         case "count" | "total" | "highest" | "lowest" if isinstance(first, ty.Pool) and not arguments[1:]:
             return ir.ReadDice(arguments[0], first.die, node.function)
@@ -34,11 +36,47 @@ def apply(node: ex.Apply, arguments: Sequence[ir.Expression]) -> ir.Expression:
                 max if is_highest else min, *arguments, **({} if arguments[1:] else {"default": ir.Const(0)})
             )
         case "distance" if first == ty.Space():
-            return ir.method(_GRID, _Grid.distance, *arguments)
+            return ir.method(graph, _Grid.distance, *arguments)
         case "distance":
             return ir.call(geometry._distance, *arguments)
         case "neighbours":
-            return ir.method(_GRID, _Grid.neighbours, *arguments)
+            return ir.Concatenation((ir.method(graph, _Grid.neighbours, *arguments),))
+        case "edge" | "neighbour" | "row" | "column":
+            return ir.method(graph, getattr(_Grid, node.function), *arguments)
+        case "spaces of edge":
+            return ir.call(graphs._either_side, *arguments)
+        case "bearing" if first == ty.Space():
+            return ir.call(bearings._bearing_on, graph, *arguments)
+        case "bearing":
+            return ir.call(bearings._bearing, *arguments)
+        case (
+            "spaces between"
+            | "spaces alongside"
+            | "spaces at corners"
+            | "spaces left of"
+            | "spaces right of"
+            | "edges crossed"
+            | "edges along"
+        ):
+            return ir.call(sight._on_line, graph, ir.Const(node.function.partition(" ")[2]), *arguments)
+        case "start of route" | "end of route" | "cost of route" | "spaces of route":
+            return ir.Member(arguments[0], node.function.partition(" ")[0])
+        case "edges of route":
+            return ir.method(arguments[0], _Route._edges, graph)
+        case "circle" | "rectangle" | "polygon" | "line" | "dot" | "footprint":
+            return ir.call(getattr(shapes, f"_{node.function}"), *arguments)
+        case "gap":
+            return ir.call(measuring._gap, *arguments)
+        case "inside":
+            return ir.call(measuring._is_inside, *arguments)
+        case "in contact with":
+            return ir.call(measuring._in_contact, *arguments, step)
+        case "overlaps" | "crosses":
+            return ir.call(measuring._overlaps, *arguments)
+        case "length inside":
+            return ir.call(measuring._length_inside, *arguments)
+        case "towards" | "away from":
+            return ir.call(measuring._moved, *arguments, step, away=ir.Const(node.function == "away from"))
         case "angle between":
             return ir.call(numbers._angle_between, *arguments)
         case "in play":

@@ -9,15 +9,15 @@ from attrs import Factory, evolve, frozen
 
 from ruledsl.ir import logic
 from ruledsl.ir import nodes as ir
-from ruledsl.ir.lowering.expressions import condition
+from ruledsl.ir.lowering.expressions import condition, value
 from ruledsl.ir.lowering.scope import Scope
 from ruledsl.model import expressions as ex
-from ruledsl.model.cases import Allow, Cancel, Case, Forbid, Must
+from ruledsl.model.cases import Allow, Cancel, Case, Forbid, Must, Stop
 from ruledsl.model.types import YES_NO
 from ruledsl.runtime.engine import _Engine
 from ruledsl.runtime.questions import _Questions
 
-_VERBS = {Forbid: "forbids", Allow: "allows", Must: "demands", Cancel: "cancels on"}
+_VERBS = {Forbid: "forbids", Allow: "allows", Stop: "stops", Must: "demands", Cancel: "cancels on"}
 
 
 def condition_of(cases: Sequence[Case], index: int) -> ex.Expression | None:
@@ -71,15 +71,24 @@ class Cases:
             return condition(scope, self.cases[index].condition)
         return ir.call(ir.Key(self.role, self.subject, index), *scope.arguments(self._variables(index)))
 
+    def holds_at_all(self, scope: Scope, index: int) -> ir.Expression:
+        """As `holds`, and for a ban with a range whether it does so for anything in that."""
+        outcome = self.cases[index].outcome
+        if not isinstance(outcome, Forbid) or not outcome.over:
+            return self.holds(scope, index)
+        inner, each = scope.bind(outcome.over.variable)
+        return ir.Exists(each, value(scope.citing(self.cases[index].rule), outcome.over), self.holds(inner, index))
+
+    def family(self, index: int) -> list[Case]:
+        """A case, and all that have a say in whether it holds."""
+        places = [index]
+        for place in places:
+            places += [rival for rival in self.cases[place].beaten_by if rival not in places]
+        return [self.cases[place] for place in places]
+
     def _variables(self, index: int) -> tuple[ex.Variable, ...]:
         """An exception to an exception may use a ban's variable, so the one between them must pass it on."""
-        pending, seen = [index], {index}
-        for case in (self.cases[at] for at in pending):
-            if case.each:
-                return (*self.parameters, case.each)
-            pending += [rival for rival in case.beaten_by if rival not in seen]
-            seen.update(case.beaten_by)
-        return self.parameters
+        return (*self.parameters, *[case.each for case in self.family(index) if case.each][:1])
 
     def functions(self) -> Iterator[ir.Function]:
         for index, case in enumerate(self.cases):

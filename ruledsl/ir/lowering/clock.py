@@ -15,6 +15,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Ruleset
+from ruledsl.runtime.maps import _Maps
 from ruledsl.runtime.questions import _Questions
 from ruledsl.runtime.store import _Store
 
@@ -103,6 +104,9 @@ def _resets(outer: Scope, period: str) -> ir.Body:
             is_own = ex.negation(ex.is_kind(piece, others)) if others else None
             pieces = ex.Query(ty.Several(piece.type), piece, None, is_own)
             body += change(scope, st.Change(pieces, attribute, "set", attribute.default), "reset")
+    for name, terrain in outer.ruleset.terrain.items():
+        slots = (ir.Symbol("slot", each.name) for each in terrain.attributes if each.reset == period)
+        body += (ir.do(_Maps._reset_terrain, ir.Symbol("class", name), slot, scope.cited) for slot in slots)
     return tuple(body)
 
 

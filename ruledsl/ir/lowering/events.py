@@ -40,12 +40,22 @@ def event_functions(outer: Scope, event: Event) -> Iterator[ir.Function]:
     if event.advances or not event.is_action:  # no rule raises any other action
         scope, parameters = outer.enter(name, variables_of(event.parameters))
         idle = logic.when(ir.Compare(parameters[1], "<", ir.Const(1)), ir.Exit("return")) if event.advances else ()
-        body = (*idle, ir.Log("event", (scope.cited, *parameters)), *happening(scope, event))
+        body = (*idle, *([] if _is_quiet(event) else [_told(scope, event)]), *happening(scope, event))
         is_cited = name in scope.phrases.citations
         yield ir.Function(ir.Key("event", name), f"on {name}", name, parameters, None, body, quotes_rule=is_cited)
     cases = _cases(outer, event)
     yield from cases.functions()
     yield from (_reaction(cases, index) for index in _acting(event))
+
+
+def _is_quiet(event: Event) -> bool:
+    """A step that only moves something is told by its route, unless a rule reacts to it."""
+    moves = (isinstance(step, st.Change) and ty.present(step.attribute.type) == ty.Space() for step in event.body)
+    return event.is_way and all(moves)
+
+
+def _told(scope: Scope, event: Event) -> ir.Log:
+    return ir.Log("event", (scope.cited, *scope.arguments(variables_of(event.parameters))))
 
 
 def _acting(event: Event) -> list[int]:
@@ -58,10 +68,12 @@ def _reactions(scope: Scope, event: Event) -> ir.Body:
     tests = {index: cases.holds(scope, index) for index in acting}
     body: list[ir.Statement] = []
     for index in acting:
-        if acting[1:] and not cases.is_inline(index):
+        if (acting[1:] or _is_quiet(event)) and not cases.is_inline(index):
             holds = ir.Local(f"{event.reactions[index].rule} holds", ty.YES_NO)
             body.append(ir.Assign(holds, tests[index]))
             tests[index] = holds
+    if acting and _is_quiet(event):
+        body += logic.when(logic.joined("or", *tests.values()), _told(scope, event))
     for pair in event.clashes:
         conflict = ir.call(_Control._order_conflict, scope.cited, *(ir.Const(event.reactions[e].rule) for e in pair))
         body += logic.when(logic.joined("and", *(tests[index] for index in pair)), ir.Exit("raise", conflict))

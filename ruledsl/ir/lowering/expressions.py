@@ -12,16 +12,19 @@ from attrs import evolve
 
 from ruledsl.ir import logic
 from ruledsl.ir import nodes as ir
-from ruledsl.ir.lowering import queries
+from ruledsl.ir.lowering import queries, routes
 from ruledsl.ir.lowering.builtins import apply
 from ruledsl.ir.lowering.scope import Guarded, Scope, guards_of
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.model.boards import compass
+from ruledsl.model.builtins import BUILT_INS
 from ruledsl.model.constants import number_of
-from ruledsl.runtime import errors, geometry, numbers
+from ruledsl.runtime import errors, geometry, measuring, numbers
 from ruledsl.runtime.domains import _Domain
 from ruledsl.runtime.probes import _Probes
 from ruledsl.runtime.questions import _Questions
+from ruledsl.runtime.routes import _Ways
 
 ROUNDINGS = {"up": numbers._round_up, "down": numbers._round_down, "nearest": numbers._round_nearest}
 
@@ -51,7 +54,14 @@ def _lower(scope: Scope, node: ex.Expression) -> Guarded:
             return _optional(Guarded(scope.variables[node.name]), node.type)
         case ex.Read():
             subject = lower(scope, node.subject)
-            return _optional(evolve(subject, value=ir.Get(subject.value, node.attribute.name)), node.attribute.type)
+            record = subject.value
+            if isinstance(site := ty.present(node.subject.type), ty.Site):
+                record = ir.Index(ir.Member(ir.GAME, "_spaces" if site == ty.Space() else "_edges"), record)
+            return _optional(evolve(subject, value=ir.Get(record, node.attribute.name)), node.attribute.type)
+        case ex.Landmark():
+            return _optional(Guarded(_landmark(scope, node)), node.type)
+        case ex.Routes():
+            return among(scope, node, _Ways._routes, **({"with_start": ir.TRUE} if node.with_start else {}))
         case ex.Narrow():
             subject = lower(scope, node.subject)
             first, later = _named(subject.value, node.subject.type)
@@ -93,11 +103,12 @@ def _lower(scope: Scope, node: ex.Expression) -> Guarded:
             return _optional(Guarded(ir.call(_Probes._before, ir.Lambda(value(scope, node.arguments[0])))), node.type)
         case ex.Apply():
             operands = [lower(scope, argument) for argument in node.arguments]
-            return Guarded(apply(node, [each.value for each in operands]), guards_of(*operands))
+            result = Guarded(apply(scope, node, [each.value for each in operands]), guards_of(*operands))
+            return _optional(result, node.type) if BUILT_INS[node.function].can_be_absent else result
         case ex.Query():
             return Guarded(queries.select(value, scope, node))
         case ex.Quantified():
-            found = queries.exists(value, scope, node)
+            found = routes.leads_anywhere(value, scope, node) or queries.exists(value, scope, node)
             return Guarded(found if node.quantifier == "some" else logic.negate(found))
         case ex.Collect():
             inner, piece = scope.bind(node.variable)
@@ -142,6 +153,27 @@ def fit(code: ir.Expression, type: ty.Type) -> ir.Expression:
     for function, end in ((max, type.low), (min, type.high)):
         code = code if end is None else ir.call(function, code, ir.Const(end))
     return code
+
+
+def _landmark(scope: Scope, node: ex.Landmark) -> ir.Expression:
+    ruleset, name = scope.ruleset, ir.Const(node.name)
+    if not ruleset.maps:
+        return ir.Const(compass(ruleset.board, ruleset.tabletop, None)[node.name].value)
+    part = "names" if (type := ty.present(node.type)) == ty.Space() else "zones" if type == ty.Shape() else "regions"
+    landmarks = ir.Member(ir.Member(ir.GAME, "_map"), part)
+    if isinstance(node.type, ty.Several):
+        return ir.method(landmarks, dict.get, name, ir.Const(()))
+    return ir.method(landmarks, dict.get, name) if isinstance(node.type, ty.Maybe) else ir.Index(landmarks, name)
+
+
+def among(
+    scope: Scope, node: ex.Routes, function: ir.Callee, *first: ir.Expression, **keywords: ir.Expression
+) -> Guarded:
+    """A call of a function of the runtime that takes, after `first`, the way, the start, the budget and the mover."""
+    budget = lower(scope, node.budget) if node.budget else Guarded(ir.NONE)
+    operands = [lower(scope, node.start), budget, *(lower(scope, each) for each in node.arguments)]
+    call = ir.call(function, *first, ir.Const(node.way), *(each.value for each in operands), **keywords)
+    return Guarded(call, guards_of(*operands))
 
 
 def _consult(scope: Scope, node: ex.Consult) -> Guarded:
@@ -190,13 +222,14 @@ def _arithmetic(scope: Scope, node: ex.Arithmetic) -> Guarded:
 
 
 def _within(scope: Scope, node: ex.Compare) -> Guarded | None:
-    """The commonest use of a distance between points, for which the distance itself is not needed."""
+    """The commonest use of a distance between points or of a gap, for which the distance itself is not needed."""
     match node:
-        case ex.Compare(left=ex.Apply(function="distance", arguments=ends), operator="<=" | ">") if (
+        case ex.Compare(left=ex.Apply(function="distance" | "gap" as sort, arguments=ends), operator="<=" | ">") if (
             ty.present(node.left.type) == ty.Distance() != ty.present(node.right.type)
         ):
             operands = [lower(scope, each) for each in (*ends, node.right)]
-            test = ir.call(geometry._within, *(each.value for each in operands))
+            within = geometry._within if sort == "distance" else measuring._gap_within
+            test = ir.call(within, *(each.value for each in operands))
             return Guarded(test if node.operator == "<=" else ir.Not(test), guards_of(*operands))
     return None
 

@@ -6,7 +6,8 @@ Candidates are filtered by each ban as soon as its arguments are known, and a ba
     forbid sail unless distance(ship, goal) <= 2 hexes            if not ship.holed:
                                                                       for goal in _GRID.around(ship.location, 2): ...
 
-This only saves work. Each candidate that is left is still put to all the rules that can refuse the action.
+If no rule against the action can ask or fail, the loops put them all, and the list is exact. Otherwise they only save
+work, and each candidate that is left is then put to all the rules that can refuse the action.
 """
 
 from __future__ import annotations
@@ -14,17 +15,21 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial, reduce
 
+from attrs import evolve, frozen
+
 from ruledsl.ir import logic
 from ruledsl.ir import nodes as ir
+from ruledsl.ir.effects import Effects
 from ruledsl.ir.lowering import queries
-from ruledsl.ir.lowering.actions import Refusals, can_be_refused, in_its_phase, refusal, too_dear
+from ruledsl.ir.lowering.actions import Refusals, bans, can_be_refused, in_its_phase, is_spent, refusal, too_dear
 from ruledsl.ir.lowering.cases import Cases
+from ruledsl.ir.lowering.dependence import free_names
 from ruledsl.ir.lowering.expressions import condition, value
 from ruledsl.ir.lowering.scope import Scope, variables_of
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.model.cases import Forbid, Must
-from ruledsl.model.ruleset import END_PHASE, END_TURN, Event
+from ruledsl.model.cases import Case, Forbid, Must
+from ruledsl.model.ruleset import END_PHASE, END_TURN, Event, Limit, Parameter
 from ruledsl.model.walk import find
 from ruledsl.runtime.queries import _Queries
 from ruledsl.runtime.questions import _Questions
@@ -35,23 +40,46 @@ def can_be_listed(action: Event) -> bool:
     return all(ty.is_finite(ty.present(each.type)) or each.default for each in action.parameters)
 
 
+def is_listed_exactly(effects: Effects, action: Event) -> bool:
+    against = action.limits, [too_dear(each) for each in action.costs], action.bans
+    return action.name not in (END_PHASE, END_TURN) and not effects.may_stop(against)
+
+
 def candidates_function(outer: Scope, action: Event) -> ir.Function:
     """It yields the arguments that are worth trying, for one piece or with None for all."""
     name, actor, scope = action.name, ir.Local("actor", ir.Of("optional", "piece")), outer.citing(action.name)
-    tried = [each.variable for each in action.parameters if ty.is_finite(ty.present(each.type))]
-    fixed = {each.name: each.default for each in action.parameters if each.variable not in tried}
+    tried = [each for each in action.parameters if ty.is_finite(ty.present(each.type))]
+    for fixed in (each for each in action.parameters if each not in tried and each.default):
+        assert fixed.default
+        scope = scope.alias(fixed.variable, value(scope, fixed.default))
+
+    def is_early(test: ex.Expression | None) -> bool:
+        return scope.effects.is_pure(test, may_explain=True)
 
     def candidate(inner: Scope) -> ir.Body:
-        given = (value(inner, fixed.get(each.name) or each.variable) for each in action.parameters)
-        return (ir.Exit("yield", ir.tuple_of(*given)),)
+        variables = variables_of(action.parameters)
+        move = ir.Exit("yield", ir.Record(tuple(each.name for each in variables), inner.arguments(variables)))
+        late = _late_refusals(inner, action, is_early) if is_listed_exactly(scope.effects, action) else ()
+        return logic.when(logic.joined("and", *map(logic.negate, late)), move)
 
-    pure = (test for test in _necessary(action) if scope.effects.is_pure(test, may_explain=True))
-    tests = [test for test in pure if not _names(test) & fixed.keys()]
+    limits = [(index, limit) for index, limit in enumerate(action.limits) if is_early(limit.holder)]
+    loops = _Loops(tried, [test for test in _necessary(action) if is_early(test)], limits, candidate)
     has_actor = bool(action.parameters) and isinstance(ty.present(action.parameters[0].type), ty.Piece)
     is_wanted = logic.joined("and", ir.TRUE if has_actor else ir.Compare(actor, "is", ir.NONE), in_its_phase(action))
-    body = logic.when(is_wanted, *_loops(scope, tried, tests, candidate, actor if has_actor else None))
+    body = logic.when(is_wanted, *loops.lowered(scope, actor if has_actor else None))
     result = ir.Of("iterator", "arguments")
     return ir.Function(ir.Key("candidates", name), f"candidates for {name}", name, (actor,), result, body)
+
+
+def _late_refusals(
+    scope: Scope, action: Event, is_early: Callable[[ex.Expression | None], bool]
+) -> Iterator[ir.Expression]:
+    """The tests against the action that the loops have not made."""
+    yield from (is_spent(scope, index, each) for index, each in enumerate(action.limits) if not is_early(each.holder))
+    for index, case in enumerate(action.bans):
+        if isinstance(case.outcome, Forbid) and not (_is_plain(case) and case.condition and is_early(case.condition)):
+            yield bans(scope, action).holds_at_all(scope, index)
+    yield from (value(scope, test) for test in map(too_dear, action.costs) if not is_early(test))
 
 
 def duty_functions(outer: Scope, action: Event) -> Iterator[ir.Function]:
@@ -84,46 +112,57 @@ def duties(outer: Scope, action: Event, found: Refusals) -> ir.Body:
     for index, case in enumerate(action.duties):
         if isinstance(case.outcome, Must):
             tests = list(filter(outer.effects.is_pure, [*ex.parts("and", case.condition), *_necessary(action)]))
-            body += logic.when(
-                in_its_phase(action), *_loops(outer.citing(case.rule), variables, tests, partial(owed, index))
-            )
+            loops = _Loops(action.parameters, tests, (), partial(owed, index))
+            body += logic.when(in_its_phase(action), *loops.lowered(outer.citing(case.rule)))
     return tuple(body)
+
+
+def _is_plain(case: Case) -> bool:
+    return case.outcome == Forbid() and not case.beaten_by
 
 
 def _necessary(action: Event) -> list[ex.Expression]:
     """What holds whenever the action is allowed, by its costs and by the bans that have no exception."""
     if action.name in (END_PHASE, END_TURN):  # a turn's bans count only in its last phase
         return []
-    bans = [case.condition for case in action.bans if case.outcome == Forbid() and not case.beaten_by]
-    refusals = (part for test in (*bans, *map(too_dear, action.costs)) for part in ex.parts("or", test))
+    plain = [case.condition for case in action.bans if _is_plain(case)]
+    refusals = (part for test in (*plain, *map(too_dear, action.costs)) for part in ex.parts("or", test))
     return [part for test in refusals for part in ex.parts("and", ex.negation(test))]
 
 
-def _names(test: ex.Expression) -> set[str]:
-    return {each.name for each in find(test, ex.Variable)}
+@frozen
+class _Loops:
+    """Over the `parameters`, with each test and each limit, by its place, as far out as it can stand."""
 
+    parameters: Sequence[Parameter]
+    tests: Sequence[ex.Expression]
+    limits: Sequence[tuple[int, Limit]]
+    innermost: Callable[[Scope], ir.Body]
 
-def _loops(
-    scope: Scope,
-    variables: Sequence[ex.Variable],
-    tests: Sequence[ex.Expression],
-    innermost: Callable[[Scope], ir.Body],
-    actor: ir.Local | None = None,
-) -> ir.Body:
-    if not variables:
-        return innermost(scope)
-    variable, unbound = variables[0], {each.name for each in variables[1:]}
-    ready = (test for test in tests if not _names(test) & unbound)
-    test = ex.joined("and", *sorted(ready, key=lambda each: bool(find(each, ex.Consult) or find(each, ex.Query))))
-    if not actor and (
-        variable.type == ty.Space() or (isinstance(variable.type, ty.Piece) and not variable.type.kinds[1:])
-    ):
-        source, test = queries.candidates(value, scope, ex.Query(ty.Several(variable.type), variable, None, test))
-    else:
-        source = _domain(scope, variable.type, actor)
-    inner, each = scope.bind(variable)
-    body = _loops(inner, variables[1:], [test for test in tests if _names(test) & unbound], innermost)
-    return (ir.For(each, source, logic.when(condition(inner, test), *body)),)
+    def lowered(self, scope: Scope, actor: ir.Local | None = None) -> ir.Body:
+        unbound = {each.name for each in self.parameters[1:]}
+        ready = (test for test in self.tests if not free_names(test) & unbound)
+        test = ex.joined("and", *sorted(ready, key=lambda each: bool(find(each, ex.Consult) or find(each, ex.Query))))
+        if not self.parameters:
+            return logic.when(self._passes(scope, test, unbound), *self.innermost(scope))
+        variable, among = self.parameters[0].variable, self.parameters[0].among
+        is_one_kind = isinstance(variable.type, ty.Piece) and not variable.type.kinds[1:]
+        if among or (not actor and (variable.type == ty.Space() or is_one_kind)):
+            source, test = queries.candidates(value, scope, ex.Query(ty.Several(variable.type), variable, among, test))
+        else:
+            source = _domain(scope, variable.type, actor)
+        inner, each = scope.bind(variable)
+        rest = evolve(
+            self,
+            parameters=self.parameters[1:],
+            tests=[test for test in self.tests if free_names(test) & unbound],
+            limits=[limit for limit in self.limits if free_names(limit) & unbound],
+        )
+        return (ir.For(each, source, logic.when(self._passes(inner, test, unbound), *rest.lowered(inner))),)
+
+    def _passes(self, scope: Scope, test: ex.Expression | None, unbound: set[str]) -> ir.Expression:
+        spent = (is_spent(scope, *limit) for limit in self.limits if not free_names(limit) & unbound)
+        return logic.joined("and", condition(scope, test), *map(logic.negate, spent))
 
 
 def _domain(scope: Scope, type: ty.Type, actor: ir.Local | None) -> ir.Expression:
@@ -139,8 +178,10 @@ def _domain(scope: Scope, type: ty.Type, actor: ir.Local | None) -> ir.Expressio
                 ir.call(_Queries._actors, kind, actor) if actor else ir.call(_Store._every, kind) for kind in kinds
             ]
             return reduce(lambda left, right: ir.Arithmetic(left, "+", right), lists)
-        case ty.Number():
+        case ty.Number(facings=()):
             return ir.call(range, *([ir.Const(type.low)] if type.low else []), ir.Const((type.high or 0) + 1))
+        case ty.Number():
+            return ir.Const(type.facings)
         case ty.YesNo():
             return ir.Const((True, False))
-    return queries.all_of(type)
+    return queries.all_of(scope, type)

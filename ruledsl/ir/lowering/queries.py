@@ -1,15 +1,14 @@
-"""Lowers selections. One that fixes a reference or a hex starts from the index, and one of hexes that sets a distance
-starts from those that are near. Neither scans."""
+"""Lowers selections. One that fixes a reference or a space starts from the index, and one that sets a distance starts
+from what is near. Neither scans."""
 
 from __future__ import annotations
-
-from collections.abc import Callable
 
 from attrs import evolve
 
 from ruledsl.ir import nodes as ir
 from ruledsl.ir.effects import is_indexed
-from ruledsl.ir.lowering.scope import Scope
+from ruledsl.ir.lowering import proximity
+from ruledsl.ir.lowering.scope import Lower, Scope
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.walk import walk
@@ -17,12 +16,12 @@ from ruledsl.runtime.grids import _Grid
 from ruledsl.runtime.pieces import _extremes, _only
 from ruledsl.runtime.store import _Store
 
-Lower = Callable[[Scope, ex.Expression], ir.Expression]
 
-
-def all_of(type: ty.Type) -> ir.Expression:
-    """Every hex, or every member of an enumeration."""
-    return ir.Member(ir.domain(type), "spaces" if type == ty.Space() else "members")
+def all_of(scope: Scope, type: ty.Type) -> ir.Expression:
+    """Every space or edge of the map, as the keys of a mapping, or every member of an enumeration."""
+    if isinstance(type, ty.Site):
+        return ir.Member(scope.graph, "spaces" if type == ty.Space() else "edges")
+    return ir.Member(ir.domain(type), "members")
 
 
 def candidates(lower: Lower, scope: Scope, query: ex.Query) -> tuple[ir.Expression, ex.Expression | None]:
@@ -33,17 +32,24 @@ def candidates(lower: Lower, scope: Scope, query: ex.Query) -> tuple[ir.Expressi
         is_narrower = isinstance(type, ty.Piece) and not all(kinds.is_a(kind, type.kinds) for kind in held)
         return _of_kind(ty.as_piece(type), source) if is_narrower else source, query.condition
     if not isinstance(type, ty.Piece):
-        for near in filter(None, (_near(query.variable, test) for test in tests)):
-            if all(scope.effects.is_pure(part) and not _depends(part, query.variable) for part in near):
-                return ir.method(ir.domain(type), _Grid.around, *(lower(scope, part) for part in near)), query.condition
-        return all_of(type), query.condition
+        for bound in filter(None, (proximity.of(test, lambda each: each == query.variable) for test in tests)):
+            if bound.is_fixed(scope.effects, query.variable):
+                reach = (lower(scope, part) for part in (bound.centre, bound.reach))
+                return ir.method(scope.graph, _Grid.around, *reach), query.condition
+        return all_of(scope, type), query.condition
     (kind,) = type.kinds
     for index, test in enumerate(tests):
         if key := _index_key(query.variable, test):
-            is_alone = all(kinds.is_a(each.name, type.kinds) for each in kinds if each.attribute(key[0]))
+            owners = (each.owner for each in scope.ruleset.attributes if each.name == key[0])
+            is_alone = all(owner in kinds.by_name and kinds.is_a(owner, type.kinds) for owner in owners)
             holder, slot = ir.Symbol("class", kind if is_alone else None), ir.Symbol("slot", key[0])
             source = ir.call(_Store._holding, holder, slot, lower(scope, key[1]))
             return source if is_alone else _of_kind(type, source), ex.joined("and", *tests[:index], *tests[index + 1 :])
+    for test in tests:
+        if near := proximity.pieces(lower, scope, query.variable, test):
+            return near, query.condition
+        if not scope.effects.is_pure(test):  # it is put to every piece, also to those that are far off
+            break
     return ir.call(_Store._every, ir.Symbol("class", kind)), query.condition
 
 
@@ -65,30 +71,10 @@ def _index_key(variable: ex.Variable, test: ex.Expression) -> tuple[str, ex.Expr
     return None
 
 
-def _near(variable: ex.Variable, test: ex.Expression) -> tuple[ex.Expression, ex.Expression] | None:
-    """A hex and a distance from it, if `test` keeps `variable` within that."""
-    operators = (">", ">=") if isinstance(test, ex.Not) else ("is", "<", "<=")
-    match test.operand if isinstance(test, ex.Not) else test:
-        case ex.Compare(left=ex.Apply(function="distance", arguments=ends), operator=operator, right=reach) if (
-            operator in operators and variable in ends and isinstance(reach.type, ty.Number) and reach.type.whole
-        ):
-            return ends[ends[0] == variable], reach
-        case ex.Contains(collection=ex.Apply(function="neighbours", arguments=(centre,)), item=item) if (
-            item == variable and not isinstance(test, ex.Not)
-        ):
-            return centre, ex.Constant(ty.WHOLE, 1)
-    return None
-
-
-def _depends(node: ex.Expression, variable: ex.Variable) -> bool:
-    """Whether `node` uses `variable`, or may be absent."""
-    return isinstance(node.type, ty.Maybe) or variable in walk(node)
-
-
 def select(lower: Lower, scope: Scope, query: ex.Query) -> ir.Expression:
     source, test = candidates(lower, scope, query)
-    if source == all_of(ty.Space()):  # a mapping, and a selection gives its source itself if its test always holds
-        source = ir.Concatenation((source,))
+    if isinstance(query.variable.type, ty.Site) and source == all_of(scope, query.variable.type):
+        source = ir.Concatenation((source,))  # with no test, a selection gives its source itself
     inner, each = scope.bind(query.variable)
     found = ir.Select(each, source, lower(inner, test) if test else ir.TRUE)
     if not query.rank:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from attrs import Factory, evolve, frozen
 
@@ -10,6 +10,7 @@ from ruledsl.ir import logic
 from ruledsl.ir import nodes as ir
 from ruledsl.ir.effects import Effects
 from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Parameter, Ruleset
 from ruledsl.prose.phrasebook import Phrasebook
 
@@ -54,6 +55,11 @@ class Scope:
     def cited(self) -> ir.Const:
         return ir.Const(self.rule)
 
+    @property
+    def graph(self) -> ir.Expression:
+        """The spaces of the game's map. With no maps, every game has the whole board."""
+        return ir.Member(ir.GAME, "_graph") if self.ruleset.maps else ir.domain(ty.Space())
+
     def does(self, statement: type) -> bool:
         """Whether the ruleset has such a statement anywhere."""
         return statement in self.effects.statement_classes
@@ -75,3 +81,6 @@ class Scope:
 
     def arguments(self, variables: Iterable[ex.Variable]) -> tuple[ir.Expression, ...]:
         return tuple(self.variables[each.name] for each in variables)
+
+
+Lower = Callable[[Scope, ex.Expression], ir.Expression]  # for the modules that `expressions.py` itself uses

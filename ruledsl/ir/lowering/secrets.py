@@ -25,11 +25,13 @@ def secret_functions(outer: Scope, lines: Sequence[tuple[Case, Hide]]) -> Iterat
         )
         test = (ir.Exit("return", condition(scope, ex.joined("and", is_viewer, case.condition))),)
         yield ir.Function(key, f"{case.rule} hides", case.rule, parameters, ty.YES_NO, test, quotes_rule=True)
-        pairs = zip(given, parameters, strict=True)
-        fits = (ir.IsKind(each, wanted.type) for each, wanted in pairs if isinstance(wanted.type, ty.Piece))
+        is_site = isinstance(hide.piece.type, ty.Site)  # the rules know one by its label
+        pairs = zip(given, (ty.Piece((hide.piece.name,)), viewers.variable.type), strict=True)
+        fits = (ir.IsKind(each, wanted) for each, wanted in pairs if isinstance(wanted, ty.Piece))
+        holds = ir.call(key, ir.Member(given[0], "id") if is_site else given[0], given[1])
         slots = ir.tuple_of(*(ir.Symbol("slot", name) for name in hide.attributes))
         secret = ir.call(_Secret, slots, **({"disguise": ir.Const(hide.piece.name)} if hide.all_but else {}))
-        body += logic.when(logic.joined("and", *fits, ir.call(key, *given)), ir.Exit("yield", secret))
+        body += logic.when(logic.joined("and", *fits, holds), ir.Exit("yield", secret))
     if lines:
         yield ir.Function(
             _Secrets._secrets, "secrets", lines[0][0].rule, given, ir.Of("iterator", "secret"), tuple(body)

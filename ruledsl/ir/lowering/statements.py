@@ -18,7 +18,9 @@ from ruledsl.model.constants import number_of
 from ruledsl.runtime.dice import _Rolls
 from ruledsl.runtime.errors import _missing
 from ruledsl.runtime.lifecycle import _Creation, _Removal, _Victory
+from ruledsl.runtime.maps import _Maps
 from ruledsl.runtime.questions import _available, _Questions
+from ruledsl.runtime.routes import _Ways
 from ruledsl.runtime.simultaneity import _Simultaneity
 from ruledsl.runtime.timers import _Timers
 
@@ -75,6 +77,10 @@ def _statement(scope: Scope, node: st.Statement, local: ir.Local | None) -> ir.B
         case st.Win():
             winner = value(scope, node.winner) if node.winner else ir.NONE
             return (deferrable(scope, 0, _Victory._win, winner, scope.cited),)
+        case st.Follow():
+            return _follow(scope, node)
+        case st.Halt():
+            return (ir.do(_Ways._halt, ir.Const(node.way), scope.cited),)
     assert_never(node)
 
 
@@ -85,11 +91,28 @@ def deferrable(scope: Scope, stage: int, function: ir.Callee, *arguments: ir.Exp
     return ir.do(function, *arguments)
 
 
+def _follow(scope: Scope, node: st.Follow) -> ir.Body:
+    way, code = ir.Const(node.way), value(scope, node.route)
+    route = code if isinstance(code, ir.Local) else ir.Local("route", node.route.type)
+    outer, leg = ir.Local("outer halt", "any"), ir.Local("leg", "any")
+    movers = scope.ruleset.events[node.way].parameters[:-2]
+    given = [ir.Index(ir.Member(route, "_arguments"), ir.Const(place)) for place in range(len(movers))]
+    here, next = ir.Member(leg, "here"), ir.Member(leg, "next")
+    stop = logic.when(ir.Not(ir.call(_Ways._goes_on, way, route, here)), ir.Exit("break"))
+    return (
+        *([] if route is code else [ir.Assign(route, code)]),
+        ir.Assign(outer, ir.call(_Ways._set_out, way, route)),
+        ir.For(leg, ir.Member(route, "_legs"), (*stop, ir.do(ir.Key("event", node.way), *given, here, next))),
+        ir.do(_Ways._arrive, way, outer),
+    )
+
+
 def _for_subject(scope: Scope, subject: ex.Expression, act: Callable[[ir.Expression], ir.Body]) -> ir.Body:
-    """Acts on each piece of a set, or on one piece if it is there."""
+    """Acts on each of a set, or on one if it is there."""
     code = lower(scope, subject)
     if isinstance(subject.type, ty.Several):
-        each = ir.Local(ty.kinds_in(subject.type)[0], subject.type.item)
+        item = subject.type.item
+        each = ir.Local(item.noun if isinstance(item, ty.Site) else ty.kinds_in(item)[0], item)
         return (ir.For(each, code.value, act(each)),)
     if logic.is_path(code.value):
         return logic.when(code.is_there, *act(code.value))
@@ -116,7 +139,14 @@ def change(scope: Scope, node: st.Change, cause: str | None = None) -> ir.Body:
         subject, operand = once(node.subject, "pieces"), once(node.value, "given")
         duration = node.duration and evolve(node.duration, count=once(node.duration.count, "given"))
         node = st.Change(subject, node.attribute, node.operation, operand, duration)
-    return (*before, *_for_subject(scope, node.subject, lambda piece: _write(scope, node, piece, cause)))
+
+    def write(subject: ir.Expression) -> ir.Body:
+        if not isinstance(ty.single(node.subject.type), ty.Site):
+            return _write(scope, node, subject, cause)
+        site = ir.Local("site", "any")
+        return ir.Assign(site, ir.call(_Maps._site, subject)), *_write(scope, node, site, cause)
+
+    return (*before, *_for_subject(scope, node.subject, write))
 
 
 def _stored(scope: Scope, attribute: ex.Attribute, expression: ex.Expression) -> ir.Expression:

@@ -135,13 +135,15 @@ def _key_type(type: ty.Type) -> ir.Type:
 def _find_heading(scope: Scope, axis: Axis, place: ir.Local, keys: tuple[ir.Local, ...]) -> ir.Body:
     """Sets `place` to the position of the key's heading."""
     type, rest = axis.key.type, None if axis.headings[-1].test else len(axis.headings) - 1
-    if isinstance(type, ty.Enumeration):
-        labels = ((label, index) for index, heading in enumerate(axis.headings) for label in heading.labels)
-        places = {label.value: index for label, index in labels if isinstance(label, ex.Constant)}
-        if rest is not None or places.keys() >= set(type.members):
-            pairs = tuple((member, places.get(member, rest or 0)) for member in type.members)
-            lookup = ir.Lookup(f"{place.name}s of {scope.rule}", pairs)
-            return (ir.Assign(place, ir.Index(lookup, *scope.arguments([axis.key]))),)
+    labels = ((label, index) for index, heading in enumerate(axis.headings) for label in heading.labels)
+    places = {label.value: index for label, index in labels if isinstance(label, ex.Constant)}
+    if isinstance(type, ty.Space):
+        lookup = ir.Lookup(f"{place.name}s of {scope.rule}", tuple((str(label), at) for label, at in places.items()))
+        return (ir.Assign(place, ir.method(lookup, dict.get, *scope.arguments([axis.key]), ir.Const(rest or 0))),)
+    if isinstance(type, ty.Enumeration) and (rest is not None or places.keys() >= set(type.members)):
+        pairs = tuple((member, places.get(member, rest or 0)) for member in type.members)
+        lookup = ir.Lookup(f"{place.name}s of {scope.rule}", pairs)
+        return (ir.Assign(place, ir.Index(lookup, *scope.arguments([axis.key]))),)
     branches: list[tuple[ir.Expression, ir.Body]] = [
         (value(scope, heading.test), (ir.Assign(place, ir.Const(index)),))
         for index, heading in enumerate(axis.headings)

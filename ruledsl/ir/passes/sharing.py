@@ -19,7 +19,7 @@ from ruledsl.ir.traversal import reads, rewrite
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Kinds
 
-CASES = ("ban", "duty", "when", "adjustment")  # the roles of the functions that say whether a case holds
+CASES = ("ban", "stop", "duty", "when", "adjustment")  # the roles of the functions that say whether a case holds
 
 
 def share_cases(functions: Sequence[ir.Function], kinds: Kinds) -> list[ir.Function]:
