@@ -109,7 +109,7 @@ def _action(symbols: Symbols, name: str, action: ir.Action) -> Code:
 
 
 def _way(symbols: Symbols, way: Event) -> Code:
-    roles = {"steps": True, "refusals": way.bans, "stops": way.stops}
+    roles = {"steps": True, "step": True, "refusals": way.bans, "stops": way.stops}
     methods = [symbols.name(ir.Key(role, way.name)) if is_there else "" for role, is_there in roles.items()]
     return call("_Way", *map(string, (*methods, symbols.name(ir.Key("value", cost_of(way.name))), cost_of(way.name))))
 

@@ -29,7 +29,7 @@ class _Keeping(_PlainInterface):
         super().__init__(seed, history=history)
         self._kept: dict[tuple[str, ...], dict[object, Any]] = {}
 
-    def _keep(self, reads: tuple[str, ...], key: object, work_out: Callable[[], _T]) -> _T:
+    def _recall(self, reads: tuple[str, ...], key: object, work_out: Callable[[], _T]) -> _T:
         """`reads` has the attributes that the result depends on, and `key` all else that it does."""
         if (kept := self._kept.get(reads)) and key in kept:
             found: _T = kept[key]

@@ -111,10 +111,11 @@ class _Routes(_Domain[_Route]):
 
 
 class _Way(NamedTuple):
-    """The methods that give its `_Steps` in this position, and for one step the refusals, the rules that end a route
-    with it, and its cost. `costs` names that value."""
+    """The methods that give its `_Steps` in this position, and for one step a `_Step`, the refusals, the rules that
+    end a route with it, and its cost. `costs` names that value."""
 
     steps: str
+    step: str
     refusals: str
     stops: str
     cost: str
@@ -125,7 +126,9 @@ class _Ways(_Keeping):
     _WAYS: ClassVar[dict[str, _Way]]
 
     def _steps_by(self, way: str, arguments: Sequence[object]) -> _Steps:
-        steps: _Steps = getattr(self, self._WAYS[way].steps)(*arguments)
+        own = self._WAYS[way]
+        steps: _Steps = getattr(self, own.steps)(*arguments)
+        steps.step = partial(getattr(self, own.step), *arguments)
         return steps
 
     def _search(self, way: str, start: str, budget: Number | None, arguments: Sequence[object]) -> _Search:
@@ -179,7 +182,9 @@ class _Ways(_Keeping):
                 return None
 
         if end not in (search := self._search(way, start, budget, arguments)).costs:
-            search, _ = self._quietly(partial(_Search, _Steps(search.steps.graph, freely), start, None, end))
+            steps = _Steps(search.steps.graph)
+            steps.step = freely
+            search, _ = self._quietly(partial(_Search, steps, start, None, end))
         return [leg.next for leg in search.legs(end)] if end in search.costs else []
 
     def _walk(

@@ -48,10 +48,11 @@ class _Steps:
     kept from other positions, and hold for all steps but those `leaving` or `entering` some spaces.
     """
 
+    step: Callable[[str, str], _Step]  # for the mover of the moment, since an earlier one may no longer be like it
+
     def __init__(
         self,
         graph: _Graph,
-        step: Callable[[str, str], _Step],
         rows: _Rows | None = None,
         *,
         closed: _Set[str] = _NONE,
@@ -59,7 +60,7 @@ class _Steps:
         leaving: _Set[str] = _NONE,
         entering: _Set[str] = _NONE,
     ) -> None:
-        self.graph, self.step, self.closed, self.stops = graph, step, closed, stops
+        self.graph, self.closed, self.stops = graph, closed, stops
         self.usual, self.own, self.ends = rows or _new_rows(), _new_rows(), (leaving, entering)
         self.unusual: dict[bool, set[str]] = {}
         self.searches: dict[object, _Search] = {}

@@ -133,9 +133,9 @@ class Dependence:
                 self.is_open |= "past" in reads
                 self.keys.update({ir.Member(ir.GAME, "winners"): None} if "winners" in reads else {})
 
-    def kept(self, name: str | int, value: ir.Expression, *, is_own: bool = False) -> ir.Call:
-        """`value`, worked out only if it has not been. If it `is_own`, it refers to the game, so no copy shares it."""
+    def kept(self, name: str | int, work_out: ir.Lambda | ir.Reference, *, is_own: bool = False) -> ir.Call:
+        """The result, worked out only if it has not been. If it `is_own`, no copy of the game shares it."""
         reads: list[ir.Expression] = [ir.Symbol("slot", each) for each in sorted(self.reads)]
         reads += [ir.Const(_PIECES)] * (self.is_fleeting or is_own)
         key = ir.tuple_of(ir.Const(name), *self.keys) if self.keys else ir.Const(name)
-        return ir.call(_Keeping._keep, ir.tuple_of(*reads), key, ir.Lambda(value))
+        return ir.call(_Keeping._recall, ir.tuple_of(*reads), key, work_out)

@@ -37,6 +37,8 @@ def happening(scope: Scope, event: Event) -> ir.Body:
 
 def event_functions(outer: Scope, event: Event) -> Iterator[ir.Function]:
     name = event.name
+    if event.is_way and not any(isinstance(e, st.Follow) and e.way == name for e in outer.effects.statements):
+        return
     if event.advances or not event.is_action:  # no rule raises any other action
         scope, parameters = outer.enter(name, variables_of(event.parameters))
         idle = logic.when(ir.Compare(parameters[1], "<", ir.Const(1)), ir.Exit("return")) if event.advances else ()

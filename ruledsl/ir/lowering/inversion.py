@@ -24,6 +24,12 @@ from ruledsl.runtime.store import _Store
 _NOTHING = ir.Const(())
 
 
+def union(parts: Sequence[ir.Expression]) -> ir.Expression:
+    """A new set of the spaces in any of `parts`."""
+    is_set = len(parts) == 1 and isinstance(parts[0], ir.Call) and parts[0].function in (_union, _without)
+    return parts[0] if is_set else ir.call(_union, ir.tuple_of(*parts))
+
+
 @frozen
 class Spaces:
     """`code` gives every space that passes. Unless it `is_exact`, it may give others too."""
@@ -128,8 +134,7 @@ class Inverter:
             case ex.Logic(operator="or"):
                 every = [self.spaces(scope, each, test.space) for each in node.operands]
                 if len(found := [each for each in every if each]) == len(every):
-                    union = ir.call(_union, ir.tuple_of(*(each.code for each in found)))
-                    return Spaces(union, all(each.is_exact for each in found))
+                    return Spaces(union([each.code for each in found]), all(each.is_exact for each in found))
             case ex.Quantified(quantifier="some", query=ex.Query(variable=ex.Variable(type=ty.Piece()), rank=None)):
                 return self._of_pieces(
                     test, evolve(node.query, condition=ex.joined("and", node.query.condition, node.test))

@@ -11,12 +11,11 @@ from attrs import evolve
 from ruledsl.ir import nodes as ir
 from ruledsl.ir.lowering import queries
 from ruledsl.ir.lowering.dependence import Dependence, free_names, is_known
-from ruledsl.ir.lowering.inversion import Inverter
+from ruledsl.ir.lowering.inversion import Inverter, union
 from ruledsl.ir.lowering.scope import Lower, Scope
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.walk import rewritten
-from ruledsl.runtime.keeping import _union
 from ruledsl.runtime.routes import _Ways
 
 
@@ -36,11 +35,11 @@ def leads_anywhere(lower: Lower, scope: Scope, node: ex.Quantified) -> ir.Expres
     if whole.is_open:
         return None
     if (found := Inverter(lower).spaces(scope, test, goal.name) if test else None) and found.is_exact:
-        goals: ir.Expression = ir.call(_union, ir.tuple_of(found.code))
+        goals: ir.Expression = union([found.code])
     else:
         goals = queries.select(lower, scope, ex.Query(ty.Several(goal.type), goal, None, test))
     number, budget = scope.effects.number_of, lower(scope, routes.budget) if routes.budget else ir.NONE
-    goals = goals if of_goals.is_fleeting else of_goals.kept(number((test,)), goals)
+    goals = goals if of_goals.is_fleeting else of_goals.kept(number((test,)), ir.Lambda(goals))
     origins = ir.call(_Ways._origins, ir.Const(routes.way), goals, budget, *(lower(scope, e) for e in routes.arguments))
-    kept = whole.kept(number((routes.way, routes.arguments, routes.budget, test)), origins)
+    kept = whole.kept(number((routes.way, routes.arguments, routes.budget, test)), ir.Lambda(origins))
     return ir.Compare(lower(scope, routes.start), "in", kept)

@@ -10,7 +10,6 @@ For a search, each ban and stop is put where it costs least:
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 from attrs import Factory, define
 
@@ -20,13 +19,12 @@ from ruledsl.ir.lowering.actions import bans, refusals_function
 from ruledsl.ir.lowering.cases import Cases, condition_of
 from ruledsl.ir.lowering.dependence import Dependence
 from ruledsl.ir.lowering.expressions import value
-from ruledsl.ir.lowering.inversion import Inverter
+from ruledsl.ir.lowering.inversion import Inverter, union
 from ruledsl.ir.lowering.scope import Scope, variables_of
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.cases import Case, Forbid, Stop
 from ruledsl.model.ruleset import Event
-from ruledsl.runtime.keeping import _union
 from ruledsl.runtime.searching import _new_rows, _Steps
 from ruledsl.syntax.vocabulary import cost_of
 
@@ -45,12 +43,13 @@ def way_functions(outer: Scope, way: Event) -> Iterator[ir.Function]:
     for case in cost.cases:
         plan.weigh(case.condition, case.outcome)
 
-    step = ir.call(partial, ir.Reference(ir.Key("step", name)), *movers)
     sets = {"closed": closed, "stops": stopping_spaces, **({} if plan.is_everywhere else plan.unusual)}
-    keywords = {key: ir.call(_union, ir.tuple_of(*parts)) for key, parts in sets.items() if parts}
-    rows = [] if plan.is_everywhere else [plan.lasting.kept(f"rows of {name}", ir.call(_new_rows))]
+    keywords = {key: union(parts) for key, parts in sets.items() if parts}
+    rows = [] if plan.is_everywhere else [plan.lasting.kept(f"rows of {name}", ir.Reference(_new_rows))]
     whole = Dependence(value).add(scope, *scope.effects.rules_of(way))
-    body = (ir.Exit("return", whole.kept(name, ir.call(_Steps, scope.graph, step, *rows, **keywords), is_own=True)),)
+    body = (
+        ir.Exit("return", whole.kept(name, ir.Lambda(ir.call(_Steps, scope.graph, *rows, **keywords)), is_own=True)),
+    )
     yield ir.Function(ir.Key("steps", name), f"steps of {name}", name, movers, "steps", body, quotes_rule=True)
     yield _step_function(outer, way, (bans(outer, way), banning), (stops, stopping))
     if way.bans:
