@@ -98,9 +98,9 @@ class _Probes(_PlainInterface):
         for piece in self._read_pieces({"pieces": records}):
             self._enter(piece)
 
-    def suppose(self, id: str, attribute: str, value: object) -> None:
-        """Sets an attribute as a rule would."""
-        piece = self.piece(id)
+    def suppose(self, id: str, attribute: str, value: object, sort: str = "piece") -> None:
+        """Sets an attribute of a piece, or of a `place`, as a rule would."""
+        piece = self._holder({sort: id}, "")
         (field,) = (field for field in piece._fields.values() if field.name == attribute)
         self._transact({}, self._change, [(piece, field.slot, "set", field.domain.take(value, attribute, self), "")])
 

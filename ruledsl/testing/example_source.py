@@ -57,6 +57,8 @@ class StepWriter:
             case ck.Place():
                 settings = ", ".join(f"{attribute.name} = {self.value(value)}" for attribute, value in step.settings)
                 return f"given {self.names[step.piece]}: {step.kind}" + (f" with {settings}" if settings else "")
+            case ck.EditTerrain():
+                return f"given {self.value(step.site)}'s {step.attribute.name} = {self.value(step.value)}"
             case ck.SetClock():
                 return f"given turn {step.value}" if step.part == "turn" else f"given {step.value}"
             case ck.Suppose():

@@ -26,6 +26,7 @@ _STEPS_PER_ITEM = 50  # for each step of a result that is written out, and each 
 
 def run_example(harness: Harness, example: ck.Example, fired: set[str] | None = None) -> Run:
     """Adds to `fired` the rules that take part."""
+    harness = harness.on(example.map)
     referee = Referee(harness, harness.new_game(), set() if fired is None else fired)
     run = _run(Player(referee), example)
     referee.fired |= referee.game.consulted_rules()
@@ -34,6 +35,7 @@ def run_example(harness: Harness, example: ck.Example, fired: set[str] | None = 
 
 def positions_in(harness: Harness, example: ck.Example) -> tuple[list[Plain], Run]:
     """The saved game before each action that changes it, and at the end."""
+    harness = harness.on(example.map)
     game, positions = harness.new_game(), list[Plain]()
     run = _run(Player(Referee(harness, game), lambda *_: positions.append(game.to_dict())), example)
     return [position for position, _ in groupby([*positions, game.to_dict()])], run
@@ -65,7 +67,7 @@ class Player:
     before_each: Callable[[Game, ck.Do], None] | None = None
     played: list[Played] = Factory(list)
     position: int = 0
-    _pieces: dict[str, Any] = Factory(dict)
+    _pieces: dict[str, Any] = Factory(lambda self: dict(self.referee.game.pieces), takes_self=True)
     _given_facts: list[ck.Suppose] = Factory(list)
     _is_checked: bool = False
     _steps: StepCounter = Factory(lambda: StepCounter(limits.EXAMPLE_STEPS))
@@ -94,13 +96,15 @@ class Player:
 
     def _step(self, step: ck.Step, later: Sequence[ck.Step]) -> None:
         game = self.referee.game
-        self._is_checked &= not isinstance(step, ck.Place | ck.Edit | ck.SetClock)
+        self._is_checked &= not isinstance(step, ck.Place | ck.Edit | ck.EditTerrain | ck.SetClock)
         match step:
             case ck.Place():
                 if step.piece not in self._pieces:
                     self._place([step, *takewhile(lambda each: isinstance(each, ck.Place), later)])
             case ck.Edit():
                 game.suppose(step.piece, step.attribute.name, self._plain(step.value))
+            case ck.EditTerrain():
+                game.suppose(step.site.value, step.attribute.name, self._plain(step.value), "place")
             case ck.SetClock():
                 game.set_clock(step.part, step.value)
             case ck.Suppose():

@@ -85,7 +85,7 @@ class Search:
 
         for example in harness.ruleset.examples:
             if any(isinstance(step, ck.Do) and step.action == name for step in example.steps):
-                Player(Referee(harness, harness.new_game()), from_example).play(example.steps)
+                Player(Referee(harness, harness.on(example.map).new_game()), from_example).play(example.steps)
 
     def vary(self, games: int) -> None:
         """Mutates the openings, in proportion to `games`: first with fair dice, and then with loaded ones."""

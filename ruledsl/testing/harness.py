@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from types import ModuleType
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ruledsl.ir.lowering.scope import variables_of
 from ruledsl.ir.program import Probe, Program, lower
@@ -47,10 +47,14 @@ class Harness:
     checks: tuple[Check, ...]
     expectations: Mapping[ck.Expect, str]
     examples_only: bool = False  # it only plays a book's examples, and skips the resolver's own invariants
+    map: str | None = None  # the title of the one that its games are on, if not the first
+
+    def on(self, map: str | None) -> Harness:
+        return evolve(self, map=map)
 
     def new_game(self) -> Game:
-        """An empty game, with the same dice every time."""
-        return self.module._TestGame(seed=0)
+        """A game with only the map's own pieces, and the same dice every time."""
+        return self.module._TestGame(seed=0, **({"map": self.map} if self.map else {}))
 
     def broken(self, game: Game) -> list[Check]:
         """The invariants that `game` violates."""
