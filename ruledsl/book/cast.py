@@ -15,7 +15,7 @@ from ruledsl.model import types as ty
 from ruledsl.prose import words
 from ruledsl.prose.draft import Entity, Noun
 from ruledsl.prose.scope import Scope
-from ruledsl.testing.runs import Run
+from ruledsl.testing.runs import Plain, Run
 
 
 @frozen
@@ -27,6 +27,20 @@ class Cast:
 
     def attribute(self, piece: str, name: str) -> ex.Attribute | None:
         return self.scope.ruleset.kinds[self.kinds[piece]].attribute(name) if piece in self.kinds else None
+
+    def changed(self, step: Plain) -> ex.Attribute | None:
+        """The attribute of a piece, a space or an edge that a change or an effect is about."""
+        if "piece" in step:
+            return self.attribute(step["piece"], step["attribute"])
+        return self.scope.ruleset.terrain[self._site(step["place"]).noun].attribute(step["attribute"])
+
+    def owner(self, step: Plain) -> Noun:
+        return self.named(step["piece"]) if "piece" in step else self.noun(self._site(step["place"]), step["place"])
+
+    def _site(self, label: str) -> ty.Site:
+        board = self.scope.ruleset.board
+        assert board
+        return board.edge if "/" in label else board.space
 
     def noun(self, type: ty.Type, datum: Any) -> Noun:
         return self.scope.noun(constant(type, datum))
@@ -40,7 +54,8 @@ class Cast:
 
 
 def cast(scope: Scope, run: Run) -> Cast:
-    kinds = dict(_pieces(run))
+    map = scope.ruleset.map(run.example.map)
+    kinds = {each.piece: each.kind for each in (map.pieces if map else ())} | dict(_pieces(run))
     for piece, kind in kinds.items():
         scope = scope.bind(piece, _thing(piece, kind))
     return Cast(scope, kinds)
@@ -72,6 +87,12 @@ def _value(type: ty.Type, datum: Any) -> ex.Datum:
         return None
     if isinstance(type, ty.Number | ty.Distance):
         return ty.exact(Fraction(str(datum).split()[0]))
+    if isinstance(type, ty.Shape):
+        corners = tuple(_value(ty.Point(), each) for each in datum.get("corners") or [datum["centre"]])
+        return corners, _value(ty.A_LENGTH, datum.get("radius", 0))
+    if isinstance(type, ty.Base | ty.Route):
+        items = datum if isinstance(datum, list | tuple) else [datum]
+        return tuple(_value(ty.A_LENGTH if type == ty.Base() else ty.Space(), each) for each in items)
     if isinstance(datum, list | tuple):
         return tuple(_value(type.item if isinstance(type, ty.Several) else ty.A_LENGTH, each) for each in datum)
     assert isinstance(datum, int | str)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
+from ruledsl.book.board_conventions import board_conventions, compass
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
@@ -25,7 +26,8 @@ def conventions(scope: Scope) -> tuple[Block, ...]:
     ruleset, voice = scope.ruleset, scope.voice
     declared = (ruleset.events, ruleset.values, ruleset.tables, ruleset.tracks)
     nodes = list(walk([list(each.values()) for each in declared]))
-    found = (point for topic in (_precedence, _pieces, _numbers, _play) for point in topic(voice, ruleset, nodes))
+    topics = (_precedence, _pieces, _numbers, board_conventions, _play)
+    found = (point for topic in topics for point in topic(voice, ruleset, nodes))
     items = tuple((Paragraph(((Strong(title),), *filter(None, text))),) for title, *text in found)
     return (Items(items),) if items else ()
 
@@ -90,11 +92,11 @@ def _pieces(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_Co
                 "goes below 0, unless its range says so.",
             ),
         ]
-    if any(type.wraps for _, type in ranges) or any(
-        isinstance(n, ex.Apply) and n.function == "angle between" for n in nodes
-    ):
+    has_angles = any(isinstance(n, ex.Apply) and n.function == "angle between" for n in nodes)
+    if (points := compass(voice, ruleset, nodes)) or has_angles or any(type.wraps for _, type in ranges):
         yield [
             voice.stock("on directions", "Directions."),
+            *points,
             voice.stock(
                 "directions wrap",
                 "A direction comes round again at 360°. The angle between two is taken the shorter way.",
@@ -157,7 +159,7 @@ def _numbers(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_C
             voice.stock("fractions stay", "Keep fractions unless a rule says to round."),
             voice.stock("halves go up", "In rounding to the nearest, a half goes up.") if "nearest" in rounds else (),
         ]
-    if any(isinstance(node, ex.Apply) and node.function == "distance" for node in nodes):
+    if any(isinstance(node, ex.Apply) and node.function in ("distance", "gap") for node in nodes):
         yield [
             voice.stock("on distances", "Distances."),
             voice.stock("distances include", "Something that is exactly at a given distance is within it."),
@@ -177,7 +179,8 @@ def _numbers(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_C
                 "Where a rule picks out the highest, lowest, nearest or farthest, it means all that tie.",
             ),
         ]
-    if any(isinstance(each.type, ty.Point) for kind in ruleset.kinds for each in kind.attributes) and ruleset.examples:
+    has_points = any(isinstance(each.type, ty.Point) for each in ruleset.attributes)
+    if has_points and ruleset.examples and not ruleset.tabletop:  # a table's own entry says how points are given
         yield [
             voice.stock("on positions", "Positions."),
             voice.stock(

@@ -1,8 +1,9 @@
-"""Describes, for an example, the changes that an action makes to pieces and how long they last."""
+"""Describes, for an example, the changes that an action makes to pieces and terrain, and how long they last."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import permutations
 
 from attrs import evolve
 
@@ -27,7 +28,7 @@ def describe_changes(cast: Cast, steps: list[Plain]) -> Iterator[Line]:
         yield Line(("temporary changes end" if steps[1:] else "a temporary change ends", PronounBarrier()))
     sentences: list[list[Clause]] = []
     for step, found in zip(steps, clauses, strict=True):
-        attribute = cast.attribute(step["piece"], step["attribute"])
+        attribute = cast.changed(step)
         if not sentences or len(sentences[-1]) == _MAX_CHANGES or (attribute and attribute.is_counter):
             sentences.append([])
         sentences[-1].append(found)
@@ -37,7 +38,7 @@ def describe_changes(cast: Cast, steps: list[Plain]) -> Iterator[Line]:
 
 
 def _change(cast: Cast, step: Plain) -> Clause:
-    scope, piece, attribute = cast.scope, cast.named(step["piece"]), cast.attribute(step["piece"], step["attribute"])
+    scope, piece, attribute = cast.scope, cast.owner(step), cast.changed(step)
     assert attribute
     old, new = constant(attribute.type, step["from"]), constant(attribute.type, step["to"])
     before, after = number_of(old), number_of(new)
@@ -56,6 +57,8 @@ def _change(cast: Cast, step: Plain) -> Clause:
         is_direction = isinstance(attribute.type, ty.Number) and attribute.type.wraps
         verb = "changes" if is_direction else "rises" if after > before else "falls"
         found = clause(attributes.noun(scope, piece, attribute), verb, "from {} to {}", start, scope.noun(new))
+    elif "place" in step and isinstance(attribute.type, ty.Several) and (found_change := _gain_or_loss(old, new)):
+        found = changes.membership(scope, piece, attribute, found_change[0], gains=found_change[1])
     else:
         found = changes.becoming(scope, piece, attribute, new)
     if until := step.get("until"):
@@ -65,6 +68,13 @@ def _change(cast: Cast, step: Plain) -> Clause:
             clock = {"turn": until["turn"]}
         return evolve(found.extended(say(" until the end of {}", moment(scope, clock))), inner="for")
     return found
+
+
+def _gain_or_loss(old: ex.Constant, new: ex.Constant) -> tuple[ex.Constant, bool] | None:
+    """The members that a set has only gained, or only lost, and whether it is a gain."""
+    assert isinstance(old.value, tuple) and isinstance(new.value, tuple)
+    gained, lost = (tuple(e for e in one if e not in other) for one, other in permutations((new.value, old.value)))
+    return (ex.Constant(new.type, gained or lost), bool(gained)) if bool(gained) != bool(lost) else None
 
 
 def moment(scope: Scope, clock: Plain) -> Draft:

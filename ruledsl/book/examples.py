@@ -15,7 +15,7 @@ from ruledsl.english import with_article
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.model.walk import walk
+from ruledsl.model.walk import find, walk
 from ruledsl.prose import amounts, attributes, comparisons, words
 from ruledsl.prose.clauses import chained, clause, stated
 from ruledsl.prose.draft import Draft, Line, Noun, Sentences, joined, prefixed, say, series
@@ -24,7 +24,7 @@ from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Block, Emphasis, Numeral
 from ruledsl.testing.runs import Plain, Played, Run
 
-_SETUP = ck.Place | ck.Edit | ck.SetClock
+_SETUP = ck.Place | ck.Edit | ck.EditTerrain | ck.SetClock
 # With this many actions that change one number, the example is shown as a table of its running total.
 _MIN_TABLE_ROWS = 5
 
@@ -35,6 +35,8 @@ def tell(scope: Scope, run: Run, earlier: Sequence[Run]) -> tuple[Block, ...]:
     if base := base_example(run, earlier):
         played = played[len(base.played) :]
         lines = [Line(say("this follows on from the example {}", Emphasis((base.example.title,))))]
+    elif run.example.map and scope.ruleset.maps[1:]:
+        lines = [Line(say("this is played on the map {}", Emphasis((run.example.map,))))]
     paragraphs: list[list[Line]] = []
     # A fact is described when an action asks for it.
     shown = (each for each in _without_repeats(played, scope.ruleset.tables) if not isinstance(each.step, ck.Suppose))
@@ -78,8 +80,9 @@ def _describe_setup(scope: Scope, steps: list[Played]) -> list[Line]:
     pieces = [_describe_piece(scope, each) for each in placed]
     clock = {step.part: step.value for each in steps if isinstance(step := each.step, ck.SetClock)}
     lines = [Line(say("it is {}", moment(scope, clock)))] if clock else []
-    for step in (each.step for each in steps if isinstance(each.step, ck.Edit)):
-        found = comparisons.state(scope, scope.names[step.piece], step.attribute, step.value)
+    for step in (each.step for each in steps if isinstance(each.step, ck.Edit | ck.EditTerrain)):
+        owner = scope.names[step.piece] if isinstance(step, ck.Edit) else scope.noun(step.site)
+        found = comparisons.state(scope, owner, step.attribute, step.value)
         lines.append(Line(say("suppose that {}", found.words)))
     listing = Line(("these pieces are in play",), tuple(map(tuple, pieces)))
     placing = [listing] if len(pieces) > 2 else [line for piece in pieces for line in piece]
@@ -136,7 +139,7 @@ def _describe_play(pieces: Cast, steps: list[Played]) -> list[list[Line]]:
             for result in each.results:
                 consulted = (step for step in result["steps"] if step["step"] == "value")
                 changed |= {(str(arg), step["value"]) for step in consulted for arg in step["args"].values()}
-                changed |= {(effect["piece"], effect["attribute"]) for effect in result["effects"]}
+                changed |= set(map(outcomes.changed_key, result["effects"]))
                 lines = [*outcomes.describe_action(pieces, each.step, result), *outcomes.outcome(pieces, result, key)]
                 actions.append((result, lines))
     if not key:
@@ -149,7 +152,8 @@ def _expectations(scope: Scope, condition: ex.Expression | None, changed: set[ou
 
     def is_shown(test: ex.Expression) -> bool:
         reads = [_key_read(node) for node in walk(test) if isinstance(node, ex.Read | ex.Consult | ex.Query | ex.Apply)]
-        return bool(reads) and all(each in changed for each in reads)
+        # A change of place does not show whether that is in a region.
+        return bool(reads) and not find(test, ex.Landmark) and all(each in changed for each in reads)
 
     if remaining := ex.joined("and", *(each for each in ex.parts("and", condition) if not is_shown(each))):
         yield prefixed(("at this point ",), stated(scope.test(remaining)))
@@ -158,6 +162,8 @@ def _expectations(scope: Scope, condition: ex.Expression | None, changed: set[ou
 def _key_read(node: ex.Expression) -> outcomes.AttributeKey | None:
     if isinstance(node, ex.Read) and isinstance(node.subject, ex.Variable):
         return node.subject.name, node.attribute.name
+    if isinstance(node, ex.Read) and isinstance(node.subject, ex.Constant) and isinstance(node.subject.type, ty.Site):
+        return str(node.subject.value), node.attribute.name
     if isinstance(node, ex.Consult) and len(node.arguments) == 1 and isinstance(node.arguments[0], ex.Variable):
         return node.arguments[0].name, node.name
     return None
@@ -166,7 +172,7 @@ def _key_read(node: ex.Expression) -> outcomes.AttributeKey | None:
 def _running_total_key(pieces: Cast, results: list[Plain]) -> outcomes.AttributeKey | None:
     counts: Counter[outcomes.AttributeKey] = Counter()
     for result in (each for each in results if each["status"] == "done"):
-        for piece, name in dict.fromkeys((effect["piece"], effect["attribute"]) for effect in result["effects"]):
+        for piece, name in dict.fromkeys(map(outcomes.changed_key, result["effects"])):
             attribute = pieces.attribute(piece, name)
             counts[piece, name] += bool(attribute and isinstance(attribute.type, ty.Number))
     return next((key for key, count in counts.most_common(1) if count >= _MIN_TABLE_ROWS), None)
@@ -178,7 +184,7 @@ def _running_totals(pieces: Cast, key: outcomes.AttributeKey, actions: list[tupl
 
     def changes(result: Plain) -> list[Plain]:
         effects = result["effects"] if result["status"] == "done" else ()
-        return [effect for effect in effects if (effect["piece"], effect["attribute"]) == key]
+        return [effect for effect in effects if outcomes.changed_key(effect) == key]
 
     total = start = next(effect for result, _ in actions for effect in changes(result))["from"]
     rows: list[tuple[Draft, ...]] = [(("step",), ("what happens",), (attribute.name,))]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import groupby
 
-from ruledsl.book import effects, questions
+from ruledsl.book import effects, journeys, questions
 from ruledsl.book.cast import Cast, constant
 from ruledsl.model import examples as ck
 from ruledsl.model import types as ty
@@ -17,8 +17,12 @@ from ruledsl.prose.editing import edit_phrase
 from ruledsl.prose.text import plain, whole
 from ruledsl.testing.runs import Plain
 
-# A piece's id and the name of one of its attributes.
+# A piece's id, or the label of a space or an edge, and the name of one of its attributes.
 AttributeKey = tuple[str, str]
+
+
+def changed_key(change: Plain) -> AttributeKey:
+    return change.get("piece") or change["place"], change["attribute"]
 
 
 def describe_action(cast: Cast, step: ck.Do, result: Plain) -> list[Line]:
@@ -49,6 +53,8 @@ def _describe_refusal(cast: Cast, attempt: Draft, action: str, reasons: Sequence
     involved = dict.fromkeys(str(each) for reason in reasons for each in reason.get("about") or ())
     if pieces := [cast.named(each) for each in involved if each in cast.kinds]:
         lines.append(Line(say("this concerns {}", series(pieces))))
+    elif rules and len(involved) == 2:
+        lines.append(Line(say("this concerns the step from {} to {}", *involved)))
     return [*lines, *terms]
 
 
@@ -57,7 +63,9 @@ def outcome(cast: Cast, result: Plain, hidden: AttributeKey | None = None) -> li
     if result["status"] == "refused":
         return []
     lines: list[Line] = []
-    for key, run in groupby(_relevant_steps(cast, result["steps"], hidden), _sentence_key):
+    for key, run in groupby(
+        _relevant_steps(cast, list(journeys.without_quiet_steps(cast, result["steps"])), hidden), _sentence_key
+    ):
         similar = list(run)
         if key[0] == "change":
             lines += effects.describe_changes(cast, similar)
@@ -82,8 +90,8 @@ def _relevant_steps(cast: Cast, steps: Sequence[Plain], hidden: AttributeKey | N
     for step in steps[1:]:
         last, step_kind = kept[-1] if kept else {}, step["step"]
         if step_kind == "change":
-            subject, attribute = (step["piece"], step["attribute"]), cast.attribute(step["piece"], step["attribute"])
-            is_implied = all(each in last_event["args"].values() for each in (step["piece"], step["to"]))
+            subject, attribute = changed_key(step), cast.changed(step)
+            is_implied = all(each in last_event["args"].values() for each in (subject[0], step["to"]))
             repeats_action = last is last_event and list(last_event["args"].values()) == list(steps[0]["args"].values())
             if attribute and is_implied and attributes.is_place(attribute):
                 # The event's sentence already says where the piece goes, and may itself repeat the action's.
@@ -97,7 +105,7 @@ def _relevant_steps(cast: Cast, steps: Sequence[Plain], hidden: AttributeKey | N
                 kept.pop()
         elif step_kind == "event":
             event = cast.scope.ruleset.events[step["event"]]
-            if not (event.notes.says or event.advances):
+            if not (event.notes.says or event.advances or event.is_way):
                 continue
             last_event = step
         elif step_kind == "rule" or (step_kind in ("override", "value") and step in kept):
@@ -126,6 +134,10 @@ def _describe_step(cast: Cast, step: Plain) -> Draft | None:
                 shifts = questions.describe_shifts(cast, scope.ruleset.tables[declared.name], step["shifts"])
                 found = say("{}, {}", shifts, found)
             return (*found, Cite(tuple(step["rules"]) or (declared.name,)))
+        case "route":
+            return journeys.describe_route(cast, step)
+        case "halt":
+            return say("{}the route ends early, at {}{}", PronounBarrier(), step["at"], see)
         case "draw":
             return say("the random draw gives {}{}", cast.named(step["drawn"]), see)
         case "create":

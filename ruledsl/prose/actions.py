@@ -10,10 +10,10 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Cost, Event, Limit, Parameter
-from ruledsl.prose import amounts, attributes, events, routes, steps, sums, words
+from ruledsl.prose import amounts, attributes, events, routes, steps, sums, values, words
 from ruledsl.prose.clauses import clause
 from ruledsl.prose.draft import Draft, Line, Noun, PronounBarrier, Referent, prefixed, say, series
-from ruledsl.prose.scope import Scope, introduced
+from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Emphasis, whole
 from ruledsl.syntax.vocabulary import cost_of
 
@@ -30,17 +30,13 @@ def _way(scope: Scope, way: Event) -> list[Line]:
     cost, route = scope.ruleset.values[cost_of(way.name)], with_article(words.route_name(way.name))
     assert cost.default
     step = events.generic_clause(scope, way).words
-    lines = [Line(say("{} is a chain of steps, each into an adjacent {}", route, scope.space))]
-    if way.notes.says or events.mentioned_names(scope, way)[2:]:
-        lines.append(Line(say("in each step, {}", step)))
+    lines = [Line(say("{} is a chain of steps, in each of which {} from an adjacent one", route, step))]
+    if not (isinstance(step[-1], Referent) and step[-1].thing.is_entered) or scope.previous.words[0] in step:
+        opening = say("{} is a chain of steps, each into an adjacent {}", route, scope.space)
+        lines = [Line(opening), Line(say("in each step, {}", step))]
     if others := [each for each in _unmentioned(scope, way) if each not in way.parameters[-2:]]:
         lines.append(Line(say("the route involves {}", series([_choice(scope, way, each) for each in others]))))
-    is_adjusted = any(isinstance(case.outcome, cs.Adjust) for case in cost.cases)
-    lead = "unless a rule says otherwise, " if is_adjusted else ""
-    entered = scope.names[way.parameters[-1].name]
-    is_new = len(lines) - bool(others) == 1
-    into = say(" into {}", introduced(entered)) if is_new else ()
-    lines.append(Line(say("{}a step{} costs {}{}", lead, into, PronounBarrier(), scope.noun(cost.default))))
+    lines.append(Line(say("{}a step costs {}{}", values.proviso(cost), PronounBarrier(), scope.noun(cost.default))))
     return [*lines, steps.with_lead(scope, ("when a step is taken",), way.body)] if way.body else lines
 
 

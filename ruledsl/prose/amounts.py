@@ -93,7 +93,8 @@ def constant(scope: Scope, node: ex.Constant, conjunction: str = "and") -> Noun:
     if isinstance(type, ty.Shape | ty.Base):
         return Noun(outline(scope, ENGLISH, node))
     across, up = (constant(scope, ex.Constant(ty.A_LENGTH, part)) for part in value)
-    return Noun(say("the {} mark", across) if value[1] == 0 else say("the point {} across and {} up", across, up))
+    is_mark = value[1] == 0 and not scope.ruleset.tabletop
+    return Noun(say("the {} mark", across) if is_mark else say("the point {} across and {} up", across, up))
 
 
 def outline(scope: Scope, voice: Voice, node: ex.Constant) -> Phrase:

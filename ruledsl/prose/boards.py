@@ -147,9 +147,17 @@ def _terrain(scope: Scope, terrain: boards.Terrain) -> tuple[Block, ...]:
     if not terrain.attributes:
         return ()
     lead = (
-        [voice.stock("on edges", "One lies between each two neighbours.")] if isinstance(terrain.type, ty.Edge) else []
+        [voice.stock("on edges", "There is one between every two neighbours.")]
+        if isinstance(terrain.type, ty.Edge)
+        else []
     )
-    if any(each.reset for each in terrain.attributes):
-        lead.append(voice.stock("terrain reset", "What is reset goes back to how it started."))
     lead.append(voice.stock("terrain", "Each has the following, and starts as shown unless the map says otherwise:"))
-    return Paragraph(tuple(lead)), charts.attribute_chart(scope, terrain.attributes)
+    blocks = Paragraph(tuple(lead)), charts.attribute_chart(scope, terrain.attributes)
+    if not any(
+        mark.attribute.reset
+        for map in scope.ruleset.maps
+        for mark in map.markings
+        if mark.attribute in terrain.attributes
+    ):
+        return blocks
+    return *blocks, Paragraph((voice.stock("terrain reset", "What is reset goes back to what the map says."),))

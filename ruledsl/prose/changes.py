@@ -23,7 +23,7 @@ def subject(scope: Scope, node: ex.Expression) -> Noun:
 def change(scope: Scope, node: st.Change) -> Clause:
     owner, attribute, value = subject(scope, node.subject), node.attribute, unwrapped(node.value)
     if isinstance(attribute.type, ty.Several) and node.operation != "set":
-        found = _membership(scope, owner, attribute, value, gains=node.operation == "add")
+        found = membership(scope, owner, attribute, value, gains=node.operation == "add")
     elif moved := _moved(scope, owner, node):
         found = moved
     elif node.operation in ("add", "subtract"):
@@ -59,7 +59,7 @@ def _duration(scope: Scope, duration: st.Duration, comma: bool) -> Draft:
     return say("{}for {} {}", gap, Numeral(str(count), str(count)), periods)
 
 
-def _membership(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expression, *, gains: bool) -> Clause:
+def membership(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expression, *, gains: bool) -> Clause:
     verb = "gains" if gains else "loses"
     if not (isinstance(value, ex.Constant) and isinstance(value.value, tuple) and value.value):
         return clause(attributes.noun(scope, owner, attribute), verb, "{}", scope.noun(value))

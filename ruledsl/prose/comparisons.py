@@ -121,6 +121,10 @@ def _numbers(scope: Scope, left: ex.Expression, operator: str, right: ex.Express
     subject = scope.noun(left)
     if "," in "".join(token for token in subject.words if isinstance(token, str)):
         subject = evolve(subject, words=(*subject.words, ","))
+    match left, operator, right:
+        case ex.Apply(function="row" | "column"), "is", ex.Apply() if left.function == right.function:
+            first, second = (places.place(scope, each.arguments[0]) for each in (left, right))
+            return clause(first, "is", "in the same {} as {}", left.function, second)
     is_equation = operator == "is" and number is None
     return clause(subject, "equals" if is_equation else "is", "{}", bound)
 

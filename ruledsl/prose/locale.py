@@ -9,6 +9,7 @@ from attrs import frozen
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
+from ruledsl.model.boards import Areas
 from ruledsl.model.ruleset import Event
 from ruledsl.model.walk import walk
 from ruledsl.prose import amounts, dice, events
@@ -33,6 +34,7 @@ def locale_data(scope: Scope) -> LocaleData:
     ruleset, voice = scope.ruleset, scope.voice
     nodes = list(walk([*ruleset.with_parameters, *ruleset.tracks.values()]))
     names = [member for each in ruleset.enumerations.values() for member in each.members]
+    names += ruleset.board.labels if isinstance(ruleset.board, Areas) else ()
     terms = {name: voice.name(name) for name in (*names, *(n.name for n in nodes if isinstance(n, st.Option)))}
     for die in (node.die for node in nodes if isinstance(node, ex.Roll)):
         is_numbered = dice.is_numbered(die)
@@ -40,9 +42,12 @@ def locale_data(scope: Scope) -> LocaleData:
             voice.amount(Numeral(die.name, "1", die.name)).text if is_numbered else voice.name(die.name, "title")
         )
         terms |= {face: voice.name(face) for face in die.faces if isinstance(face, str)}
-    types = [each.type for kind in ruleset.kinds for each in kind.attributes]
+    types = [each.type for each in ruleset.attributes]
     types += [type for node in nodes if (type := getattr(node, "type", None))]
-    units = (ty.LENGTH if ty.present(each) == ty.Point() else amounts.unit_of(each) for each in map(ty.single, types))
+    units = (
+        ty.LENGTH if isinstance(each, ty.Point | ty.Shape | ty.Base) else amounts.unit_of(each)
+        for each in map(ty.single, types)
+    )
     return LocaleData(terms, {unit: _forms(scope, unit) for unit in dict.fromkeys(units) if unit})
 
 

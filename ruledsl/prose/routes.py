@@ -42,6 +42,20 @@ def affordable(scope: Scope, route: Noun, budget: ex.Expression) -> Clause:
     return clause(route, "costs", "{}", sums.bound(scope, "<=", budget))
 
 
+def spends_all(query: ex.Query, budget: ex.Expression) -> bool:
+    """Whether the routes must cost exactly their budget, which then need not be said as well."""
+    cost = ex.Apply(ty.WHOLE, "cost of route", (query.variable,))
+    tests = (
+        each for each in ex.parts("and", query.condition) if isinstance(each, ex.Compare) and each.operator == "is"
+    )
+    sides = ((unwrapped(each.left), unwrapped(each.right)) for each in tests)
+    return any(_untyped(left) == _untyped(cost) and _untyped(right) == _untyped(budget) for left, right in sides)
+
+
+def _untyped(node: ex.Expression) -> ex.Expression:
+    return evolve(unwrapped(node), type=ty.WHOLE)
+
+
 def split(query: ex.Query) -> tuple[list[ex.Expression], list[ex.Expression]]:
     """The tests that say where a route leads, and the others."""
     tests = list(ex.parts("and", query.condition))
@@ -58,7 +72,7 @@ def _end(query: ex.Query) -> ex.Apply:
 
 
 def _goal_variable(query: ex.Query) -> ex.Variable:
-    return ex.Variable(ty.Space(), f"end of {query.variable.name}", "place")
+    return ex.Variable(ty.Space(), f"end of {query.variable.name}")
 
 
 def _of_end(query: ex.Query, test: ex.Expression) -> ex.Expression:
@@ -83,7 +97,7 @@ def goal(scope: Scope, query: ex.Query, one: _One) -> Noun | None:
             rest = evolve(pieces, condition=ex.joined("and", *others))
             if rest != pieces and end not in walk(rest):
                 return one(scope, rest)
-    return one(scope, ex.Query(ty.Several(end.type), end, None, ex.joined("and", *tests)))
+    return one(scope, ex.Query(ty.Several(end.type), evolve(end, noun=scope.space), None, ex.joined("and", *tests)))
 
 
 def _is_at(scope: Scope, test: ex.Expression, pieces: ex.Query, end: ex.Variable) -> bool:

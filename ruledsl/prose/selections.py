@@ -28,7 +28,7 @@ def conditions(scope: Scope, query: ex.Query) -> list[Condition]:
     inner = evolve(entered(scope, query), focus=query.variable)
     found: list[Condition] = []
     if isinstance(source := query.source, ex.Routes):
-        if source.budget and not source.with_start:
+        if source.budget and not source.with_start and not routes.spends_all(query, source.budget):
             found.append(routes.affordable(scope, inner.noun(query.variable), source.budget))
     elif source:
         found.append(inner.test(ex.Contains(ty.YES_NO, source, query.variable)))

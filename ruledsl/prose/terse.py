@@ -32,7 +32,7 @@ def constant(scope: Scope, node: ex.Constant) -> Phrase:
     parts = [constant(scope, ex.Constant(type.item if isinstance(type, ty.Several) else ty.A_LENGTH, e)) for e in value]
     if isinstance(type, ty.Several):
         return join_phrases(parts, ", ")
-    if value[1] == 0:
+    if value[1] == 0 and not scope.ruleset.tabletop:
         return voice.stock("point on the edge", "{across} mark", across=parts[0])
     return voice.stock("point", "{across} across and {up} up", across=parts[0], up=parts[1])
 

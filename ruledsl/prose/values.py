@@ -33,8 +33,7 @@ def _proposition(scope: Scope, declared: Value | Fact) -> Clause:
 
 def value(scope: Scope, declared: Value) -> list[Line]:
     scope, default = scope.with_parameters(declared.parameters), declared.default
-    stages = {cs.STAGES[case.outcome.operator] for case in declared.cases if isinstance(case.outcome, cs.Adjust)}
-    lead = "unless a rule says otherwise, " if "base" in stages else "before modifiers, " if stages else ""
+    lead = proviso(declared)
     if default is None:
         if declared.type == ty.YES_NO:
             return [Line(say("other rules say whether {}", _proposition(scope, declared).words))]
@@ -42,9 +41,15 @@ def value(scope: Scope, declared: Value) -> list[Line]:
     lines = [prefixed(say(lead), _setting(scope, declared, default))]
     type = ty.present(declared.type)
     is_bounded = isinstance(type, ty.Number) and type != type.unbounded and (bool(type.facings) or not type.wraps)
-    if is_bounded and (stages or not isinstance(unwrapped(default), ex.Constant)):
+    if is_bounded and (lead or not isinstance(unwrapped(default), ex.Constant)):
         lines.append(Line(say("the final figure is always {}", amounts.described(scope, type))))
     return lines
+
+
+def proviso(declared: Value) -> str:
+    """What opens the sentence that gives its default, if rules adjust that."""
+    stages = {cs.STAGES[case.outcome.operator] for case in declared.cases if isinstance(case.outcome, cs.Adjust)}
+    return "unless a rule says otherwise, " if "base" in stages else "before modifiers, " if stages else ""
 
 
 def _setting(scope: Scope, declared: Value, operand: ex.Expression) -> Line:

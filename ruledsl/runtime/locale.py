@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from fractions import Fraction
 from typing import Any, ClassVar
 
 from ruledsl.runtime.domains import _Domain
 from ruledsl.runtime.explainer import _Explainer
-from ruledsl.runtime.pieces import Piece
+from ruledsl.runtime.pieces import Piece, _Named
 
 
 class _Translated(_Explainer):
@@ -17,7 +18,11 @@ class _Translated(_Explainer):
     _UNITS: ClassVar[dict[str, tuple[tuple[str, ...], str]]]
 
     def _term(self, name: object) -> str:
-        return name.id if isinstance(name, Piece) else self._TERMS.get(str(name), str(name))
+        """A piece keeps its id. An area is a term, also as one of the two that name a border."""
+        if isinstance(name, Piece) and name._key == "piece":
+            return name.id
+        text = name.id if isinstance(name, Piece) else str(name)
+        return self._TERMS.get(text) or "/".join(self._TERMS.get(part, part) for part in text.split("/"))
 
     def _show(self, domain: _Domain[Any], value: Any) -> str:
         if isinstance(value, str | Piece):
@@ -27,10 +32,17 @@ class _Translated(_Explainer):
         domain = getattr(domain, "inner", domain)
         if isinstance(value, list | tuple) and hasattr(domain, "item"):
             return ", ".join(self._show(domain.item, each) for each in value)
-        if isinstance(value, tuple):
-            across, up = (self._amount(str(each)) for each in domain.show(value)[1:-1].split(", "))
-            return self._WORDS["point"].format(across=across, up=up)
-        return self._amount(domain.show(value))
+        if isinstance(value, _Named):  # a route, which shows itself by its end
+            return super()._show(domain, value)
+        if not isinstance(value, tuple):
+            return self._amount(domain.show(value))
+        # A point, a shape or a base shows as points and lengths, with signs between them that suit any language.
+        return re.sub(r"\(([^,]+), ([^)]+)\)|[\d./]+ [a-z]+", self._measurement, domain.show(value))
+
+    def _measurement(self, found: re.Match[str]) -> str:
+        if not found[1]:
+            return self._amount(found[0])
+        return self._WORDS["point"].format(across=self._amount(found[1]), up=self._amount(found[2]))
 
     def _amount(self, text: str) -> str:
         digits, _, unit = text.partition(" ")

@@ -126,7 +126,7 @@ def _outside_influences(scope: Scope, entry: _Subject) -> Iterator[object]:
             stages = (cs.STAGES[c.outcome.operator] for c in entry.cases if isinstance(c.outcome, cs.Adjust))
             yield sorted({stage == "base" for stage in stages})
         case rs.Event(is_way=True):
-            yield any(isinstance(case.outcome, cs.Adjust) for case in ruleset.values[cost_of(entry.name)].cases)
+            yield from _outside_influences(scope, ruleset.values[cost_of(entry.name)])
         case rs.Event():
             yield from () if entry.is_action else [bool(entry.reactions)]
         case rs.Rule():
@@ -164,7 +164,8 @@ def _run_shape(scope: Scope, run: Run) -> object:
     refused = {result["steps"][0]["event"] for result in results if result["status"] == "refused"}
     terms = [encoder.encode((each.during, each.limits, each.costs)) for each in ruleset.actions if each.name in refused]
     bases = [each.title for each in ruleset.examples if each.spans == example.spans[: len(each.spans)]]
-    return [happened, wording, terms, bases, [[each.figures, each.unit] for each in encoder.figures]]
+    map = [example.map] if ruleset.maps[1:] else []
+    return [happened, wording, terms, bases, [[each.figures, each.unit] for each in encoder.figures], *map]
 
 
 def _step_names(step: ck.Step) -> list[str]:

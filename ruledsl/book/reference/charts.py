@@ -11,6 +11,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
+from ruledsl.model.boards import Terrain
 from ruledsl.model.constants import fold
 from ruledsl.model.walk import find
 from ruledsl.prose import amounts, terse
@@ -56,16 +57,22 @@ def resets(writer: Writer) -> Iterator[Chart]:
         "side's turn": voice.stock("sheet reset side", "Reset after each side's turn"),
         "turn": voice.stock("sheet reset turn", "Reset after each turn"),
     }
-    kinds = [(number, entry) for number, entry in writer.numbering.entries.items() if isinstance(entry, rs.Kind)]
+    kinds = [
+        (number, entry) for number, entry in writer.numbering.entries.items() if isinstance(entry, rs.Kind | Terrain)
+    ]
     for period, head in heads.items():
         rows: list[Row] = []
         for number, kind in kinds:
-            inherited = inherited_defaults(kind, scope.ruleset)
+            inherited = inherited_defaults(kind, scope.ruleset) if isinstance(kind, rs.Kind) else {}
             for each in kind.attributes:
                 if each.reset == period and each.default and inherited.get(each.name) != each.default:
                     name = voice.name(each.name)
                     name += f" ({voice.name(kind.name)})" if each.name in inherited else ""
-                    rows.append((capital((name,)), capital(terse.constant(scope, each.default)), link(number)))
+                    is_mapped = any(each == mark.attribute for map in scope.ruleset.maps for mark in map.markings)
+                    value = (
+                        voice.stock("as mapped", "as on the map") if is_mapped else terse.constant(scope, each.default)
+                    )
+                    rows.append((capital((name,)), capital(value), link(number)))
         if rows:
             yield Chart((head, voice.stock("sheet value", "Value"), _rule_heading(scope)), tuple(rows))
 
@@ -98,7 +105,12 @@ def numbers(writer: Writer) -> Iterator[Chart]:
         assert value.default
         amount = fold(value.default, ruleset.values)
         assert amount
-        is_distance = isinstance(value.type, ty.Number) and value.type.unit in (ty.LENGTH, ty.HEXES, ty.ANGLE)
+        is_distance = isinstance(value.type, ty.Number) and value.type.unit in (
+            ty.LENGTH,
+            scope.space,
+            ty.HEXES,
+            ty.ANGLE,
+        )
         row = capital((voice.name(value.name, "title"),)), (Strong(terse.constant(scope, amount)),)
         (distances if is_distance else others)[row] = scope.numbers[value.name]
     for measured in figures.thresholds_by_chapter(writer):

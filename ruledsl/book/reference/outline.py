@@ -14,7 +14,8 @@ from ruledsl.model import cases as cs
 from ruledsl.model import ruleset as rs
 from ruledsl.model import statements as st
 from ruledsl.model.walk import find
-from ruledsl.prose.numbering import printed_order
+from ruledsl.prose.numbering import printed_order, way_costing
+from ruledsl.syntax.vocabulary import cost_of
 from ruledsl.variants.equivalence import moments
 
 
@@ -37,6 +38,7 @@ class Outline:
     general: tuple[Topic, ...]
     turn: tuple[Topic, ...]
     actions: tuple[Topic, ...]
+    ways: tuple[Topic, ...]
     events: tuple[Topic, ...]
     others: tuple[Topic, ...]
 
@@ -45,15 +47,17 @@ def outline(ruleset: rs.Ruleset, numbers: Mapping[str, str], exceptions: Mapping
     """Declarations that the book does not print are left out here too."""
     outliner = _Outliner(ruleset, numbers, exceptions)
     values = (ruleset.values[name] for name in outliner.in_order(ruleset.values))
-    modifiers = tuple(outliner.value(each) for each in values if each.cases)
+    modifiers = tuple(outliner.value(each) for each in values if each.cases and not way_costing(each, ruleset))
     general = outliner.rules(outliner.in_order(filter(outliner.is_general, ruleset.rules)))
     clock = (case for event in moments(ruleset) for case in (*event.bans, *event.reactions))
     turn = outliner.rules(outliner.in_order(_primary_rules(clock, ruleset)))
     actions = [ruleset.events[name] for name in outliner.in_order(each.name for each in ruleset.actions)]
     actions = [each for each in actions if each.name in ruleset.places]
-    topics = tuple(map(outliner.event, actions))
+    ways = [ruleset.events[name] for name in outliner.in_order(each.name for each in ruleset.ways)]
+    topics, routes = (tuple(map(outliner.event, events)) for events in (actions, ways))
     following = [topic for event in (*actions, *ruleset.events.values()) for topic in outliner.following(event)]
-    return Outline(modifiers, general, turn, topics, tuple(following), outliner.rules(outliner.in_order(ruleset.rules)))
+    others = outliner.rules(outliner.in_order(ruleset.rules))
+    return Outline(modifiers, general, turn, topics, routes, tuple(following), others)
 
 
 def _primary_rules(cases: Iterable[cs.Case], ruleset: rs.Ruleset) -> list[str]:
@@ -94,13 +98,15 @@ class _Outliner:
         return Topic(value.name, children, consequences=_elsewhere(names, children))
 
     def event(self, event: rs.Event) -> Topic:
-        """Its reactions are listed in execution order."""
+        """Its reactions are listed in execution order, and for a way after the rules that adjust its cost."""
         self.placed.add(event.name)
-        bans = self.in_order(_primary_rules((*event.bans, *event.duties), self.ruleset))
+        bans = self.in_order(_primary_rules((*event.bans, *event.stops, *event.duties), self.ruleset))
         bans = [name for name in bans if not self.is_general(name)]
         reactions = [name for name in _primary_rules(event.reactions, self.ruleset) if name in self.numbers]
-        children = self.rules((*bans, *reactions))
-        return Topic(event.name, children, _elsewhere(bans, children), _elsewhere(reactions, children))
+        adjusting = self.ruleset.values[cost_of(event.name)].cases if event.is_way else ()
+        others = [*self.in_order(_primary_rules(adjusting, self.ruleset)), *reactions]
+        children = self.rules((*bans, *others))
+        return Topic(event.name, children, _elsewhere(bans, children), _elsewhere(others, children))
 
     def following(self, event: rs.Event) -> Iterator[Topic]:
         """The event, unless placed, and then each that it raises. One with no entry is replaced by its rules."""

@@ -44,6 +44,7 @@ def reference(writer: Writer) -> Document:
         "tables": (voice.label("sheet tables", "Tables"), tuple(sheet.tables())),
         "tracks": (voice.label("sheet tracks", "Tracks"), tuple(sheet.tracks())),
         "taking": (voice.label("sheet taking", "Taking an action"), sheet.topics(plan.actions)),
+        "routes": (voice.label("sheet routes", "Routes"), sheet.topics(plan.ways)),
         "following": (voice.label("sheet following", "What follows"), sheet.topics(plan.events)),
         "others": (voice.label("sheet others", "Other rules"), sheet.topics(plan.others)),
         "terms": (voice.label("sheet terms", "Terms"), tuple(sheet.terms())),
@@ -121,7 +122,7 @@ class _Sheet:
                     yield self._article(number)
                 case rs.Glossary(subject=ty.Die()):
                     yield self._article(number)
-                case rs.Kind() | rs.Glossary() | boards.Grid() if prose:
+                case rs.Kind() | rs.Glossary() | boards.Grid() | boards.Areas() | boards.Terrain() if prose:
                     yield Article(number, self.passages[number].title, (Paragraph(prose),))
 
     def _topic(self, topic: Topic) -> Article:
