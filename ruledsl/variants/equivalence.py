@@ -16,16 +16,19 @@ from itertools import combinations
 from typing import assert_never
 
 import attrs
-from attrs import Factory, evolve, frozen
+from attrs import Factory, evolve, field, frozen
 
 from ruledsl.model import cases as cs
+from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
+from ruledsl.model.boards import Grid, Map, Terrain, compass, graph
 from ruledsl.model.footprint import Footprints
 from ruledsl.model.nodes import Node, callee, is_node
 from ruledsl.model.walk import find, walk
+from ruledsl.syntax.vocabulary import cost_of
 
 Declared = rs.Event | rs.Value | rs.Table | rs.Fact | rs.Rule | rs.Track
 CLOCK_ACTIONS = (rs.END_PHASE, rs.END_TURN)
@@ -50,6 +53,22 @@ def secrets(ruleset: rs.Ruleset) -> list[cs.Case]:
     """The `hide` lines."""
     cases = (line.case for rule in ruleset.rules.values() for line in rule.clauses)
     return [case for case in cases if isinstance(case.outcome, cs.Hide)]
+
+
+def playable_maps(ruleset: rs.Ruleset) -> tuple[Map, ...]:
+    """A ruleset that declares no map is played on one with no title, which is its whole board."""
+    return ruleset.maps or (Map("", ruleset.board.labels if ruleset.board else ()),)
+
+
+def landmarks(ruleset: rs.Ruleset, map: Map) -> dict[str, ex.Constant]:
+    return compass(ruleset.board, ruleset.tabletop, map) | dict(map.landmarks)
+
+
+def printed(ruleset: rs.Ruleset, map: Map, attribute: ex.Attribute) -> dict[str, ex.Datum]:
+    """An attribute of the terrain at each space or edge, in the board's order, whether it is marked or the default."""
+    assert ruleset.board and attribute.default
+    sites = map.spaces if attribute.owner == ruleset.board.space.noun else graph(ruleset.board, map).edges
+    return {site: map.terrain.get(site, {}).get(attribute.name, attribute.default.value) for site in sites}
 
 
 def _may_name(kind: rs.Kind, player: ty.Type) -> list[str]:
@@ -85,7 +104,7 @@ def _choosers(node: st.Statement) -> list[ex.Expression | None]:
             return [node.chooser]
         case st.Change() | st.Raise() | st.Let() | st.If() | st.ForEach() | st.Repeat() | st.Simultaneously():
             return []
-        case st.Create() | st.Remove() | st.Win():
+        case st.Create() | st.Remove() | st.Win() | st.Follow() | st.Halt():
             return []
     assert_never(node)
 
@@ -93,23 +112,40 @@ def _choosers(node: st.Statement) -> list[ex.Expression | None]:
 @frozen
 class Digests:
     """`kinds` are those that both rulesets have pieces of, and `aliases` what to call a declaration instead of its
-    name. A `deep` form has the forms of the values and tables that it uses in place of their names."""
+    name. A `deep` form has the forms of the values and tables that it uses in place of their names. It also has
+    the rules of its ways, and what each of the `maps` says of the terrain, landmarks and pieces that it uses."""
 
     ruleset: rs.Ruleset
     kinds: frozenset[str]
     aliases: Mapping[str, str]
     deep: bool
-    _known: dict[object, str] = Factory(dict)
+    maps: Sequence[Map] = Factory(lambda self: playable_maps(self.ruleset), takes_self=True)
+    _known: dict[object, str] = field(factory=dict, init=False)
 
     @cached_property
     def _footprints(self) -> Footprints:
         return Footprints.within(self.ruleset)
 
     @cached_property
+    def _board(self) -> str:
+        board = self.ruleset.board
+        own = (board.columns, board.rows, board.first_is_shifted, board.layout) if isinstance(board, Grid) else None
+        return digest(own, [(each.spaces, sorted(each.borders)) for each in self.maps if self.deep])
+
+    @cached_property
+    def _landmarks(self) -> list[dict[str, ex.Constant]]:
+        return [landmarks(self.ruleset, each) for each in self.maps]
+
+    @cached_property
+    def _placed(self) -> list[tuple[int, ck.Place]]:
+        """Each piece that a map places, after the number of that map."""
+        return [(at, piece) for at, each in enumerate(self.maps) for piece in each.pieces if self.deep]
+
+    @cached_property
     def secrecy(self) -> str | None:
         """What decides each player's view of a position, or None if nothing is hidden. A disguise goes by the kinds
         above a piece, a choice is shown to the player that the chooser's attributes name, and the number in a created
-        piece's id is a secret if others like it can be."""
+        piece's id is a secret if others like it can be. Hidden terrain shows as the map has it."""
         if not (lines := secrets(self.ruleset)):
             return None
         kinds = self.ruleset.kinds
@@ -118,7 +154,23 @@ class Digests:
         hidden = tuple(each.piece.name for each in find(lines, cs.Hide))
         made = {each.kind for each in find([*declarations(self.ruleset).values()], st.Create)}
         numbered = sorted(name for name in made if kinds.is_a(name, hidden))
-        return digest(sorted({self._case((), case) for case in lines}), pieces, numbered)
+        terrain = {
+            self._attribute(attribute)
+            for each in find(lines, cs.Hide)
+            if isinstance(each.piece.type, ty.Site)
+            for attribute in self.ruleset.terrain[each.piece.type.noun].attributes
+            if (attribute.name in each.attributes) != each.all_but
+        }
+        return digest(sorted({self._case((), case) for case in lines}), pieces, numbered, sorted(terrain))
+
+    @property
+    def stored(self) -> list[tuple[str, ex.Attribute]]:
+        """Each attribute of the `kinds` and of the terrain, after the name of what has it."""
+        owners: list[rs.Kind | Terrain] = [
+            *map(self.ruleset.kinds.__getitem__, self.kinds),
+            *self.ruleset.terrain.values(),
+        ]
+        return [(owner.name, each) for owner in owners for each in owner.attributes]
 
     def alias(self, name: str) -> str:
         return self.aliases.get(name, name)
@@ -133,7 +185,14 @@ class Digests:
     def terms(self, action: rs.Event) -> str:
         given = action.parameters
         limits = sorted(self.within(given, limit) for limit in action.limits)
-        return digest(sorted(action.during), limits, self.within(given, action.costs), self.cases(given, action.bans))
+        cases = self.cases(given, action.bans), self.cases(given, action.stops)
+        return digest(sorted(action.during), limits, self.within(given, action.costs), cases)
+
+    def _steps(self, way: str) -> str:
+        """Which steps a route by this way may take, and at what cost."""
+        if (key := (ex.Routes, way)) not in self._known:
+            self._known[key] = digest(self.terms(self.ruleset.events[way]), self.of(self.ruleset.values[cost_of(way)]))
+        return self._known[key]
 
     def within(self, parameters: Sequence[rs.Parameter], node: object) -> str:
         numbered: _Numbered = {}
@@ -230,11 +289,19 @@ class Digests:
                 node = evolve(node, name=self.alias(node.name))
             case st.Raise():
                 node = evolve(node, event=self.alias(node.event))
+            case ex.Routes() if self.deep:
+                node = evolve(node, way=self._steps(node.way))
+            case ex.Routes() | ty.Route() | st.Follow() | st.Halt():
+                node = evolve(node, way=self.alias(node.way))
+            case ex.Landmark() if self.deep:
+                found = tuple(each.get(node.name) for each in self._landmarks)
+                node = evolve(node, name=digest(self._node(found, {})))
             case ty.Enumeration() | ty.Die():
                 node = evolve(node, name="")
             case ty.Piece():
                 below = {kind.name for kind in ruleset.kinds.concrete(node.kinds)}
-                return "piece", sorted(node.kinds), sorted(below & self.kinds)
+                placed = [(at, each.piece, each.kind) for at, each in self._placed if each.kind in below]
+                return "piece", sorted(node.kinds), sorted(below & self.kinds), placed
         node_class: type = type(node)
         if not attrs.has(node_class):
             return node
@@ -242,34 +309,46 @@ class Digests:
         return node_class.__name__, own, self._context(node) if is_node(node) or isinstance(node, ty.Type) else None
 
     def _attribute(self, attribute: ex.Attribute) -> str:
-        """A piece that is not given a value has its kind's default, so the defaults count."""
         if attribute not in self._known:
-            defaults = [
-                (kind, self._node(own.default, {}))
-                for kind in sorted(self.kinds)
-                if (own := self.ruleset.kinds[kind].attribute(attribute.name)) == attribute
-            ]
-            self._known[attribute] = digest(attribute.name, self._node(attribute.type, {}), defaults)
+            self._known[attribute] = digest(attribute.name, self._node(attribute.type, {}), self._at_first(attribute))
         return self._known[attribute]
+
+    def _at_first(self, attribute: ex.Attribute) -> object:
+        """What the attribute holds unless a position says otherwise: each kind's default, and what the maps say."""
+        ruleset = self.ruleset
+        if attribute.owner in ruleset.terrain:
+            values = [tuple(printed(ruleset, each, attribute).values()) for each in self.maps if self.deep]
+            return self._node(tuple(values), {})
+        defaults = [
+            (kind, self._node(own.default, {}))
+            for kind in sorted(self.kinds)
+            if (own := ruleset.kinds[kind].attribute(attribute.name)) == attribute
+        ]
+        placed = [
+            (at, each.piece, self._node(value and value.value, {}))
+            for at, each in self._placed
+            if (own := ruleset.kinds[each.kind].attribute(attribute.name)) == attribute
+            for value in [dict(each.settings).get(attribute, own.default)]
+        ]
+        return defaults, placed
 
     def _context(self, node: Node | ty.Type) -> object:
         """What the node's meaning depends on besides its own fields, and besides the declarations that `_node` puts
         in place of names."""
         ruleset = self.ruleset
         match node:
-            case ty.Number(unit=ty.LENGTH) | ty.Point():
+            case ty.Number(unit=ty.LENGTH) | ty.Point() | ty.Shape() | ty.Base():
                 return ruleset.lengths.unit
-            case ty.Distance():
+            case ty.Distance() | ex.Apply(function="in contact with" | "towards" | "away from"):
                 return ruleset.lengths.unit, self._node(ruleset.lengths.step, {})
-            case ty.Space() if grid := ruleset.board:
-                return digest(grid.columns, grid.rows, grid.first_is_shifted)
+            case ty.Space() | ty.Edge() | ty.Route():
+                return self._board
             case st.Create():
                 own = ruleset.kinds[node.kind].attributes
                 return sorted(self.within((), (each.name, each.type, each.default)) for each in own)
             case st.Remove():
-                stored = (each for kind in self.kinds for each in ruleset.kinds[kind].attributes)
-                return sorted({self._attribute(each) for each in stored if find(each.type, ty.Piece)})
-            case ty.Number() | ty.YesNo() | ty.Space() | ty.Enumeration() | ty.Piece() | ty.Pool() | ty.Several():
+                return sorted({self._attribute(each) for _, each in self.stored if find(each.type, ty.Piece)})
+            case ty.Number() | ty.YesNo() | ty.Enumeration() | ty.Piece() | ty.Pool() | ty.Several():
                 return None
             case ty.Maybe() | ty.Absent() | cs.Case() | ex.Constant() | ex.Variable() | ex.Read() | ex.Narrow():
                 return None
@@ -280,5 +359,7 @@ class Digests:
             case ex.Collect() | ex.Roll() | ex.Handle() | ex.CountDice() | st.Change() | st.Raise() | st.Let():
                 return None
             case st.If() | st.ForEach() | st.Repeat() | st.Simultaneously() | st.Choose() | st.Pick() | st.Win():
+                return None
+            case ex.Landmark() | ex.Routes() | st.Follow() | st.Halt():
                 return None
         assert_never(node)
