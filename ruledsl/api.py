@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import gc
 import os
 import threading
@@ -14,8 +15,9 @@ from typing import Any, Literal
 from attrs import asdict, field, frozen
 
 from ruledsl import diagnostics
+from ruledsl.attachments import check_size
 from ruledsl.book.layout import figures
-from ruledsl.checker.links import Unreadable
+from ruledsl.decoding import Unreadable, decoded
 from ruledsl.diagnostics import Report, Source, Span
 from ruledsl.disk import files as disk
 from ruledsl.disk import stamps
@@ -176,10 +178,10 @@ def compile_file(path: str | os.PathLike[str]) -> Rules:
         nowhere = Span(Source(name, ""), 0, 0)
         found = diagnostics.Diagnostic("bad-file", str(error), nowhere, "Give the path of a `.rules` file.")
         raise CompileError(_public([found])) from None
-    return _rules(*compile_source(source, disk.read, disk.picture))
+    return _rules(*compile_source(source, disk.read, disk.attachment))
 
 
-def compile_text(text: str, *, name: str = "game.rules", files: Mapping[str, str] | None = None) -> Rules:
+def compile_text(text: str, *, name: str = "game.rules", files: Mapping[str, str | bytes] | None = None) -> Rules:
     """Compiles rules that are in memory, as if they were in the file `name`.
 
     The files that they name are looked up in `files` and among the shipped rulebooks, and never on disk.
@@ -188,12 +190,20 @@ def compile_text(text: str, *, name: str = "game.rules", files: Mapping[str, str
 
     def read(path: str) -> Source:
         if path in known:
-            return as_source(path, known[path])
+            return as_source(path, content if isinstance(content := known[path], str) else decoded(path, content))
         if disk.is_shipped(path):
             return disk.read(path)
         raise Unreadable(f"There is no `{path}` among the files that were given.")
 
-    return _rules(*compile_source(as_source(name, text), read))
+    def fetch(folder: str, name: str, limit: int) -> bytes:
+        if (content := known.get(os.path.normpath(os.path.join(folder, name)))) is not None:
+            check_size(len(data := content.encode() if isinstance(content, str) else content), limit)
+            return data
+        if disk.is_shipped(folder):
+            return disk.attachment(folder, name, limit)
+        raise OSError(errno.ENOENT, "it is not among the files that were given")
+
+    return _rules(*compile_source(as_source(name, text), read, fetch, with_pictures=False))
 
 
 @contextmanager

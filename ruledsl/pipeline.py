@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve, frozen
 
+from ruledsl.attachments import Fetcher
 from ruledsl.book.changes.marks import Edition, marked
 from ruledsl.book.changes.sheet import sheet
 from ruledsl.book.compose import compose
@@ -26,7 +27,6 @@ from ruledsl.book.markdown import write
 from ruledsl.book.reference.sheet import reference
 from ruledsl.checker.assemble import assemble
 from ruledsl.checker.links import Loader
-from ruledsl.checker.pictures import Fetcher
 from ruledsl.checker.ruleset import check
 from ruledsl.diagnostics import Diagnostic, Report, Source, Span
 from ruledsl.ir.program import Program, lower
@@ -167,12 +167,12 @@ class Compiled:
 
 
 def compile_source(
-    source: Source, load: Loader, fetch: Fetcher | None = None
+    source: Source, load: Loader, fetch: Fetcher | None = None, with_pictures: bool = True
 ) -> tuple[Compiled | None, tuple[Diagnostic, ...]]:
-    """None if there is any error. `load` reads the files that `source` names, and `fetch` its pictures."""
+    """None if there is any error. `load` reads the rules files that `source` names, and `fetch` its attachments."""
     report = Report()
     assembly = assemble(source, load, report)
-    ruleset = check(assembly, report, fetch) if assembly else None
+    ruleset = check(assembly, report, fetch, with_pictures) if assembly else None
     return Compiled(source, ruleset) if ruleset else None, report.diagnostics
 
 

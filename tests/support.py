@@ -6,7 +6,7 @@ from textwrap import dedent
 
 from ruledsl.diagnostics import Source
 from ruledsl.diagnostics.render import render
-from ruledsl.disk.files import picture, read
+from ruledsl.disk.files import attachment, read
 from ruledsl.pipeline import compile_source
 from ruledsl.python.loading import load
 
@@ -15,7 +15,7 @@ BUNKER = "bunker: reserve 5 hits; hit 6 -> light cover, occupants killed\n"
 
 
 def _checked(source):
-    made, diagnostics = compile_source(source, read, picture)
+    made, diagnostics = compile_source(source, read, attachment)
     assert made, "\n".join(render(each).plain for each in diagnostics)
     return made
 

@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable
 from pathlib import PurePath, PureWindowsPath
 
+from ruledsl.decoding import Unreadable as Unreadable
 from ruledsl.diagnostics import Problem, Report, Source, Span
 from ruledsl.syntax.scanner import Line, Token
 from ruledsl.syntax.tokens import physical_lines
@@ -15,10 +16,6 @@ SHIPPED = "shipped:"
 
 # Reads the file at a path. It raises `Unreadable` if it cannot.
 Loader = Callable[[str], Source]
-
-
-class Unreadable(Exception):
-    """A file is missing, or is not text. The message says which."""
 
 
 def is_part(source: Source) -> bool:

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from attrs import Factory, define, evolve
 
+from ruledsl.attachments import Attachments, Fetcher
 from ruledsl.checker import (
     boards,
     chapters,
@@ -30,7 +31,7 @@ from ruledsl.checker.cases import CaseChecker
 from ruledsl.checker.examples import Examples
 from ruledsl.checker.expressions import outermost
 from ruledsl.checker.legend import check_legend
-from ruledsl.checker.pictures import Fetcher, PictureLoader
+from ruledsl.checker.pictures import PictureLoader
 from ruledsl.checker.properties import check_property
 from ruledsl.checker.rule_index import RuleIndex
 from ruledsl.checker.symbols import Symbols
@@ -55,24 +56,29 @@ _ABOUT_ABSENCE = ("idle-override", "no-clock", "no-grid")
 _ABOUT_A_NAME = ("unknown-name", "unknown-attribute", "unknown-placeholder", "wrong-sort", "duplicate-name")
 
 
-def check(assembly: Assembly, report: Report, fetch: Fetcher | None = None) -> Ruleset | None:
+def check(
+    assembly: Assembly, report: Report, fetch: Fetcher | None = None, with_pictures: bool = True
+) -> Ruleset | None:
     """The checked ruleset, or None if `report` has any error. Errors that follow from a syntax error are dropped."""
     checked: dict[Edition, Ruleset] = {}
-    pictures = PictureLoader(assembly.folders, fetch)
+    attachments = Attachments(assembly.folders, fetch)
+    pictures = PictureLoader(attachments if fetch and with_pictures else None)
     for edition in (*assembly.edition.below, assembly.edition):
         own = Report()
         inherited = {id(entry) for base in edition.below for entry in base.entries}
         bases = tuple(checked[base] for base in edition.bases)
         earlier = [value for base in bases for value in base.values.values()]
-        checker = _Checker(edition.entries, CaseChecker(RuleIndex(Symbols(own, pictures))), inherited, earlier)
+        origin = Origin(edition.entries, inherited, assembly.vocabularies[edition], attachments)
+        checker = _Checker(
+            edition.entries, CaseChecker(RuleIndex(Symbols(own, pictures))), inherited, earlier, attachments
+        )
         ruleset = checker.run(edition.title)
         imprint = wording.imprint(checker.symbols, assembly.imprints[edition], [base.imprint for base in bases])
         outdated = tuple(dict.fromkeys(checker.outdated.values()))
-        origin = Origin(edition.entries, inherited, assembly.vocabularies[edition])
         checked[edition] = evolve(
             ruleset, bases=bases, outdated=outdated, imprint=imprint, path=edition.span.source.path, origin=origin
         )
-        for found in own.diagnostics:
+        for found in maps.without_lost_names(own.diagnostics):
             if not any(_is_cascaded(found, faulty) for faulty in assembly.faulty):
                 report.add(_blaming_variant(with_hint(found), edition))
         assert report.failed or not (own.failed or checker.rejected), "a declaration was dropped without an error"
@@ -85,7 +91,9 @@ def recheck(ruleset: Ruleset, entries: tuple[dc.Entry, ...], report: Report) -> 
     """`ruleset` with other entries, and without its pictures."""
     assert ruleset.origin
     case_checker, earlier = CaseChecker(RuleIndex(Symbols(report))), list(ruleset.values.values())
-    checked = _Checker(entries, case_checker, ruleset.origin.inherited, earlier).run(ruleset.title)
+    checked = _Checker(entries, case_checker, ruleset.origin.inherited, earlier, ruleset.origin.attachments).run(
+        ruleset.title
+    )
     return None if report.failed else evolve(checked, origin=evolve(ruleset.origin, entries=entries))
 
 
@@ -117,6 +125,7 @@ class _Checker:
     case_checker: CaseChecker
     inherited: set[int]
     earlier: Sequence[Value]
+    attachments: Attachments
     outdated: dict[tuple[bool, str], Diagnostic] = Factory(dict)
     results: dict[int, Entry] = Factory(dict)
     rejected: set[int] = Factory(set)
@@ -243,7 +252,7 @@ class _Checker:
     def _check_maps(self) -> None:
         symbols, checked, nodes = self.symbols, list[Map](), self.nodes(dc.Map)
         for node in nodes:
-            self.attempt(node, partial(maps.check_map, symbols, node, checked))
+            self.attempt(node, partial(maps.check_map, symbols, node, checked, self.attachments))
             if isinstance(map := self.results.get(id(node)), Map):
                 checked.append(map)
             else:

@@ -11,9 +11,9 @@ import click
 from ruledsl.checker.links import Unreadable
 from ruledsl.cli import options, writing
 from ruledsl.cli.output import Output
+from ruledsl.decoding import decoded
 from ruledsl.diagnostics import Source
 from ruledsl.disk import files
-from ruledsl.disk.reading import decoded
 from ruledsl.editor.denormalising import denormalised
 from ruledsl.editor.formatter import formatted
 from ruledsl.english import counted

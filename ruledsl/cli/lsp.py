@@ -7,15 +7,16 @@ import sys
 import click
 
 from ruledsl import limits
+from ruledsl.decoding import decoded
 from ruledsl.disk import files, reading
 from ruledsl.editor.workspace import Disk
 
 
 def _text_of(path: str) -> str:
-    return reading.decoded(path, reading.read_bytes(path, limits.FILE_BYTES))
+    return decoded(path, reading.read_bytes(path, limits.FILE_BYTES))
 
 
-DISK = Disk(files.read, files.picture, reading.as_source, _text_of)
+DISK = Disk(files.read, files.attachment, reading.as_source, _text_of)
 
 
 @click.command(epilog="Example: ruledsl lsp")

@@ -15,6 +15,7 @@ from attrs import Factory, define
 
 from ruledsl.diagnostics import Diagnostic, Source
 from ruledsl.disk import files
+from ruledsl.disk.reading import actual_path
 from ruledsl.english import counted
 from ruledsl.pipeline import Compiled, compile_source
 
@@ -41,7 +42,7 @@ class Output:
         for source in sources:
             self.begin(source.path)
             self.read.add(Path(source.path))
-            compiled, diagnostics = compile_source(source, self._load, self._fetch if pictures else None)
+            compiled, diagnostics = compile_source(source, self._load, self._fetch, pictures)
             self.diagnose(diagnostics)
             if compiled:
                 yield compiled
@@ -52,9 +53,9 @@ class Output:
         self.read.add(Path(path))
         return files.read(path)
 
-    def _fetch(self, folder: str, name: str) -> bytes:
-        self.read.add(Path(folder, name))
-        return files.picture(folder, name)
+    def _fetch(self, folder: str, name: str, limit: int) -> bytes:
+        self.read.add(Path(actual_path(str(Path(folder, name)))))
+        return files.attachment(folder, name, limit)
 
     def say(self, text: str) -> None:
         if not self.as_json:

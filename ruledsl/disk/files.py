@@ -1,4 +1,4 @@
-"""Finds and reads rules files and their pictures, the shipped ones too."""
+"""Finds and reads rules files and their attachments, the shipped ones too."""
 
 from __future__ import annotations
 
@@ -8,9 +8,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ruledsl import limits
+from ruledsl.attachments import check_size
 from ruledsl.checker.links import SHIPPED, Unreadable, is_part
+from ruledsl.decoding import decoded
 from ruledsl.diagnostics import Source
-from ruledsl.disk.reading import actual_path, as_source, decoded, read_bytes
+from ruledsl.disk.reading import actual_path, as_source, read_bytes
 from ruledsl.english import quoted
 
 
@@ -20,14 +22,14 @@ def read(path: str, limit: int = limits.FILE_BYTES) -> Source:
     return as_source(path, decoded(path, read_bytes(path, limit)))
 
 
-def picture(folder: str, name: str) -> bytes:
+def attachment(folder: str, name: str, limit: int) -> bytes:
+    """A picture, or a file that a map is read from."""
     path = Path(os.path.realpath(actual_path(os.path.join(folder, name))))
     if not path.is_relative_to(os.path.realpath(folder)):
         raise OSError(errno.EACCES, "a link leads out of the ruleset's folder")
     if not path.is_file():
         raise OSError(errno.ENOENT, "there is no such file")
-    if path.stat().st_size > limits.PICTURE_BYTES:
-        raise OSError(errno.EFBIG, f"it is larger than {limits.PICTURE_BYTES // 1_000_000} MB")
+    check_size(path.stat().st_size, limit)
     return path.read_bytes()
 
 

@@ -56,7 +56,11 @@ def _initialized(server: Server, params: lsp.InitializedParams) -> None:
     """Registers for notifications of files that change on the disk, such as a chapter that another program saves."""
     workspace = server.client_capabilities.workspace
     if workspace and (watching := workspace.did_change_watched_files) and watching.dynamic_registration:
-        options = {"watchers": [{"globPattern": "**/*.{rules,png,jpg,jpeg,svg}"}]}
+        options = {
+            "watchers": [
+                {"globPattern": "**/*.{rules,png,jpg,jpeg,svg,csv,tsv,txt,xlsx,ods,tmx,tmj,tsx,tsj,tx,tj,json}"}
+            ]
+        }
         registration = lsp.Registration("rules", lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
         server.client_register_capability(lsp.RegistrationParams([registration]))
 

@@ -11,8 +11,8 @@ from itertools import accumulate
 from attrs import frozen
 
 from ruledsl import limits
+from ruledsl.attachments import Fetcher
 from ruledsl.checker.links import Loader, Unreadable
-from ruledsl.checker.pictures import Fetcher
 from ruledsl.diagnostics import Source
 from ruledsl.editor.project import canonical_path
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from attrs import field, frozen
 
+from ruledsl.attachments import Attachments
 from ruledsl.diagnostics import Diagnostic, Span
 from ruledsl.english import possessive
 from ruledsl.model import types as ty
@@ -340,6 +341,7 @@ class Origin:
     entries: tuple[declarations.Entry, ...]
     inherited: set[int]
     vocabulary: Vocabulary
+    attachments: Attachments
 
 
 @frozen

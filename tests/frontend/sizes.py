@@ -151,7 +151,7 @@ def outcome(rules, folder):
     for name, content in ({"game.rules": rules} if isinstance(rules, str) else rules).items():
         (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
     try:
-        made, found = compile_source(files.read(str(folder / "game.rules")), files.read, files.picture)
+        made, found = compile_source(files.read(str(folder / "game.rules")), files.read, files.attachment)
     except Unreadable as error:
         return [f"bad-file: {error}"]
     if made:
