@@ -48,8 +48,8 @@ class Glossary:
         board, word = self.plot.grid(line), " ".join(line.word.text.split())
         self.synonyms[word] = None
         self.alike.setdefault(terms.name_key(word), set()).add(word)
-        for mark in (each for each in line.marks if not _is_off_map(each)):
-            self.plot.effect(board.edge if self._is_of(board.edge, mark) else board.space, mark)
+        marks = [each for each in line.marks if not _is_off_map(each)]
+        self.plot.effects(board.edge if marks and self._is_of(board.edge, marks[0]) else board.space, marks)
         self.synonyms[word] = line
 
     def _is_of(self, type: ty.Site, mark: maps.Mark) -> bool:
@@ -90,12 +90,7 @@ class Glossary:
         if names[1:]:
             raise Fault("It gives the space two names.", "Keep one.")
         marks = [mark for part in parts for mark in self._marks(part, type, only)]
-        effects = [self.plot.effect(type, mark) for mark in marks if not _is_off_map(mark)]
-        said: dict[ex.Attribute, ex.Datum] = {}
-        for each in (each for each in effects if not isinstance(each.attribute.type, ty.Several)):
-            if said.setdefault(each.attribute, each.value.value) != each.value.value:
-                hint = "Keep one. For states that go together, declare the attribute with `any of`."
-                raise Fault(f"`{text}` gives `{each.attribute.name}` two values.", hint)
+        effects = self.plot.effects(type, [mark for mark in marks if not _is_off_map(mark)])
         return Content(tuple(effects), "".join(names), len(effects) < len(marks))
 
     def _marks(self, part: str, type: ty.Site, only: ex.Attribute | None) -> Iterator[maps.Mark]:

@@ -24,7 +24,7 @@ _SHOWN = 5  # causes of faults in one file
 _MOST_FAULTS = 1_000  # causes; finding a suggestion for each is slow
 
 
-def read_layer(glossary: Glossary, line: maps.Layer, attachments: Attachments) -> None:
+def read_layer(glossary: Glossary, line: maps.Layer) -> None:
     plot, path = glossary.plot, line.file.path
     site, only = ex.Variable(plot.grid(line).space, ""), None
     if line.attribute:
@@ -33,7 +33,7 @@ def read_layer(glossary: Glossary, line: maps.Layer, attachments: Attachments) -
         only = found.attribute
     faults: dict[str, list[Fault]] = {}
     try:
-        for each in _entries(glossary, line, only, attachments):
+        for each in _entries(glossary, line, only):
             if fault := _put(glossary, line, each, only) if isinstance(each, Entry) else each:
                 faults.setdefault(fault.message, []).append(fault)
             if len(faults) > _MOST_FAULTS:
@@ -52,11 +52,10 @@ def _read(attachments: Attachments, naming: Source, written: str) -> bytes:
         raise Fault(f"It cannot be used: {error.strerror}.", WHERE) from None
 
 
-def _entries(
-    glossary: Glossary, line: maps.Layer, only: ex.Attribute | None, attachments: Attachments
-) -> Iterator[Entry | Fault]:
-    grid, name, sheet = glossary.plot.grid(line), line.file.path.text, line.file.sheet
-    read, blocks = partial(_read, attachments, line.file.span.source), frames(grid, glossary.plot.covered)
+def _entries(glossary: Glossary, line: maps.Layer, only: ex.Attribute | None) -> Iterator[Entry | Fault]:
+    plot = glossary.plot
+    grid, name, sheet = plot.grid(line), line.file.path.text, line.file.sheet
+    read, blocks = partial(_read, plot.symbols.attachments, line.file.span.source), frames(grid, plot.covered)
     if (suffix := PurePath(name).suffix.lower()) in _TILED:
         from ruledsl.mapfiles.tiled import read_tiled  # slow to import: pytiled-parser
 

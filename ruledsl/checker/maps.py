@@ -7,7 +7,6 @@ from itertools import takewhile
 
 from attrs import evolve
 
-from ruledsl.attachments import Attachments
 from ruledsl.checker import boards, wording
 from ruledsl.checker.cell_marks import Glossary
 from ruledsl.checker.map_files import read_layer
@@ -19,7 +18,7 @@ from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import maps, terms
 
 
-def check_map(symbols: Symbols, node: dc.Map, earlier: Sequence[Map], attachments: Attachments) -> Map:
+def check_map(symbols: Symbols, node: dc.Map, earlier: Sequence[Map]) -> Map:
     if not (symbols.board or symbols.tabletop):
         raise boards.lacking("hex", node)
     if any(terms.name_key(each.title) == terms.name_key(node.title.text) for each in earlier):
@@ -27,14 +26,15 @@ def check_map(symbols: Symbols, node: dc.Map, earlier: Sequence[Map], attachment
     plot = Plot(symbols, node.title.text, earlier)
     glossary = Glossary(plot)
     for line in _in_order(node):
-        with symbols.report.recover():
+        with symbols.report.recover(), plot.reading(line):
             if isinstance(line, maps.Synonym):
                 glossary.learn(line)
             elif isinstance(line, maps.Layer):
-                read_layer(glossary, line, attachments)
+                read_layer(glossary, line)
             else:
                 plot.read(line)
-    return evolve(plot.finished(node), notes=wording.notes(symbols, node.notes))
+    with symbols.declaring(*plot.landmarks, *plot.pieces):
+        return evolve(plot.finished(node), notes=wording.notes(symbols, node.notes))
 
 
 def _in_order(node: dc.Map) -> list[maps.Line]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property, partial
 from itertools import pairwise
 from typing import assert_never
@@ -14,13 +15,14 @@ from ruledsl.checker.conversion import constant
 from ruledsl.checker.expressions import outermost
 from ruledsl.checker.scope import Scope
 from ruledsl.checker.symbols import Symbols
-from ruledsl.diagnostics import Problem, Span, suggestion
+from ruledsl.diagnostics import AlreadyReported, Problem, Span, suggestion
 from ruledsl.english import plural, quoted, with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.boards import Areas, Board, Grid, Map, Marking, graph
 from ruledsl.model.constants import number_of
 from ruledsl.model.examples import Place
+from ruledsl.model.walk import walk
 from ruledsl.runtime.graphs import _Areas, _either_side
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import lines, maps, terms
@@ -37,7 +39,8 @@ class Effect:
 
 @define(slots=False)
 class Plot:
-    """A map as far as it has been read. `covered` is None while it has the whole board."""
+    """A map as far as it has been read. `covered` is None while it has the whole board.
+    `lost_a_border` is whether a line that may have made neighbours was faulty."""
 
     symbols: Symbols
     title: str
@@ -49,6 +52,7 @@ class Plot:
     positions: dict[str, tuple[ty.Exact, ty.Exact]] = Factory(dict)
     size: tuple[ex.Constant, ex.Constant] | None = None
     pieces: dict[str, Place] = Factory(dict)  # by key
+    lost_a_border: bool = False
 
     @cached_property
     def scope(self) -> Scope:
@@ -65,6 +69,19 @@ class Plot:
         """The landmarks of the earlier maps, by key."""
         return {terms.name_key(each[0]): each for map in self.earlier for each in map.landmarks}
 
+    @contextmanager
+    def reading(self, line: maps.Line) -> Iterator[None]:
+        """If the line fails, what it would have declared is not missed elsewhere."""
+        try:
+            yield
+        except (Problem, AlreadyReported):
+            naming = (
+                e for e in walk(line) if isinstance(e, maps.NamedSpace | maps.Region | maps.Zone | lines.GivenPiece)
+            )
+            self.symbols.broken.update(terms.name_key(each.name.text) for each in naming)
+            self.lost_a_border |= isinstance(line, maps.Borders)
+            raise
+
     def read(self, line: maps.Line) -> None:
         assert not isinstance(line, maps.Layer | maps.Synonym)
         match line:
@@ -80,7 +97,7 @@ class Plot:
                 self._board(line)
                 list(self._ground([line]))
             case maps.Cover(negated=True):
-                self.leave_out(list(self._ground(line.ground)))
+                self.leave_out(list(self._ground(line.ground, anywhere=True)))
             case maps.Cover():
                 before, self.covered = self.covered or set(), None
                 before.update(list(self._ground(line.ground)))
@@ -111,49 +128,58 @@ class Plot:
         self.covered = set(self.order) if self.covered is None else self.covered
         self.covered.difference_update(spaces)
 
-    def _space(self, node: maps.Space) -> str:
+    def _space(self, node: maps.Space, *, anywhere: bool = False) -> str:
         board, named = self._board(node), self.landmarks.get(node.key) if isinstance(node, terms.Name) else None
         label = str(named[1].value) if named and named[1].type == board.space else places.label_of(self.symbols, node)
         if not label:
+            if terms.name_key(node.span.text) in self.symbols.broken:
+                raise AlreadyReported
             known = [name for name, _ in self.landmarks.values()] + list(
                 board.labels if isinstance(board, Areas) else ()
             )
             advice = f"The {plural(board.space.noun)} run from {board.labels[0]} to {board.labels[-1]}."
             advice = "List it on the `areas:` line." if isinstance(board, Areas) else advice
+            if isinstance(node, terms.Name) and not any(map(str.isdigit, node.text)):
+                advice += " A region or a named space must be declared above the lines that use it."
             raise Problem(
                 "off-map",
                 f"`{node.span.text}` is not {ty.describe(board.space)} of the board.",
                 node.span,
                 suggestion(node.span.text, known, advice),
             )
-        if self.covered is not None and label not in self.covered:
+        if not anywhere and self.covered is not None and label not in self.covered:
             raise Problem("off-map", f'`{label}` is not on the map "{self.title}".', node.span, "Add it with `covers`.")
         return label
 
-    def _ground(self, items: Iterable[maps.Ground]) -> Iterator[str]:
+    def _ground(self, items: Iterable[maps.Ground], *, anywhere: bool = False) -> Iterator[str]:
+        """With `anywhere`, a label may be of a space that the map does not have."""
         for item in items:
             named = self.landmarks.get(item.key) if isinstance(item, terms.Name) else None
             if named and isinstance(named[1].value, tuple):
                 yield from map(str, named[1].value)
+            elif not named and isinstance(item, terms.Name) and (rim := self._rim(item)):
+                yield from rim
             elif isinstance(item, maps.NamedSpace):
                 yield (label := self._space(item.space))
                 self.name(terms.Name(item.name.span, item.name.text), ex.Constant(self._board(item).space, label))
             elif isinstance(item, maps.Block | maps.Strips):
                 yield from self._block(item)
             else:
-                yield self._space(item)
+                yield self._space(item, anywhere=anywhere)
+
+    def _rim(self, name: terms.Name) -> tuple[str, ...]:
+        """A region such as `north edge`, of the map as it is so far."""
+        side, _, rest = name.key.partition(" ")
+        if rest != "edge" or not isinstance(grid := self.symbols.board, Grid) or self.covered == set():
+            return ()
+        return grid.graph.only(self.covered or self.order).rims().get(side, ())
 
     def _block(self, node: maps.Block | maps.Strips) -> Iterator[str]:
         """Those of its spaces that the map has."""
         grid = self.grid(node)
         if isinstance(node, maps.Block):
-            covered, self.covered = self.covered, None
-            try:
-                across, down = zip(
-                    *(grid.graph.cells[self._space(each)] for each in (node.first, node.last)), strict=True
-                )
-            finally:
-                self.covered = covered
+            corners = (grid.graph.cells[self._space(each, anywhere=True)] for each in (node.first, node.last))
+            across, down = zip(*corners, strict=True)
         else:
             names = grid.columns if node.axis == "column" else grid.rows
             ends = tuple(_strip(names, node.axis, each) for each in (node.first, node.last or node.first))
@@ -168,14 +194,27 @@ class Plot:
     def _edge(self, first: maps.Space, second: maps.Space) -> str:
         ends, board = (self._space(first), self._space(second)), self._board(first)
         if not (board.graph.edge(*ends) if isinstance(board, Grid) else self._pair(*ends) in self.borders):
+            if self.lost_a_border:
+                raise AlreadyReported
             raise places.not_neighbours(*ends, first.span.to(second.span))
         return self._pair(*ends)
 
     # Attributes and names
 
     def mark(self, type: ty.Site, sites: Sequence[str], marks: Iterable[maps.Mark]) -> None:
+        for effect in self.effects(type, marks):
+            self.apply(effect, sites)
+
+    def effects(self, type: ty.Site, marks: Iterable[maps.Mark]) -> list[Effect]:
+        """Those of marks that stand together, which must agree."""
+        found, said = list[Effect](), dict[ex.Attribute, ex.Datum]()
         for mark in marks:
-            self.apply(self.effect(type, mark), sites)
+            found.append(effect := self.effect(type, mark))
+            attribute, value = effect.attribute, effect.value.value
+            if not isinstance(attribute.type, ty.Several) and said.setdefault(attribute, value) != value:
+                hint = "Keep one. For states that go together, declare the attribute with `any of`."
+                raise Problem("bad-map", f"This gives `{attribute.name}` two values.", mark.span, hint)
+        return found
 
     def apply(self, effect: Effect, sites: Sequence[str]) -> None:
         attribute, member = effect.attribute, effect.value.value
@@ -261,7 +300,8 @@ class Plot:
 
     def _of_table(self, line: maps.Size | maps.Zone | lines.GivenPiece) -> None:
         if not self.symbols.tabletop:
-            raise boards.lacking("table", line)
+            hint = "On a board, `covers` gives the size, and `region` names spaces. Pieces are `given` in an example."
+            raise Problem("bad-map", "This line is for a map of a table.", line.span, hint)
         if isinstance(line, maps.Size):
             self.size = boards.side_of_table(self.symbols, line.width), boards.side_of_table(self.symbols, line.depth)
         elif isinstance(line, maps.Zone):
@@ -277,6 +317,8 @@ class Plot:
     # The whole
 
     def finished(self, node: dc.Map) -> Map:
+        if self.lost_a_border:
+            raise AlreadyReported
         covered = self.covered if self.covered is not None else self.order.keys()
         if self.symbols.board and not covered:
             raise Problem("bad-map", "This map has no spaces.", node.span, "Leave out fewer.")

@@ -31,6 +31,7 @@ from ruledsl.checker.cases import CaseChecker
 from ruledsl.checker.examples import Examples
 from ruledsl.checker.expressions import outermost
 from ruledsl.checker.legend import check_legend
+from ruledsl.checker.map_changes import check_map_changes
 from ruledsl.checker.pictures import PictureLoader
 from ruledsl.checker.properties import check_property
 from ruledsl.checker.rule_index import RuleIndex
@@ -52,7 +53,7 @@ from ruledsl.variants.targets import name_of
 N = TypeVar("N")
 
 _CITED = {dc.Value: "value", dc.Fact: "fact", dc.Table: "table", dc.Rule: "rule", dc.Always: "property"}
-_ABOUT_ABSENCE = ("idle-override", "no-clock", "no-grid")
+_ABOUT_ABSENCE = ("idle-override", "no-clock", "no-grid", "bad-map", "not-neighbours")
 _ABOUT_A_NAME = ("unknown-name", "unknown-attribute", "unknown-placeholder", "wrong-sort", "duplicate-name")
 
 
@@ -69,10 +70,10 @@ def check(
         bases = tuple(checked[base] for base in edition.bases)
         earlier = [value for base in bases for value in base.values.values()]
         origin = Origin(edition.entries, inherited, assembly.vocabularies[edition], attachments)
-        checker = _Checker(
-            edition.entries, CaseChecker(RuleIndex(Symbols(own, pictures))), inherited, earlier, attachments
-        )
+        symbols = Symbols(own, attachments, pictures)
+        checker = _Checker(edition.entries, CaseChecker(RuleIndex(symbols)), inherited, earlier)
         ruleset = checker.run(edition.title)
+        check_map_changes(symbols, edition)
         imprint = wording.imprint(checker.symbols, assembly.imprints[edition], [base.imprint for base in bases])
         outdated = tuple(dict.fromkeys(checker.outdated.values()))
         checked[edition] = evolve(
@@ -90,10 +91,9 @@ def check(
 def recheck(ruleset: Ruleset, entries: tuple[dc.Entry, ...], report: Report) -> Ruleset | None:
     """`ruleset` with other entries, and without its pictures."""
     assert ruleset.origin
-    case_checker, earlier = CaseChecker(RuleIndex(Symbols(report))), list(ruleset.values.values())
-    checked = _Checker(entries, case_checker, ruleset.origin.inherited, earlier, ruleset.origin.attachments).run(
-        ruleset.title
-    )
+    symbols = Symbols(report, ruleset.origin.attachments)
+    case_checker, earlier = CaseChecker(RuleIndex(symbols)), list(ruleset.values.values())
+    checked = _Checker(entries, case_checker, ruleset.origin.inherited, earlier).run(ruleset.title)
     return None if report.failed else evolve(checked, origin=evolve(ruleset.origin, entries=entries))
 
 
@@ -125,7 +125,6 @@ class _Checker:
     case_checker: CaseChecker
     inherited: set[int]
     earlier: Sequence[Value]
-    attachments: Attachments
     outdated: dict[tuple[bool, str], Diagnostic] = Factory(dict)
     results: dict[int, Entry] = Factory(dict)
     rejected: set[int] = Factory(set)
@@ -252,7 +251,7 @@ class _Checker:
     def _check_maps(self) -> None:
         symbols, checked, nodes = self.symbols, list[Map](), self.nodes(dc.Map)
         for node in nodes:
-            self.attempt(node, partial(maps.check_map, symbols, node, checked, self.attachments))
+            self.attempt(node, partial(maps.check_map, symbols, node, checked))
             if isinstance(map := self.results.get(id(node)), Map):
                 checked.append(map)
             else:

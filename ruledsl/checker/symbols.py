@@ -9,6 +9,7 @@ from typing import NoReturn, TypeVar
 from attrs import Factory, define, field
 
 from ruledsl import limits
+from ruledsl.attachments import Attachments
 from ruledsl.checker import extent
 from ruledsl.checker.pictures import PictureLoader
 from ruledsl.diagnostics import AlreadyReported, Label, Problem, Report, Span, suggestion
@@ -74,6 +75,7 @@ class Symbols:
     """
 
     report: Report
+    attachments: Attachments
     pictures: PictureLoader = Factory(PictureLoader)
     cited: Namespace = Factory(Namespace)
     types: Namespace = Factory(Namespace)

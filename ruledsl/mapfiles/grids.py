@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from attrs import frozen
 
@@ -52,6 +52,13 @@ class _Axis:
             return Fault(message, f"{hint} Part any notes from the grid by an empty {self.noun}.", where)
         return Fault(f"The board has no {self.noun} `{text[:40]}`.", hint, where)
 
+    def check_whole(self, given: Iterable[str], where: str) -> None:
+        """A grid may be a block of the board. A gap in it is a slip, such as a hidden column that was not copied."""
+        places = {self.names.index(each) for each in given}
+        if gaps := sorted(set(range(min(places), max(places))) - places):
+            hint = "Put it in, with its label. Its cells may be empty."
+            raise Fault(f"The grid lacks {self.noun} {self.names[gaps[0]]}.", hint, where)
+
     def twice(self, name: str, where: str) -> Fault:
         return Fault(f"There is a {self.noun} {name} already.", "Keep one grid to a sheet.", where)
 
@@ -95,6 +102,8 @@ class _Reader:
             where = self.sheet.address(top, sides[0])
             raise Fault("Two columns could hold the labels of the rows.", "Delete one of them.", where)
         self._check_columns(top, columns, readings[0], sides[0])
+        for axis, labels in (self.across, columns), (self.down, readings[0]):
+            axis.check_whole(labels.values(), self.sheet.address(top, sides[0]))
         return columns, readings[0]
 
     def _rows(self, heading: Mapping[int, str], body: _Rows, columns: Mapping[int, str], side: int) -> dict[int, str]:
