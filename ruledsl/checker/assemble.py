@@ -43,7 +43,8 @@ class _File:
 
 
 def assemble(source: Source, load: Loader, report: Report) -> Assembly | None:
-    """None if a file that the ruleset needs cannot be read, since its every name would be an error."""
+    """None if a file that the ruleset needs cannot be read, or the line that opens its board or a map, since all that
+    rests on them would be an error."""
     assembler = _Assembler(load, report)
     root = assembler.read(source, ())
     if not assembler.complete:
@@ -57,6 +58,9 @@ def assemble(source: Source, load: Loader, report: Report) -> Assembly | None:
         for part in (each for file in assembler.files.values() for line in file.lines for each in _parts(line))
         if any(path == part.source.path and part.start <= start <= part.end for path, start in starts)
     ]
+    boards = (line.span for file in assembler.files.values() for line in file.lines if _is_board(line))
+    if any(path == line.source.path and line.start <= start <= line.end for line in boards for path, start in starts):
+        return None
     return Assembly(edition, tuple(faulty), assembler.imprints, assembler.folders, dict(assembler.editions.values()))
 
 
@@ -196,6 +200,13 @@ def _with_parts(file: _File) -> Iterator[list[Line]]:
     yield file.lines
     for link in (link for line in file.lines if not _is_variant(line) for link in links(line)):
         yield from _with_parts(file.links[link.text])
+
+
+def _is_board(line: Line) -> bool:
+    """Whether it is meant to declare the board, the table or a map."""
+    first, second, *_ = (*(token.text for token in line.tokens if not token.means("replace")), "", "")
+    is_board = first in ("hexes", "squares", "areas", "map") or (first in ("table", "board", "grid") and second == ":")
+    return is_board or parser.is_table_without_colon(line)
 
 
 def _parts(line: Line) -> list[Span]:

@@ -224,6 +224,15 @@ def owner_hint(scope: Scope, name: Name, link: str) -> str:
     )
 
 
+def _terrain_hint(scope: Scope, tested: ty.Type, name: Name) -> str | None:
+    """Advice for a state of a space or an edge that is asked of something else."""
+    for site in scope.symbols.sites.values():
+        if site != tested and has_state(scope, ex.Variable(site, site.noun), name):
+            sample = f"{site.noun}(a, b)" if isinstance(site, ty.Edge) else "ship's location"
+            return f"It is a state of {with_article(site.noun)}, as in `{sample} is {name.text}`."
+    return None
+
+
 def missing(scope: Scope, piece: ex.Expression, name: Name, *, as_state: bool = False) -> Exception:
     """The error for an attribute or a state that `piece` does not have."""
     symbols = scope.symbols
@@ -246,6 +255,11 @@ def missing(scope: Scope, piece: ex.Expression, name: Name, *, as_state: bool = 
     hint = f"It has {quoted(names[:12])}." if names else f"Declare it under the `{heading}` line."
     if as_state and symbols.types.get(name, "kind"):
         hint = f"To test its kind, write `is a {name.text}`."
+    elif as_state and (elsewhere := _terrain_hint(scope, site, name)):
+        hint, names = elsewhere, []
+    elif isinstance(site, ty.Site) and is_derived(scope, piece, name) and not as_state:
+        message = f"`{name.text}` is worked out, not stored, so it cannot be given."
+        return Problem("not-stored", message, name.span, "Change what it is worked out from.")
     subject = ty.describe(ty.Piece(scope.kinds_of(piece)) if isinstance(site, ty.Piece) else site)
     message = f"{subject[0].upper()}{subject[1:]} {'cannot be' if as_state else 'has no'} `{name.text}`."
     return Problem("unknown-attribute", message, name.span, suggestion(name.text, names, hint))

@@ -95,6 +95,12 @@ def _areas(node: dc.Areas) -> tuple[str, ...]:
 
 def terrain_kind(symbols: Symbols, node: dc.Terrain, earlier: Sequence[dc.Terrain]) -> dc.Kind:
     """The attributes of spaces, or of edges, are checked as those of a kind are."""
+    states = (name for line in node.body if isinstance(line.type, terms.Members) for name in line.type.names)
+    with symbols.declaring(*(line.name.text for line in node.body), *(name.text for name in states)):
+        return _terrain_kind(symbols, node, earlier)
+
+
+def _terrain_kind(symbols: Symbols, node: dc.Terrain, earlier: Sequence[dc.Terrain]) -> dc.Kind:
     if not (board := symbols.board):
         if isinstance(node, Ground):
             raise AlreadyReported
@@ -102,10 +108,14 @@ def terrain_kind(symbols: Symbols, node: dc.Terrain, earlier: Sequence[dc.Terrai
     site = board.space if isinstance(node, Ground) else board.edge
     if site.noun != node.noun.text:
         message = f"What lies between two {plural(board.space.noun)} is a {site.noun}."
-        raise Problem("wrong-sort", message, node.span, f"Write `{plural(site.noun)}:`.")
+        symbols.report.error("wrong-sort", message, node.span, f"Write `{plural(site.noun)}:`.")
+        node = evolve(node, word=plural(site.noun))
     if twin := next((each for each in earlier if each.word == node.word), None):
         first = Label(twin.span, "first declared here")
         raise Problem("duplicate-name", "A ruleset has only one such line.", node.span, "Join the two.", first)
+    if (kind := symbols.types.entries.get(site.noun)) and kind.category == "kind" and kind.span:
+        hint = f"Remove this, and put its attributes under `{node.word}:`."
+        raise Problem("duplicate-name", f"The board has its own {node.word}.", kind.span, hint)
     if site.noun not in symbols.units:
         symbols.types.declare(node.noun, "place")
     symbols.sites[site.noun] = site

@@ -105,12 +105,24 @@ def _advice(target: ty.Type, actual: ty.Type) -> str:
             return "Say what holds of them, as in `every ship is sound`, or ask for `some ship`."
         case ty.YesNo():
             return "Make it a test, with `is` or a comparison such as `> 0`."
+        case ty.Enumeration() if isinstance(actual, ty.Site):
+            return f"Name its attribute, as in `next's {target.name}`."
         case ty.Enumeration(members=members) | ty.Several(ty.Enumeration(members=members)):
             return f"Use {quoted(members, 'or')}."
         case ty.Point():
             return 'Write a point as two lengths: `(2", 3")`.'
         case ty.Shape():
             return 'Name a piece with a place, a zone or a point, or write a shape such as `circle((2", 3"), 1")`.'
+        case ty.Space() if isinstance(actual, ty.Route):
+            return "Say which of its spaces, as in `route's end`."
+        case ty.Space() if actual == ty.Several(target):
+            return "To test for one of them, write `is in`."
+        case ty.Space() if isinstance(actual, ty.Enumeration):
+            return "A state of the terrain is no place. Write `ship's location is reef`, or `to a hex that is reef`."
+        case ty.Space() if actual == ty.WHOLE:
+            return "Give the label of one that is on the board."
+        case ty.Base():
+            return "Write the diameter of a round one, `25 mm`, or a width and a depth, `(40 mm, 20 mm)`."
         case ty.Route():
             return "Name a route of this way. In an example, give its end, or its spaces in brackets."
     return f"Put {ty.describe(target)} here."

@@ -20,6 +20,7 @@ from ruledsl.model.boards import Areas, Grid
 from ruledsl.model.builtins import BUILT_INS, CALLS, NAMES
 from ruledsl.model.constants import fold
 from ruledsl.syntax import terms
+from ruledsl.syntax.advice.boards import NO_TABLE
 
 
 def outermost(symbols: Symbols) -> Scope:
@@ -123,6 +124,10 @@ def _advice(scope: Scope, name: terms.Name, wanted: ty.Type | None) -> str:
         return f"Write `{owner.removeprefix('the ')}'s {attribute.removeprefix('the ')}`."
     if as_latin(name.text).casefold() in symbols.labels:
         return f"Its letter is Cyrillic. Type it again with a Latin one: `{as_latin(name.text)}`."
+    if not symbols.tabletop and re.search(r" (crosses|overlaps) ", name.key):
+        return NO_TABLE
+    if any(terms.name_key(each.piece) == name.key for map in symbols.maps or () for each in map.pieces):
+        return "A piece that a map places has its name only in examples on that map. Select it with `some`."
     if wanted == ty.Space() and isinstance(grid := symbols.board, Grid):
         return f"The {plural(grid.space.noun)} run from {grid.labels[0]} to {grid.labels[-1]}."
     if (bare := re.sub(r"^(the|an?) ", "", name.key)) in scope.locals:

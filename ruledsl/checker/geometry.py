@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from typing import cast
 
+from attrs import evolve
+
 from ruledsl import limits
 from ruledsl.checker import places
 from ruledsl.checker.boards import lacking, on_board
-from ruledsl.checker.conversion import apply, check_count, constant
+from ruledsl.checker.conversion import apply, check_count, constant, within_range
 from ruledsl.checker.scope import Scope
 from ruledsl.checker.symbols import Symbols
 from ruledsl.diagnostics import Problem, Span
@@ -50,6 +52,10 @@ def call(scope: Scope, node: terms.Call) -> ex.Expression | None:
     if function in ("towards", "away from") and not symbols.lengths.step:
         hint = 'Add a line such as `lengths: inches, rounded to 0.1"`.'
         raise Problem("unrounded", "A point that is moved must be rounded.", node.span, hint)
+    if function == "circle":
+        within_range(
+            result.arguments[1], evolve(ty.A_LENGTH, low=0), rest[0].span, "Give the radius as a length above 0."
+        )
     if function == "length inside":
         _require_line(result.arguments[0], first.span)
     return places.edge(scope, result, node.span) if function == "edge" else result

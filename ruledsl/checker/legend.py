@@ -7,14 +7,19 @@ import re
 from attrs import evolve
 
 from ruledsl.checker import wording
+from ruledsl.checker.attributes import has_state
+from ruledsl.checker.expressions import outermost
 from ruledsl.checker.symbols import Namespace, Symbols
 from ruledsl.diagnostics import Problem
-from ruledsl.english import quoted
+from ruledsl.english import quoted, with_article
 from ruledsl.model import styles
 from ruledsl.model import types as ty
 from ruledsl.model.boards import Legend, Style
+from ruledsl.model.expressions import Variable
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import maps, terms
+
+_FOR_EDGES = ("plain", *styles.ALONG_EDGES, *styles.ACROSS_EDGES)
 
 
 def check_legend(symbols: Symbols, node: dc.Legend) -> Legend:
@@ -38,8 +43,20 @@ def _style(symbols: Symbols, node: maps.Style) -> Style:
         part, value = _look(symbols, look)
         if getattr(style, part):
             raise Problem("duplicate-name", f"This gives a second {part.removesuffix('s')}.", look.span, "Keep one.")
+        if part == "symbol":
+            _require_drawable(symbols, look, value, node.subject)
         style = evolve(style, **{part: value})
     return style
+
+
+def _require_drawable(symbols: Symbols, look: terms.Node, symbol: str, state: terms.Name) -> None:
+    """A symbol for spaces cannot show a state that only edges have, nor the other way round."""
+    sites = (site for site in symbols.sites.values() if has_state(outermost(symbols), Variable(site, ""), state))
+    fitting = {site.noun: styles.FOR_SPACES if isinstance(site, ty.Space) else _FOR_EDGES for site in sites}
+    if fitting and not any(symbol in each for each in fitting.values()):
+        ((noun, others),) = fitting.items()
+        message = f"`{symbol}` cannot be drawn on {with_article(noun)}."
+        raise Problem("wrong-sort", message, look.span, f"Use {quoted(others, 'or')}.")
 
 
 def _look(symbols: Symbols, node: terms.Name | terms.Text) -> tuple[str, str]:

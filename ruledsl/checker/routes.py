@@ -44,5 +44,14 @@ def routes(scope: Scope, node: terms.Course, actor: ex.Variable | None = None) -
     arguments = tuple(fitted(convert(scope, each, own.type, span), own.type, span) for (each, span), own in pairs)
     assert isinstance(unit, ty.Number)
     wanted = ty.Number(unit.unit, whole=False)
-    budget = convert(scope, scope.check(node.budget, wanted), wanted, node.budget.span) if node.budget else None
+    budget = _budget(scope, node.budget, wanted, name) if node.budget else None
     return ex.Routes(ty.Several(ty.Route(name)), name, arguments, convert(scope, start[0], here.type, start[1]), budget)
+
+
+def _budget(scope: Scope, node: terms.Expression, cost: ty.Number, way: str) -> ex.Expression:
+    budget = scope.check(node, cost)
+    if isinstance(own := ty.present(budget.type), ty.Number) and own.unit and own.unit != cost.unit:
+        message = f"This is {ty.describe(own.unbounded)}, but a step of `{way}` costs {ty.describe(cost)}."
+        hint = f"Measure both alike. What a step costs is said by a `costs` line under `way {way}`."
+        raise Problem("unit-clash", message, node.span, hint)
+    return convert(scope, budget, cost, node.span)

@@ -14,6 +14,7 @@ from attrs import evolve
 from ruledsl.checker import values
 from ruledsl.checker.boards import lacking
 from ruledsl.checker.cases import CaseChecker
+from ruledsl.checker.conversion import within_range
 from ruledsl.checker.expressions import outermost
 from ruledsl.checker.scope import Scope
 from ruledsl.checker.symbols import Symbols
@@ -80,6 +81,8 @@ def _check_cost(case_checker: CaseChecker, node: dc.Way) -> None:
         what = "may be absent" if isinstance(ty.present(cost.type), ty.Number) else f"is {ty.describe(cost.type)}"
         hint = f"Give every step a number. To close a step, write a rule with `forbid {way.name} if ...`."
         raise Problem("wrong-type", f"The cost of a step {what}.", amount.span, hint)
+    if cost.default:
+        within_range(cost.default, ty.Number(low=0), amount.span, "A step that is free costs 0.")
     _require_settled(symbols, cost.default, amount.span)
     for case in cost.cases:
         _require_settled(symbols, case, case.span)

@@ -22,7 +22,7 @@ from ruledsl.syntax.builder import Builder
 from ruledsl.syntax.lexer import Lexer
 from ruledsl.syntax.scanner import Line, Token
 from ruledsl.syntax.spelling import DASHES
-from ruledsl.syntax.terms import Dash, Text
+from ruledsl.syntax.terms import Dash, Name, Text
 from ruledsl.syntax.tokens import too_long
 from ruledsl.syntax.units import LENGTH_UNITS, MILLIMETRES_IN
 from ruledsl.syntax.vocabulary import RESERVED_BY, Vocabulary, cost_of
@@ -66,7 +66,7 @@ def collect(file: Sequence[Line], vocabulary: Vocabulary, trace: Trace = None) -
             vocabulary.declarations.add("way")
         elif any(token.means("reserve") for token in line.tokens) and names:
             vocabulary.names.add(plural(names[0]), "target", _track_subject(line))
-        elif opening[:2] == ["table", ":"]:
+        elif opening[:2] == ["table", ":"] or is_table_without_colon(line):
             vocabulary.declarations.add("table")
         elif opening[0] in ("squares", "areas"):
             vocabulary.units.add(opening[0], singular(opening[0]))
@@ -82,6 +82,12 @@ def collect(file: Sequence[Line], vocabulary: Vocabulary, trace: Trace = None) -
 
 def _is_track_start(pair: tuple[Token, Token]) -> bool:
     return pair[0].means(":") and pair[1].means("reserve")
+
+
+def is_table_without_colon(line: Line) -> bool:
+    """`table 48" by 36"` parses as the heading of a table of results, with no rows."""
+    first, *rest = line.tokens
+    return first.means("table") and not line.children and any(token.kind == "number" for token in rest[:1])
 
 
 def _collect_landmarks(line: Line, vocabulary: Vocabulary, trace: Trace) -> None:
@@ -155,6 +161,10 @@ class _BlockParser:
                 else:
                     node = self._node(line, _without_colon(line.tokens), start)
                     nodes += node if isinstance(node, tuple) and not line.children else [self._complete(node, line)]
+                continue
+            if start == "way_line" and line.tokens[0].means("cost", "costs"):
+                # Without it a step would cost one space, and each use of the cost would be an error too.
+                nodes.append(lines.StepCost(line.span, Name(line.span, line.span.text)))
         return tuple(nodes)
 
     def _node(self, line: Line, tokens: Sequence[Token], start: str) -> Any:
@@ -190,6 +200,8 @@ class _BlockParser:
             hint = "Indent what belongs to it on the next lines."
             if isinstance(node, dc.Rule):
                 hint += " For words alone, write a `note` or `>` prose outside any rule."
+            elif is_table_without_colon(line):
+                hint = 'For the table that the game is played on, write a colon: `table: 48" by 36"`.'
             elif isinstance(node, lines.Branch | lines.When) and not line.tokens[-1].means(":"):
                 hint = "Write `->` before what follows, and no `then`. Or indent what follows on the next lines."
             raise Problem("empty-block", "Nothing follows this line.", line.span, hint)

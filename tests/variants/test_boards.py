@@ -70,7 +70,7 @@ def checked(base=HEXES, **variants):
         (HEXES, "depth = 1: bay", "depth = 2: Port", "depth = 2: 0101", "the depth of `0101`"),
         (HEXES, "region bay: row 1", "region bay: row 2", "region bay: row 2", "the place of `bay`"),
         (HEXES, "region bay: 0101", "isle: bay", "isle: column 1", "the ground of `0102`, `0103` and `0104`"),
-        (HEXES, "leaves out 0404", "covers 0101 to 0404", "leaves out 0404", "whether the map has"),
+        (HEXES, "leaves out 0404", "covers 0101 to 0404", "covers 0404", "whether the map has"),
         (AREAS, "limit = 2 along Ash/Elm", "limit = 3 through Elm, Ash", "limit = 0 along Ash/Elm", "`Ash/Elm`"),
         (AREAS, "Ash at (1, 1)", "Ash at (2, 1)", "Ash at (2, 1)", "where to draw `Ash`"),
         (TABLE, 'size 9" by 9"', 'size 8" by 8"', 'size 8" by 8"', "the size of `Still`"),

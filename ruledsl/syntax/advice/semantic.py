@@ -10,6 +10,7 @@ import re
 from attrs import evolve
 
 from ruledsl.diagnostics import Diagnostic, Report, Source
+from ruledsl.syntax.advice import boards
 from ruledsl.syntax.advice.matching import Hint, advice_for
 from ruledsl.syntax.spelling import DECIMAL_COMMA
 from ruledsl.syntax.tokens import physical_lines
@@ -20,6 +21,7 @@ _NUMBERS = "one|two|three|four|five|six|seven|eight|nine|ten"
 _CONTEXT = 1_000  # characters on each side of the fault
 
 _HINTS = [
+    *boards.SEMANTIC,
     # Numbers and dice
     Hint(_NAME, rf"‸({_NUMBERS}) ", "Write the number in digits, such as `2`."),
     Hint(_NAME, r"‸([¼½¾]|half )", "Write a fraction as a decimal, `0.5`, or divide, as in `hull / 2 rounded up`."),

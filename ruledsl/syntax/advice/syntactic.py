@@ -3,10 +3,11 @@
 A place is a start symbol of the grammar, or `track`, or `stray` for an unindented line that starts no declaration.
 """
 
+from ruledsl.syntax.advice import boards
 from ruledsl.syntax.advice.matching import Hint
 
 _ANY = ".*"
-_STEP = "statement|action_line"
+_STEP = "statement|action_line|way_line"
 _TOP = "declaration|stray|track"
 _NOTE = r"For your own words, start the line with `>`. For a comment, start it with `#`."
 _SENTENCE = r"^(?:‸?[^\W\d][\w'-]* |‸?, |‸?\d+ ){4,}‸?\. $"
@@ -19,6 +20,7 @@ HINTS = [
     Hint(_ANY, r"^‸[-*•] ", "Leave out the bullet. Indenting the line is enough."),
     Hint(_ANY, r"‸[.;] $|; ‸$", "Leave it out: a line ends without a full stop or a semicolon."),
     Hint(_ANY, r"^‸?(ruling|note|cite|says|plural) ", r'Write `\1 "the text"`, with nothing after the quotes.'),
+    *boards.SYNTACTIC,
     # Numbers and signs
     Hint(_ANY, r"\d (‸, |, ‸|‸)\d00 ", "Write a large number with no comma or space: `1000`. A decimal is `1.5`."),
     Hint("step", r"rolling .*\d ‸\d", "Put commas between the dice: `rolling 4, 6`."),
