@@ -20,17 +20,18 @@ from ruledsl.editor.project import Project, index_file
 from ruledsl.editor.scope import Scope
 from ruledsl.editor.symbols import Symbol
 from ruledsl.english import plural
+from ruledsl.model import styles
 from ruledsl.model.ruleset import END_PHASE, END_TURN
 from ruledsl.syntax.grammar import spellings
 from ruledsl.syntax.lexer import Lexer
 from ruledsl.syntax.parser import ROLES
 from ruledsl.syntax.scanner import Line, Token
 from ruledsl.syntax.terms import name_key
-from ruledsl.syntax.vocabulary import BUILT_IN_NAMES
+from ruledsl.syntax.vocabulary import BUILT_IN_NAMES, RESERVED_BY
 
 _PLACEHOLDER = "x"
 _MAX_WORDS = 8
-_UNITS = ("inches", "cm", "mm", "degrees", "hexes")
+_UNITS = ("inches", "cm", "mm", "degrees")
 
 
 @frozen
@@ -125,7 +126,9 @@ def _read(lexer: Lexer, count: int) -> list[Lexeme] | None:
 def _after(scope: Scope, earlier: Sequence[Lexeme], place: str, start: int) -> Iterator[Completion]:
     """`place` is the line's start symbol. A line more often opens with a keyword, and continues with a name."""
     state = state_after(earlier, place)
-    expected = (spellings().get(terminal, "") for terminal in state.expected())
+    declared = {None, *(word for file in scope.project.files for word in file.vocabulary.declarations)}
+    spelled = (spellings().get(terminal, "") for terminal in state.expected())
+    expected = (each for each in spelled if RESERVED_BY.get(each) in declared)
     keywords = [Completion(each, "keyword", start) for each in sorted(expected) if each[:1].isalpha()]
     terminals = (terminal for terminal in ("UNIT", "NAME", "REF") if state.after(terminal))
     names = [each for terminal in terminals for each in _names(scope, earlier, terminal, start)]
@@ -138,13 +141,22 @@ def _names(scope: Scope, earlier: Sequence[Lexeme], terminal: str, start: int) -
         if wanted is not None or symbol.category not in ("rule", "track", "always", "measure", "die"):
             is_plural = symbol.category in ("measure", "die") and earlier and earlier[-1].words != ("1",)
             yield Completion(plural(symbol.name) if is_plural else symbol.name, symbol.category, start, symbol)
+    yield from (Completion(name, "built in", start) for name in _built_ins(scope, earlier, terminal, wanted))
+
+
+def _built_ins(scope: Scope, earlier: Sequence[Lexeme], terminal: str, wanted: list[Symbol] | None) -> Sequence[str]:
+    """Those that can stand where the declared names in `wanted` can."""
+    ground = scope.project.ground
     if terminal == "UNIT":
-        yield from (Completion(unit, "built in", start) for unit in _UNITS)
-    elif wanted is None:
-        yield from (Completion(name, "built in", start) for name in BUILT_IN_NAMES)
-    elif any(symbol.category == "action" for symbol in wanted):
-        yield from (Completion(name, "built in", start) for name in (END_TURN, END_PHASE))
-    elif terminal == "REF" and earlier and earlier[-1].terminal in (":", "optional"):
-        yield from (Completion(name, "built in", start) for name in (*BUILT_IN, "yes or no"))
-    elif any(symbol.category == "kind" for symbol in wanted):
-        yield from (Completion(name, "built in", start) for name in ("hex", "side", "phase"))
+        return (*_UNITS, *ground.units)
+    if wanted is None:
+        return (*BUILT_IN_NAMES, *ground.names)
+    if terminal == "REF" and scope.is_drawing(earlier):
+        return (*styles.COLOURS, *styles.SYMBOLS) if earlier and scope.head and "legend" in scope.head.opening else ()
+    if any(symbol.category == "action" for symbol in wanted):
+        return END_TURN, END_PHASE
+    if terminal == "REF" and earlier and earlier[-1].terminal in (":", "optional"):
+        return (*BUILT_IN, "yes or no", *ground.types) if earlier[0].terminal != "place" else ()
+    if any(symbol.category == "kind" for symbol in wanted):
+        return (*ground.nouns, "side", "phase")
+    return list(scope.built_in_attributes(earlier))

@@ -8,13 +8,14 @@ from ruledsl.book.compose import compose
 from ruledsl.book.document import Article, Part, WorkedExample
 from ruledsl.checker.assemble import extent
 from ruledsl.diagnostics import Span
+from ruledsl.editor import glosses
 from ruledsl.editor.checking import Checker, CheckResult
 from ruledsl.editor.excerpts import Excerpt
-from ruledsl.editor.navigation import mention
+from ruledsl.editor.navigation import mention, word_at
 from ruledsl.editor.project import Project, index_file
 from ruledsl.editor.symbols import Head, Symbol
 from ruledsl.editor.workspace import Workspace
-from ruledsl.english import possessive
+from ruledsl.english import possessive, singular
 from ruledsl.model import boards
 from ruledsl.model import ruleset as rs
 from ruledsl.pipeline import Compiled
@@ -37,8 +38,13 @@ def hover(project: Project, offset: int, checker: Checker, workspace: Workspace)
     head = symbol.head if symbol else project.file.head_at(offset)
     if not head or {"include", "part", "chapter", "ruleset", "variant", "remove"}.intersection(head.opening):
         return None
+    if not found and (gloss := glosses.built_in(project, offset)):
+        return gloss
     span, note = found.span if found else None, _FAULTY
+    place = word_at(project, offset) if not found else span if found.symbol.category in ("area", "landmark") else None
     for compiled, caveat in _versions(project, head, checker, workspace):
+        if place and (terrain := glosses.space(compiled.ruleset, symbol.name if symbol else place.text)):
+            return Excerpt(None, caveat, tuple(terrain)), place
         if part := _entry(compiled, head, list(_entry_keys(project, head, symbol))):
             return Excerpt(part, caveat), span
         note = note if caveat else _UNPRINTED
@@ -86,7 +92,11 @@ def _entry(compiled: Compiled, head: Head, keys: list[_Key]) -> Part | None:
 def _entry_keys(project: Project, head: Head, symbol: Symbol | None) -> Iterator[_Key]:
     """The entries that could print `head`, the best first. A kind may have several tracks, and several rosters."""
     if symbol and symbol.category == "attribute":
-        yield "derived", f"{possessive(head.name)} {symbol.name}"
+        yield "derived", f"{possessive(singular(head.ground) if head.ground else head.name)} {symbol.name}"
+    if head.ground:
+        is_of_terrain = head.ground in ("hexsides", "borders") or (symbol and symbol.category != "area")
+        yield ("terrain", singular(head.ground)) if is_of_terrain else ("setting", "board")
+        return
     held = [each for each in project.symbols if each.head is head]
     match next((word for word in head.opening if word not in ("replace", "extend", "abstract")), ""):
         case "track":
@@ -97,8 +107,12 @@ def _entry_keys(project: Project, head: Head, symbol: Symbol | None) -> Iterator
             yield "kind", head.name
         case "measure" | "die" | "enumeration":
             yield "word", head.name
-        case "turn" | "sides" | "lengths" | "hexes":
+        case "turn" | "sides" | "lengths":
             yield "setting", head.name
+        case "map":
+            yield "map", head.name
+        case "legend":
+            pass
         case _:
             yield "cited", head.name
 
@@ -119,6 +133,10 @@ def _keys(entry: rs.Entry) -> list[_Key]:
             return [("setting", "turn"), ("setting", "sides")]
         case rs.Lengths():
             return [("setting", "lengths")]
-        case boards.Grid():
-            return [("setting", "hexes")]
+        case boards.Grid() | boards.Areas() | boards.Tabletop():
+            return [("setting", "board")]
+        case boards.Terrain():
+            return [("terrain", entry.name)]
+        case boards.Map():
+            return [("map", entry.title)]
     return [("cited", getattr(entry, "name", ""))]

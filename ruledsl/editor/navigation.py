@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import PureWindowsPath
 
 from attrs import frozen
 
-from ruledsl.checker.links import Loader, Unreadable
-from ruledsl.diagnostics import Span
+from ruledsl.checker.links import Loader, Unreadable, beside
+from ruledsl.diagnostics import Problem, Source, Span
 from ruledsl.editor.lexemes import NAMES, contains, lexemes, walk
 from ruledsl.editor.project import Project, starter
 from ruledsl.editor.scope import Scope
@@ -28,7 +30,7 @@ class Mention:
 
 
 def definition(project: Project, offset: int, load: Loader) -> Span | None:
-    """The declaration, example or file that the words at `offset` name."""
+    """The declaration, example, map or file that the words at `offset` name."""
     if found := mention(project, offset):
         return found.symbol.span if found.symbol.span.source != starter().source else None  # it is not on the disk
     file = project.file
@@ -37,8 +39,22 @@ def definition(project: Project, offset: int, load: Loader) -> Span | None:
     if token == file.part_of or token in file.links:
         with suppress(Unreadable):
             return Span(file.follow(token, load), 0, 0)
-    elif (head := file.head_at(offset)) and head.is_example and (example := project.example(token.text)):
-        return example.span
+        return None
+    head, before = file.head_at(offset), place[0].tokens[place[1] - 1]
+    if before.means("map"):
+        maps = (each for own in project.files for each in own.heads if each.opening == ("map",))
+        return next((each.span for each in maps if each.words == words(token.text)), None)
+    if head and "map" in head.opening and before.means("from"):
+        return _other_file(file.span(token), token.text)
+    example = project.example(token.text) if head and head.is_example else None
+    return example.span if example else None
+
+
+def _other_file(link: Span, written: str) -> Span | None:
+    """A map's file need not be text, so it is not read."""
+    with suppress(Problem):  # on Windows, even looking for a whole path can call another machine
+        if not PureWindowsPath(written).anchor and os.path.isfile(path := beside(link.source, written)):
+            return Span(Source(path, ""), 0, 0)
     return None
 
 
@@ -62,6 +78,12 @@ def mention(project: Project, offset: int) -> Mention | None:
             if symbol := _named(lexeme.words, among):
                 return Mention(lexeme.span, _replaced(project, symbol) if own else symbol)
     return next(_longest(scope, line, index), None)
+
+
+def word_at(project: Project, offset: int) -> Span | None:
+    """The word or number at `offset`."""
+    line, index = _token_at(project, offset) or (None, 0)
+    return project.file.span(line.tokens[index]) if line and line.tokens[index].kind in ("word", "number") else None
 
 
 def _token_at(project: Project, offset: int) -> tuple[Line, int] | None:

@@ -15,8 +15,9 @@ from ruledsl.checker.assemble import extent
 from ruledsl.checker.links import Loader, Unreadable, links, target
 from ruledsl.checker.starter import lines as starter_lines
 from ruledsl.diagnostics import Diagnostic, Problem, Report, Source, Span
+from ruledsl.editor.ground import Ground
 from ruledsl.editor.lexemes import contains
-from ruledsl.editor.symbols import Head, Symbol, declared, head
+from ruledsl.editor.symbols import Head, Symbol, declared, head, named_spaces
 from ruledsl.syntax import parser
 from ruledsl.syntax.declarations import Declaration
 from ruledsl.syntax.lexer import Lexer
@@ -75,6 +76,7 @@ def index_file(source: Source) -> File:
         if trace and (under := head(line, trace[0])):
             heads.append(under)
             symbols += (symbol for lexer in trace for symbol in declared(lexer, under))
+            symbols += named_spaces(under)
     return File(source, lines, report.diagnostics, vocabulary, tuple(heads), tuple(symbols))
 
 
@@ -114,6 +116,10 @@ class Project:
     @cached_property
     def symbols(self) -> list[Symbol]:
         return [symbol for file in self.files for symbol in file.symbols]
+
+    @cached_property
+    def ground(self) -> Ground:
+        return Ground.of(head for file in self.files for head in file.heads)
 
     def parse(self, lines: list[Line]) -> Parsed:
         """Parses any of the unindented lines, with the names of the whole ruleset."""

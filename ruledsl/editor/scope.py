@@ -14,29 +14,35 @@ from attrs import frozen
 from ruledsl.editor.lexemes import Lexeme, lexemes
 from ruledsl.editor.project import Project
 from ruledsl.editor.symbols import Head, Symbol, Words, declared
+from ruledsl.english import plural, singular
+from ruledsl.model.builtins import BuiltIn
 from ruledsl.syntax.lexer import Lexer
 
 _TYPES = ("kind", "enumeration", "measure", "die")
-_CALLED = ("action", "event", "value", "fact", "table")
+_CALLED = ("action", "event", "way", "value", "fact", "table")
 _CITED = ("rule", "track", "always", *_CALLED)
 
 # The categories of name that can follow each keyword, or a list that the keyword opens.
 _AFTER = {
     **dict.fromkeys(("'s", "whose", "and whose"), ("attribute",)),
     **dict.fromkeys(("is a", "is an", "is not a", "is not an"), ("kind", "member", "attribute")),
-    **dict.fromkeys(("for each", "every", "some", "no", "draw", "chooses"), ("kind", "enumeration")),
+    **dict.fromkeys(("for each", "every", "some", "no", "draw", "chooses", "to a", "to an"), ("kind", "enumeration")),
     **dict.fromkeys(("create", "any action by", "profiles of", "kind", "replace attribute"), ("kind",)),
     **dict.fromkeys(("replace cells of", "table"), ("table",)),
     **dict.fromkeys(("do", "must"), ("action",)),
+    "route by": ("way",),
 }
 _IN_A_LIST = {
-    **dict.fromkeys(("forbid", "allow"), ("action",)),
-    "when": ("event", "action", "member"),
+    **dict.fromkeys(("forbid", "allow"), ("action", "way")),
+    "stop": ("way",),
+    "when": ("event", "action", "way", "member"),
     "overrides": ("rule", "track"),
     "after": ("rule", "track", "action"),
     "expect refused by": ("rule", "action"),
     "during": ("member",),
 }
+
+_BEFORE_PLACES = frozenset({":", "through", "along", "borders", "covers", "leaves out"})
 
 
 @frozen
@@ -57,16 +63,48 @@ class Scope:
             return shared
         own = [each for each in _locals(self.head, self.trace) if each.span.start <= self.offset]
         inherited = list(self._inherited(self.head, self.trace, {self.head}))
-        bare = self._attributes(self.head.words) if {"kind", "track"}.intersection(self.head.opening) else []
+        bare = self._attributes(self._this) if self.head.ground or {"kind", "track"} & {*self.head.opening} else []
         return [*reversed(own), *inherited, *bare, *sorted(shared, key=lambda symbol: symbol.category == "attribute")]
 
     def wanted(self, earlier: Sequence[Lexeme], terminal: str) -> list[Symbol] | None:
         """The only names that can follow `earlier`, or None if it could be any."""
+        if terminal == "REF" and self.is_drawing(earlier):
+            return self._on_a_map(earlier)
         if not (categories := _categories(earlier, terminal)):
             return None
-        if categories == ("attribute",) and (attributes := self._attributes(self._owner(earlier))):
+        owner = self._owner(earlier) if categories == ("attribute",) else ()
+        if (attributes := self._attributes(owner)) or self.project.ground.attributes(owner):
             return attributes
+        return self._of(*categories)
+
+    def built_in_attributes(self, earlier: Sequence[Lexeme]) -> dict[str, BuiltIn]:
+        """Those of a space, an edge or a route that can follow `earlier`."""
+        is_owned = bool(earlier) and _AFTER.get(earlier[-1].terminal) == ("attribute",)
+        return self.project.ground.attributes(self._owner(earlier)) if is_owned else {}
+
+    def is_drawing(self, earlier: Sequence[Lexeme]) -> bool:
+        """Whether `earlier` opens a line of the legend, or one of a map that is about its terrain."""
+        is_under = self.head and {"map", "legend"}.intersection(self.head.opening)
+        return bool(is_under) and not (earlier and earlier[0].terminal == "place")
+
+    def _of(self, *categories: str) -> list[Symbol]:
         return [symbol for category in categories for symbol in self.symbols if symbol.category == category]
+
+    def _on_a_map(self, earlier: Sequence[Lexeme]) -> list[Symbol]:
+        """A line opens with states or an area, and goes on with places. The terrain's own states come first."""
+        is_legend = self.head and "legend" in self.head.opening
+        if _BEFORE_PLACES.intersection(lexeme.terminal for lexeme in earlier):
+            return [] if is_legend else self._of("area", "landmark")
+        states = sorted(self._of("member", "attribute"), key=lambda each: not each.head.ground)
+        others = self._of("kind") if is_legend else [] if earlier else self._of("area", "landmark")
+        return [*(each for each in states if each.head.ground or each.category == "member"), *others]
+
+    @property
+    def _this(self) -> Words:
+        """The kind, space or edge that the declaration is about."""
+        if not self.head:
+            return ()
+        return (singular(self.head.ground),) if self.head.ground else self.head.words
 
     def _inherited(self, head: Head, trace: list[Lexer], seen: set[Head]) -> Iterator[Symbol]:
         """A rule uses the arguments of what it is about, and an example the pieces of the one that it starts from."""
@@ -99,14 +137,23 @@ class Scope:
         if earlier[-1].terminal != "'s":
             selects = (index for index in reversed(range(1, len(earlier))) if _selects(earlier, index))
             return earlier[index].words if (index := next(selects, 0)) else ()
+        ground = self.project.ground
+        if row := ground.built_ins("call").get(_called(earlier[:-1])):
+            return ground.noun(row.signatures[0].result)
         if len(earlier) < 2 or earlier[-2].terminal not in ("NAME", "REF"):
             return ()
         name = earlier[-2].words
-        if name == ("this",) and self.head:
-            return self.head.words
+        if name == ("this",):
+            return self._this
+        if row := self.built_in_attributes(earlier[:-2]).get(" ".join(name)):
+            return ground.noun(row.signatures[0].result)
         among = self.wanted(earlier[:-2], "NAME") or self.symbols
         meant = next((symbol for symbol in among if symbol.words == name), None)
-        return (meant.words if meant.category == "kind" else meant.type) if meant else ()
+        if not meant:  # a selection's own name, such as `hex` or `route`, or a label
+            return ground.nouns[:1] if name[-1][-1].isdigit() else name
+        if meant.category in ("area", "landmark"):
+            return ground.nouns[:1]
+        return meant.words if meant.category == "kind" else meant.type
 
     def _attributes(self, kind: Words) -> list[Symbol]:
         """Those of the kind and the kinds above it, nearest first, and then those that only kinds below it have."""
@@ -121,6 +168,8 @@ class Scope:
 
         related = dict.fromkeys([*lineage(kind), *(name for name in parents if kind in lineage(name))])
         attributes = [each for each in self.project.symbols if each.category == "attribute"]
+        if not related and " ".join(kind) in self.project.ground.nouns:
+            return [each for each in attributes if each.head.ground == plural(kind[0])]
         return [each for name in related for each in attributes if each.head.words == name]
 
 
@@ -134,6 +183,16 @@ def _opener(earlier: Sequence[Lexeme]) -> str:
     while index > 1 and earlier[index].terminal == "," and earlier[index - 1].terminal in ("NAME", "REF"):
         index -= 2
     return earlier[index].terminal if earlier else ""
+
+
+def _called(read: Sequence[Lexeme]) -> str:
+    """The name before the brackets that `read` ends in."""
+    depth = 0
+    for index in reversed(range(1, len(read))):
+        depth += {")": 1, "(": -1}.get(read[index].terminal, 0)
+        if not depth:
+            return " ".join(read[index - 1].words) if read[index].terminal == "(" else ""
+    return ""
 
 
 def _selects(read: Sequence[Lexeme], index: int) -> bool:
@@ -152,7 +211,9 @@ def _categories(earlier: Sequence[Lexeme], terminal: str) -> tuple[str, ...]:
     if before == ["remove"] and terminal == "REF":
         return _CITED
     if before[-1] == "with" or (before[-1] == "," and "with" in before and before.count("(") == before.count(")")):
-        return ("attribute",) if {"given", "create"}.intersection(before) else ()
-    if terminal == "REF" and before[-1] in ("is a", "is an"):
+        return ("attribute",) if {"given", "create", "place"}.intersection(before) else ()
+    if terminal == "REF" and (before[-1] in ("is a", "is an") or before[0] == "place"):
         return ("kind",)
+    if before[-3:] == ["route called", "NEW", "by"]:
+        return ("way",)
     return _AFTER.get(before[-1]) or _IN_A_LIST.get(_opener(earlier)) or (_TYPES if terminal == "REF" else ())

@@ -8,7 +8,7 @@ Whether a bracket opens a call, or a minus is a sign, is known from how the line
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 
 from attrs import frozen
 
@@ -21,13 +21,16 @@ _SIGNS = ("+", "-")
 
 @frozen
 class Spacing:
-    """`by_offset` has the lexeme of each token. The author's own words, and a table's bars, have none."""
+    """`by_offset` has the lexeme of each token. The author's own words, and a table's bars, have none.
+    `map_lines` has the offset of each line of a map."""
 
     by_offset: Mapping[int, Lexeme]
+    map_lines: frozenset[int]
 
     @classmethod
-    def of(cls, trace: Iterable[Lexer]) -> Spacing:
-        return cls({token.start: each for lexer in trace for each in lexemes(lexer) for token in each.tokens})
+    def of(cls, trace: Sequence[Lexer]) -> Spacing:
+        by_offset = {token.start: each for lexer in trace for each in lexemes(lexer) for token in each.tokens}
+        return cls(by_offset, frozenset(lexer.tokens[0].start for lexer in trace if lexer.start == "map_line"))
 
     def before(self, line: Line, index: int) -> str:
         """What goes between the token at `index` and the one before it."""
@@ -37,15 +40,18 @@ class Spacing:
         if left.start in self.by_offset and self.by_offset[left.start] is self.by_offset.get(right.start):
             return re.sub(r"\s+", " ", written)  # `88mm gun` and `88 mm gun` are different names
         earlier = self._terminal(line.tokens[index - 2]) if index > 1 else ""
+        is_map_line = line.tokens[0].start in self.map_lines
         match self._terminal(left), self._terminal(right):
-            case (_, "," | ";" | ":" | ")" | "'s") | ("(", _) | ("NAME", "("):
+            case (_, "," | ";" | ":" | ")" | "'s") | ("(", _) | ("NAME" | "REF", "("):
                 is_tight = True
-            case ("NUMBER" | "UNIT" | "NAME" | ")", "..") | ("..", "+" | "-" | "NAME" | "("):
+            case ("NUMBER" | "UNIT" | "NAME" | "REF" | ")", "..") | ("..", "+" | "-" | "NAME" | "REF" | "("):
                 is_tight = True
             case "..", "NUMBER":
                 is_tight = text[right.start] != "."  # `1.. .5` must not become three dots
             case ":", "NUMBER":
-                is_tight = earlier == "NUMBER"  # a ratio
+                is_tight = earlier == "NUMBER" and not is_map_line  # a ratio
+            case ("/", _) | (_, "/"):
+                is_tight = is_map_line and any(self._terminal(token) == "along" for token in line.tokens[:index])
             case "NUMBER" | ")", "UNIT" | "word":
                 is_tight = right.means("″", "°", "%")
             case sign, _:

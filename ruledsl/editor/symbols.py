@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from attrs import frozen
 
@@ -12,11 +12,15 @@ from ruledsl.editor.lexemes import NAMES, Lexeme, lexemes
 from ruledsl.syntax.lexer import Lexer
 from ruledsl.syntax.scanner import Line, words
 from ruledsl.syntax.spelling import spelled
+from ruledsl.syntax.vocabulary import cost_of
 
 Words = tuple[str, ...]
 
 # The category of a name that opens its line, by the line's start symbol.
 _OPENING = {"attribute": "attribute", "profile": "kind", "option": "option"}
+# The category of the name that a line of a map declares, by the line's first word.
+_ON_A_MAP = {"region": "landmark", "zone": "landmark", "place": "piece"}
+_GROUND = ("hexes", "squares", "areas", "hexsides", "borders", "table")
 
 
 @frozen(eq=False)
@@ -33,6 +37,11 @@ class Head:
         return words(self.name)
 
     @property
+    def ground(self) -> str:
+        """Its keyword, if it is about the board, the board's edges, or the table that is played on."""
+        return self.opening[-1] if self.opening[-1] in _GROUND and self.words == self.opening[-1:] else ""
+
+    @property
     def is_example(self) -> bool:
         """Whether it sets up a position, which another can start `from`."""
         return bool({"example", "odds"}.intersection(self.opening)) and "remove" not in self.opening
@@ -40,7 +49,8 @@ class Head:
 
 @frozen
 class Symbol:
-    """`category` is the word that declares it, such as `rule`, or else `attribute`, `member`, `argument` or `local`.
+    """`category` is the word that declares it, such as `rule`, or else `attribute`, `member`, `area`, `landmark`,
+    `piece`, `argument` or `local`.
 
     `head` is the line that it stands in or under. `type` names what it holds, or a kind's parent.
     """
@@ -81,6 +91,16 @@ def declared(lexer: Lexer, under: Head) -> Iterator[Symbol]:
         if category := _category(read, index, lexer.start):
             type = under.words if lexer.start == "profile" else _type(read, index)
             yield Symbol(spelled(lexeme.span.text), category, lexeme.span, under, type)
+            if category == "way":
+                yield Symbol(cost_of(spelled(lexeme.span.text)), "value", lexeme.span, under)
+
+
+def named_spaces(under: Head) -> Iterator[Symbol]:
+    """The names that a map gives with `named`. Its lines may be very many, so they are not parsed for this."""
+    for line in under.line.children if "map" in under.opening else ():
+        for word, name in pairwise(line.tokens):
+            if word.means("named") and name.kind == "string" and name.text:
+                yield Symbol(name.text, "landmark", Span(line.source, name.start, name.end), under)
 
 
 def _is_track(read: Sequence[Lexeme], index: int) -> bool:
@@ -93,12 +113,16 @@ def _category(read: Sequence[Lexeme], index: int, start: str) -> str | None:
     if not index:
         return _OPENING.get(start, "local")
     earlier = [lexeme.terminal for lexeme in read[:index]]
-    if earlier[-1] == "called" or start not in ("declaration", "attribute"):
+    if start == "map_line" and index == 1:
+        return _ON_A_MAP[earlier[0]]
+    if earlier[-1] in ("called", "route called") or start not in ("declaration", "attribute"):
         return "local"
     if "reserve" in earlier:
         return "action" if earlier[-1] == ";" else "attribute"
     if not {"NEW", "REF", ":"}.intersection(earlier):
         return earlier[-1]
+    if "areas" in earlier:
+        return "area"
     is_key = "by" in earlier and ":" not in earlier
     return "argument" if is_key or earlier.count("(") > earlier.count(")") else "member"
 
@@ -107,6 +131,8 @@ def _type(read: Sequence[Lexeme], index: int) -> Words:
     if index > 1 and read[index - 1].terminal == "called":
         return read[index - 2].words
     following = [lexeme for lexeme in read[index + 1 : index + 4] if lexeme.terminal != "optional"]
+    if read[index - 1].terminal == "route called" or [each.terminal for each in following[:2]] == [":", "route by"]:
+        return ("route",)
     if following[1:] and following[0].terminal in (":", "is a", "is an") and following[1].terminal == "REF":
         return following[1].words
     return ()

@@ -44,7 +44,7 @@ def completed(typed, before=WIND):
         ("  forbid open fire if (1 +\n    long r‸", "long r", "long range"),
         ("  forbid open fire if firer's fleet's orders left > 2 act‸", "act", "action points"),
         ("  forbid open fire unl‸", "unl", "unless"),
-        ("  forbid open fire if some he‸", "he", "hex"),
+        ("  forbid open fire if some pha‸", "pha", "phase"),
         ("  forb‸", "forb", "forbid"),
         ("  rul‸", "rul", "ruling"),
         ("enum‸", "enum", "enumeration"),

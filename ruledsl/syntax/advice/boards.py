@@ -134,7 +134,7 @@ SEMANTIC = [
     Hint(_NAME, r"^zone [\w ]+ : ‸within ", 'A zone is a shape, such as `rectangle((0", 0"), (48", 9"))`.'),
     Hint(
         "off-map",
-        rf"\b(column|row)s? \w+ , ‸\w{{1,2}} ",
+        r"\b(column|row)s? \w+ , ‸\w{1,2} ",
         r"Repeat the word, as in `\1 1, \1 3`, or give a range: `\1s 1..3`.",
     ),
     Hint("off-map", r"\bborders (.* , )?‸[\w ]+ and ", "Put commas between the areas."),
