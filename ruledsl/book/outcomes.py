@@ -63,9 +63,7 @@ def outcome(cast: Cast, result: Plain, hidden: AttributeKey | None = None) -> li
     if result["status"] == "refused":
         return []
     lines: list[Line] = []
-    for key, run in groupby(
-        _relevant_steps(cast, list(journeys.without_quiet_steps(cast, result["steps"])), hidden), _sentence_key
-    ):
+    for key, run in groupby(_relevant_steps(cast, result["steps"], hidden), _sentence_key):
         similar = list(run)
         if key[0] == "change":
             lines += effects.describe_changes(cast, similar)
@@ -89,6 +87,8 @@ def _relevant_steps(cast: Cast, steps: Sequence[Plain], hidden: AttributeKey | N
     last_event = steps[0]
     for step in steps[1:]:
         last, step_kind = kept[-1] if kept else {}, step["step"]
+        if step_kind == "change" and journeys.is_told_by_route(cast, step):
+            continue
         if step_kind == "change":
             subject, attribute = changed_key(step), cast.changed(step)
             is_implied = all(each in last_event["args"].values() for each in (subject[0], step["to"]))

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 
 from ruledsl.english import with_article
-from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
@@ -13,7 +12,7 @@ from ruledsl.model.ruleset import Cost, Event, Limit, Parameter
 from ruledsl.prose import amounts, attributes, events, routes, steps, sums, values, words
 from ruledsl.prose.clauses import clause
 from ruledsl.prose.draft import Draft, Line, Noun, PronounBarrier, Referent, prefixed, say, series
-from ruledsl.prose.scope import Scope
+from ruledsl.prose.scope import Scope, introduced
 from ruledsl.prose.text import Emphasis, whole
 from ruledsl.syntax.vocabulary import cost_of
 
@@ -31,7 +30,11 @@ def _way(scope: Scope, way: Event) -> list[Line]:
     assert cost.default
     step = events.generic_clause(scope, way).words
     lines = [Line(say("{} is a chain of steps, in each of which {} from an adjacent one", route, step))]
-    if not (isinstance(step[-1], Referent) and step[-1].thing.is_entered) or scope.previous.words[0] in step:
+    if not (way.notes.says or events.way_verb(way)):
+        owned = events.route_of(way, {name: introduced(noun) for name, noun in scope.names.items()})
+        entered = introduced(scope.names[way.parameters[-1].name])
+        lines = [Line(say("{} is a chain of steps, each into {} from an adjacent one", owned, entered))]
+    elif not (isinstance(step[-1], Referent) and step[-1].thing.is_entered) or scope.previous.words[0] in step:
         opening = say("{} is a chain of steps, each into an adjacent {}", route, scope.space)
         lines = [Line(opening), Line(say("in each step, {}", step))]
     if others := [each for each in _unmentioned(scope, way) if each not in way.parameters[-2:]]:

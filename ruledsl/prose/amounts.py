@@ -77,11 +77,13 @@ def constant(scope: Scope, node: ex.Constant, conjunction: str = "and") -> Noun:
     if isinstance(value, int | Fraction):
         return Noun((numeral(scope, node),))
     if isinstance(type, ty.Route) and value:
-        *passed, end = map(str, value if isinstance(value, tuple) else (value,))
+        if not isinstance(value, tuple):
+            return Noun((f"the cheapest route to {value}",))
+        *passed, end = map(str, value)
         return Noun(say("the route through {} to {}", series(passed), end) if passed else (f"the route to {end}",))
     if isinstance(value, str):
         if isinstance(type, ty.Edge):
-            return Noun((f"the {scope.kind_noun(type)} {value}",))
+            return Noun(say("the {} between {} and {}", scope.kind_noun(type), *value.split("/")), heavy=True)
         if isinstance(type, ty.Piece) and value in scope.names:
             return scope.names[value]
         return Noun((member(scope, type, value) if isinstance(type, ty.Enumeration) else value,))

@@ -104,7 +104,7 @@ def _numbers(scope: Scope, left: ex.Expression, operator: str, right: ex.Express
             return _distance(scope, left, operator, right)
         if left.arguments[1] == right.arguments[1] and operator != "is":
             phrases = {"<": "nearer to", "<=": "no farther from", ">": "farther from", ">=": "no nearer to"}
-            start, end, other = (places.place(scope, each) for each in (*left.arguments, right.arguments[0]))
+            start, end, other = (places.point(scope, each) for each in (*left.arguments, right.arguments[0]))
             return clause(start, "is", "{} {} than {} is", phrases[operator], end, other)
     bound, number = sums.bound(scope, operator, right), number_of(right)
     if isinstance(left, ex.Apply) and left.function == "gap" and number != 0 and not sums.is_compound(right):

@@ -74,22 +74,26 @@ def event_clause(scope: Scope, event: Event, arguments: Sequence[Noun | None]) -
 
 def _step(scope: Scope, way: Event, given: Mapping[str, Noun]) -> Clause:
     """One step of a way. A rule about any step does not say which space is left."""
-    *leading, here, next = way.parameters
+    here, next = way.parameters[-2:]
     is_any = given[here.name] == scope.previous
     if says := way.notes.says:
         return wording.as_clause(scope, wording.without_origin(says, here.name) if is_any else says, given)
-    actor = given[leading[0].name] if leading and is_actor(leading[0]) else None
     origin = () if is_any else say("from {} ", given[here.name])
-    if (
-        actor
-        and isinstance(leading[0].type, ty.Piece)
-        and way.name in words.INTRANSITIVE
-        and (verb := words.as_verb(way.name))
-    ):
-        return clause(actor, verb[0], "{}into {}", origin, given[next.name])
-    name = words.route_name(way.name)
-    route = owned(actor, name) if actor else Noun((with_article(name),))
-    return clause(route, "passes", "{}into {}", origin, given[next.name])
+    if verb := way_verb(way):
+        return clause(given[way.parameters[0].name], verb, "{}into {}", origin, given[next.name])
+    return clause(route_of(way, given), "passes", "{}into {}", origin, given[next.name])
+
+
+def way_verb(way: Event) -> str | None:
+    """`sails`, if the way is named after what its piece does."""
+    is_verb = way.name in words.INTRANSITIVE and isinstance(way.parameters[0].type, ty.Piece)
+    return verb[0] if is_verb and (verb := words.as_verb(way.name)) else None
+
+
+def route_of(way: Event, given: Mapping[str, Noun]) -> Noun:
+    """`a ship's supply line`"""
+    name, first = words.route_name(way.name), way.parameters[0]
+    return owned(given[first.name], name) if is_actor(first) else Noun((with_article(name),))
 
 
 def step_cost(scope: Scope, way: Event, arguments: Sequence[Noun]) -> Draft:
@@ -211,7 +215,10 @@ def full_clause(scope: Scope, event: Event, arguments: Sequence[Noun], omitted: 
     ):
         return clause(Noun(title(event)), "is", "resolved{}", _complement(scope, event, arguments, omitted))
     rest = _roles(scope, event, arguments, [*mentioned_names(scope, event), *omitted])
-    found = event_clause(scope, event, arguments).extended(rest)
+    found = event_clause(scope, event, arguments)
+    if found.verb and not found.rest and rest[:1] == (" along ",):
+        return evolve(found, rest=("along ", *rest[1:]), open=True)
+    found = found.extended(rest)
     return evolve(found, open=True) if rest else found
 
 

@@ -194,7 +194,8 @@ def _apply(scope: Scope, node: ex.Apply) -> Noun:
 
 
 def arguments_of(scope: Scope, node: ex.Apply) -> list[Noun]:
-    words_for = {ty.Point: places.place, ty.Space: places.place, ty.Shape: places.outline}
+    point = places.point if node.function == "distance" else places.place
+    words_for = {ty.Point: point, ty.Space: places.place, ty.Shape: places.outline}
     return [words_for.get(type(ty.present(each.type)), sums.operand)(scope, each) for each in node.arguments]
 
 

@@ -20,9 +20,13 @@ def place(scope: Scope, node: ex.Expression) -> Noun:
 
 def point(scope: Scope, node: ex.Expression) -> Noun:
     """As `place`, where a piece with a base or a shape would be taken for the whole of it."""
+    return scope.noun(node) if is_centre(scope, node) else place(scope, node)
+
+
+def is_centre(scope: Scope, node: ex.Expression) -> bool:
+    """Whether it is a point of a piece that has a base or a shape."""
     found = attributes.feature_of(scope, node)
-    is_spread = found and ty.present(node.type) == ty.Point() and _extents(scope, found[0])
-    return scope.noun(node) if is_spread else place(scope, node)
+    return bool(found and ty.present(node.type) == ty.Point() and _extents(scope, found[0]))
 
 
 def _extents(scope: Scope, piece: ex.Expression) -> set[str]:

@@ -130,7 +130,7 @@ class Scope:
         if not (declared.is_way if isinstance(declared, Event) else way_costing(declared, self.ruleset)):
             return scope
         here, next = (each.name for each in declared.parameters[-2:])
-        entered = Entity(next, f"next {self.space}", self.space, is_entered=True)
+        entered = Entity("(entered)", f"next {self.space}", self.space, is_entered=True)
         return scope.bind(here, self.previous).bind(next, entered)
 
     def argument(self, parameter: Parameter, among: Sequence[Parameter]) -> Entity:

@@ -12,7 +12,7 @@ from attrs import evolve
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.walk import find
-from ruledsl.prose import attributes, routes, words
+from ruledsl.prose import attributes, places, routes, words
 from ruledsl.prose.clauses import Clause, Condition, Group, clause, group, members, stated
 from ruledsl.prose.draft import Draft, Noun, Term, mentions, prefixed, say, series
 from ruledsl.prose.qualifiers import Selected, qualified
@@ -90,7 +90,8 @@ def _extreme(scope: Scope, query: ex.Query, *, many: bool) -> Draft:
 
 def _holder(scope: Scope, place: ex.Expression) -> ex.Expression:
     found = attributes.feature_of(scope, place)
-    return unwrapped(found[0] if found and attributes.is_place(found[1]) else place)
+    is_whole = found and attributes.is_place(found[1]) and not places.is_centre(scope, place)
+    return unwrapped(found[0] if found and is_whole else place)
 
 
 def several(scope: Scope, query: ex.Query) -> Draft:

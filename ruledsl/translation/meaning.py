@@ -163,6 +163,8 @@ def _run_shape(scope: Scope, run: Run) -> object:
     wording = sorted([each.name, *says_shape(each.notes)] for each in (*declared, *attributes) if each.name in named)
     refused = {result["steps"][0]["event"] for result in results if result["status"] == "refused"}
     terms = [encoder.encode((each.during, each.limits, each.costs)) for each in ruleset.actions if each.name in refused]
+    routes = (own.among for each in ruleset.actions if each.name in refused for own in each.parameters)
+    terms += map(encoder.encode, filter(None, routes))
     bases = [each.title for each in ruleset.examples if each.spans == example.spans[: len(each.spans)]]
     map = [example.map] if ruleset.maps[1:] else []
     return [happened, wording, terms, bases, [[each.figures, each.unit] for each in encoder.figures], *map]
