@@ -107,8 +107,8 @@ def _table(voice: Voice, ruleset: Ruleset, used: set[str]) -> Iterator[Phrase]:
     if types & {ty.Shape(), ty.Base()}:
         yield voice.stock(
             "outlines stand",
-            "A piece covers its shape, or else its base. Measure to and from its nearest edge, also to see whether it is "
-            "within a distance. Its position is a single point, from which lines and bearings are taken.",
+            "A piece covers its shape, or else its base. Measure to and from its nearest edge, also to see whether it "
+            "is within a distance. Its position is a single point, from which lines and bearings are taken.",
         )
     if ty.Base() in types:
         yield voice.stock(

@@ -166,8 +166,8 @@ def _run_shape(scope: Scope, run: Run) -> object:
     routes = (own.among for each in ruleset.actions if each.name in refused for own in each.parameters)
     terms += map(encoder.encode, filter(None, routes))
     bases = [each.title for each in ruleset.examples if each.spans == example.spans[: len(each.spans)]]
-    map = [example.map] if ruleset.maps[1:] else []
-    return [happened, wording, terms, bases, [[each.figures, each.unit] for each in encoder.figures], *map]
+    played_on = [example.map] if ruleset.maps[1:] else []
+    return [happened, wording, terms, bases, [[each.figures, each.unit] for each in encoder.figures], *played_on]
 
 
 def _step_names(step: ck.Step) -> list[str]:
