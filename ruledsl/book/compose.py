@@ -9,7 +9,9 @@ from ruledsl.book import conventions, examples, odds
 from ruledsl.book.document import Article, Aside, Document, Figure, Front, Part, Section, WorkedExample
 from ruledsl.book.labels import labels
 from ruledsl.book.pictures import figures
+from ruledsl.book.pictures.maps.atlas import Atlas
 from ruledsl.diagnostics import Diagnostic
+from ruledsl.model.boards import Map
 from ruledsl.model.examples import Example, Odds
 from ruledsl.model.ruleset import Entry, Ruleset, Track
 from ruledsl.model.text import Picture, Remark
@@ -32,9 +34,9 @@ def compose(
     preface: tuple[Part, ...] = ()
     sections = []
     earlier: list[Run] = []
-    rings = figures.rings_by_rule(writer)
+    rings, atlas = figures.rings_by_rule(writer), Atlas(writer.scope)
     for division in writer.numbering.divisions:
-        parts = tuple(_parts(writer, division, runs, answers or {}, earlier, rings))
+        parts = tuple(_parts(writer, division, runs, answers or {}, earlier, rings, atlas))
         if division.number:
             sections.append(Section(division.number, division.number, writer.heading(division), parts))
         else:
@@ -52,6 +54,7 @@ def _parts(
     answers: _Answers,
     earlier: list[Run],
     rings: Mapping[str, list[Figure]],
+    atlas: Atlas,
 ) -> Iterator[Part]:
     """`earlier` accumulates the examples printed so far, which a later one may continue."""
     for number, entry in division.entries:
@@ -59,7 +62,8 @@ def _parts(
             yield from remarks(writer, [entry])
         elif not isinstance(entry, Example):
             track = figures.track(writer, number, entry) if isinstance(entry, Track) else None
-            yield article(writer, number, entry, rings.get(number, ()), track)
+            drawn = atlas.figures(number, entry) if isinstance(entry, Map) else rings.get(number, ())
+            yield article(writer, number, entry, drawn, track)
         elif (run := runs.get(entry.title)) and not (run.failure and entry.inherited):
             extras = remarks(writer, entry.notes.remarks)
             before = [each for each in extras if not isinstance(each, Aside)]
@@ -71,7 +75,7 @@ def _parts(
                     label = writer.scope.voice.pattern("odds", "Odds: {title}")
                     yield WorkedExample(title, (*before, *found, *after), label)
                 continue
-            path_figures = [each for each in [figures.path(writer.scope, run, earlier)] if each]
+            path_figures = [each for each in [atlas.example(run, earlier)] if each]
             yield WorkedExample(title, (*before, *examples.tell(writer.scope, run, earlier), *path_figures, *after))
             earlier.append(run)
 
@@ -107,7 +111,7 @@ def _figure(writer: Writer, picture: Picture) -> Figure | None:
 
 
 def article(
-    writer: Writer, number: str, entry: Entry, rings: Sequence[Figure] = (), track: Figure | None = None
+    writer: Writer, number: str, entry: Entry, drawn: Sequence[Figure] = (), track: Figure | None = None
 ) -> Article:
     """A `track` figure replaces the track's table, since it has the same information."""
     passage = writer.passage(number, entry)
@@ -118,4 +122,4 @@ def article(
     pictures = [each for each in extras if isinstance(each, Figure)]
     asides = [each for each in extras if isinstance(each, Aside)]
     charts = (track,) if track else passage.charts
-    return Article(number, passage.title, (*body, *prose, *charts, *rings, *pictures, *asides))
+    return Article(number, passage.title, (*body, *prose, *charts, *drawn, *pictures, *asides))

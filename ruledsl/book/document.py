@@ -42,6 +42,8 @@ class Figure:
     """A generated drawing or an author's picture. `name` is the stem of its file name, if a format needs one.
 
     It is printed `width` millimetres wide, or as wide as the text if that is less or there is no `width`.
+    One with a `pointer` is too wide for a column. Where pages have columns it goes across one, and the pointer, which
+    is a template with `{page}`, stands in its place.
     """
 
     name: str
@@ -51,6 +53,7 @@ class Figure:
     caption: Phrase = ()
     width: int | None = None
     place: Span | None = field(default=None, eq=False, repr=False)  # where the author names it
+    pointer: str = ""
 
 
 @frozen

@@ -45,6 +45,14 @@ def labels(figure):
     return [each.text.replace("\xa0", " ") for each in shapes(figure, "text")]
 
 
+def points(text):
+    return [(float(x), float(y)) for x, y in re.findall(r"(-?[\d.]+),(-?[\d.]+)", text)]
+
+
+def mean(corners):
+    return tuple(sum(axis) / len(corners) for axis in zip(*corners, strict=True))
+
+
 def shown(phrase):
     """As plain text, with `[+new+]` and `[-old-]`."""
 

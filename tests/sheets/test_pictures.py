@@ -10,9 +10,11 @@ import pdfplumber
 import pytest
 import typst
 
-from ruledsl.book.pictures import canvas, paths, rings, tracks
+from ruledsl.book.pictures import canvas, rings, tracks
+from ruledsl.book.pictures.maps import key
 from ruledsl.prose.text import Chart
-from tests.sheets.games import figures, labels, lines, shapes, shipped, siege, tutorial
+from tests.sheets.games import figures, labels, lines, mean, points, shapes, shipped, siege, tutorial
+from tests.support import compiled
 
 
 def circles(figure):
@@ -91,6 +93,28 @@ def test_a_path_follows_the_run_over_hexes_that_adjoin():
     step = math.dist(place(figure, "J4"), place(figure, "J5"))
     assert [math.dist(*each) for each in pairwise(spots)] == pytest.approx([step] * 5, abs=0.05)
     assert len(shapes(figure, "polyline")) == 5 + 3
+    assert {"Allies", "Axis"} <= set(labels(figure))
+
+
+@pytest.mark.parametrize(
+    ("board", "reach", "nearest"),
+    [
+        ("hexes: A1 to H8, even columns lower", "2 hexes", (0, 1)),
+        ("hexes: A1 to H8, odd rows right", "2 hexes", (1, 0)),
+        ("squares: A1 to H8, 4 neighbours", "2 squares", None),
+    ],
+)
+def test_rings_of_hexes_lie_as_the_board_does(board, reach, nearest):
+    rules = (
+        f"kind ship:\n  berth: {'hex' if nearest else 'square'}\naction hail (ship: ship, other: ship)\nrule earshot:\n"
+    )
+    book = compiled(f'ruleset "Bay"\n{board}\n{rules}  forbid hail unless other is within {reach} of ship\n').book
+    assert len(figures(book)) == bool(nearest)
+    for figure in figures(book).values():
+        (middle,) = ((float(e.get("cx")), float(e.get("cy"))) for e in shapes(figure, "circle") if e.get("r") != "1")
+        cells = [mean(points(each.get("points"))) for each in shapes(figure, "polygon")]
+        step = sorted(math.dist(middle, each) for each in cells)[1]
+        assert min(math.dist((middle[0] + nearest[0] * step, middle[1] + nearest[1] * step), e) for e in cells) < 0.05
 
 
 def test_only_a_move_is_drawn_and_only_in_the_example_that_tells_it():
@@ -111,12 +135,15 @@ LABELS = [
 
 def drawings(label):
     close = [rings.Ring(size, f"{size}″", label) for size in (12, 11.9, 11.8, 1)]
-    grid = siege().ruleset.board
+    keyed, entries = (
+        canvas.Canvas(250),
+        [key.Entry(lambda *_: None, text) for text in ("Reef", label, "Bar", "Bay") * 2],
+    )
     return [
         tracks.with_key({1: label, 2: label, 100: label}, 190),
         rings.circles(close, close[-1:], 190, cropped=True),
         rings.hexagons([rings.Ring(size, label, label) for size in (1, 2, 7)], 190, cropped=True),
-        paths.draw(grid, [paths.Route(label, "0505", (paths.Leg("0505", "0604"),))] * 4, 250),
+        keyed.finished(key.draw(keyed, entries, 2), cropped=False),
     ]
 
 

@@ -2,7 +2,7 @@
 #import "style.typ": *
 #import "chart.typ": chart, is-wider
 #import "listings.typ": contents-groups, index-groups, level-columns
-#import "parts.typ": badge, parts, picture
+#import "parts.typ": badge, captioned, parts, picture
 
 #show: styled
 #set text(size: if is-narrow { 9.5pt } else { 10.5pt })
@@ -136,28 +136,39 @@
 }
 
 // A table too wide for a column floats across the foot of the page, under its rule's name, unless it is also long.
-// It may land on the next page, so the rule gives the page number.
+// So does a wide map. Either may land on a later page, so the rule gives the page number.
 #let spread(node) = {
   let is-marked = node.is == "marked" and node.body.len() == 1
   let rule = if is-marked { node.body.first() } else { node }
-  if is-narrow or rule.is != "article" or rule.body.all(each => each.is != "chart") { return parts((node,)) }
+  let is-map(each) = each.is == "figure" and each.pointer != ""
+  if is-narrow or rule.is != "article" or rule.body.all(each => each.is != "chart" and not is-map(each)) {
+    return parts((node,))
+  }
   context {
-    let spans(each) = (
+    let spans(each) = is-map(each) or (
       each.is == "chart"
         and is-wider(each, (across - columns.gutter.length) / 2)
         and measure(chart(each), width: across).height < 0.4 * page-height
     )
     let target(at) = "table-" + rule.number + "-" + str(at)
     let pointer(at) = {
-      let words = data.labels.table_page.split("{page}").intersperse((is: "folio", to: target(at), text: ()))
+      let template = rule.body.at(at).at("pointer", default: data.labels.table_page)
+      let words = template.split("{page}").intersperse((is: "folio", to: target(at), text: ()))
       (is: "paragraph", leads: false, text: ((is: "emphasis", text: words),))
     }
-    let rest = (..rule, body: rule.body.enumerate().map(((at, each)) => if spans(each) { pointer(at) } else { each }))
+    // One pointer serves for a map and its parts.
+    let kept = rule.body.enumerate().filter(((at, each)) => not is-map(each) or at == rule.body.position(is-map))
+    let rest = (..rule, body: kept.map(((at, each)) => if spans(each) { pointer(at) } else { each }))
     parts((if is-marked { (..node, body: (rest,)) } else { rest },))
     for (at, each) in rule.body.enumerate().filter(((_, each)) => spans(each)) {
       let name = [#metadata(none)#label(target(at))] + strong(text(fill: accent, rule.number) + " " + rule.title)
       let flag = if is-marked { badge(node.mark) + " " }
-      place(bottom, scope: "parent", float: true, clearance: 1.2em, block(width: across, flag + name + chart(each)))
+      let body = if is-map(each) { captioned(each) } else { chart(each) }
+      let whole = block(width: across, flag + name + body)
+      // A float that is most of a page would push its own rule on to the next.
+      if measure(whole).height > 0.55 * page-height { page(columns: 1, whole) } else {
+        place(bottom, scope: "parent", float: true, clearance: 1.2em, whole)
+      }
     }
   }
 }

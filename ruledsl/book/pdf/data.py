@@ -73,7 +73,7 @@ class _Writer:
                 return {"is": "aside", "label": printable(stopped(part.label)), "text": self.phrase(part.text)}
             case doc.Figure():
                 words = {"alt": printable(alt_text(part, self.document)), "caption": self.phrase(part.caption)}
-                return {"is": "figure", "file": self.files[part], "width": part.width, **words}
+                return {"is": "figure", "file": self.files[part], "width": part.width, "pointer": part.pointer, **words}
             case doc.Article():
                 name = anchor(part.number) if part.number and part.number not in self.anchored else None
                 self.anchored.add(part.number)

@@ -8,10 +8,11 @@
   shown(width * calc.min(1, tallest / measure(shown(width)).height))
 })
 
+// A map may take a whole page.
 #let captioned(node) = block(breakable: false, width: 100%, above: 0.9em, below: 1em, {
   set align(center)
   set par(justify: false)
-  picture(node)
+  picture(node, ..if node.pointer != "" { (tallest: 0.72 * page-height) })
   if node.caption.len() > 0 { block(above: 0.55em, text(size: 0.88em, style: "italic", phrase(node.caption))) }
 })
 

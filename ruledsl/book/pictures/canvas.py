@@ -6,7 +6,8 @@ import html
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache
 
 from attrs import Factory, define, frozen
@@ -81,11 +82,37 @@ class Canvas:
     width: float
     right_edge: float = 0
     elements: list[str] = Factory(list)
+    names: dict[object, str] = Factory(dict)  # the id of each thing that has been defined
 
     def add(self, tag: str, content: str = "", **attributes: float | str) -> None:
-        pairs = "".join(f' {name.replace("_", "-")}="{_format_number(value)}"' for name, value in attributes.items())
-        text = html.escape(_NOT_IN_XML.sub("", content), quote=False)
+        pairs, text = _pairs(attributes), html.escape(_NOT_IN_XML.sub("", content), quote=False)
         self.elements.append(f"<{tag}{pairs}>{text}</{tag}>" if text else f"<{tag}{pairs}/>")
+
+    @contextmanager
+    def within(self, tag: str = "g", **attributes: float | str) -> Iterator[None]:
+        self.elements.append(f"<{tag}{_pairs(attributes)}>")
+        yield
+        self.elements.append(f"</{tag}>")
+
+    def define(self, key: object, draw: Callable[[], None], tag: str = "g", **attributes: float | str) -> str:
+        """A reference to what `draw` draws. It is called only the first time that `key` is given."""
+        if key not in self.names:
+            self.names[key] = f"d{len(self.names)}"
+            with self.within("defs"), self.within(tag, id=self.names[key], **attributes):
+                draw()
+        return f"#{self.names[key]}"
+
+    def path(self, lines: Iterable[Sequence[XY]], **style: float | str) -> None:
+        """All of `lines` as one element. One that ends where it starts is closed."""
+        if data := "".join(f"M{_points(each[:-1])}Z" if each[0] == each[-1] else f"M{_points(each)}" for each in lines):
+            self.add("path", "", **{"d": data, "fill": "none", **style})
+
+    def plate(self, at: XY, text: str, size: float, fill: str = PAPER, **style: str) -> None:
+        """Centred text on a backing, which keeps it legible over lines and patterns."""
+        width, height = width_of(text, size) * (1.02 if "font_weight" in style else 0.95) + size * 0.3, size * 1.05
+        corner = {"x": at[0] - width / 2, "y": at[1] - height / 2}
+        self.add("rect", "", **corner, width=width, height=height, rx=size * 0.3, fill=fill, fill_opacity=0.88)
+        self.add("text", text, x=at[0], y=at[1] + size * 0.32, font_size=size, text_anchor="middle", **style)
 
     def line(self, points: Iterable[XY], colour: str = INK, weight: float = 0.6, dashes: str = "none") -> None:
         self.add(
@@ -124,6 +151,15 @@ class Canvas:
         )
         paper = f'<rect width="{width_text}" height="{height_text}" fill="{PAPER}"/>'
         return Drawing("\n".join([opening, paper, *self.elements, "</svg>\n"]), width)
+
+
+def _pairs(attributes: Mapping[str, float | str]) -> str:
+    return "".join(f' {name.replace("_", "-")}="{_format_number(value)}"' for name, value in attributes.items())
+
+
+def numbers(*values: float) -> str:
+    """For an attribute that takes a list."""
+    return " ".join(map(_format_number, values))
 
 
 def _points(points: Iterable[XY]) -> str:

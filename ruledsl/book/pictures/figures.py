@@ -6,20 +6,19 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from attrs import evolve, frozen
 
-from ruledsl.book import examples
 from ruledsl.book.document import Figure
-from ruledsl.book.pictures import movement, paths, rings, tracks
+from ruledsl.book.pictures import rings, tracks
 from ruledsl.book.pictures.canvas import Drawing
 from ruledsl.book.pictures.thresholds import Measuring, Threshold, find_area_events, is_aimed_within, thresholds
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
+from ruledsl.model.boards import Grid
 from ruledsl.prose import terse
 from ruledsl.prose.passages import Writer
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Chart, Phrase, plain
 from ruledsl.prose.words import capitalised
-from ruledsl.testing.runs import Run
 
 WIDTH = 228  # in points; it fits a column of the book
 
@@ -99,7 +98,9 @@ def rings_figure(scope: Scope, group: RingGroup, width: float | None = None) -> 
     ranges, blasts = list(_rings(scope, group.ranges)), list(_rings(scope, group.blasts))
     all_rings, unit = [*ranges, *blasts], (*group.ranges, *group.blasts)[0].unit
     if unit == ty.HEXES and all(each.radius in range(rings.MAX_HEXES + 1) for each in all_rings):
-        drawing = rings.hexagons(all_rings, width or WIDTH, cropped=not width)
+        board = scope.ruleset.board
+        is_pointed = isinstance(board, Grid) and board.layout == "pointed"
+        drawing = rings.hexagons(all_rings, width or WIDTH, cropped=not width, pointed=is_pointed)
         caption = scope.voice.stock("hex rings caption", "The shaded hexes lie at exactly this distance.")
     else:
         drawing = rings.circles(ranges, blasts, width or WIDTH, cropped=not width)
@@ -138,22 +139,6 @@ def _rings(scope: Scope, candidates: Sequence[Threshold]) -> Iterator[rings.Ring
         cited = ((threshold_label(scope, same), scope.numbers.get(same[0].name)) for same in groups)
         label = "; ".join(f"{name}\xa0({number})" if number else name for name, number in cited)
         yield rings.Ring(size, plain(terse.constant(scope, groups[0][0].amount)), label)
-
-
-def path(scope: Scope, run: Run, earlier: Sequence[Run]) -> Figure | None:
-    """None unless a piece moves or tries to. `earlier` has the examples that the book has already printed."""
-    base, grid, voice = examples.base_example(run, earlier), scope.ruleset.board, scope.voice
-    routes = movement.routes(scope.ruleset, run, len(base.played) if base else 0) if grid else []
-    if not (grid and any(each.legs for each in routes)):
-        return None
-    routes = [evolve(each, name=capitalised(voice.name(each.name))) for each in routes]
-    caption = voice.stock("path caption", "Where the pieces start, and where they go.")
-    if not all(leg.made for each in routes for leg in each.legs):
-        caption = voice.stock(
-            "barred path caption", "Where the pieces start. A barred line is a move that is not made."
-        )
-    alt = [each.description for each in routes]
-    return as_figure(f"path-{len(earlier) + 1}", paths.draw(grid, routes, WIDTH), caption, alt)
 
 
 def as_figure(name: str, drawing: Drawing, caption: Phrase, alt: Sequence[str]) -> Figure:

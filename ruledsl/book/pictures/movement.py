@@ -1,72 +1,218 @@
-"""Extracts from an example's run the routes that its pieces take on the map."""
+"""Extracts from an example's run what its picture shows: the position, and the moves that are made or tried."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 
-from ruledsl.book.pictures.paths import Leg, Route
+from attrs import Factory, define, frozen
+
+from ruledsl.book.cast import constant
+from ruledsl.book.pictures.maps.features import Ground, ground
+from ruledsl.book.pictures.maps.pieces import Piece, Spot, placed, spot
 from ruledsl.book.pictures.tracing import trace, variable_name
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
+from ruledsl.model.boards import Map
 from ruledsl.model.ruleset import Ruleset
+from ruledsl.model.walk import find, walk
+from ruledsl.prose.scope import unwrapped
+from ruledsl.runtime.graphs import _either_side
 from ruledsl.testing.runs import Plain, Run
 
 
-def routes(ruleset: Ruleset, run: Run, skipped: int = 0) -> list[Route]:
-    """Routes are named by piece id. The first `skipped` steps, from an earlier example, only set the position."""
-    positions: dict[str, str] = {}  # the attribute that says where each piece is
-    current: dict[str, str] = {}
-    starts: dict[str, str] = {}
-    legs: dict[str, list[Leg]] = {}
+@frozen
+class Leg:
+    """One step or move. If it is not `made`, it was only attempted. The `barred` one is where the attempt failed."""
 
-    def put(piece: str, hex: object) -> None:
-        if isinstance(hex, str):
-            current[piece] = hex
-            if piece not in legs:
-                starts[piece] = hex
+    start: Spot
+    end: Spot
+    made: bool = True
+    barred: bool = False
 
+
+@frozen
+class Course:
+    """A piece as it starts and as it ends. It `is_involved` if it moves, or an action or expectation names it."""
+
+    piece: Piece
+    last: Piece
+    side: str | None
+    legs: tuple[Leg, ...] = ()
+    is_involved: bool = False
+
+
+@frozen
+class Scene:
+    """The position before play. `courses` are those of the pieces that are drawn as counters or bases, or that move.
+    `spots` are the other places that the example is about."""
+
+    map: Map
+    ground: Ground
+    pieces: Mapping[str, Piece]
+    courses: tuple[Course, ...]
+    spots: tuple[Spot, ...] = ()
+
+
+def opening(ruleset: Ruleset, map: Map) -> Scene:
+    return _Replay(ruleset, map).scene()
+
+
+def scene(ruleset: Ruleset, map: Map, run: Run, skipped: int = 0) -> Scene:
+    """The first `skipped` steps, from an earlier example, only set the position."""
+    replay = _Replay(ruleset, map)
     for index, played in enumerate(run.played):
-        step, is_shown = played.step, index >= skipped
-        if isinstance(step, ck.Place) and (place := _position_attribute(ruleset, step.kind)):
-            positions[step.piece] = place.name
-            given = dict(step.settings).get(place, place.default)
-            put(step.piece, given and given.value)
-        elif isinstance(step, ck.Edit) and positions.get(step.piece) == step.attribute.name:
-            put(step.piece, step.value.value)
+        step, replay.is_shown = played.step, index >= skipped
+        if isinstance(step, ck.Place):
+            replay.put(placed(ruleset, step))
+        elif isinstance(step, ck.Edit) and step.piece in replay.current:
+            replay.put(replay.current[step.piece].having(step.attribute.name, step.value.value))
+        elif isinstance(step, ck.EditTerrain):
+            replay.edits.append(step)
         for result in played.results:
             assert isinstance(step, ck.Do)
-            moves = [each for each in _effects(result) if positions.get(each["piece"]) == each["attribute"]]
-            for piece, goal in _attempts(ruleset, step, positions) if is_shown and result["status"] != "needs" else ():
-                if current.get(piece, goal) != goal and all(each["piece"] != piece for each in moves):
-                    legs.setdefault(piece, []).append(Leg(current[piece], goal, made=False))
-            for each in moves:
-                if is_shown and each["from"] and each["to"] not in (None, each["from"]):
-                    legs.setdefault(each["piece"], []).append(Leg(each["from"], each["to"]))
-                put(each["piece"], each["to"])
-            for each in () if is_shown else result.get("steps", ()):
-                if each["step"] == "remove":
-                    starts.pop(each["piece"], None)
-    return [Route(piece, start, tuple(legs.get(piece, ()))) for piece, start in starts.items()]
+            replay.play(step, result)
+        if replay.is_shown:
+            replay.note(step)
+    return replay.scene()
 
 
-def _effects(result: Plain) -> list[Plain]:
-    return [each for each in result["effects"] if each.get("attribute")] if result["status"] == "done" else []
+@define
+class _Replay:
+    ruleset: Ruleset
+    map: Map
+    is_shown: bool = False
+    current: dict[str, Piece] = Factory(
+        lambda self: {each.piece: placed(self.ruleset, each) for each in self.map.pieces}, takes_self=True
+    )
+    starts: dict[str, Piece] = Factory(lambda self: dict(self.current), takes_self=True)
+    legs: dict[str, list[Leg]] = Factory(dict)  # of each piece that has moved, turned or tried to
+    edits: list[ck.EditTerrain] = Factory(list)
+    named: set[str] = Factory(set)
+    spots: list[Spot] = Factory(list)
+
+    def put(self, piece: Piece) -> None:
+        """A piece that leaves the map is still drawn where it was."""
+        self.current[piece.name] = piece
+        if piece.name not in self.legs and (piece.spot is not None or piece.name not in self.starts):
+            self.starts[piece.name] = piece
+
+    def note(self, step: ck.Step) -> None:
+        """Remembers the pieces and places that a step names."""
+        if isinstance(step, ck.Expect):
+            self.named.update(each.name for each in step.pieces)
+        for node in walk(step) if isinstance(step, ck.Do | ck.Expect | ck.EditTerrain) else ():
+            value = self.map.landmark(node.name) if isinstance(node, ex.Landmark) else node
+            if isinstance(value, ex.Constant) and value.value is not None:
+                type = ty.present(value.type)
+                if isinstance(type, ty.Piece):
+                    self.named.add(str(value.value))
+                elif isinstance(type, ty.Site):
+                    self.spots += (each for each in _either_side(str(value.value)) if each in self.map.covered)
+                elif isinstance(type, ty.Point) and isinstance(step, ck.Do) and not self.ruleset.board:
+                    self.spots.append(spot(value.value))
+
+    def play(self, step: ck.Do, result: Plain) -> None:
+        before, made = dict(self.current), dict[str, list[Leg]]()
+        routes = [each for each in result.get("steps", ()) if each["step"] == "route"]
+        for effect in result["effects"] if result["status"] == "done" else ():
+            if old := self.current.get(effect.get("piece")):
+                if attribute := old.kind.attribute(effect["attribute"]):
+                    new = old.having(attribute.name, constant(attribute.type, effect["to"]).value)
+                    if self.is_shown and old.spot is not None and (old.spot, old.facing) != (new.spot, new.facing):
+                        made.setdefault(old.name, []).extend(_steps(old.spot, new.spot, routes))
+                    self.current[old.name] = new
+                    if not self.is_shown or old.spot is None:
+                        self.put(new)
+                elif effect["attribute"] == "in play" and not (effect["to"] or self.is_shown):
+                    self.starts.pop(old.name, None)
+            elif "place" in effect and not self.is_shown:
+                self._change_terrain(effect)
+        tried = self._attempts(step, result, before, routes) if self.is_shown and result["status"] != "needs" else ()
+        for name, way in tried:
+            taken = made.setdefault(name, [])
+            if [(each.start, each.end) for each in taken] == list(pairwise(way))[: len(taken)]:
+                failed = _failed_step(way, result) if result["status"] == "refused" else len(taken)
+                taken += [Leg(*ends, False, at == failed) for at, ends in enumerate(pairwise(way))][len(taken) :]
+        for name, legs in made.items():
+            self.legs.setdefault(name, []).extend(legs)
+
+    def _change_terrain(self, effect: Plain) -> None:
+        assert self.ruleset.board
+        type = self.ruleset.board.edge if _either_side(effect["place"])[1:] else self.ruleset.board.space
+        if attribute := self.ruleset.terrain[type.noun].attribute(effect["attribute"]):
+            site, value = ex.Constant(type, effect["place"]), constant(attribute.type, effect["to"])
+            self.edits.append(ck.EditTerrain(site, attribute, value))
+
+    def _attempts(
+        self, step: ck.Do, result: Plain, pieces: Mapping[str, Piece], routes: Sequence[Plain]
+    ) -> Iterator[tuple[str, list[Spot]]]:
+        """Each piece that the action's arguments would move, with the places that it would pass, from its own on."""
+        action = self.ruleset.events[step.action]
+        given = {each.name: argument.value for each, argument in zip(action.parameters, step.arguments, strict=False)}
+        nodes = list(trace(self.ruleset, action))
+        for parameter in action.parameters:
+            if parameter.among and (route := given.get(parameter.name)):
+                movers = (given.get(each.name) for each in find(parameter.among.start, ex.Variable))
+                piece = next((pieces[each] for each in movers if isinstance(each, str) and each in pieces), None)
+                if piece and piece.spot is not None and _moves(self.ruleset, piece, parameter.among.way, nodes):
+                    spaces = route if isinstance(route, tuple) else self._way_to(piece.spot, route, result, routes)
+                    if spaces and all(each in self.map.covered for each in spaces):
+                        yield piece.name, [piece.spot, *map(spot, spaces)]
+        for node, aliases in nodes:
+            if not isinstance(node, st.Change):
+                continue
+            value = unwrapped(node.value)
+            is_approach = isinstance(value, ex.Apply) and value.function == "towards" and result["status"] == "refused"
+            aim = value.arguments[1] if isinstance(value, ex.Apply) and is_approach else value
+            names = [each.name for each in find(aim, ex.Variable)][:1] if is_approach else [variable_name(aim)]
+            mover, goal = (given.get(aliases.get(each, "")) for each in (variable_name(node.subject), *(names or [""])))
+            piece = pieces.get(mover) if isinstance(mover, str) else None
+            if piece and piece.position == node.attribute and piece.spot is not None and goal is not None:
+                end = (
+                    pieces[str(goal)].spot
+                    if is_approach and goal in pieces
+                    else piece.having(node.attribute.name, goal).spot
+                )
+                if end not in (None, piece.spot) and end is not None:
+                    yield piece.name, [piece.spot, end]
+
+    def _way_to(self, start: Spot, end: ex.Datum, result: Plain, routes: Sequence[Plain]) -> list[ex.Datum]:
+        """The spaces after `start` of a route that is given by its end. Of a refused one, only some may be known."""
+        found = next((each["spaces"] for each in routes if each["start"] == start), [])
+        named = (each["about"] for each in result.get("reasons", ()))
+        failed = next((each for each in named if len(each) == 2 and self.map.covered.issuperset(each)), [])
+        return list(dict.fromkeys([start, *found, *failed, end]))[1:]
+
+    def scene(self) -> Scene:
+        courses = []
+        for name, piece in self.starts.items():
+            is_on_map = piece.spot is not None and isinstance(piece.spot, str) == bool(self.ruleset.board)
+            if is_on_map and (self.legs.get(name) or not piece.has_shape):
+                legs, is_involved = tuple(self.legs.get(name, ())), name in self.legs or name in self.named
+                courses.append(Course(piece, self.current[name], piece.side(self.starts), legs, is_involved))
+        return Scene(
+            self.map, ground(self.map, self.edits), self.starts, tuple(courses), tuple(dict.fromkeys(self.spots))
+        )
 
 
-def _position_attribute(ruleset: Ruleset, kind: str) -> ex.Attribute | None:
-    """The kind's first hex attribute, preferring a required one to an optional one."""
-    hexes = [each for each in ruleset.kinds[kind].attributes if ty.present(each.type) == ty.Space()]
-    return min(hexes, key=lambda each: isinstance(each.type, ty.Maybe), default=None)
+def _steps(start: Spot, end: Spot | None, routes: Sequence[Plain]) -> list[Leg]:
+    """A piece that is put at the end of a route has gone by that route."""
+    if end is None or end == start:
+        return []
+    found = (each["spaces"] for each in routes if each["start"] == start and each["spaces"][-1:] == [end])
+    return [Leg(*ends) for ends in pairwise([start, *next(found, [end])])]
 
 
-def _attempts(ruleset: Ruleset, step: ck.Do, positions: dict[str, str]) -> Iterator[tuple[str, str]]:
-    """Each (piece, hex) pair of arguments for which the action has a step that moves the piece into the hex."""
-    action = ruleset.events[step.action]
-    given = {each.name: argument.value for each, argument in zip(action.parameters, step.arguments, strict=False)}
-    for node, aliases in trace(ruleset, action):
-        if isinstance(node, st.Change):
-            piece, hex = (given.get(aliases.get(variable_name(each), "")) for each in (node.subject, node.value))
-            if isinstance(piece, str) and isinstance(hex, str) and positions.get(piece) == node.attribute.name:
-                yield piece, hex
+def _moves(ruleset: Ruleset, piece: Piece, way: str, nodes: Sequence[tuple[object, object]]) -> bool:
+    """Whether the action or the way can move the piece. A line of supply, say, moves nothing."""
+    changes = [*(node for node, _ in nodes if isinstance(node, st.Change)), *find(ruleset.events[way].body, st.Change)]
+    return any(each.attribute == piece.position for each in changes)
+
+
+def _failed_step(way: Sequence[Spot], result: Plain) -> int:
+    """The index of the step that a refusal names, or else of the last."""
+    named = [tuple(each["about"][-2:]) for each in result["reasons"]]
+    return next((at for at, ends in enumerate(pairwise(way)) if ends in named), len(way) - 2)

@@ -1,143 +1,236 @@
-"""Draws a part of the map, with each piece's starting hex and moves."""
+"""Draws the pieces of a scene over a view of its map, with their moves."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
-from itertools import cycle
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property, partial
 from string import ascii_lowercase
 
 from attrs import frozen
 
-from ruledsl.book.pictures import hexes
-from ruledsl.book.pictures.canvas import ACCENT, GREY, INK, LEADING, MARGIN, PAPER, TINT, XY, Canvas, Drawing, width_of
-from ruledsl.model.boards import Grid
+from ruledsl.book.pictures.canvas import INK, PAPER, XY, Canvas
+from ruledsl.book.pictures.maps import counters, symbols, words
+from ruledsl.book.pictures.maps import geometry as geo
+from ruledsl.book.pictures.maps.geometry import Line, View
+from ruledsl.book.pictures.maps.key import Entry
+from ruledsl.book.pictures.maps.looks import Livery, Palette
+from ruledsl.book.pictures.maps.pieces import Piece, Spot
+from ruledsl.book.pictures.maps.plans import AreaPlan, Plan
+from ruledsl.book.pictures.movement import Course, Leg, Scene
+from ruledsl.model import types as ty
+from ruledsl.model.expressions import Constant
+from ruledsl.prose.scope import Scope
 
-_MAX_SIDE, _MIN_LABELLED_SIDE = 23.0, 11.0
-_COLOURS = (ACCENT, "#24486b", INK, "#4d5f25")
-_FAINT = "#77705f"
-_COUNTER = 11.0
-
-
-@frozen
-class Leg:
-    """One move. If it is not `made`, it was attempted and the piece stayed where it was."""
-
-    start: str
-    end: str
-    made: bool = True
+_COUNTER, _IN_KEY, _LEAST_LETTERED = 15.0, 11.0, 7.0  # in points
 
 
-@frozen
-class Route:
-    name: str
-    start: str
-    legs: tuple[Leg, ...] = ()
-
-    @property
-    def hexes(self) -> list[str]:
-        return [self.start, *(end for leg in self.legs for end in (leg.start, leg.end))]
-
-    @property
-    def description(self) -> str:
-        text, here = f"{self.name} – {self.start}", self.start
-        for leg in (each for each in self.legs if each.made):
-            text += f"{'' if leg.start == here else f', {leg.start}'} →\xa0{leg.end}"
-            here = leg.end
-        return text
+def point(spot: Spot, plan: Plan | None) -> XY:
+    if isinstance(spot, str):
+        assert plan
+        return plan.centres[spot]
+    return spot
 
 
-def draw(grid: Grid, routes: Sequence[Route], width: float) -> Drawing:
-    canvas = Canvas(width)
-    centres, side, key_top = _map(canvas, grid, routes)
-    colours = dict(zip((at for at, route in enumerate(routes) if route.legs), cycle(_COLOURS), strict=False))
-    stacks: dict[str, list[int]] = {}
-    lanes: dict[frozenset[str], list[tuple[Leg, str]]] = {}
-    for index, route in enumerate(routes):
-        stacks.setdefault(route.start, []).append(index)
-        for leg in dict.fromkeys(route.legs):
-            lanes.setdefault(frozenset((leg.start, leg.end)), []).append((leg, colours[index]))
-    for shared in lanes.values():
-        for lane, (leg, colour) in enumerate(shared):
-            offset = (lane - (len(shared) - 1) / 2) * min(0.26, 0.8 / len(shared)) * (1 if leg.start < leg.end else -1)
-            # An arrow stops short of the counters at its end, and a bar stands at the edge of their hex.
-            shortfall = hexes.HALF_HEIGHT if not leg.made else (0.25, 0.42, 0.66)[min(len(stacks.get(leg.end, ())), 2)]
-            _arrow(canvas, (centres[leg.start], centres[leg.end]), side, (offset, shortfall), colour, made=leg.made)
-    for index, route in enumerate(routes):
-        stack = stacks[route.start]
-        at, size = _in_stack(centres[route.start], max(side, _MIN_LABELLED_SIDE), stack.index(index), len(stack))
-        _counter(canvas, at, size, index, colours.get(index))
-        _counter(canvas, (MARGIN + _COUNTER / 2, key_top + _COUNTER / 2), _COUNTER, index, colours.get(index))
-        key_top += max(canvas.paragraph((MARGIN + _COUNTER + 4, key_top + 0.5), route.description), LEADING) + 3.5
-    return canvas.finished(key_top)
+def _spots(course: Course) -> list[Spot]:
+    start = [] if course.piece.spot is None else [course.piece.spot]
+    return [*start, *(end for leg in course.legs for end in (leg.start, leg.end))]
 
 
-def _map(canvas: Canvas, grid: Grid, routes: Sequence[Route]) -> tuple[Mapping[str, XY], float, float]:
-    """Draws the hexes. Returns their centres, the length of a side, and the y at which the key can start."""
-    visited = {label for route in routes for label in route.hexes}
-    cells = _around(grid, visited)
-    (left, right), (top, bottom) = ((min(axis), max(axis)) for axis in zip(*cells.values(), strict=True))
-    across, down = 1.5 * (right - left) + 2, hexes.HALF_HEIGHT * (bottom - top + 2)
-    side = min(_MAX_SIDE, (canvas.width - 2 * MARGIN) / across, canvas.width / down)
-    origin = MARGIN + side * (1 - 1.5 * left), MARGIN + hexes.HALF_HEIGHT * side * (1 - top)
-    centres = {label: hexes.centre(cell, side, origin) for label, cell in cells.items()}
-    canvas.right_edge = MARGIN + across * side
-    edges = [(leg.start, leg.end)[::direction] for route in routes for leg in route.legs for direction in (1, -1)]
-    for label, (x, y) in centres.items():
-        canvas.polygon(hexes.corners((x, y), side), TINT if label in visited else PAPER, GREY)
-        # The label is moved out of the way of an arrow that runs along the column.
-        crossed = {cells[to][1] < cells[at][1] for at, to in edges if at == label and cells[to][0] == cells[at][0]}
-        dx, dy, room = (-0.6, 0, 0.6) if len(crossed) == 2 else (0, 0.62 if True in crossed else -0.62, 1.05)
-        if side >= _MIN_LABELLED_SIDE:
-            size = min(6.5, side * 0.36, side * room / width_of(label, 1))
-            canvas.centred((x + side * dx, y + side * dy), label, size, INK if label in visited else _FAINT)
-    return centres, side, MARGIN + down * side + 6
+def points(courses: Iterable[Course], plan: Plan | None) -> Iterator[XY]:
+    """All that a view must take in to show these courses."""
+    for course in courses:
+        yield from (point(each, plan) for each in _spots(course))
+        yield from () if plan else (*(course.piece.outline or ()), *(course.last.outline or ()))
 
 
-def _around(grid: Grid, visited: set[str]) -> Mapping[str, hexes.Cell]:
-    """The hexes of the smallest rectangle that has `visited` and their neighbours."""
-    cells = {
-        column + row: (x, 2 * y + (x + grid.first_is_shifted) % 2)
-        for x, column in enumerate(grid.columns)
-        for y, row in enumerate(grid.rows)
-    }
-    columns, heights = zip(*(cells[label] for label in visited), strict=True)
-    wide, high = range(min(columns) - 1, max(columns) + 2), range(min(heights) - 1, max(heights) + 2)
-    return {label: (x, y) for label, (x, y) in cells.items() if x in wide and y in high}
+def description(scope: Scope, course: Course) -> str:
+    """Its name, and each place that it reaches."""
+
+    def said(spot: Spot | None) -> str:
+        if not isinstance(spot, tuple):
+            return words.amount(scope, Constant(ty.Space(), spot))
+        lengths = (Constant(ty.A_LENGTH, ty.exact(Fraction(round(each * 100), 100))) for each in (spot[0], -spot[1]))
+        separator = ";\xa0" if scope.voice.decimal == "," else ",\xa0"
+        return f"({separator.join(words.amount(scope, each) for each in lengths)})"
+
+    text, here = f"{words.title(scope, course.piece.name)} – {said(course.piece.spot)}", course.piece.spot
+    for leg in (each for each in course.legs if each.made):
+        text += f"{'' if leg.start == here else f', {said(leg.start)}'} →\xa0{said(leg.end)}"
+        here = leg.end
+    return text
 
 
-def _arrow(
-    canvas: Canvas, ends: tuple[XY, XY], side: float, offsets: tuple[float, float], colour: str, *, made: bool
-) -> None:
-    """`offsets`, in hex sides, are the arrow's sideways displacement and how far short of the end it stops."""
-    (start, end), (offset, shortfall) = ends, offsets
-    length = math.dist(start, end)
-    dx, dy = (end[0] - start[0]) / length, (end[1] - start[1]) / length
-
-    def point(along: float, out: float = 0) -> XY:
-        out += offset * side
-        return start[0] + dx * along - dy * out, start[1] + dy * along + dx * out
-
-    head, tip = max(2.5, side * 0.22), length - side * shortfall
-    canvas.line([point(side * 0.2), point(tip - head * made)], colour, head * 0.28, "none" if made else "2 1.4")
-    if made:
-        canvas.polygon([point(tip), point(tip - head, head / 2), point(tip - head, -head / 2)], colour)
-    else:
-        canvas.line([point(tip, head), point(tip, -head)], colour, head * 0.4)
-
-
-def _in_stack(at: XY, side: float, index: int, count: int) -> tuple[XY, float]:
-    """The centre and size of one of `count` counters that share a hex."""
-    columns = count if count <= 3 else math.ceil(math.sqrt(1.5 * count))
-    rows = -(-count // columns)
-    pitch = min(_COUNTER + 1, side * 1.4 / columns, side * 0.9 / rows)
-    row, column = divmod(index, columns)
-    return (at[0] + (column - (columns - 1) / 2) * pitch, at[1] + (row - (rows - 1) / 2) * pitch), pitch * 0.92
-
-
-def _counter(canvas: Canvas, at: XY, size: float, index: int, colour: str | None) -> None:
-    """Counters are labelled in lower case, since capitals name the columns."""
+def _letter(index: int) -> str:
+    """Counters are lettered in lower case, since capitals name the columns."""
     lap, letter = divmod(index, len(ascii_lowercase))
-    canvas.box((at[0] - size / 2, at[1] - size / 2), size, colour or PAPER, colour or INK)
-    name = ascii_lowercase[letter] + str(lap or "")
-    canvas.centred((at[0], at[1] - size * 0.06), name, size * (0.55 if lap else 0.8), PAPER if colour else INK)
+    return ascii_lowercase[letter] + str(lap or "")
+
+
+@frozen(slots=False)
+class Play:
+    """With no `plan`, the scene is on a table."""
+
+    scope: Scope
+    palette: Palette
+    scene: Scene
+    plan: Plan | None
+    view: View
+
+    @cached_property
+    def _courses(self) -> list[Course]:
+        """Those that are in view."""
+        box = self.view.box.grown(1e-6)
+        return [each for each in self.scene.courses if box.has(point(_spots(each)[0], self.plan))]
+
+    @cached_property
+    def _stacks(self) -> Mapping[Spot, list[Course]]:
+        found: dict[Spot, list[Course]] = {}
+        for course in self._courses:
+            found.setdefault(_spots(course)[0], []).append(course)
+        return found
+
+    @property
+    def visited(self) -> set[str]:
+        spots = (*self.scene.spots, *(each for course in self._courses for each in _spots(course)))
+        return {each for each in spots if isinstance(each, str)}
+
+    @property
+    def occupied(self) -> set[str]:
+        return {each for each in self._stacks if isinstance(each, str)}
+
+    def _at(self, spot: Spot) -> XY:
+        return self.view.at(point(spot, self.plan))
+
+    def _livery(self, course: Course) -> Livery | None:
+        return self.palette.liveries.get(course.side or "")
+
+    def _counter(self, course: Course) -> tuple[XY, float]:
+        """Its centre and size, among those that share its space."""
+        start = _spots(course)[0]
+        stack, width = self._stacks[start], max(self.view.scale, 20) if self.plan else 22
+        columns = len(stack) if len(stack) <= 3 else math.ceil(math.sqrt(1.5 * len(stack)))
+        rows = -(-len(stack) // columns)
+        pitch = min(_COUNTER + 1, width * 0.44, width * 0.86 / columns, width * 0.55 / rows)
+        row, column = divmod(stack.index(course), columns)
+        return geo.shifted(self._at(start), (column - (columns - 1) / 2, row - (rows - 1) / 2), pitch), pitch * 0.9
+
+    def _base(self, piece: Piece) -> Line | None:
+        """On the canvas, if it has one that is large enough to see."""
+        line = self.view.line(piece.outline) if piece.outline and not self.plan else None
+        return line if line and geo.length(line) > 6 else None
+
+    def draw_moves(self, canvas: Canvas) -> None:
+        lanes: dict[frozenset[Spot], list[tuple[Leg, Course]]] = {}
+        for course in self._courses:
+            for leg in dict.fromkeys(course.legs):
+                lanes.setdefault(frozenset((leg.start, leg.end)), []).append((leg, course))
+            if ending := self._ending(course):
+                counters.ghost(canvas, ending[0], self._livery(course))
+        width = self.view.scale if self.plan else 30
+        for shared in lanes.values():
+            for lane, (leg, course) in enumerate(shared):
+                way = 1 if self._at(leg.start) < self._at(leg.end) else -1
+                offset = (lane - (len(shared) - 1) / 2) * min(0.17, 0.5 / len(shared)) * width * way
+                line = geo.inset(self._line(leg), offset)
+                _arrow(
+                    canvas,
+                    geo.trimmed(line, *self._clearances(leg, course)),
+                    leg,
+                    counters.ink(self._livery(course)),
+                    width,
+                )
+        ends = {leg.end for course in self._courses for leg in course.legs}
+        for each in self.scene.spots:
+            if not isinstance(each, str) and each not in ends:
+                symbols.glyph(canvas, "crosses", self._at(each), 5, INK)
+
+    def _line(self, leg: Leg) -> Line:
+        """Between areas it follows the border."""
+        if isinstance(self.plan, AreaPlan) and isinstance(leg.start, str) and isinstance(leg.end, str):
+            return self.view.line(self.plan.link(leg.start, leg.end))
+        return self._at(leg.start), self._at(leg.end)
+
+    def _clearances(self, leg: Leg, course: Course) -> tuple[float, float]:
+        """An arrow stops short of the counters at its end, and a bar stands at the edge of their space."""
+        if not self.plan:
+            others = (self._base(each.piece) for each in self._stacks.get(leg.end, ()) if each is not course)
+            return 0, max((geo.bounds(each).width / 2 + 2 if each else 6 for each in others), default=0)
+        crowd = len(self._stacks.get(leg.end, ())) + (self._turns(course) and leg.end == course.last.spot)
+        return 0.06 * self.view.scale, (0.5 if leg.barred else (0.06, 0.27, 0.42)[min(crowd, 2)]) * self.view.scale
+
+    def _turns(self, course: Course) -> bool:
+        return course.last.facing not in (None, course.piece.facing)
+
+    def _ending(self, course: Course) -> tuple[Line, XY, float] | None:
+        """The outline, middle and reach of a piece where it ends, if it has turned or its base has moved."""
+        last, (at, size), base = course.last, self._counter(course), self._base(course.last)
+        if last.spot is None or not (self._turns(course) or (base and last.spot != course.piece.spot)):
+            return None
+        at = at if last.spot == course.piece.spot and not base else self._at(last.spot)
+        return base or counters.square(at, size), at, self._reach(last, size)
+
+    def _reach(self, piece: Piece, size: float) -> float:
+        """From its middle to its rim, in the direction that it faces."""
+        if self._base(piece):
+            return piece.depth * self.view.scale / 2
+        return size / 2 / max(map(abs, geo.compass(piece.facing or 0)))
+
+    def draw_pieces(self, canvas: Canvas) -> None:
+        """The pointers come last, so that no counter hides another's."""
+        pointers = []
+        for index, course in enumerate(self._courses):
+            piece, (at, size), base = course.piece, self._counter(course), self._base(course.piece)
+            at = self._at(_spots(course)[0]) if base else at
+            box = geo.bounds(line := base or counters.square(at, size))
+            is_tiny = bool(base) and min(box.width, box.height) < _LEAST_LETTERED
+            if piece.has_shape:
+                continue
+            counters.body(canvas, line, self._livery(course), "" if is_tiny else _letter(index))
+            if is_tiny:
+                canvas.centred((box.right + 3.5, at[1]), _letter(index), 7.5)
+            if (ending := self._ending(course)) and course.last.facing is not None:
+                pointers.append((*ending[1:], course.last.facing, False))
+            if piece.facing is not None:
+                pointers.append((at, self._reach(piece, size), piece.facing, True))
+        for at, reach, facing, is_first in pointers:
+            counters.pointer(canvas, at, reach, facing, solid=is_first)
+
+    def key(self) -> Iterator[Entry]:
+        for index, course in enumerate(self._courses):
+            if not course.piece.has_shape:
+                swatch = partial(_swatch, self._livery(course), _letter(index))
+                yield Entry(swatch, description(self.scope, course))
+
+    def sides(self, others: set[str | None]) -> Iterator[Entry]:
+        """The key to the sides of these pieces, and to `others`."""
+        shown = others | {each.side for each in self._courses}
+        for side, livery in self.palette.liveries.items():
+            if side in shown:
+                yield Entry(partial(_swatch, livery, ""), words.title(self.scope, side))
+
+
+def _swatch(livery: Livery | None, letter: str, canvas: Canvas, at: XY) -> None:
+    counters.body(canvas, counters.square(at, _IN_KEY), livery, letter)
+
+
+def _arrow(canvas: Canvas, line: Sequence[XY], leg: Leg, colour: str, width: float) -> None:
+    """It has a white rim, which parts it from any road that it follows. A leg that is not made is dashed."""
+    head, tip, ahead = min(max(3, width * 0.16), geo.length(line)), line[-1], geo.heading(line[-2], line[-1])
+    aside, shaft = geo.right_of(ahead), geo.trimmed(line, 0, 0 if leg.barred else head * 0.9)
+    if leg.barred:
+        end = [geo.shifted(tip, aside, head * way) for way in (0.9, -0.9)]
+    else:
+        end = [
+            *geo.closed(
+                [tip, *(geo.shifted(geo.shifted(tip, ahead, -head), aside, head * way) for way in (0.45, -0.45))]
+            )
+        ]
+    weight = max(0.9, width * 0.04)
+    canvas.path([shaft, end], stroke=PAPER, stroke_width=weight + 1.5, stroke_linejoin="round", stroke_linecap="round")
+    canvas.line(shaft, colour, weight, "none" if leg.made else "2.2 1.5")
+    if leg.barred:
+        canvas.line(end, colour, weight * 1.5)
+    else:
+        canvas.polygon(end[:-1], colour if leg.made else PAPER, colour, 0.6)

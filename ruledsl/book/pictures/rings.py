@@ -51,20 +51,26 @@ def circles(ranges: Sequence[Ring], blasts: Sequence[Ring], width: float, *, cro
     return canvas.finished(max((bottom - top) * scale + 2 * MARGIN, _labels(canvas, anchors)), cropped=cropped)
 
 
-def hexagons(rings: Sequence[Ring], width: float, *, cropped: bool) -> Drawing:
+def hexagons(rings: Sequence[Ring], width: float, *, cropped: bool, pointed: bool = False) -> Drawing:
     """The hexes at each of the distances are shaded."""
     canvas, size = Canvas(width), int(max(each.radius for each in rings))
     radii = sorted({int(each.radius) for each in rings}, reverse=True)
-    side = width * _RINGS_WIDTH / (3 * size + 2)
-    half = hexes.HALF_HEIGHT * side * (2 * size + 1)
+    side = width * _RINGS_WIDTH / (hexes.HALF_HEIGHT * (4 * size + 2) if pointed else 3 * size + 2)
+    half = side * (1.5 * size + 1) if pointed else hexes.HALF_HEIGHT * side * (2 * size + 1)
     origin = MARGIN + width * _RINGS_WIDTH / 2, MARGIN + half
+
+    def turned(at: XY) -> XY:
+        """Pointed hexes are flat ones, a quarter turn on."""
+        return (origin[0] - (at[1] - origin[1]), origin[1] + (at[0] - origin[0])) if pointed else at
+
     cells = ((x, y) for x in range(-size, size + 1) for y in range(-2 * size, 2 * size + 1) if (x + y) % 2 == 0)
     for cell in (each for each in cells if hexes.distance_from_origin(each) <= size):
         steps, at = hexes.distance_from_origin(cell), hexes.centre(cell, side, origin)
         fill = (SHADE, "#c99a8d")[radii.index(steps) % 2] if steps in radii else PAPER
-        canvas.polygon(hexes.corners(at, side), fill, GREY, 0.5)
+        canvas.polygon(map(turned, hexes.corners(at, side)), fill, GREY, 0.5)
     canvas.dot(origin, min(1.8, side / 2))
-    anchors = [(hexes.centre((int(each.radius), -int(each.radius)), side, origin), each) for each in rings]
+    across = -1 if pointed else 1
+    anchors = [(turned(hexes.centre((across * int(e.radius), -int(e.radius)), side, origin)), e) for e in rings]
     return canvas.finished(max(2 * (half + MARGIN), _labels(canvas, anchors)), cropped=cropped)
 
 

@@ -1,0 +1,174 @@
+"""Draws a view of a table: its zones, the pieces that have shapes, and a squared ground to measure by."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from itertools import count
+
+from attrs import frozen
+
+from ruledsl.book.pictures.canvas import INK, XY, Canvas, width_of
+from ruledsl.book.pictures.maps import colours, counters, symbols, words
+from ruledsl.book.pictures.maps import geometry as geo
+from ruledsl.book.pictures.maps.boards import FAINT, LAND, region_colour, region_line, region_swatch, swatch_box
+from ruledsl.book.pictures.maps.features import Feature
+from ruledsl.book.pictures.maps.geometry import Box, Line, View
+from ruledsl.book.pictures.maps.key import Entry
+from ruledsl.book.pictures.maps.looks import Look, Palette
+from ruledsl.book.pictures.maps.pieces import Piece, outline
+from ruledsl.model import types as ty
+from ruledsl.model.boards import Map
+from ruledsl.model.constants import number_of
+from ruledsl.model.expressions import Constant
+from ruledsl.model.ruleset import Ruleset
+from ruledsl.prose.scope import Scope
+
+_SQUARING = "#ddd6c2"
+_LEAST_SQUARE, _NAME_SIZE, _TILE = 26.0, 7.5, 17.0  # in points
+
+
+def extent(ruleset: Ruleset, map: Map) -> Box:
+    assert ruleset.tabletop
+    width, depth = (float(number_of(e) or 0) for e in map.size or (ruleset.tabletop.width, ruleset.tabletop.depth))
+    return Box(0, -depth, width, 0)
+
+
+@frozen(slots=False)
+class TableView:
+    scope: Scope
+    palette: Palette
+    map: Map
+    pieces: Mapping[str, Piece]
+    view: View
+
+    @cached_property
+    def _box(self) -> Box:
+        return extent(self.scope.ruleset, self.map)
+
+    @cached_property
+    def step(self) -> int:
+        """The side of a square. Inches go by sixes and feet."""
+        starts = (1, 2, 3, 6, 12, 24, 48) if self.scope.ruleset.lengths.unit == "in" else (1, 2, 5)
+        steps: Iterator[int] = (each * 10**power for power in count() for each in starts)
+        return next(each for each in steps if each * self.view.scale >= _LEAST_SQUARE)
+
+    def rulings(self) -> tuple[list[int], list[int]]:
+        """The lines in view, by their distances from the west edge and from the south edge."""
+        box = self.view.box.cut_to(self._box)
+        ends = (box.left, box.right), (-box.bottom, -box.top)
+        across, up = (
+            [at * self.step for at in range(math.ceil(a / self.step), math.floor(b / self.step) + 1)] for a, b in ends
+        )
+        return across, up
+
+    def length(self, size: int) -> str:
+        return words.amount(self.scope, Constant(ty.A_LENGTH, size))
+
+    @cached_property
+    def _zones(self) -> list[tuple[int, str, Line]]:
+        found = ((at, name, outline(shape.value)) for at, (name, shape) in enumerate(self.map.landmarks))
+        return [(at, name, self.view.line(line)) for at, name, line in found if geo.bounds(line).meets(self.view.box)]
+
+    @cached_property
+    def _scenery(self) -> list[tuple[Piece, Line, list[Feature]]]:
+        """The largest first, so that none is hidden."""
+        shapes = ((each, line) for each in self.pieces.values() if each.has_shape and (line := each.outline))
+        found = [
+            (each, self.view.line(line), self.palette.of_piece(each.kind.name, (f for f, _ in each.features())))
+            for each, line in shapes
+            if geo.bounds(line).meets(self.view.box)
+        ]
+        return sorted(found, key=lambda each: -round(geo.bounds(each[1]).width * geo.bounds(each[1]).height))
+
+    def draw(self, canvas: Canvas) -> None:
+        """All but the words, which `write` adds over whatever else is drawn."""
+        box, view, (across, up) = self._box, self.view, self.rulings()
+        canvas.path([view.line(box.outline)], fill=LAND)
+        lines: list[Line] = [*([(x, box.top), (x, 0)] for x in across), *([(0, -y), (box.right, -y)] for y in up)]
+        canvas.path(map(view.line, lines), stroke=_SQUARING, stroke_width=0.5)
+        canvas.path([view.line(box.outline)], stroke=INK, stroke_width=1)
+        for index, _, line in self._zones:
+            canvas.path([line], fill=region_colour(index), fill_opacity=0.08)
+            region_line(canvas, [_seen(line)], index, 1.1)
+        for piece, line, features in self._scenery:
+            side = piece.side(self.pieces)
+            looks = [self.palette.looks[each] for each in features]
+            _cover(canvas, _seen(line), looks)
+            if side:
+                canvas.path([_seen(line)], stroke=counters.ink(self.palette.liveries[side]), stroke_width=1.6)
+
+    def write(self, canvas: Canvas) -> None:
+        """A name that would hide much of its shape stands under it, and a zone's is in its top left corner."""
+        frame = self.view.frame
+
+        def name(at: XY, text: str, **style: str) -> None:
+            size = min(_NAME_SIZE, frame.width * 0.9 / width_of(text, 1.05))
+            room = frame.grown(-width_of(text, size) * 0.53, -size * 0.7)
+            canvas.plate(room.nearest(at), text, size, **style)
+
+        for _, zone, line in self._zones:
+            box, text = geo.bounds(line).cut_to(frame), words.title(self.scope, zone)
+            is_boxy = len(line) == 5 and box.width > width_of(text) + 10
+            x = box.left + 4 + width_of(text, _NAME_SIZE) / 2 if is_boxy else box.middle[0]
+            name((x, box.top + _NAME_SIZE), text, font_style="italic")
+        for piece, line, _ in self._scenery:
+            box, text = geo.bounds(line).cut_to(frame), words.title(self.scope, piece.name)
+            values = [(f.attribute, value) for f, value in piece.features() if f.sort == "value" and f.attribute]
+            is_small = box.width < width_of(text, _NAME_SIZE) * 1.4 or box.height < 3 * _NAME_SIZE
+            x, y = box.middle[0], box.bottom + _NAME_SIZE * 0.8 if is_small else box.middle[1]
+            name((x, y), text, font_weight="bold")
+            for row, (attribute, value) in enumerate(values, 1):
+                name(
+                    (x, y + row * (_NAME_SIZE + 0.5)),
+                    words.setting(self.scope, attribute, words.amount(self.scope, value)),
+                )
+            if side := piece.side(self.pieces):
+                at = x - width_of(text, _NAME_SIZE) / 2 - 7, y
+                counters.body(canvas, counters.square(at, 8), self.palette.liveries[side])
+
+    def sides(self) -> set[str | None]:
+        return {piece.side(self.pieces) for piece, _, _ in self._scenery}
+
+    def key(self) -> Iterator[Entry]:
+        """Only what is in view."""
+        shown = {feature for _, _, features in self._scenery for feature in features}
+        for feature, look in self.palette.looks.items():
+            if feature in shown:
+                yield Entry(partial(_swatch, look), words.meaning(self.scope, feature))
+        for index, name, _ in self._zones:
+            yield Entry(partial(region_swatch, index), words.title(self.scope, name))
+        yield Entry(_square, self.scope.voice.label("map square", "Squares of {length}", length=self.length(self.step)))
+
+
+def _seen(line: Line) -> Line:
+    """A point becomes a small ring."""
+    return line if len(set(line)) > 1 else geo.regular(line[0], 2.5)
+
+
+def _cover(canvas: Canvas, line: Line, looks: Sequence[Look]) -> None:
+    """A line is drawn as a narrow band, so that it can have a pattern."""
+    line = line if len(line) > 2 else geo.closed([*geo.inset(line, 2), *geo.inset(line[::-1], 2)])
+    canvas.path([line], fill=colours.pale(looks[0].colour))
+    for lane, look in enumerate(looks):
+        if look.letters:
+            box = geo.bounds(line)
+            at = box.middle[0] + 9 * (lane - (len(looks) - 1) / 2), box.middle[1] - max(box.height / 2 - 9, 0) / 1.5
+            symbols.lettering(canvas, at, look.letters, 8.5, symbols.ink(look.colour))
+        elif look.symbol != "plain":
+            width = 8 if symbols.is_ruled(look.symbol) else _TILE
+            canvas.path([line], fill=symbols.tiling(canvas, look.symbol, look.colour, width, lane))
+    canvas.path([line], stroke=symbols.ink(looks[0].colour), stroke_width=0.8, stroke_linejoin="round")
+
+
+def _swatch(look: Look, canvas: Canvas, at: XY) -> None:
+    if look.letters or symbols.is_ruled(look.symbol):
+        _cover(canvas, swatch_box(at), [look])
+    else:
+        _cover(canvas, swatch_box(at), [Look("cover", look.colour)])
+        symbols.glyph(canvas, look.symbol, at, 4, symbols.ink(look.colour))
+
+
+def _square(canvas: Canvas, at: XY) -> None:
+    canvas.path([counters.square(at, 11)], fill=LAND, stroke=FAINT, stroke_width=0.4)

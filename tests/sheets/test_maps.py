@@ -1,0 +1,398 @@
+"""Maps, and examples on them, measured from their SVG."""
+
+import io
+import math
+import random
+import re
+from functools import cache
+from itertools import combinations, pairwise
+from xml.etree import ElementTree
+
+import pdfplumber
+import pytest
+import typst
+from PIL import Image, ImageChops
+
+from ruledsl.book.pdf import typeset
+from ruledsl.book.pictures.canvas import Canvas
+from ruledsl.book.pictures.maps import counters
+from ruledsl.book.pictures.maps.atlas import Atlas
+from ruledsl.book.pictures.maps.boards import LAND, BoardView
+from ruledsl.book.pictures.maps.features import ground
+from ruledsl.book.pictures.maps.geometry import View
+from ruledsl.book.pictures.maps.looks import Palette
+from ruledsl.book.pictures.maps.placement import placed
+from ruledsl.book.pictures.maps.plans import plan
+from ruledsl.model import styles
+from ruledsl.prose.passages import writer
+from ruledsl.prose.voice import Voice
+from tests.sheets.games import figures, labels, mean, points, shapes
+from tests.support import ROOT, compiled
+
+COAST = (ROOT / "tests/sheets/data/coast.rules").read_text(encoding="utf-8")
+HEX = math.sqrt(3) / 2
+# The middle of the space in a column and a row, both counted from 1, where neighbours are 1 apart.
+GRIDS = {
+    "hexes: 0101 to 0605, even columns lower": lambda x, y: (x * HEX, y + (x % 2 == 0) / 2),
+    "hexes: 0101 to 0605, odd columns lower": lambda x, y: (x * HEX, y + x % 2 / 2),
+    "hexes: 0101 to 0605, odd rows right": lambda x, y: (x + y % 2 / 2, y * HEX),
+    "hexes: 0101 to 0605, even rows right": lambda x, y: (x + (y % 2 == 0) / 2, y * HEX),
+    "squares: 0101 to 0605, 4 neighbours": lambda x, y: (x, y),
+    "squares: 0105 to 0601, 8 neighbours": lambda x, y: (x, -y),
+}
+
+
+@cache
+def sample(name):
+    return compiled(COAST if name == "coast" else (ROOT / f"tests/boards/data/{name}.rules").read_text("utf-8"))
+
+
+def drawn(text, voice=None):
+    """The figures of the first map."""
+    ruleset = compiled(text).ruleset
+    return Atlas(writer(ruleset, voice or Voice()).scope).figures("1", ruleset.maps[0])
+
+
+def strokes(figure, **style):
+    """The lines of each path in this style that lie on the map, and not in its key."""
+    root = ElementTree.fromstring(figure.data)
+    (map,) = (each for each in root if each.get("clip-path"))
+    paths = (each for each in map if each.tag.endswith("path") and style.items() <= each.attrib.items())
+    return [points(line) for each in paths for line in each.get("d").split("M")[1:]]
+
+
+def lettered(figure):
+    """Where each text first stands."""
+    texts = reversed(shapes(figure, "text"))
+    return {each.text.replace("\xa0", " "): (float(each.get("x")), float(each.get("y"))) for each in texts}
+
+
+def key_of(figure):
+    return [
+        each.text.replace("\xa0", " ")
+        for each in shapes(figure, "text")
+        if each.get("font-size") == "8" and not each.get("text-anchor")
+    ]
+
+
+def middles(figure, first="0101", second="0102"):
+    """The middle of each labelled space, and the width of one. A label stands at a fixed height above the middle."""
+    at = lettered(figure)
+    (cell,) = strokes(figure, fill="#eeeeee")
+    rise = mean(cell)[1] - at[first][1]
+    return {label: (x, y + rise) for label, (x, y) in at.items() if label.isdecimal()}, math.dist(at[first], at[second])
+
+
+def grid(board, lines, legend=""):
+    edges = "hexsides" if board.startswith("hex") else "borders"
+    return (
+        f'ruleset "Bay"\n{board}\n  ground: one of sea, origin, reef = sea\n{edges}:\n  sort: any of boom, lane, gate\n'
+        f'legend:\n  origin: "#eeeeee", plain\n{legend}\nmap "Bay":\n  origin: 0101\n{lines}\n'
+    )
+
+
+def near(first, second, by=0.1):
+    return math.dist(first, second) < by
+
+
+@pytest.mark.parametrize("board", GRIDS)
+def test_spaces_lie_where_their_labels_say(board):
+    (figure,) = drawn(grid(board, "  leaves out 0303\n  reef: 0402, 0205", '  reef: "#ffeeee", plain'))
+    at, width = middles(figure)
+    assert len(at) == 29 and "0303" not in at
+    for label, (x, y) in at.items():
+        wanted = (a - b for a, b in zip(GRIDS[board](int(label[:2]), int(label[2:])), GRIDS[board](1, 1), strict=True))
+        assert near(((x - at["0101"][0]) / width, (y - at["0101"][1]) / width), tuple(wanted), 0.01)
+    for label, cell in zip(("0205", "0402"), strokes(figure, fill="#ffeeee"), strict=True):
+        radius = width / (math.sqrt(3) if board.startswith("hex") else math.sqrt(2))
+        assert [math.dist(at[label], each) for each in cell] == pytest.approx([radius] * len(cell), abs=0.1)
+    assert len(strokes(figure, fill=LAND)) == 2  # the rim, and the hole
+
+
+@pytest.mark.parametrize("board", GRIDS)
+def test_edges_that_chain_are_one_line_along_them_or_across_them(board):
+    def place(label):
+        return GRIDS[board](int(label[:2]), int(label[2:]))
+
+    spaces = [f"{x:02}{y:02}" for x in range(1, 7) for y in range(1, 6)]
+    shore = [
+        (a, b)
+        for a in spaces
+        for b in spaces
+        if a[:2] == "03" and b[:2] == "04" and math.dist(place(a), place(b)) < 1.01
+    ]
+    lane = ["0103", "0203", "0303", "0403", "0503"]
+    lines = f"  boom along {', '.join(map('/'.join, shore))}\n  lane through {', '.join(lane)}\n  gate along 0303/0403"
+    (figure,) = drawn(grid(board, lines, '  boom: "#000011"\n  lane: "#000022"\n  gate: "#000033"'))
+    at, width = middles(figure)
+    (boom,), (track,) = strokes(figure, stroke="#000011"), strokes(figure, stroke="#000022")
+
+    def passes(line, point):
+        return any(math.dist(a, point) + math.dist(point, b) < math.dist(a, b) + 0.02 for a, b in pairwise(line))
+
+    assert all(passes(boom, mean([at[a], at[b]])) for a, b in shore)
+    assert all(min(math.dist(point, each) for each in at.values()) > 0.49 * width for point in boom)
+    assert all(passes(track, mean([at[a], at[b]])) for a, b in pairwise(lane))
+    assert near(track[0], at["0103"]) and near(track[-1], at["0503"])
+    parapets = strokes(figure, stroke="#000033")
+    assert len(parapets) == 2 and near(mean([*parapets[0], *parapets[1]]), mean([at["0303"], at["0403"]]))
+
+
+def test_branches_of_a_track_meet_and_a_ring_closes():
+    lines = "  lane through 0103, 0203, 0303\n  lane through 0203, 0204\n  lane through 0501, 0601, 0602, 0502, 0501"
+    (figure,) = drawn(grid("squares: 0101 to 0605, 4 neighbours", lines, '  lane: "#000022", track'))
+    (at, _), lines = middles(figure), strokes(figure, stroke="#000022")
+    assert sum(near(end, at["0203"]) for line in lines for end in (line[0], line[-1])) == 3
+    assert len(lines) == 4 and near(mean(lines[-1]), mean([at["0501"], at["0602"]]))
+
+
+def test_the_key_has_what_the_map_has_and_no_more():
+    valley, ford = (each for name, each in figures(sample("valley").book).items() if name.startswith("map"))
+    assert key_of(ford) == ["Clear", "Woods", "Depot", "Holder: red", "West bank"]
+    assert set(key_of(valley)) - set(key_of(ford)) == {
+        *("Town", "Lake", "Height (0 if not shown)", "Holder: blue", "River", "Road", "Bridge")
+    }
+    assert labels(valley).count("1") == 2 + 1 and "Corvel" in labels(valley)
+
+
+def test_what_is_taken_away_from_a_default_is_shown():
+    terrain = "  charted: yes or no = yes\n  rights: any of fishing, mooring = fishing\n  buoy: optional hex"
+    lines = "  not charted: A1\n  not fishing, mooring: A2\n  buoy = A1: B2"
+    (figure,) = drawn(f'ruleset "Bay"\nhexes: A1 to B2, even columns lower\n{terrain}\nmap "Bay":\n{lines}\n')
+    assert sorted(key_of(figure)) == ["Buoy", "Mooring", "Not charted", "Not fishing"]
+
+
+def in_grey(svg, centres, size=(18, 12)):
+    """The picture about each centre, in black and white only."""
+    png = typst.compile(
+        {"main.typ": b'#set page(width: auto, height: auto, margin: 0pt)\n#image("a.svg")', "a.svg": svg},
+        format="png",
+        ppi=288,
+        ignore_system_fonts=True,
+    )
+    page = Image.open(io.BytesIO(png)).convert("L").point(lambda level: 255 * (level > 165))
+    corners = ((round(4 * (x - size[0] / 2)), round(4 * (y - size[1] / 2))) for x, y in centres)
+    return [page.crop((x, y, x + 4 * size[0], y + 4 * size[1])) for x, y in corners]
+
+
+def least_difference(pictures):
+    return min(ImageChops.difference(*pair).histogram()[255] for pair in combinations(pictures, 2))
+
+
+@pytest.mark.parametrize("has_legend", [False, True])
+def test_no_two_things_differ_only_in_colour(has_legend):
+    kinds = [f"sort {letter}" for letter in "bcdefghijklm"]
+    lines = [f"line {letter}" for letter in "bcdefghijklm"]
+    chosen = [*zip(kinds, styles.FOR_SPACES[1:], strict=False), *zip(lines, styles.SYMBOLS[11:], strict=False)]
+    legend = "legend:\n" + "".join(f"  {name}: green, {symbol}\n" for name, symbol in chosen)
+    marks = [
+        f"  {kind}: {at:02}01\n  {line} along {at:02}02/{at:02}03\n"
+        for at, (kind, line) in enumerate(zip(kinds, lines, strict=True), 1)
+    ]
+    (figure,) = drawn(
+        f'ruleset "Bay"\nhexes: 0101 to 1203, even columns lower\n  ground: one of sea, {", ".join(kinds)} = sea\n'
+        f'hexsides:\n  marks: any of {", ".join(lines)}\n{legend * has_legend}map "Bay":\n{"".join(marks)}'
+    )
+    at = lettered(figure)
+    assert len(key_of(figure)) == 25
+    assert least_difference(in_grey(figure.data, [(at[e][0] - 13, at[e][1] - 2.6) for e in key_of(figure)])) > 60
+
+
+@pytest.mark.parametrize("sides", ["red, green", "white, yellow, black", "one, two, three, four, five, six"])
+def test_sides_differ_in_colour_and_in_black_and_white(sides):
+    liveries, canvas = Palette(compiled(f'ruleset "Bay"\nsides: {sides}\n').ruleset).liveries, Canvas(140)
+    assert len({each.colour for each in liveries.values()}) == sides.count(",") + 1
+    centres = [(12 + 20 * at, 10) for at in range(len(liveries))]
+    for at, livery in zip(centres, liveries.values(), strict=True):
+        counters.body(canvas, counters.square(at, 11), livery, "a")
+    assert least_difference(in_grey(canvas.finished(20, cropped=False).svg.encode(), centres)) > 60
+
+
+class Shouting(Voice):
+    def name(self, english, kind="term"):
+        return f"<{english}&>"
+
+    def stock(self, key, english, /, **arguments):
+        return ("!", *super().stock(key, english, **arguments))
+
+
+def test_every_word_is_translated_and_stays_text():
+    for name in ("valley", "realm", "well"):
+        (figure,) = drawn(sample(name).source.text, Shouting())
+        words = [each for each in labels(figure) if re.search("[a-z]{2}", each)]
+        assert len(words) > 5 and all(re.search("<.*&>|^!", each) for each in words)
+
+
+def areas(borders, extra=""):
+    names = dict.fromkeys(name for pair in borders for name in pair)
+    lines = "".join(f"  {a} borders {b}\n" for a, b in borders)
+    return f'ruleset "Isles"\nareas: {", ".join(names)}\nmap "Isles":\n{lines}{extra}'
+
+
+def test_areas_keep_their_positions_and_a_border_goes_round_an_area_in_its_way():
+    where = "  Ash at (0, 0)\n  Bay at (10, 0)\n  Cape at (20, 0)\n  Dune at (10, 15)\n"
+    (figure,) = drawn(areas([("Ash", "Bay"), ("Bay", "Cape"), ("Ash", "Cape"), ("Bay", "Dune")], where))
+    discs = strokes(figure, fill=LAND)
+    ash, bay, cape, dune = map(mean, discs)
+    unit, radius = math.dist(ash, bay), math.dist(discs[0][0], ash)
+    assert near(cape, (ash[0] + 2 * unit, ash[1])) and near(dune, (bay[0], bay[1] - 1.5 * unit))
+    (border,) = (each for each in strokes(figure, fill="none") if near(each[0], ash) and near(each[-1], cape))
+    assert min(math.dist(bay, mean(each)) for each in pairwise(border)) > 1.2 * radius
+
+
+def test_areas_with_no_positions_are_laid_out_flat_and_apart():
+    names = {(x, y): f"Isle {'bcdef'[x]}{'bcde'[y]}" for x in range(5) for y in range(4)}
+    borders = [(names[a], names[b]) for a, b in combinations(names, 2) if math.dist(a, b) == 1]
+    random.Random(1).shuffle(borders)
+    at = placed(compiled(areas(borders)).ruleset.maps[0])
+
+    def side(a, b, c):
+        return (at[b][0] - at[a][0]) * (at[c][1] - at[a][1]) - (at[b][1] - at[a][1]) * (at[c][0] - at[a][0])
+
+    assert min(math.dist(*pair) for pair in combinations(at.values(), 2)) > 1.5
+    assert not any(
+        side(a, b, c) * side(a, b, d) < 0 > side(c, d, a) * side(c, d, b) for (a, b), (c, d) in combinations(borders, 2)
+    )
+
+
+def test_areas_that_are_given_one_position_do_not_overlap():
+    where = "  Ash at (0, 0)\n  Bay at (0, 0)\n  Cape at (9, 0)\n"
+    at = placed(compiled(areas([("Ash", "Bay"), ("Bay", "Cape"), ("Cape", "Dune")], where)).ruleset.maps[0])
+    assert min(math.dist(*pair) for pair in combinations(at.values(), 2)) > 1.2
+
+
+def inches(figure, width=48):
+    """Turns a point of the figure into one of the table."""
+    (table,) = strokes(figure, fill=LAND)
+    west, south, scale = min(table)[0], max(table)[1], (max(table)[0] - min(table)[0]) / width
+    return lambda at: ((at[0] - west) / scale, (south - at[1]) / scale)
+
+
+def test_a_table_is_to_scale_with_north_at_the_top():
+    (figure,) = drawn(sample("well").source.text)
+    on_table = inches(figure)
+    outlines = [list(map(on_table, each)) for each in strokes(figure, **{"stroke-width": "0.8"})]
+    copse, ruin = sorted(outlines, key=len, reverse=True)
+    assert [math.dist(each, (12, 20)) for each in copse] == pytest.approx([2.5] * len(copse), abs=0.01)
+    assert {(round(x, 1), round(y, 1)) for x, y in ruin} == {(30, 14), (36, 14), (36, 20), (33, 17), (30, 20)}
+    assert key_of(figure) == ["Cover", "Rough", "Red ground", "Squares of 6″"]
+    assert near(on_table((lettered(figure)["48"][0], 0))[:1], (48,))
+
+
+def test_a_base_is_drawn_where_it_starts_and_where_it_ends():
+    played = 'example "Drive":\n  given car: chariot with side = red, position = (20", 10"), facing = 90°\n'
+    book = compiled(sample("well").source.text + played + '  do move(car, (20", 15"))\n').book
+    figure = figures(book)["path-2"]
+    on_table, half = inches(figure), (25 / 25.4, 50 / 25.4)
+    (start,) = (
+        points(e.get("d"))
+        for e in shapes(figure, "path")[:-3]
+        if e.get("fill") == styles.COLOURS["red"]
+        and len(set(points(e.get("d")))) == 4
+        and math.dist(*points(e.get("d"))[:2]) > 12
+    )
+    (end,) = strokes(figure, **{"stroke-dasharray": "1.6 1"})
+    for corners, (x, y), (across, up) in ((start, (20, 10), half[::-1]), (end, (20, 15), half)):
+        assert all(near((abs(a - x), abs(b - y)), (across, up), 0.01) for a, b in map(on_table, corners))
+
+
+def steps(figure):
+    """The spaces between which each arrow runs, and whether it is solid, dashed or barred."""
+    at, found = {label: place for label, place in lettered(figure).items() if re.fullmatch(r"\d{4}", label)}, []
+    width = min(math.dist(*pair) for pair in combinations(at.values(), 2))
+    centres = {label: (x, y + 0.24 * width) for label, (x, y) in at.items()}
+    for line in shapes(figure, "polyline"):
+        start, end = (complex(*each) for each in points(line.get("points")))
+        ahead = start + (end - start) / abs(end - start) * 0.9 * width
+        ends = [min(centres, key=lambda label, to=to: abs(complex(*centres[label]) - to)) for to in (start, ahead)]
+        if found and abs((start + end) / 2 - found[-1][-1]) < 0.1:
+            found[-1][2] = "barred"
+        else:
+            found.append([*ends, "solid" if line.get("stroke-dasharray") == "none" else "dashed", end])
+    return [" ".join(each[:3]) for each in found]
+
+
+@pytest.mark.parametrize(
+    ("name", "wanted"),
+    [
+        ("path-1", ["0405 0505 solid", "0505 0605 solid", "0605 0604 solid"]),
+        ("path-2", ["0705 0805 solid", "0805 0905 solid", "0905 1005 barred", "1005 1105 dashed"]),
+        ("path-3", ["0807 0907 dashed", "0907 0908 barred", "0908 1008 dashed"]),
+        ("path-4", ["0707 0807 dashed", "0807 0908 barred"]),
+    ],
+)
+def test_each_step_of_a_route_is_drawn_as_taken_stopped_or_refused(name, wanted):
+    assert steps(figures(sample("coast").book)[name]) == wanted
+
+
+def test_a_piece_that_is_put_at_the_end_of_a_route_goes_by_that_route():
+    assert "One – C4 → C5 → D6 → D7" in labels(figures(sample("checkers").book)["path-1"])
+
+
+def test_a_counter_has_the_colour_of_its_armys_side_and_points_the_way_it_faces():
+    figure = figures(sample("coast").book)["path-1"]
+    root = list(ElementTree.fromstring(figure.data))
+    bodies = {}
+    for index, each in enumerate(root):
+        if each.tag.endswith("text"):
+            body = next((e for e in root[index::-1] if e.get("stroke-linejoin")), None)
+            bodies.setdefault(each.text, body)
+    fills = {name: bodies[name].get("fill") for name in ("a", "b", "c", "d", "Crown", "League", "Rebels")}
+    assert [fills[each] for each in "abcd"] == [fills[each] for each in ("Crown", "League", "League", "Rebels")]
+    assert len(set(fills.values())) == 3
+    wedges = [points(e.get("d")) for e in root if (e.get("fill"), e.get("stroke")) == ("#1d1b18", "#ffffff")]
+    tips = ((wedge[0], mean(points(bodies[name].get("d")))) for name, wedge in zip("abcd", wedges, strict=True))
+    assert [round(math.degrees(math.atan2(x - a, b - y))) % 360 for (x, y), (a, b) in tips] == [90, 270, 210, 30]
+
+
+def test_an_example_has_its_own_map_and_terrain_and_only_the_part_that_matters():
+    found = figures(sample("valley").book)
+    assert "Mined" in key_of(found["path-3"]) and "Mined" not in key_of(found["path-2"])
+    assert "0806" not in labels(found["path-3"])
+    assert "River" not in key_of(found["path-4"]) and "Guards – 0404" in labels(found["path-4"])
+
+
+def test_an_example_that_follows_another_starts_from_the_terrain_and_places_that_it_left():
+    first = 'example "Dig":\n  given ship: ship with berth = B2\n  do dredge(ship, C2)\n'
+    rules = "action dredge (ship: ship, goal: hex):\n  ship's berth dredged\n  ship's berth = goal\n"
+    board = 'hexes: A1 to D4, even columns lower\n  dredged: yes or no\nmap "Bay":\n  covers A1 to D4\n'
+    second = 'example "On" from "Dig":\n  do dredge(ship, C3)\n'
+    found = figures(compiled(f'ruleset "Bay"\n{board}kind ship:\n  berth: hex\n{rules}{first}{second}').book)
+    assert [key_of(found[each]) for each in ("path-1", "path-2")] == [["Ship – B2 → C2"], ["Ship – C2 → C3", "Dredged"]]
+
+
+def large(size):
+    stripes = "".join(f"  reef: column {column}\n" for column in range(2, size, 3))
+    return f'ruleset "Sea"\nhexes: 0101 to {size}{size}, even columns lower\n  reef: yes or no\nmap "Sea":\n{stripes}'
+
+
+def test_a_large_map_takes_bytes_in_proportion_and_its_parts_can_be_read():
+    (small,), (whole, *parts) = drawn(large(33)), drawn(large(99))
+    assert len(whole.data) < 1.1 * 9 * len(small.data) and sum(len(each.data) for each in parts) < 1.3 * len(whole.data)
+    named = [{each for each in labels(part) if each.isdecimal()} for part in parts]
+    assert len(parts) == 4 and set.union(*named) == {f"{each:02}" for each in range(1, 100)}
+    assert lettered(parts[0])["20"][0] - lettered(parts[0])["10"][0] >= 10 * HEX * 10  # each is 10 points wide or more
+
+
+def test_a_map_can_be_drawn_at_any_scale_with_no_page():
+    ruleset = sample("valley").ruleset
+    (map, _), canvas = ruleset.maps, Canvas(2000)
+    own = plan(ruleset.board, map)
+    view = BoardView(writer(ruleset).scope, Palette(ruleset), map, own, ground(map), View(own.box, 72))
+    view.write(canvas)
+    at = {
+        text: (float(x), float(y))
+        for x, y, text in re.findall(r'<text x="(.*?)" y="(.*?)".*?>(.*?)<', "".join(canvas.elements))
+    }
+    assert math.dist(at["0101"], at["0102"]) == pytest.approx(72, abs=0.01)
+
+
+@pytest.mark.parametrize(("rows", "has_own_page"), [("08", False), ("18", True)])
+def test_a_wide_map_goes_across_the_page_that_its_rule_names(rows, has_own_page):
+    book = compiled(f'ruleset "Sea"\nhexes: 0101 to 18{rows}, even columns lower\nmap "Sea":\n  leaves out 0102\n').book
+    with pdfplumber.open(io.BytesIO(typeset.write(book).data)) as pdf:
+        texts = [" ".join(each["text"] for each in page.extract_words(use_text_flow=True)) for page in pdf.pages]
+        (rule,) = (at for at, text in enumerate(texts) if "The map is on page" in text)
+        number = int(re.search(r"The map is on page (\d+)", texts[rule])[1])
+        words = {each["text"]: each for each in pdf.pages[number - 1].extract_words()}
+    assert number - 1 == rule + has_own_page and words["1701"]["x0"] - words["0301"]["x0"] > 340
