@@ -93,6 +93,8 @@ def _named(symbols: Symbols, names: Sequence[terms.Name]) -> ty.Type:
         return BUILT_IN[name.key]
     known = [*BUILT_IN, "yes or no", *symbols.types.names("kind", "enumeration", "measure")]
     advice = "Use a kind, a range such as `0..6`, `one of a, b`, `yes or no`, `length` or `point`."
+    if (board := symbols.board) and name.key in ("square", "area", "border", "space", "edge"):
+        advice = f"On this board, a space is `{board.space.noun}` and an edge is `{board.edge.noun}`."
     symbols.unknown(name, "type", known, advice)
 
 

@@ -35,6 +35,9 @@ SLIPS = {
         ("  height: 0..3 = 0", "  height: 0..3", "no-default", "height: 0..3", "commonest"),
         ("", 'table: 48" by 36"', "duplicate-name", 'table: 48" by 36"', "Remove one"),
         ('map "The valley":', "map The valley:", "syntax", "valley", "double quotes"),
+        ("span: hexside", "span: border", "unknown-name", "border", "`hexside`"),
+        (LAKE, "  lake, woods: 0701", "bad-map", "woods", "any of"),
+        (LAKE, "  lake: west bank", "off-map", "west bank", "region"),
         (LAKE, "  lakes: 0701", "unknown-attribute", "lakes", "`lake`"),
         (LAKE, "  lake 0701", "syntax", "0701", "colon"),
         (LAKE, "  0701: lake", "syntax", ":", "state first"),
@@ -134,10 +137,12 @@ SLIPS = {
         ("  given 0503's mined = yes", "  given 0402/0503's features = river", "syntax", "0402", "hexside("),
     ],
     "realm": [
+        ("Esk borders Corve,", "Esk borders Corve and", "off-map", "Corve and High Dun", "commas"),
         ("  sea along Esk/Corve", "  Esk at 2, 3", "syntax", "2", "brackets"),
         ("", "value seen (a: area, b: area) = count(areas between(a, b))", "no-grid", "areas between(a, b)", "route"),
     ],
     "well": [
+        ('rectangle((0", 0"), (48", 9"))', "rectangle((0, 0), (48, 9))", "unit-clash", "48", "unit"),
         ('table: 48" by 36"', 'table: 48" x 36"', "syntax", "x", "depth"),
         ('table: 48" by 36"', 'table 48" by 36"', "empty-block", 'table 48" by 36"', "colon"),
         ("base: base = 25 mm", "base: 25 mm", "syntax", "mm", "base = 25 mm"),

@@ -53,7 +53,7 @@ def attempt(base=HEXES, **variants):
         files[f"{name}.rules"] = f'variant "{name}" of {paths}\n{text}\n'
     report = Report()
     assembly = assemble(Source(*list(files.items())[-1]), lambda path: Source(path, files[path]), report)
-    return check(assembly, report), report.diagnostics
+    return assembly and check(assembly, report), report.diagnostics
 
 
 def checked(base=HEXES, **variants):
