@@ -396,3 +396,21 @@ def test_a_wide_map_goes_across_the_page_that_its_rule_names(rows, has_own_page)
         number = int(re.search(r"The map is on page (\d+)", texts[rule])[1])
         words = {each["text"]: each for each in pdf.pages[number - 1].extract_words()}
     assert number - 1 == rule + has_own_page and words["1701"]["x0"] - words["0301"]["x0"] > 340
+
+
+def test_a_refused_approach_is_barred_short_of_its_target_and_named_scenery_is_in_view():
+    given = '  given axeman: model with side = red, position = (10", 5")\n'
+    given += '  given archer: model with side = blue, position = (10", 15")\n'
+    played = "  do charge(axeman, archer)\n  expect refused by charge range\n  expect not (archer overlaps ruin)\n"
+    figure = figures(compiled(f'{sample("well").source.text}example "Far":\n{given}{played}').book)["path-2"]
+    shaft, bar = (list(map(inches(figure), points(each.get("points")))) for each in shapes(figure, "polyline"))
+    assert near(shaft[0], (10, 5)) and near(mean(bar), shaft[1]) and near(shaft[1], (10, 14.2), 0.3)
+    assert "Ruin" in labels(figure)
+
+
+def test_a_bystander_far_away_is_left_out():
+    rules = "kind ship:\n  berth: hex\naction sail (ship: ship, goal: hex):\n  ship's berth = goal\n"
+    given = "  given cutter: ship with berth = 0202\n  given hulk: ship with berth = {}\n  do sail(cutter, 0303)\n"
+    played = "".join(f'example "{each}":\n{given.format(each)}' for each in ("0604", "2020"))
+    found = figures(compiled(large(20) + rules + played).book)
+    assert "Hulk – 0604" in key_of(found["path-1"]) and key_of(found["path-2"]) == ["Cutter – 0202 → 0303", "Reef"]

@@ -63,7 +63,12 @@ class Writer:
                 width = str(round(part.width * _PIXELS_PER_MILLIMETRE)) if part.width else None
                 caption = _tag("figcaption", self.phrase(part.caption)) if part.caption else ""
                 alt = printable(alt_text(part, self.document))
-                return _tag("figure", _tag("img", src=source, alt=alt, width=width), caption)
+                return _tag(
+                    "figure",
+                    _tag("img", src=source, alt=alt, width=width),
+                    caption,
+                    class_="wide" if part.pointer else None,
+                )
             case doc.Article():
                 return self._article(part, lead)
             case doc.WorkedExample():

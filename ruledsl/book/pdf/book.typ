@@ -166,7 +166,7 @@
       let body = if is-map(each) { captioned(each) } else { chart(each) }
       let whole = block(width: across, flag + name + body)
       // A float that is most of a page would push its own rule on to the next.
-      if measure(whole).height > 0.55 * page-height { page(columns: 1, whole) } else {
+      if measure(whole).height > 0.6 * page-height { page(columns: 1, whole) } else {
         place(bottom, scope: "parent", float: true, clearance: 1.2em, whole)
       }
     }

@@ -111,7 +111,7 @@ class Canvas:
         """Centred text on a backing, which keeps it legible over lines and patterns."""
         width, height = width_of(text, size) * (1.02 if "font_weight" in style else 0.95) + size * 0.3, size * 1.05
         corner = {"x": at[0] - width / 2, "y": at[1] - height / 2}
-        self.add("rect", "", **corner, width=width, height=height, rx=size * 0.3, fill=fill, fill_opacity=0.88)
+        self.add("rect", "", **corner, width=width, height=height, rx=size * 0.3, fill=fill, fill_opacity=0.94)
         self.add("text", text, x=at[0], y=at[1] + size * 0.32, font_size=size, text_anchor="middle", **style)
 
     def line(self, points: Iterable[XY], colour: str = INK, weight: float = 0.6, dashes: str = "none") -> None:

@@ -35,7 +35,7 @@ class Leg:
 
 @frozen
 class Course:
-    """A piece as it starts and as it ends. It `is_involved` if it moves, or an action or expectation names it."""
+    """A piece as it starts and as it ends. It `is_involved` if it moves, or an action or an expectation names it."""
 
     piece: Piece
     last: Piece
@@ -47,13 +47,14 @@ class Course:
 @frozen
 class Scene:
     """The position before play. `courses` are those of the pieces that are drawn as counters or bases, or that move.
-    `spots` are the other places that the example is about."""
+    `spots` are the other places that the example is about, and `scenery` the pieces with shapes."""
 
     map: Map
     ground: Ground
     pieces: Mapping[str, Piece]
     courses: tuple[Course, ...]
     spots: tuple[Spot, ...] = ()
+    scenery: tuple[str, ...] = ()
 
 
 def opening(ruleset: Ruleset, map: Map) -> Scene:
@@ -157,8 +158,8 @@ class _Replay:
             if parameter.among and (route := given.get(parameter.name)):
                 movers = (given.get(each.name) for each in find(parameter.among.start, ex.Variable))
                 piece = next((pieces[each] for each in movers if isinstance(each, str) and each in pieces), None)
-                if piece and piece.spot is not None and _moves(self.ruleset, piece, parameter.among.way, nodes):
-                    spaces = route if isinstance(route, tuple) else self._way_to(piece.spot, route, result, routes)
+                if piece and isinstance(piece.spot, str) and _moves(self.ruleset, piece, parameter.among.way, nodes):
+                    spaces = route if isinstance(route, tuple) else self._way_to(piece.spot, str(route), result, routes)
                     if spaces and all(each in self.map.covered for each in spaces):
                         yield piece.name, [piece.spot, *map(spot, spaces)]
         for node, aliases in nodes:
@@ -179,11 +180,11 @@ class _Replay:
                 if end not in (None, piece.spot) and end is not None:
                     yield piece.name, [piece.spot, end]
 
-    def _way_to(self, start: Spot, end: ex.Datum, result: Plain, routes: Sequence[Plain]) -> list[ex.Datum]:
+    def _way_to(self, start: str, end: str, result: Plain, routes: Sequence[Plain]) -> list[str]:
         """The spaces after `start` of a route that is given by its end. Of a refused one, only some may be known."""
-        found = next((each["spaces"] for each in routes if each["start"] == start), [])
+        found: list[str] = next((each["spaces"] for each in routes if each["start"] == start), [])
         named = (each["about"] for each in result.get("reasons", ()))
-        failed = next((each for each in named if len(each) == 2 and self.map.covered.issuperset(each)), [])
+        failed: list[str] = next((each for each in named if len(each) == 2 and self.map.covered.issuperset(each)), [])
         return list(dict.fromkeys([start, *found, *failed, end]))[1:]
 
     def scene(self) -> Scene:
@@ -193,9 +194,10 @@ class _Replay:
             if is_on_map and (self.legs.get(name) or not piece.has_shape):
                 legs, is_involved = tuple(self.legs.get(name, ())), name in self.legs or name in self.named
                 courses.append(Course(piece, self.current[name], piece.side(self.starts), legs, is_involved))
-        return Scene(
-            self.map, ground(self.map, self.edits), self.starts, tuple(courses), tuple(dict.fromkeys(self.spots))
-        )
+        fixtures = {each.piece for each in self.map.pieces} - self.named
+        scenery = tuple(name for name, piece in self.starts.items() if piece.has_shape and name not in fixtures)
+        spots = tuple(dict.fromkeys(self.spots))
+        return Scene(self.map, ground(self.map, self.edits), self.starts, tuple(courses), spots, scenery)
 
 
 def _steps(start: Spot, end: Spot | None, routes: Sequence[Plain]) -> list[Leg]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
 from string import ascii_lowercase
@@ -38,9 +38,11 @@ def _spots(course: Course) -> list[Spot]:
     return [*start, *(end for leg in course.legs for end in (leg.start, leg.end))]
 
 
-def points(courses: Iterable[Course], plan: Plan | None) -> Iterator[XY]:
-    """All that a view must take in to show these courses."""
-    for course in courses:
+def points(scene: Scene, plan: Plan | None, *, bystanders: bool = True) -> Iterator[XY]:
+    """All that a view must take in to show the scene."""
+    yield from (point(each, plan) for each in scene.spots)
+    yield from (at for name in scene.scenery for at in scene.pieces[name].outline or ())
+    for course in (each for each in scene.courses if bystanders or each.is_involved):
         yield from (point(each, plan) for each in _spots(course))
         yield from () if plan else (*(course.piece.outline or ()), *(course.last.outline or ()))
 
@@ -184,7 +186,7 @@ class Play:
             piece, (at, size), base = course.piece, self._counter(course), self._base(course.piece)
             at = self._at(_spots(course)[0]) if base else at
             box = geo.bounds(line := base or counters.square(at, size))
-            is_tiny = bool(base) and min(box.width, box.height) < _LEAST_LETTERED
+            is_tiny = bool(base) and geo.thickness(line) < _LEAST_LETTERED
             if piece.has_shape:
                 continue
             counters.body(canvas, line, self._livery(course), "" if is_tiny else _letter(index))

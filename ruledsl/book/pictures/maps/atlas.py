@@ -28,7 +28,7 @@ from ruledsl.testing.runs import Run
 
 # In points. A map that goes across the page leaves room under it for its key.
 PAGE_WIDTH, PAGE_HEIGHT = 486, 560
-_COLUMN_HEIGHT = 250
+_COLUMN_HEIGHT, _EXAMPLE_HEIGHT = 250, 190
 # The width of a space: the most, the least for a map in a column, and the least before a map is also drawn in parts.
 _LARGEST, _LEAST_IN_COLUMN, _LEAST_WHOLE = 42.0, 27.0, 10.0
 _LEAST_WHOLE_OF_AREAS = 17.0  # each needs room for its name
@@ -53,7 +53,7 @@ class Atlas:
         voice, scene, plan = self.scope.voice, movement.opening(self.scope.ruleset, map), self._plan(map)
         title = voice.name(map.title, "heading")
         if not plan:
-            box = geo.bounds([*tables.extent(self.scope.ruleset, map).outline, *paths.points(scene.courses, None)])
+            box = geo.bounds([*tables.extent(self.scope.ruleset, map).outline, *paths.points(scene, None)])
             width = _TABLE_WIDTH if scene.pieces or map.landmarks else WIDTH
             view = frames.fitted(box, frames.scale_for(box, width, width, frames.RIM), width, frames.RIM)
             return [self._figure(f"map-{number}", scene, view, width)]
@@ -86,7 +86,9 @@ class Atlas:
             ruleset, map or Map("", board.labels if board else ()), run, len(base.played) if base else 0
         )
         legs = [leg for each in scene.courses for leg in each.legs]
-        if not (legs or ((map or ruleset.tabletop) and (scene.courses or scene.spots))):
+        fixtures = {each.piece for each in scene.map.pieces}
+        has_pieces = any(each.is_involved or each.piece.name not in fixtures for each in scene.courses)
+        if not (legs or ((map or ruleset.tabletop) and (has_pieces or scene.spots or scene.scenery))):
             return None
         if not legs:
             caption = voice.stock("position caption", "The position at the start.")
@@ -110,16 +112,15 @@ class Atlas:
         rim = 0 if plan else frames.RIM
         if isinstance(plan, AreaPlan) and frames.scale_for(plan.box, WIDTH, _COLUMN_HEIGHT) >= _LEAST_IN_COLUMN:
             return _view(plan, plan.box, WIDTH, _COLUMN_HEIGHT)
-        for courses in (scene.courses, [each for each in scene.courses if each.is_involved] or scene.courses):
-            spots = [paths.point(each, plan) for each in scene.spots]
-            wanted = geo.bounds([*paths.points(courses, plan), *spots])
+        for points in filter(None, (list(paths.points(scene, plan, bystanders=each)) for each in (True, False))):
+            wanted = geo.bounds(points)
             ground = plan.box if plan else geo.bounds([*tables.extent(ruleset, scene.map).outline, *wanted.outline])
             box = wanted.grown(margin).cut_to(ground)
-            if (scale := min(frames.scale_for(box, WIDTH, _COLUMN_HEIGHT, rim), largest)) >= least:
+            if (scale := min(frames.scale_for(box, WIDTH, _EXAMPLE_HEIGHT, rim), largest)) >= least:
                 break
         if not plan or scale >= LEAST_LABELLED:
             box = _widened(box, (WIDTH - 2 * (MARGIN + rim)) / scale, ground)
-        return _view(plan, box, WIDTH, _COLUMN_HEIGHT) if plan else frames.fitted(box, scale, WIDTH, rim)
+        return _view(plan, box, WIDTH, _EXAMPLE_HEIGHT) if plan else frames.fitted(box, scale, WIDTH, rim)
 
     def draw(self, scene: Scene, view: View, width: float) -> tuple[Drawing, list[str]]:
         """The view with its key under it, and the words of that key."""

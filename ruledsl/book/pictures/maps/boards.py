@@ -109,6 +109,18 @@ class BoardView:
         """Whether its middle is within so many spaces of the view."""
         return self.view.frame.grown(self.view.scale * reach).has(self._middle(site))
 
+    def _is_seen(self, site: str, look: Look) -> bool:
+        """Whether any of what is drawn for it falls in the view."""
+        if look.form == "cover":
+            return any(map(self.view.frame.has, self._outline(self._near[site], self.view.scale * 0.9)))
+        if look.form not in ("along", "across") or look.symbol == "span":
+            return self._shows(site, -0.1)
+        plan = self.plan
+        line = (
+            plan.side(site) if isinstance(plan, GridPlan) and look.form == "along" else plan.link(*_either_side(site))
+        )
+        return any(self.view.box.has(at) for at, _ in geo.stations(line, 4))
+
     def _outline(self, at: XY, width: float) -> Line:
         return [geo.shifted(at, corner, width) for corner in self.plan.cell]
 
@@ -218,10 +230,11 @@ class BoardView:
 
     def _labels(self, canvas: Canvas) -> None:
         width = self.view.scale
-        size = min(6, width * 0.19, width * 0.52 / max(width_of(each, 1) for each in self._near))
+        size = min(6.5, width * 0.2, width * 0.52 / max(width_of(each, 1) for each in self._near))
         tracks = (edge for _, look, edges in self._features if look.form == "across" for edge in edges)
         # The colour of each space in which a label needs a backing.
         busy = {space: LAND for edge in tracks for space in _either_side(edge)}
+        busy |= {space: LAND for _, spaces in self._regions for space in spaces}
         busy |= {space: colours.pale(look.colour) for space, look in self._covered.items()}
         inside = self.view.frame.grown(-width * 0.25, -size * 0.5)
         for label, (x, y) in self._near.items():
@@ -229,7 +242,7 @@ class BoardView:
                 if label in self.stressed:
                     canvas.plate(at, label, size, busy.get(label, LAND), font_weight="bold")
                 elif label in busy:
-                    canvas.plate(at, label, size, busy[label], fill_opacity="0.8")
+                    canvas.plate(at, label, size, busy[label])
                 else:
                     canvas.centred(at, label, size, FAINT)
 
@@ -280,8 +293,7 @@ class BoardView:
                     swatch = partial(self._swatch, None, None if sites is borders else Look("cover", LAND), "")
                     yield Entry(swatch, words.title(self.scope, str(main.default.value)))
             for feature, look, own in self._features:
-                reach = {"cover": 0.5, "along": 0.2, "across": 0.4}.get(look.form, -0.1)
-                shown = [value for site, value in own.items() if self._shows(site, reach)]
+                shown = [value for site, value in own.items() if self._is_seen(site, look)]
                 if shown and feature.attribute and feature.attribute.owner == owner:
                     sample = min((words.amount(self.scope, each) for each in dict.fromkeys(shown)), key=len)
                     yield Entry(partial(self._swatch, feature, look, sample), words.meaning(self.scope, feature))

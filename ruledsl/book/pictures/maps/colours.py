@@ -16,7 +16,7 @@ def lightness(colour: str) -> float:
     return (299 * red + 587 * green + 114 * blue) / 255_000
 
 
-def pale(colour: str, least: float = 0.76) -> str:
+def pale(colour: str, least: float = 0.8) -> str:
     """Light enough to carry lines and print."""
     own = lightness(colour)
     return colour if own >= least else mixed(colour, PAPER, (least - own) / (1 - own))

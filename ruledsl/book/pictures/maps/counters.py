@@ -21,9 +21,10 @@ def square(at: XY, size: float) -> Line:
 def body(canvas: Canvas, outline: Line, livery: Livery | None, name: str = "") -> None:
     """A counter or a base. One of no side is white, with a thin rim."""
     box, is_solid = geo.bounds(outline), bool(livery and livery.solid)
-    (x, y), size = box.middle, min(box.width, box.height, 14)
+    (x, y), size = box.middle, min(geo.thickness(outline), 14)
     fill = PAPER if not livery else livery.colour if is_solid else colours.pale(livery.colour, 0.82)
     weight = size * (0.1 if livery and not is_solid else 0.05)
+    canvas.path([outline], stroke=PAPER, stroke_width=weight + size * 0.1)  # parts it from a pattern under it
     canvas.path([outline], fill=fill, stroke=ink(livery), stroke_width=weight, stroke_linejoin="round")
     mark, bars = PAPER if is_solid else INK, livery.bars if livery else 0
     if bars:
@@ -43,7 +44,7 @@ def ghost(canvas: Canvas, outline: Line, livery: Livery | None) -> None:
 
 def pointer(canvas: Canvas, at: XY, reach: float, facing: float, *, solid: bool = True) -> None:
     """A wedge that stands `reach` from the middle of a piece, in the direction that it faces."""
-    ahead, size = geo.compass(facing), min(max(reach * 0.6, 2.2), 4.6)
+    ahead, size = geo.compass(facing), min(max(reach * 0.6, 3.2), 4.6)
     foot = geo.shifted(at, ahead, reach - size * 0.15)
     wedge = [
         geo.shifted(foot, ahead, size),

@@ -113,6 +113,12 @@ def length(line: Line) -> float:
     return math.fsum(math.dist(*each) for each in pairwise(line))
 
 
+def thickness(outline: Line) -> float:
+    """Across a regular shape or a rectangle, the narrowest way."""
+    middle = bounds(outline).middle
+    return 2 * min(math.dist(middle, between(*side)) for side in pairwise(outline))
+
+
 def stations(line: Line, count: int) -> Iterator[tuple[XY, XY]]:
     """The middle of each of `count` equal parts of a line, and the heading there."""
     spacing = length(line) / count

@@ -116,7 +116,7 @@ class TableView:
         for piece, line, _ in self._scenery:
             box, text = geo.bounds(line).cut_to(frame), words.title(self.scope, piece.name)
             values = [(f.attribute, value) for f, value in piece.features() if f.sort == "value" and f.attribute]
-            is_small = box.width < width_of(text, _NAME_SIZE) * 1.4 or box.height < 3 * _NAME_SIZE
+            is_small = box.width < width_of(text, _NAME_SIZE) * 1.4 or box.height < 5 * _NAME_SIZE or len(line) == 2
             x, y = box.middle[0], box.bottom + _NAME_SIZE * 0.8 if is_small else box.middle[1]
             name((x, y), text, font_weight="bold")
             for row, (attribute, value) in enumerate(values, 1):
