@@ -32,12 +32,15 @@ class Cast:
         """The attribute of a piece, a space or an edge that a change or an effect is about."""
         if "piece" in step:
             return self.attribute(step["piece"], step["attribute"])
-        return self.scope.ruleset.terrain[self._site(step["place"]).noun].attribute(step["attribute"])
+        return self.scope.ruleset.terrain[self._type_of(step["place"]).noun].attribute(step["attribute"])
 
     def owner(self, step: Plain) -> Noun:
-        return self.named(step["piece"]) if "piece" in step else self.noun(self._site(step["place"]), step["place"])
+        return self.named(step["piece"]) if "piece" in step else self.site(step["place"])
 
-    def _site(self, label: str) -> ty.Site:
+    def site(self, label: str) -> Noun:
+        return self.noun(self._type_of(label), label)
+
+    def _type_of(self, label: str) -> ty.Site:
         board = self.scope.ruleset.board
         assert board
         return board.edge if "/" in label else board.space

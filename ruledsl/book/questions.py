@@ -67,9 +67,11 @@ def describe_answers(cast: Cast, steps: list[Plain]) -> Iterator[Line]:
 def _answer(cast: Cast, question: Plain, answer: object) -> Clause:
     if question["kind"] == "fact":
         return describe_result(cast, cast.scope.ruleset.facts[question["name"]], question["args"], answer)
-    grid = cast.scope.ruleset.board
-    is_option = answer not in cast.kinds and not (grid and answer in grid.labels)
-    choice = Noun((Emphasis((str(answer),)),)) if is_option else cast.named(answer)
+    board, name = cast.scope.ruleset.board, str(answer)
+    if board and all(each in board.labels for each in name.split("/")):
+        choice = cast.site(name)
+    else:
+        choice = cast.named(name) if answer in cast.kinds else Noun((Emphasis((name,)),))
     return clause(cast.named(question["for"]), "chooses", "{}", choice)
 
 
