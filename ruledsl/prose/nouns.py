@@ -194,7 +194,7 @@ def _apply(scope: Scope, node: ex.Apply) -> Noun:
 
 
 def arguments_of(scope: Scope, node: ex.Apply) -> list[Noun]:
-    point = places.point if node.function == "distance" else places.place
+    point = places.place if node.function in ("line", "bearing") else places.point  # as the conventions say
     words_for = {ty.Point: point, ty.Space: places.place, ty.Shape: places.outline}
     return [words_for.get(type(ty.present(each.type)), sums.operand)(scope, each) for each in node.arguments]
 
