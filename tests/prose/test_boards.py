@@ -301,6 +301,6 @@ def test_the_reference_sheet_and_the_index_have_ways_and_terrain():
     assert any("Rivers." in line for line in after) and "Smoke" in sheet
     index = valley.with_lookups(valley.book).sections[-1].parts[0]
     numbers = {name: citation.number for name, citation in valley.phrases.citations.items()}
-    used = {each.term: each.used for each in index.entries}
+    used = {each.term: each.used for each in index.lookups}
     assert used["Corvel"] == (numbers["capture"],) and numbers["lakes"] in used["Lake"]
     assert numbers["supplied"] in used["Supply line"]
