@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 
 from attrs import Factory, define, frozen
 
@@ -23,8 +24,8 @@ from ruledsl.syntax.vocabulary import Vocabulary
 
 _OFF_MAP = "off map"
 _NAME = re.compile(r"""(?:\bnamed\W*?)?(?<!\d)["“„«]([^"“”»]+)["“”»]|\bnamed\b[ :=]*([^,;+\n]+)""", re.IGNORECASE)
-_BETWEEN = re.compile(r"[;&\n]|(?<!\d),|,(?!\d)|\+(?= *[^\W\d])")
-_NUMBER = re.compile(r"[-+−–]?\d*[.,]?\d+")
+_BETWEEN = re.compile(r"[;&\n]|(?<!\d),|,(?!\d)|\+(?= *[^\W\d])|(?<!\d)\+(?!\d)")  # not in `1,5`, `+1` or `4+`
+_NUMBER = re.compile(r"([-+−–]?)([0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]{1,2})?)(.*)")
 _TRUTHS = dict.fromkeys(("yes", "y", "true", "x", "1"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
 
 
@@ -142,18 +143,18 @@ class Glossary:
             return maps.Mark(word.span, not _TRUTHS[word.key], name)
         if members and member_of(members, word):
             return maps.Mark(word.span, False, *((word,) if isinstance(type, ty.Several) else (name, word)))
-        if ambiguous := re.search(r"(?<![\d.])[1-9]\d{0,2},\d{3}(?!\d)", text):
-            hint = f"Write `{ambiguous[0].replace(',', '')}` or `{ambiguous[0].replace(',', '.')}`."
-            raise Fault(f"The comma in `{text}` could mark thousands or decimals.", hint)
-        if re.fullmatch(r"[-+]?\d+[.,]0+", text):
-            text = re.split("[.,]", text)[0]
-        if _NUMBER.fullmatch(text) and isinstance(type, ty.Number):
-            text = f"{text.removeprefix('+')} {self._unit(type)}"
-        return maps.Mark(word.span, False, name, self._expression(re.sub(r"(?<=\d),(?=\d)", ".", text)))
+        if isinstance(type, ty.Number) and word.key != "none":
+            text = self._number(text, type)
+        return maps.Mark(word.span, False, name, self._expression(text))
 
-    def _unit(self, type: ty.Number) -> str:
-        """A cell may leave out a measure of the game's own. A length has several units, so it must name one."""
-        return next((word for word, unit in self.plot.symbols.units.items() if unit == type.unit), "")
+    def _number(self, text: str, type: ty.Number) -> str:
+        """As the rules would write it. A cell may leave out a measure of the game's own, but no unit of length."""
+        if not (found := _NUMBER.fullmatch(text)):
+            raise Fault(f"`{text}` is not a number.", "Write it in digits, as in `2`, `-1` or `1.5`.")
+        sign, digits, rest = found.groups()
+        number = f"{Decimal(digits.replace(',', '.')):f}"
+        own = (word for word, unit in self.plot.symbols.units.items() if unit == type.unit)
+        return sign.strip("+") + re.sub(r"\.0*$", "", number) + (rest or f" {next(own, '')}")
 
     def _expression(self, text: str) -> terms.Expression:
         source, vocabulary, report = Source("", text.strip()), Vocabulary.built_in(), Report()

@@ -19,7 +19,9 @@ _LABEL = re.compile(r"(?:(?:column|col|row)\W*)?0*(\w+?)(?:[.,]0+)?", re.IGNOREC
 _TITLE_ROWS = 30
 
 
-def read_grid(sheet: Sheet, grid: Grid, frames: Sequence[Frame], is_mark: Callable[[str], bool]) -> Iterator[Entry]:
+def read_grid(
+    sheet: Sheet, grid: Grid, frames: Sequence[Frame], is_mark: Callable[[str], bool]
+) -> Iterator[Entry | Fault]:
     """`is_mark` says whether a text would make sense in a space's cell, which tells the grid from titles and notes."""
     if not sheet.rows:
         raise Fault("It has no filled cell.", "Type what each space has. Colours and drawings are not read.")
@@ -28,7 +30,7 @@ def read_grid(sheet: Sheet, grid: Grid, frames: Sequence[Frame], is_mark: Callab
     for y, row in rows.items():
         for x, text in sheet.rows[y].items() if y in sheet.rows else ():
             if x in columns:
-                yield Entry(sheet.address(y, x), (columns[x] + row,), (text,))
+                yield sheet.doubt(y, x) or Entry(sheet.address(y, x), (columns[x] + row,), (text,))
 
 
 def _key(text: str) -> str:

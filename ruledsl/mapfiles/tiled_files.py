@@ -184,6 +184,8 @@ def _xml_document(text: str) -> Element:
     for parent in list(root.iter()):
         kept = (each for each in parent if each.tag not in ("image", "imagelayer", "wangsets"))
         parent[:] = [each for each in kept if each.tag != "property" or each.get("type") not in _NO_MARKS]
+    for tileset in root.iter("tileset"):  # older files lack these
+        tileset.attrib = {"tilecount": "0", "columns": "0"} | tileset.attrib
     for tile in root.iter("tile"):
         tile[:] = tile.findall("properties")
     return root

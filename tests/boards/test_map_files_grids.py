@@ -85,6 +85,7 @@ def one_cell(text):
         ("town,height 2", {"ground": "town", "height": 2}),
         ("town\nheight=-1", {"ground": "town", "height": -1}),
         ("height2, depth: 1,5", {"height": 2, "depth": Fraction(3, 2)}),
+        ("height +2.00, depth 1.5E-02", {"height": 2, "depth": Fraction(3, 200)}),
         ("toll 2, holder Blue", {"toll": 2, "holder": "blue"}),
         ("toll = 3 MP, ground = salt marsh", {"toll": 3, "ground": "salt marsh"}),
         ("hill, wall, not hill, mined = TRUE", {"cover": ("wall",), "mined": True}),
@@ -95,7 +96,14 @@ def test_the_marks_in_a_cell(text, expected):
 
 
 @pytest.mark.parametrize(
-    "text", ['town "High Dun"', "town, named High Dun", "“High Dun” town", 'named "High Dun"+town']
+    "text",
+    [
+        'town "High Dun"',
+        "town, named High Dun",
+        "town + height 0 + named High Dun",
+        "“High Dun” town",
+        'named "High Dun"+town',
+    ],
 )
 def test_a_cell_names_its_space_for_the_rules(text):
     map = map_of(one_cell(text), after="value is held = High Dun's holder is red")
@@ -157,7 +165,9 @@ def test_numbers_that_look_like_labels_are_heights_where_nothing_else_fits():
         (LABELLED.replace("hill", "road"), "`road` is about a hexside, not a hex."),
         (LABELLED.replace("hill", "height 12"), "cell C3 (0202)"),
         (LABELLED.replace("hill", "height 1 2"), "`1 2` is not a value."),
-        (LABELLED.replace("hill", '"depth 1,500"'), "Write `1500` or `1.500`."),
+        (LABELLED.replace("hill", '"depth 1,500"'), "cell C3: `1,500` could have thousands or decimals. Write `1500`"),
+        (LABELLED.replace(",", ";").replace("hill", "depth 1.500"), "`1.500` could have thousands"),
+        (LABELLED.replace("hill", "depth (1)"), "`(1)` is not a number."),
         (LABELLED.replace("hill", "X"), 'write `"X" means ...`'),
         (LABELLED.replace("hill", "named Dun").replace("town", "named Dun"), "(0202): `Dun` is already the name"),
         (LABELLED.replace("hill", "Forêt").encode("cp1252"), "m.csv:3: this is not UTF-8 text"),

@@ -14,7 +14,7 @@ FLAT = 'orientation="hexagonal" tilewidth="40" tileheight="36" hexsidelength="20
 POINTED = 'orientation="hexagonal" tilewidth="36" tileheight="40" hexsidelength="20" staggeraxis="y" staggerindex="{}"'
 SQUARE = 'orientation="orthogonal" tilewidth="10" tileheight="10"'
 SQUARES = "squares: A3 to D1, 8 neighbours"
-TILESET = """<tileset {} name="land" tilewidth="40" tileheight="36" tilecount="4" columns="4">
+TILESET = """<tileset {} name="land" tilewidth="40" tileheight="36">
 <image source="../../nowhere.png"/><tile id="0" type="woods"/><tile id="1" class="Town"><properties>
 <property name="height" type="int" value="2"/><property name="tint" type="color" value=""/></properties></tile>
 <tile id="2"><properties><property name="hill" type="bool" value="true"/></properties></tile></tileset>"""

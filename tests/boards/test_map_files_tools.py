@@ -1,6 +1,7 @@
 """Every way to compile a ruleset finds its maps' files, and only under its folder."""
 
 import os
+import re
 from fractions import Fraction
 
 import pytest
@@ -11,7 +12,7 @@ from ruledsl.cli.main import ruledsl
 from ruledsl.disk import files as disk
 from tests.boards.map_files import map_of, rules, xlsx
 from tests.cli.test_terminal import start
-from tests.support import compiled
+from tests.support import ROOT, compiled
 
 GRID = ",1,2\n1,woods,height 2\n"
 GAME = rules("""\
@@ -102,3 +103,12 @@ def test_the_file_is_watched(game):
 def test_a_line_can_mark_an_edge_of_what_a_file_left():
     map = map_of({"m.csv": ",1,2,3,4\n1,off map,off map,off map,off map\n"}, "town: north edge")
     assert list(map.terrain) == ["0102", "0202", "0302", "0402"]
+
+
+def test_the_sample_in_the_manual(tmp_path):
+    page = (ROOT / "docs/map-files.md").read_text(encoding="utf-8")
+    table = re.search(r"^\| row .*?\n\n", page, re.DOTALL | re.MULTILINE)[0].splitlines()
+    (tmp_path / "coast.csv").write_text("\n".join(line.replace("|", ";") for line in table if "---" not in line))
+    (map,) = compiled(re.search(r"```rules\n(.*?)```", page, re.DOTALL)[1], tmp_path / "game.rules").ruleset.maps
+    assert map.terrain["B2"] == {"ground": "town", "height": 2} and map.landmark("Corvel").value == "B2"
+    assert len(map.spaces) == 10
