@@ -15,7 +15,7 @@ from ruledsl.testing.focus import Focus, focus_on
 from ruledsl.testing.moves import Mover, Tally
 from ruledsl.testing.positions import draw_position, position_of
 from ruledsl.testing.referee import Referee
-from ruledsl.testing.strategies import Drawer, hypothesis_source
+from ruledsl.testing.strategies import Drawer, NoSuchPiece, hypothesis_source
 
 __all__ = ["positions", "requests"]
 
@@ -28,8 +28,9 @@ def positions(rules: Rules, *, action: str | None = None) -> SearchStrategy[dict
 
     @composite
     def positions(draw: DrawFn) -> dict[str, Any]:
-        position = draw_position(harness, Drawer(hypothesis_source(draw), harness.ruleset, draw(sampled_from(focuses))))
-        if not position:
+        drawer = Drawer(hypothesis_source(draw), harness.ruleset, draw(sampled_from(focuses)))
+        drawer.choose_map()
+        if not (position := draw_position(harness, drawer)):
             reject()
         return dict(position.game(position.settings, draw(integers(0, 9999))).to_dict())
 
@@ -49,12 +50,13 @@ def requests(rules: Rules, state: Mapping[str, Any], *, action: str | None = Non
             reject()
         game = harness.module._TestGame.from_dict(json.loads(saved))
         drawer = Drawer(hypothesis_source(draw), ruleset, draw(sampled_from(possible)))
-        for own in position_of(harness, drawer, game).settings.values():
-            for attribute, value in own.items():
-                drawer.remember(attribute.type, value)
+        position_of(harness, drawer, game).remember_places()
         mover = Mover(Referee(harness, game), drawer, Tally())
         for _ in range(1 if drawer.one_in(5) else _TRIES):
-            request, is_refused = mover.complete_request(drawer.focus.action, mover.drawn(drawer.focus.action))
+            try:
+                request, is_refused = mover.complete_request(drawer.focus.action, mover.drawn(drawer.focus.action))
+            except NoSuchPiece:
+                reject()
             if not is_refused:
                 break
             drawer.focus = draw(sampled_from(possible))

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress as _suppress
+from functools import partial
+from typing import Any, cast
 
 from ruledsl.runtime.engine import Answers, _Items
 from ruledsl.runtime.errors import _T, RuleError
 from ruledsl.runtime.pieces import Piece
 from ruledsl.runtime.plain_interface import _PlainInterface
-from ruledsl.runtime.results import Question, Result
+from ruledsl.runtime.results import Question, Result, _Entry, _Needs, _Refused
 
 
 class _Probes(_PlainInterface):
     on_steps: Callable[[int], None] | None = None  # called with the steps of each loop, and may raise to stop it
+    surveyed: Mapping[str, int | None] = {}  # by way, at how many spaces of each search to note the rules that hold
+    _plans: list[tuple[Any, ...]] | None = None
     _last_scratch: Mapping[Any, Any] = {}
     _consulted: frozenset[str] = frozenset()
 
@@ -68,14 +72,81 @@ class _Probes(_PlainInterface):
         try:
             return bool(getattr(self, method)(*arguments))
         finally:
-            for entry in self._log:
-                if entry[0] in ("value", "override"):
-                    self._consulted |= {entry[2]} if entry[0] == "override" else {*(entry[2] or [entry[1]])}
+            self._note(self._log)
             self._log, self._answers, self._scratch, self._steps = log, None, known, 0
 
+    def _note(self, log: Sequence[_Entry]) -> None:
+        winners = {entry[2] for entry in log if entry[0] == "override"}
+        self._consulted |= winners.union(*{tuple(entry[2]) or (entry[1],) for entry in log if entry[0] == "value"})
+
     def consulted_rules(self) -> frozenset[str]:
-        """The rules and tables that have taken part in any condition that was evaluated."""
+        """The rules, tables and ways that have taken part in a condition or a search, which no result tells of."""
         return self._consulted
+
+    # Only a game with ways calls or has the methods that these extend.
+
+    def _quietly(self, work_out: Callable[[], _T]) -> tuple[_T, list[_Entry]]:
+        found, log = cast(Any, super())._quietly(work_out)
+        self._note(log)
+        return found, log
+
+    def _search(self, way: str, start: str, budget: object, arguments: Sequence[object]) -> Any:
+        search = cast(Any, super())._search(way, start, budget, arguments)
+        self._survey(way, arguments, search.through if search.costs else (), start)
+        return search
+
+    def _origins(self, way: str, goals: Collection[str], budget: object, *arguments: object) -> Collection[str]:
+        origins: Collection[str] = cast(Any, super())._origins(way, goals, budget, *arguments)
+        self._survey(way, arguments, origins, None)
+        return origins
+
+    def _survey(self, way: str, arguments: Sequence[object], reached: Collection[str], start: str | None) -> None:
+        """A search works with sets of spaces, and cannot tell which rule closed one. So the steps out of the spaces
+        that it reached, or with no `start` into them, are weighed one by one, first those beside pieces."""
+        self._consulted |= {way}
+        if way not in self.surveyed:
+            return
+        game = cast(Any, self)
+        own, steps = game._WAYS[way], game._steps_by(way, arguments)
+        held = [value for _, value in self._holders if value in steps.graph.spaces]
+        near = [each for space in held for each in (space, *steps.graph.neighbours(space)) if each in reached]
+        turn = self._seed % (len(near) or 1)  # other games begin elsewhere
+        ordered = dict.fromkeys([*near[turn:], *near[:turn], *sorted(reached)])
+        spaces = [each for each in ordered if start in (None, each) or each not in steps.stops]
+
+        def weigh(here: str, next: str) -> None:
+            bans = getattr(self, own.refusals)(*arguments, here, next) if own.refusals else ()
+            stops = getattr(self, own.stops)(*arguments, here, next) if own.stops and not bans else ()
+            self._consulted |= {*(rule for rule, _, _ in bans), *stops}
+
+        counting, self.on_steps = (self.on_steps, self._steps), None
+        for space in spaces[: self.surveyed[way]]:
+            for other in steps.graph.neighbours(space):
+                with _suppress(RuleError):
+                    self._quietly(partial(weigh, *((space, other) if start else (other, space))))
+        self.on_steps, self._steps = counting
+
+    def _plan(self, action: str, route: object, way: str, start: str, budget: object, *arguments: object) -> Any:
+        if self._plans is None:
+            return cast(Any, super())._plan(action, route, way, start, budget, *arguments)
+        self._plans.append((route, way, start, budget, arguments))
+        return [(action, "", ())]
+
+    def search_for(self, action: str, given: dict[str, object], at: int) -> Any:
+        """Where the route that is the argument `at` may lead, given the others. None if the rules fail on the way."""
+        arguments, self._plans = self._arguments(action, given), []
+        try:
+            with _suppress(RuleError, _Refused, _Needs), self._querying(None, None):
+                self._check_allowed(action, arguments)
+            with _suppress(RuleError), self._querying(None, None):
+                return next((self._search(*plan[1:]) for plan in self._plans if plan[0] is arguments[at]), None)
+            return None
+        finally:
+            self._plans = None
+
+    def plain_arguments(self, request: Mapping[str, Any]) -> object:
+        """As the resolver writes them."""
+        return self._request_for(request["action"], self.arguments_for(request))["args"]
 
     def last_arguments(self) -> tuple[object, ...]:
         return self._last_step()[0][2:]

@@ -30,11 +30,13 @@ _INVOLVED_WEIGHT = 2  # extra weight of the pieces involved, when choosing one t
 
 @frozen
 class _Opening:
-    """`involved` are the pieces that appear in the action's arguments or in its result."""
+    """`involved` are the pieces that appear in the action's arguments or in its result. `spaces` are those that its
+    routes enter."""
 
     position: Position
     arguments: Arguments
     involved: tuple[str, ...]
+    spaces: tuple[str, ...]
 
 
 @define
@@ -51,7 +53,8 @@ class Corpus:
     def record_opening(self, position: Position, arguments: Arguments, result: Plain) -> None:
         named = (*arguments, *(each for step in result["steps"] for each in (step.get("piece"), *_arguments(step))))
         involved = dict.fromkeys(each for each in named if isinstance(each, str) and each in position.settings)
-        opening = _Opening(position, arguments, tuple(involved))
+        spaces = tuple(space for step in result["steps"] if step["step"] == "route" for space in step["spaces"])
+        opening = _Opening(position, arguments, tuple(involved), spaces)
         self.has_rolled |= any(step["step"] == "roll" for step in result["steps"])
         for name, detail in dict.fromkeys(_features(position, result)):
             self._openings.setdefault(name, {}).setdefault(detail, deque(maxlen=_KEPT_PER_FEATURE)).append(opening)
@@ -80,15 +83,20 @@ class Corpus:
                     drawer.remember(attribute.type, value)
             for parameter, value in zip(drawer.focus.action.parameters, arguments, strict=True):
                 drawer.remember(parameter.type, value)
+            drawer.spaces += opening.spaces
         with suppress(NoSuchPiece):
             for _ in range(choice((1, 1, 2, 3))):
                 arguments = _mutate(position, arguments, opening.involved)
-        self.try_opening(position, arguments, legalise=drawer.one_in(6))
+        has_route = any(each.among for each in drawer.focus.action.parameters)  # most changes leave it impossible
+        self.try_opening(position, arguments, legalise=drawer.one_in(2 if has_route else 6))
 
 
 def _mutate(position: Position, arguments: Arguments, involved: tuple[str, ...]) -> Arguments:
     """Makes one mutation, either to the position in place or to the arguments. Returns the arguments."""
     drawer, kinds = position.drawer, position.harness.ruleset.kinds
+    if position.changeable and drawer.one_in(4):
+        position.alter_terrain()
+        return arguments
     focus, choice = drawer.focus, drawer.below(10)
     has_room = len(position.settings) < _MAX_PIECES
     if choice < 2 and arguments:
@@ -141,7 +149,7 @@ def _mutation_weight(type: ty.Type) -> int:
     type = ty.present(type)
     if isinstance(type, ty.Enumeration):
         return min(1 + len(type.members) // 3, 5)
-    return 5 if isinstance(type, ty.Point | ty.Space) else 2 if isinstance(type, ty.Piece) else 1
+    return 5 if isinstance(type, ty.Point | ty.Space | ty.Shape) else 2 if isinstance(type, ty.Piece) else 1
 
 
 def _arguments(step: Plain) -> Iterable[object]:
@@ -167,8 +175,10 @@ def _features(position: Position, result: Plain) -> Iterator[tuple[str, object]]
                 for name, each in step["args"].items():
                     yield step["event"], (name, position.kinds.get(str(each)))
                 yield step["event"], None
-            case "rule" | "create" | "remove" | "win":
+            case "rule" | "create" | "remove" | "win" | "halt":
                 yield step["rule"], step["step"]
+            case "route":
+                yield step["way"], (min(len(step["spaces"]), 4), *step["rules"])
             case "override":
                 yield step["by"], step["rule"]
             case "change":

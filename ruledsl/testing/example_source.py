@@ -7,15 +7,18 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import chain, count
-from typing import assert_never
+from typing import Any, assert_never
 
 from attrs import frozen
 
+from ruledsl.english import possessive
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.python.plain_data import plain, unit_forms
+from ruledsl.runtime.graphs import _either_side
+from ruledsl.runtime.shapes import _rectangle
 from ruledsl.syntax.terms import quotation
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
@@ -40,11 +43,14 @@ def with_piece_names(message: str, steps: Sequence[ck.Step]) -> str:
     return re.sub("|".join(map(re.escape, names)), lambda found: names[found[0]], message) if names else message
 
 
-def example_source(ruleset: Ruleset, title: str, steps: Sequence[ck.Step]) -> str:
-    writer, title = StepWriter(ruleset, _names(steps)), with_piece_names(title, steps).replace("`", "")
+def example_source(ruleset: Ruleset, title: str, steps: Sequence[ck.Step], map: str | None = None) -> str:
+    own = ruleset.map(map)
+    standing = {each.piece: each.piece for each in own.pieces} if own else {}
+    opening = [f"given map {quotation(own.title)}"] if own and ruleset.maps[1:] else []
+    writer, title = StepWriter(ruleset, standing | _names(steps)), with_piece_names(title, steps).replace("`", "")
     taken = {example.title for example in ruleset.examples}
     title = next(each for each in chain([title], (f"{title} ({number})" for number in count(2))) if each not in taken)
-    return "\n".join([f"example {quotation(title)}:", *(f"  {writer.step(step)}" for step in steps)])
+    return "\n  ".join([f"example {quotation(title)}:", *opening, *(writer.step(step) for step in steps)])
 
 
 @frozen
@@ -57,8 +63,9 @@ class StepWriter:
             case ck.Place():
                 settings = ", ".join(f"{attribute.name} = {self.value(value)}" for attribute, value in step.settings)
                 return f"given {self.names[step.piece]}: {step.kind}" + (f" with {settings}" if settings else "")
-            case ck.EditTerrain():
-                return f"given {self.value(step.site)}'s {step.attribute.name} = {self.value(step.value)}"
+            case ck.Edit() | ck.EditTerrain():
+                holder = self.names[step.piece] if isinstance(step, ck.Edit) else self.value(step.site)
+                return f"given {possessive(holder)} {step.attribute.name} = {self.value(step.value)}"
             case ck.SetClock():
                 return f"given turn {step.value}" if step.part == "turn" else f"given {step.value}"
             case ck.Suppose():
@@ -68,7 +75,7 @@ class StepWriter:
                 answers = f" answering {', '.join(map(self.value, step.answers))}" if step.answers else ""
                 more = f"  # and {len(step.dice) - MAX_DICE:,} more dice" if step.dice[MAX_DICE:] else ""
                 return f"do {self.call(step.action, step.arguments)}{dice}{answers}{more}"
-            case ck.Edit() | ck.Expect() | ck.ExpectRefusal() | ck.ExpectQuestion():
+            case ck.Expect() | ck.ExpectRefusal() | ck.ExpectQuestion():
                 raise AssertionError(f"games are not made of {step}")
         assert_never(step)
 
@@ -79,6 +86,12 @@ class StepWriter:
         value, type = constant.value, ty.present(constant.type)
         if value is None or value == ():
             return "none"
+        if isinstance(type, ty.Shape):
+            return self._shape(value)
+        if isinstance(type, ty.Edge) and self.ruleset.board:
+            return f"{self.ruleset.board.edge.noun}({', '.join(_either_side(str(value)))})"
+        if isinstance(type, ty.Base) and isinstance(value, tuple) and not value[1:]:
+            return self.value(ex.Constant(ty.A_LENGTH, value[0]))
         if isinstance(value, tuple):
             item = type.item if isinstance(type, ty.Several) else ty.A_LENGTH
             return f"({', '.join(self.value(ex.Constant(item, each)) for each in value)})"
@@ -91,3 +104,12 @@ class StepWriter:
         unit = unit_forms(self.ruleset, type.unit)[digits != "1"]
         written = digits + {"in": '"', "": ""}.get(unit, "°" if type.unit == ty.ANGLE else f" {unit}")
         return f"{written} / {denominator}" if denominator else written
+
+    def _shape(self, shape: Any) -> str:
+        corners, radius = shape
+        points = [ex.Constant(ty.Point(), each) for each in corners]
+        if len(corners) == 1:
+            return self.call("circle", [*points, ex.Constant(ty.A_LENGTH, radius)])
+        if len(corners) == 4 and shape == _rectangle(*corners[::2]):
+            return self.call("rectangle", points[::2])
+        return self.call("line" if len(corners) == 2 else "polygon", points)

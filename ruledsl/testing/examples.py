@@ -15,7 +15,7 @@ from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model.walk import find
 from ruledsl.python.plain_data import plain, shown
-from ruledsl.testing.harness import Game, Harness, Unanswered
+from ruledsl.testing.harness import Game, Harness, Unanswered, is_about
 from ruledsl.testing.referee import Breach, Referee
 from ruledsl.testing.runs import Plain, Played, Run
 from ruledsl.testing.steps import StepCounter, TooManySteps
@@ -28,6 +28,8 @@ def run_example(harness: Harness, example: ck.Example, fired: set[str] | None = 
     """Adds to `fired` the rules that take part."""
     harness = harness.on(example.map)
     referee = Referee(harness, harness.new_game(), set() if fired is None else fired)
+    if fired is not None:
+        referee.survey_searches(None)
     run = _run(Player(referee), example)
     referee.fired |= referee.game.consulted_rules()
     return run
@@ -141,9 +143,7 @@ class Player:
 
     def _given_answer(self, question: Plain) -> ex.Constant | None:
         for each in reversed(self._given_facts) if question["kind"] == "fact" else ():
-            if each.fact == question["name"] and (
-                each.arguments is None or list(map(self._plain, each.arguments)) == list(question["args"].values())
-            ):
+            if each.fact == question["name"] and is_about(self.referee.harness.ruleset, each, question):
                 return each.answer
         return None
 

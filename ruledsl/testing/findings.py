@@ -27,7 +27,7 @@ def finding_of(harness: Harness, fault: Fault, whole: Span) -> Finding:
     others = tuple(Label(places[rule], "and this") for rule in rules)
     message = with_piece_names(breach.message, fault.steps)
     diagnostic = Diagnostic(breach.code, message, breach.span or whole, breach.hint, others)
-    return Finding(diagnostic, example_source(harness.ruleset, breach.title, fault.steps))
+    return Finding(diagnostic, example_source(harness.ruleset, breach.title, fault.steps, fault.map))
 
 
 def no_position(whole: Span) -> Finding:

@@ -19,14 +19,17 @@ from ruledsl.model.constants import number_of
 from ruledsl.model.nodes import callee, is_node
 from ruledsl.model.ruleset import Event, Ruleset
 from ruledsl.model.walk import walk
+from ruledsl.syntax.vocabulary import cost_of
+from ruledsl.testing.ground import Ground
 from ruledsl.variants.equivalence import CLOCK_ACTIONS, moments
 
 _Node = ex.Expression | ex.Attribute | st.Statement | cs.Case | cs.Outcome
 # These add nothing to a focus: only their children matter. The match below covers the rest.
 _Transparent = (
     (ex.Variable | ex.Require | ex.Fit | ex.ByKind | ex.Arithmetic | ex.Round | ex.Not | ex.Logic | ex.Apply)
-    | (ex.Quantified | ex.Collect | ex.Roll | ex.Handle | ex.CountDice)
+    | (ex.Quantified | ex.Collect | ex.Roll | ex.Handle | ex.CountDice | ex.Routes)
     | (st.Let | st.If | st.ForEach | st.Repeat | st.Simultaneously | st.Choose | st.Pick | st.Create | st.Remove)
+    | (st.Follow | st.Halt | cs.Stop)
     | (st.Win | cs.Forbid | cs.Allow | cs.Must | cs.Hide | cs.Cancel | cs.Adjust | cs.React | cs.Advance)
 )
 
@@ -34,7 +37,8 @@ _Transparent = (
 @frozen
 class Focus:
     """`groups` are the sets of kinds that the action's rules look for. `numbers` are by unit. `tests` counts the
-    comparisons in the rules, as an estimate of how many corner cases they have. `boundaries` is a cache."""
+    comparisons in the rules, as an estimate of how many corner cases they have. `members` also has the names of
+    landmarks and spaces. `boundaries` and `grounds` are caches."""
 
     action: Event
     groups: tuple[tuple[str, ...], ...]
@@ -43,6 +47,12 @@ class Focus:
     numbers: Mapping[str | None, tuple[ty.Exact, ...]]
     tests: int
     boundaries: dict[ty.Number, list[ty.Exact]] = field(factory=dict)
+    grounds: dict[str | None, Ground] = field(factory=dict, eq=False)
+
+    def ground(self, ruleset: Ruleset, map: str | None) -> Ground:
+        if map not in self.grounds:
+            self.grounds[map] = Ground(ruleset, ruleset.map(map), self.attributes, self.members)
+        return self.grounds[map]
 
     def can_fill_arguments(self, ruleset: Ruleset, kinds: Sequence[str]) -> bool:
         """Whether pieces of these kinds are enough to fill the action's arguments."""
@@ -71,7 +81,7 @@ def focus_on(ruleset: Ruleset, action: Event) -> Focus:
                 attributes.add(node.name)
             case ex.Constant(type=ty.Number(unit=unit)) if (number := number_of(node)) is not None:
                 numbers.setdefault(unit, set()).add(number)
-            case ex.Constant(value=str(member)):
+            case ex.Constant(value=str(member)) | ex.Landmark(name=member):
                 members.add(member)
             case ex.Constant(value=tuple(several)):
                 members.update(each for each in several if isinstance(each, str))
@@ -111,3 +121,4 @@ def _reach(ruleset: Ruleset, action: Event) -> Iterator[object]:
                     pending += [ruleset.tracks[name], ruleset.tracks[name].counter]
                 else:
                     pending.append(ruleset.events.get(name) or ruleset.values.get(name) or ruleset.tables.get(name))
+                    pending.append(ruleset.values.get(cost_of(name)))

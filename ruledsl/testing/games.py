@@ -66,7 +66,9 @@ class Search:
     def play_game(self, below: Callable[[int], int]) -> None:
         self.progress()
         tally = self.corners.tally
-        position = draw_position(self.harness, Drawer(below, self.harness.ruleset, self.focus))
+        drawer = Drawer(below, self.harness.ruleset, self.focus)
+        drawer.choose_map()
+        position = draw_position(self.harness, drawer)
         tally.games += 1
         tally.without_position += position is None
         if position:
@@ -80,7 +82,7 @@ class Search:
             if step.action == name:
                 drawer = Drawer(self.corners.random.randrange, harness.ruleset, self.focus)
                 position = position_of(harness, drawer, game)
-                if not position.broken(position.settings):
+                if not position.cleared and not position.broken(position.settings):
                     self.corners.try_opening(position, tuple(each.value for each in step.arguments))
 
         for example in harness.ruleset.examples:

@@ -17,6 +17,7 @@ from ruledsl.model.ruleset import Fact, Ruleset, Track
 from ruledsl.prose.phrasebook import Phrasebook
 from ruledsl.python.loading import load
 from ruledsl.python.module import source
+from ruledsl.python.plain_data import plain
 
 Game = Any  # an instance of a generated class
 Answerer = Callable[[Any], object]
@@ -108,6 +109,17 @@ def datum(value: Any) -> ex.Datum:
 def arguments_of(fact: Fact, question: Any) -> tuple[ex.Constant, ...]:
     """The arguments of the resolver's question, as constants."""
     return tuple(ex.Constant(each.type, datum(question.arguments[each.name])) for each in fact.parameters)
+
+
+def is_about(ruleset: Ruleset, given: ck.Suppose, question: Mapping[str, Any]) -> bool:
+    """Whether it is given for the arguments of a plain-data question. An end stands for any route that leads there."""
+
+    def fits(constant: ex.Constant, asked: object) -> bool:
+        own = plain(ruleset, constant.type, constant.value)
+        is_route = isinstance(ty.present(constant.type), ty.Route)
+        return own == asked or (is_route and isinstance(asked, list) and own == asked[-1])
+
+    return all(map(fits, given.arguments or (), question["args"].values()))
 
 
 def kinds_in(game: Game) -> dict[str, str]:

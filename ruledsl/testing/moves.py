@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain
 from typing import Any
 
 from attrs import Factory, define, frozen
@@ -15,20 +16,28 @@ from ruledsl.model.ruleset import Event
 from ruledsl.python.plain_data import plain
 from ruledsl.testing.harness import arguments_of, datum, kinds_in
 from ruledsl.testing.referee import Breach, Referee
+from ruledsl.testing.routes import drawn_route, other_routes
 from ruledsl.testing.runs import Plain
 from ruledsl.testing.strategies import Drawer
 
 _TRIES = 40  # other arguments to try for an action that is refused
+_SURVEYED = 8  # the spaces of each search at which it is noted which rules hold
+_THOROUGH_EVERY = 6  # moves
 
 Arguments = tuple[ex.Datum, ...]
 
 
+def _with(arguments: Arguments, at: int, value: ex.Datum) -> Arguments:
+    return (*arguments[:at], value, *arguments[at + 1 :])
+
+
 @frozen
 class Fault:
-    """`steps` lead to the breach."""
+    """`steps` lead to the breach, on the map of that title."""
 
     breach: Breach
     steps: tuple[ck.Step, ...]
+    map: str | None = None
 
 
 @define
@@ -58,6 +67,9 @@ class Mover:
     _choices: list[ex.Constant] = Factory(list)
     _facts: list[ck.Suppose] = Factory(list)
 
+    def __attrs_post_init__(self) -> None:
+        self.referee.survey_searches(_SURVEYED)
+
     @contextmanager
     def recording_faults(self, start: Callable[[], list[ck.Step]], ignoring: str | None = None) -> Iterator[None]:
         """Records a breach in the tally. `start` gives the setup steps, and `ignoring` is a breach code to discard."""
@@ -68,7 +80,7 @@ class Mover:
                 return
             known, steps = self.tally.faults.get((breach.code, breach.key)), (*start(), *self.steps)
             if not known or len(steps) < len(known.steps):
-                self.tally.faults[breach.code, breach.key] = Fault(breach, steps)
+                self.tally.faults[breach.code, breach.key] = Fault(breach, steps, self.drawer.map)
 
     def _plain(self, action: Event, arguments: Arguments) -> dict[str, object]:
         pairs = zip(action.parameters, arguments, strict=True)
@@ -77,7 +89,13 @@ class Mover:
     def drawn(self, action: Event) -> Arguments:
         """Random arguments, usually adjusted by `towards_legal`."""
         arguments = tuple(self.drawer.value(each.type) for each in action.parameters)
+        for at, each in enumerate(action.parameters):
+            if each.among and not self.drawer.one_in(8) and (search := self._search(action, arguments, at)):
+                arguments = _with(arguments, at, self.drawer.remember(each.type, drawn_route(self.drawer, search)))
         return arguments if self.drawer.one_in(5) else self.towards_legal(action, arguments)
+
+    def _search(self, action: Event, arguments: Arguments, at: int) -> Any:
+        return self.referee.game.search_for(action.name, self._plain(action, arguments), at)
 
     def towards_legal(self, action: Event, arguments: Arguments) -> Arguments:
         """Random arguments are usually refused. This changes them one at a time, to reduce the number of refusals."""
@@ -87,12 +105,18 @@ class Mover:
 
         if not arguments or not (fewest := refusals(arguments)):
             return arguments
-        drawer = self.drawer
-        changes = [(at, value) for at, each in enumerate(action.parameters) for value in drawer.candidates(each.type)]
+        drawer, places = self.drawer, list(enumerate(action.parameters))
+        changes = [(at, value) for at, each in places if not each.among for value in drawer.candidates(each.type)]
         first = drawer.one_of(range(len(changes) or 1))
-        for at, value in (changes[first:] + changes[:first])[:_TRIES]:
-            other = (*arguments[:at], value, *arguments[at + 1 :])
-            if fewest and (count := refusals(other)) < fewest:
+
+        def routes() -> Iterator[tuple[int, ex.Datum]]:
+            """They come last, since they depend on the mover."""
+            for at, each in places:
+                if fewest and each.among and (search := self._search(action, arguments, at)):
+                    yield from ((at, route) for route in other_routes(drawer, search, arguments[at]))
+
+        for at, value in chain((changes[first:] + changes[:first])[:_TRIES], routes()):
+            if fewest and (count := refusals(other := _with(arguments, at, value))) < fewest:
                 arguments, fewest = other, count
         return arguments
 
@@ -113,7 +137,8 @@ class Mover:
             self.requests.append(request | {"answers": list(self._answers)})
             self.referee.check_properties(request, result, self._answer)
             if before:
-                self.referee.check_invariants(before, self.requests[-1], result)
+                is_thorough = len(self.requests) % _THOROUGH_EVERY == 1
+                self.referee.check_invariants(before, self.requests[-1], result, is_thorough=is_thorough)
         except Breach:
             self._record(action, arguments)
             raise
@@ -130,12 +155,19 @@ class Mover:
         given = tuple(ex.Constant(each.type, value) for each, value in zip(action.parameters, arguments, strict=True))
         self.steps += [*self._facts, ck.Do(action.name, given, 1, self.referee.game.last_faces(), tuple(self._choices))]
 
+    def _type_of(self, option: object, answer: str) -> ty.Type:
+        """As much of it as is needed to write the answer."""
+        if isinstance(option, self.referee.harness.module.Piece):
+            return ty.Piece(())
+        board = self.drawer.ruleset.board
+        is_edge = "/" in answer and answer in self.drawer.ground.graph.edges
+        return board.edge if board and is_edge else ty.Enumeration("answer", ())
+
     def _answer(self, question: Any) -> object:
         ruleset = self.drawer.ruleset
         if question.kind == "choice":
-            answer = str(datum(self.drawer.one_of(question.options)))
-            is_piece = any(getattr(option, "id", None) == answer for option in question.options)
-            self._choices.append(ex.Constant(ty.Piece(()) if is_piece else ty.Enumeration("answer", ()), answer))
+            answer = str(datum(option := self.drawer.one_of(question.options)))
+            self._choices.append(ex.Constant(self._type_of(option, answer), answer))
             self._answers.append(answer)
             return answer
         fact = ruleset.facts[question.name]

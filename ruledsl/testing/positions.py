@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
+from typing import Any
 
 from attrs import Factory, define, evolve
 
@@ -21,6 +22,7 @@ from ruledsl.testing.harness import Check, Game, Harness, datum
 from ruledsl.testing.strategies import Drawer, NoSuchPiece
 
 _Settings = dict[ex.Attribute, ex.Datum]
+_Terrain = dict[tuple[str, ex.Attribute], ex.Datum]
 _MAX_REPAIRS = 24
 _EXTRA_ROUNDS = 3  # rounds of adding a piece of each kind, while a property still fails
 
@@ -35,6 +37,9 @@ def draw_position(harness: Harness, drawer: Drawer) -> Position | None:
         position.clock["side"] = drawer.one_of(clock.sides)
     if focus.numbers.get(None) and drawer.one_in(4):
         position.clock["turn"] = max(1, int(drawer.one_of(focus.numbers[None])))
+    for id, name, own in position.standing():
+        drawer.pieces[id] = position.kinds[id] = name
+        position.settings[id] = own
     position.failing = position.broken(position.settings)
     needed = [each.type.kinds for each in focus.action.parameters if isinstance(each.type, ty.Piece)]
     groups = [*focus.groups, *needed] or [(kind.name,) for kind in kinds]
@@ -47,17 +52,28 @@ def draw_position(harness: Harness, drawer: Drawer) -> Position | None:
     for kind in [kind for kind in kinds if not kind.abstract] * _EXTRA_ROUNDS:
         if position.failing:
             position.add(kind)
+    for _ in range(drawer.one_of((0, 1, 0, 2, 4)) if position.changeable else 0):
+        position.alter_terrain()
     return None if position.failing else position
 
 
 def position_of(harness: Harness, drawer: Drawer, game: Game) -> Position:
-    """The pieces and clock of a game in progress, without its timers and limits."""
-    position = Position(harness, drawer, is_wide=False, clock=game.to_dict()["clock"])
+    """The map, pieces and clock of a game in progress, without its timers and limits."""
+    saved = game.to_dict()
+    position, drawer.map = Position(harness, drawer, is_wide=False, clock=saved["clock"]), saved.get("map")
+    for site in game._sites():
+        values, differing = _values(site), saved["places"].get(site.id, ())
+        attributes = harness.ruleset.terrain[site.kind].attributes if differing else ()
+        position.terrain |= {(site.id, each): values[each.name] for each in attributes if each.name in differing}
     for id, piece in game.pieces.items():
         position.kinds[id] = drawer.pieces[id] = piece.kind
-        values = {field.name: datum(getattr(piece, slot)) for slot, field in piece._fields.items()}
+        values = _values(piece)
         position.settings[id] = {each: values[each.name] for each in harness.ruleset.kinds[piece.kind].attributes}
     return position
+
+
+def _values(holder: Any) -> dict[str, ex.Datum]:
+    return {field.name: datum(getattr(holder, slot)) for slot, field in holder._fields.items()}
 
 
 def _reference_count(kind: Kind) -> int:
@@ -67,7 +83,8 @@ def _reference_count(kind: Kind) -> int:
 
 @define
 class Position:
-    """A mutable position. With `is_wide`, every attribute is varied, not only those in the focus."""
+    """A mutable position. With `is_wide`, every attribute is varied, not only those in the focus.
+    `terrain` has what differs from the drawer's map, by the label of a space or an edge."""
 
     harness: Harness
     drawer: Drawer
@@ -76,24 +93,56 @@ class Position:
     kinds: dict[str, str] = Factory(dict)
     settings: dict[str, _Settings] = Factory(dict)
     failing: list[Check] = Factory(list)
+    terrain: _Terrain = Factory(dict)
     _made: int = 0
 
+    def standing(self) -> list[tuple[str, str, _Settings]]:
+        """The id, kind and settings of each piece that the map places."""
+        map = self.drawer.ground.map
+        pieces = map.pieces if map else ()
+        return [(each.piece, each.kind, {own: value.value for own, value in each.settings}) for each in pieces]
+
+    @property
+    def cleared(self) -> list[str]:
+        """Those of them that have left play, which `steps` cannot say."""
+        return [id for id, _, _ in self.standing() if id not in self.settings]
+
+    @property
+    def changeable(self) -> list[tuple[ty.Site, ex.Attribute]]:
+        """The attributes of the terrain that are varied."""
+        drawer = self.drawer
+        return [pair for pair in drawer.ground.terrain if self.is_wide or pair[1].name in drawer.focus.attributes]
+
     def steps(self) -> list[ck.Step]:
+        printed = {id: own for id, _, own in self.standing()}
         places = (
             ck.Place(id, self.kinds[id], tuple((each, ex.Constant(each.type, value)) for each, value in own.items()))
             for id, own in self.settings.items()
+            if id not in printed
         )
-        return [*places, *(ck.SetClock(part, value) for part, value in self.clock.items())]
+        edits = (
+            ck.Edit(id, each, ex.Constant(each.type, value))
+            for id, own in printed.items()
+            for each, value in self.settings.get(id, {}).items()
+            if value != own.get(each, each.default and each.default.value)
+        )
+        sorts = self.harness.ruleset.terrain
+        terrain = (
+            ck.EditTerrain(ex.Constant(sorts[each.owner].type, site), each, ex.Constant(each.type, value))
+            for (site, each), value in self.terrain.items()
+        )
+        return [*places, *edits, *terrain, *(ck.SetClock(part, value) for part, value in self.clock.items())]
 
     def copy(self, below: Callable[[int], int]) -> Position:
         """A copy that draws its random numbers from `below`."""
-        drawer = Drawer(below, self.drawer.ruleset, self.drawer.focus, {id: self.kinds[id] for id in self.settings})
+        pieces = {id: self.kinds[id] for id in self.settings}
+        drawer = Drawer(below, self.drawer.ruleset, self.drawer.focus, pieces, self.drawer.map)
         copy = evolve(self, drawer=drawer, kinds=dict(self.kinds), settings=dict(self.settings))
         copy.remember_places()
         return copy
 
     def remember_places(self) -> None:
-        """Tells the drawer which points and hexes are in use."""
+        """Tells the drawer which points and spaces are in use."""
         for own in self.settings.values():
             for attribute, value in own.items():
                 self.drawer.remember(attribute.type, value)
@@ -103,7 +152,12 @@ class Position:
             id: {"kind": self.kinds[id], **{each.name: value for each, value in own.items()}}
             for id, own in settings.items()
         }
-        return self.harness.module._TestGame.from_dict({"pieces": pieces, "clock": self.clock}, seed)
+        state: dict[str, Any] = {"pieces": pieces, "clock": self.clock}
+        if map := self.drawer.ground.map:
+            state |= {"map": map.title, "cleared": [each.piece for each in map.pieces if each.piece not in pieces]}
+        for (site, attribute), value in self.terrain.items():
+            state.setdefault("places", {}).setdefault(site, {})[attribute.name] = value
+        return self.harness.module._TestGame.from_dict(state, seed)
 
     def broken(self, settings: Mapping[str, _Settings]) -> list[Check]:
         if all(check.claim.after for check in self.harness.checks):
@@ -130,7 +184,25 @@ class Position:
         self._apply_track_statuses(own)
         return self._try_commit({id: own}, attribute)
 
+    def alter_terrain(self) -> None:
+        """Changes a space or an edge near the pieces, unless that breaks a property."""
+        drawer, earlier = self.drawer, self.terrain
+        sort, attribute = drawer.one_of(self.changeable)
+        with suppress(NoSuchPiece):
+            site = drawer.site(sort)
+            marks = drawer.ground.map.terrain.get(site, {}) if drawer.ground.map else {}
+            printed = marks.get(attribute.name, attribute.default and attribute.default.value)
+            now = earlier.get((site, attribute), printed)
+            value = not now if attribute.type == ty.YES_NO else drawer.value(attribute.type)
+            self.terrain = earlier | {(site, attribute): value}
+            if value == printed:
+                del self.terrain[site, attribute]
+            if not self._try_commit({}):
+                self.terrain = earlier
+
     def drop(self, id: str) -> bool:
+        if id in self.terrain.values() or any(id == placed for placed, _, _ in self.standing()):
+            return False
         rest = {other: own for other, own in self.settings.items() if other != id}
         if any(id in own.values() for own in rest.values()) or self.broken(rest):
             return False

@@ -11,6 +11,7 @@ from attrs import Factory, define
 from ruledsl.diagnostics import Span
 from ruledsl.prose.words import capitalised
 from ruledsl.testing.harness import Answerer, Check, Game, Harness, Unanswered
+from ruledsl.testing.laws import broken_laws
 from ruledsl.testing.runs import Plain
 
 _COMPILER_BUG = "This is a fault in ruledsl, not in your rules. Please report it, with the example."
@@ -66,6 +67,15 @@ class Referee:
     game: Game
     fired: set[str] = Factory(set)
 
+    def survey_searches(self, spaces: int | None) -> None:
+        """Has the game note which bans and stops hold at so many spaces of each search, while some have yet to fire."""
+        unfired = (
+            way.name
+            for way in self.harness.ruleset.ways
+            if not self.fired.issuperset(case.rule for case in (*way.bans, *way.stops))
+        )
+        self.game.surveyed = dict.fromkeys(unfired, spaces)
+
     def rule_error(self, error: Any) -> Breach:
         span = next(filter(None, map(self.harness.ruleset.places.get, error.rules)), None)
         message = f"{capitalised(str(error))}."
@@ -95,12 +105,17 @@ class Referee:
         except self.harness.module.RuleError as error:
             raise self.rule_error(error) from None
 
-    def check_invariants(self, before: Plain, request: Plain, result: Plain) -> Plain:
-        """Checks rollback, saving and undo, and returns the state after the action. `request` must list its answers."""
+    def check_invariants(self, before: Plain, request: Plain, result: Plain, *, is_thorough: bool = True) -> None:
+        """Checks rollback, saving and undo, and if it `is_thorough` the other laws. `request` must list its answers."""
+        self._check_state(before, request, result)
+        for message in broken_laws(self.harness, self.game, before, request, result) if is_thorough else ():
+            self._require(False, message)
+
+    def _check_state(self, before: Plain, request: Plain, result: Plain) -> None:
         after: Plain = self.game.to_dict()
         if result["status"] != "done":
             self._require(after == before, "An action that was not done changed the game.")
-            return after
+            return
         reloaded = self._load(before)
         self._require(
             reloaded.resolve(request) == result and reloaded.to_dict() == after, "A saved game went on differently."
@@ -108,7 +123,6 @@ class Referee:
         reloaded.undo()
         self._require(reloaded.to_dict() == before, "Undoing an action did not bring the game back.")
         self._load(after)
-        return after
 
     def _load(self, state: Plain) -> Game:
         """Loading checks every attribute against its type."""
@@ -151,6 +165,8 @@ class Referee:
             match step["step"]:
                 case "rule":
                     self.fired.add(step["rule"])
+                case "route":
+                    self.fired.update([step["way"], *step["rules"]])
                 case "override":
                     self.fired.add(step["by"])
                 case "value":

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import assert_never
+from typing import Any, assert_never
 
 from attrs import evolve
 
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.runtime.shapes import _circle
 from ruledsl.testing.example_source import MAX_DICE
 from ruledsl.testing.examples import Player
+from ruledsl.testing.ground import points_of
 from ruledsl.testing.harness import Harness
 from ruledsl.testing.moves import Fault
 from ruledsl.testing.referee import Referee
+from ruledsl.testing.strategies import route_through
 
 _FEW_DICE = 20
 _Steps = tuple[ck.Step, ...]
@@ -36,13 +39,13 @@ def shrink(harness: Harness, fault: Fault) -> Fault:
 
 
 def _replay(harness: Harness, fault: Fault, steps: _Steps) -> Fault | None:
-    player = Player(Referee(harness, harness.new_game()))
+    player = Player(Referee(harness, harness.on(fault.map).new_game()))
     breach = player.play(steps)
     if breach and (breach.code, breach.key) == (fault.breach.code, fault.breach.key):
         last = steps[player.position]
         if isinstance(last, ck.Do):  # with other faces it may have rolled fewer dice
             last = evolve(last, dice=last.dice[: len(player.referee.game.last_faces())])
-        return Fault(breach, (*steps[: player.position], last))
+        return Fault(breach, (*steps[: player.position], last), fault.map)
     return None
 
 
@@ -65,7 +68,7 @@ def map_constants(step: ck.Step, change: Callable[[ex.Constant], ex.Constant]) -
     match step:
         case ck.Place():
             return evolve(step, settings=tuple((each, change(value)) for each, value in step.settings))
-        case ck.Edit():
+        case ck.Edit() | ck.EditTerrain():
             return evolve(step, value=change(step.value))
         case ck.Do():
             return evolve(step, arguments=tuple(map(change, step.arguments)), answers=tuple(map(change, step.answers)))
@@ -95,9 +98,11 @@ def _without(steps: _Steps, piece: str, substitute: str | None) -> _Steps:
         match step:
             case ck.Place() | ck.SetClock():
                 return True
-            case ck.Do() | ck.Suppose():
+            case ck.Edit() if step.piece == piece:
+                return False
+            case ck.Do() | ck.Suppose() | ck.Edit() | ck.EditTerrain():
                 return bool(substitute) or all(each.value != piece for each in constants_in(step))
-            case ck.Edit() | ck.Expect() | ck.ExpectRefusal() | ck.ExpectQuestion():
+            case ck.Expect() | ck.ExpectRefusal() | ck.ExpectQuestion():
                 return False
         assert_never(step)
 
@@ -120,6 +125,8 @@ def _simplified(step: ck.Step) -> Iterator[ck.Step]:
                 before_it, after_it = step.arguments[:at], step.arguments[at + 1 :]
                 yield from (evolve(step, arguments=(*before_it, each, *after_it)) for each in _simpler(value))
             yield from (evolve(step, dice=dice) for dice in _lower_dice(step.dice))
+        case ck.Edit() | ck.EditTerrain():
+            yield from (evolve(step, value=each) for each in _simpler(step.value))
         case ck.Suppose() if step.arguments:
             yield evolve(step, arguments=None)
 
@@ -138,16 +145,30 @@ def _simpler(constant: ex.Constant) -> Iterator[ex.Constant]:
     value, type = constant.value, ty.present(constant.type)
     options: list[ex.Datum] = []
     if isinstance(type, ty.Number) and isinstance(value, int | Fraction):
-        options += _rounder(value)
+        options += [each for each in type.facings if each < value] if type.facings else _rounder(value)
     elif isinstance(type, ty.Enumeration) and value in type.members[1:]:
         options.append(type.members[0])
     elif isinstance(type, ty.Several) and isinstance(value, tuple):
         options += [value[:at] + value[at + 1 :] for at in range(len(value))]
+    elif isinstance(type, ty.Route) and isinstance(value, tuple):
+        spaces = list(map(str, value))
+        options += [*spaces, *(route_through(spaces[:at] + spaces[at + 1 :]) for at in range(len(spaces)) if value[1:])]
     elif isinstance(value, tuple):
-        x, y = (each for each in value if isinstance(each, int | Fraction))
-        options += [(0, 0)] if x or y else []
-        options += [*((each, y) for each in _rounder(x)), *((x, each) for each in _rounder(y))]
+        options += _simpler_geometry(type, value)
     return (evolve(constant, value=each) for each in options)
+
+
+def _simpler_geometry(type: ty.Type, value: Any) -> list[ex.Datum]:
+    if isinstance(type, ty.Base):
+        return [value[:1]] if value[1:] else [(each,) for each in _rounder(value[0])]
+    if isinstance(type, ty.Shape):
+        corners, radius = value
+        if corners[1:]:
+            return [_circle(next(points_of(value)), 1)]
+        moved = [((centre,), radius) for centre in _simpler_geometry(ty.Point(), corners[0])]
+        return [*moved, *((corners, each) for each in _rounder(radius) if each)]
+    x, y = value
+    return [*[(0, 0)] * bool(x or y), *((each, y) for each in _rounder(x)), *((x, each) for each in _rounder(y))]
 
 
 def _rounder(number: ty.Exact) -> list[ty.Exact]:
