@@ -26,7 +26,7 @@ ROWS = {
         wording="the absolute value of {}",
         non_negative="always",
     ),
-    "line": BuiltIn(
+    "wake": BuiltIn(
         parameters=("from", "to"),
         signatures=(Signature((HEX, HEX), ty.Several(HEX)),),
         wording="the hexes between {} and {}",
@@ -56,7 +56,7 @@ action sail (a: ship, b: ship):
 def test_every_function_has_a_row_that_fits_together():
     assert set(BUILT_INS) == set(get_args(ex.Function))
     for name, row in BUILT_INS.items():
-        assert (name in vocabulary.BUILT_IN_NAMES) == (row.form != "brackets")
+        assert (name in vocabulary.BUILT_IN_NAMES) == (row.form not in ("brackets", "implicit") and not row.needs)
         assert bool(row.parameters) or row.form != "call"
         assert row.wording.count("{}") in (len(row.parameters), 1)
         assert row.wording.startswith("{} ") or row.form != "state"
@@ -100,7 +100,7 @@ def test_an_optional_result_must_be_tested_before_it_is_stored(extended):
     ("condition", "words"),
     [
         ("absolute(a's trim) > 2", "the absolute value of"),
-        ("C3 is one of line(a, b)", "is among the hexes between"),
+        ("C3 is one of wake(a, b)", "is one of the hexes between"),
         ("not faces(a, b)", "unless it faces ship B"),
         ("a is not alone", "unless it is alone"),
         ("piece count > 2", "the number of pieces is more than 2"),
@@ -123,12 +123,12 @@ def test_a_footprint_has_what_the_row_reads(extended):
     [
         ("absolute(a's trim) < 0", True),
         ("absolute(a's trim) > absolute(a's trim)", True),
-        ("C3 is one of line(a, b) and C3 is not one of line(a, b)", True),
+        ("C3 is one of wake(a, b) and C3 is not one of wake(a, b)", True),
         ("absolute(a's trim) > 2", False),
         ("absolute(a's trim) > 3", False),  # never true, but the row does not say so
         ("absolute(a's trim) > absolute(b's trim)", False),
         ("route length(a, b) is none", False),
-        ("some hex in line(a, b) is C3", False),
+        ("some hex in wake(a, b) is C3", False),
     ],
 )
 def test_the_solver_proves_what_the_row_says_and_leaves_the_rest_open(extended, condition, is_dead):

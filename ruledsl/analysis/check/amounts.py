@@ -1,4 +1,4 @@
-"""Rounding, geometry, totals and dice as terms."""
+"""Rounding, distances, totals and dice as terms."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from functools import reduce
 import z3
 
 from ruledsl.analysis.check.run import Frame, Hazard, Run, one
-from ruledsl.analysis.check.world import DicePool, Many, One, Term, Terms, Value, every, number, same, some, sorts
+from ruledsl.analysis.check.terms import DicePool, Many, One, Term, Terms, Value, every, number, same, some, sorts
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 
@@ -46,17 +46,18 @@ def rounded(term: Term, direction: str, step: Term) -> Term:
 def fitted(type: ty.Type, term: Term) -> Term:
     if not isinstance(type, ty.Number):
         return term
+    if type.facings:
+        first, step = type.facings[0], z3.IntVal(360 // len(type.facings))
+        return first + rounded(term - first, "nearest", step) % 360
     if type.wraps:
         return term - rounded(term, "down", z3.IntVal(360))
     term = term if type.low is None else larger(term, number(type.low))
     return term if type.high is None else smaller(term, number(type.high))
 
 
-def distance(run: Run, type: ty.Type, start: Terms, end: Terms) -> Term:
+def distance(run: Run, start: Terms, end: Terms) -> Term:
+    """Between two points."""
     across = z3.Abs(start[0] - end[0])
-    if grid := run.world.ruleset.board if type == ty.Space() else None:
-        heights = [2 * row + (column + int(grid.first_is_shifted)) % 2 for column, row in (start, end)]
-        return larger(across, (across + z3.Abs(heights[0] - heights[1])) / 2)
     if run.world.is_exact:
         return across
     # Some length that depends on the two gaps alone, and lies between the larger and their sum.

@@ -9,7 +9,8 @@ import z3
 from ruledsl.analysis.check import amounts
 from ruledsl.analysis.check.expressions import evaluate
 from ruledsl.analysis.check.run import IN_PLAY, Frame, Run, is_optional_piece, one
-from ruledsl.analysis.check.world import FALSE, TRUE, Many, One, Term, Terms, Value, World, either, every, pack, some
+from ruledsl.analysis.check.terms import FALSE, TRUE, Many, One, Term, Terms, Value, either, every, pack, same, some
+from ruledsl.analysis.check.world import World
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
@@ -21,7 +22,13 @@ def change(run: Run, frame: Frame, subject: Value, attribute: ex.Attribute, oper
     if is_optional_piece(type):  # nothing comes to refer to a piece that has left play
         operand = (operand[0], every(operand[1], is_in_play(operand[0])))
 
-    def write(piece: Term, old: Terms) -> tuple[Term, Terms]:
+    is_site = run.world.site_of(attribute) is not None
+    is_sum = isinstance(ty.present(type), ty.Number) and operation in ("add", "subtract")
+    if is_site and is_sum and isinstance(subject, Many) and not run.world.is_exact:
+        run.overwrite(frame, attribute, subject.has)  # a route can enter one space any number of times
+        return
+
+    def write(holder: Terms, old: Terms) -> tuple[Term, Terms]:
         if isinstance(type, ty.Several) and operation != "set":
             pairs = zip(old, operand, strict=True)
             new = tuple(z3.Or(has, it) if operation == "add" else z3.And(has, z3.Not(it)) for has, it in pairs)
@@ -31,7 +38,7 @@ def change(run: Run, frame: Frame, subject: Value, attribute: ex.Attribute, oper
             operations = {"add": lambda: old[0] + operand[0], "subtract": lambda: old[0] - operand[0]}
             operations["worsen"] = lambda: amounts.larger(old[0], operand[0])
             new = (amounts.fitted(ty.present(type), operations.get(operation, lambda: operand[0])()), *operand[1:])
-        return every(frame.path, _covers(subject, piece), is_in_play(piece)), new
+        return every(frame.path, _covers(subject, holder), TRUE if is_site else is_in_play(*holder)), new
 
     run.write(attribute, write)
 
@@ -56,12 +63,12 @@ def remove(run: Run, frame: Frame, subject: Value) -> None:
     change(run, frame, subject, IN_PLAY, "set", One((FALSE,)))
     run.has_removed = True
 
-    def clear(holder: Term, old: Terms) -> tuple[Term, Terms]:
-        return every(frame.path, _covers(subject, old[0]), was_in_play(holder)), (old[0], FALSE)
+    def clear(is_site: bool, holder: Terms, old: Terms) -> tuple[Term, Terms]:
+        return every(frame.path, _covers(subject, old[:1]), TRUE if is_site else was_in_play(*holder)), (old[0], FALSE)
 
     for attribute in run.world.attributes:
         if is_optional_piece(attribute.type):
-            run.write(attribute, partial(clear))  # each write is an object of its own
+            run.write(attribute, partial(clear, run.world.site_of(attribute) is not None))
 
 
 def tick(run: Run, frame: Frame) -> None:
@@ -75,14 +82,23 @@ def tick(run: Run, frame: Frame) -> None:
             if attribute.reset and attribute.default:
                 inner = frame.given(run.tick % world.ruleset.clock.ticks(attribute.reset) == 0)
                 change(run, inner, pieces, attribute, "set", world.constant(attribute.type, attribute.default.value))
+    for attribute in world.attributes:
+        if attribute.reset and world.site_of(attribute):
+            inner = frame.given(run.tick % world.ruleset.clock.ticks(attribute.reset) == 0)
+            run.write(attribute, partial(_reprint, world, inner, attribute))
     run.havoc(frame, run.temporary)
+
+
+def _reprint(world: World, frame: Frame, attribute: ex.Attribute, site: Terms, _: Terms) -> tuple[Term, Terms]:
+    value, is_known = world.printed(attribute, site)
+    return frame.path, either(is_known, value, world.attribute(attribute, "as printed")(*site))
 
 
 def _is_of_kind(world: World, index: int, piece: Terms) -> Term:
     return world.kind(piece[0]) == index
 
 
-def _covers(subject: Value, piece: Term) -> Term:
-    return (
-        subject.has((piece,)) if isinstance(subject, Many) else every(one(subject).present, one(subject).term == piece)
-    )
+def _covers(subject: Value, holder: Terms) -> Term:
+    if isinstance(subject, Many):
+        return subject.has(holder)
+    return every(one(subject).present, same(one(subject).parts, holder))

@@ -7,7 +7,9 @@ from functools import cached_property
 
 from attrs import Factory, define, evolve, frozen
 
+from ruledsl.analysis.check.atlas import Atlas
 from ruledsl.analysis.check.expressions import evaluate
+from ruledsl.analysis.check.grounds import why_open
 from ruledsl.analysis.check.invariants import invariants_of
 from ruledsl.analysis.check.roots import EVALUATE_PREFIX, harness_with, roots
 from ruledsl.analysis.check.run import Invariant, Run
@@ -61,6 +63,10 @@ class Context:
         return harness_with(self.ruleset, self.phrases, self.actions)
 
     @cached_property
+    def atlas(self) -> Atlas:
+        return Atlas(self.ruleset)
+
+    @cached_property
     def footprints(self) -> Footprints:
         return Footprints.within(self.ruleset)
 
@@ -94,9 +100,9 @@ class Context:
         footprint, is_clock = self.footprint(action), action.name in CLOCK_ACTIONS
         return [each for each in self.invariants if is_clock or each.is_touched_by(footprint)]
 
-    def run(self, *, is_exact: bool, is_midway: bool = False) -> Run:
+    def run(self, *, is_exact: bool, is_midway: bool = False, keeps_to_map: bool = False) -> Run:
         """One that `is_midway` starts in the middle of an action, when pieces that are named may have left play."""
-        world = World(self.ruleset, is_exact, has_removed=is_midway and self._removes)
+        world = World(self.ruleset, self.atlas, is_exact, is_midway and self._removes, keeps_to_map)
         tick = world.fresh(ty.Number(low=0))[0]
         return Run(world, evaluate, self.footprints, self._temporary, self.invariants, tick, world.has_removed)
 
@@ -131,8 +137,11 @@ class Context:
     def warning(self, question: Question) -> Finding:
         actions = [name for name in self.ruleset.events if name in question.actions]
         around = f" around {quoted(actions)}" if 0 < len(actions) <= _MAX_LISTED else ""
-        hint = (
-            question.why or f"Neither reasoning nor a short search{around} settled it. `ruledsl test` plays more games."
+        entries = [self.actions[name] for name in self.actions if name in question.actions]
+        entries += moments(self.ruleset) if question.actions.intersection(CLOCK_ACTIONS) else ()
+        hint = question.why or (
+            f"{why_open(self.ruleset, question.rules, entries)}Neither reasoning nor a short search{around} settled it."
+            " `ruledsl test` plays more games."
         )
         found = self.diagnostic("undecided", f"It is not known whether {question.text}.", question.rules, hint)
         return Finding(evolve(found, severity="warning"))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from typing import Any
@@ -12,13 +12,17 @@ from attrs import Factory, define
 
 from ruledsl.analysis.check.expressions import answer
 from ruledsl.analysis.check.run import Run
-from ruledsl.analysis.check.world import PIECE, One, Term, Terms, Value, World, pack
+from ruledsl.analysis.check.solving import solve
+from ruledsl.analysis.check.terms import LINE, PIECE, RECTANGLE, TRUE, Course, One, Outline, Term, Terms, Value, pack
+from ruledsl.analysis.check.world import World
 from ruledsl.limits import DICE
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.model.constants import wrapped
 from ruledsl.model.ruleset import Event, Kind, Parameter
 from ruledsl.python.plain_data import plain
+from ruledsl.runtime import shapes
 from ruledsl.testing.dice import Loading, load_dice
 from ruledsl.testing.examples import Player
 from ruledsl.testing.harness import Harness, arguments_of, datum
@@ -33,6 +37,23 @@ def axiom_anchors(world: World, start: Term, arguments: Sequence[Value]) -> list
     terms = [term for each in dict.fromkeys(references) for term in world.attribute(each)(piece)]
     terms += [term for value in arguments if isinstance(value, One) for term in value.parts]
     return [term == term for term in (*terms, start)]
+
+
+def certainty(world: World) -> list[Term]:
+    """What a model of an exact world must meet to be sure to be possible."""
+    return [] if world.guesses_nothing is None else [world.guesses_nothing]
+
+
+def models(world: World, tests: Sequence[Term]) -> Iterator[Any]:
+    """One on the first map as it is printed, one on any printed map, one with edits, and last one with guesses."""
+    first_map = [world.map == 0] if world.atlas.maps[1:] else []
+    printed = [z3.Not(is_made) for _, is_made, _ in world.edits]
+    printed += [known for each in world.reads if (known := world.printed(*each)[1]) is not TRUE]
+    wishes = [each for each in (first_map, printed, certainty(world)) if each]
+    for given_up in range(len(wishes) + 1):
+        kept = (wish for each in wishes[given_up:] for wish in each)
+        if (model := solve(world, [*tests, *kept], wants_model=True).model) is not None:
+            yield model
 
 
 def set_up(
@@ -51,6 +72,7 @@ def play(
 ) -> Fault | None:
     """The fault that the model's position meets, if it meets any. What takes part is added to `tally.fired`."""
     steps, given, counterexample = set_up(run, start, model, action.parameters, arguments)
+    harness = harness.on(counterexample.title)
     dry_run = Referee(harness, harness.new_game())
     if Player(dry_run).play(steps):
         return None
@@ -66,7 +88,9 @@ def play(
         ck.Do(action.name, given, 1, dry_run.game.last_faces(), tuple(counterexample.choices)),
     ]
     breach = Player(Referee(harness, harness.new_game(), tally.fired)).play(steps)
-    return Fault(breach, tuple(steps)) if breach and breach.code not in ("failed-example", "illegal-position") else None
+    if not breach or breach.code in ("failed-example", "illegal-position"):
+        return None
+    return Fault(breach, tuple(steps), counterexample.title)
 
 
 @define
@@ -85,9 +109,19 @@ class _Counterexample:
             found = found.approx(6)
         return ty.exact(Fraction(found.as_string())) if z3.is_int_value(found) or z3.is_rational_value(found) else found
 
+    @property
+    def map(self) -> int:
+        world = self.run.world
+        return int(self.value(world.map)) % len(world.atlas.maps)
+
+    @property
+    def title(self) -> str | None:
+        map = self.run.world.atlas.maps[self.map]
+        return map.title if map else None
+
     def read(self, type: ty.Type, terms: Terms) -> ex.Datum:
         values = [self.value(term) for term in terms]
-        grid = self.run.world.ruleset.board
+        atlas = self.run.world.atlas
         match type:
             case ty.Maybe():
                 return self.read(type.inner, terms[:-1]) if values[-1] else None
@@ -97,8 +131,21 @@ class _Counterexample:
                 return type.members[int(values[0]) % len(type.members)]
             case ty.Several(ty.Enumeration(members=members)):
                 return tuple(member for member, is_held in zip(members, values, strict=True) if is_held)
-            case ty.Space() if grid:
-                return grid.columns[int(values[0]) % len(grid.columns)] + grid.rows[int(values[1]) % len(grid.rows)]
+            case ty.Space() | ty.Edge():
+                return atlas.label(self.map, tuple(values)) or next(iter(atlas.sites(self.map, type)), "")
+            case ty.Route():
+                return self.read(ty.Space(), Course._make(terms).end)
+            case ty.Base():
+                return tuple(values) if min(values) > 0 else (max(values[0], 0),)
+            case ty.Shape():
+                shape = Outline._make(values)
+                ends, build = (
+                    ((shape.x, shape.y), (shape.end_x, shape.end_y)),
+                    {LINE: shapes._line, RECTANGLE: shapes._rectangle},
+                )
+                return build[shape.form](*ends) if shape.form in build else shapes._circle(ends[0], shape.radius)
+            case ty.Number() if type.facings:
+                return wrapped(values[0], type)
             case ty.Number():
                 least: ty.Exact = values[0] if type.low is None else max(values[0], type.low)
                 return least if type.high is None else min(least, type.high)
@@ -122,11 +169,26 @@ class _Counterexample:
                 if not each.default or any(term.decl().name() in mentioned for term in held)
             )
             steps.append(ck.Place(id, kind.name, settings))
+        steps += self._terrain()
         rest, clock = max(self.value(start), 0), ruleset.clock
         for part, names in (("phase", clock.phases), ("side", clock.sides)):
             rest, index = divmod(rest, len(names) or 1)
             steps += [ck.SetClock(part, names[index])] if index else []
         return [*steps, ck.SetClock("turn", rest + 1)] if rest else steps
+
+    def _terrain(self) -> list[ck.EditTerrain]:
+        """The model's edits. Where an intricate map is not encoded, what the rules read may differ from it too."""
+        world, found = self.run.world, {}
+        edited = [(attribute, site) for attribute, is_made, site in world.edits if self.value(is_made)]
+        for attribute, site in (*edited, *world.reads):
+            cell, type = tuple(map(self.value, site)), world.site_of(attribute)
+            if type and all(isinstance(each, int) for each in cell) and (label := world.atlas.label(self.map, cell)):
+                value = self.read(attribute.type, world.attribute(attribute)(*map(z3.IntVal, cell)))
+                if value != world.atlas.as_printed(self.map, attribute, label):
+                    found[label, attribute] = ck.EditTerrain(
+                        ex.Constant(type, label), attribute, ex.Constant(attribute.type, value)
+                    )
+        return list(found.values())
 
     def dice(self) -> Loading:
         """The dice that were modelled. Rerolls and later rounds get fair ones."""
@@ -149,9 +211,9 @@ class _Counterexample:
             wanted = [self.read(type, terms) for path, type, terms in self.run.choices if self.value(path)]
             options = [datum(option) for option in question.options]
             choice = next((option for option in wanted[len(self.choices) :] + wanted if option in options), options[0])
-            self.choices.append(
-                ex.Constant(ty.Piece(()) if choice in self.pieces else ty.Enumeration("answer", ()), choice)
-            )
+            type: ty.Type = ty.Piece(()) if choice in self.pieces else ty.Enumeration("answer", ())
+            is_edge = any(each == ty.Edge() for _, each, _ in self.run.choices) and "/" in str(choice)
+            self.choices.append(ex.Constant(ty.Edge() if is_edge else type, choice))
             return choice
         fact = ruleset.facts[question.name]
         given = arguments_of(fact, question)

@@ -11,17 +11,19 @@ from functools import cache, cached_property, partial
 
 from attrs import frozen
 
-from ruledsl.analysis.check import counterexamples
+from ruledsl.analysis.check import counterexamples, routes
 from ruledsl.analysis.check.context import Context
-from ruledsl.analysis.check.run import Frame
+from ruledsl.analysis.check.run import Frame, one
 from ruledsl.analysis.check.solving import solve
 from ruledsl.analysis.check.statements import with_ranges
+from ruledsl.analysis.check.terms import TRUE, Term, Unsupported, every, pack, some, unpack
 from ruledsl.analysis.check.values import CaseEvaluator
-from ruledsl.analysis.check.world import TRUE, Term, Unsupported, World, every, pack, some, unpack
+from ruledsl.analysis.check.world import World
 from ruledsl.english import quoted
 from ruledsl.model import examples as ck
-from ruledsl.model.cases import Case, Hide
+from ruledsl.model.cases import Case, Hide, React
 from ruledsl.model.ruleset import Parameter, Ruleset
+from ruledsl.syntax.vocabulary import cost_of
 from ruledsl.testing.example_source import example_source
 from ruledsl.testing.focus import rules_reached
 
@@ -30,20 +32,36 @@ _Question = Callable[[CaseEvaluator], Term]
 
 @frozen(eq=False)
 class Subject:
+    """One that `is_step` is about a way. One that `is_weighed` is used without any event being raised."""
+
     name: str
     parameters: tuple[Parameter, ...]
     cases: Sequence[Case]
     by_rule: dict[str, list[int]]
+    is_step: bool
+    is_weighed: bool
 
 
 def subjects_by_rule(ruleset: Ruleset) -> dict[str, list[Subject]]:
     found: dict[str, list[Subject]] = {}
-    groups = [(each, cases) for each in ruleset.events.values() for cases in (each.bans, each.duties, each.reactions)]
+    groups = [
+        (each, cases)
+        for each in ruleset.events.values()
+        for cases in (each.bans, each.stops, each.duties, each.reactions)
+    ]
+    steps = {name for way in ruleset.ways for name in (way.name, cost_of(way.name))}
     for name, parameters, cases in (
         *((event.name, event.parameters, cases) for event, cases in groups),
         *((value.name, value.parameters, value.cases) for value in ruleset.values.values()),
     ):
-        subject = Subject(name, parameters, cases, {})
+        subject = Subject(
+            name,
+            parameters,
+            cases,
+            {},
+            name in steps,
+            name in steps and not any(isinstance(each.outcome, React) for each in cases),
+        )
         for index, case in enumerate(cases):
             subject.by_rule.setdefault(case.rule, []).append(index)
         for rule in subject.by_rule:
@@ -56,7 +74,13 @@ def _any_case(ask: Callable[[CaseEvaluator, int], Term], cases: list[int], evalu
 
 
 def _has_witness(world: World, test: Term) -> bool:
-    return test is TRUE or (not world.has_uninterpreted and bool(solve(world, [test]).model))
+    return test is TRUE or bool(solve(world, [test, *counterexamples.certainty(world)]).model)
+
+
+def _is_possible(subject: Subject, evaluator: CaseEvaluator) -> Term:
+    """What the arguments must meet, beyond their types."""
+    spaces = (one(evaluator.frame.variables[each.name]).parts for each in subject.parameters[-2:])
+    return routes.is_step(evaluator.run, *spaces) if subject.is_step else TRUE
 
 
 class DeadRules:
@@ -64,8 +88,8 @@ class DeadRules:
         self.context, self.subjects = context, subjects_by_rule(context.ruleset)
         self._evaluator = cache(self._new_evaluator)
 
-    def _new_evaluator(self, subject: Subject, is_exact: bool) -> CaseEvaluator:
-        run = self.context.run(is_exact=is_exact, is_midway=not is_exact)
+    def _new_evaluator(self, subject: Subject, is_exact: bool, keeps_to_map: bool) -> CaseEvaluator:
+        run = self.context.run(is_exact=is_exact, is_midway=not is_exact, keeps_to_map=keeps_to_map)
         arguments = [unpack(each.type, run.world.fresh(each.type)) for each in subject.parameters]
         frame = Frame("").enter(subject.name, subject.parameters, arguments)
         return CaseEvaluator(run, with_ranges(run, frame, subject.cases), subject.cases)
@@ -74,8 +98,8 @@ class DeadRules:
         """Whether any of the questions can come out true. None if that is undecided."""
         try:
             for is_exact in (True, False):
-                evaluators = ((self._evaluator(subject, is_exact), question) for subject, question in questions)
-                tests = ((evaluator.run.world, question(evaluator)) for evaluator, question in evaluators)
+                evaluators = ((each, self._evaluator(each, is_exact, False), ask) for each, ask in questions)
+                tests = ((own.run.world, every(ask(own), _is_possible(each, own))) for each, own, ask in evaluators)
                 if is_exact and any(_has_witness(world, test) for world, test in tests):
                     return True
                 if not is_exact and all(solve(world, [test]).is_impossible for world, test in tests):
@@ -86,7 +110,7 @@ class DeadRules:
 
     def _is_dead(self, subject: Subject) -> bool:
         ruleset = self.context.ruleset
-        event = ruleset.events.get(subject.name)
+        event = None if subject.is_weighed else ruleset.events.get(subject.name)
         return bool(
             event and not event.is_action and subject.name in ruleset.places and subject.name not in self.context.raised
         )
@@ -166,19 +190,20 @@ class DeadRules:
     def _example(self, rule: str, what: str) -> str | None:
         """A position in which the rule applies. Nothing fails there, so there is nothing to confirm by playing."""
         for subject in self.subjects[rule]:
-            evaluator = self._evaluator(subject, True)
+            evaluator = self._evaluator(subject, True, bool(self.context.ruleset.terrain))
             run, arguments = evaluator.run, [evaluator.frame.variables[each.name] for each in subject.parameters]
             in_play = (
                 run.world.fits(each.type, pack(each.type, value), in_play=True)
                 for each, value in zip(subject.parameters, arguments, strict=True)
             )
-            applies = _any_case(CaseEvaluator.met, subject.by_rule[rule], evaluator)
+            applies = every(
+                _any_case(CaseEvaluator.met, subject.by_rule[rule], evaluator), _is_possible(subject, evaluator)
+            )
             tests = [applies, *in_play, *counterexamples.axiom_anchors(run.world, run.tick, arguments)]
-            model = None if run.world.has_uninterpreted else solve(run.world, tests, wants_model=True).model
-            if model is not None:
-                steps, given, _ = counterexamples.set_up(run, run.tick, model, subject.parameters, arguments)
+            for model in counterexamples.models(run.world, [*tests, *counterexamples.certainty(run.world)]):
+                steps, given, found = counterexamples.set_up(run, run.tick, model, subject.parameters, arguments)
                 source = example_source(
-                    self.context.ruleset, f"Here {rule} {what}", [*steps, ck.Do(subject.name, given)]
+                    self.context.ruleset, f"Here {rule} {what}", [*steps, ck.Do(subject.name, given)], found.title
                 )
                 return "\n  # now ".join(source.rsplit("\n  do ", 1))
         return None

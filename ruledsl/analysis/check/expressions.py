@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import reduce
 from typing import assert_never
 
 import z3
 from attrs import evolve
 
-from ruledsl.analysis.check import amounts
-from ruledsl.analysis.check.run import IN_PLAY, Frame, Hazard, Run, one
-from ruledsl.analysis.check.values import choose, equal, evaluate_value, look_up
-from ruledsl.analysis.check.world import (
+from ruledsl.analysis.check import amounts, board, routes, shapes
+from ruledsl.analysis.check.run import IN_PLAY, Frame, Hazard, Run, one, substituting
+from ruledsl.analysis.check.terms import (
     TRUE,
     DicePool,
     Many,
@@ -28,13 +27,11 @@ from ruledsl.analysis.check.world import (
     sorts,
     unpack,
 )
+from ruledsl.analysis.check.values import choose, equal, evaluate_value, look_up
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
 from ruledsl.model.builtins import BUILT_INS
-
-_SIZE = z3.Probe("num-exprs")
-_NODES_IN_A_STEP = 200  # z3 copies so many in about the time that one expression takes here
 
 
 def evaluate(run: Run, frame: Frame, node: ex.Expression) -> Value:
@@ -44,6 +41,8 @@ def evaluate(run: Run, frame: Frame, node: ex.Expression) -> Value:
             return run.world.constant(node.type, node.value)
         case ex.Variable():
             return frame.variables[node.name]
+        case ex.Landmark():
+            return board.landmark(run, node)
         case ex.Present():
             return One((_presence(evaluate(run, frame, node.subject)),))
         case ex.Not():
@@ -96,6 +95,7 @@ _Strict = (
     | ex.Contains
     | ex.Apply
     | ex.Consult
+    | ex.Routes
 )
 
 
@@ -123,7 +123,12 @@ def _result(run: Run, frame: Frame, node: _Strict, values: list[Value]) -> Value
     terms = [value.term for value in values if isinstance(value, One)]
     match node:
         case ex.Read():
-            return unpack(node.attribute.type, run.read(node.attribute, terms[0]))
+            holder = one(values[0]).parts
+            if run.world.keeps_to_map and run.world.site_of(node.attribute):
+                run.world.reads.append((node.attribute, holder))
+            return unpack(node.attribute.type, run.read(node.attribute, *holder))
+        case ex.Routes():
+            return routes.cheapest(run, frame, node, values)
         case ex.Narrow():
             return One((terms[0],), run.world.is_a(terms[0], ty.as_piece(node.type).kinds))
         case ex.ByKind():
@@ -138,6 +143,8 @@ def _result(run: Run, frame: Frame, node: _Strict, values: list[Value]) -> Value
                 run.add_hazard(Hazard("gap", (frame.rule,), "divide by zero"), frame, right == 0)
             operations = {"+": lambda: left + right, "-": lambda: left - right, "*": lambda: left * right}
             return One((operations.get(node.operator, lambda: amounts.real(left) / amounts.real(right))(),))
+        case ex.Compare(left=item) | ex.Contains(item=item) if isinstance(ty.single(item.type), ty.Route | ty.Shape):
+            raise Unsupported("a test of whether two routes or two shapes are the same")  # their terms can differ
         case ex.Compare() if node.operator == "is":
             return One((equal(ty.present(node.left.type), *values),))
         case ex.Compare():
@@ -182,14 +189,12 @@ def _apply(run: Run, frame: Frame, node: ex.Apply, values: list[Value]) -> Value
         run.add_hazard(
             Hazard("gap", (frame.rule,), f"fail in `{node.function}`"), frame, *run.unknown(frame, ty.YES_NO)
         )
+    for apply in (board.apply, routes.apply, shapes.apply):
+        if found := apply(run, frame, node, given):
+            return found
     match node.function:
         case "distance":
-            return One((amounts.distance(run, ty.present(node.arguments[0].type), *given),))
-        case "neighbours":
-            return Many(
-                ty.Space(),
-                lambda hex: every(run.exists(ty.Space(), hex), amounts.distance(run, ty.Space(), given[0], hex) == 1),
-            )
+            return One((amounts.distance(run, *given),))
         case "angle between":
             turn = amounts.fitted(ty.Number(wraps=True), given[0][0] - given[1][0])
             return One((amounts.smaller(turn, 360 - turn),))
@@ -222,7 +227,6 @@ def _uninterpreted(run: Run, frame: Frame, node: ex.Apply, values: list[Value]) 
     """Over-approximates a built-in that has no encoding: its result is any value that its row allows. If it reads no
     state, equal arguments give equal results."""
     row, world = BUILT_INS[node.function], run.world
-    world.has_uninterpreted = True
     type = node.type if row.can_be_absent else ty.present(node.type)
     is_pure = not row.reads and all(isinstance(value, One) for value in values)
     inputs = [part for value in values for part in one(value).parts] if is_pure else list(frame.bound)
@@ -232,23 +236,12 @@ def _uninterpreted(run: Run, frame: Frame, node: ex.Apply, values: list[Value]) 
         raise Unsupported(f"`{node.function}`")
     if isinstance(type, ty.Several):
         item_type, has = type.item, world.function(key, ty.YES_NO, [*domain, *sorts(type.item)])
-        return Many(item_type, lambda item: every(world.fits(item_type, item), *has(*inputs, *item)))
+        return Many(
+            item_type, lambda item: every(world.fits(item_type, item), *run.guessed(frame, has(*inputs, *item)))
+        )
     if isinstance(type, ty.Number) and type.low is None and row.non_negative == "always":
         type = evolve(type, low=0)
-    return unpack(type, world.function(key, type, domain)(*inputs))
-
-
-def substituting(run: Run, variables: Terms, term: Term) -> Callable[[Terms], Term]:
-    """Each use copies the term, so selections from selections can double in size at every level."""
-    goal = z3.Goal()
-    goal.add(term if z3.is_bool(term) else term == z3.Const("other", term.sort()))
-    cost = 1 + int(_SIZE(goal)) // _NODES_IN_A_STEP
-
-    def substituted(item: Terms) -> Term:
-        run.world.count_steps(cost)
-        return z3.substitute(term, *zip(variables, item, strict=True))
-
-    return substituted
+    return unpack(type, run.guessed(frame, world.function(key, type, domain)(*inputs)))
 
 
 def select(run: Run, frame: Frame, query: ex.Query) -> Many:

@@ -11,7 +11,7 @@ from ruledsl.analysis.check.hazards import Hazards
 from ruledsl.analysis.check.invariants import invariant_holds
 from ruledsl.analysis.check.search import search_by_play
 from ruledsl.analysis.check.solving import solve
-from ruledsl.analysis.check.world import TooLarge
+from ruledsl.analysis.check.terms import TooLarge
 from ruledsl.diagnostics import Span
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.prose.phrasebook import Phrasebook

@@ -6,6 +6,7 @@ counter-example, and only one that fails on the real resolver is reported. The r
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
@@ -14,8 +15,7 @@ from ruledsl.analysis.check.context import Context
 from ruledsl.analysis.check.proofs import ALL, NONE, Execution, Prover
 from ruledsl.analysis.check.roots import EVALUATE_PREFIX
 from ruledsl.analysis.check.run import Hazard, Invariant
-from ruledsl.analysis.check.solving import solve
-from ruledsl.analysis.check.world import Term, Unsupported, every, some
+from ruledsl.analysis.check.terms import Term, Unsupported, every, some
 from ruledsl.english import quoted
 from ruledsl.model.cases import Forbid
 from ruledsl.model.examples import Do
@@ -69,8 +69,8 @@ class Hazards:
             return
         with suppress(Unsupported):
             exact = self.prover.execution(action, ALL, is_exact=True)
-            fault = self._play(action, exact, some(*exact.run.hazards.get(hazard, ())))
-            if fault and hazard.is_shown_by(fault.breach):
+            faults = self._play(action, exact, some(*exact.run.hazards.get(hazard, ())))
+            if any(fault and hazard.is_shown_by(fault.breach) for fault in faults):
                 self.shown.add(hazard)
         self._leave_open(hazard, action)
 
@@ -97,18 +97,17 @@ class Hazards:
         earlier = (each for each in context.actions.values() if hazard in (i.hazard for i in context.affected(each)))
         return [action.name, *(each.name for each in earlier)]
 
-    def _play(self, action: Event, exact: Execution, test: Term) -> Fault | None:
-        """Plays a legal counter-example that passes `test`, and reports the fault that it meets."""
+    def _play(self, action: Event, exact: Execution, test: Term) -> Iterator[Fault | None]:
+        """Plays legal counter-examples that pass `test`, the most natural first, and reports their faults."""
         context, world = self.context, exact.run.world
         tests = [*exact.held.values(), *counterexamples.axiom_anchors(world, exact.start, exact.arguments), test]
-        if (model := solve(world, tests, wants_model=True).model) is None:
-            return None
-        fault = counterexamples.play(
-            context.harness, exact.run, exact.start, model, action, exact.arguments, context.tally
-        )
-        if fault:
-            context.report(fault)
-        return fault
+        for model in counterexamples.models(world, tests):
+            fault = counterexamples.play(
+                context.harness, exact.run, exact.start, model, action, exact.arguments, context.tally
+            )
+            if fault:
+                context.report(fault)
+            yield fault
 
     def _check_possible(self, action: Event, loose: Execution) -> None:
         """Does the action once, which also finds any fault that stops it every time, such as a runtime limit."""
@@ -123,8 +122,9 @@ class Hazards:
             return
         with suppress(Unsupported):
             exact = self.prover.execution(action, NONE, is_exact=True)
-            if self._play(action, exact, exact.allowed):
-                return
+            for fault in self._play(action, exact, exact.allowed):
+                if fault or name in context.tally.fired:
+                    return
         context.leave_open(f"`{name}` can ever be done", (name,), [name], partial(_has_begun, name))
 
 

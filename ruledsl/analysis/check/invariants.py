@@ -13,7 +13,7 @@ import z3
 
 from ruledsl.analysis.check.run import Frame, Hazard, Invariant, Run
 from ruledsl.analysis.check.solving import solve
-from ruledsl.analysis.check.world import Term, TooLarge, Unsupported, every
+from ruledsl.analysis.check.terms import Term, TooLarge, Unsupported, every
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.footprint import Footprint, Footprints

@@ -20,7 +20,7 @@ from ruledsl.analysis.check.invariants import invariant_holds, invariants_hold
 from ruledsl.analysis.check.run import Frame, Hazard, Invariant, Run, looping
 from ruledsl.analysis.check.solving import solve
 from ruledsl.analysis.check.statements import Executor, fresh_input
-from ruledsl.analysis.check.world import TRUE, Term, Unsupported, Value, every, some, unpack
+from ruledsl.analysis.check.terms import TRUE, Term, Unsupported, Value, every, some, unpack
 from ruledsl.model.ruleset import Event
 
 
@@ -132,7 +132,7 @@ class Prover:
         return Execution(run, run.tick, arguments, held, TRUE, executor.summarised)
 
     def _execute(self, action: Event, budget: InlineBudget, is_exact: bool) -> Execution:
-        run = self.context.run(is_exact=is_exact)
+        run = self.context.run(is_exact=is_exact, keeps_to_map=is_exact)
         start, held = run.tick, invariants_hold(run, run.invariants)
         arguments = [fresh_input(run, each.type) for each in action.parameters]
         executor = Executor(run, partial(self._summary, run, budget))

@@ -8,22 +8,11 @@ from typing import Any
 import z3
 from attrs import Factory, define, evolve, frozen
 
-from ruledsl.analysis.check.world import (
-    FALSE,
-    PIECE,
-    TRUE,
-    One,
-    Term,
-    Terms,
-    Value,
-    World,
-    attribute_key,
-    either,
-    every,
-    sorts,
-)
+from ruledsl.analysis.check.terms import FALSE, PIECE, TRUE, Course, One, Term, Terms, Value, either, every, sorts
+from ruledsl.analysis.check.world import World
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.model.builtins import State
 from ruledsl.model.footprint import Footprint, Footprints
 from ruledsl.model.ruleset import Parameter
 from ruledsl.testing.referee import Breach
@@ -31,8 +20,11 @@ from ruledsl.testing.referee import Breach
 # Whether a piece is in play is kept as if it were an attribute.
 IN_PLAY = ex.Attribute("in play", "", ty.YES_NO)
 
-# Given a piece and its old value: whether it is changed, and to what.
-Write = Callable[[Term, Terms], tuple[Term, Terms]]
+_SIZE = z3.Probe("num-exprs")
+_NODES_IN_A_STEP = 200  # z3 copies so many in about the time that one expression takes here
+
+# Given a piece, a space or an edge, and its old value: whether it is changed, and to what.
+Write = Callable[[Terms, Terms], tuple[Term, Terms]]
 
 
 @frozen
@@ -92,6 +84,15 @@ class Frame:
         return evolve(self, rule=rule, variables=variables)
 
 
+@frozen
+class Weighing:
+    """Routes that have been weighed. Each step of one that it `has` is one that it `allows`, whatever happens later."""
+
+    way: str
+    has: Callable[[Course], Term]
+    allows: Callable[[Course, Terms, Terms], Term]
+
+
 @define
 class Run:
     """`temporary` are the attributes that can be changed temporarily. `rolls` and `choices` are in running order,
@@ -110,9 +111,10 @@ class Run:
     hazards: dict[Hazard, list[Term]] = Factory(dict)
     rolls: list[tuple[Term, ty.Die, Term, Terms]] = Factory(list)
     choices: list[tuple[Term, ty.Type, Terms]] = Factory(list)
+    weighings: list[Weighing] = Factory(list)
     writes: dict[object, tuple[Write, ...]] = Factory(dict)
     frozen: dict[object, tuple[Write, ...]] | None = None
-    _read: dict[tuple[Write, int], tuple[Term, Terms]] = Factory(dict)
+    _read: dict[tuple[Write, tuple[int, ...]], tuple[Terms, Terms]] = Factory(dict)
     _opaque: dict[object, tuple[Any, Terms]] = Factory(dict)
 
     def evaluate(self, frame: Frame, node: ex.Expression) -> Value:
@@ -125,28 +127,37 @@ class Run:
     def add_hazard(self, hazard: Hazard, frame: Frame, test: Term) -> None:
         self.hazards.setdefault(hazard, []).append(every(frame.path, test))
 
-    def read(self, attribute: ex.Attribute, piece: Term) -> Terms:
-        return self._through(self._seen(attribute), attribute, piece)
+    def read(self, attribute: ex.Attribute, *holder: Term) -> Terms:
+        return self._through(self._seen(attribute), attribute, holder)
 
     def _seen(self, attribute: ex.Attribute) -> tuple[Write, ...]:
-        return (self.writes if self.frozen is None else self.frozen).get(attribute_key(attribute), ())
+        return (self.writes if self.frozen is None else self.frozen).get(self.world.key(attribute), ())
 
-    def _through(self, writes: tuple[Write, ...], attribute: ex.Attribute, piece: Term) -> Terms:
-        """The value after each write is cached. The piece's term is kept too, or z3 could reuse its id."""
-        value: Terms = (self.world.in_play(piece),) if attribute is IN_PLAY else self.world.attribute(attribute)(piece)
-        identity = piece.get_id()
+    def _through(self, writes: tuple[Write, ...], attribute: ex.Attribute, holder: Terms) -> Terms:
+        """The value after each write is cached. The holder's terms are kept too, or z3 could reuse their ids."""
+        value: Terms = (
+            (self.world.in_play(*holder),) if attribute is IN_PLAY else self.world.attribute(attribute)(*holder)
+        )
+        identity = tuple(each.get_id() for each in holder)
         for write in writes:
             if (write, identity) not in self._read:
                 self.world.count_steps(2)
-                test, new = write(piece, value)
-                self._read[write, identity] = piece, either(test, new, value)
+                test, new = write(holder, value)
+                self._read[write, identity] = holder, either(test, new, value)
             _, value = self._read[write, identity]
         return value
+
+    def state(self, names: Collection[str], states: Collection[State]) -> object:
+        """A key that is equal at two points of the run only if these attributes and the pieces in play are."""
+        if "winners" in states:  # who has won is not followed
+            return object()
+        read = (IN_PLAY, *(each for each in self.world.attributes if each.name in names))
+        return (*map(self._seen, read), self.tick.sexpr() if "clock" in states or "turn" in states else None)
 
     def in_play_now(self) -> Callable[[Term], Term]:
         """Whether a piece is in play at this point of the run, even if it is called after later writes."""
         writes = self._seen(IN_PLAY)
-        return lambda piece: self._through(writes, IN_PLAY, piece)[0]
+        return lambda piece: self._through(writes, IN_PLAY, (piece,))[0]
 
     def still_in_play(self) -> Callable[[Term], Term]:
         """The same for a piece that the rules refer to, which is in play unless something has been removed."""
@@ -154,19 +165,22 @@ class Run:
 
     def write(self, attribute: ex.Attribute, write: Write) -> None:
         self.world.count_steps()
-        key = attribute_key(attribute)
+        key = self.world.key(attribute)
         self.writes[key] = (*self.writes.get(key, ()), write)
 
-    def havoc(self, frame: Frame, names: Collection[str], of: Callable[[Term], Term] = lambda _: TRUE) -> None:
-        """Gives these attributes `of` some pieces arbitrary values. It does nothing in an exact world."""
-        attributes = (each for each in self.world.attributes if each.name in names)
-        for attribute in () if self.world.is_exact else {attribute_key(each): each for each in attributes}.values():
-            self._overwrite(frame, attribute, of)
+    def havoc(self, frame: Frame, names: Collection[str], of: Callable[[Term], Term] | None = None) -> None:
+        """Gives these attributes arbitrary values, or only those `of` some pieces. An exact world is left as it is."""
+        attributes = (
+            each for each in self.world.attributes if each.name in names and not (of and self.world.site_of(each))
+        )
+        for attribute in () if self.world.is_exact else {self.world.key(each): each for each in attributes}.values():
+            self.overwrite(frame, attribute, lambda holder: of(*holder) if of else TRUE)
 
-    def _overwrite(self, frame: Frame, attribute: ex.Attribute, of: Callable[[Term], Term]) -> None:
+    def overwrite(self, frame: Frame, attribute: ex.Attribute, of: Callable[[Terms], Term]) -> None:
         epoch = object()
         self.write(
-            attribute, lambda piece, _: (every(frame.path, of(piece)), self.world.attribute(attribute, epoch)(piece))
+            attribute,
+            lambda holder, _: (every(frame.path, of(holder)), self.world.attribute(attribute, epoch)(*holder)),
         )
 
     def havoc_writes(self, frame: Frame, footprint: Footprint) -> None:
@@ -186,10 +200,10 @@ class Run:
             was_in_play, arrives = self.in_play_now(), world.function(object(), ty.YES_NO, [PIECE])
             others = {each.name for each in world.attributes} - names
             self.havoc(frame, others, lambda piece: z3.Not(was_in_play(piece)))
-            self.write(IN_PLAY, lambda piece, _: (every(frame.path, *arrives(piece)), (TRUE,)))
+            self.write(IN_PLAY, lambda piece, _: (every(frame.path, *arrives(*piece)), (TRUE,)))
         if removes:
             self.has_removed, leaves = True, world.function(object(), ty.YES_NO, [PIECE])
-            self.write(IN_PLAY, lambda piece, _: (every(frame.path, *leaves(piece)), (FALSE,)))
+            self.write(IN_PLAY, lambda piece, _: (every(frame.path, *leaves(*piece)), (FALSE,)))
             names = names | {each.name for each in world.attributes if is_optional_piece(each.type)}
         self.havoc(frame, names)
 
@@ -201,6 +215,23 @@ class Run:
             function = self.world.function(object(), type, [variable.sort() for variable in frame.bound])
             self._opaque[identity] = (like, function(*frame.bound))  # the terms are kept, so that their ids are too
         return self._opaque[identity][1]
+
+    def is_known(self, frame: Frame, test: Term) -> Term:
+        """`test`, which says that a result is encoded and need not be guessed. An exact world that `guesses_nothing`
+        keeps to such cases, in each query that mentions the result."""
+        world = self.world
+        if not world.is_exact:
+            return test
+        if world.guesses_nothing is None:
+            (world.guesses_nothing,) = world.fresh(ty.YES_NO)
+        (mark,) = world.fresh(ty.YES_NO)
+        world.assume((mark,), (), mark)
+        world.assume((mark,), frame.bound, z3.Implies(every(world.guesses_nothing, frame.path), test))
+        return every(mark, test)
+
+    def guessed(self, frame: Frame, terms: Terms) -> Terms:
+        """`terms`, which are always a guess."""
+        return either(self.is_known(frame, FALSE), terms, terms) if self.world.is_exact else terms
 
     def variable(self, frame: Frame, type: ty.Type) -> tuple[Terms, Frame]:
         """A new bound variable. It is named by its depth, so that equal selections give equal terms."""
@@ -220,3 +251,16 @@ def is_optional_piece(type: ty.Type) -> bool:
 def one(value: Value) -> One:
     assert isinstance(value, One)
     return value
+
+
+def substituting(run: Run, variables: Terms, term: Term) -> Callable[[Terms], Term]:
+    """Each use copies the term, so selections from selections can double in size at every level."""
+    goal = z3.Goal()
+    goal.add(term if z3.is_bool(term) else term == z3.Const("other", term.sort()))
+    cost = 1 + int(_SIZE(goal)) // _NODES_IN_A_STEP
+
+    def substituted(item: Terms) -> Term:
+        run.world.count_steps(cost)
+        return z3.substitute(term, *zip(variables, item, strict=True))
+
+    return substituted

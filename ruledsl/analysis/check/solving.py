@@ -8,7 +8,8 @@ from typing import Any
 import z3
 from attrs import frozen
 
-from ruledsl.analysis.check.world import Term, World
+from ruledsl.analysis.check.terms import Term
+from ruledsl.analysis.check.world import World
 
 BUDGET = 2_000_000  # for each query
 # Once the queries about one world have used up so many budgets, each further one gets only a small share.

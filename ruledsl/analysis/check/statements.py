@@ -9,13 +9,13 @@ from typing import assert_never
 import z3
 from attrs import Factory, define, evolve
 
-from ruledsl.analysis.check import changes
-from ruledsl.analysis.check.expressions import evaluate, select, substituting
+from ruledsl.analysis.check import changes, routes
+from ruledsl.analysis.check.expressions import evaluate, select
 from ruledsl.analysis.check.invariants import any_iteration, apply_summary
 from ruledsl.analysis.check.refusals import refused
-from ruledsl.analysis.check.run import Frame, Hazard, Run, Write, looping, one
+from ruledsl.analysis.check.run import Frame, Hazard, Run, Write, looping, one, substituting
+from ruledsl.analysis.check.terms import PIECE, TRUE, Course, One, Term, Terms, Value, every, some, unpack
 from ruledsl.analysis.check.values import CaseEvaluator
-from ruledsl.analysis.check.world import TRUE, One, Term, Terms, Value, every, some, unpack
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.cases import Advance, Case, React
@@ -109,6 +109,8 @@ class Executor:
         if loops:  # one pass must also model every recursive one
             run.havoc_writes(frame, footprint)
             arguments = [unpack(each.type, run.world.fresh(each.type)) for each in event.parameters]
+        if event.is_way:
+            frame = frame.given(routes.is_step(run, *(one(each).parts for each in arguments[-2:])))
         self.chain.append(event.name)
         frame = frame.enter(event.name, event.parameters, arguments)
         self._block(frame, event.body)
@@ -201,11 +203,26 @@ class Executor:
                 return changes.create(run, frame, node)
             case st.Remove():
                 changes.remove(run, frame, evaluate(run, frame, node.subject))
-            case st.Win():
+            case st.Follow():
+                self._follow(frame, node)
+            case st.Win() | st.Halt():  # a route may be taken to end after any step
                 pass
             case _:
                 assert_never(node)
         return None
+
+    def _follow(self, frame: Frame, node: st.Follow) -> None:
+        """Takes one arbitrary step of the route, from any state that earlier ones could leave."""
+        run, way = self.run, self.run.world.ruleset.events[node.way]
+        given = one(evaluate(run, frame, node.route))
+        route, step = Course._make(given.parts), run.world.symbols(ty.Edge())()
+        here, next = (route.start, route.end) if run.world.is_exact else (step[:2], step[2:])
+        frame, movers = frame.given(given.present, route.steps > 0), routes.movers_of(run, way, route)
+        with any_iteration(run, frame, node):
+            is_there = run.still_in_play()
+            pieces = (is_there(each.term) for each in movers if each.term.sort() == PIECE)
+            inner = frame.given(routes.can_take(run, way.name, route, here, next), *pieces)
+            self._raise(inner, way, [*movers, One(here), One(next)])
 
     def _with_all(self, frame: Frame, node: st.ForEach) -> None:
         """Runs the body for one symbolic piece, and then generalises its writes to every selected piece."""
@@ -214,9 +231,9 @@ class Executor:
         inner = evolve(frame, bound=(*frame.bound, *item)).given(group.has(item))
         self._block(inner.bind(node.query.variable, One(item)), node.body)
 
-        def for_any(write: Write, piece: Term, old: Terms) -> tuple[Term, Terms]:
-            test, new = write(piece, old)
-            test, *parts = (substituting(run, item, term)((piece,)) for term in (test, *new))
+        def for_any(write: Write, holder: Terms, old: Terms) -> tuple[Term, Terms]:
+            test, new = write(holder, old)
+            test, *parts = (substituting(run, item, term)(holder) for term in (test, *new))
             return test, tuple(parts)
 
         for key, writes in run.writes.items():
@@ -259,11 +276,12 @@ def _order_dependent(footprint: Footprint) -> Footprint:
 
 
 def _has_independent_iterations(run: Run, loop: st.ForEach) -> bool:
-    """Whether each iteration only changes its own piece, and reads nothing that any iteration changes."""
+    """Whether each iteration only changes its own piece or site, and reads nothing that any iteration changes.
+    A source may have a site twice."""
     piece, footprint = loop.query.variable, run.footprints.of(loop.body)
     steps = (each for each in walk(loop.body) if isinstance(each, st.Statement) and not isinstance(each, st.If))
     return (
-        isinstance(piece.type, ty.Piece)
+        (isinstance(piece.type, ty.Piece) or (isinstance(piece.type, ty.Site) and not loop.query.source))
         and all(isinstance(each, st.Change) and each.subject == piece for each in steps)
         and footprint.reads.isdisjoint(name for name, _ in footprint.writes)
     )

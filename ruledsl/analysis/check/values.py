@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import z3
 from attrs import evolve
 
 from ruledsl.analysis.check import amounts
 from ruledsl.analysis.check.run import Frame, Hazard, Run, one
-from ruledsl.analysis.check.world import (
+from ruledsl.analysis.check.terms import (
     FALSE,
     TRUE,
     Many,
@@ -73,6 +73,22 @@ class CaseEvaluator:
             rivals = some(*(self.holds(rival, inner) for rival in self.cases[index].beaten_by))
             self._holds[index] = met if rivals is FALSE else every(met, z3.Not(rivals))
         return self._holds[index]
+
+
+def ban_holds(run: Run, frame: Frame, bans: Sequence[Case], index: int) -> Term:
+    each = bans[index].each
+    item, inner = run.variable(frame, each.type) if each else ((), frame)
+    holds = CaseEvaluator(run, inner.bind(each, One(item)) if each else inner, bans).holds(index)
+    return z3.Exists(list(item), holds) if item else holds
+
+
+def tested_apart(run: Run, test: Callable[[], Term]) -> tuple[Term, dict[Hazard, list[Term]]]:
+    """A test and its hazards, which are not added to the run."""
+    earlier, run.hazards = run.hazards, {}
+    try:
+        return test(), run.hazards
+    finally:
+        run.hazards = earlier
 
 
 def choose(type: ty.Type, test: Term, first: Value, second: Value) -> Value:

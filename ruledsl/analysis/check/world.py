@@ -4,7 +4,8 @@ Pieces are an uninterpreted sort and attributes are functions on it, so a proof 
 counter-example has only those that it needs.
 
 A world is *loose* or *exact*. A loose one over-approximates the rules wherever they are hard to encode, so what it
-rules out is proved. An exact one under-approximates them (points on a line, small sets), so its models can be played.
+rules out is proved. An exact one under-approximates them (points on a line, small sets, routes of one step), so its
+models can be played.
 """
 
 from __future__ import annotations
@@ -16,127 +17,42 @@ from functools import cached_property
 from typing import Any, assert_never
 
 import z3
-from attrs import Factory, define, frozen
+from attrs import Factory, define
 
+from ruledsl.analysis.check.atlas import Atlas, Blocks, Chart, default_of, edge_between, grid_distance, in_order
+from ruledsl.analysis.check.terms import (
+    FALSE,
+    LINE,
+    PIECE,
+    RECTANGLE,
+    ROUND,
+    TRUE,
+    Course,
+    Many,
+    One,
+    Outline,
+    Term,
+    Terms,
+    TooLarge,
+    Value,
+    either,
+    every,
+    number,
+    pack,
+    same,
+    some,
+    sorts,
+)
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.model.boards import Grid
 from ruledsl.model.ruleset import Ruleset
+from ruledsl.runtime.shapes import _rectangle
 
-Term = Any  # z3's Python interface is untyped
-Terms = tuple[Term, ...]
-
-PIECE = z3.DeclareSort("Piece")
-TRUE, FALSE = z3.BoolVal(True), z3.BoolVal(False)
 STEPS = 40_000  # the most that building one world's formulas may take
 _SYMBOL = re.compile(r"\bs\d+\b")
-
-
-def every(*tests: Term) -> Term:
-    kept = [test for test in tests if test is not TRUE]
-    return TRUE if not kept else kept[0] if len(kept) == 1 else z3.And(kept)
-
-
-def some(*tests: Term) -> Term:
-    kept = [test for test in tests if test is not FALSE]
-    return FALSE if not kept else kept[0] if len(kept) == 1 else z3.Or(kept)
-
-
-def same(first: Terms, second: Terms) -> Term:
-    return every(*(one == other for one, other in zip(first, second, strict=True)))
-
-
-def either(test: Term, first: Terms, second: Terms) -> Terms:
-    return first if test is TRUE else tuple(z3.If(test, one, other) for one, other in zip(first, second, strict=True))
-
-
-def number(value: ty.Exact) -> Term:
-    return z3.IntVal(value) if isinstance(value, int) else z3.RealVal(f"{value.numerator}/{value.denominator}")
-
-
-@frozen(eq=False)
-class One:
-    """A value: one term, or two for a point or hex. They mean something only if it is `present`."""
-
-    parts: Terms
-    present: Term = TRUE
-
-    @property
-    def term(self) -> Term:
-        return self.parts[0]
-
-
-@frozen(eq=False)
-class Many:
-    """A collection, as its membership test `has`. One of numbers has items of `type`, and an `amount` for each."""
-
-    type: ty.Type
-    has: Callable[[Terms], Term]
-    amount: Callable[[Terms], Term] | None = None
-
-
-@frozen(eq=False)
-class DicePool:
-    """Rolled dice. `faces` is None where they are not modelled one by one."""
-
-    size: Term
-    total: Term
-    faces: Terms | None
-
-
-Value = One | Many | DicePool
-
-
-def sorts(type: ty.Type) -> list[Any]:
-    """The sorts of the terms that hold a value. An optional one ends with a flag for its presence."""
-    match type:
-        case ty.Number() | ty.Distance():
-            return [z3.IntSort() if isinstance(type, ty.Number) and type.whole else z3.RealSort()]
-        case ty.YesNo():
-            return [z3.BoolSort()]
-        case ty.Point():
-            return [z3.RealSort()] * 2
-        case ty.Space():
-            return [z3.IntSort()] * 2
-        case ty.Enumeration():
-            return [z3.IntSort()]
-        case ty.Piece():
-            return [PIECE]
-        case ty.Several():
-            return [z3.BoolSort()] * len(type.item.members) if isinstance(type.item, ty.Enumeration) else []
-        case ty.Maybe():
-            return [*sorts(type.inner), z3.BoolSort()]
-        case ty.Pool() | ty.Absent():
-            return []
-    assert_never(type)
-
-
-class Unsupported(Exception):
-    """The rules use something that is not encoded. Whatever depends on it stays undecided."""
-
-
-class TooLarge(Unsupported):
-    """Building the formulas has used up its step budget."""
-
-
-def pack(type: ty.Type, value: Value) -> Terms:
-    """`value` as terms of exactly the sorts of `type`."""
-    if isinstance(value, Many) and isinstance(type, ty.Several) and isinstance(type.item, ty.Enumeration):
-        return tuple(value.has((z3.IntVal(index),)) for index in range(len(type.item.members)))
-    if not isinstance(value, One):
-        raise Unsupported(f"{ty.describe(type)} that is kept or passed to a fact")
-    parts = (*value.parts, value.present) if isinstance(type, ty.Maybe) else value.parts
-    return tuple(
-        part if part.sort() == sort else z3.ToReal(part) if sort == z3.RealSort() else z3.ToInt(part)
-        for part, sort in zip(parts, sorts(type), strict=True)
-    )
-
-
-def unpack(type: ty.Type, terms: Terms) -> Value:
-    if isinstance(type, ty.Several):
-        if not terms:
-            raise Unsupported(f"{ty.describe(type)} that comes from outside")
-        return Many(type.item, lambda item: some(*(every(item[0] == at, held) for at, held in enumerate(terms))))
-    return One(terms[:-1], terms[-1]) if isinstance(type, ty.Maybe) else One(terms)
+_MAX_EDITS = 3  # the most sites at which one attribute differs from the printed map, in a world that keeps to it
+_MAX_OUTLINE = 200  # the most blocks of a set of spaces that a loose world encodes
 
 
 @define
@@ -145,15 +61,23 @@ class World:
 
     With `has_removed`, pieces may have left play before the start. `steps` counts the work of building formulas, and
     `effort` that of the solver.
+
+    A host may edit any terrain, so the start has any. But a world that `keeps_to_map` has the printed map, apart from a
+    few `edits`: each has its attribute, whether it is made, and its site. `reads` are the sites that rules look at.
     """
 
     ruleset: Ruleset
+    atlas: Atlas
     is_exact: bool
     has_removed: bool = False
-    has_uninterpreted: bool = False  # a built-in was over-approximated, so even an exact model may be impossible
+    keeps_to_map: bool = False
     steps: int = 0
     effort: int = 0
     axioms: dict[str, list[Term]] = Factory(dict)
+    edits: list[tuple[ex.Attribute, Term, Terms]] = Factory(list)
+    reads: list[tuple[ex.Attribute, Terms]] = Factory(list)
+    guesses_nothing: Term | None = None  # in an exact world, once something in it may be guessed
+    _polygons: dict[ex.Datum, int] = Factory(dict)
     _functions: dict[object, Callable[..., Terms]] = Factory(dict)
 
     def count_steps(self, steps: int = 1) -> None:
@@ -177,12 +101,14 @@ class World:
             for term in about:
                 self.axioms[term.decl().name()].append(axiom)
 
-    def function(self, key: object, type: ty.Type, inputs: Sequence[Any] = ()) -> Callable[..., Terms]:
-        """The function for `key`, whose every result is of `type`."""
+    def function(
+        self, key: object, type: ty.Type, inputs: Sequence[Any] = (), *, is_bounded: bool = True
+    ) -> Callable[..., Terms]:
+        """The function for `key`. If it `is_bounded`, its every result is of `type`."""
         if key not in self._functions:
             self._functions[key] = function = self.symbols(type, inputs)
             over = [z3.Const(f"x{position}", sort) for position, sort in enumerate(inputs)]
-            self.assume(function(*over), over, self.fits(type, function(*over)))
+            self.assume(function(*over), over, self.fits(type, function(*over)) if is_bounded else TRUE)
         return self._functions[key]
 
     def fresh(self, type: ty.Type) -> Terms:
@@ -197,7 +123,7 @@ class World:
 
     @cached_property
     def attributes(self) -> list[ex.Attribute]:
-        return list(dict.fromkeys(each for kind in self.ruleset.kinds for each in kind.attributes))
+        return list(dict.fromkeys(self.ruleset.attributes))
 
     def is_a(self, piece: Term, kinds: tuple[str, ...]) -> Term:
         under = {kind.name for kind in self.ruleset.kinds.concrete(kinds)}
@@ -207,16 +133,84 @@ class World:
         """Whether a piece is in play at the start."""
         return self.function("in play", ty.YES_NO, [PIECE])(piece)[0]
 
+    def site_of(self, attribute: ex.Attribute) -> ty.Site | None:
+        """None for an attribute of pieces."""
+        terrain = self.ruleset.terrain.get(attribute.owner)
+        return terrain.type if terrain and attribute in terrain.attributes else None
+
+    def key(self, attribute: ex.Attribute) -> object:
+        """Pieces' attributes of one name and type share a function, since a rule can read it from any kind."""
+        return attribute.name, ty.without_bounds(attribute.type), self.site_of(attribute)
+
+    def _terrain(self, attribute: ex.Attribute, site: ty.Site, *, is_start: bool) -> Callable[..., Terms]:
+        def any_values(inputs: Sequence[Any]) -> Callable[..., Terms]:
+            function, over = self.symbols(attribute.type, inputs), [z3.Int(f"x{at}") for at in range(len(inputs))]
+            in_play = is_start and not self.has_removed
+            self.assume(function(*over), over, self.fits(attribute.type, function(*over), in_play=in_play))
+            return function
+
+        if not (is_start and self.keeps_to_map):
+            return any_values(sorts(site))
+        edits = [(*self.fresh(ty.YES_NO), self.symbols(site)(), any_values(())()) for _ in range(_MAX_EDITS)]
+        self.edits += [(attribute, is_made, where) for is_made, where, _ in edits]
+
+        def edited(*terms: Term) -> Terms:
+            value, _ = self.printed(attribute, terms)
+            for is_made, where, new in edits:
+                value = either(every(is_made, same(where, terms)), new, value)
+            return value
+
+        return edited
+
+    @cached_property
+    def map(self) -> Term:
+        """The index of the one that the game is on."""
+        last = len(self.atlas.maps) - 1
+        return self.fresh(ty.Number(low=0, high=last))[0] if last else z3.IntVal(0)
+
+    def by_map(self, each: Sequence[Terms]) -> Terms:
+        found = each[0]
+        for index, own in enumerate(each[1:], 1):
+            found = either(self.map == index, own, found)
+        return found
+
+    def among(self, key: object, sets: Sequence[Blocks], cell: Terms) -> Term:
+        """Whether the cell is in the set of the game's map. To a loose world, an intricate set could be any."""
+        if not self.is_exact and any(each.size > _MAX_OUTLINE for each in sets):
+            return self.function(key, ty.YES_NO, [z3.IntSort()] * len(cell))(*cell)[0]
+        return self.by_map([(each.has(cell),) for each in sets])[0]
+
+    def charted(self, charts: Sequence[Chart], type: ty.Type, default: ex.Datum, cell: Terms) -> tuple[Terms, Term]:
+        """The value in the chart of the game's map, and whether that knows the cell."""
+        found = []
+        for chart in charts:
+            value = pack(type, self.constant(type, default))
+            for datum, blocks in chart.values:
+                value = either(blocks.has(cell), pack(type, self.constant(type, datum)), value)
+            found.append((*value, chart.knows(cell)))
+        *parts, is_known = self.by_map(found)
+        return tuple(parts), is_known
+
+    def printed(self, attribute: ex.Attribute, site: Terms) -> tuple[Terms, Term]:
+        return self.charted(self.atlas.printed(attribute), attribute.type, default_of(attribute), site)
+
+    def adjacent(self, first: Terms, second: Terms) -> Term:
+        if isinstance(grid := self.ruleset.board, Grid):
+            return grid_distance(grid, first, second) == 1
+        return every(first[0] != second[0], self.among("borders", self.atlas.borders, edge_between(first, second)[::2]))
+
     def attribute(self, attribute: ex.Attribute, epoch: object = None) -> Callable[..., Terms]:
         """The attribute's function at the start, or with an `epoch` its unconstrained function after a havoc."""
-        key = (attribute_key(attribute), epoch)
+        key = (self.key(attribute), epoch)
+        if key not in self._functions and (site := self.site_of(attribute)):
+            self._functions[key] = self._terrain(attribute, site, is_start=epoch is None)
         if key not in self._functions:
             self._functions[key] = function = self.symbols(attribute.type, [PIECE])
             piece = z3.Const("x0", PIECE)
             types: dict[ty.Type, list[str]] = {}
             for kind in self.ruleset.kinds:
                 own = kind.attribute(attribute.name)
-                if own and not kind.abstract and attribute_key(own) == key[0]:
+                if own and not kind.abstract and self.key(own) == key[0]:
                     types.setdefault(own.type, []).append(kind.name)
             for type, kinds in types.items():
                 is_holder = some(*(self.kind(piece) == self.concrete.index(kind) for kind in kinds))
@@ -231,13 +225,36 @@ class World:
             case ty.Number():
                 low = TRUE if type.low is None else terms[0] >= number(type.low)
                 high = TRUE if type.high is None else terms[0] <= number(type.high)
+                if type.facings:
+                    return some(*(terms[0] == each for each in type.facings))
                 return every(low, high, *([terms[0] >= 0, terms[0] < 360] if type.wraps else []))
             case ty.Point() if self.is_exact:
                 return terms[1] == 0
             case ty.Space():
-                grid = self.ruleset.board
-                assert grid
-                return every(terms[0] >= 0, terms[0] < len(grid.columns), terms[1] >= 0, terms[1] < len(grid.rows))
+                board, covered = self.ruleset.board, self.atlas.covered
+                assert board
+                size = (len(board.columns), len(board.rows)) if isinstance(board, Grid) else (len(board.labels), 1)
+                on_map = self.among("covered", covered, terms) if covered else TRUE
+                return every(terms[0] >= 0, terms[0] < size[0], terms[1] >= 0, terms[1] < size[1], on_map)
+            case ty.Edge():
+                ends = terms[:2], terms[2:]
+                return every(*(self.fits(ty.Space(), each) for each in ends), in_order(*ends), self.adjacent(*ends))
+            case ty.Route():
+                route = Course._make(terms)
+                stays = z3.Implies(route.steps == 0, every(same(route.start, route.end), route.cost == 0))
+                is_short = every(route.steps <= 1, z3.Implies(route.steps == 1, self.adjacent(route.start, route.end)))
+                ends_fit = (self.fits(ty.Space(), each) for each in (route.start, route.end))
+                return every(*ends_fit, route.steps >= 0, route.cost >= 0, stays, is_short if self.is_exact else TRUE)
+            case ty.Shape():
+                shape = Outline._make(terms)
+                is_round = every(shape.form == ROUND, same(shape[:2], shape[2:4]), shape.radius >= 0)
+                return (
+                    every(is_round, shape.y == 0)
+                    if self.is_exact
+                    else some(is_round, every(shape.form > ROUND, shape.radius == 0))
+                )
+            case ty.Base():
+                return every(terms[0] >= 0, terms[1] == 0 if self.is_exact else terms[1] >= 0)
             case ty.Enumeration():
                 return every(terms[0] >= 0, terms[0] < len(type.members))
             case ty.Piece():
@@ -257,16 +274,26 @@ class World:
             return Many(
                 inner.item, lambda item: some(*(same(item, each.parts) for each in items if isinstance(each, One)))
             )
+        if isinstance(inner, ty.Shape):
+            return One(self._shape(value))
         if isinstance(value, tuple):
-            return One(tuple(z3.RealVal(str(each)) for each in value))
+            return One(tuple(z3.RealVal(str(each)) for each in (*value, 0)[:2]))
         if isinstance(value, bool):
             return One((TRUE if value else FALSE,))
         if isinstance(value, int | Fraction):
             return One((number(value),))
         if isinstance(inner, ty.Enumeration):
             return One((z3.IntVal(inner.members.index(value)),))
-        assert self.ruleset.board
-        return One(tuple(map(z3.IntVal, divmod(self.ruleset.board.labels.index(value), len(self.ruleset.board.rows)))))
+        return One(tuple(map(z3.IntVal, self.atlas.cell(value))))
+
+    def _shape(self, value: Any) -> Terms:
+        corners, radius = value
+        ends, form = (corners[0], corners[-1]), (ROUND, LINE)[len(corners) > 1]
+        if len(corners) > 2:
+            ends = min(corners), max(corners)
+            is_upright = set(corners) == set(_rectangle(*ends)[0])
+            form = RECTANGLE if is_upright else RECTANGLE + 1 + self._polygons.setdefault(value, len(self._polygons))
+        return (*(z3.RealVal(str(each)) for each in (*ends[0], *ends[1], radius)), z3.IntVal(form))
 
     def with_axioms(self, *tests: Term) -> list[Term]:
         """`tests`, and the axioms of every symbol that they mention, transitively."""
@@ -289,8 +316,3 @@ def _symbols_in(term: Term) -> list[str]:
         return _SYMBOL.findall(term.sexpr())
     finally:
         z3.Z3_set_ast_print_mode(term.ctx_ref(), z3.Z3_PRINT_SMTLIB_FULL)
-
-
-def attribute_key(attribute: ex.Attribute) -> tuple[str, ty.Type]:
-    """Attributes of one name and type share a function, since one rule can read it from any of their kinds."""
-    return attribute.name, ty.without_bounds(attribute.type)
