@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from ruledsl.python.plain_data import shown
@@ -24,8 +24,8 @@ class Change(NamedTuple):
         return f"{self.subject} is {self.value}"
 
 
-def changes_between(before: Plain, after: Plain) -> Iterator[Change]:
-    """Both are saved games. The clock does not count."""
+def changes_between(before: Plain, after: Plain, printed: Mapping[str, Plain]) -> Iterator[Change]:
+    """Both are saved games. The clock does not count. `printed` has the map's own terrain where `before` differs."""
     for id, old in before["pieces"].items():
         if (new := after["pieces"].get(id)) is None:
             yield Change(id, "", "not in play")
@@ -35,5 +35,10 @@ def changes_between(before: Plain, after: Plain) -> Iterator[Change]:
         if id not in before["pieces"]:
             settings = ", ".join(f"{name} = {shown(value)}" for name, value in new.items() if name != "kind")
             yield Change(id, "", f"in play with {settings}" if settings else "in play")
+    earlier, later = before.get("places", {}), after.get("places", {})
+    for label in earlier | later:
+        old = earlier.get(label, {})
+        new = {name: printed[label][name] for name in old} | later.get(label, {})
+        yield from (Change(label, name, shown(value)) for name, value in new.items() if value != old.get(name, ...))
     if after.get("winners") != before.get("winners"):
         yield from (Change(name, "", "victorious") for name in after["winners"] or ["nobody"])

@@ -47,6 +47,7 @@ class Explorer:
         self._table = DiceTable(runner, depth, budget)
         setattr(self._game, TABLE, self._table)
         self._game._draw = self._table.draw
+        self._has_ways = hasattr(self._game, "_WAYS")
         self._checkpoints: dict[Hashable, _Checkpoint] = {}
 
     def after(self, call: Call, position: Position) -> Spread[Position | Stop]:
@@ -55,7 +56,8 @@ class Explorer:
         self._call, self._start = call, position
         self._checkpoints.clear()
         entry = getattr(self._game, self._program.entries[call.move.request["action"]])
-        return solve((_Checkpoint((entry, call.arguments, None), position), None), self._follow, self._budget)
+        start = _Checkpoint((entry, self._runner.arguments(call), None), position)
+        return solve((start, None), self._follow, self._budget)
 
     def _follow(self, state: Any) -> Spread[Any] | None:
         if type(state) is not tuple:
@@ -118,7 +120,7 @@ class Explorer:
         else:
             reading = None
         held = None if game._held is None else (_summed(game._held), game._later)
-        parts = rest, self._positions.capture(), seen, reading, table.chain
+        parts = rest, self._positions.capture(), seen, reading, table.chain, self._movers(rest)
         try:
             checkpoint = self._checkpoints.get(key := (parts, held and _frozen(held)))
         except TypeError:
@@ -129,6 +131,15 @@ class Explorer:
             throws = max((max(pool.throw, 0, *(step.throw for step in pool.steps)) for pool in pools), default=0)
             checkpoint = self._checkpoints[key] = _Checkpoint(rest, parts[1], seen, reading, throws, table.chain, held)
         return checkpoint
+
+    def _movers(self, rest: Continuation) -> tuple[object, ...]:
+        """Routes with the same steps are equal, but each knows who follows it."""
+        if not self._has_ways:
+            return ()
+        values: Iterator[Any] = (
+            each for value in _values(rest) for each in (value if isinstance(value, tuple | list) else [value])
+        )
+        return tuple(each._arguments for each in values if self._runner.is_route(each))
 
 
 def _with_value(rest: Continuation, value: int) -> Continuation:

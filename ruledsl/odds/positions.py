@@ -2,6 +2,8 @@
 
 Positions that no rule and no question can tell apart get the same number. So an attribute that nothing reads is left
 out, and so are whole turns if nothing reads the turn number. Otherwise no round would ever return to a position.
+A space or an edge that rules change counts as a piece does. Every change goes through the game's own `_store`, which
+drops the routes and other results that it has kept.
 """
 
 from __future__ import annotations
@@ -46,13 +48,12 @@ def relevance(ruleset: Ruleset, asked: Iterable[ex.Expression], *, everything: b
                 read.add(node.attribute.name)  # a timer reads it, or a removal
             case ex.Apply():
                 counts_turns |= "turn" in BUILT_INS[node.function].reads
-    every = (each for kind in ruleset.kinds for each in kind.attributes)
-    read.update(each.name for each in every if isinstance(ty.present(each.type), ty.Piece | ty.Space))
+    read.update(each.name for each in ruleset.attributes if isinstance(ty.present(each.type), ty.Piece | ty.Space))
     return Relevance(None if everything else frozenset(read), None if counts_turns else ruleset.clock.ticks("turn"))
 
 
 class _Original(NamedTuple):
-    """A piece as it was at the start, or when it was created. `values` are those of the `slots` that count."""
+    """A piece or a site as it was at the start, or when created. `values` are those of the `slots` that count."""
 
     whole: dict[str, object]
     slots: tuple[str, ...]
@@ -79,7 +80,8 @@ class Positions:
         self._first_tick: int = game._state["tick"]
         self._known: list[_Difference] = []
         self._numbers: dict[_Difference, Position] = {}
-        for piece in self._first:
+        self._sites: list[Piece] = game._sites()
+        for piece in (*self._first, *self._sites):
             self._snapshot(piece)
         self.size = len(self._first)
         self.current = self.capture()
@@ -90,6 +92,12 @@ class Positions:
         slots = ("id", "id", *own)
         read = itemgetter(*slots)  # the id is there twice so that this always gives a tuple
         self._originals[piece] = _Original(dict(vars(piece)), slots, read, read(vars(piece)))
+
+    def add_site(self, site: Piece) -> None:
+        """Registers a space or an edge that a rule is about to change."""
+        if site not in self._originals:
+            self._sites.append(site)
+            self._snapshot(site)
 
     def add_created(self, piece: Piece) -> None:
         """Registers a piece that a rule has just created."""
@@ -103,7 +111,7 @@ class Positions:
 
     def capture(self) -> Position:
         changed, removed = [], []
-        for piece in (*self._first, *self._created):
+        for piece in (*self._first, *self._created, *self._sites):
             now, original = vars(piece), self._originals[piece]
             if now != original.whole:
                 if now["_game"] is None:

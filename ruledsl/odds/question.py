@@ -35,7 +35,9 @@ def asked(ruleset: Ruleset, question: Question, origin: str, report: Report) -> 
     title = next(each for number in range(len(taken) + 1) if name_key(each := f"Question{'?' * number}") not in taken)
     base = f" from {quotation(question.example)}" if question.example else ""
     repeat = [f"{question.times} times"] * bool(question.times) + [f"until {question.until}"] * bool(question.until)
+    saved = question.saved or {}
     lines = [
+        *([f"given map {quotation(saved['map'])}"] if isinstance(saved.get("map"), str) else []),
         *(f"given {each}" for each in question.given),
         *(f"do {each}" for each in question.do),
         *(f"then do {each}" for each in question.then),
@@ -44,7 +46,7 @@ def asked(ruleset: Ruleset, question: Question, origin: str, report: Report) -> 
         *([f"vary {question.vary}"] if question.vary else []),
     ]
     text = "\n  ".join(" ".join(line.split()) for line in [f'odds "{title}"{base}:', *(lines or ["repeat 1 times"])])
-    return with_odds(ruleset, Source(origin, text), _kinds(ruleset, question.saved or {}), report)
+    return with_odds(ruleset, Source(origin, text), _kinds(ruleset, saved), report)
 
 
 def _kinds(ruleset: Ruleset, saved: Plain) -> dict[str, str]:
@@ -53,4 +55,10 @@ def _kinds(ruleset: Ruleset, saved: Plain) -> dict[str, str]:
     kinds = {name_key(kind.name): kind.name for kind in ruleset.kinds}
     records = pieces.items() if isinstance(pieces, Mapping) else ()
     named = ((id, name_key(str(record.get("kind")))) for id, record in records if isinstance(record, Mapping))
-    return {id: kinds[kind] for id, kind in named if kind in kinds}
+    map, cleared = ruleset.map(saved.get("map")), saved.get("cleared")
+    standing = (
+        (each for each in map.pieces if not isinstance(cleared, list) or each.piece not in cleared)
+        if map and saved
+        else ()
+    )
+    return {each.piece: each.kind for each in standing} | {id: kinds[kind] for id, kind in named if kind in kinds}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from ruledsl.odds.changes import changes_between
 from ruledsl.odds.positions import Piece, Position, Positions, Relevance
 from ruledsl.odds.situations import Move, Situation, Unstated
 from ruledsl.testing.harness import Game, datum
+from ruledsl.testing.runs import Plain
 
 
 class Stop(NamedTuple):
@@ -29,6 +31,7 @@ class Call(NamedTuple):
 
     move: Move
     arguments: tuple[object, ...]
+    has_route: bool
 
 
 class _Hooks:
@@ -53,6 +56,12 @@ class _Hooks:
         super()._create(piece, rule)  # type: ignore[misc]
         self.runner__.positions.add_created(piece)
 
+    def _site(self, label: str) -> Piece:
+        site = super()._site(label)  # type: ignore[misc]
+        if hasattr(self.runner__, "positions"):  # those of the saved game come before it
+            self.runner__.positions.add_site(site)
+        return site
+
     def _before(self, evaluate: Callable[[], object]) -> object:
         positions = self.runner__.positions
         now = positions.current
@@ -72,6 +81,7 @@ class Runner:
         self.module, self._probes, self._situation = module, probes, situation
         hooked: Game = type("Hooked", (_Hooks, module._TestGame), {"runner__": self})
         self.game: Game = hooked.from_dict(situation.game, seed, history=False)
+        self._route_class = getattr(module, "_Route", None)
         self._pieces = dict(self.game.pieces)
         self.positions = Positions(self.game, relevant)
         self.calls = list(map(self._call, situation.moves))
@@ -80,10 +90,18 @@ class Runner:
 
     def _call(self, move: Move) -> Call:
         try:
-            return Call(move, self.game.arguments_for(move.request))
+            arguments = self.game.arguments_for(move.request)
         except self.module.InputError as error:
             hint = "Name pieces that are in play when the count starts."
             raise Problem("no-odds", f"The resolver cannot take this: {error}.", move.span, hint) from None
+        return Call(move, arguments, any(map(self.is_route, arguments)))
+
+    def is_route(self, value: object) -> bool:
+        return type(value) is self._route_class
+
+    def arguments(self, call: Call) -> tuple[object, ...]:
+        """For one taking of the action, which fills in a route as it lies in that position."""
+        return tuple(self.game.arguments_for(call.move.request)) if call.has_route else call.arguments
 
     def answer(self, question: object) -> object:
         return self._situation.answer(self.game._plain_question(question), self._answers, self.span)
@@ -123,4 +141,11 @@ class Runner:
         if group:
             return tuple([self.value(each, position) for each in group])
         self.positions.load(position)
-        return tuple(changes_between(self._situation.game, self.game.to_dict()))
+        return tuple(changes_between(self._situation.game, self.game.to_dict(), self._printed))
+
+    @cached_property
+    def _printed(self) -> dict[str, Plain]:
+        """The attributes that the map gives each space and edge."""
+        map = self.game.resolve({"call": "map"})["value"] if self._situation.game.get("places") else {}
+        spaces = {label: each["attributes"] for label, each in map.get("spaces", {}).items()}
+        return {**spaces, **map.get("edges", {})}

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from attrs import frozen
@@ -12,8 +13,9 @@ from ruledsl.english import quoted
 from ruledsl.model import examples as ck
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.python.plain_data import plain, shown
+from ruledsl.syntax.terms import quotation
 from ruledsl.testing.examples import Player
-from ruledsl.testing.harness import Game, Harness
+from ruledsl.testing.harness import Game, Harness, is_about
 from ruledsl.testing.referee import Breach, Referee
 from ruledsl.testing.runs import Plain
 
@@ -24,10 +26,10 @@ class Unstated(Problem):
 
 @frozen
 class Fact:
-    """With no `arguments`, the answer holds for any."""
+    """A stated answer. `is_about` tests the arguments of a question."""
 
     name: str
-    arguments: list[object] | None
+    is_about: Callable[[Plain], bool]
     answer: object
 
 
@@ -50,17 +52,18 @@ class Situation:
 
     def answer(self, question: Plain, answers: Sequence[object], span: Span) -> object:
         """`question` is plain data, and `span` is what raises it."""
-        name, arguments = question["name"], list(question["args"].values())
+        name = question["name"]
         if question["kind"] == "choice":
             for answer in answers:
                 if answer in question["options"]:
                     return answer
             options = list(map(shown, question["options"]))
             message = f"In `{name}`, `{question['for']}` must choose {quoted(options, 'or')}, and no answer is stated."
-            hint = f"State it after the action, as in `answering {options[0]}`. The first open one of a list holds."
+            first = quotation(options[0]) if "/" in options[0] else options[0]  # an edge would read as a division
+            hint = f"State it after the action, as in `answering {first}`. The first open one of a list holds."
             raise Unstated("unanswered", message, span, hint)
         for fact in reversed(self.facts):
-            if fact.name == name and fact.arguments in (None, arguments):
+            if fact.name == name and fact.is_about(question):
                 return fact.answer
         example = shown(question["options"][0]) if question["options"] else "..."
         message = f"This needs the fact `{name}`, and no answer is stated. {question['text'].rstrip('?.')}."
@@ -78,7 +81,7 @@ def situation(harness: Harness, odds: ck.Odds, saved: Plain | None = None, edit:
     ]
     placed += [(edit, odds.sweep.span)] if edit and odds.sweep else []
     steps = [step for step, _ in placed]
-    player = Player(Referee(harness, _game(harness, saved, odds.span)))
+    player = Player(Referee(harness, _game(harness.on(odds.map), saved, odds.span)))
     if breach := player.play(steps):
         raise problem_from(breach, placed[player.position][1])
     try:
@@ -98,7 +101,7 @@ def problem_from(breach: Breach, span: Span) -> Problem:
 
 def _game(harness: Harness, saved: Plain | None, span: Span) -> Game:
     try:
-        return harness.module._TestGame.from_dict(saved or {})
+        return harness.module._TestGame.from_dict(saved) if saved else harness.new_game()
     except harness.module.InputError as error:
         hint = "It must come from these rules, or from a version that had the same kinds."
         raise Problem("no-odds", f"The saved game cannot be loaded: {error}.", span, hint) from None
@@ -114,10 +117,14 @@ def _example_facts(player: Player, odds: ck.Odds) -> list[Fact]:
     player.play([step])
     steps = (each for played in player.played[earlier:] for result in played.results for each in result["steps"])
     return [
-        Fact(each["question"]["name"], list(each["question"]["args"].values()), each["answer"])
+        Fact(each["question"]["name"], partial(_has_arguments, each["question"]["args"]), each["answer"])
         for each in steps
         if each["step"] == "answer" and each["question"]["kind"] == "fact"
     ]
+
+
+def _has_arguments(arguments: Plain, question: Plain) -> bool:
+    return bool(question["args"] == arguments)
 
 
 def _plain(ruleset: Ruleset, constants: Sequence[Any]) -> list[object]:
@@ -125,8 +132,7 @@ def _plain(ruleset: Ruleset, constants: Sequence[Any]) -> list[object]:
 
 
 def _fact(ruleset: Ruleset, step: ck.Suppose) -> Fact:
-    arguments = None if step.arguments is None else _plain(ruleset, step.arguments)
-    return Fact(step.fact, arguments, *_plain(ruleset, [step.answer]))
+    return Fact(step.fact, partial(is_about, ruleset, step), *_plain(ruleset, [step.answer]))
 
 
 def _move(ruleset: Ruleset, step: ck.Do, span: Span) -> Move:

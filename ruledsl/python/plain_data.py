@@ -38,6 +38,11 @@ def plain(ruleset: Ruleset, type: ty.Type, value: Datum) -> object:
 
 def shown(value: object) -> str:
     """Plain data as the rules would write it."""
+    if isinstance(value, dict):
+        parts = value["corners"] if "corners" in value else [value["centre"], value["radius"]]
+        if len(parts) == 1:
+            return f"circle({shown(parts[0])}, 0)"
+        return ("circle" if "centre" in value else "polygon" if parts[2:] else "line") + shown(parts)
     if isinstance(value, list):
         return f"({', '.join(map(shown, value))})"
     return ("yes" if value else "no") if isinstance(value, bool) else "none" if value is None else str(value)
