@@ -46,6 +46,7 @@ class _Disk:
 @click.command(epilog='Example: ruledsl play my_game.rules --example "An ambush"')
 @click.argument("rules", type=click.Path(path_type=Path), callback=options.one_ruleset)
 @click.option("--example", "title", metavar="TITLE", help="Start where this example ends.")
+@click.option("--map", metavar="TITLE", help="Start on this map.  [default: the first]")
 @click.option("--load", "path", metavar="FILE", help="Start from a saved game or a log.")
 @click.option("--roll", "rolls", is_flag=True, help="Roll all dice, and do not ask for real ones.")
 @click.option("--seed", type=int, help="Make the dice repeatable.")
@@ -54,6 +55,7 @@ class _Disk:
 def play(
     rules: Source,
     title: str | None,
+    map: str | None,
     path: str | None,
     rolls: bool,
     seed: int | None,
@@ -63,6 +65,8 @@ def play(
     """Umpire a game: take actions, ask for dice and facts, and explain each result."""
     if title is not None and path is not None:
         raise click.UsageError("Give either --example or --load.")
+    if map is not None and (title is not None or path is not None):
+        raise click.UsageError("An example or a saved game has its own map. Leave out --map.")
     output = Output(as_json)
     compiled = next(output.compiled([rules]), None)
     history = _example_positions(compiled, title, output) if compiled and title is not None else []
@@ -74,6 +78,8 @@ def play(
     module, dice_seed = load(compiled.resolver), secrets.randbits(64) if seed is None else seed
     game = module.Game(dice_seed)
     start = history.pop() if history else positions.saved_game(path) if path is not None else {}
+    if map is not None:
+        start = {"map": positions.map_title(compiled.ruleset, map)}
     try:
         warnings = restore(game, start, seed)
     except module.InputError as error:

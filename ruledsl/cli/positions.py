@@ -1,4 +1,4 @@
-"""The position that a command starts from: a saved game, or a named example."""
+"""The position that a command starts from: a saved game, a named example, or a map."""
 
 from __future__ import annotations
 
@@ -24,9 +24,16 @@ def saved_game(path: str) -> dict[str, Any]:
 
 
 def example(ruleset: Ruleset, title: str) -> Example:
-    examples = {name_key(each.title): each for each in ruleset.examples}
-    if name_key(title) not in examples:
-        titles = [each.title for each in ruleset.examples]
-        advice = "The examples are:\n  " + "\n  ".join(titles) if titles else "These rules have no examples."
-        raise options.CliError(f'There is no example "{title}". {suggestion(title, titles, advice)}')
-    return examples[name_key(title)]
+    return ruleset.examples[_place(title, [each.title for each in ruleset.examples], "example")]
+
+
+def map_title(ruleset: Ruleset, title: str) -> str:
+    return ruleset.maps[_place(title, [each.title for each in ruleset.maps], "map")].title
+
+
+def _place(title: str, titles: list[str], noun: str) -> int:
+    keys = list(map(name_key, titles))
+    if name_key(title) not in keys:
+        advice = f"The {noun}s are:\n  " + "\n  ".join(titles) if titles else f"These rules have no {noun}s."
+        raise options.CliError(f'There is no {noun} "{title}". {suggestion(title, titles, advice)}')
+    return keys.index(name_key(title))

@@ -9,14 +9,16 @@ from random import Random
 from types import ModuleType
 from typing import Any, Protocol, TypeVar
 
-from attrs import define
+from attrs import Factory, define
 
 from ruledsl.english import counted
 from ruledsl.model import types as ty
+from ruledsl.model.boards import graph
 from ruledsl.model.ruleset import Glossary, Parameter, Ruleset
-from ruledsl.play import parsing
+from ruledsl.play import display, parsing
 from ruledsl.play.parsing import BadInput, ValueParser
 from ruledsl.python.plain_data import shown
+from ruledsl.runtime.graphs import _Graph
 
 T = TypeVar("T")
 Plain = Mapping[str, Any]
@@ -56,10 +58,15 @@ class Dialogue:
     is_script: bool = False
     is_command: Callable[[str], bool] = lambda _: False
     held: str | None = None
+    _graphs: dict[str | None, _Graph] = Factory(dict)
 
     @property
     def parser(self) -> ValueParser:
-        return ValueParser(self.ruleset, {id: piece.kind for id, piece in self.game.pieces.items()})
+        map = self.ruleset.map(self.game.to_dict().get("map")) if self.ruleset.maps else None
+        if (title := map.title if map else None) not in self._graphs:
+            self._graphs[title] = graph(self.ruleset.board, map) if self.ruleset.board else _Graph(())
+        pieces = {id: piece.kind for id, piece in self.game.pieces.items()}
+        return ValueParser(self.ruleset, pieces, map, self._graphs[title])
 
     def next_line(self, prompt: str, complete: Completer) -> str:
         if self.held is None:
@@ -109,8 +116,11 @@ class Dialogue:
 
     def arguments(self, name: str, parameters: Sequence[Parameter], text: str) -> dict[str, object]:
         """Asks for those that are left out and have no default."""
-        is_one_point = bool(parameters) and ty.present(parameters[0].type) == ty.Point() and text[:2] != "(("
-        given = parsing.items(text if is_one_point else parsing.unwrapped(text))
+        types = [ty.present(each.type) for each in parameters]
+        is_one_list = bool(types) and isinstance(types[0], ty.Point | ty.Base | ty.Route) and text[:2] != "(("
+        given = parsing.items(text if is_one_list else parsing.unwrapped(text))
+        if len(given) > len(types) > 0 and isinstance(types[-1], ty.Route):  # its steps need no brackets
+            given[len(types) - 1 :] = [f"({', '.join(given[len(types) - 1 :])})"]
         if len(given) > len(parameters):
             raise BadInput(f"`{name}` takes {counted(len(parameters), 'argument')}, not {len(given)}.")
         typed = {
@@ -149,11 +159,16 @@ class Dialogue:
                 question["text"], parser.options(type), lambda text: send("answers", [parser.value(type, text)])
             )
         options = {shown(each): each for each in question["options"]}
-        return self.ask(
-            question["text"],
-            list(options),
-            lambda text: send("answers", [options[parsing.one_of(text, list(options), "on offer")]]),
-        )
+        parser = self.parser
+        are_sites = all(each in parser.graph.spaces or each in parser.graph.edges for each in options)
+        if are_sites and len(options) > _MAX_OFFERED:
+            self.console.say(f"On offer: {display.some(list(options))}.")
+
+        def chosen(text: str) -> object:
+            site = parser.site(text) if are_sites else None
+            return options[parsing.one_of(site[1] if site else text, list(options), "on offer")]
+
+        return self.ask(question["text"], list(options), lambda text: send("answers", [chosen(text)]))
 
     def _faces(self, question: Plain, text: str) -> list[object]:
         if not text:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from attrs import Factory, define
@@ -10,17 +10,16 @@ from attrs import Factory, define
 from ruledsl.checker.links import Unreadable
 from ruledsl.diagnostics import suggestion
 from ruledsl.english import listed
+from ruledsl.model.expressions import Attribute
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Parameter, Table, Value
 from ruledsl.model.shared_names import by_plain_name
-from ruledsl.play import display, parsing
+from ruledsl.play import display, moves, parsing, terrain
 from ruledsl.play.dialogue import Cancelled, Completer, Dialogue, Plain, Unanswered
 from ruledsl.play.parsing import BadInput
 from ruledsl.play.saving import Saver
 from ruledsl.prose.phrasebook import Citation
 from ruledsl.prose.words import capitalised
 from ruledsl.python.plain_data import shown
-
-_MAX_MOVES = 60
 
 
 @define
@@ -143,28 +142,33 @@ class Umpire:
         self._say("Actions. You are asked for what you leave out:", *actions, "Commands:", *commands)
 
     def show(self, text: str) -> None:
-        pieces = self._state["pieces"]
-        if text:
-            id = self.dialogue.parser.piece(text)
-            self._say(*display.details(id, pieces[id]))
+        state, parser = self._state, self.dialogue.parser
+        pieces = state["pieces"]
+        if not text:
+            roster = display.roster(parser.ruleset, pieces) if pieces else ["No piece is in play. Use `add`."]
+            self._say(*roster, *terrain.changes(state))
+        elif site := parser.site(text):
+            self._say(*terrain.details(parser, state, *site))
         else:
-            self._say(*display.roster(self.dialogue.ruleset, pieces) if pieces else ["No piece is in play. Use `add`."])
+            self._say(*display.details(id := parser.piece(text), pieces[id]))
+
+    def map(self, _: str) -> None:
+        self._say(*terrain.summary(self.dialogue.parser, self._state))
 
     def view(self, text: str) -> None:
         viewer = parsing.one_of(
             text, [*self.dialogue.ruleset.clock.sides, *self.dialogue.parser.pieces], "a side or a piece"
         )
-        self._say(*display.roster(self.dialogue.ruleset, self._call("view", viewer=viewer)["value"]["pieces"]))
+        seen = self._call("view", viewer=viewer)["value"]
+        self._say(*display.roster(self.dialogue.ruleset, seen["pieces"]), *terrain.changes(seen))
 
     def moves(self, text: str) -> None:
-        moves = self._call("legal", **({"piece": self.dialogue.parser.piece(text)} if text else {}))["value"]
-        lines = [
-            display.call(each["request"]["action"], list(map(shown, each["request"]["args"].values())))
-            + ("" if each["certain"] else "   (depends on the table)")
-            for each in moves[:_MAX_MOVES]
-        ]
-        more = [f"…and {len(moves) - _MAX_MOVES} more."] if moves[_MAX_MOVES:] else []
-        self._say(*lines or ["None."], *more, "Actions that need a point or a free number are not listed.")
+        game = self.dialogue.game
+        legal = game.legal(game.piece(self.dialogue.parser.piece(text)) if text else None)
+        self._say(
+            *moves.listed(self.dialogue.ruleset, legal) or ["None."],
+            "Actions that need a point or a free number are not listed.",
+        )
 
     def check(self, text: str) -> None:
         if self.dialogue.resolve({"call": "check", **self._request(text)})["status"] == "allowed":
@@ -188,21 +192,28 @@ class Umpire:
                 f"Write a name for the piece and its kind, as in `add first: {kinds[0] if kinds else 'kind'}`."
             )
         kind, rest = parsing.leading(rest, kinds) or (parsing.one_of(rest.partition(" with ")[0], kinds, "a kind"), "")
-        given = self._settings(kind, rest.removeprefix("with "))
-        for each in self.dialogue.ruleset.kinds[kind].attributes:
+        attributes = self.dialogue.ruleset.kinds[kind].attributes
+        given = self._settings(kind, attributes, rest.removeprefix("with "))
+        for each in attributes:
             if each.name not in given and not each.default:
                 given[each.name] = self.dialogue.value(each.name, each.type)
         self._say(self._call("add", pieces={id.strip('"'): {"kind": kind, **given}})["explanation"])
 
     def set(self, text: str) -> None:
-        pieces = self.dialogue.parser.pieces
-        id, rest = parsing.leading(text, pieces) or (self.dialogue.parser.piece(text.partition("'")[0]), "")
-        if not (given := self._settings(pieces[id], rest.removeprefix("'s ").removeprefix("' "))):
+        parser, (owner, mark, rest) = self.dialogue.parser, text.partition("'")
+        piece = parsing.leading(text, parser.pieces)
+        if not (piece and len(piece[1]) <= len(mark + rest)) and (site := parser.site(owner)):
+            key, id, sort, rest = "place", site[1], site[0].noun, mark + rest
+            attributes = terrain.attributes_of(parser.ruleset, site[0])
+        else:
+            id, rest = piece or (parser.piece(owner), "")
+            key, sort, attributes = "piece", parser.pieces[id], parser.ruleset.kinds[parser.pieces[id]].attributes
+        if not (given := self._settings(sort, attributes, rest.removeprefix("'s ").removeprefix("' "))):
             raise BadInput(f"Write `set {id}'s ATTRIBUTE = VALUE`.")
-        self._say(self._call("edit", piece=id, attributes=given)["explanation"] or "It was so already.")
+        self._say(self._call("edit", attributes=given, **{key: id})["explanation"] or "It was so already.")
 
-    def _settings(self, kind: str, text: str) -> dict[str, object]:
-        types = {each.name: each.type for each in self.dialogue.ruleset.kinds[kind].attributes}
+    def _settings(self, kind: str, attributes: Sequence[Attribute], text: str) -> dict[str, object]:
+        types = {each.name: each.type for each in attributes}
         given = {}
         for name, sign, value in (each.partition("=") for each in parsing.items(text)):
             if not sign:
@@ -243,14 +254,15 @@ class Command(NamedTuple):
 
 
 COMMANDS = {
-    "show": Command(Umpire.show, "[PIECE]", "All the pieces, or all of one"),
+    "show": Command(Umpire.show, "[PIECE or PLACE]", "All the pieces and changed terrain, or all of one"),
+    "map": Command(Umpire.map, "", "The map, with its terrain as it now is"),
     "view": Command(Umpire.view, "SIDE", "The pieces as one player may know them"),
     "moves": Command(Umpire.moves, "[PIECE]", "What may be done now"),
     "check": Command(Umpire.check, "ACTION", "Whether it is allowed, without doing it"),
     "read": Command(Umpire.read, "VALUE", "Works out a value, or looks in a table"),
     "rule": Command(Umpire.rule, "NUMBER or NAME", "The text of a rule"),
     "add": Command(Umpire.add, "PIECE: KIND [with NAME = VALUE]", "Puts a piece in play"),
-    "set": Command(Umpire.set, "PIECE's NAME = VALUE", "Changes a piece, with no rule applied"),
+    "set": Command(Umpire.set, "PIECE's NAME = VALUE", "Changes a piece or a place, with no rule applied"),
     "remove": Command(Umpire.remove, "PIECE", "Takes a piece out of play"),
     "undo": Command(Umpire.undo, "", "Takes back the last change"),
     "save": Command(lambda umpire, text: umpire.saver.save(text), "[FILE]", "Saves the position"),
