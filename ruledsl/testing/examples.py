@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import groupby, takewhile
 from typing import Any, assert_never
 
-from attrs import Factory, define
+from attrs import Factory, define, field
 
 from ruledsl import limits
 from ruledsl.diagnostics import Diagnostic, Label
@@ -30,7 +30,7 @@ def run_example(harness: Harness, example: ck.Example, fired: set[str] | None = 
     referee = Referee(harness, harness.new_game(), set() if fired is None else fired)
     if fired is not None:
         referee.survey_searches(None)
-    run = _run(Player(referee), example)
+    run = _run(Player(referee, is_thorough=True), example)
     referee.fired |= referee.game.consulted_rules()
     return run
 
@@ -63,10 +63,11 @@ def _failed(message: str, hint: str = _DEFAULT_HINT) -> Breach:
 @define
 class Player:
     """Plays steps one after another. `position` is the index of the one that it has come to, and
-    `before_each` is called with the game before each action."""
+    `before_each` is called with the game before each action. Unless it `is_thorough`, the slower laws are left out."""
 
     referee: Referee
     before_each: Callable[[Game, ck.Do], None] | None = None
+    is_thorough: bool = field(default=False, kw_only=True)
     played: list[Played] = Factory(list)
     position: int = 0
     _pieces: dict[str, Any] = Factory(lambda self: dict(self.referee.game.pieces), takes_self=True)
@@ -170,7 +171,7 @@ class Player:
             self.referee.check_properties(request, result, self._fact)
             if before:
                 self._steps.spend(_STEPS_PER_ITEM * len(before["pieces"]))
-                self.referee.check_invariants(before, request, result)
+                self.referee.check_invariants(before, request, result, is_thorough=self.is_thorough)
             if result["status"] != "done" and not (may_stop and time == step.times):
                 raise _failed(f"The action {_outcome(result)}", _advice(result))
         if results[-1]["status"] == "done" and (dice or answers):

@@ -105,7 +105,7 @@ class Referee:
         except self.harness.module.RuleError as error:
             raise self.rule_error(error) from None
 
-    def check_invariants(self, before: Plain, request: Plain, result: Plain, *, is_thorough: bool = True) -> None:
+    def check_invariants(self, before: Plain, request: Plain, result: Plain, *, is_thorough: bool) -> None:
         """Checks rollback, saving and undo, and if it `is_thorough` the other laws. `request` must list its answers."""
         self._check_state(before, request, result)
         for message in broken_laws(self.harness, self.game, before, request, result) if is_thorough else ():

@@ -39,7 +39,7 @@ def shrink(harness: Harness, fault: Fault) -> Fault:
 
 
 def _replay(harness: Harness, fault: Fault, steps: _Steps) -> Fault | None:
-    player = Player(Referee(harness, harness.on(fault.map).new_game()))
+    player = Player(Referee(harness, harness.on(fault.map).new_game()), is_thorough=fault.breach.code == "broken-law")
     breach = player.play(steps)
     if breach and (breach.code, breach.key) == (fault.breach.code, fault.breach.key):
         last = steps[player.position]
