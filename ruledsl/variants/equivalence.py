@@ -318,7 +318,7 @@ class Digests:
         ruleset = self.ruleset
         if attribute.owner in ruleset.terrain:
             values = [tuple(printed(ruleset, each, attribute).values()) for each in self.maps if self.deep]
-            return self._node(tuple(values), {})
+            return self._board, self._node(tuple(values), {})
         defaults = [
             (kind, self._node(own.default, {}))
             for kind in sorted(self.kinds)

@@ -30,6 +30,44 @@ kind squad:
   heading: direction = 0°
 action act (a: squad, b: squad)
 """
+_SQUADS = """\
+sides: red, blue
+kind squad:
+  side: side
+  score: whole number = 0
+  {}
+action act (a: squad, b: squad)
+"""
+_BASED = 'position: point\n  base: base = 1"'
+_GROUNDS = {
+    "on hexes": f"""\
+hexes: A1 to C3, even columns lower
+  ground: one of clear, woods = clear
+  height: 0..2 = 0
+hexsides:
+  features: any of river, road
+{_SQUADS.format("place: hex")}
+way walk (a: squad, here: hex, next: hex):
+  costs 1
+  a's place = next
+action move (a: squad, route: route by walk within 2):
+  follow route
+map "M":
+  height = 1: B2""",
+    "on areas": f"""\
+areas: Ash, Elm, Oak
+{_SQUADS.format("place: area")}
+map "M":
+  Elm borders Ash, Oak""",
+    "on a table": f"""\
+lengths: inches, rounded to 0.5"
+table: 8" by 8"
+{_SQUADS.format(_BASED)}
+kind wood:
+  outline: shape
+map "M":
+  zone corner: circle((0", 0"), 1")""",
+}
 _BASE = """\
 enumeration tool: axe, saw
 table harm by tool
@@ -56,11 +94,13 @@ def _expanded(text):
         text,
         flags=re.MULTILINE,
     )
+    text = re.sub(r"\Aon .*", lambda found: f'ruleset "G"\n{_GROUNDS[found[0]]}', text)
     return text if re.match(r"ruleset|variant|house", text) else PRELUDE + text
 
 
 _FILES = {
     "base.rules": _expanded(_BASE),
+    "sight.rules": _expanded("on hexes\nfact sees (a: squad, b: squad): yes or no\nif sees(a, b)\n"),
     "fire.rules": 'part of "game.rules"\nrule heat:\n  forbid act\n',
     "ice.rules": 'part of "game.rules"\nrule heat:\n  forbid end turn\n',
 }
@@ -80,14 +120,15 @@ class Mutant:
     new: str
 
 
-def _written():
-    text = Path(__file__).with_name("constructs.mutants").read_text(encoding="utf-8")
+def _written(name):
+    text = Path(__file__).with_name(name).read_text(encoding="utf-8")
     for sign, construct, body in re.findall(r"^@ (.) (.*)\n((?:[^@].*\n)*)", text, re.MULTILINE):
         versions = (re.sub("«([^¦]*)¦([^»]*)»", part, body) for part in (r"\1", r"\2"))
         yield Mutant(sign, construct, *map(_expanded, versions))
 
 
-WRITTEN = list(_written())
+WRITTEN = list(_written("constructs.mutants"))
+ON_BOARDS = list(_written("boards.mutants"))
 
 _ALIKE = [
     ["if", "unless"],
@@ -105,6 +146,7 @@ _ALIKE = [
     ["once", "twice"],
     ["starts", "ends"],
     ["forbid", "must"],
+    ["here", "next"],
     ["reroll", "explode", "keep"],
 ]
 

@@ -17,7 +17,7 @@ from ruledsl.model import cases, expressions, statements
 from ruledsl.model.walk import walk
 from ruledsl.variants.renames import pair
 from tests.diff.judge import differ
-from tests.diff.mutants import WRITTEN, built, mutated, worded
+from tests.diff.mutants import ON_BOARDS, WRITTEN, built, mutated, worded
 from tests.oracle.effort import SEED, batch, scaled
 from tests.support import ROOT
 
@@ -48,7 +48,8 @@ def test_each_node_of_the_model_has_a_mutant():
         declared = (ruleset.events, ruleset.values, ruleset.tables, ruleset.rules, ruleset.tracks)
         return set(walk([list(each.values()) for each in declared]))
 
-    edited = [node for each in DIFFERING for old, new in [map(nodes, both(each))] for node in old ^ new]
+    differing = [*DIFFERING, *(each for each in ON_BOARDS if each.sign == "!")]
+    edited = [node for each in differing for old, new in [map(nodes, both(each))] for node in old ^ new]
     edited += [node.outcome for node in edited if isinstance(node, cases.Case)]
     unions = expressions.Expression, statements.Statement, cases.Outcome
     assert {each for union in unions for each in get_args(union)} - set(map(type, edited)) == set()

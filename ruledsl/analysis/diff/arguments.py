@@ -16,6 +16,12 @@ def argument_changes(pairing: Pairing, old: Side, new: Side) -> tuple[str, ...]:
     for name, fact in old.ruleset.facts.items():
         if now := new.ruleset.facts.get(old.name(name)):
             sentences += [f"the answer to “{now.name}” {each}" for each in type_changes(old, fact.type, new, now.type)]
+    for asked, worked_out, change in (
+        (old, new, "now worked out, and no longer asked"),
+        (new, old, "now asked, and no longer worked out"),
+    ):
+        formulas = (name for name, each in worked_out.ruleset.values.items() if each.answers)
+        sentences += [f"the answer to “{name}” is {change}" for name in formulas if name in asked.ruleset.facts]
     for before, after in pairing.shuffled:
         orders = (listed([each.name for each in own.parameters]) for own in (after, before))
         sentences.append("“{}” takes {}, in that order (before, {})".format(after.name, *orders))

@@ -1,14 +1,16 @@
 """Compares two rulesets.
 
-pair what was renamed ─┬→ compare the entries of the two books
+pair what was renamed ─┬→ compare the entries of the two books, and the maps
                        ├→ prove that the same is hidden, or else search for a position whose views differ
                        ├→ for each example that rolls dice: compute its odds under both
                        └→ for each action: prove it equivalent, or else search → shrink → confirm and describe
+
+Proofs and searches are made on each map that both rulesets have.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import islice, zip_longest
 from random import Random
@@ -17,10 +19,11 @@ from attrs import evolve
 
 from ruledsl.analysis.diff.arguments import argument_changes
 from ruledsl.analysis.diff.findings import ActionComparison, Comparison, Verdict, ViewComparison
+from ruledsl.analysis.diff.maps import map_sentences, without_contents
 from ruledsl.analysis.diff.odds import compare_odds
 from ruledsl.analysis.diff.pieces import piece_changes
 from ruledsl.analysis.diff.planning import plan_search
-from ruledsl.analysis.diff.proof import behaviour_digest, unused_changes
+from ruledsl.analysis.diff.proof import Proof, unused_changes
 from ruledsl.analysis.diff.runner import names_in
 from ruledsl.analysis.diff.search import ActionSearch, is_about
 from ruledsl.analysis.diff.shrinking import shrink, size
@@ -29,7 +32,7 @@ from ruledsl.analysis.diff.trials import Symptom, Trial
 from ruledsl.analysis.diff.view_search import search_views
 from ruledsl.analysis.diff.vocabulary import rename_vocabulary
 from ruledsl.analysis.diff.witnesses import witness
-from ruledsl.book.revisions import revisions
+from ruledsl.book.revisions import Revision, revisions
 from ruledsl.english import counted
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.prose.words import capitalised
@@ -43,21 +46,21 @@ _MAX_REPORTED = 5
 def compare(
     old: Ruleset, new: Ruleset, tries: int, seed: int = 0, progress: Callable[[str], None] | None = None
 ) -> Comparison:
-    """`tries` is how many situations to generate for each action that is not proved equivalent."""
+    """`tries` is how many situations to generate for each action, on each map where it is not proved equivalent."""
     pairing = pair(old, new)
-    found, both = compare_statically(pairing), sides(pairing)
-    actions = list(found.actions)
-    for at, compared in enumerate(actions):
-        if compared.verdict == "searched":
-            name = compared.action
-            search = ActionSearch(both, name, plan_search(both, name, pairing.changed), Random(f"{seed} {name}"))
-            search.run(tries, partial(_report_progress, progress, name))
-            actions[at] = _summarise_search(search, pairing)
+    found, proofs = compare_statically(pairing), [Proof(pairing, both) for both in sides(pairing)]
+    if found.verdict == "proved" or found.unused:
+        return found
+    actions = [
+        _search_action(each, proofs, tries, seed, progress) if each.verdict == "searched" else each
+        for each in found.actions
+    ]
     if found.views.verdict == "searched":
-        views = search_views(both, tries, Random(seed), partial(_report_progress, progress, "what is seen"))
+        unproved = [each.both for each in proofs if not each.covers_views]
+        views = search_views(unproved, tries, Random(seed), partial(_report_progress, progress, "what is seen"))
         found = evolve(found, views=views)
-    is_same = found.verdict == "proved" or found.unused
-    return found if is_same else evolve(found, actions=tuple(actions), odds=compare_odds(both, progress))
+    odds = tuple(each for proof in proofs for each in compare_odds(proof.both, progress))
+    return evolve(found, actions=tuple(actions), odds=odds)
 
 
 def compare_statically(pairing: Pairing) -> Comparison:
@@ -68,24 +71,28 @@ def compare_statically(pairing: Pairing) -> Comparison:
     if guess := rename_vocabulary(pairing.old, pairing.new):
         other = pair(guess[0], pairing.new)
         if (found := _try_proofs(other)).verdict == "proved":
-            return evolve(found, revisions=revisions(evolve(pairing, renamed={**other.renamed, **guess[1]})))
-    return evolve(_try_proofs(pairing), revisions=revisions(pairing))
+            return evolve(found, revisions=_revisions(evolve(pairing, renamed={**other.renamed, **guess[1]})))
+    return evolve(_try_proofs(pairing), revisions=_revisions(pairing))
+
+
+def _revisions(pairing: Pairing) -> tuple[Revision, ...]:
+    return tuple(map(without_contents, revisions(pairing)))
 
 
 def _try_proofs(pairing: Pairing) -> Comparison:
-    forms, both, actions = pairing.forms(deep=True), sides(pairing), []
+    proofs, actions = [Proof(pairing, both) for both in sides(pairing)], []
+    both = proofs[0].both
     before, after = (side.actions for side in both)
     for name, action in (after | before).items():
         if name not in before or name not in after:
             actions.append(ActionComparison(name, name, "added" if name in after else "removed"))
         else:
-            is_same = behaviour_digest(forms[0], action) == behaviour_digest(forms[1], after[name])
-            is_same = is_same and both[0].disclosures.get(name) == both[1].disclosures.get(name)
+            is_same = all(each.covers(name) for each in proofs)
             actions.append(ActionComparison(name, action.name, "proved" if is_same else "searched"))
-    views = ViewComparison("proved" if forms[0].secrecy == forms[1].secrecy else "searched")
-    changes = piece_changes(*both), argument_changes(pairing, *both)
+    views = ViewComparison("proved" if all(each.covers_views for each in proofs) else "searched")
+    changes = piece_changes(*both), argument_changes(pairing, *both), map_sentences([each.both for each in proofs])
     found = Comparison(pairing.old.title, pairing.new.title, (), *changes, tuple(actions), views)
-    return evolve(found, unused=tuple(unused_changes(*forms))) if found.verdict == "proved" else found
+    return evolve(found, unused=tuple(unused_changes(*proofs[0].forms))) if found.verdict == "proved" else found
 
 
 def _report_progress(progress: Callable[[str], None] | None, action: str, tried: int) -> None:
@@ -93,27 +100,45 @@ def _report_progress(progress: Callable[[str], None] | None, action: str, tried:
         progress(f"{action}, {counted(tried, 'situation')}")
 
 
-def _summarise_search(search: ActionSearch, pairing: Pairing) -> ActionComparison:
+def _search_action(
+    bare: ActionComparison, proofs: Sequence[Proof], tries: int, seed: int, progress: Callable[[str], None] | None
+) -> ActionComparison:
+    """Once a difference is known, only a map that has itself changed is searched for another."""
+    action, tried, by_map = bare.action, 0, list[list[tuple[ActionSearch, Trial]]]()
+    for proof in (each for each in proofs if not each.covers(action)):
+        plan = plan_search(proof.both, action, proof.pairing.changed)
+        if plan.hotspots.changes or not any(by_map):
+            search = ActionSearch(proof.both, action, plan, Random(f"{seed} {action}"))
+            search.run(tries, partial(_report_progress, progress, action))
+            by_map.append([(search, each) for each in _smallest_trials(search, proof.pairing)])
+            tried += len(search.tried)
+    distinct = [each for batch in zip_longest(*by_map) for each in batch if each]
+    reported = distinct[:_MAX_REPORTED]
+    titles = [f"{capitalised(action)}{f', case {at}' if reported[1:] else ''}" for at in range(1, len(reported) + 1)]
+    witnesses = tuple(
+        witness(search.both, trial, title, search.plan.foci[0].attributes)
+        for (search, trial), title in zip(reported, titles, strict=True)
+    )
+    verdict: Verdict = "differs" if reported else "searched" if tried else "incomparable"
+    return evolve(bare, verdict=verdict, situations=tried, witnesses=witnesses, has_more=len(distinct) > len(reported))
+
+
+def _smallest_trials(search: ActionSearch, pairing: Pairing) -> list[Trial]:
+    """One for each cause. That a route costs more or less is told only if nothing else comes of it."""
     both, action = search.both, search.action
+    found = {key: trial for key, trial in search.found.items() if key != Symptom("route", "cost")} or search.found
 
     def shows(symptom: Symptom, trial: Trial) -> bool:
         return symptom in trial.symptoms and is_about(action, trial)
 
     by_cause: dict[object, list[tuple[Symptom, Trial]]] = {}
-    for symptom, trial in sorted(search.found.items(), key=lambda each: size(both, each[1])):
+    for symptom, trial in sorted(found.items(), key=lambda each: size(both, each[1])):
         by_cause.setdefault(_cause(both, pairing, trial), []).append((symptom, trial))
     # Round robin: one trial of every cause comes before a second of any.
     rounds = islice(zip_longest(*by_cause.values()), _MAX_PER_CAUSE)
     chosen = [each for batch in rounds for each in batch if each][:_MAX_SHRUNK]
     shrunk = [shrink(both, trial, partial(shows, symptom)) for symptom, trial in chosen]
-    distinct = _distinct(both, pairing, sorted(shrunk, key=partial(size, both)))
-    reported = distinct[:_MAX_REPORTED]
-    titles = [f"{capitalised(action)}{f', case {at}' if reported[1:] else ''}" for at in range(1, len(reported) + 1)]
-    relevant = search.plan.foci[0].attributes
-    witnesses = tuple(witness(both, trial, title, relevant) for trial, title in zip(reported, titles, strict=True))
-    verdict: Verdict = "differs" if reported else "searched" if search.tried else "incomparable"
-    old_name, has_more = both[0].actions[action].name, len(distinct) > len(reported)
-    return ActionComparison(action, old_name, verdict, len(search.tried), witnesses, has_more)
+    return _distinct(both, pairing, sorted(shrunk, key=partial(size, both)))
 
 
 def _distinct(both: tuple[Side, Side], pairing: Pairing, trials: list[Trial]) -> list[Trial]:

@@ -25,6 +25,7 @@ def name_pieces(both: tuple[Side, Side], situation: Situation) -> Situation:
     acting = (each.value for step in situation if isinstance(step, ck.Do) for each in step.arguments)
     taken = {name for side in both for name in (*side.ruleset.places, *side.ruleset.clock.sides)}
     taken |= {name for side in both for each in side.ruleset.enumerations.values() for name in each.members}
+    taken |= {name for side in both for name in (*side.placed, *dict(side.map.landmarks))}
     taken -= {name for side in both for name in side.ruleset.tracks}
     counts, seen, names = Counter(kinds.values()), Counter[str](), dict[ex.Datum, str]()
     for id in dict.fromkeys(each for each in (*acting, *kinds) if isinstance(each, str) and each in kinds):
@@ -67,7 +68,7 @@ def split_traces(old: Side, before: Outcome, after: Outcome) -> tuple[list[Plain
 
 def _key(step: Plain, old: Side | None) -> str:
     """Identifies a step by what it does, ignoring which rule does it."""
-    names = {key: old.name(step[key]) if old else step[key] for key in ("event", "value", "by") if key in step}
+    names = {key: old.name(step[key]) if old else step[key] for key in ("event", "value", "by", "way") if key in step}
     question = step.get("question")
     asked = question and (question["kind"], question["for"], list(question["args"].values()))
     return repr(

@@ -74,14 +74,16 @@ class OddsComparison:
 
 @frozen
 class Comparison:
-    """`pieces` describes changes to what a position can hold or starts with, and `arguments` changes to what players
-    supply. If everything else is proved equivalent, `unused` names the changed declarations that no action uses."""
+    """`pieces` describes changes to what a position can hold or starts with, `arguments` changes to what players
+    supply, and `maps` those to the maps. If everything else is proved equivalent, `unused` names the changed
+    declarations that no action uses."""
 
     old_title: str
     new_title: str
     revisions: tuple[Revision, ...]
     pieces: tuple[str, ...]
     arguments: tuple[str, ...]
+    maps: tuple[str, ...]
     actions: tuple[ActionComparison, ...]
     views: ViewComparison
     unused: tuple[str, ...] = ()
@@ -91,6 +93,6 @@ class Comparison:
     def verdict(self) -> Literal["differs", "proved", "searched"]:
         verdicts = {self.views.verdict, *(each.verdict for each in self.actions)}
         has_other_odds = any(each.chances for each in self.odds)
-        if self.pieces or self.arguments or verdicts - {"proved", "searched"} or has_other_odds:
+        if self.pieces or self.arguments or self.maps or verdicts - {"proved", "searched"} or has_other_odds:
             return "differs"
         return "searched" if "searched" in verdicts or self.unused else "proved"

@@ -62,7 +62,8 @@ def compare_odds(both: tuple[Side, Side], progress: Callable[[str], None] | None
 
 def _examples(both: tuple[Side, Side]) -> Iterator[tuple[ck.Example, ck.Example]]:
     """Each example in its old and new form. One that a ruleset lacks, or words differently, is taken from the other."""
-    written = [{tuple(span.text for span in each.spans): each for each in side.ruleset.examples} for side in both]
+    on_map = ([each for each in side.ruleset.examples if each.map == side.harness.map] for side in both)
+    written = [{tuple(span.text for span in each.spans): each for each in own} for own in on_map]
     for text, example in (written[0] | written[1]).items():
         old, new = (own.get(text) for own in written)
         if old and new and len(old.steps) == len(new.steps):
@@ -77,7 +78,7 @@ def _translated(example: ck.Example, source: Side, side: Side) -> ck.Example:
         action = side.actions.get(source.name(step.action)) if isinstance(step, ck.Do) else None
         return evolve(step, action=action.name) if action and isinstance(step, ck.Do) else step
 
-    return evolve(example, steps=tuple(map(own, example.steps)))
+    return evolve(example, steps=tuple(map(own, example.steps)), map=side.harness.map)
 
 
 def _rolling_steps(both: tuple[Side, Side], versions: tuple[ck.Example, ck.Example]) -> list[int]:
@@ -102,6 +103,8 @@ def _fits(side: Side, step: ck.Step) -> bool:
         return action is not None and action.is_action and len(action.parameters) == len(step.arguments)
     if isinstance(step, ck.Edit):
         return any(kind.attribute(step.attribute.name) for kind in side.ruleset.kinds)
+    if isinstance(step, ck.EditTerrain):
+        return side.attribute(str(step.site.value), step.attribute.name, None) is not None
     return True
 
 
@@ -111,7 +114,9 @@ def _count(counter: Counter, example: ck.Example, index: int) -> _Count | str:
 
     step, span = example.steps[index], example.spans[index]
     assert isinstance(step, ck.Do)
-    odds = ck.Odds(example.title, example.steps[:index], example.spans[:index], actions=((step, span),), span=span)
+    odds = ck.Odds(
+        example.title, example.steps[:index], example.spans[:index], map=example.map, actions=((step, span),), span=span
+    )
     try:
         start = situation(counter.harness, odds)
         return _Count(start.game, *counter.count(odds, start, Method(limit=_LIMIT)))

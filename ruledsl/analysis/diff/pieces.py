@@ -1,13 +1,15 @@
-"""Describes changes to what a position can hold or starts with: kinds, attributes, the clock and the map."""
+"""Describes changes to what a position can hold or starts with: kinds, attributes, the clock and the board."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import permutations
 
 from ruledsl.analysis.diff.sides import Side
 from ruledsl.english import listed, plural, with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.model.boards import Areas, Board, Grid, Terrain
 from ruledsl.model.ruleset import Kind, Parameter
 from ruledsl.prose.editing import edit_phrase
 from ruledsl.prose.passages import writer
@@ -16,7 +18,7 @@ from ruledsl.prose.words import capitalised
 
 
 def piece_changes(old: Side, new: Side) -> tuple[str, ...]:
-    sentences = dict.fromkeys((*_kind_changes(old, new), *_clock_and_map_changes(old, new)))
+    sentences = dict.fromkeys((*_kind_changes(old, new), *_clock_changes(old, new), *_ground_changes(old, new)))
     return tuple(f"{capitalised(each)}." for each in sentences)
 
 
@@ -42,8 +44,11 @@ def _kind_changes(old: Side, new: Side) -> Iterator[str]:
             yield f"a piece can {'no longer' if kind.abstract else 'now'} be just {with_article(kind.name)}"
 
 
-def _attribute_changes(old: Side, new: Side, before: Kind, after: Kind) -> Iterator[tuple[str, str]]:
-    """Yields the rest of a sentence that starts with the kind's name, in two parts."""
+def _attribute_changes(
+    old: Side, new: Side, before: Kind | Terrain, after: Kind | Terrain
+) -> Iterator[tuple[str, str]]:
+    """Yields the rest of a sentence that starts with the kind's name, in two parts. A default of the terrain counts
+    only by what it makes of each map."""
     for gone in (each for each in before.attributes if not after.attribute(each.name)):
         yield "", f"no longer has the attribute “{gone.name}”"
     for now in after.attributes:
@@ -51,7 +56,7 @@ def _attribute_changes(old: Side, new: Side, before: Kind, after: Kind) -> Itera
             yield "", f"has a new attribute, “{now.name}”"
             continue
         own = f"'s {now.name}"
-        if (earlier := default_of(old, was)) != (later := default_of(new, now)) and (earlier or later):
+        if isinstance(after, Kind) and default_of(old, was) != default_of(new, now):
             yield own, f"starts as {value_text(new, now.default)} (before, {value_text(old, was.default)})"
         if was.reset != now.reset:
             resets = (f"reset each {each.reset}" if each.reset else "never reset" for each in (now, was))
@@ -106,13 +111,15 @@ def _range(side: Side, type: ty.Type) -> object:
     inner = ty.present(type)
     if isinstance(inner, ty.Number):
         ends = [end and side.shared(inner, end).value for end in (inner.low, inner.high)]
-        return inner.unit, inner.whole, inner.wraps, ends, inner is type
+        return inner.unit, inner.whole, inner.wraps, inner.facings, ends, inner is type
     return inner.__class__, inner is type, frozenset(inner.kinds) if isinstance(inner, ty.Piece) else None
 
 
 def _describe_range(side: Side, type: ty.Type) -> str:
     inner, text = ty.present(type), ty.describe(type)
-    if isinstance(inner, ty.Number) and inner.wraps:
+    if isinstance(inner, ty.Number) and inner.facings:
+        text = listed((f"{each}°" for each in inner.facings), "or")
+    elif isinstance(inner, ty.Number) and inner.wraps:
         text = "a direction"
     elif isinstance(inner, ty.Number):
         ends = (("from", inner.low), ("up to", inner.high))
@@ -120,7 +127,7 @@ def _describe_range(side: Side, type: ty.Type) -> str:
     return text if inner is type else f"{text} or none"
 
 
-def _clock_and_map_changes(old: Side, new: Side) -> Iterator[str]:
+def _clock_changes(old: Side, new: Side) -> Iterator[str]:
     before, after = old.ruleset, new.ruleset
     for part, was, now in (
         ("phase", before.clock.phases, after.clock.phases),
@@ -128,10 +135,42 @@ def _clock_and_map_changes(old: Side, new: Side) -> Iterator[str]:
     ):
         if was != now:
             yield f"the {plural(part)} are {listed(now) or 'gone'} (before, {listed(was) or 'there were none'})"
-    maps = [
-        f"from {grid.labels[0]} to {grid.labels[-1]}" if grid else "nowhere" for grid in (after.board, before.board)
-    ]
-    if maps[0] != maps[1]:
-        yield "the hexes run {} (before, {})".format(*maps)
-    elif before.board and after.board and before.board.first_is_shifted != after.board.first_is_shifted:
-        yield f"column {after.board.columns[0]} {'now' if after.board.first_is_shifted else 'no longer'} sits lower"
+
+
+def terrain_pairs(old: Side, new: Side) -> Iterator[tuple[Terrain, Terrain]]:
+    """That of the spaces and that of the edges, as it was and as it is. Either may have no attributes."""
+    before, after = old.ruleset.board, new.ruleset.board
+    for was, now in ((before.space, after.space), (before.edge, after.edge)) if before and after else ():
+        yield old.ruleset.terrain.get(was.noun, Terrain(was, ())), new.ruleset.terrain.get(now.noun, Terrain(now, ()))
+
+
+def _ground_changes(old: Side, new: Side) -> Iterator[str]:
+    if bool(old.ruleset.tabletop) != bool(new.ruleset.tabletop):
+        yield f"the game is {'now' if new.ruleset.tabletop else 'no longer'} played on a table"
+    yield from _board_changes(old.ruleset.board, new.ruleset.board)
+    for was, now in terrain_pairs(old, new):
+        changes = sorted(_attribute_changes(old, new, was, now))
+        yield from (f"{with_article(now.name)}{opening} {rest}" for opening, rest in changes)
+
+
+def _board_changes(before: Board | None, after: Board | None) -> Iterator[str]:
+    if isinstance(before, Areas) and isinstance(after, Areas):
+        added, lost = ([e for e in own.labels if e not in other.labels] for own, other in permutations((after, before)))
+        yield from (f"the board {verb} {listed(some)}" for verb, some in (("gains", added), ("loses", lost)) if some)
+        if [each for each in before.labels if each not in lost] != [each for each in after.labels if each not in added]:
+            yield "the areas are in another order"
+    elif isinstance(before, Areas) or isinstance(after, Areas) or (before and after and before.layout != after.layout):
+        yield f"the board has {_layout(after)} (before, {_layout(before)})"
+    elif (grid := after or before) and (before and before.labels) != (after and after.labels):
+        ends = (f"from {each.labels[0]} to {each.labels[-1]}" if each else "nowhere" for each in (after, before))
+        yield "the {} run {} (before, {})".format(plural(grid.space.noun), *ends)
+    elif before and after and before.first_is_shifted != after.first_is_shifted:
+        line = f"column {after.columns[0]}" if after.layout == "flat" else f"row {after.rows[0]}"
+        shift = "lower" if after.layout == "flat" else "to the right"
+        yield f"{line} {'now' if after.first_is_shifted else 'no longer'} sits {shift}"
+
+
+def _layout(board: Board | None) -> str:
+    if not isinstance(board, Grid):
+        return "areas" if board else "no spaces"
+    return f"hexes with {board.layout} tops" if board.space.noun == ty.HEXES else f"squares with {board.layout}"

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from attrs import evolve, frozen
 
+from ruledsl.analysis.diff.hotspots import Hotspots
+from ruledsl.analysis.diff.listing import place_slot
 from ruledsl.analysis.diff.sides import Side
 from ruledsl.checker.precedence import reachable
 from ruledsl.model import expressions as ex
@@ -22,12 +24,15 @@ _UNSHARED_WEIGHT = 3  # a number that only one ruleset has is drawn this many ti
 class SearchPlan:
     """`foci` has the old ruleset's focus and the new one's. `leading_to_changes` names the declarations from which a
     changed one is reachable, and `change_count` counts the changed ones that the action can reach. `horizon` is how
-    many turns or repeats its limits and durations may need to take effect, or 0 if it has none."""
+    many turns or repeats its limits and durations may need to take effect, or 0 if it has none. `listed` is the
+    index of an argument for which the two lists of moves are compared."""
 
     foci: tuple[Focus, Focus]
     leading_to_changes: frozenset[str]
     change_count: int
     horizon: int
+    hotspots: Hotspots
+    listed: int | None
 
 
 def plan_search(both: tuple[Side, Side], action: str, changed: frozenset[str]) -> SearchPlan:
@@ -43,11 +48,14 @@ def plan_search(both: tuple[Side, Side], action: str, changed: frozenset[str]) -
         leads |= reachable(changed, users)
         named = _referenced_names(_root(side.ruleset, focus))
         reached |= named | reachable(named, uses)
+    hotspots = Hotspots.of(both, (before, after))
     return SearchPlan(
         (merge_foci(old, before, new, after), merge_foci(new, after, old, before)),
         frozenset(leads - {old.actions[action].name, action}),
-        len({old.name(name) for name in reached & changed}),
+        len({old.name(name) for name in reached & changed}) + len(hotspots.changes),
         min(max(_horizon(old.ruleset, before), _horizon(new.ruleset, after)), _MAX_HORIZON),
+        hotspots,
+        place_slot(both, action),
     )
 
 
@@ -70,7 +78,7 @@ def merge_foci(side: Side, own: Focus, other: Side, theirs: Focus) -> Focus:
     groups = [group for group in theirs.groups if set(group) <= set(kinds.by_name) and kinds.concrete(group)]
     resets = set[str]()
     if own.action.name in CLOCK_ACTIONS:
-        stored = (each for one in (side, other) for kind in one.ruleset.kinds for each in kind.attributes)
+        stored = (each for one in (side, other) for each in one.ruleset.attributes)
         resets = {each.name for each in stored if each.reset}
         groups += [(kind.name,) for kind in kinds if not kind.abstract and any(map(kind.attribute, resets))]
     return evolve(
@@ -80,6 +88,7 @@ def merge_foci(side: Side, own: Focus, other: Side, theirs: Focus) -> Focus:
         members=own.members | theirs.members,
         numbers=numbers,
         boundaries={},
+        grounds={},
     )
 
 

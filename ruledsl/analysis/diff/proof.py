@@ -2,10 +2,40 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
+from attrs import evolve, frozen
+
+from ruledsl.analysis.diff.sides import Side
 from ruledsl.model import ruleset as rs
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.variants.equivalence import CLOCK_ACTIONS, Digests, declarations, digest, moments, reach
+from ruledsl.variants.renames import Pairing
+
+
+@frozen
+class Proof:
+    """What is proved on one map that both rulesets have."""
+
+    pairing: Pairing
+    both: tuple[Side, Side]
+
+    @cached_property
+    def forms(self) -> list[Digests]:
+        pairs = zip(self.pairing.forms(deep=True), self.both, strict=True)
+        return [evolve(forms, maps=(side.map,)) for forms, side in pairs]
+
+    @property
+    def covers_views(self) -> bool:
+        return self.forms[0].secrecy == self.forms[1].secrecy
+
+    def covers(self, action: str) -> bool:
+        before, after = (
+            (behaviour_digest(forms, side.actions[action]), side.disclosures.get(action))
+            for forms, side in zip(self.forms, self.both, strict=True)
+        )
+        return before == after
 
 
 def behaviour_digest(forms: Digests, action: rs.Event) -> str:
@@ -16,7 +46,8 @@ def behaviour_digest(forms: Digests, action: rs.Event) -> str:
     """
     ruleset, is_clock = forms.ruleset, action.name in CLOCK_ACTIONS
     roots = moments(ruleset) if is_clock else [action]
-    raised = {node.event for node in reach(ruleset, roots) if isinstance(node, st.Raise)}
+    raising = (node for node in reach(ruleset, roots) if isinstance(node, st.Raise | st.Follow))
+    raised = {node.event if isinstance(node, st.Raise) else node.way for node in raising}
     return digest(
         sorted((forms.alias(each.name), forms.of(each), forms.terms(each)) for each in roots),
         sorted((forms.alias(name), forms.of(ruleset.events[name])) for name in raised),
@@ -44,20 +75,17 @@ def unused_changes(old: Digests, new: Digests) -> list[str]:
         for forms in (old, new)
     )
     found = [name for name, form in after.items() if before.get(name, form) != form]
-    stored = [ty.present(each.type) for kind in new.ruleset.kinds for each in kind.attributes]
-    has_lengths = any(each == ty.Point() or getattr(each, "unit", None) == ty.LENGTH for each in stored)
+    stored = [ty.present(each.type) for each in new.ruleset.attributes]
+    has_lengths = any(
+        each in (ty.Point(), ty.Shape(), ty.Base()) or getattr(each, "unit", None) == ty.LENGTH for each in stored
+    )
     return found + ["the unit of length"] * (has_lengths and old.ruleset.lengths.unit != new.ruleset.lengths.unit)
 
 
 def _clock_behaviour(forms: Digests) -> object:
     """What the clock does besides raising its events: it resets attributes, and waits for mandatory actions."""
     ruleset = forms.ruleset
-    resets = [
-        (kind, each.reset, forms.within((), each))
-        for kind in forms.kinds
-        for each in ruleset.kinds[kind].attributes
-        if each.reset
-    ]
+    resets = [(owner, each.reset, forms.within((), each)) for owner, each in forms.stored if each.reset]
     duties = [
         (forms.alias(each.name), forms.terms(each), forms.cases(each.parameters, each.duties))
         for each in ruleset.actions

@@ -59,7 +59,7 @@ def record_example(harness: Harness, example: ck.Example) -> Recording:
     def note(game: Game, _: ck.Do | None = None) -> None:
         snapshots.append(Snapshot(harness, game.copy(history=False), frozenset(_given(steps[: player.position + 1]))))
 
-    player = Player(Referee(evolve(harness, checks=(), examples_only=True), harness.module._TestGame(seed=0)), note)
+    player = Player(Referee(evolve(harness, checks=(), examples_only=True), harness.new_game()), note)
     if (breach := player.play(steps)) and breach.code == "too-large":
         return Recording((), ())
     note(player.referee.game)
@@ -82,11 +82,17 @@ def _replay_steps(ruleset: Ruleset, written: Sequence[ck.Step], played: Sequence
             steps += [each for result in results for each in _as_played(ruleset, step, result)]
             if not results:  # the example has failed by now
                 steps.append(evolve(step, times=1, dice=tuple(map(str, step.dice))))
-        elif isinstance(step, ck.Edit) and not any(isinstance(each, ck.Do) for each in steps):
+        elif isinstance(step, ck.Edit) and _is_still_placing(steps, step.piece):
             steps = [_with_edit(each, step) for each in steps]
         elif not isinstance(step, ck.ExpectRefusal | ck.ExpectQuestion):
             steps.append(step)
     return steps
+
+
+def _is_still_placing(steps: Sequence[ck.Step], piece: str) -> bool:
+    """Whether no action has been taken, and it is the example that places the piece, and not its map."""
+    is_own = any(isinstance(each, ck.Place) and each.piece == piece for each in steps)
+    return is_own and not any(isinstance(each, ck.Do) for each in steps)
 
 
 def _with_edit(step: ck.Step, edit: ck.Edit) -> ck.Step:

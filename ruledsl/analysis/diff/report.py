@@ -13,6 +13,7 @@ from ruledsl.book.document import Aside
 from ruledsl.book.markdown import escape, excerpt
 from ruledsl.book.revisions import Printed, Revision, Text
 from ruledsl.english import counted, listed
+from ruledsl.model.boards import Map
 from ruledsl.odds import figures
 from ruledsl.prose.text import Block, Chart, Items, Paragraph, Phrase, Strong, plain, run_in
 from ruledsl.prose.words import capitalised
@@ -41,6 +42,7 @@ def _summary(found: Comparison) -> str:
         if count := sum(action.verdict == verdict for action in found.actions):
             parts.append(f"{counted(count, 'action')} {'is' if count == 1 else 'are'} {ending}")
     parts += ["the pieces or their setting have changed"] * bool(found.pieces)
+    parts += ["the map has changed"] * bool(found.maps)
     parts += ["what players can put in has changed"] * bool(found.arguments)
     parts += ["what players see has changed"] * any(each.is_view_difference for _, each in _witnesses(found))
     return f"{capitalised(listed(parts or ['the odds have changed']))}."
@@ -59,7 +61,8 @@ def _witnesses(found: Comparison) -> Iterator[tuple[str, Witness]]:
 
 
 def _change_lists(found: Comparison) -> list[tuple[str, tuple[str, ...]]]:
-    return [(title, some) for title, some in (("Pieces", found.pieces), ("Arguments", found.arguments)) if some]
+    lists = ("Pieces", found.pieces), ("Maps", found.maps), ("Arguments", found.arguments)
+    return [(title, some) for title, some in lists if some]
 
 
 def _verdict_notes(found: Comparison) -> Iterator[str]:
@@ -109,7 +112,8 @@ def _heading(revision: Revision) -> str:
 
 
 def _versions(revision: Revision) -> list[tuple[str, Text]]:
-    if revision.change == "renamed":
+    printed = (each for each in (revision.old, revision.new) if each)
+    if revision.change == "renamed" or all(isinstance(each.entry, Map) and not each.body for each in printed):
         return []
     if revision.old and revision.new:
         old, new = revision.old, revision.new
@@ -226,6 +230,7 @@ def as_data(found: Comparison) -> dict[str, Any]:
         "rules": [{"change": each.change, "old": entry(each.old), "new": entry(each.new)} for each in found.revisions],
         "pieces": list(found.pieces),
         "arguments": list(found.arguments),
+        **({"maps": list(found.maps)} if found.maps else {}),
         "unused": list(found.unused),
         "views": {
             "verdict": found.views.verdict,

@@ -13,8 +13,9 @@ from ruledsl.analysis.diff.sides import OMITTED, QUANTILES, Side, Situation, Unr
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.model.ruleset import Ruleset
 from ruledsl.python.plain_data import plain
-from ruledsl.testing.harness import Game, arguments_of, datum
+from ruledsl.testing.harness import Game, arguments_of, datum, kinds_in
 from ruledsl.testing.runs import Plain
 
 IN_PLAY = "in play"
@@ -39,6 +40,10 @@ class Outcome:
     def bad_arg(self) -> str:
         return self.failure if self.status == "refused" else ""
 
+    def routes(self) -> list[Plain]:
+        """The steps that tell each route that was given or followed."""
+        return [step for step in self.result["steps"] if step["step"] == "route"]
+
     def rules(self) -> set[str]:
         """The names of the rules, values and events that took part."""
         refusing = {reason["rule"] for reason in self.result.get("reasons", ())}
@@ -46,7 +51,7 @@ class Outcome:
 
 
 def names_in(step: Plain) -> list[str]:
-    return [*(step[key] for key in ("rule", "by", "value", "event") if key in step), *step.get("rules", ())]
+    return [*(step[key] for key in ("rule", "by", "value", "event", "way") if key in step), *step.get("rules", ())]
 
 
 def quantile_at(given: Sequence[int | str], index: int) -> int:
@@ -76,7 +81,9 @@ class Runner:
     @classmethod
     def set_up(cls, side: Side, situation: Situation, generate: AnswerGenerator | None) -> Runner:
         steps, ruleset = side.setup(situation), side.ruleset
-        game = side.game_class.from_dict({"pieces": _piece_records(steps), "clock": _clock_settings(steps)}, seed=0)
+        position = {"pieces": _piece_records(ruleset, steps), "clock": _clock_settings(steps)}
+        game = side.game_class.from_dict(position | ({"map": side.map.title} if side.map.title else {}), seed=0)
+        _edit(ruleset, game, steps)
         try:
             if (ruleset.properties or ruleset.tracks) and side.harness.broken(game):
                 raise Unrepresentable
@@ -110,13 +117,18 @@ class Runner:
             if not any(at not in chosen and each.value in options for at, each in enumerate(choices)):
                 # The same quantile picks the same index, so both rulesets take an option that is only renamed.
                 pick = options[quantile_at(step.dice, len(chosen)) // 2 % len(options)]
-                choices.append(ex.Constant(ty.Piece(()) if pick in self.game.pieces else ty.Enumeration("", ()), pick))
+                type = ty.Piece(()) if pick in self.game.pieces else side.site(pick) or ty.Enumeration("", ())
+                choices.append(ex.Constant(type, pick))
             chosen.append(next(at for at, each in enumerate(choices) if at not in chosen and each.value in options))
             return choices[chosen[-1]].value
 
         self.game.roller, self.rollers = roll, []
         pairs = zip(side.ruleset.events[own.action].parameters, own.arguments, strict=True)
-        request = {"action": own.action, "args": {each.name: value.value for each, value in pairs}, "answers": answer}
+        request = {
+            "action": own.action,
+            "args": {each.name: _given(side.ruleset, value) for each, value in pairs},
+            "answers": answer,
+        }
         omitted = tuple(each.name for each, given in side.arguments(step) if given == OMITTED)
         module, viewers = side.harness.module, [each for each in self.viewers if each in self.players()]
         try:
@@ -144,6 +156,9 @@ class Runner:
             elif isinstance(type, ty.Number) and isinstance(value, int | Fraction):
                 is_within = (type.low is None or value >= type.low) and (type.high is None or value <= type.high)
                 fits = is_within and not (type.whole and value.denominator > 1)
+                fits = fits and (not type.facings or value % 360 in type.facings)
+            elif isinstance(type, ty.Site | ty.Route):
+                fits = all(self.side.site(str(each)) for each in (value if isinstance(value, tuple) else (value,)))
             else:
                 fits = not isinstance(type, ty.Enumeration) or value in type.members
             if not fits:
@@ -159,16 +174,13 @@ class Runner:
 
     def apply_givens(self, steps: Situation) -> None:
         """Applies the `given` lines that an example has between two actions."""
-        own = self.side.setup(steps)
-        self.givens = [*own]
-        if pieces := _piece_records(own):
+        own = [each for each in self.side.setup(steps) if isinstance(each, ck.Place | ck.SetClock)]
+        if pieces := _piece_records(self.side.ruleset, own):
             self.game.place(pieces)
         for part, value in _clock_settings(own).items():
             self.game.set_clock(part, value)
-        for step in (each for each in steps if isinstance(each, ck.Edit) and each.piece in self.game.pieces):
-            if attribute := self.side.ruleset.kinds[self.game.pieces[step.piece].kind].attribute(step.attribute.name):
-                self.givens.append(edit := ck.Edit(step.piece, attribute, self.side.own(attribute.type, step.value)))
-                self.game.suppose(step.piece, attribute.name, edit.value.value)
+        self.givens = [*own, *self.side.edits(steps, kinds_in(self.game))]
+        _edit(self.side.ruleset, self.game, self.givens)
 
     def _answer_fact(self, question: Any, earlier: list[ck.Step]) -> ck.Suppose:
         """The answer to a fact, in this side's names and units."""
@@ -185,17 +197,40 @@ class Runner:
         return ck.Suppose(fact.name, own or None, ex.Constant(fact.type, value))
 
     def value(self, id: str, name: str) -> object:
-        """An attribute's value in a situation's units, or `NotImplemented` if the piece or attribute is missing."""
-        piece = self.game.pieces.get(id)
-        if not piece or not (attribute := self.side.ruleset.kinds[piece.kind].attribute(name)):
+        """An attribute's value in a situation's units, or `NotImplemented` if its holder or it is missing."""
+        if not (found := stored(self.side, self.game, id, name)):
             return NotImplemented
-        value = self.side.shared(attribute.type, attribute_value(piece, name)).value
-        return frozenset(value) if isinstance(attribute.type, ty.Several) and isinstance(value, tuple) else value
+        value = self.side.shared(found[0].type, found[1].value).value
+        return frozenset(value) if isinstance(found[0].type, ty.Several) and isinstance(value, tuple) else value
 
 
-def _piece_records(steps: Sequence[ck.Step]) -> dict[str, Plain]:
+def stored(side: Side, game: Game, id: str, name: str) -> tuple[ex.Attribute, ex.Constant] | None:
+    """An attribute of a piece, a space or an edge with its value, if the game has it."""
+    piece = game.pieces.get(id)
+    if not (attribute := side.attribute(id, name, piece and piece.kind)):
+        return None
+    holder = piece or (game.edge(*id.split("/")) if "/" in id else game.space(id))
+    value = next(datum(getattr(holder, slot)) for slot, field in holder._fields.items() if field.name == name)
+    return attribute, ex.Constant(attribute.type, value)
+
+
+def _given(ruleset: Ruleset, constant: ex.Constant) -> object:
+    """A resolver takes most values as the model holds them, which is quicker than plain data."""
+    is_outline = isinstance(ty.present(constant.type), ty.Shape | ty.Base)
+    return plain(ruleset, constant.type, constant.value) if is_outline else constant.value
+
+
+def _edit(ruleset: Ruleset, game: Game, steps: Sequence[ck.Step]) -> None:
+    for step in steps:
+        if isinstance(step, ck.Edit):
+            game.suppose(step.piece, step.attribute.name, _given(ruleset, step.value))
+        elif isinstance(step, ck.EditTerrain):
+            game.suppose(step.site.value, step.attribute.name, _given(ruleset, step.value), "place")
+
+
+def _piece_records(ruleset: Ruleset, steps: Sequence[ck.Step]) -> dict[str, Plain]:
     return {
-        step.piece: {"kind": step.kind, **{each.name: value.value for each, value in step.settings}}
+        step.piece: {"kind": step.kind, **{each.name: _given(ruleset, value) for each, value in step.settings}}
         for step in steps
         if isinstance(step, ck.Place)
     }
@@ -203,10 +238,6 @@ def _piece_records(steps: Sequence[ck.Step]) -> dict[str, Plain]:
 
 def _clock_settings(steps: Sequence[ck.Step]) -> dict[str, int | str]:
     return {step.part: step.value for step in steps if isinstance(step, ck.SetClock)}
-
-
-def attribute_value(piece: Any, name: str) -> ex.Datum:
-    return next(datum(getattr(piece, slot)) for slot, field in piece._fields.items() if field.name == name)
 
 
 def _covers(step: ck.Suppose, given: Sequence[ex.Constant]) -> bool:

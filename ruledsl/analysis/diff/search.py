@@ -1,7 +1,8 @@
 """Searches for situations in which one action plays differently.
 
 Positions are generated from either ruleset, at the boundary values of both. They are then mutated as in `ruledsl test`,
-and half of the mutations start from positions whose play came near a changed declaration.
+and half of the mutations start from positions whose play came near a changed declaration. Where the map has
+changed, most positions are laid out round one of those places.
 """
 
 from __future__ import annotations
@@ -13,13 +14,15 @@ from random import Random
 
 from attrs import Factory, define, field
 
+from ruledsl.analysis.diff.listing import other_moves
 from ruledsl.analysis.diff.planning import SearchPlan
 from ruledsl.analysis.diff.runner import names_in
 from ruledsl.analysis.diff.shrinking import size
 from ruledsl.analysis.diff.sides import QUANTILES, Side, Situation, Unrepresentable
 from ruledsl.analysis.diff.situations import SituationBuilder
-from ruledsl.analysis.diff.thresholds import bisect
+from ruledsl.analysis.diff.thresholds import bisect, bisect_point
 from ruledsl.analysis.diff.trials import Symptom, Trial, run_trial
+from ruledsl.book.outcomes import changed_key
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
@@ -37,6 +40,8 @@ _EXAMPLE_EVERY = 4  # and one in this many of those starts from an example's pos
 _EXAMPLE_RERUNS = 4  # runs of each position from an example, with fresh dice and answers
 _BISECT_EVERY = 8  # one situation in this many has a number bisected, in search of a threshold
 _PATIENCE = 6  # for each change, the search spends budget / this without a new symptom before it stops
+_LIST_EVERY = 16  # one opening in this many has its moves listed, unless they are routes, which one search gives
+_FAR_POINTS = 4  # to try for one that takes another path
 _DICE = 8
 
 
@@ -83,12 +88,14 @@ class ActionSearch:
                 self.random.choice((self._anywhere, self._at_changes)).vary()
 
     def _drawer(self, at: int) -> Drawer:
-        return Drawer(self.random.randrange, self.both[at].ruleset, self.plan.foci[at])
+        return self.both[at].drawer(self.random, self.plan.foci[at])
 
     def _try_fresh(self, at: int) -> None:
         """Tries a new position. Sometimes that is taken from an example, whichever actions the example takes."""
         drawer, side = self._drawer(at), self.both[at]
         snapshots = drawer.one_of(side.examples).snapshots if side.examples and drawer.one_in(_EXAMPLE_EVERY) else ()
+        if not snapshots:
+            self.plan.hotspots.gather(side, drawer)
         with suppress(NoSuchPiece):
             position = drawer.one_of(snapshots).position(drawer) if snapshots else draw_position(side.harness, drawer)
             if position:
@@ -129,7 +136,7 @@ class ActionSearch:
             self._try(self._builder(at).situation(list(shared)))
 
     def _try_opening(self, position: Position, arguments: Arguments, legalise: bool) -> None:
-        at = int(position.harness is self.both[1].harness)
+        at = int(position.harness.module is self.both[1].harness.module)
         with suppress(NoSuchPiece, Unrepresentable):
             if legalise:
                 mover = Mover(Referee(position.harness, position.game(position.settings)), position.drawer, Tally())
@@ -143,10 +150,24 @@ class ActionSearch:
                         self._at_changes.record_opening(position, arguments, near)
             if any(each.bad_arg for each in trial.outcomes[0]):
                 return
+            self._try_listed(trial.situation, position.drawer)
             if not trial.symptoms and self.random.randrange(_BISECT_EVERY) == 0:
                 bisect(trial, position.drawer.focus.attributes, self.random, self._try)
+                if (side := self.both[at]).ruleset.tabletop:
+                    others = (
+                        side.shared(ty.Point(), position.drawer.value(ty.Point())).value for _ in range(_FAR_POINTS)
+                    )
+                    bisect_point(trial, position.drawer.focus.attributes, self.random, others, self._try)
             if self.plan.horizon and not trial.symptoms and trial.outcomes[0][0].status == "done":
                 self._try((*trial.situation, *self._follow_up(at, position, trial.situation)))
+
+    def _try_listed(self, opening: Situation, drawer: Drawer) -> None:
+        slot, random = self.plan.listed, self.random
+        if slot is None:
+            return
+        if self.both[1].actions[self.action].parameters[slot].among or random.randrange(_LIST_EVERY) == 0:
+            for situation in other_moves(self.both, opening, slot, self.plan.hotspots.site(drawer), random):
+                self._try(situation)
 
     def _near_changes(self, result: Plain) -> Plain | None:
         """The result with only the steps that can lead to a change, if it has any."""
@@ -227,11 +248,11 @@ def is_about(action: str, trial: Trial) -> bool:
     if not actions or actions[-1] == action:
         return bool(actions)
     steps = (step for outcome in trial.outcomes[-1] for step in outcome.result["steps"])
-    expired = ((step["piece"], step["attribute"]) for step in steps if step.get("cause") == "expiry")
+    expired = (changed_key(step) for step in steps if step.get("cause") == "expiry")
     return any(each in trial.differing for each in expired) and action in actions
 
 
 def _as_played(trial: Trial) -> Situation:
     """What was actually played, so that situations which differ only in unrolled dice count once."""
-    setup = (step for step in trial.situation if isinstance(step, ck.Place | ck.SetClock))
+    setup = (step for step in trial.situation if not isinstance(step, ck.Do | ck.Suppose))
     return (*setup, *(step for pair in trial.outcomes for outcome in pair for step in outcome.steps))

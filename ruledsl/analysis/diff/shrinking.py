@@ -29,6 +29,7 @@ def size(both: tuple[Side, Side], trial: Trial) -> tuple[int, ...]:
         for each, value in zip(both[1].actions[step.action].parameters, step.arguments, strict=False)
     )
     settings = sum(each.default != value for step in places for each, value in step.settings if each.default)
+    settings += sum(isinstance(step, ck.EditTerrain) for step in trial.situation)
     return len(actions), unusual + _repeated_pieces(trial), len(places), settings
 
 

@@ -12,22 +12,28 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import takewhile
+from random import Random
 from typing import Any
 
 from attrs import evolve, frozen
 
+from ruledsl.analysis.diff.map_pairs import pair_maps
 from ruledsl.analysis.diff.recording import Recording, record_example
 from ruledsl.ir.disclosure import Disclosure
 from ruledsl.ir.effects import Effects
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.model.boards import Map, graph
 from ruledsl.model.cases import Hide
 from ruledsl.model.ruleset import Event, Kind, Parameter, Ruleset
 from ruledsl.model.walk import find
 from ruledsl.prose.phrasebook import Phrasebook, phrasebook
+from ruledsl.runtime.graphs import _Graph
 from ruledsl.syntax.units import MILLIMETRES_IN
+from ruledsl.testing.focus import Focus
 from ruledsl.testing.harness import Harness, harness
+from ruledsl.testing.strategies import Drawer
 from ruledsl.variants.equivalence import secrets
 from ruledsl.variants.renames import Pairing
 
@@ -74,15 +80,10 @@ def slots(old: Sequence[Parameter], new: Sequence[Parameter]) -> tuple[list[int]
 
 
 @frozen
-class Side:
-    """`names` maps this ruleset's renamed declarations to their names in a situation, and `slots` has the indexes of
-    each action's arguments. A length here, multiplied by `scale`, is a length in a situation."""
+class _Built:
+    """What is built once for a ruleset, whichever map it is played on."""
 
     ruleset: Ruleset
-    other: Ruleset
-    names: Mapping[str, str]
-    slots: Mapping[str, list[int]]
-    scale: Fraction
 
     @cached_property
     def phrases(self) -> Phrasebook:
@@ -93,12 +94,46 @@ class Side:
         return harness(self.ruleset, self.phrases)
 
     @cached_property
+    def disclosable(self) -> list[tuple[tuple[str, str], list[str]]]:
+        return list(Disclosure(Effects(self.ruleset)).disclosable())
+
+
+@frozen
+class Side:
+    """A ruleset on one of its maps. `names` maps this ruleset's renamed declarations to their names in a situation, and
+    `slots` has the indexes of each action's arguments. A length here, multiplied by `scale`, is one in a situation."""
+
+    ruleset: Ruleset
+    other: Ruleset
+    names: Mapping[str, str]
+    slots: Mapping[str, list[int]]
+    scale: Fraction
+    map: Map
+    _built: _Built
+
+    @property
+    def phrases(self) -> Phrasebook:
+        return self._built.phrases
+
+    @cached_property
+    def harness(self) -> Harness:
+        return self._built.harness.on(self.map.title or None)
+
+    def drawer(self, random: Random, focus: Focus) -> Drawer:
+        return Drawer(random.randrange, self.ruleset, focus, map=self.harness.map)
+
+    @cached_property
+    def placed(self) -> dict[str, ck.Place]:
+        """The pieces that the map places, by id."""
+        return {each.piece: each for each in self.map.pieces}
+
+    @cached_property
     def actions(self) -> dict[str, Event]:
         return {self.name(each.name): each for each in self.ruleset.actions}
 
     @cached_property
     def examples(self) -> list[Recording]:
-        return [record_example(self.harness, each) for each in self.ruleset.examples]
+        return [record_example(self.harness, each) for each in self.ruleset.examples if each.map == self.harness.map]
 
     @cached_property
     def players(self) -> ty.Type | None:
@@ -110,7 +145,7 @@ class Side:
     def disclosures(self) -> dict[str, list[tuple[str, list[str]]]]:
         """Which parts of each action's results the resolver may show. This depends on the other actions too."""
         found: dict[str, list[tuple[str, list[str]]]] = {}
-        for (action, part), uses in Disclosure(Effects(self.ruleset)).disclosable() if self.players else ():
+        for (action, part), uses in self._built.disclosable if self.players else ():
             found.setdefault(self.name(action), []).append((self.name(part), uses))
         return {action: sorted(parts) for action, parts in found.items()}
 
@@ -144,15 +179,46 @@ class Side:
             raise Unrepresentable
         return None
 
-    def setup(self, situation: Situation) -> list[ck.Place | ck.SetClock]:
-        """The position before the first action."""
+    def attribute(self, holder: str, name: str, kind: str | None) -> ex.Attribute | None:
+        """That of a piece of this kind, or with no kind that of a space or an edge, if the map has it."""
+        if kind:
+            return self.ruleset.kinds[kind].attribute(name)
+        terrain = self.ruleset.terrain.get(site.noun) if (site := self.site(holder)) else None
+        return terrain.attribute(name) if terrain else None
+
+    def site(self, label: str) -> ty.Site | None:
+        """The type of the space or edge with this label, if the map has it."""
+        board, ends = self.ruleset.board, label.split("/")
+        if not board or not self.map.covered.issuperset(ends):
+            return None
+        return board.space if not ends[1:] else board.edge if self.graph.edge(*ends) else None
+
+    @cached_property
+    def graph(self) -> _Graph:
+        return graph(self.ruleset.board, self.map) if self.ruleset.board else _Graph(())
+
+    def edits(self, steps: Situation, kinds: Mapping[str, str]) -> Iterator[ck.Edit | ck.EditTerrain]:
+        """Those that this ruleset can make, where `kinds` has the kind of each piece in play."""
+        for step in steps:
+            if isinstance(step, ck.Edit) and step.piece in kinds:
+                if attribute := self.attribute(step.piece, step.attribute.name, kinds[step.piece]):
+                    yield ck.Edit(step.piece, attribute, self.own(attribute.type, step.value))
+            elif isinstance(step, ck.EditTerrain):
+                if not (site := self.site(label := str(step.site.value))):
+                    raise Unrepresentable
+                if attribute := self.attribute(label, step.attribute.name, None):
+                    yield ck.EditTerrain(ex.Constant(site, label), attribute, self.own(attribute.type, step.value))
+
+    def setup(self, situation: Situation) -> list[ck.Step]:
+        """The position before the first action. Only the terrain and the pieces that a map places have edits in it."""
         situation = tuple(takewhile(lambda step: not isinstance(step, ck.Do), situation))
         clock = self.ruleset.clock
         has = {"turn": True, "phase": clock.phases, "side": clock.sides}
         places = [(step, self.kind(step.kind)) for step in situation if isinstance(step, ck.Place)]
         absent = {step.piece for step, kind in places if not kind}
         own = [ck.Place(e.piece, kind.name, tuple(self._settings(e, kind, absent))) for e, kind in places if kind]
-        return [*own, *(step for step in situation if isinstance(step, ck.SetClock) and has[step.part])]
+        edits = self.edits(situation, {id: each.kind for id, each in self.placed.items()})
+        return [*own, *edits, *(step for step in situation if isinstance(step, ck.SetClock) and has[step.part])]
 
     def _settings(self, step: ck.Place, kind: Kind, absent: set[str]) -> Iterator[tuple[ex.Attribute, ex.Constant]]:
         given = {each.name: value for each, value in step.settings}
@@ -202,7 +268,8 @@ class Side:
         return type("Loaded", (base,), {"_faces": faces})
 
 
-def sides(pairing: Pairing) -> tuple[Side, Side]:
+def sides(pairing: Pairing) -> list[tuple[Side, Side]]:
+    """The old side and the new, on each map that both have."""
     old, new = pairing.old, pairing.new
     both = {
         name: slots(action.parameters, new.events[name].parameters)
@@ -210,7 +277,12 @@ def sides(pairing: Pairing) -> tuple[Side, Side]:
         if (name := pairing.new_name(action.name)) in new.events
     }
     scale = MILLIMETRES_IN[old.lengths.unit] / MILLIMETRES_IN[new.lengths.unit]
-    return (
-        Side(old, new, pairing.renamed, {name: each[0] for name, each in both.items()}, scale),
-        Side(new, old, {}, {name: each[1] for name, each in both.items()}, Fraction(1)),
-    )
+    before, after = ({name: each[at] for name, each in both.items()} for at in range(2))
+    built = _Built(old), _Built(new)
+    return [
+        (
+            Side(old, new, pairing.renamed, before, scale, was, built[0]),
+            Side(new, old, {}, after, Fraction(1), now, built[1]),
+        )
+        for was, now in pair_maps(old, new)
+    ]

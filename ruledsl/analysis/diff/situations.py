@@ -25,7 +25,7 @@ class SituationBuilder:
 
     def situation(self, steps: Sequence[ck.Step]) -> Situation:
         """Raises `Unrepresentable` if the other ruleset lacks one of the actions."""
-        places = (step for step in steps if isinstance(step, ck.Place))
+        places = (step for step in (*self.other.map.pieces, *steps) if isinstance(step, ck.Place))
         self.drawer.pieces.update((step.piece, kind.name) for step in places if (kind := self.other.kind(step.kind)))
         extras: list[ck.Place] = []
         found = [self._step(step, extras) for step in steps]
@@ -39,7 +39,7 @@ class SituationBuilder:
             case ck.Place():
                 settings = tuple((each, side.shared(each.type, value.value)) for each, value in step.settings)
                 return self._completed(evolve(step, settings=settings), extras)
-            case ck.Edit():
+            case ck.Edit() | ck.EditTerrain():
                 return evolve(step, value=side.shared(step.attribute.type, step.value.value))
             case ck.Suppose():
                 given = step.arguments and tuple(side.shared(each.type, each.value) for each in step.arguments)

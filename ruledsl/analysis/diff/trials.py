@@ -19,7 +19,7 @@ from ruledsl.testing.harness import Game
 
 @frozen
 class Symptom:
-    """How two outcomes differ. `category` is `status`, `attribute`, `clock`, `winners`, `chooser` or `view`."""
+    """How two outcomes differ: in `status`, an `attribute`, the `clock`, `winners`, a `chooser`, `route` or `view`."""
 
     category: str
     name: str = ""
@@ -29,8 +29,8 @@ class Symptom:
 @frozen
 class Trial:
     """`situation` ends with the action that differs, if any, and includes every answer that was asked for. `outcomes`
-    has the old and new outcome of each action, and `differing` the pieces and attributes that end up unequal. If play
-    is the same, `view_diffs` has what a player is shown differently."""
+    has the old and new outcome of each action, and `differing` the attributes that end up unequal, each after its
+    piece, space or edge. If play is the same, `view_diffs` has what a player is shown differently."""
 
     situation: Situation
     outcomes: tuple[tuple[Outcome, Outcome], ...]
@@ -56,7 +56,7 @@ def _play(runners: tuple[Runner, Runner], situation: Situation) -> Trial:
     for step in situation:
         if not isinstance(step, ck.Do):
             steps.append(step)
-            givens += [step] * bool(outcomes or isinstance(step, ck.Edit))
+            givens += [step] * bool(outcomes)
             continue
         for runner in runners:
             runner.apply_givens(tuple(givens))
@@ -136,7 +136,17 @@ def _differences(
     choosers = [sorted(_choosers(outcome)) for outcome in (before, after)]
     if len(choosers[0]) == len(choosers[1]) and choosers[0] != choosers[1]:
         found.append(Symptom("chooser"))
+    if not found:
+        found += _route_symptoms(before, after)
     return tuple(dict.fromkeys(found)), tuple(differing)
+
+
+def _route_symptoms(before: Outcome, after: Outcome) -> list[Symptom]:
+    """A route's cost counts, since `legal` gives it. It does not matter whether a route is told at all."""
+    for key in ("spaces", "cost"):
+        if any(one[key] != other[key] for one, other in zip(before.routes(), after.routes(), strict=False)):
+            return [Symptom("route", key)]
+    return []
 
 
 def _ending(game: Game) -> object:
@@ -146,7 +156,7 @@ def _ending(game: Game) -> object:
 def _changes(side: Side, outcome: Outcome) -> Iterator[tuple[str, str, str]]:
     for step in outcome.result["steps"]:
         if step["step"] in ("change", "create", "remove"):
-            yield step["piece"], step.get("attribute", IN_PLAY), step["rule"]
+            yield step.get("piece") or step["place"], step.get("attribute", IN_PLAY), step["rule"]
         if step["step"] == "create":
             theirs = side.other.kinds.by_name.get(step["kind"])
             for each in side.ruleset.kinds[step["kind"]].attributes:
@@ -158,7 +168,7 @@ def _differs(old: Runner, new: Runner, piece: str, name: str) -> bool:
     if name == IN_PLAY:
         return (piece in old.game.pieces) != (piece in new.game.pieces)
     holders = [each.game.pieces.get(piece) for each in (old, new)]
-    if not all(holders):
+    if not all(holders) and not any(each.side.site(piece) for each in (old, new)):
         # A piece of a kind that only one ruleset has counts. A removal is reported under `IN_PLAY`.
         return any(
             holder and holder.kind not in each.side.other.kinds.by_name

@@ -12,6 +12,7 @@ from ruledsl.model.types import YES_NO
 from ruledsl.prose import attributes
 from ruledsl.prose.clauses import clause, denial
 from ruledsl.prose.draft import Draft, Line, say
+from ruledsl.testing.runs import Plain
 
 _MAX_REPORTED = 4
 _ASPECT_NAMES = {
@@ -41,10 +42,17 @@ def _sentence(players: Cast, subject: Subject, how_much: str) -> Draft:
     return clause(viewer, "sees", "only some of {}", thing).words
 
 
+def effect_on(players: Cast, id: str, attribute: str) -> Plain:
+    """How a result would name this attribute of a piece, a space or an edge."""
+    is_place = id not in players.kinds and attribute not in ("", IN_PLAY) and players.scope.ruleset.terrain
+    return {"place" if is_place else "piece": id, "attribute": attribute}
+
+
 def _describe_subject(players: Cast, subject: Subject) -> Draft:
     if not subject.piece:
         return (_ASPECT_NAMES.get(subject.aspect, ""),)
-    piece, attribute = players.named(subject.piece), players.attribute(subject.piece, subject.attribute)
+    about = effect_on(players, subject.piece, subject.attribute)
+    piece, attribute = players.owner(about), players.changed(about)
     if not attribute:
         return say("{} come or go", piece) if subject.attribute == IN_PLAY else piece.words
     if attribute.type == YES_NO:

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from ruledsl.analysis.diff.runner import IN_PLAY, Outcome, Runner
+from ruledsl.book.outcomes import AttributeKey, changed_key
 from ruledsl.testing.runs import Plain
 from ruledsl.variants.equivalence import CLOCK_ACTIONS
 
@@ -39,7 +40,10 @@ def viewers(runners: tuple[Runner, Runner]) -> list[str]:
 
 
 def of_position(runners: tuple[Runner, Runner]) -> tuple[ViewDiff, ...]:
-    return _differences(*(dict(pair for one in viewers(runners) for pair in _of_position(r, one)) for r in runners))
+    changed = [each.game.to_dict().get("places", {}) for each in runners if each.side.ruleset.terrain]
+    terrain = list(dict.fromkeys((label, name) for places in changed for label, own in places.items() for name in own))
+    players = viewers(runners)
+    return _differences(*(dict(pair for one in players for pair in _of_position(r, one, terrain)) for r in runners))
 
 
 def of_results(runners: Sequence[Runner], outcomes: Sequence[Outcome], players: list[str]) -> tuple[ViewDiff, ...]:
@@ -54,8 +58,9 @@ def _differences(old: dict[Subject, str], new: dict[Subject, str]) -> tuple[View
     return tuple(ViewDiff(each, (was, new[each])) for each, was in old.items() if new.get(each, was) != was)
 
 
-def _of_position(runner: Runner, viewer: str) -> Iterator[tuple[Subject, str]]:
-    """Nothing is hidden from a viewer who is not one of this ruleset's players."""
+def _of_position(runner: Runner, viewer: str, terrain: Sequence[AttributeKey]) -> Iterator[tuple[Subject, str]]:
+    """Nothing is hidden from a viewer who is not one of this ruleset's players. `terrain` has what is not as printed
+    in either game. A hidden attribute shows as it is printed, so only those can be seen wrongly."""
     game = runner.game
     try:
         view = game.view(viewer) if viewer in runner.players() else game.to_dict()
@@ -63,6 +68,10 @@ def _of_position(runner: Runner, viewer: str) -> Iterator[tuple[Subject, str]]:
         yield Subject(viewer, "view"), NONE
         return
     yield Subject(viewer, "view"), ALL
+    seen, true = (each.get("places", {}) for each in (view, game.to_dict() if terrain else view))
+    for label, name in (key for key in terrain if runner.side.attribute(*key, None)):
+        is_shown = (name in seen.get(label, ())) == (name in true.get(label, ()))
+        yield Subject(viewer, "attribute", label, name), ALL if is_shown else NONE
     known = {game.piece(name).id: (name, record) for name, record in view["pieces"].items()}
     for id, piece in game.pieces.items():
         name, record = known.get(id, ("", {}))
@@ -74,9 +83,11 @@ def _of_position(runner: Runner, viewer: str) -> Iterator[tuple[Subject, str]]:
 def _of_result(runner: Runner, outcome: Outcome, viewer: str) -> Iterator[tuple[Subject, str]]:
     whole = outcome.result
     view = whole.get("views", {}).get(viewer, whole)
-    shown = {(_own_id(runner, each["piece"]), _changed(each)) for each in view["effects"]}
+    shown = {(each.get("place") or _own_id(runner, each["piece"]), _changed(each)) for each in view["effects"]}
     for piece, name in _net_changes(whole):
-        is_shown = (piece, name) in shown or (piece not in runner.game.pieces and (None, name) in shown)
+        is_shown = (piece, name) in shown or (
+            not (piece in runner.game.pieces or runner.side.site(piece)) and (None, name) in shown
+        )
         yield Subject(viewer, "change", piece, name), ALL if is_shown else NONE
     if whole["steps"][0]["event"] not in CLOCK_ACTIONS:  # everyone sees the clock move
         yield Subject(viewer, "action"), ALL if any(step["step"] == "event" for step in view["steps"]) else NONE
@@ -103,7 +114,7 @@ def _net_changes(result: Plain) -> list[tuple[str, str]]:
     """The attributes that end up changed. For a piece that enters or leaves play, only `IN_PLAY`."""
     ends: dict[tuple[str, str], tuple[object, object]] = {}
     for each in result["effects"] if result["status"] == "done" else ():
-        key = each["piece"], each["attribute"]
+        key = changed_key(each)
         ends[key] = ends.get(key, (each["from"],))[0], each["to"]
     changed = (key for key, (first, last) in ends.items() if first != last)
     return [(piece, name) for piece, name in changed if name == IN_PLAY or (piece, IN_PLAY) not in ends]

@@ -7,12 +7,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from attrs import evolve
+
 from ruledsl.model.rewriting import replacing
 from ruledsl.model.ruleset import Ruleset
 
 _VOCABULARIES: tuple[Callable[[Ruleset], list[str]], ...] = (
     lambda ruleset: [kind.name for kind in ruleset.kinds],
-    lambda ruleset: [each.name for kind in ruleset.kinds for each in kind.attributes],
+    lambda ruleset: [each.name for each in ruleset.attributes],
     lambda ruleset: [member for each in ruleset.enumerations.values() for member in each.members],
 )
 
@@ -34,6 +36,6 @@ def rename_vocabulary(old: Ruleset, new: Ruleset) -> tuple[Ruleset, dict[str, st
         used.add(word)
         return words.get(word, word)
 
-    result = replacing(old, str, rename)
+    result = evolve(replacing(old, str, rename), board=old.board)  # a member may be called `flat`, as a layout is
     fresh = set(words.values()) - used
     return (result, words) if len(fresh) == len(words) else None

@@ -9,16 +9,17 @@ from attrs import evolve, frozen
 
 from ruledsl.analysis.diff.contrast import name_pieces, split_traces
 from ruledsl.analysis.diff.findings import Description, Witness
-from ruledsl.analysis.diff.runner import IN_PLAY, Outcome, attribute_value
+from ruledsl.analysis.diff.runner import IN_PLAY, Outcome, stored
 from ruledsl.analysis.diff.sides import Side
 from ruledsl.analysis.diff.trials import Trial, run_trial
-from ruledsl.analysis.diff.view_text import describe_views
+from ruledsl.analysis.diff.view_text import describe_views, effect_on
 from ruledsl.book import effects, examples, outcomes
 from ruledsl.book.cast import Cast, cast
 from ruledsl.book.revisions import Text
 from ruledsl.english import counted, with_article
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
 from ruledsl.prose import amounts, attributes, comparisons
 from ruledsl.prose.clauses import Clause, chained, clause
 from ruledsl.prose.draft import Draft, Entity, Line, say
@@ -60,7 +61,7 @@ class _Replay:
 
     side: Side
     at: int
-    setup: Sequence[ck.Place | ck.SetClock]
+    setup: Sequence[ck.Step]
     outcomes: Sequence[Outcome]
     game: Game
     players: Cast
@@ -70,7 +71,7 @@ class _Replay:
         setup, own = side.setup(trial.situation), [pair[at] for pair in trial.outcomes]
         steps = (*setup, *(step for outcome in own for step in outcome.steps))
         played = tuple(Played(outcome.steps[-1], (outcome.result,)) for outcome in own)
-        players = cast(writer(side.ruleset).scope, Run(ck.Example("", steps, ()), played, None))
+        players = cast(writer(side.ruleset).scope, Run(ck.Example("", steps, (), map=side.harness.map), played, None))
         for step in (each for each in steps if isinstance(each, ck.Place) and each.piece == each.kind):
             # A piece named after its kind is always a common noun.
             noun = Entity(step.piece, step.piece, is_piece=True)
@@ -89,12 +90,14 @@ class _Replay:
     def _confirm(self) -> None:
         """The search injects dice into the resolver. This replay lists them in the request, as a host would."""
         harness = evolve(self.side.harness, checks=())
-        player = Player(Referee(harness, harness.module._TestGame(seed=0)))
+        player = Player(Referee(harness, harness.new_game()))
         breach = player.play(list(self._steps()))
         has_failed = any(each.status == "failed" for each in self.outcomes)
         assert bool(breach) == has_failed, f"a difference was not confirmed: {breach and breach.message}"
-        replayed, searched = (each.to_dict()["pieces"] for each in (player.referee.game, self.game))
-        assert replayed == searched, "a difference was not confirmed"
+        replayed, searched = (each.to_dict() for each in (player.referee.game, self.game))
+        assert all(replayed.get(key) == searched.get(key) for key in ("pieces", "places")), (
+            "a difference was not confirmed"
+        )
 
     def setup_text(self, relevant: frozenset[str], beside: _Replay | None = None) -> Text:
         """Describes the starting position. With `beside`, only the parts that the other replay cannot express."""
@@ -107,15 +110,20 @@ class _Replay:
         if beside:
             theirs = {step.piece: step for step in beside.setup if isinstance(step, ck.Place)}
             places = [step for step in steps if isinstance(step, ck.Place)]
-            steps = [step for step in places if step.piece not in theirs]
+            edited = {_edited(step) for step in beside.setup}
+            steps = [
+                step for step in steps if _edited(step) not in edited and not isinstance(step, ck.Place | ck.SetClock)
+            ]
+            steps[:0] = [step for step in places if step.piece not in theirs]
             steps += [
                 ck.Edit(step.piece, attribute, value)
                 for step in places
                 for attribute, value in step.settings
                 if step.piece in theirs and all(each.name != attribute.name for each, _ in theirs[step.piece].settings)
             ]
-        run = Run(ck.Example("", tuple(self.setup), ()), tuple(map(Played, steps)), None)
-        described = examples.tell(self.players.scope, run, ()) if steps else ()
+        map_title = None if beside else self.side.harness.map
+        run = Run(ck.Example("", tuple(self.setup), (), map=map_title), tuple(map(Played, steps)), None)
+        described = examples.tell(self.players.scope, run, ()) if steps or map_title else ()
         return (*edit(list(self._introductions(steps, "old" if beside else "new")), {}), *described)
 
     def _introductions(self, described: Sequence[ck.Step], version: str) -> Iterator[Line]:
@@ -152,8 +160,9 @@ class _Replay:
         elif isinstance(step, ck.Place):
             yield clause(named(step.piece), "comes", "into play").words
             yield from (comparisons.state(scope, named(step.piece), *pair).words for pair in step.settings)
-        elif isinstance(step, ck.Edit):
-            yield comparisons.state(scope, named(step.piece), step.attribute, step.value).words
+        elif isinstance(step, ck.Edit | ck.EditTerrain):
+            owner = named(step.piece) if isinstance(step, ck.Edit) else scope.noun(step.site)
+            yield comparisons.state(scope, owner, step.attribute, step.value).words
 
     def _steps_text(self, steps: Sequence[Plain]) -> list[Line]:
         if not steps:
@@ -171,7 +180,9 @@ class _Replay:
         if last.bad_arg:
             parameters = self.side.ruleset.events[_do_step(last).action].parameters
             (type,) = (each.type for each in parameters if each.name == last.bad_arg)
-            lines = [Line(say("this is not allowed: the {} must be {}", last.bad_arg, amounts.described(scope, type)))]
+            is_place = isinstance(ty.present(type), ty.Site | ty.Route)
+            wanted = ("on the map",) if is_place else amounts.described(scope, type)
+            lines = [Line(say("this is not allowed: the {} must be {}", last.bad_arg, wanted))]
         elif last.status == "failed":
             lines = [Line((f"the rules fail: {last.failure}",))]
         elif last.status == "refused":
@@ -187,19 +198,19 @@ class _Replay:
 
     def _final_values(self, differing: Sequence[tuple[str, str]]) -> Iterator[tuple[str, ex.Attribute, ex.Constant]]:
         for id, name in differing:
-            piece = self.game.pieces.get(id)
-            if piece and (attribute := self.side.ruleset.kinds[piece.kind].attribute(name)):
-                yield id, attribute, ex.Constant(attribute.type, attribute_value(piece, name))
+            if found := stored(self.side, self.game, id, name):
+                yield id, *found
 
     def _unchanged(self, differing: Sequence[tuple[str, str]]) -> Iterator[Clause]:
         """Describes what only the other ruleset changes, and locations, which the book's text leaves to events."""
-        changed = {(each["piece"], each["attribute"]) for each in self.outcomes[-1].result["effects"]}
+        changed = set(map(outcomes.changed_key, self.outcomes[-1].result["effects"]))
         events = (step for step in self.outcomes[-1].result["steps"] if step["step"] == "event")
         named = [each for step in events for each in step["args"].values()]
         for id, attribute, value in self._final_values(differing):
             is_unchanged = (id, attribute.name) not in changed
             if is_unchanged or (attributes.is_place(attribute) and id in named):
-                state = comparisons.state(self.players.scope, self.players.named(id), attribute, value)
+                owner = self.players.owner(effect_on(self.players, id, attribute.name))
+                state = comparisons.state(self.players.scope, owner, attribute, value)
                 is_plain = is_unchanged and state.verb == "is" and not state.negated and (id, IN_PLAY) not in changed
                 yield evolve(state, rest=("still ", *state.rest)) if is_plain else state
         for id, name in differing:
@@ -208,7 +219,9 @@ class _Replay:
 
     def _example(self, differing: Sequence[tuple[str, str]], title: str) -> str:
         """The source of an example that passes under this ruleset."""
-        names = {step.piece: step.piece for step in self._steps() if isinstance(step, ck.Place)}
+        names = {
+            step.piece: step.piece for step in (*self.side.map.pieces, *self._steps()) if isinstance(step, ck.Place)
+        }
         out = StepWriter(self.side.ruleset, names)
 
         def source(step: ck.Step) -> str:
@@ -225,11 +238,14 @@ class _Replay:
                 step = evolve(step, arguments=tuple(value for _, value in given))
             return out.step(step)
 
-        lines = list(map(source, self._steps()))
+        lines = [f"given map {quotation(self.side.map.title)}"] * bool(self.side.ruleset.maps[1:])
+        lines += map(source, self._steps())
         lines += [f"# {source(_do_step(each))} is an error here" for each in self.outcomes if each.bad_arg]
         if differing:
             for id, attribute, value in self._final_values(differing):
-                lines += [f"expect {id}'s {attribute.name} is {out.value(value)}"] if id in names else []
+                site = None if id in self.game.pieces else self.side.site(id)
+                if owner := out.value(ex.Constant(site, id)) if site else names.get(id):
+                    lines.append(f"expect {owner}'s {attribute.name} is {out.value(value)}")
             for id in (id for id, name in differing if name == IN_PLAY and id in names):
                 lines.append(f"expect {id} is {'' if id in self.game.pieces else 'not '}in play")
         return "\n".join([f"example {quotation(title)}:", *(f"  {line}" for line in lines)])
@@ -241,6 +257,13 @@ def _ordinal_index(step: ck.Step) -> int:
     return ORDINALS.index(word) if word in ORDINALS else 0
 
 
+def _edited(step: ck.Step) -> object:
+    """Whose attribute it edits, and which."""
+    if not isinstance(step, ck.Edit | ck.EditTerrain):
+        return None
+    return step.piece if isinstance(step, ck.Edit) else step.site.value, step.attribute.name
+
+
 def _do_step(outcome: Outcome) -> ck.Do:
     step = outcome.steps[-1]
     assert isinstance(step, ck.Do)
@@ -248,4 +271,4 @@ def _do_step(outcome: Outcome) -> ck.Do:
 
 
 def _givens(outcome: Outcome) -> list[ck.Step]:
-    return [step for step in outcome.steps if isinstance(step, ck.Place | ck.Edit | ck.SetClock)]
+    return [step for step in outcome.steps if isinstance(step, ck.Place | ck.Edit | ck.EditTerrain | ck.SetClock)]
