@@ -148,6 +148,14 @@ def test_each_board_has_its_own_geometry(board, test, is_dead):
     assert codes(f"{source}rule test:\n  when rest if {test} -> unit not tired") == ["dead-rule"] * is_dead
 
 
+def test_a_rule_can_ask_the_cost_between_any_two_spaces():
+    source = LAND + "rule far:\n  cost of march += 1 if distance(here, next) > 1 hex\n"
+    source += "rule roads:\n  cost of march = 0 if hexside(here, next) is road\n"
+    action = "action scout (unit: unit, a: hex, b: hex):\n  if %s -> unit's strength = cost of march(unit, a, b)"
+    assert codes(source + action % "distance(a, b) is 1 hex") == []
+    confirmed(source + action % "distance(a, b) is 5 hexes", "rule-gap")
+
+
 def test_an_action_with_no_route_is_dead():
     assert codes(LAND + "rule walls:\n  forbid march unless next is lake") == ["dead-action"]
 

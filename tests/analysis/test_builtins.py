@@ -58,10 +58,10 @@ def test_every_function_has_a_row_that_fits_together():
     for name, row in BUILT_INS.items():
         assert (name in vocabulary.BUILT_IN_NAMES) == (row.form not in ("brackets", "implicit") and not row.needs)
         assert bool(row.parameters) or row.form != "call"
-        assert row.wording.count("{}") in (len(row.parameters), 1)
+        assert row.wording.count("{}") in (len(row.parameters), 1) or row.form in ("relation", "implicit")
         assert row.wording.startswith("{} ") or row.form != "state"
         for signature in row.signatures:
-            assert len(signature.parameters) == len(row.parameters)
+            assert len(signature.parameters) == (len(row.parameters) or row.wording.count("{}"))
             assert not any(isinstance(each, ty.Maybe) for each in signature.parameters)
             assert row.wording.startswith("{} ") or signature.result != ty.YES_NO
 

@@ -21,8 +21,10 @@ from ruledsl.analysis.check.values import CaseEvaluator
 from ruledsl.analysis.check.world import World
 from ruledsl.english import quoted
 from ruledsl.model import examples as ck
+from ruledsl.model import expressions as ex
 from ruledsl.model.cases import Case, Hide, React
 from ruledsl.model.ruleset import Parameter, Ruleset
+from ruledsl.model.walk import find
 from ruledsl.syntax.vocabulary import cost_of
 from ruledsl.testing.example_source import example_source
 from ruledsl.testing.focus import rules_reached
@@ -49,7 +51,11 @@ def subjects_by_rule(ruleset: Ruleset) -> dict[str, list[Subject]]:
         for each in ruleset.events.values()
         for cases in (each.bans, each.stops, each.duties, each.reactions)
     ]
+    # A rule that consults a cost can give it any two spaces.
     steps = {name for way in ruleset.ways for name in (way.name, cost_of(way.name))}
+    steps -= (
+        {use.name for use in find([*ruleset.with_parameters, *ruleset.tracks.values()], ex.Consult)} if steps else set()
+    )
     for name, parameters, cases in (
         *((event.name, event.parameters, cases) for event, cases in groups),
         *((value.name, value.parameters, value.cases) for value in ruleset.values.values()),

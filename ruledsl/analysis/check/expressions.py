@@ -162,6 +162,7 @@ def _result(run: Run, frame: Frame, node: _Strict, values: list[Value]) -> Value
                 return unpack(declared.type, answer(run, declared, values))
             inner = frame.enter(node.name, declared.parameters, values)
             if isinstance(declared, rs.Value):
+                routes.add_hazard_of_cost(run, inner, declared)
                 return evaluate_value(run, inner, declared)
             return look_up(run, inner, declared, [run.test(frame, shift) if shift else None for shift in node.shifts])
     assert_never(node)

@@ -14,7 +14,7 @@ from ruledsl.syntax.vocabulary import cost_of
 
 _ROUTE = "a route by `{}`, whose steps are reasoned about only one at a time"
 _LINE = "a line or a bearing, which is worked out only if it is short or straight"
-_SHAPE = "shapes, which are worked out only if they are round or lie in one line"
+_SHAPE = "shapes, which are worked out only in simple cases, such as round ones in one line"
 
 
 def reached(ruleset: Ruleset, root: object) -> Iterator[Node]:

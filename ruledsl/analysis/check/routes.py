@@ -14,7 +14,7 @@ import z3
 from ruledsl.analysis.check import board
 from ruledsl.analysis.check.amounts import real
 from ruledsl.analysis.check.grounds import states_read
-from ruledsl.analysis.check.run import Frame, Run, Weighing, one, substituting
+from ruledsl.analysis.check.run import Frame, Hazard, Run, Weighing, one, substituting
 from ruledsl.analysis.check.terms import (
     FALSE,
     TRUE,
@@ -34,10 +34,11 @@ from ruledsl.analysis.check.terms import (
 )
 from ruledsl.analysis.check.values import CaseEvaluator, ban_holds, evaluate_value, tested_apart
 from ruledsl.model import expressions as ex
+from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
 from ruledsl.model.cases import Forbid, Stop
 from ruledsl.model.constants import fold, number_of
-from ruledsl.model.ruleset import Event
+from ruledsl.model.walk import find
 from ruledsl.syntax.vocabulary import cost_of
 
 _SPACE, _EDGE = ty.Space(), ty.Edge()
@@ -48,7 +49,9 @@ def is_step(run: Run, here: Terms, next: Terms) -> Term:
     return every(world.fits(_SPACE, here), world.fits(_SPACE, next), world.adjacent(here, next))
 
 
-def _weigh(run: Run, frame: Frame, way: Event, movers: Sequence[Value], here: Terms, next: Terms) -> tuple[Term, Term]:
+def _weigh(
+    run: Run, frame: Frame, way: rs.Event, movers: Sequence[Value], here: Terms, next: Terms
+) -> tuple[Term, Term]:
     """Whether a step can be taken, and its cost. A step that is banned need have no cost, and nothing else about it
     can fail either if the ban itself cannot."""
     is_next, cost = is_step(run, here, next), run.world.ruleset.values[cost_of(way.name)]
@@ -68,7 +71,16 @@ def _weigh(run: Run, frame: Frame, way: Event, movers: Sequence[Value], here: Te
     return every(is_next, is_allowed), real(one(price).term)
 
 
-def movers_of(run: Run, way: Event, route: Course) -> list[One]:
+def add_hazard_of_cost(run: Run, frame: Frame, value: rs.Value) -> None:
+    """A way's cost takes its edge for granted, but a rule that consults it can give it any two spaces."""
+    if any(value.name == cost_of(way.name) for way in run.world.ruleset.ways):
+        is_apart = z3.Not(run.world.adjacent(*(one(frame.variables[e.name]).parts for e in value.parameters[-2:])))
+        for rule, part in ((value.name, value.default), *((case.rule, case) for case in value.cases)):
+            if any(each.type == _EDGE for each in find(part, ex.Require)):
+                run.add_hazard(Hazard("gap", (rule,), "be asked about spaces that are no neighbours"), frame, is_apart)
+
+
+def movers_of(run: Run, way: rs.Event, route: Course) -> list[One]:
     """The way's arguments, but for its two spaces."""
     functions = (
         run.world.function(("mover", way.name, at), e.type, [z3.IntSort()]) for at, e in enumerate(way.parameters[:-2])
