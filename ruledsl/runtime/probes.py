@@ -13,10 +13,14 @@ from ruledsl.runtime.pieces import Piece
 from ruledsl.runtime.plain_interface import _PlainInterface
 from ruledsl.runtime.results import Question, Result, _Entry, _Needs, _Refused
 
+_MAX_COMMON = 24  # the least recently used goes first
+
 
 class _Probes(_PlainInterface):
     on_steps: Callable[[int], None] | None = None  # called with the steps of each loop, and may raise to stop it
     surveyed: Mapping[str, int | None] = {}  # by way, at how many spaces of each search to note the rules that hold
+    common: dict[object, Any] | None = None  # what games on one map have worked out from their terrain alone
+    _is_counting = False
     _plans: list[tuple[Any, ...]] | None = None
     _last_scratch: Mapping[Any, Any] = {}
     _consulted: frozenset[str] = frozenset()
@@ -85,6 +89,18 @@ class _Probes(_PlainInterface):
 
     # Only a game with ways calls or has the methods that these extend.
 
+    def _recall(self, reads: tuple[str, ...], key: object, work_out: Callable[[], _T]) -> _T:
+        """Most games are short, and would spend most of their time pricing the steps of a large map."""
+        game = cast(Any, self)
+        if self.common is not None and reads not in game._kept and "<pieces>" not in reads:
+            values = ((site, slot, vars(site).get(slot)) for site in self._sites() for slot in reads)
+            changes = tuple((site.id, slot, now) for site, slot, now in values if now != self._printed(site).get(slot))
+            game._kept[reads] = self.common[reads, changes] = self.common.pop((reads, changes), {})
+            if len(self.common) > _MAX_COMMON:
+                del self.common[next(iter(self.common))]
+        found: _T = cast(Any, super())._recall(reads, key, work_out)
+        return found
+
     def _quietly(self, work_out: Callable[[], _T]) -> tuple[_T, list[_Entry]]:
         found, log = cast(Any, super())._quietly(work_out)
         self._note(log)
@@ -126,6 +142,12 @@ class _Probes(_PlainInterface):
                     self._quietly(partial(weigh, *((space, other) if start else (other, space))))
         self.on_steps, self._steps = counting
 
+    def _towards(self, end: str, way: str, start: str, budget: object, arguments: Sequence[object]) -> Any:
+        """To count refusals, there is no need to search the whole map for the reason of one."""
+        if self._is_counting and end not in self._search(way, start, budget, arguments).costs:
+            return []
+        return cast(Any, super())._towards(end, way, start, budget, arguments)
+
     def _plan(self, action: str, route: object, way: str, start: str, budget: object, *arguments: object) -> Any:
         if self._plans is None:
             return cast(Any, super())._plan(action, route, way, start, budget, *arguments)
@@ -157,10 +179,13 @@ class _Probes(_PlainInterface):
 
     def count_refusals(self, action: str, arguments: dict[str, object]) -> int:
         """How many refusals against an action are known without asking. The game is left as it was."""
+        self._is_counting = True
         try:
             result = self._take(action, arguments, None, None)
         except RuleError:
             return 0
+        finally:
+            self._is_counting = False
         if result.status == "done":
             self.undo()
         return len(result._refusals)

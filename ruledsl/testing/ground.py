@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from attrs import frozen
+from attrs import field, frozen
 
 from ruledsl.model import types as ty
 from ruledsl.model.boards import Grid, Map, compass, graph
@@ -20,12 +20,14 @@ from ruledsl.runtime.shapes import _Shape, _sides
 
 @frozen
 class Ground:
-    """`attributes` and `names` are those that the rules use. The names are of landmarks and of spaces."""
+    """`attributes` and `names` are those that the rules use. The names are of landmarks and of spaces.
+    `common` is a cache that the games on this map share."""
 
     ruleset: Ruleset
     map: Map | None
     attributes: frozenset[str]
     names: frozenset[str]
+    common: dict[object, Any] = field(factory=dict, eq=False)
 
     @cached_property
     def graph(self) -> _Graph:

@@ -12,6 +12,7 @@ from ruledsl.testing.runs import Plain
 from ruledsl.testing.steps import StepCounter, TooManySteps
 
 _CHECKED_MOVES = 6  # of those that `legal` lists
+_VIEWERS = 3  # of the pieces
 _LISTING_STEPS = 20_000  # a longer list of moves is not checked
 
 
@@ -37,9 +38,10 @@ def broken_laws(harness: Harness, game: Game, before: Plain, request: Plain, res
     except module.InputError:
         yield "A log did not replay."
         return
-    with suppress(module.RuleError):
-        if any(game.view(side) != replayed.view(side) for side in harness.ruleset.clock.sides):
-            yield "A side had another view of the same position."
+    for viewer in (*harness.ruleset.clock.sides, *after["order"][:_VIEWERS]):
+        with suppress(module.RuleError, module.InputError):  # only some of these are players
+            if game.view(viewer) != replayed.view(viewer):
+                yield "A player had another view of the same position."
 
 
 def _of_legal_moves(harness: Harness, game: Game, request: Plain, result: Plain) -> Iterator[str]:

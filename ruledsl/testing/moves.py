@@ -69,6 +69,7 @@ class Mover:
 
     def __attrs_post_init__(self) -> None:
         self.referee.survey_searches(_SURVEYED)
+        self.referee.game.common = self.drawer.ground.common
 
     @contextmanager
     def recording_faults(self, start: Callable[[], list[ck.Step]], ignoring: str | None = None) -> Iterator[None]:

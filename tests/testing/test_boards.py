@@ -192,6 +192,7 @@ example "A tow":
             "self._search(way, start, 5, arguments)\n        ends",
             "`check` does not",
         ),
+        ("self._view_of_map()}", "self._view_of_map(), 'n': len(self._trail)}", "another view"),
         ("value.spaces) or value.end", "value.spaces[:1]) or value.end", "A log did not replay"),
     ],
 )
