@@ -121,7 +121,7 @@ def test_one_space_or_edge_of_a_large_map(line, sign):
     found = after((ROUTE, f"{ROUTE}  {line}\n"), source=MARCH, tries=40)
     assert verdicts(found) == {"move": "differs"}
     first = next(each for each in found["actions"]["move"]["differences"] if each["now"]["status"] == sign)
-    assert first["before"]["status"] == "done"
+    assert first["before"]["status"] == "done" and first["now"]["example"].count("given") == 1
     assert passes(new, first["now"]["example"]) and not passes(MARCH, first["now"]["example"])
 
 
@@ -171,3 +171,13 @@ def test_a_fact_that_has_gained_a_formula():
     variant = 'variant "V" of "sight.rules"\n'
     found = compared(variant, f"{variant}replace fact sees = a's place is woods\n")
     assert found.arguments == ("The answer to “sees” is now worked out, and no longer asked.",)
+
+
+def test_the_odds_of_terrain_start_from_the_map():
+    roll = "  roll die = d6\n  if die >= 5 -> unit's location's ground = clear"
+    example = 'example "Felling":\n  given one: unit with location = 1010\n  do rally(one) rolling 1\n'
+    (odds,) = after((">= 5", ">= 4"), source=edited(MARCH, ("  unit not pinned", roll)) + example, tries=1)["odds"]
+    assert {each["outcome"]: (each["before"], each["now"]) for each in odds["differences"]} == {
+        "1010's ground is woods": ("2/3", "1/2"),
+        "1010's ground is clear": ("1/3", "1/2"),
+    }

@@ -92,7 +92,8 @@ def _try_proofs(pairing: Pairing) -> Comparison:
     views = ViewComparison("proved" if all(each.covers_views for each in proofs) else "searched")
     changes = piece_changes(*both), argument_changes(pairing, *both), map_sentences([each.both for each in proofs])
     found = Comparison(pairing.old.title, pairing.new.title, (), *changes, tuple(actions), views)
-    return evolve(found, unused=tuple(unused_changes(*proofs[0].forms))) if found.verdict == "proved" else found
+    unused = (name for each in proofs for name in unused_changes(*each.forms))
+    return evolve(found, unused=tuple(dict.fromkeys(unused))) if found.verdict == "proved" else found
 
 
 def _report_progress(progress: Callable[[str], None] | None, action: str, tried: int) -> None:
@@ -124,9 +125,11 @@ def _search_action(
 
 
 def _smallest_trials(search: ActionSearch, pairing: Pairing) -> list[Trial]:
-    """One for each cause. That a route costs more or less is told only if nothing else comes of it."""
+    """One for each cause. Another route, and failing that another cost, is told only if nothing else comes of it."""
     both, action = search.both, search.action
-    found = {key: trial for key, trial in search.found.items() if key != Symptom("route", "cost")} or search.found
+    found = search.found
+    for minor in (Symptom("route", "cost"), Symptom("route", "spaces")):
+        found = {symptom: trial for symptom, trial in found.items() if symptom != minor} or found
 
     def shows(symptom: Symptom, trial: Trial) -> bool:
         return symptom in trial.symptoms and is_about(action, trial)

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from attrs import evolve
 
 from ruledsl.analysis.diff.findings import Chance, OddsComparison
+from ruledsl.analysis.diff.runner import stored
 from ruledsl.analysis.diff.sides import Side
 from ruledsl.diagnostics import Problem
 from ruledsl.model import examples as ck
@@ -22,7 +23,7 @@ from ruledsl.model.ruleset import END_PHASE, END_TURN
 from ruledsl.odds.changes import Change
 from ruledsl.odds.results import Distribution
 from ruledsl.odds.situations import situation
-from ruledsl.python.plain_data import shown
+from ruledsl.python.plain_data import plain, shown
 from ruledsl.testing.examples import run_example
 from ruledsl.testing.runs import Plain
 
@@ -34,8 +35,17 @@ _MAX_VALUES = 7  # a number with more possible values is reported as its mean
 
 
 class _Count(NamedTuple):
+    side: Side
     start: Plain
     found: Distribution
+
+    def first(self, subject: Change) -> object:
+        """What an attribute starts as. A saved game has only the terrain that is not as printed."""
+        if (own := self.start["pieces"].get(subject.owner)) or not self.side.site(subject.owner):
+            return (own or {}).get(subject.attribute)
+        game = self.side.harness.module._TestGame.from_dict(self.start)
+        found = stored(self.side, game, subject.owner, subject.attribute)
+        return found and plain(self.side.ruleset, found[1].type, found[1].value)
 
 
 def compare_odds(both: tuple[Side, Side], progress: Callable[[str], None] | None) -> tuple[OddsComparison, ...]:
@@ -55,7 +65,7 @@ def compare_odds(both: tuple[Side, Side], progress: Callable[[str], None] | None
             seen.add(shared)
             if progress:
                 progress(f'the odds of "{versions[1].title}"')
-            counts = [_count(counter(at), each, index) for at, each in enumerate(versions)]
+            counts = [_count(both[at], counter(at), each, index) for at, each in enumerate(versions)]
             found.append(_compare_counts(counts, versions, index))
     return tuple(dict.fromkeys(found))
 
@@ -108,7 +118,7 @@ def _fits(side: Side, step: ck.Step) -> bool:
     return True
 
 
-def _count(counter: Counter, example: ck.Example, index: int) -> _Count | str:
+def _count(side: Side, counter: Counter, example: ck.Example, index: int) -> _Count | str:
     """The distribution of the action at `index`, or the reason that it cannot be computed."""
     from ruledsl.odds.counting import Method  # icepool is needed only if an example rolls dice
 
@@ -119,7 +129,7 @@ def _count(counter: Counter, example: ck.Example, index: int) -> _Count | str:
     )
     try:
         start = situation(counter.harness, odds)
-        return _Count(start.game, *counter.count(odds, start, Method(limit=_LIMIT)))
+        return _Count(side, start.game, *counter.count(odds, start, Method(limit=_LIMIT)))
     except Problem as problem:
         return problem.diagnostic.message
 
@@ -133,7 +143,8 @@ def _compare_counts(counts: list[_Count | str], versions: tuple[ck.Example, ck.E
         return evolve(bare, error=f"Before: {old}" if isinstance(old, str) else f"Now: {new}")
     rows = [row for each in _subjects(old, new) for row in _rows(each, _marginal(old, each), _marginal(new, each))]
     outcomes = [Multiset({frozenset(key): chance for key, chance in each.found.chances.items()}) for each in (old, new)]
-    if not rows and old.start["pieces"] == new.start["pieces"] and outcomes[0] != outcomes[1]:
+    start_alike = all(old.start.get(key) == new.start.get(key) for key in ("pieces", "places"))
+    if not rows and start_alike and outcomes[0] != outcomes[1]:
         # The marginal distributions are equal, but the joint ones differ.
         for key in old.found.chances | new.found.chances:  # type: ignore[operator]
             label = "; ".join(map(str, key)) or "nothing changes"
@@ -152,7 +163,7 @@ def _subjects(*counts: _Count) -> list[Change]:
 
 def _marginal(count: _Count, subject: Change) -> dict[str, Fraction]:
     """The chance of each value that the subject can end with."""
-    first = shown(count.start["pieces"].get(subject.owner, {}).get(subject.attribute))
+    first = shown(count.first(subject))
     found: dict[str, Fraction] = {}
     for key, chance in count.found.chances.items():
         changes = {each[:2] if each.attribute else each: each.value for each in key if isinstance(each, Change)}

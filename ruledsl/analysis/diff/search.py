@@ -254,5 +254,7 @@ def is_about(action: str, trial: Trial) -> bool:
 
 def _as_played(trial: Trial) -> Situation:
     """What was actually played, so that situations which differ only in unrolled dice count once."""
-    setup = (step for step in trial.situation if not isinstance(step, ck.Do | ck.Suppose))
-    return (*setup, *(step for pair in trial.outcomes for outcome in pair for step in outcome.steps))
+    start = takewhile(lambda step: not isinstance(step, ck.Do), trial.situation)
+    setup = [step for step in trial.situation if isinstance(step, ck.Place | ck.SetClock)]
+    edits = (step for step in start if isinstance(step, ck.Edit | ck.EditTerrain))  # outcomes have the rest
+    return (*setup, *edits, *(step for pair in trial.outcomes for outcome in pair for step in outcome.steps))

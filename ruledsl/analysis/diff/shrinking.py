@@ -9,6 +9,7 @@ from functools import partial
 
 from attrs import evolve
 
+from ruledsl.analysis.diff.listing import place_slot, shortest_moves
 from ruledsl.analysis.diff.sides import OMITTED, QUANTILES, Side, Situation
 from ruledsl.analysis.diff.trials import Trial, run_trial
 from ruledsl.model import examples as ck
@@ -37,19 +38,24 @@ def shrink(both: tuple[Side, Side], trial: Trial, holds: Callable[[Trial], bool]
     """Terminates because no situation is tried twice, and each is shorter, rounder or nearer to 0 than the last."""
     seen = {trial.situation}
 
-    def improved(options: Iterator[Situation]) -> bool:
+    def improved(options: Iterator[Situation], accepts: Callable[[Trial], bool] = holds) -> bool:
         nonlocal trial
         for situation in options:
             if situation not in seen:
                 seen.add(situation)
                 found = run_trial(both, situation)
-                if found and holds(found) and _repeated_pieces(found) <= _repeated_pieces(trial):
+                if found and accepts(found) and _repeated_pieces(found) <= _repeated_pieces(trial):
                     trial = found
                     return True
         return False
 
+    def is_shorter(found: Trial) -> bool:
+        return holds(found) and (size(both, found), _steps(found)) < (size(both, trial), _steps(trial))
+
     while True:
         start = trial
+        while improved(_with_other_routes(both, trial), is_shorter):
+            pass
         improved(_moved_to_origin(trial.situation))
         for index in reversed(range(len(trial.situation))):
             while index < len(trial.situation) and improved(_smaller(trial.situation, index)):
@@ -70,6 +76,37 @@ def _with_other_dice(both: tuple[Side, Side], trial: Trial) -> Iterator[Situatio
                     yield (*start, evolve(last, dice=(quantile,) * len(last.dice)))
 
 
+def _steps(trial: Trial) -> int:
+    """The length of the longest route that the last action told."""
+    routes = (each for pair in trial.outcomes[-1:] for outcome in pair for each in outcome.routes())
+    return max((len(each["spaces"]) for each in routes), default=0)
+
+
+def _with_other_routes(both: tuple[Side, Side], trial: Trial) -> Iterator[Situation]:
+    """A setting may only be making a long route possible, so dropping each is retried with the shortest routes that
+    differ. The mover is also started further along its route."""
+    situation, actions = trial.situation, [each for each in trial.situation if isinstance(each, ck.Do)]
+    if len(actions) != 1 or not _steps(trial):
+        return
+    starts = [situation]
+    for route in (each for outcome in trial.outcomes[0] for each in outcome.routes()):
+        for space in reversed(route["spaces"][:-1]):
+            move = partial(_replaced, ex.Constant(ty.Space(), route["start"]), space)
+            starts.append(tuple(map_constants(step, move) for step in situation))
+    places = (index for index, step in enumerate(situation) if isinstance(step, ck.Place))
+    simpler = (each for index in places for each in simpler_steps(situation, index) if isinstance(each[-1], ck.Do))
+    smaller = [each for each in simpler if size(both, evolve(trial, situation=each)) < size(both, trial)]
+    slot = place_slot(both, actions[0].action)
+    for start in (*smaller, *starts):
+        if slot is not None and both[1].actions[actions[0].action].parameters[slot].among:
+            yield from shortest_moves(both, start, slot)
+        yield start
+
+
+def _replaced(old: ex.Constant, new: ex.Datum, constant: ex.Constant) -> ex.Constant:
+    return evolve(constant, value=new) if constant == old else constant
+
+
 def _repeated_pieces(trial: Trial) -> int:
     """How often a piece is passed twice to one action. That saves a piece, but makes the example confusing."""
     actions = (step for step in trial.situation if isinstance(step, ck.Do))
@@ -85,10 +122,7 @@ def _smaller(situation: Situation, index: int) -> Iterator[Situation]:
             yield simpler
     for value in dict.fromkeys(constants_in(step)):
         for replacement in _simpler_values(value):
-
-            def edit(each: ex.Constant, value: ex.Constant = value, replacement: ex.Datum = replacement) -> ex.Constant:
-                return evolve(each, value=replacement) if each == value else each
-
+            edit = partial(_replaced, value, replacement)
             yield (*situation[:index], map_constants(step, edit), *situation[index + 1 :])
             yield tuple(map_constants(each, edit) for each in situation)
 

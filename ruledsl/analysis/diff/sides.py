@@ -257,7 +257,8 @@ class Side:
 
     @cached_property
     def game_class(self) -> Any:
-        """A subclass of the ruleset's game that gets the faces of its dice from its `roller`."""
+        """A subclass of the ruleset's game that gets the faces of its dice from its `roller`. Its games, which are all
+        on one map, share the steps that they have priced."""
 
         def faces(game: Any, die: Any, count: int, rule: str) -> list[object]:
             # The seeded dice are rolled too, so that the resolver's limit on their number holds.
@@ -265,7 +266,7 @@ class Side:
             return [game.roller(die.faces, rule) for _ in rolled]
 
         base = self.harness.module._TestGame
-        return type("Loaded", (base,), {"_faces": faces})
+        return type("Loaded", (base,), {"_faces": faces, "common": {}})
 
 
 def sides(pairing: Pairing) -> list[tuple[Side, Side]]:
