@@ -10,7 +10,8 @@ from ruledsl.model.types import Piece, present
 from ruledsl.python.loading import load
 from tests.oracle import plain, positions
 from tests.oracle.interpreter.actions import attempt
-from tests.oracle.interpreter.state import Broken, Needs, Refused, Told
+from tests.oracle.interpreter.routes import Route
+from tests.oracle.interpreter.state import UNSTATED, Broken, Needs, Refused, Told
 
 MOST_QUESTIONS = 25
 MOST_PIECES = 16
@@ -121,7 +122,10 @@ class Match:
         self.tally.outcomes["actions"] += 1
         for _ in range(MOST_QUESTIONS):
             seen = set()
-            (outcome, found), actual = self._by_oracle(action, arguments, told, seen), self._by_resolver(request)
+            outcome, found = self._by_oracle(action, arguments, told, seen)
+            if outcome.get("kind") == UNSTATED or UNSTATED in seen:
+                break
+            actual = self._by_resolver(request)
             self.tally.seen |= seen
             if outcome != actual and actual["status"] == "error" and actual["kind"] in seen:
                 outcome = actual  # the oracle met this failure too, in a test that it could do without
@@ -143,10 +147,10 @@ class Match:
             told.dice += self.random.choices(question.options, k=question.count)
         elif question.kind == "choice":
             told.choices.append(self.random.choice(question.options))
-            answers.append(told.choices[-1])
+            answers.append(_option(told.choices[-1]))
         else:
             type = self.ruleset.facts[question.name].type
-            told.facts[question] = positions.sample(self.random, self.ruleset, self.state.pieces, type)
+            told.facts[question] = positions.sample(self.random, self.ruleset, self.state.pieces, type, self.state.map)
             answers.append(plain.write(self.ruleset, told.facts[question], type))
 
     def _by_oracle(self, action, arguments, told, seen):
@@ -161,7 +165,7 @@ class Match:
             asked = needs.question
             details = {
                 "fact": (asked.name, asked.arguments),
-                "choice": (asked.chooser, asked.options),
+                "choice": (asked.chooser, tuple(map(_option, asked.options))),
                 "dice": (asked.name, asked.count),
             }
             return {"status": "needs", "kind": asked.kind, "about": details[asked.kind]}, asked
@@ -189,6 +193,10 @@ class Match:
         return asked["name"], tuple(
             plain.read(self.ruleset, asked["args"][each.name], each.type) for each in parameters
         )
+
+
+def _option(thing):
+    return thing.end if isinstance(thing, Route) else thing
 
 
 def _is_piece(type):

@@ -11,7 +11,7 @@ from ruledsl.model.ruleset import END_PHASE, END_TURN, GAME_OVER
 from tests.oracle import plain, positions
 from tests.oracle.comparison import Match, expect
 from tests.oracle.interpreter.actions import Referee
-from tests.oracle.interpreter.state import Broken, Needs, Told
+from tests.oracle.interpreter.state import Broken, Needs, Told, kind_of
 
 MOST_WAYS = 150
 
@@ -46,6 +46,9 @@ class HostedMatch(Match):
     def _referee(self):
         return Referee(self.ruleset, self.state.copy(), Told(), set())
 
+    def _sample(self, type):
+        return positions.sample(self.random, self.ruleset, self.state.pieces, type, self.state.map)
+
     def _call(self, call, **keys):
         try:
             return through_json(self.game.resolve({"call": call, **keys}))
@@ -56,14 +59,12 @@ class HostedMatch(Match):
         pairs = zip(parameters, arguments, strict=True)
         return {each.name: plain.write(self.ruleset, value, each.type) for each, value in pairs}
 
-    def _verdict(self, action, arguments):
+    def _verdict(self, referee, action, arguments):
         """The status, and the rules that refuse."""
         if self.state.over:
             return "refused", {GAME_OVER}
-        referee = self._referee()
-        names = {each.name: value for each, value in zip(action.parameters, arguments, strict=True)}
         try:
-            rules = {rule for rule, _ in referee.known(referee._objections(action, names))}
+            rules = {rule for rule, _ in referee.known(referee.weigh(action, arguments)[1])}
         except Needs:
             return "needs", set()
         return "refused" if rules else "allowed", rules
@@ -76,13 +77,13 @@ class HostedMatch(Match):
                     expect("check", outcome["status"].replace("done", "allowed"), found["status"])
             else:
                 rules = {each["rule"] for each in found.get("reasons", ())}
-                expect("check", self._verdict(action, arguments), (found["status"], rules))
+                expect("check", self._verdict(self._referee(), action, arguments), (found["status"], rules))
             self.tally.outcomes[f"check: {found['status']}"] += 1
 
     def _domain(self, parameter):
         type = ty.present(parameter.type)
-        is_range = isinstance(type, ty.Number) and type.whole and None not in (type.low, type.high)
-        if is_range or isinstance(type, ty.Piece | ty.Enumeration | ty.Space | ty.YesNo):
+        is_range = isinstance(type, ty.Number) and (type.facings or (type.whole and None not in (type.low, type.high)))
+        if is_range or isinstance(type, ty.Piece | ty.Enumeration | ty.Site | ty.Route | ty.YesNo):
             return [*self._referee().everything(type), *[None] * (type != parameter.type)]
         return [parameter.default.value] if parameter.default else []
 
@@ -97,7 +98,8 @@ class HostedMatch(Match):
         if action.name in (END_PHASE, END_TURN) or len(ways) > MOST_WAYS * (1 if self.random.random() < 0.9 else 3):
             return
         if found := self._call("legal", action=action.name, piece=actor):
-            verdicts = ((way, self._verdict(action, way)[0]) for way in ways)
+            referee = self._referee()
+            verdicts = ((way, self._verdict(referee, action, way)[0]) for way in ways)
             wanted = {way: status == "allowed" for way, status in verdicts if status != "refused"}
             listed = {
                 tuple(
@@ -113,13 +115,16 @@ class HostedMatch(Match):
         sources = [("value", each) for each in ruleset.values.values()] + [
             ("table", t) for t in ruleset.tables.values()
         ]
-        source, declared = self.random.choice(sources)
+        self._read_one(*self.random.choice(sources))
+
+    def _read_one(self, source, declared):
+        ruleset = self.ruleset
+        if any(isinstance(ty.single(each.type), ty.Route) for each in (declared, *declared.parameters)):
+            return
         if Footprints.within(ruleset).of(declared).rolls or ty.present(declared.type) == ty.Distance():
             return
         try:
-            given = [
-                positions.sample(self.random, ruleset, self.state.pieces, each.type) for each in declared.parameters
-            ]
+            given = [self._sample(each.type) for each in declared.parameters]
             constants = tuple(ex.Constant(each.type, v) for each, v in zip(declared.parameters, given, strict=True))
             shifts = (None,) * len(given) * (source == "table")
             wanted = (
@@ -140,22 +145,25 @@ class HostedMatch(Match):
             self.tally.outcomes["read"] += 1
 
     def _edit(self):
-        state, before = self.state.copy(), self.game.to_dict()
-        piece = self.random.choice(list(state.pieces) or [None])
-        attributes = self.ruleset.kinds[state.pieces[piece]["kind"]].attributes if piece else ()
+        state = self.state.copy()
+        key = "place" if state.places and self.random.random() < 0.5 else "piece"
+        piece = self.random.choice(list(state.places if key == "place" else state.pieces) or [None])
+        attributes = kind_of(self.ruleset, state.record(piece)).attributes if piece else ()
         if attributes:
             each = self.random.choice(attributes)
-            state.pieces[piece][each.name] = value = positions.sample(
-                self.random, self.ruleset, state.pieces, each.type
-            )
+            state.record(piece)[each.name] = value = self._sample(each.type)
             state.changes.pop((piece, each.name), None)
-            request = {"piece": piece, "attributes": {each.name: plain.write(self.ruleset, value, each.type)}}
-            self.log.append(request)
-            self._call("edit", **request)
-            self.history.append((self.state, before))
-            self.state = state
-            self._compare_states("edit")
-            self.tally.outcomes["edit"] += 1
+            request = {key: piece, "attributes": {each.name: plain.write(self.ruleset, value, each.type)}}
+            self._by_host("edit", state, **request)
+
+    def _by_host(self, call, state, **request):
+        """`state` is what the call should lead to."""
+        self.log.append({"call": call, **request})
+        self.history.append((self.state, self.game.to_dict()))
+        self._call(call, **request)
+        self.state = state
+        self._compare_states(call)
+        self.tally.outcomes[call] += 1
 
     def _replay(self):
         saved, log = self.game.to_dict(), self.game.log()

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from ruledsl.model import types as ty
-from tests.oracle.interpreter.state import clock, visible
+from tests.oracle.interpreter.state import as_mapped, clock, current, kind_of, visible
 
 
 def _units(ruleset, unit):
@@ -20,6 +20,8 @@ def write(ruleset, value, type):
             return int(value) if value.denominator == 1 else str(value)
         case ty.Number(unit=unit):
             return f"{value} {_units(ruleset, unit)[0]}"
+        case ty.Route():
+            return value if isinstance(value, str) else list(value)
         case ty.Point():
             return [write(ruleset, each, ty.A_LENGTH) for each in value]
         case ty.Several(item):
@@ -48,14 +50,32 @@ def read(ruleset, data, type):
 
 
 def _convert(ruleset, record, convert):
-    types = {each.name: each.type for each in ruleset.kinds[record["kind"]].attributes}
+    types = {each.name: each.type for each in kind_of(ruleset, record).attributes}
     return {name: value if name == "kind" else convert(ruleset, value, types[name]) for name, value in record.items()}
 
 
 def opening(ruleset, state):
     """What `from_dict` takes, for a state in which nothing has happened yet."""
     pieces = {piece: _convert(ruleset, record, write) for piece, record in state.pieces.items()}
-    return {"pieces": pieces, "clock": {part: at for part, at in clock(ruleset, state.tick).items() if at}}
+    found = {"pieces": pieces, "clock": {part: at for part, at in clock(ruleset, state.tick).items() if at}}
+    if state.map:
+        found["map"] = state.map
+    if places := _off_the_map(ruleset, state):
+        found["places"] = {
+            site: {each.name: write(ruleset, value, each.type) for each, value in own.items()}
+            for site, own in places.items()
+        }
+    return found
+
+
+def _off_the_map(ruleset, state):
+    """By space or edge, the attributes that are not as the map has them."""
+    found = {}
+    for site, record in state.places.items():
+        for each in kind_of(ruleset, record).attributes:
+            if (value := current(ruleset, state, site, each.name)) != as_mapped(ruleset, state.map, site, each):
+                found.setdefault(site, {})[each] = value
+    return found
 
 
 def _view(pieces, time, winners):
@@ -66,9 +86,22 @@ def _view(pieces, time, winners):
 
 def view_of_state(ruleset, state):
     pieces = {piece: visible(ruleset, state, piece) for piece in state.pieces}
-    return _view(pieces, clock(ruleset, state.tick), state.winners if state.over else None)
+    places = _off_the_map(ruleset, state)
+    terrain = {f"{site}'s {each.name}": value for site, own in places.items() for each, value in own.items()}
+    return (
+        _view(pieces, clock(ruleset, state.tick), state.winners if state.over else None) | terrain | {"map": state.map}
+    )
 
 
 def view_of_saved(ruleset, saved):
     pieces = {piece: _convert(ruleset, record, read) for piece, record in saved["pieces"].items()}
-    return _view(pieces, saved["clock"], saved.get("winners"))
+    terrain = {
+        f"{site}'s {name}": read(ruleset, value, _terrain(ruleset, site).attribute(name).type)
+        for site, own in saved.get("places", {}).items()
+        for name, value in own.items()
+    }
+    return _view(pieces, saved["clock"], saved.get("winners")) | terrain | {"map": saved.get("map")}
+
+
+def _terrain(ruleset, site):
+    return ruleset.terrain[(ruleset.board.edge if "/" in site else ruleset.board.space).noun]

@@ -1,26 +1,32 @@
 """Random positions, arguments and answers for any ruleset, from its declared types."""
 
+from contextlib import suppress
 from fractions import Fraction
 from itertools import count
 
 from ruledsl.model import examples
 from ruledsl.model import types as ty
+from ruledsl.model.boards import Grid
 from ruledsl.model.ruleset import END_PHASE, END_TURN
-from tests.oracle.interpreter.state import State, clock, fit, phases_in
+from tests.oracle.interpreter import table
+from tests.oracle.interpreter.board import ground
+from tests.oracle.interpreter.expressions import Reader
+from tests.oracle.interpreter.state import Broken, State, Told, as_mapped, clock, fit, kind_of, phases_in
 
 MOST_KINDS = 9
+CONCAVE = ((0, 0), (4, 0), (4, 4), (2, 1), (0, 4))
 
 
 class NoSuchPiece(Exception):
     pass
 
 
-def sample(random, ruleset, pieces, type):
-    """Numbers are small and places close together, so that ties and boundaries come up."""
+def sample(random, ruleset, pieces, type, map=None):
+    """Numbers are small and places close together, so that ties and boundaries come up. `map` is a title."""
     match type:
         case ty.Maybe():
             try:
-                return sample(random, ruleset, pieces, type.inner) if random.random() < 0.6 else None
+                return sample(random, ruleset, pieces, type.inner, map) if random.random() < 0.6 else None
             except NoSuchPiece:
                 return None
         case ty.Number(unit=ty.ANGLE):
@@ -32,9 +38,19 @@ def sample(random, ruleset, pieces, type):
             return fit(step * random.randint(-1, 5), type)
         case ty.YesNo():
             return random.random() < 0.5
+        case ty.Shape():
+            return shape(random)
+        case ty.Base():
+            return random.choice(((1,), (2,), (Fraction(125, 127),), (2, 1), (1, 3)))
+        case ty.Point() if ruleset.tabletop:
+            return point(random)
         case ty.Point():
             return random.choice((0, 1, 3, Fraction(5, 2))), random.choice((0, 2, 4, -1))
-        case ty.Space():
+        case ty.Edge():
+            return random.choice(ground(ruleset, map).edges)
+        case ty.Space() | ty.Route() if ruleset.maps or not isinstance(ruleset.board, Grid):
+            return random.choice(ground(ruleset, map).spaces)
+        case ty.Space() | ty.Route():
             grid = ruleset.board
             return random.choice(grid.columns[:4]) + random.choice(grid.rows[:3])
         case ty.Enumeration():
@@ -47,9 +63,48 @@ def sample(random, ruleset, pieces, type):
     return random.choice(fitting)
 
 
-def position(random, ruleset):
+def point(random):
+    return tuple(Fraction(random.randint(0, 12), 2) if random.random() < 0.2 else random.randint(0, 6) for _ in "xy")
+
+
+def shape(random):
+    across, up = first = point(random)
+    second = point(random)
+    return random.choice(
+        [
+            table.circle(first, random.choice((1, 2, Fraction(5, 2)))),
+            table.rectangle(first, (across + random.randint(1, 4), up + random.randint(1, 4))),
+            table.polygon(first, second),
+            table.polygon(*((x + across - 2, y + up - 2) for x, y in CONCAVE)),
+        ]
+    )
+
+
+def _place(ruleset, state, step):
+    given = {each.name: each.default for each in ruleset.kinds[step.kind].attributes}
+    given |= {attribute.name: value for attribute, value in step.settings}
+    state.pieces[step.piece] = {"kind": step.kind} | {name: each.value for name, each in given.items()}
+
+
+def new_game(ruleset, title=None):
+    map = ruleset.map(title)
+    state = State(map=map and map.title)
+    for noun, terrain in ruleset.terrain.items():
+        board = ground(ruleset, title)
+        for site in board.spaces if isinstance(terrain.type, ty.Space) else board.edges:
+            mapped = {each.name: as_mapped(ruleset, title, site, each) for each in terrain.attributes}
+            state.places[site] = {"kind": noun} | mapped
+    for step in map.pieces if map else ():
+        _place(ruleset, state, step)
+    return state
+
+
+def position(random, ruleset, most_extra=3):
+    state = new_game(ruleset, random.choice(ruleset.maps).title if ruleset.maps else None)
     concrete = [kind for kind in ruleset.kinds if not kind.abstract]
-    kinds = random.sample(concrete, min(len(concrete), MOST_KINDS)) + random.choices(concrete, k=random.randint(0, 3))
+    kinds = random.sample(concrete, min(len(concrete), MOST_KINDS)) + random.choices(
+        concrete, k=random.randint(0, most_extra)
+    )
     for kind in kinds:  # the list grows until every required reference has a piece to point to
         for type in (each.type for each in kind.attributes if isinstance(each.type, ty.Piece)):
             if not any(ruleset.kinds.is_a(other.name, type.kinds) for other in kinds):
@@ -61,21 +116,27 @@ def position(random, ruleset):
     for record in pieces.values():
         for each in ruleset.kinds[record["kind"]].attributes:
             usual = each.default and random.random() > variety
-            record[each.name] = each.default.value if usual else sample(random, ruleset, pieces, each.type)
-    return State(pieces, random.randrange(2 * phases_in(ruleset, "turn")))
+            record[each.name] = each.default.value if usual else sample(random, ruleset, pieces, each.type, state.map)
+    for record in state.places.values():
+        for each in kind_of(ruleset, record).attributes:
+            if random.random() < variety / 6:
+                record[each.name] = sample(random, ruleset, pieces, each.type, state.map)
+    state.pieces |= pieces
+    state.tick = random.randrange(2 * phases_in(ruleset, "turn"))
+    return state
 
 
 def from_example(ruleset, example):
     """The position that an example sets up, and the actions that it then takes. These reach rules that lie deep."""
-    state, requests = State(), []
+    state, requests = new_game(ruleset, example.map), []
     for step in example.steps:
         match step:
             case examples.Do():
                 requests += [(ruleset.events[step.action], [each.value for each in step.arguments])] * step.times
             case examples.Place():
-                defaults = {each.name: each.default for each in ruleset.kinds[step.kind].attributes}
-                given = defaults | {attribute.name: value for attribute, value in step.settings}
-                state.pieces[step.piece] = {"kind": step.kind} | {name: each.value for name, each in given.items()}
+                _place(ruleset, state, step)
+            case examples.EditTerrain() if not requests:
+                state.places[step.site.value][step.attribute.name] = step.value.value
             case examples.Edit() if not requests:
                 state.pieces[step.piece][step.attribute.name] = step.value.value
             case examples.SetClock() if not requests:
@@ -91,6 +152,25 @@ def request(random, ruleset, state, action=None):
     while True:
         action = action or random.choices(actions, weights)[0]
         try:
-            return action, [sample(random, ruleset, state.pieces, each.type) for each in action.parameters]
+            return action, _arguments(random, ruleset, state, action)
         except NoSuchPiece:
             action = None
+
+
+def _arguments(random, ruleset, state, action):
+    names = {}
+    for each in action.parameters:
+        names[each.name] = sample(random, ruleset, state.pieces, each.type, state.map)
+        if each.among and random.random() < 0.8:
+            with suppress(Broken):
+                start = Reader(ruleset, state, Told(), set()).value(each.among.start, names)
+                names[each.name] = _walk(random, ground(ruleset, state.map), start) or names[each.name]
+    return list(names.values())
+
+
+def _walk(random, board, start):
+    """A few steps at random, seldom with a jump: every space that they enter, or the last."""
+    spaces = [start]
+    for _ in range(random.choice((1, 1, 2, 2, 3, 4)) if start else 0):
+        spaces.append(random.choice((random.random() < 0.97 and board.neighbours(spaces[-1])) or board.spaces))
+    return spaces[-1] if random.random() < 0.5 else tuple(spaces[1:])

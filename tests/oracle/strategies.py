@@ -7,7 +7,10 @@ from attrs import frozen
 from hypothesis import strategies as st
 
 from tests.oracle.writer.frame import GRIDS, Frame
+from tests.oracle.writer.maps import LAYOUTS
 from tests.oracle.writer.rules import Rules
+from tests.oracle.writer.tabletop import TableRules
+from tests.oracle.writer.ways import BoardRules
 
 # Hypothesis supplies the seed and not each choice. A ruleset takes thousands of choices, too many for it to keep
 # varied or to shrink, so `reduce.py` cuts a failing one down by its lines.
@@ -39,10 +42,19 @@ class Draft:
         return re.sub(r"<(\d+)>", lambda found: names[int(found[1])], "\n".join([*self.declarations, *rules, ""]))
 
 
-def draft(seed, frame):
-    writer = Rules(Random(f"{seed} {frame}"), frame)
+def _written(writer):
     writer.write()
     return Draft(tuple(writer.lines), tuple("\n".join(lines) for lines in writer.rules))
+
+
+def draft(seed, frame):
+    return _written(Rules(Random(f"{seed} {frame}"), frame))
+
+
+def ground_draft(number):
+    """A game on a board or a table. Successive numbers go through the sorts of board, and then a table."""
+    random, layout = Random(f"ground {number}"), (*LAYOUTS, None)[number % (len(LAYOUTS) + 1)]
+    return _written(BoardRules(random, layout) if layout else TableRules(random))
 
 
 drafts = st.builds(draft, seeds, frames)

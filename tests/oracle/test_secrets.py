@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 from ruledsl.python.loading import load
 from tests.oracle import plain, positions
-from tests.oracle.effort import SEED, batch, scaled
+from tests.oracle.effort import SEED, batch, grounds, scaled
+from tests.oracle.interpreter.state import kind_of
 from tests.oracle.writer.orders import orders
 from tests.support import compiled, rulebook
 
@@ -36,10 +37,10 @@ def with_secrets(made, random):
 
 def twin(random, ruleset, state, is_secret):
     other = state.copy()
-    for record in other.pieces.values():
-        for each in ruleset.kinds[record["kind"]].attributes:
+    for record in (*other.pieces.values(), *other.places.values()):
+        for each in kind_of(ruleset, record).attributes:
             if is_secret(record, each.name):
-                record[each.name] = positions.sample(random, ruleset, other.pieces, each.type)
+                record[each.name] = positions.sample(random, ruleset, other.pieces, each.type, state.map)
     return other
 
 
@@ -75,6 +76,36 @@ def test_generated_secrets():
             trial(load(made.resolver), made.ruleset, states, "watcher", random, seen)
     print(dict(seen))
     assert seen["whole"] and seen["cut down"] and seen["covered up"]
+
+
+def with_hidden_terrain(made, random):
+    """The rules with some attributes of spaces or edges hidden, perhaps only where another has its default."""
+    terrain = random.choice(list(made.ruleset.terrain.values()))
+    shown = terrain.attribute("height") or terrain.attribute("wear")
+    hidden = random.sample([each.name for each in terrain.attributes if each != shown], 2)
+    guard = random.choice(("", f" if {terrain.name}'s {shown.name} is 0"))
+    line = f"hide {', '.join(hidden)} of {terrain.name} from side that is blue{guard}"
+
+    def is_secret(record, name):
+        return record["kind"] == terrain.name and name in hidden and not (guard and record[shown.name])
+
+    return compiled(f"{made.source.text}\nrule secrecy:\n  {line}\n"), is_secret
+
+
+def test_hidden_terrain():
+    seen = Counter()
+    for number, made in enumerate(each for each in grounds(scaled(3)) if each.ruleset.board):
+        random = Random(f"{SEED} {number}")
+        made, is_secret = with_hidden_terrain(made, random)
+        module = load(made.resolver)
+        for _ in range(4):
+            state = positions.position(random, made.ruleset)
+            states = state, twin(random, made.ruleset, state, is_secret)
+            trial(module, made.ruleset, states, "blue", random, seen)
+            first, second = (module.Game.from_dict(plain.opening(made.ruleset, each)).view("red") for each in states)
+            seen["told apart by the other side"] += first != second
+    print(dict(seen))
+    assert seen["cut down"] and seen["covered up"] and seen["told apart by the other side"]
 
 
 def test_dummies_cannot_be_told_from_units():

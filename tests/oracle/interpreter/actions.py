@@ -7,6 +7,7 @@ from ruledsl.model.cases import Forbid, Must
 from ruledsl.model.footprint import Footprints
 from ruledsl.model.ruleset import END_PHASE, END_TURN, GAME_OVER
 from ruledsl.model.types import Piece
+from tests.oracle.interpreter.routes import Finder, Route
 from tests.oracle.interpreter.state import Refused, clock, phases_in, reset
 from tests.oracle.interpreter.statements import Runner
 
@@ -23,23 +24,33 @@ class Referee(Runner):
     def take(self, action, arguments):
         if self.state.over:
             raise Refused([(GAME_OVER, ())])
-        names = {parameter.name: each for parameter, each in zip(action.parameters, arguments, strict=True)}
         if action.name in (END_PHASE, END_TURN):
             self._move_clock(action)
             return
-        self._refuse_for(self._objections(action, names))
+        names, objections = self.weigh(action, arguments)
+        self._refuse_for(objections)
         bills = [(cost, self.value(cost.payer, names), self.value(cost.amount, names)) for cost in action.costs]
         self.state.uses += [(self._account(action, limit, names), self.state.tick) for limit in action.limits]
         for cost, payer, amount in bills:
             self.change(payer, cost.purse.name, "add", amount if cost.remaining else -amount)
-        self.happen(action, arguments)
+        self.happen(action, tuple(names.values()))
 
     def _refuse_for(self, searches):
         if reasons := self.known(searches):
             raise Refused(reasons)
 
-    def _objections(self, action, names):
-        """A search for each thing that could refuse the action."""
+    def weigh(self, action, arguments):
+        """The arguments by name, with each route found; and a search for each thing that could refuse the action."""
+        names = {parameter.name: each for parameter, each in zip(action.parameters, arguments, strict=True)}
+        against_route = []
+        for each in action.parameters:
+            if each.among and not against_route:
+                if all(self._is_there(operand, names) for operand in self._essentials(each.among)):
+                    names[each.name], against_route = Finder(self, each.among, names).judge(
+                        names[each.name], action.name
+                    )
+                else:
+                    against_route = [(action.name, ())]
         own = [partial(self._out_of_phase, action)]
         own += [partial(self._used_up, action, limit, names) for limit in action.limits]
         bans = [partial(self._banned, case, action.bans, names) for case in action.bans]
@@ -48,7 +59,7 @@ class Referee(Runner):
         def cite(test):
             return lambda: [(action.name, ())] if test() else []
 
-        return [*map(cite, own), *bans, *map(cite, costs)]
+        return names, [*map(cite, own), *([lambda: against_route] if against_route else [*bans, *map(cite, costs)])]
 
     def _out_of_phase(self, action):
         return action.during and clock(self.ruleset, self.state.tick)["phase"] not in action.during
@@ -78,8 +89,7 @@ class Referee(Runner):
             return [(case.rule, ())] if self.holds(case, cases, names) else []
         if Footprints.within(self.ruleset).of(over if over.rank else over.source).asks:
             # A ban whose very range depends on a fact names no pieces.
-            tests = (partial(self.holds, case, cases, inner) for inner, _ in self.bindings(over, names))
-            return [(case.rule, ())] if self.any_of(tests) else []
+            return [(case.rule, ())] if self.bars(case, cases, names) else []
 
         def against(inner):
             return [(case.rule, (inner[over.variable.name],))] if self.holds(case, cases, inner) else []
@@ -88,11 +98,10 @@ class Referee(Runner):
 
     def _duties(self):
         def undone(action, case, arguments):
-            names = {parameter.name: each for parameter, each in zip(action.parameters, arguments, strict=True)}
-            tests = [
-                partial(self.holds, case, action.duties, names),
-                lambda: not self.known(self._objections(action, names)),
-            ]
+            names, objections = self.weigh(action, arguments)
+            if any(each.among and not isinstance(names[each.name], Route) for each in action.parameters):
+                return []
+            tests = [partial(self.holds, case, action.duties, names), lambda: not self.known(objections)]
             actor = arguments[:1] if arguments and isinstance(action.parameters[0].type, Piece) else ()
             return [(case.rule, actor)] if self.all_of(tests) else []
 
@@ -117,13 +126,13 @@ class Referee(Runner):
             if (state.tick + 1) % phases_in(self.ruleset, period) == 0
         ]
         moves = [self.ruleset.events.get(name) for name in (END_PHASE, END_TURN)[: 1 + ("turn" in ending)]]
-        self._refuse_for([*(each for move in moves if move for each in self._objections(move, {})), *self._duties()])
+        self._refuse_for([*(each for move in moves if move for each in self.weigh(move, ())[1]), *self._duties()])
         self._announce([clock(self.ruleset, state.tick)["phase"], *ending], "ends")
         state.tick += 1
-        for piece in state.pieces:
+        for piece in (*state.pieces, *state.places):
             for attribute in self.kind(piece).attributes:
                 if attribute.reset in ending:
-                    reset(state, piece, attribute)
+                    reset(self.ruleset, state, piece, attribute)
         self._announce([*reversed(ending), clock(self.ruleset, state.tick)["phase"]], "starts")
 
     def _announce(self, periods, edge):

@@ -2,7 +2,7 @@
 
 import operator
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from typing import assert_never
 
 from attrs import evolve
@@ -10,10 +10,12 @@ from attrs import evolve
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.cases import Forbid
-from tests.oracle.interpreter import lookups, measuring
+from tests.oracle.interpreter import geometry, lookups, measuring
+from tests.oracle.interpreter.board import ground
 from tests.oracle.interpreter.dice import Cup
 from tests.oracle.interpreter.logic import Reasoner, stronger
-from tests.oracle.interpreter.state import Broken, clock, current, fit
+from tests.oracle.interpreter.routes import Finder, Route
+from tests.oracle.interpreter.state import Broken, clock, current, fit, kind_of
 
 ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": Fraction}
 
@@ -26,6 +28,17 @@ class Reader(Reasoner):
         self.ruleset, self.state, self.told = ruleset, state, told
         self.cup = Cup(told.dice)
         self.aside = {}
+        self._remembered = None, {}
+
+    @cached_property
+    def ground(self):
+        return ground(self.ruleset, self.state.map)
+
+    def memory(self):
+        """Somewhere to keep results, which is emptied if anything at all in the state has changed."""
+        if self._remembered[0] != self.state:
+            self._remembered = self.state.copy(), {}
+        return self._remembered[1]
 
     def value(self, node, names):
         self.seen.add(node.function if isinstance(node, ex.Apply) else type(node))
@@ -45,6 +58,8 @@ class Reader(Reasoner):
                 return [node.item]
             case ex.Apply():
                 return node.arguments
+            case ex.Routes():
+                return [*node.arguments, node.start, *filter(None, [node.budget])]
             case ex.Consult():
                 pairs = zip(lookups.declaration(self.ruleset, node).parameters, node.arguments, strict=True)
                 return [argument for parameter, argument in pairs if not isinstance(parameter.type, ty.Maybe)]
@@ -56,7 +71,9 @@ class Reader(Reasoner):
         if not all(self._is_there(operand, names) for operand in self._essentials(node)):
             return False
         match node:
-            case ex.Arithmetic() | ex.Round() | ex.Fit() | ex.Apply():
+            case ex.Arithmetic() | ex.Round() | ex.Fit():
+                return True
+            case ex.Apply() if node.function not in ("edge", "neighbour", "bearing"):
                 return True
             case ex.Consult() if not isinstance(lookups.declaration(self.ruleset, node).type, ty.Maybe):
                 return True
@@ -110,6 +127,12 @@ class Reader(Reasoner):
             case ex.Logic():
                 tests = [partial(self.value, operand, names) for operand in node.operands]
                 return self.all_of(tests) if node.operator == "and" else self.any_of(tests)
+            case ex.Landmark():
+                return geometry.landmark(self, node)
+            case ex.Routes():
+                return tuple(
+                    each for each in Finder(self, node, names).cheapest().values() if each.spaces or node.with_start
+                )
             case ex.Apply():
                 return self._apply(node, [value(argument) for argument in node.arguments])
             case ex.Query():
@@ -135,7 +158,7 @@ class Reader(Reasoner):
         return self.aside[piece][name] if piece in self.aside else current(self.ruleset, self.state, piece, name)
 
     def kind(self, piece):
-        return self.ruleset.kinds[(self.aside.get(piece) or self.state.pieces[piece])["kind"]]
+        return kind_of(self.ruleset, self.aside.get(piece) or self.state.record(piece))
 
     def is_a(self, piece, kinds):
         kind = self.kind(piece)
@@ -145,14 +168,10 @@ class Reader(Reasoner):
 
     def _apply(self, node, arguments):
         match node.function, arguments:
-            case "distance", [str(), str()]:
-                return measuring.between_hexes(self.ruleset.board, *arguments)
-            case "distance", _:
+            case "distance", [tuple(), tuple()]:
                 return measuring.between_points(*arguments)
             case "angle between", _:
                 return measuring.between_angles(*arguments)
-            case "neighbours", [centre]:
-                return measuring.neighbours(self.ruleset.board, centre)
             case "count", [things]:
                 return len(things)
             case "total", [numbers]:
@@ -169,7 +188,9 @@ class Reader(Reasoner):
             case "turn number" | "current phase" | "active side", []:
                 part = {"turn number": "turn", "current phase": "phase", "active side": "side"}[node.function]
                 return clock(self.ruleset, self.state.tick)[part]
-        raise AssertionError(f"no rule can use {node.function}")
+        if isinstance(arguments[0], str | Route):
+            return geometry.on_board(self.ground, node.function, arguments)
+        return geometry.on_table(self.ruleset.lengths, node.function, arguments)
 
     def everything(self, type):
         match type:
@@ -177,8 +198,12 @@ class Reader(Reasoner):
                 return [piece for piece in self.state.pieces if self.is_a(piece, type.kinds)]
             case ty.Enumeration():
                 return type.members
-            case ty.Space():
-                return self.ruleset.board.labels
+            case ty.Space() | ty.Route():  # a route by its end
+                return self.ground.spaces
+            case ty.Edge():
+                return self.ground.edges
+            case ty.Number() if type.facings:
+                return type.facings
             case ty.YesNo():
                 return (False, True)
         return range(type.low, type.high + 1)
@@ -191,12 +216,13 @@ class Reader(Reasoner):
         return [thing for thing in source if not isinstance(type, ty.Piece) or self.is_a(thing, type.kinds)]
 
     def _query(self, query, names):
-        bound = {thing: names | {query.variable.name: thing} for thing in self._candidates(query, names)}
-        found = [thing for thing, inner in bound.items() if self.passes(query.condition, inner)]
-        if query.extreme:
-            ranks = {thing: measuring.magnitude(self.value(query.rank, bound[thing])) for thing in found}
-            best = (max if query.extreme == "highest" else min)(ranks.values(), default=None)
-            return tuple(thing for thing in found if ranks[thing] == best)
+        things = self._candidates(query, names)
+        bound = {thing: names | {query.variable.name: thing} for thing in things}
+        found = [thing for thing in things if self.passes(query.condition, bound[thing])]
+        if query.extreme and found:
+            ranks = {thing: self.value(query.rank, bound[thing]) for thing in found}
+            best = measuring.extreme(query.extreme, ranks.values())
+            return tuple(thing for thing in found if measuring.compare(ranks[thing], "is", best))
         return tuple(found)
 
     def bindings(self, query, names):
@@ -217,6 +243,14 @@ class Reader(Reasoner):
             for inner, belongs in self.bindings(query, names)
         )
         return found == (node.quantifier == "some")
+
+    def bars(self, case, cases, names):
+        """Whether `case` holds, or if it has a range, holds for anything in it."""
+        if not (isinstance(case.outcome, Forbid) and case.outcome.over):
+            return self.holds(case, cases, names)
+        return self.any_of(
+            partial(self.holds, case, cases, inner) for inner, _ in self.bindings(case.outcome.over, names)
+        )
 
     def holds(self, case, cases, names):
         """Whether `case` applies, and nothing that holds beats it."""

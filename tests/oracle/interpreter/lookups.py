@@ -21,14 +21,14 @@ def consult(reader, node, names):
         shifts = [reader.value(shift, names) if shift else 0 for shift in node.shifts]
         return _look_up(reader, declared, arguments.values(), shifts)
     if node.source == "value":
-        return _work_out(reader, declared, arguments)
+        return work_out(reader, declared, arguments)
     question = Question("fact", node.name, tuple(arguments.values()))
     if question not in reader.told.facts:
         raise Needs(question)
     return reader.told.facts[question]
 
 
-def _work_out(reader, value, names):
+def work_out(reader, value, names):
     def stage(*operators):
         for case in value.cases:
             adjust = case.outcome

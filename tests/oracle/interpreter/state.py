@@ -3,6 +3,9 @@
 from attrs import Factory, define, frozen
 
 from ruledsl.model import types as ty
+from tests.oracle.interpreter.measuring import between_angles
+
+UNSTATED = "unstated"
 
 
 @frozen
@@ -18,6 +21,7 @@ class Change:
 class State:
     """`pieces` has each piece's kind and first values. `changes` has, for a piece and attribute, every change since,
     in the order made: a tuple for each moment, of those that landed together. `tick` counts the phases that have ended.
+    `places` is as `pieces`, for each space and edge that has attributes.
     """
 
     pieces: dict = Factory(dict)
@@ -27,11 +31,16 @@ class State:
     created: dict = Factory(dict)
     winners: list = Factory(list)
     over: bool = False
+    map: str | None = None
+    places: dict = Factory(dict)
 
     def copy(self):
-        pieces = {piece: dict(record) for piece, record in self.pieces.items()}
+        pieces, places = ({name: dict(record) for name, record in each.items()} for each in (self.pieces, self.places))
         changes, created = dict(self.changes), dict(self.created)
-        return State(pieces, self.tick, changes, [*self.uses], created, [*self.winners], self.over)
+        return State(pieces, self.tick, changes, [*self.uses], created, [*self.winners], self.over, self.map, places)
+
+    def record(self, thing):
+        return self.pieces.get(thing) or self.places[thing]
 
     def make(self, piece, name, changes):
         self.changes[piece, name] = (*self.changes.get((piece, name), ()), tuple(changes))
@@ -71,7 +80,7 @@ class Refused(Exception):
 
 
 class Broken(Exception):
-    """`kind` is `conflict`, `gap` or `cascade`."""
+    """`kind` is `conflict`, `gap` or `cascade`; or `UNSTATED`, where the language allows several results."""
 
     def __init__(self, kind):
         self.kind = kind
@@ -81,6 +90,8 @@ def fit(value, type):
     type = ty.present(type)
     if value is None or not isinstance(type, ty.Number):
         return value
+    if type.facings:
+        return min(type.facings, key=lambda facing: (between_angles(facing, value), (facing - value) % 360))
     if type.wraps:
         return value % 360
     if type.low is not None and value < type.low:
@@ -116,14 +127,27 @@ def in_force(state, piece, name):
     return [[each for each in moment if each.until is None or each.until > state.tick] for moment in moments]
 
 
+def kind_of(ruleset, record):
+    """For a space or an edge, its terrain."""
+    return ruleset.terrain.get(record["kind"]) or ruleset.kinds[record["kind"]]
+
+
 def current(ruleset, state, piece, name):
-    type = ruleset.kinds[state.pieces[piece]["kind"]].attribute(name).type
-    return result(state.pieces[piece][name], in_force(state, piece, name), type)
+    record = state.record(piece)
+    return result(record[name], in_force(state, piece, name), kind_of(ruleset, record).attribute(name).type)
 
 
-def reset(state, piece, attribute):
+def as_mapped(ruleset, title, site, attribute):
+    markings = ruleset.map(title).markings if ruleset.maps else ()
+    values = (each.value for each in markings if each.attribute == attribute and site in each.sites)
+    return next(values, attribute.default).value
+
+
+def reset(ruleset, state, piece, attribute):
     """It goes underneath the temporary changes, but does not bring back a state that a permanent one took away."""
     moments, default, type = in_force(state, piece, attribute.name), attribute.default.value, attribute.type
+    if piece in state.places:
+        default = as_mapped(ruleset, state.map, piece, attribute)
 
     def stays(place, change):
         later = ([each for each in moment if each.until is None] for moment in moments[place + 1 :])
@@ -131,7 +155,7 @@ def reset(state, piece, attribute):
         is_taken_away = result(left, [[change]], type) != left
         return isinstance(type, ty.Number) or not is_taken_away or result(default, [[change]], type) == default
 
-    state.pieces[piece][attribute.name] = default
+    state.record(piece)[attribute.name] = default
     state.changes[piece, attribute.name] = tuple(
         [each for each in moment if each.until is not None and stays(place, each)]
         for place, moment in enumerate(moments)
@@ -139,7 +163,7 @@ def reset(state, piece, attribute):
 
 
 def visible(ruleset, state, piece):
-    kind = ruleset.kinds[state.pieces[piece]["kind"]]
+    kind = kind_of(ruleset, state.record(piece))
     return {"kind": kind.name} | {each.name: current(ruleset, state, piece, each.name) for each in kind.attributes}
 
 

@@ -32,6 +32,7 @@ class Runner(Reader):
         self.removed = set()
         self.batch = None
         self.depth = 0
+        self.halted = []  # for each route that is being followed
 
     def happen(self, event, arguments):
         if event.advances and arguments[1] < 1:
@@ -100,8 +101,19 @@ class Runner(Reader):
                 self._remove(self._pieces(step.subject, names))
             case st.Win():
                 self._win(step.winner and self.value(step.winner, names))
+            case st.Follow():
+                self._follow(self.ruleset.events[step.way], self.value(step.route, names))
+            case st.Halt():
+                self.halted[-1] = True
             case _:
                 assert_never(step)
+
+    def _follow(self, way, route):
+        self.halted.append(False)
+        for step in route.steps:
+            if not (self.halted[-1] or self.removed.intersection(route.arguments)):
+                self.happen(way, (*route.arguments, *step))
+        self.halted.pop()
 
     def _pieces(self, subject, names):
         found = self.value(subject, names)
@@ -173,7 +185,7 @@ class Runner(Reader):
             if piece in self.removed:
                 continue
             self.removed.add(piece)
-            for holder in self.state.pieces:
+            for holder in (*self.state.pieces, *self.state.places):
                 for each in self.kind(holder).attributes:
                     is_optional = isinstance(each.type, ty.Maybe) and isinstance(each.type.inner, ty.Piece)
                     if is_optional and self.read(holder, each.name) == piece:
