@@ -20,6 +20,12 @@ def write(ruleset, value, type):
             return int(value) if value.denominator == 1 else str(value)
         case ty.Number(unit=unit):
             return f"{value} {_units(ruleset, unit)[0]}"
+        case ty.Shape() if value[1]:
+            return {"centre": write(ruleset, value[0][0], ty.Point()), "radius": write(ruleset, value[1], ty.A_LENGTH)}
+        case ty.Shape():
+            return {"corners": [write(ruleset, each, ty.Point()) for each in value[0]]}
+        case ty.Base():
+            return write(ruleset, value, ty.Point()) if value[1:] else write(ruleset, value[0], ty.A_LENGTH)
         case ty.Route():
             return value if isinstance(value, str) else list(value)
         case ty.Point():
@@ -40,7 +46,13 @@ def read(ruleset, data, type):
         case ty.Number(unit=unit):
             digits, _, word = data.partition(" ")
             return Fraction(digits) if word in _units(ruleset, unit) else f"misspelled {data!r}"
-        case ty.Point():
+        case ty.Shape() if "radius" in data:
+            return (read(ruleset, data["centre"], ty.Point()),), read(ruleset, data["radius"], ty.A_LENGTH)
+        case ty.Shape():
+            return tuple(read(ruleset, each, ty.Point()) for each in data["corners"]), 0
+        case ty.Base() if isinstance(data, str):
+            return (read(ruleset, data, ty.A_LENGTH),)
+        case ty.Point() | ty.Base():
             return tuple(read(ruleset, each, ty.A_LENGTH) for each in data)
         case ty.Several(item):
             return tuple(read(ruleset, each, item) for each in data)

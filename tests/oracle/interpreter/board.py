@@ -121,8 +121,13 @@ class Lattice(Ground):
         across, up = self.centres[space]
         return [(across + x, up + y) for x, y in self.shape]
 
+    def _remoteness(self, first, second):
+        offset = plane.minus(self.centres[first], self.centres[second])
+        return plane.dot([each**2 for each in offset], _SQUARED_UNITS.get(self.grid.layout, (1, 1)))
+
     def line(self, first, second):
-        """What the line meets, by the name of each built-in."""
+        """What the line meets, by the name of each built-in. Of two spaces met at once, the nearer comes first, or else
+        the one further west."""
         a, b, met = self.centres[first], self.centres[second], []
         # Only a space with corners on both hands, or on the line, can be met.
         hands = {space: [plane.turn(a, b, corner) for corner in self.outline(space)] for space in self.spaces}
@@ -131,17 +136,18 @@ class Lattice(Ground):
             if space not in (first, second) and (meetings := plane.meetings(a, b, self.outline(space))):
                 pieces = {lies for _, _, lies in plane.clipped(a, b, self.outline(space))}
                 sort = "between" if "in" in pieces else "alongside" if "on" in pieces else "at corners"
-                met.append((min(meetings), f"spaces {sort}", space))
+                place = min(meetings), self._remoteness(first, space), self.centres[space][0]
+                met.append((place, f"spaces {sort}", space))
                 if sort != "between":
                     hand = "left" if plane.turn(a, b, self.centres[space]) > 0 else "right"
-                    met.append((min(meetings), f"spaces {hand} of", space))
+                    met.append((place, f"spaces {hand} of", space))
             for other in self.neighbours(space):
                 ends = [corner for corner in self.outline(space) if corner in self.outline(other)]
                 if self.order[space] < self.order[other] and ends[1:] and (meetings := plane.meetings(a, b, ends)):
                     if plane.cut_through(a, b, *ends):
-                        met.append((min(meetings), "edges crossed", self.edge(space, other)))
+                        met.append(((min(meetings),), "edges crossed", self.edge(space, other)))
                     elif len(meetings) == 2:
-                        met.append((min(meetings), "edges along", self.edge(space, other)))
+                        met.append(((min(meetings),), "edges along", self.edge(space, other)))
         met.sort(key=lambda found: found[0])
         return {name: tuple(site for _, sort, site in met if sort == name) for name in LINES}
 

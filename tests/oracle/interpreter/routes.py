@@ -88,17 +88,18 @@ class Finder:
 
     def judge(self, given, action):
         """The route that a player means by an end or by a tuple of spaces, and the reasons against it."""
-        own = None, [(action, ())]
         if isinstance(given, str):
-            if not (found := self.cheapest().get(given) or self.cheapest(lawless=True).get(given)):
-                return own
+            found = self.cheapest().get(given) or self.cheapest(lawless=True).get(given)
+            if not (found and found.spaces):
+                return None, [(action, (given,))]
             given = found.spaces
-        route = self.origin
-        for place, space in enumerate(given, 1):
+        route, stops = self.origin, ()
+        for space in given:
+            about = route.end, space
             if space not in self.ground.neighbours(route.end):
-                return own
-            step = self.step(route.end, space)
-            if rules := step.bans or step.stops * (place < len(given)):
-                return None, [(rule, (route.end, space)) for rule in rules]
-            route = self._longer(route, space)
-        return (route, []) if route.spaces and route.cost <= self.budget else own
+                return None, [(action, about)]
+            step, route = self.step(*about), self._longer(route, space)
+            if rules := stops or step.bans or [action] * (route.cost > self.budget):
+                return None, [(rule, about) for rule in rules]
+            stops = step.stops
+        return route, []

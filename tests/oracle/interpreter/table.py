@@ -107,16 +107,20 @@ def length_inside(line, shape):
 
 
 def moved(start, shape, length, step, away=False):
-    """Every point at which it may end: there are several if the shape has several nearest points."""
+    """Every point at which it may end. Of the steps round the exact one that are not too far, those are the nearest."""
     corners, _ = shape
     if not (square := _to_ground(start, corners)) or compare(length, "<=", 0):
         return {start}
-    aims = {plane.nearest(a, b, start) for a, b in plane.sides(corners)}
-    part = root(Fraction(1, square)) * length
-    part = part if away else extreme("lowest", [part, 1])
-
-    def shifted(own, aim):
-        way = rounded(part * abs(aim - own), "down", step)
-        return own + way if (aim > own) != away else own - way
-
-    return {tuple(map(shifted, start, aim)) for aim in aims if plane.apart(start, aim) == square}
+    length, ends = length if away else extreme("lowest", [length, root(square)]), set()
+    for aim in {plane.nearest(a, b, start) for a, b in plane.sides(corners)}:
+        if plane.apart(start, aim) == square:
+            exact = [root(Fraction(1, square)) * length * each * (-1 if away else 1) for each in plane.minus(aim, start)]
+            near = product(*({rounded(each, "down", step), rounded(each, "up", step)} for each in exact))
+            misses = {
+                (x, y): (exact[0] - x) * (exact[0] - x) + (exact[1] - y) * (exact[1] - y)
+                for x, y in near
+                if compare(root(x**2 + y**2), "<=", length)
+            }
+            least = extreme("lowest", misses.values())
+            ends |= {(start[0] + x, start[1] + y) for (x, y), miss in misses.items() if compare(miss, "is", least)}
+    return ends
