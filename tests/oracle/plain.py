@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from ruledsl.model import types as ty
 from tests.oracle.interpreter.state import as_mapped, clock, current, kind_of, visible
+from tests.oracle.interpreter.table import polygon
 
 
 def _units(ruleset, unit):
@@ -49,7 +50,7 @@ def read(ruleset, data, type):
         case ty.Shape() if "radius" in data:
             return (read(ruleset, data["centre"], ty.Point()),), read(ruleset, data["radius"], ty.A_LENGTH)
         case ty.Shape():
-            return tuple(read(ruleset, each, ty.Point()) for each in data["corners"]), 0
+            return polygon(*(read(ruleset, each, ty.Point()) for each in data["corners"]))
         case ty.Base() if isinstance(data, str):
             return (read(ruleset, data, ty.A_LENGTH),)
         case ty.Point() | ty.Base():

@@ -64,6 +64,9 @@ def sample(random, ruleset, pieces, type, map=None):
 
 
 def point(random):
+    """A few lie far off, or off the table, so that an index of places has something to leave out."""
+    if random.random() < 0.2:
+        return random.randint(-8, 14), random.randint(-8, 14)
     return tuple(Fraction(random.randint(0, 12), 2) if random.random() < 0.2 else random.randint(0, 6) for _ in "xy")
 
 

@@ -84,7 +84,7 @@ class Finder:
                 ):
                     going_on[space] = longer
                     improved.append(longer)
-        return {space: best[space] for space in self.ground.spaces if space in best}
+        return {space: best[space] for space in self.ground.spaces if space in best and (lawless or self.budget >= 0)}
 
     def judge(self, given, action):
         """The route that a player means by an end or by a tuple of spaces, and the reasons against it."""
@@ -99,7 +99,7 @@ class Finder:
             if space not in self.ground.neighbours(route.end):
                 return None, [(action, about)]
             step, route = self.step(*about), self._longer(route, space)
-            if rules := stops or step.bans or [action] * (route.cost > self.budget):
+            if rules := stops + step.bans or [action] * (route.cost > self.budget):
                 return None, [(rule, about) for rule in rules]
             stops = step.stops
         return route, []

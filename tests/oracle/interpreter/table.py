@@ -15,7 +15,12 @@ def circle(centre, radius):
 
 
 def polygon(*corners):
-    return tuple(dict.fromkeys(corners)), 0
+    """Its corners run anticlockwise from the least, so that equal shapes compare equal."""
+    corners = [*dict.fromkeys(corners)]
+    if sum(plane.turn((0, 0), a, b) for a, b in plane.sides(corners)) < 0:
+        corners.reverse()
+    first = corners.index(min(corners))
+    return (*corners[first:], *corners[:first]), 0
 
 
 def rectangle(first, second):

@@ -1,4 +1,4 @@
-"""Writes a small board with its terrain, and maps for it."""
+"""Writes a small board, and maps for it."""
 
 from itertools import combinations
 
@@ -9,25 +9,9 @@ LAYOUTS = ("flat", "areas", "8 neighbours", "pointed", "4 neighbours")
 AREAS = ("Wold", "Brenn", "High Dun", "Esk", "Corve", "Aldmark", "Tarn", "Fen")
 COLUMNS = (("01", "02", "03", "04"), ("B", "C", "D"), ("Y", "Z", "AA", "BB"), ("A", "B", "C", "D", "E"))
 
-TERRAIN = """
-  ground: one of clear, woods, marsh, town = clear
-  height: 0..3 = 0
-  holder: optional side
-  mined: yes or no
-  smoke: yes or no, reset each {period}
-  toll: 0..3 = 1, reset each {period}
-  works: any of wire, trench
-  keeper: optional unit
-  garrison = every unit whose location is this
-  crowded = count(garrison) > 1
-{edge}s:
-  features: any of river, road
-  wear: 0..3 = 0, reset each {period}
-  sentry: optional unit
-  sound = wear < 2"""
 MARKS = (
     *("woods", "woods", "marsh", "town", "town, holder = red", "holder = blue", "height = 1", "height = 3, mined"),
-    *("smoke", "toll = 0", "toll = 3", "wire", "trench, not wire"),
+    *("smoke", "toll = 0", "toll = 3", "wire", "trench", "not wire"),
 )
 EDGE_MARKS = ("river", "road", "road", "wear = 1", "river, wear = 2")
 

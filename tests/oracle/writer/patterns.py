@@ -14,8 +14,8 @@ class Unsayable(Exception):
 
 
 def listed(text):
-    """A pattern for each line. One that is indented belongs to the line above."""
-    return re.split(r"\n(?! )", text.strip())
+    """A pattern for each line. One that is indented, or an `otherwise`, belongs to the line above."""
+    return re.split(r"\n(?! |otherwise)", text.strip())
 
 
 class Patterns:
@@ -51,7 +51,7 @@ class Patterns:
 
         return re.sub(r"(\n *|)\{([\w ]+?)(?: (\w+)=(\w+))?\}", part, pattern)
 
-    def declare(self, head, *patterns, **names):
+    def declare(self, head, /, *patterns, **names):
         lines = [line for each in patterns for line in self.say(each, **names).splitlines()]
         self.lines += block(self.say(head, **names), lines) if lines else [self.say(head, **names)]
 

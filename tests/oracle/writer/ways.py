@@ -1,7 +1,7 @@
 """Writes a game on a board: its ways, the rules of their steps, and what uses their routes or changes the ground."""
 
 from tests.oracle.writer.board_terms import BOARD, GRID
-from tests.oracle.writer.maps import TERRAIN, Maps
+from tests.oracle.writer.maps import Maps
 from tests.oracle.writer.patterns import Patterns, listed
 from tests.oracle.writer.steps import block
 
@@ -10,7 +10,22 @@ ruleset "Generated"
 turn: march phase, battle phase
 sides: red, blue
 measure MP
-{head}{terrain attributes}
+{head}
+  ground: one of clear, woods, marsh, town = clear
+  height: 0..3 = 0
+  holder: optional side
+  mined: yes or no
+  smoke: yes or no, reset each {period}
+  toll: 0..3 = 1, reset each {period}
+  works: any of wire, trench
+  keeper: optional unit
+  garrison = every unit whose location is this
+  crowded = count(garrison) > 1
+{edge}s:
+  features: any of river, road
+  wear: 0..3 = 0, reset each {period}
+  sentry: optional unit
+  sound = wear < 2
 abstract kind unit:
   side: side
   location: {space}
@@ -77,6 +92,11 @@ if {route test} -> note({unit}, 1)
 _NOTING = """\
 note({unit}, path's cost / {one} + code(path's start) + count(path's {edge}s))
 for each {space} called entered in path's {spaces} -> note({unit}, code(entered))"""
+_FOLLOWING = [
+    *["follow path"] * 3,
+    *("{change}\nfollow path", "simultaneously:\n  follow path", "follow path\nfollow path", "{way} on({unit}, path)"),
+]
+_JUMPING = ["{unit}'s location = path's end", "(path's {spaces}) {mark}", "(path's {edge}s)'s wear += 1"]
 _OF_ROUTE = [
     "path's cost {order} 2 * {one}",
     "count(path's {spaces}) {order} 2",
@@ -113,8 +133,7 @@ class BoardRules(Patterns):
         side, corner = {"flat": ("0°", "30°"), "pointed": ("30°", "0°")}.get(self.maps.layout, ("0°", "45°"))
         facings = [("side facing", side), ("corner facing", corner), ("side or corner facing", side)]
         self.facing, north = self.pick(facings) if self.is_grid else ("direction", "0°")
-        frame = _FRAME.replace("{terrain attributes}", TERRAIN)
-        self.lines += self.say(frame, head=[self.maps.head], facing=[self.facing], north=[north]).splitlines()
+        self.declare(_FRAME, head=[self.maps.head], facing=[self.facing], north=[north])
         rows = [f"| {label} | {number} |" for number, label in enumerate(self.maps.labels)]
         self.declare("table code by {space}: whole number", *rows)
         for number in range(self.random.randint(1, 3)):
@@ -141,6 +160,8 @@ class BoardRules(Patterns):
             body += [f"if {{simple}} -> stop {way}"] * self.chance(0.2)
         self.declare(f"way {way} ({leading}here: {{space}}, next: {{space}})", *body, **names)
         self._step_rules(way, names if is_priced else names | {"price": [one, f"{one} / 2", f"{one} * {{whole}}"]})
+        if is_followed:
+            self.declare(f"event {way} on (walker: unit, path: route by {way})", "follow path", "note(walker, 1)")
         if is_followed and self.chance(0.6):
             self.rule(f"when {way} if {{simple}}:\n  {{deed}}" + f"\n  stop {way}" * self.chance(0.5), **names)
         budgets = [
@@ -151,14 +172,16 @@ class BoardRules(Patterns):
             f" within {one} * {{whole}}",
         ]
         budgets += [" within {unit}'s allowance"] * 3 * is_priced
-        starts = ["{unit}", "{unit}", "{unit}", "{place}"]
+        budgets += [f" within {one} * ({{whole}} - 1)"]
+        starts = [*["{unit}"] * 6, "{place}", "{place}", "{somewhere}", "{unit}'s aim"]
         return {
             "by": [f"by {way}{given} from {start}{budget}" for start in starts for budget in budgets],
             "course": ["route {by}"],
             "named course": ["route called path {by}"],
             "one": [one],
             "noting": [_NOTING],
-            "travel": ["{noting}\nfollow path" if is_followed else "{noting}\n{unit}'s location = path's end"],
+            "travel": [f"{{noting}}\n{each}" for each in (_FOLLOWING if is_followed else _JUMPING)],
+            "way": [way],
             "of route": _OF_ROUTE,
             "route test": _ROUTE_TESTS,
             "extreme": ["lowest", "highest"],
@@ -198,12 +221,13 @@ class BoardRules(Patterns):
         names = routes | {"unit": ["actor"], "place": ["actor's location", "{label}"]}
         limits = ["once per {period} for actor"] * self.chance(0.15) + ["during march phase"] * self.chance(0.1)
         self.declare(f"action {action} (actor: unit, path: route {{by}})", *limits, "{travel}", **names)
+        if self.chance(0.3):
+            self.rule(f"forbid {action} if {{simple}} and {{simple}}", **names)
         if self.chance(0.5):
             self.family(f"forbid {action} if {{of route}} and {{simple}}", ["cancel if {of route}"], **names)
         if self.chance(0.15):
             self.rule(f"must {action} if actor is pinned and {{of route}}", **names)
-        steps = self.random.sample(listed(_ROUTE_STEPS.replace("\notherwise", " OTHERWISE")), 2)
-        first, second = (each.replace(" OTHERWISE", "\notherwise") for each in steps)
+        first, second = self.random.sample(listed(_ROUTE_STEPS), 2)
         head = f"action {way} survey (actor: unit, focus: {{space}})"
         self.declare(head, first, "{change}", second, **names | {"place": ["focus", "actor's location"]})
         if self.chance(0.3):
