@@ -6,6 +6,8 @@ from random import Random
 
 from attrs import Factory, define
 
+from ruledsl.model import cases, expressions, statements
+from ruledsl.model.builtins import BUILT_INS
 from ruledsl.model.types import Piece, present
 from ruledsl.python.loading import load
 from tests.oracle import plain, positions
@@ -15,6 +17,9 @@ from tests.oracle.interpreter.state import UNSTATED, Broken, Needs, Refused, Tol
 
 MOST_QUESTIONS = 25
 MOST_PIECES = 16
+# The forms that only a game on a board or a table has.
+ON_GROUND = {expressions.Landmark, expressions.Routes, statements.Follow, statements.Halt, cases.Stop}
+ON_GROUND |= {function for function, row in BUILT_INS.items() if row.needs} | {"dot", "footprint"}
 
 
 class Difference(AssertionError):

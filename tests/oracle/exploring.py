@@ -21,7 +21,9 @@ def explore(ruleset, resolver, seed, tally, games, length=12):
         expect("a new game", wanted, plain.view_of_saved(ruleset, new.to_dict()))
     for game in range(games):
         random = Random(f"{seed} {game}")
-        Exploration(ruleset, module, positions.position(random, ruleset, 7 if ruleset.board else 12), random, tally, patience=3).play(length)
+        Exploration(
+            ruleset, module, positions.position(random, ruleset, 7 if ruleset.board else 12), random, tally, patience=3
+        ).play(length)
 
 
 class Exploration(HostedMatch):
@@ -54,7 +56,9 @@ class Exploration(HostedMatch):
         referee = self._referee()
         for parameter in (each for each in action.parameters if each.among):
             for move in self.game.legal(action=action.name):
-                given = [getattr(move.arguments[each.name], "id", move.arguments[each.name]) for each in action.parameters]
+                given = [
+                    getattr(move.arguments[each.name], "id", move.arguments[each.name]) for each in action.parameters
+                ]
                 found, wanted = move.arguments[parameter.name], referee.weigh(action, given)[0][parameter.name]
                 expect("route", (wanted.start, wanted.spaces, wanted.cost), (found.start, (*found.spaces,), found.cost))
                 self.tally.outcomes["route"] += 1

@@ -4,9 +4,12 @@ from functools import partial
 from itertools import product
 
 from ruledsl.model.cases import Forbid, Must
+from ruledsl.model.expressions import Variable
 from ruledsl.model.footprint import Footprints
 from ruledsl.model.ruleset import END_PHASE, END_TURN, GAME_OVER
 from ruledsl.model.types import Piece
+from ruledsl.model.walk import find
+from tests.oracle.interpreter.logic import stronger
 from tests.oracle.interpreter.routes import Finder, Route
 from tests.oracle.interpreter.state import Refused, clock, phases_in, reset
 from tests.oracle.interpreter.statements import Runner
@@ -42,24 +45,36 @@ class Referee(Runner):
     def weigh(self, action, arguments):
         """The arguments by name, with each route found; and a search for each thing that could refuse the action."""
         names = {parameter.name: each for parameter, each in zip(action.parameters, arguments, strict=True)}
-        against_route = []
-        for each in action.parameters:
-            if each.among and not against_route:
-                if all(self._is_there(operand, names) for operand in self._essentials(each.among)):
-                    names[each.name], against_route = Finder(self, each.among, names).judge(
-                        names[each.name], action.name
-                    )
-                else:
-                    against_route = [(action.name, ())]
+        against_routes, unfound = [], set()
+        for each in (each for each in action.parameters if each.among):
+            names[each.name], reasons = self._route(action, each.among, names, names[each.name])
+            against_routes += reasons
+            unfound |= {each.name} if reasons else set()
+
+        def can_weigh(*parts):
+            return not (unfound and any(each.name in unfound for each in find(parts, Variable)))
+
         own = [partial(self._out_of_phase, action)]
-        own += [partial(self._used_up, action, limit, names) for limit in action.limits]
-        bans = [partial(self._banned, case, action.bans, names) for case in action.bans]
-        costs = [partial(self._too_dear, cost, names) for cost in action.costs]
+        own += [partial(self._used_up, action, limit, names) for limit in action.limits if can_weigh(limit)]
+        bans = [
+            partial(self._banned, case, action.bans, names)
+            for case in action.bans
+            if can_weigh(case, *self._above(case, action.bans))
+        ]
+        costs = [partial(self._too_dear, cost, names) for cost in action.costs if can_weigh(cost)]
 
         def cite(test):
             return lambda: [(action.name, ())] if test() else []
 
-        return names, [*map(cite, own), *([lambda: against_route] if against_route else [*bans, *map(cite, costs)])]
+        return names, [*map(cite, own), lambda: against_routes, *bans, *map(cite, costs)]
+
+    def _above(self, case, cases):
+        return [found for each in stronger(self.ruleset, case, cases) for found in (each, *self._above(each, cases))]
+
+    def _route(self, action, among, names, given):
+        if all(self._is_there(operand, names) for operand in self._essentials(among)):
+            return Finder(self, among, names).judge(given, action.name)
+        return None, [(action.name, (given if isinstance(given, str) else given[-1],))]
 
     def _out_of_phase(self, action):
         return action.during and clock(self.ruleset, self.state.tick)["phase"] not in action.during

@@ -116,10 +116,14 @@ def moved(start, shape, length, step, away=False):
     corners, _ = shape
     if not (square := _to_ground(start, corners)) or compare(length, "<=", 0):
         return {start}
+    if not (away or corners[1:]) and compare(length, ">=", root(square)):
+        return set(corners)  # a point or a centre is reached exactly
     length, ends = length if away else extreme("lowest", [length, root(square)]), set()
     for aim in {plane.nearest(a, b, start) for a, b in plane.sides(corners)}:
         if plane.apart(start, aim) == square:
-            exact = [root(Fraction(1, square)) * length * each * (-1 if away else 1) for each in plane.minus(aim, start)]
+            exact = [
+                root(Fraction(1, square)) * length * each * (-1 if away else 1) for each in plane.minus(aim, start)
+            ]
             near = product(*({rounded(each, "down", step), rounded(each, "up", step)} for each in exact))
             misses = {
                 (x, y): (exact[0] - x) * (exact[0] - x) + (exact[1] - y) * (exact[1] - y)
