@@ -117,6 +117,9 @@ class HostedMatch(Match):
         ]
         self._read_one(*self.random.choice(sources))
 
+    def _arguments_for(self, declared):
+        return [self._sample(each.type) for each in declared.parameters]
+
     def _read_one(self, source, declared):
         ruleset = self.ruleset
         if any(isinstance(ty.single(each.type), ty.Route) for each in (declared, *declared.parameters)):
@@ -124,7 +127,7 @@ class HostedMatch(Match):
         if Footprints.within(ruleset).of(declared).rolls or ty.present(declared.type) == ty.Distance():
             return
         try:
-            given = [self._sample(each.type) for each in declared.parameters]
+            given = self._arguments_for(declared)
             constants = tuple(ex.Constant(each.type, v) for each, v in zip(declared.parameters, given, strict=True))
             shifts = (None,) * len(given) * (source == "table")
             wanted = (

@@ -9,15 +9,15 @@ from tests.oracle.effort import SEED, grounds, scaled
 from tests.oracle.exploring import explore
 from tests.support import ROOT, compiled
 
-COUNT = 12
+COUNT, GAMES = 12, 1
 
 FAULTS = {
     "a changed attribute leaves results stale": (r"if slot not in reads\}", "if slot not in reads or True}"),
     "a new piece leaves results stale": (r"self\._forget\(_PIECES\)\n( +super\(\)\._enter)", r"pass\n\1"),
     "ties go to the last space": (r"in sorted\(steps\):", "in sorted(steps, reverse=True):"),
-    "a route goes on after a stop": (r"spaces -= dead_ends", "pass"),
+    "a route goes on after a stop": (r"ending if step\[1\] else going", "going"),
     "a budget leaves out its own amount": (r"\(cost := min\(queue\)\) > limit", "(cost := min(queue)) >= limit"),
-    "a halt is passed over": (r"return not rule and all\(", "return all("),
+    "a halt is passed over": (r'self\._halt\(".*\)', "pass"),
     "terrain is reset to its default": (
         r"self\._printed\(site\)\[slot\], rule",
         "vars(self._terrain_of(site.id).blank)[slot], rule",
@@ -30,13 +30,13 @@ def test_generated_grounds_agree():
     tally = Tally()
     for number, made in enumerate(grounds(scaled(COUNT))):
         try:
-            explore(made.ruleset, made.resolver, number, tally, games=1)
+            explore(made.ruleset, made.resolver, number, tally, GAMES)
         except Exception as error:
             error.add_note(f"The ruleset:\n{made.source.text}")
             raise
     print(dict(tally.outcomes))
     assert {"done", "refused", "choice", "route", "read", "edit", "add", "remove", "copy", "undo"} <= {*+tally.outcomes}
-    assert not ON_GROUND - tally.seen
+    assert ON_GROUND - tally.seen == set()
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("tests/boards/data/*.rules")), ids=lambda path: path.stem)
@@ -50,10 +50,12 @@ def test_samples_agree(path):
 def test_the_fault_is_caught(fault):
     planted = [(made, *re.subn(*FAULTS[fault], made.resolver)) for made in grounds(COUNT)]
     assert any(count for _, _, count in planted), "the resolver is now spelled otherwise: plant this fault anew"
-    for number, (made, resolver, count) in enumerate(planted):
+    for number, (made, resolver, count) in sorted(enumerate(planted), key=lambda found: -found[1][2]):
         try:
             if count:
-                explore(made.ruleset, resolver, number, Tally(), games=1)
+                explore(made.ruleset, resolver, number, Tally(), GAMES)
         except Difference:
-            return  # `test_generated_grounds_agree` plays the same game without the fault
+            # The same game must pass without the fault, or it was not the fault that was caught.
+            explore(made.ruleset, made.resolver, number, Tally(), GAMES)
+            return
     pytest.fail("no game showed the fault")

@@ -100,9 +100,16 @@ class TableRules(Patterns):
         zone, copse = "zone home ground: {fixed}", "place copse: scenery with outline = {fixed}, cover = yes"
         self.declare('map "Map 0"', zone, *[copse] * self.chance(0.5))
         self.declare('map "Map 1"', 'size 4" by 7"', *[zone] * self.chance(0.5))
-        terms = [*["{test}"] * 5, *["every {selection}"] * 3, "{measure}", "{figure}", "bearing({point}, {point})"]
+        terms = [
+            *listed(_TESTS),
+            *["every {selection}"] * 4,
+            "{measure}",
+            "{figure}",
+            "{fixed}",
+            "bearing({point}, {point})",
+        ]
         for number, term in enumerate(terms):
-            self.declare(f"value probe {'i' * (number + 1)} {_ARGUMENTS} = {term}", **_NAMES)
+            self.declare(f"value probe {chr(97 + number)}x {_ARGUMENTS} = {term}", **_NAMES)
         for name in ("charge", "shell", "flee"):
             self.declare(f"action {name} {_ARGUMENTS}", *["{deed}"] * 4, **_NAMES)
             if self.chance(0.5):

@@ -152,12 +152,12 @@ class BoardRules(Patterns):
         leading, own, given = self.pick(_MOVERS)
         names = {key: [*self.patterns.get(key, ()), *value * 3] for key, value in own.items()}
         names |= {"place": ["next", "next", "here"], "link": ["{edge}(here, next)", "{edge}(next, here)"]}
-        is_priced, is_followed = self.chance(0.75), self.chance(0.6)
+        is_priced, is_followed = self.chance(0.75), self.chance(0.7)
         one = "1 MP" if is_priced else "1 {space}"
         body = ["costs {price}"] * is_priced
         if is_followed:
             body += ["mover's location = next"] * ("unit" in own) + ["{deed}"] * self.chance(0.4)
-            body += [f"if {{simple}} -> stop {way}"] * self.chance(0.2)
+            body += [f"if {{simple}} or next is not clear -> stop {way}"] * self.chance(0.4)
         self.declare(f"way {way} ({leading}here: {{space}}, next: {{space}})", *body, **names)
         self._step_rules(way, names if is_priced else names | {"price": [one, f"{one} / 2", f"{one} * {{whole}}"]})
         if is_followed:
@@ -212,8 +212,9 @@ class BoardRules(Patterns):
 
     def _values(self, way, routes):
         names = routes | {"unit": ["whom"], "place": ["there"]}
-        for name in ("reach", "supply", "escape"):
-            self.declare(f"value {way} {name} (whom: unit, there: {{space}}) = {{route test}}", **names)
+        reach = "count(every {named course} where path's cost <= 2 * {one}) + 100 * count(every {course})"
+        for name, term in (("reach", reach), ("supply", "{route test}"), ("escape", "(some {course} to {goal})")):
+            self.declare(f"value {way} {name} (whom: unit, there: {{space}}) = {term}", **names)
         if self.chance(0.15):  # the next way's steps may depend on routes by this one
             self.patterns["lookup"] = [*self.patterns["lookup"], f"{way} supply({{unit}}, {{place}})"]
 
@@ -242,5 +243,5 @@ class BoardRules(Patterns):
             terms += [f"{{edge}}s {each}(first, second)" for each in GRID["crossing"]]
             terms += ["bearing(first, second)", "neighbour(first, {heading})", "first's row * 100 + second's column"]
             self.declare(f"action wheel (actor: unit, round: {self.facing})", "actor's facing = round")
-        for number, term in enumerate(self.random.sample(terms, 6)):
-            self.declare(f"value probe {'i' * (number + 1)} (first: {{space}}, second: {{space}}) = {term}")
+        for number, term in enumerate(self.random.sample(terms, min(len(terms), 12))):
+            self.declare(f"value probe {chr(97 + number)}x (first: {{space}}, second: {{space}}) = {term}")
