@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from hypothesis import HealthCheck, Phase, given, seed, settings
 
-from tests.oracle.strategies import drafts, ground_draft, seeds
+from tests.oracle.strategies import drafts, seeds
 from tests.support import compiled
 
 SCALE = float(os.environ.get("RULEDSL_ORACLE_SCALE", "1"))
@@ -46,6 +46,6 @@ def batch(count):
     return found
 
 
-def grounds(count):
-    """Games on each sort of board, and on a table."""
-    return [built(ground_draft(SEED * 6000 + number).source()) for number in range(count)]
+def ground_numbers(count):
+    """Those of the drafts on boards and tables that this seed plays."""
+    return range(6000 * SEED, 6000 * SEED + count)

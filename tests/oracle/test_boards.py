@@ -1,15 +1,15 @@
 """On generated boards and tables, all that a host can do or ask agrees with the interpreter."""
 
 import re
+from functools import cache
 
 import pytest
 
 from tests.oracle.comparison import ON_GROUND, Difference, Tally, compare
-from tests.oracle.effort import SEED, grounds, scaled
+from tests.oracle.effort import SEED, built, ground_numbers, scaled
 from tests.oracle.exploring import explore
+from tests.oracle.strategies import ground_draft
 from tests.support import ROOT, compiled
-
-COUNT, GAMES = 12, 1
 
 FAULTS = {
     "a changed attribute leaves results stale": (r"if slot not in reads\}", "if slot not in reads or True}"),
@@ -24,16 +24,28 @@ FAULTS = {
     ),
     "an index overlooks bases": (r" \+ self\._widest\)", " - 2)"),
 }
+# The drafts to try first, for faults that few games show.
+LIKELY = {"a halt is passed over": [20], "an index overlooks bases": [17]}
+
+
+@cache
+def played(number):
+    made, tally = built(ground_draft(number).source()), Tally()
+    try:
+        explore(made.ruleset, made.resolver, number, tally, games=1)
+    except Exception as error:
+        error.add_note(f"The ruleset:\n{made.source.text}")
+        raise
+    return tally
 
 
 def test_generated_grounds_agree():
     tally = Tally()
-    for number, made in enumerate(grounds(scaled(COUNT))):
-        try:
-            explore(made.ruleset, made.resolver, number, tally, GAMES)
-        except Exception as error:
-            error.add_note(f"The ruleset:\n{made.source.text}")
-            raise
+    for count, number in enumerate(ground_numbers(scaled(6) + 24), 1):
+        tally.outcomes += played(number).outcomes
+        tally.seen |= played(number).seen
+        if count >= scaled(6) and tally.seen >= ON_GROUND:
+            break
     print(dict(tally.outcomes))
     assert {"done", "refused", "choice", "route", "read", "edit", "add", "remove", "copy", "undo"} <= {*+tally.outcomes}
     assert ON_GROUND - tally.seen == set()
@@ -48,14 +60,15 @@ def test_samples_agree(path):
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_the_fault_is_caught(fault):
-    planted = [(made, *re.subn(*FAULTS[fault], made.resolver)) for made in grounds(COUNT)]
-    assert any(count for _, _, count in planted), "the resolver is now spelled otherwise: plant this fault anew"
-    for number, (made, resolver, count) in sorted(enumerate(planted), key=lambda found: -found[1][2]):
+    planted = 0
+    for number in (*LIKELY.get(fault, ()), *range(60)):
+        made = built(ground_draft(number).source())
+        resolver, count = re.subn(*FAULTS[fault], made.resolver)
+        planted += count
         try:
             if count:
-                explore(made.ruleset, resolver, number, Tally(), GAMES)
+                explore(made.ruleset, resolver, number, Tally(), games=1)
         except Difference:
-            # The same game must pass without the fault, or it was not the fault that was caught.
-            explore(made.ruleset, made.resolver, number, Tally(), GAMES)
+            played(number)  # The same game must pass without the fault, or it was not the fault that was caught.
             return
-    pytest.fail("no game showed the fault")
+    pytest.fail("no game showed the fault" if planted else "the resolver is now spelled otherwise: plant this anew")

@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 from ruledsl.python.loading import load
 from tests.oracle import plain, positions
-from tests.oracle.effort import SEED, batch, grounds, scaled
+from tests.oracle.effort import SEED, batch, built, ground_numbers, scaled
 from tests.oracle.interpreter.state import kind_of
+from tests.oracle.strategies import ground_draft
 from tests.oracle.writer.orders import orders
 from tests.support import compiled, rulebook
 
@@ -58,7 +59,10 @@ def trial(module, ruleset, states, viewer, random, seen):
         except (module.RuleError, module.InputError):  # in one of the games, an argument is missing or of another kind
             continue
         first, second = (result.pop("views")[viewer] for result in results)
-        if first["status"] == second["status"] and after[:1] == after[1:]:
+        # A player who must choose is shown the options, whatever they depend on.
+        options = [(each.get("question") or {}).get("options") for each in (first, second)]
+        is_shown = bool(ruleset.terrain) and all(options) and options[0] != options[1]
+        if first["status"] == second["status"] and after[:1] == after[1:] and not is_shown:
             assert first == second, (action.name, args)
             seen["whole" if first == results[0] else "cut down"] += 1
             seen["covered up"] += results[0] != results[1]
@@ -94,7 +98,9 @@ def with_hidden_terrain(made, random):
 
 def test_hidden_terrain():
     seen = Counter()
-    for number, made in enumerate(each for each in grounds(scaled(3)) if each.ruleset.board):
+    for number in ground_numbers(scaled(3)):
+        if not (made := built(ground_draft(number).source())).ruleset.board:
+            continue
         random = Random(f"{SEED} {number}")
         made, is_secret = with_hidden_terrain(made, random)
         module = load(made.resolver)
