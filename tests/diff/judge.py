@@ -35,12 +35,13 @@ def _unnamed(value):
         return value
     ends = {}
     for each in value["effects"]:
-        key = each["piece"], each["attribute"]
+        key = each.get("piece") or each["place"], each["attribute"]
         ends[key] = ends.get(key, (each["from"],))[0], each["to"]
     answers = (step["question"] for step in value["steps"] if step["step"] == "answer")
     return {
         "status": value["status"],
         "effects": {key: last for key, (first, last) in ends.items() if first != last},
+        "routes": [(step["spaces"], step["cost"]) for step in value["steps"] if step["step"] == "route"],
         "choosers": sorted(str(each["for"]) for each in answers if each["kind"] == "choice"),
     }
 
@@ -60,12 +61,21 @@ def _result(module, game, request, viewers):
 def _position(module, game, viewers, readings):
     views = [_attempt(module, lambda viewer=viewer: game.view(viewer)) for viewer in viewers]
     read = [_attempt(module, lambda each=each: game.resolve(each).get("value")) for each in readings]
-    return game.to_dict()["pieces"], views, read
+    return game.to_dict()["pieces"], views, read, game.map() if hasattr(game, "map") else None
 
 
-def _args(random, ruleset, pieces, parameters, may_omit):
+def _routes(module, game, action):
+    """What `legal` lists for an action that takes a route."""
+    moves = _attempt(module, lambda: game.legal(action=action.name)) if any(e.among for e in action.parameters) else ""
+    if isinstance(moves, str):
+        return moves
+    given = (move.arguments.values() for move in moves)
+    return [[(getattr(e, "id", e), getattr(e, "spaces", None), getattr(e, "cost", None)) for e in own] for own in given]
+
+
+def _args(random, ruleset, pieces, parameters, map, may_omit):
     kept = (each for each in parameters if not (may_omit and each.default and random.random() < 0.5))
-    return {e.name: plain.write(ruleset, positions.sample(random, ruleset, pieces, e.type), e.type) for e in kept}
+    return {e.name: plain.write(ruleset, positions.sample(random, ruleset, pieces, e.type, map), e.type) for e in kept}
 
 
 def differ(old, new, random, games, only=None):
@@ -78,6 +88,8 @@ def differ(old, new, random, games, only=None):
             return False
         state = positions.position(random, ruleset)
         start = plain.opening(ruleset, state)
+        for each in ruleset.map(state.map).pieces if state.map else ():  # each ruleset's own map places these
+            del start["pieces"][each.piece]
         for id, record in start["pieces"].items():
             for each in ruleset.kinds[record["kind"]].attributes:
                 if not only and each.default and each.default.value == state.pieces[id][each.name]:
@@ -87,7 +99,9 @@ def differ(old, new, random, games, only=None):
             if not only and both[0] != both[1]:
                 return True
             continue
-        if only and any(both[0].to_dict()[key] != both[1].to_dict()[key] for key in ("pieces", "clock")):
+        saved = [each.to_dict() for each in both]
+        given = [([each["pieces"][id] for id in start["pieces"]], each["clock"]) for each in saved]
+        if only and given[0] != given[1]:
             continue
         with suppress(positions.NoSuchPiece):
             if _play(list(zip(modules, both, strict=True)), (old, new), ruleset, state, actions, random, only):
@@ -106,15 +120,19 @@ def _play(tables, made, ruleset, state, actions, random, only):
         if not only:
             named = [ruleset.values.get(name) or ruleset.tables[name] for name in random.sample(shared, bool(shared))]
             asked = [
-                {"call": "read", "name": each.name, "args": _args(random, ruleset, pieces, each.parameters, False)}
+                {
+                    "call": "read",
+                    "name": each.name,
+                    "args": _args(random, ruleset, pieces, each.parameters, state.map, False),
+                }
                 for each in named
             ]
             before, after = (_position(*table, viewers, [each | answers for each in asked]) for table in tables)
             if before != after:
                 return True
         action = random.choice(actions)
-        request = {"action": action.name, "args": _args(random, ruleset, pieces, action.parameters, True)}
-        before, after = (_result(*table, request | answers, viewers) for table in tables)
+        request = {"action": action.name, "args": _args(random, ruleset, pieces, action.parameters, state.map, True)}
+        before, after = ((_routes(*table, action), _result(*table, request | answers, viewers)) for table in tables)
         if before != after:
             return True
     return False
