@@ -48,10 +48,10 @@ scenery called other within {length} of {model}
 scenery called other that is cover where line({point}, {point}) crosses other
 """
 _STEPS = """
-{model}'s position = towards({model}, {shape}, {length})
-{model}'s position = away from({model}, {shape}, {length})
+{model}'s position = towards({model}, {shape area=tabletop}, {length})
+{model}'s position = away from({model}, {shape area=tabletop}, {length})
 actor's position = towards(actor, target, gap(actor, target))
-actor's position = towards(actor, {shape}, distance(actor, {point}))
+actor's position = towards(actor, {shape area=tabletop}, distance(actor, {point}))
 {model}'s position = {point}{lasting}
 {model}'s base = {base}{lasting}
 {model}'s facing += 90°{lasting}

@@ -134,6 +134,8 @@ class BoardRules(Patterns):
         facings = [("side facing", side), ("corner facing", corner), ("side or corner facing", side)]
         self.facing, north = self.pick(facings) if self.is_grid else ("direction", "0°")
         self.declare(_FRAME, head=[self.maps.head], facing=[self.facing], north=[north])
+        # At the start of a test, a bare `0402` would be read as a number.
+        self.lines.append(f"value fixed (there: {self.maps.words['space'][0]}) = there")
         rows = [f"| {label} | {number} |" for number, label in enumerate(self.maps.labels)]
         self.declare("table code by {space}: whole number", *rows)
         for number in range(self.random.randint(1, 3)):
@@ -219,7 +221,7 @@ class BoardRules(Patterns):
             self.patterns["lookup"] = [*self.patterns["lookup"], f"{way} supply({{unit}}, {{place}})"]
 
     def _actions(self, way, action, routes):
-        names = routes | {"unit": ["actor"], "place": ["actor's location", "{label}"]}
+        names = routes | {"unit": ["actor"], "place": ["actor's location", "fixed({label})"]}
         limits = ["once per {period} for actor"] * self.chance(0.15) + ["during march phase"] * self.chance(0.1)
         self.declare(f"action {action} (actor: unit, path: route {{by}})", *limits, "{travel}", **names)
         if self.chance(0.3):
@@ -233,7 +235,7 @@ class BoardRules(Patterns):
         self.declare(head, first, "{change}", second, **names | {"place": ["focus", "actor's location"]})
         if self.chance(0.3):
             ending = "when {period} ends:\n  for each unit called each one:\n    each one's pinned = {route test}"
-            self.rule(ending, **routes | {"unit": ["each one"], "place": ["{label}"]})
+            self.rule(ending, **routes | {"unit": ["each one"], "place": ["fixed({label})"]})
 
     def _geometry(self):
         terms = ["{edge}(first, second)", "{edge}(first, second)'s {spaces}", "neighbours(first)", "{region}", "Corvel"]
