@@ -1,6 +1,6 @@
 """The recipes of the cookbook, and the text that each prints.
 
-`python -m tests.games.recipes` records that text afresh in docs/cookbook.md.
+`python -m tests.games.recipes` records that text afresh in the cookbook's pages.
 """
 
 import re
@@ -12,11 +12,11 @@ from ruledsl.book.markdown import excerpt
 from ruledsl.python.loading import load
 from tests.support import ROOT, compiled
 
-PAGE = ROOT / "docs/cookbook.md"
+PAGES = (ROOT / "docs/cookbook.md", ROOT / "docs/cookbook-boards.md")
 _RECIPE = re.compile(
     r'(?P<fence>```rules\n(?P<source>ruleset "(?P<title>[^"]*)".*?)```\n)(?P<quote>\n(?:>[^\n]*\n)+)?', re.DOTALL
 )
-RECIPES = {match["title"]: match for match in _RECIPE.finditer(PAGE.read_text(encoding="utf-8"))}
+RECIPES = {match["title"]: match for page in PAGES for match in _RECIPE.finditer(page.read_text(encoding="utf-8"))}
 
 
 @cache
@@ -31,14 +31,18 @@ def recipe(title):
 
 
 def quotation(title):
-    """The numbered entries of the recipe's book, but for its kinds: their attributes are plain from the source."""
+    """The numbered entries of the recipe's book, but for its kinds and its ground, which are plain from the source."""
     ruleset = built(title).ruleset
-    kinds = {name.capitalize() for name in ruleset.kinds.by_name if name not in ruleset.tracks}
+    plain = {name.capitalize() for name in ruleset.kinds.by_name if name not in ruleset.tracks}
+    if ruleset.board or ruleset.tabletop:
+        plain |= {"The turn", "Measuring", "The table", "The map", "Hexes", "Hexsides", "Borders"}
+        plain |= {f"Map: {name}" for name in re.findall(r'^map "(.*)":', RECIPES[title]["source"], re.MULTILINE)}
     parts = [part for section in compose(ruleset, {}).sections for part in section.parts]
-    text = "\n\n".join(excerpt(part) for part in parts if isinstance(part, Article) and part.title not in kinds)
+    text = "\n\n".join(excerpt(part) for part in parts if isinstance(part, Article) and part.title not in plain)
     return "\n" + "".join(f"> {line}".rstrip() + "\n" for line in text.split("\n"))
 
 
 if __name__ == "__main__":
-    page = _RECIPE.sub(lambda match: match["fence"] + quotation(match["title"]), PAGE.read_text(encoding="utf-8"))
-    PAGE.write_text(page, encoding="utf-8")
+    for page in PAGES:
+        text = _RECIPE.sub(lambda match: match["fence"] + quotation(match["title"]), page.read_text(encoding="utf-8"))
+        page.write_text(text, encoding="utf-8")

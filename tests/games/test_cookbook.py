@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.games.recipes import PAGE, RECIPES, built, quotation
+from tests.games.recipes import PAGES, RECIPES, built, quotation
 
 
 @pytest.mark.parametrize("title", RECIPES)
@@ -17,6 +17,10 @@ def test_a_recipe_prints_what_the_page_says(title):
 
 
 def test_each_heading_has_its_recipe_and_its_link():
-    page = PAGE.read_text(encoding="utf-8")
-    assert re.findall(r"^## (.*)", page, re.MULTILINE) == list(RECIPES)
-    assert sorted(re.findall(r"\[([^]]*)\]\(#", page)) == sorted(RECIPES)
+    titles = []
+    for path in PAGES:
+        page = path.read_text(encoding="utf-8")
+        headings = re.findall(r"^## (.*)", page, re.MULTILINE)
+        assert sorted(re.findall(r"\[([^]]*)\]\(#", page)) == sorted(headings)
+        titles += headings
+    assert titles == list(RECIPES)
