@@ -368,8 +368,8 @@ class Function(Node):
 
 @frozen
 class Action:
-    """The functions that give the rules which refuse an action, and list the arguments that are worth trying. If that list
-    `is_exact`, no rule refuses any of them."""
+    """The functions that give the rules which refuse an action, and list the arguments that are worth trying. If that
+    list `is_exact`, no rule refuses any of them."""
 
     refusals: Key | None
     candidates: Key | None

@@ -72,7 +72,11 @@ def value_method(program: Program, symbols: Symbols, declared: Value | Table) ->
     type = ty.unless_absent(ty.A_LENGTH, declared.type) if ty.present(declared.type) == ty.Distance() else declared.type
     signature, result = [*_signature(symbols, declared.parameters), *_INPUTS * has_inputs], symbols.annotation(type)
     start = heading(symbols.public[declared.name], signature, result, symbols.caption(declared.name))
-    read = call("cast", string(result), call("self._value", string(declared.name), *given))
+    read = call(
+        "cast",
+        string(result),
+        call("self._value" if has_inputs else "self._certain_value", string(declared.name), *given),
+    )
     return "\n".join([*start, *lines(row("return ", read), 2)])
 
 

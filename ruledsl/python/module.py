@@ -35,8 +35,8 @@ from ruledsl.runtime import (
 )
 from ruledsl.runtime.maps import _Maps
 
-# In the order of `Game`'s bases: a map's pieces enter a game that is ready, and a change is held back before a timer has
-# it.
+# In the order of `Game`'s bases: a map's pieces enter a game that is ready, and a change is held back before a timer
+# has it.
 _MIXINS: tuple[type, ...] = (
     *(_Maps, routes._Ways, nearby._Nearby),
     *(simultaneity._Simultaneity, timers._Timers, limits._Limits),

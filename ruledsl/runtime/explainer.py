@@ -89,7 +89,7 @@ class _Explainer:
         field = piece._fields[slot]
         domain, words = field.domain, field.words[-1 if new is None or new is False else 0]
         data = _plain_effect(Effect(piece, field.name, old, new, rule), domain)
-        sentence = words.format(piece=piece.id, old=self._show(domain, old), new=self._show(domain, new))
+        sentence = words.format(piece=self._term(piece), old=self._show(domain, old), new=self._show(domain, new))
         if isinstance(why, str):
             data["cause"] = why
             sentence += f" {self._WORDS[why]}"

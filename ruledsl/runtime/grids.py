@@ -120,8 +120,8 @@ class _Grid(_Graph):
             return super().around(label, reach)
         x, y = self.cells[label]
         columns, rows = self.columns[max(x - reach, 0) : x + reach + 1], self.rows[max(y - reach, 0) : y + reach + 1]
-        block = (column + row for column in columns for row in rows)
-        found = tuple(each for each in block if each in self.spaces and self.distance(label, each) <= reach)
+        block = (self.labels.get(self.centres[column + row]) for column in columns for row in rows)
+        found = tuple(each for each in block if each and self.distance(label, each) <= reach)
         return self._near.setdefault(label, found) if reach == 1 else found
 
     def rims(self) -> dict[str, tuple[str, ...]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from itertools import chain as _chain
 from typing import Any, Self
 
 from ruledsl.runtime.errors import _T
@@ -15,7 +16,7 @@ _MAX_KEPT = 4096  # results that read the same
 
 
 def _union(groups: Iterable[Iterable[str]]) -> set[str]:
-    return set[str]().union(*groups)
+    return {*_chain.from_iterable(groups)}
 
 
 def _without(spaces: Iterable[str], others: Iterable[str]) -> set[str]:
@@ -31,8 +32,8 @@ class _Keeping(_PlainInterface):
 
     def _recall(self, reads: tuple[str, ...], key: object, work_out: Callable[[], _T]) -> _T:
         """`reads` has the attributes that the result depends on, and `key` all else that it does."""
-        if (kept := self._kept.get(reads)) and key in kept:
-            found: _T = kept[key]
+        found: _T | None = kept.get(key) if (kept := self._kept.get(reads)) else None
+        if found is not None:
             return found
         found, _ = self._quietly(work_out)
         if kept and len(kept) >= _MAX_KEPT:

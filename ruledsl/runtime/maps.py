@@ -26,6 +26,9 @@ class _Site(Piece):
     _key = "place"
     _defaults: ClassVar[dict[str, object]] = {}
 
+    def __getstate__(self) -> object:
+        return vars(self)  # its game keeps only those that it has changed
+
 
 def _labels(listed: str) -> tuple[str, ...]:
     return tuple(listed.split(", ")) if listed else ()
@@ -152,21 +155,20 @@ class _Maps(_PlainInterface):
     def _copy_from(self, original: Self, clones: Mapping[Any, Any]) -> None:
         self._lay_out(original._map)
         super()._copy_from(original, clones)
-        self._adopt([clones[site] for site in original._changed.values()])
-
-    def _adopt(self, sites: Sequence[_Site]) -> None:
-        self._changed = {site.id: site for site in sites}
-        for site in sites:
-            self._terrain_of(site.id)[site.id] = site
+        self._changed = {label: clones[site] for label, site in original._changed.items()}
+        for label, site in self._changed.items():
+            self._terrain_of(label)[label] = site
 
     def __getstate__(self) -> tuple[dict[str, Any], object]:
         own, attributes = super().__getstate__()
-        return {**own, "_map": self._map.title, "_graph": None, "_spaces": None, "_edges": None}, attributes
+        live = {label: site for label, site in (self._spaces | self._edges).items() if site._game}
+        return {**own, "_map": self._map.title, "_graph": None, "_spaces": live, "_edges": None}, attributes
 
     def __setstate__(self, state: Any) -> None:
         super().__setstate__(state)
         self._lay_out(self._MAPS[state[0]["_map"]])
-        self._adopt([*self._changed.values()])
+        for label, site in state[0]["_spaces"].items():
+            self._terrain_of(label)[label] = site
 
     def _differing(self, site: Piece, values: Mapping[str, Any]) -> _Plain:
         printed = self._printed(site)

@@ -185,3 +185,14 @@ class _Queries(_Engine):
             missing = "dice" if result.question.kind == "dice" else "answers"
             raise InputError(f"{name!r} needs more {missing}: {result.question.text}")
         return result.value
+
+    def _certain_value(self, name: str, *args: object) -> object:
+        """One that neither asks nor rolls, and so needs no inputs and no `Result`."""
+        signature = self._SIGNATURES[name]
+        fields = zip(signature.fields, args, strict=True)
+        arguments = [field.domain.take(each, repr(field.name), self) for field, each in fields]
+        saved, self._log, self._steps = (self._log, self._steps), [], 0
+        try:
+            return signature.domain.give(getattr(self, self._VALUES[name])(*arguments))
+        finally:
+            self._log, self._steps = saved

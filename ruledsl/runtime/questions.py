@@ -58,10 +58,13 @@ class _Questions(_PlainInterface):
         names = [_plain(option) for option in options if not isinstance(option, Piece)]
         meant = (_lookup(answer, names) or self._find(answer) or answer) if isinstance(answer, str) else answer
         for option in options:
-            if option == meant or (isinstance(meant, str) and _plain(option) == meant):
+            if option == meant or self._is_meant(option, meant):
                 self._log.append(("answer", question, option))
                 return option
         raise _invalid(f"the choice in {rule!r}", f"one of {list(map(_plain, options))}", answer)
+
+    def _is_meant(self, option: object, answer: object) -> bool:
+        return isinstance(answer, str) and _plain(option) == answer
 
     def _answer(self, question: Question) -> object:
         if callable(self._answers):
@@ -82,7 +85,7 @@ class _Questions(_PlainInterface):
         sentence = self._WORDS["answer"].format(question=question.text, answer=shown)
         return {"question": self._plain_question(question), "answer": plain}, sentence
 
-    def _speculate(self, test: _Test) -> bool | _Unknown | RuleError:
+    def _speculate(self, test: Callable[[], _T]) -> _T | _Unknown | RuleError:
         """The test's result, or what stopped it. A failure does not count yet: another test may decide the result."""
         outer, self._speculating = self._speculating, True
         try:

@@ -19,8 +19,8 @@ def _plain(value: object) -> Any:
 
 
 class Effect(NamedTuple):
-    """One change to one piece, space or edge. A piece that is created or removed changes its attribute `in play`. The `rule`
-    is empty if the host made the change."""
+    """One change to one piece, space or edge. A piece that is created or removed changes its attribute `in play`. The
+    `rule` is empty if the host made the change."""
 
     piece: Piece
     attribute: str

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from itertools import pairwise as _pairwise
 from typing import Any, ClassVar, NamedTuple
@@ -14,6 +14,7 @@ from ruledsl.runtime.inputs import _Plain
 from ruledsl.runtime.keeping import _Keeping
 from ruledsl.runtime.numbers import Number, _simplify
 from ruledsl.runtime.pieces import Piece, _Named
+from ruledsl.runtime.questions import _Deferred, _Questions
 from ruledsl.runtime.results import _Refusal, _Report
 from ruledsl.runtime.searching import _Leg, _Search, _Step, _Steps
 
@@ -122,7 +123,7 @@ class _Way(NamedTuple):
     costs: str
 
 
-class _Ways(_Keeping):
+class _Ways(_Keeping, _Questions):
     _WAYS: ClassVar[dict[str, _Way]]
 
     def _steps_by(self, way: str, arguments: Sequence[object]) -> _Steps:
@@ -149,6 +150,11 @@ class _Ways(_Keeping):
         self._count_steps(len(origins), way)
         return origins
 
+    def _is_meant(self, option: object, answer: object) -> bool:
+        if isinstance(option, _Route) and isinstance(answer, list | tuple):
+            return option.spaces == list(answer)
+        return super()._is_meant(option, answer)
+
     # An action's route
 
     def _plan(
@@ -168,6 +174,17 @@ class _Ways(_Keeping):
         if not refusals:
             route._course, route._arguments = _Path(start, legs), arguments
         return refusals
+
+    def _unless_refused(
+        self, plan: Callable[[], list[_Refusal]], refusals: list[_Refusal], deferred: list[_Deferred]
+    ) -> list[_Refusal]:
+        """A plan that would ask or fail does so only if nothing else refuses. If something does, it gives that."""
+        if not isinstance(planned := self._speculate(plan), Exception):
+            return planned
+        others = self._resolve_deferred([*refusals], deferred)
+        refusals.clear()
+        deferred.clear()
+        return others or plan()
 
     def _no_route(self, action: str, route: _Route) -> list[_Refusal]:
         return [(action, self._WORDS["no route"].format(self._term(route.end)), (route.end,))]

@@ -1,4 +1,4 @@
-"""The search for the cheapest routes, which is Dijkstra's, taken a whole set of spaces at a time.
+"""The search for the cheapest routes, which is Dijkstra's, with a list of spaces for each cost in place of a heap.
 
 A *row* has the steps out of one space, grouped by their cost, so a search does little work for each step. Most rows
 depend on the terrain alone, and outlast the position. Costs are held in sixtieths, so the usual fractions are whole.
@@ -7,12 +7,13 @@ depend on the terrain alone, and outlast the position. Costs are held in sixtiet
 from __future__ import annotations
 
 from collections import defaultdict as _defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterator
 from collections.abc import Set as _Set
 from fractions import Fraction
 from functools import cached_property as _cached_property
 from typing import NamedTuple
 
+from ruledsl.runtime.errors import RuleError
 from ruledsl.runtime.graphs import _Graph
 from ruledsl.runtime.numbers import Number, _simplify
 
@@ -21,14 +22,25 @@ _MAX_SEARCHES = 64  # that are kept for one position
 _UNLIMITED = 10**400  # more than any number that rules can hold
 _NONE: _Set[str] = frozenset()
 _Step = tuple[Number, bool] | None  # what it costs and whether a route must end with it, or None if it is banned
-_Groups = tuple[tuple[Number, frozenset[str]], ...]
-_Row = tuple[_Groups, _Groups]  # the steps after which a route can go on, and those with which it ends
-_Rows = tuple[dict[str, _Row], dict[str, _Row]]  # out of each space, and into it
+_Ending = list[tuple[Number | None, str]]  # the steps with which a route ends, and with None those that meet a gap
+_Row = tuple[list[tuple[Number, list[str]]], _Ending]  # first those after which it can go on, from the cheapest up
 _Costs = tuple[dict[str, Number], dict[str, Number]]
 
 
-def _new_rows() -> _Rows:
-    return {}, {}
+class _Rows:
+    """The steps that have been worked out: a row `out_of` each space, and those `into` the `entered` spaces."""
+
+    __slots__ = ("entered", "into", "last_into", "out_of")
+
+    def __init__(self) -> None:
+        self.out_of: dict[str, _Row] = {}
+        self.entered: set[str] = set()
+        self.into: dict[Number, dict[str, tuple[str, ...]]] = {}  # where they come from, by cost first
+        self.last_into: dict[str, list[tuple[Number, str]]] = {}  # those with which a route ends
+
+
+def _scaled(cost: Number | None) -> Number:
+    return _UNLIMITED if cost is None else cost * _SCALE if type(cost) is int else _simplify(cost * _SCALE)
 
 
 def _unscaled(cost: Number) -> Number:
@@ -44,8 +56,8 @@ class _Leg(NamedTuple):
 class _Steps:
     """The steps of one way in one position, for all movers that its rules cannot tell apart.
 
-    No step enters the `closed` spaces, and a route ends on entering one of the `stops`. `step` gives the rest. `rows` are
-    kept from other positions, and hold for all steps but those `leaving` or `entering` some spaces.
+    No step enters the `closed` spaces, and a route ends on entering one of the `stops`. `step` gives the rest. `rows`
+    are kept from other positions, and hold for all steps but those `leaving` or `entering` some spaces.
     """
 
     step: Callable[[str, str], _Step]  # for the mover of the moment, since an earlier one may no longer be like it
@@ -60,67 +72,114 @@ class _Steps:
         leaving: _Set[str] = _NONE,
         entering: _Set[str] = _NONE,
     ) -> None:
-        self.graph, self.closed, self.stops = graph, closed, stops
-        self.usual, self.own, self.ends = rows or _new_rows(), _new_rows(), (leaving, entering)
-        self.unusual: dict[bool, set[str]] = {}
+        self.graph, self.closed, self.stops, self.leaving, self.entering = graph, closed, stops, leaving, entering
+        self.usual = rows or _Rows()
+        self.own = _Rows() if leaving or entering else self.usual
         self.searches: dict[object, _Search] = {}
 
-    def rows(self, spaces: _Set[str], backwards: bool = False) -> Iterable[_Row]:
-        """In no order. Those that are missing are worked out in one, so the same gap in the rules is always met."""
-        if backwards not in self.unusual:
-            beside = map(self.graph.neighbours, self.ends[not backwards])
-            self.unusual[backwards] = set(self.ends[backwards]).union(*beside)
-        if unusual := self.unusual[backwards] and self.unusual[backwards].intersection(spaces):
-            usual = self._filled(self.usual[backwards], spaces - unusual, backwards)
-            return [*usual, *self._filled(self.own[backwards], unusual, backwards)]
-        return self._filled(self.usual[backwards], spaces, backwards)
+    @_cached_property
+    def _unusual_rows(self) -> _Set[str]:
+        return {*self.leaving}.union(*map(self.graph.neighbours, self.entering))
 
-    def _filled(self, rows: dict[str, _Row], spaces: _Set[str], backwards: bool) -> list[_Row]:
-        try:
-            return [*map(rows.__getitem__, spaces)]
-        except KeyError:
-            for space in sorted(each for each in spaces if each not in rows):
-                rows[space] = self._row(space, backwards)
-        return [*map(rows.__getitem__, spaces)]
+    def row(self, here: str) -> _Row:
+        rows = (self.own if here in self._unusual_rows else self.usual).out_of
+        if here not in rows:
+            going, ending = _defaultdict[Number, list[str]](list), list[tuple[Number | None, str]]()
+            for other in self.graph.neighbours(here):
+                try:
+                    step = self.step(here, other)
+                except RuleError:
+                    ending.append((None, other))
+                    continue
+                if step and step[1]:
+                    ending.append((_scaled(step[0]), other))
+                elif step:
+                    going[_scaled(step[0])].append(other)
+            rows[here] = sorted(going.items()), ending
+        return rows[here]
 
-    def _row(self, space: str, backwards: bool) -> _Row:
-        going, ending = _defaultdict[Number, set[str]](set), _defaultdict[Number, set[str]](set)
-        for other in self.graph.neighbours(space):
-            if step := self.step(other, space) if backwards else self.step(space, other):
-                (ending if step[1] else going)[_simplify(step[0] * _SCALE)].add(other)
-        first, second = (tuple((cost, frozenset(own)) for cost, own in each.items()) for each in (going, ending))
-        return first, second
+    def _open(self, here: str, ending: _Ending) -> Iterator[tuple[Number, str]]:
+        """A gap in the rules counts only on a step that is not closed. Taking the step again raises it."""
+        for cost, other in ending:
+            if other not in self.closed:
+                if cost is None:
+                    self.step(here, other)
+                else:
+                    yield cost, other
 
-    def spread(self, sources: Collection[str], budget: Number | None, backwards: bool, goal: str = "") -> _Costs:
-        """The least cost from a source to each space that is reached, or `backwards` from each space to a source.
+    def spread(self, start: str, budget: Number | None, goal: str) -> _Costs:
+        """The least cost to each space that is reached: by routes that can go on, and by those that must end there.
 
-        The second result has those costs for routes whose last step is one that ends them. Going backwards there are
-        none, since such a step is taken first. With a `goal`, it goes no further than it must to settle that.
+        With a `goal`, it goes no further than it must to settle that.
         """
-        costs: dict[str, Number] = dict.fromkeys(sources, 0)
+        costs: dict[str, Number] = {}
         ended: dict[str, Number] = {}
-        queue: dict[Number, set[str]] = _defaultdict(set)
-        limit = _UNLIMITED if budget is None else _simplify(budget * _SCALE)
-        barred, dead_ends = (_NONE, self.closed | self.stops) if backwards else (self.closed, self.stops)
-        cost: Number = 0
-        spaces, is_first = set(sources) - self.closed if backwards else set(sources), True
-        while True:
-            for going, ending in self.rows(spaces, backwards):
-                for step, others in going + ending if is_first and backwards else going:
-                    queue[cost + step] |= others
-                if ending and not backwards:
-                    for step, others in ending:
-                        for other in others - barred if cost + step <= limit else ():
+        queue: dict[Number, list[str]] = _defaultdict(list, {0: [start]})
+        closed, stops, usual, unusual = self.closed, self.stops, self.usual.out_of, self._unusual_rows
+        limit = _scaled(budget)
+        while queue and (cost := min(queue)) <= costs.get(goal, cost):
+            left = limit - cost
+            for here in queue.pop(cost):
+                if here in costs or (here in closed and here != start):
+                    continue
+                costs[here] = cost
+                if here in stops and here != start:
+                    continue
+                going, ending = (here not in unusual and usual.get(here)) or self.row(here)
+                for step, others in going:
+                    if step > left:
+                        break
+                    queue[cost + step] += others
+                if ending:
+                    for step, other in self._open(here, ending):
+                        if step <= left:
                             ended[other] = min(cost + step, ended.get(other, cost + step))
-            if not queue or (cost := min(queue)) > limit or cost > costs.get(goal, cost):
-                return costs, ended
-            spaces, is_first = queue.pop(cost).difference(costs) - barred, False
-            costs.update(dict.fromkeys(spaces, cost))
-            spaces -= dead_ends
+        return costs, ended
 
-    def origins(self, goals: Collection[str], budget: Number | None) -> Collection[str]:
-        """The spaces from which some route leads to one of `goals`, which are among them."""
-        return () if budget is not None and budget < 0 else self.spread(goals, budget, True)[0]
+    def origins(self, goals: Collection[str], budget: Number | None) -> _Set[str]:
+        """The spaces from which some route leads to one of `goals`, which are among them.
+
+        It searches backwards, so only its first steps may be ones that end a route. It serves ways that have no gaps,
+        and gives no costs, so it can take all the spaces of one cost at a time.
+        """
+        if (limit := _scaled(budget)) < 0:
+            return _NONE
+        queue: dict[Number, set[str]] = _defaultdict(set)
+        unusual = self.own is not self.usual and {*self.entering}.union(*map(self.graph.neighbours, self.leaving))
+        dead_ends = self.closed | self.stops if self.stops else self.closed
+        cost: Number = 0
+        reached, is_first = set(goals), True
+        spaces = reached - self.closed
+        while True:
+            parts = (
+                ((self.usual, spaces - unusual), (self.own, spaces & unusual)) if unusual else ((self.usual, spaces),)
+            )
+            for rows, part in parts:
+                if not part <= rows.entered:
+                    self._enter(rows, part - rows.entered)
+                for step, sources in rows.into.items():
+                    queue[cost + step].update(*filter(None, map(sources.get, part)))
+                for goal in rows.last_into.keys() & part if is_first else ():
+                    for step, other in rows.last_into[goal]:
+                        queue[step].add(other)
+            fresh: set[str] = set()
+            while not fresh:
+                if not queue or (cost := min(queue)) > limit:
+                    return reached
+                fresh = queue.pop(cost) - reached
+            reached |= fresh
+            spaces, is_first = fresh - dead_ends, False
+
+    def _enter(self, rows: _Rows, spaces: _Set[str]) -> None:
+        for next in spaces:
+            steps = [(step, here) for here in self.graph.neighbours(next) if (step := self.step(here, next))]
+            for (cost, is_last), here in steps:
+                if is_last:
+                    rows.last_into.setdefault(next, []).append((_scaled(cost), here))
+                else:
+                    sources = rows.into.setdefault(_scaled(cost), {})
+                    sources[next] = *sources.get(next, ()), here
+            rows.entered.add(next)
 
     def search(self, start: str, budget: Number | None) -> _Search:
         if (found := self.searches.get((start, budget))) is None:
@@ -135,7 +194,7 @@ class _Search:
 
     def __init__(self, steps: _Steps, start: str, budget: Number | None, goal: str = "") -> None:
         self.steps, self.start = steps, start
-        self.through, ended = steps.spread((start,), budget, False, goal)
+        self.through, ended = steps.spread(start, budget, goal)
         cheaper = {end: cost for end, cost in ended.items() if cost < self.through.get(end, cost + 1)}
         self.costs = self.through | cheaper if cheaper else self.through
         if budget is not None and budget < 0:
@@ -155,22 +214,17 @@ class _Search:
     def _last_legs(self) -> tuple[dict[str, _Leg], dict[str, _Leg]]:
         """The last leg of the route to each space that goes on from it, and of the one that ends there.
 
-        It goes breadth first over the steps of cheapest routes, each space's in the board's order. So the first route to
-        reach a space has the fewest steps, and is the first of those in that order.
+        It goes breadth first over the steps of cheapest routes, each space's in the board's order. So the first
+        route to reach a space has the fewest steps, and is the first of those in that order.
         """
         passing: dict[str, _Leg] = {}
         arriving: dict[str, _Leg] = {}
         queue, order = [self.start], self.steps.graph.spaces
         for here in queue:
-            ((going, ending),) = self.steps.rows({here})
-            steps = [
-                (order[other], other, step, goes_on)
-                for groups, goes_on in ((going, True), (ending, False))
-                for step, others in groups
-                for other in others
-                if other != self.start
-            ]
-            for _, other, step, goes_on in sorted(steps):
+            going, ending = self.steps.row(here)
+            steps = [(order[other], other, step, True) for step, others in going for other in others]
+            steps += [(order[other], other, step, False) for step, other in ending if step is not None]
+            for _, other, step, goes_on in sorted(each for each in steps if each[1] != self.start):
                 cost, leg = self.through[here] + step, _Leg(here, other, _unscaled(step))
                 if cost == self.costs.get(other):
                     arriving.setdefault(other, leg)

@@ -31,7 +31,8 @@ class _Store(_Explainer):
         self._pieces: dict[str, Piece] = {}
         self._by_kind: dict[str, dict[Any, None]] = {}
         self._holders: dict[tuple[str, object], dict[Any, None]] = {}
-        self._unsorted: set[tuple[str, object]] = set()  # the holders that are not in the order in which they joined
+        # The holders, and without a slot the kinds, whose pieces may not be in the order in which they joined.
+        self._unsorted: set[tuple[str, object]] = set()
         self._joined = 0
         self._trail: list[_Entry] = []
         self._log: list[_Entry] = []
@@ -72,7 +73,10 @@ class _Store(_Explainer):
         raise NotImplementedError
 
     def _every(self, kind: type[_P]) -> list[_P]:
-        return sorted(self._by_kind.get(kind.kind, ()), key=_joining_order)
+        if self._unsorted and (key := ("", kind.kind)) in self._unsorted:
+            self._unsorted.remove(key)
+            self._by_kind[kind.kind] = dict.fromkeys(sorted(self._by_kind[kind.kind], key=_joining_order))
+        return [*self._by_kind.get(kind.kind, ())]
 
     def _holding(self, kind: type[_P], slot: str, value: object) -> list[_P]:
         """The pieces whose attribute is `value`, found without a scan. Only this `kind` may have that attribute."""
@@ -81,6 +85,9 @@ class _Store(_Explainer):
             self._unsorted.remove(key)
             self._holders[key] = dict.fromkeys(sorted(self._holders[key], key=_joining_order))
         return [*self._holders.get(key, ())]
+
+    def _number_holding(self, slot: str, value: object) -> int:
+        return len(self._holders.get((slot, value), ()))
 
     def _near(self, kind: type[_P], slot: str, graph: Any, centre: str, reach: int) -> list[_P]:
         """The pieces whose attribute may be a space within `reach` of `centre`."""
@@ -221,6 +228,8 @@ class _Store(_Explainer):
         self._pieces[piece.id] = piece
         for kind in piece._lineage:
             self._by_kind.setdefault(kind, {})[piece] = None
+            if piece._order < self._joined:
+                self._unsorted.add(("", kind))
         for slot in self._INDEXED:
             self._index(piece, slot, None, vars(piece).get(slot))
 

@@ -161,9 +161,12 @@ class Refusals:
     def _planned(self, scope: Scope, route: ir.Expression, routes: ex.Routes, then: ir.Body) -> ir.Body:
         plan = among(scope, routes, _Ways._plan, scope.cited, route)
         stray = ir.Local("of route", REFUSALS)
-        refused = ir.Bind(stray, plan.otherwise(ir.call(_Ways._no_route, scope.cited, route)))
-        body = logic.first_of([(refused, (ir.Assign(self.found, ir.Arithmetic(self.found, "+", stray)),))], then)
-        return logic.when(ir.Not(self.found), *body) if scope.effects.may_fail(routes) else body
+        refusals = plan.otherwise(ir.call(_Ways._no_route, scope.cited, route))
+        if scope.effects.may_stop(routes):
+            self.defers = True
+            refusals = ir.call(_Ways._unless_refused, ir.Lambda(refusals), self.found, self.deferred)
+        add = ir.Assign(self.found, ir.Arithmetic(self.found, "+", stray))
+        return logic.first_of([(ir.Bind(stray, refusals), (add,))], then)
 
     def defer(self, test: ir.Expression, reason: ir.Tuple) -> ir.Body:
         self.defers = True

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import assert_never
 
 from ruledsl.ir import nodes as ir
+from ruledsl.ir.lowering import queries
 from ruledsl.ir.lowering.scope import Scope
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
@@ -24,7 +25,7 @@ def apply(scope: Scope, node: ex.Apply, arguments: Sequence[ir.Expression]) -> i
         case "count" | "total" | "highest" | "lowest" if isinstance(first, ty.Pool) and not arguments[1:]:
             return ir.ReadDice(arguments[0], first.die, node.function)
         case "count":
-            return ir.call(len, *arguments)
+            return queries.count(arguments[0])
         case "total":
             return ir.call(sum, *arguments)
         case "highest" | "lowest":

@@ -77,7 +77,8 @@ class Cases:
         if not isinstance(outcome, Forbid) or not outcome.over:
             return self.holds(scope, index)
         inner, each = scope.bind(outcome.over.variable)
-        return ir.Exists(each, value(scope.citing(self.cases[index].rule), outcome.over), self.holds(inner, index))
+        among = value(scope.citing(self.cases[index].rule), outcome.over)
+        return ir.Exists(each, among, self.holds(inner, index), may_ask=self.may_stop(index))
 
     def family(self, index: int) -> list[Case]:
         """A case, and all that have a say in whether it holds."""

@@ -66,7 +66,7 @@ def entering(
 
 @define
 class Dependence:
-    """It is `fleeting` if it depends on the pieces, or has a key with many values. It cannot be kept if it `is_open`."""
+    """It is `fleeting` if it depends on pieces, or has a key with many values. It cannot be kept if it `is_open`."""
 
     lower: Lower
     keys: dict[ir.Expression, None] = Factory(dict)

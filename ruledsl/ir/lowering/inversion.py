@@ -154,7 +154,7 @@ class Inverter:
         return logic.conditional(is_there, spaces, _NOTHING)
 
     def _of_pieces(self, test: _Test, query: ex.Query) -> Spaces | None:
-        """The spaces for which the query finds any piece. Its source may be a selection too, which the piece is put to."""
+        """The spaces for which the query finds a piece. If its source is a selection, the piece must pass that too."""
         kinds, kind, queries = test.scope.ruleset.kinds, ty.kinds_in(query.variable.type), [evolve(test, node=query)]
         while query.source:
             outer = self._inlined(queries[-1], query.source) or evolve(queries[-1], node=query.source)
@@ -177,6 +177,8 @@ class Inverter:
             return None
         is_wanted = logic.joined("and", *(self.lower(each.scope, each.node) for each in own))
         pieces = ir.call(_Store._every, ir.Symbol("class", kind[0]))
+        if isinstance(found.code, ir.Tuple) and len(found.code.items) == 1:
+            return evolve(found, code=ir.Select(piece, pieces, is_wanted, found.code.items[0]))
         return evolve(found, code=ir.call(_union, ir.Select(piece, pieces, is_wanted, found.code)))
 
 

@@ -64,11 +64,15 @@ def _index_key(variable: ex.Variable, test: ex.Expression) -> tuple[str, ex.Expr
     """The attribute and its value, if `test` says that an indexed attribute is something fixed and pure."""
     if isinstance(test, ex.Compare) and test.operator == "is":
         for own, other in ((test.left, test.right), (test.right, test.left)):
-            if isinstance(own, ex.Read) and own.subject == variable and is_indexed(own.attribute):
-                plain = ex.Variable | ex.Constant | ex.Read | ex.Narrow
-                if all(isinstance(part, plain) and part != variable for part in walk(other)):
-                    return own.attribute.name, other
+            is_fixed = all(_is_plain(part) and part != variable for part in walk(other))
+            if is_fixed and isinstance(own, ex.Read) and own.subject == variable and is_indexed(own.attribute):
+                return own.attribute.name, other
     return None
+
+
+def _is_plain(node: object) -> bool:
+    is_end = isinstance(node, ex.Apply) and node.function in ("start of route", "end of route")
+    return is_end or isinstance(node, ex.Variable | ex.Constant | ex.Landmark | ex.Read | ex.Narrow)
 
 
 def select(lower: Lower, scope: Scope, query: ex.Query) -> ir.Expression:
@@ -94,3 +98,11 @@ def exists(lower: Lower, scope: Scope, node: ex.Quantified) -> ir.Expression:
     inner, each = scope.bind(query.variable)
     wanted = ex.joined("and", condition, test)
     return ir.Exists(each, source, lower(inner, wanted) if wanted else ir.TRUE, scope.effects.may_ask(wanted))
+
+
+def count(found: ir.Expression) -> ir.Expression:
+    match found:
+        case ir.Select(source=ir.Call(function=function, arguments=(_, slot, held)), test=ir.TRUE, item=None):
+            if function is _Store._holding:
+                return ir.call(_Store._number_holding, slot, held)
+    return ir.call(len, found)

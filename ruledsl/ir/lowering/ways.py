@@ -25,7 +25,8 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.cases import Case, Forbid, Stop
 from ruledsl.model.ruleset import Event
-from ruledsl.runtime.searching import _new_rows, _Steps
+from ruledsl.runtime.questions import _Questions
+from ruledsl.runtime.searching import _Rows, _Steps
 from ruledsl.syntax.vocabulary import cost_of
 
 _RIVALS = 8  # with more in all, a case is not spelled out as one test
@@ -45,7 +46,7 @@ def way_functions(outer: Scope, way: Event) -> Iterator[ir.Function]:
 
     sets = {"closed": closed, "stops": stopping_spaces, **({} if plan.is_everywhere else plan.unusual)}
     keywords = {key: union(parts) for key, parts in sets.items() if parts}
-    rows = [] if plan.is_everywhere else [plan.lasting.kept(f"rows of {name}", ir.Reference(_new_rows))]
+    rows = [] if plan.is_everywhere else [plan.lasting.kept(f"rows of {name}", ir.Reference(_Rows))]
     whole = Dependence(value).add(scope, *scope.effects.rules_of(way))
     body = (
         ir.Exit("return", whole.kept(name, ir.Lambda(ir.call(_Steps, scope.graph, *rows, **keywords)), is_own=True)),
@@ -120,17 +121,20 @@ def _holds(cases: Sequence[Case], index: int, *, is_rival: bool = False) -> ex.E
 def _step_function(
     outer: Scope, way: Event, banning: tuple[Cases, list[int]], stopping: tuple[Cases, list[int]]
 ) -> ir.Function:
-    """A ban that may fail comes last, since a gap in it does not count if another holds."""
     scope, parameters = outer.enter(way.name, variables_of(way.parameters))
-    tests = []
-    for cases, places in (banning, stopping):
-        tests.append(logic.joined("or", *(cases.holds_at_all(scope, at) for at in sorted(places, key=cases.may_stop))))
     cost = ir.call(ir.Key("value", cost_of(way.name)), *parameters)
     body = (
-        *(logic.when(tests[0], ir.Exit("return", ir.NONE)) if banning[1] else ()),
-        ir.Exit("return", ir.tuple_of(cost, tests[1])),
+        *(logic.when(_any_holds(scope, *banning), ir.Exit("return", ir.NONE)) if banning[1] else ()),
+        ir.Exit("return", ir.tuple_of(cost, _any_holds(scope, *stopping))),
     )
     return ir.Function(ir.Key("step", way.name), f"step of {way.name}", way.name, parameters, "step", body)
+
+
+def _any_holds(scope: Scope, cases: Cases, places: list[int]) -> ir.Expression:
+    """Those that may fail come last, since a gap in one does not count if another holds."""
+    sure = [cases.holds_at_all(scope, at) for at in places if not cases.may_stop(at)]
+    unsure = [cases.holds_at_all(scope, at) for at in places if cases.may_stop(at)]
+    return logic.joined("or", *sure, *([ir.call(_Questions._any, *map(ir.Lambda, unsure))] if unsure[1:] else unsure))
 
 
 def _stops_function(outer: Scope, way: Event, stops: Cases) -> ir.Function:
