@@ -12,7 +12,7 @@ from attrs import evolve
 from ruledsl import limits
 from ruledsl.checker import quantities, wording
 from ruledsl.checker.symbols import Namespace, Symbols
-from ruledsl.diagnostics import AlreadyReported, Label, Problem
+from ruledsl.diagnostics import Label, Problem
 from ruledsl.english import plural
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
@@ -95,15 +95,7 @@ def _areas(node: dc.Areas) -> tuple[str, ...]:
 
 def terrain_kind(symbols: Symbols, node: dc.Terrain, earlier: Sequence[dc.Terrain]) -> dc.Kind:
     """The attributes of spaces, or of edges, are checked as those of a kind are."""
-    states = (name for line in node.body if isinstance(line.type, terms.Members) for name in line.type.names)
-    with symbols.declaring(*(line.name.text for line in node.body), *(name.text for name in states)):
-        return _terrain_kind(symbols, node, earlier)
-
-
-def _terrain_kind(symbols: Symbols, node: dc.Terrain, earlier: Sequence[dc.Terrain]) -> dc.Kind:
     if not (board := symbols.board):
-        if isinstance(node, Ground):
-            raise AlreadyReported
         raise lacking("hex" if node.word == "hexsides" else "area", node)
     site = board.space if isinstance(node, Ground) else board.edge
     if site.noun != node.noun.text:

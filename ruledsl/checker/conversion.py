@@ -11,6 +11,7 @@ from ruledsl.checker.boards import on_board
 from ruledsl.checker.outlines import location, shape_of
 from ruledsl.checker.quantities import as_number, number_type, unit_clash
 from ruledsl.checker.scope import Scope
+from ruledsl.checker.settling import settled
 from ruledsl.diagnostics import Problem, Span
 from ruledsl.english import counted, listed, quoted, with_article
 from ruledsl.model import expressions as ex
@@ -219,9 +220,10 @@ def guard(scope: Scope, node: terms.Expression | None) -> ex.Expression | None:
 
 
 def constant(scope: Scope, node: terms.Expression, wanted: ty.Type, *, pieces: bool = False) -> ex.Constant:
-    folded = fold(required(scope, node, wanted), scope.symbols.values, pieces=pieces)
+    checked = required(scope, node, wanted)
+    folded = fold(checked, settled(checked, scope.symbols.values), pieces=pieces)
     if not folded:
-        hint = "Write the value itself, or name a `value` that no rule changes."
+        hint = "Write the value itself, or name a `value` that is the same in every position."
         raise Problem("not-constant", "This must be fixed before the game starts.", node.span, hint)
     result = fitted(folded, wanted, node.span)
     assert isinstance(result, ex.Constant)

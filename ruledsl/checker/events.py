@@ -13,7 +13,7 @@ from ruledsl.checker.conversion import require_present, required, within_range
 from ruledsl.checker.expressions import check_period, outermost
 from ruledsl.checker.scope import Scope
 from ruledsl.checker.symbols import Symbols, member_of
-from ruledsl.diagnostics import Problem
+from ruledsl.diagnostics import AlreadyReported, Problem
 from ruledsl.english import quoted
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
@@ -36,9 +36,21 @@ def declare_event(symbols: Symbols, node: dc.Event) -> None:
     if event and node.parameters:
         hint = f"Leave out the brackets: its arguments are `{'`, `'.join(each.name for each in event.parameters)}`."
         raise Problem("arguments", f"A track declares the arguments of `{name}`.", node.parameters[0].span, hint)
-    event = event or Event(name, typenames.parameters(symbols, node.parameters, is_input=node.is_action))
+    event = event or Event(name, typenames.signature(symbols, node.parameters, is_input=node.is_action))
     notes = wording.notes(symbols, node.notes, slots=[parameter.name for parameter in event.parameters])
     symbols.events[name] = evolve(event, is_action=node.is_action, notes=notes)
+
+
+def resolve_defaults(symbols: Symbols, node: dc.Event) -> None:
+    """They may name values, so they wait until the rules that adjust those are indexed."""
+    if any(each.default for each in node.parameters):
+        name = node.name.text
+        try:
+            parameters = typenames.with_defaults(symbols, symbols.events[name].parameters, node.parameters)
+        except AlreadyReported:
+            del symbols.events[name]  # or each use that leaves out the argument would be an error
+            raise
+        symbols.events[name] = evolve(symbols.events[name], parameters=parameters)
 
 
 def complete_event(case_checker: CaseChecker, event: Event, node: dc.Event | None, tracks: Sequence[Case]) -> None:

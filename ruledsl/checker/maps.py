@@ -39,10 +39,9 @@ def check_map(symbols: Symbols, node: dc.Map, earlier: Sequence[Map]) -> Map:
 
 def _in_order(node: dc.Map) -> list[maps.Line]:
     """Synonyms hold for every file. The file on the map's own line comes after the `covers` lines that open it."""
-    source = node.span.source
     synonyms = [line for line in node.body if isinstance(line, maps.Synonym)]
     rest = [line for line in node.body if not isinstance(line, maps.Synonym)]
-    covers = list(takewhile(lambda e: isinstance(e, maps.Cover) and not e.negated and e.span.source == source, rest))
+    covers = list(takewhile(lambda e: isinstance(e, maps.Cover) and not (e.negated or e.extends), rest))
     own = [maps.Layer(node.file.span, None, node.file)] if node.file else []
     return [*synonyms, *covers, *own, *rest[len(covers) :]]
 

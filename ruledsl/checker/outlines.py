@@ -32,16 +32,24 @@ def location(scope: Scope, expression: ex.Expression) -> ex.Expression:
     return ex.Read(ty.unless_absent(places[0][0].type, expression.type), expression, places[0][0])
 
 
+def _shapes(kind: Kind) -> list[ex.Attribute]:
+    """Those that may be its outline. An optional one gives way to a point that the piece always has."""
+    is_placed = any(each.type == ty.Point() for each in kind.attributes)
+    shapes = _candidates(kind, lambda each: each == ty.Shape())
+    return [each for each in shapes if not (is_placed and isinstance(each.type, ty.Maybe))]
+
+
 def has_extent(scope: Scope, expression: ex.Expression) -> bool:
     """Whether it is a shape, or may be a piece with a shape or a base."""
     kinds = scope.symbols.kinds.under(ty.kinds_in(expression.type))
-    types = [expression.type, *(attribute.type for kind in kinds for attribute in kind.attributes)]
-    return any(isinstance(ty.present(each), ty.Shape | ty.Base) for each in types)
+    return isinstance(ty.present(expression.type), ty.Shape | ty.Base) or any(
+        _shapes(kind) or any(each.type == ty.Base() for each in kind.attributes) for kind in kinds
+    )
 
 
 def _parts(kind: Kind, span: Span) -> tuple[ex.Attribute, ...]:
     """Its shape; or else its point, with any base, and with the direction in which that is turned."""
-    if not (found := [_candidates(kind, lambda each: each == ty.Shape())])[0]:
+    if not (found := [_shapes(kind)])[0]:
         found = [_candidates(kind, lambda each: each == ty.Point()), _candidates(kind, lambda each: each == ty.Base())]
         directions = [each for each in kind.attributes if isinstance(each.type, ty.Number) and each.type.wraps]
         found = [*found, directions] if all(found) else found[:1]

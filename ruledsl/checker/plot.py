@@ -99,9 +99,10 @@ class Plot:
             case maps.Cover(negated=True):
                 self.leave_out(list(self._ground(line.ground, anywhere=True)))
             case maps.Cover():
-                before, self.covered = self.covered or set(), None
-                before.update(list(self._ground(line.ground)))
-                self.covered = before
+                before, self.covered = self.covered, None
+                listed = set(self._ground(line.ground))
+                if before is not None or not line.extends:
+                    self.covered = listed.union(before or ())
             case maps.Region():
                 self.region(line.name, self._ground(line.ground))
             case maps.Borders() | maps.Position():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import assert_never
 
 from ruledsl.checker import attributes, geometry, places
@@ -19,14 +20,20 @@ from ruledsl.syntax import terms
 
 
 def subject_of(scope: Scope, node: terms.Test) -> ex.Expression:
-    """In `0101 is reef`, only what is said of it shows that it is a space."""
+    """In `0101 is reef` and `0101 is ship's location`, only what is said of it shows that it is a space."""
     said, board = node.predicate, scope.symbols.board
     if board and isinstance(node.subject, terms.Quantity | terms.Dice) and places.label_of(scope.symbols, node.subject):
         state = said.other if isinstance(said, terms.Comparison) else said.kind if isinstance(said, terms.IsA) else None
         is_state = isinstance(state, terms.Name) and _state(scope, ex.Variable(board.space, ""), state)
-        if is_state or isinstance(said, terms.IsIn | terms.IsWithin):
+        if is_state or isinstance(said, terms.IsIn | terms.IsWithin) or _compares_with_a_space(scope, said):
             return scope.check(node.subject, board.space)
     return scope.check(node.subject)
+
+
+def _compares_with_a_space(scope: Scope, said: terms.Predicate) -> bool:
+    with suppress(Problem):  # it is met again when the whole test is checked
+        return isinstance(said, terms.Comparison) and ty.present(scope.check(said.other).type) == ty.Space()
+    return False
 
 
 def test(scope: Scope, subject: ex.Expression, predicate: terms.Predicate, span: Span) -> ex.Expression:

@@ -76,9 +76,10 @@ def check(
         check_map_changes(symbols, edition)
         imprint = wording.imprint(checker.symbols, assembly.imprints[edition], [base.imprint for base in bases])
         outdated = tuple(dict.fromkeys(checker.outdated.values()))
-        checked[edition] = evolve(
-            ruleset, bases=bases, outdated=outdated, imprint=imprint, path=edition.span.source.path, origin=origin
-        )
+        if ruleset:
+            checked[edition] = evolve(
+                ruleset, bases=bases, outdated=outdated, imprint=imprint, path=edition.span.source.path, origin=origin
+            )
         for found in maps.without_lost_names(own.diagnostics):
             if not any(_is_cascaded(found, faulty) for faulty in assembly.faulty):
                 report.add(_blaming_variant(with_hint(found), edition))
@@ -94,7 +95,7 @@ def recheck(ruleset: Ruleset, entries: tuple[dc.Entry, ...], report: Report) -> 
     symbols = Symbols(report, ruleset.origin.attachments)
     case_checker, earlier = CaseChecker(RuleIndex(symbols)), list(ruleset.values.values())
     checked = _Checker(entries, case_checker, ruleset.origin.inherited, earlier).run(ruleset.title)
-    return None if report.failed else evolve(checked, origin=evolve(ruleset.origin, entries=entries))
+    return None if report.failed or not checked else evolve(checked, origin=evolve(ruleset.origin, entries=entries))
 
 
 def _blaming_variant(found: Diagnostic, edition: Edition) -> Diagnostic:
@@ -146,11 +147,16 @@ class _Checker:
         if id(node) in self.rejected and isinstance(name := getattr(node, "name", None), terms.Name):
             self.symbols.broken.add(name.key)
 
-    def run(self, title: str) -> Ruleset:
+    def run(self, title: str) -> Ruleset | None:
+        """None if the board, its terrain or the table is rejected, since all that rests on it would be an error."""
         kind_nodes, rosters = self._declare_names()
         plans = self._plan_tracks()
         profiles = {row.name.text for _, rows in rosters for row in rows}  # their cells only give defaults
-        kind_nodes += self._declare_setting()
+        self._declare_setting()
+        if (terrain := self._declare_ground()) is None:
+            return None
+        kind_nodes += terrain
+        setting.declare_inline(self.symbols, self.entries)
         formulas = [(owner, line) for owner, line in self._declare_kinds(kind_nodes, plans) if owner not in profiles]
         self._declare_signatures(formulas, plans := [plan for plan in plans if plan.kind in self.symbols.kinds_by_name])
         valid = [k for k in kind_nodes if k.name.text in self.symbols.kinds_by_name and id(k) not in self.rejected]
@@ -198,8 +204,7 @@ class _Checker:
                 plans.append(tracks.plan(self.symbols, node, nodes))
         return plans
 
-    def _declare_setting(self) -> list[dc.Kind]:
-        """Gives the terrain, as kinds."""
+    def _declare_setting(self) -> None:
         symbols = self.symbols
         seen: dict[type, setting.Setting] = {}
         for entry in self.entries:
@@ -208,17 +213,21 @@ class _Checker:
                 seen[type(entry)] = entry
             elif isinstance(entry, dc.Measure | dc.Die | dc.Enumeration):
                 self.attempt(entry, partial(setting.declare_term, symbols, entry))
+
+    def _declare_ground(self) -> list[dc.Kind] | None:
+        """Gives the terrain, as kinds, or None after a fault."""
+        symbols = self.symbols
         grounds = [entry for entry in self.entries if isinstance(entry, boards.Ground)]
         for ground in grounds:  # after the lengths, in which a table is measured
             self.attempt(
                 ground, partial(boards.declare, symbols, ground, grounds[0] if ground is not grounds[0] else None)
             )
-        terrain, nodes = list[dc.Kind](), self.nodes(dc.Terrain)
-        for place, node in enumerate(nodes):
-            with symbols.report.recover():
-                terrain += [boards.terrain_kind(symbols, node, nodes[:place])] if node.body else []
-        setting.declare_inline(symbols, self.entries)
-        return terrain
+        if any(id(ground) in self.rejected for ground in grounds):
+            return None
+        nodes = self.nodes(dc.Terrain)
+        with symbols.report.recover():
+            return [boards.terrain_kind(symbols, node, nodes[:place]) for place, node in enumerate(nodes) if node.body]
+        return None
 
     def _declare_kinds(self, nodes: list[dc.Kind], plans: list[tracks.Plan]) -> list[derived.Line]:
         symbols = self.symbols
@@ -247,6 +256,8 @@ class _Checker:
         for name in [END_PHASE, END_TURN] if symbols.clock.phases or symbols.clock.sides else [END_TURN]:
             symbols.events[name] = Event(name, is_action=True)
         case_checker.rule_index.build(self.nodes(dc.Rule), {plan.name: plan.event for plan in plans}, self.inherited)
+        for event in self.nodes(dc.Event):
+            self.attempt(event, partial(events.resolve_defaults, symbols, event))
 
     def _check_maps(self) -> None:
         symbols, checked, nodes = self.symbols, list[Map](), self.nodes(dc.Map)

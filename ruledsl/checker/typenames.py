@@ -99,20 +99,35 @@ def _named(symbols: Symbols, names: Sequence[terms.Name]) -> ty.Type:
 
 
 def parameters(symbols: Symbols, nodes: Sequence[dc.Parameter], *, is_input: bool) -> tuple[Parameter, ...]:
+    return with_defaults(symbols, signature(symbols, nodes, is_input=is_input), nodes)
+
+
+def signature(symbols: Symbols, nodes: Sequence[dc.Parameter], *, is_input: bool) -> tuple[Parameter, ...]:
+    """The parameters, without their defaults."""
     names = Namespace()
     checked: list[Parameter] = []
-    for node in nodes:
+    for place, node in enumerate(nodes):
         with symbols.report.recover():
             names.declare(node.name, "argument")
             if isinstance(node.type, terms.Course):
                 type: ty.Type = _route(symbols, node, node.type, is_input=is_input)
             else:
                 type = resolve(symbols, node.type, is_input=is_input)
-            default = constant(outermost(symbols), node.default, type) if node.default else None
-            if not default and checked and checked[-1].default:
+            if not node.default and any(each.default for each in nodes[:place]):
                 hint = "Move those with defaults to the end."
                 raise Problem("arguments", "This has no default, but one before it has.", node.span, hint)
-            checked.append(Parameter(ex.Variable(type, node.name.text), default))
+            checked.append(Parameter(ex.Variable(type, node.name.text)))
+    if len(checked) < len(nodes):
+        raise AlreadyReported
+    return tuple(checked)
+
+
+def with_defaults(symbols: Symbols, own: Sequence[Parameter], nodes: Sequence[dc.Parameter]) -> tuple[Parameter, ...]:
+    checked: list[Parameter] = []
+    for parameter, node in zip(own, nodes, strict=True):
+        with symbols.report.recover():
+            default = constant(outermost(symbols), node.default, parameter.type) if node.default else None
+            checked.append(evolve(parameter, default=default))
     if len(checked) < len(nodes):
         raise AlreadyReported
     return tuple(checked)

@@ -45,7 +45,7 @@ def declare(case_checker: CaseChecker, node: dc.Way) -> None:
         hint = f"End its arguments so: `here: {board.space.noun}, next: {board.space.noun}`."
         raise Problem("arguments", "A way is a step from one space to the next.", node.span, hint)
     for own, written in zip(way.parameters, node.parameters, strict=True):
-        if own.default or not isinstance(own.type, _MOVERS):
+        if written.default or not isinstance(own.type, _MOVERS):
             hint = "Use a piece, a member, a space, a number or a yes or no, with no default and no `optional`."
             raise Problem("arguments", "A way cannot take such an argument.", written.span, hint)
     symbols.events[way.name] = evolve(way, is_way=True)

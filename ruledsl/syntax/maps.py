@@ -73,10 +73,11 @@ class MarkedAlong(Node):
 
 @frozen
 class Cover(Node):
-    """`covers ...`, or if it is `negated`, `leaves out ...`."""
+    """`covers ...`, or if it is `negated`, `leaves out ...`. One that `extends` a map only adds to its spaces."""
 
     negated: bool
     ground: tuple[Ground, ...]
+    extends: bool = False
 
 
 @frozen

@@ -10,7 +10,7 @@ from attrs import evolve
 
 from ruledsl.diagnostics import Label, Report, Span
 from ruledsl.syntax import declarations as dc
-from ruledsl.syntax.maps import Layer
+from ruledsl.syntax.maps import Cover, Layer
 from ruledsl.syntax.terms import Text
 from ruledsl.variants import members, rows
 from ruledsl.variants.conflicts import find_conflicts, find_order_conflicts
@@ -88,7 +88,7 @@ def _visible_entries(bases: Sequence[Edition]) -> Iterator[tuple[Path, dc.Entry]
 def _edits(changes: Sequence[dc.Entry | dc.Change], targets: Targets, report: Report) -> Iterator[Edit]:
     """Text before any chapter or definition is a preface. Other additions outside a chapter get a default one."""
     chapter: dc.Chapter | None = None
-    for change in map(_with_file_as_line, changes):
+    for change in map(_with_lines_to_add, changes):
         if isinstance(change, dc.Chapter):
             chapter = change
             continue
@@ -99,11 +99,14 @@ def _edits(changes: Sequence[dc.Entry | dc.Change], targets: Targets, report: Re
             yield Edit(change, chapter, target, dict(_touches(change, target, targets)))
 
 
-def _with_file_as_line(change: dc.Entry | dc.Change) -> dc.Entry | dc.Change:
-    """The file of `extend map "The straits" from "reefs.csv"` is read after the lines of the base."""
-    if isinstance(change, dc.Extend) and isinstance(new := change.definition, dc.Map) and new.file:
-        return evolve(change, definition=evolve(new, file=None, body=(Layer(new.file.span, None, new.file), *new.body)))
-    return change
+def _with_lines_to_add(change: dc.Entry | dc.Change) -> dc.Entry | dc.Change:
+    """The file of `extend map "The straits" from "reefs.csv"` is read after the lines of the base, and its
+    `covers` lines take no space away."""
+    if not (isinstance(change, dc.Extend) and isinstance(new := change.definition, dc.Map)):
+        return change
+    file = [Layer(new.file.span, None, new.file)] if new.file else []
+    lines = (evolve(line, extends=True) if isinstance(line, Cover) else line for line in new.body)
+    return evolve(change, definition=evolve(new, file=None, body=(*file, *lines)))
 
 
 def _touches(change: dc.Entry | dc.Change, target: Path | None, targets: Targets) -> Iterator[tuple[Path, object]]:

@@ -160,7 +160,7 @@ def test_the_outline():
         "areas": ["Aldmark", "Brenn", "Corve", "High Dun", "Esk", "ground", "castle"],
         "borders": ["type", "limit", "crossings"],
         "The realm": ["highlands"],
-        "host": ["side", "location", "came from"],
+        "host": ["side", "location", "origin"],
         "march": [],
     }
 

@@ -149,6 +149,13 @@ def test_a_change_that_leaves_the_board_as_it_was_is_a_warning(change):
     assert warning.code == "no-change"
 
 
+def test_covers_in_an_extension_only_adds_spaces():
+    ruleset, (warning,) = attempt(one=f"{NARROWS}covers 0404")
+    assert (len(ruleset.maps[0].spaces), warning.code) == (16, "no-change")
+    small = checked(one='map "Pool":\n  covers 0101', more=("one", 'extend map "Pool":\n  covers 0102'))
+    assert small.maps[-1].spaces == ("0101", "0102")
+
+
 def test_terrain_takes_new_members_defaults_and_attributes():
     changes = f"""\
 extend enumeration ground: bank
