@@ -51,6 +51,7 @@ def test_awkward_names_and_text_give_working_code():
 
 def test_resolvers_pass_ruff_and_strict_mypy(tmp_path):
     made = {name: rulebook(name) for name in SHIPPED} | {"bunker": compiled(BUNKER), "awkward": compiled(AWKWARD)}
+    made |= {path.stem: compiled(path.read_text("utf-8"), path) for path in ROOT.glob("tests/boards/data/*.rules")}
     for name, each in made.items():
         (tmp_path / f"{name}.py").write_text(each.resolver, encoding="utf-8")
     for tool in (["ruff", "check", "--isolated", "."], ["mypy", "--strict", "."]):
