@@ -14,7 +14,7 @@ from ruledsl.book.document import Article, Marked, WorkedExample
 from ruledsl.cli.main import ruledsl
 from ruledsl.prose.scope import PassageTranslator
 from ruledsl.prose.text import Chart, Emphasis, Items, Paragraph, plain
-from tests.sheets.games import SIEGE, lines, shipped, siege
+from tests.sheets.games import SIEGE, figures, labels, lines, shipped, siege
 from tests.support import ROOT, compiled
 
 FIRST = 'chapter "Engines"\n'
@@ -49,6 +49,27 @@ def test_a_variants_sheet_has_only_what_it_changes():
     assert text(sheet)[at + 1 : at + 3] == ["[+Rocket launcher+] | [+4+]", "The other rows stay as they were."]
     assert text(sheet)[2].endswith("class 6 gun, dive bomb [+and rocket launcher+].")
     assert sheet.front.subtitle == "Changes to “Skirmish”"
+
+
+def test_the_sheet_draws_a_new_map_as_the_book_does():
+    made = shipped("village")
+    assert figures(made.changes(original(made.ruleset))) == {"map-1-23": figures(made.book)["map-1-23"]}
+
+
+def test_errata_draw_only_the_map_that_has_changed():
+    rules = """ruleset "Seas"
+hexes: 0101 to 3030, even columns lower
+  water: one of deep, reef, shoal = deep
+map "North":
+  reef: 0202
+map "South":
+  reef: 0303
+"""
+    old, new = compiled(rules), compiled(rules.replace("reef: 0303", "shoal: 0303"))
+    sheet = new.changes(old.ruleset)
+    (figure,) = figures(sheet).values()
+    assert figure.alt.startswith("South") and "Shoal" in labels(figure) and "Reef" not in labels(figure)
+    assert figures(old.changes(old.ruleset)) == {}
 
 
 def test_a_pointer_is_in_italics_on_the_sheet_as_in_the_book():

@@ -9,6 +9,7 @@ from ruledsl.diagnostics import Source
 from ruledsl.disk.files import read
 from ruledsl.pipeline import compile_source
 from ruledsl.python.loading import load
+from tests.sheets.games import figures, labels
 from tests.support import ROOT, compiled, rulebook
 from tests.variants.fleet import numbers
 
@@ -43,6 +44,15 @@ def test_the_armour_table_asks_nothing_and_is_what_its_ruling_says():
         tank = game.add(rules.Tank("tank", army=blue, position=(0, 0), class_=armour))
         assert game.direct_fire(firer, tank, "shield", "gun mantlet", answers=[True]).status == "done"
         assert tank.condition == ("destroyed" if armour < gun else "immobilised" if armour <= gun + 1 else "working")
+
+
+def test_the_village_asks_nothing_about_the_map_and_draws_the_tank_on_it():
+    made = shipped(ROOT / "rulebooks/hex_entry/village.rules")
+    answered = set(rulebook("hex_entry").ruleset.facts.by_name) - set(made.ruleset.facts.by_name)
+    assert answered == {"terrain cost", "driving cost", "line of sight", "open retreat"}
+    (tank,) = (each for each in figures(made.book).values() if "T-34" in each.alt)
+    assert "I5 → J4 → K5 → L4 → M4 → N4" in tank.alt
+    assert {"Allies", "Axis", "Houses", "Road"} <= set(labels(tank))
 
 
 def test_a_file_anywhere_can_combine_shipped_variants_with_its_own(tmp_path):

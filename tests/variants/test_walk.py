@@ -8,9 +8,10 @@ from ruledsl.analysis.diff import report
 from ruledsl.analysis.diff.compare import compare
 from ruledsl.book.markdown import write
 from tests.support import compiled, rulebook
-from tests.test_docs import fences
+from tests.test_docs import PAGES, fences
 
-IDEA, COMBINED = fences("variants.md", "rules variant")
+IDEA, RUBBLE, COMBINED = fences("variants.md", "rules variant")
+(FORMULA,) = re.findall(r"`(replace fact .*?)`", PAGES["variants.md"].read_text(encoding="utf-8"))
 (RESTATED,) = fences("variants.md", "rules continued")
 DIFFERENCE, BROKEN = fences("variants.md", "text")
 
@@ -39,3 +40,22 @@ def test_the_restated_variant_passes_and_combines(tmp_path):
     assert re.findall(r"\*\*(\d+\.\d+) ", write(made.changes(made.ruleset.bases[0]))) == ["7.6", "7.7"]
     (tmp_path / "timber.rules").write_text(f"{IDEA}\n{RESTATED}", encoding="utf-8")
     assert compiled(COMBINED, tmp_path / "club.rules").test(games=0).findings == ()
+
+
+def test_the_board_gains_rubble_where_the_map_says():
+    example = 'example "Ruins":\n  expect B2 is rubble and C3 is rubble and count(every hex that is rubble) is 2\n'
+    assert compiled(f"{RUBBLE}\n{example}").test(games=0).findings == ()
+
+
+def test_the_formula_answers_the_fact(tmp_path):
+    base = """ruleset "Sight"
+hexes: A1 to A5, even columns lower
+  woods: yes or no
+map "The wood":
+  woods: A3
+fact in sight (firer: hex, target: hex): yes or no
+"""
+    (tmp_path / "base.rules").write_text(base, encoding="utf-8")
+    example = 'example "Sight":\n  expect in sight(A1, A3) and not in sight(A1, A4)\n'
+    made = compiled(f'variant "Worked out" of "base.rules"\n{FORMULA}\n{example}', tmp_path / "ours.rules")
+    assert not made.ruleset.facts and made.test(games=0).findings == ()

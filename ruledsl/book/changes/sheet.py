@@ -12,8 +12,10 @@ from ruledsl.book.changes.redline import is_marked, is_parallel, phrases, redlin
 from ruledsl.book.document import Article, Aside, Document, Front, Mark, Marked, Part, Section
 from ruledsl.book.labels import labels
 from ruledsl.book.pictures import figures
+from ruledsl.book.pictures.maps.atlas import Atlas
 from ruledsl.book.revisions import Printed, Revision, compare_entries, printed_entry
 from ruledsl.model import ruleset as rs
+from ruledsl.model.boards import Map
 from ruledsl.prose import passages
 from ruledsl.prose.numbering import NumberedChapter, printed_order
 from ruledsl.prose.passages import Writer
@@ -91,6 +93,8 @@ def _revision(writer: Writer, revision: Revision, revisions: Sequence[Revision])
     body += edit_notice(voice, revision, strike=True)
     if isinstance(new.entry, rs.Track) and (figure := figures.track(writer, new.number, new.entry)):
         body.append(figure)
+    if isinstance(new.entry, Map):
+        body += Atlas(writer.scope).figures(new.number, new.entry)
     if old and (notes := tuple(_notes(voice, old, new, revisions))):
         body.append(Paragraph(tuple((Emphasis(each),) for each in notes)))
     if new.number:
