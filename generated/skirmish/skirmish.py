@@ -3,15 +3,15 @@
 # The rules are the methods of `Game`, each with its number and sentence from the book.
 #
 #     96  The engine, which has nothing of these rules
-#   2598  Types and constants
-#   2734  Kinds of piece
-#   3084  class Game
-#   3095  Actions
-#   3763  The clock
-#   3787  Events
-#   4257  Values
-#   4434  Tables
-#   4505  Names and sentences
+#   2746  Types and constants
+#   2882  Kinds of piece
+#   3232  class Game
+#   3243  Actions
+#   3927  The clock
+#   3951  Events
+#   4421  Values
+#   4598  Tables
+#   4669  Names and sentences
 
 # A type checker cannot see that `_set` changes a piece, and would call a second test of its attribute pointless.
 # It may also know a piece's kind where the rules do not.
@@ -225,6 +225,10 @@ class _Domain(Generic[_T]):
         """`value` as a host gets it."""
         return value
 
+    def told(self, value: _T) -> _T:
+        """An argument without anything that was worked out from the position, which may hold secrets."""
+        return value
+
     def plain(self, value: _T) -> object:
         return value
 
@@ -372,11 +376,18 @@ class _Optional(_Domain[_T | None]):
 # ----------------------------------------------------------------------------------------------------------------------
 # Pieces, and selections of them.
 
-class Piece:
+class _Named:
+    """Something that plain data and explanations call by its id."""
+
+    __slots__ = ()
+    id: str
+
+
+class Piece(_Named):
     """Anything on the table. Its attributes change only through its game."""
 
     kind: ClassVar[str] = ""
-    id: str
+    _key: ClassVar[str] = "piece"  # under which plain data gives its id
     _lineage: ClassVar[tuple[str, ...]] = ()
     _fields: ClassVar[dict[str, _Field]] = {}
     _game: _PieceSource | None
@@ -469,16 +480,16 @@ def _has(items: Iterable[_T], test: Callable[[_T], bool]) -> bool:
 _Entry = tuple[Any, ...]  # a tag, and what the `_describe_` method for that tag takes
 _Refusal = tuple[str, str, tuple[object, ...]]  # a refusing rule, its sentence if not its whole text, and its objects
 _Report = tuple[dict[str, Any], str]  # a step as plain data, and as a sentence
-_EVALUATIONS = ("override", "value", "shifted")  # the tags of entries that record no change
+_EVALUATIONS = ("override", "value", "shifted", "route")  # the tags of entries that record no change
 
 
 def _plain(value: object) -> Any:
-    return value.id if isinstance(value, Piece) else value
+    return value.id if isinstance(value, _Named) else value
 
 
 class Effect(NamedTuple):
-    """One change to one piece. A piece that is created or removed changes its attribute `in play`. The `rule`
-    is empty if the host made the change."""
+    """One change to one piece, space or edge. A piece that is created or removed changes its attribute `in play`. The
+    `rule` is empty if the host made the change."""
 
     piece: Piece
     attribute: str
@@ -489,11 +500,13 @@ class Effect(NamedTuple):
 
 def _plain_effect(effect: Effect, domain: _Domain[Any]) -> dict[str, Any]:
     piece, attribute, old, new, rule = effect
-    return {"piece": piece.id, "attribute": attribute, "from": domain.plain(old), "to": domain.plain(new), "rule": rule}
+    change = {"attribute": attribute, "from": domain.plain(old), "to": domain.plain(new), "rule": rule}
+    return {piece._key: piece.id, **change}
 
 
 class Reason(NamedTuple):
-    """A rule that refuses an action. `about` has the pieces for which it does so, if it ranges over some."""
+    """A rule that refuses an action. `about` has the pieces for which it does so, if it ranges over some, or
+    the two spaces of a route's step."""
 
     rule: str
     number: str
@@ -581,7 +594,8 @@ class Result:
             lines.append(words["refused"])
         for reason in self.reasons:
             about = words["regarding"].format(", ".join(map(self._game._term, reason.about)))
-            lines.append(f"{self._game._cite(reason.rule)}. {reason.text}{f' {about}' if reason.about else ''}")
+            is_general = reason.about and reason.text == self._game._CITATIONS[reason.rule][2]  # else it names them
+            lines.append(f"{self._game._cite(reason.rule)}. {reason.text}{f' {about}' if is_general else ''}")
         return "\n".join([*lines, self.question.text] if self.question else lines)
 
     def view(self, viewer: str | Piece) -> dict[str, Any]:
@@ -700,7 +714,7 @@ class _Explainer:
         field = piece._fields[slot]
         domain, words = field.domain, field.words[-1 if new is None or new is False else 0]
         data = _plain_effect(Effect(piece, field.name, old, new, rule), domain)
-        sentence = words.format(piece=piece.id, old=self._show(domain, old), new=self._show(domain, new))
+        sentence = words.format(piece=self._term(piece), old=self._show(domain, old), new=self._show(domain, new))
         if isinstance(why, str):
             data["cause"] = why
             sentence += f" {self._WORDS[why]}"
@@ -749,14 +763,17 @@ _STEP_STARTS = ("event", "call")  # each step of the trail starts with an action
 
 class _Store(_Explainer):
     _KINDS: ClassVar[dict[str, type[Piece]]]
-    _INDEXED: ClassVar[tuple[str, ...]] = ()  # the attributes that hold a piece or a hex
+    _INDEXED: ClassVar[
+        tuple[str, ...]
+    ] = ()  # the attributes that hold a piece or a space, and points that rules search
 
     def __init__(self) -> None:
         self._state: dict[str, Any] = {"tick": 0, "rolled": 0}  # the phases ended and the dice rolled so far
         self._pieces: dict[str, Piece] = {}
         self._by_kind: dict[str, dict[Any, None]] = {}
         self._holders: dict[tuple[str, object], dict[Any, None]] = {}
-        self._unsorted: set[tuple[str, object]] = set()  # the holders that are not in the order in which they joined
+        # The holders, and without a slot the kinds, whose pieces may not be in the order in which they joined.
+        self._unsorted: set[tuple[str, object]] = set()
         self._joined = 0
         self._trail: list[_Entry] = []
         self._log: list[_Entry] = []
@@ -788,8 +805,19 @@ class _Store(_Explainer):
     def _find(self, id: str) -> Piece | None:
         return self._pieces.get(id)
 
+    def _sites(self) -> list[Piece]:
+        """The spaces and edges whose terrain has been changed at some time, in the board's order."""
+        return []
+
+    def _printed(self, site: Piece) -> Mapping[str, Any]:
+        """The attributes that the map gives it."""
+        raise NotImplementedError
+
     def _every(self, kind: type[_P]) -> list[_P]:
-        return sorted(self._by_kind.get(kind.kind, ()), key=_joining_order)
+        if self._unsorted and (key := ("", kind.kind)) in self._unsorted:
+            self._unsorted.remove(key)
+            self._by_kind[kind.kind] = dict.fromkeys(sorted(self._by_kind[kind.kind], key=_joining_order))
+        return [*self._by_kind.get(kind.kind, ())]
 
     def _holding(self, kind: type[_P], slot: str, value: object) -> list[_P]:
         """The pieces whose attribute is `value`, found without a scan. Only this `kind` may have that attribute."""
@@ -798,6 +826,20 @@ class _Store(_Explainer):
             self._unsorted.remove(key)
             self._holders[key] = dict.fromkeys(sorted(self._holders[key], key=_joining_order))
         return [*self._holders.get(key, ())]
+
+    def _number_holding(self, slot: str, value: object) -> int:
+        return len(self._holders.get((slot, value), ()))
+
+    def _near(self, kind: type[_P], slot: str, graph: Any, centre: str, reach: int) -> list[_P]:
+        """The pieces whose attribute may be a space within `reach` of `centre`."""
+        if reach * reach > len(self._by_kind.get(kind.kind, ())):
+            return self._every(kind)
+        return self._holding_any(kind, slot, graph.around(centre, reach))
+
+    def _holding_any(self, kind: type[_P], slot: str, values: Iterable[object]) -> list[_P]:
+        holders = self._holders
+        found = [each for value in values for each in holders.get((slot, value), ()) if isinstance(each, kind)]
+        return sorted(found, key=_joining_order)
 
     def _references(self, piece: Piece) -> list[tuple[Piece, str]]:
         return [(holder, slot) for slot in self._INDEXED for holder in self._holding(Piece, slot, piece)]
@@ -927,6 +969,8 @@ class _Store(_Explainer):
         self._pieces[piece.id] = piece
         for kind in piece._lineage:
             self._by_kind.setdefault(kind, {})[piece] = None
+            if piece._order < self._joined:
+                self._unsorted.add(("", kind))
         for slot in self._INDEXED:
             self._index(piece, slot, None, vars(piece).get(slot))
 
@@ -973,6 +1017,15 @@ class _Engine(_Store):
         self._answers: list[Any] | Callable[[Question], object] | None = None
         self._scratch: dict[Any, Any] = {}  # empty if there is nothing to reset afterwards
 
+    @classmethod
+    def _blank(cls, seed: int | None, history: bool) -> Self:
+        """A game with nothing in it, to be filled in from another or from a save."""
+        return cls(seed, history=history)
+
+    def _records(self) -> list[Piece]:
+        """All that has attributes of this game's own."""
+        return [*self._pieces.values(), *self._sites()]
+
     def undo(self) -> None:
         """Takes back the last action that was done, or the last `add`, `edit` or `remove`."""
         if self._busy or self._no_history or not self._trail:
@@ -983,16 +1036,16 @@ class _Engine(_Store):
     def copy(self, seed: int | None = None, *, history: bool = True) -> Self:
         """An independent game in the same position, whose history starts here. A `seed` starts its dice afresh."""
         self._require_idle()
-        clone = type(self)(self._seed if seed is None else seed, history=history)
+        clone = self._blank(self._seed if seed is None else seed, history)
         clone._state.update(self._state, rolled=self._state["rolled"] if seed is None else 0)
-        clone._copy_from(self, {piece: object.__new__(type(piece)) for piece in self._pieces.values()})
+        clone._copy_from(self, {piece: object.__new__(type(piece)) for piece in self._records()})
         return clone
 
     def _copy_from(self, original: Self, clones: Mapping[Any, Any]) -> None:
         """Copies the state into this new game. `clones` maps each of the original's pieces to a blank one."""
         for piece, clone in clones.items():
             clone.__dict__.update(piece.__dict__, _game=self)
-            self._pieces[piece.id] = clone
+        self._pieces.update((id, clones[piece]) for id, piece in original._pieces.items())
         self._joined = original._joined
         self._unsorted.update((slot, clones.get(value, value)) for slot, value in original._unsorted)
         for kind, pieces in original._by_kind.items():
@@ -1005,11 +1058,11 @@ class _Engine(_Store):
     def __copy__(self) -> Self:
         return self.copy(history=not self._no_history)
 
-    def __getstate__(self) -> object:
+    def __getstate__(self) -> tuple[dict[str, Any], object]:
         """The pieces' attributes are pickled side by side, since a long chain of references would nest too deeply."""
         self._require_idle()
         own: dict[str, Any] = vars(self) | {"_log": []}
-        return own, [(piece, dict(vars(piece))) for piece in self._pieces.values()]
+        return own, [(piece, dict(vars(piece))) for piece in self._records()]
 
     def __setstate__(self, state: Any) -> None:
         vars(self).update(state[0])
@@ -1114,12 +1167,17 @@ class Move(NamedTuple):
     certain: bool = True
 
 
+_new_move: Callable[[tuple[object, ...]], Move] = partial(tuple.__new__, Move)  # quicker than its constructor
+
+
 class _Action(NamedTuple):
-    """The methods that take an action, give its refusals, and list the arguments that are worth trying."""
+    """The methods that take an action, give its refusals, and list the arguments that are worth trying. If that list
+    `is_exact`, no rule refuses any of them."""
 
     method: str
     refusals: str = ""
     candidates: str = ""
+    is_exact: bool = False
 
 
 class _Queries(_Engine):
@@ -1151,17 +1209,20 @@ class _Queries(_Engine):
         names = list(self._ACTIONS) if action is None else [_one_of(action, "action", self._ACTIONS)]
         if answers is not None and not callable(answers):
             raise _invalid("answers", "a function", answers)
-        moves = []
+        moves: list[Move] = []
         with self._querying(None, answers):
             for name in () if self.over else names:
-                candidates = self._ACTIONS[name].candidates
-                keys = [field.name for field in self._SIGNATURES[name].fields]
-                for arguments in getattr(self, candidates)(actor) if candidates else ():
+                _, _, method, is_exact = self._ACTIONS[name]
+                candidates = getattr(self, method)(actor) if method else ()
+                if is_exact:
+                    moves += [_new_move((name, arguments, True)) for arguments in candidates]
+                    continue
+                for arguments in candidates:
                     try:
-                        self._check_allowed(name, arguments)
-                        moves.append(Move(name, dict(zip(keys, arguments, strict=True))))
+                        self._check_allowed(name, tuple(arguments.values()))
+                        moves.append(Move(name, arguments))
                     except _Needs:
-                        moves.append(Move(name, dict(zip(keys, arguments, strict=True)), False))
+                        moves.append(Move(name, arguments, False))
                     except _Refused:
                         continue
         return moves
@@ -1181,6 +1242,12 @@ class _Queries(_Engine):
 
     def _own_piece(self, piece: object, where: str) -> Piece:
         return _Pieces[Piece]().take(piece, where, self)
+
+    def _holder(self, record: Mapping[str, Any], where: str) -> Piece:
+        """Whose attributes a part of a request or a save is about."""
+        if "piece" not in record or "place" in record:
+            raise InputError(f"{where.rstrip('.') or 'the request'} needs 'piece', or on a map either that or 'place'")
+        return self._own_piece(record["piece"], f"{where}piece")
 
     def _actors(self, kind: type[_P], actor: Piece | None) -> list[_P]:
         return self._every(kind) if actor is None else [actor] if isinstance(actor, kind) else []
@@ -1262,12 +1329,24 @@ class _Queries(_Engine):
             raise InputError(f"{name!r} needs more {missing}: {result.question.text}")
         return result.value
 
+    def _certain_value(self, name: str, *args: object) -> object:
+        """One that neither asks nor rolls, and so needs no inputs and no `Result`."""
+        signature = self._SIGNATURES[name]
+        fields = zip(signature.fields, args, strict=True)
+        arguments = [field.domain.take(each, repr(field.name), self) for field, each in fields]
+        saved, self._log, self._steps = (self._log, self._steps), [], 0
+        try:
+            return signature.domain.give(getattr(self, self._VALUES[name])(*arguments))
+        finally:
+            self._log, self._steps = saved
+
 
 # ----------------------------------------------------------------------------------------------------------------------
 # Saved games.
 
 _FORMATS = (1, 2)  # of the saved games and logs that a resolver reads. It writes the last.
-_PARTS = ("timers", "limits", "created", "winners")  # of a saved game, for the rulesets that need them
+# Of a saved game, for the rulesets that need them.
+_PARTS = ("map", "cleared", "places", "timers", "limits", "created", "winners")
 
 
 class _Saving(_Queries):
@@ -1301,7 +1380,7 @@ class _Saving(_Queries):
         dice = _parts(data.get("dice", {}), "dice", ("seed", "rolled"))
         own = _integer(dice["seed"], "dice.seed") if "seed" in dice else None
         saved = own, _integer(dice.get("rolled", 0), "dice.rolled", 0)
-        game = cls(saved[0] if seed is None else seed, history=history)
+        game = cls._blank(saved[0] if seed is None else seed, history)
         game._state["rolled"] = saved[1] if seed is None else 0
         try:
             game._restore(data)
@@ -1404,20 +1483,21 @@ class _Editing(_Saving):
                 f"{piece.id!r} has already joined a game" if piece._order else f"the id {piece.id!r} is taken"
             )
         for slot, field in piece._fields.items():
-            if isinstance(value := vars(piece)[slot], Piece):
+            if isinstance(value := vars(piece)[slot], Piece | str):  # a space must be on this game's map
                 field.domain.take(value, f"{field.name!r} of {piece.id!r}", self)
         self._add([piece])
         return piece
 
     def edit(self, piece: Piece, /, **attributes: object) -> Result:
-        """Sets attributes, and ends any temporary changes to them. No rule reacts."""
+        """Sets attributes of a piece, a space or an edge, and ends any temporary changes to them. No rule reacts."""
         piece = self._own_piece(piece, "edit")
         given = _record(attributes, f"an edit of {piece.id!r}", piece._fields)
         return self._edit(piece, {piece._fields[slot].name: value for slot, value in given.items()})
 
     def remove(self, piece: Piece) -> Result:
         """Takes a piece out of play. Optional references to it become None. No rule reacts."""
-        piece = self._own_piece(piece, "piece")
+        if (piece := self._own_piece(piece, "piece"))._key != "piece":
+            raise _invalid("remove", "a piece", piece)
         for holder, slot in self._references(piece):
             if holder._fields[slot].needed and holder is not piece:
                 need = f"{holder.id!r} needs it as its {holder._fields[slot].name}"
@@ -1441,7 +1521,7 @@ class _Editing(_Saving):
         }
         written = {name: fields[name].domain.plain(value) for name, value in values.items()}
         changes = [(piece, fields[name].slot, value) for name, value in values.items()]
-        return self._transact({"call": "edit", "piece": piece.id, "attributes": written}, self._overwrite, changes)
+        return self._transact({"call": "edit", piece._key: piece.id, "attributes": written}, self._overwrite, changes)
 
     def _overwrite(self, piece: Piece, slot: str, value: object) -> None:
         self._move(piece, slot, value, "")
@@ -1469,10 +1549,11 @@ _CALLS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "check": (("action",), ("args", "dice", "answers", "views")),
     "read": (("name",), ("args", "dice", "answers")),
     "add": (("pieces",), ("order", "views")),
-    "edit": (("piece", "attributes"), ("views",)),
+    "edit": (("attributes",), ("piece", "place", "views")),
     "remove": (("piece",), ("views",)),
     "legal": ((), ("piece", "action")),
     "view": (("viewer",), ()),
+    "map": ((), ()),
     "save": ((), ()),
     "log": ((), ()),
     "schema": ((), ()),
@@ -1500,6 +1581,11 @@ def _object_of(fields: Iterable[_Field], **fixed: str) -> _Plain:
     return _object({key: {"const": value} for key, value in fixed.items()} | own, [*fixed, *needed])
 
 
+def _of_one(schema: _Plain) -> _Plain:
+    """What is about a piece, or else about a space or an edge."""
+    return schema | {"oneOf": [{"required": ["piece"]}, {"required": ["place"]}]}
+
+
 def _replies(winners: object) -> _Plain:
     """These are left open, since a later release may add keys."""
 
@@ -1507,7 +1593,8 @@ def _replies(winners: object) -> _Plain:
         return {"type": "object", "properties": properties, "required": list(properties)}
 
     text = {"type": "string"}
-    effect = having(piece=text, attribute=text, rule=text, **{"from": {}, "to": {}})
+    effect = _of_one(having(attribute=text, rule=text, **{"from": {}, "to": {}}))
+    effect["properties"] |= {"piece": text, "place": text}
     roll = having(rule=text, die=text, faces=_array({"type": ["integer", "string"]}), why=text)
     reason = having(rule=text, number=text, text=text, about=_array({}))
     asked = {"kind": {"enum": ["fact", "choice", "dice"]}, "for": {}, "options": {"type": ["array", "null"]}}
@@ -1527,7 +1614,8 @@ def _schema(game: type[_Saving]) -> _Plain:
     kinds = [_object_of(kind._fields.values(), kind=name) for name, kind in game._KINDS.items()]
     change = {"operation": text, "operand": {}, "rule": text, "until": _ref("moment"), "together": {"type": "boolean"}}
     changes = _array(_object(change, ("operation", "operand")))
-    timer = {"piece": text, "attribute": text, "permanent": {}, "changes": changes}
+    timer = {"attribute": text, "permanent": {}, "changes": changes}
+    sorts = [_object_of(sort._fields.values()) for sort in getattr(game, "_SORTS", ())]
     ends = _array({"anyOf": [_ref("moment"), {"type": "null"}]})
     limit = {"action": text, "limit": whole, "for": {"type": ["string", "null"]}, "until": ends}
     keys: _Plain = {
@@ -1537,7 +1625,11 @@ def _schema(game: type[_Saving]) -> _Plain:
         "pieces": {"type": "object", "additionalProperties": {"anyOf": kinds} if kinds else False},
         "order": _array(text) | {"uniqueItems": True},
         "clock": _ref("moment"),
-        "timers": _array(_object(timer, timer)),
+        "map": {"enum": list(getattr(game, "_MAPS", ()))},
+        "cleared": _array(text),
+        "places": {"type": "object", "additionalProperties": {"anyOf": sorts}},
+        "place": text,
+        "timers": _array(_of_one(_object(timer | {"piece": text, "place": text}, timer))),
         "limits": _array(_object(limit, limit)),
         "created": {"type": "object", "additionalProperties": whole},
         "winners": {"type": ["array", "null"], "items": text},
@@ -1559,13 +1651,15 @@ def _schema(game: type[_Saving]) -> _Plain:
         own = fixed | {key: _ref(key) if key == "pieces" else keys.get(key) for key in (*needed, *optional)}
         own |= {key: {"anyOf": [own[key], {"type": "null"}]} for key in optional if own[key]}
         if "args" not in optional:
-            requests.append(_object(own, (*fixed, *needed)))
+            request = _object(own, (*fixed, *needed))
+            requests.append(_of_one(request) if call == "edit" else request)
             continue
         for name in game._VALUES if call == "read" else game._ACTIONS:
             args = _object_of(game._SIGNATURES[name].fields)
             required = (*fixed, *needed, *(["args"] if args["required"] else []))
             requests.append(_object(own | {needed[0]: {"const": name}, "args": args}, required))
     saved = {key: keys[key] for key in ("$schema", "format", "ruleset", "order", "clock", *game._SAVED)}
+    saved |= {key: keys[key] for key in ("map", "cleared") if "places" in saved}
     saved |= {"limit names": {"type": "object", "additionalProperties": _array(text)}} if "limits" in saved else {}
     log = {"start": _ref("game"), "requests": _array(_ref("request")), "end": _ref("game")}
     return {
@@ -1643,7 +1737,8 @@ class _PlainInterface(_Editing):
         self._viewer(viewer)
         pieces = {id: _plain_piece(piece) for id, piece in self.pieces.items()}
         winners = list(self.winners) if self.over else None
-        return {"pieces": pieces, "clock": self._time_at(self._state["tick"])[0], "winners": winners}
+        clock = self._time_at(self._state["tick"])[0]
+        return {"pieces": pieces, "clock": clock, "winners": winners, **self._view_of_map()}
 
     @classmethod
     def schema(cls) -> dict[str, Any]:
@@ -1708,8 +1803,15 @@ class _PlainInterface(_Editing):
         """Whether this entry of the trail gives an attribute another value than it did in a log of that format."""
         return False
 
+    def _view_of_map(self, seen: Mapping[Piece, Mapping[str, Any]] | None = None) -> _Plain:
+        return {}
+
+    def _map_as_printed(self) -> _Plain:
+        raise InputError("these rules have no map")
+
     def _viewer(self, viewer: object) -> object:
-        if isinstance(viewer, Piece) or (isinstance(viewer, str) and viewer not in self._SIDES and self._find(viewer)):
+        is_piece = isinstance(viewer, Piece) and viewer._key == "piece"
+        if is_piece or (isinstance(viewer, str) and viewer not in self._SIDES and self._find(viewer)):
             return self._own_piece(viewer, "viewer")
         if side := _lookup(viewer, self._SIDES):
             return side
@@ -1732,7 +1834,7 @@ class _PlainInterface(_Editing):
             self._require_idle()
             return self._add(self._read_pieces(given))
         if call == "edit":
-            return self._edit(self._own_piece(given["piece"], "piece"), given["attributes"])
+            return self._edit(self._holder(given, ""), given["attributes"])
         if call == "remove":
             return self.remove(given["piece"])
         name = _one_of(given["action"], "action", self._ACTIONS)
@@ -1748,6 +1850,8 @@ class _PlainInterface(_Editing):
                 ]
             case "view":
                 return self.view(given["viewer"])
+            case "map":
+                return self._map_as_printed()
             case "save":
                 return self.to_dict()
             case "log":
@@ -1765,10 +1869,10 @@ class _PlainInterface(_Editing):
 
     def _replace_with(self, other: Self) -> None:
         self._require_idle()
-        for piece in self._pieces.values():
+        for piece in self._records():
             vars(piece)["_game"] = None
         vars(self).update(vars(other))
-        for piece in self._pieces.values():
+        for piece in self._records():
             vars(piece)["_game"] = self
 
     def _request_for(self, action: str, arguments: Sequence[object]) -> _Plain:
@@ -2373,6 +2477,47 @@ class _Limits(_PlainInterface):
 
 
 # ----------------------------------------------------------------------------------------------------------------------
+# An index of pieces by where they stand on a table, so that finding those near a point does not look at the rest.
+
+class _Nearby(_PlainInterface):
+    """A point is indexed by the square that it lies in."""
+
+    _POINTS: ClassVar[tuple[str, ...]]
+    _BASES: ClassVar[tuple[str, ...]] = ()
+    _SQUARE: ClassVar[int]  # the length of its side
+    _widest: Number = 0  # no base that has been in play reaches further from its point
+
+    def _index(self, piece: Piece, slot: str, old: Any, new: Any) -> None:
+        if slot in self._BASES:
+            self._widest = max(self._widest, Fraction(sum(new or ()), 2))
+        elif slot not in self._POINTS:
+            super()._index(piece, slot, old, new)
+        elif (left := old and self._square_of(old)) != (entered := new and self._square_of(new)):
+            super()._index(piece, slot, left, entered)
+
+    def _square_of(self, point: Point) -> tuple[int, int]:
+        return point[0] // self._SQUARE, point[1] // self._SQUARE
+
+    def _copy_from(self, original: Self, clones: Mapping[Any, Any]) -> None:
+        super()._copy_from(original, clones)
+        self._widest = original._widest
+
+    def _near_points(self, kind: type[_P], slot: str, points: Sequence[Point], reach: Number) -> list[_P]:
+        """The pieces whose attribute may be within `reach` of what lies between these points."""
+        across, up = (
+            range((min(own) - reach) // self._SQUARE, (max(own) + reach) // self._SQUARE + 1)
+            for own in zip(*points, strict=True)
+        )
+        if (across.stop - across.start) * (up.stop - up.start) > len(self._by_kind.get(kind.kind, ())):
+            return self._every(kind)
+        return self._holding_any(kind, slot, [(x, y) for x in across for y in up])
+
+    def _near_shape(self, kind: type[_P], slot: str, shape: tuple[Sequence[Point], Number], reach: Number) -> list[_P]:
+        """Likewise for the bases that stand at that attribute."""
+        return self._near_points(kind, slot, shape[0], max(reach, 0) + shape[1] + self._widest)
+
+
+# ----------------------------------------------------------------------------------------------------------------------
 # Facts and choices.
 #
 # A fact is asked only when the result depends on it. So tests that might ask are first run speculatively, with asking
@@ -2416,13 +2561,16 @@ class _Questions(_PlainInterface):
         text = self._WORDS["choice"].format(self._term(chooser))
         question = Question("choice", rule, text, chooser, tuple(options), {}, 0)
         answer = self._answer(question)
-        names = [option for option in options if isinstance(option, str)]
+        names = [_plain(option) for option in options if not isinstance(option, Piece)]
         meant = (_lookup(answer, names) or self._find(answer) or answer) if isinstance(answer, str) else answer
         for option in options:
-            if option is meant or (isinstance(meant, str) and _plain(option) == meant):
+            if option == meant or self._is_meant(option, meant):
                 self._log.append(("answer", question, option))
                 return option
         raise _invalid(f"the choice in {rule!r}", f"one of {list(map(_plain, options))}", answer)
+
+    def _is_meant(self, option: object, answer: object) -> bool:
+        return isinstance(answer, str) and _plain(option) == answer
 
     def _answer(self, question: Question) -> object:
         if callable(self._answers):
@@ -2443,7 +2591,7 @@ class _Questions(_PlainInterface):
         sentence = self._WORDS["answer"].format(question=question.text, answer=shown)
         return {"question": self._plain_question(question), "answer": plain}, sentence
 
-    def _speculate(self, test: _Test) -> bool | _Unknown | RuleError:
+    def _speculate(self, test: Callable[[], _T]) -> _T | _Unknown | RuleError:
         """The test's result, or what stopped it. A failure does not count yet: another test may decide the result."""
         outer, self._speculating = self._speculating, True
         try:
@@ -3081,7 +3229,7 @@ class Bunker(Structure):
         Piece.__init__(self, id, position=position, state=state, army=army, traits=traits, hits=hits)
 
 
-class Game(_Simultaneity, _Limits, _Rolls, _Questions):
+class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
     """One game: its pieces, clock and dice. Each action is done whole, or changes nothing."""
 
     @property
@@ -3128,9 +3276,9 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
             ):
                 if isinstance(unit, Soldier):
                     self._set(unit, "floor", 1, "move")
-            self._set(unit, "position", exact_destination, "move")
+            self._move(unit, "position", exact_destination, "move")
             for soldier in self._counted(self._drivers(unit) if isinstance(unit, Vehicle) else (), "move"):
-                self._set(soldier, "position", exact_destination, "move")
+                self._move(soldier, "position", exact_destination, "move")
             if isinstance(unit, Soldier):
                 self._move(unit, "shelter", new_shelter, "move")
             if isinstance(unit, Soldier):
@@ -3290,15 +3438,18 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
         soldier, or the listener is killed."""
         return listener.status == "killed"
 
-    def _candidates_for_exchange_information(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+    def _candidates_for_exchange_information(self, actor: Piece | None) -> Iterator[dict[str, object]]:
         for speaker in self._counted(self._actors(Soldier, actor), "exchange information"):
             if speaker.status != "killed" and not (isinstance(speaker, Machine) and speaker.condition == "destroyed"):
-                for listener in self._counted(self._every(Soldier), "exchange information"):
+                for listener in self._counted(
+                    self._near_points(Soldier, "position", (speaker.position,), self._talking_distance()),
+                    "exchange information",
+                ):
                     if (
                         listener.status != "killed"
                         and _within(listener.position, speaker.position, self._talking_distance())
                     ):
-                        yield (speaker, listener)
+                        yield {"speaker": speaker, "listener": listener}
 
     def give_order(
         self,
@@ -3361,7 +3512,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
         unit."""
         return not _within(recipient.position, sender.position, self._command_distance())
 
-    def _candidates_for_give_order(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+    def _candidates_for_give_order(self, actor: Piece | None) -> Iterator[dict[str, object]]:
         for sender in self._counted(self._actors(Unit, actor), "give order"):
             if (
                 not (isinstance(sender, Soldier) and sender.status == "killed")
@@ -3370,7 +3521,12 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
             ):
                 for recipient in _only(Unit, self._counted(self._holding(Piece, "army", sender.army), "give order")):
                     if _within(recipient.position, sender.position, self._command_distance()):
-                        yield (sender, recipient, None, None)
+                        yield {
+                            "sender": sender,
+                            "recipient": recipient,
+                            "new observation limit": None,
+                            "new fire limit": None,
+                        }
 
     def observe(self, observer: Unit, target: Object, *, dice: Dice = None, answers: Answers = None) -> Result:
         """3.10 Observe. A unit may observe a target, which must be an object."""
@@ -3403,14 +3559,14 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
         """3.11 Limited observation. A unit may not observe a target unless the unit sees the target (3.9)."""
         return not self._sees(observer, target)
 
-    def _candidates_for_observe(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+    def _candidates_for_observe(self, actor: Piece | None) -> Iterator[dict[str, object]]:
         for observer in self._counted(self._actors(Unit, actor), "observe"):
             if (
                 not (isinstance(observer, Soldier) and observer.status == "killed")
                 and not (isinstance(observer, Machine) and observer.condition == "destroyed")
             ):
                 for target in self._counted(self._every(Object), "observe"):
-                    yield (observer, target)
+                    yield {"observer": observer, "target": target}
 
     def direct_fire(
         self,
@@ -3507,7 +3663,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
         unit (7.13) and the target is not combat-active."""
         return self._concealment(firer, target) and not (isinstance(target, Soldier) and target.combat_active)
 
-    def _candidates_for_direct_fire(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+    def _candidates_for_direct_fire(self, actor: Piece | None) -> Iterator[dict[str, object]]:
         for firer in self._counted(self._actors(Unit, actor), "direct fire"):
             if (
                 not (isinstance(firer, Soldier) and firer.status == "killed")
@@ -3540,7 +3696,12 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
                                             point_of_aim is not None and point_of_aim in self._agreed_points(target)
                                         )
                                     ):
-                                        yield (firer, target, point_of_fire, point_of_aim)
+                                        yield {
+                                            "firer": firer,
+                                            "target": target,
+                                            "point of fire": point_of_fire,
+                                            "point of aim": point_of_aim,
+                                        }
 
     def indirect_fire(self, firer: Unit, target: Object, *, dice: Dice = None, answers: Answers = None) -> Result:
         """5.2 Indirect fire. A unit may fire indirectly at a target, which must be an object. To do so, the unit pays 1
@@ -3603,7 +3764,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
             and self._sees(object_2, target),
         )
 
-    def _candidates_for_indirect_fire(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+    def _candidates_for_indirect_fire(self, actor: Piece | None) -> Iterator[dict[str, object]]:
         for firer in self._counted(self._actors(Unit, actor), "indirect fire"):
             if (
                 not (isinstance(firer, Soldier) and firer.status == "killed")
@@ -3625,7 +3786,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
                             and not (isinstance(target, Soldier) and target.combat_active)
                         )
                     ):
-                        yield (firer, target)
+                        yield {"firer": firer, "target": target}
 
     def buy_spotter_trait(self, buyer: Object, *, dice: Dice = None, answers: Answers = None) -> Result:
         """5.7 Buy spotter trait. An object may buy the spotter trait. As a result, it gains the spotter trait."""
@@ -3666,7 +3827,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
         """5.8 Who may buy. An object may not buy the spotter trait unless it is a vehicle or a bunker."""
         return not (isinstance(buyer, Vehicle) or isinstance(buyer, Bunker))
 
-    def _candidates_for_buy_spotter_trait(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+    def _candidates_for_buy_spotter_trait(self, actor: Piece | None) -> Iterator[dict[str, object]]:
         for buyer in self._counted(self._actors(Object, actor), "buy spotter trait"):
             if (
                 not (
@@ -3678,7 +3839,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
                 )
                 and (isinstance(buyer, Vehicle) or isinstance(buyer, Bunker))
             ):
-                yield (buyer,)
+                yield {"buyer": buyer}
 
     def throw_grenade(
         self, thrower: Soldier, impact_point: tuple[Amount, Amount], *, dice: Dice = None, answers: Answers = None
@@ -3704,7 +3865,10 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
                     for unit in self._counted(
                         [
                             unit
-                            for unit in self._counted(self._every(Unit), "throw grenade")
+                            for unit in self._counted(
+                                self._near_points(Unit, "position", (exact_impact_point,), self._blast_range()),
+                                "throw grenade",
+                            )
                             if _within(unit.position, exact_impact_point, self._blast_range())
                             and unit.army is not thrower.army
                         ],
@@ -3780,9 +3944,9 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
         for unit in self._counted(self._every(Unit), "end turn"):
             self._set(unit, "attacks_left", 1, "end turn", "reset")
 
-    def _candidates_for_end_turn(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+    def _candidates_for_end_turn(self, actor: Piece | None) -> Iterator[dict[str, object]]:
         if actor is None:
-            yield ()
+            yield {}
 
     # Events ===========================================================================================================
 
@@ -3846,14 +4010,12 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
 
     def _on_target(self, firer: Unit, target: Object) -> None:
         """4.10 On target. When a unit shoots at a target, the unit hits the target (4.9)."""
-        self._count_steps(1, "on target")
         self._log.append(("rule", "on target"))
         self._on_successful_shot(firer, target)
 
     def _detection_test(self, firer: Unit, target: Object) -> None:
         """7.16 Detection test. When a unit shoots at a target and a house hides the target from the unit (7.13), do
         this instead: (a) Roll a d6. (b) If the roll is 4 or more, the unit hits the target (4.9)."""
-        self._count_steps(1, "detection test")
         self._log.append(("rule", "detection test"))
         test: int = self._roll(_D6, 1, "detection test")[0]
         if test >= self._detection_score():
@@ -3861,7 +4023,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
 
     def _on_successful_shot(self, firer: Unit, target: Object) -> None:
         """4.9 Successful shot. Other rules say what happens when a unit hits a target."""
-        self._count_steps(3, "successful shot")
+        self._count_steps(4, "successful shot")
         self._log.append(("event", "successful shot", firer, target))
         hit_on_a_soldier_holds = self._hit_on_a_soldier_applies_to_successful_shot(firer, target)
         drivers_under_cover_holds = self._drivers_under_cover_applies_to(target)
@@ -4010,7 +4172,9 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
         for soldier in self._counted(
             [
                 soldier
-                for soldier in self._counted(self._every(Soldier), "shell burst")
+                for soldier in self._counted(
+                    self._near_points(Soldier, "position", (target.position,), self._fragment_range()), "shell burst"
+                )
                 if _within(soldier.position, target.position, self._fragment_range()) and soldier.status != "killed"
             ],
             "shell burst",
@@ -4258,7 +4422,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
 
     def drivers(self, vehicle: Vehicle) -> Sequence[Soldier]:
         """1.7 Drivers. A vehicle's drivers are all the soldiers that drive the vehicle and are not killed."""
-        return cast("Sequence[Soldier]", self._value("drivers", vehicle))
+        return cast("Sequence[Soldier]", self._certain_value("drivers", vehicle))
 
     def _drivers(self, vehicle: Vehicle) -> Sequence[Soldier]:
         """1.7 Drivers. A vehicle's drivers are all the soldiers that drive the vehicle and are not killed."""
@@ -4270,7 +4434,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
 
     def occupants(self, structure: Structure) -> Sequence[Soldier]:
         """7.2 Occupants. A structure's occupants are all the soldiers inside the structure."""
-        return cast("Sequence[Soldier]", self._value("occupants", structure))
+        return cast("Sequence[Soldier]", self._certain_value("occupants", structure))
 
     def _occupants(self, structure: Structure) -> Sequence[Soldier]:
         """7.2 Occupants. A structure's occupants are all the soldiers inside the structure."""
@@ -4278,7 +4442,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
 
     def structure_size(self) -> Number:
         """2.6 Structure size. The structure size is 3″."""
-        return cast("Number", self._value("structure size"))
+        return cast("Number", self._certain_value("structure size"))
 
     def _structure_size(self) -> Number:
         """2.6 Structure size. The structure size is 3″."""
@@ -4286,7 +4450,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
 
     def talking_distance(self) -> Number:
         """3.1 Talking distance. The talking distance is 6″."""
-        return cast("Number", self._value("talking distance"))
+        return cast("Number", self._certain_value("talking distance"))
 
     def _talking_distance(self) -> Number:
         """3.1 Talking distance. The talking distance is 6″."""
@@ -4294,7 +4458,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
 
     def command_distance(self) -> Number:
         """3.2 Command distance. The command distance is 12″."""
-        return cast("Number", self._value("command distance"))
+        return cast("Number", self._certain_value("command distance"))
 
     def _command_distance(self) -> Number:
         """3.2 Command distance. The command distance is 12″."""
@@ -4322,7 +4486,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
     def vehicle_protection(self, object_: Object) -> bool:
         """4.17 Vehicle protection. An object is protected by a vehicle if it drives a vehicle and its driven vehicle is
         not destroyed."""
-        return cast("bool", self._value("vehicle protection", object_))
+        return cast("bool", self._certain_value("vehicle protection", object_))
 
     def _vehicle_protection(self, object_: Object) -> bool:
         """4.17 Vehicle protection. An object is protected by a vehicle if it drives a vehicle and its driven vehicle is
@@ -4335,7 +4499,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
 
     def howitzer_fire(self, firer: Unit) -> bool:
         """5.1 Howitzer fire. A unit counts as a howitzer if it is armed with a howitzer or a heavy howitzer."""
-        return cast("bool", self._value("howitzer fire", firer))
+        return cast("bool", self._certain_value("howitzer fire", firer))
 
     def _howitzer_fire(self, firer: Unit) -> bool:
         """5.1 Howitzer fire. A unit counts as a howitzer if it is armed with a howitzer or a heavy howitzer."""
@@ -4344,7 +4508,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
     def spotting(self, object_: Object) -> bool:
         """5.5 Spotting. An object is able to spot if both of these are true: (a) It has the spotter trait. (b) At least
         one of these is true: (1) The object is intact. (2) It is fit or wounded. (3) It is working or immobilised."""
-        return cast("bool", self._value("spotting", object_))
+        return cast("bool", self._certain_value("spotting", object_))
 
     def _spotting(self, object_: Object) -> bool:
         """5.5 Spotting. An object is able to spot if both of these are true: (a) It has the spotter trait. (b) At least
@@ -4360,7 +4524,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
 
     def fragment_range(self) -> Number:
         """5.9 Fragment range. The fragment range is 3″."""
-        return cast("Number", self._value("fragment range"))
+        return cast("Number", self._certain_value("fragment range"))
 
     def _fragment_range(self) -> Number:
         """5.9 Fragment range. The fragment range is 3″."""
@@ -4368,7 +4532,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
 
     def killing_range(self) -> Number:
         """5.10 Killing range. The killing range is 1″."""
-        return cast("Number", self._value("killing range"))
+        return cast("Number", self._certain_value("killing range"))
 
     def _killing_range(self) -> Number:
         """5.10 Killing range. The killing range is 1″."""
@@ -4376,7 +4540,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
 
     def throwing_range(self) -> Number:
         """6.1 Throwing range. The throwing range is 4″."""
-        return cast("Number", self._value("throwing range"))
+        return cast("Number", self._certain_value("throwing range"))
 
     def _throwing_range(self) -> Number:
         """6.1 Throwing range. The throwing range is 4″."""
@@ -4384,7 +4548,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
 
     def blast_range(self) -> Number:
         """6.2 Blast range. The blast range is 1″."""
-        return cast("Number", self._value("blast range"))
+        return cast("Number", self._certain_value("blast range"))
 
     def _blast_range(self) -> Number:
         """6.2 Blast range. The blast range is 1″."""
@@ -4392,7 +4556,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
 
     def grenade_score(self) -> int:
         """6.3 Grenade score. The grenade score is 4."""
-        return cast("int", self._value("grenade score"))
+        return cast("int", self._certain_value("grenade score"))
 
     def _grenade_score(self) -> int:
         """6.3 Grenade score. The grenade score is 4."""
@@ -4400,7 +4564,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
 
     def bunker_protection(self, object_: Object) -> bool:
         """7.10 Bunker protection. An object is protected by a bunker if its shelter is an intact bunker."""
-        return cast("bool", self._value("bunker protection", object_))
+        return cast("bool", self._certain_value("bunker protection", object_))
 
     def _bunker_protection(self, object_: Object) -> bool:
         """7.10 Bunker protection. An object is protected by a bunker if its shelter is an intact bunker."""
@@ -4410,7 +4574,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
 
     def detection_score(self) -> int:
         """7.12 Detection score. The detection score is 4."""
-        return cast("int", self._value("detection score"))
+        return cast("int", self._certain_value("detection score"))
 
     def _detection_score(self) -> int:
         """7.12 Detection score. The detection score is 4."""
@@ -4419,7 +4583,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
     def concealment(self, firer: Unit, target: Object) -> bool:
         """7.13 Concealment. A house hides a target from a unit if the target's shelter is an intact house, and the unit
         is not inside the same structure as the target."""
-        return cast("bool", self._value("concealment", firer, target))
+        return cast("bool", self._certain_value("concealment", firer, target))
 
     def _concealment(self, firer: Unit, target: Object) -> bool:
         """7.13 Concealment. A house hides a target from a unit if the target's shelter is an intact house, and the unit
@@ -4435,7 +4599,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
 
     def agreed_points(self, object_: Object) -> Sequence[SightingPoint]:
         """4.7 Agreed points. To find the sighting points of an object, use the row for the object."""
-        return cast("Sequence[SightingPoint]", self._value("agreed points", object_))
+        return cast("Sequence[SightingPoint]", self._certain_value("agreed points", object_))
 
     def _agreed_points(self, object_: Object, shifts: Sequence[int] = ()) -> Sequence[SightingPoint]:
         """4.7 Agreed points. To find the sighting points of an object, use the row for the object."""
@@ -4467,7 +4631,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
 
     def gun_class(self, weapon: Weapon) -> int | None:
         """4.13 Gun class. To find the gun class of a weapon, use the row for the weapon."""
-        return cast("int | None", self._value("gun class", weapon))
+        return cast("int | None", self._certain_value("gun class", weapon))
 
     def _gun_class(self, weapon: Weapon, shifts: Sequence[int] = ()) -> int | None:
         """4.13 Gun class. To find the gun class of a weapon, use the row for the weapon."""
@@ -4482,7 +4646,7 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
     def weapons_against_structures(self, weapon: Weapon, structure: Object) -> bool:
         """7.7 Weapons against structures. To find whether a weapon damages a structure, use the row for the weapon and
         the column for the structure."""
-        return cast("bool", self._value("weapons against structures", weapon, structure))
+        return cast("bool", self._certain_value("weapons against structures", weapon, structure))
 
     def _weapons_against_structures(self, weapon: Weapon, structure: Object, shifts: Sequence[int] = ()) -> bool:
         """7.7 Weapons against structures. To find whether a weapon damages a structure, use the row for the weapon and
@@ -4515,8 +4679,10 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
         "house": House,
         "bunker": Bunker,
     }
-    _INDEXED = ("army", "shelter", "driven_vehicle")
+    _INDEXED = ("army", "shelter", "driven_vehicle", "position")
+    _POINTS = ("position",)
     _SAVED = ("limits",)
+    _SQUARE = 2
     _MARKS: ClassVar[dict[str, tuple[tuple[str, int, str, tuple[str, ...]], ...]]] = {
         "house": (("hits", 3, "state", ("light cover",)),), "bunker": (("hits", 6, "state", ("light cover",)),)
     }
@@ -4526,16 +4692,19 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
     }
     _ACTIONS: ClassVar[dict[str, _Action]] = {
         "move": _Action("move", "_refusals_of_move", ""),
-        "change floor": _Action("change_floor", "_refusals_of_change_floor", ""),
+        "change floor": _Action("change_floor", "_refusals_of_change_floor", "", is_exact=True),
         "exchange information": _Action(
-            "exchange_information", "_refusals_of_exchange_information", "_candidates_for_exchange_information"
+            "exchange_information",
+            "_refusals_of_exchange_information",
+            "_candidates_for_exchange_information",
+            is_exact=True,
         ),
-        "give order": _Action("give_order", "_refusals_of_give_order", "_candidates_for_give_order"),
+        "give order": _Action("give_order", "_refusals_of_give_order", "_candidates_for_give_order", is_exact=True),
         "observe": _Action("observe", "_refusals_of_observe", "_candidates_for_observe"),
         "direct fire": _Action("direct_fire", "_refusals_of_direct_fire", "_candidates_for_direct_fire"),
         "indirect fire": _Action("indirect_fire", "_refusals_of_indirect_fire", "_candidates_for_indirect_fire"),
         "buy spotter trait": _Action(
-            "buy_spotter_trait", "_refusals_of_buy_spotter_trait", "_candidates_for_buy_spotter_trait"
+            "buy_spotter_trait", "_refusals_of_buy_spotter_trait", "_candidates_for_buy_spotter_trait", is_exact=True
         ),
         "throw grenade": _Action("throw_grenade", "_refusals_of_throw_grenade", ""),
         "end turn": _Action("end_turn", "", "_candidates_for_end_turn"),
@@ -5173,4 +5342,4 @@ class Game(_Simultaneity, _Limits, _Rolls, _Questions):
         "choice": "What does {0} choose?",
         "dice": "Roll {0}.",
     }
-# Written by ruledsl: checksum 73416d604ddd1cc0
+# Written by ruledsl: checksum 5cb9b54f32195f40

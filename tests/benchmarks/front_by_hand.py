@@ -1,7 +1,7 @@
 """`front.rules` as a careful programmer would write it for this one game, and the maps and positions for both.
 
-It works out every neighbour and the cost of every step beforehand, in whole half points, and each side's zones of control
-once for a query. It has no undo, no explanation and no check of its input.
+It works out every neighbour and the cost of every step beforehand, in whole half points, and each side's zones of
+control once for a query. It has no undo, no explanation and no check of its input.
 """
 
 from collections import Counter
@@ -29,7 +29,8 @@ class Front:
     def __init__(self, columns, rows, counters, seed=1):
         random, self.last = Random(seed), label(columns, rows)
         cells = [(column, row) for column in range(1, columns + 1) for row in range(1, rows + 1)]
-        self.ground = {label(*cell): random.choices(("clear", "woods", "town", "lake"), (66, 22, 8, 4))[0] for cell in cells}
+        grounds = random.choices(("clear", "woods", "town", "lake"), (66, 22, 8, 4), k=len(cells))
+        self.ground = {label(*cell): ground for cell, ground in zip(cells, grounds, strict=True)}
         self.depots = {"red": [label(1, row) for row in range(3, rows, 5)]}
         self.depots["blue"] = [label(columns, row) for row in range(3, rows, 5)]
         self.roads = {(label(c, row), label(c + 1, row)) for row in range(3, rows, 5) for c in range(1, columns)}

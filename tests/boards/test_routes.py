@@ -121,7 +121,8 @@ def test_an_end_alone_means_the_cheapest_route(start, end, marked, spaces, cost)
 def test_a_given_route_is_taken_as_it_is():
     game, unit = field()
     (taken,) = steps(game.move(unit, ("b1", "B2", "A2")), "route")
-    assert (taken["spaces"], taken["costs"], taken["rules"]) == (["B1", "B2", "A2"], ["3 MP", "1 MP", "1 MP"], ["trees"])
+    assert (taken["spaces"], taken["costs"]) == (["B1", "B2", "A2"], ["3 MP", "1 MP", "1 MP"])
+    assert taken["rules"] == ["trees"]
     assert game.move(unit, ["A3", "A2", "A3", "A2"]).status == "done"
     assert [game.space(label).trodden for label in ("A1", "A2", "A3")] == [0, 3, 2]
 
@@ -494,7 +495,8 @@ kind unit:
   side: side
   location: hex
   strength: 0..4 = 4
-value contested (place: hex, unit: unit) = some unit called enemy within 1 hex of place and whose side is not unit's side
+value contested (place: hex, unit: unit) =
+  some unit called enemy within 1 hex of place and whose side is not unit's side
 way march (unit: unit, here: hex, next: hex):
   unit's location = next
 rule obstacles:
