@@ -4,15 +4,15 @@ file."""
 # The rules are the methods of `Game`, each with its number and sentence from the book.
 #
 #     98  The engine, which has nothing of these rules
-#   2906  Types and constants
-#   2952  Kinds of piece
-#   3331  class Game
-#   3342  Actions
-#   4306  The clock
-#   4430  Events
-#   4621  Values
-#   4819  Secrets
-#   4842  Names and sentences
+#   3029  Types and constants
+#   3075  Kinds of piece
+#   3454  class Game
+#   3465  Actions
+#   4437  The clock
+#   4561  Events
+#   4752  Values
+#   4950  Secrets
+#   4973  Names and sentences
 
 # A type checker cannot see that `_set` changes a piece, and would call a second test of its attribute pointless.
 # It may also know a piece's kind where the rules do not.
@@ -41,8 +41,8 @@ from contextlib import suppress as _suppress
 from copy import copy as _copy
 from copy import deepcopy as _deepcopy
 from fractions import Fraction
-from functools import cached_property as _cached_property
 from functools import partial
+from functools import cached_property as _cached_property
 from hashlib import blake2b as _blake2b
 from itertools import accumulate as _accumulate
 from operator import attrgetter as _attrgetter
@@ -227,6 +227,10 @@ class _Domain(Generic[_T]):
         """`value` as a host gets it."""
         return value
 
+    def told(self, value: _T) -> _T:
+        """An argument without anything that was worked out from the position, which may hold secrets."""
+        return value
+
     def plain(self, value: _T) -> object:
         return value
 
@@ -374,11 +378,18 @@ class _Optional(_Domain[_T | None]):
 # ----------------------------------------------------------------------------------------------------------------------
 # Pieces, and selections of them.
 
-class Piece:
+class _Named:
+    """Something that plain data and explanations call by its id."""
+
+    __slots__ = ()
+    id: str
+
+
+class Piece(_Named):
     """Anything on the table. Its attributes change only through its game."""
 
     kind: ClassVar[str] = ""
-    id: str
+    _key: ClassVar[str] = "piece"  # under which plain data gives its id
     _lineage: ClassVar[tuple[str, ...]] = ()
     _fields: ClassVar[dict[str, _Field]] = {}
     _game: _PieceSource | None
@@ -471,16 +482,16 @@ def _has(items: Iterable[_T], test: Callable[[_T], bool]) -> bool:
 _Entry = tuple[Any, ...]  # a tag, and what the `_describe_` method for that tag takes
 _Refusal = tuple[str, str, tuple[object, ...]]  # a refusing rule, its sentence if not its whole text, and its objects
 _Report = tuple[dict[str, Any], str]  # a step as plain data, and as a sentence
-_EVALUATIONS = ("override", "value", "shifted")  # the tags of entries that record no change
+_EVALUATIONS = ("override", "value", "shifted", "route")  # the tags of entries that record no change
 
 
 def _plain(value: object) -> Any:
-    return value.id if isinstance(value, Piece) else value
+    return value.id if isinstance(value, _Named) else value
 
 
 class Effect(NamedTuple):
-    """One change to one piece. A piece that is created or removed changes its attribute `in play`. The `rule`
-    is empty if the host made the change."""
+    """One change to one piece, space or edge. A piece that is created or removed changes its attribute `in play`. The
+    `rule` is empty if the host made the change."""
 
     piece: Piece
     attribute: str
@@ -491,11 +502,13 @@ class Effect(NamedTuple):
 
 def _plain_effect(effect: Effect, domain: _Domain[Any]) -> dict[str, Any]:
     piece, attribute, old, new, rule = effect
-    return {"piece": piece.id, "attribute": attribute, "from": domain.plain(old), "to": domain.plain(new), "rule": rule}
+    change = {"attribute": attribute, "from": domain.plain(old), "to": domain.plain(new), "rule": rule}
+    return {piece._key: piece.id, **change}
 
 
 class Reason(NamedTuple):
-    """A rule that refuses an action. `about` has the pieces for which it does so, if it ranges over some."""
+    """A rule that refuses an action. `about` has the pieces for which it does so, if it ranges over some, or
+    the two spaces of a route's step."""
 
     rule: str
     number: str
@@ -583,7 +596,8 @@ class Result:
             lines.append(words["refused"])
         for reason in self.reasons:
             about = words["regarding"].format(", ".join(map(self._game._term, reason.about)))
-            lines.append(f"{self._game._cite(reason.rule)}. {reason.text}{f' {about}' if reason.about else ''}")
+            is_general = reason.about and reason.text == self._game._CITATIONS[reason.rule][2]  # else it names them
+            lines.append(f"{self._game._cite(reason.rule)}. {reason.text}{f' {about}' if is_general else ''}")
         return "\n".join([*lines, self.question.text] if self.question else lines)
 
     def view(self, viewer: str | Piece) -> dict[str, Any]:
@@ -702,7 +716,7 @@ class _Explainer:
         field = piece._fields[slot]
         domain, words = field.domain, field.words[-1 if new is None or new is False else 0]
         data = _plain_effect(Effect(piece, field.name, old, new, rule), domain)
-        sentence = words.format(piece=piece.id, old=self._show(domain, old), new=self._show(domain, new))
+        sentence = words.format(piece=self._term(piece), old=self._show(domain, old), new=self._show(domain, new))
         if isinstance(why, str):
             data["cause"] = why
             sentence += f" {self._WORDS[why]}"
@@ -751,14 +765,17 @@ _STEP_STARTS = ("event", "call")  # each step of the trail starts with an action
 
 class _Store(_Explainer):
     _KINDS: ClassVar[dict[str, type[Piece]]]
-    _INDEXED: ClassVar[tuple[str, ...]] = ()  # the attributes that hold a piece or a hex
+    _INDEXED: ClassVar[
+        tuple[str, ...]
+    ] = ()  # the attributes that hold a piece or a space, and points that rules search
 
     def __init__(self) -> None:
         self._state: dict[str, Any] = {"tick": 0, "rolled": 0}  # the phases ended and the dice rolled so far
         self._pieces: dict[str, Piece] = {}
         self._by_kind: dict[str, dict[Any, None]] = {}
         self._holders: dict[tuple[str, object], dict[Any, None]] = {}
-        self._unsorted: set[tuple[str, object]] = set()  # the holders that are not in the order in which they joined
+        # The holders, and without a slot the kinds, whose pieces may not be in the order in which they joined.
+        self._unsorted: set[tuple[str, object]] = set()
         self._joined = 0
         self._trail: list[_Entry] = []
         self._log: list[_Entry] = []
@@ -790,8 +807,19 @@ class _Store(_Explainer):
     def _find(self, id: str) -> Piece | None:
         return self._pieces.get(id)
 
+    def _sites(self) -> list[Piece]:
+        """The spaces and edges whose terrain has been changed at some time, in the board's order."""
+        return []
+
+    def _printed(self, site: Piece) -> Mapping[str, Any]:
+        """The attributes that the map gives it."""
+        raise NotImplementedError
+
     def _every(self, kind: type[_P]) -> list[_P]:
-        return sorted(self._by_kind.get(kind.kind, ()), key=_joining_order)
+        if self._unsorted and (key := ("", kind.kind)) in self._unsorted:
+            self._unsorted.remove(key)
+            self._by_kind[kind.kind] = dict.fromkeys(sorted(self._by_kind[kind.kind], key=_joining_order))
+        return [*self._by_kind.get(kind.kind, ())]
 
     def _holding(self, kind: type[_P], slot: str, value: object) -> list[_P]:
         """The pieces whose attribute is `value`, found without a scan. Only this `kind` may have that attribute."""
@@ -800,6 +828,20 @@ class _Store(_Explainer):
             self._unsorted.remove(key)
             self._holders[key] = dict.fromkeys(sorted(self._holders[key], key=_joining_order))
         return [*self._holders.get(key, ())]
+
+    def _number_holding(self, slot: str, value: object) -> int:
+        return len(self._holders.get((slot, value), ()))
+
+    def _near(self, kind: type[_P], slot: str, graph: Any, centre: str, reach: int) -> list[_P]:
+        """The pieces whose attribute may be a space within `reach` of `centre`."""
+        if reach * reach > len(self._by_kind.get(kind.kind, ())):
+            return self._every(kind)
+        return self._holding_any(kind, slot, graph.around(centre, reach))
+
+    def _holding_any(self, kind: type[_P], slot: str, values: Iterable[object]) -> list[_P]:
+        holders = self._holders
+        found = [each for value in values for each in holders.get((slot, value), ()) if isinstance(each, kind)]
+        return sorted(found, key=_joining_order)
 
     def _references(self, piece: Piece) -> list[tuple[Piece, str]]:
         return [(holder, slot) for slot in self._INDEXED for holder in self._holding(Piece, slot, piece)]
@@ -929,6 +971,8 @@ class _Store(_Explainer):
         self._pieces[piece.id] = piece
         for kind in piece._lineage:
             self._by_kind.setdefault(kind, {})[piece] = None
+            if piece._order < self._joined:
+                self._unsorted.add(("", kind))
         for slot in self._INDEXED:
             self._index(piece, slot, None, vars(piece).get(slot))
 
@@ -975,6 +1019,15 @@ class _Engine(_Store):
         self._answers: list[Any] | Callable[[Question], object] | None = None
         self._scratch: dict[Any, Any] = {}  # empty if there is nothing to reset afterwards
 
+    @classmethod
+    def _blank(cls, seed: int | None, history: bool) -> Self:
+        """A game with nothing in it, to be filled in from another or from a save."""
+        return cls(seed, history=history)
+
+    def _records(self) -> list[Piece]:
+        """All that has attributes of this game's own."""
+        return [*self._pieces.values(), *self._sites()]
+
     def undo(self) -> None:
         """Takes back the last action that was done, or the last `add`, `edit` or `remove`."""
         if self._busy or self._no_history or not self._trail:
@@ -985,16 +1038,16 @@ class _Engine(_Store):
     def copy(self, seed: int | None = None, *, history: bool = True) -> Self:
         """An independent game in the same position, whose history starts here. A `seed` starts its dice afresh."""
         self._require_idle()
-        clone = type(self)(self._seed if seed is None else seed, history=history)
+        clone = self._blank(self._seed if seed is None else seed, history)
         clone._state.update(self._state, rolled=self._state["rolled"] if seed is None else 0)
-        clone._copy_from(self, {piece: object.__new__(type(piece)) for piece in self._pieces.values()})
+        clone._copy_from(self, {piece: object.__new__(type(piece)) for piece in self._records()})
         return clone
 
     def _copy_from(self, original: Self, clones: Mapping[Any, Any]) -> None:
         """Copies the state into this new game. `clones` maps each of the original's pieces to a blank one."""
         for piece, clone in clones.items():
             clone.__dict__.update(piece.__dict__, _game=self)
-            self._pieces[piece.id] = clone
+        self._pieces.update((id, clones[piece]) for id, piece in original._pieces.items())
         self._joined = original._joined
         self._unsorted.update((slot, clones.get(value, value)) for slot, value in original._unsorted)
         for kind, pieces in original._by_kind.items():
@@ -1007,11 +1060,11 @@ class _Engine(_Store):
     def __copy__(self) -> Self:
         return self.copy(history=not self._no_history)
 
-    def __getstate__(self) -> object:
+    def __getstate__(self) -> tuple[dict[str, Any], object]:
         """The pieces' attributes are pickled side by side, since a long chain of references would nest too deeply."""
         self._require_idle()
         own: dict[str, Any] = vars(self) | {"_log": []}
-        return own, [(piece, dict(vars(piece))) for piece in self._pieces.values()]
+        return own, [(piece, dict(vars(piece))) for piece in self._records()]
 
     def __setstate__(self, state: Any) -> None:
         vars(self).update(state[0])
@@ -1116,12 +1169,17 @@ class Move(NamedTuple):
     certain: bool = True
 
 
+_new_move: Callable[[tuple[object, ...]], Move] = partial(tuple.__new__, Move)  # quicker than its constructor
+
+
 class _Action(NamedTuple):
-    """The methods that take an action, give its refusals, and list the arguments that are worth trying."""
+    """The methods that take an action, give its refusals, and list the arguments that are worth trying. If that list
+    `is_exact`, no rule refuses any of them."""
 
     method: str
     refusals: str = ""
     candidates: str = ""
+    is_exact: bool = False
 
 
 class _Queries(_Engine):
@@ -1153,17 +1211,20 @@ class _Queries(_Engine):
         names = list(self._ACTIONS) if action is None else [_one_of(action, "action", self._ACTIONS)]
         if answers is not None and not callable(answers):
             raise _invalid("answers", "a function", answers)
-        moves = []
+        moves: list[Move] = []
         with self._querying(None, answers):
             for name in () if self.over else names:
-                candidates = self._ACTIONS[name].candidates
-                keys = [field.name for field in self._SIGNATURES[name].fields]
-                for arguments in getattr(self, candidates)(actor) if candidates else ():
+                _, _, method, is_exact = self._ACTIONS[name]
+                candidates = getattr(self, method)(actor) if method else ()
+                if is_exact:
+                    moves += [_new_move((name, arguments, True)) for arguments in candidates]
+                    continue
+                for arguments in candidates:
                     try:
-                        self._check_allowed(name, arguments)
-                        moves.append(Move(name, dict(zip(keys, arguments, strict=True))))
+                        self._check_allowed(name, tuple(arguments.values()))
+                        moves.append(Move(name, arguments))
                     except _Needs:
-                        moves.append(Move(name, dict(zip(keys, arguments, strict=True)), False))
+                        moves.append(Move(name, arguments, False))
                     except _Refused:
                         continue
         return moves
@@ -1183,6 +1244,12 @@ class _Queries(_Engine):
 
     def _own_piece(self, piece: object, where: str) -> Piece:
         return _Pieces[Piece]().take(piece, where, self)
+
+    def _holder(self, record: Mapping[str, Any], where: str) -> Piece:
+        """Whose attributes a part of a request or a save is about."""
+        if "piece" not in record or "place" in record:
+            raise InputError(f"{where.rstrip('.') or 'the request'} needs 'piece', or on a map either that or 'place'")
+        return self._own_piece(record["piece"], f"{where}piece")
 
     def _actors(self, kind: type[_P], actor: Piece | None) -> list[_P]:
         return self._every(kind) if actor is None else [actor] if isinstance(actor, kind) else []
@@ -1264,12 +1331,24 @@ class _Queries(_Engine):
             raise InputError(f"{name!r} needs more {missing}: {result.question.text}")
         return result.value
 
+    def _certain_value(self, name: str, *args: object) -> object:
+        """One that neither asks nor rolls, and so needs no inputs and no `Result`."""
+        signature = self._SIGNATURES[name]
+        fields = zip(signature.fields, args, strict=True)
+        arguments = [field.domain.take(each, repr(field.name), self) for field, each in fields]
+        saved, self._log, self._steps = (self._log, self._steps), [], 0
+        try:
+            return signature.domain.give(getattr(self, self._VALUES[name])(*arguments))
+        finally:
+            self._log, self._steps = saved
+
 
 # ----------------------------------------------------------------------------------------------------------------------
 # Saved games.
 
 _FORMATS = (1, 2)  # of the saved games and logs that a resolver reads. It writes the last.
-_PARTS = ("timers", "limits", "created", "winners")  # of a saved game, for the rulesets that need them
+# Of a saved game, for the rulesets that need them.
+_PARTS = ("map", "cleared", "places", "timers", "limits", "created", "winners")
 
 
 class _Saving(_Queries):
@@ -1303,7 +1382,7 @@ class _Saving(_Queries):
         dice = _parts(data.get("dice", {}), "dice", ("seed", "rolled"))
         own = _integer(dice["seed"], "dice.seed") if "seed" in dice else None
         saved = own, _integer(dice.get("rolled", 0), "dice.rolled", 0)
-        game = cls(saved[0] if seed is None else seed, history=history)
+        game = cls._blank(saved[0] if seed is None else seed, history)
         game._state["rolled"] = saved[1] if seed is None else 0
         try:
             game._restore(data)
@@ -1406,20 +1485,21 @@ class _Editing(_Saving):
                 f"{piece.id!r} has already joined a game" if piece._order else f"the id {piece.id!r} is taken"
             )
         for slot, field in piece._fields.items():
-            if isinstance(value := vars(piece)[slot], Piece):
+            if isinstance(value := vars(piece)[slot], Piece | str):  # a space must be on this game's map
                 field.domain.take(value, f"{field.name!r} of {piece.id!r}", self)
         self._add([piece])
         return piece
 
     def edit(self, piece: Piece, /, **attributes: object) -> Result:
-        """Sets attributes, and ends any temporary changes to them. No rule reacts."""
+        """Sets attributes of a piece, a space or an edge, and ends any temporary changes to them. No rule reacts."""
         piece = self._own_piece(piece, "edit")
         given = _record(attributes, f"an edit of {piece.id!r}", piece._fields)
         return self._edit(piece, {piece._fields[slot].name: value for slot, value in given.items()})
 
     def remove(self, piece: Piece) -> Result:
         """Takes a piece out of play. Optional references to it become None. No rule reacts."""
-        piece = self._own_piece(piece, "piece")
+        if (piece := self._own_piece(piece, "piece"))._key != "piece":
+            raise _invalid("remove", "a piece", piece)
         for holder, slot in self._references(piece):
             if holder._fields[slot].needed and holder is not piece:
                 need = f"{holder.id!r} needs it as its {holder._fields[slot].name}"
@@ -1443,7 +1523,7 @@ class _Editing(_Saving):
         }
         written = {name: fields[name].domain.plain(value) for name, value in values.items()}
         changes = [(piece, fields[name].slot, value) for name, value in values.items()]
-        return self._transact({"call": "edit", "piece": piece.id, "attributes": written}, self._overwrite, changes)
+        return self._transact({"call": "edit", piece._key: piece.id, "attributes": written}, self._overwrite, changes)
 
     def _overwrite(self, piece: Piece, slot: str, value: object) -> None:
         self._move(piece, slot, value, "")
@@ -1471,10 +1551,11 @@ _CALLS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "check": (("action",), ("args", "dice", "answers", "views")),
     "read": (("name",), ("args", "dice", "answers")),
     "add": (("pieces",), ("order", "views")),
-    "edit": (("piece", "attributes"), ("views",)),
+    "edit": (("attributes",), ("piece", "place", "views")),
     "remove": (("piece",), ("views",)),
     "legal": ((), ("piece", "action")),
     "view": (("viewer",), ()),
+    "map": ((), ()),
     "save": ((), ()),
     "log": ((), ()),
     "schema": ((), ()),
@@ -1502,6 +1583,11 @@ def _object_of(fields: Iterable[_Field], **fixed: str) -> _Plain:
     return _object({key: {"const": value} for key, value in fixed.items()} | own, [*fixed, *needed])
 
 
+def _of_one(schema: _Plain) -> _Plain:
+    """What is about a piece, or else about a space or an edge."""
+    return schema | {"oneOf": [{"required": ["piece"]}, {"required": ["place"]}]}
+
+
 def _replies(winners: object) -> _Plain:
     """These are left open, since a later release may add keys."""
 
@@ -1509,7 +1595,8 @@ def _replies(winners: object) -> _Plain:
         return {"type": "object", "properties": properties, "required": list(properties)}
 
     text = {"type": "string"}
-    effect = having(piece=text, attribute=text, rule=text, **{"from": {}, "to": {}})
+    effect = _of_one(having(attribute=text, rule=text, **{"from": {}, "to": {}}))
+    effect["properties"] |= {"piece": text, "place": text}
     roll = having(rule=text, die=text, faces=_array({"type": ["integer", "string"]}), why=text)
     reason = having(rule=text, number=text, text=text, about=_array({}))
     asked = {"kind": {"enum": ["fact", "choice", "dice"]}, "for": {}, "options": {"type": ["array", "null"]}}
@@ -1529,7 +1616,8 @@ def _schema(game: type[_Saving]) -> _Plain:
     kinds = [_object_of(kind._fields.values(), kind=name) for name, kind in game._KINDS.items()]
     change = {"operation": text, "operand": {}, "rule": text, "until": _ref("moment"), "together": {"type": "boolean"}}
     changes = _array(_object(change, ("operation", "operand")))
-    timer = {"piece": text, "attribute": text, "permanent": {}, "changes": changes}
+    timer = {"attribute": text, "permanent": {}, "changes": changes}
+    sorts = [_object_of(sort._fields.values()) for sort in getattr(game, "_SORTS", ())]
     ends = _array({"anyOf": [_ref("moment"), {"type": "null"}]})
     limit = {"action": text, "limit": whole, "for": {"type": ["string", "null"]}, "until": ends}
     keys: _Plain = {
@@ -1539,7 +1627,11 @@ def _schema(game: type[_Saving]) -> _Plain:
         "pieces": {"type": "object", "additionalProperties": {"anyOf": kinds} if kinds else False},
         "order": _array(text) | {"uniqueItems": True},
         "clock": _ref("moment"),
-        "timers": _array(_object(timer, timer)),
+        "map": {"enum": list(getattr(game, "_MAPS", ()))},
+        "cleared": _array(text),
+        "places": {"type": "object", "additionalProperties": {"anyOf": sorts}},
+        "place": text,
+        "timers": _array(_of_one(_object(timer | {"piece": text, "place": text}, timer))),
         "limits": _array(_object(limit, limit)),
         "created": {"type": "object", "additionalProperties": whole},
         "winners": {"type": ["array", "null"], "items": text},
@@ -1561,13 +1653,15 @@ def _schema(game: type[_Saving]) -> _Plain:
         own = fixed | {key: _ref(key) if key == "pieces" else keys.get(key) for key in (*needed, *optional)}
         own |= {key: {"anyOf": [own[key], {"type": "null"}]} for key in optional if own[key]}
         if "args" not in optional:
-            requests.append(_object(own, (*fixed, *needed)))
+            request = _object(own, (*fixed, *needed))
+            requests.append(_of_one(request) if call == "edit" else request)
             continue
         for name in game._VALUES if call == "read" else game._ACTIONS:
             args = _object_of(game._SIGNATURES[name].fields)
             required = (*fixed, *needed, *(["args"] if args["required"] else []))
             requests.append(_object(own | {needed[0]: {"const": name}, "args": args}, required))
     saved = {key: keys[key] for key in ("$schema", "format", "ruleset", "order", "clock", *game._SAVED)}
+    saved |= {key: keys[key] for key in ("map", "cleared") if "places" in saved}
     saved |= {"limit names": {"type": "object", "additionalProperties": _array(text)}} if "limits" in saved else {}
     log = {"start": _ref("game"), "requests": _array(_ref("request")), "end": _ref("game")}
     return {
@@ -1645,7 +1739,8 @@ class _PlainInterface(_Editing):
         self._viewer(viewer)
         pieces = {id: _plain_piece(piece) for id, piece in self.pieces.items()}
         winners = list(self.winners) if self.over else None
-        return {"pieces": pieces, "clock": self._time_at(self._state["tick"])[0], "winners": winners}
+        clock = self._time_at(self._state["tick"])[0]
+        return {"pieces": pieces, "clock": clock, "winners": winners, **self._view_of_map()}
 
     @classmethod
     def schema(cls) -> dict[str, Any]:
@@ -1710,8 +1805,15 @@ class _PlainInterface(_Editing):
         """Whether this entry of the trail gives an attribute another value than it did in a log of that format."""
         return False
 
+    def _view_of_map(self, seen: Mapping[Piece, Mapping[str, Any]] | None = None) -> _Plain:
+        return {}
+
+    def _map_as_printed(self) -> _Plain:
+        raise InputError("these rules have no map")
+
     def _viewer(self, viewer: object) -> object:
-        if isinstance(viewer, Piece) or (isinstance(viewer, str) and viewer not in self._SIDES and self._find(viewer)):
+        is_piece = isinstance(viewer, Piece) and viewer._key == "piece"
+        if is_piece or (isinstance(viewer, str) and viewer not in self._SIDES and self._find(viewer)):
             return self._own_piece(viewer, "viewer")
         if side := _lookup(viewer, self._SIDES):
             return side
@@ -1734,7 +1836,7 @@ class _PlainInterface(_Editing):
             self._require_idle()
             return self._add(self._read_pieces(given))
         if call == "edit":
-            return self._edit(self._own_piece(given["piece"], "piece"), given["attributes"])
+            return self._edit(self._holder(given, ""), given["attributes"])
         if call == "remove":
             return self.remove(given["piece"])
         name = _one_of(given["action"], "action", self._ACTIONS)
@@ -1750,6 +1852,8 @@ class _PlainInterface(_Editing):
                 ]
             case "view":
                 return self.view(given["viewer"])
+            case "map":
+                return self._map_as_printed()
             case "save":
                 return self.to_dict()
             case "log":
@@ -1767,10 +1871,10 @@ class _PlainInterface(_Editing):
 
     def _replace_with(self, other: Self) -> None:
         self._require_idle()
-        for piece in self._pieces.values():
+        for piece in self._records():
             vars(piece)["_game"] = None
         vars(self).update(vars(other))
-        for piece in self._pieces.values():
+        for piece in self._records():
             vars(piece)["_game"] = self
 
     def _request_for(self, action: str, arguments: Sequence[object]) -> _Plain:
@@ -2128,7 +2232,7 @@ class _Graph(_Domain[str]):
 
     def __init__(self, labels: Iterable[str]) -> None:
         self.spaces = {label: place for place, label in enumerate(labels)}
-        self.names: dict[str, str] = {}
+        self.names: Mapping[str, str] = {}
         self._adjacent: dict[str, tuple[str, ...]] = {}
 
     def take(self, value: object, where: str, game: _PieceSource | None = None) -> str:
@@ -2142,6 +2246,9 @@ class _Graph(_Domain[str]):
     def neighbours(self, label: str) -> tuple[str, ...]:
         """In the board's order."""
         return self._adjacent.get(label, ())
+
+    def describe(self, label: str) -> _Plain:
+        return {"neighbours": list(self.neighbours(label))}
 
     def distance(self, start: str, end: str) -> int:
         raise NotImplementedError
@@ -2271,9 +2378,9 @@ class _Grid(_Graph):
             return 2 * column + (row + self.first_is_shifted) % 2, 3 * row
         return 2 * column, 2 * row
 
-    def only(self, spaces: Collection[str]) -> Self:
-        """The same grid with just these spaces, which are in the board's order."""
-        part = _copy(self)
+    def only(self, spaces: Collection[str] | None = None) -> Self:
+        """A map's own copy of the grid, with all its spaces or just these, which are in the board's order."""
+        part, spaces = _copy(self), self.cells if spaces is None else spaces
         _Graph.__init__(part, spaces)
         vars(part).pop("edges", None)
         part.labels, part._near = {self.centres[label]: label for label in spaces}, {}
@@ -2289,6 +2396,9 @@ class _Grid(_Graph):
 
     def row(self, label: str) -> int:
         return _ordinal(self.rows[self.cells[label][1]])
+
+    def describe(self, label: str) -> _Plain:
+        return {"column": self.column(label), "row": self.row(label), **super().describe(label)}
 
     def distance(self, start: str, end: str) -> int:
         (x, y), (other_x, other_y) = self.centres[start], self.centres[end]
@@ -2317,8 +2427,8 @@ class _Grid(_Graph):
             return super().around(label, reach)
         x, y = self.cells[label]
         columns, rows = self.columns[max(x - reach, 0) : x + reach + 1], self.rows[max(y - reach, 0) : y + reach + 1]
-        block = (column + row for column in columns for row in rows)
-        found = tuple(each for each in block if each in self.spaces and self.distance(label, each) <= reach)
+        block = (self.labels.get(self.centres[column + row]) for column in columns for row in rows)
+        found = tuple(each for each in block if each and self.distance(label, each) <= reach)
         return self._near.setdefault(label, found) if reach == 1 else found
 
     def rims(self) -> dict[str, tuple[str, ...]]:
@@ -2566,13 +2676,16 @@ class _Questions(_PlainInterface):
         text = self._WORDS["choice"].format(self._term(chooser))
         question = Question("choice", rule, text, chooser, tuple(options), {}, 0)
         answer = self._answer(question)
-        names = [option for option in options if isinstance(option, str)]
+        names = [_plain(option) for option in options if not isinstance(option, Piece)]
         meant = (_lookup(answer, names) or self._find(answer) or answer) if isinstance(answer, str) else answer
         for option in options:
-            if option is meant or (isinstance(meant, str) and _plain(option) == meant):
+            if option == meant or self._is_meant(option, meant):
                 self._log.append(("answer", question, option))
                 return option
         raise _invalid(f"the choice in {rule!r}", f"one of {list(map(_plain, options))}", answer)
+
+    def _is_meant(self, option: object, answer: object) -> bool:
+        return isinstance(answer, str) and _plain(option) == answer
 
     def _answer(self, question: Question) -> object:
         if callable(self._answers):
@@ -2593,7 +2706,7 @@ class _Questions(_PlainInterface):
         sentence = self._WORDS["answer"].format(question=question.text, answer=shown)
         return {"question": self._plain_question(question), "answer": plain}, sentence
 
-    def _speculate(self, test: _Test) -> bool | _Unknown | RuleError:
+    def _speculate(self, test: Callable[[], _T]) -> _T | _Unknown | RuleError:
         """The test's result, or what stopped it. A failure does not count yet: another test may decide the result."""
         outer, self._speculating = self._speculating, True
         try:
@@ -2707,9 +2820,10 @@ class _Secrets(_PlainInterface):
     def view(self, viewer: str | Piece) -> dict[str, Any]:
         """What a side, or the player that a piece stands for, may know of the game."""
         sights = self._sights(self._viewer(viewer))
-        pieces = {mask.id: _plain_piece(mask, values) for mask, values, _ in sights.values()}
+        pieces = {mask.id: _plain_piece(mask, values) for mask, values, _ in sights.values() if mask._key == "piece"}
         winners = [name for each in self.winners if (name := self._known_as(each, sights))] if self.over else None
-        return {"pieces": pieces, "clock": self._time_at(self._state["tick"])[0], "winners": winners}
+        clock, seen = self._time_at(self._state["tick"])[0], {each: sight.values for each, sight in sights.items()}
+        return {"pieces": pieces, "clock": clock, "winners": winners, **self._view_of_map(seen)}
 
     def _secrets(self, piece: Piece, viewer: Any) -> Iterator[_Secret]:
         raise NotImplementedError
@@ -2734,7 +2848,9 @@ class _Secrets(_PlainInterface):
     def _known_as(self, winner: str, sights: _Sights) -> str | None:
         if winner in self._SIDES:
             return winner
-        return next((sight.mask.id for piece, sight in sights.items() if piece.id == winner), None)
+        return next(
+            (sight.mask.id for each, sight in sights.items() if (each._key, each.id) == ("piece", winner)), None
+        )
 
     def _sights(self, viewer: object) -> _Sights:
         """Disguised pieces come last, by their aliases: the order in which they joined may tell what they are."""
@@ -2752,6 +2868,10 @@ class _Secrets(_PlainInterface):
                 else:
                     is_numbered = piece.kind in self._ALIASED and piece.id.removeprefix(f"{piece.kind} ").isdigit()
                     plain[piece] = _Sight(self._mask(piece) if is_numbered else piece, values)
+            for site in self._sites():  # what is hidden of it shows as it is printed
+                hidden = {slot for each in self._secrets(site, viewer) for slot in each.slots}
+                values = {slot: (self._printed(site) if slot in hidden else vars(site))[slot] for slot in site._fields}
+                plain[site] = _Sight(site, values)
         sights = plain | dict(sorted(disguised.items(), key=lambda pair: pair[1].mask.id))
         for sight in sights.values():
             sight.values.update({slot: _masked(value, sights) for slot, value in sight.values.items()})
@@ -2793,7 +2913,10 @@ class _Secrets(_PlainInterface):
             return result.to_dict()
         is_seen = tag == "event" and all(each in before for each in arguments if isinstance(each, Piece))
         is_reported = is_seen and (is_own or self._is_public(action, arguments, before, after))
-        log: list[_Entry] = [("event", action, *(_masked(each, before) for each in arguments))] if is_reported else []
+        log: list[_Entry] = []
+        if is_reported:
+            pairs = zip(self._SIGNATURES[action].fields, arguments, strict=True)
+            log.append(("event", action, *(field.domain.told(_masked(each, before)) for field, each in pairs)))
         if result.status == "done":
             is_open = is_reported and self._is_open(action, "<rolled>", arguments, before, after)
             if is_open and self._is_disclosable(action, "<dice>", arguments, before):
@@ -2893,7 +3016,7 @@ class _Secrets(_PlainInterface):
 
 
 def _differences(before: Mapping[Piece, _Sight], after: Mapping[Piece, _Sight]) -> list[_Entry]:
-    old, new = ({sight.mask.id: sight for sight in sights.values()} for sights in (before, after))
+    old, new = ({(each.mask._key, each.mask.id): each for each in sights.values()} for sights in (before, after))
     log: list[_Entry] = [("sight", sight.mask, False) for name, sight in old.items() if name not in new]
     for name, (mask, values, _) in new.items():
         was = old[name].values if name in old else {}
@@ -2915,7 +3038,7 @@ FireResult = Literal["unharmed", "broken", "eliminated"]
 CloseCombatResult = Literal["eliminated", "captured", "undecided"]
 _PERSONNEL_UNIT = _Pieces["PersonnelUnit"]("personnel unit")
 _GRID = _Grid(
-    "A B C D E F G H I J K L M N O P Q R S T U V W X Y Z AA BB CC DD EE FF GG", "1 2 3 4 5 6 7 8 9 10", "flat", False
+    "A B C D E F G H I J K L M N O P Q R S T U V W X Y Z AA BB CC DD EE FF GG", "1 2 3 4 5 6 7 8 9 10", "flat"
 )
 _MF_FROM_1 = _Numbers[int](low=1, whole=True, unit=("MF", "MF"))
 _D6 = _Die[int]("d6", range(1, 7))
@@ -3537,7 +3660,7 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
             lambda: self._berserk_charge_demands_move(unit), lambda: not self._refusals_of_move(unit, destination)
         )
 
-    def _candidates_for_move(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+    def _candidates_for_move(self, actor: Piece | None) -> Iterator[dict[str, object]]:
         if self.phase == "movement phase":
             for unit in self._counted(self._actors(PersonnelUnit, actor), "move"):
                 if (
@@ -3562,7 +3685,7 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
                                 )
                             )
                         ):
-                            yield (unit, destination)
+                            yield {"unit": unit, "destination": destination}
 
     def declare_human_wave(self, unit: InfantryUnit, *, dice: Dice = None, answers: Answers = None) -> Result:
         """5.1 Declare human wave. During the movement phase, an infantry unit may declare a human wave. It is now in a
@@ -3603,7 +3726,7 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
             or (unit.nationality is not None and unit.nationality == "Chinese")
         )
 
-    def _candidates_for_declare_human_wave(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+    def _candidates_for_declare_human_wave(self, actor: Piece | None) -> Iterator[dict[str, object]]:
         if self.phase == "movement phase":
             for unit in self._counted(self._actors(InfantryUnit, actor), "declare human wave"):
                 if (
@@ -3614,7 +3737,7 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
                         or (unit.nationality is not None and unit.nationality == "Chinese")
                     )
                 ):
-                    yield (unit,)
+                    yield {"unit": unit}
 
     def overrun(self, unit: InfantryUnit, destination: str, *, dice: Dice = None, answers: Answers = None) -> Result:
         """6.2 Overrun. During the movement phase, an infantry unit may overrun a hex. For the task check, roll 2d6. If
@@ -3716,7 +3839,7 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         """6.6 No second try. An infantry unit may not overrun a hex if it has failed a task check in this phase."""
         return unit.balked
 
-    def _candidates_for_overrun(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+    def _candidates_for_overrun(self, actor: Piece | None) -> Iterator[dict[str, object]]:
         if self.phase == "movement phase":
             for unit in self._counted(self._actors(InfantryUnit, actor), "overrun"):
                 if (
@@ -3745,7 +3868,7 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
                                 )
                             )
                         ):
-                            yield (unit, destination)
+                            yield {"unit": unit, "destination": destination}
 
     def declare_charge(self, unit: CavalryUnit, place: str, *, dice: Dice = None, answers: Answers = None) -> Result:
         """9.3 Declare charge. Once per turn, during the movement phase, a cavalry unit may declare a charge at a hex.
@@ -3808,7 +3931,7 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
             and self._ask(_YES_OR_NO, "line of sight", unit, place)
         )
 
-    def _candidates_for_declare_charge(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+    def _candidates_for_declare_charge(self, actor: Piece | None) -> Iterator[dict[str, object]]:
         if self.phase == "movement phase":
             for unit in self._counted(self._actors(CavalryUnit, actor), "declare charge"):
                 if (
@@ -3817,6 +3940,7 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
                     and unit.mounted
                     and unit.condition == "in good order"
                     and unit.carrier is None
+                    and len(self._used("declare charge", 0, unit)) < 1
                 ):
                     for place in self._counted(_GRID.spaces, "declare charge"):
                         if (
@@ -3826,7 +3950,7 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
                                 for unit_2 in _only(Unit, self._counted(self._defenders(place), "declare charge"))
                             )
                         ):
-                            yield (unit, place)
+                            yield {"unit": unit, "place": place}
 
     def dismount(self, unit: CavalryUnit, *, dice: Dice = None, answers: Answers = None) -> Result:
         """9.12 Dismount. During the movement phase, a cavalry unit may dismount. It is no longer mounted."""
@@ -3876,11 +4000,12 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         """9.13 Men on foot. A cavalry unit may not dismount unless it is mounted."""
         return not unit.mounted
 
-    def _candidates_for_dismount(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+    def _candidates_for_dismount(self, actor: Piece | None) -> Iterator[dict[str, object]]:
         if self.phase == "movement phase":
             for unit in self._counted(self._actors(CavalryUnit, actor), "dismount"):
                 if unit.side == self.side and not unit.captured and unit.mounted:
-                    yield (unit,)
+                    if not self._no_entry_forbids_dismount(unit):
+                        yield {"unit": unit}
 
     def unload(self, unit: Vehicle, *, dice: Dice = None, answers: Answers = None) -> Result:
         """10.1 Unload. During the movement phase, a vehicle may unload its passengers. To do so, it pays a quarter of
@@ -3956,7 +4081,7 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         bail out unless it is aboard a vehicle."""
         return len(self._passengers(unit)) == 0
 
-    def _candidates_for_unload(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+    def _candidates_for_unload(self, actor: Piece | None) -> Iterator[dict[str, object]]:
         if self.phase == "movement phase":
             for unit in self._counted(self._actors(Vehicle, actor), "unload"):
                 if (
@@ -3965,7 +4090,11 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
                     and not unit.moving
                     and len(self._passengers(unit)) != 0
                 ):
-                    yield (unit,)
+                    if (
+                        not self._no_entry_forbids(unit)
+                        and self._mp_left(unit) >= _round_up(_divide(unit.allowance, 4, "unload"), 1)
+                    ):
+                        yield {"unit": unit}
 
     def bail_out(self, unit: PersonnelUnit, *, dice: Dice = None, answers: Answers = None) -> Result:
         """10.2 Bail out. During the movement phase, a personnel unit may bail out. As a result, it leaves its vehicle
@@ -4003,11 +4132,12 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         bail out unless it is aboard a vehicle."""
         return unit.carrier is None
 
-    def _candidates_for_bail_out(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+    def _candidates_for_bail_out(self, actor: Piece | None) -> Iterator[dict[str, object]]:
         if self.phase == "movement phase":
             for unit in self._counted(self._actors(PersonnelUnit, actor), "bail out"):
                 if unit.side == self.side and not unit.captured and unit.carrier is not None:
-                    yield (unit,)
+                    if not self._no_entry_forbids(unit):
+                        yield {"unit": unit}
 
     def defensive_fire(self, firer: Unit, target: Unit, *, dice: Dice = None, answers: Answers = None) -> Result:
         """11.9 Defensive fire. During the movement phase, a unit may fire defensively at a target, which must be a
@@ -4101,13 +4231,14 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
             lambda: not self._refusals_of_defensive_fire(firer, target),
         )
 
-    def _candidates_for_defensive_fire(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+    def _candidates_for_defensive_fire(self, actor: Piece | None) -> Iterator[dict[str, object]]:
         if self.phase == "movement phase":
             for firer in self._counted(self._actors(Unit, actor), "defensive fire"):
                 if not firer.captured and firer.side != self.side and not firer.unarmed:
                     for target in self._counted(self._every(Unit), "defensive fire"):
                         if target.side == self.side:
-                            yield (firer, target)
+                            if not self._own_phase_forbids_defensive_fire(firer):
+                                yield {"firer": firer, "target": target}
 
     def start(self, unit: Vehicle, *, dice: Dice = None, answers: Answers = None) -> Result:
         """12.2 Start. During the movement phase, a vehicle may start. To do so, it pays 1 MP from its MP left. It is
@@ -4151,11 +4282,11 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         start if it is moving."""
         return unit.moving
 
-    def _candidates_for_start(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+    def _candidates_for_start(self, actor: Piece | None) -> Iterator[dict[str, object]]:
         if self.phase == "movement phase":
             for unit in self._counted(self._actors(Vehicle, actor), "start"):
                 if unit.side == self.side and not unit.captured and not unit.moving and self._mp_left(unit) >= 1:
-                    yield (unit,)
+                    yield {"unit": unit}
 
     def drive(self, unit: Vehicle, destination: str, *, dice: Dice = None, answers: Answers = None) -> Result:
         """12.3 Drive. During the movement phase, a vehicle may drive into a hex. To do so, it pays the cost of the hex
@@ -4216,13 +4347,13 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         start if it is moving."""
         return not unit.moving
 
-    def _candidates_for_drive(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+    def _candidates_for_drive(self, actor: Piece | None) -> Iterator[dict[str, object]]:
         if self.phase == "movement phase":
             for unit in self._counted(self._actors(Vehicle, actor), "drive"):
                 if unit.side == self.side and not unit.captured and not unit.in_melee and unit.moving:
                     for destination in self._counted(_GRID.around(unit.location, 1), "drive"):
                         if _GRID.distance(unit.location, destination) == 1:
-                            yield (unit, destination)
+                            yield {"unit": unit, "destination": destination}
 
     def stop(self, unit: Vehicle, *, dice: Dice = None, answers: Answers = None) -> Result:
         """12.4 Stop. During the movement phase, a vehicle may stop. To do so, it pays 1 MP from its MP left. It is no
@@ -4261,11 +4392,11 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         )
         return self._resolve_deferred(refusals, deferred)
 
-    def _candidates_for_stop(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+    def _candidates_for_stop(self, actor: Piece | None) -> Iterator[dict[str, object]]:
         if self.phase == "movement phase":
             for unit in self._counted(self._actors(Vehicle, actor), "stop"):
                 if unit.side == self.side and not unit.captured and unit.moving and self._mp_left(unit) >= 1:
-                    yield (unit,)
+                    yield {"unit": unit}
 
     def delay(self, unit: Vehicle, pause: int | str, *, dice: Dice = None, answers: Answers = None) -> Result:
         """12.5 Delay. During the movement phase, a vehicle may spend a pause in delay. The pause must be 1 MP or more.
@@ -4419,13 +4550,13 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
             self._end_one_phase()
         return self._refusals_of_end_phase()
 
-    def _candidates_for_end_phase(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+    def _candidates_for_end_phase(self, actor: Piece | None) -> Iterator[dict[str, object]]:
         if actor is None:
-            yield ()
+            yield {}
 
-    def _candidates_for_end_turn(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+    def _candidates_for_end_turn(self, actor: Piece | None) -> Iterator[dict[str, object]]:
         if actor is None:
-            yield ()
+            yield {}
 
     # Events ===========================================================================================================
 
@@ -4511,7 +4642,7 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         elif choice == "retreat":
             among = [
                 hex
-                for hex in self._counted(_GRID.neighbours(man.location), "fight or retreat")
+                for hex in self._counted([*_GRID.neighbours(man.location)], "fight or retreat")
                 if self._ask(_YES_OR_NO, "open retreat", man, hex)
             ]
             if among:
@@ -4623,7 +4754,7 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
     def enemies(self, unit: Unit) -> Sequence[Unit]:
         """1.7 Enemies. A unit's enemies are all the other units that are not on the same side as the unit and are not
         captured."""
-        return cast("Sequence[Unit]", self._value("enemies", unit))
+        return cast("Sequence[Unit]", self._certain_value("enemies", unit))
 
     def _enemies(self, unit: Unit) -> Sequence[Unit]:
         """1.7 Enemies. A unit's enemies are all the other units that are not on the same side as the unit and are not
@@ -4636,7 +4767,7 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
 
     def engaged(self, unit: Unit) -> bool:
         """1.8 Engaged. A unit is engaged if at least one of its enemies is in the same hex as the unit."""
-        return cast("bool", self._value("engaged", unit))
+        return cast("bool", self._certain_value("engaged", unit))
 
     def _engaged(self, unit: Unit) -> bool:
         """1.8 Engaged. A unit is engaged if at least one of its enemies is in the same hex as the unit."""
@@ -4644,7 +4775,7 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
 
     def threatened(self, unit: Unit) -> bool:
         """1.9 Threatened. A unit is threatened if at least one of its enemies is within 1 hex of the unit."""
-        return cast("bool", self._value("threatened", unit))
+        return cast("bool", self._certain_value("threatened", unit))
 
     def _threatened(self, unit: Unit) -> bool:
         """1.9 Threatened. A unit is threatened if at least one of its enemies is within 1 hex of the unit."""
@@ -4655,7 +4786,7 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
 
     def full_mf(self, personnel_unit: PersonnelUnit) -> int:
         """1.11 Full MF. Unless a rule says otherwise, a personnel unit's full MF is its allowance."""
-        return cast("int", self._value("full MF", personnel_unit))
+        return cast("int", self._certain_value("full MF", personnel_unit))
 
     def _full_mf(self, personnel_unit: PersonnelUnit) -> int:
         """1.11 Full MF. Unless a rule says otherwise, a personnel unit's full MF is its allowance."""
@@ -4674,7 +4805,7 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
 
     def mf_left(self, personnel_unit: PersonnelUnit) -> int:
         """1.12 MF left. A personnel unit's MF left is its full MF minus its MF spent."""
-        return cast("int", self._value("MF left", personnel_unit))
+        return cast("int", self._certain_value("MF left", personnel_unit))
 
     def _mf_left(self, personnel_unit: PersonnelUnit) -> int:
         """1.12 MF left. A personnel unit's MF left is its full MF minus its MF spent."""
@@ -4682,7 +4813,7 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
 
     def charging(self, cavalry_unit: CavalryUnit) -> bool:
         """1.15 Charging. A cavalry unit is charging if it has an objective, is mounted and is in good order."""
-        return cast("bool", self._value("charging", cavalry_unit))
+        return cast("bool", self._certain_value("charging", cavalry_unit))
 
     def _charging(self, cavalry_unit: CavalryUnit) -> bool:
         """1.15 Charging. A cavalry unit is charging if it has an objective, is mounted and is in good order."""
@@ -4690,7 +4821,7 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
 
     def mp_left(self, vehicle: Vehicle) -> int:
         """1.17 MP left. A vehicle's MP left is its allowance minus its MP spent."""
-        return cast("int", self._value("MP left", vehicle))
+        return cast("int", self._certain_value("MP left", vehicle))
 
     def _mp_left(self, vehicle: Vehicle) -> int:
         """1.17 MP left. A vehicle's MP left is its allowance minus its MP spent."""
@@ -4698,7 +4829,7 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
 
     def passengers(self, vehicle: Vehicle) -> Sequence[PersonnelUnit]:
         """1.18 Passengers. A vehicle's passengers are all the personnel units aboard the vehicle."""
-        return cast("Sequence[PersonnelUnit]", self._value("passengers", vehicle))
+        return cast("Sequence[PersonnelUnit]", self._certain_value("passengers", vehicle))
 
     def _passengers(self, vehicle: Vehicle) -> Sequence[PersonnelUnit]:
         """1.18 Passengers. A vehicle's passengers are all the personnel units aboard the vehicle."""
@@ -4707,7 +4838,7 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
     def defenders(self, place: str) -> Sequence[Counter]:
         """1.19 Defenders. The defenders of a hex are all the counters in the hex whose side is not the active side and
         that are not captured."""
-        return cast("Sequence[Counter]", self._value("defenders", place))
+        return cast("Sequence[Counter]", self._certain_value("defenders", place))
 
     def _defenders(self, place: str) -> Sequence[Counter]:
         """1.19 Defenders. The defenders of a hex are all the counters in the hex whose side is not the active side and
@@ -4721,7 +4852,7 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
     def unknown_units(self, place: str) -> Sequence[Unit]:
         """3.1 Unknown units. The unknown units in a hex are all the units that are not known and are among the
         defenders of the hex (1.19)."""
-        return cast("Sequence[Unit]", self._value("unknown units", place))
+        return cast("Sequence[Unit]", self._certain_value("unknown units", place))
 
     def _unknown_units(self, place: str) -> Sequence[Unit]:
         """3.1 Unknown units. The unknown units in a hex are all the units that are not known and are among the
@@ -4735,7 +4866,7 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
     def nearest_enemies(self, unit: Unit) -> Sequence[Unit]:
         """4.1 Nearest enemies. The nearest known enemies of a unit are all the known enemy units among the unit's
         enemies that are nearest to the unit."""
-        return cast("Sequence[Unit]", self._value("nearest enemies", unit))
+        return cast("Sequence[Unit]", self._certain_value("nearest enemies", unit))
 
     def _nearest_enemies(self, unit: Unit) -> Sequence[Unit]:
         """4.1 Nearest enemies. The nearest known enemies of a unit are all the known enemy units among the unit's
@@ -4758,7 +4889,7 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
 
     def attack_strength(self, firer: Unit) -> int:
         """11.3 Attack strength. Before modifiers, a unit's attack strength is its firepower."""
-        return cast("int", self._value("attack strength", firer))
+        return cast("int", self._certain_value("attack strength", firer))
 
     def _attack_strength(self, firer: Unit) -> int:
         """11.3 Attack strength. Before modifiers, a unit's attack strength is its firepower."""
@@ -4936,18 +5067,20 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
     _ACTIONS: ClassVar[dict[str, _Action]] = {
         "move": _Action("move", "_refusals_of_move", "_candidates_for_move"),
         "declare human wave": _Action(
-            "declare_human_wave", "_refusals_of_declare_human_wave", "_candidates_for_declare_human_wave"
+            "declare_human_wave", "_refusals_of_declare_human_wave", "_candidates_for_declare_human_wave", is_exact=True
         ),
         "overrun": _Action("overrun", "_refusals_of_overrun", "_candidates_for_overrun"),
         "declare charge": _Action("declare_charge", "_refusals_of_declare_charge", "_candidates_for_declare_charge"),
-        "dismount": _Action("dismount", "_refusals_of_dismount", "_candidates_for_dismount"),
-        "unload": _Action("unload", "_refusals_of_unload", "_candidates_for_unload"),
-        "bail out": _Action("bail_out", "_refusals_of_bail_out", "_candidates_for_bail_out"),
-        "defensive fire": _Action("defensive_fire", "_refusals_of_defensive_fire", "_candidates_for_defensive_fire"),
-        "start": _Action("start", "_refusals_of_start", "_candidates_for_start"),
+        "dismount": _Action("dismount", "_refusals_of_dismount", "_candidates_for_dismount", is_exact=True),
+        "unload": _Action("unload", "_refusals_of_unload", "_candidates_for_unload", is_exact=True),
+        "bail out": _Action("bail_out", "_refusals_of_bail_out", "_candidates_for_bail_out", is_exact=True),
+        "defensive fire": _Action(
+            "defensive_fire", "_refusals_of_defensive_fire", "_candidates_for_defensive_fire", is_exact=True
+        ),
+        "start": _Action("start", "_refusals_of_start", "_candidates_for_start", is_exact=True),
         "drive": _Action("drive", "_refusals_of_drive", "_candidates_for_drive"),
-        "stop": _Action("stop", "_refusals_of_stop", "_candidates_for_stop"),
-        "delay": _Action("delay", "_refusals_of_delay", ""),
+        "stop": _Action("stop", "_refusals_of_stop", "_candidates_for_stop", is_exact=True),
+        "delay": _Action("delay", "_refusals_of_delay", "", is_exact=True),
         "end phase": _Action("end_phase", "_refusals_of_end_phase", "_candidates_for_end_phase"),
         "end turn": _Action("end_turn", "_refusals_of_end_turn", "_candidates_for_end_turn"),
     }
@@ -5552,4 +5685,4 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         "choice": "What does {0} choose?",
         "dice": "Roll {0}.",
     }
-# Written by ruledsl: checksum 237e9745e7edcb12
+# Written by ruledsl: checksum 11a4d1a1865163c0

@@ -3,14 +3,14 @@
 # The rules are the methods of `Game`, each with its number and sentence from the book.
 #
 #     90  The engine, which has nothing of these rules
-#   2405  Types and constants
-#   2457  Kinds of piece
-#   2738  class Game
-#   2749  Actions
-#   3326  The clock
-#   3351  Events
-#   3392  Values
-#   3540  Names and sentences
+#   2512  Types and constants
+#   2564  Kinds of piece
+#   2845  class Game
+#   2856  Actions
+#   3436  The clock
+#   3461  Events
+#   3502  Values
+#   3650  Names and sentences
 
 # A type checker cannot see that `_set` changes a piece, and would call a second test of its attribute pointless.
 # It may also know a piece's kind where the rules do not.
@@ -219,6 +219,10 @@ class _Domain(Generic[_T]):
         """`value` as a host gets it."""
         return value
 
+    def told(self, value: _T) -> _T:
+        """An argument without anything that was worked out from the position, which may hold secrets."""
+        return value
+
     def plain(self, value: _T) -> object:
         return value
 
@@ -366,11 +370,18 @@ class _Optional(_Domain[_T | None]):
 # ----------------------------------------------------------------------------------------------------------------------
 # Pieces, and selections of them.
 
-class Piece:
+class _Named:
+    """Something that plain data and explanations call by its id."""
+
+    __slots__ = ()
+    id: str
+
+
+class Piece(_Named):
     """Anything on the table. Its attributes change only through its game."""
 
     kind: ClassVar[str] = ""
-    id: str
+    _key: ClassVar[str] = "piece"  # under which plain data gives its id
     _lineage: ClassVar[tuple[str, ...]] = ()
     _fields: ClassVar[dict[str, _Field]] = {}
     _game: _PieceSource | None
@@ -463,16 +474,16 @@ def _has(items: Iterable[_T], test: Callable[[_T], bool]) -> bool:
 _Entry = tuple[Any, ...]  # a tag, and what the `_describe_` method for that tag takes
 _Refusal = tuple[str, str, tuple[object, ...]]  # a refusing rule, its sentence if not its whole text, and its objects
 _Report = tuple[dict[str, Any], str]  # a step as plain data, and as a sentence
-_EVALUATIONS = ("override", "value", "shifted")  # the tags of entries that record no change
+_EVALUATIONS = ("override", "value", "shifted", "route")  # the tags of entries that record no change
 
 
 def _plain(value: object) -> Any:
-    return value.id if isinstance(value, Piece) else value
+    return value.id if isinstance(value, _Named) else value
 
 
 class Effect(NamedTuple):
-    """One change to one piece. A piece that is created or removed changes its attribute `in play`. The `rule`
-    is empty if the host made the change."""
+    """One change to one piece, space or edge. A piece that is created or removed changes its attribute `in play`. The
+    `rule` is empty if the host made the change."""
 
     piece: Piece
     attribute: str
@@ -483,11 +494,13 @@ class Effect(NamedTuple):
 
 def _plain_effect(effect: Effect, domain: _Domain[Any]) -> dict[str, Any]:
     piece, attribute, old, new, rule = effect
-    return {"piece": piece.id, "attribute": attribute, "from": domain.plain(old), "to": domain.plain(new), "rule": rule}
+    change = {"attribute": attribute, "from": domain.plain(old), "to": domain.plain(new), "rule": rule}
+    return {piece._key: piece.id, **change}
 
 
 class Reason(NamedTuple):
-    """A rule that refuses an action. `about` has the pieces for which it does so, if it ranges over some."""
+    """A rule that refuses an action. `about` has the pieces for which it does so, if it ranges over some, or
+    the two spaces of a route's step."""
 
     rule: str
     number: str
@@ -575,7 +588,8 @@ class Result:
             lines.append(words["refused"])
         for reason in self.reasons:
             about = words["regarding"].format(", ".join(map(self._game._term, reason.about)))
-            lines.append(f"{self._game._cite(reason.rule)}. {reason.text}{f' {about}' if reason.about else ''}")
+            is_general = reason.about and reason.text == self._game._CITATIONS[reason.rule][2]  # else it names them
+            lines.append(f"{self._game._cite(reason.rule)}. {reason.text}{f' {about}' if is_general else ''}")
         return "\n".join([*lines, self.question.text] if self.question else lines)
 
     def view(self, viewer: str | Piece) -> dict[str, Any]:
@@ -694,7 +708,7 @@ class _Explainer:
         field = piece._fields[slot]
         domain, words = field.domain, field.words[-1 if new is None or new is False else 0]
         data = _plain_effect(Effect(piece, field.name, old, new, rule), domain)
-        sentence = words.format(piece=piece.id, old=self._show(domain, old), new=self._show(domain, new))
+        sentence = words.format(piece=self._term(piece), old=self._show(domain, old), new=self._show(domain, new))
         if isinstance(why, str):
             data["cause"] = why
             sentence += f" {self._WORDS[why]}"
@@ -743,14 +757,17 @@ _STEP_STARTS = ("event", "call")  # each step of the trail starts with an action
 
 class _Store(_Explainer):
     _KINDS: ClassVar[dict[str, type[Piece]]]
-    _INDEXED: ClassVar[tuple[str, ...]] = ()  # the attributes that hold a piece or a hex
+    _INDEXED: ClassVar[
+        tuple[str, ...]
+    ] = ()  # the attributes that hold a piece or a space, and points that rules search
 
     def __init__(self) -> None:
         self._state: dict[str, Any] = {"tick": 0, "rolled": 0}  # the phases ended and the dice rolled so far
         self._pieces: dict[str, Piece] = {}
         self._by_kind: dict[str, dict[Any, None]] = {}
         self._holders: dict[tuple[str, object], dict[Any, None]] = {}
-        self._unsorted: set[tuple[str, object]] = set()  # the holders that are not in the order in which they joined
+        # The holders, and without a slot the kinds, whose pieces may not be in the order in which they joined.
+        self._unsorted: set[tuple[str, object]] = set()
         self._joined = 0
         self._trail: list[_Entry] = []
         self._log: list[_Entry] = []
@@ -782,8 +799,19 @@ class _Store(_Explainer):
     def _find(self, id: str) -> Piece | None:
         return self._pieces.get(id)
 
+    def _sites(self) -> list[Piece]:
+        """The spaces and edges whose terrain has been changed at some time, in the board's order."""
+        return []
+
+    def _printed(self, site: Piece) -> Mapping[str, Any]:
+        """The attributes that the map gives it."""
+        raise NotImplementedError
+
     def _every(self, kind: type[_P]) -> list[_P]:
-        return sorted(self._by_kind.get(kind.kind, ()), key=_joining_order)
+        if self._unsorted and (key := ("", kind.kind)) in self._unsorted:
+            self._unsorted.remove(key)
+            self._by_kind[kind.kind] = dict.fromkeys(sorted(self._by_kind[kind.kind], key=_joining_order))
+        return [*self._by_kind.get(kind.kind, ())]
 
     def _holding(self, kind: type[_P], slot: str, value: object) -> list[_P]:
         """The pieces whose attribute is `value`, found without a scan. Only this `kind` may have that attribute."""
@@ -792,6 +820,20 @@ class _Store(_Explainer):
             self._unsorted.remove(key)
             self._holders[key] = dict.fromkeys(sorted(self._holders[key], key=_joining_order))
         return [*self._holders.get(key, ())]
+
+    def _number_holding(self, slot: str, value: object) -> int:
+        return len(self._holders.get((slot, value), ()))
+
+    def _near(self, kind: type[_P], slot: str, graph: Any, centre: str, reach: int) -> list[_P]:
+        """The pieces whose attribute may be a space within `reach` of `centre`."""
+        if reach * reach > len(self._by_kind.get(kind.kind, ())):
+            return self._every(kind)
+        return self._holding_any(kind, slot, graph.around(centre, reach))
+
+    def _holding_any(self, kind: type[_P], slot: str, values: Iterable[object]) -> list[_P]:
+        holders = self._holders
+        found = [each for value in values for each in holders.get((slot, value), ()) if isinstance(each, kind)]
+        return sorted(found, key=_joining_order)
 
     def _references(self, piece: Piece) -> list[tuple[Piece, str]]:
         return [(holder, slot) for slot in self._INDEXED for holder in self._holding(Piece, slot, piece)]
@@ -921,6 +963,8 @@ class _Store(_Explainer):
         self._pieces[piece.id] = piece
         for kind in piece._lineage:
             self._by_kind.setdefault(kind, {})[piece] = None
+            if piece._order < self._joined:
+                self._unsorted.add(("", kind))
         for slot in self._INDEXED:
             self._index(piece, slot, None, vars(piece).get(slot))
 
@@ -967,6 +1011,15 @@ class _Engine(_Store):
         self._answers: list[Any] | Callable[[Question], object] | None = None
         self._scratch: dict[Any, Any] = {}  # empty if there is nothing to reset afterwards
 
+    @classmethod
+    def _blank(cls, seed: int | None, history: bool) -> Self:
+        """A game with nothing in it, to be filled in from another or from a save."""
+        return cls(seed, history=history)
+
+    def _records(self) -> list[Piece]:
+        """All that has attributes of this game's own."""
+        return [*self._pieces.values(), *self._sites()]
+
     def undo(self) -> None:
         """Takes back the last action that was done, or the last `add`, `edit` or `remove`."""
         if self._busy or self._no_history or not self._trail:
@@ -977,16 +1030,16 @@ class _Engine(_Store):
     def copy(self, seed: int | None = None, *, history: bool = True) -> Self:
         """An independent game in the same position, whose history starts here. A `seed` starts its dice afresh."""
         self._require_idle()
-        clone = type(self)(self._seed if seed is None else seed, history=history)
+        clone = self._blank(self._seed if seed is None else seed, history)
         clone._state.update(self._state, rolled=self._state["rolled"] if seed is None else 0)
-        clone._copy_from(self, {piece: object.__new__(type(piece)) for piece in self._pieces.values()})
+        clone._copy_from(self, {piece: object.__new__(type(piece)) for piece in self._records()})
         return clone
 
     def _copy_from(self, original: Self, clones: Mapping[Any, Any]) -> None:
         """Copies the state into this new game. `clones` maps each of the original's pieces to a blank one."""
         for piece, clone in clones.items():
             clone.__dict__.update(piece.__dict__, _game=self)
-            self._pieces[piece.id] = clone
+        self._pieces.update((id, clones[piece]) for id, piece in original._pieces.items())
         self._joined = original._joined
         self._unsorted.update((slot, clones.get(value, value)) for slot, value in original._unsorted)
         for kind, pieces in original._by_kind.items():
@@ -999,11 +1052,11 @@ class _Engine(_Store):
     def __copy__(self) -> Self:
         return self.copy(history=not self._no_history)
 
-    def __getstate__(self) -> object:
+    def __getstate__(self) -> tuple[dict[str, Any], object]:
         """The pieces' attributes are pickled side by side, since a long chain of references would nest too deeply."""
         self._require_idle()
         own: dict[str, Any] = vars(self) | {"_log": []}
-        return own, [(piece, dict(vars(piece))) for piece in self._pieces.values()]
+        return own, [(piece, dict(vars(piece))) for piece in self._records()]
 
     def __setstate__(self, state: Any) -> None:
         vars(self).update(state[0])
@@ -1108,12 +1161,17 @@ class Move(NamedTuple):
     certain: bool = True
 
 
+_new_move: Callable[[tuple[object, ...]], Move] = partial(tuple.__new__, Move)  # quicker than its constructor
+
+
 class _Action(NamedTuple):
-    """The methods that take an action, give its refusals, and list the arguments that are worth trying."""
+    """The methods that take an action, give its refusals, and list the arguments that are worth trying. If that list
+    `is_exact`, no rule refuses any of them."""
 
     method: str
     refusals: str = ""
     candidates: str = ""
+    is_exact: bool = False
 
 
 class _Queries(_Engine):
@@ -1145,17 +1203,20 @@ class _Queries(_Engine):
         names = list(self._ACTIONS) if action is None else [_one_of(action, "action", self._ACTIONS)]
         if answers is not None and not callable(answers):
             raise _invalid("answers", "a function", answers)
-        moves = []
+        moves: list[Move] = []
         with self._querying(None, answers):
             for name in () if self.over else names:
-                candidates = self._ACTIONS[name].candidates
-                keys = [field.name for field in self._SIGNATURES[name].fields]
-                for arguments in getattr(self, candidates)(actor) if candidates else ():
+                _, _, method, is_exact = self._ACTIONS[name]
+                candidates = getattr(self, method)(actor) if method else ()
+                if is_exact:
+                    moves += [_new_move((name, arguments, True)) for arguments in candidates]
+                    continue
+                for arguments in candidates:
                     try:
-                        self._check_allowed(name, arguments)
-                        moves.append(Move(name, dict(zip(keys, arguments, strict=True))))
+                        self._check_allowed(name, tuple(arguments.values()))
+                        moves.append(Move(name, arguments))
                     except _Needs:
-                        moves.append(Move(name, dict(zip(keys, arguments, strict=True)), False))
+                        moves.append(Move(name, arguments, False))
                     except _Refused:
                         continue
         return moves
@@ -1175,6 +1236,12 @@ class _Queries(_Engine):
 
     def _own_piece(self, piece: object, where: str) -> Piece:
         return _Pieces[Piece]().take(piece, where, self)
+
+    def _holder(self, record: Mapping[str, Any], where: str) -> Piece:
+        """Whose attributes a part of a request or a save is about."""
+        if "piece" not in record or "place" in record:
+            raise InputError(f"{where.rstrip('.') or 'the request'} needs 'piece', or on a map either that or 'place'")
+        return self._own_piece(record["piece"], f"{where}piece")
 
     def _actors(self, kind: type[_P], actor: Piece | None) -> list[_P]:
         return self._every(kind) if actor is None else [actor] if isinstance(actor, kind) else []
@@ -1256,12 +1323,24 @@ class _Queries(_Engine):
             raise InputError(f"{name!r} needs more {missing}: {result.question.text}")
         return result.value
 
+    def _certain_value(self, name: str, *args: object) -> object:
+        """One that neither asks nor rolls, and so needs no inputs and no `Result`."""
+        signature = self._SIGNATURES[name]
+        fields = zip(signature.fields, args, strict=True)
+        arguments = [field.domain.take(each, repr(field.name), self) for field, each in fields]
+        saved, self._log, self._steps = (self._log, self._steps), [], 0
+        try:
+            return signature.domain.give(getattr(self, self._VALUES[name])(*arguments))
+        finally:
+            self._log, self._steps = saved
+
 
 # ----------------------------------------------------------------------------------------------------------------------
 # Saved games.
 
 _FORMATS = (1, 2)  # of the saved games and logs that a resolver reads. It writes the last.
-_PARTS = ("timers", "limits", "created", "winners")  # of a saved game, for the rulesets that need them
+# Of a saved game, for the rulesets that need them.
+_PARTS = ("map", "cleared", "places", "timers", "limits", "created", "winners")
 
 
 class _Saving(_Queries):
@@ -1295,7 +1374,7 @@ class _Saving(_Queries):
         dice = _parts(data.get("dice", {}), "dice", ("seed", "rolled"))
         own = _integer(dice["seed"], "dice.seed") if "seed" in dice else None
         saved = own, _integer(dice.get("rolled", 0), "dice.rolled", 0)
-        game = cls(saved[0] if seed is None else seed, history=history)
+        game = cls._blank(saved[0] if seed is None else seed, history)
         game._state["rolled"] = saved[1] if seed is None else 0
         try:
             game._restore(data)
@@ -1398,20 +1477,21 @@ class _Editing(_Saving):
                 f"{piece.id!r} has already joined a game" if piece._order else f"the id {piece.id!r} is taken"
             )
         for slot, field in piece._fields.items():
-            if isinstance(value := vars(piece)[slot], Piece):
+            if isinstance(value := vars(piece)[slot], Piece | str):  # a space must be on this game's map
                 field.domain.take(value, f"{field.name!r} of {piece.id!r}", self)
         self._add([piece])
         return piece
 
     def edit(self, piece: Piece, /, **attributes: object) -> Result:
-        """Sets attributes, and ends any temporary changes to them. No rule reacts."""
+        """Sets attributes of a piece, a space or an edge, and ends any temporary changes to them. No rule reacts."""
         piece = self._own_piece(piece, "edit")
         given = _record(attributes, f"an edit of {piece.id!r}", piece._fields)
         return self._edit(piece, {piece._fields[slot].name: value for slot, value in given.items()})
 
     def remove(self, piece: Piece) -> Result:
         """Takes a piece out of play. Optional references to it become None. No rule reacts."""
-        piece = self._own_piece(piece, "piece")
+        if (piece := self._own_piece(piece, "piece"))._key != "piece":
+            raise _invalid("remove", "a piece", piece)
         for holder, slot in self._references(piece):
             if holder._fields[slot].needed and holder is not piece:
                 need = f"{holder.id!r} needs it as its {holder._fields[slot].name}"
@@ -1435,7 +1515,7 @@ class _Editing(_Saving):
         }
         written = {name: fields[name].domain.plain(value) for name, value in values.items()}
         changes = [(piece, fields[name].slot, value) for name, value in values.items()]
-        return self._transact({"call": "edit", "piece": piece.id, "attributes": written}, self._overwrite, changes)
+        return self._transact({"call": "edit", piece._key: piece.id, "attributes": written}, self._overwrite, changes)
 
     def _overwrite(self, piece: Piece, slot: str, value: object) -> None:
         self._move(piece, slot, value, "")
@@ -1463,10 +1543,11 @@ _CALLS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "check": (("action",), ("args", "dice", "answers", "views")),
     "read": (("name",), ("args", "dice", "answers")),
     "add": (("pieces",), ("order", "views")),
-    "edit": (("piece", "attributes"), ("views",)),
+    "edit": (("attributes",), ("piece", "place", "views")),
     "remove": (("piece",), ("views",)),
     "legal": ((), ("piece", "action")),
     "view": (("viewer",), ()),
+    "map": ((), ()),
     "save": ((), ()),
     "log": ((), ()),
     "schema": ((), ()),
@@ -1494,6 +1575,11 @@ def _object_of(fields: Iterable[_Field], **fixed: str) -> _Plain:
     return _object({key: {"const": value} for key, value in fixed.items()} | own, [*fixed, *needed])
 
 
+def _of_one(schema: _Plain) -> _Plain:
+    """What is about a piece, or else about a space or an edge."""
+    return schema | {"oneOf": [{"required": ["piece"]}, {"required": ["place"]}]}
+
+
 def _replies(winners: object) -> _Plain:
     """These are left open, since a later release may add keys."""
 
@@ -1501,7 +1587,8 @@ def _replies(winners: object) -> _Plain:
         return {"type": "object", "properties": properties, "required": list(properties)}
 
     text = {"type": "string"}
-    effect = having(piece=text, attribute=text, rule=text, **{"from": {}, "to": {}})
+    effect = _of_one(having(attribute=text, rule=text, **{"from": {}, "to": {}}))
+    effect["properties"] |= {"piece": text, "place": text}
     roll = having(rule=text, die=text, faces=_array({"type": ["integer", "string"]}), why=text)
     reason = having(rule=text, number=text, text=text, about=_array({}))
     asked = {"kind": {"enum": ["fact", "choice", "dice"]}, "for": {}, "options": {"type": ["array", "null"]}}
@@ -1521,7 +1608,8 @@ def _schema(game: type[_Saving]) -> _Plain:
     kinds = [_object_of(kind._fields.values(), kind=name) for name, kind in game._KINDS.items()]
     change = {"operation": text, "operand": {}, "rule": text, "until": _ref("moment"), "together": {"type": "boolean"}}
     changes = _array(_object(change, ("operation", "operand")))
-    timer = {"piece": text, "attribute": text, "permanent": {}, "changes": changes}
+    timer = {"attribute": text, "permanent": {}, "changes": changes}
+    sorts = [_object_of(sort._fields.values()) for sort in getattr(game, "_SORTS", ())]
     ends = _array({"anyOf": [_ref("moment"), {"type": "null"}]})
     limit = {"action": text, "limit": whole, "for": {"type": ["string", "null"]}, "until": ends}
     keys: _Plain = {
@@ -1531,7 +1619,11 @@ def _schema(game: type[_Saving]) -> _Plain:
         "pieces": {"type": "object", "additionalProperties": {"anyOf": kinds} if kinds else False},
         "order": _array(text) | {"uniqueItems": True},
         "clock": _ref("moment"),
-        "timers": _array(_object(timer, timer)),
+        "map": {"enum": list(getattr(game, "_MAPS", ()))},
+        "cleared": _array(text),
+        "places": {"type": "object", "additionalProperties": {"anyOf": sorts}},
+        "place": text,
+        "timers": _array(_of_one(_object(timer | {"piece": text, "place": text}, timer))),
         "limits": _array(_object(limit, limit)),
         "created": {"type": "object", "additionalProperties": whole},
         "winners": {"type": ["array", "null"], "items": text},
@@ -1553,13 +1645,15 @@ def _schema(game: type[_Saving]) -> _Plain:
         own = fixed | {key: _ref(key) if key == "pieces" else keys.get(key) for key in (*needed, *optional)}
         own |= {key: {"anyOf": [own[key], {"type": "null"}]} for key in optional if own[key]}
         if "args" not in optional:
-            requests.append(_object(own, (*fixed, *needed)))
+            request = _object(own, (*fixed, *needed))
+            requests.append(_of_one(request) if call == "edit" else request)
             continue
         for name in game._VALUES if call == "read" else game._ACTIONS:
             args = _object_of(game._SIGNATURES[name].fields)
             required = (*fixed, *needed, *(["args"] if args["required"] else []))
             requests.append(_object(own | {needed[0]: {"const": name}, "args": args}, required))
     saved = {key: keys[key] for key in ("$schema", "format", "ruleset", "order", "clock", *game._SAVED)}
+    saved |= {key: keys[key] for key in ("map", "cleared") if "places" in saved}
     saved |= {"limit names": {"type": "object", "additionalProperties": _array(text)}} if "limits" in saved else {}
     log = {"start": _ref("game"), "requests": _array(_ref("request")), "end": _ref("game")}
     return {
@@ -1637,7 +1731,8 @@ class _PlainInterface(_Editing):
         self._viewer(viewer)
         pieces = {id: _plain_piece(piece) for id, piece in self.pieces.items()}
         winners = list(self.winners) if self.over else None
-        return {"pieces": pieces, "clock": self._time_at(self._state["tick"])[0], "winners": winners}
+        clock = self._time_at(self._state["tick"])[0]
+        return {"pieces": pieces, "clock": clock, "winners": winners, **self._view_of_map()}
 
     @classmethod
     def schema(cls) -> dict[str, Any]:
@@ -1702,8 +1797,15 @@ class _PlainInterface(_Editing):
         """Whether this entry of the trail gives an attribute another value than it did in a log of that format."""
         return False
 
+    def _view_of_map(self, seen: Mapping[Piece, Mapping[str, Any]] | None = None) -> _Plain:
+        return {}
+
+    def _map_as_printed(self) -> _Plain:
+        raise InputError("these rules have no map")
+
     def _viewer(self, viewer: object) -> object:
-        if isinstance(viewer, Piece) or (isinstance(viewer, str) and viewer not in self._SIDES and self._find(viewer)):
+        is_piece = isinstance(viewer, Piece) and viewer._key == "piece"
+        if is_piece or (isinstance(viewer, str) and viewer not in self._SIDES and self._find(viewer)):
             return self._own_piece(viewer, "viewer")
         if side := _lookup(viewer, self._SIDES):
             return side
@@ -1726,7 +1828,7 @@ class _PlainInterface(_Editing):
             self._require_idle()
             return self._add(self._read_pieces(given))
         if call == "edit":
-            return self._edit(self._own_piece(given["piece"], "piece"), given["attributes"])
+            return self._edit(self._holder(given, ""), given["attributes"])
         if call == "remove":
             return self.remove(given["piece"])
         name = _one_of(given["action"], "action", self._ACTIONS)
@@ -1742,6 +1844,8 @@ class _PlainInterface(_Editing):
                 ]
             case "view":
                 return self.view(given["viewer"])
+            case "map":
+                return self._map_as_printed()
             case "save":
                 return self.to_dict()
             case "log":
@@ -1759,10 +1863,10 @@ class _PlainInterface(_Editing):
 
     def _replace_with(self, other: Self) -> None:
         self._require_idle()
-        for piece in self._pieces.values():
+        for piece in self._records():
             vars(piece)["_game"] = None
         vars(self).update(vars(other))
-        for piece in self._pieces.values():
+        for piece in self._records():
             vars(piece)["_game"] = self
 
     def _request_for(self, action: str, arguments: Sequence[object]) -> _Plain:
@@ -2111,13 +2215,16 @@ class _Questions(_PlainInterface):
         text = self._WORDS["choice"].format(self._term(chooser))
         question = Question("choice", rule, text, chooser, tuple(options), {}, 0)
         answer = self._answer(question)
-        names = [option for option in options if isinstance(option, str)]
+        names = [_plain(option) for option in options if not isinstance(option, Piece)]
         meant = (_lookup(answer, names) or self._find(answer) or answer) if isinstance(answer, str) else answer
         for option in options:
-            if option is meant or (isinstance(meant, str) and _plain(option) == meant):
+            if option == meant or self._is_meant(option, meant):
                 self._log.append(("answer", question, option))
                 return option
         raise _invalid(f"the choice in {rule!r}", f"one of {list(map(_plain, options))}", answer)
+
+    def _is_meant(self, option: object, answer: object) -> bool:
+        return isinstance(answer, str) and _plain(option) == answer
 
     def _answer(self, question: Question) -> object:
         if callable(self._answers):
@@ -2138,7 +2245,7 @@ class _Questions(_PlainInterface):
         sentence = self._WORDS["answer"].format(question=question.text, answer=shown)
         return {"question": self._plain_question(question), "answer": plain}, sentence
 
-    def _speculate(self, test: _Test) -> bool | _Unknown | RuleError:
+    def _speculate(self, test: Callable[[], _T]) -> _T | _Unknown | RuleError:
         """The test's result, or what stopped it. A failure does not count yet: another test may decide the result."""
         outer, self._speculating = self._speculating, True
         try:
@@ -2360,15 +2467,15 @@ class _Timers(_PlainInterface):
                 for batch in batches
                 for place, (operation, operand, rule, until) in enumerate(batch)
             ]
-            timer = {"piece": piece.id, "attribute": field.name, "permanent": field.domain.plain(start)}
+            timer = {piece._key: piece.id, "attribute": field.name, "permanent": field.domain.plain(start)}
             saved.append(timer | {"changes": changes})
         return {"timers": saved}
 
     def _load_timers(self, game: _Plain) -> None:
         for index, item in enumerate(_sequence(game["timers"], "timers")):
-            where, keys = f"timers[{index}]", ("piece", "attribute", "permanent", "changes")
-            timer = _record(item, where, keys, ("piece", "attribute", "changes"))
-            piece = self._own_piece(timer["piece"], f"{where}.piece")
+            where, keys = f"timers[{index}]", ("piece", "place", "attribute", "permanent", "changes")
+            timer = _record(item, where, keys, ("attribute", "changes"))
+            piece = self._holder(timer, f"{where}.")
             fields = {field.name: field for slot, field in piece._fields.items() if slot in self._TEMPORARY}
             field = fields[_one_of(timer["attribute"], f"{where}.attribute", fields)]
             start = field.domain.take(timer.get("permanent"), f"{where}.permanent", self)
@@ -2858,10 +2965,11 @@ class Game(_Timers, _Limits, _Questions):
             refusals.append(("change formation", "A troop unit may change to a new formation only once per turn.", ()))
         return refusals
 
-    def _candidates_for_change_formation(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+    def _candidates_for_change_formation(self, actor: Piece | None) -> Iterator[dict[str, object]]:
         for unit in self._counted(self._actors(TroopUnit, actor), "change formation"):
-            for new_formation in self._counted(_FORMATION.members, "change formation"):
-                yield (unit, new_formation)
+            if len(self._used("change formation", 0, unit)) < 1:
+                for new_formation in self._counted(_FORMATION.members, "change formation"):
+                    yield {"unit": unit, "new formation": new_formation}
 
     def limber_or_deploy(self, unit: ArtilleryUnit, *, dice: Dice = None, answers: Answers = None) -> Result:
         """2.8 Limber or deploy. Once per turn, an artillery unit may limber or deploy. If it is limbered, it becomes
@@ -2890,9 +2998,10 @@ class Game(_Timers, _Limits, _Questions):
             refusals.append(("limber or deploy", "An artillery unit may limber or deploy only once per turn.", ()))
         return refusals
 
-    def _candidates_for_limber_or_deploy(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+    def _candidates_for_limber_or_deploy(self, actor: Piece | None) -> Iterator[dict[str, object]]:
         for unit in self._counted(self._actors(ArtilleryUnit, actor), "limber or deploy"):
-            yield (unit,)
+            if len(self._used("limber or deploy", 0, unit)) < 1:
+                yield {"unit": unit}
 
     def forced_march(self, unit: Unit, *, dice: Dice = None, answers: Answers = None) -> Result:
         """3.2 Forced march. Once in any 2 consecutive turns, a unit may make a forced march. To do so, it pays 1
@@ -2940,7 +3049,7 @@ class Game(_Timers, _Limits, _Questions):
             or (isinstance(unit, ArtilleryUnit) and unit.readiness == "limbered")
         )
 
-    def _candidates_for_forced_march(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+    def _candidates_for_forced_march(self, actor: Piece | None) -> Iterator[dict[str, object]]:
         for unit in self._counted(self._actors(Unit, actor), "forced march"):
             if (
                 (
@@ -2948,8 +3057,9 @@ class Game(_Timers, _Limits, _Questions):
                     or (isinstance(unit, ArtilleryUnit) and unit.readiness == "limbered")
                 )
                 and unit.army.pool >= 1
+                and len(self._used("forced march", 0, unit)) < 1
             ):
-                yield (unit,)
+                yield {"unit": unit}
 
     def pass_through(
         self, unit: Unit, obstacle: Unit, distance: Amount, *, dice: Dice = None, answers: Answers = None
@@ -3233,11 +3343,11 @@ class Game(_Timers, _Limits, _Questions):
             )
         )
 
-    def _candidates_for_claim_contiguity(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+    def _candidates_for_claim_contiguity(self, actor: Piece | None) -> Iterator[dict[str, object]]:
         for unit in self._counted(self._actors(Unit, actor), "claim contiguity"):
             for neighbour in _only(Unit, self._counted(self._holding(Piece, "army", unit.army), "claim contiguity")):
                 if neighbour is not unit:
-                    yield (unit, neighbour)
+                    yield {"unit": unit, "neighbour": neighbour}
 
     def defend(
         self, unit: Unit, building: Building, bearing: Amount, *, dice: Dice = None, answers: Answers = None
@@ -3318,10 +3428,10 @@ class Game(_Timers, _Limits, _Questions):
         elif isinstance(unit, TroopUnit):
             self._set(unit, "formation", "column", "filing out")
 
-    def _candidates_for_leave_building(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+    def _candidates_for_leave_building(self, actor: Piece | None) -> Iterator[dict[str, object]]:
         for unit in self._counted(self._actors(Unit, actor), "leave building"):
             if unit.post is not None:
-                yield (unit,)
+                yield {"unit": unit}
 
     # The clock ========================================================================================================
 
@@ -3344,9 +3454,9 @@ class Game(_Timers, _Limits, _Questions):
         for officer in self._counted(self._every(Officer), "end turn"):
             self._set(officer, "distance_ridden", 0, "end turn", "reset")
 
-    def _candidates_for_end_turn(self, actor: Piece | None) -> Iterator[tuple[object, ...]]:
+    def _candidates_for_end_turn(self, actor: Piece | None) -> Iterator[dict[str, object]]:
         if actor is None:
-            yield ()
+            yield {}
 
     # Events ===========================================================================================================
 
@@ -3393,7 +3503,7 @@ class Game(_Timers, _Limits, _Questions):
 
     def difficult_speed(self) -> Number:
         """2.2 Difficult speed. The difficult speed is 50%."""
-        return cast("Number", self._value("difficult speed"))
+        return cast("Number", self._certain_value("difficult speed"))
 
     def _difficult_speed(self) -> Number:
         """2.2 Difficult speed. The difficult speed is 50%."""
@@ -3401,7 +3511,7 @@ class Game(_Timers, _Limits, _Questions):
 
     def rear(self, unit: Unit) -> Number:
         """1.6 Rear. A unit's rear is its facing plus 180°."""
-        return cast("Number", self._value("rear", unit))
+        return cast("Number", self._certain_value("rear", unit))
 
     def _rear(self, unit: Unit) -> Number:
         """1.6 Rear. A unit's rear is its facing plus 180°."""
@@ -3409,7 +3519,7 @@ class Game(_Timers, _Limits, _Questions):
 
     def forced_march_bonus(self) -> Number:
         """3.1 Forced march bonus. The forced march bonus is 50%."""
-        return cast("Number", self._value("forced march bonus"))
+        return cast("Number", self._certain_value("forced march bonus"))
 
     def _forced_march_bonus(self) -> Number:
         """3.1 Forced march bonus. The forced march bonus is 50%."""
@@ -3417,7 +3527,7 @@ class Game(_Timers, _Limits, _Questions):
 
     def full_move(self, unit: Unit) -> Number:
         """1.7 Full move. Before modifiers, a unit's full move is its allowance."""
-        return cast("Number", self._value("full move", unit))
+        return cast("Number", self._certain_value("full move", unit))
 
     def _full_move(self, unit: Unit) -> Number:
         """1.7 Full move. Before modifiers, a unit's full move is its allowance."""
@@ -3453,7 +3563,7 @@ class Game(_Timers, _Limits, _Questions):
 
     def remaining_move(self, unit: Unit) -> Number:
         """1.8 Remaining move. A unit's remaining move is its full move minus its distance used."""
-        return cast("Number", self._value("remaining move", unit))
+        return cast("Number", self._certain_value("remaining move", unit))
 
     def _remaining_move(self, unit: Unit) -> Number:
         """1.8 Remaining move. A unit's remaining move is its full move minus its distance used."""
@@ -3461,7 +3571,7 @@ class Game(_Timers, _Limits, _Questions):
 
     def reach(self, unit: Unit) -> Number:
         """1.9 Reach. A unit's reach is its remaining move multiplied by its terrain's speed factor."""
-        return cast("Number", self._value("reach", unit))
+        return cast("Number", self._certain_value("reach", unit))
 
     def _reach(self, unit: Unit) -> Number:
         """1.9 Reach. A unit's reach is its remaining move multiplied by its terrain's speed factor."""
@@ -3469,7 +3579,7 @@ class Game(_Timers, _Limits, _Questions):
 
     def skirmishing(self, troop_unit: TroopUnit) -> bool:
         """1.11 Skirmishing. A troop unit is skirmishing if it is light and is in open order."""
-        return cast("bool", self._value("skirmishing", troop_unit))
+        return cast("bool", self._certain_value("skirmishing", troop_unit))
 
     def _skirmishing(self, troop_unit: TroopUnit) -> bool:
         """1.11 Skirmishing. A troop unit is skirmishing if it is light and is in open order."""
@@ -3477,7 +3587,7 @@ class Game(_Timers, _Limits, _Questions):
 
     def staff_move(self) -> Number:
         """7.1 Staff move. The staff move is 50 cm."""
-        return cast("Number", self._value("staff move"))
+        return cast("Number", self._certain_value("staff move"))
 
     def _staff_move(self) -> Number:
         """7.1 Staff move. The staff move is 50 cm."""
@@ -3485,7 +3595,7 @@ class Game(_Timers, _Limits, _Questions):
 
     def remaining_ride(self, officer: Officer) -> Number:
         """7.3 Remaining ride. An officer's remaining ride is 50 cm minus its distance ridden."""
-        return cast("Number", self._value("remaining ride", officer))
+        return cast("Number", self._certain_value("remaining ride", officer))
 
     def _remaining_ride(self, officer: Officer) -> Number:
         """7.3 Remaining ride. An officer's remaining ride is 50 cm minus its distance ridden."""
@@ -3493,7 +3603,7 @@ class Game(_Timers, _Limits, _Questions):
 
     def passage_speed(self, unit: Unit) -> Number:
         """4.2 Passage speed. Before modifiers, the passage speed of a unit is the unit's terrain's speed factor."""
-        return cast("Number", self._value("passage speed", unit))
+        return cast("Number", self._certain_value("passage speed", unit))
 
     def _passage_speed(self, unit: Unit) -> Number:
         """4.2 Passage speed. Before modifiers, the passage speed of a unit is the unit's terrain's speed factor."""
@@ -3518,7 +3628,7 @@ class Game(_Timers, _Limits, _Questions):
 
     def facing_tolerance(self) -> Number:
         """4.7 Facing tolerance. The facing tolerance is 0°."""
-        return cast("Number", self._value("facing tolerance"))
+        return cast("Number", self._certain_value("facing tolerance"))
 
     def _facing_tolerance(self) -> Number:
         """4.7 Facing tolerance. The facing tolerance is 0°."""
@@ -3527,7 +3637,7 @@ class Game(_Timers, _Limits, _Questions):
     def aligned(self, unit: Unit, obstacle: Unit) -> bool:
         """4.8 Aligned. A unit is aligned with an obstacle if the angle between the unit's facing and the obstacle's
         facing is at most 0°, or the angle between the unit's facing and the obstacle's rear is at most 0°."""
-        return cast("bool", self._value("aligned", unit, obstacle))
+        return cast("bool", self._certain_value("aligned", unit, obstacle))
 
     def _aligned(self, unit: Unit, obstacle: Unit) -> bool:
         """4.8 Aligned. A unit is aligned with an obstacle if the angle between the unit's facing and the obstacle's
@@ -3561,23 +3671,27 @@ class Game(_Timers, _Limits, _Questions):
     }
     _ACTIONS: ClassVar[dict[str, _Action]] = {
         "move": _Action("move", "_refusals_of_move", ""),
-        "cross": _Action("cross", "", ""),
+        "cross": _Action("cross", "", "", is_exact=True),
         "change formation": _Action(
-            "change_formation", "_refusals_of_change_formation", "_candidates_for_change_formation"
+            "change_formation", "_refusals_of_change_formation", "_candidates_for_change_formation", is_exact=True
         ),
         "limber or deploy": _Action(
-            "limber_or_deploy", "_refusals_of_limber_or_deploy", "_candidates_for_limber_or_deploy"
+            "limber_or_deploy", "_refusals_of_limber_or_deploy", "_candidates_for_limber_or_deploy", is_exact=True
         ),
-        "forced march": _Action("forced_march", "_refusals_of_forced_march", "_candidates_for_forced_march"),
+        "forced march": _Action(
+            "forced_march", "_refusals_of_forced_march", "_candidates_for_forced_march", is_exact=True
+        ),
         "pass through": _Action("pass_through", "_refusals_of_pass_through", ""),
-        "recoil": _Action("recoil", "_refusals_of_recoil", ""),
-        "flee": _Action("flee", "_refusals_of_flee", ""),
-        "ride": _Action("ride", "_refusals_of_ride", ""),
+        "recoil": _Action("recoil", "_refusals_of_recoil", "", is_exact=True),
+        "flee": _Action("flee", "_refusals_of_flee", "", is_exact=True),
+        "ride": _Action("ride", "_refusals_of_ride", "", is_exact=True),
         "claim contiguity": _Action(
             "claim_contiguity", "_refusals_of_claim_contiguity", "_candidates_for_claim_contiguity"
         ),
         "defend": _Action("defend", "_refusals_of_defend", ""),
-        "leave building": _Action("leave_building", "_refusals_of_leave_building", "_candidates_for_leave_building"),
+        "leave building": _Action(
+            "leave_building", "_refusals_of_leave_building", "_candidates_for_leave_building", is_exact=True
+        ),
         "end turn": _Action("end_turn", "", "_candidates_for_end_turn"),
     }
     _VALUES: ClassVar[dict[str, str]] = {
@@ -3918,4 +4032,4 @@ class Game(_Timers, _Limits, _Questions):
         "choice": "What does {0} choose?",
         "dice": "Roll {0}.",
     }
-# Written by ruledsl: checksum 44a78f304dd2ddb9
+# Written by ruledsl: checksum c088dd8d9fcd5c7d
