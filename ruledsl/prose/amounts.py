@@ -35,7 +35,8 @@ def quantity(scope: Scope, figures: str, unit: str | None) -> Numeral:
     shown = figures.replace("-", "−")
     if unit is None or unit in _UNIT_SYMBOLS:
         return Numeral(shown + _UNIT_SYMBOLS.get(unit or "", ""), figures, unit)
-    return Numeral(f"{shown} {unit if figures.lstrip('-') == '1' else scope.plural(unit)}", figures, unit)
+    is_one = figures.lstrip("-").split("/")[0] == "1"  # or one part of one
+    return Numeral(f"{shown} {unit if is_one else scope.plural(unit)}", figures, unit)
 
 
 def numeral(scope: Scope, node: ex.Constant) -> Numeral:

@@ -207,6 +207,6 @@ def per_piece(scope: Scope, main: Draft, each: ex.Variable, test: ex.Expression 
 
 def must(scope: Scope, line: cs.Clause) -> list[Line]:
     scope, actors = _actor_verbs(scope, line, steps.variables([line.case.condition]))
-    period = "phase" if scope.ruleset.clock.phases else "turn"
+    period = events.shortest_period(scope.ruleset)
     duties = [conditional(scope, _sentence(verbs, "must"), line.case.condition) for verbs in actors]
     return [*duties, Line((f"the {period} cannot end while this is still possible",))]

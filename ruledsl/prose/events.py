@@ -115,7 +115,11 @@ def _unspecified(scope: Scope, parameter: Parameter) -> Noun:
 
 
 def period_ended(ruleset: Ruleset, event: Event) -> str:
-    return "turn" if event.name == END_TURN else "phase" if ruleset.clock.phases else "side's turn"
+    return "turn" if event.name == END_TURN else shortest_period(ruleset)
+
+
+def shortest_period(ruleset: Ruleset) -> str:
+    return "phase" if ruleset.clock.phases else "side's turn" if ruleset.clock.sides else "turn"
 
 
 def step_name(event: Event) -> str:

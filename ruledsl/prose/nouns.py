@@ -173,8 +173,7 @@ def _apply(scope: Scope, node: ex.Apply) -> Noun:
         case "count" if isinstance(counted := unwrapped(arguments[0]), ex.Query):
             return Noun(say(template, selections.several(scope, counted)), heavy=True)
         case "count":
-            among = "dice in " if isinstance(counted := unwrapped(arguments[0]), ex.Roll | ex.Handle) else ""
-            return Noun(say(template, say("{}{}", among, scope.noun(counted))), heavy=True)
+            return Noun(say(template, _counted(scope, unwrapped(arguments[0]))), heavy=True)
         case "total" | "highest" | "lowest":
             return _aggregate(scope, node)
         case "before":
@@ -191,6 +190,17 @@ def _apply(scope: Scope, node: ex.Apply) -> Noun:
     given = arguments_of(scope, node)
     draft = say(template, *given) if template.count("{}") == len(given) else say(template, series(given))
     return Noun(draft, plural=isinstance(node.type, ty.Several), heavy=bool(given))
+
+
+def _counted(scope: Scope, whole: ex.Expression) -> Draft:
+    """`its passengers`, but `sailors in its crew`."""
+    noun = scope.noun(whole)
+    if isinstance(whole, ex.Roll | ex.Handle):
+        return say("dice in {}", noun)
+    found, item = attributes.feature_of(scope, whole), ty.single(ty.present(whole.type))
+    if found and isinstance(item, ty.Piece) and not words.is_plural(found[1].name):
+        return say("{} in {}", scope.kind_noun(item, many=True), noun)
+    return noun.words
 
 
 def arguments_of(scope: Scope, node: ex.Apply) -> list[Noun]:

@@ -11,6 +11,18 @@ from ruledsl.prose.clauses import Clause, clause
 from ruledsl.prose.draft import Noun, owned, say
 from ruledsl.prose.scope import Scope, unwrapped
 
+# How a space or an edge is said to be in a set that the board gives.
+_RELATIONS = {
+    "spaces between": "between {} and {}",
+    "spaces alongside": "alongside the line from {} to {}",
+    "spaces at corners": "touched at a corner by the line from {} to {}",
+    "spaces left of": "touched by the left side of the line from {} to {}",
+    "spaces right of": "touched by the right side of the line from {} to {}",
+    "spaces of edge": "on either side of {}",
+    "edges crossed": "crossed by the line from {} to {}",
+    "edges along": "along the line from {} to {}",
+}
+
 
 def place(scope: Scope, node: ex.Expression) -> Noun:
     """A point or a space, named by the piece that stands there if it is one's position."""
@@ -86,9 +98,9 @@ def within(scope: Scope, item: ex.Expression, collection: ex.Expression) -> Clau
     if collection.function in ("neighbours", "set", "before"):
         return None
     subject = place(scope, item)
-    if collection.function == "spaces between":
+    if relation := _RELATIONS.get(collection.function):
         ends = (place(scope, each) for each in collection.arguments)
-        return evolve(clause(subject, "is", "between {} and {}", *ends), open=True)
+        return evolve(clause(subject, "is", relation, *ends), open=True)
     return clause(subject, "is", "one of {}" if subject == scope.noun(item) else "in one of {}", scope.noun(collection))
 
 

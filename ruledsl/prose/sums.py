@@ -71,6 +71,8 @@ def change(scope: Scope, node: ex.Expression) -> Noun:
 def arithmetic(scope: Scope, node: ex.Arithmetic) -> Noun:
     if scaled := _scaled(scope, node):
         return scaled
+    if fraction := _fraction(scope, node):
+        return fraction
     if node.operator == "-" and node.left == ex.Constant(node.left.type, 0):
         return Noun(say("minus {}", operand(scope, node.right)), heavy=True)
     left, first = unwrapped(node.left), scope.noun(node.left)
@@ -83,6 +85,16 @@ def arithmetic(scope: Scope, node: ex.Arithmetic) -> Noun:
         link = ", " if first.heavy else " "
     second = operand(scope, node.right)
     return Noun(say("{}{}{} {}", first, link, _OPERATORS[node.operator], second), heavy=True)
+
+
+def _fraction(scope: Scope, node: ex.Arithmetic) -> Noun | None:
+    """`1 MP / 3` is how a third of a measure is written."""
+    unit, divisor = amounts.unit_of(node.left.type), number_of(node.right)
+    is_literal = isinstance(node.left, ex.Constant) and isinstance(node.right, ex.Constant)
+    is_part = node.operator == "/" and number_of(node.left) == 1 and isinstance(divisor, int) and divisor > 1
+    if is_literal and is_part and unit not in (None, ty.LENGTH) and not amounts.unit_of(node.right.type):
+        return Noun((amounts.quantity(scope, f"1/{divisor}", unit),))
+    return None
 
 
 def _scaled(scope: Scope, node: ex.Arithmetic) -> Noun | None:

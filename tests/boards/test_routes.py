@@ -272,7 +272,7 @@ def test_a_route_is_weighed_before_its_first_step():
     game = rules.Game.from_dict({"places": {"Aldmark/Corve": {"limit": 1}}})
     host = game.add(rules.Host("h", side="north", location="Aldmark"))
     assert game.advance(host, ["Corve", "Aldmark"]).status == "done"
-    assert (game.edge("Aldmark", "Corve").crossings, host.came_from) == (2, "Corve")
+    assert (game.edge("Aldmark", "Corve").crossings, host.origin) == (2, "Corve")
     assert refusals(game.advance(host, ["Corve"])) == [("full borders", "Aldmark", "Corve")]
     assert steps(game.advance(host, "Corve"), "route")[0]["spaces"] == ["Brenn", "Corve"]
     game.end_phase()
@@ -597,7 +597,7 @@ def test_the_defender_chooses_among_retreats_of_two_hexes():
     assert [route.spaces for route in question.options] == [["0302", "0401"], ["0302", "0402"], ["0303", "0403"]]
     plain = game.resolve(act("attack", attacker="red", defender="blue"))
     validator(built(FRONT + RETREAT), "result").validate(plain)
-    for answer in (question.options[1], through_json(plain)["question"]["options"][1], "0402"):
+    for answer in (question.options[1], through_json(plain)["question"]["options"][1], "0402", ["0302", "0402"]):
         assert game.attack("red", "blue", answers=[answer]).status == "done"
         assert [piece.location for piece in game.pieces.values()] == ["0202", "0402"]
         assert TWINS["log"](game).to_dict() == game.to_dict()
@@ -616,3 +616,63 @@ def test_a_unit_with_no_full_retreat_is_eliminated():
     game = front(RETREAT, {label: {"lake": True} for label in ("0401", "0402", "0403")}, red="0102", blue="0202")
     game.attack("red", "blue")
     assert {id: piece.location for id, piece in game.pieces.items()} == {"red": "0202"}
+
+
+# A gap in the rules of a way
+
+
+GAPS = """\
+ruleset "Gaps"
+turn: rest phase, move phase
+hexes: A1 to C3, even columns lower
+  height: 0..2 = 0
+map "The peak":
+  height = 2: A2
+kind unit:
+  location: hex
+table climb by height
+  | 0 | 1 |
+  | 1 | 2 |
+way march (unit: unit, here: hex, next: hex):
+  costs climb(next's height)
+action move (unit: unit, route: route by march within 1):
+  during move phase
+  unit's location = route's end
+"""
+
+
+def before_the_peak(rules, *others):
+    module = built(GAPS + rules)
+    game = module.Game()
+    units = [game.add(module.Unit(f"at {place}", location=place)) for place in ("A1", *others)]
+    return module, game, units[0]
+
+
+@pytest.mark.parametrize(
+    "bans",
+    [
+        ["some unit called other whose location is next"],
+        ["next's height is 2"],
+        ["climb(next's height) > 1", "climb(here's height) < next's height"],
+    ],
+)
+def test_a_gap_does_not_count_on_a_step_that_is_banned(bans):
+    rules = "".join(f"rule ban {number}:\n  forbid march if {ban}\n" for number, ban in zip("ab", bans, strict=False))
+    _, game, unit = before_the_peak(rules, "A2")
+    game.end_phase()
+    assert [move.arguments["route"].end for move in game.legal(unit)] == ["B1"]
+    assert game.move(unit, "A2").status == "refused"
+    assert game.move(unit, "B1").status == "done"
+
+
+def test_a_gap_counts_on_a_step_that_is_open_unless_another_rule_refuses():
+    module, game, unit = before_the_peak("")
+    assert [reason.rule for reason in game.move(unit, ["A2"]).reasons] == ["move"]
+    game.end_phase()
+    with pytest.raises(module.RuleError, match="Climb gives no result for height 2"):
+        game.move(unit, ["A2"])
+
+
+def test_a_way_that_may_have_a_gap_still_gives_every_reason():
+    _, game, unit = before_the_peak("")
+    assert [reason.about for reason in game.move(unit, ["C3"]).reasons] == [(), ("A1", "C3")]

@@ -100,6 +100,19 @@ def sample(name):
             "if the hexside crossed has the current hazard.",
         ),
         (
+            "cost of sail = 1 knot / 3 if next is port",
+            "The cost for a ship to sail into a hex is 1/3 knot if the hex is port.",
+        ),
+        (
+            "forbid sail if count(every hex in hexes left of(here, Haven) that is reef) > 1",
+            "A ship may not sail into a hex if there is more than one reef hex that is touched by the left side "
+            "of the line from the previous hex to Haven.",
+        ),
+        (
+            "must cruise",
+            "A ship must take the cruise action. The side's turn cannot end while this is still possible.",
+        ),
+        (
             "hide mined of hex from side that is blue",
             "Whether a hex is mined must be kept secret from any side that is blue.",
         ),
