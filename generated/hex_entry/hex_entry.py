@@ -41,8 +41,8 @@ from contextlib import suppress as _suppress
 from copy import copy as _copy
 from copy import deepcopy as _deepcopy
 from fractions import Fraction
-from functools import partial
 from functools import cached_property as _cached_property
+from functools import partial
 from hashlib import blake2b as _blake2b
 from itertools import accumulate as _accumulate
 from operator import attrgetter as _attrgetter
@@ -5685,4 +5685,4 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         "choice": "What does {0} choose?",
         "dice": "Roll {0}.",
     }
-# Written by ruledsl: checksum 11a4d1a1865163c0
+# Written by ruledsl: checksum 90858caebd789d19

@@ -81,9 +81,9 @@ def import_lines(units: Iterable[Unit]) -> list[str]:
     for module, group in groupby((each for each in imports if each[0]), lambda each: each[0]):
         names = sorted((name for _, name in group), key=lambda name: (name[0].islower(), name.lower()))
         plain = [name for name in names if " as " not in name]
-        if len(line := f"from {module} import {', '.join(plain)}") > _NARROWEST:
-            lines += [f"from {module} import (", *(f"    {name}," for name in plain), ")"]
-        elif plain:
-            lines.append(line)
-        lines += [f"from {module} import {name}" for name in names if name not in plain]
+        for name in (each for each in names if each not in plain[1:]):
+            together = plain if name in plain else [name]
+            line = f"from {module} import {', '.join(together)}"
+            is_long = name in plain and len(line) > _NARROWEST
+            lines += [f"from {module} import (", *(f"    {each}," for each in plain), ")"] if is_long else [line]
     return lines
