@@ -13,7 +13,7 @@ from ruledsl.model import examples as ck
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.odds.figures import fraction
 from ruledsl.odds.results import Answer, Distribution, Outcome
-from ruledsl.python.plain_data import plain, shown
+from ruledsl.python.plain_data import plain, written
 
 _COLUMNS = ("odds", "varied", "at", "show", "row", "outcome", "value", "exact", "samples", "low", "high")
 
@@ -37,7 +37,7 @@ def _plain(ruleset: Ruleset, found: Distribution, outcome: Outcome) -> list[obje
 
 
 def outcome_text(ruleset: Ruleset, found: Distribution, outcome: Outcome) -> str:
-    return (", " if found.shown else "; ").join(map(shown, _plain(ruleset, found, outcome)))
+    return (", " if found.shown else "; ").join(map(written, _plain(ruleset, found, outcome)))
 
 
 def _figure(found: Distribution, number: Fraction, *, is_mean: bool = False) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from ruledsl.model.ruleset import END_PHASE, END_TURN, Ruleset
 from ruledsl.odds import figures
 from ruledsl.odds.data import outcome_text, point_text, subject_text, varied_text
 from ruledsl.odds.results import Answer, Distribution
-from ruledsl.python.plain_data import unit_forms
+from ruledsl.python.plain_data import unit_forms, with_millimetres
 
 _BAR = 24
 _LONGEST_FRACTION = 10**15  # its denominator
@@ -105,7 +105,7 @@ class _Printer:
         def label(line: figures.Line) -> str:
             ends = (tuple(each for each in end if each not in always) for end in dict.fromkeys((line.first, line.last)))
             text = " to ".join(outcome_text(self.ruleset, found, end) for end in ends)
-            return text or ("nothing else" if always else "no change")
+            return with_millimetres(text) or ("nothing else" if always else "no change")
 
         self.shortened.extend(True for line in lines if line.first != line.last)
         labels = [subject_text(found), *map(label, lines)]
@@ -123,7 +123,7 @@ class _Printer:
             (precisely,) = self._precisely([(found, mean)], is_mean=True)
             precisely = precisely and f" ({precisely if found.samples else f'exactly {precisely}'})"
             text.append(f"Mean: {self._amount(found, mean)}{precisely}")
-        return [*text, *([f"In every case, {'; '.join(map(str, always))}."] if always else [])]
+        return [*text, *([with_millimetres(f"In every case, {'; '.join(map(str, always))}.")] if always else [])]
 
     def sweep(self, columns: Sequence[figures.Column]) -> list[str]:
         firsts = columns[0].distributions
@@ -134,7 +134,7 @@ class _Printer:
                 table.append([f"mean {subject_text(found)}", *(self._amount(*pair) for pair in pairs)])
             else:
                 outcome = "" if found.type == ty.YES_NO else f": {outcome_text(self.ruleset, found, column.outcome)}"
-                table.append([subject_text(found) + outcome, *map(percent, column.figures)])
+                table.append([subject_text(found) + with_millimetres(outcome), *map(percent, column.figures)])
             if len(columns) == 1:
                 most = max(1 if column.outcome else 0, *column.figures) or 1
                 table.append(["", *(self._bar(each / most) for each in column.figures)])

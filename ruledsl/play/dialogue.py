@@ -17,7 +17,8 @@ from ruledsl.model.boards import graph
 from ruledsl.model.ruleset import Glossary, Parameter, Ruleset
 from ruledsl.play import display, parsing
 from ruledsl.play.parsing import BadInput, ValueParser
-from ruledsl.python.plain_data import shown
+from ruledsl.play.routes import offered_routes, route_end
+from ruledsl.python.plain_data import shown, with_millimetres
 from ruledsl.runtime.graphs import _Graph
 
 T = TypeVar("T")
@@ -86,7 +87,7 @@ class Dialogue:
         offered = f" [{' / '.join(options)}]" if 0 < len(options) <= _MAX_OFFERED else ""
         while True:
             try:
-                line = self.next_line(f"{prompt}{offered} ", lambda _: options)
+                line = self.next_line(f"{with_millimetres(prompt)}{offered} ", lambda _: options)
             except EOFError:
                 if self.is_script:
                     raise Unanswered(prompt) from None
@@ -139,7 +140,7 @@ class Dialogue:
             asked = tuple(step["question"]["text"] for step in result["steps"] if step["step"] == "answer")
             for line in lines[known:]:
                 if not line.startswith(asked) and (result["status"] != "refused" or line not in printed):
-                    self.console.say(line)
+                    self.console.say(with_millimetres(line))
             if result["status"] != "needs":
                 return dict(result)
             printed = lines
@@ -161,10 +162,15 @@ class Dialogue:
         options = {shown(each): each for each in question["options"]}
         parser = self.parser
         are_sites = all(each in parser.graph.spaces or each in parser.graph.edges for each in options)
-        if are_sites and len(options) > _MAX_OFFERED:
+        routes = offered_routes(self.game, request) if are_sites else {}
+        if routes:
+            self.console.say(f"The routes on offer: {display.some(list(map(shown, routes.values())))}.")
+        elif are_sites and len(options) > _MAX_OFFERED:
             self.console.say(f"On offer: {display.some(list(options))}.")
 
         def chosen(text: str) -> object:
+            if routes and (text.startswith("(") or parsing.items(text)[1:]):
+                return route_end(routes, list(map(parser.space, parsing.items(parsing.unwrapped(text)))))
             site = parser.site(text) if are_sites else None
             return options[parsing.one_of(site[1] if site else text, list(options), "on offer")]
 

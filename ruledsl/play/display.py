@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -37,22 +36,14 @@ def roster(ruleset: Ruleset, pieces: Mapping[str, Mapping[str, Any]]) -> Iterato
             for each in ruleset.kinds[record["kind"]].attributes
             if each.default
         }
-        own = [f"{name} = {_written(value)}" for name, value in _attributes(record) if usual.get(name, ...) != value]
+        own = [f"{name} = {shown(value)}" for name, value in _attributes(record) if usual.get(name, ...) != value]
         own += [f"{each.name} = ?" for each in ruleset.kinds[record["kind"]].attributes if each.name not in record]
         yield f"{id}: {record['kind']}" + (f" with {', '.join(own)}" if own else "")
 
 
 def details(id: str, record: Mapping[str, Any]) -> Iterator[str]:
     yield f"{id}: {record['kind']}"
-    yield from (f"  {name} = {_written(value)}" for name, value in _attributes(record))
-
-
-def _written(value: object) -> str:
-    """A base of 32 mm would otherwise read 160/127 in."""
-    if isinstance(value, list):
-        return f"({', '.join(map(_written, value))})"
-    metric = re.fullmatch(r"(\d+)/127 in", value) if isinstance(value, str) else None
-    return f"{int(metric[1]) // 5} mm" if metric and not int(metric[1]) % 5 else shown(value)
+    yield from (f"  {name} = {shown(value)}" for name, value in _attributes(record))
 
 
 def _attributes(record: Mapping[str, Any]) -> list[tuple[str, object]]:

@@ -28,9 +28,11 @@ def changes(state: _State) -> Iterator[str]:
 
 
 def details(parser: ValueParser, state: _State, type: ty.Site, label: str) -> Iterator[str]:
-    names = "".join(f" ({name})" for name, own in parser.names.items() if own == label)
+    names = [name for name, own in parser.names.items() if own == label]
     values = {each.name: _value(parser, state, label, each) for each in attributes_of(parser.ruleset, type)}
-    yield from display.details(label + names, values | {"kind": type.noun})
+    yield from display.details(f"{label} ({names[-1]})" if names else label, values | {"kind": type.noun})
+    if names[:-1]:
+        yield f"  Also called: {', '.join(names[:-1])}"
     if isinstance(type, ty.Space):
         yield f"  Neighbours: {', '.join(parser.graph.neighbours(label)) or 'none'}"
         if here := [id for id, own in state["pieces"].items() if _stands_in(parser.ruleset, own, label)]:

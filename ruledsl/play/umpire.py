@@ -19,7 +19,7 @@ from ruledsl.play.parsing import BadInput
 from ruledsl.play.saving import Saver
 from ruledsl.prose.phrasebook import Citation
 from ruledsl.prose.words import capitalised
-from ruledsl.python.plain_data import shown
+from ruledsl.python.plain_data import shown, with_millimetres
 
 
 @define
@@ -128,6 +128,9 @@ class Umpire:
     def _call(self, name: str, **more: object) -> Any:
         return self.dialogue.game.resolve({"call": name, **more})
 
+    def _explained(self, name: str, **more: object) -> str:
+        return with_millimetres(self._call(name, **more)["explanation"])
+
     def _named(self, text: str, among: Mapping[str, tuple[Parameter, ...]], what: str) -> tuple[str, dict[str, object]]:
         name, rest = parsing.leading(text, among) or (parsing.one_of(text, list(among), what), "")
         return name, self.dialogue.arguments(name, among[name], rest)
@@ -197,7 +200,7 @@ class Umpire:
         for each in attributes:
             if each.name not in given and not each.default:
                 given[each.name] = self.dialogue.value(each.name, each.type)
-        self._say(self._call("add", pieces={id.strip('"'): {"kind": kind, **given}})["explanation"])
+        self._say(self._explained("add", pieces={id.strip('"'): {"kind": kind, **given}}))
 
     def set(self, text: str) -> None:
         parser, (owner, mark, rest) = self.dialogue.parser, text.partition("'")
@@ -210,7 +213,7 @@ class Umpire:
             key, sort, attributes = "piece", parser.pieces[id], parser.ruleset.kinds[parser.pieces[id]].attributes
         if not (given := self._settings(sort, attributes, rest.removeprefix("'s ").removeprefix("' "))):
             raise BadInput(f"Write `set {id}'s ATTRIBUTE = VALUE`.")
-        self._say(self._call("edit", attributes=given, **{key: id})["explanation"] or "It was so already.")
+        self._say(self._explained("edit", attributes=given, **{key: id}) or "It was so already.")
 
     def _settings(self, kind: str, attributes: Sequence[Attribute], text: str) -> dict[str, object]:
         types = {each.name: each.type for each in attributes}
@@ -223,7 +226,7 @@ class Umpire:
         return given
 
     def remove(self, text: str) -> None:
-        self._say(self._call("remove", piece=self.dialogue.parser.piece(text))["explanation"])
+        self._say(self._explained("remove", piece=self.dialogue.parser.piece(text)))
 
     def undo(self, _: str) -> None:
         try:

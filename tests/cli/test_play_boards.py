@@ -78,7 +78,36 @@ def test_a_route_is_its_end_or_its_steps(play, line, end):
 
 def test_a_long_choice_of_routes_is_listed_and_takes_a_name(play):
     said, game = play(SHIP, "drift gull", "port anne")
-    assert "On offer: A3, A2, A1, B4," in said and game["pieces"]["gull"]["location"] == "D1"
+    assert "The routes on offer: (A3), (A3, A2), (A3, A2, A1), (B4)," in said
+    assert game["pieces"]["gull"]["location"] == "D1"
+
+
+@pytest.mark.parametrize("answer", ["(A3, B3)", "a3, b3", "(B3)", "B3"])
+def test_a_choice_of_routes_takes_the_spaces_of_one_that_is_offered(play, answer):
+    """The choice comes after a die and another choice, and the reef leaves one way to B3."""
+    drift = "  roll wind = d6\n  red chooses:\n    stay -> nothing\n    go -> ship's heading = 90°\n  red chooses route"
+    rules = STRAIT.replace("  red chooses route", drift).replace("sail(ship)", "sail(ship) within 2 MP")
+    wrong = "(B4, B3)", "(B3, C3)", "()"
+    said, game = play(SHIP, "drift gull", "3", "go", *wrong, answer, rules=rules, options=("--map", "narrows"))
+    assert said.count("The routes on offer") == 1 and "The routes on offer: (A3), (A3, B3).\n" in said
+    assert "`(B4, B3)` is not on offer. The route to `B3` is `(A3, B3)`." in said
+    assert "`(B3, C3)` is not on offer. Give one" in said and "`()` is not on offer. Give one" in said
+    assert game["pieces"]["gull"] == {"kind": "ship", "location": "B3", "heading": "90 degrees"}
+
+
+def test_a_space_with_two_names_takes_both_and_shows_the_latest(play):
+    rules = STRAIT.replace('map "Narrows"', '  D1 named "Annestown"\nmap "Narrows"')
+    said, _ = play("show Port Anne", "show Annestown", rules=rules)
+    assert said.count("D1 (Annestown): square\n") == said.count("  Also called: Port Anne\n") == 2
+
+
+def test_a_metric_length_is_shown_in_millimetres_and_saved_in_inches(play):
+    rules = BAY + '  berth: point = (0", 0")\nvalue beam = 25 mm\naction warp (ship: ship, goal: point):\n'
+    rules += "  ship's berth = goal\n"
+    lines = "add c: ship with base = 32 mm", "set c's base = 28.5 mm", "warp c, (-25 mm, 1/3)", "show", "read beam"
+    said, game = play(*lines, rules=rules)
+    assert "c: ship with base = 28.5 mm, berth = (-25 mm, 1/3 in)\n" in said and "beam = 25 mm\n" in said
+    assert "/127" not in said and "/254" not in said and game["pieces"]["c"]["base"] == "285/254 in"
 
 
 def test_moves_share_lines_on_the_chosen_map(play):

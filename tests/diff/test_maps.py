@@ -82,6 +82,11 @@ def test_changes_to_spaces_and_edges_are_told_from_what_to_what():
     ]
 
 
+def test_a_second_name_leaves_the_first():
+    names = '"Corvel"\n  0604 named "Esk"\n  0101 named "Oak"'
+    assert told(MARCH, ('"Corvel"', names)) == ["0604 (Corvel) is now also called “Esk”.", "0101 is now called “Oak”."]
+
+
 def test_changes_to_a_table():
     edits = ('(48", 9"))', '(48", 9"))\n  size 40" by 36"'), ("home", "camp"), ("copse", "grove")
     assert told(TABLE, *edits) == [

@@ -6,6 +6,7 @@ from functools import cache
 import pytest
 
 import ruledsl
+from tests.odds import support
 
 FLEET = """ruleset "Fleet"
 die fate die: skull, skull, shield, blank
@@ -75,3 +76,20 @@ def test_play_stops_at_an_action_by_a_removed_piece():
 def test_too_many_dice_are_a_fault_as_in_play(action):
     with pytest.raises(ruledsl.CompileError, match=f"'{action}' rolls more than 10,000 dice"):
         odds(f"{action}(x)", show="x's hull")
+
+
+def test_a_piece_that_is_removed_shows_the_attributes_with_which_it_left():
+    rules = """
+    ruleset "Wreck"
+    kind ship:
+      hull: 0..9 = 9
+    action hit (ship: ship):
+      roll blow = d4
+      ship's hull -= blow
+      if blow >= 3 -> remove ship
+    odds "Hit":
+      given gull: ship
+      do hit(gull)
+      show gull's hull
+    """
+    assert support.chances(rules) == dict.fromkeys((5, 6, 7, 8), Fraction(1, 4))

@@ -191,7 +191,9 @@ def _landmarks(old: Side, new: Side) -> Iterator[MapChange]:
             texts = (each.value if each.type == ty.Space() else value_text(new, each) for each in (now, was))
             yield MapChange("the {} “{}” is {} (before, {})".format(_sort(new, now), name, *texts), (was, now), name)
         elif not was and now.type == ty.Space():
-            yield MapChange(f"{now.value} is now called “{name}”", (now,), name)
+            kept = [other for other, each in before.items() if each == now == after.get(other)]
+            subject = f"{now.value} ({kept[-1]}) is now also" if kept else f"{now.value} is now"
+            yield MapChange(f"{subject} called “{name}”", (now,), name)
         elif not was:
             where = value_text(new, now) if now.type == ty.Shape() else _named(new, _spaces(now)) or "empty"
             yield MapChange(f"“{name}” is a new {_sort(new, now)}: {where}", _places(now), name)

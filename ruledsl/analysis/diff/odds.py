@@ -6,13 +6,14 @@ Each ruleset plays the example up to the action, so a changed default counts too
 from __future__ import annotations
 
 from collections import Counter as Multiset
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from attrs import evolve
 
+from ruledsl.analysis.diff.example_pairs import Versions, pair_examples
 from ruledsl.analysis.diff.findings import Chance, OddsComparison
 from ruledsl.analysis.diff.runner import stored
 from ruledsl.analysis.diff.sides import Side
@@ -20,10 +21,10 @@ from ruledsl.diagnostics import Problem
 from ruledsl.model import examples as ck
 from ruledsl.model.footprint import Footprints
 from ruledsl.model.ruleset import END_PHASE, END_TURN
-from ruledsl.odds.changes import Change
+from ruledsl.odds.changes import NOT_IN_PLAY, Change
 from ruledsl.odds.results import Distribution
 from ruledsl.odds.situations import situation
-from ruledsl.python.plain_data import plain, shown
+from ruledsl.python.plain_data import plain, written
 from ruledsl.testing.examples import run_example
 from ruledsl.testing.runs import Plain
 
@@ -58,53 +59,42 @@ def compare_odds(both: tuple[Side, Side], progress: Callable[[str], None] | None
         return Counter(both[at].harness, both[at].phrases)
 
     found, seen = [], set()
-    for versions in _examples(both):
-        for index in _rolling_steps(both, versions):
-            if (shared := tuple(versions[1].steps[: index + 1])) in seen:
+    for versions in pair_examples(both):
+        for number in _rolling_actions(both, versions):
+            old, new = (_up_to(each, number) for each in versions)
+            if (shared := (old.steps, new.steps)) in seen:
                 continue
             seen.add(shared)
             if progress:
-                progress(f'the odds of "{versions[1].title}"')
-            counts = [_count(both[at], counter(at), each, index) for at, each in enumerate(versions)]
-            found.append(_compare_counts(counts, versions, index))
+                progress(f'the odds of "{new.title}"')
+            found.append(_compare_counts(_count(both[0], counter(0), old), _count(both[1], counter(1), new), new))
     return tuple(dict.fromkeys(found))
 
 
-def _examples(both: tuple[Side, Side]) -> Iterator[tuple[ck.Example, ck.Example]]:
-    """Each example in its old and new form. One that a ruleset lacks, or words differently, is taken from the other."""
-    on_map = ([each for each in side.ruleset.examples if each.map == side.harness.map] for side in both)
-    written = [{tuple(span.text for span in each.spans): each for each in own} for own in on_map]
-    for text, example in (written[0] | written[1]).items():
-        old, new = (own.get(text) for own in written)
-        if old and new and len(old.steps) == len(new.steps):
-            yield old, new
-        elif both[0].scale == 1:
-            source = both[bool(new)]
-            yield _translated(example, source, both[0]), _translated(example, source, both[1])
+def _actions(steps: Iterable[ck.Step]) -> list[ck.Do]:
+    return [step for step in steps if isinstance(step, ck.Do)]
 
 
-def _translated(example: ck.Example, source: Side, side: Side) -> ck.Example:
-    def own(step: ck.Step) -> ck.Step:
-        action = side.actions.get(source.name(step.action)) if isinstance(step, ck.Do) else None
-        return evolve(step, action=action.name) if action and isinstance(step, ck.Do) else step
-
-    return evolve(example, steps=tuple(map(own, example.steps)), map=side.harness.map)
+def _up_to(example: ck.Example, number: int) -> ck.Example:
+    """The example as far as its action of this number, counted from 0."""
+    end = [at for at, step in enumerate(example.steps, 1) if isinstance(step, ck.Do)][number]
+    return evolve(example, steps=example.steps[:end], spans=example.spans[:end])
 
 
-def _rolling_steps(both: tuple[Side, Side], versions: tuple[ck.Example, ck.Example]) -> list[int]:
-    """The indexes of the steps that list dice, and of any at which a ruleset stops to ask for dice."""
-    indexes = {at for at, step in enumerate(versions[1].steps) if isinstance(step, ck.Do) and step.dice}
+def _rolling_actions(both: tuple[Side, Side], versions: Versions) -> list[int]:
+    """The numbers of the actions that list dice, and of any at which a ruleset stops to ask for dice."""
+    numbers = {at for at, step in enumerate(_actions(versions[1].steps)) if step.dice}
     for side, example in zip(both, versions, strict=True):
         events, footprints = side.ruleset.events, Footprints.within(side.ruleset)
-        actions = {step.action for step in example.steps if isinstance(step, ck.Do)}
+        actions = {step.action for step in _actions(example.steps)}
         if not all(_fits(side, step) for step in example.steps):
             return []
         reached = [*events.values()] if actions & {END_PHASE, END_TURN} else [events[name] for name in actions]
         if example in side.ruleset.examples and footprints.of(reached).rolls:
             played = run_example(side.harness, example).played
             if played and played[-1].results and played[-1].results[-1].get("question", {}).get("kind") == "dice":
-                indexes.add(len(played) - 1)
-    return sorted(indexes)
+                numbers.add(len(_actions(each.step for each in played)) - 1)
+    return sorted(numbers)
 
 
 def _fits(side: Side, step: ck.Step) -> bool:
@@ -118,14 +108,14 @@ def _fits(side: Side, step: ck.Step) -> bool:
     return True
 
 
-def _count(side: Side, counter: Counter, example: ck.Example, index: int) -> _Count | str:
-    """The distribution of the action at `index`, or the reason that it cannot be computed."""
+def _count(side: Side, counter: Counter, example: ck.Example) -> _Count | str:
+    """The distribution of the example's last action, or the reason that it cannot be computed."""
     from ruledsl.odds.counting import Method  # icepool is needed only if an example rolls dice
 
-    step, span = example.steps[index], example.spans[index]
+    step, span = example.steps[-1], example.spans[-1]
     assert isinstance(step, ck.Do)
     odds = ck.Odds(
-        example.title, example.steps[:index], example.spans[:index], map=example.map, actions=((step, span),), span=span
+        example.title, example.steps[:-1], example.spans[:-1], map=example.map, actions=((step, span),), span=span
     )
     try:
         start = situation(counter.harness, odds)
@@ -134,14 +124,11 @@ def _count(side: Side, counter: Counter, example: ck.Example, index: int) -> _Co
         return problem.diagnostic.message
 
 
-def _compare_counts(counts: list[_Count | str], versions: tuple[ck.Example, ck.Example], index: int) -> OddsComparison:
-    step = versions[1].steps[index]
-    assert isinstance(step, ck.Do)
-    bare = OddsComparison(versions[1].title, step.action)
-    old, new = counts
+def _compare_counts(old: _Count | str, new: _Count | str, example: ck.Example) -> OddsComparison:
+    bare = OddsComparison(example.title, _actions(example.steps)[-1].action)
     if isinstance(old, str) or isinstance(new, str):
         return evolve(bare, error=f"Before: {old}" if isinstance(old, str) else f"Now: {new}")
-    rows = [row for each in _subjects(old, new) for row in _rows(each, _marginal(old, each), _marginal(new, each))]
+    rows = [row for each in _subjects(old, new) for row in _rows(each, old, new)]
     outcomes = [Multiset({frozenset(key): chance for key, chance in each.found.chances.items()}) for each in (old, new)]
     start_alike = all(old.start.get(key) == new.start.get(key) for key in ("pieces", "places"))
     if not rows and start_alike and outcomes[0] != outcomes[1]:
@@ -156,23 +143,34 @@ def _compare_counts(counts: list[_Count | str], versions: tuple[ck.Example, ck.E
 
 
 def _subjects(*counts: _Count) -> list[Change]:
-    """Each attribute that changes in either distribution, with its value blanked, and each other change as it is."""
+    """Each attribute that changes in either distribution, with its value blanked, and each other change as it is.
+    Then the absence of each owner, which may have left play before the action."""
     changes = (each for count in counts for key in count.found.chances for each in key if isinstance(each, Change))
-    return list(dict.fromkeys(each._replace(value="") if each.attribute else each for each in changes))
+    found = [each._replace(value="") if each.attribute else each for each in changes]
+    return list(dict.fromkeys([*found, *(Change(each.owner, "", NOT_IN_PLAY) for each in found if each.attribute)]))
 
 
 def _marginal(count: _Count, subject: Change) -> dict[str, Fraction]:
-    """The chance of each value that the subject can end with."""
-    first = shown(count.first(subject))
+    """The chance of each value that the subject can end with. A piece that is not in play has no attributes."""
+    first = written(count.first(subject))
+    was_there = subject.owner in count.start["pieces"] or bool(count.side.site(subject.owner))
     found: dict[str, Fraction] = {}
     for key, chance in count.found.chances.items():
-        changes = {each[:2] if each.attribute else each: each.value for each in key if isinstance(each, Change)}
-        if value := changes.get(subject[:2], first) if subject.attribute else changes.get(subject):
+        own = [each for each in key if isinstance(each, Change) and each.owner == subject.owner]
+        states = [each.value for each in own if not each.attribute] or [NOT_IN_PLAY] * (not was_there)
+        if not subject.attribute:
+            value = subject.value if subject.value in states else None
+        elif was_there and NOT_IN_PLAY not in states:
+            value = next((each.value for each in own if each.attribute == subject.attribute), first)
+        else:
+            value = None
+        if value:
             found[value] = found.get(value, Fraction(0)) + chance
     return found
 
 
-def _rows(subject: Change, old: Mapping[str, Fraction], new: Mapping[str, Fraction]) -> list[Chance]:
+def _rows(subject: Change, *counts: _Count) -> list[Chance]:
+    old, new = (_marginal(each, subject) for each in counts)
     if old == new:
         return []
     values = list({**old, **new})
@@ -181,8 +179,12 @@ def _rows(subject: Change, old: Mapping[str, Fraction], new: Mapping[str, Fracti
     except ValueError:
         numbers = {}
     if len(numbers) > _MAX_VALUES:
+        if not (old and new):  # there is no mean, and another row says that the piece is not in play
+            return []
         means = (sum(numbers[each] * own[each] for each in own) / sum(own.values(), Fraction(0)) for own in (old, new))
-        return [Chance(f"{subject.subject}, on average", next(means), next(means), is_mean=True)]
+        may_leave = any(_marginal(each, Change(subject.owner, "", NOT_IN_PLAY)) for each in counts)
+        label = f"{subject.subject}, on average{' if in play' * may_leave}"
+        return [Chance(label, next(means), next(means), is_mean=True)]
     return [
         Chance(str(subject._replace(value=value)), old.get(value, Fraction(0)), new.get(value, Fraction(0)))
         for value in (sorted(values, key=numbers.__getitem__) if numbers else values)

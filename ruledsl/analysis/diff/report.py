@@ -17,6 +17,7 @@ from ruledsl.model.boards import Map
 from ruledsl.odds import figures
 from ruledsl.prose.text import Block, Chart, Items, Paragraph, Phrase, Strong, plain, run_in
 from ruledsl.prose.words import capitalised
+from ruledsl.python.plain_data import with_millimetres
 
 WIDTH = 100
 _NO_REVISIONS = "The printed rules say the same."
@@ -92,7 +93,8 @@ def _odds_charts(found: Comparison) -> Iterator[tuple[str, Chart]]:
         return (f"{rounded} ({exact})" if exact else rounded,)
 
     for compared in found.odds:
-        if rows := tuple(((e.outcome,), figure(e, e.before), figure(e, e.now)) for e in compared.chances):
+        rows = tuple(((with_millimetres(e.outcome),), figure(e, e.before), figure(e, e.now)) for e in compared.chances)
+        if rows:
             yield f"{compared.example}: {compared.action}", Chart((("Outcome",), ("Before",), ("Now",)), rows)
 
 
