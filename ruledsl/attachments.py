@@ -40,8 +40,12 @@ class Attachments:
 
     def read(self, naming: Source, path: str, limit: int) -> bytes:
         """`path` is from `inner_path`, and stands in the file `naming`. It raises `OSError` as a `Fetcher` does."""
-        if not self.fetch:
-            raise OSError(errno.EACCES, "only rules files are read here")
         if (key := (self.folders[naming], path, limit)) not in self._seen:
+            if not self.fetch:
+                raise OSError(errno.EACCES, "only rules files are read here")
             self._seen[key] = self.fetch(*key)
         return self._seen[key]
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another process gets what has been read, and no way to read more."""
+        return Attachments, (self.folders, None, self._seen)

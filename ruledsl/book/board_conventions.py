@@ -8,6 +8,7 @@ from ruledsl.model import boards
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
+from ruledsl.model.builtins import MOVES
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.prose.text import Phrase
 from ruledsl.prose.voice import Voice
@@ -131,10 +132,15 @@ def _table(voice: Voice, ruleset: Ruleset, used: set[str]) -> Iterator[Phrase]:
             "A move towards or away from something keeps to the line through its nearest point, or its centre if it is "
             "round. It never passes that point, and goes nowhere if it starts there.",
         )
-        if ruleset.lengths.step:
+        if ty.Base() in types:
             yield voice.stock(
-                "moves round", "It goes by whole steps of rounding across and up, and never further than it is told."
+                "moves block",
+                "A rectangular base takes the shortest line between it and that thing, unless that is only a point.",
             )
+    if not used.isdisjoint(MOVES):
+        yield voice.stock(
+            "moves round", "A move goes by whole steps of rounding across and up, and never further than it is told."
+        )
 
 
 def compass(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> list[Phrase]:
@@ -142,7 +148,9 @@ def compass(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> list[Phrase]
     numbers = [each.type for each in ruleset.attributes] + [getattr(node, "type", None) for node in nodes]
     directions = [each for type in numbers if type and isinstance(each := ty.present(type), ty.Number) and each.wraps]
     has_facings = any(each.facings for each in directions)
-    has_bearings = any(isinstance(node, ex.Apply) and node.function in ("bearing", "neighbour") for node in nodes)
+    has_bearings = any(
+        isinstance(node, ex.Apply) and node.function in ("bearing", "neighbour", "onwards") for node in nodes
+    )
     found = []
     if has_facings or has_bearings or (directions and ruleset.tabletop):
         found.append(voice.stock("directions run", "Directions are counted clockwise from north, the top of the map."))

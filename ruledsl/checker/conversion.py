@@ -16,7 +16,7 @@ from ruledsl.diagnostics import Problem, Span
 from ruledsl.english import counted, listed, quoted, with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.model.builtins import BUILT_INS
+from ruledsl.model.builtins import BUILT_INS, MOVES
 from ruledsl.model.constants import fold, number_of, wrapped
 from ruledsl.syntax import terms
 
@@ -88,10 +88,7 @@ def apply(
     arguments = [convert(scope, first, own, span)]
     for node, type in zip(rest, others, strict=True):
         given = scope.check(node, type)
-        is_exact = function in ("towards", "away from") and (type, ty.present(given.type)) == (
-            ty.A_LENGTH,
-            ty.Distance(),
-        )
+        is_exact = function in MOVES and (type, ty.present(given.type)) == (ty.A_LENGTH, ty.Distance())
         arguments.append(given if is_exact else convert(scope, given, type, node.span))
     return ex.Apply(ty.unless_absent(result, *(each.type for each in arguments)), function, tuple(arguments))
 
@@ -110,6 +107,8 @@ def _advice(target: ty.Type, actual: ty.Type) -> str:
             return f"Name its attribute, as in `next's {target.name}`."
         case ty.Enumeration(members=members) | ty.Several(ty.Enumeration(members=members)):
             return f"Use {quoted(members, 'or')}."
+        case ty.Point() | ty.Space() if isinstance(actual, ty.Piece):
+            return "A piece stands for a place only if it has just one. Name the attribute, as in `ship's location`."
         case ty.Point():
             return 'Write a point as two lengths: `(2", 3")`.'
         case ty.Shape():

@@ -10,6 +10,7 @@ from ruledsl import limits
 from ruledsl.checker import places
 from ruledsl.checker.boards import lacking, on_board
 from ruledsl.checker.conversion import apply, check_count, constant, within_range
+from ruledsl.checker.outlines import base_of
 from ruledsl.checker.scope import Scope
 from ruledsl.checker.symbols import Symbols
 from ruledsl.diagnostics import Problem, Span
@@ -17,7 +18,7 @@ from ruledsl.english import plural
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.boards import Areas
-from ruledsl.model.builtins import BUILT_INS, spelling
+from ruledsl.model.builtins import BUILT_INS, MOVES, spelling
 from ruledsl.runtime.geometry import Point
 from ruledsl.runtime.shapes import _is_simple
 from ruledsl.syntax import terms
@@ -45,13 +46,15 @@ def call(scope: Scope, node: terms.Call) -> ex.Expression | None:
         return _polygon(scope, node)
     check_count(node.name.text, row.parameters, len(row.parameters), len(node.arguments), node.span)
     wanted = on_board(symbols, row.signatures[0 if symbols.board else -1].parameters[0])
-    result = apply(scope, function, scope.check(first, wanted), first.span, rest)
+    result = apply(scope, function, subject := scope.check(first, wanted), first.span, rest)
     if row.needs != "board" and isinstance(symbols.board, Areas) and ty.present(result.arguments[0].type) == ty.Space():
         message = f"No straight line runs between {plural(symbols.board.space.noun)}."
         raise Problem("no-grid", message, node.span, "Use `distance`, `neighbours` or a route.")
-    if function in ("towards", "away from") and not symbols.lengths.step:
+    if function in MOVES and not symbols.lengths.step:
         hint = 'Add a line such as `lengths: inches, rounded to 0.1"`.'
         raise Problem("unrounded", "A point that is moved must be rounded.", node.span, hint)
+    if function in ("towards", "away from") and (base := base_of(scope, subject, first.span)):
+        return evolve(result, arguments=(*result.arguments, base))
     if function == "circle":
         within_range(
             result.arguments[1], evolve(ty.A_LENGTH, low=0), rest[0].span, "Give the radius as a length above 0."

@@ -89,3 +89,9 @@ def shape_of(scope: Scope, piece: ex.Expression, span: Span) -> ex.Expression | 
     variables = (ex.Variable(ty.Piece((kind,)), "this one", kind) for kind in reversed(outlines))  # lower kinds first
     readings = tuple((each, _outline(each, outlines[each.noun or ""])) for each in variables)
     return ex.ByKind(ty.unless_absent(ty.Shape(), piece.type, *(each.type for _, each in readings)), piece, readings)
+
+
+def base_of(scope: Scope, piece: ex.Expression, span: Span) -> ex.Expression | None:
+    """The outline of a piece that may have a base, and has no shape: a shape does not move with its point."""
+    kinds = scope.symbols.kinds.under(ty.kinds_in(piece.type))
+    return shape_of(scope, piece, span) if kinds and has_extent(scope, piece) and not any(map(_shapes, kinds)) else None

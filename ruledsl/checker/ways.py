@@ -54,13 +54,14 @@ def declare(case_checker: CaseChecker, node: dc.Way) -> None:
 
 
 def scope_of(symbols: Symbols, event: Event) -> Scope:
-    """That of any event. In a way, the two spaces are known to have an edge between them."""
+    """That of any event. In a way, the two spaces are known to have an edge between them, and a bearing."""
     scope = outermost(symbols).with_parameters(event.parameters)
     if not event.is_way or not symbols.board:
         return scope
     here, next = (each.variable for each in event.parameters[-2:])
     for ends in ((here, next), (next, here)):
         scope = scope.with_present(ex.Apply(ty.Maybe(symbols.board.edge), "edge", ends))
+        scope = scope.with_present(ex.Apply(ty.Maybe(ty.A_DIRECTION), "bearing", ends))
     return evolve(scope, way=event.name)
 
 

@@ -99,10 +99,11 @@ def _measure(parameters: tuple[str, str], wording: str) -> BuiltIn:
     return BuiltIn(needs="table", parameters=parameters, signatures=signatures, wording=wording, non_negative="always")
 
 
-def _moved(wording: str) -> BuiltIn:
-    """The length may be a distance too, which is not rounded first."""
-    signatures = (Signature((_POINT, _SHAPE, ty.A_LENGTH), _POINT),)
-    return BuiltIn(needs="table", parameters=("start", "other", "length"), signatures=signatures, wording=wording)
+def _moved(wording: str, aim: str = "other", type: ty.Type = _SHAPE) -> BuiltIn:
+    """The length may be a distance too, which is not rounded first. If a piece with a base moves towards something or
+    away from it, the checker adds that base as a fourth argument."""
+    signatures = (Signature((_POINT, type, ty.A_LENGTH), _POINT),)
+    return BuiltIn(needs="table", parameters=("start", aim, "length"), signatures=signatures, wording=wording)
 
 
 _ROUTE = ty.Route("")
@@ -213,7 +214,9 @@ BUILT_INS: Mapping[Function, BuiltIn] = {
     "crosses": _relation("{} crosses {}"),
     "towards": _moved("the point reached from {} towards {} after {}"),
     "away from": _moved("the point reached from {} directly away from {} after {}"),
+    "onwards": _moved("the point reached from {} in the direction of {} after {}", "direction", ty.AN_ANGLE),
 }
+MOVES = ("towards", "away from", "onwards")
 
 
 def _in_form(form: str) -> Mapping[str, Function]:

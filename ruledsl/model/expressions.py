@@ -244,6 +244,7 @@ TableFunction = Literal[
     "length inside",
     "towards",
     "away from",
+    "onwards",
 ]
 Function = Literal[FunctionName, BoardFunction, RouteFunction, TableFunction, "point", "set"]
 

@@ -37,15 +37,16 @@ def change(scope: Scope, node: st.Change) -> Clause:
 
 
 def _moved(scope: Scope, owner: Noun, node: st.Change) -> Clause | None:
-    """A piece that goes from its own point towards something, or away from it."""
+    """A piece that goes from its own point towards something, away from it, or in a direction."""
     match unwrapped(node.value):
-        case ex.Apply(function="towards" | "away from" as how, arguments=(ex.Read() as start, other, length)):
+        case ex.Apply(
+            function="towards" | "away from" | "onwards" as how, arguments=(ex.Read() as start, other, length, *_)
+        ):
             is_own = (unwrapped(start.subject), start.attribute) == (unwrapped(node.subject), node.attribute)
             if is_own and attributes.is_place(node.attribute):
-                way = "towards" if how == "towards" else "directly away from"
-                return clause(
-                    owner, "moves", "{} {} by {}", way, places.outline(scope, other), sums.change(scope, length)
-                )
+                way = {"away from": "directly away from", "onwards": "in the direction of"}.get(how, how)
+                aim = sums.operand(scope, other) if how == "onwards" else places.outline(scope, other)
+                return clause(owner, "moves", "{} {} by {}", way, aim, sums.change(scope, length))
     return None
 
 

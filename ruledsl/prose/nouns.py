@@ -8,7 +8,7 @@ from attrs import evolve
 
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.model.builtins import BUILT_INS, in_words_of
+from ruledsl.model.builtins import BUILT_INS, MOVES, in_words_of
 from ruledsl.model.constants import fold, number_of
 from ruledsl.model.ruleset import Fact, Table, Value
 from ruledsl.model.walk import find
@@ -188,6 +188,8 @@ def _apply(scope: Scope, node: ex.Apply) -> Noun:
     if node.type == ty.YES_NO:
         return _whether(scope, node)
     given = arguments_of(scope, node)
+    if node.function in MOVES and given[3:]:  # with its base, the whole piece is meant
+        given = [given[3], *given[1:3]]
     draft = say(template, *given) if template.count("{}") == len(given) else say(template, series(given))
     return Noun(draft, plural=isinstance(node.type, ty.Several), heavy=bool(given))
 

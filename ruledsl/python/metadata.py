@@ -8,6 +8,7 @@ from ruledsl.ir import nodes as ir
 from ruledsl.ir.program import Program
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
+from ruledsl.model.constants import fold, number_of
 from ruledsl.model.ruleset import Event, Kind, Limit, Parameter
 from ruledsl.python import maps
 from ruledsl.python.identity import fingerprint, limit_name
@@ -111,7 +112,10 @@ def _action(symbols: Symbols, name: str, action: ir.Action) -> Code:
 def _way(symbols: Symbols, way: Event) -> Code:
     roles = {"steps": True, "step": True, "refusals": way.bans, "stops": way.stops}
     methods = [symbols.name(ir.Key(role, way.name)) if is_there else "" for role, is_there in roles.items()]
-    return call("_Way", *map(string, (*methods, symbols.name(ir.Key("value", cost_of(way.name))), cost_of(way.name))))
+    cost = symbols.ruleset.values[cost_of(way.name)]
+    each = None if cost.cases or not cost.default else number_of(fold(cost.default, symbols.ruleset.values))
+    fixed = [f"fixed_cost={each}"] if isinstance(each, int) and each > 0 else []
+    return call("_Way", *map(string, (*methods, symbols.name(ir.Key("value", cost.name)), cost.name)), *fixed)
 
 
 def _signatures(program: Program, symbols: Symbols) -> Iterator[tuple[str, Code]]:

@@ -159,9 +159,18 @@ class _Maps(_PlainInterface):
         for label, site in self._changed.items():
             self._terrain_of(label)[label] = site
 
+    def _live_sites(self) -> dict[str, _Site]:
+        return {label: site for label, site in (self._spaces | self._edges).items() if site._game}
+
+    def _replace_with(self, other: Self) -> None:
+        handed_out = self._live_sites()
+        super()._replace_with(other)
+        for site in handed_out.values():
+            vars(site)["_game"] = None
+
     def __getstate__(self) -> tuple[dict[str, Any], object]:
         own, attributes = super().__getstate__()
-        live = {label: site for label, site in (self._spaces | self._edges).items() if site._game}
+        live = self._live_sites()
         return {**own, "_map": self._map.title, "_graph": None, "_spaces": live, "_edges": None}, attributes
 
     def __setstate__(self, state: Any) -> None:

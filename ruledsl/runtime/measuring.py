@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise as _pairwise
-from itertools import product as _product
 
 from ruledsl.runtime.geometry import Point, _Distance, _within
-from ruledsl.runtime.numbers import Number, _simplify
+from ruledsl.runtime.numbers import Number
 from ruledsl.runtime.shapes import _cut, _lies_on, _Segment, _Shape, _sides, _turn
 
 
@@ -64,8 +63,13 @@ def _apart(first: Sequence[Point], second: Sequence[Point]) -> Number:
         return 0
     if any(_cut(one, other) for one in _sides(first) for other in _sides(second)):
         return 0
-    pairs = ((first, second), (second, first))
-    return min(_square(corner, _nearest(other, corner)) for own, other in pairs for corner in own)
+    return _square(*_shortest(first, second))
+
+
+def _shortest(first: Sequence[Point], second: Sequence[Point]) -> _Segment:
+    """The shortest line from a side of the first to one of the second, if no two of them cut."""
+    lines = [*((each, _nearest(second, each)) for each in first), *((_nearest(first, each), each) for each in second)]
+    return min(lines, key=lambda line: _square(*line))
 
 
 def _are_clear(first: _Shape, second: _Shape, reach: Number) -> bool:
@@ -138,28 +142,3 @@ def _length_inside(line: _Shape, shape: _Shape) -> _Distance:
     ends = zip(side, (middle, 1 - middle), strict=True)
     roots = [(share, whole) if _within(end, corners[0], radius) else (1, half_chord) for end, share in ends]
     return _Distance(0, roots=roots)
-
-
-def _moved(start: Point, other: _Shape, length: _Distance | Number, step: Number, *, away: bool) -> Point:
-    """Goes along the line to the nearest point of `other`, or to its centre if it is round, and never past that.
-
-    The point moves by whole steps in each coordinate, to the nearest place that is not further than `length`.
-    """
-    goal = start if _depth(other[0], start) > 0 else _nearest(other[0], start)
-    if goal == start or length <= 0:
-        return start
-    whole, far = _square(start, goal), length if isinstance(length, _Distance) else _Distance(0, length)
-    if not away and far >= _Distance(whole):
-        if not other[0][1:]:
-            return goal
-        far = _Distance(whole)
-    parts = (Fraction(own - end if away else end - own, step) for own, end in zip(start, goal, strict=True))
-    east, north = (far.times(part, Fraction(1, whole)) for part in parts)
-
-    def miss(move: Point) -> _Distance:
-        """The square of its distance from the exact move, less a part that all share."""
-        return east.times(-2 * move[0]) + north.times(-2 * move[1]) + _Distance(0, _square((0, 0), move))
-
-    around = _product(*((each.rounded("down", 1), each.rounded("up", 1)) for each in (east, north)))
-    across, up = min(((x, y) for x, y in around if _Distance((x * x + y * y) * step * step) <= far), key=miss)
-    return _simplify(start[0] + across * step), _simplify(start[1] + up * step)

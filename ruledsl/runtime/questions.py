@@ -95,6 +95,9 @@ class _Questions(_PlainInterface):
         finally:
             self._speculating = outer
 
+    def _is_known_to_hold(self, test: _Test) -> bool:
+        return self._speculate(test) is True
+
     def _ask_or_raise(self, stop: _Unknown | RuleError) -> None:
         if self._speculating or isinstance(stop, RuleError):
             raise stop

@@ -8,7 +8,7 @@ from itertools import pairwise as _pairwise
 from typing import Any, ClassVar, NamedTuple
 
 from ruledsl.runtime.domains import _Domain, _PieceSource
-from ruledsl.runtime.errors import RuleError, _invalid
+from ruledsl.runtime.errors import InputError, RuleError, _invalid
 from ruledsl.runtime.graphs import _Graph
 from ruledsl.runtime.inputs import _Plain
 from ruledsl.runtime.keeping import _Keeping
@@ -113,7 +113,8 @@ class _Routes(_Domain[_Route]):
 
 class _Way(NamedTuple):
     """The methods that give its `_Steps` in this position, and for one step a `_Step`, the refusals, the rules that
-    end a route with it, and its cost. `costs` names that value."""
+    end a route with it, and its cost. `costs` names that value. It has a `fixed_cost` if all steps cost the same whole
+    number."""
 
     steps: str
     step: str
@@ -121,6 +122,7 @@ class _Way(NamedTuple):
     stops: str
     cost: str
     costs: str
+    fixed_cost: int = 0
 
 
 class _Ways(_Keeping, _Questions):
@@ -146,14 +148,25 @@ class _Ways(_Keeping, _Questions):
         return [_Route(end, search, arguments) for end in ends if with_start or end != start]
 
     def _origins(self, way: str, goals: Collection[str], budget: Number | None, *arguments: object) -> Collection[str]:
-        origins = self._steps_by(way, arguments).origins(goals, budget)
+        if budget is not None and budget < 0:
+            return ()
+        steps, each = self._steps_by(way, arguments), self._WAYS[way].fixed_cost
+        if budget is None:
+            origins = steps.origins_by_steps(goals, None)
+        else:
+            origins = steps.origins_by_steps(goals, budget // each) if each else steps.origins_by_cost(goals, budget)
         self._count_steps(len(origins), way)
         return origins
 
     def _is_meant(self, option: object, answer: object) -> bool:
-        if isinstance(option, _Route) and isinstance(answer, list | tuple):
-            return option.spaces == list(answer)
-        return super()._is_meant(option, answer)
+        """A route is meant by its end or by all its spaces, each by its label or its name."""
+        if not (isinstance(option, _Route) and isinstance(option._course, _Search)):
+            return super()._is_meant(option, answer)
+        try:
+            given = _Routes(option._course.steps.graph).take(answer, "the answer")
+        except InputError:
+            return False
+        return given.end == option.end and given.spaces in ([], option.spaces)
 
     # An action's route
 

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from collections import defaultdict as _defaultdict
 from collections.abc import Callable, Collection, Iterator
-from collections.abc import Set as _Set
 from fractions import Fraction
 from functools import cached_property as _cached_property
+from functools import partial
 from typing import NamedTuple
 
 from ruledsl.runtime.errors import RuleError
@@ -20,7 +20,8 @@ from ruledsl.runtime.numbers import Number, _simplify
 _SCALE = 60
 _MAX_SEARCHES = 64  # that are kept for one position
 _UNLIMITED = 10**400  # more than any number that rules can hold
-_NONE: _Set[str] = frozenset()
+_Spaces = set[str] | frozenset[str]
+_NONE: _Spaces = frozenset()
 _Step = tuple[Number, bool] | None  # what it costs and whether a route must end with it, or None if it is banned
 _Ending = list[tuple[Number | None, str]]  # the steps with which a route ends, and with None those that meet a gap
 _Row = tuple[list[tuple[Number, list[str]]], _Ending]  # first those after which it can go on, from the cheapest up
@@ -28,15 +29,17 @@ _Costs = tuple[dict[str, Number], dict[str, Number]]
 
 
 class _Rows:
-    """The steps that have been worked out: a row `out_of` each space, and those `into` the `entered` spaces."""
+    """The steps that have been worked out: a row `out_of` each space, and one `into` it.
 
-    __slots__ = ("entered", "into", "last_into", "out_of")
+    `sources` has the spaces of the latter from which a route can go on, whatever it costs.
+    """
+
+    __slots__ = ("into", "out_of", "sources")
 
     def __init__(self) -> None:
         self.out_of: dict[str, _Row] = {}
-        self.entered: set[str] = set()
-        self.into: dict[Number, dict[str, tuple[str, ...]]] = {}  # where they come from, by cost first
-        self.last_into: dict[str, list[tuple[Number, str]]] = {}  # those with which a route ends
+        self.into: dict[str, _Row] = {}
+        self.sources: dict[str, tuple[str, ...]] = {}
 
 
 def _scaled(cost: Number | None) -> Number:
@@ -60,6 +63,8 @@ class _Steps:
     are kept from other positions, and hold for all steps but those `leaving` or `entering` some spaces.
     """
 
+    __slots__ = ("closed", "graph", "own", "searches", "step", "stops", "unusual_into", "unusual_out_of", "usual")
+
     step: Callable[[str, str], _Step]  # for the mover of the moment, since an earlier one may no longer be like it
 
     def __init__(
@@ -67,36 +72,47 @@ class _Steps:
         graph: _Graph,
         rows: _Rows | None = None,
         *,
-        closed: _Set[str] = _NONE,
-        stops: _Set[str] = _NONE,
-        leaving: _Set[str] = _NONE,
-        entering: _Set[str] = _NONE,
+        closed: _Spaces = _NONE,
+        stops: _Spaces = _NONE,
+        leaving: _Spaces = _NONE,
+        entering: _Spaces = _NONE,
     ) -> None:
-        self.graph, self.closed, self.stops, self.leaving, self.entering = graph, closed, stops, leaving, entering
-        self.usual = rows or _Rows()
-        self.own = _Rows() if leaving or entering else self.usual
+        self.graph, self.closed, self.stops = graph, closed, stops
+        self.own = self.usual = rows or _Rows()
+        self.unusual_out_of = self.unusual_into = _NONE
+        if leaving or entering:
+            self.own = _Rows()
+            self.unusual_out_of = {*leaving}.union(*map(graph.neighbours, entering))
+            self.unusual_into = {*entering}.union(*map(graph.neighbours, leaving))
         self.searches: dict[object, _Search] = {}
 
-    @_cached_property
-    def _unusual_rows(self) -> _Set[str]:
-        return {*self.leaving}.union(*map(self.graph.neighbours, self.entering))
+    def row_out_of(self, here: str) -> _Row:
+        rows = (self.own if here in self.unusual_out_of else self.usual).out_of
+        return rows.get(here) or rows.setdefault(here, self._row(here, partial(self.step, here)))
 
-    def row(self, here: str) -> _Row:
-        rows = (self.own if here in self._unusual_rows else self.usual).out_of
-        if here not in rows:
-            going, ending = _defaultdict[Number, list[str]](list), list[tuple[Number | None, str]]()
-            for other in self.graph.neighbours(here):
-                try:
-                    step = self.step(here, other)
-                except RuleError:
-                    ending.append((None, other))
-                    continue
-                if step and step[1]:
-                    ending.append((_scaled(step[0]), other))
-                elif step:
-                    going[_scaled(step[0])].append(other)
-            rows[here] = sorted(going.items()), ending
-        return rows[here]
+    def _row_into(self, next: str) -> _Row:
+        rows = (self.own if next in self.unusual_into else self.usual).into
+        return rows.get(next) or rows.setdefault(next, self._row(next, lambda here: self.step(here, next)))
+
+    def _sources_of(self, next: str) -> tuple[str, ...]:
+        sources = (self.own if next in self.unusual_into else self.usual).sources
+        if next not in sources:
+            sources[next] = tuple(here for _, group in self._row_into(next)[0] for here in group)
+        return sources[next]
+
+    def _row(self, space: str, step_with: Callable[[str], _Step]) -> _Row:
+        going, ending = _defaultdict[Number, list[str]](list), list[tuple[Number | None, str]]()
+        for other in self.graph.neighbours(space):
+            try:
+                step = step_with(other)
+            except RuleError:
+                ending.append((None, other))
+                continue
+            if step and step[1]:
+                ending.append((_scaled(step[0]), other))
+            elif step:
+                going[_scaled(step[0])].append(other)
+        return sorted(going.items()), ending
 
     def _open(self, here: str, ending: _Ending) -> Iterator[tuple[Number, str]]:
         """A gap in the rules counts only on a step that is not closed. Taking the step again raises it."""
@@ -115,7 +131,7 @@ class _Steps:
         costs: dict[str, Number] = {}
         ended: dict[str, Number] = {}
         queue: dict[Number, list[str]] = _defaultdict(list, {0: [start]})
-        closed, stops, usual, unusual = self.closed, self.stops, self.usual.out_of, self._unusual_rows
+        closed, stops, usual, unusual = self.closed, self.stops, self.usual.out_of, self.unusual_out_of
         limit = _scaled(budget)
         while queue and (cost := min(queue)) <= costs.get(goal, cost):
             left = limit - cost
@@ -125,7 +141,7 @@ class _Steps:
                 costs[here] = cost
                 if here in stops and here != start:
                     continue
-                going, ending = (here not in unusual and usual.get(here)) or self.row(here)
+                going, ending = (here not in unusual and usual.get(here)) or self.row_out_of(here)
                 for step, others in going:
                     if step > left:
                         break
@@ -136,50 +152,40 @@ class _Steps:
                             ended[other] = min(cost + step, ended.get(other, cost + step))
         return costs, ended
 
-    def origins(self, goals: Collection[str], budget: Number | None) -> _Set[str]:
-        """The spaces from which some route leads to one of `goals`, which are among them.
+    # The spaces from which some route leads to one of the `goals`, which are among them. These search backwards, so
+    # only their first steps may be ones that end a route. They serve only ways that have no gaps.
 
-        It searches backwards, so only its first steps may be ones that end a route. It serves ways that have no gaps,
-        and gives no costs, so it can take all the spaces of one cost at a time.
-        """
-        if (limit := _scaled(budget)) < 0:
-            return _NONE
-        queue: dict[Number, set[str]] = _defaultdict(set)
-        unusual = self.own is not self.usual and {*self.entering}.union(*map(self.graph.neighbours, self.leaving))
-        dead_ends = self.closed | self.stops if self.stops else self.closed
-        cost: Number = 0
-        reached, is_first = set(goals), True
-        spaces = reached - self.closed
-        while True:
-            parts = (
-                ((self.usual, spaces - unusual), (self.own, spaces & unusual)) if unusual else ((self.usual, spaces),)
-            )
-            for rows, part in parts:
-                if not part <= rows.entered:
-                    self._enter(rows, part - rows.entered)
-                for step, sources in rows.into.items():
-                    queue[cost + step].update(*filter(None, map(sources.get, part)))
-                for goal in rows.last_into.keys() & part if is_first else ():
-                    for step, other in rows.last_into[goal]:
-                        queue[step].add(other)
-            fresh: set[str] = set()
-            while not fresh:
-                if not queue or (cost := min(queue)) > limit:
-                    return reached
-                fresh = queue.pop(cost) - reached
+    def origins_by_steps(self, goals: Collection[str], most: int | None) -> _Spaces:
+        """With no costs to add up, it takes all the spaces that are so many steps away at once."""
+        reached, sources = set(goals), self.own.sources
+        spaces, dead_ends = reached - self.closed, self.closed | self.stops if self.stops else self.closed
+        fresh = {here for goal in spaces for _, here in self._row_into(goal)[1]}
+        for _ in range(len(self.graph.spaces) if most is None else most):
+            try:
+                fresh.update(*map(sources.__getitem__, spaces))
+            except KeyError:
+                fresh.update(*map(self._sources_of, spaces))
+            if not (fresh := fresh - reached):
+                break
             reached |= fresh
-            spaces, is_first = fresh - dead_ends, False
+            spaces, fresh = fresh - dead_ends, set()
+        return reached
 
-    def _enter(self, rows: _Rows, spaces: _Set[str]) -> None:
-        for next in spaces:
-            steps = [(step, here) for here in self.graph.neighbours(next) if (step := self.step(here, next))]
-            for (cost, is_last), here in steps:
-                if is_last:
-                    rows.last_into.setdefault(next, []).append((_scaled(cost), here))
-                else:
-                    sources = rows.into.setdefault(_scaled(cost), {})
-                    sources[next] = *sources.get(next, ()), here
-            rows.entered.add(next)
+    def origins_by_cost(self, goals: Collection[str], budget: Number) -> _Spaces:
+        reached, limit, dead_ends = set(goals), _scaled(budget), self.closed | self.stops
+        spaces, queue = reached - self.closed, _defaultdict[Number, list[str]](list)
+        for step, here in (each for goal in spaces for each in self._row_into(goal)[1]):
+            queue[step or 0].append(here)
+        cost: Number = 0
+        while True:
+            for going, _ in map(self._row_into, spaces):
+                for step, group in going:
+                    queue[cost + step] += group
+            if not queue or (cost := min(queue)) > limit:
+                return reached
+            fresh = {*queue.pop(cost)} - reached
+            reached |= fresh
+            spaces = fresh - dead_ends
 
     def search(self, start: str, budget: Number | None) -> _Search:
         if (found := self.searches.get((start, budget))) is None:
@@ -221,7 +227,7 @@ class _Search:
         arriving: dict[str, _Leg] = {}
         queue, order = [self.start], self.steps.graph.spaces
         for here in queue:
-            going, ending = self.steps.row(here)
+            going, ending = self.steps.row_out_of(here)
             steps = [(order[other], other, step, True) for step, others in going for other in others]
             steps += [(order[other], other, step, False) for step, other in ending if step is not None]
             for _, other, step, goes_on in sorted(each for each in steps if each[1] != self.start):

@@ -115,7 +115,8 @@ class _Shapes(_Domain[_Shape]):
         """A tuple is a shape as a resolver gives it."""
         given = value
         if isinstance(value, tuple) and len(value) == 2 and isinstance(value[0], tuple) and value[0]:
-            given = {"centre": value[0][0], "radius": value[1]} if value[1] else {"corners": value[0]}
+            is_round = value[1] != 0 and len(value[0]) == 1
+            given = {"centre": value[0][0], "radius": value[1]} if is_round else value[1] == 0 and {"corners": value[0]}
         parts = _record(given, where, ("centre", "radius", "corners")) if isinstance(given, dict) else {}
         if parts.keys() == {"centre", "radius"} and (radius := self.length.take(parts["radius"], where)) >= 0:
             return _circle(self.points.take(parts["centre"], where), radius)

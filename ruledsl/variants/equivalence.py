@@ -339,7 +339,7 @@ class Digests:
         match node:
             case ty.Number(unit=ty.LENGTH) | ty.Point() | ty.Shape() | ty.Base():
                 return ruleset.lengths.unit
-            case ty.Distance() | ex.Apply(function="in contact with" | "towards" | "away from"):
+            case ty.Distance() | ex.Apply(function="in contact with" | "towards" | "away from" | "onwards"):
                 return ruleset.lengths.unit, self._node(ruleset.lengths.step, {})
             case ty.Space() | ty.Edge() | ty.Route():
                 return self._board

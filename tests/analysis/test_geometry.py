@@ -17,7 +17,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.boards import graph
 from ruledsl.model.builtins import BUILT_INS
-from ruledsl.runtime import bearings, measuring, shapes, sight
+from ruledsl.runtime import bearings, measuring, moving, shapes, sight
 from ruledsl.runtime.geometry import _Distance
 from tests.support import compiled
 
@@ -108,13 +108,16 @@ def test_shapes():
     for _ in range(6):
         a, b, start, far = shape(), shape(), point(), Fraction(random.randrange(-1, 20), 4)
         both, move = ((SHAPE, a), (SHAPE, b)), ((ty.Point(), start), (SHAPE, b), (ty.A_LENGTH, far))
-        away = random.random() < 0.5
+        name, moved = random.choice((("away from", moving._away_from), ("towards", moving._towards)))
+        base = shapes._footprint(start, random.choice(((1,), (2, 1))), 0)
         cases += [
             (call("gap", *both), measuring._gap(a, b), ()),
             (call("overlaps", *both), measuring._overlaps(a, b), ()),
             (call("inside", *both), measuring._is_inside(a, b), ()),
             (call("in contact with", *both), measuring._in_contact(a, b, step), ()),
             (call("length inside", *both), measuring._length_inside(a, b), ()),
-            (call("away from" if away else "towards", *move), measuring._moved(start, b, far, step, away=away), ()),
+            (call(name, *move), moved(start, b, far, step=step), ()),
+            (call(name, *move, (SHAPE, base)), moved(start, b, far, base, step=step), ()),
+            (call("onwards", move[0], (ty.AN_ANGLE, 30), move[2]), moving._onwards(start, 30, far, step=step), ()),
         ]
     assert verify(context_of('lengths: inches, rounded to 0.5"\ntable: 48" by 36"'), cases) > len(cases) / 5

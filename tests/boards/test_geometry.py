@@ -237,7 +237,7 @@ def test_moved_points():
         start, length = positions.point(random), random.choice((0, Fraction(1, 4), 1, Fraction(5, 2), 5, 20))
         for move, away in ((game.advanced, False), (game.withdrawn, True)):
             end = move(start, piece, length)
-            assert end in table.moved(start, shape, length, STEP, away), (start, shape, length, away)
+            assert end in table.moved(start, shape, length, None, STEP, away), (start, shape, length, away)
             assert plane.apart(start, end) <= length**2
 
 

@@ -676,3 +676,28 @@ def test_a_gap_counts_on_a_step_that_is_open_unless_another_rule_refuses():
 def test_a_way_that_may_have_a_gap_still_gives_every_reason():
     _, game, unit = before_the_peak("")
     assert [reason.about for reason in game.move(unit, ["C3"]).reasons] == [(), ("A1", "C3")]
+
+
+def test_a_step_always_has_a_bearing_and_a_route_is_chosen_by_its_names():
+    rules = built("""\
+ruleset "Turning"
+sides: red, blue
+hexes: A1 to C3, even columns lower
+map "The lane":
+  A3 named "Elm"
+kind unit:
+  location: hex = A1
+  facing: side facing = 0°
+way march (unit: unit, here: hex, next: hex):
+  unit's location = next
+  unit's facing = bearing(here, next)
+action flee (unit: unit):
+  red chooses route by march from unit within 2 hexes -> follow route
+""")
+    for answer in ("Elm", "a3", ["A2", "elm"]):
+        game = rules.Game()
+        unit = game.add(rules.Unit("unit"))
+        game.flee(unit, answers=[answer])
+        assert (unit.location, unit.facing) == ("A3", 180)
+    with pytest.raises(rules.InputError, match="takes one of"):
+        game.flee(unit, answers=[["B2", "A2"]])

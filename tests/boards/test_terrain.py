@@ -502,3 +502,10 @@ def test_values_of_those_names_where_there_is_a_map():
     game = rules.Game()
     assert (game.map(), game.space(), game.edge(), game.route(), game.space_("0103").deep) == (1, 2, 3, 4, True)
     sails(rules, game, game.add(rules.Ship("s", location="0101")))
+
+
+def test_a_space_that_was_handed_out_does_not_outlast_a_load(game, rules):
+    space = game.space("0202")
+    game.resolve({"call": "load", "game": game.to_dict()})
+    with pytest.raises(rules.InputError, match="in this game"):
+        game.edit(space)

@@ -101,6 +101,7 @@ def _expanded(text):
 _FILES = {
     "base.rules": _expanded(_BASE),
     "sight.rules": _expanded("on hexes\nfact sees (a: squad, b: squad): yes or no\nif sees(a, b)\n"),
+    "wood.rules": 'ruleset "G"\nhexes: A1 to B2, even columns lower\n  woods: yes or no\nmap "Wood":\n  woods: A1\n',
     "fire.rules": 'part of "game.rules"\nrule heat:\n  forbid act\n',
     "ice.rules": 'part of "game.rules"\nrule heat:\n  forbid end turn\n',
 }

@@ -36,9 +36,10 @@ def is_listed(old, new):
 
 
 def test_each_row_of_the_languages_tables_has_a_mutant():
-    rows = set(re.findall(r"^\| `([^`]+)`", LANGUAGE, re.MULTILINE))
+    """A row that points to the page on boards has the mutants of that page."""
+    rows = set(re.findall(r"^\| `([^`]+)`(?!.*boards\.md)", LANGUAGE, re.MULTILINE))
     constructs = {each.construct for each in WRITTEN}
-    assert rows - constructs == set()
+    assert rows - constructs - {each.construct for each in ON_BOARDS} == set()
     assert [each for each in constructs if each not in LANGUAGE] == []
 
 

@@ -51,7 +51,7 @@ def compare(seed, most_paths=800):
         assert problem.diagnostic.code == "too-large", source
         return False
     listed, unlisted = brute_force(
-        made.ruleset, game, takes, lambda game: tuple(changes_between(start, game.to_dict())), most_paths
+        made.ruleset, game, takes, lambda game: tuple(changes_between(start, game.to_dict(), {})), most_paths
     )
     assert_agree(found, listed, unlisted)
     return not unlisted
@@ -102,7 +102,7 @@ def _compared(made, game, start):
     odds = Odds("Drawn", (), (), actions=(), span=made.first_line)
     try:
         listed, unlisted = brute_force(
-            made.ruleset, game, takes, lambda game: tuple(changes_between(start.game, game.to_dict())), 200
+            made.ruleset, game, takes, lambda game: tuple(changes_between(start.game, game.to_dict(), {})), 200
         )
     except made.harness.module.RuleError:
         listed, unlisted = None, 1

@@ -14,9 +14,9 @@ from tests.support import ROOT, compiled
 FAULTS = {
     "a changed attribute leaves results stale": (r"if slot not in reads\}", "if slot not in reads or True}"),
     "a new piece leaves results stale": (r"self\._forget\(_PIECES\)\n( +super\(\)\._enter)", r"pass\n\1"),
-    "ties go to the last space": (r"in sorted\(steps\):", "in sorted(steps, reverse=True):"),
-    "a route goes on after a stop": (r"ending if step\[1\] else going", "going"),
-    "a budget leaves out its own amount": (r"\(cost := min\(queue\)\) > limit", "(cost := min(queue)) >= limit"),
+    "ties go to the last space": (r"\(order\[other\], other", "(-order[other], other"),
+    "a route goes on after a stop": (r"if here in stops and here != start:", "if False:"),
+    "a budget leaves out its own amount": (r"if step > left:", "if step >= left:"),
     "a halt is passed over": (r'self\._halt\(".*\)', "pass"),
     "terrain is reset to its default": (
         r"self\._printed\(site\)\[slot\], rule",

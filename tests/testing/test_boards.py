@@ -185,7 +185,7 @@ example "A tow":
     ("old", "new", "message"),
     [
         ("if slot not in reads}", "if slot not in reads or '<pieces>' not in reads}", "a move that is refused"),
-        ("self._adopt([clones[site] for site in original._changed.values()])", "pass", "A copy of a game"),
+        ("for label, site in original._changed.items()}", "for label, site in ()}", "A copy of a game"),
         ("for end in ends if with_start", "for end in ends[:1] if with_start", "`legal` left out"),
         (
             "self._search(way, start, budget, arguments)\n        ends",

@@ -48,7 +48,7 @@ def test_the_armour_table_asks_nothing_and_is_what_its_ruling_says():
 
 def test_the_village_asks_nothing_about_the_map_and_draws_the_tank_on_it():
     made = shipped(ROOT / "rulebooks/hex_entry/village.rules")
-    answered = set(rulebook("hex_entry").ruleset.facts.by_name) - set(made.ruleset.facts.by_name)
+    answered = set(rulebook("hex_entry").ruleset.facts) - set(made.ruleset.facts)
     assert answered == {"terrain cost", "driving cost", "line of sight", "open retreat"}
     (tank,) = (each for each in figures(made.book).values() if "T-34" in each.alt)
     assert "I5 → J4 → K5 → L4 → M4 → N4" in tank.alt

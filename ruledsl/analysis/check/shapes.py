@@ -66,7 +66,9 @@ def apply(run: Run, frame: Frame, node: ex.Apply, given: Sequence[Terms]) -> Val
         case "length inside":
             return One((_length_inside(run, frame, *map(Outline._make, given)),))
         case "towards" | "away from":
-            return One(_moved(run, frame, node.function, *given))
+            return One(_moved(run, frame, node.function, given))
+        case "onwards":
+            return One(run.guessed(frame, _within_reach(run, node.function, given)))
     return None
 
 
@@ -145,15 +147,21 @@ def _length_inside(run: Run, frame: Frame, line: Outline, shape: Outline) -> Ter
     return z3.If(line.form == LINE, smaller(larger(found, _ZERO), amounts.distance(run, line[:2], line[2:4])), _ZERO)
 
 
-def _moved(run: Run, frame: Frame, function: str, start: Terms, other: Terms, length: Terms) -> Terms:
-    """Some point that is no further from `start` than `length`."""
-    goal, far = Outline._make(other), larger(real(length[0]), _ZERO)
-    guess = _guess(run, function, ty.Point(), (*start, *other, far))
-    guess = either(amounts.distance(run, start, guess) <= far, guess, start)
+def _within_reach(run: Run, function: str, given: Sequence[Terms]) -> Terms:
+    """Some point that is no further from the start of a move than its length."""
+    start, _, (length,), *_ = given
+    guess = _guess(run, f"{function} {len(given)}", ty.Point(), tuple(real(term) for each in given for term in each))
+    return either(amounts.distance(run, start, guess) <= larger(real(length), _ZERO), guess, start)
+
+
+def _moved(run: Run, frame: Frame, function: str, given: Sequence[Terms]) -> Terms:
+    start, other, (length,), *base = given
+    goal, far, guess = Outline._make(other), larger(real(length), _ZERO), _within_reach(run, function, given)
     step = number_of(run.world.ruleset.lengths.step)
     if not step:
         return run.guessed(frame, guess)
     steps, ahead = amounts.rounded(far, "down", real(number(step))), goal.x - start[0]
     move = z3.If(ahead > 0, steps, z3.If(ahead < 0, -steps, _ZERO))
     x = start[0] - move if function == "away from" else z3.If(far >= z3.Abs(ahead), goal.x, start[0] + move)
-    return either(run.is_known(frame, every(goal.form == ROUND, goal.y == start[1])), (x, start[1]), guess)
+    are_round = (each.form == ROUND for each in (goal, *map(Outline._make, base)))
+    return either(run.is_known(frame, every(*are_round, goal.y == start[1])), (x, start[1]), guess)

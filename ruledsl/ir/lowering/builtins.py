@@ -11,7 +11,7 @@ from ruledsl.ir.lowering.scope import Scope
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.constants import number_of
-from ruledsl.runtime import bearings, geometry, graphs, measuring, numbers, shapes, sight
+from ruledsl.runtime import bearings, geometry, graphs, measuring, moving, numbers, shapes, sight
 from ruledsl.runtime.grids import _Grid
 from ruledsl.runtime.routes import _Route
 from ruledsl.runtime.store import _Store
@@ -76,8 +76,12 @@ def apply(scope: Scope, node: ex.Apply, arguments: Sequence[ir.Expression]) -> i
             return ir.call(measuring._overlaps, *arguments)
         case "length inside":
             return ir.call(measuring._length_inside, *arguments)
-        case "towards" | "away from":
-            return ir.call(measuring._moved, *arguments, step, away=ir.Const(node.function == "away from"))
+        case "towards":
+            return ir.call(moving._towards, *arguments, step=step)
+        case "away from":
+            return ir.call(moving._away_from, *arguments, step=step)
+        case "onwards":
+            return ir.call(moving._onwards, *arguments, step=step)
         case "angle between":
             return ir.call(numbers._angle_between, *arguments)
         case "in play":

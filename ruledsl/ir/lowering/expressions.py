@@ -151,7 +151,10 @@ def fit(code: ir.Expression, type: ty.Type) -> ir.Expression:
     if not isinstance(type, ty.Number) or not type.whole:
         return ir.method(ir.domain(type), _Domain.fit, code)
     for function, end in ((max, type.low), (min, type.high)):
-        code = code if end is None else ir.call(function, code, ir.Const(end))
+        if end is not None and isinstance(code, ir.Const) and isinstance(code.value, int):
+            code = ir.Const(int(function(code.value, end)))
+        elif end is not None:
+            code = ir.call(function, code, ir.Const(end))
     return code
 
 

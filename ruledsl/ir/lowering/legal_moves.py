@@ -63,7 +63,7 @@ def candidates_function(outer: Scope, action: Event) -> ir.Function:
         return logic.when(logic.joined("and", *map(logic.negate, late)), move)
 
     limits = [(index, limit) for index, limit in enumerate(action.limits) if is_early(limit.holder)]
-    loops = _Loops(tried, [test for test in _necessary(action) if is_early(test)], limits, candidate)
+    loops = _Loops(action, tried, [test for test in _necessary(action) if is_early(test)], limits, candidate)
     has_actor = bool(action.parameters) and isinstance(ty.present(action.parameters[0].type), ty.Piece)
     is_wanted = logic.joined("and", ir.TRUE if has_actor else ir.Compare(actor, "is", ir.NONE), in_its_phase(action))
     body = logic.when(is_wanted, *loops.lowered(scope, actor if has_actor else None))
@@ -112,7 +112,7 @@ def duties(outer: Scope, action: Event, found: Refusals) -> ir.Body:
     for index, case in enumerate(action.duties):
         if isinstance(case.outcome, Must):
             tests = list(filter(outer.effects.is_pure, [*ex.parts("and", case.condition), *_necessary(action)]))
-            loops = _Loops(action.parameters, tests, (), partial(owed, index))
+            loops = _Loops(action, action.parameters, tests, (), partial(owed, index))
             body += logic.when(in_its_phase(action), *loops.lowered(outer.citing(case.rule)))
     return tuple(body)
 
@@ -134,6 +134,7 @@ def _necessary(action: Event) -> list[ex.Expression]:
 class _Loops:
     """Over the `parameters`, with each test and each limit, by its place, as far out as it can stand."""
 
+    action: Event
     parameters: Sequence[Parameter]
     tests: Sequence[ex.Expression]
     limits: Sequence[tuple[int, Limit]]
@@ -158,7 +159,24 @@ class _Loops:
             tests=[test for test in self.tests if free_names(test) & unbound],
             limits=[limit for limit in self.limits if free_names(limit) & unbound],
         )
-        return (ir.For(each, source, logic.when(self._passes(inner, test, unbound), *rest.lowered(inner))),)
+        loop = ir.For(each, source, logic.when(self._passes(inner, test, unbound), *rest.lowered(inner)))
+        return logic.when(ir.Not(self._is_refused(scope)), loop) if among and scope.effects.may_fail(among) else (loop,)
+
+    def _is_refused(self, scope: Scope) -> ir.Expression:
+        """Whether the arguments so far are known to be refused. If so, a gap in the search for routes is no fault."""
+        action, unbound = self.action, {each.name for each in self.parameters}
+        scope = reduce(lambda known, each: known.alias(each.variable, ir.NONE), self.parameters, scope)
+        cases, forbidding = (
+            bans(scope, action),
+            (at for at, e in enumerate(action.bans) if isinstance(e.outcome, Forbid)),
+        )
+        tests = [
+            *((cases.family(index), cases.holds_at_all(scope, index)) for index in forbidding),
+            *((limit, is_spent(scope, index, limit)) for index, limit in enumerate(action.limits)),
+            *((cost, value(scope, cost)) for cost in map(too_dear, action.costs)),
+        ]
+        ready = (ir.Lambda(test) for part, test in tests if free_names(part).isdisjoint(unbound))
+        return logic.joined("or", *(ir.call(_Questions._is_known_to_hold, test) for test in ready))
 
     def _passes(self, scope: Scope, test: ex.Expression | None, unbound: set[str]) -> ir.Expression:
         spent = (is_spent(scope, *limit) for limit in self.limits if not free_names(limit) & unbound)

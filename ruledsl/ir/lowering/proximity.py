@@ -43,6 +43,8 @@ def of(test: ex.Expression, is_subject: Callable[[ex.Expression], bool], contact
         ):
             if not reach.type.whole and ty.present(ends[0].type) == ty.Space():
                 return None
+            if is_negated and any(isinstance(each.type, ty.Maybe) for each in ends):  # what is absent is not far off
+                return None
             is_exact = operator in ("<=", ">")
         case ex.Contains(collection=ex.Apply(function="neighbours", arguments=(centre,)), item=item) if not is_negated:
             ends, reach, is_exact = (item, centre), ex.Constant(ty.WHOLE, 1), False

@@ -12,7 +12,7 @@ from ruledsl.ir.lowering.scope import Lower, Scope
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.walk import walk
-from ruledsl.runtime.grids import _Grid
+from ruledsl.runtime.graphs import _Graph
 from ruledsl.runtime.pieces import _extremes, _only
 from ruledsl.runtime.store import _Store
 
@@ -35,7 +35,7 @@ def candidates(lower: Lower, scope: Scope, query: ex.Query) -> tuple[ir.Expressi
         for bound in filter(None, (proximity.of(test, lambda each: each == query.variable) for test in tests)):
             if bound.is_fixed(scope.effects, query.variable):
                 reach = (lower(scope, part) for part in (bound.centre, bound.reach))
-                return ir.method(scope.graph, _Grid.around, *reach), query.condition
+                return ir.method(scope.graph, _Graph.around, *reach), query.condition
         return all_of(scope, type), query.condition
     (kind,) = type.kinds
     for index, test in enumerate(tests):

@@ -24,7 +24,8 @@ def leads_anywhere(lower: Lower, scope: Scope, node: ex.Quantified) -> ir.Expres
     query, routes, board = node.query, node.query.source, scope.ruleset.board
     if not (isinstance(routes, ex.Routes) and routes.with_start and board) or query.rank or node.quantifier == "every":
         return None
-    end, goal = ex.Apply(board.space, "end of route", (query.variable,)), ex.Variable(board.space, "the goal", "goal")
+    end = ex.Apply(board.space, "end of route", (query.variable,))
+    goal = ex.Variable(board.space, f"{query.variable.name}'s end", "goal")
     test = rewritten(ex.joined("and", query.condition, node.test), lambda each: goal if each == end else each)
     given = [*routes.arguments, *([routes.budget] if routes.budget else [])]
     is_simple = all(is_known(scope, each) and not isinstance(each.type, ty.Maybe) for each in given)
@@ -38,8 +39,16 @@ def leads_anywhere(lower: Lower, scope: Scope, node: ex.Quantified) -> ir.Expres
         goals: ir.Expression = union([found.code])
     else:
         goals = queries.select(lower, scope, ex.Query(ty.Several(goal.type), goal, None, test))
-    number, budget = scope.effects.number_of, lower(scope, routes.budget) if routes.budget else ir.NONE
-    goals = goals if of_goals.is_fleeting else of_goals.kept(number((test,)), ir.Lambda(goals))
+    budget = lower(scope, routes.budget) if routes.budget else ir.NONE
+    goals = goals if of_goals.is_fleeting else of_goals.kept(_name(scope, (test,)), ir.Lambda(goals))
     origins = ir.call(_Ways._origins, ir.Const(routes.way), goals, budget, *(lower(scope, e) for e in routes.arguments))
-    kept = whole.kept(number((routes.way, routes.arguments, routes.budget, test)), ir.Lambda(origins))
+    kept = whole.kept(_name(scope, (routes.way, routes.arguments, routes.budget, test)), ir.Lambda(origins))
     return ir.Compare(lower(scope, routes.start), "in", kept)
+
+
+def _name(scope: Scope, question: tuple[object, ...]) -> int:
+    """Equal keys of a result merge. So a question that is given anything but distinct variables, as within an inlined
+    value, may have keys of its own, and shares its results with no other."""
+    given = [scope.variables[name] for name in sorted(free_names(question) & scope.variables.keys())]
+    is_plain = all(isinstance(each, ir.Local) for each in given) and len(set(given)) == len(given)
+    return scope.effects.number_of((question, () if is_plain else tuple(given)))

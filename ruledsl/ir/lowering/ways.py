@@ -34,10 +34,10 @@ _RIVALS = 8  # with more in all, a case is not spelled out as one test
 
 def way_functions(outer: Scope, way: Event) -> Iterator[ir.Function]:
     name, variables = way.name, variables_of(way.parameters)
-    stops = Cases(outer, "stop", name, variables, way.stops)
+    banned, stops = bans(outer, way), Cases(outer, "stop", name, variables, way.stops)
     scope, movers = outer.enter(name, variables[:-2])
     plan = _Plan(scope, variables[-2].name, variables[-1].name)
-    closed, banning = plan.split(bans(outer, way))
+    closed, banning = plan.split(banned)
     stopping_spaces, stopping = plan.split(stops)
     cost = outer.ruleset.values[cost_of(name)]
     plan.weigh(None, cost.default)
@@ -52,10 +52,10 @@ def way_functions(outer: Scope, way: Event) -> Iterator[ir.Function]:
         ir.Exit("return", whole.kept(name, ir.Lambda(ir.call(_Steps, scope.graph, *rows, **keywords)), is_own=True)),
     )
     yield ir.Function(ir.Key("steps", name), f"steps of {name}", name, movers, "steps", body, quotes_rule=True)
-    yield _step_function(outer, way, (bans(outer, way), banning), (stops, stopping))
+    yield _step_function(outer, way, (banned, banning), (stops, stopping))
     if way.bans:
         yield refusals_function(outer, way)
-        yield from bans(outer, way).functions()
+        yield from banned.functions()
     if way.stops:
         yield _stops_function(outer, way, stops)
         yield from stops.functions()
@@ -98,8 +98,9 @@ class _Plan:
         if not Dependence(value).add(self.scope, condition, effect).is_fleeting:
             self.lasting.add(self.scope, condition, effect)
             return
+        is_sure = not self.scope.effects.may_fail(condition)  # a gap could be met at any step
         for end, space in (("leaving", self.here), ("entering", self.next)):
-            if condition and (found := Inverter(value).spaces(self.scope, condition, space)):
+            if condition and is_sure and (found := Inverter(value).spaces(self.scope, condition, space)):
                 self.unusual.setdefault(end, []).append(found.code)
                 return
         self.is_everywhere = True

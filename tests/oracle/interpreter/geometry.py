@@ -74,9 +74,14 @@ def on_table(lengths, function, arguments):
             return plane.bearing(*plane.minus(second, first))
         case "in contact with", _:
             return table.in_contact(*arguments, step)
-        case "towards" | "away from", _:
-            end, *others = table.moved(*arguments, step, away=function == "away from")
-            if others:
-                raise Broken(UNSTATED)
-            return end
+        case "towards" | "away from", [start, shape, length, *base]:
+            return _only(table.moved(start, shape, length, base and base[0], step, function == "away from"))
+        case "onwards", _:
+            return _only(table.onwards(*arguments, step))
     return _OF_SHAPES[function](*arguments)
+
+
+def _only(ends):
+    if len(ends) != 1:
+        raise Broken(UNSTATED)
+    return ends.pop()

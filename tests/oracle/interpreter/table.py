@@ -111,25 +111,40 @@ def length_inside(line, shape):
     return extreme("highest", [NOTHING, end - start])
 
 
-def moved(start, shape, length, step, away=False):
-    """Every point at which it may end. Of the steps round the exact one that are not too far, those are the nearest."""
-    corners, _ = shape
-    if not (square := _to_ground(start, corners)) or compare(length, "<=", 0):
+def moved(start, shape, length, base, step, away):
+    """Every point at which it may end, or none if a rectangular base meets the shape."""
+    corners, radius = shape
+    own = base[0] if base and (radius or corners[1:]) else (start,)
+    if own[1:] and not compare(_clearance((own, 0), (corners, 0)), ">", 0):
+        return set()
+    if not _to_ground(start, corners):
         return {start}
-    if not (away or corners[1:]) and compare(length, ">=", root(square)):
+    ways = {plane.minus(plane.nearest(a, b, each), each) for each in own for a, b in plane.sides(corners)}
+    ways |= {plane.minus(each, plane.nearest(a, b, each)) for each in corners for a, b in plane.sides(own)}
+    square = min(plane.apart((0, 0), way) for way in ways)
+    if not (away or corners[1:] or own[1:]) and compare(length, ">=", root(square)):
         return set(corners)  # a point or a centre is reached exactly
-    length, ends = length if away else extreme("lowest", [length, root(square)]), set()
-    for aim in {plane.nearest(a, b, start) for a, b in plane.sides(corners)}:
-        if plane.apart(start, aim) == square:
-            exact = [
-                root(Fraction(1, square)) * length * each * (-1 if away else 1) for each in plane.minus(aim, start)
-            ]
-            near = product(*({rounded(each, "down", step), rounded(each, "up", step)} for each in exact))
-            misses = {
-                (x, y): (exact[0] - x) * (exact[0] - x) + (exact[1] - y) * (exact[1] - y)
-                for x, y in near
-                if compare(root(x**2 + y**2), "<=", length)
-            }
-            least = extreme("lowest", misses.values())
-            ends |= {(start[0] + x, start[1] + y) for (x, y), miss in misses.items() if compare(miss, "is", least)}
-    return ends
+    length, sign = (length, -1) if away else (extreme("lowest", [length, root(square)]), 1)
+    shortest = ((sign * x, sign * y) for x, y in ways if plane.apart((0, 0), (x, y)) == square)
+    return {end for way in shortest for end in _stepped(start, way, length, step)}
+
+
+def onwards(start, direction, length, step):
+    """Only at right angles is the direction exact."""
+    way = round(sin(radians(direction))), round(cos(radians(direction)))
+    return set() if direction % 90 else _stepped(start, way, length, step)
+
+
+def _stepped(start, way, length, step):
+    """Of the steps round the exact one that are not too far, the nearest."""
+    if compare(length, "<=", 0):
+        return {start}
+    exact = [root(Fraction(1, plane.apart((0, 0), way))) * length * each for each in way]
+    near = product(*({rounded(each, "down", step), rounded(each, "up", step)} for each in exact))
+    misses = {
+        (x, y): (exact[0] - x) * (exact[0] - x) + (exact[1] - y) * (exact[1] - y)
+        for x, y in near
+        if compare(root(x**2 + y**2), "<=", length)
+    }
+    least = extreme("lowest", misses.values())
+    return {(start[0] + x, start[1] + y) for (x, y), miss in misses.items() if compare(miss, "is", least)}

@@ -51,6 +51,7 @@ _STEPS = """
 {model}'s position = towards({model}, {shape area=tabletop}, {length})
 {model}'s position = away from({model}, {shape area=tabletop}, {length})
 actor's position = towards(actor, target, gap(actor, target))
+actor's position = onwards(actor, actor's facing, {length})
 actor's position = towards(actor, {shape area=tabletop}, distance(actor, {point}))
 {model}'s position = {point}{lasting}
 {model}'s base = {base}{lasting}
