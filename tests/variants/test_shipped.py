@@ -51,7 +51,7 @@ def test_the_village_asks_nothing_about_the_map_and_draws_the_tank_on_it():
     answered = set(rulebook("hex_entry").ruleset.facts) - set(made.ruleset.facts)
     assert answered == {"terrain cost", "driving cost", "line of sight", "open retreat"}
     (tank,) = (each for each in figures(made.book).values() if "T-34" in each.alt)
-    assert "I5 → J4 → K5 → L4 → M4 → N4" in tank.alt
+    assert "I5 → J4 → K5 → L4 → M4 → N4" in " ".join(tank.alt.split())
     assert {"Allies", "Axis", "Houses", "Road"} <= set(labels(tank))
 
 
