@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping, Sequence
 
 from attrs import evolve
 
@@ -20,6 +21,7 @@ from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import maps, terms
 
 _FOR_EDGES = ("plain", *styles.ALONG_EDGES, *styles.ACROSS_EDGES)
+_FOR_SHAPES = tuple(each for each in styles.SYMBOLS if each != "span")  # a span has two ends, and an outline has none
 
 
 def check_legend(symbols: Symbols, node: dc.Legend) -> Legend:
@@ -38,25 +40,41 @@ def _style(symbols: Symbols, node: maps.Style) -> Style:
     if node.subject.key not in subjects:
         advice = "Name a state of the terrain, a side or a kind."
         symbols.unknown(node.subject, "state", subjects.values(), advice)
-    style = Style(subjects[node.subject.key])
+    style, bearers = Style(subjects[node.subject.key]), _bearers(symbols, node.subject)
+    if not bearers:
+        hint = "Name a side, a state of the terrain, or on a table a kind that has a shape, or one of its states."
+        raise Problem("wrong-sort", f"No map shows `{node.subject.text}`.", node.subject.span, hint)
     for look in node.looks:
         part, value = _look(symbols, look)
         if getattr(style, part):
             raise Problem("duplicate-name", f"This gives a second {part.removesuffix('s')}.", look.span, "Keep one.")
         if part == "symbol":
-            _require_drawable(symbols, look, value, node.subject)
+            _require_drawable(look, value, bearers)
         style = evolve(style, **{part: value})
     return style
 
 
-def _require_drawable(symbols: Symbols, look: terms.Node, symbol: str, state: terms.Name) -> None:
-    """A symbol for spaces cannot show a state that only edges have, nor the other way round."""
-    sites = (site for site in symbols.sites.values() if has_state(outermost(symbols), Variable(site, ""), state))
-    fitting = {site.noun: styles.FOR_SPACES if isinstance(site, ty.Space) else _FOR_EDGES for site in sites}
-    if fitting and not any(symbol in each for each in fitting.values()):
-        ((noun, others),) = fitting.items()
-        message = f"`{symbol}` cannot be drawn on {with_article(noun)}."
-        raise Problem("wrong-sort", message, look.span, f"Use {quoted(others, 'or')}.")
+def _bearers(symbols: Symbols, subject: terms.Name) -> dict[str, Sequence[str]]:
+    """The sorts of thing on which a map shows the subject, each with the symbols that it can have."""
+    sides = symbols.enumerations.get("side")
+    if sides and subject.key in map(terms.name_key, sides.members):
+        return {"side's counter": ()}
+    scope, found = outermost(symbols), dict[str, Sequence[str]]()
+    for site in symbols.sites.values():
+        if has_state(scope, Variable(site, ""), subject):
+            found[site.noun] = styles.FOR_SPACES if isinstance(site, ty.Space) else _FOR_EDGES
+    for kind in (kind for kind in symbols.kinds if any(ty.present(e.type) == ty.Shape() for e in kind.attributes)):
+        is_named = subject.key in map(terms.name_key, symbols.kinds.lineage(kind.name))
+        if is_named or has_state(scope, Variable(ty.Piece((kind.name,)), ""), subject):
+            found["shape"] = _FOR_SHAPES
+    return found
+
+
+def _require_drawable(look: terms.Node, symbol: str, bearers: Mapping[str, Sequence[str]]) -> None:
+    if not any(symbol in each for each in bearers.values()):
+        ((noun, others),) = bearers.items()
+        hint = f"Use {quoted(others, 'or')}." if others else "Give it a colour, or a sign in quotes."
+        raise Problem("wrong-sort", f"`{symbol}` cannot be drawn on {with_article(noun)}.", look.span, hint)
 
 
 def _look(symbols: Symbols, node: terms.Name | terms.Text) -> tuple[str, str]:

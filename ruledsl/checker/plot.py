@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
 from itertools import pairwise
-from typing import assert_never
+from typing import assert_never, cast
 
 from attrs import Factory, define, evolve, frozen
 
@@ -23,7 +23,10 @@ from ruledsl.model.boards import Areas, Board, Grid, Map, Marking, graph
 from ruledsl.model.constants import number_of
 from ruledsl.model.examples import Place
 from ruledsl.model.walk import walk
+from ruledsl.runtime.geometry import Point
 from ruledsl.runtime.graphs import _Areas, _either_side
+from ruledsl.runtime.measuring import _gap_within, _overlaps
+from ruledsl.runtime.shapes import _dot, _rectangle, _Shape
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import lines, maps, terms
 
@@ -40,7 +43,8 @@ class Effect:
 @define(slots=False)
 class Plot:
     """A map as far as it has been read. `covered` is None while it has the whole board.
-    `lost_a_border` is whether a line that may have made neighbours was faulty."""
+    `lost_a_border` is whether a line that may have made neighbours was faulty. `standing` has the shapes and points
+    of a table's zones and pieces, each with its name in the last line that gave them."""
 
     symbols: Symbols
     title: str
@@ -53,6 +57,7 @@ class Plot:
     size: tuple[ex.Constant, ex.Constant] | None = None
     pieces: dict[str, Place] = Factory(dict)  # by key
     lost_a_border: bool = False
+    standing: dict[tuple[str, str], tuple[terms.Name, list[ex.Constant]]] = Factory(dict)  # by sort and key
 
     @cached_property
     def scope(self) -> Scope:
@@ -306,7 +311,8 @@ class Plot:
         if isinstance(line, maps.Size):
             self.size = boards.side_of_table(self.symbols, line.width), boards.side_of_table(self.symbols, line.depth)
         elif isinstance(line, maps.Zone):
-            self.name(line.name, constant(self.scope, line.shape, ty.Shape()))
+            self.name(line.name, shape := constant(self.scope, line.shape, ty.Shape()))
+            self.standing["zone", line.name.key] = line.name, [shape]
         else:
             scope = self.scope
             for each in self.pieces.values():
@@ -314,6 +320,8 @@ class Plot:
             kind = changes.concrete_kind(scope, line.kind)
             settings = changes.settings(scope, kind, line.settings, line, partial(constant, scope, pieces=True))
             self.pieces[line.name.key] = Place(line.name.text, kind.name, settings)
+            where = [value for attribute, value in settings if attribute.type in (ty.Shape(), ty.Point())]
+            self.standing["piece", line.name.key] = line.name, where
 
     # The whole
 
@@ -347,7 +355,20 @@ class Plot:
             tuple(each for each in self.positions.items() if each[0] in covered),
         )
         _check_whole(self.symbols, result, node.span)
+        self._warn_off_table()
         return result
+
+    def _warn_off_table(self) -> None:
+        """It is no error, since a game may keep its reserves there."""
+        if not (table := self.symbols.tabletop):
+            return
+        width, depth = (number_of(each) or 0 for each in self.size or (table.width, table.depth))
+        size = " by ".join(f"{float(each):g} {self.symbols.lengths.unit}" for each in (width, depth))
+        for name, where in self.standing.values():
+            if where and not any(_reaches(each, _rectangle((0, 0), (width, depth))) for each in where):
+                message = f"`{name.text}` lies wholly off the table, which is {size} here."
+                hint = f'Move it, or give the map "{self.title}" a larger `size`. A variant can use `extend map`.'
+                self.symbols.report.warn("off-table", message, name.span, hint)
 
     def _markings(self, kept: Callable[[Iterable[str]], tuple[str, ...]]) -> Iterator[Marking]:
         """In the order of the attributes, and of each one's first space, so that it shows no trace of the lines."""
@@ -357,6 +378,13 @@ class Plot:
                 sites.setdefault(own[site].value, []).append(site)
             sites.pop(attribute.default.value if attribute.default else None, None)
             yield from (Marking(attribute, own[each[0]], tuple(each)) for each in sites.values())
+
+
+def _reaches(place: ex.Constant, table: _Shape) -> bool:
+    """A point or a line may lie on the table's very edge, but an area must reach into it."""
+    shape = _dot(cast(Point, place.value)) if place.type == ty.Point() else cast(_Shape, place.value)
+    corners, radius = shape
+    return _overlaps(shape, table) if radius or corners[2:] else _gap_within(shape, table, 0)
 
 
 def _strip(names: Sequence[str], axis: str, node: maps.Space) -> int:

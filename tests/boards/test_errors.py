@@ -223,3 +223,36 @@ def test_without_a_board_its_words_are_ordinary_names(name):
         "action hit\nrule X:\n  forbid hit\nrule leave overrides X:\n  allow hit",
     ]
     assert [each.message for use in uses for each in diagnostics(f'ruleset "T"\n{use.replace("X", name)}\n')] == []
+
+
+POND = (
+    'ruleset "Pond"\nsides: red, blue\ntable: 24" by 20"\nkind reef:\n  outline: shape\nkind ship:\n  position: point\n'
+)
+
+
+@pytest.mark.parametrize(
+    ("line", "text"), [("red: trees", "trees"), ("reef: span", "span"), ("ship: green", "ship"), ("sunk: red", "sunk")]
+)
+def test_a_legend_says_nothing_that_cannot_be_drawn(line, text):
+    (error,) = diagnostics(f"{POND}  sunk: yes or no\nlegend:\n  {line}\n")
+    assert (error.code, error.span.text) == ("wrong-sort", text)
+
+
+@pytest.mark.parametrize(
+    ("lines", "is_off"),
+    [
+        ('zone far: circle((30", 12"), 3")', True),
+        ('zone far: circle((26", 12"), 3")', False),
+        ('zone far: rectangle((0", 20"), (24", 26"))', True),
+        ('zone far: line((0", 20"), (24", 20"))', False),
+        ('place far: reef with outline = line((25", 8"), (33", 8"))', True),
+        ('place far: ship with position = (5", 21")', True),
+        ('place far: ship with position = (24", 20")', False),
+        ('zone far: circle((30", 12"), 3")\n  size 36" by 24"', False),
+        ('zone far: circle((20", 12"), 3")\n  size 12" by 12"', True),
+        ('zone far: circle((30", 12"), 3")\n  zone far: circle((3", 12"), 3")', False),
+    ],
+)
+def test_what_lies_wholly_off_the_table_gets_a_warning(lines, is_off):
+    found = [(each.severity, each.code, each.span.text) for each in diagnostics(f'{POND}map "Pond":\n  {lines}\n')]
+    assert found == [("warning", "off-table", "far")] * is_off
