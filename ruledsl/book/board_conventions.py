@@ -77,6 +77,12 @@ def _routes(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[Phr
         yield voice.stock("grid order", "The order goes column by column from the left, and down each column.")
     else:
         yield voice.stock("area order", "The order is that in which the areas are listed.")
+    if sources:
+        yield voice.stock(
+            "routes alone",
+            "A rule that picks or looks for a route considers no other to that place, even one that is as cheap and "
+            "would meet its conditions.",
+        )
     if any(isinstance(node, st.Follow) for node in nodes):
         yield voice.stock(
             "routes followed",

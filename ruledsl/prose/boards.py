@@ -35,7 +35,8 @@ def text(scope: Scope, entry: Ground) -> tuple[Block, ...]:
     voice = scope.voice
     match entry:
         case boards.Grid():
-            return (Paragraph(tuple(_hexes(voice, entry) if entry.space.noun == ty.HEXES else _squares(voice, entry))),)
+            layout = _hexes(voice, entry) if entry.space.noun == ty.HEXES else _squares(voice, entry)
+            return (Paragraph((*layout, *_gaps(scope, entry))),)
         case boards.Areas():
             return (Paragraph(tuple(_areas(voice, entry))),)
         case boards.Tabletop():
@@ -75,6 +76,13 @@ def _hexes(voice: Voice, grid: boards.Grid) -> Iterator[Phrase]:
             row=shifted[0],
         )
     yield voice.stock("grid distance", "The distance between two hexes is the fewest steps from one to the other.")
+
+
+def _gaps(scope: Scope, grid: boards.Grid) -> Iterator[Phrase]:
+    if any(len(each.spaces) < len(grid.labels) for each in scope.ruleset.maps):
+        yield scope.voice.stock(
+            "grid gaps", "Count a distance straight across any part that the map leaves out, as if it were there."
+        )
 
 
 def _letters(voice: Voice, grid: boards.Grid) -> Iterator[Phrase]:

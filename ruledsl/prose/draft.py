@@ -42,11 +42,13 @@ Form = Literal["the", "a", "bare", "plural", "silent"]
 @frozen
 class Referent:
     """A mention of a thing. Every form but `the` introduces it. A `silent` mention prints nothing, but reserves the
-    thing's name so that no other thing is called the same."""
+    thing's name so that no other thing is called the same. One that `is_listed` follows another noun in a list, where
+    the comma or "and" before it does not open a clause."""
 
     thing: Entity
     form: Form = "the"
     possessive: bool = False
+    is_listed: bool = field(default=False, eq=False)
 
 
 @frozen
@@ -64,9 +66,10 @@ class Cite:
 
 @frozen
 class Term:
-    """A term coined for something too complex to fit in its sentence. The `definition` follows that sentence."""
+    """A term coined for something too complex to fit in its sentence. The `definition` follows that sentence.
+    A `remark` has no term, and only adds its definition."""
 
-    sort: Literal["selection", "subtotal"]
+    sort: Literal["selection", "subtotal", "remark"]
     key: object
     definition: tuple[Line, ...] = field(default=(), eq=False)
     article: bool = field(default=False, eq=False)
@@ -151,7 +154,14 @@ def series(parts: Sequence[Part], conjunction: str = "and", *, comma: bool = Fal
     if len(parts) < 2:
         return joined(parts, "")
     comma = comma or any(isinstance(part, Noun) and part.heavy for part in parts[:-1])
-    return say("{}{} {} {}", joined(parts[:-1], ", "), "," if comma else "", conjunction, parts[-1])
+    *others, last = parts[0], *map(_listed, parts[1:])
+    return say("{}{} {} {}", joined(others, ", "), "," if comma else "", conjunction, last)
+
+
+def _listed(part: Part) -> Part:
+    if isinstance(part, Noun) and part.words and isinstance(first := part.words[0], Referent):
+        return evolve(first, is_listed=True), *part.words[1:]
+    return part
 
 
 def possessive(owner: Noun) -> Draft:

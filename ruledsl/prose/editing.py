@@ -33,6 +33,7 @@ from ruledsl.prose.text import (
 _QUALIFIERS = ("qualifying", "eligible", "matching", "relevant")
 _NO_PRONOUN_AFTER = words.PREPOSITIONS | {"is", "not", "than"}
 _BEFORE_SUBJECT = re.compile(r"(^|, |\b(if|unless|and|or|when|whether|that|then|after|what) )$")
+_BEFORE_SECOND_END = re.compile(r"\bbetween (?:(?! and ).)* and $")
 
 
 def edit(lines: Sequence[Line], numbers: Mapping[str, str], own: str = "") -> tuple[Block, ...]:
@@ -190,7 +191,8 @@ class _Editor:
                 if token.form == "a" and token.thing.kind and not token.thing.local:
                     self.openings.setdefault(token.thing, draft)
                 if token.form != "silent":
-                    nodes.append(self._referent(token, plain(nodes[-2:])))
+                    is_listed = token.is_listed or _BEFORE_SECOND_END.search(plain(nodes)) is not None
+                    nodes.append(self._referent(evolve(token, is_listed=is_listed), plain(nodes[-2:])))
             elif isinstance(token, PronounBarrier):
                 self.topic = None
             elif isinstance(token, Cite):
@@ -206,7 +208,7 @@ class _Editor:
     def _referent(self, referent: Referent, before: str) -> str:
         """Only a subject becomes the topic. Mentioning any other piece that the pronoun would fit clears it."""
         thing, name = referent.thing, self.names[referent.thing]
-        is_topic, is_subject = thing == self.topic, _BEFORE_SUBJECT.search(before) is not None
+        is_topic, is_subject = thing == self.topic, not referent.is_listed and bool(_BEFORE_SUBJECT.search(before))
         differs_in_number = self.topic is not None and self.topic.plural != thing.plural and referent.form != "plural"
         if before.endswith("such that ") and thing.local and thing == self.latest:
             is_topic, self.topic = True, thing
@@ -216,7 +218,8 @@ class _Editor:
         if referent.form == "the" and is_topic:
             if referent.possessive:
                 return "their" if thing.plural else "its"
-            if is_subject or not (thing.plural or _NO_PRONOUN_AFTER.intersection(before.split()[-1:])):
+            needs_name = thing.plural or referent.is_listed or _NO_PRONOUN_AFTER.intersection(before.split()[-1:])
+            if is_subject or not needs_name:
                 return "they" if thing.plural else "it"
         if referent.form == "plural":
             return name.removesuffix(thing.kind or name) + thing.kinds
@@ -248,6 +251,8 @@ class _Editor:
         if term not in self.terms:
             self.terms.append(term)
             self.pending += term.definition
+        if term.sort == "remark":
+            return ""
         position = [each for each in self.terms if each.sort == term.sort].index(term)
         if term.sort == "selection":
             word = _QUALIFIERS[position] if position < len(_QUALIFIERS) else f"{words.ordinal(position + 1)}-group"

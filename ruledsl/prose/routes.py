@@ -11,7 +11,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.walk import rewritten, walk
 from ruledsl.prose import attributes, events, places, sums
 from ruledsl.prose.clauses import Clause, clause
-from ruledsl.prose.draft import Cite, Draft, Noun, say, series
+from ruledsl.prose.draft import Cite, Draft, Line, Noun, Term, say, series
 from ruledsl.prose.scope import Scope, unwrapped
 
 # Words a selection with an indefinite article. That is done by a module that depends on this one.
@@ -36,6 +36,11 @@ def course(scope: Scope, node: ex.Routes, goal: Noun | None = None) -> Draft:
     if goal:
         return say("{}{} from {}{} to {}", draft, aside, start, "," * start.heavy, goal)
     return say("{} from {}{}", draft, start, aside or "," * start.heavy)
+
+
+def only_the_cheapest(scope: Scope) -> Term:
+    """Without this, a rule would seem to offer every route that meets its conditions."""
+    return Term("remark", "routes", (Line(say("consider only the cheapest route to each {}", scope.space)),))
 
 
 def affordable(scope: Scope, route: Noun, budget: ex.Expression) -> Clause:

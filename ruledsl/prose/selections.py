@@ -38,20 +38,23 @@ def conditions(scope: Scope, query: ex.Query) -> list[Condition]:
     return found
 
 
-def _course(scope: Scope, query: ex.Query) -> Draft:
-    """For routes, where they run."""
+def _course(scope: Scope, query: ex.Query, *, any_will_do: bool = False) -> Draft:
+    """For routes, where they run, and a remark on which of them count unless `any_will_do`."""
     if not isinstance(query.source, ex.Routes):
         return ()
-    return routes.course(scope, query.source, routes.goal(scope, query, lambda *goal: select(*goal).noun("a")))
+    course = routes.course(scope, query.source, routes.goal(scope, query, lambda *goal: select(*goal).noun("a")))
+    return course if any_will_do else (routes.only_the_cheapest(scope), *course)
 
 
-def _qualified(scope: Scope, query: ex.Query, tests: list[Condition], *, many: bool = False) -> Selected | None:
+def _qualified(
+    scope: Scope, query: ex.Query, tests: list[Condition], *, many: bool = False, any_will_do: bool = False
+) -> Selected | None:
     found = qualified(scope.thing(query.variable, local=True), tests, many=many, more=query.rank is not None)
     if not (found and isinstance(query.source, ex.Routes)):
         return found
     if query.source.with_start and found.after:  # that would seem to describe the goal
         return None
-    return evolve(found, after=(*_course(scope, query), *found.after), light=False)
+    return evolve(found, after=(*_course(scope, query, any_will_do=any_will_do), *found.after), light=False)
 
 
 def select(scope: Scope, query: ex.Query, *, many: bool = False) -> Selected:
@@ -153,10 +156,12 @@ def existence(scope: Scope, query: ex.Query, holds: bool, *also: Condition, by_n
     if source and own and len(own) == 1 and not by_name and (holds or not own[0].negated):
         return evolve(own[0], subject=Noun(say("{} of {}", "at least one" if holds else "none", source)), inner="of")
     tests = [*conditions(scope, query), *(part for test in also for part in members(test, "and"))]
-    if found := _qualified(scope, evolve(query, rank=None), tests):
+    any_will_do = not (also or by_name or routes.split(query)[1])
+    if found := _qualified(scope, evolve(query, rank=None), tests, any_will_do=any_will_do):
         return evolve(clause(there, "is", "{}", found.words("a" if holds else "no")), open=bool(found.after))
     head = introduced(mention(thing)).words if holds else say("no {}", mention(thing, "bare"))
-    return Group("and", tuple(tests), say("there is {}{} such that", head, _closed(_course(scope, query))))
+    course = _closed(_course(scope, query, any_will_do=any_will_do))
+    return Group("and", tuple(tests), say("there is {}{} such that", head, course))
 
 
 def _closed(course: Draft) -> Draft:

@@ -317,3 +317,54 @@ def test_the_reference_sheet_and_the_index_have_ways_and_terrain():
     used = {each.term: each.used for each in index.lookups}
     assert used["Corvel"] == (numbers["capture"],) and numbers["lakes"] in used["Lake"]
     assert numbers["supplied"] in used["Supply line"]
+
+
+@pytest.mark.parametrize("board", ["hexes: 0101 to 0303, even columns lower", "squares: 0101 to 0303, 4 neighbours"])
+def test_a_map_with_a_hole_says_that_distances_cross_it(board):
+    whole, holed = (
+        f'ruleset "Bay"\n{board}\nmap "Bay":\n  {line}\n' for line in ("covers 0101 to 0303", "leaves out 0202")
+    )
+    sentence = "Count a distance straight across any part that the map leaves out, as if it were there."
+    assert passages(holed)["the map"] == f"{passages(whole)['the map']} {sentence}"
+
+
+@pytest.mark.parametrize(
+    ("line", "is_said"),
+    [
+        ("when cruise:\n    ship's side chooses route called escape by sail from ship:\n      follow escape", True),
+        ("when cruise:\n    for each route called escape by sail from ship:\n      escape's end mined", True),
+        ("forbid cruise if some route called run by sail from ship to Haven where count(run's hexes) > 2", True),
+        ("forbid cruise if some route called run by sail from ship to Haven", False),
+    ],
+)
+def test_a_rule_says_that_only_the_cheapest_routes_count_where_that_matters(line, is_said):
+    assert rule(SEA, line).count("Consider only the cheapest route to each hex.") == is_said
+    assert "considers no other to that place" in stated_conventions(f"{SEA}rule test:\n  {line}\n")
+
+
+@pytest.mark.parametrize(
+    ("test", "text"),
+    [
+        (
+            'not (circle(other, 1") is inside bay)',
+            "the circle of radius 1″ about the other ship's position is not wholly inside the bay",
+        ),
+        (
+            "not (rectangle(other, ship) overlaps bay)",
+            "the rectangle from the other ship's position to the ship's position does not overlap the bay",
+        ),
+        (
+            'distance(ship, (1", 1")) > 6" and gap(ship, (1", 1")) > 6"',
+            "its position and the ship are more than 6″ from",
+        ),
+    ],
+)
+def test_a_shape_is_definite_and_a_listed_piece_is_named(test, text):
+    assert text in rule(TABLE, f"when sail if {test} -> remove other")
+
+
+@pytest.mark.parametrize("test", ["score >= odds(ship, other)", 'score * 1" >= gap(ship, other)'])
+def test_the_last_of_two_pieces_is_not_taken_for_a_subject(test):
+    value = "value odds (first: ship, second: ship) = 4\nrule close:\n  odds += 1 if first is inside bay\n"
+    text = rule(TABLE + value, f"when sail:\n    roll score = d6\n    if {test} -> remove other")
+    assert text.endswith("the other ship is removed from play.")
