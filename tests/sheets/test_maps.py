@@ -23,7 +23,9 @@ from ruledsl.book.pictures.maps.geometry import View
 from ruledsl.book.pictures.maps.looks import Palette
 from ruledsl.book.pictures.maps.placement import placed
 from ruledsl.book.pictures.maps.plans import plan
+from ruledsl.book.pictures.movement import scene
 from ruledsl.model import styles
+from ruledsl.model.boards import Map
 from ruledsl.prose.passages import writer
 from ruledsl.prose.voice import Voice
 from tests.sheets.games import figures, labels, mean, points, shapes
@@ -305,8 +307,8 @@ def steps(figure):
         start, end = (complex(*each) for each in points(line.get("points")))
         ahead = start + (end - start) / abs(end - start) * 0.9 * width
         ends = [min(centres, key=lambda label, to=to: abs(complex(*centres[label]) - to)) for to in (start, ahead)]
-        if found and abs((start + end) / 2 - found[-1][-1]) < 0.1:
-            found[-1][2] = "barred"
+        if shaft := next((each for each in found if abs((start + end) / 2 - each[-1]) < 0.1), None):
+            shaft[2] = "barred"
         else:
             found.append([*ends, "solid" if line.get("stroke-dasharray") == "none" else "dashed", end])
     return [" ".join(each[:3]) for each in found]
@@ -414,3 +416,123 @@ def test_a_bystander_far_away_is_left_out():
     played = "".join(f'example "{each}":\n{given.format(each)}' for each in ("0604", "2020"))
     found = figures(compiled(large(20) + rules + played).book)
     assert "Hulk – 0604" in key_of(found["path-1"]) and key_of(found["path-2"]) == ["Cutter – 0202 → 0303", "Reef"]
+
+
+ROUND_TRIPS = """ruleset "Bay"
+hexes: 0101 to 0304, even columns lower
+kind ship:
+  berth: hex
+way sail (ship: ship, here: hex, next: hex):
+  ship's berth = next
+action cruise (ship: ship, route: route by sail within 4 hexes):
+  follow route
+action dash (ship: ship, route: route by sail within 4 hexes):
+  ship's berth = route's end
+example "Out":
+  given cutter: ship with berth = 0101
+"""
+
+
+@pytest.mark.parametrize("action", ["cruise", "dash"])
+@pytest.mark.parametrize("route", ["0102, 0103, 0102", "0201, 0101, 0102", "0102, 0101", "0102, 0101, 0102"])
+def test_a_route_that_comes_back_to_a_space_has_just_its_own_steps(action, route):
+    figure = figures(compiled(f"{ROUND_TRIPS}  do {action}(cutter, ({route}))\n").book)["path-1"]
+    assert figure.alt.replace("\xa0", " ") == f"Cutter – 0101 → {route.replace(',', ' →')}"
+    assert {each.get("stroke-dasharray") for each in shapes(figure, "polyline")} == {"none"}
+
+
+def test_a_step_that_is_too_dear_the_second_time_is_barred_then():
+    played = "  do cruise(cutter, (0102, 0101, 0102, 0101, 0102))\n  expect refused by cruise\n"
+    made = compiled(ROUND_TRIPS + played)
+    (course,) = scene(made.ruleset, Map("", made.ruleset.board.labels), made.runs["Out"]).courses
+    assert [each.barred for each in course.legs] == [False, False, False, False, True]
+
+
+@pytest.mark.parametrize("reach", [3, 7, 20])
+def test_a_pointer_has_one_sharp_end(reach):
+    canvas = Canvas(100)
+    counters.pointer(canvas, (50, 50), reach, 60)
+    tip, right, *_, left = points(canvas.elements[0])
+    assert min(math.dist(tip, right), math.dist(tip, left)) > 1.5 * math.dist(left, right)
+
+
+@pytest.mark.parametrize("board", GRIDS)
+def test_a_name_and_a_sign_stay_in_their_space_and_clear_of_its_counters(board):
+    given = "".join(f"  given {name}: ship with berth = 0202\n" for name in ("cutter", "hulk"))
+    space = "hex" if board.startswith("hex") else "square"
+    world = f'{board}\n  depth: 0..9 = 0\nkind ship:\n  berth: {space}\nmap "Bay":\n  depth = 7: 0202 named "Hook"\n'
+    figure = figures(compiled(f'ruleset "Bay"\n{world}example "In":\n{given}  expect hulk is in Hook\n').book)["path-1"]
+    at = lettered(figure)
+    width = math.dist(at["0202"], at["0302"])
+    assert at["0202"][1] < at["a"][1] < at["Hook"][1] - 0.25 * width < at["0202"][1] + 0.65 * width
+    assert at["0202"][0] - 0.45 * width < at["7"][0] < at["a"][0] - 0.25 * width
+
+
+POND = """ruleset "Pond"
+table: 24" by 20"
+kind shoal:
+  outline: shape
+kind ship:
+  position: point
+map "Pond":
+  place bank: shoal with outline = {}
+"""
+
+
+def test_a_name_makes_way_for_a_refused_move_and_the_bar_is_drawn_over_words():
+    rules = "action sail (ship: ship, goal: point):\n  ship's position = goal\nrule calm:\n  forbid sail\n"
+    played = '  given cutter: ship with position = (8", 7")\n  do sail(cutter, (8", 12"))\n  expect refused by calm\n'
+    world = POND.format('circle((8", 12"), 3")')
+    figure = figures(compiled(f'{world}{rules}example "In":\n{played}').book)["path-1"]
+    _, bar = shapes(figure, "polyline")
+    (x, y), (across, baseline) = mean(points(bar.get("points"))), lettered(figure)["Bank"]
+    assert abs(across - x) < 1 and 4 < y - baseline < 15
+    assert figure.data.index(b">Bank<") < figure.data.rindex(b"<polyline")
+
+
+@pytest.mark.parametrize(
+    ("shape", "corners"),
+    [
+        ('line((2", 8"), (9", 8"))', {(2, 8), (9, 8)}),
+        ('rectangle((2", 3"), (9", 8"))', {(2, 3), (9, 3), (9, 8), (2, 8)}),
+    ],
+)
+@pytest.mark.parametrize("style", ["thick", "dashed"])
+def test_a_style_of_line_draws_the_outline_of_scenery(shape, corners, style):
+    (figure,) = drawn(f'{POND.format(shape)}legend:\n  shoal: "#000011", {style}\n')
+    (line,) = strokes(figure, stroke="#000011")
+    assert {tuple(round(each) for each in inches(figure, 24)(at)) for at in line} == corners
+    on_map, in_key = (each for each in shapes(figure, "path") if each.get("stroke") == "#000011")
+    assert float(on_map.get("stroke-width")) > 2 and not shapes(figure, "pattern")
+    assert bool(on_map.get("stroke-dasharray")) == bool(in_key.get("stroke-dasharray")) == (style == "dashed")
+
+
+@pytest.mark.parametrize("extent", ["base: base = 25 mm", "hull: shape"])
+def test_rings_are_drawn_for_pieces_that_have_an_extent(extent):
+    def rings(line):
+        text = f"""
+        ruleset "Pond"
+        table: 24" by 20"
+        kind ship:
+          position: point
+          {line}
+        action fire (ship: ship, aim: point):
+          for each ship called victim within 3" of aim -> remove victim
+        rule range:
+          forbid fire unless aim is within 12" of ship
+        rule coast:
+          forbid fire if ship is within 5" of north edge
+        """
+        return [each.alt.replace("\xa0", " ") for each in figures(compiled(text).book).values()]
+
+    assert rings(extent) == rings("sunk: yes or no") == ["12″: Range (1.4); 3″: Fire (1.3)"]
+
+
+def test_a_new_heading_of_a_table_is_white_on_a_dark_ground():
+    old = 'ruleset "Bay"\nkind ship:\n  crew: 0..9 = 3\n'
+    new = compiled(f"{old}  guns: 0..9 = 3\n  masts: 0..3 = 1\n  sunk: yes or no\n")
+    with pdfplumber.open(io.BytesIO(typeset.write(new.marked(compiled(old).ruleset)).data)) as pdf:
+        ((page, word),) = ((p, w) for p in pdf.pages for w in p.extract_words() if w["text"] == "Possible")
+        cell = page.crop((word["x0"], word["top"], word["x1"], word["bottom"]))
+        levels = cell.to_image(resolution=200).original.convert("L").histogram()
+    assert sum(levels[:128]) > sum(levels[128:]) and sum(levels[240:])

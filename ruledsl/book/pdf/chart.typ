@@ -7,7 +7,7 @@
 
 #let heading-cell(cell) = text(fill: white, weight: "semibold", {
   show text: set text(fill: white)
-  phrase(cell)
+  phrase(cell, on-dark: true)
 })
 
 // For each column: the unwrapped width of each cell, the largest of those, and the minimum usable width.

@@ -42,12 +42,12 @@
   body
 }
 
-#let phrase(nodes) = for (at, node) in nodes.enumerate() {
+#let phrase(nodes, on-dark: false) = for (at, node) in nodes.enumerate() {
   if type(node) == str {
     node
     continue
   }
-  let body = phrase(node.text)
+  let body = phrase(node.text, on-dark: on-dark)
   let forms = (
     emphasis: () => emph(body),
     strong: () => strong(body),
@@ -55,11 +55,14 @@
     link: () => link(label(node.to), text(fill: accent, body)),
     folio: () => link(label(node.to), context counter(page).at(label(node.to)).first()),
     address: () => link(node.to, text(fill: accent, hyphenate: false, body)),
-    inserted: () => highlight(fill: rgb("#dcefdc"), underline(stroke: mark-colours.added, offset: 0.15em, body)),
+    inserted: () => {
+      let (fill, line) = if on-dark { (mark-colours.added, white) } else { (rgb("#dcefdc"), mark-colours.added) }
+      highlight(fill: fill, underline(stroke: line, offset: 0.15em, body))
+    },
     // The line overhangs, or the bar of a 4 would hide it. A wider space keeps two numbers from reading as one.
     struck: () => {
       h(0.1em)
-      strike(stroke: 0.6pt + mark-colours.removed, extent: 0.1em, text(fill: grey, body))
+      strike(stroke: 0.6pt + if on-dark { white } else { mark-colours.removed }, extent: 0.1em, text(fill: grey, body))
       if nodes.at(at + 1, default: none) == " " { h(0.35em) }
     },
   )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from attrs import Factory, define, frozen
@@ -123,7 +123,8 @@ class _Replay:
                 if attribute := old.kind.attribute(effect["attribute"]):
                     new = old.having(attribute.name, constant(attribute.type, effect["to"]).value)
                     if self.is_shown and old.spot is not None and (old.spot, old.facing) != (new.spot, new.facing):
-                        made.setdefault(old.name, []).extend(_steps(old.spot, new.spot, routes))
+                        followed = _followed(self.ruleset, step.action, old)
+                        made.setdefault(old.name, []).extend(_steps(old.spot, new.spot, routes, followed))
                     self.current[old.name] = new
                     if not self.is_shown or old.spot is None:
                         self.put(new)
@@ -134,8 +135,10 @@ class _Replay:
         tried = self._attempts(step, result, before, routes) if self.is_shown and result["status"] != "needs" else ()
         for name, way in tried:
             taken = made.setdefault(name, [])
-            if [(each.start, each.end) for each in taken] == list(pairwise(way))[: len(taken)]:
-                failed = _failed_step(way, result) if result["status"] == "refused" else len(taken)
+            if not taken and way[0] == way[-1] and result["status"] == "done" and not _was_halted(result):
+                taken += (Leg(*ends) for ends in pairwise(way))  # to be put back where it stood leaves no effect
+            elif [(each.start, each.end) for each in taken] == list(pairwise(way))[: len(taken)]:
+                failed = _failed_step(way, result, routes) if result["status"] == "refused" else len(taken)
                 taken += [Leg(*ends, False, at == failed) for at, ends in enumerate(pairwise(way))][len(taken) :]
         for name, legs in made.items():
             self.legs.setdefault(name, []).extend(legs)
@@ -200,21 +203,37 @@ class _Replay:
         return Scene(self.map, ground(self.map, self.edits), self.starts, tuple(courses), spots, scenery)
 
 
-def _steps(start: Spot, end: Spot | None, routes: Sequence[Plain]) -> list[Leg]:
-    """A piece that is put at the end of a route has gone by that route."""
+def _steps(start: Spot, end: Spot | None, routes: Sequence[Plain], followed: Collection[str]) -> list[Leg]:
+    """A piece that is put at the end of a route has gone by that route. But on a way that is `followed`, one step may
+    lead from the route's start to its end, and is only that step."""
     if end is None or end == start:
         return []
-    found = (each["spaces"] for each in routes if each["start"] == start and each["spaces"][-1:] == [end])
-    return [Leg(*ends) for ends in pairwise([start, *next(found, [end])])]
+    for route in (each for each in routes if each["start"] == start and each["spaces"][-1:] == [end]):
+        legs = [Leg(*ends) for ends in pairwise([start, *route["spaces"]])]
+        if not (route["way"] in followed and Leg(start, end) in legs):
+            return legs
+    return [Leg(start, end)]
+
+
+def _followed(ruleset: Ruleset, action: str, piece: Piece) -> set[str]:
+    """The ways along which the action moves the piece step by step."""
+    ways = (node.way for node, _ in trace(ruleset, ruleset.events[action]) if isinstance(node, st.Follow))
+    return {way for way in ways if _moves(ruleset, piece, way, ())}
+
+
+def _was_halted(result: Plain) -> bool:
+    return any(each["step"] == "halt" for each in result["steps"])
 
 
 def _moves(ruleset: Ruleset, piece: Piece, way: str, nodes: Sequence[tuple[object, object]]) -> bool:
     """Whether the action or the way can move the piece. A line of supply, say, moves nothing."""
-    changes = [*(node for node, _ in nodes if isinstance(node, st.Change)), *find(ruleset.events[way].body, st.Change)]
-    return any(each.attribute == piece.position for each in changes)
+    run = (*nodes, *trace(ruleset, ruleset.events[way]))
+    return any(isinstance(node, st.Change) and node.attribute == piece.position for node, _ in run)
 
 
-def _failed_step(way: Sequence[Spot], result: Plain) -> int:
-    """The index of the step that a refusal names, or else of the last."""
+def _failed_step(way: Sequence[Spot], result: Plain, routes: Sequence[Plain]) -> int:
+    """The index of the step that a refusal names, or else of the last. A route may take that step more than once, but
+    did not fail before the last step that was priced."""
     named = [tuple(each["about"][-2:]) for each in result["reasons"]]
-    return next((at for at, ends in enumerate(pairwise(way)) if ends in named), len(way) - 2)
+    priced = next((len(each["spaces"]) for each in routes if each["start"] == way[0]), 0)
+    return next((at for at, ends in enumerate(pairwise(way)) if ends in named and at >= priced - 1), len(way) - 2)

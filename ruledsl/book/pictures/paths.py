@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property, partial
 from string import ascii_lowercase
 
 from attrs import frozen
 
-from ruledsl.book.pictures.canvas import INK, PAPER, XY, Canvas
+from ruledsl.book.pictures.canvas import INK, XY, Canvas
 from ruledsl.book.pictures.maps import counters, symbols, words
 from ruledsl.book.pictures.maps import geometry as geo
-from ruledsl.book.pictures.maps.geometry import Line, View
+from ruledsl.book.pictures.maps.arrows import Arrow
+from ruledsl.book.pictures.maps.geometry import Box, Line, View
 from ruledsl.book.pictures.maps.key import Entry
 from ruledsl.book.pictures.maps.looks import Livery, Palette
 from ruledsl.book.pictures.maps.pieces import Piece, Spot
@@ -72,13 +73,14 @@ def _letter(index: int) -> str:
 
 @frozen(slots=False)
 class Play:
-    """With no `plan`, the scene is on a table."""
+    """With no `plan`, the scene is on a table. Counters leave room on their left in the spaces that are `flanked`."""
 
     scope: Scope
     palette: Palette
     scene: Scene
     plan: Plan | None
     view: View
+    flanked: Collection[str] = ()
 
     @cached_property
     def _courses(self) -> list[Course]:
@@ -114,39 +116,68 @@ class Play:
         stack, width = self._stacks[start], max(self.view.scale, 20) if self.plan else 22
         columns = len(stack) if len(stack) <= 3 else math.ceil(math.sqrt(1.5 * len(stack)))
         rows = -(-len(stack) // columns)
-        pitch = min(_COUNTER + 1, width * 0.44, width * 0.86 / columns, width * 0.55 / rows)
+        room = 0.68 if start in self.flanked else 0.86
+        pitch = min(_COUNTER + 1, width * 0.44, width * room / columns, width * 0.55 / rows)
         row, column = divmod(stack.index(course), columns)
-        return geo.shifted(self._at(start), (column - (columns - 1) / 2, row - (rows - 1) / 2), pitch), pitch * 0.9
+        middle = geo.shifted(self._at(start), (1, 0), max(pitch * columns / 2 - width * (room - 0.43), 0))
+        return geo.shifted(middle, (column - (columns - 1) / 2, row - (rows - 1) / 2), pitch), pitch * 0.9
 
     def _base(self, piece: Piece) -> Line | None:
         """On the canvas, if it has one that is large enough to see."""
         line = self.view.line(piece.outline) if piece.outline and not self.plan else None
         return line if line and geo.length(line) > 6 else None
 
-    def draw_moves(self, canvas: Canvas) -> None:
+    @cached_property
+    def _arrows(self) -> list[Arrow]:
         lanes: dict[frozenset[Spot], list[tuple[Leg, Course]]] = {}
         for course in self._courses:
             for leg in dict.fromkeys(course.legs):
                 lanes.setdefault(frozenset((leg.start, leg.end)), []).append((leg, course))
-            if ending := self._ending(course):
-                counters.ghost(canvas, ending[0], self._livery(course))
-        width = self.view.scale if self.plan else 30
+        width, found = self.view.scale if self.plan else 30, []
         for shared in lanes.values():
             for lane, (leg, course) in enumerate(shared):
                 way = 1 if self._at(leg.start) < self._at(leg.end) else -1
                 offset = (lane - (len(shared) - 1) / 2) * min(0.17, 0.5 / len(shared)) * width * way
-                line = geo.inset(self._line(leg), offset)
-                _arrow(
-                    canvas,
-                    geo.trimmed(line, *self._clearances(leg, course)),
-                    leg,
-                    counters.ink(self._livery(course)),
-                    width,
-                )
+                line = geo.trimmed(geo.inset(self._line(leg), offset), *self._clearances(leg, course))
+                found.append(Arrow(line, counters.ink(self._livery(course)), width, leg.made, leg.barred))
+        return found
+
+    @property
+    def _crosses(self) -> list[XY]:
         ends = {leg.end for course in self._courses for leg in course.legs}
-        for each in self.scene.spots:
-            if not isinstance(each, str) and each not in ends:
-                symbols.glyph(canvas, "crosses", self._at(each), 5, INK)
+        return [self._at(each) for each in self.scene.spots if not isinstance(each, str) and each not in ends]
+
+    def marks(self) -> Iterator[Box]:
+        """The parts of the canvas that words should keep clear of."""
+        for course in self._courses:
+            if not course.piece.has_shape:
+                yield geo.bounds(self._base(course.piece) or counters.square(*self._counter(course))).grown(2)
+            if ending := self._ending(course):
+                yield geo.bounds(ending[0]).grown(2)
+        for arrow in self._arrows:
+            yield geo.bounds(arrow.end).grown(3)
+            along = geo.stations(arrow.line, int(geo.length(arrow.line) / 3) + 1)
+            yield from (Box(*at, *at).grown(1.5) for at, _ in along)
+        yield from (Box(*at, *at).grown(4) for at in self._crosses)
+
+    @property
+    def _has_names(self) -> bool:
+        """Only a bare grid has none."""
+        return bool(self.scene.map.title) or not self.plan
+
+    def draw_moves(self, canvas: Canvas) -> None:
+        for course in self._courses:
+            if ending := self._ending(course):
+                counters.ghost(canvas, ending[0], self._livery(course))
+        for arrow in self._arrows:
+            arrow.draw(canvas, with_bar=not self._has_names)
+        for at in self._crosses:
+            symbols.glyph(canvas, "crosses", at, 5, INK)
+
+    def draw_bars(self, canvas: Canvas) -> None:
+        """They go over any names, since a refused move without its bar would seem to have been made."""
+        for arrow in (each for each in self._arrows if each.barred and self._has_names):
+            arrow.draw_bar(canvas)
 
     def _line(self, leg: Leg) -> Line:
         """Between areas it follows the border."""
@@ -215,24 +246,3 @@ class Play:
 
 def _swatch(livery: Livery | None, letter: str, canvas: Canvas, at: XY) -> None:
     counters.body(canvas, counters.square(at, _IN_KEY), livery, letter)
-
-
-def _arrow(canvas: Canvas, line: Sequence[XY], leg: Leg, colour: str, width: float) -> None:
-    """It has a white rim, which parts it from any road that it follows. A leg that is not made is dashed."""
-    head, tip, ahead = min(max(3, width * 0.16), geo.length(line)), line[-1], geo.heading(line[-2], line[-1])
-    aside, shaft = geo.right_of(ahead), geo.trimmed(line, 0, 0 if leg.barred else head * 0.9)
-    if leg.barred:
-        end = [geo.shifted(tip, aside, head * way) for way in (0.9, -0.9)]
-    else:
-        end = [
-            *geo.closed(
-                [tip, *(geo.shifted(geo.shifted(tip, ahead, -head), aside, head * way) for way in (0.45, -0.45))]
-            )
-        ]
-    weight = max(0.9, width * 0.04)
-    canvas.path([shaft, end], stroke=PAPER, stroke_width=weight + 1.5, stroke_linejoin="round", stroke_linecap="round")
-    canvas.line(shaft, colour, weight, "none" if leg.made else "2.2 1.5")
-    if leg.barred:
-        canvas.line(end, colour, weight * 1.5)
-    else:
-        canvas.polygon(end[:-1], colour if leg.made else PAPER, colour, 0.6)

@@ -71,7 +71,7 @@ def thresholds(ruleset: rs.Ruleset, entry: Measuring, area_events: frozenset[str
         found = unwrapped(named.get(variable_name(expression), expression))
         if isinstance(found, ex.Consult) and found.source == "value":
             found = unwrapped(ruleset.values[found.name].default or found)
-        return isinstance(found, ex.Apply) and found.function in ("distance", "angle between")
+        return isinstance(found, ex.Apply) and (found.function == "angle between" or bool(_ends(found)))
 
     for node in nodes:
         found: list[Threshold] = []
@@ -123,8 +123,21 @@ def _amounts(ruleset: rs.Ruleset, name: str, bound: ex.Expression) -> list[Thres
 
 def _endpoints(test: object) -> set[str]:
     """The variables between which `test` measures."""
-    ends = (unwrapped(end) for each in find(test, ex.Apply) if each.function == "distance" for end in each.arguments)
-    return {variable_name(end.subject if isinstance(end, ex.Read) else end) for end in ends}
+    ends = (end for each in find(test, ex.Apply) for end in _ends(each))
+    return {variable_name(end.subject if isinstance(end, ex.Read | ex.ByKind) else end) for end in ends}
+
+
+def _ends(measure: ex.Apply) -> list[ex.Expression]:
+    """Those of a distance, or of a gap between pieces or points. What lies near a line or a zone is not in a ring."""
+    ends = list(map(unwrapped, measure.arguments))
+    if measure.function != "gap":
+        return ends if measure.function == "distance" else []
+    ends = [
+        unwrapped(end.arguments[0]) if isinstance(end, ex.Apply) and end.function in ("dot", "footprint") else end
+        for end in ends
+    ]
+    is_round = all(isinstance(end, ex.Read | ex.ByKind) or ty.present(end.type) == ty.Point() for end in ends)
+    return ends if is_round else []
 
 
 def _area_steps(nodes: Iterable[object]) -> Iterator[tuple[st.Statement, list[ex.Compare]]]:

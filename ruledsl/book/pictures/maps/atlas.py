@@ -129,12 +129,14 @@ class Atlas:
         ground: BoardView | TableView
         if plan:
             ground = BoardView(scope, self.palette, scene.map, plan, scene.ground, view, play.visited, play.occupied)
+            play = evolve(play, flanked=ground.flanked)
         else:
-            ground = TableView(scope, self.palette, scene.map, scene.pieces, view)
+            ground = TableView(scope, self.palette, scene.map, scene.pieces, view, tuple(play.marks()))
         with frames.cropped(canvas, view, plan.box if plan else tables.extent(scope.ruleset, scene.map)):
             ground.draw(canvas)
             play.draw_moves(canvas)
             ground.write(canvas)
+            play.draw_bars(canvas)
         play.draw_pieces(canvas)
         if isinstance(ground, TableView):
             frames.number_table(canvas, ground)

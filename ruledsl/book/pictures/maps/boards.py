@@ -94,6 +94,22 @@ class BoardView:
                 found.setdefault(place.value, []).append(self.scope.voice.name(name))
         return {label: " / ".join(names) for label, names in found.items()}
 
+    @cached_property
+    def _signed(self) -> Mapping[str, Sequence[tuple[Feature, Look, str]]]:
+        """The badges, tags and flags of each site."""
+        signs: dict[str, list[tuple[Feature, Look, str]]] = {}
+        for feature, look, sites in self._features:
+            for site, value in sites.items() if look.form in ("badge", "tag", "flag") else ():
+                text = words.amount(self.scope, value) if look.form == "tag" else ""
+                signs.setdefault(site, []).append((feature, look, text))
+        return signs
+
+    @property
+    def flanked(self) -> set[str]:
+        """The spaces whose signs stand on the left of their counters, since a name has the room below."""
+        has_names_inside = isinstance(self.plan, GridPlan) and self.view.scale >= LEAST_LABELLED
+        return {each for each in self.occupied if has_names_inside and each in self._names and each in self._signed}
+
     @property
     def _unit(self) -> float:
         """The usual width of a line."""
@@ -198,14 +214,10 @@ class BoardView:
         width = self.view.scale
         if isinstance(self.plan, GridPlan) and width >= LEAST_LABELLED:
             self._labels(canvas)
-        signs: dict[str, list[tuple[Feature, Look, str]]] = {}
-        for feature, look, sites in self._features:
-            for site, value in sites.items() if look.form in ("badge", "tag", "flag") else ():
-                text = words.amount(self.scope, value) if look.form == "tag" else ""
-                signs.setdefault(site, []).append((feature, look, text))
-        for site, own in signs.items():
+        flanked = self.flanked
+        for site, own in self._signed.items():
             if self._shows(site, -0.1):
-                self._signs(canvas, site, own)
+                (self._flank if site in flanked else self._signs)(canvas, site, own)
         frame = self.view.frame
         for label, name in self._names.items():
             if self._shows(label, -0.2):
@@ -223,8 +235,7 @@ class BoardView:
         """How far under the middle of a space its name is. That of an area is above it if borders leave more room."""
         width, size = self.view.scale, self._name_size
         if isinstance(self.plan, GridPlan):
-            is_inside = width >= LEAST_LABELLED and label not in self.occupied
-            return width * 0.5 + size * (-0.65 if is_inside else 0.3)
+            return width * 0.5 + size * (-0.65 if width >= LEAST_LABELLED else 0.3)
         slopes = self.plan.slopes[label]
         return (width * 0.57 + size * 0.6) * (-1 if max(slopes) > max(0.6, -min(slopes)) + 0.01 else 1)
 
@@ -267,6 +278,14 @@ class BoardView:
         for (feature, look, text), share in zip(signs, shares, strict=True):
             self._sign(canvas, (x + size * share / 2, y), size, (feature, look, text))
             x += size * share
+
+    def _flank(self, canvas: Canvas, site: str, signs: Sequence[tuple[Feature, Look, str]]) -> None:
+        """In a column."""
+        width, widest = self.view.scale, max(counters.tag_width(text, 1) for _, _, text in signs)
+        size = width * min(0.23 / widest, 0.48 / len(signs))
+        for row, sign in enumerate(signs):
+            step = -0.375 * width, (row - (len(signs) - 1) / 2) * size * 1.05
+            self._sign(canvas, geo.shifted(self._near[site], step), size, sign)
 
     def _sign(self, canvas: Canvas, at: XY, size: float, sign: tuple[Feature, Look, str]) -> None:
         feature, look, text = sign

@@ -43,14 +43,14 @@ def ghost(canvas: Canvas, outline: Line, livery: Livery | None) -> None:
 
 
 def pointer(canvas: Canvas, at: XY, reach: float, facing: float, *, solid: bool = True) -> None:
-    """A wedge that stands `reach` from the middle of a piece, in the direction that it faces."""
-    ahead, size = geo.compass(facing), min(max(reach * 0.6, 3.2), 4.6)
-    foot = geo.shifted(at, ahead, reach - size * 0.15)
-    wedge = [
-        geo.shifted(foot, ahead, size),
-        *(geo.shifted(foot, geo.right_of(ahead), size * way) for way in (0.7, -0.7)),
-    ]
-    canvas.path([geo.closed(wedge)], fill=INK if solid else PAPER, stroke=PAPER if solid else INK, stroke_width=0.5)
+    """A dart that stands `reach` from the middle of a piece, in the direction that it faces. It is narrow and notched,
+    so that only one corner can be taken for its tip."""
+    ahead, size = geo.compass(facing), min(max(reach * 1.1, 5.5), 7.5)
+    foot = geo.shifted(at, ahead, reach - size * 0.3)
+    right, left = (geo.shifted(foot, geo.right_of(ahead), size * way) for way in (0.33, -0.33))
+    dart = geo.closed([geo.shifted(foot, ahead, size), right, geo.shifted(foot, ahead, size * 0.25), left])
+    fill, rim = (INK, PAPER) if solid else (PAPER, INK)
+    canvas.path([dart], fill=fill, stroke=rim, stroke_width=0.5, stroke_linejoin="round")
 
 
 def flag(canvas: Canvas, at: XY, size: float, livery: Livery, lane: int) -> None:

@@ -203,7 +203,11 @@ class Palette:
         ]
         states = (f for kind in kinds for each in kind.attributes for f in possible(each) if f.sort == "state")
         named = (each for kind in kinds for each in self.of_piece(kind.name, ()))
-        return self._signs(list(dict.fromkeys([*used, *states, *named])), "cover", symbols.PLAIN_PATTERNS)
+        found = self._signs(list(dict.fromkeys([*used, *states, *named])), "cover", symbols.PLAIN_PATTERNS)
+        for feature, look in found.items():
+            if (style := self._style_of(feature)).symbol and strokes.course(style.symbol):
+                found[feature] = Look("along", look.colour, style.symbol, style.letters or "")
+        return found
 
 
 def _spare(stock: Sequence[str], taken: Collection[str]) -> Iterator[str]:

@@ -5,17 +5,17 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
-from itertools import count
+from itertools import count, product
 
 from attrs import frozen
 
 from ruledsl.book.pictures.canvas import INK, XY, Canvas, width_of
-from ruledsl.book.pictures.maps import colours, counters, symbols, words
+from ruledsl.book.pictures.maps import colours, counters, strokes, symbols, words
 from ruledsl.book.pictures.maps import geometry as geo
 from ruledsl.book.pictures.maps.boards import FAINT, LAND, region_colour, region_line, region_swatch, swatch_box
 from ruledsl.book.pictures.maps.features import Feature
 from ruledsl.book.pictures.maps.geometry import Box, Line, View
-from ruledsl.book.pictures.maps.key import Entry
+from ruledsl.book.pictures.maps.key import SWATCH, Entry
 from ruledsl.book.pictures.maps.looks import Look, Palette
 from ruledsl.book.pictures.maps.pieces import Piece, outline
 from ruledsl.model import types as ty
@@ -26,7 +26,10 @@ from ruledsl.model.ruleset import Ruleset
 from ruledsl.prose.scope import Scope
 
 _SQUARING = "#ddd6c2"
-_LEAST_SQUARE, _NAME_SIZE, _TILE = 26.0, 7.5, 17.0  # in points
+_LEAST_SQUARE, _NAME_SIZE, _TILE, _LINE = 26.0, 7.5, 17.0, 2.1  # in points
+_NUDGE = 4.0
+# The shortest first. A move across counts double, since a name reads best in line with the middle of its shape.
+_NUDGES = sorted(product(range(-10, 11), range(-10, 11)), key=lambda step: 4 * step[0] ** 2 + step[1] ** 2)
 
 
 def extent(ruleset: Ruleset, map: Map) -> Box:
@@ -37,11 +40,14 @@ def extent(ruleset: Ruleset, map: Map) -> Box:
 
 @frozen(slots=False)
 class TableView:
+    """Names keep clear of the boxes in `taken`, where they can."""
+
     scope: Scope
     palette: Palette
     map: Map
     pieces: Mapping[str, Piece]
     view: View
+    taken: Sequence[Box] = ()
 
     @cached_property
     def _box(self) -> Box:
@@ -101,29 +107,29 @@ class TableView:
 
     def write(self, canvas: Canvas) -> None:
         """A name that would hide much of its shape stands under it, and a zone's is in its top left corner."""
-        frame = self.view.frame
+        frame, taken = self.view.frame, list(self.taken)
 
-        def name(at: XY, text: str, **style: str) -> None:
+        def name(wanted: XY, text: str, shape: Box, **style: str) -> XY:
             size = min(_NAME_SIZE, frame.width * 0.9 / width_of(text, 1.05))
-            room = frame.grown(-width_of(text, size) * 0.53, -size * 0.7)
-            canvas.plate(room.nearest(at), text, size, **style)
+            half = width_of(text, size) * 0.53, size * 0.53
+            taken.append(plate := _clear_place(Box(*wanted, *wanted).grown(*half), shape, frame, taken))
+            canvas.plate(plate.middle, text, size, **style)
+            return plate.middle
 
         for _, zone, line in self._zones:
             box, text = geo.bounds(line).cut_to(frame), words.title(self.scope, zone)
             is_boxy = len(line) == 5 and box.width > width_of(text) + 10
             x = box.left + 4 + width_of(text, _NAME_SIZE) / 2 if is_boxy else box.middle[0]
-            name((x, box.top + _NAME_SIZE), text, font_style="italic")
+            name((x, box.top + _NAME_SIZE), text, box, font_style="italic")
         for piece, line, _ in self._scenery:
             box, text = geo.bounds(line).cut_to(frame), words.title(self.scope, piece.name)
             values = [(f.attribute, value) for f, value in piece.features() if f.sort == "value" and f.attribute]
             is_small = box.width < width_of(text, _NAME_SIZE) * 1.4 or box.height < 5 * _NAME_SIZE or len(line) == 2
             x, y = box.middle[0], box.bottom + _NAME_SIZE * 0.8 if is_small else box.middle[1]
-            name((x, y), text, font_weight="bold")
+            x, y = name((x, y), text, box, font_weight="bold")
             for row, (attribute, value) in enumerate(values, 1):
-                name(
-                    (x, y + row * (_NAME_SIZE + 0.5)),
-                    words.setting(self.scope, attribute, words.amount(self.scope, value)),
-                )
+                setting = words.setting(self.scope, attribute, words.amount(self.scope, value))
+                name((x, y + row * (_NAME_SIZE + 0.5)), setting, box)
             if side := piece.side(self.pieces):
                 at = x - width_of(text, _NAME_SIZE) / 2 - 7, y
                 counters.body(canvas, counters.square(at, 8), self.palette.liveries[side])
@@ -142,28 +148,51 @@ class TableView:
         yield Entry(_square, self.scope.voice.label("map square", "Squares of {length}", length=self.length(self.step)))
 
 
+def _clear_place(wanted: Box, shape: Box, frame: Box, taken: Sequence[Box]) -> Box:
+    """The nearest place for a name that is in the frame, on or beside its shape, and covers nothing. If there is none,
+    it stays where it is wanted."""
+    half = wanted.width / 2, wanted.height / 2
+    room, near = frame.grown(-half[0], -half[1] - 1), shape.grown(half[0] + _NUDGE, half[1] + _NUDGE)
+    first = room.nearest(wanted.middle)
+    moved = (geo.shifted(first, step, _NUDGE) for step in _NUDGES)
+    boxes = (Box(*at, *at).grown(*half) for at in moved if room.has(at) and (at == first or near.has(at)))
+    return next((box for box in boxes if not any(map(box.meets, taken))), Box(*first, *first).grown(*half))
+
+
 def _seen(line: Line) -> Line:
     """A point becomes a small ring."""
     return line if len(set(line)) > 1 else geo.regular(line[0], 2.5)
 
 
 def _cover(canvas: Canvas, line: Line, looks: Sequence[Look]) -> None:
-    """A line is drawn as a narrow band, so that it can have a pattern."""
-    line = line if len(line) > 2 else geo.closed([*geo.inset(line, 2), *geo.inset(line[::-1], 2)])
-    canvas.path([line], fill=colours.pale(looks[0].colour))
+    """A line is drawn as a narrow band, so that it can have a pattern, unless it has only styles of line."""
+    styled = [each for each in looks if each.form == "along"]
+    area = line if len(line) > 2 else geo.closed([*geo.inset(line, 2), *geo.inset(line[::-1], 2)])
+    if len(line) > 2 or len(styled) < len(looks):
+        _fill(canvas, area, looks)
+    for look in styled:
+        strokes.draw(canvas, [line], look.symbol, look.colour, _LINE)
     for lane, look in enumerate(looks):
         if look.letters:
-            box = geo.bounds(line)
+            box = geo.bounds(area)
             at = box.middle[0] + 9 * (lane - (len(looks) - 1) / 2), box.middle[1] - max(box.height / 2 - 9, 0) / 1.5
             symbols.lettering(canvas, at, look.letters, 8.5, symbols.ink(look.colour))
-        elif look.symbol != "plain":
+
+
+def _fill(canvas: Canvas, area: Line, looks: Sequence[Look]) -> None:
+    canvas.path([area], fill=colours.pale(looks[0].colour))
+    for lane, look in enumerate(looks):
+        if look.form == "cover" and look.symbol != "plain" and not look.letters:
             width = 8 if symbols.is_ruled(look.symbol) else _TILE
-            canvas.path([line], fill=symbols.tiling(canvas, look.symbol, look.colour, width, lane))
-    canvas.path([line], stroke=symbols.ink(looks[0].colour), stroke_width=0.8, stroke_linejoin="round")
+            canvas.path([area], fill=symbols.tiling(canvas, look.symbol, look.colour, width, lane))
+    if all(each.form == "cover" for each in looks):
+        canvas.path([area], stroke=symbols.ink(looks[0].colour), stroke_width=0.8, stroke_linejoin="round")
 
 
 def _swatch(look: Look, canvas: Canvas, at: XY) -> None:
-    if look.letters or symbols.is_ruled(look.symbol):
+    if look.form == "along":
+        _cover(canvas, [geo.shifted(at, (way, 0), SWATCH[0] / 2 - 1) for way in (-1, 1)], [look])
+    elif look.letters or symbols.is_ruled(look.symbol):
         _cover(canvas, swatch_box(at), [look])
     else:
         _cover(canvas, swatch_box(at), [Look("cover", look.colour)])
