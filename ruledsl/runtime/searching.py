@@ -60,7 +60,8 @@ class _Steps:
     """The steps of one way in one position, for all movers that its rules cannot tell apart.
 
     No step enters the `closed` spaces, and a route ends on entering one of the `stops`. `step` gives the rest. `rows`
-    are kept from other positions, and hold for all steps but those `leaving` or `entering` some spaces.
+    are kept from other positions, and hold for all steps but those `leaving` or `entering` some spaces. The
+    position's `own` rows have those, and any of the `usual` that it has used.
     """
 
     __slots__ = ("closed", "graph", "own", "searches", "step", "stops", "unusual_into", "unusual_out_of", "usual")
@@ -88,7 +89,9 @@ class _Steps:
 
     def row_out_of(self, here: str) -> _Row:
         rows = (self.own if here in self.unusual_out_of else self.usual).out_of
-        return rows.get(here) or rows.setdefault(here, self._row(here, partial(self.step, here)))
+        if here not in rows:
+            rows[here] = self._row(here, partial(self.step, here))
+        return self.own.out_of.setdefault(here, rows[here])
 
     def _row_into(self, next: str) -> _Row:
         rows = (self.own if next in self.unusual_into else self.usual).into
@@ -98,7 +101,7 @@ class _Steps:
         sources = (self.own if next in self.unusual_into else self.usual).sources
         if next not in sources:
             sources[next] = tuple(here for _, group in self._row_into(next)[0] for here in group)
-        return sources[next]
+        return self.own.sources.setdefault(next, sources[next])
 
     def _row(self, space: str, step_with: Callable[[str], _Step]) -> _Row:
         going, ending = _defaultdict[Number, list[str]](list), list[tuple[Number | None, str]]()
@@ -131,8 +134,7 @@ class _Steps:
         costs: dict[str, Number] = {}
         ended: dict[str, Number] = {}
         queue: dict[Number, list[str]] = _defaultdict(list, {0: [start]})
-        closed, stops, usual, unusual = self.closed, self.stops, self.usual.out_of, self.unusual_out_of
-        limit = _scaled(budget)
+        closed, stops, rows, limit = self.closed, self.stops, self.own.out_of, _scaled(budget)
         while queue and (cost := min(queue)) <= costs.get(goal, cost):
             left = limit - cost
             for here in queue.pop(cost):
@@ -141,7 +143,7 @@ class _Steps:
                 costs[here] = cost
                 if here in stops and here != start:
                     continue
-                going, ending = (here not in unusual and usual.get(here)) or self.row_out_of(here)
+                going, ending = rows[here] if here in rows else self.row_out_of(here)
                 for step, others in going:
                     if step > left:
                         break
