@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property as _cached_property
 
 from ruledsl.runtime.domains import _Domain, _PieceSource
@@ -39,6 +39,9 @@ class _Graph(_Domain[str]):
     def around(self, label: str, reach: int) -> Sequence[str]:
         """The spaces that are at most `reach` away, in the board's order."""
         return [other for other in self.spaces if self.distance(label, other) <= reach]
+
+    def around_any(self, labels: Collection[str], reach: int) -> set[str]:
+        return {other for label in labels for other in self.around(label, reach)}
 
     def edge(self, first: str, second: str) -> str | None:
         if second not in self.neighbours(first):

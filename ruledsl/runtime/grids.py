@@ -124,6 +124,11 @@ class _Grid(_Graph):
         found = tuple(each for each in block if each and self.distance(label, each) <= reach)
         return self._near.setdefault(label, found) if reach == 1 else found
 
+    def around_any(self, labels: Collection[str], reach: int) -> set[str]:
+        if reach == 1 and all(near := [*map(self._near.get, labels)]):
+            return set[str]().union(*filter(None, near))
+        return super().around_any(labels, reach)
+
     def rims(self) -> dict[str, tuple[str, ...]]:
         """The spaces of the first and last rows and columns that the map has."""
         columns, rows = zip(*map(self.cells.__getitem__, self.spaces), strict=True)

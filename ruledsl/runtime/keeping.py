@@ -20,7 +20,9 @@ def _union(groups: Iterable[Iterable[str]]) -> set[str]:
 
 
 def _without(spaces: Iterable[str], others: Iterable[str]) -> set[str]:
-    return set(spaces).difference(others)
+    left = set(spaces)
+    left.difference_update(others)
+    return left
 
 
 class _Keeping(_PlainInterface):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import repeat as _repeat
 from typing import Any, ClassVar, NamedTuple, ParamSpec
 
 from ruledsl.runtime.engine import Answers, Dice, _Engine
@@ -72,7 +73,7 @@ class _Queries(_Engine):
                 _, _, method, is_exact = self._ACTIONS[name]
                 candidates = getattr(self, method)(actor) if method else ()
                 if is_exact:
-                    moves += [_new_move((name, arguments, True)) for arguments in candidates]
+                    moves += map(_new_move, zip(_repeat(name), candidates, _repeat(True)))
                     continue
                 for arguments in candidates:
                     try:

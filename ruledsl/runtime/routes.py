@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from itertools import pairwise as _pairwise
+from itertools import repeat as _repeat
 from typing import Any, ClassVar, NamedTuple
 
 from ruledsl.runtime.domains import _Domain, _PieceSource
@@ -145,7 +146,9 @@ class _Ways(_Keeping, _Questions):
     ) -> list[_Route]:
         search = self._search(way, start, budget, arguments)
         ends = sorted(search.costs, key=search.steps.graph.spaces.__getitem__)
-        return [_Route(end, search, arguments) for end in ends if with_start or end != start]
+        if ends and not with_start:
+            ends.remove(start)
+        return [*map(_Route, ends, _repeat(search), _repeat(arguments))]
 
     def _origins(self, way: str, goals: Collection[str], budget: Number | None, *arguments: object) -> Collection[str]:
         if budget is not None and budget < 0:

@@ -158,19 +158,23 @@ class _Steps:
     # only their first steps may be ones that end a route. They serve only ways that have no gaps.
 
     def origins_by_steps(self, goals: Collection[str], most: int | None) -> _Spaces:
-        """With no costs to add up, it takes all the spaces that are so many steps away at once."""
+        """Breadth first, since there are no costs to add up."""
         reached, sources = set(goals), self.own.sources
-        spaces, dead_ends = reached - self.closed, self.closed | self.stops if self.stops else self.closed
-        fresh = {here for goal in spaces for _, here in self._row_into(goal)[1]}
+        spaces, dead_ends = [*reached - self.closed], self.closed | self.stops if self.stops else self.closed
+        if most == 0:
+            return reached
+        last = {here for goal in spaces for _, here in self._row_into(goal)[1]} - reached
+        reached, further = reached | last, [*last - dead_ends]
         for _ in range(len(self.graph.spaces) if most is None else most):
-            try:
-                fresh.update(*map(sources.__getitem__, spaces))
-            except KeyError:
-                fresh.update(*map(self._sources_of, spaces))
-            if not (fresh := fresh - reached):
+            for next in spaces:
+                for here in sources[next] if next in sources else self._sources_of(next):
+                    if here not in reached:
+                        reached.add(here)
+                        if here not in dead_ends:
+                            further.append(here)
+            if not further:
                 break
-            reached |= fresh
-            spaces, fresh = fresh - dead_ends, set()
+            spaces, further = further, []
         return reached
 
     def origins_by_cost(self, goals: Collection[str], budget: Number) -> _Spaces:

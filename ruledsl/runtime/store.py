@@ -86,9 +86,6 @@ class _Store(_Explainer):
             self._holders[key] = dict.fromkeys(sorted(self._holders[key], key=_joining_order))
         return [*self._holders.get(key, ())]
 
-    def _number_holding(self, slot: str, value: object) -> int:
-        return len(self._holders.get((slot, value), ()))
-
     def _near(self, kind: type[_P], slot: str, graph: Any, centre: str, reach: int) -> list[_P]:
         """The pieces whose attribute may be a space within `reach` of `centre`."""
         if reach * reach > len(self._by_kind.get(kind.kind, ())):

@@ -186,7 +186,7 @@ example "A tow":
     [
         ("if slot not in reads}", "if slot not in reads or '<pieces>' not in reads}", "a move that is refused"),
         ("for label, site in original._changed.items()}", "for label, site in ()}", "A copy of a game"),
-        ("for end in ends if with_start", "for end in ends[:1] if with_start", "`legal` left out"),
+        ("map(_Route, ends,", "map(_Route, ends[:1],", "`legal` left out"),
         (
             "self._search(way, start, budget, arguments)\n        ends",
             "self._search(way, start, 5, arguments)\n        ends",

@@ -6,6 +6,7 @@ some ship within 1 hex of next whose fleet is red      →      union(around(shi
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from attrs import evolve, frozen
 
@@ -22,11 +23,12 @@ from ruledsl.runtime.keeping import _union, _without
 from ruledsl.runtime.store import _Store
 
 _NOTHING = ir.Const(())
+_GIVING_SETS = _union, _without, _Graph.around_any
 
 
 def union(parts: Sequence[ir.Expression]) -> ir.Expression:
     """A new set of the spaces in any of `parts`."""
-    is_set = len(parts) == 1 and isinstance(parts[0], ir.Call) and parts[0].function in (_union, _without)
+    is_set = len(parts) == 1 and isinstance(parts[0], ir.Call) and parts[0].function in _GIVING_SETS
     return parts[0] if is_set else ir.call(_union, ir.tuple_of(*parts))
 
 
@@ -177,9 +179,13 @@ class Inverter:
             return None
         is_wanted = logic.joined("and", *(self.lower(each.scope, each.node) for each in own))
         pieces = ir.call(_Store._every, ir.Symbol("class", kind[0]))
-        if isinstance(found.code, ir.Tuple) and len(found.code.items) == 1:
-            return evolve(found, code=ir.Select(piece, pieces, is_wanted, found.code.items[0]))
-        return evolve(found, code=ir.call(_union, ir.Select(piece, pieces, is_wanted, found.code)))
+        each = partial(ir.Select, piece, pieces, is_wanted)
+        match found.code:
+            case ir.Tuple(items=(space,)):
+                return evolve(found, code=each(space))
+            case ir.Call(function=_Graph.around, arguments=(centre, ir.Const() as reach)):
+                return evolve(found, code=ir.method(test.scope.graph, _Graph.around_any, each(centre), reach))
+        return evolve(found, code=ir.call(_union, each(found.code)))
 
 
 def _needs_any(comparison: ex.Compare) -> bool:

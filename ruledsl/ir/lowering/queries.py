@@ -101,8 +101,9 @@ def exists(lower: Lower, scope: Scope, node: ex.Quantified) -> ir.Expression:
 
 
 def count(found: ir.Expression) -> ir.Expression:
+    """All that an index has under one key are counted where they are."""
     match found:
         case ir.Select(source=ir.Call(function=function, arguments=(_, slot, held)), test=ir.TRUE, item=None):
             if function is _Store._holding:
-                return ir.call(_Store._number_holding, slot, held)
+                found = ir.method(ir.Member(ir.GAME, "_holders"), dict.get, ir.tuple_of(slot, held), ir.Const(()))
     return ir.call(len, found)
