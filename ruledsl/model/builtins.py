@@ -196,8 +196,12 @@ BUILT_INS: Mapping[Function, BuiltIn] = {
     "spaces of route": _attribute(_ROUTE, "{spaces}", ty.Several(_SPACE), "the {spaces} that {} enters"),
     "edges of route": _attribute(_ROUTE, "{edges}", ty.Several(_EDGE), "the {edges} that {} crosses"),
     # The table
-    "circle": _shape({"centre": _POINT, "radius": ty.A_LENGTH}, "a circle about {} of radius {}", shapes._circle),
-    "rectangle": _shape({"corner": _POINT, "opposite corner": _POINT}, "a rectangle from {} to {}", shapes._rectangle),
+    "circle": _shape(
+        {"centre": _POINT, "radius": ty.A_LENGTH}, "the circle about {} whose radius is {}", shapes._circle
+    ),
+    "rectangle": _shape(
+        {"corner": _POINT, "opposite corner": _POINT}, "the rectangle from {} to {}", shapes._rectangle
+    ),
     "polygon": _shape({"corners": _POINT}, "a polygon with the corners {}", shapes._polygon),  # three or more, fixed
     "line": _shape({"from": _POINT, "to": _POINT}, "the line from {} to {}", shapes._line),
     "dot": BuiltIn(form="implicit", signatures=(Signature((_POINT,), _SHAPE),), wording="{}", fold=shapes._dot),

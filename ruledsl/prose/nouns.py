@@ -183,13 +183,8 @@ def _apply(scope: Scope, node: ex.Apply) -> Noun:
             return Noun(say("what {} {} beforehand", earlier, "were" if earlier.plural else "was"), heavy=True)
         case "point" | "circle" | "rectangle" | "polygon" | "line" if fixed := fold(node, scope.ruleset.values):
             return amounts.constant(scope, fixed)
-        case "circle":
-            centre, radius = arguments_of(scope, node)
-            if isinstance(unwrapped(arguments[1]), ex.Constant):
-                return Noun(say("the circle of radius {} about {}", radius, centre), heavy=True)
-            return Noun(say("the circle about {} whose radius is {}", centre, radius), heavy=True)
-        case "rectangle":
-            return Noun(say("the rectangle from {} to {}", *arguments_of(scope, node)), heavy=True)
+        case "circle" if isinstance(unwrapped(arguments[1]), ex.Constant):
+            return Noun(say("the circle of radius {} about {}", *reversed(arguments_of(scope, node))), heavy=True)
         case "set":
             return Noun(series([scope.noun(each) for each in arguments]), plural=len(arguments) > 1)
     if node.type == ty.YES_NO:

@@ -64,7 +64,7 @@ class _Steps:
     position's `own` rows have those, and any of the `usual` that it has used.
     """
 
-    __slots__ = ("closed", "graph", "own", "searches", "step", "stops", "unusual_into", "unusual_out_of", "usual")
+    __slots__ = ("closed", "dead_ends", "graph", "own", "searches", "step", "unusual_into", "unusual_out_of", "usual")
 
     step: Callable[[str, str], _Step]  # for the mover of the moment, since an earlier one may no longer be like it
 
@@ -78,7 +78,7 @@ class _Steps:
         leaving: _Spaces = _NONE,
         entering: _Spaces = _NONE,
     ) -> None:
-        self.graph, self.closed, self.stops = graph, closed, stops
+        self.graph, self.closed, self.dead_ends = graph, closed, closed | stops if stops else closed
         self.own = self.usual = rows or _Rows()
         self.unusual_out_of = self.unusual_into = _NONE
         if leaving or entering:
@@ -134,20 +134,22 @@ class _Steps:
         costs: dict[str, Number] = {}
         ended: dict[str, Number] = {}
         queue: dict[Number, list[str]] = _defaultdict(list, {0: [start]})
-        closed, stops, rows, limit = self.closed, self.stops, self.own.out_of, _scaled(budget)
+        closed, dead_ends, rows, limit = self.closed, self.dead_ends, self.own.out_of, _scaled(budget)
         while queue and (cost := min(queue)) <= costs.get(goal, cost):
             left = limit - cost
             for here in queue.pop(cost):
-                if here in costs or (here in closed and here != start):
+                if here in costs:
+                    continue
+                if here in dead_ends and here != start:
+                    if here not in closed:
+                        costs[here] = cost
                     continue
                 costs[here] = cost
-                if here in stops and here != start:
-                    continue
-                going, ending = rows[here] if here in rows else self.row_out_of(here)
+                going, ending = rows.get(here) or self.row_out_of(here)
                 for step, others in going:
                     if step > left:
                         break
-                    queue[cost + step] += others
+                    queue[cost + step].extend(others)
                 if ending:
                     for step, other in self._open(here, ending):
                         if step <= left:
@@ -160,7 +162,7 @@ class _Steps:
     def origins_by_steps(self, goals: Collection[str], most: int | None) -> _Spaces:
         """Breadth first, since there are no costs to add up."""
         reached, sources = set(goals), self.own.sources
-        spaces, dead_ends = [*reached - self.closed], self.closed | self.stops if self.stops else self.closed
+        spaces, dead_ends = [*reached - self.closed], self.dead_ends
         if most == 0:
             return reached
         last = {here for goal in spaces for _, here in self._row_into(goal)[1]} - reached
@@ -178,7 +180,7 @@ class _Steps:
         return reached
 
     def origins_by_cost(self, goals: Collection[str], budget: Number) -> _Spaces:
-        reached, limit, dead_ends = set(goals), _scaled(budget), self.closed | self.stops
+        reached, limit, dead_ends = set(goals), _scaled(budget), self.dead_ends
         spaces, queue = reached - self.closed, _defaultdict[Number, list[str]](list)
         for step, here in (each for goal in spaces for each in self._row_into(goal)[1]):
             queue[step or 0].append(here)
@@ -186,7 +188,7 @@ class _Steps:
         while True:
             for going, _ in map(self._row_into, spaces):
                 for step, group in going:
-                    queue[cost + step] += group
+                    queue[cost + step].extend(group)
             if not queue or (cost := min(queue)) > limit:
                 return reached
             fresh = {*queue.pop(cost)} - reached
@@ -240,12 +242,8 @@ class _Search:
                 cost, leg = self.through[here] + step, _Leg(here, other, _unscaled(step))
                 if cost == self.costs.get(other):
                     arriving.setdefault(other, leg)
-                if (
-                    goes_on
-                    and cost == self.through.get(other)
-                    and other not in passing
-                    and other not in self.steps.stops
-                ):
+                is_new = goes_on and other not in passing and other not in self.steps.dead_ends
+                if is_new and cost == self.through.get(other):
                     passing[other] = leg
                     queue.append(other)
         return passing, arriving

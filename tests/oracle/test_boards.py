@@ -15,7 +15,7 @@ FAULTS = {
     "a changed attribute leaves results stale": (r"if slot not in reads\}", "if slot not in reads or True}"),
     "a new piece leaves results stale": (r"self\._forget\(_PIECES\)\n( +super\(\)\._enter)", r"pass\n\1"),
     "ties go to the last space": (r"\(order\[other\], other", "(-order[other], other"),
-    "a route goes on after a stop": (r"if here in stops and here != start:", "if False:"),
+    "a route goes on after a stop": (r"if here in dead_ends and", "if here in closed and"),
     "a budget leaves out its own amount": (r"if step > left:", "if step >= left:"),
     "a halt is passed over": (r'self\._halt\(".*\)', "pass"),
     "terrain is reset to its default": (
