@@ -3,16 +3,16 @@ file."""
 
 # The rules are the methods of `Game`, each with its number and sentence from the book.
 #
-#     98  The engine, which has nothing of these rules
-#   3029  Types and constants
-#   3075  Kinds of piece
-#   3454  class Game
-#   3465  Actions
-#   4437  The clock
-#   4561  Events
-#   4752  Values
-#   4950  Secrets
-#   4973  Names and sentences
+#     99  The engine, which has nothing of these rules
+#   3038  Types and constants
+#   3084  Kinds of piece
+#   3463  class Game
+#   3474  Actions
+#   4446  The clock
+#   4570  Events
+#   4761  Values
+#   4959  Secrets
+#   4982  Names and sentences
 
 # A type checker cannot see that `_set` changes a piece, and would call a second test of its attribute pointless.
 # It may also know a piece's kind where the rules do not.
@@ -45,6 +45,7 @@ from functools import cached_property as _cached_property
 from functools import partial
 from hashlib import blake2b as _blake2b
 from itertools import accumulate as _accumulate
+from itertools import repeat as _repeat
 from operator import attrgetter as _attrgetter
 from os import urandom as _urandom
 from typing import (
@@ -829,9 +830,6 @@ class _Store(_Explainer):
             self._holders[key] = dict.fromkeys(sorted(self._holders[key], key=_joining_order))
         return [*self._holders.get(key, ())]
 
-    def _number_holding(self, slot: str, value: object) -> int:
-        return len(self._holders.get((slot, value), ()))
-
     def _near(self, kind: type[_P], slot: str, graph: Any, centre: str, reach: int) -> list[_P]:
         """The pieces whose attribute may be a space within `reach` of `centre`."""
         if reach * reach > len(self._by_kind.get(kind.kind, ())):
@@ -1217,7 +1215,7 @@ class _Queries(_Engine):
                 _, _, method, is_exact = self._ACTIONS[name]
                 candidates = getattr(self, method)(actor) if method else ()
                 if is_exact:
-                    moves += [_new_move((name, arguments, True)) for arguments in candidates]
+                    moves += map(_new_move, zip(_repeat(name), candidates, _repeat(True)))
                     continue
                 for arguments in candidates:
                     try:
@@ -2257,6 +2255,9 @@ class _Graph(_Domain[str]):
         """The spaces that are at most `reach` away, in the board's order."""
         return [other for other in self.spaces if self.distance(label, other) <= reach]
 
+    def around_any(self, labels: Collection[str], reach: int) -> set[str]:
+        return {other for label in labels for other in self.around(label, reach)}
+
     def edge(self, first: str, second: str) -> str | None:
         if second not in self.neighbours(first):
             return None
@@ -2430,6 +2431,11 @@ class _Grid(_Graph):
         block = (self.labels.get(self.centres[column + row]) for column in columns for row in rows)
         found = tuple(each for each in block if each and self.distance(label, each) <= reach)
         return self._near.setdefault(label, found) if reach == 1 else found
+
+    def around_any(self, labels: Collection[str], reach: int) -> set[str]:
+        if reach == 1 and all(near := [*map(self._near.get, labels)]):
+            return set[str]().union(*filter(None, near))
+        return super().around_any(labels, reach)
 
     def rims(self) -> dict[str, tuple[str, ...]]:
         """The spaces of the first and last rows and columns that the map has."""
@@ -2715,6 +2721,9 @@ class _Questions(_PlainInterface):
             return stop
         finally:
             self._speculating = outer
+
+    def _is_known_to_hold(self, test: _Test) -> bool:
+        return self._speculate(test) is True
 
     def _ask_or_raise(self, stop: _Unknown | RuleError) -> None:
         if self._speculating or isinstance(stop, RuleError):
@@ -5685,4 +5694,4 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         "choice": "What does {0} choose?",
         "dice": "Roll {0}.",
     }
-# Written by ruledsl: checksum 90858caebd789d19
+# Written by ruledsl: checksum 3d022a6443c65148

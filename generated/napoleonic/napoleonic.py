@@ -2,15 +2,15 @@
 
 # The rules are the methods of `Game`, each with its number and sentence from the book.
 #
-#     90  The engine, which has nothing of these rules
-#   2512  Types and constants
-#   2564  Kinds of piece
-#   2845  class Game
-#   2856  Actions
-#   3436  The clock
-#   3461  Events
-#   3502  Values
-#   3650  Names and sentences
+#     91  The engine, which has nothing of these rules
+#   2513  Types and constants
+#   2565  Kinds of piece
+#   2846  class Game
+#   2857  Actions
+#   3437  The clock
+#   3462  Events
+#   3503  Values
+#   3651  Names and sentences
 
 # A type checker cannot see that `_set` changes a piece, and would call a second test of its attribute pointless.
 # It may also know a piece's kind where the rules do not.
@@ -39,6 +39,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import accumulate as _accumulate
 from itertools import groupby as _groupby
+from itertools import repeat as _repeat
 from operator import attrgetter as _attrgetter
 from os import urandom as _urandom
 from typing import (
@@ -821,9 +822,6 @@ class _Store(_Explainer):
             self._holders[key] = dict.fromkeys(sorted(self._holders[key], key=_joining_order))
         return [*self._holders.get(key, ())]
 
-    def _number_holding(self, slot: str, value: object) -> int:
-        return len(self._holders.get((slot, value), ()))
-
     def _near(self, kind: type[_P], slot: str, graph: Any, centre: str, reach: int) -> list[_P]:
         """The pieces whose attribute may be a space within `reach` of `centre`."""
         if reach * reach > len(self._by_kind.get(kind.kind, ())):
@@ -1209,7 +1207,7 @@ class _Queries(_Engine):
                 _, _, method, is_exact = self._ACTIONS[name]
                 candidates = getattr(self, method)(actor) if method else ()
                 if is_exact:
-                    moves += [_new_move((name, arguments, True)) for arguments in candidates]
+                    moves += map(_new_move, zip(_repeat(name), candidates, _repeat(True)))
                     continue
                 for arguments in candidates:
                     try:
@@ -2254,6 +2252,9 @@ class _Questions(_PlainInterface):
             return stop
         finally:
             self._speculating = outer
+
+    def _is_known_to_hold(self, test: _Test) -> bool:
+        return self._speculate(test) is True
 
     def _ask_or_raise(self, stop: _Unknown | RuleError) -> None:
         if self._speculating or isinstance(stop, RuleError):
@@ -4032,4 +4033,4 @@ class Game(_Timers, _Limits, _Questions):
         "choice": "What does {0} choose?",
         "dice": "Roll {0}.",
     }
-# Written by ruledsl: checksum c088dd8d9fcd5c7d
+# Written by ruledsl: checksum 9a7d9d399c6a558f

@@ -2,16 +2,16 @@
 
 # The rules are the methods of `Game`, each with its number and sentence from the book.
 #
-#     96  The engine, which has nothing of these rules
-#   2746  Types and constants
-#   2882  Kinds of piece
-#   3232  class Game
-#   3243  Actions
-#   3927  The clock
-#   3951  Events
-#   4421  Values
-#   4598  Tables
-#   4669  Names and sentences
+#     97  The engine, which has nothing of these rules
+#   2747  Types and constants
+#   2883  Kinds of piece
+#   3233  class Game
+#   3244  Actions
+#   3928  The clock
+#   3952  Events
+#   4422  Values
+#   4599  Tables
+#   4670  Names and sentences
 
 # A type checker cannot see that `_set` changes a piece, and would call a second test of its attribute pointless.
 # It may also know a piece's kind where the rules do not.
@@ -40,6 +40,7 @@ from copy import deepcopy as _deepcopy
 from fractions import Fraction
 from functools import partial, total_ordering
 from itertools import accumulate as _accumulate
+from itertools import repeat as _repeat
 from operator import attrgetter as _attrgetter
 from os import urandom as _urandom
 from typing import (
@@ -827,9 +828,6 @@ class _Store(_Explainer):
             self._holders[key] = dict.fromkeys(sorted(self._holders[key], key=_joining_order))
         return [*self._holders.get(key, ())]
 
-    def _number_holding(self, slot: str, value: object) -> int:
-        return len(self._holders.get((slot, value), ()))
-
     def _near(self, kind: type[_P], slot: str, graph: Any, centre: str, reach: int) -> list[_P]:
         """The pieces whose attribute may be a space within `reach` of `centre`."""
         if reach * reach > len(self._by_kind.get(kind.kind, ())):
@@ -1215,7 +1213,7 @@ class _Queries(_Engine):
                 _, _, method, is_exact = self._ACTIONS[name]
                 candidates = getattr(self, method)(actor) if method else ()
                 if is_exact:
-                    moves += [_new_move((name, arguments, True)) for arguments in candidates]
+                    moves += map(_new_move, zip(_repeat(name), candidates, _repeat(True)))
                     continue
                 for arguments in candidates:
                     try:
@@ -2600,6 +2598,9 @@ class _Questions(_PlainInterface):
             return stop
         finally:
             self._speculating = outer
+
+    def _is_known_to_hold(self, test: _Test) -> bool:
+        return self._speculate(test) is True
 
     def _ask_or_raise(self, stop: _Unknown | RuleError) -> None:
         if self._speculating or isinstance(stop, RuleError):
@@ -5342,4 +5343,4 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         "choice": "What does {0} choose?",
         "dice": "Roll {0}.",
     }
-# Written by ruledsl: checksum 5cb9b54f32195f40
+# Written by ruledsl: checksum e9f86e9c2c5e8c9a
