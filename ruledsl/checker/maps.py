@@ -9,7 +9,6 @@ from attrs import evolve
 
 from ruledsl.checker import boards, wording
 from ruledsl.checker.cell_marks import Glossary
-from ruledsl.checker.map_files import read_layer
 from ruledsl.checker.plot import Plot
 from ruledsl.checker.symbols import Symbols
 from ruledsl.diagnostics import Diagnostic, Problem
@@ -30,6 +29,8 @@ def check_map(symbols: Symbols, node: dc.Map, earlier: Sequence[Map]) -> Map:
             if isinstance(line, maps.Synonym):
                 glossary.learn(line)
             elif isinstance(line, maps.Layer):
+                from ruledsl.checker.map_files import read_layer  # slow to import: the readers of spreadsheets
+
                 read_layer(glossary, line)
             else:
                 plot.read(line)

@@ -61,7 +61,11 @@ class Kinds:
 
     def under(self, kinds: tuple[str, ...]) -> list[Kind]:
         """`kinds` and every kind below them."""
-        return [kind for kind in self if self.is_a(kind.name, kinds)]
+        found: dict[str | None, Kind] = {}
+        for kind in self:
+            if kind.name in kinds or kind.parent in found:
+                found[kind.name] = kind
+        return list(found.values())
 
     def concrete(self, kinds: tuple[str, ...]) -> list[Kind]:
         return [kind for kind in self.under(kinds) if not kind.abstract]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
@@ -25,15 +26,15 @@ class Unit:
     imports: tuple[tuple[str, str], ...]
     needs: tuple[str, ...]
     defines: tuple[str, ...]
-    uses: frozenset[str]
 
 
 @cache
-def _units() -> dict[str, Unit]:
+def _sources() -> dict[str, str]:
     paths = (path for path in files(runtime).iterdir() if path.name.endswith(".py") and path.name != "__init__.py")
-    return {_PREFIX + path.name.removesuffix(".py"): _unit(path.read_text(encoding="utf-8")) for path in paths}
+    return {_PREFIX + path.name.removesuffix(".py"): path.read_text(encoding="utf-8") for path in paths}
 
 
+@cache
 def _unit(source: str) -> Unit:
     tree = ast.parse(source)
     header = [node for node in tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
@@ -42,21 +43,19 @@ def _unit(source: str) -> Unit:
     targets = (
         node.targets[0] if isinstance(node, ast.Assign) else getattr(node, "target", node) for node in definitions
     )
-    names = (getattr(node, field, None) for node in ast.walk(tree) for field in ("id", "attr", "name", "asname"))
     return Unit(
         ast.get_docstring(tree) or "",
         "\n".join(source.splitlines()[header[-1].end_lineno :]).strip(),
         tuple(each for each in imports if not each[0].startswith((_PREFIX, "__future__"))),
         tuple(module for module, _ in imports if module.startswith(_PREFIX)),
         tuple(node.id if isinstance(node, ast.Name) else getattr(node, "name") for node in targets),  # noqa: B009
-        frozenset(filter(None, names)),
     )
 
 
 @cache
 def private_names() -> frozenset[str]:
-    """Those that the runtime has for itself, in the module or in a class."""
-    return frozenset(name for unit in _units().values() for name in unit.uses if name.startswith("_"))
+    """Those that the runtime has for itself, in the module or in a class. To parse it all would slow every build."""
+    return frozenset(name for source in _sources().values() for name in re.findall(r"\b_\w+", source))
 
 
 def link(modules: Iterable[str]) -> list[Unit]:
@@ -64,7 +63,8 @@ def link(modules: Iterable[str]) -> list[Unit]:
     linked: dict[str, Unit] = {}
 
     def add(name: str) -> None:
-        if name not in linked and (unit := _units().get(name)):
+        if name not in linked and name in _sources():
+            unit = _unit(_sources()[name])
             for needed in unit.needs:
                 add(needed)
             linked[name] = unit

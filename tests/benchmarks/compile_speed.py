@@ -57,7 +57,7 @@ def skirmish(folder, other):
         if other:
             low, ratio, high = quantiles(ours[part] / theirs[part] for ours, theirs in rounds)
             print(f"  against {median(costs[1][part] for costs in rounds):.2f} s in {other}: ", end="")
-            print(f"{ratio:.1f} times (target: at most 2.5); half of the pairs lie from {low:.1f} to {high:.1f}")
+            print(f"{ratio:.2f} times (target: at most 2.5); half of the pairs lie from {low:.1f} to {high:.1f}")
 
 
 def growth(folder):
