@@ -88,7 +88,7 @@ def arithmetic(scope: Scope, node: ex.Arithmetic) -> Noun:
 
 
 def _fraction(scope: Scope, node: ex.Arithmetic) -> Noun | None:
-    """`1 MP / 3` is how a third of a measure is written."""
+    """`1 knot / 3` is how a third of a measure is written."""
     unit, divisor = amounts.unit_of(node.left.type), number_of(node.right)
     is_literal = isinstance(node.left, ex.Constant) and isinstance(node.right, ex.Constant)
     is_part = node.operator == "/" and number_of(node.left) == 1 and isinstance(divisor, int) and divisor > 1

@@ -128,7 +128,7 @@ class _Probes(_PlainInterface):
         near = [each for space in held for each in (space, *steps.graph.neighbours(space)) if each in reached]
         turn = self._seed % (len(near) or 1)  # other games begin elsewhere
         ordered = dict.fromkeys([*near[turn:], *near[:turn], *sorted(reached)])
-        spaces = [each for each in ordered if start in (None, each) or each not in steps.stops]
+        spaces = [each for each in ordered if start in (None, each) or each not in steps.dead_ends]
 
         def weigh(here: str, next: str) -> None:
             bans = getattr(self, own.refusals)(*arguments, here, next) if own.refusals else ()
