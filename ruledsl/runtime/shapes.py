@@ -78,15 +78,17 @@ def _rectangle(corner: Point, opposite: Point) -> _Shape:
 @_lru_cache(maxsize=1 << 10)
 def _heading(direction: Number) -> Point:
     """A step of length exactly 1, to within a millionth of a degree of `direction`. It is worked out in fractions, so
-    that it is the same on every machine."""
+    that it is the same on every machine. Mirrored directions give mirrored steps, which keeps their ties."""
     quarters, degrees = divmod(direction, 90)
-    half, term = degrees * Fraction(3141592653589793, 360 * 10**15), Fraction(1)
+    half, term = min(degrees, 90 - degrees) * Fraction(3141592653589793, 360 * 10**15), Fraction(1)
     parts = [Fraction(0)] * 4
     for power in range(16):
         parts[power % 4] += term
         term *= half / (power + 1)
     tangent = ((parts[1] - parts[3]) / (parts[0] - parts[2])).limit_denominator(10**9)
     east, north = 2 * tangent / (1 + tangent**2), (1 - tangent**2) / (1 + tangent**2)
+    if degrees > 45:
+        east, north = north, east
     for _ in range(quarters % 4):
         east, north = north, -east
     return _simplify(east), _simplify(north)

@@ -26,6 +26,7 @@ action march (model: model, spot: point):
 action advance (model: model, reach: length):
   model's position = onwards(model, model's facing, reach)
 value touching (a: model, b: model) = a is in contact with b
+value as near (a: model, b: model, c: model) = gap(a, c) is gap(b, c)
 value piled (a: model, b: model) = a overlaps b
 """
 
@@ -85,3 +86,11 @@ def test_onwards_is_within_a_step_and_never_too_far(facing):
 def test_only_a_circle_has_a_radius():
     with pytest.raises(built(FIELD).InputError, match="a shape"):
         field({"position": (2, 2), "flag": (((0, 0), (4, 0)), 1)})
+
+
+@pytest.mark.parametrize("turn", [Fraction(45, 2), 10, 60])
+def test_mirrored_bases_are_exactly_as_near(turn):
+    game, left, right, centre = field(
+        {"position": (4, 9), "facing": turn}, {"position": (16, 9), "facing": 360 - turn}, {"position": (10, 10)}
+    )
+    assert game.as_near(left, right, centre)

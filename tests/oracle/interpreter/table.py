@@ -29,11 +29,10 @@ def rectangle(first, second):
 
 
 def footprint(centre, base, direction):
-    """It is exact only at right angles. Otherwise it is as near as a float."""
+    """It is exact only at right angles. Otherwise it is right to twelve places."""
     if not base[1:]:
         return circle(centre, Fraction(base[0], 2))
-    exact = Fraction if direction % 90 else round
-    east, north = exact(sin(radians(direction))), exact(cos(radians(direction)))
+    east, north = (round(Fraction(each(radians(direction))), 12) for each in (sin, cos))
     halves = [(Fraction(x * base[0], 2), Fraction(y * base[1], 2)) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
     return polygon(*((centre[0] + x * north + y * east, centre[1] - x * east + y * north) for x, y in halves))
 

@@ -42,7 +42,7 @@ model called other within {length} of {shape} and whose side is not {model}'s si
 model called other that is in contact with {model}
 model called other where other overlaps {shape}
 model called other where distance(other, {point}) <= {length}
-model called other that is not {model} with lowest gap(other, {shape})
+model called other that is not {model} with lowest gap(other, {shape area=tabletop})
 marker called other within {length} of {shape}
 scenery called other within {length} of {model}
 scenery called other that is cover where line({point}, {point}) crosses other
