@@ -10,7 +10,8 @@ from attrs import Factory, define, evolve, frozen
 
 from ruledsl import limits
 from ruledsl.checker import starter
-from ruledsl.checker.links import SHIPPED, Loader, Unreadable, beside, link_to, links, target
+from ruledsl.checker.links import SHIPPED, Loader, beside, link_to, links, target
+from ruledsl.decoding import Unreadable
 from ruledsl.diagnostics import Label, Problem, Report, Source, Span, suggestion
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import parser

@@ -6,7 +6,6 @@ import os
 from collections.abc import Callable
 from pathlib import PurePath, PureWindowsPath
 
-from ruledsl.decoding import Unreadable as Unreadable
 from ruledsl.diagnostics import Problem, Report, Source, Span
 from ruledsl.syntax.scanner import Line, Token
 from ruledsl.syntax.tokens import physical_lines

@@ -19,7 +19,6 @@ from ruledsl.model.footprint import Footprints
 from ruledsl.model.ruleset import Clock, Event, Fact, Kind, Kinds, Lengths, Table, Track, Value
 from ruledsl.model.types import Die, Enumeration, Site
 from ruledsl.syntax.terms import Name, name_key
-from ruledsl.syntax.vocabulary import cost_of
 
 T = TypeVar("T")
 
@@ -163,7 +162,7 @@ class Symbols:
 
     def _declared(self, name: str) -> object:
         if name.endswith(extent.OF_WAY) and (way := self.events.get(name.removesuffix(extent.OF_WAY))):
-            return way.bans, way.stops, self.values.get(cost_of(way.name))
+            return way.step_rules(self.values)
         return self.values.get(name) or self.tables.get(name) or self.events.get(name) or self.tracks.get(name)
 
     def kind(self, name: Name) -> Kind:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 import click
 
-from ruledsl.checker.links import Unreadable
+from ruledsl.decoding import Unreadable
 
 
 @contextmanager

@@ -8,10 +8,9 @@ from pathlib import Path
 
 import click
 
-from ruledsl.checker.links import Unreadable
 from ruledsl.cli import options, writing
 from ruledsl.cli.output import Output
-from ruledsl.decoding import decoded
+from ruledsl.decoding import Unreadable, decoded
 from ruledsl.diagnostics import Source
 from ruledsl.disk import files
 from ruledsl.editor.denormalising import denormalised

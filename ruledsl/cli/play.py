@@ -11,9 +11,9 @@ from random import Random
 
 import click
 
-from ruledsl.checker.links import Unreadable
 from ruledsl.cli import options, positions, writing
 from ruledsl.cli.output import Output
+from ruledsl.decoding import Unreadable
 from ruledsl.diagnostics import Source
 from ruledsl.pipeline import Compiled
 from ruledsl.play import wire

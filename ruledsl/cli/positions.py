@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from ruledsl import limits
-from ruledsl.checker.links import Unreadable
 from ruledsl.cli import options
+from ruledsl.decoding import Unreadable
 from ruledsl.diagnostics import suggestion
 from ruledsl.disk import files
 from ruledsl.model.examples import Example

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from ruledsl.book.changes.editions import original
-from ruledsl.checker.links import Unreadable
 from ruledsl.cli import ownership, writing
 from ruledsl.cli.output import Output
 from ruledsl.cli.rendering import COMPARISONS, BuildOptions, OutputFile, Renderer, contents, errata_contents
+from ruledsl.decoding import Unreadable
 from ruledsl.disk import stamps
 from ruledsl.pipeline import Compiled
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from ruledsl import limits
 from ruledsl.attachments import check_size
-from ruledsl.checker.links import SHIPPED, Unreadable, is_part
-from ruledsl.decoding import decoded
+from ruledsl.checker.links import SHIPPED, is_part
+from ruledsl.decoding import Unreadable, decoded
 from ruledsl.diagnostics import Source
 from ruledsl.disk.reading import actual_path, as_source, read_bytes
 from ruledsl.english import quoted

@@ -9,7 +9,8 @@ from contextlib import suppress
 from attrs import Factory, define, frozen
 
 from ruledsl.checker.assemble import extent
-from ruledsl.checker.links import Unreadable, link_to
+from ruledsl.checker.links import link_to
+from ruledsl.decoding import Unreadable
 from ruledsl.diagnostics import Diagnostic, Label, Source
 from ruledsl.editor.lexemes import walk
 from ruledsl.editor.project import Project, canonical_path, index_file, reachable

@@ -9,7 +9,7 @@ from typing import Any
 
 from lsprotocol import types as lsp
 
-from ruledsl.checker.links import Unreadable
+from ruledsl.decoding import Unreadable
 from ruledsl.diagnostics import Span
 from ruledsl.editor import navigation
 from ruledsl.editor.completion import completions

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from ruledsl.checker.links import Loader, Unreadable
+from ruledsl.checker.links import Loader
+from ruledsl.decoding import Unreadable
 from ruledsl.diagnostics import Diagnostic, Source
 from ruledsl.editor.layout import layout
 from ruledsl.editor.project import Parsed, Project, project

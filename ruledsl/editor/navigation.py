@@ -10,7 +10,8 @@ from pathlib import PureWindowsPath
 
 from attrs import frozen
 
-from ruledsl.checker.links import Loader, Unreadable, beside
+from ruledsl.checker.links import Loader, beside
+from ruledsl.decoding import Unreadable
 from ruledsl.diagnostics import Problem, Source, Span
 from ruledsl.editor.lexemes import NAMES, contains, lexemes, walk
 from ruledsl.editor.project import Project, starter

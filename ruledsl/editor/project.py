@@ -12,8 +12,9 @@ from itertools import pairwise
 from attrs import frozen
 
 from ruledsl.checker.assemble import extent
-from ruledsl.checker.links import Loader, Unreadable, links, target
+from ruledsl.checker.links import Loader, links, target
 from ruledsl.checker.starter import lines as starter_lines
+from ruledsl.decoding import Unreadable
 from ruledsl.diagnostics import Diagnostic, Problem, Report, Source, Span
 from ruledsl.editor.ground import Ground
 from ruledsl.editor.lexemes import contains

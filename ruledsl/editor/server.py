@@ -20,7 +20,7 @@ from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from ruledsl.checker.links import Unreadable
+from ruledsl.decoding import Unreadable
 from ruledsl.diagnostics import Diagnostic, Span
 from ruledsl.editor.checking import Checker
 from ruledsl.editor.project import Project, canonical_path, project

@@ -12,7 +12,8 @@ from attrs import frozen
 
 from ruledsl import limits
 from ruledsl.attachments import Fetcher
-from ruledsl.checker.links import Loader, Unreadable
+from ruledsl.checker.links import Loader
+from ruledsl.decoding import Unreadable
 from ruledsl.diagnostics import Source
 from ruledsl.editor.project import canonical_path
 

@@ -178,7 +178,7 @@ class Disclosure:
                     pending.append(self.ruleset.values.get(node.name) or self.ruleset.tables.get(node.name))
                 elif isinstance(node, ex.Routes) and node.way not in seen:
                     seen.add(node.way)
-                    pending.append(self.effects.rules_of(self.ruleset.events[node.way]))
+                    pending.append(self.ruleset.events[node.way].step_rules(self.ruleset.values))
 
 
 def _rolling(action: Event) -> int:

@@ -14,7 +14,7 @@ from ruledsl.model.builtins import BUILT_INS
 from ruledsl.model.cases import STAGES, Adjust
 from ruledsl.model.constants import number_of
 from ruledsl.model.footprint import Footprints
-from ruledsl.model.ruleset import Event, Ruleset, Table
+from ruledsl.model.ruleset import Ruleset, Table
 from ruledsl.model.walk import walk
 from ruledsl.syntax.vocabulary import cost_of
 
@@ -45,10 +45,6 @@ class Effects:
     def number_of(self, node: object) -> int:
         """One that only equal nodes share."""
         return self._numbers.setdefault(node, len(self._numbers) + 1)
-
-    def rules_of(self, way: Event) -> tuple[object, ...]:
-        """All that says which steps a route may take, and what they cost."""
-        return way.bans, way.stops, self.ruleset.values[cost_of(way.name)]
 
     def may_ask(self, node: object) -> bool:
         return bool(self.ruleset.facts) and self.footprints.of(node).asks

@@ -162,8 +162,16 @@ class Legend:
     notes: Notes = field(factory=Notes)
 
 
-def graph(board: Board, map: Map | None = None) -> _Graph:
+def as_printed(map: Map | None, attribute: Attribute, site: str) -> Datum:
+    """What a space or an edge starts with."""
+    default = attribute.default.value if attribute.default else None
+    return map.terrain.get(site, {}).get(attribute.name, default) if map else default
+
+
+def graph(board: Board | None, map: Map | None = None) -> _Graph:
     """Which spaces are next to which, by the resolver's own code. Areas have no borders without a map."""
+    if not board:
+        return _Graph(())
     if isinstance(board, Areas):
         return _Areas(map.spaces if map else board.labels, map.borders if map else ())
     return board.graph.only(map.spaces) if map else board.graph

@@ -16,7 +16,6 @@ from ruledsl.model.nodes import is_node
 from ruledsl.model.ruleset import Event, Ruleset, Table, Track, Value
 from ruledsl.model.types import Number, Piece, Pool, present
 from ruledsl.model.walk import walk
-from ruledsl.syntax.vocabulary import cost_of
 
 _PIECES = "which pieces are in play"
 _WINNERS = "who has won"
@@ -100,8 +99,7 @@ class Footprints:
     def _of_way(self, name: str) -> Footprint:
         """What a search for routes reads. It raises no event."""
         if (key := f"{name} (way)") not in self._declared:
-            way = self.events[name]
-            self._declared[key] = self._direct((way.bans, way.stops, self.values.get(cost_of(name))))
+            self._declared[key] = self._direct(self.events[name].step_rules(self.values))
         return self._declared[key]
 
     def _direct(self, root: object) -> Footprint:

@@ -10,7 +10,7 @@ from ruledsl.attachments import Attachments
 from ruledsl.diagnostics import Diagnostic, Span
 from ruledsl.english import possessive
 from ruledsl.model import types as ty
-from ruledsl.model.boards import Areas, Board, Grid, Legend, Map, Tabletop, Terrain
+from ruledsl.model.boards import Areas, Board, Grid, Legend, Map, Tabletop, Terrain, compass
 from ruledsl.model.cases import Case, Clause
 from ruledsl.model.examples import Example, Odds, Property
 from ruledsl.model.expressions import Attribute, Constant, Expression, Routes, Variable
@@ -18,7 +18,7 @@ from ruledsl.model.statements import Body, Change
 from ruledsl.model.text import Imprint, Notes, Remark
 from ruledsl.model.types import Die, Enumeration, Type
 from ruledsl.syntax import declarations
-from ruledsl.syntax.vocabulary import Vocabulary
+from ruledsl.syntax.vocabulary import Vocabulary, cost_of
 
 END_TURN = "end turn"
 END_PHASE = "end phase"
@@ -267,6 +267,10 @@ class Event:
     is_way: bool = False
     stops: tuple[Case, ...] = ()
 
+    def step_rules(self, values: Mapping[str, Value]) -> tuple[object, ...]:
+        """Of a way: all that says which steps a route may take, and what they cost."""
+        return self.bans, self.stops, values.get(cost_of(self.name))
+
 
 @frozen
 class Track:
@@ -392,6 +396,14 @@ class Ruleset:
     @property
     def ways(self) -> list[Event]:
         return [event for event in self.events.values() if event.is_way]
+
+    @property
+    def playable_maps(self) -> tuple[Map, ...]:
+        """A ruleset that declares no map is played on one with no title, which is its whole board."""
+        return self.maps or (Map("", self.board.labels if self.board else ()),)
+
+    def landmarks(self, map: Map | None) -> dict[str, Constant]:
+        return compass(self.board, self.tabletop, map) | dict(map.landmarks if map else ())
 
     @property
     def attributes(self) -> list[Attribute]:

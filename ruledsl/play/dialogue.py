@@ -65,7 +65,7 @@ class Dialogue:
     def parser(self) -> ValueParser:
         map = self.ruleset.map(self.game.to_dict().get("map")) if self.ruleset.maps else None
         if (title := map.title if map else None) not in self._graphs:
-            self._graphs[title] = graph(self.ruleset.board, map) if self.ruleset.board else _Graph(())
+            self._graphs[title] = graph(self.ruleset.board, map)
         pieces = {id: piece.kind for id, piece in self.game.pieces.items()}
         return ValueParser(self.ruleset, pieces, map, self._graphs[title])
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from ruledsl.english import counted
 from ruledsl.model import types as ty
-from ruledsl.model.boards import Areas
+from ruledsl.model.boards import Areas, as_printed
 from ruledsl.model.expressions import Attribute, Constant
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.play import display
@@ -63,8 +63,7 @@ def summary(parser: ValueParser, state: _State) -> Iterator[str]:
 
 
 def _value(parser: ValueParser, state: _State, label: str, attribute: Attribute) -> object:
-    marks = parser.map.terrain.get(label, {}) if parser.map else {}
-    printed = marks.get(attribute.name, attribute.default.value if attribute.default else None)
+    printed = as_printed(parser.map, attribute, label)
     return state.get("places", {}).get(label, {}).get(attribute.name, plain(parser.ruleset, attribute.type, printed))
 
 

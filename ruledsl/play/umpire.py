@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from attrs import Factory, define
 
-from ruledsl.checker.links import Unreadable
+from ruledsl.decoding import Unreadable
 from ruledsl.diagnostics import suggestion
 from ruledsl.english import listed
 from ruledsl.model.expressions import Attribute

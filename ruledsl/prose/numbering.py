@@ -135,8 +135,9 @@ def inherited_defaults(kind: rs.Kind, ruleset: rs.Ruleset) -> dict[str, Constant
 
 def way_costing(entry: object, ruleset: rs.Ruleset) -> rs.Event | None:
     """The way of which `entry` is the cost. That is printed as part of the way's entry."""
-    ways = ruleset.ways if isinstance(entry, rs.Value) else ()
-    return next((way for way in ways if isinstance(entry, rs.Value) and entry.name == cost_of(way.name)), None)
+    if not isinstance(entry, rs.Value):
+        return None
+    return next((way for way in ruleset.ways if entry.name == cost_of(way.name)), None)
 
 
 def is_printed(entry: rs.Entry, ruleset: rs.Ruleset) -> bool:

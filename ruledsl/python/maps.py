@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ruledsl.ir.program import Program
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.model.boards import Areas, Map, Marking, Terrain, compass
+from ruledsl.model.boards import Areas, Map, Marking, Terrain
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.python import interface
 from ruledsl.python.layout import Code, call, dict_of, docstring, lines, listed, row, string, strings, tuple_of
@@ -44,10 +44,7 @@ def sorts(symbols: Symbols) -> list[str | None]:
 def declarations(symbols: Symbols) -> Iterator[Code]:
     """Those of `Game`."""
     ruleset, classes = symbols.ruleset, sorts(symbols)
-    maps = (
-        (map.title, _map(symbols, map))
-        for map in ruleset.maps or [Map("", ruleset.board.labels if ruleset.board else ())]
-    )
+    maps = ((map.title, _map(symbols, map)) for map in ruleset.playable_maps)
     yield row("_MAPS: ClassVar[dict[str, _Map]] = ", dict_of(maps))
     if any(classes):
         yield row("_SORTS = ", tuple_of(each or "_Site" for each in classes))
@@ -60,7 +57,7 @@ def declarations(symbols: Symbols) -> Iterator[Code]:
 
 def _map(symbols: Symbols, map: Map) -> Code:
     ruleset = symbols.ruleset
-    places = compass(ruleset.board, ruleset.tabletop, map) | dict(map.landmarks)
+    places = ruleset.landmarks(map)
     zones = {name: each for name, each in places.items() if each.type == ty.Shape()}
     pieces = {
         each.piece: {"kind": each.kind} | {own.name: _plain(ruleset, value) for own, value in each.settings}

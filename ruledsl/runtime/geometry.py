@@ -118,9 +118,13 @@ class _Distance:
         return _simplify(self._between(step)[direction == "up"] * step)
 
 
+def _square(start: Point, end: Point) -> Number:
+    across, up = end[0] - start[0], end[1] - start[1]
+    return across * across + up * up
+
+
 def _distance(start: Point, end: Point) -> _Distance:
-    across, up = start[0] - end[0], start[1] - end[1]
-    return _Distance(across * across + up * up)
+    return _Distance(_square(start, end))
 
 
 class _Distances(_Domain[Any]):

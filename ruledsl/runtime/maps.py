@@ -75,8 +75,11 @@ class _Terrain(dict[str, Any]):
     def __init__(self, printed: Mapping[str, _Site], sort: type[_Site]) -> None:
         self.printed, self.blank = printed, _site_of(sort, sort._defaults)
 
+    def as_printed(self, label: str) -> _Site:
+        return self.printed.get(label, self.blank)
+
     def __missing__(self, label: str) -> _Site:
-        site = self[label] = self.printed.get(label, self.blank)
+        site = self[label] = self.as_printed(label)
         return site
 
 
@@ -128,8 +131,7 @@ class _Maps(_PlainInterface):
         return sorted(self._changed.values(), key=lambda site: site._order)
 
     def _printed(self, site: Piece) -> Mapping[str, Any]:
-        terrain = self._terrain_of(site.id)
-        printed: _Site = terrain.printed.get(site.id, terrain.blank)
+        printed: _Site = self._terrain_of(site.id).as_printed(site.id)
         return vars(printed)
 
     def _reset_terrain(self, sort: type[_Site], slot: str, rule: str) -> None:
@@ -215,18 +217,18 @@ class _Maps(_PlainInterface):
                 self._store(site, fields[name].slot, fields[name].domain.take(value, f"{name!r} of {label!r}", self))
 
     def _map_as_printed(self) -> _Plain:
+        if shapes := self._map.shapes:
+            return {"title": self._map.title, "zones": {name: shapes.plain(e) for name, e in self._map.zones.items()}}
         graph, names = self._graph, {label: name for name, label in self._map.names.items()}
 
-        def attributes(terrain: Any, label: str) -> _Plain:
-            site = terrain.printed.get(label, terrain.blank)
+        def attributes(label: str) -> _Plain:
+            site = self._terrain_of(label).as_printed(label)
             return {field.name: field.domain.plain(vars(site)[slot]) for slot, field in site._fields.items()}
 
         spaces = {
-            label: graph.describe(label) | {"name": names.get(label), "attributes": attributes(self._spaces, label)}
+            label: graph.describe(label) | {"name": names.get(label), "attributes": attributes(label)}
             for label in graph.spaces
         }
-        edges = {label: attributes(self._edges, label) for label in graph.edges}
+        edges = {label: attributes(label) for label in graph.edges}
         regions = {name: list(labels) for name, labels in self._map.regions.items()}
-        if shapes := self._map.shapes:
-            return {"title": self._map.title, "zones": {name: shapes.plain(e) for name, e in self._map.zones.items()}}
         return {"title": self._map.title, "spaces": spaces, "edges": edges, "regions": regions}

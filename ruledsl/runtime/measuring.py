@@ -6,14 +6,9 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise as _pairwise
 
-from ruledsl.runtime.geometry import Point, _Distance, _within
+from ruledsl.runtime.geometry import Point, _Distance, _square, _within
 from ruledsl.runtime.numbers import Number
 from ruledsl.runtime.shapes import _cut, _lies_on, _Segment, _Shape, _sides, _turn
-
-
-def _square(start: Point, end: Point) -> Number:
-    across, up = end[0] - start[0], end[1] - start[1]
-    return across * across + up * up
 
 
 def _share(side: _Segment, point: Point) -> Number:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from fractions import Fraction
 from itertools import product as _product
 
-from ruledsl.runtime.geometry import Point, _Distance
-from ruledsl.runtime.measuring import _apart, _at, _depth, _nearest, _shortest, _square
+from ruledsl.runtime.geometry import Point, _Distance, _square
+from ruledsl.runtime.measuring import _apart, _at, _depth, _nearest, _shortest
 from ruledsl.runtime.numbers import Number, _simplify
 from ruledsl.runtime.shapes import _heading, _Segment, _Shape
 

@@ -224,7 +224,8 @@ class _Ways(_Keeping, _Questions):
         self, action: str, way: str, spaces: Sequence[str], budget: Number | None, arguments: Sequence[object]
     ) -> tuple[tuple[_Leg, ...], list[str], list[_Refusal]]:
         """The legs as far as they could be priced, the rules that end the route, and any refusals."""
-        own, graph = self._WAYS[way], self._steps_by(way, arguments).graph
+        own = self._WAYS[way]
+        graph: Any = getattr(self, "_graph", self._SIGNATURES[own.costs].fields[-1].domain)  # the map, or the board
         legs: list[_Leg] = []
         stops: list[str] = []
         spent: Number = 0

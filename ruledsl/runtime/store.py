@@ -22,9 +22,8 @@ _STEP_STARTS = ("event", "call")  # each step of the trail starts with an action
 
 class _Store(_Explainer):
     _KINDS: ClassVar[dict[str, type[Piece]]]
-    _INDEXED: ClassVar[
-        tuple[str, ...]
-    ] = ()  # the attributes that hold a piece or a space, and points that rules search
+    # The attributes that hold a piece or a space, and the points that rules search.
+    _INDEXED: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self) -> None:
         self._state: dict[str, Any] = {"tick": 0, "rolled": 0}  # the phases ended and the dice rolled so far

@@ -10,7 +10,7 @@ from typing import Any
 from attrs import field, frozen
 
 from ruledsl.model import types as ty
-from ruledsl.model.boards import Grid, Map, compass, graph
+from ruledsl.model.boards import Grid, Map, graph
 from ruledsl.model.expressions import Attribute, Constant
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.runtime.geometry import Point
@@ -31,7 +31,7 @@ class Ground:
 
     @cached_property
     def graph(self) -> _Graph:
-        return graph(self.ruleset.board, self.map) if self.ruleset.board else _Graph(())
+        return graph(self.ruleset.board, self.map)
 
     @cached_property
     def terrain(self) -> list[tuple[ty.Site, Attribute]]:
@@ -84,8 +84,7 @@ class Ground:
 
     @cached_property
     def _landmarks(self) -> dict[str, Constant]:
-        own = dict(self.map.landmarks) if self.map else {}
-        return compass(self.ruleset.board, self.ruleset.tabletop, self.map) | own
+        return self.ruleset.landmarks(self.map)
 
     def around(self, label: str, radius: int) -> Sequence[str]:
         """On a grid, the spaces that are at most so many columns and rows away. Among areas, so many borders."""

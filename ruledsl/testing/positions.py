@@ -16,6 +16,7 @@ from attrs import Factory, define, evolve
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.model.boards import as_printed
 from ruledsl.model.footprint import Footprints
 from ruledsl.model.ruleset import Kind
 from ruledsl.testing.harness import Check, Game, Harness, datum
@@ -190,8 +191,7 @@ class Position:
         sort, attribute = drawer.one_of(self.changeable)
         with suppress(NoSuchPiece):
             site = drawer.site(sort)
-            marks = drawer.ground.map.terrain.get(site, {}) if drawer.ground.map else {}
-            printed = marks.get(attribute.name, attribute.default and attribute.default.value)
+            printed = as_printed(drawer.ground.map, attribute, site)
             now = earlier.get((site, attribute), printed)
             value = not now if attribute.type == ty.YES_NO else drawer.value(attribute.type)
             self.terrain = earlier | {(site, attribute): value}

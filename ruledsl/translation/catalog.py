@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 
 from attrs import Factory, define, field, frozen
 
-from ruledsl.checker.links import Unreadable
+from ruledsl.decoding import Unreadable
 from ruledsl.diagnostics import Problem, Report, Source, Span
 from ruledsl.translation import strings
 

@@ -24,7 +24,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
-from ruledsl.model.boards import Grid, Map, Terrain, compass, graph
+from ruledsl.model.boards import Grid, Map, Terrain, as_printed, graph
 from ruledsl.model.footprint import Footprints
 from ruledsl.model.nodes import Node, callee, is_node
 from ruledsl.model.walk import find, walk
@@ -55,20 +55,11 @@ def secrets(ruleset: rs.Ruleset) -> list[cs.Case]:
     return [case for case in cases if isinstance(case.outcome, cs.Hide)]
 
 
-def playable_maps(ruleset: rs.Ruleset) -> tuple[Map, ...]:
-    """A ruleset that declares no map is played on one with no title, which is its whole board."""
-    return ruleset.maps or (Map("", ruleset.board.labels if ruleset.board else ()),)
-
-
-def landmarks(ruleset: rs.Ruleset, map: Map) -> dict[str, ex.Constant]:
-    return compass(ruleset.board, ruleset.tabletop, map) | dict(map.landmarks)
-
-
 def printed(ruleset: rs.Ruleset, map: Map, attribute: ex.Attribute) -> dict[str, ex.Datum]:
     """An attribute of the terrain at each space or edge, in the board's order, whether it is marked or the default."""
     assert ruleset.board and attribute.default
     sites = map.spaces if attribute.owner == ruleset.board.space.noun else graph(ruleset.board, map).edges
-    return {site: map.terrain.get(site, {}).get(attribute.name, attribute.default.value) for site in sites}
+    return {site: as_printed(map, attribute, site) for site in sites}
 
 
 def _may_name(kind: rs.Kind, player: ty.Type) -> list[str]:
@@ -119,7 +110,7 @@ class Digests:
     kinds: frozenset[str]
     aliases: Mapping[str, str]
     deep: bool
-    maps: Sequence[Map] = Factory(lambda self: playable_maps(self.ruleset), takes_self=True)
+    maps: Sequence[Map] = Factory(lambda self: self.ruleset.playable_maps, takes_self=True)
     _known: dict[object, str] = field(factory=dict, init=False)
 
     @cached_property
@@ -134,7 +125,7 @@ class Digests:
 
     @cached_property
     def _landmarks(self) -> list[dict[str, ex.Constant]]:
-        return [landmarks(self.ruleset, each) for each in self.maps]
+        return [self.ruleset.landmarks(each) for each in self.maps]
 
     @cached_property
     def _placed(self) -> list[tuple[int, ck.Place]]:

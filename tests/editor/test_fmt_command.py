@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from ruledsl.checker.links import Unreadable
 from ruledsl.cli.fmt import fmt
+from ruledsl.decoding import Unreadable
 
 ENTRY = 'ruleset "Sea"\n\nkind ship:\n  hove to: yes or no\n\naction cut and run (ship: ship)\ninclude "wind.rules"\n'
 PART = 'part of "sea.rules"\n\nrule calm:\n  forbid cut and run if ship is hove to\n'

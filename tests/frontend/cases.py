@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ruledsl.checker.assemble import assemble
-from ruledsl.checker.links import Unreadable
 from ruledsl.checker.ruleset import check
+from ruledsl.decoding import Unreadable
 from ruledsl.diagnostics import Report, Source
 from ruledsl.syntax.grammar import parser, spellings
 

@@ -5,7 +5,7 @@ import random
 import re
 import sys
 
-from ruledsl.checker.links import Unreadable
+from ruledsl.decoding import Unreadable
 from ruledsl.diagnostics.render import render
 from ruledsl.disk.reading import as_source
 from ruledsl.pipeline import compile_source

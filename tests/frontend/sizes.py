@@ -8,7 +8,7 @@ import zlib
 from pathlib import Path
 
 from ruledsl import limits
-from ruledsl.checker.links import Unreadable
+from ruledsl.decoding import Unreadable
 from ruledsl.disk import files
 from ruledsl.pipeline import compile_source
 from ruledsl.python.loading import load

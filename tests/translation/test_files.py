@@ -5,7 +5,7 @@ import unicodedata
 
 import pytest
 
-from ruledsl.checker.links import Unreadable
+from ruledsl.decoding import Unreadable
 from ruledsl.python.loading import load
 from ruledsl.translation import catalog
 from tests.support import ROOT

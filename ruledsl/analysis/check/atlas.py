@@ -148,10 +148,6 @@ class Atlas:
         regions = (each if isinstance(each, tuple) else () for each in self.landmark(name))
         return tuple(Blocks.of(self.cell(str(label)) for label in each) for each in regions)
 
-    def as_printed(self, map: int, attribute: ex.Attribute, site: str) -> ex.Datum:
-        own, default = self.maps[map], default_of(attribute)
-        return own.terrain.get(site, {}).get(attribute.name, default) if own else default
-
     def _printed(self, attribute: ex.Attribute) -> tuple[Chart, ...]:
         """The values other than the default. Of an intricate map there are only some sites with each."""
         charts = []

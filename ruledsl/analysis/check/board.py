@@ -101,21 +101,13 @@ def distance(run: Run, frame: Frame, start: Terms, end: Terms) -> Term:
     return z3.If(same(start, end), 0, z3.If(is_next, 1, far))
 
 
-def _centre(grid: Grid, space: Terms) -> Terms:
-    column, row = space
-    shift = int(grid.first_is_shifted)
-    if grid.layout == "flat":
-        return 3 * column, 2 * row + (column + shift) % 2
-    return (2 * column + (row + shift) % 2, 3 * row) if grid.layout == "pointed" else (2 * column, 2 * row)
-
-
 def _offset(grid: Grid, start: Terms, end: Terms) -> Terms:
     """Between their centres, in the resolver's own coordinates."""
-    return tuple(to - of for of, to in zip(_centre(grid, start), _centre(grid, end), strict=True))
+    return tuple(to - of for of, to in zip(grid.graph.centre(*start), grid.graph.centre(*end), strict=True))
 
 
 def _neighbour(run: Run, grid: Grid, space: Terms, direction: Term) -> One:
-    (x, y), steps = _centre(grid, space), grid.graph.layout.steps
+    (x, y), steps = grid.graph.centre(*space), grid.graph.layout.steps
     width, height = {"flat": (3, 2), "pointed": (2, 3)}.get(grid.layout, (2, 2))
     found = [(direction == angle, ((x + right) / width, (y + down) / height)) for angle, (right, down) in steps.items()]
     ahead = reduce(lambda rest, each: either(each[0], each[1], rest), found, space)

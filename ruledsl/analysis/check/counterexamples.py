@@ -19,6 +19,7 @@ from ruledsl.limits import DICE
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.model.boards import as_printed
 from ruledsl.model.constants import wrapped
 from ruledsl.model.ruleset import Event, Kind, Parameter
 from ruledsl.python.plain_data import plain
@@ -184,7 +185,7 @@ class _Counterexample:
             cell, type = tuple(map(self.value, site)), world.site_of(attribute)
             if type and all(isinstance(each, int) for each in cell) and (label := world.atlas.label(self.map, cell)):
                 value = self.read(attribute.type, world.attribute(attribute)(*map(z3.IntVal, cell)))
-                if value != world.atlas.as_printed(self.map, attribute, label):
+                if value != as_printed(world.atlas.maps[self.map], attribute, label):
                     found[label, attribute] = ck.EditTerrain(
                         ex.Constant(type, label), attribute, ex.Constant(attribute.type, value)
                     )

@@ -10,7 +10,6 @@ from ruledsl.model.builtins import BUILT_INS, State
 from ruledsl.model.nodes import Node, callee, is_node
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.model.walk import walk
-from ruledsl.syntax.vocabulary import cost_of
 
 _ROUTE = "a route by `{}`, whose steps are reasoned about only one at a time"
 _LINE = "a line or a bearing, which is worked out only if it is short or straight"
@@ -26,7 +25,7 @@ def reached(ruleset: Ruleset, root: object) -> Iterator[Node]:
                 seen.add(used)
                 sort, name = used
                 if sort == "way":
-                    pending += [ruleset.events[name].bans, ruleset.events[name].stops, ruleset.values[cost_of(name)]]
+                    pending += ruleset.events[name].step_rules(ruleset.values)
                 else:
                     pending.append(_declared(ruleset, name) if sort != "track" else ruleset.tracks[name])
 

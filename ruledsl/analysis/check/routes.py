@@ -138,7 +138,7 @@ def cheapest(run: Run, frame: Frame, node: ex.Routes, operands: Sequence[Value])
     """Two searches agree if nothing that the way reads has changed between them."""
     world, way = run.world, run.world.ruleset.events[node.way]
     weighing, start = _weighing(run, frame, node, operands), one(operands[len(node.arguments)]).parts
-    rules = (way.bans, way.stops, world.ruleset.values[cost_of(way.name)])
+    rules = way.step_rules(world.ruleset.values)
     state = run.state(run.footprints.of(rules).reads, states_read(world.ruleset, rules))
     movers = [term for each, own in zip(operands, way.parameters[:-2], strict=False) for term in pack(own.type, each)]
     inputs = [each.sort() for each in (*movers, *start, *start)]

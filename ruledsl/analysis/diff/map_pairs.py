@@ -6,13 +6,12 @@ from attrs import evolve
 
 from ruledsl.model.boards import Map
 from ruledsl.model.ruleset import Ruleset
-from ruledsl.variants.equivalence import playable_maps
 
 
 def pair_maps(old: Ruleset, new: Ruleset) -> list[tuple[Map, Map]]:
     """By title, then by contents, and then the two that a game is played on unless it is given another. So there is
     always a pair. They come in the new order."""
-    before, after = playable_maps(old), playable_maps(new)
+    before, after = old.playable_maps, new.playable_maps
     options = [(was, now) for now in after for was in before]
     likely = (
         *((was, now) for was, now in options if was.title == now.title),

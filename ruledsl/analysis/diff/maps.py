@@ -19,7 +19,7 @@ from ruledsl.model.text import Notes
 from ruledsl.prose.maps import runs
 from ruledsl.prose.text import Chart
 from ruledsl.prose.words import capitalised, is_plural
-from ruledsl.variants.equivalence import playable_maps, printed
+from ruledsl.variants.equivalence import printed
 
 _MAX_RUNS = 6  # in one sentence
 _MAX_SENTENCES = 12  # about one map
@@ -38,7 +38,7 @@ class MapChange(NamedTuple):
 
 def map_sentences(pairs: Sequence[Both]) -> tuple[str, ...]:
     """`pairs` has the two sides on each map that both have."""
-    before, after = (playable_maps(side.ruleset) for side in pairs[0])
+    before, after = (side.ruleset.playable_maps for side in pairs[0])
     new_titles = {old.map.title: new.map.title for old, new in pairs}
     found = [f"“{each.title}” is a new map" for each in after if each.title not in new_titles.values()]
     found += [f"“{each.title}” is no longer a map" for each in before if each.title not in new_titles]

@@ -195,7 +195,7 @@ class Side:
 
     @cached_property
     def graph(self) -> _Graph:
-        return graph(self.ruleset.board, self.map) if self.ruleset.board else _Graph(())
+        return graph(self.ruleset.board, self.map)
 
     def edits(self, steps: Situation, kinds: Mapping[str, str]) -> Iterator[ck.Edit | ck.EditTerrain]:
         """Those that this ruleset can make, where `kinds` has the kind of each piece in play."""

@@ -180,7 +180,7 @@ class _Replay:
                     if is_approach and goal in pieces
                     else piece.having(node.attribute.name, goal).spot
                 )
-                if end not in (None, piece.spot) and end is not None:
+                if end is not None and end != piece.spot:
                     yield piece.name, [piece.spot, end]
 
     def _way_to(self, start: str, end: str, result: Plain, routes: Sequence[Plain]) -> list[str]:

@@ -103,7 +103,7 @@ class Dependence:
             case ex.Routes():
                 way = ruleset.events[node.way]
                 self.add(scope, node.start, node.budget)
-                self._enter(scope, way.name, way.parameters, node.arguments, scope.effects.rules_of(way))
+                self._enter(scope, way.name, way.parameters, node.arguments, way.step_rules(ruleset.values))
             case Parameter():
                 pass
             case _:

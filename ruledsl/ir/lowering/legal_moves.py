@@ -166,10 +166,8 @@ class _Loops:
         """Whether the arguments so far are known to be refused. If so, a gap in the search for routes is no fault."""
         action, unbound = self.action, {each.name for each in self.parameters}
         scope = reduce(lambda known, each: known.alias(each.variable, ir.NONE), self.parameters, scope)
-        cases, forbidding = (
-            bans(scope, action),
-            (at for at, e in enumerate(action.bans) if isinstance(e.outcome, Forbid)),
-        )
+        cases = bans(scope, action)
+        forbidding = (index for index, case in enumerate(action.bans) if isinstance(case.outcome, Forbid))
         tests = [
             *((cases.family(index), cases.holds_at_all(scope, index)) for index in forbidding),
             *((limit, is_spent(scope, index, limit)) for index, limit in enumerate(action.limits)),

@@ -64,8 +64,9 @@ def _index_key(variable: ex.Variable, test: ex.Expression) -> tuple[str, ex.Expr
     """The attribute and its value, if `test` says that an indexed attribute is something fixed and pure."""
     if isinstance(test, ex.Compare) and test.operator == "is":
         for own, other in ((test.left, test.right), (test.right, test.left)):
-            is_fixed = all(_is_plain(part) and part != variable for part in walk(other))
-            if is_fixed and isinstance(own, ex.Read) and own.subject == variable and is_indexed(own.attribute):
+            if not (isinstance(own, ex.Read) and own.subject == variable and is_indexed(own.attribute)):
+                continue
+            if all(_is_plain(part) and part != variable for part in walk(other)):
                 return own.attribute.name, other
     return None
 

@@ -47,7 +47,7 @@ def way_functions(outer: Scope, way: Event) -> Iterator[ir.Function]:
     sets = {"closed": closed, "stops": stopping_spaces, **({} if plan.is_everywhere else plan.unusual)}
     keywords = {key: union(parts) for key, parts in sets.items() if parts}
     rows = [] if plan.is_everywhere else [plan.lasting.kept(f"rows of {name}", ir.Reference(_Rows))]
-    whole = Dependence(value).add(scope, *scope.effects.rules_of(way))
+    whole = Dependence(value).add(scope, *way.step_rules(outer.ruleset.values))
     body = (
         ir.Exit("return", whole.kept(name, ir.Lambda(ir.call(_Steps, scope.graph, *rows, **keywords)), is_own=True)),
     )

@@ -24,6 +24,7 @@ from ruledsl.book.pictures.movement import Scene
 from ruledsl.model.boards import Areas, Map
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import whole
+from ruledsl.syntax.units import MILLIMETRES_IN
 from ruledsl.testing.runs import Run
 
 # In points. A map that goes across the page leaves room under it for its key.
@@ -34,7 +35,6 @@ _LARGEST, _LEAST_IN_COLUMN, _LEAST_WHOLE = 42.0, 27.0, 10.0
 _LEAST_WHOLE_OF_AREAS = 17.0  # each needs room for its name
 _TABLE_WIDTH = 400
 _LARGEST_INCH = 26.0  # for an example on a table
-_PER_INCH = {"in": 1, "cm": 2.54, "mm": 25.4}
 
 
 @define
@@ -82,9 +82,7 @@ class Atlas:
         board, map = ruleset.board, ruleset.map(run.example.map)
         if not (map or ruleset.tabletop or (board and not isinstance(board, Areas))):
             return None
-        scene = movement.scene(
-            ruleset, map or Map("", board.labels if board else ()), run, len(base.played) if base else 0
-        )
+        scene = movement.scene(ruleset, map or ruleset.playable_maps[0], run, len(base.played) if base else 0)
         legs = [leg for each in scene.courses for leg in each.legs]
         fixtures = {each.piece for each in scene.map.pieces}
         has_pieces = any(each.is_involved or each.piece.name not in fixtures for each in scene.courses)
@@ -105,7 +103,7 @@ class Atlas:
     def _window(self, scene: Scene) -> View:
         """What matters to the example, with a margin. Bystanders are left out if they would make that too small."""
         plan, ruleset = self._plan(scene.map), self.scope.ruleset
-        inch = _PER_INCH[ruleset.lengths.unit]
+        inch = float(MILLIMETRES_IN["in"] / MILLIMETRES_IN[ruleset.lengths.unit])
         largest, least, margin = (
             (_LARGEST, LEAST_LABELLED, 1.25) if plan else (_LARGEST_INCH / inch, 4 / inch, 2.5 * inch)
         )

@@ -148,7 +148,7 @@ def rounded(line: Line, share: float) -> Line:
     curves = [
         between(between(corner, before, share * (1 - part)), between(corner, after, share * part), part)
         for before, corner, after in zip(corners, corners[1:], corners[2:], strict=False)
-        for part in (0, 0.25, 0.5, 0.75, 1)[share == 0.5 and before != line[0] and not is_loop :]
+        for part in (0, 0.25, 0.5, 0.75, 1)
     ]
     return closed(curves) if is_loop else [line[0], *curves, line[-1]]
 
