@@ -4,15 +4,15 @@ file."""
 # The rules are the methods of `Game`, each with its number and sentence from the book.
 #
 #     99  The engine, which has nothing of these rules
-#   3038  Types and constants
-#   3084  Kinds of piece
-#   3463  class Game
-#   3474  Actions
-#   4446  The clock
-#   4570  Events
-#   4761  Values
-#   4959  Secrets
-#   4982  Names and sentences
+#   3037  Types and constants
+#   3083  Kinds of piece
+#   3462  class Game
+#   3473  Actions
+#   4445  The clock
+#   4569  Events
+#   4760  Values
+#   4958  Secrets
+#   4981  Names and sentences
 
 # A type checker cannot see that `_set` changes a piece, and would call a second test of its attribute pointless.
 # It may also know a piece's kind where the rules do not.
@@ -766,9 +766,8 @@ _STEP_STARTS = ("event", "call")  # each step of the trail starts with an action
 
 class _Store(_Explainer):
     _KINDS: ClassVar[dict[str, type[Piece]]]
-    _INDEXED: ClassVar[
-        tuple[str, ...]
-    ] = ()  # the attributes that hold a piece or a space, and points that rules search
+    # The attributes that hold a piece or a space, and the points that rules search.
+    _INDEXED: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self) -> None:
         self._state: dict[str, Any] = {"tick": 0, "rolled": 0}  # the phases ended and the dice rolled so far
@@ -5694,4 +5693,4 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         "choice": "What does {0} choose?",
         "dice": "Roll {0}.",
     }
-# Written by ruledsl: checksum 3d022a6443c65148
+# Written by ruledsl: checksum afc00e5ac5071406

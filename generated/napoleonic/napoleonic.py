@@ -3,14 +3,14 @@
 # The rules are the methods of `Game`, each with its number and sentence from the book.
 #
 #     91  The engine, which has nothing of these rules
-#   2513  Types and constants
-#   2565  Kinds of piece
-#   2846  class Game
-#   2857  Actions
-#   3437  The clock
-#   3462  Events
-#   3503  Values
-#   3651  Names and sentences
+#   2512  Types and constants
+#   2564  Kinds of piece
+#   2845  class Game
+#   2856  Actions
+#   3436  The clock
+#   3461  Events
+#   3502  Values
+#   3650  Names and sentences
 
 # A type checker cannot see that `_set` changes a piece, and would call a second test of its attribute pointless.
 # It may also know a piece's kind where the rules do not.
@@ -758,9 +758,8 @@ _STEP_STARTS = ("event", "call")  # each step of the trail starts with an action
 
 class _Store(_Explainer):
     _KINDS: ClassVar[dict[str, type[Piece]]]
-    _INDEXED: ClassVar[
-        tuple[str, ...]
-    ] = ()  # the attributes that hold a piece or a space, and points that rules search
+    # The attributes that hold a piece or a space, and the points that rules search.
+    _INDEXED: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self) -> None:
         self._state: dict[str, Any] = {"tick": 0, "rolled": 0}  # the phases ended and the dice rolled so far
@@ -2475,8 +2474,8 @@ class _Timers(_PlainInterface):
     def _load_timers(self, game: _Plain) -> None:
         for index, item in enumerate(_sequence(game["timers"], "timers")):
             where, keys = f"timers[{index}]", ("piece", "place", "attribute", "permanent", "changes")
+            piece = self._holder(_record(item, where, keys), f"{where}.")
             timer = _record(item, where, keys, ("attribute", "changes"))
-            piece = self._holder(timer, f"{where}.")
             fields = {field.name: field for slot, field in piece._fields.items() if slot in self._TEMPORARY}
             field = fields[_one_of(timer["attribute"], f"{where}.attribute", fields)]
             start = field.domain.take(timer.get("permanent"), f"{where}.permanent", self)
@@ -4033,4 +4032,4 @@ class Game(_Timers, _Limits, _Questions):
         "choice": "What does {0} choose?",
         "dice": "Roll {0}.",
     }
-# Written by ruledsl: checksum 9a7d9d399c6a558f
+# Written by ruledsl: checksum c494f725dc259a44

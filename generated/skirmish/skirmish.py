@@ -3,15 +3,15 @@
 # The rules are the methods of `Game`, each with its number and sentence from the book.
 #
 #     97  The engine, which has nothing of these rules
-#   2747  Types and constants
-#   2883  Kinds of piece
-#   3233  class Game
-#   3244  Actions
-#   3928  The clock
-#   3952  Events
-#   4422  Values
-#   4599  Tables
-#   4670  Names and sentences
+#   2750  Types and constants
+#   2886  Kinds of piece
+#   3236  class Game
+#   3247  Actions
+#   3931  The clock
+#   3955  Events
+#   4425  Values
+#   4602  Tables
+#   4673  Names and sentences
 
 # A type checker cannot see that `_set` changes a piece, and would call a second test of its attribute pointless.
 # It may also know a piece's kind where the rules do not.
@@ -764,9 +764,8 @@ _STEP_STARTS = ("event", "call")  # each step of the trail starts with an action
 
 class _Store(_Explainer):
     _KINDS: ClassVar[dict[str, type[Piece]]]
-    _INDEXED: ClassVar[
-        tuple[str, ...]
-    ] = ()  # the attributes that hold a piece or a space, and points that rules search
+    # The attributes that hold a piece or a space, and the points that rules search.
+    _INDEXED: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self) -> None:
         self._state: dict[str, Any] = {"tick": 0, "rolled": 0}  # the phases ended and the dice rolled so far
@@ -2328,9 +2327,13 @@ class _Distance:
         return _simplify(self._between(step)[direction == "up"] * step)
 
 
+def _square(start: Point, end: Point) -> Number:
+    across, up = end[0] - start[0], end[1] - start[1]
+    return across * across + up * up
+
+
 def _distance(start: Point, end: Point) -> _Distance:
-    across, up = start[0] - end[0], start[1] - end[1]
-    return _Distance(across * across + up * up)
+    return _Distance(_square(start, end))
 
 
 class _Distances(_Domain[Any]):
@@ -5343,4 +5346,4 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         "choice": "What does {0} choose?",
         "dice": "Roll {0}.",
     }
-# Written by ruledsl: checksum e9f86e9c2c5e8c9a
+# Written by ruledsl: checksum 7ae77c67678f6cf5

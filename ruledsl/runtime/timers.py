@@ -169,8 +169,8 @@ class _Timers(_PlainInterface):
     def _load_timers(self, game: _Plain) -> None:
         for index, item in enumerate(_sequence(game["timers"], "timers")):
             where, keys = f"timers[{index}]", ("piece", "place", "attribute", "permanent", "changes")
+            piece = self._holder(_record(item, where, keys), f"{where}.")
             timer = _record(item, where, keys, ("attribute", "changes"))
-            piece = self._holder(timer, f"{where}.")
             fields = {field.name: field for slot, field in piece._fields.items() if slot in self._TEMPORARY}
             field = fields[_one_of(timer["attribute"], f"{where}.attribute", fields)]
             start = field.domain.take(timer.get("permanent"), f"{where}.permanent", self)

@@ -218,7 +218,7 @@ def test_a_bad_request_names_its_field_and_changes_nothing(game, rules, request_
         ({"pieces": {"g": {"kind": "guard", "position": [0, 0], "kit": "lamp"}}}, "'kit' of 'g' takes a list"),
         ({"clock": {"turn": 0}}, "clock.turn"),
         ({"clock": {"phase": "dusk"}}, "clock.phase takes one of"),
-        ({"timers": [{"attribute": "", "changes": []}]}, r"timers\[0\] needs 'piece'"),
+        ({"timers": [{}]}, r"timers\[0\] needs 'piece'"),
     ],
 )
 def test_a_bad_state_names_its_field(rules, state, names):
