@@ -35,7 +35,8 @@ def check_map_changes(symbols: Symbols, whole: Edition) -> None:
             for edit, edition in extensions.items()
             if edit.map and any(id(line) in present for line in edit.map.body)
         }
-        _Changes(symbols, node, (symbols.maps or [])[:place], owners, whole).check()
+        *earlier, checked = (symbols.maps or [])[: place + 1]
+        _Changes(symbols, node, earlier, owners, whole).check(checked)
 
 
 @frozen
@@ -48,7 +49,7 @@ class _Changes:
     owners: Mapping[Edit, Edition]
     whole: Edition
 
-    def check(self) -> None:
+    def check(self, checked: Map) -> None:
         orders = [list(self.owners)]
         for one, other in combinations(dict.fromkeys(self.owners.values()), 2):
             if one not in other.below and not self.symbols.report.failed:
@@ -57,7 +58,7 @@ class _Changes:
         for edit, edition in self.owners.items():
             if edition is self.whole and edit.map and not edit.map.notes and not self.symbols.report.failed:
                 without = ([each for each in order if each is not edit] for order in orders)
-                if self._gives(self._read(orders[0]), without):
+                if self._gives(dict(_facts(checked)), without):
                     warn_no_change(self.symbols.report, edit.change.span)
 
     def _order(self, first: Edition, second: Edition) -> list[Edit]:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ruledsl.book.compose import compose
-from ruledsl.book.document import Article, Part, WorkedExample
+from ruledsl.book.compose import article
+from ruledsl.book.document import Part, WorkedExample
+from ruledsl.book.pictures import figures
 from ruledsl.checker.assemble import extent
 from ruledsl.diagnostics import Span
 from ruledsl.editor import glosses
@@ -19,7 +20,7 @@ from ruledsl.english import possessive, singular
 from ruledsl.model import boards
 from ruledsl.model import ruleset as rs
 from ruledsl.pipeline import Compiled
-from ruledsl.prose.numbering import number
+from ruledsl.prose import passages
 from ruledsl.syntax.terms import name_key
 
 _Key = tuple[str, str]  # the category of an entry, and its name
@@ -81,12 +82,15 @@ def _entry(compiled: Compiled, head: Head, keys: list[_Key]) -> Part | None:
     if head.is_example:
         examples = (part for part in compiled.book.parts() if isinstance(part, WorkedExample))
         return next((each for each in examples if name_key(each.title) == name_key(head.name)), None)
-    entries = number(compiled.ruleset).entries.items()
+    writer = passages.writer(compiled.ruleset)
+    entries = writer.numbering.entries.items()
     numbers = {(category, name_key(name)): given for given, entry in entries for category, name in _keys(entry)}
     if not (given := next(filter(None, (numbers.get((category, name_key(name))) for category, name in keys)), None)):
         return None
-    articles = (part for part in compose(compiled.ruleset, {}).parts() if isinstance(part, Article))
-    return next(each for each in articles if each.number == given)
+    entry = writer.numbering.entries[given]
+    return article(
+        writer, given, entry, (), figures.track(writer, given, entry) if isinstance(entry, rs.Track) else None
+    )
 
 
 def _entry_keys(project: Project, head: Head, symbol: Symbol | None) -> Iterator[_Key]:

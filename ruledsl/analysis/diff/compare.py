@@ -107,7 +107,7 @@ def _search_action(
     """Once a difference is known, only a map that has itself changed is searched for another."""
     action, tried, by_map = bare.action, 0, list[list[tuple[ActionSearch, Trial]]]()
     for proof in (each for each in proofs if not each.covers(action)):
-        plan = plan_search(proof.both, action, proof.pairing.changed)
+        plan = plan_search(proof, action)
         if plan.hotspots.changes or not any(by_map):
             search = ActionSearch(proof.both, action, plan, Random(f"{seed} {action}"))
             search.run(tries, partial(_report_progress, progress, action))

@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import frozen
 
-from ruledsl.analysis.diff.maps import map_changes
+from ruledsl.analysis.diff.maps import MapChange
 from ruledsl.analysis.diff.sides import Side
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
@@ -26,9 +26,9 @@ class Hotspots:
     changes: tuple[Sequence[ex.Constant], ...]
 
     @classmethod
-    def of(cls, both: tuple[Side, Side], foci: Sequence[Focus]) -> Hotspots:
+    def of(cls, both: tuple[Side, Side], changes: Sequence[MapChange], foci: Sequence[Focus]) -> Hotspots:
         used = {None, *(name for each in foci for name in each.attributes | each.members)}
-        return cls(both, tuple(each.places for each in map_changes(both) if each.places and each.about in used))
+        return cls(both, tuple(each.places for each in changes if each.places and each.about in used))
 
     def site(self, drawer: Drawer) -> str | None:
         """A space or an edge that has changed, if any has."""

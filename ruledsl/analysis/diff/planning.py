@@ -6,6 +6,7 @@ from attrs import evolve, frozen
 
 from ruledsl.analysis.diff.hotspots import Hotspots
 from ruledsl.analysis.diff.listing import place_slot
+from ruledsl.analysis.diff.proof import Proof
 from ruledsl.analysis.diff.sides import Side
 from ruledsl.checker.precedence import reachable
 from ruledsl.model import expressions as ex
@@ -35,7 +36,8 @@ class SearchPlan:
     listed: int | None
 
 
-def plan_search(both: tuple[Side, Side], action: str, changed: frozenset[str]) -> SearchPlan:
+def plan_search(proof: Proof, action: str) -> SearchPlan:
+    both, changed = proof.both, proof.pairing.changed
     old, new = both
     before, after = (focus_on(side.ruleset, side.actions[action]) for side in both)
     leads, reached = set(changed), set[str]()
@@ -48,7 +50,7 @@ def plan_search(both: tuple[Side, Side], action: str, changed: frozenset[str]) -
         leads |= reachable(changed, users)
         named = _referenced_names(_root(side.ruleset, focus))
         reached |= named | reachable(named, uses)
-    hotspots = Hotspots.of(both, (before, after))
+    hotspots = Hotspots.of(both, proof.map_changes, (before, after))
     return SearchPlan(
         (merge_foci(old, before, new, after), merge_foci(new, after, old, before)),
         frozenset(leads - {old.actions[action].name, action}),

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from attrs import evolve, frozen
 
+from ruledsl.analysis.diff.maps import MapChange, map_changes
 from ruledsl.analysis.diff.sides import Side
 from ruledsl.model import ruleset as rs
 from ruledsl.model import statements as st
@@ -25,6 +26,10 @@ class Proof:
     def forms(self) -> list[Digests]:
         pairs = zip(self.pairing.forms(deep=True), self.both, strict=True)
         return [evolve(forms, maps=(side.map,)) for forms, side in pairs]
+
+    @cached_property
+    def map_changes(self) -> list[MapChange]:
+        return list(map_changes(self.both))
 
     @property
     def covers_views(self) -> bool:

@@ -10,6 +10,7 @@ from attrs import evolve
 
 from ruledsl.analysis.diff.findings import ViewComparison
 from ruledsl.analysis.diff.hotspots import Hotspots
+from ruledsl.analysis.diff.maps import map_changes
 from ruledsl.analysis.diff.planning import merge_foci
 from ruledsl.analysis.diff.shrinking import shrink, size
 from ruledsl.analysis.diff.sides import Side, Situation, Unrepresentable
@@ -78,7 +79,7 @@ def _positions(both: tuple[Side, Side], foci: list[Focus], budget: int, random: 
     def drawer(at: int) -> Drawer:
         return both[at].drawer(random, foci[at])
 
-    hotspots = Hotspots.of(both, foci)
+    hotspots = Hotspots.of(both, list(map_changes(both)), foci)
     for count in range(2 + budget):
         at = count % 2
         if count < 2:

@@ -123,7 +123,7 @@ class _Replay:
                 if attribute := old.kind.attribute(effect["attribute"]):
                     new = old.having(attribute.name, constant(attribute.type, effect["to"]).value)
                     if self.is_shown and old.spot is not None and (old.spot, old.facing) != (new.spot, new.facing):
-                        followed = _followed(self.ruleset, step.action, old)
+                        followed = _followed(self.ruleset, step.action, old) if routes else set()
                         made.setdefault(old.name, []).extend(_steps(old.spot, new.spot, routes, followed))
                     self.current[old.name] = new
                     if not self.is_shown or old.spot is None:
