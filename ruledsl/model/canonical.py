@@ -37,7 +37,7 @@ FORMS: dict[type, str] = {
     ty.Piece: "Piece kinds",
     ty.Die: "Die name faces face",
     ty.Pool: "Pool die",
-    ty.Several: "Several item",
+    ty.Several: "Several item repeats?",
     ty.Maybe: "Maybe inner",
     ty.Absent: "Absent",
     ex.Constant: "Constant value",

@@ -113,9 +113,11 @@ class Pool:
 
 @frozen
 class Several:
-    """Pieces in the order they joined the game, members or spaces in declared or travelled order, or numbers."""
+    """Pieces in the order they joined the game, members or spaces in declared or travelled order, or numbers.
+    With `repeats`, it may hold a member many times."""
 
     item: Type
+    repeats: bool = False
 
 
 @frozen
@@ -233,7 +235,7 @@ def describe(type: Type) -> str:
         case Several(Route()):
             return "a set of routes"
         case Several():
-            return f"a set of {plural(describe(type.item).partition(' ')[2])}"
+            return f"a {'list' if type.repeats else 'set'} of {plural(describe(type.item).partition(' ')[2])}"
         case Maybe():
             return describe(type.inner)
         case Absent():
