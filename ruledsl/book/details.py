@@ -64,7 +64,7 @@ class Details:
             case boards.Map():
                 yield from self._abridged(entry)
             case rs.Roster():
-                for name in entry.kinds:
+                for name in () if entry.of_values else entry.kinds:
                     yield from (say("{}, {}", name, each) for each in self._declarations(ruleset.kinds[name]))
             case rs.Glossary(subject=ty.Enumeration() as subject):
                 yield (", ".join(subject.members) + ", in that order" * subject.ordered,)

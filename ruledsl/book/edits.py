@@ -172,6 +172,8 @@ class _Flattener:
                 yield (), (entry.subject, entry.counter, entry.event, is_action, entry.steps)
             case rs.Kind():
                 yield (), self._kind(entry, ())
+            case rs.Roster(of_values=True):
+                yield from (((), row) for row in zip(entry.kinds, entry.cells, strict=True))
             case rs.Roster():
                 yield from (((), (name, self._kind(ruleset.kinds[name], entry.columns))) for name in entry.kinds)
             case rs.Glossary(subject=subject):

@@ -11,7 +11,7 @@ from functools import partial
 
 from attrs import frozen
 
-from ruledsl.checker import dice
+from ruledsl.checker import columns, dice
 from ruledsl.checker.boards import on_board
 from ruledsl.checker.conversion import narrow
 from ruledsl.checker.scope import Scope
@@ -60,6 +60,10 @@ def has_state(scope: Scope, piece: ex.Expression, name: Name) -> bool:
     return bool(_holders(scope.symbols.kinds, scope.kinds_of(piece), partial(_gives_state, name)))
 
 
+def numbered_trait(scope: Scope, piece: ex.Expression, name: Name) -> Found | None:
+    return _search(scope, piece, name, lambda each: bool(each.trait_of) and name_key(each.name) == name.key)
+
+
 def state(scope: Scope, piece: ex.Expression, name: Name) -> Found | None:
     found = _search(scope, piece, name, partial(_gives_state, name))
     enumeration = found and members_type(found.attribute.type)
@@ -102,6 +106,8 @@ def _is_alike(one: ex.Attribute, other: ex.Attribute) -> bool:
 
 def attribute(scope: Scope, piece: ex.Expression, name: Name) -> ex.Expression | None:
     """The stored or derived attribute. Where the kinds of `piece` have different ones, each gives its own."""
+    if isinstance(ty.present(piece.type), ty.Enumeration):
+        return columns.read(scope, piece, name)
     symbols, kinds = scope.symbols, scope.kinds_of(piece)
     holders = _holders(symbols.kinds, kinds, lambda each: name_key(each.name) == name.key)
     stores = [found[0] for found in holders.values()]
@@ -238,6 +244,8 @@ def missing(scope: Scope, piece: ex.Expression, name: Name, *, as_state: bool = 
     symbols = scope.symbols
     if name.key in symbols.broken:
         return AlreadyReported()
+    if profile := columns.profile_of(scope, piece.type):
+        return columns.missing(scope, profile, name)
     kinds = symbols.kinds.under(scope.kinds_of(piece))
     own = dict.fromkeys(each for kind in kinds for each in kind.attributes)
     names = [each.name for each in own if not as_state or each.type == ty.YES_NO]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
-from ruledsl.checker import attributes, places
+from ruledsl.checker import attributes, columns, places
 from ruledsl.checker.conversion import fitted, required, within_range
 from ruledsl.checker.expressions import check_period, one_of_them
 from ruledsl.checker.scope import Scope
@@ -27,6 +27,9 @@ def place(scope: Scope, node: terms.Expression) -> tuple[ex.Expression, ex.Attri
     match node:
         case terms.Possessive():
             subject, name = scope.check(node.owner), node.name
+            if columns.profile_of(scope, ty.single(subject.type)):
+                hint = "Work the number out in a `value`, which rules can adjust."
+                raise Problem("not-stored", f"`{node.span.text}` is in a profile, and never changes.", node.span, hint)
             piece = one_of_them(subject, node.owner)
         case terms.Name() if scope.subject and not scope.local(node):
             subject = piece = scope.subject
@@ -125,6 +128,12 @@ def become(scope: Scope, node: lines.Become) -> st.Change:
         scope.symbols.unknown(node.state, "event", scope.symbols.cited.names("event"), hint)
     piece = one_of_them(subject, node.subject or node)
     found = attributes.state(scope, piece, node.state)
+    if not found and (trait := attributes.numbered_trait(scope, piece, node.state)):
+        if not node.negated:
+            hint = f"Set it, as in `ship's {node.state.text} = 2`."
+            raise Problem("bad-trait", f"`{node.state.text}` takes one number.", node.span, hint)
+        zero = ex.Constant(ty.without_bounds(trait.attribute.type), 0)
+        return _change(scope, node, _subject(subject, piece, trait), trait.attribute, "set", zero)
     if not found:
         raise _not_stored(scope, piece, node.state, as_state=True)
     attribute, subject = found.attribute, _subject(subject, piece, found)
@@ -180,6 +189,9 @@ def _change(
     if node.duration and isinstance(type, ty.Piece):
         hint = "Change it for good, and change it back with `when turn ends`."
         raise Problem("misplaced", "A reference to a piece cannot be changed for a time.", node.duration.span, hint)
+    if node.duration and isinstance(type, ty.Several) and type.repeats:
+        hint = "Change it for good, and change it back with `when turn ends`."
+        raise Problem("misplaced", "A list with repeats cannot be changed for a time.", node.duration.span, hint)
     return st.Change(subject, attribute, operation, value, _duration(scope, node.duration) if node.duration else None)
 
 

@@ -8,6 +8,7 @@ from typing import assert_never
 from ruledsl.checker.symbols import Symbols
 from ruledsl.model.boards import Legend, Terrain
 from ruledsl.model.examples import Example, Odds, Property
+from ruledsl.model.profiles import column_name
 from ruledsl.model.ruleset import Chapter, Entry, Kinds, Rule, Ruleset
 from ruledsl.syntax import declarations as dc
 
@@ -66,6 +67,8 @@ def _entries(node: dc.Entry, symbols: Symbols, nodes: Sequence[dc.Entry]) -> Ite
             if (site := symbols.sites.get(node.noun.text)) and (kind := symbols.kinds_by_name.get(site.noun)):
                 yield Terrain(site, kind.attributes, kind.notes)
                 yield from _derived(symbols, site.noun, node.body)
+        case dc.Kind(is_profile=True):
+            yield from (symbols.values.get(column_name(node.name.text, line.name.text)) for line in node.body)
         case dc.Kind():
             yield symbols.kinds_by_name.get(node.name.text)
             yield from _derived(symbols, node.name.text, node.body)

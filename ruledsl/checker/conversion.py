@@ -44,6 +44,8 @@ def convert(scope: Scope, expression: ex.Expression, wanted: ty.Type, span: Span
         case ty.Several(ty.Enumeration() as item), ty.Enumeration() if item == actual:
             listing = ex.Apply(target, "set", (expression,))
             return fold(listing, {}) or listing
+        case ty.Several(item, repeats=True), ty.Several(held) if item == held:
+            return evolve(expression, type=target) if isinstance(expression, ex.Constant) else expression
         case ty.Several(ty.Piece(kinds)), ty.Several(ty.Piece(own)):
             if all(scope.symbols.kinds.is_a(kind, kinds) for kind in own):
                 return expression

@@ -7,8 +7,19 @@ from typing import assert_never
 
 from attrs import evolve
 
-from ruledsl.checker import attributes, calls, dice, geometry, places, predicates, quantities, selections
-from ruledsl.checker.conversion import base, check_count, condition, required
+from ruledsl.checker import (
+    attributes,
+    calls,
+    columns,
+    dice,
+    geometry,
+    holdings,
+    places,
+    predicates,
+    quantities,
+    selections,
+)
+from ruledsl.checker.conversion import base, check_count, condition, convert, required
 from ruledsl.checker.scope import Scope
 from ruledsl.checker.symbols import Symbols, member_of
 from ruledsl.diagnostics import Problem
@@ -35,6 +46,8 @@ def _check(scope: Scope, node: terms.Expression, expected: ty.Type | None) -> ex
         and (space := places.space(scope, node))
     ):
         return space  # `D6` and `0101` are spaces where one is wanted
+    if isinstance(expected, ty.Several) and expected.repeats and holdings.is_written_out(node):
+        return holdings.held(scope, node.items if isinstance(node, terms.Listing) else (node,), expected)
     match node:
         case terms.Name():
             return _name(scope, node, wanted)
@@ -46,7 +59,8 @@ def _check(scope: Scope, node: terms.Expression, expected: ty.Type | None) -> ex
             unit = quantities.unit_named(scope.symbols, node.unit) if node.unit else None
             if isinstance(unit, ty.Die):
                 return dice.roll(scope, unit, evolve(node, unit=None), node.span)
-            return quantities.amount(scope.symbols, node.digits, unit)
+            amount = quantities.amount(scope.symbols, node.digits, unit)
+            return evolve(amount, is_score=True) if node.is_score else amount
         case terms.CountedUnit():
             unit = quantities.unit_named(scope.symbols, node.unit)
             if isinstance(unit, ty.Die):
@@ -186,13 +200,19 @@ def _call(scope: Scope, node: terms.Call) -> ex.Expression:
 
 def _possessive(scope: Scope, node: terms.Possessive) -> ex.Expression:
     owner = scope.check(node.owner)
-    piece = one_of_them(owner, node.owner)
+    if profile := columns.profile_of(scope, ty.single(owner.type)):
+        piece = ex.Variable(profile, "each one", profile.name) if isinstance(owner.type, ty.Several) else owner
+    else:
+        piece = one_of_them(owner, node.owner)
     found = attributes.attribute(scope, piece, node.name)
     if not found:
         raise attributes.missing(scope, piece, node.name)
     if piece is owner:
         return found
     assert isinstance(piece, ex.Variable)
+    if isinstance(member := ty.single(found.type), ty.Enumeration):
+        joined = ty.Several(member, repeats=True)
+        return ex.Collect(joined, owner, piece, convert(scope, found, joined, node.span))
     item = quantities.as_number(scope, found, node.span)
     return ex.Collect(ty.Several(ty.present(item.type)), owner, piece, item)
 

@@ -16,7 +16,7 @@ from ruledsl.diagnostics import AlreadyReported, Problem
 from ruledsl.english import plural, with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.model.ruleset import Kind, Roster
+from ruledsl.model.ruleset import Kind
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import terms
 
@@ -42,17 +42,6 @@ def profile_kinds(symbols: Symbols, node: dc.Profiles) -> Iterator[dc.Kind]:
                 if cell.items and isinstance(column, terms.Name)
             )
             yield dc.Kind(row.span, False, name, node.parent, body=body)
-
-
-def roster(symbols: Symbols, node: dc.Profiles, rows: Sequence[dc.Kind]) -> Roster:
-    parent = symbols.kind(node.parent)
-    own = {terms.name_key(attribute.name): attribute.name for attribute in parent.attributes}
-    columns = [label for row in node.body[:1] for heading in row.columns for label in heading.labels]
-    for column in columns:
-        if isinstance(column, terms.Name) and column.key not in own:
-            symbols.unknown(column, "attribute", own.values(), f"Declare it under `kind {parent.name}`.")
-    names = tuple(own[column.key] for column in columns if isinstance(column, terms.Name))
-    return Roster(parent.name, names, tuple(row.name.text for row in rows), wording.notes(symbols, node.notes))
 
 
 def in_order(symbols: Symbols, nodes: Sequence[dc.Kind]) -> list[dc.Kind]:
@@ -100,7 +89,7 @@ def declare_kind(symbols: Symbols, node: dc.Kind, counters: Sequence[ex.Attribut
                 message = f"`{line.name.text}` is inherited from `{attributes[line.name.key].owner}`."
                 raise Problem("duplicate-name", message, line.name.span, hint)
             if line.type:
-                attributes[line.name.key] = _attribute(symbols, node.name.text, line, line.type)
+                attributes[line.name.key] = stored_attribute(symbols, node.name.text, line, line.type)
             elif line.name.key not in inherited | symbols.broken:
                 derived.append(line)
         if line.type and line.name.key not in attributes:
@@ -120,7 +109,7 @@ def declare_kind(symbols: Symbols, node: dc.Kind, counters: Sequence[ex.Attribut
     return derived
 
 
-def _attribute(symbols: Symbols, owner: str, line: dc.Attribute, written: terms.Type) -> ex.Attribute:
+def stored_attribute(symbols: Symbols, owner: str, line: dc.Attribute, written: terms.Type) -> ex.Attribute:
     if line.name.key in ("kind", "id"):
         message = f"Every piece has its `{line.name.key}` already."
         raise Problem("duplicate-name", message, line.name.span, "Choose another name, or add a word to it.")
@@ -128,7 +117,9 @@ def _attribute(symbols: Symbols, owner: str, line: dc.Attribute, written: terms.
     if line.reset:
         check_period(symbols, line.reset, line)
     notes = wording.notes(symbols, line.notes, slots=("it", line.name.text))
-    return ex.Attribute(line.name.text, owner, type, _natural_default(type), line.reset, notes=notes)
+    return ex.Attribute(
+        line.name.text, owner, type, _natural_default(type), line.reset, notes=notes, trait_of=line.trait_of
+    )
 
 
 def _natural_default(type: ty.Type) -> ex.Constant | None:
@@ -156,12 +147,12 @@ def resolve_defaults(symbols: Symbols, node: dc.Kind) -> None:
         key = terms.name_key(attribute.name)
         if value := written.get(key):
             with symbols.report.recover(), symbols.declaring(key):
-                resolved = evolve(resolved, default=_default(symbols, resolved, value))
+                resolved = evolve(resolved, default=fixed_default(symbols, resolved, value))
         attributes.append(resolved)
     symbols.kinds_by_name[kind.name] = evolve(kind, attributes=tuple(attributes))
 
 
-def _default(symbols: Symbols, attribute: ex.Attribute, written: terms.Expression) -> ex.Constant:
+def fixed_default(symbols: Symbols, attribute: ex.Attribute, written: terms.Expression) -> ex.Constant:
     """`attribute` still has the default of the kind above."""
     type, above = attribute.type, attribute.default
     if not isinstance(written, terms.Dash):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import assert_never
 
-from ruledsl.checker import attributes, geometry, places
+from ruledsl.checker import attributes, columns, geometry, places
 from ruledsl.checker.conversion import apply, convert
 from ruledsl.checker.outlines import has_extent, location
 from ruledsl.checker.quantities import as_number, common_unit
@@ -78,7 +78,9 @@ def _is_a(scope: Scope, subject: ex.Expression, name: terms.Name, span: Span) ->
     type = ty.present(subject.type)
     # `ship is a wreck` and `sail is a jib` are good English for a state and a member.
     if not scope.symbols.types.get(name, "kind") and (
-        scope.symbols.members(name) or (isinstance(type, ty.Piece | ty.Site) and _state(scope, subject, name))
+        scope.symbols.members(name)
+        or columns.state(scope, subject, name)
+        or (isinstance(type, ty.Piece | ty.Site) and _state(scope, subject, name))
     ):
         return _comparison(scope, subject, terms.Comparison(name.span, "is", name), span)
     kind = scope.symbols.kind(name)
@@ -136,6 +138,8 @@ def _state(scope: Scope, piece: ex.Expression, name: terms.Name) -> ex.Expressio
         if isinstance(found.attribute.type, ty.Several):
             return ex.Contains(ty.YES_NO, found.read, member)
         return ex.Compare(ty.YES_NO, found.read, "is", member)
+    if found := attributes.numbered_trait(scope, piece, name):
+        return columns.above_zero(found.read)
     if name.key in STATES and isinstance(ty.present(piece.type), ty.Piece):
         return ex.Apply(ty.YES_NO, STATES[name.key], (piece,))
     derived_attribute = attributes.derived_attribute(scope, piece, name)
@@ -157,6 +161,10 @@ def _comparison(scope: Scope, left: ex.Expression, node: terms.Comparison, span:
         hint = "Say how many of them: `every ship in ... is sound`, `some ship in ...` or `no ship in ...`."
         raise Problem("wrong-type", f"This is {ty.describe(type)}, and a test is about one thing.", span, hint)
     if name and node.operator == "is":
+        if isinstance(type, ty.Several) and (holder := columns.holder_of_trait(scope, left, name)):
+            return _comparison(scope, holder, node, span)
+        if found := columns.state(scope, left, name):
+            return found
         if isinstance(type, ty.Piece | ty.Site) and (found := _state(scope, left, name)):
             return found
         if isinstance(type, ty.Enumeration) and name.key == "victorious":

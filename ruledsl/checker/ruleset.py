@@ -19,9 +19,12 @@ from ruledsl.checker import (
     maps,
     places,
     precedence,
+    profiles,
+    rolled,
     setting,
     tables,
     tracks,
+    traits,
     values,
     ways,
     wording,
@@ -34,6 +37,7 @@ from ruledsl.checker.legend import check_legend
 from ruledsl.checker.map_changes import check_map_changes
 from ruledsl.checker.pictures import PictureLoader
 from ruledsl.checker.properties import check_property
+from ruledsl.checker.rosters import roster
 from ruledsl.checker.rule_index import RuleIndex
 from ruledsl.checker.symbols import Symbols
 from ruledsl.diagnostics import Diagnostic, Label, Report, Span
@@ -151,13 +155,19 @@ class _Checker:
         """None if the board, its terrain or the table is rejected, since all that rests on it would be an error."""
         kind_nodes, rosters = self._declare_names()
         plans = self._plan_tracks()
-        profiles = {row.name.text for _, rows in rosters for row in rows}  # their cells only give defaults
         self._declare_setting()
+        value_profiles = self._declare_rows(rosters)
         if (terrain := self._declare_ground()) is None:
             return None
         kind_nodes += terrain
         setting.declare_inline(self.symbols, self.entries)
-        formulas = [(owner, line) for owner, line in self._declare_kinds(kind_nodes, plans) if owner not in profiles]
+        kind_nodes = traits.with_numbers_apart(self.symbols, kind_nodes)
+        for profile, rows in value_profiles:
+            self.attempt(profile, partial(profiles.declare_columns, self.case_checker, profile, rows))
+        of_values = {profile.name for profile, _ in value_profiles}
+        listed = {row.name.text for node, rows in rosters if node.parent not in of_values for row in rows}
+        formulas = [(owner, line) for owner, line in self._declare_kinds(kind_nodes, plans) if owner not in listed]
+        formulas += rolled.derive_columns(self.symbols, kind_nodes, listed)
         self._declare_signatures(formulas, plans := [plan for plan in plans if plan.kind in self.symbols.kinds_by_name])
         valid = [k for k in kind_nodes if k.name.text in self.symbols.kinds_by_name and id(k) not in self.rejected]
         for kind in valid:
@@ -166,8 +176,10 @@ class _Checker:
             kinds.check_defaults(self.symbols, kind)
         self._check_maps()
         self._check_bodies(plans)
+        for profile, _ in value_profiles:
+            self.attempt(profile, partial(profiles.entry, self.symbols, profile))
         for node, rows in rosters:
-            self.attempt(node, partial(kinds.roster, self.symbols, node, rows))
+            self.attempt(node, partial(roster, self.symbols, node, rows))
         self._check_the_rest()
         ways.check_followed(self.symbols, self.nodes(dc.Way))
         return chapters.ruleset(title, self.symbols, self.entries, self.results)
@@ -178,12 +190,13 @@ class _Checker:
         symbols.cited.built_in("reason", GAME_OVER)
         kind_nodes: list[dc.Kind] = []
         rosters = []
+        of_values = {node.name for node in self.nodes(dc.Kind) if node.is_profile}
         for entry in self.entries:
             if isinstance(entry, dc.Profiles):
                 rosters.append((entry, list(kinds.profile_kinds(symbols, entry))))
-                kind_nodes += rosters[-1][1]
+                kind_nodes += rosters[-1][1] if entry.parent not in of_values else ()
             elif isinstance(entry, dc.Kind):
-                kind_nodes.append(entry)
+                kind_nodes += [entry] * (not entry.is_profile)
             elif isinstance(entry, dc.Way):
                 self.attempt(entry, partial(ways.declare_names, symbols, entry))
             elif isinstance(entry, dc.Event):
@@ -195,6 +208,15 @@ class _Checker:
         for kind in kind_nodes:
             self.attempt(kind, partial(symbols.types.declare, kind.name, "kind"))
         return kinds.in_order(symbols, [kind for kind in kind_nodes if id(kind) not in self.rejected]), rosters
+
+    def _declare_rows(self, rosters: list[tuple[dc.Profiles, list[dc.Kind]]]) -> list[tuple[dc.Kind, list[dc.Kind]]]:
+        """Gives each valid `profile`, with its rows."""
+        found = []
+        for node in (each for each in self.nodes(dc.Kind) if each.is_profile):
+            rows = [row for table, own in rosters if table.parent == node.name for row in own]
+            self.attempt(node, partial(profiles.declare_rows, self.symbols, node, rows))
+            found += [(node, rows)] * (id(node) not in self.rejected)
+        return found
 
     def _plan_tracks(self) -> list[tracks.Plan]:
         plans: list[tracks.Plan] = []

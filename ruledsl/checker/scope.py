@@ -15,7 +15,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model.boards import Map
 from ruledsl.model.builtins import BUILT_INS
 from ruledsl.model.ruleset import Fact, Parameter, Table, Value
-from ruledsl.model.types import Exact, Maybe, Piece, Route, Site, Type, as_piece, present
+from ruledsl.model.types import Enumeration, Exact, Maybe, Piece, Route, Site, Type, as_piece, present
 from ruledsl.model.walk import find
 from ruledsl.syntax import terms
 from ruledsl.syntax.terms import Name, name_key
@@ -146,7 +146,7 @@ class Scope:
 
     def kinds_of(self, piece: ex.Expression) -> tuple[str, ...]:
         """The kinds that `piece` can be of, given the `is a` tests around it. A space or an edge has its terrain."""
-        if isinstance(site := present(piece.type), Site | Route):
+        if isinstance(site := present(piece.type), Site | Route | Enumeration):
             return tuple(noun for noun, own in self.symbols.sites.items() if own == site)
         kinds = own = as_piece(piece.type).kinds
         for fact in self.known:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from attrs import evolve
 
-from ruledsl.checker import attributes, predicates, routes
+from ruledsl.checker import attributes, columns, predicates, routes
 from ruledsl.checker.conversion import condition, convert, require_present
 from ruledsl.checker.quantities import as_number
 from ruledsl.checker.scope import Scope
@@ -28,7 +28,8 @@ def select(scope: Scope, node: terms.Selection, *, named: bool) -> tuple[ex.Quer
     tests, inner = _arriving(inner, variable, node) if node.goal else _described(inner, variable, node)
     inner = evolve(inner, may_roll=scope.may_roll)
     rank = _rank(inner, variable, node.rank) if node.rank else None
-    return ex.Query(ty.Several(variable.type), variable, source, ex.joined("and", *tests), node.extreme, rank), inner
+    type = ty.Several(variable.type, bool(source and isinstance(source.type, ty.Several) and source.type.repeats))
+    return ex.Query(type, variable, source, ex.joined("and", *tests), node.extreme, rank), inner
 
 
 def _variable(scope: Scope, node: terms.Selection, *, named: bool) -> tuple[str, ex.Variable]:
@@ -79,7 +80,7 @@ def _arriving(scope: Scope, route: ex.Variable, node: terms.Selection) -> tuple[
 def _rank(scope: Scope, variable: ex.Variable, node: terms.Expression) -> ex.Expression:
     """In `with lowest hull`, a bare attribute is each piece's own, as it is after `whose`."""
     own = None
-    if isinstance(node, terms.Name) and isinstance(variable.type, ty.Piece | ty.Site | ty.Route):
+    if isinstance(node, terms.Name) and isinstance(variable.type, ty.Piece | ty.Site | ty.Route | ty.Enumeration):
         own = attributes.attribute(scope, variable, node)
     return require_present(scope, as_number(scope, own or scope.check(node), node.span, exact=True), node.span)
 
@@ -153,7 +154,7 @@ def _source(scope: Scope, node: terms.Expression, item: ty.Type) -> ex.Expressio
 
 
 def _whose(scope: Scope, variable: ex.Expression, name: terms.Name) -> ex.Expression:
-    if not isinstance(variable.type, ty.Piece | ty.Site):
+    if not isinstance(variable.type, ty.Piece | ty.Site) and not columns.profile_of(scope, variable.type):
         message = f"Only a piece or a place has attributes, and this is {ty.describe(variable.type)}."
         raise Problem("wrong-type", message, name.span, "Describe it with `where` or `that`.")
     found = attributes.attribute(scope, variable, name)

@@ -32,7 +32,7 @@ def declare_setting(symbols: Symbols, node: Setting, earlier: Setting | None) ->
     match node:
         case dc.Phases() | dc.Sides():
             name = "phase" if isinstance(node, dc.Phases) else "side"
-            members = _enumeration(symbols, terms.Name(node.span, name), node.names, ordered=False).members
+            members = enumeration(symbols, terms.Name(node.span, name), node.names, ordered=False).members
             old = symbols.clock.notes
             notes = evolve(notes, remarks=old.remarks + notes.remarks, cites=old.cites + notes.cites)
             clock = evolve(symbols.clock, notes=notes)
@@ -53,7 +53,7 @@ def declare_term(symbols: Symbols, node: dc.Measure | dc.Die | dc.Enumeration) -
     name = node.name.text
     if isinstance(node, dc.Enumeration):
         symbols.plurals[name] = notes.plural or plural(name)
-        return Glossary(_enumeration(symbols, node.name, node.members, ordered=node.ordered), notes)
+        return Glossary(enumeration(symbols, node.name, node.members, ordered=node.ordered), notes)
     if node.name.key in (*BUILT_IN_UNITS, ty.LENGTH):
         raise Problem("duplicate-name", f"`{name}` is a built-in unit.", node.name.span, "Use it without declaring it.")
     symbols.types.declare(node.name, "measure" if isinstance(node, dc.Measure) else "die")
@@ -77,7 +77,7 @@ def _die(symbols: Symbols, node: dc.Die) -> ty.Die:
     return ty.Die(node.name.text, names, symbols.enumerations[node.name.text])
 
 
-def _enumeration(symbols: Symbols, name: terms.Name, members: Sequence[terms.Name], *, ordered: bool) -> ty.Enumeration:
+def enumeration(symbols: Symbols, name: terms.Name, members: Sequence[terms.Name], *, ordered: bool) -> ty.Enumeration:
     # `hit and run` is a fine name, but seldom that of a side, and never the only one in a list.
     link = " (?:and|or) " if len(members) == 1 or name.key == "side" else " or "
     if re.search(link, last := members[-1].text):
@@ -105,4 +105,4 @@ def declare_inline(symbols: Symbols, entries: Sequence[dc.Entry]) -> None:
         if label.key in symbols.types.entries:
             label = evolve(label, text=f"{host} {label.text}")
         with symbols.report.recover():
-            symbols.inline[node.span] = _enumeration(symbols, label, node.names, ordered=node.ordered)
+            symbols.inline[node.span] = enumeration(symbols, label, node.names, ordered=node.ordered)

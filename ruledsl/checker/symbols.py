@@ -15,6 +15,7 @@ from ruledsl.checker.pictures import PictureLoader
 from ruledsl.diagnostics import AlreadyReported, Label, Problem, Report, Span, suggestion
 from ruledsl.english import with_article
 from ruledsl.model.boards import Board, Map, Tabletop
+from ruledsl.model.expressions import Attribute
 from ruledsl.model.footprint import Footprints
 from ruledsl.model.ruleset import Clock, Event, Fact, Kind, Kinds, Lengths, Table, Track, Value
 from ruledsl.model.types import Die, Enumeration, Site
@@ -68,6 +69,7 @@ class Symbols:
     `owners` has the kind of each derived attribute, and `derived` those attributes by the key of their own name.
     While it is checked, the terrain of spaces or of edges is a kind, whose name `sites` has. `labels` has the board's
     spaces by key. `maps` is None until they are all checked, and `unverified` has the labels that rules used till then.
+    `columns` has those of each `profile`, by key: a stored one's attribute, or a derived one's name.
     `inline` has the enumerations that are declared within an attribute's type, by span.
     `broken` has the keys of names whose declaration failed.
     `depth` counts the expressions that are being checked, one within another.
@@ -91,6 +93,7 @@ class Symbols:
     units: dict[str, str | Die] = Factory(dict)
     enumerations: dict[str, Enumeration] = Factory(dict)
     inline: dict[Span, Enumeration] = Factory(dict)
+    columns: dict[str, dict[str, Attribute | str]] = Factory(dict)
     options: dict[str, str] = Factory(dict)
     kinds_by_name: dict[str, Kind] = Factory(dict)
     owners: dict[str, str] = Factory(dict)

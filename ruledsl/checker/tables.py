@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from attrs import evolve
 
-from ruledsl.checker import places, quantities, typenames, wording
+from ruledsl.checker import holdings, places, quantities, typenames, wording
 from ruledsl.checker.calls import check_commas
 from ruledsl.checker.conversion import fitted, meant_by_a_dash, required
 from ruledsl.checker.expressions import outermost, set_of
@@ -53,6 +53,8 @@ def check_table(symbols: Symbols, node: dc.Table) -> None:
 
 
 def _cell(scope: Scope, node: dc.Cell, type: ty.Type) -> ex.Expression:
+    if isinstance(type, ty.Several) and type.repeats:
+        return holdings.held(scope, node.items, type)
     if isinstance(type, ty.Several):
         return set_of(scope, node.items, type.item, node)
     if not node.items and isinstance(type, ty.Maybe):

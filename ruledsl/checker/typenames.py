@@ -7,7 +7,7 @@ from typing import assert_never
 
 from attrs import evolve
 
-from ruledsl.checker import boards, quantities, routes
+from ruledsl.checker import boards, holdings, quantities, routes
 from ruledsl.checker.conversion import constant
 from ruledsl.checker.expressions import outermost
 from ruledsl.checker.symbols import Namespace, Symbols
@@ -39,6 +39,11 @@ def resolve(symbols: Symbols, node: terms.Type, *, is_input: bool) -> ty.Type:
             raise Problem("misplaced", "Only an argument can be a route.", node.span, "Keep its `end` or its `cost`.")
         case terms.RangeType():
             type = _range(symbols, node.band)
+        case terms.Members() if node.numbered:
+            hint = "Only an attribute of a kind or a column of a profile can hold one."
+            raise Problem("bad-trait", "A trait cannot have a number here.", node.numbered[0].span, hint)
+        case terms.Members(repeats=True) if among := holdings.enumeration_named(symbols, node.names[0]):
+            return ty.Several(among, repeats=True)
         case terms.Members() if node.span in symbols.inline:
             type = symbols.inline[node.span]
         case terms.Members() if node.several and len(node.names) == 1:

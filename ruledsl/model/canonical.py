@@ -12,7 +12,7 @@ from fractions import Fraction
 
 import attrs
 
-from ruledsl.model import boards
+from ruledsl.model import boards, profiles
 from ruledsl.model import cases as cs
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
@@ -91,7 +91,9 @@ FORMS: dict[type, str] = {
     cs.Advance: "Advance",
     cs.Case: "Case rule condition outcome each beaten_by",
     cs.Clause: "Clause subjects case actor",
+    profiles.Cell: "Cell value numbered is_dash",
     rs.Glossary: "Glossary subject notes",
+    rs.Profile: "Profile subject notes columns",
     rs.Clock: "Clock phases sides notes",
     rs.Lengths: "Lengths unit step notes",
     boards.Grid: "Grid columns rows first_is_lower=first_is_shifted notes layout?",

@@ -66,10 +66,12 @@ class Typed:
 
 @frozen
 class Constant(Typed):
-    """`written` is a number's digits and unit as the author put them, which is how the book prints it."""
+    """`written` is a number's digits and unit as the author put them, which is how the book prints it.
+    A score is written `4+`."""
 
     value: Datum
     written: tuple[str, str | None] | None = field(default=None, eq=False)
+    is_score: bool = field(default=False, eq=False, kw_only=True)
 
 
 @frozen
@@ -82,7 +84,8 @@ class Variable(Typed):
 
 @frozen
 class Attribute:
-    """A stored attribute. `owner` is the kind that declares it, or the noun for a space or an edge."""
+    """A stored attribute. `owner` is the kind that declares it, or the noun for a space or an edge.
+    The number of a trait is one too, which is 0 without the trait. It names the set that it is a `trait_of`."""
 
     name: str
     owner: str
@@ -91,6 +94,7 @@ class Attribute:
     reset: str | None = field(default=None, eq=False)
     is_counter: bool = field(default=False, eq=False)
     notes: Notes = field(factory=Notes, eq=False)
+    trait_of: str | None = field(default=None, eq=False)
 
 
 @frozen
@@ -279,7 +283,8 @@ class Quantified(Typed):
 
 @frozen
 class Collect(Typed):
-    """A number from each piece of `source` that has one: `ships' price`."""
+    """A number from each of `source` that has one: `ships' price`. If `item` is several members, this is all of them
+    together, with their repeats and in their declared order: `ships' guns`."""
 
     source: Expression
     variable: Variable

@@ -14,6 +14,7 @@ from ruledsl.model.boards import Areas, Board, Grid, Legend, Map, Tabletop, Terr
 from ruledsl.model.cases import Case, Clause
 from ruledsl.model.examples import Example, Odds, Property
 from ruledsl.model.expressions import Attribute, Constant, Expression, Routes, Variable
+from ruledsl.model.profiles import Cell
 from ruledsl.model.statements import Body, Change
 from ruledsl.model.text import Imprint, Notes, Remark
 from ruledsl.model.types import Die, Enumeration, Type
@@ -96,12 +97,16 @@ class Kinds:
 
 @frozen
 class Roster:
-    """A table of profiles: kinds under one parent that differ in their defaults."""
+    """A table of profiles: kinds under one parent that differ in their defaults. One `of_values` has members of a
+    `Profile` in their place. `tables` are those of the ruleset that have no entry, since this prints their cells."""
 
     parent: str
     columns: tuple[str, ...]
     kinds: tuple[str, ...]
     notes: Notes
+    cells: tuple[tuple[Cell, ...], ...] = ()
+    of_values: bool = False
+    tables: tuple[str, ...] = ()
 
 
 @frozen
@@ -110,6 +115,14 @@ class Glossary:
 
     subject: Enumeration | Die | str
     notes: Notes
+
+
+@frozen
+class Profile(Glossary):
+    """An enumeration whose members are the rows of rosters. Rules read each column as a table: see `column_name`."""
+
+    subject: Enumeration
+    columns: tuple[Attribute, ...]
 
 
 @frozen

@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import assert_never
 
-from ruledsl.english import with_article
+from ruledsl.english import counted, with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.prose import outlines, words
@@ -114,7 +114,10 @@ def cell(scope: Scope, node: ex.Constant) -> Draft:
     """A constant in a table, where members need no articles."""
     type = ty.present(node.type)
     if isinstance(type, ty.Several) and isinstance(node.value, tuple) and isinstance(type.item, ty.Enumeration):
-        return (", ".join(map(str, node.value)) or "none",)
+        counts = {str(each): node.value.count(each) for each in node.value}
+        return (", ".join(counted(count, each) if count > 1 else each for each, count in counts.items()) or "none",)
+    if node.is_score:
+        return (*constant(scope, node).words, "+")
     return (node.value,) if isinstance(node.value, str) else constant(scope, node).words
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
+from ruledsl.model.profiles import Cell
 from ruledsl.prose import attributes, pieces, terse
 from ruledsl.prose.draft import Noun, say
 from ruledsl.prose.editing import capital, edit_phrase
@@ -62,11 +63,13 @@ def _default(scope: Scope, attribute: ex.Attribute | None) -> Phrase:
 
 
 def _roster(scope: Scope, roster: rs.Roster) -> Chart:
-    kinds, name = scope.ruleset.kinds, scope.voice.name
-    rows = (
-        ((name(kind),), *(_default(scope, kinds[kind].attribute(column)) for column in roster.columns))
-        for kind in roster.kinds
-    )
+    def cell(each: Cell) -> Phrase:
+        if isinstance(each.value, ex.Constant):
+            return terse.constant(scope, each.value)
+        return edit_phrase(scope.noun(each.value).words, scope.numbers) if each.value else _default(scope, None)
+
+    name = scope.voice.name
+    rows = (((name(kind),), *map(cell, cells)) for kind, cells in zip(roster.kinds, roster.cells, strict=True))
     return _chart(((name(each),) for each in (roster.parent, *roster.columns)), rows)
 
 

@@ -63,6 +63,8 @@ def number(ruleset: rs.Ruleset) -> Numbering:
             numbers[entry.name] = given
             if isinstance(entry, rs.Event) and entry.is_way:
                 numbers[cost_of(entry.name)] = given
+        elif isinstance(entry, rs.Roster):
+            numbers |= {name: numbers.get(name, given) for name in entry.tables}
         elif isinstance(entry, rs.Clock):
             numbers[rs.END_TURN] = numbers[rs.END_PHASE] = given
     return Numbering(divisions, entries, numbers)

@@ -7,6 +7,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
 from ruledsl.model.boards import Terrain
+from ruledsl.model.profiles import Cell
 from ruledsl.prose import amounts, attributes, comparisons, words
 from ruledsl.prose.clauses import clause
 from ruledsl.prose.draft import Draft, Line, Noun, say, series
@@ -93,12 +94,18 @@ def _initial_value(scope: Scope, attribute: ex.Attribute) -> Draft:
 
 
 def roster(scope: Scope, node: rs.Roster) -> list[Line]:
-    def cell(name: str, column: str) -> Draft:
-        attribute = scope.ruleset.kinds[name].attribute(column)
-        return amounts.cell(scope, attribute.default) if attribute and attribute.default else ("set by the players",)
+    def cell(each: Cell) -> Draft:
+        parts = [say("{} ({})", name, amounts.cell(scope, number)) for name, number in each.numbered]
+        if isinstance(each.value, ex.Constant) and (each.value.value or not parts):
+            parts.insert(0, amounts.cell(scope, each.value))
+        elif each.value and not parts:
+            return scope.noun(each.value).words
+        return tuple(word for part in parts for word in (", ", *part))[1:] or ("set by the players",)
 
     head = ((node.parent,), *((column,) for column in node.columns))
-    rows = [((name,), *(cell(name, column) for column in node.columns)) for name in node.kinds]
+    rows = [((name,), *map(cell, cells)) for name, cells in zip(node.kinds, node.cells, strict=True)]
+    if node.of_values:
+        return [Line(say("each {} has the profile shown", node.parent), rows=(head, *rows))]
     return [Line(say("each of these is a kind of {}, and starts as shown", node.parent), rows=(head, *rows))]
 
 

@@ -62,6 +62,7 @@ _NODES: dict[str, Callable[..., object]] = {
     "band": terms.Band,
     "rest": terms.Rest,
     "plain_members": terms.Members,
+    "several_of": lambda span, name: terms.Members(span, (name,), several=True, repeats=True),
     "duration": lines.Duration,
     "assign": lines.Assign,
     "setting": lines.Setting,
@@ -148,6 +149,8 @@ _NODES: dict[str, Callable[..., object]] = {
     "stored": dc.Attribute,
     "reset": lambda span, name, type, period: dc.Attribute(span, name, type, None, period),
     "profiles": dc.Profiles,
+    "value_profile": lambda span, name: dc.Kind(span, True, name, None, is_profile=True),
+    "numbered_trait": terms.Trait,
     "parameter": dc.Parameter,
     "value": dc.Value,
     "fact": dc.Fact,
@@ -223,7 +226,8 @@ class Builder:
     def _quantity(self, span: Span, digits: str, unit: str | None = None) -> terms.Quantity:
         written = span.text[len(digits) :].lstrip()
         unit_span = Span(self.source, span.end - len(written), span.end)
-        return terms.Quantity(span, digits, Name(unit_span, unit) if unit else None)
+        name = Name(unit_span, unit) if unit else None
+        return terms.Quantity(span, digits.removesuffix("+"), name, digits.endswith("+"))
 
     def _whole(self, span: Span, digits: str) -> int:
         if "." in digits:
@@ -289,8 +293,9 @@ class Builder:
     def _one_of(self, span: Span, optional: str | None, *names: Name) -> terms.Type:
         return terms.Members(span, names, optional=bool(optional))
 
-    def _any_of(self, span: Span, *names: Name) -> terms.Type:
-        return terms.Members(span, names, several=True)
+    def _any_of(self, span: Span, *names: Name | terms.Trait) -> terms.Type:
+        numbered = tuple(each for each in names if isinstance(each, terms.Trait))
+        return terms.Members(span, tuple(e for e in names if isinstance(e, Name)), several=True, numbered=numbered)
 
     def _ladder(self, span: Span, *names: Name) -> terms.Type:
         return terms.Members(span, names, ordered=True)

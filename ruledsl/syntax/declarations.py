@@ -96,16 +96,21 @@ class Die(Annotated[None]):
 
 @frozen
 class Attribute(Annotated[None]):
-    """With no type it is derived, or else gives an inherited attribute a new default."""
+    """With no type it is derived, or else gives an inherited attribute a new default. The checker makes one for the
+    number of each trait, which names the set that it is a `trait_of`."""
 
     name: Name
     type: Type | None
     value: Expression | None = None
     reset: str | None = None
+    trait_of: str | None = None
 
 
 @frozen
 class Kind(Annotated[Attribute]):
+    """`profile gun:` is written and varied as a kind is, but its rows are members of an enumeration."""
+
+    is_profile: bool = field(default=False, kw_only=True)
     abstract: bool
     name: Name
     parent: Name | None

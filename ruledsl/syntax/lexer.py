@@ -20,7 +20,7 @@ from ruledsl.syntax.errors import syntax_error
 from ruledsl.syntax.grammar import END, State, keywords, parse, spellings
 from ruledsl.syntax.scanner import Token
 from ruledsl.syntax.spelling import spelled
-from ruledsl.syntax.vocabulary import RESERVED_BY, Vocabulary
+from ruledsl.syntax.vocabulary import GIVE_WAY, RESERVED_BY, Vocabulary
 
 RESERVED = frozenset({"and", "or", "not", "is", "if", "unless", "every", "some", "no", "yes", "where", "this"})
 
@@ -126,7 +126,10 @@ class Lexer:
                 continue  # `x is a` compares with a piece that is called `a`
             if phrase[-1] == "map" and not any(token.kind == "string" for token in self.tokens[end : end + 1]):
                 continue  # `remove map reading` is about a rule
-            if (declaration := RESERVED_BY.get(" ".join(phrase))) and declaration not in self.vocabulary.declarations:
+            text = " ".join(phrase)
+            if (declaration := RESERVED_BY.get(text)) and declaration not in self.vocabulary.declarations:
+                continue
+            if text in GIVE_WAY and any(each >= end for each in self.vocabulary.names.ends(self.tokens, position)):
                 continue
             if state.after(terminal):
                 return Reading(terminal, end)
@@ -183,7 +186,8 @@ class Lexer:
             return None if is_name else Reading("UNIT", ends[0])
         kinds = [token.kind for token in self.tokens[position - 1 : position + 1]]
         if not keyword and kinds == ["number", "word"] and self._is_word(position):
-            return Reading("UNIT", self._run_end(following, position))  # the checker says which units there are
+            # The checker says which units there are. It may be a row's name, as in `2 Mk. IVs`.
+            return Reading("UNIT", max([self._run_end(following, position), *known[:1]]))
         return None
 
     def _name_wins(self, position: int, end: int, keyword: Reading) -> bool:

@@ -19,6 +19,7 @@ from ruledsl.english import plural, singular
 from ruledsl.syntax import ambiguities, lines
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax.builder import Builder
+from ruledsl.syntax.cells import punctuated_name, with_scores
 from ruledsl.syntax.lexer import Lexer
 from ruledsl.syntax.scanner import Line, Token
 from ruledsl.syntax.spelling import DASHES
@@ -48,7 +49,7 @@ _BODIES: dict[type, str] = {
     **dict.fromkeys((lines.Simultaneously, lines.Option, lines.When), "statement"),
 }
 _MAY_BE_EMPTY = (dc.Kind, dc.Event, dc.Terrain, dc.Map)
-_WITH_ATTRIBUTES = ("kind", "hexes", "squares", "areas", "hexsides", "borders")
+_WITH_ATTRIBUTES = ("kind", "profile", "hexes", "squares", "areas", "hexsides", "borders")
 
 Trace = list[Lexer] | None  # collects the lexer of each line, for an editor
 
@@ -76,7 +77,10 @@ def collect(file: Sequence[Line], vocabulary: Vocabulary, trace: Trace = None) -
             elif opening[0] == "map" and not role_of(child):
                 _collect_landmarks(child, vocabulary, trace)
             elif opening[0] == "profiles" and (cells := _cells(child)):
-                _declared_names(child, cells[0][1], "profile", vocabulary, trace)
+                if name := punctuated_name(child.source, cells[0][1]):
+                    vocabulary.names.add(name.text, plural(name.text))
+                else:
+                    _declared_names(child, cells[0][1], "profile", vocabulary, trace)
         _collect_options(line, vocabulary, trace)
 
 
@@ -168,6 +172,8 @@ class _BlockParser:
         return tuple(nodes)
 
     def _node(self, line: Line, tokens: Sequence[Token], start: str) -> Any:
+        if start == "cell" or (start in ("attribute", "declaration") and any(each.means("=") for each in tokens)):
+            tokens = with_scores(tokens)
         lexer = _traced(Lexer(line.source, tokens, self.vocabulary), self.trace)
         return Builder(line.source).build(lexer.parse(start))
 
@@ -221,7 +227,8 @@ class _BlockParser:
             return [dc.Row(line.span, None, columns=tuple(self._node(line, tokens, "heading") for _, tokens in rest))]
         for _, tokens in rest:
             ambiguities.check_cell(line.source, tokens)
-        heading = self._node(line, first, start)
+        name = punctuated_name(line.source, first) if start == "profile" else None
+        heading = dc.Headings(name.span, (name,)) if name else self._node(line, first, start)
         return [dc.Row(line.span, heading, tuple(self._cell(line, span, tokens, start) for span, tokens in rest))]
 
     def _cell(self, line: Line, span: Span, tokens: Sequence[Token], start: str) -> Any:

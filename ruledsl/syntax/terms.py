@@ -48,10 +48,11 @@ class Text(Node):
 
 @frozen
 class Quantity(Node):
-    """`digits` is kept because `0101` is a hex and `1.0` is not a whole number."""
+    """`digits` is kept because `0101` is a hex and `1.0` is not a whole number. A score is written `4+`."""
 
     digits: str
     unit: Name | None
+    is_score: bool = field(default=False, eq=False)
 
     @property
     def number(self) -> Fraction:
@@ -305,13 +306,23 @@ class RangeType(Node):
 
 
 @frozen
+class Trait(Node):
+    """`armoured (1..3)`, among the members of a set."""
+
+    name: Name
+    band: Band
+
+
+@frozen
 class Members(Node):
-    """`one of a, b`, `any of a, b` or `a < b`."""
+    """`one of a, b`, `any of a, b` or `a < b`. `several ships` names a type, and `repeats` if that is of members."""
 
     names: tuple[Name, ...]
     ordered: bool = False
     several: bool = False
+    numbered: tuple[Trait, ...] = field(default=(), kw_only=True)
     optional: bool = False
+    repeats: bool = False
 
 
 Type = NamedType | RangeType | Members | Course

@@ -89,7 +89,17 @@ class Line:
 def words(text: str) -> tuple[str, ...]:
     """The tokens that spell a name or a keyword."""
     found = (match for match in _TOKEN.finditer(spelled(text)) if match.lastgroup != "space")
-    return tuple("'s" if match.lastgroup == "possessive" else name_key(match[0]) for match in found)
+    return tuple("'s" if match.lastgroup == "possessive" else _key(match) for match in found)
+
+
+def _key(match: re.Match[str]) -> str:
+    if match.lastgroup == "mark" and match["mark"] not in "°%":
+        return "″"
+    return _sign(match["symbol"]) if match.lastgroup == "symbol" else name_key(match[0])
+
+
+def _sign(text: str) -> str:
+    return text.translate(_SIGNS).replace("-->", "->").replace("...", "..")
 
 
 def width(margin: str, tab: int = 4) -> int:
@@ -145,7 +155,7 @@ def _token(line: Line, match: re.Match[str], group: str, report: Report) -> Toke
             return Token("number", text, start, end)
         case "possessive":
             return Token("symbol", "'s", start, end)
-    return Token("symbol", text.translate(_SIGNS).replace("-->", "->").replace("...", ".."), start, end)
+    return Token("symbol", _sign(text), start, end)
 
 
 def _line_end(text: str, position: int) -> int:

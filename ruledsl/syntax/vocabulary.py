@@ -38,6 +38,8 @@ RESERVED_BY = {
     **dict.fromkeys(("route by", "route called", "follow", "stop"), "way"),
     **dict.fromkeys(("inside", "in contact with", "overlaps", "crosses"), "table"),
 }
+# These are no keywords where a declared name begins with them.
+GIVE_WAY = frozenset({"several"})
 
 
 def cost_of(way: str) -> str:

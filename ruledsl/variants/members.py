@@ -6,14 +6,14 @@ calm < gale < storm     with     gale < squall     gives     calm < gale < squal
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from typing import TypeGuard, TypeVar
 
 from attrs import evolve
 
 from ruledsl.diagnostics import Problem, Report, Span, suggestion
 from ruledsl.english import singular
 from ruledsl.syntax import declarations as dc
-from ruledsl.syntax.terms import Members, Name, name_key
+from ruledsl.syntax.terms import Members, Name, Type, name_key
 
 Host = dc.Enumeration | dc.Kind | dc.Terrain | dc.Value | dc.Fact | dc.Table
 T = TypeVar("T", bound=dc.Attribute | dc.Value | dc.Fact | dc.Table)
@@ -25,10 +25,14 @@ def inline(entries: Sequence[dc.Entry]) -> Iterator[tuple[Host, Name, str, Membe
         if isinstance(entry, dc.Kind | dc.Terrain):
             owner = entry.name if isinstance(entry, dc.Kind) else entry.noun
             for line in entry.body:
-                if isinstance(line.type, Members):
+                if _lists_members(line.type):
                     yield entry, _label(line.name, line.type), owner.text, line.type
-        elif isinstance(entry, dc.Value | dc.Fact | dc.Table) and isinstance(entry.type, Members):
+        elif isinstance(entry, dc.Value | dc.Fact | dc.Table) and _lists_members(entry.type):
             yield entry, _label(entry.name, entry.type), "possible", entry.type
+
+
+def _lists_members(type: Type | None) -> TypeGuard[Members]:
+    return isinstance(type, Members) and bool(type.names) and not type.repeats
 
 
 def _label(name: Name, members: Members) -> Name:

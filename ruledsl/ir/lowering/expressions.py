@@ -20,7 +20,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.boards import compass
 from ruledsl.model.builtins import BUILT_INS
 from ruledsl.model.constants import number_of
-from ruledsl.runtime import errors, geometry, measuring, numbers
+from ruledsl.runtime import errors, geometry, holdings, measuring, numbers
 from ruledsl.runtime.domains import _Domain
 from ruledsl.runtime.probes import _Probes
 from ruledsl.runtime.questions import _Questions
@@ -113,7 +113,10 @@ def _lower(scope: Scope, node: ex.Expression) -> Guarded:
         case ex.Collect():
             inner, piece = scope.bind(node.variable)
             item = lower(inner, node.item)
-            return Guarded(ir.Select(piece, value(scope, node.source), item.is_there, item.value))
+            found = ir.Select(piece, value(scope, node.source), item.is_there, item.value)
+            if isinstance(node.item.type, ty.Several):
+                found = ir.call(holdings._joined, ir.domain(node.item.type.item), found)
+            return Guarded(found)
         case ex.Roll():
             return Guarded(ir.Roll(node.die, value(scope, node.count) if node.count else None, scope.rule))
         case ex.Handle():
