@@ -1,4 +1,4 @@
-"""The files other than rules that a ruleset names: pictures, and those that maps are read from."""
+"""The files other than rules that a ruleset names: pictures, and those that maps and profiles are read from."""
 
 from __future__ import annotations
 

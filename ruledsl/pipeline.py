@@ -171,7 +171,7 @@ def compile_source(
 ) -> tuple[Compiled | None, tuple[Diagnostic, ...]]:
     """None if there is any error. `load` reads the rules files that `source` names, and `fetch` its attachments."""
     report = Report()
-    assembly = assemble(source, load, report)
+    assembly = assemble(source, load, report, fetch)
     ruleset = check(assembly, report, fetch, with_pictures) if assembly else None
     return Compiled(source, ruleset) if ruleset else None, report.diagnostics
 

@@ -9,6 +9,7 @@ from pathlib import PurePath
 from attrs import Factory, define, evolve, frozen
 
 from ruledsl import limits
+from ruledsl.attachments import Attachments, Fetcher
 from ruledsl.checker import starter
 from ruledsl.checker.links import SHIPPED, Loader, beside, link_to, links, target
 from ruledsl.decoding import Unreadable
@@ -20,6 +21,8 @@ from ruledsl.syntax.terms import name_key
 from ruledsl.syntax.vocabulary import Vocabulary
 from ruledsl.variants.editions import Edition
 from ruledsl.variants.layering import variant
+
+_Rows = Mapping[Span, tuple[dc.Row, ...]]  # of tables of profiles, by the place that names their file
 
 
 @frozen
@@ -43,10 +46,10 @@ class _File:
     links: dict[str, _File]
 
 
-def assemble(source: Source, load: Loader, report: Report) -> Assembly | None:
+def assemble(source: Source, load: Loader, report: Report, fetch: Fetcher | None = None) -> Assembly | None:
     """None if a file that the ruleset needs cannot be read, or the line that opens its board or a map, since all that
     rests on them would be an error."""
-    assembler = _Assembler(load, report)
+    assembler = _Assembler(load, report, fetch)
     root = assembler.read(source, ())
     if not assembler.complete:
         return None
@@ -71,6 +74,7 @@ class _Assembler:
 
     load: Loader
     report: Report
+    fetch: Fetcher | None
     files: dict[str, _File] = Factory(dict)
     editions: dict[_File, tuple[Edition, Vocabulary]] = Factory(dict)
     imprints: dict[Edition, tuple[dc.Note, ...]] = Factory(dict)
@@ -129,6 +133,9 @@ class _Assembler:
             vocabulary.inherit(starter.vocabulary())
         for lines in _with_parts(file):
             parser.collect(lines, vocabulary)
+        inherited = starter.before(()) if is_bare else [entry for base in bases for entry in base.entries]
+        if (rows := self._rows_of_files(file, vocabulary, inherited)) is None:
+            return None
         declarations = list(parser.parse(file.lines, vocabulary, self.report))
         if self.report.is_full:
             return None
@@ -142,7 +149,7 @@ class _Assembler:
             hint = f"Use `{part.path.text}`, which includes it."
             self.report.error("part-of", "This file is only a part of a ruleset.", span, hint)
             return None
-        changes = self._expand(declarations, file, file, vocabulary)
+        changes = [_with_rows(each, rows) for each in self._expand(declarations, file, file, vocabulary)]
         if bases:
             made = variant(title, span, bases, changes, self.report)
         else:
@@ -153,6 +160,16 @@ class _Assembler:
             self.from_starter.add(made)
         self.editions[file], self.imprints[made] = (made, vocabulary), imprint
         return made
+
+    def _rows_of_files(self, file: _File, vocabulary: Vocabulary, inherited: Sequence[dc.Entry]) -> _Rows | None:
+        """Also adds their names to the vocabulary. None after a fault, since each use of a row would be an error."""
+        lines = [line for part in _with_parts(file) for line in part]
+        if not any(map(_reads_rows, lines)):
+            return {}
+        from ruledsl.checker.roster_files import read_rosters  # few rulesets need it
+
+        attachments = Attachments({line.source: os.path.dirname(file.source.path) for line in lines}, self.fetch)
+        return read_rosters(lines, inherited, vocabulary, attachments, self.report)
 
     def _without_changes(self, declarations: Sequence[dc.Entry | dc.Change]) -> tuple[dc.Entry, ...]:
         for change in (each for each in declarations if isinstance(each, dc.Change)):
@@ -191,6 +208,21 @@ class _Assembler:
             included = Label(include.span, "included here")
             self.report.error("part-of", "This part belongs to another ruleset.", first.path.span, hint, included)
         return declarations[1:]
+
+
+def _reads_rows(line: Line) -> bool:
+    return (
+        any(each.means("profiles") for each in line.tokens[:2])
+        and line.tokens[-1 - line.tokens[-1].means(":")].kind == "string"
+    )
+
+
+def _with_rows(change: dc.Entry | dc.Change, rows: _Rows) -> dc.Entry | dc.Change:
+    if isinstance(change, dc.Profiles) and change.file:
+        return evolve(change, body=rows[change.file.span])
+    if isinstance(change, dc.Replace) and isinstance(table := change.definition, dc.Profiles) and table.file:
+        return evolve(change, definition=evolve(table, body=rows[table.file.span]))
+    return change
 
 
 def _is_variant(line: Line) -> bool:

@@ -43,7 +43,7 @@ def read_layer(glossary: Glossary, line: maps.Layer) -> None:
     _report(plot.symbols.report, path, list(faults.values()))
 
 
-def _read(attachments: Attachments, naming: Source, written: str) -> bytes:
+def read_file(attachments: Attachments, naming: Source, written: str) -> bytes:
     if not (path := inner_path(written)):
         raise Fault("It is not under the ruleset's folder.", WHERE)
     try:
@@ -55,7 +55,7 @@ def _read(attachments: Attachments, naming: Source, written: str) -> bytes:
 def _entries(glossary: Glossary, line: maps.Layer, only: ex.Attribute | None) -> Iterator[Entry | Fault]:
     plot = glossary.plot
     grid, name, sheet = plot.grid(line), line.file.path.text, line.file.sheet
-    read, blocks = partial(_read, plot.symbols.attachments, line.file.span.source), frames(grid, plot.covered)
+    read, blocks = partial(read_file, plot.symbols.attachments, line.file.span.source), frames(grid, plot.covered)
     if (suffix := PurePath(name).suffix.lower()) in _TILED:
         from ruledsl.mapfiles.tiled import read_tiled  # slow to import: pytiled-parser
 

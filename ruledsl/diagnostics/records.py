@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Literal
 
-from attrs import define, field, frozen
+from attrs import define, evolve, field, frozen
 
 from ruledsl import limits
 from ruledsl.diagnostics.alphabets import as_latin
@@ -54,6 +54,14 @@ class Span:
 
 
 @frozen
+class Excerpt(Source):
+    """A part of a file that is no rules file, such as a cell. Its `path` says which part. A message about it is shown
+    at the `origin`, where the rules name that file."""
+
+    origin: Span = field(eq=False, repr=False)
+
+
+@frozen
 class Label:
     """A second place that a diagnostic points to."""
 
@@ -71,6 +79,16 @@ class Diagnostic:
     hint: str
     related: tuple[Label, ...] = ()
     severity: Literal["error", "warning"] = "error"
+
+
+def _at_origin(found: Diagnostic) -> Diagnostic:
+    related = tuple(
+        Label(source.origin, f"{source.path}: {each.text}") if isinstance(source := each.span.source, Excerpt) else each
+        for each in found.related
+    )
+    if isinstance(source := found.span.source, Excerpt):
+        found = evolve(found, message=f"{source.path}: {found.message}", span=source.origin)
+    return evolve(found, related=related) if related else found
 
 
 class Problem(Exception):
@@ -93,7 +111,7 @@ class Report:
     _errors: int = 0
 
     def add(self, diagnostic: Diagnostic) -> None:
-        if self.is_full or diagnostic in self._found:
+        if self.is_full or (diagnostic := _at_origin(diagnostic)) in self._found:
             return
         self._errors += diagnostic.severity == "error"
         if self.is_full:

@@ -181,7 +181,10 @@ class Row(Node):
 
 @frozen
 class Profiles(Annotated[Row]):
+    """The rows of a `file` are put in its body when the ruleset is assembled."""
+
     parent: Name
+    file: maps.File | None = field(default=None, eq=False)
 
 
 @frozen

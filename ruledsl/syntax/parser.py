@@ -148,6 +148,13 @@ def parse(
     return tuple(declarations)
 
 
+def profile_cell(line: Line, vocabulary: Vocabulary) -> dc.Cell:
+    """A cell that is a line to itself, as those of a spreadsheet are."""
+    ambiguities.check_cell(line.source, line.tokens)
+    cell: dc.Cell = _BlockParser(vocabulary, Report(), None).cell(line, line.span, line.tokens, "profile")
+    return cell
+
+
 @frozen
 class _BlockParser:
     vocabulary: Vocabulary
@@ -189,6 +196,11 @@ class _BlockParser:
                 hint = "Put it directly under the rule, action or other declaration that it is about."
                 raise Problem("misplaced", "The author's words cannot go here.", notes[0].span, hint)
             node = evolve(node, notes=tuple(_notes(notes, self.report)))
+        if isinstance(node, dc.Profiles) and node.file:
+            if children:
+                hint = "Put further rows under a `profiles of` line of their own."
+                raise Problem("misplaced", "The rows of this table come from its file.", children[0].span, hint)
+            return node
         if children and (type(node) not in _BODIES or node.body):
             if isinstance(node, dc.Header):
                 hint = 'Write `subtitle "…"`, `edition "…"`, `credits "…"` or `picture "…"` here, or move it left.'
@@ -229,9 +241,9 @@ class _BlockParser:
             ambiguities.check_cell(line.source, tokens)
         name = punctuated_name(line.source, first) if start == "profile" else None
         heading = dc.Headings(name.span, (name,)) if name else self._node(line, first, start)
-        return [dc.Row(line.span, heading, tuple(self._cell(line, span, tokens, start) for span, tokens in rest))]
+        return [dc.Row(line.span, heading, tuple(self.cell(line, span, tokens, start) for span, tokens in rest))]
 
-    def _cell(self, line: Line, span: Span, tokens: Sequence[Token], start: str) -> Any:
+    def cell(self, line: Line, span: Span, tokens: Sequence[Token], start: str) -> Any:
         if any(token.kind == "string" or token.text.strip(DASHES) for token in tokens):
             return self._node(line, tokens, "cell")
         if tokens and start == "profile":
