@@ -78,6 +78,12 @@ class Disclosure:
     def _steering_actions(self) -> list[str]:
         return [name for name, writes in self._writes.items() if self._secret(writes) != []]
 
+    def is_always_told(self, action: Event) -> bool:
+        """Whether every player learns of it each time that it is taken."""
+        named = tuple(kind for each in action.parameters for kind in ty.kinds_in(each.type))
+        hidden = tuple(hide.piece.name for _, hide in self.lines if not (hide.attributes or hide.all_but))
+        return action.name not in self._steering_actions and not self.ruleset.kinds.overlap(named, hidden)
+
     def _steering(self, action: Event) -> Iterator[tuple[str, list[str]]]:
         """The parts of `_Secrets._DISCLOSABLE` that say whether an action and its dice may be shown."""
         steered = {"<request>": self._writes[action.name]}

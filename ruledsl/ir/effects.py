@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import assert_never
 
@@ -34,13 +35,19 @@ def _expressions(root: object) -> list[ex.Expression]:
 
 @frozen(eq=False)
 class Effects:
+    """`is_unseen` is for code that runs in an apparent game, where reading a hidden attribute fails."""
+
     ruleset: Ruleset
+    is_unseen: Callable[[ex.Read], bool] | None = None
     _can_fail: dict[str, bool] = Factory(dict)
     _numbers: dict[object, int] = Factory(dict)
 
     @cached_property
     def footprints(self) -> Footprints:
         return Footprints.within(self.ruleset)
+
+    def apparent(self, is_unseen: Callable[[ex.Read], bool]) -> Effects:
+        return Effects(self.ruleset, is_unseen, {}, self._numbers)
 
     def number_of(self, node: object) -> int:
         """One that only equal nodes share."""
@@ -70,7 +77,9 @@ class Effects:
                 return may_explain and not _has_ends(table) and self.is_pure(table.cells, may_explain=True)
             case ex.Consult() | ex.Require() | ex.Roll() | ex.Handle() | ex.CountDice() | ex.Arithmetic(operator="/"):
                 return False
-            case ex.Constant() | ex.Variable() | ex.Read() | ex.Narrow() | ex.Fit() | ex.ByKind() | ex.Round():
+            case ex.Read():
+                return not self._fails(node)
+            case ex.Constant() | ex.Variable() | ex.Narrow() | ex.Fit() | ex.ByKind() | ex.Round():
                 return True
             case ex.Compare() | ex.Present() | ex.Contains() | ex.Not() | ex.Logic() | ex.Landmark():
                 return True
@@ -90,7 +99,9 @@ class Effects:
                 return BUILT_INS[node.function].can_fail
             case ex.Require():  # only after a change, which no condition makes
                 return False
-            case ex.Constant() | ex.Variable() | ex.Read() | ex.Narrow() | ex.Fit() | ex.ByKind() | ex.Round():
+            case ex.Read():
+                return bool(self.is_unseen and self.is_unseen(node))
+            case ex.Constant() | ex.Variable() | ex.Narrow() | ex.Fit() | ex.ByKind() | ex.Round():
                 return False
             case ex.Compare() | ex.Present() | ex.Contains() | ex.Not() | ex.Logic() | ex.Landmark():
                 return False

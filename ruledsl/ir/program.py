@@ -10,7 +10,7 @@ from attrs import frozen
 from ruledsl.ir import nodes as ir
 from ruledsl.ir.disclosure import Disclosure
 from ruledsl.ir.effects import Effects
-from ruledsl.ir.lowering import clock, legal_moves
+from ruledsl.ir.lowering import clock, legal_moves, seats
 from ruledsl.ir.lowering.actions import action_functions, can_be_refused
 from ruledsl.ir.lowering.events import event_functions
 from ruledsl.ir.lowering.expressions import value
@@ -46,6 +46,7 @@ class Program:
     actions: Mapping[str, ir.Action]
     values: Mapping[str, Value]
     sections: Mapping[str, Sequence[ir.Function]]
+    seating: seats.Seating | None
 
     @property
     def ruleset(self) -> Ruleset:
@@ -73,6 +74,7 @@ def lower(ruleset: Ruleset, phrases: Phrasebook) -> Program:
     scope, values = Scope(Effects(ruleset), phrases), {**ruleset.values, **by_plain_name(ruleset)}
     disclosure = Disclosure(scope.effects)
     own = [each for each in ruleset.events.values() if each.name not in clock.ACTIONS]
+    seating = seats.seating(scope, disclosure)
     lowered = {
         "Actions": [function for each in own if each.is_action for function in _action(scope, each)],
         "The clock": [
@@ -84,11 +86,12 @@ def lower(ruleset: Ruleset, phrases: Phrasebook) -> Program:
         "Values": [function for each in values.values() for function in value_functions(scope, each)],
         "Tables": [table_function(scope, each) for each in ruleset.tables.values()],
         "Secrets": list(secret_functions(scope, disclosure.lines)),
+        "Seats": seating.functions if seating else [],
     }
     final = {each.key: each for each in _optimised(list(chain(*lowered.values())), ruleset)}
     sections = {title: [final[each.key] for each in found if each.key in final] for title, found in lowered.items()}
     actions = {each.name: _entry_points(scope.effects, each) for each in ruleset.actions}
-    return Program(scope.effects, phrases, disclosure, actions, values, sections)
+    return Program(scope.effects, phrases, disclosure, actions, values, sections, seating)
 
 
 def _action(scope: Scope, action: Event) -> Iterator[ir.Function]:

@@ -89,6 +89,7 @@ def phrasebook(ruleset: Ruleset, writer: Writer | None = None) -> Phrasebook:
         _stock(voice)
         | (_shift_phrases(voice) if headings else {})
         | (_route_phrases(voice) if ruleset.ways else {})
+        | _seat_phrases(voice)
         | ({} if is_english else locale.stock(voice)),
         headings,
         None if is_english else locale.locale_data(scope),
@@ -150,6 +151,15 @@ def _route_phrases(voice: Voice) -> dict[str, str]:
         "too dear": voice.pattern("explain too dear", "The step from {here} to {next} goes past the limit of {limit}."),
         "jump": voice.pattern("explain jump", "No step leads from {here} to {next}."),
         "no route": voice.pattern("explain no route", "There is no route to {0}."),
+    }
+
+
+def _seat_phrases(voice: Voice) -> dict[str, str]:
+    return {
+        "back": voice.pattern("seat back", "This cannot be completed, so go back."),
+        "decline": voice.pattern("seat decline", "none of these"),
+        "hidden": voice.pattern("seat hidden", "hidden piece {0}"),
+        "fault": voice.pattern("seat fault", "The rules give no result for this."),
     }
 
 

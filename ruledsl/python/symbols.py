@@ -48,6 +48,7 @@ class Symbols:
         # What later releases have added gives way to the ruleset's own names.
         self.classes |= {name: top.public(camel(name)) for name in ruleset.terrain}
         self.route = top.public("Route") if ruleset.ways else ""
+        self.seats = {name: top.public(name) for name in ("Seat", "Option") if program.seating}
         self.reserved = frozenset({*top.taken, *naming.OF_ANNOTATIONS, *naming.OF_FUNCTIONS})
         in_class = frozenset({*self.classes.values(), *self.aliases.values(), *naming.OF_ANNOTATIONS})
         slots, members = Names(set(naming.OF_PIECE), in_class), Names(set(naming.OF_GAME), in_class)
@@ -59,7 +60,7 @@ class Symbols:
         self.public = {END_TURN: "end_turn", END_PHASE: "end_phase"}
         for name in (*program.actions, *program.values, *ruleset.tables):
             self.public[name] = self.public.get(name) or members.public(snake(name))
-        self.accessors = {name: members.public(name) for name in ("space", "edge", "map")}
+        self.accessors = {name: members.public(name) for name in ("space", "edge", "map", "seat", "waiting")}
         # A name that several kinds' attributes share has no entry of its own in the book.
         shared = {name: Citation("", name, "") for name in program.values if name not in ruleset.values}
         self.citations = {**program.phrases.citations, **shared}

@@ -35,6 +35,12 @@ def _mix(number: int) -> int:
     return number ^ number >> 31
 
 
+def _seeded(die: _Die[_T], seed: int, rolled: int, count: int) -> list[_T]:
+    start = _mix(seed % 2**64)
+    draws = (_mix((start + (rolled + n + 1) * 0x9E3779B97F4A7C15) % 2**64) for n in range(count))
+    return [die.faces[draw * len(die.faces) >> 64] for draw in draws]
+
+
 def _matching(comparison: str, other: object) -> _Picker:
     compare = _COMPARISONS[comparison]
     return lambda pool: [place for place, face in enumerate(pool) if compare(face, other)]
@@ -57,11 +63,12 @@ class _Rolls(_PlainInterface):
         if self._scratch["dice"] > _MAX_DICE:
             raise RuleError("cascade", (rule,), f"{rule!r} rolls more than {_MAX_DICE:,} dice in one action")
         if self._dice is None:
-            rolled, start = self._state["rolled"], _mix(self._seed % 2**64)
+            rolled = self._state["rolled"]
             self._put(self._state, "rolled", rolled + count)
-            draws = (_mix((start + (rolled + n + 1) * 0x9E3779B97F4A7C15) % 2**64) for n in range(count))
-            return [die.faces[draw * len(die.faces) >> 64] for draw in draws]
+            return _seeded(die, self._seed, rolled, count)
         faces = [self._dice.pop() for _ in range(min(count, len(self._dice)))]
+        if self._adds_dice:  # from before the start of the counter, so that a log replays them as given dice
+            faces += _seeded(die, self._seed, -self._scratch["dice"], count - len(faces))
         if isinstance(die.faces[0], str):
             faces = [_lookup(face, list(map(str, die.faces))) or face for face in faces]
         for face in faces:

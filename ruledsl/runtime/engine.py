@@ -24,6 +24,9 @@ _STEPS_PER_ENTRY = 10  # what an entry of the log counts as, since it takes memo
 
 
 class _Engine(_Store):
+    _adds_dice = False  # whether the seed gives any dice that the action needs beyond those that it is given
+    _unsure: Mapping[str, Collection[str]] = {}  # in an apparent game: by action or way, the rules that do not count
+
     def __init__(self, seed: int | None = None, *, history: bool = True) -> None:
         super().__init__()
         if not isinstance(history, bool):

@@ -24,6 +24,13 @@ class RuleError(Exception):
         return str(self.args[2])
 
 
+class _Unseen(RuleError):
+    """A rule has read a hidden attribute, in a game that has only what one player sees."""
+
+    def __init__(self) -> None:
+        super().__init__("gap", (), "this depends on something that is hidden")
+
+
 def _invalid(where: str, takes: str, value: object) -> InputError:
     try:
         shown = repr(value)

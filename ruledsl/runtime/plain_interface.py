@@ -106,16 +106,20 @@ class _PlainInterface(_Editing):
     def _replay_requests(self, requests: list[Any]) -> None:
         for index, request in enumerate(requests):
             try:
-                call, given = self._request(request)
-                result = self._outcome(call and _one_of(call, "call", ("add", "edit", "remove")), given)
+                result = self._replay_request(request)
             except (InputError, RuleError) as error:
                 raise InputError(f"requests[{index}] fails: {error}") from None
-            if result.status != "done":
+            if result and result.status != "done":
                 raise InputError(f"requests[{index}] is not done: {result.explain().splitlines()[-1]}")
 
+    def _replay_request(self, request: object) -> Result | None:
+        """The result, if it is one that has to be done."""
+        call, given = self._request(request)
+        return self._outcome(call and _one_of(call, "call", ("add", "edit", "remove")), given)
+
     def _require_state(self, end: Self, ignoring: tuple[str, ...]) -> None:
-        reached = self.to_dict()
-        if others := [part for part, data in end.to_dict().items() if data != reached[part] and part not in ignoring]:
+        wanted, reached = end.to_dict(), self.to_dict()
+        if others := [e for e in wanted | reached if wanted.get(e) != reached.get(e) and e not in ignoring]:
             raise InputError(f"the requests do not lead to the log's end: the game differs in {others}")
 
     def _difference(self, length: int, failure: InputError | None) -> _Plain | None:

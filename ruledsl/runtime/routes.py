@@ -9,7 +9,7 @@ from itertools import repeat as _repeat
 from typing import Any, ClassVar, NamedTuple
 
 from ruledsl.runtime.domains import _Domain, _PieceSource
-from ruledsl.runtime.errors import InputError, RuleError, _invalid
+from ruledsl.runtime.errors import InputError, RuleError, _invalid, _Unseen
 from ruledsl.runtime.graphs import _Graph
 from ruledsl.runtime.inputs import _Plain
 from ruledsl.runtime.keeping import _Keeping
@@ -150,6 +150,34 @@ class _Ways(_Keeping, _Questions):
             ends.remove(start)
         return [*map(_Route, ends, _repeat(search), _repeat(arguments))]
 
+    def _hoped_routes(self, way: str, start: str, budget: Number | None, *arguments: object) -> list[_Route]:
+        """In an apparent game: the routes that are seen to be open, and to other ends those that a secret may open."""
+        own, unsure = self._WAYS[way], self._unsure.get(way, ())
+
+        def unless_unseen(method: str, here: str, next: str, otherwise: Any) -> Any:
+            try:
+                return getattr(self, method)(*arguments, here, next) if method else otherwise
+            except _Unseen:
+                return otherwise
+
+        def step(here: str, next: str, ignoring: Collection[str]) -> _Step:
+            if any(rule not in ignoring for rule, _, _ in unless_unseen(own.refusals, here, next, ())):
+                return None
+            stops = any(rule not in ignoring for rule in unless_unseen(own.stops, here, next, ()))
+            return unless_unseen(own.cost, here, next, 1), stops
+
+        graph, found = self._graph_of(way), dict[str, _Route]()
+        for ignoring in dict.fromkeys((tuple(unsure), ())):
+            steps = _Steps(graph)
+            steps.step = partial(step, ignoring=ignoring)
+            search, _ = self._quietly(partial(_Search, steps, start, budget))
+            found |= {end: _Route(end, search, arguments) for end in search.costs if end != start}
+        return [found[end] for end in sorted(found, key=graph.spaces.__getitem__)]
+
+    def _graph_of(self, way: str) -> Any:
+        """The map, or the board."""
+        return getattr(self, "_graph", self._SIGNATURES[self._WAYS[way].costs].fields[-1].domain)
+
     def _origins(self, way: str, goals: Collection[str], budget: Number | None, *arguments: object) -> Collection[str]:
         if budget is not None and budget < 0:
             return ()
@@ -187,6 +215,9 @@ class _Ways(_Keeping, _Questions):
             adjusting = (rule for entry in log if entry[0] == "value" for rule in entry[2] or [entry[1]])
             winning = (entry[2] for entry in log if entry[0] == "override")
             self._log.append(("route", way, _Path(start, legs), tuple(dict.fromkeys([*adjusting, *winning, *rules]))))
+        unsure = self._unsure.get(way, ())
+        if refusals and all((self._WAYS[way].costs if legs else rule) in unsure for rule, _, _ in refusals):
+            raise _Unseen
         if not refusals:
             route._course, route._arguments = _Path(start, legs), arguments
         return refusals
@@ -224,8 +255,7 @@ class _Ways(_Keeping, _Questions):
         self, action: str, way: str, spaces: Sequence[str], budget: Number | None, arguments: Sequence[object]
     ) -> tuple[tuple[_Leg, ...], list[str], list[_Refusal]]:
         """The legs as far as they could be priced, the rules that end the route, and any refusals."""
-        own = self._WAYS[way]
-        graph: Any = getattr(self, "_graph", self._SIGNATURES[own.costs].fields[-1].domain)  # the map, or the board
+        own, graph = self._WAYS[way], self._graph_of(way)
         legs: list[_Leg] = []
         stops: list[str] = []
         spent: Number = 0

@@ -12,7 +12,7 @@ work, and each candidate that is left is then put to all the rules that can refu
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial, reduce
 
 from attrs import evolve, frozen
@@ -31,6 +31,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.cases import Case, Forbid, Must
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Event, Limit, Parameter
 from ruledsl.model.walk import find
+from ruledsl.runtime.apparent import _Veiled
 from ruledsl.runtime.queries import _Queries
 from ruledsl.runtime.questions import _Questions
 from ruledsl.runtime.store import _Store
@@ -63,7 +64,7 @@ def candidates_function(outer: Scope, action: Event) -> ir.Function:
         return logic.when(logic.joined("and", *map(logic.negate, late)), move)
 
     limits = [(index, limit) for index, limit in enumerate(action.limits) if is_early(limit.holder)]
-    loops = _Loops(action, tried, [test for test in _necessary(action) if is_early(test)], limits, candidate)
+    loops = Loops(action, tried, [test for test in necessary(action) if is_early(test)], limits, candidate)
     has_actor = bool(action.parameters) and isinstance(ty.present(action.parameters[0].type), ty.Piece)
     is_wanted = logic.joined("and", ir.TRUE if has_actor else ir.Compare(actor, "is", ir.NONE), in_its_phase(action))
     body = logic.when(is_wanted, *loops.lowered(scope, actor if has_actor else None))
@@ -111,8 +112,8 @@ def duties(outer: Scope, action: Event, found: Refusals) -> ir.Body:
     body: list[ir.Statement] = []
     for index, case in enumerate(action.duties):
         if isinstance(case.outcome, Must):
-            tests = list(filter(outer.effects.is_pure, [*ex.parts("and", case.condition), *_necessary(action)]))
-            loops = _Loops(action, action.parameters, tests, (), partial(owed, index))
+            tests = list(filter(outer.effects.is_pure, [*ex.parts("and", case.condition), *necessary(action)]))
+            loops = Loops(action, action.parameters, tests, (), partial(owed, index))
             body += logic.when(in_its_phase(action), *loops.lowered(outer.citing(case.rule)))
     return tuple(body)
 
@@ -121,7 +122,7 @@ def _is_plain(case: Case) -> bool:
     return case.outcome == Forbid() and not case.beaten_by
 
 
-def _necessary(action: Event) -> list[ex.Expression]:
+def necessary(action: Event) -> list[ex.Expression]:
     """What holds whenever the action is allowed, by its costs and by the bans that have no exception."""
     if action.name in (END_PHASE, END_TURN):  # a turn's bans count only in its last phase
         return []
@@ -130,15 +131,35 @@ def _necessary(action: Event) -> list[ex.Expression]:
     return [part for test in refusals for part in ex.parts("and", ex.negation(test))]
 
 
+def is_known_to_be_refused(scope: Scope, action: Event, later: Sequence[Parameter]) -> ir.Expression:
+    """Whether the arguments so far are refused, whatever the `later` ones are, and without asking or failing."""
+    unbound = {each.name for each in later}
+    scope = reduce(lambda known, each: known.alias(each.variable, ir.NONE), later, scope)
+    cases = bans(scope, action)
+    forbidding = (index for index, case in enumerate(action.bans) if isinstance(case.outcome, Forbid))
+    tests = [
+        *((cases.family(index), cases.holds_at_all(scope, index)) for index in forbidding),
+        *((limit, is_spent(scope, index, limit)) for index, limit in enumerate(action.limits)),
+        *((cost, value(scope, cost)) for cost in map(too_dear, action.costs)),
+    ]
+    return logic.joined("or", *(known_to_hold(test) for part, test in tests if free_names(part).isdisjoint(unbound)))
+
+
+def known_to_hold(test: ir.Expression) -> ir.Expression:
+    return ir.call(_Questions._is_known_to_hold, ir.Lambda(test))
+
+
 @frozen
-class _Loops:
-    """Over the `parameters`, with each test and each limit, by its place, as far out as it can stand."""
+class Loops:
+    """Over the `parameters`, with each test and each limit, by its place, as far out as it can stand. Those that are
+    `veiled` also take the pieces whose disguise may hide that they fit."""
 
     action: Event
     parameters: Sequence[Parameter]
     tests: Sequence[ex.Expression]
     limits: Sequence[tuple[int, Limit]]
     innermost: Callable[[Scope], ir.Body]
+    veiled: Collection[str] = ()
 
     def lowered(self, scope: Scope, actor: ir.Local | None = None) -> ir.Body:
         unbound = {each.name for each in self.parameters[1:]}
@@ -148,7 +169,9 @@ class _Loops:
             return logic.when(self._passes(scope, test, unbound), *self.innermost(scope))
         variable, among = self.parameters[0].variable, self.parameters[0].among
         is_one_kind = isinstance(variable.type, ty.Piece) and not variable.type.kinds[1:]
-        if among or (not actor and (variable.type == ty.Space() or is_one_kind)):
+        if variable.name in self.veiled and not actor:
+            source = _domain(scope, variable.type, None, _Veiled._perhaps)
+        elif among or (not actor and (variable.type == ty.Space() or is_one_kind)):
             source, test = queries.candidates(value, scope, ex.Query(ty.Several(variable.type), variable, among, test))
         else:
             source = _domain(scope, variable.type, actor)
@@ -160,38 +183,28 @@ class _Loops:
             limits=[limit for limit in self.limits if free_names(limit) & unbound],
         )
         loop = ir.For(each, source, logic.when(self._passes(inner, test, unbound), *rest.lowered(inner)))
-        return logic.when(ir.Not(self._is_refused(scope)), loop) if among and scope.effects.may_fail(among) else (loop,)
-
-    def _is_refused(self, scope: Scope) -> ir.Expression:
-        """Whether the arguments so far are known to be refused. If so, a gap in the search for routes is no fault."""
-        action, unbound = self.action, {each.name for each in self.parameters}
-        scope = reduce(lambda known, each: known.alias(each.variable, ir.NONE), self.parameters, scope)
-        cases = bans(scope, action)
-        forbidding = (index for index, case in enumerate(action.bans) if isinstance(case.outcome, Forbid))
-        tests = [
-            *((cases.family(index), cases.holds_at_all(scope, index)) for index in forbidding),
-            *((limit, is_spent(scope, index, limit)) for index, limit in enumerate(action.limits)),
-            *((cost, value(scope, cost)) for cost in map(too_dear, action.costs)),
-        ]
-        ready = (ir.Lambda(test) for part, test in tests if free_names(part).isdisjoint(unbound))
-        return logic.joined("or", *(ir.call(_Questions._is_known_to_hold, test) for test in ready))
+        if among and scope.effects.may_fail(
+            among
+        ):  # a gap in the search for routes is no fault if another rule refuses
+            return logic.when(ir.Not(is_known_to_be_refused(scope, self.action, self.parameters)), loop)
+        return (loop,)
 
     def _passes(self, scope: Scope, test: ex.Expression | None, unbound: set[str]) -> ir.Expression:
         spent = (is_spent(scope, *limit) for limit in self.limits if not free_names(limit) & unbound)
         return logic.joined("and", condition(scope, test), *map(logic.negate, spent))
 
 
-def _domain(scope: Scope, type: ty.Type, actor: ir.Local | None) -> ir.Expression:
+def _domain(scope: Scope, type: ty.Type, actor: ir.Local | None, every: ir.Callee = _Store._every) -> ir.Expression:
     match type:
         case ty.Maybe():
             is_wanted = ir.Compare(actor, "is", ir.NONE) if actor else ir.TRUE
             absent = logic.conditional(is_wanted, ir.Const((None,)), ir.Const(()))
-            return ir.Concatenation((absent, _domain(scope, type.inner, actor)))
+            return ir.Concatenation((absent, _domain(scope, type.inner, actor, every)))
         case ty.Piece():
             topmost = scope.ruleset.kinds.topmost(type.kinds)
             kinds = (ir.Symbol("class", kind) for kind in type.kinds if kind in topmost)
             lists: list[ir.Expression] = [
-                ir.call(_Queries._actors, kind, actor) if actor else ir.call(_Store._every, kind) for kind in kinds
+                ir.call(_Queries._actors, kind, actor) if actor else ir.call(every, kind) for kind in kinds
             ]
             return reduce(lambda left, right: ir.Arithmetic(left, "+", right), lists)
         case ty.Number(facings=()):

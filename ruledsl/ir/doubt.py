@@ -1,0 +1,277 @@
+"""How a rule can come out differently in an *apparent game*, which has only what the player who acts can see.
+
+There hidden pieces are absent, a disguised piece is of its disguise's kind, hidden terrain is as printed, and reading a
+hidden attribute fails. A ban that holds there can be trusted only if nothing unseen could lift it:
+
+    forbid sail if some ship is in goal              a ship that is seen is there, so this is *sure*
+    forbid fire unless some ship is near target      a hidden one would do, so this is *unsure*
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from enum import Flag, auto
+from functools import cached_property, reduce
+from operator import or_
+from typing import assert_never
+
+from attrs import Factory, frozen
+
+from ruledsl.ir.disclosure import Disclosure
+from ruledsl.ir.effects import is_indexed
+from ruledsl.ir.knowledge import Knowledge
+from ruledsl.model import expressions as ex
+from ruledsl.model import statements as st
+from ruledsl.model import types as ty
+from ruledsl.model.cases import Advance, Case, Forbid, Hide
+from ruledsl.model.control import Control
+from ruledsl.model.ruleset import Event, Ruleset
+from ruledsl.model.walk import children, find
+from ruledsl.syntax.vocabulary import cost_of
+
+_MAX_CONTEXTS = 200  # in which events are followed. One that raises itself could go on finding new ones.
+
+
+class Doubt(Flag):
+    """Less is false for true, absent for present, a smaller number or a part of a set."""
+
+    NONE = 0
+    LESS = auto()  # it may appear as less than it is
+    MORE = auto()
+    UNSEEN = auto()  # it may read a hidden attribute, and so fail
+
+    def reversed(self) -> Doubt:
+        is_one_way = (Doubt.LESS in self) != (Doubt.MORE in self)
+        return self ^ (Doubt.LESS | Doubt.MORE) if is_one_way else self
+
+    def either_way(self) -> Doubt:
+        return self | self.reversed()
+
+
+def _together(doubts: Iterable[Doubt]) -> Doubt:
+    return reduce(or_, doubts, Doubt.NONE)
+
+
+@frozen
+class Doubts:
+    """For a ruleset that has `hide` lines."""
+
+    disclosure: Disclosure
+    _declared: dict[Hashable, Doubt] = Factory(dict)
+
+    @property
+    def ruleset(self) -> Ruleset:
+        return self.disclosure.ruleset
+
+    @cached_property
+    def nothing_known(self) -> Knowledge:
+        return Knowledge(Control(self.ruleset.kinds, self.ruleset.values, self.disclosure.viewers()))
+
+    def known_in(self, action: Event) -> Knowledge:
+        """A seat acts only for what it controls."""
+        if not action.parameters:
+            return self.nothing_known
+        actor = action.parameters[0].variable
+        known = self.nothing_known.naming({actor.name: ("actors" if isinstance(actor.type, ty.Several) else "actor",)})
+        return known if isinstance(actor.type, ty.Several) else known.owning(actor)
+
+    def secret_bans(self, action: Event) -> list[Case]:
+        """The bans that can read a secret which the player who takes `action` may not see. Those against the steps of
+        its routes are among them."""
+        known = self.known_in(action)
+        within = [(action, known), *(self._way(each.among, known) for each in action.parameters if each.among)]
+        bans = ((event, index, own) for event, own in within for index in range(len(event.bans)))
+        return [
+            event.bans[index]
+            for event, index, own in bans
+            if isinstance(event.bans[index].outcome, Forbid) and self.of_case(event.bans, index, own)
+        ]
+
+    def of_case(self, cases: Sequence[Case], index: int, known: Knowledge) -> Doubt:
+        """Of whether it holds."""
+        case, doubt = cases[index], Doubt.NONE
+        if isinstance(case.outcome, Forbid) and (over := case.outcome.over):
+            doubt, known = self.of(over, known), self._inside(over, known)
+        rivals = (self.of_case(cases, each, known).reversed() for each in case.beaten_by)
+        return doubt | self.of(case.condition, known) | _together(rivals)
+
+    def of_steps(self, routes: ex.Routes, known: Knowledge) -> Iterator[tuple[str, Doubt]]:
+        """Of each rule that bans a step or stops a route, and of the cost."""
+        way, own = self._way(routes, known)
+        for cases in (way.bans, way.stops):
+            yield from ((case.rule, self.of_case(cases, index, own)) for index, case in enumerate(cases))
+        cost = self.ruleset.values[cost_of(way.name)]
+        yield cost.name, self._of_parts(cost, own).either_way()
+
+    def _way(self, routes: ex.Routes, known: Knowledge) -> tuple[Event, Knowledge]:
+        way = self.ruleset.events[routes.way]
+        return way, known.within((each.name for each in way.parameters), routes.arguments)
+
+    # What the `hide` lines can do
+
+    def _lines(self, type: ty.Type, subject: ex.Expression | None, known: Knowledge) -> Iterator[Hide]:
+        """Those that may apply to something of this type."""
+        for case, hide in self.disclosure.lines:
+            if isinstance(hide.piece.type, ty.Site):
+                applies = hide.piece.type == ty.single(type)
+            else:
+                applies = bool(self.ruleset.kinds.overlap(ty.kinds_in(type), (hide.piece.name,)))
+            if applies and not (subject and known.spares(case, hide, subject)):
+                yield hide
+
+    def may_be_mistaken(self, type: ty.Type, subject: ex.Expression | None, known: Knowledge) -> bool:
+        """Whether a disguise may hide that a piece is of this type."""
+        disguises = (hide.piece.name for hide in self._lines(type, subject, known) if hide.all_but)
+        return any(not self.ruleset.kinds.is_a(each, ty.kinds_in(type)) for each in disguises)
+
+    def _may_vanish(self, subject: ex.Expression, known: Knowledge) -> bool:
+        return any(not (each.attributes or each.all_but) for each in self._lines(subject.type, subject, known))
+
+    def _is_hidden(self, node: ex.Read, known: Knowledge) -> bool:
+        lines = (
+            each for each in self._lines(node.subject.type, node.subject, known) if each.attributes or each.all_but
+        )
+        return any((node.attribute.name in hide.attributes) != hide.all_but for hide in lines)
+
+    def can_fail(self, node: ex.Read) -> bool:
+        """For any piece. A reference that cannot be absent counts as hidden if its piece is."""
+        return Doubt.UNSEEN in self._of_read(node, self.nothing_known)
+
+    def _of_read(self, node: ex.Read, known: Knowledge) -> Doubt:
+        doubt = Doubt.NONE
+        if self._is_hidden(node, known):
+            is_terrain = isinstance(ty.present(node.subject.type), ty.Site)
+            doubt = Doubt.LESS | Doubt.MORE if is_terrain else Doubt.UNSEEN
+        if self._may_vanish(node, known):
+            doubt |= Doubt.LESS if isinstance(node.attribute.type, ty.Maybe) else Doubt.UNSEEN
+        return doubt
+
+    # Expressions
+
+    def of(self, node: ex.Expression | None, known: Knowledge) -> Doubt:
+        match node:
+            case None | ex.Constant() | ex.Variable() | ex.Landmark():
+                return Doubt.NONE
+            case ex.Read():
+                subject = self.of(node.subject, known)
+                is_alike = isinstance(ty.present(node.type), ty.YesNo | ty.Piece)  # absent is the least of these
+                return (subject if is_alike else subject.either_way()) | self._of_read(node, known)
+            case ex.Narrow():
+                is_veiled = self.may_be_mistaken(node.type, node.subject, known)
+                return self.of(node.subject, known) | (Doubt.LESS if is_veiled else Doubt.NONE)
+            case ex.ByKind():
+                subject = self.of(node.subject, known)
+                for variable, reading in node.readings:
+                    subject |= self.of(reading, known.naming({variable.name: known.term(node.subject)}))
+                    subject |= Doubt.LESS if self.may_be_mistaken(variable.type, node.subject, known) else Doubt.NONE
+                return subject.either_way()
+            case ex.Not():
+                return self.of(node.operand, known).reversed()
+            case ex.Logic() | ex.Present() | ex.Apply(function="count") | ex.Arithmetic(operator="+"):
+                return self._of_parts(node, known)
+            case ex.Compare():
+                return self._of_comparison(node, known)
+            case ex.Contains():
+                return self.of(node.collection, known) | self.of(node.item, known).either_way()
+            case ex.Query():
+                return self._of_query(node, known)
+            case ex.Quantified():
+                found, test = self.of(node.query, known), self.of(node.test, self._inside(node.query, known))
+                if node.quantifier == "every":
+                    return found.reversed() | test
+                return found | test if node.quantifier == "some" else (found | test).reversed()
+            case ex.Consult():
+                return self._of_declared(node, known) | self._of_parts(node, known).either_way()
+            case ex.Routes():
+                steps = _together(doubt for _, doubt in self.of_steps(node, known))
+                return (steps | self._of_parts(node, known)).either_way()
+            case ex.Apply() | ex.Arithmetic() | ex.Require() | ex.Fit() | ex.Round() | ex.Collect():
+                return self._of_parts(node, known).either_way()
+            case ex.Roll() | ex.Handle() | ex.CountDice():
+                return self._of_parts(node, known).either_way()
+        assert_never(node)
+
+    def _of_parts(self, node: object, known: Knowledge) -> Doubt:
+        parts = children(node)
+        return _together(self.of(e, known) if isinstance(e, ex.Expression) else self._of_parts(e, known) for e in parts)
+
+    def _of_comparison(self, node: ex.Compare, known: Knowledge) -> Doubt:
+        left, right = self.of(node.left, known), self.of(node.right, known)
+        if node.operator != "is":
+            return left.reversed() | right if "<" in node.operator else left | right.reversed()
+        if not isinstance(ty.present(node.left.type), ty.Piece):
+            return (left | right).either_way()
+        for reference, other in ((node.left, node.right), (node.right, node.left)):
+            if isinstance(reference, ex.Read) and isinstance(other, ex.Variable):  # whose piece is in sight
+                own = self._of_read(reference, known)
+                return self.of(reference.subject, known) | (own if Doubt.MORE in own else own & Doubt.UNSEEN)
+        return left | right
+
+    def _inside(self, query: ex.Query, known: Knowledge) -> Knowledge:
+        """What is known of each of its results."""
+        inner = known.naming({query.variable.name: ("each", id(query))})
+        if query.source and known.term(query.source) == ("actors",):
+            inner = inner.owning(query.variable)
+        return inner.assuming(query.variable, query.condition)
+
+    def _of_query(self, query: ex.Query, known: Knowledge) -> Doubt:
+        """An index lacks the pieces whose attribute is hidden, so those are missed and do not fail."""
+        inner, each = self._inside(query, known), query.variable
+        own = (e for e in find(query.condition, ex.Read) if e.subject == each and isinstance(each.type, ty.Piece))
+        keys = (e for e in own if is_indexed(e.attribute) or ty.present(e.type) in (ty.Point(), ty.Base()))
+        is_missed = not query.source and (self._may_vanish(each, inner) or any(self._is_hidden(e, inner) for e in keys))
+        is_narrower = not query.source or ty.kinds_in(query.source.type) != ty.kinds_in(each.type)
+        is_missed |= is_narrower and self.may_be_mistaken(each.type, each, inner)
+        doubt = (
+            self.of(query.source, known) | self.of(query.condition, inner) | (Doubt.LESS if is_missed else Doubt.NONE)
+        )
+        return (doubt | self.of(query.rank, inner)).either_way() if query.rank else doubt
+
+    def _of_declared(self, node: ex.Consult, known: Knowledge) -> Doubt:
+        if node.source == "fact":
+            return Doubt.NONE
+        declared = self.ruleset.consulted(node.name)
+        inner = known.within((each.name for each in declared.parameters), node.arguments)
+        if (key := (node.name, inner.key)) not in self._declared:
+            value = self.ruleset.values.get(node.name)
+            if value and not value.cases:
+                self._declared[key] = self.of(value.default, inner)
+            else:
+                self._declared[key] = self._of_parts(declared, inner).either_way()
+        return self._declared[key]
+
+    # Whole actions
+
+    def is_discreet(self, action: Event) -> bool:
+        """Whether taking it can show its player no secret: it reads none, and changes nothing that decides what is
+        hidden. That a ban did not hold tells something too."""
+        footprints, known = self.disclosure.effects.footprints, self.known_in(action)
+        deciding = footprints.of([(case.condition, hide.viewers) for case, hide in self.disclosure.lines]).reads
+        written = {name for name, _ in footprints.of((action.body, action.reactions)).writes}
+        if not deciding.isdisjoint({*written, *(cost.purse.name for cost in action.costs)}):
+            return False
+        if any(self.may_be_mistaken(each.type, each.variable, known) for each in action.parameters):
+            return False
+        purses = (ex.Read(cost.purse.type, cost.payer, cost.purse) for cost in action.costs)
+        return not self._reads_secret((action, *purses), known, set())
+
+    def _reads_secret(self, node: object, known: Knowledge, seen: set[Hashable]) -> bool:
+        events = self.ruleset.events
+        parts: list[tuple[object, Knowledge]] = []
+        match node:
+            case _ if isinstance(node, ex.Expression):
+                return bool(self.of(node, known))
+            case st.ForEach() | st.Pick():
+                parts = [(node.body, self._inside(node.query, known))]
+                node = (node.query, *((node.chooser, node.otherwise) if isinstance(node, st.Pick) else ()))
+            case st.Raise() | st.Follow():
+                event = events[node.event if isinstance(node, st.Raise) else node.way]
+                inner = known.within((each.name for each in event.parameters), getattr(node, "arguments", ()))
+                inner = inner if len(seen) < _MAX_CONTEXTS else self.nothing_known
+                parts = [] if (event.name, inner.key) in seen else [((event.body, event.reactions), inner)]
+                seen.add((event.name, inner.key))
+            case Case(outcome=Advance()) if node.rule not in seen:
+                track = self.ruleset.tracks[node.rule]
+                parts = [((track.steps, ex.Read(track.counter.type, track.subject, track.counter)), self.nothing_known)]
+                seen.add(node.rule)
+        return any(self._reads_secret(*each, seen) for each in (*((e, known) for e in children(node)), *parts))

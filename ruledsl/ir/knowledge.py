@@ -1,0 +1,116 @@
+"""What is certain of a piece where a rule names it, and so which `hide` lines cannot keep it from the acting player.
+
+    hide card from side that is not card's side if card is held
+    forbid play unless some card whose side is active side ...        such a card is the player's own, so it is seen
+
+Expressions that are known to be equal have the same *term*.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Mapping
+
+from attrs import evolve, frozen
+
+from ruledsl.model import expressions as ex
+from ruledsl.model.cases import Case, Hide
+from ruledsl.model.control import Control
+
+Term = Hashable
+PLAYER: Term = ("player",)
+
+
+def _is_constant(term: Term) -> bool:
+    return isinstance(term, tuple) and term[0] == "constant"
+
+
+def _mentions(term: Term, part: Term) -> bool:
+    return term == part or (isinstance(term, tuple) and any(_mentions(each, part) for each in term))
+
+
+@frozen
+class Knowledge:
+    """`same` leads from a term to a simpler one, and each of `apart` is a pair that differ."""
+
+    control: Control
+    names: frozenset[tuple[str, Term]] = frozenset()
+    same: frozenset[tuple[Term, Term]] = frozenset()
+    apart: frozenset[frozenset[Term]] = frozenset()
+
+    @property
+    def key(self) -> Hashable:
+        return self.names, self.same, self.apart
+
+    def term(self, node: ex.Expression) -> Term:
+        found: Term = ("node", id(node), self.names)
+        match node:
+            case ex.Narrow() | ex.Require():
+                return self.term(node.subject)
+            case ex.Constant():
+                return "constant", node.value
+            case ex.Variable():
+                found = dict(self.names).get(node.name, ("variable", node.name))
+            case ex.Read():
+                found = "read", self.term(node.subject), node.attribute.name
+            case ex.Apply(function="active side") if self.control.player == getattr(node.type, "inner", node.type):
+                return PLAYER
+            case ex.Consult(source="value"):
+                value = self.control.values[node.name]
+                if value.default and not value.cases:
+                    return self.within((each.name for each in value.parameters), node.arguments).term(value.default)
+                found = "value", node.name, *map(self.term, node.arguments)
+        return dict(self.same).get(found, found)
+
+    def within(self, parameters: Iterable[str], arguments: Iterable[ex.Expression]) -> Knowledge:
+        """Inside a value or an event. It keeps only what is known of the arguments, so that like calls are alike."""
+        names = frozenset(zip(parameters, map(self.term, arguments), strict=False))
+
+        def matters(term: Term) -> bool:
+            return any(_mentions(term, given) or _mentions(given, term) for _, given in names)
+
+        same = frozenset(pair for pair in self.same if any(map(matters, pair)))
+        return Knowledge(self.control, names, same, frozenset(pair for pair in self.apart if any(map(matters, pair))))
+
+    def naming(self, terms: Mapping[str, Term]) -> Knowledge:
+        return evolve(self, names=frozenset((dict(self.names) | dict(terms)).items()))
+
+    def owning(self, subject: ex.Expression) -> Knowledge:
+        """With `subject` known to be the player's, unless its kind has no owner."""
+        return evolve(self, same=self.same | {(self.term(owner), PLAYER) for _, owner in self.control.owners(subject)})
+
+    def is_the_players(self, subject: ex.Expression) -> bool:
+        owners = [owner for _, owner in self.control.owners(subject)]
+        return bool(owners) and all(self.term(each) == PLAYER for each in owners)
+
+    def assuming(self, variable: ex.Variable, test: ex.Expression | None) -> Knowledge:
+        """With what `test` says of `variable`."""
+        own, same, apart = self.term(variable), set(self.same), set(self.apart)
+        for part in ex.parts("and", test):
+            is_true, said = (False, part.operand) if isinstance(part, ex.Not) else (True, part)
+            if isinstance(said, ex.Compare) and said.operator == "is":
+                first, second = sorted(map(self.term, (said.right, said.left)), key=lambda e: not _mentions(e, own))
+                if not is_true:
+                    apart.add(frozenset((first, second)))
+                elif _mentions(first, own) and first not in dict(same):
+                    same.add((first, second))
+            elif isinstance(said, ex.Read):
+                same.add((self.term(said), ("constant", is_true)))
+        return evolve(self, same=frozenset(same), apart=frozenset(apart))
+
+    def truth(self, test: ex.Expression) -> bool | None:
+        """None if it is not known."""
+        match test:
+            case ex.Not():
+                return None if (found := self.truth(test.operand)) is None else not found
+            case ex.Logic():
+                parts, deciding = [self.truth(each) for each in test.operands], test.operator == "or"
+                return deciding if deciding in parts else None if None in parts else not deciding
+            case ex.Compare(operator="is"):
+                pair = frozenset(map(self.term, (test.left, test.right)))
+                return True if len(pair) == 1 else False if pair in self.apart or all(map(_is_constant, pair)) else None
+        return next((each for each in (True, False) if self.term(test) == ("constant", each)), None)
+
+    def spares(self, case: Case, hide: Hide, subject: ex.Expression) -> bool:
+        """Whether this line is known to keep nothing of `subject` from the player."""
+        line = self.naming({hide.piece.name: self.term(subject), hide.viewers.variable.name: PLAYER})
+        return any(test and line.truth(test) is False for test in (hide.viewers.condition, case.condition))

@@ -1,0 +1,181 @@
+"""Lowers what a seat needs to offer one action: its finite arguments, and a test of all of them.
+
+An action with only finite arguments and no secrets uses its list of moves. Any other has a function for its *openings*.
+That leaves out routes, points and numbers, and has one member in the place of a set of pieces:
+
+    action raid (ships: ships, port: port)                    for ships in self._actors(Ship, actor):
+    forbid raid for each ship of ships if ship is holed           if not ships.holed:
+                                                                      for port in self._every(Port): ...
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from attrs import evolve, frozen
+
+from ruledsl.ir import logic
+from ruledsl.ir import nodes as ir
+from ruledsl.ir.doubt import Doubt, Doubts
+from ruledsl.ir.lowering.actions import bans, in_its_phase, refusals_function, too_dear
+from ruledsl.ir.lowering.cases import condition_of
+from ruledsl.ir.lowering.dependence import free_names
+from ruledsl.ir.lowering.expressions import among, condition
+from ruledsl.ir.lowering.legal_moves import Loops, is_known_to_be_refused, known_to_hold, necessary
+from ruledsl.ir.lowering.scope import Scope, variables_of
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.cases import Allow, Forbid
+from ruledsl.model.ruleset import Event, Parameter
+from ruledsl.model.walk import rewritten
+from ruledsl.runtime.routes import _Ways
+
+
+def is_staged(parameter: Parameter) -> bool:
+    """Whether further decisions settle it."""
+    return bool(parameter.among) or not ty.is_finite(ty.present(parameter.type))
+
+
+def _member(parameter: Parameter) -> ex.Variable | None:
+    type = parameter.type
+    is_set = isinstance(type, ty.Several) and isinstance(type.item, ty.Piece)
+    return ex.Variable(ty.single(type), parameter.name, "member") if is_set else None
+
+
+@frozen
+class Offering:
+    """With `doubts`, the code is for an apparent game, and `scope` knows that reading a hidden attribute fails."""
+
+    scope: Scope
+    declared: Event
+    doubts: Doubts | None
+
+    def _doubt(self, test: ex.Expression) -> Doubt:
+        return self.doubts.of(test, self.doubts.known_in(self.declared)) if self.doubts else Doubt.NONE
+
+    @cached_property
+    def action(self) -> Event:
+        """Without what something unseen could lift. The bans keep their places, by which their functions go."""
+        action, doubts = self.declared, self.doubts
+        if not doubts:
+            return action
+        own = (doubts.of_case(action.bans, index, doubts.known_in(action)) for index in range(len(action.bans)))
+        sure = (
+            evolve(case, outcome=Allow()) if isinstance(case.outcome, Forbid) and Doubt.MORE in doubt else case
+            for case, doubt in zip(action.bans, own, strict=True)
+        )
+        costs = tuple(each for each in action.costs if Doubt.MORE not in self._doubt(too_dear(each)))
+        return evolve(action, bans=tuple(sure), costs=costs)
+
+    @cached_property
+    def veiled(self) -> list[str]:
+        doubts, action = self.doubts, self.declared
+        later = (
+            action.parameters[1:] if action.parameters and ty.kinds_in(action.parameters[0].type) else action.parameters
+        )
+        return [e.name for e in later if doubts and doubts.may_be_mistaken(e.type, None, doubts.nothing_known)]
+
+    @cached_property
+    def is_in_doubt(self) -> bool:
+        """Whether the umpire's functions would not do in an apparent game."""
+        action, effects = self.declared, self.scope.effects
+        against = action.limits, [too_dear(each) for each in action.costs], action.bans, action.parameters
+        return bool(self.doubts and (self.veiled or self.action != action or effects.may_fail(against)))
+
+    def refusals_function(self) -> ir.Function:
+        name = self.action.name
+        function = refusals_function(self.scope, self.action)
+        return evolve(function, key=ir.Key("apparent refusals", name), name=f"apparent refusals of {name}")
+
+    def routes_function(self, place: int, *, is_hopeful: bool) -> ir.Function:
+        name, parameter = self.action.name, self.action.parameters[place]
+        assert parameter.among
+        scope, earlier = self.scope.enter(name, variables_of(self.action.parameters[:place]))
+        found = among(scope, parameter.among, _Ways._hoped_routes if is_hopeful else _Ways._routes)
+        body = (ir.Exit("return", found.otherwise(ir.Const(()))),)
+        return ir.Function(
+            ir.Key("routes", name, place), f"routes for {name}", name, earlier, parameter.among.type, body
+        )
+
+    def openings_function(self) -> ir.Function:
+        action, scope = self.action, self.scope.citing(self.action.name)
+        name, actor = action.name, ir.Local("actor", ir.Of("optional", "piece"))
+        later = [each for each in action.parameters if is_staged(each)]
+        staged = {each.name for each in later}
+        tried = [Parameter(e) if (e := _member(each)) else each for each in action.parameters]
+        tried = [each for each in tried if not is_staged(each)]
+        sure = [test for test in necessary(self.declared) if Doubt.LESS not in self._doubt(test)]
+        tests = [test for test in sure if free_names(test).isdisjoint(staged)]
+        tests += [test for each in later for test in self._of_each_member(each, sure, staged)]
+
+        def is_early(test: ex.Expression | None) -> bool:
+            return scope.effects.is_pure(test, may_explain=True)
+
+        def opening(inner: Scope) -> ir.Body:
+            variables = variables_of(tried)
+            refusing = [known_to_hold(condition(inner, ex.negation(test))) for test in tests if not is_early(test)]
+            if later:
+                refusing += [is_known_to_be_refused(inner, self._without_plain_bans(), later)]
+                refusing += [test for each in later for test in self._bans_with_exceptions(inner, each, staged)]
+            row = ir.Exit("yield", ir.Record(tuple(each.name for each in variables), inner.arguments(variables)))
+            return logic.when(logic.joined("and", *map(logic.negate, refusing)), row)
+
+        limits = [
+            (n, e) for n, e in enumerate(action.limits) if is_early(e.holder) and free_names(e).isdisjoint(staged)
+        ]
+        loops = Loops(action, tried, list(filter(is_early, tests)), limits, opening, self.veiled)
+        has_actor = bool(action.parameters and ty.kinds_in(action.parameters[0].type))
+        body = logic.when(in_its_phase(action), *loops.lowered(scope, actor if has_actor else None))
+        result = ir.Of("iterator", "arguments")
+        return ir.Function(ir.Key("openings", name), f"openings of {name}", name, (actor,), result, body)
+
+    def _without_plain_bans(self) -> Event:
+        """Those and the costs are among the tests of the loops."""
+        plain = (e.outcome == Forbid() and e.condition and not e.beaten_by for e in self.action.bans)
+        left = (
+            evolve(e, outcome=Allow()) if is_plain else e for e, is_plain in zip(self.action.bans, plain, strict=True)
+        )
+        return evolve(self.action, bans=tuple(left), costs=())
+
+    def _of_each_member(
+        self, parameter: Parameter, sure: list[ex.Expression], staged: set[str]
+    ) -> Iterator[ex.Expression]:
+        """What must hold of each member of a set, whichever the others are."""
+        demands = [
+            (e.query, e.quantifier == "no", e.test)
+            for e in sure
+            if isinstance(e, ex.Quantified) and e.quantifier != "some"
+        ]
+        denials = (e.operand for e in sure if isinstance(e, ex.Not))
+        demands += [(e.query, True, e.test) for e in denials if isinstance(e, ex.Quantified) and e.quantifier == "some"]
+        for case in self.action.bans:
+            if isinstance(case.outcome, Forbid) and case.outcome.over and not case.beaten_by:
+                demands.append((case.outcome.over, True, case.condition))
+        for query, is_banned, test in demands:
+            breach = ex.joined("and", query.condition, test if is_banned or not test else ex.negation(test))
+            if (member := _ranged_member(query, parameter)) and breach and free_names(breach).isdisjoint(staged):
+                own = rewritten(breach, lambda node, old=query.variable, new=member: new if node == old else node)  # type: ignore[misc]
+                yield from (part for each in ex.parts("or", own) for part in ex.parts("and", ex.negation(each)))
+
+    def _bans_with_exceptions(self, scope: Scope, parameter: Parameter, staged: set[str]) -> Iterator[ir.Expression]:
+        """Likewise, whether one of these refuses the member."""
+        cases, own = bans(scope, self.action), self.action.bans
+        for index, case in enumerate(own):
+            over = case.outcome.over if isinstance(case.outcome, Forbid) and case.beaten_by else None
+            if over and _ranged_member(over, parameter):
+                family = [condition_of(self.declared.bans, at) for at, e in enumerate(own) if e in cases.family(index)]
+                if free_names((over.condition, family)).isdisjoint(staged):
+                    inner = scope.alias(over.variable, scope.variables[parameter.name])
+                    for each in self.action.parameters:
+                        inner = inner.alias(each.variable, ir.NONE) if each.name in staged else inner
+                    yield known_to_hold(
+                        logic.joined("and", condition(inner, over.condition), cases.holds(inner, index))
+                    )
+
+
+def _ranged_member(query: ex.Query, parameter: Parameter) -> ex.Variable | None:
+    """The member of a set of pieces, if the query goes through all of those."""
+    member = _member(parameter)
+    is_over_it = member and query.source == parameter.variable and query.variable.type == member.type
+    return member if is_over_it and not query.rank else None

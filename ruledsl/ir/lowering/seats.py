@@ -1,0 +1,149 @@
+"""Lowers what seats need: who controls a piece, and how each action is offered."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from attrs import Factory, define, evolve, frozen
+
+from ruledsl.ir import logic
+from ruledsl.ir import nodes as ir
+from ruledsl.ir.disclosure import Disclosure
+from ruledsl.ir.doubt import Doubt, Doubts
+from ruledsl.ir.lowering import clock
+from ruledsl.ir.lowering.actions import can_be_refused, too_dear
+from ruledsl.ir.lowering.expressions import condition, value
+from ruledsl.ir.lowering.legal_moves import is_listed_exactly
+from ruledsl.ir.lowering.openings import Offering, is_staged
+from ruledsl.ir.lowering.scope import Scope
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.cases import Forbid, Must
+from ruledsl.model.control import Control
+from ruledsl.model.ruleset import END_TURN, Event, Ruleset
+from ruledsl.model.walk import find
+from ruledsl.runtime.players import _ANYONE, _Players
+
+
+@frozen
+class Plan:
+    """As the runtime's `_Plan`. `stages` has the place of each argument that further decisions settle."""
+
+    openings: ir.Key
+    refusals: ir.Key | None
+    stages: tuple[int, ...]
+    is_for_side: bool
+
+
+@define
+class Seating:
+    """`player_kind` is empty unless pieces stand for the players. The rest is as the runtime's `_Veiled` has it."""
+
+    player_kind: str
+    functions: list[ir.Function]
+    plans: dict[str, Plan] = Factory(dict)
+    unsure: dict[str, set[str]] = Factory(dict)
+    unseen_limits: dict[str, list[int]] = Factory(dict)
+    discreet: list[str] = Factory(list)
+
+
+def has_seats(ruleset: Ruleset, disclosure: Disclosure) -> bool:
+    return bool(ruleset.clock.sides or disclosure.lines)
+
+
+def seating(scope: Scope, disclosure: Disclosure) -> Seating | None:
+    ruleset = scope.ruleset
+    if not has_seats(ruleset, disclosure):
+        return None
+    doubts, side = (
+        Doubts(disclosure) if disclosure.lines else None,
+        ruleset.enumerations["side"] if ruleset.clock.sides else None,
+    )
+    kinds = ty.kinds_in(disclosure.viewers()) if doubts else ()
+    players: list[ty.Type] = [*([ty.Piece(kinds)] if kinds else []), *([side] if side else [])]
+    found = Seating("".join(kinds), list(_owner_function(scope, _Players._controller, players, ir.Const(_ANYONE))))
+    if kinds and side:
+        found.functions += _owner_function(scope, _Players._side_of, [side], ir.NONE)
+    seen = evolve(scope, effects=scope.effects.apparent(doubts.can_fail)) if doubts else scope
+    for action in (each for each in ruleset.actions if each.name not in clock.ACTIONS):
+        if doubts:
+            _note_doubts(found, doubts, action)
+        is_for_side = bool(action.parameters) and ty.present(action.parameters[0].type) == side
+        found.plans[action.name] = _plan(found, Offering(seen, action, doubts), is_for_side=is_for_side)
+    if doubts:
+        found.unsure |= {name: set(_unsure_at_end(found, doubts)) for name in clock.ACTIONS}
+    return found
+
+
+def _owner_function(
+    outer: Scope, method: ir.Callee, players: Sequence[ty.Type], otherwise: ir.Expression
+) -> Iterator[ir.Function]:
+    """Of the sorts of player, the first that a piece has counts."""
+    ruleset, piece = outer.ruleset, ir.Local("piece", "piece")
+    body: list[ir.Statement] = []
+    for control in (Control(ruleset.kinds, ruleset.values, player) for player in players):
+        for root in (ty.Piece((kind.name,)) for kind in ruleset.kinds if not kind.parent):
+            subject = ex.Variable(root, "piece")
+            scope = outer.citing(END_TURN).alias(subject, piece)
+            for test, owner in control.owners(subject):
+                fits = ir.IsKind(piece, ty.as_piece(test.subject.type)) if isinstance(test, ex.Present) else None
+                fits = fits or logic.joined("and", ir.IsKind(piece, root), condition(scope, test))
+                body += logic.when(fits, ir.Exit("return", value(scope, owner)))
+    if body:
+        yield ir.Function(method, "owner", END_TURN, (piece,), "any", (*body, ir.Exit("return", otherwise)))
+
+
+def _plan(found: Seating, offering: Offering, *, is_for_side: bool) -> Plan:
+    action, name = offering.declared, offering.declared.name
+    stages = tuple(place for place, each in enumerate(action.parameters) if is_staged(each))
+    refusals = ir.Key("refusals", name) if can_be_refused(action) else None
+    if not stages and not offering.is_in_doubt:
+        is_exact = is_listed_exactly(offering.scope.effects, action)
+        return Plan(ir.Key("candidates", name), None if is_exact else refusals, (), is_for_side)
+    found.functions.append(offering.openings_function())
+    for place, each in enumerate(action.parameters):
+        if each.among:
+            found.functions.append(offering.routes_function(place, is_hopeful=each.among.way in found.unsure))
+    if refusals and offering.is_in_doubt:
+        found.functions.append(offering.refusals_function())
+        refusals = ir.Key("apparent refusals", name)
+    return Plan(ir.Key("openings", name), refusals, stages, is_for_side)
+
+
+def _note_doubts(found: Seating, doubts: Doubts, action: Event) -> None:
+    known, disclosure = doubts.known_in(action), doubts.disclosure
+    for routes in (each.among for each in action.parameters if each.among):
+        unsure = {rule for rule, doubt in doubts.of_steps(routes, known) if Doubt.MORE in doubt}
+        if unsure or any(Doubt.UNSEEN in doubt for _, doubt in doubts.of_steps(routes, doubts.nothing_known)):
+            found.unsure.setdefault(routes.way, set()).update(unsure)
+    if not disclosure.is_always_told(action):
+        actor = action.parameters[0].variable if action.parameters else None
+        is_owned = actor and any(known.control.owners(ex.Variable(ty.single(actor.type), actor.name)))
+        is_private = [
+            (is_owned and find(limit.holder, ex.Variable) == [actor])
+            or (limit.holder and known.is_the_players(limit.holder))
+            or (limit.period in ("phase", "side's turn") and limit.span == 1 and not found.player_kind)
+            for limit in action.limits
+        ]
+        if places := [place for place, each in enumerate(is_private) if not each]:
+            found.unseen_limits[action.name] = places
+    if action.name not in found.unseen_limits and doubts.is_discreet(action):
+        found.discreet.append(action.name)
+
+
+def _unsure_at_end(found: Seating, doubts: Doubts) -> Iterator[str]:
+    """The bans against ending a phase that something unseen could lift, and the duties that it could excuse."""
+    for action in doubts.ruleset.actions:
+        known, own = doubts.known_in(action), range(len(action.bans))
+        bans = [(action.bans[index], doubts.of_case(action.bans, index, known)) for index in own]
+        bans = [(case, doubt) for case, doubt in bans if isinstance(case.outcome, Forbid)]
+        if action.name in clock.ACTIONS:
+            yield from (case.rule for case, doubt in bans if Doubt.MORE in doubt)
+        needs = [*map(too_dear, action.costs), *(each.among for each in action.parameters)]
+        against = [*(doubt for _, doubt in bans), *(doubts.of(each, known) for each in needs)]
+        is_excused = action.name in found.unseen_limits or any(Doubt.LESS in doubt for doubt in against)
+        for index, case in enumerate(action.duties):
+            if isinstance(case.outcome, Must) and (
+                is_excused or Doubt.MORE in doubts.of_case(action.duties, index, known)
+            ):
+                yield case.rule

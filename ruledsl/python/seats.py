@@ -1,0 +1,53 @@
+"""What a resolver with seats has besides: their public names, and the class attributes by which they know the rules."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ruledsl.ir import nodes as ir
+from ruledsl.ir.lowering.seats import Plan
+from ruledsl.ir.program import Program
+from ruledsl.model import types as ty
+from ruledsl.model.ruleset import Event
+from ruledsl.python.layout import Code, call, dict_of, row, string, strings, tuple_of
+from ruledsl.python.symbols import Symbols
+from ruledsl.runtime import options, points, samples, seat
+
+
+def seat_aliases(symbols: Symbols) -> list[tuple[str, Code]]:
+    classes = {"Seat": seat._Seat, "Option": options._Option}
+    return [(public, Code(symbols.name(classes[name]))) for name, public in symbols.seats.items()]
+
+
+def seat_metadata(program: Program, symbols: Symbols) -> Iterator[Code]:
+    if not (seating := program.seating):
+        return
+    ruleset = program.ruleset
+    if seating.player_kind:
+        yield row("_PLAYER_KIND = ", string(seating.player_kind))
+    plans = [(name, _plan(symbols, ruleset.events[name], plan)) for name, plan in seating.plans.items()]
+    yield row("_PLANS: ClassVar[dict[str, _Plan]] = ", dict_of(plans))
+    if table := ruleset.tabletop:
+        yield row("_TABLE = ", symbols.literal((table.width.value, table.depth.value)))
+    if unsure := [(name, strings(sorted(rules))) for name, rules in seating.unsure.items() if rules]:
+        yield row("_UNSURE: ClassVar[dict[str, tuple[str, ...]]] = ", dict_of(unsure))
+    if limits := [(name, symbols.literal(tuple(places))) for name, places in seating.unseen_limits.items()]:
+        yield row("_UNSEEN_LIMITS: ClassVar[dict[str, tuple[int, ...]]] = ", dict_of(limits))
+    if seating.discreet:
+        yield row("_DISCREET = ", strings(seating.discreet))
+
+
+def _plan(symbols: Symbols, action: Event, plan: Plan) -> Code:
+    methods = (string(symbols.name(key) if key else "") for key in (plan.openings, plan.refusals))
+    stages = [tuple_of(_stage(symbols, action, place) for place in plan.stages)] if plan.stages else []
+    return call("_Plan", *methods, *stages, *["is_for_side=True"] * plan.is_for_side)
+
+
+def _stage(symbols: Symbols, action: Event, place: int) -> Code:
+    parameter = action.parameters[place]
+    if parameter.among:
+        return call("_Stage", str(place), string(symbols.name(ir.Key("routes", action.name, place))))
+    if isinstance(parameter.type, ty.Several):
+        return call("_Stage", str(place))
+    sampler = points._points if ty.present(parameter.type) == ty.Point() else samples._samples
+    return call("_Stage", str(place), f"sampler={symbols.name(sampler)}")

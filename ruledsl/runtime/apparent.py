@@ -1,0 +1,196 @@
+"""Seats in a ruleset that hides things.
+
+A player's options and errors come from an *apparent game*, which is built from their view and from nothing else. So two
+games that look alike give the same. The real game is consulted only when a move is made, and may then refuse it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cache as _cache
+from hashlib import blake2b as _blake2b
+from typing import Any, ClassVar, Self
+
+from ruledsl.runtime.answering import _Answers
+from ruledsl.runtime.errors import InputError, RuleError, _Unseen
+from ruledsl.runtime.holding import _Attempt, _Hold
+from ruledsl.runtime.inputs import _Plain
+from ruledsl.runtime.listing import _Listing
+from ruledsl.runtime.options import _are_there, _typed
+from ruledsl.runtime.pieces import _P, Piece, _plain_piece
+from ruledsl.runtime.results import Result, _Refusal
+from ruledsl.runtime.seats import _Seats
+from ruledsl.runtime.secrets import _Secrets, _Sight
+
+
+def _read_unseen(piece: Piece, name: str) -> object:
+    raise AttributeError(name) if name.startswith("_") else _Unseen()
+
+
+@_cache
+def _partly_seen(kind: type[Piece]) -> type[Piece]:
+    """Only this subclass looks out for a hidden attribute, so that real pieces pay nothing."""
+    return type(kind.__name__, (kind,), {"__getattr__": _read_unseen})
+
+
+def _stand_in(piece: Piece, sight: _Sight) -> Piece:
+    kind = next(each for each in type(piece).__mro__ if vars(each).get("kind") == sight.mask.kind)
+    is_whole = not sight.is_disguised and len(sight.values) == len(piece._fields) and None not in sight.values.values()
+    return object.__new__(kind if is_whole else _partly_seen(kind))
+
+
+class _Veiled(_Seats, _Secrets):
+    # By action or way, the rules that something unseen could lift, and so that never take an option away.
+    _UNSURE: ClassVar[dict[str, tuple[str, ...]]] = {}
+    _UNSEEN_LIMITS: ClassVar[dict[str, tuple[int, ...]]] = {}  # those that another player may have used in secret
+    _DISCREET: ClassVar[tuple[str, ...]] = ()  # the actions that can show their player no secret
+    _disguised: Sequence[Piece] = ()  # of an apparent game
+
+    def _apparent(self, player: str) -> tuple[Self, dict[Piece, Piece]]:
+        """The game as the player sees it, and the piece that each of its pieces stands for."""
+        sights = self._sights(self._viewer(player))
+        clones = {
+            e: _stand_in(e, sights[e]) if e in sights and e._key == "piece" else object.__new__(type(e))
+            for e in self._records()
+        }
+        game, seen = self._blank(0, False), {sight.mask: clones[each] for each, sight in sights.items()}
+        game._state.update(self._state, rolled=0)
+        game._copy_from(self, clones)
+        game._pieces, game._by_kind, game._holders, game._unsorted, game._joined = {}, {}, {}, set(), 0
+        for record, (mask, shown, _) in sights.items():
+            clone, values = clones[record], {slot: seen[e] if isinstance(e, Piece) else e for slot, e in shown.items()}
+            if record._key != "piece":
+                game._show_site(clone, values)
+                continue
+            known = (
+                slot for slot, e in values.items() if e is not None or hasattr(clone._fields[slot].domain, "inner")
+            )
+            vars(clone).clear()
+            vars(clone).update({slot: values[slot] for slot in known}, id=mask.id, _order=0)
+        for record in (each for each in sights if each._key == "piece"):
+            game._enter(clones[record])
+        game._disguised = [clones[each] for each, sight in sights.items() if sight.is_disguised]
+        game._unsure = self._UNSURE
+        uses: dict[Any, object] = getattr(game, "_uses", {})
+        for key in [key for key in uses if key[1] in self._UNSEEN_LIMITS.get(key[0], ())]:
+            del uses[key]
+        return game, {clones[each]: each for each in sights if each._key == "piece"}
+
+    def _show_site(self, site: Piece, values: Mapping[str, Any]) -> None:
+        """The indexes have been emptied."""
+        for slot, value in values.items():
+            if slot in self._INDEXED:
+                vars(site)[slot] = None
+            if slot in self._INDEXED or vars(site)[slot] != value:
+                self._store(site, slot, value)
+
+    def _perhaps(self, kind: type[_P]) -> list[_P]:
+        """The pieces that are of this kind, or whose disguise may hide that they are."""
+        disguised: list[Any] = [e for e in self._disguised if e.kind in kind._lineage and not isinstance(e, kind)]
+        return [*self._every(kind), *disguised]
+
+    def _actors(self, kind: type[_P], actor: Piece | None) -> list[_P]:
+        """A piece whose owner is hidden is not known to be the player's."""
+        if not (own := self._acting_as):
+            return super()._actors(kind, actor)
+        return [each for each in self._every(kind) if self._known_controller(each) in own]
+
+    def _known_controller(self, piece: Piece) -> object:
+        try:
+            return self._controller(piece)
+        except _Unseen:
+            return None
+
+    def _players_of(self, thing: object) -> list[str]:
+        try:
+            return super()._players_of(thing)
+        except _Unseen:
+            return []
+
+    def _clock_refusals(self) -> Sequence[_Refusal]:
+        unsure = self._unsure.get(self._clock_action(), ())
+        return [each for each in super()._clock_refusals() if each[0] not in unsure]
+
+    def _listing(self, player: str) -> _Listing:
+        game, real = self._apparent(player)
+        return _Listing(game, player, self._PLANS, real)
+
+    def _try(self, attempt: _Attempt) -> Result:
+        """A disguise may hide that a piece is of the wrong kind, or another player's."""
+        try:
+            arguments = self._arguments(attempt.action, attempt.args)
+            if self._controls(self._identities(attempt.player), arguments[:1]):
+                return super()._try(attempt)
+        except InputError:
+            if not _are_there(self, attempt.action, attempt.args, self._pieces):
+                raise
+        values = _typed(self, attempt.action, attempt.args, self._pieces)
+        return self._result([("event", attempt.action, *values.values())], status="refused")
+
+    # Questions
+
+    def _answers_for(self, hold: _Hold) -> _Answers:
+        game, real = self._apparent(hold.asked)
+        question, seen = hold.question, {piece: clone for clone, piece in real.items()}
+        listed = question.options or ()
+        named = (question.chooser, *question.arguments.values())
+        mentioned = [e for value in named for e in (value if isinstance(value, list | tuple) else [value])]
+        offered = self._shuffled([each for each in listed if isinstance(each, Piece) and each not in seen])
+        for piece in (*offered, *mentioned):
+            if isinstance(piece, Piece) and piece not in seen:
+                clone = seen[piece] = object.__new__(Piece)
+                number = offered.index(piece) + 1 if piece in offered else "?"
+                vars(clone)["id"], real[clone] = self._WORDS["hidden"].format(number), piece
+
+        def masked(value: Any) -> Any:
+            if isinstance(value, list):
+                return sorted(map(masked, value), key=str)
+            return seen[value] if isinstance(value, Piece) else value
+
+        chooser, arguments = masked(question.chooser), {name: masked(e) for name, e in question.arguments.items()}
+        if question.kind == "fact":
+            text = self._phrase(question.name, list(arguments.values()))[1]
+        else:
+            text = self._WORDS["choice"].format(self._term(chooser))
+        pieces = [clone for piece, clone in seen.items() if piece in listed]
+        options = question.options and (*pieces, *(each for each in listed if not isinstance(each, Piece)))
+        return _Answers(game, question._replace(text=text, chooser=chooser, options=options, arguments=arguments), real)
+
+    def _shuffled(self, pieces: list[Piece]) -> list[Piece]:
+        """In an order that is new in each position, so that a place in it cannot be followed from one to the next."""
+        if not pieces:
+            return []
+        assert self._hold
+        position = [(id, _plain_piece(piece)) for id, piece in self.pieces.items()]
+        salt = ascii((self._seed, self._state["tick"], self._state["rolled"], position, self._hold.attempt.answers))
+        key = _blake2b(salt.encode()).digest()
+        return sorted(pieces, key=lambda piece: _blake2b(ascii(piece.id).encode(), key=key).digest())
+
+    def _question_for(self, player: object) -> _Plain:
+        assert self._hold
+        return super()._question_for(player) if player == self._hold.asked else {"player": self._hold.asked}
+
+    # News and undo
+
+    def _told(self, result: Result, player: str) -> _Plain | None:
+        """What an action has done up to its question is told as if that were all of it."""
+        hold, busy, latest = self._hold, self._busy, self._latest
+        if hold:
+            self._busy, self._latest = False, self._last_step()
+            result = self._result(result._log)
+        try:
+            told = self._view_of(result, self._viewer(player))
+        except RuleError:  # the `hide` lines fail here, so nothing is known to be safe to tell
+            return None
+        finally:
+            self._busy, self._latest = busy, latest
+        if hold:
+            return told | {"status": "needs", "question": self._question_for(player)}
+        return told if told["steps"] else None
+
+    def _is_telling(self, results: Sequence[Result]) -> bool:
+        return any(each._log[0][0] == "event" and each._log[0][1] not in self._DISCREET for each in results)
+
+    def _shows_change(self, result: Result) -> bool:
+        """Whether the game passes on must not depend on a hidden change."""
+        return False

@@ -1,0 +1,211 @@
+"""Lists one player's options, in a game that has only what that player may know.
+
+An action's finite arguments are settled together. Each of the others is a *stage*, which further decisions settle in
+turn. A step is offered only if a search finds a way to complete it, or gives up first.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from itertools import combinations as _combinations
+from typing import Any, NamedTuple
+
+from ruledsl.runtime.domains import _Field
+from ruledsl.runtime.errors import RuleError
+from ruledsl.runtime.options import (
+    _Accepts,
+    _are_there,
+    _Decision,
+    _holds_pieces,
+    _innermost,
+    _Item,
+    _Menu,
+    _Sampler,
+    _typed,
+    _Values,
+)
+from ruledsl.runtime.pieces import Piece
+from ruledsl.runtime.players import _Players
+from ruledsl.runtime.results import _Needs
+from ruledsl.runtime.samples import _every_value
+
+_MAX_TRIALS = 300  # in the search for one way to complete one step
+
+
+class _Stage(NamedTuple):
+    """The argument at this `place` is one of the `routes` that a method gives, or has a `sampler`, or is a set."""
+
+    place: int
+    routes: str = ""
+    sampler: _Sampler | None = None
+
+
+class _Plan(NamedTuple):
+    """How an action is offered. The method `openings` yields its finite arguments, each time with one possible member
+    of each set of pieces, and the method `refusals` tests all the arguments, if that is still needed."""
+
+    openings: str
+    refusals: str = ""
+    stages: tuple[_Stage, ...] = ()
+    is_for_side: bool = False  # whether its first argument is a side
+
+
+_Joiners = dict[str, dict[Any, None]]  # those that each set of pieces may have
+
+
+class _Listing:
+    def __init__(
+        self, game: _Players, player: str, plans: Mapping[str, _Plan], real: Mapping[Piece, Piece] | None = None
+    ) -> None:
+        self.game, self.player, self.plans, self.real = game, player, plans, real
+        self.identities, self.trials = game._identities(player), 0
+
+    @contextmanager
+    def _working(self) -> Iterator[None]:
+        with self.game._querying(None, None):
+            self.game._acting_as = self.identities
+            try:
+                yield
+            finally:
+                self.game._acting_as = ()
+
+    def actions(self) -> _Menu:
+        """The options of a player who has not begun an action, but for the clock's."""
+        menu = _Menu(self.game, self.real)
+        with self._working():
+            for action, plan in self.plans.items():
+                if plan.stages:
+                    found = (each for each in self._openings(action) if self._leads_on(action, *each, plan.stages))
+                    menu.items += [("part", action, values) for values, _ in found]
+                elif plan.refusals:
+                    menu.items += [("action", action, e) for e in self._rows(plan) if self._is_allowed(action, e)]
+                else:
+                    menu.items += [("action", action, each) for each in self._rows(plan)]
+        return menu
+
+    def _rows(self, plan: _Plan) -> Iterator[_Values]:
+        rows: Iterator[_Values] = getattr(self.game, plan.openings)(None)
+        own = (*self.identities, None)
+        return (each for each in rows if next(iter(each.values())) in own) if plan.is_for_side else rows
+
+    def _openings(self, action: str) -> list[tuple[_Values, _Joiners]]:
+        """Each setting of the finite arguments, with the members that go with it."""
+        plan, found = self.plans[action], dict[tuple[object, ...], tuple[_Values, _Joiners]]()
+        staged = [self._field(action, stage).name for stage in plan.stages]
+        for row in self._rows(plan):
+            members = [(name, row.pop(name)) for name in staged if name in row]
+            known = found.setdefault(tuple(row.values()), (row, {}))[1]
+            for name, member in members:
+                known.setdefault(name, {})[member] = None
+        return list(found.values())
+
+    def _field(self, action: str, stage: _Stage) -> _Field:
+        return self.game._SIGNATURES[action].fields[stage.place]
+
+    def _is_allowed(self, action: str, values: _Values) -> bool:
+        """What depends on a fact or a secret is offered, and so is what fails: taking it shows what the matter is."""
+        if not (method := self.plans[action].refusals):
+            return True
+        game = self.game
+        game._log, game._steps = [], 0
+        try:
+            return not getattr(game, method)(*[values[field.name] for field in game._SIGNATURES[action].fields])
+        except (_Needs, RuleError):
+            return True
+
+    # The search for a way to complete an action
+
+    def _leads_on(self, action: str, values: _Values, members: _Joiners, stages: Sequence[_Stage]) -> bool:
+        """Starts a search. If the first stage is a set, `values` may have the members that it has so far."""
+        self.trials = _MAX_TRIALS
+        try:
+            return self._completes(action, values, members, stages)
+        except (_Needs, RuleError):
+            return True
+
+    def _completes(self, action: str, values: _Values, members: _Joiners, stages: Sequence[_Stage]) -> bool:
+        self.trials -= 1
+        if self.trials < 0 or not stages:
+            return self.trials < 0 or self._is_allowed(action, values)
+        name = self._field(action, stages[0]).name
+
+        def accepts(value: object) -> bool:
+            return self._completes(action, values | {name: value}, members, stages[1:])
+
+        return any(True for _ in self._values(action, stages[0], values, members, accepts))
+
+    def _values(
+        self, action: str, stage: _Stage, values: _Values, members: _Joiners, accepts: _Accepts
+    ) -> Iterator[Any]:
+        field = self._field(action, stage)
+        if stage.sampler:
+            return stage.sampler(self.game, field, values, accepts)
+        if stage.routes:
+            earlier = self.game._SIGNATURES[action].fields[: stage.place]
+            return filter(accepts, getattr(self.game, stage.routes)(*[values[each.name] for each in earlier]))
+        return filter(accepts, self._sets(field, values.get(field.name, ()), members))
+
+    def _joiners(self, field: _Field, chosen: Sequence[object], members: _Joiners) -> list[Any]:
+        among = members[field.name] if _holds_pieces(field) else _every_value(self.game, _innermost(field.domain))
+        return [each for each in among if each not in chosen]
+
+    def _set_of(self, field: _Field, items: Sequence[Any]) -> tuple[Any, ...]:
+        return tuple(sorted(items, key=lambda each: each._order) if _holds_pieces(field) else field.domain.fit(items))
+
+    def _sets(self, field: _Field, chosen: Sequence[object], members: _Joiners) -> Iterator[tuple[Any, ...]]:
+        """Those that have the `chosen`. Most rules ask for few enough or many enough, so the extremes come first."""
+        rest = self._joiners(field, chosen, members)
+        for size in dict.fromkeys((0, len(rest), *range(1, len(rest)))):
+            if chosen or size or not _holds_pieces(field):
+                yield from (self._set_of(field, (*chosen, *more)) for more in _combinations(rest, size))
+
+    # The options within an action
+
+    def continuations(self, draft: _Decision) -> _Menu:
+        """`draft` is the last step so far. Its pieces may have gone since, by another player's action."""
+        game, action = self.game, draft.action
+        pieces = game._pieces if self.real is None else {real.id: seen for seen, real in self.real.items()}
+        if not _are_there(game, action, draft.args, pieces):
+            return _Menu(game, self.real)
+        values, stages = _typed(game, action, draft.args, pieces), self.plans[action].stages
+        settled = sum(self._field(action, each).name in values for each in stages) - (draft.step == "member")
+        stage, field = stages[settled], self._field(action, stages[settled])
+        menu = _Menu(game, self.real, field.name)
+        with self._working():
+            members = next((found for row, found in self._openings(action) if row.items() <= values.items()), None)
+            if members is None:
+                return menu
+            offer = partial(self._offer, action, values, members, stages[settled:])
+            if stage.sampler or stage.routes:
+                found = self._values(action, stage, values, members, lambda value: bool(offer(value)))
+                menu.items = [self._settling(action, values, stages[settled:], each) for each in found]
+                menu.given = partial(self._given, field, menu.items, offer)
+                return menu
+            chosen = values.get(field.name, ())
+            if (chosen or not _holds_pieces(field)) and (done := offer(chosen)):
+                menu.items.append(done)
+            for each in self._joiners(field, chosen, members):
+                grown = values | {field.name: self._set_of(field, (*chosen, each))}
+                if self._leads_on(action, grown, members, stages[settled:]):
+                    menu.items.append(("member", action, grown))
+        return menu
+
+    def _settling(self, action: str, values: _Values, stages: Sequence[_Stage], value: object) -> _Item:
+        return "part" if stages[1:] else "action", action, values | {self._field(action, stages[0]).name: value}
+
+    def _offer(
+        self, action: str, values: _Values, members: _Joiners, stages: Sequence[_Stage], value: object
+    ) -> _Item | None:
+        item = self._settling(action, values, stages, value)
+        return item if self._leads_on(action, item[2], members, stages[1:]) else None
+
+    def _given(self, field: _Field, listed: Sequence[_Item], offer: Any, given: object) -> _Item | None:
+        """A route that is only an end is the one that is listed, since the real game would look for its own."""
+        value = field.domain.take(given, "value", self.game)
+        if getattr(value, "spaces", None) == []:
+            return next((item for item in listed if item[2][field.name].end == value.end), None)
+        with self._working():
+            item: _Item | None = offer(value)
+        return item
