@@ -41,7 +41,7 @@ def _moved(start: Point, aim: Point, length: float) -> Point:
     return _simplify(start[0] + across), _simplify(start[1] + up)
 
 
-def _along(start: Point, aim: Point, limit: float, accepts: _Accepts) -> Iterator[Point]:
+def _as_far_as(start: Point, aim: Point, limit: float, accepts: _Accepts) -> Iterator[Point]:
     """As far towards `aim` as is allowed, up to `limit`, and half of that."""
     high = round(limit * _GRAIN)
     low = high
@@ -87,13 +87,13 @@ def _accepted_points(game: _Players, values: _Values, accepts: _Accepts) -> Iter
         nearest = sorted((each for each in placed if placed[each] != start), key=lambda e: _square(start, placed[e]))
         for other in dict.fromkeys(each for each in (*named, *nearest[:_NEAREST]) if placed[each] != start):
             aim, reach = placed[other], _radius_of(actor) + _radius_of(other)
-            yield from _along(start, aim, max(math.sqrt(_square(start, aim)) - reach, 0), accepts)
+            yield from _as_far_as(start, aim, max(math.sqrt(_square(start, aim)) - reach, 0), accepts)
             if other in named or other is nearest[0]:
                 yield from filter(accepts, _beside(start, aim, reach))
         for across, up in _COMPASS:
             aim = start[0] + across, start[1] + up
             room = min(table[way > 0][n] * way - start[n] * way for n, way in enumerate((across, up)) if way)
-            yield from _along(start, aim, max(float(room), 0) * math.hypot(across, up), accepts)
+            yield from _as_far_as(start, aim, max(float(room), 0) * math.hypot(across, up), accepts)
     yield from filter(accepts, placed.values())
     zones = getattr(getattr(game, "_map", None), "zones", {})
     found = 0
