@@ -20,7 +20,7 @@ from ruledsl.python import linker, naming
 from ruledsl.python.layout import Code, Level, call, dict_of, row, string, strings, tuple_of
 from ruledsl.python.naming import Names, camel, snake
 from ruledsl.python.plain_data import unit_forms
-from ruledsl.runtime import bearings, dice, geometry, graphs, grids, questions, routes, searching, shapes
+from ruledsl.runtime import bearings, dice, geometry, graphs, grids, holdings, questions, routes, searching, shapes
 from ruledsl.runtime.nearby import _Nearby
 from ruledsl.syntax.units import LENGTH_UNITS, MILLIMETRES_IN
 
@@ -203,6 +203,8 @@ class Symbols:
                 return type.name, call(f"_Members[{self.aliases[type.name]}]", *map(string, type.members))
             case ty.Piece():
                 return " or ".join(type.kinds), call(f'_Pieces["{self.annotation(type)}"]', *map(string, type.kinds))
+            case ty.Several(repeats=True):
+                return f"many {self.domain(type.item)}", call(self.name(holdings._Holdings), self.domain(type.item))
             case ty.Several() | ty.Pool():
                 item = self.domain(type.item if isinstance(type, ty.Several) else type.die.face)
                 return f"several {item}", call("_Several", item)
