@@ -19,7 +19,7 @@ _MAX_LISTED = 100  # whole numbers
 
 def _fitting(game: _Players, domain: _Domain[Any], values: Iterable[object]) -> list[Any]:
     """Those that the domain takes, once each."""
-    found = {}
+    found: dict[Any, None] = {}
     for value in values:
         with _suppress(InputError):
             found[domain.take(value, "", game)] = None
