@@ -244,7 +244,7 @@ def _is_board(line: Line) -> bool:
 
 def _parts(line: Line) -> list[Span]:
     """The parts of a declaration that a syntax error invalidates as a whole. A table or an example is one part."""
-    if not line.tokens[0].means("kind", "abstract", "rule", "action", "event", "way", "map"):
+    if not line.tokens[0].means("kind", "abstract", "rule", "action", "event", "way", "map", "scenario"):
         return [extent(line)]
     parts = [line.span]
     for child in line.children:

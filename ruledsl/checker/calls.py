@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ruledsl.checker import coverage, dice, predicates
+from ruledsl.checker import coverage, dice, piles, predicates
 from ruledsl.checker.conversion import apply, check_count, convert, fitted, required
 from ruledsl.checker.quantities import as_number, common_unit, number_type
 from ruledsl.checker.scope import Scope
@@ -93,9 +93,26 @@ def built_in(scope: Scope, name: ex.Function, node: terms.Call) -> ex.Expression
         type = ty.Number(next(filter(None, units), None), all(number_type(each).whole for each in numbers))
         lifted = ty.unless_absent(type, *(each.type for each in numbers))
         return ex.Apply(lifted, name, numbers)
+    if name == "top" and len(arguments) == 1:
+        pile = piles.top(scope, ex.Constant(ty.WHOLE, 1), scope.check(arguments[0]), arguments[0].span)
+        return ex.Apply(ty.Maybe(ty.single(pile.type)), "first", (pile,))
     check_count(name, row.parameters, len(row.parameters), len(arguments), node.span)
     first = arguments[0]
     match name:
+        case "top":
+            return piles.top(scope, required(scope, first, ty.WHOLE), scope.check(arguments[1]), arguments[1].span)
+        case "first":
+            if not isinstance((items := scope.check(first)).type, ty.Several):
+                message = f"`first` needs several things, but this is {ty.describe(items.type)}."
+                raise Problem("wrong-type", message, first.span, "Give it a set, as in `first(every ship)`.")
+            return ex.Apply(ty.Maybe(ty.single(items.type)), "first", (items,))
+        case "opponent":
+            if len(scope.symbols.clock.sides) != 2:
+                hint = "Select the others, as in `side called other that is not active side`."
+                raise Problem("no-clock", "Only one of two sides has an opponent.", node.span, hint)
+            sides = scope.symbols.enumerations["side"]
+            side = convert(scope, scope.check(first, sides), sides, first.span)
+            return ex.Apply(side.type, "opponent", (side,))
         case "distance":
             return predicates.distance(scope, scope.check(first, ty.Space()), arguments[1], first.span)
         case "before":

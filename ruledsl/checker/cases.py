@@ -20,7 +20,7 @@ from ruledsl.english import with_article
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.model.ruleset import Event
+from ruledsl.model.ruleset import Event, Parameter
 from ruledsl.model.walk import find, walk
 from ruledsl.syntax import lines, terms
 
@@ -87,7 +87,10 @@ class CaseChecker:
         if losers and not (isinstance(node, lines.Forbid) and node.selection):
             scope = _inheriting(scope, [inner for _, inner in losers], node)
         if isinstance(node, lines.Forbid | lines.Allow):
-            scope, is_actor = with_actor(scope, self.symbols.events[subject[1]], node.actions)
+            action = self.symbols.events[subject[1]]
+            if isinstance(node.actions, lines.AnyAction) and isinstance(action.parameters[0].type, ty.Several):
+                return self._of_each_actor(line.rule, node, action, scope, [case for case, _ in losers])
+            scope, is_actor = with_actor(scope, action, node.actions)
         if isinstance(node, lines.Forbid) and node.selection:
             over, scope = select(scope, node.selection, named=True)
         test = ex.joined("and", is_actor, guard(scope, node.condition))
@@ -96,6 +99,30 @@ class CaseChecker:
             over, each = inherited, inherited.variable
         outcome = self._outcome(node, scope.assuming(test), type, over)
         return cs.Case(line.rule, test, outcome, node.span, each), scope
+
+    def _of_each_actor(
+        self, rule: str, node: lines.Forbid | lines.Allow, action: Event, scope: Scope, losers: Sequence[cs.Case]
+    ) -> tuple[cs.Case, Scope]:
+        """`any action by ship`, for an action that several take together: it is weighed for each ship among them."""
+        assert isinstance(node.actions, lines.AnyAction)
+        actors = action.parameters[0].variable
+        each = ex.Variable(ty.single(actors.type), "each that acts", ty.kinds_in(actors.type)[0])
+        over = ex.Query(actors.type, each, actors, None)
+        scope = evolve(scope, locals={key: own for key, own in scope.locals.items() if not _is_argument(own, action)})
+        scope, is_actor = with_actor(scope, evolve(action, parameters=(Parameter(each),)), node.actions)
+        if isinstance(node, lines.Forbid) and node.selection:
+            others, inner = select(scope, node.selection, named=True)
+            test = ex.joined("and", is_actor, ex.Quantified(ty.YES_NO, "some", others, guard(inner, node.condition)))
+        else:
+            test = ex.joined("and", is_actor, guard(scope, node.condition))
+        is_ranging = all(case.each == each for case in losers)
+        if isinstance(node, lines.Forbid):
+            if is_ranging:
+                return cs.Case(rule, test, cs.Forbid(over), node.span, each), scope
+            return cs.Case(rule, ex.Quantified(ty.YES_NO, "some", over, test), cs.Forbid(), node.span), scope
+        if is_ranging:
+            return cs.Case(rule, test, cs.Allow(), node.span, each), scope
+        return cs.Case(rule, test and ex.Quantified(ty.YES_NO, "every", over, test), cs.Allow(), node.span), scope
 
     def _outcome(self, node: lines.Clause, scope: Scope, type: ty.Type | None, over: ex.Query | None) -> cs.Outcome:
         match node:
@@ -143,6 +170,8 @@ class CaseChecker:
                 raise Problem("idle-override", f"No action is taken by {with_article(kind)}.", node.actions.span, hint)
             actor, over = ex.Variable(ty.Piece((kind,)), kind), None
             scope = outermost(self.symbols).bind(kind, actor)
+            if case and case.each and case.each.name == "each that acts":
+                case = evolve(case, each=None)
             if case and case.each:
                 case = evolve(case, each=(each := ex.Variable(case.each.type, case.each.noun or case.each.name)))
                 scope = scope.bind(each.name, each)

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
-from ruledsl.checker import attributes, columns, places
+from ruledsl.checker import attributes, columns, periods, places
 from ruledsl.checker.conversion import fitted, required, within_range
-from ruledsl.checker.expressions import check_period, one_of_them
+from ruledsl.checker.expressions import one_of_them
 from ruledsl.checker.scope import Scope
 from ruledsl.diagnostics import AlreadyReported, Problem
 from ruledsl.english import quoted, with_article
@@ -75,6 +75,14 @@ def _subject(subject: ex.Expression, piece: ex.Expression, found: attributes.Fou
         return subject
     item = ty.as_piece(found.subject.type)
     return ex.Query(ty.Several(item), ex.Variable(item, "each one", item.kinds[0]), subject, None)
+
+
+def tally(scope: Scope, node: lines.Assign, result: ex.Variable) -> st.Tally:
+    if node.duration or node.restore or (node.operator != "=" and not isinstance(result.type, ty.Number)):
+        hint = "Set it with `=`, or add to a number with `+=`."
+        raise Problem("wrong-type", "The result of an event cannot be changed this way.", node.span, hint)
+    operation = {"=": "set", "+=": "add", "-=": "subtract"}[node.operator]
+    return st.Tally(result, operation, required(scope, node.value, result.type))
 
 
 def assign(scope: Scope, node: lines.Assign) -> st.Change:
@@ -196,12 +204,10 @@ def _change(
 
 
 def _duration(scope: Scope, node: lines.Duration) -> st.Duration:
-    check_period(scope.symbols, node.period, node)
-    if node.count is None:
-        return st.Duration(ex.Constant(ty.WHOLE, 1), node.period)
-    count = required(scope, node.count, ty.WHOLE)
-    within_range(count, ty.Number(low=1), node.count.span)
-    return st.Duration(count, node.period)
+    count: ex.Expression = ex.Constant(ty.WHOLE, 1)
+    if node.count:
+        within_range(count := required(scope, node.count, ty.WHOLE), ty.Number(low=1), node.count.span)
+    return st.Duration(count, periods.period(scope.symbols, node.period, node, is_counted=number_of(count) != 1))
 
 
 def create(scope: Scope, node: lines.Create) -> st.Create:

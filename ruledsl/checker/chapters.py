@@ -40,6 +40,7 @@ def ruleset(title: str, symbols: Symbols, nodes: Sequence[dc.Entry], results: Ma
         terrain={entry.name: entry for entry in everything if isinstance(entry, Terrain)},
         maps=tuple(symbols.maps or ()),
         legend=next((entry for entry in everything if isinstance(entry, Legend)), Legend()),
+        scenarios=tuple(symbols.scenarios.values()),
         values=symbols.values,
         facts=symbols.facts,
         tables=symbols.tables,
@@ -55,8 +56,8 @@ def ruleset(title: str, symbols: Symbols, nodes: Sequence[dc.Entry], results: Ma
 
 def _entries(node: dc.Entry, symbols: Symbols, nodes: Sequence[dc.Entry]) -> Iterator[Entry | None]:
     match node:
-        case dc.Phases() | dc.Sides():
-            first = next(entry for entry in nodes if isinstance(entry, dc.Phases | dc.Sides))
+        case dc.Phases() | dc.Sequence() | dc.Sides():
+            first = next(entry for entry in nodes if isinstance(entry, dc.Phases | dc.Sequence | dc.Sides))
             yield symbols.clock if node is first else None
         case dc.Lengths():
             yield symbols.lengths
@@ -87,7 +88,7 @@ def _entries(node: dc.Entry, symbols: Symbols, nodes: Sequence[dc.Entry]) -> Ite
             yield next((symbols.tracks.get(case.rule) for case in cases if case.span == node.span), None)
         case dc.Chapter() | dc.Note() | dc.Measure() | dc.Die() | dc.Enumeration() | dc.Profiles():
             pass
-        case dc.Rule() | dc.Always() | dc.Example() | dc.Map() | dc.Legend():
+        case dc.Rule() | dc.Always() | dc.Example() | dc.Map() | dc.Legend() | dc.Scenario():
             pass
         case _:
             assert_never(node)

@@ -46,6 +46,9 @@ def convert(scope: Scope, expression: ex.Expression, wanted: ty.Type, span: Span
             return fold(listing, {}) or listing
         case ty.Several(item, repeats=True), ty.Several(held) if item == held:
             return evolve(expression, type=target) if isinstance(expression, ex.Constant) else expression
+        case ty.Several(ty.Piece(kinds)), ty.Piece(own) if actual == expression.type:
+            if all(scope.symbols.kinds.is_a(kind, kinds) for kind in own):
+                return ex.Apply(target, "set", (expression,))
         case ty.Several(ty.Piece(kinds)), ty.Several(ty.Piece(own)):
             if all(scope.symbols.kinds.is_a(kind, kinds) for kind in own):
                 return expression

@@ -55,6 +55,17 @@ def handle(scope: Scope, node: terms.Handled) -> ex.Expression:
     face = pool.type.die.face
     if node.selector != "is" and isinstance(face, ty.Enumeration):
         raise Problem("bad-dice", "Symbols have no order.", node.span, "Name the face, as in `reroll blank once`.")
+    if node.handling == "modify":
+        assert node.operand
+        amount = required(evolve(scope, may_roll=False), node.operand, ty.WHOLE)
+        if node.selector == "-":
+            amount = ex.Arithmetic(ty.WHOLE, ex.Constant(ty.WHOLE, 0), "-", amount)
+        return ex.Handle(ty.Pool(evolve(pool.type.die, face=ty.WHOLE)), pool, "modify", "+", amount, False)
+    if node.handling in ("reroll", "explode") and face == ty.WHOLE:
+        hint = "Roll again first, and modify the dice last."
+        raise Problem("bad-dice", "These dice have been modified, and no longer show their faces.", node.span, hint)
+    if node.most and node.handling != "reroll":
+        raise Problem("bad-dice", "Only rerolling can be kept to so many dice.", node.span, "Leave out the count.")
     by_rank = node.selector in ("highest", "lowest")
     if node.handling == "keep" and node.once:
         raise Problem("bad-dice", "`once` goes with `reroll` and `explode`.", node.span, "Leave it out.")
@@ -64,7 +75,8 @@ def handle(scope: Scope, node: terms.Handled) -> ex.Expression:
         )
     wanted = ty.WHOLE if by_rank else ty.without_bounds(face)
     operand = required(evolve(scope, may_roll=False), node.operand, wanted) if node.operand else None
-    return ex.Handle(pool.type, pool, node.handling, node.selector, operand, node.once)
+    most = required(evolve(scope, may_roll=False), node.most, ty.WHOLE) if node.most else None
+    return ex.Handle(pool.type, pool, node.handling, node.selector, operand, node.once, most)
 
 
 def count(scope: Scope, pool: ex.Expression, node: terms.Predicate) -> ex.Expression:

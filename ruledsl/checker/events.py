@@ -7,12 +7,14 @@ from collections.abc import Iterator, Sequence
 from attrs import evolve
 
 from ruledsl import limits
-from ruledsl.checker import changes, routes, statements, typenames, ways, wording
+from ruledsl.checker import changes, periods, routes, sequence, statements, typenames, ways, wording
 from ruledsl.checker.cases import CaseChecker
-from ruledsl.checker.conversion import require_present, required, within_range
-from ruledsl.checker.expressions import check_period, outermost
+from ruledsl.checker.conversion import constant, require_present, required, within_range
+from ruledsl.checker.expressions import outermost
+from ruledsl.checker.kinds import natural_default
+from ruledsl.checker.periods import check_period
 from ruledsl.checker.scope import Scope
-from ruledsl.checker.symbols import Symbols, member_of
+from ruledsl.checker.symbols import Symbols
 from ruledsl.diagnostics import AlreadyReported, Problem
 from ruledsl.english import quoted
 from ruledsl.model import expressions as ex
@@ -27,9 +29,7 @@ from ruledsl.syntax import lines, terms
 
 def declare_event(symbols: Symbols, node: dc.Event) -> None:
     name = node.name.text
-    stage, _, edge = node.name.key.rpartition(" ")
-    stages = ("turn", "side's turn", "phase", *map(terms.name_key, symbols.clock.phases))
-    if edge in ("starts", "ends") and stage in stages:
+    if periods.is_moment(symbols, node.name):
         hint = f"React to it with `when {name}`, or give this another name."
         raise Problem("duplicate-name", f"`{name}` is already a moment of the clock.", node.name.span, hint)
     event = symbols.events.get(name)
@@ -38,7 +38,39 @@ def declare_event(symbols: Symbols, node: dc.Event) -> None:
         raise Problem("arguments", f"A track declares the arguments of `{name}`.", node.parameters[0].span, hint)
     event = event or Event(name, typenames.signature(symbols, node.parameters, is_input=node.is_action))
     notes = wording.notes(symbols, node.notes, slots=[parameter.name for parameter in event.parameters])
-    symbols.events[name] = evolve(event, is_action=node.is_action, notes=notes)
+    symbols.events[name] = evolve(event, is_action=node.is_action, notes=notes, result=_result(symbols, node, event))
+
+
+def _result(symbols: Symbols, node: dc.Event, event: Event) -> Parameter | None:
+    """Its default is resolved later."""
+    for place, line in enumerate(node.body):
+        if isinstance(line, lines.Gives) and (place or node.is_action or event.advances):
+            hint = "Write it once, as the first line under an `event` of your own."
+            raise Problem("misplaced", "This line cannot give a result here.", line.span, hint)
+    if not node.body or not isinstance(line := node.body[0], lines.Gives):
+        return None
+    type = typenames.resolve(symbols, line.type, is_input=False)
+    if not isinstance(type, ty.Number | ty.YesNo | ty.Enumeration):
+        hint = "A result is a number, a yes or no, or a member of an enumeration."
+        raise Problem(
+            "wrong-type",
+            f"An event cannot give {'what is optional' if isinstance(type, ty.Maybe) else ty.describe(type)}.",
+            line.type.span,
+            hint,
+        )
+    return Parameter(outermost(symbols).with_parameters(event.parameters).fresh(line.name, type))
+
+
+def _start_of(scope: Scope, result: Parameter, line: lines.Gives) -> ex.Constant:
+    if line.default:
+        return constant(scope, line.default, result.type)
+    if isinstance(result.type, ty.Number):
+        return ex.Constant(
+            result.type, result.type.low if (result.type.low or 0) > 0 else min(result.type.high or 0, 0)
+        )
+    if found := natural_default(result.type):
+        return found
+    raise Problem("no-default", f"`{result.name}` has no value to start from.", line.span, "Add `=` and a member.")
 
 
 def resolve_defaults(symbols: Symbols, node: dc.Event) -> None:
@@ -63,6 +95,10 @@ def complete_event(case_checker: CaseChecker, event: Event, node: dc.Event | Non
         with symbols.report.recover():
             if isinstance(line, lines.StepCost):
                 continue
+            if isinstance(line, lines.Gives):
+                assert event.result
+                event = evolve(event, result=evolve(event.result, default=_start_of(scope, event.result, line)))
+                continue
             if not isinstance(line, lines.During | lines.Limit | lines.Cost):
                 steps.append(line)
             elif not event.is_action:
@@ -74,14 +110,19 @@ def complete_event(case_checker: CaseChecker, event: Event, node: dc.Event | Non
                 event = evolve(event, limits=(*event.limits, _limit(scope, line)))
             else:
                 event = evolve(event, costs=(*event.costs, _cost(scope, line, event.costs)))
+    result = event.result.variable if event.result else None
+    own_go = sequence.own_go(symbols, event, node.span) if node else []
     event = evolve(
         event,
-        body=statements.body(scope, steps),
-        bans=event.bans if event.is_way else case_checker.cases(("ban", event.name), scope),
+        body=statements.body(evolve(scope.bind(result.name, result), result=result) if result else scope, steps),
+        bans=event.bans if event.is_way else case_checker.cases(("ban", event.name), scope, given=own_go),
         duties=case_checker.cases(("duty", event.name), scope),
     )
     symbols.events[event.name] = evolve(event, reactions=case_checker.cases(("when", event.name), scope, given=tracks))
     _check_duties(event)
+    if event.name == END_TURN and event.bans and (symbols.has_absent_sides or not symbols.clock.is_fixed):
+        message = "In this sequence of play, it is not known beforehand which phase is the last of a turn."
+        raise Problem("no-clock", message, event.bans[0].span, "Forbid `end phase`, under a test of `current phase`.")
 
 
 def _with_routes(symbols: Symbols, own: Sequence[Parameter], nodes: Sequence[dc.Parameter]) -> Iterator[Parameter]:
@@ -98,28 +139,31 @@ def _with_routes(symbols: Symbols, own: Sequence[Parameter], nodes: Sequence[dc.
 
 def _phases(symbols: Symbols, node: lines.During) -> list[str]:
     check_period(symbols, "phase", node)
-    return [
-        member_of(symbols.enumerations["phase"], name)
-        or symbols.unknown(name, "phase", symbols.clock.phases, f"Use {quoted(symbols.clock.phases, 'or')}.")
-        for name in node.phases
-    ]
+    known = {terms.name_key(each): each for each in symbols.clock.names}
+    advice = f"Use {quoted(known.values(), 'or')}."
+    stages = (known.get(name.key) or symbols.unknown(name, "phase", known.values(), advice) for name in node.phases)
+    return [phase for stage in stages for phase in symbols.clock.phases_in(stage)]
 
 
 def _limit(scope: Scope, node: lines.Limit) -> Limit:
-    span = 1
+    span, period = 1, None
     if node.window:
-        check_period(scope.symbols, node.window.period, node.window)
         if node.window.count:
             count = required(scope, node.window.count, ty.WHOLE)
             within_range(count, ty.Number(low=1), node.window.count.span)
             span = int(number_of(count) or 1)
+        period = periods.period(scope.symbols, node.window.period, node.window, is_counted=span > 1)
     if node.times < 1:
         raise Problem("out-of-range", "A limit is at least once.", node.span, "To rule it out, use `forbid`.")
     holder = require_present(scope, scope.check(node.holder), node.holder.span) if node.holder else None
-    if node.holder and holder and not isinstance(holder.type, ty.Piece | ty.Enumeration | ty.Site):
-        message = f"A limit cannot be kept for {ty.describe(holder.type)}."
-        raise Problem("wrong-type", message, node.holder.span, "Name a piece, a side or a hex.")
-    return Limit(node.times, span, node.window.period if node.window else None, holder)
+    if node.holder and holder:
+        if isinstance(holder.type, ty.Several) != node.of_each:
+            hint = f"Write `for {'' if node.of_each else 'each of '}{node.holder.span.text}`."
+            raise Problem("wrong-type", f"This is {ty.describe(holder.type)}.", node.holder.span, hint)
+        if not isinstance(ty.single(holder.type), ty.Piece | ty.Enumeration | ty.Site):
+            message = f"A limit cannot be kept for {ty.describe(holder.type)}."
+            raise Problem("wrong-type", message, node.holder.span, "Name a piece, a side or a hex.")
+    return Limit(node.times, span, period, holder)
 
 
 def _cost(scope: Scope, node: lines.Cost, earlier: Sequence[Cost]) -> Cost:

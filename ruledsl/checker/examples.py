@@ -7,7 +7,7 @@ from typing import assert_never
 from attrs import Factory, define, evolve
 
 from ruledsl import limits
-from ruledsl.checker import changes, odds, wording
+from ruledsl.checker import changes, maps, odds, wording
 from ruledsl.checker.calls import paired
 from ruledsl.checker.conversion import condition, constant
 from ruledsl.checker.expressions import outermost
@@ -20,6 +20,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.constants import fold
 from ruledsl.model.ruleset import Parameter
+from ruledsl.model.scenarios import Scenario
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import lines, terms
 
@@ -53,16 +54,19 @@ class Examples:
         return example
 
     def _on_its_map(self, node: dc.Example) -> Scope:
-        """The first map, unless it is given another. The pieces that stand on that map have their names."""
-        maps = self.symbols.maps or []
-        map = next(iter(maps), None)
-        if node.body and isinstance(given := node.body[0], lines.GivenMap) and not node.base:
-            title = terms.Name(given.title.span, given.title.text)
-            map = next((each for each in maps if terms.name_key(each.title) == title.key), None)
-            if not map:
-                self.symbols.unknown(title, "map", [each.title for each in maps], f'Declare it: `map "{title.text}"`.')
-        scope = evolve(outermost(self.symbols), map=map)
-        for piece in map.pieces if map and not node.pieces else ():
+        """The first map, unless it is given another. The pieces of that map, and of its scenario, have their names."""
+        symbols, given = self.symbols, node.body[0] if node.body and not node.base else None
+        map, forces = next(iter(symbols.maps or ()), None), tuple[ck.Place, ...]()
+        if isinstance(given, lines.GivenMap):
+            map = maps.titled(symbols, given.title)
+        if isinstance(given, lines.GivenScenario):
+            scenario = _scenario(symbols, given.title)
+            map, forces = (
+                next((each for each in symbols.maps or () if each.title == scenario.map), None),
+                scenario.pieces,
+            )
+        scope = evolve(outermost(symbols), map=map)
+        for piece in (*(map.pieces if map else ()), *forces) if not node.pieces else ():
             scope = scope.bind(piece.piece, ex.Variable(ty.Piece((piece.kind,)), piece.piece))
         return scope
 
@@ -128,6 +132,9 @@ class _Script:
             if isinstance(node, terms.Listing):
                 return ex.Constant(type, tuple(self._constant(each, board.space).value for each in node.items))
             return ex.Constant(type, self._constant(node, board.space).value)
+        if isinstance(type, ty.Several) and isinstance(type.item, ty.Piece):
+            items = node.items if isinstance(node, terms.Listing) else (node,)
+            return ex.Constant(type, tuple(self._constant(each, type.item).value for each in items))
         return constant(self.scope, node, type, pieces=True)
 
     def _arguments(
@@ -154,9 +161,13 @@ class _Script:
                 return self._given(node)
             case lines.GivenMoment():
                 return self._moment(node)
-            case lines.GivenMap():
+            case lines.GivenScenario() if not self.steps and not above:
+                title = _scenario(symbols, node.title).title
+                return ck.Begin(title, self._faces(node.dice), tuple(map(self._literal, node.answers)))
+            case lines.GivenMap() | lines.GivenScenario():
                 hint = "Make it the first line, of an example that does not start `from` another."
-                raise Problem("misplaced", "The map is settled by now.", node.span, hint)
+                what = "map" if isinstance(node, lines.GivenMap) else "scenario"
+                raise Problem("misplaced", f"The {what} is settled by now.", node.span, hint)
             case lines.Do():
                 return self._do(node)
             case lines.Expect():
@@ -226,16 +237,19 @@ class _Script:
                 "out-of-range", "An action cannot be done so many times.", node.span, f"Use 1 to {limits.TIMES}."
             )
         (action,) = actions_named(self.scope.symbols, (name,))
+        faces, arguments = self._faces(node.dice), self._arguments(action.name, action.parameters, node.call)
+        return ck.Do(action.name, arguments, node.times, faces, tuple(map(self._literal, node.answers)))
+
+    def _faces(self, dice: tuple[terms.Expression, ...]) -> tuple[int | str, ...]:
         faces = []
-        for face in node.dice:
+        for face in dice:
             shown = self._literal(face)
             if not isinstance(shown.value, int | str) or not (
                 shown.type == ty.WHOLE or isinstance(shown.type, ty.Enumeration)
             ):
                 raise Problem("bad-dice", "No die shows this.", face.span, "List what each die shows: `rolling 4, 6`.")
             faces.append(shown.value)
-        arguments = self._arguments(action.name, action.parameters, node.call)
-        return ck.Do(action.name, arguments, node.times, tuple(faces), tuple(map(self._literal, node.answers)))
+        return tuple(faces)
 
     def _literal(self, node: terms.Expression) -> ex.Constant:
         """A die's face or an answer. Only the run shows what it is for, so it is read without a type."""
@@ -251,6 +265,13 @@ class _Script:
         if not folded:
             raise Problem("not-constant", "This must be a plain name or number.", node.span, "Write the answer itself.")
         return folded
+
+
+def _scenario(symbols: Symbols, title: terms.Text) -> Scenario:
+    name = terms.Name(title.span, title.text)
+    if not (found := symbols.cited.get(name, "scenario")):
+        symbols.unknown(name, "scenario", symbols.scenarios, f'Declare it: `scenario "{title.text}":`.')
+    return symbols.scenarios[found]
 
 
 def _head(node: terms.Expression) -> terms.Name | None:

@@ -20,6 +20,7 @@ from ruledsl.checker import (
     selections,
 )
 from ruledsl.checker.conversion import base, check_count, condition, convert, required
+from ruledsl.checker.periods import check_period
 from ruledsl.checker.scope import Scope
 from ruledsl.checker.symbols import Symbols, member_of
 from ruledsl.diagnostics import Problem
@@ -30,6 +31,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.boards import Areas, Grid
 from ruledsl.model.builtins import BUILT_INS, CALLS, NAMES
 from ruledsl.model.constants import fold
+from ruledsl.model.scenarios import in_scenario
 from ruledsl.syntax import terms
 from ruledsl.syntax.advice.boards import NO_TABLE
 
@@ -94,6 +96,10 @@ def _check(scope: Scope, node: terms.Expression, expected: ty.Type | None) -> ex
             return _logic(scope, node)
         case terms.Quantified():
             return selections.quantified(scope, node)
+        case terms.OfEach():
+            return selections.of_each(scope, node)
+        case terms.InScenario():
+            return in_scenario(node.title)
     assert_never(node)
 
 
@@ -168,20 +174,10 @@ def _built_in(symbols: Symbols, name: terms.Name) -> ex.Expression | None:
             return ex.Apply(symbols.enumerations["phase"], "current phase")
         case "active side":
             check_period(symbols, "side's turn", name)
-            return ex.Apply(symbols.enumerations["side"], "active side")
+            sides = symbols.enumerations["side"]
+            return ex.Apply(ty.Maybe(sides) if symbols.clock.turn else sides, "active side")
     function = NAMES.get(name.key)
     return ex.Apply(BUILT_INS[function].signatures[0].result, function) if function else None
-
-
-def check_period(symbols: Symbols, period: str, use: terms.Node) -> None:
-    if period == "phase" and not symbols.clock.phases:
-        raise Problem(
-            "no-clock", "This game has no phases.", use.span, "Declare them: `turn: move phase, battle phase`."
-        )
-    if period == "side's turn" and not symbols.clock.sides:
-        raise Problem(
-            "no-clock", "This game has no sides that take turns.", use.span, "Declare them: `sides: red, blue`."
-        )
 
 
 def _call(scope: Scope, node: terms.Call) -> ex.Expression:

@@ -78,7 +78,7 @@ class Extents:
             raise _LimitExceeded(_DEEP)
         above = Extent(above.chain, above.depth + 1)
         parts = [self._of(child, above) for child in children(node)]
-        if is_node(node) and (used := callee(node)) and used[0] != "fact":
+        if is_node(node) and (used := callee(node)):
             parts.append(self._named(used[1] + OF_WAY * (used[0] == "way"), above))
         chains, depths, uses = zip(Extent(), *parts, strict=True)
         # Only one cell of a table is read.

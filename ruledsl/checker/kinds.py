@@ -8,9 +8,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from attrs import evolve
 
 from ruledsl import limits
-from ruledsl.checker import typenames, wording
+from ruledsl.checker import periods, typenames, wording
 from ruledsl.checker.conversion import constant, meant_by_a_dash
-from ruledsl.checker.expressions import check_period, outermost
+from ruledsl.checker.expressions import outermost
 from ruledsl.checker.symbols import Namespace, Symbols
 from ruledsl.diagnostics import AlreadyReported, Problem
 from ruledsl.english import plural, with_article
@@ -114,15 +114,12 @@ def stored_attribute(symbols: Symbols, owner: str, line: dc.Attribute, written: 
         message = f"Every piece has its `{line.name.key}` already."
         raise Problem("duplicate-name", message, line.name.span, "Choose another name, or add a word to it.")
     type = typenames.resolve(symbols, written, is_input=True)
-    if line.reset:
-        check_period(symbols, line.reset, line)
+    reset = periods.period(symbols, line.reset, line) if line.reset else None
     notes = wording.notes(symbols, line.notes, slots=("it", line.name.text))
-    return ex.Attribute(
-        line.name.text, owner, type, _natural_default(type), line.reset, notes=notes, trait_of=line.trait_of
-    )
+    return ex.Attribute(line.name.text, owner, type, natural_default(type), reset, notes=notes, trait_of=line.trait_of)
 
 
-def _natural_default(type: ty.Type) -> ex.Constant | None:
+def natural_default(type: ty.Type) -> ex.Constant | None:
     match type:
         case ty.Maybe():
             return ex.Constant(type, None)

@@ -52,3 +52,9 @@ def without_lost_names(found: Sequence[Diagnostic]) -> Sequence[Diagnostic]:
     if any(each.code == "bad-map-file" for each in found):
         return [each for each in found if each.code != "unknown-name"]
     return found
+
+
+def titled(symbols: Symbols, title: terms.Text) -> Map:
+    name, known = terms.Name(title.span, title.text), symbols.maps or []
+    found = next((each for each in known if terms.name_key(each.title) == name.key), None)
+    return found or symbols.unknown(name, "map", [each.title for each in known], f'Declare it: `map "{title.text}"`.')

@@ -89,6 +89,8 @@ def clashes(symbols: Symbols, cases: Sequence[Case]) -> tuple[tuple[int, int], .
 
     def clash(first: int, second: int) -> bool:
         one, other = cases[first], cases[second]
+        if one.rule in symbols.scenarios or other.rule in symbols.scenarios:
+            return False  # its forces arrive first
         if one.rule == other.rule or one.rule in earlier[other.rule]:
             return False
         if first in other.beaten_by or second in one.beaten_by:

@@ -167,6 +167,8 @@ def _comparison(scope: Scope, left: ex.Expression, node: terms.Comparison, span:
             return found
         if isinstance(type, ty.Piece | ty.Site) and (found := _state(scope, left, name)):
             return found
+        if type == scope.symbols.enumerations.get("side") and name.key == "in play":
+            return ex.Apply(ty.YES_NO, "takes part", (left,))
         if isinstance(type, ty.Enumeration) and name.key == "victorious":
             return ex.Apply(ty.YES_NO, "victorious", (left,))
         if isinstance(type, ty.Piece) and name.key != "none" and not _names_a_piece(scope, name):

@@ -43,7 +43,7 @@ def amount(symbols: Symbols, digits: str, unit: str | None) -> ex.Constant:
     elif unit == "%":
         number, type = Fraction(number, 100), ty.Number(whole=False, percent=True)
     else:
-        type = ty.Number(unit, whole="." not in digits and unit != ty.ANGLE)
+        type = ty.Number(unit, whole="." not in digits and unit not in (ty.ANGLE, *symbols.fractional))
     return ex.Constant(type, ty.exact(number), (digits, unit))
 
 

@@ -14,12 +14,13 @@ from typing import assert_never
 from attrs import Factory, define, frozen
 
 from ruledsl import limits
-from ruledsl.checker import derived, precedence, routes
-from ruledsl.checker.expressions import check_period
-from ruledsl.checker.symbols import Symbols, member_of
+from ruledsl.checker import derived, periods, precedence, routes
+from ruledsl.checker.periods import check_period
+from ruledsl.checker.symbols import Symbols
 from ruledsl.diagnostics import AlreadyReported, Problem
 from ruledsl.english import quoted
 from ruledsl.model import types as ty
+from ruledsl.model.clock import SEQUENCE
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Event
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import lines, terms
@@ -34,13 +35,15 @@ class RuleLine:
 
 
 def actions_named(symbols: Symbols, node: lines.Actions, *, or_ways: bool = False) -> list[Event]:
+    """A ban can be about ways too, and about the actions that several pieces take together."""
     if isinstance(node, lines.AnyAction):
         kind = symbols.kind(node.kind).name
         return [
             event
             for event in symbols.events.values()
             if event.is_action and event.parameters and not event.advances
-            if isinstance(actor := event.parameters[0].type, ty.Piece) and symbols.kinds.overlap(actor.kinds, (kind,))
+            if not isinstance(actor := event.parameters[0].type, ty.Maybe) and (or_ways or isinstance(actor, ty.Piece))
+            if symbols.kinds.overlap(ty.kinds_in(actor), (kind,))
         ]
     actions = []
     for name in node:
@@ -49,7 +52,7 @@ def actions_named(symbols: Symbols, node: lines.Actions, *, or_ways: bool = Fals
             if symbols.cited.get(name, "event"):
                 advice = "Only a player takes an action. To stop an event, override its reactions."
             symbols.unknown(name, "action", symbols.cited.names("action", "way" if or_ways else ""), advice)
-        if found == END_PHASE and not symbols.clock.sides:
+        if found == END_PHASE and found not in symbols.events:
             check_period(symbols, "phase", name)
         if found not in symbols.events:
             raise AlreadyReported
@@ -75,6 +78,10 @@ class RuleIndex:
         symbols, self._inherited = self.symbols, inherited
         for track, event in tracks.items():
             self.overrides[track], self._of_rule[track] = (), [("when", event)]
+        self.overrides.update(dict.fromkeys(symbols.scenarios, ()))
+        if symbols.clock.turn:
+            self.overrides[SEQUENCE] = ()
+            self._of_rule[SEQUENCE] = [("ban", each.name) for each in symbols.events.values() if each.is_action]
         by_name = {rule.name.text: rule for rule in rules}
         for rule in rules:
             self.overrides[rule.name.text] = ()
@@ -178,13 +185,18 @@ class RuleIndex:
                 advice = "Declare it with `event`, or use a moment such as `turn ends`."
                 symbols.unknown(trigger, "event", symbols.cited.names("event", "action", "way"), advice)
             return found
-        if isinstance(trigger.stage, terms.Name) and trigger.stage.key not in ("phase", "turn", "side's turn"):
-            check_period(symbols, "phase", trigger)
-            if not (stage := member_of(symbols.enumerations["phase"], trigger.stage)):
-                symbols.unknown(trigger.stage, "phase", symbols.clock.phases, "Use one from the `turn:` line.")
+        stage = trigger.stage.text if isinstance(trigger.stage, terms.Name) else trigger.stage
+        if terms.name_key(stage) == "game":
+            stage = "game"
+        elif found := periods.find(symbols, stage):
+            check_period(symbols, stage := found, trigger)
         else:
-            stage = trigger.stage if isinstance(trigger.stage, str) else trigger.stage.key
-            check_period(symbols, stage, trigger)
+            check_period(symbols, "phase", trigger)
+            assert isinstance(trigger.stage, terms.Name)
+            line = "sequence" if symbols.clock.turn else "turn"
+            symbols.unknown(trigger.stage, "phase", symbols.clock.names, f"Use one from the `{line}:` line.")
         name = f"{stage} {trigger.edge}"
-        symbols.events.setdefault(name, Event(name))
+        if not symbols.events.setdefault(name, Event(name, is_moment=True)).is_moment:
+            hint = f"To react to the event of that name, spell it `{name}`."
+            raise Problem("duplicate-name", f"`{name}` is not a moment of the clock here.", trigger.span, hint)
         return name

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TypeVar
 
@@ -17,10 +17,13 @@ from ruledsl.checker import (
     events,
     kinds,
     maps,
+    piles,
     places,
     precedence,
     profiles,
     rolled,
+    scenarios,
+    sequence,
     setting,
     tables,
     tracks,
@@ -39,11 +42,12 @@ from ruledsl.checker.pictures import PictureLoader
 from ruledsl.checker.properties import check_property
 from ruledsl.checker.rosters import roster
 from ruledsl.checker.rule_index import RuleIndex
-from ruledsl.checker.symbols import Symbols
+from ruledsl.checker.symbols import Declared, Symbols
 from ruledsl.diagnostics import Diagnostic, Label, Report, Span
 from ruledsl.model import expressions as ex
 from ruledsl.model.boards import Areas, Map
 from ruledsl.model.cases import Case
+from ruledsl.model.clock import SEQUENCE
 from ruledsl.model.examples import Example, Property, broken_by_variant
 from ruledsl.model.ruleset import END_PHASE, END_TURN, GAME_OVER, Entry, Event, Origin, Rule, Ruleset, Value
 from ruledsl.model.text import Remark
@@ -152,12 +156,14 @@ class _Checker:
             self.symbols.broken.add(name.key)
 
     def run(self, title: str) -> Ruleset | None:
-        """None if the board, its terrain or the table is rejected, since all that rests on it would be an error."""
+        """None if the sequence, the board or the table is rejected, since all that rests on it would be an error."""
+        self.entries = list(self._spelled_out())
         kind_nodes, rosters = self._declare_names()
         plans = self._plan_tracks()
         self._declare_setting()
         value_profiles = self._declare_rows(rosters)
-        if (terrain := self._declare_ground()) is None:
+        is_unsure = any(isinstance(each, dc.Sequence) and id(each) in self.rejected for each in self.entries)
+        if is_unsure or (terrain := self._declare_ground()) is None:
             return None
         kind_nodes += terrain
         setting.declare_inline(self.symbols, self.entries)
@@ -184,10 +190,24 @@ class _Checker:
         ways.check_followed(self.symbols, self.nodes(dc.Way))
         return chapters.ruleset(title, self.symbols, self.entries, self.results)
 
+    def _spelled_out(self) -> Iterator[dc.Entry]:
+        """Each entry, and after it those that it implies."""
+        for entry in self.entries:
+            found: list[dc.Entry] = [entry]
+            if isinstance(entry, dc.Scenario):
+                found += scenarios.own_rules(entry)
+            elif isinstance(entry, dc.Kind) and entry.ordered:
+                found = piles.with_order(entry, self.entries)
+            if id(entry) in self.inherited:
+                self.inherited = self.inherited | set(map(id, found)) if found[1:] else self.inherited
+            yield from found
+
     def _declare_names(self) -> tuple[list[dc.Kind], list[tuple[dc.Profiles, list[dc.Kind]]]]:
         symbols = self.symbols
         symbols.cited.built_in("action", END_TURN, END_PHASE)
         symbols.cited.built_in("reason", GAME_OVER)
+        for node in self.nodes(dc.Sequence)[:1]:
+            symbols.cited.entries[SEQUENCE] = Declared(SEQUENCE, "rule", node.span)
         kind_nodes: list[dc.Kind] = []
         rosters = []
         of_values = {node.name for node in self.nodes(dc.Kind) if node.is_profile}
@@ -197,6 +217,8 @@ class _Checker:
                 kind_nodes += rosters[-1][1] if entry.parent not in of_values else ()
             elif isinstance(entry, dc.Kind):
                 kind_nodes += [entry] * (not entry.is_profile)
+            elif isinstance(entry, dc.Scenario):
+                self.attempt(entry, partial(scenarios.declare, symbols, entry))
             elif isinstance(entry, dc.Way):
                 self.attempt(entry, partial(ways.declare_names, symbols, entry))
             elif isinstance(entry, dc.Event):
@@ -235,6 +257,8 @@ class _Checker:
                 seen[type(entry)] = entry
             elif isinstance(entry, dc.Measure | dc.Die | dc.Enumeration):
                 self.attempt(entry, partial(setting.declare_term, symbols, entry))
+        for node in self.nodes(dc.Sequence):  # after the sides
+            self.attempt(node, partial(sequence.declare, symbols, node))
 
     def _declare_ground(self) -> list[dc.Kind] | None:
         """Gives the terrain, as kinds, or None after a fault."""
@@ -275,7 +299,8 @@ class _Checker:
             self.attempt(event, partial(events.declare_event, symbols, event))
         for way in self.nodes(dc.Way):
             self.attempt(way, partial(ways.declare, case_checker, way))
-        for name in [END_PHASE, END_TURN] if symbols.clock.phases or symbols.clock.sides else [END_TURN]:
+        has_phases = symbols.clock.phases or symbols.clock.sides or symbols.scenarios
+        for name in [END_PHASE, END_TURN] if has_phases else [END_TURN]:
             symbols.events[name] = Event(name, is_action=True)
         case_checker.rule_index.build(self.nodes(dc.Rule), {plan.name: plan.event for plan in plans}, self.inherited)
         for event in self.nodes(dc.Event):
@@ -302,7 +327,13 @@ class _Checker:
     def _check_bodies(self, plans: list[tracks.Plan]) -> None:
         symbols = self.symbols
         symbols.resolve_all()
-        reactions: dict[str, list[Case]] = {}
+        for sequence_node in self.nodes(dc.Sequence):
+            self.attempt(sequence_node, partial(sequence.complete, symbols, sequence_node))
+        for scenario in self.nodes(dc.Scenario):
+            self.attempt(scenario, partial(scenarios.check, symbols, scenario))
+        reactions: dict[str, list[Case]] = {"turn starts": symbols.arrivals}
+        if symbols.arrivals:
+            symbols.events.setdefault("turn starts", Event("turn starts", is_moment=True))
         for plan in plans:
             reactions.setdefault(plan.event, []).append(tracks.check_track(symbols, plan, plans))
         nodes = {node.name.text: node for node in self.nodes(dc.Event)}
@@ -368,7 +399,8 @@ class _Checker:
         clauses = tuple(clause for line in node.body if (clause := self.case_checker.clause(line)))
         worded = any("{" in note.text.text or note.role == "says" for note in node.notes)
         notes = wording.notes(self.symbols, node.notes, figures=_figures(self.symbols, node) if worded else ())
-        return Rule(node.name.text, self.case_checker.rule_index.overrides[node.name.text], clauses, notes)
+        overrides = self.case_checker.rule_index.overrides[node.name.text]
+        return Rule(node.name.text, overrides, clauses, notes, scenarios.scenario_of(node))
 
     def _remark(self, node: dc.Note) -> Remark | None:
         if node.role == "cite":

@@ -42,6 +42,7 @@ class Scope:
     arguments: frozenset[str] = frozenset()  # of the action, which a line about any action does not see
     branches: int = 0  # the `otherwise` lines that lead here
     map: Map | None = None  # in an example or a map, the one that it is about
+    result: ex.Variable | None = None  # of the event whose body this is
     way: str | None = None  # the one whose step is being taken
 
     def check(self, node: terms.Expression, expected: Type | None = None) -> ex.Expression:
@@ -117,8 +118,8 @@ class Scope:
                 is_optional = isinstance(self._declared(expression).type, Maybe)
             case ex.ByKind():
                 is_optional = any(isinstance(reading.type, Maybe) for _, reading in expression.readings)
-            case ex.Apply():
-                is_optional = BUILT_INS[expression.function].can_be_absent
+            case ex.Apply():  # a rule that needs an active side where there is none meets a gap
+                is_optional = BUILT_INS[expression.function].can_be_absent and expression.function != "active side"
             case ex.Variable() | ex.Constant() | ex.Landmark():
                 is_optional = True
             case ex.Narrow() | ex.Require() | ex.Fit() | ex.Round() | ex.Arithmetic() | ex.Compare() | ex.Present():

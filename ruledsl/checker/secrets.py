@@ -26,7 +26,7 @@ def secret(symbols: Symbols, rule: str, node: lines.Hide, earlier: Iterable[cs.C
         raise Problem("wrong-sort", "The board is in plain sight.", node.span, hint)
     attributes = tuple(dict.fromkeys(_stored(kind, name) for name in node.attributes))
     _check_viewers(symbols, node.viewers.noun)
-    viewers, scope = select(outermost(symbols).bind(kind.name, piece), node.viewers, named=True)
+    viewers, scope = select(outermost(symbols).bind(kind.name, piece), node.viewers, named=True, of_viewers=True)
     type = viewers.variable.type
     if not isinstance(type, ty.Piece) and not (symbols.clock.sides and type == symbols.enumerations["side"]):
         hint = "Name `side`, in a game with a `sides:` line, or a kind whose pieces stand for the players."

@@ -18,14 +18,18 @@ from ruledsl.model import types as ty
 from ruledsl.syntax import terms
 
 
-def select(scope: Scope, node: terms.Selection, *, named: bool) -> tuple[ex.Query, Scope]:
-    """The query, and the scope in which its variable has a name. `named` says that a body will need the name."""
+def select(scope: Scope, node: terms.Selection, *, named: bool, of_viewers: bool = False) -> tuple[ex.Query, Scope]:
+    """The query, and the scope in which its variable has a name. `named` says that a body will need the name.
+
+    It leaves out the sides that take no part in the scenario, unless it is of those that something is hidden from."""
     name, variable = _variable(scope, node, named=named)
     source: ex.Expression | None = _source(scope, node.source, variable.type) if node.source else None
     inner = evolve(scope.bind(name, variable), may_roll=False)
     if node.course:
         source = evolve(routes.routes(scope, node.course), with_start=bool(node.goal))
     tests, inner = _arriving(inner, variable, node) if node.goal else _described(inner, variable, node)
+    if scope.symbols.has_absent_sides and variable.type == scope.symbols.enumerations.get("side") and not of_viewers:
+        tests.insert(0, ex.Apply(ty.YES_NO, "takes part", (variable,)))
     inner = evolve(inner, may_roll=scope.may_roll)
     rank = _rank(inner, variable, node.rank) if node.rank else None
     type = ty.Several(variable.type, bool(source and isinstance(source.type, ty.Several) and source.type.repeats))
@@ -91,6 +95,12 @@ def quantified(scope: Scope, node: terms.Quantified) -> ex.Expression:
         test = predicates.test(evolve(inner, may_roll=False), query.variable, node.predicate, node.span)
         return ex.Quantified(ty.YES_NO, node.quantifier, query, test)
     return query if node.quantifier == "every" else ex.Quantified(ty.YES_NO, node.quantifier, query, None)
+
+
+def of_each(scope: Scope, node: terms.OfEach) -> ex.Collect:
+    query, inner = select(scope, node.selection, named=True)
+    item = as_number(inner, inner.check(node.item), node.item.span)
+    return ex.Collect(ty.Several(ty.present(item.type)), query, query.variable, item)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from typing import assert_never
 
 from attrs import evolve
 
-from ruledsl.checker import quantities, wording
+from ruledsl.checker import quantities, sequence, wording
 from ruledsl.checker.expressions import outermost
 from ruledsl.checker.symbols import Namespace, Symbols
 from ruledsl.diagnostics import Label, Problem
@@ -21,7 +21,7 @@ from ruledsl.syntax import terms
 from ruledsl.syntax.units import BUILT_IN_UNITS, LENGTH_UNITS
 from ruledsl.variants.members import inline
 
-Setting = dc.Phases | dc.Sides | dc.Lengths
+Setting = dc.Phases | dc.Sequence | dc.Sides | dc.Lengths
 
 
 def declare_setting(symbols: Symbols, node: Setting, earlier: Setting | None) -> None:
@@ -30,9 +30,13 @@ def declare_setting(symbols: Symbols, node: Setting, earlier: Setting | None) ->
         raise Problem("duplicate-name", "A ruleset has only one such line.", node.span, "Remove one of them.", first)
     notes = wording.notes(symbols, node.notes)
     match node:
-        case dc.Phases() | dc.Sides():
-            name = "phase" if isinstance(node, dc.Phases) else "side"
-            members = enumeration(symbols, terms.Name(node.span, name), node.names, ordered=False).members
+        case dc.Phases() | dc.Sequence() | dc.Sides():
+            name = "side" if isinstance(node, dc.Sides) else "phase"
+            if name == "phase" and symbols.clock.phases:
+                hint = "Name the phases in the `sequence` alone. A variant can `replace` the one with the other."
+                raise Problem("duplicate-name", "A ruleset has a `turn:` line or a `sequence`.", node.span, hint)
+            names = sequence.phases(node) if isinstance(node, dc.Sequence) else node.names
+            members = enumeration(symbols, terms.Name(node.span, name), names, ordered=False).members
             old = symbols.clock.notes
             notes = evolve(notes, remarks=old.remarks + notes.remarks, cites=old.cites + notes.cites)
             clock = evolve(symbols.clock, notes=notes)
@@ -60,7 +64,9 @@ def declare_term(symbols: Symbols, node: dc.Measure | dc.Die | dc.Enumeration) -
     subject = name if isinstance(node, dc.Measure) else _die(symbols, node)
     symbols.plurals[name] = notes.plural or plural(name)
     symbols.units.update({terms.name_key(form): subject for form in (name, plural(name), symbols.plurals[name])})
-    return Glossary(subject, notes)
+    if has_fractions := isinstance(node, dc.Measure) and node.has_fractions:
+        symbols.fractional.add(name)
+    return Glossary(subject, notes, has_fractions=has_fractions)
 
 
 def _die(symbols: Symbols, node: dc.Die) -> ty.Die:
@@ -96,6 +102,8 @@ def declare_inline(symbols: Symbols, entries: Sequence[dc.Entry]) -> None:
     """`flag: one of red, blue` also declares an enumeration, named after its attribute."""
     sites = (symbols.board.space.noun, symbols.board.edge.noun) if symbols.board else ("hex",)
     for _, label, host, node in sorted(inline(entries), key=lambda found: len(found[3].names) == 1):
+        if node.repeats:
+            continue
         if node.several and len(node.names) == 1 and (node.names[0].key in (*symbols.types.entries, *sites)):
             continue  # `any of colour` names a type
         twin = symbols.enumerations.get(symbols.types.get(label, "enumeration") or "")

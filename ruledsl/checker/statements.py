@@ -9,7 +9,7 @@ from typing import assert_never
 from attrs import evolve
 
 from ruledsl import limits
-from ruledsl.checker import changes, coverage, routes
+from ruledsl.checker import attributes, changes, coverage, periods, piles, routes
 from ruledsl.checker.calls import paired
 from ruledsl.checker.conversion import condition, fitted, guard, require_present, required, within_range
 from ruledsl.checker.expressions import one_of_them
@@ -20,6 +20,7 @@ from ruledsl.diagnostics import Problem, Span
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
+from ruledsl.model.ruleset import END_PHASE, END_TURN, Event
 from ruledsl.syntax import lines, terms
 
 
@@ -43,16 +44,26 @@ def body(scope: Scope, nodes: Sequence[lines.Statement]) -> st.Body:
             scope = evolve(scope, rolled={**scope.rolled, statement.variable: ends})
         if isinstance(statement, st.Let) and scope.is_present(statement.value):
             scope = scope.with_present(statement.variable)
-        scope = scope if isinstance(node, lines.Let) else scope.after_steps()
+        scope = scope if isinstance(node, lines.Let) and not isinstance(statement, st.Raise) else scope.after_steps()
         if name and name.key not in scope.locals:
-            scope = scope.bind(name.text, statement.variable if isinstance(statement, st.Let | st.Create) else None)
+            scope = scope.bind(name.text, st.named_by(statement) if statement else None)
     return tuple(checked)
 
 
 def _statement(scope: Scope, node: lines.Statement, others: Sequence[lines.Otherwise]) -> st.Statement | None:
     match node:
+        case lines.Assign(target=terms.Name() as name) if scope.result and scope.local(name) == scope.result:
+            return changes.tally(scope, node, scope.result)
         case lines.Assign():
             return changes.assign(scope, node)
+        case lines.Become() if period := _ended(scope, node):
+            return st.End(period)
+        case lines.Offer():
+            return _offer(scope, node)
+        case lines.Shuffle():
+            return piles.shuffle(scope, node)
+        case lines.Put():
+            return piles.put(scope, node)
         case lines.Become(subject=None, negated=False, duration=None) if changes.is_event(scope, node.state):
             return _raise(scope, node.state, (), node.span)
         case lines.Become() if whole := changes.as_one_name(scope, node):
@@ -106,7 +117,8 @@ def _statement(scope: Scope, node: lines.Statement, others: Sequence[lines.Other
         case lines.Pick():
             chooser = _player(scope, node.chooser) if node.chooser else None
             query, inner = select(scope, node.selection, named=True)
-            return st.Pick(chooser, query, body(inner, node.body), _otherwise(evolve(scope, rolled={}), others))
+            steps = body(inner, node.body)
+            return st.Pick(chooser, query, steps, _otherwise(evolve(scope, rolled={}), others), node.optional)
     assert_never(node)
 
 
@@ -119,18 +131,68 @@ def _raise(scope: Scope, name: terms.Name, arguments: Sequence[terms.Expression]
     if event.is_action and not event.advances:
         hint = "Move what it does into an `event`, and raise that from both places."
         raise Problem("wrong-sort", f"`{found}` is an action, and only a player can take one.", name.span, hint)
+    return st.Raise(found, _arguments(scope, event, arguments, span))
+
+
+def _arguments(scope: Scope, event: Event, nodes: Sequence[terms.Expression], span: Span) -> tuple[ex.Expression, ...]:
     given: list[ex.Expression] = []
-    for parameter, node in paired(found, event.parameters, arguments, span):
+    for parameter, node in paired(event.name, event.parameters, nodes, span):
         if node is None:
             assert parameter.default
             given.append(parameter.default)
         else:
             argument = required(scope, node, parameter.type)
             given.append(argument if event.advances else fitted(argument, parameter.type, node.span))
-    return st.Raise(found, tuple(given))
+    return tuple(given)
 
 
-def _let(scope: Scope, node: lines.Let) -> st.Let:
+def _called(node: terms.Expression) -> tuple[terms.Name | None, tuple[terms.Expression, ...]]:
+    if isinstance(node, terms.Call):
+        return node.name, node.arguments
+    return node if isinstance(node, terms.Name) else None, ()
+
+
+def _ended(scope: Scope, node: lines.Become) -> str | None:
+    """The period in `end gunnery`, unless the author has another use for those words."""
+    symbols, first = scope.symbols, node.subject
+    if node.negated or node.duration or (first and (not isinstance(first, terms.Name) or scope.local(first))):
+        return None
+    name = terms.Name(node.span, f"{first.text} {node.state.text}") if isinstance(first, terms.Name) else node.state
+    word, _, rest = name.key.partition(" ")
+    if word != "end" or not rest or symbols.cited.get(name, "event"):
+        return None
+    if (scope.subject and attributes.has_state(scope, scope.subject, name)) or (
+        first and rest not in map(terms.name_key, symbols.clock.periods)
+    ):
+        return None
+    if not periods.find(symbols, rest) and not symbols.clock.turn:
+        return None
+    return periods.period(symbols, rest, node)
+
+
+def _offer(scope: Scope, node: lines.Offer) -> st.Offer:
+    symbols, (name, arguments) = scope.symbols, _called(node.call)
+    if not name or not (found := symbols.cited.get(name, "action")):
+        advice = "Name an action and its arguments. For anything else, use `chooses`."
+        symbols.unknown(
+            name or terms.Name(node.call.span, node.call.span.text), "action", symbols.cited.names("action"), advice
+        )
+    action = symbols.resolve(found, name.span, symbols.events)
+    if found in (END_PHASE, END_TURN) or any(isinstance(each.type, ty.Route) for each in action.parameters):
+        hint = "An action that moves the clock or takes a route is no reaction. Use `chooses` or `may choose`."
+        raise Problem("wrong-sort", f"Nobody can react with `{found}`.", name.span, hint)
+    symbols.options.update({terms.name_key(each): each for each in (found, st.PASS)})
+    return st.Offer(_player(scope, node.chooser), found, _arguments(scope, action, arguments, node.call.span))
+
+
+def _let(scope: Scope, node: lines.Let) -> st.Let | st.Raise:
+    name, arguments = _called(node.value)
+    if name and name.key not in scope.locals and (found := scope.symbols.cited.get(name, "event")):
+        raised = _raise(scope, name, arguments, node.value.span)
+        if not (result := scope.symbols.events[found].result):
+            hint = f"Start its body with a line such as `gives {node.name.text}: whole number`."
+            raise Problem("wrong-sort", f"`{found}` gives no result.", name.span, hint)
+        return evolve(raised, result=scope.fresh(node.name, result.type))
     value = evolve(scope, may_roll=node.rolled).check(node.value)
     if node.rolled and not scope.symbols.footprints.of(value).rolls:
         raise Problem("bad-dice", "No dice are rolled here.", node.value.span, "Write `let` in place of `roll`.")

@@ -13,12 +13,16 @@ from ruledsl.attachments import Attachments
 from ruledsl.checker import extent
 from ruledsl.checker.pictures import PictureLoader
 from ruledsl.diagnostics import AlreadyReported, Label, Problem, Report, Span, suggestion
-from ruledsl.english import with_article
+from ruledsl.english import plural, with_article
 from ruledsl.model.boards import Board, Map, Tabletop
+from ruledsl.model.cases import Case
+from ruledsl.model.control import Control
 from ruledsl.model.expressions import Attribute
 from ruledsl.model.footprint import Footprints
 from ruledsl.model.ruleset import Clock, Event, Fact, Kind, Kinds, Lengths, Table, Track, Value
+from ruledsl.model.scenarios import Scenario
 from ruledsl.model.types import Die, Enumeration, Site
+from ruledsl.syntax.games import Formula
 from ruledsl.syntax.terms import Name, name_key
 
 T = TypeVar("T")
@@ -103,6 +107,11 @@ class Symbols:
     facts: dict[str, Fact] = Factory(dict)
     events: dict[str, Event] = Factory(dict)
     tracks: dict[str, Track] = Factory(dict)
+    scenarios: dict[str, Scenario] = Factory(dict)
+    has_absent_sides: bool = False  # whether a scenario is for only some of them
+    formulas: dict[str, dict[str, Formula]] = Factory(dict)  # by a fact's key and a scenario's title
+    arrivals: list[Case] = Factory(list)  # the reactions that bring in the scenarios' later forces
+    fractional: set[str] = Factory(set)  # the measures that need not be whole
     pending: dict[str, Callable[[], None]] = Factory(dict)
     depth: int = 0
     resolving: list[str] = Factory(list)
@@ -110,8 +119,15 @@ class Symbols:
     kinds: Kinds = field(init=False, default=Factory(lambda self: Kinds(self.kinds_by_name), takes_self=True))
     footprints: Footprints = field(
         init=False,
-        default=Factory(lambda self: Footprints(self.values, self.tables, self.events, self.tracks), takes_self=True),
+        default=Factory(
+            lambda self: Footprints(self.values, self.tables, self.events, self.tracks, self.facts), takes_self=True
+        ),
     )
+
+    @property
+    def control(self) -> Control:
+        """Of pieces by the sides, in a game that has some."""
+        return Control(self.kinds, self.values, self.enumerations["side"])
 
     @contextmanager
     def declaring(self, *names: str) -> Iterator[None]:
@@ -166,13 +182,21 @@ class Symbols:
     def _declared(self, name: str) -> object:
         if name.endswith(extent.OF_WAY) and (way := self.events.get(name.removesuffix(extent.OF_WAY))):
             return way.step_rules(self.values)
-        return self.values.get(name) or self.tables.get(name) or self.events.get(name) or self.tracks.get(name)
+        consulted = self.values.get(name) or self.tables.get(name) or self.facts.get(name)
+        return consulted or self.events.get(name) or self.tracks.get(name)
 
     def kind(self, name: Name) -> Kind:
         found = self.types.get(name, "kind")
         if found not in self.kinds_by_name:
             self.unknown(name, "kind", self.types.names("kind"), f"Declare it with `kind {name.text}`.")
         return self.kinds_by_name[found]
+
+    def singular(self, name: Name) -> Name:
+        """The name of the kind or enumeration whose plural `name` is, or else `name` itself."""
+        if name.key in self.types.entries:
+            return name
+        forms = ((e.name, self.plurals.get(e.name) or plural(e.name)) for e in self.types.entries.values())
+        return next((Name(name.span, one) for one, several in forms if name_key(several) == name.key), name)
 
     def members(self, name: Name) -> list[tuple[Enumeration, str]]:
         return [

@@ -31,7 +31,7 @@ BUILT_IN: dict[str, ty.Type] = {
 }
 
 
-def resolve(symbols: Symbols, node: terms.Type, *, is_input: bool) -> ty.Type:
+def resolve(symbols: Symbols, node: terms.Type, *, is_input: bool, is_argument: bool = False) -> ty.Type:
     """What a player or host gives (`is_input`) has no negative lengths or measures, unless its range says so."""
     type: ty.Type
     match node:
@@ -44,13 +44,16 @@ def resolve(symbols: Symbols, node: terms.Type, *, is_input: bool) -> ty.Type:
             raise Problem("bad-trait", "A trait cannot have a number here.", node.numbered[0].span, hint)
         case terms.Members(repeats=True) if among := holdings.enumeration_named(symbols, node.names[0]):
             return ty.Several(among, repeats=True)
+        case terms.Members(repeats=True) if symbols.types.get(name := symbols.singular(node.names[0]), "kind"):
+            if is_input and not is_argument:
+                raise _held_set(node)
+            type = _named(symbols, (name,))
         case terms.Members() if node.span in symbols.inline:
             type = symbols.inline[node.span]
         case terms.Members() if node.several and len(node.names) == 1:
             type = _named(symbols, node.names)
             if not isinstance(type, ty.Enumeration) and (is_input or not isinstance(type, ty.Piece | ty.Site)):
-                hint = "Let each refer to this piece. Derive the set, as in `ships = every ship whose fleet is this`."
-                raise Problem("wrong-type", "Only members of an enumeration can be held as a set.", node.span, hint)
+                raise _held_set(node)
         case terms.Members():
             raise AlreadyReported
         case terms.NamedType():
@@ -66,6 +69,11 @@ def resolve(symbols: Symbols, node: terms.Type, *, is_input: bool) -> ty.Type:
     if node.optional and type == ty.Base():
         raise Problem("wrong-type", "A base cannot be optional.", node.span, "Give a piece that has none `0 mm`.")
     return ty.Maybe(type) if node.optional else type
+
+
+def _held_set(node: terms.Members) -> Problem:
+    hint = "Let each refer to this piece. Derive the set, as in `ships = every ship whose fleet is this`."
+    return Problem("wrong-type", "Only members of an enumeration can be held as a set.", node.span, hint)
 
 
 def _range(symbols: Symbols, node: terms.Band) -> ty.Number:
@@ -91,7 +99,7 @@ def _named(symbols: Symbols, names: Sequence[terms.Name]) -> ty.Type:
     if (found := symbols.types.get(name, "enumeration", "die")) in symbols.enumerations:
         return symbols.enumerations[found]
     if isinstance(measure := symbols.units.get(name.key), str):
-        return ty.Number(measure)
+        return ty.Number(measure, whole=measure not in symbols.fractional)
     if name.key in ("hex", "hexes", "hexside") and not (symbols.board and symbols.board.space.noun == ty.HEXES):
         raise boards.lacking("hex", name)
     if name.key in BUILT_IN:
@@ -117,7 +125,7 @@ def signature(symbols: Symbols, nodes: Sequence[dc.Parameter], *, is_input: bool
             if isinstance(node.type, terms.Course):
                 type: ty.Type = _route(symbols, node, node.type, is_input=is_input)
             else:
-                type = resolve(symbols, node.type, is_input=is_input)
+                type = resolve(symbols, node.type, is_input=is_input, is_argument=True)
             if not node.default and any(each.default for each in nodes[:place]):
                 hint = "Move those with defaults to the end."
                 raise Problem("arguments", "This has no default, but one before it has.", node.span, hint)

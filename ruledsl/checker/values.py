@@ -8,7 +8,7 @@ from attrs import evolve
 
 from ruledsl.checker import typenames, wording
 from ruledsl.checker.cases import CaseChecker
-from ruledsl.checker.conversion import convert, fitted, require_present
+from ruledsl.checker.conversion import convert, fitted, require_present, required
 from ruledsl.checker.expressions import outermost
 from ruledsl.checker.quantities import as_number, number_type
 from ruledsl.checker.scope import Scope
@@ -26,7 +26,11 @@ def check_fact(symbols: Symbols, node: dc.Fact) -> None:
     parameters = typenames.parameters(symbols, node.parameters, is_input=False)
     type = typenames.resolve(symbols, node.type, is_input=True)
     notes = wording.notes(symbols, node.notes, slots=[parameter.name for parameter in parameters])
-    symbols.facts[node.name.text] = Fact(node.name.text, parameters, type, notes)
+    scope, formulas = outermost(symbols).with_parameters(parameters), []
+    for title, line in symbols.formulas.get(node.name.key, {}).items():
+        with symbols.report.recover():
+            formulas.append((title, required(scope, line.expression, type)))
+    symbols.facts[node.name.text] = Fact(node.name.text, parameters, type, notes, tuple(formulas))
 
 
 def check_value(case_checker: CaseChecker, node: dc.Value) -> None:

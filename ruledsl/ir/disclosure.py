@@ -162,6 +162,8 @@ class Disclosure:
                     used.add(self.ruleset.tracks[node.rule].counter.name)
                 case st.Remove():
                     return None  # every reference to the piece changes, whoever holds it
+                case st.End() | st.Offer():
+                    return None  # the clock's rules, and another action's, may reach anything
         secret = set[str]()
         for _, hide in self.lines:
             is_masking = hide.all_but or not hide.attributes
@@ -181,7 +183,7 @@ class Disclosure:
                 yield node
                 if isinstance(node, ex.Consult) and node.name not in seen:
                     seen.add(node.name)
-                    pending.append(self.ruleset.values.get(node.name) or self.ruleset.tables.get(node.name))
+                    pending.append(self.ruleset.consulted(node.name))
                 elif isinstance(node, ex.Routes) and node.way not in seen:
                     seen.add(node.way)
                     pending.append(self.ruleset.events[node.way].step_rules(self.ruleset.values))

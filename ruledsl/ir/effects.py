@@ -90,7 +90,9 @@ class Effects:
     def _fails(self, node: ex.Expression) -> bool:
         match node:
             case ex.Consult():
-                return node.source != "fact" and self._declaration_fails(node.name)
+                if node.source == "fact":
+                    return self.may_fail(self.ruleset.facts[node.name].formulas)
+                return self._declaration_fails(node.name)
             case ex.Routes():
                 return self._declaration_fails(node.way)
             case ex.Arithmetic():

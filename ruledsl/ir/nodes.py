@@ -229,7 +229,7 @@ class Roll(Node):
 
 @frozen
 class Handle(Node):
-    """As in the model: rerolls, explodes, keeps or sorts."""
+    """As in the model: rerolls, explodes, keeps or sorts. To `modify` is to add the operand to each die."""
 
     pool: Expression
     die: ty.Die
@@ -238,6 +238,7 @@ class Handle(Node):
     operand: Expression | None
     once: bool
     rule: str
+    most: Expression | None = None
 
 
 @frozen

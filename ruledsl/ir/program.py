@@ -16,7 +16,7 @@ from ruledsl.ir.lowering.events import event_functions
 from ruledsl.ir.lowering.expressions import value
 from ruledsl.ir.lowering.scope import Scope
 from ruledsl.ir.lowering.secrets import secret_functions
-from ruledsl.ir.lowering.values import table_function, value_functions
+from ruledsl.ir.lowering.values import fact_function, table_function, value_functions
 from ruledsl.ir.lowering.ways import way_functions
 from ruledsl.ir.passes.counting import count_steps
 from ruledsl.ir.passes.guards import drop_known_guards
@@ -84,6 +84,7 @@ def lower(ruleset: Ruleset, phrases: Phrasebook) -> Program:
         "Ways": [function for each in ruleset.ways for function in way_functions(scope, each)],
         "Events": [function for each in own if not each.is_action for function in event_functions(scope, each)],
         "Values": [function for each in values.values() for function in value_functions(scope, each)],
+        "Facts": [fact_function(scope, each) for each in ruleset.facts.values() if each.formulas],
         "Tables": [table_function(scope, each) for each in ruleset.tables.values()],
         "Secrets": list(secret_functions(scope, disclosure.lines)),
         "Seats": seating.functions if seating else [],

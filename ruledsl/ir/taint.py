@@ -142,7 +142,25 @@ class _Tracer:
                         is_not_argument = piece and context.argument(piece) is None
                         self._pieces_change(step, ty.kinds_in(piece.type) if piece and is_not_argument else ())
                 case st.Raise():
-                    self._raised(step, context)
+                    self._raised(step.event, step.arguments, context)
+                    if step.result:  # it may depend on anything that the event reads, rolls or asks
+                        is_tainted = context.taints_inputs or self._depends(context, step)
+                        context = context.binding(step.result.name, None, is_tainted=is_tainted)
+                case st.Tally():
+                    pass
+                case st.Shuffle():
+                    self.steps(step.steps, context)
+                case st.Offer():
+                    inner = evolve(context, is_steered=True) if context.taints_inputs else self._guarded(context, step)
+                    if inner.is_steered:
+                        for cost in self.effects.ruleset.events[step.action].costs:
+                            self._write(cost.payer, cost.purse.name, evolve(inner, arguments=frozenset()))
+                    self._raised(step.action, step.arguments, inner)
+                case st.End():
+                    if self._guarded(context, step).is_steered:
+                        inner = evolve(context, is_steered=True, tainted=frozenset(), arguments=frozenset())
+                        for moment in (each for each in self.effects.ruleset.events.values() if each.is_moment):
+                            self._event(moment, inner)
                 case st.Follow():
                     inner = evolve(self._guarded(context, step), tainted=frozenset(), arguments=frozenset())
                     self._event(self.effects.ruleset.events[step.way], inner)
@@ -165,12 +183,9 @@ class _Tracer:
             self.steps(event.body, context)
             self.reactions(event, context)
 
-    def _raised(self, step: st.Raise, context: _Context) -> None:
-        event, inner = (
-            self.effects.ruleset.events[step.event],
-            evolve(context, tainted=frozenset(), arguments=frozenset()),
-        )
-        for parameter, value in zip(event.parameters, step.arguments, strict=True):
+    def _raised(self, name: str, arguments: tuple[ex.Expression, ...], context: _Context) -> None:
+        event, inner = self.effects.ruleset.events[name], evolve(context, tainted=frozenset(), arguments=frozenset())
+        for parameter, value in zip(event.parameters, arguments, strict=True):
             inner = inner.binding(parameter.name, context.argument(value), is_tainted=self._depends(context, value))
         self._event(event, inner)
 

@@ -19,7 +19,8 @@ from ruledsl.model.expressions import Datum, Function
 from ruledsl.runtime import shapes
 
 # The state of a game other than stored attributes, which a built-in can only get as arguments. "clock" is the place
-# within a turn (the phase and the active side), "turn" is the count of turns, and "past" is the position before the
+# within a turn (the phase and the active side) or the scenario,
+# "turn" is the count of turns, and "past" is the position before the
 # last action, in which the arguments are then evaluated.
 State = Literal["pieces", "winners", "clock", "turn", "past"]
 
@@ -52,6 +53,7 @@ class BuiltIn:
     signatures: tuple[Signature, ...] = ()
     wording: str
     reads: tuple[State, ...] = ()  # besides what its arguments read
+    is_partial: bool = False  # for one with no signature: whether it has no result for some arguments
     can_fail: bool = False  # whether it can raise an error although its arguments are present and well typed
     non_negative: Literal["always", "if any argument is", "if all arguments are"] | None = None
     fold: Callable[..., Datum] | None = None  # its result for constant arguments, if the compiler is to compute it
@@ -59,7 +61,9 @@ class BuiltIn:
     @property
     def can_be_absent(self) -> bool:
         """Whether the result can be absent although every argument is present."""
-        return "past" in self.reads or any(isinstance(each.result, ty.Maybe) for each in self.signatures)
+        if self.is_partial or "past" in self.reads:
+            return True
+        return any(isinstance(each.result, ty.Maybe) for each in self.signatures)
 
 
 _SPACE, _EDGE, _POINT, _SHAPE = ty.Space(), ty.Edge(), ty.Point(), ty.Shape()
@@ -148,7 +152,15 @@ BUILT_INS: Mapping[Function, BuiltIn] = {
         non_negative="always",
     ),
     "current phase": BuiltIn(form="name", wording="the current phase", reads=("clock",)),
-    "active side": BuiltIn(form="name", wording="the active side", reads=("clock",)),
+    "active side": BuiltIn(form="name", wording="the active side", reads=("clock",), is_partial=True),
+    "opponent": BuiltIn(parameters=("side",), wording="the opponent of {}"),
+    "takes part": BuiltIn(form="implicit", wording="{} is in play", reads=("clock",)),
+    "in scenario": BuiltIn(form="implicit", wording="{} is being played", reads=("clock",)),
+    "first": BuiltIn(parameters=("set",), wording="the first of {}", is_partial=True),
+    # Piles. The last argument of each has the `pile order` of the pieces concerned, which for `top` are the pile's.
+    "top": BuiltIn(parameters=("count", "pile"), wording="the top {} of {}"),
+    "above all": BuiltIn(form="implicit", wording="a place above {}"),  # the lowest less 1
+    "below all": BuiltIn(form="implicit", wording="a place below {}"),  # the highest plus 1
     # Boards
     "edge": BuiltIn(
         needs="board",

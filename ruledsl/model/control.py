@@ -39,7 +39,7 @@ class Control:
                 yield None if is_only else ex.Present(ty.YES_NO, piece), owner
 
     def link(self, kind: str) -> ex.Attribute | None:
-        """The stored attribute that makes a piece of this kind a player's: it holds the player, or a piece of theirs."""
+        """The stored attribute that makes such a piece a player's: it holds the player, or a piece of theirs."""
         return self._link(kind, ())
 
     def _link(self, kind: str, passed: tuple[str, ...]) -> ex.Attribute | None:

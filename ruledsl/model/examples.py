@@ -79,6 +79,15 @@ class Do:
 
 
 @frozen
+class Begin:
+    """Sets up a scenario and starts it. With no `dice`, any come from a fixed seed. It is only ever the first step."""
+
+    scenario: str
+    dice: tuple[int | str, ...] = ()
+    answers: tuple[Constant, ...] = ()
+
+
+@frozen
 class Expect:
     """`pieces` are the example's pieces that the condition names."""
 
@@ -99,7 +108,7 @@ class ExpectQuestion:
     is_fact: bool
 
 
-Step = Place | Edit | EditTerrain | SetClock | Suppose | Do | Expect | ExpectRefusal | ExpectQuestion
+Step = Begin | Place | Edit | EditTerrain | SetClock | Suppose | Do | Expect | ExpectRefusal | ExpectQuestion
 
 
 @frozen

@@ -250,7 +250,9 @@ TableFunction = Literal[
     "away from",
     "onwards",
 ]
-Function = Literal[FunctionName, BoardFunction, RouteFunction, TableFunction, "point", "set"]
+# These are no part of the vocabulary, so they cannot change how a name of the author's is read.
+GameFunction = Literal["opponent", "first", "top", "above all", "below all", "in scenario", "takes part"]
+Function = Literal[FunctionName, BoardFunction, RouteFunction, TableFunction, GameFunction, "point", "set"]
 
 
 @frozen
@@ -284,7 +286,7 @@ class Quantified(Typed):
 @frozen
 class Collect(Typed):
     """A number from each of `source` that has one: `ships' price`. If `item` is several members, this is all of them
-    together, with their repeats and in their declared order: `ships' guns`."""
+    together, with their repeats and in their declared order: `ships' guns`. With `for each`, it is any formula."""
 
     source: Expression
     variable: Variable
@@ -301,13 +303,17 @@ class Roll(Typed):
 
 @frozen
 class Handle(Typed):
-    """Rerolls, explodes, keeps or sorts. `selector` is `highest`, `lowest` or a comparison's operator."""
+    """Rerolls, explodes, keeps or sorts. `selector` is `highest`, `lowest` or a comparison's operator.
+
+    With `most`, it is about only so many of the dice that match: the highest for `>` and `>=`, and otherwise the
+    lowest, of equal ones the first. To `modify` is to add the operand to each die, whatever faces it has."""
 
     pool: Expression
     handling: str
     selector: str
     operand: Expression | None
     once: bool
+    most: Expression | None = None
 
 
 @frozen

@@ -13,13 +13,14 @@ from ruledsl.model import statements as st
 from ruledsl.model.builtins import BUILT_INS, State
 from ruledsl.model.constants import fold, number_of
 from ruledsl.model.nodes import is_node
-from ruledsl.model.ruleset import Event, Ruleset, Table, Track, Value
+from ruledsl.model.ruleset import Event, Fact, Ruleset, Table, Track, Value
 from ruledsl.model.types import Number, Piece, Pool, present
 from ruledsl.model.walk import walk
 
 _PIECES = "which pieces are in play"
 _WINNERS = "who has won"
 _ROUTE = "whether a route goes on"
+ENDING = "which stages end"
 
 
 @define
@@ -69,11 +70,12 @@ class Footprints:
     tables: Mapping[str, Table]
     events: Mapping[str, Event]
     tracks: Mapping[str, Track]
+    facts: Mapping[str, Fact]
     _declared: dict[str, Footprint] = Factory(dict)
 
     @classmethod
     def within(cls, ruleset: Ruleset) -> Footprints:
-        return cls(ruleset.values, ruleset.tables, ruleset.events, ruleset.tracks)
+        return cls(ruleset.values, ruleset.tables, ruleset.events, ruleset.tracks, ruleset.facts)
 
     def of(self, root: object) -> Footprint:
         """Events may loop, so they are followed with a work list. Values cannot."""
@@ -92,7 +94,8 @@ class Footprints:
     def _named(self, name: str) -> Footprint:
         if name not in self._declared:
             event = self.events.get(name)
-            held = (event.body, event.reactions) if event else self.values.get(name) or self.tables.get(name)
+            consulted = self.values.get(name) or self.tables.get(name) or self.facts.get(name)
+            held = (event.body, event.reactions) if event else consulted
             self._declared[name] = self._direct(held)
         return self._declared[name]
 
@@ -102,6 +105,14 @@ class Footprints:
             self._declared[key] = self._direct(self.events[name].step_rules(self.values))
         return self._declared[key]
 
+    def _of_terms(self, action: Event) -> Footprint:
+        """What it takes to weigh an action and to pay for it."""
+        found = self._direct((action.bans, action.limits, action.costs))
+        paid = [*(cost.purse.name for cost in action.costs), *[f"the uses of {action.name}"] * bool(action.limits)]
+        found.reads.update(paid)
+        found.writes.update((name, None) for name in paid)
+        return found
+
     def _direct(self, root: object) -> Footprint:
         found = Footprint()
         named: dict[ex.Expression, bool] = {}
@@ -110,6 +121,7 @@ class Footprints:
                 case ex.Read():
                     found.reads.add(node.attribute.name)
                 case ex.Consult(source="fact"):
+                    found.merge(self._named(node.name))
                     found.asks = True
                 case ex.Consult():
                     found.merge(self._named(node.name))
@@ -127,6 +139,12 @@ class Footprints:
                     found.rolls = True
                 case st.Raise():
                     found.raises.add(node.event)
+                case st.Offer():
+                    found.raises.add(node.action)
+                    if action := self.events.get(node.action):
+                        found.merge(self._of_terms(action))
+                case st.End():
+                    found.writes.add((ENDING, "add"))
                 case st.Follow():
                     found.raises.add(node.way)
                     found.reads.update((_PIECES, _ROUTE))
@@ -148,6 +166,8 @@ class Footprints:
                 case ex.Query() | ex.Quantified() | ex.Collect() | ex.CountDice() | ex.Landmark():
                     pass
                 case st.If() | st.ForEach() | st.Repeat() | st.Simultaneously() | st.Choose() | st.Pick():
+                    pass
+                case st.Tally() | st.Shuffle():
                     pass
                 case _:
                     assert_never(node)

@@ -23,6 +23,8 @@ def callee(node: Node) -> tuple[Literal["value", "fact", "table", "event", "trac
             return node.source, node.name
         case st.Raise():
             return "event", node.event
+        case st.Offer():
+            return "event", node.action
         case st.Follow():
             return "event", node.way
         case ex.Routes():
@@ -52,5 +54,7 @@ def callee(node: Node) -> tuple[Literal["value", "fact", "table", "event", "trac
         case st.Change() | st.Let() | st.If() | st.ForEach() | st.Repeat() | st.Simultaneously() | st.Choose():
             return None
         case st.Pick() | st.Create() | st.Remove() | st.Win() | st.Halt() | ex.Landmark():
+            return None
+        case st.Tally() | st.End() | st.Shuffle():
             return None
     assert_never(node)

@@ -12,9 +12,11 @@ from ruledsl.english import possessive
 from ruledsl.model import types as ty
 from ruledsl.model.boards import Areas, Board, Grid, Legend, Map, Tabletop, Terrain, compass
 from ruledsl.model.cases import Case, Clause
+from ruledsl.model.clock import Clock as Clock
 from ruledsl.model.examples import Example, Odds, Property
 from ruledsl.model.expressions import Attribute, Constant, Expression, Routes, Variable
 from ruledsl.model.profiles import Cell
+from ruledsl.model.scenarios import Scenario
 from ruledsl.model.statements import Body, Change
 from ruledsl.model.text import Imprint, Notes, Remark
 from ruledsl.model.types import Die, Enumeration, Type
@@ -24,6 +26,7 @@ from ruledsl.syntax.vocabulary import Vocabulary, cost_of
 END_TURN = "end turn"
 END_PHASE = "end phase"
 GAME_OVER = "game over"
+PILE_ORDER = "pile order"  # the attribute of an ordered kind. The lowest is on top.
 
 
 @frozen
@@ -115,6 +118,7 @@ class Glossary:
 
     subject: Enumeration | Die | str
     notes: Notes
+    has_fractions: bool = field(default=False, kw_only=True)
 
 
 @frozen
@@ -123,20 +127,6 @@ class Profile(Glossary):
 
     subject: Enumeration
     columns: tuple[Attribute, ...]
-
-
-@frozen
-class Clock:
-    """In each turn every side goes through all the phases, one side after the other."""
-
-    phases: tuple[str, ...] = ()
-    sides: tuple[str, ...] = ()
-    notes: Notes = field(factory=Notes)
-
-    def ticks(self, period: str) -> int:
-        """How many phases `period` has. A game without phases has one to a side's turn."""
-        phases = len(self.phases) or 1
-        return {"phase": 1, "side's turn": phases, "turn": phases * (len(self.sides) or 1)}[period]
 
 
 @frozen
@@ -187,10 +177,13 @@ class Value:
 
 @frozen
 class Fact:
+    """In a scenario that has one of the `formulas`, by its title, that answers and nobody is asked."""
+
     name: str
     parameters: tuple[Parameter, ...]
     type: Type
     notes: Notes = field(factory=Notes)
+    formulas: tuple[tuple[str, Expression], ...] = ()
 
 
 @frozen
@@ -234,7 +227,8 @@ class Table:
 
 @frozen
 class Limit:
-    """At most `times` in any `span` periods, or with no period in the game; for each `holder` if there is one."""
+    """At most `times` in any `span` periods, or with no period in the game; for each `holder` if there is one.
+    That may be a set, each of which is counted by itself."""
 
     times: int
     span: int
@@ -262,6 +256,8 @@ class Event:
 
     A way is the event of one step, from its last argument but one to its last. Its `bans` and `stops` say which steps
     a route may take, and the value that `cost_of` names says what each costs. None of these asks or rolls.
+
+    An event's `result` starts at its default, and is what the body has made of it. `during` has only phases.
     """
 
     name: str
@@ -279,6 +275,8 @@ class Event:
     notes: Notes = field(factory=Notes)
     is_way: bool = False
     stops: tuple[Case, ...] = ()
+    result: Parameter | None = None
+    is_moment: bool = field(default=False, eq=False)  # the clock raises it
 
     def step_rules(self, values: Mapping[str, Value]) -> tuple[object, ...]:
         """Of a way: all that says which steps a route may take, and what they cost."""
@@ -316,10 +314,13 @@ class Track:
 
 @frozen
 class Rule:
+    """Each condition in the rule of a `scenario` starts with the test that this is being played."""
+
     name: str
     overrides: tuple[str, ...]
     clauses: tuple[Clause, ...]
     notes: Notes = field(factory=Notes)
+    scenario: str | None = None
 
 
 Entry = (
@@ -335,6 +336,7 @@ Entry = (
     | Terrain
     | Map
     | Legend
+    | Scenario
     | Value
     | Fact
     | Table
@@ -401,6 +403,7 @@ class Ruleset:
     terrain: Mapping[str, Terrain] = field(factory=dict)  # by the noun for a space or an edge
     maps: tuple[Map, ...] = ()
     legend: Legend = field(factory=Legend)
+    scenarios: tuple[Scenario, ...] = ()
 
     @property
     def actions(self) -> list[Event]:
@@ -427,6 +430,14 @@ class Ruleset:
     def map(self, title: str | None) -> Map | None:
         """With no title, the one that a game is played on unless it is given another."""
         return next((each for each in self.maps if title in (None, each.title)), None)
+
+    @property
+    def has_fixed_turns(self) -> bool:
+        """Whether the clock goes through the same phases in every turn, unless a rule ends a stage early."""
+        return self.clock.is_fixed and not any(each.sides for each in self.scenarios)
+
+    def scenario(self, title: str | None) -> Scenario | None:
+        return next((each for each in self.scenarios if each.title == title), None)
 
     @property
     def entries(self) -> list[Entry]:

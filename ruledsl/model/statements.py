@@ -6,6 +6,8 @@ from attrs import frozen
 
 from ruledsl.model.expressions import Attribute, Expression, Query, Variable
 
+PASS = "pass"
+
 
 @frozen
 class Duration:
@@ -29,8 +31,46 @@ class Change:
 
 @frozen
 class Raise:
+    """`result` names what the event gives, for the steps that follow."""
+
     event: str
     arguments: tuple[Expression, ...]
+    result: Variable | None = None
+
+
+@frozen
+class Tally:
+    """Changes the result of the event in whose body it stands, at once. The operations are `set`, `add` and `subtract`,
+    and stop at the ends of its range."""
+
+    variable: Variable
+    operation: str
+    value: Expression
+
+
+@frozen
+class Offer:
+    """Unless a rule refuses the action, `chooser` chooses between its name and `pass`. If it is taken, it pays as ever,
+    and happens here. Neither its phases nor the sequence of play count against it."""
+
+    chooser: Expression
+    action: str
+    arguments: tuple[Expression, ...]
+
+
+@frozen
+class End:
+    """Ends the `period` that is under way, if one is, once the action is done. No rule can refuse that."""
+
+    period: str
+
+
+@frozen
+class Shuffle:
+    """It does just what its `steps` do: draws the pieces of `pile` one by one, and puts each at the bottom."""
+
+    pile: Expression
+    steps: Body
 
 
 @frozen
@@ -86,12 +126,14 @@ class Choose:
 
 @frozen
 class Pick:
-    """One result of `query`, chosen by `chooser` or else at random. `otherwise` runs if there is none."""
+    """One result of `query`, chosen by `chooser` or else at random. `otherwise` runs if there is none, or if
+    the choice is `optional` and the chooser takes none."""
 
     chooser: Expression | None
     query: Query
     body: Body
     otherwise: Body = ()
+    optional: bool = False
 
 
 @frozen
@@ -144,5 +186,16 @@ Statement = (
     | Win
     | Follow
     | Halt
+    | Tally
+    | Offer
+    | End
+    | Shuffle
 )
 Body = tuple[Statement, ...]
+
+
+def named_by(statement: Statement) -> Variable | None:
+    """The variable that it names for the statements after it."""
+    if isinstance(statement, Let | Create):
+        return statement.variable
+    return statement.result if isinstance(statement, Raise) else None

@@ -15,8 +15,10 @@ from attrs import frozen
 from ruledsl.model import boards
 from ruledsl.model import ruleset as rs
 from ruledsl.model.cases import Cancel
+from ruledsl.model.clock import SEQUENCE
 from ruledsl.model.examples import Example, Property
 from ruledsl.model.expressions import Constant
+from ruledsl.model.scenarios import Scenario
 from ruledsl.model.text import Remark
 from ruledsl.syntax.terms import name_key
 from ruledsl.syntax.vocabulary import cost_of
@@ -67,6 +69,9 @@ def number(ruleset: rs.Ruleset) -> Numbering:
             numbers |= {name: numbers.get(name, given) for name in entry.tables}
         elif isinstance(entry, rs.Clock):
             numbers[rs.END_TURN] = numbers[rs.END_PHASE] = given
+            numbers.update({SEQUENCE: given} if entry.turn else {})
+        elif isinstance(entry, Scenario):
+            numbers[entry.title] = given
     return Numbering(divisions, entries, numbers)
 
 
@@ -104,6 +109,8 @@ def _identity(entry: rs.Entry) -> object:
     match entry:
         case rs.Kind():
             return rs.Kind, name_key(entry.name)
+        case Scenario():
+            return Scenario, name_key(entry.title)
         case rs.Track():
             return rs.Track, name_key(entry.kind), name_key(entry.event)
         case rs.Glossary(subject=subject):

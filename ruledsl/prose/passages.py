@@ -10,6 +10,7 @@ from attrs import field, frozen
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
 from ruledsl.model.examples import Example, Property
+from ruledsl.model.scenarios import Scenario
 from ruledsl.model.text import Remark, Slot
 from ruledsl.prose import actions, boards, charts, conditions, nouns, pieces, references, rules, tables, values, words
 from ruledsl.prose.draft import Line
@@ -85,6 +86,8 @@ class Writer:
                 return voice.name(name, "title") if isinstance(entry.subject, ty.Die) else self._plural(name)
             case rs.Clock():
                 return voice.label("the turn", "the turn")
+            case Scenario():
+                return voice.name(entry.title, "heading")
             case rs.Lengths():
                 return voice.label("measuring", "measuring")
             case Remark() | Example():
@@ -107,6 +110,8 @@ class Writer:
                 return [] if is_explained else pieces.glossary(scope, entry)
             case rs.Clock():
                 return pieces.clock(scope, entry)
+            case Scenario():
+                return []
             case rs.Lengths():
                 return pieces.lengths(scope, entry)
             case rs.Value():

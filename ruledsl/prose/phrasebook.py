@@ -8,6 +8,7 @@ from attrs import frozen
 
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.model.clock import SEQUENCE
 from ruledsl.model.ruleset import END_PHASE, END_TURN, GAME_OVER, Event, Fact, Parameter, Ruleset, Table, Value
 from ruledsl.model.walk import find
 from ruledsl.prose import actions, attributes, changes, conditions, events, locale, nouns, passages, terse, wording
@@ -190,6 +191,11 @@ def _citations(writer: Writer) -> Iterator[tuple[str, Citation]]:
         ending = voice.label("end phase text", "The players end the phase.")
     else:
         ending = voice.label("end side's turn text", "The players end the side's turn.")
+    if ruleset.clock.turn:
+        own_go = voice.pattern("own go", "A side acts only in its own go, and only for its own pieces.")
+        yield SEQUENCE, Citation(numbers[SEQUENCE], voice.label("sequence of play", "sequence of play"), own_go)
+    for scenario in ruleset.scenarios:
+        yield scenario.title, Citation(numbers[scenario.title], voice.name(scenario.title, "heading"), "")
     yield END_PHASE, Citation(numbers.get(END_PHASE, ""), voice.label("end phase", "end phase"), ending)
     ending = voice.label("game over text", "The game is over, so nothing more can be done.")
     yield GAME_OVER, Citation("", voice.label("game over", "game over"), ending)

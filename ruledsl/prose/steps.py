@@ -104,6 +104,15 @@ def _simple_clause(scope: Scope, node: st.Statement) -> Clause:
         return clause(scope.noun(node.route), "is", "followed step by step{}", Cite((node.way,)))
     if isinstance(node, st.Halt):
         return clause(Noun(("the route",)), "is", "followed no further")
+    if isinstance(node, st.Tally):
+        verb = {"set": "becomes", "add": "goes up by", "subtract": "goes down by"}[node.operation]
+        return clause(Noun((f"the {node.variable.name}",)), verb, "{}", scope.noun(node.value))
+    if isinstance(node, st.Offer):
+        return clause(scope.noun(node.chooser), "may", "react with {}", node.action)
+    if isinstance(node, st.End):
+        return clause(Noun((f"the {node.period}",)), "ends", "")
+    if isinstance(node, st.Shuffle):
+        return clause(scope.noun(node.pile), "is", "shuffled")
     if isinstance(node, st.Win):
         if node.winner:
             return clause(scope.noun(node.winner), "wins", "the game")
@@ -137,6 +146,8 @@ def _statement(scope: Scope, node: st.Statement) -> tuple[list[Line], Scope]:
             )
             return [Line(_simple_clause(scope, node).words), *named], scope.bind(variable.name, thing)
         case st.Change() | st.Raise() | st.Remove() | st.Win() | st.Create() | st.Follow() | st.Halt():
+            return [Line(_simple_clause(scope, node).words)], scope
+        case st.Tally() | st.Offer() | st.End() | st.Shuffle():
             return [Line(_simple_clause(scope, node).words)], scope
         case st.Let():
             return _let(scope, node)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from ruledsl.ir import nodes as ir
 from ruledsl.python.layout import Code, call, row, string
 from ruledsl.python.symbols import Symbols
-from ruledsl.runtime.dice import _count, _matching, _ranking, _Rolls
+from ruledsl.runtime.dice import _at_most, _count, _matching, _modified, _ranking, _Rolls
 
 
 def printed(node: ir.Roll | ir.Handle | ir.ReadDice, code: Callable[[ir.Expression], Code], symbols: Symbols) -> Code:
@@ -23,7 +23,11 @@ def printed(node: ir.Roll | ir.Handle | ir.ReadDice, code: Callable[[ir.Expressi
         return call("len" if node.reading == "count" else "sum", code(node.pool))
     if not node.operand:
         return call("sorted", code(node.pool), "reverse=True")
+    if node.handling == "modify":
+        return code(ir.call(_modified, node.pool, node.operand))
     picker = ir.call(_matching, ir.Const(node.selector), node.operand)
+    if node.most:
+        picker = ir.call(_at_most, node.most, picker, highest=ir.Const(node.selector.startswith(">")))
     if node.selector in ("highest", "lowest"):
         picker = ir.call(_ranking, node.operand, highest=ir.Const(node.selector == "highest"))
     if node.handling == "keep":

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ruledsl.ir.program import Program
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.boards import Areas, Map, Marking, Terrain
+from ruledsl.model.examples import Place
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.python import interface
 from ruledsl.python.layout import Code, call, dict_of, docstring, lines, listed, row, string, strings, tuple_of
@@ -59,15 +60,12 @@ def _map(symbols: Symbols, map: Map) -> Code:
     ruleset = symbols.ruleset
     places = ruleset.landmarks(map)
     zones = {name: each for name, each in places.items() if each.type == ty.Shape()}
-    pieces = {
-        each.piece: {"kind": each.kind} | {own.name: _plain(ruleset, value) for own, value in each.settings}
-        for each in map.pieces
-    }
+    pieces = records(ruleset, map.pieces)
     parts = {
         "names": {name: symbols.literal(each.value) for name, each in places.items() if each.type == ty.Space()},
         "regions": {name: _listed(each.value) for name, each in places.items() if isinstance(each.type, ty.Several)},
         "zones": {name: symbols.literal(each.value) for name, each in zones.items()},
-        "pieces": {id: _data(record) for id, record in pieces.items()},
+        "pieces": {id: data(record) for id, record in pieces.items()},
     }
     keywords = [row("terrain=", tuple_of(_marking(symbols, each) for each in map.markings))] if map.markings else []
     keywords += [row(f"{key}=", dict_of(items.items())) for key, items in parts.items() if items]
@@ -94,13 +92,17 @@ def _listed(labels: ex.Datum) -> Code:
     return string(", ".join(str(each) for each in labels))
 
 
-def _plain(ruleset: Ruleset, constant: ex.Constant) -> object:
-    return plain(ruleset, constant.type, constant.value)
+def records(ruleset: Ruleset, pieces: Iterable[Place]) -> dict[str, object]:
+    """As a saved game has them."""
+    return {
+        each.piece: {"kind": each.kind} | {own.name: plain(ruleset, e.type, e.value) for own, e in each.settings}
+        for each in pieces
+    }
 
 
-def _data(value: object) -> Code:
+def data(value: object) -> Code:
     if isinstance(value, dict):
-        return dict_of((key, _data(item)) for key, item in value.items())
+        return dict_of((key, data(item)) for key, item in value.items())
     if isinstance(value, list):
-        return listed("[", [_data(each) for each in value], "]")
+        return listed("[", [data(each) for each in value], "]")
     return string(value) if isinstance(value, str) else Code(repr(value))

@@ -10,7 +10,7 @@ from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.constants import fold, number_of
 from ruledsl.model.ruleset import Event, Kind, Limit, Parameter
-from ruledsl.python import maps
+from ruledsl.python import clock, maps
 from ruledsl.python.identity import fingerprint, limit_name
 from ruledsl.python.interface import parameter_names
 from ruledsl.python.layout import Code, call, dict_of, row, string, strings, tuple_of
@@ -19,11 +19,14 @@ from ruledsl.python.symbols import Symbols
 from ruledsl.runtime.lifecycle import _Creation, _Victory
 from ruledsl.runtime.limits import _Limits
 from ruledsl.runtime.maps import _Maps
+from ruledsl.runtime.scenarios import _Scenarios
+from ruledsl.runtime.sequence import _Sequence
 from ruledsl.runtime.timers import _Timers
 from ruledsl.syntax.vocabulary import cost_of
 
 _SQUARES = {"in": 2, "cm": 5, "mm": 50}  # the side of those by which points are indexed, in each unit
 _SAVED = {_Maps: "places", _Timers: "timers", _Limits: "limits", _Creation: "created", _Victory: "winners"}
+_SAVED |= {_Scenarios: "scenario", _Sequence: "sequence"}
 
 
 def _table(name: str, type: str, pairs: Iterable[tuple[Code | str, Code | str]], key: str = "str") -> Code:
@@ -42,10 +45,11 @@ def metadata(program: Program, symbols: Symbols, bases: Sequence[type]) -> Itera
         ("_SIDES", ruleset.clock.sides),
         ("_TEMPORARY", [slots[name] for name in program.effects.temporary]),
         ("_ALIASED", disclosure.aliased()),
-        ("_SAVED", [part for base, part in _SAVED.items() if base in bases]),
+        ("_SAVED", [part for base, part in _SAVED.items() if any(issubclass(each, base) for each in bases)]),
     ):
         if items:
             yield row(f"{name} = ", strings(items))
+    yield from clock.declarations(program, symbols)
     if symbols.points:
         yield Code(f"_SQUARE = {_SQUARES[ruleset.lengths.unit]}")
     if maps.has_map(ruleset):
@@ -99,9 +103,8 @@ def _marks(symbols: Symbols, kind: Kind) -> Iterator[Code]:
 
 
 def _limit(symbols: Symbols, limit: Limit) -> Code:
-    ticks = symbols.ruleset.clock.ticks(limit.period) if limit.period else 0
-    holder = symbols.domain(limit.holder.type) if limit.holder else "None"
-    return call("_Limit", string(limit_name(limit)), str(limit.span), str(ticks), holder)
+    holder = symbols.domain(ty.single(limit.holder.type)) if limit.holder else "None"
+    return call("_Limit", string(limit_name(limit)), str(limit.span), string(limit.period or ""), holder)
 
 
 def _action(symbols: Symbols, name: str, action: ir.Action) -> Code:

@@ -31,8 +31,10 @@ from ruledsl.runtime import (
     probes,
     questions,
     routes,
+    scenarios,
     seats,
     secrets,
+    sequence,
     simultaneity,
     timers,
 )
@@ -43,6 +45,7 @@ from ruledsl.runtime.maps import _Maps
 _MIXINS: tuple[type, ...] = (
     *(_Maps, routes._Ways, nearby._Nearby),
     *(simultaneity._Simultaneity, timers._Timers, limits._Limits),
+    *(scenarios._Scenarios, sequence._Sequence),
     *(lifecycle._Victory, lifecycle._Creation, lifecycle._Removal),
     *(apparent._Veiled, seats._Seats, secrets._Secrets),
     *(dice._Rolls, questions._Questions, control._Control),
@@ -89,7 +92,7 @@ def source(program: Program, extra: Sequence[ir.Function] | None = None) -> str:
             [row(f"{n} = ", e) for n, e in (*aliases, *symbols.constants.values())]
         ),
         "Kinds of piece": kinds,
-        "class Game": macros.game([each.__name__ for each in bases], symbols, ruleset.clock, sorts),
+        "class Game": macros.game([each.__name__ for each in bases], symbols, ruleset, sorts),
         **{title: macros.section(title, methods) for title, methods in sections.items()},
         "Names and sentences": tables,
     }
@@ -110,7 +113,7 @@ def _methods(program: Program, symbols: Symbols, functions: Sequence[ir.Function
     for function in functions:
         role = function.key.role if isinstance(function.key, ir.Key) else ""
         if role == "action":
-            can_end = st.Win in program.effects.statement_classes
+            can_end = st.Win in program.effects.statement_classes or bool(program.ruleset.scenarios)
             yield _template().action(interface.action_method(symbols, function), can_end)
             continue
         if role == "value":
@@ -123,6 +126,8 @@ def _bases(program: Program, symbols: Symbols) -> list[type]:
     """The mixins whose methods the code calls, but for those that another brings with it."""
     needed = {_Maps: maps.has_map(program.ruleset), routes._Ways: bool(program.ruleset.ways)}
     needed |= {seats._Seats: bool(program.seating), apparent._Veiled: bool(program.disclosure.lines)}
+    needed[scenarios._Scenarios] = bool(program.ruleset.scenarios)
+    needed[sequence._Sequence] = bool(program.ruleset.clock.turn)
     called = symbols.used.keys()
     chosen = [e for e in _MIXINS if needed.get(e) or not called.isdisjoint(filter(callable, vars(e).values()))]
     own = [each for each in chosen if not any(other is not each and issubclass(other, each) for other in chosen)]

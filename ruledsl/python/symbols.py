@@ -60,7 +60,8 @@ class Symbols:
         self.public = {END_TURN: "end_turn", END_PHASE: "end_phase"}
         for name in (*program.actions, *program.values, *ruleset.tables):
             self.public[name] = self.public.get(name) or members.public(snake(name))
-        self.accessors = {name: members.public(name) for name in ("space", "edge", "map", "seat", "waiting")}
+        later = ("space", "edge", "map", "seat", "waiting", "scenario", "from_scenario")
+        self.accessors = {name: members.public(name) for name in later}
         # A name that several kinds' attributes share has no entry of its own in the book.
         shared = {name: Citation("", name, "") for name in program.values if name not in ruleset.values}
         self.citations = {**program.phrases.citations, **shared}

@@ -50,6 +50,15 @@ def _ranking(count: int, *, highest: bool) -> _Picker:
     return lambda pool: sorted(sorted(range(len(pool)), key=pool.__getitem__, reverse=highest)[: max(count, 0)])
 
 
+def _at_most(most: int, picker: _Picker, *, highest: bool) -> _Picker:
+    """The lowest of the dice that `picker` gives, or the highest."""
+    return lambda pool: sorted(sorted(picker(pool), key=pool.__getitem__, reverse=highest)[: max(most, 0)])
+
+
+def _modified(pool: Sequence[int], amount: int) -> list[int]:
+    return [face + amount for face in pool]
+
+
 def _count(pool: Sequence[object], comparison: str, other: object) -> int:
     """`other` is a face, or a second pool that is taken pair by pair."""
     compare = _COMPARISONS[comparison]

@@ -9,11 +9,11 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from os import urandom as _urandom
 from typing import Any, Self, TypeVar
 
+from ruledsl.runtime.clock import _Clock
 from ruledsl.runtime.errors import InputError, RuleError, _invalid
 from ruledsl.runtime.inputs import _integer, _sequence, _whole
 from ruledsl.runtime.pieces import Piece
 from ruledsl.runtime.results import _EVALUATIONS, Question, Result, _Entry, _Needs, _Refused
-from ruledsl.runtime.store import _Store
 
 Dice = Sequence[int | str] | None
 Answers = Sequence[object] | Callable[[Question], object] | None
@@ -23,7 +23,7 @@ _MAX_STEPS = 100_000_000
 _STEPS_PER_ENTRY = 10  # what an entry of the log counts as, since it takes memory
 
 
-class _Engine(_Store):
+class _Engine(_Clock):
     _adds_dice = False  # whether the seed gives any dice that the action needs beyond those that it is given
     _unsure: Mapping[str, Collection[str]] = {}  # in an apparent game: by action or way, the rules that do not count
 

@@ -28,12 +28,6 @@ class _Explainer:
     _PHASES: ClassVar[tuple[str, ...]] = ()
     _SIDES: ClassVar[tuple[str, ...]] = ()
 
-    def _clock_at(self, tick: int) -> tuple[int, str | None, str | None]:
-        """The turn, side and phase once `tick` phases have ended."""
-        rest, phase = divmod(tick, len(self._PHASES) or 1)
-        turns, side = divmod(rest, len(self._SIDES) or 1)
-        return turns + 1, self._SIDES[side] if self._SIDES else None, self._PHASES[phase] if self._PHASES else None
-
     def _term(self, name: object) -> str:
         """A piece, or a name from the rules, as an explanation calls it."""
         return str(_plain(name))
@@ -107,13 +101,7 @@ class _Explainer:
         return {"piece": piece.id, "kind": piece.kind, "rule": rule}, self._cited(rule, sentence)
 
     def _time_at(self, tick: int) -> _Report:
-        turn, side, phase = self._clock_at(tick)
-        named = {key: value for key, value in (("side", side), ("phase", phase)) if value}
-        return {"turn": turn, **named}, ", ".join([self._WORDS["turn"].format(turn), *map(self._term, named.values())])
-
-    def _describe_clock(self, tick: int) -> _Report:
-        data, moment = self._time_at(tick)
-        return data, self._WORDS["clock"].format(moment)
+        raise NotImplementedError
 
     def _plain_answer(self, kind: str, name: str, answer: object) -> object:
         return self._SIGNATURES[name].domain.plain(answer) if kind == "fact" else _plain(answer)

@@ -15,11 +15,11 @@ from ruledsl.runtime.results import _plain
 
 class _Limit(NamedTuple):
     """`name` says what it counts, such as `per turn for firer`, and not how many it allows. A use counts for `span`
-    periods of `ticks` ticks each, or for the whole game if `ticks` is 0."""
+    periods, or with no `period` for the whole game."""
 
     name: str
     span: int
-    ticks: int
+    period: str
     holder: _Domain[Any] | None
 
 
@@ -127,6 +127,7 @@ class _Limits(_PlainInterface):
             return False
         if (holder is None) != (uses.holder is None):
             return False
-        if not limit.ticks:
+        if not limit.period:
             return not any(uses.ends)
-        return all(0 < end <= self._until(limit.span, limit.ticks) and not end % limit.ticks for end in uses.ends)
+        latest = self._until(limit.span, limit.period)
+        return all(0 < end <= latest and self._SCHEDULE.after(end - 1, 1, limit.period) == end for end in uses.ends)

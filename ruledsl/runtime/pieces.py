@@ -107,3 +107,16 @@ def _extremes(best: Callable[[list[Any]], Any], items: Sequence[_T], rank: Calla
 
 def _has(items: Iterable[_T], test: Callable[[_T], bool]) -> bool:
     return any(map(test, items))
+
+
+def _first(items: Sequence[_T]) -> _T | None:
+    return items[0] if items else None
+
+
+def _top(count: int, pile: Sequence[_T], depths: Sequence[int]) -> list[_T]:
+    return [pile[at] for at in sorted(range(len(pile)), key=depths.__getitem__)[: max(count, 0)]]
+
+
+def _require_set(pieces: Sequence[Piece], where: str) -> None:
+    if not 0 < len(pieces) == len(set(pieces)):
+        raise _invalid(repr(where), "one piece or more, each once", [piece.id for piece in pieces])

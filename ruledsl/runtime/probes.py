@@ -7,6 +7,7 @@ from contextlib import suppress as _suppress
 from functools import partial
 from typing import Any, cast
 
+from ruledsl.runtime.clock import _MOMENT
 from ruledsl.runtime.engine import Answers, _Items
 from ruledsl.runtime.errors import _T, RuleError
 from ruledsl.runtime.pieces import Piece
@@ -201,9 +202,16 @@ class _Probes(_PlainInterface):
         self._transact({}, self._change, [(piece, field.slot, "set", field.domain.take(value, attribute, self), "")])
 
     def set_clock(self, part: str, value: object) -> None:
+        """The other parts stay as they are, as far as the sequence of play has such a moment."""
         now, _ = self._time_at(self._state["tick"])
-        self._state["tick"] = self._read_clock(now | {part: value}, "clock") - 1
-        self._transact({}, self._tick, [()])
+        kept = (
+            {key: now[key] for key in keys if key in now} for keys in (now, _MOMENT[:3], ("turn", "phase"), _MOMENT[:2])
+        )
+        moments = [each | {part: value} for each in (*kept, {"turn": now["turn"]})]
+        moment = next((each for each in moments if self._tick_at(each, "clock") is not None), moments[-1])
+        self._transact({}, self._tick, [(self._read_clock(moment, "clock"),)])
+        if "side" in moment:
+            self._set_side(str(moment["side"]))
 
     def _before(self, evaluate: Callable[[], _T]) -> _T:
         """The result of `evaluate` with the last action undone."""

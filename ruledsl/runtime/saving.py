@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, Self
 
+from ruledsl.runtime.clock import _MOMENT
 from ruledsl.runtime.errors import InputError, _invalid
 from ruledsl.runtime.inputs import _integer, _one_of, _parts, _Plain, _portable, _record, _sequence
 from ruledsl.runtime.pieces import Piece, _plain_piece
@@ -12,7 +13,7 @@ from ruledsl.runtime.queries import _Queries
 
 _FORMATS = (1, 2)  # of the saved games and logs that a resolver reads. It writes the last.
 # Of a saved game, for the rulesets that need them.
-_PARTS = ("map", "cleared", "places", "timers", "limits", "created", "winners")
+_PARTS = ("map", "cleared", "places", "timers", "limits", "created", "winners", "scenario", "sequence")
 
 
 class _Saving(_Queries):
@@ -35,7 +36,7 @@ class _Saving(_Queries):
     @classmethod
     def from_dict(cls, data: Mapping[str, Any], seed: int | None = None, *, history: bool = True) -> Self:
         """A game from plain data. A `seed` starts the dice afresh, in place of the saved ones."""
-        keys = ("ruleset", "pieces", "order", "clock", "dice", *_PARTS, "limit names")
+        keys = ("ruleset", "pieces", "order", "clock", "dice", *_PARTS, "limit names", "started")
         data = cls._check_format(data, "the game", keys)
         ruleset = cls._RULESET | _parts(data.get("ruleset", {}), "ruleset", cls._RULESET)
         if ruleset["title"] != cls._RULESET["title"]:
@@ -82,7 +83,7 @@ class _Saving(_Queries):
         return _parts(data, where, ("format", *keys, "$schema"), needed)
 
     def _restore(self, data: Mapping[str, Any]) -> None:
-        self._state["tick"] = self._read_clock(data.get("clock", {}), "clock")
+        self._state["tick"] = self._read_clock(clock := data.get("clock", {}), "clock")
         for piece in self._read_pieces(data):
             self._enter(piece)
         for part in _PARTS:
@@ -90,16 +91,8 @@ class _Saving(_Queries):
                 getattr(self, f"_load_{part}")(data)
             elif part in data and (part == "winners" or data[part] not in ([], {})):
                 raise InputError(f"the game has {part!r}, for which these rules have no place")
-
-    def _read_clock(self, data: object, where: str) -> int:
-        cycles = {part: names for part, names in (("side", self._SIDES), ("phase", self._PHASES)) if names}
-        moment = _parts(data, where, ("turn", "side", "phase"))
-        if extra := [part for part in moment if part != "turn" and part not in cycles]:
-            raise InputError(f"{where} has a {extra[0]!r}, but these rules have none")
-        tick = _integer(moment.get("turn", 1), f"{where}.turn", 1) - 1
-        for part, names in cycles.items():
-            tick = tick * len(names) + names.index(_one_of(moment.get(part, names[0]), f"{where}.{part}", names))
-        return tick
+        if side := _parts(clock, "clock", _MOMENT).get("side"):
+            self._set_side(_one_of(side, "clock.side", self._SIDES))
 
     def _read_pieces(self, data: Mapping[str, Any]) -> list[Piece]:
         """New `pieces`, in their `order`. All are made before any is filled in, since they may refer to each other."""

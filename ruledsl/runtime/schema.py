@@ -84,7 +84,9 @@ def _replies(winners: object) -> _Plain:
 
 def _schema(game: type[_Saving]) -> _Plain:
     text, whole = {"type": "string"}, {"type": ["integer", "string"], "pattern": "^-?[0-9]+$"}
-    cycles = {part: {"enum": list(names)} for part, names in (("side", game._SIDES), ("phase", game._PHASES)) if names}
+    cycles: _Plain = {
+        part: {"enum": list(names)} for part, names in (("side", game._SIDES), ("phase", game._PHASES)) if names
+    }
     kinds = [_object_of(kind._fields.values(), kind=name) for name, kind in game._KINDS.items()]
     change = {"operation": text, "operand": {}, "rule": text, "until": _ref("moment"), "together": {"type": "boolean"}}
     changes = _array(_object(change, ("operation", "operand")))
@@ -107,6 +109,8 @@ def _schema(game: type[_Saving]) -> _Plain:
         "limits": _array(_object(limit, limit)),
         "created": {"type": "object", "additionalProperties": whole},
         "winners": {"type": ["array", "null"], "items": text},
+        "scenario": {"enum": [*getattr(game, "_SCENARIOS", ()), None]},
+        "sequence": _object({"first": _array(text), "last action": _ref("moment")}),
         "action": {"enum": list(game._ACTIONS)},
         "dice": _array({"type": ["integer", "string"]}),
         "answers": _array({}),
@@ -135,6 +139,9 @@ def _schema(game: type[_Saving]) -> _Plain:
     saved = {key: keys[key] for key in ("$schema", "format", "ruleset", "order", "clock", *game._SAVED)}
     saved |= {key: keys[key] for key in ("map", "cleared") if "places" in saved}
     saved |= {"limit names": {"type": "object", "additionalProperties": _array(text)}} if "limits" in saved else {}
+    saved |= {"started": {"type": "boolean"}} if "scenario" in saved else {}
+    if "sequence" in saved:
+        cycles |= {"occurrence": {"type": "integer"}, "goes": _array({"type": "integer"})}
     log = {"start": _ref("game"), "requests": _array(_ref("request")), "end": _ref("game")}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",

@@ -47,10 +47,6 @@ class _Store(_Explainer):
         raise InputError(f"no piece has the id {id!r}")
 
     @property
-    def turn(self) -> int:
-        return self._clock_at(self._state["tick"])[0]
-
-    @property
     def over(self) -> bool:
         """Whether the game has been won or drawn."""
         return "winners" in self._state
@@ -149,19 +145,6 @@ class _Store(_Explainer):
         self._log.append(("remove", piece, rule))
         self._trail.append(self._log[-1])
         self._leave(piece)
-
-    def _tick(self) -> None:
-        self._put(self._state, "tick", self._state["tick"] + 1)
-        self._log.append(("clock", self._state["tick"]))
-
-    def _ticks(self) -> int:
-        """How many phases have ended."""
-        ticks: int = self._state["tick"]
-        return ticks
-
-    def _until(self, count: int, ticks: int) -> int:
-        """The tick that follows `count` periods of `ticks` ticks each, of which the current one is the first."""
-        return (self._ticks() // ticks + count) * ticks
 
     def _has_won(self, player: object) -> bool:
         return _plain(player) in self.winners

@@ -125,16 +125,15 @@ class _Timers(_PlainInterface):
         self._put(self._timers, (piece, slot), timer if timer[1] else None)
         self._move(piece, slot, _after(domain, *timer), rule, why)
 
-    def _expiry(self, count: int, ticks: int) -> int:
+    def _expiry(self, count: int, period: str) -> int:
         """When a change for `count` periods ends. One for no period at all has ended already."""
-        return self._until(count, ticks) if count > 0 else -1
+        return self._until(count, period) if count > 0 else -1
 
     def _running(self) -> list[tuple[Piece, str]]:
         return sorted(self._timers, key=lambda key: (key[0]._order, key[1]))
 
-    def _tick(self) -> None:
-        super()._tick()
-        now = self._state["tick"]
+    def _tick(self, now: int) -> None:
+        super()._tick(now)
         for piece, slot in self._running():
             start, batches = self._timers[piece, slot]
             if ended := [change for change in _temporary(batches) if change.until <= now]:

@@ -12,7 +12,7 @@ from lark import ParseTree, Tree
 from ruledsl import limits
 from ruledsl.diagnostics import Problem, Source, Span
 from ruledsl.english import possessive
-from ruledsl.syntax import ambiguities, lines, maps, terms
+from ruledsl.syntax import ambiguities, games, lines, maps, terms
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax.terms import Expression, Name
 
@@ -63,13 +63,17 @@ _NODES: dict[str, Callable[..., object]] = {
     "rest": terms.Rest,
     "plain_members": terms.Members,
     "several_of": lambda span, name: terms.Members(span, (name,), several=True, repeats=True),
-    "duration": lines.Duration,
+    "of_each": terms.OfEach,
+    "modify": lambda span, pool, sign, amount: terms.Handled(span, pool, "modify", sign, amount, False),
     "assign": lines.Assign,
     "setting": lines.Setting,
     "remove": lines.Remove,
     "win": lines.Win,
     "follow": lines.Follow,
     "halt": lines.Halt,
+    "offer": lines.Offer,
+    "shuffle": lines.Shuffle,
+    "put": lines.Put,
     "nothing": lines.Nothing,
     "let": partial(lines.Let, rolled=False),
     "roll": partial(lines.Let, rolled=True),
@@ -77,6 +81,8 @@ _NODES: dict[str, Callable[..., object]] = {
     "choose": lines.Choose,
     "during": lines.During,
     "limit": lines.Limit,
+    "limit_of_each": partial(lines.Limit, of_each=True),
+    "gives": lines.Gives,
     "cost": lines.Cost,
     "step_cost": lines.StepCost,
     "any_action": lines.AnyAction,
@@ -96,6 +102,7 @@ _NODES: dict[str, Callable[..., object]] = {
     "given_turn": lines.GivenMoment,
     "given_moment": lines.GivenMoment,
     "given_map": lines.GivenMap,
+    "given_scenario": lambda span, title, dice, answers: lines.GivenScenario(span, title, dice or (), answers or ()),
     "expect": lines.Expect,
     "expect_refusal": lines.ExpectRefusal,
     "expect_question": lines.ExpectQuestion,
@@ -112,7 +119,24 @@ _NODES: dict[str, Callable[..., object]] = {
     "some_kind": lambda span, name: dc.Kind(span, False, name, None),
     "some_table": lambda span, name: dc.Table(span, name, (), None),
     "withdraw": dc.RemoveDeclaration,
-    "withdraw_map": partial(dc.RemoveDeclaration, is_map=True),
+    "withdraw_map": partial(dc.RemoveDeclaration, titled=dc.Map),
+    "withdraw_scenario": partial(dc.RemoveDeclaration, titled=dc.Scenario),
+    "sequence": dc.Sequence,
+    "stage": lambda span, manners, names: games.Stage(span, manners, names or ()),
+    "manner": games.Manner,
+    "each_side": lambda span, first: games.Manner(span, "each side", first),
+    "alternate": lambda span, first, end: games.Manner(span, "alternate", first, None if end == "all pass" else end),
+    "one_side": lambda span, side: games.Manner(span, "one side", side),
+    "at_once": lambda span: games.Manner(span, "at once"),
+    "repeat_stage": lambda span, end: games.Manner(span, "repeat", None, end),
+    "only_if": lambda span, test: games.Manner(span, "if", None, test),
+    "scenario": dc.Scenario,
+    "formula": games.Formula,
+    "players": games.Players,
+    "lasts": games.Lasts,
+    "placement": lambda span, turn, forces: games.Deployment(span, turn, None, body=forces or ()),
+    "force": games.Force,
+    "fitted_force": lambda span, force, fittings: evolve(force, span=span, fittings=fittings),
     "phases": dc.Phases,
     "sides": dc.Sides,
     "lengths": dc.Lengths,
@@ -144,7 +168,7 @@ _NODES: dict[str, Callable[..., object]] = {
     "strips": lambda span, word, *ends: maps.Strips(span, word.removesuffix("s"), *ends),
     "border": maps.Edge,
     "style": maps.Style,
-    "measure": dc.Measure,
+    "measure": lambda span, name, fractions: dc.Measure(span, name, bool(fractions)),
     "die": dc.Die,
     "stored": dc.Attribute,
     "reset": lambda span, name, type, period: dc.Attribute(span, name, type, None, period),
@@ -177,6 +201,8 @@ _BLOCKS: dict[str, Callable[..., object]] = {
     "for_each": lines.ForEach,
     "repeat": lines.Repeat,
     "pick": lines.Pick,
+    "optional_pick": partial(lines.Pick, optional=True),
+    "deployment": games.Deployment,
     "option": lines.Option,
 }
 
@@ -184,6 +210,8 @@ _BLOCKS: dict[str, Callable[..., object]] = {
 _VALUES: dict[str, Callable[..., object]] = {
     "several": lambda *items: items,
     "no_bound": lambda: None,
+    "no_manner": lambda: (),
+    "named_period": lambda name: name.text,
     "forever": lambda: None,
     "once": lambda: 1,
     "twice": lambda: 2,
@@ -266,6 +294,11 @@ class Builder:
         selector, operand = which if isinstance(which, tuple) else ("is", which)
         return terms.Handled(span, pool, handling, selector, operand, bool(once))
 
+    def _handle_some(
+        self, span: Span, pool: Expression, handling: str, most: Expression, which: Expression | tuple[str, Expression]
+    ) -> terms.Handled:
+        return evolve(self._handle(span, pool, handling, which, "once"), most=most)
+
     def _loose_handling(self, span: Span, *parts: Any) -> NoReturn:
         figure, rest = parts[-2]
         raise ambiguities.loose_arithmetic(span, figure, rest)
@@ -304,6 +337,17 @@ class Builder:
 
     def _one_period(self, span: Span, period: str) -> lines.Duration:
         return lines.Duration(span, None, period)
+
+    def _duration(self, span: Span, count: Expression, period: str | None) -> lines.Duration:
+        """The name of a stage is read as the unit of its count: `2 gunnery phases`."""
+        if period:
+            return lines.Duration(span, count, period)
+        if isinstance(count, terms.Quantity) and count.unit:
+            return lines.Duration(span, evolve(count, unit=None), count.unit.text)
+        if isinstance(count, terms.CountedUnit):
+            return lines.Duration(span, count.count, count.unit.text)
+        hint = "Write it as `for this turn` or `for 2 turns`."
+        raise Problem("syntax", "This does not say for how long.", span, hint)
 
     def _become(
         self,
@@ -389,8 +433,8 @@ class Builder:
     def _enumeration(self, span: Span, name: Name, members: terms.Members) -> dc.Enumeration:
         return dc.Enumeration(span, name, members.names, members.ordered)
 
-    def _kind(self, span: Span, abstract: str | None, name: Name, parent: Name | None) -> dc.Kind:
-        return dc.Kind(span, bool(abstract), name, parent)
+    def _kind(self, span: Span, abstract: str | None, ordered: str | None, name: Name, parent: Name | None) -> dc.Kind:
+        return dc.Kind(span, bool(abstract), name, parent, bool(ordered))
 
     def _derived(self, span: Span, name: Name, value: Expression) -> dc.Attribute:
         return dc.Attribute(span, name, None, value)

@@ -7,8 +7,8 @@ from typing import Literal, TypeVar
 from attrs import field, frozen
 
 from ruledsl.english import singular
-from ruledsl.syntax import maps
-from ruledsl.syntax.lines import Block, Claim, Clause, Cost, During, Limit, Statement, Step, StepCost
+from ruledsl.syntax import games, maps
+from ruledsl.syntax.lines import Block, Claim, Clause, Cost, During, GivenMap, Gives, Limit, Statement, Step, StepCost
 from ruledsl.syntax.terms import Bound, Expression, Heading, Name, Node, Quantity, Text, Type
 from ruledsl.syntax.vocabulary import cost_of
 
@@ -71,6 +71,11 @@ class Sides(Annotated[None]):
 
 
 @frozen
+class Sequence(Annotated[games.Stage]):
+    pass
+
+
+@frozen
 class Lengths(Annotated[None]):
     unit: Name
     step: Expression | None
@@ -79,6 +84,7 @@ class Lengths(Annotated[None]):
 @frozen
 class Measure(Annotated[None]):
     name: Name
+    has_fractions: bool = False
 
 
 @frozen
@@ -114,6 +120,7 @@ class Kind(Annotated[Attribute]):
     abstract: bool
     name: Name
     parent: Name | None
+    ordered: bool = False
 
 
 @frozen
@@ -226,7 +233,7 @@ class Table(Annotated[Row]):
 
 
 @frozen
-class Event(Annotated[Statement | During | Limit | Cost | StepCost]):
+class Event(Annotated[Statement | During | Limit | Cost | StepCost | Gives]):
     """An action is an event that players raise."""
 
     name: Name
@@ -248,6 +255,15 @@ class Way(Event):
 class Rule(Annotated[Clause]):
     name: Name
     overrides: tuple[Name, ...]
+
+
+@frozen
+class Scenario(Annotated[Rule | GivenMap | games.Players | games.Lasts | games.Deployment | games.Formula]):
+    title: Text
+
+    @property
+    def rules(self) -> list[Rule]:
+        return [line for line in self.body if isinstance(line, Rule)]
 
 
 @frozen
@@ -283,6 +299,8 @@ class Track(Annotated[None]):
 Definition = (
     Phases
     | Sides
+    | Sequence
+    | Scenario
     | Lengths
     | Terrain
     | Tabletop
@@ -302,7 +320,7 @@ Definition = (
     | Example
     | Track
 )
-Extension = Phases | Sides | Enumeration | Kind | Table | Terrain | Map | Legend
+Extension = Phases | Sides | Enumeration | Kind | Table | Terrain | Map | Legend | Scenario
 
 
 @frozen
@@ -334,10 +352,10 @@ class Extend(Node):
 
 @frozen
 class RemoveDeclaration(Node):
-    """`remove rough seas`, `remove example "Too far"` or `remove map "The straits"`."""
+    """`remove rough seas`, or by its title an example, a map or a scenario."""
 
     target: Name | Text
-    is_map: bool = False
+    titled: type[Example | Map | Scenario] = Example
 
 
 Entry = Chapter | Note | Definition

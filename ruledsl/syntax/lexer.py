@@ -26,6 +26,7 @@ RESERVED = frozenset({"and", "or", "not", "is", "if", "unless", "every", "some",
 
 _COMMENT = re.compile(r"[#＃].*")
 _DICE = re.compile(r"[0-9]*d[0-9]+")
+_TITLED = ("map", "scenario")
 _AFTER_A_NAME = ("'s", "(", "=", "+=", "-=", "*=")
 
 
@@ -124,7 +125,7 @@ class Lexer:
                 continue
             if phrase[-1] in ("a", "an") and not self._is_word(end):
                 continue  # `x is a` compares with a piece that is called `a`
-            if phrase[-1] == "map" and not any(token.kind == "string" for token in self.tokens[end : end + 1]):
+            if phrase[-1] in _TITLED and not any(token.kind == "string" for token in self.tokens[end : end + 1]):
                 continue  # `remove map reading` is about a rule
             text = " ".join(phrase)
             if (declaration := RESERVED_BY.get(text)) and declaration not in self.vocabulary.declarations:

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from attrs import field, frozen
 
-from ruledsl.syntax.terms import Expression, Name, Node, Selection, Text
+from ruledsl.syntax.terms import Expression, Name, Node, Selection, Text, Type
 
 T = TypeVar("T")
 
@@ -21,7 +21,7 @@ class Block(Node, Generic[T]):
 
 @frozen
 class Duration(Node):
-    """`count` is None for `this turn` and `per turn`."""
+    """`count` is None for `this turn` and `per turn`. The `period` may be a stage of the sequence, in any spelling."""
 
     count: Expression | None
     period: str
@@ -88,6 +88,27 @@ class Halt(Node):
 
 
 @frozen
+class Offer(Node):
+    """`ship may react with broadside(ship, raider)`."""
+
+    chooser: Expression
+    call: Expression
+
+
+@frozen
+class Shuffle(Node):
+    pile: Expression
+
+
+@frozen
+class Put(Node):
+    """`end` is `on top` or `at the bottom`."""
+
+    subject: Expression
+    end: str
+
+
+@frozen
 class Nothing(Node):
     pass
 
@@ -142,6 +163,7 @@ class Pick(Block["Statement"]):
 
     chooser: Expression | None
     selection: Selection
+    optional: bool = False
 
 
 Statement = (
@@ -153,6 +175,9 @@ Statement = (
     | Win
     | Follow
     | Halt
+    | Offer
+    | Shuffle
+    | Put
     | Nothing
     | Let
     | Branch
@@ -180,6 +205,16 @@ class Limit(Node):
     times: int
     window: Duration | None
     holder: Expression | None
+    of_each: bool = False
+
+
+@frozen
+class Gives(Node):
+    """The result of an event, which its steps change."""
+
+    name: Name
+    type: Type
+    default: Expression | None
 
 
 @frozen
@@ -320,6 +355,13 @@ class GivenMap(Node):
 
 
 @frozen
+class GivenScenario(Node):
+    title: Text
+    dice: tuple[Expression, ...]
+    answers: tuple[Expression, ...]
+
+
+@frozen
 class Do(Node):
     """In odds, one that `follows` is written with `then do`, and comes after the action of an example."""
 
@@ -371,4 +413,5 @@ class Vary(Node):
 
 
 OddsStep = Rounds | Show | Vary
-Step = GivenPiece | GivenValue | GivenMoment | GivenMap | Do | Expect | ExpectRefusal | ExpectQuestion | OddsStep
+Given = GivenPiece | GivenValue | GivenMoment | GivenMap | GivenScenario
+Step = Given | Do | Expect | ExpectRefusal | ExpectQuestion | OddsStep

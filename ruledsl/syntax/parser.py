@@ -16,7 +16,7 @@ from attrs import evolve, frozen
 from ruledsl import limits
 from ruledsl.diagnostics import Problem, Report, Span
 from ruledsl.english import plural, singular
-from ruledsl.syntax import ambiguities, lines
+from ruledsl.syntax import ambiguities, games, lines
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax.builder import Builder
 from ruledsl.syntax.cells import punctuated_name, with_scores
@@ -24,7 +24,7 @@ from ruledsl.syntax.lexer import Lexer
 from ruledsl.syntax.scanner import Line, Token
 from ruledsl.syntax.spelling import DASHES
 from ruledsl.syntax.terms import Dash, Name, Text
-from ruledsl.syntax.tokens import too_long
+from ruledsl.syntax.tokens import too_long, words
 from ruledsl.syntax.units import LENGTH_UNITS, MILLIMETRES_IN
 from ruledsl.syntax.vocabulary import RESERVED_BY, Vocabulary, cost_of
 
@@ -36,6 +36,9 @@ _BODIES: dict[type, str] = {
     **dict.fromkeys((dc.Grid, dc.Areas, dc.Terrain), "attribute"),
     dc.Map: "map_line",
     dc.Legend: "style",
+    **dict.fromkeys((dc.Sequence, games.Stage), "stage"),
+    dc.Scenario: "scenario_line",
+    games.Deployment: "forces",
     dc.Event: "action_line",
     dc.Way: "way_line",
     dc.Rule: "clause",
@@ -48,8 +51,8 @@ _BODIES: dict[type, str] = {
     **dict.fromkeys((lines.Branch, lines.Otherwise, lines.ForEach, lines.Repeat, lines.Pick), "statement"),
     **dict.fromkeys((lines.Simultaneously, lines.Option, lines.When), "statement"),
 }
-_MAY_BE_EMPTY = (dc.Kind, dc.Event, dc.Terrain, dc.Map)
 _WITH_ATTRIBUTES = ("kind", "profile", "hexes", "squares", "areas", "hexsides", "borders")
+_MAY_BE_EMPTY = (dc.Kind, dc.Event, dc.Terrain, dc.Map, dc.Scenario, games.Stage)
 
 Trace = list[Lexer] | None  # collects the lexer of each line, for an editor
 
@@ -58,7 +61,9 @@ def collect(file: Sequence[Line], vocabulary: Vocabulary, trace: Trace = None) -
     """Adds the names that `file` declares for the whole ruleset. Errors are left for `parse` to report."""
     for line in file:
         names = _declared_names(line, line.tokens, "declaration", vocabulary, trace)
-        opening = [token.text for token in line.tokens[:3] if not token.means("replace", "extend", "abstract")] or [""]
+        opening = [token.text for token in line.tokens[:4] if not token.means("replace", "extend", "abstract")] or [""]
+        if opening[:2] == ["ordered", "kind"]:
+            vocabulary.declarations.add(opening.pop(0))
         if opening[0] in ("measure", "die") and names:
             forms = [note.tokens[1].text for note in line.children if role_of(note) == "plural"]
             vocabulary.units.add(names[0], plural(names[0]), *filter(None, forms))
@@ -69,6 +74,10 @@ def collect(file: Sequence[Line], vocabulary: Vocabulary, trace: Trace = None) -
             vocabulary.names.add(plural(names[0]), "target", _track_subject(line))
         elif opening[:2] == ["table", ":"] or is_table_without_colon(line):
             vocabulary.declarations.add("table")
+        elif opening[0] == "turn":
+            _add_stages(names, vocabulary)
+        elif opening[0] in ("sequence", "scenario"):
+            _collect_within(line, "stage" if opening[0] == "sequence" else "scenario_line", vocabulary, trace)
         elif opening[0] in ("squares", "areas"):
             vocabulary.units.add(opening[0], singular(opening[0]))
         for child in line.children:
@@ -82,6 +91,22 @@ def collect(file: Sequence[Line], vocabulary: Vocabulary, trace: Trace = None) -
                 else:
                     _declared_names(child, cells[0][1], "profile", vocabulary, trace)
         _collect_options(line, vocabulary, trace)
+
+
+def _collect_within(line: Line, start: str, vocabulary: Vocabulary, trace: Trace) -> None:
+    """The stages of a sequence, or the rules and the named pieces of a scenario."""
+    for child in (each for each in line.children if not role_of(each)):
+        names = _declared_names(child, child.tokens, start, vocabulary, trace)
+        if start == "stage":
+            _add_stages(names, vocabulary)
+        if not child.tokens[0].means("rule"):
+            _collect_within(child, start if start == "stage" else "forces", vocabulary, trace)
+
+
+def _add_stages(names: Sequence[str], vocabulary: Vocabulary) -> None:
+    """A stage can be counted, as a unit is: `for 2 gunnery phases`."""
+    for name in (each for each in names if words(each) not in (("turn",), ("phase",))):
+        vocabulary.units.add(name, plural(name))
 
 
 def _is_track_start(pair: tuple[Token, Token]) -> bool:

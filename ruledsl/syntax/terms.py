@@ -239,13 +239,29 @@ class Quantified(Node):
 
 @frozen
 class Handled(Node):
-    """One step in the handling of dice: `pool, keep highest 3`."""
+    """One step in the handling of dice: `pool, keep highest 3`. It is about no more than `most` of them."""
 
     pool: Expression
     handling: str
     selector: str
     operand: Expression | None
     once: bool
+    most: Expression | None = None
+
+
+@frozen
+class OfEach(Node):
+    """`ship's guns * 2 for each ship`, as the argument of a total."""
+
+    item: Expression
+    selection: Selection
+
+
+@frozen
+class InScenario(Node):
+    """The condition that each line of a scenario's own rule gains. No author writes it."""
+
+    title: str
 
 
 Expression = (
@@ -267,6 +283,8 @@ Expression = (
     | Logic
     | Quantified
     | Handled
+    | OfEach
+    | InScenario
 )
 
 

@@ -37,9 +37,10 @@ BUILT_IN_NAMES: tuple[str, ...] = (
 RESERVED_BY = {
     **dict.fromkeys(("route by", "route called", "follow", "stop"), "way"),
     **dict.fromkeys(("inside", "in contact with", "overlaps", "crosses"), "table"),
+    **dict.fromkeys(("shuffle", "put"), "ordered"),
 }
 # These are no keywords where a declared name begins with them.
-GIVE_WAY = frozenset({"several"})
+GIVE_WAY = frozenset({"several", "gives", "may choose", "may react with"})
 
 
 def cost_of(way: str) -> str:

@@ -10,6 +10,8 @@ from attrs import evolve
 
 from ruledsl.diagnostics import Label, Report, Span
 from ruledsl.syntax import declarations as dc
+from ruledsl.syntax.games import Lasts, Players
+from ruledsl.syntax.lines import GivenMap
 from ruledsl.syntax.maps import Cover, Layer
 from ruledsl.syntax.terms import Text
 from ruledsl.variants import members, rows
@@ -126,6 +128,9 @@ def _touches(change: dc.Entry | dc.Change, target: Path | None, targets: Targets
                     yield (*path, new.names), new.names
             case dc.Map():  # whether two lines are about one space is known only to the checker
                 yield from (((*path, line), line) for line in new.body)
+            case dc.Scenario():  # two that give it another map or length conflict
+                single = (GivenMap, Lasts, Players)
+                yield from (((*path, type(e) if isinstance(e, single) else e), e) for e in new.body)
             case dc.Legend():
                 yield from (((*path, line.subject), line) for line in new.body)
             case dc.Enumeration():
@@ -136,7 +141,7 @@ def _touches(change: dc.Entry | dc.Change, target: Path | None, targets: Targets
                 yield (*path, "order"), new.names
             case _:
                 assert_never(new)
-        if not new.body and isinstance(new, dc.Table | dc.Kind | dc.Terrain | dc.Map | dc.Legend):
+        if not new.body and isinstance(new, dc.Table | dc.Kind | dc.Terrain | dc.Map | dc.Legend | dc.Scenario):
             yield from (((*path, note), note) for note in new.notes)
     elif not isinstance(change, dc.Entry | dc.Replace | dc.RemoveDeclaration):  # these have a target, or are only text
         assert_never(change)

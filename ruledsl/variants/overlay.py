@@ -116,6 +116,9 @@ class Overlay:
         elif isinstance(new, dc.Map):
             map = self._find(new.title.text, (dc.Map,), new.title.span)
             self._swap(map, evolve(map, body=(*map.body, *new.body), notes=_with_notes(map.notes, new.notes)))
+        elif isinstance(new, dc.Scenario):
+            own = self._find(new.title.text, (dc.Scenario,), new.title.span)
+            self._swap(own, evolve(own, body=(*own.body, *new.body), notes=_with_notes(own.notes, new.notes)))
         elif isinstance(new, dc.Legend):
             legend = self._beside_board(new)
             styles = {each.subject: each for each in (*legend.body, *new.body)}

@@ -18,6 +18,7 @@ D = TypeVar("D", bound=dc.Entry)
 Path = tuple[object, ...]
 
 _SETTINGS = {dc.Phases: "turn", dc.Sides: "sides", dc.Lengths: "lengths", dc.Tabletop: "table", dc.Legend: "legend"}
+_SETTINGS[dc.Sequence] = "sequence"
 
 # These are all used with the same syntax, so one may replace another.
 _CONSULTED = (dc.Value, dc.Fact, dc.Table)
@@ -31,7 +32,7 @@ _CITED = (*_CONSULTED, dc.Rule, dc.Always, dc.Event)
 
 def name_of(entry: dc.Entry) -> str:
     match entry:
-        case dc.Example() | dc.Chapter() | dc.Map():
+        case dc.Example() | dc.Chapter() | dc.Map() | dc.Scenario():
             return entry.title.text
         case dc.Terrain():
             return entry.word
@@ -51,6 +52,8 @@ def path_of(entry: dc.Entry, paths: Mapping[dc.Entry, Path]) -> Path:
     """
     if isinstance(entry, dc.Terrain | dc.Tabletop):
         return EDGES if name_of(entry) in ("hexsides", "borders") else BOARD
+    if isinstance(entry, dc.Sequence):  # it may replace a `turn:` line, and the reverse
+        return dc.Phases, "turn"
     path = ("cited" if isinstance(entry, _CITED) else type(entry), name_key(name_of(entry)))
     if isinstance(entry, dc.Track):
         return paths.get(entry) or (*path, entry.steps[0].action)
@@ -72,7 +75,7 @@ class Targets:
     def resolve(self, change: dc.Entry | dc.Change) -> Path | None:
         """The path of the declaration that `change` adds, replaces or removes, if it is about a whole one."""
         if isinstance(change, dc.RemoveDeclaration):
-            return self._withdrawn(change.target, dc.Map if change.is_map else dc.Example)
+            return self._withdrawn(change.target, change.titled)
         if isinstance(change, dc.Replace):
             self.known.append((path := self._replaced(change.definition, change.span), change.definition))
             return path
@@ -99,7 +102,7 @@ class Targets:
         return [(path, entry) for path, entry in self.known if id(entry) in found]
 
     def _replaced(self, new: dc.Definition, span: Span) -> Path:
-        if isinstance(new, dc.Terrain | dc.Tabletop) and path_of(new, {}) in dict(self.known):
+        if isinstance(new, dc.Terrain | dc.Tabletop | dc.Phases | dc.Sequence) and path_of(new, {}) in dict(self.known):
             return path_of(new, {})
         for way in self.entries if isinstance(new, _CONSULTED) else ():
             if isinstance(way, dc.Way) and way.cost.key == name_key(name_of(new)):
@@ -119,7 +122,7 @@ class Targets:
         labels = (Label(old.span, "one of them") for old in candidates.values())
         raise Problem("unknown-target", message, span, f"{advice}; {otherwise}.", *labels)
 
-    def _withdrawn(self, target: Name | Text, titled: type[dc.Map | dc.Example]) -> Path:
+    def _withdrawn(self, target: Name | Text, titled: type[dc.Map | dc.Example | dc.Scenario]) -> Path:
         """A track is named by its kind, or by its kind and its counter, unless another declaration has that name."""
         if isinstance(target, Text):
             return self._named(target.text, (titled,), target.span)[0][0]

@@ -18,20 +18,31 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.cases import Forbid
+from ruledsl.model.clock import SEQUENCE
+from ruledsl.model.footprint import ENDING
 from ruledsl.model.ruleset import Cost, Event, Limit
 from ruledsl.model.walk import find
+from ruledsl.runtime.clock import _Clock
 from ruledsl.runtime.limits import _Limits
+from ruledsl.runtime.pieces import _require_set
 from ruledsl.runtime.questions import _Questions
 from ruledsl.runtime.results import _Refused
 from ruledsl.runtime.routes import _Ways
-from ruledsl.runtime.store import _Store
+from ruledsl.runtime.sequence import _Sequence
 
 REFUSALS = ir.Of("list", "refusal")
 
 
+WALK = ir.Key("walk")  # the function that does what happens on the clock's way to the next phase
+
+
 def can_be_refused(action: Event) -> bool:
-    has_route = any(each.among for each in action.parameters)
-    return bool(action.during or action.limits or action.costs or action.bans or has_route)
+    is_given_more = any(each.among or _is_set(each.type) for each in action.parameters)
+    return bool(action.during or action.limits or action.costs or action.bans or is_given_more)
+
+
+def _is_set(type: ty.Type) -> bool:
+    return isinstance(type, ty.Several) and isinstance(type.item, ty.Piece)
 
 
 def refusal(rule: str, *about: ir.Expression, text: str = "") -> ir.Tuple:
@@ -63,31 +74,50 @@ def action_functions(outer: Scope, action: Event) -> Iterator[ir.Function]:
     scope, parameters = outer.enter(name, variables)
     check = refuse_if_any(ir.Key("refusals", name), *parameters) if can_be_refused(action) else ()
     body = (*check, *_paying(scope, action), *happening(scope, action))
+    if scope.ruleset.clock.counts_passes:
+        body += (ir.do(_Sequence._note_action),)
+    if scope.does(st.End) and any(part == ENDING for part, _ in scope.effects.footprints.of(action).writes):
+        body += (ir.do(WALK, ir.call(_Sequence._cut_short)),)
     yield ir.Function(ir.Key("action", name), name, name, parameters, None, body, quotes_rule=True)
     if can_be_refused(action):
         yield refusals_function(outer, action)
         yield from bans(outer, action).functions()
+    if any(isinstance(each, st.Offer) and each.action == name for each in outer.effects.statements):
+        yield refusals_function(outer, action, is_reaction=True)
+        body = (ir.Log("event", (scope.cited, *parameters)), *_paying(scope, action), *happening(scope, action))
+        yield ir.Function(ir.Key("reaction with", name), f"react with {name}", name, parameters, None, body)
 
 
-def refusals_function(outer: Scope, action: Event) -> ir.Function:
-    name, found = action.name, Refusals()
+def refusals_function(outer: Scope, action: Event, *, is_reaction: bool = False) -> ir.Function:
+    name, found = action.name, Refusals(is_reaction=is_reaction)
     scope, parameters = outer.enter(name, variables_of(action.parameters))
+    key = ir.Key("refusals of reaction" if is_reaction else "refusals", name)
     body = found.returned(found.of(scope, action))
-    return ir.Function(ir.Key("refusals", name), f"refusals of {name}", name, parameters, REFUSALS, body)
+    return ir.Function(key, f"refusals of {name}{' as reaction' * is_reaction}", name, parameters, REFUSALS, body)
 
 
 def bans(scope: Scope, action: Event) -> Cases:
     return Cases(scope, "ban", action.name, variables_of(action.parameters), action.bans)
 
 
-def _limit_key(scope: Scope, index: int, limit: Limit) -> tuple[ir.Expression, ...]:
-    return scope.cited, ir.Const(index), value(scope, limit.holder) if limit.holder else ir.NONE
-
-
 def is_spent(scope: Scope, index: int, limit: Limit) -> ir.Expression:
-    return ir.Compare(
-        ir.call(len, ir.call(_Limits._used, *_limit_key(scope, index, limit))), ">=", ir.Const(limit.times)
-    )
+    def for_one(holder: ir.Expression) -> ir.Expression:
+        uses = ir.call(_Limits._used, scope.cited, ir.Const(index), holder)
+        return ir.Compare(ir.call(len, uses), ">=", ir.Const(limit.times))
+
+    if limit.holder and isinstance(limit.holder.type, ty.Several):
+        each = ir.Local("each", limit.holder.type.item)
+        return ir.Exists(each, value(scope, limit.holder), for_one(each))
+    return for_one(value(scope, limit.holder) if limit.holder else ir.NONE)
+
+
+def _use(scope: Scope, index: int, limit: Limit) -> ir.Statement:
+    until = ir.call(_Clock._until, ir.Const(limit.span), ir.Const(limit.period)) if limit.period else ir.Const(0)
+    holder = value(scope, limit.holder) if limit.holder else ir.NONE
+    if limit.holder and isinstance(limit.holder.type, ty.Several):
+        each = ir.Local("each", limit.holder.type.item)
+        return ir.For(each, holder, (ir.do(_Limits._use, scope.cited, ir.Const(index), each, until),))
+    return ir.do(_Limits._use, scope.cited, ir.Const(index), holder, until)
 
 
 def _paying(scope: Scope, action: Event) -> ir.Body:
@@ -101,19 +131,15 @@ def _paying(scope: Scope, action: Event) -> ir.Body:
             scope, local = scope.bind(amount)
             body.append(ir.Assign(local, value(scope, cost.amount)))
         payments += change(scope, st.Change(cost.payer, cost.purse, "add" if cost.remaining else "subtract", amount))
-    for index, limit in enumerate(action.limits):
-        until: ir.Expression = ir.Const(0)
-        if limit.period:
-            until = ir.call(_Store._until, ir.Const(limit.span), ir.Const(scope.ruleset.clock.ticks(limit.period)))
-        body.append(ir.do(_Limits._use, *_limit_key(scope, index, limit), until))
-    return (*body, *payments)
+    return (*body, *(_use(scope, *each) for each in enumerate(action.limits)), *payments)
 
 
 class Refusals:
     """Gathers the rules that refuse an action. A test that may ask, or fail, is deferred: it counts only if no other
-    rule refuses."""
+    rule refuses. A reaction is taken in any phase, and in any side's go."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_reaction: bool = False) -> None:
+        self.is_reaction = is_reaction
         self.found, self.deferred = ir.Local("refusals", REFUSALS), ir.Local("deferred", ir.Of("list", "deferred"))
         self.defers = False
 
@@ -141,13 +167,18 @@ class Refusals:
         def own(part: str, index: int) -> ir.Tuple:
             return refusal(action.name, text=scope.phrases.requirements[action.name, part, index])
 
-        if action.during:
+        for each in action.parameters:
+            if _is_set(each.type) and not self.is_reaction:
+                yield None, (ir.do(_require_set, scope.variables[each.name], ir.Const(each.name)),)
+        if action.during and not self.is_reaction:
             yield None, self._add(logic.negate(in_its_phase(action)), own("during", 0))
         for index, limit in enumerate(action.limits):
             may_stop = scope.effects.may_stop(limit.holder)
             yield limit, self._add(is_spent(scope, index, limit), own("limit", index), may_stop=may_stop)
         cases = bans(scope, action)
         for index, case in enumerate(action.bans):
+            if self.is_reaction and case.rule == SEQUENCE and scope.ruleset.clock.turn:
+                continue
             if isinstance(case.outcome, Forbid) and case.outcome.over:
                 yield cases.family(index), self._ranging(scope.citing(case.rule), cases, index, case.outcome.over)
             elif isinstance(case.outcome, Forbid):

@@ -11,9 +11,11 @@ from ruledsl.ir.lowering.scope import Scope
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.constants import number_of
-from ruledsl.runtime import bearings, geometry, graphs, measuring, moving, numbers, shapes, sight
+from ruledsl.runtime import bearings, geometry, graphs, measuring, moving, numbers, pieces, shapes, sight
+from ruledsl.runtime.clock import _Clock
 from ruledsl.runtime.grids import _Grid
 from ruledsl.runtime.routes import _Route
+from ruledsl.runtime.scenarios import _Scenarios
 from ruledsl.runtime.store import _Store
 
 
@@ -96,6 +98,19 @@ def apply(scope: Scope, node: ex.Apply, arguments: Sequence[ir.Expression]) -> i
             return ir.Member(ir.GAME, "phase")
         case "active side":
             return ir.Member(ir.GAME, "side")
+        case "opponent":
+            one, other = scope.ruleset.clock.sides
+            return ir.Conditional(ir.Compare(arguments[0], "==", ir.Const(one)), ir.Const(other), ir.Const(one))
+        case "takes part":
+            return ir.Compare(arguments[0], "in", ir.call(_Clock._playing))
+        case "in scenario":
+            return ir.Compare(ir.call(_Scenarios._scenario), "==", arguments[0])
+        case "first" | "top":
+            return ir.call(pieces._first if node.function == "first" else pieces._top, *arguments)
+        case "above all":
+            return ir.Arithmetic(ir.call(min, *arguments, default=ir.Const(0)), "-", ir.Const(1))
+        case "below all":
+            return ir.Arithmetic(ir.call(max, *arguments, default=ir.Const(0)), "+", ir.Const(1))
         case "before":
             raise AssertionError("its argument is evaluated in another position, so `expressions.py` lowers it")
     assert_never(node.function)

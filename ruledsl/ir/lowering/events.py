@@ -9,7 +9,7 @@ from attrs import evolve
 from ruledsl.ir import logic
 from ruledsl.ir import nodes as ir
 from ruledsl.ir.lowering.cases import Cases
-from ruledsl.ir.lowering.expressions import condition
+from ruledsl.ir.lowering.expressions import condition, value
 from ruledsl.ir.lowering.scope import Scope, variables_of
 from ruledsl.ir.lowering.statements import block, deferrable
 from ruledsl.model import expressions as ex
@@ -42,9 +42,16 @@ def event_functions(outer: Scope, event: Event) -> Iterator[ir.Function]:
     if event.advances or not event.is_action:  # no rule raises any other action
         scope, parameters = outer.enter(name, variables_of(event.parameters))
         idle = logic.when(ir.Compare(parameters[1], "<", ir.Const(1)), ir.Exit("return")) if event.advances else ()
-        body = (*idle, *([] if _is_quiet(event) else [_told(scope, event)]), *happening(scope, event))
+        body: ir.Body = (*idle, *([] if _is_quiet(event) else [_told(scope, event)]))
+        if event.result and event.result.default:
+            scope, result = scope.bind(event.result.variable)
+            start = ir.Assign(result, value(scope, event.result.default), declares=True)
+            body += (start, *happening(scope, event), ir.Exit("return", result))
+        else:
+            body += happening(scope, event)
         is_cited = name in scope.phrases.citations
-        yield ir.Function(ir.Key("event", name), f"on {name}", name, parameters, None, body, quotes_rule=is_cited)
+        type = event.result.type if event.result else None
+        yield ir.Function(ir.Key("event", name), f"on {name}", name, parameters, type, body, quotes_rule=is_cited)
     cases = _cases(outer, event)
     yield from cases.functions()
     yield from (_reaction(cases, index) for index in _acting(event))

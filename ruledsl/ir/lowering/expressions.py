@@ -20,6 +20,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.boards import compass
 from ruledsl.model.builtins import BUILT_INS
 from ruledsl.model.constants import number_of
+from ruledsl.model.ruleset import Fact
 from ruledsl.runtime import errors, geometry, holdings, measuring, numbers
 from ruledsl.runtime.domains import _Domain
 from ruledsl.runtime.probes import _Probes
@@ -122,7 +123,8 @@ def _lower(scope: Scope, node: ex.Expression) -> Guarded:
         case ex.Handle():
             assert isinstance(node.type, ty.Pool)
             pool, operand = value(scope, node.pool), value(scope, node.operand) if node.operand else None
-            return Guarded(ir.Handle(pool, node.type.die, node.handling, node.selector, operand, node.once, scope.rule))
+            die, most = node.type.die, value(scope, node.most) if node.most else None
+            return Guarded(ir.Handle(pool, die, node.handling, node.selector, operand, node.once, scope.rule, most))
         case ex.CountDice():
             assert isinstance(node.pool.type, ty.Pool)
             dice = ir.ReadDice(
@@ -192,11 +194,15 @@ def _consult(scope: Scope, node: ex.Consult) -> Guarded:
     arguments = [each.value for each in operands]
     if any(node.shifts):
         arguments.append(ir.tuple_of(*(value(scope, shift) if shift else ir.Const(0) for shift in node.shifts)))
-    if node.source == "fact":
-        call = ir.call(_Questions._ask, ir.domain(declared.type), ir.Const(node.name), *arguments)
+    if isinstance(declared, Fact) and not declared.formulas:
+        call = asking(declared, *arguments)
     else:
-        call = ir.call(ir.Key("value", node.name), *arguments)
+        call = ir.call(ir.Key("fact" if node.source == "fact" else "value", node.name), *arguments)
     return _optional(Guarded(call, guards_of(*operands)), declared.type)
+
+
+def asking(fact: Fact, *arguments: ir.Expression) -> ir.Call:
+    return ir.call(_Questions._ask, ir.domain(fact.type), ir.Const(fact.name), *arguments)
 
 
 def _by_kind(scope: Scope, node: ex.ByKind) -> Guarded:

@@ -21,6 +21,7 @@ from ruledsl.runtime.lifecycle import _Creation, _Removal, _Victory
 from ruledsl.runtime.maps import _Maps
 from ruledsl.runtime.questions import _available, _Questions
 from ruledsl.runtime.routes import _Ways
+from ruledsl.runtime.sequence import _Sequence
 from ruledsl.runtime.simultaneity import _Simultaneity
 from ruledsl.runtime.timers import _Timers
 
@@ -29,8 +30,8 @@ def block(scope: Scope, body: st.Body) -> ir.Body:
     result: list[ir.Statement] = []
     for node in body:
         inner, local = scope, None
-        if isinstance(node, st.Let | st.Create) and node.variable:
-            inner, local = scope.bind(node.variable)
+        if variable := st.named_by(node):
+            inner, local = scope.bind(variable)
         result += _statement(scope, node, local)
         scope = inner
     return tuple(result)
@@ -49,7 +50,20 @@ def _statement(scope: Scope, node: st.Statement, local: ir.Local | None) -> ir.B
         case st.Change():
             return change(scope, node)
         case st.Raise():
-            return (ir.do(ir.Key("event", node.event), *(value(scope, each) for each in node.arguments)),)
+            call = ir.call(ir.Key("event", node.event), *(value(scope, each) for each in node.arguments))
+            return (ir.Assign(local, call) if local else ir.Do(call),)
+        case st.Tally():
+            tally, operand = scope.variables[node.variable.name], value(scope, node.value)
+            assert isinstance(tally, ir.Local)
+            if node.operation != "set":
+                operand = ir.Arithmetic(tally, "+" if node.operation == "add" else "-", operand)
+            return (ir.Assign(tally, fit(operand, node.variable.type)),)
+        case st.Offer():
+            return _offer(scope, node)
+        case st.End():
+            return (ir.do(_Sequence._end_stage, ir.Const(node.period)),)
+        case st.Shuffle():
+            return block(scope, node.steps)
         case st.If():
             test, then, otherwise = value(scope, node.condition), block(scope, node.then), block(scope, node.otherwise)
             if otherwise and not then:
@@ -163,8 +177,8 @@ def _write(scope: Scope, node: st.Change, piece: ir.Expression, cause: str | Non
     name, type, operand = node.attribute.name, node.attribute.type, _stored(scope, node.attribute, node.value)
     write = ir.Write(piece, name, node.operation, operand, scope.rule, ir.Const(cause) if cause else None)
     if node.duration:
-        ticks = ir.Const(scope.ruleset.clock.ticks(node.duration.period))
-        write = evolve(write, cause=ir.call(_Timers._expiry, value(scope, node.duration.count), ticks))
+        period = ir.Const(node.duration.period)
+        write = evolve(write, cause=ir.call(_Timers._expiry, value(scope, node.duration.count), period))
     milder, number, old = _milder(node), number_of(node.value), ir.Get(piece, name)
     if name in scope.effects.indirect or not _is_simple(node) or (node.operation == "worsen" and not milder):
         return (write,)
@@ -216,9 +230,37 @@ def _choose(scope: Scope, node: st.Choose) -> ir.Body:
 
 def _pick(scope: Scope, node: st.Pick) -> ir.Body:
     (inner, picked), among = scope.bind(node.query.variable), ir.Local("among", node.query.type)
+    if node.chooser and node.optional:
+        options = ir.Concatenation((among, ir.Const((None,))))
+        choice = ir.Local("choice", "any")
+        ask = ir.Assign(
+            choice, ir.call(_Questions._choose, value(scope, node.chooser), options, scope.cited), declares=True
+        )
+        then = (ir.Assign(picked, choice, declares=True), *block(inner, node.body))
+        taken = logic.first_of([(ir.Compare(choice, "is not", ir.NONE), then)], block(scope, node.otherwise))
+        return ir.Assign(among, value(scope, node.query)), ask, *taken
     if node.chooser:
         pick = ir.call(_Questions._choose, value(scope, node.chooser), among, scope.cited)
     else:
         pick = ir.call(_Rolls._draw, among, scope.cited)
     then = (ir.Assign(picked, pick), *block(inner, node.body))
     return ir.Assign(among, value(scope, node.query)), *logic.first_of([(among, then)], block(scope, node.otherwise))
+
+
+def _offer(scope: Scope, node: st.Offer) -> ir.Body:
+    """A piece that has left play cannot take part."""
+    given = [ir.Local(each.name, each.type) for each in scope.ruleset.events[node.action].parameters]
+    pieces = (each for each in given if isinstance(each.type, ty.Piece) and scope.does(st.Remove))
+    choice = ir.call(_Questions._choose, value(scope, node.chooser), ir.Const((node.action, st.PASS)), scope.cited)
+    tests: tuple[ir.Expression, ...] = (
+        *(ir.call(_Removal._unless_removed, each) for each in pieces),
+        ir.Not(ir.call(ir.Key("refusals of reaction", node.action), *given)),
+        is_among(choice, (node.action,)),
+    )
+    return (
+        *(
+            ir.Assign(local, value(scope, each), declares=True)
+            for local, each in zip(given, node.arguments, strict=True)
+        ),
+        *logic.when(logic.joined("and", *tests), ir.do(ir.Key("reaction with", node.action), *given)),
+    )

@@ -9,12 +9,13 @@ from attrs import evolve
 from ruledsl.ir import logic
 from ruledsl.ir import nodes as ir
 from ruledsl.ir.lowering.cases import Cases
-from ruledsl.ir.lowering.expressions import ROUNDINGS, fit, value
+from ruledsl.ir.lowering.expressions import ROUNDINGS, asking, fit, value
 from ruledsl.ir.lowering.scope import Scope, variables_of
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.cases import STAGES, Adjust
-from ruledsl.model.ruleset import Axis, Table, Value
+from ruledsl.model.ruleset import Axis, Fact, Table, Value
+from ruledsl.model.scenarios import in_scenario
 from ruledsl.runtime.control import _Control
 
 _LONGEST_CHAIN = 200  # Python compiles `elif` by recursion, and runs out of stack at a few thousand
@@ -156,3 +157,14 @@ def _find_heading(scope: Scope, axis: Axis, place: ir.Local, keys: tuple[ir.Loca
     is_unset = ir.Compare(place, "<", ir.Const(0))
     chains = (logic.first_of(branches[at : at + _LONGEST_CHAIN]) for at in range(0, len(branches), _LONGEST_CHAIN))
     return ir.Assign(place, ir.Const(-1)), *(ir.If(((is_unset, each),)) for each in (*chains, (other,)))
+
+
+def fact_function(outer: Scope, fact: Fact) -> ir.Function:
+    """For one that scenarios have formulas for."""
+    scope, parameters = outer.enter(fact.name, variables_of(fact.parameters))
+    formulas = (
+        (value(scope, in_scenario(title)), (ir.Exit("return", fit(value(scope, formula), fact.type)),))
+        for title, formula in fact.formulas
+    )
+    body = (*logic.first_of(formulas), ir.Exit("return", asking(fact, *parameters)))
+    return ir.Function(ir.Key("fact", fact.name), fact.name, fact.name, parameters, fact.type, body, quotes_rule=True)

@@ -1,0 +1,89 @@
+"""Games that start from a scenario.
+
+Such a game is made with its pieces in place, but has not started. Its first `end phase` raises `game starts` and enters
+the first phase, so what happens then is an action like any other: it can roll, ask, and be replayed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, ClassVar, NamedTuple, Self
+
+from ruledsl.runtime.clock import _Walk
+from ruledsl.runtime.domains import _YesNo
+from ruledsl.runtime.inputs import _one_of, _Plain
+from ruledsl.runtime.lifecycle import _Creation, _Victory
+from ruledsl.runtime.sequence import _Sequence
+
+
+class _Scenario(NamedTuple):
+    """`pieces` are as in a saved game, and `created` counts those of each kind that have a number for a name."""
+
+    pieces: Mapping[str, Any]
+    created: Mapping[str, int]
+    map: str = ""
+    sides: tuple[str, ...] = ()
+    length: int = 0
+
+
+class _Scenarios(_Sequence, _Victory, _Creation):
+    _SCENARIOS: ClassVar[dict[str, _Scenario]]
+
+    @classmethod
+    def _set_up(cls, title: str | None = None) -> _Plain:
+        """The saved game of a scenario that is about to start."""
+        title = next(iter(cls._SCENARIOS)) if title is None else _one_of(title, "the title", cls._SCENARIOS)
+        own = cls._SCENARIOS[title]
+        saved = {"scenario": title, "started": False, "pieces": own.pieces, "created": own.created}
+        return saved | ({"map": own.map} if own.map else {})
+
+    @classmethod
+    def _from_scenario(cls, title: str | None, seed: int | None, history: bool) -> Self:
+        game = cls.from_dict(cls._set_up(title), seed, history=history)
+        game._take("end phase", {}, None, None)
+        return game
+
+    def _scenario(self) -> str | None:
+        return self._state.get("scenario")
+
+    def _has_started(self) -> bool:
+        return "waits to start" not in self._state
+
+    def _playing(self) -> tuple[str, ...]:
+        return ((title := self._scenario()) and self._SCENARIOS[title].sides) or self._SIDES
+
+    def _is_still(self, turn: int) -> bool:
+        return super()._is_still(turn) and not (self.over and self._scenario())
+
+    def _set_off(self) -> _Walk | None:
+        if self._has_started():
+            return super()._set_off()
+        self._put(self._state, "waits to start", None)
+        self._log.append(("clock", 0))
+        return self._walk_on(_Walk((), "_start_game", 0))
+
+    def _start_game(self, depth: int, ended: tuple[str, ...]) -> _Walk:
+        return _Walk(("game starts",), "_enter_stage", 0)
+
+    def _follow_stage(self, depth: int, ended: tuple[str, ...]) -> _Walk:
+        """The clock stops where the game is decided."""
+        if title := self._scenario():
+            if self.over:
+                return self._end_game(depth, ended)
+            if not depth and "turn" in ended and 0 < self._SCENARIOS[title].length <= self.turn:
+                return _Walk(("game ends",), "_end_game", depth)
+        return super()._follow_stage(depth, ended)
+
+    def _end_game(self, depth: int, ended: tuple[str, ...]) -> _Walk:
+        self._put(self._state, "ending", None)
+        if not self.over:
+            self._win(None, self._state["scenario"])
+        return _Walk((), "", depth)
+
+    def _save_scenario(self) -> _Plain:
+        return {"scenario": self._scenario()} | ({} if self._has_started() else {"started": False})
+
+    def _load_scenario(self, game: _Plain) -> None:
+        self._state["scenario"] = _one_of(game["scenario"], "scenario", self._SCENARIOS)
+        if not _YesNo().take(game.get("started", True), "started"):
+            self._state["waits to start"], self._state["tick"] = True, 0
