@@ -83,7 +83,7 @@ FORMS: dict[type, str] = {
     st.Tally: "Tally variable operation value",
     st.Offer: "Offer chooser action arguments",
     st.End: "End period",
-    st.Shuffle: "Shuffle pile",
+    st.Shuffle: "Shuffle pile steps",
     cs.Forbid: "Forbid over",
     cs.Allow: "Allow",
     cs.Stop: "Stop",

@@ -33,6 +33,6 @@ def test_a_renamed_class_with_a_renamed_and_an_unused_field_has_the_same_digest(
 
     rules = compiled(BUNKER).ruleset
     monkeypatch.setitem(canonical.FORMS, Schedule, "Clock phases=steps sides notes")
-    renamed = attrs.evolve(rules, clock=Schedule(*attrs.astuple(rules.clock, recurse=False)))
+    renamed = attrs.evolve(rules, clock=Schedule(*attrs.astuple(rules.clock, recurse=False)[:3]))
     assert fingerprint(renamed) == fingerprint(rules)
     assert fingerprint(attrs.evolve(renamed, clock=Schedule(("move",), (), None))) != fingerprint(rules)
