@@ -10,7 +10,7 @@ again for each thing that the dice may show. A statement that neither rolls dice
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple, TypeVar, assert_never
 
 from attrs import Factory, define, evolve
@@ -42,12 +42,17 @@ class Invoke(NamedTuple):
     then: Block
 
 
+class Give(NamedTuple):
+    value: ir.Expression
+
+
 @define(eq=False)
 class Block:
-    """A block with no `end` returns. `reading` gets the value of the dice that the block before has asked for."""
+    """A block with no `end` returns. `reading` gets the value of the dice that the block before has asked for, or
+    what the event that it has invoked gives."""
 
     lines: list[ir.Statement] = Factory(list)
-    end: Jump | Fork | Invoke | None = None
+    end: Jump | Fork | Invoke | Give | None = None
     reading: ir.Local | None = None
 
 
@@ -56,8 +61,9 @@ class _Loop(NamedTuple):
     after: Block
 
 
-def blocks_of(body: ir.Body, rolling: Collection[object], cut: Collection[object]) -> list[Block]:
-    """The first is the entry. `rolling` has every function that can reach dice, and `cut` those that are cut too."""
+def blocks_of(body: ir.Body, rolling: Collection[object], cut: Mapping[object, bool]) -> list[Block]:
+    """The first is the entry. `rolling` has every function that can reach dice, and `cut` those that are cut too,
+    with whether each gives a result."""
     cutter = _Cutter(rolling, cut)
     cutter.body(body, cutter.new(), None)
     return cutter.blocks
@@ -66,7 +72,7 @@ def blocks_of(body: ir.Body, rolling: Collection[object], cut: Collection[object
 @define
 class _Cutter:
     rolling: Collection[object]
-    cut: Collection[object]
+    cut: Mapping[object, bool]
     blocks: list[Block] = Factory(list)
 
     def new(self) -> Block:
@@ -109,10 +115,17 @@ class _Cutter:
             case ir.Exit(manner="break" | "continue" | "return"):
                 if loop and node.manner != "return":
                     block.end = Jump(loop.after if node.manner == "break" else loop.start)
+                elif node.value:
+                    block.end = Give(node.value)
                 return self.new()
-            case ir.Do(call=ir.Call(function=ir.Key() as key)) if key in self.cut:
-                block, call = self._hoisted(node.call, block)
+            case (
+                ir.Do(call=ir.Call(function=ir.Key() as key) as call)
+                | ir.Assign(value=ir.Call(function=ir.Key() as key) as call)
+            ) if key in self.cut:
+                block, call = self._hoisted(call, block)
                 block.end = Invoke(key, ir.Tuple(call.arguments), self.new())
+                if self.cut[key]:
+                    block.end.then.reading = node.variable if isinstance(node, ir.Assign) else ir.Local("unused", "any")
                 return block.end.then
             case ir.Assign() | ir.Write() | ir.Log() | ir.Do() | ir.Assume() | ir.Exit():
                 block, node = self._hoisted(node, block)

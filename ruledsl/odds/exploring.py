@@ -79,7 +79,7 @@ class Explorer:
         game._held, game._later = _copied(checkpoint.held) or (None, ())
         table.begin(script, checkpoint.seen, checkpoint.throws, checkpoint.chain)
         if value is not None:
-            rest = _with_value(rest, value)
+            rest = table.giving(rest, value)
             if checkpoint.reading:
                 table.note(checkpoint.reading, value)
         try:
@@ -93,7 +93,7 @@ class Explorer:
                         paused = self._pause(rest, reading)
                         return Spread({(paused, each): weight for each, weight in spread.weights.items()}, spread.whole)
                     (only,) = spread.weights
-                    rest = _with_value(rest, only)
+                    rest = table.giving(rest, only)
             return certain((self._pause(rest, None), None) if rest else self._finish())
         except self._runner.module._Refused as refusal:
             self._positions.capture()
@@ -140,11 +140,6 @@ class Explorer:
             each for value in _values(rest) for each in (value if isinstance(value, tuple | list) else [value])
         )
         return tuple(each._arguments for each in values if self._runner.is_route(each))
-
-
-def _with_value(rest: Continuation, value: int) -> Continuation:
-    assert rest
-    return rest[0], (*rest[1], value), rest[2]
 
 
 def _values(rest: Continuation) -> Iterator[object]:

@@ -48,7 +48,7 @@ def _lazy(node: ir.Node) -> ir.Node:
             operand = node.operand or ir.NONE
             operand = operand if node.selector in ("highest", "lowest") else _face(node.die, operand)
             step = ir.Const(node.handling), ir.Const(node.selector), operand, ir.Const(node.once)
-            return on_table(DiceTable.handle, node.pool, *step, ir.Const(node.rule))
+            return on_table(DiceTable.handle, node.pool, *step, ir.Const(node.rule), *filter(None, [node.most]))
         case ir.ReadDice():
             return _reading(node)
         case ir.New():  # paths can only be merged if a piece that both create is one object

@@ -38,9 +38,9 @@ class Relevance:
 def relevance(ruleset: Ruleset, asked: Iterable[ex.Expression], *, everything: bool) -> Relevance:
     """With `everything`, each change is an outcome in itself."""
     read: set[str] = set()
-    counts_turns = False
-    declared = (ruleset.values, ruleset.tables, ruleset.events, ruleset.tracks)
-    for node in walk([*asked, *(each for some in declared for each in some.values())]):
+    counts_turns = any(each.length for each in ruleset.scenarios)
+    declared = (ruleset.values, ruleset.tables, ruleset.facts, ruleset.events, ruleset.tracks)
+    for node in walk([*asked, ruleset.clock, *(each for some in declared for each in some.values())]):
         match node:
             case ex.Read(attribute=attribute) | Cost(purse=attribute) | Track(counter=attribute):
                 read.add(attribute.name)
@@ -49,7 +49,8 @@ def relevance(ruleset: Ruleset, asked: Iterable[ex.Expression], *, everything: b
             case ex.Apply():
                 counts_turns |= "turn" in BUILT_INS[node.function].reads
     read.update(each.name for each in ruleset.attributes if isinstance(ty.present(each.type), ty.Piece | ty.Space))
-    return Relevance(None if everything else frozenset(read), None if counts_turns else ruleset.clock.ticks("turn"))
+    cycle = None if counts_turns else ruleset.clock.schedule.turn_ticks
+    return Relevance(None if everything else frozenset(read), cycle)
 
 
 class _Original(NamedTuple):
@@ -77,7 +78,7 @@ class Positions:
         self._originals: dict[Piece, _Original] = {}
         self._created: tuple[Piece, ...] = ()
         self._tables = [getattr(game, name) for name in _TABLES if hasattr(game, name)]
-        self._first_tick: int = game._state["tick"]
+        self._first_tick: int = max(game._state["tick"], game._SCHEDULE.set_up_ticks)
         self._known: list[_Difference] = []
         self._numbers: dict[_Difference, Position] = {}
         self._sites: list[Piece] = game._sites()
@@ -161,7 +162,7 @@ class Positions:
         """Between actions, drops the uses that no longer count, and sets the clock back by whole turns."""
         game, cycle = self._game, self._relevant.cycle
         now = game._state["tick"]
-        back = (now - self._first_tick) // cycle * cycle if cycle else 0
+        back = max(now - self._first_tick, 0) // cycle * cycle if cycle else 0
         for key, ends in list(getattr(game, "_uses", {}).items()):
             if running := tuple(end and end - back for end in ends if end > now or not end):
                 game._uses[key] = running
@@ -169,6 +170,8 @@ class Positions:
                 del game._uses[key]
         if back:
             game._state["tick"] -= back
+            if "acted" in game._state:
+                game._state["acted"] = max(game._state["acted"] - back, -1)
             for key, (start, batches) in list(getattr(game, "_timers", {}).items()):
                 game._timers[key] = start, tuple(_earlier(batch, back) for batch in batches)
 

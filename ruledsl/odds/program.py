@@ -17,8 +17,8 @@ from ruledsl.ir import logic
 from ruledsl.ir import nodes as ir
 from ruledsl.ir.program import Program
 from ruledsl.ir.traversal import bound, callees, reads, walk
-from ruledsl.odds.blocks import Block, Fork, Invoke, Jump, blocks_of
-from ruledsl.odds.lazy_dice import with_lazy_dice
+from ruledsl.odds.blocks import Block, Fork, Give, Invoke, Jump, blocks_of
+from ruledsl.odds.lazy_dice import on_table, with_lazy_dice
 from ruledsl.odds.table import DiceTable
 from ruledsl.python.loading import load
 from ruledsl.python.module import source
@@ -39,11 +39,17 @@ def pausable(program: Program, probes: Sequence[ir.Function]) -> Pausable:
     sections = {title: list(map(with_lazy_dice, section)) for title, section in program.sections.items()}
     program = evolve(program, sections=sections)
     rolling, actions = _rolling(program.functions), {ir.Key("action", name) for name in program.actions}
-    cut = [each for each in program.functions if each.key in actions or (each.key in rolling and not each.result)]
+    cut = [each for each in program.functions if each.key in actions or (each.key in rolling and _is_step(each))]
+    giving: dict[object, bool] = {each.key: bool(each.result) for each in cut}
     labels = {each.key: f"_block{number}_" for number, each in enumerate(cut)}
-    methods = [method for each in cut for method in _methods(each, blocks_of(each.body, rolling, labels), labels)]
+    methods = [method for each in cut for method in _methods(each, blocks_of(each.body, rolling, giving), labels)]
     module = load(source(program, [*map(with_lazy_dice, probes), *methods]))
     return Pausable(module, {key.subject: f"{labels[key]}_0" for key in actions})
+
+
+def _is_step(function: ir.Function) -> bool:
+    """Whether it is only ever called by a statement of its own."""
+    return not function.result or (isinstance(function.key, ir.Key) and function.key.role == "event")
 
 
 def _rolling(functions: Sequence[ir.Function]) -> set[object]:
@@ -75,6 +81,8 @@ def _methods(function: ir.Function, blocks: list[Block], labels: Mapping[ir.Call
                 result: ir.Expression = below
             case Jump():
                 result = to(end.then)
+            case Give():
+                result = on_table(DiceTable.giving, below, end.value)
             case Fork():
                 lines, result = [*lines, *logic.when(end.test, ir.Exit("return", to(end.then)))], to(end.otherwise)
             case Invoke():
@@ -90,11 +98,13 @@ def _liveness(blocks: list[Block]) -> dict[Block, dict[ir.Local, None]]:
     """The locals that each block, or one after it, reads before they are set."""
     live: dict[Block, dict[ir.Local, None]] = {block: {} for block in blocks}
     killed: dict[Block, set[ir.Local | None]] = {block: {block.reading} for block in blocks}
+    results = {block.end.value for block in blocks if isinstance(block.end, Give)}  # set anew, perhaps only in a branch
     for block in blocks:
         for part in (*block.lines, *(each for each in block.end or () if isinstance(each, ir.Node))):
-            updated = {e.variable for e in walk(part) if isinstance(e, ir.Assign) and e.variable in reads(e.value)}
-            killed[block] |= bound(part) - updated
-            live[block] |= dict.fromkeys(each for each in reads(part) if each not in killed[block])
+            assigned = (each for each in walk(part) if isinstance(each, ir.Assign) and not each.declares)
+            updated = [e.variable for e in assigned if e.variable in results or e.variable in reads(e.value)]
+            killed[block] |= bound(part).difference(updated)
+            live[block] |= dict.fromkeys(each for each in (*reads(part), *updated) if each not in killed[block])
     size = -1
     while size < (size := sum(map(len, live.values()))):
         for block in reversed(blocks):

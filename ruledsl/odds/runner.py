@@ -119,7 +119,7 @@ class Runner:
         if self.game.over:
             return self.refusal(position, [(GAME_OVER, "", ())])
         for piece in self.positions.removed():
-            if any(each is piece for each in call.arguments):
+            if any(each is piece or (type(each) is tuple and piece in each) for each in call.arguments):
                 return Stop(position, (f"{piece.id} is not in play",), f"`{piece.id}` is not in play.")
         return None
 

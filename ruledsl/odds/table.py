@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from ruledsl.odds.budget import RUN, Budget
 from ruledsl.odds.dice.chances import Chances
-from ruledsl.odds.dice.pools import Pool, Reading, Step
+from ruledsl.odds.dice.pools import COMPARISONS, Pool, Reading, Step
 from ruledsl.odds.runner import Runner
 from ruledsl.odds.spreads import Spread, evenly
 from ruledsl.runtime.control import _MAX_DEPTH
@@ -48,25 +48,30 @@ class DiceTable:
         self._throws += 1
         return Pool(self._throws, faces, max(size, 0))
 
-    def handle(self, pool: Pool, handling: str, selector: str, operand: object, once: bool, rule: str) -> Pool:
+    def handle(
+        self, pool: Pool, handling: str, selector: str, operand: Any, once: bool, rule: str, most: int | None = None
+    ) -> Pool:
+        if handling == "modify":
+            return pool._replace(modifier=pool.modifier + operand)
         rolls = handling in ("reroll", "explode")
         self._throws += rolls
-        step = Step(handling, selector, operand, once, self._throws * rolls)
+        operand = operand - pool.modifier if selector in COMPARISONS else operand
+        step = Step(handling, selector, operand, once, self._throws * rolls, most)
         if rolls and not once and all(map(step.matches, pool.faces)):
             if self.read("count", pool, "any"):
                 raise self._too_many_dice(rule)
             return pool
-        return Pool(pool.throw, pool.faces, pool.size, (*pool.steps, step))
+        return pool._replace(steps=(*pool.steps, step))
 
     def _too_many_dice(self, rule: str) -> Exception:
         error: Exception = self._error("cascade", (rule,), f"{rule!r} rolls more than {_MAX_DICE:,} dice in one action")
         return error
 
     def want(self, *reading: Any) -> None:
-        self.wanted = Reading(*reading)
+        self.wanted = Reading.of(*reading)
 
     def read(self, *parts: Any) -> int:
-        reading = Reading(*parts)
+        reading = Reading.of(*parts)
         value = self._branch(self.spread(reading))
         self.note(reading, value)
         return value
@@ -124,6 +129,10 @@ class DiceTable:
 
     def leave_event(self, _: None) -> None:
         self.chain = self.chain[:-1]
+
+    def giving(self, rest: Any, value: object) -> Any:
+        """The continuation, with one more value for its first block."""
+        return rest[0], (*rest[1], value), rest[2]
 
     def tail(self, items: Sequence[T]) -> Sequence[T]:
         return items[1:]

@@ -200,7 +200,7 @@ class _Seats(_Holding):
             try:
                 if not all([item[:2] for item in self._menu(each).items] == [("action", action)] for each in waiting):
                     break
-                if (place := self._clock_at(self._state["tick"])[1:]) in seen or self.turn > first_turn + 1:
+                if (place := (self._side(), self._phase())) in seen or self.turn > first_turn + 1:
                     break
                 if (result := self._act(waiting[0], action, ())).status == "refused":
                     break

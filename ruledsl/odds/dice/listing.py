@@ -16,6 +16,7 @@ from icepool import Die
 from ruledsl.odds.budget import Budget
 from ruledsl.odds.dice.pools import COMPARISONS, Pool, Reading, Step, pool_tree
 from ruledsl.odds.spreads import Spread, certain, evenly
+from ruledsl.runtime.dice import _at_most, _matching
 
 _Faces = tuple[int, ...]
 _ROLL_COST = 4  # the budget cost of one enumerated roll
@@ -36,7 +37,7 @@ def spread(readings: Sequence[Reading], depth: int, budget: Budget) -> Spread[tu
 
 def _value(reading: Reading, faces: _Faces, others: _Faces = ()) -> int:
     if reading.category == "pairs":
-        return sum(map(COMPARISONS[reading.comparison], faces, others))
+        return sum(map(reading.passes, faces, others))
     return sum(map(reading.contribution, faces))
 
 
@@ -44,6 +45,8 @@ def _selected(step: Step, faces: _Faces) -> list[int]:
     """The indexes of the dice that a step selects. Among equal dice, the earlier are taken first."""
     if step.is_by_face:
         return [index for index, face in enumerate(faces) if step.matches(face)]
+    if step.most is not None:
+        return _at_most(step.most, _matching(step.selector, step.operand), highest=step.selector[0] == ">")(faces)
     ranked = sorted(range(len(faces)), key=faces.__getitem__, reverse=step.selector == "highest")
     return sorted(ranked[: max(step.operand, 0)])
 
@@ -129,7 +132,7 @@ class _Enumerator:
         """The pool's faces, with each run of indistinguishable ones replaced by its lowest."""
         if any(each.category != "count" for each in self.readings):
             return tuple(pool.faces)
-        steps = [each.steps[-1] for each in self.children if each.steps and each.steps[-1].is_by_face]
+        steps = [each.steps[-1] for each in self.children if each.steps and each.steps[-1].selector in COMPARISONS]
         lowest: dict[int, int] = {}
         start, last = 0, None
         for face in sorted(pool.faces):

@@ -18,29 +18,36 @@ COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {**_COMPARISONS, "any": lam
 
 
 class Step(NamedTuple):
-    """A reroll, explode, keep or sort. `throw` identifies the dice that it rolls, and is 0 if it rolls none."""
+    """A reroll, explode, keep or sort. `throw` identifies the dice that it rolls, and is 0 if it rolls none. It is
+    about no more than the `most` of those that match."""
 
     handling: str
     selector: str
     operand: Any
     once: bool
     throw: int
+    most: int | None = None
 
     @property
     def is_by_face(self) -> bool:
-        return self.selector in COMPARISONS
+        """Whether what it does to a die depends on that die alone."""
+        return self.selector in COMPARISONS and self.most is None
 
     def matches(self, face: int) -> bool:
         return COMPARISONS[self.selector](face, self.operand)
 
 
 class Pool(NamedTuple):
-    """Pools with the same `throw` come from the same dice, and are identical up to their first differing step."""
+    """Pools with the same `throw` come from the same dice, and are identical up to their first differing step.
+
+    Each die counts as its face plus the `modifier`. Only the rules' own pools have one: a reading takes it over.
+    """
 
     throw: int
     faces: Sequence[int]
     size: int
     steps: tuple[Step, ...] = ()
+    modifier: int = 0
 
     def one_die(self) -> Spread[int]:
         """The distribution of each die, in a pool whose steps are all rerolls by face."""
@@ -57,12 +64,25 @@ class Pool(NamedTuple):
 
 class Reading(NamedTuple):
     """A pool's `total`, the `count` of its dice that pass a comparison with a face, or the number of `pairs` with
-    another pool that pass one."""
+    another pool that pass one. The `modifier` is added to each die of its own pool."""
 
     category: Literal["total", "count", "pairs"]
     pool: Pool
     comparison: str = ""
     other: Any = None
+    modifier: int = 0
+
+    @staticmethod
+    def of(
+        category: Literal["total", "count", "pairs"], pool: Pool, comparison: str = "", other: Any = None
+    ) -> Reading:
+        modifier = pool.modifier
+        if isinstance(other, Pool):
+            modifier, other = modifier - other.modifier, other._replace(modifier=0)
+        return Reading(category, pool._replace(modifier=0) if pool.modifier else pool, comparison, other, modifier)
+
+    def passes(self, face: int, other: Any) -> bool:
+        return COMPARISONS[self.comparison](face + self.modifier, other)
 
     @property
     def pools(self) -> tuple[Pool, ...]:
@@ -70,7 +90,7 @@ class Reading(NamedTuple):
 
     def contribution(self, face: int) -> int:
         """What one die adds to a total or a count."""
-        return face if self.category == "total" else int(COMPARISONS[self.comparison](face, self.other))
+        return face + self.modifier if self.category == "total" else int(self.passes(face, self.other))
 
 
 def pool_tree(readings: Iterable[Reading]) -> dict[Pool, list[Pool]]:

@@ -52,7 +52,7 @@ def fits(readings: Sequence[Reading]) -> bool:
         for window in map(_window, reading.pools):
             if not window or roots.setdefault(window.root.throw, window.root) != window.root:
                 return False
-            if reading.category == "pairs" and not window.is_sorted:
+            if reading.category == "pairs" and (reading.modifier or not window.is_sorted):
                 return False
     return True
 

@@ -13,7 +13,7 @@ from attrs import Factory, define
 from icepool import Die
 
 from ruledsl.odds.budget import Budget
-from ruledsl.odds.dice.pools import COMPARISONS, Pool, Reading, Step, pool_tree
+from ruledsl.odds.dice.pools import Pool, Reading, Step, pool_tree
 from ruledsl.odds.spreads import Spread, certain, evenly
 
 _MAX_MULTINOMIAL = 5  # with at most this many results for one die, the multinomial formula beats convolution
@@ -52,7 +52,7 @@ class Sums:
     def of_several(self, readings: Sequence[Reading]) -> Spread[tuple[int, ...]]:
         pool = readings[0].pool
         most_dice = pool.size * (self.depth + 1) ** max(len(each.pool.steps) for each in readings)
-        half = most_dice * max(1, *map(abs, pool.faces))
+        half = most_dice * (max(1, *map(abs, pool.faces)) + max(abs(each.modifier) for each in readings))
         base = 2 * half + 1
 
         def digits(number: int) -> tuple[int, ...]:
@@ -84,7 +84,7 @@ class Sums:
 
         def contribution(own: int, other: int) -> int:
             faces = {first: own, second: other}
-            passed = (COMPARISONS[each.comparison](faces[each.pool], faces[each.other]) for each in readings)
+            passed = (each.passes(faces[each.pool], faces[each.other]) for each in readings)
             return sum(base**place for place, does in enumerate(passed) if does)
 
         others = second.one_die()
