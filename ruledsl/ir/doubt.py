@@ -109,35 +109,36 @@ class Doubts:
 
     # What the `hide` lines can do
 
-    def _lines(self, type: ty.Type, subject: ex.Expression | None, known: Knowledge) -> Iterator[Hide]:
+    def _lines(self, type: ty.Type, subject: ex.Expression, known: Knowledge | None) -> Iterator[Hide]:
         """Those that may apply to something of this type."""
         for case, hide in self.disclosure.lines:
             if isinstance(hide.piece.type, ty.Site):
                 applies = hide.piece.type == ty.single(type)
             else:
                 applies = bool(self.ruleset.kinds.overlap(ty.kinds_in(type), (hide.piece.name,)))
-            if applies and not (subject and known.spares(case, hide, subject)):
+            if applies and not (known and known.spares(case, hide, subject)):
                 yield hide
 
-    def may_be_mistaken(self, type: ty.Type, subject: ex.Expression | None, known: Knowledge) -> bool:
+    def may_be_mistaken(self, type: ty.Type, subject: ex.Expression, known: Knowledge | None) -> bool:
         """Whether a disguise may hide that a piece is of this type."""
         disguises = (hide.piece.name for hide in self._lines(type, subject, known) if hide.all_but)
         return any(not self.ruleset.kinds.is_a(each, ty.kinds_in(type)) for each in disguises)
 
-    def _may_vanish(self, subject: ex.Expression, known: Knowledge) -> bool:
+    def _may_vanish(self, subject: ex.Expression, known: Knowledge | None) -> bool:
         return any(not (each.attributes or each.all_but) for each in self._lines(subject.type, subject, known))
 
-    def _is_hidden(self, node: ex.Read, known: Knowledge) -> bool:
+    def _is_hidden(self, node: ex.Read, known: Knowledge | None) -> bool:
         lines = (
             each for each in self._lines(node.subject.type, node.subject, known) if each.attributes or each.all_but
         )
         return any((node.attribute.name in hide.attributes) != hide.all_but for hide in lines)
 
     def can_fail(self, node: ex.Read) -> bool:
-        """For any piece. A reference that cannot be absent counts as hidden if its piece is."""
-        return Doubt.UNSEEN in self._of_read(node, self.nothing_known)
+        """For any piece and any player."""
+        return Doubt.UNSEEN in self._of_read(node, None)
 
-    def _of_read(self, node: ex.Read, known: Knowledge) -> Doubt:
+    def _of_read(self, node: ex.Read, known: Knowledge | None) -> Doubt:
+        """A reference that cannot be absent counts as hidden if its piece is."""
         doubt = Doubt.NONE
         if self._is_hidden(node, known):
             is_terrain = isinstance(ty.present(node.subject.type), ty.Site)

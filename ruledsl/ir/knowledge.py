@@ -93,7 +93,7 @@ class Knowledge:
                     apart.add(frozenset((first, second)))
                 elif _mentions(first, own) and first not in dict(same):
                     same.add((first, second))
-            elif isinstance(said, ex.Read):
+            elif isinstance(said, ex.Read) and self.term(said) not in dict(same):
                 same.add((self.term(said), ("constant", is_true)))
         return evolve(self, same=frozenset(same), apart=frozenset(apart))
 

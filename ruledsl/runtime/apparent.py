@@ -48,7 +48,9 @@ class _Veiled(_Seats, _Secrets):
 
     def _apparent(self, player: str) -> tuple[Self, dict[Piece, Piece]]:
         """The game as the player sees it, and the piece that each of its pieces stands for."""
-        sights = self._sights(self._viewer(player))
+        sights = self._sights(viewer := self._viewer(player))
+        if isinstance(viewer, Piece):
+            sights.setdefault(viewer, _Sight(viewer, {}))
         clones = {
             e: _stand_in(e, sights[e]) if e in sights and e._key == "piece" else object.__new__(type(e))
             for e in self._records()
@@ -66,7 +68,9 @@ class _Veiled(_Seats, _Secrets):
                 slot for slot, e in values.items() if e is not None or hasattr(clone._fields[slot].domain, "inner")
             )
             vars(clone).clear()
-            vars(clone).update({slot: values[slot] for slot in known}, id=mask.id, _order=0)
+            vars(clone).update(
+                {slot: values[slot] for slot in known}, id=player if record is viewer else mask.id, _order=0
+            )
         for record in (each for each in sights if each._key == "piece"):
             game._enter(clones[record])
         game._disguised = [clones[each] for each, sight in sights.items() if sight.is_disguised]
@@ -89,23 +93,18 @@ class _Veiled(_Seats, _Secrets):
         disguised: list[Any] = [e for e in self._disguised if e.kind in kind._lineage and not isinstance(e, kind)]
         return [*self._every(kind), *disguised]
 
-    def _actors(self, kind: type[_P], actor: Piece | None) -> list[_P]:
-        """A piece whose owner is hidden is not known to be the player's."""
-        if not (own := self._acting_as):
-            return super()._actors(kind, actor)
-        return [each for each in self._every(kind) if self._known_controller(each) in own]
-
     def _known_controller(self, piece: Piece) -> object:
+        """A piece whose owner is hidden is not known to be the player's."""
         try:
             return self._controller(piece)
         except _Unseen:
             return None
 
-    def _players_of(self, thing: object) -> list[str]:
+    def _concerns(self, refusals: Sequence[_Refusal], player: str) -> bool:
         try:
-            return super()._players_of(thing)
+            return super()._concerns(refusals, player)
         except _Unseen:
-            return []
+            return False
 
     def _clock_refusals(self) -> Sequence[_Refusal]:
         unsure = self._unsure.get(self._clock_action(), ())
@@ -119,11 +118,14 @@ class _Veiled(_Seats, _Secrets):
         """A disguise may hide that a piece is of the wrong kind, or another player's."""
         try:
             arguments = self._arguments(attempt.action, attempt.args)
-            if self._controls(self._identities(attempt.player), arguments[:1]):
-                return super()._try(attempt)
+            with self._querying(None, None):
+                fits = self._controls(self._identities(attempt.player), arguments[:1])
         except InputError:
             if not _are_there(self, attempt.action, attempt.args, self._pieces):
                 raise
+            fits = False
+        if fits:
+            return super()._try(attempt)
         values = _typed(self, attempt.action, attempt.args, self._pieces)
         return self._result([("event", attempt.action, *values.values())], status="refused")
 
@@ -180,15 +182,17 @@ class _Veiled(_Seats, _Secrets):
             result = self._result(result._log)
         try:
             told = self._view_of(result, self._viewer(player))
+            told |= {"status": "needs", "question": self._question_for(player)} if hold else {}
         except RuleError:  # the `hide` lines fail here, so nothing is known to be safe to tell
             return None
         finally:
             self._busy, self._latest = busy, latest
-        if hold:
-            return told | {"status": "needs", "question": self._question_for(player)}
-        return told if told["steps"] else None
+        return told if hold or told["steps"] else None
 
-    def _is_telling(self, results: Sequence[Result]) -> bool:
+    def _is_telling(self, player: str, answered: _Hold | None, results: Sequence[Result]) -> bool:
+        """An action that is discreet may still use secrets of the player who takes it."""
+        if answered and answered.attempt.player != player:
+            return True
         return any(each._log[0][0] == "event" and each._log[0][1] not in self._DISCREET for each in results)
 
     def _shows_change(self, result: Result) -> bool:

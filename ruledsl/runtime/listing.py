@@ -85,16 +85,16 @@ class _Listing:
                     menu.items += [("action", action, each) for each in self._rows(plan)]
         return menu
 
-    def _rows(self, plan: _Plan) -> Iterator[_Values]:
-        rows: Iterator[_Values] = getattr(self.game, plan.openings)(None)
+    def _rows(self, plan: _Plan, actor: Piece | None = None) -> Iterator[_Values]:
+        rows: Iterator[_Values] = getattr(self.game, plan.openings)(actor)
         own = (*self.identities, None)
         return (each for each in rows if next(iter(each.values())) in own) if plan.is_for_side else rows
 
-    def _openings(self, action: str) -> list[tuple[_Values, _Joiners]]:
+    def _openings(self, action: str, actor: Piece | None = None) -> list[tuple[_Values, _Joiners]]:
         """Each setting of the finite arguments, with the members that go with it."""
         plan, found = self.plans[action], dict[tuple[object, ...], tuple[_Values, _Joiners]]()
         staged = [self._field(action, stage).name for stage in plan.stages]
-        for row in self._rows(plan):
+        for row in self._rows(plan, actor):
             members = [(name, row.pop(name)) for name in staged if name in row]
             known = found.setdefault(tuple(row.values()), (row, {}))[1]
             for name, member in members:
@@ -148,8 +148,10 @@ class _Listing:
         return filter(accepts, self._sets(field, values.get(field.name, ()), members))
 
     def _joiners(self, field: _Field, chosen: Sequence[object], members: _Joiners) -> list[Any]:
-        among = members[field.name] if _holds_pieces(field) else _every_value(self.game, _innermost(field.domain))
-        return [each for each in among if each not in chosen]
+        if _holds_pieces(field):
+            return [each for each in members[field.name] if each not in chosen]
+        among = _every_value(self.game, _innermost(field.domain))  # some lists may hold many of each
+        return [each for each in among if len(field.domain.fit([*chosen, each])) > len(chosen)]
 
     def _set_of(self, field: _Field, items: Sequence[Any]) -> tuple[Any, ...]:
         return tuple(sorted(items, key=lambda each: each._order) if _holds_pieces(field) else field.domain.fit(items))
@@ -174,7 +176,9 @@ class _Listing:
         stage, field = stages[settled], self._field(action, stages[settled])
         menu = _Menu(game, self.real, field.name)
         with self._working():
-            members = next((found for row, found in self._openings(action) if row.items() <= values.items()), None)
+            first = values.get(game._SIGNATURES[action].fields[0].name)
+            openings = self._openings(action, first if isinstance(first, Piece) else None)
+            members = next((found for row, found in openings if row.items() <= values.items()), None)
             if members is None:
                 return menu
             offer = partial(self._offer, action, values, members, stages[settled:])

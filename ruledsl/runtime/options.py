@@ -75,6 +75,9 @@ class _Menu:
         self.given: Callable[[object], _Item | None] | None = None  # the option for a value of the player's own
         self._texts: list[str] = []
 
+    def is_only(self, action: str) -> bool:
+        return len(self.items) == 1 and self.items[0][:2] == ("action", action)
+
     def text(self, place: int) -> str:
         if not self._texts:
             texts = [self._sentence(item) for item in self.items]

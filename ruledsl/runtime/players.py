@@ -47,12 +47,16 @@ class _Players(_PlainInterface):
 
     def _actors(self, kind: type[_P], actor: Piece | None) -> list[_P]:
         actors, own = super()._actors(kind, actor), self._acting_as
-        return [each for each in actors if self._controller(each) in own] if own else actors
+        return [each for each in actors if self._known_controller(each) in own] if own else actors
+
+    def _known_controller(self, piece: Piece) -> object:
+        return self._controller(piece)
 
     def _players_of(self, thing: object) -> list[str]:
         """Those to whom a piece or a side belongs. There are none if it is anybody's or nobody's."""
-        owner = self._controller(thing) if isinstance(thing, Piece) else thing
-        return [each for each in self._players() if owner and owner in self._identities(each)]
+        with self._querying(None, None):
+            owner = self._controller(thing) if isinstance(thing, Piece) else thing
+            return [each for each in self._players() if owner and owner in self._identities(each)]
 
     def _viewer(self, viewer: object) -> object:
         is_lone = viewer == _LONE_PLAYER and self._players() == (_LONE_PLAYER,)

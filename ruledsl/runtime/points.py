@@ -9,8 +9,8 @@ from itertools import product as _product
 from typing import Any
 
 from ruledsl.runtime.domains import _Field
-from ruledsl.runtime.geometry import Point, _Points, _square
-from ruledsl.runtime.numbers import Number, _simplify
+from ruledsl.runtime.geometry import Point, _Points
+from ruledsl.runtime.numbers import Number, _is_too_long, _simplify
 from ruledsl.runtime.options import _Accepts, _innermost, _Values
 from ruledsl.runtime.pieces import Piece
 from ruledsl.runtime.players import _Players
@@ -34,10 +34,15 @@ def _radius_of(piece: Piece) -> float:
     return next((float(base[0]) / 2 for base in held if base), 0)
 
 
+def _span(start: Point, end: Point) -> float:
+    """It only guides the search: the rules test each point exactly."""
+    return math.hypot(end[0] - start[0], end[1] - start[1])
+
+
 def _moved(start: Point, aim: Point, length: float) -> Point:
     """Rounded towards the start, so that it is no further than `length`."""
-    whole = math.sqrt(_square(start, aim))
-    across, up = (Fraction(int(round((aim[n] - start[n]) * length / whole * _GRAIN, 6)), _GRAIN) for n in (0, 1))
+    whole = _span(start, aim)
+    across, up = (Fraction(int(round((aim[n] - start[n]) / whole * length * _GRAIN, 6)), _GRAIN) for n in (0, 1))
     return _simplify(start[0] + across), _simplify(start[1] + up)
 
 
@@ -84,10 +89,11 @@ def _accepted_points(game: _Players, values: _Values, accepts: _Accepts) -> Iter
     named = [each for each in values.values() if isinstance(each, Piece) and each in placed and each is not actor]
     if start := _point_of(actor):
         assert isinstance(actor, Piece)
-        nearest = sorted((each for each in placed if placed[each] != start), key=lambda e: _square(start, placed[e]))
-        for other in dict.fromkeys(each for each in (*named, *nearest[:_NEAREST]) if placed[each] != start):
+        spans = {each: span for each, point in placed.items() if (span := _span(start, point))}
+        nearest = sorted(spans, key=spans.__getitem__)
+        for other in dict.fromkeys(each for each in (*named, *nearest[:_NEAREST]) if each in spans):
             aim, reach = placed[other], _radius_of(actor) + _radius_of(other)
-            yield from _as_far_as(start, aim, max(math.sqrt(_square(start, aim)) - reach, 0), accepts)
+            yield from _as_far_as(start, aim, max(spans[other] - reach, 0), accepts)
             if other in named or other is nearest[0]:
                 yield from filter(accepts, _beside(start, aim, reach))
         for across, up in _COMPASS:
@@ -116,7 +122,7 @@ def _points(game: _Players, field: _Field, values: _Values, accepts: _Accepts) -
 
     def is_accepted(point: Any) -> bool:
         if point not in known:
-            known[point] = accepts(point)
+            known[point] = not any(map(_is_too_long, point or ())) and accepts(point)
         return known[point]
 
     given = [] if field.needed else [field.default]

@@ -26,15 +26,6 @@ _CALLS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "load": (("game",), ("seed", "history")),
     "replay": (("log",), ()),
 }
-# Likewise for a seat, and the keys of an option.
-_SEAT_CALLS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
-    "options": ((), ()),
-    "choose": (("option",), ("value",)),
-    "view": ((), ()),
-    "undo": ((), ()),
-    "news": ((), ("since",)),
-}
-_OPTION_KEYS = ("text", "step", "action", "args", "argument", "answer", "open", "value")
 
 
 def _object(properties: _Plain, required: Collection[str] = ()) -> _Plain:

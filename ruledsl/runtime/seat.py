@@ -8,7 +8,7 @@ from typing import Any
 from ruledsl.runtime.errors import InputError, RuleError
 from ruledsl.runtime.inputs import _integer, _one_of, _parts, _Plain, _record
 from ruledsl.runtime.options import _Item, _Menu, _Option, _options_of
-from ruledsl.runtime.schema import _OPTION_KEYS, _SEAT_CALLS
+from ruledsl.runtime.seat_schema import _OPTION_KEYS, _SEAT_CALLS
 from ruledsl.runtime.seats import _Seats
 
 _NO_VALUE: Any = object()
@@ -54,8 +54,16 @@ class _Seat:
             return _reply_of("error", str(error))
         if not item:
             return _reply_of("refused", game._WORDS["refused"])
-        reply = {"status": "done"} if game._decide(player, menu, item) else _reply_of("refused", game._WORDS["refused"])
-        return {**reply, "news": self.news(count)}
+        try:
+            is_done = game._decide(player, menu, item)
+        except InputError:  # it comes from the real game, and may name what is hidden
+            return _reply_of("error", game._WORDS["fault"])
+        news = game._news[player].since(count) if player in game._news else []
+        return (
+            {"status": "done", "news": news}
+            if is_done
+            else {**_reply_of("refused", game._WORDS["refused"]), "news": news}
+        )
 
     def undo(self) -> dict[str, Any]:
         """Takes back the player's last decision, unless it has shown them something or another has decided since."""

@@ -14,6 +14,7 @@ from ruledsl.runtime.news import _News
 from ruledsl.runtime.options import _Decision, _Item, _Menu
 from ruledsl.runtime.pieces import Piece
 from ruledsl.runtime.results import Result, _Entry
+from ruledsl.runtime.seat_schema import _with_seats
 
 _MAX_PASSES = 1000  # in a row, for steps that repeat within a turn and change something each time
 _Decisions = Mapping[str, tuple[_Decision, ...]]  # by player
@@ -71,7 +72,7 @@ class _Seats(_Holding):
     def _told(self, result: Result, player: str) -> Result | _Plain | None:
         return result.to_dict() | {"question": self._question_for(player)} if self._hold else result
 
-    def _is_telling(self, results: Sequence[Result]) -> bool:
+    def _is_telling(self, player: str, answered: _Hold | None, results: Sequence[Result]) -> bool:
         """Whether a decision, with the phases that passed after it, may have revealed a secret."""
         return False
 
@@ -137,7 +138,7 @@ class _Seats(_Holding):
                 self._menu(player)
                 return True
             return self._carry_out(player, menu, item, moment)
-        except RuleError:
+        except (InputError, RuleError):
             self._marks = ()
             self._renew(drafts, _adding(barred, player, menu.decision(item)))
             raise
@@ -160,20 +161,24 @@ class _Seats(_Holding):
             self._note_refusal(attempt or _Attempt(player, *menu.decision(item)[1:]), moment)
             return False
         others = {name: each for name, each in moment.drafts.items() if name != player}
-        self._renew(others if tick == self._state["tick"] else {}, {})
+        # Until the action is done, a refusal may still bring the game back to where those options were barred.
+        kept = {name: tuple(e for e in own if e.action) for name, own in moment.barred.items()} if self._hold else {}
+        self._renew(others if tick == self._state["tick"] else {}, kept)
         results = [result, *self._settle()]
         if not self._no_history:
             has_rolled = sum(len(_faces_of(each)) for each in results) > len(hold.faces if hold else ())
             mark = _Mark(player, start, hold, moment.drafts, moment.barred, told, len(self._trail), self._trail[-1])
-            self._marks = () if has_rolled or self._is_telling(results) else (*self._marks, mark)
+            own = self._marks if self._marks and self._marks[-1].player == player else ()
+            self._marks = () if has_rolled or self._is_telling(player, hold, results) else (*own, mark)
         return True
 
     def _is_early_for(self, player: str) -> bool:
         """Whether the end of the phase must wait for another player."""
-        if len(self._active_players()) < 2:
+        if not (others := [each for each in self._active_players() if each != player]):
             return False
-        refusals = self._clock_refusals()
-        return self._waiting() != (player,) or bool(refusals and not self._concerns(refusals, player))
+        if any(each not in self._finished() for each in others):
+            return True
+        return bool(refusals := self._clock_refusals()) and not self._concerns(refusals, player)
 
     def _try(self, attempt: _Attempt) -> Result:
         return self._run_attempt(attempt)
@@ -182,7 +187,7 @@ class _Seats(_Holding):
         self._release()
         try:
             return self._run_attempt(attempt)
-        except RuleError:
+        except (InputError, RuleError):
             self._run_attempt(hold.attempt)
             raise
 
@@ -198,7 +203,7 @@ class _Seats(_Holding):
         seen, first_turn, action = set[object](), self.turn, self._clock_action()
         while not self._hold and (waiting := self._waiting()) and len(results) < _MAX_PASSES:
             try:
-                if not all([item[:2] for item in self._menu(each).items] == [("action", action)] for each in waiting):
+                if not all(each in self._finished() or self._menu(each).is_only(action) for each in waiting):
                     break
                 if (place := (self._side(), self._phase())) in seen or self.turn > first_turn + 1:
                     break
@@ -213,9 +218,9 @@ class _Seats(_Holding):
 
     def _tell(self, result: Result) -> None:
         if not self._no_history and result._log[0][0] == "event":
-            self._news = {each: self._news.get(each) or _News() for each in self._players()}
-            for player, news in self._news.items():
-                news.drop_held()
+            self._news = {**{each: _News() for each in self._players()}, **self._news}
+            for player in self._players():
+                (news := self._news[player]).drop_held()
                 if told := self._told(result, player):
                     news.add(told, is_held=bool(self._hold))
 
@@ -258,6 +263,11 @@ class _Seats(_Holding):
             raise InputError(f"the move that was tried is no longer refused, but is {status}")
         self._note_refusal(attempt, before)
         return None
+
+    @classmethod
+    def schema(cls) -> dict[str, Any]:
+        """A JSON Schema of saved games, requests, logs, results and views, and of what seats take."""
+        return _with_seats(super().schema())
 
     def _replace_with(self, other: Self) -> None:
         super()._replace_with(other)

@@ -74,7 +74,7 @@ class Offering:
         later = (
             action.parameters[1:] if action.parameters and ty.kinds_in(action.parameters[0].type) else action.parameters
         )
-        return [e.name for e in later if doubts and doubts.may_be_mistaken(e.type, None, doubts.nothing_known)]
+        return [e.name for e in later if doubts and doubts.may_be_mistaken(e.type, e.variable, None)]
 
     @cached_property
     def is_in_doubt(self) -> bool:

@@ -81,7 +81,8 @@ def _owner_function(
     """Of the sorts of player, the first that a piece has counts."""
     ruleset, piece = outer.ruleset, ir.Local("piece", "piece")
     body: list[ir.Statement] = []
-    for control in (Control(ruleset.kinds, ruleset.values, player) for player in players):
+    values = {name: e for name, e in ruleset.values.items() if e.own_name == "side" and not outer.effects.may_ask(e)}
+    for control in (Control(ruleset.kinds, values, player) for player in players):
         for root in (ty.Piece((kind.name,)) for kind in ruleset.kinds if not kind.parent):
             subject = ex.Variable(root, "piece")
             scope = outer.citing(END_TURN).alias(subject, piece)
