@@ -191,6 +191,11 @@ class _Probes(_PlainInterface):
             self.undo()
         return len(result._refusals)
 
+    def set_up(self, scenario: str) -> None:
+        """Becomes that scenario's game, which the next `end phase` starts."""
+        other = self.from_dict(cast(Any, self)._set_up(scenario), self._seed)
+        self._replace_with(other)
+
     def place(self, records: dict[str, Any]) -> None:
         for piece in self._read_pieces({"pieces": records}):
             self._enter(piece)

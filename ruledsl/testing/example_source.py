@@ -70,14 +70,20 @@ class StepWriter:
                 return f"given turn {step.value}" if step.part == "turn" else f"given {step.value}"
             case ck.Suppose():
                 return f"given {self.call(step.fact, step.arguments or ())} = {self.value(step.answer)}"
+            case ck.Begin():
+                return f"given scenario {quotation(step.scenario)}{self._supplies(step)}"
             case ck.Do():
-                dice = f" rolling {', '.join(map(str, step.dice[:MAX_DICE]))}" if step.dice else ""
-                answers = f" answering {', '.join(map(self.value, step.answers))}" if step.answers else ""
-                more = f"  # and {len(step.dice) - MAX_DICE:,} more dice" if step.dice[MAX_DICE:] else ""
-                return f"do {self.call(step.action, step.arguments)}{dice}{answers}{more}"
+                times = f" {step.times} times" if step.times > 1 else ""
+                return f"do {self.call(step.action, step.arguments)}{times}{self._supplies(step)}"
             case ck.Expect() | ck.ExpectRefusal() | ck.ExpectQuestion():
                 raise AssertionError(f"games are not made of {step}")
         assert_never(step)
+
+    def _supplies(self, step: ck.Begin | ck.Do) -> str:
+        dice = f" rolling {', '.join(map(str, step.dice[:MAX_DICE]))}" if step.dice else ""
+        answers = f" answering {', '.join(map(self.value, step.answers))}" if step.answers else ""
+        more = f"  # and {len(step.dice) - MAX_DICE:,} more dice" if step.dice[MAX_DICE:] else ""
+        return f"{dice}{answers}{more}"
 
     def call(self, name: str, arguments: Sequence[ex.Constant]) -> str:
         return f"{name}({', '.join(map(self.value, arguments))})" if arguments else name

@@ -13,6 +13,7 @@ from ruledsl.diagnostics import Diagnostic, Label
 from ruledsl.english import counted, quoted
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
+from ruledsl.model.ruleset import END_PHASE
 from ruledsl.model.walk import find
 from ruledsl.python.plain_data import plain, shown
 from ruledsl.testing.harness import Game, Harness, Unanswered, is_about
@@ -100,7 +101,13 @@ class Player:
     def _step(self, step: ck.Step, later: Sequence[ck.Step]) -> None:
         game = self.referee.game
         self._is_checked &= not isinstance(step, ck.Place | ck.Edit | ck.EditTerrain | ck.SetClock)
+        may_stop = bool(later) and isinstance(later[0], ck.ExpectRefusal | ck.ExpectQuestion)
         match step:
+            case ck.Begin():
+                game.set_up(step.scenario)
+                self._pieces, self._is_checked = dict(game.pieces), True  # the rules of its start may finish the set-up
+                self._do(step, may_stop)
+                return
             case ck.Place():
                 if step.piece not in self._pieces:
                     self._place([step, *takewhile(lambda each: isinstance(each, ck.Place), later)])
@@ -113,7 +120,7 @@ class Player:
             case ck.Suppose():
                 self._given_facts.append(step)
             case ck.Do():
-                self._do(step, bool(later) and isinstance(later[0], ck.ExpectRefusal | ck.ExpectQuestion))
+                self._do(step, may_stop)
                 return
             case ck.Expect():
                 self._expect(step)
@@ -153,21 +160,25 @@ class Player:
             return self._plain(answer)
         raise Unanswered(question.text)
 
-    def _do(self, step: ck.Do, may_stop: bool) -> None:
+    def _do(self, written: ck.Do | ck.Begin, may_stop: bool) -> None:
+        step = written if isinstance(written, ck.Do) else ck.Do(END_PHASE, (), 1, written.dice, written.answers)
+        is_seeded = isinstance(written, ck.Begin) and not written.dice
         if not self._is_checked:
             self.referee.check_start()
             self._is_checked = True
         parameters = self.referee.harness.ruleset.events[step.action].parameters
         arguments = {each.name: self._plain(value) for each, value in zip(parameters, step.arguments, strict=True)}
         dice, answers, results = list(step.dice), list(step.answers), []
-        self.played.append(Played(step))
+        self.played.append(Played(written))
         for time in range(1, step.times + 1):
-            if self.before_each:
+            if self.before_each and step is written:
                 self.before_each(self.referee.game, step)
             before = None if self.referee.harness.examples_only else self.referee.game.to_dict()
-            request, result = self._send({"action": step.action, "args": arguments}, dice, answers)
+            request, result = self._send(
+                {"action": step.action, "args": arguments}, None if is_seeded else dice, answers
+            )
             results.append(result)
-            self.played[-1] = Played(step, tuple(results))
+            self.played[-1] = Played(written, tuple(results))
             self.referee.check_properties(request, result, self._fact)
             if before:
                 self._steps.spend(_STEPS_PER_ITEM * len(before["pieces"]))
@@ -178,9 +189,10 @@ class Player:
             left = counted(len(dice), "die") if dice else counted(len(answers), "answer")
             raise _failed(f"The action is done, with {left} left over.")
 
-    def _send(self, bare: Plain, dice: list[int | str], answers: list[ex.Constant]) -> tuple[Plain, Plain]:
-        """Resends the action with one more answer each time it asks. Consumes the `dice` and `answers` that it uses."""
-        request: dict[str, Any] = {**bare, "dice": list(dice), "answers": []}
+    def _send(self, bare: Plain, dice: list[int | str] | None, answers: list[ex.Constant]) -> tuple[Plain, Plain]:
+        """Resends the action with one more answer each time it asks. Consumes the `dice` and `answers` that it uses.
+        With `dice` None, they come from the game's seed."""
+        request: dict[str, Any] = {**bare, "answers": []} | ({} if dice is None else {"dice": list(dice)})
         while True:
             result = self._resolve(request)
             self._steps.spend(_STEPS_PER_ITEM * len(result["steps"]))
@@ -189,7 +201,8 @@ class Player:
             if not (answer := self._given_answer(result["question"]) or (answers and answers.pop(0))):
                 break
             request["answers"].append(self._plain(answer))
-        del dice[: sum(len(roll["faces"]) for roll in result["rolls"])]
+        if dice:
+            del dice[: sum(len(roll["faces"]) for roll in result["rolls"])]
         return request, result
 
     def _resolve(self, request: dict[str, Any]) -> Plain:
@@ -197,6 +210,8 @@ class Player:
         try:
             return self.referee.resolve(request)
         except self.referee.harness.module.InputError:
+            if "dice" not in request:
+                raise
             request["dice"] = list(self.referee.game.last_faces())
             if (result := self.referee.resolve(request))["status"] == "done":
                 return result

@@ -29,7 +29,7 @@ _Transparent = (
     (ex.Variable | ex.Require | ex.Fit | ex.ByKind | ex.Arithmetic | ex.Round | ex.Not | ex.Logic | ex.Apply)
     | (ex.Quantified | ex.Collect | ex.Roll | ex.Handle | ex.CountDice | ex.Routes)
     | (st.Let | st.If | st.ForEach | st.Repeat | st.Simultaneously | st.Choose | st.Pick | st.Create | st.Remove)
-    | (st.Follow | st.Halt | cs.Stop)
+    | (st.Follow | st.Halt | st.Tally | st.End | st.Shuffle | cs.Stop)
     | (st.Win | cs.Forbid | cs.Allow | cs.Must | cs.Hide | cs.Cancel | cs.Adjust | cs.React | cs.Advance)
 )
 
@@ -85,7 +85,7 @@ def focus_on(ruleset: Ruleset, action: Event) -> Focus:
                 members.add(member)
             case ex.Constant(value=tuple(several)):
                 members.update(each for each in several if isinstance(each, str))
-            case ex.Query() | ex.Narrow() | ex.Constant() | ex.Consult() | st.Raise() | cs.Case():
+            case ex.Query() | ex.Narrow() | ex.Constant() | ex.Consult() | st.Raise() | st.Offer() | cs.Case():
                 pass
             case _:
                 assert_never(node)

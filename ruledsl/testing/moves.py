@@ -167,7 +167,11 @@ class Mover:
     def _answer(self, question: Any) -> object:
         ruleset = self.drawer.ruleset
         if question.kind == "choice":
-            answer = str(datum(option := self.drawer.one_of(question.options)))
+            if (option := self.drawer.one_of(question.options)) is None:
+                self._choices.append(ex.Constant(ty.Absent(), None))
+                self._answers.append(None)
+                return None
+            answer = str(datum(option))
             self._choices.append(ex.Constant(self._type_of(option, answer), answer))
             self._answers.append(answer)
             return answer

@@ -32,11 +32,16 @@ def draw_position(harness: Harness, drawer: Drawer) -> Position | None:
     """A legal position, or None if none was found."""
     position = Position(harness, drawer, is_wide=drawer.one_in(4))
     kinds, focus, clock = harness.ruleset.kinds, drawer.focus, harness.ruleset.clock
+    paths = list(clock.schedule.whole.paths())
     if clock.phases:
         position.clock["phase"] = drawer.one_of(focus.action.during or clock.phases)
-    if clock.sides:
-        position.clock["side"] = drawer.one_of(clock.sides)
-    if focus.numbers.get(None) and drawer.one_in(4):
+        paths = [path for path in paths if position.clock["phase"] in path[-1].periods]
+    path = drawer.one_of(paths)
+    acting = next((stage for stage in reversed(path) if stage.who), None)
+    if acting and acting.who == "side":
+        is_fixed = acting.goes == 1 and not acting.lead
+        position.clock["side"] = clock.sides[acting.first] if is_fixed else drawer.one_of(clock.sides)
+    if "turn" in path[1].periods and focus.numbers.get(None) and drawer.one_in(4):
         position.clock["turn"] = max(1, int(drawer.one_of(focus.numbers[None])))
     for id, name, own in position.standing():
         drawer.pieces[id] = position.kinds[id] = name

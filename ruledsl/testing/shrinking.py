@@ -75,6 +75,8 @@ def map_constants(step: ck.Step, change: Callable[[ex.Constant], ex.Constant]) -
         case ck.Suppose():
             arguments = step.arguments and tuple(map(change, step.arguments))
             return evolve(step, arguments=arguments, answer=change(step.answer))
+        case ck.Begin():
+            return evolve(step, answers=tuple(map(change, step.answers)))
         case ck.SetClock() | ck.Expect() | ck.ExpectRefusal() | ck.ExpectQuestion():
             return step
     assert_never(step)
@@ -96,7 +98,7 @@ def _without(steps: _Steps, piece: str, substitute: str | None) -> _Steps:
 
     def is_kept(step: ck.Step) -> bool:
         match step:
-            case ck.Place() | ck.SetClock():
+            case ck.Begin() | ck.Place() | ck.SetClock():
                 return True
             case ck.Edit() if step.piece == piece:
                 return False

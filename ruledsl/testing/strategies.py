@@ -93,6 +93,11 @@ class Drawer:
                 return self.remember(type, self._shape())
             case ty.Base():
                 return (self._size(), self._size()) if self.one_in(3) else (self.one_of(_DIAMETERS),)
+            case ty.Several(ty.Piece() as item):
+                first = self.value(item)
+                return tuple(id for id in self.ids(item) if id == first or self.one_in(3))
+            case ty.Several(repeats=True):
+                return tuple(each for each in self.candidates(type.item) for _ in range(self.one_of((0, 0, 1, 2, 3))))
             case ty.Several():
                 return tuple(each for each in self.candidates(type.item) if self.one_in(3))
             case ty.Enumeration():
@@ -133,6 +138,8 @@ class Drawer:
                 return [_circle(point, 1) for point in dict.fromkeys(self.points)]
             case ty.Base():
                 return [(1,), (0,), (2, 1)]
+            case ty.Several(ty.Piece() as item):
+                return [(id,) for id in self.ids(item)]
             case ty.Several() | ty.Distance() | ty.Pool() | ty.Absent():
                 return [()]
         assert_never(type)
