@@ -58,7 +58,9 @@ class Cast:
 
 def cast(scope: Scope, run: Run) -> Cast:
     map = scope.ruleset.map(run.example.map)
-    kinds = {each.piece: each.kind for each in (map.pieces if map else ())} | dict(_pieces(run))
+    begun = (scope.ruleset.scenario(step.scenario) for step in run.example.steps if isinstance(step, ck.Begin))
+    placed = (*(map.pieces if map else ()), *(piece for each in begun if each for piece in each.pieces))
+    kinds = {each.piece: each.kind for each in placed} | dict(_pieces(run))
     for piece, kind in kinds.items():
         scope = scope.bind(piece, _thing(piece, kind))
     return Cast(scope, kinds)

@@ -15,6 +15,7 @@ from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
 from ruledsl.model.examples import Example, Property
 from ruledsl.model.rewriting import replacing
+from ruledsl.model.scenarios import Scenario
 from ruledsl.model.text import Notes, Remark
 from ruledsl.prose import amounts, maps
 from ruledsl.prose.draft import Draft, Line, say, series
@@ -72,6 +73,7 @@ class Details:
                 rs.Glossary()
                 | rs.Rule()
                 | rs.Clock()
+                | Scenario()
                 | rs.Lengths()
                 | boards.Grid()
                 | boards.Areas()

@@ -24,7 +24,7 @@ from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Block, Emphasis, Numeral
 from ruledsl.testing.runs import Plain, Played, Run
 
-_SETUP = ck.Place | ck.Edit | ck.EditTerrain | ck.SetClock
+_SETUP = ck.Begin | ck.Place | ck.Edit | ck.EditTerrain | ck.SetClock
 # With this many actions that change one number, the example is shown as a table of its running total.
 _MIN_TABLE_ROWS = 5
 

@@ -19,6 +19,7 @@ from ruledsl.model import ruleset as rs
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.examples import Example, Property
+from ruledsl.model.scenarios import Scenario
 from ruledsl.model.text import Remark
 from ruledsl.model.walk import walk
 from ruledsl.prose import numbering
@@ -107,14 +108,14 @@ def _introduced_names(ruleset: rs.Ruleset, entry: rs.Entry) -> Iterator[str]:
         case rs.Glossary(subject=ty.Enumeration() as subject):
             yield from subject.members
         case rs.Clock():
-            yield from entry.phases
+            yield from entry.names
         case boards.Map():
             yield from (name for name, _ in entry.landmarks)
         case boards.Grid() | boards.Areas() | boards.Tabletop() | boards.Legend():
             pass
         case rs.Glossary() | rs.Lengths() | rs.Value() | rs.Fact() | rs.Table() | rs.Event() | rs.Track():
             pass
-        case rs.Rule() | Property() | Remark() | Example():
+        case rs.Rule() | Scenario() | Property() | Remark() | Example():
             pass
         case _:
             assert_never(entry)

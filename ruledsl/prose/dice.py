@@ -52,6 +52,8 @@ def _unwound(node: ex.Expression) -> tuple[ex.Expression, list[ex.Handle]]:
 def _handling(scope: Scope, node: ex.Handle) -> Draft:
     if node.handling == "sort":
         return ("sort them from highest to lowest",)
+    if node.handling == "modify":
+        return _modifier(scope, node)
     if node.selector in ("highest", "lowest"):
         is_one = node.operand is None or number_of(node.operand) == 1
         count = "die" if is_one or not node.operand else scope.noun(node.operand)
@@ -68,6 +70,14 @@ def _handling(scope: Scope, node: ex.Handle) -> Draft:
     if node.selector in ("highest", "lowest"):
         return say("roll an extra die for {}", which)
     return say("roll an extra die for {}, {}", which, "not counting extra dice" if node.once else "extra dice included")
+
+
+def _modifier(scope: Scope, node: ex.Handle) -> Draft:
+    assert node.operand
+    match node.operand:
+        case ex.Arithmetic(left=ex.Constant(value=0), operator="-", right=amount):
+            return say("subtract {} from each die", sums.operand(scope, amount))
+    return say("add {} to each die", sums.operand(scope, node.operand))
 
 
 def _face(scope: Scope, operator: str, face: ex.Expression) -> Noun:

@@ -21,6 +21,7 @@ from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model.constants import fold, number_of
+from ruledsl.model.scenarios import Scenario
 from ruledsl.model.text import Remark
 from ruledsl.model.walk import find
 from ruledsl.prose import pieces
@@ -87,6 +88,8 @@ def _key(entry: _Subject) -> str:
             return f"profiles of {entry.parent}"
         case rs.Clock():
             return "turn"
+        case Scenario():
+            return f"scenario {entry.title}"
         case ck.Property():
             return f"always {entry.name}"
         case rs.Kind() | rs.Value() | rs.Fact() | rs.Table() | rs.Track() | rs.Rule():
@@ -137,7 +140,7 @@ def _outside_influences(scope: Scope, entry: _Subject) -> Iterator[object]:
                     yield [[bool(e.body), sorted([c.rule, len(c.beaten_by)] for c in e.reactions)] for e in events]
         case rs.Roster() | rs.Glossary() | rs.Clock() | rs.Lengths() | rs.Fact() | rs.Table() | rs.Track():
             pass
-        case ck.Property() | Remark() | ck.Example() | ex.Attribute() | Run():
+        case Scenario() | ck.Property() | Remark() | ck.Example() | ex.Attribute() | Run():
             pass
         case _:
             assert_never(entry)
@@ -175,6 +178,8 @@ def _step_names(step: ck.Step) -> list[str]:
     match step:
         case ck.Do():
             return [step.action]
+        case ck.Begin():
+            return []
         case ck.Place():
             return [attribute.name for attribute, _ in step.settings]
         case ck.Edit() | ck.EditTerrain():
