@@ -46,8 +46,8 @@ def _plan(symbols: Symbols, action: Event, plan: Plan) -> Code:
 def _stage(symbols: Symbols, action: Event, place: int) -> Code:
     parameter = action.parameters[place]
     if parameter.among:
-        return call("_Stage", str(place), string(symbols.name(ir.Key("routes", action.name, place))))
+        return call("_Pick", str(place), string(symbols.name(ir.Key("routes", action.name, place))))
     if isinstance(parameter.type, ty.Several):
-        return call("_Stage", str(place))
+        return call("_Pick", str(place))
     sampler = points._points if ty.present(parameter.type) == ty.Point() else samples._samples
-    return call("_Stage", str(place), f"sampler={symbols.name(sampler)}")
+    return call("_Pick", str(place), f"sampler={symbols.name(sampler)}")
