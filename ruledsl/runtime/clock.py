@@ -41,9 +41,9 @@ class _Clock(_Store):
 
     def _side(self) -> str | None:
         places, _, acting = self._SCHEDULE.at(self._state["tick"])
-        return None if acting is None else self._side_of(places[acting].stage, places[acting].go, acting)
+        return None if acting is None else self._side_at(places[acting].stage, places[acting].go, acting)
 
-    def _side_of(self, stage: _Stage, go: int, depth: int) -> str:
+    def _side_at(self, stage: _Stage, go: int, depth: int) -> str:
         return self._SIDES[(stage.first + go) % len(self._SIDES)]
 
     def _set_side(self, side: str) -> None:
@@ -106,7 +106,7 @@ class _Clock(_Store):
         """If rules decide who goes first, the side is known only now, or if it is given."""
         places, phase, acting = self._SCHEDULE.at(tick)
         if acting is not None and not side and (tick == self._state["tick"] or not places[acting].stage.lead):
-            side = self._side_of(places[acting].stage, places[acting].go, acting)
+            side = self._side_at(places[acting].stage, places[acting].go, acting)
         named = {key: value for key, value in (("side", side), ("phase", phase)) if value}
         data: dict[str, Any] = {"turn": self._SCHEDULE.turns_before(tick) + 1, **named}
         if self._tick_at(data, "") != tick:

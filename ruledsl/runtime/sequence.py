@@ -20,8 +20,8 @@ class _Sequence(_PlainInterface):
     def _places(self) -> tuple[_Place, ...]:
         return self._SCHEDULE.at(self._state["tick"]).places
 
-    def _side_of(self, stage: _Stage, go: int, depth: int) -> str:
-        return super()._side_of(stage, go + (self._state.get(f"lead {depth}", 0) if stage.lead else 0), depth)
+    def _side_at(self, stage: _Stage, go: int, depth: int) -> str:
+        return super()._side_at(stage, go + (self._state.get(f"lead {depth}", 0) if stage.lead else 0), depth)
 
     def _side(self) -> str | None:
         """During a walk, the stages within the one that starts or ends have no say if one round it has."""
@@ -31,7 +31,7 @@ class _Sequence(_PlainInterface):
         for at in (*reversed(range(depth)), *range(depth, len(places))):
             if (stage := places[at].stage).who:
                 is_known = stage.who == "side" and (at < depth or not stage.lead)
-                return self._side_of(stage, places[at].go, at) if is_known else None
+                return self._side_at(stage, places[at].go, at) if is_known else None
         return None
 
     def _note_action(self) -> None:
@@ -84,7 +84,7 @@ class _Sequence(_PlainInterface):
         places = self._places()
         if depth and self._is_over(above := places[depth - 1]):
             return _Walk((), "_leave_stage", depth - 1)
-        if depth and above.stage.who == "side" and self._side_of(*above[:2], depth - 1) not in self._playing():
+        if depth and above.stage.who == "side" and self._side_at(*above[:2], depth - 1) not in self._playing():
             return _Walk((), "_follow_stage", depth)
         if lead := places[depth].stage.lead:
             if (side := getattr(self, lead)()) is not None:
