@@ -6,7 +6,7 @@ from ruledsl.checker.symbols import Symbols
 from ruledsl.diagnostics import Problem, Span
 from ruledsl.english import plural, quoted
 from ruledsl.model.clock import GAME_ENDS, GAME_STARTS
-from ruledsl.syntax import terms
+from ruledsl.syntax import lines, terms
 
 
 def check_period(symbols: Symbols, period: str, use: terms.Node) -> None:
@@ -37,7 +37,10 @@ def period(symbols: Symbols, written: str, use: terms.Node, *, is_counted: bool 
             else use.span
         )
         known = [*symbols.clock.names, "turn"]
-        symbols.unknown(terms.Name(span, written), "period", known, f"Use {quoted(known, 'or')}.")
+        advice = f"Use {quoted(known, 'or')}."
+        if isinstance(use, lines.Duration) and use.span.text.casefold().startswith("for"):
+            advice = "A change lasts `for this turn`, `for 2 turns` or `for this phase`."
+        symbols.unknown(terms.Name(span, written), "period", known, advice)
     check_period(symbols, found, use)
     if is_counted and not (symbols.clock.can_be_counted(found) and (found == "turn" or not symbols.has_absent_sides)):
         message = f"A turn does not always have the same number of {plural(found)}, so they cannot be counted ahead."

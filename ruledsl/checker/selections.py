@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial, reduce
 
 from attrs import evolve
 
@@ -53,7 +54,7 @@ def _described(scope: Scope, item: ex.Expression, node: terms.Selection) -> tupl
     """The tests of its filters and its `where`, and the scope in which they are known to hold."""
     tests: list[ex.Expression] = []
     for filter in node.filters:
-        subject = _whose(scope, item, filter.attribute) if filter.attribute else item
+        subject = reduce(partial(_whose, scope), filter.attributes, item)
         tests.append(predicates.test(scope, subject, filter.predicate, filter.span))
         scope = scope.assuming(tests[-1])
     if node.where:
@@ -164,7 +165,7 @@ def _source(scope: Scope, node: terms.Expression, item: ty.Type) -> ex.Expressio
 
 
 def _whose(scope: Scope, variable: ex.Expression, name: terms.Name) -> ex.Expression:
-    if not isinstance(variable.type, ty.Piece | ty.Site) and not columns.profile_of(scope, variable.type):
+    if not isinstance(ty.present(variable.type), ty.Piece | ty.Site) and not columns.profile_of(scope, variable.type):
         message = f"Only a piece or a place has attributes, and this is {ty.describe(variable.type)}."
         raise Problem("wrong-type", message, name.span, "Describe it with `where` or `that`.")
     found = attributes.attribute(scope, variable, name)

@@ -275,10 +275,10 @@ class Builder:
         return terms.Comparison(span, "is", other, negated)
 
     def _that(self, span: Span, predicate: terms.Predicate) -> terms.Filter:
-        return terms.Filter(span, None, predicate)
+        return terms.Filter(span, (), predicate)
 
     def _near(self, span: Span, reach: Expression, centre: Expression) -> terms.Filter:
-        return terms.Filter(span, None, terms.IsWithin(span, False, reach, centre))
+        return terms.Filter(span, (), terms.IsWithin(span, False, reach, centre))
 
     def _open_selection(self, span: Span, selection: terms.Selection, where: Expression) -> terms.Selection:
         return evolve(selection, span=span, where=where)

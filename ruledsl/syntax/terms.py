@@ -196,9 +196,9 @@ class Logic(Node):
 
 @frozen
 class Filter(Node):
-    """`whose state is sound`, or with no attribute `that is sound`."""
+    """`whose state is sound`, `whose fleet's side is red`, or with no attributes `that is sound`."""
 
-    attribute: Name | None
+    attributes: tuple[Name, ...]
     predicate: Predicate
 
 

@@ -9,7 +9,7 @@ from ruledsl.syntax.grammar import spellings
 from tests.frontend.cases import checked
 
 DOCS = Path(__file__).parents[2] / "docs"
-PAGE = "\n".join((DOCS / name).read_text(encoding="utf-8") for name in ("language.md", "boards.md"))
+PAGE = "\n".join((DOCS / name).read_text(encoding="utf-8") for name in ("language.md", "boards.md", "games.md"))
 MAP_FILES = (DOCS / "map-files.md").read_text(encoding="utf-8")  # its samples need their files, and have their own test
 
 

@@ -82,7 +82,8 @@ def test_four_in_a_row_has_its_known_lines_of_play():
         ("1212121", ("red",)),
         ("1122443", ("red",)),  # the last disc fills a gap
         ("12233434474", ("red",)),
-        ("776655434", ()),
+        ("776655334", ("red",)),
+        ("7766553", ()),
         ("71727364", ("yellow",)),
     ],
 )
@@ -105,7 +106,11 @@ def kuhn_trees():
         if game.over:
             return game.purse_of("opener").winnings
         seen = json.dumps([history, game.seat(game.side).view()["pieces"]], sort_keys=True)
-        return game.side, seen, {each.action: tree(after(game, each), [*history, each.action]) for each in options(game)}
+        return (
+            game.side,
+            seen,
+            {each.action: tree(after(game, each), [*history, each.action]) for each in options(game)},
+        )
 
     module = load(classic("kuhn_poker").resolver)
     games = (module.Game.from_scenario(seed=seed) for seed in range(60))

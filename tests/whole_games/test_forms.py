@@ -222,7 +222,7 @@ def harm_of_duel(dice):
     ],
 )
 def test_the_odds_are_those_of_listing_every_roll(action, sides, count, harm):
-    given = ["a: ship with side = red, guns = 4", "foe: ship with side = blue, hull = 50", "gunnery"]
+    given = ["a: ship with side = red, guns = 4", "foe: ship with side = red, hull = 50", "gunnery"]
     (odds,) = ruledsl.compile_text(RULES).odds(action, given=given, show="50 - foe's hull")
     rolls = Counter(map(harm, product(range(1, sides + 1), repeat=count)))
     assert dict(odds.chances) == {harm: Fraction(ways, sides**count) for harm, ways in rolls.items()}

@@ -90,7 +90,9 @@ def test_a_stage_that_never_ends_is_a_cascade_and_changes_nothing():
 def test_moments_come_from_the_inside_out_and_then_from_the_outside_in():
     periods = ("turn", "side's turn", "phase", "battle", "volley", "sailing")
     moments = ", ".join(f"{each} {edge}" for each in periods for edge in ("starts", "ends"))
-    game = game_of(f"sequence:\n  for red:\n    sailing\n    battle:\n      volley\nrule all:\n  when {moments} -> nothing")
+    game = game_of(
+        f"sequence:\n  for red:\n    sailing\n    battle:\n      volley\nrule all:\n  when {moments} -> nothing"
+    )
 
     def told():
         return [step.get("event", "CLOCK") for step in game.end_phase().to_dict()["steps"][1:] if "rule" not in step]
