@@ -117,6 +117,10 @@ def lies_in(scope: Scope, subject: ex.Expression, node: terms.Expression) -> ex.
 
 
 def _is_among(scope: Scope, subject: ex.Expression, node: terms.Expression) -> ex.Expression:
+    if isinstance(node, terms.Listing) and isinstance(ty.present(subject.type), ty.Piece | ty.Site):
+        states = [_state(scope, subject, each) if isinstance(each, terms.Name) else None for each in node.items]
+        if all(states) and (either := ex.joined("or", *states)):
+            return either
     is_listed = isinstance(node, terms.Listing) and ty.present(location(scope, subject).type) == ty.Space()
     collection = scope.check(node, ty.Several(ty.Space() if is_listed else ty.present(subject.type)))
     match collection.type:

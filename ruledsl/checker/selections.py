@@ -91,7 +91,9 @@ def _rank(scope: Scope, variable: ex.Variable, node: terms.Expression) -> ex.Exp
 
 
 def quantified(scope: Scope, node: terms.Quantified) -> ex.Expression:
-    query, inner = select(scope, node.selection, named=False)
+    query, inner = select(scope, node.selection, named=bool(node.such_that))
+    if node.such_that:
+        return ex.Quantified(ty.YES_NO, node.quantifier, query, condition(inner, node.such_that))
     if node.predicate:
         test = predicates.test(evolve(inner, may_roll=False), query.variable, node.predicate, node.span)
         return ex.Quantified(ty.YES_NO, node.quantifier, query, test)

@@ -58,6 +58,7 @@ _NODES: dict[str, Callable[..., object]] = {
         span, names[0], names[1], None, (), extreme, rank, course=course, goal=goal
     ),
     "quantified": terms.Quantified,
+    "such_that": lambda span, word, selection, test: terms.Quantified(span, word, selection, None, test),
     "ratio": terms.Ratio,
     "band": terms.Band,
     "rest": terms.Rest,

@@ -235,6 +235,7 @@ class Quantified(Node):
     quantifier: str
     selection: Selection
     predicate: Predicate | None = None
+    such_that: Expression | None = None
 
 
 @frozen

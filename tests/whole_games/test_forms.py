@@ -29,6 +29,8 @@ ordered kind chart:
   seen by: any of side
 
 value weight = total(ship's guns * 2 + 1 for each ship whose side is red)
+value armed = every ship whose side is red is such that ship's guns * 2 > 3 or ship is holed
+value marked = count(every ship that is one of (holed, crack crew))
 value pile = every chart
 
 action broadside (ships: several ships, target: ship):
@@ -96,6 +98,12 @@ def game_of(seed=1, **ships):
 
 def test_a_total_ranges_over_any_formula():
     assert game_of(a={}, b={"guns": 5}, foe={})[0].weight() == 5 + 11
+
+
+@pytest.mark.parametrize(("other", "armed", "marked"), [({}, False, 1), ({"holed": True}, True, 2)])
+def test_any_test_can_be_put_to_every_piece(other, armed, marked):
+    game, *_ = game_of(a={"crack crew": True}, b={"guns": 1} | other, foe={"guns": 0})
+    assert (game.armed(), game.marked()) == (armed, marked)
 
 
 def test_a_limit_counts_for_each_of_a_set():
