@@ -19,7 +19,7 @@ from attrs import Factory, frozen
 
 from ruledsl.ir.disclosure import Disclosure
 from ruledsl.ir.effects import is_indexed
-from ruledsl.ir.knowledge import Knowledge
+from ruledsl.ir.knowledge import ACTOR, ACTORS, Knowledge
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
@@ -72,7 +72,7 @@ class Doubts:
         if not action.parameters:
             return self.nothing_known
         actor = action.parameters[0].variable
-        known = self.nothing_known.naming({actor.name: ("actors" if isinstance(actor.type, ty.Several) else "actor",)})
+        known = self.nothing_known.naming({actor.name: ACTORS if isinstance(actor.type, ty.Several) else ACTOR})
         return known if isinstance(actor.type, ty.Several) else known.owning(actor)
 
     def secret_bans(self, action: Event) -> list[Case]:
@@ -211,7 +211,7 @@ class Doubts:
     def _inside(self, query: ex.Query, known: Knowledge) -> Knowledge:
         """What is known of each of its results."""
         inner = known.naming({query.variable.name: ("each", id(query))})
-        if query.source and known.term(query.source) == ("actors",):
+        if query.source and known.term(query.source) == ACTORS:
             inner = inner.owning(query.variable)
         return inner.assuming(query.variable, query.condition)
 
@@ -229,8 +229,6 @@ class Doubts:
         return (doubt | self.of(query.rank, inner)).either_way() if query.rank else doubt
 
     def _of_declared(self, node: ex.Consult, known: Knowledge) -> Doubt:
-        if node.source == "fact":
-            return Doubt.NONE
         declared = self.ruleset.consulted(node.name)
         inner = known.within((each.name for each in declared.parameters), node.arguments)
         if (key := (node.name, inner.key)) not in self._declared:
@@ -262,6 +260,8 @@ class Doubts:
         match node:
             case _ if isinstance(node, ex.Expression):
                 return bool(self.of(node, known))
+            case st.End() | st.Offer():  # the clock's rules, and another action's, may reach anything
+                return True
             case st.ForEach() | st.Pick():
                 parts = [(node.body, self._inside(node.query, known))]
                 node = (node.query, *((node.chooser, node.otherwise) if isinstance(node, st.Pick) else ()))

@@ -13,11 +13,15 @@ from collections.abc import Hashable, Iterable, Mapping
 from attrs import evolve, frozen
 
 from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
 from ruledsl.model.cases import Case, Hide
 from ruledsl.model.control import Control
+from ruledsl.model.walk import find
 
 Term = Hashable
 PLAYER: Term = ("player",)
+ACTOR: Term = ("actor",)  # the first argument
+ACTORS: Term = ("actors",)  # the same, if it is a set
 
 
 def _is_constant(term: Term) -> bool:
@@ -52,7 +56,7 @@ class Knowledge:
                 found = dict(self.names).get(node.name, ("variable", node.name))
             case ex.Read():
                 found = "read", self.term(node.subject), node.attribute.name
-            case ex.Apply(function="active side") if self.control.player == getattr(node.type, "inner", node.type):
+            case ex.Apply(function="active side") if self.control.player == ty.present(node.type):
                 return PLAYER
             case ex.Consult(source="value"):
                 value = self.control.values[node.name]
@@ -79,6 +83,9 @@ class Knowledge:
         return evolve(self, same=self.same | {(self.term(owner), PLAYER) for _, owner in self.control.owners(subject)})
 
     def is_the_players(self, subject: ex.Expression) -> bool:
+        """Or for a set of pieces, whether each is."""
+        if isinstance(subject.type, ty.Several):
+            return self.term(subject) == ACTORS and any(self.control.owners(ex.Variable(subject.type.item, "each")))
         owners = [owner for _, owner in self.control.owners(subject)]
         return bool(owners) and all(self.term(each) == PLAYER for each in owners)
 
@@ -111,6 +118,9 @@ class Knowledge:
         return next((each for each in (True, False) if self.term(test) == ("constant", each)), None)
 
     def spares(self, case: Case, hide: Hide, subject: ex.Expression) -> bool:
-        """Whether this line is known to keep nothing of `subject` from the player."""
+        """Whether this line is known to keep nothing of `subject` from the player. Where all act at once, the player is
+        not the active side."""
+        if any(each.function == "active side" for each in find((hide.viewers, case.condition), ex.Apply)):
+            return False
         line = self.naming({hide.piece.name: self.term(subject), hide.viewers.variable.name: PLAYER})
         return any(test and line.truth(test) is False for test in (hide.viewers.condition, case.condition))

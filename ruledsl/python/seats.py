@@ -31,8 +31,8 @@ def seat_metadata(program: Program, symbols: Symbols) -> Iterator[Code]:
         yield row("_TABLE = ", symbols.literal((table.width.value, table.depth.value)))
     if unsure := [(name, strings(sorted(rules))) for name, rules in seating.unsure.items() if rules]:
         yield row("_UNSURE: ClassVar[dict[str, tuple[str, ...]]] = ", dict_of(unsure))
-    if limits := [(name, symbols.literal(tuple(places))) for name, places in seating.unseen_limits.items()]:
-        yield row("_UNSEEN_LIMITS: ClassVar[dict[str, tuple[int, ...]]] = ", dict_of(limits))
+    if limits := [(symbols.literal(key), str(is_own)) for key, is_own in seating.unseen_limits.items()]:
+        yield row("_UNSEEN_LIMITS: ClassVar[dict[tuple[str, int], bool]] = ", dict_of(limits))
     if seating.discreet:
         yield row("_DISCREET = ", strings(seating.discreet))
 
@@ -46,8 +46,8 @@ def _plan(symbols: Symbols, action: Event, plan: Plan) -> Code:
 def _stage(symbols: Symbols, action: Event, place: int) -> Code:
     parameter = action.parameters[place]
     if parameter.among:
-        return call("_Pick", str(place), string(symbols.name(ir.Key("routes", action.name, place))))
+        return call("_Later", str(place), string(symbols.name(ir.Key("routes", action.name, place))))
     if isinstance(parameter.type, ty.Several):
-        return call("_Pick", str(place))
+        return call("_Later", str(place))
     sampler = points._points if ty.present(parameter.type) == ty.Point() else samples._samples
-    return call("_Pick", str(place), f"sampler={symbols.name(sampler)}")
+    return call("_Later", str(place), f"sampler={symbols.name(sampler)}")

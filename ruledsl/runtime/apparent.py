@@ -20,7 +20,7 @@ from ruledsl.runtime.options import _are_there, _typed
 from ruledsl.runtime.pieces import _P, Piece, _plain_piece
 from ruledsl.runtime.results import Result, _Refusal
 from ruledsl.runtime.seats import _Seats
-from ruledsl.runtime.secrets import _Secrets, _Sight
+from ruledsl.runtime.secrets import _pieces_in, _Secrets, _Sight
 
 
 def _read_unseen(piece: Piece, name: str) -> object:
@@ -42,7 +42,8 @@ def _stand_in(piece: Piece, sight: _Sight) -> Piece:
 class _Veiled(_Seats, _Secrets):
     # By action or way, the rules that something unseen could lift, and so that never take an option away.
     _UNSURE: ClassVar[dict[str, tuple[str, ...]]] = {}
-    _UNSEEN_LIMITS: ClassVar[dict[str, tuple[int, ...]]] = {}  # those that another player may have used in secret
+    # The limits that another player may have used in secret, each with whether a use is for something of its user's.
+    _UNSEEN_LIMITS: ClassVar[dict[tuple[str, int], bool]] = {}
     _DISCREET: ClassVar[tuple[str, ...]] = ()  # the actions that can show their player no secret
     _disguised: Sequence[Piece] = ()  # of an apparent game
 
@@ -75,10 +76,17 @@ class _Veiled(_Seats, _Secrets):
             game._enter(clones[record])
         game._disguised = [clones[each] for each, sight in sights.items() if sight.is_disguised]
         game._unsure = self._UNSURE
-        uses: dict[Any, object] = getattr(game, "_uses", {})
-        for key in [key for key in uses if key[1] in self._UNSEEN_LIMITS.get(key[0], ())]:
-            del uses[key]
+        game._forget_secret_uses(player)
         return game, {clones[each]: each for each in sights if each._key == "piece"}
+
+    def _forget_secret_uses(self, player: str) -> None:
+        uses: dict[tuple[str, int, Any], object] = getattr(self, "_uses", {})
+        own = self._identities(player)
+        for action, place, holder in [key for key in uses if key[:2] in self._UNSEEN_LIMITS]:
+            is_seen = isinstance(holder, Piece) and self._pieces.get(holder.id) is holder
+            owner = self._known_controller(holder) if is_seen else holder
+            if not (self._UNSEEN_LIMITS[action, place] and owner and owner in own):
+                del uses[action, place, holder]
 
     def _show_site(self, site: Piece, values: Mapping[str, Any]) -> None:
         """The indexes have been emptied."""
@@ -135,17 +143,16 @@ class _Veiled(_Seats, _Secrets):
         game, real = self._apparent(hold.asked)
         question, seen = hold.question, {piece: clone for clone, piece in real.items()}
         listed = question.options or ()
-        named = (question.chooser, *question.arguments.values())
-        mentioned = [e for value in named for e in (value if isinstance(value, list | tuple) else [value])]
+        mentioned = _pieces_in((question.chooser, *question.arguments.values()))
         offered = self._shuffled([each for each in listed if isinstance(each, Piece) and each not in seen])
         for piece in (*offered, *mentioned):
-            if isinstance(piece, Piece) and piece not in seen:
+            if piece not in seen:
                 clone = seen[piece] = object.__new__(Piece)
                 number = offered.index(piece) + 1 if piece in offered else "?"
                 vars(clone)["id"], real[clone] = self._WORDS["hidden"].format(number), piece
 
         def masked(value: Any) -> Any:
-            if isinstance(value, list):
+            if isinstance(value, list | tuple) and _pieces_in(value):
                 return sorted(map(masked, value), key=str)
             return seen[value] if isinstance(value, Piece) else value
 

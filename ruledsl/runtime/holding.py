@@ -49,8 +49,8 @@ class _Holding(_Players):
     _hold: _Hold | None = None
     _may_hold = False  # while an action is taken for a seat
 
-    def _waiting(self) -> tuple[str, ...]:
-        return (self._hold.asked,) if self._hold else super()._waiting()
+    def _due(self) -> tuple[str, ...]:
+        return (self._hold.asked,) if self._hold else super()._due()
 
     def _require_idle(self) -> None:
         if self._hold and self._busy:

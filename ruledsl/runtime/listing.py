@@ -34,7 +34,7 @@ from ruledsl.runtime.samples import _every_value
 _MAX_TRIALS = 300  # in the search for one way to complete one step
 
 
-class _Pick(NamedTuple):
+class _Later(NamedTuple):
     """The argument at this `place` is one of the `routes` that a method gives, or has a `sampler`, or is a set."""
 
     place: int
@@ -48,7 +48,7 @@ class _Plan(NamedTuple):
 
     openings: str
     refusals: str = ""
-    stages: tuple[_Pick, ...] = ()
+    stages: tuple[_Later, ...] = ()
     is_for_side: bool = False  # whether its first argument is a side
 
 
@@ -101,7 +101,7 @@ class _Listing:
                 known.setdefault(name, {})[member] = None
         return list(found.values())
 
-    def _field(self, action: str, stage: _Pick) -> _Field:
+    def _field(self, action: str, stage: _Later) -> _Field:
         return self.game._SIGNATURES[action].fields[stage.place]
 
     def _is_allowed(self, action: str, values: _Values) -> bool:
@@ -117,7 +117,7 @@ class _Listing:
 
     # The search for a way to complete an action
 
-    def _leads_on(self, action: str, values: _Values, members: _Joiners, stages: Sequence[_Pick]) -> bool:
+    def _leads_on(self, action: str, values: _Values, members: _Joiners, stages: Sequence[_Later]) -> bool:
         """Starts a search. If the first stage is a set, `values` may have the members that it has so far."""
         self.trials = _MAX_TRIALS
         try:
@@ -125,7 +125,7 @@ class _Listing:
         except (_Needs, RuleError):
             return True
 
-    def _completes(self, action: str, values: _Values, members: _Joiners, stages: Sequence[_Pick]) -> bool:
+    def _completes(self, action: str, values: _Values, members: _Joiners, stages: Sequence[_Later]) -> bool:
         self.trials -= 1
         if self.trials < 0 or not stages:
             return self.trials < 0 or self._is_allowed(action, values)
@@ -137,7 +137,7 @@ class _Listing:
         return any(True for _ in self._values(action, stages[0], values, members, accepts))
 
     def _values(
-        self, action: str, stage: _Pick, values: _Values, members: _Joiners, accepts: _Accepts
+        self, action: str, stage: _Later, values: _Values, members: _Joiners, accepts: _Accepts
     ) -> Iterator[Any]:
         field = self._field(action, stage)
         if stage.sampler:
@@ -196,11 +196,11 @@ class _Listing:
                     menu.items.append(("member", action, grown))
         return menu
 
-    def _settling(self, action: str, values: _Values, stages: Sequence[_Pick], value: object) -> _Item:
+    def _settling(self, action: str, values: _Values, stages: Sequence[_Later], value: object) -> _Item:
         return "part" if stages[1:] else "action", action, values | {self._field(action, stages[0]).name: value}
 
     def _offer(
-        self, action: str, values: _Values, members: _Joiners, stages: Sequence[_Pick], value: object
+        self, action: str, values: _Values, members: _Joiners, stages: Sequence[_Later], value: object
     ) -> _Item | None:
         item = self._settling(action, values, stages, value)
         return item if self._leads_on(action, item[2], members, stages[1:]) else None

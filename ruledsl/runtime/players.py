@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any, ClassVar, Self, cast
+from typing import Any, ClassVar, Self
 
 from ruledsl.runtime.errors import RuleError
 from ruledsl.runtime.inputs import _one_of, _record, _sequence
@@ -23,20 +23,20 @@ class _Players(_PlainInterface):
         """A player, a side or `_ANYONE`. None if the piece is now nobody's."""
         return _ANYONE
 
-    def _side_of(self, piece: Piece) -> object:
-        """Of a piece that stands for a player."""
+    def _team_of(self, piece: Piece) -> object:
+        """The side of a piece that stands for a player."""
         return None
 
     def _players(self) -> Sequence[str]:
         if self._PLAYER_KIND:
             return [piece.id for piece in sorted(self._by_kind.get(self._PLAYER_KIND, ()), key=lambda e: e._order)]
-        return self._SIDES or (_LONE_PLAYER,)
+        return self._playing() or (_LONE_PLAYER,)
 
     def _identities(self, player: str) -> tuple[object, ...]:
         """The controllers that this player acts as."""
         if not self._PLAYER_KIND:
             return _ANYONE, player
-        side = self._side_of(piece := self.piece(player))
+        side = self._team_of(piece := self.piece(player))
         return (_ANYONE, piece) if side is None else (_ANYONE, piece, side)
 
     def _controls(self, identities: Collection[object], actor: object) -> bool:
@@ -65,16 +65,16 @@ class _Players(_PlainInterface):
     # Whose time it is
 
     def _active_players(self) -> Sequence[str]:
-        side = cast(Any, self).side
+        side = self._side()
         if side is None:
             return self._players()
         if not self._PLAYER_KIND:
             return (side,)
-        return [each for each in self._players() if self._side_of(self._pieces[each]) in (side, None)]
+        return [each for each in self._players() if self._team_of(self._pieces[each]) in (side, None)]
 
-    def _waiting(self) -> tuple[str, ...]:
-        """Once all have finished, the phase goes on only if something refuses its end. Then those who are concerned
-        wait again."""
+    def _due(self) -> tuple[str, ...]:
+        """The players whose time it is. Once all have finished, the phase goes on only if something refuses its end.
+        Then it is the time of those who are concerned."""
         if self.over:
             return ()
         active = self._active_players()

@@ -28,6 +28,12 @@ class Move(NamedTuple):
 _new_move: Callable[[tuple[object, ...]], Move] = partial(tuple.__new__, Move)  # quicker than its constructor
 
 
+def _by_id(value: object) -> object:
+    if isinstance(value, list | tuple):
+        return [each.id if isinstance(each, Piece) else each for each in value]
+    return value.id if isinstance(value, Piece) else value
+
+
 class _Action(NamedTuple):
     """The methods that take an action, give its refusals, and list the arguments that are worth trying. If that list
     `is_exact`, no rule refuses any of them."""
@@ -90,7 +96,7 @@ class _Queries(_Engine):
         if not isinstance(move, Move):
             raise _invalid("perform", "a Move", move)
         given = _record(move.arguments, "a move's arguments")
-        by_id = {name: value.id if isinstance(value, Piece) else value for name, value in given.items()}
+        by_id = {name: _by_id(value) for name, value in given.items()}
         return self._take(_one_of(move.action, "action", self._ACTIONS), by_id, dice, answers)
 
     def read(self, name: str, /, *args: object, dice: Dice = None, answers: Answers = None) -> Result:

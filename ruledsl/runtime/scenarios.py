@@ -13,6 +13,7 @@ from ruledsl.runtime.clock import _Walk
 from ruledsl.runtime.domains import _YesNo
 from ruledsl.runtime.inputs import _one_of, _Plain
 from ruledsl.runtime.lifecycle import _Creation, _Victory
+from ruledsl.runtime.seats import _Seats
 from ruledsl.runtime.sequence import _Sequence
 
 
@@ -26,7 +27,7 @@ class _Scenario(NamedTuple):
     length: int = 0
 
 
-class _Scenarios(_Sequence, _Victory, _Creation):
+class _Scenarios(_Sequence, _Victory, _Creation, _Seats):
     _SCENARIOS: ClassVar[dict[str, _Scenario]]
 
     @classmethod
@@ -40,7 +41,7 @@ class _Scenarios(_Sequence, _Victory, _Creation):
     @classmethod
     def _from_scenario(cls, title: str | None, seed: int | None, history: bool) -> Self:
         game = cls.from_dict(cls._set_up(title), seed, history=history)
-        game._take("end phase", {}, None, None)
+        game._start()
         return game
 
     def _scenario(self) -> str | None:

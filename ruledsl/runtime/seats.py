@@ -94,8 +94,13 @@ class _Seats(_Holding):
     def _menu(self, player: str) -> _Menu:
         moment = self._now()
         if player not in moment.menus:
-            moment.menus[player] = self._new_menu(player, moment) if player in self._waiting() else _Menu(self)
+            moment.menus[player] = self._new_menu(player, moment) if player in self._due() else _Menu(self)
         return moment.menus[player]
+
+    def _waiting(self) -> tuple[str, ...]:
+        """Where several act at once, one who can do nothing until another has acted is not waiting."""
+        due = self._due()
+        return (tuple(each for each in due if self._menu(each).items) or due) if due[1:] else due
 
     def _new_menu(self, player: str, moment: _Moment) -> _Menu:
         barred, ending = moment.barred.get(player, ()), ("action", self._clock_action(), dict[str, Any]())
@@ -103,6 +108,8 @@ class _Seats(_Holding):
         last_resort: list[_Item] = []
         if self._hold:
             menu = self._answers_for(self._hold)
+        elif not self._has_started():
+            menu, last_resort = _Menu(self), [ending]
         elif draft := moment.drafts.get(player):
             menu, last_resort = self._listing(player).continuations(draft[-1]), [("back", draft[-1].action, {})]
         else:
@@ -197,13 +204,22 @@ class _Seats(_Holding):
         self._marks = ()
         self._renew(before.drafts, _adding(before.barred, attempt.player, _Decision("action", *attempt[1:3])))
 
+    def _has_started(self) -> bool:
+        return True
+
+    def _start(self) -> None:
+        """Takes a scenario to its first decision, which may be a question."""
+        self._tell(self._act(next(iter(self._players()), ""), self._clock_action(), ()))
+        self._settle()
+
     def _settle(self) -> list[Result]:
         """Ends each phase in which nobody has anything to decide, but does not go round and round."""
         results: list[Result] = []
         seen, first_turn, action = set[object](), self.turn, self._clock_action()
-        while not self._hold and (waiting := self._waiting()) and len(results) < _MAX_PASSES:
+        while not self._hold and len(results) < _MAX_PASSES:
             try:
-                if not all(each in self._finished() or self._menu(each).is_only(action) for each in waiting):
+                waiting, finished = self._waiting(), self._finished()
+                if not waiting or not all(each in finished or self._menu(each).is_only(action) for each in waiting):
                     break
                 if (place := (self._side(), self._phase())) in seen or self.turn > first_turn + 1:
                     break

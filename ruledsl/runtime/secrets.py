@@ -6,7 +6,7 @@ sights before and after the action. Which it is depends on the rules, and on not
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress as _suppress
 from copy import deepcopy as _deepcopy
 from hashlib import blake2b as _blake2b
@@ -38,7 +38,16 @@ class _Sight(NamedTuple):
 _Sights = dict[Piece, _Sight]
 
 
+def _pieces_in(values: Iterable[object]) -> list[Piece]:
+    """Those that are among the values, or in a set that is."""
+    items = (each for value in values for each in (value if isinstance(value, list | tuple) else [value]))
+    return [each for each in items if isinstance(each, Piece)]
+
+
 def _masked(value: object, sights: _Sights) -> Any:
+    """A set of pieces is put in the viewer's order, since its own may tell what the disguised ones are."""
+    if isinstance(value, list | tuple) and value and isinstance(value[0], Piece):
+        return tuple(sight.mask for each, sight in sights.items() if each in value)
     return (sights[value].mask if value in sights else None) if isinstance(value, Piece) else value
 
 
@@ -144,10 +153,10 @@ class _Secrets(_PlainInterface):
         with self._rewound(self._latest if result.status == "done" else ()):
             before = self._sights(viewer) if result.status == "done" else after
             is_own = bool(arguments) and self._players_behind(arguments[0], before) == {viewer}
-        is_named = tag == "event" and all(_masked(each, before) is each for each in arguments)
+        is_named = tag == "event" and all(_masked(each, before) is each for each in _pieces_in(arguments))
         if is_named and all(self._is_disclosable(action, "", arguments, sights) for sights in (before, after)):
             return result.to_dict()
-        is_seen = tag == "event" and all(each in before for each in arguments if isinstance(each, Piece))
+        is_seen = tag == "event" and all(each in before for each in _pieces_in(arguments))
         is_reported = is_seen and (is_own or self._is_public(action, arguments, before, after))
         log: list[_Entry] = []
         if is_reported:
@@ -202,7 +211,7 @@ class _Secrets(_PlainInterface):
     def _players_behind(self, actor: object, sights: _Sights) -> set[object]:
         """The players that `actor` is or belongs to, by attributes that are not optional, as far as those are seen.
         A piece with a secret from the viewer is not known to be the viewer's."""
-        players, pending = set[object](), [actor]
+        players, pending = set[object](), list[object](_pieces_in([actor]) or [actor])
         for each in pending:
             if self._is_viewer(each):
                 players.add(each)
@@ -246,8 +255,7 @@ class _Secrets(_PlainInterface):
             piece in sights
             and not sights[piece].is_disguised
             and all(slot in sights[piece].values for slot in uses if slot in piece._fields)
-            for piece in arguments
-            if isinstance(piece, Piece)
+            for piece in _pieces_in(arguments)
         )
 
 

@@ -100,12 +100,14 @@ def duty_functions(outer: Scope, action: Event) -> Iterator[ir.Function]:
 
 
 def duties(outer: Scope, action: Event, found: Refusals) -> ir.Body:
-    """Defers a refusal for every way of taking `action` that may be demanded."""
-    variables = variables_of(action.parameters)
+    """Defers a refusal for every way of taking `action` that may be demanded. It is about the piece that owes it, or
+    in a sequence of play, where several sides may act at once, the side."""
+    variables, sides = variables_of(action.parameters), outer.ruleset.enumerations.get("side")
 
     def owed(index: int, scope: Scope) -> ir.Body:
         arguments = scope.arguments(variables)
-        actor = arguments[:1] if variables and isinstance(variables[0].type, ty.Piece) else ()
+        is_side = bool(variables and outer.ruleset.clock.turn) and variables[0].type == sides
+        actor = arguments[:1] if is_side or (variables and isinstance(variables[0].type, ty.Piece)) else ()
         test = ir.call(partial, ir.Reference(ir.Key("owed", action.name, index)), *arguments)
         return found.defer(test, refusal(scope.rule, *actor))
 

@@ -124,6 +124,10 @@ class Offering:
         limits = [
             (n, e) for n, e in enumerate(action.limits) if is_early(e.holder) and free_names(e).isdisjoint(staged)
         ]
+        members = {each.variable: member for each in later if (member := _member(each))}
+        limits += [
+            (n, evolve(e, holder=members[v])) for n, e in enumerate(action.limits) for v in members if e.holder == v
+        ]
         loops = Loops(action, tried, list(filter(is_early, tests)), limits, opening, self.veiled)
         has_actor = bool(action.parameters and ty.kinds_in(action.parameters[0].type))
         body = logic.when(in_its_phase(action), *loops.lowered(scope, actor if has_actor else None))
@@ -155,7 +159,7 @@ class Offering:
         for query, is_banned, test in demands:
             breach = ex.joined("and", query.condition, test if is_banned or not test else ex.negation(test))
             if (member := _ranged_member(query, parameter)) and breach and free_names(breach).isdisjoint(staged):
-                own = rewritten(breach, lambda node, old=query.variable, new=member: new if node == old else node)  # type: ignore[misc]
+                own = _replaced(breach, query.variable, member)
                 yield from (part for each in ex.parts("or", own) for part in ex.parts("and", ex.negation(each)))
 
     def _bans_with_exceptions(self, scope: Scope, parameter: Parameter, staged: set[str]) -> Iterator[ir.Expression]:
@@ -172,6 +176,11 @@ class Offering:
                     yield known_to_hold(
                         logic.joined("and", condition(inner, over.condition), cases.holds(inner, index))
                     )
+
+
+def _replaced(test: ex.Expression, old: ex.Variable, new: ex.Variable) -> ex.Expression:
+    found: ex.Expression = rewritten(test, lambda node: new if node == old else node)
+    return found
 
 
 def _ranged_member(query: ex.Query, parameter: Parameter) -> ex.Variable | None:

@@ -17,11 +17,11 @@ from ruledsl.ir.lowering.legal_moves import is_listed_exactly
 from ruledsl.ir.lowering.openings import Offering, is_staged
 from ruledsl.ir.lowering.scope import Scope
 from ruledsl.model import expressions as ex
+from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.cases import Forbid, Must
 from ruledsl.model.control import Control
-from ruledsl.model.ruleset import END_TURN, Event, Ruleset
-from ruledsl.model.walk import find
+from ruledsl.model.ruleset import END_TURN, Event, Limit, Ruleset
 from ruledsl.runtime.players import _ANYONE, _Players
 
 
@@ -43,12 +43,12 @@ class Seating:
     functions: list[ir.Function]
     plans: dict[str, Plan] = Factory(dict)
     unsure: dict[str, set[str]] = Factory(dict)
-    unseen_limits: dict[str, list[int]] = Factory(dict)
+    unseen_limits: dict[tuple[str, int], bool] = Factory(dict)
     discreet: list[str] = Factory(list)
 
 
 def has_seats(ruleset: Ruleset, disclosure: Disclosure) -> bool:
-    return bool(ruleset.clock.sides or disclosure.lines)
+    return bool(ruleset.clock.sides or ruleset.clock.turn or ruleset.scenarios or disclosure.lines)
 
 
 def seating(scope: Scope, disclosure: Disclosure) -> Seating | None:
@@ -63,7 +63,7 @@ def seating(scope: Scope, disclosure: Disclosure) -> Seating | None:
     players: list[ty.Type] = [*([ty.Piece(kinds)] if kinds else []), *([side] if side else [])]
     found = Seating("".join(kinds), list(_owner_function(scope, _Players._controller, players, ir.Const(_ANYONE))))
     if kinds and side:
-        found.functions += _owner_function(scope, _Players._side_of, [side], ir.NONE)
+        found.functions += _owner_function(scope, _Players._team_of, [side], ir.NONE)
     seen = evolve(scope, effects=scope.effects.apparent(doubts.can_fail)) if doubts else scope
     for action in (each for each in ruleset.actions if each.name not in clock.ACTIONS):
         if doubts:
@@ -112,24 +112,30 @@ def _plan(found: Seating, offering: Offering, *, is_for_side: bool) -> Plan:
 
 
 def _note_doubts(found: Seating, doubts: Doubts, action: Event) -> None:
-    known, disclosure = doubts.known_in(action), doubts.disclosure
+    known = doubts.known_in(action)
     for routes in (each.among for each in action.parameters if each.among):
         unsure = {rule for rule, doubt in doubts.of_steps(routes, known) if Doubt.MORE in doubt}
         if unsure or any(Doubt.UNSEEN in doubt for _, doubt in doubts.of_steps(routes, doubts.nothing_known)):
             found.unsure.setdefault(routes.way, set()).update(unsure)
-    if not disclosure.is_always_told(action):
-        actor = action.parameters[0].variable if action.parameters else None
-        is_owned = actor and any(known.control.owners(ex.Variable(ty.single(actor.type), actor.name)))
-        is_private = [
-            (is_owned and find(limit.holder, ex.Variable) == [actor])
-            or (limit.holder and known.is_the_players(limit.holder))
-            or (limit.period in ("phase", "side's turn") and limit.span == 1 and not found.player_kind)
-            for limit in action.limits
-        ]
-        if places := [place for place, each in enumerate(is_private) if not each]:
-            found.unseen_limits[action.name] = places
-    if action.name not in found.unseen_limits and doubts.is_discreet(action):
+    for place, limit in enumerate(action.limits):
+        if not doubts.disclosure.is_always_told(action) and not _lapses_with_the_go(found, doubts, action, limit):
+            found.unseen_limits[action.name, place] = bool(limit.holder and known.is_the_players(limit.holder))
+    if not _shares_a_limit(found, action) and doubts.is_discreet(action):
         found.discreet.append(action.name)
+
+
+def _lapses_with_the_go(found: Seating, doubts: Doubts, action: Event, limit: Limit) -> bool:
+    """Whether every use that counts has been made by the one player whose go it is."""
+    clock, steps = doubts.ruleset.clock, doubts.disclosure.effects.statements
+    paths = (path for path in clock.schedule.whole.paths() if not action.during or path[-1].periods[0] in action.during)
+    is_alone = all([each.who for each in path if each.who][-1:] == ["side"] for path in paths)
+    is_short = limit.span == 1 and limit.period in ("phase", "side's turn", *clock.phases)
+    is_reaction = any(isinstance(each, st.Offer) and each.action == action.name for each in steps)
+    return is_alone and is_short and not found.player_kind and not is_reaction
+
+
+def _shares_a_limit(found: Seating, action: Event) -> bool:
+    return any(name == action.name and not is_own for (name, _), is_own in found.unseen_limits.items())
 
 
 def _unsure_at_end(found: Seating, doubts: Doubts) -> Iterator[str]:
@@ -142,7 +148,7 @@ def _unsure_at_end(found: Seating, doubts: Doubts) -> Iterator[str]:
             yield from (case.rule for case, doubt in bans if Doubt.MORE in doubt)
         needs = [*map(too_dear, action.costs), *(each.among for each in action.parameters)]
         against = [*(doubt for _, doubt in bans), *(doubts.of(each, known) for each in needs)]
-        is_excused = action.name in found.unseen_limits or any(Doubt.LESS in doubt for doubt in against)
+        is_excused = _shares_a_limit(found, action) or any(Doubt.LESS in doubt for doubt in against)
         for index, case in enumerate(action.duties):
             if isinstance(case.outcome, Must) and (
                 is_excused or Doubt.MORE in doubts.of_case(action.duties, index, known)
