@@ -211,7 +211,7 @@ class _Secrets(_PlainInterface):
     def _players_behind(self, actor: object, sights: _Sights) -> set[object]:
         """The players that `actor` is or belongs to, by attributes that are not optional, as far as those are seen.
         A piece with a secret from the viewer is not known to be the viewer's."""
-        players, pending = set[object](), list[object](_pieces_in([actor]) or [actor])
+        players, pending = set[object](), list[object](_pieces_in([actor])) or [actor]
         for each in pending:
             if self._is_viewer(each):
                 players.add(each)

@@ -215,4 +215,8 @@ def _domain(scope: Scope, type: ty.Type, actor: ir.Local | None, every: ir.Calle
             return ir.Const(type.facings)
         case ty.YesNo():
             return ir.Const((True, False))
+        case ty.Enumeration(name="side") if any(each.sides for each in scope.ruleset.scenarios):
+            side = ex.Variable(type, "side")
+            test = ex.Apply(ty.YES_NO, "takes part", (side,))
+            return value(scope, ex.Query(ty.Several(type), side, None, test))
     return queries.all_of(scope, type)

@@ -12,7 +12,7 @@ from ruledsl.ir.disclosure import Disclosure
 from ruledsl.ir.doubt import Doubt, Doubts
 from ruledsl.ir.lowering import clock
 from ruledsl.ir.lowering.actions import can_be_refused, too_dear
-from ruledsl.ir.lowering.expressions import condition, value
+from ruledsl.ir.lowering.expressions import value
 from ruledsl.ir.lowering.legal_moves import is_listed_exactly
 from ruledsl.ir.lowering.openings import Offering, is_staged
 from ruledsl.ir.lowering.scope import Scope
@@ -87,8 +87,7 @@ def _owner_function(
             subject = ex.Variable(root, "piece")
             scope = outer.citing(END_TURN).alias(subject, piece)
             for test, owner in control.owners(subject):
-                fits = ir.IsKind(piece, ty.as_piece(test.subject.type)) if isinstance(test, ex.Present) else None
-                fits = fits or logic.joined("and", ir.IsKind(piece, root), condition(scope, test))
+                fits = ir.IsKind(piece, ty.as_piece(test.subject.type) if isinstance(test, ex.Present) else root)
                 body += logic.when(fits, ir.Exit("return", value(scope, owner)))
     if body:
         yield ir.Function(method, "owner", END_TURN, (piece,), "any", (*body, ir.Exit("return", otherwise)))
