@@ -8,7 +8,7 @@ from attrs import evolve
 
 from ruledsl.checker import attributes
 from ruledsl.checker.scope import Scope
-from ruledsl.diagnostics import Problem, Span
+from ruledsl.diagnostics import Problem, Report, Span
 from ruledsl.english import plural
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
@@ -19,7 +19,7 @@ from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import lines, terms
 
 
-def with_order(node: dc.Kind, entries: Sequence[dc.Entry]) -> list[dc.Entry]:
+def with_order(node: dc.Kind, entries: Sequence[dc.Entry], report: Report) -> list[dc.Entry]:
     """The kind with its attribute, and the rule that hides that from the players, if there are any."""
     span = node.name.span
     order = terms.Name(span, PILE_ORDER)
@@ -28,6 +28,9 @@ def with_order(node: dc.Kind, entries: Sequence[dc.Entry]) -> list[dc.Entry]:
     viewers = [each.viewers.noun for each in find([e for e in entries if isinstance(e, dc.Rule)], lines.Hide)]
     viewers += [terms.Name(span, "side") for each in entries if isinstance(each, dc.Sides)]
     if not viewers:
+        if any(isinstance(each, dc.Scenario | dc.Sequence) for each in entries):
+            message = "This game has no players from whom to hide the order of these."
+            report.error("no-clock", message, span, "Declare them, even if there is only one: `sides: player`.")
         return [kind]
     hide = lines.Hide(
         span, False, (order,), node.name, terms.Selection(span, viewers[0], None, None, (), None, None), None

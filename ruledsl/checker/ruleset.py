@@ -197,7 +197,7 @@ class _Checker:
             if isinstance(entry, dc.Scenario):
                 found += scenarios.own_rules(entry)
             elif isinstance(entry, dc.Kind) and entry.ordered:
-                found = piles.with_order(entry, self.entries)
+                found = piles.with_order(entry, self.entries, self.symbols.report)
             if id(entry) in self.inherited:
                 self.inherited = self.inherited | set(map(id, found)) if found[1:] else self.inherited
             yield from found

@@ -39,5 +39,5 @@ def _invalid(where: str, takes: str, value: object) -> InputError:
     return InputError(f"{where} takes {takes}, not {shown if len(shown) <= 60 else shown[:57] + '...'}")
 
 
-def _missing(rule: str) -> _NoReturn:
-    raise RuleError("gap", (rule,), f"{rule!r} needs something that is no longer there")
+def _missing(rule: str, what: str = "something that is no longer there") -> _NoReturn:
+    raise RuleError("gap", (rule,), f"{rule!r} needs {what}")

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import chain as _chain
 from itertools import pairwise as _pairwise
 
 from ruledsl.runtime.geometry import Point, _Distance, _square, _within
@@ -58,13 +60,32 @@ def _apart(first: Sequence[Point], second: Sequence[Point]) -> Number:
         return 0
     if any(_cut(one, other) for one in _sides(first) for other in _sides(second)):
         return 0
-    return _square(*_shortest(first, second))
+    return min(_square_to(other, corner) for own, other in ((first, second), (second, first)) for corner in own)
+
+
+def _square_to(corners: Sequence[Point], point: Point) -> Number:
+    """The square of the distance to the nearest of the sides."""
+    squares = [_square(corner, point) for corner in corners]
+    for side in _sides(corners):
+        length = _square(*side)
+        if abs(_square(side[0], point) - _square(side[1], point)) < length:  # it lies abreast of this side
+            squares.append(Fraction(_turn(*side, point) ** 2, length))
+    return min(squares)
 
 
 def _shortest(first: Sequence[Point], second: Sequence[Point]) -> _Segment:
     """The shortest line from a side of the first to one of the second, if no two of them cut."""
     lines = [*((each, _nearest(second, each)) for each in first), *((_nearest(first, each), each) for each in second)]
     return min(lines, key=lambda line: _square(*line))
+
+
+def _enlarged(first: _Shape, second: _Shape, reach: Number = 0) -> tuple[_Shape, _Shape, int]:
+    """The same at a scale at which all are whole numbers, since sums of fractions are slow."""
+    numbers = (*_chain(*first[0], *second[0]), first[1], second[1], reach)
+    scale = math.lcm(*[each.denominator for each in numbers])
+    *coordinates, own, other, whole = [each.numerator * (scale // each.denominator) for each in numbers]
+    corners = tuple(zip(coordinates[::2], coordinates[1::2], strict=True))
+    return (corners[: len(first[0])], own), (corners[len(first[0]) :], other), whole
 
 
 def _are_clear(first: _Shape, second: _Shape, reach: Number) -> bool:
@@ -82,10 +103,10 @@ def _gap(first: _Shape, second: _Shape) -> _Distance:
 
 
 def _gap_within(first: _Shape, second: _Shape, reach: Number) -> bool:
-    whole = reach + first[1] + second[1]
-    if reach >= 0 and len(first[0]) == len(second[0]) == 1:
-        return _within(first[0][0], second[0][0], whole)
-    return reach >= 0 and not _are_clear(first, second, reach) and _apart(first[0], second[0]) <= whole * whole
+    if reach < 0:
+        return False
+    first, second, reach = _enlarged(first, second, reach)
+    return not _are_clear(first, second, reach) and _apart(first[0], second[0]) <= (reach + first[1] + second[1]) ** 2
 
 
 def _in_contact(first: _Shape, second: _Shape, step: Number) -> bool:
@@ -95,12 +116,16 @@ def _in_contact(first: _Shape, second: _Shape, step: Number) -> bool:
 
 def _overlaps(first: _Shape, second: _Shape) -> bool:
     """Whether either reaches into the inside of the other. To touch is not enough. Two lines overlap if they cut."""
+    first, second, _ = _enlarged(first, second)
     if _are_clear(first, second, 0):
         return False
     if reach := first[1] + second[1]:
         return _apart(first[0], second[0]) < reach * reach
-    if len(first[0]) == len(second[0]) == 2:
-        return _cut(*_sides(first[0]), *_sides(second[0]))
+    if any(_cut(one, other) for one in _sides(first[0]) for other in _sides(second[0])):
+        return True
+    corners = {_depth(other[0], each) for own, other in ((first, second), (second, first)) for each in own[0]}
+    if 0 not in corners:  # their outlines do not meet
+        return 1 in corners
     depths = [_depths(first[0], second[0]), _depths(second[0], first[0])]
     is_same = min(len(first[0]), len(second[0])) > 2 and depths[0] == {0}
     return is_same or any(1 in each for each in depths)
@@ -112,25 +137,23 @@ def _depths(own: Sequence[Point], other: Sequence[Point]) -> set[int]:
 
 def _is_inside(first: _Shape, second: _Shape) -> bool:
     """Whether no part of the first lies outside the second."""
-    (corners, reach), (others, radius) = first, second
+    (corners, reach), (others, radius), _ = _enlarged(first, second)
     if radius:
         return radius >= reach and all(_within(corner, others[0], radius - reach) for corner in corners)
     if reach:
-        return _depth(others, corners[0]) > 0 and _square(corners[0], _nearest(others, corners[0])) >= reach * reach
+        return _depth(others, corners[0]) > 0 and _square_to(others, corners[0]) >= reach * reach
     return -1 not in _depths(corners, others)
 
 
 def _length_inside(line: _Shape, shape: _Shape) -> _Distance:
     """What runs along the shape's side is not inside it. Anything but a line has no length."""
-    if len(line[0]) != 2:
+    if len(line[0]) != 2 or not _overlaps(line, shape):
         return _Distance(0)
     (side,), (corners, radius) = _sides(line[0]), shape
     whole = _square(*side)
     if not radius:
         inside = sum(share for share, depth in _stretches(side, corners) if depth > 0)
         return _Distance(inside * inside * whole)
-    if not _overlaps(line, shape):
-        return _Distance(0)
     middle = _share(side, corners[0])
     half_chord = radius * radius - _square(corners[0], _at(side, middle))
     # From the middle of the chord, each way, to the circle or to the line's end if that is inside it.

@@ -59,10 +59,16 @@ class _Sequence(_PlainInterface):
         if further := super()._walk_on(walk):
             return further
         self._put(self._state, "depth", None)
-        if moves := [at for at, entry in enumerate(self._log) if entry[0] == "clock" and len(entry) == 2]:
-            for at in reversed(moves[1:]):
-                del self._log[at]
-            self._log[moves[0]] = "clock", self._state["tick"], self._side()
+        moves: list[int] = []
+        for at in reversed(range(len(self._log))):
+            if self._log[at][0] == "clock":
+                if self._log[at][2:]:  # that of an earlier walk
+                    break
+                moves.append(at)
+        for at in moves[:-1]:
+            del self._log[at]
+        if moves:
+            self._log[moves[-1]] = "clock", self._state["tick"], self._side()
         return None
 
     def _leave_stage(self, depth: int, ended: tuple[str, ...]) -> _Walk:

@@ -206,7 +206,7 @@ rule raiders overrides sequence of play:
 
 def test_a_step_that_needs_an_active_side_where_all_act_is_a_gap():
     game = game_of("sequence:\n  melee\naction claim:\n  active side wins")
-    with pytest.raises(Exception, match="claim"):
+    with pytest.raises(Exception, match="'claim' needs the active side"):
         game.claim()
     assert not game.over
 

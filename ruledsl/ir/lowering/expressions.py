@@ -21,6 +21,7 @@ from ruledsl.model.boards import compass
 from ruledsl.model.builtins import BUILT_INS
 from ruledsl.model.constants import number_of
 from ruledsl.model.ruleset import Fact
+from ruledsl.model.walk import find
 from ruledsl.runtime import errors, geometry, holdings, measuring, numbers
 from ruledsl.runtime.domains import _Domain
 from ruledsl.runtime.probes import _Probes
@@ -69,7 +70,9 @@ def _lower(scope: Scope, node: ex.Expression) -> Guarded:
             guards = (guard for guard in subject.guards if guard != logic.present(first))
             return Guarded(later, (*guards, ir.IsKind(first, ty.as_piece(node.type))))
         case ex.Require():
-            return Guarded(lower(scope, node.subject).otherwise(ir.call(errors._missing, scope.cited)))
+            is_side = any(each.function == "active side" for each in find(node, ex.Apply))
+            what = [ir.Const("the active side, and there is none here")] * is_side
+            return Guarded(lower(scope, node.subject).otherwise(ir.call(errors._missing, scope.cited, *what)))
         case ex.Fit():
             subject = lower(scope, node.subject)
             return evolve(subject, value=fit(subject.value, ty.present(node.type)))
