@@ -37,6 +37,8 @@ from ruledsl.prose.passages import Writer, writer
 from ruledsl.prose.phrasebook import Citation, Phrasebook, citation, phrasebook
 from ruledsl.prose.voice import ENGLISH, Voice
 from ruledsl.python import module, stdlib
+from ruledsl.python.loading import load
+from ruledsl.testing.armies import banned_lists
 from ruledsl.testing.examples import run_example
 from ruledsl.testing.harness import Harness, harness
 from ruledsl.testing.runs import Run
@@ -124,6 +126,12 @@ class Compiled:
         return [evolve(each, severity="warning") if each.code == "broken-by-variant" else each for each in faults]
 
     @cached_property
+    def faults_in_armies(self) -> tuple[Diagnostic, ...]:
+        if self.original or not self.ruleset.army_lists:
+            return self.original.faults_in_armies if self.original else ()
+        return tuple(banned_lists(self.ruleset, load(self.resolver)))
+
+    @cached_property
     def book(self) -> Document:
         return compose(self.ruleset, self.runs, self._writer, self.answers)
 
@@ -154,8 +162,10 @@ class Compiled:
 
     def contradictions(self, progress: Callable[[str], None] = lambda _: None) -> tuple[Finding, ...]:
         from ruledsl.analysis.check.findings import contradictions
+        from ruledsl.testing.findings import Finding
 
-        return contradictions(self.ruleset, self.phrases, self.first_line, progress)
+        found = contradictions(self.ruleset, self.phrases, self.first_line, progress)
+        return (*map(Finding, self.faults_in_armies), *found)
 
     def test(self, games: int = GAMES, seed: int = 0, progress: Callable[[str], None] = lambda _: None) -> Verdict:
         from ruledsl.testing.findings import Finding
@@ -163,7 +173,8 @@ class Compiled:
 
         verdict = run_tests(self.harness, self.first_line, games, seed, progress)
         odds = (self.answers.get(e.title) or self.counter.attempt(e, is_printed=False) for e in self.ruleset.odds)
-        return evolve(verdict, findings=(*verdict.findings, *(Finding(e) for e in odds if isinstance(e, Diagnostic))))
+        faults = (*self.faults_in_armies, *(each for each in odds if isinstance(each, Diagnostic)))
+        return evolve(verdict, findings=(*verdict.findings, *map(Finding, faults)))
 
 
 def compile_source(

@@ -13,6 +13,7 @@ from ruledsl.model import boards
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
+from ruledsl.model.armies import ArmyList
 from ruledsl.model.examples import Example, Property
 from ruledsl.model.rewriting import replacing
 from ruledsl.model.scenarios import Scenario
@@ -74,6 +75,7 @@ class Details:
                 | rs.Rule()
                 | rs.Clock()
                 | Scenario()
+                | ArmyList()
                 | rs.Lengths()
                 | boards.Grid()
                 | boards.Areas()

@@ -24,6 +24,7 @@ from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
+from ruledsl.model.armies import ArmyList
 from ruledsl.model.examples import Example, Property
 from ruledsl.model.scenarios import Scenario
 from ruledsl.model.text import Figure, Mention, Notes, Remark
@@ -186,6 +187,8 @@ class _Flattener:
                 yield (), self._kind(rs.Kind(entry.name, None, False, entry.attributes), ())
             case rs.Clock() | rs.Lengths() | boards.Grid() | boards.Areas() | boards.Tabletop() | boards.Map():
                 yield (), entry
+            case ArmyList():
+                yield from (((), each) for each in entry.forces)
             case Scenario():
                 yield (), (entry.map, entry.sides, entry.length, entry.forces)
             case boards.Legend() | Remark() | Example():

@@ -18,6 +18,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
+from ruledsl.model.armies import ArmyList
 from ruledsl.model.examples import Example, Property
 from ruledsl.model.scenarios import Scenario
 from ruledsl.model.text import Remark
@@ -115,7 +116,7 @@ def _introduced_names(ruleset: rs.Ruleset, entry: rs.Entry) -> Iterator[str]:
             pass
         case rs.Glossary() | rs.Lengths() | rs.Value() | rs.Fact() | rs.Table() | rs.Event() | rs.Track():
             pass
-        case rs.Rule() | Scenario() | Property() | Remark() | Example():
+        case rs.Rule() | Scenario() | ArmyList() | Property() | Remark() | Example():
             pass
         case _:
             assert_never(entry)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import assert_never
 
 from ruledsl.checker.symbols import Symbols
+from ruledsl.model.armies import ArmyList
 from ruledsl.model.boards import Legend, Terrain
 from ruledsl.model.examples import Example, Odds, Property
 from ruledsl.model.profiles import column_name
@@ -40,6 +41,7 @@ def ruleset(title: str, symbols: Symbols, nodes: Sequence[dc.Entry], results: Ma
         terrain={entry.name: entry for entry in everything if isinstance(entry, Terrain)},
         maps=tuple(symbols.maps or ()),
         legend=next((entry for entry in everything if isinstance(entry, Legend)), Legend()),
+        army_lists=tuple(entry for entry in everything if isinstance(entry, ArmyList)),
         scenarios=tuple(symbols.scenarios.values()),
         values=symbols.values,
         facts=symbols.facts,
@@ -87,6 +89,8 @@ def _entries(node: dc.Entry, symbols: Symbols, nodes: Sequence[dc.Entry]) -> Ite
             cases = (case for event in symbols.events.values() if event.advances for case in event.reactions)
             yield next((symbols.tracks.get(case.rule) for case in cases if case.span == node.span), None)
         case dc.Chapter() | dc.Note() | dc.Measure() | dc.Die() | dc.Enumeration() | dc.Profiles():
+            pass
+        case dc.ArmyList() | dc.FormerName():
             pass
         case dc.Rule() | dc.Always() | dc.Example() | dc.Map() | dc.Legend() | dc.Scenario():
             pass

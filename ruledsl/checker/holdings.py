@@ -3,30 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from ruledsl.checker.conversion import constant
 from ruledsl.checker.scope import Scope
-from ruledsl.checker.symbols import Symbols
 from ruledsl.diagnostics import Problem
-from ruledsl.english import plural, quoted
+from ruledsl.english import quoted
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.runtime.holdings import _MOST_HELD
 from ruledsl.syntax import terms
-
-
-def in_either_number(symbols: Symbols, names: Iterable[str], written: terms.Name) -> str | None:
-    """The one of `names` that is written, in the singular or the plural."""
-    by_key = {terms.name_key(name): name for name in names}
-    forms = ((form, name) for name in by_key.values() for form in (f"{name}s", symbols.plurals.get(name, plural(name))))
-    return by_key.get(written.key) or next((name for form, name in forms if terms.name_key(form) == written.key), None)
-
-
-def enumeration_named(symbols: Symbols, written: terms.Name) -> ty.Enumeration | None:
-    """A kind of just that name goes before an enumeration that has it as its plural."""
-    name = None if symbols.types.get(written, "kind") else in_either_number(symbols, symbols.enumerations, written)
-    return symbols.enumerations[name] if name else None
 
 
 def is_written_out(node: terms.Expression) -> bool:
@@ -59,7 +45,7 @@ def _counted(scope: Scope, item: terms.Expression, among: ty.Enumeration) -> tup
     if not number.digits.isdecimal():
         raise Problem("whole-number", f"`{number.digits}` is not a whole number.", number.span, "Give a count.")
     without_times = terms.Name(name.span, re.sub(r"^[xX] ", "", name.text))
-    found = (in_either_number(scope.symbols, among.members, each) for each in (name, without_times))
+    found = (scope.symbols.in_either_number(among.members, each) for each in (name, without_times))
     if not (member := next(filter(None, found), None)):
         scope.symbols.unknown(name, among.name, among.members, f"Use {quoted(among.members[:12], 'or')}.")
     return int(number.digits), member

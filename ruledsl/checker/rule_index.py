@@ -20,6 +20,7 @@ from ruledsl.checker.symbols import Symbols
 from ruledsl.diagnostics import AlreadyReported, Problem
 from ruledsl.english import quoted
 from ruledsl.model import types as ty
+from ruledsl.model.armies import ARMY_LIST
 from ruledsl.model.clock import SEQUENCE
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Event
 from ruledsl.syntax import declarations as dc
@@ -47,7 +48,7 @@ def actions_named(symbols: Symbols, node: lines.Actions, *, or_ways: bool = Fals
         ]
     actions = []
     for name in node:
-        if not (found := symbols.cited.get(name, "action", "way" if or_ways else "")):
+        if not (found := symbols.cited.get(name, "action", *("way", ARMY_LIST) * or_ways)):
             advice = f"The actions are {quoted(symbols.cited.names('action')[:12])}."
             if symbols.cited.get(name, "event"):
                 advice = "Only a player takes an action. To stop an event, override its reactions."

@@ -11,10 +11,12 @@ from attrs import Factory, define, evolve
 
 from ruledsl.attachments import Attachments, Fetcher
 from ruledsl.checker import (
+    army_lists,
     boards,
     chapters,
     derived,
     events,
+    former_names,
     kinds,
     maps,
     piles,
@@ -28,6 +30,7 @@ from ruledsl.checker import (
     tables,
     tracks,
     traits,
+    unit_types,
     values,
     ways,
     wording,
@@ -188,7 +191,9 @@ class _Checker:
             self.attempt(node, partial(roster, self.symbols, node, rows))
         self._check_the_rest()
         ways.check_followed(self.symbols, self.nodes(dc.Way))
-        return chapters.ruleset(title, self.symbols, self.entries, self.results)
+        army_lists.check_bans(self.symbols)
+        renamed = former_names.check(self.symbols, self.nodes(dc.FormerName))
+        return evolve(chapters.ruleset(title, self.symbols, self.entries, self.results), former_names=renamed)
 
     def _spelled_out(self) -> Iterator[dc.Entry]:
         """Each entry, and after it those that it implies."""
@@ -302,6 +307,7 @@ class _Checker:
         has_phases = symbols.clock.phases or symbols.clock.sides or symbols.scenarios
         for name in [END_PHASE, END_TURN] if has_phases else [END_TURN]:
             symbols.events[name] = Event(name, is_action=True)
+        army_lists.declare_event(symbols, self.nodes(dc.Rule))
         case_checker.rule_index.build(self.nodes(dc.Rule), {plan.name: plan.event for plan in plans}, self.inherited)
         for event in self.nodes(dc.Event):
             self.attempt(event, partial(events.resolve_defaults, symbols, event))
@@ -329,6 +335,11 @@ class _Checker:
         symbols.resolve_all()
         for sequence_node in self.nodes(dc.Sequence):
             self.attempt(sequence_node, partial(sequence.complete, symbols, sequence_node))
+        for unit_type in (each for each in self.nodes(dc.UnitType) if each.name.text in symbols.kinds_by_name):
+            with symbols.report.recover():
+                unit_types.check(symbols, unit_type)
+        for army_list in self.nodes(dc.ArmyList):
+            self.attempt(army_list, partial(army_lists.check, symbols, army_list))
         for scenario in self.nodes(dc.Scenario):
             self.attempt(scenario, partial(scenarios.check, symbols, scenario))
         reactions: dict[str, list[Case]] = {"turn starts": symbols.arrivals}
@@ -355,7 +366,7 @@ class _Checker:
                 continue
             if isinstance(node, dc.Chapter):
                 printed = node.printed
-            elif not printed and not isinstance(node, dc.Always | dc.Example | dc.Note):
+            elif not printed and not isinstance(node, dc.Always | dc.Example | dc.Note | dc.FormerName):
                 hint = "An unprinted chapter holds only examples and `always` properties."
                 symbols.report.error("misplaced", "Players would never see this.", node.span, hint)
             match node:

@@ -54,20 +54,24 @@ def check(symbols: Symbols, node: dc.Scenario) -> Scenario:
         with symbols.report.recover():
             if isinstance(line, dc.Rule | games.Deployment):
                 continue
-            first = seen.setdefault((type(line), getattr(line, "fact", None), line.span.source), line)
+            about = line.side if isinstance(line, games.Brings) else getattr(line, "fact", None)
+            first = seen.setdefault((type(line), about, line.span.source), line)
             if first is not line:
                 label = Label(first.span, "first said here")
                 raise Problem("duplicate-name", "A scenario has only one such line.", line.span, "Remove one.", label)
-            scenario = _with_line(symbols, scenario, line)
+            scenario = scenario if isinstance(line, games.Brings) else _with_line(symbols, scenario, line)
     scope = evolve(
         outermost(symbols), map=next((each for each in symbols.maps or () if each.title == scenario.map), None)
     )
     muster = forces.Muster(scope, scenario)
+    armies = {line.side: line for line in node.body if isinstance(line, games.Brings)}
     for line in node.body:
-        if isinstance(line, games.Deployment):
-            with symbols.report.recover():
+        with symbols.report.recover():
+            if isinstance(line, games.Deployment):
                 muster.read(line)
-    scenario = evolve(scenario, forces=tuple(muster.forces), pieces=tuple(muster.pieces))
+            elif isinstance(line, games.Brings) and line.side in armies:
+                muster.bring(armies.pop(line.side))
+    scenario = evolve(scenario, forces=tuple(muster.forces), pieces=tuple(muster.pieces), armies=tuple(muster.armies))
     symbols.scenarios[scenario.title] = evolve(scenario, notes=wording.notes(symbols, node.notes))
     if muster.arrivals:
         symbols.arrivals.append(_arrivals(scenario.title, muster.arrivals, node))

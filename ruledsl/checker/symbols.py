@@ -14,6 +14,7 @@ from ruledsl.checker import extent
 from ruledsl.checker.pictures import PictureLoader
 from ruledsl.diagnostics import AlreadyReported, Label, Problem, Report, Span, suggestion
 from ruledsl.english import plural, with_article
+from ruledsl.model.armies import ArmyList
 from ruledsl.model.boards import Board, Map, Tabletop
 from ruledsl.model.cases import Case
 from ruledsl.model.control import Control
@@ -22,6 +23,7 @@ from ruledsl.model.footprint import Footprints
 from ruledsl.model.ruleset import Clock, Event, Fact, Kind, Kinds, Lengths, Table, Track, Value
 from ruledsl.model.scenarios import Scenario
 from ruledsl.model.types import Die, Enumeration, Site
+from ruledsl.syntax import declarations
 from ruledsl.syntax.games import Formula
 from ruledsl.syntax.terms import Name, name_key
 
@@ -98,6 +100,8 @@ class Symbols:
     enumerations: dict[str, Enumeration] = Factory(dict)
     inline: dict[Span, Enumeration] = Factory(dict)
     columns: dict[str, dict[str, Attribute | str]] = Factory(dict)
+    unit_types: dict[str, declarations.UnitType] = Factory(dict)
+    army_lists: dict[str, tuple[declarations.ArmyList, ArmyList | None]] = Factory(dict)  # by key; None if it is faulty
     options: dict[str, str] = Factory(dict)
     kinds_by_name: dict[str, Kind] = Factory(dict)
     owners: dict[str, str] = Factory(dict)
@@ -191,12 +195,17 @@ class Symbols:
             self.unknown(name, "kind", self.types.names("kind"), f"Declare it with `kind {name.text}`.")
         return self.kinds_by_name[found]
 
+    def in_either_number(self, names: Iterable[str], written: Name) -> str | None:
+        """The one of `names` that is written, in the singular or the plural."""
+        by_key = {name_key(name): name for name in names}
+        forms = (
+            (form, name) for name in by_key.values() for form in (f"{name}s", self.plurals.get(name, plural(name)))
+        )
+        return by_key.get(written.key) or next((name for form, name in forms if name_key(form) == written.key), None)
+
     def singular(self, name: Name) -> Name:
         """The name of the kind or enumeration whose plural `name` is, or else `name` itself."""
-        if name.key in self.types.entries:
-            return name
-        forms = ((e.name, self.plurals.get(e.name) or plural(e.name)) for e in self.types.entries.values())
-        return next((Name(name.span, one) for one, several in forms if name_key(several) == name.key), name)
+        return Name(name.span, self.in_either_number((e.name for e in self.types.entries.values()), name) or name.text)
 
     def members(self, name: Name) -> list[tuple[Enumeration, str]]:
         return [

@@ -7,7 +7,7 @@ from typing import assert_never
 
 from attrs import evolve
 
-from ruledsl.checker import boards, holdings, quantities, routes
+from ruledsl.checker import boards, quantities, routes
 from ruledsl.checker.conversion import constant
 from ruledsl.checker.expressions import outermost
 from ruledsl.checker.symbols import Namespace, Symbols
@@ -42,7 +42,7 @@ def resolve(symbols: Symbols, node: terms.Type, *, is_input: bool, is_argument: 
         case terms.Members() if node.numbered:
             hint = "Only an attribute of a kind or a column of a profile can hold one."
             raise Problem("bad-trait", "A trait cannot have a number here.", node.numbered[0].span, hint)
-        case terms.Members(repeats=True) if among := holdings.enumeration_named(symbols, node.names[0]):
+        case terms.Members(repeats=True) if among := symbols.enumerations.get(symbols.singular(node.names[0]).text):
             return ty.Several(among, repeats=True)
         case terms.Members(repeats=True) if symbols.types.get(name := symbols.singular(node.names[0]), "kind"):
             if is_input and not is_argument:

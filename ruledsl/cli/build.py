@@ -189,6 +189,7 @@ def _example_diagnostics(compiled: Compiled) -> Iterator[Diagnostic]:
 
             yield evolve(Blame(compiled.ruleset).in_example(run.example, run.failure), severity="warning")
     yield from compiled.faults_in_odds
+    yield from compiled.faults_in_armies
 
 
 def _wording_diagnostics(compiled: Compiled, old: Compiled | None) -> Iterator[Diagnostic]:

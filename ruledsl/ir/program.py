@@ -11,7 +11,7 @@ from ruledsl.ir import nodes as ir
 from ruledsl.ir.disclosure import Disclosure
 from ruledsl.ir.effects import Effects
 from ruledsl.ir.lowering import clock, legal_moves, seats
-from ruledsl.ir.lowering.actions import action_functions, can_be_refused
+from ruledsl.ir.lowering.actions import action_functions, bans, can_be_refused, refusals_function
 from ruledsl.ir.lowering.events import event_functions
 from ruledsl.ir.lowering.expressions import value
 from ruledsl.ir.lowering.scope import Scope
@@ -83,6 +83,7 @@ def lower(ruleset: Ruleset, phrases: Phrasebook) -> Program:
         ],
         "Ways": [function for each in ruleset.ways for function in way_functions(scope, each)],
         "Events": [function for each in own if not each.is_action for function in event_functions(scope, each)],
+        "Army lists": [function for each in own if each.weighs_armies for function in _bans(scope, each)],
         "Values": [function for each in values.values() for function in value_functions(scope, each)],
         "Facts": [fact_function(scope, each) for each in ruleset.facts.values() if each.formulas],
         "Tables": [table_function(scope, each) for each in ruleset.tables.values()],
@@ -99,6 +100,11 @@ def _action(scope: Scope, action: Event) -> Iterator[ir.Function]:
     yield from action_functions(scope, action)
     yield from event_functions(scope, action)
     yield from _moves(scope, action)
+
+
+def _bans(scope: Scope, event: Event) -> Iterator[ir.Function]:
+    yield refusals_function(scope, event)
+    yield from bans(scope, event).functions()
 
 
 def _moves(scope: Scope, action: Event) -> Iterator[ir.Function]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from decimal import Decimal
 from typing import Literal
 
 from attrs import frozen
@@ -59,6 +60,8 @@ def written(sheet: Sheet, y: int, x: int, column: Column) -> str:
     if not text.startswith("("):
         text = DECIMAL_COMMA.sub(lambda found: found[0].replace(",", "."), text)
     text = re.sub(r"(?<=\d) (?=\d{3}(?!\d)|\+$)|(?<=\d)\.0+(?!\d)", "", text)
+    if re.fullmatch(r"-?\d(?:\.\d+)?[eE][-+]?\d\d?", text):
+        text = f"{Decimal(text).normalize():f}"
     if dice := _DICE.fullmatch(text):
         unit = dice[2] or column.unit
         return f"({dice[1]}) " + re.sub('["”]', "″", unit) if unit else text

@@ -12,7 +12,7 @@ from fractions import Fraction
 
 import attrs
 
-from ruledsl.model import boards, clock, profiles, scenarios
+from ruledsl.model import armies, boards, clock, profiles, scenarios
 from ruledsl.model import cases as cs
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
@@ -96,12 +96,18 @@ FORMS: dict[type, str] = {
     cs.Case: "Case rule condition outcome each beaten_by",
     cs.Clause: "Clause subjects case actor",
     profiles.Cell: "Cell value numbered is_dash",
-    rs.Profile: "Profile subject notes columns",
+    rs.Profile: "Profile subject notes has_fractions? columns",
     rs.Glossary: "Glossary subject notes has_fractions?",
     rs.Clock: "Clock phases sides notes set_up? turn?",
     clock.Stage: "Stage name manner parts side condition",
-    scenarios.Force: "Force turn side count kind name place settings",
-    scenarios.Scenario: "Scenario title map sides length forces notes",
+    scenarios.Force: "Force turn side count kind name place settings members? options?",
+    scenarios.Scenario: "Scenario title map sides length forces pieces notes armies?",
+    scenarios.Army: "Army side title",
+    armies.Member: "Member kind least most link",
+    armies.Item: "Item attribute member count",
+    armies.Upgrade: "Upgrade name takers most is_for_all given taken price purse",
+    armies.UnitType: "UnitType members options",
+    armies.ArmyList: "ArmyList title forces pieces notes",
     rs.Lengths: "Lengths unit step notes",
     boards.Grid: "Grid columns rows first_is_lower=first_is_shifted notes layout?",
     boards.Areas: "Areas labels notes",

@@ -10,11 +10,13 @@ from ruledsl.attachments import Attachments
 from ruledsl.diagnostics import Diagnostic, Span
 from ruledsl.english import possessive
 from ruledsl.model import types as ty
+from ruledsl.model.armies import ArmyList, UnitType
 from ruledsl.model.boards import Areas, Board, Grid, Legend, Map, Tabletop, Terrain, compass
 from ruledsl.model.cases import Case, Clause
 from ruledsl.model.clock import Clock as Clock
 from ruledsl.model.examples import Example, Odds, Property
 from ruledsl.model.expressions import Attribute, Constant, Expression, Routes, Variable
+from ruledsl.model.former_names import FormerName
 from ruledsl.model.profiles import Cell
 from ruledsl.model.scenarios import Scenario
 from ruledsl.model.statements import Body, Change
@@ -38,6 +40,7 @@ class Kind:
     abstract: bool
     attributes: tuple[Attribute, ...]
     notes: Notes = field(factory=Notes)
+    unit_type: UnitType | None = field(default=None, kw_only=True)  # what a force of this kind is made of
 
     def attribute(self, name: str) -> Attribute | None:
         return next((attribute for attribute in self.attributes if attribute.name == name), None)
@@ -277,6 +280,7 @@ class Event:
     stops: tuple[Case, ...] = ()
     result: Parameter | None = None
     is_moment: bool = field(default=False, eq=False)  # the clock raises it
+    weighs_armies: bool = field(default=False, eq=False)  # nothing raises it: only its bans count
 
     def step_rules(self, values: Mapping[str, Value]) -> tuple[object, ...]:
         """Of a way: all that says which steps a route may take, and what they cost."""
@@ -337,6 +341,7 @@ Entry = (
     | Map
     | Legend
     | Scenario
+    | ArmyList
     | Value
     | Fact
     | Table
@@ -404,6 +409,8 @@ class Ruleset:
     maps: tuple[Map, ...] = ()
     legend: Legend = field(factory=Legend)
     scenarios: tuple[Scenario, ...] = ()
+    army_lists: tuple[ArmyList, ...] = ()
+    former_names: tuple[FormerName, ...] = ()
 
     @property
     def actions(self) -> list[Event]:

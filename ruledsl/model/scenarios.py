@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from attrs import field, frozen
 
+from ruledsl.diagnostics import Span
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.examples import Place
@@ -12,7 +13,8 @@ from ruledsl.model.text import Notes
 
 @frozen
 class Force:
-    """So many pieces of a kind, as the author listed them: for a `side` or nobody, from the start or on a `turn`."""
+    """So many pieces of a kind, as the author listed them: for a `side` or nobody, from the start or on a `turn`.
+    Each of a unit type has so many `members` of each kind, of which so many take each of its `options`."""
 
     turn: int | None
     side: str | None
@@ -21,6 +23,17 @@ class Force:
     name: str | None
     place: ex.Constant | None
     settings: tuple[tuple[ex.Attribute, ex.Constant], ...]
+    members: tuple[tuple[str, int], ...] = ()
+    options: tuple[tuple[str, int], ...] = ()
+
+
+@frozen
+class Army:
+    """The list that a side brings, unless the host gives it another."""
+
+    side: str
+    title: str
+    span: Span = field(eq=False, repr=False)
 
 
 @frozen
@@ -35,6 +48,7 @@ class Scenario:
     forces: tuple[Force, ...] = ()
     pieces: tuple[Place, ...] = ()
     notes: Notes = field(factory=Notes)
+    armies: tuple[Army, ...] = ()  # their pieces are among `pieces`
 
 
 def in_scenario(title: str) -> ex.Apply:

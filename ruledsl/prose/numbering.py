@@ -14,6 +14,7 @@ from attrs import frozen
 
 from ruledsl.model import boards
 from ruledsl.model import ruleset as rs
+from ruledsl.model.armies import ArmyList
 from ruledsl.model.cases import Cancel
 from ruledsl.model.clock import SEQUENCE
 from ruledsl.model.examples import Example, Property
@@ -109,8 +110,8 @@ def _identity(entry: rs.Entry) -> object:
     match entry:
         case rs.Kind():
             return rs.Kind, name_key(entry.name)
-        case Scenario():
-            return Scenario, name_key(entry.title)
+        case Scenario() | ArmyList():
+            return type(entry), name_key(entry.title)
         case rs.Track():
             return rs.Track, name_key(entry.kind), name_key(entry.event)
         case rs.Glossary(subject=subject):

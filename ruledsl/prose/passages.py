@@ -9,6 +9,7 @@ from attrs import field, frozen
 
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
+from ruledsl.model.armies import ArmyList
 from ruledsl.model.examples import Example, Property
 from ruledsl.model.scenarios import Scenario
 from ruledsl.model.text import Remark, Slot
@@ -86,7 +87,7 @@ class Writer:
                 return voice.name(name, "title") if isinstance(entry.subject, ty.Die) else self._plural(name)
             case rs.Clock():
                 return voice.label("the turn", "the turn")
-            case Scenario():
+            case Scenario() | ArmyList():
                 return voice.name(entry.title, "heading")
             case rs.Lengths():
                 return voice.label("measuring", "measuring")
@@ -110,7 +111,7 @@ class Writer:
                 return [] if is_explained else pieces.glossary(scope, entry)
             case rs.Clock():
                 return pieces.clock(scope, entry)
-            case Scenario():
+            case Scenario() | ArmyList():
                 return []
             case rs.Lengths():
                 return pieces.lengths(scope, entry)

@@ -10,7 +10,7 @@ from ruledsl.ir.lowering.scope import Scope
 from ruledsl.ir.program import Program
 from ruledsl.model.scenarios import Scenario
 from ruledsl.python import maps
-from ruledsl.python.layout import Code, call, dict_of, row, string, strings
+from ruledsl.python.layout import Code, call, dict_of, row, string, strings, tuple_of
 from ruledsl.python.symbols import Symbols
 from ruledsl.runtime.schedule import _Stage
 
@@ -38,4 +38,5 @@ def _scenario(symbols: Symbols, scenario: Scenario) -> Code:
     keywords = [row("map=", string(scenario.map))] if scenario.map else []
     keywords += [row("sides=", strings(scenario.sides))] if scenario.sides else []
     keywords += [Code(f"length={scenario.length}")] if scenario.length else []
+    keywords += [row("armies=", tuple_of(strings((e.side, e.title)) for e in scenario.armies))] * bool(scenario.armies)
     return call("_Scenario", maps.data(maps.records(symbols.ruleset, scenario.pieces)), maps.data(numbered), *keywords)

@@ -41,7 +41,7 @@ def fingerprint(ruleset: Ruleset) -> str:
     named = (table[name] for table in declared for name in sorted(table))
     terrain = [[(e.name, e.type, e.default, e.reset) for e in each.attributes] for each in ruleset.terrain.values()]
     ground = [*terrain, *ruleset.maps, *filter(None, [ruleset.tabletop])]  # an earlier release knew none of these
-    ground += ruleset.scenarios
+    ground += [*ruleset.scenarios, *ruleset.army_lists, *(each.unit_type for each in ruleset.kinds if each.unit_type)]
     return _digest([stored, ruleset.clock, ruleset.lengths, ruleset.board, secrets, *named, *ground])
 
 

@@ -10,12 +10,13 @@ from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.constants import fold, number_of
 from ruledsl.model.ruleset import Event, Kind, Limit, Parameter
-from ruledsl.python import clock, maps
+from ruledsl.python import clock, forces, maps
 from ruledsl.python.identity import fingerprint, limit_name
 from ruledsl.python.interface import parameter_names
 from ruledsl.python.layout import Code, call, dict_of, row, string, strings, tuple_of
 from ruledsl.python.plain_data import unit_forms
 from ruledsl.python.symbols import Symbols
+from ruledsl.runtime.errata import _Errata
 from ruledsl.runtime.lifecycle import _Creation, _Victory
 from ruledsl.runtime.limits import _Limits
 from ruledsl.runtime.maps import _Maps
@@ -26,7 +27,7 @@ from ruledsl.syntax.vocabulary import cost_of
 
 _SQUARES = {"in": 2, "cm": 5, "mm": 50}  # the side of those by which points are indexed, in each unit
 _SAVED = {_Maps: "places", _Timers: "timers", _Limits: "limits", _Creation: "created", _Victory: "winners"}
-_SAVED |= {_Scenarios: "scenario", _Sequence: "sequence"}
+_SAVED |= {_Scenarios: "scenario", _Sequence: "sequence", _Errata: "profiles"}
 
 
 def _table(name: str, type: str, pairs: Iterable[tuple[Code | str, Code | str]], key: str = "str") -> Code:
@@ -50,6 +51,7 @@ def metadata(program: Program, symbols: Symbols, bases: Sequence[type]) -> Itera
         if items:
             yield row(f"{name} = ", strings(items))
     yield from clock.declarations(program, symbols)
+    yield from forces.declarations(symbols)
     if symbols.points:
         yield Code(f"_SQUARE = {_SQUARES[ruleset.lengths.unit]}")
     if maps.has_map(ruleset):

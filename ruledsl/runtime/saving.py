@@ -36,7 +36,7 @@ class _Saving(_Queries):
     @classmethod
     def from_dict(cls, data: Mapping[str, Any], seed: int | None = None, *, history: bool = True) -> Self:
         """A game from plain data. A `seed` starts the dice afresh, in place of the saved ones."""
-        keys = ("ruleset", "pieces", "order", "clock", "dice", *_PARTS, "limit names", "started")
+        keys = ("ruleset", "pieces", "order", "clock", "dice", *_PARTS, "limit names", "started", "profiles")
         data = cls._check_format(data, "the game", keys)
         ruleset = cls._RULESET | _parts(data.get("ruleset", {}), "ruleset", cls._RULESET)
         if ruleset["title"] != cls._RULESET["title"]:

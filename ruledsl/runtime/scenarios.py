@@ -9,38 +9,48 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, ClassVar, NamedTuple, Self
 
+from ruledsl.runtime.armies import _require_allowed_army, _with_army
 from ruledsl.runtime.clock import _Walk
 from ruledsl.runtime.domains import _YesNo
-from ruledsl.runtime.inputs import _one_of, _Plain
+from ruledsl.runtime.inputs import _one_of, _Plain, _record
 from ruledsl.runtime.lifecycle import _Creation, _Victory
 from ruledsl.runtime.seats import _Seats
 from ruledsl.runtime.sequence import _Sequence
 
 
 class _Scenario(NamedTuple):
-    """`pieces` are as in a saved game, and `created` counts those of each kind that have a number for a name."""
+    """`pieces` are as in a saved game, and `created` counts those of each kind that have a number for a name.
+    `armies` has each side that brings an army list, with the title of the one that is among the pieces."""
 
     pieces: Mapping[str, Any]
     created: Mapping[str, int]
     map: str = ""
     sides: tuple[str, ...] = ()
     length: int = 0
+    armies: tuple[tuple[str, str], ...] = ()
 
 
 class _Scenarios(_Sequence, _Victory, _Creation, _Seats):
     _SCENARIOS: ClassVar[dict[str, _Scenario]]
+    _ARMY_LISTS: ClassVar[dict[str, dict[str, _Plain]]] = {}  # the pieces of each, for each side
 
     @classmethod
-    def _set_up(cls, title: str | None = None) -> _Plain:
+    def _set_up(cls, title: str | None = None, armies: object = None) -> _Plain:
         """The saved game of a scenario that is about to start."""
         title = next(iter(cls._SCENARIOS)) if title is None else _one_of(title, "the title", cls._SCENARIOS)
         own = cls._SCENARIOS[title]
-        saved = {"scenario": title, "started": False, "pieces": own.pieces, "created": own.created}
+        pieces, brought = own.pieces, dict(own.armies)
+        for side, wanted in _record({} if armies is None else armies, "armies", brought).items():
+            other = _one_of(wanted, f"the army list of {side!r}", cls._ARMY_LISTS)
+            pieces = _with_army(pieces, *(cls._ARMY_LISTS[each][side] for each in (brought[side], other)))
+        saved = {"scenario": title, "started": False, "pieces": pieces, "created": own.created}
         return saved | ({"map": own.map} if own.map else {})
 
     @classmethod
-    def _from_scenario(cls, title: str | None, seed: int | None, history: bool) -> Self:
-        game = cls.from_dict(cls._set_up(title), seed, history=history)
+    def _from_scenario(cls, title: str | None, seed: int | None, history: bool, armies: object = None) -> Self:
+        game = cls.from_dict(saved := cls._set_up(title, armies), seed, history=history)
+        for side, _ in cls._SCENARIOS[saved["scenario"]].armies:
+            _require_allowed_army(game, side)
         game._start()
         return game
 

@@ -12,7 +12,7 @@ from lark import ParseTree, Tree
 from ruledsl import limits
 from ruledsl.diagnostics import Problem, Source, Span
 from ruledsl.english import possessive
-from ruledsl.syntax import ambiguities, games, lines, maps, terms
+from ruledsl.syntax import ambiguities, armies, games, lines, maps, terms
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax.terms import Expression, Name
 
@@ -174,6 +174,17 @@ _NODES: dict[str, Callable[..., object]] = {
     "stored": dc.Attribute,
     "reset": lambda span, name, type, period: dc.Attribute(span, name, type, None, period),
     "profiles": dc.Profiles,
+    "unit_type": lambda span, name, parent: dc.UnitType(span, False, name, parent),
+    "some_unit_type": lambda span, name: dc.UnitType(span, False, name, None),
+    "unit_member": armies.Member,
+    "takers": armies.Takers,
+    "thing": armies.Item,
+    "upgrade": lambda span, name, takers, deal, price: armies.Upgrade(span, name, takers, deal[0], deal[1], price),
+    "army_list": dc.ArmyList,
+    "withdraw_army_list": partial(dc.RemoveDeclaration, titled=dc.ArmyList),
+    "brings": games.Brings,
+    "part": games.Part,
+    "former_name": lambda span, old, today: dc.FormerName(span, Name(old.span, old.text), today),
     "value_profile": lambda span, name: dc.Kind(span, True, name, None, is_profile=True),
     "numbered_trait": terms.Trait,
     "parameter": dc.Parameter,

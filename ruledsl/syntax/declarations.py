@@ -7,7 +7,7 @@ from typing import Literal, TypeVar
 from attrs import field, frozen
 
 from ruledsl.english import singular
-from ruledsl.syntax import games, maps
+from ruledsl.syntax import armies, games, maps
 from ruledsl.syntax.lines import Block, Claim, Clause, Cost, During, GivenMap, Gives, Limit, Statement, Step, StepCost
 from ruledsl.syntax.terms import Bound, Expression, Heading, Name, Node, Quantity, Text, Type
 from ruledsl.syntax.vocabulary import cost_of
@@ -121,6 +121,23 @@ class Kind(Annotated[Attribute]):
     name: Name
     parent: Name | None
     ordered: bool = False
+
+
+@frozen
+class UnitType(Kind):
+    members: tuple[armies.Member, ...] = ()
+    options: tuple[armies.Upgrade, ...] = ()
+
+
+@frozen
+class ArmyList(Annotated[games.Force]):
+    title: Text
+
+
+@frozen
+class FormerName(Node):
+    name: Name
+    today: Name | Text
 
 
 @frozen
@@ -258,7 +275,9 @@ class Rule(Annotated[Clause]):
 
 
 @frozen
-class Scenario(Annotated[Rule | GivenMap | games.Players | games.Lasts | games.Deployment | games.Formula]):
+class Scenario(
+    Annotated[Rule | GivenMap | games.Players | games.Lasts | games.Deployment | games.Formula | games.Brings]
+):
     title: Text
 
     @property
@@ -311,6 +330,8 @@ Definition = (
     | Die
     | Kind
     | Profiles
+    | ArmyList
+    | FormerName
     | Value
     | Fact
     | Table
@@ -355,7 +376,7 @@ class RemoveDeclaration(Node):
     """`remove rough seas`, or by its title an example, a map or a scenario."""
 
     target: Name | Text
-    titled: type[Example | Map | Scenario] = Example
+    titled: type[Example | Map | Scenario | ArmyList] = Example
 
 
 Entry = Chapter | Note | Definition

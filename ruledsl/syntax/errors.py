@@ -22,6 +22,8 @@ _LINES = {
     "step": "A line of an example starts with `given`, `do` or `expect`. Odds also take `show`, `vary` and `repeat`.",
     "cell": "A cell holds one value, or several names with commas between them.",
     "heading": "A heading is a name, a number, or a band such as `3..5`, `..2` or `6..`.",
+    "unit_line": "A line of a unit type looks like `2..4 sloops` or `option refit: any sloop may take sail`.",
+    "forces": "A force looks like `2 sloops at 0705` or `squadron called van with 3 sloops, 2 refits`.",
     "profile": "A row of profiles starts with the name of the new kind.",
     "map_line": "A line of a map looks like `reef: 0203, 0303 to 0306` or `channel through 0105, 0205`.",
     "style": 'A line of the legend looks like `reef: grey, dots` or `red: "#c00000"`.',
@@ -30,6 +32,10 @@ _LINES["action_line"] = _LINES["way_line"] = _LINES["statement"]
 
 # A sample of each form of line, by its first word.
 _SAMPLES = {
+    "unit": "unit type squadron is a formation",
+    "army": 'army list "Home fleet"',
+    "former": 'former name "galleon" of frigate',
+    "option": "option refit: up to 2 sloops may swap oars for sail for 3 credits",
     "variant": 'variant "Rough seas" of "sailing.rules"',
     "turn": "turn: move phase, battle phase",
     "sides": "sides: red, blue",
@@ -140,6 +146,8 @@ def _general_hint(sample: str | None, start: str, wanted: list[str]) -> str:
 
 
 def _starts_a_declaration(tokens: Sequence[Token]) -> bool:
+    if tokens[0].means("unit", "army", "former"):  # far more often a slip for `kind ...`
+        return any(each.means("type", "list", "name") for each in tokens[1:2])
     return any(tokens[0].text == each.split()[0] for each in _spellings(State.initial("declaration").expected()))
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 from attrs import frozen
 
 from ruledsl.syntax.lines import Block, Setting
-from ruledsl.syntax.terms import Expression, Name, Node
+from ruledsl.syntax.terms import Expression, Name, Node, Text
 
 Sort = Literal["once", "each turn", "each side", "alternate", "one side", "at once", "repeat", "if"]
 
@@ -31,6 +31,14 @@ class Stage(Block["Stage"]):
 
 
 @frozen
+class Part(Node):
+    """`3 sloops` or `2 refits`: a member or an option of a unit type."""
+
+    count: int | None
+    name: Name
+
+
+@frozen
 class Force(Node):
     """`2 frigates at 0705 with hull = 3`. With a count, the kind may be in the plural."""
 
@@ -38,7 +46,7 @@ class Force(Node):
     kind: Name
     called: Name | None
     place: Expression | None
-    fittings: tuple[Setting, ...] = ()
+    fittings: tuple[Setting | Part, ...] = ()
 
 
 @frozen
@@ -47,6 +55,12 @@ class Deployment(Block[Force]):
 
     turn: int | None
     side: Name | None
+
+
+@frozen
+class Brings(Node):
+    side: Name
+    title: Text
 
 
 @frozen

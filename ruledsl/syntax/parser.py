@@ -16,7 +16,7 @@ from attrs import evolve, frozen
 from ruledsl import limits
 from ruledsl.diagnostics import Problem, Report, Span
 from ruledsl.english import plural, singular
-from ruledsl.syntax import ambiguities, games, lines
+from ruledsl.syntax import ambiguities, armies, games, lines
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax.builder import Builder
 from ruledsl.syntax.cells import punctuated_name, with_scores
@@ -33,6 +33,8 @@ ROLES = ("ruling", "note", "cite", "says", "plural", "subtitle", "edition", "cre
 # The start symbol for the lines under each node that has a body.
 _BODIES: dict[type, str] = {
     dc.Kind: "attribute",
+    dc.UnitType: "unit_line",
+    dc.ArmyList: "forces",
     **dict.fromkeys((dc.Grid, dc.Areas, dc.Terrain), "attribute"),
     dc.Map: "map_line",
     dc.Legend: "style",
@@ -78,6 +80,8 @@ def collect(file: Sequence[Line], vocabulary: Vocabulary, trace: Trace = None) -
             _add_stages(names, vocabulary)
         elif opening[0] in ("sequence", "scenario"):
             _collect_within(line, "stage" if opening[0] == "sequence" else "scenario_line", vocabulary, trace)
+        elif opening[:2] in (["unit", "type"], ["army", "list"]):
+            _collect_within(line, "unit_line" if opening[0] == "unit" else "forces", vocabulary, trace)
         elif opening[0] in ("squares", "areas"):
             vocabulary.units.add(opening[0], singular(opening[0]))
         for child in line.children:
@@ -238,7 +242,7 @@ class _BlockParser:
                 "indentation", "This line is indented, but the line above takes none.", children[0].span, hint
             )
         if children:
-            return evolve(node, body=self.read(children, _BODIES[type(node)]))
+            return _with_body(node, self.read(children, _BODIES[type(node)]))
         if type(node) in _BODIES and not node.body and not isinstance(node, _MAY_BE_EMPTY):
             hint = "Indent what belongs to it on the next lines."
             if isinstance(node, dc.Rule):
@@ -274,6 +278,14 @@ class _BlockParser:
         if tokens and start == "profile":
             return dc.Cell(span, (Dash(Span(line.source, tokens[0].start, tokens[-1].end), "-"),))
         return dc.Cell(span, ())  # a table has no defaults, so there a dash and a blank both mean nothing
+
+
+def _with_body(node: Any, body: tuple[Any, ...]) -> Any:
+    if not isinstance(node, dc.UnitType):
+        return evolve(node, body=body)
+    sorts = {"body": dc.Attribute, "members": armies.Member, "options": armies.Upgrade}
+    parts: dict[str, Any] = {part: tuple(e for e in body if isinstance(e, sort)) for part, sort in sorts.items()}
+    return evolve(node, **parts)
 
 
 def _can_end_in_expression(node: object) -> bool:

@@ -20,6 +20,7 @@ from ruledsl.model import cases as cs
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
+from ruledsl.model.armies import ArmyList
 from ruledsl.model.constants import fold, number_of
 from ruledsl.model.scenarios import Scenario
 from ruledsl.model.text import Remark
@@ -88,6 +89,8 @@ def _key(entry: _Subject) -> str:
             return f"profiles of {entry.parent}"
         case rs.Clock():
             return "turn"
+        case ArmyList():
+            return f"army list {entry.title}"
         case Scenario():
             return f"scenario {entry.title}"
         case ck.Property():
@@ -140,7 +143,7 @@ def _outside_influences(scope: Scope, entry: _Subject) -> Iterator[object]:
                     yield [[bool(e.body), sorted([c.rule, len(c.beaten_by)] for c in e.reactions)] for e in events]
         case rs.Roster() | rs.Glossary() | rs.Clock() | rs.Lengths() | rs.Fact() | rs.Table() | rs.Track():
             pass
-        case Scenario() | ck.Property() | Remark() | ck.Example() | ex.Attribute() | Run():
+        case Scenario() | ArmyList() | ck.Property() | Remark() | ck.Example() | ex.Attribute() | Run():
             pass
         case _:
             assert_never(entry)

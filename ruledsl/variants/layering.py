@@ -10,7 +10,7 @@ from attrs import evolve
 
 from ruledsl.diagnostics import Label, Report, Span
 from ruledsl.syntax import declarations as dc
-from ruledsl.syntax.games import Lasts, Players
+from ruledsl.syntax.games import Brings, Lasts, Players
 from ruledsl.syntax.lines import GivenMap
 from ruledsl.syntax.maps import Cover, Layer
 from ruledsl.syntax.terms import Text
@@ -124,13 +124,17 @@ def _touches(change: dc.Entry | dc.Change, target: Path | None, targets: Targets
                 yield from (((*path, place), cell) for place, cell in rows.cells(new.body))
             case dc.Kind() | dc.Terrain():
                 yield from (((*path, line.name), line) for line in new.body)
+                if isinstance(new, dc.UnitType):
+                    yield from (((*path, line.kind), line) for line in new.members)
+                    yield from (((*path, line.name), line) for line in new.options)
                 if isinstance(new, dc.Areas):
                     yield (*path, new.names), new.names
             case dc.Map():  # whether two lines are about one space is known only to the checker
                 yield from (((*path, line), line) for line in new.body)
             case dc.Scenario():  # two that give it another map or length conflict
                 single = (GivenMap, Lasts, Players)
-                yield from (((*path, type(e) if isinstance(e, single) else e), e) for e in new.body)
+                keys = (type(e) if isinstance(e, single) else e.side if isinstance(e, Brings) else e for e in new.body)
+                yield from (((*path, key), line) for key, line in zip(keys, new.body, strict=True))
             case dc.Legend():
                 yield from (((*path, line.subject), line) for line in new.body)
             case dc.Enumeration():

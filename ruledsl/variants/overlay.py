@@ -162,7 +162,13 @@ class Overlay:
             raise Problem("unknown-target", message, new.name.span, f"Extend `{table.parent.text}` instead.")
         kind = self._find(new.name.text, (dc.Kind,), new.name.span)
         body = self._with_attributes(kind.name, kind.body, new.body)
-        self._swap(kind, evolve(kind, body=body, notes=_with_notes(kind.notes, new.notes)))
+        extended = evolve(kind, body=body, notes=_with_notes(kind.notes, new.notes))
+        if isinstance(new, dc.UnitType):
+            if not isinstance(extended, dc.UnitType):
+                message = f"`{new.name.text}` is not a unit type."
+                raise Problem("unknown-target", message, new.name.span, "Write `replace unit type` to make it one.")
+            extended = evolve(extended, members=extended.members + new.members, options=extended.options + new.options)
+        self._swap(kind, extended)
 
     def _with_attributes(
         self, owner: Name, old: Sequence[dc.Attribute], new: Sequence[dc.Attribute]

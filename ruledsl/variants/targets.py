@@ -32,7 +32,7 @@ _CITED = (*_CONSULTED, dc.Rule, dc.Always, dc.Event)
 
 def name_of(entry: dc.Entry) -> str:
     match entry:
-        case dc.Example() | dc.Chapter() | dc.Map() | dc.Scenario():
+        case dc.Example() | dc.Chapter() | dc.Map() | dc.Scenario() | dc.ArmyList():
             return entry.title.text
         case dc.Terrain():
             return entry.word
@@ -54,7 +54,8 @@ def path_of(entry: dc.Entry, paths: Mapping[dc.Entry, Path]) -> Path:
         return EDGES if name_of(entry) in ("hexsides", "borders") else BOARD
     if isinstance(entry, dc.Sequence):  # it may replace a `turn:` line, and the reverse
         return dc.Phases, "turn"
-    path = ("cited" if isinstance(entry, _CITED) else type(entry), name_key(name_of(entry)))
+    sort = "cited" if isinstance(entry, _CITED) else dc.Kind if isinstance(entry, dc.Kind) else type(entry)
+    path = (sort, name_key(name_of(entry)))
     if isinstance(entry, dc.Track):
         return paths.get(entry) or (*path, entry.steps[0].action)
     if isinstance(entry, dc.Profiles):
@@ -108,7 +109,8 @@ class Targets:
             if isinstance(way, dc.Way) and way.cost.key == name_key(name_of(new)):
                 hint = f"Write `replace way {way.name.text}` with another `costs`, or adjust it in a rule."
                 raise Problem("unknown-target", f"`{way.cost.text}` is a part of its way.", span, hint)
-        found = self._named(name_of(new), _CONSULTED if isinstance(new, _CONSULTED) else (type(new),), span)
+        sorts = _CONSULTED if isinstance(new, _CONSULTED) else (dc.Kind if isinstance(new, dc.Kind) else type(new),)
+        found = self._named(name_of(new), sorts, span)
         alike = [(path, old) for path, old in found if _is_alike(old, new)]
         if len(candidates := dict(alike or found)) == 1:
             return next(iter(candidates))
@@ -122,7 +124,7 @@ class Targets:
         labels = (Label(old.span, "one of them") for old in candidates.values())
         raise Problem("unknown-target", message, span, f"{advice}; {otherwise}.", *labels)
 
-    def _withdrawn(self, target: Name | Text, titled: type[dc.Map | dc.Example | dc.Scenario]) -> Path:
+    def _withdrawn(self, target: Name | Text, titled: type[dc.Map | dc.Example | dc.Scenario | dc.ArmyList]) -> Path:
         """A track is named by its kind, or by its kind and its counter, unless another declaration has that name."""
         if isinstance(target, Text):
             return self._named(target.text, (titled,), target.span)[0][0]

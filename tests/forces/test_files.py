@@ -55,7 +55,7 @@ def defaults(made):
         CLEAN,
         "Units of the north,,\nSecond edition\n\n" + CLEAN.replace("\n88", "\n,,,\n\n88") + ",,,,\n",
         "\ufeffNAME;MOVE;Save;Fast;Weapons;Traits;Cost\r\n"
-        'Raider;6,5;4+;X;"2x axe; bow";Brave, Tough 3;10,00\r\n88 mm Gun (towed);–;3 +;FALSE;-;;1 200\r\n',
+        'Raider;6,5;4+;X;"2x axe; bow";Brave, Tough 3;1,0E+01\r\n88 mm Gun (towed);–;3 +;FALSE;-;;1 200\r\n',
         "No.\tMove (cm)\tNotes\tUnit\tSave\tCost [pts]\tFast?\tWeapon\tTraits\n"
         "1\t16.51\tcheap\traider\t4\t10\t1\taxe, bow, axe\ttough(3), brave\n2\tn/a\t\t88 mm gun (towed)\t3\t1200\t0\n",
         CLEAN.replace("name,", ",").replace("\n88", "\n" + CLEAN.splitlines()[0].removeprefix("name") + "\n88"),

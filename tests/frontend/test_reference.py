@@ -10,6 +10,7 @@ from tests.frontend.cases import checked
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGE = "\n".join((DOCS / name).read_text(encoding="utf-8") for name in ("language.md", "boards.md", "games.md"))
+PAGE += (DOCS / "forces.md").read_text(encoding="utf-8")
 MAP_FILES = (DOCS / "map-files.md").read_text(encoding="utf-8")  # its samples need their files, and have their own test
 
 
