@@ -29,7 +29,7 @@ def positions(rules: Rules, *, action: str | None = None) -> SearchStrategy[dict
     @composite
     def positions(draw: DrawFn) -> dict[str, Any]:
         drawer = Drawer(hypothesis_source(draw), harness.ruleset, draw(sampled_from(focuses)))
-        drawer.choose_map()
+        drawer.choose_setting()
         if not (position := draw_position(harness, drawer)):
             reject()
         return dict(position.game(position.settings, draw(integers(0, 9999))).to_dict())

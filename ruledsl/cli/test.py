@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 
 import click
+from attrs import asdict
 
 from ruledsl.cli import options
 from ruledsl.cli.failures import ending_at_interrupt
@@ -22,13 +23,13 @@ from ruledsl.pipeline import GAMES
     default=GAMES,
     show_default=True,
     type=click.IntRange(min=0),
-    help="Games to generate around each action.",
+    help="Games to generate around each action, and at most to play of each scenario.",
 )
 @click.option("--seed", default=0, show_default=True, help="Another seed gives other games.")
 @options.as_json
 @ending_at_interrupt()
 def test(paths: tuple[Path, ...], games: int, seed: int, as_json: bool) -> None:
-    """Run the examples, then hunt for faults in generated games."""
+    """Run the examples, then hunt for faults in generated games and in whole games of each scenario."""
     from hypothesis.configuration import set_hypothesis_home_dir  # slow to import
 
     output = Output(as_json)
@@ -37,7 +38,7 @@ def test(paths: tuple[Path, ...], games: int, seed: int, as_json: bool) -> None:
     for compiled in output.compiled(files.rulesets(paths)):
         with output.logged_progress(f"Testing {compiled.source.path}") as progress:
             verdict = compiled.test(games, seed, progress)
-        output.show(verdict.findings)
+        output.show([*verdict.findings, *verdict.warnings])
         counts = {
             "examples": verdict.examples,
             "games": verdict.games,
@@ -45,11 +46,15 @@ def test(paths: tuple[Path, ...], games: int, seed: int, as_json: bool) -> None:
             "refused": verdict.refused,
         }
         output.entries[-1] |= {**counts, "never_fired": list(verdict.never_fired)}
+        if verdict.scenarios:
+            output.entries[-1]["scenarios"] = [asdict(each) for each in verdict.scenarios]
         outcome = counted(len(verdict.findings), "fault") if verdict.findings else "passed"
         tried = f"{counted(verdict.examples, 'example')}, {counted(verdict.games, 'game')}"
         output.say(
             f"{compiled.source.path}: {outcome} ({tried}, {verdict.done} actions done, {verdict.refused} refused)"
         )
+        for scenario in verdict.scenarios:
+            output.say(f"  {scenario.summary}")
         if not verdict.findings:  # an example that fails stops early, and fires less than it should
             never = ", ".join(verdict.never_fired)
             output.say(f"  Never fired: {never}." if never else "  Every rule fired.")

@@ -21,6 +21,7 @@ class _Probes(_PlainInterface):
     on_steps: Callable[[int], None] | None = None  # called with the steps of each loop, and may raise to stop it
     surveyed: Mapping[str, int | None] = {}  # by way, at how many spaces of each search to note the rules that hold
     common: dict[object, Any] | None = None  # what games on one map have worked out from their terrain alone
+    journal: list[list[_Entry]] | None = None  # gets the log of each action that is done, or in which the rules fail
     _is_counting = False
     _plans: list[tuple[Any, ...]] | None = None
     _last_scratch: Mapping[Any, Any] = {}
@@ -51,7 +52,15 @@ class _Probes(_PlainInterface):
 
     def _commit(self) -> Result:
         self._last_scratch = self._scratch
-        return super()._commit()
+        result = super()._commit()
+        if self.journal is not None and self._log and self._log[0][0] == "event":
+            self.journal.append(self._log)
+        return result
+
+    def _roll_back(self, stop: BaseException) -> Result:
+        if self.journal is not None and isinstance(stop, RuleError):
+            self.journal.append(self._log)
+        return super()._roll_back(stop)
 
     def _counted(self, items: _Items, rule: str, weight: int = 1) -> _Items:
         if self.on_steps:

@@ -52,7 +52,7 @@ class Corpus:
 
     def record_opening(self, position: Position, arguments: Arguments, result: Plain) -> None:
         named = (*arguments, *(each for step in result["steps"] for each in (step.get("piece"), *_arguments(step))))
-        involved = dict.fromkeys(each for each in named if isinstance(each, str) and each in position.settings)
+        involved = dict.fromkeys(each for each in _flat(named) if isinstance(each, str) and each in position.settings)
         spaces = tuple(space for step in result["steps"] if step["step"] == "route" for space in step["spaces"])
         opening = _Opening(position, arguments, tuple(involved), spaces)
         self.has_rolled |= any(step["step"] == "roll" for step in result["steps"])
@@ -98,7 +98,7 @@ def _mutate(position: Position, arguments: Arguments, involved: tuple[str, ...])
         position.alter_terrain()
         return arguments
     focus, choice = drawer.focus, drawer.below(10)
-    has_room = len(position.settings) < _MAX_PIECES
+    has_room = position.size < _MAX_PIECES
     if choice < 2 and arguments:
         at = drawer.below(len(arguments))
         type = focus.action.parameters[at].type
@@ -109,11 +109,14 @@ def _mutate(position: Position, arguments: Arguments, involved: tuple[str, ...])
         position.add(drawer.one_of(kinds.concrete(drawer.one_of(focus.groups))))
     elif choice == 4 and involved and has_room:
         _add_linked_piece(position, drawer.one_of(involved))
-    elif choice in (2, 3, 4) and (uninvolved := [id for id in position.settings if id not in (*involved, *arguments)]):
+    elif choice in (2, 3, 4) and (
+        uninvolved := [id for id in position.settings if id not in (*involved, *_flat(arguments))]
+    ):
         position.drop(drawer.one_of(uninvolved))
     elif slots := [
         (id, attribute)
         for id in (*position.settings, *involved * _INVOLVED_WEIGHT)
+        if position.can_alter(id)
         for attribute in kinds[position.kinds[id]].attributes
         if attribute.name in focus.attributes
         for _ in range(_mutation_weight(attribute.type))
@@ -150,6 +153,11 @@ def _mutation_weight(type: ty.Type) -> int:
     if isinstance(type, ty.Enumeration):
         return min(1 + len(type.members) // 3, 5)
     return 5 if isinstance(type, ty.Point | ty.Space | ty.Shape) else 2 if isinstance(type, ty.Piece) else 1
+
+
+def _flat(values: Iterable[object]) -> list[object]:
+    """With each set replaced by its members."""
+    return [each for own in values for each in (own if isinstance(own, tuple | list) else [own])]
 
 
 def _arguments(step: Plain) -> Iterable[object]:

@@ -16,6 +16,7 @@ from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Ruleset
+from ruledsl.model.scenarios import Scenario
 from ruledsl.python.plain_data import plain, unit_forms
 from ruledsl.runtime.graphs import _either_side
 from ruledsl.runtime.shapes import _rectangle
@@ -43,10 +44,18 @@ def with_piece_names(message: str, steps: Sequence[ck.Step]) -> str:
     return re.sub("|".join(map(re.escape, names)), lambda found: names[found[0]], message) if names else message
 
 
+def named_pieces(ruleset: Ruleset, map: str | None, scenario: Scenario | None) -> list[str]:
+    """Those that an example knows by name before it places any. A scenario's others are numbered."""
+    own = ruleset.map(map)
+    pieces = (*(own.pieces if own else ()), *(scenario.pieces if scenario else ()))
+    return [each.piece for each in pieces if not each.piece.removeprefix(f"{each.kind} ").isdigit()]
+
+
 def example_source(ruleset: Ruleset, title: str, steps: Sequence[ck.Step], map: str | None = None) -> str:
     own = ruleset.map(map)
-    standing = {each.piece: each.piece for each in own.pieces} if own else {}
-    opening = [f"given map {quotation(own.title)}"] if own and ruleset.maps[1:] else []
+    scenario = ruleset.scenario(steps[0].scenario) if steps and isinstance(steps[0], ck.Begin) else None
+    standing = {id: id for id in named_pieces(ruleset, map, scenario)}
+    opening = [f"given map {quotation(own.title)}"] if own and ruleset.maps[1:] and not scenario else []
     writer, title = StepWriter(ruleset, standing | _names(steps)), with_piece_names(title, steps).replace("`", "")
     taken = {example.title for example in ruleset.examples}
     title = next(each for each in chain([title], (f"{title} ({number})" for number in count(2))) if each not in taken)

@@ -64,11 +64,13 @@ def _failed(message: str, hint: str = _DEFAULT_HINT) -> Breach:
 @define
 class Player:
     """Plays steps one after another. `position` is the index of the one that it has come to, and
-    `before_each` is called with the game before each action. Unless it `is_thorough`, the slower laws are left out."""
+    `before_each` is called with the game before each action. Unless it `is_thorough`, the slower laws are left out,
+    and unless it `checks_laws` all are."""
 
     referee: Referee
     before_each: Callable[[Game, ck.Do], None] | None = None
     is_thorough: bool = field(default=False, kw_only=True)
+    checks_laws: bool = field(default=True, kw_only=True)
     played: list[Played] = Factory(list)
     position: int = 0
     _pieces: dict[str, Any] = Factory(lambda self: dict(self.referee.game.pieces), takes_self=True)
@@ -94,6 +96,10 @@ class Player:
         finally:
             game.on_steps = None
         return None
+
+    @property
+    def last_result(self) -> Plain | None:
+        return self.played[-1].results[-1] if self.played and self.played[-1].results else None
 
     def _plain(self, constant: ex.Constant) -> object:
         return plain(self.referee.harness.ruleset, constant.type, constant.value)
@@ -173,7 +179,9 @@ class Player:
         for time in range(1, step.times + 1):
             if self.before_each and step is written:
                 self.before_each(self.referee.game, step)
-            before = None if self.referee.harness.examples_only else self.referee.game.to_dict()
+            before = (
+                self.referee.game.to_dict() if self.checks_laws and not self.referee.harness.examples_only else None
+            )
             request, result = self._send(
                 {"action": step.action, "args": arguments}, None if is_seeded else dice, answers
             )

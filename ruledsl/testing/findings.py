@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from attrs import frozen
+from attrs import evolve, frozen
 
+from ruledsl import limits
 from ruledsl.diagnostics import Diagnostic, Label, Span
+from ruledsl.model import examples as ck
 from ruledsl.testing.example_source import example_source, with_piece_names
 from ruledsl.testing.harness import Harness
 from ruledsl.testing.moves import Fault
+from ruledsl.testing.pruning import prune
 from ruledsl.testing.shrinking import shrink
+
+_SHORT = 12  # moves. A longer game of a scenario takes too long to shrink value by value.
 
 
 @frozen
@@ -21,13 +26,33 @@ class Finding:
 
 def finding_of(harness: Harness, fault: Fault, whole: Span) -> Finding:
     """Shrinks the fault. `whole` is where to report one that belongs to no single rule."""
-    fault = shrink(harness, fault)
+    fault = prune(harness, fault) if _is_long(fault) else fault
+    fault = fault if _is_long(fault) else shrink(harness, fault)
     breach, places = fault.breach, harness.ruleset.places
     rules = (rule for rule in breach.rules if places.get(rule, breach.span) != breach.span)
     others = tuple(Label(places[rule], "and this") for rule in rules)
     message = with_piece_names(breach.message, fault.steps)
     diagnostic = Diagnostic(breach.code, message, breach.span or whole, breach.hint, others)
-    return Finding(diagnostic, example_source(harness.ruleset, breach.title, fault.steps, fault.map))
+    steps = _counted(fault.steps) if fault.steps and isinstance(fault.steps[0], ck.Begin) else fault.steps
+    steps += (ck.Do(breach.refused, (), 1, (), ()),) if breach.refused else ()
+    return Finding(diagnostic, example_source(harness.ruleset, breach.title, steps, fault.map))
+
+
+def _is_long(fault: Fault) -> bool:
+    return sum(isinstance(step, ck.Do) for step in fault.steps) > _SHORT and isinstance(fault.steps[0], ck.Begin)
+
+
+def _counted(steps: tuple[ck.Step, ...]) -> tuple[ck.Step, ...]:
+    """An action that is repeated with no dice and no answers is written once, with `times`."""
+    joined: list[ck.Step] = []
+    for step in steps:
+        last = joined[-1] if joined else None
+        is_bare = isinstance(last, ck.Do) and not last.dice and not last.answers and last.times < limits.TIMES
+        if isinstance(last, ck.Do) and is_bare and step == evolve(last, times=1):
+            joined[-1] = evolve(last, times=last.times + 1)
+        else:
+            joined.append(step)
+    return tuple(joined)
 
 
 def no_position(whole: Span) -> Finding:

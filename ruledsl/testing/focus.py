@@ -17,7 +17,8 @@ from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.constants import number_of
 from ruledsl.model.nodes import callee, is_node
-from ruledsl.model.ruleset import Event, Ruleset
+from ruledsl.model.ruleset import Event, Fact, Ruleset
+from ruledsl.model.scenarios import in_scenario
 from ruledsl.model.walk import walk
 from ruledsl.syntax.vocabulary import cost_of
 from ruledsl.testing.ground import Ground
@@ -38,7 +39,7 @@ _Transparent = (
 class Focus:
     """`groups` are the sets of kinds that the action's rules look for. `numbers` are by unit. `tests` counts the
     comparisons in the rules, as an estimate of how many corner cases they have. `members` also has the names of
-    landmarks and spaces. `boundaries` and `grounds` are caches."""
+    landmarks and spaces. `scenarios` are those in which the rules differ. `boundaries` and `grounds` are caches."""
 
     action: Event
     groups: tuple[tuple[str, ...], ...]
@@ -46,6 +47,7 @@ class Focus:
     members: frozenset[str]
     numbers: Mapping[str | None, tuple[ty.Exact, ...]]
     tests: int
+    scenarios: tuple[str, ...] = ()
     boundaries: dict[ty.Number, list[ty.Exact]] = field(factory=dict)
     grounds: dict[str | None, Ground] = field(factory=dict, eq=False)
 
@@ -56,16 +58,22 @@ class Focus:
 
     def can_fill_arguments(self, ruleset: Ruleset, kinds: Sequence[str]) -> bool:
         """Whether pieces of these kinds are enough to fill the action's arguments."""
-        needed = (each.type.kinds for each in self.action.parameters if isinstance(each.type, ty.Piece))
+        needed = needed_kinds(self.action)
         return all(any(ruleset.kinds.is_a(kind, group) for kind in kinds) for group in needed)
+
+
+def needed_kinds(action: Event) -> list[tuple[str, ...]]:
+    """For each argument that must have a piece, or a set of them, the kinds that it takes."""
+    types = (each.type.item if isinstance(each.type, ty.Several) else each.type for each in action.parameters)
+    return [each.kinds for each in types if isinstance(each, ty.Piece)]
 
 
 def focus_on(ruleset: Ruleset, action: Event) -> Focus:
     groups: dict[tuple[str, ...], None] = {}
     attributes, members = set(), set()
     numbers: dict[str | None, set[ty.Exact]] = {}
-    tests = 0
-    for node in _reach(ruleset, action):
+    tests, reached = 0, list(_reach(ruleset, action))
+    for node in reached:
         if not isinstance(node, _Node) or isinstance(node, _Transparent):
             continue
         match node:
@@ -91,7 +99,17 @@ def focus_on(ruleset: Ruleset, action: Event) -> Focus:
                 assert_never(node)
     usable = tuple(group for group in groups if ruleset.kinds.concrete(group))
     by_unit = {unit: tuple(sorted(found)) for unit, found in numbers.items()}
-    return Focus(action, usable, frozenset(attributes), frozenset(members), by_unit, tests)
+    return Focus(
+        action, usable, frozenset(attributes), frozenset(members), by_unit, tests, _scenarios(ruleset, reached)
+    )
+
+
+def _scenarios(ruleset: Ruleset, nodes: Sequence[object]) -> tuple[str, ...]:
+    tested = {node for node in nodes if isinstance(node, ex.Apply) and node.function == "in scenario"}
+    answering = {title for node in nodes if isinstance(node, Fact) for title, _ in node.formulas}
+    return tuple(
+        each.title for each in ruleset.scenarios if in_scenario(each.title) in tested or each.title in answering
+    )
 
 
 def rules_reached(ruleset: Ruleset, action: Event) -> set[str]:
@@ -109,16 +127,22 @@ def _reach(ruleset: Ruleset, action: Event) -> Iterator[object]:
     """Every node reachable from `action`, and from the properties that are checked after it."""
     pending: list[object] = [action, *(cost.purse for cost in action.costs)]
     pending += [claim for each in ruleset.properties for claim in each.claims if claim.after == action.name]
+    clock: list[object] = [*moments(ruleset), ruleset.clock.set_up, ruleset.clock.turn]
     if action.name in CLOCK_ACTIONS:
-        pending += [*moments(ruleset), *((each.duties, each.bans) for each in ruleset.actions if each.duties)]
+        pending += [clock, *((each.duties, each.bans) for each in ruleset.actions if each.duties)]
+        clock = []
     seen = {action.name}
     while pending:
         for node in walk(pending.pop()):
             yield node
+            if isinstance(node, st.End):
+                pending, clock = [*pending, clock], []
             if is_node(node) and (used := callee(node)) and (name := used[1]) not in seen:
                 seen.add(name)
                 if used[0] == "track":
                     pending += [ruleset.tracks[name], ruleset.tracks[name].counter]
+                elif used[0] == "fact":
+                    pending += [ruleset.facts[name]] if ruleset.facts[name].formulas else []
                 else:
                     pending.append(ruleset.events.get(name) or ruleset.values.get(name) or ruleset.tables.get(name))
                     pending.append(ruleset.values.get(cost_of(name)))

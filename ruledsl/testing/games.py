@@ -67,7 +67,7 @@ class Search:
         self.progress()
         tally = self.corners.tally
         drawer = Drawer(below, self.harness.ruleset, self.focus)
-        drawer.choose_map()
+        drawer.choose_setting()
         position = draw_position(self.harness, drawer)
         tally.games += 1
         tally.without_position += position is None

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from types import ModuleType
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from ruledsl.ir.lowering.scope import variables_of
 from ruledsl.ir.program import Probe, Program, lower
@@ -49,6 +49,7 @@ class Harness:
     expectations: Mapping[ck.Expect, str]
     examples_only: bool = False  # it only plays a book's examples, and skips the resolver's own invariants
     map: str | None = None  # the title of the one that its games are on, if not the first
+    starts: dict[str, Any] = field(factory=dict, eq=False)  # a cache of how each scenario starts
 
     def on(self, map: str | None) -> Harness:
         return evolve(self, map=map)
@@ -104,6 +105,27 @@ def standing_claims(ruleset: Ruleset) -> list[tuple[str, ck.Claim]]:
 def datum(value: Any) -> ex.Datum:
     """A value from the resolver, as the model would hold it."""
     return tuple(map(datum, value)) if isinstance(value, tuple | list) else getattr(value, "id", value)
+
+
+def values_of(holder: Any) -> dict[str, ex.Datum]:
+    """The attributes of a piece or a place of the resolver, by name."""
+    return {own.name: datum(getattr(holder, slot)) for slot, own in holder._fields.items()}
+
+
+def settings_of(ruleset: Ruleset, piece: Any) -> dict[ex.Attribute, ex.Datum]:
+    values = values_of(piece)
+    return {each: values[each.name] for each in ruleset.kinds[piece.kind].attributes}
+
+
+def choice_of(harness: Harness, game: Game, option: object) -> ex.Constant:
+    """An option of a choice, with as much of its type as is needed to write it."""
+    if option is None:
+        return ex.Constant(ty.Absent(), None)
+    answer, board = str(datum(option)), harness.ruleset.board
+    if isinstance(option, harness.module.Piece):
+        return ex.Constant(ty.Piece(()), answer)
+    is_edge = board and "/" in answer and answer in game._graph.edges
+    return ex.Constant(board.edge if board and is_edge else ty.Enumeration("answer", ()), answer)
 
 
 def arguments_of(fact: Fact, question: Any) -> tuple[ex.Constant, ...]:

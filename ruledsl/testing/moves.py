@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain
 from typing import Any
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define, evolve, frozen
 
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Event
 from ruledsl.python.plain_data import plain
-from ruledsl.testing.harness import arguments_of, datum, kinds_in
+from ruledsl.testing.harness import Game, arguments_of, choice_of, kinds_in
 from ruledsl.testing.referee import Breach, Referee
 from ruledsl.testing.routes import drawn_route, other_routes
 from ruledsl.testing.runs import Plain
@@ -33,11 +33,18 @@ def _with(arguments: Arguments, at: int, value: ex.Datum) -> Arguments:
 
 @frozen
 class Fault:
-    """`steps` lead to the breach, on the map of that title."""
+    """`steps` lead to the breach, on the map of that title. If they do not meet it themselves, the `judge` finds it
+    in the game that they leave, given that game's last result."""
 
     breach: Breach
     steps: tuple[ck.Step, ...]
     map: str | None = None
+    judge: Callable[[Game, Plain | None], Breach | None] | None = None
+
+    def found_again(self, breach: Breach | None, steps: Sequence[ck.Step]) -> Fault | None:
+        """With these steps, if what they lead to is the same fault."""
+        is_same = breach and (breach.code, breach.key) == (self.breach.code, self.breach.key)
+        return evolve(self, breach=breach, steps=tuple(steps)) if breach and is_same else None
 
 
 @define
@@ -52,6 +59,11 @@ class Tally:
     fired: set[str] = Factory(set)
     overrides: set[tuple[str, str]] = Factory(set)
     faults: dict[tuple[str, object], Fault] = Factory(dict)
+
+    def record(self, fault: Fault) -> None:
+        known = self.faults.get(key := (fault.breach.code, fault.breach.key))
+        if not known or len(fault.steps) < len(known.steps):
+            self.faults[key] = fault
 
 
 @define
@@ -77,11 +89,8 @@ class Mover:
         try:
             yield
         except Breach as breach:
-            if breach.code == ignoring:
-                return
-            known, steps = self.tally.faults.get((breach.code, breach.key)), (*start(), *self.steps)
-            if not known or len(steps) < len(known.steps):
-                self.tally.faults[breach.code, breach.key] = Fault(breach, steps, self.drawer.map)
+            if breach.code != ignoring:
+                self.tally.record(Fault(breach, (*start(), *self.steps), self.drawer.map))
 
     def _plain(self, action: Event, arguments: Arguments) -> dict[str, object]:
         pairs = zip(action.parameters, arguments, strict=True)
@@ -156,25 +165,13 @@ class Mover:
         given = tuple(ex.Constant(each.type, value) for each, value in zip(action.parameters, arguments, strict=True))
         self.steps += [*self._facts, ck.Do(action.name, given, 1, self.referee.game.last_faces(), tuple(self._choices))]
 
-    def _type_of(self, option: object, answer: str) -> ty.Type:
-        """As much of it as is needed to write the answer."""
-        if isinstance(option, self.referee.harness.module.Piece):
-            return ty.Piece(())
-        board = self.drawer.ruleset.board
-        is_edge = "/" in answer and answer in self.drawer.ground.graph.edges
-        return board.edge if board and is_edge else ty.Enumeration("answer", ())
-
     def _answer(self, question: Any) -> object:
         ruleset = self.drawer.ruleset
         if question.kind == "choice":
-            if (option := self.drawer.one_of(question.options)) is None:
-                self._choices.append(ex.Constant(ty.Absent(), None))
-                self._answers.append(None)
-                return None
-            answer = str(datum(option))
-            self._choices.append(ex.Constant(self._type_of(option, answer), answer))
-            self._answers.append(answer)
-            return answer
+            choice = choice_of(self.referee.harness, self.referee.game, self.drawer.one_of(question.options))
+            self._choices.append(choice)
+            self._answers.append(choice.value)
+            return choice.value
         fact = ruleset.facts[question.name]
         self.drawer.pieces = kinds_in(self.referee.game)
         value = not self.drawer.one_in(3) if fact.type == ty.YES_NO else self.drawer.value(fact.type)

@@ -19,7 +19,9 @@ from ruledsl.model import types as ty
 from ruledsl.model.boards import as_printed
 from ruledsl.model.footprint import Footprints
 from ruledsl.model.ruleset import Kind
-from ruledsl.testing.harness import Check, Game, Harness, datum
+from ruledsl.testing.focus import needed_kinds
+from ruledsl.testing.harness import Check, Game, Harness, settings_of, values_of
+from ruledsl.testing.starts import Start, draw_clock, start_of
 from ruledsl.testing.strategies import Drawer, NoSuchPiece
 
 _Settings = dict[ex.Attribute, ex.Datum]
@@ -31,23 +33,16 @@ _EXTRA_ROUNDS = 3  # rounds of adding a piece of each kind, while a property sti
 def draw_position(harness: Harness, drawer: Drawer) -> Position | None:
     """A legal position, or None if none was found."""
     position = Position(harness, drawer, is_wide=drawer.one_in(4))
-    kinds, focus, clock = harness.ruleset.kinds, drawer.focus, harness.ruleset.clock
-    paths = list(clock.schedule.whole.paths())
-    if clock.phases:
-        position.clock["phase"] = drawer.one_of(focus.action.during or clock.phases)
-        paths = [path for path in paths if position.clock["phase"] in path[-1].periods]
-    path = drawer.one_of(paths)
-    acting = next((stage for stage in reversed(path) if stage.who), None)
-    if acting and acting.who == "side":
-        is_fixed = acting.goes == 1 and not acting.lead
-        position.clock["side"] = clock.sides[acting.first] if is_fixed else drawer.one_of(clock.sides)
-    if "turn" in path[1].periods and focus.numbers.get(None) and drawer.one_in(4):
-        position.clock["turn"] = max(1, int(drawer.one_of(focus.numbers[None])))
+    kinds, focus = harness.ruleset.kinds, drawer.focus
+    position.start = start_of(harness, drawer.scenario) if drawer.scenario else None
+    position.clock = draw_clock(drawer)
     for id, name, own in position.standing():
         drawer.pieces[id] = position.kinds[id] = name
         position.settings[id] = own
+    if position.start:
+        position.remember_places()
     position.failing = position.broken(position.settings)
-    needed = [each.type.kinds for each in focus.action.parameters if isinstance(each.type, ty.Piece)]
+    needed = needed_kinds(focus.action)
     groups = [*focus.groups, *needed] or [(kind.name,) for kind in kinds]
     if position.is_wide:
         groups += [(kind.name,) for kind in kinds]
@@ -64,22 +59,19 @@ def draw_position(harness: Harness, drawer: Drawer) -> Position | None:
 
 
 def position_of(harness: Harness, drawer: Drawer, game: Game) -> Position:
-    """The map, pieces and clock of a game in progress, without its timers and limits."""
+    """The map, pieces and clock of a game in progress, without its timers, limits and scenario."""
     saved = game.to_dict()
-    position, drawer.map = Position(harness, drawer, is_wide=False, clock=saved["clock"]), saved.get("map")
+    parts = ("turn", "phase", "side") if harness.ruleset.clock.turn else ("turn", "side", "phase")
+    clock = {part: saved["clock"][part] for part in parts if part in saved["clock"]}
+    position, drawer.map = Position(harness, drawer, is_wide=False, clock=clock), saved.get("map")
     for site in game._sites():
-        values, differing = _values(site), saved["places"].get(site.id, ())
+        values, differing = values_of(site), saved["places"].get(site.id, ())
         attributes = harness.ruleset.terrain[site.kind].attributes if differing else ()
         position.terrain |= {(site.id, each): values[each.name] for each in attributes if each.name in differing}
     for id, piece in game.pieces.items():
         position.kinds[id] = drawer.pieces[id] = piece.kind
-        values = _values(piece)
-        position.settings[id] = {each: values[each.name] for each in harness.ruleset.kinds[piece.kind].attributes}
+        position.settings[id] = settings_of(harness.ruleset, piece)
     return position
-
-
-def _values(holder: Any) -> dict[str, ex.Datum]:
-    return {field.name: datum(getattr(holder, slot)) for slot, field in holder._fields.items()}
 
 
 def _reference_count(kind: Kind) -> int:
@@ -90,7 +82,8 @@ def _reference_count(kind: Kind) -> int:
 @define
 class Position:
     """A mutable position. With `is_wide`, every attribute is varied, not only those in the focus.
-    `terrain` has what differs from the drawer's map, by the label of a space or an edge."""
+    `terrain` has what differs from the drawer's map, by the label of a space or an edge.
+    In a scenario, all is as at its `start` unless it is set here."""
 
     harness: Harness
     drawer: Drawer
@@ -100,10 +93,13 @@ class Position:
     settings: dict[str, _Settings] = Factory(dict)
     failing: list[Check] = Factory(list)
     terrain: _Terrain = Factory(dict)
+    start: Start | None = None
     _made: int = 0
 
     def standing(self) -> list[tuple[str, str, _Settings]]:
-        """The id, kind and settings of each piece that the map places."""
+        """The id, kind and settings of each piece that the map or the scenario places."""
+        if self.start:
+            return self.start.pieces
         map = self.drawer.ground.map
         pieces = map.pieces if map else ()
         return [(each.piece, each.kind, {own: value.value for own, value in each.settings}) for each in pieces]
@@ -137,12 +133,13 @@ class Position:
             ck.EditTerrain(ex.Constant(sorts[each.owner].type, site), each, ex.Constant(each.type, value))
             for (site, each), value in self.terrain.items()
         )
-        return [*places, *edits, *terrain, *(ck.SetClock(part, value) for part, value in self.clock.items())]
+        clock = (ck.SetClock(part, value) for part, value in self.clock.items())
+        return [*([self.start.step] if self.start else []), *places, *edits, *terrain, *clock]
 
     def copy(self, below: Callable[[int], int]) -> Position:
         """A copy that draws its random numbers from `below`."""
         pieces = {id: self.kinds[id] for id in self.settings}
-        drawer = Drawer(below, self.drawer.ruleset, self.drawer.focus, pieces, self.drawer.map)
+        drawer = Drawer(below, self.drawer.ruleset, self.drawer.focus, pieces, self.drawer.map, self.drawer.scenario)
         copy = evolve(self, drawer=drawer, kinds=dict(self.kinds), settings=dict(self.settings))
         copy.remember_places()
         return copy
@@ -154,11 +151,32 @@ class Position:
                 self.drawer.remember(attribute.type, value)
 
     def game(self, settings: Mapping[str, _Settings], seed: int = 0) -> Game:
-        pieces = {
+        game = self._from_start(self.start, settings, seed) if self.start else self._from_map(settings, seed)
+        # Only the game knows which moments its sequence has.
+        for part, value in self.clock.items() if self.start or self.harness.ruleset.clock.turn else ():
+            game.set_clock(part, value)
+        return game
+
+    def _records(self, settings: Mapping[str, _Settings]) -> dict[str, dict[str, object]]:
+        return {
             id: {"kind": self.kinds[id], **{each.name: value for each, value in own.items()}}
             for id, own in settings.items()
         }
-        state: dict[str, Any] = {"pieces": pieces, "clock": self.clock}
+
+    def _from_start(self, start: Start, settings: Mapping[str, _Settings], seed: int) -> Game:
+        game = start.game.copy(seed)
+        game.place(self._records({id: own for id, own in settings.items() if id not in start.game.pieces}))
+        for id, _, first in start.pieces:
+            for each, value in settings[id].items() if settings[id] is not first else ():
+                if value != first[each]:
+                    game.suppose(id, each.name, value)
+        for (site, attribute), value in self.terrain.items():
+            game.suppose(site, attribute.name, value, "place")
+        return game
+
+    def _from_map(self, settings: Mapping[str, _Settings], seed: int) -> Game:
+        pieces = self._records(settings)
+        state: dict[str, Any] = {"pieces": pieces, "clock": {} if self.harness.ruleset.clock.turn else self.clock}
         if map := self.drawer.ground.map:
             state |= {"map": map.title, "cleared": [each.piece for each in map.pieces if each.piece not in pieces]}
         for (site, attribute), value in self.terrain.items():
@@ -184,8 +202,19 @@ class Position:
             del self.drawer.pieces[id]
         return None
 
+    def can_alter(self, id: str) -> bool:
+        """An example cannot set the attributes of a piece that has no name in it."""
+        return not self.start or id not in self.start.nameless
+
+    @property
+    def size(self) -> int:
+        """How many pieces it has, besides a scenario's."""
+        return len(self.settings) - (len(self.start.pieces) if self.start else 0)
+
     def alter(self, id: str, attribute: ex.Attribute, value: ex.Datum) -> bool:
         """Sets an attribute, unless no legal position can be found with that value."""
+        if not self.can_alter(id):
+            return False
         own = self.settings[id] | {attribute: value}
         self._apply_track_statuses(own)
         return self._try_commit({id: own}, attribute)

@@ -24,7 +24,8 @@ _RULE_HINTS = {
 
 @attrs.frozen(auto_exc=False, str=False)
 class Breach(Exception):
-    """Two breaches are the same fault if their `code` and `key` are. `span` is the rule or claim concerned."""
+    """Two breaches are the same fault if their `code` and `key` are. `span` is the rule or claim concerned.
+    If the steps that lead to it all succeed, `refused` is an action that shows it."""
 
     code: str
     key: object
@@ -32,6 +33,7 @@ class Breach(Exception):
     hint: str
     span: Span | None = None
     rules: tuple[str, ...] = ()
+    refused: str | None = None
 
     @property
     def title(self) -> str:
@@ -48,6 +50,10 @@ def _breach_of(check: Check, *, at_start: bool = False) -> Breach:
     if check.is_track:
         hint = "A rule that restores the piece must lower its counter too, and one that overrides the track must not."
     return Breach("broken-property", check.owner, f"{what}.", hint, check.claim.span)
+
+
+def broken_law(message: str) -> Breach:
+    return Breach("broken-law", message, message, _COMPILER_BUG)
 
 
 def faults_in(harness: Harness, state: Plain) -> list[str]:
@@ -150,7 +156,7 @@ class Referee:
 
     def _require(self, holds: bool, message: str) -> None:
         if not holds:
-            raise Breach("broken-law", message, message, _COMPILER_BUG)
+            raise broken_law(message)
 
     def check_determinism(self, start: Plain, requests: list[Plain]) -> None:
         again = self._load(start)

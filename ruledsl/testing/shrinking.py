@@ -41,19 +41,21 @@ def shrink(harness: Harness, fault: Fault) -> Fault:
 def _replay(harness: Harness, fault: Fault, steps: _Steps) -> Fault | None:
     player = Player(Referee(harness, harness.on(fault.map).new_game()), is_thorough=fault.breach.code == "broken-law")
     breach = player.play(steps)
-    if breach and (breach.code, breach.key) == (fault.breach.code, fault.breach.key):
-        last = steps[player.position]
-        if isinstance(last, ck.Do):  # with other faces it may have rolled fewer dice
-            last = evolve(last, dice=last.dice[: len(player.referee.game.last_faces())])
-        return Fault(breach, (*steps[: player.position], last), fault.map)
-    return None
+    if fault.judge:
+        return None if breach else fault.found_again(fault.judge(player.referee.game, player.last_result), steps)
+    if not breach:
+        return None
+    last = steps[player.position]
+    if isinstance(last, ck.Do):  # with other faces it may have rolled fewer dice
+        last = evolve(last, dice=last.dice[: len(player.referee.game.last_faces())])
+    return fault.found_again(breach, (*steps[: player.position], last))
 
 
 def simpler_steps(steps: _Steps, index: int) -> Iterator[_Steps]:
     step, before, after = steps[index], steps[:index], steps[index + 1 :]
-    if not isinstance(step, ck.Place):
+    if not isinstance(step, ck.Place | ck.Begin):
         yield before + after
-    else:
+    elif isinstance(step, ck.Place):
         others = (each for each in steps if isinstance(each, ck.Place) and each is not step)
         for substitute in (None, *(each.piece for each in others if each.kind == step.kind)):
             if rest := _without(before + after, step.piece, substitute):
@@ -103,12 +105,15 @@ def _without(steps: _Steps, piece: str, substitute: str | None) -> _Steps:
             case ck.Edit() if step.piece == piece:
                 return False
             case ck.Do() | ck.Suppose() | ck.Edit() | ck.EditTerrain():
-                return bool(substitute) or all(each.value != piece for each in constants_in(step))
+                return bool(substitute) or all(each.value not in (piece, (piece,)) for each in constants_in(step))
             case ck.Expect() | ck.ExpectRefusal() | ck.ExpectQuestion():
                 return False
         assert_never(step)
 
     def replace(constant: ex.Constant) -> ex.Constant:
+        if isinstance(constant.value, tuple) and isinstance(ty.single(constant.type), ty.Piece):
+            members = (substitute if each == piece else each for each in constant.value)
+            return evolve(constant, value=tuple(dict.fromkeys(filter(None, members))))
         return evolve(constant, value=substitute) if constant.value == piece else constant
 
     return tuple(map_constants(step, replace) for step in steps if is_kept(step))
@@ -127,6 +132,8 @@ def _simplified(step: ck.Step) -> Iterator[ck.Step]:
                 before_it, after_it = step.arguments[:at], step.arguments[at + 1 :]
                 yield from (evolve(step, arguments=(*before_it, each, *after_it)) for each in _simpler(value))
             yield from (evolve(step, dice=dice) for dice in _lower_dice(step.dice))
+        case ck.Begin() if step.dice:
+            yield evolve(step, dice=())
         case ck.Edit() | ck.EditTerrain():
             yield from (evolve(step, value=each) for each in _simpler(step.value))
         case ck.Suppose() if step.arguments:
@@ -151,7 +158,8 @@ def _simpler(constant: ex.Constant) -> Iterator[ex.Constant]:
     elif isinstance(type, ty.Enumeration) and value in type.members[1:]:
         options.append(type.members[0])
     elif isinstance(type, ty.Several) and isinstance(value, tuple):
-        options += [value[:at] + value[at + 1 :] for at in range(len(value))]
+        fewest = isinstance(type.item, ty.Piece)  # a set of pieces is never empty
+        options += [value[:at] + value[at + 1 :] for at in range(len(value)) if len(value) > fewest]
     elif isinstance(type, ty.Route) and isinstance(value, tuple):
         spaces = list(map(str, value))
         options += [*spaces, *(route_through(spaces[:at] + spaces[at + 1 :]) for at in range(len(spaces)) if value[1:])]

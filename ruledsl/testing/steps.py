@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from attrs import define
 
 
@@ -18,3 +20,8 @@ class StepCounter:
         self.spent += steps
         if self.spent > self.limit:
             raise TooManySteps
+
+
+def effort_of(game: Any) -> int:
+    """A rough measure of the time that one move takes in a game of this size."""
+    return 1 + len(game.pieces) // 10

@@ -49,7 +49,7 @@ def hypothesis_source(draw: Callable[[strategies.SearchStrategy[int]], int]) -> 
 class Drawer:
     """Draws values for one game. All randomness comes from `below`, which returns a number less than its argument.
 
-    `pieces` has each piece's kind by id, and `points` and `spaces` are those in use. `map` is a title.
+    `pieces` has each piece's kind by id, and `points` and `spaces` are those in use. `map` and `scenario` are titles.
     """
 
     below: Callable[[int], int]
@@ -57,6 +57,7 @@ class Drawer:
     focus: Focus
     pieces: dict[str, str] = Factory(dict)
     map: str | None = None
+    scenario: str | None = None
     points: list[Point] = Factory(list)
     spaces: list[str] = Factory(list)
 
@@ -66,6 +67,21 @@ class Drawer:
 
     def choose_map(self) -> None:
         self.map = self.one_of([each.title for each in self.ruleset.maps] or [None])
+
+    def choose_setting(self) -> None:
+        """A map, or now and then a scenario in which the rules in focus differ."""
+        if self.focus.scenarios and self.one_in(3):
+            scenario = self.ruleset.scenario(self.one_of(self.focus.scenarios))
+            assert scenario
+            self.scenario, self.map = scenario.title, scenario.map
+        else:
+            self.choose_map()
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        """Those that take part."""
+        scenario = self.ruleset.scenario(self.scenario)
+        return (scenario and scenario.sides) or self.ruleset.clock.sides
 
     def one_of(self, options: Sequence[T]) -> T:
         return options[self.below(len(options)) if len(options) > 1 else 0]
@@ -101,8 +117,8 @@ class Drawer:
             case ty.Several():
                 return tuple(each for each in self.candidates(type.item) if self.one_in(3))
             case ty.Enumeration():
-                named = [member for member in type.members if member in self.focus.members]
-                return self.one_of([*type.members, *named])
+                members = self.candidates(type)
+                return self.one_of([*members, *(each for each in members if each in self.focus.members)])
             case ty.Number() if type.facings or not self.one_in(5):
                 return self.one_of(self._boundaries(type))
             case ty.Number():
@@ -121,7 +137,7 @@ class Drawer:
             case ty.Piece():
                 return self.ids(type)
             case ty.Enumeration():
-                return type.members
+                return self.sides if type.members == self.ruleset.clock.sides else type.members
             case ty.YesNo():
                 return (False, True)
             case ty.Number():

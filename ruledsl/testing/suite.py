@@ -8,22 +8,29 @@ from functools import partial
 from attrs import evolve, frozen
 
 from ruledsl.diagnostics import Diagnostic, Span
+from ruledsl.model.ruleset import Roster, Ruleset
 from ruledsl.testing.blame import Blame
 from ruledsl.testing.examples import run_example
 from ruledsl.testing.findings import Finding, finding_of, no_position
 from ruledsl.testing.games import play_games
 from ruledsl.testing.harness import Harness
+from ruledsl.testing.locks import search_locks
 from ruledsl.testing.moves import Tally
+from ruledsl.testing.scenarios import ASKED_FACT, Outcomes, play_scenario
 
 
 @frozen
 class Verdict:
+    """`findings` are faults. `warnings` are not, and come in the same form."""
+
     examples: int
     games: int
     done: int
     refused: int
     findings: tuple[Finding, ...]
     never_fired: tuple[str, ...]
+    scenarios: tuple[Outcomes, ...] = ()
+    warnings: tuple[Finding, ...] = ()
 
 
 def run_tests(
@@ -43,17 +50,30 @@ def run_tests(
     for number, action in enumerate(ruleset.actions if games else (), 1):
         report = partial(progress, f"{action.name} ({number} of {len(ruleset.actions)})")
         play_games(harness, action, tally, games, seed, report)
+    scenarios = [play_scenario(harness, each, tally, games, seed, progress) for each in ruleset.scenarios if games]
+    if not ruleset.scenarios:
+        search_locks(harness, tally, games, seed)
+    warnings = []
     for fault in tally.faults.values():
         progress("shrinking a fault")
         found = finding_of(harness, fault, whole)
-        findings.append(evolve(found, diagnostic=blame.in_game(fault, found.diagnostic, games, seed)))
+        if fault.breach.code == ASKED_FACT:
+            warnings.append(evolve(found, diagnostic=evolve(found.diagnostic, severity="warning")))
+        else:
+            findings.append(evolve(found, diagnostic=blame.in_game(fault, found.diagnostic, games, seed)))
     if tally.games and tally.without_position == tally.games:
         findings.append(no_position(whole))
+    played = tally.games - tally.without_position
+    counts = len(runs), played, tally.done, tally.refused
+    return Verdict(*counts, _deduplicated(findings), _never_fired(ruleset, tally), tuple(scenarios), tuple(warnings))
+
+
+def _never_fired(ruleset: Ruleset, tally: Tally) -> tuple[str, ...]:
     declared = (name for name in ruleset.events if name in ruleset.places)
     rules = (name for name, rule in ruleset.rules.items() if any(line.subjects for line in rule.clauses))  # not secrets
-    never_fired = (name for name in (*rules, *ruleset.tracks, *declared, *ruleset.tables) if name not in tally.fired)
-    played = tally.games - tally.without_position
-    return Verdict(len(runs), played, tally.done, tally.refused, _deduplicated(findings), tuple(never_fired))
+    columns = {name for each in ruleset.entries if isinstance(each, Roster) for name in each.tables}
+    tables = (name for name in ruleset.tables if name not in columns)  # a column may be there only to be printed
+    return tuple(name for name in (*rules, *ruleset.tracks, *declared, *tables) if name not in tally.fired)
 
 
 def _deduplicated(findings: Sequence[Finding]) -> tuple[Finding, ...]:
