@@ -15,11 +15,11 @@ from functools import cached_property, reduce
 from operator import or_
 from typing import assert_never
 
-from attrs import Factory, frozen
+from attrs import Factory, evolve, frozen
 
 from ruledsl.ir.disclosure import Disclosure
 from ruledsl.ir.effects import is_indexed
-from ruledsl.ir.knowledge import ACTOR, ACTORS, Knowledge
+from ruledsl.ir.knowledge import ACTOR, ACTORS, Knowledge, Term
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
@@ -175,12 +175,9 @@ class Doubts:
             case ex.Contains():
                 return self.of(node.collection, known) | self.of(node.item, known).either_way()
             case ex.Query():
-                return self._of_query(node, known)
+                return self._of_query(node, known, ("each", id(node)))
             case ex.Quantified():
-                found, test = self.of(node.query, known), self.of(node.test, self._inside(node.query, known))
-                if node.quantifier == "every":
-                    return found.reversed() | test
-                return found | test if node.quantifier == "some" else (found | test).reversed()
+                return self._of_quantified(node, known)
             case ex.Consult():
                 return self._of_declared(node, known) | self._of_parts(node, known).either_way()
             case ex.Routes():
@@ -208,24 +205,49 @@ class Doubts:
                 return self.of(reference.subject, known) | (own if Doubt.MORE in own else own & Doubt.UNSEEN)
         return left | right
 
-    def _inside(self, query: ex.Query, known: Knowledge) -> Knowledge:
+    def _inside(self, query: ex.Query, known: Knowledge, member: Term = None) -> Knowledge:
         """What is known of each of its results."""
-        inner = known.naming({query.variable.name: ("each", id(query))})
+        inner = known.naming({query.variable.name: member or ("each", id(query))})
         if query.source and known.term(query.source) == ACTORS:
             inner = inner.owning(query.variable)
-        return inner.assuming(query.variable, query.condition)
+        return self._passing(query.variable, query.condition, inner)
 
-    def _of_query(self, query: ex.Query, known: Knowledge) -> Doubt:
+    def _passing(self, variable: ex.Variable, test: ex.Expression | None, known: Knowledge) -> Knowledge:
+        """A part of the test says nothing if a disguised piece could seem to pass it."""
+        plain = (each for each in ex.parts("and", test) if not find(each, ex.Query))
+        return known.assuming(variable, [each for each in plain if Doubt.MORE not in self.of(each, known)])
+
+    def _of_quantified(self, node: ex.Quantified, known: Knowledge) -> Doubt:
+        query, inner = node.query, self._inside(node.query, known)
+        test = node.test and (ex.negation(node.test) if node.quantifier == "every" else node.test)
+        inner = self._passing(query.variable, test, inner)
+        found = self._of_members(query, evolve(inner, names=known.names), inner.term(query.variable))
+        found |= self.of(test, inner)
+        return found if node.quantifier == "some" else found.reversed()
+
+    def _of_members(self, among: ex.Expression | None, known: Knowledge, member: Term) -> Doubt:
+        """Of a set in which only those count of which all holds that is known of `member`. So hidden pieces do not
+        matter to a rule that asks only for those which are in plain sight."""
+        match among:
+            case ex.Query(rank=None):
+                return self._of_query(among, known, member)
+            case ex.Query():
+                return self._of_query(among, known, ("ranked", id(among)))
+            case ex.Consult(source="value") if not (value := self.ruleset.values[among.name]).cases:
+                inner = known.within((each.name for each in value.parameters), among.arguments, member)
+                return self._of_members(value.default, inner, member) | self._of_parts(among, known).either_way()
+        return self.of(among, known)
+
+    def _of_query(self, query: ex.Query, known: Knowledge, member: Term) -> Doubt:
         """An index lacks the pieces whose attribute is hidden, so those are missed and do not fail."""
-        inner, each = self._inside(query, known), query.variable
+        inner, each = self._inside(query, known, member), query.variable
         own = (e for e in find(query.condition, ex.Read) if e.subject == each and isinstance(each.type, ty.Piece))
         keys = (e for e in own if is_indexed(e.attribute) or ty.present(e.type) in (ty.Point(), ty.Base()))
         is_missed = not query.source and (self._may_vanish(each, inner) or any(self._is_hidden(e, inner) for e in keys))
         is_narrower = not query.source or ty.kinds_in(query.source.type) != ty.kinds_in(each.type)
         is_missed |= is_narrower and self.may_be_mistaken(each.type, each, inner)
-        doubt = (
-            self.of(query.source, known) | self.of(query.condition, inner) | (Doubt.LESS if is_missed else Doubt.NONE)
-        )
+        doubt = self._of_members(query.source, evolve(inner, names=known.names), member)
+        doubt |= self.of(query.condition, inner) | (Doubt.LESS if is_missed else Doubt.NONE)
         return (doubt | self.of(query.rank, inner)).either_way() if query.rank else doubt
 
     def _of_declared(self, node: ex.Consult, known: Knowledge) -> Doubt:

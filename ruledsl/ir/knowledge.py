@@ -34,16 +34,18 @@ def _mentions(term: Term, part: Term) -> bool:
 
 @frozen
 class Knowledge:
-    """`same` leads from a term to a simpler one, and each of `apart` is a pair that differ."""
+    """`same` leads from a term to a simpler one, each of `apart` is a pair that differ, and `kinds` has those of
+    which a piece is known to be one."""
 
     control: Control
     names: frozenset[tuple[str, Term]] = frozenset()
     same: frozenset[tuple[Term, Term]] = frozenset()
     apart: frozenset[frozenset[Term]] = frozenset()
+    kinds: frozenset[tuple[Term, tuple[str, ...]]] = frozenset()
 
     @property
     def key(self) -> Hashable:
-        return self.names, self.same, self.apart
+        return self.names, self.same, self.apart, self.kinds
 
     def term(self, node: ex.Expression) -> Term:
         found: Term = ("node", id(node), self.names)
@@ -65,15 +67,17 @@ class Knowledge:
                 found = "value", node.name, *map(self.term, node.arguments)
         return dict(self.same).get(found, found)
 
-    def within(self, parameters: Iterable[str], arguments: Iterable[ex.Expression]) -> Knowledge:
-        """Inside a value or an event. It keeps only what is known of the arguments, so that like calls are alike."""
+    def within(self, parameters: Iterable[str], arguments: Iterable[ex.Expression], *others: Term) -> Knowledge:
+        """Inside a value or an event. It keeps only what is known of the arguments and of some `others`, so that like
+        calls are alike."""
         names = frozenset(zip(parameters, map(self.term, arguments), strict=False))
+        kept = [*(term for _, term in names), *others]
 
-        def matters(term: Term) -> bool:
-            return any(_mentions(term, given) or _mentions(given, term) for _, given in names)
+        def matters(terms: Iterable[Term]) -> bool:
+            return any(_mentions(term, each) or _mentions(each, term) for term in terms for each in kept)
 
-        same = frozenset(pair for pair in self.same if any(map(matters, pair)))
-        return Knowledge(self.control, names, same, frozenset(pair for pair in self.apart if any(map(matters, pair))))
+        same, apart = frozenset(filter(matters, self.same)), frozenset(filter(matters, self.apart))
+        return Knowledge(self.control, names, same, apart, frozenset(each for each in self.kinds if each[0] in kept))
 
     def naming(self, terms: Mapping[str, Term]) -> Knowledge:
         return evolve(self, names=frozenset((dict(self.names) | dict(terms)).items()))
@@ -89,10 +93,10 @@ class Knowledge:
         owners = [owner for _, owner in self.control.owners(subject)]
         return bool(owners) and all(self.term(each) == PLAYER for each in owners)
 
-    def assuming(self, variable: ex.Variable, test: ex.Expression | None) -> Knowledge:
-        """With what `test` says of `variable`."""
+    def assuming(self, variable: ex.Variable, tests: Iterable[ex.Expression]) -> Knowledge:
+        """With what its type and `tests` say of `variable`."""
         own, same, apart = self.term(variable), set(self.same), set(self.apart)
-        for part in ex.parts("and", test):
+        for part in tests:
             is_true, said = (False, part.operand) if isinstance(part, ex.Not) else (True, part)
             if isinstance(said, ex.Compare) and said.operator == "is":
                 first, second = sorted(map(self.term, (said.right, said.left)), key=lambda e: not _mentions(e, own))
@@ -102,7 +106,8 @@ class Knowledge:
                     same.add((first, second))
             elif isinstance(said, ex.Read) and self.term(said) not in dict(same):
                 same.add((self.term(said), ("constant", is_true)))
-        return evolve(self, same=frozenset(same), apart=frozenset(apart))
+        kinds = self.kinds | {(own, ty.kinds_in(variable.type))}
+        return evolve(self, same=frozenset(same), apart=frozenset(apart), kinds=kinds)
 
     def truth(self, test: ex.Expression) -> bool | None:
         """None if it is not known."""
@@ -112,6 +117,9 @@ class Knowledge:
             case ex.Logic():
                 parts, deciding = [self.truth(each) for each in test.operands], test.operator == "or"
                 return deciding if deciding in parts else None if None in parts else not deciding
+            case ex.Present(subject=ex.Narrow() as narrowed):
+                own = (kinds for term, kinds in self.kinds if term == self.term(narrowed))
+                return None if all(self.control.kinds.overlap(e, ty.kinds_in(narrowed.type)) for e in own) else False
             case ex.Compare(operator="is"):
                 pair = frozenset(map(self.term, (test.left, test.right)))
                 return True if len(pair) == 1 else False if pair in self.apart or all(map(_is_constant, pair)) else None

@@ -166,12 +166,18 @@ class _Ways(_Keeping, _Questions):
             stops = any(rule not in ignoring for rule in unless_unseen(own.stops, here, next, ()))
             return unless_unseen(own.cost, here, next, 1), stops
 
-        graph, found = self._graph_of(way), dict[str, _Route]()
-        for ignoring in dict.fromkeys((tuple(unsure), ())):
+        def searched(ignoring: Collection[str]) -> list[_Route]:
             steps = _Steps(graph)
             steps.step = partial(step, ignoring=ignoring)
             search, _ = self._quietly(partial(_Search, steps, start, budget))
-            found |= {end: _Route(end, search, arguments) for end in search.costs if end != start}
+            return [_Route(end, search, arguments) for end in search.costs if end != start]
+
+        graph = self._graph_of(way)
+        try:
+            seen = self._routes(way, start, budget, *arguments)
+        except _Unseen:
+            seen = searched(())
+        found = {route.end: route for route in (*(searched(unsure) if unsure else ()), *seen)}
         return [found[end] for end in sorted(found, key=graph.spaces.__getitem__)]
 
     def _graph_of(self, way: str) -> Any:
