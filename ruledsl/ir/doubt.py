@@ -21,15 +21,12 @@ from ruledsl.ir.disclosure import Disclosure
 from ruledsl.ir.effects import is_indexed
 from ruledsl.ir.knowledge import ACTOR, ACTORS, Knowledge, Term
 from ruledsl.model import expressions as ex
-from ruledsl.model import statements as st
 from ruledsl.model import types as ty
-from ruledsl.model.cases import Advance, Case, Forbid, Hide
+from ruledsl.model.cases import Case, Forbid, Hide
 from ruledsl.model.control import Control
 from ruledsl.model.ruleset import Event, Ruleset
 from ruledsl.model.walk import children, find
 from ruledsl.syntax.vocabulary import cost_of
-
-_MAX_CONTEXTS = 200  # in which events are followed. One that raises itself could go on finding new ones.
 
 
 class Doubt(Flag):
@@ -91,7 +88,7 @@ class Doubts:
         """Of whether it holds."""
         case, doubt = cases[index], Doubt.NONE
         if isinstance(case.outcome, Forbid) and (over := case.outcome.over):
-            doubt, known = self.of(over, known), self._inside(over, known)
+            doubt, known = self.of(over, known), self.inside(over, known)
         rivals = (self.of_case(cases, each, known).reversed() for each in case.beaten_by)
         return doubt | self.of(case.condition, known) | _together(rivals)
 
@@ -205,7 +202,7 @@ class Doubts:
                 return self.of(reference.subject, known) | (own if Doubt.MORE in own else own & Doubt.UNSEEN)
         return left | right
 
-    def _inside(self, query: ex.Query, known: Knowledge, member: Term = None) -> Knowledge:
+    def inside(self, query: ex.Query, known: Knowledge, member: Term = None) -> Knowledge:
         """What is known of each of its results."""
         inner = known.naming({query.variable.name: member or ("each", id(query))})
         if query.source and known.term(query.source) == ACTORS:
@@ -218,7 +215,7 @@ class Doubts:
         return known.assuming(variable, [each for each in plain if Doubt.MORE not in self.of(each, known)])
 
     def _of_quantified(self, node: ex.Quantified, known: Knowledge) -> Doubt:
-        query, inner = node.query, self._inside(node.query, known)
+        query, inner = node.query, self.inside(node.query, known)
         test = node.test and (ex.negation(node.test) if node.quantifier == "every" else node.test)
         inner = self._passing(query.variable, test, inner)
         found = self._of_members(query, evolve(inner, names=known.names), inner.term(query.variable))
@@ -240,7 +237,7 @@ class Doubts:
 
     def _of_query(self, query: ex.Query, known: Knowledge, member: Term) -> Doubt:
         """An index lacks the pieces whose attribute is hidden, so those are missed and do not fail."""
-        inner, each = self._inside(query, known, member), query.variable
+        inner, each = self.inside(query, known, member), query.variable
         own = (e for e in find(query.condition, ex.Read) if e.subject == each and isinstance(each.type, ty.Piece))
         keys = (e for e in own if is_indexed(e.attribute) or ty.present(e.type) in (ty.Point(), ty.Base()))
         is_missed = not query.source and (self._may_vanish(each, inner) or any(self._is_hidden(e, inner) for e in keys))
@@ -260,41 +257,3 @@ class Doubts:
             else:
                 self._declared[key] = self._of_parts(declared, inner).either_way()
         return self._declared[key]
-
-    # Whole actions
-
-    def is_discreet(self, action: Event) -> bool:
-        """Whether taking it can show its player no secret: it reads none, and changes nothing that decides what is
-        hidden. That a ban did not hold tells something too."""
-        footprints, known = self.disclosure.effects.footprints, self.known_in(action)
-        deciding = footprints.of([(case.condition, hide.viewers) for case, hide in self.disclosure.lines]).reads
-        written = {name for name, _ in footprints.of((action.body, action.reactions)).writes}
-        if not deciding.isdisjoint({*written, *(cost.purse.name for cost in action.costs)}):
-            return False
-        if any(self.may_be_mistaken(each.type, each.variable, known) for each in action.parameters):
-            return False
-        purses = (ex.Read(cost.purse.type, cost.payer, cost.purse) for cost in action.costs)
-        return not self._reads_secret((action, *purses), known, set())
-
-    def _reads_secret(self, node: object, known: Knowledge, seen: set[Hashable]) -> bool:
-        events = self.ruleset.events
-        parts: list[tuple[object, Knowledge]] = []
-        match node:
-            case _ if isinstance(node, ex.Expression):
-                return bool(self.of(node, known))
-            case st.End() | st.Offer():  # the clock's rules, and another action's, may reach anything
-                return True
-            case st.ForEach() | st.Pick():
-                parts = [(node.body, self._inside(node.query, known))]
-                node = (node.query, *((node.chooser, node.otherwise) if isinstance(node, st.Pick) else ()))
-            case st.Raise() | st.Follow():
-                event = events[node.event if isinstance(node, st.Raise) else node.way]
-                inner = known.within((each.name for each in event.parameters), getattr(node, "arguments", ()))
-                inner = inner if len(seen) < _MAX_CONTEXTS else self.nothing_known
-                parts = [] if (event.name, inner.key) in seen else [((event.body, event.reactions), inner)]
-                seen.add((event.name, inner.key))
-            case Case(outcome=Advance()) if node.rule not in seen:
-                track = self.ruleset.tracks[node.rule]
-                parts = [((track.steps, ex.Read(track.counter.type, track.subject, track.counter)), self.nothing_known)]
-                seen.add(node.rule)
-        return any(self._reads_secret(*each, seen) for each in (*((e, known) for e in children(node)), *parts))

@@ -41,6 +41,7 @@ class Effects:
     is_unseen: Callable[[ex.Read], bool] | None = None
     _can_fail: dict[str, bool] = Factory(dict)
     _numbers: dict[object, int] = Factory(dict)
+    _efforts: dict[str, int] = Factory(dict)
 
     @cached_property
     def footprints(self) -> Footprints:
@@ -123,6 +124,18 @@ class Effects:
                 is_open = not value.default or stages.count("base") > 1 or stages.count("round") > 1
                 self._can_fail[name] = is_open or self.may_fail((value.default, value.cases))
         return self._can_fail[name]
+
+    def effort(self, node: object) -> int:
+        """A rough measure of the work of evaluating `node`, by which to order tests."""
+        total = 0
+        for part in _expressions(node):
+            if isinstance(part, ex.Consult):
+                if part.name not in self._efforts:
+                    self._efforts[part.name] = self.effort(self.ruleset.consulted(part.name))
+                total += self._efforts[part.name]
+            is_geometry = isinstance(part, ex.Apply) and bool(BUILT_INS[part.function].needs)
+            total += 1000 if isinstance(part, ex.Routes) else 30 if is_geometry or isinstance(part, ex.Query) else 1
+        return total
 
     def has_one_type(self, attribute: str | None) -> bool:
         """An index goes by the attribute's name, whichever kinds have it."""

@@ -8,7 +8,7 @@ from typing import Any
 
 from ruledsl.runtime.domains import _Domain, _Field
 from ruledsl.runtime.inputs import _Plain
-from ruledsl.runtime.options import _Decision, _Item, _Menu
+from ruledsl.runtime.options import _Decision, _Item, _Menu, _Sampling
 from ruledsl.runtime.pieces import Piece
 from ruledsl.runtime.players import _Players
 from ruledsl.runtime.results import Question, _plain
@@ -24,7 +24,7 @@ class _Answers(_Menu):
         self.domain = game._SIGNATURES[question.name].domain if question.kind == "fact" else None
         answers: Sequence[object] | None = question.options
         if self.domain and answers is None:
-            answers = list(_samples(game, _Field("", "", self.domain), {}, lambda _: True))
+            answers = list(_samples(_Sampling(game, _Field("", "", self.domain), {}, lambda _: True)))
             self.given = partial(_given_answer, game, self.domain)
         self.items = [_answering(each) for each in answers or ()]
 

@@ -6,7 +6,7 @@ turn. A step is offered only if a search finds a way to complete it, or gives up
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import combinations as _combinations
@@ -15,14 +15,13 @@ from typing import Any, NamedTuple
 from ruledsl.runtime.domains import _Field
 from ruledsl.runtime.errors import RuleError
 from ruledsl.runtime.options import (
-    _Accepts,
     _are_there,
     _Decision,
     _holds_pieces,
     _innermost,
     _Item,
     _Menu,
-    _Sampler,
+    _Sampling,
     _typed,
     _Values,
 )
@@ -39,12 +38,12 @@ class _Later(NamedTuple):
 
     place: int
     routes: str = ""
-    sampler: _Sampler | None = None
+    sampler: Callable[[_Sampling], Iterator[Any]] | None = None
 
 
 class _Plan(NamedTuple):
     """How an action is offered. The method `openings` yields its finite arguments, each time with one possible member
-    of each set of pieces, and the method `refusals` tests all the arguments, if that is still needed."""
+    of each set of pieces, and the method `refusals` says whether all the arguments are refused, if they may be."""
 
     openings: str
     refusals: str = ""
@@ -132,16 +131,18 @@ class _Listing:
         name = self._field(action, stages[0]).name
 
         def accepts(value: object) -> bool:
+            if stages[0].sampler and not stages[1:]:  # it has few enough values for all to be tried
+                self.trials -= 1
+                return self._is_allowed(action, values | {name: value})
             return self._completes(action, values | {name: value}, members, stages[1:])
 
-        return any(True for _ in self._values(action, stages[0], values, members, accepts))
+        sampling = _Sampling(self.game, self._field(action, stages[0]), values, accepts, wants_one=True)
+        return any(True for _ in self._values(action, stages[0], members, sampling))
 
-    def _values(
-        self, action: str, stage: _Later, values: _Values, members: _Joiners, accepts: _Accepts
-    ) -> Iterator[Any]:
-        field = self._field(action, stage)
+    def _values(self, action: str, stage: _Later, members: _Joiners, sampling: _Sampling) -> Iterator[Any]:
+        _, field, values, accepts, _ = sampling
         if stage.sampler:
-            return stage.sampler(self.game, field, values, accepts)
+            return stage.sampler(sampling)
         if stage.routes:
             earlier = self.game._SIGNATURES[action].fields[: stage.place]
             return filter(accepts, getattr(self.game, stage.routes)(*[values[each.name] for each in earlier]))
@@ -183,7 +184,7 @@ class _Listing:
                 return menu
             offer = partial(self._offer, action, values, members, stages[settled:])
             if stage.sampler or stage.routes:
-                found = self._values(action, stage, values, members, lambda value: bool(offer(value)))
+                found = self._values(action, stage, members, _Sampling(game, field, values, lambda e: bool(offer(e))))
                 menu.items = [self._settling(action, values, stages[settled:], each) for each in found]
                 menu.given = partial(self._given, field, menu.items, offer)
                 return menu

@@ -12,7 +12,7 @@ An option's *step* says what choosing it does:
 from __future__ import annotations
 
 from collections import Counter as _Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from ruledsl.runtime.domains import _Domain, _Field
@@ -22,9 +22,18 @@ from ruledsl.runtime.players import _Players
 
 _Values = dict[str, Any]  # some of an action's arguments, by name
 _Item = tuple[str, str, _Values]  # a step, its action, and the arguments so far
-_Accepts = Callable[[Any], bool]
-_Sampler = Callable[[_Players, _Field, _Values, _Accepts], Iterator[Any]]  # gives useful values that it accepts
 _OPEN = "…"
+
+
+class _Sampling(NamedTuple):
+    """A request for useful values of `field`, after the other `values`. Only those that it `accepts` may be given, and
+    if it `wants_one` any will do."""
+
+    game: _Players
+    field: _Field
+    values: _Values
+    accepts: Callable[[Any], bool]
+    wants_one: bool = False
 
 
 class _Decision(NamedTuple):
@@ -99,7 +108,7 @@ class _Menu:
 
     def _sentence(self, item: _Item) -> str:
         words = self.game._WORDS["back"] if item[0] == "back" else self.game._SIGNATURES[item[1]].words
-        return words.format(*self._shown(item))
+        return words.format(*self._shown(item)).replace(f"{_OPEN}.", _OPEN)
 
     def _spelled_out(self, place: int) -> str:
         """For options that an author's own wording does not tell apart."""

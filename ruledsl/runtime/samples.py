@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress as _suppress
 from typing import Any
 
-from ruledsl.runtime.domains import _Domain, _Field, _Several
+from ruledsl.runtime.domains import _Domain, _Several
 from ruledsl.runtime.errors import InputError
 from ruledsl.runtime.numbers import _Numbers
-from ruledsl.runtime.options import _Accepts, _innermost, _Values
+from ruledsl.runtime.options import _innermost, _Sampling
 from ruledsl.runtime.players import _Players
 
 _ROUND_NUMBERS = (*range(11), 12, 15, 20, 25, 30, 50, 100, 200, 500, 1000, -1, -2, -3, -5, -10)
@@ -44,8 +44,9 @@ def _numbers_for(game: _Players, domain: _Numbers[Any]) -> list[Any]:
     return sorted(_fitting(game, domain, [*near, *_ROUND_NUMBERS, high]), key=abs)
 
 
-def _samples(game: _Players, field: _Field, values: _Values, accepts: _Accepts) -> Iterator[Any]:
+def _samples(sampling: _Sampling) -> Iterator[Any]:
     """The default comes first. Last comes the greatest whole number that is allowed, if it lies between two others."""
+    game, field, _, accepts, _ = sampling
     domain, inner = field.domain, _innermost(field.domain)
     tried: list[Any]
     if isinstance(inner, _Numbers):

@@ -3,32 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
-from ruledsl.runtime.answering import _Answers
 from ruledsl.runtime.errors import InputError, RuleError
-from ruledsl.runtime.holding import _Attempt, _faces_of, _Hold, _Holding
+from ruledsl.runtime.holding import _Attempt, _faces_of, _Hold
 from ruledsl.runtime.inputs import _Plain, _record
-from ruledsl.runtime.listing import _Listing, _Plan
+from ruledsl.runtime.menus import _Decisions, _Menus, _Moment
 from ruledsl.runtime.news import _News
 from ruledsl.runtime.options import _Decision, _Item, _Menu
-from ruledsl.runtime.pieces import Piece
 from ruledsl.runtime.results import Result, _Entry
 from ruledsl.runtime.seat_schema import _with_seats
 
 _MAX_PASSES = 1000  # in a row, for steps that repeat within a turn and change something each time
-_Decisions = Mapping[str, tuple[_Decision, ...]]  # by player
-
-
-class _Moment:
-    """What holds until the game changes, which gives it another `log` or a trail of another `length`: each player's
-    steps towards an action, and the options that are `barred` because they have come to nothing."""
-
-    __slots__ = ("barred", "drafts", "length", "log", "menus")
-
-    def __init__(self, log: list[_Entry], length: int, drafts: _Decisions, barred: _Decisions) -> None:
-        self.log, self.length, self.drafts, self.barred = log, length, drafts, barred
-        self.menus: dict[str, _Menu] = {}
 
 
 class _Mark(NamedTuple):
@@ -45,29 +31,11 @@ class _Mark(NamedTuple):
     last: _Entry = ()
 
 
-class _Seats(_Holding):
-    _PLANS: ClassVar[dict[str, _Plan]]
-    _moment: _Moment | None = None
+class _Seats(_Menus):
     _marks: tuple[_Mark, ...] = ()
     _news: Mapping[str, _News] = {}
 
     # What a ruleset with secrets does differently
-
-    def _listing(self, player: str) -> _Listing:
-        return _Listing(self, player, self._PLANS)
-
-    def _answers_for(self, hold: _Hold) -> _Answers:
-        return _Answers(self, hold.question)
-
-    def _question_for(self, player: object) -> _Plain:
-        """The question at which the game is held, as a view has it."""
-        assert self._hold
-        question, asked = self._hold.question, self._hold.asked
-        if player != asked:
-            return {"player": asked, **self._plain_question(question), "options": None}
-        menu = self._answers_for(self._hold)
-        options = [menu.data(place)["answer"] for place in range(len(menu.items))]
-        return {"player": asked, **menu.game._plain_question(menu.question), "options": options}
 
     def _told(self, result: Result, player: str) -> Result | _Plain | None:
         return result.to_dict() | {"question": self._question_for(player)} if self._hold else result
@@ -78,57 +46,6 @@ class _Seats(_Holding):
 
     def _shows_change(self, result: Result) -> bool:
         return any(entry[0] in ("change", "create", "remove") for entry in result._log)
-
-    # Options
-
-    def _now(self) -> _Moment:
-        moment = self._moment
-        if moment and moment.log is self._log and moment.length == len(self._trail):
-            return moment
-        return self._renew({}, {})
-
-    def _renew(self, drafts: _Decisions, barred: _Decisions) -> _Moment:
-        self._moment = _Moment(self._log, len(self._trail), drafts, barred)
-        return self._moment
-
-    def _menu(self, player: str) -> _Menu:
-        moment = self._now()
-        if player not in moment.menus:
-            moment.menus[player] = self._new_menu(player, moment) if player in self._due() else _Menu(self)
-        return moment.menus[player]
-
-    def _waiting(self) -> tuple[str, ...]:
-        """Where several act at once, one who can do nothing until another has acted is not waiting."""
-        due = self._due()
-        return (tuple(each for each in due if self._menu(each).items) or due) if due[1:] else due
-
-    def _new_menu(self, player: str, moment: _Moment) -> _Menu:
-        barred, ending = moment.barred.get(player, ()), ("action", self._clock_action(), dict[str, Any]())
-        menu: _Menu
-        last_resort: list[_Item] = []
-        if self._hold:
-            menu = self._answers_for(self._hold)
-        elif not self._has_started():
-            menu, last_resort = _Menu(self), [ending]
-        elif draft := moment.drafts.get(player):
-            menu, last_resort = self._listing(player).continuations(draft[-1]), [("back", draft[-1].action, {})]
-        else:
-            listing = self._listing(player)
-            menu, last_resort = listing.actions(), [ending] if barred and ending not in barred else []
-            if not listing.game._concerns(listing.game._clock_refusals(), player):
-                menu.items.append(ending)
-        if barred:
-            menu.items = [item for item in menu.items if menu.decision(item) not in barred]
-        menu.items = menu.items or last_resort
-        return menu
-
-    def view(self, viewer: str | Piece) -> dict[str, Any]:
-        """What a side, or the player that a piece stands for, may know of the game."""
-        view = super().view(viewer)
-        if self._hold:
-            player = self._viewer(viewer)
-            view["question"] = self._question_for(player.id if isinstance(player, Piece) else player)
-        return view
 
     # Choosing
 
@@ -204,9 +121,6 @@ class _Seats(_Holding):
         self._marks = ()
         self._renew(before.drafts, _adding(before.barred, attempt.player, _Decision("action", *attempt[1:3])))
 
-    def _has_started(self) -> bool:
-        return True
-
     def _start(self) -> None:
         """Takes a scenario to its first decision, which may be a question."""
         self._tell(self._act(next(iter(self._players()), ""), self._clock_action(), ()))
@@ -261,15 +175,7 @@ class _Seats(_Holding):
         self._renew({**moment.drafts, player: mark.drafts.get(player, ())}, mark.barred)
         return True
 
-    # Copies and logs
-
-    def copy(self, seed: int | None = None, *, history: bool = True) -> Self:
-        """An independent game in the same position, whose history starts here. A `seed` starts its dice afresh."""
-        clone = super().copy(seed, history=history)
-        if self._moment:
-            moment = self._now()
-            clone._renew(moment.drafts, moment.barred)
-        return clone
+    # Logs
 
     def _replay_request(self, request: object) -> Result | None:
         if _record(request, "the request").get("call") != "try":
@@ -289,11 +195,6 @@ class _Seats(_Holding):
         super()._replace_with(other)
         self._marks, self._news = (), {}
         self._renew({}, other._now().barred)
-
-    def __getstate__(self) -> tuple[dict[str, Any], object]:
-        own, attributes = super().__getstate__()
-        moment = self._now()
-        return own | {"_moment": _Moment(own["_log"], moment.length, moment.drafts, moment.barred)}, attributes
 
 
 def _adding(decisions: _Decisions, player: str, decision: _Decision) -> _Decisions:

@@ -133,18 +133,19 @@ def necessary(action: Event) -> list[ex.Expression]:
     return [part for test in refusals for part in ex.parts("and", ex.negation(test))]
 
 
-def is_known_to_be_refused(scope: Scope, action: Event, later: Sequence[Parameter]) -> ir.Expression:
-    """Whether the arguments so far are refused, whatever the `later` ones are, and without asking or failing."""
-    unbound = {each.name for each in later}
-    scope = reduce(lambda known, each: known.alias(each.variable, ir.NONE), later, scope)
+def tests_against(scope: Scope, action: Event) -> Iterator[tuple[object, Callable[[], ir.Expression]]]:
+    """Each ban, limit and cost: the part of the model that it evaluates, and how to lower the test that it refuses."""
     cases = bans(scope, action)
-    forbidding = (index for index, case in enumerate(action.bans) if isinstance(case.outcome, Forbid))
-    tests = [
-        *((cases.family(index), cases.holds_at_all(scope, index)) for index in forbidding),
-        *((limit, is_spent(scope, index, limit)) for index, limit in enumerate(action.limits)),
-        *((cost, value(scope, cost)) for cost in map(too_dear, action.costs)),
-    ]
-    return logic.joined("or", *(known_to_hold(test) for part, test in tests if free_names(part).isdisjoint(unbound)))
+    for index, case in enumerate(action.bans):
+        if isinstance(case.outcome, Forbid):
+            yield cases.family(index), partial(cases.holds_at_all, scope, index)
+    yield from ((limit, partial(is_spent, scope, index, limit)) for index, limit in enumerate(action.limits))
+    yield from ((cost, partial(value, scope, cost)) for cost in map(too_dear, action.costs))
+
+
+def without(scope: Scope, later: Sequence[Parameter]) -> Scope:
+    """For tests that do not use these arguments, but whose functions take them."""
+    return reduce(lambda known, each: known.alias(each.variable, ir.NONE), later, scope)
 
 
 def known_to_hold(test: ir.Expression) -> ir.Expression:
@@ -188,7 +189,9 @@ class Loops:
         if among and scope.effects.may_fail(
             among
         ):  # a gap in the search for routes is no fault if another rule refuses
-            return logic.when(ir.Not(is_known_to_be_refused(scope, self.action, self.parameters)), loop)
+            later, against = {variable.name, *unbound}, tests_against(without(scope, self.parameters), self.action)
+            refusing = (known_to_hold(lower()) for part, lower in against if later.isdisjoint(free_names(part)))
+            return logic.when(ir.Not(logic.joined("or", *refusing)), loop)
         return (loop,)
 
     def _passes(self, scope: Scope, test: ex.Expression | None, unbound: set[str]) -> ir.Expression:

@@ -9,9 +9,10 @@ from attrs import Factory, define, evolve, frozen
 from ruledsl.ir import logic
 from ruledsl.ir import nodes as ir
 from ruledsl.ir.disclosure import Disclosure
+from ruledsl.ir.discretion import is_discreet
 from ruledsl.ir.doubt import Doubt, Doubts
 from ruledsl.ir.lowering import clock
-from ruledsl.ir.lowering.actions import can_be_refused, too_dear
+from ruledsl.ir.lowering.actions import too_dear
 from ruledsl.ir.lowering.expressions import value
 from ruledsl.ir.lowering.legal_moves import is_listed_exactly
 from ruledsl.ir.lowering.openings import Offering, is_staged
@@ -96,17 +97,16 @@ def _owner_function(
 def _plan(found: Seating, offering: Offering, *, is_for_side: bool) -> Plan:
     action, name = offering.declared, offering.declared.name
     stages = tuple(place for place, each in enumerate(action.parameters) if is_staged(each))
-    refusals = ir.Key("refusals", name) if can_be_refused(action) else None
-    if not stages and not offering.is_in_doubt:
-        is_exact = is_listed_exactly(offering.scope.effects, action)
-        return Plan(ir.Key("candidates", name), None if is_exact else refusals, (), is_for_side)
+    if not stages and not offering.is_in_doubt and is_listed_exactly(offering.scope.effects, action):
+        return Plan(ir.Key("candidates", name), None, (), is_for_side)
     found.functions.append(offering.openings_function())
     for place, each in enumerate(action.parameters):
         if each.among:
             found.functions.append(offering.routes_function(place, is_hopeful=each.among.way in found.unsure))
-    if refusals and offering.is_in_doubt:
-        found.functions.append(offering.refusals_function())
-        refusals = ir.Key("apparent refusals", name)
+    refusals = ir.Key("refusals", name) if offering.needs_refusals else None
+    if last := offering.last_function():
+        found.functions.append(last)
+        refusals = ir.Key("last test", name)
     return Plan(ir.Key("openings", name), refusals, stages, is_for_side)
 
 
@@ -119,7 +119,7 @@ def _note_doubts(found: Seating, doubts: Doubts, action: Event) -> None:
     for place, limit in enumerate(action.limits):
         if not doubts.disclosure.is_always_told(action) and not _lapses_with_the_go(found, doubts, action, limit):
             found.unseen_limits[action.name, place] = bool(limit.holder and known.is_the_players(limit.holder))
-    if not _shares_a_limit(found, action) and doubts.is_discreet(action):
+    if not _shares_a_limit(found, action) and is_discreet(doubts, action):
         found.discreet.append(action.name)
 
 
