@@ -12,6 +12,7 @@ from attrs import frozen
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.model.ruleset import Ruleset
 from ruledsl.prose import words
 from ruledsl.prose.draft import Entity, Noun
 from ruledsl.prose.scope import Scope
@@ -37,6 +38,13 @@ class Cast:
     def owner(self, step: Plain) -> Noun:
         return self.named(step["piece"]) if "piece" in step else self.site(step["place"])
 
+    def steps_of(self, name: str) -> object:
+        """What the rule, event or track that a step of a result cites has to say."""
+        ruleset = self.scope.ruleset
+        return (
+            ruleset.events[name].body if name in ruleset.events else ruleset.rules.get(name) or ruleset.tracks.get(name)
+        )
+
     def site(self, label: str) -> Noun:
         return self.noun(self._type_of(label), label)
 
@@ -58,12 +66,17 @@ class Cast:
 
 def cast(scope: Scope, run: Run) -> Cast:
     map = scope.ruleset.map(run.example.map)
-    begun = (scope.ruleset.scenario(step.scenario) for step in run.example.steps if isinstance(step, ck.Begin))
-    placed = (*(map.pieces if map else ()), *(piece for each in begun if each for piece in each.pieces))
+    placed = (*(map.pieces if map else ()), *forces(scope.ruleset, run.example))
     kinds = {each.piece: each.kind for each in placed} | dict(_pieces(run))
     for piece, kind in kinds.items():
         scope = scope.bind(piece, _thing(piece, kind))
     return Cast(scope, kinds)
+
+
+def forces(ruleset: Ruleset, example: ck.Example) -> tuple[ck.Place, ...]:
+    """The pieces of the scenario that it starts from."""
+    begun = (ruleset.scenario(step.scenario) for step in example.steps[:1] if isinstance(step, ck.Begin))
+    return tuple(piece for scenario in begun if scenario for piece in scenario.pieces)
 
 
 def _pieces(run: Run) -> Iterator[tuple[str, str]]:

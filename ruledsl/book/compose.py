@@ -14,6 +14,7 @@ from ruledsl.diagnostics import Diagnostic
 from ruledsl.model.boards import Map
 from ruledsl.model.examples import Example, Odds
 from ruledsl.model.ruleset import Entry, Ruleset, Track
+from ruledsl.model.scenarios import Scenario
 from ruledsl.model.text import Picture, Remark
 from ruledsl.odds.results import Answer
 from ruledsl.prose import passages, wording
@@ -63,6 +64,7 @@ def _parts(
         elif not isinstance(entry, Example):
             track = figures.track(writer, number, entry) if isinstance(entry, Track) else None
             drawn = atlas.figures(number, entry) if isinstance(entry, Map) else rings.get(number, ())
+            drawn = atlas.set_up(number, entry) if isinstance(entry, Scenario) else drawn
             yield article(writer, number, entry, drawn, track)
         elif (run := runs.get(entry.title)) and not (run.failure and entry.inherited):
             extras = remarks(writer, entry.notes.remarks)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from ruledsl.book.board_conventions import board_conventions, compass
+from ruledsl.book.game_conventions import game_conventions
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
@@ -25,8 +26,11 @@ _Convention = list[Phrase]
 def conventions(scope: Scope) -> tuple[Block, ...]:
     ruleset, voice = scope.ruleset, scope.voice
     declared = (ruleset.events, ruleset.values, ruleset.tables, ruleset.tracks)
-    nodes = list(walk([list(each.values()) for each in declared]))
-    topics = (_precedence, _pieces, _numbers, board_conventions, _play)
+    formulas = [each.formulas for each in ruleset.facts.values()]
+    nodes = list(
+        walk([*(list(each.values()) for each in declared), formulas, ruleset.clock.set_up, ruleset.clock.turn])
+    )
+    topics = (_precedence, _pieces, _numbers, board_conventions, _play, game_conventions)
     found = (point for topic in topics for point in topic(voice, ruleset, nodes))
     items = tuple((Paragraph(((Strong(title),), *filter(None, text))),) for title, *text in found)
     return (Items(items),) if items else ()
@@ -79,9 +83,11 @@ def _pieces(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_Co
             else (),
         ]
     ranges = [(each, type) for each in changes if isinstance(type := each.attribute.type, ty.Number)]
+    results = [(n, type) for n in nodes if isinstance(n, st.Tally) and isinstance(type := n.variable.type, ty.Number)]
+    bounded: list[tuple[st.Change | st.Tally, ty.Number]] = [*ranges, *results]
     if any(
         not isinstance(each.value, ex.Constant) or each.operation != "set"
-        for each, type in ranges
+        for each, type in bounded
         if type.low is not None or type.high is not None
     ):
         yield [
@@ -258,6 +264,8 @@ def _duration_counting(voice: Voice, period: str | None) -> Phrase:
         return voice.stock(
             "counting phases", "The current phase counts as the first, so a change for two ends with the next phase."
         )
+    if period and period != "side's turn":
+        return voice.stock("counting stages", "In counting turns, phases or stages, the current one is the first.")
     if period:
         return voice.stock(
             "counting sides' turns",

@@ -23,6 +23,7 @@ from ruledsl.model import boards
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
+from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.armies import ArmyList
 from ruledsl.model.examples import Example, Property
@@ -157,7 +158,7 @@ class _Flattener:
                     parts = subjects, line.case.each, line.case.condition, line.case.outcome
                     yield () if line.actor else line.subjects, parts
             case rs.Event():
-                terms = entry.is_action, self._sorted(entry.during), entry.limits, entry.costs, entry.body
+                terms = entry.is_action, self._sorted(entry.during), entry.limits, entry.costs, entry.body, entry.result
                 yield (entry.name,), (tuple(self.signature(entry).items()), terms)
                 yield from (((entry.name,), each.among) for each in entry.parameters if each.among)
                 if entry.is_way:
@@ -165,7 +166,7 @@ class _Flattener:
             case rs.Value():
                 yield (entry.name,), (tuple(self.signature(entry).items()), _declared_bounds(entry.type), entry.default)
             case rs.Fact():
-                yield (entry.name,), (tuple(self.signature(entry).items()), entry.type)
+                yield (entry.name,), (tuple(self.signature(entry).items()), entry.type, entry.formulas)
             case rs.Table():
                 axes = tuple((e.key, e.rounding, tuple(heading.labels for heading in e.headings)) for e in entry.axes)
                 yield (entry.name,), (axes, _declared_bounds(entry.type), entry.cells)
@@ -178,9 +179,13 @@ class _Flattener:
                 yield from (((), row) for row in zip(entry.kinds, entry.cells, strict=True))
             case rs.Roster():
                 yield from (((), (name, self._kind(ruleset.kinds[name], entry.columns))) for name in entry.kinds)
+            case rs.Profile():
+                yield from (((), (each.name, each.type, each.default)) for each in entry.columns)
+            case rs.Glossary(subject=str()):
+                yield (), entry.has_fractions
             case rs.Glossary(subject=subject):
-                if not isinstance(subject, str):  # a measure declares only its name
-                    yield (), subject.faces if isinstance(subject, ty.Die) else (subject.members, subject.ordered)
+                assert not isinstance(subject, str)
+                yield (), subject.faces if isinstance(subject, ty.Die) else (subject.members, subject.ordered)
             case Property():
                 yield from (([each.after] if each.after else (), each) for each in entry.claims)
             case boards.Terrain():
@@ -243,6 +248,8 @@ class _Flattener:
             case ex.Query():
                 parts = node.variable, node.source, node.condition, node.extreme, node.rank
                 yield from self.tokens(("every", ty.without_bounds(node.variable.type), *parts))
+            case st.Shuffle():
+                yield from self.tokens(("shuffle", node.pile))
             case cs.Hide():
                 what = node.piece, node.piece.type, self._sorted(node.attributes), node.all_but
                 yield from self.tokens(("hide", what, node.viewers))

@@ -9,9 +9,12 @@ from attrs import evolve
 
 from ruledsl.book.cast import Cast, constant
 from ruledsl.model import expressions as ex
+from ruledsl.model import statements as st
 from ruledsl.model import types as ty
+from ruledsl.model.clock import SIDED
 from ruledsl.model.constants import number_of
-from ruledsl.prose import amounts, attributes, changes, words
+from ruledsl.model.walk import find
+from ruledsl.prose import amounts, attributes, changes, periods, words
 from ruledsl.prose.clauses import Clause, chained, clause
 from ruledsl.prose.draft import Cite, Draft, Line, PronounBarrier, joined, say, series
 from ruledsl.prose.scope import Scope
@@ -62,12 +65,30 @@ def _change(cast: Cast, step: Plain) -> Clause:
     else:
         found = changes.becoming(scope, piece, attribute, new)
     if until := step.get("until"):
-        clock = {"turn": until["turn"], "phase": until.get("phase"), "side": until.get("side")}
-        last = scope.ruleset.clock
-        if (clock["phase"], clock["side"]) == ((last.phases or (None,))[-1], (last.sides or (None,))[-1]):
-            clock = {"turn": until["turn"]}
+        clock = _last_period(cast, step, until)
         return evolve(found.extended(say(" until the end of {}", moment(scope, clock))), inner="for")
     return found
+
+
+def _last_period(cast: Cast, step: Plain, until: Plain) -> Plain:
+    """`until` is the last phase that a change may last for. In a sequence, that phase may never be played, so this is
+    the period that the rule names."""
+    clock = cast.scope.ruleset.clock
+    if not clock.turn:
+        is_last = (until.get("phase"), until.get("side")) == (
+            (clock.phases or (None,))[-1],
+            (clock.sides or (None,))[-1],
+        )
+        return {"turn": until["turn"]} if is_last else until
+    own = (each for each in find(cast.steps_of(step["rule"]), st.Change) if each.attribute.name == step["attribute"])
+    period, *others = {each.duration.period for each in own if each.duration} or {"phase"}
+    if others or period == "phase":
+        return until
+    if period in ("turn", "side's turn"):
+        return {"turn": until["turn"], "side": until.get("side") if period != "turn" else None}
+    paths = (path for path in clock.paths if path[-1].name == period)
+    is_sided = all(any(each.manner in SIDED for each in path) for path in paths)
+    return {"turn": until["turn"], "phase": period, "side": until.get("side") if is_sided else None}
 
 
 def _gain_or_loss(old: ex.Constant, new: ex.Constant) -> tuple[ex.Constant, bool] | None:
@@ -80,7 +101,7 @@ def _gain_or_loss(old: ex.Constant, new: ex.Constant) -> tuple[ex.Constant, bool
 def moment(scope: Scope, clock: Plain) -> Draft:
     """`red's fire phase of turn 2`, or as much of that as `clock` has."""
     phase, side, turn = (clock.get(part) for part in ("phase", "side", "turn"))
-    part = amounts.member(scope, scope.ruleset.enumerations["phase"], phase) if phase else ""
+    part = f"the {periods.noun(scope.ruleset.clock, phase)}" if phase else ""
     if side:
         owner = f"the {side}'" if side.istitle() and words.is_plural(side) else f"{side}'s"
         part = f"{owner} {part.removeprefix('the ') or ('part' if turn else 'turn')}"

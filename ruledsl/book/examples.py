@@ -18,13 +18,13 @@ from ruledsl.model import types as ty
 from ruledsl.model.walk import find, walk
 from ruledsl.prose import amounts, attributes, comparisons, words
 from ruledsl.prose.clauses import chained, clause, stated
-from ruledsl.prose.draft import Draft, Line, Noun, Sentences, joined, prefixed, say, series
+from ruledsl.prose.draft import Cite, Draft, Line, Noun, Sentences, joined, prefixed, say, series
 from ruledsl.prose.editing import edit
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Block, Emphasis, Numeral
 from ruledsl.testing.runs import Plain, Played, Run
 
-_SETUP = ck.Begin | ck.Place | ck.Edit | ck.EditTerrain | ck.SetClock
+_SETUP = ck.Place | ck.Edit | ck.EditTerrain | ck.SetClock
 # With this many actions that change one number, the example is shown as a table of its running total.
 _MIN_TABLE_ROWS = 5
 
@@ -35,9 +35,13 @@ def tell(scope: Scope, run: Run, earlier: Sequence[Run]) -> tuple[Block, ...]:
     if base := base_example(run, earlier):
         played = played[len(base.played) :]
         lines = [Line(say("this follows on from the example {}", Emphasis((base.example.title,))))]
+    elif played and isinstance(begin := played[0].step, ck.Begin):
+        played, lines = played[1:], _describe_start(pieces, begin, played[0].results)
     elif run.example.map and scope.ruleset.maps[1:]:
         lines = [Line(say("this is played on the map {}", Emphasis((run.example.map,))))]
-    paragraphs: list[list[Line]] = []
+    # The start of a scenario has its own paragraph, unless more set-up follows.
+    is_apart = not base and bool(played) and played != run.played and isinstance(played[0].step, ck.Do)
+    paragraphs: list[list[Line]] = [[]] if is_apart else []
     # A fact is described when an action asks for it.
     shown = (each for each in _without_repeats(played, scope.ruleset.tables) if not isinstance(each.step, ck.Suppose))
     for is_setup, group in groupby(shown, lambda each: isinstance(each.step, _SETUP)):
@@ -49,6 +53,16 @@ def tell(scope: Scope, run: Run, earlier: Sequence[Run]) -> tuple[Block, ...]:
     paragraphs[:1] = [[*lines, *(paragraphs[0] if paragraphs else [])]]
     english = tuple(block for each in paragraphs for block in edit(each, scope.numbers))
     return scope.translator.generated(scope, run, "", english) if english else ()
+
+
+def _describe_start(pieces: Cast, step: ck.Begin, results: Sequence[Plain]) -> list[Line]:
+    """What happens at the start is told only if the example decides it."""
+    lines = [Line(say("a game of {}{} begins", Emphasis((step.scenario,)), Cite((step.scenario,))))]
+    for result in results:
+        is_told = step.dice or step.answers or result["status"] != "done"
+        clock = [each for each in result["steps"][1:] if each["step"] == "clock"][-1:]
+        lines += outcomes.outcome(pieces, result if is_told else {**result, "steps": [result["steps"][0], *clock]})
+    return lines
 
 
 def base_example(run: Run, earlier: Sequence[Run]) -> Run | None:

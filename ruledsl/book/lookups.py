@@ -20,10 +20,10 @@ from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.armies import ArmyList
 from ruledsl.model.examples import Example, Property
-from ruledsl.model.scenarios import Scenario
+from ruledsl.model.scenarios import Force, Scenario
 from ruledsl.model.text import Remark
 from ruledsl.model.walk import walk
-from ruledsl.prose import numbering
+from ruledsl.prose import numbering, piles
 from ruledsl.prose.text import Emphasis, Items, Paragraph, Phrase, plain, run_in
 from ruledsl.prose.words import capitalised
 from ruledsl.syntax.vocabulary import cost_of
@@ -100,12 +100,16 @@ def _introduced_names(ruleset: rs.Ruleset, entry: rs.Entry) -> Iterator[str]:
     match entry:
         case rs.Kind() | boards.Terrain():
             yield from (kind.name for kind in ruleset.kinds if kind.parent == entry.name)
-            for attribute in (each for each in entry.attributes if each.owner == entry.name):
+            for attribute in (
+                each for each in entry.attributes if each.owner == entry.name and not piles.is_order(each)
+            ):
                 yield attribute.name
                 if isinstance(type := ty.single(attribute.type), ty.Enumeration) and not _has_entry(ruleset, type):
                     yield from type.members
         case rs.Roster():
             yield from entry.kinds
+        case rs.Profile():
+            yield from (each.name for each in entry.columns)
         case rs.Glossary(subject=ty.Enumeration() as subject):
             yield from subject.members
         case rs.Clock():
@@ -143,6 +147,12 @@ def _used_names(ruleset: rs.Ruleset, entry: rs.Entry) -> Iterator[str]:
                 yield node.attribute.name
             case st.Raise():
                 yield node.event
+            case st.Offer():
+                yield node.action
+            case st.End() | st.Duration():
+                yield node.period
+            case Force():
+                yield node.kind
             case ex.Routes() | st.Follow():
                 yield node.way
             case ex.Consult() | ex.Landmark():

@@ -8,9 +8,12 @@ from itertools import groupby
 from ruledsl.book import effects, journeys, questions
 from ruledsl.book.cast import Cast, constant
 from ruledsl.model import examples as ck
+from ruledsl.model import statements as st
 from ruledsl.model import types as ty
+from ruledsl.model.clock import SEQUENCE
 from ruledsl.model.ruleset import GAME_OVER
-from ruledsl.prose import actions, attributes, events, words
+from ruledsl.model.walk import find
+from ruledsl.prose import actions, attributes, events, piles, words
 from ruledsl.prose.clauses import clause
 from ruledsl.prose.draft import Cite, Draft, Line, PronounBarrier, joined, say, series
 from ruledsl.prose.editing import edit_phrase
@@ -50,6 +53,8 @@ def _describe_refusal(cast: Cast, attempt: Draft, action: str, reasons: Sequence
     terms = [Line((*phrases.get(text, (text,)), Cite((action,)))) for text in unmet]
     rules = list(dict.fromkeys(reason["rule"] for reason in reasons if reason["rule"] != action))
     lines = [Line(say("{}, because of {}", attempt, cast.scope.rules(rules)) if rules else attempt)]
+    if rules == [SEQUENCE] and cast.scope.ruleset.clock.turn:
+        return [Line(say("{}, because it is another side's go{}", attempt, Cite((SEQUENCE,), always=True))), *terms]
     involved = dict.fromkeys(str(each) for reason in reasons for each in reason.get("about") or ())
     if pieces := [cast.named(each) for each in involved if each in cast.kinds]:
         lines.append(Line(say("this concerns {}", series(pieces))))
@@ -87,6 +92,11 @@ def _relevant_steps(cast: Cast, steps: Sequence[Plain], hidden: AttributeKey | N
     last_event = steps[0]
     for step in steps[1:]:
         last, step_kind = kept[-1] if kept else {}, step["step"]
+        if step_kind == "value" and step["value"] in cast.scope.shared.columns:
+            continue
+        if step_kind == "change" and (attribute := cast.changed(step)) and piles.is_order(attribute):
+            _add_reordering(cast, kept, step)
+            continue
         if step_kind == "change" and journeys.is_told_by_route(cast, step):
             continue
         if step_kind == "change":
@@ -105,13 +115,35 @@ def _relevant_steps(cast: Cast, steps: Sequence[Plain], hidden: AttributeKey | N
                 kept.pop()
         elif step_kind == "event":
             event = cast.scope.ruleset.events[step["event"]]
-            if not (event.notes.says or event.advances or event.is_way):
+            if not (event.notes.says or event.advances or event.is_way or _is_reaction(last, step)):
                 continue
             last_event = step
+            if _is_reaction(last, step):
+                kept[-1] = {**last, **step}  # the choice and the action are told as one
+                continue
         elif step_kind == "rule" or (step_kind in ("override", "value") and step in kept):
             continue
         kept.append(step)
     return kept
+
+
+def _is_reaction(last: Plain, event: Plain) -> bool:
+    return last.get("step") == "answer" and questions.offered(last["question"]) == event["event"] == last["answer"]
+
+
+def _add_reordering(cast: Cast, kept: list[Plain], change: Plain) -> None:
+    """A shuffle draws each piece and puts it at the bottom. All of that becomes one step."""
+    rule, piece = change["rule"], change["piece"]
+    if not (kept and kept[-1].get("drawn") == piece and find(cast.steps_of(rule), st.Shuffle)):
+        kept.append({"step": "put", "rule": rule, "piece": piece, "on top": change["to"] < change["from"]})
+        return
+    kept.pop()
+    if kept and kept[-1]["step"] == "roll" and kept[-1].get("rule") == rule and len(kept[-1]["faces"]) == 1:
+        kept.pop()
+    attribute = cast.changed(change)
+    assert attribute
+    if kept[-1:] != [shuffle := {"step": "shuffle", "rule": rule, "kind": attribute.owner}]:
+        kept.append(shuffle)
 
 
 def _describe_step(cast: Cast, step: Plain) -> Draft | None:
@@ -122,7 +154,13 @@ def _describe_step(cast: Cast, step: Plain) -> Draft | None:
             given = [cast.noun(each.type, step["args"][each.name]) for each in event.parameters]
             if event.advances:
                 return events.advance_clause(scope, event, given[0], constant(ty.WHOLE, step["args"]["count"])).words
+            if "answer" in step:
+                return say("as a reaction, {}{}", events.full_clause(scope, event, given).words, Cite((event.name,)))
             return events.event_clause(scope, event, given).words
+        case "shuffle":
+            return say("{}the {} are shuffled{}", PronounBarrier(), scope.plural(step["kind"]), see)
+        case "put":
+            return (*piles.put(cast.named(step["piece"]), on_top=step["on top"]).words, see)
         case "override":
             return say(
                 "{}{} applies, so {} does not", PronounBarrier(), scope.rules([step["by"]]), scope.rules([step["rule"]])

@@ -8,6 +8,7 @@ from itertools import groupby
 from attrs import evolve
 
 from ruledsl.book.cast import Cast
+from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Fact, Table, Value
 from ruledsl.prose import conditions, nouns, tables, words
@@ -64,9 +65,22 @@ def describe_answers(cast: Cast, steps: list[Plain]) -> Iterator[Line]:
         yield Line((evolve(first, subject=subjects) if others else first).words)
 
 
+def offered(question: Plain) -> str | None:
+    """The action that it may be offering as a reaction."""
+    match question.get("options"):
+        case [str() as action, st.PASS]:
+            return action
+    return None
+
+
 def _answer(cast: Cast, question: Plain, answer: object) -> Clause:
     if question["kind"] == "fact":
         return describe_result(cast, cast.scope.ruleset.facts[question["name"]], question["args"], answer)
+    action = cast.scope.ruleset.events.get(offered(question) or "")
+    if answer == st.PASS and action and action.is_action:
+        return clause(cast.named(question["for"]), "chooses", "not to react")
+    if answer is None:
+        return clause(cast.named(question["for"]), "chooses", "none")
     board, name = cast.scope.ruleset.board, str(answer)
     if board and all(each in board.labels for each in name.split("/")):
         choice = cast.site(name)

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import re
 
+from attrs import evolve
+
 from ruledsl.english import with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
+from ruledsl.model.clock import Clock
 from ruledsl.model.ruleset import Cost, Event, Limit, Parameter
-from ruledsl.prose import amounts, attributes, events, routes, steps, sums, values, words
+from ruledsl.prose import amounts, attributes, events, periods, routes, steps, sums, values, words
 from ruledsl.prose.clauses import clause
 from ruledsl.prose.draft import Draft, Line, Noun, PronounBarrier, Referent, prefixed, say, series
 from ruledsl.prose.scope import Scope, introduced
@@ -22,7 +25,18 @@ _MAX_INLINE_STEPS = 3
 
 def entry(scope: Scope, event: Event) -> list[Line]:
     scope = steps.with_roll_count(scope, event.body).within(event)
+    if result := event.result:
+        scope = scope.bind(result.name, evolve(scope.thing(result.variable), kind=None))
+        return [*_event(scope, event), _result(scope, result)]
     return (_action if event.is_action else _way if event.is_way else _event)(scope, event)
+
+
+def _result(scope: Scope, result: Parameter) -> Line:
+    assert result.default
+    noun, start = scope.noun(result.variable), scope.noun(result.default)
+    verb, link = "start" if noun.plural else "starts", "at" if isinstance(result.type, ty.Number) else "as"
+    bounds = () if result.type == ty.YES_NO else say(" ({})", amounts.described(scope, result.type))
+    return Line(say("the outcome is {}{}, which {} {} {}", noun, bounds, verb, link, start))
 
 
 def _way(scope: Scope, way: Event) -> list[Line]:
@@ -44,11 +58,14 @@ def _way(scope: Scope, way: Event) -> list[Line]:
 
 
 def _action(scope: Scope, event: Event) -> list[Line]:
+    clock = scope.ruleset.clock
     per_actor = [each for each in event.limits if _is_per_actor(event, each)]
     leads = [
-        *([series([how_often(each) for each in per_actor])] if per_actor else []),
+        *([series([how_often(clock, each) for each in per_actor])] if per_actor else []),
         *([phases(scope, event)] if event.during else []),
     ]
+    if [(each.period, each.span) for each in per_actor] == [(*periods.covering(clock, event.during), 1)]:
+        leads = [say("{} in each {}", amounts.times(per_actor[0].times), periods.noun(clock, per_actor[0].period or ""))]
     opening = events.generic_clause(scope, event).modal("may")
     lines = [Line((*(token for lead in leads for token in (*lead, ", ")), *opening))]
     for verb, is_optional in (("also chooses", False), ("may also choose", True)):
@@ -117,10 +134,24 @@ def _choice(scope: Scope, event: Event, parameter: Parameter) -> Noun:
         role = events.role(scope, event, parameter)
         route = _route(scope, parameter.among)
         return route if role == ("the route",) else Noun(say("as {}, {}", role, route), heavy=True)
+    if _is_group(parameter):
+        group, own = _group(scope, event, parameter), scope.argument(parameter, event.parameters).role
+        named = () if group.endswith(f" {own}") else say(" as {}", events.role(scope, event, parameter))
+        return Noun(say("{}{}{}", group, named, PronounBarrier()))
     if _needs_type_named(scope, event, parameter):
         type_name = (with_article(type.name),) if isinstance(type, ty.Enumeration) else amounts.described(scope, type)
         return Noun(say("{} as {}{}", type_name, events.role(scope, event, parameter), PronounBarrier()))
     return Noun((words.indefinite(scope.argument(parameter, event.parameters).role), PronounBarrier()))
+
+
+def _is_group(parameter: Parameter) -> bool:
+    return isinstance(parameter.type, ty.Several) and isinstance(parameter.type.item, ty.Piece)
+
+
+def _group(scope: Scope, event: Event, parameter: Parameter) -> str:
+    """A player must name a piece, but a rule may pass an empty set."""
+    kinds = scope.kind_noun(ty.single(parameter.type), many=True)
+    return f"one or more {kinds}" if event.is_action else f"any number of {kinds}"
 
 
 def _route(scope: Scope, among: ex.Routes) -> Noun:
@@ -148,6 +179,19 @@ def _descriptions(scope: Scope, event: Event) -> list[Line]:
             if parameter not in _unmentioned(scope, event):
                 lines.append(Line(say("{} must be {}", noun, _route(scope, parameter.among))))
             continue
+        if _is_group(parameter):
+            if parameter not in _unmentioned(scope, event):
+                lines.append(
+                    Line(
+                        clause(
+                            evolve(noun, plural=scope.names[parameter.name].plural),
+                            "is",
+                            "{}",
+                            _group(scope, event, parameter),
+                        ).words
+                    )
+                )
+            continue
         is_evident = (
             (index == 0 and events.is_actor(parameter))
             or (_needs_type_named(scope, event, parameter) and parameter in _unmentioned(scope, event))
@@ -169,25 +213,28 @@ def _is_per_actor(event: Event, limit: Limit) -> bool:
     return any(events.is_actor(first) and limit.holder == first.variable for first in event.parameters[:1])
 
 
-def how_often(limit: Limit) -> Draft:
+def how_often(clock: Clock, limit: Limit) -> Draft:
     times = amounts.times(limit.times)
     if limit.period is None or limit.span == 1:
         per = "in each" if limit.period == "side's turn" else "per"
-        return say("{} {} {}", times, per, limit.period or "game")
-    periods = "sides' turns" if limit.period == "side's turn" else f"{limit.period}s"
-    return say("{} in any {} consecutive {}", times, whole(limit.span), periods)
+        return say("{} {} {}", times, per, periods.noun(clock, limit.period) if limit.period else "game")
+    return say("{} in any {} consecutive {}", times, whole(limit.span), periods.several(clock, limit.period))
 
 
 def limitation(scope: Scope, limit: Limit) -> Draft:
+    often = how_often(scope.ruleset.clock, limit)
     if limit.holder is None:
-        return say("{} in all", how_often(limit))
+        return say("{} in all", often)
+    if isinstance(limit.holder.type, ty.Several):
+        return say("{} for each of {}", often, scope.noun(limit.holder))
     if isinstance(limit.holder, ex.Variable):
-        return say("{} for each {}", how_often(limit), scope.thing(limit.holder).role)
-    return say("{} for {} as a whole", how_often(limit), scope.noun(limit.holder))
+        return say("{} for each {}", often, scope.thing(limit.holder).role)
+    return say("{} for {} as a whole", often, scope.noun(limit.holder))
 
 
 def phases(scope: Scope, event: Event) -> Draft:
-    names = [amounts.member(scope, scope.ruleset.enumerations["phase"], name) for name in event.during]
+    clock = scope.ruleset.clock
+    names = [f"the {periods.noun(clock, name)}" for name in periods.covering(clock, event.during)]
     return say("during {}", series(names, "or"))
 
 
@@ -203,7 +250,7 @@ def requirements(scope: Scope, event: Event) -> dict[tuple[str, int], Line]:
     permission = events.generic_clause(scope, event, ()).modal("may")
     found = {("during", 0): Line(say("{} only {}", permission, phases(scope, event)))} if event.during else {}
     for index, limit in enumerate(event.limits):
-        frequency = how_often(limit) if _is_per_actor(event, limit) else limitation(scope, limit)
+        frequency = how_often(scope.ruleset.clock, limit) if _is_per_actor(event, limit) else limitation(scope, limit)
         found["limit", index] = Line(say("{} only {}", permission, frequency))
     for index, cost in enumerate(event.costs):
         main = events.generic_clause(scope, event, steps.variables([cost])).modal("may not")

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from decimal import Decimal
 from fractions import Fraction
 from typing import assert_never
 
-from ruledsl.english import counted, with_article
+from ruledsl.english import with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.prose import outlines, words
-from ruledsl.prose.draft import Draft, Noun, say, series
+from ruledsl.prose import outlines, periods, words
+from ruledsl.prose.draft import Draft, Noun, joined, say, series
 from ruledsl.prose.scope import Scope
-from ruledsl.prose.text import TIMES, Numeral, Phrase
+from ruledsl.prose.text import TIMES, Numeral, Phrase, whole
 from ruledsl.prose.voice import ENGLISH, Voice
 from ruledsl.syntax.units import MILLIMETRES_IN
 
@@ -66,7 +67,7 @@ def unit_name(scope: Scope, unit: str) -> str:
 
 def member(scope: Scope, enumeration: ty.Enumeration, name: str) -> str:
     if enumeration.name == "phase" and scope.ruleset.clock.phases:
-        return f"the {name}" if name.lower().endswith(("phase", "step", "segment")) else f"the {name} phase"
+        return f"the {periods.noun(scope.ruleset.clock, name)}"
     takes_article = enumeration.name in scope.shared.countable and not words.is_adjective(name)
     return words.indefinite(name) if takes_article else name
 
@@ -91,13 +92,21 @@ def constant(scope: Scope, node: ex.Constant, conjunction: str = "and") -> Noun:
     if not value:
         return Noun(("none",))
     if isinstance(type, ty.Several):
-        items = [constant(scope, ex.Constant(type.item, item)) for item in value]
-        return Noun(series(items, conjunction), plural=len(items) > 1 and conjunction == "and")
+        counts = Counter(value).items() if type.repeats else [(item, 1) for item in value]
+        items = [
+            constant(scope, ex.Constant(type.item, item)) if count == 1 else _many(scope, count, str(item))
+            for item, count in counts
+        ]
+        return Noun(series(items, conjunction), plural=len(value) > 1 and conjunction == "and")
     if isinstance(type, ty.Shape | ty.Base):
         return Noun(outline(scope, ENGLISH, node))
     across, up = (constant(scope, ex.Constant(ty.A_LENGTH, part)) for part in value)
     is_mark = value[1] == 0 and not scope.ruleset.tabletop
     return Noun(say("the {} mark", across) if is_mark else say("the point {} across and {} up", across, up))
+
+
+def _many(scope: Scope, count: int, member: str) -> Noun:
+    return Noun(say("{} {}", whole(count), scope.plural(member)), plural=True)
 
 
 def outline(scope: Scope, voice: Voice, node: ex.Constant) -> Phrase:
@@ -114,8 +123,8 @@ def cell(scope: Scope, node: ex.Constant) -> Draft:
     """A constant in a table, where members need no articles."""
     type = ty.present(node.type)
     if isinstance(type, ty.Several) and isinstance(node.value, tuple) and isinstance(type.item, ty.Enumeration):
-        counts = {str(each): node.value.count(each) for each in node.value}
-        return (", ".join(counted(count, each) if count > 1 else each for each, count in counts.items()) or "none",)
+        counts = Counter(map(str, node.value)).items()
+        return joined((_many(scope, count, each) if count > 1 else each for each, count in counts), ", ") or ("none",)
     if node.is_score:
         return (*constant(scope, node).words, "+")
     return (node.value,) if isinstance(node.value, str) else constant(scope, node).words
@@ -133,7 +142,7 @@ def described(scope: Scope, type: ty.Type, *, order: bool = False) -> Draft:
             return say("{}, in that order" if type.ordered and order else "{}", series(names, "or"))
         case ty.Piece():
             return series([with_article(kind) for kind in type.kinds], "or")
-        case ty.Several(ty.Enumeration(members=names)):
+        case ty.Several(ty.Enumeration(members=names), repeats=False):
             return say("any of {}" if len(names) > 1 else "{} or none", series(names))
         case ty.Several():
             return say("any number of {}", scope.kind_noun(type.item, many=True))

@@ -31,6 +31,8 @@ def feature_of(scope: Scope, expression: ex.Expression) -> tuple[ex.Expression, 
         return node.subject, node.attribute
     if isinstance(node, ex.Consult) and node.source == "value" and scope.ruleset.values[node.name].owner:
         return node.arguments[0], as_feature(scope.ruleset.values[node.name])
+    if isinstance(node, ex.Consult) and (column := scope.shared.columns.get(node.name)):
+        return node.arguments[0], column
     if isinstance(node, ex.ByKind):
         features = [found[1] for _, reading in node.readings if (found := feature_of(scope, reading))]
         if len(features) < len(node.readings) or len({each.name for each in features}) > 1:
@@ -78,9 +80,22 @@ def noun(scope: Scope, owner: Noun, feature: Feature) -> Noun:
             head = scope.plural(unit) if is_plural else "distance" if unit == ty.LENGTH else "angle"
         *most, last = wording.fill(scope, text[:-1], {"it": owner})
         result = Noun(say("the {} that {}{}", head, tuple(most), str(last).rstrip()), is_plural, heavy=True)
+    elif is_trait(feature):
+        result = owned(owner, f"{name} rating")
     else:
         result = owned(owner, name, plural=is_plural)
     return evolve(result, words=(*result.words, PronounBarrier())) if isinstance(type, ty.Piece) else result
+
+
+def is_trait(feature: Feature) -> bool:
+    """Whether it is the number of a trait."""
+    return isinstance(feature, ex.Attribute) and feature.trait_of is not None
+
+
+def trait(owner: Noun, verb: str, feature: Feature) -> Clause:
+    """`it has the armoured trait`"""
+    assert isinstance(feature, ex.Attribute) and feature.trait_of
+    return clause(owner, verb, "the {} {}", feature.name, words.one_of(feature.trait_of))
 
 
 def _is_not_a_noun(name: str) -> bool:
@@ -140,6 +155,8 @@ def in_state(scope: Scope, owner: Noun, feature: Feature, names: Sequence[str], 
         return evolve(among(Clause(owner, "is", negated=not holds), members, "or"), is_modifier=is_bare)
     elif is_state(feature, names):
         return among(Clause(owner, "is", negated=not holds), [(name,) for name in names], "or")
+    elif isinstance(type, ty.Several) and type.repeats:
+        result = clause(owner, "has", "{}", series([words.indefinite(name) for name in names], "or"))
     elif isinstance(type, ty.Several):
         result = clause(owner, "has", "the {} {}", series(names, "or"), words.one_of(feature.name))
     else:

@@ -10,7 +10,8 @@ from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Event
-from ruledsl.prose import events, qualifiers, selections, steps
+from ruledsl.model.scenarios import in_scenario
+from ruledsl.prose import events, qualifiers, references, selections, steps
 from ruledsl.prose.clauses import Condition, inline, members, relativised, stated
 from ruledsl.prose.draft import Draft, Line, Noun, length, prefixed, say, series
 from ruledsl.prose.scope import Scope, introduced, mention
@@ -19,6 +20,14 @@ from ruledsl.prose.scope import Scope, introduced, mention
 ActorVerbs = tuple[Draft, list[Draft]]
 
 _MAX_SERIES_WORDS = 18
+
+
+def in_its_scenario(scope: Scope, case: cs.Case) -> cs.Case:
+    """Without the test that its rule's scenario is being played, which the rule states once."""
+    if not ((rule := scope.ruleset.rules.get(case.rule)) and rule.scenario):
+        return case
+    tests = (each for each in ex.parts("and", case.condition) if each != in_scenario(rule.scenario))
+    return evolve(case, condition=ex.joined("and", *tests))
 
 
 def shared_scope(scope: Scope, subjects: Sequence[Event]) -> Scope:
@@ -164,7 +173,12 @@ def _ban(scope: Scope, verbs: ActorVerbs, case: cs.Case, over: ex.Query | None, 
 
 
 def allow(scope: Scope, line: cs.Clause) -> list[Line]:
-    case, lifted = line.case, _lifted_condition(scope, line)
+    case, beaten = line.case, _beaten(scope, line)
+    if beaten and all(references.is_own_go(scope, each) for each in beaten) and not case.each:
+        scope, actors = _actor_verbs(scope, line, steps.variables([case.condition]))
+        mains = (say("{} during another side's go", _sentence(verbs, "may also")) for verbs in actors)
+        return [conditional(scope, main, case.condition) for main in mains]
+    lifted = None if line.actor or case.each else _lifted_condition(scope, beaten)
     scope, actors = _actor_verbs(scope, line, steps.variables([case.condition, lifted]))
     return [
         _permission(scope, (actor, [("act",)] if line.actor else phrases), case, lifted) for actor, phrases in actors
@@ -182,15 +196,23 @@ def _permission(scope: Scope, verbs: ActorVerbs, case: cs.Case, lifted: ex.Expre
     return conditional(scope, _sentence(verbs, "may still"), case.condition)
 
 
-def _lifted_condition(scope: Scope, line: cs.Clause) -> ex.Expression | None:
-    """The condition of the one ban that this line lifts, if it is the same for each of its actions."""
+def _beaten(scope: Scope, line: cs.Clause) -> list[cs.Case]:
+    """The bans that this line lifts."""
+    lists = (scope.ruleset.events[name].bans for name in line.subjects)
+    return [
+        case
+        for cases in lists
+        for case in cases
+        if isinstance(case.outcome, cs.Forbid) and any(cases[at].rule == line.case.rule for at in case.beaten_by)
+    ]
+
+
+def _lifted_condition(scope: Scope, bans: Sequence[cs.Case]) -> ex.Expression | None:
+    """The condition of the bans, if it is the same for them all."""
     found: list[ex.Expression | None] = []
-    for name in () if line.actor or line.case.each else line.subjects:
-        cases = scope.ruleset.events[name].bans
-        for case in cases:
-            if isinstance(case.outcome, cs.Forbid) and any(cases[at].rule == line.case.rule for at in case.beaten_by):
-                over = case.outcome.over
-                found.append(ex.Quantified(ty.YES_NO, "some", over, case.condition) if over else case.condition)
+    for case in (in_its_scenario(scope, each) for each in bans):
+        over = case.outcome.over if isinstance(case.outcome, cs.Forbid) else None
+        found.append(ex.Quantified(ty.YES_NO, "some", over, case.condition) if over else case.condition)
     return found[0] if found and all(each == found[0] for each in found) else None
 
 

@@ -8,7 +8,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.constants import fold, number_of
-from ruledsl.prose import amounts, attributes, places, selections, sums, words
+from ruledsl.prose import amounts, attributes, periods, piles, places, selections, sums, words
 from ruledsl.prose.clauses import Clause, clause, denial
 from ruledsl.prose.draft import Draft, Noun, say, series
 from ruledsl.prose.scope import Scope, unwrapped
@@ -22,7 +22,9 @@ def subject(scope: Scope, node: ex.Expression) -> Noun:
 
 def change(scope: Scope, node: st.Change) -> Clause:
     owner, attribute, value = subject(scope, node.subject), node.attribute, unwrapped(node.value)
-    if isinstance(attribute.type, ty.Several) and node.operation != "set":
+    if isinstance(value, ex.Apply) and value.function in ("above all", "below all"):
+        found = piles.put(owner, on_top=value.function == "above all")
+    elif isinstance(attribute.type, ty.Several) and node.operation != "set":
         found = membership(scope, owner, attribute, value, gains=node.operation == "add")
     elif moved := _moved(scope, owner, node):
         found = moved
@@ -34,6 +36,17 @@ def change(scope: Scope, node: st.Change) -> Clause:
         if isinstance(type, ty.Enumeration) and type.ordered and node.operation == "set":
             found = clause(attributes.noun(scope, owner, attribute), "is", "restored to {}", scope.noun(value))
     return evolve(found.extended(_duration(scope, node.duration, found.open)), inner="for") if node.duration else found
+
+
+def tally(scope: Scope, node: st.Tally) -> Clause:
+    result = scope.noun(node.variable)
+    if node.operation != "set":
+        how = "increased" if node.operation == "add" else "reduced"
+        return clause(result, "is", "{} by {}", how, sums.change(scope, node.value))
+    is_test = node.variable.type == ty.YES_NO and not isinstance(node.value, ex.Constant)
+    if is_test:
+        return clause(result, "is", "now decided by {}", scope.noun(node.value))
+    return clause(result, "becomes", "{}", scope.noun(node.value))
 
 
 def _moved(scope: Scope, owner: Noun, node: st.Change) -> Clause | None:
@@ -53,17 +66,19 @@ def _moved(scope: Scope, owner: Noun, node: st.Change) -> Clause | None:
 def _duration(scope: Scope, duration: st.Duration, comma: bool) -> Draft:
     count, gap = number_of(fold(duration.count, scope.ruleset.values)), ", " if comma else " "
     if count == 1:
-        return (f"{gap}until the end of the {duration.period}",)
-    periods = "sides' turns" if duration.period == "side's turn" else f"{duration.period}s"
+        return (f"{gap}until the end of the {periods.noun(scope.ruleset.clock, duration.period)}",)
+    several = periods.several(scope.ruleset.clock, duration.period)
     if count is None:
-        return say("{}for as many {} as {}", gap, periods, scope.noun(duration.count))
-    return say("{}for {} {}", gap, Numeral(str(count), str(count)), periods)
+        return say("{}for as many {} as {}", gap, several, scope.noun(duration.count))
+    return say("{}for {} {}", gap, Numeral(str(count), str(count)), several)
 
 
 def membership(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expression, *, gains: bool) -> Clause:
     verb = "gains" if gains else "loses"
     if not (isinstance(value, ex.Constant) and isinstance(value.value, tuple) and value.value):
         return clause(attributes.noun(scope, owner, attribute), verb, "{}", scope.noun(value))
+    if isinstance(attribute.type, ty.Several) and attribute.type.repeats:
+        return clause(owner, verb, "{}", scope.noun(ex.Constant(attribute.type, value.value)))
     names = [str(each) for each in value.value]
     if len(names) == 1 and (attributes.template(attribute) or attributes.is_state(attribute, names)):
         return _as_new_state(attributes.in_state(scope, owner, attribute, names), holds=gains)
@@ -97,6 +112,8 @@ def becoming(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expre
     type, fixed = ty.present(attribute.type), value.value if isinstance(value, ex.Constant) else ()
     if isinstance(fixed, bool):
         return _as_new_state(attributes.flag(scope, owner, attribute), holds=fixed)
+    if attributes.is_trait(attribute) and fixed == 0:
+        return attributes.trait(owner, "loses", attribute)
     if fixed is None:
         return _as_new_state(attributes.present(scope, owner, attribute, holds=True), holds=False)
     if isinstance(fixed, str) and isinstance(type, ty.Enumeration):

@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import partial
 
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
-from ruledsl.model.profiles import Cell
-from ruledsl.prose import attributes, pieces, terse
+from ruledsl.prose import attributes, pieces, profiles, terse
 from ruledsl.prose.draft import Noun, say
 from ruledsl.prose.editing import capital, edit_phrase
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Block, Chart, Numeral, Phrase, whole
 
-Tabular = rs.Kind | rs.Roster | rs.Table
+Tabular = rs.Kind | rs.Profile | rs.Roster | rs.Table
 
 
 def chart(scope: Scope, entry: Tabular) -> Chart:
     if isinstance(entry, rs.Table):
         return _table(scope, entry)
+    if isinstance(entry, rs.Profile):
+        return _profile(scope, entry)
     return attribute_chart(scope, pieces.own_attributes(entry)) if isinstance(entry, rs.Kind) else _roster(scope, entry)
 
 
@@ -37,8 +39,22 @@ def attribute_chart(scope: Scope, own: Iterable[ex.Attribute]) -> Chart:
     return _chart(head, (((voice.name(each.name),), _values(scope, each), _initial_value(scope, each)) for each in own))
 
 
+def _profile(scope: Scope, profile: rs.Profile) -> Chart:
+    voice = scope.voice
+    head = (
+        voice.stock("attribute", "attribute"),
+        voice.stock("possible values", "possible values"),
+        voice.stock("if not shown", "if not shown"),
+    )
+    defaults = (terse.constant(scope, each.default) if each.default else (terse.DASH,) for each in profile.columns)
+    rows = zip(profile.columns, defaults, strict=True)
+    return _chart(head, (((voice.name(each.name),), _values(scope, each), default) for each, default in rows))
+
+
 def _values(scope: Scope, attribute: ex.Attribute) -> Phrase:
     described = terse.described(scope, attribute.type)
+    if attribute.trait_of:
+        return scope.voice.stock("numbered trait", "{range}: a trait, which it lacks at 0", range=described)
     if attribute.type != ty.YES_NO or not attribute.notes.says:
         return described
     english = edit_phrase(say("whether {}", attributes.flag(scope, Noun(("it",)), attribute).words), {})
@@ -56,19 +72,14 @@ def _initial_value(scope: Scope, attribute: ex.Attribute) -> Phrase:
     return default
 
 
-def _default(scope: Scope, attribute: ex.Attribute | None) -> Phrase:
-    if attribute and attribute.default:
+def _default(scope: Scope, attribute: ex.Attribute) -> Phrase:
+    if attribute.default:
         return terse.constant(scope, attribute.default)
     return scope.voice.stock("set by the players", "set by the players")
 
 
 def _roster(scope: Scope, roster: rs.Roster) -> Chart:
-    def cell(each: Cell) -> Phrase:
-        if isinstance(each.value, ex.Constant):
-            return terse.constant(scope, each.value)
-        return edit_phrase(scope.noun(each.value).words, scope.numbers) if each.value else _default(scope, None)
-
-    name = scope.voice.name
+    name, cell = scope.voice.name, partial(profiles.cell, scope)
     rows = (((name(kind),), *map(cell, cells)) for kind, cells in zip(roster.kinds, roster.cells, strict=True))
     return _chart(((name(each),) for each in (roster.parent, *roster.columns)), rows)
 

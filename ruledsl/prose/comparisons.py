@@ -113,6 +113,8 @@ def _numbers(scope: Scope, left: ex.Expression, operator: str, right: ex.Express
         return clause(scope.noun(left.arguments[0]), "costs", "{}{}", "exactly " * (operator == "is"), bound)
     if found := attributes.feature_of(scope, left):
         owner, feature = scope.noun(found[0]), found[1]
+        if attributes.is_trait(feature) and number == 0 and operator in (">", "<=", "is"):
+            return evolve(attributes.trait(owner, "has", feature), negated=operator != ">")
         if attributes.template(feature) and number is not None:
             return attributes.having(scope, owner, feature, bound)
         is_tally = words.is_plural(feature.name) and not feature.notes.says and number is not None
@@ -228,6 +230,8 @@ def state(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Constant
     if value.value is None:
         return attributes.present(scope, owner, attribute, holds=False)
     if isinstance(attribute.type, ty.Several) and isinstance(value.value, tuple):
+        if attribute.type.repeats and value.value:
+            return clause(owner, "has", "{}", scope.noun(value))
         if len(value.value) == 1:
             return attributes.in_state(scope, owner, attribute, [str(value.value[0])])
         rest = (

@@ -164,6 +164,8 @@ def _presence(scope: Scope, node: ex.Expression, *, holds: bool) -> Clause:
         return attributes.present(scope, scope.noun(found[0]), found[1], holds)
     if on_board := places.presence(scope, node, holds=holds):
         return on_board
+    if isinstance(node, ex.Apply) and node.function == "active side":
+        return clause(Noun(("there",)), "is", "an active side" if holds else "no active side")
     subject = scope.noun(node)
     if subject.referent:
         role = subject.referent.thing.role

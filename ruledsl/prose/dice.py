@@ -63,6 +63,8 @@ def _handling(scope: Scope, node: ex.Handle) -> Draft:
     else:
         assert node.operand
         which = say("each die that shows {}", _face(scope, node.selector, node.operand))
+    if node.most:
+        return _reroll_some(scope, node, which, node.most)
     if node.handling == "keep":
         return say("keep only {}", which)
     if node.handling == "reroll":
@@ -70,6 +72,15 @@ def _handling(scope: Scope, node: ex.Handle) -> Draft:
     if node.selector in ("highest", "lowest"):
         return say("roll an extra die for {}", which)
     return say("roll an extra die for {}, {}", which, "not counting extra dice" if node.once else "extra dice included")
+
+
+def _reroll_some(scope: Scope, node: ex.Handle, each: Draft, most: ex.Expression) -> Draft:
+    end = "highest" if node.selector in (">", ">=") else "lowest"
+    if number_of(most) == 1 and node.operand and node.selector not in ("highest", "lowest"):
+        which = "a single" if node.selector == "is" else f"the {end}"
+        return say("reroll once {} die that shows {}", which, _face(scope, node.selector, node.operand))
+    order = "" if node.selector == "is" else f", {end} first"
+    return say("reroll once {} (no more of them than {}{})", each, scope.noun(most), order)
 
 
 def _modifier(scope: Scope, node: ex.Handle) -> Draft:

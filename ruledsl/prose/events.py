@@ -9,10 +9,11 @@ from attrs import evolve
 from ruledsl.english import counted, with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.model.clock import PERIODS
 from ruledsl.model.constants import number_of
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Event, Parameter, Ruleset
 from ruledsl.model.text import Slot
-from ruledsl.prose import amounts, dice, wording, words
+from ruledsl.prose import amounts, dice, periods, wording, words
 from ruledsl.prose.clauses import Clause, clause
 from ruledsl.prose.draft import Cite, Draft, Noun, Referent, Token, owned, say, series
 from ruledsl.prose.numbering import reacting_rules
@@ -48,9 +49,8 @@ def event_clause(scope: Scope, event: Event, arguments: Sequence[Noun | None]) -
         return clause(Noun((f"the {period_ended(scope.ruleset, event)}",)), "ends")
     if is_clock_event(scope.ruleset, event):
         period, _, edge = event.name.rpartition(" ")
-        phases = scope.ruleset.enumerations.get("phase")
-        is_named = phases is not None and period in phases.members
-        return clause(Noun((amounts.member(scope, phases, period) if phases and is_named else f"a {period}",)), edge)
+        name = period if period == "game" else periods.noun(scope.ruleset.clock, period)
+        return clause(Noun((f"{'a' if period in PERIODS else 'the'} {name}",)), edge)
     if event.is_way:
         return _step(scope, event, by_name)
     if event.notes.says:

@@ -88,8 +88,10 @@ def moment(scope: Scope, event: Event) -> str:
     voice, (period, _, edge) = scope.voice, event.name.rpartition(" ")
     if event.is_action:
         period, edge = events.period_ended(scope.ruleset, event), "ends"
-    if period in scope.ruleset.clock.phases:
+    if period in scope.ruleset.clock.names:
         name = voice.name(period)
+    elif period == "game":
+        name = voice.label("game", "game")
     elif period == "side's turn":
         name = voice.label("side's turn", "side's turn")
     else:

@@ -69,15 +69,15 @@ def _marks(scope: Scope, marking: boards.Marking) -> list[Phrase]:
     if value.value is True:
         return [(scope.voice.name(attribute.name),)]
     if isinstance(value.value, tuple) and isinstance(value.type, ty.Several) and not _default(attribute):
-        return [_setting(scope, attribute, ex.Constant(value.type.item, each)) for each in value.value]
-    return [_setting(scope, attribute, value)]
+        return [setting(scope, attribute, ex.Constant(value.type.item, each)) for each in value.value]
+    return [setting(scope, attribute, value)]
 
 
 def _default(attribute: ex.Attribute) -> ex.Datum:
     return attribute.default.value if attribute.default else None
 
 
-def _setting(scope: Scope, attribute: ex.Attribute, value: ex.Constant) -> Phrase:
+def setting(scope: Scope, attribute: ex.Attribute, value: ex.Constant) -> Phrase:
     name, shown = scope.voice.name(attribute.name), terse.constant(scope, value)
     return scope.voice.stock("glossed", "{first}: {second}", first=name, second=shown)
 
@@ -127,4 +127,4 @@ def _placed(scope: Scope, map: boards.Map) -> Iterator[tuple[Phrase, Phrase]]:
     voice = scope.voice
     for piece in map.pieces:
         what = voice.stock("cited", "{title} ({number})", title=voice.name(piece.piece), number=voice.name(piece.kind))
-        yield what, capital(join_phrases([_setting(scope, *each) for each in piece.settings], "; "))
+        yield what, capital(join_phrases([setting(scope, *each) for each in piece.settings], "; "))

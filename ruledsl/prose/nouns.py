@@ -12,7 +12,7 @@ from ruledsl.model.builtins import BUILT_INS, MOVES, in_words_of
 from ruledsl.model.constants import fold, number_of
 from ruledsl.model.ruleset import Fact, Table, Value
 from ruledsl.model.walk import find
-from ruledsl.prose import amounts, attributes, dice, events, places, selections, sums, wording, words
+from ruledsl.prose import amounts, attributes, dice, events, piles, places, selections, sums, wording, words
 from ruledsl.prose.clauses import inline, stated
 from ruledsl.prose.draft import Cite, Draft, Noun, Term, owned, prefixed, say, series
 from ruledsl.prose.numbering import way_costing
@@ -61,6 +61,8 @@ def noun(scope: Scope, node: ex.Expression) -> Noun:
             return selections.all_of(scope, node)
         case ex.Collect():
             source = unwrapped(node.source)
+            if not _is_of_each(scope, node):
+                return _over(scope, "the values", node)
             if isinstance(source, ex.Query):
                 return scope.bind(node.variable.name, selections.each(scope, source)).noun(node.item)
             each = Noun(say("each of {}", scope.noun(source)), heavy=True)
@@ -91,7 +93,7 @@ def _consult(scope: Scope, node: ex.Consult) -> Noun:
         shown = amounts.constant(scope, fixed)
         inlines = tuple(token for token in shown.words if isinstance(token, str | Numeral))
         return evolve(shown, words=(Link(scope.numbers[node.name], inlines),))
-    if node.type == ty.YES_NO and node.source != "table":
+    if node.type == ty.YES_NO and (node.source != "table" or found):
         return _whether(scope, node)
     if node.source == "table":
         return _entry(scope, ruleset.tables[node.name], node)
@@ -106,6 +108,8 @@ def named(scope: Scope, declared: Value | Fact | Table, arguments: list[Noun], s
     if isinstance(declared, Value) and declared.owner:
         found = attributes.noun(scope, arguments[0], attributes.as_feature(declared))
         return evolve(found, words=(*found.words, *pointer))
+    if column := scope.shared.columns.get(declared.name):
+        return attributes.noun(scope, arguments[0], column)
     if way := way_costing(declared, scope.ruleset):
         return Noun((*events.step_cost(scope, way, arguments), *pointer), heavy=True)
     if declared.notes.says and declared.type != ty.YES_NO:
@@ -185,6 +189,12 @@ def _apply(scope: Scope, node: ex.Apply) -> Noun:
             return amounts.constant(scope, fixed)
         case "circle" if isinstance(unwrapped(arguments[1]), ex.Constant):
             return Noun(say("the circle of radius {} about {}", *reversed(arguments_of(scope, node))), heavy=True)
+        case "top":
+            return piles.top(scope, node)
+        case "first":
+            return piles.first(scope, node)
+        case "opponent":
+            return owned(scope.noun(arguments[0]), "opponent")
         case "set":
             return Noun(series([scope.noun(each) for each in arguments]), plural=len(arguments) > 1)
     if node.type == ty.YES_NO:
@@ -223,7 +233,25 @@ def _aggregate(scope: Scope, node: ex.Apply) -> Noun:
         return Noun(say(template, series(arguments_of(scope, node))), heavy=True)
     if isinstance(ty.present(first.type), ty.Pool):
         return dice.total(scope, first) if word == "total" else Noun(say(template, scope.noun(first)))
+    if isinstance(first, ex.Collect) and not _is_of_each(scope, first):
+        return _over(scope, f"the {word}" if word == "total" else f"the {word} value", first)
     if isinstance(first, ex.Collect) and (found := attributes.feature_of(scope, first.item)):
         among = "of" if word == "total" else "among"
         return Noun(say("the {} {} {} {}", word, found[1].name, among, scope.noun(first.source)), heavy=True)
     return Noun(say(template, scope.noun(first)), heavy=True)
+
+
+def _is_of_each(scope: Scope, node: ex.Collect) -> bool:
+    """Whether it only reads an attribute of each."""
+    found = attributes.feature_of(scope, node.item)
+    return found is not None and unwrapped(found[0]) == node.variable
+
+
+def _over(scope: Scope, head: str, node: ex.Collect) -> Noun:
+    """`the total, over every ship, of twice that ship's price`. The formula is closed, as more may follow."""
+    source = unwrapped(node.source)
+    if not (isinstance(source, ex.Query) and source.variable == node.variable):
+        source = ex.Query(source.type, node.variable, source, None)
+    inner = selections.entered(scope, source).assuming(source.condition)
+    every = selections.select(scope, source).noun("every")
+    return Noun(say("{}, over {}, of {}", head, every, sums.operand(inner, node.item)), heavy=True)

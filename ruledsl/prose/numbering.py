@@ -156,7 +156,10 @@ def is_printed(entry: rs.Entry, ruleset: rs.Ruleset) -> bool:
     if isinstance(entry, boards.Legend) or (isinstance(entry, boards.Terrain) and not entry.attributes):
         return bool(entry.notes.remarks or entry.notes.cites)
     if isinstance(entry, rs.Event) and not (entry.is_action or entry.is_way):
-        return bool(entry.body or entry.notes.remarks or entry.notes.cites) or len(reacting_rules(entry)) > _MAX_CITED
+        return (
+            bool(entry.body or entry.result or entry.notes.remarks or entry.notes.cites)
+            or len(reacting_rules(entry)) > _MAX_CITED
+        )
     if isinstance(entry, rs.Glossary) and isinstance(entry.subject, str):
         return bool(entry.notes.remarks or entry.notes.cites)
     if isinstance(entry, rs.Kind) and not (entry.notes.remarks or entry.notes.cites):

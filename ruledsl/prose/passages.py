@@ -13,7 +13,23 @@ from ruledsl.model.armies import ArmyList
 from ruledsl.model.examples import Example, Property
 from ruledsl.model.scenarios import Scenario
 from ruledsl.model.text import Remark, Slot
-from ruledsl.prose import actions, boards, charts, conditions, nouns, pieces, references, rules, tables, values, words
+from ruledsl.prose import (
+    actions,
+    armies,
+    boards,
+    charts,
+    conditions,
+    nouns,
+    pieces,
+    profiles,
+    references,
+    rules,
+    scenarios,
+    sequence,
+    tables,
+    values,
+    words,
+)
 from ruledsl.prose.draft import Line
 from ruledsl.prose.editing import edit
 from ruledsl.prose.numbering import NumberedChapter, Numbering, number
@@ -54,6 +70,12 @@ class Writer:
         scope, voice = self.scope, self.scope.voice
         if isinstance(entry, boards.Ground):
             return boards.text(scope, entry)
+        if isinstance(entry, Scenario):
+            return scenarios.passage(scope, entry)
+        if isinstance(entry, ArmyList):
+            return armies.army_list(scope, entry)
+        if isinstance(entry, rs.Clock) and entry.turn:
+            return sequence.passage(scope, entry)
         blocks = edit(self._lines(entry), scope.numbers, number)
         if voice is not ENGLISH and blocks and not isinstance(entry, rs.Lengths):
             tabular = []
@@ -86,7 +108,7 @@ class Writer:
                 name = entry.subject if isinstance(entry.subject, str) else entry.subject.name
                 return voice.name(name, "title") if isinstance(entry.subject, ty.Die) else self._plural(name)
             case rs.Clock():
-                return voice.label("the turn", "the turn")
+                return sequence.title(voice) if entry.turn else voice.label("the turn", "the turn")
             case Scenario() | ArmyList():
                 return voice.name(entry.title, "heading")
             case rs.Lengths():
@@ -99,20 +121,20 @@ class Writer:
         return self.scope.plural(name) if self.scope.voice is ENGLISH else self.scope.voice.name(name, "plural")
 
     def _lines(self, entry: rs.Entry) -> list[Line]:
-        assert not isinstance(entry, boards.Ground)
+        assert not isinstance(entry, boards.Ground | Scenario | ArmyList)
         scope = self.scope
         match entry:
             case rs.Kind():
                 return pieces.kind(scope, entry)
             case rs.Roster():
                 return pieces.roster(scope, entry)
+            case rs.Profile():
+                return pieces.profile(scope, entry)
             case rs.Glossary():
                 is_explained = isinstance(entry.subject, str) and any(r.role == "prose" for r in entry.notes.remarks)
                 return [] if is_explained else pieces.glossary(scope, entry)
             case rs.Clock():
                 return pieces.clock(scope, entry)
-            case Scenario() | ArmyList():
-                return []
             case rs.Lengths():
                 return pieces.lengths(scope, entry)
             case rs.Value():
@@ -151,7 +173,8 @@ def writer(ruleset: rs.Ruleset, voice: Voice = ENGLISH) -> Writer:
         for overrider in overriders:
             overridden.setdefault(overrider, []).append(beaten)
     countable, glossary = frozenset(_countable(ruleset)), frozenset(_glossary(ruleset))
-    shared = Shared(ruleset, numbering.numbers, countable, glossary, nouns.noun, conditions.test, voice)
+    columns = profiles.columns(ruleset)
+    shared = Shared(ruleset, numbering.numbers, countable, glossary, nouns.noun, conditions.test, voice, columns)
     return Writer(Scope(shared), numbering, exceptions, overridden)
 
 
@@ -165,7 +188,9 @@ def _countable(ruleset: rs.Ruleset) -> Iterator[str]:
         inner = ty.single(type)
         if has_article and isinstance(inner, ty.Enumeration):
             yield inner.name
-    yield from (name for name, entry in _glossary(ruleset).items() if entry.notes.plural)
+    yield from (
+        name for name, entry in _glossary(ruleset).items() if entry.notes.plural or isinstance(entry, rs.Profile)
+    )
 
 
 def _glossary(ruleset: rs.Ruleset) -> dict[str, rs.Glossary]:

@@ -11,7 +11,20 @@ from ruledsl.model import types as ty
 from ruledsl.model.clock import SEQUENCE
 from ruledsl.model.ruleset import END_PHASE, END_TURN, GAME_OVER, Event, Fact, Parameter, Ruleset, Table, Value
 from ruledsl.model.walk import find
-from ruledsl.prose import actions, attributes, changes, conditions, events, locale, nouns, passages, terse, wording
+from ruledsl.prose import (
+    actions,
+    attributes,
+    changes,
+    conditions,
+    events,
+    locale,
+    nouns,
+    passages,
+    scenarios,
+    sequence,
+    terse,
+    wording,
+)
 from ruledsl.prose.clauses import Clause, clause
 from ruledsl.prose.draft import Draft, Line, Noun, say
 from ruledsl.prose.editing import edit, edit_phrase, sentence
@@ -192,10 +205,10 @@ def _citations(writer: Writer) -> Iterator[tuple[str, Citation]]:
     else:
         ending = voice.label("end side's turn text", "The players end the side's turn.")
     if ruleset.clock.turn:
-        own_go = voice.pattern("own go", "A side acts only in its own go, and only for its own pieces.")
-        yield SEQUENCE, Citation(numbers[SEQUENCE], voice.label("sequence of play", "sequence of play"), own_go)
+        yield SEQUENCE, Citation(numbers.get(SEQUENCE, ""), sequence.title(voice), plain(sequence.own_go(voice)))
     for scenario in ruleset.scenarios:
-        yield scenario.title, Citation(numbers[scenario.title], voice.name(scenario.title, "heading"), "")
+        text = plain(scenarios.arrival(voice)) if any(each.turn for each in scenario.forces) else ""
+        yield scenario.title, Citation(numbers.get(scenario.title, ""), voice.name(scenario.title, "heading"), text)
     yield END_PHASE, Citation(numbers.get(END_PHASE, ""), voice.label("end phase", "end phase"), ending)
     ending = voice.label("game over text", "The game is over, so nothing more can be done.")
     yield GAME_OVER, Citation("", voice.label("game over", "game over"), ending)

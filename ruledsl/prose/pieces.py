@@ -8,7 +8,7 @@ from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
 from ruledsl.model.boards import Terrain
 from ruledsl.model.profiles import Cell
-from ruledsl.prose import amounts, attributes, comparisons, words
+from ruledsl.prose import amounts, attributes, comparisons, periods, piles, profiles, terse, words
 from ruledsl.prose.clauses import clause
 from ruledsl.prose.draft import Draft, Line, Noun, say, series
 from ruledsl.prose.numbering import inherited_defaults, is_printed
@@ -19,13 +19,22 @@ from ruledsl.prose.text import whole
 def own_attributes(node: rs.Entry) -> list[ex.Attribute]:
     if not isinstance(node, rs.Kind | Terrain):
         return []
-    return [each for each in node.attributes if each.owner == node.name and not each.is_counter]
+    own = (each for each in node.attributes if each.owner == node.name)
+    return [each for each in own if not (each.is_counter or piles.is_order(each))]
+
+
+def is_ordered(node: rs.Kind) -> bool:
+    return any(each.owner == node.name and piles.is_order(each) for each in node.attributes)
 
 
 def kind(scope: Scope, node: rs.Kind) -> list[Line]:
     kinds, one = scope.ruleset.kinds, words.indefinite(node.name)
     own, subkinds = own_attributes(node), [each.name for each in kinds if each.parent == node.name]
     lines = [Line((f"{one} is a kind of {node.parent}",))] if node.parent else []
+    if is_ordered(node):
+        several = scope.plural(node.name)
+        lines.append(Line((f"the {several} have an order from top to bottom, so any group of them is a pile",)))
+        lines.append(Line(("at first, each lies under those that came into play before it",)))
     rostered = {name for entry in scope.ruleset.entries if isinstance(entry, rs.Roster) for name in entry.kinds}
     ending = []
     if subkinds and node.abstract:
@@ -40,7 +49,7 @@ def kind(scope: Scope, node: rs.Kind) -> list[Line]:
         if is_changed and attribute.default and not attribute.is_counter:
             state = comparisons.state(scope, Noun((one,)), attribute, attribute.default)
             lines.append(Line(say("unless stated otherwise, {}", state.words)))
-    if len(own) == 1 and own[0].type != ty.YES_NO and not attributes.template(own[0]):
+    if len(own) == 1 and own[0].type != ty.YES_NO and not (attributes.template(own[0]) or own[0].trait_of):
         return [*lines, *_only_attribute(scope, node, own[0]), *ending]
     if own:
         rows = [((each.name,), _values(scope, each), _initial_value(scope, each)) for each in own]
@@ -69,12 +78,14 @@ def _only_attribute(scope: Scope, node: rs.Kind, attribute: ex.Attribute) -> lis
         starts = "these start" if is_plural else "this starts"
         lines.append(Line(say("unless stated otherwise, {} {}{}", starts, link, _initial_value(scope, attribute))))
     elif attribute.reset:
-        lines.append(Line((f"this is cleared at the end of each {attribute.reset}",)))
+        lines.append(Line((f"this is cleared at the end of each {_reset(scope, attribute)}",)))
     return lines
 
 
 def _values(scope: Scope, attribute: ex.Attribute) -> Draft:
     described = amounts.described(scope, attribute.type, order=True)
+    if attribute.trait_of:
+        return say("{}: a trait, which it lacks at 0", described)
     if attribute.type == ty.YES_NO and attribute.notes.says:
         return say("{}: whether {}", described, attributes.flag(scope, Noun(("it",)), attribute).words)
     return described
@@ -90,17 +101,18 @@ def _initial_value(scope: Scope, attribute: ex.Attribute) -> Draft:
     if not attribute.default:
         return ("depends on its kind" if depends_on_kind(scope, attribute) else "set by the players",)
     default = amounts.cell(scope, attribute.default)
-    return say("{}; reset each {}", default, attribute.reset) if attribute.reset else default
+    return say("{}; reset each {}", default, _reset(scope, attribute)) if attribute.reset else default
+
+
+def _reset(scope: Scope, attribute: ex.Attribute) -> str:
+    return periods.noun(scope.ruleset.clock, attribute.reset or "")
 
 
 def roster(scope: Scope, node: rs.Roster) -> list[Line]:
     def cell(each: Cell) -> Draft:
-        parts = [say("{} ({})", name, amounts.cell(scope, number)) for name, number in each.numbered]
-        if isinstance(each.value, ex.Constant) and (each.value.value or not parts):
-            parts.insert(0, amounts.cell(scope, each.value))
-        elif each.value and not parts:
-            return scope.noun(each.value).words
-        return tuple(word for part in parts for word in (", ", *part))[1:] or ("set by the players",)
+        if isinstance(each.value, ex.Constant) and not (each.is_dash or each.numbered):
+            return amounts.cell(scope, each.value)
+        return profiles.cell(scope, each)
 
     head = ((node.parent,), *((column,) for column in node.columns))
     rows = [((name,), *map(cell, cells)) for name, cells in zip(node.kinds, node.cells, strict=True)]
@@ -109,10 +121,22 @@ def roster(scope: Scope, node: rs.Roster) -> list[Line]:
     return [Line(say("each of these is a kind of {}, and starts as shown", node.parent), rows=(head, *rows))]
 
 
+def profile(scope: Scope, node: rs.Profile) -> list[Line]:
+    if not node.columns:
+        return glossary(scope, node)
+    rows = [
+        ((each.name,), _values(scope, each), amounts.cell(scope, each.default) if each.default else (terse.DASH,))
+        for each in node.columns
+    ]
+    lead = say("each {} has a profile, which gives the following", node.subject.name)
+    return [Line(lead, rows=((("attribute",), ("possible values",), ("if not shown",)), *rows))]
+
+
 def glossary(scope: Scope, node: rs.Glossary) -> list[Line]:
     subject = node.subject
     if isinstance(subject, str):
-        return [Line((f"some amounts are counted in whole {scope.plural(subject)}",))]
+        how = "{}, and fractions of one are kept" if node.has_fractions else "whole {}"
+        return [Line((f"some amounts are counted in {how.format(scope.plural(subject))}",))]
     if isinstance(subject, ty.Enumeration):
         order = ", in that order" if subject.ordered else ""
         return [Line(say("the {} are {}{}", scope.plural(subject.name), series(subject.members), order))]

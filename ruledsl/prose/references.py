@@ -8,7 +8,9 @@ from attrs import evolve
 
 from ruledsl.model import cases as cs
 from ruledsl.model import ruleset as rs
+from ruledsl.model.clock import SEQUENCE
 from ruledsl.model.examples import Example
+from ruledsl.model.scenarios import Scenario
 from ruledsl.model.text import Remark
 from ruledsl.prose import pieces
 from ruledsl.prose.numbering import printed_order, reacting_rules
@@ -23,7 +25,7 @@ def overriding(scope: Scope, entry: rs.Entry, overridden: Mapping[str, list[str]
         return []
     if not entry.notes.says and all(isinstance(each.case.outcome, cs.Cancel) for each in entry.clauses):
         return []
-    return [scope.voice.stock("exception to", "Exception to {rules}.", rules=_cited(scope, beaten))]
+    return [scope.voice.stock("exception to", "Exception to {rules}.", rules=cited(scope, beaten))]
 
 
 def sources(scope: Scope, entry: rs.Entry) -> list[Phrase]:
@@ -42,14 +44,15 @@ def _no_full_stop(phrase: Phrase) -> Phrase:
 def incoming(scope: Scope, entry: rs.Entry, exceptions: Mapping[str, list[str]]) -> Iterator[Phrase]:
     """References to the other rules that affect this entry."""
     voice, ruleset = scope.voice, scope.ruleset
-    if isinstance(entry, rs.Rule | rs.Track) and (found := exceptions.get(entry.name)):
+    name = SEQUENCE if isinstance(entry, rs.Clock) and entry.turn else None
+    if found := exceptions.get(entry.name if isinstance(entry, rs.Rule | rs.Track) else name or ""):
         if found[1:]:
-            yield voice.stock("exceptions", "Exceptions: {rules}.", rules=_cited(scope, found))
+            yield voice.stock("exceptions", "Exceptions: {rules}.", rules=cited(scope, found))
         else:
-            yield voice.stock("exception", "Exception: {rule}.", rule=_cited(scope, found))
+            yield voice.stock("exception", "Exception: {rule}.", rule=cited(scope, found))
     value = ruleset.values[cost_of(entry.name)] if isinstance(entry, rs.Event) and entry.is_way else entry
     if isinstance(value, rs.Value) and (found := [e.rule for e in value.cases if isinstance(e.outcome, cs.Adjust)]):
-        yield voice.stock("modified by", "Modified by {rules}.", rules=_cited(scope, found))
+        yield voice.stock("modified by", "Modified by {rules}.", rules=cited(scope, found))
     if isinstance(entry, rs.Event):
         yield from _for_events(scope, [entry])
     if isinstance(entry, rs.Track) and entry.event not in scope.numbers:
@@ -57,22 +60,51 @@ def incoming(scope: Scope, entry: rs.Entry, exceptions: Mapping[str, list[str]])
         others = (case for case in event.reactions if case.rule in reacting_rules(event) and case.rule in ruleset.rules)
         yield from _for_events(scope, [evolve(event, reactions=tuple(evolve(case, beaten_by=()) for case in others))])
     if isinstance(entry, rs.Clock):
-        yield from _for_events(scope, [event for name, event in ruleset.events.items() if name not in ruleset.places])
+        yield from _for_clock(scope, entry)
+    if isinstance(entry, rs.Fact) and entry.formulas:
+        yield voice.stock("settled in", "But see {scenarios}.", scenarios=cited(scope, dict(entry.formulas)))
+    if isinstance(entry, Scenario) and (found := [e.name for e in ruleset.rules.values() if e.scenario == entry.title]):
+        yield voice.stock("special rules", "Special rules: {rules}.", rules=cited(scope, found))
+
+
+def _for_clock(scope: Scope, clock: rs.Clock) -> Iterator[Phrase]:
+    """A scenario points to its own rules, and the outline of a sequence to those of its stages."""
+    ruleset = scope.ruleset
+    outlined = ("game", "turn", *clock.names) if clock.turn else ()
+
+    def is_general(case: cs.Case) -> bool:
+        return not ruleset.rules[case.rule].scenario if case.rule in ruleset.rules else not ruleset.scenario(case.rule)
+
+    def reactions(event: rs.Event) -> tuple[cs.Case, ...]:
+        names = () if event.is_moment and event.name.rpartition(" ")[0] in outlined else reacting_rules(event)
+        return tuple(evolve(each, beaten_by=()) for each in event.reactions if each.rule in names and is_general(each))
+
+    own = (event for name, event in ruleset.events.items() if name not in ruleset.places)
+    yield from _for_events(scope, [evolve(event, reactions=reactions(event)) for event in own])
 
 
 def _for_events(scope: Scope, subjects: list[rs.Event]) -> Iterator[Phrase]:
     voice = scope.voice
-    cases = (case for event in subjects for case in (*event.bans, *event.stops))
+    cases = (case for event in subjects for case in (*event.bans, *event.stops) if not is_own_go(scope, case))
     if bans := [case.rule for case in cases if isinstance(case.outcome, cs.Forbid | cs.Stop)]:
-        yield voice.stock("restricted by", "Restricted by {rules}.", rules=_cited(scope, bans))
+        yield voice.stock("restricted by", "Restricted by {rules}.", rules=cited(scope, bans))
     if duties := [case.rule for event in subjects for case in event.duties if isinstance(case.outcome, cs.Must)]:
-        yield voice.stock("required by", "Required by {rules}.", rules=_cited(scope, duties))
+        yield voice.stock("required by", "Required by {rules}.", rules=cited(scope, duties))
     if reactions := [name for event in subjects for name in reacting_rules(event)]:
-        yield voice.stock("what follows", "For what follows, see {rules}.", rules=_cited(scope, reactions))
+        yield voice.stock("what follows", "For what follows, see {rules}.", rules=cited(scope, reactions))
 
 
-def _cited(scope: Scope, names: Iterable[str]) -> Phrase:
+def is_own_go(scope: Scope, case: cs.Case) -> bool:
+    """Whether it is the built-in ban, which is on every action."""
+    return case.rule == SEQUENCE and bool(scope.ruleset.clock.turn)
+
+
+def cited(scope: Scope, names: Iterable[str]) -> Phrase:
     voice, numbers = scope.voice, scope.numbers
     ordered = sorted(dict.fromkeys(names), key=lambda name: printed_order(numbers[name]))
-    pairs = ((voice.name(name, "title"), (rule_link(numbers[name]),)) for name in ordered)
+    pairs = ((_title(scope, name), (rule_link(numbers[name]),)) for name in ordered)
     return voice.listed([voice.stock("cited", "{title} ({number})", title=title, number=link) for title, link in pairs])
+
+
+def _title(scope: Scope, name: str) -> str:
+    return scope.voice.name(name, "heading" if scope.ruleset.scenario(name) else "title")

@@ -15,18 +15,21 @@ from ruledsl.model.examples import Property
 from ruledsl.model.ruleset import Event, Rule, Track
 from ruledsl.prose import bans, conditions, events, secrets, steps, values, wording, words
 from ruledsl.prose.clauses import Clause, Condition, chained, inline, members, relativised, stated
-from ruledsl.prose.draft import Draft, Line, PronounBarrier, length, prefixed, say
+from ruledsl.prose.draft import Cite, Draft, Line, PronounBarrier, length, prefixed, say
 from ruledsl.prose.scope import Scope, introduced
-from ruledsl.prose.text import ORDINAL, Numeral, whole
+from ruledsl.prose.text import ORDINAL, Emphasis, Numeral, whole
 
 _MAX_TRIGGER_WORDS = 20
 
 
 def rule(scope: Scope, node: Rule, *, has_exceptions: bool) -> list[Line]:
-    if node.notes.says:
-        return [Line(wording.as_written(scope, node.notes.says))]
     lines: list[Line] = []
-    for _, run in groupby(node.clauses, lambda line: (line.subjects, line.actor, type(line.case.outcome))):
+    if node.scenario:
+        lines.append(Line(say("this applies only in {}{}", Emphasis((node.scenario,)), Cite((node.scenario,)))))
+    if node.notes.says:
+        return [*lines, Line(wording.as_written(scope, node.notes.says))]
+    clauses = [evolve(line, case=bans.in_its_scenario(scope, line.case)) for line in node.clauses]
+    for _, run in groupby(clauses, lambda line: (line.subjects, line.actor, type(line.case.outcome))):
         similar = list(run)
         lines += _as_table(scope, similar) or [
             sentence for line in _merged(similar) for sentence in _line(scope, node, line, has_exceptions)

@@ -57,6 +57,7 @@ class Shared:
     noun: Callable[[Scope, ex.Expression], Noun]
     test: Callable[[Scope, ex.Expression, bool], Condition]
     voice: Voice = ENGLISH
+    columns: Mapping[str, ex.Attribute] = field(factory=dict)  # of profiles, by the names of their tables
 
 
 @frozen

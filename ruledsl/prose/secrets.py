@@ -5,6 +5,7 @@ from __future__ import annotations
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.model.ruleset import PILE_ORDER
 from ruledsl.prose import attributes, bans, selections
 from ruledsl.prose.draft import Draft, Line, owned, say, series
 from ruledsl.prose.scope import Scope, introduced
@@ -16,6 +17,9 @@ def hide(scope: Scope, outcome: cs.Hide, condition: ex.Expression | None) -> Lin
     names, viewers = series(outcome.attributes), _viewers(scope, outcome)
     if isinstance(outcome.piece.type, ty.Site):
         main = _terrain(scope, outcome, viewers)
+    elif outcome.attributes == (PILE_ORDER,) and not (outcome.all_but or condition or outcome.viewers.condition):
+        kinds, every = scope.kind_noun(outcome.piece.type, many=True), scope.kind_noun(outcome.viewers.variable.type)
+        main = say("the order of the {} is kept secret from every {}", kinds, every)
     elif not outcome.attributes:
         main = say("{} is kept wholly secret from {}", piece, viewers)
     elif outcome.all_but:

@@ -32,7 +32,10 @@ def conditions(scope: Scope, query: ex.Query) -> list[Condition]:
             found.append(routes.affordable(scope, inner.noun(query.variable), source.budget))
     elif source:
         found.append(inner.test(ex.Contains(ty.YES_NO, source, query.variable)))
-    for test in routes.split(query)[1]:
+    tests = routes.split(query)[1]
+    # The conventions say that a side that takes no part is passed over.
+    is_implied = ex.Apply(ty.YES_NO, "takes part", (query.variable,)) in tests[:1]
+    for test in tests[is_implied:]:
         found += members(inner.test(test), "and")
         inner = inner.assuming(test)
     return found

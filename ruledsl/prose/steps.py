@@ -13,11 +13,13 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.walk import find, walk
-from ruledsl.prose import attributes, changes, dice, events, nouns, selections, sums, words
+from ruledsl.prose import attributes, changes, dice, events, nouns, periods, selections, sums, words
 from ruledsl.prose.clauses import Clause, chained, clause, inline, stated
 from ruledsl.prose.draft import Cite, Draft, Line, Noun, PronounBarrier, Referent, joined, length, prefixed, say, series
 from ruledsl.prose.scope import Scope, mention, unwrapped
 from ruledsl.prose.text import Emphasis
+
+_Simple = st.Change | st.Raise | st.Remove | st.Win | st.Create | st.Follow | st.Halt | st.Tally | st.End | st.Shuffle
 
 _MAX_INLINE_WORDS = 36
 _NOTHING: Draft = ("nothing happens",)
@@ -42,9 +44,7 @@ def numbered(scope: Scope, body: st.Body) -> list[tuple[Line, ...]]:
 
 
 def _is_simple(node: st.Statement) -> bool:
-    return isinstance(node, st.Change | st.Raise | st.Remove | st.Win | st.Follow | st.Halt) or (
-        isinstance(node, st.Create) and not node.variable
-    )
+    return isinstance(node, _Simple) and not st.named_by(node)
 
 
 def inline_body(scope: Scope, body: st.Body) -> Draft | None:
@@ -56,6 +56,8 @@ def inline_body(scope: Scope, body: st.Body) -> Draft | None:
     if len(body) > 3 or not all(map(_is_simple, body)):
         return None
     clauses = [_simple_clause(scope, each) for each in body]
+    if any(isinstance(step, st.Tally) and each.open for step, each in zip(body[:-1], clauses, strict=False)):
+        return None
     if len(body) > 1 and not scope.simultaneous and _is_order_dependent(body):
         draft = say("{}, and then {}", joined([each.words for each in clauses[:-1]], ", then "), clauses[-1].words)
     elif any(each.inner for each in clauses) and len(body) > 1:
@@ -69,7 +71,7 @@ def _is_order_dependent(body: st.Body) -> bool:
     """Whether a step reads what an earlier one changes, so that a plain "and" would hide the order."""
     changed: set[str] = set()
     for step in body:
-        if isinstance(step, st.Follow):  # anything may happen on the way
+        if isinstance(step, st.Follow | st.Shuffle | st.Tally):  # what these change is no attribute
             return True
         if changed and any(each.attribute.name in changed for each in find(step, ex.Read)):
             return True
@@ -105,12 +107,9 @@ def _simple_clause(scope: Scope, node: st.Statement) -> Clause:
     if isinstance(node, st.Halt):
         return clause(Noun(("the route",)), "is", "followed no further")
     if isinstance(node, st.Tally):
-        verb = {"set": "becomes", "add": "goes up by", "subtract": "goes down by"}[node.operation]
-        return clause(Noun((f"the {node.variable.name}",)), verb, "{}", scope.noun(node.value))
-    if isinstance(node, st.Offer):
-        return clause(scope.noun(node.chooser), "may", "react with {}", node.action)
+        return changes.tally(scope, node)
     if isinstance(node, st.End):
-        return clause(Noun((f"the {node.period}",)), "ends", "")
+        return clause(Noun((f"the {periods.noun(scope.ruleset.clock, node.period)}",)), "ends")
     if isinstance(node, st.Shuffle):
         return clause(scope.noun(node.pile), "is", "shuffled")
     if isinstance(node, st.Win):
@@ -145,9 +144,13 @@ def _statement(scope: Scope, node: st.Statement) -> tuple[list[Line], Scope]:
                 () if variable.name == node.kind else (Line(say("this is {}", (PronounBarrier(), Referent(thing)))),)
             )
             return [Line(_simple_clause(scope, node).words), *named], scope.bind(variable.name, thing)
+        case st.Raise(result=ex.Variable() as variable):
+            return _raise_for_result(scope, node, variable)
+        case st.Offer():
+            return [_offer(scope, node)], scope
         case st.Change() | st.Raise() | st.Remove() | st.Win() | st.Create() | st.Follow() | st.Halt():
             return [Line(_simple_clause(scope, node).words)], scope
-        case st.Tally() | st.Offer() | st.End() | st.Shuffle():
+        case st.Tally() | st.End() | st.Shuffle():
             return [Line(_simple_clause(scope, node).words)], scope
         case st.Let():
             return _let(scope, node)
@@ -170,6 +173,27 @@ def _statement(scope: Scope, node: st.Statement) -> tuple[list[Line], Scope]:
         case st.Pick():
             return _pick(scope, node), scope
     assert_never(node)
+
+
+def _raise_for_result(scope: Scope, node: st.Raise, variable: ex.Variable) -> tuple[list[Line], Scope]:
+    after = scope.bind(variable.name, evolve(scope.thing(variable), kind=None))
+    named = say("{}the outcome gives {}", PronounBarrier(), after.noun(variable))
+    return [Line(_simple_clause(scope, node).words), Line(named)], after
+
+
+def _offer(scope: Scope, node: st.Offer) -> Line:
+    action = scope.ruleset.events[node.action]
+    defaults = [
+        each.name for each, given in zip(action.parameters, node.arguments, strict=True) if given == each.default
+    ]
+    chooser, taken = (
+        scope.noun(node.chooser),
+        events.full_clause(scope, action, list(map(scope.noun, node.arguments)), defaults),
+    )
+    see = Cite((action.name,))
+    if taken.verb and taken.subject == chooser:
+        return Line(say("as a reaction, {}{}", taken.modal("may"), see))
+    return Line(say("{}, {} as a reaction{}", say("if {}", clause(chooser, "wishes").words), taken.words, see))
 
 
 def _for_each_clause(scope: Scope, node: st.ForEach) -> Clause | None:
@@ -268,17 +292,17 @@ def _choose(scope: Scope, node: st.Choose) -> Line:
 
 def _pick(scope: Scope, node: st.Pick) -> list[Line]:
     one = selections.select(scope, node.query).noun("a")
-    draft = (
-        clause(scope.noun(node.chooser), "chooses", "{}", one).words if node.chooser else say("draw at random {}", one)
-    )
+    choice = clause(scope.noun(node.chooser), "chooses", "{}", one) if node.chooser else None
+    draft = say("draw at random {}", one) if not choice else choice.modal("may") if node.optional else choice.words
+    some, none = ("if one is chosen", "if none is") if node.optional else ("if there is one", "if there is none")
     inner = selections.entered(scope, node.query).assuming(node.query.condition)
     lines = [Line((*draft, _reserve_name(scope, node.query), PronounBarrier()))]
     if node.body:
         query = node.query
         may_be_none = query.condition or query.source or isinstance(query.variable.type, ty.Piece) or node.otherwise
-        lead = ("if there is one",)
-        lines.append(with_lead(inner, lead, node.body, is_branch=True) if may_be_none else _then(inner, node.body))
-    return [*lines, with_lead(scope, ("if there is none",), node.otherwise)] if node.otherwise else lines
+        is_sure = not (may_be_none or node.optional)
+        lines.append(_then(inner, node.body) if is_sure else with_lead(inner, (some,), node.body, is_branch=True))
+    return [*lines, with_lead(scope, (none,), node.otherwise)] if node.otherwise else lines
 
 
 def _reserve_name(scope: Scope, query: ex.Query) -> Referent:

@@ -6,15 +6,19 @@ new row needs only its names translated.
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import assert_never
 
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.boards import Areas
 from ruledsl.model.ruleset import Band, Event, Heading, Limit
-from ruledsl.prose import amounts
+from ruledsl.prose import amounts, periods
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Numeral, Phrase, join_phrases, whole
+from ruledsl.prose.voice import ENGLISH
+
+DASH = "–"
 
 
 def constant(scope: Scope, node: ex.Constant) -> Phrase:
@@ -26,7 +30,9 @@ def constant(scope: Scope, node: ex.Constant) -> Phrase:
     if value is None or value == ():
         return voice.stock("none", "none")
     if not isinstance(value, tuple):
-        return (voice.amount(amounts.numeral(scope, node)),)
+        return voice.amount(amounts.numeral(scope, node)), *["+"] * node.is_score
+    if isinstance(type, ty.Several) and type.repeats:
+        return join_phrases([counted(scope, count, str(each)) for each, count in Counter(value).items()], ", ")
     if isinstance(type, ty.Shape | ty.Base):
         return amounts.outline(scope, voice, node)
     parts = [constant(scope, ex.Constant(type.item if isinstance(type, ty.Several) else ty.A_LENGTH, e)) for e in value]
@@ -35,6 +41,15 @@ def constant(scope: Scope, node: ex.Constant) -> Phrase:
     if value[1] == 0 and not scope.ruleset.tabletop:
         return voice.stock("point on the edge", "{across} mark", across=parts[0])
     return voice.stock("point", "{across} across and {up} up", across=parts[0], up=parts[1])
+
+
+def counted(scope: Scope, count: int, name: str) -> Phrase:
+    """So many of a kind or of a member. A translated name is not inflected."""
+    if count == 1:
+        return (scope.voice.name(name),)
+    if scope.voice is ENGLISH:
+        return whole(count), f" {scope.plural(name)}"
+    return whole(count), f"\xa0× {scope.voice.name(name)}"
 
 
 def site(scope: Scope, label: str) -> str:
@@ -56,7 +71,7 @@ def described(scope: Scope, type: ty.Type) -> Phrase:
             return voice.stock("ordered", "{members}, in that order", members=members) if type.ordered else members
         case ty.Piece():
             return voice.listed([(voice.name(each),) for each in type.kinds], "or")
-        case ty.Several(ty.Enumeration(members=names)):
+        case ty.Several(ty.Enumeration(members=names), repeats=False):
             return voice.stock("any of", "any of: {members}", members=voice.listed([(voice.name(e),) for e in names]))
         case ty.Several():
             return voice.stock("several", "any number of these: {sort}", sort=described(scope, type.item))
@@ -147,7 +162,13 @@ def period(scope: Scope, name: str | None) -> Phrase:
         return scope.voice.stock("each turn", "each turn")
     if name == "phase":
         return scope.voice.stock("each phase", "each phase")
-    return scope.voice.stock("each side's turn", "each side's turn")
+    if name == "side's turn" or not name:
+        return scope.voice.stock("each side's turn", "each side's turn")
+    return scope.voice.stock("each stage", "each {stage}", stage=stage(scope, name))
+
+
+def stage(scope: Scope, name: str) -> str:
+    return periods.noun(scope.ruleset.clock, name) if scope.voice is ENGLISH else scope.voice.name(name)
 
 
 def how_often(scope: Scope, limit: Limit) -> Phrase:
@@ -162,6 +183,11 @@ def how_often(scope: Scope, limit: Limit) -> Phrase:
         return voice.stock(
             "per phase", "{times} {span, plural, =1 {per phase} other {in any # phases}}", times=times, span=span
         )
+    if limit.period != "side's turn":
+        name = stage(scope, limit.period)
+        if limit.span == 1:
+            return voice.stock("per stage", "{times} per {stage}", times=times, stage=name)
+        return voice.stock("per stages", "{times} in any {span} of these: {stage}", times=times, span=span, stage=name)
     return voice.stock(
         "per side's turn",
         "{times} {span, plural, =1 {per side's turn} other {in any # sides' turns}}",
@@ -171,4 +197,5 @@ def how_often(scope: Scope, limit: Limit) -> Phrase:
 
 
 def phases(scope: Scope, action: Event) -> Phrase:
-    return scope.voice.listed([(scope.voice.name(each),) for each in action.during], "or")
+    names = periods.covering(scope.ruleset.clock, action.during)
+    return scope.voice.listed([(scope.voice.name(each),) for each in names], "or")

@@ -52,7 +52,7 @@ def proviso(declared: Value) -> str:
     return "unless a rule says otherwise, " if "base" in stages else "before modifiers, " if stages else ""
 
 
-def _setting(scope: Scope, declared: Value, operand: ex.Expression) -> Line:
+def _setting(scope: Scope, declared: Value | Fact, operand: ex.Expression) -> Line:
     if declared.type != ty.YES_NO:
         return Line(clause(_noun(scope, declared), "is", "{}", scope.noun(operand)).words)
     proposition = _proposition(scope, declared)
@@ -71,6 +71,22 @@ def fact(scope: Scope, declared: Fact) -> list[Line]:
     return [line, Line(say("the answer is {}", amounts.described(scope, type)))]
 
 
+def formula(scope: Scope, declared: Fact, answer: ex.Expression) -> list[Line]:
+    """How a scenario settles the fact."""
+    scope = scope.with_parameters(declared.parameters)
+    line = _setting(scope, declared, answer)
+    is_test = declared.type == ty.YES_NO and not isinstance(answer, ex.Constant)
+    return _and_otherwise(scope, declared, line) if is_test else [line]
+
+
+def _and_otherwise(scope: Scope, declared: Value | Fact, line: Line) -> list[Line]:
+    """It is also set to no when the test fails."""
+    otherwise = _proposition(scope, declared).short_negation()
+    if line.items:
+        return [line, Line(say("otherwise, {}", otherwise))]
+    return [Line(say("{}, and otherwise {}", line.words, otherwise))]
+
+
 def adjustment(scope: Scope, line: cs.Clause) -> list[Line]:
     declared, outcome, test = scope.ruleset.values[line.subjects[0]], line.case.outcome, line.case.condition
     assert isinstance(outcome, cs.Adjust)
@@ -83,11 +99,7 @@ def adjustment(scope: Scope, line: cs.Clause) -> list[Line]:
     if declared.type != ty.YES_NO or isinstance(outcome.operand, ex.Constant):
         return [bans.conditional(scope, setting.words, test)]
     if test is None:
-        # The rule also sets it to no when the operand is false.
-        otherwise = _proposition(scope, declared).short_negation()
-        if setting.items:
-            return [setting, Line(say("otherwise, {}", otherwise))]
-        return [Line(say("{}, and otherwise {}", setting.words, otherwise))]
+        return _and_otherwise(scope, declared, setting)
     whether = say("whether {} is decided by {}", _proposition(scope, declared).words, scope.noun(outcome.operand))
     return [bans.conditional(scope, say("{}, but only", whether), test)]
 

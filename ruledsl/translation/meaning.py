@@ -25,7 +25,7 @@ from ruledsl.model.constants import fold, number_of
 from ruledsl.model.scenarios import Scenario
 from ruledsl.model.text import Remark
 from ruledsl.model.walk import find
-from ruledsl.prose import pieces
+from ruledsl.prose import periods, pieces
 from ruledsl.prose.boards import Ground
 from ruledsl.prose.numbering import is_printed, reacting_rules
 from ruledsl.prose.scope import Scope
@@ -135,6 +135,8 @@ def _outside_influences(scope: Scope, entry: _Subject) -> Iterator[object]:
             yield from _outside_influences(scope, ruleset.values[cost_of(entry.name)])
         case rs.Event():
             yield from () if entry.is_action else [bool(entry.reactions)]
+            if (covered := periods.covering(ruleset.clock, entry.during)) != list(entry.during):
+                yield covered
         case rs.Rule():
             for clause in entry.clauses:
                 events = [ruleset.events[name] for name in clause.subjects if name in ruleset.events]

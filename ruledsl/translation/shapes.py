@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import assert_never
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
@@ -69,11 +69,15 @@ class Encoder:
             declared = [[self.encode(e), self._declared(e.type), self.encode(e.default), e.reset] for e in sole]
             changed = [each for each in node.attributes if each.default != inherited.get(each.name, each.default)]
             defaults = [[each.name, self.encode(each.default)] for each in changed]
-            return [node.parent, node.abstract, bool(own), declared, defaults]
+            return [node.parent, node.abstract, bool(own), declared, defaults, *["ordered"] * pieces.is_ordered(node)]
+        if isinstance(node, rs.Profile):
+            return [node.subject.name, bool(node.columns) or node.subject.members]
         if isinstance(node, rs.Roster):
             return node.parent
         if isinstance(node, rs.Event) and node.is_way:  # its entry has its cost too
             return [self.encode(node), self.encode(self.scope.ruleset.values[cost_of(node.name)].default)]
+        if isinstance(node, rs.Fact):  # its formulas are in the entries of their scenarios
+            node = evolve(node, formulas=())
         if isinstance(node, rs.Track):
             self.figures.append(whole(node.last - 1))
             steps = [[self._extract(Numeral(f"{n}", f"{n}", ORDINAL)), self.encode(body)] for n, body in node.steps]
@@ -110,6 +114,10 @@ class Encoder:
                 return [times, span, node.period, self.encode(node.holder)]
             case ex.Consult():
                 self.names.add(node.name)
+            case st.Shuffle():
+                return ["Shuffle", self.encode(node.pile)]
+            case st.Offer():
+                self.names.add(node.action)
             case st.Raise():
                 self.names.add(node.event)
             case ex.Routes() | st.Follow():

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define, evolve, frozen
 
-from ruledsl.book.cast import constant
+from ruledsl.book.cast import constant, forces
 from ruledsl.book.pictures.maps.features import Ground, ground
 from ruledsl.book.pictures.maps.pieces import Piece, Spot, placed, spot
 from ruledsl.book.pictures.tracing import trace, variable_name
@@ -16,7 +16,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.boards import Map
-from ruledsl.model.ruleset import Ruleset
+from ruledsl.model.ruleset import END_PHASE, Ruleset
 from ruledsl.model.walk import find, walk
 from ruledsl.prose.scope import unwrapped
 from ruledsl.runtime.graphs import _either_side
@@ -57,15 +57,15 @@ class Scene:
     scenery: tuple[str, ...] = ()
 
 
-def opening(ruleset: Ruleset, map: Map) -> Scene:
-    return _Replay(ruleset, map).scene()
+def opening(ruleset: Ruleset, map: Map, pieces: Sequence[ck.Place] = ()) -> Scene:
+    return _Replay(ruleset, evolve(map, pieces=(*map.pieces, *pieces))).scene()
 
 
 def scene(ruleset: Ruleset, map: Map, run: Run, skipped: int = 0) -> Scene:
     """The first `skipped` steps, from an earlier example, only set the position."""
-    replay = _Replay(ruleset, map)
+    replay = _Replay(ruleset, evolve(map, pieces=(*map.pieces, *forces(ruleset, run.example))))
     for index, played in enumerate(run.played):
-        step, replay.is_shown = played.step, index >= skipped
+        step, replay.is_shown = played.step, index >= skipped and not isinstance(played.step, ck.Begin)
         if isinstance(step, ck.Place):
             replay.put(placed(ruleset, step))
         elif isinstance(step, ck.Edit) and step.piece in replay.current:
@@ -73,8 +73,7 @@ def scene(ruleset: Ruleset, map: Map, run: Run, skipped: int = 0) -> Scene:
         elif isinstance(step, ck.EditTerrain):
             replay.edits.append(step)
         for result in played.results:
-            assert isinstance(step, ck.Do)
-            replay.play(step, result)
+            replay.play(step if isinstance(step, ck.Do) else ck.Do(END_PHASE, ()), result)
         if replay.is_shown:
             replay.note(step)
     return replay.scene()
@@ -110,6 +109,8 @@ class _Replay:
                 type = ty.present(value.type)
                 if isinstance(type, ty.Piece):
                     self.named.add(str(value.value))
+                elif ty.kinds_in(type) and isinstance(value.value, tuple):
+                    self.named.update(map(str, value.value))
                 elif isinstance(type, ty.Site):
                     self.spots += (each for each in _either_side(str(value.value)) if each in self.map.covered)
                 elif isinstance(type, ty.Point) and isinstance(step, ck.Do) and not self.ruleset.board:

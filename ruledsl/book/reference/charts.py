@@ -29,8 +29,10 @@ def link(number: str) -> Phrase:
 
 
 def sequence(scope: Scope) -> Iterator[Block]:
-    """The phases in order, each with the actions that belong to it."""
+    """The phases in order, each with the actions that belong to it. The entry of a `sequence` has them already."""
     voice, clock, actions = scope.voice, scope.ruleset.clock, _actions(scope)
+    if clock.turn:
+        return
     if not clock.phases:
         yield Paragraph((voice.stock("sheet no phases", "A turn has no phases: take the actions in any order."),))
         return
@@ -53,6 +55,10 @@ def resets(writer: Writer) -> Iterator[Chart]:
     """A table for each period at whose end something is reset."""
     scope, voice = writer.scope, writer.scope.voice
     heads = {
+        name: voice.stock("sheet reset stage", "Reset after each {stage}", stage=terse.stage(scope, name))
+        for name in scope.ruleset.clock.names
+        if any(each.reset == name for each in scope.ruleset.attributes)
+    } | {
         "phase": voice.stock("sheet reset phase", "Reset after each phase"),
         "side's turn": voice.stock("sheet reset side", "Reset after each side's turn"),
         "turn": voice.stock("sheet reset turn", "Reset after each turn"),

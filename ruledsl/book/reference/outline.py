@@ -41,11 +41,13 @@ class Outline:
     ways: tuple[Topic, ...]
     events: tuple[Topic, ...]
     others: tuple[Topic, ...]
+    scenarios: tuple[Topic, ...]
 
 
 def outline(ruleset: rs.Ruleset, numbers: Mapping[str, str], exceptions: Mapping[str, list[str]]) -> Outline:
     """Declarations that the book does not print are left out here too."""
     outliner = _Outliner(ruleset, numbers, exceptions)
+    scenarios = tuple(outliner.scenario(title) for title in outliner.in_order(each.title for each in ruleset.scenarios))
     values = (ruleset.values[name] for name in outliner.in_order(ruleset.values))
     modifiers = tuple(outliner.value(each) for each in values if each.cases and not way_costing(each, ruleset))
     general = outliner.rules(outliner.in_order(filter(outliner.is_general, ruleset.rules)))
@@ -57,7 +59,7 @@ def outline(ruleset: rs.Ruleset, numbers: Mapping[str, str], exceptions: Mapping
     topics, routes = (tuple(map(outliner.event, events)) for events in (actions, ways))
     following = [topic for event in (*actions, *ruleset.events.values()) for topic in outliner.following(event)]
     others = outliner.rules(outliner.in_order(ruleset.rules))
-    return Outline(modifiers, general, turn, topics, routes, tuple(following), others)
+    return Outline(modifiers, general, turn, topics, routes, tuple(following), others, scenarios)
 
 
 def _primary_rules(cases: Iterable[cs.Case], ruleset: rs.Ruleset) -> list[str]:
@@ -91,6 +93,10 @@ class _Outliner:
         exceptions = self.in_order(self.exceptions.get(name, ()))
         children = self.rules(each for each in exceptions if name in self.ruleset.rules[each].overrides)
         return Topic(name, children, exceptions=_elsewhere(exceptions, children))
+
+    def scenario(self, title: str) -> Topic:
+        own = (name for name, rule in self.ruleset.rules.items() if rule.scenario == title)
+        return Topic(title, self.rules(self.in_order(own)))
 
     def value(self, value: rs.Value) -> Topic:
         names = self.in_order(_primary_rules(value.cases, self.ruleset))

@@ -19,7 +19,7 @@ from ruledsl.model import cases as cs
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
 from ruledsl.model.walk import find
-from ruledsl.prose import wording
+from ruledsl.prose import scenarios, wording
 from ruledsl.prose.passages import Writer
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Emphasis, Paragraph, Passage, Phrase, with_closing
@@ -47,6 +47,7 @@ def reference(writer: Writer) -> Document:
         "routes": (voice.label("sheet routes", "Routes"), sheet.topics(plan.ways)),
         "following": (voice.label("sheet following", "What follows"), sheet.topics(plan.events)),
         "others": (voice.label("sheet others", "Other rules"), sheet.topics(plan.others)),
+        "scenarios": (voice.label("sheet scenarios", "Scenarios"), tuple(sheet.scenarios(plan.scenarios))),
         "terms": (voice.label("sheet terms", "Terms"), tuple(sheet.terms())),
     }
     subtitle = voice.label("sheet title", "Quick reference")
@@ -110,6 +111,15 @@ class _Sheet:
                 article = self._article(number, self._cross_references(Topic(entry.name, exceptions=exceptions)))
                 figure = figures.track(self.writer, number, entry, _WIDTH, _COPIES)
                 yield evolve(article, body=(*article.body, *([evolve(figure, caption=())] if figure else [])))
+
+    def scenarios(self, topics: Sequence[Topic]) -> Iterator[Article]:
+        """Without their set-up."""
+        scope = self.writer.scope
+        for topic in topics:
+            number, scenario = scope.numbers[topic.name], scope.ruleset.scenario(topic.name)
+            assert scenario
+            if body := (*scenarios.passage(scope, scenario, in_play=True), *self.topics(topic.children)):
+                yield Article(number, self.passages[number].title, body)
 
     def terms(self) -> Iterator[Article]:
         """The definitions that the rules use. For a kind or an enumeration, only the author's prose is given."""

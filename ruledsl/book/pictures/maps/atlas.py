@@ -21,7 +21,8 @@ from ruledsl.book.pictures.maps.looks import Palette
 from ruledsl.book.pictures.maps.plans import AreaPlan, GridPlan, Plan
 from ruledsl.book.pictures.maps.tables import TableView
 from ruledsl.book.pictures.movement import Scene
-from ruledsl.model.boards import Areas, Map
+from ruledsl.model.boards import Areas, Grid, Map
+from ruledsl.model.scenarios import Scenario
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import whole
 from ruledsl.syntax.units import MILLIMETRES_IN
@@ -48,9 +49,22 @@ class Atlas:
             self._plans[map.title] = plans.plan(board, map)
         return self._plans.get(map.title)
 
-    def figures(self, number: str, map: Map) -> list[Figure]:
+    def set_up(self, number: str, scenario: Scenario) -> list[Figure]:
+        """Its map with the pieces that start on it, if any do."""
+        ruleset = self.scope.ruleset
+        map = ruleset.map(scenario.map)
+        if not (map or ruleset.tabletop or isinstance(ruleset.board, Grid)):
+            return []
+        map = map or ruleset.playable_maps[0]
+        scene = movement.opening(ruleset, map, scenario.pieces)
+        if not {each.piece for each in scenario.pieces}.intersection(each.piece.name for each in scene.courses):
+            return []
+        caption = self.scope.voice.stock("position caption", "The position at the start.")
+        return [evolve(self.figures(number, map, scene)[0], caption=caption)]
+
+    def figures(self, number: str, map: Map, scene: Scene | None = None) -> list[Figure]:
         """The whole map, and then its parts if it is too large to be read on one page."""
-        voice, scene, plan = self.scope.voice, movement.opening(self.scope.ruleset, map), self._plan(map)
+        voice, scene, plan = self.scope.voice, scene or movement.opening(self.scope.ruleset, map), self._plan(map)
         title = voice.name(map.title, "heading")
         if not plan:
             box = geo.bounds([*tables.extent(self.scope.ruleset, map).outline, *paths.points(scene, None)])

@@ -1,0 +1,42 @@
+"""Finds the attribute that a column of profiles stands for, and formats the cells of a roster in any language."""
+
+from __future__ import annotations
+
+from ruledsl.model import expressions as ex
+from ruledsl.model import ruleset as rs
+from ruledsl.model.profiles import Cell, column_name
+from ruledsl.prose import sums, terse
+from ruledsl.prose.editing import edit_phrase
+from ruledsl.prose.scope import Scope, unwrapped
+from ruledsl.prose.text import Numeral, Phrase, join_phrases
+
+
+def columns(ruleset: rs.Ruleset) -> dict[str, ex.Attribute]:
+    """By the name of the table that rules read it from."""
+    profiles = (each for each in ruleset.entries if isinstance(each, rs.Profile))
+    return {column_name(each.subject.name, column.name): column for each in profiles for column in each.columns}
+
+
+def cell(scope: Scope, node: Cell) -> Phrase:
+    """As the author wrote it."""
+    voice, value = scope.voice, node.value
+    if node.is_dash:
+        return (terse.DASH,)
+    if not (value or node.numbered):
+        return voice.stock("set by the players", "set by the players")
+    if value is not None and not isinstance(value, ex.Constant):
+        return _dice(scope, value)
+    plain = [terse.constant(scope, value)] if value and (value.value or not node.numbered) else []
+    numbered = (
+        voice.stock("cited", "{title} ({number})", title=voice.name(name), number=terse.constant(scope, number))
+        for name, number in node.numbered
+    )
+    return join_phrases([*plain, *numbered], ", ")
+
+
+def _dice(scope: Scope, node: ex.Expression) -> Phrase:
+    match unwrapped(node):
+        case ex.Arithmetic(left=left, operator="+" | "-" as sign, right=right) if not sums.is_compound(right):
+            return *_dice(scope, left), "+" if sign == "+" else "−", *_dice(scope, right)
+    words = edit_phrase(scope.noun(node).words, scope.numbers)
+    return (scope.voice.amount(words[-1]),) if words[:-1] in ((), ("a ",)) and isinstance(words[-1], Numeral) else words
