@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
-from ruledsl.model.clock import PERIODS
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.prose import periods
 from ruledsl.prose.text import Phrase
@@ -20,20 +19,21 @@ def game_conventions(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Ite
 
 
 def _stages(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[list[Phrase]]:
-    is_spanned = bool(ruleset.clock.turn) and bool(periods.spans(ruleset) - {*PERIODS})
+    is_spanned = bool(ruleset.clock.turn) and bool(periods.spans(ruleset) - {"phase", "turn"})
     ends = any(isinstance(node, st.End) for node in nodes)
     if is_spanned or ends:
         yield [
             voice.stock("on stages", "Phases and stages."),
             voice.stock(
-                "stages ahead", "A limit or a duration that names one that is not under way refers to the next."
+                "stages ahead",
+                "A limit or a duration that names a phase or a stage that is not under way refers to the next one.",
             )
             if is_spanned
             else (),
             voice.stock(
                 "stages end",
-                "When a rule ends one, first finish the action in progress, and then skip all that is left of it. "
-                "Nothing can prevent that. If it is not under way, nothing happens.",
+                "When a rule ends a phase, a stage or a turn, first finish the action in progress, and then skip the "
+                "rest of it. Nothing can prevent that. If it is not under way, nothing happens.",
             )
             if ends
             else (),

@@ -65,7 +65,9 @@ def _action(scope: Scope, event: Event) -> list[Line]:
         *([phases(scope, event)] if event.during else []),
     ]
     if [(each.period, each.span) for each in per_actor] == [(*periods.covering(clock, event.during), 1)]:
-        leads = [say("{} in each {}", amounts.times(per_actor[0].times), periods.noun(clock, per_actor[0].period or ""))]
+        leads = [
+            say("{} in each {}", amounts.times(per_actor[0].times), periods.noun(clock, per_actor[0].period or ""))
+        ]
     opening = events.generic_clause(scope, event).modal("may")
     lines = [Line((*(token for lead in leads for token in (*lead, ", ")), *opening))]
     for verb, is_optional in (("also chooses", False), ("may also choose", True)):
