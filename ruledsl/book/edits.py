@@ -195,7 +195,7 @@ class _Flattener:
             case ArmyList():
                 yield from (((), each) for each in entry.forces)
             case Scenario():
-                yield (), (entry.map, entry.sides, entry.length, entry.forces)
+                yield (), (entry.map, entry.sides, entry.length, entry.forces, entry.armies)
             case boards.Legend() | Remark() | Example():
                 pass
             case _:
@@ -217,7 +217,7 @@ class _Flattener:
                 parts[self.renamed.get(each.name, each.name)] = each.type, members, each.default, each.reset
             elif each.default != inherited.default or each.name in columns:
                 parts[self.renamed.get(each.name, each.name)] = each.default
-        return kind.parent, kind.abstract, tuple(sorted(parts.items()))
+        return kind.parent, kind.abstract, tuple(sorted(parts.items())), kind.unit_type
 
     def tokens(self, node: object) -> Iterator[object]:
         """Inferred types are skipped. A node without a case of its own yields its class and all its other fields."""

@@ -14,7 +14,7 @@ from ruledsl.prose.voice import Voice
 
 
 def game_conventions(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[list[Phrase]]:
-    for topic in (_stages, _sides, _sets):
+    for topic in (_stages, _sides, _lists, _sets):
         yield from topic(voice, ruleset, nodes)
 
 
@@ -57,6 +57,16 @@ def _sides(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[list
                 "absent sides",
                 "A side that takes no part in the scenario is not in play. It has no goes, and a rule about each side "
                 "or some side passes over it.",
+            ),
+        ]
+
+
+def _lists(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[list[Phrase]]:
+    if any(each.weighs_armies for each in ruleset.events.values()):
+        yield [
+            voice.stock("on army lists", "Army lists."),
+            voice.stock(
+                "lists are checked", "Check each side's list once all the pieces are in play, before the game starts."
             ),
         ]
 

@@ -182,17 +182,9 @@ def _descriptions(scope: Scope, event: Event) -> list[Line]:
                 lines.append(Line(say("{} must be {}", noun, _route(scope, parameter.among))))
             continue
         if _is_group(parameter):
-            if parameter not in _unmentioned(scope, event):
-                lines.append(
-                    Line(
-                        clause(
-                            evolve(noun, plural=scope.names[parameter.name].plural),
-                            "is",
-                            "{}",
-                            _group(scope, event, parameter),
-                        ).words
-                    )
-                )
+            group = _group(scope, event, parameter)
+            if parameter not in _unmentioned(scope, event) and not group.endswith(f" {role}"):
+                lines.append(Line(say("{} must be {}", noun, group)))
             continue
         is_evident = (
             (index == 0 and events.is_actor(parameter))

@@ -47,6 +47,8 @@ def event_clause(scope: Scope, event: Event, arguments: Sequence[Noun | None]) -
     }
     if event.name in (END_TURN, END_PHASE):
         return clause(Noun((f"the {period_ended(scope.ruleset, event)}",)), "ends")
+    if event.weighs_armies:
+        return clause(by_name[event.parameters[0].name], "brings", "an army list")
     if is_clock_event(scope.ruleset, event):
         period, _, edge = event.name.rpartition(" ")
         name = period if period == "game" else periods.noun(scope.ruleset.clock, period)

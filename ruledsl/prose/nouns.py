@@ -211,6 +211,8 @@ def _counted(scope: Scope, whole: ex.Expression) -> Draft:
     noun = scope.noun(whole)
     if isinstance(whole, ex.Roll | ex.Handle):
         return say("dice in {}", noun)
+    if noun.referent and selections.is_group(scope, whole):
+        return mention(noun.referent.thing, "bare").words
     found, item = attributes.feature_of(scope, whole), ty.single(ty.present(whole.type))
     if found and isinstance(item, ty.Piece) and not words.is_plural(found[1].name):
         return say("{} in {}", scope.kind_noun(item, many=True), noun)

@@ -73,7 +73,14 @@ def number(ruleset: rs.Ruleset) -> Numbering:
             numbers.update({SEQUENCE: given} if entry.turn else {})
         elif isinstance(entry, Scenario):
             numbers[entry.title] = given
+        elif isinstance(entry, ArmyList):
+            numbers[list_key(entry.title)] = given
     return Numbering(divisions, entries, numbers)
+
+
+def list_key(title: str) -> str:
+    """The key of an army list among the numbers. Its title may also be that of a rule or a scenario."""
+    return f"army list {title}"
 
 
 def _ancestors(ruleset: rs.Ruleset, found: dict[int, rs.Ruleset]) -> dict[int, rs.Ruleset]:
@@ -162,7 +169,7 @@ def is_printed(entry: rs.Entry, ruleset: rs.Ruleset) -> bool:
         )
     if isinstance(entry, rs.Glossary) and isinstance(entry.subject, str):
         return bool(entry.notes.remarks or entry.notes.cites)
-    if isinstance(entry, rs.Kind) and not (entry.notes.remarks or entry.notes.cites):
+    if isinstance(entry, rs.Kind) and not (entry.notes.remarks or entry.notes.cites or entry.unit_type):
         # A kind that adds nothing needs no entry: its parent's entry, or the rules, already name it.
         inherited = inherited_defaults(entry, ruleset)
         own = {each.name: each.default for each in entry.attributes if not each.is_counter or each.name in inherited}

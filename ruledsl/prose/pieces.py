@@ -8,7 +8,7 @@ from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
 from ruledsl.model.boards import Terrain
 from ruledsl.model.profiles import Cell
-from ruledsl.prose import amounts, attributes, comparisons, periods, piles, profiles, terse, words
+from ruledsl.prose import amounts, armies, attributes, comparisons, periods, piles, profiles, terse, words
 from ruledsl.prose.clauses import clause
 from ruledsl.prose.draft import Draft, Line, Noun, say, series
 from ruledsl.prose.numbering import inherited_defaults, is_printed
@@ -30,24 +30,26 @@ def is_ordered(node: rs.Kind) -> bool:
 def kind(scope: Scope, node: rs.Kind) -> list[Line]:
     kinds, one = scope.ruleset.kinds, words.indefinite(node.name)
     own, subkinds = own_attributes(node), [each.name for each in kinds if each.parent == node.name]
-    lines = [Line((f"{one} is a kind of {node.parent}",))] if node.parent else []
+    is_plural = bool(node.unit_type) and words.is_plural(node.name)
+    lines = [Line((f"{one} {'are' if is_plural else 'is'} a kind of {node.parent}",))] if node.parent else []
     if is_ordered(node):
         several = scope.plural(node.name)
         lines.append(Line((f"the {several} have an order from top to bottom, so any group of them is a pile",)))
         lines.append(Line(("at first, each lies under those that came into play before it",)))
     rostered = {name for entry in scope.ruleset.entries if isinstance(entry, rs.Roster) for name in entry.kinds}
-    ending = []
+    ending = armies.unit_type(scope, node)
     if subkinds and node.abstract:
-        lines.append(Line(say("every {} is {}", node.name, series([with_article(name) for name in subkinds], "or"))))
+        names = [name if kinds[name].unit_type and words.is_plural(name) else with_article(name) for name in subkinds]
+        lines.append(Line(say("every {} is {}", node.name, series(names, "or"))))
     elif subkinds := [name for name in subkinds if name not in rostered and not is_printed(kinds[name], scope.ruleset)]:
         template = "{} are kinds of {}" if subkinds[1:] else "{} is a kind of {}"
         names = [scope.plural(name) if subkinds[1:] else with_article(name) for name in subkinds]
-        ending = [Line(say(template, series(names), node.name))]
+        ending.append(Line(say(template, series(names), node.name)))
     inherited = inherited_defaults(node, scope.ruleset)
     for attribute in node.attributes:
         is_changed = attribute.name in inherited and attribute.default != inherited[attribute.name]
         if is_changed and attribute.default and not attribute.is_counter:
-            state = comparisons.state(scope, Noun((one,)), attribute, attribute.default)
+            state = comparisons.state(scope, Noun((one,), is_plural), attribute, attribute.default)
             lines.append(Line(say("unless stated otherwise, {}", state.words)))
     if len(own) == 1 and own[0].type != ty.YES_NO and not (attributes.template(own[0]) or own[0].trait_of):
         return [*lines, *_only_attribute(scope, node, own[0]), *ending]

@@ -17,6 +17,25 @@ def columns(ruleset: rs.Ruleset) -> dict[str, ex.Attribute]:
     return {column_name(each.subject.name, column.name): column for each in profiles for column in each.columns}
 
 
+def rolled_column(ruleset: rs.Ruleset, value: rs.Value) -> rs.Table | None:
+    """The table that `value` reads, if it stands for a column of kinds that has dice in it."""
+    read = unwrapped(value.default) if value.owner and value.default else None
+    if not (isinstance(read, ex.Consult) and read.source == "table"):
+        return None
+    is_listed = any(isinstance(each, rs.Roster) and read.name in each.tables for each in ruleset.entries)
+    return ruleset.tables[read.name] if is_listed and read.name.endswith(f" listed {value.own_name}") else None
+
+
+def unlisted(ruleset: rs.Ruleset, value: rs.Value, table: rs.Table) -> dict[ex.Expression, list[str]]:
+    """The kinds for which no roster prints that column, by what they have in it."""
+    rosters = (each for each in ruleset.entries if isinstance(each, rs.Roster) and value.own_name in each.columns)
+    listed, found = {kind for each in rosters for kind in each.kinds}, dict[ex.Expression, list[str]]()
+    for heading, (own,) in zip(table.axes[0].headings, table.cells, strict=True):
+        if (kind := str(heading.labels[0])) not in listed:
+            found.setdefault(own, []).append(kind)
+    return found
+
+
 def cell(scope: Scope, node: Cell) -> Phrase:
     """As the author wrote it."""
     voice, value = scope.voice, node.value

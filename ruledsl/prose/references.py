@@ -8,6 +8,7 @@ from attrs import evolve
 
 from ruledsl.model import cases as cs
 from ruledsl.model import ruleset as rs
+from ruledsl.model.armies import ArmyList
 from ruledsl.model.clock import SEQUENCE
 from ruledsl.model.examples import Example
 from ruledsl.model.scenarios import Scenario
@@ -61,6 +62,8 @@ def incoming(scope: Scope, entry: rs.Entry, exceptions: Mapping[str, list[str]])
         yield from _for_events(scope, [evolve(event, reactions=tuple(evolve(case, beaten_by=()) for case in others))])
     if isinstance(entry, rs.Clock):
         yield from _for_clock(scope, entry)
+    if isinstance(entry, ArmyList):
+        yield from _for_events(scope, [event for event in ruleset.events.values() if event.weighs_armies])
     if isinstance(entry, rs.Fact) and entry.formulas:
         yield voice.stock("settled in", "But see {scenarios}.", scenarios=cited(scope, dict(entry.formulas)))
     if isinstance(entry, Scenario) and (found := [e.name for e in ruleset.rules.values() if e.scenario == entry.title]):
@@ -79,7 +82,7 @@ def _for_clock(scope: Scope, clock: rs.Clock) -> Iterator[Phrase]:
         names = () if event.is_moment and event.name.rpartition(" ")[0] in outlined else reacting_rules(event)
         return tuple(evolve(each, beaten_by=()) for each in event.reactions if each.rule in names and is_general(each))
 
-    own = (event for name, event in ruleset.events.items() if name not in ruleset.places)
+    own = (event for name, event in ruleset.events.items() if name not in ruleset.places and not event.weighs_armies)
     yield from _for_events(scope, [evolve(event, reactions=reactions(event)) for event in own])
 
 

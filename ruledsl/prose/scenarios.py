@@ -3,31 +3,54 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from attrs import evolve
 
 from ruledsl.model.scenarios import Force, Scenario
-from ruledsl.prose import maps, terse, values
+from ruledsl.prose import armies, terse, values
 from ruledsl.prose.draft import prefixed
 from ruledsl.prose.editing import capital, edit
+from ruledsl.prose.numbering import list_key
 from ruledsl.prose.scope import Scope
-from ruledsl.prose.text import Block, Chart, Emphasis, Paragraph, Phrase, join_phrases, run_in, whole
+from ruledsl.prose.text import (
+    Block,
+    Chart,
+    Emphasis,
+    Items,
+    Paragraph,
+    Phrase,
+    Strong,
+    join_phrases,
+    rule_link,
+    run_in,
+    whole,
+)
 from ruledsl.prose.voice import Voice
 
 
 def passage(scope: Scope, scenario: Scenario, *, in_play: bool = False) -> tuple[Block, ...]:
     """What is needed `in_play` leaves out the set-up."""
-    forces = [each for each in scenario.forces if each.turn or not in_play]
-    sentences = [*(() if in_play else _setting(scope, scenario)), *_length(scope.voice, scenario)]
+    voice, forces = scope.voice, [each for each in scenario.forces if each.turn or not in_play]
+    sentences = [*(() if in_play else _setting(scope, scenario)), *_length(voice, scenario)]
     sentences += _formulas(scope, scenario)
-    if any(not each.turn for each in forces):
-        sentences.append(scope.voice.stock("scenario forces", "Set out these forces."))
+    if not in_play and (scenario.armies or any(not each.turn for each in forces)):
+        sentences.append(voice.stock("scenario forces", "Set out these forces."))
     if any(each.turn for each in forces):
-        sentences.append(arrival(scope.voice))
-    charts = (
-        order_of_battle(scope, _holder(scope.voice, side), own)
-        for side in (*scope.ruleset.clock.sides, None)
-        if (own := sorted((each for each in forces if each.side == side), key=lambda each: each.turn or 0))
-    )
-    return *([Paragraph(tuple(sentences))] if sentences else []), *charts
+        sentences.append(arrival(voice))
+    listed, charts = [], []
+    for side in (*scope.ruleset.clock.sides, None):
+        own = sorted((each for each in forces if each.side == side), key=lambda each: each.turn or 0)
+        parts = [] if in_play else list(_brought(scope, scenario, side))
+        if any(each.place or each.turn for each in own):
+            charts.append(_order_of_battle(scope, side, own))
+        else:
+            parts += (armies.force(scope, each) for each in own)
+        if parts:
+            holder = (Strong(_holder(voice, side)),)
+            line = voice.stock("forces of a side", "{side}: {forces}.", side=holder, forces=voice.listed(parts))
+            listed.append((Paragraph((line,)),))
+    return *([Paragraph(tuple(sentences))] if sentences else []), *([Items(tuple(listed))] if listed else []), *charts
 
 
 def arrival(voice: Voice) -> Phrase:
@@ -62,32 +85,31 @@ def _formulas(scope: Scope, scenario: Scenario) -> Iterator[Phrase]:
 
 
 def _holder(voice: Voice, side: str | None) -> Phrase:
-    return (voice.name(side),) if side else voice.stock("nobody's pieces", "no side")
+    return capital((voice.name(side),) if side else voice.stock("nobody's pieces", "no side"))
 
 
-def order_of_battle(scope: Scope, holder: Phrase, forces: Sequence[Force]) -> Chart:
-    """A column that would be empty is left out."""
+def _brought(scope: Scope, scenario: Scenario, side: str | None) -> Iterator[Phrase]:
     voice = scope.voice
-    columns = [(holder, [_pieces(scope, each) for each in forces])]
-    if any(each.place for each in forces):
-        places = [terse.constant(scope, each.place) if each.place else (terse.DASH,) for each in forces]
-        columns.append((voice.stock("where", "where"), places))
-    if any(each.turn for each in forces):
-        turns = [
-            voice.stock("explain turn", "turn {0}", **{"0": whole(each.turn)})
-            if each.turn
-            else voice.stock("from the start", "start")
-            for each in forces
-        ]
-        columns.append((voice.stock("when it arrives", "when"), turns))
-    rows = zip(*(map(capital, cells) for _, cells in columns), strict=True)
-    return Chart(tuple(capital(head) for head, _ in columns), tuple(rows))
+    for army in (each for each in scenario.armies if each.side == side):
+        title: Phrase = (Emphasis((voice.name(army.title, "heading"),)),)
+        if number := scope.numbers.get(list_key(army.title)):
+            title = voice.stock("cited", "{title} ({number})", title=title, number=(rule_link(number),))
+        yield voice.stock("an army list", "an army list, such as {title}", title=title)
 
 
-def _pieces(scope: Scope, force: Force) -> Phrase:
-    voice = scope.voice
-    what = terse.counted(scope, force.count, force.kind)
-    if force.name:
-        what = voice.stock("named piece", "{kind} “{name}”", kind=what, name=voice.name(force.name))
-    details = join_phrases([maps.setting(scope, *each) for each in force.settings], "; ")
-    return voice.stock("cited", "{title} ({number})", title=what, number=details) if details else what
+def _order_of_battle(scope: Scope, side: str | None, forces: Sequence[Force]) -> Chart:
+    """Single pieces that differ only in their places share a row. A column that would be empty is left out."""
+    voice, rows = scope.voice, []
+    for _, run in groupby(
+        forces, lambda each: evolve(each, place=None) if each.count == 1 and each.place else id(each)
+    ):
+        alike = list(run)
+        first, places = alike[0], [terse.constant(scope, each.place) for each in alike if each.place]
+        what = armies.force(scope, evolve(first, count=sum(each.count for each in alike)))
+        when = voice.stock("turn of arrival", "turn {turn}", turn=whole(first.turn)) if first.turn else ()
+        rows.append((what, join_phrases(places, "; " if scope.ruleset.tabletop else ", "), when))
+    head = _holder(voice, side), voice.stock("where", "where"), voice.stock("when it arrives", "when")
+    blanks = (), (terse.DASH,), voice.stock("from the start", "start")
+    kept = [at for at in range(len(head)) if any(row[at] for row in rows)]
+    cells = (tuple(capital(row[at] or blanks[at]) for at in kept) for row in rows)
+    return Chart(tuple(capital(head[at]) for at in kept), tuple(cells))

@@ -137,7 +137,18 @@ def _own_clauses(scope: Scope, query: ex.Query, also: Sequence[Condition]) -> li
     return own if len(own) == len(tests) <= 2 and is_simple else None
 
 
+def is_group(scope: Scope, node: ex.Expression | None) -> bool:
+    """Whether it is an argument that is several pieces."""
+    if not (isinstance(node, ex.Variable) and isinstance(node.type, ty.Several)):
+        return False
+    return any(each.variable == node for event in scope.ruleset.events.values() for each in event.parameters)
+
+
 def each(scope: Scope, query: ex.Query) -> Noun:
+    source = query.source
+    is_top = isinstance(source, ex.Apply) and source.function == "top"
+    if (is_top or is_group(scope, source)) and not (query.condition or query.rank) and _whole_set(scope, query):
+        return Noun(each_alone(scope, query), heavy=True)
     return select(scope, query).noun("each")
 
 

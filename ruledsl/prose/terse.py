@@ -13,7 +13,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.boards import Areas
 from ruledsl.model.ruleset import Band, Event, Heading, Limit
-from ruledsl.prose import amounts, periods
+from ruledsl.prose import amounts, periods, words
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Numeral, Phrase, join_phrases, whole
 from ruledsl.prose.voice import ENGLISH
@@ -44,10 +44,10 @@ def constant(scope: Scope, node: ex.Constant) -> Phrase:
 
 
 def counted(scope: Scope, count: int, name: str) -> Phrase:
-    """So many of a kind or of a member. A translated name is not inflected."""
+    """So many of a kind or of a member. A name that is translated, or has no plural of its own, stays as it is."""
     if count == 1:
         return (scope.voice.name(name),)
-    if scope.voice is ENGLISH:
+    if scope.voice is ENGLISH and not words.is_plural(name) and scope.plural(name) != name:
         return whole(count), f" {scope.plural(name)}"
     return whole(count), f"\xa0× {scope.voice.name(name)}"
 

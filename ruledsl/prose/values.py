@@ -9,10 +9,10 @@ from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.constants import number_of
-from ruledsl.model.ruleset import Fact, Value
-from ruledsl.prose import amounts, bans, conditions, nouns, sums
+from ruledsl.model.ruleset import Fact, Table, Value
+from ruledsl.prose import amounts, bans, conditions, nouns, profiles, sums, words
 from ruledsl.prose.clauses import Clause, clause, denial, inline, stated
-from ruledsl.prose.draft import Cite, Draft, Line, Noun, prefixed, say
+from ruledsl.prose.draft import Cite, Draft, Line, Noun, prefixed, say, series
 from ruledsl.prose.scope import Scope, introduced, unwrapped
 from ruledsl.prose.text import Numeral
 
@@ -38,12 +38,24 @@ def value(scope: Scope, declared: Value) -> list[Line]:
         if declared.type == ty.YES_NO:
             return [Line(say("other rules say whether {}", _proposition(scope, declared).words))]
         return [Line(clause(_noun(scope, declared), "is", "set by other rules").words)]
+    if table := profiles.rolled_column(scope.ruleset, declared):
+        return _listed(scope, declared, table)
     lines = [prefixed(say(lead), _setting(scope, declared, default))]
     type = ty.present(declared.type)
     is_bounded = isinstance(type, ty.Number) and type != type.unbounded and (bool(type.facings) or not type.wraps)
     if is_bounded and (lead or not isinstance(unwrapped(default), ex.Constant)):
         lines.append(Line(say("the final figure is always {}", amounts.described(scope, type))))
     return lines
+
+
+def _listed(scope: Scope, declared: Value, table: Table) -> list[Line]:
+    """A column of kinds that has dice in it. A kind whose roster lacks the column gets its cell here."""
+    given = clause(_noun(scope, declared), "is", "given in its profile{}", Cite((table.name,)))
+    lines = [Line(say("{}{}", proviso(declared), given.words))]
+    for cell, kinds in profiles.unlisted(scope.ruleset, declared, table).items():
+        whose = series([words.indefinite(kind) for kind in kinds], "or")
+        lines.append(Line(say("for {} it is {}", whose, scope.noun(cell))))
+    return [*lines, Line(("roll any dice afresh each time",))]
 
 
 def proviso(declared: Value) -> str:

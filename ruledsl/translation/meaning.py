@@ -25,7 +25,7 @@ from ruledsl.model.constants import fold, number_of
 from ruledsl.model.scenarios import Scenario
 from ruledsl.model.text import Remark
 from ruledsl.model.walk import find
-from ruledsl.prose import periods, pieces
+from ruledsl.prose import periods, pieces, profiles
 from ruledsl.prose.boards import Ground
 from ruledsl.prose.numbering import is_printed, reacting_rules
 from ruledsl.prose.scope import Scope
@@ -131,6 +131,8 @@ def _outside_influences(scope: Scope, entry: _Subject) -> Iterator[object]:
         case rs.Value():
             stages = (cs.STAGES[c.outcome.operator] for c in entry.cases if isinstance(c.outcome, cs.Adjust))
             yield sorted({stage == "base" for stage in stages})
+            if table := profiles.rolled_column(ruleset, entry):
+                yield list(profiles.unlisted(ruleset, entry, table).values())
         case rs.Event(is_way=True):
             yield from _outside_influences(scope, ruleset.values[cost_of(entry.name)])
         case rs.Event():

@@ -69,7 +69,11 @@ class Encoder:
             declared = [[self.encode(e), self._declared(e.type), self.encode(e.default), e.reset] for e in sole]
             changed = [each for each in node.attributes if each.default != inherited.get(each.name, each.default)]
             defaults = [[each.name, self.encode(each.default)] for each in changed]
-            return [node.parent, node.abstract, bool(own), declared, defaults, *["ordered"] * pieces.is_ordered(node)]
+            extras = [
+                *["ordered"] * pieces.is_ordered(node),
+                *([self.encode(node.unit_type)] if node.unit_type else []),
+            ]
+            return [node.parent, node.abstract, bool(own), declared, defaults, *extras]
         if isinstance(node, rs.Profile):
             return [node.subject.name, bool(node.columns) or node.subject.members]
         if isinstance(node, rs.Roster):

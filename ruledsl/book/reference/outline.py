@@ -51,13 +51,14 @@ def outline(ruleset: rs.Ruleset, numbers: Mapping[str, str], exceptions: Mapping
     values = (ruleset.values[name] for name in outliner.in_order(ruleset.values))
     modifiers = tuple(outliner.value(each) for each in values if each.cases and not way_costing(each, ruleset))
     general = outliner.rules(outliner.in_order(filter(outliner.is_general, ruleset.rules)))
-    clock = (case for event in moments(ruleset) for case in (*event.bans, *event.reactions))
+    clock = (case for event in moments(ruleset) if not event.weighs_armies for case in (*event.bans, *event.reactions))
     turn = outliner.rules(outliner.in_order(_primary_rules(clock, ruleset)))
     actions = [ruleset.events[name] for name in outliner.in_order(each.name for each in ruleset.actions)]
     actions = [each for each in actions if each.name in ruleset.places]
     ways = [ruleset.events[name] for name in outliner.in_order(each.name for each in ruleset.ways)]
     topics, routes = (tuple(map(outliner.event, events)) for events in (actions, ways))
-    following = [topic for event in (*actions, *ruleset.events.values()) for topic in outliner.following(event)]
+    raised = (each for each in ruleset.events.values() if not each.weighs_armies)
+    following = [topic for event in (*actions, *raised) for topic in outliner.following(event)]
     others = outliner.rules(outliner.in_order(ruleset.rules))
     return Outline(modifiers, general, turn, topics, routes, tuple(following), others, scenarios)
 
