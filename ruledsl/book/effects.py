@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import permutations
 
@@ -60,7 +61,7 @@ def _change(cast: Cast, step: Plain) -> Clause:
         is_direction = isinstance(attribute.type, ty.Number) and attribute.type.wraps
         verb = "changes" if is_direction else "rises" if after > before else "falls"
         found = clause(attributes.noun(scope, piece, attribute), verb, "from {} to {}", start, scope.noun(new))
-    elif "place" in step and isinstance(attribute.type, ty.Several) and (found_change := _gain_or_loss(old, new)):
+    elif _is_told_by_difference(step, attribute) and (found_change := _gain_or_loss(old, new)):
         found = changes.membership(scope, piece, attribute, found_change[0], gains=found_change[1])
     else:
         found = changes.becoming(scope, piece, attribute, new)
@@ -91,10 +92,16 @@ def _last_period(cast: Cast, step: Plain, until: Plain) -> Plain:
     return {"turn": until["turn"], "phase": period, "side": until.get("side") if is_sided else None}
 
 
+def _is_told_by_difference(step: Plain, attribute: ex.Attribute) -> bool:
+    return isinstance(attribute.type, ty.Several) and ("place" in step or attribute.type.repeats)
+
+
 def _gain_or_loss(old: ex.Constant, new: ex.Constant) -> tuple[ex.Constant, bool] | None:
     """The members that a set has only gained, or only lost, and whether it is a gain."""
     assert isinstance(old.value, tuple) and isinstance(new.value, tuple)
-    gained, lost = (tuple(e for e in one if e not in other) for one, other in permutations((new.value, old.value)))
+    gained, lost = (
+        tuple((one - other).elements()) for one, other in permutations(map(Counter, (new.value, old.value)))
+    )
     return (ex.Constant(new.type, gained or lost), bool(gained)) if bool(gained) != bool(lost) else None
 
 

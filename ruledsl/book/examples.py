@@ -129,7 +129,7 @@ def _is_named_after_kind(piece: Noun, kind: str) -> bool:
 
 
 def _amount(attribute: ex.Attribute, value: ex.Constant, noun: Noun) -> Draft:
-    unit, name = amounts.unit_of(attribute.type), attribute.name
+    unit, name = amounts.unit_of(attribute.type), attribute.name + " rating" * attributes.is_trait(attribute)
     if unit and (unit.startswith(f"{name} ") or words.one_of(name) in (unit, unit.split()[0])):
         return noun.words
     if words.is_plural(name) and not unit:

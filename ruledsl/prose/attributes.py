@@ -98,6 +98,14 @@ def trait(owner: Noun, verb: str, feature: Feature) -> Clause:
     return clause(owner, verb, "the {} {}", feature.name, words.one_of(feature.trait_of))
 
 
+def holding(scope: Scope, owner: Noun, feature: Feature, verb: str, things: Noun) -> Clause:
+    """`it gains 2 guns`. The attribute is named only if the things could be in another."""
+    rivals = {each.name for each in scope.ruleset.attributes if each.type == feature.type}
+    if rivals == {feature.name}:
+        return clause(owner, verb, "{}", things)
+    return clause(noun(scope, owner, feature), "includes" if verb == "has" else verb, "{}", things)
+
+
 def _is_not_a_noun(name: str) -> bool:
     return name.split()[-1] in words.PREPOSITIONS or words.is_adjective(name)
 
@@ -156,7 +164,7 @@ def in_state(scope: Scope, owner: Noun, feature: Feature, names: Sequence[str], 
     elif is_state(feature, names):
         return among(Clause(owner, "is", negated=not holds), [(name,) for name in names], "or")
     elif isinstance(type, ty.Several) and type.repeats:
-        result = clause(owner, "has", "{}", series([words.indefinite(name) for name in names], "or"))
+        result = holding(scope, owner, feature, "has", Noun(series([words.indefinite(name) for name in names], "or")))
     elif isinstance(type, ty.Several):
         result = clause(owner, "has", "the {} {}", series(names, "or"), words.one_of(feature.name))
     else:

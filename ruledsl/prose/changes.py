@@ -75,10 +75,11 @@ def _duration(scope: Scope, duration: st.Duration, comma: bool) -> Draft:
 
 def membership(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expression, *, gains: bool) -> Clause:
     verb = "gains" if gains else "loses"
+    if isinstance(attribute.type, ty.Several) and attribute.type.repeats:
+        given = evolve(value, type=attribute.type) if isinstance(value, ex.Constant) else value
+        return attributes.holding(scope, owner, attribute, verb, scope.noun(given))
     if not (isinstance(value, ex.Constant) and isinstance(value.value, tuple) and value.value):
         return clause(attributes.noun(scope, owner, attribute), verb, "{}", scope.noun(value))
-    if isinstance(attribute.type, ty.Several) and attribute.type.repeats:
-        return clause(owner, verb, "{}", scope.noun(ex.Constant(attribute.type, value.value)))
     names = [str(each) for each in value.value]
     if len(names) == 1 and (attributes.template(attribute) or attributes.is_state(attribute, names)):
         return _as_new_state(attributes.in_state(scope, owner, attribute, names), holds=gains)

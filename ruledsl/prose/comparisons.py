@@ -231,7 +231,7 @@ def state(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Constant
         return attributes.present(scope, owner, attribute, holds=False)
     if isinstance(attribute.type, ty.Several) and isinstance(value.value, tuple):
         if attribute.type.repeats and value.value:
-            return clause(owner, "has", "{}", scope.noun(value))
+            return attributes.holding(scope, owner, attribute, "has", scope.noun(value))
         if len(value.value) == 1:
             return attributes.in_state(scope, owner, attribute, [str(value.value[0])])
         rest = (

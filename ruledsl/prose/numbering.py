@@ -168,7 +168,7 @@ def is_printed(entry: rs.Entry, ruleset: rs.Ruleset) -> bool:
             or len(reacting_rules(entry)) > _MAX_CITED
         )
     if isinstance(entry, rs.Glossary) and isinstance(entry.subject, str):
-        return bool(entry.notes.remarks or entry.notes.cites)
+        return bool(entry.notes.remarks or entry.notes.cites or entry.has_fractions)
     if isinstance(entry, rs.Kind) and not (entry.notes.remarks or entry.notes.cites or entry.unit_type):
         # A kind that adds nothing needs no entry: its parent's entry, or the rules, already name it.
         inherited = inherited_defaults(entry, ruleset)

@@ -132,7 +132,7 @@ class Writer:
                 return pieces.profile(scope, entry)
             case rs.Glossary():
                 is_explained = isinstance(entry.subject, str) and any(r.role == "prose" for r in entry.notes.remarks)
-                return [] if is_explained else pieces.glossary(scope, entry)
+                return [] if is_explained and not entry.has_fractions else pieces.glossary(scope, entry)
             case rs.Clock():
                 return pieces.clock(scope, entry)
             case rs.Lengths():

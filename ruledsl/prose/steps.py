@@ -193,7 +193,14 @@ def _offer(scope: Scope, node: st.Offer) -> Line:
     see = Cite((action.name,))
     if taken.verb and taken.subject == chooser:
         return Line(say("as a reaction, {}{}", taken.modal("may"), see))
-    return Line(say("{}, {} as a reaction{}", say("if {}", clause(chooser, "wishes").words), taken.words, see))
+    return Line(
+        say(
+            "{}, {} as a reaction{}",
+            say("if {}{}", clause(chooser, "wishes").words, PronounBarrier()),
+            taken.words,
+            see,
+        )
+    )
 
 
 def _for_each_clause(scope: Scope, node: st.ForEach) -> Clause | None:
@@ -218,7 +225,7 @@ def _let(scope: Scope, node: st.Let) -> tuple[list[Line], Scope]:
     after = scope.bind(name, thing)
     if value.type == ty.YES_NO:
         return [prefixed(say("the answer to {} is yes if ", Emphasis((name,))), stated(scope.test(value)))], after
-    if isinstance(value, ex.Consult) and value.source == "table":
+    if isinstance(value, ex.Consult) and value.source == "table" and value.name not in scope.shared.columns:
         table = scope.ruleset.tables[value.name]
         draft = say("look up {} in {}, {}", mention(thing), nouns.table_name(table), nouns.keys(scope, value))
         return [Line((*draft, PronounBarrier()))], after
