@@ -78,6 +78,15 @@ def holder_of_trait(scope: Scope, traits: ex.Expression, name: Name) -> ex.Expre
     return holder if any(name_key(each.name) == name.key for each in numbers) else None
 
 
+def refuse_numbered_trait(scope: Scope, name: Name) -> None:
+    """For a name that stands among the members of a set, and is none."""
+    if any(
+        each.trait_of and name_key(each.name) == name.key for kind in scope.symbols.kinds for each in kind.attributes
+    ):
+        hint = f"Give it by itself, as in `with {name.text} = 2` or `ship's {name.text} = 2`."
+        raise Problem("bad-trait", f"`{name.text}` has a number, so it is kept apart from the set.", name.span, hint)
+
+
 def missing(scope: Scope, profile: ty.Enumeration, name: Name) -> Exception:
     if name.key in scope.symbols.broken:
         return AlreadyReported()

@@ -128,6 +128,7 @@ def _name(scope: Scope, name: terms.Name, wanted: ty.Type | None) -> ex.Expressi
     candidates = [*scope.locals, *symbols.cited.names("value", "fact", "table"), *places.landmark_names(symbols)]
     candidates += symbols.board.labels if isinstance(symbols.board, Areas) else ()
     if isinstance(wanted, ty.Enumeration):
+        columns.refuse_numbered_trait(scope, name)
         symbols.unknown(name, wanted.name, [*wanted.members, *scope.locals], f"Use {quoted(wanted.members, 'or')}.")
     if scope.subject:
         candidates += [each.name for kind in scope.kinds_of(scope.subject) for each in symbols.kinds[kind].attributes]
@@ -190,6 +191,7 @@ def _call(scope: Scope, node: terms.Call) -> ex.Expression:
     if node.name.key in scope.symbols.derived:
         hint = f"Write `{node.arguments[0].span.text}'s {node.name.text}`."
         raise Problem("wrong-sort", f"`{node.name.text}` is an attribute.", node.name.span, hint)
+    columns.refuse_numbered_trait(scope, node.name)
     candidates = [*CALLS, *geometry.calls(scope.symbols), *scope.symbols.cited.names("value", "fact", "table")]
     scope.symbols.unknown(node.name, "value", candidates, "Only a value, a fact or a table gives a result.")
 

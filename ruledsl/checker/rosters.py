@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from ruledsl.checker import rolled, wording
 from ruledsl.checker.symbols import Symbols
 from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
 from ruledsl.model.profiles import Cell, column_name
 from ruledsl.model.ruleset import Roster, Table
 from ruledsl.syntax import declarations as dc
@@ -46,7 +47,9 @@ def roster(symbols: Symbols, node: dc.Profiles, rows: Sequence[dc.Kind]) -> Rost
         )
         numbered = tuple((name, number) for name, number in numbers if isinstance(number, ex.Constant) and number.value)
         is_dash = any(isinstance(line.value, terms.Dash) and own.get(line.name.key) == column for line in row.body)
-        return Cell(value(row.name.text, column), numbered, is_dash)
+        has_only_numbered = column not in read and all(each.name != column for each in stored)
+        plain = ex.Constant(ty.Absent(), None) if has_only_numbered else value(row.name.text, column)
+        return Cell(plain, numbered, is_dash)
 
     cells = tuple(tuple(cell(row, column) for column in shown) for row in rows)
     notes = wording.notes(symbols, node.notes)

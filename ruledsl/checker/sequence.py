@@ -28,6 +28,8 @@ def phases(node: dc.Sequence) -> list[terms.Name]:
     """A name may stand in several places, within the same stages each time."""
     first: dict[terms.Name, tuple[terms.Name, tuple[terms.Name, ...], bool]] = {}
     found = list(_names(node.body, ()))
+    if not found:  # the parser has left out each of its lines
+        raise Problem("empty-block", "This sequence has no stage.", node.span, "Name a phase under it.")
     if len(found) > limits.STAGES:
         hint = "Use `for each side` or `repeat until` for what comes again."
         raise Problem("too-large", f"This sequence has more than {limits.STAGES} stages.", node.span, hint)

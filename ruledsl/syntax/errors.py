@@ -23,6 +23,8 @@ _LINES = {
     "cell": "A cell holds one value, or several names with commas between them.",
     "heading": "A heading is a name, a number, or a band such as `3..5`, `..2` or `6..`.",
     "unit_line": "A line of a unit type looks like `2..4 sloops` or `option refit: any sloop may take sail`.",
+    "stage": "A line of a sequence looks like `sailing, gunnery` or `for each side: sailing, gunnery`.",
+    "scenario_line": "A line of a scenario looks like `lasts 6 turns` or `red has 2 sloops at 0705`, or is a `rule`.",
     "forces": "A force looks like `2 sloops at 0705` or `squadron called van with 3 sloops, 2 refits`.",
     "profile": "A row of profiles starts with the name of the new kind.",
     "map_line": "A line of a map looks like `reef: 0203, 0303 to 0306` or `channel through 0105, 0205`.",

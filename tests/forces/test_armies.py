@@ -231,6 +231,12 @@ def test_a_slip_is_reported_at_its_place(old, new, code, at):
     assert {each.code for each in found} == {code} and at in (None, found[0].span.text)
 
 
+@pytest.mark.parametrize("opening", ["unit type band:", 'army list "Band":', 'scenario "Band":', "sequence:"])
+def test_a_line_that_cannot_be_read_is_told_what_such_lines_look_like(opening):
+    found = diagnostics(f'ruleset "Slips"\nsides: red, blue\n{opening}\n  , 5\n')[0]
+    assert found.code == "syntax" and "looks like" in found.hint
+
+
 def test_the_sample_with_every_form_builds_and_its_examples_hold():
     path = ROOT / "tests/whole_games/data/forces.rules"
     made = compiled(path.read_text(encoding="utf-8"), path)

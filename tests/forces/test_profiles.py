@@ -174,6 +174,8 @@ def test_the_new_words_are_still_names():
         ("| heavy | traits ", "| haevy | traits ", "unknown-name", "haevy"),
         ("| crossbow |", "| bow |", "duplicate-name", "bow"),
         ("heavy: yes or no", "heavy: yes or no, reset each turn", "misplaced", "heavy: yes or no, reset each turn"),
+        ("measure pt", "measure pt\naction a:\n  create archer with traits = tough (3)", "bad-trait", "tough"),
+        ("measure pt", "measure pt\naction a (m: model):\n  m's traits += tough", "bad-trait", "tough"),
         ("measure pt", "measure pt\nprofile spell", "empty-block", "spell"),
         ("measure pt", "measure pt\nvalue it = bow's rnage", "unknown-attribute", "rnage"),
         ("measure pt", "measure pt\nvalue it = axe's attacks > 1 or no", "stray-dice", "attacks"),
@@ -191,6 +193,14 @@ def test_the_new_words_are_still_names():
 def test_a_slip_gets_one_message_at_its_place(old, new, code, at):
     found = only_error(ARMOURY.replace(old, new))
     assert (found.code, found.span.text) == (code, at)
+
+
+def test_a_set_may_have_only_traits_with_numbers():
+    rules = 'ruleset "Wards"\nkind mage:\n  traits: any of ward (2..6)\nprofiles of mage:\n  | | traits |\n'
+    made = compiled(rules + "  | seer | ward (5+) |\n  | novice | |\n")
+    module = load(made.resolver)
+    assert (module.Seer("a").ward, module.Novice("b").ward) == (5, 0)
+    assert "| Ward (5+) |" in made.markdown and "set by the players" not in made.markdown.lower()
 
 
 def test_a_row_needs_each_column_that_has_no_default():
