@@ -10,7 +10,7 @@ from attrs import frozen
 from ruledsl.ir import nodes as ir
 from ruledsl.ir.disclosure import Disclosure
 from ruledsl.ir.effects import Effects
-from ruledsl.ir.lowering import clock, legal_moves, seats
+from ruledsl.ir.lowering import choices, clock, legal_moves, seats
 from ruledsl.ir.lowering.actions import action_functions, bans, can_be_refused, refusals_function
 from ruledsl.ir.lowering.events import event_functions
 from ruledsl.ir.lowering.expressions import value
@@ -71,8 +71,8 @@ def _optimised(functions: Sequence[ir.Function], ruleset: Ruleset) -> list[ir.Fu
 
 
 def lower(ruleset: Ruleset, phrases: Phrasebook) -> Program:
-    scope, values = Scope(Effects(ruleset), phrases), {**ruleset.values, **by_plain_name(ruleset)}
-    disclosure = Disclosure(scope.effects)
+    disclosure, values = Disclosure(Effects(ruleset)), {**ruleset.values, **by_plain_name(ruleset)}
+    scope = Scope(disclosure.effects, phrases, doubted=choices.doubted_choices(disclosure))
     own = [each for each in ruleset.events.values() if each.name not in clock.ACTIONS]
     seating = seats.seating(scope, disclosure)
     lowered = {
@@ -88,7 +88,7 @@ def lower(ruleset: Ruleset, phrases: Phrasebook) -> Program:
         "Facts": [fact_function(scope, each) for each in ruleset.facts.values() if each.formulas],
         "Tables": [table_function(scope, each) for each in ruleset.tables.values()],
         "Secrets": list(secret_functions(scope, disclosure.lines)),
-        "Seats": seating.functions if seating else [],
+        "Seats": [*seating.functions, *choices.choice_functions(scope)] if seating else [],
     }
     final = {each.key: each for each in _optimised(list(chain(*lowered.values())), ruleset)}
     sections = {title: [final[each.key] for each in found if each.key in final] for title, found in lowered.items()}

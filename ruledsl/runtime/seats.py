@@ -115,10 +115,13 @@ class _Seats(_Menus):
             self._run_attempt(hold.attempt)
             raise
 
-    def _note_refusal(self, attempt: _Attempt, before: _Moment) -> None:
+    def _log_try(self, attempt: _Attempt) -> None:
         """The position is unchanged, but the player knows more. So it is a step of the history, where undo stops."""
         self._transact({"call": "try", **attempt.plain()}, self._put, [])
         self._marks = ()
+
+    def _note_refusal(self, attempt: _Attempt, before: _Moment) -> None:
+        self._log_try(attempt)
         self._renew(before.drafts, _adding(before.barred, attempt.player, _Decision("action", *attempt[1:3])))
 
     def _start(self) -> None:
@@ -180,11 +183,14 @@ class _Seats(_Menus):
     def _replay_request(self, request: object) -> Result | None:
         if _record(request, "the request").get("call") != "try":
             return super()._replay_request(request)
-        attempt, before = self._read_attempt(request, "the request"), self._now()
+        self._replay_try(self._read_attempt(request, "the request"))
+        return None
+
+    def _replay_try(self, attempt: _Attempt) -> None:
+        before = self._now()
         if (status := self._try(attempt).status) != "refused":
             raise InputError(f"the move that was tried is no longer refused, but is {status}")
         self._note_refusal(attempt, before)
-        return None
 
     @classmethod
     def schema(cls) -> dict[str, Any]:

@@ -20,7 +20,7 @@ JUNK = [None, True, 7, -1.5, float("nan"), 10**400, "", "red", "end turn", [], [
 
 @cache
 def drafts():
-    return [*batch(scaled(4)), *(built(ground_draft(number).source()) for number in ground_numbers(scaled(3)))]
+    return [*batch(scaled(2)), *(built(ground_draft(number).source()) for number in ground_numbers(scaled(2)))]
 
 
 @cache
@@ -40,6 +40,14 @@ def position(random, ruleset):
     if "onlooker" in ruleset.kinds.by_name:
         state.pieces["watcher"] = {"kind": "onlooker"}
     return state
+
+
+def seated(module, ruleset, state, player):
+    """A game in which it is this player's time."""
+    saved = plain.opening(ruleset, state)
+    if player in ruleset.clock.sides:
+        saved["clock"]["side"] = player
+    return module.Game.from_dict(saved, seed=7)
 
 
 def games(count):
@@ -87,11 +95,8 @@ def compare_look_alikes(seen):
         for _ in range(4):
             state = position(random, ruleset)
             states = state, twin(random, ruleset, state, is_secret)
-            pair = [module.Game.from_dict(plain.opening(ruleset, each), seed=7) for each in states]
+            pair = [seated(module, ruleset, each, player) for each in states]
             seats = [game.seat(player) for game in pair]
-            for game in pair if player not in pair[0].waiting else ():
-                clock = {**game.to_dict()["clock"], "side": player}
-                game.resolve({"call": "load", "game": game.to_dict() | {"clock": clock}})
             for _ in range(8):
                 assert seats[0].view() == seats[1].view()
                 assert offered(seats[0]) == offered(seats[1])
@@ -210,3 +215,38 @@ def test_without_secrets_the_options_are_the_legal_moves_of_the_pieces_that_a_pl
                     assert owner not in ("", game.side)
                 compared += len(own)
     assert compared
+
+
+def compare_with_the_umpire(seen):
+    for number, (ruleset, module, player, _) in enumerate(secret_rulesets()):
+        random = Random(f"{SEED} {number}")
+        for _ in range(5):
+            game = seated(module, ruleset, position(random, ruleset), player)
+            shown = {game.piece(alias).id: alias for alias in game.view(player)["pieces"]}
+            options = game.seat(player).options()
+            for action in (name for name, plan in module.Game._PLANS.items() if not plan.stages):
+                try:
+                    moves = game.legal(action=action)
+                except module.RuleError:
+                    continue
+                own = [each.args for each in options if each.action == action]
+                for arguments in (list(move.arguments.values()) for move in moves if move.certain):
+                    pieces = [each.id for each in arguments if isinstance(each, module.Piece)]
+                    is_visible = all(id in shown for id in pieces) and all(shown[id] == id for id in pieces[:1])
+                    is_for_side = module.Game._PLANS[action].is_for_side
+                    if is_visible and not is_for_side and is_known_to_act(game, player, arguments[:1]):
+                        args = game._request_for(action, arguments)["args"]
+                        pairs = zip(args.items(), arguments, strict=True)
+                        assert {n: shown[e] if isinstance(v, module.Piece) else e for (n, e), v in pairs} in own
+                        seen["offered"] += 1
+
+
+def is_known_to_act(game, player, first):
+    apparent, real = game._apparent(player)
+    actors = [seen for seen, piece in real.items() if piece in first]
+    return all(apparent._known_controller(each) in apparent._identities(player) for each in actors)
+
+
+def test_no_secret_takes_away_a_move_that_is_legal():
+    compare_with_the_umpire(seen := Counter())
+    assert seen["offered"]

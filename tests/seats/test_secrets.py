@@ -204,7 +204,7 @@ def test_hidden_pieces_are_chosen_blind():
 MARSH = """
 ruleset "Marsh"
 sides: red, blue
-squares: A1 to C2, 4 neighbours
+squares: A1 to C3, 4 neighbours
   mined: yes or no
   wet: yes or no
   firm: yes or no
@@ -216,6 +216,10 @@ way march (unit: unit, here: square, next: square):
   unit's location = next
 action move (unit: unit, route: route by march within 3):
   follow route
+action fall back (unit: unit):
+  roll delay = d6
+  unit's side chooses route by march(unit) within 2 where route's cost is 2:
+    unit's location = route's end
 rule mines:
   forbid march if next is mined
 rule bogs:
@@ -225,10 +229,10 @@ rule secret ground:
 """
 
 
-def marsh(**places):
+def marsh(action="move", **places):
     pieces = {"u": {"kind": "unit", "side": "red", "location": "A1"}}
-    game = rules(MARSH).Game.from_dict({"pieces": pieces, "places": places})
-    take(game.seat("red"), "move", "u")
+    game = rules(MARSH).Game.from_dict({"pieces": pieces, "places": places}, seed=1)
+    take(game.seat("red"), action, "u")
     return game, game.seat("red")
 
 
@@ -242,5 +246,27 @@ def test_a_route_is_the_one_that_the_player_sees_and_does_not_go_round_a_secret(
 def test_a_route_that_only_a_secret_could_open_is_offered():
     bog = {"wet": True}
     for firm, status in ((True, "done"), (False, "refused")):
-        _, red = marsh(B1=bog | {"firm": firm}, B2=bog)
+        _, red = marsh(B1=bog | {"firm": firm}, B2=bog, B3=bog)
         assert take(red, "move", "u", "C1")["status"] == status
+
+
+def test_a_choice_of_routes_leaves_no_gap_where_a_secret_is():
+    game, red = marsh("fall back", C1={"mined": True})
+    _, unmined = marsh("fall back")
+    assert sorted(each.answer for each in red.options()) == ["A3", "B2", "C1"]
+    assert (offered(red), red.view(), red.news()) == (offered(unmined), unmined.view(), unmined.news())
+    saved = game.to_dict()
+    assert answer(red, "C1")["status"] == "refused" and game.to_dict() == saved
+    assert sorted(each.answer for each in red.options()) == ["A3", "B2"]
+    answer(red, "B2")
+    assert [each.get("answers") for each in game.log()["requests"]] == [["C1"], ["B2"]]
+    assert rules(MARSH).Game.replay(wire(game.log())).log() == game.log() and game.piece("u").location == "B2"
+
+
+def test_a_ban_that_asks_only_for_pieces_in_plain_sight_takes_options_away():
+    source = FOG.replace("whose location is aim", "whose location is aim and that is not concealed")
+    source = source.replace("all but side, location", "all but side, location, concealed")
+    for place, aims in (("C1", []), ("A2", [("scouts", "A2")])):
+        game = rules(source).Game.from_dict({"pieces": fog().to_dict()["pieces"]})
+        game.edit("guards", location=place)
+        assert listed(game.seat("red"), "shell") == aims

@@ -40,12 +40,13 @@ def variables_of(parameters: Iterable[Parameter]) -> tuple[ex.Variable, ...]:
 
 @frozen
 class Scope:
-    """`rule` is the one that is cited for what happens here."""
+    """`rule` is the one that is cited for what happens here. `doubted` has the choices that a secret may narrow."""
 
     effects: Effects
     phrases: Phrasebook
     rule: str = ""
     variables: Mapping[str, ir.Expression] = Factory(dict)
+    doubted: tuple[ex.Query, ...] = ()
 
     @property
     def ruleset(self) -> Ruleset:

@@ -9,6 +9,7 @@ from attrs import evolve
 
 from ruledsl.ir import logic
 from ruledsl.ir import nodes as ir
+from ruledsl.ir.lowering import choices
 from ruledsl.ir.lowering.expressions import condition, fit, lower, value
 from ruledsl.ir.lowering.scope import Scope
 from ruledsl.model import expressions as ex
@@ -233,14 +234,12 @@ def _pick(scope: Scope, node: st.Pick) -> ir.Body:
     if node.chooser and node.optional:
         options = ir.Concatenation((among, ir.Const((None,))))
         choice = ir.Local("choice", "any")
-        ask = ir.Assign(
-            choice, ir.call(_Questions._choose, value(scope, node.chooser), options, scope.cited), declares=True
-        )
+        ask = ir.Assign(choice, choices.choice(scope, node.chooser, node.query, options), declares=True)
         then = (ir.Assign(picked, choice, declares=True), *block(inner, node.body))
         taken = logic.first_of([(ir.Compare(choice, "is not", ir.NONE), then)], block(scope, node.otherwise))
         return ir.Assign(among, value(scope, node.query)), ask, *taken
     if node.chooser:
-        pick = ir.call(_Questions._choose, value(scope, node.chooser), among, scope.cited)
+        pick = choices.choice(scope, node.chooser, node.query, among)
     else:
         pick = ir.call(_Rolls._draw, among, scope.cited)
     then = (ir.Assign(picked, pick), *block(inner, node.body))
