@@ -13,7 +13,7 @@ from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Ruleset
-from ruledsl.prose import words
+from ruledsl.prose import amounts, words
 from ruledsl.prose.draft import Entity, Noun
 from ruledsl.prose.scope import Scope
 from ruledsl.testing.runs import Plain, Run
@@ -59,7 +59,7 @@ class Cast:
     def named(self, word: object) -> Noun:
         """The noun for a piece id, an option, a side or a hex."""
         name = str(word)
-        if name in self.scope.ruleset.clock.sides and name.istitle():
+        if name in self.scope.ruleset.clock.sides and (name.istitle() or amounts.is_plural_side(self.scope, name)):
             return Noun((f"the {name}",), plural=True) if words.is_plural(name) else Noun((f"the {name} side",))
         return self.scope.names.get(name) or Noun((name,))
 

@@ -12,7 +12,6 @@ from ruledsl.book.cast import Cast, constant
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
-from ruledsl.model.clock import SIDED
 from ruledsl.model.constants import number_of
 from ruledsl.model.walk import find
 from ruledsl.prose import amounts, attributes, changes, periods, words
@@ -87,9 +86,11 @@ def _last_period(cast: Cast, step: Plain, until: Plain) -> Plain:
         return until
     if period in ("turn", "side's turn"):
         return {"turn": until["turn"], "side": until.get("side") if period != "turn" else None}
-    paths = (path for path in clock.paths if path[-1].name == period)
-    is_sided = all(any(each.manner in SIDED for each in path) for path in paths)
-    return {"turn": until["turn"], "phase": period, "side": until.get("side") if is_sided else None}
+    return {
+        "turn": until["turn"],
+        "phase": period,
+        "side": until.get("side") if periods.is_sided(clock, period) else None,
+    }
 
 
 def _is_told_by_difference(step: Plain, attribute: ex.Attribute) -> bool:
@@ -110,6 +111,7 @@ def moment(scope: Scope, clock: Plain) -> Draft:
     phase, side, turn = (clock.get(part) for part in ("phase", "side", "turn"))
     part = f"the {periods.noun(scope.ruleset.clock, phase)}" if phase else ""
     if side:
-        owner = f"the {side}'" if side.istitle() and words.is_plural(side) else f"{side}'s"
+        is_plural = (side.istitle() and words.is_plural(side)) or amounts.is_plural_side(scope, side)
+        owner = f"the {side}'" if is_plural else f"{side}'s"
         part = f"{owner} {part.removeprefix('the ') or ('part' if turn else 'turn')}"
     return joined(filter(None, [part, say("turn {}", whole(turn)) if turn else ""]), " of ")

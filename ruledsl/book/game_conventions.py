@@ -19,7 +19,8 @@ def game_conventions(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Ite
 
 
 def _stages(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[list[Phrase]]:
-    is_spanned = bool(ruleset.clock.turn) and bool(periods.spans(ruleset) - {"phase", "turn"})
+    under_way = {"phase", "turn", *["side's turn"] * periods.is_sided(ruleset.clock, "phase")}
+    is_spanned = bool(ruleset.clock.turn) and bool(periods.spans(ruleset) - under_way)
     ends = any(isinstance(node, st.End) for node in nodes)
     if is_spanned or ends:
         yield [

@@ -24,7 +24,7 @@ _MAX_INLINE_STEPS = 3
 
 
 def entry(scope: Scope, event: Event) -> list[Line]:
-    scope = steps.with_roll_count(scope, event.body).within(event)
+    scope = steps.with_roll_count(scope, event.body).within(event).during([event])
     if result := event.result:
         scope = scope.bind(result.name, evolve(scope.thing(result.variable), kind=None))
         return [*_event(scope, event), _result(scope, result)]
@@ -136,7 +136,7 @@ def _choice(scope: Scope, event: Event, parameter: Parameter) -> Noun:
         role = events.role(scope, event, parameter)
         route = _route(scope, parameter.among)
         return route if role == ("the route",) else Noun(say("as {}, {}", role, route), heavy=True)
-    if _is_group(parameter):
+    if events.is_group(parameter):
         group, own = _group(scope, event, parameter), scope.argument(parameter, event.parameters).role
         named = () if group.endswith(f" {own}") else say(" as {}", events.role(scope, event, parameter))
         return Noun(say("{}{}{}", group, named, PronounBarrier()))
@@ -144,10 +144,6 @@ def _choice(scope: Scope, event: Event, parameter: Parameter) -> Noun:
         type_name = (with_article(type.name),) if isinstance(type, ty.Enumeration) else amounts.described(scope, type)
         return Noun(say("{} as {}{}", type_name, events.role(scope, event, parameter), PronounBarrier()))
     return Noun((words.indefinite(scope.argument(parameter, event.parameters).role), PronounBarrier()))
-
-
-def _is_group(parameter: Parameter) -> bool:
-    return isinstance(parameter.type, ty.Several) and isinstance(parameter.type.item, ty.Piece)
 
 
 def _group(scope: Scope, event: Event, parameter: Parameter) -> str:
@@ -181,7 +177,7 @@ def _descriptions(scope: Scope, event: Event) -> list[Line]:
             if parameter not in _unmentioned(scope, event):
                 lines.append(Line(say("{} must be {}", noun, _route(scope, parameter.among))))
             continue
-        if _is_group(parameter):
+        if events.is_group(parameter):
             group = _group(scope, event, parameter)
             if parameter not in _unmentioned(scope, event) and not group.endswith(f" {role}"):
                 lines.append(Line(say("{} must be {}", noun, group)))

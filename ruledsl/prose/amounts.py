@@ -65,7 +65,15 @@ def unit_name(scope: Scope, unit: str) -> str:
     return names[scope.ruleset.lengths.unit] if unit == ty.LENGTH else scope.plural(unit)
 
 
+def is_plural_side(scope: Scope, name: str) -> bool:
+    """`the attackers win`. Only the books of whole games word a side so, as others keep their stored text."""
+    ruleset = scope.ruleset
+    return bool(ruleset.clock.turn or ruleset.scenarios) and name in ruleset.clock.sides and words.is_plural(name)
+
+
 def member(scope: Scope, enumeration: ty.Enumeration, name: str) -> str:
+    if enumeration.name == "side" and is_plural_side(scope, name):
+        return f"the {name}"
     if enumeration.name == "phase" and scope.ruleset.clock.phases:
         return f"the {periods.noun(scope.ruleset.clock, name)}"
     takes_article = enumeration.name in scope.shared.countable and not words.is_adjective(name)
@@ -88,7 +96,9 @@ def constant(scope: Scope, node: ex.Constant, conjunction: str = "and") -> Noun:
             return Noun(say("the {} between {} and {}", scope.kind_noun(type), *value.split("/")), heavy=True)
         if isinstance(type, ty.Piece) and value in scope.names:
             return scope.names[value]
-        return Noun((member(scope, type, value) if isinstance(type, ty.Enumeration) else value,))
+        if isinstance(type, ty.Enumeration):
+            return Noun((member(scope, type, value),), type.name == "side" and is_plural_side(scope, value))
+        return Noun((value,))
     if not value:
         return Noun(("none",))
     if isinstance(type, ty.Several):

@@ -80,6 +80,14 @@ def force(scope: Scope, node: Force) -> Phrase:
     return voice.stock("cited", "{title} ({number})", title=what, number=details)
 
 
+def place(scope: Scope, node: ex.Constant) -> Phrase:
+    """A space, or a point as a pair."""
+    if not isinstance(node.value, tuple):
+        return terse.constant(scope, node)
+    across, up = (terse.constant(scope, ex.Constant(ty.A_LENGTH, each)) for each in node.value)
+    return scope.voice.stock("pair", "({across}, {up})", across=across, up=up)
+
+
 def _options(scope: Scope, node: Force) -> Iterator[Phrase]:
     """An option that only one can take needs no count."""
     type = _type_of(scope.ruleset, node.kind)
@@ -107,7 +115,7 @@ def army_list(scope: Scope, node: ArmyList) -> tuple[Block, ...]:
     if any(each.place for each in node.forces):
         head.append(voice.stock("where", "where"))
         for row, each in zip(rows, node.forces, strict=True):
-            row.append(terse.constant(scope, each.place) if each.place else (terse.DASH,))
+            row.append(place(scope, each.place) if each.place else (terse.DASH,))
     if prices := [each for each in _prices(ruleset) if _total(ruleset, pieces, each).value]:
         rows.append([(Strong(voice.stock("total", "total")),), *[()] * len(head[1:])])
         head += [(voice.name(name),) for name, _ in prices]

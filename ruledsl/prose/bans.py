@@ -32,6 +32,7 @@ def in_its_scenario(scope: Scope, case: cs.Case) -> cs.Case:
 
 def shared_scope(scope: Scope, subjects: Sequence[Event]) -> Scope:
     """Binds same-named arguments of several events to one thing, and all their actors to one of a common kind."""
+    scope = scope.during(subjects)
     for event in reversed(subjects):
         scope = scope.within(event)
     firsts = [event.parameters[0] for event in subjects if event.parameters]
@@ -176,6 +177,7 @@ def allow(scope: Scope, line: cs.Clause) -> list[Line]:
     case, beaten = line.case, _beaten(scope, line)
     if beaten and all(references.is_own_go(scope, each) for each in beaten) and not case.each:
         scope, actors = _actor_verbs(scope, line, steps.variables([case.condition]))
+        actors = [(actor, [("act",)] if line.actor else phrases) for actor, phrases in actors]
         mains = (say("{} during another side's go", _sentence(verbs, "may also")) for verbs in actors)
         return [conditional(scope, main, case.condition) for main in mains]
     lifted = None if line.actor or case.each else _lifted_condition(scope, beaten)

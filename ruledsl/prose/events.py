@@ -30,6 +30,10 @@ def is_actor(parameter: Parameter) -> bool:
     return isinstance(type, ty.Piece) or (isinstance(type, ty.Enumeration) and type.name == "side")
 
 
+def is_group(parameter: Parameter) -> bool:
+    return isinstance(parameter.type, ty.Several) and isinstance(parameter.type.item, ty.Piece)
+
+
 def title(event: Event) -> Draft:
     return (words.indefinite(event.name),) if words.is_noun(event.name) else (Emphasis((event.name,)),)
 
@@ -57,7 +61,11 @@ def event_clause(scope: Scope, event: Event, arguments: Sequence[Noun | None]) -
         return _step(scope, event, by_name)
     if event.notes.says:
         lengths = [each.name for each in event.parameters if each.name in omitted and amounts.unit_of(each.type)]
-        text = wording.without_amount(wording.without_slots(event.notes.says, omitted), lengths)
+        says = event.notes.says
+        for each in (each for each in event.parameters if is_group(each) and says[0] == Slot(each.name)):
+            says, given = wording.in_the_singular(says), by_name[each.name]
+            by_name[each.name] = evolve(given, plural=True) if isinstance(given.words[0], Blank) else given
+        text = wording.without_amount(wording.without_slots(says, omitted), lengths)
         worded = wording.as_clause(scope, text, by_name)
         if worded.verb or not event.is_action:
             return worded

@@ -61,8 +61,8 @@ def noun(scope: Scope, node: ex.Expression) -> Noun:
             return selections.all_of(scope, node)
         case ex.Collect():
             source = unwrapped(node.source)
-            if not _is_of_each(scope, node):
-                return _over(scope, "the values", node)
+            if parts := _formula_over(scope, node):
+                return _over(scope, "resulting", *parts)
             if isinstance(source, ex.Query):
                 return scope.bind(node.variable.name, selections.each(scope, source)).noun(node.item)
             each = Noun(say("each of {}", scope.noun(source)), heavy=True)
@@ -235,25 +235,28 @@ def _aggregate(scope: Scope, node: ex.Apply) -> Noun:
         return Noun(say(template, series(arguments_of(scope, node))), heavy=True)
     if isinstance(ty.present(first.type), ty.Pool):
         return dice.total(scope, first) if word == "total" else Noun(say(template, scope.noun(first)))
-    if isinstance(first, ex.Collect) and not _is_of_each(scope, first):
-        return _over(scope, f"the {word}" if word == "total" else f"the {word} value", first)
+    if parts := _formula_over(scope, first):
+        return _over(scope, word, *parts)
     if isinstance(first, ex.Collect) and (found := attributes.feature_of(scope, first.item)):
         among = "of" if word == "total" else "among"
         return Noun(say("the {} {} {} {}", word, found[1].name, among, scope.noun(first.source)), heavy=True)
     return Noun(say(template, scope.noun(first)), heavy=True)
 
 
-def _is_of_each(scope: Scope, node: ex.Collect) -> bool:
-    """Whether it only reads an attribute of each."""
+def _formula_over(scope: Scope, node: ex.Expression) -> tuple[ex.Query, ex.Expression] | None:
+    """The two parts of `... for each`, unless it only reads an attribute of each."""
+    if not (isinstance(node, ex.Collect) and isinstance(query := unwrapped(node.source), ex.Query)):
+        return None
     found = attributes.feature_of(scope, node.item)
-    return found is not None and unwrapped(found[0]) == node.variable
+    is_read = found is not None and unwrapped(found[0]) == node.variable
+    return (query, unwrapped(node.item)) if query.variable == node.variable and not is_read else None
 
 
-def _over(scope: Scope, head: str, node: ex.Collect) -> Noun:
+def _over(scope: Scope, word: str, query: ex.Query, item: ex.Expression) -> Noun:
     """`the total, over every ship, of twice that ship's price`. The formula is closed, as more may follow."""
-    source = unwrapped(node.source)
-    if not (isinstance(source, ex.Query) and source.variable == node.variable):
-        source = ex.Query(source.type, node.variable, source, None)
-    inner = selections.entered(scope, source).assuming(source.condition)
-    every = selections.select(scope, source).noun("every")
-    return Noun(say("{}, over {}, of {}", head, every, sums.operand(inner, node.item)), heavy=True)
+    if isinstance(item, ex.Consult) and item.source != "table" and item.arguments == (query.variable,):
+        name, among = figure_name(scope.ruleset.consulted(item.name)), "of" if word == "total" else "among"
+        return Noun(say("the {} {}{} {} {}", word, name, Cite((item.name,)), among, scope.noun(query)), heavy=True)
+    inner = selections.entered(scope, query).assuming(query.condition)
+    head, every = word if word == "total" else f"{word} value", selections.each(scope, query)
+    return Noun(say("the {}, over {}, of {}", head, every, sums.operand(inner, item)), heavy=True)

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from ruledsl.english import plural
 from ruledsl.model import statements as st
-from ruledsl.model.clock import PERIODS, Clock
-from ruledsl.model.ruleset import Ruleset
+from ruledsl.model.clock import PERIODS, SIDED, Clock
+from ruledsl.model.ruleset import Event, Ruleset
 from ruledsl.model.walk import find
 
 _PHASE_WORDS = ("phase", "step", "segment")
@@ -30,6 +30,23 @@ def covering(clock: Clock, phases: Sequence[str]) -> list[str]:
     wholes = [name for name in clock.names if (own := clock.phases_in(name))[1:] and set(own) <= set(phases)]
     named = (next((name for name in wholes if phase in clock.phases_in(name)), phase) for phase in phases)
     return list(dict.fromkeys(named))
+
+
+def is_sided(clock: Clock, stage: str) -> bool:
+    """Whether it is always one side's go in this stage, or with "phase" in every phase."""
+    paths = [path for path in clock.paths if (not path[-1].parts if stage == "phase" else path[-1].name == stage)]
+    manners = ([each.manner for each in path if each.manner in (*SIDED, "at once")] for path in paths)
+    return bool(paths) and all(each and each[-1] in SIDED for each in manners)
+
+
+def has_active_side(ruleset: Ruleset, event: Event) -> bool:
+    """False where that is not known: for an event, and for an action that can be a reaction."""
+    if event.is_moment:
+        stage = event.name.rpartition(" ")[0]
+        return stage == "side's turn" or is_sided(ruleset.clock, stage)
+    if not (event.is_action and all(is_sided(ruleset.clock, each) for each in event.during or ("phase",))):
+        return False
+    return all(each.action != event.name for each in find([*ruleset.events.values()], st.Offer))
 
 
 def spans(ruleset: Ruleset) -> set[str]:

@@ -32,12 +32,12 @@ def kind(scope: Scope, node: rs.Kind) -> list[Line]:
     own, subkinds = own_attributes(node), [each.name for each in kinds if each.parent == node.name]
     is_plural = bool(node.unit_type) and words.is_plural(node.name)
     lines = [Line((f"{one} {'are' if is_plural else 'is'} a kind of {node.parent}",))] if node.parent else []
-    if is_ordered(node):
-        several = scope.plural(node.name)
-        lines.append(Line((f"the {several} have an order from top to bottom, so any group of them is a pile",)))
-        lines.append(Line(("at first, each lies under those that came into play before it",)))
     rostered = {name for entry in scope.ruleset.entries if isinstance(entry, rs.Roster) for name in entry.kinds}
     ending = armies.unit_type(scope, node)
+    if is_ordered(node):
+        several = scope.plural(node.name)
+        ending.append(Line((f"the {several} have an order from top to bottom, so any group of them is a pile",)))
+        ending.append(Line(("at first, each lies under those that came into play before it",)))
     if subkinds and node.abstract:
         names = [name if kinds[name].unit_type and words.is_plural(name) else with_article(name) for name in subkinds]
         lines.append(Line(say("every {} is {}", node.name, series(names, "or"))))

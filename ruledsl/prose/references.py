@@ -73,13 +73,12 @@ def incoming(scope: Scope, entry: rs.Entry, exceptions: Mapping[str, list[str]])
 def _for_clock(scope: Scope, clock: rs.Clock) -> Iterator[Phrase]:
     """A scenario points to its own rules, and the outline of a sequence to those of its stages."""
     ruleset = scope.ruleset
-    outlined = ("game", "turn", *clock.names) if clock.turn else ()
 
     def is_general(case: cs.Case) -> bool:
         return not ruleset.rules[case.rule].scenario if case.rule in ruleset.rules else not ruleset.scenario(case.rule)
 
     def reactions(event: rs.Event) -> tuple[cs.Case, ...]:
-        names = () if event.is_moment and event.name.rpartition(" ")[0] in outlined else reacting_rules(event)
+        names = () if event.is_moment and clock.turn else reacting_rules(event)
         return tuple(evolve(each, beaten_by=()) for each in event.reactions if each.rule in names and is_general(each))
 
     own = (event for name, event in ruleset.events.items() if name not in ruleset.places and not event.weighs_armies)

@@ -9,7 +9,6 @@ from attrs import evolve
 
 from ruledsl.model.scenarios import Force, Scenario
 from ruledsl.prose import armies, terse, values
-from ruledsl.prose.draft import prefixed
 from ruledsl.prose.editing import capital, edit
 from ruledsl.prose.numbering import list_key
 from ruledsl.prose.scope import Scope
@@ -33,7 +32,10 @@ def passage(scope: Scope, scenario: Scenario, *, in_play: bool = False) -> tuple
     """What is needed `in_play` leaves out the set-up."""
     voice, forces = scope.voice, [each for each in scenario.forces if each.turn or not in_play]
     sentences = [*(() if in_play else _setting(scope, scenario)), *_length(voice, scenario)]
-    sentences += _formulas(scope, scenario)
+    opening: list[Block] = []
+    if formulas := tuple((Paragraph((each,)),) for each in _formulas(scope, scenario)):
+        lead = voice.stock("scenario formulas", "The players need not determine the following:")
+        opening, sentences = [Paragraph((*sentences, lead)), Items(formulas)], []
     if not in_play and (scenario.armies or any(not each.turn for each in forces)):
         sentences.append(voice.stock("scenario forces", "Set out these forces."))
     if any(each.turn for each in forces):
@@ -50,7 +52,8 @@ def passage(scope: Scope, scenario: Scenario, *, in_play: bool = False) -> tuple
             holder = (Strong(_holder(voice, side)),)
             line = voice.stock("forces of a side", "{side}: {forces}.", side=holder, forces=voice.listed(parts))
             listed.append((Paragraph((line,)),))
-    return *([Paragraph(tuple(sentences))] if sentences else []), *([Items(tuple(listed))] if listed else []), *charts
+    opening += [Paragraph(tuple(sentences))] if sentences else []
+    return *opening, *([Items(tuple(listed))] if listed else []), *charts
 
 
 def arrival(voice: Voice) -> Phrase:
@@ -79,8 +82,7 @@ def _length(voice: Voice, scenario: Scenario) -> Iterator[Phrase]:
 def _formulas(scope: Scope, scenario: Scenario) -> Iterator[Phrase]:
     for fact in scope.ruleset.facts.values():
         if formula := dict(fact.formulas).get(scenario.title):
-            first, *rest = values.formula(scope, fact, formula)
-            english = run_in(edit([prefixed(("in this scenario, ",), first), *rest], scope.numbers))
+            english = run_in(edit(values.formula(scope, fact, formula), scope.numbers))
             yield scope.translator.phrase(scope, (fact, formula), f"in {scenario.title}", english)
 
 
@@ -104,10 +106,10 @@ def _order_of_battle(scope: Scope, side: str | None, forces: Sequence[Force]) ->
         forces, lambda each: evolve(each, place=None) if each.count == 1 and each.place else id(each)
     ):
         alike = list(run)
-        first, places = alike[0], [terse.constant(scope, each.place) for each in alike if each.place]
+        first, places = alike[0], [armies.place(scope, each.place) for each in alike if each.place]
         what = armies.force(scope, evolve(first, count=sum(each.count for each in alike)))
         when = voice.stock("turn of arrival", "turn {turn}", turn=whole(first.turn)) if first.turn else ()
-        rows.append((what, join_phrases(places, "; " if scope.ruleset.tabletop else ", "), when))
+        rows.append((what, join_phrases(places, ", "), when))
     head = _holder(voice, side), voice.stock("where", "where"), voice.stock("when it arrives", "when")
     blanks = (), (terse.DASH,), voice.stock("from the start", "start")
     kept = [at for at in range(len(head)) if any(row[at] for row in rows)]

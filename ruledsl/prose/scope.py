@@ -12,7 +12,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Event, Parameter, Ruleset, Value
 from ruledsl.model.text import Text
-from ruledsl.prose import words
+from ruledsl.prose import periods, words
 from ruledsl.prose.clauses import Condition
 from ruledsl.prose.draft import Cite, Draft, Entity, Form, Noun, Referent, say, series
 from ruledsl.prose.numbering import way_costing
@@ -133,6 +133,13 @@ class Scope:
         here, next = (each.name for each in declared.parameters[-2:])
         entered = Entity("(entered)", f"next {self.space}", self.space, is_entered=True)
         return scope.bind(here, self.previous).bind(next, entered)
+
+    def during(self, events: Sequence[Event]) -> Scope:
+        """Knowing that there is an active side, if there is one whenever any of these happens."""
+        if not (self.ruleset.clock.turn and events and all(periods.has_active_side(self.ruleset, e) for e in events)):
+            return self
+        active = ex.Apply(ty.Maybe(self.ruleset.enumerations["side"]), "active side")
+        return evolve(self, present=(*self.present, active))
 
     def argument(self, parameter: Parameter, among: Sequence[Parameter]) -> Entity:
         thing, first = self.thing(parameter.variable), among[0]

@@ -141,7 +141,7 @@ def is_group(scope: Scope, node: ex.Expression | None) -> bool:
     """Whether it is an argument that is several pieces."""
     if not (isinstance(node, ex.Variable) and isinstance(node.type, ty.Several)):
         return False
-    return any(each.variable == node for event in scope.ruleset.events.values() for each in event.parameters)
+    return any(each.variable == node for declared in scope.ruleset.with_parameters for each in declared.parameters)
 
 
 def each(scope: Scope, query: ex.Query) -> Noun:

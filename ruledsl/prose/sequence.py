@@ -5,7 +5,7 @@ It is put together from stock phrases and names, so a translator is asked only f
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from attrs import evolve, frozen
 
@@ -13,7 +13,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.clock import GAME_ENDS, GAME_STARTS, SIDED, Clock, Stage
 from ruledsl.model.ruleset import Event
 from ruledsl.prose import periods, references
-from ruledsl.prose.clauses import stated
+from ruledsl.prose.clauses import clause, stated
 from ruledsl.prose.draft import Line, prefixed, say
 from ruledsl.prose.editing import capital, edit
 from ruledsl.prose.numbering import reacting_rules
@@ -22,19 +22,32 @@ from ruledsl.prose.text import Block, Items, Paragraph, Phrase, Strong, run_in
 from ruledsl.prose.voice import ENGLISH, Voice
 
 _REPEATED = ("each side", "alternate", "repeat")
+# The moments that have no place in the outline to show which they are.
+_MOMENTS: dict[str, Callable[[Voice, Phrase], Phrase]] = {
+    GAME_STARTS: lambda v, r: v.stock("at the start of the game", "At the start of the game: {rules}.", rules=r),
+    GAME_ENDS: lambda v, r: v.stock("at the end of the game", "At the end of the game: {rules}.", rules=r),
+    "turn ends": lambda v, r: v.stock("at the end of the turn", "At the end of the turn: {rules}.", rules=r),
+    "side's turn starts": lambda v, r: v.stock("side starts", "At the start of each side's turn: {rules}.", rules=r),
+    "side's turn ends": lambda v, r: v.stock("side ends", "At the end of each side's turn: {rules}.", rules=r),
+    "phase starts": lambda v, r: v.stock("phase starts", "At the start of each phase: {rules}.", rules=r),
+    "phase ends": lambda v, r: v.stock("phase ends", "At the end of each phase: {rules}.", rules=r),
+}
 
 
 def passage(scope: Scope, clock: Clock) -> tuple[Block, ...]:
     voice, outline = scope.voice, _Outline(scope, clock)
-    opening = [*_sides(voice, clock), *outline.at(GAME_STARTS, "game")]
+    opening = [*_sides(voice, clock), *outline.at(GAME_STARTS)]
     blocks: list[Block] = []
     if clock.set_up:
         lead = voice.stock("set-up", "First comes the set-up, which counts as a part of turn 1.")
         blocks, opening = outline.stages([*opening, lead], clock.set_up), []
     lead = voice.stock("turn outline", "Each turn is played as follows.")
     blocks += outline.stages([*opening, lead, *outline.at("turn starts")], clock.turn)
-    closing = [*outline.at("turn ends", "turn"), *outline.at(GAME_ENDS, "game")]
-    if unrestricted := outline.actions(each for each in scope.ruleset.actions if not each.during):
+    moments = (f"{period} {edge}" for period in ("side's turn", "phase") for edge in ("starts", "ends"))
+    closing = [sentence for each in (*moments, "turn ends", GAME_ENDS) for sentence in outline.at(each)]
+    if clock.phases[1:] and (
+        unrestricted := outline.actions(each for each in scope.ruleset.actions if not each.during)
+    ):
         closing.append(voice.stock("actions in any phase", "In any phase: {actions}.", actions=unrestricted))
     return *blocks, *([Paragraph(tuple(closing))] if closing else []), Paragraph(tuple(_procedure(scope, clock)))
 
@@ -58,11 +71,10 @@ def _procedure(scope: Scope, clock: Clock) -> Iterator[Phrase]:
     voice, manners = scope.voice, [{each.manner for each in path} for path in clock.paths if not path[-1].parts]
     if any(each.intersection(SIDED) for each in manners):
         yield voice.stock("active side", "The side that is having its go is the active side.")
+        yield from _sides_turn(scope, clock)
         yield own_go(voice)
     if clock.sides and any(each.isdisjoint((*SIDED, "at once")) for each in manners):
         yield voice.stock("unsided phases", "Where no side is named, all sides play at once.")
-    if "side's turn" in periods.named(scope.ruleset):
-        yield voice.stock("what a side's turn is", "A side's turn is one whole go, with any other goes within it.")
     if any(path[-1].condition and path[-1].manner != "if" for path in clock.paths):
         yield voice.stock("until is tested", "Check an “until” before each go, including the first.")
     if any(each.intersection(_REPEATED) for each in manners):
@@ -70,6 +82,14 @@ def _procedure(scope: Scope, clock: Clock) -> Iterator[Phrase]:
     yield voice.stock(
         "phases pass", "A phase lasts until whoever plays it ends it. One with nothing to decide passes by itself."
     )
+
+
+def _sides_turn(scope: Scope, clock: Clock) -> list[Phrase]:
+    if "side's turn" not in periods.named(scope.ruleset):
+        return []
+    if all(sum(each.manner in SIDED for each in path) < 2 for path in clock.paths):
+        return [scope.voice.stock("a go is a side's turn", "Its go is also called that side's turn.")]
+    return [scope.voice.stock("what a side's turn is", "A side's turn is one whole go, with any other goes within it.")]
 
 
 @frozen
@@ -93,10 +113,11 @@ class _Outline:
         name = named.name or ""
         heading = periods.noun(self.clock, name) if self.scope.voice is ENGLISH else self.scope.voice.name(name)
         lead = [(Strong(capital((f"{heading}.",))),), *self._manners(manners), *self.at(f"{name} starts")]
-        ending = self.at(f"{name} ends", "stage" if named.parts else "")
+        ending = self.at(f"{name} ends", is_after_list=bool(named.parts))
         if named.parts:
             return [*self.stages(lead, named.parts), *([Paragraph(tuple(ending))] if ending else [])]
-        if own := self.actions(each for each in self.scope.ruleset.actions if name in each.during):
+        is_only = not self.clock.phases[1:]
+        if own := self.actions(each for each in self.scope.ruleset.actions if is_only or name in each.during):
             lead.append(self.scope.voice.stock("actions of a phase", "Actions: {actions}.", actions=own))
         return [Paragraph((*lead, *ending))]
 
@@ -104,23 +125,20 @@ class _Outline:
         names = (each.name for each in actions if each.name in self.scope.ruleset.places)
         return references.cited(self.scope, [name for name in names if name in self.scope.numbers])
 
-    def at(self, moment: str, period: str = "") -> list[Phrase]:
-        """The rules that react to it in every scenario. `period` is given where the outline does not show it."""
+    def at(self, moment: str, *, is_after_list: bool = False) -> list[Phrase]:
+        """The rules that react to it in every scenario."""
         voice, ruleset = self.scope.voice, self.scope.ruleset
         names = reacting_rules(ruleset.events[moment]) if moment in ruleset.events else []
         general = (name for name in names if name in ruleset.rules and not ruleset.rules[name].scenario)
         if not (rules := references.cited(self.scope, [name for name in general if name in self.scope.numbers])):
             return []
-        if moment == GAME_STARTS:
-            return [voice.stock("at the start of the game", "At the start of the game: {rules}.", rules=rules)]
+        if phrase := _MOMENTS.get(moment):
+            return [phrase(voice, rules)]
         if moment.endswith(" starts"):
             return [voice.stock("at the start", "At the start: {rules}.", rules=rules)]
-        endings = {
-            "game": voice.stock("at the end of the game", "At the end of the game: {rules}.", rules=rules),
-            "turn": voice.stock("at the end of the turn", "At the end of the turn: {rules}.", rules=rules),
-            "stage": voice.stock("at the end of the stage", "After all of these: {rules}.", rules=rules),
-        }
-        return [endings.get(period) or voice.stock("at the end", "At the end: {rules}.", rules=rules)]
+        if is_after_list:
+            return [voice.stock("at the end of the stage", "After all of these: {rules}.", rules=rules)]
+        return [voice.stock("at the end", "At the end: {rules}.", rules=rules)]
 
     def _manners(self, stages: Sequence[Stage]) -> Iterator[Phrase]:
         """Each of `stages` holds the next."""
@@ -158,7 +176,10 @@ def _described(scope: Scope, stage: Stage) -> list[Line]:
     may_be_absent = stage.side is not None and isinstance(unwrapped(stage.side).type, ty.Maybe)
     if stage.manner == "one side":
         assert side
-        return [Line(say("only {} plays", side)), *[Line(("skip this if there is no such side",))] * may_be_absent]
+        return [
+            Line(say("only {}", clause(side, "plays").words)),
+            *[Line(("skip this if there is no such side",))] * may_be_absent,
+        ]
     start = say(", starting with {}{}", side, f" or else {sides[0]}" * may_be_absent) if side else ()
     if stage.manner == "each side":
         return [Line(say("each side has one go, in order{}", start))]

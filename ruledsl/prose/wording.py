@@ -120,6 +120,17 @@ def as_clause(scope: Scope, text: Text, nouns: Slots) -> Clause:
     return Clause(subject, part[start:end], fill(scope, after, nouns))
 
 
+def in_the_singular(text: Text) -> Text:
+    """`{ships} attack {port}` as `{ships} attacks {port}`. A clause holds its verb so, and agrees it when printed."""
+    rest = text[1] if text[1:] else None
+    if not (isinstance(rest, str) and (found := re.match(r" ([a-z]+)\b(?![’'-])", rest))):
+        return text
+    verb = found[1]
+    if words.is_finite_verb(verb) or verb in words.PREPOSITIONS | words.ADVERBS or verb.endswith(("ed", "ther")):
+        return text
+    return text[0], f" {words.third_person(verb)}{rest[found.end() :]}", *text[2:]
+
+
 def _no_full_stop(text: Text) -> Text:
     last = text[-1] if text else None
     return (*text[:-1], last.removesuffix(".")) if isinstance(last, str) and text != (".",) else text

@@ -132,10 +132,14 @@ def plural_form(verb: str) -> str:
     return {"is": "are", "was": "were"}.get(verb, verb if verb in AUXILIARIES - {"does"} else base_form(verb))
 
 
+def third_person(verb: str) -> str:
+    return "has" if verb == "have" else verb + "es" if verb.endswith("o") else plural(verb)
+
+
 def as_verb(name: str) -> tuple[str, str] | None:
     """An action's name as a third-person verb and its complement, if the name is clearly a verb phrase."""
     first, _, rest = name.partition(" ")
-    third = first + "es" if first.endswith("o") else plural(first)
+    third = third_person(first)
     if first in INTRANSITIVE | TRANSITIVE and rest in _PARTICLES | _MASS:
         return third, rest
     if first in INTRANSITIVE and not rest:

@@ -31,6 +31,7 @@ from ruledsl.testing.runs import Run
 # In points. A map that goes across the page leaves room under it for its key.
 PAGE_WIDTH, PAGE_HEIGHT = 486, 560
 _COLUMN_HEIGHT, _EXAMPLE_HEIGHT = 250, 190
+_SET_UP_HEIGHT = 330  # its key lists every piece
 # The width of a space: the most, the least for a map in a column, and the least before a map is also drawn in parts.
 _LARGEST, _LEAST_IN_COLUMN, _LEAST_WHOLE = 42.0, 27.0, 10.0
 _LEAST_WHOLE_OF_AREAS = 17.0  # each needs room for its name
@@ -50,7 +51,7 @@ class Atlas:
         return self._plans.get(map.title)
 
     def set_up(self, number: str, scenario: Scenario) -> list[Figure]:
-        """Its map with the pieces that start on it, if any do."""
+        """Its map with the pieces that start on it, if any do and the map is small enough to show them."""
         ruleset = self.scope.ruleset
         map = ruleset.map(scenario.map)
         if not (map or ruleset.tabletop or isinstance(ruleset.board, Grid)):
@@ -59,10 +60,12 @@ class Atlas:
         scene = movement.opening(ruleset, map, scenario.pieces)
         if not {each.piece for each in scenario.pieces}.intersection(each.piece.name for each in scene.courses):
             return []
-        caption = self.scope.voice.stock("position caption", "The position at the start.")
-        return [evolve(self.figures(number, map, scene)[0], caption=caption)]
+        plan, caption = self._plan(map), self.scope.voice.stock("position caption", "The position at the start.")
+        if plan and frames.scale_for(plan.box, PAGE_WIDTH, _SET_UP_HEIGHT) < LEAST_LABELLED:
+            return []
+        return [evolve(self.figures(number, map, scene, _SET_UP_HEIGHT)[0], caption=caption)]
 
-    def figures(self, number: str, map: Map, scene: Scene | None = None) -> list[Figure]:
+    def figures(self, number: str, map: Map, scene: Scene | None = None, height: float = PAGE_HEIGHT) -> list[Figure]:
         """The whole map, and then its parts if it is too large to be read on one page."""
         voice, scene, plan = self.scope.voice, scene or movement.opening(self.scope.ruleset, map), self._plan(map)
         title = voice.name(map.title, "heading")
@@ -72,7 +75,7 @@ class Atlas:
             view = frames.fitted(box, frames.scale_for(box, width, width, frames.RIM), width, frames.RIM)
             return [self._figure(f"map-{number}", scene, view, width)]
         fits_column = frames.scale_for(plan.box, WIDTH, _COLUMN_HEIGHT) >= _LEAST_IN_COLUMN
-        room = (WIDTH, _COLUMN_HEIGHT) if fits_column else (PAGE_WIDTH, PAGE_HEIGHT)
+        room = (WIDTH, _COLUMN_HEIGHT) if fits_column else (PAGE_WIDTH, height)
         found = [self._figure(f"map-{number}", scene, _view(plan, plan.box, *room), room[0])]
         boxes = _parts(plan)
         for index, box in enumerate(boxes if boxes[1:] else (), 1):
