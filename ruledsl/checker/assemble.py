@@ -47,8 +47,8 @@ class _File:
 
 
 def assemble(source: Source, load: Loader, report: Report, fetch: Fetcher | None = None) -> Assembly | None:
-    """None if a file that the ruleset needs cannot be read, or the line that opens its board or a map, since all that
-    rests on them would be an error."""
+    """None if a file that the ruleset needs cannot be read, or its sequence, or the line that opens its board or a map,
+    since all that rests on them would be an error."""
     assembler = _Assembler(load, report, fetch)
     root = assembler.read(source, ())
     if not assembler.complete:
@@ -62,7 +62,8 @@ def assemble(source: Source, load: Loader, report: Report, fetch: Fetcher | None
         for part in (each for file in assembler.files.values() for line in file.lines for each in _parts(line))
         if any(path == part.source.path and part.start <= start <= part.end for path, start in starts)
     ]
-    boards = (line.span for file in assembler.files.values() for line in file.lines if _is_board(line))
+    lines = [line for file in assembler.files.values() for line in file.lines]
+    boards = (*(line.span for line in lines if _is_board(line)), *map(extent, filter(_is_sequence, lines)))
     if any(path == line.source.path and line.start <= start <= line.end for line in boards for path, start in starts):
         return None
     return Assembly(edition, tuple(faulty), assembler.imprints, assembler.folders, dict(assembler.editions.values()))
@@ -233,6 +234,10 @@ def _with_parts(file: _File) -> Iterator[list[Line]]:
     yield file.lines
     for link in (link for line in file.lines if not _is_variant(line) for link in links(line)):
         yield from _with_parts(file.links[link.text])
+
+
+def _is_sequence(line: Line) -> bool:
+    return [token.text for token in line.tokens if not token.means("replace", ":")] == ["sequence"]
 
 
 def _is_board(line: Line) -> bool:

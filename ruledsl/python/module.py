@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from ruledsl.ir import nodes as ir
 from ruledsl.ir.program import Program
 from ruledsl.model import statements as st
-from ruledsl.python import interface, layout, linker, maps
+from ruledsl.python import forces, interface, layout, linker, maps
 from ruledsl.python.layout import Code, listed, row, string
 from ruledsl.python.metadata import metadata
 from ruledsl.python.printer import Printer
@@ -46,6 +46,8 @@ from ruledsl.runtime.maps import _Maps
 # has it.
 _MIXINS: tuple[type, ...] = (
     *(_Maps, hoping._Hoping, routes._Ways, nearby._Nearby),
+    *forces.MIXINS,
+    *(_Maps, routes._Ways, nearby._Nearby),
     *(simultaneity._Simultaneity, timers._Timers, limits._Limits),
     *(scenarios._Scenarios, sequence._Sequence),
     *(lifecycle._Victory, lifecycle._Creation, lifecycle._Removal),
@@ -130,6 +132,7 @@ def _bases(program: Program, symbols: Symbols) -> list[type]:
     needed |= {seats._Seats: bool(program.seating), apparent._Veiled: bool(program.disclosure.lines)}
     needed[scenarios._Scenarios] = bool(program.ruleset.scenarios)
     needed[sequence._Sequence] = bool(program.ruleset.clock.turn)
+    needed |= forces.needed(program.ruleset)
     called = symbols.used.keys()
     chosen = [e for e in _MIXINS if needed.get(e) or not called.isdisjoint(filter(callable, vars(e).values()))]
     own = [each for each in chosen if not any(other is not each and issubclass(other, each) for other in chosen)]

@@ -98,6 +98,7 @@ def _schema(game: type[_Saving]) -> _Plain:
         "place": text,
         "timers": _array(_of_one(_object(timer | {"piece": text, "place": text}, timer))),
         "limits": _array(_object(limit, limit)),
+        "profiles": {"type": "object", "additionalProperties": {"type": "object"}},
         "created": {"type": "object", "additionalProperties": whole},
         "winners": {"type": ["array", "null"], "items": text},
         "scenario": {"enum": [*getattr(game, "_SCENARIOS", ()), None]},
