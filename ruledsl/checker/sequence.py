@@ -39,7 +39,8 @@ def phases(node: dc.Sequence) -> list[terms.Name]:
         other, *place = first.setdefault(name, (name, within, is_phase))
         if place != [within, is_phase]:
             message, label = f"`{name.text}` is already a different stage.", Label(other.span, "here")
-            raise Problem("duplicate-name", message, name.span, "Give one of them another name.", label)
+            hint = "Give one of them another name. A stage can come again only within the same named stages."
+            raise Problem("duplicate-name", message, name.span, hint, label)
     return [name for name, _, is_phase in first.values() if is_phase]
 
 

@@ -158,7 +158,7 @@ BUILT_INS: Mapping[Function, BuiltIn] = {
     "in scenario": BuiltIn(form="implicit", wording="{} is being played", reads=("clock",)),
     "first": BuiltIn(parameters=("set",), wording="the first of {}", is_partial=True),
     # Piles. The last argument of each has the `pile order` of the pieces concerned, which for `top` are the pile's.
-    "top": BuiltIn(parameters=("count", "pile"), wording="the top {} of {}, by {}"),
+    "top": BuiltIn(parameters=("count", "pile"), wording="the top {} of {}"),
     "above all": BuiltIn(form="implicit", wording="a place above {}"),  # the lowest less 1
     "below all": BuiltIn(form="implicit", wording="a place below {}"),  # the highest plus 1
     # Boards

@@ -45,9 +45,8 @@ from ruledsl.runtime.maps import _Maps
 # In the order of `Game`'s bases: a map's pieces enter a game that is ready, and a change is held back before a timer
 # has it.
 _MIXINS: tuple[type, ...] = (
-    *(_Maps, hoping._Hoping, routes._Ways, nearby._Nearby),
     *forces.MIXINS,
-    *(_Maps, routes._Ways, nearby._Nearby),
+    *(_Maps, hoping._Hoping, routes._Ways, nearby._Nearby),
     *(simultaneity._Simultaneity, timers._Timers, limits._Limits),
     *(scenarios._Scenarios, sequence._Sequence),
     *(lifecycle._Victory, lifecycle._Creation, lifecycle._Removal),

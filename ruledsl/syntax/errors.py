@@ -26,8 +26,6 @@ _LINES = {
     "stage": "A line of a sequence looks like `sailing, gunnery` or `for each side: sailing, gunnery`.",
     "scenario_line": "A line of a scenario looks like `lasts 6 turns` or `red has 2 sloops at 0705`, or is a `rule`.",
     "forces": "A force looks like `2 sloops at 0705` or `squadron called van with 3 sloops, 2 refits`.",
-    "stage": "A line of a sequence looks like `sailing, gunnery` or `sides alternate until all pass: bidding`.",
-    "scenario_line": "A line of a scenario looks like `lasts 6 turns` or `red has 2 sloops at 0705`, or is a `rule`.",
     "profile": "A row of profiles starts with the name of the new kind.",
     "map_line": "A line of a map looks like `reef: 0203, 0303 to 0306` or `channel through 0105, 0205`.",
     "style": 'A line of the legend looks like `reef: grey, dots` or `red: "#c00000"`.',

@@ -29,7 +29,7 @@ FunctionName = Literal[
     "victorious",
 ]
 BUILT_IN_NAMES: tuple[str, ...] = (
-    *("this", "none", "end turn", "end phase", "hex", "side", "phase"),
+    *("this", "none", "end turn", "end phase", "end side's turn", "hex", "side", "phase"),
     *get_args(FunctionName),
 )
 

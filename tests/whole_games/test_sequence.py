@@ -150,6 +150,12 @@ rule calm:
     assert (game.phase, game.side) == ("volley", "red")
 
 
+def test_a_rule_ends_a_sides_turn_with_its_later_phases():
+    game = game_of("sequence:\n  for each side: sailing, volley\naction rest (side: side):\n  end side's turn")
+    game.rest("red")
+    assert (game.side, game.phase) == ("blue", "sailing")
+
+
 def test_durations_limits_and_resets_name_stages():
     game = game_of(
         """
