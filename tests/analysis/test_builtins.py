@@ -56,7 +56,8 @@ action sail (a: ship, b: ship):
 def test_every_function_has_a_row_that_fits_together():
     assert set(BUILT_INS) == set(get_args(ex.Function))
     for name, row in BUILT_INS.items():
-        assert (name in vocabulary.BUILT_IN_NAMES) == (row.form not in ("brackets", "implicit") and not row.needs)
+        is_later = row.needs or name in get_args(ex.GameFunction)  # it must not change how older names are read
+        assert (name in vocabulary.BUILT_IN_NAMES) == (row.form not in ("brackets", "implicit") and not is_later)
         assert bool(row.parameters) or row.form != "call"
         assert row.wording.count("{}") in (len(row.parameters), 1) or row.form in ("relation", "implicit")
         assert row.wording.startswith("{} ") or row.form != "state"
