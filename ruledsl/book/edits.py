@@ -166,7 +166,7 @@ class _Flattener:
             case rs.Value():
                 yield (entry.name,), (tuple(self.signature(entry).items()), _declared_bounds(entry.type), entry.default)
             case rs.Fact():
-                yield (entry.name,), (tuple(self.signature(entry).items()), entry.type, entry.formulas)
+                yield (entry.name,), (tuple(self.signature(entry).items()), entry.type)
             case rs.Table():
                 axes = tuple((e.key, e.rounding, tuple(heading.labels for heading in e.headings)) for e in entry.axes)
                 yield (entry.name,), (axes, _declared_bounds(entry.type), entry.cells)
@@ -196,6 +196,8 @@ class _Flattener:
                 yield from (((), each) for each in entry.forces)
             case Scenario():
                 yield (), (entry.map, entry.sides, entry.length, entry.forces, entry.armies)
+                for fact in ruleset.facts.values():
+                    yield from (((fact.name,), each) for title, each in fact.formulas if title == entry.title)
             case boards.Legend() | Remark() | Example():
                 pass
             case _:

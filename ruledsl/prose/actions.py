@@ -27,16 +27,16 @@ def entry(scope: Scope, event: Event) -> list[Line]:
     scope = steps.with_roll_count(scope, event.body).within(event).during([event])
     if result := event.result:
         scope = scope.bind(result.name, evolve(scope.thing(result.variable), kind=None))
-        return [*_event(scope, event), _result(scope, result)]
+        return [_result(scope, event, result), *_event(scope, event)]
     return (_action if event.is_action else _way if event.is_way else _event)(scope, event)
 
 
-def _result(scope: Scope, result: Parameter) -> Line:
+def _result(scope: Scope, event: Event, result: Parameter) -> Line:
     assert result.default
     noun, start = scope.noun(result.variable), scope.noun(result.default)
     verb, link = "start" if noun.plural else "starts", "at" if isinstance(result.type, ty.Number) else "as"
     bounds = () if result.type == ty.YES_NO else say(" ({})", amounts.described(scope, result.type))
-    return Line(say("the outcome is {}{}, which {} {} {}", noun, bounds, verb, link, start))
+    return Line(say("the outcome of {} is {}{}, which {} {} {}", events.title(event), noun, bounds, verb, link, start))
 
 
 def _way(scope: Scope, way: Event) -> list[Line]:

@@ -66,7 +66,7 @@ def unit_name(scope: Scope, unit: str) -> str:
 
 
 def is_plural_side(scope: Scope, name: str) -> bool:
-    """`the attackers win`. Only the books of whole games word a side so, as others keep their stored text."""
+    """`the attackers win`. Outside whole games a side stays a bare name, since translations store that text."""
     ruleset = scope.ruleset
     return bool(ruleset.clock.turn or ruleset.scenarios) and name in ruleset.clock.sides and words.is_plural(name)
 

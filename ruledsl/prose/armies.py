@@ -34,7 +34,8 @@ def unit_type(scope: Scope, kind: Kind) -> list[Line]:
 
 
 def _members(scope: Scope, member: Member) -> Draft:
-    most = terse.counted(scope, member.most, member.kind) if member.most > 1 else say("{} {}", whole(1), member.kind)
+    is_bare = member.most == 1 or words.is_plural(member.kind)
+    most = say("{} {}", whole(member.most), member.kind if is_bare else scope.plural(member.kind))
     if member.least == member.most:
         return most
     return say("{} to {}", whole(member.least), most) if member.least else say("up to {}", most)
@@ -77,7 +78,7 @@ def force(scope: Scope, node: Force) -> Phrase:
         return what
     if node.count > 1:
         details = voice.stock("each with", "each with {details}", details=details)
-    return voice.stock("cited", "{title} ({number})", title=what, number=details)
+    return voice.stock("bracketed", "{text} ({detail})", text=what, detail=details)
 
 
 def place(scope: Scope, node: ex.Constant) -> Phrase:
@@ -120,7 +121,8 @@ def army_list(scope: Scope, node: ArmyList) -> tuple[Block, ...]:
         rows.append([(Strong(voice.stock("total", "total")),), *[()] * len(head[1:])])
         head += [(voice.name(name),) for name, _ in prices]
         for row, group in zip(rows, [*groups, pieces], strict=True):
-            row += [terse.constant(scope, _total(ruleset, group, each)) for each in prices]
+            totals = (_total(ruleset, group, each) for each in prices)
+            row += [terse.constant(scope, each) if each.value else (terse.DASH,) for each in totals]
     lead = Paragraph((voice.stock("army list", "A side that brings this army list has these forces."),))
     return lead, Chart(tuple(map(capital, head)), tuple(tuple(map(capital, row)) for row in rows))
 

@@ -63,6 +63,8 @@ def noun(scope: Scope, node: ex.Expression) -> Noun:
             source = unwrapped(node.source)
             if parts := _formula_over(scope, node):
                 return _over(scope, "resulting", *parts)
+            if isinstance(node.item.type, ty.Several) and (found := attributes.feature_of(scope, node.item)):
+                return Noun(say("the {} of {}", found[1].name, scope.noun(source)), plural=True, heavy=True)
             if isinstance(source, ex.Query):
                 return scope.bind(node.variable.name, selections.each(scope, source)).noun(node.item)
             each = Noun(say("each of {}", scope.noun(source)), heavy=True)

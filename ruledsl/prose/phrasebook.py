@@ -9,7 +9,7 @@ from attrs import frozen
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.clock import SEQUENCE
-from ruledsl.model.ruleset import END_PHASE, END_TURN, GAME_OVER, Event, Fact, Parameter, Ruleset, Table, Value
+from ruledsl.model.ruleset import END_PHASE, END_TURN, GAME_OVER, Event, Fact, Parameter, Roster, Ruleset, Table, Value
 from ruledsl.model.walk import find
 from ruledsl.prose import (
     actions,
@@ -20,6 +20,7 @@ from ruledsl.prose import (
     locale,
     nouns,
     passages,
+    piles,
     scenarios,
     sequence,
     terse,
@@ -99,7 +100,7 @@ def phrasebook(ruleset: Ruleset, writer: Writer | None = None) -> Phrasebook:
             for name, fact in ruleset.facts.items()
         },
         {each.name: _template(scope, each, "result", edit_phrase(_value(scope, each), {})) for each in consulted},
-        {key: _changes(scope, each) if is_english else locale.change(voice, each) for key, each in stored.items()},
+        {key: _change(scope, each) for key, each in stored.items()},
         _stock(voice)
         | (_shift_phrases(voice) if headings else {})
         | (_route_phrases(voice) if ruleset.ways else {})
@@ -182,6 +183,8 @@ def citation(writer: Writer, entry: Citable) -> Citation:
     if writer.scope.voice is not ENGLISH and not number:
         # Explanations quote only what the book prints, so this needs no translation.
         return Citation("", entry.name, "")
+    if isinstance(roster := writer.numbering.entries.get(number), Roster):  # one of its columns
+        return Citation(number, writer.title(roster), "")
     title, blocks = writer.text(number, way_costing(entry, writer.scope.ruleset) or entry)
     body = (block for block in blocks if not (isinstance(entry, Table) and isinstance(block, Chart)))
     return Citation(number, title, plain(run_in(body)))
@@ -260,6 +263,12 @@ def _value(scope: Scope, declared: Value | Table) -> Draft:
     if declared.type == ty.YES_NO and (isinstance(declared, Value) or declared.notes.says):
         return say("the answer to whether {}", conditions.proposition(scope, declared, blanks).words)
     return nouns.named(scope, declared, blanks).words
+
+
+def _change(scope: Scope, attribute: ex.Attribute) -> tuple[str, ...]:
+    if piles.is_order(attribute):
+        return (scope.voice.pattern("explain reorder", "{piece} takes a new place in its pile."),)
+    return _changes(scope, attribute) if scope.voice is ENGLISH else locale.change(scope.voice, attribute)
 
 
 def _changes(scope: Scope, attribute: ex.Attribute) -> tuple[str, ...]:

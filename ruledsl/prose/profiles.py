@@ -47,7 +47,7 @@ def cell(scope: Scope, node: Cell) -> Phrase:
         return _dice(scope, value)
     plain = [terse.constant(scope, value)] if value and (value.value or not node.numbered) else []
     numbered = (
-        voice.stock("cited", "{title} ({number})", title=voice.name(name), number=terse.constant(scope, number))
+        voice.stock("bracketed", "{text} ({detail})", text=voice.name(name), detail=terse.constant(scope, number))
         for name, number in node.numbered
     )
     return join_phrases([*plain, *numbered], ", ")

@@ -95,7 +95,7 @@ def _brought(scope: Scope, scenario: Scenario, side: str | None) -> Iterator[Phr
     for army in (each for each in scenario.armies if each.side == side):
         title: Phrase = (Emphasis((voice.name(army.title, "heading"),)),)
         if number := scope.numbers.get(list_key(army.title)):
-            title = voice.stock("cited", "{title} ({number})", title=title, number=(rule_link(number),))
+            title = voice.stock("bracketed", "{text} ({detail})", text=title, detail=(rule_link(number),))
         yield voice.stock("an army list", "an army list, such as {title}", title=title)
 
 

@@ -176,7 +176,10 @@ def _statement(scope: Scope, node: st.Statement) -> tuple[list[Line], Scope]:
 
 
 def _raise_for_result(scope: Scope, node: st.Raise, variable: ex.Variable) -> tuple[list[Line], Scope]:
-    after = scope.bind(variable.name, evolve(scope.thing(variable), kind=None))
+    thing, result = evolve(scope.thing(variable), kind=None), scope.ruleset.events[node.event].result
+    if result and (words.is_participle(thing.role) or thing.role == "dealt"):  # `taken` is "the losses taken"
+        thing = evolve(thing, role=f"{result.name} {thing.role}", plural=words.is_plural(result.name))
+    after = scope.bind(variable.name, thing)
     named = say("{}the outcome gives {}", PronounBarrier(), after.noun(variable))
     return [Line(_simple_clause(scope, node).words), Line(named)], after
 

@@ -63,7 +63,7 @@ def meaning(scope: Scope, subject: object, part: str) -> Meaning:
     has_says = isinstance(entry, rs.Rule) and entry.notes.says is not None and node is entry
     shape = [_run_shape(scope, node) if isinstance(node, Run) else encoder.encode_entry(node)]
     if node is not entry:
-        shape.append(_signature(entry))
+        shape.append(entry.sides if isinstance(entry, rs.Clock) else _signature(entry))
     if not has_says:
         shape += [
             encoder.wording,

@@ -88,7 +88,7 @@ class Atlas:
     def _figure(self, name: str, scene: Scene, view: View, width: float, part: str = "") -> Figure:
         drawing, entries = self.draw(scene, view, width)
         title = part or self.scope.voice.name(scene.map.title, "heading")
-        figure = as_figure(name, drawing, (part,) if part else (), [title, *entries])
+        figure = as_figure(name, drawing, (part,) if part else (), [*filter(None, [title]), *entries])
         pointer = self.scope.voice.pattern("map page", "The map is on page {page}.")
         return evolve(figure, pointer=pointer) if width > WIDTH else figure
 
