@@ -34,9 +34,9 @@ def entry(scope: Scope, event: Event) -> list[Line]:
 def _result(scope: Scope, event: Event, result: Parameter) -> Line:
     assert result.default
     noun, start = scope.noun(result.variable), scope.noun(result.default)
-    verb, link = "start" if noun.plural else "starts", "at" if isinstance(result.type, ty.Number) else "as"
-    bounds = () if result.type == ty.YES_NO else say(" ({})", amounts.described(scope, result.type))
-    return Line(say("the outcome of {} is {}{}, which {} {} {}", events.title(event), noun, bounds, verb, link, start))
+    link = "at" if isinstance(result.type, ty.Number) else "as"
+    bounds = () if result.type == ty.YES_NO else say(": {}", amounts.described(scope, result.type))
+    return Line(say("the outcome of {} is {}{}, starting {} {}", events.title(event), noun, bounds, link, start))
 
 
 def _way(scope: Scope, way: Event) -> list[Line]:

@@ -80,8 +80,8 @@ def _reroll_some(scope: Scope, node: ex.Handle, each: Draft, most: ex.Expression
         which = "a single" if node.selector == "is" else f"the {end}"
         return say("reroll once {} die that shows {}", which, _face(scope, node.selector, node.operand))
     order = "" if node.selector == "is" else f", {end} first"
-    limit = "no more of them than {}" if number_of(most) is None else "at most {} of them"
-    return say("reroll once {} ({}{})", each, say(limit, scope.noun(most)), order)
+    limit = "no more of them than {}" if number_of(most) is None else "no more than {} of them"
+    return say("reroll once {}, but {}{}", each, say(limit, scope.noun(most)), order)
 
 
 def _modifier(scope: Scope, node: ex.Handle) -> Draft:

@@ -19,7 +19,6 @@ from ruledsl.prose.text import (
     Items,
     Paragraph,
     Phrase,
-    Strong,
     join_phrases,
     rule_link,
     run_in,
@@ -49,11 +48,10 @@ def passage(scope: Scope, scenario: Scenario, *, in_play: bool = False) -> tuple
         else:
             parts += (armies.force(scope, each) for each in own)
         if parts:
-            holder = (Strong(_holder(voice, side)),)
-            line = voice.stock("forces of a side", "{side}: {forces}.", side=holder, forces=voice.listed(parts))
-            listed.append((Paragraph((line,)),))
+            listed.append((_holder(voice, side), capital(voice.listed(parts))))
     opening += [Paragraph(tuple(sentences))] if sentences else []
-    return *opening, *([Items(tuple(listed))] if listed else []), *charts
+    head = capital(voice.stock("side", "side")), capital(voice.stock("forces", "forces"))
+    return *opening, *([Chart(head, tuple(listed))] if listed else []), *charts
 
 
 def arrival(voice: Voice) -> Phrase:
