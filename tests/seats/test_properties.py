@@ -142,13 +142,14 @@ def send_bad_requests(seen):
                 seen["out of turn"] += 1
             for _ in range(5):
                 reply = wire(game.seat(waiting[0]).resolve(malformed(random, option)))
-                if reply["status"] == "done" and "value" not in reply:  # what was spoilt did not count
+                if "news" in reply:  # what was spoilt did not count
                     break
                 assert (game.to_dict(), game.waiting) == (saved, waiting)
                 seen[reply["status"]] += 1
             else:
                 reply = wire(choose(game.seat(waiting[0]), option))
-                assert reply["status"] == "done" or game.to_dict() == saved
+            # The answer to a fact can refuse the action that was held, which is then dropped.
+            assert reply["status"] == "done" or game.to_dict() | {"held": None} == saved | {"held": None}
 
 
 def test_no_request_raises_or_acts_out_of_turn_or_changes_the_game_when_refused():
