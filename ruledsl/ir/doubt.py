@@ -66,10 +66,11 @@ class Doubts:
 
     def known_in(self, action: Event) -> Knowledge:
         """A seat acts only for what it controls."""
+        known = self.nothing_known.outside(set(self.ruleset.clock.phases) - set(action.during) if action.during else ())
         if not action.parameters:
-            return self.nothing_known
+            return known
         actor = action.parameters[0].variable
-        known = self.nothing_known.naming({actor.name: ACTORS if isinstance(actor.type, ty.Several) else ACTOR})
+        known = known.naming({actor.name: ACTORS if isinstance(actor.type, ty.Several) else ACTOR})
         return known if isinstance(actor.type, ty.Several) else known.owning(actor)
 
     def secret_bans(self, action: Event) -> list[Case]:
@@ -122,7 +123,8 @@ class Doubts:
         return any(not self.ruleset.kinds.is_a(each, ty.kinds_in(type)) for each in disguises)
 
     def _may_vanish(self, subject: ex.Expression, known: Knowledge | None) -> bool:
-        return any(not (each.attributes or each.all_but) for each in self._lines(subject.type, subject, known))
+        lines = () if known and known.is_seen(subject) else self._lines(subject.type, subject, known)
+        return any(not (each.attributes or each.all_but) for each in lines)
 
     def _is_hidden(self, node: ex.Read, known: Knowledge | None) -> bool:
         lines = (
@@ -169,6 +171,8 @@ class Doubts:
                 return self._of_parts(node, known)
             case ex.Compare():
                 return self._of_comparison(node, known)
+            case ex.Contains(item=ex.Variable() as item):  # whose piece is in sight
+                return self._of_members(node.collection, known.seeing(item), known.term(item))
             case ex.Contains():
                 return self.of(node.collection, known) | self.of(node.item, known).either_way()
             case ex.Query():
@@ -204,10 +208,24 @@ class Doubts:
 
     def inside(self, query: ex.Query, known: Knowledge, member: Term = None) -> Knowledge:
         """What is known of each of its results."""
-        inner = known.naming({query.variable.name: member or ("each", id(query))})
+        member = member or ("each", id(query))
+        inner = self._among(query.source, known, member).naming({query.variable.name: member})
         if query.source and known.term(query.source) == ACTORS:
             inner = inner.owning(query.variable)
         return self._passing(query.variable, query.condition, inner)
+
+    def _among(self, source: ex.Expression | None, known: Knowledge, member: Term) -> Knowledge:
+        """With what follows from `member` being in that set."""
+        if isinstance(source, ex.Query):
+            return known.with_facts(self.inside(source, known, member))
+        if (
+            isinstance(source, ex.Consult)
+            and source.source == "value"
+            and not (value := self.ruleset.values[source.name]).cases
+        ):
+            inner = known.within((each.name for each in value.parameters), source.arguments, member)
+            return known.with_facts(self._among(value.default, inner, member))
+        return known
 
     def _passing(self, variable: ex.Variable, test: ex.Expression | None, known: Knowledge) -> Knowledge:
         """A part of the test says nothing if a disguised piece could seem to pass it."""

@@ -16,10 +16,10 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.cases import Case, Hide
 from ruledsl.model.control import Control
-from ruledsl.model.walk import find
 
 Term = Hashable
 PLAYER: Term = ("player",)
+PHASE: Term = ("phase",)
 ACTOR: Term = ("actor",)  # the first argument
 ACTORS: Term = ("actors",)  # the same, if it is a set
 
@@ -35,13 +35,15 @@ def _mentions(term: Term, part: Term) -> bool:
 @frozen
 class Knowledge:
     """`same` leads from a term to a simpler one, each of `apart` is a pair that differ, and `kinds` has those of
-    which a piece is known to be one."""
+    which a piece is known to be one. Within a `hide` line the player need not be the active side, since all may act
+    at once."""
 
     control: Control
     names: frozenset[tuple[str, Term]] = frozenset()
     same: frozenset[tuple[Term, Term]] = frozenset()
     apart: frozenset[frozenset[Term]] = frozenset()
     kinds: frozenset[tuple[Term, tuple[str, ...]]] = frozenset()
+    is_in_hide_line: bool = False
 
     @property
     def key(self) -> Hashable:
@@ -59,7 +61,9 @@ class Knowledge:
             case ex.Read():
                 found = "read", self.term(node.subject), node.attribute.name
             case ex.Apply(function="active side") if self.control.player == ty.present(node.type):
-                return PLAYER
+                return found if self.is_in_hide_line else PLAYER
+            case ex.Apply(function="current phase"):
+                found = PHASE
             case ex.Consult(source="value"):
                 value = self.control.values[node.name]
                 if value.default and not value.cases:
@@ -71,13 +75,17 @@ class Knowledge:
         """Inside a value or an event. It keeps only what is known of the arguments and of some `others`, so that like
         calls are alike."""
         names = frozenset(zip(parameters, map(self.term, arguments), strict=False))
-        kept = [*(term for _, term in names), *others]
+        kept = [*(term for _, term in names), PHASE, *others]
 
         def matters(terms: Iterable[Term]) -> bool:
             return any(_mentions(term, each) or _mentions(each, term) for term in terms for each in kept)
 
         same, apart = frozenset(filter(matters, self.same)), frozenset(filter(matters, self.apart))
-        return Knowledge(self.control, names, same, apart, frozenset(each for each in self.kinds if each[0] in kept))
+        return evolve(self, names=names, same=same, apart=apart, kinds=frozenset(e for e in self.kinds if e[0] in kept))
+
+    def with_facts(self, other: Knowledge) -> Knowledge:
+        same = frozenset((dict(other.same) | dict(self.same)).items())
+        return evolve(self, same=same, apart=self.apart | other.apart, kinds=self.kinds | other.kinds)
 
     def naming(self, terms: Mapping[str, Term]) -> Knowledge:
         return evolve(self, names=frozenset((dict(self.names) | dict(terms)).items()))
@@ -85,6 +93,15 @@ class Knowledge:
     def owning(self, subject: ex.Expression) -> Knowledge:
         """With `subject` known to be the player's, unless its kind has no owner."""
         return evolve(self, same=self.same | {(self.term(owner), PLAYER) for _, owner in self.control.owners(subject)})
+
+    def outside(self, phases: Iterable[str]) -> Knowledge:
+        return evolve(self, apart=self.apart | {frozenset((PHASE, ("constant", each))) for each in phases})
+
+    def seeing(self, piece: ex.Expression) -> Knowledge:
+        return evolve(self, same=self.same | {(("seen", self.term(piece)), ("constant", True))})
+
+    def is_seen(self, piece: ex.Expression) -> bool:
+        return ("seen", self.term(piece)) in dict(self.same)
 
     def is_the_players(self, subject: ex.Expression) -> bool:
         """Or for a set of pieces, whether each is."""
@@ -126,9 +143,8 @@ class Knowledge:
         return next((each for each in (True, False) if self.term(test) == ("constant", each)), None)
 
     def spares(self, case: Case, hide: Hide, subject: ex.Expression) -> bool:
-        """Whether this line is known to keep nothing of `subject` from the player. Where all act at once, the player is
-        not the active side."""
-        if any(each.function == "active side" for each in find((hide.viewers, case.condition), ex.Apply)):
-            return False
-        line = self.naming({hide.piece.name: self.term(subject), hide.viewers.variable.name: PLAYER})
+        """Whether this line is known to keep nothing of `subject` from the player."""
+        line = evolve(self, is_in_hide_line=True).naming(
+            {hide.piece.name: self.term(subject), hide.viewers.variable.name: PLAYER}
+        )
         return any(test and line.truth(test) is False for test in (hide.viewers.condition, case.condition))

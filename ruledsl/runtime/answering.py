@@ -24,7 +24,7 @@ class _Answers(_Menu):
         self.domain = game._SIGNATURES[question.name].domain if question.kind == "fact" else None
         answers: Sequence[object] | None = question.options
         if self.domain and answers is None:
-            answers = list(_samples(_Sampling(game, _Field("", "", self.domain), {}, lambda _: True)))
+            answers = list(_samples(_Sampling(game, _Field("", "", self.domain), {}, lambda _: True, {})))
             self.given = partial(_given_answer, game, self.domain)
         self.items = [_answering(each) for each in answers or ()]
 
@@ -35,7 +35,8 @@ class _Answers(_Menu):
         else:
             shown = game._WORDS["decline"] if answer is None else game._term(answer)
         shown = shown.capitalize() if isinstance(answer, bool) else shown
-        return game._WORDS["answer"].format(question=self.question.text, answer=shown)
+        sentence = game._WORDS["answer"].format(question=self.question.text, answer=shown)
+        return sentence if self.domain else game._cited(self.question.name, sentence)
 
     def _spelled_out(self, place: int) -> str:
         return str(place + 1)

@@ -77,12 +77,18 @@ class _Listing:
             for action, plan in self.plans.items():
                 if plan.stages:
                     found = (each for each in self._openings(action) if self._leads_on(action, *each, plan.stages))
-                    menu.items += [("part", action, values) for values, _ in found]
+                    menu.items += [self._opening(action, *each) for each in found]
                 elif plan.refusals:
                     menu.items += [("action", action, e) for e in self._rows(plan) if self._is_allowed(action, e)]
                 else:
                     menu.items += [("action", action, each) for each in self._rows(plan)]
         return menu
+
+    def _opening(self, action: str, values: _Values, members: _Joiners) -> _Item:
+        """A set that can have only one member is no decision."""
+        stages = self.plans[action].stages
+        only = tuple(members.get(self._field(action, stages[0]).name, ()))
+        return (len(only) == 1 and self._offer(action, values, members, stages, only)) or ("part", action, values)
 
     def _rows(self, plan: _Plan, actor: Piece | None = None) -> Iterator[_Values]:
         rows: Iterator[_Values] = getattr(self.game, plan.openings)(actor)
@@ -136,11 +142,11 @@ class _Listing:
                 return self._is_allowed(action, values | {name: value})
             return self._completes(action, values | {name: value}, members, stages[1:])
 
-        sampling = _Sampling(self.game, self._field(action, stages[0]), values, accepts, wants_one=True)
+        sampling = _Sampling(self.game, self._field(action, stages[0]), values, accepts, {}, wants_one=True)
         return any(True for _ in self._values(action, stages[0], members, sampling))
 
     def _values(self, action: str, stage: _Later, members: _Joiners, sampling: _Sampling) -> Iterator[Any]:
-        _, field, values, accepts, _ = sampling
+        field, values, accepts = sampling.field, sampling.values, sampling.accepts
         if stage.sampler:
             return stage.sampler(sampling)
         if stage.routes:
@@ -184,18 +190,28 @@ class _Listing:
                 return menu
             offer = partial(self._offer, action, values, members, stages[settled:])
             if stage.sampler or stage.routes:
-                found = self._values(action, stage, members, _Sampling(game, field, values, lambda e: bool(offer(e))))
+                found = self._values(
+                    action, stage, members, _Sampling(game, field, values, lambda e: bool(offer(e)), menu.aims)
+                )
                 menu.items = [self._settling(action, values, stages[settled:], each) for each in found]
                 menu.given = partial(self._given, field, menu.items, offer)
                 return menu
             chosen = values.get(field.name, ())
             if (chosen or not _holds_pieces(field)) and (done := offer(chosen)):
                 menu.items.append(done)
-            for each in self._joiners(field, chosen, members):
-                grown = values | {field.name: self._set_of(field, (*chosen, each))}
-                if self._leads_on(action, grown, members, stages[settled:]):
-                    menu.items.append(("member", action, grown))
+            grown = partial(self._grown, action, values, members, stages[settled:])
+            for own in grown(chosen):  # the last member that can join completes the set
+                is_last = not any(grown(own))
+                menu.items.append((is_last and offer(own)) or ("member", action, values | {field.name: own}))
         return menu
+
+    def _grown(
+        self, action: str, values: _Values, members: _Joiners, stages: Sequence[_Later], chosen: Sequence[object]
+    ) -> Iterator[tuple[Any, ...]]:
+        """The sets of one more member that lead on."""
+        field = self._field(action, stages[0])
+        sets = (self._set_of(field, (*chosen, each)) for each in self._joiners(field, chosen, members))
+        return (each for each in sets if self._leads_on(action, values | {field.name: each}, members, stages))
 
     def _settling(self, action: str, values: _Values, stages: Sequence[_Later], value: object) -> _Item:
         return "part" if stages[1:] else "action", action, values | {self._field(action, stages[0]).name: value}

@@ -27,12 +27,13 @@ _OPEN = "…"
 
 class _Sampling(NamedTuple):
     """A request for useful values of `field`, after the other `values`. Only those that it `accepts` may be given, and
-    if it `wants_one` any will do."""
+    if it `wants_one` any will do. A sampler notes in `aims` the piece that a value leads towards."""
 
     game: _Players
     field: _Field
     values: _Values
     accepts: Callable[[Any], bool]
+    aims: dict[Any, Piece]
     wants_one: bool = False
 
 
@@ -82,6 +83,7 @@ class _Menu:
         self.game, self.real, self.argument = game, real, argument
         self.items: list[_Item] = []
         self.given: Callable[[object], _Item | None] | None = None  # the option for a value of the player's own
+        self.aims: dict[Any, Piece] = {}
         self._texts: list[str] = []
 
     def is_only(self, action: str) -> bool:
@@ -108,7 +110,8 @@ class _Menu:
 
     def _sentence(self, item: _Item) -> str:
         words = self.game._WORDS["back"] if item[0] == "back" else self.game._SIGNATURES[item[1]].words
-        return words.format(*self._shown(item)).replace(f"{_OPEN}.", _OPEN)
+        aim = self.aims.get(item[2].get(self.argument or "")) if self.aims else None
+        return words.format(*self._shown(item)).replace(f"{_OPEN}.", _OPEN) + (f" (→ {aim.id})" if aim else "")
 
     def _spelled_out(self, place: int) -> str:
         """For options that an author's own wording does not tell apart."""

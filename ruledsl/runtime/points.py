@@ -20,6 +20,7 @@ from ruledsl.runtime.shapes import _Bases, _Shapes
 
 _GRAIN = 100  # parts of the unit of length. Points that are rounded to these stay short, however often a piece moves.
 _NEAREST = 4  # of the enemies, and of the pieces that are no player's, towards which a piece may move
+_APART = 0.5  # units of length. Nearer ends of two lines are as good as the same.
 _ENOUGH = 6  # points of a grid, below which a finer one is tried
 _COMPASS = [(across, up) for across, up in _product((0, 1, -1), repeat=2) if across or up]
 _Box = tuple[Point, Point]
@@ -75,6 +76,7 @@ class _Prospect:
         self.start: Any = _first_of(self.actor, _Points) if isinstance(self.actor, Piece) else None
         size = getattr(self.game, "_TABLE", None)
         self.table: _Box = ((0, 0), size) if size else _box_round([*self.placed.values(), (0, 0)], 12)
+        self.ends: list[Point] = []  # of the lines so far
         self.reach = 0  # in grains, along the last line. Most lines have the same.
 
     def accepts(self, point: Any) -> bool:
@@ -109,11 +111,14 @@ class _Prospect:
         for other in dict.fromkeys((*named, *enemies[:_NEAREST], *neutrals[:_NEAREST])):
             aim, bases = self.placed[other], [_first_of(each, _Bases) for each in (self.actor, other)]
             contact = sum(float(base[0]) for base in bases) / 2 * _GRAIN if all(bases) else 0
-            yield from self.along(aim, spans[other] * _GRAIN - contact)
+            points = self.along(aim, spans[other] * _GRAIN - contact)
             if other in named or (contact and other in enemies[:1]):
                 sides = [(aim[0] + across, aim[1] + up) for across, up in _COMPASS if not (across and up)]
                 beside = (_moved(aim, side, contact + gap) for side in (start, *sides) for gap in (0, 2, _GRAIN / 2))
-                yield from filter(self.accepts, beside)
+                points = _chain(points, filter(self.accepts, beside))
+            for point in points:
+                self.sampling.aims.setdefault(point, other)
+                yield point
         for ways in _COMPASS:
             room = min((self.table[way > 0][n] - start[n]) * way for n, way in enumerate(ways) if way)
             yield from self.along((start[0] + ways[0], start[1] + ways[1]), float(room) * math.hypot(*ways) * _GRAIN)
@@ -133,7 +138,10 @@ class _Prospect:
             middle = (low + high) // 2
             low, high = (middle, high) if goes(middle) else (low, middle)
         self.reach = max(self.reach, low) if low < int(limit) else self.reach
-        yield from (_moved(self.start, aim, grains) for grains in (low, low / 2) if low and goes(grains))
+        for point in (_moved(self.start, aim, grains) for grains in (low, low / 2) if low):
+            if all(_span(point, each) >= _APART for each in self.ends) and self.accepts(point):
+                self.ends.append(point)
+                yield point
 
     def grids(self, finer: Sequence[int]) -> Iterator[Point]:
         zones = getattr(getattr(self.game, "_map", None), "zones", {})

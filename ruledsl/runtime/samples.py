@@ -46,7 +46,7 @@ def _numbers_for(game: _Players, domain: _Numbers[Any]) -> list[Any]:
 
 def _samples(sampling: _Sampling) -> Iterator[Any]:
     """The default comes first. Last comes the greatest whole number that is allowed, if it lies between two others."""
-    game, field, _, accepts, _ = sampling
+    game, field, accepts = sampling.game, sampling.field, sampling.accepts
     domain, inner = field.domain, _innermost(field.domain)
     tried: list[Any]
     if isinstance(inner, _Numbers):

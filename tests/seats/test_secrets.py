@@ -270,3 +270,50 @@ def test_a_ban_that_asks_only_for_pieces_in_plain_sight_takes_options_away():
         game = rules(source).Game.from_dict({"pieces": fog().to_dict()["pieces"]})
         game.edit("guards", location=place)
         assert listed(game.seat("red"), "shell") == aims
+
+
+def test_a_line_that_holds_in_another_phase_puts_nothing_in_doubt():
+    source = FOG.replace("hexes:", "turn: muster, battle\nhexes:").replace(
+        "block is concealed", "current phase is muster"
+    )
+    source = source.replace("aim: hex):\n", "aim: hex):\n  during battle\n")
+    game = rules(source).Game.from_dict({"pieces": fog("A2").to_dict()["pieces"], "clock": {"phase": "battle"}})
+    assert listed(game.seat("red"), "shell") == [("scouts", "A2")]
+
+
+def test_whether_a_piece_in_sight_is_in_a_set_does_not_depend_on_hidden_ones():
+    source = FOG.replace("target is within 2 hexes of block", "target is in neighbours of(block)")
+    source += "value neighbours of (block: block) = every block called other within 1 hex of block\n"
+    source = source.replace("neighbours of", "company")
+    assert listed(rules(source).Game.from_dict({"pieces": fog().to_dict()["pieces"]}).seat("red"), "attack") == []
+
+
+SPIES = """
+ruleset "Spies"
+sides: red, blue
+kind agent:
+  side: side
+  plan: 0..9 = 0
+kind post
+action brief (host: side, agents: several agents):
+  once per turn for each of agents
+  agents' plan += 1
+action bribe (agent: agent, post: post):
+  once per turn for post
+  agent's plan += 1
+rule loyalty:
+  forbid brief for each agent in agents unless agent's side is host
+rule plans:
+  hide plan of agent from side that is not agent's side
+"""
+
+
+def test_a_player_knows_their_own_uses_of_a_limit_and_not_those_made_in_secret():
+    pieces = {side[0]: {"kind": "agent", "side": side} for side in ("red", "blue")} | {"gate": {"kind": "post"}}
+    game = rules(SPIES).Game.from_dict({"pieces": pieces})
+    red, blue = game.seat("red"), game.seat("blue")
+    take(red, "brief", "red", ["r"])
+    assert listed(red, "brief") == []
+    take(red, "bribe", "r", "gate")
+    take(red, "end phase")
+    assert take(blue, "bribe", "b", "gate")["status"] == "refused"

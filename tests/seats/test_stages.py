@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from tests.seats.support import listed, offered, rules, take, wire
+from tests.seats.support import listed, offered, option, rules, take, wire
 
 LANES = """
 ruleset "Lanes"
@@ -116,6 +116,7 @@ def test_points_go_as_far_as_is_allowed_and_half_of_it():
     found = points(red, "move")
     assert {(Fraction("13.6"), Fraction("14.8")), (16, 10), (13, 10), (10, 4), (10, 7)} <= set(found)
     assert all((x - 10) ** 2 + (y - 10) ** 2 <= 36 for x, y in found) and len(set(found)) == len(found)
+    assert red.options()[0].text.endswith("(→ b)")
     for each, point in zip(offered(red), found, strict=True):
         trial = game.copy()
         assert trial.seat("red").choose(wire(each))["status"] == "done" and trial.piece("r").position == point
@@ -187,10 +188,8 @@ def test_a_set_grows_only_by_members_with_which_it_can_be_completed():
     take(red, "storm", "gate")
     assert listed(red, "storm") == [(["one"], "gate"), (["guard"], "gate")]
     red.choose(red.options()[1])
-    assert [(each.step, each.args["attackers"]) for each in red.options()] == [("member", ["one", "guard"])]
-    red.choose(wire(offered(red)[0]))
-    (done,) = red.options()
-    assert done.step == "action" and red.choose(done)["status"] == "done" and game.piece("gate").strength == 2
+    assert [(each.step, each.args["attackers"]) for each in red.options()] == [("action", ["one", "guard"])]
+    assert red.choose(wire(offered(red)[0]))["status"] == "done" and game.piece("gate").strength == 2
     assert listed(red, "storm") == []  # `one` and `guard` are spent, and no other set has a strength of 3
 
 
@@ -202,11 +201,21 @@ def test_a_set_has_only_the_players_own_pieces_and_is_never_empty():
     assert red.choose(red.options()[0], value=["gate"])["status"] == "error"
 
 
+def test_a_set_that_could_grow_is_offered_as_it_stands_and_a_lone_member_is_no_decision():
+    _, red = siege()
+    take(red, "parade")
+    take(red, "parade", ["two"])
+    found = [(each.step, *each.args.values()) for each in red.options()]
+    assert found == [("action", ["two"]), ("member", ["one", "two"]), ("member", ["two", "big"])]
+    _, red = siege(one={"tired": True}, big={"tired": True})
+    assert option(red, "parade", ["two"]).step == "action"
+
+
 def test_the_news_of_a_set_names_no_hidden_member():
     for line in ("unit", "all but side of unit"):
         source = f"{SIEGE}rule masks:\n  hide {line} from side that is not unit's side if unit is masked\n"
         game, red = siege(source, guard={"masked": True})
         take(red, "storm", "gate")
-        replies = [red.choose(red.options()[0]) for _ in range(3)]
+        replies = [red.choose(red.options()[0]) for _ in range(2)]
         assert "guard" in str(replies[-1]) and game.piece("gate").strength == 2
         assert "gate" in str(news := game.seat("blue").news()) and "guard" not in str(news)

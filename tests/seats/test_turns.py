@@ -237,7 +237,7 @@ scenario "Dusk":
 def test_a_scenario_can_start_with_a_question_that_may_be_declined():
     game = rules(RAID).Game.from_scenario()
     assert game.waiting == ("blue",)
-    texts = [each.text for each in game.seat("blue").options()]
+    texts = [each.text.partition(" (")[0] for each in game.seat("blue").options()]
     assert texts == ["What does blue choose? west.", "What does blue choose? none of these."]
     game = rules(RAID).Game.from_dict(wire(game.to_dict()))
     answer(game.seat("blue"), None)

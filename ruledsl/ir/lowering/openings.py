@@ -84,6 +84,16 @@ class Offering:
         against = action.limits, [too_dear(each) for each in action.costs], action.bans, action.parameters
         return bool(self.doubts and (self.veiled or self.action != action or effects.may_fail(against)))
 
+    def is_the_players(self, holder: ex.Expression) -> bool:
+        """Whether the rules let a player take the action only where this is theirs."""
+        assert self.doubts
+        known = self.doubts.known_in(self.declared)
+        for each in self.declared.parameters:
+            if (member := _member(each)) and holder == each.variable and not known.is_the_players(holder):
+                return known.assuming(member, self._of_each_member(each)).is_the_players(member)
+            known = known.assuming(each.variable, self._sure)
+        return known.is_the_players(holder)
+
     def routes_function(self, place: int, *, is_hopeful: bool) -> ir.Function:
         name, parameter = self.action.name, self.action.parameters[place]
         assert parameter.among

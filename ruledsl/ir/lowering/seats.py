@@ -67,10 +67,11 @@ def seating(scope: Scope, disclosure: Disclosure) -> Seating | None:
         found.functions += _owner_function(scope, _Players._team_of, [side], ir.NONE)
     seen = evolve(scope, effects=scope.effects.apparent(doubts.can_fail)) if doubts else scope
     for action in (each for each in ruleset.actions if each.name not in clock.ACTIONS):
+        offering = Offering(seen, action, doubts)
         if doubts:
-            _note_doubts(found, doubts, action)
+            _note_doubts(found, doubts, offering)
         is_for_side = bool(action.parameters) and ty.present(action.parameters[0].type) == side
-        found.plans[action.name] = _plan(found, Offering(seen, action, doubts), is_for_side=is_for_side)
+        found.plans[action.name] = _plan(found, offering, is_for_side=is_for_side)
     if doubts:
         found.unsure |= {name: set(_unsure_at_end(found, doubts)) for name in clock.ACTIONS}
     return found
@@ -110,15 +111,15 @@ def _plan(found: Seating, offering: Offering, *, is_for_side: bool) -> Plan:
     return Plan(ir.Key("openings", name), refusals, stages, is_for_side)
 
 
-def _note_doubts(found: Seating, doubts: Doubts, action: Event) -> None:
-    known = doubts.known_in(action)
+def _note_doubts(found: Seating, doubts: Doubts, offering: Offering) -> None:
+    action, known = offering.declared, doubts.known_in(offering.declared)
     for routes in (each.among for each in action.parameters if each.among):
         unsure = {rule for rule, doubt in doubts.of_steps(routes, known) if Doubt.MORE in doubt}
         if unsure or any(Doubt.UNSEEN in doubt for _, doubt in doubts.of_steps(routes, doubts.nothing_known)):
             found.unsure.setdefault(routes.way, set()).update(unsure)
     for place, limit in enumerate(action.limits):
         if not doubts.disclosure.is_always_told(action) and not _lapses_with_the_go(found, doubts, action, limit):
-            found.unseen_limits[action.name, place] = bool(limit.holder and known.is_the_players(limit.holder))
+            found.unseen_limits[action.name, place] = bool(limit.holder and offering.is_the_players(limit.holder))
     if not _shares_a_limit(found, action) and is_discreet(doubts, action):
         found.discreet.append(action.name)
 
