@@ -125,6 +125,8 @@ def _name(scope: Scope, name: terms.Name, wanted: ty.Type | None) -> ex.Expressi
         return ex.Constant(*members[0])
     if place := places.space(scope, name) or places.landmark(scope, name):
         return place
+    if isinstance(scope.subject, ex.Variable) and name.key == terms.name_key(scope.subject.noun or ""):
+        return scope.subject  # `ship's speed -= 1 if ship is holed`
     candidates = [*scope.locals, *symbols.cited.names("value", "fact", "table"), *places.landmark_names(symbols)]
     candidates += symbols.board.labels if isinstance(symbols.board, Areas) else ()
     if isinstance(wanted, ty.Enumeration):

@@ -42,7 +42,7 @@ def period(symbols: Symbols, written: str, use: terms.Node, *, is_counted: bool 
             advice = "A change lasts `for this turn`, `for 2 turns` or `for this phase`."
         symbols.unknown(terms.Name(span, written), "period", known, advice)
     check_period(symbols, found, use)
-    if is_counted and not (symbols.clock.can_be_counted(found) and (found == "turn" or not symbols.has_absent_sides)):
+    if is_counted and not symbols.clock.can_be_counted(found, has_absent_sides=symbols.has_absent_sides):
         message = f"A turn does not always have the same number of {plural(found)}, so they cannot be counted ahead."
         raise Problem("no-clock", message, use.span, f"Name just this {found}, or count turns.")
     return found

@@ -85,11 +85,10 @@ class Clock:
         """Whether every turn has the same phases, for the same sides."""
         return not any(map(_varies, (path[-1] for path in self.paths)))
 
-    def can_be_counted(self, period: str) -> bool:
+    def can_be_counted(self, period: str, *, has_absent_sides: bool) -> bool:
         """Whether each turn is sure to have so many of them, if no rule ends a stage early."""
-        if period in PERIODS:
-            return period == "turn" or not any(_may_be_skipped(path[-1]) for path in self.paths)
-        return not any(_may_be_skipped(each) for path in self.paths if path[-1].name == period for each in path)
+        paths = (path for path in self.paths if period in (*PERIODS, path[-1].name) and period != "turn")
+        return not any(_may_be_skipped(stage, has_absent_sides) for path in paths for stage in path)
 
     @property
     def counts_passes(self) -> bool:
@@ -113,6 +112,7 @@ class Clock:
                 go,
                 goes={"each side": len(self.sides), "alternate": _GOES, "repeat": _GOES}.get(stage.manner, 1),
                 who="side" if stage.manner in SIDED else "all" if stage.manner == "at once" else "",
+                alone=stage.manner == "one side",
                 first=self.sides.index(fixed) if isinstance(fixed, str) else 0,
                 lead=method(stage, "lead") if stage.side and not fixed else "",
                 until=method(stage, "until") if stage.condition else "all pass" * (stage.manner == "alternate"),
@@ -130,8 +130,10 @@ class Clock:
 _GOES = limits.ROUNDS + 1  # the last is never played: the stage must be over by then
 
 
-def _may_be_skipped(stage: Stage) -> bool:
-    return stage.manner in ("alternate", "repeat", "if") or (stage.manner == "one side" and _varies(stage))
+def _may_be_skipped(stage: Stage, has_absent_sides: bool) -> bool:
+    return stage.manner in ("alternate", "repeat", "if") or (
+        stage.manner == "one side" and (has_absent_sides or _varies(stage))
+    )
 
 
 def _varies(stage: Stage) -> bool:

@@ -29,10 +29,10 @@ _TABLES = ("_state", "_timers", "_uses", "_created")
 
 @frozen
 class Relevance:
-    """`attributes` is None if all of them count. `cycle` is the ticks in a turn, if turns are all alike."""
+    """`attributes` is None if all of them count. Unless it `counts_turns`, they are all alike."""
 
     attributes: frozenset[str] | None
-    cycle: int | None
+    counts_turns: bool
 
 
 def relevance(ruleset: Ruleset, asked: Iterable[ex.Expression], *, everything: bool) -> Relevance:
@@ -49,8 +49,7 @@ def relevance(ruleset: Ruleset, asked: Iterable[ex.Expression], *, everything: b
             case ex.Apply():
                 counts_turns |= "turn" in BUILT_INS[node.function].reads
     read.update(each.name for each in ruleset.attributes if isinstance(ty.present(each.type), ty.Piece | ty.Space))
-    cycle = None if counts_turns else ruleset.clock.schedule.turn_ticks
-    return Relevance(None if everything else frozenset(read), cycle)
+    return Relevance(None if everything else frozenset(read), counts_turns)
 
 
 class _Original(NamedTuple):
@@ -160,9 +159,9 @@ class Positions:
 
     def normalise_time(self) -> None:
         """Between actions, drops the uses that no longer count, and sets the clock back by whole turns."""
-        game, cycle = self._game, self._relevant.cycle
+        game, cycle = self._game, self._game._SCHEDULE.turn_ticks
         now = game._state["tick"]
-        back = max(now - self._first_tick, 0) // cycle * cycle if cycle else 0
+        back = 0 if self._relevant.counts_turns else max(now - self._first_tick, 0) // cycle * cycle
         for key, ends in list(getattr(game, "_uses", {}).items()):
             if running := tuple(end and end - back for end in ends if end > now or not end):
                 game._uses[key] = running

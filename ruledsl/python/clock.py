@@ -19,6 +19,8 @@ def declarations(program: Program, symbols: Symbols) -> Iterator[Code]:
     ruleset = program.ruleset
     schedule = ruleset.clock.schedule_with(lambda stage, part: symbols.name(stage_key(ruleset, stage, part)))
     yield row("_SCHEDULE = ", call("_Schedule", *map(_stage, schedule.whole.parts)))
+    if ruleset.clock.turn:
+        yield Code("_HAS_SEQUENCE = True")
     if used := moments(Scope(program.effects, program.phrases)):
         yield row("_MOMENTS = ", strings(used))
     if ruleset.scenarios:
@@ -27,7 +29,7 @@ def declarations(program: Program, symbols: Symbols) -> Iterator[Code]:
 
 
 def _stage(stage: _Stage) -> Code:
-    own = {name: getattr(stage, name) for name in ("goes", "who", "first", "lead", "until")}
+    own = {name: getattr(stage, name) for name in ("goes", "who", "first", "lead", "until", "alone")}
     plain = vars(_Stage(()))
     keywords = (row(f"{name}=", maps.data(value)) for name, value in own.items() if value != plain[name])
     return call("_Stage", strings(stage.periods), *map(_stage, stage.parts), *keywords)

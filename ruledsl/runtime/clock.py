@@ -29,7 +29,7 @@ class _Walk(NamedTuple):
 
 
 class _Clock(_Store):
-    _SCHEDULE: ClassVar[_Schedule]
+    _SCHEDULE: _Schedule  # a game that only some sides take part in has its own
     _MOMENTS: ClassVar[tuple[str, ...]] = ()
 
     @property
@@ -44,7 +44,16 @@ class _Clock(_Store):
         return None if acting is None else self._side_at(places[acting].stage, places[acting].go, acting)
 
     def _side_at(self, stage: _Stage, go: int, depth: int) -> str:
-        return self._SIDES[(stage.first + go) % len(self._SIDES)]
+        return self._side_from(stage.first, stage, go)
+
+    def _side_from(self, first: int, stage: _Stage, go: int) -> str:
+        """Whose `go` it is, counting from the side with the index `first`, or from the next that takes part."""
+        sides = self._playing()
+        if stage.alone:
+            return self._SIDES[first]
+        if first and sides is not self._SIDES:
+            first = sum(each in sides for each in self._SIDES[:first])
+        return sides[(first + go) % len(sides)]
 
     def _set_side(self, side: str) -> None:
         """Here the tick says whose go it is."""
@@ -156,7 +165,8 @@ class _Clock(_Store):
         if side and (not acting or acting.who != "side"):
             return None
         if side and acting and not acting.lead:
-            go = (self._SIDES.index(side) - acting.first) % len(self._SIDES)
-            if goes.setdefault(acting, go) % len(self._SIDES) != go:
+            tried = [goes[acting]] if acting in goes else range(len(self._SIDES))
+            if (go := next((go for go in tried if self._side_from(acting.first, acting, go) == side), None)) is None:
                 return None
+            goes[acting] = go
         return [goes.get(stage, 0) for stage in path] if all(go < each.goes for each, go in goes.items()) else None

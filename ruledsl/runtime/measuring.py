@@ -9,7 +9,7 @@ from itertools import chain as _chain
 from itertools import pairwise as _pairwise
 
 from ruledsl.runtime.geometry import Point, _Distance, _square, _within
-from ruledsl.runtime.numbers import Number
+from ruledsl.runtime.numbers import Number, _lowest
 from ruledsl.runtime.shapes import _cut, _lies_on, _Segment, _Shape, _sides, _turn
 
 
@@ -60,7 +60,7 @@ def _apart(first: Sequence[Point], second: Sequence[Point]) -> Number:
         return 0
     if any(_cut(one, other) for one in _sides(first) for other in _sides(second)):
         return 0
-    return min(_square_to(other, corner) for own, other in ((first, second), (second, first)) for corner in own)
+    return _lowest([_square_to(other, each) for own, other in ((first, second), (second, first)) for each in own])
 
 
 def _square_to(corners: Sequence[Point], point: Point) -> Number:
@@ -70,7 +70,7 @@ def _square_to(corners: Sequence[Point], point: Point) -> Number:
         length = _square(*side)
         if abs(_square(side[0], point) - _square(side[1], point)) < length:  # it lies abreast of this side
             squares.append(Fraction(_turn(*side, point) ** 2, length))
-    return min(squares)
+    return _lowest(squares)
 
 
 def _shortest(first: Sequence[Point], second: Sequence[Point]) -> _Segment:

@@ -74,27 +74,41 @@ class _Scenarios(_Sequence, _Victory, _Creation, _Seats):
         return self._walk_on(_Walk((), "_start_game", 0))
 
     def _start_game(self, depth: int, ended: tuple[str, ...]) -> _Walk:
+        self._put(self._state, "depth", -1)
         return _Walk(("game starts",), "_enter_stage", 0)
 
-    def _follow_stage(self, depth: int, ended: tuple[str, ...]) -> _Walk:
+    def _walk_on(self, walk: _Walk) -> _Walk | None:
         """The clock stops where the game is decided."""
-        if title := self._scenario():
-            if self.over:
-                return self._end_game(depth, ended)
-            if not depth and "turn" in ended and 0 < self._SCENARIOS[title].length <= self.turn:
-                return _Walk(("game ends",), "_end_game", depth)
+        return super()._walk_on(_Walk((), "", 0) if self.over and self._scenario() else walk)
+
+    def _follow_stage(self, depth: int, ended: tuple[str, ...]) -> _Walk:
+        if (
+            not depth
+            and "turn" in ended
+            and (title := self._scenario())
+            and 0 < self._SCENARIOS[title].length <= self.turn
+        ):
+            return _Walk(("game ends",), "_end_in_draw", depth)
         return super()._follow_stage(depth, ended)
 
-    def _end_game(self, depth: int, ended: tuple[str, ...]) -> _Walk:
-        self._put(self._state, "ending", None)
-        if not self.over:
-            self._win(None, self._state["scenario"])
+    def _end_in_draw(self, depth: int, ended: tuple[str, ...]) -> _Walk:
+        self._win(None, self._state["scenario"])
         return _Walk((), "", depth)
+
+    def _copy_from(self, original: Self, clones: Mapping[Any, Any]) -> None:
+        super()._copy_from(original, clones)
+        self._SCHEDULE = original._SCHEDULE
+
+    def _restore(self, data: Mapping[str, Any]) -> None:
+        """What a moment means depends on how many sides take part."""
+        if "scenario" in data:
+            self._state["scenario"] = _one_of(data["scenario"], "scenario", self._SCENARIOS)
+        self._SCHEDULE = type(self)._SCHEDULE.for_sides(len(self._playing()))
+        super()._restore(data)
 
     def _save_scenario(self) -> _Plain:
         return {"scenario": self._scenario()} | ({} if self._has_started() else {"started": False})
 
     def _load_scenario(self, game: _Plain) -> None:
-        self._state["scenario"] = _one_of(game["scenario"], "scenario", self._SCENARIOS)
         if not _YesNo().take(game.get("started", True), "started"):
             self._state["waits to start"], self._state["tick"] = True, 0

@@ -15,17 +15,23 @@ _MAX_MEMOS = 4096
 
 class _Stage:
     """Its `periods` start and end with it, the shortest first. One with several `goes`, or that names who acts, has one
-    part. That is a side for each go, beginning with the `first`, or `all` at once. `lead` and `until` name the methods
-    that give another first side, and that say before each go whether the stage is over."""
+    part. That is a side for each go, beginning with the `first`, or that one `alone`, or `all` at once. `lead` and
+    `until` name the methods that give another first side, and that say before each go whether the stage is over."""
 
     def __init__(
         self, periods: tuple[str, ...], *parts: _Stage, goes: int = 1, who: str = "", first: int = 0, lead: str = "",
-        until: str = "",
+        until: str = "", alone: bool = False,
     ) -> None:  # fmt: skip
         self.periods, self.parts, self.goes = periods, parts, goes
-        self.who, self.first, self.lead, self.until = who, first, lead, until
+        self.who, self.first, self.lead, self.until, self.alone = who, first, lead, until, alone
         self.go_ticks: int = sum(part.ticks for part in parts) or 1
         self.ticks: int = self.go_ticks * goes
+
+    def for_sides(self, count: int) -> _Stage:
+        """The same, with so many goes where each side has one."""
+        goes = count if self.who == "side" and not (self.alone or self.until) else self.goes
+        own = {name: getattr(self, name) for name in ("who", "first", "lead", "until", "alone")}
+        return _Stage(self.periods, *(part.for_sides(count) for part in self.parts), goes=goes, **own)
 
     def paths(self) -> Iterator[tuple[_Stage, ...]]:
         """To each phase, in order."""
@@ -69,6 +75,12 @@ class _Schedule:
         self.set_up_ticks = self.whole.ticks - self.turn_ticks
         self._positions: dict[int, _Position] = {}
         self._ends: dict[tuple[str, int], int] = {}
+        self._smaller: dict[int, _Schedule] = {}
+
+    def for_sides(self, count: int) -> _Schedule:
+        if count not in self._smaller:
+            self._smaller[count] = _Schedule(*self.whole.for_sides(count).parts)
+        return self._smaller[count]
 
     def turns_before(self, tick: int) -> int:
         return (tick - self.set_up_ticks) // self.turn_ticks if tick > self.set_up_ticks else 0

@@ -15,50 +15,57 @@ _SEQUENCE = "sequence of play"
 
 class _Sequence(_PlainInterface):
     """The state has the first side of each stage under way that has a lead, by its depth; the tick of the last action;
-    and during a walk, the depth that it is at and that of the outermost stage that a rule has ended."""
+    and during a walk, the depth that it is at, that of the outermost stage that a rule has ended, and the phase that it
+    has left."""
+
+    _HAS_SEQUENCE = False
 
     def _places(self) -> tuple[_Place, ...]:
         return self._SCHEDULE.at(self._state["tick"]).places
 
     def _side_at(self, stage: _Stage, go: int, depth: int) -> str:
-        return super()._side_at(stage, go + (self._state.get(f"lead {depth}", 0) if stage.lead else 0), depth)
+        return self._side_from(self._state.get(f"lead {depth}", 0) if stage.lead else stage.first, stage, go)
 
     def _side(self) -> str | None:
-        """During a walk, the stages within the one that starts or ends have no say if one round it has."""
-        if "depth" not in self._state:
+        """During a walk, only the stages round the one that starts or ends have a say."""
+        if "depth" not in self._state or not self._HAS_SEQUENCE:
             return super()._side()
-        places, depth = self._places(), self._state["depth"]
-        for at in (*reversed(range(depth)), *range(depth, len(places))):
-            if (stage := places[at].stage).who:
-                is_known = stage.who == "side" and (at < depth or not stage.lead)
-                return self._side_at(stage, places[at].go, at) if is_known else None
+        for at, (stage, go, _) in reversed(list(enumerate(self._places()[: max(self._state["depth"], 0)]))):
+            if stage.who:
+                return self._side_at(stage, go, at) if stage.who == "side" else None
         return None
+
+    def _phase(self) -> str | None:
+        """The tick may be that of a phase which is skipped."""
+        return self._state.get("left") or super()._phase()
 
     def _note_action(self) -> None:
         self._put(self._state, "acted", self._state["tick"])
 
     def _all_pass(self, place: _Place) -> bool:
-        sides = len(self._SIDES)
+        sides = len(self._playing())
         return bool(
             place.go >= sides and self._state.get("acted", -1) < self._state["tick"] - sides * place.stage.go_ticks
         )
 
     def _end_stage(self, period: str) -> None:
-        for depth, place in enumerate(self._places()[: self._state.get("ending")]):
+        started = self._places()[: self._state["depth"] + 1] if "depth" in self._state else self._places()
+        for depth, place in enumerate(started[: self._state.get("ending")]):
             if period in place.stage.periods:
                 self._put(self._state, "ending", depth)
 
     def _cut_short(self) -> _Walk | None:
         """The walk out of what an action has ended, if anything."""
         if self.over:
-            self._put(self._state, "ending", None)
+            self._forget_state("ending")
         return self._set_off() if "ending" in self._state else None
 
     def _walk_on(self, walk: _Walk) -> _Walk | None:
         """However many stages it has skipped, a walk is told as one move of the clock."""
         if further := super()._walk_on(walk):
             return further
-        self._put(self._state, "depth", None)
+        for key in ("depth", "left", "ending"):
+            self._forget_state(key)
         moves: list[int] = []
         for at in reversed(range(len(self._log))):
             if self._log[at][0] == "clock":
@@ -71,32 +78,37 @@ class _Sequence(_PlainInterface):
             self._log[moves[-1]] = "clock", self._state["tick"], self._side()
         return None
 
+    def _forget_state(self, key: str) -> None:
+        if key in self._state:
+            self._put(self._state, key, None)
+
     def _leave_stage(self, depth: int, ended: tuple[str, ...]) -> _Walk:
+        if self._HAS_SEQUENCE and depth + 1 == len(self._places()):
+            self._put(self._state, "left", super()._phase())
         self._put(self._state, "depth", depth)
         return super()._leave_stage(depth, ended)
 
     def _follow_stage(self, depth: int, ended: tuple[str, ...]) -> _Walk:
         self._count_repetition(_SEQUENCE)
-        if f"lead {depth}" in self._state:
-            self._put(self._state, f"lead {depth}", None)
+        self._forget_state(f"lead {depth}")
         if self._state.get("ending", depth) < depth:
             return _Walk((), "_leave_stage", depth - 1, ended)
-        if "ending" in self._state:
-            self._put(self._state, "ending", None)
+        self._forget_state("ending")
         return super()._follow_stage(depth, ended)
 
     def _enter_stage(self, depth: int, ended: tuple[str, ...]) -> _Walk:
         self._put(self._state, "depth", depth)
         places = self._places()
-        if depth and self._is_over(above := places[depth - 1]):
+        if depth and self._is_over(places[depth - 1]):
             return _Walk((), "_leave_stage", depth - 1)
-        if depth and above.stage.who == "side" and self._side_at(*above[:2], depth - 1) not in self._playing():
-            return _Walk((), "_follow_stage", depth)
-        if lead := places[depth].stage.lead:
-            if (side := getattr(self, lead)()) is not None:
+        if (stage := places[depth].stage).lead or stage.alone:
+            side = getattr(self, stage.lead)() if stage.lead else self._SIDES[stage.first]
+            if stage.alone and side not in self._playing():
+                return _Walk((), "_leave_stage", depth)
+            if stage.lead and side:
                 self._put(self._state, f"lead {depth}", self._SIDES.index(side))
-            elif places[depth].stage.goes == 1:
-                return _Walk((), "_leave_stage", depth)  # it is for one side, and there is none
+        if stage.periods:
+            self._forget_state("left")
         return super()._enter_stage(depth, ended)
 
     def _is_over(self, place: _Place) -> bool:
@@ -120,8 +132,10 @@ class _Sequence(_PlainInterface):
     def _set_side(self, side: str) -> None:
         """Where rules decide who goes first, the tick alone does not say whose go it is."""
         places, _, acting = self._SCHEDULE.at(self._state["tick"])
-        if acting is not None and places[acting].stage.lead:
-            self._state[f"lead {acting}"] = (self._SIDES.index(side) - places[acting].go) % len(self._SIDES)
+        if acting is not None and places[acting].stage.lead and self._side() != side:
+            sides = self._playing()
+            first = sides[(sides.index(_one_of(side, "clock.side", sides)) - places[acting].go) % len(sides)]
+            self._state[f"lead {acting}"] = self._SIDES.index(first)
 
     def _save_sequence(self) -> _Plain:
         saved: _Plain = {"first": [self._SIDES[self._state.get(f"lead {depth}", 0)] for depth in self._led()]}

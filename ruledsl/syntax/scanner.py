@@ -52,6 +52,7 @@ def _continues(line: Line, following: Line, *, is_open: bool) -> bool:
         or (last.text in _JOINS_NEXT and last.kind != "string")
         or (first.text in _JOINS_PREVIOUS and first.kind != "string")
         or (first.means("if") and line.tokens[0].means("forbid", "allow", "must", "hide", "cancel"))
+        or (first.means("rolling", "answering") and line.tokens[0].means("do", "then", "given"))
     )
 
 

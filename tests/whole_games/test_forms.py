@@ -25,11 +25,14 @@ kind ship:
   crack crew: yes or no
   shot: 0..1 = 1
   room: 0..3 tons = 3 tons
+  speed = 4
 ordered kind chart:
   seen by: any of side
 
 value weight = total(ship's guns * 2 + 1 for each ship whose side is red)
 value armed = every ship whose side is red is such that ship's guns * 2 > 3 or ship is holed
+rule lamed:
+  ship's speed -= 1 if ship is holed
 value marked = count(every ship that is one of (holed, crack crew))
 value pile = every chart
 
@@ -104,6 +107,11 @@ def test_a_total_ranges_over_any_formula():
 def test_any_test_can_be_put_to_every_piece(other, armed, marked):
     game, *_ = game_of(a={"crack crew": True}, b={"guns": 1} | other, foe={"guns": 0})
     assert (game.armed(), game.marked()) == (armed, marked)
+
+
+def test_a_rule_about_a_derived_attribute_can_call_the_piece_by_its_kind():
+    game, a, b = game_of(a={}, b={"holed": True})
+    assert (game.speed(a), game.speed(b)) == (4, 3)
 
 
 def test_a_limit_counts_for_each_of_a_set():

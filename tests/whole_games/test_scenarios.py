@@ -126,3 +126,49 @@ def test_an_authors_own_names_win_a_clash():
     module = resolver('ruleset "Names"\nvalue scenario = 7\naction from scenario\nscenario "Only"')
     game = module.Game.from_scenario_(seed=1)
     assert (game.scenario(), game.scenario_, game.from_scenario().status) == (7, "Only", "done")
+
+
+FEWER = """
+ruleset "Fewer"
+sides: red, green, blue
+kind log:
+  score: whole number = 0
+  red last: yes or no
+  seen: optional phase
+sequence:
+  for each side from leader: orders, sailing
+  for green: weather
+value leader = green
+action signal (log: log):
+  log's score += 1 for this orders
+  log's score += 10 for 3 orders
+rule noted:
+  when side's turn ends -> (every log)'s red last = active side is red
+  when turn ends -> (every log)'s seen = current phase
+rule crowded:
+  when turn starts if count(every log) > 1 -> red wins
+rule too late:
+  when orders starts if count(every log) > 1 -> blue wins
+scenario "Two":
+  sides: red, blue
+  place log called book
+  on turn 3 place log
+"""
+
+
+def test_a_side_that_takes_no_part_uses_up_no_period_and_is_never_active():
+    game = resolver(FEWER).Game.from_scenario(seed=1)
+    book, seen = game.piece("book"), []
+    game.end_phase()
+    game.signal(book)
+    for _ in range(7):
+        seen.append((game.side, game.phase, book.score))
+        game = type(game).from_dict(game.copy().to_dict())
+        game.end_phase()
+        book = game.piece("book")
+    assert seen == [
+        *(("blue", "sailing", 11), ("red", "orders", 11), ("red", "sailing", 10)),
+        *(("blue", "orders", 10), ("blue", "sailing", 10), ("red", "orders", 10), ("red", "sailing", 0)),
+    ]
+    assert (book.red_last, book.seen) == (True, "sailing")
+    assert (game.turn, game.winners) == (3, ("red",))  # the arrival is seen at once, and then no moment follows

@@ -150,6 +150,11 @@ rule calm:
     assert (game.phase, game.side) == ("volley", "red")
 
 
+def test_a_stage_that_has_not_started_cannot_be_ended():
+    game = game_of("sequence:\n  sailing\n  battle:\n    volley\nrule early:\n  when battle starts -> end volley")
+    assert walk(game, 2) == ["1 all sailing", "1 all volley"]
+
+
 def test_a_rule_ends_a_sides_turn_with_its_later_phases():
     game = game_of("sequence:\n  for each side: sailing, volley\naction rest (side: side):\n  end side's turn")
     game.rest("red")

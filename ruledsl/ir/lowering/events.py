@@ -72,10 +72,14 @@ def _acting(event: Event) -> list[int]:
 
 
 def _reactions(scope: Scope, event: Event) -> ir.Body:
-    """All the conditions are read before any reaction runs, but for those that nothing can change."""
+    """All the conditions are read before any reaction runs, but for those that nothing can change. A scenario's forces
+    arrive before that."""
     cases, acting = _cases(scope, event), _acting(event)
     tests = {index: cases.holds(scope, index) for index in acting}
     body: list[ir.Statement] = []
+    for index in [each for each in acting if scope.ruleset.scenario(event.reactions[each].rule)]:
+        body += logic.when(tests.pop(index), ir.do(ir.Key("reaction", event.name, index)))
+        acting.remove(index)
     for index in acting:
         if (acting[1:] or _is_quiet(event)) and not cases.is_inline(index):
             holds = ir.Local(f"{event.reactions[index].rule} holds", ty.YES_NO)
