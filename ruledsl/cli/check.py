@@ -19,13 +19,18 @@ from ruledsl.english import counted
 @ending_at_interrupt()
 def check(paths: tuple[Path, ...], as_json: bool) -> None:
     """Report errors, and then look for conflicts, gaps, dead rules and broken properties."""
+    from ruledsl.analysis.check.secret_bans import secret_bans  # slow to import
+
     output = Output(as_json)
     for compiled in output.compiled(files.rulesets(paths)):
         with output.logged_progress(f"Checking {compiled.source.path}") as progress:
             findings = compiled.contradictions(progress)
+        notes = list(secret_bans(compiled.ruleset, compiled.first_line))
         output.show(findings)
+        output.diagnose(notes, example=None)
         undecided = sum(each.diagnostic.code == "undecided" for each in findings)
         output.entries[-1]["undecided"] = undecided
         outcome = counted(len(findings) - undecided, "finding") if len(findings) > undecided else "no findings"
-        output.say(f"{compiled.source.path}: {outcome}" + (f", {undecided} undecided" if undecided else ""))
+        rest = [f"{undecided} undecided"] * bool(undecided) + [counted(len(notes), "note")] * bool(notes)
+        output.say(f"{compiled.source.path}: {', '.join([outcome, *rest])}")
     output.finish()

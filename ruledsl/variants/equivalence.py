@@ -13,6 +13,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
+from operator import itemgetter
 from typing import assert_never
 
 import attrs
@@ -46,7 +47,8 @@ def declarations(ruleset: rs.Ruleset) -> dict[str, Declared]:
 
 def moments(ruleset: rs.Ruleset) -> list[rs.Event]:
     """The clock's own events, and its actions."""
-    return [event for name, event in ruleset.events.items() if name not in ruleset.places and not event.advances]
+    unwritten = (event for name, event in ruleset.events.items() if name not in ruleset.places)
+    return [event for event in unwritten if not (event.advances or event.weighs_armies)]
 
 
 def secrets(ruleset: rs.Ruleset) -> list[cs.Case]:
@@ -88,14 +90,25 @@ def reach(ruleset: rs.Ruleset, root: object) -> Iterator[object]:
                     pending.append(ruleset.tracks[name].steps)
 
 
+def moves_clock(ruleset: rs.Ruleset, action: rs.Event) -> bool:
+    return action.name in CLOCK_ACTIONS or any(isinstance(each, st.End) for each in reach(ruleset, action))
+
+
+def events_of(ruleset: rs.Ruleset, action: rs.Event) -> list[rs.Event]:
+    """The action, with the moments that it can bring about. Those of the clock are each other's too."""
+    if action.name in CLOCK_ACTIONS:
+        return moments(ruleset)
+    return [action, *(each for each in moments(ruleset) if each.is_moment and moves_clock(ruleset, action))]
+
+
 def _choosers(node: st.Statement) -> list[ex.Expression | None]:
     """Who makes the choice in `node` itself, if it has one. None is a random draw."""
     match node:
-        case st.Pick() | st.Choose():
+        case st.Pick() | st.Choose() | st.Offer():
             return [node.chooser]
         case st.Change() | st.Raise() | st.Let() | st.If() | st.ForEach() | st.Repeat() | st.Simultaneously():
             return []
-        case st.Create() | st.Remove() | st.Win() | st.Follow() | st.Halt():
+        case st.Create() | st.Remove() | st.Win() | st.Follow() | st.Halt() | st.Tally() | st.End() | st.Shuffle():
             return []
     assert_never(node)
 
@@ -193,14 +206,17 @@ class Digests:
         match declared:
             case rs.Event():
                 reactions = self.cases(declared.parameters, declared.reactions, declared.clashes)
-                return self.within(declared.parameters, declared.body), reactions, declared.advances
+                given = (*declared.parameters, declared.result) if declared.result else declared.parameters
+                return self.within(given, declared.body), reactions, declared.advances
             case rs.Value():
                 own = self.within(declared.parameters, (declared.type, declared.default))
                 return own, self.cases(declared.parameters, declared.cases)
             case rs.Table():
                 return self.within(declared.parameters, (declared.type, declared.axes, declared.cells))
             case rs.Fact():
-                return self.within(declared.parameters, declared.type)
+                return self.within(
+                    declared.parameters, (declared.type, tuple(sorted(declared.formulas, key=itemgetter(0))))
+                )
             case rs.Track():
                 return self.within((), (declared.subject, declared.counter, declared.steps))
             case rs.Rule():
@@ -280,6 +296,8 @@ class Digests:
                 node = evolve(node, name=self.alias(node.name))
             case st.Raise():
                 node = evolve(node, event=self.alias(node.event))
+            case st.Offer():
+                node = evolve(node, action=self.alias(node.action))
             case ex.Routes() if self.deep:
                 node = evolve(node, way=self._steps(node.way))
             case ex.Routes() | ty.Route() | st.Follow() | st.Halt():
@@ -334,6 +352,8 @@ class Digests:
                 return ruleset.lengths.unit, self._node(ruleset.lengths.step, {})
             case ty.Space() | ty.Edge() | ty.Route():
                 return self._board
+            case ex.Apply(function="takes part"):
+                return sorted((each.title, each.sides) for each in ruleset.scenarios if each.sides)
             case st.Create():
                 own = ruleset.kinds[node.kind].attributes
                 return sorted(self.within((), (each.name, each.type, each.default)) for each in own)
@@ -351,6 +371,8 @@ class Digests:
                 return None
             case st.If() | st.ForEach() | st.Repeat() | st.Simultaneously() | st.Choose() | st.Pick() | st.Win():
                 return None
-            case ex.Landmark() | ex.Routes() | st.Follow() | st.Halt():
+            case ex.Landmark() | ex.Routes() | st.Follow() | st.Halt() | st.Tally() | st.Offer() | st.End():
+                return None
+            case st.Shuffle():
                 return None
         assert_never(node)

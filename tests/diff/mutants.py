@@ -67,6 +67,58 @@ kind wood:
   outline: shape
 map "M":
   zone corner: circle((0", 0"), 1")""",
+    "on campaign": """\
+sides: red, blue, green
+hexes: A1 to B2, even columns lower
+  woods: yes or no
+kind squad:
+  side: side
+  score: whole number = 0
+  place: hex
+action act (a: squad, b: squad):
+  b's score += 1
+scenario "Dawn":
+  red has squad called pickets at A1
+  blue has squad at B2""",
+    "on parade": """\
+profile weapon:
+  range: length = 0"
+  attacks: 1.. = 1
+  heavy: yes or no
+  traits: any of slow, piercing (1..4)
+profiles of weapon:
+  |     | range | heavy | traits |
+  | bow | 6"    |       | slow   |
+  | axe |       | yes   |        |
+kind model:
+  skill: 1..6 = 4
+  score: whole number = 0
+  weapons: several weapons
+  traits: any of fearless, tough (2..6)
+action act (a: model, b: model)""",
+    "on muster": """\
+sides: red, blue
+measure pt
+enumeration weapon: bow, axe
+abstract kind unit:
+  side: side
+abstract kind model:
+  unit: unit
+  weapons: several weapons
+  shield: yes or no
+  cost: pts
+profiles of model:
+  |        | weapons | cost   |
+  | archer | bow     | 10 pts |
+  | chief  | 2 axes  | 20 pts |
+army list "Few":
+  bowmen
+army list "Many":
+  bowmen with 6 archers
+scenario "Dawn":
+  red brings "Few"
+unit type bowmen is a unit:
+  2..6 archers""",
 }
 _BASE = """\
 enumeration tool: axe, saw
@@ -101,6 +153,8 @@ def _expanded(text):
 _FILES = {
     "base.rules": _expanded(_BASE),
     "sight.rules": _expanded("on hexes\nfact sees (a: squad, b: squad): yes or no\nif sees(a, b)\n"),
+    "campaign.rules": _expanded("on campaign\n"),
+    "muster.rules": _expanded("on muster\n"),
     "wood.rules": 'ruleset "G"\nhexes: A1 to B2, even columns lower\n  woods: yes or no\nmap "Wood":\n  woods: A1\n',
     "fire.rules": 'part of "game.rules"\nrule heat:\n  forbid act\n',
     "ice.rules": 'part of "game.rules"\nrule heat:\n  forbid end turn\n',
@@ -130,6 +184,7 @@ def _written(name):
 
 WRITTEN = list(_written("constructs.mutants"))
 ON_BOARDS = list(_written("boards.mutants"))
+OF_GAMES = [*_written("games.mutants"), *_written("forces.mutants")]
 
 _ALIKE = [
     ["if", "unless"],

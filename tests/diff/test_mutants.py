@@ -17,7 +17,7 @@ from ruledsl.model import cases, expressions, statements
 from ruledsl.model.walk import walk
 from ruledsl.variants.renames import pair
 from tests.diff.judge import differ
-from tests.diff.mutants import ON_BOARDS, WRITTEN, built, mutated, worded
+from tests.diff.mutants import OF_GAMES, ON_BOARDS, WRITTEN, built, mutated, worded
 from tests.oracle.effort import SEED, batch, scaled
 from tests.support import ROOT
 
@@ -36,10 +36,10 @@ def is_listed(old, new):
 
 
 def test_each_row_of_the_languages_tables_has_a_mutant():
-    """A row that points to the page on boards has the mutants of that page."""
+    """A row that points to another page has the mutants of that page."""
     rows = set(re.findall(r"^\| `([^`]+)`(?!.*boards\.md)", LANGUAGE, re.MULTILINE))
     constructs = {each.construct for each in WRITTEN}
-    assert rows - constructs - {each.construct for each in ON_BOARDS} == set()
+    assert rows - constructs - {each.construct for each in (*ON_BOARDS, *OF_GAMES)} == set()
     assert [each for each in constructs if each not in LANGUAGE] == []
 
 
@@ -49,7 +49,7 @@ def test_each_node_of_the_model_has_a_mutant():
         declared = (ruleset.events, ruleset.values, ruleset.tables, ruleset.rules, ruleset.tracks)
         return set(walk([list(each.values()) for each in declared]))
 
-    differing = [*DIFFERING, *(each for each in ON_BOARDS if each.sign == "!")]
+    differing = [*DIFFERING, *(each for each in (*ON_BOARDS, *OF_GAMES) if each.sign == "!")]
     edited = [node for each in differing for old, new in [map(nodes, both(each))] for node in old ^ new]
     edited += [node.outcome for node in edited if isinstance(node, cases.Case)]
     unions = expressions.Expression, statements.Statement, cases.Outcome

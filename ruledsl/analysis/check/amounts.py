@@ -8,7 +8,20 @@ from functools import reduce
 import z3
 
 from ruledsl.analysis.check.run import Frame, Hazard, Run, one
-from ruledsl.analysis.check.terms import DicePool, Many, One, Term, Terms, Value, every, number, same, some, sorts
+from ruledsl.analysis.check.terms import (
+    FALSE,
+    DicePool,
+    Many,
+    One,
+    Term,
+    Terms,
+    Value,
+    every,
+    number,
+    same,
+    some,
+    sorts,
+)
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 
@@ -66,6 +79,19 @@ def distance(run: Run, start: Terms, end: Terms) -> Term:
     return larger(larger(across, up), smaller(guess, across + up))
 
 
+def _over_members(function: str, members: int, of: Many) -> Term:
+    """An aggregate of members, which are few enough to go through."""
+    items = [(z3.IntVal(index),) for index in range(members)]
+    amount = of.amount or (lambda terms: terms[0])
+    if function in ("count", "total"):
+        return sum((of.times_of(e) if function == "count" else of.times_of(e) * amount(e) for e in items), z3.IntVal(0))
+    result, has_any = z3.IntVal(0), FALSE
+    for each in items:
+        best = z3.If(has_any, (larger if function == "highest" else smaller)(result, amount(each)), amount(each))
+        result, has_any = z3.If(of.has(each), best, result), some(has_any, of.has(each))
+    return result
+
+
 def aggregate(run: Run, frame: Frame, node: ex.Apply, of: Value) -> Term:
     """`count`, `total`, `highest` or `lowest` of a collection."""
     if isinstance(of, DicePool):
@@ -75,6 +101,8 @@ def aggregate(run: Run, frame: Frame, node: ex.Apply, of: Value) -> Term:
             return reduce(larger if node.function == "highest" else smaller, of.faces)
         return run.unknown(frame, node.type, (of.total,), node.function)[0]
     assert isinstance(of, Many)
+    if isinstance(of.type, ty.Enumeration) and (of.times or of.amount):
+        return _over_members(node.function, len(of.type.members), of)
     item, inner = run.variable(frame, of.type)
     amount = of.amount or (lambda terms: terms[0])
     like = (of.has(item), *(() if node.function == "count" else (amount(item),)))
@@ -133,7 +161,11 @@ def dice_pool(run: Run, frame: Frame, die: ty.Die, size: Term) -> DicePool:
 def handle(run: Run, frame: Frame, node: ex.Handle, pool: DicePool, operand: Term | None) -> DicePool:
     assert isinstance(node.type, ty.Pool)
     size, die = pool.size, node.type.die
-    if node.handling in ("reroll", "explode") and not node.once:
+    if node.handling == "modify":
+        return DicePool(size, pool.total + size * operand, pool.faces and tuple(each + operand for each in pool.faces))
+    if node.most:
+        run.test(frame, node.most)
+    elif node.handling in ("reroll", "explode") and not node.once:
         shown: Sequence[ex.Datum] = die.faces
         faces = (one(run.world.constant(die.face, face)).term for face in dict.fromkeys(shown))
         always_again = every(size > 0, *(COMPARISONS[node.selector](face, operand) for face in faces))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import partial
 
 import z3
@@ -14,6 +15,9 @@ from ruledsl.analysis.check.world import World
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
+from ruledsl.runtime.holdings import _MOST_HELD
+
+_HELD = ty.Number(low=0, high=_MOST_HELD)
 
 
 def change(run: Run, frame: Frame, subject: Value, attribute: ex.Attribute, operation: str, value: Value) -> None:
@@ -29,18 +33,24 @@ def change(run: Run, frame: Frame, subject: Value, attribute: ex.Attribute, oper
         return
 
     def write(holder: Terms, old: Terms) -> tuple[Term, Terms]:
-        if isinstance(type, ty.Several) and operation != "set":
+        if isinstance(type, ty.Several) and type.repeats:
+            new = tuple(operated(_HELD, operation, *pair) for pair in zip(old, operand, strict=True))
+        elif isinstance(type, ty.Several) and operation != "set":
             pairs = zip(old, operand, strict=True)
             new = tuple(z3.Or(has, it) if operation == "add" else z3.And(has, z3.Not(it)) for has, it in pairs)
         elif isinstance(type, ty.Maybe) and operation == "worsen":
             new = either(every(operand[-1], some(z3.Not(old[-1]), operand[0] > old[0])), operand, old)
         else:
-            operations = {"add": lambda: old[0] + operand[0], "subtract": lambda: old[0] - operand[0]}
-            operations["worsen"] = lambda: amounts.larger(old[0], operand[0])
-            new = (amounts.fitted(ty.present(type), operations.get(operation, lambda: operand[0])()), *operand[1:])
+            new = (operated(ty.present(type), operation, old[0], operand[0]), *operand[1:])
         return every(frame.path, _covers(subject, holder), TRUE if is_site else is_in_play(*holder)), new
 
     run.write(attribute, write)
+
+
+def operated(type: ty.Type, operation: str, old: Term, operand: Term) -> Term:
+    operations = {"add": lambda: old + operand, "subtract": lambda: old - operand}
+    operations["worsen"] = lambda: amounts.larger(old, operand)
+    return amounts.fitted(type, operations.get(operation, lambda: operand)())
 
 
 def create(run: Run, frame: Frame, node: st.Create) -> Frame | None:
@@ -71,20 +81,19 @@ def remove(run: Run, frame: Frame, subject: Value) -> None:
             run.write(attribute, partial(clear, run.world.site_of(attribute) is not None))
 
 
-def tick(run: Run, frame: Frame) -> None:
-    """Advances the clock and resets attributes. Any that can be changed temporarily is then havocked: such a change
-    may have ended, and one that has not overrides the reset."""
+def tick(run: Run, frame: Frame, ended: Mapping[str, Term]) -> None:
+    """Resets attributes for the periods that have `ended`. Any that can be changed temporarily is then havocked: such
+    a change may have ended, and one that has not overrides the reset."""
     world = run.world
-    run.tick += 1
     for index, kind in enumerate(world.concrete):
         pieces = Many(ty.Piece((kind,)), partial(_is_of_kind, world, index))
         for attribute in world.ruleset.kinds[kind].attributes:
-            if attribute.reset and attribute.default:
-                inner = frame.given(run.tick % world.ruleset.clock.ticks(attribute.reset) == 0)
+            if attribute.reset and attribute.reset in ended and attribute.default:
+                inner = frame.given(ended[attribute.reset])
                 change(run, inner, pieces, attribute, "set", world.constant(attribute.type, attribute.default.value))
     for attribute in world.attributes:
-        if attribute.reset and world.site_of(attribute):
-            inner = frame.given(run.tick % world.ruleset.clock.ticks(attribute.reset) == 0)
+        if attribute.reset and attribute.reset in ended and world.site_of(attribute):
+            inner = frame.given(ended[attribute.reset])
             run.write(attribute, partial(_reprint, world, inner, attribute))
     run.havoc(frame, run.temporary)
 

@@ -8,6 +8,7 @@ from functools import cached_property
 from attrs import Factory, define, evolve, frozen
 
 from ruledsl.analysis.check.atlas import Atlas
+from ruledsl.analysis.check.clock import Stages, any_time
 from ruledsl.analysis.check.expressions import evaluate
 from ruledsl.analysis.check.grounds import why_open
 from ruledsl.analysis.check.invariants import invariants_of
@@ -17,7 +18,6 @@ from ruledsl.analysis.check.world import World
 from ruledsl.diagnostics import Diagnostic, Label, Span
 from ruledsl.english import quoted
 from ruledsl.model import statements as st
-from ruledsl.model import types as ty
 from ruledsl.model.footprint import Footprint, Footprints
 from ruledsl.model.ruleset import Event, Ruleset
 from ruledsl.model.walk import find
@@ -25,7 +25,7 @@ from ruledsl.prose.phrasebook import Phrasebook
 from ruledsl.testing.findings import Finding, finding_of
 from ruledsl.testing.harness import Harness
 from ruledsl.testing.moves import Fault, Tally
-from ruledsl.variants.equivalence import CLOCK_ACTIONS, moments
+from ruledsl.variants.equivalence import moments, moves_clock
 
 _MAX_LISTED = 5  # the most actions that a hint lists
 
@@ -67,6 +67,10 @@ class Context:
         return Atlas(self.ruleset)
 
     @cached_property
+    def stages(self) -> Stages:
+        return Stages(self.ruleset)
+
+    @cached_property
     def footprints(self) -> Footprints:
         return Footprints.within(self.ruleset)
 
@@ -89,22 +93,25 @@ class Context:
         writes = self.footprints.of([*self.ruleset.events.values(), *self.ruleset.tracks.values()]).writes
         return any(manner == "remove" for _, manner in writes)
 
+    def moves_clock(self, action: Event) -> bool:
+        return action.is_moment or moves_clock(self.ruleset, action)
+
     def footprint(self, action: Event) -> Footprint:
         """The action's footprint, including its costs."""
-        found = self.footprints.of(moments(self.ruleset) if action.name in CLOCK_ACTIONS else action)
+        found = self.footprints.of(action)
         found.writes |= {(cost.purse.name, None) for cost in action.costs}
         return found
 
     def affected(self, action: Event) -> list[Invariant]:
         """The invariants that taking the action could break. Any may read the clock, or what the clock resets."""
-        footprint, is_clock = self.footprint(action), action.name in CLOCK_ACTIONS
+        footprint, is_clock = self.footprint(action), self.moves_clock(action)
         return [each for each in self.invariants if is_clock or each.is_touched_by(footprint)]
 
     def run(self, *, is_exact: bool, is_midway: bool = False, keeps_to_map: bool = False) -> Run:
         """One that `is_midway` starts in the middle of an action, when pieces that are named may have left play."""
         world = World(self.ruleset, self.atlas, is_exact, is_midway and self._removes, keeps_to_map)
-        tick = world.fresh(ty.Number(low=0))[0]
-        return Run(world, evaluate, self.footprints, self._temporary, self.invariants, tick, world.has_removed)
+        time = any_time(world, self.stages, is_midway=is_midway)
+        return Run(world, evaluate, self.footprints, self._temporary, self.invariants, time, world.has_removed)
 
     def error(self, code: str, message: str, rules: tuple[str, ...], hint: str, example: str | None = None) -> None:
         self.findings.append(Finding(self.diagnostic(code, message, rules, hint), example))
@@ -138,7 +145,7 @@ class Context:
         actions = [name for name in self.ruleset.events if name in question.actions]
         around = f" around {quoted(actions)}" if 0 < len(actions) <= _MAX_LISTED else ""
         entries = [self.actions[name] for name in self.actions if name in question.actions]
-        entries += moments(self.ruleset) if question.actions.intersection(CLOCK_ACTIONS) else ()
+        entries += moments(self.ruleset) if any(map(self.moves_clock, entries)) else ()
         hint = question.why or (
             f"{why_open(self.ruleset, question.rules, entries)}Neither reasoning nor a short search{around} settled it."
             " `ruledsl test` plays more games."

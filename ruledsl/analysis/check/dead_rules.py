@@ -54,7 +54,9 @@ def subjects_by_rule(ruleset: Ruleset) -> dict[str, list[Subject]]:
     # A rule that consults a cost can give it any two spaces.
     steps = {name for way in ruleset.ways for name in (way.name, cost_of(way.name))}
     steps -= (
-        {use.name for use in find([*ruleset.with_parameters, *ruleset.tracks.values()], ex.Consult)} if steps else set()
+        {use.name for use in find([*ruleset.with_parameters, *ruleset.tracks.values(), ruleset.clock], ex.Consult)}
+        if steps
+        else set()
     )
     for name, parameters, cases in (
         *((event.name, event.parameters, cases) for event, cases in groups),
@@ -118,7 +120,10 @@ class DeadRules:
         ruleset = self.context.ruleset
         event = None if subject.is_weighed else ruleset.events.get(subject.name)
         return bool(
-            event and not event.is_action and subject.name in ruleset.places and subject.name not in self.context.raised
+            event
+            and not (event.is_action or event.weighs_armies)
+            and subject.name in ruleset.places
+            and subject.name not in self.context.raised
         )
 
     def check(self, rule: str) -> None:
@@ -205,9 +210,11 @@ class DeadRules:
             applies = every(
                 _any_case(CaseEvaluator.met, subject.by_rule[rule], evaluator), _is_possible(subject, evaluator)
             )
-            tests = [applies, *in_play, *counterexamples.axiom_anchors(run.world, run.tick, arguments)]
+            tests = [applies, *in_play, *counterexamples.axiom_anchors(run.world, run.time, arguments)]
             for model in counterexamples.models(run.world, [*tests, *counterexamples.certainty(run.world)]):
-                steps, given, found = counterexamples.set_up(run, run.tick, model, subject.parameters, arguments)
+                steps, given, found = counterexamples.set_up(
+                    self.context.harness, run, run.time, model, subject.parameters, arguments
+                )
                 source = example_source(
                     self.context.ruleset, f"Here {rule} {what}", [*steps, ck.Do(subject.name, given)], found.title
                 )

@@ -9,8 +9,8 @@ from typing import assert_never
 import z3
 from attrs import evolve
 
-from ruledsl.analysis.check import amounts, board, routes, shapes
-from ruledsl.analysis.check.run import IN_PLAY, Frame, Hazard, Run, one, substituting
+from ruledsl.analysis.check import amounts, board, routes, sets, shapes
+from ruledsl.analysis.check.run import IN_PLAY, Frame, Hazard, Run, many, one, substituting
 from ruledsl.analysis.check.terms import (
     TRUE,
     DicePool,
@@ -20,6 +20,7 @@ from ruledsl.analysis.check.terms import (
     Terms,
     Unsupported,
     Value,
+    counted,
     every,
     pack,
     same,
@@ -32,6 +33,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
 from ruledsl.model.builtins import BUILT_INS
+from ruledsl.model.walk import find
 
 
 def evaluate(run: Run, frame: Frame, node: ex.Expression) -> Value:
@@ -40,7 +42,8 @@ def evaluate(run: Run, frame: Frame, node: ex.Expression) -> Value:
         case ex.Constant():
             return run.world.constant(node.type, node.value)
         case ex.Variable():
-            return frame.variables[node.name]
+            is_result = frame.result and frame.result.variable.name == node.name
+            return One((frame.result.term,)) if frame.result and is_result else frame.variables[node.name]
         case ex.Landmark():
             return board.landmark(run, node)
         case ex.Present():
@@ -66,7 +69,11 @@ def evaluate(run: Run, frame: Frame, node: ex.Expression) -> Value:
         case ex.Collect():
             return _collect(run, frame, node)
         case ex.Require():
-            return One(one(evaluate(run, frame, node.subject)).parts)
+            needed = one(evaluate(run, frame, node.subject))
+            if run.world.ruleset.clock.turn and any(e.function == "active side" for e in find(node, ex.Apply)):
+                lacks = every(z3.Not(needed.present), z3.Not(run.time.side.present))
+                run.add_hazard(Hazard("gap", (frame.rule,), "need the active side where there is none"), frame, lacks)
+            return One(needed.parts)
         case _ if isinstance(node, _Strict):
             return _strict(run, frame, node)
         case ex.Roll():
@@ -111,7 +118,7 @@ def _strict(run: Run, frame: Frame, node: _Strict) -> Value:
     if present is TRUE or isinstance(result, DicePool):
         return result
     if isinstance(result, Many):
-        return evolve(result, has=lambda item: every(present, result.has(item)))
+        return result.only(lambda item: every(present, result.has(item)))
     return (
         One((every(present, result.term),))
         if node.type == ty.YES_NO
@@ -158,9 +165,9 @@ def _result(run: Run, frame: Frame, node: _Strict, values: list[Value]) -> Value
             return _apply(run, frame, node, values)
         case ex.Consult():
             declared = run.world.ruleset.consulted(node.name)
-            if isinstance(declared, rs.Fact):
-                return unpack(declared.type, answer(run, declared, values))
             inner = frame.enter(node.name, declared.parameters, values)
+            if isinstance(declared, rs.Fact):
+                return _fact(run, inner, declared, values)
             if isinstance(declared, rs.Value):
                 routes.add_hazard_of_cost(run, inner, declared)
                 return evaluate_value(run, inner, declared)
@@ -177,6 +184,15 @@ def _by_kind(run: Run, frame: Frame, node: ex.ByKind, piece: Term) -> Value:
     return reduce(lambda rest, each: choose(node.type, each[0], each[1], rest), reversed(found[:-1]), found[-1][1])
 
 
+def _fact(run: Run, frame: Frame, fact: rs.Fact, arguments: Sequence[Value]) -> Value:
+    found = unpack(fact.type, answer(run, fact, arguments))
+    for title, formula in fact.formulas:
+        is_played = run.world.is_in(title)
+        own = pack(fact.type, evaluate(run, frame.given(is_played), formula))
+        found = choose(fact.type, is_played, unpack(fact.type, own), found)
+    return found
+
+
 def answer(run: Run, fact: rs.Fact, arguments: Sequence[Value]) -> Terms:
     pairs = zip(fact.parameters, arguments, strict=True)
     terms = [term for parameter, value in pairs for term in pack(parameter.type, value)]
@@ -185,7 +201,6 @@ def answer(run: Run, fact: rs.Fact, arguments: Sequence[Value]) -> Terms:
 
 def _apply(run: Run, frame: Frame, node: ex.Apply, values: list[Value]) -> Value:
     given = [value.parts for value in values if isinstance(value, One)]
-    clock = run.world.ruleset.clock
     if BUILT_INS[node.function].can_fail:
         run.add_hazard(
             Hazard("gap", (frame.rule,), f"fail in `{node.function}`"), frame, *run.unknown(frame, ty.YES_NO)
@@ -212,13 +227,30 @@ def _apply(run: Run, frame: Frame, node: ex.Apply, values: list[Value]) -> Value
             return One(tuple(amounts.real(each[0]) for each in given))
         case "set":
             assert isinstance(node.type, ty.Several)
+            if node.type.repeats:
+                return counted(node.type.item, lambda item: z3.Sum([z3.If(same(item, e), 1, 0) for e in given]))
             return Many(node.type.item, lambda item: some(*(same(item, each) for each in given)))
         case "turn number":
-            return One((run.tick / clock.ticks("turn") + 1,))
+            return One((run.time.turn,))
         case "current phase":
-            return One((run.tick % len(clock.phases),))
+            return One((run.time.phase,))
         case "active side":
-            return One((run.tick / clock.ticks("side's turn") % len(clock.sides),))
+            return run.time.side
+        case "opponent":
+            return One((1 - given[0][0],))
+        case "takes part":
+            return One((run.world.takes_part(given[0][0]),))
+        case "in scenario":
+            (title,) = find(node, ex.Constant)
+            return One((run.world.is_in(title.value),))
+        case "first":
+            return sets.first(run, frame, many(values[0]))
+        case "top":
+            return sets.top(run, frame, given[0][0], many(values[2]))
+        case "above all" | "below all":
+            is_above = node.function == "above all"
+            end = amounts.aggregate(run, frame, evolve(node, function="lowest" if is_above else "highest"), values[0])
+            return One((end - 1 if is_above else end + 1,))
         case "before":
             raise AssertionError("only a property looks back")
     return _uninterpreted(run, frame, node, values)
@@ -261,16 +293,15 @@ def select(run: Run, frame: Frame, query: ex.Query) -> Many:
             substituting(run, item, rank)(other), rank
         )
         meets = every(meets, z3.Not(z3.Exists(list(other), every(substituting(run, item, meets)(other), beaten))))
-    return Many(type, substituting(run, item, meets))
+    has = substituting(run, item, meets)
+    return source.only(has) if isinstance(source, Many) and source.times else Many(type, has)
 
 
 def _collect(run: Run, frame: Frame, node: ex.Collect) -> Many:
-    source = evaluate(run, frame, node.source)
-    assert isinstance(source, Many)
+    source = many(evaluate(run, frame, node.source))
     item, inner = run.variable(frame, source.type)
-    amount = one(evaluate(run, inner.bind(node.variable, One(item)).given(source.has(item)), node.item))
-    return Many(
-        source.type,
-        substituting(run, item, every(source.has(item), amount.present)),
-        substituting(run, item, amount.term),
-    )
+    found = evaluate(run, inner.bind(node.variable, One(item)).given(source.has(item)), node.item)
+    if isinstance(found, Many):
+        return sets.together(run, frame, source, item, found)
+    having = source.only(substituting(run, item, every(source.has(item), one(found).present)))
+    return evolve(having, amount=substituting(run, item, one(found).term))

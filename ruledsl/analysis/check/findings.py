@@ -9,8 +9,10 @@ from ruledsl.analysis.check.context import Context
 from ruledsl.analysis.check.dead_rules import DeadRules
 from ruledsl.analysis.check.hazards import Hazards
 from ruledsl.analysis.check.invariants import invariant_holds
+from ruledsl.analysis.check.locks import Locks
 from ruledsl.analysis.check.search import search_by_play
 from ruledsl.analysis.check.solving import solve
+from ruledsl.analysis.check.starts import check_starts
 from ruledsl.analysis.check.terms import TooLarge
 from ruledsl.diagnostics import Span
 from ruledsl.model.ruleset import Ruleset
@@ -32,6 +34,8 @@ def contradictions(
             hazards.check(actions[name])
         else:
             dead_rules.check(name)
+    check_starts(context, hazards)
+    Locks(context, hazards.prover, hazards.kept).check()
     search_by_play(context)
     return (*context.findings, *map(context.warning, context.open_questions()))
 

@@ -31,7 +31,7 @@ def reached(ruleset: Ruleset, root: object) -> Iterator[Node]:
 
 
 def _declared(ruleset: Ruleset, name: str) -> object:
-    return ruleset.events.get(name) or ruleset.values.get(name) or ruleset.tables.get(name)
+    return ruleset.events.get(name) or ruleset.values.get(name) or ruleset.tables.get(name) or ruleset.facts.get(name)
 
 
 def states_read(ruleset: Ruleset, root: object) -> set[State]:

@@ -87,12 +87,12 @@ class Hazards:
     def _leave_open(self, hazard: Hazard, action: Event, hint: str | None = None) -> None:
         text = f"{quoted(hazard.rules)} can {hazard.what}"
         actions = [] if hint else self._leading_to(hazard, action)
-        self.context.leave_open(text, hazard.rules, actions, partial(_has_met, hazard), hint)
+        self.context.leave_open(text, hazard.rules, actions, partial(has_met, hazard), hint)
 
     def _leading_to(self, hazard: Hazard, action: Event) -> list[str]:
         """The clock breaks a property by ending a temporary change, which some other action must have made."""
         context = self.context
-        if action.name not in (END_PHASE, END_TURN):
+        if not context.moves_clock(action):
             return [action.name]
         earlier = (each for each in context.actions.values() if hazard in (i.hazard for i in context.affected(each)))
         return [action.name, *(each.name for each in earlier)]
@@ -128,7 +128,7 @@ class Hazards:
         context.leave_open(f"`{name}` can ever be done", (name,), [name], partial(_has_begun, name))
 
 
-def _has_met(hazard: Hazard, tally: Tally) -> bool:
+def has_met(hazard: Hazard, tally: Tally) -> bool:
     return any(hazard.is_shown_by(fault.breach) for fault in tally.faults.values())
 
 

@@ -13,11 +13,13 @@ import z3
 
 from ruledsl.analysis.check.run import Frame, Hazard, Invariant, Run
 from ruledsl.analysis.check.solving import solve
-from ruledsl.analysis.check.terms import Term, TooLarge, Unsupported, every
+from ruledsl.analysis.check.terms import Term, TooLarge, Unsupported, either, every
 from ruledsl.model import expressions as ex
+from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.footprint import Footprint, Footprints
 from ruledsl.model.ruleset import Ruleset
+from ruledsl.model.walk import find
 from ruledsl.testing.harness import standing_claims
 
 
@@ -54,20 +56,31 @@ def _affected(run: Run, footprint: Footprint) -> list[Invariant]:
     return [] if run.world.is_exact else [each for each in run.invariants if each.is_touched_by(footprint)]
 
 
+def _havoc_steps(run: Run, frame: Frame, steps: object, footprint: Footprint) -> None:
+    run.havoc_writes(frame, footprint)
+    if (result := frame.result) and not run.world.is_exact and find(steps, st.Tally):
+        (result.term,) = either(frame.path, run.world.fresh(result.variable.type), (result.term,))
+
+
 @contextmanager
 def any_iteration(run: Run, frame: Frame, steps: object) -> Iterator[None]:
     """What is run inside models any one iteration of `steps`, from any state that earlier ones could leave."""
     footprint = run.footprints.of(steps)
     affected = _affected(run, footprint)
     before = invariants_hold(run, affected)
-    run.havoc_writes(frame, footprint)
+    _havoc_steps(run, frame, steps, footprint)
     start = invariants_hold(run, affected)
     yield
     end = invariants_hold(run, affected)
-    run.havoc_writes(frame, footprint)
+    _havoc_steps(run, frame, steps, footprint)
     for each in affected:
-        if solve(run.world, [*run.facts, start[each], z3.Not(end[each])]).is_impossible:
+        if is_kept(run, start[each], end[each]):
             run.facts.append(z3.Implies(before[each], every(start[each], invariant_holds(run, each))))
+
+
+def is_kept(run: Run, start: Term, end: Term) -> bool:
+    """Whether an invariant that holds at the `start` of an iteration is proved to hold at its `end`."""
+    return solve(run.world, [*run.facts, start, z3.Not(end)]).is_impossible
 
 
 def apply_summary(run: Run, frame: Frame, footprint: Footprint, left: Collection[Hazard]) -> None:

@@ -15,6 +15,7 @@ from functools import cache, partial
 import z3
 from attrs import frozen
 
+from ruledsl.analysis.check.clock import Time
 from ruledsl.analysis.check.context import Context
 from ruledsl.analysis.check.invariants import invariant_holds, invariants_hold
 from ruledsl.analysis.check.run import Frame, Hazard, Invariant, Run, looping
@@ -41,7 +42,7 @@ class Execution:
     `allowed` whether nothing refuses the action. `summarised` are the events that were not inlined."""
 
     run: Run
-    start: Term
+    start: Time
     arguments: Sequence[Value]
     held: dict[Invariant, Term]
     allowed: Term
@@ -74,7 +75,7 @@ class Prover:
     def execution(self, action: Event, budget: InlineBudget, *, is_exact: bool = False) -> Execution:
         key = (action.name, budget, is_exact)
         if key not in self._executions:
-            self._executions[key] = self._execute(action, budget, is_exact)
+            self._executions[key] = self.execute(action, budget, is_exact=is_exact)
         return self._executions[key]
 
     def release(self, action: Event) -> None:
@@ -129,11 +130,12 @@ class Prover:
         executor = Executor(run, partial(self._summary, run, budget))
         executor.run_event(Frame(event.name), event, arguments)
         _add_invariant_hazards(run, held, TRUE)
-        return Execution(run, run.tick, arguments, held, TRUE, executor.summarised)
+        return Execution(run, run.time, arguments, held, TRUE, executor.summarised)
 
-    def _execute(self, action: Event, budget: InlineBudget, is_exact: bool) -> Execution:
+    def execute(self, action: Event, budget: InlineBudget, *, is_exact: bool) -> Execution:
+        """One that is not shared."""
         run = self.context.run(is_exact=is_exact, keeps_to_map=is_exact)
-        start, held = run.tick, invariants_hold(run, run.invariants)
+        start, held = run.time, invariants_hold(run, run.invariants)
         arguments = [fresh_input(run, each.type) for each in action.parameters]
         executor = Executor(run, partial(self._summary, run, budget))
         allowed = executor.run_action(action, arguments)

@@ -23,7 +23,7 @@ EVALUATE_PREFIX = "work out "
 
 def roots(ruleset: Ruleset) -> dict[str, Event]:
     """The actions, and a synthetic one for each value, table or way that no rule uses, since a player still may."""
-    held = [*ruleset.events.values(), *ruleset.values.values(), *ruleset.tracks.values(), *ruleset.tables.values()]
+    held = [*ruleset.with_parameters, *ruleset.tracks.values(), ruleset.clock]
     used = {use.name for use in find(held, ex.Consult)}
     used |= {cost_of(way.name) for way in ruleset.ways}
     actions = {each.name: each for each in ruleset.actions if each.name != END_TURN or END_PHASE not in ruleset.events}
@@ -32,6 +32,10 @@ def roots(ruleset: Ruleset) -> dict[str, Event]:
         is_fixed = isinstance(declared, rs.Value) and not declared.cases and isinstance(declared.default, ex.Constant)
         if declared.name not in used and not is_fixed:
             actions[EVALUATE_PREFIX + declared.name] = _evaluating_action(ruleset, declared)
+    for event in (each for each in ruleset.events.values() if each.weighs_armies):
+        actions[EVALUATE_PREFIX + event.name] = Event(
+            EVALUATE_PREFIX + event.name, event.parameters, True, bans=event.bans
+        )
     searched = {each.way for each in find(held, ex.Routes)}
     for way in ruleset.ways:
         if way.name not in searched:

@@ -8,12 +8,27 @@ from typing import Any
 import z3
 from attrs import Factory, define, evolve, frozen
 
-from ruledsl.analysis.check.terms import FALSE, PIECE, TRUE, Course, One, Term, Terms, Value, either, every, sorts
+from ruledsl.analysis.check.clock import Time
+from ruledsl.analysis.check.terms import (
+    FALSE,
+    PIECE,
+    TRUE,
+    Course,
+    Many,
+    One,
+    Term,
+    Terms,
+    Value,
+    either,
+    every,
+    some,
+    sorts,
+)
 from ruledsl.analysis.check.world import World
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.builtins import State
-from ruledsl.model.footprint import Footprint, Footprints
+from ruledsl.model.footprint import _PIECES, _WINNERS, ENDING, Footprint, Footprints
 from ruledsl.model.ruleset import Parameter
 from ruledsl.testing.referee import Breach
 
@@ -64,6 +79,14 @@ class Invariant:
         return any(name in self.reads for name, _ in footprint.writes)
 
 
+@define
+class Result:
+    """What an event has come to give so far."""
+
+    variable: ex.Variable
+    term: Term
+
+
 @frozen
 class Frame:
     """The current rule and its variables. `path` is the path condition; `bound` are quantifiers' variables."""
@@ -72,6 +95,7 @@ class Frame:
     path: Term = TRUE
     variables: Mapping[str, Value] = Factory(dict)
     bound: Terms = ()
+    result: Result | None = None
 
     def given(self, *tests: Term) -> Frame:
         return evolve(self, path=every(self.path, *tests))
@@ -81,7 +105,7 @@ class Frame:
 
     def enter(self, rule: str, parameters: Iterable[Parameter], values: Iterable[Value]) -> Frame:
         variables = {each.name: value for each, value in zip(parameters, values, strict=True)}
-        return evolve(self, rule=rule, variables=variables)
+        return evolve(self, rule=rule, variables=variables, result=None)
 
 
 @frozen
@@ -97,15 +121,16 @@ class Weighing:
 class Run:
     """`temporary` are the attributes that can be changed temporarily. `rolls` and `choices` are in running order,
     each with its path condition. `frozen` are the writes that `simultaneously` reads. `facts` are what is known of the
-    invariants after a havoc."""
+    invariants after a havoc. It `is_over` once a rule has decided the game."""
 
     world: World
     evaluator: Callable[[Run, Frame, ex.Expression], Value]
     footprints: Footprints
     temporary: frozenset[str]
     invariants: Sequence[Invariant]
-    tick: Term
+    time: Time
     has_removed: bool
+    is_over: Term = FALSE
     facts: list[Term] = Factory(list)
     created: list[Term] = Factory(list)
     hazards: dict[Hazard, list[Term]] = Factory(dict)
@@ -152,7 +177,7 @@ class Run:
         if "winners" in states:  # who has won is not followed
             return object()
         read = (IN_PLAY, *(each for each in self.world.attributes if each.name in names))
-        return (*map(self._seen, read), self.tick.sexpr() if "clock" in states or "turn" in states else None)
+        return (*map(self._seen, read), self.time if "clock" in states or "turn" in states else None)
 
     def in_play_now(self) -> Callable[[Term], Term]:
         """Whether a piece is in play at this point of the run, even if it is called after later writes."""
@@ -185,9 +210,13 @@ class Run:
 
     def havoc_writes(self, frame: Frame, footprint: Footprint) -> None:
         """Havocs whatever the statements with this footprint can change."""
-        declared = {each.name for each in self.world.attributes}
-        manners = {manner for name, manner in footprint.writes if name not in declared}  # of changing what is in play
-        self._havoc(frame, {name for name, _ in footprint.writes}, creates=None in manners, removes="remove" in manners)
+        names = {name for name, _ in footprint.writes}
+        manners = {manner for name, manner in footprint.writes if name == _PIECES}
+        self._havoc(frame, names, creates=None in manners, removes="remove" in manners)
+        if _WINNERS in names and not self.world.is_exact:
+            self.is_over = some(self.is_over, every(frame.path, *self.world.fresh(ty.YES_NO)))
+        for stage in self.time.stages.endable if ENDING in names and not self.world.is_exact else ():
+            self.time = self.time.ended(stage, every(frame.path, *self.world.fresh(ty.YES_NO)))
 
     def havoc_all(self, frame: Frame) -> None:
         self._havoc(frame, {each.name for each in self.world.attributes}, creates=True, removes=True)
@@ -250,6 +279,11 @@ def is_optional_piece(type: ty.Type) -> bool:
 
 def one(value: Value) -> One:
     assert isinstance(value, One)
+    return value
+
+
+def many(value: Value) -> Many:
+    assert isinstance(value, Many)
     return value
 
 

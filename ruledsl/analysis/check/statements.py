@@ -12,16 +12,18 @@ from attrs import Factory, define, evolve
 from ruledsl.analysis.check import changes, routes
 from ruledsl.analysis.check.expressions import evaluate, select
 from ruledsl.analysis.check.invariants import any_iteration, apply_summary
-from ruledsl.analysis.check.refusals import refused
-from ruledsl.analysis.check.run import Frame, Hazard, Run, Write, looping, one, substituting
-from ruledsl.analysis.check.terms import PIECE, TRUE, Course, One, Term, Terms, Value, every, some, unpack
+from ruledsl.analysis.check.refusals import clock_refused, refused
+from ruledsl.analysis.check.run import Frame, Hazard, Result, Run, Write, looping, many, one, substituting
+from ruledsl.analysis.check.terms import PIECE, TRUE, Course, One, Term, Terms, Value, either, every, pack, some, unpack
 from ruledsl.analysis.check.values import CaseEvaluator
+from ruledsl.analysis.check.walks import Walk
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.cases import Advance, Case, React
+from ruledsl.model.clock import GAME_STARTS
 from ruledsl.model.footprint import Footprint
 from ruledsl.model.ruleset import END_PHASE, END_TURN, Event, Track
-from ruledsl.model.walk import walk
+from ruledsl.model.walk import find, walk
 
 
 def fresh_input(run: Run, type: ty.Type) -> Value:
@@ -49,51 +51,58 @@ class Executor:
     summarised: list[str] = Factory(list)
 
     def run_action(self, action: Event, arguments: Sequence[Value]) -> Term:
-        """Gives the condition for the action not to be refused."""
-        frame = Frame(action.name).enter(action.name, action.parameters, arguments)
-        frame = frame.given(z3.Not(refused(self.run, frame, action)))
+        """Gives the condition for the action to be done."""
+        run, frame = self.run, Frame(action.name).enter(action.name, action.parameters, arguments)
+        walk = Walk(run, partial(self.run_event, arguments=()))
+        if action.is_moment and action.name == GAME_STARTS:
+            return walk.start_game()
         if action.name in (END_PHASE, END_TURN):
-            self._end_phase(frame)
+            frame = frame.given(z3.Not(clock_refused(run, frame)))
+            self._weigh_duties(frame)
+            return walk.end_phase(frame)
+        frame = frame.given(z3.Not(refused(run, frame, action)))
+        self._pay(frame, action)
+        self.run_event(frame, action, arguments)
+        if run.time.ending is None:
             return frame.path
+        return walk.end_phase(frame, every(run.time.is_any_ending(), z3.Not(run.is_over)))
+
+    def _pay(self, frame: Frame, action: Event) -> None:
         for cost, amount in [(cost, evaluate(self.run, frame, cost.amount)) for cost in action.costs]:
             payer = evaluate(self.run, frame, cost.payer)
             changes.change(self.run, frame, payer, cost.purse, "add" if cost.remaining else "subtract", amount)
-        self.run_event(frame, action, arguments)
-        return frame.path
 
-    def _end_phase(self, frame: Frame) -> None:
-        run, ruleset = self.run, self.run.world.ruleset
-        refused(run, frame, ruleset.events[END_TURN])
-        for action in ruleset.actions:
+    def _weigh_duties(self, frame: Frame) -> None:
+        for action in self.run.world.ruleset.actions:
             if action.duties:
-                arguments = [fresh_input(run, each.type) for each in action.parameters]
+                arguments = [fresh_input(self.run, each.type) for each in action.parameters]
                 tried = frame.enter(action.name, action.parameters, arguments)
                 for index in range(len(action.duties)):
-                    CaseEvaluator(run, tried, action.duties).holds(index)
+                    CaseEvaluator(self.run, tried, action.duties).holds(index)
 
-        def moments(edge: str) -> list[tuple[str, Term]]:
-            phases, following = ruleset.clock.phases, run.tick + (edge == "ends")
-            named = [(phase, run.tick % len(phases) == index) for index, phase in enumerate(phases)]
-            periods = [
-                (period, following % ruleset.clock.ticks(period) == 0) for period in ("phase", "side's turn", "turn")
-            ]
-            found = [(f"{stage} {edge}", is_now) for stage, is_now in (*named, *periods)]
-            return found if edge == "ends" else found[::-1]
+    def _offer(self, frame: Frame, node: st.Offer) -> None:
+        run, action = self.run, self.run.world.ruleset.events[node.action]
+        arguments, is_there = [evaluate(run, frame, each) for each in node.arguments], run.still_in_play()
+        given = zip(action.parameters, arguments, strict=True)
+        frame = frame.given(*(is_there(one(value).term) for each, value in given if isinstance(each.type, ty.Piece)))
+        inner = frame.enter(action.name, action.parameters, arguments)
+        is_allowed = z3.Not(refused(run, inner, action, is_reaction=True))
+        evaluate(run, frame.given(is_allowed), node.chooser)
+        options = ty.Enumeration("answer", (action.name, st.PASS))
+        (choice,) = run.world.fresh(options)
+        run.choices.append((every(frame.path, is_allowed), options, (choice,)))
+        inner = inner.given(is_allowed, choice == 0)
+        self._pay(inner, action)
+        self._raise(inner, action, arguments)
 
-        for edge in ("ends", "starts"):
-            if edge == "starts":
-                changes.tick(run, frame)
-            for name, is_now in moments(edge):
-                if name in ruleset.events:
-                    self.run_event(frame.given(is_now), ruleset.events[name], ())
-
-    def _raise(self, frame: Frame, event: Event, arguments: Sequence[Value]) -> None:
+    def _raise(self, frame: Frame, event: Event, arguments: Sequence[Value]) -> Result | None:
+        """Gives its result, if it has one and is inlined."""
         run = self.run
         if event.name in self.chain:
             run.add_hazard(looping(event.name), _when_raised(frame, event, arguments), TRUE)
             run.havoc_writes(frame, run.footprints.of((event.body, event.reactions)))
         elif (left := self.summary(event.name)) is None:
-            self.run_event(frame, event, arguments)
+            return self.run_event(frame, event, arguments)
         else:
             self.summarised.append(event.name)
             frame = _when_raised(frame, event, arguments)
@@ -101,8 +110,9 @@ class Executor:
                 if hazard.kind != "property" and not run.world.is_exact:
                     run.add_hazard(hazard, frame, TRUE)
             apply_summary(run, frame, run.footprints.of((event.body, event.reactions)), left)
+        return None
 
-    def run_event(self, frame: Frame, event: Event, arguments: Sequence[Value]) -> None:
+    def run_event(self, frame: Frame, event: Event, arguments: Sequence[Value]) -> Result | None:
         run, frame = self.run, _when_raised(frame, event, arguments)
         footprint = run.footprints.of((event.body, event.reactions))
         loops = not run.world.is_exact and event.name in footprint.raises
@@ -113,7 +123,8 @@ class Executor:
             frame = frame.given(routes.is_step(run, *(one(each).parts for each in arguments[-2:])))
         self.chain.append(event.name)
         frame = frame.enter(event.name, event.parameters, arguments)
-        self._block(frame, event.body)
+        result = Result(event.result.variable, run.test(frame, event.result.default)) if event.result else None
+        self._block(evolve(frame, result=result), event.body)
         evaluator = CaseEvaluator(run, frame, event.reactions)
         holds = {
             at: evaluator.holds(at)
@@ -137,6 +148,7 @@ class Executor:
         self.chain.pop()
         if loops:  # that pass may not have been the first, which is the one that ends last
             run.havoc_writes(frame, footprint)
+        return None if loops else result
 
     def _advance(self, frame: Frame, track: Track, piece: One, count: One) -> None:
         run, footprint = self.run, self.run.footprints.of(track.steps)
@@ -177,7 +189,24 @@ class Executor:
                 changes.change(run, inner, subject, node.attribute, node.operation, value)
             case st.Raise():
                 arguments = [evaluate(run, frame, each) for each in node.arguments]
-                self._raise(frame, run.world.ruleset.events[node.event], arguments)
+                given = self._raise(frame, run.world.ruleset.events[node.event], arguments)
+                if node.result:
+                    return frame.bind(
+                        node.result, One((given.term,) if given else run.unknown(frame, node.result.type))
+                    )
+            case st.Tally():
+                assert frame.result
+                type, old = node.variable.type, frame.result.term
+                new = changes.operated(type, node.operation, old, *pack(type, evaluate(run, frame, node.value)))
+                (frame.result.term,) = either(frame.path, (new,), (old,))
+            case st.Offer():
+                self._offer(frame, node)
+            case st.End():
+                for stage in (each for each in run.time.stages.endable if node.period in each.periods):
+                    run.time = run.time.ended(stage, frame.path)
+            case st.Shuffle():
+                (order,) = {each.attribute for each in find(node.steps, st.Change)}
+                run.overwrite(frame, order, many(evaluate(run, frame, node.pile)).has)
             case st.Let():
                 return frame.bind(node.variable, evaluate(run, frame, node.value))
             case st.If():
@@ -205,7 +234,11 @@ class Executor:
                 changes.remove(run, frame, evaluate(run, frame, node.subject))
             case st.Follow():
                 self._follow(frame, node)
-            case st.Win() | st.Halt():  # a route may be taken to end after any step
+            case st.Win():
+                if node.winner:
+                    evaluate(run, frame, node.winner)
+                run.is_over = some(run.is_over, frame.path)
+            case st.Halt():  # a route may be taken to end after any step
                 pass
             case _:
                 assert_never(node)
@@ -249,9 +282,12 @@ class Executor:
         run.world.assume(item, (), z3.Implies(has_any, group.has(item)))
         inner = frame.given(group.has(item)).bind(node.query.variable, One(item))
         if isinstance(node, st.Pick):
-            run.choices += [(inner.path, type, item)] if node.chooser else []
-            self._block(inner, node.body)
-            self._block(frame.given(z3.Not(has_any)), node.otherwise)
+            (is_taken,) = run.world.fresh(ty.YES_NO) if node.optional else (TRUE,)
+            if node.chooser:
+                evaluate(run, frame if node.optional else frame.given(has_any), node.chooser)
+                run.choices.append((inner.path, ty.Maybe(type), (*item, is_taken)))
+            self._block(inner.given(is_taken), node.body)
+            self._block(frame.given(z3.Not(every(has_any, is_taken))), node.otherwise)
         else:
             with any_iteration(run, inner, node.body):
                 has_turn = run.still_in_play()(item[0]) if isinstance(type, ty.Piece) else TRUE
@@ -263,6 +299,7 @@ class Executor:
         is_open = [self.run.test(frame, option.condition) for option in node.options]
         taken = [every(choice == index, test) for index, test in enumerate(is_open)]
         self.run.world.assume((choice,), (), z3.Implies(some(*is_open), some(*taken)))
+        evaluate(self.run, frame.given(some(*is_open)), node.chooser)
         self.run.choices.append((frame.path, options, (choice,)))
         for option, is_taken in zip(node.options, taken, strict=True):
             self._block(frame.given(is_taken), option.body)

@@ -15,6 +15,8 @@ Terms = tuple[Term, ...]
 
 PIECE = z3.DeclareSort("Piece")
 TRUE, FALSE = z3.BoolVal(True), z3.BoolVal(False)
+# A set of pieces that comes from outside is a number, for which this says what it holds.
+HOLDS = z3.Function("holds", z3.IntSort(), PIECE, z3.BoolSort())
 ROUND, LINE, RECTANGLE = range(3)  # the forms of shapes. Each higher number stands for some other polygon.
 
 
@@ -25,7 +27,13 @@ def every(*tests: Term) -> Term:
 
 def some(*tests: Term) -> Term:
     kept = [test for test in tests if test is not FALSE]
+    if any(test is TRUE for test in kept):
+        return TRUE
     return FALSE if not kept else kept[0] if len(kept) == 1 else z3.Or(kept)
+
+
+def negated(test: Term) -> Term:
+    return FALSE if test is TRUE else TRUE if test is FALSE else z3.Not(test)
 
 
 def same(first: Terms, second: Terms) -> Term:
@@ -54,11 +62,22 @@ class One:
 
 @frozen(eq=False)
 class Many:
-    """A collection, as its membership test `has`. One of numbers has items of `type`, and an `amount` for each."""
+    """A collection, as its membership test `has`. One of numbers has items of `type`, and an `amount` for each.
+    One with repeats says how many `times` it has an item. Pieces that come from outside have an `identity`."""
 
     type: ty.Type
     has: Callable[[Terms], Term]
     amount: Callable[[Terms], Term] | None = None
+    times: Callable[[Terms], Term] | None = None
+    identity: Term | None = None
+
+    def times_of(self, item: Terms) -> Term:
+        return self.times(item) if self.times else z3.If(self.has(item), 1, 0)
+
+    def only(self, test: Callable[[Terms], Term]) -> Many:
+        """`test` holds for none that this lacks."""
+        times = self.times
+        return Many(self.type, test, self.amount, (lambda item: z3.If(test(item), times(item), 0)) if times else None)
 
 
 @frozen(eq=False)
@@ -126,8 +145,10 @@ def sorts(type: ty.Type) -> list[Any]:
             return [z3.IntSort()]
         case ty.Piece():
             return [PIECE]
+        case ty.Several(ty.Enumeration(members=members)):
+            return [z3.IntSort() if type.repeats else z3.BoolSort()] * len(members)
         case ty.Several():
-            return [z3.BoolSort()] * len(type.item.members) if isinstance(type.item, ty.Enumeration) else []
+            return [z3.IntSort()] if isinstance(type.item, ty.Piece) else []
         case ty.Maybe():
             return [*sorts(type.inner), z3.BoolSort()]
         case ty.Pool() | ty.Absent():
@@ -146,7 +167,10 @@ class TooLarge(Unsupported):
 def pack(type: ty.Type, value: Value) -> Terms:
     """`value` as terms of exactly the sorts of `type`."""
     if isinstance(value, Many) and isinstance(type, ty.Several) and isinstance(type.item, ty.Enumeration):
-        return tuple(value.has((z3.IntVal(index),)) for index in range(len(type.item.members)))
+        held = value.times_of if type.repeats else value.has
+        return tuple(held((z3.IntVal(index),)) for index in range(len(type.item.members)))
+    if isinstance(value, Many) and value.identity is not None:
+        return (value.identity,)
     if not isinstance(value, One):
         raise Unsupported(f"{ty.describe(type)} that is kept or passed to a fact")
     parts = (*value.parts, value.present) if isinstance(type, ty.Maybe) else value.parts
@@ -156,9 +180,17 @@ def pack(type: ty.Type, value: Value) -> Terms:
     )
 
 
+def counted(type: ty.Type, times: Callable[[Terms], Term]) -> Many:
+    return Many(type, lambda item: times(item) > 0, times=times)
+
+
 def unpack(type: ty.Type, terms: Terms) -> Value:
     if isinstance(type, ty.Several):
         if not terms:
             raise Unsupported(f"{ty.describe(type)} that comes from outside")
+        if isinstance(type.item, ty.Piece):
+            return Many(type.item, lambda item: HOLDS(terms[0], item[0]), identity=terms[0])
+        if type.repeats:
+            return counted(type.item, lambda item: z3.Sum([z3.If(item[0] == at, n, 0) for at, n in enumerate(terms)]))
         return Many(type.item, lambda item: some(*(every(item[0] == at, held) for at, held in enumerate(terms))))
     return One(terms[:-1], terms[-1]) if isinstance(type, ty.Maybe) else One(terms)

@@ -17,6 +17,7 @@ from ruledsl.analysis.check.terms import (
     Term,
     Unsupported,
     Value,
+    counted,
     either,
     every,
     pack,
@@ -38,6 +39,10 @@ def equal(type: ty.Type, first: Value, second: Value) -> Term:
             if isinstance(type, ty.Maybe)
             else alike
         )
+    if isinstance(type, ty.Several) and isinstance(type.item, ty.Piece):
+        raise Unsupported("a test of whether two sets of pieces are the same")
+    if isinstance(type, ty.Several) and any(isinstance(each, Many) and each.times for each in (first, second)):
+        type = evolve(type, repeats=True)
     return same(pack(type, first), pack(type, second))
 
 
@@ -95,6 +100,8 @@ def choose(type: ty.Type, test: Term, first: Value, second: Value) -> Value:
     if isinstance(first, Many) and isinstance(second, Many):
         if first.amount or second.amount:
             raise Unsupported("a rule that sets several pieces' numbers")
+        if first.times or second.times:
+            return counted(first.type, lambda item: z3.If(test, first.times_of(item), second.times_of(item)))
         return Many(first.type, lambda item: z3.If(test, first.has(item), second.has(item)))
     *parts, present = either(test, (*one(first).parts, one(first).present), (*one(second).parts, one(second).present))
     return One(tuple(parts), present if isinstance(type, ty.Maybe) else TRUE)

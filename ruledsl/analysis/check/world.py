@@ -11,6 +11,7 @@ models can be played.
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -22,6 +23,7 @@ from attrs import Factory, define
 from ruledsl.analysis.check.atlas import Atlas, Blocks, Chart, default_of, edge_between, grid_distance, in_order
 from ruledsl.analysis.check.terms import (
     FALSE,
+    HOLDS,
     LINE,
     PIECE,
     RECTANGLE,
@@ -35,6 +37,7 @@ from ruledsl.analysis.check.terms import (
     Terms,
     TooLarge,
     Value,
+    counted,
     either,
     every,
     number,
@@ -47,11 +50,13 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.boards import Grid
 from ruledsl.model.ruleset import Ruleset
+from ruledsl.runtime.holdings import _MOST_HELD
 from ruledsl.runtime.shapes import _rectangle
 
 STEPS = 40_000  # the most that building one world's formulas may take
 _SYMBOL = re.compile(r"\bs\d+\b")
 _MAX_EDITS = 3  # the most sites at which one attribute differs from the printed map, in a world that keeps to it
+_MAX_REPEATS = 12  # the most of one member in a list that an exact world starts with
 _MAX_OUTLINE = 200  # the most blocks of a set of spaces that a loose world encodes
 
 
@@ -168,6 +173,26 @@ class World:
         last = len(self.atlas.maps) - 1
         return self.fresh(ty.Number(low=0, high=last))[0] if last else z3.IntVal(0)
 
+    @cached_property
+    def scenario(self) -> Term:
+        """The number of the one that is being played, on its own map; or 0."""
+        if not (scenarios := self.ruleset.scenarios):
+            return z3.IntVal(0)
+        (number,) = self.fresh(ty.Number(low=0, high=len(scenarios)))
+        titles = [map and map.title for map in self.atlas.maps]
+        for at, each in enumerate(scenarios if titles[1:] else (), 1):
+            self.assume((number,), (), z3.Implies(number == at, self.map == titles.index(each.map)))
+        return number
+
+    def is_in(self, title: ex.Datum) -> Term:
+        return some(*(self.scenario == at for at, each in enumerate(self.ruleset.scenarios, 1) if each.title == title))
+
+    def takes_part(self, side: Term) -> Term:
+        sides, fewer = self.ruleset.clock.sides, (each for each in self.ruleset.scenarios if each.sides)
+        return every(
+            *(z3.Implies(self.is_in(e.title), some(*(side == sides.index(own) for own in e.sides))) for e in fewer)
+        )
+
     def by_map(self, each: Sequence[Terms]) -> Terms:
         found = each[0]
         for index, own in enumerate(each[1:], 1):
@@ -259,6 +284,15 @@ class World:
                 return every(terms[0] >= 0, terms[0] < len(type.members))
             case ty.Piece():
                 return every(self.is_a(terms[0], type.kinds), self.in_play(terms[0]) if in_play else TRUE)
+            case ty.Several(ty.Piece() as item):
+                piece = z3.Const("held", PIECE)
+                each_fits = z3.ForAll(
+                    piece, z3.Implies(HOLDS(*terms, piece), self.fits(item, (piece,), in_play=in_play))
+                )
+                return every(each_fits, z3.Exists(piece, HOLDS(*terms, piece)) if in_play else TRUE)
+            case ty.Several(repeats=True):
+                most = _MAX_REPEATS if self.is_exact else _MOST_HELD
+                return every(*(test for times in terms for test in (times >= 0, times <= most)))
             case ty.Maybe():
                 return z3.Implies(terms[-1], self.fits(type.inner, terms[:-1], in_play=in_play))
             case ty.Point() | ty.Distance() | ty.YesNo() | ty.Several() | ty.Pool() | ty.Absent():
@@ -269,6 +303,11 @@ class World:
         inner = ty.present(type)
         if value is None:
             return One(self.symbols(inner)(), FALSE)
+        if isinstance(inner, ty.Several) and inner.repeats and isinstance(inner.item, ty.Enumeration):
+            held = Counter(map(inner.item.members.index, value if isinstance(value, tuple) else ()))
+            return counted(
+                inner.item, lambda item: sum((z3.If(item[0] == at, n, 0) for at, n in held.items()), z3.IntVal(0))
+            )
         if isinstance(inner, ty.Several):
             items = [self.constant(inner.item, each) for each in value] if isinstance(value, tuple) else []
             return Many(

@@ -2,6 +2,7 @@
 
 pair what was renamed ─┬→ compare the entries of the two books, and the maps
                        ├→ prove that the same is hidden, or else search for a position whose views differ
+                       ├→ start each scenario under both, and weigh each army list
                        ├→ for each example that rolls dice: compute its odds under both
                        └→ for each action: prove it equivalent, or else search → shrink → confirm and describe
 
@@ -19,15 +20,19 @@ from attrs import evolve
 
 from ruledsl.analysis.diff.arguments import argument_changes
 from ruledsl.analysis.diff.findings import ActionComparison, Comparison, Verdict, ViewComparison
+from ruledsl.analysis.diff.forces import force_changes
 from ruledsl.analysis.diff.maps import map_sentences, without_contents
 from ruledsl.analysis.diff.odds import compare_odds
 from ruledsl.analysis.diff.pieces import piece_changes
 from ruledsl.analysis.diff.planning import plan_search
 from ruledsl.analysis.diff.proof import Proof, unused_changes
 from ruledsl.analysis.diff.runner import names_in
+from ruledsl.analysis.diff.scenarios import lists_allowed, scenario_changes
 from ruledsl.analysis.diff.search import ActionSearch, is_about
+from ruledsl.analysis.diff.sequences import sequence_changes
 from ruledsl.analysis.diff.shrinking import shrink, size
 from ruledsl.analysis.diff.sides import Side, sides
+from ruledsl.analysis.diff.starts import compare_starts
 from ruledsl.analysis.diff.trials import Symptom, Trial
 from ruledsl.analysis.diff.view_search import search_views
 from ruledsl.analysis.diff.vocabulary import rename_vocabulary
@@ -49,8 +54,13 @@ def compare(
     """`tries` is how many situations to generate for each action, on each map where it is not proved equivalent."""
     pairing = pair(old, new)
     found, proofs = compare_statically(pairing), [Proof(pairing, both) for both in sides(pairing)]
-    if found.verdict == "proved" or found.unused:
+    if found.verdict == "proved":
         return found
+    if old.army_lists and new.army_lists and (allowed := lists_allowed(*proofs[0].both)):
+        found = evolve(found, scenarios=(*found.scenarios, *allowed), unused=())
+    if found.unused:
+        return found
+    found = evolve(found, starts=tuple(each for proof in proofs for each in compare_starts(proof, Random(seed))))
     actions = [
         _search_action(each, proofs, tries, seed, progress) if each.verdict == "searched" else each
         for each in found.actions
@@ -90,8 +100,11 @@ def _try_proofs(pairing: Pairing) -> Comparison:
             is_same = all(each.covers(name) for each in proofs)
             actions.append(ActionComparison(name, action.name, "proved" if is_same else "searched"))
     views = ViewComparison("proved" if all(each.covers_views for each in proofs) else "searched")
-    changes = piece_changes(*both), argument_changes(pairing, *both), map_sentences([each.both for each in proofs])
+    pieces = piece_changes(*both) + force_changes(*both, proofs[0].forms)
+    pieces += sequence_changes(pairing.old.clock, pairing.new.clock)
+    changes = pieces, argument_changes(pairing, *both), map_sentences([each.both for each in proofs])
     found = Comparison(pairing.old.title, pairing.new.title, (), *changes, tuple(actions), views)
+    found = evolve(found, scenarios=scenario_changes(*both))
     unused = (name for each in proofs for name in unused_changes(*each.forms))
     return evolve(found, unused=tuple(dict.fromkeys(unused))) if found.verdict == "proved" else found
 

@@ -8,10 +8,9 @@ from difflib import SequenceMatcher
 from attrs import evolve
 
 from ruledsl.analysis.diff.runner import Outcome
-from ruledsl.analysis.diff.sides import Side, Situation
+from ruledsl.analysis.diff.sides import Side, Situation, ids_in
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
-from ruledsl.model import types as ty
 from ruledsl.testing.example_source import ORDINALS
 from ruledsl.testing.runs import Plain
 from ruledsl.testing.shrinking import map_constants
@@ -22,10 +21,10 @@ _INPUT_STEPS = ("roll", "draw", "answer")  # the steps that a reader cannot work
 def name_pieces(both: tuple[Side, Side], situation: Situation) -> Situation:
     """Names the pieces `ship`, or `first ship` and `second ship`. Those that act are numbered first."""
     kinds = {step.piece: step.kind for step in situation if isinstance(step, ck.Place)}
-    acting = (each.value for step in situation if isinstance(step, ck.Do) for each in step.arguments)
+    acting = (id for step in situation if isinstance(step, ck.Do) for each in step.arguments for id in ids_in(each))
     taken = {name for side in both for name in (*side.ruleset.places, *side.ruleset.clock.sides)}
     taken |= {name for side in both for each in side.ruleset.enumerations.values() for name in each.members}
-    taken |= {name for side in both for name in (*side.placed, *dict(side.map.landmarks))}
+    taken |= {name for side in both for name in (*side.standing(situation), *dict(side.map.landmarks))}
     taken -= {name for side in both for name in side.ruleset.tracks}
     counts, seen, names = Counter(kinds.values()), Counter[str](), dict[ex.Datum, str]()
     for id in dict.fromkeys(each for each in (*acting, *kinds) if isinstance(each, str) and each in kinds):
@@ -35,8 +34,8 @@ def name_pieces(both: tuple[Side, Side], situation: Situation) -> Situation:
         seen[kind] += 1
 
     def renamed(constant: ex.Constant) -> ex.Constant:
-        is_piece = isinstance(ty.present(constant.type), ty.Piece)
-        return evolve(constant, value=names.get(constant.value, constant.value)) if is_piece else constant
+        ids = tuple(names.get(id, id) for id in ids_in(constant))
+        return evolve(constant, value=ids if isinstance(constant.value, tuple) else ids[0]) if ids else constant
 
     def with_piece_renamed(step: ck.Step) -> ck.Step:
         return evolve(step, piece=names.get(step.piece, step.piece)) if isinstance(step, ck.Place | ck.Edit) else step

@@ -75,7 +75,8 @@ class OddsComparison:
 @frozen
 class Comparison:
     """`pieces` describes changes to what a position can hold or starts with, `arguments` changes to what players
-    supply, and `maps` those to the maps. If everything else is proved equivalent, `unused` names the changed
+    supply, `maps` those to the maps, and `scenarios` those to the scenarios and army lists. `starts` are the scenarios
+    that are seen to start otherwise. If everything else is proved equivalent, `unused` names the changed
     declarations that no action uses."""
 
     old_title: str
@@ -88,11 +89,14 @@ class Comparison:
     views: ViewComparison
     unused: tuple[str, ...] = ()
     odds: tuple[OddsComparison, ...] = ()
+    scenarios: tuple[str, ...] = ()
+    starts: tuple[Witness, ...] = ()
 
     @property
     def verdict(self) -> Literal["differs", "proved", "searched"]:
         verdicts = {self.views.verdict, *(each.verdict for each in self.actions)}
         has_other_odds = any(each.chances for each in self.odds)
-        if self.pieces or self.arguments or self.maps or verdicts - {"proved", "searched"} or has_other_odds:
+        is_listed = self.pieces or self.arguments or self.maps or self.scenarios
+        if is_listed or self.starts or verdicts - {"proved", "searched"} or has_other_odds:
             return "differs"
         return "searched" if "searched" in verdicts or self.unused else "proved"

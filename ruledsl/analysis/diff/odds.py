@@ -20,13 +20,13 @@ from ruledsl.analysis.diff.sides import Side
 from ruledsl.diagnostics import Problem
 from ruledsl.model import examples as ck
 from ruledsl.model.footprint import Footprints
-from ruledsl.model.ruleset import END_PHASE, END_TURN
 from ruledsl.odds.changes import NOT_IN_PLAY, Change
 from ruledsl.odds.results import Distribution
 from ruledsl.odds.situations import situation
 from ruledsl.python.plain_data import plain, written
 from ruledsl.testing.examples import run_example
 from ruledsl.testing.runs import Plain
+from ruledsl.variants.equivalence import events_of
 
 if TYPE_CHECKING:
     from ruledsl.odds.counting import Counter
@@ -89,7 +89,7 @@ def _rolling_actions(both: tuple[Side, Side], versions: Versions) -> list[int]:
         actions = {step.action for step in _actions(example.steps)}
         if not all(_fits(side, step) for step in example.steps):
             return []
-        reached = [*events.values()] if actions & {END_PHASE, END_TURN} else [events[name] for name in actions]
+        reached = [each for name in actions for each in events_of(side.ruleset, events[name])]
         if example in side.ruleset.examples and footprints.of(reached).rolls:
             played = run_example(side.harness, example).played
             if played and played[-1].results and played[-1].results[-1].get("question", {}).get("kind") == "dice":
@@ -101,6 +101,8 @@ def _fits(side: Side, step: ck.Step) -> bool:
     if isinstance(step, ck.Do):
         action = side.ruleset.events.get(step.action)
         return action is not None and action.is_action and len(action.parameters) == len(step.arguments)
+    if isinstance(step, ck.Begin):
+        return step.scenario in side.scenarios
     if isinstance(step, ck.Edit):
         return any(kind.attribute(step.attribute.name) for kind in side.ruleset.kinds)
     if isinstance(step, ck.EditTerrain):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import permutations
 
-from ruledsl.analysis.diff.sides import Side
+from ruledsl.analysis.diff.sides import Side, unordered
 from ruledsl.english import listed, plural, with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
@@ -91,13 +91,13 @@ def default_of(side: Side, attribute: ex.Attribute | Parameter) -> object:
     if not attribute.default:
         return None
     value = side.shared(attribute.type, attribute.default.value).value
-    return (frozenset(value) if isinstance(attribute.type, ty.Several) and isinstance(value, tuple) else value,)
+    return (unordered(attribute.type, value),)
 
 
-def value_text(side: Side, value: ex.Constant | None) -> str:
+def value_text(side: Side, value: ex.Expression | None) -> str:
     if not value:
         return "whatever it is given"
-    if value.value == () or value.value is None:
+    if isinstance(value, ex.Constant) and (value.value == () or value.value is None):
         return "none"
     return plain(edit_phrase(writer(side.ruleset).scope.noun(value).words, {}))
 
@@ -112,7 +112,7 @@ def _range(side: Side, type: ty.Type) -> object:
     if isinstance(inner, ty.Number):
         ends = [end and side.shared(inner, end).value for end in (inner.low, inner.high)]
         return inner.unit, inner.whole, inner.wraps, inner.facings, ends, inner is type
-    return inner.__class__, inner is type, frozenset(inner.kinds) if isinstance(inner, ty.Piece) else None
+    return inner.__class__, inner is type, frozenset(ty.kinds_in(inner)), getattr(inner, "repeats", False)
 
 
 def _describe_range(side: Side, type: ty.Type) -> str:
@@ -122,6 +122,7 @@ def _describe_range(side: Side, type: ty.Type) -> str:
     elif isinstance(inner, ty.Number) and inner.wraps:
         text = "a direction"
     elif isinstance(inner, ty.Number):
+        text += " with fractions" * (not inner.whole and inner.unit not in (None, ty.LENGTH, ty.ANGLE))
         ends = (("from", inner.low), ("up to", inner.high))
         text += "".join(f" {word} {value_text(side, ex.Constant(inner, end))}" for word, end in ends if end is not None)
     return text if inner is type else f"{text} or none"

@@ -15,7 +15,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.model.walk import walk
 from ruledsl.testing.focus import Focus, focus_on, referenced_name
-from ruledsl.variants.equivalence import CLOCK_ACTIONS, declarations, moments, reach
+from ruledsl.variants.equivalence import declarations, events_of, moves_clock, reach
 
 _MAX_HORIZON = 40  # the most turns that a situation waits, and the most times that it repeats its action
 _UNSHARED_WEIGHT = 3  # a number that only one ruleset has is drawn this many times as often
@@ -62,7 +62,7 @@ def plan_search(proof: Proof, action: str) -> SearchPlan:
 
 
 def _root(ruleset: Ruleset, focus: Focus) -> object:
-    return moments(ruleset) if focus.action.name in CLOCK_ACTIONS else focus.action
+    return [*events_of(ruleset, focus.action), ruleset.clock if moves_clock(ruleset, focus.action) else None]
 
 
 def _referenced_names(root: object) -> set[str]:
@@ -79,7 +79,9 @@ def merge_foci(side: Side, own: Focus, other: Side, theirs: Focus) -> Focus:
     kinds = side.ruleset.kinds
     groups = [group for group in theirs.groups if set(group) <= set(kinds.by_name) and kinds.concrete(group)]
     resets = set[str]()
-    if own.action.name in CLOCK_ACTIONS:
+    scenarios = {*own.scenarios, *theirs.scenarios}
+    if moves_clock(side.ruleset, own.action) or moves_clock(other.ruleset, theirs.action):
+        scenarios |= set(side.scenarios)
         stored = (each for one in (side, other) for each in one.ruleset.attributes)
         resets = {each.name for each in stored if each.reset}
         groups += [(kind.name,) for kind in kinds if not kind.abstract and any(map(kind.attribute, resets))]
@@ -89,6 +91,7 @@ def merge_foci(side: Side, own: Focus, other: Side, theirs: Focus) -> Focus:
         attributes=own.attributes | theirs.attributes | resets,
         members=own.members | theirs.members,
         numbers=numbers,
+        scenarios=tuple(sorted(scenarios)),
         boundaries={},
         grounds={},
     )
@@ -96,6 +99,7 @@ def merge_foci(side: Side, own: Focus, other: Side, theirs: Focus) -> Focus:
 
 def _horizon(ruleset: Ruleset, focus: Focus) -> int:
     lengths = [max(limit.times, limit.span) for limit in focus.action.limits]
+    lengths += [len(ruleset.clock.sides) or 1] * bool(ruleset.clock.turn and moves_clock(ruleset, focus.action))
     for node in reach(ruleset, _root(ruleset, focus)):
         if isinstance(node, st.Duration):
             fixed = node.count.value if isinstance(node.count, ex.Constant) else None

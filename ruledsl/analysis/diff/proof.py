@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, partial
 
 from attrs import evolve, frozen
 
@@ -11,7 +11,9 @@ from ruledsl.analysis.diff.sides import Side
 from ruledsl.model import ruleset as rs
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
-from ruledsl.variants.equivalence import CLOCK_ACTIONS, Digests, declarations, digest, moments, reach
+from ruledsl.model.cases import Cancel
+from ruledsl.model.clock import SEQUENCE
+from ruledsl.variants.equivalence import CLOCK_ACTIONS, Digests, declarations, digest, events_of, moves_clock, reach
 from ruledsl.variants.renames import Pairing
 
 
@@ -50,15 +52,27 @@ def behaviour_digest(forms: Digests, action: rs.Event) -> str:
     `forms` must be deep. The effect of a later `end turn` on an action's limits and durations is in the clock's digest.
     """
     ruleset, is_clock = forms.ruleset, action.name in CLOCK_ACTIONS
-    roots = moments(ruleset) if is_clock else [action]
-    raising = (node for node in reach(ruleset, roots) if isinstance(node, st.Raise | st.Follow))
-    raised = {node.event if isinstance(node, st.Raise) else node.way for node in raising}
+    roots = events_of(ruleset, action)
+    steps = list(reach(ruleset, roots))
+    raised = {e.event if isinstance(e, st.Raise) else e.way for e in steps if isinstance(e, st.Raise | st.Follow)}
+    offered = [ruleset.events[name] for name in {each.action for each in steps if isinstance(each, st.Offer)}]
+    weighed = [*roots, *map(partial(_as_reaction, ruleset), offered)]
     return digest(
-        sorted((forms.alias(each.name), forms.of(each), forms.terms(each)) for each in roots),
+        sorted((forms.alias(each.name), forms.of(each), forms.terms(each)) for each in weighed),
         sorted((forms.alias(name), forms.of(ruleset.events[name])) for name in raised),
-        _clock_behaviour(forms) if is_clock else None,
-        forms.secrecy and (forms.secrecy, sorted(_bans_by_rule(forms, each) for each in roots)),
+        _clock_behaviour(forms) if moves_clock(ruleset, action) else None,
+        _duties(forms) if is_clock else None,
+        forms.secrecy and (forms.secrecy, sorted(_bans_by_rule(forms, each) for each in weighed)),
     )
+
+
+def _as_reaction(ruleset: rs.Ruleset, action: rs.Event) -> rs.Event:
+    """The built-in ban does not hold for it, unlike any other of the same form."""
+    bans = (
+        evolve(e, condition=None, outcome=Cancel()) if e.rule == SEQUENCE and ruleset.clock.turn else e
+        for e in action.bans
+    )
+    return evolve(action, during=(), bans=tuple(bans))
 
 
 def _bans_by_rule(forms: Digests, action: rs.Event) -> list[list[str]]:
@@ -80,6 +94,7 @@ def unused_changes(old: Digests, new: Digests) -> list[str]:
         for forms in (old, new)
     )
     found = [name for name, form in after.items() if before.get(name, form) != form]
+    found += ["the rules for army lists"] * (_army_bans(old) != _army_bans(new))
     stored = [ty.present(each.type) for each in new.ruleset.attributes]
     has_lengths = any(
         each in (ty.Point(), ty.Shape(), ty.Base()) or getattr(each, "unit", None) == ty.LENGTH for each in stored
@@ -87,13 +102,24 @@ def unused_changes(old: Digests, new: Digests) -> list[str]:
     return found + ["the unit of length"] * (has_lengths and old.ruleset.lengths.unit != new.ruleset.lengths.unit)
 
 
+def _army_bans(forms: Digests) -> list[str]:
+    return [forms.terms(each) for each in forms.ruleset.events.values() if each.weighs_armies and each.bans]
+
+
 def _clock_behaviour(forms: Digests) -> object:
-    """What the clock does besides raising its events: it resets attributes, and waits for mandatory actions."""
-    ruleset = forms.ruleset
+    """What the clock does besides raising its events: it follows the sequence as far as each scenario lets it, and
+    resets attributes."""
+    ruleset, clock = forms.ruleset, forms.ruleset.clock
     resets = [(owner, each.reset, forms.within((), each)) for owner, each in forms.stored if each.reset]
-    duties = [
+    limited = sorted((e.title, e.sides, e.length or 0) for e in ruleset.scenarios if e.sides or e.length)
+    stages = forms.within((), (clock.set_up, clock.stages))
+    return clock.phases, clock.sides, stages, bool(ruleset.scenarios), limited, sorted(resets)
+
+
+def _duties(forms: Digests) -> object:
+    """The actions that the clock waits for."""
+    return sorted(
         (forms.alias(each.name), forms.terms(each), forms.cases(each.parameters, each.duties))
-        for each in ruleset.actions
+        for each in forms.ruleset.actions
         if each.duties
-    ]
-    return ruleset.clock.phases, ruleset.clock.sides, sorted(resets), sorted(duties)
+    )

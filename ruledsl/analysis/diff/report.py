@@ -44,6 +44,10 @@ def _summary(found: Comparison) -> str:
             parts.append(f"{counted(count, 'action')} {'is' if count == 1 else 'are'} {ending}")
     parts += ["the pieces or their setting have changed"] * bool(found.pieces)
     parts += ["the map has changed"] * bool(found.maps)
+    parts += ["the scenarios or army lists have changed"] * bool(found.scenarios)
+    parts += [f"{counted(len(found.starts), 'scenario')} {'start' if found.starts[1:] else 'starts'} otherwise"] * bool(
+        found.starts
+    )
     parts += ["what players can put in has changed"] * bool(found.arguments)
     parts += ["what players see has changed"] * any(each.is_view_difference for _, each in _witnesses(found))
     return f"{capitalised(listed(parts or ['the odds have changed']))}."
@@ -55,6 +59,7 @@ def _name(action: ActionComparison) -> str:
 
 def _witnesses(found: Comparison) -> Iterator[tuple[str, Witness]]:
     """Each witness with its heading."""
+    yield from (("The start of a scenario", each) for each in found.starts)
     yield from (("What is seen", each) for each in found.views.witnesses)
     for action in found.actions:
         title = capitalised(_name(action))
@@ -62,7 +67,12 @@ def _witnesses(found: Comparison) -> Iterator[tuple[str, Witness]]:
 
 
 def _change_lists(found: Comparison) -> list[tuple[str, tuple[str, ...]]]:
-    lists = ("Pieces", found.pieces), ("Maps", found.maps), ("Arguments", found.arguments)
+    lists = (
+        ("Pieces", found.pieces),
+        ("Maps", found.maps),
+        ("Scenarios", found.scenarios),
+        ("Arguments", found.arguments),
+    )
     return [(title, some) for title, some in lists if some]
 
 
@@ -233,6 +243,8 @@ def as_data(found: Comparison) -> dict[str, Any]:
         "pieces": list(found.pieces),
         "arguments": list(found.arguments),
         **({"maps": list(found.maps)} if found.maps else {}),
+        **({"scenarios": list(found.scenarios)} if found.scenarios else {}),
+        **({"starts": list(map(difference, found.starts))} if found.starts else {}),
         "unused": list(found.unused),
         "views": {
             "verdict": found.views.verdict,

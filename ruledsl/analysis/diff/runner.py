@@ -9,7 +9,7 @@ from typing import Any
 
 from attrs import Factory, define, evolve, frozen
 
-from ruledsl.analysis.diff.sides import OMITTED, QUANTILES, Side, Situation, Unrepresentable
+from ruledsl.analysis.diff.sides import OMITTED, QUANTILES, Side, Situation, Unrepresentable, ids_in, unordered
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
@@ -81,8 +81,14 @@ class Runner:
     @classmethod
     def set_up(cls, side: Side, situation: Situation, generate: AnswerGenerator | None) -> Runner:
         steps, ruleset = side.setup(situation), side.ruleset
-        position = {"pieces": _piece_records(ruleset, steps), "clock": _clock_settings(steps)}
-        game = side.game_class.from_dict(position | ({"map": side.map.title} if side.map.title else {}), seed=0)
+        pieces, clock = _piece_records(ruleset, steps), _clock_settings(steps)
+        if is_begun := bool(steps) and isinstance(steps[0], ck.Begin):
+            (game := side.begun(steps[0])[0].copy()).place(pieces)
+        else:
+            position = {"pieces": pieces, "clock": {} if ruleset.clock.turn else clock}
+            game = side.game_class.from_dict(position | ({"map": side.map.title} if side.map.title else {}), seed=0)
+        if is_begun or ruleset.clock.turn:
+            _set_clock(game, clock)
         _edit(ruleset, game, steps)
         try:
             if (ruleset.properties or ruleset.tracks) and side.harness.broken(game):
@@ -113,12 +119,12 @@ class Runner:
             if question.kind == "fact":
                 facts.append(supposed := self._answer_fact(question, earlier))
                 return plain(side.ruleset, supposed.answer.type, supposed.answer.value)
-            options = [str(datum(each)) for each in question.options]
+            options = [None if each is None else str(datum(each)) for each in question.options]
             if not any(at not in chosen and each.value in options for at, each in enumerate(choices)):
                 # The same quantile picks the same index, so both rulesets take an option that is only renamed.
                 pick = options[quantile_at(step.dice, len(chosen)) // 2 % len(options)]
-                type = ty.Piece(()) if pick in self.game.pieces else side.site(pick) or ty.Enumeration("", ())
-                choices.append(ex.Constant(type, pick))
+                type = ty.Piece(()) if pick in self.game.pieces else side.site(pick or "") or ty.Enumeration("", ())
+                choices.append(ex.Constant(ty.Absent() if pick is None else type, pick))
             chosen.append(next(at for at, each in enumerate(choices) if at not in chosen and each.value in options))
             return choices[chosen[-1]].value
 
@@ -150,9 +156,9 @@ class Runner:
             type, value = ty.present(each.type), given.value
             if value is None:
                 fits = type is not each.type
-            elif isinstance(type, ty.Piece):
-                piece = self.game.pieces.get(value)
-                fits = not piece or self.side.ruleset.kinds.is_a(piece.kind, type.kinds)
+            elif kinds := ty.kinds_in(type):
+                pieces = filter(None, map(self.game.pieces.get, ids_in(given)))
+                fits = all(self.side.ruleset.kinds.is_a(piece.kind, kinds) for piece in pieces)
             elif isinstance(type, ty.Number) and isinstance(value, int | Fraction):
                 is_within = (type.low is None or value >= type.low) and (type.high is None or value <= type.high)
                 fits = is_within and not (type.whole and value.denominator > 1)
@@ -177,8 +183,7 @@ class Runner:
         own = [each for each in self.side.setup(steps) if isinstance(each, ck.Place | ck.SetClock)]
         if pieces := _piece_records(self.side.ruleset, own):
             self.game.place(pieces)
-        for part, value in _clock_settings(own).items():
-            self.game.set_clock(part, value)
+        _set_clock(self.game, _clock_settings(own))
         self.givens = [*own, *self.side.edits(steps, kinds_in(self.game))]
         _edit(self.side.ruleset, self.game, self.givens)
 
@@ -200,8 +205,7 @@ class Runner:
         """An attribute's value in a situation's units, or `NotImplemented` if its holder or it is missing."""
         if not (found := stored(self.side, self.game, id, name)):
             return NotImplemented
-        value = self.side.shared(found[0].type, found[1].value).value
-        return frozenset(value) if isinstance(found[0].type, ty.Several) and isinstance(value, tuple) else value
+        return unordered(found[0].type, self.side.shared(found[0].type, found[1].value).value)
 
 
 def stored(side: Side, game: Game, id: str, name: str) -> tuple[ex.Attribute, ex.Constant] | None:
@@ -238,6 +242,14 @@ def _piece_records(ruleset: Ruleset, steps: Sequence[ck.Step]) -> dict[str, Plai
 
 def _clock_settings(steps: Sequence[ck.Step]) -> dict[str, int | str]:
     return {step.part: step.value for step in steps if isinstance(step, ck.SetClock)}
+
+
+def _set_clock(game: Game, parts: Mapping[str, int | str]) -> None:
+    """A sequence that has no such moment would move to another."""
+    for part, value in parts.items():
+        game.set_clock(part, value)
+    if any(getattr(game, part) != value for part, value in parts.items()):
+        raise Unrepresentable
 
 
 def _covers(step: ck.Suppose, given: Sequence[ex.Constant]) -> bool:

@@ -212,18 +212,18 @@ class ActionSearch:
         first, clock, random = opening[-1], self.both[at].ruleset.clock, self.random
         assert isinstance(first, ck.Do)
         has_phases = all(END_PHASE in side.actions for side in self.both)
-        into_turn = 0
+        into_turn, ticks = 0, (len(clock.phases) or 1) * (len(clock.sides) or 1)  # with a sequence, about so many
         for part, names in (("side", clock.sides), ("phase", clock.phases)):
             if names and has_phases:
                 into_turn = into_turn * len(names) + names.index(str(position.clock.get(part, names[0])))
         wait = random.choice(
             (
                 [],
-                [END_PHASE if has_phases else END_TURN] * random.randint(1, clock.ticks("turn")),
+                [END_PHASE if has_phases else END_TURN] * random.randint(1, ticks),
                 [END_TURN] * random.randint(1, self.plan.horizon) + [END_PHASE] * into_turn,
             )
         )
-        for _ in range(1 if len(wait) > clock.ticks("turn") else random.choice((1, self.plan.horizon))):
+        for _ in range(1 if len(wait) > ticks else random.choice((1, self.plan.horizon))):
             yield from map(self._with_dice, wait)
             given = list(first.arguments)
             if given and random.randrange(3) == 0:  # a limit may be counted for a different argument
@@ -255,6 +255,6 @@ def is_about(action: str, trial: Trial) -> bool:
 def _as_played(trial: Trial) -> Situation:
     """What was actually played, so that situations which differ only in unrolled dice count once."""
     start = takewhile(lambda step: not isinstance(step, ck.Do), trial.situation)
-    setup = [step for step in trial.situation if isinstance(step, ck.Place | ck.SetClock)]
+    setup = [step for step in trial.situation if isinstance(step, ck.Begin | ck.Place | ck.SetClock)]
     edits = (step for step in start if isinstance(step, ck.Edit | ck.EditTerrain))  # outcomes have the rest
     return (*setup, *edits, *(step for pair in trial.outcomes for outcome in pair for step in outcome.steps))

@@ -8,6 +8,7 @@ strings instead, and any die that has that face shows it.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -15,7 +16,7 @@ from itertools import takewhile
 from random import Random
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from ruledsl.analysis.diff.map_pairs import pair_maps
 from ruledsl.analysis.diff.recording import Recording, record_example
@@ -27,12 +28,16 @@ from ruledsl.model import types as ty
 from ruledsl.model.boards import Map, graph
 from ruledsl.model.cases import Hide
 from ruledsl.model.ruleset import Event, Kind, Parameter, Ruleset
+from ruledsl.model.scenarios import Scenario
 from ruledsl.model.walk import find
 from ruledsl.prose.phrasebook import Phrasebook, phrasebook
 from ruledsl.runtime.graphs import _Graph
 from ruledsl.syntax.units import MILLIMETRES_IN
+from ruledsl.testing.examples import Player
 from ruledsl.testing.focus import Focus
-from ruledsl.testing.harness import Harness, harness
+from ruledsl.testing.harness import Game, Harness, harness, kinds_in
+from ruledsl.testing.referee import Referee
+from ruledsl.testing.runs import Played
 from ruledsl.testing.strategies import Drawer
 from ruledsl.variants.equivalence import secrets
 from ruledsl.variants.renames import Pairing
@@ -56,6 +61,18 @@ def scaled(type: ty.Type, value: ex.Datum, factor: Fraction) -> ex.Datum:
         return tuple(scaled(item, each, factor) for each in value)
     is_length = isinstance(type, ty.Number) and type.unit == ty.LENGTH
     return ty.exact(value * factor) if is_length and isinstance(value, int | Fraction) else value
+
+
+def unordered(type: ty.Type, value: ex.Datum) -> object:
+    """Two rulesets may declare the members of a set in another order."""
+    return sorted(map(str, value)) if isinstance(type, ty.Several) and isinstance(value, tuple) else value
+
+
+def ids_in(constant: ex.Constant) -> tuple[ex.Datum, ...]:
+    """The pieces that it names."""
+    if not isinstance(ty.single(constant.type), ty.Piece):
+        return ()
+    return constant.value if isinstance(constant.value, tuple) else (constant.value,)
 
 
 def _category(type: ty.Type) -> object:
@@ -101,7 +118,8 @@ class _Built:
 @frozen
 class Side:
     """A ruleset on one of its maps. `names` maps this ruleset's renamed declarations to their names in a situation, and
-    `slots` has the indexes of each action's arguments. A length here, multiplied by `scale`, is one in a situation."""
+    `slots` has the indexes of each action's arguments. A length here, multiplied by `scale`, is one in a situation.
+    `scenarios` are those that both rulesets play on this map."""
 
     ruleset: Ruleset
     other: Ruleset
@@ -109,7 +127,9 @@ class Side:
     slots: Mapping[str, list[int]]
     scale: Fraction
     map: Map
+    scenarios: Mapping[str, Scenario]
     _built: _Built
+    _begun: dict[ck.Begin, tuple[Game, Played] | None] = field(factory=dict, init=False)
 
     @property
     def phrases(self) -> Phrasebook:
@@ -120,7 +140,33 @@ class Side:
         return self._built.harness.on(self.map.title or None)
 
     def drawer(self, random: Random, focus: Focus) -> Drawer:
-        return Drawer(random.randrange, self.ruleset, focus, map=self.harness.map)
+        """Half of the time it is for a scenario, if the focus names any that is played on this map."""
+        titles = [each for each in focus.scenarios if each in self.scenarios]
+        scenario = random.choice(titles) if titles and random.randrange(2) else None
+        return Drawer(random.randrange, self.ruleset, focus, map=self.harness.map, scenario=scenario)
+
+    def before_start(self, title: str) -> Game:
+        """A game of the scenario, which the next `end phase` starts."""
+        if title not in self.scenarios:
+            raise Unrepresentable
+        (game := self.game_class(seed=0)).set_up(title)
+        return game
+
+    def begun(self, step: ck.Begin) -> tuple[Game, Played]:
+        """The game as an example has it after this step, which is not to be changed."""
+        if step not in self._begun:
+            harness = evolve(self.harness, checks=(), examples_only=True)
+            player = Player(Referee(harness, self.before_start(step.scenario)))
+            self._begun[step] = None if player.play([step]) else (player.referee.game, player.played[0])
+        if not (found := self._begun[step]):
+            raise Unrepresentable
+        return found
+
+    def standing(self, situation: Situation) -> dict[str, str]:
+        """The kind of each piece that the map or the scenario has placed, by id."""
+        if situation and isinstance(situation[0], ck.Begin):
+            return kinds_in(self.begun(situation[0])[0])
+        return {id: each.kind for id, each in self.placed.items()}
 
     @cached_property
     def placed(self) -> dict[str, ck.Place]:
@@ -164,7 +210,8 @@ class Side:
         if _category(type) != _category(constant.type):
             raise Unrepresentable
         if isinstance(inner, ty.Several) and isinstance(inner.item, ty.Enumeration) and isinstance(value, tuple):
-            value = tuple(each for each in inner.item.members if each in value)
+            held = Counter(value if inner.repeats else set(value))
+            value = tuple(each for each in inner.item.members for _ in range(held[each]))
         return ex.Constant(type, value)
 
     def kind(self, name: str) -> Kind | None:
@@ -210,15 +257,16 @@ class Side:
                     yield ck.EditTerrain(ex.Constant(site, label), attribute, self.own(attribute.type, step.value))
 
     def setup(self, situation: Situation) -> list[ck.Step]:
-        """The position before the first action. Only the terrain and the pieces that a map places have edits in it."""
+        """The position before the first action. Only the terrain and the pieces that are `standing` have edits."""
         situation = tuple(takewhile(lambda step: not isinstance(step, ck.Do), situation))
         clock = self.ruleset.clock
         has = {"turn": True, "phase": clock.phases, "side": clock.sides}
         places = [(step, self.kind(step.kind)) for step in situation if isinstance(step, ck.Place)]
         absent = {step.piece for step, kind in places if not kind}
         own = [ck.Place(e.piece, kind.name, tuple(self._settings(e, kind, absent))) for e, kind in places if kind]
-        edits = self.edits(situation, {id: each.kind for id, each in self.placed.items()})
-        return [*own, *edits, *(step for step in situation if isinstance(step, ck.SetClock) and has[step.part])]
+        begin = [step for step in situation[:1] if isinstance(step, ck.Begin)]
+        moments = (step for step in situation if isinstance(step, ck.SetClock) and has[step.part])
+        return [*begin, *own, *self.edits(situation, self.standing(situation)), *moments]
 
     def _settings(self, step: ck.Place, kind: Kind, absent: set[str]) -> Iterator[tuple[ex.Attribute, ex.Constant]]:
         given = {each.name: value for each, value in step.settings}
@@ -263,10 +311,10 @@ class Side:
         def faces(game: Any, die: Any, count: int, rule: str) -> list[object]:
             # The seeded dice are rolled too, so that the resolver's limit on their number holds.
             rolled = base._faces(game, die, count, rule)
-            return [game.roller(die.faces, rule) for _ in rolled]
+            return [game.roller(die.faces, rule) for _ in rolled] if game.roller else list(rolled)
 
         base = self.harness.module._TestGame
-        return type("Loaded", (base,), {"_faces": faces, "common": {}})
+        return type("Loaded", (base,), {"_faces": faces, "common": {}, "roller": None})
 
 
 def sides(pairing: Pairing) -> list[tuple[Side, Side]]:
@@ -280,10 +328,16 @@ def sides(pairing: Pairing) -> list[tuple[Side, Side]]:
     scale = MILLIMETRES_IN[old.lengths.unit] / MILLIMETRES_IN[new.lengths.unit]
     before, after = ({name: each[at] for name, each in both.items()} for at in range(2))
     built = _Built(old), _Built(new)
-    return [
-        (
-            Side(old, new, pairing.renamed, before, scale, was, built[0]),
-            Side(new, old, {}, after, Fraction(1), now, built[1]),
+    found = []
+    for was, now in pair_maps(old, new):
+        played = [
+            {e.title: e for e in own.scenarios if (e.map or "") == map.title} for own, map in ((old, was), (new, now))
+        ]
+        shared = [{title: own[title] for title in played[1] if title in played[0]} for own in played]
+        found.append(
+            (
+                Side(old, new, pairing.renamed, before, scale, was, shared[0], built[0]),
+                Side(new, old, {}, after, Fraction(1), now, shared[1], built[1]),
+            )
         )
-        for was, now in pair_maps(old, new)
-    ]
+    return found

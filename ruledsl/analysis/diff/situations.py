@@ -25,12 +25,13 @@ class SituationBuilder:
 
     def situation(self, steps: Sequence[ck.Step]) -> Situation:
         """Raises `Unrepresentable` if the other ruleset lacks one of the actions."""
-        places = (step for step in (*self.other.map.pieces, *steps) if isinstance(step, ck.Place))
+        places = (step for step in steps if isinstance(step, ck.Place))
+        self.drawer.pieces.update(self.other.standing(tuple(steps[:1])))
         self.drawer.pieces.update((step.piece, kind.name) for step in places if (kind := self.other.kind(step.kind)))
         extras: list[ck.Place] = []
         found = [self._step(step, extras) for step in steps]
         added = [self._completed(step, extras) for step in extras]  # `extras` may grow on the way
-        at = len(list(takewhile(lambda step: isinstance(step, ck.Place), found)))
+        at = len(list(takewhile(lambda step: isinstance(step, ck.Begin | ck.Place), found)))
         return (*found[:at], *added, *found[at:])
 
     def _step(self, step: ck.Step, extras: list[ck.Place]) -> ck.Step:
@@ -47,7 +48,7 @@ class SituationBuilder:
                 return ck.Suppose(side.name(step.fact), given, answer)
             case ck.Do():
                 return evolve(step, action=side.name(step.action), arguments=self._arguments(step, extras))
-            case ck.SetClock() | ck.Expect() | ck.ExpectRefusal() | ck.ExpectQuestion():
+            case ck.Begin() | ck.SetClock() | ck.Expect() | ck.ExpectRefusal() | ck.ExpectQuestion():
                 return step
         assert_never(step)
 

@@ -44,12 +44,12 @@ def run_trial(both: tuple[Side, Side], situation: Situation, generate: AnswerGen
     """None if a ruleset cannot represent the situation, or if it asks for a fact and `generate` is not given."""
     try:
         runners = Runner.set_up(both[0], situation, generate), Runner.set_up(both[1], situation, generate)
-        return _play(runners, situation)
+        return play(runners, situation)
     except (Unrepresentable, both[0].harness.module.InputError, both[1].harness.module.InputError):
         return None
 
 
-def _play(runners: tuple[Runner, Runner], situation: Situation) -> Trial:
+def play(runners: tuple[Runner, Runner], situation: Situation) -> Trial:
     old, new = runners
     games, steps, outcomes = (old.game, new.game), list[ck.Step](), list[tuple[Outcome, Outcome]]()
     givens: list[ck.Step] = []
@@ -128,8 +128,9 @@ def _differences(
             touched.setdefault((piece, name), set()).add(side.name(rule))
     differing = [key for key in touched if _differs(old, new, *key)]
     found = [Symptom("attribute", name, frozenset(touched[piece, name])) for piece, name in differing]
-    clocks = [(each.game.turn, each.game.side, each.game.phase) for each in runners]
-    if any(one != other for one, other in zip(*clocks, strict=True) if one and other):
+    clocks = [each.side.ruleset.clock for each in runners]
+    shared = {"turn": True, "side": all(e.sides for e in clocks), "phase": all(e.phases for e in clocks)}
+    if any(getattr(old.game, part) != getattr(new.game, part) for part in shared if shared[part]):
         found.append(Symptom("clock"))
     if _ending(old.game) != _ending(new.game):
         found.append(Symptom("winners"))

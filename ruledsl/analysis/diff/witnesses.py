@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 from ruledsl.analysis.diff.contrast import name_pieces, split_traces
 from ruledsl.analysis.diff.findings import Description, Witness
 from ruledsl.analysis.diff.runner import IN_PLAY, Outcome, stored
-from ruledsl.analysis.diff.sides import Side
+from ruledsl.analysis.diff.sides import Side, ids_in
 from ruledsl.analysis.diff.trials import Trial, run_trial
 from ruledsl.analysis.diff.view_text import describe_views, effect_on
 from ruledsl.book import effects, examples, outcomes
@@ -70,7 +70,7 @@ class _Replay:
     def of(cls, side: Side, trial: Trial, at: int) -> _Replay:
         setup, own = side.setup(trial.situation), [pair[at] for pair in trial.outcomes]
         steps = (*setup, *(step for outcome in own for step in outcome.steps))
-        played = tuple(Played(outcome.steps[-1], (outcome.result,)) for outcome in own)
+        played = (*_begun(side, setup), *(Played(outcome.steps[-1], (outcome.result,)) for outcome in own))
         players = cast(writer(side.ruleset).scope, Run(ck.Example("", steps, (), map=side.harness.map), played, None))
         for step in (each for each in steps if isinstance(each, ck.Place) and each.piece == each.kind):
             # A piece named after its kind is always a common noun.
@@ -106,6 +106,7 @@ class _Replay:
             if isinstance(step, ck.Place)
             else step
             for step in sorted(self.setup, key=_ordinal_index)
+            if not isinstance(step, ck.Begin)
         ]
         if beside:
             theirs = {step.piece: step for step in beside.setup if isinstance(step, ck.Place)}
@@ -122,15 +123,17 @@ class _Replay:
                 if step.piece in theirs and all(each.name != attribute.name for each, _ in theirs[step.piece].settings)
             ]
         map_title = None if beside else self.side.harness.map
-        run = Run(ck.Example("", tuple(self.setup), (), map=map_title), tuple(map(Played, steps)), None)
-        described = examples.tell(self.players.scope, run, ()) if steps or map_title else ()
+        played = (*_begun(self.side, () if beside else self.setup), *map(Played, steps))
+        run = Run(ck.Example("", tuple(self.setup), (), map=map_title), played, None)
+        described = examples.tell(self.players.scope, run, ()) if played or map_title else ()
         return (*edit(list(self._introductions(steps, "old" if beside else "new")), {}), *described)
 
     def _introductions(self, described: Sequence[ck.Step], version: str) -> Iterator[Line]:
         """Introduces the pieces that only one ruleset has, and those that the text would otherwise never mention."""
         actions = (value for outcome in self.outcomes for value in _do_step(outcome).arguments)
         places = [step for step in self.setup if isinstance(step, ck.Place)]
-        mentioned = {value.value for value in (*actions, *(value for step in places for _, value in step.settings))}
+        given = (*actions, *(value for step in places for _, value in step.settings))
+        mentioned = {id for value in given for id in ids_in(value)}
         for step in (each for each in described if isinstance(each, ck.Place)):
             is_unshared = step.kind not in self.side.other.kinds.by_name
             if is_unshared or not (step.settings or step.piece in mentioned):
@@ -194,7 +197,9 @@ class _Replay:
             if any(each.status != "done" for each in trial.outcomes[-1]):
                 lines[:0] = [Line(("this is allowed",))]
         text = edit(lines or [Line(("nothing more happens",))], scope.numbers)
-        return Description(last.status, text, self._example(differing, title))
+        is_of_clock = last.status == "done" and any(each.category == "clock" for each in trial.symptoms)
+        example = [self._example(differing, title), *(clock_expectations(self.game) if is_of_clock else ())]
+        return Description(last.status, text, "\n  ".join(example))
 
     def _final_values(self, differing: Sequence[tuple[str, str]]) -> Iterator[tuple[str, ex.Attribute, ex.Constant]]:
         for id, name in differing:
@@ -219,9 +224,9 @@ class _Replay:
 
     def _example(self, differing: Sequence[tuple[str, str]], title: str) -> str:
         """The source of an example that passes under this ruleset."""
-        names = {
-            step.piece: step.piece for step in (*self.side.map.pieces, *self._steps()) if isinstance(step, ck.Place)
-        }
+        scenarios = [self.side.scenarios[step.scenario] for step in self.setup[:1] if isinstance(step, ck.Begin)]
+        placed = (*self.side.map.pieces, *(piece for each in scenarios for piece in each.pieces), *self._steps())
+        names = {step.piece: step.piece for step in placed if isinstance(step, ck.Place)}
         out = StepWriter(self.side.ruleset, names)
 
         def source(step: ck.Step) -> str:
@@ -238,7 +243,7 @@ class _Replay:
                 step = evolve(step, arguments=tuple(value for _, value in given))
             return out.step(step)
 
-        lines = [f"given map {quotation(self.side.map.title)}"] * bool(self.side.ruleset.maps[1:])
+        lines = [f"given map {quotation(self.side.map.title)}"] * bool(self.side.ruleset.maps[1:] and not scenarios)
         lines += map(source, self._steps())
         lines += [f"# {source(_do_step(each))} is an error here" for each in self.outcomes if each.bad_arg]
         if differing:
@@ -249,6 +254,16 @@ class _Replay:
             for id in (id for id, name in differing if name == IN_PLAY and id in names):
                 lines.append(f"expect {id} is {'' if id in self.game.pieces else 'not '}in play")
         return "\n".join([f"example {quotation(title)}:", *(f"  {line}" for line in lines)])
+
+
+def clock_expectations(game: Game) -> list[str]:
+    """The line of an example that says where the clock stands."""
+    parts = {"turn number": game.turn, "current phase": game.phase, "active side": game.side}
+    return [f"expect {' and '.join(f'{name} is {value}' for name, value in parts.items() if value)}"]
+
+
+def _begun(side: Side, setup: Sequence[ck.Step]) -> list[Played]:
+    return [side.begun(step)[1] for step in setup[:1] if isinstance(step, ck.Begin)]
 
 
 def _ordinal_index(step: ck.Step) -> int:

@@ -1,0 +1,222 @@
+"""Follows the clock from one phase to the next, as the resolver walks its schedule.
+
+A *flow* is a way in which the walk may have come to some point of the schedule. Flows part where rules decide, and join
+again; they exclude each other, so the writes of one never disturb another. A flow stops when it enters a phase.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import reduce
+
+import z3
+from attrs import Factory, define, evolve, frozen
+
+from ruledsl.analysis.check import changes
+from ruledsl.analysis.check.clock import ZERO, Time, phase_of
+from ruledsl.analysis.check.invariants import invariants_hold, is_kept
+from ruledsl.analysis.check.run import Frame, Run, one
+from ruledsl.analysis.check.terms import FALSE, TRUE, Term, every, negated, some
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.clock import GAME_ENDS, GAME_STARTS, SEQUENCE
+from ruledsl.model.ruleset import Event
+from ruledsl.runtime.schedule import _Stage
+
+
+@frozen(eq=False)
+class _Flow:
+    """`ended` says of each period whether it has ended since the tick last moved."""
+
+    path: Term
+    time: Time
+    ended: Mapping[str, Term] = Factory(dict)
+
+
+def _split(flow: _Flow | None, test: Callable[[Time], Term]) -> tuple[_Flow | None, _Flow | None]:
+    """Where the test holds, and where it does not."""
+    if not flow or (found := test(flow.time)) is FALSE:
+        return None, flow
+    if found is TRUE:
+        return flow, None
+    return evolve(flow, path=every(flow.path, found)), evolve(flow, path=every(flow.path, negated(found)))
+
+
+def _joined(*given: _Flow | None) -> _Flow | None:
+    flows = [each for each in given if each]
+    if not flows[1:]:
+        return next(iter(flows), None)
+    time = reduce(lambda rest, each: rest.unless(each.path, each.time), flows[1:], flows[0].time)
+    periods = dict.fromkeys(period for each in flows for period in each.ended)
+    ended = {name: some(*(every(e.path, e.ended[name]) for e in flows if name in e.ended)) for name in periods}
+    return _Flow(some(*(each.path for each in flows)), time, ended)
+
+
+@define
+class Walk:
+    """`happen` runs the rules of a moment. Each of the public methods moves the clock, and gives the condition under
+    which the run's state is then the one that play has come to."""
+
+    run: Run
+    happen: Callable[[Frame, Event], object]
+    _stopped: list[_Flow | None] = Factory(list)
+
+    def start_game(self) -> Term:
+        whole = self.run.time.stages.whole
+        flow = _Flow(self.run.world.scenario > 0, Time(self.run.time.stages, ZERO))
+        self._play_parts(whole, self._moment(flow, GAME_STARTS, None))
+        return self._finish()
+
+    def end_phase(self, frame: Frame, test: Term = TRUE) -> Term:
+        """The clock stays where it is unless `test` holds."""
+        stages = self.run.time.stages
+        flow, idle = _split(_Flow(frame.path, self.run.time), lambda _: test)
+        self._stopped.append(idle)
+        if flow:
+            for phase in filter(None, dict.fromkeys(map(phase_of, stages.leaves))):
+                flow = self._moment(flow, f"{phase} ends", None, flow.time.is_during((phase,)))
+            self._resume(stages.whole, self._moment(flow, "phase ends", None))
+        return self._finish()
+
+    def _finish(self) -> Term:
+        if not (flow := _joined(*self._stopped)):
+            return FALSE
+        self.run.time = evolve(flow.time, at=None, ending=None)
+        return flow.path
+
+    def _moment(self, flow: _Flow, name: str, stage: _Stage | None, test: Term = TRUE) -> _Flow:
+        if not (event := self.run.world.ruleset.events.get(name)) or not event.is_moment:
+            return flow
+        self.run.time = evolve(flow.time, at=stage)
+        self.happen(Frame(name, every(flow.path, test)), event)
+        return evolve(flow, time=self.run.time)
+
+    def _decide(self, flow: _Flow, decision: str, stage: _Stage) -> tuple[Frame, ex.Expression]:
+        self.run.time = evolve(flow.time, at=stage)
+        return Frame(SEQUENCE, flow.path), flow.time.stages.decisions[decision]
+
+    def _resume(self, stage: _Stage, start: _Flow) -> _Flow | None:
+        """Where the walk started within the stage, and has now left it."""
+        if not stage.parts:
+            flow, _ = _split(start, lambda time: time.is_in(stage))
+            leaf = z3.IntVal(start.time.stages.leaves_in(stage)[0])
+            return flow and _Flow(flow.path, evolve(flow.time, leaf=leaf), dict.fromkeys(stage.periods, TRUE))
+        out, again = self._play_parts(stage, None, start)
+        return self._leave(stage, _joined(out, self._play_goes(stage, again)))
+
+    def _play(self, stage: _Stage, flow: _Flow | None) -> _Flow | None:
+        """Where the walk enters the stage, and leaves it again without stopping."""
+        if not flow:
+            return None
+        self.run.world.count_steps()
+        skipped = None
+        if stage.lead:
+            side = one(self.run.evaluate(*self._decide(flow, stage.lead, stage)))
+            leads = {**flow.time.leads, stage: z3.If(side.present, side.term, 0)}
+            flow = evolve(flow, time=evolve(flow.time, leads=leads))
+            flow, skipped = _split(flow, lambda _: side.present if stage.goes == 1 else TRUE)
+        for period in reversed(stage.periods):
+            flow = flow and self._moment(flow, f"{period} starts", stage)
+        cut_short, flow = _split(flow, lambda time: time.is_ending(stage))
+        if not stage.parts:
+            self._stopped.append(flow)
+            flow = None
+        return self._leave(stage, _joined(skipped, cut_short, self._play_goes(stage, flow)))
+
+    def _leave(self, stage: _Stage, flow: _Flow | None) -> _Flow | None:
+        for period in stage.periods:
+            flow = flow and self._moment(evolve(flow, ended={**flow.ended, period: TRUE}), f"{period} ends", stage)
+        return flow
+
+    def _play_goes(self, stage: _Stage, flow: _Flow | None) -> _Flow | None:
+        """From the start of a go to the end of the stage. An exact world leaves out a walk through many goes."""
+        out, again = self._play_go(stage, flow)
+        if not again or (self.run.world.is_exact and stage.goes > 2):
+            return out
+        if self.run.world.is_exact or (stage.goes == 2 and not again.time.stages.is_endless(stage)):
+            return _joined(out, self._play_go(stage, again)[0])
+        return _joined(out, self._play_any_go(stage, again))
+
+    def _play_any_go(self, stage: _Stage, flow: _Flow) -> _Flow | None:
+        """From any state that earlier goes could leave. That covers the next go too, so no flow need lead there."""
+        run, stages = self.run, flow.time.stages
+        periods = {period for path in stage.parts[0].paths() for each in path for period in each.periods}
+        events = (run.world.ruleset.events.get(f"{each} {edge}") for each in periods for edge in ("starts", "ends"))
+        footprint = run.footprints.of([each for each in events if each])
+        reset = {each.name for each in run.world.attributes if each.reset in periods}
+        run.time = evolve(flow.time, at=None)
+        before = invariants_hold(run, run.invariants)
+        run.havoc_writes(Frame(SEQUENCE, flow.path), footprint)
+        run.havoc(Frame(SEQUENCE, flow.path), reset | run.temporary)
+        (go,) = run.world.fresh(ty.Number(low=0, high=None if stages.is_endless(stage) else stage.goes - 1))
+        run.time = evolve(flow.time, at=None, goes={**flow.time.goes, stage: go})
+        start = invariants_hold(run, run.invariants)
+        path = every(flow.path, go >= flow.time.go(stage))
+        out, again = self._play_go(stage, _Flow(path, run.time))
+        if again:
+            run.time = evolve(again.time, at=None)
+        for each, end in invariants_hold(run, run.invariants).items():
+            if is_kept(run, start[each], z3.Implies(again.path if again else FALSE, end)):
+                run.facts.append(z3.Implies(every(path, before[each]), start[each]))
+        return out
+
+    def _play_go(self, stage: _Stage, flow: _Flow | None) -> tuple[_Flow | None, _Flow | None]:
+        """Where the stage is then over, and where another go starts. Sides that take no part are passed over first."""
+        world, outs, playing = self.run.world, list[_Flow | None](), list[_Flow | None]()
+        may_skip = stage.who == "side" and any(each.sides for each in world.ruleset.scenarios)
+        for _ in range(min(stage.goes, len(world.ruleset.clock.sides)) if may_skip else 1):
+            over, flow = self._unless_over(stage, flow)
+            taken, absent = _split(flow, lambda time: world.takes_part(time.side_of(stage)) if may_skip else TRUE)
+            out, flow = self._follow(stage, stage.parts[0], absent) if absent else (None, None)
+            outs += [over, out]
+            playing.append(taken)
+        out, again = self._play_parts(stage, _joined(*playing))
+        return _joined(*outs, out), again
+
+    def _unless_over(self, stage: _Stage, flow: _Flow | None) -> tuple[_Flow | None, _Flow | None]:
+        """Where the stage is over before this go, and where it is not. Who has passed is not followed."""
+        world = self.run.world
+        if not (flow and stage.until):
+            return None, flow
+        if stage.until == "all pass":
+            is_over = every(flow.time.go(stage) >= len(world.ruleset.clock.sides), *world.fresh(ty.YES_NO))
+        else:
+            is_over = self.run.test(*self._decide(flow, stage.until, stage.parts[0]))
+        return _split(flow, lambda _: is_over)
+
+    def _play_parts(
+        self, stage: _Stage, flow: _Flow | None, start: _Flow | None = None
+    ) -> tuple[_Flow | None, _Flow | None]:
+        """One go, which is joined on the way by the walk from `start`."""
+        outs = []
+        for part in stage.parts:
+            out, flow = self._follow(stage, part, _joined(self._play(part, flow), start and self._resume(part, start)))
+            outs.append(out)
+        return _joined(*outs), flow
+
+    def _follow(self, stage: _Stage, part: _Stage, flow: _Flow | None) -> tuple[_Flow | None, _Flow | None]:
+        """After a part has been left: where its stage ends too, and where the clock has moved to what comes next."""
+        run, is_last = self.run, part is stage.parts[-1]
+        if flow and run.world.ruleset.scenarios:
+            flow = self._unless_decided(flow, part)
+        out, flow = _split(flow, lambda time: some(time.is_ending(stage), time.is_last_go(stage) if is_last else FALSE))
+        if not flow:
+            return out, None
+        time = flow.time.moved_to(stage.parts[0] if is_last else stage.parts[stage.parts.index(part) + 1])
+        if is_last:
+            go = time.go(stage)
+            time = evolve(time, goes={**time.goes, stage: z3.simplify(go + 1) if z3.is_int_value(go) else go + 1})
+        changes.tick(run, Frame(SEQUENCE, flow.path), flow.ended)
+        return out, _Flow(flow.path, time)
+
+    def _unless_decided(self, given: _Flow, part: _Stage) -> _Flow | None:
+        """A scenario's clock stops once it is won, or its last turn has ended."""
+        world = self.run.world
+        is_over = FALSE if self.run.is_over is FALSE else every(self.run.is_over, world.scenario > 0)
+        won, flow = _split(given, lambda _: is_over)
+        limited = [each for each in world.ruleset.scenarios if each.length and "turn" in part.periods]
+        last, flow = _split(
+            flow, lambda time: some(*(every(world.is_in(e.title), time.turn >= e.length) for e in limited))
+        )
+        self._stopped += [won, last and self._moment(last, GAME_ENDS, part)]
+        return flow
