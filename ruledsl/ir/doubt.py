@@ -154,7 +154,7 @@ class Doubts:
                 return Doubt.NONE
             case ex.Read():
                 subject = self.of(node.subject, known)
-                is_alike = isinstance(ty.present(node.type), ty.YesNo | ty.Piece)  # absent is the least of these
+                is_alike = isinstance(ty.present(node.type), ty.YesNo | ty.Piece | ty.Site)  # absent is the least
                 return (subject if is_alike else subject.either_way()) | self._of_read(node, known)
             case ex.Narrow():
                 is_veiled = self.may_be_mistaken(node.type, node.subject, known)
@@ -198,7 +198,7 @@ class Doubts:
         left, right = self.of(node.left, known), self.of(node.right, known)
         if node.operator != "is":
             return left.reversed() | right if "<" in node.operator else left | right.reversed()
-        if not isinstance(ty.present(node.left.type), ty.Piece):
+        if not isinstance(ty.present(node.left.type), ty.Piece | ty.Site):
             return (left | right).either_way()
         for reference, other in ((node.left, node.right), (node.right, node.left)):
             if isinstance(reference, ex.Read) and isinstance(other, ex.Variable):  # whose piece is in sight
