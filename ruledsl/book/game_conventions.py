@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
+from ruledsl.model.boards import Grid
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.prose import periods
 from ruledsl.prose.text import Phrase
@@ -80,7 +81,8 @@ def _sets(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[list[
             voice.stock("on groups", "Acting together."),
             voice.stock("groups act", "When several pieces take an action together, each of them counts as taking it."),
         ]
-    if any(each.function == "first" and not _is_top(each.arguments[0]) for each in calls):
+    if firsts := [each for each in calls if each.function == "first" and not _is_top(each.arguments[0])]:
+        on_grid = isinstance(ruleset.board, Grid) and any(isinstance(ty.present(e.type), ty.Space) for e in firsts)
         yield [
             voice.stock("on the first", "The first."),
             voice.stock(
@@ -88,6 +90,9 @@ def _sets(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[list[
                 "The first of several pieces is the one that came into play or was listed earliest. Anything else goes "
                 "by the order in which this book lists it.",
             ),
+            voice.stock("first on a grid", "On the map, go column by column from the left, and down each column.")
+            if on_grid
+            else (),
         ]
     if any(isinstance(node, st.Shuffle) for node in nodes) or any(map(_is_top, calls)):
         yield [

@@ -37,6 +37,8 @@ def passage(scope: Scope, scenario: Scenario, *, in_play: bool = False) -> tuple
         opening, sentences = [Paragraph((*sentences, lead)), Items(formulas)], []
     if not in_play and (scenario.armies or any(not each.turn for each in forces)):
         sentences.append(voice.stock("scenario forces", "Set out these forces."))
+    elif not (in_play or opening or sentences or forces):
+        sentences.append(voice.stock("bare scenario", "This scenario adds no forces, and has no fixed length."))
     if any(each.turn for each in forces):
         sentences.append(arrival(voice))
     listed, charts = [], []

@@ -211,6 +211,8 @@ def _for_each_clause(scope: Scope, node: st.ForEach) -> Clause | None:
     inner, selected = selections.entered(scope, node.query), selections.select(scope, node.query)
     if len(node.body) != 1 or not _is_simple(node.body[0]) or not selected.light:
         return None
+    if any(each.function in ("first", "top") for each in find(node.body, ex.Apply)):  # another in each round
+        return None
     draft = _simple_clause(inner, node.body[0]).words
     uses = [at for at, token in enumerate(draft) if isinstance(token, Referent) and token.thing == selected.thing]
     if len(uses) != 1 or draft[uses[0]] != Referent(selected.thing):

@@ -41,6 +41,9 @@ STEPS = {
     "ship's hull = total(gun's piercing for each gun that is heavy) + 1": (
         "its hull becomes the total piercing of all the heavy guns, plus 1"
     ),
+    "for each side -> top(stock)'s holder = side": (
+        "for each side, the holder of the top chart of the stock becomes that side"
+    ),
     "for each side -> side wins": "each side wins the game",
 }
 EXTRAS = """

@@ -51,15 +51,14 @@ class Atlas:
         return self._plans.get(map.title)
 
     def set_up(self, number: str, scenario: Scenario) -> list[Figure]:
-        """Its map with the pieces that start on it, if any do and the map is small enough to show them."""
+        """Its map with the pieces that start on it, if it places any and the map is small enough to show them."""
         ruleset = self.scope.ruleset
         map = ruleset.map(scenario.map)
-        if not (map or ruleset.tabletop or isinstance(ruleset.board, Grid)):
+        is_placed = any(each.place and not each.turn for each in scenario.forces)
+        if not (is_placed and (map or ruleset.tabletop or isinstance(ruleset.board, Grid))):
             return []
         map = map or ruleset.playable_maps[0]
         scene = movement.opening(ruleset, map, scenario.pieces)
-        if not {each.piece for each in scenario.pieces}.intersection(each.piece.name for each in scene.courses):
-            return []
         plan, caption = self._plan(map), self.scope.voice.stock("position caption", "The position at the start.")
         if plan and frames.scale_for(plan.box, PAGE_WIDTH, _SET_UP_HEIGHT) < LEAST_LABELLED:
             return []
