@@ -8,6 +8,7 @@ from attrs import evolve
 
 from ruledsl.checker import attributes
 from ruledsl.checker.scope import Scope
+from ruledsl.checker.symbols import Symbols
 from ruledsl.diagnostics import Problem, Report, Span
 from ruledsl.english import plural
 from ruledsl.model import expressions as ex
@@ -91,3 +92,12 @@ def shuffle(scope: Scope, node: lines.Shuffle) -> st.Shuffle:
     )
     rounds = st.Repeat(ex.Apply(ty.WHOLE, "count", (held,)), None, draw)
     return st.Shuffle(pile, (st.Let(held, pile, False), st.Let(start, _beyond("below all", order), False), rounds))
+
+
+def check_one_at_a_time(symbols: Symbols) -> None:
+    """Each step of a shuffle reads what the one before has done."""
+    is_ordered = any(kind.attribute(PILE_ORDER) for kind in symbols.kinds)
+    for steps, span in symbols.simultaneous if is_ordered else ():
+        if any(name == PILE_ORDER for name, _ in symbols.footprints.of(steps).writes):
+            message = "Something in here orders a pile, which can only be done one step after another."
+            symbols.report.error("misplaced", message, span, "Shuffle or put before or after these steps.")

@@ -352,6 +352,7 @@ class _Checker:
             with symbols.report.recover():
                 events.complete_event(self.case_checker, event, nodes.get(name), reactions.get(name, ()))
         symbols.footprints.forget()
+        piles.check_one_at_a_time(symbols)
         with symbols.report.recover():
             for name, event in symbols.events.items():
                 symbols.measure(name)

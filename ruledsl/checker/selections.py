@@ -87,7 +87,11 @@ def _rank(scope: Scope, variable: ex.Variable, node: terms.Expression) -> ex.Exp
     own = None
     if isinstance(node, terms.Name) and isinstance(variable.type, ty.Piece | ty.Site | ty.Route | ty.Enumeration):
         own = attributes.attribute(scope, variable, node)
-    return require_present(scope, as_number(scope, own or scope.check(node), node.span, exact=True), node.span)
+    rank = as_number(scope, own or scope.check(node), node.span, exact=True)
+    if own and not scope.is_present(rank):
+        hint = f"Leave out those that have none, with `whose {node.span.text} is not none` before `with`."
+        raise Problem("maybe-absent", "This may be absent, but it is needed here.", node.span, hint)
+    return require_present(scope, rank, node.span)
 
 
 def quantified(scope: Scope, node: terms.Quantified) -> ex.Expression:

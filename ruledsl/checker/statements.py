@@ -111,7 +111,8 @@ def _statement(scope: Scope, node: lines.Statement, others: Sequence[lines.Other
             within_range(times, ty.Number(low=1, high=limits.ROUNDS), node.times.span, hint)
             return st.Repeat(times, guard(scope, node.until), body(evolve(scope.after_steps(), rolled={}), node.body))
         case lines.Simultaneously():
-            return st.Simultaneously(body(scope, node.body))
+            scope.symbols.simultaneous.append((together := st.Simultaneously(body(scope, node.body)), node.span))
+            return together
         case lines.Choose():
             return _choose(scope, node)
         case lines.Pick():

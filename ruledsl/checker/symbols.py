@@ -22,6 +22,7 @@ from ruledsl.model.expressions import Attribute
 from ruledsl.model.footprint import Footprints
 from ruledsl.model.ruleset import Clock, Event, Fact, Kind, Kinds, Lengths, Table, Track, Value
 from ruledsl.model.scenarios import Scenario
+from ruledsl.model.statements import Simultaneously
 from ruledsl.model.types import Die, Enumeration, Site
 from ruledsl.syntax import declarations
 from ruledsl.syntax.games import Formula
@@ -115,6 +116,7 @@ class Symbols:
     has_absent_sides: bool = False  # whether a scenario is for only some of them
     formulas: dict[str, dict[str, Formula]] = Factory(dict)  # by a fact's key and a scenario's title
     arrivals: list[Case] = Factory(list)  # the reactions that bring in the scenarios' later forces
+    simultaneous: list[tuple[Simultaneously, Span]] = Factory(list)  # to check once all events are known
     fractional: set[str] = Factory(set)  # the measures that need not be whole
     pending: dict[str, Callable[[], None]] = Factory(dict)
     depth: int = 0

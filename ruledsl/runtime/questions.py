@@ -50,7 +50,7 @@ class _Questions(_PlainInterface):
         return answer
 
     def _choose(self, chooser: object, options: Sequence[_T], rule: str) -> _T:
-        if len(options) == 1:
+        if len(options := [*dict.fromkeys(options)]) == 1:  # `several` members may repeat
             return options[0]
         text = self._WORDS["choice"].format(self._term(chooser))
         question = Question("choice", rule, text, chooser, tuple(options), {}, 0)

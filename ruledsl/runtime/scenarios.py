@@ -70,7 +70,7 @@ class _Scenarios(_Sequence, _Victory, _Creation, _Seats):
         if self._has_started():
             return super()._set_off()
         self._put(self._state, "waits to start", None)
-        self._log.append(("clock", 0))
+        self._log[:] = ("call", {}), ("clock", 0)  # no phase ends
         return self._walk_on(_Walk((), "_start_game", 0))
 
     def _start_game(self, depth: int, ended: tuple[str, ...]) -> _Walk:

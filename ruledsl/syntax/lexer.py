@@ -236,6 +236,12 @@ class Lexer:
 
     def _plain_end(self, state: State, position: int) -> int:
         while self._is_word(position) and not self._keyword(state, position):
+            if (
+                self._followed_by(position + 1, "times")
+                and self.tokens[position].kind == "number"
+                and state.after("NUMBER")
+            ):
+                break
             position += 1
         return position
 
