@@ -5,9 +5,12 @@ from __future__ import annotations
 import os
 import secrets
 import sys
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from random import Random
+from types import ModuleType
+from typing import Any
 
 import click
 
@@ -15,11 +18,14 @@ from ruledsl.cli import options, positions, writing
 from ruledsl.cli.output import Output
 from ruledsl.decoding import Unreadable
 from ruledsl.diagnostics import Source
+from ruledsl.model.ruleset import END_PHASE
 from ruledsl.pipeline import Compiled
 from ruledsl.play import wire
+from ruledsl.play.choosing import has_seats
 from ruledsl.play.completion import completions
 from ruledsl.play.dialogue import Dialogue, Plain
 from ruledsl.play.saving import Saver, restore
+from ruledsl.play.seats import Host
 from ruledsl.play.umpire import Umpire
 from ruledsl.python.loading import load
 from ruledsl.testing.examples import positions_in
@@ -45,6 +51,7 @@ class _Disk:
 
 @click.command(epilog='Example: ruledsl play my_game.rules --example "An ambush"')
 @click.argument("rules", type=click.Path(path_type=Path), callback=options.one_ruleset)
+@click.option("--scenario", metavar="TITLE", help="Start this scenario.")
 @click.option("--example", "title", metavar="TITLE", help="Start where this example ends.")
 @click.option("--map", metavar="TITLE", help="Start on this map.  [default: the first]")
 @click.option("--load", "path", metavar="FILE", help="Start from a saved game or a log.")
@@ -52,8 +59,12 @@ class _Disk:
 @click.option("--seed", type=int, help="Make the dice repeatable.")
 @click.option("--lang", "language", metavar="CODE", help="Explain in this language, such as ru.")
 @click.option("--json", "as_json", is_flag=True, help="Read a request on each line, and write a reply to each.")
+@click.option(
+    "--seat", "seats", metavar="PLAYER", multiple=True, help="With --json, serve only this player. Can be repeated."
+)
 def play(
     rules: Source,
+    scenario: str | None,
     title: str | None,
     map: str | None,
     path: str | None,
@@ -61,12 +72,17 @@ def play(
     seed: int | None,
     language: str | None,
     as_json: bool,
+    seats: tuple[str, ...],
 ) -> None:
     """Umpire a game: take actions, ask for dice and facts, and explain each result."""
     if title is not None and path is not None:
         raise click.UsageError("Give either --example or --load.")
     if map is not None and (title is not None or path is not None):
         raise click.UsageError("An example or a saved game has its own map. Leave out --map.")
+    if scenario is not None and (title, path, map) != (None, None, None):
+        raise click.UsageError("A scenario has its own map and pieces. Leave out --example, --load and --map.")
+    if seats and not as_json:
+        raise click.UsageError("A seat is served to a program, so --seat needs --json.")
     output = Output(as_json)
     compiled = next(output.compiled([rules]), None)
     history = _example_positions(compiled, title, output) if compiled and title is not None else []
@@ -80,6 +96,10 @@ def play(
     start = history.pop() if history else positions.saved_game(path) if path is not None else {}
     if map is not None:
         start = {"map": positions.map_title(compiled.ruleset, map)}
+    if scenario is not None:
+        start = module.Game._set_up(positions.scenario_title(compiled.ruleset, scenario))
+    elif seats and compiled.ruleset.scenarios and (title, path, map) == (None, None, None):
+        start = module.Game._set_up()
     try:
         warnings = restore(game, start, seed)
     except module.InputError as error:
@@ -87,8 +107,9 @@ def play(
     if as_json:
         for warning in warnings:
             click.echo(warning, err=True)
+        reply = _served(module, game, seats, seed, starts=path is None and not start.get("started", True))
         for line in sys.stdin.buffer:
-            click.echo(wire.reply(module, game, line))
+            click.echo(reply(line))
         return
 
     from ruledsl.cli.terminal import Script, Terminal  # slow to import: prompt_toolkit
@@ -101,9 +122,32 @@ def play(
     umpire = Umpire(dialogue, compiled.citations, saver, partial(faults_in, compiled.harness), history)
     dialogue.console.say(f"{compiled.ruleset.title}. Type `help` for the actions and commands; Tab completes.")
     umpire.introduce(warnings)
+    if scenario is not None:
+        umpire.execute(END_PHASE)
     umpire.run(partial(completions, umpire))
     if is_script and umpire.has_failed:
         raise options.CliError("Not every line was carried out: a file could not be used, or a question had no answer.")
+
+
+def _served(
+    module: ModuleType, game: Any, seats: Sequence[str], seed: int | None, *, starts: bool
+) -> Callable[[bytes], str]:
+    """What replies to each line. For an umpire, a start that asks a question is left for `end phase` to answer."""
+    if seats and not has_seats(game):
+        raise options.CliError("These rules have no seats, since they have no sides, sequence, scenario or secrets.")
+    served = tuple(dict.fromkeys(positions.player(game._players(), each) for each in seats))
+    try:
+        if seats and not game.to_dict().get("started", True) and not game._hold:
+            game._start()
+        elif starts:
+            game.resolve({"action": END_PHASE})
+    except module.RuleError as error:
+        raise options.CliError(f"The rules fail at the start of the scenario: {error}.") from None
+    if not seats:
+        return partial(wire.reply, module, game)
+    host = Host(module, game, served, Random(seed), partial(click.echo, err=True))
+    host.play_the_others()
+    return host.reply
 
 
 def _translated(compiled: Compiled, language: str, output: Output) -> Compiled | None:
@@ -117,7 +161,6 @@ def _translated(compiled: Compiled, language: str, output: Output) -> Compiled |
 
 
 def _example_positions(compiled: Compiled, title: str, output: Output) -> list[Plain]:
-
     history, run = positions_in(compiled.harness, positions.example(compiled.ruleset, title))
     output.diagnose([run.failure] if run.failure else [])
     return [{key: value for key, value in each.items() if key != "dice"} for each in history]

@@ -1,7 +1,8 @@
-"""The position that a command starts from: a saved game, a named example, or a map."""
+"""The position that a command starts from: a saved game, a named example, a scenario or a map."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from ruledsl import limits
@@ -29,6 +30,14 @@ def example(ruleset: Ruleset, title: str) -> Example:
 
 def map_title(ruleset: Ruleset, title: str) -> str:
     return ruleset.maps[_place(title, [each.title for each in ruleset.maps], "map")].title
+
+
+def scenario_title(ruleset: Ruleset, title: str) -> str:
+    return ruleset.scenarios[_place(title, [each.title for each in ruleset.scenarios], "scenario")].title
+
+
+def player(players: Sequence[str], name: str) -> str:
+    return players[_place(name, list(players), "player")]
 
 
 def _place(title: str, titles: list[str], noun: str) -> int:

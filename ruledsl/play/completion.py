@@ -8,14 +8,18 @@ from ruledsl.model import types as ty
 from ruledsl.model.expressions import Attribute
 from ruledsl.model.ruleset import Parameter
 from ruledsl.play import parsing, terrain
+from ruledsl.play.choosing import has_seats
 from ruledsl.play.parsing import ValueParser
 from ruledsl.play.umpire import COMMANDS, Umpire
 
 
 def completions(umpire: Umpire, line: str) -> list[str]:
-    """They are not yet narrowed to those that start with `line`."""
+    """They are not yet narrowed to those that start with `line`. Under a sequence, the actions are the phase's own."""
     parser, slash = umpire.dialogue.parser, "/" * line.startswith("/")
-    found = [f"{slash}{name}" for name in COMMANDS] + _calls(parser, umpire.actions, line)
+    game, ruleset = umpire.dialogue.game, parser.ruleset
+    phase = game._phase() if ruleset.clock.turn else None
+    timely = {e.name: e.parameters for e in ruleset.actions if not phase or not e.during or phase in e.during}
+    found = [f"{slash}{name}" for name in COMMANDS] + _calls(parser, timely, line)
     command, space, rest = line.removeprefix("/").partition(" ")
     match command.lower() if space else "":
         case "check":
@@ -28,6 +32,8 @@ def completions(umpire: Umpire, line: str) -> list[str]:
             more = list(parser.pieces)
         case "view":
             more = list(parser.ruleset.clock.sides or parser.pieces)
+        case "options" if has_seats(game):
+            more = list(game._players())
         case "rule":
             more = list(umpire.citations)
         case "set":
@@ -66,6 +72,10 @@ def _options(parser: ValueParser, type: ty.Type, text: str) -> list[str]:
         done, count = _finished_items(text[1:])
         last = parsing.items(text[1:])[count - 1] if count else ""
         return [f"({done}{each}" for each in graph.neighbours(names.get(last, last)) or parser.options(type)]
+    if isinstance(type, ty.Several) and text.startswith("("):
+        done, count = _finished_items(text[1:])
+        taken = () if type.repeats else parsing.items(text[1:])[:count]
+        return [f"({done}{each}" for each in parser.options(type) if each not in taken]
     return parser.options(type)
 
 

@@ -111,7 +111,7 @@ class Dialogue:
 
     def value(self, name: str, type: ty.Type) -> object:
         parser = self.parser
-        if isinstance(type, ty.Piece) and not parser.options(type):
+        if isinstance(type.item if isinstance(type, ty.Several) else type, ty.Piece) and not parser.options(type):
             raise BadInput(f"The {name} must be {ty.describe(type)}, and none is in play. Use `add` first.")
         return self.ask(f"{name}?", parser.options(type), lambda text: parser.value(type, text))
 
@@ -120,7 +120,7 @@ class Dialogue:
         types = [ty.present(each.type) for each in parameters]
         is_one_list = bool(types) and isinstance(types[0], ty.Point | ty.Base | ty.Route) and text[:2] != "(("
         given = parsing.items(text if is_one_list else parsing.unwrapped(text))
-        if len(given) > len(types) > 0 and isinstance(types[-1], ty.Route):  # its steps need no brackets
+        if len(given) > len(types) > 0 and isinstance(types[-1], ty.Route | ty.Several):  # its items need no brackets
             given[len(types) - 1 :] = [f"({', '.join(given[len(types) - 1 :])})"]
         if len(given) > len(parameters):
             raise BadInput(f"`{name}` takes {counted(len(parameters), 'argument')}, not {len(given)}.")
@@ -153,7 +153,7 @@ class Dialogue:
 
         if question["kind"] == "dice":
             prompt = f"{question['text']} (Enter rolls for you.)"
-            return self.ask(prompt, [], lambda text: send("dice", self._faces(question, text)))
+            return self.ask(prompt, [], lambda text: self._rolled(request, question, text))
         if question["kind"] == "fact":
             parser, type = self.parser, self.ruleset.facts[question["name"]].type
             return self.ask(
@@ -175,6 +175,15 @@ class Dialogue:
             return options[parsing.one_of(site[1] if site else text, list(options), "on offer")]
 
         return self.ask(question["text"], list(options), lambda text: send("answers", [chosen(text)]))
+
+    def _rolled(self, request: Plain, question: Plain, text: str) -> tuple[Plain, Plain]:
+        """`all` rolls these dice and those that follow at once, such as the many of a shuffle."""
+        is_all = text.lower() == "all" and "all" not in question["options"]
+        while True:
+            request = {**request, "dice": [*request["dice"], *self._faces(question, "" if is_all else text)]}
+            result = self.game.resolve(request)
+            if not is_all or (question := result.get("question", {})).get("kind") != "dice":
+                return request, result
 
     def _faces(self, question: Plain, text: str) -> list[object]:
         if not text:

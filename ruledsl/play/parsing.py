@@ -16,7 +16,7 @@ from typing import Any
 from attrs import frozen
 
 from ruledsl.diagnostics import suggestion
-from ruledsl.english import quoted
+from ruledsl.english import plural, quoted
 from ruledsl.model import types as ty
 from ruledsl.model.boards import Areas, Map
 from ruledsl.model.ruleset import Ruleset
@@ -151,6 +151,15 @@ class ValueParser:
             corners = [[west, south], [east, south], [east, north], [west, north]]
         return {"corners": corners}
 
+    def _repeated(self, type: ty.Type, text: str) -> list[object]:
+        """`axe`, `2 axes` or `none`. A member's own name may start with a number."""
+        members = self.options(type)
+        counted = re.fullmatch(r"([0-9]{1,4}) (.+)", text)
+        if not counted or name_key(text) in map(name_key, members):
+            return [] if name_key(text) == "none" else [self.value(type, text)]
+        singular = next((each for each in members if name_key(plural(each)) == name_key(counted[2])), counted[2])
+        return [self.value(type, singular)] * int(counted[1])
+
     def piece(self, text: str) -> str:
         return one_of(text, list(self.pieces), "a piece in play")
 
@@ -181,6 +190,8 @@ class ValueParser:
         match type:
             case ty.Maybe():
                 return None if name_key(text) == "none" else self.value(type.inner, text)
+            case ty.Several(repeats=True):
+                return [one for each in items(unwrapped(text)) for one in self._repeated(type.item, each)]
             case ty.Several():
                 return [self.value(type.item, each) for each in items(unwrapped(text)) if name_key(each) != "none"]
             case ty.YesNo():

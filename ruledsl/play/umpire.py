@@ -9,11 +9,12 @@ from attrs import Factory, define
 
 from ruledsl.decoding import Unreadable
 from ruledsl.diagnostics import suggestion
-from ruledsl.english import listed
+from ruledsl.model import types as ty
 from ruledsl.model.expressions import Attribute
-from ruledsl.model.ruleset import END_PHASE, END_TURN, Parameter, Table, Value
+from ruledsl.model.ruleset import END_TURN, Parameter, Table, Value
 from ruledsl.model.shared_names import by_plain_name
-from ruledsl.play import display, moves, parsing, terrain
+from ruledsl.play import clock, display, moves, parsing, terrain
+from ruledsl.play.choosing import Chooser, has_seats
 from ruledsl.play.dialogue import Cancelled, Completer, Dialogue, Plain, Unanswered
 from ruledsl.play.parsing import BadInput
 from ruledsl.play.saving import Saver
@@ -34,13 +35,16 @@ class Umpire:
     history: list[Plain] = Factory(list)
     is_over: bool = False
     has_failed: bool = False
+    chooser: Chooser = Factory(lambda self: Chooser(self.dialogue), takes_self=True)
+
+    def __attrs_post_init__(self) -> None:
+        self.dialogue.is_command = self._is_command
 
     def run(self, complete: Completer) -> None:
         """The end of a script ends the game without offering to save."""
-        self.dialogue.is_command = self._is_command
         while not self.is_over:
             try:
-                self.execute(self.dialogue.next_line(f"{display.clock_text(self._state['clock'])}> ", complete))
+                self.execute(self.dialogue.next_line(f"{clock.prompt(self.dialogue)}> ", complete))
             except Cancelled:
                 self._say("Type `quit` to leave.")
             except EOFError:
@@ -73,8 +77,10 @@ class Umpire:
         action = parsing.leading(line, self.actions)
         command = parsing.leading(line.removeprefix("/"), COMMANDS)
         if action and not (command and len(command[0]) > len(action[0])):
-            if action[0] != END_TURN or self._may_end_turn():
-                self.dialogue.resolve(self._request(line))
+            if action[0] != END_TURN or clock.may_end_turn(self.dialogue):
+                self._take(self._request(line))
+        elif line.isdecimal() and has_seats(self.dialogue.game):
+            self.pick(line)
         elif command:
             rest = command[1]
             if "FILE" in COMMANDS[command[0]].usage:
@@ -87,11 +93,14 @@ class Umpire:
             guesses = (suggestion(start, [*self.actions, *COMMANDS], "") for start in starts)
             raise BadInput(f"`{line}` starts with no action or command. {next(filter(None, guesses), 'Type `help`.')}")
 
-    def _may_end_turn(self) -> bool:
-        sides, side = self.dialogue.ruleset.clock.sides, self.dialogue.game.side
-        if not (later := sides[sides.index(side) + 1 :] if side else ()):
-            return True
-        return self.dialogue.confirm(f"That skips the turn of {listed(later)}; `{END_PHASE}` would not. Skip it?")
+    def _take(self, request: Plain) -> None:
+        if self.dialogue.resolve(request)["status"] != "done":
+            return
+        try:
+            clock.pass_empty_phases(self.dialogue)
+        except (Cancelled, self.dialogue.module.RuleError):
+            self._say("That is done. Then came a phase with nothing to decide, which has not ended:")
+            raise
 
     def _warn_if_illegal(self) -> None:
         for fault in self.faults(self._state):
@@ -168,10 +177,16 @@ class Umpire:
     def moves(self, text: str) -> None:
         game = self.dialogue.game
         legal = game.legal(game.piece(self.dialogue.parser.piece(text)) if text else None)
+        has_sets = any(isinstance(each.type, ty.Several) for own in self.actions.values() for each in own)
         self._say(
             *moves.listed(self.dialogue.ruleset, legal) or ["None."],
             "Actions that need a point or a free number are not listed.",
+            *["Nor are those that take a set. `options` has them all."] * (has_sets and has_seats(game)),
         )
+
+    def pick(self, text: str) -> None:
+        if request := self.chooser.pick(text):
+            self._take(request)
 
     def check(self, text: str) -> None:
         if self.dialogue.resolve({"call": "check", **self._request(text)})["status"] == "allowed":
@@ -261,6 +276,10 @@ COMMANDS = {
     "map": Command(Umpire.map, "", "The map, with its terrain as it now is"),
     "view": Command(Umpire.view, "SIDE", "The pieces as one player may know them"),
     "moves": Command(Umpire.moves, "[PIECE]", "What may be done now"),
+    "options": Command(
+        lambda umpire, text: umpire.chooser.show(text), "[SIDE] [WORDS]", "A player's options, numbered"
+    ),
+    "pick": Command(Umpire.pick, "NUMBER", "Takes one of those. The number alone will do."),
     "check": Command(Umpire.check, "ACTION", "Whether it is allowed, without doing it"),
     "read": Command(Umpire.read, "VALUE", "Works out a value, or looks in a table"),
     "rule": Command(Umpire.rule, "NUMBER or NAME", "The text of a rule"),

@@ -60,15 +60,20 @@ def failure(kind: str, message: str, **more: object) -> str:
     return json.dumps({"status": "error", "error": {"kind": kind, "message": message, **more}})
 
 
+def request(line: bytes) -> dict[str, Any]:
+    try:
+        return parse(line.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise BadJson("this line is not UTF-8") from None
+    except BadJson as error:
+        raise BadJson(f"column {error.column}: {error}" if error.column else str(error)) from None
+
+
 def reply(module: ModuleType, game: Any, line: bytes) -> str:
     """The reply is ASCII, so it passes through any pipe."""
     try:
-        return json.dumps(game.resolve(parse(line.decode("utf-8-sig"))))
-    except UnicodeDecodeError:
-        return failure("input", "this line is not UTF-8")
-    except BadJson as error:
-        return failure("input", f"column {error.column}: {error}" if error.column else str(error))
-    except module.InputError as error:
+        return json.dumps(game.resolve(request(line)))
+    except (BadJson, module.InputError) as error:
         return failure("input", str(error))
     except module.RuleError as error:
         return failure(error.kind, str(error), rules=list(error.rules))

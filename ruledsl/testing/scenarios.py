@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from random import Random
 from typing import Any
@@ -17,13 +17,13 @@ from attrs import Factory, define, frozen
 
 from ruledsl.english import counted, listed
 from ruledsl.model import examples as ck
-from ruledsl.model.ruleset import END_PHASE
 from ruledsl.model.scenarios import Scenario
 from ruledsl.testing.examples import Player
 from ruledsl.testing.harness import Game, Harness
 from ruledsl.testing.journal import Log, beginning_of, steps_of
 from ruledsl.testing.locks import Locks
 from ruledsl.testing.moves import Fault, Tally
+from ruledsl.testing.random_player import random_option
 from ruledsl.testing.referee import Breach, Referee, broken_law
 from ruledsl.testing.runs import Plain
 from ruledsl.testing.steps import StepCounter, effort_of
@@ -74,17 +74,6 @@ def play_scenario(
     failed = sum(each.has_failed for each in played)
     draws, unfinished = len(ended) - wins.total(), len(played) - len(ended) - failed
     return Outcomes(scenario.title, len(played), dict(wins.most_common()), draws, failed, unfinished)
-
-
-def random_option(options: Sequence[Any], random: Random, haste: float) -> Any:
-    """Each action is as likely as any other, however many options it has. `haste` is the chance of ending the phase."""
-    by_action: dict[str | None, list[Any]] = {}
-    for option in options:
-        by_action.setdefault(option.action, []).append(option)
-    endings = by_action.pop(END_PHASE, [])
-    if endings and (not by_action or random.random() < haste):
-        return endings[0]
-    return random.choice(random.choice(list(by_action.values())))
 
 
 def _asking(harness: Harness, fact: str, game: Game, last: Plain | None) -> Breach | None:
