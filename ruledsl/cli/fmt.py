@@ -32,7 +32,7 @@ def fmt(paths: tuple[Path, ...], check: bool, as_json: bool) -> None:
     output, changes = Output(as_json), dict[str, str]()
     for source in {os.path.realpath(each.path): each for each in _sources(paths)}.values():
         output.begin(source.path)
-        text, faults = formatted(source, files.read)
+        text, faults = formatted(source, files.read, files.attachment)
         output.diagnose(faults)
         output.entries[-1]["changed"] = text not in (None, source.text)
         if text is None:

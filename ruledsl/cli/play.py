@@ -52,6 +52,7 @@ class _Disk:
 @click.command(epilog='Example: ruledsl play my_game.rules --example "An ambush"')
 @click.argument("rules", type=click.Path(path_type=Path), callback=options.one_ruleset)
 @click.option("--scenario", metavar="TITLE", help="Start this scenario.")
+@click.option("--army", "armies", metavar="SIDE=TITLE", multiple=True, help="In the scenario, bring this army list.")
 @click.option("--example", "title", metavar="TITLE", help="Start where this example ends.")
 @click.option("--map", metavar="TITLE", help="Start on this map.  [default: the first]")
 @click.option("--load", "path", metavar="FILE", help="Start from a saved game or a log.")
@@ -65,6 +66,7 @@ class _Disk:
 def play(
     rules: Source,
     scenario: str | None,
+    armies: tuple[str, ...],
     title: str | None,
     map: str | None,
     path: str | None,
@@ -81,6 +83,8 @@ def play(
         raise click.UsageError("An example or a saved game has its own map. Leave out --map.")
     if scenario is not None and (title, path, map) != (None, None, None):
         raise click.UsageError("A scenario has its own map and pieces. Leave out --example, --load and --map.")
+    if armies and scenario is None:
+        raise click.UsageError("An army list is brought to a scenario, so --army needs --scenario.")
     if seats and not as_json:
         raise click.UsageError("A seat is served to a program, so --seat needs --json.")
     output = Output(as_json)
@@ -97,7 +101,7 @@ def play(
     if map is not None:
         start = {"map": positions.map_title(compiled.ruleset, map)}
     if scenario is not None:
-        start = module.Game._set_up(positions.scenario_title(compiled.ruleset, scenario))
+        start = positions.set_up(compiled.ruleset, module, scenario, armies)
     elif seats and compiled.ruleset.scenarios and (title, path, map) == (None, None, None):
         start = module.Game._set_up()
     try:

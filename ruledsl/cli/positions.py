@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from types import ModuleType
 from typing import Any
 
 from ruledsl import limits
@@ -10,6 +11,7 @@ from ruledsl.cli import options
 from ruledsl.decoding import Unreadable
 from ruledsl.diagnostics import suggestion
 from ruledsl.disk import files
+from ruledsl.english import listed
 from ruledsl.model.examples import Example
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.play import wire
@@ -32,8 +34,23 @@ def map_title(ruleset: Ruleset, title: str) -> str:
     return ruleset.maps[_place(title, [each.title for each in ruleset.maps], "map")].title
 
 
-def scenario_title(ruleset: Ruleset, title: str) -> str:
-    return ruleset.scenarios[_place(title, [each.title for each in ruleset.scenarios], "scenario")].title
+def set_up(ruleset: Ruleset, module: ModuleType, title: str, armies: Sequence[str]) -> dict[str, Any]:
+    """The saved game of a scenario that is about to start. Each of `armies` is `SIDE=TITLE`."""
+    title = ruleset.scenarios[_place(title, [each.title for each in ruleset.scenarios], "scenario")].title
+    lists, bringing = list(module.Game._ARMY_LISTS), [side for side, _ in module.Game._SCENARIOS[title].armies]
+    chosen = {}
+    for side, sign, wanted in (each.partition("=") for each in armies):
+        if not sign or name_key(side) not in map(name_key, bringing):
+            who = f"Write `--army SIDE=TITLE`, for {listed(bringing, 'or')}." if bringing else "No side brings one."
+            raise options.CliError(f'`{side}{sign}{wanted}` gives no side of "{title}" an army list. {who}')
+        chosen[bringing[_place(side, bringing, "side")]] = lists[_place(wanted, lists, "army list")]
+    try:
+        saved: dict[str, Any] = module.Game._set_up(title, chosen)
+        for side in bringing if chosen else ():
+            module._require_allowed_army(module.Game.from_dict(saved), side)
+    except (module.InputError, module.RuleError) as error:
+        raise options.CliError(f'"{title}" cannot start: {str(error).rstrip(".")}.') from None
+    return saved
 
 
 def player(players: Sequence[str], name: str) -> str:

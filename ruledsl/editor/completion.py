@@ -21,6 +21,7 @@ from ruledsl.editor.scope import Scope
 from ruledsl.editor.symbols import Symbol
 from ruledsl.english import plural
 from ruledsl.model import styles
+from ruledsl.model.armies import ARMY_LIST
 from ruledsl.model.ruleset import END_PHASE, END_TURN
 from ruledsl.syntax.grammar import spellings
 from ruledsl.syntax.lexer import Lexer
@@ -53,7 +54,8 @@ def completions(project: Project, offset: int) -> list[Completion]:
         return []  # in a comment
     scope, last = Scope(project, typed.head_at(offset), offset), line.tokens[-1]
     fitting: dict[str, Completion] = {}
-    for each in _in_text(scope, last) if last.kind in ("string", "prose") else _in_line(scope, line):
+    offers = _in_text(scope, last) if last.kind in ("string", "prose") else _in_line(scope, line)
+    for each in _titles(project, line) or offers:
         if _continues(source.text[each.start : offset], each.text) and not _is_being_declared(each.symbol, scope):
             fitting.setdefault(name_key(each.text), each)
     return list(fitting.values())
@@ -77,6 +79,14 @@ def _is_being_declared(symbol: Symbol | None, scope: Scope) -> bool:
 def _continues(typed: str, text: str) -> bool:
     start = name_key(typed) + (" " if typed[-1:].isspace() else "")
     return name_key(text).startswith(start.replace("’", "'"))
+
+
+def _titles(project: Project, line: Line) -> list[Completion]:
+    """Within quotes that name a scenario, an army list or a map."""
+    *earlier, last = line.tokens
+    is_use = line.indent or line.tokens[0].means("replace", "extend", "remove")
+    heads = project.titled(earlier[-1]) if earlier and is_use and last.kind == "string" else ()
+    return [Completion(each.name, each.opening[0], last.start + 1) for each in heads]
 
 
 def _in_text(scope: Scope, token: Token) -> Iterator[Completion]:
@@ -138,7 +148,7 @@ def _after(scope: Scope, earlier: Sequence[Lexeme], place: str, start: int) -> I
 def _names(scope: Scope, earlier: Sequence[Lexeme], terminal: str, start: int) -> Iterator[Completion]:
     wanted = scope.wanted(earlier, terminal)
     for symbol in scope.symbols if wanted is None else wanted:
-        if wanted is not None or symbol.category not in ("rule", "track", "always", "measure", "die"):
+        if wanted is not None or symbol.category not in ("rule", "track", "always", "measure", "die", "trait"):
             is_plural = symbol.category in ("measure", "die") and earlier and earlier[-1].words != ("1",)
             yield Completion(plural(symbol.name) if is_plural else symbol.name, symbol.category, start, symbol)
     yield from (Completion(name, "built in", start) for name in _built_ins(scope, earlier, terminal, wanted))
@@ -150,13 +160,22 @@ def _built_ins(scope: Scope, earlier: Sequence[Lexeme], terminal: str, wanted: l
     if terminal == "UNIT":
         return (*_UNITS, *ground.units)
     if wanted is None:
-        return (*BUILT_IN_NAMES, *ground.names)
+        return (*BUILT_IN_NAMES, *ground.names, *_of_games(scope.project))
     if terminal == "REF" and scope.is_drawing(earlier):
         return (*styles.COLOURS, *styles.SYMBOLS) if earlier and scope.head and "legend" in scope.head.opening else ()
     if any(symbol.category == "action" for symbol in wanted):
-        return END_TURN, END_PHASE
+        is_ban = earlier and earlier[0].terminal in ("forbid", "allow")
+        has_lists = is_ban and any("list" in head.opening for file in scope.project.files for head in file.heads)
+        return (END_TURN, END_PHASE, *[ARMY_LIST] * bool(has_lists))
     if terminal == "REF" and earlier and earlier[-1].terminal in (":", "optional"):
         return (*BUILT_IN, "yes or no", *ground.types) if earlier[0].terminal != "place" else ()
     if any(symbol.category == "kind" for symbol in wanted):
         return (*ground.nouns, "side", "phase")
     return list(scope.built_in_attributes(earlier))
+
+
+def _of_games(project: Project) -> list[str]:
+    """The functions that need sides or a pile, and the step that ends each stage."""
+    openings = {word for file in project.files for head in file.heads for word in head.opening}
+    functions = [name for name, needed in (("opponent", "sides"), ("top", "ordered")) if needed in openings]
+    return ["first", *functions, *(f"end {each.name}" for each in project.symbols if each.category == "stage")]

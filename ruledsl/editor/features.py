@@ -118,7 +118,7 @@ async def _hover(server: Server, params: lsp.HoverParams) -> lsp.Hover | None:
 
 def _formatting(server: Server, params: lsp.DocumentFormattingParams) -> list[lsp.TextEdit] | None:
     buffer = server.buffer(params.text_document.uri)
-    text, errors = formatted(server.files.load(buffer.path), server.files.load)
+    text, errors = formatted(server.files.load(buffer.path), server.files.load, server.files.disk.fetch)
     if text is None:
         message = f"Not formatted. Line {errors[0].span.line}: {errors[0].message}"
         server.window_log_message(lsp.LogMessageParams(lsp.MessageType.Info, message))

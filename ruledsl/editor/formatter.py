@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from ruledsl.attachments import Fetcher
 from ruledsl.checker.links import Loader
 from ruledsl.decoding import Unreadable
 from ruledsl.diagnostics import Diagnostic, Source
@@ -16,17 +17,17 @@ from ruledsl.syntax.spelling import plain, visible
 _LAYOUT = re.compile(r"[\s:|\-–—−]+")
 
 
-def formatted(source: Source, load: Loader) -> tuple[str | None, tuple[Diagnostic, ...]]:
+def formatted(source: Source, load: Loader, fetch: Fetcher | None = None) -> tuple[str | None, tuple[Diagnostic, ...]]:
     """The formatted text, or None and the reasons. Only syntax errors prevent formatting.
 
-    `load` is needed because a line cannot be parsed without the names that the rest of its ruleset declares.
+    `load` and `fetch` are needed since a line cannot be parsed without the names that the rest of its ruleset has.
     """
-    before = project(source, load)
+    before = project(source, load, fetch)
     parsed = before.parse(before.file.lines)
     if errors := _errors(before, parsed):
         return None, _missing_files(before, load) or errors
-    text = layout(source, before.file.lines, Spacing.of(parsed.trace))
-    if text != source.text and not _means_the_same(before, parsed, project(Source(source.path, text), load)):
+    text = layout(source, before.file.lines, Spacing.of(parsed.trace, before.symbols))
+    if text != source.text and not _means_the_same(before, parsed, project(Source(source.path, text), load, fetch)):
         message = "The formatter could not lay this file out without changing it, and has left it alone."
         hint = "This is a bug in ruledsl, not in your rules. Please report it, with the file."
         return None, (Diagnostic("format", message, source.first_line, hint),)
@@ -48,7 +49,7 @@ def _missing_files(within: Project, load: Loader) -> tuple[Diagnostic, ...]:
             except Unreadable as error:
                 hint = "The path starts from the folder of this file."
                 missing.append(Diagnostic("bad-file", str(error), file.span(link), hint))
-    return tuple(missing)
+    return (*missing, *within.file_rows.errors)
 
 
 def _means_the_same(before: Project, parsed: Parsed, after: Project) -> bool:

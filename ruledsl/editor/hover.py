@@ -12,13 +12,16 @@ from ruledsl.diagnostics import Span
 from ruledsl.editor import glosses
 from ruledsl.editor.checking import Checker, CheckResult
 from ruledsl.editor.excerpts import Excerpt
-from ruledsl.editor.navigation import mention, word_at
+from ruledsl.editor.lexemes import contains
+from ruledsl.editor.navigation import mention, titled_at, word_at
 from ruledsl.editor.project import Project, index_file
 from ruledsl.editor.symbols import Head, Symbol
 from ruledsl.editor.workspace import Workspace
 from ruledsl.english import possessive, singular
 from ruledsl.model import boards
 from ruledsl.model import ruleset as rs
+from ruledsl.model.armies import ArmyList
+from ruledsl.model.scenarios import Scenario
 from ruledsl.pipeline import Compiled
 from ruledsl.prose import passages
 from ruledsl.syntax.terms import name_key
@@ -36,7 +39,8 @@ def hover(project: Project, offset: int, checker: Checker, workspace: Workspace)
     """What to show, and the name that it is about."""
     found = mention(project, offset)
     symbol = found.symbol if found and not found.symbol.is_local else None
-    head = symbol.head if symbol else project.file.head_at(offset)
+    head = symbol.head if symbol else titled_at(project, offset) or project.file.head_at(offset)
+    symbol = symbol or (_rule_around(project, head, offset) if head else None)
     if not head or {"include", "part", "chapter", "ruleset", "variant", "remove"}.intersection(head.opening):
         return None
     if not found and (gloss := glosses.built_in(project, offset)):
@@ -44,13 +48,22 @@ def hover(project: Project, offset: int, checker: Checker, workspace: Workspace)
     span, note = found.span if found else None, _FAULTY
     place = word_at(project, offset) if not found else span if found.symbol.category in ("area", "landmark") else None
     for compiled, caveat in _versions(project, head, checker, workspace):
-        if place and (terrain := glosses.space(compiled.ruleset, symbol.name if symbol else place.text)):
+        if place and (terrain := glosses.space(compiled.ruleset, found.symbol.name if found else place.text)):
             return Excerpt(None, caveat, tuple(terrain)), place
         if part := _entry(compiled, head, list(_entry_keys(project, head, symbol))):
             return Excerpt(part, caveat), span
         note = note if caveat else _UNPRINTED
     lines = extent(head.line).text.split("\n")
     return Excerpt(None, note, (*lines[:_MAX_LINES], *["…"] * bool(lines[_MAX_LINES:]))), span
+
+
+def _rule_around(project: Project, head: Head, offset: int) -> Symbol | None:
+    """A scenario's own rule has an entry of its own."""
+    within = [
+        extent(line) for line in head.line.children if head in project.file.heads and contains(extent(line), offset)
+    ]
+    rules = (each for each in project.file.symbols if each.category == "rule" and each.head is head)
+    return next((each for each in rules for span in within if contains(span, each.span.start)), None)
 
 
 def _versions(project: Project, head: Head, checker: Checker, workspace: Workspace) -> Iterator[tuple[Compiled, str]]:
@@ -97,25 +110,27 @@ def _entry_keys(project: Project, head: Head, symbol: Symbol | None) -> Iterator
     """The entries that could print `head`, the best first. A kind may have several tracks, and several rosters."""
     if symbol and symbol.category == "attribute":
         yield "derived", f"{possessive(singular(head.ground) if head.ground else head.name)} {symbol.name}"
+    if symbol and symbol.category == "rule":
+        yield "cited", symbol.name
     if head.ground:
         is_of_terrain = head.ground in ("hexsides", "borders") or (symbol and symbol.category != "area")
         yield ("terrain", singular(head.ground)) if is_of_terrain else ("setting", "board")
         return
     held = [each for each in project.symbols if each.head is head]
-    match next((word for word in head.opening if word not in ("replace", "extend", "abstract")), ""):
+    match next((word for word in head.opening if word not in ("replace", "extend", "abstract", "ordered")), ""):
         case "track":
             yield from (("track", f"{head.name} {each.name}") for each in held if each.category == "action")
         case "profiles":
             yield from (("profile", each.name) for each in held)
-        case "kind" | "attribute":
+        case "kind" | "unit" | "attribute":
             yield "kind", head.name
-        case "measure" | "die" | "enumeration":
+        case "measure" | "die" | "enumeration" | "profile":
             yield "word", head.name
-        case "turn" | "sides" | "lengths":
+        case "turn" | "sides" | "sequence" | "lengths":
             yield "setting", head.name
-        case "map":
-            yield "map", head.name
-        case "legend":
+        case "map" | "scenario" | "army" as sort:
+            yield sort, head.name
+        case "legend" | "former":
             pass
         case _:
             yield "cited", head.name
@@ -134,7 +149,7 @@ def _keys(entry: rs.Entry) -> list[_Key]:
         case rs.Glossary(subject=subject):
             return [("word", subject if isinstance(subject, str) else subject.name)]
         case rs.Clock():
-            return [("setting", "turn"), ("setting", "sides")]
+            return [("setting", "turn"), ("setting", "sides"), ("setting", "sequence")]
         case rs.Lengths():
             return [("setting", "lengths")]
         case boards.Grid() | boards.Areas() | boards.Tabletop():
@@ -143,4 +158,8 @@ def _keys(entry: rs.Entry) -> list[_Key]:
             return [("terrain", entry.name)]
         case boards.Map():
             return [("map", entry.title)]
+        case Scenario():
+            return [("scenario", entry.title)]
+        case ArmyList():
+            return [("army", entry.title)]
     return [("cited", getattr(entry, "name", ""))]

@@ -16,11 +16,12 @@ from ruledsl.diagnostics import Problem, Source, Span
 from ruledsl.editor.lexemes import NAMES, contains, lexemes, walk
 from ruledsl.editor.project import Project, starter
 from ruledsl.editor.scope import Scope
-from ruledsl.editor.symbols import Symbol, Words
+from ruledsl.editor.symbols import Head, Symbol, Words
 from ruledsl.english import plural
 from ruledsl.syntax.scanner import Line, Token, words
 
 _PLACEHOLDER = re.compile(r"\{(?:an? )?([^{}]+)\}")
+_COUNTED = ("measure", "die", "kind", "enumeration", "member", "option", "stage")  # these have plurals
 _MAX_WORDS = 12  # in a name that is looked for past a line's fault
 
 
@@ -31,7 +32,7 @@ class Mention:
 
 
 def definition(project: Project, offset: int, load: Loader) -> Span | None:
-    """The declaration, example, map or file that the words at `offset` name."""
+    """The declaration, example or file that the words at `offset` name."""
     if found := mention(project, offset):
         return found.symbol.span if found.symbol.span.source != starter().source else None  # it is not on the disk
     file = project.file
@@ -42,13 +43,20 @@ def definition(project: Project, offset: int, load: Loader) -> Span | None:
             return Span(file.follow(token, load), 0, 0)
         return None
     head, before = file.head_at(offset), place[0].tokens[place[1] - 1]
-    if before.means("map"):
-        maps = (each for own in project.files for each in own.heads if each.opening == ("map",))
-        return next((each.span for each in maps if each.words == words(token.text)), None)
-    if head and "map" in head.opening and before.means("from"):
+    if titled := titled_at(project, offset):
+        return titled.span
+    if head and {"map", "profiles"}.intersection(head.opening) and before.means("from"):
         return _other_file(file.span(token), token.text)
     example = project.example(token.text) if head and head.is_example else None
     return example.span if example else None
+
+
+def titled_at(project: Project, offset: int) -> Head | None:
+    """The map, scenario or army list whose title is at `offset`."""
+    line, index = _token_at(project, offset) or (None, 0)
+    if not line or not index or (token := line.tokens[index]).kind != "string":
+        return None
+    return next((each for each in project.titled(line.tokens[index - 1]) if each.words == words(token.text)), None)
 
 
 def _other_file(link: Span, written: str) -> Span | None:
@@ -98,7 +106,7 @@ def _token_at(project: Project, offset: int) -> tuple[Line, int] | None:
 
 
 def _named(name: Words, among: list[Symbol]) -> Symbol | None:
-    units = (each for each in among if each.category in ("measure", "die") and words(plural(each.name)) == name)
+    units = (each for each in among if each.category in _COUNTED and words(plural(each.name)) == name)
     return next((each for each in among if each.words == name), None) or next(units, None)
 
 

@@ -39,7 +39,8 @@ def outline(file: File) -> list[Item]:
 
 def _members(head: Head, symbols: list[Symbol]) -> tuple[Item, ...]:
     inner = [each for each in symbols if each.span != head.span and not each.is_local]
-    if "kind" in head.opening or head.ground:
+    if head.is_kind or head.ground:
         inner = [each for each in inner if each.category != "member"]
+    inner = [each for each in inner if each.category != "trait"]
     inner.sort(key=lambda each: each.span.start)
     return tuple(Item(each.name, (each.category,), each.span, each.span) for each in inner)

@@ -11,6 +11,7 @@ from itertools import pairwise
 
 from attrs import frozen
 
+from ruledsl.attachments import Fetcher
 from ruledsl.checker.assemble import extent
 from ruledsl.checker.links import Loader, links, target
 from ruledsl.checker.starter import lines as starter_lines
@@ -18,13 +19,16 @@ from ruledsl.decoding import Unreadable
 from ruledsl.diagnostics import Diagnostic, Problem, Report, Source, Span
 from ruledsl.editor.ground import Ground
 from ruledsl.editor.lexemes import contains
-from ruledsl.editor.symbols import Head, Symbol, declared, head, named_spaces
+from ruledsl.editor.rosters import FileRows, read_rows
+from ruledsl.editor.symbols import Head, Symbol, declared, head, named_spaces, punctuated_rows
 from ruledsl.syntax import parser
 from ruledsl.syntax.declarations import Declaration
 from ruledsl.syntax.lexer import Lexer
 from ruledsl.syntax.scanner import Line, Token, scan
 from ruledsl.syntax.terms import name_key
 from ruledsl.syntax.vocabulary import Vocabulary
+
+_TITLED = {"map": ("map",), "scenario": ("scenario",), "list": ("army", "list"), "brings": ("army", "list")}
 
 
 @frozen(eq=False)
@@ -45,6 +49,12 @@ class File:
             case [Token(text="part"), Token(text="of"), Token(kind="string") as path, *_]:
                 return path
         return None
+
+    @property
+    def folder(self) -> str:
+        """That of its ruleset's main file, where the paths of attachments start."""
+        main = os.path.join(os.path.dirname(self.source.path), self.part_of.text) if self.part_of else self.source.path
+        return os.path.dirname(os.path.normpath(main))
 
     @property
     def links(self) -> list[Token]:
@@ -77,7 +87,7 @@ def index_file(source: Source) -> File:
         if trace and (under := head(line, trace[0])):
             heads.append(under)
             symbols += (symbol for lexer in trace for symbol in declared(lexer, under))
-            symbols += named_spaces(under)
+            symbols += (*named_spaces(under), *punctuated_rows(under))
     return File(source, lines, report.diagnostics, vocabulary, tuple(heads), tuple(symbols))
 
 
@@ -100,12 +110,14 @@ class Project:
     """`root` is the ruleset's main file, and `reached` has every file that it links to, its parts before its bases.
 
     For a part whose ruleset cannot be read, `root` is the part itself, and `root_error` says why.
+    `fetch` reads the spreadsheets that have rows of profiles.
     """
 
     file: File
     root: File
     reached: tuple[File, ...]
     root_error: Diagnostic | None = None
+    fetch: Fetcher | None = None
 
     @cached_property
     def files(self) -> tuple[File, ...]:
@@ -116,7 +128,19 @@ class Project:
 
     @cached_property
     def symbols(self) -> list[Symbol]:
-        return [symbol for file in self.files for symbol in file.symbols]
+        return [*(symbol for file in self.files for symbol in file.symbols), *self.file_rows.symbols]
+
+    @property
+    def file_rows(self) -> FileRows:
+        return self._names[1]
+
+    @cached_property
+    def _names(self) -> tuple[Vocabulary, FileRows]:
+        vocabulary = Vocabulary.built_in()
+        for file in self.files:
+            vocabulary.inherit(file.vocabulary)
+        heads = [head for file in reversed(self.files) for head in file.heads]
+        return vocabulary, read_rows(heads, vocabulary, {file.source: file.folder for file in self.files}, self.fetch)
 
     @cached_property
     def ground(self) -> Ground:
@@ -125,8 +149,7 @@ class Project:
     def parse(self, lines: list[Line]) -> Parsed:
         """Parses any of the unindented lines, with the names of the whole ruleset."""
         vocabulary, report, trace = Vocabulary.built_in(), Report(), list[Lexer]()
-        for file in self.files:
-            vocabulary.inherit(file.vocabulary)
+        vocabulary.inherit(self._names[0])
         earlier = dict.fromkeys(each for line in lines for each in reversed(self.examples_before(line)))
         parser.parse([each.line for each in earlier], vocabulary, Report())  # for the names of their pieces
         declarations = parser.parse(lines, vocabulary, report, trace)
@@ -134,6 +157,11 @@ class Project:
 
     def example(self, title: str) -> Head | None:
         return self._examples.get(name_key(title))
+
+    def titled(self, word: Token) -> list[Head]:
+        """The declarations of which a title after `word` names one."""
+        opening = _TITLED.get(word.text) if word.kind == "word" else None
+        return [head for file in self.files for head in file.heads if head.opening == opening]
 
     def examples_before(self, line: Line) -> list[Head]:
         """The example that `line` starts from, the one that that starts from, and so on."""
@@ -152,7 +180,7 @@ class Project:
         return {name_key(head.name): head for head in heads if head.is_example}
 
 
-def project(source: Source, load: Loader) -> Project:
+def project(source: Source, load: Loader, fetch: Fetcher | None = None) -> Project:
     file = root = index_file(source)
     root_error = None
     if link := file.part_of:
@@ -163,7 +191,7 @@ def project(source: Source, load: Loader) -> Project:
             root_error = Diagnostic("bad-file", str(error), file.span(link), hint)
     own = canonical_path(source.path)
     reached = (file if canonical_path(each.source.path) == own else each for each in reachable(root, load, set()))
-    return Project(file, root, tuple(reached), root_error)
+    return Project(file, root, tuple(reached), root_error, fetch)
 
 
 def reachable(file: File, load: Loader, seen: set[str]) -> Iterator[File]:

@@ -22,15 +22,17 @@ from ruledsl.editor.workspace import Buffer, Workspace
 # The protocol has icons only for the things of programming languages. Both of its lists have these names.
 _ICONS = {
     **dict.fromkeys(("ruleset", "variant", "part", "include"), "File"),
-    **dict.fromkeys(("kind", "profiles", "hexes", "squares", "areas", "hexsides", "borders"), "Class"),
-    **dict.fromkeys(("enumeration", "die", "turn", "sides"), "Enum"),
-    **dict.fromkeys(("member", "option", "area", "landmark"), "EnumMember"),
+    **dict.fromkeys(
+        ("kind", "profile", "profiles", "unit", "hexes", "squares", "areas", "hexsides", "borders"), "Class"
+    ),
+    **dict.fromkeys(("enumeration", "die", "turn", "sides", "sequence"), "Enum"),
+    **dict.fromkeys(("member", "option", "area", "landmark", "stage"), "EnumMember"),
     **dict.fromkeys(("value", "fact", "table", "built in"), "Function"),
     **dict.fromkeys(("argument", "local", "piece"), "Variable"),
     **dict.fromkeys(("rule", "track"), "Struct"),
     **dict.fromkeys(("always", "example"), "Interface"),
     **{"chapter": "Module", "attribute": "Field", "action": "Method", "event": "Event"},
-    **{"way": "Event", "map": "Module", "legend": "Enum"},
+    **{"way": "Event", "map": "Module", "legend": "Enum", "scenario": "Module", "army": "Module", "trait": "Field"},
 }
 # For a client that lists no icons, and so has only those of the protocol's first version.
 _FIRST_ICONS = {"EnumMember": "Property", "Struct": "Class", "Event": "Method"}

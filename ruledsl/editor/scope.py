@@ -17,6 +17,7 @@ from ruledsl.editor.symbols import Head, Symbol, Words, declared
 from ruledsl.english import plural, singular
 from ruledsl.model.builtins import BuiltIn
 from ruledsl.syntax.lexer import Lexer
+from ruledsl.syntax.scanner import words
 
 _TYPES = ("kind", "enumeration", "measure", "die")
 _CALLED = ("action", "event", "way", "value", "fact", "table")
@@ -31,15 +32,22 @@ _AFTER = {
     **dict.fromkeys(("replace cells of", "table"), ("table",)),
     **dict.fromkeys(("do", "must"), ("action",)),
     "route by": ("way",),
+    **dict.fromkeys(("per", "for this", "reset each"), ("stage", "member")),
+    **dict.fromkeys(("several", "unit type", "profile", "any", "all"), ("kind", "enumeration")),
+    **dict.fromkeys(("has", "gains"), ("kind",)),
+    **dict.fromkeys(("may take", "may swap"), ("member", "kind", "attribute")),
+    "may choose": ("kind", "enumeration"),
+    "may react with": ("action",),
+    "fact": ("fact",),
 }
 _IN_A_LIST = {
     **dict.fromkeys(("forbid", "allow"), ("action", "way")),
     "stop": ("way",),
-    "when": ("event", "action", "way", "member"),
+    "when": ("event", "action", "way", "stage", "member"),
     "overrides": ("rule", "track"),
     "after": ("rule", "track", "action"),
     "expect refused by": ("rule", "action"),
-    "during": ("member",),
+    "during": ("stage", "member"),
 }
 
 _BEFORE_PLACES = frozenset({":", "through", "along", "borders", "covers", "leaves out"})
@@ -63,13 +71,19 @@ class Scope:
             return shared
         own = [each for each in _locals(self.head, self.trace) if each.span.start <= self.offset]
         inherited = list(self._inherited(self.head, self.trace, {self.head}))
-        bare = self._attributes(self._this) if self.head.ground or {"kind", "track"} & {*self.head.opening} else []
+        bare = (
+            self._attributes(self._this)
+            if self.head.ground or self.head.is_kind or "track" in self.head.opening
+            else []
+        )
         return [*reversed(own), *inherited, *bare, *sorted(shared, key=lambda symbol: symbol.category == "attribute")]
 
     def wanted(self, earlier: Sequence[Lexeme], terminal: str) -> list[Symbol] | None:
         """The only names that can follow `earlier`, or None if it could be any."""
         if terminal == "REF" and self.is_drawing(earlier):
             return self._on_a_map(earlier)
+        if (parts := self._of_a_force(earlier)) is not None:
+            return parts
         if not (categories := _categories(earlier, terminal)):
             return None
         owner = self._owner(earlier) if categories == ("attribute",) else ()
@@ -86,6 +100,32 @@ class Scope:
         """Whether `earlier` opens a line of the legend, or one of a map that is about its terrain."""
         is_under = self.head and {"map", "legend"}.intersection(self.head.opening)
         return bool(is_under) and not (earlier and earlier[0].terminal == "place")
+
+    def _of_a_force(self, earlier: Sequence[Lexeme]) -> list[Symbol] | None:
+        """In a line of forces: a kind, and after `with` its attributes, its options and the kinds of its members."""
+        lexer = next((e for e in self.trace if e.tokens[0].start <= self.offset <= e.tokens[-1].end + 1), None)
+        is_list = self.head and "list" in self.head.opening and self.offset > self.head.line.span.end
+        before = [each.terminal for each in earlier if each.terminal != "NUMBER"]
+        is_force = is_list or (lexer and lexer.start == "forces") or {"has", "gains", "place"}.intersection(before)
+        if not is_force or not self.head or not {"scenario", "list"}.intersection(self.head.opening):
+            return None
+        if before.count("(") > before.count(")") or before[-1:] not in (
+            [],
+            [","],
+            ["with"],
+            ["has"],
+            ["gains"],
+            ["place"],
+        ):
+            return None
+        if "with" not in before:
+            return self._of("kind")
+        end = next(at for at, each in enumerate(earlier) if each.terminal == "with")
+        named = [each.words for each in earlier[:end] if each.terminal == "NAME"][::-1]
+        kinds = (e for name in named for e in self._of("kind") if name in (e.words, words(plural(e.name))))
+        kind = next((each.words for each in kinds), ())
+        options = [each for each in self._of("option") if each.head.words == kind]
+        return [*options, *self._attributes(kind), *self._of("kind")]
 
     def _of(self, *categories: str) -> list[Symbol]:
         return [symbol for category in categories for symbol in self.symbols if symbol.category == category]
@@ -110,7 +150,7 @@ class Scope:
         """A rule uses the arguments of what it is about, and an example the pieces of the one that it starts from."""
         for base in self.project.examples_before(head.line):
             yield from _locals(base, self.project.parse([base.line]).trace)
-        if not {"rule", "always"}.intersection(head.opening):
+        if not {"rule", "always", "scenario"}.intersection(head.opening):
             return
         for subject in self._subjects(trace):
             if subject.head not in seen:
@@ -127,7 +167,7 @@ class Scope:
         for lexer in sorted(trace, key=lambda each: (each.tokens[0].start > self.offset, -each.tokens[0].start)):
             read = lexemes(lexer)
             for index, lexeme in enumerate(read):
-                is_listed = _opener(read[:index]) in (*_IN_A_LIST, "must")
+                is_listed = _opener(read[:index]) in (*_IN_A_LIST, "must", "fact")
                 if is_listed or (not index and lexer.start == "clause"):
                     cited = (each for each in self.project.symbols if each.category in _CITED)
                     yield from (each for each in cited if each.words == lexeme.words)
@@ -153,7 +193,13 @@ class Scope:
             return ground.nouns[:1] if name[-1][-1].isdigit() else name
         if meant.category in ("area", "landmark"):
             return ground.nouns[:1]
-        return meant.words if meant.category == "kind" else meant.type
+        return meant.words if meant.category == "kind" else self._singular(meant.type)
+
+    def _singular(self, name: Words) -> Words:
+        """The kind of `several ships` is `ship`."""
+        kinds = self._of("kind")
+        plurals = (each.words for each in kinds if words(plural(each.name)) == name)
+        return name if any(each.words == name for each in kinds) else next(plurals, name)
 
     def _attributes(self, kind: Words) -> list[Symbol]:
         """Those of the kind and the kinds above it, nearest first, and then those that only kinds below it have."""
@@ -167,7 +213,7 @@ class Scope:
             return names
 
         related = dict.fromkeys([*lineage(kind), *(name for name in parents if kind in lineage(name))])
-        attributes = [each for each in self.project.symbols if each.category == "attribute"]
+        attributes = [each for each in self.project.symbols if each.category in ("attribute", "trait")]
         if not related and " ".join(kind) in self.project.ground.nouns:
             return [each for each in attributes if each.head.ground == plural(kind[0])]
         return [each for name in related for each in attributes if each.head.words == name]

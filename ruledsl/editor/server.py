@@ -60,7 +60,7 @@ class Server(LanguageServer):
         return self.files.buffers.get(canonical_path(path)) or self.converter.buffer(self.files.load(path))
 
     def project(self, uri: str) -> Project:
-        return project(self.files.load(_path(uri)), self.files.load)
+        return project(self.files.load(_path(uri)), self.files.load, self.files.disk.fetch)
 
     def offset(self, uri: str, position: lsp.Position) -> int:
         return self.buffer(uri).offset(position.line, position.character, self.converter.units)

@@ -9,6 +9,7 @@ from attrs import frozen
 
 from ruledsl.diagnostics import Span
 from ruledsl.editor.lexemes import NAMES, Lexeme, lexemes
+from ruledsl.syntax.cells import punctuated_name
 from ruledsl.syntax.lexer import Lexer
 from ruledsl.syntax.scanner import Line, words
 from ruledsl.syntax.spelling import spelled
@@ -17,7 +18,8 @@ from ruledsl.syntax.vocabulary import cost_of
 Words = tuple[str, ...]
 
 # The category of a name that opens its line, by the line's start symbol.
-_OPENING = {"attribute": "attribute", "profile": "kind", "option": "option"}
+_OPENING = {"attribute": "attribute", "unit_line": "attribute", "profile": "kind", "option": "option"}
+_KINDS = ("kind", "profile", "unit type")
 # The category of the name that a line of a map declares, by the line's first word.
 _ON_A_MAP = {"region": "landmark", "zone": "landmark", "place": "piece"}
 _GROUND = ("hexes", "squares", "areas", "hexsides", "borders", "table")
@@ -42,6 +44,11 @@ class Head:
         return self.opening[-1] if self.opening[-1] in _GROUND and self.words == self.opening[-1:] else ""
 
     @property
+    def is_kind(self) -> bool:
+        """Whether attributes are declared under it."""
+        return bool({"kind", "profile", "type"}.intersection(self.opening))
+
+    @property
     def is_example(self) -> bool:
         """Whether it sets up a position, which another can start `from`."""
         return bool({"example", "odds"}.intersection(self.opening)) and "remove" not in self.opening
@@ -50,7 +57,7 @@ class Head:
 @frozen
 class Symbol:
     """`category` is the word that declares it, such as `rule`, or else `attribute`, `member`, `area`, `landmark`,
-    `piece`, `argument` or `local`.
+    `piece`, `stage`, `option`, `trait`, `argument` or `local`. A profile and a unit type count as kinds.
 
     `head` is the line that it stands in or under. `type` names what it holds, or a kind's parent.
     """
@@ -91,6 +98,8 @@ def declared(lexer: Lexer, under: Head) -> Iterator[Symbol]:
         if category := _category(read, index, lexer.start):
             type = under.words if lexer.start == "profile" else _type(read, index)
             yield Symbol(spelled(lexeme.span.text), category, lexeme.span, under, type)
+            if category == "member" and [each.terminal for each in read[index + 1 : index + 2]] == ["("]:
+                yield Symbol(spelled(lexeme.span.text), "trait", lexeme.span, under)
             if category == "way":
                 yield Symbol(cost_of(spelled(lexeme.span.text)), "value", lexeme.span, under)
 
@@ -103,6 +112,14 @@ def named_spaces(under: Head) -> Iterator[Symbol]:
                 yield Symbol(name.text, "landmark", Span(line.source, name.start, name.end), under)
 
 
+def punctuated_rows(under: Head) -> Iterator[Symbol]:
+    """The rows of a table of profiles whose names the parser does not read, such as `Mk. IV`."""
+    for line in under.line.children if "profiles" in under.opening else ():
+        cell = list(takewhile(lambda token: not token.means("|"), line.tokens[1:]))
+        if line.tokens[0].means("|") and (name := punctuated_name(line.source, cell)):
+            yield Symbol(name.text, "kind", name.span, under, under.words)
+
+
 def _is_track(read: Sequence[Lexeme], index: int) -> bool:
     return [lexeme.terminal for lexeme in read[index : index + 3]] == ["REF", ":", "reserve"]
 
@@ -110,17 +127,23 @@ def _is_track(read: Sequence[Lexeme], index: int) -> bool:
 def _category(read: Sequence[Lexeme], index: int, start: str) -> str | None:
     if read[index].terminal != "NEW":
         return "track" if _is_track(read, index) else None
+    if start == "stage":
+        return "local" if index and read[index - 1].terminal in ("called", "route called") else "stage"
     if not index:
         return _OPENING.get(start, "local")
     earlier = [lexeme.terminal for lexeme in read[:index]]
+    if start in ("scenario_line", "forces") and earlier[0] != "replace":
+        return "rule" if earlier[-1] == "rule" else "piece"
+    if earlier in (["replace", "fact"], ["option"]) and start != "declaration":
+        return "option" if start == "unit_line" else None  # a scenario's formula declares no fact
     if start == "map_line" and index == 1:
         return _ON_A_MAP[earlier[0]]
-    if earlier[-1] in ("called", "route called") or start not in ("declaration", "attribute"):
+    if earlier[-1] in ("called", "route called") or start not in ("declaration", "attribute", "unit_line"):
         return "local"
     if "reserve" in earlier:
         return "action" if earlier[-1] == ";" else "attribute"
     if not {"NEW", "REF", ":"}.intersection(earlier):
-        return earlier[-1]
+        return "kind" if earlier[-1] in _KINDS else earlier[-1]
     if "areas" in earlier:
         return "area"
     is_key = "by" in earlier and ":" not in earlier
@@ -130,7 +153,7 @@ def _category(read: Sequence[Lexeme], index: int, start: str) -> str | None:
 def _type(read: Sequence[Lexeme], index: int) -> Words:
     if index > 1 and read[index - 1].terminal == "called":
         return read[index - 2].words
-    following = [lexeme for lexeme in read[index + 1 : index + 4] if lexeme.terminal != "optional"]
+    following = [lexeme for lexeme in read[index + 1 : index + 4] if lexeme.terminal not in ("optional", "several")]
     if read[index - 1].terminal == "route called" or [each.terminal for each in following[:2]] == [":", "route by"]:
         return ("route",)
     if following[1:] and following[0].terminal in (":", "is a", "is an") and following[1].terminal == "REF":

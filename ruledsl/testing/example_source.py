@@ -82,8 +82,7 @@ class StepWriter:
             case ck.Begin():
                 return f"given scenario {quotation(step.scenario)}{self._supplies(step)}"
             case ck.Do():
-                times = f" {step.times} times" if step.times > 1 else ""
-                return f"do {self.call(step.action, step.arguments)}{times}{self._supplies(step)}"
+                return f"do {self.call(step.action, step.arguments)}{self._supplies(step)}"
             case ck.Expect() | ck.ExpectRefusal() | ck.ExpectQuestion():
                 raise AssertionError(f"games are not made of {step}")
         assert_never(step)

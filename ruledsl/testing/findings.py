@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from attrs import evolve, frozen
+from attrs import frozen
 
-from ruledsl import limits
 from ruledsl.diagnostics import Diagnostic, Label, Span
 from ruledsl.model import examples as ck
 from ruledsl.testing.example_source import example_source, with_piece_names
@@ -33,26 +32,12 @@ def finding_of(harness: Harness, fault: Fault, whole: Span) -> Finding:
     others = tuple(Label(places[rule], "and this") for rule in rules)
     message = with_piece_names(breach.message, fault.steps)
     diagnostic = Diagnostic(breach.code, message, breach.span or whole, breach.hint, others)
-    steps = _counted(fault.steps) if fault.steps and isinstance(fault.steps[0], ck.Begin) else fault.steps
-    steps += (ck.Do(breach.refused, (), 1, (), ()),) if breach.refused else ()
+    steps = (*fault.steps, ck.Do(breach.refused, (), 1, (), ())) if breach.refused else fault.steps
     return Finding(diagnostic, example_source(harness.ruleset, breach.title, steps, fault.map))
 
 
 def _is_long(fault: Fault) -> bool:
     return sum(isinstance(step, ck.Do) for step in fault.steps) > _SHORT and isinstance(fault.steps[0], ck.Begin)
-
-
-def _counted(steps: tuple[ck.Step, ...]) -> tuple[ck.Step, ...]:
-    """An action that is repeated with no dice and no answers is written once, with `times`."""
-    joined: list[ck.Step] = []
-    for step in steps:
-        last = joined[-1] if joined else None
-        is_bare = isinstance(last, ck.Do) and not last.dice and not last.answers and last.times < limits.TIMES
-        if isinstance(last, ck.Do) and is_bare and step == evolve(last, times=1):
-            joined[-1] = evolve(last, times=last.times + 1)
-        else:
-            joined.append(step)
-    return tuple(joined)
 
 
 def no_position(whole: Span) -> Finding:

@@ -17,7 +17,8 @@ from ruledsl.testing.moves import Fault
 from ruledsl.testing.referee import Referee
 from ruledsl.testing.steps import effort_of
 
-_EFFORT = 40_000
+_EFFORT = 20_000
+_JUDGING = 20  # the moves that a judgement counts as
 _Move = tuple[ck.Step, ...]  # an action, after the facts that it asks
 
 
@@ -72,4 +73,5 @@ class _Pruner:
                 return fault.found_again(breach, [*kept, *move])
             elif player.last_result and player.last_result["status"] == "done":  # with dice or answers left over
                 game.undo()
+        self.spent += _JUDGING * effort_of(game) * bool(fault.judge)
         return fault.found_again(fault.judge(game, last), kept) if fault.judge else None

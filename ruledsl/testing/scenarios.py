@@ -31,10 +31,11 @@ from ruledsl.testing.steps import StepCounter, effort_of
 ASKED_FACT = "asked-fact"
 _EFFORT_PER_GAME = 100  # of those that are asked for. A long game uses up the share of several.
 _SURE_SHARE = 15  # one in so many is played, whatever it takes
-_LEISURE = 2_500  # the effort after which players end each phase as soon as they may
-_PATIENCE = 4_000  # the effort after which a game is left unfinished
+_PATIENCE = 6_000  # the effort after which a game is left unfinished
+_LEISURE = 0.6  # the part of that after which players end each phase as soon as they may
+_FIRST_LOOK = 100  # the effort after which a game that goes on is first searched for a trap
 _OPEN_TURNS = 20  # the turns among which the leisure is shared, if the scenario has no length
-_TRIALS = 3_000  # to prove that a game does not end
+_TRIALS = 50
 _LAWS_EVERY, _THOROUGH_EVERY = 7, 49  # moves
 _HASTE = (0.02, 0.1, 0.02, 0.3)  # the chance of ending a phase while there is more to do, in one game after another
 
@@ -59,14 +60,20 @@ class Outcomes:
 
 
 def play_scenario(
-    harness: Harness, scenario: Scenario, tally: Tally, games: int, seed: int, progress: Callable[[str], None]
+    harness: Harness,
+    scenario: Scenario,
+    tally: Tally,
+    games: int,
+    seed: int,
+    progress: Callable[[str], None],
+    patience: int = _PATIENCE,
 ) -> Outcomes:
     """Plays `games` games if they are short, and fewer if they are long."""
     random, locks, played, spent = Random(seed), Locks(harness), list[_Playthrough](), 0
     can_end = bool(scenario.length) or locks.can_be_won(scenario)
     while len(played) < games and (spent < games * _EFFORT_PER_GAME or len(played) * _SURE_SHARE < games):
         report = partial(progress, f'"{scenario.title}", game {len(played) + 1}')
-        played.append(_Playthrough(locks, scenario, tally, random, _HASTE[len(played) % len(_HASTE)]))
+        played.append(_Playthrough(locks, scenario, tally, random, _HASTE[len(played) % len(_HASTE)], patience))
         played[-1].play(report, can_end=can_end)
         spent += played[-1].spent
     ended = [each.winners for each in played if each.winners is not None]
@@ -96,6 +103,7 @@ class _Playthrough:
     tally: Tally
     random: Random
     haste: float
+    patience: int
     spent: int = 0
     winners: tuple[str, ...] | None = None
     has_failed: bool = False
@@ -120,40 +128,49 @@ class _Playthrough:
         journaled: Any = type("_TestGame", (module._TestGame,), {"journal": self._journal})
         try:
             game = journaled._from_scenario(scenario.title, self.random.getrandbits(32), False)
-            is_stuck = self._decide_until_the_end(game, umpire, progress)
+            self._catch_up(umpire)
+            effort = _FIRST_LOOK
+            while self._decide(game, umpire, progress, min(effort, self.patience)):
+                if not can_end:
+                    breach = self.locks.endless(scenario, "it has no length, and no rule says who wins")
+                    return Fault(breach, tuple(self._steps[:1]), scenario.map)
+                if (fault := self._trapped(again)) or self.spent >= self.patience:
+                    return fault
+                effort *= 4
         except module.RuleError as error:
             self._catch_up(umpire)  # it meets the error too, unless that was in listing a player's options
             raise umpire.referee.rule_error(error) from None
-        if game.over and not game._hold:
-            if _position(game) != _position(again):
-                raise broken_law("A game went differently at its seats than for an umpire.")
-            self.winners = tuple(game.winners)
-            return None
-        if not can_end and not is_stuck:
-            breach = self.locks.endless(scenario, "it has no length, and no rule says who wins")
-            return Fault(breach, tuple(self._steps[:1]), scenario.map)
-        fault = self.locks.fault_at(again, self._steps, scenario.map, _TRIALS // effort_of(again))
-        if is_stuck and not fault:
-            raise self.locks.no_option(self.locks.refusals(again))
-        return fault
+        if game._hold or not game.over:
+            breach = self.locks.no_option(self.locks.refusals(again))
+            return self._trapped(again) or Fault(breach, tuple(self._steps), scenario.map)
+        if _position(game) != _position(again):
+            raise broken_law("A game went differently at its seats than for an umpire.")
+        self.winners = tuple(game.winners)
+        return None
 
-    def _decide_until_the_end(self, game: Game, umpire: Player, progress: Callable[[], None]) -> bool:
-        """Returns whether it has stopped because nobody has an option."""
+    def _trapped(self, game: Game) -> Fault | None:
+        """The search for a proof takes no more trials than the game has had moves, but for a few."""
+        return self.locks.fault_at(game, self._steps, self.scenario.map, self._moves + _TRIALS)
+
+    def _decide(self, game: Game, umpire: Player, progress: Callable[[], None], effort: int) -> bool:
+        """Plays until the `effort` is spent. False if the game is over first, or if nobody has an option."""
         harness, random = self.locks.harness, self.random
         phases = len(list(game._SCHEDULE.whole.paths())) * len(game._players())
-        share, tick, since = _LEISURE / (self.scenario.length or _OPEN_TURNS) / phases, None, 0
-        self._catch_up(umpire)
-        while (game._hold or not game.over) and self.spent < _PATIENCE:
+        leisure, tick, since = self.patience * _LEISURE, None, 0
+        share = 2 * leisure / (self.scenario.length or _OPEN_TURNS) / phases
+        while game._hold or not game.over:
+            if self.spent >= effort:
+                return True
             progress()
             if tick != game._state["tick"]:
                 tick, since = game._state["tick"], self.spent
             waiting = game._waiting()
             seats = (harness.module._Seat(game, each) for each in random.sample(waiting, len(waiting)))
             if not (found := next(((seat, options) for seat in seats if (options := seat.options())), None)):
-                return True
-            is_hurried = self.spent > _LEISURE or self.spent - since > 2 * share
+                return False
+            is_hurried = self.spent > leisure or self.spent - since > share
             reply = found[0].choose(random_option(found[1], random, 0.5 if is_hurried else self.haste))
-            self.spent += effort_of(game)
+            self.spent += effort_of(game) * max(1, len(self._journal))
             self._catch_up(umpire)
             if reply["status"] == "error":
                 raise broken_law("A seat could not take an option that it had offered.")

@@ -8,6 +8,7 @@ from functools import partial
 from attrs import evolve, frozen
 
 from ruledsl.diagnostics import Diagnostic, Span
+from ruledsl.model.armies import ARMY_LIST
 from ruledsl.model.ruleset import Roster, Ruleset
 from ruledsl.testing.blame import Blame
 from ruledsl.testing.examples import run_example
@@ -70,7 +71,8 @@ def run_tests(
 
 def _never_fired(ruleset: Ruleset, tally: Tally) -> tuple[str, ...]:
     declared = (name for name in ruleset.events if name in ruleset.places)
-    rules = (name for name, rule in ruleset.rules.items() if any(line.subjects for line in rule.clauses))  # not secrets
+    # Secrets have no subject, and a ban on army lists has been weighed by the time that the rules compile.
+    rules = (name for name, rule in ruleset.rules.items() if any({*e.subjects} - {ARMY_LIST} for e in rule.clauses))
     columns = {name for each in ruleset.entries if isinstance(each, Roster) for name in each.tables}
     tables = (name for name in ruleset.tables if name not in columns)  # a column may be there only to be printed
     return tuple(name for name in (*rules, *ruleset.tracks, *declared, *tables) if name not in tally.fired)

@@ -18,6 +18,7 @@ UNCOLOURED = {
     *("by", "down", "even", "for", "from", "highest", "in", "lowest", "odd", "of", "over", "sort", "to", "up"),
     *("phase", "phases", "side's turn", "side's turns", "turns"),
     *("at", "column", "columns", "neighbours", "row", "rows", "sheet", "size", "to a", "to an"),
+    *("all", "any", "dice", "each"),
 }
 
 
@@ -29,7 +30,7 @@ def coloured(*names):
 
 
 def test_the_coloured_keywords_are_those_of_the_grammar():
-    words = coloured("declaration", "heading", "setting", "map", "place", "opening", "constant", "keyword")
+    words = coloured("declaration", "heading", "setting", "map", "inner", "place", "opening", "constant", "keyword")
     assert KEYWORDS - words == UNCOLOURED, "add a new keyword to editors/vscode/ruledsl.tmLanguage.json"
     assert words - KEYWORDS == {"none", "this"}
     assert coloured("note") == {*ROLES, "picture"}
