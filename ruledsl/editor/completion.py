@@ -140,7 +140,9 @@ def _after(scope: Scope, earlier: Sequence[Lexeme], place: str, start: int) -> I
     spelled = (spellings().get(terminal, "") for terminal in state.expected())
     expected = (each for each in spelled if RESERVED_BY.get(each) in declared)
     keywords = [Completion(each, "keyword", start) for each in sorted(expected) if each[:1].isalpha()]
-    terminals = (terminal for terminal in ("UNIT", "NAME", "REF") if state.after(terminal))
+    terminals = [terminal for terminal in ("UNIT", "NAME", "REF") if state.after(terminal)]
+    if [each.terminal for each in earlier] == ["replace", "fact"]:
+        terminals = ["REF"]
     names = [each for terminal in terminals for each in _names(scope, earlier, terminal, start)]
     yield from (*names, *keywords) if earlier else (*keywords, *names)
 

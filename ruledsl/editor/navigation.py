@@ -83,8 +83,8 @@ def mention(project: Project, offset: int) -> Mention | None:
             if lexeme.terminal not in NAMES:
                 return None
             own = [each for each in (*scope.symbols, *project.file.symbols) if each.span == lexeme.span]
-            among = [*own, *(scope.wanted(read[:at], lexeme.terminal) or ()), *scope.symbols]
-            if symbol := _named(lexeme.words, among):
+            likely = [*own, *(scope.wanted(read[:at], lexeme.terminal) or ())]
+            if symbol := _named(lexeme.words, likely) or _named(lexeme.words, scope.symbols):
                 return Mention(lexeme.span, _replaced(project, symbol) if own else symbol)
     return next(_longest(scope, line, index), None)
 

@@ -97,6 +97,9 @@ def _mutate(position: Position, arguments: Arguments, involved: tuple[str, ...])
     if position.changeable and drawer.one_in(4):
         position.alter_terrain()
         return arguments
+    if position.start and drawer.one_in(5):
+        position.alter_clock()
+        return arguments
     focus, choice = drawer.focus, drawer.below(10)
     has_room = position.size < _MAX_PIECES
     if choice < 2 and arguments:
@@ -173,6 +176,8 @@ def _features(position: Position, result: Plain) -> Iterator[tuple[str, object]]
             return position.kinds.get(value) or (None if any(letter.isdigit() for letter in value) else value)
         return min(value, 12) if isinstance(value, int) else None
 
+    if position.start:
+        yield position.start.step.scenario, result["status"]
     if result["status"] != "done":
         rules = {reason["rule"] for reason in result["reasons"]}
         yield "", min(rules) if len(rules) == 1 else None

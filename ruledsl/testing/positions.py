@@ -234,6 +234,11 @@ class Position:
             if not self._try_commit({}):
                 self.terrain = earlier
 
+    def alter_clock(self) -> None:
+        earlier, self.clock = self.clock, draw_clock(self.drawer)
+        if not self._try_commit({}):
+            self.clock = earlier
+
     def drop(self, id: str) -> bool:
         if id in self.terrain.values() or any(id == placed for placed, _, _ in self.standing()):
             return False

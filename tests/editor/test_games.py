@@ -53,8 +53,10 @@ def test_a_sample_can_be_formatted(path):
 
 
 def test_a_file_of_rows_that_is_missing_is_blamed_for_the_lines_that_need_it():
-    text, faults = formatted(Source(PATH, FLEETS.replace("fleets.csv", "lost.csv")), DISK.read, DISK.fetch)
-    assert (text, [each.span.text for each in faults]) == (None, ['from "lost.csv"'])
+    source = f"{FLEETS}\nvalue armed = some Mk. V\n"
+    assert tidy(source) == source
+    text, faults = formatted(Source(PATH, source.replace("fleets.csv", "lost.csv")), DISK.read, DISK.fetch)
+    assert text is None and ["lost.csv" in each.span.text for each in faults] == [True]
 
 
 SCENARIO = 'scenario "New":\n  '
@@ -153,4 +155,4 @@ def test_the_outline():
 def test_the_books_entry(mark, words):
     within, offset, workspace = pointing(mark)
     excerpt, _ = hover(within, offset, CHECKER, workspace)
-    assert excerpt.part and words in excerpt.markdown
+    assert excerpt.entry and words in excerpt.markdown

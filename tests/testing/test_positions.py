@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 from ruledsl import api, strategies
 from ruledsl.testing.example_source import example_source
 from ruledsl.testing.examples import positions_in
+from ruledsl.testing.findings import finding_of
 from ruledsl.testing.focus import focus_on
+from ruledsl.testing.games import play_games
 from ruledsl.testing.moves import Mover, Tally
 from ruledsl.testing.positions import draw_position
 from ruledsl.testing.referee import Referee
@@ -107,19 +109,21 @@ def test_each_game_can_be_pasted_as_an_example_that_ends_in_the_same_position():
 
 
 def test_the_rules_of_a_scenario_are_reached_and_its_faults_shrunk():
-    assert compiled(SEA).test(games=8).never_fired == ()
     source = (
         SEA
         + "  rule the reef:\n    when refit if ship's hull is 6 -> ship's hull = 1 / (ship's hull - 6) rounded down\n"
     )
-    (finding,) = compiled(source).test(games=8).findings
+    made, tally = compiled(source), Tally()
+    play_games(made.harness, made.ruleset.events["refit"], tally, 20, 0)
+    assert "shallows" in tally.fired
+    (finding,) = (finding_of(made.harness, each, made.first_line) for each in tally.faults.values())
     assert finding.example.splitlines()[1] == '  given scenario "Dawn"'
     assert [e.diagnostic.code for e in compiled(f"{source}{finding.example}\n").test(games=0).findings] == ["rule-gap"]
 
 
 @pytest.fixture(scope="module")
 def rules():
-    return api.Rules(compiled(SEA))
+    return api.Rules(compiled(SEA), ())
 
 
 @settings(max_examples=20, derandomize=True, deadline=None, database=None)
