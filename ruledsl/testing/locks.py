@@ -24,7 +24,6 @@ from ruledsl.testing.runs import Plain
 from ruledsl.testing.strategies import Drawer, NoSuchPiece
 from ruledsl.testing.traps import Trap, clock_action, trap_at
 
-NO_OPTION, LOCKED_CLOCK, ENDLESS_GAME = "no-option", "locked-clock", "endless-game"
 _MOVES = 20  # from a generated position
 _TRIALS = 200  # to prove that such a game is trapped
 _CLOCK = (END_PHASE, END_TURN)
@@ -47,18 +46,19 @@ class Locks:
         """If `most` trials, or the rules alone, show that the game cannot go on from where `steps` have led."""
         trap = trap_at(self.harness, game, most)
         breach = self._breach(game, trap)
-        return breach and Fault(breach, tuple(steps), map, partial(self._judge, 4 * trap.trials + 50 if trap else 0))
+        judge = partial(self._judge, 4 * trap.trials + 50 if trap else 0)
+        return Fault(breach, tuple(steps), map, judge) if breach else None
 
     def _judge(self, most: int, game: Game, last: Plain | None) -> Breach | None:
         breach = self._breach(game, trap_at(self.harness, game, most))
-        is_given = last is None and breach and breach.code == NO_OPTION  # it is no fault unless play leads there
+        is_given = last is None and breach and breach.code == "no-option"  # it is no fault unless play leads there
         return None if is_given else breach
 
     def _breach(self, game: Game, trap: Trap | None) -> Breach | None:
         ruleset = self.harness.ruleset
         scenario = ruleset.scenario(game.to_dict().get("scenario"))
         if trap and trap.moves_clock:
-            return scenario and self.endless(scenario, "play can come to a position that it never gets past")
+            return self.endless(scenario, "play can come to a position that it never gets past") if scenario else None
         rules, written = self.refusals(game), self._written(game._phase())
         fixed = [rule for rule in rules if (ban := self._ban(rule)) and not ban.reads & written and not ban.asks]
         if not scenario and any(map(self._is_about_set_up, rules)):
@@ -79,27 +79,31 @@ class Locks:
     def no_option(self, rules: Sequence[str]) -> Breach:
         action = clock_action(self.harness.ruleset)
         why = f"no action is open, and `{action}` is refused by {quoted(rules)}" if rules else "no player has an option"
-        return self._about(rules, NO_OPTION, f"Play is stuck with no result: {why}.", _LAPSE)
+        return self._about(
+            Breach("no-option", frozenset(rules), f"Play is stuck with no result: {why}.", _LAPSE), rules
+        )
 
     def _locked(self, rules: Sequence[str]) -> Breach:
         ruleset = self.harness.ruleset
         why = f"`{clock_action(ruleset)}` is refused by {quoted(rules)}, and nothing that a player can do changes that"
         is_of_turn = ruleset.clock.sides and any(case.rule in rules for case in ruleset.events[END_TURN].bans)
         hint = _SKIPPING if is_of_turn else "Narrow the rule with a condition that an action can change."
-        return self._about(rules, LOCKED_CLOCK, f"The clock is locked: {why}.", hint)
+        return self._about(Breach("locked-clock", frozenset(rules), f"The clock is locked: {why}.", hint), rules)
 
-    def _about(self, rules: Sequence[str], code: str, message: str, hint: str) -> Breach:
+    def _about(self, breach: Breach, rules: Sequence[str]) -> Breach:
         ruleset = self.harness.ruleset
         span = next(filter(None, map(ruleset.places.get, rules)), None)
         refused = clock_action(ruleset) if rules else None
-        return Breach(code, frozenset(rules), message, hint, span, tuple(rules), refused)
+        return evolve(breach, span=span, rules=tuple(rules), refused=refused)
 
     def endless(self, scenario: Scenario, why: str) -> Breach:
         hint = "Give it a length, as in `lasts 10 turns`, or a rule with `wins` or `nobody wins` for this case."
         if scenario.length:
             hint = "A stage repeats for ever. Its `until` must also hold when nothing more can be done."
         span = self.harness.ruleset.places.get(scenario.title)
-        return Breach(ENDLESS_GAME, scenario.title, f"The scenario `{scenario.title}` does not end: {why}.", hint, span)
+        return Breach(
+            "endless-game", scenario.title, f"The scenario `{scenario.title}` does not end: {why}.", hint, span
+        )
 
     def can_be_won(self, scenario: Scenario) -> bool:
         """Whether any `wins` is written outside the rules of other scenarios."""
@@ -165,5 +169,5 @@ def _play_on(locks: Locks, position: Position, tally: Tally) -> None:
             with suppress(NoSuchPiece):
                 mover.move(action, mover.drawn(action))
         fault = locks.refusals(game) and locks.fault_at(game, [*position.steps(), *mover.steps], drawer.map, _TRIALS)
-        if fault and (mover.steps or fault.breach.code != NO_OPTION):
+        if fault and (mover.steps or fault.breach.code != "no-option"):
             tally.record(fault)

@@ -28,7 +28,6 @@ from ruledsl.testing.referee import Breach, Referee, broken_law
 from ruledsl.testing.runs import Plain
 from ruledsl.testing.steps import StepCounter, effort_of
 
-ASKED_FACT = "asked-fact"
 _EFFORT_PER_GAME = 100  # of those that are asked for. A long game uses up the share of several.
 _SURE_SHARE = 15  # one in so many is played, whatever it takes
 _PATIENCE = 6_000  # the effort after which a game is left unfinished
@@ -91,7 +90,7 @@ def _asking(harness: Harness, fact: str, game: Game, last: Plain | None) -> Brea
         f"The scenario `{game._scenario()}` leaves `{fact}` to be asked: a player must answer it, and is believed."
     )
     hint = f"For play without a table, give the scenario a formula: `replace fact {fact} = ...`."
-    return Breach(ASKED_FACT, fact, message, hint, harness.ruleset.places.get(fact))
+    return Breach("asked-fact", fact, message, hint, harness.ruleset.places.get(fact))
 
 
 @define

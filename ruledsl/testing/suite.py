@@ -17,7 +17,7 @@ from ruledsl.testing.games import play_games
 from ruledsl.testing.harness import Harness
 from ruledsl.testing.locks import search_locks
 from ruledsl.testing.moves import Tally
-from ruledsl.testing.scenarios import ASKED_FACT, Outcomes, play_scenario
+from ruledsl.testing.scenarios import Outcomes, play_scenario
 
 
 @frozen
@@ -58,7 +58,7 @@ def run_tests(
     for fault in tally.faults.values():
         progress("shrinking a fault")
         found = finding_of(harness, fault, whole)
-        if fault.breach.code == ASKED_FACT:
+        if fault.breach.code == "asked-fact":
             warnings.append(evolve(found, diagnostic=evolve(found.diagnostic, severity="warning")))
         else:
             findings.append(evolve(found, diagnostic=blame.in_game(fault, found.diagnostic, games, seed)))

@@ -139,8 +139,8 @@ def test_the_outline():
 @pytest.mark.parametrize(
     ("mark", "words"),
     [
-        ("seq‸uence:", "muster"),
-        ("during gun‸nery", "muster"),
+        ("seq‸uence:", "Muster"),
+        ("during gun‸nery", "Muster"),
         ("las‸ts 3", "3 turns"),
         ('given scenario "Da‸wn"', "3 turns"),
         ("rule shal‸lows", "Shallows"),
@@ -155,4 +155,4 @@ def test_the_outline():
 def test_the_books_entry(mark, words):
     within, offset, workspace = pointing(mark)
     excerpt, _ = hover(within, offset, CHECKER, workspace)
-    assert excerpt.entry and words in excerpt.markdown
+    assert excerpt.entry and not excerpt.note and words in excerpt.markdown
