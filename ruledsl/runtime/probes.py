@@ -52,8 +52,9 @@ class _Probes(_PlainInterface):
 
     def _commit(self) -> Result:
         self._last_scratch = self._scratch
+        is_journaled = self.journal is not None and self._last_step()[0][0] == "event"
         result = super()._commit()
-        if self.journal is not None and self._log and self._log[0][0] == "event":
+        if self.journal is not None and is_journaled:
             self.journal.append(self._log)
         return result
 

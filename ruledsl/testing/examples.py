@@ -187,7 +187,8 @@ class Player:
             )
             results.append(result)
             self.played[-1] = Played(written, tuple(results))
-            self.referee.check_properties(request, result, self._fact)
+            # The start of a scenario ends no phase, so nothing that is claimed `after end phase` need hold.
+            self.referee.check_properties(request if step is written else {"action": ""}, result, self._fact)
             if before:
                 self._steps.spend(_STEPS_PER_ITEM * len(before["pieces"]))
                 self.referee.check_invariants(before, request, result, is_thorough=self.is_thorough)

@@ -56,6 +56,8 @@ def run_tests(
         search_locks(harness, tally, games, seed)
     warnings = []
     for fault in tally.faults.values():
+        if fault.breach.code == "locked-clock" and ("no-option", fault.breach.key) in tally.faults:
+            continue  # it is the same ban, in a position that has some useless move left
         progress("shrinking a fault")
         found = finding_of(harness, fault, whole)
         if fault.breach.code == "asked-fact":
