@@ -200,7 +200,7 @@ class _Checker:
         for entry in self.entries:
             found: list[dc.Entry] = [entry]
             if isinstance(entry, dc.Scenario):
-                found += scenarios.own_rules(entry)
+                found += scenarios.own_entries(entry)
             elif isinstance(entry, dc.Kind) and entry.ordered:
                 found = piles.with_order(entry, self.entries, self.symbols.report)
             if id(entry) in self.inherited:

@@ -20,9 +20,19 @@ from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import games, lines, terms
 
 
-def own_rules(node: dc.Scenario) -> Iterator[dc.Rule]:
-    for rule in node.rules:
-        yield evolve(rule, body=tuple(_while_played(line, node.title.text) for line in rule.body))
+def own_entries(node: dc.Scenario) -> Iterator[dc.Rule | dc.Always]:
+    title = node.title.text
+    for entry in node.body:
+        if isinstance(entry, dc.Rule):
+            yield evolve(entry, body=tuple(_while_played(line, title) for line in entry.body))
+        elif isinstance(entry, dc.Always):
+            yield evolve(entry, body=tuple(_claimed_while_played(line, title) for line in entry.body))
+
+
+def _claimed_while_played(line: lines.Claim, title: str) -> lines.Claim:
+    if isinstance(line, lines.AfterClaim):
+        return evolve(line, body=tuple(_claimed_while_played(each, title) for each in line.body))
+    return lines.IfClaim(line.span, terms.InScenario(line.span, title), body=(line,))
 
 
 def _while_played(line: lines.Clause, title: str) -> lines.Clause:
@@ -52,7 +62,7 @@ def check(symbols: Symbols, node: dc.Scenario) -> Scenario:
     seen: dict[object, terms.Node] = {}
     for line in node.body:
         with symbols.report.recover():
-            if isinstance(line, dc.Rule | games.Deployment):
+            if isinstance(line, dc.Rule | dc.Always | games.Deployment):
                 continue
             about = line.side if isinstance(line, games.Brings) else getattr(line, "fact", None)
             first = seen.setdefault((type(line), about, line.span.source), line)

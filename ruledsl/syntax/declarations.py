@@ -275,19 +275,19 @@ class Rule(Annotated[Clause]):
 
 
 @frozen
+class Always(Annotated[Claim]):
+    name: Name
+
+
+@frozen
 class Scenario(
-    Annotated[Rule | GivenMap | games.Players | games.Lasts | games.Deployment | games.Formula | games.Brings]
+    Annotated[Rule | Always | GivenMap | games.Players | games.Lasts | games.Deployment | games.Formula | games.Brings]
 ):
     title: Text
 
     @property
     def rules(self) -> list[Rule]:
         return [line for line in self.body if isinstance(line, Rule)]
-
-
-@frozen
-class Always(Annotated[Claim]):
-    name: Name
 
 
 @frozen

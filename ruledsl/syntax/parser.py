@@ -103,7 +103,7 @@ def _collect_within(line: Line, start: str, vocabulary: Vocabulary, trace: Trace
         names = _declared_names(child, child.tokens, start, vocabulary, trace)
         if start == "stage":
             _add_stages(names, vocabulary)
-        if not child.tokens[0].means("rule"):
+        if not child.tokens[0].means("rule", "always"):
             _collect_within(child, start if start == "stage" else "forces", vocabulary, trace)
 
 

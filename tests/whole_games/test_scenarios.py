@@ -7,7 +7,7 @@ import jsonschema
 import pytest
 
 import ruledsl
-from tests.support import resolver
+from tests.support import compiled, resolver
 
 RULES = """
 ruleset "Straits"
@@ -172,3 +172,24 @@ def test_a_side_that_takes_no_part_uses_up_no_period_and_is_never_active():
     ]
     assert (book.red_last, book.seen) == (True, "sailing")
     assert (game.turn, game.winners) == (3, ("red",))  # the arrival is seen at once, and then no moment follows
+
+
+@pytest.mark.parametrize(("title", "codes"), [("Dawn", ["broken-property"]), ("Dusk", [])])
+def test_a_scenarios_property_is_held_only_against_that_scenario(title, codes):
+    text = f"""
+        ruleset "Claims"
+        kind ship:
+          holed: yes or no
+        action ram (ship: ship):
+          ship holed
+        scenario "Dawn":
+          place ship called tern
+          always sound:
+            no ship is holed
+        scenario "Dusk":
+          place ship called tern
+        example "Rammed":
+          given scenario "{title}"
+          do ram(tern)
+    """
+    assert [each.diagnostic.code for each in compiled(text).test(games=0).findings] == codes
