@@ -182,6 +182,9 @@ def _comparison(scope: Scope, left: ex.Expression, node: terms.Comparison, span:
     if isinstance(type, ty.Route) and not (name and name.key == "none"):
         raise Problem("wrong-type", "Routes cannot be compared.", span, "Ask about its `end` or its `cost`.")
     right = scope.check(node.other, type)
+    if node.operator == "is" and isinstance(left.type, ty.Maybe) and _is_its_past(left, right):
+        neither = ex.joined("and", *(ex.negation(ex.Present(ty.YES_NO, each)) for each in (left, right)))
+        return ex.Logic(ty.YES_NO, "or", (ex.Compare(ty.YES_NO, left, "is", right), *filter(None, [neither])))
     if isinstance(type, ty.Number | ty.Distance | ty.Pool) and not isinstance(right.type, ty.Absent):
         return _compare_numbers(scope, left, node.operator, right, span)
     if node.operator != "is" and not (isinstance(type, ty.Enumeration) and type.ordered):
@@ -204,6 +207,11 @@ def _comparison(scope: Scope, left: ex.Expression, node: terms.Comparison, span:
     if isinstance(right, ex.Constant) and type == other == ty.YES_NO:
         return left if right.value else ex.negation(left)
     return ex.Compare(ty.YES_NO, left, node.operator, convert(scope, right, type, node.other.span))
+
+
+def _is_its_past(*sides: ex.Expression) -> bool:
+    """`x is before(x)` says that it has not changed, which is also so if it was and is absent."""
+    return any(isinstance(e, ex.Apply) and e.function == "before" and e.arguments[0] in sides for e in sides)
 
 
 def _names_a_piece(scope: Scope, name: terms.Name) -> bool:

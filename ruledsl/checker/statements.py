@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import islice, takewhile
+from itertools import count, islice, takewhile
 from typing import assert_never
 
 from attrs import evolve
@@ -26,8 +26,9 @@ from ruledsl.syntax import lines, terms
 
 def body(scope: Scope, nodes: Sequence[lines.Statement]) -> st.Body:
     checked: list[st.Statement] = []
-    index = 0
+    index, nodes = 0, list(nodes)
     while index < len(nodes):
+        nodes[index : index + 1] = _with_result_named(scope, nodes[index])
         node = nodes[index]
         following = takewhile(lambda line: isinstance(line, lines.Otherwise), islice(nodes, index + 1, None))
         others = [line for line in following if isinstance(line, lines.Otherwise)]
@@ -48,6 +49,21 @@ def body(scope: Scope, nodes: Sequence[lines.Statement]) -> st.Body:
         if name and name.key not in scope.locals:
             scope = scope.bind(name.text, st.named_by(statement) if statement else None)
     return tuple(checked)
+
+
+def _with_result_named(scope: Scope, node: lines.Statement) -> list[lines.Statement]:
+    """`hits += volley(ship)` raises the event, and then makes the change with its result."""
+    name = _called(node.value)[0] if isinstance(node, lines.Assign) else None
+    found = scope.symbols.cited.get(name, "event") if name and name.key not in scope.locals else None
+    if not (
+        isinstance(node, lines.Assign)
+        and found in scope.symbols.events
+        and (result := scope.symbols.events[found].result)
+    ):
+        return [node]
+    names = (terms.Name(node.value.span, f"{result.name} from {found}{f' {n}' * (n > 1)}") for n in count(1))
+    own = next(each for each in names if each.key not in scope.locals)
+    return [lines.Let(node.span, own, node.value, rolled=False), evolve(node, value=own)]
 
 
 def _statement(scope: Scope, node: lines.Statement, others: Sequence[lines.Otherwise]) -> st.Statement | None:

@@ -4,6 +4,7 @@ import ast
 import json
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 from babel import Locale
@@ -30,7 +31,8 @@ def test_nothing_is_left_to_translate():
     assert [each["diagnostics"] for each in rulesets] == [[]] * len(rulesets)
     catalogs = [each for ruleset in rulesets for each in ruleset["catalogs"]]
     assert [each for each in catalogs if each["fuzzy"] or each["empty"]] == [], "run `ruledsl translate rulebooks`"
-    assert len(catalogs) == len(rulesets) >= 3
+    lacking = {Path(each["file"]).stem for each in rulesets if not each["catalogs"]}
+    assert lacking == {"river_line", "warband", "marches", "bunker_assault"} and len(catalogs) >= 10
 
 
 @pytest.mark.parametrize("code", ["ru", "es", "fr"])

@@ -8,7 +8,7 @@ from itertools import product
 import pytest
 
 import ruledsl
-from tests.support import resolver
+from tests.support import compiled, resolver
 
 RULES = """
 ruleset "Forms"
@@ -55,6 +55,9 @@ action fire (ship: ship, target: ship):
   costs 1 from ship's shot
   let hits = volley(ship)
   target's hull -= hits
+action salvo (ship: ship, target: ship):
+  target's hull -= volley(ship)
+  target's hull -= volley(ship)
 action sail (ship: ship):
   for each ship called watcher whose side is not ship's side -> watcher may react with fire(watcher, ship)
 action board (ship: ship):
@@ -142,6 +145,30 @@ def test_an_event_gives_its_result_within_its_range(dice, hull):
     game.end_phase()
     game.fire(a, foe, dice=dice)
     assert foe.hull == hull
+
+
+def test_a_change_can_take_the_result_of_an_event():
+    game, a, foe = game_of(a={}, foe={})
+    game.salvo(a, foe, dice=[4, 5, 2, 6])
+    assert foe.hull == 20 - 2 - 1
+
+
+@pytest.mark.parametrize(("step", "codes"), [("nothing", []), ("ship's berth = 1", ["broken-property"])])
+def test_what_was_and_is_absent_is_unchanged(step, codes):
+    text = f"""
+        ruleset "Berths"
+        kind ship:
+          berth: optional 1..3
+        action wait (ship: ship):
+          {step}
+        always stays:
+          after wait:
+            ship's berth is before(ship's berth)
+        example "At sea":
+          given tern: ship
+          do wait(tern)
+    """
+    assert [each.diagnostic.code for each in compiled(text).test(games=0).findings] == codes
 
 
 def test_a_reaction_is_out_of_turn_but_pays_and_is_offered_only_if_allowed():
