@@ -12,8 +12,8 @@ from attrs import frozen
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.model.ruleset import Ruleset
-from ruledsl.prose import amounts, words
+from ruledsl.model.ruleset import Parameter, Ruleset
+from ruledsl.prose import amounts, events, words
 from ruledsl.prose.draft import Entity, Noun
 from ruledsl.prose.scope import Scope
 from ruledsl.testing.runs import Plain, Run
@@ -55,6 +55,13 @@ class Cast:
 
     def noun(self, type: ty.Type, datum: Any) -> Noun:
         return self.scope.noun(constant(type, datum))
+
+    def argument(self, parameter: Parameter, value: ex.Constant) -> Noun:
+        """A group of one piece is that piece, and a group of none is "no ships"."""
+        if not (events.is_group(parameter) and isinstance(value.value, tuple)) or value.value[1:]:
+            return self.scope.noun(value)
+        kinds = self.scope.kind_noun(ty.single(parameter.type), many=True)
+        return self.named(value.value[0]) if value.value else Noun((f"no {kinds}",), plural=True)
 
     def named(self, word: object) -> Noun:
         """The noun for a piece id, an option, a side or a hex."""

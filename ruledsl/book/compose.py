@@ -11,6 +11,7 @@ from ruledsl.book.labels import labels
 from ruledsl.book.pictures import figures
 from ruledsl.book.pictures.maps.atlas import Atlas
 from ruledsl.diagnostics import Diagnostic
+from ruledsl.model.armies import ArmyList
 from ruledsl.model.boards import Map
 from ruledsl.model.examples import Example, Odds
 from ruledsl.model.ruleset import Entry, Ruleset, Track
@@ -119,9 +120,10 @@ def article(
     passage = writer.passage(number, entry)
     extras = remarks(writer, passage.remarks)
     prose = [each for each in extras if isinstance(each, Paragraph)]
+    opening, prose = (prose, []) if isinstance(entry, Scenario | ArmyList) else ([], prose)  # it sets the scene
     # The author's first paragraph continues the rule's last one, and the cross-references end it.
     body = with_closing(passage.body, prose.pop(0).sentences if prose else (), passage.references)
     pictures = [each for each in extras if isinstance(each, Figure)]
     asides = [each for each in extras if isinstance(each, Aside)]
     charts = (track,) if track else passage.charts
-    return Article(number, passage.title, (*body, *prose, *charts, *drawn, *pictures, *asides))
+    return Article(number, passage.title, (*opening, *body, *prose, *charts, *drawn, *pictures, *asides))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from attrs import evolve
 
@@ -36,7 +36,7 @@ def tell(scope: Scope, run: Run, earlier: Sequence[Run]) -> tuple[Block, ...]:
         played = played[len(base.played) :]
         lines = [Line(say("this follows on from the example {}", Emphasis((base.example.title,))))]
     elif played and isinstance(begin := played[0].step, ck.Begin):
-        played, lines = played[1:], _describe_start(pieces, begin, played[0].results)
+        played, lines = played[1:], _describe_start(pieces, begin, played[0].results, played[1:])
     elif run.example.map and scope.ruleset.maps[1:]:
         lines = [Line(say("this is played on the map {}", Emphasis((run.example.map,))))]
     # The start of a scenario has its own paragraph, unless more set-up follows.
@@ -55,13 +55,16 @@ def tell(scope: Scope, run: Run, earlier: Sequence[Run]) -> tuple[Block, ...]:
     return scope.translator.generated(scope, run, "", english) if english else ()
 
 
-def _describe_start(pieces: Cast, step: ck.Begin, results: Sequence[Plain]) -> list[Line]:
-    """What happens at the start is told only if the example decides it."""
+def _describe_start(pieces: Cast, step: ck.Begin, results: Sequence[Plain], later: Sequence[Played]) -> list[Line]:
+    """What happens at the start is told only if the example decides it, and the time only if it keeps that."""
+    set_up = takewhile(lambda each: isinstance(each.step, _SETUP | ck.Suppose), later)
+    keeps_time = not any(isinstance(each.step, ck.SetClock) for each in set_up)
     lines = [Line(say("a game of {}{} begins", Emphasis((step.scenario,)), Cite((step.scenario,))))]
     for result in results:
         is_told = step.dice or step.answers or result["status"] != "done"
-        clock = [each for each in result["steps"][1:] if each["step"] == "clock"][-1:]
-        lines += outcomes.outcome(pieces, result if is_told else {**result, "steps": [result["steps"][0], *clock]})
+        clock = [each for each in result["steps"] if each["step"] == "clock" and keeps_time][-1:]
+        start = {"step": "event", "args": {}}  # an outcome is what follows its first step
+        lines += outcomes.outcome(pieces, {**result, "steps": [start, *(result["steps"] if is_told else clock)]})
     return lines
 
 

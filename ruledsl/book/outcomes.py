@@ -30,7 +30,7 @@ def changed_key(change: Plain) -> AttributeKey:
 
 def describe_action(cast: Cast, step: ck.Do, result: Plain) -> list[Line]:
     scope, event = cast.scope, cast.scope.ruleset.events[step.action]
-    given = [scope.noun(each) for each in step.arguments]
+    given = list(map(cast.argument, event.parameters, step.arguments))
     defaults = [each.name for each, used in zip(event.parameters, step.arguments, strict=True) if used == each.default]
     if event.advances:
         found = events.advance_clause(scope, event, given[0], step.arguments[1])
@@ -151,7 +151,7 @@ def _describe_step(cast: Cast, step: Plain) -> Draft | None:
     match step["step"]:
         case "event":
             event = scope.ruleset.events[step["event"]]
-            given = [cast.noun(each.type, step["args"][each.name]) for each in event.parameters]
+            given = [cast.argument(each, constant(each.type, step["args"][each.name])) for each in event.parameters]
             if event.advances:
                 return events.advance_clause(scope, event, given[0], constant(ty.WHOLE, step["args"]["count"])).words
             if "answer" in step:

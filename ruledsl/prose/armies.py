@@ -8,6 +8,7 @@ from itertools import islice
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.armies import ARMY_LIST, ArmyList, Item, Member, UnitType, Upgrade
+from ruledsl.model.boards import Map
 from ruledsl.model.constants import number_of
 from ruledsl.model.examples import Place
 from ruledsl.model.ruleset import Kind, Ruleset
@@ -81,10 +82,16 @@ def force(scope: Scope, node: Force) -> Phrase:
     return voice.stock("bracketed", "{text} ({detail})", text=what, detail=details)
 
 
-def place(scope: Scope, node: ex.Constant) -> Phrase:
-    """A space, or a point as a pair."""
+def place(scope: Scope, node: ex.Constant, map: Map | None = None) -> Phrase:
+    """A space, with any name that the map gives it, or a point as a pair."""
     if not isinstance(node.value, tuple):
-        return terse.constant(scope, node)
+        label, landmarks = terse.constant(scope, node), map.landmarks if map else ()
+        name = next((name for name, each in landmarks if each.value == node.value), None)
+        return (
+            scope.voice.stock("bracketed", "{text} ({detail})", text=scope.voice.name(name), detail=label)
+            if name
+            else label
+        )
     across, up = (terse.constant(scope, ex.Constant(ty.A_LENGTH, each)) for each in node.value)
     return scope.voice.stock("pair", "({across}, {up})", across=across, up=up)
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
 
-from attrs import frozen
+from attrs import field, frozen
 
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
@@ -36,6 +37,8 @@ from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Blank, Chart, Phrase, plain, run_in
 from ruledsl.prose.voice import ENGLISH, Voice
 
+_MAX_OMITTED = 4  # arguments of one action, since each set of them has its own sentence
+
 
 @frozen
 class Citation:
@@ -60,6 +63,8 @@ class Phrasebook:
         one, is for a change to no or to none.
     `headings`: those of the rows, and then of the columns, of each table that the rules shift.
     `locale`: the words for values, if the language is not English.
+    `shorter`: in English, each action's sentence without the arguments at these places, for when they have their
+        defaults. The shortest comes first.
     """
 
     citations: Mapping[str, Citation]
@@ -71,6 +76,7 @@ class Phrasebook:
     stock: Mapping[str, str]
     headings: Mapping[str, tuple[tuple[str, ...], ...]]
     locale: LocaleData | None = None
+    shorter: Mapping[str, tuple[tuple[tuple[int, ...], str], ...]] = field(factory=dict)
 
 
 def phrasebook(ruleset: Ruleset, writer: Writer | None = None) -> Phrasebook:
@@ -108,6 +114,7 @@ def phrasebook(ruleset: Ruleset, writer: Writer | None = None) -> Phrasebook:
         | ({} if is_english else locale.stock(voice)),
         headings,
         None if is_english else locale.locale_data(scope),
+        {each.name: found for each in ruleset.actions if is_english and (found := tuple(_shorter(scope, each)))},
     )
 
 
@@ -248,6 +255,18 @@ def _event(scope: Scope, event: Event) -> str:
         # The count may be 1 or more, and the sentence must suit both.
         return _template(scope, event, "told", _sentence(say("{} on {}: {}", scope.plural(event.name), *blanks)))
     return _template(scope, event, "told", _sentence(events.full_clause(scope, event, blanks).words))
+
+
+def _shorter(scope: Scope, action: Event) -> Iterator[tuple[tuple[int, ...], str]]:
+    """Only an argument that the action's own wording does not name can be left out."""
+    parameters, blanks = action.parameters, _blanks(action.parameters)
+    places = [at for at, each in enumerate(parameters) if each.default and not action.advances]
+    if places:
+        mentioned = events.mentioned_names(scope, action)
+        places = [at for at in places if parameters[at].name not in mentioned][:_MAX_OMITTED]
+    for omitted in (some for count in range(len(places), 0, -1) for some in combinations(places, count)):
+        told = events.full_clause(scope, action, blanks, [parameters[at].name for at in omitted])
+        yield omitted, _template(scope, action, "told", _sentence(told.words))
 
 
 def _question(scope: Scope, fact: Fact) -> Draft:

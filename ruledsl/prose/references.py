@@ -65,7 +65,9 @@ def incoming(scope: Scope, entry: rs.Entry, exceptions: Mapping[str, list[str]])
     if isinstance(entry, ArmyList):
         yield from _for_events(scope, [event for event in ruleset.events.values() if event.weighs_armies])
     if isinstance(entry, rs.Fact) and entry.formulas:
-        yield voice.stock("settled in", "But see {scenarios}.", scenarios=cited(scope, dict(entry.formulas)))
+        yield voice.stock(
+            "worked out in", "In {scenarios} it is worked out instead.", scenarios=cited(scope, dict(entry.formulas))
+        )
     if isinstance(entry, Scenario) and (found := [e.name for e in ruleset.rules.values() if e.scenario == entry.title]):
         yield voice.stock("special rules", "Special rules: {rules}.", rules=cited(scope, found))
 

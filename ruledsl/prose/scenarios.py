@@ -7,6 +7,7 @@ from itertools import groupby
 
 from attrs import evolve
 
+from ruledsl.model.boards import Map
 from ruledsl.model.scenarios import Force, Scenario
 from ruledsl.prose import armies, terse, values
 from ruledsl.prose.editing import capital, edit
@@ -46,7 +47,7 @@ def passage(scope: Scope, scenario: Scenario, *, in_play: bool = False) -> tuple
         own = sorted((each for each in forces if each.side == side), key=lambda each: each.turn or 0)
         parts = [] if in_play else list(_brought(scope, scenario, side))
         if any(each.place or each.turn for each in own):
-            charts.append(_order_of_battle(scope, side, own))
+            charts.append(_order_of_battle(scope, side, own, scope.ruleset.map(scenario.map)))
         else:
             parts += (armies.force(scope, each) for each in own)
         if parts:
@@ -99,14 +100,14 @@ def _brought(scope: Scope, scenario: Scenario, side: str | None) -> Iterator[Phr
         yield voice.stock("an army list", "an army list, such as {title}", title=title)
 
 
-def _order_of_battle(scope: Scope, side: str | None, forces: Sequence[Force]) -> Chart:
+def _order_of_battle(scope: Scope, side: str | None, forces: Sequence[Force], map: Map | None) -> Chart:
     """Single pieces that differ only in their places share a row. A column that would be empty is left out."""
     voice, rows = scope.voice, []
     for _, run in groupby(
         forces, lambda each: evolve(each, place=None) if each.count == 1 and each.place else id(each)
     ):
         alike = list(run)
-        first, places = alike[0], [armies.place(scope, each.place) for each in alike if each.place]
+        first, places = alike[0], [armies.place(scope, each.place, map) for each in alike if each.place]
         what = armies.force(scope, evolve(first, count=sum(each.count for each in alike)))
         when = voice.stock("turn of arrival", "turn {turn}", turn=whole(first.turn)) if first.turn else ()
         rows.append((what, join_phrases(places, ", "), when))

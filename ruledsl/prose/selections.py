@@ -118,6 +118,8 @@ def all_of(scope: Scope, query: ex.Query) -> Noun:
 def each_alone(scope: Scope, query: ex.Query) -> Draft:
     """`each`, for a sentence that does not mention it again."""
     source = None if query.condition or query.rank else _whole_set(scope, query)
+    if source and isinstance(top := query.source, ex.Apply) and top.function == "top" and not source.plural:
+        return source.words
     return say("each of {}", source) if source else select(scope, query).words("each")
 
 

@@ -27,6 +27,8 @@ def seat_metadata(program: Program, symbols: Symbols) -> Iterator[Code]:
         yield row("_PLAYER_KIND = ", string(seating.player_kind))
     plans = [(name, _plan(symbols, ruleset.events[name], plan)) for name, plan in seating.plans.items()]
     yield row("_PLANS: ClassVar[dict[str, _Plan]] = ", dict_of(plans))
+    if shorter := [(name, symbols.literal(each)) for name, each in program.phrases.shorter.items()]:
+        yield row("_SHORTER: ClassVar[dict[str, tuple[tuple[tuple[int, ...], str], ...]]] = ", dict_of(shorter))
     if table := ruleset.tabletop:
         yield row("_TABLE = ", symbols.literal((table.width.value, table.depth.value)))
     if unsure := [(name, strings(sorted(rules))) for name, rules in seating.unsure.items() if rules]:

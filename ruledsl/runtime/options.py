@@ -109,9 +109,15 @@ class _Menu:
         ]
 
     def _sentence(self, item: _Item) -> str:
-        words = self.game._WORDS["back"] if item[0] == "back" else self.game._SIGNATURES[item[1]].words
+        words = self.game._WORDS["back"] if item[0] == "back" else self._words(item[1], item[2])
         aim = self.aims.get(item[2].get(self.argument or "")) if self.aims else None
         return words.format(*self._shown(item)).replace(f"{_OPEN}.", _OPEN) + (f" (→ {aim.id})" if aim else "")
+
+    def _words(self, action: str, values: _Values) -> str:
+        words, fields, _ = self.game._SIGNATURES[action]
+        usual = {at for at, each in enumerate(fields) if each.name in values and values[each.name] == each.default}
+        shorter = self.game._SHORTER.get(action, ())
+        return next((text for places, text in shorter if usual.issuperset(places)), words)
 
     def _spelled_out(self, place: int) -> str:
         """For options that an author's own wording does not tell apart."""

@@ -17,6 +17,8 @@ _LONE_PLAYER = "player"
 
 class _Players(_PlainInterface):
     _PLAYER_KIND: ClassVar[str] = ""  # if pieces stand for the players
+    # An action's words without the arguments at these places, for when those have their defaults.
+    _SHORTER: ClassVar[dict[str, tuple[tuple[tuple[int, ...], str], ...]]] = {}
     _acting_as: Collection[object] = ()  # while one player's options are listed
 
     def _controller(self, piece: Piece) -> object:

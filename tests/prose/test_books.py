@@ -34,6 +34,10 @@ def test_every_link_has_one_target_with_its_number(name):
 def test_no_operator_bracket_or_identifier_is_printed(name):
     made = rulebook(name)
     texts = [REFERENCES.sub("", text) for text in visible(made.markdown)]
+    if made.ruleset.scenarios:
+        # Maps, profiles and forces have a notation of their own in tables, and their sentences may have fractions.
+        sentences = visible("\n".join(each for each in made.markdown.split("\n") if not re.match(r"(> )?\|", each)))
+        texts = [re.sub(r"(\d+ )?\d+/\d+", "1", REFERENCES.sub("", text)) for text in sentences]
     assert [(found[0], text) for text in texts if (found := LEAKS.search(text))] == []
 
 

@@ -14,7 +14,7 @@ from ruledsl.translation.translator import Translator
 from tests.prose.reading import article
 from tests.prose.test_books import LEAKS, REFERENCES
 from tests.sheets.games import figures, labels, lines, shown
-from tests.support import ROOT, compiled
+from tests.support import ROOT, compiled, resolver
 
 FLEET = (ROOT / "tests/prose/fleet.rules").read_text(encoding="utf-8")
 
@@ -43,6 +43,10 @@ STEPS = {
     ),
     "for each side -> top(stock)'s holder = side": (
         "for each side, the holder of the top chart of the stock becomes that side"
+    ),
+    "for each chart in top(1, stock) -> remove chart": "the top chart of the stock is removed from play",
+    "ship's hull = count(every gun in (every sloop)'s guns that is heavy)": (
+        "its hull becomes the number of heavy guns among the guns of all the sloops"
     ),
     "for each side -> side wins": "each side wins the game",
 }
@@ -259,6 +263,43 @@ def test_a_sheet_of_changes_lists_only_the_entries_that_show_the_edit(old, new, 
     sheet = compiled(FLEET.replace(old, new)).changes(compiled(FLEET).ruleset)
     assert [each.title for each in sheet.parts() if isinstance(each, Article)] == changed
     assert not any("may not show" in line for each in sheet.sections for line in lines(each.parts))
+
+
+def test_a_start_that_the_example_replaces_is_not_told_and_a_group_of_one_is_singular():
+    example = """
+example "Later":
+  given scenario "Dawn"
+  given gunnery
+  given red
+  do convoy((Swan), B1)
+"""
+    (told,) = (each for each in compiled(FLEET + example).book.parts() if isinstance(each, WorkedExample))
+    assert [unnumbered(each) for each in lines(told.body)] == [
+        "A game of Dawn begins. It is red's gunnery phase.",
+        "Swan sails together to B1. It is placed in B1.",
+    ]
+
+
+def test_an_option_leaves_out_the_arguments_that_have_their_defaults():
+    game = """
+        ruleset "A"
+        sides: red, blue
+        enumeration flag: ensign
+        sequence:
+          for each side: signalling
+        action hoist (side: side, fore: optional flag = none, aft: optional flag = none):
+          says "{side} signals"
+          once per turn for side
+        scenario "B":
+          lasts 1 turn
+    """
+    seat = resolver(game).Game.from_scenario("B").seat("red")
+    assert {each.text for each in seat.options()} - {"The phase ends."} == {
+        "red signals.",
+        "red signals, with ensign as the fore.",
+        "red signals, with ensign as the aft.",
+        "red signals, with ensign as the fore and ensign as the aft.",
+    }
 
 
 def russian(text):
