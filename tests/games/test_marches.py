@@ -90,29 +90,33 @@ def test_the_discards_are_shuffled_when_the_deck_runs_out():
     assert decks == [(6, 0), (3, 3), (0, 6), (6, 0)]
 
 
-def may_see(game, side, piece):
+def engaged(game):
+    blocks = [piece for piece in game.pieces.values() if getattr(piece, "location", None)]
+    return {one for one in blocks for other in blocks if one.location == other.location and one.house != other.house}
+
+
+def may_see(game, side, piece, fighters):
     """Whether the rules let a side know what a block or a card is."""
     if hasattr(piece, "pile"):
         is_face_up = piece.pile == "discarded" or (piece.pile == "played" and game.phase != "council")
         return is_face_up or (piece.holder is not None and piece.holder.side == side)
     if piece.house.side == side:
         return True
-    blocks = [each for each in game.pieces.values() if hasattr(each, "house")]
-    is_engaged = piece.location and any(e.location == piece.location and e.house != piece.house for e in blocks)
     is_spying = any(card.id.startswith("spy") and card.holder.side == side for card in cards(game, "played"))
-    return bool(is_engaged) if game.phase == "battle phase" else is_spying and game.side == side
+    return piece in fighters if game.phase == "battle phase" else is_spying and game.side == side
 
 
 @pytest.mark.parametrize(("scenario", "sides"), [("Two Houses", ("red", "blue")), ("Three Houses", tuple(HOUSES))])
 def test_a_whole_game_through_the_seats_keeps_its_secrets_and_replays(scenario, sides):
-    game, taken = new_game("marches", scenario, seed=1), Counter()
+    game, taken, fighters = new_game("marches", scenario, seed=1), Counter(), set()
     assert game.waiting == sides
     for option in random_play(game, seed=1):
         taken[option.action] += 1
+        fighters = fighters | engaged(game) if game.phase == "battle phase" else set()
         for side in sides:
             seen = {name for name, piece in game.seat(side).view()["pieces"].items() if "#" not in name}
             secrets = [piece for piece in game.pieces.values() if piece.id not in HOUSES.values()]
-            assert seen - set(HOUSES.values()) == {piece.id for piece in secrets if may_see(game, side, piece)}
+            assert seen - set(HOUSES.values()) == {e.id for e in secrets if may_see(game, side, e, fighters)}
     assert (game.turn, taken["play"]) == (8, 8 * len(sides))
     assert taken["attack"]
     assert not rulebook("marches").ruleset.facts
