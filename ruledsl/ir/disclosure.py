@@ -22,6 +22,8 @@ from ruledsl.model.ruleset import END_PHASE, END_TURN, Event, Ruleset
 from ruledsl.model.walk import walk
 from ruledsl.variants.equivalence import reach
 
+_NEWS_DICE = ("<own dice>", "<all dice>")
+
 
 @frozen
 class Disclosure:
@@ -47,6 +49,31 @@ class Disclosure:
         created = dict.fromkeys(each.kind for each in self.effects.statements if isinstance(each, st.Create))
         return [kind for kind in created if self.ruleset.kinds.is_a(kind, masked)]
 
+    @cached_property
+    def telling(self) -> dict[str, list[str]]:
+        """By kind, the attributes that can be hidden and in which the book's lists of such pieces differ. The lists
+        give the ids too, so an id would tell what is hidden."""
+        ruleset, found = self.ruleset, dict[str, dict[str, None]]()
+        armies = [place for each in ruleset.army_lists for _, own in each.pieces for place in own] if self.lines else []
+        written = {name for name, _ in self.effects.footprints.of(self.effects.statements if self.lines else ()).writes}
+        for scenario in ruleset.scenarios if self.lines else ():
+            listed = [(each.kind, dict(each.settings)) for each in (*scenario.pieces, *armies)]
+            listed += [(each.kind, dict(each.settings)) for each in scenario.forces if each.turn]
+            groups: dict[object, dict[str, object]] = {}
+            for kind, settings in listed:
+                given = {own.name: constant for own, constant in settings.items()}
+                values = {
+                    e.name: getattr(given.get(e.name, e.default), "value", None) for e in ruleset.kinds[kind].attributes
+                }
+                lines = [hide for _, hide in self.lines if ruleset.kinds.is_a(kind, (hide.piece.name,))]
+                hidden = [
+                    name for name in values if any(name in each.attributes and not each.all_but for each in lines)
+                ]
+                fixed = tuple(value for name, value in values.items() if name not in (*hidden, *written))
+                first = groups.setdefault((kind, fixed), values)
+                found.setdefault(kind, {}).update((name, None) for name in hidden if first[name] != values[name])
+        return {kind: list(names) for kind, names in found.items() if names}
+
     def disclosable(self) -> Iterator[tuple[tuple[str, str], list[str]]]:
         """Each whole action, and each refusing rule, that is disclosable, with the secret attributes that it uses."""
         events = self.ruleset.events
@@ -59,14 +86,18 @@ class Disclosure:
                 ways = (events[each.way] for each in routes)
                 parts |= {case.rule: [routes] for way in ways for case in (*way.bans, *way.stops)}
                 if steps := _rolling(action):
-                    parts["<dice>"] = [own, action.body[:steps]]
+                    parts["<dice>"] = parts["<own dice>"] = [own, action.body[:steps]]
+                if self.effects.footprints.of((action.body, action.reactions)).rolls:
+                    parts["<all dice>"] = [own, action.body, action.reactions]
                 for part, names in self._steering(action):
                     yield (action.name, part), names
             for each in (action, *([events[END_PHASE]] if action.name == END_TURN and END_PHASE in events else [])):
                 for rule, nodes in self._bans(each):
                     parts.setdefault(rule, []).extend([nodes, [each.among for each in action.parameters]])
             for rule, nodes in parts.items():
-                if (uses := self._uses(nodes, [cost.purse for cost in action.costs])) is not None:
+                if (
+                    uses := self._uses(nodes, [cost.purse for cost in action.costs], is_for_dice=rule in _NEWS_DICE)
+                ) is not None:
                     yield (action.name, rule), uses
 
     @cached_property
@@ -144,8 +175,9 @@ class Disclosure:
                 return [among.arguments, self._membership(declared.default)]
         return among
 
-    def _uses(self, root: object, paid: Sequence[ex.Attribute]) -> list[str] | None:
-        """The secret attributes that `root` uses. None if it may reach a secret other than through its arguments."""
+    def _uses(self, root: object, paid: Sequence[ex.Attribute], *, is_for_dice: bool) -> list[str] | None:
+        """The secret attributes that `root` uses. None if it may reach a secret other than through its arguments. What
+        a removal does to other pieces has no say in the dice, unless that is read."""
         kinds = self.ruleset.kinds
         used, found = {each.name for each in paid}, set[str]()
         for node in self._reach(root):
@@ -160,7 +192,7 @@ class Disclosure:
                     used.update(attribute.name for attribute, _ in node.settings)
                 case Case(outcome=Advance()):
                     used.add(self.ruleset.tracks[node.rule].counter.name)
-                case st.Remove():
+                case st.Remove() if not is_for_dice:
                     return None  # every reference to the piece changes, whoever holds it
                 case st.End() | st.Offer():
                     return None  # the clock's rules, and another action's, may reach anything
@@ -170,7 +202,8 @@ class Disclosure:
             own = set() if is_masking else used.intersection(hide.attributes)
             if own and isinstance(hide.piece.type, ty.Site):
                 return None
-            if (is_masking or own) and kinds.overlap(tuple(found), (hide.piece.name,)):
+            is_renaming = any(name in hide.attributes for names in self.telling.values() for name in names)
+            if (is_masking or is_renaming or own) and kinds.overlap(tuple(found), (hide.piece.name,)):
                 return None
             secret |= own
         return sorted(secret)

@@ -107,7 +107,7 @@ class Doubts:
 
     # What the `hide` lines can do
 
-    def _lines(self, type: ty.Type, subject: ex.Expression, known: Knowledge | None) -> Iterator[Hide]:
+    def lines(self, type: ty.Type, subject: ex.Expression, known: Knowledge | None) -> Iterator[Hide]:
         """Those that may apply to something of this type."""
         for case, hide in self.disclosure.lines:
             if isinstance(hide.piece.type, ty.Site):
@@ -119,17 +119,15 @@ class Doubts:
 
     def may_be_mistaken(self, type: ty.Type, subject: ex.Expression, known: Knowledge | None) -> bool:
         """Whether a disguise may hide that a piece is of this type."""
-        disguises = (hide.piece.name for hide in self._lines(type, subject, known) if hide.all_but)
+        disguises = (hide.piece.name for hide in self.lines(type, subject, known) if hide.all_but)
         return any(not self.ruleset.kinds.is_a(each, ty.kinds_in(type)) for each in disguises)
 
     def _may_vanish(self, subject: ex.Expression, known: Knowledge | None) -> bool:
-        lines = () if known and known.is_seen(subject) else self._lines(subject.type, subject, known)
+        lines = () if known and known.is_seen(subject) else self.lines(subject.type, subject, known)
         return any(not (each.attributes or each.all_but) for each in lines)
 
     def _is_hidden(self, node: ex.Read, known: Knowledge | None) -> bool:
-        lines = (
-            each for each in self._lines(node.subject.type, node.subject, known) if each.attributes or each.all_but
-        )
+        lines = (each for each in self.lines(node.subject.type, node.subject, known) if each.attributes or each.all_but)
         return any((node.attribute.name in hide.attributes) != hide.all_but for hide in lines)
 
     def can_fail(self, node: ex.Read) -> bool:

@@ -7,8 +7,10 @@ from collections.abc import Iterator
 from ruledsl.ir import nodes as ir
 from ruledsl.ir.lowering.seats import Plan
 from ruledsl.ir.program import Program
+from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Event
+from ruledsl.model.walk import find
 from ruledsl.python.layout import Code, call, dict_of, row, string, strings, tuple_of
 from ruledsl.python.symbols import Symbols
 from ruledsl.runtime import options, points, samples, seat
@@ -35,6 +37,12 @@ def seat_metadata(program: Program, symbols: Symbols) -> Iterator[Code]:
         yield row("_UNSURE: ClassVar[dict[str, tuple[str, ...]]] = ", dict_of(unsure))
     if limits := [(symbols.literal(key), str(is_own)) for key, is_own in seating.unseen_limits.items()]:
         yield row("_UNSEEN_LIMITS: ClassVar[dict[tuple[str, int], bool]] = ", dict_of(limits))
+    if kinds := [(kind, str(is_for_all)) for kind, is_for_all in seating.in_sight.items()]:
+        yield row("_IN_SIGHT: ClassVar[dict[str, bool]] = ", dict_of(kinds))
+    if veils := [(name, symbols.literal(places)) for name, places in seating.veils.items()]:
+        yield row("_VEILS: ClassVar[dict[str, tuple[int, ...]]] = ", dict_of(veils))
+    if telling := [(k, strings(map(symbols.slots.__getitem__, e))) for k, e in program.disclosure.telling.items()]:
+        yield row("_TELLING: ClassVar[dict[str, tuple[str, ...]]] = ", dict_of(telling))
     if seating.discreet:
         yield row("_DISCREET = ", strings(seating.discreet))
 
@@ -52,4 +60,9 @@ def _stage(symbols: Symbols, action: Event, place: int) -> Code:
     if isinstance(parameter.type, ty.Several):
         return call("_Later", str(place))
     sampler = points._points if ty.present(parameter.type) == ty.Point() else samples._samples
-    return call("_Later", str(place), f"sampler={symbols.name(sampler)}")
+    named = find([(e.condition, e.outcome) for e in action.bans], ex.Constant) if sampler is samples._samples else []
+    unit = getattr(ty.present(parameter.type), "unit", None)
+    hints = tuple(dict.fromkeys(e.value for e in named if isinstance(e.type, ty.Number) and e.type.unit == unit))
+    return call(
+        "_Later", str(place), f"sampler={symbols.name(sampler)}", *[row("hints=", symbols.literal(hints))] * bool(hints)
+    )

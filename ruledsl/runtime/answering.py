@@ -18,9 +18,15 @@ from ruledsl.runtime.samples import _samples
 class _Answers(_Menu):
     """`question` is as the player is told it. A choice's options may be stand-ins, and a fact's are only samples."""
 
-    def __init__(self, game: _Players, question: Question, real: Mapping[Piece, Piece] | None = None) -> None:
+    def __init__(
+        self,
+        game: _Players,
+        question: Question,
+        reaction: Sequence[object] | None,
+        real: Mapping[Piece, Piece] | None = None,
+    ) -> None:
         super().__init__(game, real)
-        self.question = question
+        self.question, self.reaction = question, reaction
         self.domain = game._SIGNATURES[question.name].domain if question.kind == "fact" else None
         answers: Sequence[object] | None = question.options
         if self.domain and answers is None:
@@ -32,6 +38,8 @@ class _Answers(_Menu):
         game, answer = self.game, item[2]["answer"]
         if self.domain:
             shown = game._show(self.domain, answer)
+        elif self.reaction is not None and item is self.items[0]:
+            shown = game._phrase(answer, self.reaction)[1].rstrip(".")
         else:
             shown = game._WORDS["decline"] if answer is None else game._term(answer)
         shown = shown.capitalize() if isinstance(answer, bool) else shown

@@ -18,9 +18,9 @@ from ruledsl.runtime.inputs import _Plain
 from ruledsl.runtime.listing import _Listing
 from ruledsl.runtime.options import _are_there, _typed
 from ruledsl.runtime.pieces import _P, Piece, _plain_piece
-from ruledsl.runtime.results import Result, _Refusal
+from ruledsl.runtime.results import Result, _Entry, _Refusal
 from ruledsl.runtime.seats import _Seats
-from ruledsl.runtime.secrets import _pieces_in, _Secrets, _Sight
+from ruledsl.runtime.secrets import _pieces_in, _Secrets, _Sight, _Sights
 
 
 def _read_unseen(piece: Piece, name: str) -> object:
@@ -44,6 +44,9 @@ class _Veiled(_Seats, _Secrets):
     _UNSURE: ClassVar[dict[str, tuple[str, ...]]] = {}
     # The limits that another player may have used in secret, each with whether a use is for something of its user's.
     _UNSEEN_LIMITS: ClassVar[dict[tuple[str, int], bool]] = {}
+    # The kinds whose pieces never go out of their owner's sight, each with whether that holds for every player.
+    _IN_SIGHT: ClassVar[dict[str, bool]] = {}
+    _VEILS: ClassVar[dict[str, tuple[int, ...]]] = {}  # for actions that can hide no piece but these arguments
     _DISCREET: ClassVar[tuple[str, ...]] = ()  # the actions that can show their player no secret
     _disguised: Sequence[Piece] = ()  # of an apparent game
 
@@ -143,7 +146,7 @@ class _Veiled(_Seats, _Secrets):
         game, real = self._apparent(hold.asked)
         question, seen = hold.question, {piece: clone for clone, piece in real.items()}
         listed = question.options or ()
-        mentioned = _pieces_in((question.chooser, *question.arguments.values()))
+        mentioned = _pieces_in((question.chooser, *question.arguments.values(), *(hold.reaction or ())))
         offered = self._shuffled([each for each in listed if isinstance(each, Piece) and each not in seen])
         for piece in (*offered, *mentioned):
             if piece not in seen:
@@ -163,7 +166,8 @@ class _Veiled(_Seats, _Secrets):
             text = self._WORDS["choice"].format(self._term(chooser))
         pieces = [clone for piece, clone in seen.items() if piece in listed]
         options = question.options and (*pieces, *(each for each in listed if not isinstance(each, Piece)))
-        return _Answers(game, question._replace(text=text, chooser=chooser, options=options, arguments=arguments), real)
+        question = question._replace(text=text, chooser=chooser, options=options, arguments=arguments)
+        return _Answers(game, question, hold.reaction and tuple(map(masked, hold.reaction)), real)
 
     def _shuffled(self, pieces: list[Piece]) -> list[Piece]:
         """In an order that is new in each position, so that a place in it cannot be followed from one to the next."""
@@ -188,7 +192,7 @@ class _Veiled(_Seats, _Secrets):
             self._busy, self._latest = False, self._last_step()
             result = self._result(result._log)
         try:
-            told = self._view_of(result, self._viewer(player))
+            told = self._view_of(result, self._viewer(player), is_news=True)
             told |= {"status": "needs", "question": self._question_for(player)} if hold else {}
         except RuleError:  # the `hide` lines fail here, so nothing is known to be safe to tell
             return None
@@ -196,9 +200,21 @@ class _Veiled(_Seats, _Secrets):
             self._busy, self._latest = busy, latest
         return told if hold or told["steps"] else None
 
+    def _known_to_have_left(self, viewer: object, before: _Sights, step: _Entry) -> list[Piece]:
+        veils = self._VEILS.get(step[1])
+        doubtful = _pieces_in(step[2 + place] for place in veils or ())
+
+        def is_known(piece: Piece) -> bool:
+            if (veils is not None and piece not in doubtful) or self._IN_SIGHT.get(piece.kind):
+                return True
+            return piece.kind in self._IN_SIGHT and self._players_behind(piece, before) == {viewer}
+
+        return [e for e in before if e._key == "piece" and not e._game and not before[e].is_disguised and is_known(e)]
+
     def _is_telling(self, player: str, answered: _Hold | None, results: Sequence[Result]) -> bool:
-        """An action that is discreet may still use secrets of the player who takes it."""
-        if answered and answered.attempt.player != player:
+        """An action that is discreet may still use secrets of the player who takes it. And a question cannot be held
+        again if others have decided since, which they may have done in secret."""
+        if answered and (answered.attempt.player != player or self._active_players()[1:]):
             return True
         return any(each._log[0][0] == "event" and each._log[0][1] not in self._DISCREET for each in results)
 

@@ -13,13 +13,13 @@ from ruledsl.runtime.answering import _answering, _Answers
 from ruledsl.runtime.apparent import _Veiled
 from ruledsl.runtime.errors import _T, RuleError
 from ruledsl.runtime.holding import _Attempt, _Hold
-from ruledsl.runtime.menus import _Moment
 from ruledsl.runtime.options import _Item, _Menu, _swapped
 from ruledsl.runtime.pieces import Piece
 from ruledsl.runtime.questions import _Questions
 from ruledsl.runtime.results import Result, _Needs, _plain
 from ruledsl.runtime.seats import _adding
 from ruledsl.runtime.secrets import _pieces_in
+from ruledsl.runtime.undoing import _Before
 
 
 class _Guessing(_Veiled, _Questions):
@@ -58,13 +58,13 @@ class _Guessing(_Veiled, _Questions):
         options = self._hold and self._doubted and self._hold.question.options
         return bool(options and answer not in map(_plain, options))
 
-    def _carry_out(self, player: str, menu: _Menu, item: _Item, moment: _Moment) -> bool:
+    def _carry_out(self, player: str, menu: _Menu, item: _Item, before: _Before) -> bool:
         if not (hold := self._hold) or not self._is_ruled_out(answer := menu.decision(item).args["answer"]):
-            return super()._carry_out(player, menu, item, moment)
+            return super()._carry_out(player, menu, item, before)
         self._release()
         self._log_try(hold.attempt._replace(answers=(*hold.attempt.answers, answer)))
         self._run_attempt(hold.attempt)
-        self._renew(moment.drafts, _adding(moment.barred, player, menu.decision(item)))
+        self._renew(before.moment.drafts, _adding(before.moment.barred, player, menu.decision(item)))
         return False
 
     def _replay_try(self, attempt: _Attempt) -> None:

@@ -33,12 +33,14 @@ class _Attempt(NamedTuple):
 
 
 class _Hold(NamedTuple):
-    """`asked` is the player who must answer, and `faces` has the dice that the action has rolled so far."""
+    """`asked` is the player who must answer, and `faces` has the dice that the action has rolled so far. If the
+    question offers a reaction, `reaction` has its arguments."""
 
     attempt: _Attempt
     question: Question
     asked: str
     faces: tuple[Any, ...]
+    reaction: tuple[object, ...] | None
 
 
 def _faces_of(result: Result) -> tuple[Any, ...]:
@@ -47,6 +49,7 @@ def _faces_of(result: Result) -> tuple[Any, ...]:
 
 class _Holding(_Players):
     _hold: _Hold | None = None
+    _reaction: tuple[object, ...] | None = None
     _may_hold = False  # while an action is taken for a seat
 
     def _due(self) -> tuple[str, ...]:
@@ -61,6 +64,7 @@ class _Holding(_Players):
         if not (self._may_hold and isinstance(stop, _Needs)):
             return super()._roll_back(stop)
         self._scratch, self._dice, self._answers, self._steps = {}, None, None, 0
+        self._reaction = stop.reaction
         return self._unfinished(stop)
 
     def _act(
@@ -84,7 +88,9 @@ class _Holding(_Players):
                 self._rewind()
                 raise
             attempt = _Attempt(player, action, self._request_for(action, result._log[0][2:])["args"], answers, dice)
-            self._hold = _Hold(attempt, question, player if player in owners else owners[0], _faces_of(result))
+            self._hold = _Hold(
+                attempt, question, player if player in owners else owners[0], _faces_of(result), self._reaction
+            )
             self._busy = True
         return result
 

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from ruledsl.runtime.domains import _Field
 from ruledsl.runtime.errors import RuleError
+from ruledsl.runtime.inputs import _Plain
 from ruledsl.runtime.options import (
     _are_there,
     _Decision,
@@ -34,11 +35,13 @@ _MAX_TRIALS = 300  # in the search for one way to complete one step
 
 
 class _Later(NamedTuple):
-    """The argument at this `place` is one of the `routes` that a method gives, or has a `sampler`, or is a set."""
+    """The argument at this `place` is one of the `routes` that a method gives, or has a `sampler`, or is a set.
+    `hints` are the numbers that the bans against the action name."""
 
     place: int
     routes: str = ""
     sampler: Callable[[_Sampling], Iterator[Any]] | None = None
+    hints: tuple[Any, ...] = ()
 
 
 class _Plan(NamedTuple):
@@ -148,7 +151,7 @@ class _Listing:
     def _values(self, action: str, stage: _Later, members: _Joiners, sampling: _Sampling) -> Iterator[Any]:
         field, values, accepts = sampling.field, sampling.values, sampling.accepts
         if stage.sampler:
-            return stage.sampler(sampling)
+            return stage.sampler(sampling._replace(hints=stage.hints))
         if stage.routes:
             earlier = self.game._SIGNATURES[action].fields[: stage.place]
             return filter(accepts, getattr(self.game, stage.routes)(*[values[each.name] for each in earlier]))
@@ -230,3 +233,32 @@ class _Listing:
         with self._working():
             item: _Item | None = offer(value)
         return item
+
+    def whole(self, action: str, args: _Plain) -> _Menu:
+        """The option that takes an action with all these arguments at once, if it is allowed."""
+        game, menu, stages = self.game, _Menu(self.game, self.real), self.plans[action].stages
+        fields = game._SIGNATURES[action].fields
+        args = {each.name: each.default for each in fields if not each.needed} | args
+        if args.keys() != {each.name for each in fields} or not _are_there(game, action, args, game._pieces):
+            return menu
+        values: _Values | None = _typed(game, action, args, game._pieces)
+        with self._working():
+            for row, members in self._openings(action):
+                if values and row.items() <= values.items():
+                    for stage in stages:
+                        values = values and self._with_stage(action, stage, values, members)
+                    menu.items = [("action", action, values)] if values and self._is_allowed(action, values) else []
+                    break
+        return menu
+
+    def _with_stage(self, action: str, stage: _Later, values: _Values, members: _Joiners) -> _Values | None:
+        """With one argument as its options would have it. None if they could not."""
+        field = self._field(action, stage)
+        value = values[field.name]
+        if field.name in members:
+            fits = isinstance(value, tuple) and 0 < len(value) == len(members[field.name].keys() & value)
+            return values | {field.name: self._set_of(field, value)} if fits else None
+        if stage.routes and not value.spaces:
+            sampling = _Sampling(self.game, field, values, lambda route: route.end == value.end, {})
+            return next((values | {field.name: e} for e in self._values(action, stage, members, sampling)), None)
+        return values

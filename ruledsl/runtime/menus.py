@@ -37,7 +37,7 @@ class _Menus(_Holding):
         return _Listing(self, player, self._PLANS)
 
     def _answers_for(self, hold: _Hold) -> _Answers:
-        return _Answers(self, hold.question)
+        return _Answers(self, hold.question, hold.reaction)
 
     def _question_for(self, player: object) -> _Plain:
         """The question at which the game is held, as a view has it."""
@@ -92,6 +92,13 @@ class _Menus(_Holding):
             menu.items = [item for item in menu.items if menu.decision(item) not in barred]
         menu.items = menu.items or last_resort
         return menu
+
+    def _whole_menu(self, player: str, action: object, args: _Plain) -> _Menu:
+        """For a player who gives at once all the arguments of an action that would be built by further decisions."""
+        is_staged = isinstance(action, str) and action in self._PLANS and self._PLANS[action].stages
+        if not is_staged or self._hold or not self._has_started() or player not in self._due():
+            return _Menu(self)
+        return self._listing(player).whole(str(action), args)
 
     def view(self, viewer: str | Piece) -> dict[str, Any]:
         """What a side, or the player that a piece stands for, may know of the game."""

@@ -7,6 +7,7 @@ from copy import deepcopy as _deepcopy
 from itertools import takewhile as _takewhile
 
 from ruledsl.runtime.inputs import _Plain
+from ruledsl.runtime.menus import _Menus
 from ruledsl.runtime.results import Result
 
 
@@ -30,12 +31,26 @@ class _News:
             self._entries.pop()
         self._ends_held = False
 
-    def withdraw(self, since: int) -> None:
-        """A player who was told nothing of a decision is not told that it is undone."""
-        if self._entries and self._entries[-1][0] > since:
-            self._entries, self._ends_held = [each for each in self._entries if each[0] <= since], False
-            self.add({"status": "undone"})
+    def withdraw(self, since: int, last: int) -> None:
+        self.drop_held()
+        self._entries = [each for each in self._entries if not since < each[0] <= last]
+        self.add({"status": "undone"})
 
     def since(self, number: int) -> list[_Plain]:
         latest = [*_takewhile(lambda entry: entry[0] > number, reversed(self._entries))][::-1]
         return [{"number": at, **(_deepcopy(e) if isinstance(e, Mapping) else e.to_dict())} for at, e in latest]
+
+
+class _Telling(_Menus):
+    _news: Mapping[str, _News] = {}
+
+    def _told(self, result: Result, player: str) -> Result | _Plain | None:
+        return result.to_dict() | {"question": self._question_for(player)} if self._hold else result
+
+    def _tell(self, result: Result) -> None:
+        if not self._no_history and result._log[0][0] == "event":
+            self._news = {**{each: _News() for each in self._players()}, **self._news}
+            for player in self._players():
+                (news := self._news[player]).drop_held()
+                if told := self._told(result, player):
+                    news.add(told, is_held=bool(self._hold))

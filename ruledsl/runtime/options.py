@@ -35,6 +35,7 @@ class _Sampling(NamedTuple):
     accepts: Callable[[Any], bool]
     aims: dict[Any, Piece]
     wants_one: bool = False
+    hints: tuple[Any, ...] = ()
 
 
 class _Decision(NamedTuple):
@@ -62,7 +63,8 @@ def _holds_pieces(field: _Field) -> bool:
 
 def _are_there(game: _Players, action: str, args: _Plain, pieces: Mapping[str, Piece]) -> bool:
     """Whether every piece that the arguments name is among `pieces`."""
-    named = (args.get(field.name) or [] for field in game._SIGNATURES[action].fields if _holds_pieces(field))
+    fields = (field for field in game._SIGNATURES[action].fields if _holds_pieces(field))
+    named = (args[field.name] for field in fields if args.get(field.name) is not None)
     return all(isinstance(id, str) and id in pieces for e in named for id in (e if isinstance(e, list) else [e]))
 
 

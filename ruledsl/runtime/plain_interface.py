@@ -56,7 +56,7 @@ class _PlainInterface(_Editing):
             raise InputError("this game keeps no history")
         with self._rewound(self._trail):
             start = self.to_dict()
-        return {"format": end["format"], "start": start, "requests": self._requests(), "end": end}
+        return {"format": end["format"], "start": start, "requests": self._requests(self._trail), "end": end}
 
     @classmethod
     def replay(cls, log: Mapping[str, Any]) -> Self:
@@ -218,9 +218,9 @@ class _PlainInterface(_Editing):
         pairs = zip(self._SIGNATURES[action].fields, arguments, strict=True)
         return {"action": action, "args": {field.name: field.domain.plain(value) for field, value in pairs}}
 
-    def _requests(self) -> list[_Plain]:
+    def _requests(self, trail: Sequence[_Entry]) -> list[_Plain]:
         requests = []
-        for tag, *rest in self._trail:
+        for tag, *rest in trail:
             if tag == "event":
                 requests.append(self._request_for(rest[0], rest[1:]))
             elif tag == "call":

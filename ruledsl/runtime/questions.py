@@ -63,6 +63,14 @@ class _Questions(_PlainInterface):
                 return option
         raise _invalid(f"the choice in {rule!r}", f"one of {list(map(_plain, options))}", answer)
 
+    def _choose_reaction(self, chooser: object, options: Sequence[str], rule: str, *arguments: object) -> str:
+        """The first option is an action, which would have these arguments."""
+        try:
+            return self._choose(chooser, options, rule)
+        except _Needs as stop:
+            stop.reaction = arguments
+            raise
+
     def _is_meant(self, option: object, answer: object) -> bool:
         return isinstance(answer, str) and _plain(option) == answer
 

@@ -158,5 +158,7 @@ class _Refused(Exception):
 
 
 class _Needs(Exception):
+    reaction: tuple[object, ...] | None = None  # the arguments of the action that the question offers
+
     def __init__(self, question: Question) -> None:
         self.question = question

@@ -49,10 +49,11 @@ class _Seat:
         game, player = self._game, self.player
         menu, count = game._menu(player), self._count()
         try:
-            item = self._item(menu, option, value)
+            menu, item = self._item(menu, option, value)
         except InputError as error:
             return _reply_of("error", str(error))
-        if not item:
+        barred = game._now().barred.get(player)
+        if not item or (barred and menu.decision(item) in barred):
             return _reply_of("refused", game._WORDS["refused"])
         try:
             is_done = game._decide(player, menu, item)
@@ -93,8 +94,8 @@ class _Seat:
         news = self._game._news.get(self.player)
         return news.count if news else 0
 
-    def _item(self, menu: _Menu, option: object, value: object) -> _Item | None:
-        """The option that is meant, if it is on offer."""
+    def _item(self, menu: _Menu, option: object, value: object) -> tuple[_Menu, _Item | None]:
+        """The option that is meant, if it is on offer, and the list that it is of."""
         if isinstance(option, _Option) and option._menu is menu:
             place: int | None = option._place
         else:
@@ -103,12 +104,15 @@ class _Seat:
             if value is _NO_VALUE and given.get("value") is not None:
                 value = given["value"]
             place = _place_of(menu, given)
+            if place is None and value is _NO_VALUE and given.get("step") in (None, "action"):
+                args = _record(given.get("args") or {}, "the option's args")
+                menu = self._game._whole_menu(self.player, given.get("action"), args)
+                place = 0 if menu.items else None
         if place is None or value is _NO_VALUE:
-            return None if place is None else menu.items[place]
+            return menu, None if place is None else menu.items[place]
         if not menu.given:
             raise InputError("this option takes no value")
-        item = menu.given(value)
-        return item if item and menu.decision(item) not in self._game._now().barred.get(self.player, ()) else None
+        return menu, menu.given(value)
 
 
 def _place_of(menu: _Menu, given: _Plain) -> int | None:

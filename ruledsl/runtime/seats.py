@@ -1,44 +1,24 @@
-"""Decisions: what happens when a player chooses an option, what then passes by itself, and what can be undone."""
+"""Decisions: what happens when a player chooses an option, and what then passes by itself."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, Self
+from collections.abc import Sequence
+from typing import Any, Self
 
 from ruledsl.runtime.errors import InputError, RuleError
 from ruledsl.runtime.holding import _Attempt, _faces_of, _Hold
-from ruledsl.runtime.inputs import _Plain, _record
-from ruledsl.runtime.menus import _Decisions, _Menus, _Moment
-from ruledsl.runtime.news import _News
+from ruledsl.runtime.inputs import _record
+from ruledsl.runtime.menus import _Decisions, _Moment
 from ruledsl.runtime.options import _Decision, _Item, _Menu
-from ruledsl.runtime.results import Result, _Entry
+from ruledsl.runtime.results import Result
 from ruledsl.runtime.seat_schema import _with_seats
+from ruledsl.runtime.undoing import _Before, _Undoing
 
 _MAX_PASSES = 1000  # in a row, for steps that repeat within a turn and change something each time
 
 
-class _Mark(NamedTuple):
-    """How to undo a decision, while the trail is `end` long and has `last` at its end. `start` is its length before the
-    action, `hold` the question that was answered, and `told` the count of each player's news."""
-
-    player: str
-    start: int
-    hold: _Hold | None
-    drafts: _Decisions
-    barred: _Decisions
-    told: Mapping[str, int]
-    end: int = 0
-    last: _Entry = ()
-
-
-class _Seats(_Menus):
-    _marks: tuple[_Mark, ...] = ()
-    _news: Mapping[str, _News] = {}
-
+class _Seats(_Undoing):
     # What a ruleset with secrets does differently
-
-    def _told(self, result: Result, player: str) -> Result | _Plain | None:
-        return result.to_dict() | {"question": self._question_for(player)} if self._hold else result
 
     def _is_telling(self, player: str, answered: _Hold | None, results: Sequence[Result]) -> bool:
         """Whether a decision, with the phases that passed after it, may have revealed a secret."""
@@ -51,8 +31,8 @@ class _Seats(_Menus):
 
     def _decide(self, player: str, menu: _Menu, item: _Item) -> bool:
         """False if the game refuses. An option that is refused, or that meets a fault in the rules, is barred."""
-        moment = self._now()
-        drafts, barred, draft = moment.drafts, moment.barred, moment.drafts.get(player, ())
+        before = self._before_decision()
+        drafts, barred, draft = before.moment.drafts, before.moment.barred, before.moment.drafts.get(player, ())
         if item[0] == "back":
             self._renew({**drafts, player: draft[:-1]}, _adding(barred, player, draft[-1]))
             return True
@@ -61,15 +41,16 @@ class _Seats(_Menus):
                 self._renew(_adding(drafts, player, menu.decision(item)), barred)
                 self._menu(player)
                 return True
-            return self._carry_out(player, menu, item, moment)
+            if not (is_done := self._carry_out(player, menu, item, before)):
+                self._add_mark(player, before, is_final=True)
+            return is_done
         except (InputError, RuleError):
-            self._marks = ()
+            self._add_mark(player, before, is_final=True)
             self._renew(drafts, _adding(barred, player, menu.decision(item)))
             raise
 
-    def _carry_out(self, player: str, menu: _Menu, item: _Item, moment: _Moment) -> bool:
-        hold, tick, told = self._hold, self._state["tick"], {name: each.count for name, each in self._news.items()}
-        start = len(self._trail) - (len(self._last_step()) if hold else 0)
+    def _carry_out(self, player: str, menu: _Menu, item: _Item, before: _Before) -> bool:
+        hold, moment, tick = before.hold, before.moment, self._state["tick"]
         attempt: _Attempt | None = None
         if hold:
             attempt = hold.attempt._replace(answers=(*hold.attempt.answers, menu.decision(item).args["answer"]))
@@ -85,16 +66,20 @@ class _Seats(_Menus):
             self._note_refusal(attempt or _Attempt(player, *menu.decision(item)[1:]), moment)
             return False
         others = {name: each for name, each in moment.drafts.items() if name != player}
-        # Until the action is done, a refusal may still bring the game back to where those options were barred.
-        kept = {name: tuple(e for e in own if e.action) for name, own in moment.barred.items()} if self._hold else {}
-        self._renew(others if tick == self._state["tick"] else {}, kept)
+        self._renew(others if tick == self._state["tick"] else {}, self._still_barred(player, moment.barred, result))
         results = [result, *self._settle()]
         if not self._no_history:
             has_rolled = sum(len(_faces_of(each)) for each in results) > len(hold.faces if hold else ())
-            mark = _Mark(player, start, hold, moment.drafts, moment.barred, told, len(self._trail), self._trail[-1])
-            own = self._marks if self._marks and self._marks[-1].player == player else ()
-            self._marks = () if has_rolled or self._is_telling(player, hold, results) else (*own, mark)
+            self._add_mark(player, before, is_final=has_rolled or self._is_telling(player, hold, results))
         return True
+
+    def _still_barred(self, player: str, barred: _Decisions, result: Result) -> _Decisions:
+        """While an action is held, a refusal may yet bring the game back to where it was. And for a player who has
+        heard nothing, it is still there."""
+        if self._hold:
+            return {name: tuple(each for each in own if each.action) for name, own in barred.items()}
+        others = (name for name in barred if name != player and name in self._players())
+        return {name: barred[name] for name in others if result._log[0][0] != "event" or not self._told(result, name)}
 
     def _is_early_for(self, player: str) -> bool:
         """Whether the end of the phase must wait for another player."""
@@ -116,9 +101,8 @@ class _Seats(_Menus):
             raise
 
     def _log_try(self, attempt: _Attempt) -> None:
-        """The position is unchanged, but the player knows more. So it is a step of the history, where undo stops."""
+        """The position is unchanged, but the player knows more. So it is a step of the history."""
         self._transact({"call": "try", **attempt.plain()}, self._put, [])
-        self._marks = ()
 
     def _note_refusal(self, attempt: _Attempt, before: _Moment) -> None:
         self._log_try(attempt)
@@ -148,35 +132,6 @@ class _Seats(_Menus):
             results.append(result)
             seen = set() if self._shows_change(result) else {*seen, place}
         return results
-
-    def _tell(self, result: Result) -> None:
-        if not self._no_history and result._log[0][0] == "event":
-            self._news = {**{each: _News() for each in self._players()}, **self._news}
-            for player in self._players():
-                (news := self._news[player]).drop_held()
-                if told := self._told(result, player):
-                    news.add(told, is_held=bool(self._hold))
-
-    def _take_back(self, player: str) -> bool:
-        """Undoes the last decision, if it was this player's and has shown them nothing."""
-        moment = self._now()
-        if draft := moment.drafts.get(player, ()) if not self._hold else ():
-            self._renew({**moment.drafts, player: draft[:-1]}, moment.barred)
-            return True
-        mark = self._marks[-1] if self._marks else None
-        if not mark or mark.player != player or mark.end != len(self._trail) or mark.last is not self._trail[-1]:
-            return False
-        while len(self._trail) > mark.start:
-            self.undo()
-        for name, news in self._news.items():
-            news.withdraw(mark.told.get(name, 0))
-        marks = self._marks[:-1]
-        if mark.hold:  # the action is run again, so the decision before this one now has another entry after it
-            self._tell(self._run_attempt(mark.hold.attempt))
-            marks = (*marks[:-1], *(each._replace(last=self._trail[-1]) for each in marks[-1:]))
-        self._marks = marks
-        self._renew({**moment.drafts, player: mark.drafts.get(player, ())}, mark.barred)
-        return True
 
     # Logs
 

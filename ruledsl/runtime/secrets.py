@@ -57,9 +57,11 @@ class _Secrets(_PlainInterface):
     # action, as (action, ""); its own rolls, as (action, "<dice>"); or a refusal against it, as (action, rule).
     # Under "<request>" are the secret attributes that the action can change, and under "<arguments>" and "<rolled>"
     # those that its later arguments and its dice steer. A change to one of its "<signs>" shows who has taken it.
+    # A seat's news has "<own dice>" in place of "<dice>", and "<all dice>" for those of its events too.
     _DISCLOSABLE: ClassVar[dict[tuple[str, str], tuple[str, ...]]]
     # The kinds that rules create and that can be hidden. The number in such an id would tell how many others there are.
     _ALIASED: ClassVar[tuple[str, ...]] = ()
+    _TELLING: ClassVar[dict[str, tuple[str, ...]]] = {}  # by kind, the attributes that the book's lists tie to an id
     _latest: Sequence[_Entry] = ()  # the step that was last done, until it is undone
 
     def view(self, viewer: str | Piece) -> dict[str, Any]:
@@ -82,6 +84,13 @@ class _Secrets(_PlainInterface):
         mask, kind = object.__new__(Piece), disguise or piece.kind
         vars(mask).update(id=f"{kind} #{digest.hexdigest()}", kind=kind, _fields=piece._fields)
         return mask
+
+    def _is_numbered(self, piece: Piece) -> bool:
+        """One that a scenario starts with is in the book, so its number tells nothing."""
+        if piece.kind not in self._ALIASED or not piece.id.removeprefix(f"{piece.kind} ").isdigit():
+            return False
+        scenario = getattr(self, "_SCENARIOS", {}).get(self._state.get("scenario"))
+        return not (scenario and piece.id in scenario.pieces)
 
     def _find(self, id: str) -> Piece | None:
         kind = id.rpartition(" #")[0]
@@ -110,9 +119,10 @@ class _Secrets(_PlainInterface):
                 values = {slot: vars(piece)[slot] for slot in shown}
                 if kinds := [each.disguise for each in secrets if each.disguise]:
                     disguised[piece] = _Sight(self._mask(piece, max(kinds, key=piece._lineage.index)), values, True)
+                elif secrets and any(slot not in values for slot in self._TELLING.get(piece.kind, ())):
+                    disguised[piece] = _Sight(self._mask(piece), values)
                 else:
-                    is_numbered = piece.kind in self._ALIASED and piece.id.removeprefix(f"{piece.kind} ").isdigit()
-                    plain[piece] = _Sight(self._mask(piece) if is_numbered else piece, values)
+                    plain[piece] = _Sight(self._mask(piece) if self._is_numbered(piece) else piece, values)
             for site in self._sites():  # what is hidden of it shows as it is printed
                 hidden = {slot for each in self._secrets(site, viewer) for slot in each.slots}
                 values = {slot: (self._printed(site) if slot in hidden else vars(site))[slot] for slot in site._fields}
@@ -140,7 +150,8 @@ class _Secrets(_PlainInterface):
         super()._replace_with(other)
         self._latest = []
 
-    def _view_of(self, result: Result, viewer: object) -> _Plain:
+    def _view_of(self, result: Result, viewer: object, *, is_news: bool = False) -> _Plain:
+        """News also tells of an action whose pieces have come into sight, or are known to have left play, by it."""
         self._require_idle()
         if result._domain:
             raise InputError("a value that has been read has no views")
@@ -156,6 +167,11 @@ class _Secrets(_PlainInterface):
         is_named = tag == "event" and all(_masked(each, before) is each for each in _pieces_in(arguments))
         if is_named and all(self._is_disclosable(action, "", arguments, sights) for sights in (before, after)):
             return result.to_dict()
+        gone = self._known_to_have_left(viewer, before, result._log[0]) if is_news else []
+        changes = _differences(before, after, gone)
+        if is_news and result.status == "done":
+            shown = {each: after[each] for each in _pieces_in(arguments) if each in after}
+            before, after = shown | before, after | {each: before[each] for each in gone}
         is_seen = tag == "event" and all(each in before for each in _pieces_in(arguments))
         is_reported = is_seen and (is_own or self._is_public(action, arguments, before, after))
         log: list[_Entry] = []
@@ -164,9 +180,13 @@ class _Secrets(_PlainInterface):
             log.append(("event", action, *(field.domain.told(_masked(each, before)) for field, each in pairs)))
         if result.status == "done":
             is_open = is_reported and self._is_open(action, "<rolled>", arguments, before, after)
-            if is_open and self._is_disclosable(action, "<dice>", arguments, before):
-                log += [entry for entry in result._log if entry[0] in ("roll", "keep") and entry[1] == action]
-            log += _differences(before, after)
+            rolls = [entry for entry in result._log if entry[0] in ("roll", "keep")]
+            is_plain = is_news and is_reported and self._is_open(action, "<request>", arguments, before, after)
+            if is_plain and self._is_disclosable(action, "<all dice>", arguments, before):
+                log += rolls
+            elif is_open and self._is_disclosable(action, "<own dice>" if is_news else "<dice>", arguments, before):
+                log += [entry for entry in rolls if entry[1] == action]
+            log += changes
             log += [entry for entry in result._log if entry[0] == "clock"]
             names = (
                 self._known_as(entry[2], after) if entry[2] else None for entry in result._log if entry[0] == "win"
@@ -199,6 +219,10 @@ class _Secrets(_PlainInterface):
         result = super()._roll_back(stop)
         result._pause = pause
         return result
+
+    def _known_to_have_left(self, viewer: object, before: _Sights, step: _Entry) -> list[Piece]:
+        """The pieces that are out of play, and could not have gone out of the viewer's sight in any other way."""
+        return []
 
     def _owner(self, chooser: Any) -> Any:
         """The player who makes a choice: the chooser, or the only player among a piece's attributes."""
@@ -244,9 +268,9 @@ class _Secrets(_PlainInterface):
         uses_no_secret = self._DISCLOSABLE.get((action, part)) == ()
         return uses_no_secret or all(self._is_disclosable(action, part, arguments, sights) for sights in moments)
 
-    def _describe_sight(self, piece: Piece, is_seen: bool) -> _Report:
+    def _describe_sight(self, piece: Piece, is_seen: bool, has_left: bool = False) -> _Report:
         """The viewer may not be able to tell whether a piece has left play or only hidden itself."""
-        sentence = self._WORDS["seen" if is_seen else "unseen"].format(piece.id)
+        sentence = self._WORDS["seen" if is_seen else "remove" if has_left else "unseen"].format(piece.id)
         return {"piece": piece.id, "kind": piece.kind, "seen": is_seen}, sentence
 
     def _is_disclosable(self, action: str, rule: str, arguments: Sequence[object], sights: _Sights) -> bool:
@@ -259,9 +283,14 @@ class _Secrets(_PlainInterface):
         )
 
 
-def _differences(before: Mapping[Piece, _Sight], after: Mapping[Piece, _Sight]) -> list[_Entry]:
+def _differences(
+    before: Mapping[Piece, _Sight], after: Mapping[Piece, _Sight], gone: Sequence[Piece] = ()
+) -> list[_Entry]:
+    left = [before[each].mask for each in gone]
     old, new = ({(each.mask._key, each.mask.id): each for each in sights.values()} for sights in (before, after))
-    log: list[_Entry] = [("sight", sight.mask, False) for name, sight in old.items() if name not in new]
+    log: list[_Entry] = [
+        ("sight", sight.mask, False, sight.mask in left) for name, sight in old.items() if name not in new
+    ]
     for name, (mask, values, _) in new.items():
         was = old[name].values if name in old else {}
         changed = (slot for slot in values if slot in was and _plain(was[slot]) != _plain(values[slot]))

@@ -25,7 +25,7 @@ rule bids:
 rule occupied:
   forbid march if some unit called other whose location is next
 rule riddle:
-  forbid guess unless first is 777
+  forbid guess unless first * 3 is 2331
 """
 
 
@@ -219,3 +219,37 @@ def test_the_news_of_a_set_names_no_hidden_member():
         replies = [red.choose(red.options()[0]) for _ in range(2)]
         assert "guard" in str(replies[-1]) and game.piece("gate").strength == 2
         assert "gate" in str(news := game.seat("blue").news()) and "guard" not in str(news)
+
+
+def test_a_whole_request_is_taken_at_once_if_it_is_legal():
+    game, red = lanes()
+    for args in ({"unit": "south", "route": "A1"}, {"unit": "", "route": "C2"}, {"unit": "south"}):
+        assert red.choose({"step": "action", "action": "move", "args": args})["status"] == "refused"
+    move = {"action": "move", "args": {"unit": "south", "route": "C2"}}
+    assert game.seat("blue").choose(move)["status"] == "refused"
+    assert red.choose(move)["status"] == "done" and game.piece("south").location == "C2"
+    guess = {"unit": "east", "first": 777, "second": 5, "third": 8}
+    assert red.choose({"action": "guess", "args": guess})["status"] == "done"
+    game, red = siege()
+    for marchers in ([], ["one", "one"], "one", ["one", "worn"], ["one", "gate"]):
+        assert red.choose({"action": "parade", "args": {"marchers": marchers}})["status"] == "refused"
+    assert red.choose({"action": "parade", "args": {"marchers": ["big", "one"]}})["status"] == "done"
+
+
+def test_fractions_are_offered_up_to_the_bound_of_a_ban():
+    source = """
+        ruleset "Hold"
+        sides: red, blue
+        measure ton, with fractions
+        kind ship:
+          room: tons = 7.5 tons
+        action load (ship: ship, amount: tons)
+        action trim (ship: ship, amount: tons)
+        rule bounds:
+          forbid load if amount > ship's room - 0.25 tons
+          forbid trim if amount > 0.5 tons or amount is 0
+    """
+    for action, most in (("load", "7.25 tons"), ("trim", "0.5 tons")):
+        red = rules(source).Game.from_dict({"pieces": {"s": {"kind": "ship"}}}).seat("red")
+        take(red, action, "s")
+        assert listed(red, action)[-1] == ("s", most)

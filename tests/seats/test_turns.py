@@ -254,6 +254,7 @@ def test_secret_orders_a_reaction_and_the_end_of_a_scenario():
     take(blue, "plot", "blue", 1)
     assert (game.phase, game.waiting) == ("raids", ("red",))
     take(red, "raid", "east", "west")
+    assert "east" in blue.options()[0].text
     answer(blue, "ambush")
     assert (game.piece("east").loot, game.waiting) == (1, ("blue",))
     take(blue, "end phase")

@@ -17,6 +17,7 @@ from ruledsl.ir.lowering.expressions import value
 from ruledsl.ir.lowering.legal_moves import is_listed_exactly
 from ruledsl.ir.lowering.openings import Offering, is_staged
 from ruledsl.ir.lowering.scope import Scope
+from ruledsl.ir.vanishing import stays_in_sight, veiled_arguments
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
@@ -45,6 +46,8 @@ class Seating:
     plans: dict[str, Plan] = Factory(dict)
     unsure: dict[str, set[str]] = Factory(dict)
     unseen_limits: dict[tuple[str, int], bool] = Factory(dict)
+    in_sight: dict[str, bool] = Factory(dict)
+    veils: dict[str, tuple[int, ...]] = Factory(dict)
     discreet: list[str] = Factory(list)
 
 
@@ -73,6 +76,11 @@ def seating(scope: Scope, disclosure: Disclosure) -> Seating | None:
         is_for_side = bool(action.parameters) and ty.present(action.parameters[0].type) == side
         found.plans[action.name] = _plan(found, offering, is_for_side=is_for_side)
     if doubts:
+        for kind in (each.name for each in ruleset.kinds if not each.abstract and scope.does(st.Remove)):
+            if (is_for_all := stays_in_sight(doubts, kind, of_owner=False)) or stays_in_sight(
+                doubts, kind, of_owner=True
+            ):
+                found.in_sight[kind] = is_for_all
         found.unsure |= {name: set(_unsure_at_end(found, doubts)) for name in clock.ACTIONS}
     return found
 
@@ -122,6 +130,8 @@ def _note_doubts(found: Seating, doubts: Doubts, offering: Offering) -> None:
             found.unseen_limits[action.name, place] = bool(limit.holder and offering.is_the_players(limit.holder))
     if not _shares_a_limit(found, action) and is_discreet(doubts, action):
         found.discreet.append(action.name)
+    if offering.scope.does(st.Remove) and (places := veiled_arguments(doubts, action)) is not None:
+        found.veils[action.name] = places
 
 
 def _lapses_with_the_go(found: Seating, doubts: Doubts, action: Event, limit: Limit) -> bool:

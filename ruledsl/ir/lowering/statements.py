@@ -250,7 +250,9 @@ def _offer(scope: Scope, node: st.Offer) -> ir.Body:
     """A piece that has left play cannot take part."""
     given = [ir.Local(each.name, each.type) for each in scope.ruleset.events[node.action].parameters]
     pieces = (each for each in given if isinstance(each.type, ty.Piece) and scope.does(st.Remove))
-    choice = ir.call(_Questions._choose, value(scope, node.chooser), ir.Const((node.action, st.PASS)), scope.cited)
+    choice = ir.call(
+        _Questions._choose_reaction, value(scope, node.chooser), ir.Const((node.action, st.PASS)), scope.cited, *given
+    )
     tests: tuple[ir.Expression, ...] = (
         *(ir.call(_Removal._unless_removed, each) for each in pieces),
         ir.Not(ir.call(ir.Key("refusals of reaction", node.action), *given)),
