@@ -269,7 +269,8 @@ class Digests:
     def _case(self, parameters: Sequence[rs.Parameter], case: cs.Case) -> str:
         outcome: object = case.outcome
         if isinstance(outcome, cs.React):
-            outcome = evolve(outcome, after=())  # what it waits for shows in the running order
+            # What it waits for shows in the running order. A scenario's forces arrive before any condition is read.
+            outcome = evolve(outcome, after=("",) * bool(self.ruleset.scenario(case.rule)))
         elif isinstance(outcome, cs.Advance):
             track = self.ruleset.tracks[case.rule]
             outcome = (outcome, track.subject, track.counter, track.steps)

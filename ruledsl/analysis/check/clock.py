@@ -19,7 +19,7 @@ from ruledsl.model.walk import find
 from ruledsl.runtime.schedule import _Stage
 
 Path = tuple[_Stage, ...]
-ZERO = z3.IntVal(0)
+ZERO, NO_PHASE = z3.IntVal(0), z3.IntVal(-1)
 _NO_ENDING = z3.IntVal(10**6)  # deeper than any stage
 
 
@@ -69,15 +69,17 @@ def acting_in(path: Path) -> _Stage | None:
 @frozen(eq=False)
 class Time:
     """`leaf` is an index of the phases. `goes` and `leads` are 0 unless given. `ending` is the depth of the outermost
-    stage that a rule has ended, if one may have. During a walk, it is `at` the stage that starts or ends. With
-    `any_side`, it is not known whether there is such a walk."""
+    stage that a rule has ended, if one may have. During a walk, it is `at` the stage that starts or ends, and
+    until another starts it has the phase that it has `left`. With `any_side`, it may or may not be in such a walk."""
 
     stages: Stages
+    world: World
     leaf: Term
     goes: Mapping[_Stage, Term] = Factory(dict)
     leads: Mapping[_Stage, Term] = Factory(dict)
     ending: Term | None = None
     at: _Stage | None = None
+    left: Term = NO_PHASE
     any_side: One | None = None
 
     @property
@@ -101,7 +103,11 @@ class Time:
     def is_last_go(self, stage: _Stage) -> Term:
         if self.stages.is_endless(stage):
             return FALSE
-        return TRUE if stage.goes == 1 else _decided(self.go(stage), self.go(stage) == stage.goes - 1)
+        if stage.goes == 1:
+            return TRUE
+        test = self.go(stage) == self.world.side_count - 1
+        is_decided = z3.is_int_value(self.go(stage)) and z3.is_int_value(self.world.side_count)
+        return (TRUE if z3.is_true(z3.simplify(test)) else FALSE) if is_decided else test
 
     def is_last_phase(self) -> Term:
         """Of a turn, as far as the schedule says."""
@@ -117,10 +123,20 @@ class Time:
         phases, found = self.stages.ruleset.clock.phases, ZERO
         for index, phase in enumerate(phases[1:], 1):
             (found,) = either(self.is_during((phase,)), (z3.IntVal(index),), (found,))
-        return found
+        return found if self.left.eq(NO_PHASE) else z3.If(self.left >= 0, self.left, found)
 
     def side_of(self, stage: _Stage) -> Term:
-        return (stage.first + self.go(stage) + self.leads.get(stage, ZERO)) % len(self.stages.ruleset.clock.sides)
+        """Whose go it is, counting from the first side, or from the next that takes part."""
+        first, sides = self.leads.get(stage, z3.IntVal(stage.first)), self.stages.ruleset.clock.sides
+        if stage.alone:
+            return first
+        found = (first + self.go(stage)) % len(sides)
+        for scenario in (each for each in self.stages.ruleset.scenarios if each.sides):
+            playing = [sides.index(each) for each in scenario.sides]
+            place = (z3.Sum([z3.If(first > each, 1, 0) for each in playing]) + self.go(stage)) % len(playing)
+            own = z3.Sum([z3.If(place == at, each, 0) for at, each in enumerate(playing)])
+            found = z3.If(self.world.is_in(scenario.title), own, found)
+        return found
 
     @cached_property
     def side(self) -> One:
@@ -136,22 +152,18 @@ class Time:
         return One((found,), self.among([index for own in leaves.values() for index in own]))
 
     def _deciding(self, path: Path) -> _Stage | None:
-        """As in the resolver, the stages within the one that starts or ends have a say only if none round it has."""
-        above = path[: path.index(self.at)] if self.at in path else path
-        if any(each.who for each in above):
-            return acting_in(above)
-        stage = next((each for each in path if each.who), None)
-        return stage if stage and stage.who == "side" and not stage.lead else None
+        """In the walk of a sequence, only the stages round the one that starts or ends have a say."""
+        return acting_in(path[: path.index(self.at)] if self.at in path and self.stages.ruleset.clock.turn else path)
 
     def moved_to(self, stage: _Stage) -> Time:
         """The start of that stage."""
         above = self.stages.path_to[stage][:-1]
         goes, leads = ({each: own[each] for each in above if each in own} for own in (self.goes, self.leads))
-        return Time(self.stages, z3.IntVal(self.stages.leaves_in(stage)[0]), goes, leads)
+        return Time(self.stages, self.world, z3.IntVal(self.stages.leaves_in(stage)[0]), goes, leads, left=self.left)
 
     def ended(self, stage: _Stage, test: Term) -> Time:
         """Once a rule has ended the stage, if it is under way and `test` holds."""
-        if (is_under_way := self.is_in(stage)) is FALSE:
+        if (is_under_way := self.is_in(stage)) is FALSE or (self.at and stage not in self.stages.path_to[self.at]):
             return self
         depth, was = len(self.stages.path_to[stage]), _NO_ENDING if self.ending is None else self.ending
         return evolve(self, ending=z3.If(every(test, is_under_way, depth < was), depth, was))
@@ -178,12 +190,15 @@ class Time:
         )
         endings = [_NO_ENDING if each.ending is None else each.ending for each in (self, other)]
         ending = None if self.ending is None and other.ending is None else merged(*endings)
-        return Time(self.stages, merged(self.leaf, other.leaf), goes, leads, ending)
-
-
-def _decided(number: Term, test: Term) -> Term:
-    """`test`, which is about `number` alone."""
-    return (TRUE if z3.is_true(z3.simplify(test)) else FALSE) if z3.is_int_value(number) else test
+        return Time(
+            self.stages,
+            self.world,
+            merged(self.leaf, other.leaf),
+            goes,
+            leads,
+            ending,
+            left=merged(self.left, other.left),
+        )
 
 
 def any_time(world: World, stages: Stages, *, is_midway: bool) -> Time:
@@ -195,10 +210,12 @@ def any_time(world: World, stages: Stages, *, is_midway: bool) -> Time:
 
     goes = {each: below(None if stages.is_endless(each) else each.goes) for each in every_stage if each.goes > 1}
     leads = {each: below(len(ruleset.clock.sides)) for each in every_stage if each.lead}
-    time = Time(stages, below(len(stages.leaves)), goes, leads)
+    time = Time(stages, world, below(len(stages.leaves)), goes, leads)
     tests = [z3.Implies(time.turn > 1, time.is_in(stages.turns))] if stages.whole.parts[1:] else []
     for scenario in ruleset.scenarios:
         tests += [z3.Implies(world.is_in(scenario.title), time.turn <= scenario.length)] if scenario.length else []
+    if any(each.sides for each in ruleset.scenarios):
+        tests += [go < world.side_count for each, go in goes.items() if not stages.is_endless(each)]
     if is_midway and ruleset.clock.turn and ruleset.clock.sides:
         type = ty.Maybe(ruleset.enumerations["side"])
         side = unpack(type, world.fresh(type))
@@ -214,7 +231,7 @@ def any_time(world: World, stages: Stages, *, is_midway: bool) -> Time:
 
 def _can_be_given(time: Time) -> Iterator[Term]:
     """An example names a turn, a phase and a side, and gets the first moment that fits."""
-    stages, sides = time.stages, len(time.stages.ruleset.clock.sides)
+    stages, sides = time.stages, time.world.side_count
 
     def fits(path: Path, side: Term | None) -> Term:
         acting, in_turn = acting_in(path), TRUE if stages.turns in path else time.turn == 1

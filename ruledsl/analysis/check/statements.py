@@ -125,12 +125,14 @@ class Executor:
         frame = frame.enter(event.name, event.parameters, arguments)
         result = Result(event.result.variable, run.test(frame, event.result.default)) if event.result else None
         self._block(evolve(frame, result=result), event.body)
+        acting = [at for at, case in enumerate(event.reactions) if isinstance(case.outcome, React | Advance)]
+        for at, case in enumerate(event.reactions):  # a scenario's forces arrive before other conditions are read
+            if run.world.ruleset.scenario(case.rule) and isinstance(case.outcome, React):
+                arrives = CaseEvaluator(run, frame, event.reactions).holds(at)
+                self._block(evolve(frame, rule=case.rule).given(arrives), case.outcome.body)
+                acting.remove(at)
         evaluator = CaseEvaluator(run, frame, event.reactions)
-        holds = {
-            at: evaluator.holds(at)
-            for at, case in enumerate(event.reactions)
-            if isinstance(case.outcome, React | Advance)
-        }
+        holds = {at: evaluator.holds(at) for at in acting}
         for pair in event.clashes:
             rules = tuple(event.reactions[at].rule for at in pair)
             run.add_hazard(

@@ -13,10 +13,10 @@ import z3
 from attrs import Factory, define, evolve, frozen
 
 from ruledsl.analysis.check import changes
-from ruledsl.analysis.check.clock import ZERO, Time, phase_of
+from ruledsl.analysis.check.clock import NO_PHASE, ZERO, Time
 from ruledsl.analysis.check.invariants import invariants_hold, is_kept
 from ruledsl.analysis.check.run import Frame, Run, one
-from ruledsl.analysis.check.terms import FALSE, TRUE, Term, every, negated, some
+from ruledsl.analysis.check.terms import FALSE, TRUE, One, Term, every, negated, some
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.clock import GAME_ENDS, GAME_STARTS, SEQUENCE
@@ -42,6 +42,12 @@ def _split(flow: _Flow | None, test: Callable[[Time], Term]) -> tuple[_Flow | No
     return evolve(flow, path=every(flow.path, found)), evolve(flow, path=every(flow.path, negated(found)))
 
 
+def _having_left(flow: _Flow) -> _Flow:
+    """Once its phase has ended."""
+    time = flow.time
+    return evolve(flow, time=evolve(time, left=time.phase)) if time.stages.ruleset.clock.turn else flow
+
+
 def _joined(*given: _Flow | None) -> _Flow | None:
     flows = [each for each in given if each]
     if not flows[1:]:
@@ -63,8 +69,8 @@ class Walk:
 
     def start_game(self) -> Term:
         whole = self.run.time.stages.whole
-        flow = _Flow(self.run.world.scenario > 0, Time(self.run.time.stages, ZERO))
-        self._play_parts(whole, self._moment(flow, GAME_STARTS, None))
+        flow = _Flow(self.run.world.scenario > 0, Time(self.run.time.stages, self.run.world, ZERO))
+        self._play_parts(whole, self._moment(flow, GAME_STARTS, whole))
         return self._finish()
 
     def end_phase(self, frame: Frame, test: Term = TRUE) -> Term:
@@ -72,24 +78,31 @@ class Walk:
         stages = self.run.time.stages
         flow, idle = _split(_Flow(frame.path, self.run.time), lambda _: test)
         self._stopped.append(idle)
-        if flow:
-            for phase in filter(None, dict.fromkeys(map(phase_of, stages.leaves))):
-                flow = self._moment(flow, f"{phase} ends", None, flow.time.is_during((phase,)))
-            self._resume(stages.whole, self._moment(flow, "phase ends", None))
+        for phase in stages.ruleset.clock.phases:
+            flow = flow and self._moment(flow, f"{phase} ends", None, flow.time.is_during((phase,)))
+        if flow := self._moment(flow, "phase ends", None):
+            self._resume(stages.whole, flow)
         return self._finish()
 
     def _finish(self) -> Term:
         if not (flow := _joined(*self._stopped)):
             return FALSE
-        self.run.time = evolve(flow.time, at=None, ending=None)
+        self.run.time = evolve(flow.time, at=None, ending=None, left=NO_PHASE)
         return flow.path
 
-    def _moment(self, flow: _Flow, name: str, stage: _Stage | None, test: Term = TRUE) -> _Flow:
-        if not (event := self.run.world.ruleset.events.get(name)) or not event.is_moment:
+    def _moment(self, flow: _Flow | None, name: str, stage: _Stage | None, test: Term = TRUE) -> _Flow | None:
+        """A scenario's clock stops where it is decided."""
+        run, was_over = self.run, self.run.is_over
+        if not flow or not (event := run.world.ruleset.events.get(name)) or not event.is_moment:
             return flow
-        self.run.time = evolve(flow.time, at=stage)
+        run.time = evolve(flow.time, at=stage)
         self.happen(Frame(name, every(flow.path, test)), event)
-        return evolve(flow, time=self.run.time)
+        may_stop = run.world.ruleset.scenarios and run.is_over is not was_over
+        won, flow = _split(
+            evolve(flow, time=run.time), lambda _: every(run.is_over, run.world.scenario > 0) if may_stop else FALSE
+        )
+        self._stopped.append(won)
+        return flow
 
     def _decide(self, flow: _Flow, decision: str, stage: _Stage) -> tuple[Frame, ex.Expression]:
         self.run.time = evolve(flow.time, at=stage)
@@ -100,7 +113,9 @@ class Walk:
         if not stage.parts:
             flow, _ = _split(start, lambda time: time.is_in(stage))
             leaf = z3.IntVal(start.time.stages.leaves_in(stage)[0])
-            return flow and _Flow(flow.path, evolve(flow.time, leaf=leaf), dict.fromkeys(stage.periods, TRUE))
+            return flow and _having_left(
+                _Flow(flow.path, evolve(flow.time, leaf=leaf), dict.fromkeys(stage.periods, TRUE))
+            )
         out, again = self._play_parts(stage, None, start)
         return self._leave(stage, _joined(out, self._play_goes(stage, again)))
 
@@ -109,24 +124,32 @@ class Walk:
         if not flow:
             return None
         self.run.world.count_steps()
-        skipped = None
-        if stage.lead:
-            side = one(self.run.evaluate(*self._decide(flow, stage.lead, stage)))
-            leads = {**flow.time.leads, stage: z3.If(side.present, side.term, 0)}
-            flow = evolve(flow, time=evolve(flow.time, leads=leads))
-            flow, skipped = _split(flow, lambda _: side.present if stage.goes == 1 else TRUE)
+        flow, skipped = self._unless_skipped(stage, flow)
+        if flow and stage.periods:
+            flow = evolve(flow, time=evolve(flow.time, left=NO_PHASE))
         for period in reversed(stage.periods):
-            flow = flow and self._moment(flow, f"{period} starts", stage)
+            flow = self._moment(flow, f"{period} starts", stage)
         cut_short, flow = _split(flow, lambda time: time.is_ending(stage))
         if not stage.parts:
             self._stopped.append(flow)
             flow = None
         return self._leave(stage, _joined(skipped, cut_short, self._play_goes(stage, flow)))
 
+    def _unless_skipped(self, stage: _Stage, flow: _Flow) -> tuple[_Flow | None, _Flow | None]:
+        """Settles who goes first. A stage for one side is skipped if there is none, or if that takes no part."""
+        side = One((z3.IntVal(stage.first),))
+        if stage.lead:
+            side = one(self.run.evaluate(*self._decide(flow, stage.lead, stage)))
+            leads = {**flow.time.leads, stage: z3.If(side.present, side.term, 0)}
+            flow = evolve(flow, time=evolve(flow.time, leads=leads))
+        return _split(
+            flow, lambda _: every(side.present, self.run.world.takes_part(side.term)) if stage.alone else TRUE
+        )
+
     def _leave(self, stage: _Stage, flow: _Flow | None) -> _Flow | None:
         for period in stage.periods:
-            flow = flow and self._moment(evolve(flow, ended={**flow.ended, period: TRUE}), f"{period} ends", stage)
-        return flow
+            flow = self._moment(flow and evolve(flow, ended={**flow.ended, period: TRUE}), f"{period} ends", stage)
+        return flow if stage.parts else flow and _having_left(flow)
 
     def _play_goes(self, stage: _Stage, flow: _Flow | None) -> _Flow | None:
         """From the start of a go to the end of the stage. An exact world leaves out a walk through many goes."""
@@ -144,34 +167,32 @@ class Walk:
         events = (run.world.ruleset.events.get(f"{each} {edge}") for each in periods for edge in ("starts", "ends"))
         footprint = run.footprints.of([each for each in events if each])
         reset = {each.name for each in run.world.attributes if each.reset in periods}
-        run.time = evolve(flow.time, at=None)
+        run.time = evolve(flow.time, at=None, left=NO_PHASE)
         before = invariants_hold(run, run.invariants)
         run.havoc_writes(Frame(SEQUENCE, flow.path), footprint)
         run.havoc(Frame(SEQUENCE, flow.path), reset | run.temporary)
-        (go,) = run.world.fresh(ty.Number(low=0, high=None if stages.is_endless(stage) else stage.goes - 1))
-        run.time = evolve(flow.time, at=None, goes={**flow.time.goes, stage: go})
+        (go,) = run.world.fresh(ty.Number(low=0))
+        run.time = evolve(flow.time, at=None, left=NO_PHASE, goes={**flow.time.goes, stage: go})
+        (left,) = run.world.fresh(ty.Number(low=-1, high=len(stages.ruleset.clock.phases) - 1))
         start = invariants_hold(run, run.invariants)
-        path = every(flow.path, go >= flow.time.go(stage))
-        out, again = self._play_go(stage, _Flow(path, run.time))
+        path = every(
+            flow.path, go >= flow.time.go(stage), TRUE if stages.is_endless(stage) else go < run.world.side_count
+        )
+        out, again = self._play_go(
+            stage, _Flow(path, evolve(run.time, left=left if stages.ruleset.clock.turn else NO_PHASE))
+        )
         if again:
-            run.time = evolve(again.time, at=None)
+            run.time = evolve(again.time, at=None, left=NO_PHASE)
         for each, end in invariants_hold(run, run.invariants).items():
             if is_kept(run, start[each], z3.Implies(again.path if again else FALSE, end)):
                 run.facts.append(z3.Implies(every(path, before[each]), start[each]))
         return out
 
     def _play_go(self, stage: _Stage, flow: _Flow | None) -> tuple[_Flow | None, _Flow | None]:
-        """Where the stage is then over, and where another go starts. Sides that take no part are passed over first."""
-        world, outs, playing = self.run.world, list[_Flow | None](), list[_Flow | None]()
-        may_skip = stage.who == "side" and any(each.sides for each in world.ruleset.scenarios)
-        for _ in range(min(stage.goes, len(world.ruleset.clock.sides)) if may_skip else 1):
-            over, flow = self._unless_over(stage, flow)
-            taken, absent = _split(flow, lambda time: world.takes_part(time.side_of(stage)) if may_skip else TRUE)
-            out, flow = self._follow(stage, stage.parts[0], absent) if absent else (None, None)
-            outs += [over, out]
-            playing.append(taken)
-        out, again = self._play_parts(stage, _joined(*playing))
-        return _joined(*outs, out), again
+        """Where the stage is then over, and where another go starts."""
+        over, flow = self._unless_over(stage, flow)
+        out, again = self._play_parts(stage, flow)
+        return _joined(over, out), again
 
     def _unless_over(self, stage: _Stage, flow: _Flow | None) -> tuple[_Flow | None, _Flow | None]:
         """Where the stage is over before this go, and where it is not. Who has passed is not followed."""
@@ -197,8 +218,10 @@ class Walk:
     def _follow(self, stage: _Stage, part: _Stage, flow: _Flow | None) -> tuple[_Flow | None, _Flow | None]:
         """After a part has been left: where its stage ends too, and where the clock has moved to what comes next."""
         run, is_last = self.run, part is stage.parts[-1]
-        if flow and run.world.ruleset.scenarios:
-            flow = self._unless_decided(flow, part)
+        if flow and part.lead:  # it shows only if the game ends before the clock moves
+            flow = evolve(flow, time=evolve(flow.time, leads={**flow.time.leads, part: ZERO}))
+        if "turn" in part.periods:
+            flow = self._unless_last(part, flow)
         out, flow = _split(flow, lambda time: some(time.is_ending(stage), time.is_last_go(stage) if is_last else FALSE))
         if not flow:
             return out, None
@@ -209,14 +232,12 @@ class Walk:
         changes.tick(run, Frame(SEQUENCE, flow.path), flow.ended)
         return out, _Flow(flow.path, time)
 
-    def _unless_decided(self, given: _Flow, part: _Stage) -> _Flow | None:
-        """A scenario's clock stops once it is won, or its last turn has ended."""
+    def _unless_last(self, turn: _Stage, given: _Flow | None) -> _Flow | None:
+        """A scenario ends after its last turn."""
         world = self.run.world
-        is_over = FALSE if self.run.is_over is FALSE else every(self.run.is_over, world.scenario > 0)
-        won, flow = _split(given, lambda _: is_over)
-        limited = [each for each in world.ruleset.scenarios if each.length and "turn" in part.periods]
+        limited = [each for each in world.ruleset.scenarios if each.length]
         last, flow = _split(
-            flow, lambda time: some(*(every(world.is_in(e.title), time.turn >= e.length) for e in limited))
+            given, lambda time: some(*(every(world.is_in(e.title), time.turn >= e.length) for e in limited))
         )
-        self._stopped += [won, last and self._moment(last, GAME_ENDS, part)]
+        self._stopped.append(self._moment(last, GAME_ENDS, turn))
         return flow

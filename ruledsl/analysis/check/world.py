@@ -187,6 +187,14 @@ class World:
     def is_in(self, title: ex.Datum) -> Term:
         return some(*(self.scenario == at for at, each in enumerate(self.ruleset.scenarios, 1) if each.title == title))
 
+    @cached_property
+    def side_count(self) -> Term:
+        """Of those that take part."""
+        found = z3.IntVal(len(self.ruleset.clock.sides))
+        for scenario in (each for each in self.ruleset.scenarios if each.sides):
+            found = z3.If(self.is_in(scenario.title), len(scenario.sides), found)
+        return found
+
     def takes_part(self, side: Term) -> Term:
         sides, fewer = self.ruleset.clock.sides, (each for each in self.ruleset.scenarios if each.sides)
         return every(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from random import Random
-from typing import Any
+from typing import Any, cast
 
 from attrs import Factory, define, evolve, frozen
 
@@ -13,7 +13,7 @@ from ruledsl.analysis.diff.sides import OMITTED, QUANTILES, Side, Situation, Unr
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.model.ruleset import Ruleset
+from ruledsl.model.ruleset import PILE_ORDER, Ruleset
 from ruledsl.python.plain_data import plain
 from ruledsl.testing.harness import Game, arguments_of, datum, kinds_in
 from ruledsl.testing.runs import Plain
@@ -205,6 +205,13 @@ class Runner:
         """An attribute's value in a situation's units, or `NotImplemented` if its holder or it is missing."""
         if not (found := stored(self.side, self.game, id, name)):
             return NotImplemented
+        if name == PILE_ORDER:  # only its place among the others counts
+            orders = {
+                each: own[1].value
+                for each in self.game.pieces
+                if (own := stored(self.side, self.game, each, name)) and own[0] == found[0]
+            }
+            return sorted(orders, key=lambda each: cast(int, orders[each])).index(id)
         return unordered(found[0].type, self.side.shared(found[0].type, found[1].value).value)
 
 

@@ -97,33 +97,37 @@ def _settings(side: Side, settings: Sequence[tuple[ex.Attribute, ex.Constant]]) 
 
 
 def _of_forces(old: Side, before: Sequence[Force], new: Side, after: Sequence[Force]) -> list[str]:
-    counts, written = Counter[object](), dict[object, tuple[Side, Force]]()
-    for side, forces, sign in ((old, before, -1), (new, after, 1)):
+    counts, written = (Counter[object](), Counter[object]()), dict[object, tuple[Side, Force]]()
+    for side, forces, own in ((old, before, counts[0]), (new, after, counts[1])):
         for each in forces:
             place = each.place and side.shared(each.place.type, each.place.value).value
             parts = _settings(side, each.settings), frozenset(each.members), frozenset(each.options)
             key = each.turn, each.side, each.kind, each.name, place, parts
-            counts[key] += sign * each.count
+            own[key] += each.count
             written[key] = side, each
-    found = [_force_text(*written[key], count) for key, count in counts.items() if count]
+    found = [
+        _force_text(*written[key], counts[0][key], counts[1][key])
+        for key in written
+        if counts[0][key] != counts[1][key]
+    ]
     rest = len(found) - _MAX_SENTENCES
     return found if rest <= 1 else [*found[:_MAX_SENTENCES], f"there are {rest} more changes to the forces"]
 
 
-def _force_text(side: Side, force: Force, more: int) -> str:
+def _force_text(side: Side, force: Force, was: int, now: int) -> str:
     details = [counted(count, kind) for kind, count in force.members if count]
-    details += [f"the option {name}{f' {count} times' * (count > 1)}" for name, count in force.options]
+    details += [f"the option “{name}”{f' {count} times' * (count > 1)}" for name, count in force.options]
     details += [f"{each.name} {setting_text(side, value)}" for each, value in force.settings]
+    verb = ("gains" if force.turn else "has") if force.side else "include"
     words = [
-        "there is" if abs(more) == 1 else "there are",
-        counted(abs(more), f"{'more' if more > 0 else 'fewer'} {force.kind}"),
+        f"{force.side or 'the pieces'} {'now' if now else 'no longer'} {verb} {counted(now or was, force.kind)}",
         force.name and f"called {force.name}",
         force.place and f"at {value_text(side, force.place)}",
         details and f"with {listed(details)}",
+        force.turn and f"on turn {force.turn}",
+        was and now and f"(before, {was})",
     ]
-    if force.side:
-        words[0] = f"{force.side} {'gains' if force.turn else 'has'}"
-    return " ".join(str(each) for each in (*words, force.turn and f"on turn {force.turn}") if each)
+    return " ".join(str(each) for each in words if each)
 
 
 def setting_text(side: Side, value: ex.Constant) -> str:

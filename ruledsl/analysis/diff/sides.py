@@ -44,6 +44,7 @@ from ruledsl.variants.renames import Pairing
 
 Situation = tuple[ck.Step, ...]
 QUANTILES = 2**30
+_MAX_TICKS = 200  # in one action. Where a stage never ends, the resolver takes long to give up.
 OMITTED = ex.Constant(ty.Absent(), None)  # an argument for which each ruleset takes its own default
 
 
@@ -313,8 +314,14 @@ class Side:
             rolled = base._faces(game, die, count, rule)
             return [game.roller(die.faces, rule) for _ in rolled] if game.roller else list(rolled)
 
+        def tick(game: Any, now: int) -> None:
+            game._scratch["ticks"] = game._scratch.get("ticks", 0) + 1
+            if game._scratch["ticks"] > _MAX_TICKS and self.ruleset.clock.turn:
+                raise Unrepresentable
+            base._tick(game, now)
+
         base = self.harness.module._TestGame
-        return type("Loaded", (base,), {"_faces": faces, "common": {}, "roller": None})
+        return type("Loaded", (base,), {"_faces": faces, "_tick": tick, "common": {}, "roller": None})
 
 
 def sides(pairing: Pairing) -> list[tuple[Side, Side]]:

@@ -123,7 +123,10 @@ class _Replay:
                 if step.piece in theirs and all(each.name != attribute.name for each, _ in theirs[step.piece].settings)
             ]
         map_title = None if beside else self.side.harness.map
-        played = (*_begun(self.side, () if beside else self.setup), *map(Played, steps))
+        start = _begun(self.side, () if beside else self.setup)
+        if any(isinstance(step, ck.SetClock) for step in steps):  # then it does not matter where the clock stood
+            start = [Played(each.step) for each in start]
+        played = (*start, *map(Played, steps))
         run = Run(ck.Example("", tuple(self.setup), (), map=map_title), played, None)
         described = examples.tell(self.players.scope, run, ()) if played or map_title else ()
         return (*edit(list(self._introductions(steps, "old" if beside else "new")), {}), *described)
