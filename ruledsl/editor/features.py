@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from lsprotocol import types as lsp
+from pygls.exceptions import JsonRpcException
 
 from ruledsl.decoding import Unreadable
 from ruledsl.diagnostics import Span
@@ -16,6 +17,7 @@ from ruledsl.editor.completion import completions
 from ruledsl.editor.formatter import formatted
 from ruledsl.editor.hover import hover
 from ruledsl.editor.outline import outline
+from ruledsl.editor.renaming import Refusal, renamed
 from ruledsl.editor.server import Server
 from ruledsl.editor.workspace import Disk
 
@@ -43,6 +45,8 @@ def _guarded(request: Callable[[Server, Any], Any], server: Server) -> Callable[
         try:
             result = request(server, params)
             return await result if inspect.isawaitable(result) else result
+        except Refusal as refusal:
+            raise JsonRpcException(str(refusal), lsp.LSPErrorCodes.RequestFailed) from None
         except Unreadable:
             return None
         except Exception:
@@ -116,6 +120,15 @@ async def _hover(server: Server, params: lsp.HoverParams) -> lsp.Hover | None:
     return converter.hover(*found)
 
 
+async def _rename(server: Server, params: lsp.RenameParams) -> lsp.WorkspaceEdit:
+    uri, converter = params.text_document.uri, server.converter
+    within, offset = server.project(uri), server.offset(uri, params.position)
+    changes: dict[str, list[lsp.TextEdit]] = {}
+    for span, text in (await server.in_background(renamed, within, offset, params.new_name, server.files)).items():
+        changes.setdefault(converter.location(span).uri, []).append(lsp.TextEdit(converter.range(span), text))
+    return lsp.WorkspaceEdit(changes)
+
+
 def _formatting(server: Server, params: lsp.DocumentFormattingParams) -> list[lsp.TextEdit] | None:
     buffer = server.buffer(params.text_document.uri)
     text, errors = formatted(server.files.load(buffer.path), server.files.load, server.files.disk.fetch)
@@ -139,5 +152,6 @@ _REQUESTS: dict[str, tuple[Callable[[Server, Any], Any], object]] = {
     lsp.TEXT_DOCUMENT_DEFINITION: (_definition, None),
     lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL: (_outline, None),
     lsp.TEXT_DOCUMENT_HOVER: (_hover, None),
+    lsp.TEXT_DOCUMENT_RENAME: (_rename, None),
     lsp.TEXT_DOCUMENT_FORMATTING: (_formatting, None),
 }

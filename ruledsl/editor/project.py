@@ -51,10 +51,10 @@ class File:
         return None
 
     @property
-    def folder(self) -> str:
-        """That of its ruleset's main file, where the paths of attachments start."""
-        main = os.path.join(os.path.dirname(self.source.path), self.part_of.text) if self.part_of else self.source.path
-        return os.path.dirname(os.path.normpath(main))
+    def main(self) -> str:
+        """The path of its ruleset's main file."""
+        own = self.source.path
+        return os.path.normpath(os.path.join(os.path.dirname(own), self.part_of.text)) if self.part_of else own
 
     @property
     def links(self) -> list[Token]:
@@ -140,7 +140,8 @@ class Project:
         for file in self.files:
             vocabulary.inherit(file.vocabulary)
         heads = [head for file in reversed(self.files) for head in file.heads]
-        return vocabulary, read_rows(heads, vocabulary, {file.source: file.folder for file in self.files}, self.fetch)
+        folders = {file.source: os.path.dirname(file.main) for file in self.files}
+        return vocabulary, read_rows(heads, vocabulary, folders, self.fetch)
 
     @cached_property
     def ground(self) -> Ground:

@@ -22,6 +22,7 @@ class _Probes(_PlainInterface):
     surveyed: Mapping[str, int | None] = {}  # by way, at how many spaces of each search to note the rules that hold
     common: dict[object, Any] | None = None  # what games on one map have worked out from their terrain alone
     journal: list[list[_Entry]] | None = None  # gets the log of each action that is done, or in which the rules fail
+    most_repetitions: Mapping[str, int] = {}  # by rule, where a test gives up sooner than a game would
     _is_counting = False
     _plans: list[tuple[Any, ...]] | None = None
     _last_scratch: Mapping[Any, Any] = {}
@@ -67,6 +68,11 @@ class _Probes(_PlainInterface):
         if self.on_steps:
             self.on_steps(len(items) * weight)
         return super()._counted(items, rule, weight)
+
+    def _count_repetition(self, rule: str) -> None:
+        super()._count_repetition(rule)
+        if rule in self.most_repetitions and self._scratch["repetitions"] > self.most_repetitions[rule]:
+            raise RuleError("cascade", (rule,), f"{rule!r} is still going")
 
     def arguments_for(self, request: Mapping[str, Any]) -> tuple[object, ...]:
         """The checked arguments of a request's action."""

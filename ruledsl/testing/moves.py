@@ -12,6 +12,7 @@ from attrs import Factory, define, evolve, frozen
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.model.clock import SEQUENCE
 from ruledsl.model.ruleset import Event
 from ruledsl.python.plain_data import plain
 from ruledsl.testing.harness import Game, arguments_of, choice_of, kinds_in
@@ -23,6 +24,7 @@ from ruledsl.testing.strategies import Drawer
 _TRIES = 40  # other arguments to try for an action that is refused
 _SURVEYED = 8  # the spaces of each search at which it is noted which rules hold
 _THOROUGH_EVERY = 6  # moves
+_STAGES = 500  # that one action may pass, in a game that lacks its scenario
 
 Arguments = tuple[ex.Datum, ...]
 
@@ -82,6 +84,13 @@ class Mover:
     def __attrs_post_init__(self) -> None:
         self.referee.survey_searches(_SURVEYED)
         self.referee.game.common = self.drawer.ground.common
+        if self._lacks_its_scenario:
+            self.referee.game.most_repetitions = {SEQUENCE: _STAGES}
+
+    @property
+    def _lacks_its_scenario(self) -> bool:
+        """Such a game may have too few pieces for any phase to be played, and no length to end it. That is no fault."""
+        return bool(self.drawer.ruleset.scenarios) and not self.referee.game._scenario()
 
     @contextmanager
     def recording_faults(self, start: Callable[[], list[ck.Step]], ignoring: str | None = None) -> Iterator[None]:
@@ -89,7 +98,8 @@ class Mover:
         try:
             yield
         except Breach as breach:
-            if breach.code != ignoring:
+            is_empty = (breach.code, breach.rules) == ("rule-cascade", (SEQUENCE,)) and self._lacks_its_scenario
+            if breach.code != ignoring and not is_empty:
                 self.tally.record(Fault(breach, (*start(), *self.steps), self.drawer.map))
 
     def _plain(self, action: Event, arguments: Arguments) -> dict[str, object]:

@@ -1,9 +1,12 @@
 """The editor and the formatter, on sequences, scenarios and forces. `‸` is the cursor."""
 
 import re
+from pathlib import Path
 from random import Random
 
 import pytest
+from lsprotocol import types as lsp
+from pygls.exceptions import JsonRpcException
 
 from ruledsl.cli.lsp import DISK
 from ruledsl.diagnostics import Source
@@ -14,7 +17,9 @@ from ruledsl.editor.hover import hover
 from ruledsl.editor.navigation import definition
 from ruledsl.editor.outline import outline
 from ruledsl.editor.project import canonical_path, project
+from ruledsl.editor.renaming import Refusal, renamed
 from ruledsl.editor.workspace import Buffer, Workspace
+from tests.editor.client import Editor
 from tests.editor.disturbing import spaced
 from tests.support import ROOT
 
@@ -156,3 +161,48 @@ def test_the_books_entry(mark, words):
     within, offset, workspace = pointing(mark)
     excerpt, _ = hover(within, offset, CHECKER, workspace)
     assert excerpt.entry and not excerpt.note and words in excerpt.markdown
+
+
+@pytest.mark.parametrize(
+    ("mark", "old", "name"),
+    [
+        ("during gun‸nery", "gunnery", "broadside"),
+        ("    bat‸tle:", "battle", "fight"),
+        ("2..4 slo‸ops", "sloop", "brig"),
+        ("with heavy g‸uns", "heavy guns", "long nines"),
+        ("firer's sto‸ut", "stout", "sturdy"),
+        ("expect te‸rn", "tern", "petrel"),
+        ("replace fact cl‸ear", "clear", "in view"),
+        ("  hi‸ts = count", "hits", "strikes"),
+        ('brings "Home f‸leet"', "Home fleet", "Grand fleet"),
+    ],
+)
+def test_renaming(mark, old, name):
+    within, offset, workspace = pointing(mark)
+    text = FLEETS
+    for span, new in sorted(renamed(within, offset, name, workspace).items(), key=lambda edit: -edit[0].start):
+        text = text[: span.start] + new + text[span.end :]
+    assert text == re.sub(rf"\b{old}", name, FLEETS)
+
+
+@pytest.mark.parametrize(
+    ("mark", "name", "words"),
+    [("action eng‸age", "volley", "an error"), ("a bomb k‸etch", "hoy", "elsewhere"), ("las‸ts", "x", "no declared")],
+)
+def test_a_renaming_that_would_do_harm_is_refused(mark, name, words):
+    within, offset, workspace = pointing(mark)
+    with pytest.raises(Refusal, match=words):
+        renamed(within, offset, name, workspace)
+
+
+def test_the_server_renames_a_title_and_tells_why_it_refuses():
+    editor, uri, lines = Editor(), Path(PATH).as_uri(), FLEETS.split("\n")
+    line = lines.index('scenario "Dawn":')
+    edits = editor.at(lsp.TEXT_DOCUMENT_RENAME, uri, line, 12, new_name="Dusk").changes[uri]
+    with pytest.raises(JsonRpcException, match="no declared name"):
+        editor.at(lsp.TEXT_DOCUMENT_RENAME, uri, line, 2, new_name="Dusk")
+    editor.quit()
+    assert [(each.range.start.line, each.new_text) for each in edits] == [
+        (line, '"Dusk"'),
+        (lines.index('  given scenario "Dawn"'), '"Dusk"'),
+    ]

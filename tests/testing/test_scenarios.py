@@ -206,3 +206,10 @@ def test_a_ban_on_skipping_is_found_to_lock_the_clock():
 )
 def test_a_ban_that_can_be_got_past_or_is_about_the_set_up_is_no_lock(rules):
     assert locks(f'ruleset "Camp"\nkind unit:\n  rested: yes or no\n  price: 0..3\n{rules}\n') == []
+
+
+def test_turns_with_no_phase_are_a_fault_only_if_no_scenario_ends_them():
+    source = FLEETS.replace("for each side:", "sides alternate until no ship whose knots < 1:")
+    source += "rule all sail:\n  must sail if ship's knots < 1\n"
+    assert compiled(source + scenario("lasts 2 turns")).test(games=3).findings == ()
+    assert [each.diagnostic.code for each in played(source + scenario(), 1)[1]] == ["rule-cascade"]
