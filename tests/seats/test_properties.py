@@ -113,6 +113,9 @@ def compare_look_alikes(seen):
                     assert first == second  # it has not reached the real game
                     seen["errors"] += first["status"] != "done"
                 elif first != second or seats[0].view() != seats[1].view() or "question" in seats[0].view():
+                    views = [seat.view() for seat in seats]
+                    is_alike = first["status"] == second["status"] and views[0] == views[1]
+                    assert not is_alike or "question" in views[0], "the news alone has told the two games apart"
                     seen["revealed"] += 1
                     break
 
