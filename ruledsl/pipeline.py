@@ -3,7 +3,7 @@
 text → syntax → checker → model ─┬→ prose → book → Markdown, HTML, PDF
                                  └→ ir → python → resolver → testing, odds, analysis
 
-icepool, z3 and Hypothesis are slow to import, so each is imported by the method that needs it.
+Imports are a quarter of a build's time, so what a plain build does not need is imported by the method that does.
 """
 
 from __future__ import annotations
@@ -18,13 +18,9 @@ from typing import TYPE_CHECKING
 from attrs import evolve, frozen
 
 from ruledsl.attachments import Fetcher
-from ruledsl.book.changes.marks import Edition, marked
-from ruledsl.book.changes.sheet import sheet
 from ruledsl.book.compose import compose
 from ruledsl.book.document import Document
-from ruledsl.book.lookups import with_lookups
 from ruledsl.book.markdown import write
-from ruledsl.book.reference.sheet import reference
 from ruledsl.checker.assemble import assemble
 from ruledsl.checker.links import Loader
 from ruledsl.checker.ruleset import check
@@ -137,19 +133,27 @@ class Compiled:
 
     @cached_property
     def reference(self) -> Document:
+        from ruledsl.book.reference.sheet import reference
+
         return reference(self._writer)
 
     def changes(self, old: Ruleset) -> Document:
         """A sheet of only what differs from `old`."""
+        from ruledsl.book.changes.sheet import sheet
+
         return sheet(old, self._writer)
 
     def marked(self, old: Ruleset) -> Document:
         """The book, with what differs from `old` marked."""
+        from ruledsl.book.changes.marks import Edition, marked
+
         editions = Edition(old, Compiled(self.source, old).book), Edition(self.ruleset, (self.original or self).book)
         return marked(*editions, self.book, self.voice)
 
     def with_lookups(self, document: Document) -> Document:
         """As HTML and PDF print it: a book has its glossary and index there."""
+        from ruledsl.book.lookups import with_lookups
+
         return with_lookups(document, self.ruleset, self.voice.name) if document.sort == "book" else document
 
     @cached_property

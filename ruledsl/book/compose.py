@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import PureWindowsPath
+from typing import TYPE_CHECKING
 
 from ruledsl.book import conventions, examples, odds
 from ruledsl.book.document import Article, Aside, Document, Figure, Front, Part, Section, WorkedExample
 from ruledsl.book.labels import labels
 from ruledsl.book.pictures import figures
-from ruledsl.book.pictures.maps.atlas import Atlas
 from ruledsl.diagnostics import Diagnostic
 from ruledsl.model.armies import ArmyList
 from ruledsl.model.boards import Map
@@ -24,6 +24,9 @@ from ruledsl.prose.passages import Writer
 from ruledsl.prose.text import Paragraph, plain, with_closing
 from ruledsl.testing.runs import Run
 
+if TYPE_CHECKING:
+    from ruledsl.book.pictures.maps.atlas import Atlas
+
 _Answers = Mapping[str, Answer | Diagnostic]
 
 
@@ -36,7 +39,7 @@ def compose(
     preface: tuple[Part, ...] = ()
     sections = []
     earlier: list[Run] = []
-    rings, atlas = figures.rings_by_rule(writer), Atlas(writer.scope)
+    rings, atlas = figures.rings_by_rule(writer), _atlas(writer)
     for division in writer.numbering.divisions:
         parts = tuple(_parts(writer, division, runs, answers or {}, earlier, rings, atlas))
         if division.number:
@@ -49,6 +52,14 @@ def compose(
     return Document(title, preface, tuple(sections), _front(writer), "book", voice.code, book_labels)
 
 
+def _atlas(writer: Writer) -> Atlas | None:
+    if not (writer.scope.ruleset.board or writer.scope.ruleset.tabletop):
+        return None
+    from ruledsl.book.pictures.maps.atlas import Atlas  # slow to import: all the drawing of maps
+
+    return Atlas(writer.scope)
+
+
 def _parts(
     writer: Writer,
     division: NumberedChapter,
@@ -56,7 +67,7 @@ def _parts(
     answers: _Answers,
     earlier: list[Run],
     rings: Mapping[str, list[Figure]],
-    atlas: Atlas,
+    atlas: Atlas | None,
 ) -> Iterator[Part]:
     """`earlier` accumulates the examples printed so far, which a later one may continue."""
     for number, entry in division.entries:
@@ -64,8 +75,8 @@ def _parts(
             yield from remarks(writer, [entry])
         elif not isinstance(entry, Example):
             track = figures.track(writer, number, entry) if isinstance(entry, Track) else None
-            drawn = atlas.figures(number, entry) if isinstance(entry, Map) else rings.get(number, ())
-            drawn = atlas.set_up(number, entry) if isinstance(entry, Scenario) else drawn
+            drawn = atlas.figures(number, entry) if atlas and isinstance(entry, Map) else rings.get(number, ())
+            drawn = atlas.set_up(number, entry) if atlas and isinstance(entry, Scenario) else drawn
             yield article(writer, number, entry, drawn, track)
         elif (run := runs.get(entry.title)) and not (run.failure and entry.inherited):
             extras = remarks(writer, entry.notes.remarks)
@@ -78,7 +89,7 @@ def _parts(
                     label = writer.scope.voice.pattern("odds", "Odds: {title}")
                     yield WorkedExample(title, (*before, *found, *after), label)
                 continue
-            path_figures = [each for each in [atlas.example(run, earlier)] if each]
+            path_figures = [each for each in [atlas and atlas.example(run, earlier)] if each]
             yield WorkedExample(title, (*before, *examples.tell(writer.scope, run, earlier), *path_figures, *after))
             earlier.append(run)
 

@@ -9,7 +9,6 @@ import click
 from attrs import evolve, frozen
 
 from ruledsl.book.changes.editions import original
-from ruledsl.book.changes.wording import stale_says
 from ruledsl.book.layout import Paper
 from ruledsl.cli import options, output_folder
 from ruledsl.cli.output import Output
@@ -195,6 +194,8 @@ def _example_diagnostics(compiled: Compiled) -> Iterator[Diagnostic]:
 def _wording_diagnostics(compiled: Compiled, old: Compiled | None) -> Iterator[Diagnostic]:
     """A `says` whose rule has changed is wrong in every document, so a variant is always compared with its base."""
     if earlier := old.ruleset if old else original(compiled.ruleset):
+        from ruledsl.book.changes.wording import stale_says  # slow to import: the comparison of two books
+
         yield from stale_says(earlier, compiled.ruleset)
 
 

@@ -34,7 +34,7 @@ _LINES["action_line"] = _LINES["way_line"] = _LINES["statement"]
 
 # A sample of each form of line, by its first word.
 _SAMPLES = {
-    "unit": "unit type squadron is a formation",
+    "unit": "unit type squadron is a flotilla",
     "army": 'army list "Home fleet"',
     "former": 'former name "galleon" of frigate',
     "option": "option refit: up to 2 sloops may swap oars for sail for 3 credits",
