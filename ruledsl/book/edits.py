@@ -159,7 +159,7 @@ class _Flattener:
                     yield () if line.actor else line.subjects, parts
             case rs.Event():
                 terms = entry.is_action, self._sorted(entry.during), entry.limits, entry.costs, entry.body, entry.result
-                yield (entry.name,), (tuple(self.signature(entry).items()), terms)
+                yield (entry.name,), (tuple(self.signature(entry).items()), terms, entry.is_open)
                 yield from (((entry.name,), each.among) for each in entry.parameters if each.among)
                 if entry.is_way:
                     yield (entry.name,), ruleset.values[cost_of(entry.name)].default

@@ -95,6 +95,9 @@ def complete_event(case_checker: CaseChecker, event: Event, node: dc.Event | Non
         with symbols.report.recover():
             if isinstance(line, lines.StepCost):
                 continue
+            if isinstance(line, lines.InTheOpen):
+                event = evolve(event, is_open=True)
+                continue
             if isinstance(line, lines.Gives):
                 assert event.result
                 event = evolve(event, result=evolve(event.result, default=_start_of(scope, event.result, line)))

@@ -127,7 +127,7 @@ FORMS: dict[type, str] = {
     rs.Limit: "Limit times span period holder",
     rs.Cost: "Cost amount payer purse remaining",
     rs.Event: "Event name parameters is_action body reactions clashes during limits costs bans duties advances notes"
-    " is_way? stops? result?",
+    " is_way? stops? result? is_open?",
     rs.Track: "Track name kind counter event subject steps notes",
     rs.Rule: "Rule name overrides clauses notes scenario?",
     ck.Claim: "Claim condition after",

@@ -279,6 +279,7 @@ class Event:
     is_way: bool = False
     stops: tuple[Case, ...] = ()
     result: Parameter | None = None
+    is_open: bool = False  # whoever sees its pieces is told of it and of its own dice
     is_moment: bool = field(default=False, eq=False)  # the clock raises it
     weighs_armies: bool = field(default=False, eq=False)  # nothing raises it: only its bans count
 

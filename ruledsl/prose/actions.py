@@ -12,6 +12,7 @@ from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.clock import Clock
 from ruledsl.model.ruleset import Cost, Event, Limit, Parameter
+from ruledsl.model.walk import find
 from ruledsl.prose import amounts, attributes, events, periods, routes, steps, sums, values, words
 from ruledsl.prose.clauses import clause
 from ruledsl.prose.draft import Draft, Line, Noun, PronounBarrier, Referent, prefixed, say, series
@@ -27,8 +28,15 @@ def entry(scope: Scope, event: Event) -> list[Line]:
     scope = steps.with_roll_count(scope, event.body).within(event).during([event])
     if result := event.result:
         scope = scope.bind(result.name, evolve(scope.thing(result.variable), kind=None))
-        return [_result(scope, event, result), *_event(scope, event)]
-    return (_action if event.is_action else _way if event.is_way else _event)(scope, event)
+        lines = [_result(scope, event, result), *_event(scope, event)]
+    else:
+        lines = (_action if event.is_action else _way if event.is_way else _event)(scope, event)
+    return [*lines, _openness(event)] if event.is_open else lines
+
+
+def _openness(event: Event) -> Line:
+    has_dice = any(each.rolled for each in find(event.body, st.Let))
+    return Line(("this is done, and its dice are rolled, in the open" if has_dice else "this is done in the open",))
 
 
 def _result(scope: Scope, event: Event, result: Parameter) -> Line:

@@ -67,6 +67,8 @@ def metadata(program: Program, symbols: Symbols, bases: Sequence[type]) -> Itera
         yield Code(f"_VIEWERS = {symbols.domain(disclosure.viewers())}")
         parts = ((strings(key), strings(map(slots.__getitem__, uses))) for key, uses in disclosure.disclosable())
         yield _table("_DISCLOSABLE", "tuple[str, ...]", parts, key="tuple[str, str]")
+        if announced := [each.name for each in ruleset.events.values() if each.is_open]:
+            yield row("_OPEN = ", strings(announced))
     actions = ((name, _action(symbols, name, each)) for name, each in program.actions.items())
     yield _table("_ACTIONS", "_Action", actions)
     consulted = (*program.values, *ruleset.tables)

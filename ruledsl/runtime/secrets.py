@@ -62,6 +62,7 @@ class _Secrets(_PlainInterface):
     # The kinds that rules create and that can be hidden. The number in such an id would tell how many others there are.
     _ALIASED: ClassVar[tuple[str, ...]] = ()
     _TELLING: ClassVar[dict[str, tuple[str, ...]]] = {}  # by kind, the attributes that the book's lists tie to an id
+    _OPEN: ClassVar[tuple[str, ...]] = ()  # the events that happen in the open
     _latest: Sequence[_Entry] = ()  # the step that was last done, until it is undone
 
     def view(self, viewer: str | Piece) -> dict[str, Any]:
@@ -173,19 +174,25 @@ class _Secrets(_PlainInterface):
             shown = {each: after[each] for each in _pieces_in(arguments) if each in after}
             before, after = shown | before, after | {each: before[each] for each in gone}
         is_seen = tag == "event" and all(each in before for each in _pieces_in(arguments))
-        is_reported = is_seen and (is_own or self._is_public(action, arguments, before, after))
-        log: list[_Entry] = []
-        if is_reported:
-            pairs = zip(self._SIGNATURES[action].fields, arguments, strict=True)
-            log.append(("event", action, *(field.domain.told(_masked(each, before)) for field, each in pairs)))
-        if result.status == "done":
+        is_done = result.status == "done"
+        is_reported = is_seen and (
+            is_own or (is_done and action in self._OPEN) or self._is_public(action, arguments, before, after)
+        )
+        log = [self._as_seen(result._log[0], before)] if is_reported else []
+        if is_done:
             is_open = is_reported and self._is_open(action, "<rolled>", arguments, before, after)
-            rolls = [entry for entry in result._log if entry[0] in ("roll", "keep")]
             is_plain = is_news and is_reported and self._is_open(action, "<request>", arguments, before, after)
-            if is_plain and self._is_disclosable(action, "<all dice>", arguments, before):
-                log += rolls
-            elif is_open and self._is_disclosable(action, "<own dice>" if is_news else "<dice>", arguments, before):
-                log += [entry for entry in rolls if entry[1] == action]
+            has_all_dice = is_plain and self._is_disclosable(action, "<all dice>", arguments, before)
+            has_own_dice = (is_reported and action in self._OPEN) or (
+                is_open and self._is_disclosable(action, "<own dice>" if is_news else "<dice>", arguments, before)
+            )
+            rollers = {action: has_own_dice}
+            for entry in result._log[1:]:
+                if entry[0] == "event" and entry[1] in self._OPEN:
+                    rollers[entry[1]] = all(each in before or each in after for each in _pieces_in(entry[2:]))
+                    log += [self._as_seen(entry, after | before)] if rollers[entry[1]] else []
+                elif entry[0] in ("roll", "keep") and (has_all_dice or rollers.get(entry[1])):
+                    log.append(entry)
             log += changes
             log += [entry for entry in result._log if entry[0] == "clock"]
             names = (
@@ -208,6 +215,10 @@ class _Secrets(_PlainInterface):
         question = result.question._replace(options=options, chooser=chooser, text=text)
         log += _differences(before, sights)
         return self._result(log, status=result.status, question=question).to_dict() | {"view": _deepcopy(view)}
+
+    def _as_seen(self, event: _Entry, sights: _Sights) -> _Entry:
+        pairs = zip(self._SIGNATURES[event[1]].fields, event[2:], strict=True)
+        return *event[:2], *(field.domain.told(_masked(each, sights)) for field, each in pairs)
 
     def _roll_back(self, stop: BaseException) -> Result:
         """A choice is made in the position that the action has come to, which is about to be taken back."""

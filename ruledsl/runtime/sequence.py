@@ -15,8 +15,8 @@ _SEQUENCE = "sequence of play"
 
 class _Sequence(_PlainInterface):
     """The state has the first side of each stage under way that has a lead, by its depth; the tick of the last action;
-    and during a walk, the depth that it is at, that of the outermost stage that a rule has ended, and the phase that it
-    has left."""
+    and during a walk, the depth that it is at, that of the outermost stage that a rule has ended, the phase that it
+    has left, and whether a stage is starting."""
 
     _HAS_SEQUENCE = False
 
@@ -37,7 +37,7 @@ class _Sequence(_PlainInterface):
 
     def _phase(self) -> str | None:
         """The tick may be that of a phase which is skipped."""
-        return self._state.get("left") or super()._phase()
+        return (None if "starting" in self._state else self._state.get("left")) or super()._phase()
 
     def _note_action(self) -> None:
         self._put(self._state, "acted", self._state["tick"])
@@ -64,7 +64,7 @@ class _Sequence(_PlainInterface):
         """However many stages it has skipped, a walk is told as one move of the clock."""
         if further := super()._walk_on(walk):
             return further
-        for key in ("depth", "left", "ending"):
+        for key in ("depth", "left", "ending", "starting"):
             self._forget_state(key)
         moves: list[int] = []
         for at in reversed(range(len(self._log))):
@@ -107,8 +107,8 @@ class _Sequence(_PlainInterface):
                 return _Walk((), "_leave_stage", depth)
             if stage.lead and side:
                 self._put(self._state, f"lead {depth}", self._SIDES.index(side))
-        if stage.periods:
-            self._forget_state("left")
+        if stage.periods and "left" in self._state:
+            self._put(self._state, "starting", True)
         return super()._enter_stage(depth, ended)
 
     def _is_over(self, place: _Place) -> bool:
@@ -122,6 +122,7 @@ class _Sequence(_PlainInterface):
         return False
 
     def _descend(self, depth: int, ended: tuple[str, ...]) -> _Walk:
+        self._forget_state("starting")
         if self._state.get("ending", depth + 1) <= depth:
             return _Walk((), "_leave_stage", depth)
         return super()._descend(depth, ended)

@@ -84,6 +84,7 @@ _NODES: dict[str, Callable[..., object]] = {
     "limit": lines.Limit,
     "limit_of_each": partial(lines.Limit, of_each=True),
     "gives": lines.Gives,
+    "in_the_open": lines.InTheOpen,
     "cost": lines.Cost,
     "step_cost": lines.StepCost,
     "any_action": lines.AnyAction,

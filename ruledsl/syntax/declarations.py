@@ -8,7 +8,20 @@ from attrs import field, frozen
 
 from ruledsl.english import singular
 from ruledsl.syntax import armies, games, maps
-from ruledsl.syntax.lines import Block, Claim, Clause, Cost, During, GivenMap, Gives, Limit, Statement, Step, StepCost
+from ruledsl.syntax.lines import (
+    Block,
+    Claim,
+    Clause,
+    Cost,
+    During,
+    GivenMap,
+    Gives,
+    InTheOpen,
+    Limit,
+    Statement,
+    Step,
+    StepCost,
+)
 from ruledsl.syntax.terms import Bound, Expression, Heading, Name, Node, Quantity, Text, Type
 from ruledsl.syntax.vocabulary import cost_of
 
@@ -250,7 +263,7 @@ class Table(Annotated[Row]):
 
 
 @frozen
-class Event(Annotated[Statement | During | Limit | Cost | StepCost | Gives]):
+class Event(Annotated[Statement | During | Limit | Cost | StepCost | Gives | InTheOpen]):
     """An action is an event that players raise."""
 
     name: Name

@@ -218,6 +218,11 @@ class Gives(Node):
 
 
 @frozen
+class InTheOpen(Node):
+    """Players are told of the event, whatever secrets it may use."""
+
+
+@frozen
 class Cost(Node):
     amount: Expression
     purse: Expression

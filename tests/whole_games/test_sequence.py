@@ -230,3 +230,21 @@ def test_a_moment_that_the_sequence_lacks_is_refused(clock):
     game = game_of("sequence:\n  once: deployment\n  each turn:\n    orders\n    for each side: volley")
     with pytest.raises(ValueError, match="a moment that the sequence of play has"):
         type(game).from_dict({"clock": clock})
+
+
+def test_a_stage_whose_phases_are_all_skipped_ends_in_the_last_phase_that_was_played():
+    game = game_of(
+        """
+sequence:
+  sailing
+  battle:
+    if no: gunnery
+    if current phase is gunnery or current phase is boarding: boarding
+  repairs
+rule log:
+  when battle starts if current phase is gunnery -> (every ship)'s shots += 1
+  when battle ends if current phase is sailing -> (every ship)'s shots += 2
+""",
+        red={},
+    )
+    assert walk(game, 2) == ["1 all sailing", "1 all repairs"] and game.piece("red").shots == 3

@@ -125,10 +125,12 @@ class Walk:
             return None
         self.run.world.count_steps()
         flow, skipped = self._unless_skipped(stage, flow)
-        if flow and stage.periods:
-            flow = evolve(flow, time=evolve(flow.time, left=NO_PHASE))
+        left = flow.time.left if flow else NO_PHASE
+        flow = flow and evolve(flow, time=evolve(flow.time, left=NO_PHASE))
         for period in reversed(stage.periods):
             flow = self._moment(flow, f"{period} starts", stage)
+        if flow and stage.parts:
+            flow = evolve(flow, time=evolve(flow.time, left=left))
         cut_short, flow = _split(flow, lambda time: time.is_ending(stage))
         if not stage.parts:
             self._stopped.append(flow)

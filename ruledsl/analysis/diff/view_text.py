@@ -17,6 +17,7 @@ from ruledsl.testing.runs import Plain
 _MAX_REPORTED = 4
 _ASPECT_NAMES = {
     "action": "which action was taken, and with what",
+    "events": "what the action led to",
     "dice": "the dice",
     "reasons": "the reasons for the refusal",
     "rules": "which rules applied",
@@ -25,7 +26,7 @@ _ASPECT_NAMES = {
 
 def describe_views(players: Cast, view_diffs: Sequence[ViewDiff], at: int) -> list[Line]:
     """`at` is 0 for the old rules. A shortened trace is mentioned only if no other view differs."""
-    reported = [each for each in view_diffs if each.subject.aspect != "rules"] or view_diffs
+    reported = [each for each in view_diffs if each.subject.aspect not in ("events", "rules")] or view_diffs
     return [Line(_sentence(players, each.subject, each.shown[at])) for each in reported[:_MAX_REPORTED]]
 
 
