@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from random import Random
+from typing import get_args
 
 from attrs import Factory, define
 
@@ -20,6 +21,8 @@ MOST_PIECES = 16
 # The forms that only a game on a board or a table has.
 ON_GROUND = {expressions.Landmark, expressions.Routes, statements.Follow, statements.Halt, cases.Stop}
 ON_GROUND |= {function for function, row in BUILT_INS.items() if row.needs} | {"dot", "footprint"}
+# Those that only the writer of whole games has.
+IN_GAMES = {statements.Tally, statements.Offer, statements.End, statements.Shuffle, *get_args(expressions.GameFunction)}
 
 
 class Difference(AssertionError):
@@ -53,7 +56,8 @@ def compare(ruleset, resolver, seed, tally, games, length=12, patience=0):
     for game in range(games):
         random = Random(f"{seed} {game}")
         Match(ruleset, module, positions.position(random, ruleset), random, tally, patience).play(length)
-    for example in ruleset.examples:
+    # Where a sequence of play stands is not told by the clock that an example gives. `playing` has the scenarios.
+    for example in (each for each in ruleset.examples if positions.is_plain_example(ruleset, each)):
         state, requests = positions.from_example(ruleset, example)
         Match(ruleset, module, state, Random(f"{seed} {example.title}"), tally).play(games // 4, requests)
 
@@ -62,13 +66,18 @@ class Match:
     def __init__(self, ruleset, module, state, random, tally, patience=0):
         self.ruleset, self.module, self.random, self.tally = ruleset, module, random, tally
         self.state = state
-        self.opening = plain.opening(ruleset, self.state)
+        self.opening = self._opening()
         self.game = module.Game.from_dict(self.opening)
         self.history, self.log, self.patience = [], [], patience
 
+    def _opening(self):
+        return plain.opening(self.ruleset, self.state)
+
     def play(self, length, first=()):
+        most_pieces = MOST_PIECES + len(self.state.pieces) * bool(self.ruleset.scenarios)
         try:
-            self._compare_states("opening")
+            if self.state.time.stack:
+                self._compare_states("opening")
             for action, arguments in first:
                 pairs = zip(action.parameters, arguments, strict=True)
                 if all(value in self.state.pieces for each, value in pairs if value and _is_piece(each.type)):
@@ -80,7 +89,7 @@ class Match:
                     self._undo()
                 elif self.random.random() < 0.1:
                     self._reload()
-                if (self.state.over and not self.history) or len(self.state.pieces) > MOST_PIECES:
+                if (self.state.over and not self.history) or len(self.state.pieces) > most_pieces:
                     break
         except Exception as error:
             error.add_note("\n".join([f"from {json.dumps(self.opening)}", *map(json.dumps, self.log)]))

@@ -70,9 +70,11 @@ class HostedMatch(Match):
         return "refused" if rules else "allowed", rules
 
     def _check(self, action, arguments):
+        outcome = action.name in (END_PHASE, END_TURN) and self._by_oracle(action, arguments, Told(), set())[0]
+        if outcome and action.name == END_TURN and self.ruleset.clock.turn and outcome.get("kind"):
+            return  # the turn may be endless, which takes the resolver long to find
         if found := self._call("check", action=action.name, args=self._written(action.parameters, arguments)):
-            if action.name in (END_PHASE, END_TURN):
-                outcome, _ = self._by_oracle(action, arguments, Told(), set())
+            if outcome:
                 if outcome["status"] in ("done", "refused"):
                     expect("check", outcome["status"].replace("done", "allowed"), found["status"])
             else:

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from ruledsl.model import types as ty
-from tests.oracle.interpreter.state import as_mapped, clock, current, kind_of, visible
+from tests.oracle.interpreter.state import as_mapped, current, kind_of, visible
 from tests.oracle.interpreter.table import polygon
 
 
@@ -70,7 +70,7 @@ def _convert(ruleset, record, convert):
 def opening(ruleset, state):
     """What `from_dict` takes, for a state in which nothing has happened yet."""
     pieces = {piece: _convert(ruleset, record, write) for piece, record in state.pieces.items()}
-    found = {"pieces": pieces, "clock": {part: at for part, at in clock(ruleset, state.tick).items() if at}}
+    found = {"pieces": pieces, "clock": {part: at for part, at in state.time.reading.items() if at}}
     if state.map:
         found["map"] = state.map
     if places := _off_the_map(ruleset, state):
@@ -91,19 +91,20 @@ def _off_the_map(ruleset, state):
     return found
 
 
-def _view(pieces, time, winners):
+def _view(pieces, time, winners, scenario):
+    if scenario and winners is not None:
+        time = {"turn": time["turn"]}  # the clock may have stopped between two phases
     attributes = {f"{piece}'s {name}": value for piece, record in pieces.items() for name, value in record.items()}
     parts = {part: time.get(part) for part in ("turn", "side", "phase")}
-    return {"pieces": list(pieces), **attributes, **parts, "winners": winners}
+    return {"pieces": list(pieces), **attributes, **parts, "winners": winners, "scenario": scenario}
 
 
 def view_of_state(ruleset, state):
     pieces = {piece: visible(ruleset, state, piece) for piece in state.pieces}
     places = _off_the_map(ruleset, state)
     terrain = {f"{site}'s {each.name}": value for site, own in places.items() for each, value in own.items()}
-    return (
-        _view(pieces, clock(ruleset, state.tick), state.winners if state.over else None) | terrain | {"map": state.map}
-    )
+    winners = state.winners if state.over else None
+    return _view(pieces, state.time.reading, winners, state.scenario) | terrain | {"map": state.map}
 
 
 def view_of_saved(ruleset, saved):
@@ -113,7 +114,8 @@ def view_of_saved(ruleset, saved):
         for site, own in saved.get("places", {}).items()
         for name, value in own.items()
     }
-    return _view(pieces, saved["clock"], saved.get("winners")) | terrain | {"map": saved.get("map")}
+    view = _view(pieces, saved["clock"], saved.get("winners"), saved.get("scenario"))
+    return view | terrain | {"map": saved.get("map")}
 
 
 def _terrain(ruleset, site):

@@ -2,16 +2,22 @@
 
 from contextlib import suppress
 from fractions import Fraction
-from itertools import count
+from itertools import islice, takewhile
+
+from attrs import evolve
 
 from ruledsl.model import examples
 from ruledsl.model import types as ty
 from ruledsl.model.boards import Grid
+from ruledsl.model.clock import SIDED
 from ruledsl.model.ruleset import END_PHASE, END_TURN
-from tests.oracle.interpreter import table
+from tests.oracle.interpreter import scenarios, table
 from tests.oracle.interpreter.board import ground
+from tests.oracle.interpreter.clock import times
 from tests.oracle.interpreter.expressions import Reader
-from tests.oracle.interpreter.state import Broken, State, Told, as_mapped, clock, fit, kind_of, phases_in
+from tests.oracle.interpreter.state import Broken, State, Told, as_mapped, fit, kind_of
+from tests.oracle.interpreter.statements import Runner
+from tests.oracle.interpreter.time import Time
 
 MOST_KINDS = 9
 CONCAVE = ((0, 0), (4, 0), (4, 4), (2, 1), (0, 4))
@@ -55,6 +61,10 @@ def sample(random, ruleset, pieces, type, map=None):
             return random.choice(grid.columns[:4]) + random.choice(grid.rows[:3])
         case ty.Enumeration():
             return random.choice(type.members)
+        case ty.Several(ty.Piece()):
+            return tuple({sample(random, ruleset, pieces, type.item): None for _ in range(random.randint(1, 3))})
+        case ty.Several(repeats=True):
+            return tuple(member for member in type.item.members for _ in range(random.choice((0, 0, 1, 2))))
         case ty.Several():
             return tuple(member for member in type.item.members if random.random() < 0.4)
     fitting = [piece for piece, record in pieces.items() if ruleset.kinds.is_a(record["kind"], type.kinds)]
@@ -91,7 +101,7 @@ def _place(ruleset, state, step):
 
 def new_game(ruleset, title=None):
     map = ruleset.map(title)
-    state = State(map=map and map.title)
+    state = State(time=next(times(ruleset)), map=map and map.title)
     for noun, terrain in ruleset.terrain.items():
         board = ground(ruleset, title)
         for site in board.spaces if isinstance(terrain.type, ty.Space) else board.edges:
@@ -100,6 +110,27 @@ def new_game(ruleset, title=None):
     for step in map.pieces if map else ():
         _place(ruleset, state, step)
     return state
+
+
+def before_scenario(ruleset, title):
+    """Its forces are there, but nothing is under way."""
+    scenario = ruleset.scenario(title)
+    state = evolve(new_game(ruleset, scenario.map), time=Time(), scenario=title)
+    if scenario.armies or any(force.members for force in scenario.forces):
+        for step in scenario.pieces:  # army lists are taken as the checker made them
+            _place(ruleset, state, step)
+    else:
+        scenarios.arrive(Runner(ruleset, state, Told(), set()), None)
+    return state
+
+
+def _is_plain(ruleset, time):
+    """Whether its turn, side and phase are enough to tell it from any other time."""
+    if not ruleset.clock.turn:
+        return True
+    paths = [path for path in ruleset.clock.paths if path[-1].name == time.phase]
+    sided = [stage for path in paths for stage in path if stage.manner in SIDED]
+    return len(paths) == 1 and len(sided) <= bool(time.side) and all(each.side is None for each in sided)
 
 
 def position(random, ruleset, most_extra=3):
@@ -125,8 +156,14 @@ def position(random, ruleset, most_extra=3):
             if random.random() < variety / 6:
                 record[each.name] = sample(random, ruleset, pieces, each.type, state.map)
     state.pieces |= pieces
-    state.tick = random.randrange(2 * phases_in(ruleset, "turn"))
+    early = list(takewhile(lambda time: time.turn <= 2, times(ruleset)))
+    state.time = random.choice([early[0], *(time for time in early[1:] if _is_plain(ruleset, time))])
     return state
+
+
+def is_plain_example(ruleset, example):
+    timed = examples.Begin | examples.SetClock if ruleset.clock.turn else examples.Begin
+    return not any(isinstance(step, timed) for step in example.steps)
 
 
 def from_example(ruleset, example):
@@ -143,8 +180,8 @@ def from_example(ruleset, example):
             case examples.Edit() if not requests:
                 state.pieces[step.piece][step.attribute.name] = step.value.value
             case examples.SetClock() if not requests:
-                wanted = clock(ruleset, state.tick) | {step.part: step.value}
-                state.tick = next(tick for tick in count() if clock(ruleset, tick) == wanted)
+                wanted = state.time.reading | {step.part: step.value}
+                state.time = next(time for time in islice(times(ruleset), 10_000) if time.reading == wanted)
     return state, requests
 
 

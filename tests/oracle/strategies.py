@@ -7,6 +7,7 @@ from attrs import frozen
 from hypothesis import strategies as st
 
 from tests.oracle.writer.frame import GRIDS, Frame
+from tests.oracle.writer.games import GameRules
 from tests.oracle.writer.maps import LAYOUTS
 from tests.oracle.writer.rules import Rules
 from tests.oracle.writer.tabletop import TableRules
@@ -55,6 +56,11 @@ def ground_draft(number):
     """A game on a board or a table. Successive numbers go through the sorts of board, and then a table."""
     random, layout = Random(f"ground {number}"), (*LAYOUTS, None)[number % (len(LAYOUTS) + 1)]
     return _written(BoardRules(random, layout) if layout else TableRules(random))
+
+
+def game_draft(number):
+    """A whole game, with a sequence of play."""
+    return _written(GameRules(Random(f"game {number}")))
 
 
 drafts = st.builds(draft, seeds, frames)

@@ -8,7 +8,7 @@ from ruledsl.diagnostics import Source
 from ruledsl.disk.files import read
 from ruledsl.model import cases, expressions, statements
 from ruledsl.pipeline import compile_source
-from tests.oracle.comparison import ON_GROUND, Difference, Tally, compare
+from tests.oracle.comparison import IN_GAMES, ON_GROUND, Difference, Tally, compare
 from tests.oracle.effort import SEED, built, for_drafts, scaled
 from tests.oracle.reduce import reduced
 from tests.support import ROOT, compiled
@@ -68,6 +68,7 @@ def test_every_form_and_outcome_is_reached(tally):
     wanted |= set(get_args(expressions.Function)) - {"before"}  # only a property can look back
     wanted -= {cases.Hide}  # it takes no part in play
     wanted -= ON_GROUND  # test_boards.py reaches those
+    wanted -= IN_GAMES  # and test_games.py these
     outcomes = {"done", "refused", "fact", "choice", "dice", "conflict", "gap", "cascade", "undo", "reload"}
 
     def missing():

@@ -120,7 +120,7 @@ def test_dummies_cannot_be_told_from_units():
     for number in range(scaled(25)):
         random = Random(f"{SEED} {number}")
         state = positions.position(random, ruleset)
-        state.tick = 0
+        state.time = positions.new_game(ruleset).time
         for id in [id for id, record in state.pieces.items() if record["kind"] == "fire marker"]:
             del state.pieces[id]
         for record in state.pieces.values():

@@ -1,18 +1,23 @@
-"""Takes an action: what may refuse it, what it costs, and how the clock moves."""
+"""Takes an action: what may refuse it, and what it costs."""
 
 from functools import partial
 from itertools import product
 
-from ruledsl.model.cases import Forbid, Must
+from attrs import evolve
+
+from ruledsl.model.cases import Case, Forbid, Must
+from ruledsl.model.clock import SEQUENCE
 from ruledsl.model.expressions import Variable
 from ruledsl.model.footprint import Footprints
 from ruledsl.model.ruleset import END_PHASE, END_TURN, GAME_OVER
-from ruledsl.model.types import Piece
+from ruledsl.model.statements import PASS
+from ruledsl.model.types import Piece, Several, single
 from ruledsl.model.walk import find
+from tests.oracle.interpreter import scenarios
+from tests.oracle.interpreter.clock import Timekeeper
 from tests.oracle.interpreter.logic import stronger
 from tests.oracle.interpreter.routes import Finder, Route
-from tests.oracle.interpreter.state import Refused, clock, phases_in, reset
-from tests.oracle.interpreter.statements import Runner
+from tests.oracle.interpreter.state import Refused
 
 
 def attempt(ruleset, state, action, arguments, told, seen):
@@ -23,17 +28,33 @@ def attempt(ruleset, state, action, arguments, told, seen):
     return referee.state
 
 
-class Referee(Runner):
+class Referee(Timekeeper):
     def take(self, action, arguments):
         if self.state.over:
             raise Refused([(GAME_OVER, ())])
-        if action.name in (END_PHASE, END_TURN):
+        if not self.time.stack:
+            self.begin()
+        elif action.name in (END_PHASE, END_TURN):
             self._move_clock(action)
-            return
-        names, objections = self.weigh(action, arguments)
-        self._refuse_for(objections)
+        else:
+            names, objections = self.weigh(action, arguments)
+            self._refuse_for(objections)
+            self.state.time = self.time.with_all(has_action=True)
+            self._perform(action, names)
+            self.walk()
+
+    def offer(self, chooser, action, arguments):
+        names, objections = self.weigh(action, arguments, is_reaction=True)
+        if not self.known(objections) and self._choice(chooser, (action.name, PASS)) != PASS:
+            self.seen.add("reaction")
+            self._perform(action, names)
+
+    def _perform(self, action, names):
         bills = [(cost, self.value(cost.payer, names), self.value(cost.amount, names)) for cost in action.costs]
-        self.state.uses += [(self._account(action, limit, names), self.state.tick) for limit in action.limits]
+        for limit in action.limits:
+            period = self.period(limit.period)
+            until = period, self.time.count(period) + limit.span
+            self.state.uses += [(each, until) for each in self._accounts(action, limit, names)]
         for cost, payer, amount in bills:
             self.change(payer, cost.purse.name, "add", amount if cost.remaining else -amount)
         self.happen(action, tuple(names.values()))
@@ -42,7 +63,7 @@ class Referee(Runner):
         if reasons := self.known(searches):
             raise Refused(reasons)
 
-    def weigh(self, action, arguments):
+    def weigh(self, action, arguments, is_reaction=False):
         """The arguments by name, with each route found; and a search for each thing that could refuse the action."""
         names = {parameter.name: each for parameter, each in zip(action.parameters, arguments, strict=True)}
         against_routes, unfound = [], set()
@@ -54,13 +75,15 @@ class Referee(Runner):
         def can_weigh(*parts):
             return not (unfound and any(each.name in unfound for each in find(parts, Variable)))
 
-        own = [partial(self._out_of_phase, action)]
+        own = [] if is_reaction else [partial(self._out_of_phase, action)]
         own += [partial(self._used_up, action, limit, names) for limit in action.limits if can_weigh(limit)]
         bans = [
             partial(self._banned, case, action.bans, names)
             for case in action.bans
-            if can_weigh(case, *self._above(case, action.bans))
+            if case.rule != SEQUENCE and can_weigh(case, *self._above(case, action.bans))
         ]
+        if self.ruleset.clock.turn and action.parameters and not is_reaction:
+            bans.insert(0, partial(self._out_of_turn, action, names))
         costs = [partial(self._too_dear, cost, names) for cost in action.costs if can_weigh(cost)]
 
         def cite(test):
@@ -77,19 +100,34 @@ class Referee(Runner):
         return None, [(action.name, (given if isinstance(given, str) else given[-1],))]
 
     def _out_of_phase(self, action):
-        return action.during and clock(self.ruleset, self.state.tick)["phase"] not in action.during
+        return action.during and self.time.phase not in action.during
 
-    def _account(self, action, limit, names):
+    def _out_of_turn(self, action, names):
+        """Of the checker's own ban this takes only the name by which exceptions know each of a set."""
+        first = action.parameters[0]
+        if not (isinstance(single(first.type), Piece) or scenarios.is_side(first.type)):
+            return []
+        own = next((each for each in action.bans if each.rule == SEQUENCE), Case(SEQUENCE, None, Forbid(), None))
+        case, is_set = evolve(own, condition=None, outcome=Forbid()), isinstance(first.type, Several)
+
+        def against(actor):
+            if not self.time.side or scenarios.owner(self, actor) in (scenarios.ANYONE, self.time.side):
+                return []
+            holds = self.holds(case, action.bans, names | ({own.each.name: actor} if own.each else {}))
+            self.seen.add(SEQUENCE if holds else "out of turn")
+            return [(SEQUENCE, (actor,) * is_set)] * holds
+
+        return self.known(partial(against, each) for each in (names[first.name] if is_set else [names[first.name]]))
+
+    def _accounts(self, action, limit, names):
         place = next(place for place, each in enumerate(action.limits) if each is limit)
-        return action.name, place, limit.holder and self.value(limit.holder, names)
+        holders = limit.holder and self.value(limit.holder, names)
+        is_set = limit.holder and isinstance(limit.holder.type, Several)
+        return [(action.name, place, each) for each in (holders if is_set else [holders])]
 
     def _used_up(self, action, limit, names):
-        account = self._account(action, limit, names)
-        ticks = [tick for used, tick in self.state.uses if used == account]
-        if limit.period:
-            length = phases_in(self.ruleset, limit.period)
-            ticks = [tick for tick in ticks if self.state.tick // length - tick // length < limit.span]
-        return len(ticks) >= limit.times
+        recent = [account for account, (period, count) in self.state.uses if self.time.count(period) < count]
+        return any(recent.count(each) >= limit.times for each in self._accounts(action, limit, names))
 
     def _too_dear(self, cost, names):
         amount, payer = self.value(cost.amount, names), self.value(cost.payer, names)
@@ -117,8 +155,9 @@ class Referee(Runner):
             if any(each.among and not isinstance(names[each.name], Route) for each in action.parameters):
                 return []
             tests = [partial(self.holds, case, action.duties, names), lambda: not self.known(objections)]
-            actor = arguments[:1] if arguments and isinstance(action.parameters[0].type, Piece) else ()
-            return [(case.rule, actor)] if self.all_of(tests) else []
+            first = action.parameters[0].type if arguments else None
+            is_named = isinstance(first, Piece) or (self.ruleset.clock.turn and first and scenarios.is_side(first))
+            return [(case.rule, arguments[:1] if is_named else ())] if self.all_of(tests) else []
 
         return [
             partial(undone, action, case, arguments)
@@ -129,28 +168,10 @@ class Referee(Runner):
         ]
 
     def _move_clock(self, action):
-        self._end_phase()
-        while action.name == END_TURN and self.state.tick % phases_in(self.ruleset, "turn"):
-            self._end_phase()
-
-    def _end_phase(self):
-        state = self.state
-        ending = [
-            period
-            for period in ("phase", "side's turn", "turn")
-            if (state.tick + 1) % phases_in(self.ruleset, period) == 0
-        ]
-        moves = [self.ruleset.events.get(name) for name in (END_PHASE, END_TURN)[: 1 + ("turn" in ending)]]
-        self._refuse_for([*(each for move in moves if move for each in self.weigh(move, ())[1]), *self._duties()])
-        self._announce([clock(self.ruleset, state.tick)["phase"], *ending], "ends")
-        state.tick += 1
-        for piece in (*state.pieces, *state.places):
-            for attribute in self.kind(piece).attributes:
-                if attribute.reset in ending:
-                    reset(self.ruleset, state, piece, attribute)
-        self._announce([*reversed(ending), clock(self.ruleset, state.tick)["phase"]], "starts")
-
-    def _announce(self, periods, edge):
-        for period in periods:
-            if event := self.ruleset.events.get(f"{period} {edge}"):
-                self.happen(event, ())
+        turn = self.time.turn
+        while True:
+            moves = [self.ruleset.events.get(name) for name in (END_PHASE, END_TURN)[: 1 + self.is_last_phase()]]
+            self._refuse_for([*(each for move in moves if move for each in self.weigh(move, ())[1]), *self._duties()])
+            self.end_phase()
+            if action.name == END_PHASE or self.time.turn > turn or self.has_stopped:
+                return

@@ -18,11 +18,15 @@ class Cup:
             raise Needs(Question("dice", name, options=tuple(faces), count=self.used - len(self.dice)))
         return tuple(self.dice[start : self.used])
 
-    def handle(self, node, pool, operand):
+    def handle(self, node, pool, operand, most):
+        if node.handling == "modify":
+            return tuple(face + operand for face in pool)
         if node.handling == "sort":
             return tuple(sorted(pool, reverse=True))
         pool, die = list(pool), node.type.die
         chosen = _select(pool, range(len(pool)), node.selector, operand)
+        if most is not None:
+            chosen = _select(pool, chosen, "highest" if node.selector in (">", ">=") else "lowest", most)
         if node.handling == "keep":
             return tuple(pool[place] for place in chosen)
         while chosen:
@@ -40,5 +44,5 @@ class Cup:
 def _select(pool, places, selector, operand):
     if selector not in ("highest", "lowest"):
         return [place for place in places if compare(pool[place], selector, operand)]
-    ranked = sorted(places, key=lambda place: (pool[place] if selector == "lowest" else -pool[place], place))
+    ranked = sorted(places, key=pool.__getitem__, reverse=selector == "highest")
     return sorted(ranked[: max(int(operand), 0)])

@@ -5,19 +5,27 @@ from fractions import Fraction
 from functools import cached_property, partial
 from typing import assert_never
 
-from attrs import evolve
+from attrs import define, evolve
 
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.cases import Forbid
+from ruledsl.model.ruleset import PILE_ORDER
 from tests.oracle.interpreter import geometry, lookups, measuring
 from tests.oracle.interpreter.board import ground
 from tests.oracle.interpreter.dice import Cup
 from tests.oracle.interpreter.logic import Reasoner, stronger
 from tests.oracle.interpreter.routes import Finder, Route
-from tests.oracle.interpreter.state import Broken, clock, current, fit, kind_of
+from tests.oracle.interpreter.state import UNSTATED, Broken, current, fit, kind_of
 
 ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": Fraction}
+
+
+@define
+class Running:
+    """The result of an event, which its steps change."""
+
+    value: object
 
 
 class Reader(Reasoner):
@@ -28,11 +36,17 @@ class Reader(Reasoner):
         self.ruleset, self.state, self.told = ruleset, state, told
         self.cup = Cup(told.dice)
         self.aside = {}
+        self.is_phase_open = False  # a stage has started, and none of its phases has yet
         self._remembered = None, {}
 
     @cached_property
     def ground(self):
         return ground(self.ruleset, self.state.map)
+
+    @property
+    def playing(self):
+        scenario, sides = self.ruleset.scenario(self.state.scenario), self.ruleset.clock.sides
+        return [each for each in sides if each in ((scenario and scenario.sides) or sides)]
 
     def memory(self):
         """Somewhere to keep results, which is emptied if anything at all in the state has changed."""
@@ -73,7 +87,7 @@ class Reader(Reasoner):
         match node:
             case ex.Arithmetic() | ex.Round() | ex.Fit():
                 return True
-            case ex.Apply() if node.function not in ("edge", "neighbour", "bearing"):
+            case ex.Apply() if node.function not in ("edge", "neighbour", "bearing", "first", "active side"):
                 return True
             case ex.Consult() if not isinstance(lookups.declaration(self.ruleset, node).type, ty.Maybe):
                 return True
@@ -88,7 +102,7 @@ class Reader(Reasoner):
             case ex.Constant():
                 return node.value
             case ex.Variable():
-                return names[node.name]
+                return found.value if isinstance(found := names[node.name], Running) else found
             case ex.Read():
                 return self.read(value(node.subject), node.attribute.name)
             case ex.Narrow():
@@ -141,13 +155,16 @@ class Reader(Reasoner):
                 return self._quantified(node, names)
             case ex.Collect():
                 items = [self.value(node.item, names | {node.variable.name: each}) for each in value(node.source)]
+                if isinstance(node.item.type, ty.Several):
+                    return tuple(sorted(sum(items, ()), key=node.item.type.item.members.index))
                 return tuple(item for item in items if item is not None)
             case ex.Roll():
                 if node.count is None:
                     return self.cup.roll(node.die.name, node.die.faces, 1)[0]
                 return self.cup.roll(node.die.name, node.die.faces, value(node.count))
             case ex.Handle():
-                return self.cup.handle(node, value(node.pool), node.operand and value(node.operand))
+                self.seen.add("most" if node.most else node.handling)
+                return self.cup.handle(node, *(each and value(each) for each in (node.pool, node.operand, node.most)))
             case ex.CountDice():
                 pool, other = value(node.pool), value(node.other)
                 others = other if isinstance(node.other.type, ty.Pool) else [other] * len(pool)
@@ -187,7 +204,25 @@ class Reader(Reasoner):
                 return tuple(arguments)
             case "turn number" | "current phase" | "active side", []:
                 part = {"turn number": "turn", "current phase": "phase", "active side": "side"}[node.function]
-                return clock(self.ruleset, self.state.tick)[part]
+                if part == "phase" and self.is_phase_open:
+                    self.seen.add(UNSTATED)
+                return self.state.time.reading[part]
+            case "opponent", [side]:
+                return next(each for each in self.ruleset.clock.sides if each != side)
+            case "takes part", [side]:
+                return side in self.playing
+            case "in scenario", [title]:
+                return title == self.state.scenario
+            case "first", [things]:
+                return next(iter(things), None)
+            case "top", [count, pile, _]:
+                joined = [*self.state.pieces, *self.aside]
+                ranked = sorted(pile, key=lambda piece: (self.read(piece, PILE_ORDER), joined.index(piece)))
+                return tuple(ranked[: max(int(count), 0)])
+            case "above all", [places]:
+                return min(places, default=0) - 1
+            case "below all", [places]:
+                return max(places, default=0) + 1
         if isinstance(arguments[0], str | Route):
             return geometry.on_board(self.ground, node.function, arguments)
         return geometry.on_table(self.ruleset.lengths, node.function, arguments)
@@ -197,7 +232,7 @@ class Reader(Reasoner):
             case ty.Piece():
                 return [piece for piece in self.state.pieces if self.is_a(piece, type.kinds)]
             case ty.Enumeration():
-                return type.members
+                return self.playing if type.members == self.ruleset.clock.sides else type.members
             case ty.Space() | ty.Route():  # a route by its end
                 return self.ground.spaces
             case ty.Edge():
@@ -267,6 +302,8 @@ class Reader(Reasoner):
                 partial(self.holds, each, cases, names) for each in stronger(self.ruleset, case, cases)
             )
 
+        if (rule := self.ruleset.rules.get(case.rule)) and rule.scenario not in (None, self.state.scenario):
+            return False
         if result := self.all_of([in_range, partial(self.passes, case.condition, names), unbeaten]):
             self.seen.add(type(case.outcome))
         return result

@@ -22,6 +22,9 @@ def consult(reader, node, names):
         return _look_up(reader, declared, arguments.values(), shifts)
     if node.source == "value":
         return work_out(reader, declared, arguments)
+    if formula := dict(declared.formulas).get(reader.state.scenario):
+        reader.seen.add("formula")
+        return fit(reader.value(formula, arguments), declared.type)
     question = Question("fact", node.name, tuple(arguments.values()))
     if question not in reader.told.facts:
         raise Needs(question)

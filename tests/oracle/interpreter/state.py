@@ -1,31 +1,33 @@
 """A game as plain data, and the ways in which an attempt at an action can stop short."""
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define, evolve, frozen
 
 from ruledsl.model import types as ty
 from tests.oracle.interpreter.measuring import between_angles
+from tests.oracle.interpreter.time import Time
 
 UNSTATED = "unstated"
+MOST_OF_EACH = 1000
 
 
 @frozen
 class Change:
-    """A temporary change ends when the clock reaches `until`."""
+    """A temporary change lasts `until` so many of some period have ended: ("turn", 3)."""
 
     operation: str
     value: object
-    until: int | None = None
+    until: tuple | None = None
 
 
 @define
 class State:
     """`pieces` has each piece's kind and first values. `changes` has, for a piece and attribute, every change since,
-    in the order made: a tuple for each moment, of those that landed together. `tick` counts the phases that have ended.
+    in the order made: a tuple for each moment, of those that landed together.
     `places` is as `pieces`, for each space and edge that has attributes.
     """
 
     pieces: dict = Factory(dict)
-    tick: int = 0
+    time: Time = Factory(Time)
     changes: dict = Factory(dict)
     uses: list = Factory(list)
     created: dict = Factory(dict)
@@ -33,11 +35,12 @@ class State:
     over: bool = False
     map: str | None = None
     places: dict = Factory(dict)
+    scenario: str | None = None
 
     def copy(self):
         pieces, places = ({name: dict(record) for name, record in each.items()} for each in (self.pieces, self.places))
-        changes, created = dict(self.changes), dict(self.created)
-        return State(pieces, self.tick, changes, [*self.uses], created, [*self.winners], self.over, self.map, places)
+        own = {name: getattr(self, name).copy() for name in ("changes", "uses", "created", "winners")}
+        return evolve(self, pieces=pieces, places=places, **own)
 
     def record(self, thing):
         return self.pieces.get(thing) or self.places[thing]
@@ -107,6 +110,10 @@ def changed(old, operation, value, type):
         return value
     if operation == "worsen":
         return max(old, value, key=(None, *ty.present(type).members).index)
+    if isinstance(type, ty.Several) and type.repeats:
+        sign = 1 if operation == "add" else -1
+        counts = {each: min(old.count(each) + sign * value.count(each), MOST_OF_EACH) for each in type.item.members}
+        return tuple(member for member, count in counts.items() for _ in range(count))
     if isinstance(type, ty.Several):
         held = {*old, *value} if operation == "add" else {*old} - {*value}
         return tuple(member for member in type.item.members if member in held)
@@ -123,8 +130,10 @@ def result(value, moments, type):
 
 
 def in_force(state, piece, name):
-    moments = state.changes.get((piece, name), ())
-    return [[each for each in moment if each.until is None or each.until > state.tick] for moment in moments]
+    def lasts(change):
+        return change.until is None or state.time.count(change.until[0]) < change.until[1]
+
+    return [list(filter(lasts, moment)) for moment in state.changes.get((piece, name), ())]
 
 
 def kind_of(ruleset, record):
@@ -165,14 +174,3 @@ def reset(ruleset, state, piece, attribute):
 def visible(ruleset, state, piece):
     kind = kind_of(ruleset, state.record(piece))
     return {"kind": kind.name} | {each.name: current(ruleset, state, piece, each.name) for each in kind.attributes}
-
-
-def clock(ruleset, tick):
-    phases, sides = ruleset.clock.phases or (None,), ruleset.clock.sides or (None,)
-    turn, within = divmod(tick, len(phases) * len(sides))
-    return {"turn": turn + 1, "side": sides[within // len(phases)], "phase": phases[within % len(phases)]}
-
-
-def phases_in(ruleset, period):
-    phases, sides = len(ruleset.clock.phases) or 1, len(ruleset.clock.sides) or 1
-    return {"phase": 1, "side's turn": phases, "turn": phases * sides}[period]

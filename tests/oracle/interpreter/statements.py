@@ -8,8 +8,9 @@ from attrs import Factory, define
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.cases import Advance, Cancel
-from tests.oracle.interpreter.expressions import Reader
-from tests.oracle.interpreter.state import Broken, Change, Needs, Question, phases_in, visible
+from ruledsl.model.ruleset import PILE_ORDER
+from tests.oracle.interpreter.expressions import Reader, Running
+from tests.oracle.interpreter.state import Broken, Change, Needs, Question, changed, fit, in_force, visible
 
 DEEPEST = 50
 
@@ -36,11 +37,14 @@ class Runner(Reader):
 
     def happen(self, event, arguments):
         if event.advances and arguments[1] < 1:
-            return
+            return None
         self.depth += 1
         if self.depth > DEEPEST:
             raise Broken("cascade")
         names = {parameter.name: each for parameter, each in zip(event.parameters, arguments, strict=True)}
+        result = Running(event.result and event.result.default.value)
+        if event.result:
+            names[event.result.name] = result
         self.run(event.body, names)
         holding = {
             place: case
@@ -55,6 +59,13 @@ class Runner(Reader):
             else:
                 self.run(case.outcome.body, names)
         self.depth -= 1
+        return result.value
+
+    def period(self, named):
+        raise NotImplementedError
+
+    def offer(self, chooser, action, arguments):
+        raise NotImplementedError
 
     def run(self, body, names):
         names = dict(names)
@@ -67,7 +78,20 @@ class Runner(Reader):
             case st.Change():
                 self._change(step, names)
             case st.Raise():
-                self.happen(self.ruleset.events[step.event], [self.value(each, names) for each in step.arguments])
+                arguments = [self.value(each, names) for each in step.arguments]
+                result = self.happen(self.ruleset.events[step.event], arguments)
+                if step.result:
+                    names[step.result.name] = result
+            case st.Tally():
+                result, type = names[step.variable.name], step.variable.type
+                result.value = fit(changed(result.value, step.operation, self.value(step.value, names), type), type)
+            case st.Offer():
+                chooser, *arguments = (self.value(each, names) for each in (step.chooser, *step.arguments))
+                self.offer(chooser, self.ruleset.events[step.action], arguments)
+            case st.End():
+                self.state.time = self.state.time.with_all(step.period, is_cut_short=True)
+            case st.Shuffle():
+                self._shuffle(step.pile, names)
             case st.Let():
                 names[step.variable.name] = self.value(step.value, names)
             case st.If():
@@ -89,8 +113,10 @@ class Runner(Reader):
                     self.run(bodies[self._choice(chooser, tuple(bodies))], names)
             case st.Pick():
                 chooser = step.chooser and self.value(step.chooser, names)
-                if things := self.value(step.query, names):
-                    self.run(step.body, names | {step.query.variable.name: self._choice(chooser, things)})
+                things = self.value(step.query, names)
+                things = tuple(dict.fromkeys(things)) if step.chooser else things
+                if things and (thing := self._choice(chooser, things + (None,) * step.optional)) is not None:
+                    self.run(step.body, names | {step.query.variable.name: thing})
                 else:
                     self.run(step.otherwise, names)
             case st.Create():
@@ -115,6 +141,14 @@ class Runner(Reader):
                 self.happen(way, (*route.arguments, *step))
         self.halted.pop()
 
+    def _shuffle(self, pile, names):
+        left = [each for each in self.value(pile, names) if each not in self.removed]
+        others = [each for each in self.state.pieces if self.kind(each).attribute(PILE_ORDER)]
+        bottom = max((self.read(each, PILE_ORDER) for each in others), default=0)
+        for depth in range(1, len(left) + 1):
+            left.remove(drawn := self._choice(None, left))
+            self.change(drawn, PILE_ORDER, "set", bottom + depth)
+
     def _pieces(self, subject, names):
         found = self.value(subject, names)
         return found if isinstance(found, tuple) else () if found is None else (found,)
@@ -135,10 +169,12 @@ class Runner(Reader):
         value = self._storable(self.value(step.value, names), step.attribute.type)
         until = None
         if step.duration:
-            length = phases_in(self.ruleset, step.duration.period)
-            until = (self.state.tick // length + self.value(step.duration.count, names)) * length
+            if (count := self.value(step.duration.count, names)) < 1:
+                return
+            period = self.period(step.duration.period)
+            until = period, self.state.time.count(period) + count
         for piece in pieces:
-            if piece not in self.removed and (until is None or until > self.state.tick):
+            if piece not in self.removed:
                 self.change(piece, step.attribute.name, step.operation, value, until)
 
     def _storable(self, value, type):
@@ -160,16 +196,20 @@ class Runner(Reader):
         if any(_contradict(first, second, type) for first, second in product(steps, steps)):
             raise Broken("conflict")
         self.state.make(piece, name, changes)
+        if not any(each.until for moment in in_force(self.state, piece, name) for each in moment):
+            self.state.record(piece)[name] = self.read(piece, name)  # nothing can drop out, so the list can go
+            del self.state.changes[piece, name]
 
     def _create(self, step, names):
-        attributes = self.ruleset.kinds[step.kind].attributes
-        record = {"kind": step.kind} | {each.name: each.default.value for each in attributes if each.default}
         values = [(attribute, self.value(value, names)) for attribute, value in step.settings]
-        record |= {attribute.name: self._storable(value, attribute.type) for attribute, value in values}
-        piece = None
+        return self.create(step.kind, {each.name: self._storable(value, each.type) for each, value in values})
+
+    def create(self, kind, values, piece=None):
+        attributes = self.ruleset.kinds[kind].attributes
+        record = {"kind": kind} | {each.name: each.default.value for each in attributes if each.default} | values
         while piece is None or piece in self.state.pieces:
-            self.state.created[step.kind] = self.state.created.get(step.kind, 0) + 1
-            piece = f"{step.kind} {self.state.created[step.kind]}"
+            self.state.created[kind] = self.state.created.get(kind, 0) + 1
+            piece = f"{kind} {self.state.created[kind]}"
         if self.batch:
             self.aside[piece] = record
             self.batch.created.append(piece)
