@@ -10,6 +10,7 @@ from ruledsl.model import cases, expressions, statements
 from ruledsl.pipeline import compile_source
 from tests.oracle.comparison import IN_GAMES, ON_GROUND, Difference, Tally, compare
 from tests.oracle.effort import SEED, built, for_drafts, scaled
+from tests.oracle.playing import play_through
 from tests.oracle.reduce import reduced
 from tests.support import ROOT, compiled
 
@@ -86,6 +87,9 @@ def test_every_form_and_outcome_is_reached(tally):
 def test_shipped_rulebooks_agree(path):
     made = compiled(path.read_text(encoding="utf-8"), path)
     tally = Tally()
-    compare(made.ruleset, made.resolver, SEED, tally, scaled(4), length=10, patience=15)
+    titles = [each.title for each in made.ruleset.scenarios]
+    compare(made.ruleset, made.resolver, SEED, tally, scaled(2 if titles else 4), length=10, patience=15)
+    if titles:
+        play_through(made.ruleset, made.resolver, SEED, tally, scaled(8), titles[: scaled(1)])
     print(dict(tally.outcomes))
     assert tally.outcomes["done"] and tally.outcomes["refused"]

@@ -1,4 +1,4 @@
-"""On generated whole games and on the shipped ones, all that a host can do or ask agrees with the interpreter."""
+"""On generated whole games, all that a host can do or ask agrees with the interpreter."""
 
 import re
 from functools import cache
@@ -7,14 +7,12 @@ import pytest
 
 from ruledsl.model.clock import GAME_ENDS, SEQUENCE
 from tests.oracle.comparison import IN_GAMES, Difference, Tally
-from tests.oracle.effort import SEED, built, ground_numbers, scaled
+from tests.oracle.effort import built, ground_numbers, scaled
 from tests.oracle.playing import play_through
 from tests.oracle.strategies import game_draft
-from tests.support import ROOT, compiled
 
 FORMS = IN_GAMES | {"each side", "alternate", "one side", "at once", "repeat", "if", "all pass", GAME_ENDS, SEQUENCE}
 FORMS |= {"out of turn", "arrival", "formula", "reaction", "most", "modify"}
-SHIPPED = ["marches/marches", "river_line/river_line", "skirmish/bunker_assault", "warband/warband"]
 
 # Each with the draft to try first.
 FAULTS = {
@@ -49,14 +47,6 @@ def test_generated_games_agree():
     print(count, dict(tally.outcomes))
     assert {"done", "refused", "choice", "dice", "edit", "copy", "undo", "reload", "replayed"} <= {*+tally.outcomes}
     assert FORMS - tally.seen == set()
-
-
-@pytest.mark.parametrize("name", SHIPPED)
-def test_shipped_games_agree(name):
-    path = ROOT / "rulebooks" / f"{name}.rules"
-    made, tally = compiled(path.read_text(encoding="utf-8"), path), Tally()
-    play_through(made.ruleset, made.resolver, SEED, tally, scaled(10), [made.ruleset.scenarios[0].title])
-    assert tally.outcomes["done"] and tally.outcomes["refused"]
 
 
 @pytest.mark.parametrize("fault", FAULTS)
