@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from attrs import Factory, define
 
+from ruledsl import limits
 from ruledsl.checker.conversion import within_range
 from ruledsl.checker.symbols import Symbols
 from ruledsl.diagnostics import AlreadyReported, Label, Problem, Span
@@ -15,6 +16,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.armies import Item, Member, UnitType, Upgrade
 from ruledsl.model.constants import number_of
 from ruledsl.model.ruleset import Kind
+from ruledsl.runtime.holdings import _MOST_HELD
 from ruledsl.syntax import armies, games, terms
 from ruledsl.syntax import declarations as dc
 
@@ -77,12 +79,19 @@ def order(symbols: Symbols, kind: Kind, parts: Sequence[games.Part]) -> Order:
 
 
 def size(symbols: Symbols, kind: Kind, wanted: Order, at: Span, above: tuple[str, ...] = ()) -> int:
-    """How many pieces it comes to. A member may be a unit type itself."""
+    """How many pieces it comes to, counted no further than is needed to refuse it. A member may be a unit type."""
     if kind.name in above:
         loop = " → ".join((*above[above.index(kind.name) :], kind.name))
         raise Problem("bad-unit", f"These unit types are made of each other: {loop}.", at, "Take one of them out.")
-    counts = ((symbols.kinds[member.kind], count) for member, count in wanted.members.items() if count)
-    return 1 + sum(n * size(symbols, each, order(symbols, each, ()), at, (*above, kind.name)) for each, n in counts)
+    if len(above) > limits.CHAIN:
+        message = f"`{above[0]}` has members within members more than {limits.CHAIN} deep."
+        raise Problem("too-large", message, at, "Take out some of the unit types between.")
+    total = 1
+    for member, count in wanted.members.items():
+        if count and total <= limits.FORCES:
+            own = symbols.kinds[member.kind]
+            total += count * size(symbols, own, order(symbols, own, ()), at, (*above, kind.name))
+    return total
 
 
 def fit(symbols: Symbols, kind: Kind, wanted: Order, given: dict[ex.Attribute, ex.Constant]) -> Fitted:
@@ -132,6 +141,10 @@ def _take(symbols: Symbols, unit: Fitted, option: Upgrade, line: armies.Upgrade,
         for item, sign in ((option.given, -1), (option.taken, 1)):
             if item:
                 each.gains[item.attribute] = _with(each, item, _held(each, item) + sign * item.count)
+        if (held := _held(each, option.taken)) > _MOST_HELD:
+            message = f"With the option `{option.name}`, `{option.taken.attribute.name}` would hold {held:,} alike."
+            hint = f"It can hold at most {_MOST_HELD:,} of each."
+            raise Problem("out-of-range", message, at, hint, Label(line.span, "the option"))
         if option.price and option.purse:
             _pay(each, option.purse, option.price, at)
     return count

@@ -111,7 +111,7 @@ class Muster:
         members = tuple((member.kind, count) for member, count in wanted.members.items() if count)
         standing = [] if members and not _places(kind) else _standing(kind, node)
         implied = [*standing, *self._belonging(kind, node, side)]
-        settings = self._settings(kind, [*implied, *written], node)
+        settings = self._settings(kind, [*implied, *written], node, side)
         unit = fitting.fit(symbols, kind, wanted, dict(settings))
         self._settle_members(unit, node, side)
         name, place = node.called.text if node.called else None, _place_of(unit) if node.place else None
@@ -124,8 +124,14 @@ class Muster:
         for _ in range(0 if turn else count):
             self._put(unit, node.span, node.called, side, ())
 
-    def _settings(self, kind: Kind, nodes: Sequence[lines.Setting], whole: terms.Node) -> _Settings:
-        return changes.settings(self.scope, kind, nodes, whole, partial(constant, self.scope, pieces=True))
+    def _settings(self, kind: Kind, nodes: Sequence[lines.Setting], whole: terms.Node, side: str | None) -> _Settings:
+        settings = changes.settings(self.scope, kind, nodes, whole, partial(constant, self.scope, pieces=True))
+        link = self.scope.symbols.control.link(kind.name)
+        holder = dict(settings).get(link) if side and link and ty.kinds_in(link.type) else None
+        if holder and (other := self._sides.get(str(holder.value))) not in (None, side):
+            message = f"This is a force of `{side}`, but `{holder.value}` would make it one of `{other}`."
+            raise Problem("bad-force", message, whole.span, f"Name a piece of `{side}`, or list it under `{other}`.")
+        return settings
 
     def _settle_members(self, unit: fitting.Fitted, node: games.Force, side: str | None) -> None:
         """They stand where their unit does, and are its side's. The link to the unit is set once that has an id."""
@@ -140,7 +146,7 @@ class Muster:
                     hint = f"Give `{lacking[0]}` a default or make it `optional`. A place can be given with `at`."
                     message = f"Each {kind.name} of this needs its {quoted(lacking)}."
                     raise Problem("missing-attribute", message, node.span, hint)
-                found[kind.name] = self._settings(unlinked, nodes, node)
+                found[kind.name] = self._settings(unlinked, nodes, node, side)
             member.gains = dict(found[kind.name]) | member.gains
             self._settle_members(member, node, side)
 

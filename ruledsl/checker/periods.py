@@ -5,7 +5,7 @@ from __future__ import annotations
 from ruledsl.checker.symbols import Symbols
 from ruledsl.diagnostics import Problem, Span
 from ruledsl.english import plural, quoted
-from ruledsl.model.clock import GAME_ENDS, GAME_STARTS
+from ruledsl.model.clock import GAME_ENDS, GAME_STARTS, PERIODS
 from ruledsl.syntax import lines, terms
 
 
@@ -21,9 +21,10 @@ def check_period(symbols: Symbols, period: str, use: terms.Node) -> None:
 
 
 def find(symbols: Symbols, written: str) -> str | None:
-    """The period that `written` names, in the singular or the plural."""
-    key, periods = terms.name_key(written), symbols.clock.periods
-    named = {terms.name_key(form(each)): each for form in (plural, str) for each in periods}
+    """The period that `written` names, in the singular or the plural. `turns` are turns, even beside a phase of that
+    name."""
+    key, sorts = terms.name_key(written), (symbols.clock.names, PERIODS)
+    named = {terms.name_key(form(each)): each for periods in sorts for form in (plural, str) for each in periods}
     return named.get(key)
 
 

@@ -13,6 +13,7 @@ from ruledsl.checker.periods import check_period
 from ruledsl.checker.scope import Scope
 from ruledsl.checker.symbols import Symbols
 from ruledsl.diagnostics import Label, Problem, Span
+from ruledsl.english import plural
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
@@ -34,7 +35,7 @@ def phases(node: dc.Sequence) -> list[terms.Name]:
         hint = "Use `for each side` or `repeat until` for what comes again."
         raise Problem("too-large", f"This sequence has more than {limits.STAGES} stages.", node.span, hint)
     for name, within, is_phase in found:
-        if name.key in (*PERIODS, "game"):
+        if name.key in (*PERIODS, *map(plural, PERIODS), "game"):
             raise Problem("duplicate-name", f"`{name.text}` is a word of the clock.", name.span, "Add a word to it.")
         other, *place = first.setdefault(name, (name, within, is_phase))
         if place != [within, is_phase]:
@@ -45,9 +46,12 @@ def phases(node: dc.Sequence) -> list[terms.Name]:
 
 
 def _names(
-    lines: Sequence[games.Stage], within: tuple[terms.Name, ...]
+    lines: Sequence[games.Stage], within: tuple[terms.Name, ...], manners: int = 0
 ) -> Iterator[tuple[terms.Name, tuple[terms.Name, ...], bool]]:
     for line in lines:
+        if (depth := manners + len(line.manners)) > limits.INDENTS:  # each one can multiply the goes of a turn
+            message = f"More than {limits.INDENTS} ways of playing stages are nested here."
+            raise Problem("too-large", message, line.span, "Join conditions with `and`, or take some of them out.")
         if line.body and line.names[1:]:
             hint = "Give each of them a line of its own."
             raise Problem("bad-sequence", "It is not clear which stage the lines below belong to.", line.span, hint)
@@ -55,7 +59,7 @@ def _names(
             hint = "Name a phase after a colon, or indent some on the next lines."
             raise Problem("empty-block", "Nothing follows this line.", line.span, hint)
         yield from ((name, within, not line.body) for name in line.names)
-        yield from _names(line.body, (*within, *line.names))
+        yield from _names(line.body, (*within, *line.names), depth)
 
 
 def declare(symbols: Symbols, node: dc.Sequence) -> None:

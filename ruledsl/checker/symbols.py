@@ -132,8 +132,8 @@ class Symbols:
 
     @property
     def control(self) -> Control:
-        """Of pieces by the sides, in a game that has some."""
-        return Control(self.kinds, self.values, self.enumerations["side"])
+        """Of pieces by the sides. In a game with none, no piece has an owner."""
+        return Control(self.kinds, self.values, self.enumerations.get("side") or Enumeration("side", ()))
 
     @contextmanager
     def declaring(self, *names: str) -> Iterator[None]:

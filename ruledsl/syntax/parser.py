@@ -20,6 +20,7 @@ from ruledsl.syntax import ambiguities, armies, games, lines
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax.builder import Builder
 from ruledsl.syntax.cells import punctuated_name, with_scores
+from ruledsl.syntax.grammar import keywords
 from ruledsl.syntax.lexer import Lexer
 from ruledsl.syntax.scanner import Line, Token
 from ruledsl.syntax.spelling import DASHES
@@ -108,9 +109,11 @@ def _collect_within(line: Line, start: str, vocabulary: Vocabulary, trace: Trace
 
 
 def _add_stages(names: Sequence[str], vocabulary: Vocabulary) -> None:
-    """A stage can be counted, as a unit is: `for 2 gunnery phases`."""
-    for name in (each for each in names if words(each) not in (("turn",), ("phase",))):
-        vocabulary.units.add(name, plural(name))
+    """A stage can be counted, as a unit is: `for 2 gunnery phases`. A keyword stays one, as in `repeat 2 times`."""
+    for form in (form for name in names for form in (name, plural(name))):
+        spelling = words(form)
+        if all(phrase != spelling for phrase, _ in keywords().get(spelling[0], ())):
+            vocabulary.units.add(form)
 
 
 def _is_track_start(pair: tuple[Token, Token]) -> bool:

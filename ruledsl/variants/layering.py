@@ -10,7 +10,7 @@ from attrs import evolve
 
 from ruledsl.diagnostics import Label, Report, Span
 from ruledsl.syntax import declarations as dc
-from ruledsl.syntax.games import Brings, Lasts, Players
+from ruledsl.syntax.games import Brings, Formula, Lasts, Players
 from ruledsl.syntax.lines import GivenMap
 from ruledsl.syntax.maps import Cover, Layer
 from ruledsl.syntax.terms import Text
@@ -111,6 +111,15 @@ def _with_lines_to_add(change: dc.Entry | dc.Change) -> dc.Entry | dc.Change:
     return evolve(change, definition=evolve(new, file=None, body=(*file, *lines)))
 
 
+def _subject(line: object) -> object:
+    """What a scenario's line settles, so that two variants which both settle that conflict."""
+    if isinstance(line, Brings):
+        return Brings, line.side
+    if isinstance(line, Formula):
+        return Formula, line.fact
+    return type(line) if isinstance(line, GivenMap | Lasts | Players) else line
+
+
 def _touches(change: dc.Entry | dc.Change, target: Path | None, targets: Targets) -> Iterator[tuple[Path, object]]:
     if target:
         whole = change.definition if isinstance(change, dc.Replace) else change
@@ -131,10 +140,8 @@ def _touches(change: dc.Entry | dc.Change, target: Path | None, targets: Targets
                     yield (*path, new.names), new.names
             case dc.Map():  # whether two lines are about one space is known only to the checker
                 yield from (((*path, line), line) for line in new.body)
-            case dc.Scenario():  # two that give it another map or length conflict
-                single = (GivenMap, Lasts, Players)
-                keys = (type(e) if isinstance(e, single) else e.side if isinstance(e, Brings) else e for e in new.body)
-                yield from (((*path, key), line) for key, line in zip(keys, new.body, strict=True))
+            case dc.Scenario():
+                yield from (((*path, _subject(line)), line) for line in new.body)
             case dc.Legend():
                 yield from (((*path, line.subject), line) for line in new.body)
             case dc.Enumeration():

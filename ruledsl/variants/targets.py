@@ -109,6 +109,8 @@ class Targets:
             if isinstance(way, dc.Way) and way.cost.key == name_key(name_of(new)):
                 hint = f"Write `replace way {way.name.text}` with another `costs`, or adjust it in a rule."
                 raise Problem("unknown-target", f"`{way.cost.text}` is a part of its way.", span, hint)
+        if isinstance(new, dc.Rule | dc.Always):
+            self._check_not_in_scenario(new.name, span)
         sorts = _CONSULTED if isinstance(new, _CONSULTED) else (dc.Kind if isinstance(new, dc.Kind) else type(new),)
         found = self._named(name_of(new), sorts, span)
         alike = [(path, old) for path, old in found if _is_alike(old, new)]
@@ -124,6 +126,13 @@ class Targets:
         labels = (Label(old.span, "one of them") for old in candidates.values())
         raise Problem("unknown-target", message, span, f"{advice}; {otherwise}.", *labels)
 
+    def _check_not_in_scenario(self, name: Name, span: Span) -> None:
+        for scenario in (each for each in self.entries if isinstance(each, dc.Scenario)):
+            if any(isinstance(line, dc.Rule | dc.Always) and line.name == name for line in scenario.body):
+                message = f'`{name.text}` is a part of the scenario "{scenario.title.text}".'
+                hint = "Replace the whole scenario. A rule can also be overridden by one that says `cancel`."
+                raise Problem("unknown-target", message, span, hint)
+
     def _withdrawn(self, target: Name | Text, titled: type[dc.Map | dc.Example | dc.Scenario | dc.ArmyList]) -> Path:
         """A track is named by its kind, or by its kind and its counter, unless another declaration has that name."""
         if isinstance(target, Text):
@@ -136,6 +145,7 @@ class Targets:
             optional = (pair for pair in self.known if pair[0] == EDGES or isinstance(pair[1], dc.Legend))
             if named_by_word := next((path for path, each in optional if name_of(each) == target.key), None):
                 return named_by_word
+            self._check_not_in_scenario(target, target.span)
             removable = [each for each in self.entries if isinstance(each, (*_CITED, dc.Track))]
             raise _unknown(target.text, removable, target.span)
         if len(found) > 1:
