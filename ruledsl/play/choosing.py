@@ -32,15 +32,16 @@ class Chooser:
         game = self.dialogue.game
         if not has_seats(game):
             raise BadInput("These rules have no players. `moves` lists what may be done.")
-        game._renew({}, game._now().barred)  # an action that was begun is dropped
         waiting, named = game._waiting(), parsing.leading(text, game._players())
         if not waiting:
             raise BadInput("The game is over." if game.over else "No player has an option.")
         if not named and waiting[1:]:
             raise BadInput(f"Say whose: {quoted([f'options {each}' for each in waiting], 'or')}.")
-        self._player, words = named or (waiting[0], text)
-        if self._player not in waiting:
-            raise BadInput(f"The game is waiting for {listed(waiting)}, and not for {self._player}.")
+        player, words = named or (waiting[0], text)
+        if player not in waiting:
+            raise BadInput(f"The game is waiting for {listed(waiting)}, and not for {player}.")
+        self._player = player
+        game._renew({}, game._now().barred)  # an action that was begun is dropped
         self._list(words.lower().split())
 
     def _list(self, words: list[str]) -> None:

@@ -50,6 +50,7 @@ class Harness:
     examples_only: bool = False  # it only plays a book's examples, and skips the resolver's own invariants
     map: str | None = None  # the title of the one that its games are on, if not the first
     starts: dict[str, Any] = field(factory=dict, eq=False)  # a cache of how each scenario starts
+    printed: dict[str | None, Game] = field(factory=dict, eq=False)  # a cache of a new game on each map
 
     def on(self, map: str | None) -> Harness:
         return evolve(self, map=map)

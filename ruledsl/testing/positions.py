@@ -21,7 +21,7 @@ from ruledsl.model.footprint import Footprints
 from ruledsl.model.ruleset import Kind
 from ruledsl.testing.focus import needed_kinds
 from ruledsl.testing.harness import Check, Game, Harness, settings_of, values_of
-from ruledsl.testing.starts import Start, draw_clock, start_of
+from ruledsl.testing.starts import Start, draw_clock, printed_game, start_of
 from ruledsl.testing.strategies import Drawer, NoSuchPiece
 
 _Settings = dict[ex.Attribute, ex.Datum]
@@ -151,11 +151,22 @@ class Position:
                 self.drawer.remember(attribute.type, value)
 
     def game(self, settings: Mapping[str, _Settings], seed: int = 0) -> Game:
-        game = self._from_start(self.start, settings, seed) if self.start else self._from_map(settings, seed)
-        # Only the game knows which moments its sequence has.
-        for part, value in self.clock.items() if self.start or self.harness.ruleset.clock.turn else ():
+        if self.start:
+            game = self._from_start(self.start, settings, seed)
+        elif self._has_table_as_printed(settings):  # it takes long to load the shapes of its scenery
+            game = printed_game(self.harness, self.drawer.map).copy(seed)
+            game.place(self._records({id: own for id, own in settings.items() if id not in game.pieces}))
+        else:
+            game = self._from_map(settings, seed)
+            if not self.harness.ruleset.clock.turn:
+                return game
+        for part, value in self.clock.items():  # only the game knows which moments its sequence has
             game.set_clock(part, value)
         return game
+
+    def _has_table_as_printed(self, settings: Mapping[str, _Settings]) -> bool:
+        standing = self.standing() if self.harness.ruleset.tabletop else []
+        return bool(standing) and all(settings.get(id) == own for id, _, own in standing)
 
     def _records(self, settings: Mapping[str, _Settings]) -> dict[str, dict[str, object]]:
         return {

@@ -36,6 +36,13 @@ def start_of(harness: Harness, title: str) -> Start | None:
     return start
 
 
+def printed_game(harness: Harness, map: str | None) -> Game:
+    """A game with only the map's own pieces, which is there to be copied."""
+    if map not in harness.printed:
+        harness.printed[map] = harness.on(map).new_game()
+    return harness.printed[map]
+
+
 def _start(harness: Harness, title: str) -> Start:
     def first_option(question: Any) -> object:
         if not question.options:
