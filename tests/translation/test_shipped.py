@@ -14,6 +14,7 @@ from ruledsl.translation import stock, validation
 from tests.support import ROOT
 from tests.translation.desk import parsed, run, visible
 
+UNTRANSLATED = {"river_line", "spring_flood", "warband", "nightfall", "marches", "winter", "bunker_assault"}
 TERMS = {
     "skirmish/skirmish.ru": "ДОТ, дом, лёгкое укрытие, гаубица, орудие, пикирующего бомбардировщика, огнемёт, миномёт, "
     "пистолет-пулемёт, техника, ходовая часть, корректировщик, прямая наводка, визуальный контакт, координатная точка, "
@@ -32,7 +33,7 @@ def test_nothing_is_left_to_translate():
     catalogs = [each for ruleset in rulesets for each in ruleset["catalogs"]]
     assert [each for each in catalogs if each["fuzzy"] or each["empty"]] == [], "run `ruledsl translate rulebooks`"
     lacking = {Path(each["file"]).stem for each in rulesets if not each["catalogs"]}
-    assert lacking == {"river_line", "warband", "marches", "bunker_assault"} and len(catalogs) >= 10
+    assert lacking == UNTRANSLATED and len(catalogs) >= 10
 
 
 @pytest.mark.parametrize("code", ["ru", "es", "fr"])

@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from ruledsl.diagnostics import Source
-from ruledsl.disk.files import read
+from ruledsl.disk.files import attachment, read
 from ruledsl.pipeline import compile_source
 from ruledsl.python.loading import load
 from tests.sheets.games import figures, labels
@@ -18,7 +18,7 @@ VARIANTS = [path for path in sorted(ROOT.glob("rulebooks/*/*.rules")) if read(st
 
 @cache
 def shipped(path):
-    made, diagnostics = compile_source(read(str(path)), read)
+    made, diagnostics = compile_source(read(str(path)), read, attachment)
     assert not diagnostics
     return made
 
