@@ -427,5 +427,7 @@ def _figures(symbols: Symbols, node: dc.Rule) -> list[ex.Expression]:
     parts = list(walk(node.body))
     rolls = [part for part in parts if isinstance(part, terms.Dice) and isinstance(part.count, terms.Quantity | None)]
     numbers = [part for part in parts if isinstance(part, terms.Quantity) and all(part is not r.count for r in rolls)]
-    written: list[terms.Dice | terms.Quantity] = [*rolls, *numbers]
+    members = [member for each in symbols.enumerations.values() for member in each.members]
+    counts = (evolve(e, unit=None) if e.unit and symbols.in_either_number(members, e.unit) else e for e in numbers)
+    written: list[terms.Dice | terms.Quantity] = [*rolls, *counts]
     return [scope.check(part) for part in sorted(written, key=lambda part: part.span.start)]

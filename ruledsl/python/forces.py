@@ -29,6 +29,9 @@ def declarations(symbols: Symbols) -> Iterator[Code]:
     ruleset = symbols.ruleset
     if profiles := _profiles(ruleset):
         yield row("_PROFILES = ", strings(profiles))
+        options = (each for kind in ruleset.kinds if kind.unit_type for each in kind.unit_type.options)
+        if priced := list(dict.fromkeys(each.purse.name for each in options if each.purse)):
+            yield row("_PRICED = ", strings(priced))
     former: dict[str, dict[str, str]] = {}
     for each in ruleset.former_names:
         former.setdefault(each.sort, {})[each.old] = each.today

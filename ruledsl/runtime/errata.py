@@ -1,13 +1,18 @@
 """Lets a correction to a profile reach the games that were saved before it.
 
-A save has the rows that its pieces use. On loading, an attribute that still had its row's value takes today's.
+A save has the rows that its pieces use. On loading, an attribute that still had its row's value takes today's. So
+does each member of a set, and a price keeps what options have added to it.
 """
 
 from __future__ import annotations
 
+from collections import Counter as _Counter
 from collections.abc import Mapping
+from contextlib import suppress as _suppress
 from typing import Any, ClassVar, Self
 
+from ruledsl.runtime.domains import _Several
+from ruledsl.runtime.errors import InputError
 from ruledsl.runtime.inputs import _Plain, _record
 from ruledsl.runtime.pieces import Piece
 from ruledsl.runtime.plain_interface import _PlainInterface
@@ -26,6 +31,7 @@ def _saved_rows(game: Mapping[str, Any]) -> dict[str, _Plain]:
 
 class _Errata(_PlainInterface):
     _PROFILES: ClassVar[tuple[str, ...]]  # the kinds that are rows of profiles, or lie below one
+    _PRICED: ClassVar[tuple[str, ...]] = ()  # the attributes to which options add their prices
 
     def _save_profiles(self) -> _Plain:
         used = (self._KINDS[name] for name in self._PROFILES if self._by_kind.get(name))
@@ -64,12 +70,28 @@ class _Errata(_PlainInterface):
             name = record.get("kind") if isinstance(record, Mapping) else None
             if isinstance(name, str) and name in rows and name in cls._KINDS:
                 kept = {"kind", *(field.name for field in cls._KINDS[name]._fields.values() if field.needed)}
+                own = {key: old for key, old in rows[name].items() if key not in kept and (id, key) not in timed}
                 corrected[id] = {
-                    key: value
+                    key: cls._rebased(cls._KINDS[name], key, value, own[key]) if key in own else value
                     for key, value in record.items()
-                    if key in kept or key not in rows[name] or rows[name][key] != value or (id, key) in timed
+                    if key not in own or own[key] != value
                 }
         return corrected
+
+    @classmethod
+    def _rebased(cls, kind: type[Piece], name: str, value: object, old: object) -> object:
+        """A value that differs from its `old` row's. What is malformed is left for the loader to refuse."""
+        for slot, new in _row_of(kind).items():
+            if (field := kind._fields[slot]).name == name:
+                with _suppress(InputError):
+                    if isinstance(field.domain, _Several) and isinstance(old, list) and isinstance(value, list):
+                        held, had = _Counter(map(str, value)), _Counter(map(str, old))
+                        changed = (held - had) | (had - held)
+                        return [e for e in value if str(e) in changed] + [e for e in new if e not in changed]
+                    if name in cls._PRICED and field.domain.is_number:
+                        now, before = (field.domain.take(each, name) for each in (value, old))
+                        return field.domain.plain(field.domain.fit(now - before + new))
+        return value
 
     @classmethod
     def _replayed(cls, log: Mapping[str, Any]) -> tuple[Self, _Plain | None]:

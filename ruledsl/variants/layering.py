@@ -117,6 +117,8 @@ def _subject(line: object) -> object:
         return Brings, line.side
     if isinstance(line, Formula):
         return Formula, line.fact
+    if isinstance(line, dc.Rule | dc.Always):
+        return line.name
     return type(line) if isinstance(line, GivenMap | Lasts | Players) else line
 
 

@@ -14,10 +14,11 @@ from attrs import Factory, define, evolve
 from ruledsl.diagnostics import Label, Problem, Report, Span, suggestion
 from ruledsl.model.walk import find
 from ruledsl.syntax import declarations as dc
+from ruledsl.syntax import terms
 from ruledsl.syntax.lines import Cost
 from ruledsl.syntax.terms import Call, Listing, Members, Name, Shifted, name_key
 from ruledsl.variants import members, rows
-from ruledsl.variants.targets import BOARD, EDGES, D, Path, has_row, name_of, named, path_of
+from ruledsl.variants.targets import BOARD, EDGES, D, Path, has_row, name_of, named, own_entry, path_of
 
 _Implied = TypeVar("_Implied", dc.Terrain, dc.Legend)
 
@@ -53,6 +54,8 @@ class Overlay:
     def change(self, change: dc.Change, target: Path | None) -> None:
         """`target` is the path that `Targets.resolve` gave for the change."""
         match change:
+            case dc.Replace() | dc.RemoveDeclaration() if target and target[0] is dc.Scenario and target[2:]:
+                self._change_in_scenario(change, target)
             case dc.Replace(definition=new):
                 old = self._target(target, name_of(new), change.span)
                 self._swap(old, _answering(old, new) if isinstance(new, dc.Value) and new.answers else new)
@@ -67,6 +70,15 @@ class Overlay:
                 self._extend(evolve(new, span=change.span))
             case _:
                 assert_never(change)
+
+    def _change_in_scenario(self, change: dc.Replace | dc.RemoveDeclaration, target: Path) -> None:
+        scenario, new = self.at(target[:2]), change.definition if isinstance(change, dc.Replace) else None
+        if not (isinstance(scenario, dc.Scenario) and (old := own_entry(scenario, target[2]))):
+            hint = "To bring it back, declare it under `extend scenario`."
+            raise Problem("unknown-target", "Its scenario no longer has this.", change.span, hint)
+        assert isinstance(new, dc.Rule | dc.Always | None)
+        lines = (new if line is old else line for line in scenario.body)
+        self._swap(scenario, evolve(scenario, body=tuple(filter(None, lines))))
 
     def is_inherited(self, change: dc.ReplaceAttribute) -> bool:
         """Whether the kind has this default, and would inherit the same one from its parent anyway."""
@@ -199,6 +211,9 @@ class Overlay:
         if new.name not in attributes:
             advice = f"Add it with `extend {host.word if isinstance(host, dc.Terrain) else 'kind'}`."
             hint = suggestion(new.name.text, (each.text for each in attributes), advice)
+            for _, line in (lines[-1] for lines in attributes.values()):
+                if isinstance(line.type, terms.Members) and any(each.name == new.name for each in line.type.numbered):
+                    hint = f"It is a trait, so replace `{name.text}'s {line.name.text}` as a whole."
             raise Problem("unknown-target", f"`{name.text}` has no attribute `{new.name.text}`.", new.name.span, hint)
         (nearest, old), (owner, declared) = attributes[new.name][0], attributes[new.name][-1]
         if not declared.type and owner.name != name:

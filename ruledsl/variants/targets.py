@@ -109,8 +109,8 @@ class Targets:
             if isinstance(way, dc.Way) and way.cost.key == name_key(name_of(new)):
                 hint = f"Write `replace way {way.name.text}` with another `costs`, or adjust it in a rule."
                 raise Problem("unknown-target", f"`{way.cost.text}` is a part of its way.", span, hint)
-        if isinstance(new, dc.Rule | dc.Always):
-            self._check_not_in_scenario(new.name, span)
+        if isinstance(new, dc.Rule | dc.Always) and (path := self._in_scenario(new.name)):
+            return path
         sorts = _CONSULTED if isinstance(new, _CONSULTED) else (dc.Kind if isinstance(new, dc.Kind) else type(new),)
         found = self._named(name_of(new), sorts, span)
         alike = [(path, old) for path, old in found if _is_alike(old, new)]
@@ -126,12 +126,10 @@ class Targets:
         labels = (Label(old.span, "one of them") for old in candidates.values())
         raise Problem("unknown-target", message, span, f"{advice}; {otherwise}.", *labels)
 
-    def _check_not_in_scenario(self, name: Name, span: Span) -> None:
-        for scenario in (each for each in self.entries if isinstance(each, dc.Scenario)):
-            if any(isinstance(line, dc.Rule | dc.Always) and line.name == name for line in scenario.body):
-                message = f'`{name.text}` is a part of the scenario "{scenario.title.text}".'
-                hint = "Replace the whole scenario. A rule can also be overridden by one that says `cancel`."
-                raise Problem("unknown-target", message, span, hint)
+    def _in_scenario(self, name: Name) -> Path | None:
+        """The path of a scenario's own rule or property. It lies under the scenario's, so changes to the two meet."""
+        scenarios = ((path, each) for path, each in self.known if isinstance(each, dc.Scenario))
+        return next(((*path, name) for path, each in scenarios if own_entry(each, name)), None)
 
     def _withdrawn(self, target: Name | Text, titled: type[dc.Map | dc.Example | dc.Scenario | dc.ArmyList]) -> Path:
         """A track is named by its kind, or by its kind and its counter, unless another declaration has that name."""
@@ -145,13 +143,18 @@ class Targets:
             optional = (pair for pair in self.known if pair[0] == EDGES or isinstance(pair[1], dc.Legend))
             if named_by_word := next((path for path, each in optional if name_of(each) == target.key), None):
                 return named_by_word
-            self._check_not_in_scenario(target, target.span)
+            if path := self._in_scenario(target):
+                return path
             removable = [each for each in self.entries if isinstance(each, (*_CITED, dc.Track))]
             raise _unknown(target.text, removable, target.span)
         if len(found) > 1:
             hint = f"Write {quoted(map(_full_name, found.values()), 'or')}."
             raise Problem("unknown-target", f"`{target.text}` has several tracks.", target.span, hint)
         return next(iter(found))
+
+
+def own_entry(scenario: dc.Scenario, name: object) -> dc.Rule | dc.Always | None:
+    return next((each for each in scenario.body if isinstance(each, dc.Rule | dc.Always) and each.name == name), None)
 
 
 def named(entries: Sequence[dc.Entry], name: str, classes: tuple[type[D], ...], span: Span) -> list[D]:

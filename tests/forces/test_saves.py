@@ -5,8 +5,9 @@ import json
 import pytest
 from jsonschema import validate
 
+from ruledsl import CompileError, compile_text
 from tests.forces.support import only_error
-from tests.support import resolver
+from tests.support import compiled, resolver
 
 OLD = """
 ruleset "Line"
@@ -151,3 +152,52 @@ def test_damaged_saves_are_still_refused_plainly(damage):
 )
 def test_a_former_name_is_of_something_and_no_longer_in_use(line, code):
     assert only_error(f"{OLD}{line}\n").code == code
+
+
+FITTED = """
+ruleset "Fitted"
+sides: red, blue
+measure pt
+enumeration weapon: bow, crossbow, knife, axe
+abstract kind unit:
+  side: side
+abstract kind model:
+  unit: unit
+  weapons: several weapons
+  cost: pts
+profiles of model:
+  |        | weapons  | cost   |
+  | archer | bow, axe | 10 pts |
+unit type bowmen is a unit:
+  2 archers
+  option crossbows: any archer may swap bow for crossbow for 3 pts
+scenario "Well":
+  red has bowmen with 1 crossbows
+"""
+
+
+def test_an_erratum_reaches_a_model_that_has_taken_an_option():
+    saved = stored(resolver(FITTED).Game.from_scenario(seed=1).to_dict())
+    module = resolver(FITTED.replace("bow, axe | 10 pts", "bow, 2 knives | 12 pts"))
+    game = module.Game.from_dict(saved)
+    for each in (game, module.Game.from_dict(game.to_dict())):
+        assert [(list(piece.weapons), piece.cost) for piece in map(each.piece, ("archer 1", "archer 2"))] == [
+            (["crossbow", "knife", "knife"], 15),
+            (["bow", "knife", "knife"], 12),
+        ]
+    saved["pieces"]["archer 1"]["cost"] = "dear"
+    with pytest.raises(module.InputError, match="cost"):
+        module.Game.from_dict(saved)
+
+
+def test_a_worded_rule_can_give_many_of_a_member():
+    rule = (
+        'action arm (model: model)\nrule gift:\n  says "It gains {1} axes."\n  when arm -> model\'s weapons += 2 axes\n'
+    )
+    assert "It gains 2 axes." in compiled(FITTED + rule).markdown
+
+
+def test_a_variant_is_told_how_to_change_a_numbered_trait():
+    base = FITTED.replace("  cost: pts", "  cost: pts\n  traits: any of brave, tough (1..3)")
+    with pytest.raises(CompileError, match="replace `archer's traits` as a whole"):
+        compile_text('variant "V" of "b.rules"\nreplace attribute archer\'s tough = 2\n', files={"b.rules": base})

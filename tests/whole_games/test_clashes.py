@@ -2,6 +2,7 @@
 
 import pytest
 
+from ruledsl import compile_text
 from ruledsl.diagnostics import Source
 from ruledsl.pipeline import compile_source
 from tests.support import resolver
@@ -51,9 +52,18 @@ def test_two_variants_cannot_both_answer_one_fact_in_a_scenario():
     ]
 
 
-@pytest.mark.parametrize("change", ["remove fair wind", "replace rule fair wind:\n  speed += 2"])
-def test_a_variant_is_told_that_a_rule_belongs_to_a_scenario(change):
-    assert messages(change) == ['`fair wind` is a part of the scenario "Dawn".']
+@pytest.mark.parametrize(("change", "speed"), [("remove fair wind", 1), ("replace rule fair wind:\n  speed += 2", 3)])
+def test_a_variant_changes_a_rule_of_a_scenario_in_its_place(change, speed):
+    rules = compile_text(f'variant "V" of "base.rules"\n{change}\n', files={"base.rules": BASE}).load()
+    assert (rules.Game.from_scenario().speed(), rules.Game().speed()) == (speed, 1)
+
+
+def test_changes_to_a_scenario_and_to_its_rule_meet():
+    stronger = "replace rule fair wind:\n  speed += 2"
+    assert not messages(stronger, 'extend scenario "Dawn":\n  lasts 2 turns')
+    for other in ("remove fair wind", 'replace scenario "Dawn":\n  rule fair wind:\n    speed += 5'):
+        assert messages(stronger, other) == messages(other, stronger) == ['"V0" and "V1" both change this.']
+    assert messages("remove fair wind\n" + stronger) == ["Its scenario no longer has this."]
 
 
 def test_a_game_with_no_sides_has_arrivals_and_unit_types():
