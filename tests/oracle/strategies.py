@@ -10,6 +10,7 @@ from tests.oracle.writer.frame import GRIDS, Frame
 from tests.oracle.writer.games import GameRules
 from tests.oracle.writer.maps import LAYOUTS
 from tests.oracle.writer.rules import Rules
+from tests.oracle.writer.searches import Searches
 from tests.oracle.writer.tabletop import TableRules
 from tests.oracle.writer.ways import BoardRules
 
@@ -56,6 +57,10 @@ def ground_draft(number):
     """A game on a board or a table. Successive numbers go through the sorts of board, and then a table."""
     random, layout = Random(f"ground {number}"), (*LAYOUTS, None)[number % (len(LAYOUTS) + 1)]
     return _written(BoardRules(random, layout) if layout else TableRules(random))
+
+
+def search_draft(number):
+    return _written(Searches(Random(f"search {number}"), LAYOUTS[number % len(LAYOUTS)]))
 
 
 def game_draft(number):

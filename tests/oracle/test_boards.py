@@ -8,7 +8,7 @@ import pytest
 from tests.oracle.comparison import ON_GROUND, Difference, Tally, compare
 from tests.oracle.effort import SEED, built, ground_numbers, scaled
 from tests.oracle.exploring import explore
-from tests.oracle.strategies import ground_draft
+from tests.oracle.strategies import ground_draft, search_draft
 from tests.support import ROOT, compiled
 
 FAULTS = {
@@ -49,6 +49,13 @@ def test_generated_grounds_agree():
     print(dict(tally.outcomes))
     assert {"done", "refused", "choice", "route", "read", "edit", "add", "remove", "copy", "undo"} <= {*+tally.outcomes}
     assert ON_GROUND - tally.seen == set()
+
+
+@pytest.mark.parametrize("number", ground_numbers(scaled(2)))
+def test_nested_searches_and_optional_ends_agree(number):
+    made, tally = built(search_draft(number).source()), Tally()
+    explore(made.ruleset, made.resolver, number, tally, games=1, length=5)
+    assert tally.outcomes["read"]
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("tests/boards/data/*.rules")), ids=lambda path: path.stem)

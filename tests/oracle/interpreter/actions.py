@@ -44,6 +44,8 @@ class Referee(Timekeeper):
             self.walk()
 
     def offer(self, chooser, action, arguments):
+        if any(self.removed.intersection(each if isinstance(each, tuple) else [each]) for each in arguments):
+            return
         names, objections = self.weigh(action, arguments, is_reaction=True)
         if not self.known(objections) and self._choice(chooser, (action.name, PASS)) != PASS:
             self.seen.add("reaction")
