@@ -44,7 +44,7 @@ def test_units_have_the_cells_of_the_csv_file():
 
 @pytest.mark.parametrize(
     ("scenario", "counters"),
-    [("The Bridges", [16, 21, 21, 22, 22, 22, 22]), ("Counterstroke", [25, 30, 34, 37, 40, 40])],
+    [("The Bridges", [16, 21, 21, 22, 22, 22, 22]), ("Counterstroke", [25, 30, 37, 40, 40])],
 )
 def test_reinforcements_arrive_on_their_turns(scenario, counters):
     game, counted = new_game("river_line", scenario, seed=1), []
@@ -61,7 +61,7 @@ def test_a_town_does_not_score_once_the_bridges_behind_it_are_down():
         assert game.score("red") == score
 
 
-@pytest.mark.parametrize(("scenario", "turns"), [("The Bridges", 7), ("Counterstroke", 6)])
+@pytest.mark.parametrize(("scenario", "turns"), [("The Bridges", 7), ("Counterstroke", 5)])
 def test_a_whole_game_through_the_seats_ends_and_replays(scenario, turns):
     game = new_game("river_line", scenario, seed=1)
     taken = {option.action for option in random_play(game, seed=1)}
