@@ -99,8 +99,8 @@ def test_the_model_allows_each_step_of_the_resolver_and_mostly_no_other(number):
     random = Random(f"{SEED} {number}")
     made = compiled(generated(random))
     context = Context(made.ruleset, made.phrases, made.first_line, lambda _: None)
-    done = Prover(context).execution(made.ruleset.events[END_PHASE], ALL)
-    run, site, steps, sure = done.run, (z3.IntVal(0),) * 2, 0, 0
+    ending = Prover(context).execution(made.ruleset.events[END_PHASE], ALL)
+    run, site, steps, sure = ending.run, (z3.IntVal(0),) * 2, 0, 0
     for scenario, title in enumerate(("Two", "All"), 1):
         (game := made.harness.new_game()).set_up(title)
         game.resolve({"action": END_PHASE})
@@ -108,8 +108,8 @@ def test_the_model_allows_each_step_of_the_resolver_and_mostly_no_other(number):
             if game.over:
                 break
             game.suppose("A1", "trace", 0, "place")
-            given = [*is_state(game, run, done.start, lambda each: run.world.attribute(each)(*site))]
-            given += [*is_place(game, done.start), run.world.scenario == scenario, *run.facts, done.allowed]
+            given = [*is_state(game, run, ending.start, lambda each: run.world.attribute(each)(*site))]
+            given += [*is_place(game, ending.start), run.world.scenario == scenario, *run.facts, ending.done]
             try:
                 game.resolve({"action": END_PHASE})
             except made.harness.module.RuleError:

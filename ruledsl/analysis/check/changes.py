@@ -21,7 +21,7 @@ _HELD = ty.Number(low=0, high=_MOST_HELD)
 
 
 def change(run: Run, frame: Frame, subject: Value, attribute: ex.Attribute, operation: str, value: Value) -> None:
-    type, operand = attribute.type, pack(attribute.type, value)
+    type, operand, frame = attribute.type, pack(attribute.type, value), run.shortened(frame)
     is_in_play = run.still_in_play() if attribute is not IN_PLAY else lambda _: TRUE
     if is_optional_piece(type):  # nothing comes to refer to a piece that has left play
         operand = (operand[0], every(operand[1], is_in_play(operand[0])))
@@ -69,7 +69,7 @@ def create(run: Run, frame: Frame, node: st.Create) -> Frame | None:
 
 
 def remove(run: Run, frame: Frame, subject: Value) -> None:
-    was_in_play = run.still_in_play()
+    was_in_play, frame = run.still_in_play(), run.shortened(frame)
     change(run, frame, subject, IN_PLAY, "set", One((FALSE,)))
     run.has_removed = True
 

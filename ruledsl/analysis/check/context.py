@@ -10,7 +10,7 @@ from attrs import Factory, define, evolve, frozen
 from ruledsl.analysis.check.atlas import Atlas
 from ruledsl.analysis.check.clock import Stages, any_time
 from ruledsl.analysis.check.expressions import evaluate
-from ruledsl.analysis.check.grounds import why_open
+from ruledsl.analysis.check.grounds import states_read, why_open
 from ruledsl.analysis.check.invariants import invariants_of
 from ruledsl.analysis.check.roots import EVALUATE_PREFIX, harness_with, roots
 from ruledsl.analysis.check.run import Invariant, Run
@@ -101,6 +101,11 @@ class Context:
         found = self.footprints.of(action)
         found.writes |= {(cost.purse.name, None) for cost in action.costs}
         return found
+
+    def is_timed(self, invariant: Invariant) -> bool:
+        """Whether it reads the clock, or what that can reset or bring to an end."""
+        changing = self._temporary | {each.name for each in self.ruleset.attributes if each.reset}
+        return bool(invariant.reads & changing or states_read(self.ruleset, invariant.conditions) - {"pieces"})
 
     def affected(self, action: Event) -> list[Invariant]:
         """The invariants that taking the action could break. Any may read the clock, or what the clock resets."""

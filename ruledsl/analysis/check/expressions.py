@@ -74,6 +74,11 @@ def evaluate(run: Run, frame: Frame, node: ex.Expression) -> Value:
                 lacks = every(z3.Not(needed.present), z3.Not(run.time.side.present))
                 run.add_hazard(Hazard("gap", (frame.rule,), "need the active side where there is none"), frame, lacks)
             return One(needed.parts)
+        case ex.Compare(
+            left=ex.Apply(function="count", arguments=(group,)) as count, right=ex.Constant(value=1 | 2) as few
+        ) if isinstance(group.type, ty.Several) and isinstance(group.type.item, ty.Piece) and not run.world.is_exact:
+            size = sets.count_of_few(run, frame, count, many(evaluate(run, frame, group)))
+            return One((amounts.COMPARISONS[node.operator](size, run.test(frame, few)),))
         case _ if isinstance(node, _Strict):
             return _strict(run, frame, node)
         case ex.Roll():

@@ -74,7 +74,7 @@ def any_iteration(run: Run, frame: Frame, steps: object) -> Iterator[None]:
     end = invariants_hold(run, affected)
     _havoc_steps(run, frame, steps, footprint)
     for each in affected:
-        if is_kept(run, start[each], end[each]):
+        if (run.frozen is None and run.delegates(steps, each)) or is_kept(run, start[each], end[each]):
             run.facts.append(z3.Implies(before[each], every(start[each], invariant_holds(run, each))))
 
 

@@ -92,13 +92,13 @@ class Locks:
             return
         for action in (*self.actions, self.ending):
             with suppress(Unsupported):
-                done = self.prover.execute(action, ALL, is_exact=True)
-                run, world = done.run, done.run.world
-                tests = [*done.held.values(), done.allowed, self._is_stuck(run), z3.Not(run.is_over)]
-                tests += counterexamples.axiom_anchors(world, done.start, done.arguments)
+                taken = self.prover.execute(action, ALL, is_exact=True)
+                run, world = taken.run, taken.run.world
+                tests = [*taken.held.values(), taken.done, self._is_stuck(run), z3.Not(run.is_over)]
+                tests += counterexamples.axiom_anchors(world, taken.start, taken.arguments)
                 for model in counterexamples.models(world, tests):
                     steps, title = counterexamples.example(
-                        self.context.harness, run, done.start, model, action, done.arguments
+                        self.context.harness, run, taken.start, model, action, taken.arguments
                     )
                     if steps and self._report(steps, title):
                         return

@@ -4,6 +4,8 @@ Each event is analysed once, from any state and with any arguments. Whatever rai
 footprint is havocked, and only the hazards that were not ruled out are added. So nested events cost their sum, not
 their product. Only if a hazard is then left are events inlined, within a budget, since it may be the caller that rules
 it out: first those that have hazards left, and then the others too.
+
+Steps that change what an invariant reads only through events that keep it need no proof of their own.
 """
 
 from __future__ import annotations
@@ -13,7 +15,7 @@ from contextlib import suppress
 from functools import cache, partial
 
 import z3
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ruledsl.analysis.check.clock import Time
 from ruledsl.analysis.check.context import Context
@@ -22,7 +24,11 @@ from ruledsl.analysis.check.run import Frame, Hazard, Invariant, Run, looping
 from ruledsl.analysis.check.solving import solve
 from ruledsl.analysis.check.statements import Executor, fresh_input
 from ruledsl.analysis.check.terms import TRUE, Term, Unsupported, Value, every, some, unpack
+from ruledsl.model import statements as st
+from ruledsl.model.cases import Advance
 from ruledsl.model.ruleset import Event
+from ruledsl.model.walk import walk
+from ruledsl.variants.equivalence import moments
 
 
 @frozen
@@ -39,13 +45,15 @@ NONE, RISKY, ALL = InlineBudget(0, 0), InlineBudget(7_500, 0), InlineBudget(7_50
 @frozen
 class Execution:
     """An action or event that has been run. `held` says of each invariant whether it holds at the `start`, and
-    `allowed` whether nothing refuses the action. `summarised` are the events that were not inlined."""
+    `allowed` whether nothing refuses the action. It is `done` if the run has the state that it leaves.
+    `summarised` are the events that were not inlined."""
 
     run: Run
     start: Time
     arguments: Sequence[Value]
     held: dict[Invariant, Term]
     allowed: Term
+    done: Term
     summarised: Sequence[str]
 
     def is_impossible(self, test: Term, assuming: Collection[Invariant]) -> bool:
@@ -121,30 +129,55 @@ class Prover:
                     self._left[name, is_deferred] = None
 
     def _raised(self, event: Event, is_deferred: bool, budget: InlineBudget) -> Execution:
-        run = self.context.run(is_exact=False, is_midway=True)
+        run = evolve(self.context.run(is_exact=False, is_midway=True), delegates=self._delegates)
         if is_deferred:  # any changes may be held back already
             run.frozen = {}
             run.havoc_all(Frame(event.name))
-        held = invariants_hold(run, (e for e in run.invariants if e.is_touched_by(self._footprint(event.name))))
+        touched = (each for each in run.invariants if each.is_touched_by(self._footprint(event.name)))
+        steps = event.body, event.reactions
+        held = invariants_hold(run, [each for each in touched if is_deferred or not self._delegates(steps, each)])
         arguments = [unpack(each.type, run.world.fresh(each.type)) for each in event.parameters]
         executor = Executor(run, partial(self._summary, run, budget))
         executor.run_event(Frame(event.name), event, arguments)
         _add_invariant_hazards(run, held, TRUE)
-        return Execution(run, run.time, arguments, held, TRUE, executor.summarised)
+        return Execution(run, run.time, arguments, held, TRUE, TRUE, executor.summarised)
 
     def execute(self, action: Event, budget: InlineBudget, *, is_exact: bool) -> Execution:
         """One that is not shared."""
-        run = self.context.run(is_exact=is_exact, keeps_to_map=is_exact)
+        run = evolve(self.context.run(is_exact=is_exact, keeps_to_map=is_exact), delegates=self._delegates)
         start, held = run.time, invariants_hold(run, run.invariants)
         arguments = [fresh_input(run, each.type) for each in action.parameters]
         executor = Executor(run, partial(self._summary, run, budget))
-        allowed = executor.run_action(action, arguments)
-        _add_invariant_hazards(run, {each: held[each] for each in self.context.affected(action)}, allowed)
-        return Execution(run, start, arguments, held, allowed, executor.summarised)
+        allowed, done = executor.run_action(action, arguments)
+        at_risk = [each for each in self.context.affected(action) if not self._is_spared(action, each)]
+        _add_invariant_hazards(run, {each: held[each] for each in at_risk}, done)
+        return Execution(run, start, arguments, held, allowed, done, executor.summarised)
+
+    def _is_spared(self, action: Event, invariant: Invariant) -> bool:
+        """Whether the action, its costs and the clock all leave the invariant to events that keep it."""
+        context, steps = self.context, [(action.body, action.reactions)]
+        if context.moves_clock(action):
+            if context.is_timed(invariant):
+                return False
+            steps += [(each.body, each.reactions) for each in moments(context.ruleset)]
+        return all(each.purse.name not in invariant.reads for each in action.costs) and self._delegates(
+            steps, invariant
+        )
+
+    def _delegates(self, steps: object, invariant: Invariant) -> bool:
+        own = self.context.footprints._direct(steps)
+        if invariant.is_touched_by(own) or any(isinstance(e, st.Simultaneously | Advance) for e in walk(steps)):
+            return False
+        touching = sorted(name for name in own.raises if invariant.is_touched_by(self._footprint(name)))
+        return all((left := self._left_of(e, False)) is not None and invariant.hazard not in left for e in touching)
 
     def _summary(self, run: Run, budget: InlineBudget, name: str) -> list[Hazard] | None:
         """The hazards that are left of an event, or None if it is to be inlined."""
-        is_deferred = run.frozen is not None
+        left = self._left_of(name, run.frozen is not None)
+        return None if run.world.steps < (budget.risky if left else budget.safe) else left
+
+    def _left_of(self, name: str, is_deferred: bool) -> list[Hazard] | None:
+        """None if the event cannot be analysed alone."""
         self._summarise(self._raises(name) | {name}, is_deferred)
         loop = sorted(other for other in self._raises(name) if name in self._raises(other))
         # Of the events in a loop, some are summarised before others. Whatever enters it gets the hazards of all.
@@ -153,12 +186,11 @@ class Prover:
             return None
         left = [*map(looping, loop), *(hazard for own in known for hazard in own or ())]
         if loop:
-            left += [each.hazard for each in run.invariants]
-        return None if run.world.steps < (budget.risky if left else budget.safe) else left
+            left += [each.hazard for each in self.context.invariants]
+        return left
 
 
 def _add_invariant_hazards(run: Run, held: dict[Invariant, Term], path: Term) -> None:
     for invariant, before in held.items():
-        run.add_hazard(
-            invariant.hazard, Frame(invariant.name, path), every(before, z3.Not(invariant_holds(run, invariant)))
-        )
+        if not (after := invariant_holds(run, invariant)).eq(before):
+            run.add_hazard(invariant.hazard, Frame(invariant.name, path), every(before, z3.Not(after)))

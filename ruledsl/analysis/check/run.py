@@ -121,7 +121,8 @@ class Weighing:
 class Run:
     """`temporary` are the attributes that can be changed temporarily. `rolls` and `choices` are in running order,
     each with its path condition. `frozen` are the writes that `simultaneously` reads. `facts` are what is known of the
-    invariants after a havoc. It `is_over` once a rule has decided the game."""
+    invariants after a havoc. It `is_over` once a rule has decided the game. `delegates` says whether some steps leave
+    all that an invariant reads to events that are proved to keep it."""
 
     world: World
     evaluator: Callable[[Run, Frame, ex.Expression], Value]
@@ -130,6 +131,7 @@ class Run:
     invariants: Sequence[Invariant]
     time: Time
     has_removed: bool
+    delegates: Callable[[object, Invariant], bool] = lambda _steps, _invariant: False
     is_over: Term = FALSE
     facts: list[Term] = Factory(list)
     created: list[Term] = Factory(list)
@@ -151,6 +153,18 @@ class Run:
 
     def add_hazard(self, hazard: Hazard, frame: Frame, test: Term) -> None:
         self.hazards.setdefault(hazard, []).append(every(frame.path, test))
+
+    def shortened(self, frame: Frame) -> Frame:
+        """With a symbol in place of a long path condition. That of a write is copied into each quantifier that reads
+        the attribute."""
+        if frame.bound or self.world.is_exact:
+            return frame
+        if (key := ("path", frame.path.get_id())) not in self._opaque:
+            short = self.world.fresh(ty.YES_NO) if _size(frame.path) > _NODES_IN_A_STEP else (frame.path,)
+            if short[0] is not frame.path:
+                self.world.assume(short, (), short[0] == frame.path)
+            self._opaque[key] = frame.path, short
+        return evolve(frame, path=self._opaque[key][1][0])
 
     def read(self, attribute: ex.Attribute, *holder: Term) -> Terms:
         return self._through(self._seen(attribute), attribute, holder)
@@ -202,7 +216,7 @@ class Run:
             self.overwrite(frame, attribute, lambda holder: of(*holder) if of else TRUE)
 
     def overwrite(self, frame: Frame, attribute: ex.Attribute, of: Callable[[Terms], Term]) -> None:
-        epoch = object()
+        epoch, frame = object(), self.shortened(frame)
         self.write(
             attribute,
             lambda holder, _: (every(frame.path, of(holder)), self.world.attribute(attribute, epoch)(*holder)),
@@ -225,6 +239,7 @@ class Run:
         world = self.world
         if world.is_exact:
             return
+        frame = self.shortened(frame)
         if creates:  # the new pieces can have any attributes
             was_in_play, arrives = self.in_play_now(), world.function(object(), ty.YES_NO, [PIECE])
             others = {each.name for each in world.attributes} - names
@@ -287,11 +302,15 @@ def many(value: Value) -> Many:
     return value
 
 
-def substituting(run: Run, variables: Terms, term: Term) -> Callable[[Terms], Term]:
-    """Each use copies the term, so selections from selections can double in size at every level."""
+def _size(term: Term) -> int:
     goal = z3.Goal()
     goal.add(term if z3.is_bool(term) else term == z3.Const("other", term.sort()))
-    cost = 1 + int(_SIZE(goal)) // _NODES_IN_A_STEP
+    return int(_SIZE(goal))
+
+
+def substituting(run: Run, variables: Terms, term: Term) -> Callable[[Terms], Term]:
+    """Each use copies the term, so selections from selections can double in size at every level."""
+    cost = 1 + _size(term) // _NODES_IN_A_STEP
 
     def substituted(item: Terms) -> Term:
         run.world.count_steps(cost)

@@ -1,4 +1,4 @@
-"""The first of a set, the top of a pile, and what several pieces hold together."""
+"""Small counts, the first of a set, the top of a pile, and what several pieces hold together."""
 
 from __future__ import annotations
 
@@ -7,8 +7,10 @@ from functools import partial
 
 import z3
 
+from ruledsl.analysis.check import amounts
 from ruledsl.analysis.check.run import Frame, Run, substituting
 from ruledsl.analysis.check.terms import TRUE, Many, One, Term, Terms, every, same, some
+from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 
 
@@ -24,6 +26,15 @@ def _member(run: Run, frame: Frame, group: Many, like: Terms, is_beaten: Callabl
     is_best = z3.Not(_has_any(run, frame, group, partial(is_beaten, found))) if is_beaten else TRUE
     run.world.assume(found, frame.bound, z3.Implies(has_any, every(group.has(found), is_best)))
     return One(found, has_any)
+
+
+def count_of_few(run: Run, frame: Frame, count: ex.Apply, group: Many) -> Term:
+    """A loose count that is sure whether there are two or more. That is dear, so it is only to compare with 1 or 2."""
+    item, inner = run.variable(frame, group.type)
+    other, _ = run.variable(inner, group.type)
+    has_two = z3.Exists([*item, *other], every(group.has(item), group.has(other), z3.Not(same(item, other))))
+    guess = amounts.aggregate(run, frame, count, group)
+    return z3.If(has_two, amounts.larger(guess, z3.IntVal(2)), z3.If(z3.Exists(list(item), group.has(item)), 1, 0))
 
 
 def first(run: Run, frame: Frame, group: Many) -> One:

@@ -50,22 +50,22 @@ class Executor:
     chain: list[str] = Factory(list)
     summarised: list[str] = Factory(list)
 
-    def run_action(self, action: Event, arguments: Sequence[Value]) -> Term:
-        """Gives the condition for the action to be done."""
+    def run_action(self, action: Event, arguments: Sequence[Value]) -> tuple[Term, Term]:
+        """Gives the condition for the action not to be refused, and for the run to have followed it to its end."""
         run, frame = self.run, Frame(action.name).enter(action.name, action.parameters, arguments)
         walk = Walk(run, partial(self.run_event, arguments=()))
         if action.is_moment and action.name == GAME_STARTS:
-            return walk.start_game()
+            return TRUE, walk.start_game()
         if action.name in (END_PHASE, END_TURN):
             frame = frame.given(z3.Not(clock_refused(run, frame)))
             self._weigh_duties(frame)
-            return walk.end_phase(frame)
+            return frame.path, walk.end_phase(frame)
         frame = frame.given(z3.Not(refused(run, frame, action)))
         self._pay(frame, action)
         self.run_event(frame, action, arguments)
         if run.time.ending is None:
-            return frame.path
-        return walk.end_phase(frame, every(run.time.is_any_ending(), z3.Not(run.is_over)))
+            return frame.path, frame.path
+        return frame.path, walk.end_phase(frame, every(run.time.is_any_ending(), z3.Not(run.is_over)))
 
     def _pay(self, frame: Frame, action: Event) -> None:
         for cost, amount in [(cost, evaluate(self.run, frame, cost.amount)) for cost in action.costs]:

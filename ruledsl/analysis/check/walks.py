@@ -186,7 +186,9 @@ class Walk:
         if again:
             run.time = evolve(again.time, at=None, left=NO_PHASE)
         for each, end in invariants_hold(run, run.invariants).items():
-            if is_kept(run, start[each], z3.Implies(again.path if again else FALSE, end)):
+            if not start[each].eq(before[each]) and is_kept(
+                run, start[each], z3.Implies(again.path if again else FALSE, end)
+            ):
                 run.facts.append(z3.Implies(every(path, before[each]), start[each]))
         return out
 
