@@ -74,11 +74,9 @@ def evaluate(run: Run, frame: Frame, node: ex.Expression) -> Value:
                 lacks = every(z3.Not(needed.present), z3.Not(run.time.side.present))
                 run.add_hazard(Hazard("gap", (frame.rule,), "need the active side where there is none"), frame, lacks)
             return One(needed.parts)
-        case ex.Compare(
-            left=ex.Apply(function="count", arguments=(group,)) as count, right=ex.Constant(value=1 | 2) as few
-        ) if isinstance(group.type, ty.Several) and isinstance(group.type.item, ty.Piece) and not run.world.is_exact:
-            size = sets.count_of_few(run, frame, count, many(evaluate(run, frame, group)))
-            return One((amounts.COMPARISONS[node.operator](size, run.test(frame, few)),))
+        case ex.Compare(left=ex.Apply(function="count", arguments=(counted_set,))) if sets.is_about_few(node):
+            size = sets.count_to_two(run, frame, many(evaluate(run, frame, counted_set)))
+            return One((amounts.COMPARISONS[node.operator](size, run.test(frame, node.right)),))
         case _ if isinstance(node, _Strict):
             return _strict(run, frame, node)
         case ex.Roll():

@@ -7,7 +7,6 @@ from functools import partial
 
 import z3
 
-from ruledsl.analysis.check import amounts
 from ruledsl.analysis.check.run import Frame, Run, substituting
 from ruledsl.analysis.check.terms import TRUE, Many, One, Term, Terms, every, same, some
 from ruledsl.model import expressions as ex
@@ -28,13 +27,18 @@ def _member(run: Run, frame: Frame, group: Many, like: Terms, is_beaten: Callabl
     return One(found, has_any)
 
 
-def count_of_few(run: Run, frame: Frame, count: ex.Apply, group: Many) -> Term:
-    """A loose count that is sure whether there are two or more. That is dear, so it is only to compare with 1 or 2."""
+def is_about_few(node: ex.Compare) -> bool:
+    """Whether this test of a count of pieces is the same for any number above 1."""
+    limit = node.right.value if isinstance(node.right, ex.Constant) else None
+    is_of_pieces = isinstance(node.left, ex.Apply) and bool(ty.kinds_in(node.left.arguments[0].type))
+    return is_of_pieces and (limit == 1 or (limit == 2 and node.operator in ("<", ">=")))
+
+
+def count_to_two(run: Run, frame: Frame, group: Many) -> Term:
     item, inner = run.variable(frame, group.type)
     other, _ = run.variable(inner, group.type)
     has_two = z3.Exists([*item, *other], every(group.has(item), group.has(other), z3.Not(same(item, other))))
-    guess = amounts.aggregate(run, frame, count, group)
-    return z3.If(has_two, amounts.larger(guess, z3.IntVal(2)), z3.If(z3.Exists(list(item), group.has(item)), 1, 0))
+    return z3.If(has_two, 2, z3.If(z3.Exists(list(item), group.has(item)), 1, 0))
 
 
 def first(run: Run, frame: Frame, group: Many) -> One:
