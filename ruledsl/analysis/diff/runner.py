@@ -37,6 +37,12 @@ class Outcome:
     omitted: tuple[str, ...] = ()
 
     @property
+    def action(self) -> ck.Do:
+        step = self.steps[-1]
+        assert isinstance(step, ck.Do)
+        return step
+
+    @property
     def bad_arg(self) -> str:
         return self.failure if self.status == "refused" else ""
 

@@ -99,7 +99,11 @@ class ActionSearch:
         with suppress(NoSuchPiece):
             position = drawer.one_of(snapshots).position(drawer) if snapshots else draw_position(side.harness, drawer)
             if position:
-                if isinstance(turn := position.clock.get("turn"), int) and drawer.one_in(2):
+                if (
+                    isinstance(turn := position.clock.get("turn"), int)
+                    and _has_next_turn(position)
+                    and drawer.one_in(2)
+                ):
                     position.clock["turn"] = turn + 1  # `draw_position` only picks turn numbers that the rules name
                 arguments = tuple(
                     each.default.value if each.default and not drawer.one_in(3) else drawer.value(each.type)
@@ -231,6 +235,12 @@ class ActionSearch:
                 if isinstance(type := given[index].type, ty.Piece) and (others := position.drawer.ids(type)):
                     given[index] = ex.Constant(type, random.choice(others))
             yield self._with_dice(self.action, tuple(given))
+
+
+def _has_next_turn(position: Position) -> bool:
+    """A set-up does not come again, and a scenario may be in its last turn."""
+    set_up = (path[-1].name for stage in position.harness.ruleset.clock.set_up for path in stage.paths())
+    return not position.start and position.clock.get("phase", "") not in set_up
 
 
 def _with_distinct_pieces(drawer: Drawer, arguments: Arguments) -> Arguments:

@@ -42,7 +42,7 @@ def compare_starts(proof: Proof, random: Random) -> Iterator[Witness]:
                 before, after = (_describe(side, at, title, trial) for at, side in enumerate(proof.both))
                 yield Witness(_text([f"a game of “{title}” begins"]), before, after)
                 break
-            if not any(each.steps[-1] != ck.Do(END_PHASE, ()) for each in trial.outcomes[0]):
+            if not any(each.action.dice or each.action.answers for each in trial.outcomes[0]):
                 break
 
 
@@ -75,8 +75,7 @@ def _text(sentences: Sequence[str]) -> Text:
 def _describe(side: Side, at: int, title: str, trial: Trial) -> Description:
     outcome, game = trial.outcomes[0][at], trial.games[at]
     named = {each.piece: each.piece for each in (*side.map.pieces, *side.scenarios[title].pieces)}
-    out, done = StepWriter(side.ruleset, named), outcome.steps[-1]
-    assert isinstance(done, ck.Do)
+    out, done = StepWriter(side.ruleset, named), outcome.action
     lines, told = [out.step(ck.Begin(title, done.dice, done.answers))], list[str]()
     for id, name in () if outcome.failure else trial.differing[:_MAX_TOLD]:
         found = None if name == IN_PLAY else stored(side, game, id, name)

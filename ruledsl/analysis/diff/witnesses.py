@@ -133,7 +133,7 @@ class _Replay:
 
     def _introductions(self, described: Sequence[ck.Step], version: str) -> Iterator[Line]:
         """Introduces the pieces that only one ruleset has, and those that the text would otherwise never mention."""
-        actions = (value for outcome in self.outcomes for value in _do_step(outcome).arguments)
+        actions = (value for outcome in self.outcomes for value in outcome.action.arguments)
         places = [step for step in self.setup if isinstance(step, ck.Place)]
         given = (*actions, *(value for step in places for _, value in step.settings))
         mentioned = {id for value in given for id in ids_in(value)}
@@ -146,13 +146,13 @@ class _Replay:
     def actions_text(self, shared: Sequence[Plain]) -> Text:
         """The actions, and the `shared` steps of the last. The earlier ones end the same under both rulesets."""
         lines: list[Line] = []
-        runs = groupby(self.outcomes, lambda e: (evolve(_do_step(e), dice=(), answers=()), _givens(e) and id(e)))
+        runs = groupby(self.outcomes, lambda e: (evolve(e.action, dice=(), answers=()), _givens(e) and id(e)))
         for _, run in runs:
             alike = list(run)
             lines += [
                 Line(say("suppose that {}", each)) for step in _givens(alike[0]) for each in self._given_text(step)
             ]
-            (line,) = outcomes.describe_action(self.players, _do_step(alike[0]), {"status": "done"})
+            (line,) = outcomes.describe_action(self.players, alike[0].action, {"status": "done"})
             times = {1: "", 2: " twice"}.get(len(alike), f" {counted(len(alike), 'time')}")
             lines.append(Line(say("{}{}{}", "then " * bool(lines), line.words, times)))
             lines += [Line((f"no {name} is given",)) for name in alike[0].omitted]
@@ -184,7 +184,7 @@ class _Replay:
             return Description(status, edit(lines, {}), self._example((), title))
         last = self.outcomes[-1]
         if last.bad_arg:
-            parameters = self.side.ruleset.events[_do_step(last).action].parameters
+            parameters = self.side.ruleset.events[last.action.action].parameters
             (type,) = (each.type for each in parameters if each.name == last.bad_arg)
             is_place = isinstance(ty.present(type), ty.Site | ty.Route)
             wanted = ("on the map",) if is_place else amounts.described(scope, type)
@@ -192,7 +192,7 @@ class _Replay:
         elif last.status == "failed":
             lines = [Line((f"the rules fail: {last.failure}",))]
         elif last.status == "refused":
-            lines = outcomes.describe_action(self.players, _do_step(last), last.result)
+            lines = outcomes.describe_action(self.players, last.action, last.result)
         else:
             lines = self._steps_text(steps)
             if states := list(self._unchanged(differing))[:_MAX_UNCHANGED]:
@@ -239,7 +239,7 @@ class _Replay:
                 owner = names.get(step.piece) or quotation(step.piece)
                 return f"given {owner}'s {step.attribute.name} = {out.value(step.value)}"
             if isinstance(step, ck.Do):
-                omitted = next(each.omitted for each in self.outcomes if _do_step(each) is step)
+                omitted = next(each.omitted for each in self.outcomes if each.action is step)
                 given = list(zip(self.side.ruleset.events[step.action].parameters, step.arguments, strict=True))
                 while given and given[-1][0].name in omitted:
                     given.pop()
@@ -248,7 +248,7 @@ class _Replay:
 
         lines = [f"given map {quotation(self.side.map.title)}"] * bool(self.side.ruleset.maps[1:] and not scenarios)
         lines += map(source, self._steps())
-        lines += [f"# {source(_do_step(each))} is an error here" for each in self.outcomes if each.bad_arg]
+        lines += [f"# {source(each.action)} is an error here" for each in self.outcomes if each.bad_arg]
         if differing:
             for id, attribute, value in self._final_values(differing):
                 site = None if id in self.game.pieces else self.side.site(id)
@@ -280,12 +280,6 @@ def _edited(step: ck.Step) -> object:
     if not isinstance(step, ck.Edit | ck.EditTerrain):
         return None
     return step.piece if isinstance(step, ck.Edit) else step.site.value, step.attribute.name
-
-
-def _do_step(outcome: Outcome) -> ck.Do:
-    step = outcome.steps[-1]
-    assert isinstance(step, ck.Do)
-    return step
 
 
 def _givens(outcome: Outcome) -> list[ck.Step]:
