@@ -13,7 +13,7 @@ from ruledsl.book.outcomes import AttributeKey, changed_key
 from ruledsl.testing.runs import Plain
 from ruledsl.variants.equivalence import CLOCK_ACTIONS
 
-Aspect = Literal["view", "piece", "attribute", "change", "action", "dice", "reasons", "rules"]
+Aspect = Literal["view", "piece", "attribute", "change", "action", "events", "dice", "reasons", "rules"]
 ALL, SOME, NONE = "all", "some", "none"
 
 
@@ -89,8 +89,14 @@ def _of_result(runner: Runner, outcome: Outcome, viewer: str) -> Iterator[tuple[
             not (piece in runner.game.pieces or runner.side.site(piece)) and (None, name) in shown
         )
         yield Subject(viewer, "change", piece, name), ALL if is_shown else NONE
+    events, told = ([step["event"] for step in each["steps"] if step["step"] == "event"] for each in (whole, view))
     if outcome.action.action not in CLOCK_ACTIONS:  # everyone sees the clock move
-        yield Subject(viewer, "action"), ALL if any(step["step"] == "event" for step in view["steps"]) else NONE
+        yield Subject(viewer, "action"), ALL if told[:1] == events[:1] else NONE
+    if events[1:] and whole["status"] == "done":
+        yield (
+            Subject(viewer, "events"),
+            ALL if told == events else SOME if set(told) - {outcome.action.action} else NONE,
+        )
     parts: tuple[tuple[Aspect, str], ...] = (("dice", "rolls"), ("reasons", "reasons"))
     for aspect, key in (pair for pair in parts if whole.get(pair[1])):
         yield Subject(viewer, aspect), ALL if len(view[key]) == len(whole[key]) else SOME if view[key] else NONE
