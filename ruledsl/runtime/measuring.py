@@ -68,7 +68,7 @@ def _square_to(corners: Sequence[Point], point: Point) -> Number:
     squares = [_square(corner, point) for corner in corners]
     for side in _sides(corners):
         length = _square(*side)
-        if abs(_square(side[0], point) - _square(side[1], point)) < length:  # it lies abreast of this side
+        if -length < _square(side[0], point) - _square(side[1], point) < length:  # it lies abreast of this side
             squares.append(Fraction(_turn(*side, point) ** 2, length))
     return _lowest(squares)
 

@@ -536,3 +536,12 @@ def test_a_new_heading_of_a_table_is_white_on_a_dark_ground():
         cell = page.crop((word["x0"], word["top"], word["x1"], word["bottom"]))
         levels = cell.to_image(resolution=200).original.convert("L").histogram()
     assert sum(levels[:128]) > sum(levels[128:]) and sum(levels[240:])
+
+
+def test_a_sliver_on_a_larger_shape_goes_without_its_name():
+    slivers = {"gate": 'rectangle((7", 8.8"), (9", 9.1"))', "plank": 'rectangle((17", 3"), (19", 3.3"))'}
+    world = POND.format('circle((8", 12"), 3")') + "".join(
+        f"  place {k}: shoal with outline = {v}\n" for k, v in slivers.items()
+    )
+    (figure,) = figures(compiled(world).book).values()
+    assert {"Bank", "Gate", "Plank"} & lettered(figure).keys() == {"Bank", "Plank"}

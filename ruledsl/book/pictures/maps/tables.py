@@ -121,7 +121,9 @@ class TableView:
             is_boxy = len(line) == 5 and box.width > width_of(text) + 10
             x = box.left + 4 + width_of(text, _NAME_SIZE) / 2 if is_boxy else box.middle[0]
             name((x, box.top + _NAME_SIZE), text, box, font_style="italic")
-        for piece, line, _ in self._scenery:
+        for place, (piece, line, _) in enumerate(self._scenery):
+            if _is_fixture(line, [larger for _, larger, _ in self._scenery[:place]]) and not list(piece.features()):
+                continue
             box, text = geo.bounds(line).cut_to(frame), words.title(self.scope, piece.name)
             values = [(f.attribute, value) for f, value in piece.features() if f.sort == "value" and f.attribute]
             is_small = box.width < width_of(text, _NAME_SIZE) * 1.4 or box.height < 5 * _NAME_SIZE or len(line) == 2
@@ -146,6 +148,15 @@ class TableView:
         for index, name, _ in self._zones:
             yield Entry(partial(region_swatch, index), words.title(self.scope, name))
         yield Entry(_square, self.scope.voice.label("map square", "Squares of {length}", length=self.length(self.step)))
+
+
+def _is_fixture(line: Line, larger: Sequence[Line]) -> bool:
+    """A sliver on a larger shape, such as a hatch. Its name would hide both, and the key has its kind."""
+    box = geo.bounds(line)
+    is_sliver = min(box.width, box.height) < _NAME_SIZE and max(box.width, box.height) < 8 * _NAME_SIZE
+    return is_sliver and any(
+        box.meets(each) and each.width * each.height > 4 * box.width * box.height for each in map(geo.bounds, larger)
+    )
 
 
 def _clear_place(wanted: Box, shape: Box, frame: Box, taken: Sequence[Box]) -> Box:
