@@ -240,7 +240,7 @@ class ActionSearch:
 def _has_next_turn(position: Position) -> bool:
     """A set-up does not come again, and a scenario may be in its last turn."""
     set_up = (path[-1].name for stage in position.harness.ruleset.clock.set_up for path in stage.paths())
-    return not position.start and position.clock.get("phase", "") not in set_up
+    return not position.start and str(position.clock.get("phase")) not in set_up
 
 
 def _with_distinct_pieces(drawer: Drawer, arguments: Arguments) -> Arguments:
