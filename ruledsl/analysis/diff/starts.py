@@ -52,12 +52,11 @@ def _start(both: tuple[Side, Side], title: str, step: ck.Do) -> Trial | None:
     ids = dict.fromkeys(id for each in runners for id in each.game.pieces)
     unequal = [key for id in ids for key in _unequal(old, new, id)]
     try:
-        trial = play((old, new), (step,))
+        trial = play((old, new), (step,), with_views=False)
     except Unrepresentable:
         return None
     still = [key for key in unequal if key in _unequal(old, new, key[0])]
-    symptoms = () if trial.view_diffs else trial.symptoms
-    return evolve(trial, symptoms=symptoms, differing=tuple(dict.fromkeys((*still, *trial.differing))))
+    return evolve(trial, differing=tuple(dict.fromkeys((*still, *trial.differing))))
 
 
 def _unequal(old: Runner, new: Runner, id: str) -> list[tuple[str, str]]:

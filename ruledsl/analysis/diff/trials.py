@@ -49,7 +49,7 @@ def run_trial(both: tuple[Side, Side], situation: Situation, generate: AnswerGen
         return None
 
 
-def play(runners: tuple[Runner, Runner], situation: Situation) -> Trial:
+def play(runners: tuple[Runner, Runner], situation: Situation, *, with_views: bool = True) -> Trial:
     old, new = runners
     games, steps, outcomes = (old.game, new.game), list[ck.Step](), list[tuple[Outcome, Outcome]]()
     givens: list[ck.Step] = []
@@ -61,7 +61,7 @@ def play(runners: tuple[Runner, Runner], situation: Situation) -> Trial:
         for runner in runners:
             runner.apply_givens(tuple(givens))
         givens = []
-        old.viewers = new.viewers = views.viewers(runners)
+        old.viewers = new.viewers = views.viewers(runners) if with_views else []
         # Whichever ruleset runs first may choose an option that the other lacks, so the order varies.
         choices, is_new_first = list(step.answers), quantile_at(step.dice, 0) % 2
         taken = {id(each): each.take(step, steps, choices) for each in (runners[::-1] if is_new_first else runners)}
