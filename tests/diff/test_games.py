@@ -18,7 +18,7 @@ from tests.support import ROOT
 DIFFERING = [each for each in OF_GAMES if each.sign == "!"]
 
 
-def compared(mutant, tries=100):
+def compared(mutant, tries=300):
     return report.as_data(compare(*(each.ruleset for each in both(mutant)), tries))
 
 
