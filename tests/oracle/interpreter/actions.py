@@ -41,7 +41,8 @@ class Referee(Timekeeper):
             self._refuse_for(objections)
             self.state.time = self.time.with_all(has_action=True)
             self._perform(action, names)
-            self.walk()
+            if not self.state.over:
+                self.walk()
 
     def offer(self, chooser, action, arguments):
         if any(self.removed.intersection(each if isinstance(each, tuple) else [each]) for each in arguments):

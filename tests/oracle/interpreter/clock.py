@@ -36,7 +36,7 @@ class Timekeeper(Runner):
         if not clock.turn:
             self.state.time = evolve(self.time, side=next(iter(self.playing), None))
         self.announce(GAME_STARTS)
-        self.is_phase_open = True
+        self.has_phase = False
         self.walk()
 
     def end_phase(self):
@@ -125,14 +125,16 @@ class Timekeeper(Runner):
         time = evolve(self.time, stack=(*self.time.stack, frame))
         side = frame.side if self.ruleset.clock.turn else frame.side or next(iter(self.playing), None)
         phase = frame.stage.name if frame.is_phase else first_phase(frame.parts or frame.stage.parts)
-        self.state.time = evolve(time, side=side, phase=phase if frame.periods else time.phase)
+        self.state.time = evolve(time, side=side, phase=phase)
         self._expire()
         if "turn" in frame.periods:
             scenarios.arrive(self, self.time.turn)
+        has_phase, self.has_phase = self.has_phase or frame.is_phase, True
         for period in reversed(frame.periods):
-            self.is_phase_open = False
             self.announce(f"{period} starts")
-            self.is_phase_open = not frame.is_phase
+        self.has_phase = has_phase
+        if not frame.is_phase:
+            self.state.time = evolve(self.time, phase=time.phase)
 
     def _leave(self):
         for period in self.time.top.periods:

@@ -36,7 +36,7 @@ class Reader(Reasoner):
         self.ruleset, self.state, self.told = ruleset, state, told
         self.cup = Cup(told.dice)
         self.aside = {}
-        self.is_phase_open = False  # a stage has started, and none of its phases has yet
+        self.has_phase = True  # not so between the `starts` moments before a game's first phase
         self._remembered = None, {}
 
     @cached_property
@@ -204,7 +204,7 @@ class Reader(Reasoner):
                 return tuple(arguments)
             case "turn number" | "current phase" | "active side", []:
                 part = {"turn number": "turn", "current phase": "phase", "active side": "side"}[node.function]
-                if part == "phase" and self.is_phase_open:
+                if part == "phase" and not self.has_phase:
                     self.seen.add(UNSTATED)
                 return self.state.time.reading[part]
             case "opponent", [side]:
