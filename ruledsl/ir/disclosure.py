@@ -116,7 +116,7 @@ class Disclosure:
         return action.name not in self._steering_actions and not self.ruleset.kinds.overlap(named, hidden)
 
     def _steering(self, action: Event) -> Iterator[tuple[str, list[str]]]:
-        """The parts of `_Secrets._DISCLOSABLE` that say whether an action and its dice may be shown."""
+        """The parts of `_Reporting._DISCLOSABLE` that say whether an action and its dice may be shown."""
         steered = {"<request>": self._writes[action.name]}
         if steps := _rolling(action):
             steered["<rolled>"] = taint.of_rolls(self.effects, action, steps)

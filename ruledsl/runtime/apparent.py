@@ -18,9 +18,10 @@ from ruledsl.runtime.inputs import _Plain
 from ruledsl.runtime.listing import _Listing
 from ruledsl.runtime.options import _are_there, _typed
 from ruledsl.runtime.pieces import _P, Piece, _plain_piece
+from ruledsl.runtime.reporting import _Reporting
 from ruledsl.runtime.results import Result, _Entry, _Refusal
 from ruledsl.runtime.seats import _Seats
-from ruledsl.runtime.secrets import _pieces_in, _Secrets, _Sight, _Sights
+from ruledsl.runtime.secrets import _pieces_in, _Sight, _Sights
 
 
 def _read_unseen(piece: Piece, name: str) -> object:
@@ -39,7 +40,7 @@ def _stand_in(piece: Piece, sight: _Sight) -> Piece:
     return object.__new__(kind if is_whole else _partly_seen(kind))
 
 
-class _Veiled(_Seats, _Secrets):
+class _Veiled(_Seats, _Reporting):
     # By action or way, the rules that something unseen could lift, and so that never take an option away.
     _UNSURE: ClassVar[dict[str, tuple[str, ...]]] = {}
     # The limits that another player may have used in secret, each with whether a use is for something of its user's.

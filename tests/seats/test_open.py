@@ -71,3 +71,66 @@ def test_a_state_can_still_be_called_so():
     game = (module := rules(source)).Game()
     game.sail(ship := game.add(module.Ship("a")))
     assert ship.in_the_open
+
+
+DECK = """
+ruleset "Deck"
+sides: red, blue
+ordered kind card
+kind tally:
+  luck: 0..9 = 0
+action cut (side: side, tally: tally):
+  in the open
+  shuffle every card
+  roll luck = d8
+  draw card -> remove card
+  tally's luck = luck
+rule face down:
+  hide card from side
+"""
+
+
+def test_a_shuffle_or_a_draw_in_the_open_tells_nothing_of_the_cards():
+    for count in (1, 2, 5):
+        pieces = {f"c{n}": {"kind": "card"} for n in range(count)} | {"t": {"kind": "tally"}}
+        game = rules(DECK).Game.from_dict({"pieces": pieces}, seed=1)
+        take(game.seat("red"), "cut", "red", "t")
+        for player in ("red", "blue"):
+            rolls = game.seat(player).news()[0]["rolls"]
+            assert [(each["die"], each["faces"]) for each in rolls] == [("d8", [game.piece("t").luck])]
+
+
+CHAIN = """
+ruleset "Chain"
+sides: red, blue
+kind mine:
+  next: optional mine
+  buried: yes or no
+  crater: 0..9 = 0
+action fire (side: side):
+  for each mine where no mine called other whose next is mine -> explode(mine)
+event explode (mine: mine):
+  in the open
+  for each mine called other that is mine's next -> explode(other)
+  roll blast = d6
+  mine's crater = blast
+rule buried mines:
+  hide mine from side if mine is buried
+"""
+
+
+def test_an_open_event_within_itself_keeps_its_dice_apart():
+    for buried, seen in (("outer", "inner"), ("inner", "outer")):
+        pieces = {"outer": {"kind": "mine", "next": "inner"}, "inner": {"kind": "mine"}}
+        pieces[buried]["buried"] = True
+        game = rules(CHAIN).Game.from_dict({"pieces": pieces}, seed=2)
+        reply = take(game.seat("red"), "fire", "red")
+        assert faces(reply) == [game.piece(seen).crater] != [game.piece(buried).crater]
+
+
+def test_results_that_are_of_no_action_have_views():
+    module = rules(BATTLE)
+    saved = module.Game.from_scenario(seed=5).to_dict()
+    game = module.Game.from_dict(saved | {"started": False})
+    assert game.end_phase().view("blue")["status"] == "done"
+    assert game.resolve({"call": "remove", "piece": "shark", "views": ["blue"]})["views"]["blue"]["steps"] == []
