@@ -38,7 +38,7 @@ class _Answers(_Menu):
         game, answer = self.game, item[2]["answer"]
         if self.domain:
             shown = game._show(self.domain, answer)
-        elif self.reaction is not None and item is self.items[0]:
+        elif self.reaction is not None and (answer,) == (self.question.options or ())[:1]:
             shown = game._phrase(answer, self.reaction)[1].rstrip(".")
         else:
             shown = game._WORDS["decline"] if answer is None else game._term(answer)

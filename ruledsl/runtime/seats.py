@@ -75,11 +75,11 @@ class _Seats(_Undoing):
 
     def _still_barred(self, player: str, barred: _Decisions, result: Result) -> _Decisions:
         """While an action is held, a refusal may yet bring the game back to where it was. And for a player who has
-        heard nothing, it is still there."""
+        heard nothing, it is still there, until another finishes: that one may have cleared the way in secret."""
         if self._hold:
             return {name: tuple(each for each in own if each.action) for name, own in barred.items()}
         others = (name for name in barred if name != player and name in self._players())
-        return {name: barred[name] for name in others if result._log[0][0] != "event" or not self._told(result, name)}
+        return {name: barred[name] for name in others if result._log[0][0] == "event" and not self._told(result, name)}
 
     def _is_early_for(self, player: str) -> bool:
         """Whether the end of the phase must wait for another player."""
@@ -114,7 +114,8 @@ class _Seats(_Undoing):
         self._settle()
 
     def _settle(self) -> list[Result]:
-        """Ends each phase in which nobody has anything to decide, but does not go round and round."""
+        """Ends each phase in which nobody has anything to decide, but does not go round and round. The last result
+        may be a refusal, which is no news but can be seen all the same."""
         results: list[Result] = []
         seen, first_turn, action = set[object](), self.turn, self._clock_action()
         while not self._hold and len(results) < _MAX_PASSES:
@@ -124,12 +125,12 @@ class _Seats(_Undoing):
                     break
                 if (place := (self._side(), self._phase())) in seen or self.turn > first_turn + 1:
                     break
-                if (result := self._act(waiting[0], action, ())).status == "refused":
-                    break
+                results.append(result := self._act(waiting[0], action, ()))
             except RuleError:  # the player meets it again, and is then told
                 break
+            if result.status == "refused":
+                break
             self._tell(result)
-            results.append(result)
             seen = set() if self._shows_change(result) else {*seen, place}
         return results
 
