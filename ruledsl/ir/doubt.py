@@ -11,20 +11,19 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from enum import Flag, auto
-from functools import cached_property, reduce
+from functools import reduce
 from operator import or_
 from typing import assert_never
 
 from attrs import Factory, evolve, frozen
 
-from ruledsl.ir.disclosure import Disclosure
 from ruledsl.ir.effects import is_indexed
-from ruledsl.ir.knowledge import ACTOR, ACTORS, Knowledge, Term
+from ruledsl.ir.hiding import Hiding
+from ruledsl.ir.knowledge import ACTORS, Knowledge, Term
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.model.cases import Case, Forbid, Hide
-from ruledsl.model.control import Control
-from ruledsl.model.ruleset import Event, Ruleset
+from ruledsl.model.cases import Case, Forbid
+from ruledsl.model.ruleset import Event
 from ruledsl.model.walk import children, find
 from ruledsl.syntax.vocabulary import cost_of
 
@@ -50,28 +49,8 @@ def _together(doubts: Iterable[Doubt]) -> Doubt:
 
 
 @frozen
-class Doubts:
-    """For a ruleset that has `hide` lines."""
-
-    disclosure: Disclosure
+class Doubts(Hiding):
     _declared: dict[Hashable, Doubt] = Factory(dict)
-
-    @property
-    def ruleset(self) -> Ruleset:
-        return self.disclosure.ruleset
-
-    @cached_property
-    def nothing_known(self) -> Knowledge:
-        return Knowledge(Control(self.ruleset.kinds, self.ruleset.values, self.disclosure.viewers()))
-
-    def known_in(self, action: Event) -> Knowledge:
-        """A seat acts only for what it controls."""
-        known = self.nothing_known.outside(set(self.ruleset.clock.phases) - set(action.during) if action.during else ())
-        if not action.parameters:
-            return known
-        actor = action.parameters[0].variable
-        known = known.naming({actor.name: ACTORS if isinstance(actor.type, ty.Several) else ACTOR})
-        return known if isinstance(actor.type, ty.Several) else known.owning(actor)
 
     def secret_bans(self, action: Event) -> list[Case]:
         """The bans that can read a secret which the player who takes `action` may not see. Those against the steps of
@@ -105,31 +84,6 @@ class Doubts:
         way = self.ruleset.events[routes.way]
         return way, known.within((each.name for each in way.parameters), routes.arguments)
 
-    # What the `hide` lines can do
-
-    def lines(self, type: ty.Type, subject: ex.Expression, known: Knowledge | None) -> Iterator[Hide]:
-        """Those that may apply to something of this type."""
-        for case, hide in self.disclosure.lines:
-            if isinstance(hide.piece.type, ty.Site):
-                applies = hide.piece.type == ty.single(type)
-            else:
-                applies = bool(self.ruleset.kinds.overlap(ty.kinds_in(type), (hide.piece.name,)))
-            if applies and not (known and known.spares(case, hide, subject)):
-                yield hide
-
-    def may_be_mistaken(self, type: ty.Type, subject: ex.Expression, known: Knowledge | None) -> bool:
-        """Whether a disguise may hide that a piece is of this type."""
-        disguises = (hide.piece.name for hide in self.lines(type, subject, known) if hide.all_but)
-        return any(not self.ruleset.kinds.is_a(each, ty.kinds_in(type)) for each in disguises)
-
-    def _may_vanish(self, subject: ex.Expression, known: Knowledge | None) -> bool:
-        lines = () if known and known.is_seen(subject) else self.lines(subject.type, subject, known)
-        return any(not (each.attributes or each.all_but) for each in lines)
-
-    def _is_hidden(self, node: ex.Read, known: Knowledge | None) -> bool:
-        lines = (each for each in self.lines(node.subject.type, node.subject, known) if each.attributes or each.all_but)
-        return any((node.attribute.name in hide.attributes) != hide.all_but for hide in lines)
-
     def can_fail(self, node: ex.Read) -> bool:
         """For any piece and any player."""
         return Doubt.UNSEEN in self._of_read(node, None)
@@ -137,10 +91,10 @@ class Doubts:
     def _of_read(self, node: ex.Read, known: Knowledge | None) -> Doubt:
         """A reference that cannot be absent counts as hidden if its piece is."""
         doubt = Doubt.NONE
-        if self._is_hidden(node, known):
+        if self.is_hidden(node, known):
             is_terrain = isinstance(ty.present(node.subject.type), ty.Site)
             doubt = Doubt.LESS | Doubt.MORE if is_terrain else Doubt.UNSEEN
-        if self._may_vanish(node, known):
+        if self.may_vanish(node, known):
             doubt |= Doubt.LESS if isinstance(node.attribute.type, ty.Maybe) else Doubt.UNSEEN
         return doubt
 
@@ -256,7 +210,7 @@ class Doubts:
         inner, each = self.inside(query, known, member), query.variable
         own = (e for e in find(query.condition, ex.Read) if e.subject == each and isinstance(each.type, ty.Piece))
         keys = (e for e in own if is_indexed(e.attribute) or ty.present(e.type) in (ty.Point(), ty.Base()))
-        is_missed = not query.source and (self._may_vanish(each, inner) or any(self._is_hidden(e, inner) for e in keys))
+        is_missed = not query.source and (self.may_vanish(each, inner) or any(self.is_hidden(e, inner) for e in keys))
         is_narrower = not query.source or ty.kinds_in(query.source.type) != ty.kinds_in(each.type)
         is_missed |= is_narrower and self.may_be_mistaken(each.type, each, inner)
         doubt = self._of_members(query.source, evolve(inner, names=known.names), member)

@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
 from ruledsl.runtime.answering import _Answers
+from ruledsl.runtime.completing import _Plan
 from ruledsl.runtime.holding import _Hold, _Holding
 from ruledsl.runtime.inputs import _Plain
-from ruledsl.runtime.listing import _Listing, _Plan
+from ruledsl.runtime.listing import _Listing
 from ruledsl.runtime.options import _Decision, _Item, _Menu
 from ruledsl.runtime.pieces import Piece
 from ruledsl.runtime.results import _Entry
