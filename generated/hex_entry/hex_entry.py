@@ -3,24 +3,25 @@ file."""
 
 # The rules are the methods of `Game`, each with its number and sentence from the book.
 #
-#     99  The engine, which has nothing of these rules
-#   3037  Types and constants
-#   3083  Kinds of piece
-#   3462  class Game
-#   3473  Actions
-#   4445  The clock
-#   4569  Events
-#   4760  Values
-#   4958  Secrets
-#   4981  Names and sentences
+#    107  The engine, which has nothing of these rules
+#   5176  Types and constants
+#   5224  Kinds of piece
+#   5603  class Game
+#   5623  Actions
+#   6595  The clock
+#   6727  Events
+#   6918  Values
+#   7116  Secrets
+#   7139  Seats
+#   7346  Names and sentences
 
 # A type checker cannot see that `_set` changes a piece, and would call a second test of its attribute pointless.
-# It may also know a piece's kind where the rules do not.
-# mypy: disable-error-code="comparison-overlap, redundant-cast"
+# It may also know a piece's kind where the rules do not, and not know whether the cost of a route is whole.
+# mypy: disable-error-code="comparison-overlap, no-any-return, redundant-cast"
 # The code follows the rules test by test, and calls each lambda before its loop goes on.
 # ruff: noqa: B023, C414, E501, PLR0124, PLR0133, SIM101, SIM102, SIM103, SIM109, SIM114, SIM220, SIM221, SIM222, SIM223
 # An action catches everything to take its changes back, and raises again what is not a refusal or a question.
-# ruff: noqa: BLE001, F402, RUF022, RUF100, UP034
+# ruff: noqa: B020, BLE001, F402, RUF022, RUF100, UP034
 
 from __future__ import annotations
 
@@ -28,6 +29,7 @@ import math
 import operator
 import re
 import unicodedata
+from collections import Counter as _Counter
 from collections.abc import (
     Callable,
     Collection,
@@ -41,11 +43,15 @@ from contextlib import suppress as _suppress
 from copy import copy as _copy
 from copy import deepcopy as _deepcopy
 from fractions import Fraction
+from functools import cache as _cache
 from functools import cached_property as _cached_property
 from functools import partial
 from hashlib import blake2b as _blake2b
 from itertools import accumulate as _accumulate
+from itertools import combinations as _combinations
+from itertools import pairwise as _pairwise
 from itertools import repeat as _repeat
+from itertools import takewhile as _takewhile
 from operator import attrgetter as _attrgetter
 from os import urandom as _urandom
 from typing import (
@@ -82,6 +88,7 @@ __all__ = [
     "Move",
     "Nationality",
     "Number",
+    "Option",
     "PersonnelUnit",
     "Phase",
     "Piece",
@@ -89,6 +96,7 @@ __all__ = [
     "Reason",
     "Result",
     "RuleError",
+    "Seat",
     "Side",
     "SingleManCounter",
     "Squad",
@@ -118,6 +126,13 @@ class RuleError(Exception):
         return str(self.args[2])
 
 
+class _Unseen(RuleError):
+    """A rule has read a hidden attribute, in a game that has only what one player sees."""
+
+    def __init__(self) -> None:
+        super().__init__("gap", (), "this depends on something that is hidden")
+
+
 def _invalid(where: str, takes: str, value: object) -> InputError:
     try:
         shown = repr(value)
@@ -126,8 +141,8 @@ def _invalid(where: str, takes: str, value: object) -> InputError:
     return InputError(f"{where} takes {takes}, not {shown if len(shown) <= 60 else shown[:57] + '...'}")
 
 
-def _missing(rule: str) -> _NoReturn:
-    raise RuleError("gap", (rule,), f"{rule!r} needs something that is no longer there")
+def _missing(rule: str, what: str = "something that is no longer there") -> _NoReturn:
+    raise RuleError("gap", (rule,), f"{rule!r} needs {what}")
 
 
 # ----------------------------------------------------------------------------------------------------------------------
@@ -477,6 +492,19 @@ def _has(items: Iterable[_T], test: Callable[[_T], bool]) -> bool:
     return any(map(test, items))
 
 
+def _first(items: Sequence[_T]) -> _T | None:
+    return items[0] if items else None
+
+
+def _top(count: int, pile: Sequence[_T], depths: Sequence[int]) -> list[_T]:
+    return [pile[at] for at in sorted(range(len(pile)), key=depths.__getitem__)[: max(count, 0)]]
+
+
+def _require_set(pieces: Sequence[Piece], where: str) -> None:
+    if not 0 < len(pieces) == len(set(pieces)):
+        raise _invalid(repr(where), "one piece or more, each once", [piece.id for piece in pieces])
+
+
 # ----------------------------------------------------------------------------------------------------------------------
 # What an action gives back. A result keeps the action's log, and computes the rest only when asked.
 
@@ -630,8 +658,146 @@ class _Refused(Exception):
 
 
 class _Needs(Exception):
+    reaction: tuple[object, ...] | None = None  # the arguments of the action that the question offers
+
     def __init__(self, question: Question) -> None:
         self.question = question
+
+
+# ----------------------------------------------------------------------------------------------------------------------
+# The schedule: a tree of stages, whose leaves are the phases.
+#
+# Each phase of each go of each turn has a number, its *tick*, and ticks only grow. A stage that is played for as long as
+# the rules like keeps ticks for the most goes that it may have, and the clock jumps those that are not played. So the
+# tick at which any stage ends is known beforehand, and a duration or a limit is just that number.
+
+_MAX_MEMOS = 4096
+
+
+class _Stage:
+    """Its `periods` start and end with it, the shortest first. One with several `goes`, or that names who acts, has one
+    part. That is a side for each go, beginning with the `first`, or that one `alone`, or `all` at once. `lead` and
+    `until` name the methods that give another first side, and that say before each go whether the stage is over."""
+
+    def __init__(
+        self, periods: tuple[str, ...], *parts: _Stage, goes: int = 1, who: str = "", first: int = 0, lead: str = "",
+        until: str = "", alone: bool = False,
+    ) -> None:  # fmt: skip
+        self.periods, self.parts, self.goes = periods, parts, goes
+        self.who, self.first, self.lead, self.until, self.alone = who, first, lead, until, alone
+        self.go_ticks: int = sum(part.ticks for part in parts) or 1
+        self.ticks: int = self.go_ticks * goes
+
+    def for_sides(self, count: int) -> _Stage:
+        """The same, with so many goes where each side has one."""
+        goes = count if self.who == "side" and not (self.alone or self.until) else self.goes
+        own = {name: getattr(self, name) for name in ("who", "first", "lead", "until", "alone")}
+        return _Stage(self.periods, *(part.for_sides(count) for part in self.parts), goes=goes, **own)
+
+    def paths(self) -> Iterator[tuple[_Stage, ...]]:
+        """To each phase, in order."""
+        yield from ((self, *path) for part in self.parts for path in part.paths()) if self.parts else [(self,)]
+
+    def end_of(self, period: str, tick: int) -> int | None:
+        """Where the first `period` that is not over by `tick` ends. Both are counted from the start of this stage."""
+        if tick >= self.ticks or period in self.periods:
+            return self.ticks if tick < self.ticks else None
+        for go in range(max(tick, 0) // self.go_ticks, self.goes)[:2]:
+            start = go * self.go_ticks
+            for part in self.parts:
+                if (end := part.end_of(period, tick - start)) is not None:
+                    return start + end
+                start += part.ticks
+        return None
+
+
+class _Place(NamedTuple):
+    """A stage that is under way: which of its goes, and how many ticks are left after the current one."""
+
+    stage: _Stage
+    go: int
+    left: int
+
+
+class _Position(NamedTuple):
+    """`places` leads from the top of the schedule to the phase. `acting` is the depth of the one that says who acts."""
+
+    places: tuple[_Place, ...]
+    phase: str | None
+    acting: int | None
+
+
+class _Schedule:
+    """The stages of the set-up, which count as a part of turn 1, and last the one that is a turn."""
+
+    def __init__(self, *stages: _Stage) -> None:
+        self.whole = _Stage((), *stages)
+        self.turn_ticks = stages[-1].ticks
+        self.set_up_ticks = self.whole.ticks - self.turn_ticks
+        self._positions: dict[int, _Position] = {}
+        self._ends: dict[tuple[str, int], int] = {}
+        self._smaller: dict[int, _Schedule] = {}
+
+    def for_sides(self, count: int) -> _Schedule:
+        if count not in self._smaller:
+            self._smaller[count] = _Schedule(*self.whole.for_sides(count).parts)
+        return self._smaller[count]
+
+    def turns_before(self, tick: int) -> int:
+        return (tick - self.set_up_ticks) // self.turn_ticks if tick > self.set_up_ticks else 0
+
+    def at(self, tick: int) -> _Position:
+        tick -= self.turns_before(tick) * self.turn_ticks
+        if found := self._positions.get(tick):
+            return found
+        places, parts, rest = list[_Place](), self.whole.parts, tick
+        while parts:
+            for stage in parts:
+                if rest < stage.ticks:
+                    break
+                rest -= stage.ticks
+            places.append(_Place(stage, rest // stage.go_ticks, stage.ticks - rest - 1))
+            parts, rest = stage.parts, rest % stage.go_ticks
+        acting = [depth for depth, place in enumerate(places) if place.stage.who][-1:]
+        is_one_side = acting and places[acting[0]].stage.who == "side"
+        found = _Position(
+            tuple(places), stage.periods[0] if stage.periods[1:] else None, acting[0] if is_one_side else None
+        )
+        if len(self._positions) < _MAX_MEMOS:
+            self._positions[tick] = found
+        return found
+
+    def tick_of(self, turn: int, path: Sequence[_Stage], goes: Sequence[int]) -> int:
+        """`goes` has a number for each stage of the `path`."""
+        tick, above = (turn - 1) * self.turn_ticks, self.whole
+        for stage, go in zip(path, goes, strict=True):
+            tick += sum(each.ticks for each in above.parts[: above.parts.index(stage)]) + go * stage.go_ticks
+            above = stage
+        return tick
+
+    def after(self, tick: int, count: int, period: str) -> int:
+        """The tick that follows `count` periods, of which the first is the current one or else the next."""
+        tick, seen = self._end_of(period, tick), dict[int, tuple[int, int]]()
+        while (count := count - 1) > 0:
+            if (
+                place := tick - self.turns_before(tick) * self.turn_ticks
+            ) in seen:  # whole turns can be counted at once
+                ticks, periods = tick - seen[place][0], seen[place][1] - count
+                tick, count = tick + (count - 1) // periods * ticks, (count - 1) % periods + 1
+                seen = {}
+            seen[place] = tick, count
+            tick = self._end_of(period, tick)
+        return tick
+
+    def _end_of(self, period: str, tick: int) -> int:
+        """A period that will not come again ends with the current phase."""
+        base = self.turns_before(tick) * self.turn_ticks
+        if not (end := self._ends.get(key := (period, tick - base))):
+            later = self.whole.parts[-1].end_of(period, 0)
+            end = self.whole.end_of(period, tick - base) or (self.whole.ticks + later if later else tick - base + 1)
+            if len(self._ends) < _MAX_MEMOS:
+                self._ends[key] = end
+        return base + end
 
 
 # ----------------------------------------------------------------------------------------------------------------------
@@ -655,12 +821,6 @@ class _Explainer:
     _HEADINGS: ClassVar[dict[str, tuple[tuple[str, ...], ...]]]  # of each table that rules shift
     _PHASES: ClassVar[tuple[str, ...]] = ()
     _SIDES: ClassVar[tuple[str, ...]] = ()
-
-    def _clock_at(self, tick: int) -> tuple[int, str | None, str | None]:
-        """The turn, side and phase once `tick` phases have ended."""
-        rest, phase = divmod(tick, len(self._PHASES) or 1)
-        turns, side = divmod(rest, len(self._SIDES) or 1)
-        return turns + 1, self._SIDES[side] if self._SIDES else None, self._PHASES[phase] if self._PHASES else None
 
     def _term(self, name: object) -> str:
         """A piece, or a name from the rules, as an explanation calls it."""
@@ -735,13 +895,7 @@ class _Explainer:
         return {"piece": piece.id, "kind": piece.kind, "rule": rule}, self._cited(rule, sentence)
 
     def _time_at(self, tick: int) -> _Report:
-        turn, side, phase = self._clock_at(tick)
-        named = {key: value for key, value in (("side", side), ("phase", phase)) if value}
-        return {"turn": turn, **named}, ", ".join([self._WORDS["turn"].format(turn), *map(self._term, named.values())])
-
-    def _describe_clock(self, tick: int) -> _Report:
-        data, moment = self._time_at(tick)
-        return data, self._WORDS["clock"].format(moment)
+        raise NotImplementedError
 
     def _plain_answer(self, kind: str, name: str, answer: object) -> object:
         return self._SIGNATURES[name].domain.plain(answer) if kind == "fact" else _plain(answer)
@@ -789,10 +943,6 @@ class _Store(_Explainer):
         if found := isinstance(id, str) and self._find(id):
             return found
         raise InputError(f"no piece has the id {id!r}")
-
-    @property
-    def turn(self) -> int:
-        return self._clock_at(self._state["tick"])[0]
 
     @property
     def over(self) -> bool:
@@ -894,19 +1044,6 @@ class _Store(_Explainer):
         self._trail.append(self._log[-1])
         self._leave(piece)
 
-    def _tick(self) -> None:
-        self._put(self._state, "tick", self._state["tick"] + 1)
-        self._log.append(("clock", self._state["tick"]))
-
-    def _ticks(self) -> int:
-        """How many phases have ended."""
-        ticks: int = self._state["tick"]
-        return ticks
-
-    def _until(self, count: int, ticks: int) -> int:
-        """The tick that follows `count` periods of `ticks` ticks each, of which the current one is the first."""
-        return (self._ticks() // ticks + count) * ticks
-
     def _has_won(self, player: object) -> bool:
         return _plain(player) in self.winners
 
@@ -990,6 +1127,169 @@ def _assign(table: dict[_K, _T], key: _K, value: _T | None) -> None:
 
 
 # ----------------------------------------------------------------------------------------------------------------------
+# The clock: where a game is in its schedule, and the walk from one phase to the next.
+#
+# A walk leaves the stages that end, from the inside out, moves the tick, and enters those that start. It pauses at each
+# *moment* that the rules have a use for, such as `turn ends`, since what they do then may decide where it goes next.
+
+_MOMENT = ("turn", "side", "phase", "occurrence", "goes")
+
+
+class _Walk(NamedTuple):
+    """After its `moments`, it goes on with the method `then`, for the stage at `depth`. The periods that have `ended`
+    are reset once the tick has moved."""
+
+    moments: tuple[str, ...]
+    then: str
+    depth: int
+    ended: tuple[str, ...] = ()
+
+
+class _Clock(_Store):
+    _SCHEDULE: _Schedule  # a game that only some sides take part in has its own
+    _MOMENTS: ClassVar[tuple[str, ...]] = ()
+
+    @property
+    def turn(self) -> int:
+        return self._SCHEDULE.turns_before(self._state["tick"]) + 1
+
+    def _phase(self) -> str | None:
+        return self._SCHEDULE.at(self._state["tick"]).phase
+
+    def _side(self) -> str | None:
+        places, _, acting = self._SCHEDULE.at(self._state["tick"])
+        return None if acting is None else self._side_at(places[acting].stage, places[acting].go, acting)
+
+    def _side_at(self, stage: _Stage, go: int, depth: int) -> str:
+        return self._side_from(stage.first, stage, go)
+
+    def _side_from(self, first: int, stage: _Stage, go: int) -> str:
+        """Whose `go` it is, counting from the side with the index `first`, or from the next that takes part."""
+        sides = self._playing()
+        if stage.alone:
+            return self._SIDES[first]
+        if first and sides is not self._SIDES:
+            first = sum(each in sides for each in self._SIDES[:first])
+        return sides[(first + go) % len(sides)]
+
+    def _set_side(self, side: str) -> None:
+        """Here the tick says whose go it is."""
+
+    def _playing(self) -> tuple[str, ...]:
+        """The sides that take part in this game."""
+        return self._SIDES
+
+    def _until(self, count: int, period: str) -> int:
+        """The tick that follows `count` periods, of which the current one is the first."""
+        return self._SCHEDULE.after(self._state["tick"], count, period)
+
+    def _is_last_phase(self) -> bool:
+        return self._until(1, "turn") == self._until(1, "phase")
+
+    def _is_still(self, turn: int) -> bool:
+        return self.turn == turn
+
+    # The walk
+
+    def _set_off(self) -> _Walk | None:
+        return self._walk_on(_Walk((), "_leave_stage", len(self._SCHEDULE.at(self._state["tick"]).places) - 1))
+
+    def _walk_on(self, walk: _Walk) -> _Walk | None:
+        """Past the walk's first moment to the next one, or with None to the start of a phase."""
+        moments, then, depth, ended = walk
+        moments = moments[1:]
+        while not moments and then:
+            moments, then, depth, ended = getattr(self, then)(depth, ended)
+            moments = tuple(filter(self._MOMENTS.__contains__, moments))
+        return _Walk(moments, then, depth, ended) if moments else None
+
+    def _leave_stage(self, depth: int, ended: tuple[str, ...]) -> _Walk:
+        periods = self._SCHEDULE.at(self._state["tick"]).places[depth].stage.periods
+        return _Walk(tuple(f"{each} ends" for each in periods), "_follow_stage", depth, ended + periods)
+
+    def _follow_stage(self, depth: int, ended: tuple[str, ...]) -> _Walk:
+        places = self._SCHEDULE.at(self._state["tick"]).places
+        if depth and places[depth].left == places[depth - 1].left:
+            return _Walk((), "_leave_stage", depth - 1, ended)
+        self._tick(self._state["tick"] + places[depth].left + 1)
+        return _Walk(tuple(f"{each} resets" for each in ended), "_enter_stage", depth)
+
+    def _enter_stage(self, depth: int, ended: tuple[str, ...]) -> _Walk:
+        periods = self._SCHEDULE.at(self._state["tick"]).places[depth].stage.periods
+        return _Walk(tuple(f"{each} starts" for each in reversed(periods)), "_descend", depth)
+
+    def _descend(self, depth: int, ended: tuple[str, ...]) -> _Walk:
+        is_phase = depth + 1 == len(self._SCHEDULE.at(self._state["tick"]).places)
+        return _Walk((), "" if is_phase else "_enter_stage", depth + 1)
+
+    def _tick(self, now: int) -> None:
+        self._put(self._state, "tick", now)
+        self._log.append(("clock", now))
+
+    # As plain data
+
+    def _time_at(self, tick: int, side: str | None = None) -> _Report:
+        """If rules decide who goes first, the side is known only now, or if it is given."""
+        places, phase, acting = self._SCHEDULE.at(tick)
+        if acting is not None and not side and (tick == self._state["tick"] or not places[acting].stage.lead):
+            side = self._side_at(places[acting].stage, places[acting].go, acting)
+        named = {key: value for key, value in (("side", side), ("phase", phase)) if value}
+        data: dict[str, Any] = {"turn": self._SCHEDULE.turns_before(tick) + 1, **named}
+        if self._tick_at(data, "") != tick:
+            path = tuple(place.stage for place in places)
+            data["occurrence"] = self._paths(phase).index(path) + 1
+            data["goes"] = [place.go + 1 for place in places if place.stage.goes > 1]
+        return data, ", ".join([self._WORDS["turn"].format(data["turn"]), *map(self._term, named.values())])
+
+    def _describe_clock(self, tick: int, side: str | None = None) -> _Report:
+        data, moment = self._time_at(tick, side)
+        return data, self._WORDS["clock"].format(moment)
+
+    def _paths(self, phase: str | None) -> list[tuple[_Stage, ...]]:
+        return [path[1:] for path in self._SCHEDULE.whole.paths() if phase in (None, path[-1].periods[0])]
+
+    def _read_clock(self, data: object, where: str) -> int:
+        moment = _parts(data, where, _MOMENT)
+        for part, names in (("side", self._SIDES), ("phase", self._PHASES)):
+            if part in moment and not names:
+                raise InputError(f"{where} has a {part!r}, but these rules have none")
+            if part in moment:
+                moment[part] = _one_of(moment[part], f"{where}.{part}", names)
+        moment["turn"] = _integer(moment.get("turn", 1), f"{where}.turn", 1)
+        if (tick := self._tick_at(moment, where)) is None:
+            raise _invalid(where, "a moment that the sequence of play has", data)
+        return tick
+
+    def _tick_at(self, moment: dict[str, Any], where: str) -> int | None:
+        """The first that fits."""
+        paths = self._paths(moment.get("phase"))
+        if "occurrence" in moment:
+            paths = paths[_integer(moment["occurrence"], f"{where}.occurrence", 1) - 1 :][:1]
+        given = [_integer(go, f"{where}.goes", 1) - 1 for go in _sequence(moment.get("goes", ()), f"{where}.goes")]
+        for path in paths:
+            goes = self._goes(path, given, moment.get("side"))
+            if goes and (moment["turn"] == 1 or "turn" in path[0].periods):
+                return self._SCHEDULE.tick_of(moment["turn"], path, goes)
+        return None
+
+    def _goes(self, path: Sequence[_Stage], given: Sequence[int], side: str | None) -> list[int] | None:
+        """The go of each stage, by those that are `given` or else by the side. None if they do not fit the path."""
+        repeated = [stage for stage in path if stage.goes > 1]
+        if given and len(given) != len(repeated):
+            return None
+        goes = dict(zip(repeated, given, strict=False))
+        acting = next((stage for stage in reversed(path) if stage.who), None)
+        if side and (not acting or acting.who != "side"):
+            return None
+        if side and acting and not acting.lead:
+            tried = [goes[acting]] if acting in goes else range(len(self._SIDES))
+            if (go := next((go for go in tried if self._side_from(acting.first, acting, go) == side), None)) is None:
+                return None
+            goes[acting] = go
+        return [goes.get(stage, 0) for stage in path] if all(go < each.goes for each, go in goes.items()) else None
+
+
+# ----------------------------------------------------------------------------------------------------------------------
 # Actions as transactions: each is done completely, or changes nothing.
 #
 # An action starts a new log and a step of the trail. It ends in `_commit`, or if anything is raised in `_roll_back`.
@@ -1002,7 +1302,10 @@ _MAX_STEPS = 100_000_000
 _STEPS_PER_ENTRY = 10  # what an entry of the log counts as, since it takes memory
 
 
-class _Engine(_Store):
+class _Engine(_Clock):
+    _adds_dice = False  # whether the seed gives any dice that the action needs beyond those that it is given
+    _unsure: Mapping[str, Collection[str]] = {}  # in an apparent game: by action or way, the rules that do not count
+
     def __init__(self, seed: int | None = None, *, history: bool = True) -> None:
         super().__init__()
         if not isinstance(history, bool):
@@ -1169,6 +1472,12 @@ class Move(NamedTuple):
 _new_move: Callable[[tuple[object, ...]], Move] = partial(tuple.__new__, Move)  # quicker than its constructor
 
 
+def _by_id(value: object) -> object:
+    if isinstance(value, list | tuple):
+        return [each.id if isinstance(each, Piece) else each for each in value]
+    return value.id if isinstance(value, Piece) else value
+
+
 class _Action(NamedTuple):
     """The methods that take an action, give its refusals, and list the arguments that are worth trying. If that list
     `is_exact`, no rule refuses any of them."""
@@ -1231,7 +1540,7 @@ class _Queries(_Engine):
         if not isinstance(move, Move):
             raise _invalid("perform", "a Move", move)
         given = _record(move.arguments, "a move's arguments")
-        by_id = {name: value.id if isinstance(value, Piece) else value for name, value in given.items()}
+        by_id = {name: _by_id(value) for name, value in given.items()}
         return self._take(_one_of(move.action, "action", self._ACTIONS), by_id, dice, answers)
 
     def read(self, name: str, /, *args: object, dice: Dice = None, answers: Answers = None) -> Result:
@@ -1345,7 +1654,7 @@ class _Queries(_Engine):
 
 _FORMATS = (1, 2)  # of the saved games and logs that a resolver reads. It writes the last.
 # Of a saved game, for the rulesets that need them.
-_PARTS = ("map", "cleared", "places", "timers", "limits", "created", "winners")
+_PARTS = ("map", "cleared", "places", "timers", "limits", "created", "winners", "scenario", "sequence")
 
 
 class _Saving(_Queries):
@@ -1368,7 +1677,7 @@ class _Saving(_Queries):
     @classmethod
     def from_dict(cls, data: Mapping[str, Any], seed: int | None = None, *, history: bool = True) -> Self:
         """A game from plain data. A `seed` starts the dice afresh, in place of the saved ones."""
-        keys = ("ruleset", "pieces", "order", "clock", "dice", *_PARTS, "limit names")
+        keys = ("ruleset", "pieces", "order", "clock", "dice", *_PARTS, "limit names", "started", "profiles")
         data = cls._check_format(data, "the game", keys)
         ruleset = cls._RULESET | _parts(data.get("ruleset", {}), "ruleset", cls._RULESET)
         if ruleset["title"] != cls._RULESET["title"]:
@@ -1415,7 +1724,7 @@ class _Saving(_Queries):
         return _parts(data, where, ("format", *keys, "$schema"), needed)
 
     def _restore(self, data: Mapping[str, Any]) -> None:
-        self._state["tick"] = self._read_clock(data.get("clock", {}), "clock")
+        self._state["tick"] = self._read_clock(clock := data.get("clock", {}), "clock")
         for piece in self._read_pieces(data):
             self._enter(piece)
         for part in _PARTS:
@@ -1423,16 +1732,8 @@ class _Saving(_Queries):
                 getattr(self, f"_load_{part}")(data)
             elif part in data and (part == "winners" or data[part] not in ([], {})):
                 raise InputError(f"the game has {part!r}, for which these rules have no place")
-
-    def _read_clock(self, data: object, where: str) -> int:
-        cycles = {part: names for part, names in (("side", self._SIDES), ("phase", self._PHASES)) if names}
-        moment = _parts(data, where, ("turn", "side", "phase"))
-        if extra := [part for part in moment if part != "turn" and part not in cycles]:
-            raise InputError(f"{where} has a {extra[0]!r}, but these rules have none")
-        tick = _integer(moment.get("turn", 1), f"{where}.turn", 1) - 1
-        for part, names in cycles.items():
-            tick = tick * len(names) + names.index(_one_of(moment.get(part, names[0]), f"{where}.{part}", names))
-        return tick
+        if side := _parts(clock, "clock", _MOMENT).get("side"):
+            self._set_side(_one_of(side, "clock.side", self._SIDES))
 
     def _read_pieces(self, data: Mapping[str, Any]) -> list[Piece]:
         """New `pieces`, in their `order`. All are made before any is filled in, since they may refer to each other."""
@@ -1609,7 +1910,9 @@ def _replies(winners: object) -> _Plain:
 
 def _schema(game: type[_Saving]) -> _Plain:
     text, whole = {"type": "string"}, {"type": ["integer", "string"], "pattern": "^-?[0-9]+$"}
-    cycles = {part: {"enum": list(names)} for part, names in (("side", game._SIDES), ("phase", game._PHASES)) if names}
+    cycles: _Plain = {
+        part: {"enum": list(names)} for part, names in (("side", game._SIDES), ("phase", game._PHASES)) if names
+    }
     kinds = [_object_of(kind._fields.values(), kind=name) for name, kind in game._KINDS.items()]
     change = {"operation": text, "operand": {}, "rule": text, "until": _ref("moment"), "together": {"type": "boolean"}}
     changes = _array(_object(change, ("operation", "operand")))
@@ -1630,8 +1933,11 @@ def _schema(game: type[_Saving]) -> _Plain:
         "place": text,
         "timers": _array(_of_one(_object(timer | {"piece": text, "place": text}, timer))),
         "limits": _array(_object(limit, limit)),
+        "profiles": {"type": "object", "additionalProperties": {"type": "object"}},
         "created": {"type": "object", "additionalProperties": whole},
         "winners": {"type": ["array", "null"], "items": text},
+        "scenario": {"enum": [*getattr(game, "_SCENARIOS", ()), None]},
+        "sequence": _object({"first": _array(text), "last action": _ref("moment")}),
         "action": {"enum": list(game._ACTIONS)},
         "dice": _array({"type": ["integer", "string"]}),
         "answers": _array({}),
@@ -1660,6 +1966,9 @@ def _schema(game: type[_Saving]) -> _Plain:
     saved = {key: keys[key] for key in ("$schema", "format", "ruleset", "order", "clock", *game._SAVED)}
     saved |= {key: keys[key] for key in ("map", "cleared") if "places" in saved}
     saved |= {"limit names": {"type": "object", "additionalProperties": _array(text)}} if "limits" in saved else {}
+    saved |= {"started": {"type": "boolean"}} if "scenario" in saved else {}
+    if "sequence" in saved:
+        cycles |= {"occurrence": {"type": "integer"}, "goes": _array({"type": "integer"})}
     log = {"start": _ref("game"), "requests": _array(_ref("request")), "end": _ref("game")}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
@@ -1720,7 +2029,7 @@ class _PlainInterface(_Editing):
             raise InputError("this game keeps no history")
         with self._rewound(self._trail):
             start = self.to_dict()
-        return {"format": end["format"], "start": start, "requests": self._requests(), "end": end}
+        return {"format": end["format"], "start": start, "requests": self._requests(self._trail), "end": end}
 
     @classmethod
     def replay(cls, log: Mapping[str, Any]) -> Self:
@@ -1770,16 +2079,20 @@ class _PlainInterface(_Editing):
     def _replay_requests(self, requests: list[Any]) -> None:
         for index, request in enumerate(requests):
             try:
-                call, given = self._request(request)
-                result = self._outcome(call and _one_of(call, "call", ("add", "edit", "remove")), given)
+                result = self._replay_request(request)
             except (InputError, RuleError) as error:
                 raise InputError(f"requests[{index}] fails: {error}") from None
-            if result.status != "done":
+            if result and result.status != "done":
                 raise InputError(f"requests[{index}] is not done: {result.explain().splitlines()[-1]}")
 
+    def _replay_request(self, request: object) -> Result | None:
+        """The result, if it is one that has to be done."""
+        call, given = self._request(request)
+        return self._outcome(call and _one_of(call, "call", ("add", "edit", "remove")), given)
+
     def _require_state(self, end: Self, ignoring: tuple[str, ...]) -> None:
-        reached = self.to_dict()
-        if others := [part for part, data in end.to_dict().items() if data != reached[part] and part not in ignoring]:
+        wanted, reached = end.to_dict(), self.to_dict()
+        if others := [e for e in wanted | reached if wanted.get(e) != reached.get(e) and e not in ignoring]:
             raise InputError(f"the requests do not lead to the log's end: the game differs in {others}")
 
     def _difference(self, length: int, failure: InputError | None) -> _Plain | None:
@@ -1878,9 +2191,9 @@ class _PlainInterface(_Editing):
         pairs = zip(self._SIGNATURES[action].fields, arguments, strict=True)
         return {"action": action, "args": {field.name: field.domain.plain(value) for field, value in pairs}}
 
-    def _requests(self) -> list[_Plain]:
+    def _requests(self, trail: Sequence[_Entry]) -> list[_Plain]:
         requests = []
-        for tag, *rest in self._trail:
+        for tag, *rest in trail:
             if tag == "event":
                 requests.append(self._request_for(rest[0], rest[1:]))
             elif tag == "call":
@@ -2055,6 +2368,902 @@ class _Numbers(_Domain[_N]):
 
 
 # ----------------------------------------------------------------------------------------------------------------------
+# Who the players are, what each controls, and who may decide now.
+
+_ANYONE = ""  # controls a piece of a kind that has no owner
+_LONE_PLAYER = "player"
+
+
+class _Players(_PlainInterface):
+    _PLAYER_KIND: ClassVar[str] = ""  # if pieces stand for the players
+    # An action's words without the arguments at these places, for when those have their defaults.
+    _SHORTER: ClassVar[dict[str, tuple[tuple[tuple[int, ...], str], ...]]] = {}
+    _acting_as: Collection[object] = ()  # while one player's options are listed
+
+    def _controller(self, piece: Piece) -> object:
+        """A player, a side or `_ANYONE`. None if the piece is now nobody's."""
+        return _ANYONE
+
+    def _team_of(self, piece: Piece) -> object:
+        """The side of a piece that stands for a player."""
+        return None
+
+    def _players(self) -> Sequence[str]:
+        if self._PLAYER_KIND:
+            return [piece.id for piece in sorted(self._by_kind.get(self._PLAYER_KIND, ()), key=lambda e: e._order)]
+        return self._playing() or (_LONE_PLAYER,)
+
+    def _identities(self, player: str) -> tuple[object, ...]:
+        """The controllers that this player acts as."""
+        if not self._PLAYER_KIND:
+            return _ANYONE, player
+        side = self._team_of(piece := self.piece(player))
+        return (_ANYONE, piece) if side is None else (_ANYONE, piece, side)
+
+    def _controls(self, identities: Collection[object], actor: object) -> bool:
+        """`actor` is the first argument of an action."""
+        if isinstance(actor, list | tuple):
+            return all(self._controls(identities, each) for each in actor)
+        return not isinstance(actor, Piece) or self._controller(actor) in identities
+
+    def _actors(self, kind: type[_P], actor: Piece | None) -> list[_P]:
+        actors, own = super()._actors(kind, actor), self._acting_as
+        return [each for each in actors if self._known_controller(each) in own] if own else actors
+
+    def _known_controller(self, piece: Piece) -> object:
+        return self._controller(piece)
+
+    def _players_of(self, thing: object) -> list[str]:
+        """Those to whom a piece or a side belongs. There are none if it is anybody's or nobody's."""
+        with self._querying(None, None):
+            owner = self._controller(thing) if isinstance(thing, Piece) else thing
+            return [each for each in self._players() if owner and owner in self._identities(each)]
+
+    def _viewer(self, viewer: object) -> object:
+        is_lone = viewer == _LONE_PLAYER and self._players() == (_LONE_PLAYER,)
+        return viewer if is_lone else super()._viewer(viewer)
+
+    # Whose time it is
+
+    def _active_players(self) -> Sequence[str]:
+        side = self._side()
+        if side is None:
+            return self._players()
+        if not self._PLAYER_KIND:
+            return (side,)
+        return [each for each in self._players() if self._team_of(self._pieces[each]) in (side, None)]
+
+    def _due(self) -> tuple[str, ...]:
+        """The players whose time it is. Once all have finished, the phase goes on only if something refuses its end.
+        Then it is the time of those who are concerned."""
+        if self.over:
+            return ()
+        active = self._active_players()
+        if not (finished := self._finished()):
+            return tuple(active)
+        if left := tuple(each for each in active if each not in finished):
+            return left
+        refusals = self._clock_refusals()
+        return tuple(each for each in active if not refusals or self._concerns(refusals, each))
+
+    def _clock_action(self) -> str:
+        return "end phase" if "end phase" in self._ACTIONS else "end turn"
+
+    def _clock_refusals(self) -> Sequence[_Refusal]:
+        """Those that are known without asking."""
+        if self._ACTIONS[name := self._clock_action()].refusals:
+            with self._querying(None, None):
+                try:
+                    self._check_allowed(name, ())
+                except _Refused as refused:
+                    return refused.refusals
+                except (_Needs, RuleError):
+                    return ()
+        return ()
+
+    def _concerns(self, refusals: Sequence[_Refusal], player: str) -> bool:
+        """Whether one of the refusals is about this player, or about no other who could do something about it."""
+        active = self._active_players() if refusals else ()
+        for _, _, about in refusals:
+            owners = {owner for each in about for owner in self._players_of(each) if owner in active}
+            if not owners or player in owners:
+                return True
+        return False
+
+    # Where several act at once, each ends the phase for themselves. A mark counts only in the phase of its tick.
+
+    def _finished(self) -> tuple[str, ...]:
+        tick, players = self._state.get("finished", (None, ()))
+        return players if tick == self._state["tick"] else ()
+
+    def _with_finished(self, players: Collection[object]) -> tuple[int, tuple[str, ...]]:
+        known = self._players()
+        marked = {*self._finished(), *(_one_of(_plain(each), "a finished player", known) for each in players)}
+        return self._state["tick"], tuple(each for each in known if each in marked)
+
+    def _finish(self, player: str) -> Result:
+        mark = self._state, "finished", self._with_finished([player])
+        return self._transact({"call": "finish", "player": player}, self._put, [mark])
+
+    def to_dict(self) -> dict[str, Any]:
+        """The game as plain data, from which `from_dict` goes on exactly as this one would."""
+        finished = [each for each in self._finished() if each in self._players()]
+        return super().to_dict() | ({"finished": finished} if finished else {})
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any], seed: int | None = None, *, history: bool = True) -> Self:
+        """A game from plain data. A `seed` starts the dice afresh, in place of the saved ones."""
+        rest = _record(data, "the game")
+        finished = rest.pop("finished", None)
+        game = super().from_dict(rest, seed, history=history)
+        if finished is not None:
+            game._state["finished"] = game._with_finished(_sequence(finished, "finished"))
+        return game
+
+
+# ----------------------------------------------------------------------------------------------------------------------
+# A player's options. A bot reads few of those that it is offered, so their words and plain data wait until asked for.
+#
+# An option's *step* says what choosing it does:
+#
+#     action    takes the action
+#     part      settles some of an action's arguments, and leaves the rest to further decisions
+#     member    adds one to the set that is being built
+#     back      takes back the last of those two, at a dead end
+#     answer    answers the question at which the game is held
+
+_Values = dict[str, Any]  # some of an action's arguments, by name
+_Item = tuple[str, str, _Values]  # a step, its action, and the arguments so far
+_OPEN = "…"
+
+
+class _Sampling(NamedTuple):
+    """A request for useful values of `field`, after the other `values`. Only those that it `accepts` may be given, and
+    if it `wants_one` any will do. A sampler notes in `aims` the piece that a value leads towards."""
+
+    game: _Players
+    field: _Field
+    values: _Values
+    accepts: Callable[[Any], bool]
+    aims: dict[Any, Piece]
+    wants_one: bool = False
+    hints: tuple[Any, ...] = ()
+
+
+class _Decision(NamedTuple):
+    """An option that has been chosen, as plain data with the true ids of pieces, so that it holds in any copy."""
+
+    step: str
+    action: str
+    args: _Plain
+
+
+def _innermost(domain: _Domain[Any]) -> _Domain[Any]:
+    """Of one item of a set, or of a value that is present."""
+    return getattr(domain, "item", None) or getattr(domain, "inner", domain)
+
+
+def _swapped(value: Any, pieces: Mapping[Any, Piece]) -> Any:
+    if isinstance(value, list | tuple):
+        return tuple(pieces[each] for each in value)
+    return None if value is None else pieces[value]
+
+
+def _holds_pieces(field: _Field) -> bool:
+    return isinstance(_innermost(field.domain), _Pieces)
+
+
+def _are_there(game: _Players, action: str, args: _Plain, pieces: Mapping[str, Piece]) -> bool:
+    """Whether every piece that the arguments name is among `pieces`."""
+    fields = (field for field in game._SIGNATURES[action].fields if _holds_pieces(field))
+    named = (args[field.name] for field in fields if args.get(field.name) is not None)
+    return all(isinstance(id, str) and id in pieces for e in named for id in (e if isinstance(e, list) else [e]))
+
+
+def _typed(game: _Players, action: str, args: _Plain, pieces: Mapping[str, Piece]) -> _Values:
+    """The arguments of a decision. Their pieces are not tested, since a disguised one may be of another kind."""
+    fields = (field for field in game._SIGNATURES[action].fields if field.name in args)
+    return {
+        e.name: _swapped(args[e.name], pieces) if _holds_pieces(e) else e.domain.take(args[e.name], repr(e.name), game)
+        for e in fields
+    }
+
+
+class _Menu:
+    """The options of one player at one moment, in `game` as they see it. `real` has the piece that each of its pieces
+    stands for, unless it is the real game. They are about the `argument`, if one is being decided."""
+
+    def __init__(self, game: _Players, real: Mapping[Piece, Piece] | None = None, argument: str | None = None) -> None:
+        self.game, self.real, self.argument = game, real, argument
+        self.items: list[_Item] = []
+        self.given: Callable[[object], _Item | None] | None = None  # the option for a value of the player's own
+        self.aims: dict[Any, Piece] = {}
+        self._texts: list[str] = []
+
+    def is_only(self, action: str) -> bool:
+        return len(self.items) == 1 and self.items[0][:2] == ("action", action)
+
+    def text(self, place: int) -> str:
+        if not self._texts:
+            texts = [self._sentence(item) for item in self.items]
+            for mark in (self._spelled_out, lambda place: str(place + 1)):
+                counts = _Counter(texts)
+                texts = [f"{text} ({mark(at)})" if counts[text] > 1 else text for at, text in enumerate(texts)]
+            self._texts = texts
+        return self._texts[place]
+
+    def _shown(self, item: _Item) -> list[str]:
+        step, action, values = item
+        return [
+            self.game._show(field.domain, values[field.name]) + f", {_OPEN}" * (step == "member" and is_current)
+            if field.name in values
+            else _OPEN
+            for field in self.game._SIGNATURES[action].fields
+            for is_current in [field.name == self.argument]
+        ]
+
+    def _sentence(self, item: _Item) -> str:
+        words = self.game._WORDS["back"] if item[0] == "back" else self._words(item[1], item[2])
+        aim = self.aims.get(item[2].get(self.argument or "")) if self.aims else None
+        return words.format(*self._shown(item)).replace(f"{_OPEN}.", _OPEN) + (f" (→ {aim.id})" if aim else "")
+
+    def _words(self, action: str, values: _Values) -> str:
+        words, fields, _ = self.game._SIGNATURES[action]
+        usual = {at for at, each in enumerate(fields) if each.name in values and values[each.name] == each.default}
+        shorter = self.game._SHORTER.get(action, ())
+        return next((text for places, text in shorter if usual.issuperset(places)), words)
+
+    def _spelled_out(self, place: int) -> str:
+        """For options that an author's own wording does not tell apart."""
+        item = self.items[place]
+        return ", ".join([self.game._CITATIONS[item[1]][1], *self._shown(item)])
+
+    def data(self, place: int) -> _Plain:
+        step, action, values = self.items[place]
+        fields = (field for field in self.game._SIGNATURES[action].fields if field.name in values)
+        args = {field.name: field.domain.plain(values[field.name]) for field in fields}
+        return {"step": step, "action": action, "args": args, "argument": self.argument}
+
+    def decision(self, item: _Item) -> _Decision:
+        """A route is spelled out, so that the real game does not find another round something hidden."""
+        step, action, values = item
+        args = {}
+        for field in (field for field in self.game._SIGNATURES[action].fields if field.name in values):
+            value = values[field.name]
+            value = _swapped(value, self.real) if self.real is not None and _holds_pieces(field) else value
+            args[field.name] = (not _holds_pieces(field) and getattr(value, "spaces", None)) or field.domain.plain(
+                value
+            )
+        return _Decision(step, action, args)
+
+
+class _Option:
+    """One thing that a player may decide. Its arguments and its answer are plain data."""
+
+    __slots__ = ("_menu", "_place")
+
+    def __init__(self, menu: _Menu, place: int) -> None:
+        self._menu, self._place = menu, place
+
+    @property
+    def text(self) -> str:
+        return self._menu.text(self._place)
+
+    @property
+    def step(self) -> str:
+        """`action`, `part`, `member`, `back` or `answer`."""
+        return self._menu.items[self._place][0]
+
+    @property
+    def action(self) -> str | None:
+        """An answer has none, since the action that asks may be secret."""
+        return self._menu.items[self._place][1] or None
+
+    @property
+    def args(self) -> dict[str, Any]:
+        """The arguments that are settled once this is chosen."""
+        args: _Plain = self._menu.data(self._place)["args"]
+        return args
+
+    @property
+    def answer(self) -> Any:
+        return self._menu.data(self._place).get("answer")
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"text": self.text, **self._menu.data(self._place), "open": bool(self._menu.given)}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Option) and self._menu.data(self._place) == other._menu.data(other._place)
+
+    def __hash__(self) -> int:
+        return hash((self.step, self.action))
+
+    def __repr__(self) -> str:
+        return f"<Option {self.text!r}>"
+
+
+def _options_of(menu: _Menu) -> list[_Option]:
+    return [_Option(menu, place) for place in range(len(menu.items))]
+
+
+# ----------------------------------------------------------------------------------------------------------------------
+# Values to offer for an argument or a fact that has too many to list.
+
+_ROUND_NUMBERS = (*range(11), 12, 15, 20, 25, 30, 50, 100, 200, 500, 1000, -1, -2, -3, -5, -10)
+_DIRECTIONS_IN_DEGREES = range(0, 360, 45)
+_MAX_LISTED = 100  # whole numbers
+
+
+def _fitting(game: _Players, domain: _Domain[Any], values: Iterable[object]) -> list[Any]:
+    """Those that the domain takes, once each."""
+    found: dict[Any, None] = {}
+    for value in values:
+        with _suppress(InputError):
+            found[domain.take(value, "", game)] = None
+    return list(found)
+
+
+def _every_value(game: _Players, domain: _Domain[Any]) -> list[Any]:
+    """All the members, pieces, spaces or edges of a domain that has such."""
+    if domain.options:
+        return list(domain.options)
+    board = getattr(game, "_graph", None) or (domain if hasattr(domain, "edges") else getattr(domain, "spaces", None))
+    return _fitting(game, domain, [*game.pieces.values(), *getattr(board, "spaces", ()), *getattr(board, "edges", ())])
+
+
+def _numbers_for(game: _Players, domain: _Numbers[Any], hints: Iterable[object]) -> list[Any]:
+    if domain.wraps:
+        return _fitting(game, domain, getattr(domain, "facings", _DIRECTIONS_IN_DEGREES))
+    low, high = domain.low, domain.high
+    if low is not None and high is not None and domain.whole and high - low < _MAX_LISTED:
+        return list(range(int(low), int(high) + 1))
+    near = [] if low is None else [low + each for each in range(3)]
+    return sorted(_fitting(game, domain, [*near, *_ROUND_NUMBERS, high, *hints]), key=abs)
+
+
+def _samples(sampling: _Sampling) -> Iterator[Any]:
+    """The default comes first. Last comes the greatest number that is allowed, if it lies between two others."""
+    game, field, accepts = sampling.game, sampling.field, sampling.accepts
+    domain, inner = field.domain, _innermost(field.domain)
+    tried: list[Any]
+    if isinstance(inner, _Numbers):
+        tried = _numbers_for(game, inner, (*sampling.hints, *_amounts_held(sampling.values.values(), inner)))
+    else:  # what pieces have is the best guess at a point, a shape or a base
+        held = (vars(piece).get(slot) for piece in game.pieces.values() for slot in piece._fields)
+        tried = _every_value(game, inner) or _fitting(game, inner, [*held, 1, (0, 0), {"corners": [(0, 0)]}])
+    if isinstance(domain, _Several):
+        tried = [(), *((each,) for each in tried)]
+    tried = _fitting(game, domain, [*([] if field.needed else [field.default]), *tried, None])
+    accepted = []
+    for value in filter(accepts, tried):
+        accepted.append(value)
+        yield value
+    if isinstance(inner, _Numbers) and not inner.wraps and not isinstance(domain, _Several):
+        numbers = sorted(each for each in tried if each is not None)
+        if not accepted:
+            accepted = [*filter(accepts, _fitting(game, inner, (_between(inner, *e) for e in _pairwise(numbers))))]
+            yield from accepted
+        if (low := max((each for each in accepted if each is not None), default=None)) is not None:
+            high = min((each for each in numbers if each > low), default=low)
+            while low < (middle := _between(inner, low, high)) < high:
+                low, high = (middle, high) if accepts(middle) else (low, middle)
+            yield from () if low in accepted else (low,)
+
+
+def _between(domain: _Numbers[Any], low: Number, high: Number) -> Number:
+    """A whole number, or for a domain that has fractions a number of hundredths."""
+    return (low + high) // 2 if domain.whole else _simplify(Fraction((low + high) * 50 // 1, 100))
+
+
+def _amounts_held(values: Iterable[object], domain: _Numbers[Any]) -> Iterator[object]:
+    """What the pieces among the other arguments have in the same unit."""
+    for piece in (each for each in values if isinstance(each, Piece)):
+        fields = (e for e in piece._fields.values() if getattr(e.domain, "unit", None) == domain.unit)
+        yield from (vars(piece).get(field.slot) for field in fields)
+
+
+# ----------------------------------------------------------------------------------------------------------------------
+# The options of a player who has been asked a question.
+
+class _Answers(_Menu):
+    """`question` is as the player is told it. A choice's options may be stand-ins, and a fact's are only samples."""
+
+    def __init__(
+        self,
+        game: _Players,
+        question: Question,
+        reaction: Sequence[object] | None,
+        real: Mapping[Piece, Piece] | None = None,
+    ) -> None:
+        super().__init__(game, real)
+        self.question, self.reaction = question, reaction
+        self.domain = game._SIGNATURES[question.name].domain if question.kind == "fact" else None
+        answers: Sequence[object] | None = question.options
+        if self.domain and answers is None:
+            answers = list(_samples(_Sampling(game, _Field("", "", self.domain), {}, lambda _: True, {})))
+            self.given = partial(_given_answer, game, self.domain)
+        self.items = [_answering(each) for each in answers or ()]
+
+    def _sentence(self, item: _Item) -> str:
+        game, answer = self.game, item[2]["answer"]
+        if self.domain:
+            shown = game._show(self.domain, answer)
+        elif self.reaction is not None and (answer,) == (self.question.options or ())[:1]:
+            shown = game._phrase(answer, self.reaction)[1].rstrip(".")
+        else:
+            shown = game._WORDS["decline"] if answer is None else game._term(answer)
+        shown = shown.capitalize() if isinstance(answer, bool) else shown
+        sentence = game._WORDS["answer"].format(question=self.question.text, answer=shown)
+        return sentence if self.domain else game._cited(self.question.name, sentence)
+
+    def _spelled_out(self, place: int) -> str:
+        return str(place + 1)
+
+    def _plain(self, answer: object) -> object:
+        return self.domain.plain(answer) if self.domain else _plain(answer)
+
+    def data(self, place: int) -> _Plain:
+        answer = self._plain(self.items[place][2]["answer"])
+        return {"step": "answer", "action": None, "args": {}, "argument": None, "answer": answer}
+
+    def decision(self, item: _Item) -> _Decision:
+        answer = item[2]["answer"]
+        if self.real is not None and isinstance(answer, Piece):
+            answer = self.real[answer]
+        elif self.real is not None and isinstance(answer, tuple):
+            answer = tuple(self.real.get(each, each) for each in answer)
+        return _Decision("answer", "", {"answer": self._plain(answer)})
+
+
+def _answering(answer: object) -> _Item:
+    return "answer", "", {"answer": answer}
+
+
+def _given_answer(game: _Players, domain: _Domain[Any], given: object) -> _Item:
+    return _answering(domain.take(given, "value", game))
+
+
+# ----------------------------------------------------------------------------------------------------------------------
+# Held questions: an action that a seat has taken stops at its question, and the game stays at that moment.
+#
+# Its step of the trail is left open. To go on, the step is taken back and the action is run again with one more answer.
+# The dice are a counter, so they fall as before. A save has the position before the action, and how to get back here.
+
+class _Attempt(NamedTuple):
+    """A player's action, as plain data. `dice` are those that had been seen when the game was given another seed."""
+
+    player: str
+    action: str
+    args: _Plain
+    answers: tuple[object, ...] = ()
+    dice: tuple[Any, ...] = ()
+
+    def plain(self) -> _Plain:
+        request = {"action": self.action, "args": self.args}
+        data = {"player": self.player, "request": request, "answers": list(self.answers)}
+        return _deepcopy(data | ({"dice": list(self.dice)} if self.dice else {}))
+
+
+class _Hold(NamedTuple):
+    """`asked` is the player who must answer, and `faces` has the dice that the action has rolled so far. If the
+    question offers a reaction, `reaction` has its arguments."""
+
+    attempt: _Attempt
+    question: Question
+    asked: str
+    faces: tuple[Any, ...]
+    reaction: tuple[object, ...] | None
+
+
+def _faces_of(result: Result) -> tuple[Any, ...]:
+    return tuple(face for entry in result._log if entry[0] == "roll" for face in entry[3])
+
+
+class _Holding(_Players):
+    _hold: _Hold | None = None
+    _reaction: tuple[object, ...] | None = None
+    _may_hold = False  # while an action is taken for a seat
+
+    def _due(self) -> tuple[str, ...]:
+        return (self._hold.asked,) if self._hold else super()._due()
+
+    def _require_idle(self) -> None:
+        if self._hold and self._busy:
+            raise InputError(f"the game is held until {self._hold.asked!r} answers a question")
+        super()._require_idle()
+
+    def _roll_back(self, stop: BaseException) -> Result:
+        if not (self._may_hold and isinstance(stop, _Needs)):
+            return super()._roll_back(stop)
+        self._scratch, self._dice, self._answers, self._steps = {}, None, None, 0
+        self._reaction = stop.reaction
+        return self._unfinished(stop)
+
+    def _act(
+        self,
+        player: str,
+        action: str,
+        arguments: Sequence[object],
+        answers: tuple[object, ...] = (),
+        dice: tuple[Any, ...] = (),
+    ) -> Result:
+        """Takes an action, and holds the game if it comes to a question."""
+        self._may_hold, self._adds_dice = True, bool(dice)
+        try:
+            result = self._method(action)(*arguments, dice=dice or None, answers=answers or None)
+        finally:
+            self._may_hold = self._adds_dice = False
+        if question := result.question:
+            try:
+                owners = self._players_of(question.chooser) or [player]
+            except RuleError:
+                self._rewind()
+                raise
+            attempt = _Attempt(player, action, self._request_for(action, result._log[0][2:])["args"], answers, dice)
+            self._hold = _Hold(
+                attempt, question, player if player in owners else owners[0], _faces_of(result), self._reaction
+            )
+            self._busy = True
+        return result
+
+    def _run_attempt(self, attempt: _Attempt) -> Result:
+        player, action, args, answers, dice = attempt
+        return self._act(player, action, self._arguments(action, args), answers, dice)
+
+    def _release(self) -> None:
+        """Takes back the action that is held."""
+        self._hold, self._busy = None, False
+        self._rewind()
+
+    def undo(self) -> None:
+        """Takes back the last action that was done or is held, or the last `add`, `edit` or `remove`."""
+        if self._hold:
+            self._release()
+        else:
+            super().undo()
+
+    @contextmanager
+    def _before_hold(self) -> Iterator[None]:
+        """Temporarily puts the game where it was before the action that is held."""
+        hold, step = self._hold, self._last_step()
+        del self._trail[-len(step) :]
+        self._hold, self._busy = None, False
+        try:
+            with self._rewound(step):
+                yield
+        finally:
+            self._trail += step
+            self._hold, self._busy = hold, True
+
+    # Saving, copying and replaying
+
+    def _read_attempt(self, data: object, where: str) -> _Attempt:
+        given = _parts(data, where, ("call", "player", "request", "answers", "dice"), ("player", "request"))
+        request = _parts(given["request"], f"{where}.request", ("action", "args"), ("action",))
+        return _Attempt(
+            _one_of(given["player"], f"{where}.player", self._players()),
+            _one_of(request["action"], f"{where}.request.action", self._ACTIONS),
+            _record(request.get("args", {}), f"{where}.request.args"),
+            tuple(_sequence(given.get("answers", ()), f"{where}.answers")),
+            tuple(_sequence(given.get("dice", ()), f"{where}.dice")),
+        )
+
+    def _hold_again(self, attempt: _Attempt) -> Result:
+        try:
+            result = self._run_attempt(attempt)
+        except (InputError, RuleError) as error:
+            raise InputError(f"the action that is held fails: {error}") from None
+        if not self._hold:
+            raise InputError(f"the action that is held comes to no question, but is {result.status}")
+        return result
+
+    def to_dict(self) -> dict[str, Any]:
+        """The game as plain data, from which `from_dict` goes on exactly as this one would."""
+        if not (hold := self._hold):
+            return super().to_dict()
+        with self._before_hold():
+            return super().to_dict() | {"held": hold.attempt.plain()}
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any], seed: int | None = None, *, history: bool = True) -> Self:
+        """A game from plain data. A `seed` starts the dice afresh, in place of the saved ones."""
+        rest = _record(data, "the game")
+        if (held := rest.pop("held", None)) is None:
+            return super().from_dict(rest, seed, history=history)
+        game = super().from_dict(rest, None, history=history)
+        game._hold_again(game._read_attempt(held, "held"))
+        return game if seed is None else game.copy(seed, history=history)
+
+    def copy(self, seed: int | None = None, *, history: bool = True) -> Self:
+        """An independent game in the same position, whose history starts here. A `seed` starts its dice afresh."""
+        if not (hold := self._hold):
+            return super().copy(seed, history=history)
+        with self._before_hold():
+            clone = super().copy(seed, history=history)
+        clone._hold_again(hold.attempt if seed is None else hold.attempt._replace(dice=hold.faces))
+        return clone
+
+    def log(self) -> dict[str, Any]:
+        """The game's history as plain data, which `replay` turns into the same game."""
+        if not (hold := self._hold):
+            return super().log()
+        with self._before_hold():
+            log = super().log()
+        log["requests"].append({"call": "hold", **hold.attempt.plain()})
+        log["end"]["held"] = hold.attempt.plain()
+        return log
+
+    def _replay_request(self, request: object) -> Result | None:
+        call = _record(request, "the request").get("call")
+        if call == "finish":
+            return self._finish(_parts(request, "the request", ("call", "player"), ("player",))["player"])
+        if call != "hold":
+            return super()._replay_request(request)
+        self._hold_again(self._read_attempt(request, "the request"))
+        return None
+
+    def _replace_with(self, other: Self) -> None:
+        if self._hold:
+            self._release()
+        super()._replace_with(other)
+
+    def __getstate__(self) -> tuple[dict[str, Any], object]:
+        busy = self._busy
+        self._busy = busy and not self._hold
+        try:
+            own, attributes = super().__getstate__()
+        finally:
+            self._busy = busy
+        return own | {"_busy": busy}, attributes
+
+
+# ----------------------------------------------------------------------------------------------------------------------
+# The search for a way to complete an action, in a game that has only what its player may know.
+#
+# An action's finite arguments are settled together. Each of the others is a *stage*, which further decisions settle in
+# turn. A step *leads on* if the search finds values for the stages that are left, or gives up first.
+
+_MAX_TRIALS = 300  # in the search for one way to complete one step
+
+
+class _Later(NamedTuple):
+    """The argument at this `place` is one of the `routes` that a method gives, or has a `sampler`, or is a set.
+    `hints` are the numbers that the bans against the action name."""
+
+    place: int
+    routes: str = ""
+    sampler: Callable[[_Sampling], Iterator[Any]] | None = None
+    hints: tuple[Any, ...] = ()
+
+
+class _Plan(NamedTuple):
+    """How an action is offered. The method `openings` yields its finite arguments, each time with one possible member
+    of each set of pieces, and the method `refusals` says whether all the arguments are refused, if they may be."""
+
+    openings: str
+    refusals: str = ""
+    stages: tuple[_Later, ...] = ()
+    is_for_side: bool = False  # whether its first argument is a side
+
+
+_Joiners = dict[str, dict[Any, None]]  # those that each set of pieces may have
+
+
+class _Completing:
+    def __init__(self, game: _Players, plans: Mapping[str, _Plan]) -> None:
+        self.game, self.plans, self.trials = game, plans, 0
+
+    def _field(self, action: str, stage: _Later) -> _Field:
+        return self.game._SIGNATURES[action].fields[stage.place]
+
+    def _is_allowed(self, action: str, values: _Values) -> bool:
+        """What depends on a fact or a secret is offered, and so is what fails: taking it shows what the matter is."""
+        if not (method := self.plans[action].refusals):
+            return True
+        game = self.game
+        game._log, game._steps = [], 0
+        try:
+            return not getattr(game, method)(*[values[field.name] for field in game._SIGNATURES[action].fields])
+        except (_Needs, RuleError):
+            return True
+
+    def _leads_on(self, action: str, values: _Values, members: _Joiners, stages: Sequence[_Later]) -> bool:
+        """Starts a search. If the first stage is a set, `values` may have the members that it has so far."""
+        self.trials = _MAX_TRIALS
+        try:
+            return self._completes(action, values, members, stages)
+        except (_Needs, RuleError):
+            return True
+
+    def _completes(self, action: str, values: _Values, members: _Joiners, stages: Sequence[_Later]) -> bool:
+        self.trials -= 1
+        if self.trials < 0 or not stages:
+            return self.trials < 0 or self._is_allowed(action, values)
+        name = self._field(action, stages[0]).name
+
+        def accepts(value: object) -> bool:
+            if stages[0].sampler and not stages[1:]:  # it has few enough values for all to be tried
+                self.trials -= 1
+                return self._is_allowed(action, values | {name: value})
+            return self._completes(action, values | {name: value}, members, stages[1:])
+
+        sampling = _Sampling(self.game, self._field(action, stages[0]), values, accepts, {}, wants_one=True)
+        return any(True for _ in self._values(action, stages[0], members, sampling))
+
+    def _values(self, action: str, stage: _Later, members: _Joiners, sampling: _Sampling) -> Iterator[Any]:
+        field, values, accepts = sampling.field, sampling.values, sampling.accepts
+        if stage.sampler:
+            return stage.sampler(sampling._replace(hints=stage.hints))
+        if stage.routes:
+            earlier = self.game._SIGNATURES[action].fields[: stage.place]
+            return filter(accepts, getattr(self.game, stage.routes)(*[values[each.name] for each in earlier]))
+        return filter(accepts, self._sets(field, values.get(field.name, ()), members))
+
+    def _joiners(self, field: _Field, chosen: Sequence[object], members: _Joiners) -> list[Any]:
+        if _holds_pieces(field):
+            return [each for each in members[field.name] if each not in chosen]
+        among = _every_value(self.game, _innermost(field.domain))  # some lists may hold many of each
+        return [each for each in among if len(field.domain.fit([*chosen, each])) > len(chosen)]
+
+    def _set_of(self, field: _Field, items: Sequence[Any]) -> tuple[Any, ...]:
+        return tuple(sorted(items, key=lambda each: each._order) if _holds_pieces(field) else field.domain.fit(items))
+
+    def _sets(self, field: _Field, chosen: Sequence[object], members: _Joiners) -> Iterator[tuple[Any, ...]]:
+        """Those that have the `chosen`. Most rules ask for few enough or many enough, so the extremes come first."""
+        rest = self._joiners(field, chosen, members)
+        for size in dict.fromkeys((0, len(rest), *range(1, len(rest)))):
+            if chosen or size or not _holds_pieces(field):
+                yield from (self._set_of(field, (*chosen, *more)) for more in _combinations(rest, size))
+
+
+# ----------------------------------------------------------------------------------------------------------------------
+# Lists one player's options, in a game that has only what that player may know. A step towards an action is offered
+# only if it leads on.
+
+class _Listing(_Completing):
+    def __init__(
+        self, game: _Players, player: str, plans: Mapping[str, _Plan], real: Mapping[Piece, Piece] | None = None
+    ) -> None:
+        super().__init__(game, plans)
+        self.real, self.identities = real, game._identities(player)
+
+    @contextmanager
+    def _working(self) -> Iterator[None]:
+        with self.game._querying(None, None):
+            self.game._acting_as = self.identities
+            try:
+                yield
+            finally:
+                self.game._acting_as = ()
+
+    def actions(self) -> _Menu:
+        """The options of a player who has not begun an action, but for the clock's."""
+        menu = _Menu(self.game, self.real)
+        with self._working():
+            for action, plan in self.plans.items():
+                if plan.stages:
+                    found = (each for each in self._openings(action) if self._leads_on(action, *each, plan.stages))
+                    menu.items += [self._opening(action, *each) for each in found]
+                elif plan.refusals:
+                    menu.items += [("action", action, e) for e in self._rows(plan) if self._is_allowed(action, e)]
+                else:
+                    menu.items += [("action", action, each) for each in self._rows(plan)]
+        return menu
+
+    def _opening(self, action: str, values: _Values, members: _Joiners) -> _Item:
+        """A set that can have only one member is no decision."""
+        stages = self.plans[action].stages
+        only = tuple(members.get(self._field(action, stages[0]).name, ()))
+        return (len(only) == 1 and self._offer(action, values, members, stages, only)) or ("part", action, values)
+
+    def _rows(self, plan: _Plan, actor: Piece | None = None) -> Iterator[_Values]:
+        rows: Iterator[_Values] = getattr(self.game, plan.openings)(actor)
+        own = (*self.identities, None)
+        return (each for each in rows if next(iter(each.values())) in own) if plan.is_for_side else rows
+
+    def _openings(self, action: str, actor: Piece | None = None) -> list[tuple[_Values, _Joiners]]:
+        """Each setting of the finite arguments, with the members that go with it."""
+        plan, found = self.plans[action], dict[tuple[object, ...], tuple[_Values, _Joiners]]()
+        staged = [self._field(action, stage).name for stage in plan.stages]
+        for row in self._rows(plan, actor):
+            members = [(name, row.pop(name)) for name in staged if name in row]
+            known = found.setdefault(tuple(row.values()), (row, {}))[1]
+            for name, member in members:
+                known.setdefault(name, {})[member] = None
+        return list(found.values())
+
+    # The options within an action
+
+    def continuations(self, draft: _Decision) -> _Menu:
+        """`draft` is the last step so far. Its pieces may have gone since, by another player's action."""
+        game, action = self.game, draft.action
+        pieces = game._pieces if self.real is None else {real.id: seen for seen, real in self.real.items()}
+        if not _are_there(game, action, draft.args, pieces):
+            return _Menu(game, self.real)
+        values, stages = _typed(game, action, draft.args, pieces), self.plans[action].stages
+        settled = sum(self._field(action, each).name in values for each in stages) - (draft.step == "member")
+        stage, field = stages[settled], self._field(action, stages[settled])
+        menu = _Menu(game, self.real, field.name)
+        with self._working():
+            first = values.get(game._SIGNATURES[action].fields[0].name)
+            openings = self._openings(action, first if isinstance(first, Piece) else None)
+            members = next((found for row, found in openings if row.items() <= values.items()), None)
+            if members is None:
+                return menu
+            offer = partial(self._offer, action, values, members, stages[settled:])
+            if stage.sampler or stage.routes:
+                found = self._values(
+                    action, stage, members, _Sampling(game, field, values, lambda e: bool(offer(e)), menu.aims)
+                )
+                menu.items = [self._settling(action, values, stages[settled:], each) for each in found]
+                menu.given = partial(self._given, field, menu.items, offer)
+                return menu
+            chosen = values.get(field.name, ())
+            if (chosen or not _holds_pieces(field)) and (done := offer(chosen)):
+                menu.items.append(done)
+            grown = partial(self._grown, action, values, members, stages[settled:])
+            for own in grown(chosen):  # the last member that can join completes the set
+                is_last = not any(grown(own))
+                menu.items.append((is_last and offer(own)) or ("member", action, values | {field.name: own}))
+        return menu
+
+    def _grown(
+        self, action: str, values: _Values, members: _Joiners, stages: Sequence[_Later], chosen: Sequence[object]
+    ) -> Iterator[tuple[Any, ...]]:
+        """The sets of one more member that lead on."""
+        field = self._field(action, stages[0])
+        sets = (self._set_of(field, (*chosen, each)) for each in self._joiners(field, chosen, members))
+        return (each for each in sets if self._leads_on(action, values | {field.name: each}, members, stages))
+
+    def _settling(self, action: str, values: _Values, stages: Sequence[_Later], value: object) -> _Item:
+        return "part" if stages[1:] else "action", action, values | {self._field(action, stages[0]).name: value}
+
+    def _offer(
+        self, action: str, values: _Values, members: _Joiners, stages: Sequence[_Later], value: object
+    ) -> _Item | None:
+        item = self._settling(action, values, stages, value)
+        return item if self._leads_on(action, item[2], members, stages[1:]) else None
+
+    def _given(self, field: _Field, listed: Sequence[_Item], offer: Any, given: object) -> _Item | None:
+        """A route that is only an end is the one that is listed, since the real game would look for its own."""
+        value = field.domain.take(given, "value", self.game)
+        if getattr(value, "spaces", None) == []:
+            return next((item for item in listed if item[2][field.name].end == value.end), None)
+        with self._working():
+            item: _Item | None = offer(value)
+        return item
+
+    def whole(self, action: str, args: _Plain) -> _Menu:
+        """The option that takes an action with all these arguments at once, if it is allowed."""
+        game, menu, stages = self.game, _Menu(self.game, self.real), self.plans[action].stages
+        fields = game._SIGNATURES[action].fields
+        args = {each.name: each.default for each in fields if not each.needed} | args
+        if args.keys() != {each.name for each in fields} or not _are_there(game, action, args, game._pieces):
+            return menu
+        values: _Values | None = _typed(game, action, args, game._pieces)
+        with self._working():
+            for row, members in self._openings(action):
+                if values and row.items() <= values.items():
+                    for stage in stages:
+                        values = values and self._with_stage(action, stage, values, members)
+                    menu.items = [("action", action, values)] if values and self._is_allowed(action, values) else []
+                    break
+        return menu
+
+    def _with_stage(self, action: str, stage: _Later, values: _Values, members: _Joiners) -> _Values | None:
+        """With one argument as its options would have it. None if they could not."""
+        field = self._field(action, stage)
+        value = values[field.name]
+        if field.name in members:
+            fits = isinstance(value, tuple) and 0 < len(value) == len(members[field.name].keys() & value)
+            return values | {field.name: self._set_of(field, value)} if fits else None
+        if stage.routes and not value.spaces:
+            sampling = _Sampling(self.game, field, values, lambda route: route.end == value.end, {})
+            return next((values | {field.name: e} for e in self._values(action, stage, members, sampling)), None)
+        return values
+
+
+# ----------------------------------------------------------------------------------------------------------------------
 # Conflicts, gaps, and loops that may not end.
 
 _MAX_DEPTH = 50
@@ -2129,6 +3338,12 @@ def _mix(number: int) -> int:
     return number ^ number >> 31
 
 
+def _seeded(die: _Die[_T], seed: int, rolled: int, count: int) -> list[_T]:
+    start = _mix(seed % 2**64)
+    draws = (_mix((start + (rolled + n + 1) * 0x9E3779B97F4A7C15) % 2**64) for n in range(count))
+    return [die.faces[draw * len(die.faces) >> 64] for draw in draws]
+
+
 def _matching(comparison: str, other: object) -> _Picker:
     compare = _COMPARISONS[comparison]
     return lambda pool: [place for place, face in enumerate(pool) if compare(face, other)]
@@ -2136,6 +3351,15 @@ def _matching(comparison: str, other: object) -> _Picker:
 
 def _ranking(count: int, *, highest: bool) -> _Picker:
     return lambda pool: sorted(sorted(range(len(pool)), key=pool.__getitem__, reverse=highest)[: max(count, 0)])
+
+
+def _at_most(most: int, picker: _Picker, *, highest: bool) -> _Picker:
+    """The lowest of the dice that `picker` gives, or the highest."""
+    return lambda pool: sorted(sorted(picker(pool), key=pool.__getitem__, reverse=highest)[: max(most, 0)])
+
+
+def _modified(pool: Sequence[int], amount: int) -> list[int]:
+    return [face + amount for face in pool]
 
 
 def _count(pool: Sequence[object], comparison: str, other: object) -> int:
@@ -2151,11 +3375,12 @@ class _Rolls(_PlainInterface):
         if self._scratch["dice"] > _MAX_DICE:
             raise RuleError("cascade", (rule,), f"{rule!r} rolls more than {_MAX_DICE:,} dice in one action")
         if self._dice is None:
-            rolled, start = self._state["rolled"], _mix(self._seed % 2**64)
+            rolled = self._state["rolled"]
             self._put(self._state, "rolled", rolled + count)
-            draws = (_mix((start + (rolled + n + 1) * 0x9E3779B97F4A7C15) % 2**64) for n in range(count))
-            return [die.faces[draw * len(die.faces) >> 64] for draw in draws]
+            return _seeded(die, self._seed, rolled, count)
         faces = [self._dice.pop() for _ in range(min(count, len(self._dice)))]
+        if self._adds_dice:  # from before the start of the counter, so that a log replays them as given dice
+            faces += _seeded(die, self._seed, -self._scratch["dice"], count - len(faces))
         if isinstance(die.faces[0], str):
             faces = [_lookup(face, list(map(str, die.faces))) or face for face in faces]
         for face in faces:
@@ -2219,6 +3444,1036 @@ class _Rolls(_PlainInterface):
 
     def _describe_draw(self, rule: str, drawn: object) -> _Report:
         return {"rule": rule, "drawn": _plain(drawn)}, self._cited(rule, self._WORDS["draw"].format(self._term(drawn)))
+
+
+# ----------------------------------------------------------------------------------------------------------------------
+# What one player sees of a position, in a ruleset that hides things. A *sight* is what they see of one piece.
+
+class _Secret(NamedTuple):
+    """Hides these `slots`, or with none the whole piece. With a `disguise`, it shows only that kind and the slots."""
+
+    slots: tuple[str, ...] = ()
+    disguise: str = ""
+
+
+class _Sight(NamedTuple):
+    """`mask` stands for the piece in a view. It is the piece itself, unless that goes by an alias."""
+
+    mask: Piece
+    values: dict[str, Any]
+    is_disguised: bool = False
+
+
+_Sights = dict[Piece, _Sight]
+
+
+def _pieces_in(values: Iterable[object]) -> list[Piece]:
+    """Those that are among the values, or in a set that is."""
+    items = (each for value in values for each in (value if isinstance(value, list | tuple) else [value]))
+    return [each for each in items if isinstance(each, Piece)]
+
+
+def _masked(value: object, sights: _Sights) -> Any:
+    """A set of pieces is put in the viewer's order, since its own may tell what the disguised ones are."""
+    if isinstance(value, list | tuple) and value and isinstance(value[0], Piece):
+        return tuple(sight.mask for each, sight in sights.items() if each in value)
+    return (sights[value].mask if value in sights else None) if isinstance(value, Piece) else value
+
+
+class _Secrets(_PlainInterface):
+    _VIEWERS: ClassVar[_Domain[Any]]
+    # The kinds that rules create and that can be hidden. The number in such an id would tell how many others there are.
+    _ALIASED: ClassVar[tuple[str, ...]] = ()
+    _TELLING: ClassVar[dict[str, tuple[str, ...]]] = {}  # by kind, the attributes that the book's lists tie to an id
+
+    def view(self, viewer: str | Piece) -> dict[str, Any]:
+        """What a side, or the player that a piece stands for, may know of the game."""
+        sights = self._sights(self._viewer(viewer))
+        pieces = {mask.id: _plain_piece(mask, values) for mask, values, _ in sights.values() if mask._key == "piece"}
+        winners = [name for each in self.winners if (name := self._known_as(each, sights))] if self.over else None
+        clock, seen = self._time_at(self._state["tick"])[0], {each: sight.values for each, sight in sights.items()}
+        return {"pieces": pieces, "clock": clock, "winners": winners, **self._view_of_map(seen)}
+
+    def _secrets(self, piece: Piece, viewer: Any) -> Iterator[_Secret]:
+        raise NotImplementedError
+
+    def _viewer(self, viewer: object) -> object:
+        return self._VIEWERS.take(viewer, "viewer", self)
+
+    def _mask(self, piece: Piece, disguise: str = "") -> Piece:
+        """The disguise goes into the alias, so that nobody can learn a piece's kind by trying others before it."""
+        digest = _blake2b(ascii((self._seed, piece.id, disguise)).encode(), digest_size=5)
+        mask, kind = object.__new__(Piece), disguise or piece.kind
+        vars(mask).update(id=f"{kind} #{digest.hexdigest()}", kind=kind, _fields=piece._fields)
+        return mask
+
+    def _is_numbered(self, piece: Piece) -> bool:
+        """One that a scenario starts with is in the book, so its number tells nothing."""
+        if piece.kind not in self._ALIASED or not piece.id.removeprefix(f"{piece.kind} ").isdigit():
+            return False
+        scenario = getattr(self, "_SCENARIOS", {}).get(self._state.get("scenario"))
+        return not (scenario and piece.id in scenario.pieces)
+
+    def _find(self, id: str) -> Piece | None:
+        kind = id.rpartition(" #")[0]
+        if id in self._pieces or not kind:
+            return self._pieces.get(id)
+        among = self._by_kind.get(kind, ())
+        return next((piece for piece in among if id in (self._mask(piece, kind).id, self._mask(piece).id)), None)
+
+    def _known_as(self, winner: str, sights: _Sights) -> str | None:
+        if winner in self._SIDES:
+            return winner
+        return next(
+            (sight.mask.id for each, sight in sights.items() if (each._key, each.id) == ("piece", winner)), None
+        )
+
+    def _sights(self, viewer: object) -> _Sights:
+        """Disguised pieces come last, by their aliases: the order in which they joined may tell what they are."""
+        plain: _Sights = {}
+        disguised: _Sights = {}
+        with self._querying(None, None):
+            for piece in self.pieces.values():
+                secrets = list(self._secrets(piece, viewer))
+                if _Secret() in secrets:
+                    continue
+                shown = (s for s in piece._fields if all((s in each.slots) == bool(each.disguise) for each in secrets))
+                values = {slot: vars(piece)[slot] for slot in shown}
+                if kinds := [each.disguise for each in secrets if each.disguise]:
+                    disguised[piece] = _Sight(self._mask(piece, max(kinds, key=piece._lineage.index)), values, True)
+                elif secrets and any(slot not in values for slot in self._TELLING.get(piece.kind, ())):
+                    disguised[piece] = _Sight(self._mask(piece), values)
+                else:
+                    plain[piece] = _Sight(self._mask(piece) if self._is_numbered(piece) else piece, values)
+            for site in self._sites():  # what is hidden of it shows as it is printed
+                hidden = {slot for each in self._secrets(site, viewer) for slot in each.slots}
+                values = {slot: (self._printed(site) if slot in hidden else vars(site))[slot] for slot in site._fields}
+                plain[site] = _Sight(site, values)
+        sights = plain | dict(sorted(disguised.items(), key=lambda pair: pair[1].mask.id))
+        for sight in sights.values():
+            sight.values.update({slot: _masked(value, sights) for slot, value in sight.values.items()})
+        return sights
+
+    def _owner(self, chooser: Any) -> Any:
+        """The player who makes a choice: the chooser, or the only player among a piece's attributes."""
+        held = [vars(chooser)[slot] for slot in chooser._fields] if isinstance(chooser, Piece) else []
+        for candidates in ([chooser], held):
+            if players := {each for each in candidates if self._is_viewer(each)}:
+                return players.pop() if len(players) == 1 else None
+        return None
+
+    def _players_behind(self, actor: object, sights: _Sights) -> set[object]:
+        """The players that `actor` is or belongs to, by attributes that are not optional, as far as those are seen.
+        A piece with a secret from the viewer is not known to be the viewer's."""
+        players, pending = set[object](), list[object](_pieces_in([actor])) or [actor]
+        for each in pending:
+            if self._is_viewer(each):
+                players.add(each)
+            elif isinstance(each, Piece):
+                if each not in sights or len(sights[each].values) < len(each._fields):
+                    return set()
+                held = (vars(each)[slot] for slot, field in each._fields.items() if not hasattr(field.domain, "inner"))
+                pending += [value for value in held if value not in pending]
+        return players
+
+    def _is_viewer(self, value: object) -> bool:
+        try:
+            return isinstance(value, str | Piece) and self._viewer(value) == value
+        except InputError:
+            return False
+
+
+# ----------------------------------------------------------------------------------------------------------------------
+# What one player is told of a result, in a ruleset that hides things.
+#
+# It is either the whole result, or is made only from the sights before and after the action. Which it is depends on the
+# rules, and on nothing that the viewer cannot see.
+
+# Marks in a log, which no description shows.
+_DRAW_STARTS = "call", "draw"
+_OPEN_ENDS = "call", "open event ends"
+
+
+class _Reporting(_Secrets, _Rolls, _Control):
+    # What cannot reach a secret unless an argument has one, with the secret attributes that it uses: the whole of an
+    # action, as (action, ""); its own rolls, as (action, "<dice>"); or a refusal against it, as (action, rule).
+    # Under "<request>" are the secret attributes that the action can change, and under "<arguments>" and "<rolled>"
+    # those that its later arguments and its dice steer. A change to one of its "<signs>" shows who has taken it.
+    # A seat's news has "<own dice>" in place of "<dice>", and "<all dice>" for those of its events too.
+    _DISCLOSABLE: ClassVar[dict[tuple[str, str], tuple[str, ...]]]
+    _OPEN: ClassVar[tuple[str, ...]] = ()  # the events that happen in the open
+    _latest: Sequence[_Entry] = ()  # the step that was last done, until it is undone
+
+    def _commit(self) -> Result:
+        step = self._last_step()
+        result = super()._commit()
+        result._trail_step = self._latest = step
+        return result
+
+    def _result(self, log: list[_Entry], **parts: object) -> Result:
+        return super()._result(log, _trail_step=self._latest, **parts)
+
+    def undo(self) -> None:
+        """Takes back the last action that was done, or the last `add`, `edit` or `remove`."""
+        super().undo()
+        self._latest = []
+
+    def _replace_with(self, other: Any) -> None:
+        super()._replace_with(other)
+        self._latest = []
+
+    def _draw(self, among: Sequence[_T], rule: str) -> _T:
+        if rule in self._OPEN:
+            self._log.append(_DRAW_STARTS)
+        return super()._draw(among, rule)
+
+    @contextmanager
+    def _nested(self, event: str) -> Iterator[None]:
+        with super()._nested(event):
+            yield
+        if event in self._OPEN:
+            self._log.append((*_OPEN_ENDS, event))
+
+    def _view_of(self, result: Result, viewer: object, *, is_news: bool = False) -> _Plain:
+        """News also tells of an action whose pieces have come into sight, or are known to have left play, by it."""
+        viewer, step, is_done = self._viewer_of(result, viewer), result._log[0], result.status == "done"
+        after = self._sights(viewer)
+        with self._rewound(self._latest if is_done else ()):
+            before = self._sights(viewer) if is_done else after
+            is_own = self._is_taken_by(viewer, step, before)
+        if self._is_told_whole(step, before, after):
+            return result.to_dict()
+        gone = self._known_to_have_left(viewer, before, step) if is_news else []
+        changes = _differences(before, after, gone)
+        if is_news and is_done:
+            shown = {each: after[each] for each in _pieces_in(step[2:]) if each in after}
+            before, after = shown | before, after | {each: before[each] for each in gone}
+        is_told = self._is_told(step, before, after, is_known=is_own or (is_done and step[1] in self._OPEN))
+        log = [self._as_seen(step, before)] if is_told else []
+        if is_done:
+            dice = self._dice_told(step, before, after, is_news=is_news) if is_told else ""
+            log += [*self._seen_steps(result._log, dice, after | before), *changes, *self._ending(result, after)]
+        if result._pause and result._pause[0] == viewer:
+            return self._view_of_choice(result, log, before)
+        refusals = tuple(self._refusals_told(result, before, is_told=is_told))
+        return self._result(log, status=result.status, _refusals=refusals).to_dict()
+
+    def _viewer_of(self, result: Result, viewer: object) -> object:
+        """A piece that stands for a player may see the result by which it has left play."""
+        self._require_idle()
+        if result._domain:
+            raise InputError("a value that has been read has no views")
+        if result._trail_step is not self._latest:
+            raise InputError("the game has changed since this result, so its views can no longer be worked out")
+        has_left = isinstance(viewer, Piece) and any(entry[:2] == ("remove", viewer) for entry in result._log)
+        return viewer if has_left else self._viewer(viewer)
+
+    def _is_taken_by(self, viewer: object, step: _Entry, sights: _Sights) -> bool:
+        return len(step) > 2 and self._players_behind(step[2], sights) == {viewer}
+
+    def _is_told_whole(self, step: _Entry, before: _Sights, after: _Sights) -> bool:
+        tag, action, *arguments = step
+        is_named = tag == "event" and all(_masked(each, before) is each for each in _pieces_in(arguments))
+        return is_named and all(self._is_disclosable(action, "", arguments, sights) for sights in (before, after))
+
+    def _is_told(self, step: _Entry, before: _Sights, after: _Sights, *, is_known: bool) -> bool:
+        """Whether the viewer learns of the action. One that `is_known` needs only its pieces to be in sight."""
+        tag, action, *arguments = step
+        is_seen = tag == "event" and all(each in before for each in _pieces_in(arguments))
+        return is_seen and (is_known or self._is_public(action, arguments, before, after))
+
+    def _dice_told(self, step: _Entry, before: _Sights, after: _Sights, *, is_news: bool) -> str:
+        """Of an action that is told: `all` of them, its `own`, those that it rolls in the `open`, or none."""
+        _, action, *arguments = step
+        is_plain = is_news and self._is_open(action, "<request>", arguments, before, after)
+        if is_plain and self._is_disclosable(action, "<all dice>", arguments, before):
+            return "all"
+        is_harmless = self._is_open(action, "<rolled>", arguments, before, after)
+        if is_harmless and self._is_disclosable(action, "<own dice>" if is_news else "<dice>", arguments, before):
+            return "own"
+        return "open" if action in self._OPEN else ""
+
+    def _seen_steps(self, log: Sequence[_Entry], dice: str, sights: _Sights) -> Iterator[_Entry]:
+        """The `dice` of the action, and the events in the open with theirs. A draw is not made in the open: its die
+        would tell how many there were to draw from, and which it was."""
+        action = log[0][1] if dice else ""
+        is_seen = {action: [bool(dice)]}  # for each time that an event is under way, the innermost last
+        for previous, entry in _pairwise(log):
+            if entry[0] == "event" and entry[1] in self._OPEN:
+                is_seen.setdefault(entry[1], []).append(all(each in sights for each in _pieces_in(entry[2:])))
+                if is_seen[entry[1]][-1]:
+                    yield self._as_seen(entry, sights)
+            elif entry[:2] == _OPEN_ENDS:
+                del is_seen.get(entry[2], [])[-1:]
+            elif entry[0] in ("roll", "keep"):
+                is_harmless = previous != _DRAW_STARTS or (dice == "own" and entry[1] == action)
+                if dice == "all" or (is_harmless and any(is_seen.get(entry[1], ())[-1:])):
+                    yield entry
+
+    def _ending(self, result: Result, after: _Sights) -> Iterator[_Entry]:
+        """The clock's moves, and the winners who are in sight."""
+        yield from (entry for entry in result._log if entry[0] == "clock")
+        names = (entry[2] and self._known_as(entry[2], after) for entry in result._log if entry[0] == "win")
+        yield from (("win", "", name or None) for name in names if name or not self.winners)
+
+    def _refusals_told(self, result: Result, sights: _Sights, *, is_told: bool) -> Iterator[_Refusal]:
+        _, action, *arguments = result._log[0]
+        for rule, text, about in result._refusals:
+            if rule == "game over" or (is_told and self._is_disclosable(action, rule, [*arguments, *about], sights)):
+                yield rule, text, tuple(_masked(each, sights) for each in about)
+
+    def _view_of_choice(self, result: Result, log: list[_Entry], before: _Sights) -> _Plain:
+        """For the player who is to make it, with what they see at that moment."""
+        assert result.question and result._pause
+        _, sights, view = result._pause
+        given = result.question.options or ()
+        pieces = [sight.mask for piece, sight in sights.items() if piece in given]
+        options = (*pieces, *(each for each in given if not isinstance(each, Piece)))
+        chooser = _masked(result.question.chooser, sights) or result.question.chooser
+        text = self._WORDS["choice"].format(self._term(chooser))
+        question = result.question._replace(options=options, chooser=chooser, text=text)
+        told = self._result([*log, *_differences(before, sights)], status=result.status, question=question)
+        return told.to_dict() | {"view": _deepcopy(view)}
+
+    def _as_seen(self, event: _Entry, sights: _Sights) -> _Entry:
+        pairs = zip(self._SIGNATURES[event[1]].fields, event[2:], strict=True)
+        return *event[:2], *(field.domain.told(_masked(each, sights)) for field, each in pairs)
+
+    def _roll_back(self, stop: BaseException) -> Result:
+        """A choice is made in the position that the action has come to, which is about to be taken back."""
+        pause = None
+        if isinstance(stop, _Needs) and stop.question.kind == "choice":
+            with _suppress(RuleError):
+                if viewer := self._owner(stop.question.chooser):
+                    pause = viewer, self._sights(viewer), self.view(viewer)
+        result = super()._roll_back(stop)
+        result._pause = pause
+        return result
+
+    def _known_to_have_left(self, viewer: object, before: _Sights, step: _Entry) -> list[Piece]:
+        """The pieces that are out of play, and could not have gone out of the viewer's sight in any other way."""
+        return []
+
+    def _is_public(self, action: str, arguments: Sequence[Any], before: _Sights, after: _Sights) -> bool:
+        """An action that can change a secret is itself one, unless the viewer can see anyway who has taken it."""
+        if action in ("end phase", "end turn") or self._is_open(action, "<request>", arguments, before, after):
+            return True
+        signs = self._DISCLOSABLE.get((action, "<signs>"), ())
+        if not signs or arguments[0] not in before or arguments[0] not in after:
+            return False
+        old, new = before[arguments[0]].values, after[arguments[0]].values
+        is_evident = any(old[slot] != new[slot] for slot in signs if slot in old and slot in new)
+        return is_evident and self._is_open(action, "<arguments>", arguments, before, after)
+
+    def _is_open(self, action: str, part: str, arguments: Sequence[object], *moments: _Sights) -> bool:
+        """Whether the viewer sees all that this part of the action can steer."""
+        uses_no_secret = self._DISCLOSABLE.get((action, part)) == ()
+        return uses_no_secret or all(self._is_disclosable(action, part, arguments, sights) for sights in moments)
+
+    def _describe_sight(self, piece: Piece, is_seen: bool, has_left: bool = False) -> _Report:
+        """The viewer may not be able to tell whether a piece has left play or only hidden itself."""
+        sentence = self._WORDS["seen" if is_seen else "remove" if has_left else "unseen"].format(piece.id)
+        return {"piece": piece.id, "kind": piece.kind, "seen": is_seen}, sentence
+
+    def _is_disclosable(self, action: str, rule: str, arguments: Sequence[object], sights: _Sights) -> bool:
+        uses = self._DISCLOSABLE.get((action, rule))
+        return uses is not None and all(
+            piece in sights
+            and not sights[piece].is_disguised
+            and all(slot in sights[piece].values for slot in uses if slot in piece._fields)
+            for piece in _pieces_in(arguments)
+        )
+
+
+def _differences(
+    before: Mapping[Piece, _Sight], after: Mapping[Piece, _Sight], gone: Sequence[Piece] = ()
+) -> list[_Entry]:
+    left = [before[each].mask for each in gone]
+    old, new = ({(each.mask._key, each.mask.id): each for each in sights.values()} for sights in (before, after))
+    log: list[_Entry] = [
+        ("sight", sight.mask, False, sight.mask in left) for name, sight in old.items() if name not in new
+    ]
+    for name, (mask, values, _) in new.items():
+        was = old[name].values if name in old else {}
+        changed = (slot for slot in values if slot in was and _plain(was[slot]) != _plain(values[slot]))
+        log += [("change", mask, slot, was[slot], values[slot], "", 0) for slot in changed]
+        log += [] if name in old else [("sight", mask, True)]
+    return log
+
+
+# ----------------------------------------------------------------------------------------------------------------------
+# Each player's options, which are kept until the game changes.
+
+_Decisions = Mapping[str, tuple[_Decision, ...]]  # by player
+
+
+class _Moment:
+    """What holds until the game changes, which gives it another `log` or a trail of another `length`: each player's
+    steps towards an action, and the options that are `barred` because they have come to nothing."""
+
+    __slots__ = ("barred", "drafts", "length", "log", "menus")
+
+    def __init__(self, log: list[_Entry], length: int, drafts: _Decisions, barred: _Decisions) -> None:
+        self.log, self.length, self.drafts, self.barred = log, length, drafts, barred
+        self.menus: dict[str, _Menu] = {}
+
+
+class _Menus(_Holding):
+    """A ruleset with secrets replaces the first three methods."""
+
+    _PLANS: ClassVar[dict[str, _Plan]]
+    _moment: _Moment | None = None
+
+    def _listing(self, player: str) -> _Listing:
+        return _Listing(self, player, self._PLANS)
+
+    def _answers_for(self, hold: _Hold) -> _Answers:
+        return _Answers(self, hold.question, hold.reaction)
+
+    def _question_for(self, player: object) -> _Plain:
+        """The question at which the game is held, as a view has it."""
+        assert self._hold
+        question, asked = self._hold.question, self._hold.asked
+        if player != asked:
+            return {"player": asked, **self._plain_question(question), "options": None}
+        menu = self._answers_for(self._hold)
+        options = [menu.data(place)["answer"] for place in range(len(menu.items))]
+        return {"player": asked, **menu.game._plain_question(menu.question), "options": options}
+
+    def _has_started(self) -> bool:
+        return True
+
+    def _now(self) -> _Moment:
+        moment = self._moment
+        if moment and moment.log is self._log and moment.length == len(self._trail):
+            return moment
+        return self._renew({}, {})
+
+    def _renew(self, drafts: _Decisions, barred: _Decisions) -> _Moment:
+        self._moment = _Moment(self._log, len(self._trail), drafts, barred)
+        return self._moment
+
+    def _menu(self, player: str) -> _Menu:
+        moment = self._now()
+        if player not in moment.menus:
+            moment.menus[player] = self._new_menu(player, moment) if player in self._due() else _Menu(self)
+        return moment.menus[player]
+
+    def _waiting(self) -> tuple[str, ...]:
+        """Where several act at once, one who can do nothing until another has acted is not waiting."""
+        due = self._due()
+        return (tuple(each for each in due if self._menu(each).items) or due) if due[1:] else due
+
+    def _new_menu(self, player: str, moment: _Moment) -> _Menu:
+        barred, ending = moment.barred.get(player, ()), ("action", self._clock_action(), dict[str, Any]())
+        menu: _Menu
+        last_resort: list[_Item] = []
+        if self._hold:
+            menu = self._answers_for(self._hold)
+        elif not self._has_started():
+            menu, last_resort = _Menu(self), [ending]
+        elif draft := moment.drafts.get(player):
+            menu, last_resort = self._listing(player).continuations(draft[-1]), [("back", draft[-1].action, {})]
+        else:
+            listing = self._listing(player)
+            menu, last_resort = listing.actions(), [ending] if barred and ending not in barred else []
+            if not listing.game._concerns(listing.game._clock_refusals(), player):
+                menu.items.append(ending)
+        if barred:
+            menu.items = [item for item in menu.items if menu.decision(item) not in barred]
+        menu.items = menu.items or last_resort
+        return menu
+
+    def _whole_menu(self, player: str, action: object, args: _Plain) -> _Menu:
+        """For a player who gives at once all the arguments of an action that would be built by further decisions."""
+        is_staged = isinstance(action, str) and action in self._PLANS and self._PLANS[action].stages
+        if not is_staged or self._hold or not self._has_started() or player not in self._due():
+            return _Menu(self)
+        return self._listing(player).whole(str(action), args)
+
+    def view(self, viewer: str | Piece) -> dict[str, Any]:
+        """What a side, or the player that a piece stands for, may know of the game."""
+        view = super().view(viewer)
+        if self._hold:
+            player = self._viewer(viewer)
+            view["question"] = self._question_for(player.id if isinstance(player, Piece) else player)
+        return view
+
+    def copy(self, seed: int | None = None, *, history: bool = True) -> Self:
+        """An independent game in the same position, whose history starts here. A `seed` starts its dice afresh."""
+        clone = super().copy(seed, history=history)
+        if self._moment:
+            moment = self._now()
+            clone._renew(moment.drafts, moment.barred)
+        return clone
+
+    def __getstate__(self) -> tuple[dict[str, Any], object]:
+        own, attributes = super().__getstate__()
+        moment = self._now()
+        return own | {"_moment": _Moment(own["_log"], moment.length, moment.drafts, moment.barred)}, attributes
+
+
+# ----------------------------------------------------------------------------------------------------------------------
+# What seats add to plain data, and to its JSON Schema.
+
+# The keys that each call needs, and those that it may have.
+_SEAT_CALLS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
+    "options": ((), ()),
+    "choose": (("option",), ("value",)),
+    "view": ((), ()),
+    "undo": ((), ()),
+    "news": ((), ("since",)),
+}
+_OPTION_KEYS = ("text", "step", "action", "args", "argument", "answer", "open", "value")
+
+
+def _with_seats(schema: _Plain) -> _Plain:
+    """As elsewhere, what depends on the position is left open."""
+    text, optional, named = {"type": "string"}, {"type": ["string", "null"]}, schema["$defs"]
+    step = {"enum": ["action", "part", "member", "back", "answer"]}
+    known = {"text": text, "step": step, "action": optional, "args": {"type": "object"}, "argument": optional}
+    named["option"] = _object({key: known.get(key, {}) for key in _OPTION_KEYS})
+    keys = {"option": _ref("option"), "value": {}, "since": {"type": ["integer", "null"], "minimum": 0}}
+    calls = (
+        _object({"call": {"const": call}} | {key: keys[key] for key in (*needed, *others)}, ("call", *needed))
+        for call, (needed, others) in _SEAT_CALLS.items()
+    )
+    named["seat"] = {"anyOf": list(calls)}
+    attempt = {"player": text, "request": _object({"action": text, "args": {"type": "object"}}, ("action",))}
+    inputs = {"answers": _array({}), "dice": _array({"type": ["integer", "string"]})}
+    named["game"]["properties"] |= {"held": _object(attempt | inputs, attempt), "finished": _array(text)}
+    steps = [
+        _object({"call": {"enum": ["try", "hold"]}} | attempt | inputs, ("call", *attempt)),
+        _object({"call": {"const": "finish"}, "player": text}, ("call", "player")),
+    ]
+    named["log"]["properties"]["requests"] = _array({"anyOf": [_ref("request"), *steps]})
+    named["view"]["properties"]["question"] = {"type": "object", "properties": {"player": text}, "required": ["player"]}
+    return schema
+
+
+# ----------------------------------------------------------------------------------------------------------------------
+# What each player has been told of the decisions that were made at seats.
+
+class _News:
+    """One player's. Each entry has the next number, so that a reader can ask for what is new although an earlier
+    entry has been replaced or withdrawn. A result that everyone may know is turned into plain data only when read."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self._entries: list[tuple[int, Result | _Plain]] = []
+        self._ends_held = False
+
+    def add(self, told: Result | _Plain, *, is_held: bool = False) -> None:
+        self.drop_held()
+        self.count += 1
+        self._entries.append((self.count, told))
+        self._ends_held = is_held
+
+    def drop_held(self) -> None:
+        if self._ends_held:
+            self._entries.pop()
+        self._ends_held = False
+
+    def withdraw(self, since: int, last: int) -> None:
+        self.drop_held()
+        self._entries = [each for each in self._entries if not since < each[0] <= last]
+        self.add({"status": "undone"})
+
+    def since(self, number: int) -> list[_Plain]:
+        latest = [*_takewhile(lambda entry: entry[0] > number, reversed(self._entries))][::-1]
+        return [{"number": at, **(_deepcopy(e) if isinstance(e, Mapping) else e.to_dict())} for at, e in latest]
+
+
+class _Telling(_Menus):
+    _news: Mapping[str, _News] = {}
+
+    def _told(self, result: Result, player: str) -> Result | _Plain | None:
+        return result.to_dict() | {"question": self._question_for(player)} if self._hold else result
+
+    def _tell(self, result: Result) -> None:
+        if not self._no_history and result._log[0][0] == "event":
+            self._news = {**{each: _News() for each in self._players()}, **self._news}
+            for player in self._players():
+                (news := self._news[player]).drop_held()
+                if told := self._told(result, player):
+                    news.add(told, is_held=bool(self._hold))
+
+
+# ----------------------------------------------------------------------------------------------------------------------
+# A player's undo.
+#
+# Where several act at once, others may have decided in secret since. To refuse the undo would tell of that. So their
+# decisions are taken back too, and made again.
+
+class _Before(NamedTuple):
+    """How things stood before a decision. `start` is the length of the trail without any action that was held, and
+    `counts` has that of each player's news."""
+
+    marks: tuple[_Mark, ...]
+    moment: _Moment
+    hold: _Hold | None
+    counts: Mapping[str, int]
+    start: int
+
+
+class _Mark(NamedTuple):
+    """One decision. It led from a trail of the length `start`, with any question that was held, to one of the length
+    `end` with the entry `last`. `told` has, for each player who heard of it, their count of news before and after."""
+
+    player: str
+    is_final: bool
+    hold: _Hold | None
+    moment: _Moment
+    told: Mapping[str, tuple[int, int]]
+    start: int
+    end: int
+    last: _Entry
+
+
+def _outcome_of(entries: Sequence[_Entry]) -> list[object]:
+    """What a part of the trail has done to the pieces and the dice."""
+    kept = (e for e in entries if e[0] in ("change", "create", "remove") or (e[0] == "state" and e[2] == "rolled"))
+    return [(entry[0], *map(_plain, entry[1:] if entry[0] != "state" else entry[2:])) for entry in kept]
+
+
+class _Undoing(_Telling):
+    _marks: tuple[_Mark, ...] = ()  # one after the other, as far back as anyone could still undo
+
+    def _unbroken_marks(self) -> tuple[_Mark, ...]:
+        """There are none once the umpire has done something."""
+        marks = self._marks
+        return marks if marks and marks[-1].end == len(self._trail) and marks[-1].last is self._trail[-1] else ()
+
+    def _before_decision(self) -> _Before:
+        counts = {name: each.count for name, each in self._news.items()}
+        start = len(self._trail) - (len(self._last_step()) if self._hold else 0)
+        return _Before(self._unbroken_marks(), self._now(), self._hold, counts, start)
+
+    def _add_mark(self, player: str, before: _Before, *, is_final: bool) -> None:
+        earlier, hold = before.marks, before.hold
+        if self._no_history or not self._trail:
+            return
+        counts = ((name, before.counts.get(name, 0), each.count) for name, each in self._news.items())
+        told = {name: (old, new) for name, old, new in counts if new > old}
+        moment = _Moment([], 0, before.moment.drafts, before.moment.barred)
+        mark = _Mark(player, is_final, hold, moment, told, before.start, len(self._trail), self._trail[-1])
+        stopped = {*told, player} if is_final else told.keys() - {player}
+        first = next((at for at, each in enumerate(earlier) if each.player not in stopped), len(earlier))
+        self._marks = (*earlier[first:], mark)
+
+    def _take_back(self, player: str) -> bool:
+        """Undoes the player's last decision, if it has shown them nothing and they know of none since."""
+        moment, marks = self._now(), self._unbroken_marks()
+        if draft := moment.drafts.get(player, ()) if not self._hold else ():
+            self._renew({**moment.drafts, player: draft[:-1]}, moment.barred)
+            return True
+        at = max((at for at, each in enumerate(marks) if each.player == player or player in each.told), default=None)
+        if (
+            at is None
+            or (mark := marks[at]).player != player
+            or mark.is_final
+            or (marks[at + 1 :] and any(e.hold for e in marks[at:]))
+        ):
+            return False
+        if (later := self._remade(mark.start, marks[at + 1 :])) is None:
+            self._marks = marks
+            self._renew(moment.drafts, moment.barred)
+            return False
+        for name, (old, new) in mark.told.items():
+            self._news[name].withdraw(old, new)
+        earlier = marks[:at]
+        if mark.hold:  # the action is run again, so the decision before this one now ends with another entry
+            self._tell(self._run_attempt(mark.hold.attempt))
+            earlier = (*earlier[:-1], *(each._replace(last=self._trail[-1]) for each in earlier[-1:]))
+        self._marks = (*earlier, *later)
+        untold = {name: own for name, own in moment.barred.items() if name != player and name not in mark.told}
+        self._renew({**moment.drafts, player: mark.moment.drafts.get(player, ())}, {**mark.moment.barred, **untold})
+        return True
+
+    def _remade(self, start: int, later: Sequence[_Mark]) -> list[_Mark] | None:
+        """Takes the trail back to `start`, and makes the `later` decisions again. If one of those now comes out
+        otherwise, it gives None and leaves the game as it was."""
+        old, steps = self._trail[start:], [self._trail[each.start : each.end] for each in later]
+        requests, remade = [self._requests(each) for each in steps], list[_Mark]()
+        self._back_to(start)
+        with _suppress(InputError, RuleError):
+            for mark, step, own in zip(later, steps, requests, strict=True):
+                first = len(self._trail)
+                results = [self._replay_request(each) for each in own]
+                if any(e and e.status != "done" for e in results) or _outcome_of(self._trail[first:]) != _outcome_of(
+                    step
+                ):
+                    break
+                remade.append(mark._replace(start=first, end=len(self._trail), last=(self._trail or [()])[-1]))
+        if len(remade) == len(later):
+            return remade
+        self._back_to(start)
+        for entry in old:
+            self._apply(entry, True)
+        self._trail += old
+        return None
+
+    def _back_to(self, length: int) -> None:
+        while len(self._trail) > length:
+            self.undo()
+
+
+# ----------------------------------------------------------------------------------------------------------------------
+# Decisions: what happens when a player chooses an option, and what then passes by itself.
+
+_MAX_PASSES = 1000  # in a row, for steps that repeat within a turn and change something each time
+
+
+class _Seats(_Undoing):
+    # What a ruleset with secrets does differently
+
+    def _is_telling(self, player: str, answered: _Hold | None, results: Sequence[Result]) -> bool:
+        """Whether a decision, with the phases that passed after it, may have revealed a secret."""
+        return False
+
+    def _shows_change(self, result: Result) -> bool:
+        return any(entry[0] in ("change", "create", "remove") for entry in result._log)
+
+    # Choosing
+
+    def _decide(self, player: str, menu: _Menu, item: _Item) -> bool:
+        """False if the game refuses. An option that is refused, or that meets a fault in the rules, is barred."""
+        before = self._before_decision()
+        drafts, barred, draft = before.moment.drafts, before.moment.barred, before.moment.drafts.get(player, ())
+        if item[0] == "back":
+            self._renew({**drafts, player: draft[:-1]}, _adding(barred, player, draft[-1]))
+            return True
+        try:
+            if item[0] in ("part", "member"):
+                self._renew(_adding(drafts, player, menu.decision(item)), barred)
+                self._menu(player)
+                return True
+            if not (is_done := self._carry_out(player, menu, item, before)):
+                self._add_mark(player, before, is_final=True)
+            return is_done
+        except (InputError, RuleError):
+            self._add_mark(player, before, is_final=True)
+            self._renew(drafts, _adding(barred, player, menu.decision(item)))
+            raise
+
+    def _carry_out(self, player: str, menu: _Menu, item: _Item, before: _Before) -> bool:
+        hold, moment, tick = before.hold, before.moment, self._state["tick"]
+        attempt: _Attempt | None = None
+        if hold:
+            attempt = hold.attempt._replace(answers=(*hold.attempt.answers, menu.decision(item).args["answer"]))
+            result = self._resume(hold, attempt)
+        elif item[1] not in self._PLANS and self._is_early_for(player):
+            result = self._finish(player)
+        elif menu.real is None:
+            result = self._act(player, item[1], [item[2][field.name] for field in self._SIGNATURES[item[1]].fields])
+        else:
+            result = self._try(attempt := _Attempt(player, *menu.decision(item)[1:]))
+        self._tell(result)
+        if result.status == "refused":
+            self._note_refusal(attempt or _Attempt(player, *menu.decision(item)[1:]), moment)
+            return False
+        others = {name: each for name, each in moment.drafts.items() if name != player}
+        self._renew(others if tick == self._state["tick"] else {}, self._still_barred(player, moment.barred, result))
+        results = [result, *self._settle()]
+        if not self._no_history:
+            has_rolled = sum(len(_faces_of(each)) for each in results) > len(hold.faces if hold else ())
+            self._add_mark(player, before, is_final=has_rolled or self._is_telling(player, hold, results))
+        return True
+
+    def _still_barred(self, player: str, barred: _Decisions, result: Result) -> _Decisions:
+        """While an action is held, a refusal may yet bring the game back to where it was. And for a player who has
+        heard nothing, it is still there, until another finishes: that one may have cleared the way in secret."""
+        if self._hold:
+            return {name: tuple(each for each in own if each.action) for name, own in barred.items()}
+        others = (name for name in barred if name != player and name in self._players())
+        return {name: barred[name] for name in others if result._log[0][0] == "event" and not self._told(result, name)}
+
+    def _is_early_for(self, player: str) -> bool:
+        """Whether the end of the phase must wait for another player."""
+        if not (others := [each for each in self._active_players() if each != player]):
+            return False
+        if any(each not in self._finished() for each in others):
+            return True
+        return bool(refusals := self._clock_refusals()) and not self._concerns(refusals, player)
+
+    def _try(self, attempt: _Attempt) -> Result:
+        return self._run_attempt(attempt)
+
+    def _resume(self, hold: _Hold, attempt: _Attempt) -> Result:
+        self._release()
+        try:
+            return self._run_attempt(attempt)
+        except (InputError, RuleError):
+            self._run_attempt(hold.attempt)
+            raise
+
+    def _log_try(self, attempt: _Attempt) -> None:
+        """The position is unchanged, but the player knows more. So it is a step of the history."""
+        self._transact({"call": "try", **attempt.plain()}, self._put, [])
+
+    def _note_refusal(self, attempt: _Attempt, before: _Moment) -> None:
+        self._log_try(attempt)
+        self._renew(before.drafts, _adding(before.barred, attempt.player, _Decision("action", *attempt[1:3])))
+
+    def _start(self) -> None:
+        """Takes a scenario to its first decision, which may be a question."""
+        self._tell(self._act(next(iter(self._players()), ""), self._clock_action(), ()))
+        self._settle()
+
+    def _settle(self) -> list[Result]:
+        """Ends each phase in which nobody has anything to decide, but does not go round and round. The last result
+        may be a refusal, which is no news but can be seen all the same."""
+        results: list[Result] = []
+        seen, first_turn, action = set[object](), self.turn, self._clock_action()
+        while not self._hold and len(results) < _MAX_PASSES:
+            try:
+                waiting, finished = self._waiting(), self._finished()
+                if not waiting or not all(each in finished or self._menu(each).is_only(action) for each in waiting):
+                    break
+                if (place := (self._side(), self._phase())) in seen or self.turn > first_turn + 1:
+                    break
+                results.append(result := self._act(waiting[0], action, ()))
+            except RuleError:  # the player meets it again, and is then told
+                break
+            if result.status == "refused":
+                break
+            self._tell(result)
+            seen = set() if self._shows_change(result) else {*seen, place}
+        return results
+
+    # Logs
+
+    def _replay_request(self, request: object) -> Result | None:
+        if _record(request, "the request").get("call") != "try":
+            return super()._replay_request(request)
+        self._replay_try(self._read_attempt(request, "the request"))
+        return None
+
+    def _replay_try(self, attempt: _Attempt) -> None:
+        before = self._now()
+        if (status := self._try(attempt).status) != "refused":
+            raise InputError(f"the move that was tried is no longer refused, but is {status}")
+        self._note_refusal(attempt, before)
+
+    @classmethod
+    def schema(cls) -> dict[str, Any]:
+        """A JSON Schema of saved games, requests, logs, results and views, and of what seats take."""
+        return _with_seats(super().schema())
+
+    def _replace_with(self, other: Self) -> None:
+        super()._replace_with(other)
+        self._marks, self._news = (), {}
+        self._renew({}, other._now().barred)
+
+
+def _adding(decisions: _Decisions, player: str, decision: _Decision) -> _Decisions:
+    return {**decisions, player: (*decisions.get(player, ()), decision)}
+
+
+# ----------------------------------------------------------------------------------------------------------------------
+# Seats in a ruleset that hides things.
+#
+# A player's options and errors come from an *apparent game*, which is built from their view and from nothing else. So two
+# games that look alike give the same. The real game is consulted only when a move is made, and may then refuse it.
+
+def _read_unseen(piece: Piece, name: str) -> object:
+    raise AttributeError(name) if name.startswith("_") else _Unseen()
+
+
+@_cache
+def _partly_seen(kind: type[Piece]) -> type[Piece]:
+    """Only this subclass looks out for a hidden attribute, so that real pieces pay nothing."""
+    return type(kind.__name__, (kind,), {"__getattr__": _read_unseen})
+
+
+def _stand_in(piece: Piece, sight: _Sight) -> Piece:
+    kind = next(each for each in type(piece).__mro__ if vars(each).get("kind") == sight.mask.kind)
+    is_whole = not sight.is_disguised and len(sight.values) == len(piece._fields) and None not in sight.values.values()
+    return object.__new__(kind if is_whole else _partly_seen(kind))
+
+
+class _Veiled(_Seats, _Reporting):
+    # By action or way, the rules that something unseen could lift, and so that never take an option away.
+    _UNSURE: ClassVar[dict[str, tuple[str, ...]]] = {}
+    # The limits that another player may have used in secret, each with whether a use is for something of its user's.
+    _UNSEEN_LIMITS: ClassVar[dict[tuple[str, int], bool]] = {}
+    # The kinds whose pieces never go out of their owner's sight, each with whether that holds for every player.
+    _IN_SIGHT: ClassVar[dict[str, bool]] = {}
+    _VEILS: ClassVar[dict[str, tuple[int, ...]]] = {}  # for actions that can hide no piece but these arguments
+    _DISCREET: ClassVar[tuple[str, ...]] = ()  # the actions that can show their player no secret
+    _disguised: Sequence[Piece] = ()  # of an apparent game
+
+    def _apparent(self, player: str) -> tuple[Self, dict[Piece, Piece]]:
+        """The game as the player sees it, and the piece that each of its pieces stands for."""
+        sights = self._sights(viewer := self._viewer(player))
+        if isinstance(viewer, Piece):
+            sights.setdefault(viewer, _Sight(viewer, {}))
+        clones = {
+            e: _stand_in(e, sights[e]) if e in sights and e._key == "piece" else object.__new__(type(e))
+            for e in self._records()
+        }
+        game, seen = self._blank(0, False), {sight.mask: clones[each] for each, sight in sights.items()}
+        game._state.update(self._state, rolled=0)
+        game._copy_from(self, clones)
+        game._pieces, game._by_kind, game._holders, game._unsorted, game._joined = {}, {}, {}, set(), 0
+        for record, (mask, shown, _) in sights.items():
+            clone, values = clones[record], {slot: seen[e] if isinstance(e, Piece) else e for slot, e in shown.items()}
+            if record._key != "piece":
+                game._show_site(clone, values)
+                continue
+            known = (
+                slot for slot, e in values.items() if e is not None or hasattr(clone._fields[slot].domain, "inner")
+            )
+            vars(clone).clear()
+            vars(clone).update(
+                {slot: values[slot] for slot in known}, id=player if record is viewer else mask.id, _order=0
+            )
+        for record in (each for each in sights if each._key == "piece"):
+            game._enter(clones[record])
+        game._disguised = [clones[each] for each, sight in sights.items() if sight.is_disguised]
+        game._unsure = self._UNSURE
+        game._forget_secret_uses(player)
+        return game, {clones[each]: each for each in sights if each._key == "piece"}
+
+    def _forget_secret_uses(self, player: str) -> None:
+        uses: dict[tuple[str, int, Any], object] = getattr(self, "_uses", {})
+        own = self._identities(player)
+        for action, place, holder in [key for key in uses if key[:2] in self._UNSEEN_LIMITS]:
+            is_seen = isinstance(holder, Piece) and self._pieces.get(holder.id) is holder
+            owner = self._known_controller(holder) if is_seen else holder
+            if not (self._UNSEEN_LIMITS[action, place] and owner and owner in own):
+                del uses[action, place, holder]
+
+    def _show_site(self, site: Piece, values: Mapping[str, Any]) -> None:
+        """The indexes have been emptied."""
+        for slot, value in values.items():
+            if slot in self._INDEXED:
+                vars(site)[slot] = None
+            if slot in self._INDEXED or vars(site)[slot] != value:
+                self._store(site, slot, value)
+
+    def _perhaps(self, kind: type[_P]) -> list[_P]:
+        """The pieces that are of this kind, or whose disguise may hide that they are."""
+        disguised: list[Any] = [e for e in self._disguised if e.kind in kind._lineage and not isinstance(e, kind)]
+        return [*self._every(kind), *disguised]
+
+    def _known_controller(self, piece: Piece) -> object:
+        """A piece whose owner is hidden is not known to be the player's."""
+        try:
+            return self._controller(piece)
+        except _Unseen:
+            return None
+
+    def _concerns(self, refusals: Sequence[_Refusal], player: str) -> bool:
+        try:
+            return super()._concerns(refusals, player)
+        except _Unseen:
+            return False
+
+    def _clock_refusals(self) -> Sequence[_Refusal]:
+        unsure = self._unsure.get(self._clock_action(), ())
+        return [each for each in super()._clock_refusals() if each[0] not in unsure]
+
+    def _listing(self, player: str) -> _Listing:
+        game, real = self._apparent(player)
+        return _Listing(game, player, self._PLANS, real)
+
+    def _try(self, attempt: _Attempt) -> Result:
+        """A disguise may hide that a piece is of the wrong kind, or another player's."""
+        try:
+            arguments = self._arguments(attempt.action, attempt.args)
+            with self._querying(None, None):
+                fits = self._controls(self._identities(attempt.player), arguments[:1])
+        except InputError:
+            if not _are_there(self, attempt.action, attempt.args, self._pieces):
+                raise
+            fits = False
+        if fits:
+            return super()._try(attempt)
+        values = _typed(self, attempt.action, attempt.args, self._pieces)
+        return self._result([("event", attempt.action, *values.values())], status="refused")
+
+    # Questions
+
+    def _answers_for(self, hold: _Hold) -> _Answers:
+        game, real = self._apparent(hold.asked)
+        question, seen = hold.question, {piece: clone for clone, piece in real.items()}
+        listed = question.options or ()
+        mentioned = _pieces_in((question.chooser, *question.arguments.values(), *(hold.reaction or ())))
+        offered = self._shuffled([each for each in listed if isinstance(each, Piece) and each not in seen])
+        for piece in (*offered, *mentioned):
+            if piece not in seen:
+                clone = seen[piece] = object.__new__(Piece)
+                number = offered.index(piece) + 1 if piece in offered else "?"
+                vars(clone)["id"], real[clone] = self._WORDS["hidden"].format(number), piece
+
+        def masked(value: Any) -> Any:
+            if isinstance(value, list | tuple) and _pieces_in(value):
+                return sorted(map(masked, value), key=str)
+            return seen[value] if isinstance(value, Piece) else value
+
+        chooser, arguments = masked(question.chooser), {name: masked(e) for name, e in question.arguments.items()}
+        if question.kind == "fact":
+            text = self._phrase(question.name, list(arguments.values()))[1]
+        else:
+            text = self._WORDS["choice"].format(self._term(chooser))
+        pieces = [clone for piece, clone in seen.items() if piece in listed]
+        options = question.options and (*pieces, *(each for each in listed if not isinstance(each, Piece)))
+        question = question._replace(text=text, chooser=chooser, options=options, arguments=arguments)
+        return _Answers(game, question, hold.reaction and tuple(map(masked, hold.reaction)), real)
+
+    def _shuffled(self, pieces: list[Piece]) -> list[Piece]:
+        """In an order that is new in each position, so that a place in it cannot be followed from one to the next."""
+        if not pieces:
+            return []
+        assert self._hold
+        position = [(id, _plain_piece(piece)) for id, piece in self.pieces.items()]
+        salt = ascii((self._seed, self._state["tick"], self._state["rolled"], position, self._hold.attempt.answers))
+        key = _blake2b(salt.encode()).digest()
+        return sorted(pieces, key=lambda piece: _blake2b(ascii(piece.id).encode(), key=key).digest())
+
+    def _question_for(self, player: object) -> _Plain:
+        assert self._hold
+        return super()._question_for(player) if player == self._hold.asked else {"player": self._hold.asked}
+
+    # News and undo
+
+    def _told(self, result: Result, player: str) -> _Plain | None:
+        """What an action has done up to its question is told as if that were all of it."""
+        hold, busy, latest = self._hold, self._busy, self._latest
+        if hold:
+            self._busy, self._latest = False, self._last_step()
+            result = self._result(result._log)
+        try:
+            told = self._view_of(result, self._viewer(player), is_news=True)
+            told |= {"status": "needs", "question": self._question_for(player)} if hold else {}
+        except RuleError:  # the `hide` lines fail here, so nothing is known to be safe to tell
+            return None
+        finally:
+            self._busy, self._latest = busy, latest
+        return told if hold or told["steps"] else None
+
+    def _known_to_have_left(self, viewer: object, before: _Sights, step: _Entry) -> list[Piece]:
+        veils = self._VEILS.get(step[1])
+        doubtful = _pieces_in(step[2 + place] for place in veils or ())
+
+        def is_known(piece: Piece) -> bool:
+            if (veils is not None and piece not in doubtful) or self._IN_SIGHT.get(piece.kind):
+                return True
+            return piece.kind in self._IN_SIGHT and self._players_behind(piece, before) == {viewer}
+
+        return [e for e in before if e._key == "piece" and not e._game and not before[e].is_disguised and is_known(e)]
+
+    def _is_telling(self, player: str, answered: _Hold | None, results: Sequence[Result]) -> bool:
+        """An action that is discreet may still use secrets of the player who takes it. And a question cannot be held
+        again if others have decided since, which they may have done in secret."""
+        if answered and (answered.attempt.player != player or self._active_players()[1:]):
+            return True
+        return any(each._log[0][0] == "event" and each._log[0][1] not in self._DISCREET for each in results)
+
+    def _shows_change(self, result: Result) -> bool:
+        """Whether the game passes on must not depend on a hidden change."""
+        return False
 
 
 # ----------------------------------------------------------------------------------------------------------------------
@@ -2520,11 +4775,11 @@ class _Victory(_PlainInterface):
 
 class _Limit(NamedTuple):
     """`name` says what it counts, such as `per turn for firer`, and not how many it allows. A use counts for `span`
-    periods of `ticks` ticks each, or for the whole game if `ticks` is 0."""
+    periods, or with no `period` for the whole game."""
 
     name: str
     span: int
-    ticks: int
+    period: str
     holder: _Domain[Any] | None
 
 
@@ -2632,9 +4887,10 @@ class _Limits(_PlainInterface):
             return False
         if (holder is None) != (uses.holder is None):
             return False
-        if not limit.ticks:
+        if not limit.period:
             return not any(uses.ends)
-        return all(0 < end <= self._until(limit.span, limit.ticks) and not end % limit.ticks for end in uses.ends)
+        latest = self._until(limit.span, limit.period)
+        return all(0 < end <= latest and self._SCHEDULE.after(end - 1, 1, limit.period) == end for end in uses.ends)
 
 
 # ----------------------------------------------------------------------------------------------------------------------
@@ -2676,18 +4932,26 @@ class _Questions(_PlainInterface):
         return answer
 
     def _choose(self, chooser: object, options: Sequence[_T], rule: str) -> _T:
-        if len(options) == 1:
+        if len(options := [*dict.fromkeys(options)]) == 1:  # `several` members may repeat
             return options[0]
         text = self._WORDS["choice"].format(self._term(chooser))
         question = Question("choice", rule, text, chooser, tuple(options), {}, 0)
         answer = self._answer(question)
-        names = [_plain(option) for option in options if not isinstance(option, Piece)]
+        names = [_plain(option) for option in options if option is not None and not isinstance(option, Piece)]
         meant = (_lookup(answer, names) or self._find(answer) or answer) if isinstance(answer, str) else answer
         for option in options:
             if option == meant or self._is_meant(option, meant):
                 self._log.append(("answer", question, option))
                 return option
         raise _invalid(f"the choice in {rule!r}", f"one of {list(map(_plain, options))}", answer)
+
+    def _choose_reaction(self, chooser: object, options: Sequence[str], rule: str, *arguments: object) -> str:
+        """The first option is an action, which would have these arguments."""
+        try:
+            return self._choose(chooser, options, rule)
+        except _Needs as stop:
+            stop.reaction = arguments
+            raise
 
     def _is_meant(self, option: object, answer: object) -> bool:
         return isinstance(answer, str) and _plain(option) == answer
@@ -2787,251 +5051,126 @@ class _Questions(_PlainInterface):
 
 
 # ----------------------------------------------------------------------------------------------------------------------
-# What one player may know, in a ruleset that hides things.
-#
-# A *sight* is what a viewer sees of one piece. A view of a result is either the whole result, or is made only from the
-# sights before and after the action. Which it is depends on the rules, and on nothing that the viewer cannot see.
+# One player's interface. It takes untrusted data, and tells only what that player may know.
 
-class _Secret(NamedTuple):
-    """Hides these `slots`, or with none the whole piece. With a `disguise`, it shows only that kind and the slots."""
-
-    slots: tuple[str, ...] = ()
-    disguise: str = ""
+_NO_VALUE: Any = object()
 
 
-class _Sight(NamedTuple):
-    """`mask` stands for the piece in a view. It is the piece itself, unless that goes by an alias."""
-
-    mask: Piece
-    values: dict[str, Any]
-    is_disguised: bool = False
+def _reply_of(status: str, text: str) -> _Plain:
+    return {"status": status, "text": text}
 
 
-_Sights = dict[Piece, _Sight]
+class _Seat:
+    """One player's place at a game. It keeps nothing itself, so any two for the same player are alike."""
 
+    __slots__ = ("_game", "player")
 
-def _masked(value: object, sights: _Sights) -> Any:
-    return (sights[value].mask if value in sights else None) if isinstance(value, Piece) else value
+    def __init__(self, game: _Seats, player: str) -> None:
+        players = game._players()
+        self._game, self.player = game, player if player in players else _one_of(player, "player", players)
 
+    def __repr__(self) -> str:
+        return f"<Seat {self.player!r}>"
 
-class _Secrets(_PlainInterface):
-    _VIEWERS: ClassVar[_Domain[Any]]
-    # What cannot reach a secret unless an argument has one, with the secret attributes that it uses: the whole of an
-    # action, as (action, ""); its own rolls, as (action, "<dice>"); or a refusal against it, as (action, rule).
-    # Under "<request>" are the secret attributes that the action can change, and under "<arguments>" and "<rolled>"
-    # those that its later arguments and its dice steer. A change to one of its "<signs>" shows who has taken it.
-    _DISCLOSABLE: ClassVar[dict[tuple[str, str], tuple[str, ...]]]
-    # The kinds that rules create and that can be hidden. The number in such an id would tell how many others there are.
-    _ALIASED: ClassVar[tuple[str, ...]] = ()
-    _latest: Sequence[_Entry] = ()  # the step that was last done, until it is undone
+    def options(self) -> list[_Option]:
+        """What the player may decide now. A player who is not waiting has none."""
+        return _options_of(self._game._menu(self.player))
 
-    def view(self, viewer: str | Piece) -> dict[str, Any]:
-        """What a side, or the player that a piece stands for, may know of the game."""
-        sights = self._sights(self._viewer(viewer))
-        pieces = {mask.id: _plain_piece(mask, values) for mask, values, _ in sights.values() if mask._key == "piece"}
-        winners = [name for each in self.winners if (name := self._known_as(each, sights))] if self.over else None
-        clock, seen = self._time_at(self._state["tick"])[0], {each: sight.values for each, sight in sights.items()}
-        return {"pieces": pieces, "clock": clock, "winners": winners, **self._view_of_map(seen)}
+    def view(self) -> dict[str, Any]:
+        """What the player may know of the game, as plain data."""
+        return self._game.view(self.player)
 
-    def _secrets(self, piece: Piece, viewer: Any) -> Iterator[_Secret]:
-        raise NotImplementedError
+    def news(self, since: int = 0) -> list[dict[str, Any]]:
+        """What the player has been told of each result, after the entry of that `number`."""
+        since, news = _integer(since, "since", 0), self._game._news.get(self.player)
+        return news.since(since) if news else []
 
-    def _viewer(self, viewer: object) -> object:
-        return self._VIEWERS.take(viewer, "viewer", self)
-
-    def _mask(self, piece: Piece, disguise: str = "") -> Piece:
-        """The disguise goes into the alias, so that nobody can learn a piece's kind by trying others before it."""
-        digest = _blake2b(ascii((self._seed, piece.id, disguise)).encode(), digest_size=5)
-        mask, kind = object.__new__(Piece), disguise or piece.kind
-        vars(mask).update(id=f"{kind} #{digest.hexdigest()}", kind=kind, _fields=piece._fields)
-        return mask
-
-    def _find(self, id: str) -> Piece | None:
-        kind = id.rpartition(" #")[0]
-        if id in self._pieces or not kind:
-            return self._pieces.get(id)
-        among = self._by_kind.get(kind, ())
-        return next((piece for piece in among if id in (self._mask(piece, kind).id, self._mask(piece).id)), None)
-
-    def _known_as(self, winner: str, sights: _Sights) -> str | None:
-        if winner in self._SIDES:
-            return winner
-        return next(
-            (sight.mask.id for each, sight in sights.items() if (each._key, each.id) == ("piece", winner)), None
-        )
-
-    def _sights(self, viewer: object) -> _Sights:
-        """Disguised pieces come last, by their aliases: the order in which they joined may tell what they are."""
-        plain: _Sights = {}
-        disguised: _Sights = {}
-        with self._querying(None, None):
-            for piece in self.pieces.values():
-                secrets = list(self._secrets(piece, viewer))
-                if _Secret() in secrets:
-                    continue
-                shown = (s for s in piece._fields if all((s in each.slots) == bool(each.disguise) for each in secrets))
-                values = {slot: vars(piece)[slot] for slot in shown}
-                if kinds := [each.disguise for each in secrets if each.disguise]:
-                    disguised[piece] = _Sight(self._mask(piece, max(kinds, key=piece._lineage.index)), values, True)
-                else:
-                    is_numbered = piece.kind in self._ALIASED and piece.id.removeprefix(f"{piece.kind} ").isdigit()
-                    plain[piece] = _Sight(self._mask(piece) if is_numbered else piece, values)
-            for site in self._sites():  # what is hidden of it shows as it is printed
-                hidden = {slot for each in self._secrets(site, viewer) for slot in each.slots}
-                values = {slot: (self._printed(site) if slot in hidden else vars(site))[slot] for slot in site._fields}
-                plain[site] = _Sight(site, values)
-        sights = plain | dict(sorted(disguised.items(), key=lambda pair: pair[1].mask.id))
-        for sight in sights.values():
-            sight.values.update({slot: _masked(value, sights) for slot, value in sight.values.items()})
-        return sights
-
-    def _commit(self) -> Result:
-        step = self._last_step()
-        result = super()._commit()
-        result._trail_step = self._latest = step
-        return result
-
-    def _result(self, log: list[_Entry], **parts: object) -> Result:
-        return super()._result(log, _trail_step=self._latest, **parts)
-
-    def undo(self) -> None:
-        """Takes back the last action that was done, or the last `add`, `edit` or `remove`."""
-        super().undo()
-        self._latest = []
-
-    def _replace_with(self, other: Any) -> None:
-        super()._replace_with(other)
-        self._latest = []
-
-    def _view_of(self, result: Result, viewer: object) -> _Plain:
-        self._require_idle()
-        if result._domain:
-            raise InputError("a value that has been read has no views")
-        if result._trail_step is not self._latest:
-            raise InputError("the game has changed since this result, so its views can no longer be worked out")
-        has_left = isinstance(viewer, Piece) and any(entry[:2] == ("remove", viewer) for entry in result._log)
-        viewer = viewer if has_left else self._viewer(viewer)
-        tag, action, *arguments = result._log[0]
-        after = self._sights(viewer)
-        with self._rewound(self._latest if result.status == "done" else ()):
-            before = self._sights(viewer) if result.status == "done" else after
-            is_own = bool(arguments) and self._players_behind(arguments[0], before) == {viewer}
-        is_named = tag == "event" and all(_masked(each, before) is each for each in arguments)
-        if is_named and all(self._is_disclosable(action, "", arguments, sights) for sights in (before, after)):
-            return result.to_dict()
-        is_seen = tag == "event" and all(each in before for each in arguments if isinstance(each, Piece))
-        is_reported = is_seen and (is_own or self._is_public(action, arguments, before, after))
-        log: list[_Entry] = []
-        if is_reported:
-            pairs = zip(self._SIGNATURES[action].fields, arguments, strict=True)
-            log.append(("event", action, *(field.domain.told(_masked(each, before)) for field, each in pairs)))
-        if result.status == "done":
-            is_open = is_reported and self._is_open(action, "<rolled>", arguments, before, after)
-            if is_open and self._is_disclosable(action, "<dice>", arguments, before):
-                log += [entry for entry in result._log if entry[0] in ("roll", "keep") and entry[1] == action]
-            log += _differences(before, after)
-            log += [entry for entry in result._log if entry[0] == "clock"]
-            names = (
-                self._known_as(entry[2], after) if entry[2] else None for entry in result._log if entry[0] == "win"
-            )
-            log += [("win", "", name) for name in names if name or not self.winners]
-        refusals = tuple(
-            (rule, text, tuple(_masked(each, before) for each in about))
-            for rule, text, about in result._refusals
-            if rule == "game over" or (is_reported and self._is_disclosable(action, rule, [*arguments, *about], before))
-        )
-        if not result.question or not result._pause or result._pause[0] != viewer:
-            return self._result(log, status=result.status, _refusals=refusals).to_dict()
-        _, sights, view = result._pause
-        given = result.question.options or ()
-        pieces = [sight.mask for piece, sight in sights.items() if piece in given]
-        options = (*pieces, *(each for each in given if not isinstance(each, Piece)))
-        chooser = _masked(result.question.chooser, sights) or result.question.chooser
-        text = self._WORDS["choice"].format(self._term(chooser))
-        question = result.question._replace(options=options, chooser=chooser, text=text)
-        log += _differences(before, sights)
-        return self._result(log, status=result.status, question=question).to_dict() | {"view": _deepcopy(view)}
-
-    def _roll_back(self, stop: BaseException) -> Result:
-        """A choice is made in the position that the action has come to, which is about to be taken back."""
-        pause = None
-        if isinstance(stop, _Needs) and stop.question.kind == "choice":
-            with _suppress(RuleError):
-                if viewer := self._owner(stop.question.chooser):
-                    pause = viewer, self._sights(viewer), self.view(viewer)
-        result = super()._roll_back(stop)
-        result._pause = pause
-        return result
-
-    def _owner(self, chooser: Any) -> Any:
-        """The player who makes a choice: the chooser, or the only player among a piece's attributes."""
-        held = [vars(chooser)[slot] for slot in chooser._fields] if isinstance(chooser, Piece) else []
-        for candidates in ([chooser], held):
-            if players := {each for each in candidates if self._is_viewer(each)}:
-                return players.pop() if len(players) == 1 else None
-        return None
-
-    def _players_behind(self, actor: object, sights: _Sights) -> set[object]:
-        """The players that `actor` is or belongs to, by attributes that are not optional, as far as those are seen.
-        A piece with a secret from the viewer is not known to be the viewer's."""
-        players, pending = set[object](), [actor]
-        for each in pending:
-            if self._is_viewer(each):
-                players.add(each)
-            elif isinstance(each, Piece):
-                if each not in sights or len(sights[each].values) < len(each._fields):
-                    return set()
-                held = (vars(each)[slot] for slot, field in each._fields.items() if not hasattr(field.domain, "inner"))
-                pending += [value for value in held if value not in pending]
-        return players
-
-    def _is_viewer(self, value: object) -> bool:
+    def choose(self, option: _Option | Mapping[str, Any], value: object = _NO_VALUE) -> dict[str, Any]:
+        """Takes one of the options, or its plain data. With an open one, `value` may replace the value that it offers.
+        It raises nothing but a `RuleError`, whose text is for the host."""
+        game, player = self._game, self.player
+        menu, count = game._menu(player), self._count()
         try:
-            return isinstance(value, str | Piece) and self._viewer(value) == value
-        except InputError:
-            return False
-
-    def _is_public(self, action: str, arguments: Sequence[Any], before: _Sights, after: _Sights) -> bool:
-        """An action that can change a secret is itself one, unless the viewer can see anyway who has taken it."""
-        if action in ("end phase", "end turn") or self._is_open(action, "<request>", arguments, before, after):
-            return True
-        signs = self._DISCLOSABLE.get((action, "<signs>"), ())
-        if not signs or arguments[0] not in before or arguments[0] not in after:
-            return False
-        old, new = before[arguments[0]].values, after[arguments[0]].values
-        is_evident = any(old[slot] != new[slot] for slot in signs if slot in old and slot in new)
-        return is_evident and self._is_open(action, "<arguments>", arguments, before, after)
-
-    def _is_open(self, action: str, part: str, arguments: Sequence[object], *moments: _Sights) -> bool:
-        """Whether the viewer sees all that this part of the action can steer."""
-        uses_no_secret = self._DISCLOSABLE.get((action, part)) == ()
-        return uses_no_secret or all(self._is_disclosable(action, part, arguments, sights) for sights in moments)
-
-    def _describe_sight(self, piece: Piece, is_seen: bool) -> _Report:
-        """The viewer may not be able to tell whether a piece has left play or only hidden itself."""
-        sentence = self._WORDS["seen" if is_seen else "unseen"].format(piece.id)
-        return {"piece": piece.id, "kind": piece.kind, "seen": is_seen}, sentence
-
-    def _is_disclosable(self, action: str, rule: str, arguments: Sequence[object], sights: _Sights) -> bool:
-        uses = self._DISCLOSABLE.get((action, rule))
-        return uses is not None and all(
-            piece in sights
-            and not sights[piece].is_disguised
-            and all(slot in sights[piece].values for slot in uses if slot in piece._fields)
-            for piece in arguments
-            if isinstance(piece, Piece)
+            menu, item = self._item(menu, option, value)
+        except InputError as error:
+            return _reply_of("error", str(error))
+        barred = game._now().barred.get(player)
+        if not item or (barred and menu.decision(item) in barred):
+            return _reply_of("refused", game._WORDS["refused"])
+        try:
+            is_done = game._decide(player, menu, item)
+        except InputError:  # it comes from the real game, and may name what is hidden
+            return _reply_of("error", game._WORDS["fault"])
+        news = game._news[player].since(count) if player in game._news else []
+        return (
+            {"status": "done", "news": news}
+            if is_done
+            else {**_reply_of("refused", game._WORDS["refused"]), "news": news}
         )
 
+    def undo(self) -> dict[str, Any]:
+        """Takes back the player's last decision, unless it has shown them something or another has decided since."""
+        if not self._game._take_back(self.player):
+            return _reply_of("refused", self._game._WORDS["refused"])
+        return {"status": "done"}
 
-def _differences(before: Mapping[Piece, _Sight], after: Mapping[Piece, _Sight]) -> list[_Entry]:
-    old, new = ({(each.mask._key, each.mask.id): each for each in sights.values()} for sights in (before, after))
-    log: list[_Entry] = [("sight", sight.mask, False) for name, sight in old.items() if name not in new]
-    for name, (mask, values, _) in new.items():
-        was = old[name].values if name in old else {}
-        changed = (slot for slot in values if slot in was and _plain(was[slot]) != _plain(values[slot]))
-        log += [("change", mask, slot, was[slot], values[slot], "", 0) for slot in changed]
-        log += [] if name in old else [("sight", mask, True)]
-    return log
+    def resolve(self, request: object) -> dict[str, Any]:
+        """Makes the call that a plain-data request names. Whatever it is given, it replies and does not raise."""
+        try:
+            call = _one_of(_record(request, "the request", needed=("call",))["call"], "call", _SEAT_CALLS)
+            needed, optional = _SEAT_CALLS[call]
+            given = _record(request, "the request", ("call", *needed, *optional), needed)
+            if call == "choose":
+                return self.choose(given["option"], _NO_VALUE if given.get("value") is None else given["value"])
+            if call == "undo":
+                return self.undo()
+            if call == "options":
+                return {"status": "done", "value": [each.to_dict() for each in self.options()]}
+            return {"status": "done", "value": self.view() if call == "view" else self.news(given.get("since") or 0)}
+        except InputError as error:
+            return _reply_of("error", str(error))
+        except RuleError:
+            return _reply_of("error", self._game._WORDS["fault"])
+
+    def _count(self) -> int:
+        news = self._game._news.get(self.player)
+        return news.count if news else 0
+
+    def _item(self, menu: _Menu, option: object, value: object) -> tuple[_Menu, _Item | None]:
+        """The option that is meant, if it is on offer, and the list that it is of."""
+        if isinstance(option, _Option) and option._menu is menu:
+            place: int | None = option._place
+        else:
+            given = option._menu.data(option._place) if isinstance(option, _Option) else option
+            given = _record(given, "the option", _OPTION_KEYS)
+            if value is _NO_VALUE and given.get("value") is not None:
+                value = given["value"]
+            place = _place_of(menu, given)
+            if place is None and value is _NO_VALUE and given.get("step") in (None, "action"):
+                args = _record(given.get("args") or {}, "the option's args")
+                menu = self._game._whole_menu(self.player, given.get("action"), args)
+                place = 0 if menu.items else None
+        if place is None or value is _NO_VALUE:
+            return menu, None if place is None else menu.items[place]
+        if not menu.given:
+            raise InputError("this option takes no value")
+        return menu, menu.given(value)
+
+
+def _place_of(menu: _Menu, given: _Plain) -> int | None:
+    """The words do not count, so an option holds in any language. A key that holds None counts as left out."""
+    own = _parts(given, "the option", _OPTION_KEYS)
+    if not own.keys() & {"step", "action", "answer"}:
+        raise InputError("the option needs its 'step', 'action' or 'answer'")
+    args = _record(own.get("args", {}), "the option's args")
+    wanted = own.get("action"), {name: each for name, each in args.items() if each is not None}, own.get("answer")
+    for place, (step, action, _) in enumerate(menu.items):
+        if (action or None) == wanted[0] and own.get("step", step) == step:
+            data = menu.data(place)
+            found = {name: each for name, each in data["args"].items() if each is not None}, data.get("answer")
+            if found == wanted[1:]:
+                return place
+    return None
 
 
 # ======================================================================================================================
@@ -3044,6 +5183,8 @@ Condition = Literal["in good order", "broken", "disrupted", "berserk"]
 Nationality = Literal["German", "Soviet", "Chinese"]
 FireResult = Literal["unharmed", "broken", "eliminated"]
 CloseCombatResult = Literal["eliminated", "captured", "undecided"]
+Seat = _Seat
+Option = _Option
 _PERSONNEL_UNIT = _Pieces["PersonnelUnit"]("personnel unit")
 _GRID = _Grid(
     "A B C D E F G H I J K L M N O P Q R S T U V W X Y Z AA BB CC DD EE FF GG", "1 2 3 4 5 6 7 8 9 10", "flat"
@@ -3459,16 +5600,25 @@ class FireMarker(Piece):
         Piece.__init__(self, id, firer=firer, target=target)
 
 
-class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control):
+class Game(_Limits, _Creation, _Removal, _Veiled, _Questions):
     """One game: its pieces, clock and dice. Each action is done whole, or changes nothing."""
 
     @property
     def phase(self) -> Phase:
-        return cast(Phase, self._clock_at(self._state["tick"])[2])
+        return cast("Phase", self._phase())
 
     @property
     def side(self) -> Side:
-        return cast(Side, self._clock_at(self._state["tick"])[1])
+        return cast("Side", self._side())
+
+    @property
+    def waiting(self) -> tuple[str, ...]:
+        """The names of the players who may decide now."""
+        return self._waiting()
+
+    def seat(self, player: str) -> Seat:
+        """One player's interface, which is safe to give to that player."""
+        return Seat(self, player)
 
     # Actions ==========================================================================================================
 
@@ -3891,7 +6041,7 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         try:
             if refusals := self._refusals_of_declare_charge(unit, place):
                 raise _Refused(refusals)
-            self._use("declare charge", 0, unit, self._until(1, 4))
+            self._use("declare charge", 0, unit, self._until(1, "turn"))
             self._move(unit, "objective", place, "declare charge")
             return self._commit()
         except BaseException as _stop:
@@ -4463,37 +6613,45 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         self._log = [("event", "end turn")]
         self._trail.append(self._log[0])
         try:
-            self._count_steps(4, "end turn")
-            while (self._ticks() + 1) % 4:
+            self._count_steps(1, "end turn")
+            turn = self.turn
+            while self._is_still(turn):
                 self._end_one_phase()
-            self._end_one_phase()
             return self._commit()
         except BaseException as _stop:
             return self._roll_back(_stop)
 
     def _end_one_phase(self) -> None:
-        ended = self._ticks() + 1
+        self._count_steps(1, "end turn")
         if refusals := self._refusals_of_end_phase():
             raise _Refused(refusals)
-        if self.phase == "movement phase":
-            self._on_movement_phase_ends()
-        self._tick()
-        for unit in self._counted(self._every(Unit), "end turn"):
-            self._set(unit, "fired_on", False, "end phase", "reset")
-        for infantry_unit in self._counted(self._every(InfantryUnit), "end turn"):
-            self._set(infantry_unit, "in_a_human_wave", False, "end phase", "reset")
-        for infantry_unit_2 in self._counted(self._every(InfantryUnit), "end turn"):
-            self._set(infantry_unit_2, "balked", False, "end phase", "reset")
-        for cavalry_unit in self._counted(self._every(CavalryUnit), "end turn"):
-            self._move(cavalry_unit, "objective", None, "end phase", "reset")
-        if ended % 4 == 0:
-            for personnel_unit in self._counted(self._every(PersonnelUnit), "end turn"):
-                self._set(personnel_unit, "mf_spent", 0, "end turn", "reset")
-            for vehicle in self._counted(self._every(Vehicle), "end turn"):
-                self._set(vehicle, "mp_spent", 0, "end turn", "reset")
-        self._on_phase_starts()
-        if self.phase == "rout phase":
-            self._on_rout_phase_starts()
+        self._move_the_clock(self._set_off())
+
+    def _move_the_clock(self, walk: Any) -> None:
+        self._count_steps(1, "end turn")
+        while walk:
+            moment = walk.moments[0]
+            if moment == "movement phase ends":
+                self._on_movement_phase_ends()
+            elif moment == "rout phase starts":
+                self._on_rout_phase_starts()
+            elif moment == "phase starts":
+                self._on_phase_starts()
+            elif moment == "phase resets":
+                for unit in self._counted(self._every(Unit), "end turn"):
+                    self._set(unit, "fired_on", False, "end phase", "reset")
+                for infantry_unit in self._counted(self._every(InfantryUnit), "end turn"):
+                    self._set(infantry_unit, "in_a_human_wave", False, "end phase", "reset")
+                for infantry_unit_2 in self._counted(self._every(InfantryUnit), "end turn"):
+                    self._set(infantry_unit_2, "balked", False, "end phase", "reset")
+                for cavalry_unit in self._counted(self._every(CavalryUnit), "end turn"):
+                    self._move(cavalry_unit, "objective", None, "end phase", "reset")
+            elif moment == "turn resets":
+                for personnel_unit in self._counted(self._every(PersonnelUnit), "end turn"):
+                    self._set(personnel_unit, "mf_spent", 0, "end turn", "reset")
+                for vehicle in self._counted(self._every(Vehicle), "end turn"):
+                    self._set(vehicle, "mp_spent", 0, "end turn", "reset")
+            walk = self._walk_on(walk)
 
     def _refusals_of_end_phase(self) -> list[_Refusal]:
         self._count_steps(1, "end turn")
@@ -4553,8 +6711,8 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         return self._unmet_duties(refusals, deferred)
 
     def _refusals_of_end_turn(self) -> list[_Refusal]:
-        self._count_steps(3, "end turn")
-        while (self._ticks() + 1) % 4:
+        self._count_steps(1, "end turn")
+        while not self._is_last_phase():
             self._end_one_phase()
         return self._refusals_of_end_phase()
 
@@ -4978,6 +7136,213 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         if isinstance(piece, Counter) and self._fog_of_war_hides_2(piece, viewer):
             yield _Secret(("side", "location"), disguise="counter")
 
+    # Seats ============================================================================================================
+
+    def _controller(self, piece: Piece) -> Any:
+        if isinstance(piece, Counter):
+            return piece.side
+        return ""
+
+    def _openings_of_move(self, actor: Piece | None) -> Iterator[dict[str, object]]:
+        if self.phase == "movement phase":
+            for unit in self._counted(self._actors(PersonnelUnit, actor), "move"):
+                if unit.side == self.side:
+                    for destination in self._counted(_GRID.around(unit.location, 1), "move"):
+                        if _GRID.distance(unit.location, destination) == 1:
+                            if not (
+                                self._is_known_to_hold(lambda: unit.captured)
+                                or self._is_known_to_hold(lambda: unit.in_melee)
+                                or self._is_known_to_hold(lambda: unit.carrier is not None)
+                                or self._is_known_to_hold(
+                                    lambda: isinstance(unit, CavalryUnit)
+                                    and unit.objective is not None
+                                    and unit.location == unit.objective,
+                                )
+                                or self._is_known_to_hold(
+                                    lambda: self._mf_left(unit) < self._ask(
+                                        _MF_FROM_1, "terrain cost", unit, destination
+                                    ),
+                                )
+                                or self._is_known_to_hold(
+                                    lambda: unit.condition == "berserk"
+                                    and not any(
+                                        _GRID.distance(destination, enemy.location) < _GRID.distance(
+                                            unit.location, enemy.location
+                                        )
+                                        for enemy in self._counted(self._nearest_enemies(unit), "move")
+                                    ),
+                                )
+                            ):
+                                yield {"unit": unit, "destination": destination}
+
+    def _openings_of_declare_human_wave(self, actor: Piece | None) -> Iterator[dict[str, object]]:
+        if self.phase == "movement phase":
+            for unit in self._counted(self._actors(InfantryUnit, actor), "declare human wave"):
+                if unit.side == self.side:
+                    if not (
+                        self._is_known_to_hold(lambda: unit.captured)
+                        or self._is_known_to_hold(
+                            lambda: not (
+                                (unit.nationality is not None and unit.nationality == "Soviet")
+                                or (unit.nationality is not None and unit.nationality == "Chinese")
+                            ),
+                        )
+                    ):
+                        yield {"unit": unit}
+
+    def _openings_of_overrun(self, actor: Piece | None) -> Iterator[dict[str, object]]:
+        if self.phase == "movement phase":
+            for unit in self._counted(self._actors(InfantryUnit, actor), "overrun"):
+                if unit.side == self.side:
+                    for destination in self._counted(_GRID.around(unit.location, 1), "overrun"):
+                        if _GRID.distance(unit.location, destination) == 1:
+                            if not (
+                                self._is_known_to_hold(lambda: unit.captured)
+                                or self._is_known_to_hold(lambda: unit.balked)
+                                or self._is_known_to_hold(lambda: unit.in_melee)
+                                or self._is_known_to_hold(lambda: unit.carrier is not None)
+                                or self._is_known_to_hold(
+                                    lambda: self._overrun_cost(unit, destination) > self._mf_left(unit)
+                                )
+                                or self._is_known_to_hold(
+                                    lambda: not any(
+                                        single_man_counter.concealment == "known"
+                                        for single_man_counter in _only(
+                                            SingleManCounter, self._counted(self._defenders(destination), "overrun")
+                                        )
+                                    ),
+                                )
+                                or self._is_known_to_hold(
+                                    lambda: unit.condition == "berserk"
+                                    and not any(
+                                        _GRID.distance(destination, enemy.location) < _GRID.distance(
+                                            unit.location, enemy.location
+                                        )
+                                        for enemy in self._counted(self._nearest_enemies(unit), "overrun")
+                                    ),
+                                )
+                            ):
+                                yield {"unit": unit, "destination": destination}
+
+    def _openings_of_declare_charge(self, actor: Piece | None) -> Iterator[dict[str, object]]:
+        if self.phase == "movement phase":
+            for unit in self._counted(self._actors(CavalryUnit, actor), "declare charge"):
+                if unit.side == self.side and len(self._used("declare charge", 0, unit)) < 1:
+                    for place in self._counted(_GRID.spaces, "declare charge"):
+                        if _GRID.distance(unit.location, place) >= 3:
+                            if not (
+                                self._is_known_to_hold(lambda: not unit.mounted)
+                                or self._is_known_to_hold(lambda: unit.captured)
+                                or self._is_known_to_hold(lambda: unit.condition != "in good order")
+                                or self._is_known_to_hold(lambda: unit.carrier is not None)
+                                or self._is_known_to_hold(
+                                    lambda: not self._ask(_YES_OR_NO, "line of sight", unit, place)
+                                )
+                                or self._is_known_to_hold(
+                                    lambda: not any(
+                                        unit_2.concealment == "known"
+                                        for unit_2 in _only(
+                                            Unit, self._counted(self._defenders(place), "declare charge")
+                                        )
+                                    ),
+                                )
+                            ):
+                                yield {"unit": unit, "place": place}
+
+    def _openings_of_dismount(self, actor: Piece | None) -> Iterator[dict[str, object]]:
+        if self.phase == "movement phase":
+            for unit in self._counted(self._actors(CavalryUnit, actor), "dismount"):
+                if unit.side == self.side:
+                    if not (
+                        self._is_known_to_hold(lambda: not unit.mounted)
+                        or self._is_known_to_hold(lambda: unit.captured)
+                        or self._is_known_to_hold(lambda: self._no_entry_forbids_dismount(unit))
+                    ):
+                        yield {"unit": unit}
+
+    def _openings_of_unload(self, actor: Piece | None) -> Iterator[dict[str, object]]:
+        if self.phase == "movement phase":
+            for unit in self._counted(self._actors(Vehicle, actor), "unload"):
+                if unit.side == self.side:
+                    if not (
+                        self._is_known_to_hold(lambda: unit.captured)
+                        or self._is_known_to_hold(lambda: unit.moving)
+                        or self._is_known_to_hold(
+                            lambda: self._mp_left(unit) < _round_up(_divide(unit.allowance, 4, "unload"), 1)
+                        )
+                    ):
+                        yield {"unit": unit}
+
+    def _openings_of_bail_out(self, actor: Piece | None) -> Iterator[dict[str, object]]:
+        if self.phase == "movement phase":
+            for unit in self._counted(self._actors(PersonnelUnit, actor), "bail out"):
+                if unit.side == self.side:
+                    if not self._is_known_to_hold(lambda: unit.captured):
+                        yield {"unit": unit}
+
+    def _openings_of_defensive_fire(self, actor: Piece | None) -> Iterator[dict[str, object]]:
+        if self.phase == "movement phase":
+            for firer in self._counted(self._actors(Unit, actor), "defensive fire"):
+                if firer.side != self.side:
+                    for target in self._counted(self._perhaps(Unit), "defensive fire"):
+                        if target.side == self.side:
+                            if not (
+                                self._is_known_to_hold(lambda: firer.captured)
+                                or self._is_known_to_hold(lambda: firer.unarmed)
+                                or self._own_phase_forbids_defensive_fire(firer)
+                            ):
+                                yield {"firer": firer, "target": target}
+
+    def _openings_of_start(self, actor: Piece | None) -> Iterator[dict[str, object]]:
+        if self.phase == "movement phase":
+            for unit in self._counted(self._actors(Vehicle, actor), "start"):
+                if unit.side == self.side:
+                    if not (
+                        self._is_known_to_hold(lambda: unit.captured)
+                        or self._is_known_to_hold(lambda: unit.moving)
+                        or self._is_known_to_hold(lambda: self._mp_left(unit) < 1)
+                    ):
+                        yield {"unit": unit}
+
+    def _openings_of_drive(self, actor: Piece | None) -> Iterator[dict[str, object]]:
+        if self.phase == "movement phase":
+            for unit in self._counted(self._actors(Vehicle, actor), "drive"):
+                if unit.side == self.side:
+                    for destination in self._counted(_GRID.around(unit.location, 1), "drive"):
+                        if _GRID.distance(unit.location, destination) == 1:
+                            if not (
+                                self._is_known_to_hold(lambda: not unit.moving)
+                                or self._is_known_to_hold(lambda: unit.captured)
+                                or self._is_known_to_hold(lambda: unit.in_melee)
+                                or self._is_known_to_hold(
+                                    lambda: self._mp_left(unit) < self._ask(
+                                        _MP_FROM_1, "driving cost", unit, destination
+                                    ),
+                                )
+                            ):
+                                yield {"unit": unit, "destination": destination}
+
+    def _openings_of_stop(self, actor: Piece | None) -> Iterator[dict[str, object]]:
+        if self.phase == "movement phase":
+            for unit in self._counted(self._actors(Vehicle, actor), "stop"):
+                if unit.side == self.side:
+                    if not (
+                        self._is_known_to_hold(lambda: not unit.moving)
+                        or self._is_known_to_hold(lambda: unit.captured)
+                        or self._is_known_to_hold(lambda: self._mp_left(unit) < 1)
+                    ):
+                        yield {"unit": unit}
+
+    def _openings_of_delay(self, actor: Piece | None) -> Iterator[dict[str, object]]:
+        if self.phase == "movement phase":
+            for unit in self._counted(self._actors(Vehicle, actor), "delay"):
+                if unit.side == self.side:
+                    if not self._is_known_to_hold(lambda: unit.captured):
+                        yield {"unit": unit}
+
+    def _delay_is_refused(self, unit: Vehicle, pause: int) -> bool:
+        return self._is_known_to_hold(lambda: self._mp_left(unit) < pause)
+
     # Names and sentences ==============================================================================================
 
     _RULESET: ClassVar[dict[str, str]] = {"title": "Entering an Enemy-Held Hex", "fingerprint": "9285ba8f15d04488"}
@@ -4993,8 +7358,20 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
     _PHASES = ("movement phase", "rout phase")
     _SIDES = ("Allies", "Axis")
     _SAVED = ("limits", "created")
+    _SCHEDULE = _Schedule(
+        _Stage(
+            ("turn",),
+            _Stage(
+                (),
+                _Stage(("side's turn",), _Stage(("movement phase", "phase")), _Stage(("rout phase", "phase"))),
+                goes=2,
+                who="side",
+            ),
+        ),
+    )
+    _MOMENTS = ("movement phase ends", "rout phase starts", "phase starts", "phase resets", "turn resets")
     _LIMITS: ClassVar[dict[str, tuple[_Limit, ...]]] = {
-        "declare charge": (_Limit("per turn for unit", 1, 4, _CAVALRY_UNIT),)
+        "declare charge": (_Limit("per turn for unit", 1, "turn", _CAVALRY_UNIT),)
     }
     _VIEWERS = _SIDE
     _DISCLOSABLE: ClassVar[dict[tuple[str, str], tuple[str, ...]]] = {
@@ -5016,6 +7393,7 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         ("overrun", "<signs>"): ("balked",),
         ("overrun", "overrun"): (),
         ("overrun", "<dice>"): (),
+        ("overrun", "<own dice>"): (),
         ("overrun", "one hex at a time"): (),
         ("overrun", "own phase"): (),
         ("overrun", "prisoners"): (),
@@ -5692,5 +8070,47 @@ class Game(_Limits, _Creation, _Removal, _Secrets, _Rolls, _Questions, _Control)
         "tie": "The game ends with no winner.",
         "choice": "What does {0} choose?",
         "dice": "Roll {0}.",
+        "back": "This cannot be completed, so go back.",
+        "decline": "none of these",
+        "hidden": "hidden piece {0}",
+        "fault": "The rules give no result for this.",
     }
-# Written by ruledsl: checksum afc00e5ac5071406
+    _PLANS: ClassVar[dict[str, _Plan]] = {
+        "move": _Plan("_openings_of_move", ""),
+        "declare human wave": _Plan("_openings_of_declare_human_wave", ""),
+        "overrun": _Plan("_openings_of_overrun", ""),
+        "declare charge": _Plan("_openings_of_declare_charge", ""),
+        "dismount": _Plan("_openings_of_dismount", ""),
+        "unload": _Plan("_openings_of_unload", ""),
+        "bail out": _Plan("_openings_of_bail_out", ""),
+        "defensive fire": _Plan("_openings_of_defensive_fire", ""),
+        "start": _Plan("_openings_of_start", ""),
+        "drive": _Plan("_openings_of_drive", ""),
+        "stop": _Plan("_openings_of_stop", ""),
+        "delay": _Plan("_openings_of_delay", "_delay_is_refused", (_Later(1, sampler=_samples),)),
+    }
+    _UNSURE: ClassVar[dict[str, tuple[str, ...]]] = {"end phase": ("berserk charge",), "end turn": ("berserk charge",)}
+    _UNSEEN_LIMITS: ClassVar[dict[tuple[str, int], bool]] = {("declare charge", 0): True}
+    _IN_SIGHT: ClassVar[dict[str, bool]] = {
+        "dummy stack": False,
+        "squad": False,
+        "single-man counter": False,
+        "cavalry unit": False,
+        "vehicle": False,
+        "fire marker": True,
+    }
+    _VEILS: ClassVar[dict[str, tuple[int, ...]]] = {
+        "declare human wave": (),
+        "overrun": (),
+        "declare charge": (),
+        "dismount": (),
+        "unload": (),
+        "bail out": (),
+        "defensive fire": (),
+        "start": (),
+        "drive": (),
+        "stop": (),
+        "delay": (),
+    }
+    _DISCREET = ("declare human wave", "start", "stop", "delay")
+# Written by ruledsl: checksum 7b89e4e32c5c649f

@@ -3,23 +3,23 @@
 # The rules are the methods of `Game`, each with its number and sentence from the book.
 #
 #     97  The engine, which has nothing of these rules
-#   2750  Types and constants
-#   2886  Kinds of piece
-#   3236  class Game
-#   3247  Actions
-#   3931  The clock
-#   3955  Events
-#   4425  Values
-#   4602  Tables
-#   4673  Names and sentences
+#   3080  Types and constants
+#   3216  Kinds of piece
+#   3566  class Game
+#   3577  Actions
+#   4261  The clock
+#   4292  Events
+#   4762  Values
+#   4939  Tables
+#   5010  Names and sentences
 
 # A type checker cannot see that `_set` changes a piece, and would call a second test of its attribute pointless.
-# It may also know a piece's kind where the rules do not.
-# mypy: disable-error-code="comparison-overlap, redundant-cast"
+# It may also know a piece's kind where the rules do not, and not know whether the cost of a route is whole.
+# mypy: disable-error-code="comparison-overlap, no-any-return, redundant-cast"
 # The code follows the rules test by test, and calls each lambda before its loop goes on.
 # ruff: noqa: B023, C414, E501, PLR0124, PLR0133, SIM101, SIM102, SIM103, SIM109, SIM114, SIM220, SIM221, SIM222, SIM223
 # An action catches everything to take its changes back, and raises again what is not a refusal or a question.
-# ruff: noqa: BLE001, F402, RUF022, RUF100, UP034
+# ruff: noqa: B020, BLE001, F402, RUF022, RUF100, UP034
 
 from __future__ import annotations
 
@@ -116,6 +116,13 @@ class RuleError(Exception):
         return str(self.args[2])
 
 
+class _Unseen(RuleError):
+    """A rule has read a hidden attribute, in a game that has only what one player sees."""
+
+    def __init__(self) -> None:
+        super().__init__("gap", (), "this depends on something that is hidden")
+
+
 def _invalid(where: str, takes: str, value: object) -> InputError:
     try:
         shown = repr(value)
@@ -124,8 +131,8 @@ def _invalid(where: str, takes: str, value: object) -> InputError:
     return InputError(f"{where} takes {takes}, not {shown if len(shown) <= 60 else shown[:57] + '...'}")
 
 
-def _missing(rule: str) -> _NoReturn:
-    raise RuleError("gap", (rule,), f"{rule!r} needs something that is no longer there")
+def _missing(rule: str, what: str = "something that is no longer there") -> _NoReturn:
+    raise RuleError("gap", (rule,), f"{rule!r} needs {what}")
 
 
 # ----------------------------------------------------------------------------------------------------------------------
@@ -475,6 +482,19 @@ def _has(items: Iterable[_T], test: Callable[[_T], bool]) -> bool:
     return any(map(test, items))
 
 
+def _first(items: Sequence[_T]) -> _T | None:
+    return items[0] if items else None
+
+
+def _top(count: int, pile: Sequence[_T], depths: Sequence[int]) -> list[_T]:
+    return [pile[at] for at in sorted(range(len(pile)), key=depths.__getitem__)[: max(count, 0)]]
+
+
+def _require_set(pieces: Sequence[Piece], where: str) -> None:
+    if not 0 < len(pieces) == len(set(pieces)):
+        raise _invalid(repr(where), "one piece or more, each once", [piece.id for piece in pieces])
+
+
 # ----------------------------------------------------------------------------------------------------------------------
 # What an action gives back. A result keeps the action's log, and computes the rest only when asked.
 
@@ -628,8 +648,146 @@ class _Refused(Exception):
 
 
 class _Needs(Exception):
+    reaction: tuple[object, ...] | None = None  # the arguments of the action that the question offers
+
     def __init__(self, question: Question) -> None:
         self.question = question
+
+
+# ----------------------------------------------------------------------------------------------------------------------
+# The schedule: a tree of stages, whose leaves are the phases.
+#
+# Each phase of each go of each turn has a number, its *tick*, and ticks only grow. A stage that is played for as long as
+# the rules like keeps ticks for the most goes that it may have, and the clock jumps those that are not played. So the
+# tick at which any stage ends is known beforehand, and a duration or a limit is just that number.
+
+_MAX_MEMOS = 4096
+
+
+class _Stage:
+    """Its `periods` start and end with it, the shortest first. One with several `goes`, or that names who acts, has one
+    part. That is a side for each go, beginning with the `first`, or that one `alone`, or `all` at once. `lead` and
+    `until` name the methods that give another first side, and that say before each go whether the stage is over."""
+
+    def __init__(
+        self, periods: tuple[str, ...], *parts: _Stage, goes: int = 1, who: str = "", first: int = 0, lead: str = "",
+        until: str = "", alone: bool = False,
+    ) -> None:  # fmt: skip
+        self.periods, self.parts, self.goes = periods, parts, goes
+        self.who, self.first, self.lead, self.until, self.alone = who, first, lead, until, alone
+        self.go_ticks: int = sum(part.ticks for part in parts) or 1
+        self.ticks: int = self.go_ticks * goes
+
+    def for_sides(self, count: int) -> _Stage:
+        """The same, with so many goes where each side has one."""
+        goes = count if self.who == "side" and not (self.alone or self.until) else self.goes
+        own = {name: getattr(self, name) for name in ("who", "first", "lead", "until", "alone")}
+        return _Stage(self.periods, *(part.for_sides(count) for part in self.parts), goes=goes, **own)
+
+    def paths(self) -> Iterator[tuple[_Stage, ...]]:
+        """To each phase, in order."""
+        yield from ((self, *path) for part in self.parts for path in part.paths()) if self.parts else [(self,)]
+
+    def end_of(self, period: str, tick: int) -> int | None:
+        """Where the first `period` that is not over by `tick` ends. Both are counted from the start of this stage."""
+        if tick >= self.ticks or period in self.periods:
+            return self.ticks if tick < self.ticks else None
+        for go in range(max(tick, 0) // self.go_ticks, self.goes)[:2]:
+            start = go * self.go_ticks
+            for part in self.parts:
+                if (end := part.end_of(period, tick - start)) is not None:
+                    return start + end
+                start += part.ticks
+        return None
+
+
+class _Place(NamedTuple):
+    """A stage that is under way: which of its goes, and how many ticks are left after the current one."""
+
+    stage: _Stage
+    go: int
+    left: int
+
+
+class _Position(NamedTuple):
+    """`places` leads from the top of the schedule to the phase. `acting` is the depth of the one that says who acts."""
+
+    places: tuple[_Place, ...]
+    phase: str | None
+    acting: int | None
+
+
+class _Schedule:
+    """The stages of the set-up, which count as a part of turn 1, and last the one that is a turn."""
+
+    def __init__(self, *stages: _Stage) -> None:
+        self.whole = _Stage((), *stages)
+        self.turn_ticks = stages[-1].ticks
+        self.set_up_ticks = self.whole.ticks - self.turn_ticks
+        self._positions: dict[int, _Position] = {}
+        self._ends: dict[tuple[str, int], int] = {}
+        self._smaller: dict[int, _Schedule] = {}
+
+    def for_sides(self, count: int) -> _Schedule:
+        if count not in self._smaller:
+            self._smaller[count] = _Schedule(*self.whole.for_sides(count).parts)
+        return self._smaller[count]
+
+    def turns_before(self, tick: int) -> int:
+        return (tick - self.set_up_ticks) // self.turn_ticks if tick > self.set_up_ticks else 0
+
+    def at(self, tick: int) -> _Position:
+        tick -= self.turns_before(tick) * self.turn_ticks
+        if found := self._positions.get(tick):
+            return found
+        places, parts, rest = list[_Place](), self.whole.parts, tick
+        while parts:
+            for stage in parts:
+                if rest < stage.ticks:
+                    break
+                rest -= stage.ticks
+            places.append(_Place(stage, rest // stage.go_ticks, stage.ticks - rest - 1))
+            parts, rest = stage.parts, rest % stage.go_ticks
+        acting = [depth for depth, place in enumerate(places) if place.stage.who][-1:]
+        is_one_side = acting and places[acting[0]].stage.who == "side"
+        found = _Position(
+            tuple(places), stage.periods[0] if stage.periods[1:] else None, acting[0] if is_one_side else None
+        )
+        if len(self._positions) < _MAX_MEMOS:
+            self._positions[tick] = found
+        return found
+
+    def tick_of(self, turn: int, path: Sequence[_Stage], goes: Sequence[int]) -> int:
+        """`goes` has a number for each stage of the `path`."""
+        tick, above = (turn - 1) * self.turn_ticks, self.whole
+        for stage, go in zip(path, goes, strict=True):
+            tick += sum(each.ticks for each in above.parts[: above.parts.index(stage)]) + go * stage.go_ticks
+            above = stage
+        return tick
+
+    def after(self, tick: int, count: int, period: str) -> int:
+        """The tick that follows `count` periods, of which the first is the current one or else the next."""
+        tick, seen = self._end_of(period, tick), dict[int, tuple[int, int]]()
+        while (count := count - 1) > 0:
+            if (
+                place := tick - self.turns_before(tick) * self.turn_ticks
+            ) in seen:  # whole turns can be counted at once
+                ticks, periods = tick - seen[place][0], seen[place][1] - count
+                tick, count = tick + (count - 1) // periods * ticks, (count - 1) % periods + 1
+                seen = {}
+            seen[place] = tick, count
+            tick = self._end_of(period, tick)
+        return tick
+
+    def _end_of(self, period: str, tick: int) -> int:
+        """A period that will not come again ends with the current phase."""
+        base = self.turns_before(tick) * self.turn_ticks
+        if not (end := self._ends.get(key := (period, tick - base))):
+            later = self.whole.parts[-1].end_of(period, 0)
+            end = self.whole.end_of(period, tick - base) or (self.whole.ticks + later if later else tick - base + 1)
+            if len(self._ends) < _MAX_MEMOS:
+                self._ends[key] = end
+        return base + end
 
 
 # ----------------------------------------------------------------------------------------------------------------------
@@ -653,12 +811,6 @@ class _Explainer:
     _HEADINGS: ClassVar[dict[str, tuple[tuple[str, ...], ...]]]  # of each table that rules shift
     _PHASES: ClassVar[tuple[str, ...]] = ()
     _SIDES: ClassVar[tuple[str, ...]] = ()
-
-    def _clock_at(self, tick: int) -> tuple[int, str | None, str | None]:
-        """The turn, side and phase once `tick` phases have ended."""
-        rest, phase = divmod(tick, len(self._PHASES) or 1)
-        turns, side = divmod(rest, len(self._SIDES) or 1)
-        return turns + 1, self._SIDES[side] if self._SIDES else None, self._PHASES[phase] if self._PHASES else None
 
     def _term(self, name: object) -> str:
         """A piece, or a name from the rules, as an explanation calls it."""
@@ -733,13 +885,7 @@ class _Explainer:
         return {"piece": piece.id, "kind": piece.kind, "rule": rule}, self._cited(rule, sentence)
 
     def _time_at(self, tick: int) -> _Report:
-        turn, side, phase = self._clock_at(tick)
-        named = {key: value for key, value in (("side", side), ("phase", phase)) if value}
-        return {"turn": turn, **named}, ", ".join([self._WORDS["turn"].format(turn), *map(self._term, named.values())])
-
-    def _describe_clock(self, tick: int) -> _Report:
-        data, moment = self._time_at(tick)
-        return data, self._WORDS["clock"].format(moment)
+        raise NotImplementedError
 
     def _plain_answer(self, kind: str, name: str, answer: object) -> object:
         return self._SIGNATURES[name].domain.plain(answer) if kind == "fact" else _plain(answer)
@@ -787,10 +933,6 @@ class _Store(_Explainer):
         if found := isinstance(id, str) and self._find(id):
             return found
         raise InputError(f"no piece has the id {id!r}")
-
-    @property
-    def turn(self) -> int:
-        return self._clock_at(self._state["tick"])[0]
 
     @property
     def over(self) -> bool:
@@ -892,19 +1034,6 @@ class _Store(_Explainer):
         self._trail.append(self._log[-1])
         self._leave(piece)
 
-    def _tick(self) -> None:
-        self._put(self._state, "tick", self._state["tick"] + 1)
-        self._log.append(("clock", self._state["tick"]))
-
-    def _ticks(self) -> int:
-        """How many phases have ended."""
-        ticks: int = self._state["tick"]
-        return ticks
-
-    def _until(self, count: int, ticks: int) -> int:
-        """The tick that follows `count` periods of `ticks` ticks each, of which the current one is the first."""
-        return (self._ticks() // ticks + count) * ticks
-
     def _has_won(self, player: object) -> bool:
         return _plain(player) in self.winners
 
@@ -988,6 +1117,169 @@ def _assign(table: dict[_K, _T], key: _K, value: _T | None) -> None:
 
 
 # ----------------------------------------------------------------------------------------------------------------------
+# The clock: where a game is in its schedule, and the walk from one phase to the next.
+#
+# A walk leaves the stages that end, from the inside out, moves the tick, and enters those that start. It pauses at each
+# *moment* that the rules have a use for, such as `turn ends`, since what they do then may decide where it goes next.
+
+_MOMENT = ("turn", "side", "phase", "occurrence", "goes")
+
+
+class _Walk(NamedTuple):
+    """After its `moments`, it goes on with the method `then`, for the stage at `depth`. The periods that have `ended`
+    are reset once the tick has moved."""
+
+    moments: tuple[str, ...]
+    then: str
+    depth: int
+    ended: tuple[str, ...] = ()
+
+
+class _Clock(_Store):
+    _SCHEDULE: _Schedule  # a game that only some sides take part in has its own
+    _MOMENTS: ClassVar[tuple[str, ...]] = ()
+
+    @property
+    def turn(self) -> int:
+        return self._SCHEDULE.turns_before(self._state["tick"]) + 1
+
+    def _phase(self) -> str | None:
+        return self._SCHEDULE.at(self._state["tick"]).phase
+
+    def _side(self) -> str | None:
+        places, _, acting = self._SCHEDULE.at(self._state["tick"])
+        return None if acting is None else self._side_at(places[acting].stage, places[acting].go, acting)
+
+    def _side_at(self, stage: _Stage, go: int, depth: int) -> str:
+        return self._side_from(stage.first, stage, go)
+
+    def _side_from(self, first: int, stage: _Stage, go: int) -> str:
+        """Whose `go` it is, counting from the side with the index `first`, or from the next that takes part."""
+        sides = self._playing()
+        if stage.alone:
+            return self._SIDES[first]
+        if first and sides is not self._SIDES:
+            first = sum(each in sides for each in self._SIDES[:first])
+        return sides[(first + go) % len(sides)]
+
+    def _set_side(self, side: str) -> None:
+        """Here the tick says whose go it is."""
+
+    def _playing(self) -> tuple[str, ...]:
+        """The sides that take part in this game."""
+        return self._SIDES
+
+    def _until(self, count: int, period: str) -> int:
+        """The tick that follows `count` periods, of which the current one is the first."""
+        return self._SCHEDULE.after(self._state["tick"], count, period)
+
+    def _is_last_phase(self) -> bool:
+        return self._until(1, "turn") == self._until(1, "phase")
+
+    def _is_still(self, turn: int) -> bool:
+        return self.turn == turn
+
+    # The walk
+
+    def _set_off(self) -> _Walk | None:
+        return self._walk_on(_Walk((), "_leave_stage", len(self._SCHEDULE.at(self._state["tick"]).places) - 1))
+
+    def _walk_on(self, walk: _Walk) -> _Walk | None:
+        """Past the walk's first moment to the next one, or with None to the start of a phase."""
+        moments, then, depth, ended = walk
+        moments = moments[1:]
+        while not moments and then:
+            moments, then, depth, ended = getattr(self, then)(depth, ended)
+            moments = tuple(filter(self._MOMENTS.__contains__, moments))
+        return _Walk(moments, then, depth, ended) if moments else None
+
+    def _leave_stage(self, depth: int, ended: tuple[str, ...]) -> _Walk:
+        periods = self._SCHEDULE.at(self._state["tick"]).places[depth].stage.periods
+        return _Walk(tuple(f"{each} ends" for each in periods), "_follow_stage", depth, ended + periods)
+
+    def _follow_stage(self, depth: int, ended: tuple[str, ...]) -> _Walk:
+        places = self._SCHEDULE.at(self._state["tick"]).places
+        if depth and places[depth].left == places[depth - 1].left:
+            return _Walk((), "_leave_stage", depth - 1, ended)
+        self._tick(self._state["tick"] + places[depth].left + 1)
+        return _Walk(tuple(f"{each} resets" for each in ended), "_enter_stage", depth)
+
+    def _enter_stage(self, depth: int, ended: tuple[str, ...]) -> _Walk:
+        periods = self._SCHEDULE.at(self._state["tick"]).places[depth].stage.periods
+        return _Walk(tuple(f"{each} starts" for each in reversed(periods)), "_descend", depth)
+
+    def _descend(self, depth: int, ended: tuple[str, ...]) -> _Walk:
+        is_phase = depth + 1 == len(self._SCHEDULE.at(self._state["tick"]).places)
+        return _Walk((), "" if is_phase else "_enter_stage", depth + 1)
+
+    def _tick(self, now: int) -> None:
+        self._put(self._state, "tick", now)
+        self._log.append(("clock", now))
+
+    # As plain data
+
+    def _time_at(self, tick: int, side: str | None = None) -> _Report:
+        """If rules decide who goes first, the side is known only now, or if it is given."""
+        places, phase, acting = self._SCHEDULE.at(tick)
+        if acting is not None and not side and (tick == self._state["tick"] or not places[acting].stage.lead):
+            side = self._side_at(places[acting].stage, places[acting].go, acting)
+        named = {key: value for key, value in (("side", side), ("phase", phase)) if value}
+        data: dict[str, Any] = {"turn": self._SCHEDULE.turns_before(tick) + 1, **named}
+        if self._tick_at(data, "") != tick:
+            path = tuple(place.stage for place in places)
+            data["occurrence"] = self._paths(phase).index(path) + 1
+            data["goes"] = [place.go + 1 for place in places if place.stage.goes > 1]
+        return data, ", ".join([self._WORDS["turn"].format(data["turn"]), *map(self._term, named.values())])
+
+    def _describe_clock(self, tick: int, side: str | None = None) -> _Report:
+        data, moment = self._time_at(tick, side)
+        return data, self._WORDS["clock"].format(moment)
+
+    def _paths(self, phase: str | None) -> list[tuple[_Stage, ...]]:
+        return [path[1:] for path in self._SCHEDULE.whole.paths() if phase in (None, path[-1].periods[0])]
+
+    def _read_clock(self, data: object, where: str) -> int:
+        moment = _parts(data, where, _MOMENT)
+        for part, names in (("side", self._SIDES), ("phase", self._PHASES)):
+            if part in moment and not names:
+                raise InputError(f"{where} has a {part!r}, but these rules have none")
+            if part in moment:
+                moment[part] = _one_of(moment[part], f"{where}.{part}", names)
+        moment["turn"] = _integer(moment.get("turn", 1), f"{where}.turn", 1)
+        if (tick := self._tick_at(moment, where)) is None:
+            raise _invalid(where, "a moment that the sequence of play has", data)
+        return tick
+
+    def _tick_at(self, moment: dict[str, Any], where: str) -> int | None:
+        """The first that fits."""
+        paths = self._paths(moment.get("phase"))
+        if "occurrence" in moment:
+            paths = paths[_integer(moment["occurrence"], f"{where}.occurrence", 1) - 1 :][:1]
+        given = [_integer(go, f"{where}.goes", 1) - 1 for go in _sequence(moment.get("goes", ()), f"{where}.goes")]
+        for path in paths:
+            goes = self._goes(path, given, moment.get("side"))
+            if goes and (moment["turn"] == 1 or "turn" in path[0].periods):
+                return self._SCHEDULE.tick_of(moment["turn"], path, goes)
+        return None
+
+    def _goes(self, path: Sequence[_Stage], given: Sequence[int], side: str | None) -> list[int] | None:
+        """The go of each stage, by those that are `given` or else by the side. None if they do not fit the path."""
+        repeated = [stage for stage in path if stage.goes > 1]
+        if given and len(given) != len(repeated):
+            return None
+        goes = dict(zip(repeated, given, strict=False))
+        acting = next((stage for stage in reversed(path) if stage.who), None)
+        if side and (not acting or acting.who != "side"):
+            return None
+        if side and acting and not acting.lead:
+            tried = [goes[acting]] if acting in goes else range(len(self._SIDES))
+            if (go := next((go for go in tried if self._side_from(acting.first, acting, go) == side), None)) is None:
+                return None
+            goes[acting] = go
+        return [goes.get(stage, 0) for stage in path] if all(go < each.goes for each, go in goes.items()) else None
+
+
+# ----------------------------------------------------------------------------------------------------------------------
 # Actions as transactions: each is done completely, or changes nothing.
 #
 # An action starts a new log and a step of the trail. It ends in `_commit`, or if anything is raised in `_roll_back`.
@@ -1000,7 +1292,10 @@ _MAX_STEPS = 100_000_000
 _STEPS_PER_ENTRY = 10  # what an entry of the log counts as, since it takes memory
 
 
-class _Engine(_Store):
+class _Engine(_Clock):
+    _adds_dice = False  # whether the seed gives any dice that the action needs beyond those that it is given
+    _unsure: Mapping[str, Collection[str]] = {}  # in an apparent game: by action or way, the rules that do not count
+
     def __init__(self, seed: int | None = None, *, history: bool = True) -> None:
         super().__init__()
         if not isinstance(history, bool):
@@ -1167,6 +1462,12 @@ class Move(NamedTuple):
 _new_move: Callable[[tuple[object, ...]], Move] = partial(tuple.__new__, Move)  # quicker than its constructor
 
 
+def _by_id(value: object) -> object:
+    if isinstance(value, list | tuple):
+        return [each.id if isinstance(each, Piece) else each for each in value]
+    return value.id if isinstance(value, Piece) else value
+
+
 class _Action(NamedTuple):
     """The methods that take an action, give its refusals, and list the arguments that are worth trying. If that list
     `is_exact`, no rule refuses any of them."""
@@ -1229,7 +1530,7 @@ class _Queries(_Engine):
         if not isinstance(move, Move):
             raise _invalid("perform", "a Move", move)
         given = _record(move.arguments, "a move's arguments")
-        by_id = {name: value.id if isinstance(value, Piece) else value for name, value in given.items()}
+        by_id = {name: _by_id(value) for name, value in given.items()}
         return self._take(_one_of(move.action, "action", self._ACTIONS), by_id, dice, answers)
 
     def read(self, name: str, /, *args: object, dice: Dice = None, answers: Answers = None) -> Result:
@@ -1343,7 +1644,7 @@ class _Queries(_Engine):
 
 _FORMATS = (1, 2)  # of the saved games and logs that a resolver reads. It writes the last.
 # Of a saved game, for the rulesets that need them.
-_PARTS = ("map", "cleared", "places", "timers", "limits", "created", "winners")
+_PARTS = ("map", "cleared", "places", "timers", "limits", "created", "winners", "scenario", "sequence")
 
 
 class _Saving(_Queries):
@@ -1366,7 +1667,7 @@ class _Saving(_Queries):
     @classmethod
     def from_dict(cls, data: Mapping[str, Any], seed: int | None = None, *, history: bool = True) -> Self:
         """A game from plain data. A `seed` starts the dice afresh, in place of the saved ones."""
-        keys = ("ruleset", "pieces", "order", "clock", "dice", *_PARTS, "limit names")
+        keys = ("ruleset", "pieces", "order", "clock", "dice", *_PARTS, "limit names", "started", "profiles")
         data = cls._check_format(data, "the game", keys)
         ruleset = cls._RULESET | _parts(data.get("ruleset", {}), "ruleset", cls._RULESET)
         if ruleset["title"] != cls._RULESET["title"]:
@@ -1413,7 +1714,7 @@ class _Saving(_Queries):
         return _parts(data, where, ("format", *keys, "$schema"), needed)
 
     def _restore(self, data: Mapping[str, Any]) -> None:
-        self._state["tick"] = self._read_clock(data.get("clock", {}), "clock")
+        self._state["tick"] = self._read_clock(clock := data.get("clock", {}), "clock")
         for piece in self._read_pieces(data):
             self._enter(piece)
         for part in _PARTS:
@@ -1421,16 +1722,8 @@ class _Saving(_Queries):
                 getattr(self, f"_load_{part}")(data)
             elif part in data and (part == "winners" or data[part] not in ([], {})):
                 raise InputError(f"the game has {part!r}, for which these rules have no place")
-
-    def _read_clock(self, data: object, where: str) -> int:
-        cycles = {part: names for part, names in (("side", self._SIDES), ("phase", self._PHASES)) if names}
-        moment = _parts(data, where, ("turn", "side", "phase"))
-        if extra := [part for part in moment if part != "turn" and part not in cycles]:
-            raise InputError(f"{where} has a {extra[0]!r}, but these rules have none")
-        tick = _integer(moment.get("turn", 1), f"{where}.turn", 1) - 1
-        for part, names in cycles.items():
-            tick = tick * len(names) + names.index(_one_of(moment.get(part, names[0]), f"{where}.{part}", names))
-        return tick
+        if side := _parts(clock, "clock", _MOMENT).get("side"):
+            self._set_side(_one_of(side, "clock.side", self._SIDES))
 
     def _read_pieces(self, data: Mapping[str, Any]) -> list[Piece]:
         """New `pieces`, in their `order`. All are made before any is filled in, since they may refer to each other."""
@@ -1607,7 +1900,9 @@ def _replies(winners: object) -> _Plain:
 
 def _schema(game: type[_Saving]) -> _Plain:
     text, whole = {"type": "string"}, {"type": ["integer", "string"], "pattern": "^-?[0-9]+$"}
-    cycles = {part: {"enum": list(names)} for part, names in (("side", game._SIDES), ("phase", game._PHASES)) if names}
+    cycles: _Plain = {
+        part: {"enum": list(names)} for part, names in (("side", game._SIDES), ("phase", game._PHASES)) if names
+    }
     kinds = [_object_of(kind._fields.values(), kind=name) for name, kind in game._KINDS.items()]
     change = {"operation": text, "operand": {}, "rule": text, "until": _ref("moment"), "together": {"type": "boolean"}}
     changes = _array(_object(change, ("operation", "operand")))
@@ -1628,8 +1923,11 @@ def _schema(game: type[_Saving]) -> _Plain:
         "place": text,
         "timers": _array(_of_one(_object(timer | {"piece": text, "place": text}, timer))),
         "limits": _array(_object(limit, limit)),
+        "profiles": {"type": "object", "additionalProperties": {"type": "object"}},
         "created": {"type": "object", "additionalProperties": whole},
         "winners": {"type": ["array", "null"], "items": text},
+        "scenario": {"enum": [*getattr(game, "_SCENARIOS", ()), None]},
+        "sequence": _object({"first": _array(text), "last action": _ref("moment")}),
         "action": {"enum": list(game._ACTIONS)},
         "dice": _array({"type": ["integer", "string"]}),
         "answers": _array({}),
@@ -1658,6 +1956,9 @@ def _schema(game: type[_Saving]) -> _Plain:
     saved = {key: keys[key] for key in ("$schema", "format", "ruleset", "order", "clock", *game._SAVED)}
     saved |= {key: keys[key] for key in ("map", "cleared") if "places" in saved}
     saved |= {"limit names": {"type": "object", "additionalProperties": _array(text)}} if "limits" in saved else {}
+    saved |= {"started": {"type": "boolean"}} if "scenario" in saved else {}
+    if "sequence" in saved:
+        cycles |= {"occurrence": {"type": "integer"}, "goes": _array({"type": "integer"})}
     log = {"start": _ref("game"), "requests": _array(_ref("request")), "end": _ref("game")}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
@@ -1718,7 +2019,7 @@ class _PlainInterface(_Editing):
             raise InputError("this game keeps no history")
         with self._rewound(self._trail):
             start = self.to_dict()
-        return {"format": end["format"], "start": start, "requests": self._requests(), "end": end}
+        return {"format": end["format"], "start": start, "requests": self._requests(self._trail), "end": end}
 
     @classmethod
     def replay(cls, log: Mapping[str, Any]) -> Self:
@@ -1768,16 +2069,20 @@ class _PlainInterface(_Editing):
     def _replay_requests(self, requests: list[Any]) -> None:
         for index, request in enumerate(requests):
             try:
-                call, given = self._request(request)
-                result = self._outcome(call and _one_of(call, "call", ("add", "edit", "remove")), given)
+                result = self._replay_request(request)
             except (InputError, RuleError) as error:
                 raise InputError(f"requests[{index}] fails: {error}") from None
-            if result.status != "done":
+            if result and result.status != "done":
                 raise InputError(f"requests[{index}] is not done: {result.explain().splitlines()[-1]}")
 
+    def _replay_request(self, request: object) -> Result | None:
+        """The result, if it is one that has to be done."""
+        call, given = self._request(request)
+        return self._outcome(call and _one_of(call, "call", ("add", "edit", "remove")), given)
+
     def _require_state(self, end: Self, ignoring: tuple[str, ...]) -> None:
-        reached = self.to_dict()
-        if others := [part for part, data in end.to_dict().items() if data != reached[part] and part not in ignoring]:
+        wanted, reached = end.to_dict(), self.to_dict()
+        if others := [e for e in wanted | reached if wanted.get(e) != reached.get(e) and e not in ignoring]:
             raise InputError(f"the requests do not lead to the log's end: the game differs in {others}")
 
     def _difference(self, length: int, failure: InputError | None) -> _Plain | None:
@@ -1876,9 +2181,9 @@ class _PlainInterface(_Editing):
         pairs = zip(self._SIGNATURES[action].fields, arguments, strict=True)
         return {"action": action, "args": {field.name: field.domain.plain(value) for field, value in pairs}}
 
-    def _requests(self) -> list[_Plain]:
+    def _requests(self, trail: Sequence[_Entry]) -> list[_Plain]:
         requests = []
-        for tag, *rest in self._trail:
+        for tag, *rest in trail:
             if tag == "event":
                 requests.append(self._request_for(rest[0], rest[1:]))
             elif tag == "call":
@@ -2127,6 +2432,12 @@ def _mix(number: int) -> int:
     return number ^ number >> 31
 
 
+def _seeded(die: _Die[_T], seed: int, rolled: int, count: int) -> list[_T]:
+    start = _mix(seed % 2**64)
+    draws = (_mix((start + (rolled + n + 1) * 0x9E3779B97F4A7C15) % 2**64) for n in range(count))
+    return [die.faces[draw * len(die.faces) >> 64] for draw in draws]
+
+
 def _matching(comparison: str, other: object) -> _Picker:
     compare = _COMPARISONS[comparison]
     return lambda pool: [place for place, face in enumerate(pool) if compare(face, other)]
@@ -2134,6 +2445,15 @@ def _matching(comparison: str, other: object) -> _Picker:
 
 def _ranking(count: int, *, highest: bool) -> _Picker:
     return lambda pool: sorted(sorted(range(len(pool)), key=pool.__getitem__, reverse=highest)[: max(count, 0)])
+
+
+def _at_most(most: int, picker: _Picker, *, highest: bool) -> _Picker:
+    """The lowest of the dice that `picker` gives, or the highest."""
+    return lambda pool: sorted(sorted(picker(pool), key=pool.__getitem__, reverse=highest)[: max(most, 0)])
+
+
+def _modified(pool: Sequence[int], amount: int) -> list[int]:
+    return [face + amount for face in pool]
 
 
 def _count(pool: Sequence[object], comparison: str, other: object) -> int:
@@ -2149,11 +2469,12 @@ class _Rolls(_PlainInterface):
         if self._scratch["dice"] > _MAX_DICE:
             raise RuleError("cascade", (rule,), f"{rule!r} rolls more than {_MAX_DICE:,} dice in one action")
         if self._dice is None:
-            rolled, start = self._state["rolled"], _mix(self._seed % 2**64)
+            rolled = self._state["rolled"]
             self._put(self._state, "rolled", rolled + count)
-            draws = (_mix((start + (rolled + n + 1) * 0x9E3779B97F4A7C15) % 2**64) for n in range(count))
-            return [die.faces[draw * len(die.faces) >> 64] for draw in draws]
+            return _seeded(die, self._seed, rolled, count)
         faces = [self._dice.pop() for _ in range(min(count, len(self._dice)))]
+        if self._adds_dice:  # from before the start of the counter, so that a log replays them as given dice
+            faces += _seeded(die, self._seed, -self._scratch["dice"], count - len(faces))
         if isinstance(die.faces[0], str):
             faces = [_lookup(face, list(map(str, die.faces))) or face for face in faces]
         for face in faces:
@@ -2360,11 +2681,11 @@ class _Distances(_Domain[Any]):
 
 class _Limit(NamedTuple):
     """`name` says what it counts, such as `per turn for firer`, and not how many it allows. A use counts for `span`
-    periods of `ticks` ticks each, or for the whole game if `ticks` is 0."""
+    periods, or with no `period` for the whole game."""
 
     name: str
     span: int
-    ticks: int
+    period: str
     holder: _Domain[Any] | None
 
 
@@ -2472,9 +2793,10 @@ class _Limits(_PlainInterface):
             return False
         if (holder is None) != (uses.holder is None):
             return False
-        if not limit.ticks:
+        if not limit.period:
             return not any(uses.ends)
-        return all(0 < end <= self._until(limit.span, limit.ticks) and not end % limit.ticks for end in uses.ends)
+        latest = self._until(limit.span, limit.period)
+        return all(0 < end <= latest and self._SCHEDULE.after(end - 1, 1, limit.period) == end for end in uses.ends)
 
 
 # ----------------------------------------------------------------------------------------------------------------------
@@ -2557,18 +2879,26 @@ class _Questions(_PlainInterface):
         return answer
 
     def _choose(self, chooser: object, options: Sequence[_T], rule: str) -> _T:
-        if len(options) == 1:
+        if len(options := [*dict.fromkeys(options)]) == 1:  # `several` members may repeat
             return options[0]
         text = self._WORDS["choice"].format(self._term(chooser))
         question = Question("choice", rule, text, chooser, tuple(options), {}, 0)
         answer = self._answer(question)
-        names = [_plain(option) for option in options if not isinstance(option, Piece)]
+        names = [_plain(option) for option in options if option is not None and not isinstance(option, Piece)]
         meant = (_lookup(answer, names) or self._find(answer) or answer) if isinstance(answer, str) else answer
         for option in options:
             if option == meant or self._is_meant(option, meant):
                 self._log.append(("answer", question, option))
                 return option
         raise _invalid(f"the choice in {rule!r}", f"one of {list(map(_plain, options))}", answer)
+
+    def _choose_reaction(self, chooser: object, options: Sequence[str], rule: str, *arguments: object) -> str:
+        """The first option is an action, which would have these arguments."""
+        try:
+            return self._choose(chooser, options, rule)
+        except _Needs as stop:
+            stop.reaction = arguments
+            raise
 
     def _is_meant(self, option: object, answer: object) -> bool:
         return isinstance(answer, str) and _plain(option) == answer
@@ -3271,7 +3601,7 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         try:
             if refusals := self._refusals_of_move(unit, exact_destination, new_shelter):
                 raise _Refused(refusals)
-            self._use("move", 0, unit, self._until(1, 1))
+            self._use("move", 0, unit, self._until(1, "turn"))
             if not (
                 isinstance(unit, Soldier)
                 and unit.shelter is not None
@@ -3370,7 +3700,7 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         try:
             if refusals := self._refusals_of_change_floor(soldier, new_floor):
                 raise _Refused(refusals)
-            self._use("change floor", 0, soldier, self._until(1, 1))
+            self._use("change floor", 0, soldier, self._until(1, "turn"))
             self._change(soldier, "floor", "set", new_floor, "change floor")
             return self._commit()
         except BaseException as _stop:
@@ -3943,10 +4273,17 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
             return self._roll_back(_stop)
 
     def _end_one_phase(self) -> None:
-        self._on_turn_ends()
-        self._tick()
-        for unit in self._counted(self._every(Unit), "end turn"):
-            self._set(unit, "attacks_left", 1, "end turn", "reset")
+        self._move_the_clock(self._set_off())
+
+    def _move_the_clock(self, walk: Any) -> None:
+        while walk:
+            moment = walk.moments[0]
+            if moment == "turn ends":
+                self._on_turn_ends()
+            elif moment == "turn resets":
+                for unit in self._counted(self._every(Unit), "end turn"):
+                    self._set(unit, "attacks_left", 1, "end turn", "reset")
+            walk = self._walk_on(walk)
 
     def _candidates_for_end_turn(self, actor: Piece | None) -> Iterator[dict[str, object]]:
         if actor is None:
@@ -4686,13 +5023,15 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
     _INDEXED = ("army", "shelter", "driven_vehicle", "position")
     _POINTS = ("position",)
     _SAVED = ("limits",)
+    _SCHEDULE = _Schedule(_Stage(("turn",), _Stage(("phase",))))
+    _MOMENTS = ("turn ends", "turn resets")
     _SQUARE = 2
     _MARKS: ClassVar[dict[str, tuple[tuple[str, int, str, tuple[str, ...]], ...]]] = {
         "house": (("hits", 3, "state", ("light cover",)),), "bunker": (("hits", 6, "state", ("light cover",)),)
     }
     _LIMITS: ClassVar[dict[str, tuple[_Limit, ...]]] = {
-        "move": (_Limit("per turn for unit", 1, 1, _UNIT),),
-        "change floor": (_Limit("per turn for soldier", 1, 1, _SOLDIER),),
+        "move": (_Limit("per turn for unit", 1, "turn", _UNIT),),
+        "change floor": (_Limit("per turn for soldier", 1, "turn", _SOLDIER),),
     }
     _ACTIONS: ClassVar[dict[str, _Action]] = {
         "move": _Action("move", "_refusals_of_move", ""),
@@ -5345,5 +5684,9 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         "tie": "The game ends with no winner.",
         "choice": "What does {0} choose?",
         "dice": "Roll {0}.",
+        "back": "This cannot be completed, so go back.",
+        "decline": "none of these",
+        "hidden": "hidden piece {0}",
+        "fault": "The rules give no result for this.",
     }
-# Written by ruledsl: checksum 7ae77c67678f6cf5
+# Written by ruledsl: checksum 93c6dd088421d084
