@@ -201,7 +201,8 @@ class Doubts(Hiding):
             case ex.Query():
                 return self._of_query(among, known, ("ranked", id(among)))
             case ex.Consult(source="value") if not (value := self.ruleset.values[among.name]).cases:
-                inner = known.within((each.name for each in value.parameters), among.arguments, member)
+                held = (term for read, term in known.same if isinstance(read, tuple) and member in read)
+                inner = known.within((each.name for each in value.parameters), among.arguments, member, *held)
                 return self._of_members(value.default, inner, member) | self._of_parts(among, known).either_way()
         return self.of(among, known)
 

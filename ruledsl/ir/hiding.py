@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ruledsl.ir.disclosure import Disclosure
-from ruledsl.ir.knowledge import ACTOR, ACTORS, Knowledge
+from ruledsl.ir.knowledge import ACTOR, ACTORS, PLAYER, Knowledge
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.cases import Hide
@@ -38,6 +38,12 @@ class Hiding:
         actor = action.parameters[0].variable
         known = known.naming({actor.name: ACTORS if isinstance(actor.type, ty.Several) else ACTOR})
         return known if isinstance(actor.type, ty.Several) else known.owning(actor)
+
+    def known_to(self, chooser: ex.Expression | None) -> Knowledge:
+        """To the player who makes a choice, whose go it need not be."""
+        if not chooser or self.nothing_known.term(chooser) == PLAYER:
+            return self.nothing_known
+        return evolve(self.nothing_known, may_be_inactive=True).owning(chooser)
 
     def lines(self, type: ty.Type, subject: ex.Expression, known: Knowledge | None) -> Iterator[Hide]:
         """Those that may apply to something of this type."""

@@ -35,19 +35,19 @@ def _mentions(term: Term, part: Term) -> bool:
 @frozen
 class Knowledge:
     """`same` leads from a term to a simpler one, each of `apart` is a pair that differ, and `kinds` has those of
-    which a piece is known to be one. Within a `hide` line the player need not be the active side, since all may act
-    at once."""
+    which a piece is known to be one. The player `may_be_inactive` in a choice, and within a `hide` line, since all may
+    act at once."""
 
     control: Control
     names: frozenset[tuple[str, Term]] = frozenset()
     same: frozenset[tuple[Term, Term]] = frozenset()
     apart: frozenset[frozenset[Term]] = frozenset()
     kinds: frozenset[tuple[Term, tuple[str, ...]]] = frozenset()
-    is_in_hide_line: bool = False
+    may_be_inactive: bool = False
 
     @property
     def key(self) -> Hashable:
-        return self.names, self.same, self.apart, self.kinds
+        return self.names, self.same, self.apart, self.kinds, self.may_be_inactive
 
     def term(self, node: ex.Expression) -> Term:
         found: Term = ("node", id(node), self.names)
@@ -61,7 +61,7 @@ class Knowledge:
             case ex.Read():
                 found = "read", self.term(node.subject), node.attribute.name
             case ex.Apply(function="active side") if self.control.player == ty.present(node.type):
-                return found if self.is_in_hide_line else PLAYER
+                return found if self.may_be_inactive else PLAYER
             case ex.Apply(function="current phase"):
                 found = PHASE
             case ex.Consult(source="value"):
@@ -144,7 +144,7 @@ class Knowledge:
 
     def spares(self, case: Case, hide: Hide, subject: ex.Expression) -> bool:
         """Whether this line is known to keep nothing of `subject` from the player."""
-        line = evolve(self, is_in_hide_line=True).naming(
+        line = evolve(self, may_be_inactive=True).naming(
             {hide.piece.name: self.term(subject), hide.viewers.variable.name: PLAYER}
         )
         return any(test and line.truth(test) is False for test in (hide.viewers.condition, case.condition))

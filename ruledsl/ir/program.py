@@ -88,7 +88,7 @@ def lower(ruleset: Ruleset, phrases: Phrasebook) -> Program:
         "Facts": [fact_function(scope, each) for each in ruleset.facts.values() if each.formulas],
         "Tables": [table_function(scope, each) for each in ruleset.tables.values()],
         "Secrets": list(secret_functions(scope, disclosure.lines)),
-        "Seats": [*seating.functions, *choices.choice_functions(scope)] if seating else [],
+        "Seats": seating.functions if seating else [],
     }
     final = {each.key: each for each in _optimised(list(chain(*lowered.values())), ruleset)}
     sections = {title: [final[each.key] for each in found if each.key in final] for title, found in lowered.items()}

@@ -100,10 +100,11 @@ class _Veiled(_Seats, _Reporting):
             if slot in self._INDEXED or vars(site)[slot] != value:
                 self._store(site, slot, value)
 
-    def _perhaps(self, kind: type[_P]) -> list[_P]:
-        """The pieces that are of this kind, or whose disguise may hide that they are."""
-        disguised: list[Any] = [e for e in self._disguised if e.kind in kind._lineage and not isinstance(e, kind)]
-        return [*self._every(kind), *disguised]
+    def _perhaps(self, *kinds: type[_P]) -> list[_P]:
+        """The pieces that are of one of these kinds, or whose disguise may hide that they are."""
+        above = {name for kind in kinds for name in kind._lineage}
+        disguised: list[Any] = [e for e in self._disguised if e.kind in above and not isinstance(e, kinds)]
+        return [*(each for kind in kinds for each in self._every(kind)), *disguised]
 
     def _known_controller(self, piece: Piece) -> object:
         """A piece whose owner is hidden is not known to be the player's."""

@@ -83,16 +83,18 @@ class _Holding(_Players):
             self._may_hold = self._adds_dice = False
         if question := result.question:
             try:
-                owners = self._players_of(question.chooser) or [player]
+                asked = self._asked(question.chooser, player)
             except RuleError:
                 self._rewind()
                 raise
             attempt = _Attempt(player, action, self._request_for(action, result._log[0][2:])["args"], answers, dice)
-            self._hold = _Hold(
-                attempt, question, player if player in owners else owners[0], _faces_of(result), self._reaction
-            )
+            self._hold = _Hold(attempt, question, asked, _faces_of(result), self._reaction)
             self._busy = True
         return result
+
+    def _asked(self, chooser: object, acting: str) -> str:
+        owners = self._players_of(chooser) or [acting]
+        return acting if acting in owners else owners[0]
 
     def _run_attempt(self, attempt: _Attempt) -> Result:
         player, action, args, answers, dice = attempt

@@ -18,6 +18,7 @@ from attrs import evolve, frozen
 from ruledsl.ir import logic
 from ruledsl.ir import nodes as ir
 from ruledsl.ir.doubt import Doubt, Doubts
+from ruledsl.ir.knowledge import Knowledge
 from ruledsl.ir.lowering.actions import bans, in_its_phase, refusals_function, too_dear
 from ruledsl.ir.lowering.cases import condition_of
 from ruledsl.ir.lowering.dependence import free_names
@@ -44,6 +45,17 @@ def _member(parameter: Parameter) -> ex.Variable | None:
     return ex.Variable(ty.single(type), parameter.name, "member") if is_set else None
 
 
+def sure_part(doubts: Doubts, action: Event, known: Knowledge) -> Event:
+    """Without what something unseen could lift. The bans keep their places, by which their functions go."""
+    own = (doubts.of_case(action.bans, index, known) for index in range(len(action.bans)))
+    sure = (
+        evolve(case, outcome=Allow()) if isinstance(case.outcome, Forbid) and Doubt.MORE in doubt else case
+        for case, doubt in zip(action.bans, own, strict=True)
+    )
+    costs = tuple(each for each in action.costs if Doubt.MORE not in doubts.of(too_dear(each), known))
+    return evolve(action, bans=tuple(sure), costs=costs)
+
+
 @frozen
 class Offering:
     """With `doubts`, the code is for an apparent game, and `scope` knows that reading a hidden attribute fails."""
@@ -57,17 +69,8 @@ class Offering:
 
     @cached_property
     def action(self) -> Event:
-        """Without what something unseen could lift. The bans keep their places, by which their functions go."""
         action, doubts = self.declared, self.doubts
-        if not doubts:
-            return action
-        own = (doubts.of_case(action.bans, index, doubts.known_in(action)) for index in range(len(action.bans)))
-        sure = (
-            evolve(case, outcome=Allow()) if isinstance(case.outcome, Forbid) and Doubt.MORE in doubt else case
-            for case, doubt in zip(action.bans, own, strict=True)
-        )
-        costs = tuple(each for each in action.costs if Doubt.MORE not in self._doubt(too_dear(each)))
-        return evolve(action, bans=tuple(sure), costs=costs)
+        return sure_part(doubts, action, doubts.known_in(action)) if doubts else action
 
     @cached_property
     def veiled(self) -> list[str]:

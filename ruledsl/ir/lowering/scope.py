@@ -10,6 +10,7 @@ from ruledsl.ir import logic
 from ruledsl.ir import nodes as ir
 from ruledsl.ir.effects import Effects
 from ruledsl.model import expressions as ex
+from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Parameter, Ruleset
 from ruledsl.prose.phrasebook import Phrasebook
@@ -46,7 +47,7 @@ class Scope:
     phrases: Phrasebook
     rule: str = ""
     variables: Mapping[str, ir.Expression] = Factory(dict)
-    doubted: tuple[ex.Query, ...] = ()
+    doubted: tuple[st.Choose | st.Pick | st.Offer, ...] = ()
 
     @property
     def ruleset(self) -> Ruleset:

@@ -11,17 +11,19 @@ from ruledsl.ir import nodes as ir
 from ruledsl.ir.disclosure import Disclosure
 from ruledsl.ir.discretion import is_discreet
 from ruledsl.ir.doubt import Doubt, Doubts
-from ruledsl.ir.lowering import clock
-from ruledsl.ir.lowering.actions import too_dear
+from ruledsl.ir.knowledge import Knowledge
+from ruledsl.ir.lowering import choices, clock
+from ruledsl.ir.lowering.actions import refusals_function, too_dear
 from ruledsl.ir.lowering.expressions import value
-from ruledsl.ir.lowering.legal_moves import is_listed_exactly
-from ruledsl.ir.lowering.openings import Offering, is_staged
-from ruledsl.ir.lowering.scope import Scope
+from ruledsl.ir.lowering.legal_moves import is_listed_exactly, known_to_hold, necessary
+from ruledsl.ir.lowering.openings import Offering, is_staged, sure_part
+from ruledsl.ir.lowering.scope import Scope, variables_of
 from ruledsl.ir.vanishing import stays_in_sight, veiled_arguments
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.cases import Forbid, Must
+from ruledsl.model.clock import SEQUENCE
 from ruledsl.model.control import Control
 from ruledsl.model.ruleset import END_TURN, Event, Limit, Ruleset
 from ruledsl.runtime.players import _ANYONE, _Players
@@ -76,6 +78,10 @@ def seating(scope: Scope, disclosure: Disclosure) -> Seating | None:
         is_for_side = bool(action.parameters) and ty.present(action.parameters[0].type) == side
         found.plans[action.name] = _plan(found, offering, is_for_side=is_for_side)
     if doubts:
+        for choice in (choices.Choice(doubts, each) for each in scope.doubted):
+            found.functions += _choice_functions(seen, choice)
+            if choice.routes:
+                _note_routes(found, doubts, choice.routes, choice.known)
         for kind in (each.name for each in ruleset.kinds if not each.abstract and scope.does(st.Remove)):
             if (is_for_all := stays_in_sight(doubts, kind, of_owner=False)) or stays_in_sight(
                 doubts, kind, of_owner=True
@@ -119,12 +125,29 @@ def _plan(found: Seating, offering: Offering, *, is_for_side: bool) -> Plan:
     return Plan(ir.Key("openings", name), refusals, stages, is_for_side)
 
 
+def _choice_functions(seen: Scope, choice: choices.Choice) -> list[ir.Function]:
+    if not isinstance(step := choice.step, st.Offer):
+        return [choices.choice_function(seen, choice)]
+    action, key = seen.ruleset.events[step.action], choices.key_of(seen, step)
+    refusals = refusals_function(seen, sure_part(choice.doubts, action, choice.known), is_reaction=True)
+    refusals = evolve(refusals, key=key._replace(role="apparent refusals"), name=f"apparent {refusals.name}")
+    scope, parameters = seen.enter(action.name, variables_of(action.parameters))
+    tests = necessary(evolve(action, bans=tuple(each for each in action.bans if each.rule != SEQUENCE)))
+    is_refused = known_to_hold(ir.call(bool, ir.call(refusals.key, *parameters)))
+    body = logic.when(ir.Not(is_refused), *choice.unless_ruled_out(scope, tests, ir.Const(action.name)))
+    return [refusals, ir.Function(key, "apparent choice", action.name, parameters, ir.Of("iterator", "any"), body)]
+
+
+def _note_routes(found: Seating, doubts: Doubts, routes: ex.Routes, known: Knowledge) -> None:
+    unsure = {rule for rule, doubt in doubts.of_steps(routes, known) if Doubt.MORE in doubt}
+    if unsure or any(Doubt.UNSEEN in doubt for _, doubt in doubts.of_steps(routes, doubts.nothing_known)):
+        found.unsure.setdefault(routes.way, set()).update(unsure)
+
+
 def _note_doubts(found: Seating, doubts: Doubts, offering: Offering) -> None:
     action, known = offering.declared, doubts.known_in(offering.declared)
     for routes in (each.among for each in action.parameters if each.among):
-        unsure = {rule for rule, doubt in doubts.of_steps(routes, known) if Doubt.MORE in doubt}
-        if unsure or any(Doubt.UNSEEN in doubt for _, doubt in doubts.of_steps(routes, doubts.nothing_known)):
-            found.unsure.setdefault(routes.way, set()).update(unsure)
+        _note_routes(found, doubts, routes, known)
     for place, limit in enumerate(action.limits):
         if not doubts.disclosure.is_always_told(action) and not _lapses_with_the_go(found, doubts, action, limit):
             found.unseen_limits[action.name, place] = bool(limit.holder and offering.is_the_players(limit.holder))

@@ -20,7 +20,7 @@ from ruledsl.runtime.dice import _Rolls
 from ruledsl.runtime.errors import _missing
 from ruledsl.runtime.lifecycle import _Creation, _Removal, _Victory
 from ruledsl.runtime.maps import _Maps
-from ruledsl.runtime.questions import _available, _Questions
+from ruledsl.runtime.questions import _available
 from ruledsl.runtime.routes import _Ways
 from ruledsl.runtime.sequence import _Sequence
 from ruledsl.runtime.simultaneity import _Simultaneity
@@ -217,15 +217,15 @@ def _milder(node: st.Change) -> tuple[str, ...]:
 
 
 def _choose(scope: Scope, node: st.Choose) -> ir.Body:
-    choice, options, chooser = ir.Local("choice", "any"), ir.Local("options", "any"), value(scope, node.chooser)
+    choice, options = ir.Local("choice", "any"), ir.Local("options", "any")
     branches = logic.first_of(
         [(is_among(choice, (each.name,)), block(scope, each.body)) for each in node.options if each.body]
     )
     if not any(option.condition for option in node.options):
         names = ir.Const(tuple(option.name for option in node.options))
-        return (ir.Assign(choice, ir.call(_Questions._choose, chooser, names, scope.cited)), *branches)
+        return (ir.Assign(choice, choices.choice(scope, node, names)), *branches)
     offers = (ir.tuple_of(ir.Const(each.name), condition(scope, each.condition)) for each in node.options)
-    chosen = ir.Conditional(options, ir.call(_Questions._choose, chooser, options, scope.cited), ir.NONE)
+    chosen = ir.Conditional(options, choices.choice(scope, node, options), ir.NONE)
     return (ir.Assign(options, ir.call(_available, *offers)), ir.Assign(choice, chosen), *branches)
 
 
@@ -234,14 +234,11 @@ def _pick(scope: Scope, node: st.Pick) -> ir.Body:
     if node.chooser and node.optional:
         options = ir.Concatenation((among, ir.Const((None,))))
         choice = ir.Local("choice", "any")
-        ask = ir.Assign(choice, choices.choice(scope, node.chooser, node.query, options), declares=True)
+        ask = ir.Assign(choice, choices.choice(scope, node, options), declares=True)
         then = (ir.Assign(picked, choice, declares=True), *block(inner, node.body))
         taken = logic.first_of([(ir.Compare(choice, "is not", ir.NONE), then)], block(scope, node.otherwise))
         return ir.Assign(among, value(scope, node.query)), ask, *taken
-    if node.chooser:
-        pick = choices.choice(scope, node.chooser, node.query, among)
-    else:
-        pick = ir.call(_Rolls._draw, among, scope.cited)
+    pick = choices.choice(scope, node, among) if node.chooser else ir.call(_Rolls._draw, among, scope.cited)
     then = (ir.Assign(picked, pick), *block(inner, node.body))
     return ir.Assign(among, value(scope, node.query)), *logic.first_of([(among, then)], block(scope, node.otherwise))
 
@@ -250,13 +247,9 @@ def _offer(scope: Scope, node: st.Offer) -> ir.Body:
     """A piece that has left play cannot take part."""
     given = [ir.Local(each.name, each.type) for each in scope.ruleset.events[node.action].parameters]
     pieces = (each for each in given if isinstance(each.type, ty.Piece) and scope.does(st.Remove))
-    choice = ir.call(
-        _Questions._choose_reaction, value(scope, node.chooser), ir.Const((node.action, st.PASS)), scope.cited, *given
-    )
     tests: tuple[ir.Expression, ...] = (
         *(ir.call(_Removal._unless_removed, each) for each in pieces),
-        ir.Not(ir.call(ir.Key("refusals of reaction", node.action), *given)),
-        is_among(choice, (node.action,)),
+        *choices.reaction_tests(scope, node, given),
     )
     return (
         *(
