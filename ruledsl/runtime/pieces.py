@@ -50,6 +50,7 @@ class Piece(_Named):
 
 
 _P = TypeVar("_P", bound=Piece)
+_Each = TypeVar("_Each")
 _joining_order = _attrgetter("_order")
 
 
@@ -94,8 +95,8 @@ def _select(items: Iterable[_T], test: Callable[[_T], bool]) -> list[_T]:
     return [item for item in items if test(item)]
 
 
-def _gather(pieces: Iterable[_P], number: Callable[[_P], _T | None]) -> list[_T]:
-    return [found for found in map(number, pieces) if found is not None]
+def _gather(items: Iterable[_Each], number: Callable[[_Each], _T | None]) -> list[_T]:
+    return [found for found in map(number, items) if found is not None]
 
 
 def _extremes(best: Callable[[list[Any]], Any], items: Sequence[_T], rank: Callable[[_T], object]) -> list[_T]:

@@ -69,10 +69,10 @@ class Choice:
         if isinstance(step, st.Choose):
             tests = ((ex.parts("and", each.condition), ir.Const(each.name)) for each in step.options)
             return tuple(statement for each in tests for statement in self.unless_ruled_out(scope, *each))
-        inner, each = scope.bind(step.query.variable)
-        return (
-            ir.For(each, self._range(scope, step.query), self.unless_ruled_out(inner, _tests_for(step.query), each)),
-        )
+        (inner, each), every = scope.bind(step.query.variable), self._range(scope, step.query)
+        body = self.unless_ruled_out(inner, _tests_for(step.query), each)
+        is_untested = body == (ir.Exit("yield", each),)
+        return (ir.Exit("return", ir.call(iter, every)) if is_untested else ir.For(each, every, body),)
 
     def unless_ruled_out(self, scope: Scope, tests: Sequence[ex.Expression], option: ir.Expression) -> ir.Body:
         sure = (test for test in tests if Doubt.LESS not in self.doubts.of(test, self.known))
