@@ -64,6 +64,22 @@ class Doubts(Hiding):
             if isinstance(event.bans[index].outcome, Forbid) and self.of_case(event.bans, index, own)
         ]
 
+    def secret_duties(self, action: Event) -> list[Case]:
+        """The duties that a move with a hidden piece may meet. No seat can name such a piece."""
+        bans = (e for e in action.bans if isinstance(e.outcome, Forbid) and not (e.outcome.over or e.beaten_by))
+        allowed = [ex.negation(part) for each in bans for part in ex.parts("or", each.condition)]
+
+        def may_vanish(piece: ex.Variable, duty: Case) -> bool:
+            tests = [part for each in (duty.condition, *allowed) for part in ex.parts("and", each)]
+            known = self.known_in(action)
+            for each in tests:
+                if isinstance(each, ex.Contains) and known.term(each.item) == known.term(piece):
+                    known = self._among(each.collection, known, known.term(piece))
+            return self.may_vanish(piece, known.assuming(piece, tests))
+
+        pieces = [each.variable for each in action.parameters if isinstance(each.type, ty.Piece)]
+        return [duty for duty in action.duties if any(may_vanish(piece, duty) for piece in pieces)]
+
     def of_case(self, cases: Sequence[Case], index: int, known: Knowledge) -> Doubt:
         """Of whether it holds."""
         case, doubt = cases[index], Doubt.NONE

@@ -6,6 +6,7 @@ from textwrap import dedent
 import pytest
 from click.testing import CliRunner
 
+from ruledsl.analysis.check.secret_bans import secret_bans
 from ruledsl.cli.main import ruledsl
 from tests.support import compiled
 
@@ -214,3 +215,31 @@ def test_a_ban_that_a_secret_decides_gets_a_note_and_does_not_fail(tmp_path):
     (note,) = entry["diagnostics"]
     assert (note["code"], note["severity"]) == ("secret-ban", "warning")
     assert "`prudence` forbids `ram`" in note["message"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "codes"),
+    [
+        ("must ram", ["secret-duty"]),
+        ("must ram if target's hull > 0", ["secret-duty"]),
+        ("must ram unless target is dived", []),
+        ("must ram\n  forbid ram if target is dived or target's hull is 0", []),
+        ("must ram if target is in consorts(ship)", []),
+    ],
+)
+def test_a_duty_that_a_hidden_piece_can_meet_gets_a_note(lines, codes):
+    made = compiled(f"""
+ruleset "Dives"
+sides: red, blue
+kind ship:
+  side: side
+  hull: 0..3 = 3
+  dived: yes or no
+value consorts (ship: ship) = every ship called other whose side is ship's side
+action ram (ship: ship, target: ship)
+rule fog:
+  hide ship from side that is not ship's side if ship is dived
+rule boldness:
+  {lines}
+""")
+    assert [each.code for each in secret_bans(made.ruleset, made.ruleset.places["fog"])] == codes

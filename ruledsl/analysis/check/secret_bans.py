@@ -1,4 +1,4 @@
-"""Points out the bans that a secret can decide. A seat is offered such a move, and learns something by trying it."""
+"""Points out the bans and duties that a secret can decide."""
 
 from __future__ import annotations
 
@@ -16,6 +16,9 @@ _HINT = (
     "A seat is offered the move all the same, and trying it gives something away. If that is not meant, let the ban"
     " read only what the player can see."
 )
+_DUTY_HINT = (
+    "No seat can name that piece, so the phase could never end. Leave hidden pieces out of the duty with `unless`."
+)
 
 
 def secret_bans(ruleset: Ruleset, whole: Span) -> Iterator[Diagnostic]:
@@ -26,6 +29,9 @@ def secret_bans(ruleset: Ruleset, whole: Span) -> Iterator[Diagnostic]:
     for action in ruleset.actions:
         for case in doubts.secret_bans(action):
             actions.setdefault(case.rule, {})[action.name] = None
+        for rule in dict.fromkeys(case.rule for case in doubts.secret_duties(action)):
+            message = f"`{rule}` can oblige a player to take `{action.name}` with a piece that they cannot see."
+            yield Diagnostic("secret-duty", message, ruleset.places.get(rule, whole), _DUTY_HINT, severity="warning")
     for rule, own in actions.items():
         message = f"Whether `{rule}` forbids {quoted(own, 'or')} can turn on something that the player cannot see."
         yield Diagnostic("secret-ban", message, ruleset.places.get(rule, whole), _HINT, severity="warning")
