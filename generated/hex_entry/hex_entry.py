@@ -4,16 +4,16 @@ file."""
 # The rules are the methods of `Game`, each with its number and sentence from the book.
 #
 #    107  The engine, which has nothing of these rules
-#   5176  Types and constants
-#   5224  Kinds of piece
-#   5603  class Game
-#   5623  Actions
-#   6595  The clock
-#   6727  Events
-#   6918  Values
-#   7116  Secrets
-#   7139  Seats
-#   7346  Names and sentences
+#   5283  Types and constants
+#   5331  Kinds of piece
+#   5710  class Game
+#   5730  Actions
+#   6702  The clock
+#   6834  Events
+#   7025  Values
+#   7223  Secrets
+#   7246  Seats
+#   7461  Names and sentences
 
 # A type checker cannot see that `_set` changes a piece, and would call a second test of its attribute pointless.
 # It may also know a piece's kind where the rules do not, and not know whether the cost of a route is whole.
@@ -433,6 +433,7 @@ class Piece(_Named):
 
 
 _P = TypeVar("_P", bound=Piece)
+_Each = TypeVar("_Each")
 _joining_order = _attrgetter("_order")
 
 
@@ -477,8 +478,8 @@ def _select(items: Iterable[_T], test: Callable[[_T], bool]) -> list[_T]:
     return [item for item in items if test(item)]
 
 
-def _gather(pieces: Iterable[_P], number: Callable[[_P], _T | None]) -> list[_T]:
-    return [found for found in map(number, pieces) if found is not None]
+def _gather(items: Iterable[_Each], number: Callable[[_Each], _T | None]) -> list[_T]:
+    return [found for found in map(number, items) if found is not None]
 
 
 def _extremes(best: Callable[[list[Any]], Any], items: Sequence[_T], rank: Callable[[_T], object]) -> list[_T]:
@@ -2895,16 +2896,18 @@ class _Holding(_Players):
             self._may_hold = self._adds_dice = False
         if question := result.question:
             try:
-                owners = self._players_of(question.chooser) or [player]
+                asked = self._asked(question.chooser, player)
             except RuleError:
                 self._rewind()
                 raise
             attempt = _Attempt(player, action, self._request_for(action, result._log[0][2:])["args"], answers, dice)
-            self._hold = _Hold(
-                attempt, question, player if player in owners else owners[0], _faces_of(result), self._reaction
-            )
+            self._hold = _Hold(attempt, question, asked, _faces_of(result), self._reaction)
             self._busy = True
         return result
+
+    def _asked(self, chooser: object, acting: str) -> str:
+        owners = self._players_of(chooser) or [acting]
+        return acting if acting in owners else owners[0]
 
     def _run_attempt(self, attempt: _Attempt) -> Result:
         player, action, args, answers, dice = attempt
@@ -4352,10 +4355,11 @@ class _Veiled(_Seats, _Reporting):
             if slot in self._INDEXED or vars(site)[slot] != value:
                 self._store(site, slot, value)
 
-    def _perhaps(self, kind: type[_P]) -> list[_P]:
-        """The pieces that are of this kind, or whose disguise may hide that they are."""
-        disguised: list[Any] = [e for e in self._disguised if e.kind in kind._lineage and not isinstance(e, kind)]
-        return [*self._every(kind), *disguised]
+    def _perhaps(self, *kinds: type[_P]) -> list[_P]:
+        """The pieces that are of one of these kinds, or whose disguise may hide that they are."""
+        above = {name for kind in kinds for name in kind._lineage}
+        disguised: list[Any] = [e for e in self._disguised if e.kind in above and not isinstance(e, kinds)]
+        return [*(each for kind in kinds for each in self._every(kind)), *disguised]
 
     def _known_controller(self, piece: Piece) -> object:
         """A piece whose owner is hidden is not known to be the player's."""
@@ -4702,6 +4706,266 @@ class _Grid(_Graph):
 
 
 # ----------------------------------------------------------------------------------------------------------------------
+# Facts and choices.
+#
+# A fact is asked only when the result depends on it. So tests that might ask are first run speculatively, with asking
+# switched off: an unknown fact leaves the test undecided. If the other tests do not decide the result, the first such
+# fact is asked, and the undecided tests are run again.
+
+_Test = Callable[[], bool]
+_Deferred = tuple[_Test, _Refusal]  # a test that may ask or fail, and the refusal that follows if it holds
+
+
+class _Unknown(Exception):
+    """A speculative test needs a fact. `ask` asks for it."""
+
+    def __init__(self, ask: Callable[[], object]) -> None:
+        self.ask = ask
+
+
+def _available(*options: tuple[str, bool]) -> list[str]:
+    return [name for name, is_open in options if is_open]
+
+
+class _Questions(_PlainInterface):
+    _speculating = False
+
+    def _ask(self, domain: _Domain[_T], fact: str, *arguments: object) -> _T:
+        key = (fact, *(tuple(each) if isinstance(each, list) else each for each in arguments))
+        if key not in self._scratch:
+            if self._speculating:
+                raise _Unknown(partial(self._ask, domain, fact, *arguments))
+            signature = self._SIGNATURES[fact]
+            named = {field.name: value for field, value in zip(signature.fields, arguments, strict=True)}
+            question = Question("fact", fact, self._phrase(fact, arguments)[1], None, domain.options, named, 0)
+            self._scratch[key] = domain.take(self._answer(question), f"the answer to {fact!r}", self)
+            self._log.append(("answer", question, self._scratch[key]))
+        answer: _T = self._scratch[key]
+        return answer
+
+    def _choose(self, chooser: object, options: Sequence[_T], rule: str) -> _T:
+        if len(options := [*dict.fromkeys(options)]) == 1:  # `several` members may repeat
+            return options[0]
+        text = self._WORDS["choice"].format(self._term(chooser))
+        question = Question("choice", rule, text, chooser, tuple(options), {}, 0)
+        answer = self._answer(question)
+        names = [_plain(option) for option in options if option is not None and not isinstance(option, Piece)]
+        meant = (_lookup(answer, names) or self._find(answer) or answer) if isinstance(answer, str) else answer
+        for option in options:
+            if option == meant or self._is_meant(option, meant):
+                self._log.append(("answer", question, option))
+                return option
+        raise _invalid(f"the choice in {rule!r}", f"one of {list(map(_plain, options))}", answer)
+
+    def _choose_reaction(self, chooser: object, options: Sequence[str], rule: str, *arguments: object) -> str:
+        """The first option is an action, which would have these arguments."""
+        try:
+            return self._choose(chooser, options, rule)
+        except _Needs as stop:
+            stop.reaction = arguments
+            raise
+
+    def _is_meant(self, option: object, answer: object) -> bool:
+        return isinstance(answer, str) and _plain(option) == answer
+
+    def _answer(self, question: Question) -> object:
+        if callable(self._answers):
+            busy, self._busy = self._busy, True
+            try:
+                return self._answers(question)
+            finally:
+                self._busy = busy
+        if not self._answers:
+            raise _Needs(question)
+        return self._answers.pop()
+
+    def _describe_answer(self, question: Question, answer: Any) -> _Report:
+        domain = self._SIGNATURES[question.name].domain if question.kind == "fact" else None
+        plain = self._plain_answer(question.kind, question.name, answer)
+        shown = self._show(domain, answer) if domain else self._term(answer)
+        shown = shown.capitalize() if isinstance(answer, bool) else shown
+        sentence = self._WORDS["answer"].format(question=question.text, answer=shown)
+        return {"question": self._plain_question(question), "answer": plain}, sentence
+
+    def _speculate(self, test: Callable[[], _T]) -> _T | _Unknown | RuleError:
+        """The test's result, or what stopped it. A failure does not count yet: another test may decide the result."""
+        outer, self._speculating = self._speculating, True
+        try:
+            return test()
+        except (_Unknown, RuleError) as stop:
+            return stop
+        finally:
+            self._speculating = outer
+
+    def _is_known_to_hold(self, test: _Test) -> bool:
+        return self._speculate(test) is True
+
+    def _ask_or_raise(self, stop: _Unknown | RuleError) -> None:
+        if self._speculating or isinstance(stop, RuleError):
+            raise stop
+        stop.ask()
+
+    def _any(self, *tests: _Test) -> bool:
+        while True:
+            stopped = []
+            for test in tests:
+                if isinstance(found := self._speculate(test), Exception):
+                    stopped.append((test, found))
+                elif found:
+                    return True
+            if not stopped:
+                return False
+            self._ask_or_raise(stopped[0][1])
+            tests = tuple(test for test, _ in stopped)
+
+    def _all(self, *tests: _Test) -> bool:
+        return not self._some(tests, lambda test: not test())
+
+    def _some(self, items: Iterable[_T], test: Callable[[_T], bool]) -> bool:
+        return self._any(*(partial(test, item) for item in items))
+
+    def _holds(self, rule: str, test: _Test, *rivals: tuple[str, _Test]) -> bool:
+        """Whether `test` is true and no rival rule holds."""
+
+        def wins(rival: tuple[str, _Test]) -> bool:
+            return rival[1]() and not self._overridden(rule, rival[0])
+
+        return self._all(test, lambda: not self._some(rivals, wins))
+
+    def _resolve_deferred(self, refusals: list[_Refusal], deferred: Sequence[_Deferred]) -> list[_Refusal]:
+        """Adds the refusal of each deferred test that holds. Facts are asked only while nothing refuses."""
+        while True:
+            tried = [(self._speculate(test), test, refusal) for test, refusal in deferred]
+            refusals += [refusal for found, _, refusal in tried if found is True]
+            stops = [found for found, _, _ in tried if isinstance(found, Exception)]
+            if refusals or not stops:
+                return refusals
+            self._ask_or_raise(stops[0])
+            deferred = [(test, refusal) for found, test, refusal in tried if isinstance(found, Exception)]
+
+    def _ban_range(
+        self, find: Callable[[], Sequence[_T]], deferred: list[_Deferred], refusal: _Refusal
+    ) -> Sequence[_T]:
+        """What a ban ranges over. An error is deferred, so that it is raised only if no other rule refuses."""
+        try:
+            return find()
+        except RuleError:
+            deferred.append((lambda: bool(find()), refusal))
+            return ()
+
+    def _unmet_duties(self, refusals: list[_Refusal], deferred: Sequence[_Deferred]) -> list[_Refusal]:
+        """Resolves duties. The actions that it tries are never taken, so their log entries are dropped."""
+        start, duties = len(self._log), {refusal[0] for _, refusal in deferred}
+        try:
+            return self._resolve_deferred(refusals, deferred)
+        finally:
+            self._log[start:] = [entry for entry in self._log[start:] if entry[0] == "answer" or entry[1] in duties]
+
+
+# ----------------------------------------------------------------------------------------------------------------------
+# Choices in which a secret may rule some options out.
+#
+# To leave those out would tell the secret. So a seat is offered all that it cannot rule out in its apparent game, even if
+# only one is open. To choose another is a revelation, like a move that is refused.
+
+_Hopes = Callable[..., Iterable[object]]  # the method that yields the options of a choice, in an apparent game
+
+
+def _unseen_piece() -> Piece:
+    """For one that is hidden whole. A test of its kind fails, as a read of an attribute does."""
+    guards = {"__getattr__": _read_unseen, "__class__": property(lambda piece: piece.its_kind)}
+    return object.__new__(type("Piece", (Piece,), guards))
+
+
+def _is_route(option: object) -> bool:
+    return isinstance(option, _Named) and not isinstance(option, Piece)
+
+
+class _Guessing(_Veiled, _Questions):
+    _acting = ""  # the player whose action is under way
+    _offered: tuple[object, ...] = ()  # if the choice that is held is in doubt
+
+    def _act(self, player: str, action: str, arguments: Sequence[object], *inputs: Any, **named: Any) -> Result:
+        self._acting, self._offered = player, ()
+        return super()._act(player, action, arguments, *inputs, **named)
+
+    def _choose_in_doubt(self, chooser: object, options: Sequence[_T], rule: str, hopes: _Hopes, *given: object) -> _T:
+        """The umpire is not asked where only one is open, so the answer to that is in no log."""
+        options = [*dict.fromkeys(options)]
+        if not self._may_hold or (options[1:] and self._answers):
+            return self._choose(chooser, options, rule)
+        player = self._asked(chooser, self._acting)
+        if options[1:] or self._can_expect_a_question(player, given):
+            self._offered = self._options_for(player, options, hopes, given)
+        if self._offered[1:] and not options[1:]:
+            answer = self._answer(Question("choice", rule, "", chooser, tuple(options), {}, 0))
+            if answer != _plain(options[0]):
+                raise _invalid(f"the choice in {rule!r}", repr(_plain(options[0])), answer)
+        chosen, self._offered = self._choose(chooser, options, rule), ()
+        return chosen
+
+    def _react_in_doubt(self, chooser: object, options: Sequence[str], rule: str, hopes: _Hopes, *given: object) -> str:
+        try:
+            return self._choose_in_doubt(chooser, options, rule, hopes, *given)
+        except _Needs as stop:
+            stop.reaction = given
+            raise
+
+    def _can_expect_a_question(self, player: str, given: Sequence[object]) -> bool:
+        """If not, a question that need not be asked would give away an action or a piece."""
+        sights, step = self._sights(self._viewer(player)), self._log[0]
+        is_known = player == self._acting or step[0] != "event"
+        is_told = is_known or self._is_told(step, sights, sights, is_known=step[1] in self._OPEN)
+        return is_told and all(each in sights for each in _pieces_in(given))
+
+    def _options_for(
+        self, player: str, options: Sequence[object], hopes: _Hopes, given: Sequence[object]
+    ) -> tuple[object, ...]:
+        """As real pieces, or as plain data. Those that are open and that the player has no way to list come last."""
+        game, real = self._apparent(player)
+        seen = {piece: clone for clone, piece in real.items()}
+        seen |= {each: _unseen_piece() for each in _pieces_in(given) if each not in seen}
+        with game._querying(None, None):
+            try:
+                hoped = [*getattr(game, hopes.__name__)(*(_swapped(e, seen) if _pieces_in([e]) else e for e in given))]
+            except (_Needs, RuleError):
+                hoped = []
+        ends = {*map(_plain, hoped)}  # a route does not go round something hidden, if there is any other way
+        direct = [each for each in options if not _is_route(each) or _plain(each) in ends] or options
+        found = (real.get(each, each) if isinstance(each, Piece) else _plain(each) for each in (*hoped, *direct))
+        return tuple(dict.fromkeys(found))
+
+    def _answers_for(self, hold: _Hold) -> _Answers:
+        question = hold.question._replace(options=self._offered or hold.question.options)
+        return super()._answers_for(hold._replace(question=question))
+
+    def _is_ruled_out(self, answer: object) -> bool:
+        options = self._hold and self._offered and self._hold.question.options
+        return bool(options and answer not in map(_plain, options))
+
+    def _carry_out(self, player: str, menu: _Menu, item: _Item, before: _Before) -> bool:
+        if not (hold := self._hold) or not self._is_ruled_out(answer := menu.decision(item).args["answer"]):
+            return super()._carry_out(player, menu, item, before)
+        self._release()
+        self._log_try(hold.attempt._replace(answers=(*hold.attempt.answers, answer)))
+        self._run_attempt(hold.attempt)
+        self._renew(before.moment.drafts, _adding(before.moment.barred, player, menu.decision(item)))
+        return False
+
+    def _replay_try(self, attempt: _Attempt) -> None:
+        if attempt.answers:
+            before = self._now()
+            self._hold_again(attempt._replace(answers=attempt.answers[:-1]))
+            is_ruled_out = self._is_ruled_out(attempt.answers[-1])
+            self._release()
+            self._renew(before.drafts, before.barred)
+            if is_ruled_out:
+                self._log_try(attempt)
+                return
+        super()._replay_try(attempt)
+
+
+# ----------------------------------------------------------------------------------------------------------------------
 # Pieces that rules create and remove, and the end of the game.
 
 class _Creation(_PlainInterface):
@@ -4891,163 +5155,6 @@ class _Limits(_PlainInterface):
             return not any(uses.ends)
         latest = self._until(limit.span, limit.period)
         return all(0 < end <= latest and self._SCHEDULE.after(end - 1, 1, limit.period) == end for end in uses.ends)
-
-
-# ----------------------------------------------------------------------------------------------------------------------
-# Facts and choices.
-#
-# A fact is asked only when the result depends on it. So tests that might ask are first run speculatively, with asking
-# switched off: an unknown fact leaves the test undecided. If the other tests do not decide the result, the first such
-# fact is asked, and the undecided tests are run again.
-
-_Test = Callable[[], bool]
-_Deferred = tuple[_Test, _Refusal]  # a test that may ask or fail, and the refusal that follows if it holds
-
-
-class _Unknown(Exception):
-    """A speculative test needs a fact. `ask` asks for it."""
-
-    def __init__(self, ask: Callable[[], object]) -> None:
-        self.ask = ask
-
-
-def _available(*options: tuple[str, bool]) -> list[str]:
-    return [name for name, is_open in options if is_open]
-
-
-class _Questions(_PlainInterface):
-    _speculating = False
-
-    def _ask(self, domain: _Domain[_T], fact: str, *arguments: object) -> _T:
-        key = (fact, *(tuple(each) if isinstance(each, list) else each for each in arguments))
-        if key not in self._scratch:
-            if self._speculating:
-                raise _Unknown(partial(self._ask, domain, fact, *arguments))
-            signature = self._SIGNATURES[fact]
-            named = {field.name: value for field, value in zip(signature.fields, arguments, strict=True)}
-            question = Question("fact", fact, self._phrase(fact, arguments)[1], None, domain.options, named, 0)
-            self._scratch[key] = domain.take(self._answer(question), f"the answer to {fact!r}", self)
-            self._log.append(("answer", question, self._scratch[key]))
-        answer: _T = self._scratch[key]
-        return answer
-
-    def _choose(self, chooser: object, options: Sequence[_T], rule: str) -> _T:
-        if len(options := [*dict.fromkeys(options)]) == 1:  # `several` members may repeat
-            return options[0]
-        text = self._WORDS["choice"].format(self._term(chooser))
-        question = Question("choice", rule, text, chooser, tuple(options), {}, 0)
-        answer = self._answer(question)
-        names = [_plain(option) for option in options if option is not None and not isinstance(option, Piece)]
-        meant = (_lookup(answer, names) or self._find(answer) or answer) if isinstance(answer, str) else answer
-        for option in options:
-            if option == meant or self._is_meant(option, meant):
-                self._log.append(("answer", question, option))
-                return option
-        raise _invalid(f"the choice in {rule!r}", f"one of {list(map(_plain, options))}", answer)
-
-    def _choose_reaction(self, chooser: object, options: Sequence[str], rule: str, *arguments: object) -> str:
-        """The first option is an action, which would have these arguments."""
-        try:
-            return self._choose(chooser, options, rule)
-        except _Needs as stop:
-            stop.reaction = arguments
-            raise
-
-    def _is_meant(self, option: object, answer: object) -> bool:
-        return isinstance(answer, str) and _plain(option) == answer
-
-    def _answer(self, question: Question) -> object:
-        if callable(self._answers):
-            busy, self._busy = self._busy, True
-            try:
-                return self._answers(question)
-            finally:
-                self._busy = busy
-        if not self._answers:
-            raise _Needs(question)
-        return self._answers.pop()
-
-    def _describe_answer(self, question: Question, answer: Any) -> _Report:
-        domain = self._SIGNATURES[question.name].domain if question.kind == "fact" else None
-        plain = self._plain_answer(question.kind, question.name, answer)
-        shown = self._show(domain, answer) if domain else self._term(answer)
-        shown = shown.capitalize() if isinstance(answer, bool) else shown
-        sentence = self._WORDS["answer"].format(question=question.text, answer=shown)
-        return {"question": self._plain_question(question), "answer": plain}, sentence
-
-    def _speculate(self, test: Callable[[], _T]) -> _T | _Unknown | RuleError:
-        """The test's result, or what stopped it. A failure does not count yet: another test may decide the result."""
-        outer, self._speculating = self._speculating, True
-        try:
-            return test()
-        except (_Unknown, RuleError) as stop:
-            return stop
-        finally:
-            self._speculating = outer
-
-    def _is_known_to_hold(self, test: _Test) -> bool:
-        return self._speculate(test) is True
-
-    def _ask_or_raise(self, stop: _Unknown | RuleError) -> None:
-        if self._speculating or isinstance(stop, RuleError):
-            raise stop
-        stop.ask()
-
-    def _any(self, *tests: _Test) -> bool:
-        while True:
-            stopped = []
-            for test in tests:
-                if isinstance(found := self._speculate(test), Exception):
-                    stopped.append((test, found))
-                elif found:
-                    return True
-            if not stopped:
-                return False
-            self._ask_or_raise(stopped[0][1])
-            tests = tuple(test for test, _ in stopped)
-
-    def _all(self, *tests: _Test) -> bool:
-        return not self._some(tests, lambda test: not test())
-
-    def _some(self, items: Iterable[_T], test: Callable[[_T], bool]) -> bool:
-        return self._any(*(partial(test, item) for item in items))
-
-    def _holds(self, rule: str, test: _Test, *rivals: tuple[str, _Test]) -> bool:
-        """Whether `test` is true and no rival rule holds."""
-
-        def wins(rival: tuple[str, _Test]) -> bool:
-            return rival[1]() and not self._overridden(rule, rival[0])
-
-        return self._all(test, lambda: not self._some(rivals, wins))
-
-    def _resolve_deferred(self, refusals: list[_Refusal], deferred: Sequence[_Deferred]) -> list[_Refusal]:
-        """Adds the refusal of each deferred test that holds. Facts are asked only while nothing refuses."""
-        while True:
-            tried = [(self._speculate(test), test, refusal) for test, refusal in deferred]
-            refusals += [refusal for found, _, refusal in tried if found is True]
-            stops = [found for found, _, _ in tried if isinstance(found, Exception)]
-            if refusals or not stops:
-                return refusals
-            self._ask_or_raise(stops[0])
-            deferred = [(test, refusal) for found, test, refusal in tried if isinstance(found, Exception)]
-
-    def _ban_range(
-        self, find: Callable[[], Sequence[_T]], deferred: list[_Deferred], refusal: _Refusal
-    ) -> Sequence[_T]:
-        """What a ban ranges over. An error is deferred, so that it is raised only if no other rule refuses."""
-        try:
-            return find()
-        except RuleError:
-            deferred.append((lambda: bool(find()), refusal))
-            return ()
-
-    def _unmet_duties(self, refusals: list[_Refusal], deferred: Sequence[_Deferred]) -> list[_Refusal]:
-        """Resolves duties. The actions that it tries are never taken, so their log entries are dropped."""
-        start, duties = len(self._log), {refusal[0] for _, refusal in deferred}
-        try:
-            return self._resolve_deferred(refusals, deferred)
-        finally:
-            self._log[start:] = [entry for entry in self._log[start:] if entry[0] == "answer" or entry[1] in duties]
 
 
 # ----------------------------------------------------------------------------------------------------------------------
@@ -5600,7 +5707,7 @@ class FireMarker(Piece):
         Piece.__init__(self, id, firer=firer, target=target)
 
 
-class Game(_Limits, _Creation, _Removal, _Veiled, _Questions):
+class Game(_Limits, _Creation, _Removal, _Guessing):
     """One game: its pieces, clock and dice. Each action is done whole, or changes nothing."""
 
     @property
@@ -6812,7 +6919,7 @@ class Game(_Limits, _Creation, _Removal, _Veiled, _Questions):
                 if self._ask(_YES_OR_NO, "open retreat", man, hex)
             ]
             if among:
-                hex = self._choose(attacker.side, among, "fight or retreat")
+                hex = self._choose_in_doubt(attacker.side, among, "fight or retreat", self._apparent_choice, man)
                 self._move(man, "location", hex, "fight or retreat")
             else:
                 self._on_close_combat(attacker, man)
@@ -7342,6 +7449,14 @@ class Game(_Limits, _Creation, _Removal, _Veiled, _Questions):
 
     def _delay_is_refused(self, unit: Vehicle, pause: int) -> bool:
         return self._is_known_to_hold(lambda: self._mp_left(unit) < pause)
+
+    def _apparent_choice(self, man: SingleManCounter) -> Iterator[Any]:
+        for hex in self._counted([*_GRID.neighbours(man.location)], "end turn"):
+            if not (
+                self._is_known_to_hold(lambda: not self._ask(_YES_OR_NO, "open retreat", man, hex))
+                or self._is_known_to_hold(lambda: hex not in [*_GRID.neighbours(man.location)])
+            ):
+                yield hex
 
     # Names and sentences ==============================================================================================
 
@@ -8113,4 +8228,4 @@ class Game(_Limits, _Creation, _Removal, _Veiled, _Questions):
         "delay": (),
     }
     _DISCREET = ("declare human wave", "start", "stop", "delay")
-# Written by ruledsl: checksum 7b89e4e32c5c649f
+# Written by ruledsl: checksum 15c95db97c55693a

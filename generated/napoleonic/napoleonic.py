@@ -3,14 +3,14 @@
 # The rules are the methods of `Game`, each with its number and sentence from the book.
 #
 #     91  The engine, which has nothing of these rules
-#   2825  Types and constants
-#   2877  Kinds of piece
-#   3158  class Game
-#   3169  Actions
-#   3749  The clock
-#   3780  Events
-#   3821  Values
-#   3969  Names and sentences
+#   2826  Types and constants
+#   2878  Kinds of piece
+#   3159  class Game
+#   3170  Actions
+#   3750  The clock
+#   3781  Events
+#   3822  Values
+#   3970  Names and sentences
 
 # A type checker cannot see that `_set` changes a piece, and would call a second test of its attribute pointless.
 # It may also know a piece's kind where the rules do not, and not know whether the cost of a route is whole.
@@ -417,6 +417,7 @@ class Piece(_Named):
 
 
 _P = TypeVar("_P", bound=Piece)
+_Each = TypeVar("_Each")
 _joining_order = _attrgetter("_order")
 
 
@@ -461,8 +462,8 @@ def _select(items: Iterable[_T], test: Callable[[_T], bool]) -> list[_T]:
     return [item for item in items if test(item)]
 
 
-def _gather(pieces: Iterable[_P], number: Callable[[_P], _T | None]) -> list[_T]:
-    return [found for found in map(number, pieces) if found is not None]
+def _gather(items: Iterable[_Each], number: Callable[[_Each], _T | None]) -> list[_T]:
+    return [found for found in map(number, items) if found is not None]
 
 
 def _extremes(best: Callable[[list[Any]], Any], items: Sequence[_T], rank: Callable[[_T], object]) -> list[_T]:
@@ -4357,4 +4358,4 @@ class Game(_Timers, _Limits, _Questions):
         "hidden": "hidden piece {0}",
         "fault": "The rules give no result for this.",
     }
-# Written by ruledsl: checksum 29c61144d6936d35
+# Written by ruledsl: checksum 00b236c1d73f03de

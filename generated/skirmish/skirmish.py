@@ -3,15 +3,15 @@
 # The rules are the methods of `Game`, each with its number and sentence from the book.
 #
 #     97  The engine, which has nothing of these rules
-#   3080  Types and constants
-#   3216  Kinds of piece
-#   3566  class Game
-#   3577  Actions
-#   4261  The clock
-#   4292  Events
-#   4762  Values
-#   4939  Tables
-#   5010  Names and sentences
+#   3081  Types and constants
+#   3217  Kinds of piece
+#   3567  class Game
+#   3578  Actions
+#   4262  The clock
+#   4293  Events
+#   4763  Values
+#   4940  Tables
+#   5011  Names and sentences
 
 # A type checker cannot see that `_set` changes a piece, and would call a second test of its attribute pointless.
 # It may also know a piece's kind where the rules do not, and not know whether the cost of a route is whole.
@@ -423,6 +423,7 @@ class Piece(_Named):
 
 
 _P = TypeVar("_P", bound=Piece)
+_Each = TypeVar("_Each")
 _joining_order = _attrgetter("_order")
 
 
@@ -467,8 +468,8 @@ def _select(items: Iterable[_T], test: Callable[[_T], bool]) -> list[_T]:
     return [item for item in items if test(item)]
 
 
-def _gather(pieces: Iterable[_P], number: Callable[[_P], _T | None]) -> list[_T]:
-    return [found for found in map(number, pieces) if found is not None]
+def _gather(items: Iterable[_Each], number: Callable[[_Each], _T | None]) -> list[_T]:
+    return [found for found in map(number, items) if found is not None]
 
 
 def _extremes(best: Callable[[list[Any]], Any], items: Sequence[_T], rank: Callable[[_T], object]) -> list[_T]:
@@ -5689,4 +5690,4 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         "hidden": "hidden piece {0}",
         "fault": "The rules give no result for this.",
     }
-# Written by ruledsl: checksum 93c6dd088421d084
+# Written by ruledsl: checksum ba4419e9597bb9e9

@@ -82,7 +82,7 @@ SLIPS = {
         (COSTS, "  costs terrain cost(next)", "wrong-type", "next", "next's ground"),
         (COSTS, "  costs -1 MP", "out-of-range", "-1 MP", "free"),
         (COSTS, "  costs 1 MP\n  stop march if next is lake", "syntax", "if", "rule of its own"),
-        (COSTS, "  costs 1 MP\n  once per turn for unit", "syntax", "unit", "under the action"),
+        (COSTS, "  costs 1 MP\n  once per turn for unit", "misplaced", "once per turn for unit", "under the action"),
         (ROUTE, "route: route", "unknown-name", "route", "its way"),
         (ROUTE, "route: route by march within 4 hexes", "unit-clash", "4 hexes", "way march"),
         (ROUTE, "route by march within 4 MP", "syntax", ")", "a name"),

@@ -57,7 +57,6 @@ SYNTACTIC = [
     Hint("way_line", r"^costs .*‸(if|unless) ", "Give the usual cost here, and `cost of ... += ... if ...` in a rule."),
     Hint("way_line", r"^cost ", "Write `costs`."),
     Hint("way_line", r"^(forbid|allow|stop) ", "This goes in a rule of its own, under `rule some name:`."),
-    Hint("way_line", r"^(once|twice|during) ", "This goes under the action that takes the route."),
     Hint("clause", r"^([\w ]+?) costs ", _ADJUST),
     Hint("clause", r"^stop (?!‸)[\w ]+ ‸(if|unless) ", _NO_WAY, "+="),
     Hint(_ANY, r"\broute (?:from|to) ", "Name its way: `some route by sailing from ship to north edge`."),

@@ -77,7 +77,11 @@ HINTS = [
     Hint(_TOP, r"^replace attribute\b", "Such a line looks like `replace attribute ship's hull = 5`."),
     Hint(_TOP, r"^replace .*'s .*‸= ", "To change an attribute, write `replace attribute ship's hull = 5`."),
     Hint(_TOP, r"^replace table .*‸$", "Give its keys with `by`, or change a part of it with `replace cells of`."),
-    Hint("stage", r"^([\w ]+) ‸: \w", r"To group phases under a name, write `\1:` and indent them on the next line."),
+    Hint(
+        "stage",
+        r"^(?!sides |repeat |for |if )([\w ]+) ‸: \w",
+        r"To group phases under a name, write `\1:` and indent them on the next line.",
+    ),
     # Attributes
     Hint(
         "attribute",
