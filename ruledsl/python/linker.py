@@ -6,6 +6,7 @@ import ast
 import re
 from collections.abc import Iterable
 from functools import cache
+from importlib import import_module
 from importlib.resources import files
 from itertools import groupby
 
@@ -35,20 +36,19 @@ def _sources() -> dict[str, str]:
 
 
 @cache
-def _unit(source: str) -> Unit:
-    tree = ast.parse(source)
+def _unit(name: str) -> Unit:
+    """Only what precedes the first function or class is parsed, since that is much quicker."""
+    source = _sources()[name]
+    tree = ast.parse(source.partition("\n\n\n")[0])
     header = [node for node in tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
     imports = [(getattr(node, "module", ""), ast.unparse(alias)) for node in header for alias in node.names]
-    definitions = tree.body[1 + len(header) :]
-    targets = (
-        node.targets[0] if isinstance(node, ast.Assign) else getattr(node, "target", node) for node in definitions
-    )
+    imported = {alias.asname or alias.name for node in header for alias in node.names}
     return Unit(
         ast.get_docstring(tree) or "",
         "\n".join(source.splitlines()[header[-1].end_lineno :]).strip(),
         tuple(each for each in imports if not each[0].startswith((_PREFIX, "__future__"))),
         tuple(module for module, _ in imports if module.startswith(_PREFIX)),
-        tuple(node.id if isinstance(node, ast.Name) else getattr(node, "name") for node in targets),  # noqa: B009
+        tuple(each for each in vars(import_module(name)) if each not in imported and not each.startswith("__")),
     )
 
 
@@ -64,7 +64,7 @@ def link(modules: Iterable[str]) -> list[Unit]:
 
     def add(name: str) -> None:
         if name not in linked and name in _sources():
-            unit = _unit(_sources()[name])
+            unit = _unit(name)
             for needed in unit.needs:
                 add(needed)
             linked[name] = unit

@@ -73,18 +73,20 @@ class State:
 
     def after(self, terminal: str) -> State | None:
         """None if `terminal` cannot come next."""
-        return _fed(self, terminal) if terminal in self._parser.choices() else None  # type: ignore[no-untyped-call]
+        return _fed(self, terminal)
 
     def expected(self) -> list[str]:
         return [each for each in (*spellings(), "NEW", "REF", "NAME", "NUMBER", "STRING", END) if self.after(each)]
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 16)
 def _fed(state: State, terminal: str) -> State | None:
     """Lark's `choices` lists more terminals than can really follow, and its `accepts` tries them all. This tries one.
 
     Many lines begin alike, so the answers are memoised.
     """
+    if terminal not in state._parser.choices():  # type: ignore[no-untyped-call]
+        return None
     trial = state._parser.copy(deepcopy_values=False)  # type: ignore[no-untyped-call]
     try:
         trial.feed_token(lark.Token(terminal, ""))

@@ -121,7 +121,7 @@ class Lexer:
         """The longest keyword that the parser would accept. The token at `position` is no string."""
         for phrase, terminal in keywords().get(self.tokens[position].text, ()):
             end = position + len(phrase)
-            if tuple(token.text for token in self.tokens[position:end] if token.kind != "string") != phrase:
+            if phrase[1:] and tuple(e.text for e in self.tokens[position:end] if e.kind != "string") != phrase:
                 continue
             if phrase[-1] in ("a", "an") and not self._is_word(end):
                 continue  # `x is a` compares with a piece that is called `a`
