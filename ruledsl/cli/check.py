@@ -25,7 +25,7 @@ def check(paths: tuple[Path, ...], as_json: bool) -> None:
     for compiled in output.compiled(files.rulesets(paths)):
         with output.logged_progress(f"Checking {compiled.source.path}") as progress:
             findings = compiled.contradictions(progress)
-        notes = list(secret_bans(compiled.ruleset, compiled.first_line))
+        notes = list(secret_bans(compiled.program, compiled.first_line))
         output.show(findings)
         output.diagnose(notes, example=None)
         undecided = sum(each.diagnostic.code == "undecided" for each in findings)

@@ -36,7 +36,7 @@ def entry(scope: Scope, event: Event) -> list[Line]:
 
 def _openness(event: Event) -> Line:
     has_dice = any(each.rolled for each in find(event.body, st.Let))
-    return Line(("this is done, and its dice are rolled, in the open" if has_dice else "this is done in the open",))
+    return Line((f"this is announced{', and its dice are rolled in the open' * has_dice}",))
 
 
 def _result(scope: Scope, event: Event, result: Parameter) -> Line:

@@ -196,14 +196,8 @@ def _offer(scope: Scope, node: st.Offer) -> Line:
     see = Cite((action.name,))
     if taken.verb and taken.subject == chooser:
         return Line(say("as a reaction, {}{}", taken.modal("may"), see))
-    return Line(
-        say(
-            "{}, {} as a reaction{}",
-            say("if {}{}", clause(chooser, "wishes").words, PronounBarrier()),
-            taken.words,
-            see,
-        )
-    )
+    wish = say("if {}{}", clause(chooser, "wishes").words, PronounBarrier())
+    return Line(say("as a reaction, {}, {}{}", wish, taken.words, see))
 
 
 def _for_each_clause(scope: Scope, node: st.ForEach) -> Clause | None:

@@ -242,4 +242,12 @@ rule fog:
 rule boldness:
   {lines}
 """)
-    assert [each.code for each in secret_bans(made.ruleset, made.ruleset.places["fog"])] == codes
+    assert [each.code for each in secret_bans(made.program, made.ruleset.places["fog"])] == codes
+
+
+@pytest.mark.parametrize(("limit", "count"), [("once per turn", 1), ("once per turn for ship", 0)])
+def test_a_limit_that_another_player_can_spend_unseen_gets_a_note(limit, count):
+    rules = f"action mend (ship: ship):\n  {limit}\n  ship's hull += 1\n"
+    made = compiled(WORLD + rules + "rule fog:\n  hide hull of ship from side that is not ship's side\n")
+    notes = [each.message for each in secret_bans(made.program, made.first_line)]
+    assert notes == ["Another player can use up a limit of `mend` unseen."] * count

@@ -34,7 +34,7 @@ STEPS = {
     "ship's armoured += 1": "its armoured rating is increased by 1",
     "put top(stock) on top": "the top chart of the stock is put on top of its pile",
     "(top(2, stock))'s holder = ship's side": "the holder of the top 2 charts of the stock becomes the ship's side",
-    "ship's side may react with fire(ship, ship)": "if its side wishes, the ship fires at the ship as a reaction",
+    "ship's side may react with fire(ship, ship)": "as a reaction, if its side wishes, the ship fires at the ship",
     "ship's hull = total(gun's piercing + 1 for each gun that is heavy)": (
         "its hull becomes the total, over each heavy gun, of the sum of that gun's piercing rating and 1"
     ),

@@ -62,7 +62,7 @@ def test_an_open_action_shows_its_own_dice_and_not_those_of_its_events():
 
 
 def test_the_book_says_so():
-    assert "This is done, and its dice are rolled, in the open." in compiled(BATTLE).markdown
+    assert "This is announced, and its dice are rolled in the open." in compiled(BATTLE).markdown
     assert "in the open" not in compiled(CLOSED).markdown
 
 

@@ -135,6 +135,12 @@ HINTS = [
         "Say when this happens, as in `when collision -> ship damaged`. Or start with `forbid`.",
     ),
     # Steps
+    Hint(
+        _ANY,
+        r"-> [\w ']+ (chooses|may choose) .*‸|-> (if|for each) .*‸",
+        "Put what follows `->` on the next line, indented.",
+    ),
+    Hint(_ANY, r"\bevery ([\w ]+?) ‸'s ", r"Put the selection in brackets: `(every \1)'s ...`."),
     Hint(_STEP, r"^‸?(forbid|allow|must|hide) ", "This goes in a rule of its own, under `rule some name:`."),
     Hint(_STEP, r"^‸?unless (.*) -> ", r"Write `if not (\1) -> ...`."),
     Hint(_STEP, r"^‸?when ", "Among steps, a condition starts with `if`."),
