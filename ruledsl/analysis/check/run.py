@@ -157,14 +157,18 @@ class Run:
     def shortened(self, frame: Frame) -> Frame:
         """With a symbol in place of a long path condition. That of a write is copied into each quantifier that reads
         the attribute."""
+        return evolve(frame, path=self.named(frame, frame.path))
+
+    def named(self, frame: Frame, test: Term) -> Term:
+        """A symbol that stands for `test`, if that is long. To make a quantifier, z3 goes through all of its body."""
         if frame.bound or self.world.is_exact:
-            return frame
-        if (key := ("path", frame.path.get_id())) not in self._opaque:
-            short = self.world.fresh(ty.YES_NO) if _size(frame.path) > _NODES_IN_A_STEP else (frame.path,)
-            if short[0] is not frame.path:
-                self.world.assume(short, (), short[0] == frame.path)
-            self._opaque[key] = frame.path, short
-        return evolve(frame, path=self._opaque[key][1][0])
+            return test
+        if (key := ("test", test.get_id())) not in self._opaque:
+            short = self.world.fresh(ty.YES_NO) if _size(test) > _NODES_IN_A_STEP else (test,)
+            if short[0] is not test:
+                self.world.assume(short, (), short[0] == test)
+            self._opaque[key] = test, short
+        return self._opaque[key][1][0]
 
     def read(self, attribute: ex.Attribute, *holder: Term) -> Terms:
         return self._through(self._seen(attribute), attribute, holder)

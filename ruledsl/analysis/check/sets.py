@@ -24,7 +24,7 @@ def _member(run: Run, frame: Frame, group: Many, like: Terms, is_beaten: Callabl
     found, has_any = run.unknown(frame, group.type, (group.has(item), *like), "member"), _has_any(run, frame, group)
     is_best = z3.Not(_has_any(run, frame, group, partial(is_beaten, found))) if is_beaten else TRUE
     run.world.assume(found, frame.bound, z3.Implies(has_any, every(group.has(found), is_best)))
-    return One(found, has_any)
+    return One(found, run.named(frame, has_any))
 
 
 def is_about_few(node: ex.Compare) -> bool:
