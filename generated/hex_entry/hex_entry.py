@@ -2792,7 +2792,7 @@ class _Answers(_Menu):
         elif self.reaction is not None and (answer,) == (self.question.options or ())[:1]:
             shown = game._phrase(answer, self.reaction)[1].rstrip(".")
         else:
-            shown = game._WORDS["decline"] if answer is None else game._term(answer)
+            shown = game._term(answer)
         shown = shown.capitalize() if isinstance(answer, bool) else shown
         sentence = game._WORDS["answer"].format(question=self.question.text, answer=shown)
         return sentence if self.domain else game._cited(self.question.name, sentence)
@@ -4749,7 +4749,7 @@ class _Questions(_PlainInterface):
         text = self._WORDS["choice"].format(self._term(chooser))
         question = Question("choice", rule, text, chooser, tuple(options), {}, 0)
         answer = self._answer(question)
-        names = [_plain(option) for option in options if option is not None and not isinstance(option, Piece)]
+        names = [_plain(option) for option in options if not isinstance(option, Piece)]
         meant = (_lookup(answer, names) or self._find(answer) or answer) if isinstance(answer, str) else answer
         for option in options:
             if option == meant or self._is_meant(option, meant):
@@ -8186,7 +8186,6 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         "choice": "What does {0} choose?",
         "dice": "Roll {0}.",
         "back": "This cannot be completed, so go back.",
-        "decline": "none of these",
         "hidden": "hidden piece {0}",
         "fault": "The rules give no result for this.",
     }
@@ -8228,4 +8227,4 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         "delay": (),
     }
     _DISCREET = ("declare human wave", "start", "stop", "delay")
-# Written by ruledsl: checksum 15c95db97c55693a
+# Written by ruledsl: checksum c0d9c232e4d657a1

@@ -2519,7 +2519,7 @@ class _Questions(_PlainInterface):
         text = self._WORDS["choice"].format(self._term(chooser))
         question = Question("choice", rule, text, chooser, tuple(options), {}, 0)
         answer = self._answer(question)
-        names = [_plain(option) for option in options if option is not None and not isinstance(option, Piece)]
+        names = [_plain(option) for option in options if not isinstance(option, Piece)]
         meant = (_lookup(answer, names) or self._find(answer) or answer) if isinstance(answer, str) else answer
         for option in options:
             if option == meant or self._is_meant(option, meant):
@@ -4354,8 +4354,7 @@ class Game(_Timers, _Limits, _Questions):
         "choice": "What does {0} choose?",
         "dice": "Roll {0}.",
         "back": "This cannot be completed, so go back.",
-        "decline": "none of these",
         "hidden": "hidden piece {0}",
         "fault": "The rules give no result for this.",
     }
-# Written by ruledsl: checksum 00b236c1d73f03de
+# Written by ruledsl: checksum a373319422122b6a

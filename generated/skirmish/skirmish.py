@@ -2885,7 +2885,7 @@ class _Questions(_PlainInterface):
         text = self._WORDS["choice"].format(self._term(chooser))
         question = Question("choice", rule, text, chooser, tuple(options), {}, 0)
         answer = self._answer(question)
-        names = [_plain(option) for option in options if option is not None and not isinstance(option, Piece)]
+        names = [_plain(option) for option in options if not isinstance(option, Piece)]
         meant = (_lookup(answer, names) or self._find(answer) or answer) if isinstance(answer, str) else answer
         for option in options:
             if option == meant or self._is_meant(option, meant):
@@ -5686,8 +5686,7 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         "choice": "What does {0} choose?",
         "dice": "Roll {0}.",
         "back": "This cannot be completed, so go back.",
-        "decline": "none of these",
         "hidden": "hidden piece {0}",
         "fault": "The rules give no result for this.",
     }
-# Written by ruledsl: checksum ba4419e9597bb9e9
+# Written by ruledsl: checksum d69c05d700c3528f

@@ -35,7 +35,8 @@ def _stages(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[lis
             voice.stock(
                 "stages end",
                 "When a rule ends a phase, a stage or a turn, first finish the action in progress, and then skip the "
-                "rest of it. Nothing can prevent that. If it is not under way, nothing happens.",
+                "rest of it. The rules for its end still apply. Nothing can prevent this. If it is not under way, "
+                "nothing happens.",
             )
             if ends
             else (),

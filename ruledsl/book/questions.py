@@ -79,8 +79,6 @@ def _answer(cast: Cast, question: Plain, answer: object) -> Clause:
     action = cast.scope.ruleset.events.get(offered(question) or "")
     if answer == st.PASS and action and action.is_action:
         return clause(cast.named(question["for"]), "chooses", "not to react")
-    if answer is None:
-        return clause(cast.named(question["for"]), "chooses", "none")
     board, name = cast.scope.ruleset.board, str(answer)
     if board and all(each in board.labels for each in name.split("/")):
         choice = cast.site(name)

@@ -23,6 +23,11 @@ from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import games, terms
 
 _OCCASIONS = ("once", "each turn")
+# A line that starts so is meant as a way of playing, and must not pass for the name of a stage that is played once.
+_MANNER_WORDS = (
+    *("repeat", "while", "until", "unless", "otherwise", "else", "when", "twice", "thrice", "once"),
+    *("each", "every", "all", "both", "sides", "players", "alternate", "alternately", "simultaneously", "on"),
+)
 
 
 def phases(node: dc.Sequence) -> list[terms.Name]:
@@ -37,6 +42,11 @@ def phases(node: dc.Sequence) -> list[terms.Name]:
     for name, within, is_phase in found:
         if name.key in (*PERIODS, *map(plural, PERIODS), "game"):
             raise Problem("duplicate-name", f"`{name.text}` is a word of the clock.", name.span, "Add a word to it.")
+        if name.key.split()[0] in _MANNER_WORDS or name.key.endswith(" times"):
+            hint = (
+                "A stage can be played `for each side`, `if ...` or `repeat until ...`. If this is a name, reword it."
+            )
+            raise Problem("bad-sequence", f"`{name.text}` is no way of playing a stage.", name.span, hint)
         other, *place = first.setdefault(name, (name, within, is_phase))
         if place != [within, is_phase]:
             message, label = f"`{name.text}` is already a different stage.", Label(other.span, "here")
@@ -117,6 +127,9 @@ def _stage(symbols: Symbols, node: games.Manner, parts: tuple[Stage, ...], scope
 
 def _side(scope: Scope, node: terms.Expression) -> ex.Expression:
     sides = scope.symbols.enumerations["side"]
+    if isinstance(node, terms.Name) and node.key.startswith("each "):
+        hint = "Let `sides alternate`, and have each action `end` the phase; or use `for each` in a rule."
+        raise Problem("bad-sequence", "Only sides have goes, and pieces do not.", node.span, hint)
     return convert(scope, scope.check(node, sides), sides, node.span)
 
 

@@ -135,7 +135,7 @@ def _statement(scope: Scope, node: lines.Statement, others: Sequence[lines.Other
             chooser = _player(scope, node.chooser) if node.chooser else None
             query, inner = select(scope, node.selection, named=True)
             steps = body(inner, node.body)
-            return st.Pick(chooser, query, steps, _otherwise(evolve(scope, rolled={}), others), node.optional)
+            return st.Pick(chooser, query, steps, _otherwise(evolve(scope, rolled={}), others))
     assert_never(node)
 
 
@@ -196,7 +196,7 @@ def _offer(scope: Scope, node: lines.Offer) -> st.Offer:
         )
     action = symbols.resolve(found, name.span, symbols.events)
     if found in (END_PHASE, END_TURN) or any(isinstance(each.type, ty.Route) for each in action.parameters):
-        hint = "An action that moves the clock or takes a route is no reaction. Use `chooses` or `may choose`."
+        hint = "An action that moves the clock or takes a route is no reaction. Use `chooses`."
         raise Problem("wrong-sort", f"Nobody can react with `{found}`.", name.span, hint)
     symbols.options.update({terms.name_key(each): each for each in (found, st.PASS)})
     return st.Offer(_player(scope, node.chooser), found, _arguments(scope, action, arguments, node.call.span))

@@ -36,7 +36,6 @@ _AFTER = {
     **dict.fromkeys(("several", "unit type", "profile", "any", "all"), ("kind", "enumeration")),
     **dict.fromkeys(("has", "gains"), ("kind",)),
     **dict.fromkeys(("may take", "may swap"), ("member", "kind", "attribute")),
-    "may choose": ("kind", "enumeration"),
     "may react with": ("action",),
     "fact": ("fact",),
 }

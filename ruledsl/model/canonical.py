@@ -74,7 +74,7 @@ FORMS: dict[type, str] = {
     st.Simultaneously: "Simultaneously body",
     st.Option: "Option name condition body",
     st.Choose: "Choose chooser options",
-    st.Pick: "Pick chooser query body otherwise optional?",
+    st.Pick: "Pick chooser query body otherwise",
     st.Create: "Create kind variable settings",
     st.Remove: "Remove subject",
     st.Win: "Win winner",

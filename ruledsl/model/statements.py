@@ -126,14 +126,12 @@ class Choose:
 
 @frozen
 class Pick:
-    """One result of `query`, chosen by `chooser` or else at random. `otherwise` runs if there is none, or if
-    the choice is `optional` and the chooser takes none."""
+    """One result of `query`, chosen by `chooser` or else at random. `otherwise` runs if there is none."""
 
     chooser: Expression | None
     query: Query
     body: Body
     otherwise: Body = ()
-    optional: bool = False
 
 
 @frozen

@@ -179,7 +179,6 @@ def _route_phrases(voice: Voice) -> dict[str, str]:
 def _seat_phrases(voice: Voice) -> dict[str, str]:
     return {
         "back": voice.pattern("seat back", "This cannot be completed, so go back."),
-        "decline": voice.pattern("seat decline", "none of these"),
         "hidden": voice.pattern("seat hidden", "hidden piece {0}"),
         "fault": voice.pattern("seat fault", "The rules give no result for this."),
     }

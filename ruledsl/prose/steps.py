@@ -299,16 +299,15 @@ def _choose(scope: Scope, node: st.Choose) -> Line:
 def _pick(scope: Scope, node: st.Pick) -> list[Line]:
     one = selections.select(scope, node.query).noun("a")
     choice = clause(scope.noun(node.chooser), "chooses", "{}", one) if node.chooser else None
-    draft = say("draw at random {}", one) if not choice else choice.modal("may") if node.optional else choice.words
-    some, none = ("if one is chosen", "if none is") if node.optional else ("if there is one", "if there is none")
+    draft = say("draw at random {}", one) if not choice else choice.words
     inner = selections.entered(scope, node.query).assuming(node.query.condition)
     lines = [Line((*draft, _reserve_name(scope, node.query), PronounBarrier()))]
     if node.body:
         query = node.query
         may_be_none = query.condition or query.source or isinstance(query.variable.type, ty.Piece) or node.otherwise
-        is_sure = not (may_be_none or node.optional)
-        lines.append(_then(inner, node.body) if is_sure else with_lead(inner, (some,), node.body, is_branch=True))
-    return [*lines, with_lead(scope, (none,), node.otherwise)] if node.otherwise else lines
+        lead = ("if there is one",)
+        lines.append(with_lead(inner, lead, node.body, is_branch=True) if may_be_none else _then(inner, node.body))
+    return [*lines, with_lead(scope, ("if there is none",), node.otherwise)] if node.otherwise else lines
 
 
 def _reserve_name(scope: Scope, query: ex.Query) -> Referent:

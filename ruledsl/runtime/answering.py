@@ -41,7 +41,7 @@ class _Answers(_Menu):
         elif self.reaction is not None and (answer,) == (self.question.options or ())[:1]:
             shown = game._phrase(answer, self.reaction)[1].rstrip(".")
         else:
-            shown = game._WORDS["decline"] if answer is None else game._term(answer)
+            shown = game._term(answer)
         shown = shown.capitalize() if isinstance(answer, bool) else shown
         sentence = game._WORDS["answer"].format(question=self.question.text, answer=shown)
         return sentence if self.domain else game._cited(self.question.name, sentence)

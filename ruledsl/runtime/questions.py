@@ -55,7 +55,7 @@ class _Questions(_PlainInterface):
         text = self._WORDS["choice"].format(self._term(chooser))
         question = Question("choice", rule, text, chooser, tuple(options), {}, 0)
         answer = self._answer(question)
-        names = [_plain(option) for option in options if option is not None and not isinstance(option, Piece)]
+        names = [_plain(option) for option in options if not isinstance(option, Piece)]
         meant = (_lookup(answer, names) or self._find(answer) or answer) if isinstance(answer, str) else answer
         for option in options:
             if option == meant or self._is_meant(option, meant):

@@ -214,7 +214,6 @@ _BLOCKS: dict[str, Callable[..., object]] = {
     "for_each": lines.ForEach,
     "repeat": lines.Repeat,
     "pick": lines.Pick,
-    "optional_pick": partial(lines.Pick, optional=True),
     "deployment": games.Deployment,
     "option": lines.Option,
 }

@@ -163,7 +163,6 @@ class Pick(Block["Statement"]):
 
     chooser: Expression | None
     selection: Selection
-    optional: bool = False
 
 
 Statement = (

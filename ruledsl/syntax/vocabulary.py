@@ -40,7 +40,7 @@ RESERVED_BY = {
     **dict.fromkeys(("shuffle", "put"), "ordered"),
 }
 # These are no keywords where a declared name begins with them.
-GIVE_WAY = frozenset({"several", "gives", "may choose", "may react with", "in the open"})
+GIVE_WAY = frozenset({"several", "gives", "may react with", "in the open"})
 
 
 def cost_of(way: str) -> str:

@@ -120,8 +120,6 @@ def settings_of(ruleset: Ruleset, piece: Any) -> dict[ex.Attribute, ex.Datum]:
 
 def choice_of(harness: Harness, game: Game, option: object) -> ex.Constant:
     """An option of a choice, with as much of its type as is needed to write it."""
-    if option is None:
-        return ex.Constant(ty.Absent(), None)
     answer, board = str(datum(option)), harness.ruleset.board
     if isinstance(option, harness.module.Piece):
         return ex.Constant(ty.Piece(()), answer)

@@ -85,11 +85,6 @@ PAIRS = {
         "rule greed:\n  when hail -> ship may react with loot(ship)",
         (" and current phase is signals", ""),
     ),
-    "a choice of none": (
-        "rule-gap",
-        "rule toll:\n  when hail:\n    red {} ship called other that is ship -> nothing\n    otherwise -> share(0)",
-        ("may choose", "chooses"),
-    ),
     "a result": (
         "rule-gap",
         "event muster (ship: ship):\n  gives hands: 0..9 = 1\n  if ship's hull > 2 -> hands {} 1\n"

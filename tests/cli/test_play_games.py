@@ -54,7 +54,7 @@ scenario "Dawn":
     when game starts:
       roll wind = d6
       roll rain = d6
-      red may choose ship whose side is red -> ship's hull += wind
+      red chooses ship whose side is red -> ship's hull += wind
 scenario "Review":
   lasts 1 turn
   blue brings "Patrol"
@@ -100,8 +100,8 @@ def test_a_scenario_starts_with_real_dice_and_passes_its_empty_phases(play):
     assert game["clock"] == {"turn": 1, "side": "blue", "phase": "sailing"}
 
 
-def test_all_rolls_every_die_and_none_declines(play):
-    said, game = play("all", "none", "set tern's guns = (2 swivels, carronade)")
+def test_all_rolls_every_die(play):
+    said, game = play("all", "owl", "set tern's guns = (2 swivels, carronade)")
     assert (said.count("Roll d6."), said.count("Rolled d6")) == (1, 2)
     assert game["pieces"]["tern"] | {"hull": 3, "guns": ["swivel", "swivel", "carronade"]} == game["pieces"]["tern"]
 
@@ -178,9 +178,9 @@ def test_random_players_take_the_other_seats(serve):
 
 
 def test_with_several_seats_each_request_names_one(serve):
-    decline = {"call": "choose", "option": {"step": "answer", "answer": None}}
+    pick = {"call": "choose", "option": {"step": "answer", "answer": "owl"}}
     seats = ({}, {"seat": "blue"}, {"seat": "red"})
-    replies = serve(["red", "blue"], *(decline | each for each in seats), END | seats[1], END | seats[2])
+    replies = serve(["red", "blue"], *(pick | each for each in seats), END | seats[1], END | seats[2])
     assert [each["status"] for each in replies] == ["error", "refused", "done", "refused", "done"]
 
 

@@ -168,7 +168,7 @@ def test_an_advance_spoils_the_aim_of_bows_and_silences_crossbows():
     game = battle.game
     # Two dice reach 5, and one of those is saved. 12 less 1 passes the test.
     dice = [6, 5, 4, 4, 4, 4, 6, 5, 6, 6]
-    done(game.advance(battle["Forest Guard"], (33, 12), dice=dice, answers=[battle["Fox Clan"], battle["hunter 1"]]))
+    done(game.advance(battle["Forest Guard"], (33, 12), dice=dice, answers=["loose", battle["hunter 1"]]))
     assert battle.size("Fox Clan") == 5
     done(game.rally(battle["Hawk Clan"]))
     assert game.clear_shot(battle["Guild"], battle["Old Moss"])

@@ -58,7 +58,7 @@ event exchange (ship: ship):
   let taken = broadside(ship)
   ship's hull -= taken
 event salvage (ship: ship):
-  ship may choose sloop -> remove sloop
+  ship chooses sloop -> remove sloop
   otherwise -> ship boarded
 rule quick overrides sequence of play:
   allow fire if ship is armoured
@@ -156,7 +156,7 @@ def test_a_step(at, step):
         ("Quick", "A ship may also fire during another side's go if it has the armoured trait."),
         ("Broadside", "The outcome of a broadside is the hits: from 0 to 6, starting at 1."),
         ("Exchange", "The outcome gives the hits taken. The ship's hull is reduced by the hits taken."),
-        ("Salvage", "If one is chosen, that sloop is removed from play. If none is, the ship is boarded."),
+        ("Salvage", "If there is one, that sloop is removed from play. If there is none, the ship is boarded."),
         ("Leader", "The leader is the side of the first ship that has the swift trait."),
         ("Prow", "A ship's prow is given in its profile. For a hulk it is 1."),
         ("Budget", "A side may not bring an army list if the total cost of all the ships"),

@@ -230,24 +230,26 @@ scenario "Dusk":
   blue has camp called west
   rule watch:
     when game starts:
-      blue may choose camp whose side is blue -> camp alert
+      blue chooses:
+        wake -> (every camp whose side is blue) alert
+        sleep -> nothing
 """
 
 
-def test_a_scenario_can_start_with_a_question_that_may_be_declined():
+def test_a_scenario_can_start_with_a_question():
     game = rules(RAID).Game.from_scenario()
     assert game.waiting == ("blue",)
     texts = [each.text.partition(" (")[0] for each in game.seat("blue").options()]
-    assert texts == ["What does blue choose? west.", "What does blue choose? none of these."]
+    assert texts == ["What does blue choose? wake.", "What does blue choose? sleep."]
     game = rules(RAID).Game.from_dict(wire(game.to_dict()))
-    answer(game.seat("blue"), None)
+    answer(game.seat("blue"), "sleep")
     assert (game.phase, game.waiting, game.piece("west").alert) == ("orders", ("red", "blue"), False)
 
 
 def test_secret_orders_a_reaction_and_the_end_of_a_scenario():
     game = rules(RAID).Game.from_scenario()
     red, blue = game.seat("red"), game.seat("blue")
-    answer(blue, "west")
+    answer(blue, "wake")
     before = [each.to_dict() for each in blue.options()]
     take(red, "plot", "red", 2)
     assert [each.to_dict() for each in blue.options()] == before and listed(red, "end phase") == [()]

@@ -55,7 +55,7 @@ action engage (ships: several ships, target: ship):
 action refit (ship: ship):
   during orders, muster
   ship's guns += swivel
-  ship's side may choose card whose holder is none -> put card at the bottom
+  ship's side chooses card whose holder is none -> put card at the bottom
 rule fog:
   forbid engage unless clear(target)
 scenario "Dawn":
@@ -102,7 +102,6 @@ def test_each_game_can_be_pasted_as_an_example_that_ends_in_the_same_position():
         "swivel, swivel",
         "stout = ",
         "pass",
-        "answering none",
     ):
         assert form in written
     assert not any("green" in each for each in sources if "given scenario" in each)

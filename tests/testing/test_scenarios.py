@@ -56,7 +56,7 @@ def test_an_example_starts_a_scenario_with_its_dice_and_answers():
         "rule squall:",
         "  when game starts:",
         "    roll wind = d6",
-        "    red may choose ship whose side is red -> ship's knots += wind",
+        "    red chooses ship whose side is red -> ship's knots += wind",
     )
     examples = """
 example "Chosen":
@@ -66,9 +66,6 @@ example "Chosen":
   given turn 3
   do sail(gull)
   expect gull's knots is 1 and turn number is 3
-example "Declined":
-  given scenario "Dawn" answering none
-  expect no ship whose knots > 0
 example "Unanswered":
   given scenario "Dawn"
 """

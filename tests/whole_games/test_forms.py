@@ -60,9 +60,6 @@ action salvo (ship: ship, target: ship):
   target's hull -= volley(ship)
 action sail (ship: ship):
   for each ship called watcher whose side is not ship's side -> watcher may react with fire(watcher, ship)
-action board (ship: ship):
-  ship's side may choose ship called prize whose side is not ship's side -> prize's side = ship's side
-  otherwise -> ship's guns = 0
 
 action aim (target: ship):
   roll shots = 2d6, each + 2
@@ -179,15 +176,6 @@ def test_a_reaction_is_out_of_turn_but_pays_and_is_offered_only_if_allowed():
     game.sail(a, answers=["fire"], dice=[4, 4])
     assert (a.hull, foe.shot) == (18, 0)
     assert game.sail(a).status == "done"
-
-
-def test_an_optional_choice_can_be_declined():
-    game, a, foe = game_of(a={}, foe={})
-    assert game.board(a).question.options == (foe, None)
-    game.board(a, answers=[None])
-    assert (a.guns, foe.side) == (0, "blue")
-    game.board(a, answers=[foe])
-    assert foe.side == "red" and game.board(a).status == "done"
 
 
 @pytest.mark.parametrize("dice", [[1, 5], [5, 1]])

@@ -284,12 +284,11 @@ class Executor:
         run.world.assume(item, (), z3.Implies(has_any, group.has(item)))
         inner = frame.given(group.has(item)).bind(node.query.variable, One(item))
         if isinstance(node, st.Pick):
-            (is_taken,) = run.world.fresh(ty.YES_NO) if node.optional else (TRUE,)
             if node.chooser:
-                evaluate(run, frame if node.optional else frame.given(has_any), node.chooser)
-                run.choices.append((inner.path, ty.Maybe(type), (*item, is_taken)))
-            self._block(inner.given(is_taken), node.body)
-            self._block(frame.given(z3.Not(every(has_any, is_taken))), node.otherwise)
+                evaluate(run, frame.given(has_any), node.chooser)
+                run.choices.append((inner.path, type, item))
+            self._block(inner, node.body)
+            self._block(frame.given(z3.Not(has_any)), node.otherwise)
         else:
             with any_iteration(run, inner, node.body):
                 has_turn = run.still_in_play()(item[0]) if isinstance(type, ty.Piece) else TRUE

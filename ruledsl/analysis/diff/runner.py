@@ -125,12 +125,12 @@ class Runner:
             if question.kind == "fact":
                 facts.append(supposed := self._answer_fact(question, earlier))
                 return plain(side.ruleset, supposed.answer.type, supposed.answer.value)
-            options = [None if each is None else str(datum(each)) for each in question.options]
+            options = [str(datum(each)) for each in question.options]
             if not any(at not in chosen and each.value in options for at, each in enumerate(choices)):
                 # The same quantile picks the same index, so both rulesets take an option that is only renamed.
                 pick = options[quantile_at(step.dice, len(chosen)) // 2 % len(options)]
-                type = ty.Piece(()) if pick in self.game.pieces else side.site(pick or "") or ty.Enumeration("", ())
-                choices.append(ex.Constant(ty.Absent() if pick is None else type, pick))
+                type = ty.Piece(()) if pick in self.game.pieces else side.site(pick) or ty.Enumeration("", ())
+                choices.append(ex.Constant(type, pick))
             chosen.append(next(at for at, each in enumerate(choices) if at not in chosen and each.value in options))
             return choices[chosen[-1]].value
 

@@ -231,13 +231,6 @@ def _choose(scope: Scope, node: st.Choose) -> ir.Body:
 
 def _pick(scope: Scope, node: st.Pick) -> ir.Body:
     (inner, picked), among = scope.bind(node.query.variable), ir.Local("among", node.query.type)
-    if node.chooser and node.optional:
-        options = ir.Concatenation((among, ir.Const((None,))))
-        choice = ir.Local("choice", "any")
-        ask = ir.Assign(choice, choices.choice(scope, node, options), declares=True)
-        then = (ir.Assign(picked, choice, declares=True), *block(inner, node.body))
-        taken = logic.first_of([(ir.Compare(choice, "is not", ir.NONE), then)], block(scope, node.otherwise))
-        return ir.Assign(among, value(scope, node.query)), ask, *taken
     pick = choices.choice(scope, node, among) if node.chooser else ir.call(_Rolls._draw, among, scope.cited)
     then = (ir.Assign(picked, pick), *block(inner, node.body))
     return ir.Assign(among, value(scope, node.query)), *logic.first_of([(among, then)], block(scope, node.otherwise))

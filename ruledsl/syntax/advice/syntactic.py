@@ -137,7 +137,7 @@ HINTS = [
     # Steps
     Hint(
         _ANY,
-        r"-> [\w ']+ (chooses|may choose) .*‸|-> (if|for each) .*‸",
+        r"-> [\w ']+ chooses .*‸|-> (if|for each) .*‸",
         "Put what follows `->` on the next line, indented.",
     ),
     Hint(_ANY, r"\bevery ([\w ]+?) ‸'s ", r"Put the selection in brackets: `(every \1)'s ...`."),

@@ -115,8 +115,8 @@ class Runner(Reader):
                 chooser = step.chooser and self.value(step.chooser, names)
                 things = self.value(step.query, names)
                 things = tuple(dict.fromkeys(things)) if step.chooser else things
-                if things and (thing := self._choice(chooser, things + (None,) * step.optional)) is not None:
-                    self.run(step.body, names | {step.query.variable.name: thing})
+                if things:
+                    self.run(step.body, names | {step.query.variable.name: self._choice(chooser, things)})
                 else:
                     self.run(step.otherwise, names)
             case st.Create():

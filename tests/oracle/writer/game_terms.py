@@ -101,10 +101,10 @@ for each unit called member in {units}:
   {step unit=member}
 for each weapon called wielded in {unit}'s weapons -> note(wielded's reach)
 draw weapon called lost in {unit}'s weapons -> {unit}'s weapons -= lost
-{chooser} may choose unit called chosen that is {flag}:
+{chooser} chooses unit called chosen that is {flag}:
   {change unit=chosen}
 otherwise -> note(5)
-{chooser} may choose side called picked -> note(code(picked))
+{chooser} chooses side called picked -> note(code(picked))
 {chooser} chooses weapon called picked in {unit}'s weapons -> note(picked's attacks)
 simultaneously:
   {change}
