@@ -130,7 +130,8 @@ class Lexer:
             text = " ".join(phrase)
             if (declaration := RESERVED_BY.get(text)) and declaration not in self.vocabulary.declarations:
                 continue
-            if text in GIVE_WAY and any(each >= end for each in self.vocabulary.names.ends(self.tokens, position)):
+            rivals = self.vocabulary.names.ends(self.tokens, position + GIVE_WAY[text]) if text in GIVE_WAY else ()
+            if any(each >= end for each in rivals):
                 continue
             if state.after(terminal):
                 return Reading(terminal, end)

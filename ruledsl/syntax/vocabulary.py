@@ -39,8 +39,8 @@ RESERVED_BY = {
     **dict.fromkeys(("inside", "in contact with", "overlaps", "crosses"), "table"),
     **dict.fromkeys(("shuffle", "put"), "ordered"),
 }
-# These are no keywords where a declared name begins with them.
-GIVE_WAY = frozenset({"several", "gives", "may react with", "in the open"})
+# These are no keywords where a declared name begins with them, or with what follows so many of their words.
+GIVE_WAY = {"several": 0, "gives": 0, "may react with": 0, "in the open": 0, "for each of": 1}
 
 
 def cost_of(way: str) -> str:

@@ -74,3 +74,11 @@ def test_a_game_with_no_sides_has_arrivals_and_unit_types():
     game = module.Game.from_scenario(seed=1)
     game.end_turn()
     assert list(game.pieces) == ["whaler 1", "boat 1", "boat 2", "ship 1"]
+
+
+@pytest.mark.parametrize("name", ["each of", "each of them"])
+def test_a_limit_is_still_counted_for_an_argument_that_is_named_like_a_set(name):
+    module = resolver(f"{SHIP}action mend ({name}: ship):\n  once per turn for {name}\n")
+    game = module.Game()
+    first, second = (game.add(module.Ship(each)) for each in "ab")
+    assert [game.mend(each).status for each in (first, second, first)] == ["done", "done", "refused"]
