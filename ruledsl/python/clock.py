@@ -10,7 +10,7 @@ from ruledsl.ir.lowering.scope import Scope
 from ruledsl.ir.program import Program
 from ruledsl.model.scenarios import Scenario
 from ruledsl.python import maps
-from ruledsl.python.layout import Code, call, dict_of, row, string, strings, tuple_of
+from ruledsl.python.layout import Code, call, class_table, row, string, strings, tuple_of
 from ruledsl.python.symbols import Symbols
 from ruledsl.runtime.schedule import _Stage
 
@@ -25,7 +25,7 @@ def declarations(program: Program, symbols: Symbols) -> Iterator[Code]:
         yield row("_MOMENTS = ", strings(used))
     if ruleset.scenarios:
         scenarios = ((each.title, _scenario(symbols, each)) for each in ruleset.scenarios)
-        yield row("_SCENARIOS: ClassVar[dict[str, _Scenario]] = ", dict_of(scenarios))
+        yield class_table("_SCENARIOS", "_Scenario", scenarios)
 
 
 def _stage(stage: _Stage) -> Code:

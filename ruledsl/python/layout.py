@@ -131,3 +131,8 @@ def _can_break(code: Code) -> bool:
     if code.style == "row":
         return any(map(_can_break, code.parts))
     return code.style != "word" and len(code.text) >= (WIDTH // 2 if code.style == "string" else _SHORT)
+
+
+def class_table(name: str, type: str, pairs: Iterable[tuple[Code | str, Code | str]], key: str = "str") -> Code:
+    """A class attribute that is a dictionary with values of this `type`."""
+    return row(f"{name}: ClassVar[dict[{key}, {type}]] = ", dict_of(pairs))

@@ -11,7 +11,19 @@ from ruledsl.model.boards import Areas, Map, Marking, Terrain
 from ruledsl.model.examples import Place
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.python import interface
-from ruledsl.python.layout import Code, call, dict_of, docstring, lines, listed, row, string, strings, tuple_of
+from ruledsl.python.layout import (
+    Code,
+    call,
+    class_table,
+    dict_of,
+    docstring,
+    lines,
+    listed,
+    row,
+    string,
+    strings,
+    tuple_of,
+)
 from ruledsl.python.plain_data import plain
 from ruledsl.python.symbols import Symbols
 from ruledsl.runtime.graphs import _Areas
@@ -30,7 +42,7 @@ def terrain_class(program: Program, symbols: Symbols, terrain: Terrain) -> Itera
         row("kind = ", string(terrain.name)),
         *(interface.stored(symbols, each) for each in terrain.attributes),
         call("_fields = _attributes", "{}", *(interface.field(program, symbols, each) for each in terrain.attributes)),
-        row("_defaults: ClassVar[dict[str, object]] = ", dict_of(defaults)),
+        class_table("_defaults", "object", defaults),
     ]
     yield from (line for member in members for line in lines(member, 1))
 
@@ -46,7 +58,7 @@ def declarations(symbols: Symbols) -> Iterator[Code]:
     """Those of `Game`."""
     ruleset, classes = symbols.ruleset, sorts(symbols)
     maps = ((map.title, _map(symbols, map)) for map in ruleset.playable_maps)
-    yield row("_MAPS: ClassVar[dict[str, _Map]] = ", dict_of(maps))
+    yield class_table("_MAPS", "_Map", maps)
     if any(classes):
         yield row("_SORTS = ", tuple_of(each or "_Site" for each in classes))
     yield from (

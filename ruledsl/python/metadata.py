@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from ruledsl.ir import nodes as ir
 from ruledsl.ir.program import Program
@@ -13,7 +13,7 @@ from ruledsl.model.ruleset import Event, Kind, Limit, Parameter
 from ruledsl.python import clock, forces, maps
 from ruledsl.python.identity import fingerprint, limit_name
 from ruledsl.python.interface import parameter_names
-from ruledsl.python.layout import Code, call, dict_of, row, string, strings, tuple_of
+from ruledsl.python.layout import Code, call, class_table, row, string, strings, tuple_of
 from ruledsl.python.plain_data import unit_forms
 from ruledsl.python.symbols import Symbols
 from ruledsl.runtime.errata import _Errata
@@ -30,14 +30,14 @@ _SAVED = {_Maps: "places", _Timers: "timers", _Limits: "limits", _Creation: "cre
 _SAVED |= {_Scenarios: "scenario", _Sequence: "sequence", _Errata: "profiles"}
 
 
-def _table(name: str, type: str, pairs: Iterable[tuple[Code | str, Code | str]], key: str = "str") -> Code:
-    return row(f"{name}: ClassVar[dict[{key}, {type}]] = ", dict_of(pairs))
-
-
 def metadata(program: Program, symbols: Symbols, bases: Sequence[type]) -> Iterator[Code]:
     ruleset, slots, disclosure = program.ruleset, symbols.slots, program.disclosure
-    yield _table("_RULESET", "str", (("title", string(ruleset.title)), ("fingerprint", string(fingerprint(ruleset)))))
-    yield _table("_KINDS", "type[Piece]", ((e.name, symbols.classes[e.name]) for e in ruleset.kinds if not e.abstract))
+    yield class_table(
+        "_RULESET", "str", (("title", string(ruleset.title)), ("fingerprint", string(fingerprint(ruleset))))
+    )
+    yield class_table(
+        "_KINDS", "type[Piece]", ((e.name, symbols.classes[e.name]) for e in ruleset.kinds if not e.abstract)
+    )
     for name, items in (
         ("_INDEXED", [slots[name] for name in symbols.indexed]),
         ("_POINTS", [slots[name] for name in symbols.points]),
@@ -57,41 +57,41 @@ def metadata(program: Program, symbols: Symbols, bases: Sequence[type]) -> Itera
     if maps.has_map(ruleset):
         yield from maps.declarations(symbols)
     if ruleset.ways:
-        yield _table("_WAYS", "_Way", ((way.name, _way(symbols, way)) for way in ruleset.ways))
+        yield class_table("_WAYS", "_Way", ((way.name, _way(symbols, way)) for way in ruleset.ways))
     if tracked := [(kind.name, tuple_of(found)) for kind in ruleset.kinds if (found := list(_marks(symbols, kind)))]:
-        yield _table("_MARKS", "tuple[tuple[str, int, str, tuple[str, ...]], ...]", tracked)
+        yield class_table("_MARKS", "tuple[tuple[str, int, str, tuple[str, ...]], ...]", tracked)
     if limited := [each for each in ruleset.actions if each.limits]:
         limits = ((action.name, tuple_of(_limit(symbols, each) for each in action.limits)) for action in limited)
-        yield _table("_LIMITS", "tuple[_Limit, ...]", limits)
+        yield class_table("_LIMITS", "tuple[_Limit, ...]", limits)
     if disclosure.lines:
         yield Code(f"_VIEWERS = {symbols.domain(disclosure.viewers())}")
         parts = ((strings(key), strings(map(slots.__getitem__, uses))) for key, uses in disclosure.disclosable())
-        yield _table("_DISCLOSABLE", "tuple[str, ...]", parts, key="tuple[str, str]")
+        yield class_table("_DISCLOSABLE", "tuple[str, ...]", parts, key="tuple[str, str]")
         if announced := [each.name for each in ruleset.events.values() if each.is_open]:
             yield row("_OPEN = ", strings(announced))
     actions = ((name, _action(symbols, name, each)) for name, each in program.actions.items())
-    yield _table("_ACTIONS", "_Action", actions)
+    yield class_table("_ACTIONS", "_Action", actions)
     consulted = (*program.values, *ruleset.tables)
-    yield _table("_VALUES", "str", ((name, string(symbols.name(ir.Key("value", name)))) for name in consulted))
-    yield _table("_SIGNATURES", "_Signature", _signatures(program, symbols))
+    yield class_table("_VALUES", "str", ((name, string(symbols.name(ir.Key("value", name)))) for name in consulted))
+    yield class_table("_SIGNATURES", "_Signature", _signatures(program, symbols))
     yield from _words(program, symbols)
 
 
 def _words(program: Program, symbols: Symbols) -> Iterator[Code]:
     phrases = program.phrases
     cited = ((name, strings((each.number, each.title, each.text))) for name, each in symbols.citations.items())
-    yield _table("_CITATIONS", "tuple[str, str, str]", cited)
-    yield _table("_WORDS", "str", ((key, string(words)) for key, words in phrases.stock.items()))
+    yield class_table("_CITATIONS", "tuple[str, str, str]", cited)
+    yield class_table("_WORDS", "str", ((key, string(words)) for key, words in phrases.stock.items()))
     if headings := [(name, tuple_of(map(strings, axes))) for name, axes in phrases.headings.items()]:
-        yield _table("_HEADINGS", "tuple[tuple[str, ...], ...]", headings)
+        yield class_table("_HEADINGS", "tuple[tuple[str, ...], ...]", headings)
     if locale := phrases.locale:
-        yield _table("_TERMS", "str", ((name, string(term)) for name, term in locale.terms.items()))
+        yield class_table("_TERMS", "str", ((name, string(term)) for name, term in locale.terms.items()))
         units = (
             (spelling, tuple_of([strings(forms), string(picks)]))
             for unit, (forms, picks) in locale.units.items()
             for spelling in dict.fromkeys(unit_forms(program.ruleset, unit))
         )
-        yield _table("_UNITS", "tuple[tuple[str, ...], str]", units)
+        yield class_table("_UNITS", "tuple[tuple[str, ...], str]", units)
 
 
 def _marks(symbols: Symbols, kind: Kind) -> Iterator[Code]:

@@ -11,7 +11,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Event
 from ruledsl.model.walk import find
-from ruledsl.python.layout import Code, call, dict_of, row, string, strings, tuple_of
+from ruledsl.python.layout import Code, call, class_table, row, string, strings, tuple_of
 from ruledsl.python.symbols import Symbols
 from ruledsl.runtime import options, points, samples, seat
 
@@ -28,21 +28,21 @@ def seat_metadata(program: Program, symbols: Symbols) -> Iterator[Code]:
     if seating.player_kind:
         yield row("_PLAYER_KIND = ", string(seating.player_kind))
     plans = [(name, _plan(symbols, ruleset.events[name], plan)) for name, plan in seating.plans.items()]
-    yield row("_PLANS: ClassVar[dict[str, _Plan]] = ", dict_of(plans))
+    yield class_table("_PLANS", "_Plan", plans)
     if shorter := [(name, symbols.literal(each)) for name, each in program.phrases.shorter.items()]:
-        yield row("_SHORTER: ClassVar[dict[str, tuple[tuple[tuple[int, ...], str], ...]]] = ", dict_of(shorter))
+        yield class_table("_SHORTER", "tuple[tuple[tuple[int, ...], str], ...]", shorter)
     if table := ruleset.tabletop:
         yield row("_TABLE = ", symbols.literal((table.width.value, table.depth.value)))
     if unsure := [(name, strings(sorted(rules))) for name, rules in seating.unsure.items() if rules]:
-        yield row("_UNSURE: ClassVar[dict[str, tuple[str, ...]]] = ", dict_of(unsure))
+        yield class_table("_UNSURE", "tuple[str, ...]", unsure)
     if limits := [(symbols.literal(key), str(is_own)) for key, is_own in seating.unseen_limits.items()]:
-        yield row("_UNSEEN_LIMITS: ClassVar[dict[tuple[str, int], bool]] = ", dict_of(limits))
+        yield class_table("_UNSEEN_LIMITS", "bool", limits, key="tuple[str, int]")
     if kinds := [(kind, str(is_for_all)) for kind, is_for_all in seating.in_sight.items()]:
-        yield row("_IN_SIGHT: ClassVar[dict[str, bool]] = ", dict_of(kinds))
+        yield class_table("_IN_SIGHT", "bool", kinds)
     if veils := [(name, symbols.literal(places)) for name, places in seating.veils.items()]:
-        yield row("_VEILS: ClassVar[dict[str, tuple[int, ...]]] = ", dict_of(veils))
+        yield class_table("_VEILS", "tuple[int, ...]", veils)
     if telling := [(k, strings(map(symbols.slots.__getitem__, e))) for k, e in program.disclosure.telling.items()]:
-        yield row("_TELLING: ClassVar[dict[str, tuple[str, ...]]] = ", dict_of(telling))
+        yield class_table("_TELLING", "tuple[str, ...]", telling)
     if seating.discreet:
         yield row("_DISCREET = ", strings(seating.discreet))
 
