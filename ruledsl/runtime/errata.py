@@ -81,16 +81,18 @@ class _Errata(_PlainInterface):
     @classmethod
     def _rebased(cls, kind: type[Piece], name: str, value: object, old: object) -> object:
         """A value that differs from its `old` row's. What is malformed is left for the loader to refuse."""
-        for slot, new in _row_of(kind).items():
-            if (field := kind._fields[slot]).name == name:
-                with _suppress(InputError):
-                    if isinstance(field.domain, _Several) and isinstance(old, list) and isinstance(value, list):
-                        held, had = _Counter(map(str, value)), _Counter(map(str, old))
-                        changed = (held - had) | (had - held)
-                        return [e for e in value if str(e) in changed] + [e for e in new if e not in changed]
-                    if name in cls._PRICED and field.domain.is_number:
-                        now, before = (field.domain.take(each, name) for each in (value, old))
-                        return field.domain.plain(field.domain.fit(now - before + new))
+        field = next((each for each in kind._fields.values() if each.name == name), None)
+        if not field or not (isinstance(field.domain, _Several) or name in cls._PRICED):
+            return value
+        new = _row_of(kind)[field.slot]
+        if isinstance(field.domain, _Several) and isinstance(old, list) and isinstance(value, list):
+            held, had = _Counter(map(str, value)), _Counter(map(str, old))
+            changed = (held - had) | (had - held)
+            return [each for each in value if str(each) in changed] + [each for each in new if each not in changed]
+        if field.domain.is_number:
+            with _suppress(InputError):
+                now, before = (field.domain.take(each, name) for each in (value, old))
+                return field.domain.plain(field.domain.fit(now - before + new))
         return value
 
     @classmethod
