@@ -16,8 +16,8 @@ file."""
 #   7461  Names and sentences
 
 # A type checker cannot see that `_set` changes a piece, and would call a second test of its attribute pointless.
-# It may also know a piece's kind where the rules do not, and not know whether the cost of a route is whole.
-# mypy: disable-error-code="comparison-overlap, no-any-return, redundant-cast"
+# It may also know a piece's kind where the rules do not.
+# mypy: disable-error-code="comparison-overlap, redundant-cast"
 # The code follows the rules test by test, and calls each lambda before its loop goes on.
 # ruff: noqa: B023, C414, E501, PLR0124, PLR0133, SIM101, SIM102, SIM103, SIM109, SIM114, SIM220, SIM221, SIM222, SIM223
 # An action catches everything to take its changes back, and raises again what is not a refusal or a question.
@@ -8227,4 +8227,4 @@ class Game(_Limits, _Creation, _Removal, _Guessing):
         "delay": (),
     }
     _DISCREET = ("declare human wave", "start", "stop", "delay")
-# Written by ruledsl: checksum c0d9c232e4d657a1
+# Written by ruledsl: checksum 71fc97ace9ab0fa1

@@ -13,8 +13,8 @@
 #   3970  Names and sentences
 
 # A type checker cannot see that `_set` changes a piece, and would call a second test of its attribute pointless.
-# It may also know a piece's kind where the rules do not, and not know whether the cost of a route is whole.
-# mypy: disable-error-code="comparison-overlap, no-any-return, redundant-cast"
+# It may also know a piece's kind where the rules do not.
+# mypy: disable-error-code="comparison-overlap, redundant-cast"
 # The code follows the rules test by test, and calls each lambda before its loop goes on.
 # ruff: noqa: B023, C414, E501, PLR0124, PLR0133, SIM101, SIM102, SIM103, SIM109, SIM114, SIM220, SIM221, SIM222, SIM223
 # An action catches everything to take its changes back, and raises again what is not a refusal or a question.
@@ -4357,4 +4357,4 @@ class Game(_Timers, _Limits, _Questions):
         "hidden": "hidden piece {0}",
         "fault": "The rules give no result for this.",
     }
-# Written by ruledsl: checksum a373319422122b6a
+# Written by ruledsl: checksum 56088a92b1b9c306

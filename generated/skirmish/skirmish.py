@@ -14,8 +14,8 @@
 #   5011  Names and sentences
 
 # A type checker cannot see that `_set` changes a piece, and would call a second test of its attribute pointless.
-# It may also know a piece's kind where the rules do not, and not know whether the cost of a route is whole.
-# mypy: disable-error-code="comparison-overlap, no-any-return, redundant-cast"
+# It may also know a piece's kind where the rules do not.
+# mypy: disable-error-code="comparison-overlap, redundant-cast"
 # The code follows the rules test by test, and calls each lambda before its loop goes on.
 # ruff: noqa: B023, C414, E501, PLR0124, PLR0133, SIM101, SIM102, SIM103, SIM109, SIM114, SIM220, SIM221, SIM222, SIM223
 # An action catches everything to take its changes back, and raises again what is not a refusal or a question.
@@ -5689,4 +5689,4 @@ class Game(_Nearby, _Simultaneity, _Limits, _Rolls, _Questions):
         "hidden": "hidden piece {0}",
         "fault": "The rules give no result for this.",
     }
-# Written by ruledsl: checksum d69c05d700c3528f
+# Written by ruledsl: checksum bfb6baa30ddc7836

@@ -106,7 +106,8 @@ def source(program: Program, extra: Sequence[ir.Function] | None = None) -> str:
         starts = accumulate((text.count("\n") for text in parts.values()), initial=first_line)
         doc = layout.docstring(f"{ruleset.title}: {_NOTICE}", 0)
         names = listed("__all__ = [", map(string, exports), "]")
-        return str(macros.head(doc, zip(starts, parts, strict=False), linker.import_lines(units), names))
+        contents = zip(starts, parts, strict=False)
+        return str(macros.head(doc, contents, linker.import_lines(units), names, bool(ruleset.ways)))
 
     ending = "" if tests is None else macros.test_game(tests)
     return "".join([head(head(0).count("\n") + 1), *parts.values(), ending]).rstrip() + "\n"

@@ -12,6 +12,19 @@ from tests.support import BUNKER, ROOT, compiled, resolver, rulebook
 
 SHIPPED = sorted(path.name for path in (ROOT / "rulebooks").iterdir())
 COMMITTED = ("hex_entry", "napoleonic", "skirmish")  # the resolvers of whole games would repeat the code for seats
+TOLL = """
+ruleset "Toll"
+hexes: A1 to C3, even columns lower
+measure MP
+kind ship:
+  location: hex
+way sail (ship: ship, here: hex, next: hex):
+  costs 1 MP
+action move (ship: ship, path: route by sail within 3 MP):
+  ship's location = path's end
+rule toll:
+  forbid move if path's cost is 2 MP
+"""
 AWKWARD = r'''
 ruleset "Quotes "" and \ and '' and {{braces}}"
 kind Game:
@@ -52,6 +65,7 @@ def test_awkward_names_and_text_give_working_code():
 
 def test_resolvers_pass_ruff_and_strict_mypy(tmp_path):
     made = {name: rulebook(name) for name in SHIPPED} | {"bunker": compiled(BUNKER), "awkward": compiled(AWKWARD)}
+    made["toll"] = compiled(TOLL)
     made |= {path.stem: compiled(path.read_text("utf-8"), path) for path in ROOT.glob("tests/boards/data/*.rules")}
     for name, each in made.items():
         (tmp_path / f"{name}.py").write_text(each.resolver, encoding="utf-8")
