@@ -298,8 +298,9 @@ def _choose(scope: Scope, node: st.Choose) -> Line:
 
 def _pick(scope: Scope, node: st.Pick) -> list[Line]:
     one = selections.select(scope, node.query).noun("a")
-    choice = clause(scope.noun(node.chooser), "chooses", "{}", one) if node.chooser else None
-    draft = say("draw at random {}", one) if not choice else choice.words
+    draft = (
+        clause(scope.noun(node.chooser), "chooses", "{}", one).words if node.chooser else say("draw at random {}", one)
+    )
     inner = selections.entered(scope, node.query).assuming(node.query.condition)
     lines = [Line((*draft, _reserve_name(scope, node.query), PronounBarrier()))]
     if node.body:
