@@ -14,7 +14,7 @@ from ruledsl.ir.disclosure import Disclosure
 from ruledsl.ir.doubt import Doubt, Doubts
 from ruledsl.ir.knowledge import Knowledge
 from ruledsl.ir.lowering.dependence import free_names
-from ruledsl.ir.lowering.expressions import among, condition, value
+from ruledsl.ir.lowering.expressions import among, condition, known_to_hold, value
 from ruledsl.ir.lowering.scope import Scope
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
@@ -76,7 +76,7 @@ class Choice:
 
     def unless_ruled_out(self, scope: Scope, tests: Sequence[ex.Expression], option: ir.Expression) -> ir.Body:
         sure = (test for test in tests if Doubt.LESS not in self.doubts.of(test, self.known))
-        fails = (ir.call(_Questions._is_known_to_hold, ir.Lambda(condition(scope, ex.negation(e)))) for e in sure)
+        fails = (known_to_hold(condition(scope, ex.negation(e))) for e in sure)
         return logic.when(logic.negate(logic.joined("or", *fails)), ir.Exit("yield", option))
 
     def _range(self, scope: Scope, query: ex.Query) -> ir.Expression:

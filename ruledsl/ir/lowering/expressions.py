@@ -204,6 +204,10 @@ def _consult(scope: Scope, node: ex.Consult) -> Guarded:
     return _optional(Guarded(call, guards_of(*operands)), declared.type)
 
 
+def known_to_hold(test: ir.Expression) -> ir.Expression:
+    return ir.call(_Questions._is_known_to_hold, ir.Lambda(test))
+
+
 def asking(fact: Fact, *arguments: ir.Expression) -> ir.Call:
     return ir.call(_Questions._ask, ir.domain(fact.type), ir.Const(fact.name), *arguments)
 

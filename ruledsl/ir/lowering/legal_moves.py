@@ -24,7 +24,7 @@ from ruledsl.ir.lowering import queries
 from ruledsl.ir.lowering.actions import Refusals, bans, can_be_refused, in_its_phase, is_spent, refusal, too_dear
 from ruledsl.ir.lowering.cases import Cases
 from ruledsl.ir.lowering.dependence import free_names
-from ruledsl.ir.lowering.expressions import condition, value
+from ruledsl.ir.lowering.expressions import condition, known_to_hold, value
 from ruledsl.ir.lowering.scope import Scope, variables_of
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
@@ -148,10 +148,6 @@ def without(scope: Scope, later: Sequence[Parameter]) -> Scope:
     return reduce(lambda known, each: known.alias(each.variable, ir.NONE), later, scope)
 
 
-def known_to_hold(test: ir.Expression) -> ir.Expression:
-    return ir.call(_Questions._is_known_to_hold, ir.Lambda(test))
-
-
 @frozen
 class Loops:
     """Over the `parameters`, with each test and each limit, by its place, as far out as it can stand. Those that are
@@ -186,9 +182,8 @@ class Loops:
             limits=[limit for limit in self.limits if free_names(limit) & unbound],
         )
         loop = ir.For(each, source, logic.when(self._passes(inner, test, unbound), *rest.lowered(inner)))
-        if among and scope.effects.may_fail(
-            among
-        ):  # a gap in the search for routes is no fault if another rule refuses
+        if among and scope.effects.may_fail(among):
+            # A gap in the search for routes is no fault if another rule refuses.
             later, against = {variable.name, *unbound}, tests_against(without(scope, self.parameters), self.action)
             refusing = (known_to_hold(lower()) for part, lower in against if later.isdisjoint(free_names(part)))
             return logic.when(ir.Not(logic.joined("or", *refusing)), loop)

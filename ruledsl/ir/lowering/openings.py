@@ -22,8 +22,8 @@ from ruledsl.ir.knowledge import Knowledge
 from ruledsl.ir.lowering.actions import bans, in_its_phase, refusals_function, too_dear
 from ruledsl.ir.lowering.cases import condition_of
 from ruledsl.ir.lowering.dependence import free_names
-from ruledsl.ir.lowering.expressions import among, condition
-from ruledsl.ir.lowering.legal_moves import Loops, known_to_hold, necessary, tests_against, without
+from ruledsl.ir.lowering.expressions import among, condition, known_to_hold
+from ruledsl.ir.lowering.legal_moves import Loops, necessary, tests_against, without
 from ruledsl.ir.lowering.scope import Scope, variables_of
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty

@@ -14,8 +14,8 @@ from ruledsl.ir.doubt import Doubt, Doubts
 from ruledsl.ir.knowledge import Knowledge
 from ruledsl.ir.lowering import choices, clock
 from ruledsl.ir.lowering.actions import refusals_function, too_dear
-from ruledsl.ir.lowering.expressions import value
-from ruledsl.ir.lowering.legal_moves import is_listed_exactly, known_to_hold, necessary
+from ruledsl.ir.lowering.expressions import known_to_hold, value
+from ruledsl.ir.lowering.legal_moves import is_listed_exactly, necessary
 from ruledsl.ir.lowering.openings import Offering, is_staged, sure_part
 from ruledsl.ir.lowering.scope import Scope, variables_of
 from ruledsl.ir.vanishing import stays_in_sight, veiled_arguments
