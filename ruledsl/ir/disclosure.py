@@ -53,10 +53,12 @@ class Disclosure:
     def telling(self) -> dict[str, list[str]]:
         """By kind, the attributes that can be hidden and in which the book's lists of such pieces differ. The lists
         give the ids too, so an id would tell what is hidden."""
+        if not self.lines:
+            return {}
         ruleset, found = self.ruleset, dict[str, dict[str, None]]()
-        armies = [place for each in ruleset.army_lists for _, own in each.pieces for place in own] if self.lines else []
-        written = {name for name, _ in self.effects.footprints.of(self.effects.statements if self.lines else ()).writes}
-        for scenario in ruleset.scenarios if self.lines else ():
+        armies = [place for each in ruleset.army_lists for _, own in each.pieces for place in own]
+        written = {name for name, _ in self.effects.footprints.of(self.effects.statements).writes}
+        for scenario in ruleset.scenarios:
             listed = [(each.kind, dict(each.settings)) for each in (*scenario.pieces, *armies)]
             listed += [(each.kind, dict(each.settings)) for each in scenario.forces if each.turn]
             groups: dict[object, dict[str, object]] = {}
