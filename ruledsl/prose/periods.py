@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from ruledsl.english import plural
 from ruledsl.model import statements as st
@@ -39,14 +39,14 @@ def is_sided(clock: Clock, stage: str) -> bool:
     return bool(paths) and all(each and each[-1] in SIDED for each in manners)
 
 
-def has_active_side(ruleset: Ruleset, event: Event) -> bool:
-    """False where that is not known: for an event, and for an action that can be a reaction."""
+def has_active_side(clock: Clock, event: Event, offered: Container[str]) -> bool:
+    """False where that is not known: for an event, and for an action that is `offered` as a reaction."""
     if event.is_moment:
         stage = event.name.rpartition(" ")[0]
-        return stage == "side's turn" or is_sided(ruleset.clock, stage)
-    if not (event.is_action and all(is_sided(ruleset.clock, each) for each in event.during or ("phase",))):
+        return stage == "side's turn" or is_sided(clock, stage)
+    if not (event.is_action and all(is_sided(clock, each) for each in event.during or ("phase",))):
         return False
-    return all(each.action != event.name for each in find([*ruleset.events.values()], st.Offer))
+    return event.name not in offered
 
 
 def spans(ruleset: Ruleset) -> set[str]:

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 
 from attrs import evolve, field, frozen
 
 from ruledsl.english import listed, plural
 from ruledsl.model import expressions as ex
+from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.ruleset import Event, Parameter, Ruleset, Value
 from ruledsl.model.text import Text
+from ruledsl.model.walk import find
 from ruledsl.prose import periods, words
 from ruledsl.prose.clauses import Condition
 from ruledsl.prose.draft import Cite, Draft, Entity, Form, Noun, Referent, say, series
@@ -58,6 +61,11 @@ class Shared:
     test: Callable[[Scope, ex.Expression, bool], Condition]
     voice: Voice = ENGLISH
     columns: Mapping[str, ex.Attribute] = field(factory=dict)  # of profiles, by the names of their tables
+
+    @cached_property
+    def offered(self) -> frozenset[str]:
+        """The actions that can be taken as reactions."""
+        return frozenset(each.action for each in find([*self.ruleset.events.values()], st.Offer))
 
 
 @frozen
@@ -136,7 +144,8 @@ class Scope:
 
     def during(self, events: Sequence[Event]) -> Scope:
         """Knowing that there is an active side, if there is one whenever any of these happens."""
-        if not (self.ruleset.clock.turn and events and all(periods.has_active_side(self.ruleset, e) for e in events)):
+        clock = self.ruleset.clock
+        if not (clock.turn and events and all(periods.has_active_side(clock, e, self.shared.offered) for e in events)):
             return self
         active = ex.Apply(ty.Maybe(self.ruleset.enumerations["side"]), "active side")
         return evolve(self, present=(*self.present, active))
