@@ -102,8 +102,6 @@ def declare_inline(symbols: Symbols, entries: Sequence[dc.Entry]) -> None:
     """`flag: one of red, blue` also declares an enumeration, named after its attribute."""
     sites = (symbols.board.space.noun, symbols.board.edge.noun) if symbols.board else ("hex",)
     for _, label, host, node in sorted(inline(entries), key=lambda found: len(found[3].names) == 1):
-        if node.repeats:
-            continue
         if node.several and len(node.names) == 1 and (node.names[0].key in (*symbols.types.entries, *sites)):
             continue  # `any of colour` names a type
         twin = symbols.enumerations.get(symbols.types.get(label, "enumeration") or "")

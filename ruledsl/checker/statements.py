@@ -134,8 +134,7 @@ def _statement(scope: Scope, node: lines.Statement, others: Sequence[lines.Other
         case lines.Pick():
             chooser = _player(scope, node.chooser) if node.chooser else None
             query, inner = select(scope, node.selection, named=True)
-            steps = body(inner, node.body)
-            return st.Pick(chooser, query, steps, _otherwise(evolve(scope, rolled={}), others))
+            return st.Pick(chooser, query, body(inner, node.body), _otherwise(evolve(scope, rolled={}), others))
     assert_never(node)
 
 

@@ -121,11 +121,6 @@ class Clock:
         turn = _Stage(("turn",), *(scheduled(each, False) for each in self.stages))
         return _Schedule(*(scheduled(each, False) for each in self.set_up), turn)
 
-    def ticks(self, period: str) -> int:
-        """How many phases `period` has, in a ruleset with no `sequence`."""
-        phases = len(self.phases) or 1
-        return {"phase": 1, "side's turn": phases, "turn": phases * (len(self.sides) or 1)}[period]
-
 
 _GOES = limits.ROUNDS + 1  # the last is never played: the stage must be over by then
 

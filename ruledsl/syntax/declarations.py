@@ -298,10 +298,6 @@ class Scenario(
 ):
     title: Text
 
-    @property
-    def rules(self) -> list[Rule]:
-        return [line for line in self.body if isinstance(line, Rule)]
-
 
 @frozen
 class Example(Annotated[Step]):
