@@ -207,8 +207,7 @@ class Digests:
             case rs.Event():
                 reactions = self.cases(declared.parameters, declared.reactions, declared.clashes)
                 given = (*declared.parameters, declared.result) if declared.result else declared.parameters
-                form = self.within(given, declared.body), reactions, declared.advances, declared.is_open
-                return (*form, "in the open") if declared.is_open else form
+                return self.within(given, declared.body), reactions, declared.advances, declared.is_open
             case rs.Value():
                 own = self.within(declared.parameters, (declared.type, declared.default))
                 return own, self.cases(declared.parameters, declared.cases)
