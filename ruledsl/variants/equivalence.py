@@ -98,7 +98,8 @@ def events_of(ruleset: rs.Ruleset, action: rs.Event) -> list[rs.Event]:
     """The action, with the moments that it can bring about. Those of the clock are each other's too."""
     if action.name in CLOCK_ACTIONS:
         return moments(ruleset)
-    return [action, *(each for each in moments(ruleset) if each.is_moment and moves_clock(ruleset, action))]
+    raised = [each for each in moments(ruleset) if each.is_moment]
+    return [action, *raised] if raised and moves_clock(ruleset, action) else [action]
 
 
 def _choosers(node: st.Statement) -> list[ex.Expression | None]:
