@@ -121,7 +121,7 @@ class _Script:
             self.scope = self.scope.bind(node.name.text, variable)
 
     def _formula(self, target: terms.Expression) -> bool:
-        name, symbols = _head(target), self.scope.symbols
+        (name, _), symbols = terms.called(target), self.scope.symbols
         value = symbols.values.get(symbols.cited.get(name, "value") or "") if name else None
         return bool(value and value.answers)
 
@@ -195,7 +195,7 @@ class _Script:
 
     def _given(self, node: lines.GivenValue) -> ck.Step:
         symbols = self.scope.symbols
-        name = _head(node.target)
+        name, _ = terms.called(node.target)
         if name and (found := symbols.cited.get(name, "fact")):
             fact = symbols.resolve(found, name.span, symbols.facts)
             arguments = self._arguments(found, fact.parameters, node.target) if name is not node.target else None
@@ -222,7 +222,7 @@ class _Script:
         symbols.unknown(node.moment, "phase or side", [*symbols.clock.phases, *symbols.clock.sides], advice)
 
     def _do(self, node: lines.Do) -> ck.Do:
-        name = _head(node.call)
+        name, _ = terms.called(node.call)
         if not name:
             raise Problem("wrong-sort", "`do` takes an action.", node.call.span, "To change a piece, use `given`.")
         if self.scope.symbols.cited.get(name, "event"):
@@ -272,7 +272,3 @@ def _scenario(symbols: Symbols, title: terms.Text) -> Scenario:
     if not (found := symbols.cited.get(name, "scenario")):
         symbols.unknown(name, "scenario", symbols.scenarios, f'Declare it: `scenario "{title.text}":`.')
     return symbols.scenarios[found]
-
-
-def _head(node: terms.Expression) -> terms.Name | None:
-    return node.name if isinstance(node, terms.Call) else node if isinstance(node, terms.Name) else None

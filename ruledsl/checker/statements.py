@@ -53,7 +53,7 @@ def body(scope: Scope, nodes: Sequence[lines.Statement]) -> st.Body:
 
 def _with_result_named(scope: Scope, node: lines.Statement) -> list[lines.Statement]:
     """`hits += volley(ship)` raises the event, and then makes the change with its result."""
-    name = _called(node.value)[0] if isinstance(node, lines.Assign) else None
+    name = terms.called(node.value)[0] if isinstance(node, lines.Assign) else None
     found = scope.symbols.cited.get(name, "event") if name and name.key not in scope.locals else None
     if not (
         isinstance(node, lines.Assign)
@@ -162,12 +162,6 @@ def _arguments(scope: Scope, event: Event, nodes: Sequence[terms.Expression], sp
     return tuple(given)
 
 
-def _called(node: terms.Expression) -> tuple[terms.Name | None, tuple[terms.Expression, ...]]:
-    if isinstance(node, terms.Call):
-        return node.name, node.arguments
-    return node if isinstance(node, terms.Name) else None, ()
-
-
 def _ended(scope: Scope, node: lines.Become) -> str | None:
     """The period in `end gunnery`, unless the author has another use for those words."""
     symbols, first = scope.symbols, node.subject
@@ -187,7 +181,7 @@ def _ended(scope: Scope, node: lines.Become) -> str | None:
 
 
 def _offer(scope: Scope, node: lines.Offer) -> st.Offer:
-    symbols, (name, arguments) = scope.symbols, _called(node.call)
+    symbols, (name, arguments) = scope.symbols, terms.called(node.call)
     if not name or not (found := symbols.cited.get(name, "action")):
         advice = "Name an action and its arguments. For anything else, use `chooses`."
         symbols.unknown(
@@ -202,7 +196,7 @@ def _offer(scope: Scope, node: lines.Offer) -> st.Offer:
 
 
 def _let(scope: Scope, node: lines.Let) -> st.Let | st.Raise:
-    name, arguments = _called(node.value)
+    name, arguments = terms.called(node.value)
     if name and name.key not in scope.locals and (found := scope.symbols.cited.get(name, "event")):
         raised = _raise(scope, name, arguments, node.value.span)
         if not (result := scope.symbols.events[found].result):

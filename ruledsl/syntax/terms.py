@@ -289,6 +289,13 @@ Expression = (
 )
 
 
+def called(node: Expression) -> tuple[Name | None, tuple[Expression, ...]]:
+    """The name and the arguments of `sail(ship)`, or of a bare `sail`. Anything else has no name."""
+    if isinstance(node, Call):
+        return node.name, node.arguments
+    return node if isinstance(node, Name) else None, ()
+
+
 @frozen
 class Ratio(Node):
     first: Quantity
