@@ -13,7 +13,7 @@ from ruledsl.checker.expressions import outermost
 from ruledsl.checker.quantities import rounding_step
 from ruledsl.checker.rule_index import RuleIndex, RuleLine, Subject
 from ruledsl.checker.scope import Scope
-from ruledsl.checker.selections import select
+from ruledsl.checker.selections import EACH_ACTOR, each_actor, select
 from ruledsl.checker.symbols import Symbols
 from ruledsl.diagnostics import AlreadyReported, Label, Problem
 from ruledsl.english import with_article
@@ -105,9 +105,8 @@ class CaseChecker:
     ) -> tuple[cs.Case, Scope]:
         """`any action by ship`, for an action that several take together: it is weighed for each ship among them."""
         assert isinstance(node.actions, lines.AnyAction)
-        actors = action.parameters[0].variable
-        each = ex.Variable(ty.single(actors.type), "each that acts", ty.kinds_in(actors.type)[0])
-        over = ex.Query(actors.type, each, actors, None)
+        over = each_actor(action.parameters[0].variable)
+        each = over.variable
         scope = evolve(scope, locals={key: own for key, own in scope.locals.items() if not _is_argument(own, action)})
         scope, is_actor = with_actor(scope, evolve(action, parameters=(Parameter(each),)), node.actions)
         if isinstance(node, lines.Forbid) and node.selection:
@@ -170,7 +169,7 @@ class CaseChecker:
                 raise Problem("idle-override", f"No action is taken by {with_article(kind)}.", node.actions.span, hint)
             actor, over = ex.Variable(ty.Piece((kind,)), kind), None
             scope = outermost(self.symbols).bind(kind, actor)
-            if case and case.each and case.each.name == "each that acts":
+            if case and case.each and case.each.name == EACH_ACTOR:
                 case = evolve(case, each=None)
             if case and case.each:
                 case = evolve(case, each=(each := ex.Variable(case.each.type, case.each.noun or case.each.name)))

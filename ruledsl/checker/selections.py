@@ -18,6 +18,8 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.syntax import terms
 
+EACH_ACTOR = "each that acts"
+
 
 def select(scope: Scope, node: terms.Selection, *, named: bool, of_viewers: bool = False) -> tuple[ex.Query, Scope]:
     """The query, and the scope in which its variable has a name. `named` says that a body will need the name.
@@ -35,6 +37,12 @@ def select(scope: Scope, node: terms.Selection, *, named: bool, of_viewers: bool
     rank = _rank(inner, variable, node.rank) if node.rank else None
     type = ty.Several(variable.type, bool(source and isinstance(source.type, ty.Several) and source.type.repeats))
     return ex.Query(type, variable, source, ex.joined("and", *tests), node.extreme, rank), inner
+
+
+def each_actor(actors: ex.Variable) -> ex.Query:
+    """Ranges over the pieces that take an action together."""
+    each = ex.Variable(ty.single(actors.type), EACH_ACTOR, ty.kinds_in(actors.type)[0])
+    return ex.Query(actors.type, each, actors, None)
 
 
 def _variable(scope: Scope, node: terms.Selection, *, named: bool) -> tuple[str, ex.Variable]:

@@ -11,6 +11,7 @@ from ruledsl.checker.conversion import convert, guard
 from ruledsl.checker.expressions import outermost
 from ruledsl.checker.periods import check_period
 from ruledsl.checker.scope import Scope
+from ruledsl.checker.selections import each_actor
 from ruledsl.checker.symbols import Symbols
 from ruledsl.diagnostics import Label, Problem, Span
 from ruledsl.english import plural
@@ -138,8 +139,8 @@ def own_go(symbols: Symbols, action: Event, span: Span) -> list[cs.Case]:
     if not (symbols.clock.turn and symbols.clock.sides and action.is_action and action.parameters) or action.advances:
         return []
     actor, over = action.parameters[0].variable, None
-    if isinstance(actor.type, ty.Several) and (kinds := ty.kinds_in(actor.type)):
-        over = ex.Query(actor.type, ex.Variable(actor.type.item, "each that acts", kinds[0]), actor, None)
+    if isinstance(actor.type, ty.Several) and ty.kinds_in(actor.type):
+        over = each_actor(actor)
         actor = over.variable
     active = ex.Apply(ty.Maybe(symbols.enumerations["side"]), "active side")
     others = (
