@@ -20,12 +20,13 @@ from ruledsl.english import counted
 def check(paths: tuple[Path, ...], as_json: bool) -> None:
     """Report errors, and then look for conflicts, gaps, dead rules and broken properties."""
     from ruledsl.analysis.check.secret_bans import secret_bans  # slow to import
+    from ruledsl.variants.equivalence import secrets
 
     output = Output(as_json)
     for compiled in output.compiled(files.rulesets(paths)):
         with output.logged_progress(f"Checking {compiled.source.path}") as progress:
             findings = compiled.contradictions(progress)
-        notes = list(secret_bans(compiled.program, compiled.first_line))
+        notes = list(secret_bans(compiled.program, compiled.first_line)) if secrets(compiled.ruleset) else []
         output.show(findings)
         output.diagnose(notes, example=None)
         undecided = sum(each.diagnostic.code == "undecided" for each in findings)
