@@ -13,7 +13,7 @@ from ruledsl.english import quoted
 from ruledsl.model import cases as cs
 from ruledsl.model import examples as ck
 from ruledsl.model.footprint import _WINNERS, ENDING, Footprint, Footprints
-from ruledsl.model.ruleset import END_PHASE, END_TURN, Event
+from ruledsl.model.ruleset import END_TURN, Event
 from ruledsl.model.scenarios import Scenario
 from ruledsl.testing.focus import focus_on
 from ruledsl.testing.harness import Game, Harness, kinds_in
@@ -23,10 +23,10 @@ from ruledsl.testing.referee import Breach, Referee
 from ruledsl.testing.runs import Plain
 from ruledsl.testing.strategies import Drawer, NoSuchPiece
 from ruledsl.testing.traps import Trap, clock_action, trap_at
+from ruledsl.variants.equivalence import CLOCK_ACTIONS
 
 _MOVES = 20  # from a generated position
 _TRIALS = 200  # to prove that such a game is trapped
-_CLOCK = (END_PHASE, END_TURN)
 _LAPSE = "Let the ban lapse when nothing can be done about it, as `must ACTION` does, or give the game a result here."
 _SKIPPING = (
     "`forbid end turn` also refuses the `end phase` that would end the turn. It is not needed to keep one side from "
@@ -122,16 +122,14 @@ class Locks:
         actions = self.harness.ruleset.actions
         if any(case.rule == rule for action in actions for case in action.duties):
             return None
-        bans = [action.bans for action in actions if action.name in _CLOCK]
+        bans = [action.bans for action in actions if action.name in CLOCK_ACTIONS]
         own = [each for cases in bans for case in cases if case.rule == rule for each in with_exceptions(cases, case)]
         return self._footprints.of(own) if own else None
 
     def _written(self, phase: str | None) -> set[str]:
         """What the actions of a phase can change, the clock's apart."""
-        actions = [
-            e for e in self.harness.ruleset.actions if e.name not in _CLOCK and (not e.during or phase in e.during)
-        ]
-        return self._writes(actions)
+        actions = (each for each in self.harness.ruleset.actions if each.name not in CLOCK_ACTIONS)
+        return self._writes([each for each in actions if not each.during or phase in each.during])
 
     def _writes(self, events: Sequence[Event]) -> set[str]:
         written = self._footprints.of([(each.body, each.reactions) for each in events]).writes
@@ -147,7 +145,7 @@ class Locks:
 def search_locks(harness: Harness, tally: Tally, games: int, seed: int) -> None:
     """Plays on from generated positions, to see whether the clock can always be moved in the end."""
     ruleset, random, locks = harness.ruleset, Random(seed), Locks(harness)
-    if not any(each.duties or (each.name in _CLOCK and each.bans) for each in ruleset.actions):
+    if not any(each.duties or (each.name in CLOCK_ACTIONS and each.bans) for each in ruleset.actions):
         return
     focuses = [focus_on(ruleset, each) for each in ruleset.actions]
     for number in range(games):
@@ -161,7 +159,7 @@ def _play_on(locks: Locks, position: Position, tally: Tally) -> None:
     harness, drawer = position.harness, position.drawer
     game, ruleset = position.game(position.settings, drawer.below(10_000)), harness.ruleset
     mover = Mover(Referee(harness, game, tally.fired), drawer, evolve(tally))
-    others = [each for each in ruleset.actions if each.name not in _CLOCK]
+    others = [each for each in ruleset.actions if each.name not in CLOCK_ACTIONS]
     with mover.recording_faults(position.steps):
         for _ in range(_MOVES):
             action = drawer.one_of(others) if others and drawer.one_in(2) else ruleset.events[clock_action(ruleset)]

@@ -20,6 +20,7 @@ from ruledsl.model.walk import walk
 from ruledsl.testing.focus import needed_kinds
 from ruledsl.testing.harness import Game, Harness, kinds_in
 from ruledsl.testing.runs import Plain
+from ruledsl.variants.equivalence import CLOCK_ACTIONS
 
 _NEAR = 100  # goes. The end of a limit or a change that is further off is that of a stage which repeats.
 
@@ -99,7 +100,7 @@ class _Search:
         if self.is_seated:
             yield from _offered(game)
             return
-        for action in (each for each in ruleset.actions if each.name not in (END_PHASE, END_TURN)):
+        for action in (each for each in ruleset.actions if each.name not in CLOCK_ACTIONS):
             listed = game.resolve({"call": "legal", "action": action.name})["value"]
             has_route = any(each.among for each in action.parameters)  # only the cheapest are listed
             is_finite = all(ty.is_finite(ty.present(each.type)) for each in action.parameters)

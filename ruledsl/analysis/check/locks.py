@@ -22,10 +22,11 @@ from ruledsl.analysis.check.solving import solve
 from ruledsl.analysis.check.terms import TRUE, Term, Unsupported, every, unpack
 from ruledsl.model import examples as ck
 from ruledsl.model import statements as st
-from ruledsl.model.ruleset import END_PHASE, END_TURN, Event
+from ruledsl.model.ruleset import Event
 from ruledsl.testing import locks
 from ruledsl.testing.examples import Player
 from ruledsl.testing.referee import Referee
+from ruledsl.testing.traps import clock_action
 from ruledsl.variants.equivalence import CLOCK_ACTIONS, reach
 
 _TRIALS = 200  # of actions, to show that none leads out of a position
@@ -36,7 +37,7 @@ class Locks:
 
     def __init__(self, context: Context, prover: Prover, kept: Sequence[Invariant]) -> None:
         self.context, self.prover, self.kept, self.ruleset = context, prover, kept, context.ruleset
-        self.ending = self.ruleset.events.get(END_PHASE) or self.ruleset.events[END_TURN]
+        self.ending = self.ruleset.events[clock_action(self.ruleset)]
         self.actions = [each for each in self.ruleset.actions if each.name not in CLOCK_ACTIONS]
 
     def check(self) -> None:
