@@ -61,10 +61,11 @@ class Locks:
     def _goes(self) -> Iterator[tuple[int, int | None, int | None]]:
         """Each phase that only `end phase` can end, with each side that may act in it: in any game, and then in each
         scenario."""
+        leaves = [(leaf, path) for leaf, path in enumerate(self.context.stages.leaves) if not self._has_other_end(path)]
         for scenario in (None, *range(1, len(self.ruleset.scenarios) + 1)):
-            for leaf, path in enumerate(self.context.stages.leaves):
+            for leaf, path in leaves:
                 sides = range(len(self.ruleset.clock.sides)) if acting_in(path) else (None,)
-                yield from ((leaf, side, scenario) for side in sides if not self._has_other_end(path))
+                yield from ((leaf, side, scenario) for side in sides)
 
     def _find_endless_phase(self) -> bool:
         def is_at(run: Run, leaf: int, side: int | None, scenario: int | None) -> Term:
