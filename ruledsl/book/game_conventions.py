@@ -77,7 +77,7 @@ def _lists(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[list
 def _sets(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[list[Phrase]]:
     calls = [node for node in nodes if isinstance(node, ex.Apply)]
     actors = (each.parameters[0].type for each in ruleset.actions if each.parameters)
-    if any(isinstance(each, ty.Several) and ty.kinds_in(each) for each in actors):
+    if any(ty.is_set_of_pieces(each) for each in actors):
         yield [
             voice.stock("on groups", "Acting together."),
             voice.stock("groups act", "When several pieces take an action together, each of them counts as taking it."),

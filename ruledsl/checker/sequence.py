@@ -139,7 +139,7 @@ def own_go(symbols: Symbols, action: Event, span: Span) -> list[cs.Case]:
     if not (symbols.clock.turn and symbols.clock.sides and action.is_action and action.parameters) or action.advances:
         return []
     actor, over = action.parameters[0].variable, None
-    if isinstance(actor.type, ty.Several) and ty.kinds_in(actor.type):
+    if ty.is_set_of_pieces(actor.type):
         over = each_actor(actor)
         actor = over.variable
     active = ex.Apply(ty.Maybe(symbols.enumerations["side"]), "active side")

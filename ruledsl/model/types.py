@@ -174,6 +174,10 @@ def as_piece(type: Type) -> Piece:
     return inner
 
 
+def is_set_of_pieces(type: Type) -> bool:
+    return isinstance(type, Several) and isinstance(type.item, Piece)
+
+
 def kinds_in(type: Type) -> tuple[str, ...]:
     """The kinds of a piece, or of the pieces in a set. Anything else has none."""
     inner = single(type)

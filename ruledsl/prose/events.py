@@ -31,7 +31,7 @@ def is_actor(parameter: Parameter) -> bool:
 
 
 def is_group(parameter: Parameter) -> bool:
-    return isinstance(parameter.type, ty.Several) and isinstance(parameter.type.item, ty.Piece)
+    return ty.is_set_of_pieces(parameter.type)
 
 
 def title(event: Event) -> Draft:

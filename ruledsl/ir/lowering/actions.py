@@ -37,12 +37,8 @@ WALK = ir.Key("walk")  # the function that does what happens on the clock's way 
 
 
 def can_be_refused(action: Event) -> bool:
-    is_given_more = any(each.among or _is_set(each.type) for each in action.parameters)
+    is_given_more = any(each.among or ty.is_set_of_pieces(each.type) for each in action.parameters)
     return bool(action.during or action.limits or action.costs or action.bans or is_given_more)
-
-
-def _is_set(type: ty.Type) -> bool:
-    return isinstance(type, ty.Several) and isinstance(type.item, ty.Piece)
 
 
 def refusal(rule: str, *about: ir.Expression, text: str = "") -> ir.Tuple:
@@ -168,7 +164,7 @@ class Refusals:
             return refusal(action.name, text=scope.phrases.requirements[action.name, part, index])
 
         for each in action.parameters:
-            if _is_set(each.type) and not self.is_reaction:
+            if ty.is_set_of_pieces(each.type) and not self.is_reaction:
                 yield None, (ir.do(_require_set, scope.variables[each.name], ir.Const(each.name)),)
         if action.during and not self.is_reaction:
             yield None, self._add(logic.negate(in_its_phase(action)), own("during", 0))

@@ -41,8 +41,7 @@ def is_staged(parameter: Parameter) -> bool:
 
 def _member(parameter: Parameter) -> ex.Variable | None:
     type = parameter.type
-    is_set = isinstance(type, ty.Several) and isinstance(type.item, ty.Piece)
-    return ex.Variable(ty.single(type), parameter.name, "member") if is_set else None
+    return ex.Variable(ty.single(type), parameter.name, "member") if ty.is_set_of_pieces(type) else None
 
 
 def sure_part(doubts: Doubts, action: Event, known: Knowledge) -> Event:
