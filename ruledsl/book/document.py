@@ -12,7 +12,9 @@ from attrs import field, frozen
 
 from ruledsl.book.labels import Labels, labels
 from ruledsl.diagnostics import Span
-from ruledsl.prose.text import Block, Emphasis, Phrase, Strong
+from ruledsl.prose.text import Block, Emphasis, Link, Paragraph, Phrase, Strong
+
+RULING_MARK = "†"
 
 Mark = Literal["added", "changed", "removed"]
 DocumentKind = Literal["book", "reference", "changes"]
@@ -58,11 +60,35 @@ class Figure:
 
 @frozen
 class Article:
-    """A numbered rule. Its title runs into the first paragraph of `body`, and a link reaches it by its `number`."""
+    """A numbered rule. Its title runs into the first paragraph of `body`, and a link reaches it by its `number`.
+
+    A part of a passage is printed with only its `letter`. `ruling` leads to the rulings on it, if there are any."""
 
     number: str
     title: str
     body: tuple[Part, ...]
+    letter: str = ""
+    ruling: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.letter}." if self.letter else self.number
+
+
+@frozen
+class Ruling:
+    """The rulings on the rule or the chapter with this `number`."""
+
+    number: str
+    texts: tuple[Phrase, ...]
+
+    @staticmethod
+    def anchor_of(number: str) -> str:
+        return f"ruling {number}"
+
+    @property
+    def paragraph(self) -> Paragraph:
+        return Paragraph(((Strong((Link(self.number, (self.number,)),)),), *self.texts))
 
 
 @frozen
@@ -114,7 +140,7 @@ class Index:
     lookups: tuple[IndexEntry, ...]
 
 
-Part = Block | Aside | Figure | Article | WorkedExample | Marked | Glossary | Index
+Part = Block | Aside | Figure | Article | Ruling | WorkedExample | Marked | Glossary | Index
 
 
 @frozen
@@ -161,7 +187,8 @@ class Document:
     def targets(self) -> frozenset[str]:
         """Every valid link target."""
         numbers = (part.number for part in self.parts() if isinstance(part, Article) and part.number)
-        return frozenset((*numbers, *(section.anchor for section in self.sections)))
+        rulings = (Ruling.anchor_of(part.number) for part in self.parts() if isinstance(part, Ruling))
+        return frozenset((*numbers, *rulings, *(section.anchor for section in self.sections)))
 
 
 def walk_parts(parts: Iterable[Part]) -> Iterator[Part]:

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Literal
 
 from ruledsl.book import document as doc
-from ruledsl.prose.numbering import printed_order
+from ruledsl.prose.printed import printed_order
 from ruledsl.prose.text import Inline, Link, Numeral, Phrase, plain
 
 Paper = Literal["a4", "letter", "a5"]
@@ -27,7 +27,7 @@ class Unprintable(Exception):
 
 def anchor(target: str) -> str:
     """The URL fragment for a rule, a chapter or another section."""
-    if re.fullmatch(r"\d+(\.\d+)+", target):
+    if re.fullmatch(r"\d+\.\d+[a-z]*", target):
         return f"rule-{target.replace('.', '-')}"
     return f"chapter-{target}" if target.isdecimal() else re.sub(r"[^\w-]", "-", target)
 

@@ -74,8 +74,8 @@ def _indented(text: str, first: str, rest: str) -> str:
     return "\n".join(((rest if index else first) + line).rstrip() for index, line in enumerate(text.split("\n")))
 
 
-def _titled(title: str, body: tuple[doc.Part, ...]) -> tuple[doc.Part, ...]:
-    heading: Phrase = (Strong((stopped(title),)),)
+def _titled(title: str, body: tuple[doc.Part, ...], mark: Inline = "") -> tuple[doc.Part, ...]:
+    heading: Phrase = (Strong((stopped(title), mark)),)
     if body and isinstance(body[0], Paragraph):
         return (Paragraph((heading, *body[0].sentences)), *body[1:])
     return (Paragraph((heading,)), *body)
@@ -116,7 +116,10 @@ class _Writer:
                 return self.images[part] + caption
             case doc.Article():
                 target = _target(part.number) if part.number in self.targets else ""
-                return target + self.parts(_titled(f"{part.number} {part.title}".strip(), part.body))
+                mark = Link(part.ruling, (doc.RULING_MARK,)) if part.ruling else ""
+                return target + self.parts(_titled(f"{part.label} {part.title}".strip(), part.body, mark))
+            case doc.Ruling():
+                return _target(part.anchor_of(part.number)) + self._part(part.paragraph)
             case doc.WorkedExample():
                 title = (part.label or self.labels.example).replace("{title}", part.title)
                 return _indented(self.parts(_titled(title, part.body)), "> ", "> ")

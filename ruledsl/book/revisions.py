@@ -14,8 +14,8 @@ from typing import Literal, assert_never
 
 from attrs import evolve, field, frozen
 
+from ruledsl.book.articles import remarks
 from ruledsl.book.changes.redline import phrases
-from ruledsl.book.compose import remarks
 from ruledsl.book.details import Details
 from ruledsl.book.document import Aside, Figure
 from ruledsl.book.edits import Edits, listed_enumerations
@@ -27,8 +27,9 @@ from ruledsl.model.walk import find
 from ruledsl.prose import passages, words
 from ruledsl.prose.draft import Line, say
 from ruledsl.prose.editing import edit
-from ruledsl.prose.numbering import Citable, NumberedChapter, is_printed
 from ruledsl.prose.passages import Writer
+from ruledsl.prose.plan.nodes import NumberedChapter
+from ruledsl.prose.printed import Citable, is_printed
 from ruledsl.prose.text import Block, Chart, Emphasis, Items, Link, Paragraph, Phrase, Strong, plain
 from ruledsl.variants.renames import Pairing
 
@@ -180,7 +181,7 @@ def printed_entry(writer: Writer, number: str, entry: rs.Entry) -> Printed:
     if isinstance(entry, Remark):
         return Printed("", "", _remarks(writer, [entry]), entry)
     passage = writer.passage(number, entry)
-    emphasised = tuple((Emphasis(each),) for each in passage.own_references)
+    emphasised = tuple((Emphasis(each),) for each in passage.references)
     references = [Paragraph(emphasised)] if emphasised else []
     return Printed(number, passage.title, (*passage.body, *references, *_remarks(writer, passage.remarks)), entry)
 

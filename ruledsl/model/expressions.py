@@ -10,6 +10,7 @@ from typing import Literal, assert_never
 
 from attrs import field, frozen
 
+from ruledsl.diagnostics import Span
 from ruledsl.model.types import YES_NO, Die, Exact, Maybe, Piece, Type
 from ruledsl.syntax.vocabulary import FunctionName
 
@@ -53,10 +54,16 @@ class Remark:
 
 @frozen
 class Notes:
+    """`tied` is the stamp of the meaning that `says` was written for. `bookkeeping` is the place of that line."""
+
     remarks: tuple[Remark, ...] = ()
     cites: tuple[str, ...] = ()
     says: Text | None = None
     plural: str | None = None
+    pronoun: str | None = field(default=None, eq=False)
+    tied: str | None = field(default=None, eq=False)
+    says_at: Span | None = field(default=None, eq=False, repr=False)
+    bookkeeping: Span | None = field(default=None, eq=False, repr=False)
 
 
 @frozen

@@ -17,6 +17,7 @@ from ruledsl.model.clock import Clock as Clock
 from ruledsl.model.examples import Example, Odds, Property
 from ruledsl.model.expressions import Attribute, Constant, Expression, Routes, Variable
 from ruledsl.model.former_names import FormerName
+from ruledsl.model.passages import Passage
 from ruledsl.model.profiles import Cell
 from ruledsl.model.scenarios import Scenario
 from ruledsl.model.statements import Body, Change
@@ -412,6 +413,7 @@ class Ruleset:
     scenarios: tuple[Scenario, ...] = ()
     army_lists: tuple[ArmyList, ...] = ()
     former_names: tuple[FormerName, ...] = ()
+    passages: tuple[Passage, ...] = ()
 
     @property
     def actions(self) -> list[Event]:

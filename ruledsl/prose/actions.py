@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import re
+from collections.abc import Sequence
 
 from attrs import evolve
 
@@ -20,9 +20,6 @@ from ruledsl.prose.scope import Scope, introduced
 from ruledsl.prose.text import Emphasis, whole
 from ruledsl.syntax.vocabulary import cost_of
 
-# With more steps than this, a body is a numbered list.
-_MAX_INLINE_STEPS = 3
-
 
 def entry(scope: Scope, event: Event) -> list[Line]:
     scope = steps.with_roll_count(scope, event.body).within(event).during([event])
@@ -30,13 +27,13 @@ def entry(scope: Scope, event: Event) -> list[Line]:
         scope = scope.bind(result.name, evolve(scope.thing(result.variable), kind=None))
         lines = [_result(scope, event, result), *_event(scope, event)]
     else:
-        lines = (_action if event.is_action else _way if event.is_way else _event)(scope, event)
-    return [*lines, _openness(event)] if event.is_open else lines
+        lines = (_action if event.is_action else way if event.is_way else _event)(scope, event)
+    return [*lines, *openness(event)]
 
 
-def _openness(event: Event) -> Line:
+def openness(event: Event) -> list[Line]:
     has_dice = any(each.rolled for each in find(event.body, st.Let))
-    return Line((f"this is announced{', and its dice are rolled in the open' * has_dice}",))
+    return [Line((f"this is announced{', and its dice are rolled in the open' * has_dice}",))] * event.is_open
 
 
 def _result(scope: Scope, event: Event, result: Parameter) -> Line:
@@ -47,7 +44,8 @@ def _result(scope: Scope, event: Event, result: Parameter) -> Line:
     return Line(say("the outcome of {} is {}{}, starting {} {}", events.title(event), noun, bounds, link, start))
 
 
-def _way(scope: Scope, way: Event) -> list[Line]:
+def way(scope: Scope, way: Event, modifiers: Sequence[Line] | None = None) -> list[Line]:
+    """`modifiers` follow the cost of a step, if the passage gives them."""
     cost, route = scope.ruleset.values[cost_of(way.name)], with_article(words.route_name(way.name))
     assert cost.default
     step = events.generic_clause(scope, way).words
@@ -61,11 +59,29 @@ def _way(scope: Scope, way: Event) -> list[Line]:
         lines = [Line(opening), Line(say("in each step, {}", step))]
     if others := [each for each in _unmentioned(scope, way) if each not in way.parameters[-2:]]:
         lines.append(Line(say("the route involves {}", series([_choice(scope, way, each) for each in others]))))
-    lines.append(Line(say("{}a step costs {}{}", values.proviso(cost), PronounBarrier(), scope.noun(cost.default))))
+    proviso = values.proviso(cost) if modifiers is None else ""
+    lines += [Line(say("{}a step costs {}{}", proviso, PronounBarrier(), scope.noun(cost.default))), *(modifiers or ())]
     return [*lines, steps.with_lead(scope, ("when a step is taken",), way.body)] if way.body else lines
 
 
 def _action(scope: Scope, event: Event) -> list[Line]:
+    when, limits = timing(scope, event)
+    opening = events.generic_clause(scope, event).modal("may")
+    lines = [Line((*when, *opening)), *choices(scope, event)]
+    descriptions = [line for own in described(scope, event).values() for line in own]
+    last, first = opening[-1], descriptions[0].words if descriptions else ()
+    if isinstance(last, Referent) and first[:2] == (f"the {last.thing.role}", " must be "):
+        lines[:1] = [Line(say("{}, which{}", lines[0].words, descriptions.pop(0).words[1:]))]
+    lines += (*descriptions, *limits)
+    if event.costs:
+        has_actor = bool(event.parameters) and events.is_actor(event.parameters[0])
+        payer = scope.names[event.parameters[0].name] if has_actor else Noun(("the player",))
+        lines.append(Line(clause(payer, "pays", "{}", series([cost(scope, each) for each in event.costs])).words))
+    return [*lines, *steps.procedure(scope, event.body)]
+
+
+def timing(scope: Scope, event: Event) -> tuple[Draft, list[Line]]:
+    """What opens an action's first sentence, and a sentence for the limits that do not fit there."""
     clock = scope.ruleset.clock
     per_actor = [each for each in event.limits if _is_per_actor(event, each)]
     leads = [
@@ -76,52 +92,58 @@ def _action(scope: Scope, event: Event) -> list[Line]:
         leads = [
             say("{} in each {}", amounts.times(per_actor[0].times), periods.noun(clock, per_actor[0].period or ""))
         ]
-    opening = events.generic_clause(scope, event).modal("may")
-    lines = [Line((*(token for lead in leads for token in (*lead, ", ")), *opening))]
+    others = [limitation(scope, each) for each in event.limits if each not in per_actor]
+    limits = [Line(say("this may be done only {}", series(others, comma=len(others) > 2)))] if others else []
+    return tuple(token for lead in leads for token in (*lead, ", ")), limits
+
+
+def choices(scope: Scope, event: Event) -> list[Line]:
+    """The arguments that an action's wording does not name."""
+    lines = []
     for verb, is_optional in (("also chooses", False), ("may also choose", True)):
         if extra := [each for each in _unmentioned(scope, event) if isinstance(each.type, ty.Maybe) == is_optional]:
-            lines.append(Line(say("the player {} {}", verb, series([_choice(scope, event, each) for each in extra]))))
-    descriptions = _descriptions(scope, event)
-    last, first = opening[-1], descriptions[0].words if descriptions else ()
-    if isinstance(last, Referent) and first[:2] == (f"the {last.thing.role}", " must be "):
-        lines[:1] = [Line(say("{}, which{}", lines[0].words, descriptions.pop(0).words[1:]))]
-    lines += descriptions
-    if others := [limitation(scope, each) for each in event.limits if each not in per_actor]:
-        lines.append(Line(say("this may be done only {}", series(others, comma=len(others) > 2))))
-    if event.costs:
-        has_actor = bool(event.parameters) and events.is_actor(event.parameters[0])
-        payer = scope.names[event.parameters[0].name] if has_actor else Noun(("the player",))
-        payment = clause(payer, "pays", "{}", series([_cost(scope, each) for each in event.costs]))
-        lines.append(Line(say("to do so, {}", payment.words)))
-    body = steps.numbered(scope, event.body)
-    if len(body) > _MAX_INLINE_STEPS:
-        return [*lines, Line(("then go through these steps",), tuple(body), ordered=True)]
-    sentences = [line for step in body for line in step]
-    if sentences and isinstance(event.body[0], st.Change | st.Remove | st.Win | st.Create | st.Raise):
-        texts = (token for token in sentences[0].opening if isinstance(token, str))
-        says_now = any(re.search(r"\b(now|no longer)\b", text) for text in texts)
-        sentences[0] = sentences[0] if says_now else prefixed(("as a result, ",), sentences[0])
-    return [*lines, *sentences]
+            lines.append(Line(say("the player {} {}", verb, _choices(scope, event, extra))))
+    return lines
+
+
+def _choices(scope: Scope, event: Event, parameters: Sequence[Parameter]) -> Draft:
+    """Several of one type name it once."""
+    first, *others = (ty.present(each.type) for each in parameters)
+    if others and all(each == first for each in others) and _needs_type_named(scope, event, parameters[0]):
+        roles = [words.indefinite(scope.argument(each, event.parameters).role) for each in parameters]
+        return say("{}, each {}{}", series(roles), _type_name(scope, first), PronounBarrier())
+    return series([_choice(scope, event, each) for each in parameters])
+
+
+def consequence(scope: Scope, action: Event) -> list[Line]:
+    """What an action does, where its opening is out of sight."""
+    scope = steps.with_roll_count(scope, action.body).within(action).during([action])
+    return [steps.with_lead(scope, say("when {}", events.generic_clause(scope, action).words), action.body)]
+
+
+def details(scope: Scope, event: Event) -> list[Line]:
+    """The arguments that an event's wording does not name."""
+    if not (unmentioned := _unmentioned(scope, event)):
+        return []
+    parts = series([_choice(scope, event, each) for each in unmentioned])
+    opening = Line(say("{} involves {}", "this" if event.notes.says else events.title(event), parts))
+    return [opening, *(_default(scope, event, each, each.default) for each in unmentioned if each.default)]
 
 
 def _event(scope: Scope, event: Event) -> list[Line]:
     opening, body = events.generic_clause(scope, event), steps.numbered(scope, event.body)
-    lead, details = say("when {}", opening.words), []
-    if unmentioned := _unmentioned(scope, event):
-        parts = series([_choice(scope, event, each) for each in unmentioned])
-        details = [Line(say("{} involves {}", "this" if event.notes.says else events.title(event), parts))]
-        details += [_default(scope, event, each, each.default) for each in unmentioned if each.default]
+    lead, rest = say("when {}", opening.words), details(scope, event)
     if not event.body:
         rules = Line(say("other rules say what happens {}" if event.reactions else "no rule applies {}", lead))
-        return [rules, *details] if details[1:] else [rules]
-    if details and not event.notes.says:
+        return [rules, *rest] if rest[1:] else [rules]
+    if rest and not event.notes.says:
         if len(body) > 1:
-            return [*details, Line(("to resolve it",), tuple(body), ordered=True)]
-        return [*details, steps.with_lead(scope, ("when it is resolved",), event.body)]
-    if 1 < len(body) <= _MAX_INLINE_STEPS and not isinstance(event.body[0], st.If):
-        first, *rest = (line for step in body for line in step)
-        return [prefixed(say("{}, ", lead), first), *rest, *details]
-    return [steps.with_lead(scope, lead, event.body), *details]
+            return [*rest, Line(("to resolve it",), tuple(body), ordered=True)]
+        return [*rest, steps.with_lead(scope, ("when it is resolved",), event.body)]
+    if 1 < len(body) <= steps.MAX_INLINE_STEPS and not isinstance(event.body[0], st.If):
+        first, *others = (line for step in body for line in step)
+        return [prefixed(say("{}, ", lead), first), *others, *rest]
+    return [steps.with_lead(scope, lead, event.body), *rest]
 
 
 def _default(scope: Scope, event: Event, parameter: Parameter, default: ex.Constant) -> Line:
@@ -149,9 +171,12 @@ def _choice(scope: Scope, event: Event, parameter: Parameter) -> Noun:
         named = () if group.endswith(f" {own}") else say(" as {}", events.role(scope, event, parameter))
         return Noun(say("{}{}{}", group, named, PronounBarrier()))
     if _needs_type_named(scope, event, parameter):
-        type_name = (with_article(type.name),) if isinstance(type, ty.Enumeration) else amounts.described(scope, type)
-        return Noun(say("{} as {}{}", type_name, events.role(scope, event, parameter), PronounBarrier()))
+        return Noun(say("{} as {}{}", _type_name(scope, type), events.role(scope, event, parameter), PronounBarrier()))
     return Noun((words.indefinite(scope.argument(parameter, event.parameters).role), PronounBarrier()))
+
+
+def _type_name(scope: Scope, type: ty.Type) -> Draft:
+    return (with_article(type.name),) if isinstance(type, ty.Enumeration) else amounts.described(scope, type)
 
 
 def _group(scope: Scope, event: Event, parameter: Parameter) -> str:
@@ -175,10 +200,11 @@ def _needs_type_named(scope: Scope, event: Event, parameter: Parameter) -> bool:
     return amounts.unit_of(type) == ty.LENGTH
 
 
-def _descriptions(scope: Scope, event: Event) -> list[Line]:
+def described(scope: Scope, event: Event) -> dict[Parameter, list[Line]]:
     """What each argument may be, where its name does not say."""
-    lines = []
+    found: dict[Parameter, list[Line]] = {}
     for index, parameter in enumerate(() if event.advances else event.parameters):
+        lines = found[parameter] = []
         type, noun = parameter.type, Noun(events.role(scope, event, parameter))
         role = scope.argument(parameter, event.parameters).role
         if parameter.among:
@@ -203,7 +229,7 @@ def _descriptions(scope: Scope, event: Event) -> list[Line]:
             lines.append(Line((*say("{} must be {}", noun, amounts.described(scope, type)), PronounBarrier())))
         if parameter.default and parameter.default.value is not None:
             lines.append(Line(say("unless the player says otherwise, {} is {}", noun, scope.noun(parameter.default))))
-    return lines
+    return {parameter: lines for parameter, lines in found.items() if lines}
 
 
 def _is_per_actor(event: Event, limit: Limit) -> bool:
@@ -236,7 +262,7 @@ def phases(scope: Scope, event: Event) -> Draft:
     return say("during {}", series(names, "or"))
 
 
-def _cost(scope: Scope, cost: Cost) -> Noun:
+def cost(scope: Scope, cost: Cost) -> Noun:
     amount = scope.noun(cost.amount)
     purse = scope.noun(cost.remaining) if cost.remaining else attributes.noun(scope, scope.noun(cost.payer), cost.purse)
     return Noun(say("{}{} from {}", amount, "," * sums.is_compound(cost.amount), purse), heavy=True)
@@ -250,7 +276,7 @@ def requirements(scope: Scope, event: Event) -> dict[tuple[str, int], Line]:
     for index, limit in enumerate(event.limits):
         frequency = how_often(scope.ruleset.clock, limit) if _is_per_actor(event, limit) else limitation(scope, limit)
         found["limit", index] = Line(say("{} only {}", permission, frequency))
-    for index, cost in enumerate(event.costs):
-        main = events.generic_clause(scope, event, steps.variables([cost])).modal("may not")
-        found["cost", index] = Line(say("{} without paying {}", main, _cost(scope, cost)))
+    for index, each in enumerate(event.costs):
+        main = events.generic_clause(scope, event, steps.variables([each])).modal("may not")
+        found["cost", index] = Line(say("{} without paying {}", main, cost(scope, each)))
     return found

@@ -55,6 +55,10 @@ def is_place(feature: Feature) -> bool:
     return isinstance(type, ty.Point) and feature.name in _PLACES
 
 
+def is_allegiance(feature: Feature) -> bool:
+    return feature.name in ("side", *_OWNERS) and not feature.notes.says
+
+
 def template(feature: Feature) -> Text | None:
     """The sentence that gives the attribute's value, if the author wrote one or its name is one: `carried by`."""
     says, parts = feature.notes.says, feature.name.split()

@@ -47,24 +47,29 @@ def shared_scope(scope: Scope, subjects: Sequence[Event]) -> Scope:
     return scope
 
 
-def inline_kind_test(scope: Scope, line: cs.Clause) -> tuple[Scope, cs.Clause]:
-    """Moves a test of the actor's kind into the subject: "a ship may not move if it is ashore"."""
+def inline_kind_tests(scope: Scope, line: cs.Clause) -> tuple[Scope, cs.Clause]:
+    """Moves each test of an argument's kind into its noun: "a ship may not fire at a fort"."""
     subjects = [scope.ruleset.events.get(name) for name in line.subjects]
-    if line.actor or not all(event and event.parameters and _names_its_actor(scope, event) for event in subjects):
-        return scope, line
-    actors, tests = {event.parameters[0].name for event in subjects if event}, ex.parts("and", line.case.condition)
-    for test in tests:
+    for test in () if line.actor else ex.parts("and", line.case.condition):
         kind = test.subject if isinstance(test, ex.Present) else None
-        if isinstance(kind, ex.Narrow) and isinstance(kind.subject, ex.Variable) and {kind.subject.name} == actors:
-            rest = ex.joined("and", *(each for each in tests if each is not test))
-            scope = evolve(scope.assuming(test), narrowed={kind.subject.name: ty.present(kind.type)})
-            return scope, evolve(line, case=evolve(line.case, condition=rest))
+        if (
+            isinstance(kind, ex.Narrow)
+            and isinstance(piece := kind.subject, ex.Variable)
+            and isinstance(piece.type, ty.Piece)
+        ):
+            if piece.name not in scope.narrowed and all(
+                event and _names(scope, event, piece.name) for event in subjects
+            ):
+                rest = ex.joined("and", *(each for each in ex.parts("and", line.case.condition) if each is not test))
+                scope = evolve(scope.assuming(test), narrowed={**scope.narrowed, piece.name: ty.present(kind.type)})
+                line = evolve(line, case=evolve(line.case, condition=rest))
     return scope, line
 
 
-def _names_its_actor(scope: Scope, event: Event) -> bool:
-    first = event.parameters[0]
-    return first.name in events.mentioned_names(scope, event) and not scope.thing(first.variable).proper
+def _names(scope: Scope, event: Event, name: str) -> bool:
+    """Whether the event's wording has a noun for this argument."""
+    own = [each for each in event.parameters if each.name == name]
+    return bool(own) and name in events.mentioned_names(scope, event) and not scope.thing(own[0].variable).proper
 
 
 def _actor_verbs(

@@ -26,7 +26,7 @@ def change(scope: Scope, node: st.Change) -> Clause:
         found = piles.put(owner, on_top=value.function == "above all")
     elif isinstance(attribute.type, ty.Several) and node.operation != "set":
         found = membership(scope, owner, attribute, value, gains=node.operation == "add")
-    elif moved := _moved(scope, owner, node):
+    elif moved := _moved(scope, owner, node) or _decided(scope, owner, node):
         found = moved
     elif node.operation in ("add", "subtract"):
         found = _adjusted(scope, owner, attribute, value, gains=node.operation == "add")
@@ -61,6 +61,20 @@ def _moved(scope: Scope, owner: Noun, node: st.Change) -> Clause | None:
                 aim = sums.operand(scope, other) if how == "onwards" else places.outline(scope, other)
                 return clause(owner, "moves", "{} {} by {}", way, aim, sums.change(scope, length))
     return None
+
+
+def _decided(scope: Scope, owner: Noun, node: st.Change) -> Clause | None:
+    """A state that the players give, by a fact that is asked only here and about this piece."""
+    value, type = unwrapped(node.value), node.attribute.type
+    if not (isinstance(value, ex.Consult) and value.name in scope.shared.told_in_place and value.type == type):
+        return None
+    is_about_it = unwrapped(node.subject) in map(unwrapped, value.arguments)
+    if not (isinstance(type, ty.Enumeration) and is_about_it) or (type.ordered and node.operation == "set"):
+        return None
+    if any(isinstance(ty.present(each.type), ty.Number) for each in value.arguments):
+        return None
+    state = attributes.in_state(scope, owner, node.attribute, type.members)
+    return Clause(Noun(say("the players decide whether {}", state.words)), open=True, inner="or")
 
 
 def _duration(scope: Scope, duration: st.Duration, comma: bool) -> Draft:
@@ -126,7 +140,7 @@ def becoming(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expre
     noun = scope.noun(value)
     is_optional = isinstance(value.type, ty.Maybe) and isinstance(attribute.type, ty.Maybe)
     if noun.referent and isinstance(value, ex.Variable) and is_optional and value not in scope.present:
-        or_none = Noun(say("{}, or none if there is no {}", noun, noun.referent.thing.role), heavy=True)
+        or_none = Noun(say("{} or none", noun), heavy=True)
         return clause(attributes.noun(scope, owner, attribute), "becomes", "{}", or_none)
     if type == ty.YES_NO:
         whether = Noun(say("whether {}", attributes.flag(scope, owner, attribute).words))
@@ -150,5 +164,15 @@ def _as_new_state(state: Clause, *, holds: bool) -> Clause:
     if state.verb in words.AUXILIARIES:
         return evolve(state, rest=say("{} {}", adverb, state.rest) if state.rest else (adverb,))
     if state.verb == "has" and is_participle:
-        return Clause(state.subject, "is", say("{} counted as having {}", adverb, state.rest))
+        return Clause(
+            Noun(
+                say(
+                    "{} {} {} as having {}",
+                    state.lead,
+                    adverb,
+                    "count" if state.subject.plural else "counts",
+                    state.rest,
+                )
+            )
+        )
     return Clause(Noun(say("{} {} {}", state.lead, adverb, state.predicate())), open=state.open)

@@ -11,6 +11,7 @@ from ruledsl.model import types as ty
 from ruledsl.prose import attributes, pieces, profiles, terse
 from ruledsl.prose.draft import Noun, say
 from ruledsl.prose.editing import capital, edit_phrase
+from ruledsl.prose.printed import own_attributes
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Block, Chart, Numeral, Phrase, whole
 
@@ -22,7 +23,7 @@ def chart(scope: Scope, entry: Tabular) -> Chart:
         return _table(scope, entry)
     if isinstance(entry, rs.Profile):
         return _profile(scope, entry)
-    return attribute_chart(scope, pieces.own_attributes(entry)) if isinstance(entry, rs.Kind) else _roster(scope, entry)
+    return attribute_chart(scope, own_attributes(entry)) if isinstance(entry, rs.Kind) else _roster(scope, entry)
 
 
 def _chart(head: Iterable[Phrase], rows: Iterable[Iterable[Phrase]]) -> Chart:

@@ -12,6 +12,7 @@ from ruledsl import english
 from ruledsl.prose import words
 from ruledsl.prose.draft import Draft, Line, Noun, Part, PronounBarrier, Referent, length, prefixed, say, series
 
+ENEMY = "an enemy"
 _MAX_INLINE_WORDS = 30
 _MAX_ALTERNATIVES_WORDS = 16
 
@@ -86,7 +87,8 @@ class Clause:
     @property
     def modifier(self) -> str:
         """The complement, if it can stand before the subject."""
-        return self.complement if self.is_modifier or words.is_attributive(self.complement) else ""
+        is_attributive = self.is_modifier or words.is_attributive(self.complement)
+        return ("enemy" if self.complement == ENEMY else self.complement) if is_attributive else ""
 
     def question(self) -> Draft:
         if not self.verb or self.negated:

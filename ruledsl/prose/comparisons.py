@@ -9,9 +9,9 @@ from attrs import evolve
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.constants import number_of
-from ruledsl.model.walk import walk
+from ruledsl.model.walk import find
 from ruledsl.prose import amounts, attributes, places, selections, sums, words
-from ruledsl.prose.clauses import Clause, Condition, among, clause, denial
+from ruledsl.prose.clauses import ENEMY, Clause, Condition, among, clause, denial
 from ruledsl.prose.draft import Draft, Noun, say, series
 from ruledsl.prose.scope import Scope, unwrapped
 
@@ -47,7 +47,10 @@ def compare(scope: Scope, node: ex.Compare, holds: bool) -> Condition:
 
 
 def _prefers(scope: Scope, first: ex.Expression, second: ex.Expression) -> bool:
-    return scope.focus is not None and scope.focus in walk(first) and scope.focus not in walk(second)
+    def has_focus(node: ex.Expression) -> bool:
+        return scope.focus is not None and any(each.name == scope.focus.name for each in find(node, ex.Variable))
+
+    return has_focus(first) and not has_focus(second)
 
 
 def _among(scope: Scope, subject: ex.Expression, type: ty.Enumeration, names: tuple[str, ...], holds: bool) -> Clause:
@@ -142,6 +145,10 @@ def _is_countable(type: ty.Type, operator: str, number: ty.Exact | None) -> bool
 
 def _distance(scope: Scope, node: ex.Apply, operator: str, right: ex.Expression) -> Clause:
     ends = node.arguments[::-1] if _prefers(scope, *node.arguments[::-1]) else node.arguments
+    holders = [places.holder(scope, each) for each in ends]
+    if scope.is_from_actor and scope.is_actor(holders[0]) and not (scope.focus and scope.is_actor(scope.focus)):
+        ends, holders = ends[::-1], holders[::-1]
+    is_implied = scope.is_from_actor and scope.is_actor(holders[1])
     start, end = ((places.outline if node.function == "gap" else places.point)(scope, each) for each in ends)
     number, on_board = number_of(right), isinstance(ty.present(ends[0].type), ty.Space)
     if number == 0 and operator in ("is", "<="):
@@ -153,6 +160,9 @@ def _distance(scope: Scope, node: ex.Apply, operator: str, right: ex.Expression)
     if on_board and (operator, number) == ("is", 1):
         return clause(start, "is", "adjacent to {}", end)
     reach = scope.noun(right)
+    if is_implied and end.referent and not reach.heavy and operator in ("<=", ">=", ">", "<"):
+        templates = {"<=": "within {}", "<": "less than {} away", ">": "more than {} away", ">=": "at least {} away"}
+        return clause(start, "is", templates[operator], reach)
     if reach.heavy or (number is None and any(isinstance(token, str) for token in reach.words)):
         return clause(scope.noun(node), "is", "{}", sums.bound(scope, operator, right))
     if operator == "<=":
@@ -170,6 +180,8 @@ def _same(scope: Scope, left: ex.Expression, right: ex.Expression, holds: bool) 
         found = clause(attributes.noun(scope, owner, feature), "is", "exactly {}", scope.noun(right))
     elif first and second and first[1].name == second[1].name:
         owner, other, feature = scope.noun(first[0]), scope.noun(second[0]), first[1]
+        if allegiance := _allegiance(scope, left, right, holds):
+            return allegiance
         if attributes.template(feature) or attributes.is_place(feature):
             found = attributes.having(
                 scope, owner, feature, Noun(say("the same {} as {}", scope.kind_noun(feature.type), other))
@@ -185,11 +197,24 @@ def _same(scope: Scope, left: ex.Expression, right: ex.Expression, holds: bool) 
         and (attributes.template(second[1]) or attributes.is_place(second[1]))
     ):
         found = attributes.having(scope, scope.noun(second[0]), second[1], scope.noun(left))
+    elif first and first[1].name == "side" and not (isinstance(right, ex.Constant) or attributes.template(first[1])):
+        found = clause(scope.noun(first[0]), "is", "on {}", scope.noun(right))
     elif first:
         found = attributes.having(scope, scope.noun(first[0]), first[1], scope.noun(right))
     else:
         found = clause(scope.noun(left), "is", "{}", scope.noun(right))
     return found if holds else denial(found)
+
+
+def _allegiance(scope: Scope, left: ex.Expression, right: ex.Expression, holds: bool) -> Clause | None:
+    """That a piece is on the side of the one that acts. One that may have no side is no enemy for not being a friend."""
+    ends = [found for each in (left, right) if (found := attributes.feature_of(scope, each))]
+    others = [piece for piece, _ in ends if not scope.is_actor(piece)]
+    if len(others) != 1 or not attributes.is_allegiance(ends[0][1]):
+        return None
+    if holds or isinstance(left.type, ty.Maybe) or isinstance(right.type, ty.Maybe):
+        return Clause(scope.noun(others[0]), "is", ("friendly",), negated=not holds, is_modifier=True)
+    return Clause(scope.noun(others[0]), "is", (ENEMY,), is_modifier=True)
 
 
 def _lacking(scope: Scope, owner: Noun, feature: attributes.Feature, holds: bool) -> Clause:
@@ -218,7 +243,8 @@ def contains(scope: Scope, node: ex.Contains, holds: bool) -> Condition:
     elif isinstance(collection, ex.Query):
         result = clause(scope.noun(item), "is", "{}", selections.select(scope, collection).noun("a"))
     else:
-        result = clause(scope.noun(item), "is", "among {}", scope.noun(collection))
+        whole = scope.noun(collection)
+        result = clause(scope.noun(item), "is", "among {}" if whole.plural else "in {}", whole)
     return result if holds else denial(result)
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from attrs import evolve
 
@@ -11,10 +12,11 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.builtins import BUILT_INS
 from ruledsl.model.ruleset import Fact, Table, Value
-from ruledsl.model.walk import find
+from ruledsl.model.walk import find, rewritten, walk
 from ruledsl.prose import attributes, comparisons, nouns, places, selections, sums, wording, words
 from ruledsl.prose.clauses import Clause, Condition, Group, among, clause, denial, group, inline
 from ruledsl.prose.draft import Cite, Noun, Referent, mentions, say, series
+from ruledsl.prose.qualifiers import qualified
 from ruledsl.prose.scope import Scope, mention, unwrapped
 from ruledsl.prose.text import Emphasis
 
@@ -22,6 +24,8 @@ from ruledsl.prose.text import Emphasis
 def test(scope: Scope, node: ex.Expression, holds: bool) -> Condition:
     if isinstance(node, ex.Not):
         return test(scope, node.operand, not holds)
+    if linked := _through_reference(scope, ex.parts("and", node)):
+        return linked if holds else denial(linked)
     if isinstance(node, ex.Logic):
         return _logic(scope, node, holds)
     if isinstance(node, ex.Quantified):
@@ -32,7 +36,7 @@ def test(scope: Scope, node: ex.Expression, holds: bool) -> Condition:
     if holds:
         return found
     # A test on something absent is false, so its opposite is true, and the text has to say so.
-    missing = dict.fromkeys(each for each in _absences(node) if each not in scope.present)
+    missing = dict.fromkeys(each for each in absences(node) if each not in scope.present)
     return group("or", [*(_presence(scope, each, holds=False) for each in missing), found])
 
 
@@ -48,7 +52,7 @@ def _agreement(node: ex.Compare, holds: bool) -> ex.Expression | None:
     return ex.joined("or", ex.joined("and", first, second), ex.joined("and", ex.negation(first), ex.negation(second)))
 
 
-def _absences(node: ex.Expression) -> Iterator[ex.Expression]:
+def absences(node: ex.Expression) -> Iterator[ex.Expression]:
     """The operands of a test that may be absent, where its plain negation would imply that they are present."""
 
     def under(part: ex.Expression, *, is_measured: bool, is_outer: bool) -> Iterator[ex.Expression]:
@@ -82,10 +86,62 @@ def _logic(scope: Scope, node: ex.Logic, holds: bool) -> Condition:
     if (alternatives := _alternatives(node)) and holds == (conjunction == "or"):
         return test(scope, alternatives, holds)
     parts = []
-    for operand in node.operands:
+    for operand in _simplified(scope, node):
         parts.append(test(scope, operand, holds))
         scope = scope.assuming(operand if node.operator == "and" else ex.negation(operand))
     return group(conjunction, parts)
+
+
+def _simplified(scope: Scope, node: ex.Logic) -> list[ex.Expression]:
+    """Its operands, without those that repeat or follow from another. Tests of one reference are brought together."""
+    operands, other = list(dict.fromkeys(node.operands)), "or" if node.operator == "and" else "and"
+    operands = [e for e in operands if not any(part in operands and part != e for part in ex.parts(other, e))]
+    if node.operator == "or":
+        return operands
+    runs = [list(run) for _, run in groupby(operands, lambda each: _reference(each) or id(each))]
+    merged = (
+        [ex.joined("and", *run)] if len(run) < len(operands) and _through_reference(scope, run) else run for run in runs
+    )
+    return [each for run in merged for each in run if each]
+
+
+def _reference(node: ex.Expression) -> ex.Read | None:
+    """The reference that a test is about, if the author has worded it: `its shelter`, of `it is inside {shelter}`."""
+    reads = {e for e in find(node, ex.Read) if isinstance(ty.present(e.type), ty.Piece) and e.attribute.notes.says}
+    return reads.pop() if len(reads) == 1 else None
+
+
+def _through_reference(scope: Scope, tests: Sequence[ex.Expression]) -> Clause | None:
+    """`it is inside an intact tower`, for tests of only the piece that one reference leads to."""
+    if not (read := _reference(tests[0])) or not attributes.template(read.attribute) or scope.focus in walk(read):
+        return None
+    if any(_reference(each) != read for each in tests) or all(isinstance(each, ex.Not) for each in tests):
+        return None
+    kinds = [e.subject.type for e in tests if isinstance(e, ex.Present) and isinstance(e.subject, ex.Narrow)]
+    type = ty.as_piece((kinds or [read.type])[0])
+    variable = ex.Variable(type, f"({read.attribute.name})", noun=scope.kind_noun(type))
+
+    def replaced(node: object) -> object:
+        return (
+            variable
+            if node == read or (isinstance(node, ex.Narrow | ex.Require) and node.subject == variable)
+            else node
+        )
+
+    others = [each for each in tests if not (isinstance(each, ex.Present) and unwrapped(each.subject) == read)]
+    rest = [rewritten(each, replaced) for each in others]
+    is_simple = all(
+        isinstance(e, ex.Compare | ex.Read) for e in (e.operand if isinstance(e, ex.Not) else e for e in rest)
+    )
+    if kinds[1:] or not (rest or kinds) or not is_simple or any(e != variable for e in find(rest, ex.Variable)):
+        return None
+    thing = scope.thing(variable, local=True)
+    inner = evolve(scope.bind(variable.name, thing), focus=variable)
+    plain = rewritten(tuple(rest), lambda e: evolve(e, type=e.attribute.type) if isinstance(e, ex.Read) else e)
+    if not (found := qualified(thing, [inner.test(each) for each in plain])) or "such that" in found.after:
+        return None
+    piece = Noun(found.words("a"), heavy=bool(found.after))
+    return attributes.having(scope, scope.noun(read.subject), read.attribute, piece)
 
 
 def _alternatives(node: ex.Logic) -> ex.Contains | None:

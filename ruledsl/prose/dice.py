@@ -10,7 +10,7 @@ from ruledsl.english import with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
-from ruledsl.model.constants import number_of
+from ruledsl.model.constants import fold, number_of
 from ruledsl.model.walk import find
 from ruledsl.prose import sums, words
 from ruledsl.prose.draft import Draft, Entity, Line, Noun, PronounBarrier, say, series
@@ -139,6 +139,20 @@ def counted(scope: Scope, node: ex.CountDice) -> Noun:
         return Noun(say(template, first, _PAIRS[node.operator], second), heavy=True)
     dice = say("{}", pool.referent.thing.role) if pool.referent else say("dice among {}", pool)
     return Noun(say("the number of {} that show {}", dice, _face(scope, node.operator, node.other)), heavy=True)
+
+
+def on_a_roll(scope: Scope, test: ex.Expression) -> Draft | None:
+    """`on 4+`, for a test of the passage's only roll against a fixed score."""
+    if not (
+        isinstance(test, ex.Compare) and fold(test.right, scope.ruleset.values) and not sums.is_compound(test.right)
+    ):
+        return None
+    rolled = scope.noun(test.left)
+    if rolled.words != ("the total rolled",) and not (rolled.referent and rolled.referent.thing.role == "roll"):
+        return None
+    if test.operator == ">=":
+        return say("on {}+", scope.noun(test.right))
+    return say("on {}", _face(scope, test.operator, test.right))
 
 
 def roll(scope: Scope, node: st.Let, *, is_alone: bool) -> tuple[list[Line], Entity]:

@@ -34,15 +34,17 @@ class Entity:
     local: bool = False
     proper: bool = False
     is_entered: bool = False
+    pronoun: str = "it"
 
 
-Form = Literal["the", "a", "bare", "plural", "silent"]
+Form = Literal["the", "a", "bare", "plural", "silent", "resumed"]
 
 
 @frozen
 class Referent:
     """A mention of a thing. Every form but `the` introduces it. A `silent` mention prints nothing, but reserves the
-    thing's name so that no other thing is called the same. One that `is_listed` follows another noun in a list, where
+    thing's name so that no other thing is called the same. A `resumed` one prints nothing, but makes it the topic
+    again after a phrase that describes it. One that `is_listed` follows another noun in a list, where
     the comma or "and" before it does not open a clause."""
 
     thing: Entity

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from attrs import Factory, define, evolve
 
 from ruledsl.english import listed, with_article
 from ruledsl.prose import words
 from ruledsl.prose.draft import Cite, Draft, Entity, Line, PronounBarrier, Referent, Sentences, Term, Token
-from ruledsl.prose.numbering import printed_order
+from ruledsl.prose.printed import passage_number, printed_order
 from ruledsl.prose.text import (
     Block,
     Chart,
@@ -30,19 +30,23 @@ from ruledsl.prose.text import (
     run_in,
 )
 
+_PERSONAL = {"he": ("he", "him", "his"), "she": ("she", "her", "her")}
 _QUALIFIERS = ("qualifying", "eligible", "matching", "relevant")
 _NO_PRONOUN_AFTER = words.PREPOSITIONS | {"is", "not", "than"}
 _BEFORE_SUBJECT = re.compile(r"(^|, |\b(if|unless|and|or|when|whether|that|then|after|what) )$")
 _BEFORE_SECOND_END = re.compile(r"\bbetween (?:(?! and ).)* and $")
 
 
-def edit(lines: Sequence[Line], numbers: Mapping[str, str], own: str = "") -> tuple[Block, ...]:
-    """`own` is the passage's number, which it never refers to."""
-    editor = _Editor(numbers, list(_tokens(lines)), cited={own})
+def edit(
+    lines: Sequence[Line], numbers: Mapping[str, str], own: str = "", *, is_whole: bool = False
+) -> tuple[Block, ...]:
+    """`own` is the text's number, which it never refers to. Nor does it to its lettered parts, if it `is_whole`."""
+    cited = {own, *(number for number in numbers.values() if is_whole and passage_number(number) == own)}
+    editor = _Editor(numbers, list(_tokens(lines)), cited=set(cited))
     blocks = editor.blocks(lines)
     # Only the first pass shows which things are mentioned again by name, and so need a label.
     if labelled := editor.needing_labels():
-        return _Editor(numbers, editor.tokens, cited={own}, labelled=labelled).blocks(lines)
+        return _Editor(numbers, editor.tokens, cited=cited, labelled=labelled).blocks(lines)
     return blocks
 
 
@@ -121,13 +125,16 @@ class _Editor:
     names: dict[Entity, str] = Factory(dict)
     openings: dict[Entity, Draft] = Factory(dict)
     named: set[Entity] = Factory(set)
+    pieces: set[Entity] = Factory(set)
     terms: list[Term] = Factory(list)
     pending: list[Line] = Factory(list)
     topic: Entity | None = None
     latest: Entity | None = None
+    people: list[Entity] = Factory(list)
 
     def __attrs_post_init__(self) -> None:
-        self.names = _choose_names([token for token in self.tokens if isinstance(token, Referent)])
+        referents = [token for token in self.tokens if isinstance(token, Referent)]
+        self.names, self.pieces = _choose_names(referents), {each.thing for each in referents if each.thing.is_piece}
 
     def needing_labels(self) -> frozenset[Entity]:
         """The things that were introduced by their kind, and later called by a name with no obvious link to it."""
@@ -182,19 +189,26 @@ class _Editor:
 
     def phrase(self, draft: Draft) -> Phrase:
         nodes: list[Inline] = []
-        for token in _merge_citations(draft):
+        tokens = list(_merge_citations(draft))
+        for at, token in enumerate(tokens):
             if isinstance(token, str):
+                if token.lstrip().partition(" ")[0] == "that" and self._is_after_person(tokens[:at], tokens[at + 1 :]):
+                    token = token.replace("that", "who", 1)
                 if token.startswith((",", ";", ":")):
                     _drop_trailing_comma(nodes)
                 nodes.append(token)
             elif isinstance(token, Referent):
                 if token.form == "a" and token.thing.kind and not token.thing.local:
                     self.openings.setdefault(token.thing, draft)
-                if token.form != "silent":
+                if token.form == "resumed":
+                    self.topic = token.thing if token.thing.pronoun == "it" else self.topic
+                elif token.form != "silent":
                     is_listed = token.is_listed or _BEFORE_SECOND_END.search(plain(nodes)) is not None
-                    nodes.append(self._referent(evolve(token, is_listed=is_listed), plain(nodes[-2:])))
+                    token, before = evolve(token, is_listed=is_listed), plain(nodes[-2:])
+                    nodes.append(self._personal(token, before, tokens[at + 1 :]) or self._referent(token, before))
             elif isinstance(token, PronounBarrier):
                 self.topic = None
+                self.latest = self.latest if self.latest and self.latest.local else None
             elif isinstance(token, Cite):
                 nodes += self._citation(token)
             elif isinstance(token, Term):
@@ -205,6 +219,27 @@ class _Editor:
                 nodes.append(token)
         return merged(nodes)
 
+    def _is_after_person(self, before: Sequence[Token], after: Sequence[Token]) -> bool:
+        last = next((each for each in reversed(before) if each != " "), None)
+        is_subject = not any(isinstance(each, Referent) for each in after[:2])
+        return is_subject and isinstance(last, Referent) and last.thing.pronoun != "it" and last.form != "the"
+
+    def _personal(self, referent: Referent, before: str, after: Sequence[Token]) -> str | None:
+        """ "He" and "she" mean the last such person named, unless another has been named since that one was new."""
+        thing = referent.thing
+        if thing.pronoun not in _PERSONAL or thing.plural:
+            return None
+        is_known = self.people[-1:] == [thing] and all(e == thing for e in self.people if e.pronoun == thing.pronoun)
+        self.people.append(thing)
+        if not is_known or referent.form != "the" or referent.is_listed:
+            return None
+        subject, object, possessive = _PERSONAL[thing.pronoun]
+        following = "".join(takewhile(lambda each: isinstance(each, str), after[:3])).split()[:1]  # type: ignore[arg-type]
+        if referent.possessive or _BEFORE_SUBJECT.search(before):
+            return possessive if referent.possessive else None if following == ["and"] else subject
+        is_doubtful = any(map(words.is_finite_verb, following)) or before.split()[-1] in ("is", "than", "not")
+        return None if is_doubtful else object
+
     def _referent(self, referent: Referent, before: str) -> str:
         """Only a subject becomes the topic. Mentioning any other piece that the pronoun would fit clears it."""
         thing, name = referent.thing, self.names[referent.thing]
@@ -212,8 +247,10 @@ class _Editor:
         differs_in_number = self.topic is not None and self.topic.plural != thing.plural and referent.form != "plural"
         if before.endswith("such that ") and thing.local and thing == self.latest:
             is_topic, self.topic = True, thing
+        is_only_piece = self.pieces == {thing} and self.latest == thing and thing.pronoun == "it"
+        is_topic = is_topic or (is_only_piece and referent.possessive and not thing.local)
         self.latest = thing
-        if thing.is_piece and not is_topic and (is_subject or not differs_in_number):
+        if thing.is_piece and thing.pronoun == "it" and not is_topic and (is_subject or not differs_in_number):
             self.topic = thing if is_subject and referent.form != "plural" else None
         if referent.form == "the" and is_topic:
             if referent.possessive:
@@ -234,18 +271,23 @@ class _Editor:
         elif referent.form == "bare":
             text = name
         else:
-            text = f"that {name}" if thing.local else f"the {name}"
+            text = f"that {name}" if thing.local or name == "side" else f"the {name}"
             self.named.add(thing)
         return text + ("" if not referent.possessive else "'" if thing.plural and text.endswith("s") else "'s")
 
     def _citation(self, see: Cite) -> Iterator[Inline]:
-        known = (number for name in see.names if (number := self.numbers.get(name)))
-        numbers = [number for number in known if see.always or number not in self.cited]
+        """Several parts of one passage are cited as that passage, unless they are meant `always`."""
+        names = {number: name for name in reversed(see.names) if (number := self.numbers.get(name))}
+        numbers = sorted((number for number in names if see.always or number not in self.cited), key=printed_order)
         self.cited.update(numbers)
-        if numbers := list(dict.fromkeys(numbers if see.always else sorted(numbers, key=printed_order))):
-            for gap, number in zip(f" ({listed(['|'] * len(numbers))}".split("|"), numbers, strict=False):
-                yield from (gap, rule_link(number))
-            yield ")"
+        links = []
+        for passage, run in groupby(numbers, passage_number):
+            first, *others = own = list(run)
+            is_whole = bool(others) and not see.always
+            links += [rule_link(passage, names[first])] if is_whole else [rule_link(each, names[each]) for each in own]
+        for gap, link in zip(f" ({listed(['|'] * len(links))}".split("|"), links, strict=False):
+            yield from (gap, link)
+        yield from [")"] * bool(links)
 
     def _term(self, term: Term) -> str:
         if term not in self.terms:

@@ -16,7 +16,7 @@ from ruledsl.model.text import Slot
 from ruledsl.prose import amounts, dice, periods, wording, words
 from ruledsl.prose.clauses import Clause, clause
 from ruledsl.prose.draft import Cite, Draft, Noun, Referent, Token, owned, say, series
-from ruledsl.prose.numbering import reacting_rules
+from ruledsl.prose.printed import reacting_rules
 from ruledsl.prose.scope import Scope, introduced
 from ruledsl.prose.text import Blank, Emphasis, Numeral
 
@@ -158,6 +158,7 @@ def generic_clause(scope: Scope, event: Event, used: Collection[str] | None = No
         is_kept = (
             index == 0
             or used is None
+            or parameter.name in scope.narrowed
             or (event.is_way and index >= len(event.parameters) - 2)
             or (parameter.name in used and parameter.name not in optional and not _is_obvious(event, parameter))
         )

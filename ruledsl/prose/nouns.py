@@ -15,7 +15,7 @@ from ruledsl.model.walk import find
 from ruledsl.prose import amounts, attributes, dice, events, piles, places, selections, sums, wording, words
 from ruledsl.prose.clauses import inline, stated
 from ruledsl.prose.draft import Cite, Draft, Noun, Term, owned, prefixed, say, series
-from ruledsl.prose.numbering import way_costing
+from ruledsl.prose.printed import way_costing
 from ruledsl.prose.scope import Scope, mention, unwrapped
 from ruledsl.prose.text import Emphasis, Link, Numeral
 
@@ -94,13 +94,18 @@ def _consult(scope: Scope, node: ex.Consult) -> Noun:
         # A player wants the number itself, and a link leads to its name.
         shown = amounts.constant(scope, fixed)
         inlines = tuple(token for token in shown.words if isinstance(token, str | Numeral))
-        return evolve(shown, words=(Link(scope.numbers[node.name], inlines),))
+        target = "" if node.name in scope.shared.unlinked else scope.numbers.get(node.name, "")
+        return evolve(shown, words=(Link(target, inlines, node.name),))
     if node.type == ty.YES_NO and (node.source != "table" or found):
         return _whether(scope, node)
     if node.source == "table":
         return _entry(scope, ruleset.tables[node.name], node)
     declared = ruleset.consulted(node.name)
-    return named(scope, declared, [sums.operand(scope, each) for each in node.arguments], Cite((node.name,)))
+    see = None if node.name in scope.shared.unlinked else Cite((node.name,))
+    found_noun = named(scope, declared, [sums.operand(scope, each) for each in node.arguments], see)
+    if node.name in scope.shared.told_in_place:
+        return evolve(found_noun, words=say("{} ({})", found_noun, amounts.described(scope, declared.type)))
+    return found_noun
 
 
 def named(scope: Scope, declared: Value | Fact | Table, arguments: list[Noun], see: Cite | None = None) -> Noun:

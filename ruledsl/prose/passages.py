@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import assert_never
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
@@ -32,7 +32,10 @@ from ruledsl.prose import (
 )
 from ruledsl.prose.draft import Line
 from ruledsl.prose.editing import edit
-from ruledsl.prose.numbering import NumberedChapter, Numbering, number
+from ruledsl.prose.plan.nodes import NumberedChapter, Plan
+from ruledsl.prose.plan.numbering import plan
+from ruledsl.prose.plan.outline import Outline, outline
+from ruledsl.prose.printed import own_attributes
 from ruledsl.prose.scope import Scope, Shared
 from ruledsl.prose.text import Block, Chart, Passage
 from ruledsl.prose.voice import ENGLISH, Voice
@@ -43,7 +46,8 @@ class Writer:
     """`exceptions` has the rules that override each rule or track, and `overridden` is its inverse."""
 
     scope: Scope
-    numbering: Numbering
+    outline: Outline
+    numbering: Plan
     exceptions: Mapping[str, list[str]]
     overridden: Mapping[str, list[str]]
     _texts: dict[int, tuple[rs.Entry, tuple[Block, ...]]] = field(factory=dict, init=False, eq=False)
@@ -52,13 +56,13 @@ class Writer:
         assert not isinstance(entry, Remark | Example)
         scope, remarks = self.scope, entry.notes.remarks
         title, body = self.text(number, entry)
-        remarks += tuple(each for attribute in pieces.own_attributes(entry) for each in attribute.notes.remarks)
+        remarks += tuple(each for attribute in own_attributes(entry) for each in attribute.notes.remarks)
         tabular = edit([rules.track(scope, entry)[1]], scope.numbers, number) if isinstance(entry, rs.Track) else ()
         if isinstance(entry, rs.Track) and scope.voice is not ENGLISH:
             tabular = (charts.track(scope, entry, tabular[0]),)
-        first, last = references.overriding(scope, entry, self.overridden), references.sources(scope, entry)
-        all_references = (*first, *references.incoming(scope, entry, self.exceptions), *last)
-        return Passage(number, words.capitalised(title), body, all_references, tabular, remarks, (*first, *last))
+        notes = [entry.notes, *(each.notes for each in own_attributes(entry))]
+        own = (*references.overriding(scope, [entry], self.overridden), *references.sources(scope, notes))
+        return Passage(number, words.capitalised(title), body, own, tabular, remarks)
 
     def text(self, number: str, entry: rs.Entry) -> tuple[str, tuple[Block, ...]]:
         """The entry's title and body."""
@@ -76,7 +80,7 @@ class Writer:
             return armies.army_list(scope, entry)
         if isinstance(entry, rs.Clock) and entry.turn:
             return sequence.passage(scope, entry)
-        blocks = edit(self._lines(entry), scope.numbers, number)
+        blocks = edit(self.lines(entry), scope.numbers, number)
         if voice is not ENGLISH and blocks and not isinstance(entry, rs.Lengths):
             tabular = []
             if isinstance(entry, charts.Tabular) and any(isinstance(each, Chart) for each in blocks):
@@ -120,7 +124,7 @@ class Writer:
     def _plural(self, name: str) -> str:
         return self.scope.plural(name) if self.scope.voice is ENGLISH else self.scope.voice.name(name, "plural")
 
-    def _lines(self, entry: rs.Entry) -> list[Line]:
+    def lines(self, entry: rs.Entry) -> list[Line]:
         assert not isinstance(entry, boards.Ground | Scenario | ArmyList)
         scope = self.scope
         match entry:
@@ -148,7 +152,7 @@ class Writer:
             case rs.Track():
                 return rules.track(scope, entry)[0]
             case rs.Rule():
-                return rules.rule(scope, entry, has_exceptions=entry.name in self.exceptions)
+                return rules.rule(scope, entry)
             case Property():
                 return list(rules.claims(scope, entry))
             case Remark() | Example():
@@ -157,7 +161,7 @@ class Writer:
 
 
 def writer(ruleset: rs.Ruleset, voice: Voice = ENGLISH) -> Writer:
-    numbering = number(ruleset)
+    numbering = plan(ruleset, draft := outline(ruleset))
     exceptions: dict[str, list[str]] = {}
     for rule in ruleset.rules.values():
         for beaten in rule.overrides:
@@ -175,7 +179,9 @@ def writer(ruleset: rs.Ruleset, voice: Voice = ENGLISH) -> Writer:
     countable, glossary = frozenset(_countable(ruleset)), frozenset(_glossary(ruleset))
     columns = profiles.columns(ruleset)
     shared = Shared(ruleset, numbering.numbers, countable, glossary, nouns.noun, conditions.test, voice, columns)
-    return Writer(Scope(shared), numbering, exceptions, overridden)
+    return Writer(
+        Scope(evolve(shared, reworded=draft.gatherer.folding.reworded)), draft, numbering, exceptions, overridden
+    )
 
 
 def _countable(ruleset: rs.Ruleset) -> Iterator[str]:

@@ -31,8 +31,8 @@ from ruledsl.prose.clauses import Clause, clause
 from ruledsl.prose.draft import Draft, Line, Noun, say
 from ruledsl.prose.editing import edit, edit_phrase, sentence
 from ruledsl.prose.locale import LocaleData
-from ruledsl.prose.numbering import Citable, way_costing
 from ruledsl.prose.passages import Writer
+from ruledsl.prose.printed import Citable, way_costing
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Blank, Chart, Phrase, plain, run_in
 from ruledsl.prose.voice import ENGLISH, Voice
@@ -189,7 +189,8 @@ def citation(writer: Writer, entry: Citable) -> Citation:
     if writer.scope.voice is not ENGLISH and not number:
         # Explanations quote only what the book prints, so this needs no translation.
         return Citation("", entry.name, "")
-    if isinstance(roster := writer.numbering.entries.get(number), Roster):  # one of its columns
+    rosters = (each for _, each in writer.numbering.entries if isinstance(each, Roster) and entry.name in each.tables)
+    if isinstance(entry, Table) and (roster := next(rosters, None)):
         return Citation(number, writer.title(roster), "")
     title, blocks = writer.text(number, way_costing(entry, writer.scope.ruleset) or entry)
     body = (block for block in blocks if not (isinstance(entry, Table) and isinstance(block, Chart)))

@@ -6,25 +6,24 @@ from ruledsl.english import with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
-from ruledsl.model.boards import Terrain
 from ruledsl.model.profiles import Cell
 from ruledsl.prose import amounts, armies, attributes, comparisons, periods, piles, profiles, terse, words
 from ruledsl.prose.clauses import clause
 from ruledsl.prose.draft import Draft, Line, Noun, say, series
-from ruledsl.prose.numbering import inherited_defaults, is_printed
+from ruledsl.prose.printed import inherited_defaults, is_printed, own_attributes
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import whole
 
 
-def own_attributes(node: rs.Entry) -> list[ex.Attribute]:
-    if not isinstance(node, rs.Kind | Terrain):
-        return []
-    own = (each for each in node.attributes if each.owner == node.name)
-    return [each for each in own if not (each.is_counter or piles.is_order(each))]
-
-
 def is_ordered(node: rs.Kind) -> bool:
     return any(each.owner == node.name and piles.is_order(each) for each in node.attributes)
+
+
+def ordering(scope: Scope, node: rs.Kind) -> list[Line]:
+    return [
+        Line((f"the {scope.plural(node.name)} have an order from top to bottom, so any group of them is a pile",)),
+        Line(("at first, each lies under those that came into play before it",)),
+    ] * is_ordered(node)
 
 
 def kind(scope: Scope, node: rs.Kind) -> list[Line]:
@@ -33,11 +32,7 @@ def kind(scope: Scope, node: rs.Kind) -> list[Line]:
     is_plural = bool(node.unit_type) and words.is_plural(node.name)
     lines = [Line((f"{one} {'are' if is_plural else 'is'} a kind of {node.parent}",))] if node.parent else []
     rostered = {name for entry in scope.ruleset.entries if isinstance(entry, rs.Roster) for name in entry.kinds}
-    ending = armies.unit_type(scope, node)
-    if is_ordered(node):
-        several = scope.plural(node.name)
-        ending.append(Line((f"the {several} have an order from top to bottom, so any group of them is a pile",)))
-        ending.append(Line(("at first, each lies under those that came into play before it",)))
+    ending = [*armies.unit_type(scope, node), *ordering(scope, node)]
     if subkinds and node.abstract:
         names = [name if kinds[name].unit_type and words.is_plural(name) else with_article(name) for name in subkinds]
         lines.append(Line(say("every {} is {}", node.name, series(names, "or"))))

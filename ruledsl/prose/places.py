@@ -30,6 +30,16 @@ def place(scope: Scope, node: ex.Expression) -> Noun:
     return scope.noun(found[0] if found and attributes.is_place(found[1]) else node)
 
 
+def holder(scope: Scope, node: ex.Expression) -> ex.Expression:
+    """The piece that stands for a point, a space or a shape, or else `node` itself."""
+    node = unwrapped(node)
+    if isinstance(node, ex.Apply) and node.function == "footprint":
+        node = node.arguments[0]
+        return unwrapped(node.subject if isinstance(node, ex.Read) else node)
+    found = attributes.feature_of(scope, node)
+    return unwrapped(found[0] if found and attributes.is_place(found[1]) and not is_centre(scope, node) else node)
+
+
 def point(scope: Scope, node: ex.Expression) -> Noun:
     """As `place`, where a piece with a base or a shape would be taken for the whole of it."""
     return scope.noun(node) if is_centre(scope, node) else place(scope, node)

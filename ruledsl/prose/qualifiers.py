@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from attrs import evolve, frozen
 
 from ruledsl.english import with_article
@@ -53,7 +55,9 @@ def qualified(thing: Entity, tests: list[Condition], *, many: bool = False, more
     phrase = next((test for test in others if isinstance(test, Clause) and _is_phrase(thing, test)), None)
     found = [_relative(thing, test, many=many) for test in others if test is not phrase]
     last = phrase.rest[-1] if phrase else None
-    is_open = phrase is not None and (phrase.open or (isinstance(last, Referent) and last.thing.is_piece))
+    is_open = phrase is not None and (
+        phrase.open or bool(phrase.inner) or (isinstance(last, Referent) and last.thing.is_piece)
+    )
     if phrase and is_open and (more or any(each and each.word != _SUCH_THAT for each in found)):
         # Another qualifier would seem to belong to the last noun of this one.
         found, phrase = [*found, _relative(thing, phrase, many=many)], None
@@ -70,11 +74,16 @@ def qualified(thing: Entity, tests: list[Condition], *, many: bool = False, more
     after = tuple(token for part in (phrase.rest if phrase else (), series(parts)) if part for token in (" ", *part))
     if length(after) > _MAX_WORDS:
         return None
-    return Selected(thing, (", ".join(adjectives), " ") if adjectives else (), after, light=not relatives)
+    adjectives = sorted(
+        (e for e in adjectives if not f"{thing.kind} ".startswith(f"{e} ")), key=("enemy", "friendly").count
+    )
+    listing = re.sub(r", (?=enemy$|friendly$)", " ", ", ".join(adjectives))
+    return Selected(thing, (listing, " ") if adjectives else (), after, light=not relatives)
 
 
 def _is_plain(thing: Entity, test: Clause) -> bool:
-    return test.subject == mention(thing) and test.verb == "is" and bool(test.rest) and not (test.negated or test.inner)
+    is_list = test.inner not in ("", "or")
+    return test.subject == mention(thing) and test.verb == "is" and bool(test.rest) and not (test.negated or is_list)
 
 
 def _adjective(thing: Entity, test: Condition) -> str | None:
@@ -85,7 +94,9 @@ def _is_phrase(thing: Entity, test: Clause) -> bool:
     """Whether "that is" can be left out: `within 3″ of the target`."""
     if not _is_plain(thing, test) or mentions(test.rest, thing):
         return False
-    return str(test.rest[0]).split(" ")[0] in (*words.PREPOSITIONS, "adjacent")
+    first, *rest = "".join(each for each in test.rest if isinstance(each, str)).split() or [""]
+    is_participial = words.is_participle(first) and bool(rest) and rest[0] in words.PREPOSITIONS
+    return is_participial or (first in (*words.PREPOSITIONS, "adjacent") and not (test.inner and " or " in test.rest))
 
 
 def _relative(thing: Entity, test: Condition, *, many: bool) -> _Relative | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from attrs import evolve
 
@@ -10,29 +10,28 @@ from ruledsl.model import cases as cs
 from ruledsl.model import ruleset as rs
 from ruledsl.model.armies import ArmyList
 from ruledsl.model.clock import SEQUENCE
-from ruledsl.model.examples import Example
 from ruledsl.model.scenarios import Scenario
-from ruledsl.model.text import Remark
-from ruledsl.prose import pieces
-from ruledsl.prose.numbering import printed_order, reacting_rules
+from ruledsl.model.text import Notes
+from ruledsl.prose.printed import printed_order, reacting_rules
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Phrase, rule_link
 from ruledsl.syntax.vocabulary import cost_of
 
+_Filter = Callable[[str], bool]
 
-def overriding(scope: Scope, entry: rs.Entry, overridden: Mapping[str, list[str]]) -> list[Phrase]:
+
+def overriding(
+    scope: Scope, entries: Sequence[rs.Entry], overridden: Mapping[str, list[str]], is_needed: _Filter = bool
+) -> list[Phrase]:
     """A rule that only cancels others gets none, since its own sentence names them."""
-    if not isinstance(entry, rs.Rule) or not (beaten := overridden.get(entry.name)):
-        return []
-    if not entry.notes.says and all(isinstance(each.case.outcome, cs.Cancel) for each in entry.clauses):
-        return []
-    return [scope.voice.stock("exception to", "Exception to {rules}.", rules=cited(scope, beaten))]
+    rules = (each for each in entries if isinstance(each, rs.Rule))
+    rules = (e for e in rules if e.notes.says or not all(isinstance(c.case.outcome, cs.Cancel) for c in e.clauses))
+    beaten = [name for rule in rules for name in overridden.get(rule.name, ()) if is_needed(name)]
+    return [scope.voice.stock("exception to", "Exception to {rules}.", rules=cited(scope, beaten))] if beaten else []
 
 
-def sources(scope: Scope, entry: rs.Entry) -> list[Phrase]:
-    assert not isinstance(entry, Remark | Example)
-    own = pieces.own_attributes(entry)
-    cites = [(cite,) for notes in (entry.notes, *(each.notes for each in own)) for cite in notes.cites]
+def sources(scope: Scope, all_notes: Iterable[Notes]) -> list[Phrase]:
+    cites = [(cite,) for notes in all_notes for cite in notes.cites]
     if cites[1:]:
         return [scope.voice.stock("sources", "Sources: {sources}.", sources=_no_full_stop(scope.voice.listed(cites)))]
     return [scope.voice.stock("source", "Source: {source}.", source=_no_full_stop(each)) for each in cites]
@@ -42,60 +41,63 @@ def _no_full_stop(phrase: Phrase) -> Phrase:
     return (*phrase[:-1], last.removesuffix(".")) if isinstance(last := phrase[-1], str) else phrase
 
 
-def incoming(scope: Scope, entry: rs.Entry, exceptions: Mapping[str, list[str]]) -> Iterator[Phrase]:
-    """References to the other rules that affect this entry."""
+def incoming(
+    scope: Scope, entries: Sequence[rs.Entry], exceptions: Mapping[str, list[str]], is_needed: _Filter
+) -> Iterator[Phrase]:
+    """References to the other rules that affect these entries."""
     voice, ruleset = scope.voice, scope.ruleset
-    name = SEQUENCE if isinstance(entry, rs.Clock) and entry.turn else None
-    if found := exceptions.get(entry.name if isinstance(entry, rs.Rule | rs.Track) else name or ""):
+
+    def listed(names: Iterable[str]) -> Phrase:
+        return cited(scope, filter(is_needed, names))
+
+    names = [each.name for each in entries if isinstance(each, rs.Rule | rs.Track)]
+    names += [SEQUENCE for each in entries if isinstance(each, rs.Clock) and each.turn]
+    if found := [*{each: None for name in names for each in exceptions.get(name, ()) if is_needed(each)}]:
         if found[1:]:
             yield voice.stock("exceptions", "Exceptions: {rules}.", rules=cited(scope, found))
         else:
             yield voice.stock("exception", "Exception: {rule}.", rule=cited(scope, found))
-    value = ruleset.values[cost_of(entry.name)] if isinstance(entry, rs.Event) and entry.is_way else entry
-    if isinstance(value, rs.Value) and (found := [e.rule for e in value.cases if isinstance(e.outcome, cs.Adjust)]):
-        yield voice.stock("modified by", "Modified by {rules}.", rules=cited(scope, found))
-    if isinstance(entry, rs.Event):
-        yield from _for_events(scope, [entry])
-    if isinstance(entry, rs.Track) and entry.event not in scope.numbers:
-        event = ruleset.events[entry.event]
-        others = (case for case in event.reactions if case.rule in reacting_rules(event) and case.rule in ruleset.rules)
-        yield from _for_events(scope, [evolve(event, reactions=tuple(evolve(case, beaten_by=()) for case in others))])
-    if isinstance(entry, rs.Clock):
-        yield from _for_clock(scope, entry)
-    if isinstance(entry, ArmyList):
-        yield from _for_events(scope, [event for event in ruleset.events.values() if event.weighs_armies])
-    if isinstance(entry, rs.Fact) and entry.formulas:
-        yield voice.stock(
-            "worked out in", "In {scenarios} it is worked out instead.", scenarios=cited(scope, dict(entry.formulas))
-        )
-    if isinstance(entry, Scenario) and (found := [e.name for e in ruleset.rules.values() if e.scenario == entry.title]):
-        yield voice.stock("special rules", "Special rules: {rules}.", rules=cited(scope, found))
+    values = [ruleset.values[cost_of(e.name)] if isinstance(e, rs.Event) and e.is_way else e for e in entries]
+    cases = (case for each in values if isinstance(each, rs.Value) for case in each.cases)
+    if rules := listed(case.rule for case in cases if isinstance(case.outcome, cs.Adjust)):
+        yield voice.stock("modified by", "Modified by {rules}.", rules=rules)
+    events = [event for entry in entries for event in _events_of(scope, entry)]
+    bans = (case for event in events for case in (*event.bans, *event.stops) if not is_own_go(scope, case))
+    if rules := listed(case.rule for case in bans if isinstance(case.outcome, cs.Forbid | cs.Stop)):
+        yield voice.stock("restricted by", "Restricted by {rules}.", rules=rules)
+    if rules := listed(case.rule for event in events for case in event.duties if isinstance(case.outcome, cs.Must)):
+        yield voice.stock("required by", "Required by {rules}.", rules=rules)
+    if rules := listed(name for event in events for name in reacting_rules(event)):
+        yield voice.stock("what follows", "See also {rules}.", rules=rules)
+    if rules := listed(title for each in entries if isinstance(each, rs.Fact) for title, _ in each.formulas):
+        yield voice.stock("worked out in", "In {scenarios} it is worked out instead.", scenarios=rules)
+    titles = [each.title for each in entries if isinstance(each, Scenario)]
+    if rules := listed(each.name for each in ruleset.rules.values() if each.scenario in titles):
+        yield voice.stock("special rules", "Special rules: {rules}.", rules=rules)
 
 
-def _for_clock(scope: Scope, clock: rs.Clock) -> Iterator[Phrase]:
+def _events_of(scope: Scope, entry: rs.Entry) -> Iterator[rs.Event]:
     """A scenario points to its own rules, and the outline of a sequence to those of its stages."""
     ruleset = scope.ruleset
 
-    def is_general(case: cs.Case) -> bool:
-        return not ruleset.rules[case.rule].scenario if case.rule in ruleset.rules else not ruleset.scenario(case.rule)
+    def with_reactions(event: rs.Event, is_wanted: _Filter) -> rs.Event:
+        names = [name for name in reacting_rules(event) if name in ruleset.rules and is_wanted(name)]
+        return evolve(event, reactions=tuple(evolve(e, beaten_by=()) for e in event.reactions if e.rule in names))
 
-    def reactions(event: rs.Event) -> tuple[cs.Case, ...]:
-        names = () if event.is_moment and clock.turn else reacting_rules(event)
-        return tuple(evolve(each, beaten_by=()) for each in event.reactions if each.rule in names and is_general(each))
-
-    own = (event for name, event in ruleset.events.items() if name not in ruleset.places and not event.weighs_armies)
-    yield from _for_events(scope, [evolve(event, reactions=reactions(event)) for event in own])
-
-
-def _for_events(scope: Scope, subjects: list[rs.Event]) -> Iterator[Phrase]:
-    voice = scope.voice
-    cases = (case for event in subjects for case in (*event.bans, *event.stops) if not is_own_go(scope, case))
-    if bans := [case.rule for case in cases if isinstance(case.outcome, cs.Forbid | cs.Stop)]:
-        yield voice.stock("restricted by", "Restricted by {rules}.", rules=cited(scope, bans))
-    if duties := [case.rule for event in subjects for case in event.duties if isinstance(case.outcome, cs.Must)]:
-        yield voice.stock("required by", "Required by {rules}.", rules=cited(scope, duties))
-    if reactions := [name for event in subjects for name in reacting_rules(event)]:
-        yield voice.stock("what follows", "For what follows, see {rules}.", rules=cited(scope, reactions))
+    if isinstance(entry, rs.Event):
+        yield entry
+    elif isinstance(entry, rs.Track) and entry.event not in scope.numbers:
+        yield with_reactions(ruleset.events[entry.event], bool)
+    elif isinstance(entry, ArmyList):
+        yield from (event for event in ruleset.events.values() if event.weighs_armies)
+    elif isinstance(entry, rs.Clock):
+        for event in (e for name, e in ruleset.events.items() if name not in ruleset.places and not e.weighs_armies):
+            is_outlined = event.is_moment and bool(entry.turn)
+            yield (
+                evolve(event, reactions=())
+                if is_outlined
+                else with_reactions(event, lambda e: not ruleset.rules[e].scenario)
+            )
 
 
 def is_own_go(scope: Scope, case: cs.Case) -> bool:
@@ -105,7 +107,9 @@ def is_own_go(scope: Scope, case: cs.Case) -> bool:
 
 def cited(scope: Scope, names: Iterable[str]) -> Phrase:
     voice, numbers = scope.voice, scope.numbers
-    ordered = sorted(dict.fromkeys(names), key=lambda name: printed_order(numbers[name]))
+    ordered = sorted(
+        dict.fromkeys(name for name in names if name in numbers), key=lambda name: printed_order(numbers[name])
+    )
     pairs = ((_title(scope, name), (rule_link(numbers[name]),)) for name in ordered)
     return voice.listed([voice.stock("cited", "{title} ({number})", title=title, number=link) for title, link in pairs])
 

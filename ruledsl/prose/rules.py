@@ -15,26 +15,31 @@ from ruledsl.model.examples import Property
 from ruledsl.model.ruleset import Event, Rule, Track
 from ruledsl.prose import bans, conditions, events, secrets, steps, values, wording, words
 from ruledsl.prose.clauses import Clause, Condition, chained, inline, members, relativised, stated
-from ruledsl.prose.draft import Cite, Draft, Line, PronounBarrier, length, prefixed, say
+from ruledsl.prose.draft import Cite, Draft, Line, Noun, PronounBarrier, length, prefixed, say, series
 from ruledsl.prose.scope import Scope, introduced
 from ruledsl.prose.text import ORDINAL, Emphasis, Numeral, whole
 
 _MAX_TRIGGER_WORDS = 20
 
 
-def rule(scope: Scope, node: Rule, *, has_exceptions: bool) -> list[Line]:
-    lines: list[Line] = []
-    if node.scenario:
-        lines.append(Line(say("this applies only in {}{}", Emphasis((node.scenario,)), Cite((node.scenario,)))))
-    if node.notes.says:
-        return [*lines, Line(wording.as_written(scope, node.notes.says))]
-    clauses = [evolve(line, case=bans.in_its_scenario(scope, line.case)) for line in node.clauses]
-    for _, run in groupby(clauses, lambda line: (line.subjects, line.actor, type(line.case.outcome))):
+def rule(scope: Scope, node: Rule, *, is_introduced: bool = False) -> list[Line]:
+    """The rule of a scenario says so, unless it `is_introduced` by that scenario's passage."""
+    opening: list[Line] = []
+    if node.scenario and not is_introduced:
+        opening.append(Line(say("this applies only in {}{}", Emphasis((node.scenario,)), Cite((node.scenario,)))))
+    if node.notes.says and node.name in scope.shared.reworded:
+        return [*opening, Line(wording.as_written(scope, node.notes.says))]
+    return [*opening, *lines(scope, node, node.clauses)]
+
+
+def lines(scope: Scope, node: Rule, clauses: Sequence[cs.Clause]) -> list[Line]:
+    """The sentences for some of the rule's lines."""
+    found: list[Line] = []
+    own = [evolve(line, case=bans.in_its_scenario(scope, line.case)) for line in clauses]
+    for _, run in groupby(own, lambda line: (line.subjects, line.actor, type(line.case.outcome))):
         similar = list(run)
-        lines += _as_table(scope, similar) or [
-            sentence for line in _merged(similar) for sentence in _line(scope, node, line, has_exceptions)
-        ]
-    return lines
+        found += _as_table(scope, similar) or [each for line in _merged(similar) for each in _line(scope, node, line)]
+    return found
 
 
 def _as_table(scope: Scope, similar: list[cs.Clause]) -> list[Line]:
@@ -45,7 +50,7 @@ def _as_table(scope: Scope, similar: list[cs.Clause]) -> list[Line]:
     reactions = [(line, found) for line in similar if isinstance(found := line.case.outcome, cs.React)]
     if len(reactions) < 3 or any(found.after for _, found in reactions):
         return []
-    scope, when = _when(scope, similar)
+    scope, when = trigger(scope, similar)
     pairs = [
         (
             inline(scope.test(line.case.condition)) if line.case.condition else ("always",),
@@ -54,7 +59,7 @@ def _as_table(scope: Scope, similar: list[cs.Clause]) -> list[Line]:
         for line, found in reactions
     ]
     rows = [(test, body) for test, body in pairs if test and body]
-    lead = say("when {}, apply every row that fits{}", when, _instead(scope, similar[0]))
+    lead = say("when {}, apply every row that fits{}", when.words, instead(scope, similar[0]))
     return [Line(lead, rows=((("if",), ("then",)), *rows))] if len(rows) == len(pairs) else []
 
 
@@ -76,18 +81,18 @@ def _merged(similar: list[cs.Clause]) -> list[cs.Clause]:
     return [evolve(first, case=evolve(first.case, condition=ex.joined("or", *tests)))]
 
 
-def _line(scope: Scope, node: Rule, line: cs.Clause, has_exceptions: bool) -> list[Line]:
+def _line(scope: Scope, node: Rule, line: cs.Clause) -> list[Line]:
     outcome = line.case.outcome
     if isinstance(outcome, cs.Forbid | cs.Allow | cs.Must | cs.React | cs.Stop):
-        scope, line = bans.inline_kind_test(scope, line)
+        scope, line = bans.inline_kind_tests(scope, line)
     match outcome:
         case cs.Forbid():
-            return bans.forbid(scope, line, has_exceptions=has_exceptions and _is_beaten(scope, line))
+            return bans.forbid(scope, line, has_exceptions=_is_beaten(scope, line))
         case cs.Allow():
             return bans.allow(scope, line)
         case cs.Stop():
-            inner, when = _when(scope, [line])
-            return [bans.conditional(inner, say("when {}, the route must end there", when), line.case.condition)]
+            inner, when = trigger(scope, [line])
+            return [bans.conditional(inner, say("when {}, the route must end there", when.words), line.case.condition)]
         case cs.Must():
             return bans.must(scope, line)
         case cs.Hide():
@@ -97,7 +102,8 @@ def _line(scope: Scope, node: Rule, line: cs.Clause, has_exceptions: bool) -> li
         case cs.Adjust():
             return values.adjustment(scope, line)
         case cs.React():
-            return _reaction(scope, line, outcome)
+            inner, when = trigger(scope, [line])
+            return [*reaction_to(inner, when.words, line), *order(scope, outcome)]
         case cs.Advance():
             raise AssertionError("only a track advances")
     assert_never(outcome)
@@ -119,12 +125,13 @@ def _cancel(scope: Scope, node: Rule, line: cs.Clause) -> Line:
     return bans.conditional(scope, main, case.condition)
 
 
-def _when(scope: Scope, lines: Sequence[cs.Clause]) -> tuple[Scope, Draft]:
-    subjects = [scope.ruleset.events[name] for name in lines[0].subjects]
-    scope = bans.shared_scope(steps.with_roll_count(scope, [line.case for line in lines]), subjects)
-    used = steps.variables([line.case for line in lines])
-    found = [events.generic_clause(scope, event, _kept_arguments(event, used)) for event in subjects]
-    return scope, chained(found, "or")
+def trigger(scope: Scope, lines: Sequence[cs.Clause], *also: object) -> tuple[Scope, Clause]:
+    """What the lines react to, naming only the arguments that they use, or that are used in `also`."""
+    subjects, nodes = [scope.ruleset.events[name] for name in lines[0].subjects], [*(e.case for e in lines), *also]
+    scope = bans.shared_scope(steps.with_roll_count(scope, nodes), subjects)
+    used = steps.variables(nodes)
+    first, *others = found = [events.generic_clause(scope, event, _kept_arguments(event, used)) for event in subjects]
+    return scope, Clause(Noun(chained(found, "or"))) if others else first
 
 
 def _kept_arguments(event: Event, used: set[str]) -> set[str] | None:
@@ -132,9 +139,9 @@ def _kept_arguments(event: Event, used: set[str]) -> set[str] | None:
     return None if is_whole else used
 
 
-def _reaction(scope: Scope, line: cs.Clause, outcome: cs.React) -> list[Line]:
-    scope, when = _when(scope, [line])
-    test, ending = line.case.condition, _instead(scope, line)
+def reaction_to(scope: Scope, when: Draft, line: cs.Clause) -> list[Line]:
+    assert isinstance(outcome := line.case.outcome, cs.React)
+    test, ending = line.case.condition, instead(scope, line)
     inner, lead, condition = scope.assuming(test), say("when {}", when), scope.test(test) if test else None
 
     def result(opening: Draft) -> Line:
@@ -143,16 +150,19 @@ def _reaction(scope: Scope, line: cs.Clause, outcome: cs.React) -> list[Line]:
         return steps.with_lead(inner, opening, outcome.body, ending, is_branch=test is not None)
 
     if condition is None:
-        lines = [result(lead)]
-    elif opening := _short_trigger(lead, condition, is_single=len(line.subjects) == 1):
-        lines = [result(opening)]
-    elif len(outcome.body) <= 1 and steps.inline_body(inner, outcome.body):
-        lines = [prefixed(say("{} if ", result(lead).words), stated(condition))]
-    else:
-        lines = [prefixed(say("{}, check whether ", lead), stated(condition)), result(("if so",))]
-    if outcome.after:
-        lines.append(Line(say("apply this after {}", scope.rules(outcome.after))))
-    return lines
+        return [result(lead)]
+    if opening := _short_trigger(lead, condition, is_single=len(line.subjects) == 1):
+        return [result(opening)]
+    if len(outcome.body) <= 1 and steps.inline_body(inner, outcome.body):
+        return [prefixed(say("{} if ", result(lead).words), stated(condition))]
+    if (draft := inline(condition)) and length(draft) <= _MAX_TRIGGER_WORDS:
+        return [result(say("{}, if {}", lead, draft))]
+    return [prefixed(say("{}, check whether ", lead), stated(condition)), result(("if so",))]
+
+
+def order(scope: Scope, reaction: cs.React) -> list[Line]:
+    names = series([Emphasis((name,)) for name in reaction.after])
+    return [Line(say("this follows {}{}", names, Cite(reaction.after, always=True)))] if reaction.after else []
 
 
 def _short_trigger(lead: Draft, condition: Condition, *, is_single: bool) -> Draft | None:
@@ -172,7 +182,7 @@ def _beats(line: cs.Clause, event: Event, case: cs.Case) -> bool:
     return any(event.reactions[at].rule == line.case.rule for at in case.beaten_by)
 
 
-def _instead(scope: Scope, line: cs.Clause) -> str:
+def instead(scope: Scope, line: cs.Clause) -> str:
     """The word "instead", if this line itself beats a reaction. Its rule's `overrides` may be for another line."""
     subjects = (scope.ruleset.events[name] for name in line.subjects)
     replaces = scope.ruleset.rules[line.case.rule].overrides and all(

@@ -11,7 +11,7 @@ from ruledsl.model.boards import Map
 from ruledsl.model.scenarios import Force, Scenario
 from ruledsl.prose import armies, terse, values
 from ruledsl.prose.editing import capital, edit
-from ruledsl.prose.numbering import list_key
+from ruledsl.prose.printed import list_key
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import (
     Block,

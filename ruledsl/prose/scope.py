@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from functools import cached_property
 
 from attrs import evolve, field, frozen
@@ -12,13 +12,13 @@ from ruledsl.english import listed, plural
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
-from ruledsl.model.ruleset import Event, Parameter, Ruleset, Value
-from ruledsl.model.text import Text
+from ruledsl.model.ruleset import Entry, Event, Parameter, Ruleset, Value
+from ruledsl.model.text import Notes, Text
 from ruledsl.model.walk import find
 from ruledsl.prose import periods, words
 from ruledsl.prose.clauses import Condition
 from ruledsl.prose.draft import Cite, Draft, Entity, Form, Noun, Referent, say, series
-from ruledsl.prose.numbering import way_costing
+from ruledsl.prose.printed import way_costing
 from ruledsl.prose.text import Block, Emphasis, Phrase, rule_link
 from ruledsl.prose.voice import ENGLISH, Voice
 
@@ -26,6 +26,17 @@ from ruledsl.prose.voice import ENGLISH, Voice
 _PREPOSITION_ADJECTIVES = {"to": "destination", "into": "destination", "from": "starting"} | dict.fromkeys(
     ("at", "where", "by", "with", "on"), "chosen"
 )
+
+
+@frozen
+class Gathered:
+    """A part of a passage about `head`, by all the declarations whose meaning it gives. `role` tells it from another
+    part that starts with the same one. `notes` have the author's wording, if there is one."""
+
+    entries: tuple[Entry, ...]
+    head: Entry | None
+    role: str
+    notes: Notes
 
 
 class PassageTranslator(Voice):
@@ -42,6 +53,10 @@ class PassageTranslator(Voice):
 
     def phrase(self, scope: Scope, subject: object, part: str, english: Phrase) -> Phrase:
         """`generated`, for one line."""
+        return english
+
+    def gathered(self, scope: Scope, subject: Gathered, english: tuple[Block, ...]) -> tuple[Block, ...] | None:
+        """The translation of a part of a passage. None if there is none, and its declarations' own texts must do."""
         return english
 
 
@@ -61,6 +76,9 @@ class Shared:
     test: Callable[[Scope, ex.Expression, bool], Condition]
     voice: Voice = ENGLISH
     columns: Mapping[str, ex.Attribute] = field(factory=dict)  # of profiles, by the names of their tables
+    reworded: Set[str] = frozenset()  # the rules whose `says` still holds
+    unlinked: frozenset[str] = frozenset()  # the values and facts that have no sentence for a reference to lead to
+    told_in_place: frozenset[str] = frozenset()  # the facts whose answers are listed where they are asked
 
     @cached_property
     def offered(self) -> frozenset[str]:
@@ -73,7 +91,8 @@ class Scope:
     """`present` has the optional expressions known to be present. `focus` is the variable that a selection describes,
     which its conditions should have as their subject. `rolls` counts the passage's rolls, and `narrowed` has the
     arguments restricted to one kind. Steps are `simultaneous` if none sees another's changes. Arithmetic `is_enclosed`
-    if it is inside a phrase for a number, such as a count, which more arithmetic could follow."""
+    if it is inside a phrase for a number, such as a count, which more arithmetic could follow. `actor` is the
+    argument whose friends and enemies are meant, and from which a distance is measured if it `is_from_actor`."""
 
     shared: Shared
     names: Mapping[str, Noun] = field(factory=dict)
@@ -83,6 +102,8 @@ class Scope:
     narrowed: Mapping[str, ty.Type] = field(factory=dict)
     simultaneous: bool = False
     is_enclosed: bool = False
+    actor: str = ""
+    is_from_actor: bool = False
 
     @property
     def ruleset(self) -> Ruleset:
@@ -129,9 +150,13 @@ class Scope:
         for index, parameter in enumerate(parameters):
             thing = self.argument(parameter, parameters)
             is_lone_hex = parameter.type == ty.Space() and types.count(parameter.type) == 1
-            kind = self.space if is_lone_hex else None if index else thing.kind
+            kind = self.space if is_lone_hex else None if index and parameter.name not in self.narrowed else thing.kind
             names[parameter.name] = mention(evolve(thing, kind=kind))
-        return evolve(self, names=names)
+        actor = next((each.name for each in parameters[:1] if isinstance(each.type, ty.Piece)), "")
+        return evolve(self, names=names, actor=actor)
+
+    def is_actor(self, node: ex.Expression) -> bool:
+        return isinstance(variable := unwrapped(node), ex.Variable) and variable.name == self.actor
 
     def within(self, declared: Event | Value) -> Scope:
         """With its parameters. The two spaces of a way, or of its cost, are called the same in every way."""
@@ -180,7 +205,14 @@ class Scope:
             kind, kinds = role, role.removesuffix(kind) + kinds
         is_piece = isinstance(type, ty.Piece)
         many = isinstance(type, ty.Several) or (not is_piece and not local and words.is_plural(role))
-        return Entity(variable.name, role, kind, kinds, is_piece, many, local)
+        return Entity(variable.name, role, kind, kinds, is_piece, many, local, pronoun=self.pronoun(type))
+
+    def pronoun(self, type: ty.Type) -> str:
+        """That of the nearest kind that declares one, if all of the type's kinds agree."""
+        kinds = self.ruleset.kinds
+        lineages = (kinds.lineage(name) for name in (type.kinds if isinstance(type, ty.Piece) else ()))
+        found = {next(filter(None, (kinds[each].notes.pronoun for each in lineage)), "it") for lineage in lineages}
+        return found.pop() if len(found) == 1 else "it"
 
     def kind_noun(self, type: ty.Type, *, many: bool = False) -> str:
         match ty.present(type):
@@ -211,7 +243,7 @@ class Scope:
     def cite(self, name: str) -> Phrase:
         """`long shot (3.4)`"""
         number = self.numbers.get(name)
-        return (f"{name} (", rule_link(number), ")") if number else (name,)
+        return (f"{name} (", rule_link(number, name), ")") if number else (name,)
 
     def rules(self, names: Sequence[str]) -> Draft:
         """`the *long shot* rule (3.4)`. The name is emphasised, since it may be any kind of phrase."""

@@ -14,7 +14,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.walk import find
 from ruledsl.prose import attributes, places, routes, words
 from ruledsl.prose.clauses import Clause, Condition, Group, clause, group, members, stated
-from ruledsl.prose.draft import Draft, Noun, Term, mentions, prefixed, say, series
+from ruledsl.prose.draft import Draft, Entity, Noun, Referent, Term, mentions, prefixed, say, series
 from ruledsl.prose.qualifiers import Selected, qualified
 from ruledsl.prose.scope import Scope, introduced, mention, unwrapped
 
@@ -81,7 +81,7 @@ def _extreme(scope: Scope, query: ex.Query, *, many: bool) -> Draft:
     assert query.rank
     rank, verb = unwrapped(query.rank), "are" if many else "is"
     if isinstance(rank, ex.Apply) and rank.function == "distance":
-        ends = [_holder(scope, each) for each in rank.arguments]
+        ends = [places.holder(scope, each) for each in rank.arguments]
         if query.variable in ends:
             relation = "nearest to" if query.extreme == "lowest" else "farthest from"
             return say("that {} {} {}", verb, relation, scope.noun(ends[ends[0] == query.variable]))
@@ -92,12 +92,6 @@ def _extreme(scope: Scope, query: ex.Query, *, many: bool) -> Draft:
     if (found := attributes.feature_of(scope, rank)) and unwrapped(found[0]) == query.variable:
         return say("that {} the {} {}", "have" if many else "has", str(query.extreme), found[1].name)
     return say("for which {} is {}", scope.noun(rank), str(query.extreme))
-
-
-def _holder(scope: Scope, place: ex.Expression) -> ex.Expression:
-    found = attributes.feature_of(scope, place)
-    is_whole = found and attributes.is_place(found[1]) and not places.is_centre(scope, place)
-    return unwrapped(found[0] if found and is_whole else place)
 
 
 def several(scope: Scope, query: ex.Query) -> Draft:
@@ -172,12 +166,37 @@ def existence(scope: Scope, query: ex.Query, holds: bool, *also: Condition, by_n
     if source and own and len(own) == 1 and not by_name and (holds or not own[0].negated):
         return evolve(own[0], subject=Noun(say("{} of {}", "at least one" if holds else "none", source)), inner="of")
     tests = [*conditions(scope, query), *(part for test in also for part in members(test, "and"))]
+    if not (by_name or query.rank or isinstance(query.source, ex.Routes)) and (
+        placed := _in_place(thing, tests, holds)
+    ):
+        return placed
     any_will_do = not (also or by_name or routes.split(query)[1])
     if found := _qualified(scope, evolve(query, rank=None), tests, any_will_do=any_will_do):
         return evolve(clause(there, "is", "{}", found.words("a" if holds else "no")), open=bool(found.after))
     head = introduced(mention(thing)).words if holds else say("no {}", mention(thing, "bare"))
     course = _closed(_course(scope, query, any_will_do=any_will_do))
     return Group("and", tuple(tests), say("there is {}{} such that", head, course))
+
+
+def _in_place(thing: Entity, tests: Sequence[Condition], holds: bool) -> Clause | None:
+    """`the line crosses no reef`, if one test ends with the thing, and the others only describe it."""
+    last = tests[-1] if tests else None
+    if (
+        not (isinstance(last, Clause) and last.verb and last.rest[-1:] == (Referent(thing),))
+        or last.negated
+        or last.inner
+    ):
+        return None
+    if mentions(last.words, thing) > 1 or last.subject.quantifier or last.verb == "is":
+        return None
+    if not (found := qualified(thing, list(tests[:-1]))) or "such that" in found.after:
+        return None
+    return evolve(
+        last,
+        rest=(*last.rest[:-1], *found.words("a" if holds else "no")),
+        open=bool(found.after),
+        inner="no" * (not holds),
+    )
 
 
 def _closed(course: Draft) -> Draft:

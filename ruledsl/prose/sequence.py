@@ -16,7 +16,7 @@ from ruledsl.prose import periods, references
 from ruledsl.prose.clauses import clause, stated
 from ruledsl.prose.draft import Line, prefixed, say
 from ruledsl.prose.editing import capital, edit
-from ruledsl.prose.numbering import reacting_rules
+from ruledsl.prose.printed import reacting_rules
 from ruledsl.prose.scope import Scope, unwrapped
 from ruledsl.prose.text import Block, Items, Paragraph, Phrase, Strong, run_in
 from ruledsl.prose.voice import ENGLISH, Voice

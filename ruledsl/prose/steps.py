@@ -15,18 +15,41 @@ from ruledsl.model import types as ty
 from ruledsl.model.walk import find, walk
 from ruledsl.prose import attributes, changes, dice, events, nouns, periods, selections, sums, words
 from ruledsl.prose.clauses import Clause, chained, clause, inline, stated
-from ruledsl.prose.draft import Cite, Draft, Line, Noun, PronounBarrier, Referent, joined, length, prefixed, say, series
+from ruledsl.prose.draft import (
+    Cite,
+    Draft,
+    Line,
+    Noun,
+    PronounBarrier,
+    Referent,
+    joined,
+    length,
+    mentions,
+    prefixed,
+    say,
+    series,
+)
 from ruledsl.prose.scope import Scope, mention, unwrapped
 from ruledsl.prose.text import Emphasis
 
 _Simple = st.Change | st.Raise | st.Remove | st.Win | st.Create | st.Follow | st.Halt | st.Tally | st.End | st.Shuffle
 
+MAX_INLINE_STEPS = 3  # with more, a body is a numbered list
 _MAX_INLINE_WORDS = 36
+_MAX_SUBJECT_WORDS = 14  # that qualify "each unit" before its verb
 _NOTHING: Draft = ("nothing happens",)
 
 
 def sentences(scope: Scope, body: st.Body) -> list[Line]:
     return [line for step in numbered(scope, body) for line in step]
+
+
+def procedure(scope: Scope, body: st.Body) -> list[Line]:
+    """The body, to follow the sentence that says when it happens."""
+    steps = numbered(scope, body)
+    if len(steps) > MAX_INLINE_STEPS and not all(map(_is_simple, body)):
+        return [Line(("go through these steps",), tuple(steps), ordered=True)]
+    return [line for step in steps for line in step]
 
 
 def numbered(scope: Scope, body: st.Body) -> list[tuple[Line, ...]]:
@@ -53,6 +76,9 @@ def inline_body(scope: Scope, body: st.Body) -> Draft | None:
         return _NOTHING
     if len(body) == 1 and isinstance(body[0], st.ForEach) and (found := _for_each_clause(scope, body[0])):
         return found.words
+    if len(body) == 1 and isinstance(only := body[0], st.Simultaneously) and isinstance(only.body[0], st.ForEach):
+        each = None if only.body[1:] else inline_body(evolve(scope, simultaneous=True), only.body)
+        return each and say("{}, all simultaneously", each)
     if len(body) > 3 or not all(map(_is_simple, body)):
         return None
     clauses = [_simple_clause(scope, each) for each in body]
@@ -65,6 +91,16 @@ def inline_body(scope: Scope, body: st.Body) -> Draft | None:
     else:
         draft = chained(clauses)
     return draft if len(body) == 1 or length(draft) <= _MAX_INLINE_WORDS else None
+
+
+def either_way(scope: Scope, body: st.Body) -> Draft | None:
+    """`it sinks if it is holed, and otherwise it drifts`, for a body that is one short choice between two steps."""
+    if len(body) != 1 or not isinstance(node := body[0], st.If) or not (len(node.then) == len(node.otherwise) == 1):
+        return None
+    test, other = inline(scope.test(node.condition)), scope.assuming(ex.negation(node.condition))
+    first, second = inline_body(scope.assuming(node.condition), node.then), inline_body(other, node.otherwise)
+    draft = say("{} if {}, and otherwise {}", first, test, second) if test and first and second else None
+    return draft if draft and length(draft) <= _MAX_INLINE_WORDS else None
 
 
 def _is_order_dependent(body: st.Body) -> bool:
@@ -80,16 +116,20 @@ def _is_order_dependent(body: st.Body) -> bool:
     return False
 
 
-def with_lead(scope: Scope, lead: Draft, body: st.Body, ending: str = "", *, is_branch: bool = False) -> Line:
+def with_lead(
+    scope: Scope, lead: Draft, body: st.Body, ending: str = "", *, is_branch: bool = False, link: str = ", "
+) -> Line:
     """`lead` followed by the body that it governs. `ending` goes after an inline body, or else after the lead.
 
     A branch is never run together with a nested "if", since it would be unclear which an "otherwise" belongs to.
     """
     if draft := inline_body(scope, body):
-        return Line(say("{}, {}{}", lead, draft, ending if body else ""))
+        return Line(say("{}{}{}{}", lead, link, draft, ending if body else ""))
+    if not (is_branch or ending) and (draft := either_way(scope, body)):
+        return Line(say("{}, {}", lead, draft))
     steps = numbered(scope, body)
     if len(steps) == 1 and len(steps[0]) == 1 and not ending and not (is_branch and find(body, st.If)):
-        return prefixed(say("{}, ", lead), steps[0][0])
+        return prefixed((*lead, link), steps[0][0])
     items = tuple(steps) if steps[1:] else tuple((line,) for line in steps[0])
     is_sequence = len(steps) > 1 or (len(items) > 1 and not isinstance(body[0], st.If))
     return Line(say("{}{}", lead, f", do this{ending}" if ending else ""), items, ordered=is_sequence)
@@ -203,13 +243,14 @@ def _offer(scope: Scope, node: st.Offer) -> Line:
 def _for_each_clause(scope: Scope, node: st.ForEach) -> Clause | None:
     """`each unit within 1″ is damaged`, if the loop is one simple step that mentions its variable once."""
     inner, selected = selections.entered(scope, node.query), selections.select(scope, node.query)
-    if len(node.body) != 1 or not _is_simple(node.body[0]) or not selected.light:
+    is_light = selected.light or (length(selected.after) <= _MAX_SUBJECT_WORDS and "such that" not in selected.after)
+    if len(node.body) != 1 or not _is_simple(node.body[0]) or not is_light:
         return None
     if any(each.function in ("first", "top") for each in find(node.body, ex.Apply)):  # another in each round
         return None
     draft = _simple_clause(inner, node.body[0]).words
     uses = [at for at, token in enumerate(draft) if isinstance(token, Referent) and token.thing == selected.thing]
-    if len(uses) != 1 or draft[uses[0]] != Referent(selected.thing):
+    if len(uses) != 1 or draft[uses[0]] != Referent(selected.thing) or (uses[0] and not selected.light):
         return None
     return Clause(Noun((*draft[: uses[0]], *selections.each_alone(scope, node.query), *draft[uses[0] + 1 :])))
 
@@ -228,6 +269,8 @@ def _let(scope: Scope, node: st.Let) -> tuple[list[Line], Scope]:
         table = scope.ruleset.tables[value.name]
         draft = say("look up {} in {}, {}", mention(thing), nouns.table_name(table), nouns.keys(scope, value))
         return [Line((*draft, PronounBarrier()))], after
+    if isinstance(value, ex.Consult) and value.name in scope.shared.told_in_place:
+        return [Line(say("the players decide {}{}", scope.noun(value), PronounBarrier()))], after
     noun = scope.noun(value)
     is_count = thing.plural and not sums.is_compound(value)
     if is_count and isinstance(first := noun.words[0], str) and first.startswith("the number of "):
@@ -246,8 +289,8 @@ def _if(scope: Scope, node: st.If) -> list[Line]:
     if rows := _if_chain_rows(scope, node):
         return [Line(("apply the first row that fits",), rows=((("if",), ("then",)), *rows))]
     condition, inner = scope.test(node.condition), scope.assuming(node.condition)
-    if draft := inline(condition):
-        lines = [with_lead(inner, say("if {}", draft), node.then, is_branch=True)]
+    if lead := dice.on_a_roll(scope, node.condition) or ((draft := inline(condition)) and say("if {}", draft)):
+        lines = [with_lead(inner, lead, node.then, is_branch=True)]
     else:
         lines = [
             prefixed(("check whether ",), stated(condition)),
@@ -278,6 +321,8 @@ def _repeat(scope: Scope, node: st.Repeat) -> Line:
     is_fixed = isinstance(unwrapped(node.times), ex.Constant)
     times = say("{} times", count) if is_fixed else say("as many times as {}", count)
     times = ("once",) if node.times == ex.Constant(node.times.type, 1) else times
+    if not node.until and len(node.body) == 1 and (draft := inline_body(scope, node.body)):
+        return Line(say("{}, {}", draft, times))
     steps = numbered(scope, node.body) or [(Line(_NOTHING),)]
     if node.until:
         steps.insert(0, (prefixed(("stop if ",), stated(scope.test(node.until))),))
@@ -302,12 +347,17 @@ def _pick(scope: Scope, node: st.Pick) -> list[Line]:
         clause(scope.noun(node.chooser), "chooses", "{}", one).words if node.chooser else say("draw at random {}", one)
     )
     inner = selections.entered(scope, node.query).assuming(node.query.condition)
-    lines = [Line((*draft, _reserve_name(scope, node.query), PronounBarrier()))]
-    if node.body:
-        query = node.query
-        may_be_none = query.condition or query.source or isinstance(query.variable.type, ty.Piece) or node.otherwise
-        lead = ("if there is one",)
-        lines.append(with_lead(inner, lead, node.body, is_branch=True) if may_be_none else _then(inner, node.body))
+    opening, query = (*draft, _reserve_name(scope, node.query), PronounBarrier()), node.query
+    may_be_none = query.condition or query.source or isinstance(query.variable.type, ty.Piece) or node.otherwise
+    then, chosen = inline_body(inner, node.body) if len(node.body) == 1 else None, inner.noun(query.variable)
+    if not node.body:
+        lines = [Line(opening)]
+    elif then and chosen.referent and mentions(then, chosen.referent.thing):  # without one, it plainly cannot happen
+        lines = [Line(opening), Line(then)]
+    elif may_be_none:
+        lines = [with_lead(inner, say("{}, if possible, and then", opening), node.body, is_branch=True, link=" ")]
+    else:
+        lines = [Line(opening), _then(inner, node.body)]
     return [*lines, with_lead(scope, ("if there is none",), node.otherwise)] if node.otherwise else lines
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import assert_never
 
-from attrs import frozen
+from attrs import field, frozen
 
 from ruledsl.model.text import Remark
 
@@ -41,14 +41,15 @@ def whole(number: int) -> Numeral:
 
 @frozen
 class Link:
-    """`target` is a rule's or a chapter's number."""
+    """`target` is a rule's or a chapter's number. Declarations share numbers, so it has the `name` of the one meant."""
 
     target: str
     content: Phrase
+    name: str = field(default="", eq=False)
 
 
-def rule_link(number: str) -> Link:
-    return Link(number, (number,))
+def rule_link(number: str, name: str = "") -> Link:
+    return Link(number, (number,), name)
 
 
 @frozen
@@ -94,8 +95,7 @@ Block = Paragraph | Items | Chart
 
 @frozen
 class Passage:
-    """One numbered entry of the book. `references` are its cross-references to related rules. Those that come from the
-    entry's own lines are also in `own_references`."""
+    """One declaration, worded to stand alone. `references` name the rules that it overrides, and its sources."""
 
     number: str
     title: str
@@ -103,7 +103,6 @@ class Passage:
     references: tuple[Phrase, ...] = ()
     charts: tuple[Block, ...] = ()
     remarks: tuple[Remark, ...] = ()
-    own_references: tuple[Phrase, ...] = ()
 
 
 def merged(nodes: Iterable[Inline]) -> Phrase:

@@ -31,7 +31,8 @@ def _proposition(scope: Scope, declared: Value | Fact) -> Clause:
     return conditions.proposition(scope, declared, _generic_arguments(scope, declared))
 
 
-def value(scope: Scope, declared: Value) -> list[Line]:
+def value(scope: Scope, declared: Value, modifiers: Sequence[Line] | None = None) -> list[Line]:
+    """`modifiers` follow its formula, if the passage gives them."""
     scope, default = scope.with_parameters(declared.parameters), declared.default
     lead = proviso(declared)
     if default is None:
@@ -39,8 +40,16 @@ def value(scope: Scope, declared: Value) -> list[Line]:
             return [Line(say("other rules say whether {}", _proposition(scope, declared).words))]
         return [Line(clause(_noun(scope, declared), "is", "set by other rules").words)]
     if table := profiles.rolled_column(scope.ruleset, declared):
-        return _listed(scope, declared, table)
+        return [*_listed(scope, declared, table), *(modifiers or ())]
     lines = [prefixed(say(lead), _setting(scope, declared, default))]
+    if lead and modifiers is not None:
+        start = clause(
+            _noun(scope, declared),
+            "starts",
+            "at {}" if number_of(default) is not None else "as {}",
+            scope.noun(default),
+        )
+        lines = [Line(start.words), *modifiers]
     type = ty.present(declared.type)
     is_bounded = isinstance(type, ty.Number) and type != type.unbounded and (bool(type.facings) or not type.wraps)
     if is_bounded and (lead or not isinstance(unwrapped(default), ex.Constant)):
@@ -80,7 +89,7 @@ def fact(scope: Scope, declared: Fact) -> list[Line]:
     type, line = declared.type, Line(say("the players determine {}", _noun(scope, declared)))
     if isinstance(type, ty.Number) and type.high is None and not type.low and not type.facings:
         return [Line(say("{}, in {}", line.words, amounts.unit_name(scope, type.unit)))] if type.unit else [line]
-    return [line, Line(say("the answer is {}", amounts.described(scope, type)))]
+    return [Line(say("{}: {}", line.words, amounts.described(scope, type)))]
 
 
 def formula(scope: Scope, declared: Fact, answer: ex.Expression) -> list[Line]:

@@ -75,8 +75,7 @@ class MessageWriter:
             case Numeral():
                 return self._inline(node.text)
             case Link():
-                rule = next(name for name, number in self.scope.numbers.items() if number == node.target)
-                name = placeholder_name(rule)
+                name = placeholder_name(node.name)
                 if node.content == (node.target,):
                     return self._add_placeholder(f"#{name}", node)
                 return self._add_placeholder(name, node) if number_in(node.content) else self.phrase(node.content)

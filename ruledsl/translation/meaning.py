@@ -25,9 +25,9 @@ from ruledsl.model.constants import fold, number_of
 from ruledsl.model.scenarios import Scenario
 from ruledsl.model.text import Remark
 from ruledsl.model.walk import find
-from ruledsl.prose import periods, pieces, profiles
+from ruledsl.prose import periods, profiles
 from ruledsl.prose.boards import Ground
-from ruledsl.prose.numbering import is_printed, reacting_rules
+from ruledsl.prose.printed import is_printed, own_attributes, reacting_rules
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Numeral
 from ruledsl.syntax.vocabulary import cost_of
@@ -169,7 +169,7 @@ def _run_shape(scope: Scope, run: Run) -> object:
     named |= {name for each in run.played for name in _step_names(each.step)}
     declared = ruleset.with_parameters
     owners: list[rs.Entry] = [*ruleset.kinds, *ruleset.terrain.values()]
-    attributes = [each for owner in owners for each in pieces.own_attributes(owner)]
+    attributes = [each for owner in owners for each in own_attributes(owner)]
     wording = sorted([each.name, *says_shape(each.notes)] for each in (*declared, *attributes) if each.name in named)
     refused = {result["steps"][0]["event"] for result in results if result["status"] == "refused"}
     terms = [encoder.encode((each.during, each.limits, each.costs)) for each in ruleset.actions if each.name in refused]

@@ -47,10 +47,10 @@ class Request:
         found: dict[str, Phrase] = {}
         values = self.scope.ruleset.values
         for name, number in self.scope.numbers.items():
-            found[f"#{markup.placeholder_name(name)}"] = (rule_link(number),)
+            found[f"#{markup.placeholder_name(name)}"] = (rule_link(number, name),)
             fixed = name in values and fold(ex.Consult(values[name].type, "value", name, ()), values)
             if fixed and number_of(fixed) is not None:
-                found[markup.placeholder_name(name)] = (Link(number, (amounts.numeral(self.scope, fixed),)),)
+                found[markup.placeholder_name(name)] = (Link("", (amounts.numeral(self.scope, fixed),), name),)
         return found | {markup.placeholder_name(name): (Blank(name),) for name in self.parameters}
 
 

@@ -18,7 +18,7 @@ from ruledsl.model.canonical import Scalar, canonical
 from ruledsl.model.constants import number_of
 from ruledsl.model.text import Figure, Notes
 from ruledsl.prose import amounts, dice, pieces
-from ruledsl.prose.numbering import inherited_defaults
+from ruledsl.prose.printed import inherited_defaults, own_attributes
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import ORDINAL, Numeral, whole
 from ruledsl.syntax.vocabulary import cost_of
@@ -64,7 +64,7 @@ class Encoder:
     def encode_entry(self, node: object) -> object:
         """A translated book's tables are rebuilt from the model, so data that only they show is left out."""
         if isinstance(node, rs.Kind):
-            own, inherited = pieces.own_attributes(node), inherited_defaults(node, self.scope.ruleset)
+            own, inherited = own_attributes(node), inherited_defaults(node, self.scope.ruleset)
             sole = () if own[1:] else own
             declared = [[self.encode(e), self._declared(e.type), self.encode(e.default), e.reset] for e in sole]
             changed = [each for each in node.attributes if each.default != inherited.get(each.name, each.default)]

@@ -4,7 +4,7 @@ import pytest
 
 from ruledsl.diagnostics import Source
 from ruledsl.pipeline import compile_source
-from ruledsl.prose.numbering import number
+from ruledsl.prose.printed import number
 from ruledsl.python.loading import load
 from tests.support import compiled
 

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from ruledsl.book.compose import compose
-from ruledsl.prose.numbering import number
+from ruledsl.prose.printed import number
 from ruledsl.prose.text import ORDINAL, Numeral
 from tests.prose.reading import PARSER, WORLD, article, visible
 from tests.sheets.games import shipped

@@ -4,7 +4,7 @@ from textwrap import dedent
 
 from ruledsl.diagnostics import Source
 from ruledsl.pipeline import compile_source
-from ruledsl.prose.numbering import number
+from ruledsl.prose.printed import number
 
 BASE = """\
 ruleset "Fleet"

@@ -13,7 +13,7 @@ from ruledsl.book.changes.sheet import edit_notice, removed_entry, unprinted_sec
 from ruledsl.book.document import Article, Aside, Document, Marked, Part, Section, WorkedExample, walk_parts
 from ruledsl.book.revisions import Revision, compare_entries
 from ruledsl.model.ruleset import Ruleset
-from ruledsl.prose.numbering import printed_order
+from ruledsl.prose.printed import printed_order
 from ruledsl.prose.text import Items, Paragraph
 from ruledsl.prose.voice import ENGLISH, Voice
 from ruledsl.variants.renames import pair

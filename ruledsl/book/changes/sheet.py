@@ -17,8 +17,9 @@ from ruledsl.book.revisions import Printed, Revision, compare_entries, printed_e
 from ruledsl.model import ruleset as rs
 from ruledsl.model.boards import Map
 from ruledsl.prose import passages
-from ruledsl.prose.numbering import NumberedChapter, printed_order
 from ruledsl.prose.passages import Writer
+from ruledsl.prose.plan.nodes import NumberedChapter
+from ruledsl.prose.printed import printed_order
 from ruledsl.prose.text import Chart, Emphasis, Items, Link, Paragraph, Phrase, rule_link
 from ruledsl.prose.voice import ENGLISH, Voice
 from ruledsl.prose.words import capitalised

@@ -16,6 +16,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.boards import Grid
 from ruledsl.prose import terse
 from ruledsl.prose.passages import Writer
+from ruledsl.prose.printed import passage_number
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Chart, Phrase, plain
 from ruledsl.prose.words import capitalised
@@ -36,11 +37,11 @@ class RingGroup:
     blasts: tuple[Threshold, ...]
 
 
-def rings_by_rule(writer: Writer) -> dict[str, list[Figure]]:
-    """The ring figures that follow each rule, by rule number."""
+def rings_by_passage(writer: Writer) -> dict[str, list[Figure]]:
+    """The ring figures that follow each passage, by its number."""
     found: dict[str, list[Figure]] = {}
     for each in ring_groups(writer):
-        found.setdefault(each.number, []).append(rings_figure(writer.scope, each))
+        found.setdefault(passage_number(each.number), []).append(rings_figure(writer.scope, each))
     return found
 
 

@@ -16,8 +16,8 @@ from ruledsl.model.constants import fold
 from ruledsl.model.walk import find
 from ruledsl.prose import amounts, terse
 from ruledsl.prose.editing import capital, edit_phrase
-from ruledsl.prose.numbering import inherited_defaults, printed_order
 from ruledsl.prose.passages import Writer
+from ruledsl.prose.printed import inherited_defaults, printed_order
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Block, Chart, Items, Paragraph, Phrase, Strong, join_phrases, rule_link
 

@@ -14,7 +14,7 @@ from ruledsl.model import cases as cs
 from ruledsl.model import ruleset as rs
 from ruledsl.model import statements as st
 from ruledsl.model.walk import find
-from ruledsl.prose.numbering import printed_order, way_costing
+from ruledsl.prose.printed import printed_order, way_costing
 from ruledsl.syntax.vocabulary import cost_of
 from ruledsl.variants.equivalence import moments
 

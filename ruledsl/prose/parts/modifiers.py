@@ -1,0 +1,42 @@
+"""Writes a number's modifiers as instructions, to follow the sentence that gives the number: `Add 1 if it is dark`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ruledsl.model import cases as cs
+from ruledsl.model import expressions as ex
+from ruledsl.model.constants import number_of
+from ruledsl.prose import bans, sums
+from ruledsl.prose.draft import Draft, Line, PronounBarrier, say
+from ruledsl.prose.parts.consequences import with_unless
+from ruledsl.prose.scope import Scope
+
+_FACTORS = {2: "double", 3: "triple", 0.5: "halve"}
+_INSTRUCTIONS = {
+    "+=": "add {}",
+    "-=": "subtract {}",
+    "*=": "multiply it by {}",
+    "=": "use {} instead",
+    "at least": "apply a minimum of {}",
+    "at most": "apply a maximum of {}",
+}
+
+
+def modifier(scope: Scope, case: cs.Case, silencers: Sequence[ex.Expression]) -> list[Line]:
+    assert isinstance(case.outcome, cs.Adjust)
+    inner = scope.assuming(case.condition)
+    instruction = _instruction(inner, case.outcome)
+    is_open = case.condition is not None and sums.is_compound(case.outcome.operand)
+    line = bans.conditional(scope, (PronounBarrier(), *instruction, "," * is_open), case.condition)
+    return with_unless(inner, [line], silencers)
+
+
+def _instruction(scope: Scope, adjust: cs.Adjust) -> Draft:
+    if cs.STAGES[adjust.operator] == "round":
+        first, *rest = sums.rounding(scope, adjust.operator, adjust.operand)
+        return (str(first).replace("rounded", "round it"), *rest)
+    factor = number_of(adjust.operand)
+    if adjust.operator == "*=" and factor is not None and (verb := _FACTORS.get(float(factor))):
+        return (f"{verb} it",)
+    return say(_INSTRUCTIONS[adjust.operator], sums.change(scope, adjust.operand))

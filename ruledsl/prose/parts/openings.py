@@ -1,0 +1,123 @@
+"""Writes the opening of an action's passage: who may take it and when, on what conditions, and at what cost.
+
+    A soldier armed with a rifle may spend 1 attack to throw a grenade at an impact point within 4″.
+
+A condition on the piece that acts, or on the last thing named, qualifies that noun if it can do so in a few words.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from ruledsl.english import with_article
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.constants import fold
+from ruledsl.model.ruleset import Cost, Event, Parameter
+from ruledsl.prose import actions, amounts, attributes, events, sums
+from ruledsl.prose.clauses import Clause, Condition, clause, members
+from ruledsl.prose.draft import Draft, Entity, Line, Noun, Referent, Token, length, say, series
+from ruledsl.prose.parts import requirements
+from ruledsl.prose.parts.requirements import Need
+from ruledsl.prose.qualifiers import qualified
+from ruledsl.prose.scope import Scope, mention, unwrapped
+
+_MAX_ACTOR_WORDS = 10
+_MAX_OBJECT_WORDS = 14
+
+
+def opening(scope: Scope, action: Event, needs: Sequence[Need]) -> list[Line]:
+    found, left = events.generic_clause(scope, action), list(needs)
+    inner = requirements.for_bans(scope)
+    subject, infinitive = found.lead, found.infinitive()
+    if (actor := found.subject.referent) and actor.thing.is_piece and not actor.thing.plural:
+        subject = _qualified(inner, actor.thing, left, _MAX_ACTOR_WORDS, is_subject=True) or subject
+    described = actions.described(scope, action)
+    last = infinitive[-1]
+    ending: Draft = (last,)
+    if isinstance(last, Referent) and last.form == "a" and not last.thing.plural and not last.possessive:
+        ending = _qualified(inner, last.thing, left, _MAX_OBJECT_WORDS) or ending
+    infinitive = _with_kinds(scope, action, (*infinitive[:-1], *ending), described)
+    costs = list(action.costs)
+    if len(costs) == 1 and fold(costs[0].amount, scope.ruleset.values) and _is_evident(scope, action, costs[0]):
+        infinitive = say("spend {} to {}", scope.noun(costs.pop().amount), infinitive)
+    when, limits = actions.timing(scope, action)
+    return [
+        Line(say("{}{} may {}", when, subject, infinitive)),
+        *actions.choices(scope, action),
+        *(line for lines in described.values() for line in lines),
+        *requirements.sentences(inner, left),
+        *limits,
+        *([_payment(scope, action, costs)] if costs else []),
+    ]
+
+
+def _qualified(scope: Scope, thing: Entity, needs: list[Need], most: int, *, is_subject: bool = False) -> Draft | None:
+    """Takes from `needs` those that it uses."""
+    tests: list[Condition] = []
+    result = None
+    for need in list(needs):
+        found = requirements.unconditional(evolve(scope, focus=ex.Variable(ty.Absent(), thing.key)), need)
+        own = members(found, "and") if found else ()
+        if not own or not all(isinstance(each, Clause) and each.subject == mention(thing) for each in own):
+            continue
+        selected = qualified(thing, [*tests, *own])
+        is_open = any(isinstance(each, Clause) and each.open for each in own)
+        if not selected or length(selected.after) > most or "such that" in selected.after or (is_subject and is_open):
+            continue
+        if is_subject and any(isinstance(each, Referent) for each in selected.after):
+            continue  # it would name something that the sentence has yet to introduce
+        tests += own
+        result = selected.words("a")
+        needs.remove(need)
+    return result
+
+
+def _with_kinds(scope: Scope, action: Event, draft: Draft, described: dict[Parameter, list[Line]]) -> Draft:
+    """Says of what kind each piece must be where it is named, and takes that from `described`."""
+    pieces = {e.name: e for e in described if isinstance(e.type, ty.Piece) and not e.default}
+    tokens: list[Token] = []
+    for token in draft:
+        tokens.append(token)
+        if isinstance(token, Referent) and not token.possessive and (parameter := pieces.pop(token.thing.key, None)):
+            del described[parameter]
+            kind = scope.kind_noun(parameter.type)
+            if not _is_anything(scope, action, parameter):
+                is_modifier = token.thing.role in ("target", "enemy") and " or " not in kind
+                tokens.append(f" {kind}" if is_modifier else f" ({with_article(kind)})")
+    return tuple(tokens)
+
+
+def _is_anything(scope: Scope, action: Event, parameter: Parameter) -> bool:
+    """Whether its kind is that of every piece, or of every piece that has a place."""
+    kinds = scope.ruleset.kinds
+    placed = [each for each in kinds.concrete(tuple(kinds.by_name)) if any(map(attributes.is_place, each.attributes))]
+    every = placed or kinds.concrete(tuple(kinds.by_name))
+    return kinds.concrete(ty.kinds_in(parameter.type)) == every
+
+
+def _is_evident(scope: Scope, action: Event, cost: Cost) -> bool:
+    """Whether the piece that acts pays, and has only one thing to pay that amount from."""
+    unit = amounts.unit_of(cost.purse.type)
+    if unit in (None, ty.LENGTH, ty.ANGLE, ty.HEXES) or unwrapped(cost.payer) != action.parameters[0].variable:
+        return False
+    others = (each for other in scope.ruleset.actions for each in other.costs)
+    return all(_purse(each) == _purse(cost) for each in others if amounts.unit_of(each.purse.type) == unit)
+
+
+def _purse(cost: Cost) -> object:
+    return cost.purse.name, cost.remaining.name if isinstance(cost.remaining, ex.Consult) else None
+
+
+def _payment(scope: Scope, action: Event, costs: Sequence[Cost]) -> Line:
+    has_actor = bool(action.parameters) and events.is_actor(action.parameters[0])
+    payer = scope.names[action.parameters[0].name] if has_actor else Noun(("the player",))
+    paid = [
+        evolve(scope.noun(each.amount), heavy=sums.is_compound(each.amount))
+        if has_actor and _is_evident(scope, action, each)
+        else actions.cost(scope, each)
+        for each in costs
+    ]
+    return Line(clause(payer, "pays", "{}", series(paid)).words)

@@ -1,0 +1,122 @@
+"""Replaces the values and events that the plan has folded away with what they stand for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TypeVar
+
+from attrs import evolve, frozen
+
+from ruledsl.model import expressions as ex
+from ruledsl.model import ruleset as rs
+from ruledsl.model import statements as st
+from ruledsl.model import types as ty
+from ruledsl.model.walk import find, rewritten, walk
+from ruledsl.prose import bookkeeping
+from ruledsl.prose.plan.folding import Folding
+from ruledsl.prose.plan.nodes import Plan
+from ruledsl.prose.plan.uses import own_nodes
+
+T = TypeVar("T")
+
+
+@frozen
+class Spelling:
+    """`meanings` has the formula or the steps of each name that is spelled out."""
+
+    ruleset: rs.Ruleset
+    meanings: Mapping[str, ex.Expression | st.Body]
+    unprinted: frozenset[str]
+
+    def spelled(self, root: T) -> T:
+        """`root` itself, if it has nothing to replace."""
+        if not any(map(self._is_replaced, walk(root))):
+            return root
+        result: T = rewritten(root, self._replace)
+        return result
+
+    def _is_replaced(self, node: object) -> bool:
+        if isinstance(node, ex.Consult | st.Raise):
+            return _name(node) in self.meanings
+        return isinstance(node, st.Change | st.Create | st.Remove) and not bookkeeping.without((node,), self.unprinted)
+
+    def _replace(self, node: Any) -> Any:
+        if isinstance(node, ex.Consult) and node.name in self.meanings:
+            return self._meaning(node, self.ruleset.values[node.name].parameters)
+        if isinstance(node, ex.Not):
+            return ex.negation(node.operand)
+        if isinstance(node, ex.Logic):
+            return ex.joined(node.operator, *node.operands)
+        if isinstance(node, tuple) and node and isinstance(node[0], st.Statement):
+            return bookkeeping.without(tuple(step for each in node for step in self._steps(each)), self.unprinted)
+        return node
+
+    def _steps(self, step: st.Statement) -> Any:
+        if isinstance(step, st.Raise) and step.event in self.meanings:
+            return self._meaning(step, self.ruleset.events[step.event].parameters)
+        return (step,)
+
+    def _meaning(self, use: ex.Consult | st.Raise, parameters: Sequence[rs.Parameter]) -> Any:
+        given = dict(zip((each.name for each in parameters), use.arguments, strict=True))
+        meaning = self.spelled(self.meanings[_name(use)])
+        return rewritten(meaning, lambda each: given.get(each.name, each) if isinstance(each, ex.Variable) else each)
+
+    def within(self, root: object) -> Iterator[str]:
+        """The names that `spelled` would replace, at any depth."""
+        for node in walk(root):
+            if isinstance(node, ex.Consult | st.Raise) and (name := _name(node)) in self.meanings:
+                yield from (name, *self.within(self.meanings[name]))
+
+
+def _name(use: ex.Consult | st.Raise) -> str:
+    return use.name if isinstance(use, ex.Consult) else use.event
+
+
+def spelling(plan: Plan, folding: Folding) -> Spelling:
+    """A name is spelled out if it shares its number with a user, and that changes nothing at any of its uses."""
+    ruleset, meanings = folding.ruleset, dict[str, ex.Expression | st.Body]()
+    declarations: list[rs.Value | rs.Event] = [*ruleset.values.values(), *ruleset.events.values()]
+    for declared in declarations:
+        users = folding.users.get(declared.name, ())
+        if not any(plan.number_of(each) == plan.number_of(declared) for each in users):
+            continue
+        meaning: ex.Expression | st.Body | None
+        if isinstance(declared, rs.Value):
+            is_spelled = folding.can_spell_out(declared) and not folding.is_constant(declared)
+            meaning = declared.default if is_spelled else None
+        else:
+            meaning = folding.steps_of(declared)
+        is_circular = any(_name(e) == declared.name for e in _uses(meaning, meanings))
+        if meaning and not is_circular and all(_fits(declared, meaning, own_nodes(each, ruleset)) for each in users):
+            meanings[declared.name] = meaning
+    return Spelling(ruleset, meanings, bookkeeping.unprinted(ruleset))
+
+
+def _uses(root: object, meanings: Mapping[str, object]) -> Iterator[ex.Consult | st.Raise]:
+    for node in walk(root):
+        if isinstance(node, ex.Consult | st.Raise):
+            yield from (node, *_uses(meanings.get(_name(node)), meanings))
+
+
+def _fits(declared: rs.Value | rs.Event, meaning: object, user: object) -> bool:
+    """An argument is worked out once, beforehand, and one that is absent stops the whole."""
+    own = {each.name for each in find(meaning, ex.Variable)} - {each.name for each in declared.parameters}
+    if not own.isdisjoint(each.name for each in find(user, ex.Variable)):
+        return False
+    uses = (each for each in walk(user) if isinstance(each, ex.Consult | st.Raise) and _name(each) == declared.name)
+    arguments = [each for use in uses for each in use.arguments]
+    if any(isinstance(each.type, ty.Maybe) or find(each, ex.Roll) for each in arguments):
+        return False
+    return isinstance(declared, rs.Value) or all(isinstance(each, ex.Variable | ex.Constant) for each in arguments)
+
+
+def spelled_ruleset(spelling: Spelling) -> rs.Ruleset:
+    ruleset = spelling.ruleset
+    if not (spelling.meanings or spelling.unprinted):
+        return ruleset
+    return evolve(
+        ruleset,
+        values={name: spelling.spelled(each) for name, each in ruleset.values.items()},
+        events={name: spelling.spelled(each) for name, each in ruleset.events.items()},
+        rules={name: spelling.spelled(each) for name, each in ruleset.rules.items()},
+    )

@@ -1,0 +1,178 @@
+"""Finishes each passage: edits its drafts, translates them, and adds the references that lead out of it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+from attrs import evolve, frozen
+
+from ruledsl.model import cases as cs
+from ruledsl.model import ruleset as rs
+from ruledsl.model.text import Notes, Remark
+from ruledsl.prose import references, stamps, words
+from ruledsl.prose.draft import Line
+from ruledsl.prose.editing import edit
+from ruledsl.prose.parts.carrying import Carrying
+from ruledsl.prose.parts.drafting import Drafted, Drafter, Segment
+from ruledsl.prose.parts.spelling_out import spelled_ruleset, spelling
+from ruledsl.prose.passages import Writer
+from ruledsl.prose.plan.nodes import Member, Overview, Part, Passage, Procedure
+from ruledsl.prose.printed import own_attributes, passage_number
+from ruledsl.prose.scope import Gathered, Scope
+from ruledsl.prose.text import Block, Items, Paragraph, Phrase
+from ruledsl.prose.voice import ENGLISH
+
+
+@frozen
+class PartText:
+    """`remarks` are the author's paragraphs, notes, pictures and rulings. A part that `is_authored` has a `says`."""
+
+    part: Part
+    title: str
+    body: tuple[Block, ...]
+    references: tuple[Phrase, ...]
+    remarks: tuple[Remark, ...]
+    stated: tuple[str, ...]
+    is_authored: bool
+
+
+@frozen(slots=False)
+class PassageWriter:
+    writer: Writer
+
+    @cached_property
+    def _carrying(self) -> Carrying:
+        gatherer = self.writer.outline.gatherer
+        return Carrying(self.writer.numbering, gatherer, spelling(self.writer.numbering, gatherer.folding))
+
+    @cached_property
+    def _scope(self) -> Scope:
+        carrying, shared = self._carrying, self.writer.scope.shared
+        ruleset = spelled_ruleset(carrying.spelling)
+        return Scope(evolve(shared, ruleset=ruleset, unlinked=carrying.unlinked, told_in_place=carrying.told_in_place))
+
+    def parts(self, passage: Passage) -> list[PartText]:
+        drafter = Drafter(self._scope, self._carrying, passage)
+        drafts = [drafter.draft(part) for part in passage.parts]
+        continued = self._continued(passage, drafts)
+        texts = [self._text(passage, *each) for each in zip(passage.parts, drafts, continued, strict=True)]
+        stated = {name for each in texts for name in each.stated}
+        return [evolve(each, references=tuple(self._references(passage, each, stated))) for each in texts]
+
+    def _continued(self, passage: Passage, drafts: Sequence[Drafted]) -> list[tuple[Block, ...]]:
+        """The segments that share the lead's names are edited as one list, and then taken apart."""
+        lead, *others = ([line for e in each.segments if e.continues for line in e.lines] for each in drafts)
+        listing = [Line((), tuple(map(tuple, others)))] if others else []
+        blocks = edit([*lead, *listing], self._scope.numbers, passage.number, is_whole=True)
+        if not others:
+            return [blocks]
+        assert isinstance(items := blocks[-1], Items)
+        return [blocks[:-1], *items.items]
+
+    def _text(self, passage: Passage, part: Part, drafted: Drafted, continued: tuple[Block, ...]) -> PartText:
+        writer, is_english = self.writer, self.writer.scope.voice is ENGLISH
+        segments = [each for each in drafted.segments if not each.continues]
+        stated = tuple(filter(None, drafted.stated))
+        if not continued and all(each.entry for each in segments):
+            body = _run_on(writer.text(part.number, each.entry)[1] for each in segments if each.entry)
+        else:
+            body = _run_on([continued, *(self._english(passage, each) for each in segments)])
+            if not is_english and (translated := self._translated(passage, part, stated, body)):
+                body = translated
+            elif not is_english:
+                body = _run_on(writer.text(part.number, each)[1] for each in part.entries)
+                stated = ()
+        is_authored = bool(part.notes.says) or any(
+            isinstance(each, rs.Rule) and each.name in self._carrying.folding.reworded for each in part.members
+        )
+        remarks = tuple(remark for notes in _notes(passage, part) for remark in notes.remarks)
+        return PartText(part, self._title(passage, part), body, (), remarks, stated, is_authored)
+
+    def _english(self, passage: Passage, segment: Segment) -> tuple[Block, ...]:
+        lines = self.writer.lines(segment.entry) if segment.entry else segment.lines
+        return edit(lines, self._scope.numbers, passage.number, is_whole=True)
+
+    def _translated(
+        self, passage: Passage, part: Part, stated: Sequence[str], english: tuple[Block, ...]
+    ) -> tuple[Block, ...] | None:
+        """None if the part has no translation of its own, or reads just as its one declaration does."""
+        writer, ruleset = self.writer, self._carrying.ruleset
+        if not part.entries[1:] and any(
+            edit(writer.lines(e), writer.scope.numbers, part.number) == english for e in part.entries
+        ):
+            return None
+        own = [_declaration(each) for each in part.members]
+        entries = [each for member in own for each in ([member] if member else ruleset.kinds)]
+        entries += stamps.declarations(ruleset, stated)
+        head = _declaration(passage.head) if passage.head else None
+        role = "procedure" if isinstance(part.members[0], Procedure) else "" if own[0] else "overview"
+        subject = Gathered(tuple({id(each): each for each in entries}.values()), head, role, part.notes)
+        return writer.scope.translator.gathered(writer.scope, subject, english)
+
+    def _title(self, passage: Passage, part: Part) -> str:
+        """A condition and a procedure are read on from the lead, and need none."""
+        voice, first = self.writer.scope.voice, next(iter(part.members), None)
+        if part is passage.parts[0] and passage.title:
+            return voice.name(passage.title, "heading")
+        if isinstance(first, Overview):
+            return words.capitalised(voice.label("the pieces", "the pieces"))
+        is_condition = isinstance(first, rs.Rule) and all(isinstance(e.case.outcome, cs.Forbid) for e in first.clauses)
+        if part is not passage.parts[0] and (isinstance(first, Procedure | rs.Kind) or is_condition or part.notes.says):
+            return ""
+        entries = [*part.entries, *(each for other in passage.parts for each in other.entries)]
+        return words.capitalised(self.writer.title(entries[0])) if entries else ""
+
+    def _references(self, passage: Passage, text: PartText, stated: set[str]) -> Iterator[Phrase]:
+        """Only to what this passage does not state. A ban on every action is not repeated under each."""
+        writer, ruleset = self.writer, self._carrying.ruleset
+
+        def is_needed(name: str) -> bool:
+            is_here = passage_number(writer.scope.numbers.get(name, passage.number)) == passage.number
+            return not is_here and name not in stated
+
+        def is_general(case: cs.Case) -> bool:
+            return (line := self._carrying.line_of(case)) is not None and line.actor is not None
+
+        subjects: list[rs.Entry] = [
+            *stamps.declarations(ruleset, (e for e in text.stated if e in self._carrying.folded_rules))
+        ]
+        for member in text.part.members:
+            if isinstance(member, Procedure):
+                subjects.append(evolve(member.action, bans=(), duties=()))
+            elif isinstance(member, rs.Event) and member.is_action:
+                subjects.append(evolve(member, bans=tuple(e for e in member.bans if not is_general(e)), reactions=()))
+            elif not isinstance(member, Overview):
+                subjects.append(member)
+        own = [each for each in subjects if not (isinstance(each, rs.Rule) and text.stated and self._is_attached(each))]
+        yield from references.overriding(writer.scope, own, writer.overridden, is_needed)
+        yield from references.incoming(writer.scope, subjects, writer.exceptions, is_needed)
+        yield from references.sources(writer.scope, _notes(passage, text.part))
+
+    def _is_attached(self, rule: rs.Rule) -> bool:
+        return all(self._carrying.is_attached(name, line) for line in rule.clauses for name in line.subjects)
+
+
+def _declaration(member: Member) -> rs.Entry | None:
+    return member.action if isinstance(member, Procedure) else None if isinstance(member, Overview) else member
+
+
+def _notes(passage: Passage, part: Part) -> Iterator[Notes]:
+    """What the author says of an action follows its procedure."""
+    later = {id(e.action) for other in passage.parts for e in other.members if isinstance(e, Procedure)}
+    yield part.notes
+    for member in part.members:
+        if (entry := _declaration(member)) and not (entry is member and id(entry) in later):
+            assert not isinstance(entry, Remark)
+            yield from (entry.notes, *(each.notes for each in own_attributes(entry)))
+
+
+def _run_on(texts: Iterable[Sequence[Block]]) -> tuple[Block, ...]:
+    """Each text goes on in the paragraph that the one before has ended with."""
+    blocks: list[Block] = []
+    for first, *rest in filter(None, texts):
+        if blocks and isinstance(last := blocks[-1], Paragraph) and isinstance(first, Paragraph):
+            first = Paragraph((*last.sentences, *first.sentences))
+            blocks.pop()
+        blocks += (first, *rest)
+    return tuple(blocks)

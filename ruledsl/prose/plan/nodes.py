@@ -1,0 +1,101 @@
+"""The plan of a book: chapters of passages, each with its lettered parts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+from attrs import field, frozen
+
+from ruledsl.model import ruleset as rs
+from ruledsl.model.examples import Example
+from ruledsl.model.text import Notes, Remark
+
+
+@frozen(eq=False)
+class Procedure:
+    """What an action does. It is placed apart from the action, since the action's conditions come between them."""
+
+    action: rs.Event
+
+
+@frozen(eq=False)
+class Overview:
+    """The paragraph that introduces all the kinds of piece."""
+
+
+Member = rs.Entry | Procedure | Overview
+
+
+@frozen(eq=False)
+class Part:
+    """Declarations that are worded together under one number, such as `6.1` or `6.1b`. `entries` are the `members`
+    that have sentences of their own. The author has worded it if its `notes` have a `says`."""
+
+    number: str
+    members: tuple[Member, ...]
+    entries: tuple[rs.Entry, ...]
+    notes: Notes = field(factory=Notes)
+
+
+@frozen(eq=False)
+class Passage:
+    """The first part has the passage's own number, and the rest have letters. `title` is the author's, if any."""
+
+    parts: tuple[Part, ...]
+    title: str = ""
+
+    @property
+    def number(self) -> str:
+        return self.parts[0].number
+
+    @property
+    def head(self) -> Member | None:
+        """What it is about. A variant may have removed that."""
+        return next(iter(self.parts[0].members), None)
+
+
+@frozen(eq=False)
+class NumberedChapter:
+    """A printed chapter. One that is only a preface has no number."""
+
+    number: str
+    title: str
+    contents: tuple[Passage | Remark | Example, ...]
+
+    @cached_property
+    def entries(self) -> tuple[tuple[str, rs.Entry], ...]:
+        """Each declaration with its number, which it may share. A paragraph or an example has none."""
+
+        def numbered(item: Passage | Remark | Example) -> Iterator[tuple[str, rs.Entry]]:
+            if isinstance(item, Passage):
+                yield from ((part.number, entry) for part in item.parts for entry in part.entries)
+            else:
+                yield "", item
+
+        return tuple(pair for item in self.contents for pair in numbered(item))
+
+
+@frozen(eq=False)
+class Plan:
+    """`numbers` has everything that can be cited, by name. `homes` has the number of each member, by its identity."""
+
+    divisions: tuple[NumberedChapter, ...]
+    numbers: Mapping[str, str]
+    homes: Mapping[int, str]
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        return [item for division in self.divisions for item in division.contents if isinstance(item, Passage)]
+
+    @cached_property
+    def parts(self) -> dict[str, Part]:
+        return {part.number: part for passage in self.passages for part in passage.parts}
+
+    @cached_property
+    def entries(self) -> list[tuple[str, rs.Entry]]:
+        """The numbered ones, in printed order."""
+        return [pair for division in self.divisions for pair in division.entries if pair[0]]
+
+    def number_of(self, member: Member) -> str:
+        return self.homes.get(id(member), "")

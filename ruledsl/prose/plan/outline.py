@@ -1,0 +1,118 @@
+"""Puts the members of the book in order, each after the one that it belongs under."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from attrs import frozen
+
+from ruledsl.model import passages
+from ruledsl.model import ruleset as rs
+from ruledsl.model.examples import Example
+from ruledsl.model.text import Mention, Notes, Remark
+from ruledsl.prose import bookkeeping, stamps
+from ruledsl.prose.plan import uses
+from ruledsl.prose.plan.folding import Folding
+from ruledsl.prose.plan.gathering import Gatherer, Stage, Tie
+from ruledsl.prose.plan.nodes import Member, Overview, Procedure
+from ruledsl.prose.printed import is_printed, reacting_rules
+
+
+@frozen
+class Outline:
+    """`members` are in the author's order. By a member's identity, `chapters` has the index of its chapter, `authored`
+    the author's passage that names it, and `wordings` the author's words for its part."""
+
+    members: Sequence[Member]
+    in_order: Sequence[tuple[Member, Tie | None]]
+    chapters: Mapping[int, int]
+    authored: Mapping[int, passages.Passage]
+    wordings: Mapping[int, Notes]
+    gatherer: Gatherer
+
+
+def outline(ruleset: rs.Ruleset) -> Outline:
+    members, chapters, ranks = _members(ruleset)
+    fixed: dict[int, Tie | None] = {}
+    authored: dict[int, passages.Passage] = {}
+    wordings: dict[int, Notes] = {}
+    reworded = {name for name, rule in ruleset.rules.items() if stamps.holds(ruleset, [rule], rule.notes)}
+    for passage in ruleset.passages:
+        for member, tie, notes in _arranged(ruleset, passage, members):
+            fixed[id(member)], authored[id(member)], chapters[id(member)] = tie, passage, passage.chapter
+            ranks[id(member)] = passage.chapter, passage.position - 1 + len(fixed) / (len(members) + 1)
+            if notes:
+                wordings[id(member)] = notes
+                reworded.add(getattr(member, "name", ""))
+    examples = [e for chapter in ruleset.chapters if chapter.printed for e in chapter.entries if isinstance(e, Example)]
+    named = {name for each in ruleset.entries for name in uses.mentions(each)} | set(uses.users(examples, ruleset))
+    named |= {each.name for notes in wordings.values() for each in notes.says or () if isinstance(each, Mention)}
+    folding = Folding(ruleset, uses.users(members, ruleset), reworded, named)
+    gatherer = Gatherer(members, chapters, folding, fixed)
+    if emptied := {*chapters.values()} - {chapters[id(each)] for each in members if not gatherer.tie(each)}:
+        gatherer = Gatherer(members, chapters, folding, fixed, frozenset(emptied))
+    return Outline(members, list(_in_order(gatherer, ranks)), chapters, authored, wordings, gatherer)
+
+
+def _members(ruleset: rs.Ruleset) -> tuple[list[Member], dict[int, int], dict[int, tuple[int, float]]]:
+    """With the index of the chapter of each, and its rank. The book opens with the pieces, and then the turn."""
+    ranked: list[tuple[Member, int, float]] = []
+    unprinted = bookkeeping.unprinted(ruleset)
+    homes = {getattr(e, "name", ""): at for at, each in enumerate(ruleset.chapters) for e in each.entries}
+    for index, chapter in enumerate(ruleset.chapters):
+        for position, entry in enumerate(chapter.entries if chapter.printed else ()):
+            if isinstance(entry, Remark | Example) or getattr(entry, "name", None) in unprinted:
+                continue
+            if is_printed(entry, ruleset):
+                ranked.append((entry, index, -1 if isinstance(entry, rs.Clock) else position))
+            elif isinstance(entry, rs.Event) and not entry.advances and (rules := reacting_rules(entry)):
+                # It has no sentence, but its rules gather under it, in a chapter that has one of them.
+                own = [homes.get(name, index) for name in rules]
+                ranked.append((entry, index if index in own else own[0], position))
+            if isinstance(entry, rs.Event) and entry.is_action and (entry.body or entry.reactions):
+                ranked.append((Procedure(entry), index, position))
+    kinds = [each for each in ranked if isinstance(each[0], rs.Kind) and not each[0].unit_type]
+    if kinds and (kinds[1:] or any(each.parent for each in ruleset.kinds)):
+        ranked.insert(0, (Overview(), kinds[0][1], -2))
+    chapters = {id(member): index for member, index, _ in ranked}
+    return [each[0] for each in ranked], chapters, {id(member): (index, rank) for member, index, rank in ranked}
+
+
+def _arranged(
+    ruleset: rs.Ruleset, passage: passages.Passage, members: Sequence[Member]
+) -> Iterator[tuple[Member, Tie | None, Notes | None]]:
+    """The members that it names, with the author's words for them if those still hold."""
+    head = None
+    for part in passage.parts:
+        named = stamps.declarations(ruleset, part.names)
+        notes = part.notes if stamps.holds(ruleset, named, part.notes) else None
+        own: list[Member] = [each for each in named if any(each is member for member in members)]
+        if notes:  # the author's words for an action say what it does, too
+            own += [e for e in members if isinstance(e, Procedure) and any(e.action is each for each in own)]
+        for member in own:
+            tie = Tie(own[0], True) if member is not own[0] else head and Tie(head, False, Stage.CONSEQUENCE)
+            yield member, tie, notes
+        head = head or next(iter(own), None)
+
+
+def _in_order(gatherer: Gatherer, ranks: Mapping[int, tuple[int, float]]) -> Iterator[tuple[Member, Tie | None]]:
+    children: dict[int, list[tuple[Member, Tie | None]]] = {}
+    for member in gatherer.members:
+        tie = gatherer.tie(member)
+        children.setdefault(id(tie.parent) if tie else 0, []).append((member, tie))
+
+    def order(pair: tuple[Member, Tie | None]) -> tuple[object, ...]:
+        member, tie = pair
+        event = tie and getattr(tie.parent, "action", tie.parent)
+        running = [case.rule for case in event.reactions] if isinstance(event, rs.Event) else []
+        name = member.name if isinstance(member, rs.Rule) and id(member) not in gatherer.fixed else ""
+        is_reaction = name in running and tie is not None and tie.stage == Stage.CONSEQUENCE
+        return tie.stage if tie else 0, running.index(name) if is_reaction else -1, ranks[id(member)]
+
+    pending = sorted(children.get(0, ()), key=order, reverse=True)
+    while pending:
+        member, tie = pending.pop()
+        own = children.get(id(member), ())
+        if tie or own or not isinstance(member, rs.Event) or is_printed(member, gatherer.ruleset):
+            yield member, tie
+        pending += sorted(own, key=order, reverse=True)
