@@ -29,6 +29,7 @@ from ruledsl.ir.program import Program, lower
 from ruledsl.model.examples import Example
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.odds.results import Answer
+from ruledsl.prose import bookkeeping, stamps
 from ruledsl.prose.passages import Writer, writer
 from ruledsl.prose.phrasebook import Citation, Phrasebook, citation, phrasebook
 from ruledsl.prose.voice import ENGLISH, Voice
@@ -154,7 +155,7 @@ class Compiled:
         """As HTML and PDF print it: a book has its glossary and index there."""
         from ruledsl.book.lookups import with_lookups
 
-        return with_lookups(document, self.ruleset, self.voice.name) if document.sort == "book" else document
+        return with_lookups(document, self._writer) if document.sort == "book" else document
 
     @cached_property
     def markdown(self) -> str:
@@ -188,6 +189,8 @@ def compile_source(
     report = Report()
     assembly = assemble(source, load, report, fetch)
     ruleset = check(assembly, report, fetch, with_pictures) if assembly else None
+    for each in (*stamps.warnings(ruleset), *bookkeeping.warnings(ruleset)) if ruleset else ():
+        report.add(each)
     return Compiled(source, ruleset) if ruleset else None, report.diagnostics
 
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from attrs import Factory, define, evolve
 
-from ruledsl.book.document import RULING_MARK, Article, Aside, Figure, Part, Ruling
+from ruledsl.book.document import RULING_MARK, Article, Aside, Figure, Part, Ruling, walk_parts
 from ruledsl.book.pictures import figures
 from ruledsl.model.armies import ArmyList
 from ruledsl.model.boards import Map
@@ -47,6 +47,17 @@ class Articles:
     def passage(self, passage: Passage) -> Article:
         lead, *parts = map(self._part, self._passages.parts(passage))
         return evolve(lead, body=(*lead.body, *parts, *self._rings.get(passage.number, ())))
+
+    def alone(self, number: str) -> Article:
+        """The passage or the part that has this number, to be quoted. It has its rulings with it."""
+        passage = next(each for each in self.writer.numbering.passages if each.number == passage_number(number))
+        self._rulings.clear()
+        found = next(
+            each for each in walk_parts([self.passage(passage)]) if isinstance(each, Article) and each.number == number
+        )
+        label = self.writer.scope.voice.label("ruling", "Ruling")
+        own = (text for at, texts in self._rulings.items() if number in (at, passage_number(at)) for text in texts)
+        return evolve(found, body=(*found.body, *(Aside(label, each) for each in own)), letter="", ruling="")
 
     def _part(self, text: PartText) -> Article:
         number, entries = text.part.number, text.part.entries

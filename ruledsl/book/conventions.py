@@ -47,7 +47,7 @@ def _precedence(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator
             voice.stock("on exceptions", "Exceptions."),
             voice.stock(
                 "exceptions replace",
-                "Where an exception applies, it replaces the rules that it names. All other rules still hold.",
+                "An exception replaces only the rules that it names.",
             ),
             voice.stock(
                 "exceptions lapse", "If a rule says that an exception does not apply, the original rule holds again."
@@ -60,22 +60,24 @@ def _precedence(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator
             voice.stock("on order", "Order."),
             voice.stock(
                 "order of rules",
-                "When something happens, first carry out its own entry. Then note which other rules apply to it, and "
-                "carry those out in printed order, unless they give another. Finish all that a step leads to before "
-                "you take the next step.",
+                "After a rule's own steps, note which rules follow from it, and apply them in order. Finish each before the next.",
             ),
         ]
 
 
 def _pieces(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_Convention]:
+    if ruleset.facts:
+        yield [
+            voice.stock("on facts", "Judgement."),
+            voice.stock("facts are judged", "The players decide whatever no rule defines."),
+        ]
     changes = [node for node in nodes if isinstance(node, st.Change)]
     if worsened := [change for change in changes if change.operation == "worsen"]:
         yield [
             voice.stock("on statuses", "No way back."),
             voice.stock(
                 "statuses move on",
-                "A piece's {attributes} only ever moves on through its listed order. Ignore a result that would move "
-                "it back, unless the rule says that it is restored.",
+                "A piece's {attributes} never moves back in its order, unless it is restored.",
                 attributes=_names(voice, (each.attribute.name for each in worsened), "or"),
             ),
             voice.stock("statuses wear off", "A temporary change still wears off.")
@@ -94,8 +96,7 @@ def _pieces(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_Co
             voice.stock("on limits", "Limits."),
             voice.stock(
                 "ranges stop",
-                "A number that would go past an end of its range stops there. No amount that is recorded in units "
-                "goes below 0, unless its range says so.",
+                "A number stops at the ends of its range, which for amounts starts at 0.",
             ),
         ]
     has_angles = any(isinstance(n, ex.Apply) and n.function == "angle between" for n in nodes)
@@ -105,7 +106,7 @@ def _pieces(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_Co
             *points,
             voice.stock(
                 "directions wrap",
-                "A direction comes round again at 360°. The angle between two is taken the shorter way.",
+                "Directions wrap at 360°, and angles take the shorter way.",
             ),
         ]
     owners = [node.subject for node in nodes if isinstance(node, ex.Read | st.Change)]
@@ -115,8 +116,7 @@ def _pieces(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_Co
             voice.stock("on absence", "Missing things."),
             voice.stock(
                 "absence fails",
-                "A piece that lacks something cannot meet a condition on it: what is not there is not in any state. "
-                "A change to such a thing does nothing.",
+                "What a piece lacks meets no condition, and cannot change.",
             ),
         ]
     if ruleset.tracks:
@@ -124,8 +124,7 @@ def _pieces(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_Co
             voice.stock("on tracks", "Tracks."),
             voice.stock(
                 "tracks step",
-                "Keep count of the {counters} that each piece takes. Each step of its track happens once and in "
-                "order, even if several are reached together. Any beyond the last step do nothing.",
+                "Count each piece's {counters}. Each step happens once, in order; any beyond the last do nothing.",
                 counters=_names(voice, (track.counter.name for track in ruleset.tracks.values()), "and"),
             ),
         ]
@@ -138,7 +137,7 @@ def _numbers(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_C
             voice.stock("on dice", "Dice."),
             voice.stock(
                 "dice notation",
-                "A {one} is a die with {sides} sides, and {two} means two of them.",
+                "A {one} has {sides} sides; {two} is two of them.",
                 one=one,
                 sides=whole(sides),
                 two=two,
@@ -153,7 +152,7 @@ def _numbers(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_C
             voice.stock("on modifiers", "Modifiers."),
             voice.stock(
                 "modifiers stack",
-                "To work out a number, {stages}, whatever the order of the rules.",
+                "To work out a number, {stages}.",
                 stages=_stages(voice, set().union(*used)),
             ),
         ]
@@ -162,13 +161,13 @@ def _numbers(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_C
     if any(isinstance(node, ex.Arithmetic) and node.operator == "/" for node in nodes) or "nearest" in rounds:
         yield [
             voice.stock("on fractions", "Fractions."),
-            voice.stock("fractions stay", "Keep fractions unless a rule says to round."),
+            voice.stock("fractions stay", "Keep them unless told to round."),
             voice.stock("halves go up", "In rounding to the nearest, a half goes up.") if "nearest" in rounds else (),
         ]
     if any(isinstance(node, ex.Apply) and node.function in ("distance", "gap") for node in nodes):
         yield [
             voice.stock("on distances", "Distances."),
-            voice.stock("distances include", "Something that is exactly at a given distance is within it."),
+            voice.stock("distances include", "“Within” includes the exact distance."),
         ]
     if any(isinstance(node, ex.Consult) and any(node.shifts) for node in nodes):
         yield [
@@ -182,7 +181,7 @@ def _numbers(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_C
             voice.stock("on ties", "Ties."),
             voice.stock(
                 "ties all count",
-                "Where a rule picks out the highest, lowest, nearest or farthest, it means all that tie.",
+                "“Highest”, “nearest” and the like mean all that tie.",
             ),
         ]
     has_points = any(isinstance(each.type, ty.Point) for each in ruleset.attributes)
@@ -191,18 +190,18 @@ def _numbers(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_C
             voice.stock("on positions", "Positions."),
             voice.stock(
                 "positions measure",
-                "The examples measure across and up from one corner of the table. A mark is a point on the lower edge.",
+                "Examples measure across and up from a corner. A mark is on the table's lower edge.",
             ),
         ]
 
 
 def _stages(voice: Voice, used: set[str]) -> Phrase:
-    text = voice.stock("stage base", "start from its base")
+    text = voice.stock("stage base", "take its base")
     for stage, words in (
         ("add", voice.stock("stage add", "add and subtract")),
         ("multiply", voice.stock("stage multiply", "multiply")),
-        ("floor", voice.stock("stage floor", "apply any minimum")),
-        ("ceiling", voice.stock("stage ceiling", "apply any maximum")),
+        ("floor", voice.stock("stage floor", "apply minimums")),
+        ("ceiling", voice.stock("stage ceiling", "apply maximums")),
         ("round", voice.stock("stage round", "round")),
     ):
         text = voice.stock("and then", "{first}, then {next}", first=text, next=words) if stage in used else text
@@ -216,10 +215,9 @@ def _play(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_Conv
             voice.stock("on costs", "Costs."),
             voice.stock(
                 "costs in full",
-                "An action that cannot be paid for in full is not allowed, and one that is not allowed costs nothing.",
+                "An action must be paid for in full. A forbidden one costs nothing.",
             ),
-            tallies
-            and voice.stock("costs tally", "Record a payment by adding it to the piece's {tallies}.", tallies=tallies),
+            tallies and voice.stock("costs tally", "Add payments to the piece's {tallies}.", tallies=tallies),
         ]
     temporary = [node for node in nodes if isinstance(node, st.Change) and node.duration]
     if durations := [each.duration for each in temporary if each.duration]:
@@ -228,8 +226,7 @@ def _play(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_Conv
             _duration_counting(voice, next((each.period for each in durations if number_of(each.count) != 1), None)),
             voice.stock(
                 "durations drop out",
-                "Every change takes effect at once, on top of any temporary ones. When a temporary change ends, work "
-                "out the result as if it had never been made: all other changes stay, in their order.",
+                "Changes apply at once, in order. When a temporary one ends, work out the result as if it had never been made.",
             ),
             voice.stock(
                 "durations outlast resets",
@@ -245,7 +242,7 @@ def _play(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_Conv
             voice.stock("on simultaneity", "Simultaneous steps."),
             voice.stock(
                 "simultaneous steps",
-                "Work out each of them from the position as it was before any, and then make all their changes.",
+                "Work them all out before making any change.",
             ),
         ]
     if any(isinstance(node, st.Win) for node in nodes):
@@ -257,18 +254,14 @@ def _play(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_Conv
 
 def _duration_counting(voice: Voice, period: str | None) -> Phrase:
     if period == "turn":
-        return voice.stock(
-            "counting turns", "The current turn counts as the first, so a change for two ends with the next turn."
-        )
+        return voice.stock("counting turns", "The current turn counts as the first.")
     if period == "phase":
-        return voice.stock(
-            "counting phases", "The current phase counts as the first, so a change for two ends with the next phase."
-        )
+        return voice.stock("counting phases", "The current phase counts as the first.")
     if period and period != "side's turn":
         return voice.stock("counting stages", "In counting turns, phases or stages, the current one is the first.")
     if period:
         return voice.stock(
             "counting sides' turns",
-            "The current side's turn counts as the first, so a change for two ends with the next side's turn.",
+            "The current side's turn counts as the first.",
         )
     return ()

@@ -35,10 +35,11 @@ class Details:
     def _without_says(self) -> Writer:
         return writer(replacing(self.writer.scope.ruleset, Notes, lambda notes: evolve(notes, says=None)))
 
-    def without_says(self, number: str) -> tuple[Block, ...]:
+    def without_says(self, entry: rs.Entry) -> tuple[Block, ...]:
         """How the entry would read if the ruleset had no `says` lines."""
-        entry = self._without_says.numbering.entries.get(number)
-        return self._without_says.text(number, entry)[1] if entry else ()
+        pairs = zip(self.writer.scope.ruleset.entries, self._without_says.scope.ruleset.entries, strict=True)
+        number = self.writer.numbering.number_of(entry)
+        return next((self._without_says.text(number, bare)[1] for own, bare in pairs if own is entry and number), ())
 
     def declarations(self, entry: rs.Entry) -> list[Block]:
         """A paragraph for each type and default that the entry declares."""

@@ -7,7 +7,7 @@ every language, and no word's inflections have to be guessed.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from typing import assert_never
 
 from attrs import evolve
@@ -23,8 +23,9 @@ from ruledsl.model.examples import Example, Property
 from ruledsl.model.scenarios import Force, Scenario
 from ruledsl.model.text import Remark
 from ruledsl.model.walk import walk
-from ruledsl.prose import numbering, piles
-from ruledsl.prose.text import Emphasis, Items, Paragraph, Phrase, plain, run_in
+from ruledsl.prose import piles, wording
+from ruledsl.prose.passages import Writer
+from ruledsl.prose.text import Emphasis, Items, Paragraph, Phrase, plain, run_in, with_closing
 from ruledsl.prose.words import capitalised
 from ruledsl.syntax.vocabulary import cost_of
 
@@ -36,18 +37,16 @@ _Defining = rs.Kind | rs.Glossary | rs.Value | rs.Fact | rs.Track
 _Named = rs.Kind | rs.Value | rs.Fact | rs.Table | rs.Event
 
 
-def with_lookups(book: doc.Document, ruleset: rs.Ruleset, translated: Callable[[str], str] = str) -> doc.Document:
-    """`translated` gives the name of a kind, an attribute or a member in the book's language."""
-    articles = {part.number: part for part in book.parts() if isinstance(part, doc.Article)}
-    entries = {number: entry for number, entry in numbering.number(ruleset).entries.items() if number in articles}
+def with_lookups(book: doc.Document, writer: Writer) -> doc.Document:
+    ruleset, entries = writer.scope.ruleset, writer.numbering.entries
     definitions = tuple(
-        doc.Definition(articles[number].title, text, number)
-        for number, entry in entries.items()
+        doc.Definition(capitalised(writer.title(entry)), text, number)
+        for number, entry in entries
         if isinstance(entry, _Defining) or (isinstance(entry, rs.Event) and entry.is_way)
-        if (text := _definition(articles[number]))
+        if (text := _definition(writer, number, entry))
         if not (isinstance(entry, rs.Kind) and entry.name in ruleset.tracks)  # the track's entry defines it
     )
-    lookups = _index_entries(ruleset, entries, articles, translated)
+    lookups = _index_entries(writer)
     sections = [
         *([doc.Section("glossary", "", book.labels.glossary, (doc.Glossary(definitions),))] if definitions else []),
         *([doc.Section("index", "", book.labels.index, (doc.Index(lookups),))] if lookups else []),
@@ -55,9 +54,12 @@ def with_lookups(book: doc.Document, ruleset: rs.Ruleset, translated: Callable[[
     return evolve(book, sections=(*book.sections, *sections))
 
 
-def _definition(article: doc.Article) -> Phrase:
+def _definition(writer: Writer, number: str, entry: rs.Entry) -> Phrase:
     """The opening sentences. One that introduces a list is included with its list or not at all."""
-    first, *rest = article.body or [None]
+    passage = writer.passage(number, entry)
+    prose = [wording.prose(writer.scope, each.text) for each in passage.remarks if each.role == "prose"]
+    blocks = with_closing(passage.body, prose[:1], ())
+    first, rest = next(iter(blocks), None), blocks[1:]
     if not isinstance(first, Paragraph):
         return ()
     sentences = [each for each in first.sentences if not (len(each) == 1 and isinstance(each[0], Emphasis))]
@@ -69,23 +71,18 @@ def _definition(article: doc.Article) -> Phrase:
     return text
 
 
-def _index_entries(
-    ruleset: rs.Ruleset,
-    entries: Mapping[str, rs.Entry],
-    articles: Mapping[str, doc.Article],
-    translated: Callable[[str], str],
-) -> tuple[doc.IndexEntry, ...]:
+def _index_entries(writer: Writer) -> tuple[doc.IndexEntry, ...]:
+    ruleset, entries, translated = writer.scope.ruleset, writer.numbering.entries, writer.scope.voice.name
     users: dict[str, dict[str, None]] = defaultdict(dict)
-    for number, entry in entries.items():
+    for number, entry in entries:
         for name in _used_names(ruleset, entry):
             users[name][number] = None
-    titled = {entry.name for entry in entries.values() if isinstance(entry, _Named)}
-    numbers = {entry.name: number for number, entry in entries.items() if isinstance(entry, rs.Track)}
+    titled = {entry.name for _, entry in entries if isinstance(entry, _Named)}
     lines: dict[str, doc.IndexEntry] = {}
-    for number, entry in entries.items():
+    for number, entry in entries:
         own_name = entry.name if isinstance(entry, _Named) else ""
         # A kind shares a line with the track that is named after it.
-        terms = [(articles[numbers.get(own_name, number)].title, own_name)]
+        terms = [(writer.title(ruleset.tracks.get(own_name, entry)), own_name)]
         terms += [(translated(name), name) for name in _introduced_names(ruleset, entry) if name not in titled]
         for term, name in terms:
             line = lines.get(term.casefold(), doc.IndexEntry(capitalised(term), ()))

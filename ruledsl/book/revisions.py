@@ -125,7 +125,7 @@ class _Comparer:
         old_detail: Text = ()
         new_detail: Text = ()
         if is_stale or is_hidden:
-            old_detail, new_detail = self.old.without_says(old.number), self.new.without_says(new.number)
+            old_detail, new_detail = self.old.without_says(before), self.new.without_says(after)
         if not self._differ(old_detail, new_detail, compare_values=True):
             old_detail = new_detail = ()
         is_behind_says = is_stale or bool(new_detail)

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import assert_never
 
+from attrs import evolve
+
+from ruledsl.checker.passages import Passages
 from ruledsl.checker.symbols import Symbols
 from ruledsl.model.armies import ArmyList
 from ruledsl.model.boards import Legend, Terrain
@@ -14,21 +17,27 @@ from ruledsl.model.ruleset import Chapter, Entry, Kinds, Rule, Ruleset
 from ruledsl.syntax import declarations as dc
 
 
-def ruleset(title: str, symbols: Symbols, nodes: Sequence[dc.Entry], results: Mapping[int, Entry]) -> Ruleset:
+def ruleset(
+    title: str, symbols: Symbols, nodes: Sequence[dc.Entry], results: Mapping[int, Entry], inherited: Set[int]
+) -> Ruleset:
     """`results` has the declarations that are not kept in the symbols, by the identity of their nodes."""
     grouped: list[tuple[dc.Chapter | None, list[Entry]]] = [(None, [])]
+    positions: dict[int, tuple[int, int]] = {}
     for node in nodes:
         if isinstance(node, dc.Chapter):
             grouped.append((node, []))
+        elif isinstance(node, dc.Passage):
+            positions[id(node)] = len(grouped) - 1, len(grouped[-1][1])
         else:
             grouped[-1][1].extend(entry for entry in (results.get(id(node)), *_entries(node, symbols, nodes)) if entry)
+    arranged = {at for at, _ in positions.values()}
+    kept = [at for at, (_, held) in enumerate(grouped) if held or at in arranged]
     chapters = tuple(
         Chapter(node.title.text if node else None, not node or node.printed, tuple(held))
-        for node, held in grouped
-        if held
+        for node, held in map(grouped.__getitem__, kept)
     )
     everything = [entry for chapter in chapters for entry in chapter.entries]
-    return Ruleset(
+    result = Ruleset(
         title=title,
         chapters=chapters,
         kinds=Kinds({name: kind for name, kind in symbols.kinds_by_name.items() if name not in symbols.sites}),
@@ -54,6 +63,9 @@ def ruleset(title: str, symbols: Symbols, nodes: Sequence[dc.Entry], results: Ma
         odds=tuple(entry for entry in everything if isinstance(entry, Odds)),
         places={entry.name: entry.span for entry in symbols.cited.entries.values() if entry.span},
     )
+    positions = {key: (kept.index(at), position) for key, (at, position) in positions.items()}
+    passages = Passages(symbols, result, nodes, inherited).check(positions) if positions else ()
+    return evolve(result, passages=tuple(passages))
 
 
 def _entries(node: dc.Entry, symbols: Symbols, nodes: Sequence[dc.Entry]) -> Iterator[Entry | None]:
@@ -90,7 +102,7 @@ def _entries(node: dc.Entry, symbols: Symbols, nodes: Sequence[dc.Entry]) -> Ite
             yield next((symbols.tracks.get(case.rule) for case in cases if case.span == node.span), None)
         case dc.Chapter() | dc.Note() | dc.Measure() | dc.Die() | dc.Enumeration() | dc.Profiles():
             pass
-        case dc.ArmyList() | dc.FormerName():
+        case dc.ArmyList() | dc.FormerName() | dc.Passage():
             pass
         case dc.Rule() | dc.Always() | dc.Example() | dc.Map() | dc.Legend() | dc.Scenario():
             pass

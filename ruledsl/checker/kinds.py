@@ -100,7 +100,7 @@ def declare_kind(symbols: Symbols, node: dc.Kind, counters: Sequence[ex.Attribut
             message = f"`{counter.name}` is already an attribute of `{node.name.text}`."
             symbols.report.error("duplicate-name", message, node.name.span, "Remove it: the track declares its own.")
         attributes[key] = counter
-    notes = wording.notes(symbols, node.notes, has_plural=True)
+    notes = wording.notes(symbols, node.notes, has_plural=True, is_kind=True, may_be_unprinted=True)
     name = node.name.text
     symbols.plurals[name] = notes.plural or plural(name)
     symbols.kinds_by_name[name] = Kind(
@@ -115,7 +115,7 @@ def stored_attribute(symbols: Symbols, owner: str, line: dc.Attribute, written: 
         raise Problem("duplicate-name", message, line.name.span, "Choose another name, or add a word to it.")
     type = typenames.resolve(symbols, written, is_input=True)
     reset = periods.period(symbols, line.reset, line) if line.reset else None
-    notes = wording.notes(symbols, line.notes, slots=("it", line.name.text))
+    notes = wording.notes(symbols, line.notes, slots=("it", line.name.text), may_be_unprinted=True)
     return ex.Attribute(line.name.text, owner, type, natural_default(type), reset, notes=notes, trait_of=line.trait_of)
 
 

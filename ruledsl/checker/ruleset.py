@@ -38,7 +38,6 @@ from ruledsl.checker import (
 from ruledsl.checker.assemble import Assembly
 from ruledsl.checker.cases import CaseChecker
 from ruledsl.checker.examples import Examples
-from ruledsl.checker.expressions import outermost
 from ruledsl.checker.legend import check_legend
 from ruledsl.checker.map_changes import check_map_changes
 from ruledsl.checker.pictures import PictureLoader
@@ -47,14 +46,12 @@ from ruledsl.checker.rosters import roster
 from ruledsl.checker.rule_index import RuleIndex
 from ruledsl.checker.symbols import Declared, Symbols
 from ruledsl.diagnostics import Diagnostic, Label, Report, Span
-from ruledsl.model import expressions as ex
 from ruledsl.model.boards import Areas, Map
 from ruledsl.model.cases import Case
 from ruledsl.model.clock import SEQUENCE
 from ruledsl.model.examples import Example, Property, broken_by_variant
 from ruledsl.model.ruleset import END_PHASE, END_TURN, GAME_OVER, Entry, Event, Origin, Rule, Ruleset, Value
 from ruledsl.model.text import Remark
-from ruledsl.model.walk import walk
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import terms
 from ruledsl.syntax.advice.semantic import with_hint
@@ -193,7 +190,9 @@ class _Checker:
         ways.check_followed(self.symbols, self.nodes(dc.Way))
         army_lists.check_bans(self.symbols)
         renamed = former_names.check(self.symbols, self.nodes(dc.FormerName))
-        return evolve(chapters.ruleset(title, self.symbols, self.entries, self.results), former_names=renamed)
+        return evolve(
+            chapters.ruleset(title, self.symbols, self.entries, self.results, self.inherited), former_names=renamed
+        )
 
     def _spelled_out(self) -> Iterator[dc.Entry]:
         """Each entry, and after it those that it implies."""
@@ -410,7 +409,12 @@ class _Checker:
     def _rule(self, node: dc.Rule) -> Rule:
         clauses = tuple(clause for line in node.body if (clause := self.case_checker.clause(line)))
         worded = any("{" in note.text.text or note.role == "says" for note in node.notes)
-        notes = wording.notes(self.symbols, node.notes, figures=_figures(self.symbols, node) if worded else ())
+        notes = wording.notes(
+            self.symbols,
+            node.notes,
+            figures=wording.figures(self.symbols, node) if worded else (),
+            may_be_unprinted=True,
+        )
         overrides = self.case_checker.rule_index.overrides[node.name.text]
         return Rule(node.name.text, overrides, clauses, notes, scenarios.scenario_of(node))
 
@@ -419,15 +423,3 @@ class _Checker:
             hint = "Indent it under the rule that it cites for."
             self.symbols.report.error("misplaced", "This citation belongs to nothing.", node.span, hint)
         return next(iter(wording.notes(self.symbols, [node]).remarks), None)
-
-
-def _figures(symbols: Symbols, node: dc.Rule) -> list[ex.Expression]:
-    """The numbers and rolls that are written in a rule, in order."""
-    scope = evolve(outermost(symbols), may_roll=True)
-    parts = list(walk(node.body))
-    rolls = [part for part in parts if isinstance(part, terms.Dice) and isinstance(part.count, terms.Quantity | None)]
-    numbers = [part for part in parts if isinstance(part, terms.Quantity) and all(part is not r.count for r in rolls)]
-    members = [member for each in symbols.enumerations.values() for member in each.members]
-    counts = (evolve(e, unit=None) if e.unit and symbols.in_either_number(members, e.unit) else e for e in numbers)
-    written: list[terms.Dice | terms.Quantity] = [*rolls, *counts]
-    return [scope.check(part) for part in sorted(written, key=lambda part: part.span.start)]

@@ -25,7 +25,9 @@ from ruledsl.syntax import terms
 def check_fact(symbols: Symbols, node: dc.Fact) -> None:
     parameters = typenames.parameters(symbols, node.parameters, is_input=False)
     type = typenames.resolve(symbols, node.type, is_input=True)
-    notes = wording.notes(symbols, node.notes, slots=[parameter.name for parameter in parameters])
+    notes = wording.notes(
+        symbols, node.notes, slots=[parameter.name for parameter in parameters], may_be_unprinted=True
+    )
     scope, formulas = outermost(symbols).with_parameters(parameters), []
     for title, line in symbols.formulas.get(node.name.key, {}).items():
         with symbols.report.recover():
@@ -52,7 +54,7 @@ def check_derived(case_checker: CaseChecker, name: str, owner: str, node: dc.Att
     this = ex.Variable(symbols.sites.get(owner) or ty.Piece((owner,)), "this", owner)
     cited = evolve(node, name=evolve(node.name, text=name))
     value = staged(case_checker, cited, outermost(symbols).about(this), (Parameter(this),), None, node.value)
-    notes = wording.notes(symbols, node.notes, slots=("it", node.name.text))
+    notes = wording.notes(symbols, node.notes, slots=("it", node.name.text), may_be_unprinted=True)
     symbols.values[value.name] = evolve(value, owner=owner, notes=notes)
 
 

@@ -8,17 +8,28 @@ from collections.abc import Iterator, Sequence
 from attrs import evolve
 
 from ruledsl.checker import derived
+from ruledsl.checker.expressions import outermost
 from ruledsl.checker.symbols import Symbols
 from ruledsl.diagnostics import Problem, Span, suggestion
 from ruledsl.english import quoted
 from ruledsl.model.expressions import Expression
 from ruledsl.model.text import Figure, Imprint, Mention, Notes, Picture, Remark, Slot, Text
+from ruledsl.model.walk import walk
 from ruledsl.syntax import declarations as dc
 from ruledsl.syntax import terms
 
 # Any other braces, such as `{{`, are just text.
 _PLACEHOLDER = re.compile(r"(?<!\{)\{(\w[^{}%$#<>=:;\"\\]*)\}")
 _BARE_NUMBER = re.compile(r"(?<![\w.{])(?:\d*[dD])?\d+(?:\.\d+)?")
+_PLACES = dict.fromkeys(
+    ("says", "plural"), "`plural` goes once under a kind, measure or die; `says` once under what has a sentence."
+) | {
+    "tied": "`ruledsl tie` writes it, once, below the `says` of a rule or a passage.",
+    "pronoun": "It goes once under a kind.",
+    "number": "It goes under a `passage` line.",
+    "bookkeeping": "It goes under a kind, an attribute, a value or a rule.",
+}
+_PRONOUNS = ("he", "she", "it")
 _IMPRINT = ("subtitle", "edition", "credits")
 
 
@@ -29,6 +40,8 @@ def notes(
     slots: Sequence[str] | None = None,
     figures: Sequence[Expression] | None = None,
     has_plural: bool = False,
+    is_kind: bool = False,
+    may_be_unprinted: bool = False,
 ) -> Notes:
     """A declaration can have a `says` line if it has `slots` to fill or, being a rule, `figures` to show."""
     result = Notes()
@@ -39,9 +52,14 @@ def notes(
             elif node.role == "plural" and has_plural and not result.plural:
                 result = evolve(result, plural=node.text.text)
             elif node.role == "says" and (slots is not None or figures is not None) and not result.says:
-                result = evolve(result, says=_says(symbols, node.text, slots or (), figures))
-            elif node.role in ("says", "plural"):
-                hint = "`plural` goes once under a kind, measure or die; `says` once under what has a sentence."
+                result = evolve(result, says=_says(symbols, node.text, slots or (), figures), says_at=node.span)
+            elif node.role == "tied" and figures is not None and result.says and not result.tied:
+                result = evolve(result, tied=node.text.text or "?")
+            elif node.role == "pronoun" and is_kind and not result.pronoun:
+                result = evolve(result, pronoun=_pronoun(node))
+            elif node.role == "bookkeeping" and may_be_unprinted:
+                result = evolve(result, bookkeeping=node.span)
+            elif hint := _PLACES.get(node.role):
                 raise Problem("misplaced", f"This declaration takes no further `{node.role}`.", node.span, hint)
             elif node.role in _IMPRINT:
                 hint = "Indent it under the `ruleset` or `variant` line."
@@ -49,6 +67,28 @@ def notes(
             else:
                 result = evolve(result, remarks=(*result.remarks, _remark(symbols, node, figures or ())))
     return result
+
+
+def figures(symbols: Symbols, node: dc.Rule | dc.Event | dc.Value) -> list[Expression]:
+    """The numbers and rolls that are written in a rule, an event or a value, in order."""
+    scope = evolve(outermost(symbols), may_roll=True)
+    parts = list(walk(node.default if isinstance(node, dc.Value) else node.body))
+    rolls = [part for part in parts if isinstance(part, terms.Dice) and isinstance(part.count, terms.Quantity | None)]
+    numbers = [part for part in parts if isinstance(part, terms.Quantity) and all(part is not r.count for r in rolls)]
+    members = [member for each in symbols.enumerations.values() for member in each.members]
+    counts = (evolve(e, unit=None) if e.unit and symbols.in_either_number(members, e.unit) else e for e in numbers)
+    written: list[terms.Dice | terms.Quantity] = [*rolls, *counts]
+    return [scope.check(part) for part in sorted(written, key=lambda part: part.span.start)]
+
+
+def fits(symbols: Symbols, nodes: Sequence[dc.Note], figures: Sequence[Expression]) -> bool:
+    """Whether every placeholder in them names something."""
+    try:
+        for node in nodes:
+            list(_parts(symbols, node.text, (), figures))
+    except Problem:
+        return False
+    return True
 
 
 def imprint(symbols: Symbols, nodes: Sequence[dc.Note], bases: Sequence[Imprint]) -> Imprint:
@@ -70,6 +110,13 @@ def imprint(symbols: Symbols, nodes: Sequence[dc.Note], bases: Sequence[Imprint]
     inherited = (line for base in bases for line in base.credits)
     cover = next((each.cover for each in (result, *bases) if each.cover), None)
     return evolve(result, credits=tuple(dict.fromkeys((*result.credits, *inherited))), cover=cover)
+
+
+def _pronoun(node: dc.Note) -> str:
+    if node.text.text not in _PRONOUNS:
+        hint = f"Write {quoted(_PRONOUNS, 'or')}. The book makes the other forms."
+        raise Problem("bad-pronoun", "The book cannot use this pronoun for one piece.", node.text.span, hint)
+    return node.text.text
 
 
 def _remark(symbols: Symbols, node: dc.Note, figures: Sequence[Expression]) -> Remark:

@@ -11,6 +11,7 @@ from ruledsl.cli.failures import ending_at_interrupt
 from ruledsl.cli.output import Output
 from ruledsl.disk import files
 from ruledsl.english import counted
+from ruledsl.prose import stamps
 
 
 @click.command(epilog="Example: ruledsl check my_game.rules")
@@ -27,6 +28,7 @@ def check(paths: tuple[Path, ...], as_json: bool) -> None:
         with output.logged_progress(f"Checking {compiled.source.path}") as progress:
             findings = compiled.contradictions(progress)
         notes = list(secret_bans(compiled.program, compiled.first_line)) if secrets(compiled.ruleset) else []
+        notes += (stamps.untied(e.notes) for e in compiled.ruleset.rules.values() if e.notes.says and not e.notes.tied)
         output.show(findings)
         output.diagnose(notes, example=None)
         undecided = sum(each.diagnostic.code == "undecided" for each in findings)

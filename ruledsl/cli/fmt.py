@@ -10,14 +10,12 @@ import click
 
 from ruledsl.cli import options, writing
 from ruledsl.cli.output import Output
-from ruledsl.decoding import Unreadable, decoded
+from ruledsl.cli.saving import saved_like
+from ruledsl.decoding import Unreadable
 from ruledsl.diagnostics import Source
 from ruledsl.disk import files
-from ruledsl.editor.denormalising import denormalised
 from ruledsl.editor.formatter import formatted
 from ruledsl.english import counted
-
-_ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 
 
 @click.command(epilog="Example: ruledsl fmt my_game.rules")
@@ -42,7 +40,7 @@ def fmt(paths: tuple[Path, ...], check: bool, as_json: bool) -> None:
             if check:
                 output.fail()
     if not check:
-        writing.write_all({Path(path).resolve(): _saved_like(Path(path), text) for path, text in changes.items()})
+        writing.write_all({Path(path).resolve(): saved_like(Path(path), text) for path, text in changes.items()})
     for path in changes:
         output.say(f"{path}: {'would be formatted' if check else 'formatted'}")
     if tidy := sum(entry["ok"] and not entry["changed"] for entry in output.entries):
@@ -59,12 +57,3 @@ def _sources(paths: Iterable[Path]) -> Iterator[Source]:
         if not names:
             raise Unreadable(f"There is no rules file under `{path}`.")
         yield from (files.read(str(name)) for name in names)
-
-
-def _saved_like(path: Path, text: str) -> bytes:
-    """In the encoding, with or without a byte order mark, that gives the old text its old bytes."""
-    old = path.read_bytes()
-    typed = decoded(str(path), old)
-    candidates = ((mark, encoding) for encoding in _ENCODINGS for mark in ("", "\ufeff"))
-    mark, encoding = next((mark, encoding) for mark, encoding in candidates if (mark + typed).encode(encoding) == old)
-    return (mark + denormalised(text, typed)).encode(encoding)

@@ -13,7 +13,7 @@ import click
 from ruledsl.cli.failures import reporting
 
 # Each is the function of that name in the module of that name, imported on demand: `translate` needs Babel.
-_COMMANDS = ("new", "check", "build", "test", "diff", "odds", "translate", "play", "fmt", "lsp")
+_COMMANDS = ("new", "check", "build", "test", "diff", "odds", "translate", "tie", "play", "fmt", "lsp")
 
 
 class _Commands(click.Group):

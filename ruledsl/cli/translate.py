@@ -16,6 +16,7 @@ from ruledsl.english import counted
 from ruledsl.pipeline import Compiled
 from ruledsl.translation import catalog, stock, update
 from ruledsl.translation.catalog import Catalog
+from ruledsl.translation.meaning import is_optional
 from ruledsl.translation.requests import Request
 from ruledsl.translation.translator import Translator
 
@@ -87,5 +88,5 @@ def _write_and_report(catalogs: Mapping[Path, Catalog], output: Output, only_che
         left = ", ".join(f"{count} {state}" for state, count in tally.items() if count)
         status = "" if only_check else "written; " if path in stale else "up to date; "
         output.say(f"{path}: {status}{counted(len(live), 'message')}{f' ({left})' if left else ''}")
-        if only_check and done < len(live):
+        if only_check and any(not e.is_done and (e.text.strip() or not is_optional(e.context)) for e in live):
             output.fail()

@@ -48,12 +48,12 @@ def _lines(part: doc.Part) -> Iterator[str]:
         case doc.Aside():
             yield f"{stopped(part.label)} {plain(part.text)}"
         case doc.Article():
-            yield f"{part.number} {part.title}".strip()
+            yield f"{part.label} {part.title}".strip()
             yield from (line for each in part.body for line in _lines(each))
         case doc.WorkedExample():
             yield (part.label or labels().example).replace("{title}", part.title)
             yield from (line for each in part.body for line in _lines(each))
-        case doc.Figure() | doc.Marked() | doc.Glossary() | doc.Index():
+        case doc.Figure() | doc.Ruling() | doc.Marked() | doc.Glossary() | doc.Index():
             pass  # a picture cannot be shown, and no entry has the others
         case _:
             assert_never(part)

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ruledsl.book.compose import article
+from ruledsl.book.articles import Articles
 from ruledsl.book.document import Part, WorkedExample
-from ruledsl.book.pictures import figures
 from ruledsl.checker.assemble import extent
 from ruledsl.diagnostics import Span
 from ruledsl.editor import glosses
@@ -96,14 +95,14 @@ def _entry(compiled: Compiled, head: Head, keys: list[_Key]) -> Part | None:
         examples = (part for part in compiled.book.parts() if isinstance(part, WorkedExample))
         return next((each for each in examples if name_key(each.title) == name_key(head.name)), None)
     writer = passages.writer(compiled.ruleset)
-    entries = writer.numbering.entries.items()
-    numbers = {(category, name_key(name)): given for given, entry in entries for category, name in _keys(entry)}
+    numbers = {
+        (category, name_key(name)): given
+        for given, entry in writer.numbering.entries
+        for category, name in _keys(entry)
+    }
     if not (given := next(filter(None, (numbers.get((category, name_key(name))) for category, name in keys)), None)):
         return None
-    entry = writer.numbering.entries[given]
-    return article(
-        writer, given, entry, (), figures.track(writer, given, entry) if isinstance(entry, rs.Track) else None
-    )
+    return Articles(writer).alone(given)
 
 
 def _entry_keys(project: Project, head: Head, symbol: Symbol | None) -> Iterator[_Key]:

@@ -363,6 +363,12 @@ class Chapter:
     printed: bool
     entries: tuple[Entry, ...]
 
+    @property
+    def is_numbered(self) -> bool:
+        """A preface is not."""
+        is_preface = self.title is None and self.entries and all(isinstance(each, Remark) for each in self.entries)
+        return self.printed and not is_preface
+
 
 @frozen(eq=False)
 class Origin:

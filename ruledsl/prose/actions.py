@@ -25,7 +25,7 @@ def entry(scope: Scope, event: Event) -> list[Line]:
     scope = steps.with_roll_count(scope, event.body).within(event).during([event])
     if result := event.result:
         scope = scope.bind(result.name, evolve(scope.thing(result.variable), kind=None))
-        lines = [_result(scope, event, result), *_event(scope, event)]
+        lines = [*_event(scope, event), _result(scope, result)]
     else:
         lines = (_action if event.is_action else way if event.is_way else _event)(scope, event)
     return [*lines, *openness(event)]
@@ -36,12 +36,13 @@ def openness(event: Event) -> list[Line]:
     return [Line((f"this is announced{', and its dice are rolled in the open' * has_dice}",))] * event.is_open
 
 
-def _result(scope: Scope, event: Event, result: Parameter) -> Line:
+def _result(scope: Scope, result: Parameter) -> Line:
     assert result.default
-    noun, start = scope.noun(result.variable), scope.noun(result.default)
-    link = "at" if isinstance(result.type, ty.Number) else "as"
-    bounds = () if result.type == ty.YES_NO else say(": {}", amounts.described(scope, result.type))
-    return Line(say("the outcome of {} is {}{}, starting {} {}", events.title(event), noun, bounds, link, start))
+    noun, start, type = scope.noun(result.variable), scope.noun(result.default), result.type
+    is_count = isinstance(type, ty.Number) and type.low == 0 and type.high is None
+    bounds = () if type == ty.YES_NO or is_count else say(" ({})", amounts.described(scope, type))
+    link = "at" if isinstance(type, ty.Number) else "as"
+    return Line(say("the outcome is {}{}, starting {} {}", noun, bounds, link, start))
 
 
 def way(scope: Scope, way: Event, modifiers: Sequence[Line] | None = None) -> list[Line]:

@@ -64,7 +64,8 @@ def template(feature: Feature) -> Text | None:
     says, parts = feature.notes.says, feature.name.split()
     if says:
         return says if feature.type == ty.YES_NO or feature.name in wording.slots(says) else None
-    if feature.name in _OWNERS and isinstance(ty.present(feature.type), ty.Piece):
+    is_whole = isinstance(feature.type, ty.Piece) and feature.type.kinds == (feature.name,)
+    if is_whole or (feature.name in _OWNERS and isinstance(ty.present(feature.type), ty.Piece)):
         return (Slot("it"), " belongs to ", Slot(feature.name))
     if parts[-1] in words.PREPOSITIONS and isinstance(ty.present(feature.type), ty.Piece | ty.Space | ty.Point):
         return (Slot("it"), f" is {feature.name} ", Slot(feature.name))
@@ -88,7 +89,9 @@ def noun(scope: Scope, owner: Noun, feature: Feature) -> Noun:
         result = owned(owner, f"{name} rating")
     else:
         result = owned(owner, name, plural=is_plural)
-    return evolve(result, words=(*result.words, PronounBarrier())) if isinstance(type, ty.Piece) else result
+    return (
+        evolve(result, words=(*result.words, PronounBarrier(is_owned=True))) if isinstance(type, ty.Piece) else result
+    )
 
 
 def is_trait(feature: Feature) -> bool:
@@ -129,8 +132,6 @@ def flag(scope: Scope, owner: Noun, feature: Feature) -> Clause:
 
 def is_state(feature: Feature, names: Sequence[str]) -> bool:
     """Whether these members can be said of the piece itself: "it is hidden"."""
-    if isinstance(feature.type, ty.Several) and isinstance(feature.type.item, ty.Enumeration):
-        names = feature.type.item.members
     return feature.name in _STATES or all(map(words.is_adjective, names))
 
 
@@ -141,6 +142,12 @@ def is_ground(scope: Scope, feature: Feature) -> bool:
         return False
     others = (ty.single(each.type) for each in terrain.attributes if each != feature)
     return not any(isinstance(each, ty.Enumeration) and set(each.members) & set(type.members) for each in others)
+
+
+def landscape(scope: Scope, feature: Feature, names: Sequence[str]) -> list[str]:
+    """`a river`, for each member of a set that the terrain has, if all are named after things."""
+    found = [thing for name in names if feature.owner in scope.ruleset.terrain and (thing := words.landscape(name))]
+    return found if len(found) == len(names) else []
 
 
 def having(scope: Scope, owner: Noun, feature: Feature, value: Noun) -> Clause:
@@ -164,11 +171,15 @@ def in_state(scope: Scope, owner: Noun, feature: Feature, names: Sequence[str], 
     elif is_ground(scope, feature):
         members = [(amounts.member(scope, enumeration, name),) for name in names]
         is_bare = members == [(names[0],)] and names[0].split()[0] not in words.PREPOSITIONS
-        return evolve(among(Clause(owner, "is", negated=not holds), members, "or"), is_modifier=is_bare)
+        return evolve(
+            among(Clause(owner, "is", negated=not holds), members, "or"), attributive=names[0] * (is_bare and holds)
+        )
     elif is_state(feature, names):
         return among(Clause(owner, "is", negated=not holds), [(name,) for name in names], "or")
     elif isinstance(type, ty.Several) and type.repeats:
         result = holding(scope, owner, feature, "has", Noun(series([words.indefinite(name) for name in names], "or")))
+    elif isinstance(type, ty.Several) and (things := landscape(scope, feature, names)):
+        result = clause(owner, "has", "{}", series(things, "or"))
     elif isinstance(type, ty.Several):
         result = clause(owner, "has", "the {} {}", series(names, "or"), words.one_of(feature.name))
     else:
@@ -180,7 +191,9 @@ def in_state(scope: Scope, owner: Noun, feature: Feature, names: Sequence[str], 
 def present(scope: Scope, owner: Noun, feature: Feature, holds: bool) -> Clause:
     """The clause that says that an optional attribute is present, or absent."""
     type = ty.present(feature.type)
-    if (template(feature) or is_place(feature)) and not isinstance(type, ty.Number):
+    if is_place(feature) and not template(feature):
+        return Clause(owner, "is", ("on the table" if type == ty.Point() else "on the map",), negated=not holds)
+    if template(feature) and not isinstance(type, ty.Number):
         found = having(scope, owner, feature, Noun((with_article(scope.kind_noun(type)),)))
         return found if holds else denial(found)
     if feature.notes.says and not template(feature):

@@ -52,17 +52,13 @@ def inline_kind_tests(scope: Scope, line: cs.Clause) -> tuple[Scope, cs.Clause]:
     subjects = [scope.ruleset.events.get(name) for name in line.subjects]
     for test in () if line.actor else ex.parts("and", line.case.condition):
         kind = test.subject if isinstance(test, ex.Present) else None
-        if (
-            isinstance(kind, ex.Narrow)
-            and isinstance(piece := kind.subject, ex.Variable)
-            and isinstance(piece.type, ty.Piece)
-        ):
-            if piece.name not in scope.narrowed and all(
-                event and _names(scope, event, piece.name) for event in subjects
-            ):
-                rest = ex.joined("and", *(each for each in ex.parts("and", line.case.condition) if each is not test))
-                scope = evolve(scope.assuming(test), narrowed={**scope.narrowed, piece.name: ty.present(kind.type)})
-                line = evolve(line, case=evolve(line.case, condition=rest))
+        if not (isinstance(kind, ex.Narrow) and isinstance(piece := kind.subject, ex.Variable)):
+            continue
+        is_named = all(event and _names(scope, event, piece.name) for event in subjects)
+        if is_named and isinstance(piece.type, ty.Piece) and piece.name not in scope.narrowed:
+            rest = ex.joined("and", *(each for each in ex.parts("and", line.case.condition) if each is not test))
+            scope = evolve(scope.assuming(test), narrowed={**scope.narrowed, piece.name: ty.present(kind.type)})
+            line = evolve(line, case=evolve(line.case, condition=rest))
     return scope, line
 
 

@@ -41,8 +41,11 @@ def change(scope: Scope, node: st.Change) -> Clause:
 def tally(scope: Scope, node: st.Tally) -> Clause:
     result = scope.noun(node.variable)
     if node.operation != "set":
-        how = "increased" if node.operation == "add" else "reduced"
-        return clause(result, "is", "{} by {}", how, sums.change(scope, node.value))
+        template = "add to {} {}" if node.operation == "add" else "take from {} {}"
+        amount = sums.change(scope, node.value)
+        if amount.heavy:
+            return Clause(Noun(say(template, result, amount)), open=True)
+        return Clause(Noun(say("add {} to {}" if node.operation == "add" else "take {} from {}", amount, result)))
     is_test = node.variable.type == ty.YES_NO and not isinstance(node.value, ex.Constant)
     if is_test:
         return clause(result, "is", "now decided by {}", scope.noun(node.value))
@@ -97,6 +100,8 @@ def membership(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Exp
     names = [str(each) for each in value.value]
     if len(names) == 1 and (attributes.template(attribute) or attributes.is_state(attribute, names)):
         return _as_new_state(attributes.in_state(scope, owner, attribute, names), holds=gains)
+    if things := attributes.landscape(scope, attribute, names):
+        return clause(owner, verb, "{}", series(things if gains else [f"its {name}" for name in names]))
     return clause(
         owner, verb, "the {} {}", series(names), attribute.name if names[1:] else words.one_of(attribute.name)
     )

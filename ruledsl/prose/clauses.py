@@ -12,7 +12,6 @@ from ruledsl import english
 from ruledsl.prose import words
 from ruledsl.prose.draft import Draft, Line, Noun, Part, PronounBarrier, Referent, length, prefixed, say, series
 
-ENEMY = "an enemy"
 _MAX_INLINE_WORDS = 30
 _MAX_ALTERNATIVES_WORDS = 16
 
@@ -22,7 +21,8 @@ class Clause:
     """`verb` is in the third person singular, or empty if the subject is the whole clause.
 
     An `open` clause ends in a phrase that a following "and" would seem to extend. `inner` is a conjunction in `rest`.
-    If it `is_modifier`, its complement can stand before its subject although it is no adjective: "a reef hex".
+    `attributive` is a word that says the same before its subject, as in "a reef hex". `alternatives` are the parts of
+    a `rest` that is a list with "or".
     """
 
     subject: Noun
@@ -31,7 +31,8 @@ class Clause:
     negated: bool = False
     open: bool = False
     inner: str = ""
-    is_modifier: bool = False
+    attributive: str = ""
+    alternatives: tuple[Draft, ...] = ()
 
     def predicate(self, *, plural: bool | None = None) -> Draft:
         many = self.subject.plural if plural is None else plural
@@ -87,8 +88,8 @@ class Clause:
     @property
     def modifier(self) -> str:
         """The complement, if it can stand before the subject."""
-        is_attributive = self.is_modifier or words.is_attributive(self.complement)
-        return ("enemy" if self.complement == ENEMY else self.complement) if is_attributive else ""
+        is_adjective = words.is_attributive(self.complement)
+        return self.attributive * (not self.inner) or self.complement * is_adjective
 
     def question(self) -> Draft:
         if not self.verb or self.negated:
@@ -138,7 +139,7 @@ def denial(positive: Clause) -> Clause:
         if re.match(r"an? ", opening):
             negated_subject = (re.sub(r"^an? ", "no ", opening), *subject[1:])
             return evolve(positive, subject=evolve(positive.subject, words=negated_subject))
-        return evolve(positive, negated=not positive.negated)
+        return evolve(positive, negated=not positive.negated, attributive="")
     return Clause(Noun(say("it is not true that {}", positive.words)), open=True)
 
 
@@ -156,9 +157,17 @@ Condition = Clause | Group
 
 def group(conjunction: str, parts: Sequence[Condition]) -> Condition:
     flat = [each for part in parts for each in members(part, conjunction)]
-    flat = _merge_adjectives(flat) if conjunction == "and" else flat
+    flat = _merge_adjectives(flat) if conjunction == "and" else [each for part in flat for each in _one_by_one(part)]
     merged = [each for _, run in groupby(flat, _merge_key) for each in _merge(list(run), conjunction)]
     return merged[0] if len(merged) == 1 else Group(conjunction, tuple(merged))
+
+
+def _one_by_one(part: Condition) -> list[Condition]:
+    """`it is red or blue` as two clauses, so that they can be merged with their neighbours."""
+    if not (isinstance(part, Clause) and part.alternatives[1:] and part.rest == series(part.alternatives, "or")):
+        return [part]
+    own = [evolve(part, rest=each, inner="", alternatives=()) for each in part.alternatives]
+    return [*own] if len({*map(_merge_key, own)}) == 1 and _is_shareable(part.subject, "or") else [part]
 
 
 def members(condition: Condition, conjunction: str) -> tuple[Condition, ...]:
@@ -207,7 +216,9 @@ def _merge(run: list[Condition], conjunction: str) -> list[Condition]:
 def among(pattern: Clause, rests: Sequence[Draft], conjunction: str) -> Clause:
     if pattern.negated and len(rests) == 2 and pattern.verb == "is":
         return evolve(pattern, rest=say("neither {} nor {}", *rests), negated=False, inner="nor")
-    return evolve(pattern, rest=series(rests, conjunction), inner=conjunction if len(rests) > 1 else "")
+    alternatives = tuple(rests) if conjunction == "or" and not pattern.negated else ()
+    inner = conjunction if len(rests) > 1 else ""
+    return evolve(pattern, rest=series(rests, conjunction), inner=inner, alternatives=alternatives)
 
 
 def chained(clauses: Sequence[Clause], conjunction: str = "and", *, comma: bool = False) -> Draft:
@@ -282,6 +293,10 @@ def inline(condition: Condition) -> Draft | None:
         inner = inline(group(condition.conjunction, condition.parts))
         return say("{} {}", condition.lead, inner) if inner and length((*condition.lead, *inner)) <= 40 else None
     clauses = [part for part in condition.parts if isinstance(part, Clause)]
+    if len(clauses) == len(condition.parts) - 1 and len(clauses) in (1, 2):
+        return _with_group(clauses, next(each for each in condition.parts if isinstance(each, Group)), condition)
+    if sum(each.open for each in clauses) == 1 and len({each.subject for each in clauses}) == 1:
+        clauses.sort(key=lambda each: each.open)
     if len(clauses) < len(condition.parts) or len(clauses) > 3 or any(each.open for each in clauses[:-1]):
         return None
     if len(clauses) > 2 and any(each.inner for each in clauses):
@@ -290,6 +305,19 @@ def inline(condition: Condition) -> Draft | None:
     if is_varied and sum(length(each.words) for each in clauses) > _MAX_ALTERNATIVES_WORDS:
         return None
     draft = chained(clauses, condition.conjunction, comma=any(e.inner or length(e.words) > 10 for e in clauses))
+    return draft if length(draft) <= _MAX_INLINE_WORDS else None
+
+
+def _with_group(clauses: Sequence[Clause], inner: Group, outer: Group) -> Draft | None:
+    """`a, and either b or c`. "Either" and "or else" do the work of brackets."""
+    own = [each for each in inner.parts if isinstance(each, Clause) and each.verb]
+    if inner.lead or not len(own) == len(inner.parts) == 2 or any(e.open or e.inner for e in (*clauses[:-1], own[0])):
+        return None
+    first = chained(clauses, outer.conjunction)
+    if inner.conjunction == "or":
+        draft = say("{}, and either {} or {}", first, *(each.words for each in own))
+    else:
+        draft = say("{}, or else {}", first, chained(own, "and"))
     return draft if length(draft) <= _MAX_INLINE_WORDS else None
 
 

@@ -11,8 +11,8 @@ from ruledsl.model import types as ty
 from ruledsl.model.constants import number_of
 from ruledsl.model.walk import find
 from ruledsl.prose import amounts, attributes, places, selections, sums, words
-from ruledsl.prose.clauses import ENEMY, Clause, Condition, among, clause, denial
-from ruledsl.prose.draft import Draft, Noun, say, series
+from ruledsl.prose.clauses import Clause, Condition, among, clause, denial
+from ruledsl.prose.draft import Draft, Noun, Referent, say, series
 from ruledsl.prose.scope import Scope, unwrapped
 
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
@@ -25,6 +25,8 @@ def compare(scope: Scope, node: ex.Compare, holds: bool) -> Condition:
     left, operator, right = unwrapped(node.left), node.operator, unwrapped(node.right)
     if (isinstance(left, ex.Constant) and not isinstance(right, ex.Constant)) or _prefers(scope, right, left):
         left, operator, right = right, _MIRRORED[operator], left
+    if not holds and operator == "is" and number_of(right) == 0 and getattr(left, "function", "") == "count":
+        operator, holds = ">", True
     if not holds and operator != "is":
         operator, holds = _OPPOSITE[operator], True
     type = ty.present(left.type)
@@ -89,6 +91,10 @@ def _size(scope: Scope, count: ex.Expression, operator: str, right: ex.Expressio
     if head and words.is_plural(head[1]):
         rest = (*_counted(scope, operator, right, head[1]), head[2], *things.words[1:])
         return Clause(Noun(("there",), plural=number_of(right) != 1), "is", rest)
+    kinds = scope.kind_noun(ty.single(ty.present(count.arguments[0].type)), many=True)
+    if ty.is_set_of_pieces(count.arguments[0].type) and not things.plural:
+        rest = say("{} in {}", _counted(scope, operator, right, kinds), things)
+        return Clause(Noun(("there",), plural=number_of(right) != 1), "is", rest)
     return clause(things, "numbers", "{} {}", _HOW_MANY[operator], scope.noun(right))
 
 
@@ -124,6 +130,9 @@ def _numbers(scope: Scope, left: ex.Expression, operator: str, right: ex.Express
         if is_tally and _is_countable(ty.present(feature.type), operator, number):
             return clause(owner, "has", "{}", _counted(scope, operator, right, feature.name))
     subject = scope.noun(left)
+    is_count = subject.referent and subject.plural and _is_countable(ty.present(left.type), operator, number)
+    if is_count and subject.referent and (operator, number) == (">", 0):
+        return clause(Noun(("there",), plural=True), "is", "any {}", Referent(subject.referent.thing, "bare"))
     if "," in "".join(token for token in subject.words if isinstance(token, str)):
         subject = evolve(subject, words=(*subject.words, ","))
     match left, operator, right:
@@ -146,9 +155,15 @@ def _is_countable(type: ty.Type, operator: str, number: ty.Exact | None) -> bool
 def _distance(scope: Scope, node: ex.Apply, operator: str, right: ex.Expression) -> Clause:
     ends = node.arguments[::-1] if _prefers(scope, *node.arguments[::-1]) else node.arguments
     holders = [places.holder(scope, each) for each in ends]
-    if scope.is_from_actor and scope.is_actor(holders[0]) and not (scope.focus and scope.is_actor(scope.focus)):
+    owner = unwrapped(found[0]) if (found := attributes.feature_of(scope, right)) else None
+
+    def is_origin(holder: ex.Expression) -> bool:
+        """Whether it goes without saying that the distance is from there."""
+        return holder == owner if owner in holders else scope.is_from_actor and scope.is_actor(holder)
+
+    if is_origin(holders[0]) and not (scope.focus and getattr(holders[0], "name", "") == scope.focus.name):
         ends, holders = ends[::-1], holders[::-1]
-    is_implied = scope.is_from_actor and scope.is_actor(holders[1])
+    is_implied = is_origin(holders[1])
     start, end = ((places.outline if node.function == "gap" else places.point)(scope, each) for each in ends)
     number, on_board = number_of(right), isinstance(ty.present(ends[0].type), ty.Space)
     if number == 0 and operator in ("is", "<="):
@@ -158,11 +173,16 @@ def _distance(scope: Scope, node: ex.Apply, operator: str, right: ex.Expression)
             )
         return clause(start, "is", "in {}" if on_board else "at {}", end)
     if on_board and (operator, number) == ("is", 1):
-        return clause(start, "is", "adjacent to {}", end)
+        return clause(start, "is", "adjacent") if is_implied else clause(start, "is", "adjacent to {}", end)
     reach = scope.noun(right)
-    if is_implied and end.referent and not reach.heavy and operator in ("<=", ">=", ">", "<"):
+    if (
+        is_implied
+        and end.referent
+        and not reach.heavy
+        and operator in (("<=", ">") if owner else ("<=", ">=", ">", "<"))
+    ):
         templates = {"<=": "within {}", "<": "less than {} away", ">": "more than {} away", ">=": "at least {} away"}
-        return clause(start, "is", templates[operator], reach)
+        return clause(start, "is", "beyond {}" if owner and operator == ">" else templates[operator], reach)
     if reach.heavy or (number is None and any(isinstance(token, str) for token in reach.words)):
         return clause(scope.noun(node), "is", "{}", sums.bound(scope, operator, right))
     if operator == "<=":
@@ -201,6 +221,8 @@ def _same(scope: Scope, left: ex.Expression, right: ex.Expression, holds: bool) 
         found = clause(scope.noun(first[0]), "is", "on {}", scope.noun(right))
     elif first:
         found = attributes.having(scope, scope.noun(first[0]), first[1], scope.noun(right))
+    elif not holds and left == scope.focus and scope.is_actor(right):
+        return Clause(scope.noun(left), "is", scope.noun(right).words, negated=True, attributive="other")
     else:
         found = clause(scope.noun(left), "is", "{}", scope.noun(right))
     return found if holds else denial(found)
@@ -213,8 +235,8 @@ def _allegiance(scope: Scope, left: ex.Expression, right: ex.Expression, holds: 
     if len(others) != 1 or not attributes.is_allegiance(ends[0][1]):
         return None
     if holds or isinstance(left.type, ty.Maybe) or isinstance(right.type, ty.Maybe):
-        return Clause(scope.noun(others[0]), "is", ("friendly",), negated=not holds, is_modifier=True)
-    return Clause(scope.noun(others[0]), "is", (ENEMY,), is_modifier=True)
+        return Clause(scope.noun(others[0]), "is", ("friendly",), negated=not holds, attributive="friendly" * holds)
+    return Clause(scope.noun(others[0]), "is", ("an enemy",), attributive="enemy")
 
 
 def _lacking(scope: Scope, owner: Noun, feature: attributes.Feature, holds: bool) -> Clause:
@@ -245,6 +267,8 @@ def contains(scope: Scope, node: ex.Contains, holds: bool) -> Condition:
     else:
         whole = scope.noun(collection)
         result = clause(scope.noun(item), "is", "among {}" if whole.plural else "in {}", whole)
+        if _prefers(scope, collection, item) and not whole.heavy:
+            result = clause(whole, "includes", "{}", scope.noun(item))
     return result if holds else denial(result)
 
 

@@ -37,7 +37,14 @@ def test(scope: Scope, node: ex.Expression, holds: bool) -> Condition:
         return found
     # A test on something absent is false, so its opposite is true, and the text has to say so.
     missing = dict.fromkeys(each for each in absences(node) if each not in scope.present)
+    is_bound = isinstance(node, ex.Compare) and list(missing) == [unwrapped(node.right)] and isinstance(found, Clause)
+    if is_bound and isinstance(found, Clause) and not found.negated and _ends_with(found, scope.noun(*missing)):
+        return found.extended((" (if any)",))
     return group("or", [*(_presence(scope, each, holds=False) for each in missing), found])
+
+
+def _ends_with(found: Clause, noun: Noun) -> bool:
+    return found.rest[-len(noun.words) :] == noun.words
 
 
 def _agreement(node: ex.Compare, holds: bool) -> ex.Expression | None:
@@ -241,7 +248,7 @@ def _quantified(scope: Scope, node: ex.Quantified, holds: bool) -> Condition:
     selected = selections.select(scope, query)
     determiner = "every" if is_universal else "at least one" if exists else "no"
     if body is None:
-        return evolve(clause(Noun(("there",)), "is", "{}", selected.words("a" if exists else "no")), open=True)
+        return evolve(clause(Noun(("there",)), "is", "{}", selected.existing(exists)), open=True)
     is_own = isinstance(body, Clause) and body.subject == mention(selected.thing) and bool(body.verb)
     reads_better_within = exists and not is_universal and not query.rank and bool(selected.after)
     if is_own and isinstance(body, Clause) and (exists or not body.negated) and not reads_better_within:

@@ -35,6 +35,7 @@ class Entity:
     proper: bool = False
     is_entered: bool = False
     pronoun: str = "it"
+    is_site: bool = False
 
 
 Form = Literal["the", "a", "bare", "plural", "silent", "resumed"]
@@ -55,7 +56,10 @@ class Referent:
 
 @frozen
 class PronounBarrier:
-    """Marks a noun that a following "it" could be mistaken for, and so blocks the pronoun."""
+    """Marks a noun that a following "it" could be mistaken for, and so blocks the pronoun. One that `is_owned` by the
+    topic does not block "its"."""
+
+    is_owned: bool = False
 
 
 @frozen

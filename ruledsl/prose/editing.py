@@ -34,6 +34,7 @@ _PERSONAL = {"he": ("he", "him", "his"), "she": ("she", "her", "her")}
 _QUALIFIERS = ("qualifying", "eligible", "matching", "relevant")
 _NO_PRONOUN_AFTER = words.PREPOSITIONS | {"is", "not", "than"}
 _BEFORE_SUBJECT = re.compile(r"(^|, |\b(if|unless|and|or|when|whether|that|then|after|what) )$")
+_CLAUSE_END = re.compile(r"[,;]|\b(and|or|if|unless|that)\b")
 _BEFORE_SECOND_END = re.compile(r"\bbetween (?:(?! and ).)* and $")
 
 
@@ -125,16 +126,22 @@ class _Editor:
     names: dict[Entity, str] = Factory(dict)
     openings: dict[Entity, Draft] = Factory(dict)
     named: set[Entity] = Factory(set)
+    subject: Entity | None = None
+    rivals: set[Entity] = Factory(set)  # the pieces named since the `subject`
+    met: set[Entity] = Factory(set)
     pieces: set[Entity] = Factory(set)
     terms: list[Term] = Factory(list)
     pending: list[Line] = Factory(list)
     topic: Entity | None = None
     latest: Entity | None = None
+    owner: Entity | None = None  # what "its" still refers to, when "it" no longer does
     people: list[Entity] = Factory(list)
 
     def __attrs_post_init__(self) -> None:
         referents = [token for token in self.tokens if isinstance(token, Referent)]
         self.names, self.pieces = _choose_names(referents), {each.thing for each in referents if each.thing.is_piece}
+        if referents and referents[0].thing.is_site:  # a text about a space can call that "it"
+            self.pieces |= {each.thing for each in referents if each.thing.is_site}
 
     def needing_labels(self) -> frozenset[Entity]:
         """The things that were introduced by their kind, and later called by a name with no obvious link to it."""
@@ -156,7 +163,7 @@ class _Editor:
                 blocks.append(Paragraph((*(earlier.sentences if isinstance(earlier, Paragraph) else ()), text)))
             if line.items:
                 blocks.append(Items(tuple(self._items(line)), line.ordered))
-                self.topic = None
+                self.topic = self.subject = None
             if line.rows:
                 head, *rows = (tuple(self._cell(cell) for cell in row) for row in line.rows)
                 blocks.append(Chart(head, tuple(rows)))
@@ -174,9 +181,12 @@ class _Editor:
 
     def _sentence(self, draft: Draft) -> Phrase:
         """The topic carries into the next sentence only if it is the first piece that this one mentions."""
+        self.owner = None
         nodes = list(self.phrase(draft))
         _drop_trailing_comma(nodes)
-        pieces = (t for t in draft if isinstance(t, PronounBarrier) or (isinstance(t, Referent) and t.thing.is_piece))
+        pieces = (
+            t for t in draft if isinstance(t, PronounBarrier) or (isinstance(t, Referent) and t.thing in self.pieces)
+        )
         first = next(pieces, None)
         if not (isinstance(first, Referent) and first.thing == self.topic):
             self.topic = None
@@ -205,9 +215,11 @@ class _Editor:
                 elif token.form != "silent":
                     is_listed = token.is_listed or _BEFORE_SECOND_END.search(plain(nodes)) is not None
                     token, before = evolve(token, is_listed=is_listed), plain(nodes[-2:])
+                    self._resume(token, before, tokens[at + 1 :])
                     nodes.append(self._personal(token, before, tokens[at + 1 :]) or self._referent(token, before))
             elif isinstance(token, PronounBarrier):
-                self.topic = None
+                self.owner, self.topic = (self.topic or self.owner) if token.is_owned else None, None
+                self.subject = None
                 self.latest = self.latest if self.latest and self.latest.local else None
             elif isinstance(token, Cite):
                 nodes += self._citation(token)
@@ -223,6 +235,20 @@ class _Editor:
         last = next((each for each in reversed(before) if each != " "), None)
         is_subject = not any(isinstance(each, Referent) for each in after[:2])
         return is_subject and isinstance(last, Referent) and last.thing.pronoun != "it" and last.form != "the"
+
+    def _resume(self, referent: Referent, before: str, after: Sequence[Token]) -> None:
+        """The last subject is "it" again, if the one piece named since is about to be named: "it sees the target"."""
+        thing = referent.thing
+        if thing not in self.pieces or thing.pronoun != "it":
+            return
+        if referent.is_listed or not _BEFORE_SUBJECT.search(before):
+            self.rivals |= {thing} - {self.subject}
+            return
+        own = takewhile(lambda each: not (isinstance(each, str) and _CLAUSE_END.search(each)), after)
+        named = {each.thing for each in own if isinstance(each, Referent) and each.form == "the"}
+        if thing == self.subject and len(self.rivals) == 1 and self.rivals <= named and not referent.possessive:
+            self.topic = thing
+        self.subject, self.rivals = None if referent.possessive else thing, set()
 
     def _personal(self, referent: Referent, before: str, after: Sequence[Token]) -> str | None:
         """ "He" and "she" mean the last such person named, unless another has been named since that one was new."""
@@ -247,10 +273,11 @@ class _Editor:
         differs_in_number = self.topic is not None and self.topic.plural != thing.plural and referent.form != "plural"
         if before.endswith("such that ") and thing.local and thing == self.latest:
             is_topic, self.topic = True, thing
-        is_only_piece = self.pieces == {thing} and self.latest == thing and thing.pronoun == "it"
-        is_topic = is_topic or (is_only_piece and referent.possessive and not thing.local)
-        self.latest = thing
-        if thing.is_piece and thing.pronoun == "it" and not is_topic and (is_subject or not differs_in_number):
+        is_nearest = self.latest == thing and thing.pronoun == "it" and (thing.local or self.pieces == {thing})
+        is_topic = is_topic or (referent.possessive and (is_nearest or self.owner == thing))
+        self.latest = thing if thing.is_piece or thing.is_site or thing.local else self.latest
+        self.owner = None if thing in self.pieces and thing != self.owner else self.owner
+        if thing in self.pieces and thing.pronoun == "it" and not is_topic and (is_subject or not differs_in_number):
             self.topic = thing if is_subject and referent.form != "plural" else None
         if referent.form == "the" and is_topic:
             if referent.possessive:
@@ -258,22 +285,33 @@ class _Editor:
             needs_name = thing.plural or referent.is_listed or _NO_PRONOUN_AFTER.intersection(before.split()[-1:])
             if is_subject or not needs_name:
                 return "they" if thing.plural else "it"
+        # Where a selection leaves out the piece that acts, its own modifiers say "other".
+        is_plain = thing.local and thing.role == f"other {thing.kind}"
         if referent.form == "plural":
-            return name.removesuffix(thing.kind or name) + thing.kinds
+            return thing.kinds if is_plain else name.removesuffix(thing.kind or name) + thing.kinds
         if thing.proper:
             text = name
         elif referent.form == "a" and thing.kind and thing in self.labelled:
             text = _with_label(thing.kind, name, possessive=referent.possessive)
         elif referent.form == "a" and thing.kind:
-            text = with_article(thing.kind) if not thing.local else _indefinite(name)
+            text = with_article(thing.kind) if is_plain or not thing.local else _indefinite(name)
         elif referent.form == "a":
             text = _indefinite(name) if thing.is_piece else words.indefinite(name)
         elif referent.form == "bare":
-            text = name
+            text = thing.kind if thing.kind and (is_plain or not thing.local) else name
         else:
+            name = self._shortened(thing, name) if thing in self.met else name
             text = f"that {name}" if thing.local or name == "side" else f"the {name}"
             self.named.add(thing)
+        self.met.add(thing)
         return text + ("" if not referent.possessive else "'" if thing.plural and text.endswith("s") else "'s")
+
+    def _shortened(self, thing: Entity, name: str) -> str:
+        """An impact point is "the point" from then on, if no other is in sight."""
+        *modifiers, head = name.split()
+        is_compound = name == thing.kind or (head == "point" and not thing.is_piece)
+        is_shared = any(other.split()[-1] == head for each, other in self.names.items() if each != thing)
+        return head if modifiers and is_compound and not (is_shared or words.PREPOSITIONS & {*modifiers}) else name
 
     def _citation(self, see: Cite) -> Iterator[Inline]:
         """Several parts of one passage are cited as that passage, unless they are meant `always`."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import assert_never
 
 from attrs import evolve
@@ -11,6 +12,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.builtins import BUILT_INS, MOVES, in_words_of
 from ruledsl.model.constants import fold, number_of
 from ruledsl.model.ruleset import Fact, Table, Value
+from ruledsl.model.text import Slot
 from ruledsl.model.walk import find
 from ruledsl.prose import amounts, attributes, dice, events, piles, places, selections, sums, wording, words
 from ruledsl.prose.clauses import inline, stated
@@ -103,6 +105,8 @@ def _consult(scope: Scope, node: ex.Consult) -> Noun:
     declared = ruleset.consulted(node.name)
     see = None if node.name in scope.shared.unlinked else Cite((node.name,))
     found_noun = named(scope, declared, [sums.operand(scope, each) for each in node.arguments], see)
+    if brief := _in_brief(scope, node):
+        found_noun = Noun((brief, *filter(None, [see])), words.is_plural(brief))
     if node.name in scope.shared.told_in_place:
         return evolve(found_noun, words=say("{} ({})", found_noun, amounts.described(scope, declared.type)))
     return found_noun
@@ -121,13 +125,37 @@ def named(scope: Scope, declared: Value | Fact | Table, arguments: list[Noun], s
         return Noun((*events.step_cost(scope, way, arguments), *pointer), heavy=True)
     if declared.notes.says and declared.type != ty.YES_NO:
         filling = {each.name: given for each, given in zip(declared.parameters, arguments, strict=True)}
+        match declared.notes.says:
+            case [str() as head, Slot() as slot] if re.fullmatch(r"the .+ of ", head) and _can_own(filling[slot.name]):
+                feature = head.removeprefix("the ").removesuffix(" of ")
+                if not words.PREPOSITIONS.intersection(feature.split()):
+                    return owned(filling[slot.name], (feature, *pointer), plural=words.is_plural(feature))
         result = wording.as_noun(scope, declared.notes.says, filling)
-        return Noun((*result.words, *pointer), result.plural or isinstance(declared.type, ty.Several), result.heavy)
+        return Noun((*result.words, *pointer), result.plural, result.heavy)
     if len(arguments) == 1 and isinstance(ty.present(declared.parameters[0].type), ty.Piece):
         return owned(arguments[0], (name, *pointer), plural=many)
     if not arguments:
         return Noun(say("the {}{}", name, pointer), many)
     return Noun(say("the {}{} for {}", name, pointer, series(arguments)), many, heavy=True)
+
+
+def _can_own(owner: Noun) -> bool:
+    return (
+        owner.referent is not None
+        and not owner.plural
+        and (owner.referent.thing.is_piece or owner.referent.thing.is_site)
+    )
+
+
+def _in_brief(scope: Scope, node: ex.Consult) -> str | None:
+    """`the column shift`, for a number of just the arguments that the whole passage is about."""
+    declared = scope.ruleset.consulted(node.name)
+    says, names = declared.notes.says, [each.name if isinstance(each, ex.Variable) else "" for each in node.arguments]
+    if len(names) < 2 or names != list(scope.arguments) or not (says and isinstance(says[0], str)):
+        return None
+    *head, last = says[0].split()
+    is_named = " ".join(head).endswith(declared.name) and last in words.PREPOSITIONS
+    return " ".join(head) if is_named and isinstance(ty.present(declared.type), ty.Number) else None
 
 
 def figure_name(declared: Value | Fact | Table) -> str:

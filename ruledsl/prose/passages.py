@@ -85,7 +85,7 @@ class Writer:
             tabular = []
             if isinstance(entry, charts.Tabular) and any(isinstance(each, Chart) for each in blocks):
                 blocks, tabular = tuple(e for e in blocks if not isinstance(e, Chart)), [charts.chart(scope, entry)]
-            blocks = (*scope.translator.generated(scope, entry, "", blocks), *tabular)
+            blocks = (*(scope.translator.generated(scope, entry, "", blocks) if blocks else ()), *tabular)
         return blocks
 
     def heading(self, division: NumberedChapter) -> str:
@@ -180,7 +180,11 @@ def writer(ruleset: rs.Ruleset, voice: Voice = ENGLISH) -> Writer:
     columns = profiles.columns(ruleset)
     shared = Shared(ruleset, numbering.numbers, countable, glossary, nouns.noun, conditions.test, voice, columns)
     return Writer(
-        Scope(evolve(shared, reworded=draft.gatherer.folding.reworded)), draft, numbering, exceptions, overridden
+        Scope(evolve(shared, reworded=draft.gatherer.folding.reworded, titled=numbering.titled)),
+        draft,
+        numbering,
+        exceptions,
+        overridden,
     )
 
 

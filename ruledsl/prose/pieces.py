@@ -144,14 +144,11 @@ def glossary(scope: Scope, node: rs.Glossary) -> list[Line]:
 def clock(scope: Scope, node: rs.Clock) -> list[Line]:
     lines = []
     if node.sides:
-        lines.append(Line(say("the sides are {}, and in each turn they play in that order", series(node.sides))))
-        lines.append(
-            Line(("the one that is playing is the active side, and its part of the turn is that side's turn",))
-        )
+        lines.append(Line(say("in each turn {} play, in that order, each as the active side", series(node.sides))))
     if node.phases:
         names = [amounts.member(scope, scope.ruleset.enumerations["phase"], name) for name in node.phases]
         period = "each side's turn" if node.sides else "each turn"
-        lines.append(Line(say("{} consists of {}{}", period, series(names), ", in that order" if names[1:] else "")))
+        lines.append(Line(say("{} has {}", period, series(names, "and then"))))
     return lines
 
 

@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 
 from ruledsl.english import with_article
 from ruledsl.prose import words
-from ruledsl.prose.clauses import Clause, Condition, Group
+from ruledsl.prose.clauses import Clause, Condition, Group, group, members
 from ruledsl.prose.draft import Cite, Draft, Entity, Noun, Referent, Term, length, mentions, say, series
 from ruledsl.prose.scope import mention
 
@@ -32,17 +32,34 @@ class Selected:
     before: Draft
     after: Draft
     light: bool
+    whole: Draft = ()  # the set that it is drawn from, if that is named after its kind
 
     def words(self, determiner: str) -> Draft:
         """`determiner` is `a`, another such as `each`, or empty for the plural."""
+        if self.whole:
+            part = {"a": "one of ", "every": "each of ", "no": "none of ", "": ""}.get(determiner, f"{determiner} of ")
+            return say("{}{}{}{}", part, self.whole, Referent(self.thing, "silent"), self.after)
         if determiner == "a" and not self.before:
             return (Referent(self.thing, "a"), *self.after)
         before = self.before
         if determiner == "a":
             first = before[0]
-            before = (evolve(first, article=True) if isinstance(first, Term) else with_article(str(first)), *before[1:])
+            before = (
+                evolve(first, article=True)
+                if isinstance(first, Term)
+                else with_article(str(first)).replace("an other", "another"),
+                *before[1:],
+            )
         head = (*before, Referent(self.thing, "bare" if determiner else "plural"), *self.after)
         return head if determiner in ("a", "") else (f"{determiner} ", *head)
+
+    def existing(self, holds: bool) -> Draft:
+        """To follow "there is"."""
+        if self.whole:
+            return say(
+                "{} among {}{}{}", "one" if holds else "none", self.whole, Referent(self.thing, "silent"), self.after
+            )
+        return self.words("a" if holds else "no")
 
     def noun(self, determiner: str) -> Noun:
         return Noun(self.words(determiner), heavy=True)
@@ -52,6 +69,11 @@ def qualified(thing: Entity, tests: list[Condition], *, many: bool = False, more
     """`thing` with `tests` as modifiers, or None if any would read badly. With `more`, another modifier follows."""
     adjectives = [word for test in tests if (word := _adjective(thing, test))]
     others = [test for test in tests if not _adjective(thing, test)]
+    denials = [each for each in others if isinstance(each, Clause) and each.negated and each.subject == mention(thing)]
+    if len(denials) == 2:  # "neither this nor that"
+        others = [*(each for each in others if each not in denials), *members(group("and", denials), "and")]
+    if found_whole := _of_a_whole(thing, others, adjectives, many=many):
+        return found_whole
     phrase = next((test for test in others if isinstance(test, Clause) and _is_phrase(thing, test)), None)
     found = [_relative(thing, test, many=many) for test in others if test is not phrase]
     last = phrase.rest[-1] if phrase else None
@@ -77,8 +99,22 @@ def qualified(thing: Entity, tests: list[Condition], *, many: bool = False, more
     adjectives = sorted(
         (e for e in adjectives if not f"{thing.kind} ".startswith(f"{e} ")), key=("enemy", "friendly").count
     )
-    listing = re.sub(r", (?=enemy$|friendly$)", " ", ", ".join(adjectives))
+    adjectives = [each for each in adjectives if each != "other" or "enemy" not in adjectives]
+    listing = re.sub(r", (?=enemy$|friendly$)|(?<=^other), ", " ", ", ".join(sorted(adjectives, key="other".__ne__)))
     return Selected(thing, (listing, " ") if adjectives else (), after, light=not relatives)
+
+
+def _of_a_whole(thing: Entity, tests: list[Condition], adjectives: list[str], *, many: bool) -> Selected | None:
+    """`one of its sailors`, in place of `a sailor among its sailors`."""
+    first = tests[0] if tests else None
+    if adjectives or not (isinstance(first, Clause) and _is_plain(thing, first) and first.rest[0] == "among "):
+        return None
+    whole, last = first.rest[1:], first.rest[-1]
+    if not (isinstance(last, str) and last.strip() == thing.kinds) or not (
+        rest := qualified(thing, tests[1:], many=many)
+    ):
+        return None
+    return evolve(rest, whole=whole)
 
 
 def _is_plain(thing: Entity, test: Clause) -> bool:
@@ -99,6 +135,10 @@ def _is_phrase(thing: Entity, test: Clause) -> bool:
     return is_participial or (first in (*words.PREPOSITIONS, "adjacent") and not (test.inner and " or " in test.rest))
 
 
+def _opens_phrase(token: object) -> bool:
+    return isinstance(token, str) and next(iter(token.split()), "") in words.PREPOSITIONS
+
+
 def _relative(thing: Entity, test: Condition, *, many: bool) -> _Relative | None:
     if isinstance(test, Group):
         own = [each for each in test.parts if isinstance(each, Clause) and each.subject == mention(thing)]
@@ -116,4 +156,13 @@ def _relative(thing: Entity, test: Condition, *, many: bool) -> _Relative | None
         if last == Referent(thing) and test.subject.referent and not is_open and isinstance(most[-1], str):
             gapped = (*most[:-1], most[-1].rstrip(), *(t for t in test.rest if isinstance(t, Cite)))
             return _Relative("that", gapped, open=False, is_subject=False)
+        at = test.rest.index(Referent(thing)) if Referent(thing) in test.rest else -1
+        before, after = test.rest[: max(at, 0)], test.rest[at + 1 :]
+        is_object = at >= 0 and not any(isinstance(e, Referent) for e in before) and test.verb != "is"
+        if is_object and test.subject.referent and not is_open and after and _opens_phrase(after[0]):
+            rest = (
+                *(str(each).rstrip() for each in before),
+                *(after if before else (str(after[0]).lstrip(), *after[1:])),
+            )
+            return _Relative("that", evolve(test, rest=rest).words, open=True, is_subject=False)
     return None if many or not uses else _Relative(_SUCH_THAT, test.words, open=True)

@@ -12,11 +12,13 @@ from ruledsl.model.armies import ArmyList
 from ruledsl.model.clock import SEQUENCE
 from ruledsl.model.scenarios import Scenario
 from ruledsl.model.text import Notes
+from ruledsl.prose import words
 from ruledsl.prose.printed import printed_order, reacting_rules
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Phrase, rule_link
 from ruledsl.syntax.vocabulary import cost_of
 
+_MAX_TITLES = 3
 _Filter = Callable[[str], bool]
 
 
@@ -45,10 +47,13 @@ def incoming(
     scope: Scope, entries: Sequence[rs.Entry], exceptions: Mapping[str, list[str]], is_needed: _Filter
 ) -> Iterator[Phrase]:
     """References to the other rules that affect these entries."""
-    voice, ruleset = scope.voice, scope.ruleset
+    voice, ruleset, named = scope.voice, scope.ruleset, set[str]()
 
     def listed(names: Iterable[str]) -> Phrase:
-        return cited(scope, filter(is_needed, names))
+        """A rule is named only once."""
+        own = [name for name in names if is_needed(name) and name not in named]
+        named.update(own)
+        return cited(scope, own)
 
     names = [each.name for each in entries if isinstance(each, rs.Rule | rs.Track)]
     names += [SEQUENCE for each in entries if isinstance(each, rs.Clock) and each.turn]
@@ -64,7 +69,7 @@ def incoming(
     events = [event for entry in entries for event in _events_of(scope, entry)]
     bans = (case for event in events for case in (*event.bans, *event.stops) if not is_own_go(scope, case))
     if rules := listed(case.rule for case in bans if isinstance(case.outcome, cs.Forbid | cs.Stop)):
-        yield voice.stock("restricted by", "Restricted by {rules}.", rules=rules)
+        yield voice.stock("restricted by", "Subject to {rules}.", rules=rules)
     if rules := listed(case.rule for event in events for case in event.duties if isinstance(case.outcome, cs.Must)):
         yield voice.stock("required by", "Required by {rules}.", rules=rules)
     if rules := listed(name for event in events for name in reacting_rules(event)):
@@ -105,13 +110,17 @@ def is_own_go(scope: Scope, case: cs.Case) -> bool:
     return case.rule == SEQUENCE and bool(scope.ruleset.clock.turn)
 
 
-def cited(scope: Scope, names: Iterable[str]) -> Phrase:
+def cited(scope: Scope, names: Iterable[str], *, most: int | None = _MAX_TITLES) -> Phrase:
+    """Each with its title, if the book prints that and there are at `most` so many."""
     voice, numbers = scope.voice, scope.numbers
-    ordered = sorted(
-        dict.fromkeys(name for name in names if name in numbers), key=lambda name: printed_order(numbers[name])
-    )
-    pairs = ((_title(scope, name), (rule_link(numbers[name]),)) for name in ordered)
-    return voice.listed([voice.stock("cited", "{title} ({number})", title=title, number=link) for title, link in pairs])
+    by_number = {numbers[name]: name for name in reversed([*names]) if name in numbers}
+    found: list[Phrase] = []
+    for number in sorted(by_number, key=printed_order):
+        name, link = by_number[number], (rule_link(number),)
+        is_titled = name in scope.shared.titled and len(by_number) <= (most or len(by_number))
+        title = words.capitalised(_title(scope, name)) if is_titled else ""
+        found.append(voice.stock("cited", "{title} ({number})", title=title, number=link) if title else link)
+    return voice.listed(found)
 
 
 def _title(scope: Scope, name: str) -> str:

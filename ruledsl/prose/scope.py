@@ -76,6 +76,7 @@ class Shared:
     test: Callable[[Scope, ex.Expression, bool], Condition]
     voice: Voice = ENGLISH
     columns: Mapping[str, ex.Attribute] = field(factory=dict)  # of profiles, by the names of their tables
+    titled: frozenset[str] = frozenset()  # what has its name printed as a heading
     reworded: Set[str] = frozenset()  # the rules whose `says` still holds
     unlinked: frozenset[str] = frozenset()  # the values and facts that have no sentence for a reference to lead to
     told_in_place: frozenset[str] = frozenset()  # the facts whose answers are listed where they are asked
@@ -103,6 +104,7 @@ class Scope:
     simultaneous: bool = False
     is_enclosed: bool = False
     actor: str = ""
+    arguments: tuple[str, ...] = ()
     is_from_actor: bool = False
 
     @property
@@ -153,7 +155,7 @@ class Scope:
             kind = self.space if is_lone_hex else None if index and parameter.name not in self.narrowed else thing.kind
             names[parameter.name] = mention(evolve(thing, kind=kind))
         actor = next((each.name for each in parameters[:1] if isinstance(each.type, ty.Piece)), "")
-        return evolve(self, names=names, actor=actor)
+        return evolve(self, names=names, actor=actor, arguments=tuple(each.name for each in parameters))
 
     def is_actor(self, node: ex.Expression) -> bool:
         return isinstance(variable := unwrapped(node), ex.Variable) and variable.name == self.actor
@@ -164,7 +166,7 @@ class Scope:
         if not (declared.is_way if isinstance(declared, Event) else way_costing(declared, self.ruleset)):
             return scope
         here, next = (each.name for each in declared.parameters[-2:])
-        entered = Entity("(entered)", f"next {self.space}", self.space, is_entered=True)
+        entered = Entity("(entered)", f"next {self.space}", self.space, is_entered=True, is_site=True)
         return scope.bind(here, self.previous).bind(next, entered)
 
     def during(self, events: Sequence[Event]) -> Scope:
@@ -201,11 +203,21 @@ class Scope:
         elif kind and not kind.endswith(role) and (role in words.MODIFIERS or words.is_adjective(role)):
             role = f"{role} {kind}"
         kinds = self.kind_noun(type, many=True) if kind else ""
-        if local and kind and role != kind and role.endswith(kind):
+        if local and kind and role not in (kind, f"other {kind}") and role.endswith(kind):
             kind, kinds = role, role.removesuffix(kind) + kinds
         is_piece = isinstance(type, ty.Piece)
         many = isinstance(type, ty.Several) or (not is_piece and not local and words.is_plural(role))
-        return Entity(variable.name, role, kind, kinds, is_piece, many, local, pronoun=self.pronoun(type))
+        return Entity(
+            variable.name,
+            role,
+            kind,
+            kinds,
+            is_piece,
+            many,
+            local,
+            pronoun=self.pronoun(type),
+            is_site=isinstance(type, ty.Site),
+        )
 
     def pronoun(self, type: ty.Type) -> str:
         """That of the nearest kind that declares one, if all of the type's kinds agree."""

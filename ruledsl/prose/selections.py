@@ -121,7 +121,9 @@ def _whole_set(scope: Scope, query: ex.Query) -> Noun | None:
     """The set that the query draws on, if all of it is of the query's own kind, which then need not be named."""
     source = query.source
     is_on_board = isinstance(source, ex.Routes | ex.Landmark)
-    return scope.noun(source) if source and source.type == query.type and not is_on_board else None
+    noun = scope.noun(source) if source and source.type == query.type and not is_on_board else None
+    is_pile = isinstance(source, ex.Apply) and source.function == "top"
+    return noun if noun and (noun.plural or is_pile) else None
 
 
 def _own_clauses(scope: Scope, query: ex.Query, also: Sequence[Condition]) -> list[Clause] | None:
@@ -172,7 +174,15 @@ def existence(scope: Scope, query: ex.Query, holds: bool, *also: Condition, by_n
         return placed
     any_will_do = not (also or by_name or routes.split(query)[1])
     if found := _qualified(scope, evolve(query, rank=None), tests, any_will_do=any_will_do):
-        return evolve(clause(there, "is", "{}", found.words("a" if holds else "no")), open=bool(found.after))
+        return evolve(clause(there, "is", "{}", found.existing(holds)), open=bool(found.after))
+    is_plain = not isinstance(query.source, ex.Routes)
+    for count in range(len(tests) - 1, 0, -1) if is_plain else ():
+        if (found := qualified(thing, tests[:count])) and "such that" not in found.after:
+            return Group(
+                "and",
+                tuple(tests[count:]),
+                say("there is {}{} for which", found.existing(holds), "," * (not found.light)),
+            )
     head = introduced(mention(thing)).words if holds else say("no {}", mention(thing, "bare"))
     course = _closed(_course(scope, query, any_will_do=any_will_do))
     return Group("and", tuple(tests), say("there is {}{} such that", head, course))
@@ -187,7 +197,7 @@ def _in_place(thing: Entity, tests: Sequence[Condition], holds: bool) -> Clause 
         or last.inner
     ):
         return None
-    if mentions(last.words, thing) > 1 or last.subject.quantifier or last.verb == "is":
+    if mentions(last.words, thing) > 1 or last.subject.quantifier not in (None, "some") or last.verb == "is":
         return None
     if not (found := qualified(thing, list(tests[:-1]))) or "such that" in found.after:
         return None

@@ -123,14 +123,16 @@ class _Outline:
 
     def actions(self, actions: Iterable[Event]) -> Phrase:
         names = (each.name for each in actions if each.name in self.scope.ruleset.places)
-        return references.cited(self.scope, [name for name in names if name in self.scope.numbers])
+        return references.cited(self.scope, [name for name in names if name in self.scope.numbers], most=None)
 
     def at(self, moment: str, *, is_after_list: bool = False) -> list[Phrase]:
         """The rules that react to it in every scenario."""
         voice, ruleset = self.scope.voice, self.scope.ruleset
         names = reacting_rules(ruleset.events[moment]) if moment in ruleset.events else []
         general = (name for name in names if name in ruleset.rules and not ruleset.rules[name].scenario)
-        if not (rules := references.cited(self.scope, [name for name in general if name in self.scope.numbers])):
+        if not (
+            rules := references.cited(self.scope, [name for name in general if name in self.scope.numbers], most=None)
+        ):
             return []
         if phrase := _MOMENTS.get(moment):
             return [phrase(voice, rules)]

@@ -53,7 +53,7 @@ def holds(ruleset: rs.Ruleset, entries: Sequence[rs.Entry], notes: Notes) -> boo
     return notes.says is not None and (not notes.tied or notes.tied == stamp(ruleset, entries, notes))
 
 
-def wordings(ruleset: rs.Ruleset) -> Iterator[tuple[list[rs.Entry], Notes]]:
+def wordings(ruleset: rs.Ruleset) -> Iterator[tuple[Sequence[rs.Entry], Notes]]:
     """Each of the author's wordings, with the declarations that it stands for."""
     yield from (([rule], rule.notes) for rule in ruleset.rules.values() if rule.notes.says)
     parts = (part for passage in ruleset.passages for part in passage.parts if part.notes.says)

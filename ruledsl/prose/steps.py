@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import assert_never
 
 from attrs import evolve
@@ -55,7 +55,7 @@ def procedure(scope: Scope, body: st.Body) -> list[Line]:
 def numbered(scope: Scope, body: st.Body) -> list[tuple[Line, ...]]:
     """The sentences, grouped into the steps of a list."""
     steps: list[tuple[Line, ...]] = []
-    for is_simple, run in groupby(body, _is_simple):
+    for is_simple, run in groupby(_without_lets(body), _is_simple):
         statements = tuple(run)
         if is_simple and (draft := inline_body(scope, statements)):
             steps.append((Line(draft),))
@@ -200,7 +200,7 @@ def _statement(scope: Scope, node: st.Statement) -> tuple[list[Line], Scope]:
             found = _for_each_clause(scope, node)
             lead = say("for {}{}", selections.each(scope, node.query), _reserve_name(scope, node.query))
             inner = selections.entered(scope, node.query).assuming(node.query.condition)
-            return [Line(found.words) if found else with_lead(inner, lead, node.body)], scope
+            return [Line(found.words) if found else _each(inner, node) or with_lead(inner, lead, node.body)], scope
         case st.Repeat():
             return [_repeat(scope, node)], scope
         case st.Simultaneously():
@@ -220,8 +220,10 @@ def _raise_for_result(scope: Scope, node: st.Raise, variable: ex.Variable) -> tu
     if result and (words.is_participle(thing.role) or thing.role == "dealt"):  # `taken` is "the losses taken"
         thing = evolve(thing, role=f"{result.name} {thing.role}", plural=words.is_plural(result.name))
     after = scope.bind(variable.name, thing)
-    named = say("{}the outcome gives {}", PronounBarrier(), after.noun(variable))
-    return [Line(_simple_clause(scope, node).words), Line(named)], after
+    draft = _simple_clause(scope, node).words
+    if not (result and variable.name == result.name):
+        draft = say("{}, which gives {}{}", draft, after.noun(variable), PronounBarrier())
+    return [Line(draft)], after
 
 
 def _offer(scope: Scope, node: st.Offer) -> Line:
@@ -253,6 +255,29 @@ def _for_each_clause(scope: Scope, node: st.ForEach) -> Clause | None:
     if len(uses) != 1 or draft[uses[0]] != Referent(selected.thing) or (uses[0] and not selected.light):
         return None
     return Clause(Noun((*draft[: uses[0]], *selections.each_alone(scope, node.query), *draft[uses[0] + 1 :])))
+
+
+def _each(scope: Scope, node: st.ForEach) -> Line | None:
+    """`each ship sinks if it is holed`, if the loop is one sentence about its variable."""
+    selected, draft = selections.select(scope, node.query), either_way(scope, node.body)
+    line, *others = [Line(draft)] if draft else sentences(scope, node.body) or [Line(_NOTHING)]
+    first = line.opening[0]
+    if others or not (isinstance(first, Referent) and first.thing == selected.thing) or "such that" in selected.after:
+        return None
+    if length(selected.after) > _MAX_SUBJECT_WORDS or (first.possessive and selected.after):
+        return None
+    each = (*selected.words("each"), "'s" * first.possessive, Referent(selected.thing, "resumed"))
+    return evolve(line, opening=(*each, *line.opening[1:]))
+
+
+def _without_lets(body: st.Body) -> st.Body:
+    """A selection that only the next step changes needs no name."""
+    for at, (step, following) in enumerate(pairwise(body)):
+        if isinstance(step, st.Let) and isinstance(step.value, ex.Query) and isinstance(following, st.Change):
+            uses = [each for each in find(body[at + 1 :], ex.Variable) if each.name == step.variable.name]
+            if uses == [following.subject]:
+                return _without_lets((*body[:at], evolve(following, subject=step.value), *body[at + 2 :]))
+    return body
 
 
 def _let(scope: Scope, node: st.Let) -> tuple[list[Line], Scope]:
@@ -353,7 +378,11 @@ def _pick(scope: Scope, node: st.Pick) -> list[Line]:
     if not node.body:
         lines = [Line(opening)]
     elif then and chosen.referent and mentions(then, chosen.referent.thing):  # without one, it plainly cannot happen
-        lines = [Line(opening), Line(then)]
+        is_close = then[0] == chosen.referent and selections.select(scope, query).light
+        which = "who" if chosen.referent.thing.pronoun != "it" else "which"
+        lines = [Line(say("{}, {}{}", opening, which, then[1:]) if is_close else say("{}, and {}", opening, then))]
+        if node.otherwise and (otherwise := inline_body(scope, node.otherwise)):
+            return [Line(say("{}; if there is none, {}", lines[0].words, otherwise))]
     elif may_be_none:
         lines = [with_lead(inner, say("{}, if possible, and then", opening), node.body, is_branch=True, link=" ")]
     else:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from ruledsl.model import expressions as ex
 from ruledsl.model.ruleset import Band, Heading, Table
 from ruledsl.model.types import YES_NO
@@ -21,12 +23,16 @@ def table(scope: Scope, node: Table) -> list[Line]:
     elif node.notes.says:
         subject = nouns.named(inner, node, arguments).words
     places = [f"the {line} for the {axis.key.name}" for line, axis in zip(("row", "column"), node.axes, strict=False)]
-    lines = [Line(say("to find {}, use {}", subject, " and ".join(places)))]
+    lines = [Line(say("the table shows {}", subject))] if node.notes.says and (others or node.type == YES_NO) else []
+    if others and not node.notes.says:
+        lines = [Line(say("to find {}, use {}", subject, " and ".join(places)))]
     for axis in node.axes:
         if axis.rounding:
             choice = {"down": "lower", "up": "higher"}.get(axis.rounding, "nearer")
             lines.append(Line((f"between two headings for the {axis.key.name}, use the {choice}",)))
     head: list[Draft] = [(node.name,)]
+    if not others and node.notes.says and node.type != YES_NO and isinstance(first := node.notes.says[0], str):
+        head = [(re.sub(r"^the | (of|for) $", "", first),)] if len(node.notes.says) == 2 else head
     if others:
         key = others[0].key.name
         head = [say("{}{} {}", key, ":" * _is_named(each), heading(scope, each)) for each in others[0].headings]

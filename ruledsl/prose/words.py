@@ -104,7 +104,7 @@ def is_plural(name: str) -> bool:
 
 
 def is_mass(name: str) -> bool:
-    return name.split()[-1] in _MASS
+    return _split_head(name)[0].split()[-1] in _MASS
 
 
 def one_of(name: str) -> str:

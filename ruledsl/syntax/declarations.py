@@ -148,6 +148,17 @@ class ArmyList(Annotated[games.Force]):
 
 
 @frozen
+class PassagePart(Annotated[None]):
+    names: tuple[Name, ...]
+
+
+@frozen
+class Passage(Annotated[PassagePart]):
+    title: Text
+    names: tuple[Name, ...]
+
+
+@frozen
 class FormerName(Node):
     name: Name
     today: Name | Text
@@ -341,6 +352,7 @@ Definition = (
     | Profiles
     | ArmyList
     | FormerName
+    | Passage
     | Value
     | Fact
     | Table
@@ -385,7 +397,7 @@ class RemoveDeclaration(Node):
     """`remove rough seas`, or by its title an example, a map or a scenario."""
 
     target: Name | Text
-    titled: type[Example | Map | Scenario | ArmyList] = Example
+    titled: type[Example | Map | Scenario | ArmyList | Passage] = Example
 
 
 Entry = Chapter | Note | Definition

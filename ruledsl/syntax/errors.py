@@ -22,6 +22,7 @@ _LINES = {
     "step": "A line of an example starts with `given`, `do` or `expect`. Odds also take `show`, `vary` and `repeat`.",
     "cell": "A cell holds one value, or several names with commas between them.",
     "heading": "A heading is a name, a number, or a band such as `3..5`, `..2` or `6..`.",
+    "passage_part": "A part of a passage looks like `part: rough seas, calm water`.",
     "unit_line": "A line of a unit type looks like `2..4 sloops` or `option refit: any sloop may take sail`.",
     "stage": "A line of a sequence looks like `sailing, gunnery` or `for each side: sailing, gunnery`.",
     "scenario_line": "A line of a scenario looks like `lasts 6 turns` or `red has 2 sloops at 0705`, or is a `rule`.",

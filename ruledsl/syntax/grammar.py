@@ -18,7 +18,7 @@ GRAMMAR = Path(__file__).with_name("grammar.lark")
 STARTS = [
     *("declaration", "attribute", "clause", "action_line", "statement", "option"),
     *("claim", "step", "cell", "heading", "profile", "way_line", "map_line", "style"),
-    *("stage", "scenario_line", "forces", "unit_line"),
+    *("stage", "scenario_line", "forces", "unit_line", "passage_part"),
 ]
 END = "$END"
 

@@ -26,7 +26,7 @@ RESERVED = frozenset({"and", "or", "not", "is", "if", "unless", "every", "some",
 
 _COMMENT = re.compile(r"[#＃].*")
 _DICE = re.compile(r"[0-9]*d[0-9]+")
-_TITLED = ("map", "scenario", "list")
+_TITLED = ("map", "scenario", "list", "passage")
 _AFTER_A_NAME = ("'s", "(", "=", "+=", "-=", "*=")
 
 

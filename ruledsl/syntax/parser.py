@@ -29,13 +29,27 @@ from ruledsl.syntax.tokens import too_long, words
 from ruledsl.syntax.units import LENGTH_UNITS, MILLIMETRES_IN
 from ruledsl.syntax.vocabulary import RESERVED_BY, Vocabulary, cost_of
 
-ROLES = ("ruling", "note", "cite", "says", "plural", "subtitle", "edition", "credits")
+ROLES = (
+    "ruling",
+    "note",
+    "cite",
+    "says",
+    "tied",
+    "plural",
+    "pronoun",
+    "number",
+    "bookkeeping",
+    "subtitle",
+    "edition",
+    "credits",
+)
 
 # The start symbol for the lines under each node that has a body.
 _BODIES: dict[type, str] = {
     dc.Kind: "attribute",
     dc.UnitType: "unit_line",
     dc.ArmyList: "forces",
+    dc.Passage: "passage_part",
     **dict.fromkeys((dc.Grid, dc.Areas, dc.Terrain), "attribute"),
     dc.Map: "map_line",
     dc.Legend: "style",
@@ -55,7 +69,7 @@ _BODIES: dict[type, str] = {
     **dict.fromkeys((lines.Simultaneously, lines.Option, lines.When), "statement"),
 }
 _WITH_ATTRIBUTES = ("kind", "profile", "hexes", "squares", "areas", "hexsides", "borders")
-_MAY_BE_EMPTY = (dc.Kind, dc.Event, dc.Terrain, dc.Map, dc.Scenario, games.Stage)
+_MAY_BE_EMPTY = (dc.Kind, dc.Event, dc.Terrain, dc.Map, dc.Scenario, dc.Passage, games.Stage)
 
 Trace = list[Lexer] | None  # collects the lexer of each line, for an editor
 

@@ -28,7 +28,7 @@ from ruledsl.model.walk import find
 from ruledsl.prose import periods, profiles
 from ruledsl.prose.boards import Ground
 from ruledsl.prose.printed import is_printed, own_attributes, reacting_rules
-from ruledsl.prose.scope import Scope
+from ruledsl.prose.scope import Gathered, Scope
 from ruledsl.prose.text import Numeral
 from ruledsl.syntax.vocabulary import cost_of
 from ruledsl.testing.runs import Run
@@ -42,6 +42,7 @@ _STEP_KINDS |= {"route", "halt"}
 _STEP_FIELDS |= {"place", "way", "start", "spaces", "costs", "cost", "at"}
 _PREFIXES = {rs.Kind: "kind", rs.Value: "value", rs.Fact: "fact", rs.Table: "table", rs.Track: "track", rs.Rule: "rule"}
 
+_PASSAGE = "passage"
 _Subject = rs.Entry | ex.Attribute | Run
 
 
@@ -57,6 +58,8 @@ class Meaning:
 
 def meaning(scope: Scope, subject: object, part: str) -> Meaning:
     """`subject` and `part` are as for `PassageTranslator.generated`."""
+    if isinstance(subject, Gathered):
+        return _gathered(scope, subject)
     entry, node = subject if isinstance(subject, tuple) else (subject, subject)
     assert isinstance(entry, _Subject), entry
     encoder = Encoder(scope)
@@ -72,6 +75,22 @@ def meaning(scope: Scope, subject: object, part: str) -> Meaning:
         ]
     digest = hashlib.sha256(json.dumps(shape, sort_keys=True, default=str).encode()).hexdigest()[:10]
     return Meaning(_key(entry) + (f", {part}" if part else ""), digest, tuple(encoder.figures), has_says)
+
+
+def is_optional(key: str) -> bool:
+    """Without the text of a passage's part, the book prints those of the declarations in it."""
+    return key.startswith(f"{_PASSAGE} ")
+
+
+def _gathered(scope: Scope, part: Gathered) -> Meaning:
+    """A part of a passage means all that its declarations do, and rests on what the passage is about."""
+    own = [meaning(scope, each, "") for each in part.entries if not isinstance(each, Ground | rs.Lengths)]
+    fixed = [_referenced_entry(scope, e.name) for e in part.entries if isinstance(e, rs.Value)]
+    shape = [[[each.key, each.digest] for each in own], fixed, _signature(part.head), says_shape(part.notes)]
+    digest = hashlib.sha256(json.dumps(shape, sort_keys=True, default=str).encode()).hexdigest()[:10]
+    key = f"{_PASSAGE} {'the pieces' if part.role == 'overview' else own[0].key}{', procedure' * (part.role == 'procedure')}"
+    has_says = bool(part.notes.says) or any(each.has_says for each in own)
+    return Meaning(key, digest, tuple(figure for each in own for figure in each.figures), has_says)
 
 
 def _key(entry: _Subject) -> str:

@@ -14,7 +14,7 @@ from babel.numbers import get_decimal_symbol
 from ruledsl.english import plural
 from ruledsl.model import types as ty
 from ruledsl.model.text import Text
-from ruledsl.prose.scope import PassageTranslator, Scope
+from ruledsl.prose.scope import Gathered, PassageTranslator, Scope
 from ruledsl.prose.templates import Placeholder, parse, placeholders
 from ruledsl.prose.text import ORDINAL, TIMES, Blank, Block, Numeral, Paragraph, Phrase, Strong, plain, whole
 from ruledsl.prose.voice import Argument, NameKind, number_in
@@ -108,6 +108,10 @@ class Translator(PassageTranslator):
         if found := self._generated(scope, subject, part, (Paragraph((english,)),)):
             return self.fill(parse(markup.one_line(found[0])), found[1])
         return (self._marker(), " ", *english)
+
+    def gathered(self, scope: Scope, subject: Gathered, english: tuple[Block, ...]) -> tuple[Block, ...] | None:
+        found = self._generated(scope, subject, "", english)
+        return markup.read(found[0], lambda line: self.fill(parse(line), found[1])) if found else None
 
     def _generated(
         self, scope: Scope, subject: object, part: str, english: tuple[Block, ...]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ruledsl.diagnostics import Diagnostic, Label, Span
 from ruledsl.english import counted
+from ruledsl.translation.meaning import is_optional
 from ruledsl.translation.requests import Request
 from ruledsl.translation.translator import Translator
 
@@ -17,7 +18,9 @@ def gaps(translator: Translator, first_line: Span) -> Iterator[Diagnostic]:
     language = translator.locale.english_name
     command = f"`ruledsl translate {first_line.source.path} --lang {translator.code}`"
     missing: list[Request] = []
-    for request in (each for each in translator.requests.values() if not each.entry):
+    for request in (
+        each for each in translator.requests.values() if not each.entry and not is_optional(each.wanted.context.key)
+    ):
         if not (request.nearest and (span := request.nearest.span)):
             missing.append(request)
             continue

@@ -268,8 +268,9 @@ def _kinds(entry: dc.Entry) -> Iterator[dc.Kind]:
 
 
 def _with_notes(old: Sequence[dc.Note], new: Sequence[dc.Note]) -> tuple[dc.Note, ...]:
-    """Notes accumulate, except that a new `says` or `plural` replaces the old one."""
-    reworded = {note.role for note in new} & {"says", "plural"}
+    """Notes accumulate, except that a new `says`, `plural` or `pronoun` replaces the old one."""
+    reworded = {note.role for note in new} & {"says", "plural", "pronoun"}
+    reworded |= {"tied"} if "says" in reworded else set()
     return (
         *(note for note in old if note.role not in reworded),
         *(note for note in new if note not in old or note.role in reworded),

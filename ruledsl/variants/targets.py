@@ -32,7 +32,7 @@ _CITED = (*_CONSULTED, dc.Rule, dc.Always, dc.Event)
 
 def name_of(entry: dc.Entry) -> str:
     match entry:
-        case dc.Example() | dc.Chapter() | dc.Map() | dc.Scenario() | dc.ArmyList():
+        case dc.Example() | dc.Chapter() | dc.Map() | dc.Scenario() | dc.ArmyList() | dc.Passage():
             return entry.title.text
         case dc.Terrain():
             return entry.word
@@ -131,7 +131,9 @@ class Targets:
         scenarios = ((path, each) for path, each in self.known if isinstance(each, dc.Scenario))
         return next(((*path, name) for path, each in scenarios if own_entry(each, name)), None)
 
-    def _withdrawn(self, target: Name | Text, titled: type[dc.Map | dc.Example | dc.Scenario | dc.ArmyList]) -> Path:
+    def _withdrawn(
+        self, target: Name | Text, titled: type[dc.Map | dc.Example | dc.Scenario | dc.ArmyList | dc.Passage]
+    ) -> Path:
         """A track is named by its kind, or by its kind and its counter, unless another declaration has that name."""
         if isinstance(target, Text):
             return self._named(target.text, (titled,), target.span)[0][0]

@@ -10,11 +10,11 @@ from attrs import evolve, frozen
 from ruledsl.book.changes.editions import comparison, subtitle
 from ruledsl.book.changes.redline import is_marked, phrases, redlined, transfer_marks
 from ruledsl.book.changes.sheet import edit_notice, removed_entry, unprinted_section
-from ruledsl.book.document import Article, Aside, Document, Marked, Part, Section, WorkedExample, walk_parts
+from ruledsl.book.document import Article, Aside, Document, Marked, Part, Ruling, Section, WorkedExample, walk_parts
 from ruledsl.book.revisions import Revision, compare_entries
 from ruledsl.model.ruleset import Ruleset
-from ruledsl.prose.printed import printed_order
-from ruledsl.prose.text import Items, Paragraph
+from ruledsl.prose.printed import passage_number, printed_order
+from ruledsl.prose.text import Items, Paragraph, plain
 from ruledsl.prose.voice import ENGLISH, Voice
 from ruledsl.variants.renames import pair
 
@@ -56,8 +56,11 @@ class _Marker:
     voice: Voice
 
     @cached_property
-    def _by_number(self) -> dict[str, Revision]:
-        return {each.new.number: each for each in self.revisions if each.new}
+    def _by_number(self) -> dict[str, list[Revision]]:
+        found: dict[str, list[Revision]] = {}
+        for each in self.revisions:
+            found.setdefault(each.new.number if each.new else "", []).append(each)
+        return found
 
     @cached_property
     def _differing(self) -> list[Revision]:
@@ -75,6 +78,8 @@ class _Marker:
         """A removed rule leaves its title where it would have been."""
         if not english.number:
             before = [part for each in self.earlier.sections if each.anchor == english.anchor for part in each.parts]
+            if any(isinstance(part, Ruling) for part in english.parts):
+                return tuple(self._ruling(before, *pair) for pair in zip(english.parts, local.parts, strict=True))
             is_list = all(isinstance(part, Items) for part in english.parts)
             return self._underlined(before, english.parts, local.parts) if is_list else local.parts
         parts = list(self.parts(english.parts, local.parts))
@@ -105,14 +110,35 @@ class _Marker:
                 yield from ((old.number, stub) for stub in removed_entry(self.voice, old, quoted=False))
 
     def _article(self, english: Article, local: Article) -> Part:
-        """An entry that only quotes a changed number, or refers to a new rule, is underlined but not flagged."""
-        revision = self._by_number[english.number]
-        if not revision.old:
-            return Marked("added", (local,))
-        before = self._articles[revision.old.number]
-        body = self._underlined(before.body, english.body, local.body)
-        article = evolve(local, body=(*body, *edit_notice(self.voice, revision, strike=False)))
-        return article if revision.change == "kept" else Marked("changed", (article,))
+        """A part that only quotes a changed number, or refers to a new rule, is underlined but not flagged."""
+        revisions = self._by_number.get(english.number, [])
+        numbers = [each.old.number for each in revisions if each.old]
+        if not (before := self._articles.get(next(iter(numbers), "" if revisions else self._old_number(english)))):
+            return Marked("added", (local,)) if revisions else local
+        earlier, own, translated = ([e for e in each.body if not _is_part(e)] for each in (before, english, local))
+        notices = (part for each in revisions for part in edit_notice(self.voice, each, strike=False))
+        lettered = self.parts(*([each for each in article.body if _is_part(each)] for article in (english, local)))
+        text = (*self._underlined(earlier, own, translated), *notices)
+        is_changed = any(each.change != "kept" for each in revisions) or english.number in self._losses
+        article = evolve(local, body=(*text, *lettered))
+        return Marked("changed", (article,)) if is_changed else article
+
+    def _old_number(self, article: Article) -> str:
+        """That of a part which has no declaration of its own, such as a procedure, if its passage has not moved."""
+        head = self._by_number.get(passage_number(article.number), [])
+        old = next((each.old.number for each in head if each.old), passage_number(article.number))
+        return old + article.letter
+
+    @cached_property
+    def _losses(self) -> set[str]:
+        """The parts that have lost a declaration, and kept their number."""
+        lost = {each.old.number for each in self._differing if each.old and not each.new}
+        return {each.new.number for each in self.revisions if each.new and each.old and each.old.number in lost}
+
+    def _ruling(self, before: Sequence[Part], english: Part, local: Part) -> Part:
+        known = {plain(text) for each in before if isinstance(each, Ruling) for text in each.texts}
+        own = {*map(plain, english.texts)} if isinstance(english, Ruling) else set()
+        return local if own <= known else Marked("changed" if own & known else "added", (local,))
 
     def _example(self, english: WorkedExample, local: WorkedExample) -> Part:
         if not (before := self._examples.get(english.title)):
@@ -132,6 +158,10 @@ class _Marker:
     def _underlined(self, before: Sequence[Part], english: Sequence[Part], local: Sequence[Part]) -> tuple[Part, ...]:
         marks = redlined(before, english, strike=False)
         return marks if self.voice is ENGLISH else transfer_marks(marks, local)
+
+
+def _is_part(part: Part) -> bool:
+    return isinstance(part, Article)
 
 
 def _number(part: Part) -> list[int]:

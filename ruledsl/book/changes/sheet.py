@@ -19,7 +19,7 @@ from ruledsl.model.boards import Map
 from ruledsl.prose import passages
 from ruledsl.prose.passages import Writer
 from ruledsl.prose.plan.nodes import NumberedChapter
-from ruledsl.prose.printed import printed_order
+from ruledsl.prose.printed import passage_number, printed_order
 from ruledsl.prose.text import Chart, Emphasis, Items, Link, Paragraph, Phrase, rule_link
 from ruledsl.prose.voice import ENGLISH, Voice
 from ruledsl.prose.words import capitalised
@@ -193,9 +193,10 @@ def _conventions(old: rs.Ruleset, writer: Writer) -> tuple[Part, ...]:
 
 def _renumbering(voice: Voice, revisions: Sequence[Revision]) -> Chart | None:
     """A table of old and new numbers. Consecutive rules that move together share a row."""
-    pairs = [(each.old.number, each.new.number) for each in revisions if each.old and each.new and each.new.number]
+    pairs = {(each.old.number, each.new.number) for each in revisions if each.old and each.new and each.new.number}
+    pairs -= {each for each in pairs if _is_implied(each, pairs)}
     runs: list[list[tuple[str, str]]] = []
-    for both in sorted((each for each in pairs if each[0] != each[1]), key=lambda each: printed_order(each[0])):
+    for both in sorted((each for each in pairs if each[0] != each[1]), key=lambda each: [*map(printed_order, each)]):
         if runs and all(map(_follows, runs[-1][-1], both)):
             runs[-1].append(both)
         else:
@@ -205,6 +206,12 @@ def _renumbering(voice: Voice, revisions: Sequence[Revision]) -> Chart | None:
     return Chart(head, rows) if rows else None
 
 
+def _is_implied(pair: tuple[str, str], pairs: set[tuple[str, str]]) -> bool:
+    """Whether it is a part that keeps its letter and moves with its passage."""
+    old, new = map(passage_number, pair)
+    return (old, new) != pair and (old, new) in pairs and pair[0].removeprefix(old) == pair[1].removeprefix(new)
+
+
 def _follows(first: str, second: str) -> bool:
-    chapter, place = printed_order(first)
-    return printed_order(second) == [chapter, place + 1]
+    *passage, last = printed_order(first)
+    return printed_order(second) == [*passage, last + 1]

@@ -71,6 +71,10 @@ class Writer:
                 )
             case doc.Article():
                 return self._article(part, lead)
+            case doc.Ruling():
+                return _tag(
+                    "div", self.part(part.paragraph, lead), id=anchor(part.anchor_of(part.number)), class_="ruling"
+                )
             case doc.WorkedExample():
                 title = _tag("h3", lead, printable((part.label or labels.example).replace("{title}", part.title)))
                 return _tag("div", title, "\n", self.parts(part.body), class_="example")
@@ -89,10 +93,13 @@ class Writer:
     def _article(self, article: doc.Article, lead: Markup) -> Markup:
         name = anchor(article.number) if article.number and article.number not in self.anchored else None
         self.anchored.add(article.number)
-        number = _tag("a", article.number, href=f"#{anchor(article.number)}") + " " if article.number else ""
+        number = _tag("a", article.label, href=f"#{anchor(article.number)}") + " " if article.number else ""
         title = printable(article.title and stopped(article.title))
+        mark = self.phrase((Link(article.ruling, (doc.RULING_MARK,)),) if article.ruling else ())
+        if article.letter:
+            return _tag("div", self.parts(article.body, lead + _tag("b", number, title) + mark), id=name, class_="part")
         heading = _tag("b", number, title, class_="title", role="heading", **{"aria-level": "3"})
-        return _tag("article", self.parts(article.body, lead + heading), id=name)
+        return _tag("article", self.parts(article.body, lead + heading + mark), id=name)
 
     def _chart(self, chart: Chart) -> Markup:
         columns = enumerate(zip(*chart.rows, strict=True))

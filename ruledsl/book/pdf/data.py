@@ -14,7 +14,20 @@ from attrs import asdict, frozen
 from ruledsl.book import collation, languages
 from ruledsl.book import document as doc
 from ruledsl.book.layout import alt_text, anchor, citations, is_numeric, is_url, linkify, printable, stopped
-from ruledsl.prose.text import Blank, Chart, Emphasis, Inline, Items, Link, Numeral, Paragraph, Phrase, Strong, plain
+from ruledsl.prose.text import (
+    Blank,
+    Chart,
+    Emphasis,
+    Inline,
+    Items,
+    Link,
+    Numeral,
+    Paragraph,
+    Phrase,
+    Strong,
+    plain,
+    run_in,
+)
 
 Data = dict[str, Any]
 
@@ -78,7 +91,12 @@ class _Writer:
                 name = anchor(part.number) if part.number and part.number not in self.anchored else None
                 self.anchored.add(part.number)
                 titles = {"title": printable(part.title), "heading": printable(part.title and stopped(part.title))}
-                return {"is": "article", "number": part.number, "anchor": name, **titles, "body": self.parts(part.body)}
+                mark = self.phrase((Link(part.ruling, (doc.RULING_MARK,)),) if part.ruling else ())
+                labels = {"number": part.number, "label": part.label, "is-part": bool(part.letter), "mark": mark}
+                return {"is": "article", "anchor": name, **labels, **titles, "body": self.parts(part.body)}
+            case doc.Ruling():
+                name = anchor(part.anchor_of(part.number))
+                return {"is": "ruling", "anchor": name, "text": self.phrase(run_in([part.paragraph]))}
             case doc.WorkedExample():
                 title = (part.label or self.document.labels.example).replace("{title}", part.title)
                 body = self.parts(part.body)

@@ -40,10 +40,12 @@
 // In a book, a rule's title is a heading, which gives it its bookmark and its line in the contents.
 #let run-in(node) = {
   let words = text(weight: "bold", hyphenate: false, {
-    if node.number != "" { text(fill: accent, node.number) + " " }
-    node.heading
-  })
+    if node.label != "" { text(fill: accent, node.label) }
+    if node.label != "" and node.heading != "" { " " }
+    if node.is-part { emph(node.heading) } else { node.heading }
+  }) + phrase(node.mark)
   if node.anchor == none { return words }
+  if node.is-part { return [#box[#metadata(none)#label(node.anchor)]#words] }
   let entry = heading(level: 2, numbering: none, supplement: node.number, node.number + " " + node.title)
   [#show heading: none
     #box[#entry#metadata((number: node.number, title: node.title))<rule>#metadata(none)#label(node.anchor)]#words]
@@ -73,9 +75,10 @@
       chart: () => chart(node),
       aside: () => aside(node),
       figure: () => captioned(node),
+      ruling: () => block(spacing: 0.7em, text(size: 0.94em, par[#box[#metadata(none)#label(node.anchor)]#phrase(node.text)])),
       article: () => block(
         width: 100%,
-        spacing: if depth == 0 { gap } else { 0.55em },
+        spacing: if depth == 0 { gap } else { 0.7em },
         inset: at-start(if depth == 0 { 0pt } else { 0.8em }),
         parts(node.body, lead: opening + run-in(node), gap: gap, depth: depth + 1),
       ),

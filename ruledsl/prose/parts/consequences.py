@@ -12,7 +12,6 @@ from attrs import evolve, frozen
 
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
-from ruledsl.model.ruleset import Event
 from ruledsl.prose import bans, rules, steps, words
 from ruledsl.prose.clauses import Clause, inline, stated
 from ruledsl.prose.draft import Draft, Line, PronounBarrier, Referent, length, prefixed, say
@@ -85,7 +84,7 @@ def _as_one_clause(scope: Scope, when: Clause, line: cs.Clause) -> list[Line]:
     if line.case.condition or not (piece and is_passive) or rules.instead(scope, line):
         return []
     draft = steps.inline_body(scope, line.case.outcome.body) or steps.either_way(scope, line.case.outcome.body)
-    if not draft or draft[0] != Referent(piece.thing) or not when.rest[1:] and " " not in str(first):
+    if not draft or draft[0] != Referent(piece.thing) or length(when.rest) == 1:
         return []
     return [Line(say("{} {}{}{}", when.subject, when.rest, Referent(piece.thing, "resumed"), draft[1:]))]
 
@@ -94,9 +93,9 @@ def with_unless(scope: Scope, lines: list[Line], silencers: Sequence[ex.Expressi
     if not (test := ex.joined("or", *silencers)):
         return lines
     draft, first = inline(scope.test(test)), lines[0]
-    if draft and length(draft) <= _MAX_UNLESS_WORDS and not (lines[1:] or first.items or first.rows):
-        if not _has_word(first.opening, "unless", "otherwise"):
-            return [evolve(first, opening=say("{}, unless {}", first.opening, draft))]
+    is_one_clause = not (lines[1:] or first.items or first.rows or _has_word(first.opening, "unless", "otherwise"))
+    if draft and length(draft) <= _MAX_UNLESS_WORDS and is_one_clause:
+        return [evolve(first, opening=say("{}, unless {}", first.opening, draft))]
     return [*lines, bans.conditional(scope, ("this does not apply", PronounBarrier()), test)]
 
 
@@ -104,6 +103,6 @@ def _has_word(draft: Draft, *wanted: str) -> bool:
     return any(word in wanted for token in draft if isinstance(token, str) for word in token.split())
 
 
-def heading(scope: Scope, event: Event, when: Clause) -> Line:
+def heading(when: Clause) -> Line:
     """The lead of a passage whose lettered parts are all that the event does."""
     return Line(say("when {}, apply each rule that fits", when.words))

@@ -6,6 +6,7 @@ is exact, and otherwise it has the sentences that it would have alone.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -15,7 +16,7 @@ from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.prose import actions, events, rules, steps, values, wording
-from ruledsl.prose.draft import Line
+from ruledsl.prose.draft import Line, prefixed
 from ruledsl.prose.parts import consequences, kinds, modifiers, openings, requirements
 from ruledsl.prose.parts.carrying import Carrying
 from ruledsl.prose.parts.consequences import Consequence
@@ -52,6 +53,7 @@ class Drafter:
     passage: Passage
     _drafted: Drafted = Factory(Drafted)
     _done: set[int] = Factory(set)
+    _is_resuming: bool = False  # after the conditions
 
     @cached_property
     def _subject(self) -> rs.Event | rs.Value | None:
@@ -67,11 +69,18 @@ class Drafter:
         return self._within(self._subject)
 
     def _within(self, subject: rs.Event | rs.Value) -> Scope:
-        scope = self.scope.within(subject)
+        scope = self.scope
+        if isinstance(subject, rs.Event) and subject.is_action:
+            cases = (
+                e for e in subject.bans if self.carrying.states(subject.name, e, self.passage.parts[0], self.passage)
+            )
+            scope = evolve(scope, narrowed=requirements.kinds_required(scope, subject, list(cases)))
+        scope = scope.within(subject)
         return scope.during([subject]) if isinstance(subject, rs.Event) else scope
 
     def draft(self, part: Part) -> Drafted:
         self._drafted = drafted = Drafted()
+        self._is_resuming = part is not self.passage.parts[0] and isinstance(part.members[0], Procedure)
         if part.notes.says:
             self._add([Line(wording.as_written(self.scope, part.notes.says))])
             self._state(*(getattr(each, "name", "") for each in part.members))
@@ -83,6 +92,11 @@ class Drafter:
         return drafted
 
     def _add(self, lines: Sequence[Line], *, continues: bool = False) -> None:
+        if lines and self._is_resuming:
+            lines, self._is_resuming = (
+                [prefixed(("then ",), lines[0]), *lines[1:]] if _can_follow_then(lines[0]) else lines,
+                False,
+            )
         self._drafted.segments += [Segment(lines, continues)] if lines else []
 
     def _state(self, *names: str) -> None:
@@ -90,7 +104,7 @@ class Drafter:
 
     def _member(self, member: Member, part: Part) -> None:
         ruleset, spelling = self.scope.ruleset, self.carrying.spelling
-        if isinstance(member, rs.Event | rs.Value) and member.name in spelling.meanings:
+        if isinstance(member, rs.Event | rs.Value) and (member.name in spelling.meanings or id(member) in self._done):
             return
         self._state(*self.carrying.spelled_in(member))
         is_head = member is self.passage.head
@@ -98,7 +112,11 @@ class Drafter:
             case Overview():
                 self._add(kinds.overview(self.scope, spelling.unprinted))
             case rs.Kind() if self.carrying.has_overview or not member.parent:
-                self._add(kinds.kind(self.scope, member, spelling.unprinted))
+                own = [e for e in part.members if isinstance(e, rs.Value) and e.owner == member.name and not e.cases]
+                own = [e for e in own if e.name not in spelling.meanings]
+                self._done.update(map(id, own))
+                self._state(*(name for each in own for name in self.carrying.spelled_in(each)))
+                self._add(kinds.kind(self.scope, member, spelling.unprinted, [ruleset.values[e.name] for e in own]))
             case Procedure():
                 action = ruleset.events[member.action.name]
                 if action is self._subject:
@@ -132,8 +150,9 @@ class Drafter:
 
     def _action(self, action: rs.Event, part: Part, *, is_head: bool) -> None:
         cases = list(self._carried(action.name, part, action.bans))
-        needs = [need for case in cases for need in requirements.needs(case)]
-        lines = openings.opening(self._within(action), action, needs)
+        scope = self._within(action)
+        needs = [need for case in cases for need in requirements.needs(case) if not requirements.is_met(scope, need)]
+        lines = openings.opening(scope, action, needs)
         lines += [Line(("as things stand, this is never allowed",))] * any(not requirements.needs(e) for e in cases)
         self._add([*lines, *actions.openness(action)], continues=is_head)
 
@@ -150,7 +169,7 @@ class Drafter:
         elif event.body or event.result or event.is_open or not event.reactions:
             self._add(actions.entry(self.scope, event), continues=is_head)
         elif is_head and not self._reactions_in(part, event):
-            self._add([consequences.heading(scope, event, events.generic_clause(scope, event))], continues=True)
+            self._add([consequences.heading(events.generic_clause(scope, event))], continues=True)
             self._add(actions.details(scope, event), continues=True)
         else:
             self._add(actions.details(scope, event))
@@ -219,6 +238,10 @@ class Drafter:
                 return False
             self._state(rule.name)
             return True
+        if is_own and isinstance(case.outcome, cs.Must) and line.subjects == (name,):
+            self._add(requirements.duty(self._context, case), continues=True)
+            self._state(rule.name)
+            return True
         is_reaction = isinstance(case.outcome, cs.React) and bool(case.outcome.body) and line.subjects == (name,)
         if not (is_own and is_reaction and isinstance(subject, rs.Event) and not subject.is_way):
             return False
@@ -247,6 +270,12 @@ class Drafter:
                     self._state(other.name)
         scope = self._context if is_implied else self.scope
         self._add(consequences.family(scope, consequence(line), replacers, is_implied=is_implied), continues=is_implied)
+
+
+def _can_follow_then(line: Line) -> bool:
+    first = line.opening[0]
+    is_state = any(isinstance(each, str) and re.search(r"\b(now|no longer)\b", each) for each in line.opening)
+    return not is_state and not (isinstance(first, str) and first.startswith(("if", "for ", "when", "check")))
 
 
 def _is_definition(member: Member) -> bool:

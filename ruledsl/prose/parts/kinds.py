@@ -6,6 +6,7 @@ A ship has a crew (0 to 9) and shots left (2; reset each turn). It is afloat or 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import chain, repeat
 
 from attrs import evolve
 
@@ -13,35 +14,37 @@ from ruledsl.english import with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import types as ty
-from ruledsl.prose import amounts, armies, attributes, comparisons, periods, pieces, words
+from ruledsl.model.constants import number_of
+from ruledsl.prose import amounts, armies, attributes, comparisons, periods, pieces, values, words
 from ruledsl.prose.clauses import Clause, clause
-from ruledsl.prose.draft import Draft, Line, Noun, joined, say, series
+from ruledsl.prose.draft import Draft, Entity, Form, Line, Noun, Referent, joined, length, say, series
 from ruledsl.prose.printed import inherited_defaults, own_attributes
 from ruledsl.prose.scope import Scope, mention
 from ruledsl.prose.text import Emphasis
 
 
 def overview(scope: Scope, unprinted: frozenset[str]) -> list[Line]:
-    """Each group of kinds is named from the bottom up. Those that a table of profiles lists are left to it."""
+    """Each group is named after the kinds in it. Those that a table of profiles lists are left to it."""
     ruleset = scope.ruleset
-    kinds = [each for each in ruleset.kinds if each.name not in unprinted]
     rostered = {name for entry in ruleset.entries if isinstance(entry, rs.Roster) for name in entry.kinds}
-    lines, alone = [], []
-    for kind in sorted(kinds, key=lambda each: -_height(scope, each.name) * bool(each.parent is None)):
-        below = [each.name for each in kinds if each.parent == kind.name]
-        if named := [_several(scope, name) for name in below if name not in rostered]:
-            named += ["those in the table of profiles"] * (len(named) < len(below))
-            group = (Emphasis((_several(scope, kind.name),)),)
-            lines.append(Line(say("{} are {}" if kind.abstract else "{} include {}", group, series(named))))
-        elif not kind.parent:
-            alone.append(_several(scope, kind.name))
-    if alone:
-        lines.append(Line(say("the other pieces are {}" if lines else "the pieces are {}", series(alone))))
+    kinds = [each for each in ruleset.kinds if each.name not in unprinted and each.name not in rostered]
+
+    def groups(parent: rs.Kind) -> Iterator[Line]:
+        below = [each for each in kinds if each.parent == parent.name]
+        yield from (line for each in below for line in groups(each))
+        if below:
+            names = Noun(series([_several(scope, each.name) for each in below]), plural=True)
+            is_one = not below[1:] and names.words == (below[0].name,) and not words.is_plural(below[0].name)
+            group = Emphasis((_several(scope, parent.name),))
+            yield Line(
+                clause(evolve(names, plural=not is_one), "is", "{}{}", "also " * (not parent.abstract), group).words
+            )
+
+    roots = {each.name: list(groups(each)) for each in kinds if not each.parent}
+    lines = [line for own in roots.values() for line in own]
+    if alone := [_several(scope, name) for name, own in roots.items() if not own]:
+        lines.append(Line(say("there are also {}" if lines else "the pieces are {}", series(alone))))
     return lines
-
-
-def _height(scope: Scope, name: str) -> int:
-    return len(scope.ruleset.kinds.under((name,)))
 
 
 def _several(scope: Scope, name: str) -> str:
@@ -49,10 +52,11 @@ def _several(scope: Scope, name: str) -> str:
     return name if is_plural or name.split()[-1] == "terrain" else scope.plural(name)
 
 
-def kind(scope: Scope, node: rs.Kind, unprinted: frozenset[str]) -> list[Line]:
-    """Its place among the kinds is in the overview."""
-    thing = scope.thing(ex.Variable(ty.Piece((node.name,)), node.name))
-    if node.unit_type and words.is_plural(node.name):
+def kind(scope: Scope, node: rs.Kind, unprinted: frozenset[str], derived: Sequence[rs.Value]) -> list[Line]:
+    """Its place among the kinds is in the overview. The `derived` attributes are those that share its paragraph."""
+    variable = derived[0].parameters[0].variable if derived else ex.Variable(ty.Piece((node.name,)), node.name)
+    thing = scope.thing(variable)
+    if node.unit_type and words.is_plural(node.name) and not derived:
         thing = evolve(thing, kind=None, plural=True)
     piece = mention(thing)
     own = [each for each in own_attributes(node) if each.name not in unprinted]
@@ -61,23 +65,24 @@ def kind(scope: Scope, node: rs.Kind, unprinted: frozenset[str]) -> list[Line]:
     for each in node.attributes:
         if each.name in inherited and each.default and each.default != inherited[each.name] and not each.is_counter:
             drafts.append(say("at first, {}", comparisons.state(scope, piece, each, each.default).words))
-    lines = [Line(each) for each in (*_introducing(piece, drafts[:1]), *drafts[1:])]
-    return [*lines, *armies.unit_type(scope, node), *pieces.ordering(scope, node)]
+    lines = [*map(Line, drafts), *(line for each in derived for line in values.value(scope, each))]
+    return [*_introduced_once(thing, lines), *armies.unit_type(scope, node), *pieces.ordering(scope, node)]
 
 
-def _introducing(piece: Noun, drafts: Sequence[Draft]) -> Iterator[Draft]:
-    for draft in drafts:
-        at = next(
-            at for at, token in enumerate(draft) if getattr(token, "thing", None) == getattr(piece.referent, "thing", 0)
+def _introduced_once(thing: Entity, lines: Sequence[Line]) -> Iterator[Line]:
+    forms: Iterator[Form] = chain(["a"], repeat("the"))
+    for line in lines:
+        tokens = (
+            evolve(e, form=next(forms)) if isinstance(e, Referent) and e.thing == thing else e for e in line.opening
         )
-        yield (*draft[:at], evolve(draft[at], form="a"), *draft[at + 1 :])  # type: ignore[arg-type]
+        yield evolve(line, opening=tuple(tokens))
 
 
 def _is_state(attribute: ex.Attribute) -> bool:
     type = attribute.type
     if not isinstance(type, ty.Enumeration) or len(type.members) > 5:
         return False
-    return bool(attributes.template(attribute)) or attributes.is_state(attribute, type.members)
+    return bool(attributes.template(attribute) or attribute.default) or attributes.is_state(attribute, type.members)
 
 
 def _is_option(attribute: ex.Attribute) -> bool:
@@ -95,14 +100,17 @@ def _possessions(scope: Scope, piece: Noun, own: Sequence[ex.Attribute]) -> Iter
 def _named(scope: Scope, attribute: ex.Attribute) -> Draft:
     is_tally = " " in attribute.name and words.is_participle(attribute.name.split()[-1])
     name = f"{attribute.name} rating" if attribute.trait_of else attribute.name
-    return say(
-        "{}{}", name if is_tally else words.indefinite(name), _details(scope, attribute, _values(scope, attribute))
-    )
+    type = ty.present(attribute.type)
+    if isinstance(type, ty.Several) and type.repeats and name == scope.kind_noun(type.item, many=True):
+        return say("any number of {}{}", name, _details(scope, attribute))
+    is_number = isinstance(type, ty.Number) and not (type.wraps or type.facings)
+    details = _number(scope, attribute) if is_number else _details(scope, attribute, _values(scope, attribute))
+    return say("{}{}", name if is_tally else words.indefinite(name), details)
 
 
-def _details(scope: Scope, attribute: ex.Attribute, values: Draft = (), *, is_first: bool = False) -> Draft:
-    """In brackets: its values, what it starts at unless that `is_first` of them, and when it is reset."""
-    details, default = [values] if values else [], attribute.default
+def _details(scope: Scope, attribute: ex.Attribute, possible: Draft = (), *, is_first: bool = False) -> Draft:
+    """In brackets: its possible values, what it starts at unless that `is_first` of them, and when it is reset."""
+    details, default = [possible] if possible else [], attribute.default
     start = amounts.cell(scope, default) if default and not (_is_option(attribute) or is_first) else ()
     period = periods.noun(scope.ruleset.clock, attribute.reset) if attribute.reset else ""
     if period:
@@ -112,33 +120,39 @@ def _details(scope: Scope, attribute: ex.Attribute, values: Draft = (), *, is_fi
     return say(" ({})", joined(details, "; ")) if details else ()
 
 
+def _number(scope: Scope, attribute: ex.Attribute) -> Draft:
+    """No amount goes below 0 unless this says so."""
+    type, start = ty.present(attribute.type), number_of(attribute.default)
+    assert isinstance(type, ty.Number)
+    low, high = (None if end is None else amounts.typed_numeral(scope, end, type) for end in (type.low, type.high))
+    if high and type.low == 0 and start == type.high and attribute.reset:
+        return say(" (refilled to {} each {})", high, periods.noun(scope.ruleset.clock, attribute.reset))
+    if low and high:
+        is_symbol = type.percent or type.unit in (ty.LENGTH, ty.ANGLE)
+        possible = say("{}–{}", low if is_symbol else amounts.quantity(scope, low.figures, None), high)
+        return _details(scope, attribute, say("{} to {}", low, high) if low.value < 0 else possible)
+    if low and type.low == start != 0 and not attribute.reset:
+        return say(" (from {})", low)
+    if type.low != 0:
+        return _details(scope, attribute, amounts.described(scope, type) if low or high else ("may be negative",))
+    is_shown = not type.unit or start is not None or type.unit in attribute.name or type.unit == ty.LENGTH
+    unit = () if is_shown else (f"in {amounts.unit_name(scope, type.unit or '')}",)
+    return _details(scope, attribute, unit, is_first=start == 0 and bool(attribute.reset))
+
+
 def _values(scope: Scope, attribute: ex.Attribute) -> Draft:
-    """Nothing, if its name or its first value says as much."""
-    type, name = ty.present(attribute.type), attribute.name
-    if isinstance(type, ty.Number) and not type.facings:
-        if type.low is not None and type.high is not None:
-            low = amounts.quantity(scope, amounts.digits(type.low), None)
-            is_symbol = type.percent or type.unit in (ty.LENGTH, ty.ANGLE)
-            ends = (amounts.typed_numeral(scope, each, type) for each in (type.low, type.high))
-            return say("{} to {}", *ends) if is_symbol else say("{} to {}", low, list(ends)[1])
-        if type.unit and not type.low and type.high is None and not type.wraps:
-            is_shown = bool(attribute.default and attribute.default.value is not None) or type.unit in name
-            return (
-                ()
-                if is_shown and type.low == 0
-                else say(
-                    "in {}{}", amounts.unit_name(scope, type.unit), "" if type.low == 0 else ", which may be negative"
-                )
-            )
-    is_named = isinstance(type, ty.Piece | ty.Space) and name.endswith(scope.kind_noun(type))
+    """Nothing, if its name says as much."""
+    type = ty.present(attribute.type)
     is_listed = isinstance(type, ty.Enumeration) and (type.name == "side" or amounts.is_named_only(scope, type))
-    if is_named or attributes.is_place(attribute) or (is_listed and name.endswith(scope.kind_noun(type))):
+    is_named = (is_listed or isinstance(type, ty.Piece | ty.Space)) and attribute.name.endswith(scope.kind_noun(type))
+    if (
+        is_named
+        or type in (ty.Base(), ty.Shape())
+        or attributes.is_place(attribute)
+        or (type == ty.A_DIRECTION and attribute.name == "facing")
+    ):
         return ()
-    return (
-        ("a direction",)
-        if isinstance(type, ty.Number) and type.wraps and not type.facings
-        else amounts.described(scope, type, order=True)
-    )
+    return amounts.described(scope, type, order=True)
 
 
 def _states(scope: Scope, piece: Noun, own: Sequence[ex.Attribute]) -> Iterator[Draft]:
@@ -146,15 +160,20 @@ def _states(scope: Scope, piece: Noun, own: Sequence[ex.Attribute]) -> Iterator[
         if each.type == ty.YES_NO and not _is_option(each):
             flag = attributes.flag(scope, piece, each)
             reset = _details(scope, each, is_first=True)
+            if each.default and flag.complement:
+                period = f" each {periods.noun(scope.ruleset.clock, each.reset)}" if each.reset else ""
+                yield clause(piece, "starts", "{}{}", period.lstrip() + " " * bool(period), flag.rest).words
+                continue
             yield (
                 say("at first, {}{}", flag.words, reset)
                 if each.default
                 else _may(piece, [(flag, reset)], "may or may not")
             )
         elif _is_state(each):
-            assert isinstance(type := each.type, ty.Enumeration)
+            type = each.type
+            assert isinstance(type, ty.Enumeration)
             is_first = bool(each.default) and each.default == ex.Constant(type, type.members[0])
-            if attributes.template(each):
+            if attributes.template(each) or all(map(words.is_adjective, type.members)):
                 state = attributes.in_state(scope, piece, each, type.members)
             else:
                 state = clause(attributes.noun(scope, piece, each), "is", "{}", series(type.members, "or"))
@@ -170,6 +189,9 @@ def _states(scope: Scope, piece: Noun, own: Sequence[ex.Attribute]) -> Iterator[
 def _options(scope: Scope, piece: Noun, own: Sequence[ex.Attribute]) -> Iterator[Draft]:
     """What it may be, and then what it may have."""
     options = [_option(scope, piece, each) for each in own if _is_option(each)]
+    options.sort(
+        key=lambda each: (each[0].verb != "is", each[0].verb, _is_perfect(each[0]), length((*each[0].rest, *each[1])))
+    )
     usable = [each for each in options if each[0].subject == piece and each[0].verb not in ("", "can", "cannot")]
     for verb in dict.fromkeys(found.verb if found.verb == "is" else "" for found, _ in usable):
         yield _may(piece, [each for each in usable if (each[0].verb == "is") == (verb == "is")], "may")
@@ -181,20 +203,17 @@ def _option(scope: Scope, piece: Noun, attribute: ex.Attribute) -> tuple[Clause,
     type = ty.present(attribute.type)
     if type == ty.YES_NO:
         return attributes.flag(scope, piece, attribute), _details(scope, attribute)
-    if isinstance(type, ty.Several) and isinstance(type.item, ty.Enumeration) and not type.repeats:
-        if not amounts.is_named_only(scope, type.item):
-            found = attributes.in_state(scope, piece, attribute, type.item.members)
-            several = ("or several",) if type.item.members[2:] else ("or both",) if type.item.members[1:] else ()
-            return found, _details(scope, attribute, several)
-    if isinstance(type, ty.Piece | ty.Enumeration) and attributes.template(attribute):
-        kind = scope.kind_noun(type)
-        called = (
-            ()
-            if attribute.name.endswith(kind) or attribute.name.split()[-1] in words.PREPOSITIONS
-            else (with_article(attribute.name),)
-        )
-        if isinstance(type, ty.Piece) or amounts.is_named_only(scope, type):
-            return attributes.present(scope, piece, attribute, holds=True), _details(scope, attribute, called)
+    is_set = isinstance(type, ty.Several) and not type.repeats
+    if is_set and isinstance(item := ty.single(type), ty.Enumeration) and not amounts.is_named_only(scope, item):
+        name = attribute.name if item.members[1:] else words.one_of(attribute.name)
+        return clause(piece, "has", "the {} {}", series(item.members), name), _details(scope, attribute)
+    is_unlisted = isinstance(type, ty.Piece) or (
+        isinstance(type, ty.Enumeration) and amounts.is_named_only(scope, type)
+    )
+    if is_unlisted and attributes.template(attribute):
+        is_evident = attribute.name.endswith((scope.kind_noun(type), *(f" {each}" for each in words.PREPOSITIONS)))
+        called = () if is_evident else (with_article(attribute.name),)
+        return attributes.present(scope, piece, attribute, holds=True), _details(scope, attribute, called)
     return clause(piece, "has", "{}", _named(scope, attribute)), ()
 
 
@@ -210,4 +229,4 @@ def _may(piece: Noun, options: Sequence[tuple[Clause, Draft]], modal: str) -> Dr
 
 
 def _is_perfect(found: Clause) -> bool:
-    return found.verb == "has" and words.is_participle(str(found.rest[0]).split()[0])
+    return found.verb == "has" and bool(found.rest) and words.is_participle(str(found.rest[0]).split()[0])

@@ -27,7 +27,7 @@ def modifier(scope: Scope, case: cs.Case, silencers: Sequence[ex.Expression]) ->
     assert isinstance(case.outcome, cs.Adjust)
     inner = scope.assuming(case.condition)
     instruction = _instruction(inner, case.outcome)
-    is_open = case.condition is not None and sums.is_compound(case.outcome.operand)
+    is_open = case.condition is not None and sums.change(inner, case.outcome.operand).heavy
     line = bans.conditional(scope, (PronounBarrier(), *instruction, "," * is_open), case.condition)
     return with_unless(inner, [line], silencers)
 

@@ -67,6 +67,8 @@ def _qualified(scope: Scope, thing: Entity, needs: list[Need], most: int, *, is_
         is_open = any(isinstance(each, Clause) and each.open for each in own)
         if not selected or length(selected.after) > most or "such that" in selected.after or (is_subject and is_open):
             continue
+        if any(isinstance(each, Clause) and each.negated and each.verb != "is" for each in own):
+            continue
         if is_subject and any(isinstance(each, Referent) for each in selected.after):
             continue  # it would name something that the sentence has yet to introduce
         tests += own

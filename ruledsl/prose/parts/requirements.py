@@ -14,11 +14,11 @@ from attrs import evolve, frozen
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.model.walk import walk
-from ruledsl.prose import bans, conditions, words
+from ruledsl.model.ruleset import Event
+from ruledsl.prose import bans, conditions, events, words
 from ruledsl.prose.clauses import Clause, Condition, Group, group, inline, members, stated
-from ruledsl.prose.draft import Draft, Line, Noun, length, prefixed, say, series
-from ruledsl.prose.scope import Scope, unwrapped
+from ruledsl.prose.draft import Draft, Line, length, prefixed, say, series
+from ruledsl.prose.scope import Scope
 
 _MAX_SHARED = 3  # predicates after one "must"
 _MAX_PREMISE_WORDS = 18
@@ -51,15 +51,43 @@ def _needs(ban: ex.Expression) -> Iterator[Need]:
         yield Need(None, ex.negation(ban), ban)
 
 
+def _kind_test(need: Need) -> tuple[str, tuple[str, ...]] | None:
+    """The argument and the kinds, if all that is needed is that it be of one of them."""
+    tests = [each.subject if isinstance(each, ex.Present) else each for each in ex.parts("or", need.test)]
+    narrows = [each for each in tests if isinstance(each, ex.Narrow)]
+    if need.premise or len(narrows) < len(tests) or len({each.subject for each in narrows}) > 1:
+        return None
+    if not (isinstance(piece := narrows[0].subject, ex.Variable) and isinstance(piece.type, ty.Piece)):
+        return None
+    return piece.name, tuple(kind for each in narrows for kind in ty.kinds_in(each.type))
+
+
+def kinds_required(scope: Scope, action: Event, cases: Sequence[cs.Case]) -> dict[str, ty.Type]:
+    """The kind that the piece that acts must be of, which can then be its name."""
+    found = (_kind_test(need) for case in cases for need in needs(case))
+    actors = [each.name for each in action.parameters[:1] if each.name in events.mentioned_names(scope, action)]
+    return {each[0]: ty.Piece(each[1]) for each in found if each and each[0] in actors}
+
+
+def is_met(scope: Scope, need: Need) -> bool:
+    return (found := _kind_test(need)) is not None and scope.narrowed.get(found[0]) == ty.Piece(found[1])
+
+
+def duty(scope: Scope, case: cs.Case) -> list[Line]:
+    period = events.shortest_period(scope.ruleset)
+    main = bans.conditional(scope, ("this is compulsory",), case.condition)
+    return [main, Line((f"the {period} cannot end while it is still possible",))]
+
+
 def unconditional(scope: Scope, need: Need) -> Condition | None:
     return None if need.premise or _absent(scope, need) else scope.test(need.test)
 
 
 def _absent(scope: Scope, need: Need) -> list[ex.Expression]:
-    """What the ban measures, and does not apply without."""
-    is_measure = isinstance(need.ban, ex.Compare)
-    found = conditions.absences(need.ban) if is_measure and not need.premise else ()
-    return [each for each in dict.fromkeys(found) if each not in scope.present]
+    """What the ban measures, and does not apply without, unless the test can say "if any"."""
+    if need.premise or not isinstance(need.ban, ex.Compare) or isinstance(scope.test(need.test), Clause):
+        return []
+    return [each for each in dict.fromkeys(conditions.absences(need.ban)) if each not in scope.present]
 
 
 def sentences(scope: Scope, all_needs: Sequence[Need]) -> list[Line]:
@@ -105,11 +133,10 @@ def _must(tests: Sequence[Condition]) -> Draft | None:
         return None
     if (opening := first.subject.words[0]) and isinstance(opening, str) and opening.split()[0] in ("no", "none"):
         return None if first.negated else say("{} may {}", first.lead, predicates[0] or ())
-    runs = []
-    for is_negated, run in groupby(zip(clauses, predicates, strict=True), lambda pair: pair[0].negated):
-        own = list(run)
-        listing = series([each or () for _, each in own], "or" if is_negated else "and", comma=bool(own[0][0].inner))
-        runs.append(say("must not {}" if is_negated else "must {}", listing))
+    runs = [
+        say("must not {}" if is_negated else "must {}", _listed(list(run), "or" if is_negated else "and"))
+        for is_negated, run in groupby(clauses, lambda each: each.negated)
+    ]
     return say("{} {}", first.lead, series(runs, comma=True))
 
 
@@ -119,8 +146,7 @@ def _must_either(test: Group) -> Draft | None:
         return None
     if len({each.subject for each in clauses}) > 1 or clauses[0].subject.quantifier:
         return None
-    either = series([_predicate(each) or () for each in clauses], "or", comma=any(each.inner for each in clauses))
-    return say("{} must {}", clauses[0].lead, either)
+    return say("{} must {}", clauses[0].lead, _listed(clauses, "or"))
 
 
 def _predicate(test: Clause) -> Draft | None:
@@ -137,17 +163,21 @@ def _conditional(scope: Scope, need: Need) -> Line:
     inner = scope.assuming(premise)
     required = members(inner.test(need.test), "and")
     if premise and len({*map(_subject, required)}) == 1 and (must := _must(required)):
-        if len(absent) == 1 and _ends_with(must, inner.noun(absent[0])) and absent[0] in walk(unwrapped(need.ban)):
-            return Line(say("{}, if any", must))
-        if (opening := inline(scope.test(premise))) and length(opening) <= _MAX_PREMISE_WORDS:
+        opening = inline(scope.test(premise))
+        if opening and length(opening) <= _MAX_PREMISE_WORDS:
             return Line(say("if {}, {}", opening, must))
-    if isinstance(need.ban, ex.Not):
+    if isinstance(need.ban, ex.Not) and not isinstance(need.test, ex.Quantified):
         return prefixed(("this is allowed only if ",), stated(scope.test(need.test)))
+    if isinstance(need.test, ex.Quantified) and need.test.quantifier == "no":
+        return bans.conditional(scope, ("this is not allowed",), evolve(need.test, quantifier="some"))
     return bans.conditional(scope, ("this is not allowed",), need.ban)
 
 
-def _ends_with(draft: Draft, noun: Noun) -> bool:
-    return draft[-len(noun.words) :] == noun.words
+def _listed(clauses: Sequence[Clause], conjunction: str) -> Draft:
+    """Their predicates, with "be" only once."""
+    is_shared = all(each.verb == "is" for each in clauses)
+    parts = [each.rest if at and is_shared else _predicate(each) or () for at, each in enumerate(clauses)]
+    return series(parts, conjunction, comma=any(each.inner for each in clauses[:-1]))
 
 
 def for_bans(scope: Scope) -> Scope:

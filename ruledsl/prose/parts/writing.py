@@ -17,6 +17,7 @@ from ruledsl.prose.parts.carrying import Carrying
 from ruledsl.prose.parts.drafting import Drafted, Drafter, Segment
 from ruledsl.prose.parts.spelling_out import spelled_ruleset, spelling
 from ruledsl.prose.passages import Writer
+from ruledsl.prose.plan.folding import base_reactions
 from ruledsl.prose.plan.nodes import Member, Overview, Part, Passage, Procedure
 from ruledsl.prose.printed import own_attributes, passage_number
 from ruledsl.prose.scope import Gathered, Scope
@@ -67,7 +68,8 @@ class PassageWriter:
         blocks = edit([*lead, *listing], self._scope.numbers, passage.number, is_whole=True)
         if not others:
             return [blocks]
-        assert isinstance(items := blocks[-1], Items)
+        items = blocks[-1]
+        assert isinstance(items, Items)
         return [blocks[:-1], *items.items]
 
     def _text(self, passage: Passage, part: Part, drafted: Drafted, continued: tuple[Block, ...]) -> PartText:
@@ -111,17 +113,12 @@ class PassageWriter:
         return writer.scope.translator.gathered(writer.scope, subject, english)
 
     def _title(self, passage: Passage, part: Part) -> str:
-        """A condition and a procedure are read on from the lead, and need none."""
-        voice, first = self.writer.scope.voice, next(iter(part.members), None)
-        if part is passage.parts[0] and passage.title:
-            return voice.name(passage.title, "heading")
-        if isinstance(first, Overview):
-            return words.capitalised(voice.label("the pieces", "the pieces"))
-        is_condition = isinstance(first, rs.Rule) and all(isinstance(e.case.outcome, cs.Forbid) for e in first.clauses)
-        if part is not passage.parts[0] and (isinstance(first, Procedure | rs.Kind) or is_condition or part.notes.says):
+        voice = self.writer.scope.voice
+        if namesake := passage.namesake(part):
+            return words.capitalised(self.writer.title(namesake))
+        if part is not passage.parts[0]:
             return ""
-        entries = [*part.entries, *(each for other in passage.parts for each in other.entries)]
-        return words.capitalised(self.writer.title(entries[0])) if entries else ""
+        return voice.name(passage.title, "heading") if passage.title else voice.label("the pieces", "The pieces")
 
     def _references(self, passage: Passage, text: PartText, stated: set[str]) -> Iterator[Phrase]:
         """Only to what this passage does not state. A ban on every action is not repeated under each."""
@@ -139,13 +136,19 @@ class PassageWriter:
         ]
         for member in text.part.members:
             if isinstance(member, Procedure):
-                subjects.append(evolve(member.action, bans=(), duties=()))
+                restricting = {case.rule for case in member.action.bans}
+                own = tuple(
+                    evolve(each, beaten_by=()) for each in base_reactions(member.action) if each.rule not in restricting
+                )
+                subjects.append(evolve(member.action, bans=(), duties=(), reactions=own))
             elif isinstance(member, rs.Event) and member.is_action:
                 subjects.append(evolve(member, bans=tuple(e for e in member.bans if not is_general(e)), reactions=()))
             elif not isinstance(member, Overview):
                 subjects.append(member)
-        own = [each for each in subjects if not (isinstance(each, rs.Rule) and text.stated and self._is_attached(each))]
-        yield from references.overriding(writer.scope, own, writer.overridden, is_needed)
+        exceptions = [
+            each for each in subjects if not (isinstance(each, rs.Rule) and text.stated and self._is_attached(each))
+        ]
+        yield from references.overriding(writer.scope, exceptions, writer.overridden, is_needed)
         yield from references.incoming(writer.scope, subjects, writer.exceptions, is_needed)
         yield from references.sources(writer.scope, _notes(passage, text.part))
 

@@ -110,8 +110,14 @@ class Folding:
         return body if is_one_step or (len(self.users[event.name]) == 1 and len(steps) <= _MAX_STEPS) else None
 
     def _reaction_as_steps(self, event: rs.Event) -> st.Body | None:
-        base, *others = base_reactions(event) or [None]
-        if event.body or others or not base or not isinstance(base.outcome, cs.React) or not self.is_plain(base.rule):
+        base = next(iter(bases := base_reactions(event)), None)
+        if (
+            event.body
+            or bases[1:]
+            or not base
+            or not isinstance(base.outcome, cs.React)
+            or not self.is_plain(base.rule)
+        ):
             return None
         rule = self.ruleset.rules[base.rule]
         if has_prose(rule) or [each.subjects for each in rule.clauses] != [(event.name,)]:

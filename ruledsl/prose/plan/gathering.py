@@ -22,7 +22,8 @@ from ruledsl.prose.plan.folding import Folding, base_reactions, cases_like, has_
 from ruledsl.prose.plan.nodes import Member, Overview, Procedure
 from ruledsl.prose.printed import way_costing
 
-_MAX_LEAD_TESTS = 4  # with more, an action's conditions get letters
+_MAX_LEAD_TESTS = 6  # with more, those of an action's conditions that are not simple get letters
+_MAX_SIMPLE_TESTS = 2
 _MAX_SHORT_NODES = 14  # in a definition that follows its use in the same paragraph
 _MAX_MODIFIERS = 2  # with more, a value has a passage of its own
 _MAX_SHORT_STEPS = 2
@@ -31,7 +32,7 @@ _MAX_SHORT_STEPS = 2
 class Stage(IntEnum):
     """The order of play."""
 
-    CONDITION, PROCEDURE, CONSEQUENCE, DEFINITION = range(4)
+    CONDITION, PROCEDURE, CONSEQUENCE, EXCEPTION, DEFINITION = range(5)
 
 
 @frozen
@@ -170,11 +171,16 @@ class Gatherer:
 
     def _under(self, rule: rs.Rule, line: cs.Clause, subject: rs.Event | rs.Value, *, is_quiet: bool) -> Tie:
         if isinstance(line.case.outcome, cs.Adjust):
-            is_fused = is_quiet and isinstance(subject, rs.Value) and len(subject.cases) <= _MAX_MODIFIERS
+            is_plain = self.folding.is_plain(rule.name) and not rule.overrides
+            is_fused = is_plain and isinstance(subject, rs.Value) and len(subject.cases) <= _MAX_MODIFIERS
             return Tie(subject, is_fused, Stage.CONSEQUENCE)
         assert isinstance(subject, rs.Event)
+        if isinstance(line.case.outcome, cs.Must | cs.Allow):
+            return Tie(subject, False, Stage.EXCEPTION)
         if not isinstance(line.case.outcome, cs.React):
-            is_fused = is_quiet and self.is_carried(line) and not self._is_crowded(subject)
+            is_fused = (
+                is_quiet and self.is_carried(line) and (_is_simple(rule, subject) or not self._is_crowded(subject))
+            )
             return Tie(subject, is_fused, Stage.CONDITION)
         is_only = len(base_reactions(subject)) == 1 and len(line.subjects) == 1 and not rule.overrides
         if subject.is_action:
@@ -216,14 +222,22 @@ class Gatherer:
         return sum(_is_test(each) for each in tests) > _MAX_LEAD_TESTS
 
     def _has_lettered_conditions(self, action: rs.Event) -> bool:
-        names = dict.fromkeys(case.rule for case in (*action.bans, *action.duties))
+        """If it has nothing of its own to do, there is nothing for them to come before."""
+        names = dict.fromkeys(case.rule for case in action.bans if isinstance(case.outcome, cs.Forbid))
         rules = (self.ruleset.rules[name] for name in names if name in self.ruleset.rules)
         ties = (self.tie(each) for each in rules if not any(isinstance(e.case.outcome, cs.React) for e in each.clauses))
-        return any(tie and tie.parent is action and not tie.is_fused for tie in ties)
+        reactions = [self.ruleset.rules.get(each.rule) for each in base_reactions(action)]
+        is_active = action.body or (len(reactions) == 1 and reactions[0] and self._is_beside(reactions[0], action))
+        return bool(is_active) and any(tie and tie.parent is action and not tie.is_fused for tie in ties)
 
 
 def _is_general(rule: rs.Rule) -> bool:
     return any(line.actor for line in rule.clauses)
+
+
+def _is_simple(rule: rs.Rule, subject: rs.Event) -> bool:
+    own = [line.case for line in rule.clauses if subject.name in line.subjects]
+    return sum(map(_is_test, walk(own))) <= _MAX_SIMPLE_TESTS
 
 
 def _is_test(node: object) -> bool:

@@ -8,6 +8,7 @@ from functools import cached_property
 from attrs import field, frozen
 
 from ruledsl.model import ruleset as rs
+from ruledsl.model.cases import Forbid
 from ruledsl.model.examples import Example
 from ruledsl.model.text import Notes, Remark
 
@@ -54,6 +55,16 @@ class Passage:
         """What it is about. A variant may have removed that."""
         return next(iter(self.parts[0].members), None)
 
+    def namesake(self, part: Part) -> rs.Entry | None:
+        """The declaration whose name heads a part. A plain condition, a procedure and a kind read on without one."""
+        first = next(iter(part.members), None)
+        if part is self.parts[0]:
+            entries = [entry for each in self.parts for entry in each.entries]
+            return None if self.title or isinstance(first, Overview) else next(iter(entries), None)
+        is_ban = isinstance(first, rs.Rule) and all(isinstance(each.case.outcome, Forbid) for each in first.clauses)
+        is_plain = is_ban and isinstance(first, rs.Rule) and not first.notes.says
+        return None if is_plain or isinstance(first, Procedure | rs.Kind) else next(iter(part.entries), None)
+
 
 @frozen(eq=False)
 class NumberedChapter:
@@ -96,6 +107,11 @@ class Plan:
     def entries(self) -> list[tuple[str, rs.Entry]]:
         """The numbered ones, in printed order."""
         return [pair for division in self.divisions for pair in division.entries if pair[0]]
+
+    @cached_property
+    def titled(self) -> frozenset[str]:
+        namesakes = (passage.namesake(part) for passage in self.passages for part in passage.parts)
+        return frozenset(getattr(each, "name", None) or getattr(each, "title", "") for each in namesakes if each)
 
     def number_of(self, member: Member) -> str:
         return self.homes.get(id(member), "")

@@ -90,8 +90,7 @@ class _Ledger:
     def _chapters(self, ruleset: rs.Ruleset) -> Iterator[tuple[int, int]]:
         titles: Counter[str] = Counter()
         for index, chapter in enumerate(ruleset.chapters):
-            is_preface = chapter.title is None and all(isinstance(entry, Remark) for entry in chapter.entries)
-            if chapter.printed and not (is_preface and all(each.chapter != index for each in ruleset.passages)):
+            if chapter.is_numbered or any(each.chapter == index for each in ruleset.passages):
                 titles[key := name_key(chapter.title or "")] += 1
                 yield index, self.chapters.setdefault((key, titles[key]), len(self.chapters) + 1)
 
@@ -100,7 +99,7 @@ def _arrangement(passage: passages.Passage) -> Hashable:
     return passage.title, passage.number, tuple(part.names for part in passage.parts)
 
 
-def _identity(member: Member) -> Hashable:
+def _identity(member: Member) -> object:
     """A key that a member shares with the one that replaces it in a variant."""
     match member:
         case Procedure():

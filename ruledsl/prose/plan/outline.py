@@ -72,7 +72,8 @@ def _members(ruleset: rs.Ruleset) -> tuple[list[Member], dict[int, int], dict[in
             if isinstance(entry, rs.Event) and entry.is_action and (entry.body or entry.reactions):
                 ranked.append((Procedure(entry), index, position))
     kinds = [each for each in ranked if isinstance(each[0], rs.Kind) and not each[0].unit_type]
-    if kinds and (kinds[1:] or any(each.parent for each in ruleset.kinds)):
+    rostered = {name for entry in ruleset.entries if isinstance(entry, rs.Roster) for name in entry.kinds}
+    if kinds and sum(each.name not in rostered for each in ruleset.kinds) > 1:
         ranked.insert(0, (Overview(), kinds[0][1], -2))
     chapters = {id(member): index for member, index, _ in ranked}
     return [each[0] for each in ranked], chapters, {id(member): (index, rank) for member, index, rank in ranked}
@@ -90,7 +91,7 @@ def _arranged(
         if notes:  # the author's words for an action say what it does, too
             own += [e for e in members if isinstance(e, Procedure) and any(e.action is each for each in own)]
         for member in own:
-            tie = Tie(own[0], True) if member is not own[0] else head and Tie(head, False, Stage.CONSEQUENCE)
+            tie = Tie(own[0], True) if member is not own[0] else Tie(head, False, Stage.CONSEQUENCE) if head else None
             yield member, tie, notes
         head = head or next(iter(own), None)
 
@@ -103,16 +104,33 @@ def _in_order(gatherer: Gatherer, ranks: Mapping[int, tuple[int, float]]) -> Ite
 
     def order(pair: tuple[Member, Tie | None]) -> tuple[object, ...]:
         member, tie = pair
-        event = tie and getattr(tie.parent, "action", tie.parent)
+        event = getattr(tie.parent, "action", tie.parent) if tie else None
         running = [case.rule for case in event.reactions] if isinstance(event, rs.Event) else []
         name = member.name if isinstance(member, rs.Rule) and id(member) not in gatherer.fixed else ""
         is_reaction = name in running and tie is not None and tie.stage == Stage.CONSEQUENCE
         return tie.stage if tie else 0, running.index(name) if is_reaction else -1, ranks[id(member)]
 
-    pending = sorted(children.get(0, ()), key=order, reverse=True)
-    while pending:
-        member, tie = pending.pop()
-        own = children.get(id(member), ())
-        if tie or own or not isinstance(member, rs.Event) or is_printed(member, gatherer.ruleset):
-            yield member, tie
-        pending += sorted(own, key=order, reverse=True)
+    def under(
+        member: Member, tie: Tie | None, later: list[tuple[Member, Tie | None]]
+    ) -> Iterator[tuple[Member, Tie | None]]:
+        """A definition with a letter is left for `later`, so that it does not break the order of play."""
+        yield member, tie
+        for child, own in sorted(children.get(id(member), ()), key=order):
+            is_deferred = own and own.stage == Stage.DEFINITION and not own.is_fused and not isinstance(member, rs.Kind)
+            later += [(child, own)] if is_deferred else []
+            yield from () if is_deferred else under(child, own, later)
+
+    for head, _ in sorted(children.get(0, ()), key=lambda pair: _rank(gatherer, ranks, pair[0])):
+        if id(head) in children or not isinstance(head, rs.Event) or is_printed(head, gatherer.ruleset):
+            later: list[tuple[Member, Tie | None]] = [(head, None)]
+            while later:
+                yield from under(*later.pop(0), later)
+
+
+def _rank(gatherer: Gatherer, ranks: Mapping[int, tuple[int, float]], head: Member) -> tuple[int, float, float]:
+    """A definition follows the first action of its chapter that uses it."""
+    chapter, own = ranks[id(head)]
+    is_definition = isinstance(head, rs.Value | rs.Fact | rs.Table) and id(head) not in gatherer.fixed
+    users = (gatherer.head(each) for each in gatherer.folding.users.get(getattr(head, "name", ""), ()))
+    hosts = [ranks[id(each)] for each in users if is_definition and isinstance(each, rs.Event) and each.is_action]
+    return chapter, max(own, min((rank for at, rank in hosts if at == chapter), default=own) + 0.25), own
