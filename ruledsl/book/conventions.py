@@ -60,7 +60,8 @@ def _precedence(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator
             voice.stock("on order", "Order."),
             voice.stock(
                 "order of rules",
-                "After a rule's own steps, note which rules follow from it, and apply them in order. Finish each before the next.",
+                "After a rule's own steps, note which rules follow from it, and apply them in order. "
+                "Finish each before the next.",
             ),
         ]
 
@@ -226,7 +227,8 @@ def _play(voice: Voice, ruleset: Ruleset, nodes: list[object]) -> Iterator[_Conv
             _duration_counting(voice, next((each.period for each in durations if number_of(each.count) != 1), None)),
             voice.stock(
                 "durations drop out",
-                "Changes apply at once, in order. When a temporary one ends, work out the result as if it had never been made.",
+                "Changes apply at once, in order. When a temporary one ends, "
+                "work out the result as if it had never been made.",
             ),
             voice.stock(
                 "durations outlast resets",

@@ -17,7 +17,7 @@ from ruledsl.prose import amounts, attributes, events, periods, routes, steps, s
 from ruledsl.prose.clauses import clause
 from ruledsl.prose.draft import Draft, Line, Noun, PronounBarrier, Referent, prefixed, say, series
 from ruledsl.prose.scope import Scope, introduced
-from ruledsl.prose.text import Emphasis, whole
+from ruledsl.prose.text import whole
 from ruledsl.syntax.vocabulary import cost_of
 
 
@@ -124,8 +124,9 @@ def consequence(scope: Scope, action: Event) -> list[Line]:
 
 def details(scope: Scope, event: Event) -> list[Line]:
     """The arguments that an event's wording does not name."""
-    if not (unmentioned := _unmentioned(scope, event)):
-        return []
+    unmentioned = _unmentioned(scope, event)
+    if not (unmentioned := [each for each in unmentioned if each.type != ty.YES_NO or each.default]):
+        return []  # each step that raises it says whether it counts as such
     parts = series([_choice(scope, event, each) for each in unmentioned])
     opening = Line(say("{} involves {}", "this" if event.notes.says else events.title(event), parts))
     return [opening, *(_default(scope, event, each, each.default) for each in unmentioned if each.default)]
@@ -161,7 +162,7 @@ def _unmentioned(scope: Scope, event: Event) -> list[Parameter]:
 
 def _choice(scope: Scope, event: Event, parameter: Parameter) -> Noun:
     if parameter.type == ty.YES_NO:
-        return Noun(say("an answer of yes or no to {}", Emphasis((parameter.name,))))
+        return events.whether(parameter.name)
     type = ty.present(parameter.type)
     if parameter.among:
         role = events.role(scope, event, parameter)

@@ -113,6 +113,16 @@ def conditional(scope: Scope, main: Draft, test: ex.Expression | None) -> Line:
     return Line(short) if (short := relativised(main, condition)) else prefixed(say("{} if ", main), stated(condition))
 
 
+def _qualifying(scope: Scope, main: Draft, test: ex.Expression | None) -> Line:
+    """As `conditional`, with what is said of the pieces themselves put beside them."""
+    if test is None or isinstance(test, ex.Not):
+        return conditional(scope, main, test)
+    main, rest = qualifiers.with_qualified_ends(main, scope.test(test))
+    if not rest:
+        return Line(main)
+    return Line(short) if (short := relativised(main, rest)) else prefixed((*main, " if "), stated(rest))
+
+
 def ends_in_unless(test: ex.Expression | None) -> bool:
     """Whether a ban reads best as "if this, unless that": its last conjunct is the negation of a complex test."""
     *others, last = ex.parts("and", test) or (None,)
@@ -171,7 +181,7 @@ def _ban(scope: Scope, verbs: ActorVerbs, case: cs.Case, over: ex.Query | None, 
         if not premise.items:
             rest = scope.assuming(ex.joined("and", *parts[:-1]))
             return [prefixed(say("{} if {}, unless ", main, premise.words), stated(rest.test(ex.negation(parts[-1]))))]
-    return [conditional(scope, main, case.condition)]
+    return [_qualifying(scope, main, case.condition)]
 
 
 def allow(scope: Scope, line: cs.Clause) -> list[Line]:
@@ -192,11 +202,11 @@ def _permission(scope: Scope, verbs: ActorVerbs, case: cs.Case, lifted: ex.Expre
     if case.each:
         return per_piece(scope, _sentence(verbs, "may still"), case.each, case.condition, "{} despite {}")
     own = ex.joined("and", *(each for each in ex.parts("and", case.condition) if each not in ex.parts("and", lifted)))
-    main = conditional(scope, _sentence(verbs, "may"), own)
+    main = _qualifying(scope, _sentence(verbs, "may"), own)
     lifted_words = inline(scope.test(lifted)) if lifted else None
     if lifted_words and length(lifted_words) <= _MAX_SERIES_WORDS and not main.items:
-        return Line(say("{}{} even if {}", main.words, "," * (own is not None), lifted_words))
-    return conditional(scope, _sentence(verbs, "may still"), case.condition)
+        return Line(say("{}{} even if {}", main.words, "," * (" if " in main.words), lifted_words))
+    return _qualifying(scope, _sentence(verbs, "may still"), case.condition)
 
 
 def _beaten(scope: Scope, line: cs.Clause) -> list[cs.Case]:

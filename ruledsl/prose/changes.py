@@ -9,7 +9,7 @@ from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.constants import fold, number_of
 from ruledsl.prose import amounts, attributes, periods, piles, places, selections, sums, words
-from ruledsl.prose.clauses import Clause, clause, denial
+from ruledsl.prose.clauses import Clause, clause, denial, inline
 from ruledsl.prose.draft import Draft, Noun, say, series
 from ruledsl.prose.scope import Scope, unwrapped
 from ruledsl.prose.text import Numeral
@@ -35,7 +35,9 @@ def change(scope: Scope, node: st.Change) -> Clause:
         type = ty.present(attribute.type)
         if isinstance(type, ty.Enumeration) and type.ordered and node.operation == "set":
             found = clause(attributes.noun(scope, owner, attribute), "is", "restored to {}", scope.noun(value))
-    return evolve(found.extended(_duration(scope, node.duration, found.open)), inner="for") if node.duration else found
+    if not node.duration:
+        return found
+    return evolve(found.extended((", " if found.open else " ", *duration(scope, node.duration))), inner="for")
 
 
 def tally(scope: Scope, node: st.Tally) -> Clause:
@@ -69,7 +71,9 @@ def _moved(scope: Scope, owner: Noun, node: st.Change) -> Clause | None:
 def _decided(scope: Scope, owner: Noun, node: st.Change) -> Clause | None:
     """A state that the players give, by a fact that is asked only here and about this piece."""
     value, type = unwrapped(node.value), node.attribute.type
-    if not (isinstance(value, ex.Consult) and value.name in scope.shared.told_in_place and value.type == type):
+    if not (
+        isinstance(value, ex.Consult) and value.name in scope.shared.told_in_place and ty.present(value.type) == type
+    ):
         return None
     is_about_it = unwrapped(node.subject) in map(unwrapped, value.arguments)
     if not (isinstance(type, ty.Enumeration) and is_about_it) or (type.ordered and node.operation == "set"):
@@ -80,14 +84,14 @@ def _decided(scope: Scope, owner: Noun, node: st.Change) -> Clause | None:
     return Clause(Noun(say("the players decide whether {}", state.words)), open=True, inner="or")
 
 
-def _duration(scope: Scope, duration: st.Duration, comma: bool) -> Draft:
-    count, gap = number_of(fold(duration.count, scope.ruleset.values)), ", " if comma else " "
+def duration(scope: Scope, node: st.Duration) -> Draft:
+    count = number_of(fold(node.count, scope.ruleset.values))
     if count == 1:
-        return (f"{gap}until the end of the {periods.noun(scope.ruleset.clock, duration.period)}",)
-    several = periods.several(scope.ruleset.clock, duration.period)
+        return (f"until the end of the {periods.noun(scope.ruleset.clock, node.period)}",)
+    several = periods.several(scope.ruleset.clock, node.period)
     if count is None:
-        return say("{}for as many {} as {}", gap, several, scope.noun(duration.count))
-    return say("{}for {} {}", gap, Numeral(str(count), str(count)), several)
+        return say("for as many {} as {}", several, scope.noun(node.count))
+    return say("for {} {}", Numeral(str(count), str(count)), several)
 
 
 def membership(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expression, *, gains: bool) -> Clause:
@@ -148,7 +152,13 @@ def becoming(scope: Scope, owner: Noun, attribute: ex.Attribute, value: ex.Expre
         or_none = Noun(say("{} or none", noun), heavy=True)
         return clause(attributes.noun(scope, owner, attribute), "becomes", "{}", or_none)
     if type == ty.YES_NO:
-        whether = Noun(say("whether {}", attributes.flag(scope, owner, attribute).words))
+        state = attributes.flag(scope, owner, attribute)
+        if test := inline(scope.test(value)):
+            draft = say(
+                "{} if {}, and otherwise {}", _as_new_state(state, holds=True).words, test, state.short_negation()
+            )
+            return Clause(Noun(draft), open=True, inner="otherwise")
+        whether = Noun(say("whether {}", state.words))
         return clause(whether, "is", "now decided by {}", noun)
     if attributes.template(attribute):
         return _as_new_state(attributes.having(scope, owner, attribute, noun), holds=True)

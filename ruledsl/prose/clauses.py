@@ -314,7 +314,9 @@ def _with_group(clauses: Sequence[Clause], inner: Group, outer: Group) -> Draft 
     if inner.lead or not len(own) == len(inner.parts) == 2 or any(e.open or e.inner for e in (*clauses[:-1], own[0])):
         return None
     first = chained(clauses, outer.conjunction)
-    if inner.conjunction == "or":
+    if inner.conjunction == "or" and own[0].subject == own[1].subject and not own[0].subject.quantifier:
+        draft = say("{}, and {} either {} or {}", first, own[0].lead, *(each.predicate() for each in own))
+    elif inner.conjunction == "or":
         draft = say("{}, and either {} or {}", first, *(each.words for each in own))
     else:
         draft = say("{}, or else {}", first, chained(own, "and"))

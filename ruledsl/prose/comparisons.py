@@ -221,15 +221,25 @@ def _same(scope: Scope, left: ex.Expression, right: ex.Expression, holds: bool) 
         found = clause(scope.noun(first[0]), "is", "on {}", scope.noun(right))
     elif first:
         found = attributes.having(scope, scope.noun(first[0]), first[1], scope.noun(right))
-    elif not holds and left == scope.focus and scope.is_actor(right):
+    elif (
+        not holds and scope.focus and getattr(left, "name", "") == scope.focus.name and _is_the_one(scope, left, right)
+    ):
+        if left != scope.focus:  # an argument, which "other" would not suit
+            return clause(scope.noun(left), "is", "other than itself")
         return Clause(scope.noun(left), "is", scope.noun(right).words, negated=True, attributive="other")
     else:
         found = clause(scope.noun(left), "is", "{}", scope.noun(right))
     return found if holds else denial(found)
 
 
+def _is_the_one(scope: Scope, piece: ex.Expression, other: ex.Expression) -> bool:
+    """Whether "another" would be taken to mean "not `other`"."""
+    is_only = not scope.arguments and isinstance(other, ex.Variable) and other.type == piece.type
+    return scope.is_actor(other) or (is_only and getattr(piece, "name", "") == "other")
+
+
 def _allegiance(scope: Scope, left: ex.Expression, right: ex.Expression, holds: bool) -> Clause | None:
-    """That a piece is on the side of the one that acts. One that may have no side is no enemy for not being a friend."""
+    """That a piece is on the side of the one that acts. One that may have no side is never an enemy."""
     ends = [found for each in (left, right) if (found := attributes.feature_of(scope, each))]
     others = [piece for piece, _ in ends if not scope.is_actor(piece)]
     if len(others) != 1 or not attributes.is_allegiance(ends[0][1]):

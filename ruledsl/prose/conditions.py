@@ -174,7 +174,9 @@ def _simple(scope: Scope, node: ex.Expression, holds: bool) -> Condition:
         return Group("and", (test(scope, node.arguments[0], holds),), ("in the position just before it,",))
     if isinstance(node, ex.Constant):
         return Clause(Noun(("this",)), "is", ("always so" if node.value == holds else "never so",))
-    if found := attributes.feature_of(scope, node):
+    if isinstance(node, ex.Variable):
+        result = clause(Noun(("this",)), "counts", "as {}", Emphasis((node.name,)))
+    elif found := attributes.feature_of(scope, node):
         result = attributes.flag(scope, scope.noun(found[0]), found[1])
     elif isinstance(node, ex.Apply):
         _, verb, *rest = BUILT_INS[node.function].wording.split(" ", 2)

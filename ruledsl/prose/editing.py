@@ -33,7 +33,9 @@ from ruledsl.prose.text import (
 _PERSONAL = {"he": ("he", "him", "his"), "she": ("she", "her", "her")}
 _QUALIFIERS = ("qualifying", "eligible", "matching", "relevant")
 _NO_PRONOUN_AFTER = words.PREPOSITIONS | {"is", "not", "than"}
-_BEFORE_SUBJECT = re.compile(r"(^|, |\b(if|unless|and|or|when|whether|that|then|after|what) )$")
+_BEFORE_SUBJECT = re.compile(
+    r"(^|, |\b(if|unless|and|or|when|whether|that|then|after|what|otherwise|but|so|until|while|which) )$"
+)
 _CLAUSE_END = re.compile(r"[,;]|\b(and|or|if|unless|that)\b")
 _BEFORE_SECOND_END = re.compile(r"\bbetween (?:(?! and ).)* and $")
 
@@ -96,7 +98,9 @@ def _choose_names(referents: list[Referent]) -> dict[Entity, str]:
             names[thing] = thing.role
         elif thing.local:
             is_shared = thing in competitors and any(kind in (each.kind, each.role) for each in others)
-            names[thing] = f"{thing.role} {kind}" if is_shared and not thing.role.endswith(kind) else kind
+            names[thing] = (
+                kind if not is_shared else thing.role if thing.role.endswith(kind) else f"{thing.role} {kind}"
+            )
         else:
             roles = {each.role for each in others}
             is_taken = kind in roles or any(each in by_kind and not each.local and each.kind == kind for each in others)
@@ -212,6 +216,7 @@ class _Editor:
                     self.openings.setdefault(token.thing, draft)
                 if token.form == "resumed":
                     self.topic = token.thing if token.thing.pronoun == "it" else self.topic
+                    self.subject, self.rivals = token.thing, set()
                 elif token.form != "silent":
                     is_listed = token.is_listed or _BEFORE_SECOND_END.search(plain(nodes)) is not None
                     token, before = evolve(token, is_listed=is_listed), plain(nodes[-2:])
@@ -263,7 +268,7 @@ class _Editor:
         following = "".join(takewhile(lambda each: isinstance(each, str), after[:3])).split()[:1]  # type: ignore[arg-type]
         if referent.possessive or _BEFORE_SUBJECT.search(before):
             return possessive if referent.possessive else None if following == ["and"] else subject
-        is_doubtful = any(map(words.is_finite_verb, following)) or before.split()[-1] in ("is", "than", "not")
+        is_doubtful = any(map(words.is_finite_verb, following)) or re.search(r"(\b(is|than|not)|[a-z] of) $", before)
         return None if is_doubtful else object
 
     def _referent(self, referent: Referent, before: str) -> str:

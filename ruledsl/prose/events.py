@@ -15,7 +15,7 @@ from ruledsl.model.ruleset import END_PHASE, END_TURN, Event, Parameter, Ruleset
 from ruledsl.model.text import Slot
 from ruledsl.prose import amounts, dice, periods, wording, words
 from ruledsl.prose.clauses import Clause, clause
-from ruledsl.prose.draft import Cite, Draft, Noun, Referent, Token, owned, say, series
+from ruledsl.prose.draft import Cite, Draft, Noun, Referent, Token, joined, owned, say, series
 from ruledsl.prose.printed import reacting_rules
 from ruledsl.prose.scope import Scope, introduced
 from ruledsl.prose.text import Blank, Emphasis, Numeral
@@ -249,8 +249,28 @@ def _roles(scope: Scope, event: Event, arguments: Sequence[Noun], placed: Collec
     unplaced = {each: noun for each, noun in zip(event.parameters, arguments, strict=True) if each.name not in placed}
     routes = [each for each in event.parameters if isinstance(each.type, ty.Route)]
     along = say(" along {}", unplaced.pop(routes[0])) if len(routes) == 1 and routes[0] in unplaced else ()
+    flags = [
+        _flag(each, unplaced.pop(each))
+        for each in [*unplaced]
+        if each.type == ty.YES_NO and _is_plain(each, unplaced[each])
+    ]
     parts = [Noun(say("{} as {}", noun, role(scope, event, each)), heavy=noun.heavy) for each, noun in unplaced.items()]
+    along += say(" ({})", joined(flags, "; ")) if flags else ()
     return say("{}, with {}", along, series(parts)) if parts else along
+
+
+def _is_plain(flag: Parameter, given: Noun) -> bool:
+    return given.words in (("yes",), ("no",), whether(flag.name).words)
+
+
+def _flag(flag: Parameter, given: Noun) -> Draft:
+    """A yes or no that is passed to an event, or passed on."""
+    templates: dict[Draft, str] = {("yes",): "{}", ("no",): "not {}"}
+    return say(templates.get(given.words, "{} or not, as before"), Emphasis((flag.name,)))
+
+
+def whether(flag: str) -> Noun:
+    return Noun(say("whether this counts as {}", Emphasis((flag,))))
 
 
 def role(scope: Scope, event: Event, parameter: Parameter) -> Draft:

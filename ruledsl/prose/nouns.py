@@ -19,7 +19,7 @@ from ruledsl.prose.clauses import inline, stated
 from ruledsl.prose.draft import Cite, Draft, Noun, Term, owned, prefixed, say, series
 from ruledsl.prose.printed import way_costing
 from ruledsl.prose.scope import Scope, mention, unwrapped
-from ruledsl.prose.text import Emphasis, Link, Numeral
+from ruledsl.prose.text import Link, Numeral
 
 _DIRECTIONS = {"row": ("down", "up"), "column": ("to the right", "to the left")}
 
@@ -33,7 +33,7 @@ def noun(scope: Scope, node: ex.Expression) -> Noun:
         case ex.Constant():
             return amounts.constant(scope, node)
         case ex.Variable() if node.type == ty.YES_NO:
-            return Noun(say("the answer to {}", Emphasis((node.name,))))
+            return events.whether(node.name)
         case ex.Read() if node.type == ty.YES_NO:
             return _whether(scope, node)
         case ex.Variable():
@@ -105,7 +105,8 @@ def _consult(scope: Scope, node: ex.Consult) -> Noun:
     declared = ruleset.consulted(node.name)
     see = None if node.name in scope.shared.unlinked else Cite((node.name,))
     found_noun = named(scope, declared, [sums.operand(scope, each) for each in node.arguments], see)
-    if brief := _in_brief(scope, node):
+    given = tuple(each.name if isinstance(each, ex.Variable) else "" for each in node.arguments)
+    if given == scope.arguments and (brief := brief_name(declared)):
         found_noun = Noun((brief, *filter(None, [see])), words.is_plural(brief))
     if node.name in scope.shared.told_in_place:
         return evolve(found_noun, words=say("{} ({})", found_noun, amounts.described(scope, declared.type)))
@@ -147,11 +148,10 @@ def _can_own(owner: Noun) -> bool:
     )
 
 
-def _in_brief(scope: Scope, node: ex.Consult) -> str | None:
-    """`the column shift`, for a number of just the arguments that the whole passage is about."""
-    declared = scope.ruleset.consulted(node.name)
-    says, names = declared.notes.says, [each.name if isinstance(each, ex.Variable) else "" for each in node.arguments]
-    if len(names) < 2 or names != list(scope.arguments) or not (says and isinstance(says[0], str)):
+def brief_name(declared: Value | Fact | Table) -> str | None:
+    """`the column shift`, which is enough where its arguments are those that the whole passage is about."""
+    says = declared.notes.says
+    if len(declared.parameters) < 2 or not (says and isinstance(says[0], str)) or not says[0].split():
         return None
     *head, last = says[0].split()
     is_named = " ".join(head).endswith(declared.name) and last in words.PREPOSITIONS

@@ -51,6 +51,12 @@ def inherited_defaults(kind: rs.Kind, ruleset: rs.Ruleset) -> dict[str, Constant
     return {each.name: each.default for each in ruleset.kinds[kind.parent].attributes} if kind.parent else {}
 
 
+def adds_attributes(kind: rs.Kind, ruleset: rs.Ruleset) -> bool:
+    """Whether it has any that its parent lacks, or starts otherwise."""
+    inherited = inherited_defaults(kind, ruleset)
+    return inherited != {e.name: e.default for e in kind.attributes if not e.is_counter or e.name in inherited}
+
+
 def way_costing(entry: object, ruleset: rs.Ruleset) -> rs.Event | None:
     """The way of which `entry` is the cost. That is printed as part of the way's entry."""
     if not isinstance(entry, rs.Value):
@@ -72,9 +78,7 @@ def is_printed(entry: rs.Entry, ruleset: rs.Ruleset) -> bool:
         return bool(entry.notes.remarks or entry.notes.cites or entry.has_fractions)
     if isinstance(entry, rs.Kind) and not (entry.notes.remarks or entry.notes.cites or entry.unit_type):
         # A kind that adds nothing needs no entry: its parent's entry, or the rules, already name it.
-        inherited = inherited_defaults(entry, ruleset)
-        own = {each.name: each.default for each in entry.attributes if not each.is_counter or each.name in inherited}
-        return own != inherited or any(kind.parent == entry.name for kind in ruleset.kinds)
+        return adds_attributes(entry, ruleset) or any(kind.parent == entry.name for kind in ruleset.kinds)
     return True
 
 

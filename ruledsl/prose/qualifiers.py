@@ -13,6 +13,7 @@ from ruledsl.prose.draft import Cite, Draft, Entity, Noun, Referent, Term, lengt
 from ruledsl.prose.scope import mention
 
 _MAX_WORDS = 26
+_MAX_BRIEF_WORDS = 8
 _SUCH_THAT = "such that"
 
 
@@ -104,6 +105,28 @@ def qualified(thing: Entity, tests: list[Condition], *, many: bool = False, more
     return Selected(thing, (listing, " ") if adjectives else (), after, light=not relatives)
 
 
+def with_qualified_ends(draft: Draft, condition: Condition) -> tuple[Draft, Condition | None]:
+    """`a burning ship enters a harbour`: moves some of the condition into the pieces that open and end `draft`."""
+    tests = list(members(condition, "and"))
+    for at in (len(draft) - 1, 0):
+        piece = draft[at]
+        if not (isinstance(piece, Referent) and piece.form == "a" and piece.thing.is_piece) or piece.possessive:
+            continue
+        taken, found = list[Condition](), None
+        for test in (e for e in tests if isinstance(e, Clause) and e.subject == mention(piece.thing) and not e.open):
+            longer = qualified(piece.thing, [*taken, test])
+            if longer and _is_brief(longer) and (longer.light or (at == 0 and not tests[1:] and test.verb != "is")):
+                taken, found = [*taken, test], longer
+        if found:
+            tests = [each for each in tests if each not in taken]
+            draft = (*draft[:at], *found.words("a"), *[Referent(piece.thing, "resumed")] * (at == 0), *draft[at + 1 :])
+    return draft, group("and", tests) if tests else None
+
+
+def _is_brief(found: Selected) -> bool:
+    return length(found.after) <= _MAX_BRIEF_WORDS and not any(isinstance(each, Referent) for each in found.after)
+
+
 def _of_a_whole(thing: Entity, tests: list[Condition], adjectives: list[str], *, many: bool) -> Selected | None:
     """`one of its sailors`, in place of `a sailor among its sailors`."""
     first = tests[0] if tests else None
@@ -131,8 +154,12 @@ def _is_phrase(thing: Entity, test: Clause) -> bool:
     if not _is_plain(thing, test) or mentions(test.rest, thing):
         return False
     first, *rest = "".join(each for each in test.rest if isinstance(each, str)).split() or [""]
+    if not (rest or test.rest[1:]):
+        return False
     is_participial = words.is_participle(first) and bool(rest) and rest[0] in words.PREPOSITIONS
-    return is_participial or (first in (*words.PREPOSITIONS, "adjacent") and not (test.inner and " or " in test.rest))
+    return is_participial or (
+        first in (*words.PREPOSITIONS, "adjacent", "other") and not (test.inner and " or " in test.rest)
+    )
 
 
 def _opens_phrase(token: object) -> bool:
@@ -153,7 +180,13 @@ def _relative(thing: Entity, test: Condition, *, many: bool) -> _Relative | None
         if subject[0] == Referent(thing, possessive=True):
             return _Relative("whose", say("{}{} {}", str(subject[1]).lstrip(), subject[2:], test.predicate()), is_open)
         *most, last = (token for token in test.words if not isinstance(token, Cite))
-        if last == Referent(thing) and test.subject.referent and not is_open and isinstance(most[-1], str):
+        if (
+            last == Referent(thing)
+            and test.subject.referent
+            and not is_open
+            and isinstance(most[-1], str)
+            and length(test.rest) <= _MAX_BRIEF_WORDS
+        ):
             gapped = (*most[:-1], most[-1].rstrip(), *(t for t in test.rest if isinstance(t, Cite)))
             return _Relative("that", gapped, open=False, is_subject=False)
         at = test.rest.index(Referent(thing)) if Referent(thing) in test.rest else -1

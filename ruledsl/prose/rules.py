@@ -14,14 +14,13 @@ from ruledsl.model import types as ty
 from ruledsl.model.examples import Property
 from ruledsl.model.ruleset import Event, Rule, Track
 from ruledsl.prose import bans, conditions, events, secrets, steps, values, wording, words
-from ruledsl.prose.clauses import Clause, Condition, chained, group, inline, members, relativised, stated
-from ruledsl.prose.draft import Cite, Draft, Line, Noun, PronounBarrier, Referent, length, prefixed, say, series
-from ruledsl.prose.qualifiers import qualified
-from ruledsl.prose.scope import Scope, introduced, mention
+from ruledsl.prose.clauses import Clause, Condition, chained, inline, members, relativised, stated
+from ruledsl.prose.draft import Cite, Draft, Line, Noun, PronounBarrier, length, prefixed, say, series
+from ruledsl.prose.qualifiers import with_qualified_ends
+from ruledsl.prose.scope import Scope, introduced
 from ruledsl.prose.text import ORDINAL, Emphasis, Numeral, whole
 
 _MAX_TRIGGER_WORDS = 20
-_MAX_QUALIFIER_WORDS = 8
 
 
 def rule(scope: Scope, node: Rule, *, is_introduced: bool = False) -> list[Line]:
@@ -147,7 +146,7 @@ def reaction_to(scope: Scope, when: Draft, line: cs.Clause) -> list[Line]:
     inner = scope.assuming(test)
     condition = scope.test(test) if test else None
     if condition and not line.subjects[1:]:
-        when, condition = _with_qualified_subject(when, condition)
+        when, condition = with_qualified_ends(when, condition)
     lead = say("when {}", when)
 
     def result(opening: Draft) -> Line:
@@ -164,25 +163,6 @@ def reaction_to(scope: Scope, when: Draft, line: cs.Clause) -> list[Line]:
     if (draft := inline(condition)) and length(draft) <= _MAX_TRIGGER_WORDS:
         return [result(say("{}, if {}", lead, draft))]
     return [prefixed(say("{}, check whether ", lead), stated(condition)), result(("if so",))]
-
-
-def _with_qualified_subject(when: Draft, condition: Condition) -> tuple[Draft, Condition | None]:
-    """`a burning ship enters a hex`, and what is left of the condition."""
-    subject, tests = when[0], list(members(condition, "and"))
-    if not (isinstance(subject, Referent) and subject.form == "a" and subject.thing.is_piece) or subject.possessive:
-        return when, condition
-    own = [
-        each for each in tests if isinstance(each, Clause) and each.subject == mention(subject.thing) and not each.open
-    ]
-    found = qualified(subject.thing, [*own]) if len(own) == 1 else None
-    if (
-        not found
-        or any(isinstance(each, Referent) for each in found.after)
-        or length(found.after) > _MAX_QUALIFIER_WORDS
-    ):
-        return when, condition
-    rest = [each for each in tests if each is not own[0]]
-    return (*found.words("a"), *when[1:]), group("and", rest) if rest else None
 
 
 def order(scope: Scope, reaction: cs.React) -> list[Line]:

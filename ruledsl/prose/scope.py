@@ -93,7 +93,8 @@ class Scope:
     which its conditions should have as their subject. `rolls` counts the passage's rolls, and `narrowed` has the
     arguments restricted to one kind. Steps are `simultaneous` if none sees another's changes. Arithmetic `is_enclosed`
     if it is inside a phrase for a number, such as a count, which more arithmetic could follow. `actor` is the
-    argument whose friends and enemies are meant, and from which a distance is measured if it `is_from_actor`."""
+    argument whose friends and enemies are meant, and from which a distance is measured if it `is_from_actor`. A
+    definition that `is_about_arguments` is of the very `arguments` that the passage has named."""
 
     shared: Shared
     names: Mapping[str, Noun] = field(factory=dict)
@@ -106,6 +107,7 @@ class Scope:
     actor: str = ""
     arguments: tuple[str, ...] = ()
     is_from_actor: bool = False
+    is_about_arguments: bool = False
 
     @property
     def ruleset(self) -> Ruleset:

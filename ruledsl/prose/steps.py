@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import assert_never
 
 from attrs import evolve
@@ -12,8 +12,9 @@ from ruledsl.english import with_article
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
+from ruledsl.model.constants import number_of
 from ruledsl.model.walk import find, walk
-from ruledsl.prose import attributes, changes, dice, events, nouns, periods, selections, sums, words
+from ruledsl.prose import amounts, attributes, changes, dice, events, nouns, periods, selections, sums, words
 from ruledsl.prose.clauses import Clause, chained, clause, inline, stated
 from ruledsl.prose.draft import (
     Cite,
@@ -55,7 +56,7 @@ def procedure(scope: Scope, body: st.Body) -> list[Line]:
 def numbered(scope: Scope, body: st.Body) -> list[tuple[Line, ...]]:
     """The sentences, grouped into the steps of a list."""
     steps: list[tuple[Line, ...]] = []
-    for is_simple, run in groupby(_without_lets(body), _is_simple):
+    for is_simple, run in groupby(body, _is_simple):
         statements = tuple(run)
         if is_simple and (draft := inline_body(scope, statements)):
             steps.append((Line(draft),))
@@ -81,6 +82,12 @@ def inline_body(scope: Scope, body: st.Body) -> Draft | None:
         return each and say("{}, all simultaneously", each)
     if len(body) > 3 or not all(map(_is_simple, body)):
         return None
+    temporary = [
+        each for each in body if isinstance(each, st.Change) and each.duration == getattr(body[0], "duration", 0)
+    ]
+    if body[1:] and len(temporary) == len(body) and temporary[0].duration:
+        draft = inline_body(scope, tuple(evolve(each, duration=None) for each in temporary))
+        return draft and say("{}, {}", changes.duration(scope, temporary[0].duration), draft)
     clauses = [_simple_clause(scope, each) for each in body]
     if any(isinstance(step, st.Tally) and each.open for step, each in zip(body[:-1], clauses, strict=False)):
         return None
@@ -157,18 +164,23 @@ def _simple_clause(scope: Scope, node: st.Statement) -> Clause:
             return clause(scope.noun(node.winner), "wins", "the game")
         return clause(Noun(("the game",)), "ends", "in a draw")
     assert isinstance(node, st.Create)
-    piece = words.indefinite(node.kind) if words.is_mass(node.kind) else with_article(f"new {node.kind}")
-    return _created(scope, node, Noun((piece,)))
+    return _created(scope, node, Noun((_new(node.kind),)))
+
+
+def _new(kind: str) -> str:
+    return kind if words.is_mass(kind) else with_article(f"new {kind}")
 
 
 def _created(scope: Scope, node: st.Create, piece: Noun) -> Clause:
     places = [value for attribute, value in node.settings if attributes.is_place(attribute)][:1]
+    owners = [value for attribute, value in node.settings if attributes.is_allegiance(attribute)][:1]
     where = [say(" {} {}", "in" if value.type == ty.Space() else "at", scope.noun(value)) for value in places]
     others = [
-        say("{} as its {}", scope.noun(value), attribute.name)
+        say("{} as {} {}", scope.noun(value), "their" if piece.plural else "its", attribute.name)
         for attribute, value in node.settings
-        if not any(value is place for place in places)
+        if not any(value is each for each in (*places, *owners))
     ]
+    where += [say(" for {}", scope.noun(each)) for each in owners]
     rest = say(
         "into play{}{}", tuple(t for each in where for t in each), say(", with {}", series(others)) if others else ()
     )
@@ -180,10 +192,10 @@ def _statement(scope: Scope, node: st.Statement) -> tuple[list[Line], Scope]:
     match node:
         case st.Create(variable=ex.Variable() as variable):
             thing = evolve(scope.thing(variable), kind=None)
-            named = (
-                () if variable.name == node.kind else (Line(say("this is {}", (PronounBarrier(), Referent(thing)))),)
+            named = () if variable.name == node.kind else say(", {},", Referent(thing))
+            return [Line(_created(scope, node, Noun((_new(node.kind), *named, PronounBarrier()))).words)], scope.bind(
+                variable.name, thing
             )
-            return [Line(_simple_clause(scope, node).words), *named], scope.bind(variable.name, thing)
         case st.Raise(result=ex.Variable() as variable):
             return _raise_for_result(scope, node, variable)
         case st.Offer():
@@ -270,16 +282,6 @@ def _each(scope: Scope, node: st.ForEach) -> Line | None:
     return evolve(line, opening=(*each, *line.opening[1:]))
 
 
-def _without_lets(body: st.Body) -> st.Body:
-    """A selection that only the next step changes needs no name."""
-    for at, (step, following) in enumerate(pairwise(body)):
-        if isinstance(step, st.Let) and isinstance(step.value, ex.Query) and isinstance(following, st.Change):
-            uses = [each for each in find(body[at + 1 :], ex.Variable) if each.name == step.variable.name]
-            if uses == [following.subject]:
-                return _without_lets((*body[:at], evolve(following, subject=step.value), *body[at + 2 :]))
-    return body
-
-
 def _let(scope: Scope, node: st.Let) -> tuple[list[Line], Scope]:
     name, value = node.variable.name, unwrapped(node.value)
     is_named_set = isinstance(value.type, ty.Several)
@@ -289,13 +291,20 @@ def _let(scope: Scope, node: st.Let) -> tuple[list[Line], Scope]:
     thing = evolve(scope.thing(node.variable), kind=None)
     after = scope.bind(name, thing)
     if value.type == ty.YES_NO:
-        return [prefixed(say("the answer to {} is yes if ", Emphasis((name,))), stated(scope.test(value)))], after
+        return [prefixed(say("this counts as {} if ", Emphasis((name,))), stated(scope.test(value)))], after
     if isinstance(value, ex.Consult) and value.source == "table" and value.name not in scope.shared.columns:
         table = scope.ruleset.tables[value.name]
         draft = say("look up {} in {}, {}", mention(thing), nouns.table_name(table), nouns.keys(scope, value))
+        if len(table.axes) == 1 and not any(value.shifts) and table.name.endswith(name):
+            draft = say("look up {}", scope.noun(value))
         return [Line((*draft, PronounBarrier()))], after
     if isinstance(value, ex.Consult) and value.name in scope.shared.told_in_place:
-        return [Line(say("the players decide {}{}", scope.noun(value), PronounBarrier()))], after
+        asked = nouns.named(scope, scope.ruleset.facts[value.name], [sums.operand(scope, e) for e in value.arguments])
+        return [
+            Line(say("the players decide {}: {}{}", asked, amounts.described(scope, value.type), PronounBarrier()))
+        ], after
+    if listed := sums.extreme_of_list(scope, mention(thing), value):
+        return [listed], after
     noun = scope.noun(value)
     is_count = thing.plural and not sums.is_compound(value)
     if is_count and isinstance(first := noun.words[0], str) and first.startswith("the number of "):
@@ -324,8 +333,19 @@ def _if(scope: Scope, node: st.If) -> list[Line]:
     scope = scope.assuming(ex.negation(node.condition))
     if len(node.otherwise) == 1 and isinstance(node.otherwise[0], st.If):
         first, *rest = _if(scope, node.otherwise[0])
-        return [*lines, prefixed(("otherwise, ",), first), *rest]
+        is_exclusive = _are_exclusive(node.condition, node.otherwise[0].condition) and not first.items
+        return [*lines, first if is_exclusive else prefixed(("otherwise, ",), first), *rest]
     return [*lines, with_lead(scope, ("otherwise",), node.otherwise)] if node.otherwise else lines
+
+
+def _are_exclusive(*tests: ex.Expression) -> bool:
+    """Whether they compare one result, which no step can change, with different constants."""
+    own = [e for e in tests if isinstance(e, ex.Compare) and e.operator == "is" and isinstance(e.right, ex.Constant)]
+    return (
+        len({each.right for each in own}) == len(tests)
+        and all(e.left == own[0].left for e in own)
+        and isinstance(own[0].left, ex.Variable)
+    )
 
 
 def _if_chain_rows(scope: Scope, node: st.If) -> list[tuple[Draft, Draft]] | None:
@@ -346,7 +366,10 @@ def _repeat(scope: Scope, node: st.Repeat) -> Line:
     is_fixed = isinstance(unwrapped(node.times), ex.Constant)
     times = say("{} times", count) if is_fixed else say("as many times as {}", count)
     times = ("once",) if node.times == ex.Constant(node.times.type, 1) else times
-    if not node.until and len(node.body) == 1 and (draft := inline_body(scope, node.body)):
+    only = node.body[0] if len(node.body) == 1 and not node.until else None
+    if isinstance(only, st.Create) and (number_of(node.times) or 0) > 1 and not find(only, ex.Roll):
+        return Line(_created(scope, only, Noun(say("{} new {}", count, scope.plural(only.kind)), plural=True)).words)
+    if only and (draft := inline_body(scope, node.body)):
         return Line(say("{}, {}", draft, times))
     steps = numbered(scope, node.body) or [(Line(_NOTHING),)]
     if node.until:

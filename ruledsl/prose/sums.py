@@ -62,6 +62,18 @@ def capped(scope: Scope, node: ex.Apply) -> Noun:
     return Noun(say("{}, to a {} of {}", scope.noun(subject), word, scope.noun(end)), heavy=True)
 
 
+def extreme_of_list(scope: Scope, subject: Noun, node: ex.Expression) -> Line | None:
+    """That `subject` is the highest or the lowest of several sums, which are then listed and need no names."""
+    node = unwrapped(node)
+    if not (isinstance(node, ex.Apply) and node.function in ("highest", "lowest")) or is_capped(node):
+        return None
+    if len(node.arguments) < 2 or not any(map(is_compound, node.arguments)):
+        return None
+    word = node.function if node.arguments[2:] else {"highest": "higher", "lowest": "lower"}[node.function]
+    items = tuple((Line(scope.noun(each).words),) for each in node.arguments)
+    return Line(say("{} {} the {} of these", subject, "are" if subject.plural else "is", word), items)
+
+
 def change(scope: Scope, node: ex.Expression) -> Noun:
     """How much something is changed by. In "reduced by this, to a minimum of 1", the limit would seem to be on the
     result."""

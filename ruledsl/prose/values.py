@@ -24,6 +24,8 @@ def _generic_arguments(scope: Scope, declared: Value | Fact) -> list[Noun]:
 
 
 def _noun(scope: Scope, declared: Value | Fact) -> Noun:
+    if scope.is_about_arguments and (brief := nouns.brief_name(declared)):
+        return Noun((brief,), words.is_plural(brief))
     return nouns.named(scope, declared, _generic_arguments(scope, declared), Cite((declared.name,)))
 
 
@@ -33,7 +35,7 @@ def _proposition(scope: Scope, declared: Value | Fact) -> Clause:
 
 def value(scope: Scope, declared: Value, modifiers: Sequence[Line] | None = None) -> list[Line]:
     """`modifiers` follow its formula, if the passage gives them."""
-    scope, default = scope.with_parameters(declared.parameters), declared.default
+    scope, default = scope if scope.is_about_arguments else scope.with_parameters(declared.parameters), declared.default
     lead = proviso(declared)
     if default is None:
         if declared.type == ty.YES_NO:
@@ -41,7 +43,8 @@ def value(scope: Scope, declared: Value, modifiers: Sequence[Line] | None = None
         return [Line(clause(_noun(scope, declared), "is", "set by other rules").words)]
     if table := profiles.rolled_column(scope.ruleset, declared):
         return [*_listed(scope, declared, table), *(modifiers or ())]
-    lines = [prefixed(say(lead), _setting(scope, declared, default))]
+    listed = sums.extreme_of_list(scope, _noun(scope, declared), default)
+    lines = [prefixed(say(lead), listed or _setting(scope, declared, default))]
     if lead and modifiers is not None:
         start = clause(
             _noun(scope, declared),
@@ -49,7 +52,7 @@ def value(scope: Scope, declared: Value, modifiers: Sequence[Line] | None = None
             "at {}" if number_of(default) is not None else "as {}",
             scope.noun(default),
         )
-        lines = [Line(start.words), *modifiers]
+        lines = [listed or Line(start.words), *modifiers]
     type = ty.present(declared.type)
     is_bounded = isinstance(type, ty.Number) and type != type.unbounded and (bool(type.facings) or not type.wraps)
     if is_bounded and (lead or not isinstance(unwrapped(default), ex.Constant)):
@@ -85,8 +88,8 @@ def _setting(scope: Scope, declared: Value | Fact, operand: ex.Expression) -> Li
 def fact(scope: Scope, declared: Fact) -> list[Line]:
     scope = scope.with_parameters(declared.parameters)
     if declared.type == ty.YES_NO:
-        return [Line(say("the players determine whether {}", _proposition(scope, declared).words))]
-    type, line = declared.type, Line(say("the players determine {}", _noun(scope, declared)))
+        return [Line(say("the players decide whether {}", _proposition(scope, declared).words))]
+    type, line = declared.type, Line(say("the players decide {}", _noun(scope, declared)))
     if isinstance(type, ty.Number) and type.high is None and not type.low and not type.facings:
         return [Line(say("{}, in {}", line.words, amounts.unit_name(scope, type.unit)))] if type.unit else [line]
     return [Line(say("{}: {}", line.words, amounts.described(scope, type)))]

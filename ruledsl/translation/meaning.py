@@ -88,9 +88,9 @@ def _gathered(scope: Scope, part: Gathered) -> Meaning:
     fixed = [_referenced_entry(scope, e.name) for e in part.entries if isinstance(e, rs.Value)]
     shape = [[[each.key, each.digest] for each in own], fixed, _signature(part.head), says_shape(part.notes)]
     digest = hashlib.sha256(json.dumps(shape, sort_keys=True, default=str).encode()).hexdigest()[:10]
-    key = f"{_PASSAGE} {'the pieces' if part.role == 'overview' else own[0].key}{', procedure' * (part.role == 'procedure')}"
+    name = "the pieces" if part.role == "overview" else own[0].key + ", procedure" * (part.role == "procedure")
     has_says = bool(part.notes.says) or any(each.has_says for each in own)
-    return Meaning(key, digest, tuple(figure for each in own for figure in each.figures), has_says)
+    return Meaning(f"{_PASSAGE} {name}", digest, tuple(figure for each in own for figure in each.figures), has_says)
 
 
 def _key(entry: _Subject) -> str:

@@ -15,13 +15,16 @@ from attrs import Factory, define, evolve, frozen
 from ruledsl.model import cases as cs
 from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
-from ruledsl.prose import actions, events, rules, steps, values, wording
+from ruledsl.model.walk import find
+from ruledsl.prose import actions, events, nouns, rules, steps, values, wording
 from ruledsl.prose.draft import Line, prefixed
 from ruledsl.prose.parts import consequences, kinds, modifiers, openings, requirements
 from ruledsl.prose.parts.carrying import Carrying
 from ruledsl.prose.parts.consequences import Consequence
 from ruledsl.prose.plan.folding import has_prose
 from ruledsl.prose.plan.nodes import Member, Overview, Part, Passage, Procedure
+from ruledsl.prose.plan.uses import own_nodes
+from ruledsl.prose.printed import passage_number
 from ruledsl.prose.scope import Scope
 from ruledsl.syntax.vocabulary import cost_of
 
@@ -179,10 +182,22 @@ class Drafter:
         return any(case.rule in names for case in event.reactions)
 
     def _value(self, value: rs.Value, part: Part, *, is_head: bool) -> None:
-        own = self._carried(value.name, part, value.cases)
-        lines = [line for case in own for line in self._modifier(self._within(value), value, case)]
+        is_brief = not is_head and self._is_only_for_subject(value)
+        scope = evolve(self._context, is_about_arguments=True) if is_brief else self._within(value)
+        lines = [line for e in self._carried(value.name, part, value.cases) for line in self._modifier(scope, value, e)]
         is_whole = self.carrying.can_carry(value.name)
-        self._add(values.value(self.scope, value, lines if is_whole else None), continues=is_head)
+        self._add(values.value(scope, value, lines if is_whole else None), continues=is_head or is_brief)
+
+    def _is_only_for_subject(self, value: rs.Value) -> bool:
+        """Whether it is only ever of the passage's own arguments, and has a name that needs none."""
+        subject, folding = self._subject, self.carrying.folding
+        if not (subject and nouns.brief_name(value) and folding.is_private(value.name)):
+            return False
+        own, users = [each.variable for each in subject.parameters], folding.users[value.name]
+        uses = (e for user in users for e in find(own_nodes(user, folding.ruleset), ex.Consult) if e.name == value.name)
+        is_local = all(passage_number(self.carrying.plan.number_of(each)) == self.passage.number for each in users)
+        is_alike = own == [each.variable for each in value.parameters] and all([*e.arguments] == own for e in uses)
+        return is_local and is_alike and all(each.continues for each in self._drafted.segments)
 
     def _modifier(self, scope: Scope, value: rs.Value, case: cs.Case) -> list[Line]:
         return modifiers.modifier(scope, case, self._silencers(value.name, case))
@@ -236,6 +251,10 @@ class Drafter:
                 self._add(requirements.sentences(requirements.for_bans(self._context), needs), continues=True)
             else:
                 return False
+            self._state(rule.name)
+            return True
+        if is_own and case.outcome == cs.Forbid() and not case.condition and line.subjects == (name,):
+            self._add([Line(("this is forbidden, except where a rule allows it",))], continues=True)
             self._state(rule.name)
             return True
         if is_own and isinstance(case.outcome, cs.Must) and line.subjects == (name,):

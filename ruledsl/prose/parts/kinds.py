@@ -6,7 +6,7 @@ A ship has a crew (0 to 9) and shots left (2; reset each turn). It is afloat or 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, repeat
+from itertools import chain, groupby, repeat
 
 from attrs import evolve
 
@@ -131,8 +131,6 @@ def _number(scope: Scope, attribute: ex.Attribute) -> Draft:
         is_symbol = type.percent or type.unit in (ty.LENGTH, ty.ANGLE)
         possible = say("{}–{}", low if is_symbol else amounts.quantity(scope, low.figures, None), high)
         return _details(scope, attribute, say("{} to {}", low, high) if low.value < 0 else possible)
-    if low and type.low == start != 0 and not attribute.reset:
-        return say(" (from {})", low)
     if type.low != 0:
         return _details(scope, attribute, amounts.described(scope, type) if low or high else ("may be negative",))
     is_shown = not type.unit or start is not None or type.unit in attribute.name or type.unit == ty.LENGTH
@@ -173,8 +171,11 @@ def _states(scope: Scope, piece: Noun, own: Sequence[ex.Attribute]) -> Iterator[
             type = each.type
             assert isinstance(type, ty.Enumeration)
             is_first = bool(each.default) and each.default == ex.Constant(type, type.members[0])
-            if attributes.template(each) or all(map(words.is_adjective, type.members)):
+            if attributes.template(each) or (attributes.is_state(each, type.members) and not type.ordered):
                 state = attributes.in_state(scope, piece, each, type.members)
+            elif any(member.split()[0] in words.PREPOSITIONS for member in type.members):
+                named = [Emphasis((member,)) for member in type.members]
+                state = clause(attributes.noun(scope, piece, each), "is", "{}", series(named, "or"))
             else:
                 state = clause(attributes.noun(scope, piece, each), "is", "{}", series(type.members, "or"))
             chosen = () if each.default or pieces.depends_on_kind(scope, each) else ("as the players choose",)
@@ -218,14 +219,17 @@ def _option(scope: Scope, piece: Noun, attribute: ex.Attribute) -> tuple[Clause,
 
 
 def _may(piece: Noun, options: Sequence[tuple[Clause, Draft]], modal: str) -> Draft:
-    """A verb that follows itself is left out."""
-    parts: list[Draft] = []
-    for at, (found, details) in enumerate(options):
-        is_repeated = (
-            at > 0 and options[at - 1][0].verb == found.verb and _is_perfect(found) == _is_perfect(options[at - 1][0])
+    """Neighbours share their verb."""
+    runs = [list(run) for _, run in groupby(options, lambda each: (each[0].verb, _is_perfect(each[0])))]
+    conjunction = "or" if options[0][0].verb == "is" else "and"
+    parts = [
+        series(
+            [say("{}{}", found.rest if at else found.infinitive(), details) for at, (found, details) in enumerate(run)],
+            conjunction,
         )
-        parts.append(say("{}{}", found.rest if is_repeated else found.infinitive(), details))
-    return say("{} {} {}", piece, modal, series(parts, "or" if options[0][0].verb == "is" else "and"))
+        for run in runs
+    ]
+    return say("{} {} {}", piece, modal, series(parts, comma=any(run[1:] for run in runs)))
 
 
 def _is_perfect(found: Clause) -> bool:

@@ -67,12 +67,13 @@ def _qualified(scope: Scope, thing: Entity, needs: list[Need], most: int, *, is_
         is_open = any(isinstance(each, Clause) and each.open for each in own)
         if not selected or length(selected.after) > most or "such that" in selected.after or (is_subject and is_open):
             continue
-        if any(isinstance(each, Clause) and each.negated and each.verb != "is" for each in own):
+        is_crowded = bool(tests) and any(isinstance(each, Referent) for each in selected.after)
+        if is_crowded or any(isinstance(each, Clause) and each.negated and each.verb != "is" for each in own):
             continue
         if is_subject and any(isinstance(each, Referent) for each in selected.after):
             continue  # it would name something that the sentence has yet to introduce
         tests += own
-        result = selected.words("a")
+        result = (*selected.words("a"), *[Referent(thing, "resumed")] * is_subject)
         needs.remove(need)
     return result
 

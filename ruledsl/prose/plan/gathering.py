@@ -20,7 +20,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.walk import walk
 from ruledsl.prose.plan.folding import Folding, base_reactions, cases_like, has_prose, is_silencer
 from ruledsl.prose.plan.nodes import Member, Overview, Procedure
-from ruledsl.prose.printed import way_costing
+from ruledsl.prose.printed import adds_attributes, way_costing
 
 _MAX_LEAD_TESTS = 6  # with more, those of an action's conditions that are not simple get letters
 _MAX_SIMPLE_TESTS = 2
@@ -46,7 +46,7 @@ class Tie:
 
 @define
 class Gatherer:
-    """`chapters` has the index of each member's chapter, by its identity, and `fixed` the ties that the author has made.
+    """`chapters` has the index of each member's chapter, by its identity, and `fixed` the author's own ties.
     No member of a `closed` chapter leaves it."""
 
     members: Sequence[Member]
@@ -110,7 +110,13 @@ class Gatherer:
         if first is member or isinstance(member, rs.Profile):
             return None
         is_measure = isinstance(member, rs.Glossary) and isinstance(member.subject, str)
+        if isinstance(member, rs.Kind) and isinstance(first, Overview) and self._adds_nothing(member):
+            return Tie(first, True)
         return Tie(first, is_measure, Stage.PROCEDURE if isinstance(member, rs.Kind | rs.Roster) else Stage.DEFINITION)
+
+    def _adds_nothing(self, kind: rs.Kind) -> bool:
+        derives = any(each.owner == kind.name for each in self.ruleset.values.values())
+        return not (derives or adds_attributes(kind, self.ruleset))
 
     def _event(self, event: rs.Event) -> Tie | None:
         users = [each for each in self.folding.users.get(event.name, ()) if id(each) in self.chapters]

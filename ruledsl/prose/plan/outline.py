@@ -8,6 +8,7 @@ from attrs import frozen
 
 from ruledsl.model import passages
 from ruledsl.model import ruleset as rs
+from ruledsl.model.cases import Forbid
 from ruledsl.model.examples import Example
 from ruledsl.model.text import Mention, Notes, Remark
 from ruledsl.prose import bookkeeping, stamps
@@ -83,15 +84,18 @@ def _arranged(
     ruleset: rs.Ruleset, passage: passages.Passage, members: Sequence[Member]
 ) -> Iterator[tuple[Member, Tie | None, Notes | None]]:
     """The members that it names, with the author's words for them if those still hold."""
-    head = None
+    head, stage = None, Stage.CONDITION  # the first parts come before an action's procedure, while they are bans
     for part in passage.parts:
         named = stamps.declarations(ruleset, part.names)
         notes = part.notes if stamps.holds(ruleset, named, part.notes) else None
         own: list[Member] = [each for each in named if any(each is member for member in members)]
         if notes:  # the author's words for an action say what it does, too
             own += [e for e in members if isinstance(e, Procedure) and any(e.action is each for each in own)]
+        clauses = [line for each in own if isinstance(each, rs.Rule) for line in each.clauses]
+        if head and not (clauses and all(isinstance(line.case.outcome, Forbid) for line in clauses)):
+            stage = Stage.CONSEQUENCE
         for member in own:
-            tie = Tie(own[0], True) if member is not own[0] else Tie(head, False, Stage.CONSEQUENCE) if head else None
+            tie = Tie(own[0], True) if member is not own[0] else Tie(head, False, stage) if head else None
             yield member, tie, notes
         head = head or next(iter(own), None)
 
