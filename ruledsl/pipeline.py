@@ -20,6 +20,8 @@ from attrs import evolve, frozen
 from ruledsl.attachments import Fetcher
 from ruledsl.book.compose import compose
 from ruledsl.book.document import Document
+from ruledsl.book.kit.sizes import SPARES, Sizes
+from ruledsl.book.layout import Paper
 from ruledsl.book.markdown import write
 from ruledsl.checker.assemble import assemble
 from ruledsl.checker.links import Loader
@@ -40,6 +42,8 @@ from ruledsl.testing.harness import Harness, harness
 from ruledsl.testing.runs import Run
 
 if TYPE_CHECKING:
+    from ruledsl.book.kit.components import Kit
+    from ruledsl.book.pdf.typeset import Pdf
     from ruledsl.odds.counting import Counter
     from ruledsl.testing.findings import Finding
     from ruledsl.testing.suite import Verdict
@@ -61,7 +65,7 @@ class Compiled:
 
     def everything(self) -> tuple[object, ...]:
         """All that has words in it, which is how the messages of a translation are found."""
-        return self.with_lookups(self.book), self.reference, self.phrases
+        return self.with_lookups(self.book), self.reference, self.phrases, self.kit()
 
     @cached_property
     def _writer(self) -> Writer:
@@ -136,6 +140,16 @@ class Compiled:
         from ruledsl.book.reference.sheet import reference
 
         return reference(self._writer)
+
+    def kit(self, spares: int = SPARES) -> Kit:
+        from ruledsl.book.kit.contents import kit
+
+        return kit(self._writer, spares)
+
+    def printed_kit(self, kit: Kit, sizes: Sizes, paper: Paper) -> Pdf:
+        from ruledsl.book.kit.printing import write
+
+        return write(kit, self._writer.scope, sizes, paper)
 
     def changes(self, old: Ruleset) -> Document:
         """A sheet of only what differs from `old`."""

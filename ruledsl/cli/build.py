@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 from attrs import evolve, frozen
 
 from ruledsl.book.changes.editions import original
 from ruledsl.book.layout import Paper
-from ruledsl.cli import options, output_folder
+from ruledsl.cli import kit_options, options, output_folder
 from ruledsl.cli.output import Output
 from ruledsl.cli.rendering import COMPARISONS, DOCUMENTS, FORMATS, PAPERS, BuildOptions, Renderer
 from ruledsl.diagnostics import Diagnostic, Source
@@ -58,19 +59,17 @@ def _languages(context: click.Context, parameter: click.Parameter, text: str | N
 @click.option(
     "--format",
     "formats",
-    default="py,md",
-    show_default=True,
     callback=_some_of("format", FORMATS),
     metavar="LIST",
-    help="Any of py, md, html and pdf, or all.",
+    help="Any of py, md, html and pdf, or all.  [default: py,md, and pdf for a kit]",
 )
 @click.option(
     "--document",
     "documents",
     callback=_some_of("document", DOCUMENTS),
     metavar="LIST",
-    help="Any of book, reference (a sheet for play), marked (the book with its changes) and changes (only those), or "
-    "all.  [default: book]",
+    help="Any of book, reference (a sheet for play), marked (the book with its changes), changes (only those) and kit "
+    "(the map, counters and cards, to print and play), or all.  [default: book]",
 )
 @click.option(
     "--since",
@@ -81,6 +80,7 @@ def _languages(context: click.Context, parameter: click.Parameter, text: str | N
 @click.option("--lang", "languages", callback=_languages, metavar="LIST", help="Languages, such as en,ru, or all.")
 @click.option("--paper", type=click.Choice(PAPERS, case_sensitive=False), help="For PDF.  [default: a4]")
 @click.option("--booklet", is_flag=True, help="Set the PDF book two pages to a side, in the order for folding.")
+@kit_options.options
 @click.option("--check", "only_check", is_flag=True, help="Write nothing, and fail if the files are stale.")
 @click.option("--force", is_flag=True, help="Also replace files that were edited, or that ruledsl did not write.")
 @click.option("--watch", "watching", is_flag=True, help="Build again whenever a file is saved.")
@@ -88,7 +88,7 @@ def _languages(context: click.Context, parameter: click.Parameter, text: str | N
 def build(
     paths: tuple[Path, ...],
     folder: Path,
-    formats: tuple[str, ...],
+    formats: _Chosen,
     documents: _Chosen,
     since: Path | None,
     languages: _Chosen,
@@ -98,16 +98,22 @@ def build(
     force: bool,
     watching: bool,
     as_json: bool,
+    **sizes: Any,
 ) -> None:
     """Write each ruleset's resolver and rulebook."""
-    if (paper or booklet) and "pdf" not in formats:
+    has_kit = "kit" in (documents or ()) and (not formats or "pdf" in formats)
+    is_all, formats = documents == DOCUMENTS, formats or ("py", "md")
+    if "kit" in (documents or ()) and not (has_kit or is_all):
+        raise options.CliError("A kit has true sizes, so it is only printed as PDF. Add `pdf` to `--format`.")
+    if ((paper and not has_kit) or booklet) and "pdf" not in formats:
         raise options.CliError(f"`--{'booklet' if booklet else 'paper'}` is for PDF. Add `--format pdf`.")
     if (documents or since) and formats == ("py",):
         raise options.CliError("A document needs a format to be printed in: `md`, `html` or `pdf`.")
     if since and documents and not set(documents) & set(COMPARISONS):
         raise options.CliError("`--since` is for the documents `marked` and `changes`. Ask for one of them.")
     documents = documents or (("book", *COMPARISONS) if since else ("book",))
-    order = BuildOptions(formats, documents, languages, paper or "a4", booklet)
+    documents = tuple(each for each in documents if has_kit or each != "kit")
+    order = BuildOptions(formats, documents, languages, paper or "a4", booklet, kit_options.chosen(sizes, has_kit))
     work = Build(paths, folder, order, since, only_check, force)
     if watching:
         if only_check or as_json:
@@ -157,7 +163,7 @@ class Build:
     def _base(self, compiled: Compiled, *, is_alone: bool) -> Ruleset | None:
         """In a folder, or for `all`, a ruleset that is no variant simply gets no comparison documents."""
         wanted = [each for each in self.order.documents if each in COMPARISONS]
-        if wanted and is_alone and not compiled.ruleset.bases and self.order.documents != DOCUMENTS:
+        if wanted and is_alone and not compiled.ruleset.bases and not {*DOCUMENTS} <= {*self.order.documents, "kit"}:
             advice = "Name an earlier version of it with `--since`."
             raise options.CliError(f"`{compiled.source.path}` is not a variant, so it has no changes to show. {advice}")
         return original(compiled.ruleset) if wanted else None

@@ -1,6 +1,6 @@
 """Renders and names the output files of one ruleset in one language.
 
-NAME[.reference|.marked|.changes][.LANGUAGE][.booklet].FORMAT        NAME[_LANGUAGE].py
+NAME[.reference|.marked|.changes|.kit][.LANGUAGE][.booklet].FORMAT        NAME[_LANGUAGE].py
 """
 
 from __future__ import annotations
@@ -8,20 +8,26 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from attrs import Factory, astuple, define, frozen
 
 from ruledsl.book.document import Document
+from ruledsl.book.kit.sizes import KitError, Sizes
 from ruledsl.book.layout import Paper, Unprintable, figures
 from ruledsl.book.markdown import write
+from ruledsl.cli.options import CliError
 from ruledsl.diagnostics import Diagnostic, Span
 from ruledsl.disk import stamps
 from ruledsl.english import quoted
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.pipeline import Compiled
 
+if TYPE_CHECKING:
+    from ruledsl.book.pdf.typeset import Pdf
+
 FORMATS = ("py", "md", "html", "pdf")
-DOCUMENTS = ("book", "reference", "marked", "changes")
+DOCUMENTS = ("book", "reference", "marked", "changes", "kit")
 COMPARISONS = ("marked", "changes")
 PAPERS = ("a4", "letter", "a5")
 
@@ -31,13 +37,17 @@ _ENDING = re.compile(rf"(?:\.({'|'.join(DOCUMENTS)}))?(?:[._]([\w@]+))??(\.bookl
 
 @frozen
 class BuildOptions:
-    """What to build for each ruleset. `languages` is None for all that it has, and `en` is that of its source."""
+    """What to build for each ruleset. `languages` is None for all that it has, and `en` is that of its source.
+
+    `formats` are those of the documents other than the kit, which is always a PDF.
+    """
 
     formats: tuple[str, ...] = ("py", "md")
     documents: tuple[str, ...] = ("book",)
     languages: tuple[str, ...] | None = ("en",)
     paper: Paper = "a4"
     booklet: bool = False
+    sizes: Sizes = Factory(Sizes)
 
 
 @frozen
@@ -92,6 +102,8 @@ class Renderer:
         formats = self.order.formats
         if "py" in formats:
             self._add(compiled, OutputFile("py", language=language), compiled.resolver.encode())
+        if "kit" in self.order.documents:
+            self._kit(compiled, OutputFile("pdf", "kit", language))
         for name, document in self.documents(compiled) if formats != ("py",) else ():
             if "md" in formats:
                 self._markdown(compiled, document, OutputFile("md", name, language))
@@ -115,7 +127,7 @@ class Renderer:
                 yield name, compiled.book
             elif name == "reference":
                 yield name, compiled.reference
-            elif self.old:
+            elif self.old and name in COMPARISONS:
                 yield name, compiled.marked(self.old) if name == "marked" else compiled.changes(self.old)
 
     def _add(
@@ -144,7 +156,18 @@ class Renderer:
             message, hint = f"This picture cannot be drawn: {error}.", "Export it again as PNG, JPEG or plain SVG."
             self.diagnostics.append(Diagnostic("bad-picture", message, span, hint))
             return
-        self._add(compiled, wanted, printed.data, contents(document))
+        self._printed(compiled, wanted, printed, contents(document))
+
+    def _kit(self, compiled: Compiled, wanted: OutputFile) -> None:
+        sizes = self.order.sizes
+        try:
+            printed = compiled.printed_kit(compiled.kit(sizes.spares), sizes, self.order.paper)
+        except KitError as error:
+            raise CliError(f"The kit of `{compiled.source.path}` cannot be printed. {error}") from None
+        self._printed(compiled, wanted, printed, kit_contents(compiled))
+
+    def _printed(self, compiled: Compiled, wanted: OutputFile, printed: Pdf, contents: str) -> None:
+        self._add(compiled, wanted, printed.data, contents)
         if printed.missing:
             message = f"No font has {quoted(printed.missing[:_MAX_SHOWN], 'or')}, so the PDF prints boxes."
             hint = "Install a font for this script, and build again."
@@ -158,6 +181,13 @@ def contents(document: Document) -> str:
 
     pictures = [(stamps.checksum(each.data), each.width) for each in figures(document).values()]
     return stamps.checksum(repr((write(document), pictures, astuple(document.labels))).encode())
+
+
+def kit_contents(compiled: Compiled) -> str:
+    """A later build does not know the sizes and spares that were asked for, so this is the same for any."""
+    kit = compiled.kit()
+    maps = [stamps.checksum(each.figure.data) for each in kit.boards]
+    return stamps.checksum(repr((contents(kit.sheets), maps, astuple(kit, recurse=False)[1:])).encode())
 
 
 def errata_contents(compiled: Compiled) -> str:

@@ -8,7 +8,15 @@ from pathlib import Path
 from ruledsl.book.changes.editions import original
 from ruledsl.cli import ownership, writing
 from ruledsl.cli.output import Output
-from ruledsl.cli.rendering import COMPARISONS, BuildOptions, OutputFile, Renderer, contents, errata_contents
+from ruledsl.cli.rendering import (
+    COMPARISONS,
+    BuildOptions,
+    OutputFile,
+    Renderer,
+    contents,
+    errata_contents,
+    kit_contents,
+)
 from ruledsl.decoding import Unreadable
 from ruledsl.disk import stamps
 from ruledsl.pipeline import Compiled
@@ -47,6 +55,8 @@ def _is_current(path: Path, wanted: OutputFile, compiled: Compiled) -> bool:
         return False
     if stamp.is_errata:
         return stamp.contents == errata_contents(compiled)
+    if wanted.document == "kit":
+        return stamp.contents == kit_contents(compiled)
     base = original(compiled.ruleset) if wanted.document in COMPARISONS else None
     renderer = Renderer(BuildOptions((wanted.format,), (wanted.document,)), path.parent, base)
     if wanted.format in ("html", "pdf"):

@@ -15,10 +15,10 @@ from attrs import frozen
 
 from ruledsl.book import document as doc
 from ruledsl.book.layout import Paper, Unprintable, figures
-from ruledsl.book.pdf.data import document_data
+from ruledsl.book.pdf.data import Data, document_data
 
 # Width and height in millimetres.
-_PAGES = {"a4": (210.0, 297.0), "letter": (215.9, 279.4), "a5": (148.0, 210.0)}
+PAGES = {"a4": (210.0, 297.0), "letter": (215.9, 279.4), "a5": (148.0, 210.0)}
 _FOLDED = {"a4": (148.5, 210.0), "letter": (139.7, 215.9), "a5": (148.5, 210.0)}
 _KNOWN_GLYPHS = re.compile("[ -~\xa0-\u017f\u0400-\u045f–—‘’“”„…′″−→]")
 
@@ -33,9 +33,8 @@ class Pdf:
 
 def write(document: doc.Document, paper: Paper = "a4", *, booklet: bool = False) -> Pdf:
     """A `booklet` has its pages in pairs, in the order for folding. Raises `Unprintable` for a faulty picture."""
-    pictures = {f"{index}.{figure.format}": figure for index, figure in enumerate(figures(document).values())}
-    data = document_data(document, {figure: name for name, figure in pictures.items()})
-    data["page"] = (_FOLDED if booklet else _PAGES)[paper]
+    pictures, data = _contents(document)
+    data["page"] = (_FOLDED if booklet else PAGES)[paper]
     svg_text = "".join(figure.data.decode() for figure in pictures.values() if figure.format == "svg")
     # The machine's fonts are a last resort, for a script that Typst's own do not have.
     missing = _missing(json.dumps(data, ensure_ascii=False) + svg_text, with_system=False)
@@ -55,6 +54,21 @@ def write(document: doc.Document, paper: Paper = "a4", *, booklet: bool = False)
         booklet_data = {key: data[key] for key in ("title", "page", "language")} | {"sides": sides}
         pdf = _compile("booklet.typ", booklet_data, {"pages.pdf": pdf}, fonts)
     return Pdf(pdf, _missing(missing, with_system=True))
+
+
+def write_kit(sheets: doc.Document, kit: Data, drawings: Mapping[str, str], paper: Paper) -> Pdf:
+    """`kit` has all but the `sheets`, and names its `drawings`, which are SVG."""
+    pictures, data = _contents(sheets)
+    data |= {"page": PAGES[paper], "kit": kit}
+    files = {name: each.data for name, each in pictures.items()} | {name: e.encode() for name, e in drawings.items()}
+    missing = _missing(json.dumps(data, ensure_ascii=False) + b"".join(files.values()).decode(), with_system=False)
+    return Pdf(_compile("kit.typ", data, files, _fonts(with_system=bool(missing))), _missing(missing, with_system=True))
+
+
+def _contents(document: doc.Document) -> tuple[dict[str, doc.Figure], Data]:
+    """Its pictures by the names of their files, and the data that names them."""
+    pictures = {f"{index}.{figure.format}": figure for index, figure in enumerate(figures(document).values())}
+    return pictures, document_data(document, {figure: name for name, figure in pictures.items()})
 
 
 def imposition(pages: int) -> list[tuple[int | None, int | None]]:

@@ -22,6 +22,7 @@ from ruledsl.book.pictures.maps.plans import AreaPlan, GridPlan, Plan
 from ruledsl.book.pictures.maps.tables import TableView
 from ruledsl.book.pictures.movement import Scene
 from ruledsl.model.boards import Areas, Grid, Map
+from ruledsl.model.examples import Place
 from ruledsl.model.scenarios import Scenario
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import whole
@@ -63,6 +64,14 @@ class Atlas:
         if plan and frames.scale_for(plan.box, PAGE_WIDTH, _SET_UP_HEIGHT) < LEAST_LABELLED:
             return []
         return [evolve(self.figures(number, map, scene, _SET_UP_HEIGHT)[0], caption=caption)]
+
+    def table_plan(self, name: str, map: Map, pieces: Sequence[Place] = ()) -> Figure:
+        """A table with its dimensions and whatever starts on it, to set it up from."""
+        scene, rim = movement.opening(self.scope.ruleset, map, pieces), frames.RIM + frames.DIMENSION
+        box = geo.bounds([*tables.extent(self.scope.ruleset, map).outline, *paths.points(scene, None)])
+        view = frames.fitted(box, frames.scale_for(box, PAGE_WIDTH, _TABLE_WIDTH, rim), PAGE_WIDTH, rim)
+        drawing, entries = self.draw(scene, view, PAGE_WIDTH, is_dimensioned=True)
+        return as_figure(name, drawing, (), entries)
 
     def figures(self, number: str, map: Map, scene: Scene | None = None, height: float = PAGE_HEIGHT) -> list[Figure]:
         """The whole map, and then its parts if it is too large to be read on one page."""
@@ -136,7 +145,9 @@ class Atlas:
             box = _widened(box, (WIDTH - 2 * (MARGIN + rim)) / scale, ground)
         return _view(plan, box, WIDTH, _EXAMPLE_HEIGHT) if plan else frames.fitted(box, scale, WIDTH, rim)
 
-    def draw(self, scene: Scene, view: View, width: float) -> tuple[Drawing, list[str]]:
+    def draw(
+        self, scene: Scene, view: View, width: float, *, is_dimensioned: bool = False
+    ) -> tuple[Drawing, list[str]]:
         """The view with its key under it, and the words of that key."""
         canvas, plan, scope = Canvas(width), self._plan(scene.map), self.scope
         play = paths.Play(scope, self.palette, scene, plan, view)
@@ -154,11 +165,13 @@ class Atlas:
         play.draw_pieces(canvas)
         if isinstance(ground, TableView):
             frames.number_table(canvas, ground)
+            if is_dimensioned:
+                frames.dimension(canvas, ground)
         elif isinstance(plan, GridPlan) and view.origin[1] > MARGIN:
             frames.number_grid(canvas, view, plan)
         pieces = list(play.key())
         entries = [*play.sides(ground.sides() if isinstance(ground, TableView) else set()), *ground.key()]
-        top = key.draw(canvas, pieces, view.frame.bottom + view.origin[1] + 5)
+        top = key.draw(canvas, pieces, view.frame.bottom + view.origin[1] - frames.DIMENSION * is_dimensioned + 5)
         bottom = key.draw(canvas, entries, top + 2 * bool(pieces))
         return canvas.finished(bottom, cropped=False), [each.text for each in (*pieces, *entries)]
 

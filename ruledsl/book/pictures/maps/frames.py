@@ -6,13 +6,14 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from ruledsl.book.pictures.canvas import MARGIN, Canvas, width_of
+from ruledsl.book.pictures.canvas import INK, MARGIN, Canvas, numbers, width_of
 from ruledsl.book.pictures.maps.boards import FAINT, RULING
-from ruledsl.book.pictures.maps.geometry import Box, View
+from ruledsl.book.pictures.maps.geometry import Box, View, between, heading, right_of, shifted
 from ruledsl.book.pictures.maps.plans import GridPlan
 from ruledsl.book.pictures.maps.tables import TableView
 
 RIM = 13.0  # the room for numbers round a view, in points
+DIMENSION = 14.0  # and for a line beyond them that gives a size
 
 _SIZE = 6.5
 
@@ -56,6 +57,21 @@ def number_table(canvas: Canvas, table: TableView) -> None:
     (across, up), view = table.rulings(), table.view
     columns, rows = [(view.at((x, 0))[0], str(x)) for x in across], [(view.at((0, -y))[1], str(y)) for y in up]
     _number(canvas, view.frame, columns, rows)
+
+
+def dimension(canvas: Canvas, table: TableView) -> None:
+    """The table's width above it and its depth on its right, outside the numbers."""
+    frame, (width, depth) = table.view.frame, table.size
+    x, y = frame.right + RIM + DIMENSION / 2, frame.top - RIM - DIMENSION / 2
+    for start, end, text, turn in (
+        ((frame.left, y), (frame.right, y), width, 0),
+        ((x, frame.top), (x, frame.bottom), depth, 90),
+    ):
+        aside, middle = right_of(heading(start, end)), between(start, end)
+        ends = ([shifted(each, aside, way) for way in (-4, 4)] for each in (start, end))
+        canvas.path([(start, end), *ends], stroke=INK, stroke_width=0.6)
+        with canvas.within(transform=f"rotate({numbers(turn, *middle)})"):
+            canvas.plate(middle, text, 9.5, font_weight="bold")
 
 
 def _number(canvas: Canvas, frame: Box, columns: _Marks, rows: _Marks) -> None:

@@ -69,6 +69,14 @@ class TableView:
         )
         return across, up
 
+    @property
+    def size(self) -> tuple[str, str]:
+        """Its width and depth, in words."""
+        table = self.scope.ruleset.tabletop
+        assert table
+        width, depth = self.map.size or (table.width, table.depth)
+        return words.amount(self.scope, width), words.amount(self.scope, depth)
+
     def length(self, size: int) -> str:
         return words.amount(self.scope, Constant(ty.A_LENGTH, size))
 
@@ -101,7 +109,7 @@ class TableView:
         for piece, line, features in self._scenery:
             side = piece.side(self.pieces)
             looks = [self.palette.looks[each] for each in features]
-            _cover(canvas, _seen(line), looks)
+            cover(canvas, _seen(line), looks)
             if side:
                 canvas.path([_seen(line)], stroke=counters.ink(self.palette.liveries[side]), stroke_width=1.6)
 
@@ -175,7 +183,7 @@ def _seen(line: Line) -> Line:
     return line if len(set(line)) > 1 else geo.regular(line[0], 2.5)
 
 
-def _cover(canvas: Canvas, line: Line, looks: Sequence[Look]) -> None:
+def cover(canvas: Canvas, line: Line, looks: Sequence[Look]) -> None:
     """A line is drawn as a narrow band, so that it can have a pattern, unless it has only styles of line."""
     styled = [each for each in looks if each.form == "along"]
     area = line if len(line) > 2 else geo.closed([*geo.inset(line, 2), *geo.inset(line[::-1], 2)])
@@ -202,11 +210,11 @@ def _fill(canvas: Canvas, area: Line, looks: Sequence[Look]) -> None:
 
 def _swatch(look: Look, canvas: Canvas, at: XY) -> None:
     if look.form == "along":
-        _cover(canvas, [geo.shifted(at, (way, 0), SWATCH[0] / 2 - 1) for way in (-1, 1)], [look])
+        cover(canvas, [geo.shifted(at, (way, 0), SWATCH[0] / 2 - 1) for way in (-1, 1)], [look])
     elif look.letters or symbols.is_ruled(look.symbol):
-        _cover(canvas, swatch_box(at), [look])
+        cover(canvas, swatch_box(at), [look])
     else:
-        _cover(canvas, swatch_box(at), [Look("cover", look.colour)])
+        cover(canvas, swatch_box(at), [Look("cover", look.colour)])
         symbols.glyph(canvas, look.symbol, at, 4, symbols.ink(look.colour))
 
 

@@ -1,0 +1,180 @@
+"""Works out what each piece's counter shows on its front and its back, and how many of each a kit needs."""
+
+from __future__ import annotations
+
+from collections import Counter as Multiset
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+
+from attrs import evolve, frozen
+
+from ruledsl.book.kit.components import Base, Counter, Face, Stat
+from ruledsl.book.kit.roles import is_number
+from ruledsl.book.kit.stats import Stats
+from ruledsl.book.kit.supply import Item
+from ruledsl.book.pictures.maps.features import Feature, possible
+from ruledsl.model import expressions as ex
+from ruledsl.model import types as ty
+from ruledsl.model.constants import number_of
+from ruledsl.model.ruleset import Kind
+from ruledsl.syntax.units import MILLIMETRES_IN
+
+MOST_NUMBERS = 4  # in a row across a counter; the unit card has the rest
+_EDGES = 4
+
+
+@frozen(slots=False)
+class Counters:
+    """`games` has the pieces of each game that the kit must serve."""
+
+    stats: Stats
+    games: Sequence[Sequence[Item]]
+
+    @cached_property
+    def _pieces(self) -> list[list[Item]]:
+        return [[each for each in game if self.stats.roles.role(each.kind) == "counter"] for game in self.games]
+
+    def counters(self) -> list[Counter]:
+        return [each for copies in self._copies.values() for each in copies]
+
+    def titles(self, items: Iterable[Item]) -> Iterator[str]:
+        """What the counter of each of one game's pieces is called."""
+        taken = Multiset[Counter]()
+        for item in items:
+            copies = self._copies.get(counter := self._counter(item), ())
+            face = copies[taken[counter]].front if copies[taken[counter] :] else counter.front
+            taken[counter] += 1
+            yield face.name or face.title
+
+    def bases(self) -> list[Base]:
+        found = Multiset[Base]()
+        for game in self._pieces:
+            found |= Multiset(Base(self._front(each), size) for each in game if (size := self._base(each)))
+        return sorted(found.elements(), key=lambda each: self._rank(each.face))
+
+    def _base(self, item: Item) -> tuple[float, ...]:
+        ruleset = self.stats.scope.ruleset
+        sizes = (each.value for each in item.values.values() if ty.present(each.type) == ty.Base())
+        size, unit = next(sizes, None), MILLIMETRES_IN[ruleset.lengths.unit]
+        lengths = (number_of(ex.Constant(ty.A_LENGTH, each)) or 0 for each in size) if isinstance(size, tuple) else ()
+        return tuple(float(each * unit) for each in lengths)
+
+    def _rank(self, face: Face) -> int:
+        return [*self.stats.sides.values(), None].index(face.side)
+
+    @cached_property
+    def _copies(self) -> Mapping[Counter, list[Counter]]:
+        """Pieces that have a line on a record sheet are numbered, so that players can tell which is which."""
+        needed, kinds = Multiset[Counter](), dict[Counter, Kind]()
+        for game in self._pieces:
+            own = [(self._counter(each), each.kind) for each in game if not self._base(each)]
+            needed |= Multiset(counter for counter, _ in own)
+            kinds.update(own)
+        order, serials = list(self.stats.scope.ruleset.kinds.by_name), Multiset[object]()
+        found = {}
+        for counter in sorted(needed, key=lambda each: (self._rank(each.front), order.index(kinds[each].name))):
+            found[counter], front, kind = [counter] * needed[counter], counter.front, kinds[counter]
+            if self.recorded(kind) and not (front.name or self.stats.roles.is_member(kind)):
+                first = serials[front.side, kind.name] + 1
+                serials[front.side, kind.name] += needed[counter]
+                found[counter] = [_numbered(counter, first + at) for at in range(needed[counter])]
+        return found
+
+    def recorded(self, kind: Kind) -> list[ex.Attribute]:
+        """The numbers that change and that its counter cannot show."""
+        return [each for each in self.stats.roles.tallies(kind) if each != self._stepped(kind)]
+
+    def _counter(self, item: Item) -> Counter:
+        front = self._front(item)
+        if hidden := self._hidden(item, front):
+            return Counter(front, hidden)
+        state = self.flipped(item.kind)
+        return Counter(front, evolve(front, state=self.stats.title(state.subject)) if state else front)
+
+    @cached_property
+    def _rare(self) -> set[ex.Attribute | str]:
+        """The numbers that most sorts of piece lack. Those few that have one show it among their traits."""
+        sorts = {item.kind.name: item for game in self._pieces for item in game}
+        votes = Multiset[ex.Attribute | str]()
+        for item in sorts.values():
+            for key in self.stats.numbers(item):
+                value = item.values.get(key.name) if isinstance(key, ex.Attribute) else None
+                votes[key] += 1 if value and not value.value else -1
+        return {key for key, count in votes.items() if count > 0}
+
+    def _front(self, item: Item, secret: Iterable[str] = ()) -> Face:
+        stats, roles, kind = self.stats, self.stats.roles, item.kind
+        stepped, numbers, traits = self._stepped(kind), list[Stat](), list[str]()
+        for key, stat in stats.numbers(item).items():
+            name = key if isinstance(key, str) else key.name
+            if name in secret or key == stepped or not (isinstance(key, str) or key in roles.read):
+                continue
+            if key not in self._rare:
+                numbers.append(stat)
+            elif name in item.values and item.values[name].value:
+                traits.append(f"{stats.scope.voice.name(name)}\xa0{stat.brief}")
+        for each in roles.printed(kind):
+            if not is_number(each) and each.name not in secret and each not in roles.states(kind):
+                traits += stats.held(item, each)
+        steps = stats.tally(item, stepped).boxes if stepped and stepped.name not in secret else ()
+        return Face(
+            stats.title(kind.name),
+            stats.sides.get(item.side),
+            stats.title(item.name) if item.name else "",
+            tuple(numbers[:MOST_NUMBERS]),
+            tuple(traits),
+            steps=tuple(Stat(stats.title(stepped.name), e, e) for e in reversed(steps) if stepped and e != "0"),
+            has_facing=any(isinstance(e := ty.present(each.type), ty.Number) and e.wraps for each in kind.attributes),
+        )
+
+    def _stepped(self, kind: Kind) -> ex.Attribute | None:
+        """A piece that stands with its back to the enemy is turned to show its one number, if that has few values."""
+        roles = self.stats.roles
+        tallies = roles.tallies(kind)
+        if len(tallies) != 1 or not any(hide.all_but or not hide.attributes for hide, _ in roles.secrets(kind)):
+            return None
+        type = tallies[0].type
+        is_small = isinstance(type, ty.Number) and type.whole and type.low in (0, 1) and 1 < (type.high or 0) <= _EDGES
+        return tallies[0] if is_small and roles.role(kind) == "counter" else None
+
+    def _hidden(self, item: Item, front: Face) -> Face | None:
+        """The back, if rules hide anything that the front shows. A disguise says what the enemy sees on the map, so it
+        counts before a line that hides the whole piece."""
+        stats, kind = self.stats, item.kind
+        hides = [hide for hide, _ in stats.roles.secrets(kind)]
+        secret = {name for each in hides if not each.all_but for name in each.attributes}
+        if disguises := [each for each in hides if each.all_but]:
+            names = [*(each.name for each in kind.attributes), *stats.roles.profiles.get(kind.name, ())]
+            secret |= {name for name in names if any(name not in each.attributes for each in disguises)}
+            lineage = stats.scope.ruleset.kinds.lineage(kind.name)
+            seen = next(e for e in reversed(lineage) if any(e in ty.kinds_in(each.piece.type) for each in disguises))
+            back = evolve(self._front(item, secret), title=stats.title(seen), name="", is_hidden=True)
+        elif any(not each.attributes for each in hides):
+            return Face("", is_hidden=True)
+        elif (back := self._front(item, secret)) != front:
+            back = evolve(back, is_hidden=True)
+        else:
+            return None
+        return evolve(back, side=None) if stats.owner(kind) in secret else back
+
+    def flipped(self, kind: Kind) -> Feature | None:
+        """The state that its back shows: the first that lasts, of those that rules give it."""
+        roles = self.stats.roles
+        if any(hide.all_but or not hide.attributes for hide, _ in roles.secrets(kind)):
+            return None
+        printed = {each.name for each in roles.printed(kind)}
+        if any(printed.intersection(hide.attributes) for hide, _ in roles.secrets(kind)):
+            return None
+        for attribute in (each for each in roles.states(kind) if not each.reset):
+            type = attribute.type
+            if type == ty.YES_NO or (isinstance(type, ty.Enumeration) and (type.ordered or len(type.members) == 2)):
+                states = (each for each in possible(attribute) if each.sort == "state" and not each.negated)
+                if state := next(states, None):
+                    return state
+        return None
+
+
+def _numbered(counter: Counter, serial: int) -> Counter:
+    """A back that hides the piece must not tell it from the others."""
+    front, back = (evolve(each, title=f"{each.title}\xa0{serial}") for each in (counter.front, counter.back))
+    return Counter(front, counter.back if counter.back.is_hidden else back)

@@ -1,0 +1,160 @@
+"""The words that go round a kit's components: its list of contents, how to print it, and how to read a counter."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from attrs import frozen
+
+from ruledsl.book.kit.components import Face, Kit
+from ruledsl.book.kit.sizes import Sizes
+from ruledsl.model import types as ty
+from ruledsl.prose.scope import Scope
+from ruledsl.prose.text import Numeral, whole
+from ruledsl.prose.voice import Voice
+
+Part = Literal["tracks", "counters", "playing cards", "unit cards", "cut-outs", "map", "scenario", "roster"]
+
+SCALE_CHECK = 50  # millimetres
+_MOST_SAMPLES = 6
+
+
+@frozen
+class Sample:
+    """A counter, and a line for each thing on it that needs explaining."""
+
+    front: Face
+    back: Face
+    lines: tuple[str, ...]
+
+
+@frozen
+class Words:
+    """`contents` has each part with its title and what it holds. `two_sides` is a template with `{pages}`."""
+
+    contents: tuple[tuple[str, str, str], ...]
+    head: tuple[str, str, str]
+    printing: str
+    actual_size: str
+    two_sides: str
+    notes: tuple[str, ...]
+    reading: str
+    assembly: str
+    scale_check: str
+    scale_length: int
+    blank: str
+    see: str
+
+
+def title(voice: Voice, part: Part) -> str:
+    return {
+        "tracks": voice.label("kit tracks", "Turn track"),
+        "counters": voice.label("kit counters", "Counters"),
+        "playing cards": voice.label("kit playing cards", "Playing cards"),
+        "unit cards": voice.label("kit unit cards", "Unit cards"),
+        "cut-outs": voice.label("kit cut-outs", "Bases and scenery"),
+        "map": voice.label("kit map", "Map"),
+        "scenario": voice.label("kit scenarios", "Scenario sheets"),
+        "roster": voice.label("kit rosters", "Army rosters"),
+    }[part]
+
+
+def _millimetres(voice: Voice, length: float) -> Numeral:
+    figures = f"{round(length, 2):g}"
+    return voice.amount(Numeral(f"{figures}\xa0mm", figures, "mm"))
+
+
+def words(kit: Kit, scope: Scope, sizes: Sizes, spaces: Sequence[float], left_out: Sequence[str]) -> Words:
+    voice = scope.voice
+    notes = list(kit.notes)
+    if left_out:
+        things = voice.listed([(each,) for each in dict.fromkeys(left_out)])
+        notes.append(
+            voice.label("kit too large", "Too large for this paper, and so left out: {things}.", things=things)
+        )
+    return Words(
+        tuple((part, title(voice, part), what) for part, what in _contents(kit, scope, sizes, spaces)),
+        (voice.label("kit part", "Part"), voice.label("kit holds", "What it holds"), voice.label("kit pages", "Pages")),
+        voice.label("kit printing", "Printing"),
+        voice.label(
+            "kit actual size",
+            "Print at actual size (100%), and never “fit to page”. Then measure the bar at the foot of a page. "
+            "Use thin card for whatever you cut out, and cut counters and cards from mark to mark.",
+        ),
+        voice.pattern(
+            "kit two sides",
+            "Print pages {pages} on both sides, turning on the long edge, or glue each pair back to back. "
+            "Print all other pages on one side.",
+        ),
+        tuple(notes),
+        voice.label("kit reading", "Reading the counters"),
+        voice.label(
+            "kit assembly",
+            "The parts overlap by {overlap}. Cut off the top and the left edge of a part wherever it has arrows, along "
+            "the line between them. Lay it over the part with that number, so that the crosses are whole again, and "
+            "glue it. Start with part 1.",
+            overlap=_millimetres(voice, sizes.overlap),
+        ),
+        voice.label("kit scale check", "This bar must be {length} long.", length=_millimetres(voice, SCALE_CHECK)),
+        SCALE_CHECK,
+        voice.label("kit blank", "This page is left blank, so that each sheet of counters starts on its front."),
+        voice.label("kit see", "Rules"),
+    )
+
+
+def _contents(kit: Kit, scope: Scope, sizes: Sizes, spaces: Sequence[float]) -> Iterator[tuple[Part, str]]:
+    voice, (width, height) = scope.voice, (_millimetres(scope.voice, each) for each in sizes.card)
+    yield "tracks", "; ".join(each.title for each in kit.tracks)
+    yield (
+        "counters",
+        voice.label(
+            "kit counter count",
+            "Pieces: {pieces}. Markers: {markers}. Each is {size} square.",
+            pieces=whole(len(kit.counters)),
+            markers=whole(len(kit.markers)),
+            size=_millimetres(voice, sizes.counter),
+        ),
+    )
+    decks: list[tuple[Part, int]] = [("playing cards", len(kit.playing_cards)), ("unit cards", len(kit.unit_cards))]
+    for part, count in decks:
+        size = {"count": whole(count), "width": width, "height": height}
+        yield part, voice.label("kit card count", "Cards: {count}. Each is {width} by {height}.", **size)
+    counts = {"bases": whole(len(kit.bases)), "scenery": whole(len(kit.scenery))}
+    yield (
+        "cut-outs",
+        voice.label("kit cut-out count", "Bases: {bases}. Scenery: {scenery}. All at true size.", **counts),
+    )
+    across = voice.listed([(_millimetres(voice, each),) for each in dict.fromkeys(spaces)], "or")
+    if scope.space == ty.HEXES:
+        yield "map", voice.label("kit hex size", "A hex is {size} from side to side.", size=across)
+    else:
+        yield "map", voice.label("kit space size", "A space is {size} across.", size=across)
+    yield "scenario", ", ".join(voice.name(each.title, "heading") for each in scope.ruleset.scenarios)
+    yield "roster", ", ".join(voice.name(each.title, "heading") for each in scope.ruleset.army_lists)
+
+
+def samples(kit: Kit, voice: Voice) -> list[Sample]:
+    """One for each way in which counters are laid out."""
+    found: dict[tuple[str, ...], Sample] = {}
+    for counter in kit.counters:
+        front, back, lines = counter.front, counter.back, []
+        if front.numbers:
+            numbers = ", ".join(each.label for each in front.numbers)
+            lines.append(voice.label("kit numbers", "Numbers, from the left: {numbers}.", numbers=numbers))
+        if any(not each.value for each in front.numbers):
+            lines.append(voice.label("kit write in", "Write a number on each blank line."))
+        if front.steps:
+            what = front.steps[0].label
+            lines.append(
+                voice.label("kit steps", "{what}: turn the counter until that number is at the top.", what=what)
+            )
+        if front.has_facing:
+            lines.append(voice.label("kit facing", "The arrow shows the way that it faces."))
+        if back.is_hidden:
+            lines.append(voice.label("kit hidden back", "Its back is what the enemy sees while it is hidden."))
+        elif back.state:
+            lines.append(voice.label("kit state back", "Turn it over to show this state: {state}.", state=back.state))
+        if lines:
+            found.setdefault(tuple(lines), Sample(front, back, tuple(lines)))
+    return list(found.values())[:_MOST_SAMPLES]

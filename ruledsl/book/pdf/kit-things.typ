@@ -1,0 +1,222 @@
+// The things that are cut out of a kit: counters, bases and cards. Each fills the size that it is given.
+#import "style.typ": *
+
+#let words = data.kit.words
+
+#let at(x, y, body) = place(top + left, dx: x, dy: y, body)
+
+// Tries each of `options` in turn, and takes the first that fits. The last is made smaller until it does.
+#let squeezed(width, height, options, alignment: center + horizon) = context {
+  let needs(option) = {
+    let (body, longest) = option
+    let wide = calc.max(width, ..longest.map(each => measure(each).width))
+    (wide, measure(block(width: wide, body)).height)
+  }
+  let chosen = options.find(each => needs(each).first() <= width and needs(each).last() <= height)
+  block(width: width, height: height, spacing: 0pt, align(alignment, if chosen != none {
+    block(width: width, chosen.first())
+  } else {
+    let (body, _) = options.last()
+    let (wide, high) = needs(options.last())
+    wide *= calc.max(1, calc.sqrt(high / height * width / wide))
+    let share = calc.min(width / wide, height / calc.max(1pt, measure(block(width: wide, body)).height))
+    place(alignment, scale(share * 100%, reflow: true, block(width: wide, body)))
+  }))
+}
+
+// One line, as large as `size` if there is room.
+#let lettered(body, size, width) = context {
+  let own = size * calc.min(1, width / calc.max(0.1pt, measure(text(size: size, body)).width) * 0.99)
+  box(text(size: own, body))
+}
+
+#let longest(words, ..style) = words.split(" ").map(each => text(..style, each))
+
+#let emblem(side, size, fill) = box(width: size, height: size, {
+  let shape(..corners) = polygon(fill: fill, ..corners.pos().map(((x, y)) => (x * size, y * size)))
+  let (near, far) = (0.34, 0.66)
+  let spike(n) = (calc.sin, calc.cos).map(f => 0.53 - f(n * 36deg) * if calc.even(n) { 0.55 } else { 0.23 })
+  at(0pt, 0pt, (
+    disc: () => circle(radius: size / 2, fill: fill),
+    diamond: () => shape((0.5, 0), (1, 0.5), (0.5, 1), (0, 0.5)),
+    triangle: () => shape((0.5, 0.04), (1, 0.94), (0, 0.94)),
+    square: () => shape((0.1, 0.1), (0.9, 0.1), (0.9, 0.9), (0.1, 0.9)),
+    cross: () => shape(
+      ..((near, 0), (far, 0), (far, near), (1, near), (1, far), (far, far)),
+      ..((far, 1), (near, 1), (near, far), (0, far), (0, near), (near, near)),
+    ),
+    star: () => shape(..range(10).map(spike)),
+    ring: () => move(dx: 0.1 * size, dy: 0.1 * size, circle(radius: size * 0.4, stroke: size * 0.2 + fill)),
+    bar: () => shape((0, near), (1, near), (1, far), (0, far)),
+  ).at(side.emblem)())
+})
+
+#let fill-of(face) = if face.side != none { rgb(face.side.fill) } else if face.colour != "" { rgb(face.colour) } else {
+  if face.is_hidden { hairline } else { tint }
+}
+#let ink-of(face) = if face.side != none and face.side.solid { white } else { ink }
+#let mark-of(side) = if side.solid { white } else { rgb(side.ink) }
+
+// What is printed on a counter or a base. `u` is a sixteenth of a counter's side.
+#let legend(face, width, height, u) = {
+  set text(fill: ink-of(face), hyphenate: false, top-edge: "cap-height", bottom-edge: "baseline", number-type: "lining")
+  set par(leading: 0.62 * u, spacing: 0pt, justify: false)
+  let has-details = face.numbers != () or face.traits != () or face.state != "" or face.steps != ()
+  let is-bare = face.side != none and not has-details
+  let strip = if face.side == none or is-bare or face.steps != () { 0pt } else { 2.2 * u }
+  let foot = if face.numbers == () { 0pt } else { 3.7 * u }
+  let band = if face.state == "" { 0pt } else { 2.9 * u }
+  if strip > 0pt {
+    at(0pt, 0pt, box(width: width, height: 1.8 * u, align(left + horizon, stack(
+      dir: ltr,
+      spacing: 0.6 * u,
+      emblem(face.side, 1.8 * u, mark-of(face.side)),
+      lettered(face.side.name, 1.9 * u, width - if face.has_facing { 5 * u } else { 2.5 * u }),
+    ))))
+  }
+  if face.has_facing {
+    at(width - 2.2 * u, 0pt, polygon(fill: ink-of(face), (1.1 * u, 0pt), (2.2 * u, 2.2 * u), (1.1 * u, 1.5 * u), (0pt, 2.2 * u)))
+  }
+  let (main, lesser) = if face.name != "" { (face.name, (face.title,)) } else { (face.title, ()) }
+  let small = if face.state == "" { lesser + face.traits } else { lesser }.join(", ", default: "")
+  let options = ((3, 2), (2.7, 1.9), (2.45, 1.85), (2.2, 1.8), (2, 1.7)).map(((large, little)) => {
+    let (bold, plain) = ((size: large * u, weight: "bold"), (size: little * u, style: "italic"))
+    let body = stack(spacing: 0.75 * u, ..(
+      if is-bare { emblem(face.side, (large * 2 + 0.5) * u, mark-of(face.side)) },
+      if face.steps != () and face.side != none { emblem(face.side, 1.8 * u, mark-of(face.side)) },
+      if face.is_hidden and not is-bare { text(size: large * u * 1.5, weight: "bold", "?") },
+      if main != "" { text(..bold, main) },
+      if small != "" { text(..plain, small) },
+    ).filter(each => each != none))
+    (body, longest(main, ..bold) + longest(small, ..plain))
+  })
+  at(0pt, strip, squeezed(width, height - strip - foot - band - 0.5 * u, options))
+  if band > 0pt {
+    let (paper, letters) = if ink-of(face) == white { (white, ink) } else { (ink, white) }
+    at(0pt, height - foot - band, box(width: width, height: band - 0.3 * u, fill: paper, radius: 0.4 * u, align(
+      center + horizon,
+      lettered(text(fill: letters, weight: "bold", face.state), 2.3 * u, width - u),
+    )))
+  }
+  if foot > 0pt {
+    let blank = box(width: 0.8em, height: 0.7em, fill: white, stroke: 0.3pt + grey)
+    let cells = face.numbers.map(each => if each.value == "" { blank } else { box(each.brief) })
+    let row = text(weight: "bold", dir: ltr, cells.join(h(0.42em)))
+    at(0pt, height - foot, box(width: width, height: foot - 0.2 * u, align(center + bottom, lettered(row, 4.3 * u, width))))
+  }
+}
+
+#let counter-face(face, size) = box(width: size, height: size, {
+  let u = size / 16
+  at(0pt, 0pt, rect(width: size, height: size, fill: fill-of(face), stroke: none))
+  if face.is_marker {
+    let line = if face.side == none { grey } else { mark-of(face.side) }
+    at(u, u, rect(width: 14 * u, height: 14 * u, radius: 2.2 * u, stroke: 0.22 * u + line))
+  }
+  // A step is upright when its edge is at the top.
+  for (turn, step) in face.steps.enumerate() {
+    let number = text(size: 2.7 * u, weight: "bold", fill: ink-of(face), top-edge: "cap-height", step.brief)
+    at(0pt, 0pt, rotate(turn * 90deg, box(width: size, height: size, inset: 0.7 * u, align(center + top, number))))
+  }
+  if face.steps != () { at(3 * u, 3 * u, rect(width: 10 * u, height: 10 * u, radius: u, stroke: 0.12 * u + ink-of(face))) }
+  let (rim, own) = if face.steps != () { (3.6 * u, 0.82 * u) } else if face.is_marker { (1.7 * u, u) } else { (u, u) }
+  at(rim, rim, box(width: size - 2 * rim, height: size - 2 * rim, legend(face, size - 2 * rim, size - 2 * rim, own)))
+})
+
+#let base(thing, width, height) = {
+  let (face, shape) = (thing.face, if thing.round { ellipse } else { rect })
+  at(0pt, 0pt, shape(width: width, height: height, fill: fill-of(face), stroke: 0.4pt + ink))
+  let share = if thing.round { 0.66 } else { 0.86 }
+  let (across, down) = (width * share, calc.min(height * share, width * share))
+  let u = calc.min(calc.min(across, down) / 14, 2.4mm)
+  at((width - across) / 2, (height - down) / 2, box(width: across, height: down, legend(face, across, down, u)))
+}
+
+#let tick = box(width: 0.8em, height: 0.8em, baseline: 0.08em, stroke: 0.5pt + ink)
+#let write-in = box(width: 1fr, height: 1em, stroke: (bottom: 0.4pt + grey))
+
+#let card-body(card, is-quoted) = {
+  set par(leading: 0.4em, spacing: 0.75em, justify: false)
+  set block(spacing: 0.75em)
+  let large = if card.deck == "" { 1.55em } else { 2.6em }
+  for row in card.numbers.chunks(if card.numbers.len() in (5, 6) { 3 } else { 4 }) {
+    grid(
+      columns: (1fr,) * row.len(),
+      align: center + horizon,
+      fill: tint,
+      stroke: (x: 2pt + white),
+      inset: (x: 0.25em, y: 0.35em),
+      ..row.map(each => text(size: 0.85em, fill: grey, hyphenate: true, each.label)),
+      ..row.map(each => {
+        let unit = if each.value.starts-with(each.brief) { each.value.slice(each.brief.len()) }
+        let number = if each.value == "" { "\u{a0}" } else if unit == none { each.value } else { each.brief }
+        text(size: large, weight: "bold", number) + text(size: 0.85em, if unit != none { unit.replace("\u{a0}", " ") })
+      }),
+    )
+  }
+  for each in card.details { par[#strong(each.label + ":") #if each.value == "" { write-in } else { each.value }] }
+  for rows in card.tables {
+    set text(size: 0.9em)
+    table(
+      columns: range(rows.first().len()).map(n => if n == 0 and rows.first().len() < 3 { 1fr } else { auto }),
+      inset: (x: 0.3em, y: 0.3em),
+      stroke: (_, y) => (bottom: if y == 0 { 0.6pt + ink } else { 0.3pt + hairline }),
+      ..rows.first().map(strong),
+      ..rows.slice(1).flatten(),
+    )
+  }
+  for each in card.tallies {
+    let boxes = each.boxes.map(n => box(inset: (x: 0.35em, y: 0.3em), baseline: 0.3em, stroke: 0.5pt + ink, n))
+    par[#strong(each.label + ":") #if boxes == () [#each.start #write-in] else { boxes.join(" ") }]
+  }
+  if card.states != () { par(leading: 0.6em, card.states.map(each => [#tick~#each]).join(h(0.6em) + " ")) }
+  if card.text != "" { par(emph(card.text)) }
+  let named(rule) = text(fill: accent, rule.number) + " " + rule.title
+  let is-whole(rule) = is-quoted and rule.text != ""
+  for rule in card.rules.filter(is-whole) { par[#strong(named(rule) + ".") #rule.text] }
+  let cited = card.rules.filter(each => not is-whole(each))
+  if cited != () { par[#strong(words.see + ":") #cited.map(named).join("; ")] }
+}
+
+#let card(card, width, height) = {
+  let u = calc.min(width / 63, height / 88, 1.4mm)
+  let (rim, head) = (3 * u, 12 * u)
+  let (across, down) = (width - 2 * rim, height - 2 * rim)
+  let colour = if card.side != none { rgb(card.side.ink) } else if card.deck == "" { rgb("#45403a") } else { accent }
+  at(rim, rim, rect(width: across, height: down, radius: 2 * u, stroke: 0.7pt + colour))
+  at(rim, rim, rect(width: across, height: head, radius: (top: 2 * u), fill: colour))
+  // A card that is held in a fan shows only its corner.
+  let index = if card.deck != "" and card.numbers != () { card.numbers.first().brief } else { "" }
+  let corner = if index == "" and card.side == none { 2 * u } else { 10 * u }
+  set text(fill: white, hyphenate: false)
+  let cornered(x, body) = at(x, rim, box(width: corner, height: head, align(center + horizon, body)))
+  cornered(rim, lettered(strong(index), 7 * u, 8 * u))
+  if card.side != none { cornered(width - rim - corner, emblem(card.side, 5 * u, white)) }
+  let subtitle = ((if card.side != none { card.side.name }, card.subtitle).filter(each => each not in (none, ""))).join(" · ")
+  at(rim + corner, rim + u, squeezed(across - 2 * corner, head - 2 * u, (5.4, 4.6, 3.9, 3.2).map(size => (
+    par(leading: 0.9 * u, text(size: size * u, weight: "bold", card.title) + if subtitle != none {
+      linebreak() + text(size: 2.8 * u, style: "italic", subtitle)
+    }),
+    longest(card.title, size: size * u, weight: "bold"),
+  ))))
+  set text(fill: ink)
+  let sizes = ((3.5, true), (3.2, true), (2.95, true), (2.7, true), (2.5, true), (3.2, false), (2.8, false), (2.5, false))
+  let options = sizes.map(((size, is-quoted)) => (text(size: size * u, card-body(card, is-quoted)), ()))
+  at(rim + 2 * u, rim + head + 2 * u, squeezed(across - 4 * u, down - head - 4.5 * u, options, alignment: top + start))
+}
+
+// The same for every card of a deck. Its white rim hides a sheet that has slipped in the printer.
+#let card-back(deck, width, height) = {
+  let u = calc.min(width / 63, height / 88)
+  let lattice = tiling(size: (5 * u, 5 * u), {
+    at(0pt, 0pt, rect(width: 5 * u, height: 5 * u, fill: accent))
+    at(0pt, 0pt, polygon(stroke: 0.4pt + accent.lighten(45%), (2.5 * u, 0pt), (5 * u, 2.5 * u), (2.5 * u, 5 * u), (0pt, 2.5 * u)))
+  })
+  at(4 * u, 4 * u, rect(width: width - 8 * u, height: height - 8 * u, radius: 2 * u, fill: lattice, stroke: 1pt + accent))
+  let (across, down) = (width - 18 * u, 26 * u)
+  at(9 * u, (height - down) / 2, rect(width: across, height: down, radius: 2 * u, fill: tint, stroke: 1pt + accent))
+  at(11 * u, (height - down) / 2 + 2 * u, squeezed(across - 4 * u, down - 4 * u, (6, 5, 4, 3).map(size => (
+    par(leading: 1.6 * u, text(size: size * u, weight: "bold", fill: accent, data.title) + linebreak() + text(size: 3.6 * u, emph(deck))),
+    longest(data.title, size: size * u, weight: "bold"),
+  ))))
+}
