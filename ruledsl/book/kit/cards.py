@@ -69,6 +69,10 @@ class Cards:
             if card.numbers or card.details or card.tables or card.tallies or card.states:
                 yield card
 
+    @cached_property
+    def _entries(self) -> list[tuple[str, rs.Entry]]:
+        return [each for division in self.writer.numbering.divisions for each in division.entries]
+
     def _card(self, item: Item) -> Card:
         stats, scope, kind = self.stats, self.stats.scope, item.kind
         details = [each for each in stats.details(item) if each.value != terse.DASH]
@@ -136,31 +140,37 @@ class Cards:
                 yield (tuple(map(self.stats.title, (profile.subject.name, *columns))), *rows)
 
     @cached_property
-    def _mentions(self) -> Mapping[object, list[tuple[str, rs.Entry]]]:
-        """The entries that single out each kind, attribute, and member of an attribute."""
-        found: dict[object, list[tuple[str, rs.Entry]]] = {}
-        for division in self.writer.numbering.divisions:
-            for number, entry in division.entries:
-                if isinstance(entry, rs.Rule | rs.Value | rs.Event):
-                    own: object = (entry.body, entry.costs) if isinstance(entry, rs.Event) else entry
-                    own = entry.default if isinstance(entry, rs.Value) else own
-                    for key in dict.fromkeys(key for node in walk(own) for key in _singled_out(node)):
-                        found.setdefault(key, []).append((number, entry))
+    def _mentions(self) -> Mapping[object, list[int]]:
+        """Where among the entries those are that single out each kind, attribute, and member of an attribute."""
+        found: dict[object, list[int]] = {}
+        for at, (_, entry) in enumerate(self._entries):
+            keys: list[object] = []
+            if isinstance(entry, rs.Rule | rs.Value | rs.Event):
+                own: object = (entry.body, entry.costs) if isinstance(entry, rs.Event) else entry
+                keys += (
+                    key for e in walk(entry.default if isinstance(entry, rs.Value) else own) for key in _singled_out(e)
+                )
+            if isinstance(entry, rs.Event) and entry.is_action:
+                keys += (("takes part", kind) for each in entry.parameters for kind in ty.kinds_in(each.type))
+            for key in keys:
+                found.setdefault(key, []).append(at)
         return found
 
     def _rules(self, item: Item) -> Iterator[Quotation]:
-        """Those that name its own kind, if it is one of several, or one of its traits."""
+        """Those that name its own kind, if it is one of several, or one of its traits; and on a unit card, the actions
+        that it can take part in."""
         kind, writer = item.kind, self.writer
         keys: list[object] = [kind.name] if kind.parent else []
+        if self.stats.roles.role(kind) != "card":
+            keys += (("takes part", each) for each in writer.scope.ruleset.kinds.lineage(kind.name))
         for attribute in self.stats.roles.printed(kind):
             value = item.values[attribute.name].value if attribute.name in item.values else None
             if value and (attribute.trait_of or value is True):
                 keys.append(attribute)
             elif value and not is_number(attribute):
                 keys += [(attribute, each) for each in (value if isinstance(value, tuple) else (value,))]
-        entries = {id(entry): (number, entry) for key in keys for number, entry in self._mentions.get(key, ())}
-        order = (each for division in writer.numbering.divisions for _, each in division.entries)
-        for number, entry in (entries[id(each)] for each in order if id(each) in entries):
+        for at in sorted({at for key in keys for at in self._mentions.get(key, ())}):
+            number, entry = self._entries[at]
             title, body = writer.text(number, entry)
             remarks = entry.notes.remarks if isinstance(entry, rs.Rule | rs.Value) else ()
             prose = (wording.prose(writer.scope, each.text) for each in remarks if each.role == "prose")

@@ -49,6 +49,7 @@ class Face:
     steps: tuple[Stat, ...] = ()
     has_facing: bool = False
     is_hidden: bool = False  # it is a back, which shows only what the rules let the enemy see
+    is_turned: bool = False  # it is the back of a front with `steps`, and must not show which way is up
     is_marker: bool = False
     colour: str = ""
 

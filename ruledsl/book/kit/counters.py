@@ -9,7 +9,7 @@ from functools import cached_property
 from attrs import evolve, frozen
 
 from ruledsl.book.kit.components import Base, Counter, Face, Stat
-from ruledsl.book.kit.roles import is_number
+from ruledsl.book.kit.roles import is_facing, is_number
 from ruledsl.book.kit.stats import Stats
 from ruledsl.book.kit.supply import Item
 from ruledsl.book.pictures.maps.features import Feature, possible
@@ -114,7 +114,8 @@ class Counters:
             elif name in item.values and item.values[name].value:
                 traits.append(f"{stats.scope.voice.name(name)}\xa0{stat.brief}")
         for each in roles.printed(kind):
-            if not is_number(each) and each.name not in secret and each not in roles.states(kind):
+            is_lasting = isinstance(each.type, ty.Several) or each not in roles.states(kind)
+            if is_lasting and not is_number(each) and each.name not in secret:
                 traits += stats.held(item, each)
         steps = stats.tally(item, stepped).boxes if stepped and stepped.name not in secret else ()
         return Face(
@@ -124,14 +125,19 @@ class Counters:
             tuple(numbers[:MOST_NUMBERS]),
             tuple(traits),
             steps=tuple(Stat(stats.title(stepped.name), e, e) for e in reversed(steps) if stepped and e != "0"),
-            has_facing=any(isinstance(e := ty.present(each.type), ty.Number) and e.wraps for each in kind.attributes),
+            has_facing=any(is_facing(each) and each.name not in secret for each in kind.attributes),
         )
 
     def _stepped(self, kind: Kind) -> ex.Attribute | None:
         """A piece that stands with its back to the enemy is turned to show its one number, if that has few values."""
         roles = self.stats.roles
-        tallies = roles.tallies(kind)
-        if len(tallies) != 1 or not any(hide.all_but or not hide.attributes for hide, _ in roles.secrets(kind)):
+        tallies, hides = (
+            roles.tallies(kind),
+            [hide for hide, _ in roles.secrets(kind) if hide.all_but or not hide.attributes],
+        )
+        if len(tallies) != 1 or not hides or any(tallies[0].name in each.attributes for each in hides):
+            return None
+        if any(map(is_facing, kind.attributes)):
             return None
         type = tallies[0].type
         is_small = isinstance(type, ty.Number) and type.whole and type.low in (0, 1) and 1 < (type.high or 0) <= _EDGES
@@ -150,11 +156,13 @@ class Counters:
             seen = next(e for e in reversed(lineage) if any(e in ty.kinds_in(each.piece.type) for each in disguises))
             back = evolve(self._front(item, secret), title=stats.title(seen), name="", is_hidden=True)
         elif any(not each.attributes for each in hides):
-            return Face("", is_hidden=True)
+            back = Face("", is_hidden=True)
         elif (back := self._front(item, secret)) != front:
             back = evolve(back, is_hidden=True)
         else:
             return None
+        if front.steps:
+            back = Face("", back.side, is_hidden=True, is_turned=True)
         return evolve(back, side=None) if stats.owner(kind) in secret else back
 
     def flipped(self, kind: Kind) -> Feature | None:

@@ -16,7 +16,7 @@ from ruledsl.book.kit.sizes import POINTS, KitError, Sizes
 from ruledsl.book.pictures.canvas import ACCENT, XY, Canvas
 from ruledsl.book.pictures.maps import geometry as geo
 from ruledsl.book.pictures.maps import key, plans, tables
-from ruledsl.book.pictures.maps.boards import BoardView
+from ruledsl.book.pictures.maps.boards import FAINT, BoardView
 from ruledsl.book.pictures.maps.features import Ground, ground
 from ruledsl.book.pictures.maps.geometry import Box, View
 from ruledsl.book.pictures.maps.looks import Palette
@@ -26,7 +26,8 @@ from ruledsl.prose.scope import Scope
 
 # The width of a space that holds one counter, in counters. The largest upright square in a hex is √3 − 1 of its width.
 _HEX, _SQUARE, _AREA = 1 / (math.sqrt(3) - 1), 1.25, 2.75
-_ROOMIEST = 2.5  # a small grid grows to this, as long as it takes one page
+_ROOMIEST, _ROOMIEST_AREA = 2.5, 4.0
+_BETWEEN_AREAS = "#e9eddf"
 # A space is drawn this many points wide and then enlarged, so that its labels and lines grow with it.
 _DRAWN, _DRAWN_AREA = 50.0, 72.0
 _CLOSEST = 1.55  # between the middles of two areas, in their own width
@@ -60,7 +61,8 @@ class TrueMap:
 
     @cached_property
     def space(self) -> float:
-        """The width of a space, from one side to the opposite one."""
+        """The width of a space, from one side to the opposite one. Unless it is given, it is the least that holds a
+        counter, and then grows into the paper that areas take anyway, or that a grid takes if that is one page."""
         counter, noun, box = self.sizes.counter, self.scope.space, self._plan.box
         if self.sizes.space:
             if self.sizes.space < counter:
@@ -70,9 +72,13 @@ class TrueMap:
                 )
             return self.sizes.space
         least = math.ceil(counter * {ty.HEXES: _HEX, "square": _SQUARE}.get(noun, _AREA))
-        inside = paging.room(self.page).grown(-_RIM)
-        filling = math.floor(min(inside.width / box.width, inside.height / box.height, counter * _ROOMIEST))
-        return max(least, filling)
+
+        def pages(space: int) -> int:
+            size = box.width * space + 2 * _RIM, box.height * space + 2 * _RIM
+            return paging.tiling(size, self.page, self.sizes.overlap).count
+
+        most, allowed = (_ROOMIEST_AREA, pages(least)) if isinstance(self._plan, AreaPlan) else (_ROOMIEST, 1)
+        return max((each for each in range(least, int(counter * most) + 1) if pages(each) <= allowed), default=least)
 
     @cached_property
     def _box(self) -> Box:
@@ -82,7 +88,7 @@ class TrueMap:
     def tiling(self) -> paging.Tiling:
         size = self._box.width * self.space, self._box.height * self.space
         found = paging.tiling(size, self.page, self.sizes.overlap)
-        if (count := found.across * found.down) > limits.KIT_TILES:
+        if (count := found.count) > limits.KIT_TILES:
             raise KitError(
                 f"With spaces of {self.space:g} mm the map would take {count:,} pages, and the limit is "
                 f"{limits.KIT_TILES}. Give a smaller `--hex-size`, or larger `--paper`."
@@ -92,6 +98,12 @@ class TrueMap:
     def _view(self, view: View) -> BoardView:
         return BoardView(self.scope, self.palette, self.board.map, self._plan, self._ground, view)
 
+    def _draw(self, canvas: Canvas, view: BoardView) -> None:
+        """Areas lie on a tinted board, which shows where the map ends."""
+        if isinstance(self._plan, AreaPlan):
+            canvas.path([view.view.line(self._plan.box.outline)], fill=_BETWEEN_AREAS, stroke=FAINT, stroke_width=0.9)
+        view.draw(canvas)
+
     def tiles(self) -> Iterator[str]:
         """Each is drawn well past its edges and then cut, so that a name on a seam is the same on both sides of it."""
         scale = _DRAWN_AREA if isinstance(self._plan, AreaPlan) else _DRAWN
@@ -99,7 +111,7 @@ class TrueMap:
             box = Box(*(self._box[at % 2] + each / self.space for at, each in enumerate(tile)))
             canvas, drawn = Canvas(box.width * scale), box.grown(3).cut_to(self._box)
             view = self._view(View(drawn, scale, ((drawn.left - box.left) * scale, (drawn.top - box.top) * scale)))
-            view.draw(canvas)
+            self._draw(canvas, view)
             view.write(canvas)
             yield canvas.finished(box.height * scale, cropped=False).svg
 
@@ -107,7 +119,7 @@ class TrueMap:
         """The whole map in small, with the outline and number of each tile."""
         scale = min((width - 2) / self._box.width, (height - 2) / self._box.height)
         canvas, view = Canvas(width), View(self._box, scale, ((width - self._box.width * scale) / 2, 1))
-        self._view(view).draw(canvas)
+        self._draw(canvas, self._view(view))
         for number, tile in enumerate(self.tiling.tiles(), 1):
             box = Box(*(view.origin[at % 2] + each * scale / self.space for at, each in enumerate(tile)))
             canvas.path([box.outline], stroke=ACCENT, stroke_width=0.9, fill=ACCENT, fill_opacity=0.05)

@@ -105,26 +105,26 @@ def words(kit: Kit, scope: Scope, sizes: Sizes, spaces: Sequence[float], left_ou
 
 def _contents(kit: Kit, scope: Scope, sizes: Sizes, spaces: Sequence[float]) -> Iterator[tuple[Part, str]]:
     voice, (width, height) = scope.voice, (_millimetres(scope.voice, each) for each in sizes.card)
-    yield "tracks", "; ".join(each.title for each in kit.tracks)
-    yield (
-        "counters",
-        voice.label(
-            "kit counter count",
-            "Pieces: {pieces}. Markers: {markers}. Each is {size} square.",
-            pieces=whole(len(kit.counters)),
-            markers=whole(len(kit.markers)),
-            size=_millimetres(voice, sizes.counter),
-        ),
+    yield "tracks", voice.label("kit tracks hold", "A box for each turn, with anything that arrives on it.")
+
+    def counts(*lines: tuple[Sequence[object], str]) -> str:
+        return " ".join(line.replace("{count}", str(len(things))) for things, line in lines if things)
+
+    pieces = counts(
+        (kit.counters, voice.pattern("kit piece count", "Pieces: {count}.")),
+        (kit.markers, voice.pattern("kit marker count", "Markers: {count}.")),
     )
+    size = voice.label("kit counter size", "Each is {size} square.", size=_millimetres(voice, sizes.counter))
+    yield "counters", f"{pieces} {size}"
     decks: list[tuple[Part, int]] = [("playing cards", len(kit.playing_cards)), ("unit cards", len(kit.unit_cards))]
     for part, count in decks:
-        size = {"count": whole(count), "width": width, "height": height}
-        yield part, voice.label("kit card count", "Cards: {count}. Each is {width} by {height}.", **size)
-    counts = {"bases": whole(len(kit.bases)), "scenery": whole(len(kit.scenery))}
-    yield (
-        "cut-outs",
-        voice.label("kit cut-out count", "Bases: {bases}. Scenery: {scenery}. All at true size.", **counts),
+        numbers = {"count": whole(count), "width": width, "height": height}
+        yield part, voice.label("kit card count", "Cards: {count}. Each is {width} by {height}.", **numbers)
+    cut_outs = counts(
+        (kit.bases, voice.pattern("kit base count", "Bases: {count}.")),
+        (kit.scenery, voice.pattern("kit scenery count", "Pieces of scenery: {count}.")),
     )
+    yield "cut-outs", f"{cut_outs} {voice.label('kit true size', 'All are at their true size.')}"
     across = voice.listed([(_millimetres(voice, each),) for each in dict.fromkeys(spaces)], "or")
     if scope.space == ty.HEXES:
         yield "map", voice.label("kit hex size", "A hex is {size} from side to side.", size=across)

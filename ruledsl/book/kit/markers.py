@@ -34,6 +34,7 @@ class Markers:
         for feature, count in self._of_pieces().items():
             face = self._face(feature, next(tints))
             yield from [Counter(face, face)] * count
+        yield from self._of_members(tints)
         for terrain in self.counters.stats.scope.ruleset.terrain.values():
             for attribute in (each for each in terrain.attributes if each in self.counters.stats.roles.changes):
                 yield from self._of_terrain(attribute, tints)
@@ -60,6 +61,17 @@ class Markers:
         for game in self.counters.games:
             needed |= Multiset(f for each in game if roles.role(each.kind) != "card" for f in states[each.kind.name])
         return {f: min(needed[f], 2 * self.spares) for own in states.values() for f in own if needed[f]}
+
+    def _of_members(self, tints: Iterator[str]) -> Iterator[Counter]:
+        """A roster has no line for each member of a unit, so markers add up to their numbers, such as wounds."""
+        stats = self.counters.stats
+        kinds = {each.kind.name: each.kind for game in self.counters.games for each in game}.values()
+        for name in dict.fromkeys(
+            e.name for kind in kinds if stats.roles.is_member(kind) for e in stats.roles.tallies(kind)
+        ):
+            title, colour = stats.title(name), next(tints)
+            one, two = (Face(title, numbers=(Stat(title, n, n),), is_marker=True, colour=colour) for n in "12")
+            yield from [Counter(one, two)] * self.spares
 
     def _states(self, kind: Kind) -> Iterator[Feature]:
         """Without the one on its counter's back, and a yes or no that says whether it lies face up."""

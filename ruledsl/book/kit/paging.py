@@ -5,7 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
+
+from attrs import frozen
 
 from ruledsl.book.pictures.canvas import XY
 from ruledsl.book.pictures.maps.geometry import Box
@@ -73,7 +75,8 @@ def packed(things: Iterable[tuple[XY, T]], page: XY) -> list[list[tuple[Box, T]]
     return pages
 
 
-class Tiling(NamedTuple):
+@frozen
+class Tiling:
     """A picture, cut into equal tiles that each repeat a strip of the next."""
 
     page: XY
@@ -81,6 +84,10 @@ class Tiling(NamedTuple):
     down: int
     size: XY
     overlap: float
+
+    @property
+    def count(self) -> int:
+        return self.across * self.down
 
     def tiles(self) -> Iterator[Box]:
         """Row by row, measured on the picture."""
@@ -101,4 +108,4 @@ def tiling(picture: XY, page: XY, overlap: float) -> Tiling:
         size = (picture[0] + (across - 1) * overlap) / across, (picture[1] + (down - 1) * overlap) / down
         return Tiling(page, across, down, size, overlap)
 
-    return min(on(page), on(page[::-1]), key=lambda each: each.across * each.down)
+    return min(on(page), on(page[::-1]), key=lambda each: each.count)

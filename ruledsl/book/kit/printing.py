@@ -42,6 +42,7 @@ def write(kit: Kit, scope: Scope, sizes: Sizes, paper: Paper) -> typeset.Pdf:
         "two-sided": two_sided,
         "one-sided": one_sided,
         "tracks": list(map(_plain, kit.tracks)),
+        "decks": list(dict.fromkeys(printable(each.deck) for each in kit.playing_cards)),
         "sides": list(map(_plain, kit.sides)),
         "samples": list(map(_plain, instructions.samples(kit, scope.voice))),
         "words": _plain(instructions.words(kit, scope, sizes, [each.space for each in maps], layout.left_out)),
@@ -150,7 +151,7 @@ class _Layout:
         """A page with the key comes first, unless the map is one page and has room for its legend."""
         voice, tiling, name = self.scope.voice, map.tiling, printable(map.board.title)
         title = voice.label("kit map of", "Map: {title}", title=name) if name else instructions.title(voice, "map")
-        inside, count = paging.room(tiling.page), tiling.across * tiling.down
+        inside, count = paging.room(tiling.page), tiling.count
         width = min(inside.width, paging.room(self.page).width)
         svg, height = map.legend(width * POINTS / _LEGEND_ZOOM) or ("", 0)
         height, legend = height * _LEGEND_ZOOM / POINTS, self._picture(svg) if svg else None

@@ -28,10 +28,15 @@ def has(kind: rs.Kind, *types: ty.Type) -> bool:
     return any(ty.present(each.type) in types for each in kind.attributes)
 
 
+def is_facing(attribute: ex.Attribute) -> bool:
+    type = ty.present(attribute.type)
+    return isinstance(type, ty.Number) and type.wraps
+
+
 def is_number(attribute: ex.Attribute) -> bool:
     """A direction is shown by turning the piece, and the order of a pile by the pile."""
-    type = ty.present(attribute.type)
-    return isinstance(type, ty.Number) and not type.wraps and attribute.name != rs.PILE_ORDER
+    is_shown = is_facing(attribute) or attribute.name == rs.PILE_ORDER
+    return isinstance(ty.present(attribute.type), ty.Number) and not is_shown
 
 
 def is_state(attribute: ex.Attribute) -> bool:

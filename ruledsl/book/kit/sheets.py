@@ -3,27 +3,29 @@
 from __future__ import annotations
 
 from collections import Counter as Multiset
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from attrs import frozen
 
 from ruledsl.book.document import Part, Section
 from ruledsl.book.kit.cards import Cards
-from ruledsl.book.kit.components import Tally
+from ruledsl.book.kit.components import Stat, Tally
 from ruledsl.book.kit.counters import Counters
 from ruledsl.book.kit.supply import Item, Supply
 from ruledsl.book.layout import stopped
 from ruledsl.book.pictures.maps.atlas import Atlas
 from ruledsl.model import ruleset as rs
 from ruledsl.model.armies import ArmyList
-from ruledsl.model.boards import Map
+from ruledsl.model.boards import Grid, Map
+from ruledsl.model.clock import GAME_ENDS, GAME_STARTS
 from ruledsl.model.scenarios import Scenario
 from ruledsl.prose import terse, wording
 from ruledsl.prose.passages import Writer
 from ruledsl.prose.text import Block, Chart, Emphasis, Paragraph, Phrase, Strong, join_phrases, plain
 from ruledsl.prose.words import capitalised
 
-_BOX, _GAP, _LINE = "□", " \xa0\xa0", "_" * 18
+_BOX, _GAP = "□", " \xa0\xa0"
+_LINE = 24  # the underscores to write on, shared among a row's numbers
 
 
 @frozen
@@ -42,7 +44,7 @@ class Sheets:
             yield Section(f"scenario-{at}", "", title, tuple(self._scenario(at, scenario)))
         played = {map.title for each in ruleset.scenarios if (map := ruleset.map(each.map))}
         for at, map in enumerate(each for each in ruleset.maps if ruleset.tabletop and each.title not in played):
-            parts = self.atlas.table_plan(f"table-{at}", map), *self._text(map)
+            parts = *filter(None, [self.atlas.plan(f"table-{at}", map, (), {})]), *self._text(map)
             yield Section(f"scenario-table-{at}", "", capitalised(self.writer.title(map)), parts)
         for at, army in enumerate(ruleset.army_lists):
             title = voice.label("kit roster", "Roster: {title}", title=self.writer.title(army))
@@ -60,19 +62,27 @@ class Sheets:
         return (Paragraph(((Emphasis(wording.prose(self.writer.scope, each.text)),),)) for each in remarks)
 
     def _scenario(self, at: int, scenario: Scenario) -> Iterator[Part]:
-        ruleset = self.writer.scope.ruleset
-        map = ruleset.map(scenario.map)
+        """It has its own rules, and the general ones that set a game up or decide it at the end."""
+        ruleset, supply = self.writer.scope.ruleset, self.supply
+        map, listed = ruleset.map(scenario.map), supply.listed(scenario)
         yield from self._prose(scenario)
-        if ruleset.tabletop:
-            yield self.atlas.table_plan(f"set-up-{at}", map or ruleset.playable_maps[0], scenario.pieces)
-        else:
-            yield from self.atlas.set_up(f"set-up-{at}", scenario) if ruleset.board else ()
+        if map or ruleset.tabletop or isinstance(ruleset.board, Grid):
+            lists = {each.title: each for each in ruleset.army_lists}
+            items = [*listed, *(item for each in scenario.armies for item in supply.army(lists[each.title], each.side))]
+            names = {item.id: title for item, title in zip(items, self.counters.titles(items), strict=True)}
+            yield from filter(
+                None, [self.atlas.plan(f"plan-{at}", map or ruleset.playable_maps[0], scenario.pieces, names)]
+            )
         yield from self._text(scenario)
-        for rule in (each for each in ruleset.rules.values() if each.scenario == scenario.title):
-            title = stopped(f"{self._number(rule)} {capitalised(self.writer.title(rule))}".strip())
-            yield from _headed((Strong((title,)),), [*self._text(rule), *self._prose(rule)])
         yield from self._text(map) if map and ruleset.tabletop else ()
-        yield from self._records(self.supply.listed(scenario))
+        moments = (ruleset.events[each] for each in (GAME_STARTS, GAME_ENDS) if each in ruleset.events)
+        general = {case.rule for each in moments for case in each.reactions}
+        for rule in ruleset.rules.values():
+            is_wanted = rule.scenario == scenario.title or (rule.name in general and not rule.scenario)
+            if is_wanted and (number := self._number(rule)):
+                title = stopped(f"{number} {capitalised(self.writer.title(rule))}")
+                yield from _headed((Strong((title,)),), [*self._text(rule), *self._prose(rule)])
+        yield from self._records(listed)
 
     def _records(self, items: Sequence[Item], *, has_sides: bool = True) -> Iterator[Chart]:
         """The numbers that change, in a table for each side and each sort of piece. Cards and members have none."""
@@ -85,7 +95,7 @@ class Sheets:
             side = stats.sides[item.side].name if item.side and has_sides else ""
             record = stats.scope.voice.label("kit record", "Record")
             head = f"{record}: {side}" if side else record, *(each.label for each in tallies)
-            tables.setdefault(head, []).append(((title,), *map(_tally, tallies)))
+            tables.setdefault(head, []).append(((title,), *(_tally(each, _LINE // len(tallies)) for each in tallies)))
         return (Chart(tuple((each,) for each in head), tuple(rows)) for head, rows in tables.items())
 
     def _roster(self, army: ArmyList) -> Iterator[Part]:
@@ -96,35 +106,34 @@ class Sheets:
         members: dict[str, list[Item]] = {}
         for item in items:
             members.setdefault(item.unit, []).append(item)
+        units: list[tuple[str, Sequence[Item]]] = []
         for item in (each for each in items if each.id in members):
-            title = stats.title(item.name or item.kind.name)
-            traits = ", ".join([*([stats.scope.voice.name(item.kind.name)] if item.name else []), *stats.flags(item)])
-            yield from self._profiles(f"{title} ({traits})" if traits else title, members[item.id])
+            units.append((", ".join([stats.title(item.name or item.kind.name), *stats.flags(item)]), members[item.id]))
         singles = [each for each in members.get("", ()) if each.id not in members and stats.numbers(each)]
-        yield from self._profiles(capitalised(stats.scope.voice.label("forces", "forces")), singles)
+        yield from self._profiles([("", singles), *units])
         yield from (_chart(each) for each in self.cards.profile_tables(items))
         yield from self._records(items, has_sides=False)
 
-    def _profiles(self, title: str, items: Iterable[Item]) -> Iterator[Chart]:
-        """Pieces that are alike share a row, which has a box for each to cross off."""
+    def _profiles(self, units: Sequence[tuple[str, Sequence[Item]]]) -> Iterator[Chart]:
+        """A row with each unit's title, and then its members. Those that are alike share a row, which has a box for
+        each to cross off."""
         stats, voice = self.counters.stats, self.writer.scope.voice
-        rows = Multiset(
-            (
-                item.name or item.kind.name,
-                (*stats.numbers(item).values(), *stats.details(item)),
-                tuple(stats.flags(item)),
-            )
-            for item in items
-        )
-        labels = list(dict.fromkeys(stat.label for _, own, _ in rows for stat in own))
-        cells = []
-        for (name, own, flags), count in rows.items():
-            values = {each.label: each.value for each in own}
-            what = capitalised(", ".join([plain(terse.counted(stats.scope, count, name)), *flags]))
-            boxes = " ".join(_BOX * min(5, count - start) for start in range(0, count, 5))
-            cells.append((what, *(values.get(each, terse.DASH) for each in labels), boxes))
-        if cells:
-            yield _chart([(title, *labels, voice.label("kit losses", "Losses")), *cells])
+
+        def profile(item: Item) -> tuple[Stat, ...]:
+            return *stats.numbers(item).values(), *stats.details(item)
+
+        labels = list(dict.fromkeys(stat.label for _, items in units for item in items for stat in profile(item)))
+        rows: list[tuple[Phrase, ...]] = []
+        for title, items in units:
+            rows += [((Strong((title,)),), *[()] * (len(labels) + 1))] if title else []
+            alike = Multiset((each.name or each.kind.name, profile(each), tuple(stats.flags(each))) for each in items)
+            for (name, own, flags), count in alike.items():
+                values = {each.label: each.value for each in own}
+                what = capitalised(", ".join([plain(terse.counted(stats.scope, count, name)), *flags]))
+                boxes = " ".join(_BOX * min(5, count - start) for start in range(0, count, 5))
+                rows.append(tuple((e,) for e in (what, *(values.get(each, terse.DASH) for each in labels), boxes)))
+        head = capitalised(voice.label("forces", "forces")), *labels, voice.label("kit losses", "Losses")
+        yield from [Chart(tuple((each,) for each in head), tuple(rows))] if rows else ()
 
 
 def _chart(rows: Sequence[Sequence[str]]) -> Chart:
@@ -132,10 +141,10 @@ def _chart(rows: Sequence[Sequence[str]]) -> Chart:
     return Chart(head, tuple(body))
 
 
-def _tally(tally: Tally) -> Phrase:
+def _tally(tally: Tally, room: int) -> Phrase:
     """The number that it starts at is in bold."""
     if not tally.boxes:
-        return Strong((tally.start,)), " ", _LINE
+        return Strong((tally.start,)), " ", "_" * max(room, 4)
     return join_phrases([(Strong((f"[{each}]",)),) if each == tally.start else (each,) for each in tally.boxes], _GAP)
 
 

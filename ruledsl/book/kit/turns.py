@@ -51,10 +51,11 @@ def _turns(stats: Stats, scenario: Scenario) -> Iterator[Stop]:
 
 
 def _phases(scope: Scope, stages: Sequence[Stage]) -> tuple[Stop, ...]:
-    """Each says how it is played. Phases that one side plays through before the next starts say so together."""
-    stops = []
+    """The first phase of a stage says how that stage is played."""
+    stops, told = [], set[int]()
     for path in (path for stage in stages for path in stage.paths() if not path[-1].parts and path[-1].name):
-        lines = tuple((None, _manner(scope, each)) for each in path if each.manner)
+        lines = tuple((None, _manner(scope, each)) for each in path if each.manner and id(each) not in told)
+        told.update(map(id, path))
         stops.append(Stop(capitalised(terse.stage(scope, path[-1].name or "")), lines))
     return tuple(stops)
 

@@ -30,7 +30,7 @@
   box(text(size: own, body))
 }
 
-#let longest(words, ..style) = words.split(" ").map(each => text(..style, each))
+#let longest(words, ..style) = words.replace("-", "- ").split(" ").map(each => text(..style, each))
 
 #let emblem(side, size, fill) = box(width: size, height: size, {
   let shape(..corners) = polygon(fill: fill, ..corners.pos().map(((x, y)) => (x * size, y * size)))
@@ -58,27 +58,30 @@
 #let mark-of(side) = if side.solid { white } else { rgb(side.ink) }
 
 // What is printed on a counter or a base. `u` is a sixteenth of a counter's side.
-#let legend(face, width, height, u) = {
+#let legend(face, width, height, u, is-base: false) = {
   set text(fill: ink-of(face), hyphenate: false, top-edge: "cap-height", bottom-edge: "baseline", number-type: "lining")
   set par(leading: 0.62 * u, spacing: 0pt, justify: false)
-  let has-details = face.numbers != () or face.traits != () or face.state != "" or face.steps != ()
+  let has-details = face.numbers != () or face.state != "" or face.steps != () or (face.traits != () and not is-base)
   let is-bare = face.side != none and not has-details
-  let strip = if face.side == none or is-bare or face.steps != () { 0pt } else { 2.2 * u }
+  let strip = if face.state != "" { 3 * u } else if face.side == none or is-bare or face.steps != () { 0pt } else { 2.2 * u }
   let foot = if face.numbers == () { 0pt } else { 3.7 * u }
-  let band = if face.state == "" { 0pt } else { 2.9 * u }
+  // A state takes the place of the side's name, and has its colours reversed.
   if strip > 0pt {
-    at(0pt, 0pt, box(width: width, height: 1.8 * u, align(left + horizon, stack(
-      dir: ltr,
-      spacing: 0.6 * u,
-      emblem(face.side, 1.8 * u, mark-of(face.side)),
-      lettered(face.side.name, 1.9 * u, width - if face.has_facing { 5 * u } else { 2.5 * u }),
-    ))))
+    let (paper, letters) = if ink-of(face) == white { (white, ink) } else { (ink, white) }
+    let left-of = if face.side == none { 0pt } else { 2.4 * u }
+    let room = width - left-of - if face.has_facing { 2.6 * u } else { 0pt }
+    let line(x, width, alignment, body, ..style) = at(x, 0pt, box(width: width, height: strip - 0.4 * u, ..style, align(alignment + horizon, body)))
+    if face.side != none { line(0pt, left-of, left, emblem(face.side, 1.8 * u, mark-of(face.side))) }
+    if face.state == "" { line(left-of, room, left, lettered(face.side.name, 1.9 * u, room)) } else {
+      let state = lettered(text(fill: letters, weight: "bold", face.state), 2.3 * u, room - 0.8 * u)
+      line(left-of, room, center, state, fill: paper, radius: 0.4 * u)
+    }
   }
   if face.has_facing {
     at(width - 2.2 * u, 0pt, polygon(fill: ink-of(face), (1.1 * u, 0pt), (2.2 * u, 2.2 * u), (1.1 * u, 1.5 * u), (0pt, 2.2 * u)))
   }
   let (main, lesser) = if face.name != "" { (face.name, (face.title,)) } else { (face.title, ()) }
-  let small = if face.state == "" { lesser + face.traits } else { lesser }.join(", ", default: "")
+  let small = (lesser + face.traits).join(", ", default: "")
   let options = ((3, 2), (2.7, 1.9), (2.45, 1.85), (2.2, 1.8), (2, 1.7)).map(((large, little)) => {
     let (bold, plain) = ((size: large * u, weight: "bold"), (size: little * u, style: "italic"))
     let body = stack(spacing: 0.75 * u, ..(
@@ -90,14 +93,7 @@
     ).filter(each => each != none))
     (body, longest(main, ..bold) + longest(small, ..plain))
   })
-  at(0pt, strip, squeezed(width, height - strip - foot - band - 0.5 * u, options))
-  if band > 0pt {
-    let (paper, letters) = if ink-of(face) == white { (white, ink) } else { (ink, white) }
-    at(0pt, height - foot - band, box(width: width, height: band - 0.3 * u, fill: paper, radius: 0.4 * u, align(
-      center + horizon,
-      lettered(text(fill: letters, weight: "bold", face.state), 2.3 * u, width - u),
-    )))
-  }
+  at(0pt, strip, squeezed(width, height - strip - foot - 0.5 * u, options))
   if foot > 0pt {
     let blank = box(width: 0.8em, height: 0.7em, fill: white, stroke: 0.3pt + grey)
     let cells = face.numbers.map(each => if each.value == "" { blank } else { box(each.brief) })
@@ -106,12 +102,19 @@
   }
 }
 
-#let counter-face(face, size) = box(width: size, height: size, {
+#let counter-parts(face, size) = {
   let u = size / 16
   at(0pt, 0pt, rect(width: size, height: size, fill: fill-of(face), stroke: none))
   if face.is_marker {
     let line = if face.side == none { grey } else { mark-of(face.side) }
     at(u, u, rect(width: 14 * u, height: 14 * u, radius: 2.2 * u, stroke: 0.22 * u + line))
+  }
+  // The back of a counter that is turned looks the same every way up, or it would give the number away.
+  if face.is_turned {
+    for turn in if face.side == none { () } else { range(4) } {
+      at(0pt, 0pt, rotate(turn * 90deg, box(width: size, height: size, inset: 1.6 * u, align(center + top, emblem(face.side, 4 * u, mark-of(face.side))))))
+    }
+    return
   }
   // A step is upright when its edge is at the top.
   for (turn, step) in face.steps.enumerate() {
@@ -121,44 +124,65 @@
   if face.steps != () { at(3 * u, 3 * u, rect(width: 10 * u, height: 10 * u, radius: u, stroke: 0.12 * u + ink-of(face))) }
   let (rim, own) = if face.steps != () { (3.6 * u, 0.82 * u) } else if face.is_marker { (1.7 * u, u) } else { (u, u) }
   at(rim, rim, box(width: size - 2 * rim, height: size - 2 * rim, legend(face, size - 2 * rim, size - 2 * rim, own)))
-})
+}
+#let counter-face(face, size) = box(width: size, height: size, counter-parts(face, size))
 
+// Only its rim has the side's full colour, which saves ink. A pale side's rim is broken.
 #let base(thing, width, height) = {
   let (face, shape) = (thing.face, if thing.round { ellipse } else { rect })
-  at(0pt, 0pt, shape(width: width, height: height, fill: fill-of(face), stroke: 0.4pt + ink))
-  let share = if thing.round { 0.66 } else { 0.86 }
-  let (across, down) = (width * share, calc.min(height * share, width * share))
-  let u = calc.min(calc.min(across, down) / 14, 2.4mm)
-  at((width - across) / 2, (height - down) / 2, box(width: across, height: down, legend(face, across, down, u)))
+  let rim = calc.min(width, height) / 25
+  at(0pt, 0pt, shape(width: width, height: height, fill: fill-of(face).lighten(85%), stroke: 0.4pt + ink))
+  if face.side != none {
+    let line = (paint: rgb(face.side.ink), thickness: rim, dash: if face.side.solid { none } else { (2 * rim, rim) })
+    at(rim, rim, shape(width: width - 2 * rim, height: height - 2 * rim, stroke: line))
+    face.side.solid = false
+  }
+  let share = if thing.round { 0.64 } else { 0.82 }
+  let (across, down) = (width * share, calc.min(height, width) * share)
+  let u = calc.min(down / 14, 2.4mm)
+  at((width - across) / 2, (height - down) / 2, box(width: across, height: down, legend(face, across, down, u, is-base: true)))
 }
 
 #let tick = box(width: 0.8em, height: 0.8em, baseline: 0.08em, stroke: 0.5pt + ink)
 #let write-in = box(width: 1fr, height: 1em, stroke: (bottom: 0.4pt + grey))
 
-#let card-body(card, is-quoted) = {
-  set par(leading: 0.4em, spacing: 0.75em, justify: false)
-  set block(spacing: 0.75em)
-  let large = if card.deck == "" { 1.55em } else { 2.6em }
-  for row in card.numbers.chunks(if card.numbers.len() in (5, 6) { 3 } else { 4 }) {
+// They keep their size whatever else the card has, and are larger on one that has nothing else.
+#let numbers(card, width, u) = {
+  let is-alone = (card.details, card.tables, card.tallies, card.states, card.rules).all(each => each == ()) and card.text == ""
+  let count = card.numbers.len()
+  let in-a-row = if is-alone { if count < 3 { 1 } else { 2 } } else if count == 6 { 3 } else { 5 }
+  let large = u * if is-alone and count < 7 { if count < 3 { 17 } else { 11 } } else if card.deck != "" and count < 4 { 9 } else { 5.5 }
+  stack(spacing: u, ..card.numbers.chunks(in-a-row).map(row => {
+    let room = width / row.len() - 1.6 * u
     grid(
       columns: (1fr,) * row.len(),
       align: center + horizon,
       fill: tint,
       stroke: (x: 2pt + white),
-      inset: (x: 0.25em, y: 0.35em),
-      ..row.map(each => text(size: 0.85em, fill: grey, hyphenate: true, each.label)),
+      inset: (y: large / if is-alone { 5.5 } else { 6.5 }),
+      ..row.map(each => {
+        let has-lines = measure(text(size: 2.5 * u, each.label)).width > room
+        let lines = if has-lines { each.label.split(" ") } else { (each.label,) }
+        stack(spacing: 0.8 * u, ..lines.map(line => lettered(text(fill: grey, line), u * if is-alone { 4.2 } else { 3 }, room)))
+      }),
       ..row.map(each => {
         let unit = if each.value.starts-with(each.brief) { each.value.slice(each.brief.len()) }
-        let number = if each.value == "" { "\u{a0}" } else if unit == none { each.value } else { each.brief }
-        text(size: large, weight: "bold", number) + text(size: 0.85em, if unit != none { unit.replace("\u{a0}", " ") })
+        let number = if each.value == "" { hide("0") } else if unit == none { each.value } else { each.brief }
+        lettered(strong(number) + text(size: calc.min(0.55 * large, 3.6 * u) / large * 1em, unit), large, room)
       }),
     )
-  }
+  }))
+}
+
+#let card-body(card, is-quoted, width, u) = {
+  set par(leading: 0.4em, spacing: 0.85em, justify: false)
+  set block(spacing: 0.85em)
+  if card.numbers != () { context numbers(card, width, u) }
   for each in card.details { par[#strong(each.label + ":") #if each.value == "" { write-in } else { each.value }] }
   for rows in card.tables {
-    set text(size: 0.9em)
+    set text(size: 0.85em)
     table(
-      columns: range(rows.first().len()).map(n => if n == 0 and rows.first().len() < 3 { 1fr } else { auto }),
+      columns: range(rows.first().len()).map(n => if n == if rows.first().len() > 3 { rows.first().len() - 1 } else { 0 } { 1fr } else { auto }),
       inset: (x: 0.3em, y: 0.3em),
       stroke: (_, y) => (bottom: if y == 0 { 0.6pt + ink } else { 0.3pt + hairline }),
       ..rows.first().map(strong),
@@ -171,18 +195,23 @@
   }
   if card.states != () { par(leading: 0.6em, card.states.map(each => [#tick~#each]).join(h(0.6em) + " ")) }
   if card.text != "" { par(emph(card.text)) }
-  let named(rule) = text(fill: accent, rule.number) + " " + rule.title
+  let named(rule) = text(fill: accent, rule.number) + "\u{a0}" + rule.title
   let is-whole(rule) = is-quoted and rule.text != ""
   for rule in card.rules.filter(is-whole) { par[#strong(named(rule) + ".") #rule.text] }
   let cited = card.rules.filter(each => not is-whole(each))
   if cited != () { par[#strong(words.see + ":") #cited.map(named).join("; ")] }
 }
 
+#let colour-of(deck) = if deck == "" { rgb("#45403a") } else {
+  let stock = (accent, rgb("#1f4f6e"), rgb("#2f5a34"), rgb("#553473"), rgb("#7a5210"))
+  stock.at(calc.rem(data.kit.decks.position(each => each == deck), stock.len()))
+}
+
 #let card(card, width, height) = {
   let u = calc.min(width / 63, height / 88, 1.4mm)
   let (rim, head) = (3 * u, 12 * u)
   let (across, down) = (width - 2 * rim, height - 2 * rim)
-  let colour = if card.side != none { rgb(card.side.ink) } else if card.deck == "" { rgb("#45403a") } else { accent }
+  let colour = if card.side != none { rgb(card.side.ink) } else { colour-of(card.deck) }
   at(rim, rim, rect(width: across, height: down, radius: 2 * u, stroke: 0.7pt + colour))
   at(rim, rim, rect(width: across, height: head, radius: (top: 2 * u), fill: colour))
   // A card that is held in a fan shows only its corner.
@@ -193,26 +222,28 @@
   cornered(rim, lettered(strong(index), 7 * u, 8 * u))
   if card.side != none { cornered(width - rim - corner, emblem(card.side, 5 * u, white)) }
   let subtitle = ((if card.side != none { card.side.name }, card.subtitle).filter(each => each not in (none, ""))).join(" · ")
-  at(rim + corner, rim + u, squeezed(across - 2 * corner, head - 2 * u, (5.4, 4.6, 3.9, 3.2).map(size => (
-    par(leading: 0.9 * u, text(size: size * u, weight: "bold", card.title) + if subtitle != none {
+  at(rim + corner, rim + u, squeezed(across - 2 * corner, head - 2 * u, (5.2, 4.6, 3.9, 3.2).map(size => (
+    par(leading: 1.5 * u, text(size: size * u, weight: "bold", card.title) + if subtitle != none {
       linebreak() + text(size: 2.8 * u, style: "italic", subtitle)
     }),
     longest(card.title, size: size * u, weight: "bold"),
   ))))
   set text(fill: ink)
   let sizes = ((3.5, true), (3.2, true), (2.95, true), (2.7, true), (2.5, true), (3.2, false), (2.8, false), (2.5, false))
-  let options = sizes.map(((size, is-quoted)) => (text(size: size * u, card-body(card, is-quoted)), ()))
+  let options = sizes.map(((size, is-quoted)) => (text(size: size * u, card-body(card, is-quoted, across - 4 * u, u)), ()))
   at(rim + 2 * u, rim + head + 2 * u, squeezed(across - 4 * u, down - head - 4.5 * u, options, alignment: top + start))
 }
 
 // The same for every card of a deck. Its white rim hides a sheet that has slipped in the printer.
 #let card-back(deck, width, height) = {
-  let u = calc.min(width / 63, height / 88)
-  let lattice = tiling(size: (5 * u, 5 * u), {
-    at(0pt, 0pt, rect(width: 5 * u, height: 5 * u, fill: accent))
-    at(0pt, 0pt, polygon(stroke: 0.4pt + accent.lighten(45%), (2.5 * u, 0pt), (5 * u, 2.5 * u), (2.5 * u, 5 * u), (0pt, 2.5 * u)))
-  })
-  at(4 * u, 4 * u, rect(width: width - 8 * u, height: height - 8 * u, radius: 2 * u, fill: lattice, stroke: 1pt + accent))
+  let (u, accent) = (calc.min(width / 63, height / 88), colour-of(deck))
+  for (rim, style) in ((4, (fill: accent)), (5.5, (stroke: 0.6pt + tint))) {
+    at(rim * u, rim * u, rect(width: width - 2 * rim * u, height: height - 2 * rim * u, radius: 2 * u, ..style))
+  }
+  for share in (0.96, 0.8, 0.64) {
+    let (x, y) = ((width / 2 - 5.5 * u) * share, (height / 2 - 5.5 * u) * share)
+    at(width / 2 - x, height / 2 - y, polygon(stroke: 0.6pt + tint, (x, 0pt), (2 * x, y), (x, 2 * y), (0pt, y)))
+  }
   let (across, down) = (width - 18 * u, 26 * u)
   at(9 * u, (height - down) / 2, rect(width: across, height: down, radius: 2 * u, fill: tint, stroke: 1pt + accent))
   at(11 * u, (height - down) / 2 + 2 * u, squeezed(across - 4 * u, down - 4 * u, (6, 5, 4, 3).map(size => (

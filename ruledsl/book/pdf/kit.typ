@@ -29,10 +29,10 @@
   let frame = context {
     set text(fill: grey, hyphenate: false)
     [#metadata(part)<part>]
-    let head(side, share, body) = at(side-margin, 7mm, box(width: across, align(side, lettered(body, 9pt, share * across))))
+    let head(side, share, size, body) = at(side-margin, 6mm, box(width: across, height: 4mm, align(side + bottom, lettered(body, size, share * across))))
     if title != "" {
-      head(start, 0.6, text(fill: accent, weight: "bold", title))
-      head(end, 0.37, data.title)
+      head(start, 0.66, 13pt, text(fill: accent, weight: "bold", title))
+      head(end, 0.31, 9pt, data.title)
     }
     at(side-margin, height - 10mm, scale-check(across - 12mm))
     at(side-margin, height - 9.7mm, box(width: across, align(right, text(size: 8pt, counter(page).display("1 / 1", both: true)))))
@@ -40,9 +40,6 @@
   page(width: width, height: height, margin: (x: side-margin, y: end-margin), foreground: frame, ..options, body)
 }
 
-#let title-line(title) = block(width: 100%, below: 0.9em, sticky: true, stroke: (bottom: 1.2pt + accent), inset: (bottom: 5pt), {
-  text(weight: "bold", fill: accent, fitted(title, 17pt))
-})
 #let subheading(title) = block(above: 1.5em, below: 0.7em, sticky: true, text(size: 12pt, weight: "bold", fill: accent, title))
 #let bookmark(title) = place(hide(heading(level: 1, text(size: 1pt, title))))
 
@@ -154,21 +151,26 @@
 
 // Each box has room for a marker.
 #let track(own) = {
-  let (has-lines, room) = (own.stops.any(each => each.lines.len() > 1 or each.lines.any(line => line.first() != none)), counter-size + 4mm)
-  let least = if has-lines or not own.is_of_turns { calc.max(44mm, room) } else { room + 2mm }
-  let most = calc.max(1, calc.floor(full-width / least))
-  let count = if own.is_of_turns and not has-lines and most > 5 and own.stops.len() > most { calc.quo(most, 5) * 5 } else { most }
+  let is-wordy = not own.is_of_turns or own.stops.any(each => each.lines.len() > 1 or each.lines.any(line => line.first() != none))
+  let most = calc.max(1, calc.floor(full-width / calc.max(counter-size + 3mm, if is-wordy { 37mm } else { 0mm })))
+  let rows = calc.ceil(own.stops.len() / most)
+  let count = if rows > 1 and most >= 5 and not is-wordy { calc.quo(most, 5) * 5 } else { calc.ceil(own.stops.len() / rows) }
   subheading(own.title)
   set par(justify: false, leading: 0.4em, spacing: 0.55em)
-  grid(columns: (full-width / count,) * count, ..own.stops.map(stop => grid.cell(stroke: 0.7pt + ink, breakable: false, {
-    block(width: 100%, fill: tint, inset: 1.6mm, spacing: 0pt, text(size: if own.is_of_turns { 14pt } else { 11pt }, strong(stop.title)))
-    let lines = stop.lines.map(((side, line)) => par(hanging-indent: if side == none { 0pt } else { 4mm }, {
+  for row in own.stops.chunks(count) {
+    let lines(stop) = stop.lines.map(((side, line)) => par(hanging-indent: if side == none { 0pt } else { 4mm }, {
       if side != none { badge(side, 2mm) + " " + strong(side.name + ": ") }
       line
     }))
-    block(width: 100%, inset: 1.6mm, spacing: 0pt, text(size: 8.5pt, lines.join()))
-    block(height: if stop.lines == () or not own.is_of_turns or has-lines { counter-size } else { counter-size - 3mm }, spacing: 0pt)
-  })))
+    block(above: 0pt, below: 2mm, breakable: row.any(each => each.lines.len() > 12), grid(
+      columns: (calc.min(full-width / count, calc.max(counter-size + 3mm, 64mm)),) * row.len(),
+      stroke: 0.7pt + ink,
+      inset: 1.6mm,
+      fill: (_, y) => if y == 0 { tint },
+      ..row.map(stop => text(size: if own.is_of_turns { 14pt } else { 11pt }, strong(stop.title))),
+      ..row.map(stop => text(size: 8.5pt, lines(stop).join()) + block(height: counter-size, spacing: 0pt)),
+    ))
+  }
 }
 
 #sheet("tracks", words.contents.first().at(1), {
@@ -182,15 +184,31 @@
 }
 #for each in kit.two-sided + kit.one-sided { placed(each) }
 
+// What follows a plan is set in columns: in three, if that keeps the sheet to one page.
 #for section in data.sections {
   sheet(section.anchor.split("-").first(), section.title, {
     bookmark(section.title)
-    set text(size: 9.5pt)
-    let opening = section.body.position(each => each.is == "figure")
-    let count = if opening == none { section.body.len() } else { opening + 1 }
-    parts(section.body.slice(0, count), gap: 1.1em)
-    if count < section.body.len() {
-      columns(if is-narrow { 1 } else { 2 }, gutter: 6mm, parts(section.body.slice(count), gap: 1.1em))
+    show "□": box(width: 3mm, height: 3mm, baseline: 0.5mm, inset: 0.25mm, rect(width: 100%, height: 100%, stroke: 0.5pt + ink))
+    let plan = section.body.position(each => each.is == "figure")
+    set text(size: if plan == none and not is-narrow { 11pt } else { 9.5pt })
+    let count = if plan == none { section.body.len() } else { plan + 1 }
+    let (opening, rest) = (section.body.slice(0, count), section.body.slice(count)).map(parts.with(gap: 1.1em))
+    opening
+    if rest != none {
+      context {
+        let room = page-height - 2 * end-margin - measure(opening, width: full-width).height - 12mm
+        let height(nodes, count) = measure(parts(nodes, gap: 1.1em), width: (full-width - (count - 1) * 5mm) / count).height
+        let nodes = section.body.slice(count)
+        // Typst fills one column before the next, so what is short enough is halved here.
+        let halves = if is-narrow or nodes.len() > 30 { () } else { range(1, nodes.len()) }.map(at => (nodes.slice(0, at), nodes.slice(at)))
+        let taller(pair) = calc.max(..pair.map(each => height(each, 2)))
+        let best = halves.filter(((first, _)) => not first.last().at("leads", default: false)).sorted(key: taller).at(0, default: none)
+        if best != none and taller(best) < room + 8mm {
+          grid(columns: (1fr, 1fr), gutter: 5mm, ..best.map(parts.with(gap: 1.1em)))
+        } else if is-narrow or nodes.len() == 1 { rest } else {
+          columns(if height(nodes, 2) > 2 * room and height(nodes, 3) < 3 * room { 3 } else { 2 }, gutter: 5mm, rest)
+        }
+      }
     }
   })
 }

@@ -48,7 +48,7 @@ def points(scene: Scene, plan: Plan | None, *, bystanders: bool = True) -> Itera
         yield from () if plan else (*(course.piece.outline or ()), *(course.last.outline or ()))
 
 
-def description(scope: Scope, course: Course) -> str:
+def description(scope: Scope, course: Course, name: str = "") -> str:
     """Its name, and each place that it reaches."""
 
     def said(spot: Spot | None) -> str:
@@ -58,7 +58,7 @@ def description(scope: Scope, course: Course) -> str:
         separator = ";\xa0" if scope.voice.decimal == "," else ",\xa0"
         return f"({separator.join(words.amount(scope, each) for each in lengths)})"
 
-    text, here = f"{words.title(scope, course.piece.name)} – {said(course.piece.spot)}", course.piece.spot
+    text, here = f"{name or words.title(scope, course.piece.name)} – {said(course.piece.spot)}", course.piece.spot
     for leg in (each for each in course.legs if each.made):
         text += f"{'' if leg.start == here else f', {said(leg.start)}'} →\xa0{said(leg.end)}"
         here = leg.end
@@ -230,11 +230,12 @@ class Play:
         for at, reach, facing, is_first in pointers:
             counters.pointer(canvas, at, reach, facing, solid=is_first)
 
-    def key(self) -> Iterator[Entry]:
+    def key(self, names: Mapping[str, str]) -> Iterator[Entry]:
+        """`names` has what to call a piece, if not by its id."""
         for index, course in enumerate(self._courses):
             if not course.piece.has_shape:
                 swatch = partial(_swatch, self._livery(course), _letter(index))
-                yield Entry(swatch, description(self.scope, course))
+                yield Entry(swatch, description(self.scope, course, names.get(course.piece.name, "")))
 
     def sides(self, others: set[str | None]) -> Iterator[Entry]:
         """The key to the sides of these pieces, and to `others`."""

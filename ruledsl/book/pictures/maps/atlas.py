@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
 
 from attrs import Factory, define, evolve
@@ -65,12 +65,19 @@ class Atlas:
             return []
         return [evolve(self.figures(number, map, scene, _SET_UP_HEIGHT)[0], caption=caption)]
 
-    def table_plan(self, name: str, map: Map, pieces: Sequence[Place] = ()) -> Figure:
-        """A table with its dimensions and whatever starts on it, to set it up from."""
-        scene, rim = movement.opening(self.scope.ruleset, map, pieces), frames.RIM + frames.DIMENSION
-        box = geo.bounds([*tables.extent(self.scope.ruleset, map).outline, *paths.points(scene, None)])
-        view = frames.fitted(box, frames.scale_for(box, PAGE_WIDTH, _TABLE_WIDTH, rim), PAGE_WIDTH, rim)
-        drawing, entries = self.draw(scene, view, PAGE_WIDTH, is_dimensioned=True)
+    def plan(self, name: str, map: Map, pieces: Sequence[Place], names: Mapping[str, str]) -> Figure | None:
+        """A page-wide figure to set a game up from, in whose key pieces go by their `names`. A table has its
+        dimensions. A board has none if nothing starts on it, or if it is too large to show that."""
+        scene, plan = movement.opening(self.scope.ruleset, map, pieces), self._plan(map)
+        if not plan:
+            rim = frames.RIM + frames.DIMENSION
+            box = geo.bounds([*tables.extent(self.scope.ruleset, map).outline, *paths.points(scene, None)])
+            view = frames.fitted(box, frames.scale_for(box, PAGE_WIDTH, _TABLE_WIDTH, rim), PAGE_WIDTH, rim)
+        elif scene.courses and frames.scale_for(plan.box, PAGE_WIDTH, _SET_UP_HEIGHT) >= LEAST_LABELLED:
+            view = _view(plan, plan.box, PAGE_WIDTH, _SET_UP_HEIGHT)
+        else:
+            return None
+        drawing, entries = self.draw(scene, view, PAGE_WIDTH, names, is_dimensioned=not plan)
         return as_figure(name, drawing, (), entries)
 
     def figures(self, number: str, map: Map, scene: Scene | None = None, height: float = PAGE_HEIGHT) -> list[Figure]:
@@ -146,7 +153,13 @@ class Atlas:
         return _view(plan, box, WIDTH, _EXAMPLE_HEIGHT) if plan else frames.fitted(box, scale, WIDTH, rim)
 
     def draw(
-        self, scene: Scene, view: View, width: float, *, is_dimensioned: bool = False
+        self,
+        scene: Scene,
+        view: View,
+        width: float,
+        names: Mapping[str, str] | None = None,
+        *,
+        is_dimensioned: bool = False,
     ) -> tuple[Drawing, list[str]]:
         """The view with its key under it, and the words of that key."""
         canvas, plan, scope = Canvas(width), self._plan(scene.map), self.scope
@@ -169,7 +182,7 @@ class Atlas:
                 frames.dimension(canvas, ground)
         elif isinstance(plan, GridPlan) and view.origin[1] > MARGIN:
             frames.number_grid(canvas, view, plan)
-        pieces = list(play.key())
+        pieces = list(play.key(names or {}))
         entries = [*play.sides(ground.sides() if isinstance(ground, TableView) else set()), *ground.key()]
         top = key.draw(canvas, pieces, view.frame.bottom + view.origin[1] - frames.DIMENSION * is_dimensioned + 5)
         bottom = key.draw(canvas, entries, top + 2 * bool(pieces))
