@@ -14,13 +14,15 @@ EMBLEMS = ("disc", "diamond", "triangle", "square", "cross", "star", "ring", "ba
 
 @frozen
 class Side:
-    """Its things are `solid` with white letters, or pale with black ones. `fill` and `ink` are `#rrggbb`."""
+    """Its things are `solid` with white letters, or pale with black ones. `fill` and `ink` are `#rrggbb`.
+    Any `letters` stand in place of its `emblem`, which is one of `EMBLEMS`."""
 
     name: str
     emblem: str
     solid: bool
     fill: str
     ink: str
+    letters: str = ""
 
 
 @frozen

@@ -104,25 +104,26 @@ class Counters:
 
     def _front(self, item: Item, secret: Iterable[str] = ()) -> Face:
         stats, roles, kind = self.stats, self.stats.roles, item.kind
-        stepped, numbers, traits = self._stepped(kind), list[Stat](), list[str]()
+        stepped, numbers, traits = self._stepped(kind), dict[Stat, bool](), list[str]()
         for key, stat in stats.numbers(item).items():
             name = key if isinstance(key, str) else key.name
-            if name in secret or key == stepped or not (isinstance(key, str) or key in roles.read):
+            if name in secret or key == stepped or key in roles.prices:
                 continue
             if key not in self._rare:
-                numbers.append(stat)
+                numbers[stat] = isinstance(key, str) or key in roles.read
             elif name in item.values and item.values[name].value:
                 traits.append(f"{stats.scope.voice.name(name)}\xa0{stat.brief}")
         for each in roles.printed(kind):
             is_lasting = isinstance(each.type, ty.Several) or each not in roles.states(kind)
             if is_lasting and not is_number(each) and each.name not in secret:
                 traits += stats.held(item, each)
+        kept = sorted(numbers, key=lambda each: not numbers[each])[:MOST_NUMBERS]  # those that rules read come first
         steps = stats.tally(item, stepped).boxes if stepped and stepped.name not in secret else ()
         return Face(
             stats.title(kind.name),
             stats.sides.get(item.side),
             stats.title(item.name) if item.name else "",
-            tuple(numbers[:MOST_NUMBERS]),
+            tuple(each for each in numbers if each in kept),
             tuple(traits),
             steps=tuple(Stat(stats.title(stepped.name), e, e) for e in reversed(steps) if stepped and e != "0"),
             has_facing=any(is_facing(each) and each.name not in secret for each in kind.attributes),

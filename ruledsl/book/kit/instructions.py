@@ -92,13 +92,13 @@ def words(kit: Kit, scope: Scope, sizes: Sizes, spaces: Sequence[float], left_ou
         voice.label(
             "kit assembly",
             "The parts overlap by {overlap}. Cut off the top and the left edge of a part wherever it has arrows, along "
-            "the line between them. Lay it over the part with that number, so that the crosses are whole again, and "
+            "the line between them. Lay it over its neighbour, so that the crosses are whole again, and "
             "glue it. Start with part 1.",
             overlap=_millimetres(voice, sizes.overlap),
         ),
         voice.label("kit scale check", "This bar must be {length} long.", length=_millimetres(voice, SCALE_CHECK)),
         SCALE_CHECK,
-        voice.label("kit blank", "This page is left blank, so that each sheet of counters starts on its front."),
+        voice.label("kit blank", "This page is left blank, so that what is printed on both sides starts on a front."),
         voice.label("kit see", "Rules"),
     )
 
@@ -130,7 +130,7 @@ def _contents(kit: Kit, scope: Scope, sizes: Sizes, spaces: Sequence[float]) -> 
         yield "map", voice.label("kit hex size", "A hex is {size} from side to side.", size=across)
     else:
         yield "map", voice.label("kit space size", "A space is {size} across.", size=across)
-    yield "scenario", ", ".join(voice.name(each.title, "heading") for each in scope.ruleset.scenarios)
+    yield "scenario", voice.label("kit scenarios hold", "How to set each game up, and how it is decided.")
     yield "roster", ", ".join(voice.name(each.title, "heading") for each in scope.ruleset.army_lists)
 
 
@@ -143,7 +143,7 @@ def samples(kit: Kit, voice: Voice) -> list[Sample]:
             numbers = ", ".join(each.label for each in front.numbers)
             lines.append(voice.label("kit numbers", "Numbers, from the left: {numbers}.", numbers=numbers))
         if any(not each.value for each in front.numbers):
-            lines.append(voice.label("kit write in", "Write a number on each blank line."))
+            lines.append(voice.label("kit write in", "Write a number in each empty box."))
         if front.steps:
             what = front.steps[0].label
             lines.append(

@@ -8,6 +8,7 @@ from itertools import cycle
 
 from attrs import frozen
 
+from ruledsl.book.kit import turns
 from ruledsl.book.kit.components import Counter, Face, Stat
 from ruledsl.book.kit.counters import Counters
 from ruledsl.book.kit.roles import is_number
@@ -43,7 +44,9 @@ class Markers:
         """Each side has a marker for the phase, which so shows whose go it is."""
         stats = self.counters.stats
         voice, clock = stats.scope.voice, stats.scope.ruleset.clock
-        faces = [Face(voice.label("kit turn marker", "Turn"), is_marker=True, colour=_PLAIN)]
+        faces = [Face(voice.label("kit turn marker", "Turn"), is_marker=True, colour=_PLAIN)] * turns.are_counted(
+            stats.scope.ruleset
+        )
         if clock.phases[1:]:
             sides = [stats.sides.get(each) for each in clock.sides or [None]]
             title = voice.label("kit phase marker", "Phase")
@@ -106,7 +109,7 @@ class Markers:
         title = stats.title(attribute.name)
         if is_side(attribute.type):
             spaces, sides = max(len(each.spaces) for each in ruleset.playable_maps), list(stats.sides.values())
-            faces = [Face(title, each, is_marker=True) for each in sides]
+            faces = [Face(title, each, each.name, is_marker=True) for each in sides]
             # With two sides, each marker serves either.
             count = self.spares if spaces > _SMALL_BOARD else -(-spaces // 2) if len(sides) == 2 else spaces
             for front, back in zip(faces, faces[::-1] if len(sides) == 2 else faces, strict=True):

@@ -36,11 +36,15 @@ def write(kit: Kit, scope: Scope, sizes: Sizes, paper: Paper) -> typeset.Pdf:
     two_sided = [*layout.counters(), *layout.cards("playing cards", kit.playing_cards)]
     one_sided = [*layout.cards("unit cards", kit.unit_cards), *layout.cut_outs()]
     one_sided += (page for each in maps for page in layout.map(each))
+    # The cover needs something behind it. With no track, that is a part that has an odd number of pages.
+    parts = (list(pages) for _, pages in groupby(one_sided, lambda each: each["part"]))
+    opening = next((each for each in parts if len(each) % 2 and not kit.tracks), [])
     data = {
+        "opening": opening,
         "counter": sizes.counter,
         "margins": paging.MARGINS,
         "two-sided": two_sided,
-        "one-sided": one_sided,
+        "one-sided": [each for each in one_sided if not opening or each["part"] != opening[0]["part"]],
         "tracks": list(map(_plain, kit.tracks)),
         "decks": list(dict.fromkeys(printable(each.deck) for each in kit.playing_cards)),
         "sides": list(map(_plain, kit.sides)),

@@ -17,6 +17,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model import ruleset as rs
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
+from ruledsl.model.armies import Upgrade
 from ruledsl.model.profiles import Cell
 from ruledsl.model.walk import find
 
@@ -68,8 +69,15 @@ class Roles:
 
     @cached_property
     def read(self) -> set[ex.Attribute]:
-        """The attributes that matter in play, which one that only prices an army does not."""
+        """The attributes that rules read in play."""
         return {each.attribute for each in find([self._play, self.ruleset.clock], ex.Read)} | self._spent
+
+    @cached_property
+    def prices(self) -> set[ex.Attribute]:
+        """Those that matter only while an army is chosen."""
+        bans = [each for each in self.ruleset.events.values() if each.weighs_armies]
+        purses = (each.purse for each in find([kind.unit_type for kind in self.ruleset.kinds], Upgrade) if each.purse)
+        return {*(each.attribute for each in find(bans, ex.Read)), *purses} - self.read
 
     @cached_property
     def _created(self) -> set[str]:

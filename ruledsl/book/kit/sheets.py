@@ -41,7 +41,8 @@ class Sheets:
         ruleset, voice = self.writer.scope.ruleset, self.writer.scope.voice
         for at, scenario in enumerate(ruleset.scenarios):
             title = voice.label("kit scenario", "Scenario: {title}", title=self.writer.title(scenario))
-            yield Section(f"scenario-{at}", "", title, tuple(self._scenario(at, scenario)))
+            if (own := tuple(self._scenario(at, scenario)))[1:]:  # one that sets nothing up needs no sheet
+                yield Section(f"scenario-{at}", "", title, own)
         played = {map.title for each in ruleset.scenarios if (map := ruleset.map(each.map))}
         for at, map in enumerate(each for each in ruleset.maps if ruleset.tabletop and each.title not in played):
             parts = *filter(None, [self.atlas.plan(f"table-{at}", map, (), {})]), *self._text(map)

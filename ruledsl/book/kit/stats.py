@@ -12,6 +12,7 @@ from ruledsl.book.kit.roles import Roles, is_number
 from ruledsl.book.kit.supply import UNNAMED_SIDES, Item
 from ruledsl.book.pictures.maps import colours, words
 from ruledsl.book.pictures.maps.looks import Livery, Palette
+from ruledsl.english import plural
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.control import Control
@@ -32,13 +33,17 @@ class Stats:
 
     @cached_property
     def sides(self) -> Mapping[str | None, Side]:
-        """They have the colours that the book's maps give them."""
+        """They have the colours that the book's maps give them. One that is named after an emblem has it, as one that
+        is named after a colour has that. Once the emblems run out, sides are numbered."""
         found: dict[str | None, Side] = {}
         liveries = self.palette.liveries or dict(zip(UNNAMED_SIDES, _UNNAMED, strict=True))
+        named = {name: each for each in EMBLEMS for name in liveries if name.lower() == plural(each)}
+        spare = (each for each in EMBLEMS if each not in named.values())
         for at, (name, livery) in enumerate(liveries.items()):
             fill = colours.dark(livery.colour) if livery.solid else colours.pale(livery.colour, 0.8)
-            emblem = EMBLEMS[at % len(EMBLEMS)]
-            found[name] = Side(self.title(name), emblem, livery.solid, fill, colours.dark(livery.colour, 0.33))
+            emblem, ink = named.get(name) or next(spare, ""), colours.dark(livery.colour, 0.33)
+            letters = livery.letters or ("" if emblem else str(at + 1))
+            found[name] = Side(self.title(name), emblem, livery.solid, fill, ink, letters)
         return found
 
     def title(self, name: str) -> str:

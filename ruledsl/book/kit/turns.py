@@ -8,8 +8,10 @@ from ruledsl import limits
 from ruledsl.book.kit.components import Side, Stop, Track
 from ruledsl.book.kit.stats import Stats
 from ruledsl.model.clock import Stage
-from ruledsl.model.expressions import Constant
+from ruledsl.model.expressions import Apply, Constant
+from ruledsl.model.ruleset import Ruleset
 from ruledsl.model.scenarios import Scenario
+from ruledsl.model.walk import find
 from ruledsl.prose import armies, terse
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import plain
@@ -18,13 +20,21 @@ from ruledsl.prose.words import capitalised
 _OPEN_ENDED = 20  # turns, for a game that has no fixed length
 
 
+def are_counted(ruleset: Ruleset) -> bool:
+    """A game that is simply played until somebody wins needs no track of its turns."""
+    if not ruleset.scenarios or any(each.length for each in ruleset.scenarios):
+        return True
+    calls = find([ruleset.clock, *ruleset.events.values(), *ruleset.values.values()], Apply)
+    return any(each.function == "turn number" for each in calls)
+
+
 def tracks(stats: Stats) -> Iterator[Track]:
     """Scenarios whose turns are alike share a track."""
     scope, voice, clock = stats.scope, stats.scope.voice, stats.scope.ruleset.clock
     alike: dict[tuple[Stop, ...], list[str]] = {}
     for scenario in scope.ruleset.scenarios or [Scenario("")]:
         alike.setdefault(tuple(_turns(stats, scenario)), []).append(scenario.title)
-    for stops, titles in alike.items():
+    for stops, titles in alike.items() if are_counted(scope.ruleset) else ():
         names = plain(voice.listed([(voice.name(each, "heading"),) for each in titles if each]))
         title = voice.label("kit turns of", "Turns: {scenarios}", scenarios=names)
         yield Track(title if alike.keys() - {stops} else voice.label("kit turns", "Turns"), stops)

@@ -32,7 +32,9 @@
 
 #let longest(words, ..style) = words.replace("-", "- ").split(" ").map(each => text(..style, each))
 
-#let emblem(side, size, fill) = box(width: size, height: size, {
+#let emblem(side, size, fill) = box(width: size, height: size, if side.letters != "" {
+  place(center + horizon, lettered(text(fill: fill, weight: "bold", top-edge: "cap-height", side.letters), 1.3 * size, 1.2 * size))
+} else {
   let shape(..corners) = polygon(fill: fill, ..corners.pos().map(((x, y)) => (x * size, y * size)))
   let (near, far) = (0.34, 0.66)
   let spike(n) = (calc.sin, calc.cos).map(f => 0.53 - f(n * 36deg) * if calc.even(n) { 0.55 } else { 0.23 })
@@ -174,7 +176,8 @@
   }))
 }
 
-#let card-body(card, is-quoted, width, u) = {
+// Rules are quoted whole at a `detail` of 2, named at 1, and only numbered at 0.
+#let card-body(card, detail, width, u) = {
   set par(leading: 0.4em, spacing: 0.85em, justify: false)
   set block(spacing: 0.85em)
   if card.numbers != () { context numbers(card, width, u) }
@@ -193,10 +196,10 @@
     let boxes = each.boxes.map(n => box(inset: (x: 0.35em, y: 0.3em), baseline: 0.3em, stroke: 0.5pt + ink, n))
     par[#strong(each.label + ":") #if boxes == () [#each.start #write-in] else { boxes.join(" ") }]
   }
-  if card.states != () { par(leading: 0.6em, card.states.map(each => [#tick~#each]).join(h(0.6em) + " ")) }
+  if card.states != () { par(leading: 0.6em, card.states.map(each => box[#tick~#each]).join(h(0.6em) + " ")) }
   if card.text != "" { par(emph(card.text)) }
-  let named(rule) = text(fill: accent, rule.number) + "\u{a0}" + rule.title
-  let is-whole(rule) = is-quoted and rule.text != ""
+  let named(rule) = text(fill: accent, rule.number) + if detail > 0 { "\u{a0}" + rule.title }
+  let is-whole(rule) = detail == 2 and rule.text != ""
   for rule in card.rules.filter(is-whole) { par[#strong(named(rule) + ".") #rule.text] }
   let cited = card.rules.filter(each => not is-whole(each))
   if cited != () { par[#strong(words.see + ":") #cited.map(named).join("; ")] }
@@ -229,8 +232,8 @@
     longest(card.title, size: size * u, weight: "bold"),
   ))))
   set text(fill: ink)
-  let sizes = ((3.5, true), (3.2, true), (2.95, true), (2.7, true), (2.5, true), (3.2, false), (2.8, false), (2.5, false))
-  let options = sizes.map(((size, is-quoted)) => (text(size: size * u, card-body(card, is-quoted, across - 4 * u, u)), ()))
+  let sizes = ((3.4, 2), (3.15, 2), (2.9, 2), (2.65, 2), (3.15, 1), (2.8, 1), (3.15, 0), (2.8, 0), (2.5, 0))
+  let options = sizes.map(((size, detail)) => (text(size: size * u, card-body(card, detail, across - 4 * u, u)), ()))
   at(rim + 2 * u, rim + head + 2 * u, squeezed(across - 4 * u, down - head - 4.5 * u, options, alignment: top + start))
 }
 

@@ -132,11 +132,11 @@
     inset: (x: 0.4em, y: 0.5em),
     stroke: (_, y) => (bottom: if y == 0 { 0.6pt + ink } else { 0.3pt + hairline }),
     ..words.head.map(each => text(fill: grey, each)),
-    ..words.contents.filter(((part, ..)) => pages-of(part) != none).map(((part, title, what)) => (strong(title), what, pages-of(part))).flatten(),
+    ..words.contents.filter(((part, ..)) => pages-of(part) != none).sorted(key: ((part, ..)) => int(pages-of(part).split("–").first())).map(((part, title, what)) => (strong(title), what, pages-of(part))).flatten(),
   )
   subheading(words.printing)
   par(words.actual_size)
-  context par(words.two_sides.replace("{pages}", pages-of("counters", "playing cards")))
+  if kit.two-sided != () { context par(words.two_sides.replace("{pages}", pages-of("counters", "playing cards"))) }
   for note in words.notes { par(note) }
   if kit.samples != () {
     subheading(words.reading)
@@ -173,14 +173,20 @@
   }
 }
 
-#sheet("tracks", words.contents.first().at(1), {
-  bookmark(words.contents.first().at(1))
-  for each in kit.tracks { track(each) }
-})
+#if kit.tracks != () {
+  sheet("tracks", words.contents.first().at(1), {
+    bookmark(words.contents.first().at(1))
+    for each in kit.tracks { track(each) }
+  })
+}
+#for each in kit.opening { placed(each) }
 
 // Fronts must fall on odd pages.
-#context if calc.odd(query(<part>).filter(each => each.value == "tracks").map(each => each.location().page()).at(-1, default: 0)) {
-  sheet("blank", "", align(center + horizon, text(fill: grey, words.blank)))
+#context {
+  let before = ("cover", "tracks", ..kit.opening.map(each => each.part))
+  if kit.two-sided != () and calc.odd(query(<part>).filter(each => each.value in before).len()) {
+    sheet("blank", "", align(center + horizon, text(fill: grey, words.blank)))
+  }
 }
 #for each in kit.two-sided + kit.one-sided { placed(each) }
 

@@ -1,0 +1,1 @@
+from tests.printing.conftest import run  # noqa: F401
