@@ -6,7 +6,7 @@ GAMES := $(foreach name,skirmish hex_entry napoleonic,rulebooks/$(name)/$(name).
 .PHONY: build text test lint clean
 
 build: text
-	$(BIN)/ruledsl build $(GAMES) --format html,pdf --document book,reference --lang all
+	$(BIN)/ruledsl build $(GAMES) --format html,pdf --document book,reference,kit --lang all
 	$(BIN)/ruledsl build rulebooks --format py,html,pdf --document all
 
 # What is committed: every book, and the base games' resolvers. `make text CHECK=--check` fails if they are stale.

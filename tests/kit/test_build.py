@@ -99,7 +99,12 @@ def test_the_same_source_gives_the_same_bytes_and_a_change_is_noticed(run):
 
 @pytest.mark.parametrize(
     "text",
-    ["value speed = 3", "areas: North, South", 'table: 24" by 24"', 'sides: red, blue\nscenario "Bare"'],
+    [
+        "value speed = 3",
+        'areas: North, South\nmap "Both":\n  North borders South',
+        'table: 24" by 24"',
+        'sides: red, blue\nscenario "Bare"',
+    ],
 )
 def test_a_ruleset_with_next_to_nothing_has_a_kit(run, text):
     Path("bare.rules").write_text(f"{text}\n")

@@ -226,3 +226,21 @@ def test_with_no_scenario_there_are_blanks_to_fill_in():
     ]
     (card,) = (each for each in compiled(BUNKER).kit().unit_cards if each.title == "Bunker")
     assert [each.boxes for each in card.tallies] == [tuple("0123456")]
+
+
+def test_bases_that_have_a_record_are_numbered():
+    kit = compiled("""
+        sides: red, blue
+        table: 24" by 24"
+        kind ship:
+          side: side
+          position: point
+          base: base = 2"
+          hull: 0..5 = 5
+        action ram (ship: ship):
+          ship's hull -= 1
+        scenario "Two":
+          red has ship at (4", 4"), ship at (9", 4")
+    """).kit()
+    assert [(each.face.title, each.size) for each in kit.bases] == [("Ship\xa01", (50.8,)), ("Ship\xa02", (50.8,))]
+    assert not kit.counters

@@ -22,6 +22,8 @@ from ruledsl.syntax.units import MILLIMETRES_IN
 MOST_NUMBERS = 4  # in a row across a counter; the unit card has the rest
 _EDGES = 4
 
+_Sort = tuple[Counter, tuple[float, ...]]  # with the size of the base that stands in for it, if any
+
 
 @frozen(slots=False)
 class Counters:
@@ -35,22 +37,19 @@ class Counters:
         return [[each for each in game if self.stats.roles.role(each.kind) == "counter"] for game in self.games]
 
     def counters(self) -> list[Counter]:
-        return [each for copies in self._copies.values() for each in copies]
+        return [each for (_, size), copies in self._copies.items() if not size for each in copies]
+
+    def bases(self) -> list[Base]:
+        return [Base(each.front, size) for (_, size), copies in self._copies.items() if size for each in copies]
 
     def titles(self, items: Iterable[Item]) -> Iterator[str]:
         """What the counter of each of one game's pieces is called."""
-        taken = Multiset[Counter]()
+        taken = Multiset[_Sort]()
         for item in items:
-            copies = self._copies.get(counter := self._counter(item), ())
-            face = copies[taken[counter]].front if copies[taken[counter] :] else counter.front
-            taken[counter] += 1
+            sort = self._counter(item), self._base(item)
+            face = next(iter(self._copies.get(sort, [])[taken[sort] :]), sort[0]).front
+            taken[sort] += 1
             yield face.name or face.title
-
-    def bases(self) -> list[Base]:
-        found = Multiset[Base]()
-        for game in self._pieces:
-            found |= Multiset(Base(self._front(each), size) for each in game if (size := self._base(each)))
-        return sorted(found.elements(), key=lambda each: self._rank(each.face))
 
     def _base(self, item: Item) -> tuple[float, ...]:
         ruleset = self.stats.scope.ruleset
@@ -63,21 +62,22 @@ class Counters:
         return [*self.stats.sides.values(), None].index(face.side)
 
     @cached_property
-    def _copies(self) -> Mapping[Counter, list[Counter]]:
+    def _copies(self) -> Mapping[_Sort, list[Counter]]:
         """Pieces that have a line on a record sheet are numbered, so that players can tell which is which."""
-        needed, kinds = Multiset[Counter](), dict[Counter, Kind]()
+        needed, kinds = Multiset[_Sort](), dict[_Sort, Kind]()
         for game in self._pieces:
-            own = [(self._counter(each), each.kind) for each in game if not self._base(each)]
-            needed |= Multiset(counter for counter, _ in own)
+            own = [((self._counter(each), self._base(each)), each.kind) for each in game]
+            needed |= Multiset(sort for sort, _ in own)
             kinds.update(own)
         order, serials = list(self.stats.scope.ruleset.kinds.by_name), Multiset[object]()
         found = {}
-        for counter in sorted(needed, key=lambda each: (self._rank(each.front), order.index(kinds[each].name))):
-            found[counter], front, kind = [counter] * needed[counter], counter.front, kinds[counter]
-            if self.recorded(kind) and not (front.name or self.stats.roles.is_member(kind)):
-                first = serials[front.side, kind.name] + 1
-                serials[front.side, kind.name] += needed[counter]
-                found[counter] = [_numbered(counter, first + at) for at in range(needed[counter])]
+        for sort in sorted(needed, key=lambda each: (self._rank(each[0].front), order.index(kinds[each].name))):
+            counter, kind = sort[0], kinds[sort]
+            found[sort] = [counter] * needed[sort]
+            if self.recorded(kind) and not (counter.front.name or self.stats.roles.is_member(kind)):
+                first = serials[counter.front.side, kind.name] + 1
+                serials[counter.front.side, kind.name] += needed[sort]
+                found[sort] = [_numbered(counter, first + at) for at in range(needed[sort])]
         return found
 
     def recorded(self, kind: Kind) -> list[ex.Attribute]:

@@ -202,7 +202,7 @@
   let is-whole(rule) = detail == 2 and rule.text != ""
   for rule in card.rules.filter(is-whole) { par[#strong(named(rule) + ".") #rule.text] }
   let cited = card.rules.filter(each => not is-whole(each))
-  if cited != () { par[#strong(words.see + ":") #cited.map(named).join("; ")] }
+  if cited != () { par[#strong(words.see + ":") #cited.map(named).dedup().join("; ")] }
 }
 
 #let colour-of(deck) = if deck == "" { rgb("#45403a") } else {

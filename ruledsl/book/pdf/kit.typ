@@ -4,7 +4,7 @@
 #import "kit-things.typ": *
 
 #show: styled
-#set text(size: 10pt)
+#set text(size: if is-narrow { 9pt } else { 10pt })
 
 #let kit = data.kit
 #let (side-margin, end-margin) = kit.margins.map(each => each * 1mm)
@@ -200,18 +200,20 @@
     let count = if plan == none { section.body.len() } else { plan + 1 }
     let (opening, rest) = (section.body.slice(0, count), section.body.slice(count)).map(parts.with(gap: 1.1em))
     opening
-    if rest != none {
+    // Measuring is slow, and what is long takes several pages anyway.
+    let length = section.body.slice(count).map(each => 1 + each.at("rows", default: ()).len()).sum(default: 0)
+    if is-narrow or length == 0 { rest } else if length > 120 { columns(2, gutter: 5mm, rest) } else {
       context {
         let room = page-height - 2 * end-margin - measure(opening, width: full-width).height - 12mm
         let height(nodes, count) = measure(parts(nodes, gap: 1.1em), width: (full-width - (count - 1) * 5mm) / count).height
         let nodes = section.body.slice(count)
         // Typst fills one column before the next, so what is short enough is halved here.
-        let halves = if is-narrow or nodes.len() > 30 { () } else { range(1, nodes.len()) }.map(at => (nodes.slice(0, at), nodes.slice(at)))
+        let halves = if nodes.len() > 30 { () } else { range(1, nodes.len()) }.map(at => (nodes.slice(0, at), nodes.slice(at)))
         let taller(pair) = calc.max(..pair.map(each => height(each, 2)))
         let best = halves.filter(((first, _)) => not first.last().at("leads", default: false)).sorted(key: taller).at(0, default: none)
         if best != none and taller(best) < room + 8mm {
           grid(columns: (1fr, 1fr), gutter: 5mm, ..best.map(parts.with(gap: 1.1em)))
-        } else if is-narrow or nodes.len() == 1 { rest } else {
+        } else if nodes.len() == 1 { rest } else {
           columns(if height(nodes, 2) > 2 * room and height(nodes, 3) < 3 * room { 3 } else { 2 }, gutter: 5mm, rest)
         }
       }

@@ -37,6 +37,7 @@ _SET_UP_HEIGHT = 330  # its key lists every piece
 _LARGEST, _LEAST_IN_COLUMN, _LEAST_WHOLE = 42.0, 27.0, 10.0
 _LEAST_WHOLE_OF_AREAS = 17.0  # each needs room for its name
 _TABLE_WIDTH = 400
+_MOST_IN_KEY = 60  # with more pieces than this, a plan's key would crowd it off its page
 _LARGEST_INCH = 26.0  # for an example on a table
 
 
@@ -67,8 +68,10 @@ class Atlas:
 
     def plan(self, name: str, map: Map, pieces: Sequence[Place], names: Mapping[str, str]) -> Figure | None:
         """A page-wide figure to set a game up from, in whose key pieces go by their `names`. A table has its
-        dimensions. A board has none if nothing starts on it, or if it is too large to show that."""
+        dimensions. A board has none if nothing starts on it, or if it cannot show all that does."""
         scene, plan = movement.opening(self.scope.ruleset, map, pieces), self._plan(map)
+        if len(scene.courses) > _MOST_IN_KEY:
+            scene = movement.opening(self.scope.ruleset, map)
         if not plan:
             rim = frames.RIM + frames.DIMENSION
             box = geo.bounds([*tables.extent(self.scope.ruleset, map).outline, *paths.points(scene, None)])
