@@ -3,8 +3,10 @@
 from collections import Counter
 
 import pytest
+from babel import Locale
 
 from ruledsl.python.loading import load
+from ruledsl.translation.translator import Translator
 from tests.kit.support import game, kit_of
 from tests.printing.support import squeezed
 from tests.support import BUNKER, compiled
@@ -244,3 +246,13 @@ def test_bases_that_have_a_record_are_numbered():
     """).kit()
     assert [(each.face.title, each.size) for each in kit.bases] == [("Ship\xa01", (50.8,)), ("Ship\xa02", (50.8,))]
     assert not kit.counters
+
+
+@pytest.mark.parametrize("name", ["marches", "warband", "river_line", "smugglers", None])
+def test_a_translation_of_the_book_has_all_that_the_kit_needs(name):
+    translator = Translator(Locale.parse("ru"), [])
+    made = (game(name) if name else compiled(BUNKER)).speaking(translator)
+    assert made.with_lookups(made.book) and made.reference and made.phrases
+    known = {each.identity for each in translator.requests}
+    assert made.kit().tracks
+    assert [each for each in translator.requests if each.sort != "stock" and each.identity not in known] == []

@@ -224,4 +224,4 @@ scenario {text}:
     assert len(pdf.pages_with(AWKWARD)) == len(pdf.pages)
     assert pdf.pages_with(f"Card {AWKWARD}") and pdf.pages_with(f"Story {AWKWARD}")
     for page in pdf.pages:
-        assert all(0 < each["x0"] and each["x1"] < page.width for each in page.chars)
+        assert all(each["x0"] > 0 and each["x1"] < page.width for each in page.chars)

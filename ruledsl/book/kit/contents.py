@@ -83,5 +83,5 @@ def _notes(stats: Stats, games: Sequence[Sequence[Item]]) -> Iterator[str]:
         yield voice.label(
             "kit spares",
             "The rules do not fix how many of these a game needs, so print their sheet again if you run out: {kinds}.",
-            kinds=voice.listed([(voice.name(each),) for each in kinds]),
+            kinds=voice.listed([(stats.name(each),) for each in kinds]),
         )

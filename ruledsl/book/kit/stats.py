@@ -20,6 +20,7 @@ from ruledsl.model.ruleset import Kind
 from ruledsl.prose import profiles, terse
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Numeral, plain
+from ruledsl.prose.words import capitalised
 
 _MOST_BOXES = 13
 _UNNAMED = Livery("#a82a1e", solid=True), Livery("#24559b")
@@ -47,7 +48,11 @@ class Stats:
         return found
 
     def title(self, name: str) -> str:
-        return words.title(self.scope, name)
+        return capitalised(self.name(name))
+
+    def name(self, name: str) -> str:
+        """A kind with a track goes by the track's title, which every translation has."""
+        return self.scope.voice.name(name, "title" if name in self.roles.ruleset.tracks else "term")
 
     def owner(self, kind: Kind) -> str | None:
         """The name of the attribute that makes such a piece a side's."""
