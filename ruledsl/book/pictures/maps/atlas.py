@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
 
 from attrs import Factory, define, evolve
@@ -22,6 +22,7 @@ from ruledsl.book.pictures.maps.plans import AreaPlan, GridPlan, Plan
 from ruledsl.book.pictures.maps.tables import TableView
 from ruledsl.book.pictures.movement import Scene
 from ruledsl.model.boards import Areas, Grid, Map
+from ruledsl.model.examples import Place
 from ruledsl.model.scenarios import Scenario
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import whole
@@ -36,6 +37,7 @@ _SET_UP_HEIGHT = 330  # its key lists every piece
 _LARGEST, _LEAST_IN_COLUMN, _LEAST_WHOLE = 42.0, 27.0, 10.0
 _LEAST_WHOLE_OF_AREAS = 17.0  # each needs room for its name
 _TABLE_WIDTH = 400
+_MOST_IN_KEY = 60  # with more pieces than this, a plan's key would crowd it off its page
 _LARGEST_INCH = 26.0  # for an example on a table
 
 
@@ -63,6 +65,23 @@ class Atlas:
         if plan and frames.scale_for(plan.box, PAGE_WIDTH, _SET_UP_HEIGHT) < LEAST_LABELLED:
             return []
         return [evolve(self.figures(number, map, scene, _SET_UP_HEIGHT)[0], caption=caption)]
+
+    def plan(self, name: str, map: Map, pieces: Sequence[Place], names: Mapping[str, str]) -> Figure | None:
+        """A page-wide figure to set a game up from, in whose key pieces go by their `names`. A table has its
+        dimensions. A board has none if nothing starts on it, or if it cannot show all that does."""
+        scene, plan = movement.opening(self.scope.ruleset, map, pieces), self._plan(map)
+        if len(scene.courses) > _MOST_IN_KEY:
+            scene = movement.opening(self.scope.ruleset, map)
+        if not plan:
+            rim = frames.RIM + frames.DIMENSION
+            box = geo.bounds([*tables.extent(self.scope.ruleset, map).outline, *paths.points(scene, None)])
+            view = frames.fitted(box, frames.scale_for(box, PAGE_WIDTH, _TABLE_WIDTH, rim), PAGE_WIDTH, rim)
+        elif scene.courses and frames.scale_for(plan.box, PAGE_WIDTH, _SET_UP_HEIGHT) >= LEAST_LABELLED:
+            view = _view(plan, plan.box, PAGE_WIDTH, _SET_UP_HEIGHT)
+        else:
+            return None
+        drawing, entries = self.draw(scene, view, PAGE_WIDTH, names, is_dimensioned=not plan)
+        return as_figure(name, drawing, (), entries)
 
     def figures(self, number: str, map: Map, scene: Scene | None = None, height: float = PAGE_HEIGHT) -> list[Figure]:
         """The whole map, and then its parts if it is too large to be read on one page."""
@@ -136,7 +155,15 @@ class Atlas:
             box = _widened(box, (WIDTH - 2 * (MARGIN + rim)) / scale, ground)
         return _view(plan, box, WIDTH, _EXAMPLE_HEIGHT) if plan else frames.fitted(box, scale, WIDTH, rim)
 
-    def draw(self, scene: Scene, view: View, width: float) -> tuple[Drawing, list[str]]:
+    def draw(
+        self,
+        scene: Scene,
+        view: View,
+        width: float,
+        names: Mapping[str, str] | None = None,
+        *,
+        is_dimensioned: bool = False,
+    ) -> tuple[Drawing, list[str]]:
         """The view with its key under it, and the words of that key."""
         canvas, plan, scope = Canvas(width), self._plan(scene.map), self.scope
         play = paths.Play(scope, self.palette, scene, plan, view)
@@ -154,11 +181,13 @@ class Atlas:
         play.draw_pieces(canvas)
         if isinstance(ground, TableView):
             frames.number_table(canvas, ground)
+            if is_dimensioned:
+                frames.dimension(canvas, ground)
         elif isinstance(plan, GridPlan) and view.origin[1] > MARGIN:
             frames.number_grid(canvas, view, plan)
-        pieces = list(play.key())
+        pieces = list(play.key(names or {}))
         entries = [*play.sides(ground.sides() if isinstance(ground, TableView) else set()), *ground.key()]
-        top = key.draw(canvas, pieces, view.frame.bottom + view.origin[1] + 5)
+        top = key.draw(canvas, pieces, view.frame.bottom + view.origin[1] - frames.DIMENSION * is_dimensioned + 5)
         bottom = key.draw(canvas, entries, top + 2 * bool(pieces))
         return canvas.finished(bottom, cropped=False), [each.text for each in (*pieces, *entries)]
 
