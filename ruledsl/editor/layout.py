@@ -116,14 +116,15 @@ def _needs_blank_lines(line: Line) -> bool:
 
 
 def _takes_colon(line: Line) -> bool:
-    """A line that opens a body ends in a colon, unless it is a table's or a board's and has one already."""
+    """A line that opens a body ends in a colon, unless it is a table's, a board's or a passage's, which has one already."""
     *tokens, last = line.tokens
     if last.means(":") and tokens[-1].means(*RESERVED) and line.children:
         return True  # without it, the line might run on into the next
     is_table = any(child.tokens[0].means("|") for child in line.children)
     opening = [token.text for token in tokens if not token.means("replace", "extend")][:2]
     is_board = opening in (["hexes", ":"], ["squares", ":"], ["areas", ":"])
-    return _has_body(line) and not (is_board or (is_table and any(token.means(":") for token in tokens)))
+    is_passage = opening[:1] == ["passage"] and any(token.kind == "string" for token in tokens)
+    return _has_body(line) and not (is_board or is_passage or (is_table and any(token.means(":") for token in tokens)))
 
 
 def _comment(written: str) -> str:
