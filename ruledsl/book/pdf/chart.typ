@@ -2,8 +2,9 @@
 #import "style.typ": *
 
 #let band = rgb("#45403a")
-#let smallest = 0.8
-#let inset = (x: 0.45em, y: 0.38em)
+// The quick reference chooses its own size of type, and nothing on it is smaller.
+#let (usual, smallest) = if is-reference { (1, 1) } else { (0.88, 0.8) }
+#let inset = if is-reference { (x: 0.4em, y: 0.3em) } else { (x: 0.45em, y: 0.38em) }
 
 #let heading-cell(cell) = text(fill: white, weight: "semibold", {
   show text: set text(fill: white)
@@ -14,10 +15,11 @@
 #let needs(node, size) = node.columns.enumerate().map(((at, column)) => {
   let width(body) = measure(text(size: size, body)).width + 2 * inset.x.em * size + 0.5pt
   let head = if node.head == () { () } else { (heading-cell(node.head.at(at)),) }
-  let cells = (head + node.rows.map(row => phrase(row.at(at)))).map(width).sorted()
+  let in-order = (head + node.rows.map(row => phrase(row.at(at)))).map(width)
+  let cells = in-order.sorted()
   let words = column.words.map(word => width(text(weight: "semibold", word)))
   let least = calc.min(cells.last(), width(box(width: widest-word)), calc.max(width(none), ..words))
-  (cells: cells, most: cells.last(), least: least)
+  (cells: cells, in-order: in-order, most: cells.last(), least: least)
 })
 
 // Spare width goes first to columns of running text, then to wherever it keeps most cells from wrapping.
@@ -30,8 +32,8 @@
     let part = calc.min(1, share * (room - given.sum()) / calc.max(0.01pt, lacks.sum()))
     given.zip(lacks).map(((has, lack)) => has + lack * part)
   }
-  let usual = needs.map(each => calc.max(each.cells.sum() / each.cells.len() / 2, each.most / 3))
-  let given = topped-up(needs.map(each => each.least), usual, 0.8)
+  let typical = needs.map(each => calc.max(each.cells.sum() / each.cells.len() / 2, each.most / 3))
+  let given = topped-up(needs.map(each => each.least), typical, 0.8)
   while true {
     let offers = needs.enumerate().map(((at, need)) => {
       let wider = need.cells.filter(each => given.at(at) < each and each - given.at(at) <= room - given.sum())
@@ -42,6 +44,33 @@
     given.at(best.at) = best.width
   }
   topped-up(given, needs.map(each => each.most), 1)
+}
+
+// For the quick reference, where height is what counts. Spare width goes, a little at a time, to wherever it saves most.
+#let lowest-widths(needs, room) = {
+  let given = needs.map(each => each.least)
+  if needs.map(each => each.most).sum() <= room or given.sum() >= room { return widths(needs, room) }
+  // A row is as tall as its tallest cell. Powers stand in for that maximum, so that every little counts for something.
+  let loads(need, width) = need.in-order.map(each => calc.pow(calc.max(1, each / width), 4))
+  let step = (room - given.sum()) / 20
+  for _ in range(20) {
+    let now = needs.zip(given).map(((need, width)) => loads(need, width))
+    let rows = range(now.first().len()).map(row => now.map(each => each.at(row)).sum())
+    let height(at) = rows.zip(now.at(at), loads(needs.at(at), given.at(at) + step)).map(((row, old, new)) => {
+      calc.root(row - old + new - needs.len() + 1, 4)
+    }).sum()
+    given.at(range(needs.len()).sorted(key: height).first()) += step
+  }
+  given
+}
+
+// A ledger has a label, an amount and a rule's number. All ledgers line up, whatever they hold.
+#let ledger-widths(needs, room, size) = {
+  let number = calc.max(needs.last().most, 2.9 * size)
+  let (label, amount) = needs.map(each => each.most).slice(0, 2)
+  if label + amount + number <= room { (room - amount - number, amount, number) } else {
+    lowest-widths(needs.slice(0, 2), room - number) + (number,)
+  }
 }
 
 #let runs(needs, room) = {
@@ -64,7 +93,7 @@
     columns: widths,
     inset: inset,
     align: (x, y) => {
-      let across = if node.columns.at(shown.at(x)).centred { center } else { start }
+      let across = if "is-ledger" in node and x > 0 { end } else if node.columns.at(shown.at(x)).centred { center } else { start }
       across + if has-head and y == 0 { bottom } else { top }
     },
     fill: (_, y) => if has-head and y == 0 { band } else if calc.even(y) { tint } else { white },
@@ -76,13 +105,15 @@
   )
 }
 
-#let is-wider(node, room) = needs(node, smallest * text.size).map(each => each.least).sum(default: 0pt) > room
+#let is-wider(node, room, size: auto) = {
+  needs(node, smallest * if size == auto { text.size } else { size }).map(each => each.least).sum(default: 0pt) > room
+}
 
 #let chart(node) = if node.columns.len() > 0 {
   set par(justify: false, leading: 0.42em)
   set text(hyphenate: false)
   block(above: 0.7em, below: 0.85em, layout(space => {
-    let size = 0.88 * text.size
+    let size = usual * text.size
     let wanted = needs(node, size)
     if wanted.map(each => each.least).sum() > space.width {
       size = smallest * text.size
@@ -90,7 +121,10 @@
     }
     set text(size: size)
     for shown in runs(wanted, space.width) {
-      let whole = drawn(node, shown, widths(shown.map(at => wanted.at(at)), space.width))
+      let own = shown.map(at => wanted.at(at))
+      let whole = drawn(node, shown, if "is-ledger" in node and own.len() == 3 {
+        ledger-widths(own, space.width, size)
+      } else { (if is-reference { lowest-widths } else { widths })(own, space.width) })
       block(breakable: measure(whole).height > 0.28 * page-height, whole)
     }
   }))

@@ -2,6 +2,7 @@
 #let data = json("data.json")
 #let (page-width, page-height) = data.page.map(each => each * 1mm)
 #let is-narrow = page-width < 160mm
+#let is-reference = data.sort == "reference"
 
 #let ink = rgb("#1d1b18")
 #let accent = rgb("#7a2318")

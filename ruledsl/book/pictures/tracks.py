@@ -30,7 +30,7 @@ def blank_rows(effects: Mapping[int, str], width: float, copies: int) -> Drawing
     for _ in range(copies if max(effects) <= _boxes_per_row(width) else 1):
         if width - end >= _MIN_NAME_WIDTH:
             canvas.line([(end, top + _SIDE), (width - MARGIN, top + _SIDE)], GREY)
-        top = _boxes(canvas, top, effects)
+        top = _boxes(canvas, top, effects, 8.2)
     return canvas.finished(top, cropped=False)
 
 
@@ -38,7 +38,7 @@ def _boxes_per_row(width: float) -> int:
     return int((width - 2 * MARGIN + _GAP) // _PITCH)
 
 
-def _boxes(canvas: Canvas, top: float, effects: Mapping[int, str]) -> float:
+def _boxes(canvas: Canvas, top: float, effects: Mapping[int, str], size: float = 6.5) -> float:
     """A track that wraps has a multiple of five boxes in each row. Returns the bottom of the last row."""
     last, fitting = max(effects), _boxes_per_row(canvas.width)
     in_a_row = last if last <= fitting else fitting // 5 * 5
@@ -46,7 +46,7 @@ def _boxes(canvas: Canvas, top: float, effects: Mapping[int, str]) -> float:
         row, column = divmod(index, in_a_row)
         at = MARGIN + column * _PITCH, top + row * _PITCH
         _box(canvas, at, _SIDE, index + 1, effects)
-        canvas.add("text", str(index + 1), x=at[0] + 1.8, y=at[1] + 6.8, font_size=6.5)
+        canvas.add("text", str(index + 1), x=at[0] + 1.8, y=at[1] + size + 0.3, font_size=size)
     return top + -(-last // in_a_row) * _PITCH
 
 

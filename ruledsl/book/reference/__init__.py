@@ -1,1 +1,1 @@
-"""The quick reference sheet. `outline` puts the rules in the order of play, and `sheet` prints them."""
+"""The quick reference sheet. `sheet` gathers its sections, which `formulas`, `conditions` and `effects` word."""
