@@ -65,11 +65,25 @@
 #let in-a-row(..parts) = stack(dir: text.dir, ..parts)
 #let facing(outer, inner) = if calc.odd(here().page()) { in-a-row(inner, 1fr, outer) } else { in-a-row(outer, 1fr, inner) }
 
+// Found by halving. Typst remembers each page number that it is asked for, so asking for all of them on every page
+// would take memory by the square of the book's length.
+#let on-page(target, page) = {
+  let all = query(target)
+  let count-before(page) = {
+    let (low, high) = (0, all.len())
+    while low < high {
+      let middle = calc.quo(low + high, 2)
+      if all.at(middle).location().page() < page { low = middle + 1 } else { high = middle }
+    }
+    low
+  }
+  all.slice(count-before(page), count-before(page + 1))
+}
+
 // The chapter of the first rule that begins on the page, like a dictionary's guide word.
 #let running-head = context {
   let page = here().page()
-  let rules = query(<rule>).filter(each => each.location().page() == page)
-  let opened = query(<section>).filter(each => each.location().page() == page)
+  let (rules, opened) = (on-page(<rule>, page), on-page(<section>, page))
   let before = query(selector(<section>).before(if rules != () { rules.first().location() } else { here() }))
   let section = if rules == () and opened != () { opened.first() } else { before.at(-1, default: none) }
   let numbers = rules.map(each => each.value.number)

@@ -4,14 +4,17 @@
 #let line-gap = 0.5em
 #let group-gap = 1.05em
 
-// A group is a heading and its lines. The heading is kept with the first of them.
+// A group is a heading and its lines. The heading is kept with the first of them. A line has a `body`, its `words` as a
+// string, and the room that it needs `beside` them.
 #let chunks(groups) = groups.map(((head, lines)) => {
   let opening = block(breakable: false, above: group-gap, below: line-gap, {
     block(below: line-gap, head)
-    if lines != () { block(above: line-gap, lines.first()) }
+    if lines != () { block(above: line-gap, lines.first().body) }
   })
-  let rest = lines.slice(calc.min(1, lines.len())).map(line => block(breakable: false, spacing: line-gap, line))
-  ((body: opening, gap: group-gap), ..rest.map(body => (body: body, gap: line-gap)))
+  let rest = lines.slice(calc.min(1, lines.len())).map(line => {
+    (..line, body: block(breakable: false, spacing: line-gap, line.body), gap: line-gap)
+  })
+  ((body: opening, gap: group-gap), ..rest)
 }).flatten()
 
 // How many sets of columns come before the last, and where that starts. The first is `room` high, the rest `full`.
@@ -38,8 +41,15 @@
 #let level-columns(count, sizes, groups, room, full) = layout(space => {
   let width = (space.width - (count - 1) * columns.gutter.length) / count
   let all = chunks(groups)
+  // Typst keeps all that it measures, in each of its passes. So a line is set on trial only if it might wrap, which
+  // its bare words show at much less cost. The margin is for bold figures.
+  let ems = all.map(each => if "words" in each { 1.03 * measure(each.words).width / text.size + each.beside.em })
   let plan(size) = {
-    let heights = all.map(each => measure(text(size: size, each.body), width: width).height + each.gap.em * size)
+    let height(body) = measure(text(size: size, body), width: width).height
+    let one-line = height[0]
+    let heights = all.zip(ems).map(((each, wide)) => {
+      (if wide != none and wide * size <= width { one-line } else { height(each.body) }) + each.gap.em * size
+    })
     (size: size, heights: heights, ..last-set(heights, count, room, full))
   }
   let usual = plan(sizes.first())
@@ -73,7 +83,11 @@
 
 #let contents-groups(sections) = sections.map(section => (
   strong(contents-line(section.anchor, text(fill: accent, section.number), section.title)),
-  rules(section.body).map(rule => contents-line(rule.anchor, text(fill: grey, rule.number), rule.title)),
+  rules(section.body).map(rule => (
+    body: contents-line(rule.anchor, text(fill: grey, rule.number), rule.title),
+    words: rule.title,
+    beside: 4.6em,
+  )),
 ))
 
 // The pages on which the rules begin.
@@ -83,11 +97,20 @@
     let number = locate(label(anchor)).page()
     if defines or str(number) not in found { found.insert(str(number), (number: number, to: anchor, defines: defines)) }
   }
+  found.values().sorted(key: each => each.number)
+}
+
+#let index-line(line) = {
+  let found = pages(line.places)
   let shown(each) = link(label(each.to), if each.defines { strong(str(each.number)) } else { str(each.number) })
-  found.values().sorted(key: each => each.number).map(shown).join(", ")
+  (
+    body: par(hanging-indent: 1em)[#line.term #text(fill: grey)[(#line.rules)], #found.map(shown).join(", ")],
+    words: line.term + " (" + line.rules + "), " + found.map(each => str(each.number)).join(", "),
+    beside: 0em,
+  )
 }
 
 #let index-groups(node) = node.groups.map(((letter, lines)) => (
   text(fill: accent, weight: "bold", size: 1.15em, letter),
-  lines.map(line => par(hanging-indent: 1em)[#line.term #text(fill: grey)[(#line.rules)], #pages(line.places)]),
+  lines.map(index-line),
 ))
