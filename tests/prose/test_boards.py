@@ -308,10 +308,8 @@ def test_a_fact_with_a_formula_reads_as_its_definition(tmp_path):
 
 def test_the_reference_sheet_and_the_index_have_ways_and_terrain():
     valley = sample("valley")
-    sheet = visible(write(valley.reference, "figures"))
-    after = sheet[sheet.index("Routes") :]
-    assert [sum(title in line for line in sheet) for title in ("March.", "Rivers.", "Zones of control.")] == [1, 1, 1]
-    assert any("Rivers." in line for line in after) and "Smoke" in sheet
+    sheet = write(valley.reference, "figures")
+    assert "| March |" in sheet[sheet.index("Step costs") :] and "| stop |" in sheet and "smoke" in sheet
     index = valley.with_lookups(valley.book).sections[-1].parts[0]
     numbers = {name: citation.number for name, citation in valley.phrases.citations.items()}
     used = {each.term: each.used for each in index.lookups}

@@ -242,12 +242,11 @@ def test_sides_with_plural_names_take_plural_verbs():
 
 def test_the_reference_sheet_has_the_outline_and_only_what_a_scenario_needs_in_play():
     sections = {each.anchor: [unnumbered(e) for e in lines(each.parts)] for each in fleet().reference.sections}
-    assert "Gunnery phase. Actions: sail, fire and signal." in sections["turn"]
-    assert "Reset after each battle stage | Value | Rule" in sections["turn"]
-    assert any(each.startswith("Sail | Twice per battle stage") for each in sections["actions"])
-    assert "2 sloops | E3 | Turn 2" in sections["scenarios"]
-    assert any(each.startswith("This applies only in Dawn.") for each in sections["scenarios"])
-    assert not any("Swan" in each for each in sections["scenarios"])
+    assert any(each.startswith("Gunnery phase") and "sail, fire, signal" in each for each in sections["turn"])
+    assert any(each.startswith("Battle stage") and "reset" in each for each in sections["turn"])
+    assert any(each.startswith("Sail") and "twice per battle stage" in each for each in sections["actions"])
+    assert any(each.startswith("Dawn") and "reinforcements on turn 2" in each for each in sections["victory"])
+    assert not any("Swan" in each for lines in sections.values() for each in lines)
 
 
 @pytest.mark.parametrize(

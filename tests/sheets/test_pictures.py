@@ -141,8 +141,8 @@ def drawings(label):
     )
     return [
         tracks.with_key({1: label, 2: label, 100: label}, 190),
-        rings.circles(close, close[-1:], 190, cropped=True),
-        rings.hexagons([rings.Ring(size, label, label) for size in (1, 2, 7)], 190, cropped=True),
+        rings.circles(close, close[-1:], 190),
+        rings.hexagons([rings.Ring(size, label, label) for size in (1, 2, 7)], 190),
         keyed.finished(key.draw(keyed, entries, 2), cropped=False),
     ]
 

@@ -1,148 +1,259 @@
-"""The quick reference sheet."""
+"""The quick reference sheet. What its rows should say is read from the rules' source."""
 
-import io
 import re
-from collections import Counter
+from functools import cache
 
-import pdfplumber
 import pytest
+from babel import Locale
 from click.testing import CliRunner
 
 from ruledsl import limits
-from ruledsl.book.document import Article, walk_parts
 from ruledsl.book.pdf.typeset import write
 from ruledsl.cli.main import ruledsl
+from ruledsl.model import cases as cs
+from ruledsl.model import expressions as ex
+from ruledsl.model import statements as st
+from ruledsl.model.walk import find
 from ruledsl.prose.passages import writer
-from ruledsl.prose.text import Paragraph
+from ruledsl.prose.text import Paragraph, plain
+from ruledsl.translation.translator import Translator
 from tests.games.recipes import RECIPES, built
-from tests.printing.support import Pdf
+from tests.printing.support import Pdf, squeezed
 from tests.sheets.games import figures, lines, shipped, siege, tutorial
 from tests.support import BUNKER, ROOT, compiled
 
-GAMES = ["skirmish", "hex_entry", "napoleonic"]
+SOURCES = sorted(
+    each
+    for each in ROOT.glob("rulebooks/*/*.rules")
+    if re.search(r'^(ruleset|variant) "', each.read_text("utf-8"), re.M)
+)
+LARGEST = "bunker_assault"
+CITED = r"\d+\.\d+[a-z]*"
+
+DUEL = """
+ruleset "Duel"
+kind knight:
+  position: point
+  skill: 2..6 = 4
+  wounds: 0..9 = 0
+  tired: yes or no
+  mounted: yes or no
+value needed (knight: knight, foe: knight): 2..6 = knight's skill
+action joust (knight: knight, foe: knight):
+  roll blow = d6
+  if blow >= needed(knight, foe) -> foe's wounds += 1
+rule lance:
+  forbid joust if distance(knight, foe) > 3"
+rule rest:
+  forbid joust if knight is tired
+rule weary:
+  needed -= 1 if foe is tired
+"""
 
 
-def section(made, anchor):
-    return lines(next(each.parts for each in made.reference.sections if each.anchor == anchor))
+def rows(made, anchor=None):
+    """Its lines, with each rule's number as `#`."""
+    parts = (part for each in made.reference.sections if anchor in (None, each.anchor) for part in each.parts)
+    return [re.sub(rf"(?<![\d.=] ){CITED}|(?<=see ){CITED}", "#", each) for each in lines(parts)]
 
 
-def below(made, title):
-    article = next(each for each in made.reference.parts() if isinstance(each, Article) and each.title == title)
-    return [each.title for each in article.body if isinstance(each, Article)]
+@cache
+def duel(more="", old="", new=""):
+    assert old in DUEL
+    return compiled(DUEL.replace(old, new) + more)
 
 
-def check_whole(made):
-    """Everything that bears on play is there once, and every number that a sentence cites can be found."""
-    ruleset, author = made.ruleset, writer(made.ruleset)
-    numbers = author.scope.numbers
-    articles = [each for each in made.reference.parts() if isinstance(each, Article)]
-    assert set(Counter(each.number for each in articles).values()) <= {1}
-    text = "\n".join(lines(part for each in made.reference.sections for part in each.parts))
-    there = {each.number for each in articles} | set(re.findall(r"\| (\d+\.\d+)$", text, re.MULTILINE))
-    events = [name for name in ruleset.events if name in ruleset.places]
-    needed = [*ruleset.rules, *ruleset.tracks, *ruleset.tables, *ruleset.values, *events]
-    assert {numbers[name] for name in needed if name in numbers} <= there
-    assert set(re.findall(r"\((\d+\.\d+)\)", text)) <= there
-    entries = dict(pair for division in author.numbering.divisions for pair in division.entries)
-    for name in (each for each in ruleset.rules if each in numbers):
-        assert all(line in text for line in lines(author.passage(numbers[name], entries[numbers[name]]).body))
+def games():
+    classics = (compiled(each.read_text("utf-8")) for each in sorted(ROOT.glob("tests/games/classics/*.rules")))
+    return [*(shipped(each.stem) for each in SOURCES), siege(), tutorial(), *classics, *map(built, RECIPES)]
 
 
-@pytest.mark.parametrize("name", GAMES)
-def test_a_shipped_sheet_is_whole_and_fits_one_piece_of_paper(name):
-    check_whole(shipped(name))
-    with pdfplumber.open(io.BytesIO(write(shipped(name).reference).data)) as pdf:
-        assert len(pdf.pages) <= 2
+def build(source, folder, *options):
+    result = CliRunner().invoke(ruledsl, ["build", str(source), "--document", "reference", "-o", str(folder), *options])
+    assert result.exit_code == 0 and "warning" not in result.output, result.output
+
+
+@pytest.mark.parametrize("paper", ["a4", "letter"])
+@pytest.mark.parametrize("source", SOURCES, ids=lambda each: each.stem)
+def test_a_shipped_sheet_is_one_legible_page_in_each_language(source, paper, tmp_path):
+    languages = ["en", *(each.suffixes[0][1:] for each in source.parent.glob(f"{source.stem}.*.po"))]
+    build(source, tmp_path, "--format", "pdf", "--paper", paper, "--lang", ",".join(languages))
+    printed = [Pdf(each.read_bytes()) for each in tmp_path.glob("*/*.pdf")]
+    assert len(printed) == len(languages)
+    for pdf in printed:
+        assert len(pdf.pages) == (2 if source.stem == LARGEST else 1)
         for page in pdf.pages:
+            assert min(each["size"] for each in page.chars) > 7.99
             assert all(25 < each["x0"] < page.width - 25 and each["bottom"] < page.height - 15 for each in page.chars)
-        assert Counter(round(each["size"], 1) for each in pdf.chars).most_common(1)[0][0] >= 8
 
 
-def test_the_longest_translated_sheet_fits_too(tmp_path):
-    source = ROOT / "rulebooks/skirmish/late_war.rules"
-    options = ["--document", "reference", "--format", "pdf", "--lang", "ru", "-o", str(tmp_path)]
-    assert CliRunner().invoke(ruledsl, ["build", str(source), *options]).exit_code == 0
-    with pdfplumber.open(tmp_path / "late_war/late_war.reference.ru.pdf") as pdf:
-        assert len(pdf.pages) == 2
+@pytest.mark.parametrize("name", ["river_line", LARGEST])
+def test_the_pdf_has_every_cell(name):
+    made = shipped(name)
+    text = squeezed("".join(Pdf(write(made.reference).data).texts))
+    cells = (cell for line in lines(p for s in made.reference.sections for p in s.parts) for cell in line.split(" | "))
+    assert [each for each in cells if squeezed(each) not in text] == []
 
 
-def test_any_game_gets_a_whole_sheet():
-    for made in (siege(), shipped("late_war"), tutorial(), compiled(BUNKER), *map(built, RECIPES)):
-        check_whole(made)
+@pytest.mark.parametrize("name", ["napoleonic", "squares"])
+def test_a_stored_translation_gives_a_whole_sheet(name, tmp_path):
+    build(ROOT / f"tests/compatibility/first/napoleonic/{name}.rules", tmp_path, "--format", "md", "--lang", "fr")
+    text = (tmp_path / name / f"{name}.reference.fr.md").read_text(encoding="utf-8")
+    assert "Marche forcée" in text and not re.search(r"\[en\\?\]|non traduit|not translated", text)
+
+
+def test_a_sheet_asks_for_no_name_that_the_book_and_the_resolver_do_not():
+    def names(made, make):
+        voice = Translator(Locale("de"), [])
+        make(made.speaking(voice))
+        return {each.identity for each in voice.requests if each.sort == "name"}
+
+    for made in games():
+        known = names(made, lambda each: (each.with_lookups(each.book), each.phrases))
+        assert names(made, lambda each: each.reference) - known == set(), made.ruleset.title
+
+
+def test_whatever_restricts_modifies_rolls_or_wins_is_cited_and_so_are_its_exceptions():
+    for made in games():
+        ruleset, numbers = made.ruleset, writer(made.ruleset).scope.numbers
+        printed = lines(part for each in made.reference.sections for part in each.parts)
+        cited = set(re.findall(CITED, "\n".join(printed)))
+        wanted = {*ruleset.tables, *ruleset.tracks, *(e.name for e in ruleset.actions if e.name in ruleset.places)}
+        groups = [each for e in (*ruleset.actions, *ruleset.ways) for each in (e.bans, e.stops, e.duties)]
+        for cases in (*groups, *(each.cases for each in ruleset.values.values())):
+            own = [each for each in cases if isinstance(each.outcome, cs.Forbid | cs.Stop | cs.Must | cs.Adjust)]
+            wanted |= {each.rule for each in own if each.rule in ruleset.rules}
+            wanted |= {cases[at].rule for each in own for at in each.beaten_by}
+        for event in ruleset.events.values():
+            for name, steps in ((event.name, event.body), *((each.rule, each.outcome) for each in event.reactions)):
+                wanted |= {name} if find(steps, ex.Roll) or find(steps, st.Win) else set()
+        assert {name for name in wanted if name in numbers and numbers[name] not in cited} == set(), ruleset.title
+
+
+def test_no_sentence_of_the_book_is_reprinted():
+    for name in ("skirmish", "warband", "river_line"):
+        made = shipped(name)
+        book = (plain(s) for each in made.book.parts() if isinstance(each, Paragraph) for s in each.sentences)
+        sheet = "\n".join(lines(part for each in made.reference.sections for part in each.parts))
+        assert [each for each in book if len(each) > 30 and each in sheet] == []
+
+
+def test_a_small_game_has_a_small_sheet():
+    assert rows(duel()) == [
+        "Each turn: actions in any order.",
+        "Action | Range | Roll | Conditions",
+        "Joust (#) | ≤ 3″ (#) | d6 ≥ needed → foe's wounds +1 | not tired (#)",
+        "Needed | skill | #",
+        "Foe tired | −1 | #",
+        "Always | min 2, max 6 | #",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ('> 3"', '>= 3"', "| < 3″ (#) |"),
+        ('if distance(knight, foe) > 3"', 'unless 5" <= distance(foe, knight)', "| ≥ 5″ (#) |"),
+        ('> 3"', '> 3" and knight is mounted', "| mounted: ≤ 3″ (#) |"),
+        ("if knight is tired", "unless foe is tired", "| foe tired (#)"),
+        ("if knight is tired", "if knight is tired or not foe is mounted", "| not tired, foe mounted (#)"),
+        ("if knight is tired", "if knight is tired and foe is mounted", "| rest (#)"),
+        ("joust if knight is tired", "joust", "| not allowed (#)"),
+        ("blow >= needed", "blow + 1 < 2 * needed", "d6 + 1 < 2 × needed →"),
+        ("blow >= needed(knight, foe)", "blow >= 9 - (knight's skill - foe's skill)", "≥ 9 − (skill − foe's skill)"),
+        ("d6\n  if blow >= needed(knight, foe)", "2d6\n  if blow >= 7", "2d6 ≥ 7 →"),
+        ("d6\n  if blow >= needed(knight, foe)", "3d6\n  if count(blow >= 5) > 1", "3d6, count each ≥ 5"),
+        ("+= 1", "+= 1\n  otherwise -> knight tired", "foe's wounds +1; otherwise tired"),
+        ("needed -= 1 if foe", "needed *= 2 if knight", "Knight tired | ×2 | #"),
+        ("needed -= 1", "needed at most 3", "Foe tired | max 3 | #"),
+        ("if foe is tired", "if foe is tired and (foe is mounted or knight is mounted)", "and (foe mounted or knight"),
+        ("if foe is tired", "if count(every knight that is tired) > 2", "Weary | −1 | #"),
+        ("  roll blow", "  twice per turn for knight\n  roll blow", "| twice per turn |"),
+        ("  roll blow", "  twice per turn for foe\n  roll blow", "| twice per turn for each foe |"),
+        ("  roll blow", "  twice per turn\n  roll blow", "| twice per turn (see the rule) |"),
+    ],
+)
+def test_a_row_follows_its_rule(old, new, said):
+    assert said in "\n".join(rows(duel("", old, new)))
+
+
+def test_a_row_points_to_its_exceptions():
+    made = duel(
+        "rule spurs overrides rest:\n  allow joust if knight is mounted\n"
+        "rule saddle overrides weary:\n  cancel if foe is mounted\n"
+    )
+    numbers, text = writer(made.ruleset).scope.numbers, "\n".join(lines(made.reference.parts()))
+    assert f"not tired ({numbers['rest']}, but see {numbers['spurs']})" in text
+    assert f"Foe tired (but see {numbers['saddle']}) | −1 | {numbers['weary']}" in text
+
+
+def test_dice_that_are_counted_twice_are_rolled_once():
+    steps = "3d6\n  foe's wounds += count(blow >= 5)\n  knight's wounds += count(blow is 1)"
+    text = "\n".join(rows(duel("", "d6\n  if blow >= needed(knight, foe) -> foe's wounds += 1", steps)))
+    assert text.count("3d6") == 1 and "the same dice, count each = 1" in text
+
+
+def test_modifiers_stand_in_the_order_that_they_apply():
+    made = duel("rule cap:\n  needed at most 5\nrule horse:\n  needed *= 2 if foe is mounted\n")
+    assert [each.split(" | ")[1] for each in rows(made, "modifiers")[1:4]] == ["−1", "×2", "max 5"]
+    assert rows(made, "modifiers")[-1] == "Apply the rows from top to bottom."
 
 
 def test_the_turn_has_each_phase_with_its_actions():
-    assert section(siege(), "turn")[2:] == [
-        "March phase: march (4.1).",
-        "Battle phase: loose (2.2).",
-        "In any phase: snipe (3.5) and jeer (4.3).",
-        "Reset after each turn | Value | Rule",
-        "Steps left | 3 steps | 1.6",
+    assert rows(siege(), "turn")[1:] == [
+        "March phase: march",
+        "Battle phase: loose",
+        "In any phase: snipe, jeer.",
+        "End of the turn: reset steps left.",
+    ]
+    marches = "\n".join(rows(shipped("marches"), "turn"))
+    assert "Council phase (all sides at once)" in marches and "Each side in turn, starting with leader" in marches
+
+
+def test_actions_have_their_costs():
+    assert any("1 activation point; once in any 2 turns" in each for each in rows(shipped("napoleonic"), "actions"))
+    actions = "\n".join(rows(shipped("hex_entry"), "actions"))
+    assert "Start (#) | 1 MP |" in actions and "Overrun (#) | see the rule |" in actions
+    assert "Unload (#) | allowance ÷ 4, round up, from MP left |" in actions
+
+
+def test_a_board_game_has_its_step_costs_results_profiles_and_victory():
+    made = shipped("river_line")
+    steps = {"March | terrain cost | #", "Open water | +2 MP | #", "Into threatened | stop | #"}
+    assert steps <= set(rows(made, "routes"))
+    tables = rows(made, "tables")
+    assert "4 | Stalemate | Exchange | Withdrawal | Withdrawal | Rout | Rout" in tables
+    assert {"Repulse | one of attackers: loss (#)", "Stalemate | no effect"} <= set(tables)
+    assert len(rows(made, "profiles")) == len((ROOT / "rulebooks/river_line/units.csv").read_text("utf-8").splitlines())
+    assert rows(made, "victory")[1:3] == [
+        "The Bridges | 7 turns; reinforcements on turns 2, 4 | #",
+        "End of the game | score (red) ≥ 5 → win for red; otherwise win for blue | #",
     ]
 
 
-def test_actions_have_their_costs_and_limits():
-    assert "Forced march | 1 activation point; once in any 2 turns | 3.2" in section(shipped("napoleonic"), "actions")
-    rows = section(shipped("hex_entry"), "actions")
-    assert {"Start | 1 MP | 12.2", "Bail out | – | 10.2", "Overrun | See the rule | 6.2"} <= set(rows)
+def test_a_number_is_given_once():
+    numbers = rows(shipped("skirmish"), "numbers")
+    assert "Blast range | 1″ | #" in numbers and not any("Throwing range" in each for each in numbers)
+    assert "Line of retreat | ≤ 45° | #" in rows(shipped("napoleonic"), "numbers")
 
 
-def test_a_limit_that_pieces_share_is_not_passed_off_as_their_own():
-    assert "Loose | Twice per turn | 2.2" in section(siege(), "actions")
-    assert "Loose | Twice per turn (see the rule) | 2.2" in section(siege(("turn for engine", "turn")), "actions")
-
-
-def test_distances_say_which_side_of_them_is_allowed():
-    assert "Charge distance | 3 hexes or more | 9.5" in section(shipped("hex_entry"), "numbers")
-    assert "Line of retreat | 45° or less | 6.3" in section(shipped("napoleonic"), "numbers")
-    assert {"Weapon range | 12″ or less | 3.4", "Long range | 6″ | 3.2"} <= set(section(tutorial(), "numbers"))
-
-
-def test_rules_stand_in_the_order_of_play():
-    made = shipped("skirmish")
-    assert below(made, "Throw grenade") == ["Grenadiers", "Out of reach", "Blind throw"]
-    assert below(made, "Successful shot")[1:] == [
-        "Shell burst",
-        "Hit on a machine",
-        "Fragments on a structure",
-        "Hit on a structure",
-    ]
-    assert len(below(shipped("hex_entry"), "No entry")) == 8
-    assert below(siege(), "Needed") == ["Rubble", "Greek fire"]
-
-
-def test_a_rule_that_stands_elsewhere_is_pointed_to():
-    articles = {each.title: each for each in shipped("skirmish").reference.parts() if isinstance(each, Article)}
-
-    def text(title):
-        return lines(each for each in articles[title].body if isinstance(each, Paragraph))[-1]
-
-    assert text("Indirect fire").endswith("Restricted by 4.4, 4.6 and 7.15.")
-    assert text("Grenade wounds").endswith("But see 4.18 and 7.11.")
-
-
-def test_the_order_of_modifiers_is_given_only_if_it_can_matter():
-    assert section(siege(), "modifiers")[0].startswith("First add")
-    assert section(tutorial(), "modifiers")[0] == "3.1 Score needed"
-
-
-def test_a_changed_number_reaches_the_tables_the_text_and_the_pictures():
-    sheet = siege(("> 2 hexes", "> 5 hexes"), ("reserve 22", "reserve 6"), ("hit 23", "hit 7")).reference
-    text = "\n".join(lines(walk_parts(part for each in sheet.sections for part in each.parts)))
-    assert "Short steps | 5 hexes or less" in text and "more than 5 hexes" in text and "2 hexes" not in text
-    assert "7: The wall is breached" in figures(sheet)["track-2-5"].alt
+def test_a_changed_number_reaches_the_tables_and_the_pictures():
+    made = siege(("> 2 hexes", "> 5 hexes"), ("reserve 22", "reserve 6"), ("hit 23", "hit 7"))
+    text = "\n".join(rows(made))
+    assert "≤ 5 hexes" in text and "2 hexes" not in text and "7 | breached" in text
+    assert ["7: breached" in each.alt for each in figures(made.reference).values()] == [True]
 
 
 def test_the_longest_chain_of_exceptions_is_printed():
-    lines = [f"rule no{n} overrides no{n - 1}:\n  cancel if target's hits > {n}\n" for n in range(1, limits.CHAIN)]
-    made = compiled(f"{BUNKER}rule no0:\n  forbid hit\n{''.join(lines)}")
-    sheet = Pdf(write(made.reference).data)
-    assert [n for n in range(limits.CHAIN) if not sheet.pages_with(f"No{n}.")] == []
+    chain = [f"rule no{n} overrides no{n - 1}:\n  cancel if target's hits > {n}\n" for n in range(1, limits.CHAIN)]
+    made = compiled(f"{BUNKER}rule no0:\n  forbid hit\n{''.join(chain)}")
+    numbers, sheet = writer(made.ruleset).scope.numbers, Pdf(write(made.reference).data)
+    assert [n for n in range(limits.CHAIN) if not sheet.pages_with(numbers[f"no{n}"])] == []
 
 
-def test_a_game_too_big_for_two_sides_runs_on_in_legible_type():
-    note = "  > " + "The umpire reads this aloud to both players. " * 16
-    rules = "".join(f"rule no{n}:\n  forbid hit if target's hits > {n}\n{note}\n" for n in range(45))
-    sheet = Pdf(write(compiled(BUNKER + rules).reference).data)
-    assert len(sheet.pages) > 2 and all(sheet.pages_with(f"No{n}.") for n in range(45))
-    assert Counter(round(each["size"], 1) for each in sheet.pages[1].chars).most_common(1)[0][0] == 8.5
+@pytest.mark.parametrize("paper", ["a4", "a5"])
+def test_a_game_too_big_for_two_sides_runs_on_in_legible_type(paper):
+    rules = "".join(f"value v{n} (knight: knight) = 0\nrule r{n}:\n  v{n} += {7000 + n}\n" for n in range(160))
+    sheet = Pdf(write(duel(rules).reference, paper).data)
+    assert len(sheet.pages) > 2 and all(sheet.pages_with(f"+{7000 + n}") for n in range(160))
+    assert min(each["size"] for page in sheet.pages for each in page.chars) > 7.99

@@ -5,8 +5,9 @@
 #import "parts.typ": parts
 
 #let gutter = 5mm
-#let sizes = (10.5pt, 10pt, 9.5pt, 9pt, 8.5pt, 8pt)
-#let running-on = 9pt // for a sheet that needs more than one page
+// Sizes of type and numbers of columns, best first.
+#let choices = ((10.5pt, 2), (10pt, 2), (9.5pt, 2), (9pt, 2), (9pt, 3), (8.5pt, 2), (8.5pt, 3), (8pt, 2), (8pt, 3))
+#let running-on = 9pt // for a sheet that needs more than two pages
 #let across = ("turn", "actions")
 #let ledgers = ("modifiers", "routes", "numbers")
 
@@ -80,32 +81,40 @@
 #let total(blocks) = blocks.map(each => each.height).sum(default: 0pt)
 #let bodies(blocks) = blocks.map(each => each.body).join()
 
-// The best arrangement that fits `room`, with the breaks between its columns, or none.
-#let on-one-page(width, room) = {
-  for size in sizes {
-    for count in if is-narrow { (2,) } else { (2, 3) } {
-      let plan = arranged(width, count, size)
-      let left = room + size - total(plan.above) - total(plan.below)
-      // Far too much is not worth trying again in each size.
-      if total(plan.within) / count - left > 1.5 * room { return none }
-      if total(plan.within) / count > left { continue }
-      let (tallest, breaks) = level(plan.within.map(each => each.height), count)
-      if tallest <= left { return (..plan, breaks: breaks) }
-    }
+// `blocks` in columns that are no taller than `room`, or none.
+#let in-columns(blocks, plan, room) = if total(blocks) / plan.count <= room {
+  let (tallest, breaks) = level(blocks.map(each => each.height), plan.count)
+  let cells = (0, ..breaks, blocks.len()).windows(2).map(((start, end)) => bodies(blocks.slice(start, end)))
+  if tallest > room { none } else if blocks == () { [] } else {
+    block(spacing: plan.size, grid(columns: (1fr,) * plan.count, column-gutter: gutter, ..cells))
+  }
+}
+
+// The whole sheet on one side or two, or none. The last block on a page needs no space below it.
+#let on-sides(plan, sides, room) = {
+  let first = room + plan.size - total(plan.above)
+  if sides == 1 {
+    let body = in-columns(plan.within, plan, first - total(plan.below))
+    return if body != none { bodies(plan.above) + body + bodies(plan.below) }
+  }
+  for count in range(plan.within.len() + 1).rev() {
+    let front = in-columns(plan.within.slice(0, count), plan, first)
+    if front == none { continue }
+    let back = in-columns(plan.within.slice(count), plan, room + plan.size - total(plan.below))
+    return if back != none { bodies(plan.above) + front + colbreak(weak: true) + back + bodies(plan.below) }
   }
 }
 
 #let reference(width, room) = {
-  let plan = on-one-page(width, room)
-  if plan == none {
-    let plan = arranged(width, 2, running-on)
-    return sized(running-on, bodies(plan.above + plan.below) + columns(2, gutter: gutter, bodies(plan.within)))
+  let usual = arranged(width, 2, running-on)
+  // With far too much for two sides, no size is worth trying.
+  if total(usual.above + usual.below) + total(usual.within) / 2 < 3 * room {
+    for sides in (1, 2) {
+      for (size, count) in choices.filter(((_, count)) => count == 2 or not is-narrow) {
+        let body = on-sides(arranged(width, count, size), sides, room)
+        if body != none { return sized(size, body) }
+      }
+    }
   }
-  let ends = (0, ..plan.breaks, plan.within.len())
-  let cells = ends.windows(2).map(((start, end)) => bodies(plan.within.slice(start, end)))
-  sized(plan.size, {
-    bodies(plan.above)
-    if plan.within != () { block(spacing: plan.size, grid(columns: (1fr,) * plan.count, column-gutter: gutter, ..cells)) }
-    bodies(plan.below)
-  })
+  sized(running-on, bodies(usual.above + usual.below) + columns(2, gutter: gutter, bodies(usual.within)))
 }

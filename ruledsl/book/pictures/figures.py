@@ -44,11 +44,8 @@ def rings_by_rule(writer: Writer) -> dict[str, list[Figure]]:
     return found
 
 
-def track(writer: Writer, number: str, entry: rs.Track, width: float = WIDTH, copies: int = 0) -> Figure | None:
-    """A figure with the same information as the track's table, or with `copies` only that many rows of boxes.
-
-    A track with too many boxes has no figure.
-    """
+def track(writer: Writer, number: str, entry: rs.Track) -> Figure | None:
+    """A figure with the same information as the track's table, unless it has too many boxes."""
     passage, voice = writer.passage(number, entry), writer.scope.voice
     (chart,) = (each for each in passage.charts if isinstance(each, Chart))
     if entry.last > tracks.MAX_BOXES:
@@ -61,7 +58,7 @@ def track(writer: Writer, number: str, entry: rs.Track, width: float = WIDTH, co
     effects = {count: plain(row[-1]) for count, row in zip(counts, chart.rows, strict=True) if count}
     caption = voice.stock("track caption", "{counter}: tick one box for each.", counter=chart.head[0])
     alt = [f"{count}: {effect}" for count, effect in effects.items()]
-    drawing = tracks.blank_rows(effects, width, copies) if copies else tracks.with_key(effects, width)
+    drawing = tracks.with_key(effects, WIDTH)
     return as_figure(f"track-{number}", drawing, caption, alt)
 
 
@@ -93,17 +90,16 @@ def thresholds_by_chapter(writer: Writer) -> Iterator[dict[Threshold, str]]:
         yield found
 
 
-def rings_figure(scope: Scope, group: RingGroup, width: float | None = None) -> Figure:
-    """Figures that are given the same `width` are not cropped, so they line up."""
+def rings_figure(scope: Scope, group: RingGroup) -> Figure:
     ranges, blasts = list(_rings(scope, group.ranges)), list(_rings(scope, group.blasts))
     all_rings, unit = [*ranges, *blasts], (*group.ranges, *group.blasts)[0].unit
     if unit == ty.HEXES and all(each.radius in range(rings.MAX_HEXES + 1) for each in all_rings):
         board = scope.ruleset.board
         is_pointed = isinstance(board, Grid) and board.layout == "pointed"
-        drawing = rings.hexagons(all_rings, width or WIDTH, cropped=not width, pointed=is_pointed)
+        drawing = rings.hexagons(all_rings, WIDTH, pointed=is_pointed)
         caption = scope.voice.stock("hex rings caption", "The shaded hexes lie at exactly this distance.")
     else:
-        drawing = rings.circles(ranges, blasts, width or WIDTH, cropped=not width)
+        drawing = rings.circles(ranges, blasts, WIDTH)
         caption = scope.voice.stock("rings caption", "Distances, to scale.")
     name = f"{'hex-' * (unit == ty.HEXES)}{'ranges' if ranges else 'blasts'}-{group.number}"
     return as_figure(name, drawing, caption, [f"{each.length}: {each.label}" for each in all_rings])

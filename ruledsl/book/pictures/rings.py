@@ -24,7 +24,7 @@ class Ring:
     label: str
 
 
-def circles(ranges: Sequence[Ring], blasts: Sequence[Ring], width: float, *, cropped: bool) -> Drawing:
+def circles(ranges: Sequence[Ring], blasts: Sequence[Ring], width: float) -> Drawing:
     """Ranges are outlined and blasts are shaded. With both, the blasts land at the longest range."""
     canvas = Canvas(width)
     max_range, max_blast = (max((each.radius for each in rings), default=0) for rings in (ranges, blasts))
@@ -48,10 +48,10 @@ def circles(ranges: Sequence[Ring], blasts: Sequence[Ring], width: float, *, cro
         canvas.dot(start, 1.8)
     if blasts:
         canvas.polygon(_star(impact, 3.2), INK)
-    return canvas.finished(max((bottom - top) * scale + 2 * MARGIN, _labels(canvas, anchors)), cropped=cropped)
+    return canvas.finished(max((bottom - top) * scale + 2 * MARGIN, _labels(canvas, anchors)))
 
 
-def hexagons(rings: Sequence[Ring], width: float, *, cropped: bool, pointed: bool = False) -> Drawing:
+def hexagons(rings: Sequence[Ring], width: float, *, pointed: bool = False) -> Drawing:
     """The hexes at each of the distances are shaded."""
     canvas, size = Canvas(width), int(max(each.radius for each in rings))
     radii = sorted({int(each.radius) for each in rings}, reverse=True)
@@ -71,7 +71,7 @@ def hexagons(rings: Sequence[Ring], width: float, *, cropped: bool, pointed: boo
     canvas.dot(origin, min(1.8, side / 2))
     across = -1 if pointed else 1
     anchors = [(turned(hexes.centre((across * int(e.radius), -int(e.radius)), side, origin)), e) for e in rings]
-    return canvas.finished(max(2 * (half + MARGIN), _labels(canvas, anchors)), cropped=cropped)
+    return canvas.finished(max(2 * (half + MARGIN), _labels(canvas, anchors)))
 
 
 def _labels(canvas: Canvas, anchors: list[tuple[XY, Ring]]) -> float:

@@ -34,7 +34,7 @@ def printed(scope: Scope) -> list[rs.Event]:
 
 def table(scope: Scope, dice: Sequence[rolls.Roll]) -> list[Chart]:
     voice, rows = scope.voice, [_row(scope, each, dice) for each in printed(scope)]
-    if general := join_phrases(_general(scope), "; "):
+    if general := pointers.clauses(scope, _general(scope)):
         rows.append((voice.stock("sheet any action", "Any action"), (), (), (), general))
     head = (
         voice.stock("sheet action", "Action"),
@@ -66,7 +66,7 @@ def _row(scope: Scope, action: rs.Event, dice: Sequence[rolls.Roll]) -> Row:
         listed.append(scope.voice.stock("glossed", "{first}: {second}", first=scenario, second=together))
     name = pointers.after(scope, (Strong((pointers.title(scope, action.name),)),), [action.name])
     cells = [*_costs(terms, action), *_limits(terms, action)], ranges, _rolls(scope, action, dice), listed
-    return name, *(join_phrases(each, "; ") for each in cells)
+    return name, *(pointers.clauses(scope, each) for each in cells)
 
 
 def _is_general(rule: rs.Rule) -> bool:
@@ -174,7 +174,7 @@ def _rolls(scope: Scope, action: rs.Event, dice: Sequence[rolls.Roll]) -> list[P
     reached = {action.name, *(node.event for node, _ in trace(scope.ruleset, action) if isinstance(node, st.Raise))}
     later = (each.source for each in dice if each.event in reached and each.source != action.name)
     names = join_phrases([pointers.named(scope, each) for each in pointers.in_order(scope, later)], ", ")
-    return list(filter(None, [rolls.in_turn([each for each in dice if each.source == action.name]), names]))
+    return [rolls.in_turn(scope, [each for each in dice if each.source == action.name]), names]
 
 
 def _costs(terms: Terms, action: rs.Event) -> Iterator[Phrase]:

@@ -6,7 +6,7 @@ target's army is unit's army                     same army
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from ruledsl.book.reference.formulas import SIGNS, Terms, Unsaid, amount, attempt, constants, consulted_name
 from ruledsl.book.reference.pointers import MORE, title
@@ -73,12 +73,9 @@ def condition(terms: Terms, test: ex.Expression) -> Phrase:
     match inner:
         case ex.Logic():
             options = inner.operands if holds else tuple(map(ex.negation, inner.operands))
-            # "not a or b" could be read in two ways, and so could "a, b or c".
-            if any(isinstance(each, ex.Not | ex.Logic) for each in options[:-1]) or isinstance(options[-1], ex.Logic):
+            if any(isinstance(each, ex.Not) for each in options[:-1]):  # "not a or b" can be read in two ways
                 raise Unsaid
-            if len(list(requirements(options[-1]))) > 1:
-                raise Unsaid
-            return join_phrases([condition(terms, each) for each in options], _or(terms))
+            return _joined(terms, options, _or(terms))
         case ex.Compare():
             return _equality(terms, inner, holds)
         case ex.Contains():
@@ -96,17 +93,25 @@ def condition(terms: Terms, test: ex.Expression) -> Phrase:
     return _flag(terms, unwrapped(inner), holds)
 
 
+def _and(terms: Terms) -> str:
+    return f" {terms.scope.voice.label('sheet and', 'and')} "
+
+
 def _or(terms: Terms) -> str:
     return f" {terms.scope.voice.label('sheet or', 'or')} "
 
 
 def _all(terms: Terms, tests: list[ex.Expression]) -> Phrase:
-    found = [condition(terms, each) for each in tests]
-    is_mixed, both = bool(found[1:]), f" {terms.scope.voice.label('sheet and', 'and')} "
-    return join_phrases([("(", *e, ")") if is_mixed and _or(terms) in plain(e) else e for e in found], both)
+    return _joined(terms, tests, _and(terms))
 
 
-def _state(terms: Terms, subject: ex.Expression | None, states: list[Phrase], holds: bool) -> Phrase:
+def _joined(terms: Terms, tests: Sequence[ex.Expression], word: str) -> Phrase:
+    """Any that has the other word in it is bracketed."""
+    found, other = [condition(terms, each) for each in tests], _or(terms) if word == _and(terms) else _and(terms)
+    return join_phrases([("(", *each, ")") if found[1:] and other in plain(each) else each for each in found], word)
+
+
+def _state(terms: Terms, subject: ex.Expression | None, states: Sequence[Phrase], holds: bool) -> Phrase:
     voice = terms.scope.voice
     state = join_phrases(states, _or(terms))
     if not holds:

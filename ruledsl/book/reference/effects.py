@@ -91,6 +91,8 @@ def _step(terms: Terms, step: st.Statement) -> Phrase:
         case st.Remove():
             removed = voice.stock("sheet removed", "removed")
             return attempt(lambda: _said_of(evolve(terms, actor=None), step.subject, removed))
+        case st.Halt():
+            return voice.stock("sheet stop", "stop")
         case st.Win(winner=None):
             return voice.stock("sheet draw", "a draw")
         case st.Win(winner=ex.Constant() as winner):
@@ -118,6 +120,7 @@ def _change(terms: Terms, step: st.Change) -> Phrase:
         )
     if not (isinstance(value, ex.Constant) and value.value is not None):
         raise Unsaid
+    state: Phrase
     if isinstance(type, ty.YesNo):
         state, holds = (name,), bool(value.value)
     elif isinstance(type, ty.Enumeration) and type.name != "side":

@@ -45,13 +45,16 @@ def attempt(words: Callable[[], Phrase], longest: int = 80) -> Phrase:
 
 @frozen
 class Terms:
-    """What a row is about. The `actor` goes without saying, and `dice` has what each named roll stands for."""
+    """What a row is about. The `actor` goes without saying, and `dice` has what each named roll stands for.
+
+    `roles` has the words for the two spaces of a step. The dice that were just `counted` are "that many"."""
 
     scope: Scope
     variables: tuple[ex.Variable, ...] = ()
     actor: str | None = None
     roles: Mapping[str, Phrase] = field(factory=dict)
     dice: Mapping[str, ex.Expression] = field(factory=dict)
+    counted: ex.CountDice | None = None
 
     @classmethod
     def of(cls, scope: Scope, declared: Event | Value) -> Terms:
@@ -75,7 +78,7 @@ class Terms:
     def role(self, variable: ex.Variable) -> Phrase:
         name = variable.noun or variable.name
         if variable.name in self.roles:
-            return self.roles[variable.name]
+            raise Unsaid
         if name in self.scope.ruleset.kinds.by_name or (self.scope.voice is ENGLISH and name != "this"):
             return (self.scope.voice.name(name),)
         raise Unsaid
@@ -85,6 +88,8 @@ class Terms:
         match node := unwrapped(node):
             case ex.Variable() if node.name == self.actor:
                 return ()
+            case ex.Variable() if node.name in self.roles:
+                return self.roles[node.name]
             case ex.Variable() if not self.has_rival(node):
                 return attempt(lambda: self.role(node))
             case ex.Read() if attributes.is_place(node.attribute):
@@ -128,7 +133,7 @@ def amount(terms: Terms, node: ex.Expression) -> Phrase:
             return _applied(terms, node)
         case ex.Roll() | ex.Handle():
             return _dice(terms, node)
-        case ex.CountDice():
+        case ex.CountDice() if node == terms.counted:
             return scope.voice.stock("sheet that many", "that many")
     raise Unsaid
 
@@ -252,10 +257,10 @@ def _dice(terms: Terms, node: ex.Roll | ex.Handle) -> Phrase:
             change = signed(terms, "+", node.operand)
             return terms.aside(pool, voice.stock("sheet each die", "each {change}", change=change))
         if node.handling == "keep" and node.operand and node.selector in ("highest", "lowest"):
-            count = amount(terms, node.operand)
+            kept = amount(terms, node.operand)
             if node.selector == "highest":
-                return terms.aside(pool, voice.stock("sheet keep highest", "keep highest {count}", count=count))
-            return terms.aside(pool, voice.stock("sheet keep lowest", "keep lowest {count}", count=count))
+                return terms.aside(pool, voice.stock("sheet keep highest", "keep highest {count}", count=kept))
+            return terms.aside(pool, voice.stock("sheet keep lowest", "keep lowest {count}", count=kept))
         return *pool, MORE
     name, fixed = node.die.name, number_of(fold(node.count, terms.scope.ruleset.values)) if node.count else 1
     is_numbered = name[0] == "d" and name[1:].isdecimal()
@@ -265,5 +270,7 @@ def _dice(terms: Terms, node: ex.Roll | ex.Handle) -> Phrase:
     count = node.count
     if not count or fixed == 1:
         return die
+    if isinstance(counted := unwrapped(count), ex.CountDice):
+        return *amount(evolve(terms, counted=counted), counted), "\xa0", *die
     many = attempt(lambda: amount(terms, count)) or (MORE,)
-    return *(many if isinstance(unwrapped(count), ex.CountDice) else ("(", *many, ")")), "\xa0", *die
+    return *(many if fixed else ("(", *many, ")")), "\xa0", *die

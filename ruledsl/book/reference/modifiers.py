@@ -55,7 +55,12 @@ def _terms(scope: Scope, value: rs.Value) -> Terms:
     """Where two arguments could be meant, even the first is named if it can be."""
     terms = Terms.of(scope, value)
     first = terms.variables[0] if terms.variables else None
-    is_named = first and terms.has_rival(first) and all(attempt(partial(terms.role, e)) for e in terms.variables)
+    is_named = (
+        first
+        and terms.has_rival(first)
+        and not terms.roles
+        and all(attempt(partial(terms.role, e)) for e in terms.variables)
+    )
     return evolve(terms, actor=None) if is_named else terms
 
 

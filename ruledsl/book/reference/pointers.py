@@ -8,7 +8,7 @@ from ruledsl.model import cases as cs
 from ruledsl.prose.editing import capital
 from ruledsl.prose.numbering import printed_order
 from ruledsl.prose.scope import Scope
-from ruledsl.prose.text import Chart, Emphasis, Phrase, join_phrases, rule_link
+from ruledsl.prose.text import Chart, Emphasis, Phrase, join_phrases, plain, rule_link
 
 Row = tuple[Phrase, ...]
 MORE = "…"  # the rule has more to say at this point
@@ -45,17 +45,17 @@ def excepting(scope: Scope, text: Phrase, but: Iterable[str]) -> Phrase:
 def after(scope: Scope, text: Phrase, names: Iterable[str], but: Iterable[str] = ()) -> Phrase:
     """`text (4.2)`"""
     found = _numbers(scope, names, but)
-    return (*text, "\xa0", Emphasis(("(", *found, ")"))) if found else text
+    return (*text, " ", Emphasis(("(", *found, ")"))) if found else text
 
 
 def at(text: Phrase, number: str) -> Phrase:
     """`after`, for an entry that has no name."""
-    return *text, "\xa0", Emphasis(("(", rule_link(number), ")"))
+    return *text, " ", Emphasis(("(", rule_link(number), ")"))
 
 
 def named(scope: Scope, name: str, but: Iterable[str] = ()) -> Phrase:
     """`long shot (4.2)`, for a rule that the sheet does not spell out."""
-    return (Emphasis((f"{title(scope, name)}\xa0(", *_numbers(scope, [name], but), ")")),)
+    return (Emphasis((f"{title(scope, name)} (", *_numbers(scope, [name], but), ")")),)
 
 
 def chart(head: Row, rows: Iterable[Row]) -> list[Chart]:
@@ -68,6 +68,12 @@ def chart(head: Row, rows: Iterable[Row]) -> list[Chart]:
 
 def listed(items: Iterable[Phrase]) -> Phrase:
     return join_phrases(items, ", ")
+
+
+def clauses(scope: Scope, items: Iterable[Phrase]) -> Phrase:
+    """Those that are not empty, with semicolons."""
+    between = scope.voice.stock("sheet clauses", "{first}; {second}", first="", second="")
+    return join_phrases(filter(None, items), plain(between))
 
 
 def barred(scope: Scope) -> Phrase:

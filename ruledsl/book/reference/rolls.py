@@ -20,7 +20,7 @@ from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.walk import children, find, walk
 from ruledsl.prose.scope import Scope, unwrapped
-from ruledsl.prose.text import Chart, Phrase, join_phrases
+from ruledsl.prose.text import Chart, Phrase, join_phrases, plain
 
 # The conditions under which steps are taken. None is one that the sheet leaves to the rule, such as a choice or a loop.
 Guards = Sequence[ex.Expression | None]
@@ -64,22 +64,23 @@ def table(scope: Scope, found: Sequence[Roll]) -> list[Chart]:
         if own:
             name = Terms(scope).aside((pointers.title(scope, source),), conditions.scenario_of(Terms(scope), source))
             but = [name for each in own for name in each.exceptions]
-            rows.append((name, pointers.excepting(scope, in_turn(own), but), pointers.number(scope, source)))
+            rows.append((name, pointers.excepting(scope, in_turn(scope, own), but), pointers.number(scope, source)))
     head = scope.voice.stock("sheet roll for", "For"), scope.voice.stock("sheet roll", "Roll")
     return pointers.chart((*head, pointers.rule_heading(scope)), rows)
 
 
-def in_turn(found: Sequence[Roll]) -> Phrase:
+def in_turn(scope: Scope, found: Sequence[Roll]) -> Phrase:
     """One mark at the start serves for all."""
     texts = list(dict.fromkeys(each.text for each in found))
     is_marked = bool(texts) and texts[0][0] == _LEFT_OUT
-    return join_phrases([each[at and is_marked and each[0] == _LEFT_OUT :] for at, each in enumerate(texts)], "; ")
+    later = (each[1:] if is_marked and each[0] == _LEFT_OUT else each for each in texts[1:])
+    return pointers.clauses(scope, [*texts[:1], *later])
 
 
 def _rows(terms: Terms, body: st.Body, guards: Guards) -> Iterator[Phrase]:
     for at, step in enumerate(body):
         own = tuple(each for each in children(step) if not isinstance(each, st.Statement | st.Option))
-        texts = list(_uses(terms, step, own)) if _is_rolled(terms, own) else []
+        texts = list(_uses(terms, step, own, body[:at])) if _is_rolled(terms, own) else []
         if isinstance(step, st.Let) and _has_loose_dice(terms, step.value):
             is_used = step.variable in walk(body[at + 1 :])
             if is_used and not ty.kinds_in(step.value.type):
@@ -112,15 +113,24 @@ def _guarded(terms: Terms, guards: Guards, text: Phrase) -> Phrase:
     return (_LEFT_OUT, *text) if None in guards or when == (MORE,) else text
 
 
-def _uses(terms: Terms, step: st.Statement, own: object) -> Iterator[Phrase]:
+def _uses(terms: Terms, step: st.Statement, own: object, earlier: st.Body) -> Iterator[Phrase]:
     """What one step does with dice. `own` are its expressions."""
     counts = [each for each in find(own, ex.CountDice) if _is_rolled(terms, each)]
-    for each in counts:
+    terms = evolve(terms, counted=counts[0] if len(counts) == 1 else None)
+    for at, each in enumerate(counts):
         pool, test = _words(terms, each.pool), (f"{SIGNS[each.operator]}\xa0", *_words(terms, each.other))
+        if isinstance(each.pool, ex.Variable) and any(
+            e.pool == each.pool for e in find((earlier, counts[:at]), ex.CountDice)
+        ):
+            pool = terms.scope.voice.stock("sheet same dice", "the same dice")
         counted = terms.scope.voice.stock("sheet count dice", "{dice}, count each {test}", dice=pool, test=test)
         result = _for_each_die(terms, step, each)
         is_pairwise = isinstance(each.other.type, ty.Pool)
-        yield *counted, *([f"\xa0{MORE}"] if is_pairwise else []), *((" →\xa0", *result) if result else ())
+        yield (
+            *counted,
+            *([f"\xa0{MORE}"] if is_pairwise and plain(test)[-1] != MORE else []),
+            *((" →\xa0", *result) if result else ()),
+        )
     for table in (each for each in find(own, ex.Consult) if _is_rolled(terms, each.arguments)):
         dice = [_words(terms, each) for each in table.arguments if _is_rolled(terms, each)]
         target = pointers.named(terms.scope, table.name) if table.name in terms.scope.numbers else (MORE,)
@@ -146,10 +156,10 @@ def _for_each_die(terms: Terms, step: st.Statement, count: ex.CountDice) -> Phra
             return effects(terms, step.body)
         case st.Tally(operation="add" | "set") | st.Let() if unwrapped(step.value) == count:
             return attempt(lambda: terms.role(step.variable)) or (MORE,)
-        case st.Change() | st.Raise():
+        case st.Change() | st.Raise() if terms.counted:
             return effects(terms, (step,))
     is_rolled_again = any(each.count and unwrapped(each.count) == count for each in find(step, ex.Roll))
-    return () if is_rolled_again else (MORE,)
+    return () if is_rolled_again or (isinstance(step, st.If) and terms.counted) else (MORE,)
 
 
 def _words(terms: Terms, node: ex.Expression) -> Phrase:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
 
 from ruledsl.book.document import Article, Part
@@ -21,6 +21,7 @@ from ruledsl.model.constants import fold
 from ruledsl.model.walk import find, walk
 from ruledsl.prose import charts, profiles, terse
 from ruledsl.prose.editing import capital
+from ruledsl.prose.numbering import way_costing
 from ruledsl.prose.passages import Writer
 from ruledsl.prose.scope import Scope, unwrapped
 from ruledsl.prose.text import Chart, Phrase, Strong, join_phrases, plain, whole
@@ -46,10 +47,10 @@ def results(writer: Writer) -> Iterator[Part]:
         if table.axes[1:]:
             corner = capital(join_phrases(keys, " \\\xa0"))
             head = (corner, *(capital(terse.heading(scope, each)) for each in table.axes[1].headings))
-            yield Article(number, capitalised(writer.title(table)), (Chart(head, chart.rows), *_meanings(scope, table)))
+            yield Article(number, capitalised(writer.title(table)), (Chart(head, chart.rows),))
         else:
             yield Chart((capital(keys[0]), pointers.at(chart.head[1], number)), chart.rows)
-            yield from _meanings(scope, table)
+        yield from _meanings(scope, table)
 
 
 def rosters(writer: Writer) -> Iterator[Chart]:
@@ -69,9 +70,10 @@ def damage_tracks(writer: Writer) -> Iterator[Part]:
         corner = voice.stock(
             "glossed", "{first}: {second}", first=writer.title(track), second=voice.name(track.counter.name)
         )
-        effect = pointers.after(
-            scope, voice.stock("effect", "effect"), [track.name], writer.exceptions.get(track.name, ())
-        )
+        # An action that the track itself declares has no row of its own to list its bans.
+        bans = () if track.event in scope.numbers else scope.ruleset.events[track.event].bans
+        but = (*writer.exceptions.get(track.name, ()), *(each.rule for each in bans))
+        effect = pointers.after(scope, voice.stock("effect", "effect"), [track.name], but)
         yield from pointers.chart((corner, effect), (((whole(count),), text) for count, text in steps.items()))
         if track.last <= tracks.MAX_BOXES:
             texts = {count: plain(text) for count, text in steps.items()}
@@ -99,7 +101,7 @@ def _meanings(scope: Scope, table: rs.Table) -> Iterator[Chart]:
                     terms = Terms.of(scope, event)
                     head = pointers.after(scope, voice.stock("effect", "effect"), [name])
                     rows = (((voice.name(each),), effects(terms, body)) for each, body in steps.items())
-                    yield from pointers.chart((voice.stock("sheet result", "Result"), head), rows)
+                    yield from pointers.chart(((pointers.title(scope, table.name),), head), rows)
 
 
 def _steps_for(result: ex.Variable, member: str, body: st.Body) -> st.Body:
@@ -123,16 +125,16 @@ def numbers(writer: Writer, needed: Given, others: Given) -> list[Chart]:
 
     A distance with no name is also left out if it is among the `others`, in a modifier's condition."""
     scope, voice, ruleset = writer.scope, writer.scope.voice, writer.scope.ruleset
-    rows: dict[str, list[Row]] = {}
+    rows, uses = dict[str, list[Row]](), _readers(ruleset)
     for value in (ruleset.values[name] for name in pointers.in_order(scope, ruleset.values)):
         is_number = isinstance(ty.present(value.type), ty.Number | ty.Distance)
         if not (is_number and value.default) or value.cases or find(value.default, ex.Roll):
             continue
-        if profiles.rolled_column(ruleset, value) or any(value.name == f"cost of {e.name}" for e in ruleset.ways):
+        if profiles.rolled_column(ruleset, value) or way_costing(value, ruleset):
             continue
         text = attempt(partial(amount, Terms.of(scope, value), value.default), 48)
         is_fixed = bool(fold(value.default, ruleset.values))
-        readers = [scope.numbers.get(each, "") for each in _readers(ruleset, value.name)]
+        readers = [scope.numbers.get(each, "") for each in uses.get(value.name, ())]
         if text and not (is_fixed and readers and all((each, plain(text)) in needed for each in readers)):
             rows[value.name] = [_row(scope, value.name, (Strong(text),) if is_fixed else text)]
     for threshold, number in (pair for found in figures.thresholds_by_chapter(writer) for pair in found.items()):
@@ -165,9 +167,12 @@ def _row(scope: Scope, name: str, text: Phrase) -> Row:
     return (pointers.title(scope, name),), text, pointers.number(scope, name)
 
 
-def _readers(ruleset: rs.Ruleset, name: str) -> Iterable[str]:
-    """The declarations whose own lines use this value."""
-    lines: dict[str, object] = {each.name: (each.costs, each.body) for each in ruleset.events.values()}
-    lines |= {each.name: each.default for each in ruleset.values.values()}
-    lines |= {each.name: each for each in (*ruleset.rules.values(), *ruleset.tracks.values())}
-    return (reader for reader, own in lines.items() if any(each.name == name for each in find(own, ex.Consult)))
+def _readers(ruleset: rs.Ruleset) -> dict[str, list[str]]:
+    """For each value, the declarations whose own lines use it."""
+    lines: list[tuple[str, object]] = [(name, (each.costs, each.body)) for name, each in ruleset.events.items()]
+    lines += [(name, each.default) for name, each in ruleset.values.items()]
+    found: dict[str, list[str]] = {}
+    for reader, own in (*lines, *ruleset.rules.items(), *ruleset.tracks.items()):
+        for each in find(own, ex.Consult):
+            found.setdefault(each.name, []).append(reader)
+    return found

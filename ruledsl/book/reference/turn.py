@@ -15,7 +15,7 @@ from ruledsl.prose import terse
 from ruledsl.prose.editing import capital
 from ruledsl.prose.numbering import reacting_rules
 from ruledsl.prose.scope import Scope
-from ruledsl.prose.text import Block, Items, Paragraph, Phrase, Strong, join_phrases
+from ruledsl.prose.text import Block, Items, Paragraph, Phrase, Strong
 
 
 def outline(scope: Scope) -> Iterator[Block]:
@@ -26,9 +26,9 @@ def outline(scope: Scope) -> Iterator[Block]:
     if clock.phases:
         yield from _stages(scope, each_turn, clock.stages, "turn starts")
     else:
-        notes = filter(None, [_starting(scope, "turn starts"), *_manners(scope, clock.stages)[0]])
+        notes = [_starting(scope, "turn starts"), *_manners(scope, clock.stages)[0]]
         any_order = voice.stock("sheet any order", "actions in any order")
-        yield from _line(scope, (each_turn, join_phrases([*notes, any_order], "; ")))
+        yield from _line(scope, (each_turn, pointers.clauses(scope, [*notes, any_order])))
     anytime = _names(scope, (each for each in actions.printed(scope) if clock.phases[1:] and not each.during))
     out_of_turn = (
         rule
@@ -64,9 +64,9 @@ def _stages(scope: Scope, name: Phrase, stages: Sequence[Stage], moment: str = "
     """A heading, with the manners that govern the whole list, and then the list."""
     manners, inner = _manners(scope, stages)
     lead = pointers.after(scope, (Strong(capital(name)),), [rs.END_TURN] if moment == "turn starts" else [])
-    notes = filter(None, [_starting(scope, moment), pointers.listed(manners)])
+    notes = [_starting(scope, moment), pointers.listed(manners)]
     items = Items(tuple(tuple(_item(scope, each)) for each in inner), ordered=True)
-    return [Paragraph((_glossed(scope, lead, join_phrases(notes, "; ")),)), items]
+    return [Paragraph((_glossed(scope, lead, pointers.clauses(scope, notes)),)), items]
 
 
 def _item(scope: Scope, stage: Stage) -> list[Block]:
@@ -82,11 +82,11 @@ def _item(scope: Scope, stage: Stage) -> list[Block]:
         within, parts = _manners(scope, inner[0].parts)
         notes = [_starting(scope, f"{name} starts"), pointers.listed(within), ending]
         items = Items(tuple(tuple(_item(scope, each)) for each in parts), ordered=True)
-        return [Paragraph((_glossed(scope, lead, join_phrases(filter(None, notes), "; ")),)), items]
+        return [Paragraph((_glossed(scope, lead, pointers.clauses(scope, notes)),)), items]
     is_only = not scope.ruleset.clock.phases[1:]
     own = _names(scope, (each for each in actions.printed(scope) if is_only or name in each.during))
     notes = [_starting(scope, f"{name} starts"), own, ending]
-    return [Paragraph((_glossed(scope, lead, join_phrases(filter(None, notes), "; ")),))]
+    return [Paragraph((_glossed(scope, lead, pointers.clauses(scope, notes)),))]
 
 
 def _manners(scope: Scope, stages: Sequence[Stage]) -> tuple[list[Phrase], Sequence[Stage]]:
@@ -155,4 +155,4 @@ def _ending(scope: Scope, period: str) -> Phrase:
         _moment(scope, f"{period} ends"),
         reset and voice.stock("sheet reset", "reset {attributes}", attributes=reset),
     ]
-    return join_phrases(filter(None, parts), "; ")
+    return pointers.clauses(scope, parts)

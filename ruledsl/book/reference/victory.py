@@ -17,7 +17,7 @@ from ruledsl.model.clock import GAME_ENDS
 from ruledsl.model.scenarios import Scenario
 from ruledsl.model.walk import find, walk
 from ruledsl.prose.scope import Scope
-from ruledsl.prose.text import Chart, Phrase, Strong, join_phrases, whole
+from ruledsl.prose.text import Chart, Phrase, Strong, whole
 
 
 def table(scope: Scope) -> list[Chart]:
@@ -27,7 +27,7 @@ def table(scope: Scope) -> list[Chart]:
     rows = [row for scenario, row in endings if not scenario]
     for title in pointers.in_order(scope, (each.title for each in ruleset.scenarios)):
         own = [row for scenario, row in endings if scenario == title]
-        facts = join_phrases(_facts(scope, next(each for each in ruleset.scenarios if each.title == title)), "; ")
+        facts = pointers.clauses(scope, _facts(scope, next(each for each in ruleset.scenarios if each.title == title)))
         if own or facts:
             rows += [((Strong((pointers.title(scope, title),)),), facts, pointers.number(scope, title)), *own]
     head = voice.stock("sheet when", "When"), voice.stock("sheet result", "Result"), pointers.rule_heading(scope)
