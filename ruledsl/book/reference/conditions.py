@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ruledsl.book.reference.formulas import SIGNS, Terms, Unsaid, amount, attempt, constants, consulted_name
+from ruledsl.book.reference.formulas import SIGNS, Terms, Unsaid, amount, attempt, constants, consulted_name, kind_name
 from ruledsl.book.reference.pointers import MORE, title
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
@@ -81,7 +81,7 @@ def condition(terms: Terms, test: ex.Expression) -> Phrase:
         case ex.Contains():
             return _membership(terms, inner, holds)
         case ex.Present(subject=ex.Narrow() as narrowed):
-            kinds = [(voice.name(each),) for each in ty.kinds_in(narrowed.type)]
+            kinds = [(kind_name(terms.scope, each),) for each in ty.kinds_in(narrowed.type)]
             return _state(terms, narrowed.subject, kinds, holds)
         case ex.Present():
             thing = amount(terms, inner.subject)
@@ -206,7 +206,7 @@ def _quantified(terms: Terms, node: ex.Quantified, holds: bool) -> Phrase:
     state = _all(terms.about(query.variable), tests)
     is_some = (node.quantifier == "some") == holds
     if not query.source:
-        kind = voice.name(kinds[0])
+        kind = kind_name(terms.scope, kinds[0])
         if node.quantifier == "every":
             return voice.stock("sheet every", "every {kind} {state}", kind=kind, state=state)
         if is_some:

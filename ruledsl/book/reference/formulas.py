@@ -79,8 +79,10 @@ class Terms:
         name = variable.noun or variable.name
         if variable.name in self.roles:
             raise Unsaid
-        if name in self.scope.ruleset.kinds.by_name or (self.scope.voice is ENGLISH and name != "this"):
-            return (self.scope.voice.name(name),)
+        if name in self.scope.ruleset.kinds.by_name:
+            return (kind_name(self.scope, name),)
+        if self.scope.voice is ENGLISH and name != "this":
+            return (name,)
         raise Unsaid
 
     def owner(self, node: ex.Expression) -> Phrase:
@@ -166,6 +168,14 @@ def rounding(terms: Terms, direction: str, step: ex.Expression) -> Phrase:
     else:
         words = voice.stock("sheet round", "round to nearest")
     return words if number_of(step) == 1 else terms.aside(words, amount(terms, step))
+
+
+def kind_name(scope: Scope, name: str) -> str:
+    """A translation has no name for a kind that the book does not introduce."""
+    kind = scope.ruleset.kinds[name]
+    if not (scope.voice is ENGLISH or kind.parent or kind.attributes):
+        raise Unsaid
+    return scope.voice.name(name, "title" if name in scope.ruleset.tracks else "term")
 
 
 def consulted_name(scope: Scope, name: str) -> str:
