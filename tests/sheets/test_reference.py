@@ -18,6 +18,8 @@ from ruledsl.prose.passages import writer
 from ruledsl.prose.text import Paragraph, plain
 from ruledsl.translation.translator import Translator
 from tests.games.recipes import RECIPES, built
+from tests.oracle.effort import batch
+from tests.oracle.strategies import game_draft, ground_draft
 from tests.printing.support import Pdf, squeezed
 from tests.sheets.games import figures, lines, shipped, siege, tutorial
 from tests.support import BUNKER, ROOT, compiled
@@ -63,9 +65,22 @@ def duel(more="", old="", new=""):
     return compiled(DUEL.replace(old, new) + more)
 
 
+@cache
 def games():
     classics = (compiled(each.read_text("utf-8")) for each in sorted(ROOT.glob("tests/games/classics/*.rules")))
-    return [*(shipped(each.stem) for each in SOURCES), siege(), tutorial(), *classics, *map(built, RECIPES)]
+    return [
+        *(shipped(each.stem) for each in SOURCES),
+        siege(),
+        tutorial(),
+        *classics,
+        *map(built, RECIPES),
+        *generated(6),
+    ]
+
+
+def generated(count):
+    drafts = [make(number) for make in (ground_draft, game_draft) for number in range(count)]
+    return [*batch(count), *(compiled(each.source()) for each in drafts)]
 
 
 def build(source, folder, *options):
@@ -163,6 +178,7 @@ def test_a_small_game_has_a_small_sheet():
         ("blow >= needed(knight, foe)", "blow >= 9 - (knight's skill - foe's skill)", "≥ 9 − (skill − foe's skill)"),
         ("d6\n  if blow >= needed(knight, foe)", "2d6\n  if blow >= 7", "2d6 ≥ 7 →"),
         ("d6\n  if blow >= needed(knight, foe)", "3d6\n  if count(blow >= 5) > 1", "3d6, count each ≥ 5"),
+        ("d6\n  if blow >= needed(knight, foe)", "3d6\n  if count(blow is not 1) > 1", "3d6, count each ≠ 1"),
         ("+= 1", "+= 1\n  otherwise -> knight tired", "foe's wounds +1; otherwise tired"),
         ("needed -= 1 if foe", "needed *= 2 if knight", "Knight tired | ×2 | #"),
         ("needed -= 1", "needed at most 3", "Foe tired | max 3 | #"),

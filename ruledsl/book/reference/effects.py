@@ -12,6 +12,7 @@ from ruledsl.book.reference.pointers import MORE, after, in_order, listed, named
 from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
+from ruledsl.prose import piles
 from ruledsl.prose.numbering import reacting_rules
 from ruledsl.prose.scope import unwrapped
 from ruledsl.prose.text import Phrase, join_phrases
@@ -86,7 +87,7 @@ def _step(terms: Terms, step: st.Statement) -> Phrase:
             return after(scope, (step.event,), rules) if voice is ENGLISH else listed(named(scope, e) for e in rules)
         case st.Raise() if voice is ENGLISH:
             return (step.event,)
-        case st.Change():
+        case st.Change() if not piles.is_order(step.attribute):
             return attempt(lambda: (*_change(terms, step), *([MORE] if step.duration else [])))
         case st.Remove():
             removed = voice.stock("sheet removed", "removed")

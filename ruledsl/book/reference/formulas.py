@@ -21,13 +21,13 @@ from ruledsl.model import types as ty
 from ruledsl.model.constants import fold, number_of
 from ruledsl.model.ruleset import Event, Value
 from ruledsl.model.walk import find
-from ruledsl.prose import attributes, profiles, terse
+from ruledsl.prose import attributes, piles, profiles, terse
 from ruledsl.prose.numbering import way_costing
 from ruledsl.prose.scope import Scope, unwrapped
 from ruledsl.prose.text import Numeral, Phrase, join_phrases, plain
 from ruledsl.prose.voice import ENGLISH
 
-SIGNS = {"is": "=", "<": "<", "<=": "≤", ">": ">", ">=": "≥", "+": "+", "-": "−", "*": "×", "/": "÷"}
+SIGNS = {"is": "=", "is not": "≠", "<": "<", "<=": "≤", ">": ">", ">=": "≥", "+": "+", "-": "−", "*": "×", "/": "÷"}
 
 
 class Unsaid(Exception):
@@ -118,7 +118,7 @@ def amount(terms: Terms, node: ex.Expression) -> Phrase:
     match node := unwrapped(node):
         case ex.Variable():
             return amount(terms, terms.dice[node.name]) if node.name in terms.dice else terms.role(node)
-        case ex.Read():
+        case ex.Read() if not piles.is_order(node.attribute):
             return terms.owned(node.subject, scope.voice.name(node.attribute.name))
         case ex.ByKind():
             variable, reading = node.readings[0]

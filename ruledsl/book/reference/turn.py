@@ -147,8 +147,9 @@ def _ending(scope: Scope, period: str) -> Phrase:
     """What holds the end of a period back, what follows it, and what is reset."""
     voice, ruleset = scope.voice, scope.ruleset
     action = ruleset.events.get(f"end {period}")
-    bans = (each.rule for each in (action.bans if action else ()) if isinstance(each.outcome, cs.Forbid))
-    held = _rules(scope, (each for each in bans if each in ruleset.rules))
+    cases = action.bans if action else ()
+    bans = [each for each in cases if isinstance(each.outcome, cs.Forbid) and each.rule in ruleset.rules]
+    held = pointers.excepting(scope, _rules(scope, (each.rule for each in bans)), pointers.exceptions(bans, cases))
     reset = pointers.listed(dict.fromkeys((voice.name(e.name),) for e in ruleset.attributes if e.reset == period))
     parts = [
         held and voice.stock("sheet held", "only if allowed by {rules}", rules=held),

@@ -16,6 +16,7 @@ from ruledsl.model import types as ty
 from ruledsl.model.clock import GAME_ENDS
 from ruledsl.model.scenarios import Scenario
 from ruledsl.model.walk import find, walk
+from ruledsl.prose import piles
 from ruledsl.prose.scope import Scope
 from ruledsl.prose.text import Chart, Phrase, Strong, whole
 
@@ -100,8 +101,8 @@ def _measures(terms: Terms, root: object) -> Phrase:
             if isinstance(node.rank, ex.Read) and (words := attempt(partial(amount, terms.about(node.variable), rank))):
                 found[node.rank.attribute.name] = words
         elif isinstance(node, ex.Read | ex.Consult) and isinstance(ty.present(node.type), ty.Number | ty.YesNo):
-            if isinstance(node, ex.Read):
+            if isinstance(node, ex.Read) and not piles.is_order(node.attribute):
                 found.setdefault(node.attribute.name, (scope.voice.name(node.attribute.name),))
-            elif node.name in scope.numbers:
+            elif isinstance(node, ex.Consult) and node.name in scope.numbers:
                 found.setdefault(node.name, pointers.named(scope, node.name))
     return pointers.listed(found.values())
