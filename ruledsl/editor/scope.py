@@ -253,6 +253,8 @@ def _categories(earlier: Sequence[Lexeme], terminal: str) -> tuple[str, ...]:
         return ("measure", "die")
     if not before:
         return ("kind",) if terminal == "REF" else ()
+    if before[0] in ("passage", "part") or before[:2] == ["replace", "passage"]:
+        return (*_CITED, "action", "event", "way", "kind") if terminal == "REF" else ()
     if before == ["remove"] and terminal == "REF":
         return _CITED
     if before[-1] == "with" or (before[-1] == "," and "with" in before and before.count("(") == before.count(")")):
