@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence, Set
 from ruledsl.checker import wording
 from ruledsl.checker.symbols import Symbols
 from ruledsl.diagnostics import Label, Problem, Span, suggestion
+from ruledsl.model.clock import SEQUENCE
 from ruledsl.model.passages import Part, Passage
 from ruledsl.model.ruleset import Ruleset
 from ruledsl.syntax import declarations as dc
@@ -17,7 +18,10 @@ from ruledsl.syntax.terms import Name, name_key
 class Passages:
     def __init__(self, symbols: Symbols, ruleset: Ruleset, nodes: Sequence[dc.Entry], inherited: Set[int]) -> None:
         self.symbols, self.ruleset, self.nodes, self.inherited = symbols, ruleset, nodes, inherited
-        declared = (*ruleset.kinds.by_name, *(name for name in ruleset.places if not ruleset.scenario(name)))
+        declared = (
+            *ruleset.kinds.by_name,
+            *(name for name in ruleset.places if not ruleset.scenario(name) and name != SEQUENCE),
+        )
         self.known = {name_key(name): name for name in declared}
         self.named: dict[str, Span] = {}
         self.numbered: dict[tuple[int, int], Span] = {}
@@ -45,18 +49,27 @@ class Passages:
             if name.key not in self.known:
                 advice = "Name a rule, an action, an event, a way, a value, a fact, a table, a track or a kind."
                 hint = suggestion(name.text, list(self.known.values()), advice)
-                raise Problem("unknown-name", f"`{name.text}` names nothing that the book prints.", name.span, hint)
+                raise Problem("unknown-name", f"`{name.text}` names nothing that a passage can hold.", name.span, hint)
             if earlier := self.named.get(name.key):
                 hint, place = "A declaration has one number.", Label(earlier, "first placed here")
                 raise Problem("duplicate-name", f"`{name.text}` is in two places.", name.span, hint, place)
             self.named[name.key] = name.span
             found.append(self.known[name.key])
+        tables = [each for each in names if self.known.get(each.key) in self.ruleset.tables]
+        if tables and any(note.role == "says" for note in notes):
+            hint = "Give the table a `part` of its own, with `>` prose for your words."
+            raise Problem("misplaced", "No `says` can stand for a table.", tables[0].span, hint)
         written = {each.name.key: each for each in self.nodes if isinstance(each, dc.Rule | dc.Event | dc.Value)}
         is_worded = any(note.role == "says" or "{" in note.text.text for note in notes)
         sources = [written[key] for key in map(name_key, found) if key in written and is_worded]
         figures = [figure for each in sources for figure in wording.figures(self.symbols, each)]
         if id(passage) in self.inherited and not wording.fits(self.symbols, notes, figures):
-            notes = ()  # the variant has taken away something that they name
+            hint = "Write `replace passage` with words of your own, if the generated ones will not do."
+            message = (
+                f"The words of the passage “{passage.title.text}” name something that this variant has taken away."
+            )
+            self.symbols.report.warn("outdated-wording", message, passage.span, hint)
+            notes = ()
         return Part(tuple(found), wording.notes(self.symbols, notes, figures=figures))
 
     def _number(self, node: dc.Passage, chapter: int) -> int | None:

@@ -25,9 +25,7 @@ from ruledsl.syntax import terms
 def check_fact(symbols: Symbols, node: dc.Fact) -> None:
     parameters = typenames.parameters(symbols, node.parameters, is_input=False)
     type = typenames.resolve(symbols, node.type, is_input=True)
-    notes = wording.notes(
-        symbols, node.notes, slots=[parameter.name for parameter in parameters], may_be_unprinted=True
-    )
+    notes = wording.notes(symbols, node.notes, slots=[parameter.name for parameter in parameters])
     scope, formulas = outermost(symbols).with_parameters(parameters), []
     for title, line in symbols.formulas.get(node.name.key, {}).items():
         with symbols.report.recover():
@@ -42,7 +40,9 @@ def check_value(case_checker: CaseChecker, node: dc.Value) -> None:
     value = staged(
         case_checker, node, outermost(symbols).with_parameters(parameters), parameters, declared, node.default
     )
-    notes = wording.notes(symbols, node.notes, slots=[parameter.name for parameter in parameters])
+    notes = wording.notes(
+        symbols, node.notes, slots=[parameter.name for parameter in parameters], may_be_unprinted=True
+    )
     if node.answers and node.default and symbols.footprints.of(value).rolls:
         hint = "Replace the action or event that uses it, and `roll` there."
         raise Problem("stray-dice", "The formula for a fact cannot roll dice.", node.default.span, hint)

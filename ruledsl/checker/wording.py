@@ -11,7 +11,7 @@ from ruledsl.checker import derived
 from ruledsl.checker.expressions import outermost
 from ruledsl.checker.symbols import Symbols
 from ruledsl.diagnostics import Problem, Span, suggestion
-from ruledsl.english import quoted
+from ruledsl.english import counted, quoted
 from ruledsl.model.expressions import Expression
 from ruledsl.model.text import Figure, Imprint, Mention, Notes, Picture, Remark, Slot, Text
 from ruledsl.model.walk import walk
@@ -44,7 +44,7 @@ def notes(
     may_be_unprinted: bool = False,
 ) -> Notes:
     """A declaration can have a `says` line if it has `slots` to fill or, being a rule, `figures` to show."""
-    result = Notes()
+    result, is_worded = Notes(), any(node.role == "says" for node in nodes)
     for node in nodes:
         with symbols.report.recover():
             if node.role == "cite":
@@ -53,7 +53,7 @@ def notes(
                 result = evolve(result, plural=node.text.text)
             elif node.role == "says" and (slots is not None or figures is not None) and not result.says:
                 result = evolve(result, says=_says(symbols, node.text, slots or (), figures), says_at=node.span)
-            elif node.role == "tied" and figures is not None and result.says and not result.tied:
+            elif node.role == "tied" and figures is not None and is_worded and not result.tied:
                 result = evolve(result, tied=node.text.text or "?")
             elif node.role == "pronoun" and is_kind and not result.pronoun:
                 result = evolve(result, pronoun=_pronoun(node))
@@ -169,6 +169,8 @@ def _parts(
         else:
             known = [*slots, *(entry.name for entry in symbols.cited.entries.values() if entry.span)]
             advice = f"Use {quoted(slots, 'or')}." if slots else "Name a value or a rule. Double braces print as typed."
+            if key.isdecimal() and not slots:
+                advice = f"There {'is' if len(figures) == 1 else 'are'} {counted(len(figures), 'number')} to show here."
             span = _place(node, f"{{{part}}}")
             raise Problem("unknown-placeholder", f"`{{{part}}}` names nothing.", span, suggestion(part, known, advice))
 

@@ -116,7 +116,7 @@ def _needs_blank_lines(line: Line) -> bool:
 
 
 def _takes_colon(line: Line) -> bool:
-    """A line that opens a body ends in a colon, unless it is a table's, a board's or a passage's, which has one already."""
+    """A line that opens a body ends in a colon, unless it is a table's, board's or passage's and has one."""
     *tokens, last = line.tokens
     if last.means(":") and tokens[-1].means(*RESERVED) and line.children:
         return True  # without it, the line might run on into the next

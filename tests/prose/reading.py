@@ -5,9 +5,11 @@ from textwrap import dedent
 
 from markdown_it import MarkdownIt
 
-from ruledsl.book import compose
+from ruledsl.book.articles import remarks
+from ruledsl.book.document import Article
 from ruledsl.book.markdown import excerpt
 from ruledsl.prose.passages import writer
+from ruledsl.prose.text import Paragraph, with_closing
 from tests.support import compiled
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -55,11 +57,17 @@ chapter "Rules"
 
 
 def article(ruleset, name):
-    """The printed entry of whatever is cited as `name`, without its pictures."""
+    """Whatever is cited as `name`, worded to stand alone, as the resolver and a sheet of changes quote it."""
     author = writer(ruleset)
     number = author.numbering.numbers[name]
-    entries = dict(pair for division in author.numbering.divisions for pair in division.entries)
-    return compose.article(author, number, entries[number])
+    own = [entry for at, entry in author.numbering.entries if at == number]
+    passage = author.passage(number, next((each for each in own if getattr(each, "name", None) == name), own[0]))
+    extras = remarks(author, passage.remarks)
+    prose = [sentence for each in extras if isinstance(each, Paragraph) for sentence in each.sentences]
+    body = with_closing(passage.body, prose, passage.references)
+    return Article(
+        number, passage.title, (*body, *passage.charts, *(e for e in extras if not isinstance(e, Paragraph)))
+    )
 
 
 def ruleset(text):

@@ -19,7 +19,12 @@ HINTS = [
     Hint(_ANY, r"^‸` ", "Leave out the backticks. They only mark rules in the manual or in a chat."),
     Hint(_ANY, r"^‸[-*•] ", "Leave out the bullet. Indenting the line is enough."),
     Hint(_ANY, r"‸[.;] $|; ‸$", "Leave it out: a line ends without a full stop or a semicolon."),
-    Hint(_ANY, r"^‸?(ruling|note|cite|says|plural) ", r'Write `\1 "the text"`, with nothing after the quotes.'),
+    Hint("declaration", r"^passage ‸?[^:\"“„«]+ :", 'Put the title in quotes: `passage "Title": first rule`.'),
+    Hint(
+        _ANY,
+        r"^‸?(ruling|note|cite|says|plural|pronoun|number|bookkeeping|tied) ",
+        r'Write `\1 "the text"`, with nothing after the quotes.',
+    ),
     *boards.SYNTACTIC,
     # Numbers and signs
     Hint(_ANY, r"\d (‸, |, ‸|‸)\d00 ", "Write a large number with no comma or space: `1000`. A decimal is `1.5`."),
