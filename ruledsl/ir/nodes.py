@@ -170,6 +170,14 @@ class Lookup(Node):
 
 
 @frozen
+class Fixed(Node):
+    """A value that is made once, when the module is loaded. It reads no local. `name` is a suggestion."""
+
+    name: str
+    value: Expression
+
+
+@frozen
 class Call(Node):
     """A method is called on the game, unless there is a `receiver`."""
 
@@ -252,7 +260,7 @@ class ReadDice(Node):
     other: Expression | None = None
 
 
-_Atom = Const | Local | Symbol | Lookup | Reference
+_Atom = Const | Local | Symbol | Lookup | Fixed | Reference
 _Operation = Get | Member | Bind | IsKind | Not | Logic | Compare | Arithmetic | Conditional | Index | Call
 _Collection = Tuple | Record | Concatenation | Select
 Expression = _Atom | _Operation | _Collection | Lambda | Exists | New | Roll | Handle | ReadDice

@@ -70,9 +70,10 @@ def _optimised(functions: Sequence[ir.Function], ruleset: Ruleset) -> list[ir.Fu
     return count_steps([drop_known_guards(each) for each in share_cases(functions, ruleset.kinds)])
 
 
-def lower(ruleset: Ruleset, phrases: Phrasebook) -> Program:
+def lower(ruleset: Ruleset, phrases: Phrasebook, *, explains: bool = True) -> Program:
+    """Unless it `explains`, the code logs no workings: a count of odds must not look at the dice."""
     disclosure, values = Disclosure(Effects(ruleset)), {**ruleset.values, **by_plain_name(ruleset)}
-    scope = Scope(disclosure.effects, phrases, doubted=choices.doubted_choices(disclosure))
+    scope = Scope(disclosure.effects, phrases, doubted=choices.doubted_choices(disclosure), explains=explains)
     own = [each for each in ruleset.events.values() if each.name not in clock.ACTIONS]
     seating = seats.seating(scope, disclosure)
     lowered = {

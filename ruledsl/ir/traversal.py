@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 def _fields(node_class: type) -> tuple[str, ...]:
     """Those that may hold code. The locals that a node binds are left out."""
-    leaves = (ir.Const, ir.Local, ir.Symbol, ir.Lookup, ir.Reference)
+    leaves = (ir.Const, ir.Local, ir.Symbol, ir.Lookup, ir.Fixed, ir.Reference)
     fields = () if node_class in leaves else attrs.fields(node_class)
     return tuple(each.name for each in fields if each.name not in ("variable", "parameters"))
 

@@ -74,12 +74,12 @@ class Counter:
 
     @cached_property
     def program(self) -> Pausable:
-        program = lower(with_compared_dice(self.harness.ruleset), self.phrases)
+        program = lower(with_compared_dice(self.harness.ruleset), self.phrases, explains=False)
         return pausable(program, program.probes(self._probes))
 
     @cached_property
     def _ordinary(self) -> ModuleType:
-        program = lower(self.harness.ruleset, self.phrases)
+        program = lower(self.harness.ruleset, self.phrases, explains=False)
         return load(source(program, program.probes(self._probes)))
 
     def answer(self, odds: ck.Odds, method: Method, saved: Plain | None = None, progress: Progress = None) -> Answer:

@@ -133,18 +133,29 @@ class Dialogue:
     def resolve(self, request: Plain) -> Plain:
         """Prints the explanation so far before each question, and the rest at the end."""
         request = {**request, "answers": [], **({} if self.rolls_all else {"dice": []})}
-        result, printed = self.game.resolve(request), list[str]()
+        result, earlier = self.game.resolve(request), None
         while True:
-            lines = result["explanation"].splitlines()[: -1 if result["status"] == "needs" else None]
-            known = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(printed, lines, strict=False))))
-            asked = tuple(step["question"]["text"] for step in result["steps"] if step["step"] == "answer")
-            for line in lines[known:]:
-                if not line.startswith(asked) and (result["status"] != "refused" or line not in printed):
-                    self.console.say(with_millimetres(line))
+            for line in self._news(result, earlier, is_action="call" not in request):
+                self.console.say(with_millimetres(line))
             if result["status"] != "needs":
                 return dict(result)
-            printed = lines
+            earlier = result
             request, result = self._answered(request, result["question"])
+
+    def _news(self, result: Plain, earlier: Plain | None, *, is_action: bool) -> list[str]:
+        """What has happened since the `earlier` try at the same request, but for the player's own answers."""
+        lines: list[str] = result["explanation"].splitlines()[: -1 if result["status"] == "needs" else None]
+        if not earlier:
+            return lines
+        if is_action and result["status"] != "refused":
+            # An explanation merges like steps, old and new together, so the new ones need an account of their own.
+            same = takewhile(lambda pair: pair[0] == pair[1], zip(earlier["steps"], result["steps"], strict=False))
+            steps = self.game._result(self.game._log)._descriptions()
+            return list(self.game._account(steps, result["status"], len(list(same))))
+        asked = tuple(step["question"]["text"] for step in result["steps"] if step["step"] == "answer")
+        return [
+            line for line in lines if line not in earlier["explanation"].splitlines() and not line.startswith(asked)
+        ]
 
     def _answered(self, request: Plain, question: Plain) -> tuple[Plain, Plain]:
         def send(key: str, more: list[object]) -> tuple[Plain, Plain]:

@@ -23,8 +23,8 @@ _SAMPLES = (*map(str, (*range(100), *range(1100, 1200))), "0.5", "1.5", "2.5")
 
 @frozen
 class LocaleData:
-    """`terms` has the members, options and dice. `units` has the forms of each unit, with `{0}` for the number, and
-    a letter for each sample number that picks its form."""
+    """`terms` has the members, options, dice and attributes that are numbers. `units` has the forms of each unit,
+    with `{0}` for the number, and a letter for each sample number that picks its form."""
 
     terms: Mapping[str, str]
     units: Mapping[str, tuple[tuple[str, ...], str]]
@@ -34,6 +34,7 @@ def locale_data(scope: Scope) -> LocaleData:
     ruleset, voice = scope.ruleset, scope.voice
     nodes = list(walk([*ruleset.with_parameters, *ruleset.tracks.values()]))
     names = [member for each in ruleset.enumerations.values() for member in each.members]
+    names += (each.name for each in ruleset.attributes if isinstance(ty.present(each.type), ty.Number))
     names += ruleset.board.labels if isinstance(ruleset.board, Areas) else ()
     terms = {name: voice.name(name) for name in (*names, *(n.name for n in nodes if isinstance(n, st.Option)))}
     for die in (node.die for node in nodes if isinstance(node, ex.Roll)):

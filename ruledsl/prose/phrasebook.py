@@ -65,6 +65,8 @@ class Phrasebook:
     `locale`: the words for values, if the language is not English.
     `shorter`: in English, each action's sentence without the arguments at these places, for when they have their
         defaults. The shortest comes first.
+    `scenes`: for each event with dice and a `says` line, a sentence that names no further argument.
+    `columns`: the name of the column of profiles that each of these tables stands for.
     """
 
     citations: Mapping[str, Citation]
@@ -77,6 +79,8 @@ class Phrasebook:
     headings: Mapping[str, tuple[tuple[str, ...], ...]]
     locale: LocaleData | None = None
     shorter: Mapping[str, tuple[tuple[tuple[int, ...], str], ...]] = field(factory=dict)
+    scenes: Mapping[str, str] = field(factory=dict)
+    columns: Mapping[str, str] = field(factory=dict)
 
 
 def phrasebook(ruleset: Ruleset, writer: Writer | None = None) -> Phrasebook:
@@ -93,6 +97,8 @@ def phrasebook(ruleset: Ruleset, writer: Writer | None = None) -> Phrasebook:
         table.name: tuple(tuple(plain(terse.heading(scope, each)) for each in axis.headings) for axis in table.axes)
         for table in _shifted_tables(ruleset)
     }
+    told = {name: _event(scope, event) for name, event in ruleset.events.items()}
+    worded = [each for each in ruleset.events.values() if each.notes.says and _rolls(each)]
     return Phrasebook(
         dict(_citations(writer)),
         {
@@ -100,7 +106,7 @@ def phrasebook(ruleset: Ruleset, writer: Writer | None = None) -> Phrasebook:
             for action in ruleset.actions
             for place, line in actions.requirements(scope, action).items()
         },
-        {name: _event(scope, event) for name, event in ruleset.events.items()},
+        told,
         {
             name: _template(scope, fact, "question", _sentence(_question(scope, fact), "?"))
             for name, fact in ruleset.facts.items()
@@ -108,6 +114,7 @@ def phrasebook(ruleset: Ruleset, writer: Writer | None = None) -> Phrasebook:
         {each.name: _template(scope, each, "result", edit_phrase(_value(scope, each), {})) for each in consulted},
         {key: _change(scope, each) for key, each in stored.items()},
         _stock(voice)
+        | _working_phrases(voice)
         | (_shift_phrases(voice) if headings else {})
         | (_route_phrases(voice) if ruleset.ways else {})
         | _seat_phrases(voice)
@@ -115,7 +122,15 @@ def phrasebook(ruleset: Ruleset, writer: Writer | None = None) -> Phrasebook:
         headings,
         None if is_english else locale.locale_data(scope),
         {each.name: found for each in ruleset.actions if is_english and (found := tuple(_shorter(scope, each)))},
+        {each.name: _scene(scope, each) if is_english else told[each.name] for each in worded},
+        {name: each.name for name, each in scope.shared.columns.items()},
     )
+
+
+def is_outcome(event: Event) -> bool:
+    """Whether the event is a result in itself, which no rule takes any further."""
+    is_own = not (event.is_action or event.is_moment or event.is_way or event.weighs_armies)
+    return is_own and not event.body and not event.reactions
 
 
 def _stock(voice: Voice) -> dict[str, str]:
@@ -144,6 +159,41 @@ def _stock(voice: Voice) -> dict[str, str]:
         "tie": voice.pattern("explain tie", "The game ends with no winner."),
         "choice": voice.pattern("explain choice", "What does {0} choose?"),
         "dice": voice.pattern("explain dice", "Roll {0}."),
+        "chooses": voice.pattern("explain chooses", "{player} chooses {choice}."),
+        "create several": voice.pattern("explain create several", "These come into play: {0}."),
+        "remove several": voice.pattern("explain remove several", "These leave play: {0}."),
+        "each value": voice.pattern("explain each value", "{value}, in each case: {result}."),
+        "likewise": voice.pattern("explain likewise", "Likewise for {0}."),
+    }
+
+
+def _working_phrases(voice: Voice) -> dict[str, str]:
+    """For rolls against scores, for sums, and for the modifiers of a value."""
+    return {
+        "compared": voice.pattern("explain compared", "{roll}, which is {bound}"),
+        "successes": voice.pattern("explain successes", "{count} showing {bound}"),
+        "counted as": voice.pattern("explain counted as", "counted as {0}"),
+        "bound <": voice.pattern("explain less than", "less than {0}"),
+        "bound <=": voice.pattern("explain at most", "at most {0}"),
+        "bound >": voice.pattern("explain more than", "more than {0}"),
+        "bound >=": voice.pattern("explain at least", "at least {0}"),
+        "bound is": voice.pattern("explain exactly", "exactly {0}"),
+        "bound is not": voice.pattern("explain other than", "other than {0}"),
+        "worked up": voice.pattern("explain rounded up", "{0}, rounded up"),
+        "worked down": voice.pattern("explain rounded down", "{0}, rounded down"),
+        "worked nearest": voice.pattern("explain rounded", "{0}, rounded"),
+        "worked within": voice.pattern("explain within", "{0}, kept within its range"),
+        "worked highest": voice.pattern("explain highest", "the highest of ({0})"),
+        "worked lowest": voice.pattern("explain lowest", "the lowest of ({0})"),
+        "term +": voice.pattern("explain plus", "plus {0}"),
+        "term -": voice.pattern("explain minus", "minus {0}"),
+        "term *": voice.pattern("explain times", "times {0}"),
+        "term at least": voice.pattern("explain floor", "but at least {0}"),
+        "term at most": voice.pattern("explain ceiling", "but at most {0}"),
+        "term up": voice.pattern("explain term up", "rounded up"),
+        "term down": voice.pattern("explain term down", "rounded down"),
+        "term nearest": (rounded := voice.pattern("explain term rounded", "rounded")),
+        "term rounded": rounded,
     }
 
 
@@ -254,6 +304,15 @@ def _event(scope: Scope, event: Event) -> str:
         # The count may be 1 or more, and the sentence must suit both.
         return _template(scope, event, "told", _sentence(say("{} on {}: {}", scope.plural(event.name), *blanks)))
     return _template(scope, event, "told", _sentence(events.full_clause(scope, event, blanks).words))
+
+
+def _rolls(event: Event) -> bool:
+    return bool(find((event.body, event.reactions), ex.Roll))
+
+
+def _scene(scope: Scope, event: Event) -> str:
+    said = events.event_clause(scope, event, _blanks(event.parameters))
+    return _template(scope, event, "told", _sentence(said.words))
 
 
 def _shorter(scope: Scope, action: Event) -> Iterator[tuple[tuple[int, ...], str]]:

@@ -6,10 +6,13 @@ from collections.abc import Iterator, Sequence
 
 from ruledsl.ir import nodes as ir
 from ruledsl.ir.program import Program
+from ruledsl.model import expressions as ex
 from ruledsl.model import statements as st
 from ruledsl.model import types as ty
 from ruledsl.model.constants import fold, number_of
 from ruledsl.model.ruleset import Event, Kind, Limit, Parameter
+from ruledsl.model.walk import find
+from ruledsl.prose.phrasebook import is_outcome
 from ruledsl.python import clock, forces, maps
 from ruledsl.python.identity import fingerprint, limit_name
 from ruledsl.python.interface import parameter_names
@@ -74,7 +77,24 @@ def metadata(program: Program, symbols: Symbols, bases: Sequence[type]) -> Itera
     consulted = (*program.values, *ruleset.tables)
     yield class_table("_VALUES", "str", ((name, string(symbols.name(ir.Key("value", name)))) for name in consulted))
     yield class_table("_SIGNATURES", "_Signature", _signatures(program, symbols))
+    yield from _what_is_told(program)
     yield from _words(program, symbols)
+
+
+def _what_is_told(program: Program) -> Iterator[Code]:
+    ruleset, rolling = program.ruleset, dict[str, list[str]]()
+    events = ruleset.events.values()
+    always = [
+        each.name for each in events if is_outcome(each) or each.is_open or (each.is_action and not each.advances)
+    ]
+    yield row("_ALWAYS_TOLD = ", strings([*always, *ruleset.tracks]))
+    if scenes := program.phrases.scenes:
+        yield class_table("_SCENES", "str", ((name, string(words)) for name, words in scenes.items()))
+    for event in events:
+        for case in (each for each in event.reactions if find(each.outcome, ex.Roll)):
+            rolling.setdefault(case.rule, []).append(event.name)
+    if rolling:
+        yield class_table("_ROLLING", "tuple[str, ...]", ((rule, strings(names)) for rule, names in rolling.items()))
 
 
 def _words(program: Program, symbols: Symbols) -> Iterator[Code]:

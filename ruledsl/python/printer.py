@@ -132,6 +132,8 @@ class Printer:
                 return self._symbol(node)
             case ir.Lookup():
                 return Code(symbols.constant(node.name, layout.dict_of((key, str(at)) for key, at in node.pairs)))
+            case ir.Fixed():
+                return Code(symbols.constant(node.name, code(node.value)))
             case ir.Reference():
                 return self._callee(node.function, None)
             case ir.Bind():

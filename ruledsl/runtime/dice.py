@@ -126,18 +126,13 @@ class _Rolls(_PlainInterface):
         self._log.append(("draw", rule, drawn))
         return drawn
 
-    def _dice_phrase(self, count: int, die: str) -> str:
-        return self._term(die) if count == 1 else f"{count} × {self._term(die)}"
+    # An explanation pools these, and so words them itself.
 
     def _describe_roll(self, rule: str, die: str, faces: tuple[object, ...], why: str) -> _Report:
-        shown = ", ".join(map(self._term, faces))
-        sentence = self._WORDS[why].format(die=self._dice_phrase(len(faces), die), faces=shown)
-        return {"rule": rule, "die": die, "faces": list(faces), "why": why}, self._cited(rule, sentence)
+        return {"rule": rule, "die": die, "faces": list(faces), "why": why}, ""
 
     def _describe_keep(self, rule: str, faces: tuple[object, ...]) -> _Report:
-        shown = ", ".join(map(self._term, faces)) or self._WORDS.get("none", "none")
-        sentence = self._WORDS["keep"].format(faces=shown)
-        return {"rule": rule, "faces": list(faces)}, self._cited(rule, sentence)
+        return {"rule": rule, "faces": list(faces)}, ""
 
     def _describe_draw(self, rule: str, drawn: object) -> _Report:
-        return {"rule": rule, "drawn": _plain(drawn)}, self._cited(rule, self._WORDS["draw"].format(self._term(drawn)))
+        return {"rule": rule, "drawn": _plain(drawn)}, ""

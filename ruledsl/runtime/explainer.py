@@ -41,6 +41,11 @@ class _Explainer:
         shown = (self._show(field.domain, value) for field, value in pairs)
         return {field.name: field.domain.plain(value) for field, value in pairs}, signature.words.format(*shown)
 
+    def _subject(self, name: str, arguments: Sequence[object]) -> _Report:
+        """A value's phrase at the start of a sentence. An id is never capitalised."""
+        given, phrase = self._phrase(name, arguments)
+        return given, phrase if self._SIGNATURES[name].words.startswith("{") else phrase[:1].upper() + phrase[1:]
+
     def _cite(self, rule: str) -> str:
         number, title, _ = self._CITATIONS[rule]
         return f"{number} {title[:1].upper()}{title[1:]}".strip()
@@ -63,9 +68,8 @@ class _Explainer:
         self, name: str, rules: Sequence[str], result: object, *arguments: object, note: str = ""
     ) -> _Report:
         signature, rules = self._SIGNATURES[name], list(dict.fromkeys(rules))
-        given, phrase = self._phrase(name, arguments)
-        phrase = (phrase if signature.words.startswith("{") else phrase[:1].upper() + phrase[1:]) + note
-        sentence = self._WORDS["value"].format(value=phrase, result=self._show(signature.domain, result))
+        given, phrase = self._subject(name, arguments)
+        sentence = self._WORDS["value"].format(value=phrase + note, result=self._show(signature.domain, result))
         data = {"value": name, "args": given, "result": signature.domain.plain(result), "rules": rules}
         return data, f"{sentence} ({'; '.join(map(self._cite, rules or [name]))})"
 

@@ -11,7 +11,18 @@ from ruledsl.runtime.pieces import Piece, _Named
 _Entry = tuple[Any, ...]  # a tag, and what the `_describe_` method for that tag takes
 _Refusal = tuple[str, str, tuple[object, ...]]  # a refusing rule, its sentence if not its whole text, and its objects
 _Report = tuple[dict[str, Any], str]  # a step as plain data, and as a sentence
-_EVALUATIONS = ("override", "value", "shifted", "route")  # the tags of entries that record no change
+_EVALUATIONS = ("override", "value", "shifted", "route", "terms")  # the tags of entries that record no change
+
+
+class _Described(NamedTuple):
+    """An entry of the log, described. `notes` has the workings in `data` as they were logged, and `due` the sums that
+    were worked out just after it, by the rule and the attribute that each is for."""
+
+    entry: _Entry
+    data: dict[str, Any]
+    sentence: str
+    notes: list[Any]
+    due: dict[tuple[str, str], Any]
 
 
 def _plain(value: object) -> Any:
@@ -99,28 +110,35 @@ class Result:
             Reason(rule, cited[rule][0], text or cited[rule][2], tuple(about)) for (rule, text), about in merged.items()
         ]
 
-    def _descriptions(self) -> list[_Report]:
+    def _descriptions(self) -> list[_Described]:
         """A value or an override that is evaluated repeatedly is described once, until something changes."""
-        described: list[_Report] = []
+        game, steps = self._game, [_Described(("call",), {}, "", [], {})]
         seen: list[_Entry] = []
+        terms: _Entry = ()
         for entry in self._log:
-            if entry[0] != "call" and entry not in seen:
-                data, sentence = getattr(self._game, f"_describe_{entry[0]}")(*entry[1:])
-                described.append(({"step": entry[0], **data}, sentence))
+            if entry[0] == "note":
+                game._note_working(steps, *entry[1:])
+            elif entry[0] == "terms":
+                terms = entry
+                continue
+            elif entry[0] != "call" and entry not in seen:
+                data, sentence = getattr(game, f"_describe_{entry[0]}")(*entry[1:])
+                steps.append(_Described(entry, {"step": entry[0], **data}, sentence, [], {}))
                 seen = [*seen, entry] if entry[0] in _EVALUATIONS else seen if entry[0] == "answer" else []
-        return described
+                if terms:
+                    game._note_terms(steps[-1], *terms[1:])
+                elif entry[0] == "change" and steps[-2].due:
+                    game._note_sum(*steps[-2:])
+            terms = ()
+        return steps[1:]
 
     def explain(self) -> str:
-        """What happened and why, in the book's words and with its rule numbers."""
+        """What happened and why, in short, in the book's words and with its rule numbers."""
         return self._explained(self._descriptions())
 
-    def _explained(self, described: list[_Report]) -> str:
-        words, lines, quoted = self._game._WORDS, [], set()
-        for step, sentence in described:
-            if sentence and sentence not in quoted:
-                lines.append(sentence)
-            if step["step"] == "rule":
-                quoted.add(sentence)
+    def _explained(self, described: list[_Described]) -> str:
+        words = self._game._WORDS
+        lines = self._game._account(described, "read" if self._domain else self.status)
         if self.status == "refused":
             lines.append(words["refused"])
         for reason in self.reasons:
@@ -136,7 +154,7 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         described = self._descriptions()
-        steps = [step for step, _ in described]
+        steps = [each.data for each in described]
         effects = [_plain_effect(*each) for each in self._effects()]
         rolls = [
             {key: step[key] for key in ("rule", "die", "faces", "why")} for step in steps if step["step"] == "roll"

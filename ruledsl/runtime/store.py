@@ -11,8 +11,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, ClassVar, TypeVar
 
+from ruledsl.runtime.account import _Account
 from ruledsl.runtime.errors import _T, InputError
-from ruledsl.runtime.explainer import _Explainer
 from ruledsl.runtime.pieces import _P, Piece, _joining_order
 from ruledsl.runtime.results import _Entry, _plain
 
@@ -20,7 +20,7 @@ _K = TypeVar("_K")
 _STEP_STARTS = ("event", "call")  # each step of the trail starts with an action, or with a call of the host's
 
 
-class _Store(_Explainer):
+class _Store(_Account):
     _KINDS: ClassVar[dict[str, type[Piece]]]
     # The attributes that hold a piece or a space, and the points that rules search.
     _INDEXED: ClassVar[tuple[str, ...]] = ()

@@ -7,11 +7,11 @@ from functools import partial
 
 from ruledsl.ir import logic
 from ruledsl.ir import nodes as ir
-from ruledsl.ir.lowering import queries
+from ruledsl.ir.lowering import queries, workings
 from ruledsl.ir.lowering.cases import Cases
 from ruledsl.ir.lowering.dependence import free_names
 from ruledsl.ir.lowering.events import happening
-from ruledsl.ir.lowering.expressions import among, condition, value
+from ruledsl.ir.lowering.expressions import among, condition, lower, value
 from ruledsl.ir.lowering.scope import Scope, variables_of
 from ruledsl.ir.lowering.statements import change, is_among
 from ruledsl.model import expressions as ex
@@ -125,7 +125,7 @@ def _paying(scope: Scope, action: Event) -> ir.Body:
         if not isinstance(amount, ex.Constant):
             amount = ex.Variable(amount.type, f"cost {index + 1} to pay", "cost")
             scope, local = scope.bind(amount)
-            body.append(ir.Assign(local, value(scope, cost.amount)))
+            body.append(ir.Assign(local, workings.of_amount(lower, scope, cost.amount, cost.purse)))
         payments += change(scope, st.Change(cost.payer, cost.purse, "add" if cost.remaining else "subtract", amount))
     return (*body, *(_use(scope, *each) for each in enumerate(action.limits)), *payments)
 

@@ -6,13 +6,14 @@ victim's shelter is intact      becomes      victim.shelter is not None and vict
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import assert_never
 
 from attrs import evolve
 
 from ruledsl.ir import logic
 from ruledsl.ir import nodes as ir
-from ruledsl.ir.lowering import queries, routes
+from ruledsl.ir.lowering import queries, routes, workings
 from ruledsl.ir.lowering.builtins import apply
 from ruledsl.ir.lowering.scope import Guarded, Scope, guards_of
 from ruledsl.model import expressions as ex
@@ -42,7 +43,7 @@ def condition(scope: Scope, test: ex.Expression | None) -> ir.Expression:
 
 def lower(scope: Scope, expression: ex.Expression) -> Guarded:
     """A test whose operand is absent is false, and a collection is empty."""
-    result = _lower(scope, expression)
+    result = (scope.explains and workings.of_dice(lower, scope, expression)) or _lower(scope, expression)
     if result.guards and isinstance(expression.type, ty.YesNo):
         return Guarded(logic.joined("and", *result.guards, result.value))
     return Guarded(result.otherwise(ir.Const(()))) if isinstance(expression.type, ty.Several) else result
@@ -110,7 +111,7 @@ def _lower(scope: Scope, node: ex.Expression) -> Guarded:
             result = Guarded(apply(scope, node, [each.value for each in operands]), guards_of(*operands))
             return _optional(result, node.type) if BUILT_INS[node.function].can_be_absent else result
         case ex.Query():
-            return Guarded(queries.select(value, scope, node))
+            return Guarded(queries.select(partial(_ranked, node), scope, node))
         case ex.Quantified():
             found = routes.leads_anywhere(value, scope, node) or queries.exists(value, scope, node)
             return Guarded(found if node.quantifier == "some" else logic.negate(found))
@@ -135,6 +136,10 @@ def _lower(scope: Scope, node: ex.Expression) -> Guarded:
             )
             return Guarded(evolve(dice, reading="pairs") if isinstance(node.other.type, ty.Pool) else dice)
     assert_never(node)
+
+
+def _ranked(query: ex.Query, scope: Scope, part: ex.Expression) -> ir.Expression:
+    return (part is query.rank and workings.of_rank(lower, scope, query)) or value(scope, part)
 
 
 def _named(code: ir.Expression, type: ty.Type) -> tuple[ir.Expression, ir.Expression]:

@@ -31,6 +31,14 @@ class Guarded:
         return logic.conditional(self.is_there, self.value, absent) if self.guards else self.value
 
 
+@frozen
+class Working:
+    """How a number is made up: the code for its `_Formula`, and for the values that fill that in, outermost first."""
+
+    formula: ir.Expression
+    captured: tuple[ir.Expression, ...]
+
+
 def guards_of(*operands: Guarded) -> tuple[ir.Expression, ...]:
     return tuple(dict.fromkeys(guard for operand in operands for guard in operand.guards))
 
@@ -41,13 +49,19 @@ def variables_of(parameters: Iterable[Parameter]) -> tuple[ex.Variable, ...]:
 
 @frozen
 class Scope:
-    """`rule` is the one that is cited for what happens here. `doubted` has the choices that a secret may narrow."""
+    """`rule` is the one that is cited for what happens here. `doubted` has the choices that a secret may narrow.
+
+    Code that `explains` logs its workings. `rolled` names the variables that hold dice, and `workings` those that
+    hold a sum."""
 
     effects: Effects
     phrases: Phrasebook
     rule: str = ""
     variables: Mapping[str, ir.Expression] = Factory(dict)
     doubted: tuple[st.Choose | st.Pick | st.Offer, ...] = ()
+    explains: bool = False
+    rolled: frozenset[str] = frozenset()
+    workings: Mapping[str, Working] = Factory(dict)
 
     @property
     def ruleset(self) -> Ruleset:
@@ -72,14 +86,18 @@ class Scope:
     def enter(self, rule: str, parameters: Iterable[ex.Variable]) -> tuple[Scope, tuple[ir.Local, ...]]:
         """The scope of a new function, and its parameters."""
         own = {each.name: ir.Local(each.noun or each.name, each.type) for each in parameters}
-        return evolve(self, rule=rule, variables=own), tuple(own.values())
+        return evolve(self, rule=rule, variables=own, rolled=frozenset(), workings={}), tuple(own.values())
 
     def bind(self, variable: ex.Variable) -> tuple[Scope, ir.Local]:
         local = ir.Local(variable.noun or variable.name, variable.type)
         return self.alias(variable, local), local
 
     def alias(self, variable: ex.Variable, value: ir.Expression) -> Scope:
-        return evolve(self, variables={**self.variables, variable.name: value})
+        variables = {**self.variables, variable.name: value}
+        if variable.name not in self.variables:
+            return evolve(self, variables=variables)
+        workings = {name: each for name, each in self.workings.items() if name != variable.name}
+        return evolve(self, variables=variables, rolled=self.rolled - {variable.name}, workings=workings)
 
     def arguments(self, variables: Iterable[ex.Variable]) -> tuple[ir.Expression, ...]:
         return tuple(self.variables[each.name] for each in variables)

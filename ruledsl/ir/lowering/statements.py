@@ -9,7 +9,7 @@ from attrs import evolve
 
 from ruledsl.ir import logic
 from ruledsl.ir import nodes as ir
-from ruledsl.ir.lowering import choices
+from ruledsl.ir.lowering import choices, workings
 from ruledsl.ir.lowering.expressions import condition, fit, lower, value
 from ruledsl.ir.lowering.scope import Scope
 from ruledsl.model import expressions as ex
@@ -30,6 +30,10 @@ from ruledsl.runtime.timers import _Timers
 def block(scope: Scope, body: st.Body) -> ir.Body:
     result: list[ir.Statement] = []
     for node in body:
+        if isinstance(node, st.Let):
+            scope, assignment = workings.named(lower, scope, node.variable, node.value)
+            result.append(assignment)
+            continue
         inner, local = scope, None
         if variable := st.named_by(node):
             inner, local = scope.bind(variable)
@@ -42,8 +46,7 @@ def _statement(scope: Scope, node: st.Statement, local: ir.Local | None) -> ir.B
     """`local` is for the variable that `node` names, if it names one for the statements after it."""
     match node:
         case st.Let():
-            assert local
-            return (ir.Assign(local, value(scope, node.value), declares=True),)
+            raise AssertionError("`block` lowers it, since it changes what the steps after it know")
         case st.Create():
             piece = ir.New(node.kind, tuple((each.name, _stored(scope, each, given)) for each, given in node.settings))
             create = deferrable(scope, 0, _Creation._create, local or piece, scope.cited)
@@ -166,7 +169,7 @@ def change(scope: Scope, node: st.Change, cause: str | None = None) -> ir.Body:
 
 def _stored(scope: Scope, attribute: ex.Attribute, expression: ex.Expression) -> ir.Expression:
     """A value on its way into an attribute, which must not come to refer to a piece that has left play."""
-    code = value(scope, expression)
+    code = workings.of_amount(lower, scope, expression, attribute)
     if not isinstance(ty.present(attribute.type), ty.Piece) or not scope.does(st.Remove) or code == ir.NONE:
         return code
     live = ir.call(_Removal._unless_removed, code)

@@ -44,28 +44,48 @@ class _Stages:
         parts = [declared.default, *operands]
         if isinstance(type, ty.Number) and any(isinstance(e.type, ty.Number) and not e.type.whole for e in parts if e):
             type = evolve(type, whole=False)  # until it is rounded
+        self.terms = ir.Local("terms", ir.Of("list", "any"))
         self.result, self.rules = ir.Local("result", type), ir.Local("rules", ir.Of("list", "rule"))
 
     def body(self, parameters: tuple[ir.Local, ...]) -> ir.Body:
         result, rules, type = self.result, self.rules, self.declared.type
         body = [ir.Assign(rules, ir.Concatenation(), declares=True), *self._base()]
+        adjustments: list[ir.Statement] = []
         for stage in ("add", "multiply", "floor", "ceiling"):
-            for holds, rule, operator, operand in self._at(stage):
-                cap = {"floor": max, "ceiling": min}.get(stage)
+            for holds, rule, operator, operand, index in self._at(stage):
+                cap, steps = {"floor": max, "ceiling": min}.get(stage), list[ir.Statement]()
+                if self._has_terms and not isinstance(operand, ir.Const):
+                    steps.append(ir.Assign(amount := ir.Local("amount", "any"), operand))
+                    operand = amount
+                steps += self._term(rule, operator if cap else operator[0], operand, index)
                 adjusted = ir.call(cap, result, operand) if cap else ir.Arithmetic(result, operator[0], operand)
-                body += logic.when(holds, ir.Assign(result, adjusted), ir.append(rules, rule))
-        body += self._rounding()
+                adjustments += logic.when(holds, *steps, ir.Assign(result, adjusted), ir.append(rules, rule))
+        adjustments += self._rounding()
+        if adjustments and self._has_terms:
+            noted = logic.when(self.terms, ir.Log("terms", (self.scope.cited, self.terms, result)))
+            adjustments = [ir.Assign(self.terms, ir.Concatenation(), declares=True), *adjustments, *noted]
+        body += adjustments
         if (fitted := fit(result, type)) is not result:
             body.append(ir.Assign(result, fitted))
         body += logic.when(rules, ir.Log("value", (self.scope.cited, rules, result, *parameters)))
         return (*body, ir.Exit("return", result if result.type == type else ir.call(int, result)))
 
-    def _at(self, stage: str) -> Iterator[tuple[ir.Expression, ir.Const, str, ir.Expression]]:
-        """For each case of that stage: whether it holds, its rule, its operator and its operand."""
+    @property
+    def _has_terms(self) -> bool:
+        return self.scope.explains and isinstance(self.declared.type, ty.Number)
+
+    def _term(self, rule: ir.Const, operator: str, operand: ir.Expression, index: int) -> ir.Body:
+        """Notes an adjustment that is about to be made."""
+        term = ir.tuple_of(rule, ir.Const(operator), self.result, operand, ir.Const(index))
+        return (ir.append(self.terms, term),) if self._has_terms else ()
+
+    def _at(self, stage: str) -> Iterator[tuple[ir.Expression, ir.Const, str, ir.Expression, int]]:
+        """For each case of that stage: whether it holds, its rule, its operator, its operand and its place."""
         for index, case in enumerate(self.declared.cases):
             if isinstance(case.outcome, Adjust) and STAGES[case.outcome.operator] == stage:
                 own = self.scope.citing(case.rule)
-                yield self.cases.holds(own, index), own.cited, case.outcome.operator, value(own, case.outcome.operand)
+                holds, operand = self.cases.holds(own, index), value(own, case.outcome.operand)
+                yield holds, own.cited, case.outcome.operator, operand, index
 
     def _gathered(
         self, name: str, results: list[tuple[ir.Expression, ir.Const, ir.Expression]]
@@ -81,7 +101,7 @@ class _Stages:
     def _base(self) -> ir.Body:
         default = self.declared.default and value(self.scope, self.declared.default)
         is_set = isinstance(self.declared.type, ty.Several)  # only two lists can be compared
-        bases = [(holds, rule, ir.Concatenation((e,)) if is_set else e) for holds, rule, _, e in self._at("base")]
+        bases = [(holds, rule, ir.Concatenation((e,)) if is_set else e) for holds, rule, _, e, _ in self._at("base")]
         if not bases:
             return (ir.Assign(self.result, default or self._agreed(ir.Const(())), declares=True),)
         body, found = self._gathered("bases", bases)
@@ -89,16 +109,18 @@ class _Stages:
         return (*body, ir.Assign(self.result, base, declares=True))
 
     def _rounding(self) -> ir.Body:
-        results: list[tuple[ir.Expression, ir.Const, ir.Expression]] = [
-            (holds, rule, ir.call(ROUNDINGS[way], self.result, step)) for holds, rule, way, step in self._at("round")
-        ]
-        if not results:
+        if not (cases := list(self._at("round"))):
             return ()
+        results: list[tuple[ir.Expression, ir.Const, ir.Expression]] = [
+            (holds, rule, ir.call(ROUNDINGS[way], self.result, step)) for holds, rule, way, step, _ in cases
+        ]
         if len(results) == 1:
-            ((holds, rule, rounded),) = results
-            return logic.when(holds, ir.Assign(self.result, rounded), ir.append(self.rules, rule))
+            ((holds, rule, rounded),), (_, _, way, step, index) = results, cases[0]
+            term = self._term(rule, way, step, index)
+            return logic.when(holds, *term, ir.Assign(self.result, rounded), ir.append(self.rules, rule))
         body, found = self._gathered("rounded", results)
-        return (*body, *logic.when(found, ir.Assign(self.result, self._agreed(found))))
+        term = self._term(self.scope.cited, "rounded", ir.Const(1), -1)
+        return (*body, *logic.when(found, *term, ir.Assign(self.result, self._agreed(found))))
 
 
 def table_function(outer: Scope, table: Table) -> ir.Function:
