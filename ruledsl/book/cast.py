@@ -7,14 +7,15 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
+from ruledsl.model.constants import number_of
 from ruledsl.model.ruleset import Parameter, Ruleset
-from ruledsl.prose import amounts, events, words
-from ruledsl.prose.draft import Entity, Noun
+from ruledsl.prose import amounts, events, places, words
+from ruledsl.prose.draft import Entity, Noun, say
 from ruledsl.prose.scope import Scope
 from ruledsl.testing.runs import Plain, Run
 
@@ -56,6 +57,9 @@ class Cast:
     def noun(self, type: ty.Type, datum: Any) -> Noun:
         return self.scope.noun(constant(type, datum))
 
+    def number(self, type: ty.Type, datum: Any) -> ty.Exact:
+        return number_of(constant(type, datum)) or 0
+
     def argument(self, parameter: Parameter, value: ex.Constant) -> Noun:
         """A group of one piece is that piece, and a group of none is "no ships"."""
         if not (events.is_group(parameter) and isinstance(value.value, tuple)) or value.value[1:]:
@@ -78,6 +82,30 @@ def cast(scope: Scope, run: Run) -> Cast:
     for piece, kind in kinds.items():
         scope = scope.bind(piece, _thing(piece, kind))
     return Cast(scope, kinds)
+
+
+def with_place_names(cast: Cast, example: ck.Example) -> Cast:
+    """Calls a space by the name that the example's map gives it, and a point of a table as its pictures do."""
+    ruleset, usual = cast.scope.ruleset, cast.scope.shared.noun
+    map_ = ruleset.map(example.map)
+    names = {each.value: name for name, each in (map_.landmarks if map_ else ()) if isinstance(each.value, str)}
+
+    def name(label: object) -> str:
+        return str(places.landmark(names[label]).words[0]) if isinstance(label, str) and label in names else str(label)
+
+    def noun(scope: Scope, node: ex.Expression) -> Noun:
+        if isinstance(node, ex.Constant) and (value := node.value):
+            type = ty.present(node.type)
+            if isinstance(type, ty.Site | ty.Route):
+                named = (
+                    tuple(map(name, value)) if isinstance(value, tuple) else "/".join(map(name, str(value).split("/")))
+                )
+                return usual(scope, evolve(node, value=named))
+            if isinstance(type, ty.Point) and isinstance(value, tuple) and (ruleset.tabletop or value[1]):
+                return Noun(say("({}, {})", *(usual(scope, ex.Constant(ty.A_LENGTH, each)) for each in value)))
+        return usual(scope, node)
+
+    return evolve(cast, scope=evolve(cast.scope, shared=evolve(cast.scope.shared, noun=noun)))
 
 
 def forces(ruleset: Ruleset, example: ck.Example) -> tuple[ck.Place, ...]:

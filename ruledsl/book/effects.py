@@ -26,7 +26,7 @@ _MAX_CHANGES = 3  # in one sentence
 
 def describe_changes(cast: Cast, steps: list[Plain]) -> Iterator[Line]:
     """The changes made by one rule, or by one advance of the clock."""
-    clauses, cause = [_change(cast, step) for step in steps], steps[0].get("cause")
+    clauses, cause = [change(cast, step) for step in steps], steps[0].get("cause")
     if cause == "expiry":
         yield Line(("temporary changes end" if steps[1:] else "a temporary change ends", PronounBarrier()))
     sentences: list[list[Clause]] = []
@@ -40,7 +40,7 @@ def describe_changes(cast: Cast, steps: list[Plain]) -> Iterator[Line]:
         yield Line((*draft, Cite(() if cause else (steps[0]["rule"],))))
 
 
-def _change(cast: Cast, step: Plain) -> Clause:
+def change(cast: Cast, step: Plain) -> Clause:
     scope, piece, attribute = cast.scope, cast.owner(step), cast.changed(step)
     assert attribute
     old, new = constant(attribute.type, step["from"]), constant(attribute.type, step["to"])

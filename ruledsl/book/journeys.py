@@ -10,7 +10,8 @@ from ruledsl.testing.runs import Plain
 
 
 def describe_route(cast: Cast, step: Plain) -> Draft:
-    unit, spaces, costs = cast.scope.ruleset.values[cost_of(step["way"])].type, step["spaces"], step["costs"]
+    unit, costs = cast.scope.ruleset.values[cost_of(step["way"])].type, step["costs"]
+    start, *spaces = map(cast.site, [step["start"], *step["spaces"]])
     total, see = cast.noun(unit, step["cost"]), Cite((step["way"], *step["rules"]))
     if not spaces[1:]:
         legs = say("{}, for {}", spaces[0], total)
@@ -19,7 +20,7 @@ def describe_route(cast: Cast, step: Plain) -> Draft:
     else:
         priced = [say("{} for {}", space, cast.noun(unit, cost)) for space, cost in zip(spaces, costs, strict=True)]
         legs = say("{}: {} in all", series(priced), total)
-    return say("{}from {}, the route enters {}{}", PronounBarrier(), step["start"], legs, see)
+    return say("{}from {}, the route enters {}{}", PronounBarrier(), start, legs, see)
 
 
 def is_told_by_route(cast: Cast, change: Plain) -> bool:

@@ -1,4 +1,5 @@
-"""Describes one action of an example and its outcome, from the steps of the resolver's result."""
+"""Describes an action and its outcome step by step, as `diff` shows them. A book's examples use these sentences for
+single steps, and `narration` for the whole."""
 
 from __future__ import annotations
 
@@ -39,18 +40,14 @@ def describe_action(cast: Cast, step: ck.Do, result: Plain) -> list[Line]:
     if result["status"] != "refused":
         return [Line((*found.words, Cite((event.name,))))]
     attempt = found.modal("may not") if found.verb else say("it is not allowed that {}", found.words)
-    return _describe_refusal(cast, attempt, step.action, result["reasons"])
+    return describe_refusal(cast, attempt, step.action, result["reasons"])
 
 
-def _describe_refusal(cast: Cast, attempt: Draft, action: str, reasons: Sequence[Plain]) -> list[Line]:
+def describe_refusal(cast: Cast, attempt: Draft, action: str, reasons: Sequence[Plain]) -> list[Line]:
     if any(reason["rule"] == GAME_OVER for reason in reasons):
         return [Line(say("{}, because the game is over", attempt))]
-    # A reason is plain text, so it is matched to its phrase to recover the numerals for translation.
-    required = actions.requirements(cast.scope, cast.scope.ruleset.events[action]).values()
-    by_text = {plain(each): each for each in (edit_phrase(line.words, {}) for line in required)}
-    unmet = [reason["text"].removesuffix(".") for reason in reasons if reason["rule"] == action]
-    phrases = {words.capitalised(text): phrase for text, phrase in by_text.items()}
-    terms = [Line((*phrases.get(text, (text,)), Cite((action,)))) for text in unmet]
+    unmet = (reason["text"] for reason in reasons if reason["rule"] == action)
+    terms = [Line((*requirement(cast, action, text), Cite((action,)))) for text in unmet]
     rules = list(dict.fromkeys(reason["rule"] for reason in reasons if reason["rule"] != action))
     lines = [Line(say("{}, because of {}", attempt, cast.scope.rules(rules)) if rules else attempt)]
     if rules == [SEQUENCE] and cast.scope.ruleset.clock.turn:
@@ -63,12 +60,21 @@ def _describe_refusal(cast: Cast, attempt: Draft, action: str, reasons: Sequence
     return [*lines, *terms]
 
 
-def outcome(cast: Cast, result: Plain, hidden: AttributeKey | None = None) -> list[Line]:
-    """Everything that follows the action itself, except changes to the `hidden` attribute."""
+def requirement(cast: Cast, action: str, text: str) -> Draft:
+    """An action's own reason for a refusal. That is plain text, so it is matched to its phrase to recover the numerals
+    for translation."""
+    required = actions.requirements(cast.scope, cast.scope.ruleset.events[action]).values()
+    phrases = {words.capitalised(plain(each)): each for each in (edit_phrase(line.words, {}) for line in required)}
+    text = text.removesuffix(".")
+    return phrases.get(text, (text[:1].lower() + text[1:],))
+
+
+def outcome(cast: Cast, result: Plain) -> list[Line]:
+    """Everything that follows the action itself."""
     if result["status"] == "refused":
         return []
     lines: list[Line] = []
-    for key, run in groupby(_relevant_steps(cast, result["steps"], hidden), _sentence_key):
+    for key, run in groupby(_relevant_steps(cast, result["steps"]), _sentence_key):
         similar = list(run)
         if key[0] == "change":
             lines += effects.describe_changes(cast, similar)
@@ -77,7 +83,7 @@ def outcome(cast: Cast, result: Plain, hidden: AttributeKey | None = None) -> li
         elif key[0] == "answer":
             lines += questions.describe_answers(cast, similar)
         else:
-            lines += [Line(draft) for step in similar if (draft := _describe_step(cast, step))]
+            lines += [Line(draft) for step in similar if (draft := describe_step(cast, step))]
     if result["status"] == "needs":
         lines.append(Line(say("the action now waits {}", questions.describe_pending(cast, result["question"]))))
     return lines
@@ -87,15 +93,12 @@ def _sentence_key(step: Plain) -> tuple[str, object]:
     return step["step"], step.get("why") or step.get("cause") or step.get("rule")
 
 
-def _relevant_steps(cast: Cast, steps: Sequence[Plain], hidden: AttributeKey | None) -> list[Plain]:
+def _relevant_steps(cast: Cast, steps: Sequence[Plain]) -> list[Plain]:
     kept: list[Plain] = []
     last_event = steps[0]
-    for step in steps[1:]:
+    for step in with_shuffles(cast, steps)[1:]:
         last, step_kind = kept[-1] if kept else {}, step["step"]
         if step_kind == "value" and step["value"] in cast.scope.shared.columns:
-            continue
-        if step_kind == "change" and (attribute := cast.changed(step)) and piles.is_order(attribute):
-            _add_reordering(cast, kept, step)
             continue
         if step_kind == "change" and journeys.is_told_by_route(cast, step):
             continue
@@ -107,7 +110,7 @@ def _relevant_steps(cast: Cast, steps: Sequence[Plain], hidden: AttributeKey | N
                 # The event's sentence already says where the piece goes, and may itself repeat the action's.
                 kept = kept[:-1] if repeats_action and not any(each["step"] == "roll" for each in kept) else kept
                 continue
-            if not attribute or subject == hidden:
+            if not attribute:
                 continue
             if attribute.is_counter and step["from"] == 0 and last_event["args"].get("count") == step["to"] == 1:
                 continue
@@ -115,10 +118,10 @@ def _relevant_steps(cast: Cast, steps: Sequence[Plain], hidden: AttributeKey | N
                 kept.pop()
         elif step_kind == "event":
             event = cast.scope.ruleset.events[step["event"]]
-            if not (event.notes.says or event.advances or event.is_way or _is_reaction(last, step)):
+            if not (event.notes.says or event.advances or event.is_way or is_reaction(last, step)):
                 continue
             last_event = step
-            if _is_reaction(last, step):
+            if is_reaction(last, step):
                 kept[-1] = {**last, **step}  # the choice and the action are told as one
                 continue
         elif step_kind == "rule" or (step_kind in ("override", "value") and step in kept):
@@ -127,8 +130,19 @@ def _relevant_steps(cast: Cast, steps: Sequence[Plain], hidden: AttributeKey | N
     return kept
 
 
-def _is_reaction(last: Plain, event: Plain) -> bool:
+def is_reaction(last: Plain, event: Plain) -> bool:
     return last.get("step") == "answer" and questions.offered(last["question"]) == event["event"] == last["answer"]
+
+
+def with_shuffles(cast: Cast, steps: Sequence[Plain]) -> list[Plain]:
+    """With a `put` or a `shuffle` in place of the changes to the order of a pile."""
+    kept: list[Plain] = []
+    for step in steps:
+        if step["step"] == "change" and (attribute := cast.changed(step)) and piles.is_order(attribute):
+            _add_reordering(cast, kept, step)
+        else:
+            kept.append(step)
+    return kept
 
 
 def _add_reordering(cast: Cast, kept: list[Plain], change: Plain) -> None:
@@ -146,7 +160,7 @@ def _add_reordering(cast: Cast, kept: list[Plain], change: Plain) -> None:
         kept.append(shuffle)
 
 
-def _describe_step(cast: Cast, step: Plain) -> Draft | None:
+def describe_step(cast: Cast, step: Plain) -> Draft | None:
     scope, see = cast.scope, Cite((step.get("rule") or "",))
     match step["step"]:
         case "event":
@@ -175,7 +189,7 @@ def _describe_step(cast: Cast, step: Plain) -> Draft | None:
         case "route":
             return journeys.describe_route(cast, step)
         case "halt":
-            return say("{}the route ends early, at {}{}", PronounBarrier(), step["at"], see)
+            return say("{}the route ends early, at {}{}", PronounBarrier(), cast.site(step["at"]), see)
         case "draw":
             return say("the random draw gives {}{}", cast.named(step["drawn"]), see)
         case "create":

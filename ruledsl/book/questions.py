@@ -58,7 +58,7 @@ def describe_shifts(cast: Cast, table: Table, raw: list[Plain]) -> Draft:
 
 def describe_answers(cast: Cast, steps: list[Plain]) -> Iterator[Line]:
     """Consecutive answers with the same predicate are merged into one sentence."""
-    clauses = [_answer(cast, step["question"], step["answer"]) for step in steps]
+    clauses = [describe_answer(cast, step["question"], step["answer"]) for step in steps]
     for _, run in groupby(clauses, lambda each: (each.verb, each.rest, each.negated) if each.verb else id(each)):
         first, *others = same_predicate = list(run)
         subjects = Noun(series([each.subject for each in same_predicate]), plural=True)
@@ -73,18 +73,27 @@ def offered(question: Plain) -> str | None:
     return None
 
 
-def _answer(cast: Cast, question: Plain, answer: object) -> Clause:
+def describe_answer(cast: Cast, question: Plain, answer: object) -> Clause:
     if question["kind"] == "fact":
         return describe_result(cast, cast.scope.ruleset.facts[question["name"]], question["args"], answer)
     action = cast.scope.ruleset.events.get(offered(question) or "")
     if answer == st.PASS and action and action.is_action:
         return clause(cast.named(question["for"]), "chooses", "not to react")
+    return clause(cast.named(question["for"]), "chooses", "{}", _option(cast, answer))
+
+
+def _option(cast: Cast, answer: object) -> Noun:
     board, name = cast.scope.ruleset.board, str(answer)
     if board and all(each in board.labels for each in name.split("/")):
-        choice = cast.site(name)
-    else:
-        choice = cast.named(name) if answer in cast.kinds else Noun((Emphasis((name,)),))
-    return clause(cast.named(question["for"]), "chooses", "{}", choice)
+        return cast.site(name)
+    return cast.named(name) if answer in cast.kinds else Noun((Emphasis((name,)),))
+
+
+def describe_choices(cast: Cast, steps: list[Plain]) -> Iterator[Line]:
+    """One player's answers to the same choice."""
+    found = describe_answer(cast, steps[0]["question"], steps[0]["answer"])
+    options = [_option(cast, answer) for answer in dict.fromkeys(each["answer"] for each in steps)]
+    yield Line((evolve(found, rest=series(options)) if options[1:] else found).words)
 
 
 def describe_pending(cast: Cast, question: Plain) -> Draft:

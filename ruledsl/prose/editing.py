@@ -32,7 +32,7 @@ from ruledsl.prose.text import (
 
 _QUALIFIERS = ("qualifying", "eligible", "matching", "relevant")
 _NO_PRONOUN_AFTER = words.PREPOSITIONS | {"is", "not", "than"}
-_BEFORE_SUBJECT = re.compile(r"(^|, |\b(if|unless|and|or|when|whether|that|then|after|what) )$")
+_BEFORE_SUBJECT = re.compile(r"(^|^as |[,:] |\b(if|unless|and|or|when|whether|that|then|after|what) )$")
 _BEFORE_SECOND_END = re.compile(r"\bbetween (?:(?! and ).)* and $")
 
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
 from itertools import groupby, takewhile
 from typing import Any, assert_never
 
@@ -16,6 +18,7 @@ from ruledsl.model import expressions as ex
 from ruledsl.model.ruleset import END_PHASE
 from ruledsl.model.walk import find
 from ruledsl.python.plain_data import plain, shown
+from ruledsl.testing import evidence
 from ruledsl.testing.harness import Game, Harness, Unanswered, is_about
 from ruledsl.testing.referee import Breach, Referee
 from ruledsl.testing.runs import Plain, Played, Run
@@ -141,7 +144,17 @@ class Player:
                     raise _failed(f"The action {_outcome(result)}")
             case _:
                 assert_never(step)
-        self.played.append(Played(step))
+        self.played.append(Played(step, readings=dict(self._readings(step))))
+
+    def _readings(self, step: ck.Step) -> Iterator[tuple[tuple[ex.Expression, tuple[str, ...]], ex.Datum]]:
+        harness, game = self.referee.harness, self.referee.game
+        if not harness.evidence:
+            return
+        for key, variables, values in evidence.questions(harness.ruleset, game, step, self.played[-1:], self._pieces):
+            if method := harness.evidence.get((variables, key[0])):
+                with suppress(Unanswered, harness.module.RuleError), game._querying(None, self._fact):
+                    found = getattr(game, method)(*values)
+                    yield key, found.rounded("nearest", Fraction(1, 100)) if hasattr(found, "rounded") else found
 
     def _place(self, steps: Sequence[ck.Step]) -> None:
         """Pieces that are given one after another arrive together, since they may refer to each other."""

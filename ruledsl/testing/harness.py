@@ -18,6 +18,7 @@ from ruledsl.prose.phrasebook import Phrasebook
 from ruledsl.python.loading import load
 from ruledsl.python.module import source
 from ruledsl.python.plain_data import plain
+from ruledsl.testing.evidence import Wanted, wanted
 
 Game = Any  # an instance of a generated class
 Answerer = Callable[[Any], object]
@@ -48,6 +49,7 @@ class Harness:
     checks: tuple[Check, ...]
     expectations: Mapping[ck.Expect, str]
     examples_only: bool = False  # it only plays a book's examples, and skips the resolver's own invariants
+    evidence: Wanted = field(factory=dict, eq=False)  # for those examples
     map: str | None = None  # the title of the one that its games are on, if not the first
     starts: dict[str, Any] = field(factory=dict, eq=False)  # a cache of how each scenario starts
     printed: dict[str | None, Game] = field(factory=dict, eq=False)  # a cache of a new game on each map
@@ -89,9 +91,11 @@ def harness(
                 checks.append(Check(declared.name, claim, probe(declared.name, given, claim.condition)))
     expects = dict.fromkeys(step for example in examples for step in example.steps if isinstance(step, ck.Expect))
     expectations = {step: probe("expect", step.pieces, step.condition) for step in expects}
+    asked = dict.fromkeys(each for example in only or () for each in wanted(ruleset, example))
+    evidence = {each: probe("example", *each) for each in asked}
     program = program or lower(ruleset, phrases)
     module = load(source(program, program.probes(probes)))
-    return Harness(ruleset, module, tuple(checks), expectations, examples_only=only is not None)
+    return Harness(ruleset, module, tuple(checks), expectations, examples_only=only is not None, evidence=evidence)
 
 
 def standing_claims(ruleset: Ruleset) -> list[tuple[str, ck.Claim]]:

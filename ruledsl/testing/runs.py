@@ -5,20 +5,25 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from attrs import frozen
+from attrs import field, frozen
 
 from ruledsl.diagnostics import Diagnostic
 from ruledsl.model.examples import Example, Step
+from ruledsl.model.expressions import Datum, Expression
 
 Plain = Mapping[str, Any]
+# The value of an expression, by the expression and the ids or labels that its further variables stood for.
+Readings = Mapping[tuple[Expression, tuple[str, ...]], Datum]
 
 
 @frozen
 class Played:
-    """A step that ran. A `do` has the plain-data result of each time that it was taken."""
+    """A step that ran. A `do` has the plain-data result of each time that it was taken. For a book, a refusal or an
+    expectation has the `readings` that say why."""
 
     step: Step
     results: tuple[Plain, ...] = ()
+    readings: Readings = field(factory=dict, eq=False)
 
 
 @frozen

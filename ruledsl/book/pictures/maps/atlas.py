@@ -107,11 +107,9 @@ class Atlas:
         if not legs:
             caption = voice.stock("position caption", "The position at the start.")
         elif all(leg.made for leg in legs):
-            caption = voice.stock("path caption", "Where the pieces start, and where they go.")
+            caption = voice.stock("moves caption", "The pieces and their moves.")
         else:
-            caption = voice.stock(
-                "barred path caption", "Where the pieces start. A barred line is a move that is not made."
-            )
+            caption = voice.stock("barred move caption", "A barred line is a move not made.")
         drawing, entries = self.draw(scene, self._window(scene), WIDTH)
         alt = [paths.description(self.scope, each) for each in scene.courses]
         return as_figure(f"path-{len(earlier) + 1}", drawing, caption, alt or entries)
