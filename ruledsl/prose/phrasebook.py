@@ -116,7 +116,7 @@ def phrasebook(ruleset: Ruleset, writer: Writer | None = None) -> Phrasebook:
         _stock(voice)
         | _working_phrases(voice)
         | (_shift_phrases(voice) if headings else {})
-        | (_route_phrases(voice) if ruleset.ways else {})
+        | (route_phrases(voice) if ruleset.ways else {})
         | _seat_phrases(voice)
         | ({} if is_english else locale.stock(voice)),
         headings,
@@ -212,7 +212,7 @@ def _shift_phrases(voice: Voice) -> dict[str, str]:
     }
 
 
-def _route_phrases(voice: Voice) -> dict[str, str]:
+def route_phrases(voice: Voice) -> dict[str, str]:
     """`{legs}` lists the spaces that a route enters, each with its cost in brackets."""
     return {
         "route to": voice.pattern("explain route to", "a route to {0}"),

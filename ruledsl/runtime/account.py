@@ -8,7 +8,6 @@ from typing import Any, ClassVar, NamedTuple
 
 from ruledsl.runtime.explainer import _Explainer
 from ruledsl.runtime.numbers import _Numbers
-from ruledsl.runtime.pieces import Piece
 from ruledsl.runtime.results import _Described
 from ruledsl.runtime.summary import _condensed, _pooled_arguments, _scenes, _values_in
 
@@ -164,20 +163,17 @@ class _Account(_Explainer):
         of pieces with their removal."""
         lines: list[list[_Told]] = []
         own: dict[object, list[_Told]] = {}
-        chosen: dict[object, list[_Told]] = {}
         for each in told:
             holder = each.steps[0].entry[1]
             if each.sort == "change":
                 lines.append([*own.get(holder, ()), each])
                 own.pop(holder, []).clear()
                 own[holder] = lines[-1]
-            elif each.sort == "remove" and (choice := chosen.pop(holder, None)):
-                lines.append([*choice, each])
-                choice.clear()
+            elif each.sort == "remove" and lines and any(e.entry[2:] == (holder,) for e in lines[-1][-1].steps):
+                lines[-1].append(each)
             else:
                 lines.append([each])
-                chosen |= {step.entry[2]: lines[-1] for step in each.steps if _is_pick(step)}
-                own, chosen = ({}, {}) if each.sort == "clock" else (own, chosen)
+                own = {} if each.sort == "clock" else own
         for _, run in _groupby(filter(None, lines), _outline):
             first, *others = run
             texts = [each.text for each in first]
@@ -195,10 +191,6 @@ class _Account(_Explainer):
 
     def _tested(self, rolls: Sequence[_Described], faces: Sequence[object]) -> list[str]:
         raise NotImplementedError
-
-
-def _is_pick(step: _Described) -> bool:
-    return step.entry[0] == "answer" and isinstance(step.entry[2], Piece)
 
 
 def _outline(line: Sequence[_Told]) -> object:

@@ -28,7 +28,8 @@ def _roll_key(step: _Data, scene: _Data) -> object:
         if not ("count" in test or "select" in test or is_bare):
             return None
         against = test.get("against", {})
-        tests.append((test.get("operator"), against.get("amount"), "holds" in test and against.get("piece")))
+        needed = against.get("amount"), "holds" in test and against.get("piece")
+        tests.append((test["roll"].get("dice"), test.get("operator"), needed))
     given = [each for each in scene.get("args", {}).values() if not isinstance(each, int)]
     return step["step"], step["rule"], step.get("die"), step.get("why"), tests, given
 
@@ -84,6 +85,9 @@ def _condensed(steps: Sequence[_Data], scenes: Mapping[int, int], since: int = 0
         step = steps[group[0]]
         if step["step"] == "value" and (earlier := [at for at in needing.get(step["value"], ()) if at < group[0]]):
             return earlier[-1] - 0.5
+        last = steps[group[-1]].get("answer")
+        if isinstance(last, str) and removed.get(last, -1) > group[-1]:
+            return removed[last] - 0.5
         return group[-1] if step["step"] in ("change", "remove", "answer") else group[0]
 
     is_idle = (steps[e[0]]["step"] == "change" and steps[e[0]]["from"] == steps[e[-1]]["to"] for e in groups)

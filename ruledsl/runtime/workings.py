@@ -35,8 +35,9 @@ class _Worked(NamedTuple):
     parts: list[_Worked]
 
     @property
-    def has_dice(self) -> bool:
-        return self.formula.sort == "dice" or any(each.has_dice for each in self.parts)
+    def dice(self) -> list[Any]:
+        """The pools and totals that it reads."""
+        return [self.amount] if self.formula.sort == "dice" else [each for part in self.parts for each in part.dice]
 
     def plain(self) -> dict[str, Any]:
         sort, name, domain, _, is_percent = self.formula
@@ -54,7 +55,7 @@ def _filled(formula: _Formula, amounts: Iterator[object]) -> _Worked:
     amount = next(amounts)
     parts = [_filled(each, amounts) for each in formula.parts]
     is_idle = formula.sort in ("within", "up", "down", "nearest", "+", "-") or (formula.sort in _SIGNS and amount)
-    if is_idle and parts[0].amount == amount and not any(each.has_dice for each in parts[1:]):
+    if is_idle and parts[0].amount == amount and not any(each.dice for each in parts[1:]):
         return parts[0]
     if _compared(worked := _Worked(formula, amount, parts)) == [amount]:
         return next(each for each in parts if each.formula.sort != "number")
@@ -65,6 +66,12 @@ def _compared(worked: _Worked) -> list[object]:
     """Of the highest or lowest of several numbers, those that the rule does not fix. To name one explains nothing."""
     is_choice = worked.formula.sort in ("highest", "lowest")
     return [each.amount for each in worked.parts if is_choice and each.formula.sort != "number"]
+
+
+def _is_read_from(read: object, faces: Sequence[Any]) -> bool:
+    if isinstance(read, list):
+        return sorted(read, key=str) == sorted(faces, key=str)
+    return [read] == faces or (isinstance(read, int) and all(isinstance(e, int) for e in faces) and read == sum(faces))
 
 
 class _Workings(_PlainInterface):
@@ -85,9 +92,11 @@ class _Workings(_PlainInterface):
                 steps[-1].data["keys"] = [each.plain() for each in parts]
                 steps[-1].notes[:] = parts
         elif parts[0].amount != []:
-            rolls = (each for each in reversed(steps) if each.entry[0] in ("roll", "keep"))
-            own = (each for each in reversed(steps) if each.entry[:2] in (("roll", rule), ("keep", rule)))
-            if roll := next(own, None) or next(rolls, None):
+            rolls = [each for each in steps if each.entry[0] in ("roll", "keep")][::-1]
+            own = [each for each in rolls if each.entry[1] == rule]
+            dice = [leaf for part in parts for leaf in part.dice]
+            source = (each for each in own if len(dice) == 1 and _is_read_from(dice[0], each.data["faces"]))
+            if roll := next(source, None) or next(iter(own or rolls), None):
                 self._add_test(roll, formula, result, parts)
 
     def _note_sum(self, previous: _Described, change: _Described) -> None:
@@ -107,7 +116,7 @@ class _Workings(_PlainInterface):
         elif formula.sort == "count":
             test = {"roll": left.plain(), "operator": operator, "against": right.plain(), "count": result}
         else:
-            if not left.has_dice:
+            if not left.dice:
                 left, operator, right = right, _MIRRORED.get(operator, operator), left
             test = {"roll": left.plain(), "operator": operator, "against": right.plain(), "holds": result}
         if test not in (tests := roll.data.setdefault("tests", [])):
@@ -159,7 +168,10 @@ class _Workings(_PlainInterface):
                 read = [face for each in same if "count" in each for face in each["roll"]["amount"]]
                 text = self._WORDS["successes"].format(count=count, bound=bound)
                 is_changed = read and sorted(map(str, read)) != sorted(map(str, faces))
-                counted = self._WORDS["counted as"].format(", ".join(map(self._term, read)))
+                shown = ", ".join(map(self._term, read))
+                counted = self._WORDS["counted as"].format(shown)
+                if right.dice:
+                    text, is_changed = f"{shown}: {text}", False
                 found += [counted, text] if is_changed and counted not in found else [text]
             else:
                 operator = test["operator"] if test["holds"] else _OPPOSITES[test["operator"]]

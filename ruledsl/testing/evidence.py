@@ -14,7 +14,7 @@ from ruledsl.ir.lowering.dependence import free_names
 from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
-from ruledsl.model.cases import Forbid
+from ruledsl.model.cases import Forbid, Stop
 from ruledsl.model.ruleset import Event, Ruleset, Value
 from ruledsl.python.plain_data import plain
 from ruledsl.testing.runs import Played
@@ -30,6 +30,7 @@ class Ground:
     names: tuple[tuple[ex.Variable, str], ...]
     about: tuple[ex.Variable, ...] = ()
     over: ex.Query | None = None
+    is_stop: bool = False
 
     @property
     def variables(self) -> tuple[ex.Variable, ...]:
@@ -49,9 +50,11 @@ def grounds(ruleset: Ruleset, action: Event, rule: str) -> Iterator[Ground]:
         passed = zip(way.parameters, routes.arguments, strict=False)
         names = tuple((each.variable, given.name) for each, given in passed if isinstance(given, ex.Variable))
         ends = tuple(each.variable for each in way.parameters[-2:])
-        for case in (each for each in (*way.bans, *way.stops) if each.rule == rule and each.condition):
-            if not isinstance(case.outcome, Forbid) or not case.outcome.over:
-                yield Ground(rule, case.condition, names, ends)
+        for case in (each for each in way.bans if each.rule == rule and isinstance(each.outcome, Forbid)):
+            yield Ground(rule, case.condition, names, ends)
+        for case in (each for each in way.stops if each.rule == rule and isinstance(each.outcome, Stop)):
+            beyond = ex.Variable(ends[1].type, "space beyond the stop")  # the refused step is the one after
+            yield Ground(rule, case.condition, names, (ends[1], beyond), is_stop=True)
 
 
 def parts_of(ground: Ground) -> Iterator[ex.Expression]:
@@ -82,6 +85,7 @@ Wanted = Mapping[tuple[tuple[ex.Variable, ...], ex.Expression], str]  # the meth
 
 
 def wanted(ruleset: Ruleset, example: ck.Example) -> Iterator[tuple[tuple[ex.Variable, ...], ex.Expression]]:
+    """What to make probes for, so that `questions` can be answered."""
     for before, step in pairwise(example.steps):
         if isinstance(before, ck.Do) and isinstance(step, ck.ExpectRefusal):
             for ground in (e for rule in step.rules for e in grounds(ruleset, ruleset.events[before.action], rule)):

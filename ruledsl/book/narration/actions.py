@@ -89,7 +89,7 @@ class Action:
 
     @cached_property
     def _implied(self) -> dict[int, Plain]:
-        """The changes that the action's own words tell of: where its piece goes, or the state that it is named after."""
+        """The changes that the action's own words tell of: where its piece goes, or a state that they name."""
         given = self._steps[0]["args"]
         named = [given[name] for name in events.mentioned_names(self.cast.scope, self.event) if name in given]
         named += [each["spaces"][-1] for each in self._steps if each["step"] == "route" and each["spaces"]]
@@ -148,6 +148,10 @@ class Action:
         lifted = {case.rule for case in self.event.bans} - {SEQUENCE}
         weighed = list(takewhile(lambda each: each["step"] in (*LOOK_UPS, "route"), self._steps[1:]))
         winners = [step["by"] for step in weighed if step["step"] == "override" and step["rule"] in lifted]
+        story = self._story
+        cited = {story.steps[at].get("rule") for group in story.groups for at in group}
+        silent = (e for e in story.applied if e.is_exception and not (e.is_idle or e in story.causes.values()))
+        winners += (each.case.rule for each in silent if each.case.rule not in cited)
         cost = say(", for {}{}", series(paid), " each" * each) if paid else ()
         sums = [self._steps[at]["sum"] for at in self._payments if "sum" in self._steps[at]]
         see = workings.rules_behind(sums, self._steps) or (self.event.name,) * bool(sums)
@@ -157,11 +161,15 @@ class Action:
 
     @cached_property
     def sequel(self) -> list[Line]:
+        return sequel.describe(self._story)
+
+    @cached_property
+    def _story(self) -> Story:
         told = {*self._payments, *self._implied, *self._companions}
         told |= {at for at, step, _ in self._changes if changed_key(step) == self.total and "sum" not in step}
         told |= {at for at, step, _ in self._changes if self._goes_without_saying(step)}
         told |= {at for at, step in enumerate(self._steps) if step["step"] == "clock" and self.is_quiet}
-        return sequel.describe(Story(self.cast, self.result, frozenset(told)))
+        return Story(self.cast, self.result, frozenset(told))
 
     def _goes_without_saying(self, change: Plain) -> bool:
         key = changed_key(change)

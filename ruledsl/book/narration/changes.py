@@ -28,7 +28,9 @@ _MAX_NAMED = 6  # more pieces than this, if they are of one kind and numbered, a
 
 def netted(steps: Sequence[Plain]) -> Plain:
     """Changes to one attribute as one."""
-    last = {key: value for key, value in steps[-1].items() if key != "sum" or not steps[1:]}
+    last = {
+        key: value for key, value in steps[-1].items() if key != "sum" or (not steps[1:] and workings.is_telling(value))
+    }
     return {**last, "from": steps[0]["from"]}
 
 
@@ -104,7 +106,8 @@ def _merged(cast: Cast, steps: Sequence[Plain], given: Sequence[object]) -> list
     alike: dict[str, list[Plain]] = {}
     for step in steps:
         is_number = (attribute := cast.changed(step)) and isinstance(ty.present(attribute.type), ty.Number)
-        key = step["attribute"], step["to"], step.get("until"), is_number and step["from"], "place" in step and id(step)
+        is_relative = is_number or isinstance(step["to"], list)
+        key = step["attribute"], step["to"], step.get("until"), is_relative and step["from"], "place" in step
         alike.setdefault(repr(key), []).append(step)
     found = []
     for first, *others in alike.values():
@@ -112,7 +115,7 @@ def _merged(cast: Cast, steps: Sequence[Plain], given: Sequence[object]) -> list
         pieces = [each for each in given if isinstance(each, str) and each in cast.kinds]
         if not others or not own.verb:
             found += [own, *rest]
-        elif own.subject != cast.owner(first):
+        elif own.subject != cast.owner(first) or "place" in first:
             found.append(evolve(own, subject=Noun(series([each.subject for each in (own, *rest)]), plural=True)))
         elif len(pieces) == 2 and sorted(pieces) == sorted(each["piece"] for each in (first, *others)):
             found.append(evolve(own, subject=Noun(("both",), plural=True)))

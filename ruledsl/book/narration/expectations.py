@@ -40,6 +40,10 @@ def _keys(test: object) -> Iterator[AttributeKey | None]:
                 yield piece, "in play"
             case ex.Apply(function="active side" | "current phase" | "turn number"):
                 yield "", "clock"
+            case ex.Apply(function="victorious"):
+                yield "", "win"
+            case ex.Apply(function="point"):
+                pass
             case ex.Read() | ex.Consult() | ex.Query() | ex.Apply():
                 yield None
 
@@ -50,7 +54,7 @@ def describe(cast: Cast, played: Played, earlier: Sequence[Plain]) -> Iterator[L
     shown = {changed_key(effect) for result in done for effect in result["effects"]}
     latest = [step for result in done[-1:] for step in result["steps"]]
     shown |= {(str(e), step["value"]) for step in latest if step.get("terms") for e in step["args"].values()}
-    shown |= {("", "clock") for step in latest if step["step"] == "clock"}
+    shown |= {("", step["step"]) for step in latest if step["step"] in ("clock", "win")}
     sums = {test: (value, piece) for test, value, piece in expected_sums(cast.scope.ruleset, played.step)}
     tests: list[Condition] = []
     for test in ex.parts("and", played.step.condition):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from ruledsl.prose.draft import Draft, Line, PronounBarrier, Referent, length, say
 
@@ -11,13 +12,16 @@ _MAX_JOINED_WORDS = 16
 
 
 def paragraphs(passages: Sequence[Sequence[Line]]) -> list[list[Line]]:
+    """Short passages run on, and those of one sentence may be joined."""
     found: list[list[Line]] = []
-    for lines in filter(None, passages):
-        if found and len(found[-1]) + len(lines) <= _MAX_RUN_ON and not any(each.rows for each in found[-1]):
-            found[-1] += lines
-        else:
-            found.append([*lines])
-    return list(map(joined, found))
+    for is_single, run in groupby(filter(None, passages), lambda lines: len(lines) == 1):
+        own = list(run)
+        for lines in [[each] for each in joined([line for (line,) in own])] if is_single else own:
+            if found and len(found[-1]) + len(lines) <= _MAX_RUN_ON and not any(each.rows for each in found[-1]):
+                found[-1] += lines
+            else:
+                found.append([*lines])
+    return found
 
 
 def joined(lines: Sequence[Line]) -> list[Line]:

@@ -14,14 +14,16 @@ from ruledsl.model import examples as ck
 from ruledsl.model import expressions as ex
 from ruledsl.model import types as ty
 from ruledsl.model.clock import SEQUENCE
-from ruledsl.model.ruleset import GAME_OVER, Event, Parameter
+from ruledsl.model.ruleset import END_PHASE, END_TURN, GAME_OVER, Event, Parameter
 from ruledsl.model.walk import find
 from ruledsl.prose import actions, events, places, wording, words
 from ruledsl.prose.clauses import Clause, Condition, clause, group, inline
 from ruledsl.prose.draft import Cite, Draft, Line, Noun, joined, length, say, series
 from ruledsl.prose.editing import edit_phrase
+from ruledsl.prose.phrasebook import route_phrases
 from ruledsl.prose.scope import Scope, unwrapped
 from ruledsl.prose.text import Emphasis, plain
+from ruledsl.prose.voice import ENGLISH
 from ruledsl.testing.evidence import Ground, grounds, subjects
 from ruledsl.testing.runs import Plain, Readings
 
@@ -114,14 +116,18 @@ def _causes(cast: Cast, action: Event, step: ck.Do, reason: Plain, readings: Rea
     if rule == SEQUENCE and scope.ruleset.clock.turn:
         yield say("it is another side's go{}", see)
         return
-    lines, found = list(grounds(scope.ruleset, action, rule)), list[Draft]()
+    stopped = route_phrases(ENGLISH)["after stop"].format(here=about[0], next=about[-1]) if about else None
+    is_stop = bool(stopped and reason["text"].startswith(stopped))
+    lines, found = [e for e in grounds(scope.ruleset, action, rule) if e.is_stop == is_stop], list[Draft]()
+    duties = [each for each in scope.ruleset.actions if any(case.rule == rule for case in each.duties)]
+    is_sole = len(lines) == 1 and rule != action.name and not (duties and action.name in (END_PHASE, END_TURN))
     for ground in lines:
         for named in subjects(ground, about):
             known = {part: value for (part, given), value in readings.items() if given == named}
-            is_sole = len(lines) == 1 and rule != action.name
-            holds = not ground.condition or known.get(ground.condition, is_sole)
+            holds = known.get(ground.condition, is_sole) if ground.condition else is_sole
             if holds and (draft := _ground(cast, step, ground, named, known)):
-                found.append(say("{}{}", draft, see))
+                lead = say("the route must end at {}, as ", cast.site(about[0])) if is_stop else ()
+                found.append(say("{}{}{}", lead, draft, see))
         if found:
             yield from found
             break
@@ -129,15 +135,21 @@ def _causes(cast: Cast, action: Event, step: ck.Do, reason: Plain, readings: Rea
         return
     if rule == action.name:
         yield say("{}{}", outcomes.requirement(cast, rule, reason["text"]), see)
-    elif duties := [each for each in scope.ruleset.actions if any(case.rule == rule for case in each.duties)]:
+    elif duties and action.name in (END_PHASE, END_TURN):
         pieces = [cast.named(each) for each in about]
         owing = Noun(series(pieces), plural=len(pieces) > 1 or pieces[0].plural) if pieces else None
         given = [owing, *[None] * len(duties[0].parameters)][: len(duties[0].parameters)]
         yield say("{}{}", events.event_clause(scope, duties[0], given).modal("must first"), see)
     elif (declared := scope.ruleset.rules.get(rule)) and declared.notes.says:
-        yield say("“{}”{}", wording.as_written(scope, declared.notes.says), see)
+        yield say("“{}”{}", _without_stop(wording.as_written(scope, declared.notes.says)), see)
+    elif is_sole and not lines[0].condition:
+        yield say("no exception to {} allows it", scope.rules([rule]))
     else:
         yield say("{} forbids it", scope.rules([rule]))
+
+
+def _without_stop(text: Draft) -> Draft:
+    return (*text[:-1], text[-1].removesuffix(".")) if isinstance(text[-1], str) else text
 
 
 def _costs(cast: Cast, action: Event) -> list[str]:
@@ -151,6 +163,7 @@ def _ground(
 ) -> Draft | None:
     scope, parameters = cast.scope, cast.scope.ruleset.events[step.action].parameters
     given = {each.name: cast.argument(each, value) for each, value in zip(parameters, step.arguments, strict=True)}
+    given |= {each.name: Noun(("the route",)) for each in parameters if each.among}
     for name, noun in (*given.items(), *((variable.name, given[name]) for variable, name in ground.names)):
         scope = scope.bind(name, noun)
     for variable, name in zip(ground.about, about, strict=True):
@@ -158,9 +171,11 @@ def _ground(
     if not ground.condition:
         among = ground.over and (ground.over.condition or ground.over.source)
         if not (among and ground.over):
-            return ("no exception allows it",)
+            return None
         test = among if ground.over.condition else ex.Contains(ty.YES_NO, among, ground.over.variable)
         return _uncited(inline(scope.test(test)) or ())
+    if not free_names(ground.condition) <= {*given, *(each.name for each in ground.variables)}:
+        return None
     present = [part for part, value in known.items() if value is not None and isinstance(part.type, ty.Maybe)]
     scope = scope.assuming(ex.joined("and", ground.condition, *(ex.Present(ty.YES_NO, each) for each in present)))
     tests = list(_deciding(ground.condition, True, known))
@@ -178,6 +193,8 @@ def _measured(
     limit = node.right.value if isinstance(node.right, ex.Constant) else known.get(node.right)
     left, right = unwrapped(node.left), unwrapped(node.right)
     if isinstance(size, bool) or not isinstance(limit, int | Fraction) or (node.operator == "is" and holds):
+        return None
+    if size == limit and (node.operator in ("<", ">")) == holds:  # they differ by less than is shown
         return None
     type = ty.A_LENGTH if isinstance(ty.present(left.type), ty.Distance) else ty.present(left.type)
     actual, bound = (scope.noun(ex.Constant(type, each)) for each in (size, limit))

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from ruledsl.book.cast import Cast
-from ruledsl.book.narration.workings import amount, label, phrase, size_of, whole_sum
+from ruledsl.book.narration.workings import amount, label, leaves, phrase, size_of, whole_sum
 from ruledsl.prose.clauses import clause
 from ruledsl.prose.draft import Draft, Noun, PronounBarrier, joined, say, series
 from ruledsl.prose.text import whole
@@ -22,15 +23,18 @@ _BOUNDS = {
 }
 _LABELLED = _BOUNDS | {"<=": "at most {}", ">=": "at least {}", "is": "equal to {}"}
 _COUNTS = ("none", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_PAIRED = {"<": "lower", ">": "higher", "<=": "no higher", ">=": "no lower", "is": "equal", "is not": "different"}
 _MAX_FACES = 12
 
 
 def name_of(test: Plain) -> str:
     """What the rule calls the dice that are tested."""
-    pending = [test["roll"]]
-    for each in pending:
-        pending += each.get("of", ())
-    return next((str(each["dice"]) for each in pending if "dice" in each), "")
+    return next((str(each["dice"]) for each in leaves(test["roll"]) if "dice" in each), "")
+
+
+def is_opposed(test: Plain) -> bool:
+    """Whether it sets two rolls against each other. It is then told after the second."""
+    return any("dice" in each for each in leaves(test.get("against", {})))
 
 
 def describe(cast: Cast, steps: Sequence[Plain], roller: Noun | None, purpose: str) -> Draft:
@@ -50,11 +54,26 @@ def describe(cast: Cast, steps: Sequence[Plain], roller: Noun | None, purpose: s
         sort = {"roll": "", "reroll": "rerolled ", "explode": "extra "}[first["why"]]
         opening = say("the {}{} {}", sort, "dice show" if faces[1:] else "die shows", shown)
     opening = say("for the {}, {}", purpose, opening) if purpose else opening
+    if tests and all("count" in each[0] and isinstance(each[0]["against"]["amount"], list) for each in tests):
+        return say("{}; {}", opening, _pairs(cast, [test for each in tests for test in each]))
     if any("count" in each[0] or each[1:] for each in tests):
         counts = [_count(cast, each, len(faces)) for each in tests]
         return say("{}{}: {}", opening, _as_counted(cast, tests[0], faces), series(counts))
     compared = [_comparison(cast, each[0], is_single=not faces[1:]) for each in tests]
     return joined([opening, *dict.fromkeys(part for each in compared for part in each)], "")
+
+
+def _pairs(cast: Cast, tests: Sequence[Plain]) -> Draft:
+    """Two pools that are compared die by die."""
+    found = []
+    for (mine, theirs), run in groupby(tests, lambda each: (each["roll"]["amount"], each["against"]["amount"])):
+        counts = [say("{} {} {}", *_so_many(each["count"]), _PAIRED[each["operator"]]) for each in run]
+        found.append(say("of {} against {}, {}", amount(cast, mine), amount(cast, theirs), series(counts)))
+    return joined(found, "; ")
+
+
+def _so_many(count: int) -> tuple[Draft, str]:
+    return (_COUNTS[count] if count < len(_COUNTS) else whole(count),), "are" if count > 1 else "is"
 
 
 def _selection(cast: Cast, tests: Sequence[Plain]) -> Draft:
@@ -94,7 +113,9 @@ def _count(cast: Cast, tests: Sequence[Plain], rolled: int) -> Draft:
     if count == total == rolled and is_many:
         subject: Draft = ("both" if count == 2 else "all",)
     else:
-        subject = (_COUNTS[count] if rolled > 1 else "it",) if count < len(_COUNTS) else (whole(count),)
+        subject = _so_many(count)[0] if rolled > 1 else ("it",)
+    if operator == "is" and not label(cast, against):
+        return say("{} {} {}", subject, "show" if is_many else "shows", phrase(cast, against))
     if operator == ">=" and label(cast, against):
         return say("{} {} {}", subject, "reach" if is_many else "reaches", phrase(cast, against))
     return say("{} {} {}", subject, "are" if is_many else "is", _bound(cast, operator, against))
@@ -106,12 +127,18 @@ def _comparison(cast: Cast, test: Plain, *, is_single: bool) -> list[Draft]:
     total = amount(cast, roll["amount"])
     if "of" in roll:
         found = [say("; {} is {}", phrase(cast, roll), total)]
+    elif is_opposed(test):
+        found = [say("; the {} is {}", name_of(test) or "roll", total)]
     else:
         found = [] if is_single else [say(", making {}", total)]
     operator = test["operator"] if test["holds"] else _OPPOSITES[test["operator"]]
-    if operator == "is" and len(against) == 1:
+    if test["operator"] == "is" and len(against) == 1:  # the face says it all
         return found
     mine, theirs = size_of(roll["amount"]), size_of(against["amount"])
+    if is_opposed(test) and mine is not None and theirs is not None:
+        relation = "equal to" if mine == theirs else "less than" if mine < theirs else "more than"
+        other = say(" ({})", whole_sum(cast, against)) if "of" in against else ()
+        return [*found, say(", {} the opposing {}{}", relation, amount(cast, against["amount"]), other)]
     if (named := label(cast, against)) and mine == theirs:
         return [*found, say(", equal to {}", named)]
     if named and mine is not None and theirs is not None:

@@ -20,7 +20,7 @@ from ruledsl.model.constants import number_of
 from ruledsl.model.ruleset import Roster
 from ruledsl.prose import amounts, attributes, comparisons, words
 from ruledsl.prose.clauses import Clause, chained, clause, group, members
-from ruledsl.prose.draft import Draft, Line, Noun, PronounBarrier, Referent, joined, say, series
+from ruledsl.prose.draft import Draft, Line, Noun, PronounBarrier, Referent, joined, prefixed, say, series
 from ruledsl.prose.scope import mention
 from ruledsl.prose.text import Numeral, whole
 
@@ -51,12 +51,13 @@ def describe(cast: Cast, steps: Sequence[ck.Step], bearing: Bearing, *, is_later
     """`is_later` if play has begun, so that every piece that is added must be named."""
     scope = cast.scope
     clock = {step.part: step.value for step in steps if isinstance(step, ck.SetClock)}
-    lines = [Line(say("it is {}", moment(scope, clock)))] if clock else []
+    lines = [Line(say("it is {}{}", "now " * is_later, moment(scope, clock)))] if clock else []
     entries = list(_entries(cast, [each for each in steps if isinstance(each, ck.Place)], bearing))
     if len({each.owner for each in entries} - {None}) < 2 and not is_later:
         entries = [evolve(each, owner=None) for each in entries]
     for side in sorted(dict.fromkeys(each.owner for each in entries), key=lambda each: each is None):
-        lines += _force(cast, side, [each for each in entries if each.owner == side], is_later=is_later)
+        force = _force(cast, side, [each for each in entries if each.owner == side], is_later=is_later)
+        lines += (prefixed(("suppose that ",), each) if is_later else each for each in force)
     edits = [step for step in steps if isinstance(step, ck.Edit | ck.EditTerrain)]
     if states := [_edited(cast, each) for each in edits]:
         lines.append(Line(say("suppose that {}", chained(states, comma=len(states) > 2))))
@@ -81,7 +82,7 @@ def _entries(cast: Cast, placed: Sequence[ck.Place], bearing: Bearing) -> Iterat
         place = next((each for each in rest if _is_place(each)), None)
         told = [each for each in rest if each != place and _bears(cast, step, each, placed, bearing)]
         is_apart = place and place[0].name in bearing.attributes and not _is_placed_by(step, place, placed, owners)
-        is_unique = sum(each.kind == step.kind for each in placed) == 1
+        is_unique = cast.scope.ruleset.kinds[step.kind].parent and sum(e.kind == step.kind for e in placed) == 1
         kind = step.kind if step.kind in profiles or (is_unique and step.kind in bearing.kinds) else ""
         owner = owners[step.piece]
         found.append(
@@ -153,6 +154,11 @@ def _force(cast: Cast, side: ex.Constant | None, entries: Sequence[_Entry], *, i
         return
     clauses = [each for entry in entries for each in _clauses(cast, entry, is_later=is_later)]
     merged = [each for each in members(group("and", clauses), "and") if isinstance(each, Clause)] if clauses else []
+    if len({each.subject for each in merged}) == len(merged):
+        runs = [list(run) for _, run in groupby(merged, lambda each: (each.verb, each.rest, each.negated))]
+        if len(runs) < len(merged):
+            yield Line(series([chained(run) for run in runs], comma=True))
+            return
     by_piece = [list(run) for _, run in groupby(merged, lambda each: each.subject.words[0])]
     is_brief = len(merged) <= 3 or all(len(each) == 1 for each in by_piece)
     yield from (Line(chained(each)) for each in ([merged] if is_brief and merged else by_piece))
@@ -229,6 +235,11 @@ def _states(cast: Cast, entry: _Entry, piece: Noun) -> list[Clause]:
     for attribute, value in entry.settings:
         if isinstance(ty.present(attribute.type), ty.Number) and value.value is not None and not attribute.notes.says:
             found.append(clause(piece, "has", "{}", _amount(attribute, value, cast.scope.noun(value))))
+        elif entry.pieces[1:] and cast.kinds.get(str(value.value)) and not attributes.template(attribute):
+            role = "" if attribute.name == cast.kinds[str(value.value)] else f" as their {attribute.name}"
+            found.append(
+                clause(piece, "has" if role else "belongs", "{}{}{}", "to " * (not role), cast.scope.noun(value), role)
+            )
         else:
             found.append(comparisons.state(cast.scope, piece, attribute, value))
     return sorted(found, key=lambda each: each.subject != piece)

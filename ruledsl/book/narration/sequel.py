@@ -8,7 +8,7 @@ from itertools import groupby
 from ruledsl.book import outcomes, questions
 from ruledsl.book.cast import Cast, constant
 from ruledsl.book.narration import changes, rolls, workings
-from ruledsl.book.narration.story import Group, Story, consulted
+from ruledsl.book.narration.story import Applied, Group, Story, consulted
 from ruledsl.prose import amounts, events
 from ruledsl.prose.clauses import clause
 from ruledsl.prose.draft import Cite, Draft, Line, PronounBarrier, prefixed, say
@@ -32,13 +32,19 @@ def describe(story: Story) -> list[Line]:
             told[0] = prefixed(say("as {}, ", cause.why), told[0])
         scores = scores + len(told) if step.get("terms") else 0
         lines += told
-    for each in story.applied:
-        if each.is_exception and not getattr(each.case.outcome, "body", ()):
-            what, why = _event(cast, story.steps[each.start]), say(", as {}", each.why) if each.why else ()
-            lines.append(Line(say("{}, but to no effect{}{}", what, why, Cite((each.case.rule,)))))
+    lines += dict.fromkeys(_in_vain(story, each) for each in story.applied if each.is_exception and each.is_idle)
     if story.result["status"] == "needs":
         lines.append(Line(say("the action now waits {}", questions.describe_pending(cast, story.result["question"]))))
-    return list(dict.fromkeys(lines)) if story.applied and not story.groups else lines
+    return lines
+
+
+def _in_vain(story: Story, exception: Applied) -> Line:
+    """An exception that only keeps another rule from applying."""
+    why = say(", as {}", exception.why) if exception.why else ()
+    what = _event(story.cast, story.steps[exception.start]) if exception.start else ("this is done",)
+    has_others = any(exception.start < group[0] < exception.end for group in story.groups)
+    effect = "without its usual effect" if has_others else "to no effect"
+    return Line(say("{}, but {}{}{}", what, effect, why, Cite((exception.case.rule,))))
 
 
 def _runs(story: Story) -> Iterator[list[Group]]:
@@ -113,10 +119,15 @@ def _roll(story: Story, group: Group) -> Draft:
     cast, steps = story.cast, [story.steps[at] for at in group]
     tests, rule, scene = steps[0].get("tests", ()), steps[0]["rule"], story.scenes[group[0]]
     alike = (story.steps[at] for at in story.scenes if story.steps[at]["rule"] == rule)
-    names = {rolls.name_of(test) for each in alike for test in each.get("tests", ())}
+    names = {rolls.name_of(test) for each in alike for test in each.get("tests", ()) if not rolls.is_opposed(test)}
     purpose = rolls.name_of(tests[0]) if tests and len(names) > 1 else ""
     actor = next(iter(story.given(scene)), None)
-    is_sole = not purpose and bool(tests) and isinstance(actor, str) and actor in cast.kinds
+    is_sole = (
+        not (purpose or any(map(rolls.is_opposed, tests)))
+        and bool(tests)
+        and isinstance(actor, str)
+        and actor in cast.kinds
+    )
     holder = tests[0].get("against", {}).get("piece") if tests else None
     is_actors = is_sole and (holder == actor or not (scene or holder))
     draft = rolls.describe(cast, steps, cast.named(actor) if is_actors else None, purpose)

@@ -12,7 +12,7 @@ from ruledsl.book import journeys, outcomes
 from ruledsl.book.cast import Cast
 from ruledsl.book.narration import reasons, workings
 from ruledsl.model import expressions as ex
-from ruledsl.model.cases import Case
+from ruledsl.model.cases import Cancel, Case, React
 from ruledsl.model.ruleset import END_TURN, Event
 from ruledsl.model.walk import find
 from ruledsl.prose.draft import Draft
@@ -34,6 +34,10 @@ class Applied:
     case: Case
     why: Draft
     is_exception: bool
+
+    @property
+    def is_idle(self) -> bool:
+        return isinstance(outcome := self.case.outcome, Cancel) or (isinstance(outcome, React) and not outcome.body)
 
 
 def consulted(node: object) -> set[str]:
@@ -100,7 +104,7 @@ class Story:
                 own = (each for each in following[:1] if each.get("piece") == step["question"]["for"])
                 return not any(each.get("to") == step["answer"] for each in own)
             case "draw":
-                return self.steps[at - 1]["step"] == "roll"  # otherwise there was only one to draw
+                return bool(self.steps[at - 1]["step"] == "roll")  # otherwise there was only one to draw
             case "event" if event := self.event(at):
                 is_in_vain = event.advances and not any(each["step"] in ("change", "told") for each in following)
                 return is_outcome(event) or is_in_vain or (bool(event.notes.says) and self._is_success(at))

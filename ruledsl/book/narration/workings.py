@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from ruledsl.book import outcomes, questions
@@ -21,6 +21,7 @@ from ruledsl.testing.runs import Plain
 _OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
 _IDIOMS = {("*", 2): "double", ("*", 3): "triple", ("/", 2): "half", ("/", 3): "a third of", ("/", 4): "a quarter of"}
 _ROUNDINGS = {"up": "rounded up", "down": "rounded down", "nearest": "rounded", "rounded": "rounded"}
+_MAX_LISTED = 3
 
 
 def amount(cast: Cast, plain: object) -> Draft:
@@ -42,6 +43,17 @@ def size_of(plain: object) -> Fraction | None:
     return Fraction(figures) if figures.lstrip("-")[:1].isdigit() else None
 
 
+def leaves(working: Plain) -> Iterator[Plain]:
+    yield from (each for part in working["of"] for each in leaves(part)) if "of" in working else [working]
+
+
+def is_telling(working: Plain) -> bool:
+    """Nameless numbers that are only added up explain nothing."""
+    return working["operator"] not in ("+", "-") or any(
+        len(each) > 1 and "name" not in each for each in leaves(working)
+    )
+
+
 def label(cast: Cast, working: Plain) -> Draft:
     """`their morale`, or nothing for a number that has no name."""
     scope, name = cast.scope, working.get("attribute") or working.get("name")
@@ -61,7 +73,8 @@ def phrase(cast: Cast, working: Plain) -> Draft:
     operator, parts = working.get("operator", ""), working.get("of", ())
     if not parts:
         named, shown = label(cast, working), amount(cast, working["amount"])
-        return say("{} of {}", named, shown) if named else shown
+        is_evident = "name" in working and " " in str(working["amount"])  # its unit says what it is
+        return say("{} of {}", named, shown) if named and not is_evident else shown
     first, *others = (_operand(cast, each, operator, at) for at, each in enumerate(parts))
     if operator in _ROUNDINGS:
         return say("{}, {},", first, _ROUNDINGS[operator])
@@ -115,6 +128,16 @@ def modified(cast: Cast, steps: Sequence[Plain]) -> Draft:
     value, is_alike = scope.ruleset.values[step["value"]], all(each["args"] == step["args"] for each in steps)
     if is_alike:
         opening = questions.describe_result(cast, value, step["args"], step["result"]).words
+    elif (
+        len(steps) <= _MAX_LISTED
+        and len(varying := [e for e in value.parameters if len({str(s["args"][e.name]) for s in steps}) > 1]) == 1
+    ):
+        each = Noun(
+            say("each of {}", series([cast.noun(varying[0].type, s["args"][varying[0].name]) for s in steps])),
+            heavy=True,
+        )
+        given = [each if own in varying else cast.noun(own.type, step["args"][own.name]) for own in value.parameters]
+        opening = clause(nouns.named(scope, value, given), "is", "{}", cast.noun(value.type, step["result"])).words
     else:
         named = Noun(label(cast, step), words.is_plural(value.own_name))
         opening = clause(named, "is", "{} in each case", cast.noun(value.type, step["result"])).words
@@ -140,7 +163,15 @@ def looked_up(cast: Cast, step: Plain) -> list[Line]:
     """The result of a table, after the sums that lead into it. Its keys are not repeated if they have been told."""
     table, keys = cast.scope.ruleset.consulted(step["value"]), step.get("keys", ())
     lines = [
-        Line(say("the {} is {}: {}", each.name, amount(cast, key["amount"]), whole_sum(cast, key)))
+        Line(
+            say(
+                "the {} {} {}: {}",
+                each.name,
+                "are" if words.is_plural(each.name) else "is",
+                amount(cast, key["amount"]),
+                whole_sum(cast, key),
+            )
+        )
         for each, key in zip(table.parameters, keys, strict=False)
         if "of" in key
     ]
